@@ -1,0 +1,3 @@
+"""A background mind for a GitHub repository."""
+
+__version__ = "0.1.0"

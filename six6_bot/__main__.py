@@ -1,0 +1,3 @@
+from six6_bot.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The ports, implemented: GitHub, the local tracker, the model and git."""

@@ -1,0 +1,85 @@
+"""Runs git, and reads the user's checkout with it."""
+
+import re
+import subprocess
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from six6_bot.protocol.errors import Six6Error
+from six6_bot.protocol.ports import Commit
+
+_SECONDS = 120
+_BACKGROUND_COMMITS = 200
+# A hook that starts us sets these, and they would point every command at the user's repository.
+_LOCATING = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"}
+
+
+@dataclass(frozen=True)
+class Git:
+    folder: Path
+    environment: Mapping[str, str]
+
+    def attempt(self, *arguments: str, stdin: str = "", **variables: str) -> subprocess.CompletedProcess[bytes]:
+        environment = {name: value for name, value in self.environment.items() if name not in _LOCATING}
+        try:
+            return subprocess.run(
+                ["git", *arguments],
+                cwd=self.folder,
+                env=environment | {"GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"} | variables,
+                input=stdin.encode(),
+                capture_output=True,
+                timeout=_SECONDS,
+                check=False,
+            )
+        except FileNotFoundError:
+            return subprocess.CompletedProcess(arguments, 127, b"", b"git is not installed")
+        except subprocess.TimeoutExpired:
+            return subprocess.CompletedProcess(arguments, 124, b"", b"git did not finish in time")
+
+    def ask(self, *arguments: str) -> str | None:
+        """The output, or nothing if git says no."""
+        result = self.attempt(*arguments)
+        return result.stdout.decode(errors="replace").strip() if result.returncode == 0 else None
+
+    def run(self, *arguments: str, stdin: str = "", **variables: str) -> str:
+        result = self.attempt(*arguments, stdin=stdin, **variables)
+        if result.returncode:
+            raise Six6Error(f"git {arguments[0]} failed in {self.folder}: {complaint(result)}")
+        return result.stdout.decode(errors="replace")
+
+
+def complaint(result: subprocess.CompletedProcess[bytes]) -> str:
+    lines = (result.stderr + result.stdout).decode(errors="replace").splitlines()
+    said = [line for line in lines if not line.startswith(("hint:", "To ", "Done", "error: failed to push"))]
+    return " ".join(re.sub(r"^(remote|fatal|error):|^!\t\S+", "", line).strip() for line in said).strip()[:500]
+
+
+class GitCheckout:
+    def __init__(self, git: Git) -> None:
+        self._git = git
+
+    def head(self) -> str | None:
+        return self._git.ask("rev-parse", "--verify", "--quiet", "HEAD")
+
+    def has(self, sha: str) -> bool:
+        return bool(re.fullmatch(r"[0-9a-f]+", sha)) and self._git.ask("cat-file", "-e", sha) is not None
+
+    def is_shallow(self) -> bool:
+        return self._git.ask("rev-parse", "--is-shallow-repository") == "true"
+
+    def commits(self, after: str | None, since: datetime) -> list[Commit]:
+        span = [f"{after}..HEAD"] if after else [f"--since={since.isoformat()}", f"-{_BACKGROUND_COMMITS}", "HEAD"]
+        log = self._git.run(
+            "log", "-z", "--reverse", "--no-merges", "--no-show-signature", "--format=%H%n%an%n%ct%n%s%n%b", *span, "--"
+        )
+        fields = (record.split("\n", 4) for record in log.split("\0") if record)
+        return [Commit(sha, who, datetime.fromtimestamp(int(at), UTC), what, why) for sha, who, at, what, why in fields]
+
+    def grep(self, pattern: str) -> list[tuple[str, int, str]]:
+        result = self._git.attempt("grep", "-z", "-n", "-I", "--no-color", "--no-column", "-E", pattern, "HEAD", "--")
+        if result.returncode > 1:
+            raise Six6Error(f"git grep failed: {complaint(result)}")
+        found = re.findall(r"HEAD:([^\0]*)\0(\d+)\0(.*)", result.stdout.decode(errors="replace"))
+        return [(path, int(line), text) for path, line, text in found]

@@ -1,0 +1,108 @@
+"""One request to an OpenAI-compatible endpoint."""
+
+import json
+import re
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any
+
+from six6_bot.protocol.errors import ModelError
+from six6_bot.protocol.ports import Endpoint, Reply, Request
+from six6_bot.text.excerpt import shorten
+from six6_bot.text.inert import one_line
+
+_SPENT = re.compile(r"(?i)per.?day|daily|insufficient.(quota|balance|credit)|billing")
+_TOO_LARGE = re.compile(r"(?i)context.(length|size|window)|too (large|long)")
+
+
+def chat(endpoint: Endpoint, request: Request) -> Reply:
+    status, retry_after, text = _within(request.seconds, lambda: _post(endpoint, request))
+    try:
+        body = json.loads(text)
+    except ValueError:
+        body = None
+    if isinstance(body, list) and body:
+        body = body[0]
+    if status >= 400 or not isinstance(body, dict) or body.get("error") or not body.get("choices"):
+        raise _explained(endpoint, status, retry_after, body)
+    try:
+        return _reply(endpoint, body)
+    except (AttributeError, KeyError, TypeError, ValueError):
+        raise _explained(endpoint, status, retry_after, None) from None
+
+
+def _within(seconds: float, call: Callable[[], tuple[int, str, str]]) -> tuple[int, str, str]:
+    """The library's timeout is per read, so a server that drips bytes could hold the run for ever."""
+    result: Future[tuple[int, str, str]] = Future()
+
+    def work() -> None:
+        try:
+            result.set_result(call())
+        except Exception as error:
+            result.set_exception(error)
+
+    threading.Thread(target=work, daemon=True).start()
+    try:
+        return result.result(seconds)
+    except TimeoutError:
+        raise ModelError("down", "The model did not answer in time", "Raise `models.timeout` if it is slow.") from None
+
+
+def _post(endpoint: Endpoint, request: Request) -> tuple[int, str, str]:
+    import openai  # It takes over a second to import, and most runs make no call.
+
+    fields: dict[str, Any] = {request.dialect.limit_field: request.max_tokens, "messages": request.messages}
+    if endpoint.temperature is not None:
+        fields["temperature"] = endpoint.temperature
+    if request.dialect.response_format == "json_schema":
+        fields["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": request.schema}}
+    elif request.dialect.response_format == "json_object":
+        fields["response_format"] = {"type": "json_object"}
+    patience = request.seconds + 1
+    try:
+        with openai.OpenAI(base_url=endpoint.base_url, api_key=endpoint.api_key, max_retries=0) as client:
+            raw = client.chat.completions.with_raw_response.create(model=endpoint.model, timeout=patience, **fields)
+            return raw.status_code, "", raw.text
+    except openai.APIStatusError as error:
+        return error.status_code, error.response.headers.get("retry-after", ""), error.response.text
+    except openai.OpenAIError:
+        raise ModelError("down", "The model's endpoint cannot be reached", "Check LLM_API_BASE.") from None
+
+
+def _reply(endpoint: Endpoint, body: dict[str, Any]) -> Reply:
+    choice = body["choices"][0]
+    if choice.get("error"):
+        raise _explained(endpoint, 200, "", choice)
+    content = (choice.get("message") or {}).get("content") or ""
+    if isinstance(content, list):
+        content = "".join(part.get("text") or "" for part in content)
+    usage = body.get("usage") or {}
+    counted = [usage.get(name) for name in ("prompt_tokens", "completion_tokens")]
+    tokens = [None if number is None else max(0, int(number)) for number in counted]
+    text = content if isinstance(content, str) else json.dumps(content)
+    return Reply(text, choice.get("finish_reason") == "length", *tokens)
+
+
+def _explained(endpoint: Endpoint, status: int, retry_after: str, body: object) -> ModelError:
+    error = body.get("error", body) if isinstance(body, dict) else None
+    said = shorten(one_line(str((error.get("message") if isinstance(error, dict) else error) or "")), 200)
+    if status < 400 and isinstance(error, dict) and re.fullmatch(r"[45]\d\d", str(error.get("code"))):
+        status = int(error["code"])
+    told = f"{status}: {said}" if said else str(status)
+    details = json.dumps(error)
+    if status in (401, 403) or (status == 400 and re.search(r"(?i)api.key", said)):
+        # The provider's words are left out: some quote part of the key.
+        return ModelError("auth", f"The provider refused the key ({status})", "Replace LLM_API_KEY.")
+    if status == 404:
+        return ModelError("auth", f"The provider has no {endpoint.model} ({told})", "Check LLM_MODEL and LLM_API_BASE.")
+    if status == 413 or (status == 400 and _TOO_LARGE.search(details)):
+        return ModelError("too_large", f"The request is too large for {endpoint.model} ({told})", "Try another model.")
+    if status == 402 or (status == 429 and _SPENT.search(details)):
+        return ModelError("quota", f"The provider's quota is spent ({told})", "Wait, or lower `budget.daily_calls`.")
+    if status == 429:
+        wait = float(retry_after) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", retry_after) else None
+        return ModelError("busy", f"The provider is busy ({told})", "Try `models.cheap.parallel: false`.", wait=wait)
+    if 400 <= status < 500:
+        return ModelError("rejected", f"The provider rejected the request ({told})", "Check the `models` settings.")
+    return ModelError("down", f"The provider sent no completion ({told})", "If this lasts, check LLM_API_BASE.")

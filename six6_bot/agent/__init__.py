@@ -1,0 +1,1 @@
+"""Personas, the one bounded model loop, and its budget."""

@@ -1,0 +1,50 @@
+"""Finds the answer in what a model wrote."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from six6_bot.protocol.base import causes
+from six6_bot.protocol.errors import ModelError
+from six6_bot.protocol.ports import Reply
+
+A = TypeVar("A", bound=BaseModel)
+_LONGEST_REPLY = 50_000
+_MOST_STARTS = 20
+_REMEDY = "If this lasts, choose another model or raise its `max_output_tokens`."
+
+
+def read_answer(reply: Reply, shape: type[A]) -> A:
+    # Repair would turn a cut-off reply into a valid half of an answer.
+    if reply.cut_off:
+        raise ModelError("unreadable", "The reply was cut off", _REMEDY)
+    # Some templates open the thinking block themselves, so only its end is in the reply.
+    text = re.split(r"(?i)</think(?:ing)?>", reply.text)[-1]
+    text = re.split(r"(?i)<think(?:ing)?>", text)[0].strip()[:_LONGEST_REPLY]
+    cause = "it holds no JSON" if text else "it is empty"
+    for candidate in _candidates(text):
+        try:
+            return shape.model_validate(candidate)
+        except ValidationError as error:
+            cause = causes(error)
+    raise ModelError("unreadable", f"The reply cannot be used ({cause})", _REMEDY)
+
+
+def _candidates(text: str) -> Iterator[object]:
+    import json_repair
+
+    fenced = re.findall(r"(?s)```(?:json)?\s*(.*?)```", text, re.IGNORECASE)
+    for part in [*(block.strip() for block in fenced), text]:
+        if part.startswith("[") and part.endswith("]"):
+            yield json_repair.loads(part)
+        for start in [found.start() for found in re.finditer(r"\{", part)][:_MOST_STARTS]:
+            try:
+                yield json.JSONDecoder().raw_decode(part, start)[0]
+            except (ValueError, RecursionError):
+                continue
+        whole = part[max(0, part.find("{")) : part.rfind("}") + 1]
+        if whole and whole.count("{") == whole.count("}") < _MOST_STARTS:
+            yield json_repair.loads(whole)

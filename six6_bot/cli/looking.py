@@ -1,0 +1,148 @@
+"""The commands that look at a mind, start one or check one."""
+
+from typing import Annotated
+
+import typer
+
+from six6_bot.cli.options import BaseDir, Json, Live, say, say_json
+from six6_bot.cli.place import Place, shown
+from six6_bot.cli.wiring import Wiring
+from six6_bot.protocol.errors import Six6Error
+from six6_bot.runtime import recovery
+from six6_bot.runtime.doctor import examine
+from six6_bot.store.files import FINDINGS, HEALTH
+from six6_bot.text.inert import one_line
+from six6_bot.text.phrases import count, sentence
+from six6_bot.text.templates import render
+from six6_bot.views.brief import compose
+from six6_bot.views.log import recent
+from six6_bot.views.usage import usage_report
+from six6_bot.views.why import why as explain
+
+_FOLDERS = ("data", "memory", "deadletter")
+
+
+def init(base_dir: BaseDir = None, live: Live = False) -> None:
+    """Create the files of a mind. Nothing that exists is changed."""
+    place = Place(base_dir, live=live)
+    with place.locked() as store:
+        place.keeper.refresh()
+        recovery.check_format(store)
+        created = recovery.start(store)
+        store.commit()
+        for folder in _FOLDERS:
+            (store.root / folder).mkdir(exist_ok=True)
+        if created and live:
+            place.keeper.record("recovery: A new mind begins\n", place.now)
+            place.keeper.publish()
+    where = "the branch six6-state" if live else shown(store.root)
+    say(f"Created {count(len(created), 'file')} in {where}." if created else f"Nothing is missing in {where}.")
+
+
+def validate(base_dir: BaseDir = None, live: Live = False, as_json: Json = False) -> None:
+    """Check the settings, the personas and every state file, and name the file, line and cause of each fault."""
+    place = Place(base_dir, live=live)
+    Wiring(place)
+    with place.looking() as store:
+        damage = recovery.validate(store)
+    if as_json:
+        say_json([{"file": item.file, "line": item.line, "cause": item.cause} for item in damage])
+    elif damage:
+        say("\n".join(map(str, damage)))
+    else:
+        say(
+            "The settings and the state are valid."
+            if store.root.exists()
+            else "The settings are valid. No mind is here yet."
+        )
+    if damage:
+        raise Six6Error(
+            f"{count(len(damage), 'fault')} in {shown(store.root)}", "Mend them, or let the next run set them aside."
+        )
+
+
+def doctor(base_dir: BaseDir = None, live: Live = False, as_json: Json = False) -> None:
+    """Check the set-up and the state, with a remedy for each fault. Locally, write data/health.json."""
+    place = Place(base_dir, live=live)
+    wiring = Wiring(place)
+    known = [*wiring.notices, *wiring.home().notices, *wiring.reachability()]
+    models = sorted({endpoint.model for endpoint in wiring.endpoints.values()})
+    with place.locked() as store:
+        place.keeper.refresh()
+        health = examine(store, place.settings, known, models, place.now)
+        if not live:
+            store.commit()
+    if as_json:
+        say_json(health.as_data())
+    else:
+        for check in health.own_checks():
+            say(f"{'not seen' if check.unseen else check.status}: {sentence(check.message)} {check.remedy}")
+        say(
+            f"Health: {health.status}. "
+            + (f"Models: {', '.join(models)}." if models else "No model, so rules work alone.")
+        )
+    if health.status == "error":
+        raise typer.Exit(1)
+
+
+def status(base_dir: BaseDir = None, live: Live = False, as_json: Json = False) -> None:
+    """Print the brief, without reading anything new."""
+    place = Place(base_dir, live=live)
+    with place.looking() as store:
+        brief = compose(store, place.settings, place.now, just_read=False)
+        has_run = store.exists(FINDINGS.name) or store.exists(HEALTH.name)
+    if as_json:
+        say_json(brief.as_data())
+    elif has_run:
+        say(brief.as_text(place.command, shown(place.base_dir), place.flag))
+    else:
+        say(f"Nothing has been read yet. Start with: {place.command} run{' --live' * live}{place.flag}")
+
+
+def log(
+    limit: Annotated[int, typer.Option("--limit", "-n", min=1, help="How many entries to show.")] = 30,
+    base_dir: BaseDir = None,
+    live: Live = False,
+) -> None:
+    """Print the latest thoughts from the daily log."""
+    with Place(base_dir, live=live).looking() as store:
+        say(recent(store, limit) or "The log is empty.")
+
+
+def why(
+    wanted: Annotated[str, typer.Argument(metavar="ID", help="An id from the brief or the log, or an issue's number.")],
+    base_dir: BaseDir = None,
+    live: Live = False,
+) -> None:
+    """Show the evidence behind a finding or a question, and what became of it."""
+    place = Place(base_dir, live=live)
+    with place.looking() as store:
+        say(explain(store, place.settings, wanted.strip("[] ")))
+
+
+def usage(base_dir: BaseDir = None, live: Live = False, as_json: Json = False) -> None:
+    """Show what the models have cost today and this month, against the budget."""
+    place = Place(base_dir, live=live)
+    with place.looking() as store:
+        report = usage_report(store, place.settings, place.now)
+    if as_json:
+        say_json(report)
+        return
+    say(render("usage", **report))
+    if report["by_persona"]:
+        _print_table(report["by_persona"])
+
+
+def _print_table(rows: list[dict[str, object]]) -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    def cell(value: object) -> Text:
+        shape = "${:.4f}" if isinstance(value, float) else "{:,}" if isinstance(value, int) else "{}"
+        return Text("" if value is None else one_line(shape.format(value)))
+
+    table = Table("Model", "Persona", "Calls", "Failed", "Tokens in", "Tokens out", "Cost", box=None, padding=(0, 1))
+    for row in rows:
+        table.add_row(*map(cell, row.values()))
+    Console().print(table)

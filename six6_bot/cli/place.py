@@ -1,0 +1,128 @@
+"""Where the command finds itself: the one reader of the environment."""
+
+import os
+import re
+import shlex
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from six6_bot.adapters.git import Git
+from six6_bot.adapters.keepers import SpareCopy, StateBranch
+from six6_bot.protocol.base import time_of
+from six6_bot.protocol.errors import UsageError
+from six6_bot.protocol.ports import Keeper
+from six6_bot.protocol.settings import Settings, repository
+from six6_bot.runtime.recovery import check_format
+from six6_bot.store.disk import Store, write_atomically
+from six6_bot.store.settings_file import load_settings
+from six6_bot.text.redact import keep_secret
+
+_SECRET_NAME = re.compile(r"(?:^|_)(?:TOKEN|SECRET|PASSWORD|API_KEY|PRIVATE_KEY)$")
+
+
+class Place:
+    def __init__(self, base_dir: Path | None, *, live: bool = False) -> None:
+        self.variables = dict(os.environ)
+        for name, value in self.variables.items():
+            if _SECRET_NAME.search(name):
+                keep_secret(value.strip())
+        self.live = live
+        self._flag = base_dir
+        top = Git(Path.cwd(), self.variables).ask("rev-parse", "--show-toplevel")
+        self.in_checkout = bool(top)
+        self.root = Path(top) if top else Path.cwd()
+        self.git = Git(self.root, self.variables)
+        chosen = base_dir or self.variable("SIX6_BASE_DIR")
+        self.chose_base_dir = bool(chosen)
+        self.base_dir = Path(chosen).expanduser().absolute() if chosen else self.root / ".six6"
+        if self.base_dir.exists() and not self.base_dir.is_dir():
+            raise UsageError(f"{self.base_dir} is not a folder", "Name a folder with --base-dir.")
+        self.store = Store(self.base_dir / "live" if live else self.base_dir)
+        self.token = self.variable("GITHUB_TOKEN")
+        self.api_url = self.variable("GITHUB_API_URL") or "https://api.github.com"
+        self.server = (self.variable("GITHUB_SERVER_URL") or "https://github.com").rstrip("/")
+
+    def variable(self, name: str) -> str:
+        return self.variables.get(name, "").strip()
+
+    @cached_property
+    def settings(self) -> Settings:
+        return load_settings(self.root)
+
+    @cached_property
+    def now(self) -> datetime:
+        given = self.variable("SIX6_NOW")
+        moment = time_of(given) if given else datetime.now(UTC)
+        if moment is None:
+            raise UsageError(f"SIX6_NOW is not a time: {given}", "Write it like 2026-01-31T09:00:00Z, or unset it.")
+        return moment.replace(microsecond=0)
+
+    @cached_property
+    def origin(self) -> str:
+        url = (self.in_checkout and self.git.ask("remote", "get-url", "origin")) or ""
+        return str(self.root / url) if url and ":" not in url else url
+
+    @cached_property
+    def repo(self) -> str:
+        """The home repository on GitHub, if there is one."""
+        if named := self.variable("GITHUB_REPOSITORY"):
+            try:
+                return repository(named)
+            except ValueError as error:
+                raise UsageError(f"GITHUB_REPOSITORY: {error}") from None
+        host = re.escape(urlsplit(self.server).hostname or "")
+        found = re.search(rf"(?:@|//){host}(?::\d+)?[:/]([\w-]+/[\w.-]+?)(?:\.git)?/?$", self.origin)
+        return found[1] if found else ""
+
+    @cached_property
+    def keeper(self) -> Keeper:
+        if not self.live:
+            return SpareCopy(self.store.root)
+        if not self.origin and not self.repo:
+            raise UsageError(
+                "--live needs the repository that holds the state", "Run it in a clone of that repository."
+            )
+        remote = self.origin or f"{self.server}/{self.repo}.git"
+        return StateBranch(self.store.root, remote, self.variables, self.token, self.server)
+
+    @contextmanager
+    def locked(self) -> Iterator[Store]:
+        if not self.base_dir.exists() or not (self.chose_base_dir or (self.base_dir / ".gitignore").exists()):
+            # A folder that ignores itself stays out of `git status` without a change to the user's files.
+            write_atomically(self.base_dir / ".gitignore", b"*\n")
+        with self.store.locked(self.settings.deadline.total_seconds()):
+            yield self.store
+
+    @contextmanager
+    def looking(self) -> Iterator[Store]:
+        """The latest state, for a command that only reads. It creates no local mind."""
+        if not self.live and not self.base_dir.exists():
+            yield self.store
+            return
+        with self.locked() as store:
+            self.keeper.refresh()
+            check_format(store)
+            yield store
+
+    @property
+    def command(self) -> str:
+        """How this user can call the program again."""
+        called, on_path = Path(sys.argv[0]), shutil.which("six6")
+        if called.name != "six6" or (on_path and called.exists() and called.samefile(on_path)):
+            return "six6"
+        return shlex.quote(shown(called))
+
+    @property
+    def flag(self) -> str:
+        return f" --base-dir {shlex.quote(shown(self.base_dir))}" if self._flag else ""
+
+
+def shown(path: Path) -> str:
+    path = path.absolute()
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)

@@ -1,0 +1,140 @@
+"""`six6 replay`."""
+
+import shlex
+from datetime import date, datetime, time, timedelta
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from six6_bot.adapters.keepers import SpareCopy
+from six6_bot.adapters.local_tracker import LocalTracker
+from six6_bot.cli.options import BaseDir, Json, aside, say, say_json
+from six6_bot.cli.place import Place, shown
+from six6_bot.cli.wiring import Wiring
+from six6_bot.modules import Reach
+from six6_bot.protocol.errors import UsageError
+from six6_bot.protocol.settings import duration
+from six6_bot.protocol.signals import LOCAL
+from six6_bot.recall.world import World
+from six6_bot.runtime.replay import Replay, fresh_folder, moments
+from six6_bot.runtime.run import Run
+from six6_bot.senses.conversation import Conversation
+from six6_bot.senses.history import History
+from six6_bot.store.disk import Store
+from six6_bot.store.signal_log import SignalLog
+from six6_bot.text.phrases import count
+from six6_bot.text.templates import render
+from six6_bot.views.brief import compose
+
+_DAY = timedelta(days=1)
+
+
+def replay(
+    source: Annotated[Path, typer.Argument(help="A folder that github-backup wrote.")],
+    first: Annotated[str, typer.Option("--from", metavar="DATE", help="What is earlier is background.")] = "",
+    last: Annotated[str, typer.Option("--to", metavar="DATE", help="The last day, which is included.")] = "",
+    step: Annotated[str, typer.Option(help="The time between simulated runs.")] = "1h",
+    base_dir: BaseDir = None,
+    as_json: Json = False,
+) -> None:
+    """Show what the bot would have said over a project's history. Nothing is posted."""
+    place = Place(base_dir)
+    wiring = Wiring(place)
+    if not source.is_dir():
+        raise UsageError(f"{source} is not a folder", "Give the folder that github-backup wrote for the repository.")
+    interval = _interval(step)
+    history = History(source)
+    start, end = _period(place, history, first, last)
+    history.begins = start
+    store = Store(fresh_folder(place.base_dir, chosen=place.chose_base_dir), durable=False)
+    if wiring.endpoints:
+        aside(f"The model can spend up to {count(place.settings.budget.daily_tokens, 'token')} a simulated day.")
+
+    playing, times = _wire(wiring, store, history), moments(start, end, interval)
+    with store.locked(0):
+        _with_progress(playing, times)
+    report = playing.report(end - start)
+    notices = [*history.skipped, *playing.notices]
+    for notice in notices:
+        aside(f"six6: {notice}")
+    if as_json:
+        say_json(report)
+    else:
+        _tell(place, store, report, times[-1])
+    if any(notice.level == "error" for notice in notices):
+        raise typer.Exit(1)
+
+
+def _wire(wiring: Wiring, store: Store, history: History) -> Replay:
+    world = World(SignalLog(store), history.repo)
+    tracker, keeper = LocalTracker(store.root / "tracker", history.begins), SpareCopy(store.root, keeps=False)
+    reach = Reach(LOCAL, history.repo, history.repo)
+
+    def make_run(now: datetime) -> Run:
+        tracker.now, deadline = now, wiring.deadline()
+        senses = (Conversation(tracker, LOCAL, obeyed=True), history)
+        agent = wiring.agent(now, deadline)
+        return Run(
+            store,
+            keeper,
+            tracker,
+            senses,
+            agent,
+            wiring.settings,
+            reach,
+            now,
+            deadline,
+            known=wiring.notices,
+            world=world,
+        )
+
+    return Replay(store, world, make_run)
+
+
+def _with_progress(playing: Replay, times: list[datetime]) -> None:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), refresh_per_second=4) as progress:
+        task = progress.add_task("Replaying", total=len(times))
+        for now in playing.play(times):
+            progress.update(task, advance=1, description=f"Replaying {now:%Y-%m-%d}")
+
+
+def _tell(place: Place, store: Store, report: dict[str, Any], end: datetime) -> None:
+    folder = shown(store.root)
+    say(render("replay", **report, folder=folder) + " ")
+    say(compose(store, place.settings, end).as_text(place.command, folder, f" --base-dir {shlex.quote(folder)}"))
+
+
+def _interval(step: str) -> timedelta:
+    try:
+        interval = duration(step)
+    except ValueError as error:
+        raise UsageError(f"--step: {error}") from None
+    if interval < timedelta(minutes=1):
+        raise UsageError("--step is under a minute", "GitHub's schedules run every 5 minutes at most.")
+    return interval
+
+
+def _period(place: Place, history: History, first: str, last: str) -> tuple[datetime, datetime]:
+    zone = place.settings.zone
+
+    def midnight(flag: str, given: str, default: datetime) -> datetime:
+        try:
+            day: date = datetime.fromisoformat(given) if given else default.astimezone(zone)
+        except ValueError:
+            raise UsageError(f"{flag}: {given!r} is not a date", "Write it like 2025-01-31.") from None
+        return datetime.combine(day, time(), zone)
+
+    start = midnight("--from", first, history.signals[0].at)
+    # A backup made later holds closes long after its last issue, and those would only stretch the replay.
+    latest = max(signal.at for signal in history.signals if signal.kind != "closed")
+    end = midnight("--to", last, latest) + _DAY
+    if end <= start:
+        raise UsageError(
+            "--from is after --to",
+            f"This history runs from {history.signals[0].at:%Y-%m-%d} to {latest:%Y-%m-%d}.",
+        )
+    return start.astimezone(place.now.tzinfo), end.astimezone(place.now.tzinfo)

@@ -1,0 +1,77 @@
+"""The commands that make a run."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from six6_bot.cli.options import BaseDir, Json, Live, aside, say, say_json
+from six6_bot.cli.place import Place, shown
+from six6_bot.cli.wiring import Wiring
+from six6_bot.modules.monitor import as_check
+from six6_bot.protocol.errors import Notice, UsageError
+from six6_bot.protocol.signals import LOCAL
+from six6_bot.text.redact import redact
+from six6_bot.views.brief import compose
+
+
+def job(forced: str) -> Callable[..., None]:
+    def command(base_dir: BaseDir = None, live: Live = False, as_json: Json = False) -> None:
+        place = Place(base_dir, live=live)
+        wiring = Wiring(place)
+        deadline, home = wiring.deadline(), wiring.home()
+        with place.locked():
+            run = wiring.run(home, deadline, forced)
+            _finish(place, run.execute(), run.subjects, as_json=as_json)
+
+    return command
+
+
+def comment(
+    number: Annotated[int, typer.Argument(help="The Issue in the local tracker.")],
+    text: Annotated[list[str], typer.Argument(help='Such as yes, no, 2 or "/six6 snooze 3d".')],
+    base_dir: BaseDir = None,
+    live: Annotated[bool, typer.Option("--live", hidden=True)] = False,
+) -> None:
+    """Answer a question in the local tracker, and apply the answer."""
+    if live:
+        raise UsageError("`comment` speaks to the local mind", "To answer a live question, comment on its Issue.")
+    place = Place(base_dir)
+    wiring = Wiring(place)
+    deadline, home, tracker = wiring.deadline(), wiring.home(), wiring.local_tracker()
+    with place.locked():
+        posted = tracker.comment(number, redact(" ".join(text)), "you")
+        before = {reply.id for reply in tracker.comments(LOCAL, posted.at).items}
+        run = wiring.run(home, deadline)
+        notices = run.execute()
+        replies = [
+            reply
+            for reply in tracker.comments(LOCAL, posted.at).items
+            if reply.id not in before and reply.number == number
+        ]
+        for reply in replies:
+            say(f"six6 replies: {reply.body.rpartition('<!--')[0].strip()}\n ")
+        if not replies:
+            say("That is no answer to an open question, so nothing has changed. Try yes, no or an option's number.\n ")
+        _finish(place, notices, run.subjects, as_json=False)
+
+
+def _finish(place: Place, notices: list[Notice], subjects: list[str], *, as_json: bool) -> None:
+    for subject in subjects:
+        aside(subject)
+    errors = dict.fromkeys(str(notice) for notice in notices if notice.level == "error")
+    brief = compose(place.store, place.settings, place.now)
+    brief.checks = list({str(notice): as_check(notice) for notice in notices}.values())
+    if summary := place.variable("GITHUB_STEP_SUMMARY"):
+        with Path(summary).open("a", encoding="utf-8") as file:
+            file.write(brief.as_markdown())
+    if as_json:
+        say_json(brief.as_data())
+    else:
+        brief.checks = [check for check in brief.checks if check.status != "error"]
+        say("\n" * bool(subjects) + brief.as_text(place.command, shown(place.base_dir), place.flag))
+    for error in errors:
+        aside(f"six6: {error}")
+    if errors:
+        raise typer.Exit(1)

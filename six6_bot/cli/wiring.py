@@ -1,0 +1,165 @@
+"""Builds a run from a place: the one maker of adapters."""
+
+import uuid
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from six6_bot.adapters.git import GitCheckout
+from six6_bot.adapters.local_tracker import LocalTracker
+from six6_bot.adapters.model import chat
+from six6_bot.agent.loop import Agent
+from six6_bot.agent.personas import load_personas
+from six6_bot.agent.providers import endpoints
+from six6_bot.cli.place import Place
+from six6_bot.modules import Reach
+from six6_bot.protocol.errors import Notice, Six6Error, UsageError
+from six6_bot.protocol.ports import Deadline, Forge, Tracker
+from six6_bot.protocol.signals import LOCAL
+from six6_bot.runtime.replay import MARK
+from six6_bot.runtime.run import Run
+from six6_bot.senses.conversation import Conversation
+from six6_bot.senses.git import GitSense
+from six6_bot.senses.github import GitHubSense
+from six6_bot.senses.reading import Sense
+from six6_bot.store.files import FINDINGS
+
+_THINKING_SHARE = 0.8
+"""Of the deadline. The rest is for pushing and delivering."""
+
+
+@dataclass(frozen=True)
+class Home:
+    """Where a run asks its questions, and on what terms."""
+
+    tracker: Tracker
+    reach: Reach
+    senses: list[Sense]
+    notices: list[Notice]
+    can_post: bool = True
+    public: bool = False
+
+
+class Wiring:
+    """Bad settings, personas and model choices are refused here, before anything is read or written."""
+
+    def __init__(self, place: Place) -> None:
+        self.place = place
+        self.settings = place.settings
+        self._personas = load_personas(place.root)
+        self.endpoints, self.notices = endpoints(self._personas, self.settings.models, place.variables)
+
+    def agent(self, now: datetime, deadline: Deadline) -> Agent:
+        run = uuid.uuid4().hex[:12]
+        return Agent(chat, self._personas, self.endpoints, self.settings, now, run, deadline.share(_THINKING_SHARE))
+
+    def deadline(self) -> Deadline:
+        return Deadline(self.settings.deadline.total_seconds())
+
+    def run(self, home: Home, deadline: Deadline, forced: str = "") -> Run:
+        place = self.place
+        return Run(
+            store=place.store,
+            keeper=place.keeper,
+            tracker=home.tracker,
+            senses=home.senses,
+            agent=self.agent(place.now, deadline),
+            settings=self.settings,
+            reach=home.reach,
+            now=place.now,
+            deadline=deadline,
+            forced=forced,
+            can_post=home.can_post,
+            public=home.public,
+            known=[*self.notices, *home.notices],
+        )
+
+    def home(self) -> Home:
+        return self._live_home() if self.place.live else self._local_home()
+
+    def local_tracker(self) -> LocalTracker:
+        return LocalTracker(self.place.base_dir / "tracker", self.place.now)
+
+    @cached_property
+    def forge(self) -> Forge:
+        from six6_bot.adapters.github import GitHub  # Half a second that a run with no token need not pay.
+
+        return GitHub(self.place.api_url, self.place.token, self.place.now)
+
+    @cached_property
+    def repos(self) -> list[str]:
+        """The home repository first, so that its commands are read before anything else."""
+        named = [repo for repo in (self.place.repo, *self.settings.watch) if repo]
+        return [repo for index, repo in enumerate(named) if repo.lower() not in map(str.lower, named[:index])]
+
+    @property
+    def _project(self) -> str:
+        listed = self.settings.watch[:1]
+        first = [repo for repo in self.repos if repo.lower() in map(str.lower, listed)]
+        return next(iter([*first, *self.repos]), self.place.root.name)
+
+    def _live_home(self) -> Home:
+        place = self.place
+        if not place.token:
+            raise UsageError(
+                "--live needs a token, and GITHUB_TOKEN is not set",
+                "On Actions the action passes it. Elsewhere, start the command with GITHUB_TOKEN=$(gh auth token).",
+            )
+        if not place.repo:
+            raise UsageError("--live needs a repository on GitHub", "Set GITHUB_REPOSITORY to owner/name.")
+        about = self.forge.repository(place.repo)
+        owner = [about.owner.login] if about.owner.type == "User" and "owner" in about.model_fields_set else []
+        can_rerun = place.variable("SIX6_CAN_RERUN").lower() == "true"
+        reach = Reach(place.repo, self._project, place.repo, tuple(self.settings.deciders or owner), can_rerun)
+        senses, notices = self._git_sense()
+        if not about.has_issues:
+            remedy = "Turn them on under Settings > General > Features."
+            notices.append(
+                Notice(f"{place.repo} conversation", "error", f"{place.repo}: Issues are switched off", remedy)
+            )
+        senses = [*self._github_senses(public=not about.private), *senses]
+        return Home(self.forge, reach, senses, notices, can_post=about.has_issues, public=not about.private)
+
+    def _local_home(self) -> Home:
+        place, tracker = self.place, self.local_tracker()
+        answers: Sense = Conversation(tracker, LOCAL, obeyed=True)
+        if (place.base_dir / MARK).exists():
+            project = FINDINGS.load(place.store).project
+            return Home(tracker, Reach(LOCAL, project, project), [answers], [])
+        senses, notices = self._git_sense()
+        if place.token and self.repos:
+            senses += self._github_senses(public=False)
+        else:
+            needs = ["GITHUB_REPOSITORY=owner/name"] * (not self.repos) + ["GITHUB_TOKEN=$(gh auth token)"] * (
+                not place.token
+            )
+            why = "there is no token" if self.repos else "no repository on GitHub is known"
+            remedy = f"To read them too, run: {' '.join(needs)} {place.command} run{place.flag}"
+            notices.append(Notice("GitHub", "info", f"Issues, pull requests and CI, because {why}", remedy))
+        return Home(tracker, Reach(LOCAL, self._project, place.repo), [answers, *senses], notices)
+
+    def _github_senses(self, *, public: bool) -> list[Sense]:
+        place = self.place
+        workflow = place.variable("GITHUB_WORKFLOW_REF").partition("@")[0].removeprefix(f"{place.repo}/")
+        return [
+            GitHubSense(self.forge, repo, place.live and repo == place.repo, public, workflow) for repo in self.repos
+        ]
+
+    def _git_sense(self) -> tuple[list[Sense], list[Notice]]:
+        place = self.place
+        if not self.settings.senses.git:
+            return [], []
+        if not place.in_checkout:
+            return [], [Notice("git", "info", "Commits and TODOs, because this folder is not a git checkout")]
+        page = place.repo and f"{place.server}/{place.repo}"
+        return [GitSense(GitCheckout(place.git), place.repo or place.root.name, page)], []
+
+    def reachability(self) -> list[Notice]:
+        """For `doctor`: whether the token sees each repository."""
+        notices = []
+        for repo in self.repos if self.place.token else []:
+            try:
+                self.forge.repository(repo)
+            except Six6Error as error:
+                notices.append(Notice(f"{repo} repository", "error", f"{repo}: {error.message}", error.remedy))
+        return notices

@@ -1,0 +1,63 @@
+"""Autoloop's working set: the decisions, and the writes and thoughts that dealing with them produces."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from six6_bot.modules import Context
+from six6_bot.protocol.base import digest
+from six6_bot.protocol.decisions import Decision, Status
+from six6_bot.protocol.findings import Evidence, Findings, Thought
+from six6_bot.protocol.outbox import NEEDS_DECISION, Action, Write
+from six6_bot.protocol.signals import Signal
+from six6_bot.text import phrases
+from six6_bot.text.templates import render
+
+
+@dataclass
+class Desk:
+    context: Context
+    findings: Findings
+    decisions: list[Decision]
+    outbox: list[Write]
+    thoughts: list[Thought] = field(default_factory=list)
+
+    def queue(self, cause: str, action: Action, cause_at: datetime, **fields: Any) -> Write:
+        """`cause` names the evidence or the command, so that the same cause always gives the same marker."""
+        write_id = digest(cause, action.verb, action.repo)
+        write = next((write for write in self.outbox if write.id == write_id), None)
+        if write is None:
+            write = Write(id=write_id, action=action, queued_at=self.context.now, cause_at=cause_at, **fields)
+            self.outbox.append(write)
+        return write
+
+    def reply(self, to: Signal, template: str, **values: object) -> None:
+        body = render(f"replies/{template}", **values)
+        self.queue(f"reply:{to.id}", Action(verb="comment", repo=to.repo, number=to.number, body=body), to.at)
+
+    def say(self, decision: Decision, cause: str, body: str, **fields: Any) -> Write:
+        action = Action(verb="comment", repo=decision.repo, number=decision.issue_number, body=body)
+        return self.queue(f"{decision.id}:{cause}", action, decision.finding.since, **fields)
+
+    def close(self, decision: Decision, after: Write, *, done: bool) -> None:
+        """Closes the bot's own question. A person's Issue only loses the label."""
+        action = Action(verb="close", repo=decision.repo, number=decision.issue_number)
+        action.reason = "completed" if done else "not_planned"
+        if not decision.on_own_issue:
+            action.verb, action.labels = "unlabel", [NEEDS_DECISION]
+        self.queue(f"{decision.id}:end", action, self.context.now, after=[after.id])
+
+    def settle(self, decision: Decision, status: Status, outcome: str, told: str, by: Signal | None = None) -> None:
+        decision.status, decision.outcome, decision.settled_at = status, outcome, self.context.now
+        self.think(decision, told, by)
+
+    def think(self, decision: Decision, text: str, by: Signal | None = None) -> None:
+        answer = [Evidence.of(by, "the answer")] if by else []
+        origin = None if by else decision.finding.origin
+        self.thoughts.append(Thought(text, [*answer, *decision.finding.evidence], origin, decision.id))
+
+    def question_write(self, decision: Decision) -> Write | None:
+        return next((write for write in self.outbox if write.decision == decision.id), None)
+
+    def day(self, moment: datetime) -> str:
+        return phrases.day(moment.astimezone(self.context.settings.zone))

@@ -1,0 +1,115 @@
+"""Turns what the rules and the models see now into the list of open findings."""
+
+from datetime import datetime
+
+from six6_bot.modules.tick import dreamer, librarian, oracle, watcher
+from six6_bot.modules.tick.scene import Scene
+from six6_bot.protocol.findings import Finding, Thought
+from six6_bot.protocol.subconscious import Entry
+from six6_bot.recall.world import Item
+
+_WORTH_SHOWING = 6
+_WORTH_ASKING = 8
+_WITNESSES = 2
+
+
+def by_rules(scene: Scene, before: list[Finding], behind: set[str]) -> list[Finding]:
+    """`behind` names the repositories with unread conversation, in which a reply may be waiting."""
+    found: list[Finding] = []
+    for finding in (
+        f for thread in (watcher, librarian, oracle, dreamer) for rule in thread.RULES for f in rule(scene)
+    ):
+        taken = {other.id for other in found}
+        old = next((old for old in before if old.id not in taken and _continues(old, finding)), None)
+        if old:
+            finding.id, finding.escalated, finding.remark = old.id, old.escalated, old.remark
+        if finding.rule == "report" and finding.repo in behind:
+            found += [old] if old else []
+        else:
+            found.append(finding)
+    return found
+
+
+def _continues(old: Finding, new: Finding) -> bool:
+    return old.rule == new.rule and not set(old.anchors).isdisjoint(new.anchors)
+
+
+def from_entry(scene: Scene, entry: Entry, fades: datetime, before: list[Finding]) -> Finding | None:
+    """A model's thought is open while it matters, and while the threads that it cites are not all in hand.
+
+    However sure the model is, it can ask only about what several people raised and maintainers left for days.
+    """
+    evidence = entry.evidence or []
+    if entry.origin != "model" or not evidence or (entry.importance or 0) < _WORTH_SHOWING:
+        return None
+    items = [item for cited in evidence if (item := scene.world.item(cited.subject)) and item.opening]
+    if len(evidence) == len(items) == 1 and items[0].in_hand:
+        return None
+    neglected = [item for item in items if _is_neglected(scene, item)]
+    people = {signal.actor for item in neglected for signal in [item.opened, *item.comments]}
+    return Finding(
+        id=str(entry.id),
+        rule="idea",
+        thread=entry.source or "",
+        repo=entry.repo or "",
+        origin="model",
+        summary=entry.summary,
+        importance=entry.importance or _WORTH_SHOWING,
+        anchors=entry.anchors or [],
+        evidence=evidence,
+        since=min(item.at for item in evidence),
+        fades=fades,
+        ask=(entry.importance or 0) >= _WORTH_ASKING and len(people) >= _WITNESSES and len(neglected) == len(items),
+        escalated=any(old.escalated for old in before if old.id == entry.id),
+    )
+
+
+def _is_neglected(scene: Scene, item: Item) -> bool:
+    grace = scene.settings.questions.report_grace
+    return not item.in_hand and not item.opened.background and scene.reached(item.opened.at + grace)
+
+
+def remark_on(findings: list[Finding], proposal: Finding) -> Finding | None:
+    """The rule's finding that a model's finding merely speaks of again."""
+    cited = {item.subject for item in proposal.evidence}
+    about = [f for f in findings if f.evidence[0].subject in cited <= {item.subject for item in f.evidence}]
+    return max(about, key=lambda finding: finding.importance, default=None)
+
+
+def changes(scene: Scene, before: list[Finding], after: list[Finding]) -> list[Thought]:
+    """What is new, has new evidence or has ended, the weightiest first."""
+    known = {finding.id: finding for finding in before}
+    told = [
+        (finding.importance, Thought.about(finding, _news(finding)))
+        for finding in after
+        if finding.id not in known or _has_moved(known[finding.id], finding)
+    ]
+    still_open = {finding.id for finding in after}
+    for old in before:
+        if old.id not in still_open and (thought := _ending(scene, old)):
+            told.append((old.importance - 1, thought))
+    return [thought for _, thought in sorted(told, key=lambda pair: -pair[0])]
+
+
+def _has_moved(old: Finding, new: Finding) -> bool:
+    # A surge's count moves with every issue, and once is enough for the log.
+    return new.rule != "surge" and (new.newest > old.newest or (new.due is not None and new.summary != old.summary))
+
+
+def _news(finding: Finding) -> str:
+    return f"No maintainer has replied to {finding.summary}" if finding.rule == "report" else finding.summary
+
+
+def _ending(scene: Scene, old: Finding) -> Thought | None:
+    """A fault's end is told. What only grew old goes without a word."""
+    if old.rule == "ci":
+        green = [run for run in scene.world.latest("run") if run.subject in old.topics and run.state == "success"]
+        text = f"{old.facts['workflows']} on {old.facts['branch']}{scene.where(old.repo)} is green again"
+        return Thought(text, [scene.world.cite(run) for run in green], "rules", old.id) if green else None
+    if old.rule == "alert":
+        return Thought.about(old, f"No longer open: {old.summary}")
+    item = scene.world.item(old.evidence[0].subject)
+    if old.severe and item and item.in_hand:
+        text = f"{old.evidence[0].label} {'is closed' if item.closed else 'is in hand'}: {item.title}"
+        return Thought(text, old.evidence[:1], "rules", old.id)
+    return None

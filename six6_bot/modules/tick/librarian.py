@@ -1,0 +1,124 @@
+"""The Librarian's rules: reports that were dropped, and troubles that keep coming back."""
+
+from collections import Counter
+from collections.abc import Iterator
+from datetime import timedelta
+
+from six6_bot.modules.tick.scene import RuleFunction, Scene, finding_id, title_of
+from six6_bot.modules.tick.severity import Severity, severity_of
+from six6_bot.protocol.findings import Finding
+from six6_bot.recall.troubles import original_of, reporters, seen_before, trouble_around
+from six6_bot.recall.world import Item
+from six6_bot.text.excerpt import shorten
+from six6_bot.text.phrases import count, sentence, span
+
+_ORDINARY_NEWS = timedelta(days=21)
+"""After this long, an ordinary report with no reply is backlog, which the tracker already shows."""
+_RECURRING_NEWS = timedelta(days=7)
+_RECURRING_SPAN = timedelta(days=90)
+_NOTICE_SPAN = timedelta(days=14)
+
+
+def unanswered(scene: Scene) -> Iterator[Finding]:
+    """A severe report and a likely duplicate are shown at once, any other after a few days."""
+    for item in scene.world.issues():
+        opened = item.opened
+        if item.in_hand or item.duplicate_of or opened.trust != "outsider" or opened.facts.get("comments_unread"):
+            continue
+        severity = severity_of(item)
+        if not severity and not scene.within(opened.at, _ORDINARY_NEWS):
+            continue
+        earlier = seen_before(scene.world, item)[:3]
+        if severity or earlier or scene.reached(opened.at + scene.settings.rules.unanswered_after):
+            yield _report(scene, item, severity, earlier)
+
+
+def _report(scene: Scene, item: Item, severity: Severity | None, earlier: list[Item]) -> Finding:
+    opened = item.opened
+    others = {comment.actor: comment for comment in item.comments if comment.actor != opened.actor}
+    parts = [f"{scene.name(item)} {title_of(item)}"]
+    if earlier:
+        closed = "closed " if all(other.closed for other in earlier) else ""
+        parts.append(f"Looks like {closed}{scene.names(earlier)}")
+        parts += _past_decision(scene, earlier)
+    if len(others) > 1:
+        parts.append(f"{len(others)} others have commented")
+    waited = severity is not None and scene.reached(opened.at + scene.settings.questions.report_grace)
+    return Finding(
+        id=finding_id("report", item.subject),
+        rule="report",
+        thread="watcher" if severity else "librarian",
+        repo=opened.repo,
+        summary=" ".join([*map(sentence, parts[:-1]), parts[-1]]),
+        reason=f'"{shorten(severity.cue, 60)}" in the report, and no maintainer\'s reaction'
+        if severity
+        else "no maintainer's reaction",
+        importance=(7 if severity else 3) + bool(earlier) + (len(others) > 1),
+        anchors=[item.subject],
+        evidence=[scene.world.cite_item(other) for other in [item, *earlier]],
+        since=opened.at,
+        severe=severity is not None,
+        ask=waited and not opened.background,
+        facts={"kind": severity.kind, "excerpt": shorten(opened.excerpt, 400)} if severity else {},
+    )
+
+
+def _past_decision(scene: Scene, earlier: list[Item]) -> list[str]:
+    subjects = {item.subject for item in earlier}
+    for decision in reversed(scene.decisions):
+        if decision.answer and subjects & {item.subject for item in decision.finding.evidence}:
+            return [f"Decided on {scene.day(decision.answer.at)}: {decision.outcome}"]
+    return []
+
+
+def recurring(scene: Scene) -> Iterator[Finding]:
+    troubles: list[set[Item]] = []
+    for item in scene.recent_issues(_RECURRING_NEWS):
+        if item.opened.trust != "outsider":
+            continue
+        members = set(trouble_around(scene.world, item, _RECURRING_SPAN))
+        if len(reporters(list(members))) >= scene.settings.rules.recurring_people:
+            overlapping = [trouble for trouble in troubles if trouble & members]
+            troubles = [trouble for trouble in troubles if trouble not in overlapping] + [members.union(*overlapping)]
+    for members in troubles:
+        yield _trouble(scene, sorted(members, key=lambda item: (item.opened.at, item.subject)))
+
+
+def _trouble(scene: Scene, items: list[Item]) -> Finding:
+    pointed_at = Counter(original for item in items if (original := original_of(scene.world, item)) in items)
+    central = max(
+        items,
+        key=lambda item: (pointed_at[item], sum(scene.world.index.similarity(item.subject, i.subject) for i in items)),
+    )
+    duplicates = [
+        item
+        for item in items
+        if original_of(scene.world, item) is central
+        and not item.opened.background
+        and scene.within(item.opened.at, _NOTICE_SPAN)
+    ]
+    # People search open issues only, so a closed original keeps drawing duplicates. That is worth a question.
+    hidden = all(item.closed for item in items) and len(reporters(duplicates)) >= scene.settings.rules.recurring_people
+    rest = [item for item in items if item is not central]
+    people = count(len(reporters(items)), "person", "people")
+    state = "All are closed" if all(item.closed for item in items) else f"{sum(not i.closed for i in items)} still open"
+    return Finding(
+        id=finding_id("recurring", items[0].subject),
+        rule="recurring",
+        thread="librarian",
+        repo=central.opened.repo,
+        summary=f"{sentence(f'{scene.name(central)} {title_of(central)}')} Reported by {people} in "
+        f"{span(items[-1].opened.at - items[0].opened.at)}, also as {scene.names(rest[::-1])}. {state}",
+        reason=f"{count(len(duplicates), 'comment')} that call a report its duplicate"
+        if hidden
+        else "reports that were called duplicates, or whose titles and text agree",
+        importance=7 if hidden else 5 + (len(items) > 4),
+        anchors=[f"{item.subject}:recurring" for item in items],
+        evidence=[scene.world.cite_item(item) for item in [central, *rest[::-1][:11]]],
+        since=items[0].opened.at,
+        ask=hidden,
+        facts={"title": title_of(central)},
+    )
+
+
+RULES: list[RuleFunction] = [unanswered, recurring]

@@ -1,0 +1,164 @@
+"""Asks the threads' models, and keeps only what they can back up."""
+
+import random
+import re
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, Field, model_validator
+
+from six6_bot.agent.loop import Agent
+from six6_bot.modules import Context
+from six6_bot.modules.tick.material import Material, gather, new_for
+from six6_bot.modules.tick.scene import finding_id
+from six6_bot.protocol.findings import Finding
+from six6_bot.protocol.subconscious import Subconscious
+from six6_bot.recall.terms import terms
+from six6_bot.text.excerpt import shorten
+from six6_bot.text.inert import one_line
+
+THREADS = ("watcher", "librarian", "oracle", "dreamer")
+_MOST_FINDINGS = 3
+_LONGEST_SUMMARY = 240
+
+
+def _importance(value: object) -> object:
+    found = re.match(r"\s*(\d{1,3}(?:\.\d+)?)", str(value))
+    return min(10, max(1, round(float(found[1])))) if found else value
+
+
+def _as_list(value: object) -> list[object]:
+    return [] if value is None else value if isinstance(value, list) else [value]
+
+
+def _labels(value: object) -> list[str]:
+    return [part for item in _as_list(value) for part in str(item).split(",")]
+
+
+class Proposal(BaseModel):
+    evidence: Annotated[list[str], BeforeValidator(_labels), Field(json_schema_extra={"maxItems": 5})]
+    summary: Annotated[str, Field(json_schema_extra={"maxLength": _LONGEST_SUMMARY})]
+    importance: Annotated[int, Field(ge=1, le=10), BeforeValidator(_importance)]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _may_cite_nothing(cls, data: object) -> object:
+        """Such a finding is dropped and counted, which is cheaper than asking again."""
+        return {"evidence": []} | data if isinstance(data, dict) else data
+
+
+class Musing(BaseModel):
+    findings: Annotated[
+        list[Proposal], BeforeValidator(_as_list), Field(json_schema_extra={"maxItems": _MOST_FINDINGS})
+    ]
+    suggested_focus: Annotated[str, BeforeValidator(lambda value: str(value or ""))] = Field(
+        default="", json_schema_extra={"maxLength": 100}
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _may_be_a_bare_list(cls, data: object) -> object:
+        return {"findings": data} if isinstance(data, list) else data
+
+
+@dataclass(frozen=True)
+class Look:
+    """One thread's model has judged one batch."""
+
+    thread: str
+    seen: int
+    findings: list[Finding]
+    ungrounded: int
+    focus: str
+
+
+def is_due(context: Context, mind: Subconscious, thread: str, *, urgent: bool = False) -> bool:
+    state = mind.thread_state.get(thread)
+    if not context.agent.ready(thread) or (state and state.position >= context.world.log.head):
+        return False
+    rested = not state or not state.looked_at or context.now >= state.looked_at + context.settings.tick.batch_every
+    return rested or urgent or context.forced == "tick"
+
+
+def muse(context: Context, mind: Subconscious, *, urgent: bool) -> list[Look]:
+    """A thread whose call fails keeps its position, so its evidence waits for the next run."""
+    world, batches = context.world, {}
+    for thread in THREADS:
+        if not is_due(context, mind, thread, urgent=urgent and thread == "watcher"):
+            continue
+        state = mind.thread(thread)
+        if new := new_for(thread, world, state.position):
+            chance = random.Random(f"{thread}:{new[-1].id}")
+            batches[thread] = gather(thread, world, new, int(state.novelty_pressure), chance)
+        else:
+            state.position = world.log.head
+    if not batches:
+        return []
+    with ThreadPoolExecutor(len(batches)) as pool:
+        asked = {
+            thread: pool.submit(_ask, context.agent, thread, material, _placeholders(mind, thread))
+            for thread, material in batches.items()
+        }
+    answers = {thread: future.result() for thread, future in asked.items()}
+    return [_look(thread, batches[thread], answer) for thread, answer in answers.items() if answer]
+
+
+def _ask(agent: Agent, thread: str, material: Material, placeholders: dict[str, str]) -> Musing | None:
+    return agent.ask(thread, material.lines, Musing, placeholders)
+
+
+def _placeholders(mind: Subconscious, thread: str) -> dict[str, str]:
+    state = mind.thread(thread)
+    history = state.last_findings if isinstance(state.last_findings, list) else [state.last_findings]
+    return {
+        "SUBCONSCIOUS": _bullets([entry.summary for entry in mind.entries()]),
+        "THREAD_HISTORY": _bullets(
+            [item.get("summary", "") if isinstance(item, dict) else item for item in history][:5]
+        ),
+        "FOCUS_HINT": one_line(state.focus_hint or "No specific focus"),
+        "NOVELTY_PRESSURE": str(int(state.novelty_pressure)),
+    }
+
+
+def _bullets(items: list[Any]) -> str:
+    return "\n".join(f"- {shorten(one_line(str(item)), 90)}" for item in items if item) or "(nothing)"
+
+
+def _look(thread: str, material: Material, answer: Musing) -> Look:
+    proposals = sorted(answer.findings, key=lambda proposal: -proposal.importance)[:_MOST_FINDINGS]
+    findings = [finding for proposal in proposals if (finding := _grounded(thread, material, proposal))]
+    focus = shorten(one_line(answer.suggested_focus), 100)
+    return Look(thread, len(material.fresh), findings, len(proposals) - len(findings), focus)
+
+
+def _grounded(thread: str, material: Material, proposal: Proposal) -> Finding | None:
+    """A finding must cite something new that it was shown, and speak of what it cites."""
+    by_key = {_key(label): label for label in material.shown}
+    cited = list(dict.fromkeys(by_key[key] for key in map(_key, proposal.evidence) if key in by_key))
+    summary = shorten(one_line(proposal.summary), _LONGEST_SUMMARY)
+    said = set(terms(summary))
+    if not material.fresh.intersection(cited) or not said & set(
+        terms(" ".join(cited + [material.texts[c] for c in cited]))
+    ):
+        return None
+    evidence = [material.shown[label] for label in cited]
+    anchors = sorted({item.subject for item in evidence})
+    return Finding(
+        id=finding_id("idea", " ".join(anchors)),
+        rule="idea",
+        thread=thread,
+        repo=evidence[0].repo,
+        origin="model",
+        summary=summary,
+        importance=proposal.importance,
+        anchors=anchors,
+        evidence=evidence,
+        since=max(item.at for item in evidence),
+    )
+
+
+def _key(label: str) -> str:
+    """Models drop the brackets or the hash, or copy the rest of the line."""
+    inside = re.search(r"\[(.+?)\]", label)
+    return (inside[1] if inside else label).strip().lstrip("#").casefold()

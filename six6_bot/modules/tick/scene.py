@@ -1,0 +1,58 @@
+"""What a rule is given: the world, the settings, and a clock that remembers when to look again."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from six6_bot.protocol.base import digest
+from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.findings import Finding
+from six6_bot.protocol.settings import Settings
+from six6_bot.recall.world import Item, World
+from six6_bot.text import phrases
+from six6_bot.text.excerpt import shorten
+
+
+@dataclass
+class Scene:
+    world: World
+    settings: Settings
+    decisions: list[Decision]
+    _now: datetime
+    wake_at: datetime | None = None
+
+    def reached(self, moment: datetime) -> bool:
+        """A rule learns the time only here, so the tick knows how long it may sleep without a new signal."""
+        if moment > self._now:
+            self.wake_at = min(moment, self.wake_at or moment)
+        return moment <= self._now
+
+    def within(self, at: datetime, length: timedelta) -> bool:
+        return not self.reached(at + length)
+
+    def recent_issues(self, length: timedelta) -> list[Item]:
+        return [item for item in self.world.issues(self._now - length) if self.within(item.opened.at, length)]
+
+    def day(self, at: datetime) -> str:
+        return phrases.day(at.astimezone(self.settings.zone))
+
+    def where(self, repo: str) -> str:
+        return "" if repo == self.world.project else f" in {repo}"
+
+    def name(self, item: Item) -> str:
+        return self.world.label(item.opened)
+
+    def names(self, items: list[Item], most: int = 5) -> str:
+        more = [f"{len(items) - most} more"] if len(items) > most else []
+        return phrases.listing([*map(self.name, items[:most]), *more])
+
+
+RuleFunction = Callable[[Scene], Iterator[Finding]]
+
+
+def finding_id(rule: str, anchor: str) -> str:
+    return f"{rule}-{digest(anchor, length=8)}"
+
+
+def title_of(item: Item) -> str:
+    return shorten(item.title, 100)

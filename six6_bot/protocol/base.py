@@ -1,0 +1,67 @@
+"""What every record shares."""
+
+import hashlib
+import json
+from datetime import UTC, datetime
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+
+FORMAT = 1
+
+
+def _in_utc(moment: datetime) -> datetime:
+    return moment.replace(tzinfo=UTC) if moment.tzinfo is None else moment.astimezone(UTC)
+
+
+Time = Annotated[datetime, AfterValidator(_in_utc)]
+_TIME: TypeAdapter[datetime] = TypeAdapter(Time)
+
+
+def time_of(value: object) -> datetime | None:
+    """An ISO time or epoch seconds as UTC; nothing if it is neither. A time with no zone is taken as UTC."""
+    try:
+        return _TIME.validate_python(value)
+    except ValidationError:
+        return None
+
+
+def digest(*parts: object, length: int = 16) -> str:
+    return hashlib.sha256("\0".join(map(str, parts)).encode(errors="replace")).hexdigest()[:length]
+
+
+def optional() -> Any:
+    """A field that is left out of the file while it has no value."""
+    return Field(default=None, exclude_if=lambda value: value is None)
+
+
+def causes(error: ValidationError) -> str:
+    found = [(".".join(map(str, item["loc"])), item["msg"]) for item in error.errors()[:3]]
+    return "; ".join(f"{place}: {message}" if place else message for place, message in found)
+
+
+class Record(BaseModel):
+    """Unknown keys survive a rewrite."""
+
+    model_config = ConfigDict(extra="allow", defer_build=True)
+
+    def as_data(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")
+
+    def as_line(self) -> str:
+        return json.dumps(self.as_data(), ensure_ascii=False)
+
+
+class Versioned(Record):
+    """A record of our own. Fields at their default are not written, so a default is part of the format."""
+
+    v: int = Field(default=FORMAT, ge=1, le=FORMAT)
+
+    def as_data(self) -> dict[str, Any]:
+        return {"v": self.v, **self.model_dump(mode="json", exclude_defaults=True)}
+
+
+class Format(Record):
+    """The version of the state as a whole."""
+
+    format: int = Field(default=FORMAT, ge=1)

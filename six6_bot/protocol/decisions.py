@@ -1,0 +1,66 @@
+"""Questions, their options and their answers."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from six6_bot.protocol.base import Record, Time, Versioned
+from six6_bot.protocol.findings import Finding
+from six6_bot.protocol.outbox import Action
+from six6_bot.protocol.signals import thread_subject
+
+Status = Literal["waiting", "open", "approved", "rejected", "expired", "withdrawn", "dismissed", "remembered"]
+
+
+class Option(Record):
+    """A choice from the closed list. Code writes these; a model can only recommend one."""
+
+    effect: Literal["write", "remember", "mute", "nothing"]
+    name: str
+    detail: str = ""
+    quote: str = Field(default="", description="The text that it would post, as Markdown.")
+    done: str = Field(description="What to say once it has been applied.")
+    actions: list[Action] = []
+
+
+class Answer(Record):
+    by: str
+    at: Time
+    url: str = ""
+    option: int | None = None
+    why: str = ""
+
+
+class Decision(Versioned):
+    id: str
+    status: Status
+    question: str
+    finding: Finding
+    options: list[Option] = []
+    recommended: int = 1
+    assessment: str = Field(default="", description="What the strong model made of it.")
+    raised_at: Time
+    repo: str = Field(description="Where it is asked.")
+    issue_number: int = 0
+    url: str = ""
+    expires_at: Time | None = None
+    snoozed_until: Time | None = None
+    answer: Answer | None = None
+    settled_at: Time | None = None
+    outcome: str = ""
+    muted: list[str] = []
+    heard: list[str] = Field(default=[], description="The commands and closes that have been dealt with.")
+    reread: bool = Field(default=False, description="Answers may have been read before the question's receipt.")
+
+    @property
+    def pending(self) -> bool:
+        return self.status in ("waiting", "open")
+
+    @property
+    def subject(self) -> str:
+        return thread_subject(self.repo, self.issue_number)
+
+    @property
+    def on_own_issue(self) -> bool:
+        """False where the question is a comment on a person's Issue."""
+        return self.finding.rule != "label"

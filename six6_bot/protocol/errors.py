@@ -1,0 +1,85 @@
+"""Failures that a person can act on: each says what happened and what to do next."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from six6_bot.text.phrases import sentence
+
+Level = Literal["info", "warn", "error"]
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something a run has to say about itself. An error makes it exit 1."""
+
+    source: str
+    level: Level
+    message: str
+    remedy: str = ""
+
+    def __str__(self) -> str:
+        return f"{sentence(self.message)} {self.remedy}".strip()
+
+
+class Six6Error(Exception):
+    exit_code = 1
+
+    def __init__(self, message: str, remedy: str = "") -> None:
+        super().__init__(f"{sentence(message)} {remedy}".strip())
+        self.message = message
+        self.remedy = remedy
+
+    def notice(self, source: str, level: Level = "error") -> Notice:
+        return Notice(source, level, self.message, self.remedy)
+
+
+class UsageError(Six6Error):
+    """Wrong use or wrong settings."""
+
+    exit_code = 2
+
+
+class NotRecorded(Six6Error):
+    """The state did not reach its branch. This ends the attempt, whichever module was at work."""
+
+
+class LostRace(NotRecorded):
+    """Someone else pushed first."""
+
+
+class ForgeError(Six6Error):
+    """GitHub or the local tracker failed. Unless a subclass says more, a write may or may not have happened."""
+
+
+class Refused(ForgeError):
+    """The request certainly had no effect."""
+
+
+class Forbidden(Refused):
+    """The token may not do this, or Issues are off. It can work once a person mends that."""
+
+
+class RateLimited(Refused):
+    pass
+
+
+class Gone(Refused):
+    """The thing does not exist, was deleted or was transferred."""
+
+
+class Invalid(Refused):
+    """The request itself is wrong, and repeating it cannot help."""
+
+
+Fault = Literal["auth", "quota", "busy", "down", "rejected", "too_large", "unreadable"]
+
+
+class ModelError(Six6Error):
+    def __init__(self, fault: Fault, message: str, remedy: str = "", *, wait: float | None = None) -> None:
+        super().__init__(message, remedy)
+        self.fault = fault
+        self.wait = wait
+
+
+class NoCall(Six6Error):
+    """The model was not asked: the budget, the breaker or the deadline forbade it."""

@@ -1,0 +1,97 @@
+"""What the threads found, with its receipts."""
+
+from dataclasses import dataclass, field
+from typing import Literal, Self
+
+from pydantic import Field
+
+from six6_bot.protocol.base import Record, Time, Versioned
+from six6_bot.protocol.signals import Signal
+
+Origin = Literal["rules", "model", "person"]
+Rule = Literal[
+    "ci", "alert", "revert", "report", "recurring", "surge", "milestone", "todo", "link", "idea",
+    "task", "label",
+]  # fmt: skip
+"""`idea` is any finding of a model, `task` a line in the inbox, and `label` a maintainer's `needs-decision`."""
+
+
+class Evidence(Record):
+    """A pointer to a signal. Where `label` occurs in a text, it is shown as the link."""
+
+    id: str
+    seq: int = 0
+    subject: str
+    label: str
+    url: str = ""
+    at: Time
+    note: str = ""
+
+    @classmethod
+    def of(cls, signal: Signal, label: str, note: str = "") -> Self:
+        return cls(
+            id=signal.id, seq=signal.seq, subject=signal.subject, label=label, url=signal.url, at=signal.at, note=note
+        )
+
+    @property
+    def repo(self) -> str:
+        return self.subject.replace("#", ":").partition(":")[0]
+
+    @property
+    def number(self) -> int | None:
+        """The issue or pull request, if that is what this is about."""
+        number = self.subject.partition("#")[2]
+        return int(number) if number.isdecimal() else None
+
+
+class Finding(Record):
+    id: str
+    rule: Rule
+    thread: str
+    repo: str = ""
+    origin: Origin = "rules"
+    summary: str = Field(description="Holds no age or countdown, so that it changes only with the evidence.")
+    reason: str = Field(default="", description="Why the rule fired.")
+    remark: str = Field(default="", description="What a model added to a rule's finding.")
+    importance: int = Field(ge=1, le=10)
+    anchors: list[str] = Field(default=[], description="Its identity: findings that share an anchor are one matter.")
+    topics: list[str] = Field(default=[], description="What a mute of it would silence.")
+    evidence: list[Evidence] = []
+    since: Time
+    due: Time | None = None
+    fades: Time | None = None
+    severe: bool = False
+    urgent: bool = False
+    ask: bool = Field(default=False, description="It is ready to become a question.")
+    escalated: bool = False
+    facts: dict[str, str | int | list[int]] = {}
+
+    @property
+    def newest(self) -> int:
+        return max((item.seq for item in self.evidence), default=0)
+
+
+class Findings(Versioned):
+    """Everything that is open now. The brief is made from this, so an idle run reads no signals."""
+
+    project: str = ""
+    open: list[Finding] = []
+    basis: str = Field(default="", description="A digest of the settings and the code that these were found with.")
+    wake_at: Time | None = Field(default=None, description="When time alone next changes a rule's answer.")
+
+    def get(self, finding_id: str) -> Finding | None:
+        return next((finding for finding in self.open if finding.id == finding_id), None)
+
+
+@dataclass(frozen=True)
+class Thought:
+    """A line for the daily log and the commit message."""
+
+    text: str
+    evidence: list[Evidence] = field(default_factory=list)
+    origin: Origin | None = None
+    id: str = ""
+
+    @classmethod
+    def about(cls, finding: Finding, text: str = "") -> Self:
+        return cls(text or finding.summary, finding.evidence, finding.origin, finding.id)

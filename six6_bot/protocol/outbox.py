@@ -1,0 +1,69 @@
+"""Writes that the bot intends, and their receipts."""
+
+import re
+from typing import Literal
+
+from pydantic import Field
+
+from six6_bot.protocol.base import Record, Time, Versioned
+
+NEEDS_DECISION = "needs-decision"
+
+EXPIRY = "<!-- expiry -->"
+"""Stands for a question's last day, which is known only when the question gets its turn."""
+
+Verb = Literal["open_issue", "comment", "label", "unlabel", "assign", "close", "reopen", "rerun"]
+
+
+def marker(write_id: str) -> str:
+    return f"<!-- six6:{write_id} -->"
+
+
+def marker_in(body: str) -> str | None:
+    """The id in a marker that stands on a line of its own, so a quoted marker is none."""
+    found = re.search(r"(?m)^<!-- six6:([0-9a-f]{16}) -->\s*$", body)
+    return found[1] if found else None
+
+
+class Action(Record):
+    """One change to GitHub."""
+
+    verb: Verb
+    repo: str
+    number: int = Field(default=0, description="The issue, or the workflow run.")
+    title: str = ""
+    body: str = ""
+    labels: list[str] = []
+    assignees: list[str] = []
+    reason: Literal["completed", "not_planned"] = "completed"
+    attempt: int = Field(default=0, description="The attempt of the run that failed.")
+
+
+class Receipt(Record):
+    at: Time
+    number: int = 0
+    url: str = ""
+    dropped: list[str] = Field(default=[], description="Labels and assignees that GitHub silently left off.")
+
+
+class Write(Versioned):
+    id: str = Field(description="Derived from the evidence or the command, and hidden in the text as its marker.")
+    action: Action
+    queued_at: Time
+    cause_at: Time = Field(description="No earlier write can carry this marker, which bounds the search for it.")
+    status: Literal["pending", "claimed", "done", "failed", "cancelled"] = "pending"
+    attention: Literal["ordinary", "urgent"] | None = Field(default=None, description="Set on unasked-for Issues.")
+    decision: str = Field(default="", description="The decision whose question this posts.")
+    after: list[str] = Field(default=[], description="Writes that must be settled first.")
+    body_on_failure: str = Field(default="", description="Replaces the body if one of those failed.")
+    claimed_by: str = ""
+    claimed_at: Time | None = None
+    claimed_until: Time | None = None
+    expires_at: Time | None = None
+    lost_attempts: int = Field(default=0, description="Claims that ended with the outcome unknown.")
+    error: str = ""
+    receipt: Receipt | None = None
+
+    @property
+    def settled(self) -> bool:
+        return self.status in ("done", "failed", "cancelled")

@@ -1,0 +1,144 @@
+"""What the bot needs from the outside. The command line supplies an adapter for each."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal, Protocol
+
+from six6_bot.protocol.base import digest
+from six6_bot.protocol.forge import Alert, Comment, Event, Issue, Milestone, Page, Release, Repository, Run, User
+from six6_bot.protocol.ledger import Dialect
+from six6_bot.protocol.outbox import Action, Receipt
+
+AlertSource = Literal["dependabot", "code-scanning"]
+
+
+class Deadline:
+    """Real seconds left, whatever the simulated clock says."""
+
+    def __init__(self, seconds: float) -> None:
+        self._end = time.monotonic() + seconds
+
+    @property
+    def left(self) -> float:
+        return max(0.0, self._end - time.monotonic())
+
+    def share(self, fraction: float) -> "Deadline":
+        return Deadline(self.left * fraction)
+
+
+class Tracker(Protocol):
+    """Where conversations are read and questions are asked. `page` is the `next` of an earlier page."""
+
+    def issues(self, repo: str, since: datetime, page: str = "") -> Page[Issue]:
+        """Issues and pull requests, least recently updated first."""
+
+    def comments(self, repo: str, since: datetime, page: str = "") -> Page[Comment]:
+        """Least recently updated first."""
+
+    def events(self, repo: str, page: str = "") -> Page[Event]:
+        """Newest first."""
+
+    def can_write(self, repo: str, login: str) -> bool: ...
+
+    def is_self(self, user: User) -> bool:
+        """Whether the bot can have written as this user. Only that and a marker together make a write its own."""
+
+    def find(self, action: Action, write_id: str, since: datetime) -> Receipt | None:
+        """The receipt, if the world already shows this action."""
+
+    def perform(self, action: Action) -> Receipt:
+        """Tries exactly once."""
+
+
+class Forge(Tracker, Protocol):
+    """GitHub: a tracker with a project around it."""
+
+    def repository(self, repo: str) -> Repository: ...
+
+    def runs(self, repo: str, branch: str, page: str = "") -> Page[Run]: ...
+
+    def milestones(self, repo: str, page: str = "") -> Page[Milestone]: ...
+
+    def releases(self, repo: str) -> Page[Release]: ...
+
+    def alerts(self, repo: str, source: AlertSource, page: str = "") -> Page[Alert]: ...
+
+
+@dataclass(frozen=True)
+class Commit:
+    sha: str
+    author: str
+    at: datetime
+    subject: str
+    body: str
+
+
+class Checkout(Protocol):
+    """The user's working tree, which is only ever read."""
+
+    def head(self) -> str | None: ...
+
+    def has(self, sha: str) -> bool: ...
+
+    def is_shallow(self) -> bool: ...
+
+    def commits(self, after: str | None, since: datetime) -> list[Commit]:
+        """Oldest first: those after a commit, or else those since a time."""
+
+    def grep(self, pattern: str) -> list[tuple[str, int, str]]:
+        """Path, line number and text of each matching line at HEAD."""
+
+
+class Keeper(Protocol):
+    """Keeps the state folder's history."""
+
+    def refresh(self) -> None:
+        """Makes the folder the latest published state, dropping whatever was not published."""
+
+    def record(self, message: str, at: datetime) -> None: ...
+
+    def publish(self) -> None:
+        """Compare and swap. Changes made since the last record go out as part of it."""
+
+    def earlier(self, name: str) -> Iterator[bytes]:
+        """Earlier versions of a file, newest first."""
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    base_url: str
+    model: str
+    api_key: str = field(repr=False)
+    dialect: Dialect = field(default_factory=Dialect, compare=False)
+    temperature: float | None = None
+    max_output_tokens: int | None = None
+    parallel: bool = True
+
+    @property
+    def id(self) -> str:
+        """Changes with the key too, so that a new key is tried at once."""
+        return f"{self.model}@{digest(self.base_url, self.api_key, length=6)}"
+
+
+@dataclass(frozen=True)
+class Request:
+    messages: list[dict[str, str]]
+    schema: dict[str, Any]
+    dialect: Dialect
+    max_tokens: int
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    cut_off: bool = False
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+
+
+class Chat(Protocol):
+    def __call__(self, endpoint: Endpoint, request: Request) -> Reply:
+        """Sends exactly one request, or raises ModelError."""

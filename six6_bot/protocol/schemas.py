@@ -1,0 +1,49 @@
+"""Generates the JSON Schemas in `protocol/`. Run it with `make schemas`."""
+
+import json
+import sys
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from six6_bot.protocol.base import Format
+from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.findings import Findings
+from six6_bot.protocol.health import Health
+from six6_bot.protocol.inbox import DeadLetter, Seed, Task
+from six6_bot.protocol.ledger import ModelState, Usage
+from six6_bot.protocol.outbox import Write
+from six6_bot.protocol.settings import Settings
+from six6_bot.protocol.signals import Cursors, Positions, Signal
+from six6_bot.protocol.subconscious import Subconscious
+
+RECORDS: dict[str, type[BaseModel]] = {
+    "cursors": Cursors,
+    "dead-letter": DeadLetter,
+    "decision": Decision,
+    "findings": Findings,
+    "format": Format,
+    "health": Health,
+    "inbox": Task,
+    "models": ModelState,
+    "outbox": Write,
+    "positions": Positions,
+    "seed": Seed,
+    "settings": Settings,
+    "signal": Signal,
+    "subconscious": Subconscious,
+    "usage": Usage,
+}
+
+
+def schemas() -> dict[str, str]:
+    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    return {
+        f"{name}.schema.json": json.dumps(dialect | record.model_json_schema(), indent=1) + "\n"
+        for name, record in RECORDS.items()
+    }
+
+
+if __name__ == "__main__":
+    for file, text in schemas().items():
+        (Path(sys.argv[1]) / file).write_text(text, encoding="utf-8")

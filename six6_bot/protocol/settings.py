@@ -1,0 +1,154 @@
+"""`.github/six6.yml`."""
+
+import re
+from datetime import timedelta
+from typing import Annotated
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
+
+_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
+_SEED_TICK = timedelta(minutes=5)
+
+
+def duration(value: object) -> timedelta:
+    if isinstance(value, timedelta):
+        return value
+    pattern = r"([0-9]{1,4}) ?(s|sec|second|m|min|minute|h|hr|hour|d|day|w|week)s?"
+    found = re.fullmatch(pattern, str(value).strip().lower())
+    if not found or not int(found[1]) or str(value).lower().endswith("ms"):
+        raise ValueError(f"{value!r} is not a length of time; write it like 30m, 6h, 3d or 2w")
+    return timedelta(**{_UNITS[found[2][0]]: int(found[1])})
+
+
+def repository(value: str) -> str:
+    name = re.sub(r"^https://github\.com/|(\.git)?/?$", "", value.strip())
+    if not re.fullmatch(r"[\w-]+/(?!\.\.?$)[\w.-]+", name, re.ASCII):
+        raise ValueError(f"{value!r} is not a repository; write it as owner/name")
+    return name
+
+
+def _login(value: str) -> str:
+    if not re.fullmatch(r"@?[\w-]+", value, re.ASCII):
+        raise ValueError(f"{value!r} is not a GitHub login; teams cannot be assigned")
+    return value.removeprefix("@")
+
+
+def _zone(value: str) -> str:
+    try:
+        ZoneInfo(value)
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f"{value!r} is not a time zone; use a name such as Europe/Berlin") from None
+    return value
+
+
+def _key_variable(value: str) -> str:
+    if not re.fullmatch(r"[A-Z][A-Z0-9_]*", value) or value.startswith(("GITHUB_", "GH_", "ACTIONS_")):
+        raise ValueError("give the name of the variable that holds the model's key, such as LLM_API_KEY")
+    return value
+
+
+def _listed(value: object) -> object:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+_AS_TEXT = WithJsonSchema({"type": "string"})
+Duration = Annotated[timedelta, BeforeValidator(duration), _AS_TEXT]
+Pace = Annotated[timedelta, BeforeValidator(lambda value: _SEED_TICK if value == "tick" else duration(value)), _AS_TEXT]
+Count = Annotated[int, Field(ge=0)]
+Positive = Annotated[int, Field(ge=1)]
+Scale = Annotated[int, Field(ge=1, le=10)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Attention(Section):
+    issues_per_week: Count = 3
+    urgent_extra: Count = 2
+
+
+class Questions(Section):
+    expire_after: Duration = timedelta(days=7)
+    report_grace: Duration = timedelta(hours=48)
+
+
+class Rules(Section):
+    ci_failures: Positive = 2
+    unanswered_after: Duration = timedelta(days=3)
+    recurring_people: Annotated[int, Field(ge=2)] = 3
+    milestone_notice: Duration = timedelta(days=14)
+    todo_notice: Duration = timedelta(days=7)
+
+
+class Caps(Section):
+    active_threads: Count = 5
+    patterns: Count = 5
+    hunches: Count = 5
+    insights: Count = 3
+    escalations: Positive = 10
+
+
+class Tick(Section):
+    batch_every: Duration = timedelta(hours=6)
+    decay: Pace = timedelta(days=1)
+    min_importance: Scale = 3
+    start_strength: Positive = 3
+    reinforcement: Count = 2
+    max_strength: Positive = 10
+    max_novelty: Count = 10
+    caps: Caps = Caps()
+
+
+class ModelChoice(Section):
+    provider: str | None = None
+    base_url: Annotated[str, Field(pattern=r"^https?://\S+$")] | None = None
+    model: str | None = None
+    api_key_env: Annotated[str, AfterValidator(_key_variable)] | None = None
+    temperature: Annotated[float, Field(ge=0, le=2)] | None = None
+    max_output_tokens: Positive | None = None
+    parallel: bool | None = None
+
+
+Choice = Annotated[ModelChoice, BeforeValidator(lambda value: {"model": value} if isinstance(value, str) else value)]
+
+
+class Models(Section):
+    cheap: Choice = ModelChoice()
+    strong: Choice = ModelChoice()
+    watcher: Choice = ModelChoice()
+    librarian: Choice = ModelChoice()
+    oracle: Choice = ModelChoice()
+    dreamer: Choice = ModelChoice()
+    timeout: Duration = timedelta(minutes=2)
+
+
+class Budget(Section):
+    daily_calls: Count = 60
+    daily_tokens: Count = 100_000
+    monthly_tokens: Count = 2_000_000
+
+
+class Senses(Section):
+    git: bool = True
+    background: Duration = timedelta(days=90)
+    requests_per_source: Annotated[int, Field(ge=3)] = 60
+
+
+class Settings(Section):
+    watch: Annotated[list[Annotated[str, AfterValidator(repository)]], BeforeValidator(_listed)] = []
+    deciders: Annotated[list[Annotated[str, AfterValidator(_login)]], BeforeValidator(_listed)] = []
+    timezone: Annotated[str, AfterValidator(_zone)] = "UTC"
+    deadline: Duration = timedelta(minutes=8)
+    attention: Attention = Attention()
+    questions: Questions = Questions()
+    rules: Rules = Rules()
+    tick: Tick = Tick()
+    models: Models = Models()
+    budget: Budget = Budget()
+    senses: Senses = Senses()
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)

@@ -1,0 +1,72 @@
+"""Evidence from outside, and how far each source has been read."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from six6_bot.protocol.base import Record, Time, Versioned
+
+LOCAL = "local"
+"""The name that the local tracker goes by, in place of `owner/name`."""
+
+Kind = Literal[
+    "issue", "pull", "edited", "comment", "command", "closed", "reopened", "labeled", "unlabeled", "triaged",
+    "run", "milestone", "release", "alert", "commit", "revert", "todo",
+]  # fmt: skip
+
+Trust = Literal["writer", "member", "outsider", "bot"]
+"""A writer's access was confirmed by the permission endpoint. A member only looks like a maintainer."""
+
+
+def thread_subject(repo: str, number: int) -> str:
+    return f"{repo}#{number}"
+
+
+class Signal(Versioned):
+    """One thing that happened outside."""
+
+    id: str
+    seq: int = Field(default=0, description="Arrival order.")
+    kind: Kind
+    at: Time
+    repo: str
+    subject: str = Field(description="What it is about: a thread, a workflow, a milestone and so on.")
+    number: int = Field(default=0, description="The issue, pull request, run, milestone or alert.")
+    actor: str = ""
+    trust: Trust = "outsider"
+    url: str = ""
+    title: str = ""
+    excerpt: str = ""
+    state: str = Field(default="", description="A close reason, conclusion, label, command verb, or open or closed.")
+    due: Time | None = None
+    refs: list[int] = Field(default=[], description="Threads of the same repository that the text refers to.")
+    facts: dict[str, str | int | bool] = {}
+    background: bool = Field(default=False, description="It happened before the bot started to watch.")
+
+    @property
+    def by_maintainer(self) -> bool:
+        return self.trust in ("writer", "member")
+
+
+class Cursor(Record):
+    """How far one source has been read."""
+
+    since: Time | None = None
+    seen: dict[str, str] = Field(default={}, description="What was last seen of each thing that may be listed again.")
+    backfilling: bool = Field(default=True, description="The first reading has not reached the present yet.")
+    newest: int = Field(default=0, description="In a newest-first listing, all up to this id is read.")
+    resume: str = Field(default="", description="The page at which a newest-first listing was broken off.")
+    resume_newest: int = Field(default=0, description="What `newest` becomes once that gap is closed.")
+
+
+class Cursors(Versioned):
+    head: int = Field(default=0, description="The last `seq` given out.")
+    started: dict[str, Time] = Field(default={}, description="When each repository was first read.")
+    sources: dict[str, Cursor] = {}
+    holds_private: bool = Field(default=False, description="Some evidence must never be public.")
+
+
+class Positions(Versioned):
+    """The last `seq` that each reader has dealt with."""
+
+    readers: dict[str, int] = {}

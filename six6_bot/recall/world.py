@@ -1,0 +1,162 @@
+"""The present state of things, folded from the signals."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from six6_bot.protocol.findings import Evidence
+from six6_bot.protocol.signals import LOCAL, Signal, thread_subject
+from six6_bot.recall.index import Index
+from six6_bot.store.signal_log import SignalLog
+
+_THREAD_KINDS = {
+    "issue",
+    "pull",
+    "edited",
+    "comment",
+    "command",
+    "closed",
+    "reopened",
+    "labeled",
+    "unlabeled",
+    "triaged",
+}
+
+
+@dataclass(eq=False)
+class Item:
+    """An issue or pull request. Signals may reach it in any order."""
+
+    subject: str
+    opening: Signal | None = None
+    title: str = ""
+    last_state: Signal | None = None
+    signals: list[Signal] = field(default_factory=list)
+    reactions: list[Signal] = field(default_factory=list)
+    duplicate_of: Signal | None = None
+
+    @property
+    def opened(self) -> Signal:
+        if self.opening is None:
+            raise LookupError(f"{self.subject} has not been read yet")
+        return self.opening
+
+    @property
+    def closed(self) -> bool:
+        return self.last_state is not None and self.last_state.kind == "closed"
+
+    @property
+    def in_hand(self) -> bool:
+        """A maintainer wrote it, answered, triaged or referred to it, or it is closed."""
+        return self.closed or bool(self.reactions)
+
+    @property
+    def comments(self) -> list[Signal]:
+        return [signal for signal in self.signals if signal.kind == "comment" and signal.trust != "bot"]
+
+    def take(self, signal: Signal) -> None:
+        self.signals.append(signal)
+        if signal.kind in ("issue", "pull"):
+            self.opening = signal
+        if signal.kind in ("issue", "pull", "edited"):
+            self.title = signal.title
+        if signal.kind in ("closed", "reopened") and (self.last_state is None or signal.at >= self.last_state.at):
+            self.last_state = signal
+        if signal.by_maintainer or signal.facts.get("triaged"):
+            self.reactions.append(signal)
+
+
+@dataclass(frozen=True)
+class Match:
+    item: Item
+    score: float
+
+
+class World:
+    """Catches up with the log whenever it is asked something."""
+
+    def __init__(self, log: SignalLog, project: str) -> None:
+        self.log = log
+        self.project = project
+        self._position = 0
+        self._items: dict[str, Item] = {}
+        self._issues: list[Item] = []
+        self._others: dict[str, dict[str, list[Signal]]] = defaultdict(lambda: defaultdict(list))
+        self._index: Index | None = None
+        self._indexed = 0
+        self._related: dict[str, list[Match]] = {}
+
+    def _catch_up(self) -> None:
+        for signal in self.log.after(self._position):
+            if signal.kind in _THREAD_KINDS:
+                self._take(signal)
+            else:
+                self._others[signal.kind][signal.subject].append(signal)
+        self._position = self.log.head
+
+    def _take(self, signal: Signal) -> None:
+        item = self._items.setdefault(signal.subject, Item(signal.subject))
+        if signal.kind == "issue" and item.opening is None:
+            self._issues.append(item)
+        item.take(signal)
+        by_author = item.opening is not None and signal.actor == item.opening.actor
+        if "duplicate_of" in signal.facts and (signal.by_maintainer or by_author):
+            item.duplicate_of = signal
+        if signal.by_maintainer:
+            for subject in (thread_subject(signal.repo, number) for number in signal.refs):
+                self._items.setdefault(subject, Item(subject)).reactions.append(signal)
+
+    def item(self, subject: str) -> Item | None:
+        self._catch_up()
+        return self._items.get(subject)
+
+    def issues(self, since: datetime | None = None) -> list[Item]:
+        """The issues whose opening has been read, in arrival order."""
+        self._catch_up()
+        return [item for item in self._issues if since is None or item.opened.at >= since]
+
+    def histories(self, kind: str) -> list[list[Signal]]:
+        """For each workflow, milestone, alert and so on, its signals in arrival order."""
+        self._catch_up()
+        return list(self._others[kind].values())
+
+    def latest(self, kind: str) -> list[Signal]:
+        return [history[-1] for history in self.histories(kind)]
+
+    @property
+    def index(self) -> Index:
+        self._catch_up()
+        self._index = self._index or Index()
+        if new := self._issues[self._indexed :]:
+            self._index.add([(item.subject, item.title, item.opened.excerpt) for item in new])
+            self._indexed = len(self._issues)
+        return self._index
+
+    def related(self, item: Item) -> list[Match]:
+        """Earlier issues of the same repository, most alike first."""
+        if item.subject not in self._related and item.subject in self.index:
+            opened = item.opened
+
+            def earlier(subject: str) -> bool:
+                other = self._items[subject].opened
+                return other.repo == opened.repo and (other.at, other.number) < (opened.at, opened.number)
+
+            found = self.index.similar(item.subject, earlier)[:10]
+            self._related[item.subject] = [Match(self._items[subject], score) for subject, score in found]
+        return self._related.get(item.subject, [])
+
+    def label(self, signal: Signal) -> str:
+        """How a person refers to what the signal is about."""
+        if signal.kind in _THREAD_KINDS:
+            return f"{'' if signal.repo in (self.project, LOCAL) else signal.repo}#{signal.number}"
+        if signal.kind in ("commit", "revert"):
+            return str(signal.facts["sha"])[:7]
+        if signal.kind in ("run", "alert"):
+            return f"{signal.kind} {signal.number}"
+        return f"{signal.facts['path']}:{signal.facts['line']}" if signal.kind == "todo" else signal.title
+
+    def cite(self, signal: Signal, note: str = "") -> Evidence:
+        return Evidence.of(signal, self.label(signal), note or signal.title)
+
+    def cite_item(self, item: Item) -> Evidence:
+        return self.cite(item.opened, item.title + " (closed)" * item.closed)

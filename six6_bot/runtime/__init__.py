@@ -1,0 +1,1 @@
+"""One run, the outbox, recovery and replay."""

@@ -1,0 +1,206 @@
+"""One run. Every workflow and every command does this same run, so any of them catches up for the others."""
+
+import random
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from six6_bot.agent.loop import Agent
+from six6_bot.modules import Context, Module, Reach, autoloop, memory, monitor, tick
+from six6_bot.protocol.errors import LostRace, Notice, NotRecorded, Six6Error
+from six6_bot.protocol.findings import Thought
+from six6_bot.protocol.outbox import Write
+from six6_bot.protocol.ports import Deadline, Keeper, Tracker
+from six6_bot.protocol.settings import Settings
+from six6_bot.recall.world import World
+from six6_bot.runtime import claims, delivery, recovery, sensing
+from six6_bot.senses.reading import Sense
+from six6_bot.store import daily_log
+from six6_bot.store.disk import Store
+from six6_bot.store.files import CURSORS, DECISIONS, OUTBOX, README
+from six6_bot.store.signal_log import SignalLog
+from six6_bot.text.phrases import count
+from six6_bot.views.brief import compose
+from six6_bot.views.log import commit_message, log_line
+
+_THINKERS: dict[str, Module] = {"tick": tick.run, "autoloop": autoloop.run}
+_MOST_PASSES = 4
+_MOST_RACES = 6
+_SENSING_SHARE = 0.4
+_OUR_README = "<!-- six6 rewrites this page after every change. -->"
+
+
+@dataclass
+class Run:
+    store: Store
+    keeper: Keeper
+    tracker: Tracker
+    senses: Sequence[Sense]
+    agent: Agent
+    settings: Settings
+    reach: Reach
+    now: datetime
+    deadline: Deadline
+    forced: str = ""
+    can_post: bool = True
+    public: bool = False
+    known: Sequence[Notice] = ()
+    """What was noticed while the run was being set up."""
+    world: World | None = None
+    """A replay keeps one world for all of its runs."""
+    subjects: list[str] = field(default_factory=list)
+    """The subject of each commit that was made."""
+
+    def execute(self) -> list[Notice]:
+        """The caller holds the lock."""
+        claimed = self._until_published(self._think)
+        if claimed:
+            thought_so_far, context = list(self.subjects), self._context
+            outcomes = delivery.deliver(context, self.tracker, claimed, self.deadline)
+            self.known = [n for n in context.notices if n.source != "outbox"] + delivery.notices(outcomes)
+            try:
+                self._until_published(lambda: self._report(outcomes), thought_so_far, refresh_first=False)
+            except NotRecorded as error:
+                remedy = "The next run finds what was posted by its marker, and repeats nothing."
+                raise Six6Error(f"The receipts could not be recorded. {error.message}", remedy) from None
+        return list(dict.fromkeys(self._context.notices))
+
+    def _until_published(
+        self, work: Callable[[], list[Write]], subjects: Sequence[str] = (), *, refresh_first: bool = True
+    ) -> list[Write]:
+        """The push is the compare-and-swap. The loser of a race starts again from the new head."""
+        races = 0
+        while True:
+            self.store.rollback()
+            if refresh_first or races:
+                self.keeper.refresh()
+                recovery.check_format(self.store)
+            world = self.world or World(SignalLog(self.store), self.reach.project)
+            self._context = Context(self.now, self.settings, self.store, world, self.agent, self.reach)
+            self._context.notices, self._context.forced = list(self.known), self.forced
+            self._failed: set[str] = set()
+            self.subjects = list(subjects)
+            try:
+                result = work()
+                if self._context.worked:
+                    self.keeper.publish()
+                return result
+            except LostRace:
+                races += 1
+                if races == _MOST_RACES or not self.deadline.left:
+                    raise
+                time.sleep(random.uniform(0, 0.2 * races))
+
+    def _think(self) -> list[Write]:
+        context = self._context
+        self._step("recovery", lambda _: recovery.recover(self.store, self.keeper, self.now), vital=True)
+        if self.public and CURSORS.load(self.store).holds_private:
+            raise Six6Error(
+                "This repository is public now, and its state branch holds private evidence",
+                "Make it private again, or delete the branch six6-state and the bot's Issues about alerts.",
+            )
+        self.agent.open(self.store, self._publish_reservation)
+        self._step("outbox", lambda context: delivery.settle_claims(context, self.tracker))
+        share = self.deadline.share(_SENSING_SHARE)
+        self._step("senses", lambda context: sensing.sense(context, self.senses, share), vital=True, logged=False)
+        for _ in range(_MOST_PASSES):
+            busy = [self._step(name, module) for name, module in _THINKERS.items() if name not in self._failed]
+            context.forced = ""
+            if not any(busy):
+                break
+        self._step("recovery", lambda _: recovery.quarantine(self.store, context.world.log.damaged, self.now))
+        self._settle_usage()
+        context.notices += self.agent.notices()
+        claimed = self._claim()
+        self._close()
+        return claimed
+
+    def _report(self, outcomes: list[delivery.Outcome]) -> list[Write]:
+        self._step("recovery", lambda _: recovery.recover(self.store, self.keeper, self.now), vital=True)
+        self._step("outbox", lambda context: delivery.record(context, outcomes), vital=True)
+        self._close()
+        return []
+
+    def _step(self, name: str, module: Module, *, vital: bool = False, logged: bool = True) -> bool:
+        """Runs one module as a transaction, and says whether it had a thought."""
+        context = self._context
+        try:
+            thoughts = module(context)
+        except NotRecorded:
+            raise
+        except Exception as error:
+            self.store.rollback()
+            if vital:
+                raise
+            self._failed.add(name)
+            cause = str(error) if isinstance(error, Six6Error) else f"{type(error).__name__}: {error}"
+            context.notices.append(Notice(name, "error", f"{name} failed and was rolled back: {cause}"))
+            return False
+        if not thoughts and not context.worked:
+            self.store.rollback()
+            return False
+        if logged:
+            lines = [log_line(name, thought) for thought in thoughts]
+            daily_log.write_down(self.store, self.now.astimezone(self.settings.zone), lines)
+        self.store.commit()
+        if thoughts:
+            self._record(name, thoughts)
+        return bool(thoughts)
+
+    def _record(self, name: str, thoughts: list[Thought]) -> None:
+        message = commit_message(name, thoughts)
+        self.keeper.record(message, self.now)
+        self.subjects.append(message.partition("\n")[0])
+        self._context.worked.add(name)
+        self._unpublished = True
+
+    def _publish_reservation(self) -> None:
+        """No push, no call."""
+        self.store.commit()
+        self._record("agent", [Thought("Set part of the budget aside, to think with a model")])
+        self.keeper.publish()
+        self._unpublished = False
+
+    def _settle_usage(self) -> None:
+        if lines := self.agent.budget.lines:
+            self.agent.settle(self.store)
+            self.store.commit()
+            if "agent" not in self._context.worked or not self._unpublished:
+                spent = f"{count(len(lines), 'model call')} and {count(sum(line.tokens for line in lines), 'token')}"
+                self._record("agent", [Thought(f"Spent {spent}")])
+
+    def _claim(self) -> list[Write]:
+        context = self._context
+        outbox = OUTBOX.load(self.store)
+        if not self.can_post or not self.deadline.left or all(write.status != "pending" for write in outbox):
+            return []
+        decisions = {decision.id: decision for decision in DECISIONS.load(self.store)}
+        behind = set(CURSORS.load(self.store).started) - context.caught_up
+
+        def is_current(write: Write) -> bool:
+            """Whether this run has seen enough to know that the question still matters."""
+            finding = decisions[write.decision].finding if write.decision in decisions else None
+            return not self._failed and finding is not None and (finding.urgent or finding.repo not in behind)
+
+        claimed = claims.claim(outbox, self.settings, self.now, self.agent.budget.run, is_current)
+        if claimed:
+            OUTBOX.save(self.store, outbox)
+            self.store.commit()
+            if not context.worked:
+                self._record("outbox", [Thought(f"Took up {count(len(claimed), 'write')} that had to wait")])
+        return claimed
+
+    def _close(self) -> None:
+        self._step("monitor", monitor.run)
+        if self._context.worked:
+            self._step("memory", memory.run)
+            self._step("brief", _write_front_page)
+
+
+def _write_front_page(context: Context) -> list[Thought]:
+    """A README that a person wrote, as in a folder brought from elsewhere, is left alone."""
+    if _OUR_README in (context.store.read(README) or _OUR_README):
+        brief = compose(context.store, context.settings, context.now)
+        context.store.write(README, f"{brief.as_markdown()}\n{_OUR_README}\n")
+    return []

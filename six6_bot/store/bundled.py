@@ -1,0 +1,10 @@
+"""The folders that ship with the code: `prompts`, `protocol` and `state`."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent.parent
+
+
+def bundled(folder: str) -> Path:
+    in_wheel = _PACKAGE / "bundled" / folder
+    return in_wheel if in_wheel.is_dir() else _PACKAGE.parent / folder

@@ -1,0 +1,153 @@
+"""The state folder, changed in all-or-nothing steps."""
+
+import codecs
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from six6_bot.protocol.base import digest
+from six6_bot.protocol.errors import Six6Error
+
+CACHE = ".cache"
+
+
+def decode(data: bytes) -> str:
+    """Text as editors save it. Bytes that are not text survive a round trip through `encode`."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace").replace("\r\n", "\n")
+    return data.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
+
+
+def encode(text: str) -> bytes:
+    try:
+        return text.encode("utf-8", "surrogateescape")
+    except UnicodeEncodeError:
+        return text.encode("utf-8", "replace")
+
+
+def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.draft")
+    with draft.open("wb") as file:
+        file.write(data)
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
+    draft.replace(path)
+
+
+class Store:
+    """Writes are staged in memory until `commit`, so a module that fails leaves nothing behind."""
+
+    def __init__(self, root: Path, *, durable: bool = True) -> None:
+        self.root = root
+        self._durable = durable
+        self._seen: dict[str, bytes | None] = {}
+        self._staged: dict[str, bytes] = {}
+        self._staging = root / CACHE / "staged"
+        self._manifest = self._staging / "manifest.json"
+
+    @contextmanager
+    def locked(self, seconds: float) -> Iterator[None]:
+        (self.root / CACHE).mkdir(parents=True, exist_ok=True)
+        lock = FileLock(self.root / CACHE / "lock")
+        try:
+            lock.acquire(timeout=seconds)
+        except Timeout:
+            raise Six6Error(f"Another run is still working in {self.root}", "Try again when it has ended.") from None
+        try:
+            if self._manifest.exists():
+                self._land_all(json.loads(self._manifest.read_bytes()))
+            self.rollback()
+            yield
+        finally:
+            lock.release()
+
+    def read_bytes(self, name: str) -> bytes | None:
+        if name in self._staged:
+            return self._staged[name]
+        if name not in self._seen:
+            try:
+                self._seen[name] = (self.root / name).read_bytes()
+            except FileNotFoundError:
+                self._seen[name] = None
+        return self._seen[name]
+
+    def exists(self, name: str) -> bool:
+        return self.read_bytes(name) is not None
+
+    def read(self, name: str) -> str:
+        return decode(self.read_bytes(name) or b"")
+
+    def names(self, pattern: str) -> list[str]:
+        """Committed files only."""
+        return sorted(path.relative_to(self.root).as_posix() for path in self.root.glob(pattern))
+
+    def write(self, name: str, content: str | bytes) -> None:
+        data = encode(content) if isinstance(content, str) else content
+        if data != self.read_bytes(name):
+            self._staged[name] = data
+
+    def append(self, name: str, lines: list[str]) -> None:
+        if lines:
+            text = self.read(name)
+            self.write(name, text + "\n" * bool(text and not text.endswith("\n")) + "\n".join(lines) + "\n")
+
+    def rollback(self) -> None:
+        self._seen, self._staged = {}, {}
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """Holds the staged work back, so that something else can be committed first."""
+        held = self._seen, self._staged
+        self.rollback()
+        try:
+            yield
+        finally:
+            self._seen, self._staged = held
+
+    def commit(self) -> None:
+        """Once the manifest is on disk the step is decided: after a kill, the next lock finishes it."""
+        if not self._staged:
+            return
+        manifest = []
+        for index, (name, data) in enumerate(self._staged.items()):
+            write_atomically(self._staging / str(index), data, durable=self._durable)
+            seen = self._seen[name] or b""
+            manifest.append((name, len(seen), digest(seen.hex())))
+        write_atomically(self._manifest, json.dumps(manifest).encode(), durable=self._durable)
+        self._land_all(manifest)
+        self.rollback()
+
+    def _land_all(self, manifest: list[tuple[str, int, str]]) -> None:
+        for index, (name, size, fingerprint) in enumerate(manifest):
+            if (draft := self._staging / str(index)).exists():
+                self._land(draft, self.root / name, size, fingerprint)
+        self._manifest.unlink()
+
+    def _land(self, draft: Path, target: Path, size: int, fingerprint: str) -> None:
+        """Other programs append without the lock, so what reached the file since it was read is carried over."""
+        if not target.exists():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            draft.replace(target)
+            return
+        with target.open("rb") as old:
+            current = old.read()
+            intact = digest(current[:size].hex()) == fingerprint
+            if not intact or (len(current) > size and target.suffix == ".json"):
+                kept = self.root / "deadletter" / f"{target.name}.edited-during-run-{digest(current.hex(), length=8)}"
+                write_atomically(kept, current)
+            else:
+                _extend(draft, current[size:])
+            draft.replace(target)
+            _extend(target, old.read())
+
+
+def _extend(path: Path, data: bytes) -> None:
+    if data:
+        with path.open("ab") as file:
+            file.write(data)

@@ -1,0 +1,1 @@
+"""Redaction, wording, and making outside text inert."""

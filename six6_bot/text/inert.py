@@ -1,0 +1,53 @@
+"""Makes outside text harmless in each place where it can end up."""
+
+import re
+
+from six6_bot.text.redact import redact
+
+_BREAK = "\u200b"
+_CONTROL = re.compile(
+    r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
+)
+_LIVE = re.compile(r"@(?=\w)|#(?=\d)|\bGH-(?=\d)|:(?=//)|\bwww(?=\.)|<(?=!--)|\bgithub(?=\.com/)", re.IGNORECASE)
+_MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|^[#+-](?=[ #])")
+_THREAD_URL = re.compile(r"/(?:issues|pull|discussions)/\d+")
+_GITHUB = "https://github.com/"
+
+
+def printable(text: str) -> str:
+    """For a terminal or an Actions log: no secret, control character or workflow command."""
+    text = redact(_CONTROL.sub("", text))
+    # A visible space, because the runner's string comparison can skip zero-width characters.
+    return re.sub(r"(?m)^([\s\u200b]*):(?=:)", r"\1: ", text).replace("##[", "## [")
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def silent(text: str) -> str:
+    """One line that mentions nobody, refers to no thread, links nowhere and forges no marker."""
+    return _LIVE.sub(rf"\g<0>{_BREAK}", one_line(text))
+
+
+def headline(text: str) -> str:
+    """For a commit message or an Issue's title, where `#12` cannot be made a link of our choosing."""
+    return silent(re.sub(r"(\w?)#(?=\d)", lambda found: f"{found[1]} issue " if found[1] else "issue ", text))
+
+
+def markdown(text: str) -> str:
+    """One line that renders as itself."""
+    escaped = _MARKUP.sub(r"\\\g<0>", silent(text))
+    return escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def link_target(url: str) -> str:
+    """The address if it is safe inside a Markdown link, else nothing."""
+    return url if re.fullmatch(r"https?://[^\s<>()\[\]`\"\\]+", url) else ""
+
+
+def without_trail(url: str) -> str:
+    """An address that leaves no "mentioned this" on its thread, or nothing where the host has no such form."""
+    if not _THREAD_URL.search(url):
+        return url
+    return "https://redirect.github.com/" + url.removeprefix(_GITHUB) if url.startswith(_GITHUB) else ""

@@ -1,0 +1,34 @@
+"""Renders the texts in `six6_bot/templates`."""
+
+import re
+from functools import cache
+
+from jinja2 import PackageLoader, StrictUndefined
+from jinja2.sandbox import SandboxedEnvironment
+
+from six6_bot.text import inert, phrases
+
+
+@cache
+def _environment() -> SandboxedEnvironment:
+    environment = SandboxedEnvironment(
+        loader=PackageLoader("six6_bot"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(
+        md=inert.markdown,
+        line=inert.one_line,
+        day=phrases.day,
+        counted=phrases.count,
+        listing=phrases.listing,
+        sentence=phrases.sentence,
+    )
+    return environment
+
+
+def render(template: str, /, **values: object) -> str:
+    text = _environment().get_template(template + ".jinja").render(values)
+    return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"

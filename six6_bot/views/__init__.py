@@ -1,0 +1,1 @@
+"""What a person reads. Views read the files and own none."""

@@ -1,0 +1,176 @@
+"""The brief: what to decide, what has been dropped, what keeps recurring and what is coming."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from six6_bot.protocol.base import time_of
+from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.findings import Evidence, Finding, Origin
+from six6_bot.protocol.health import Check
+from six6_bot.protocol.settings import Settings
+from six6_bot.recall.refusals import earlier_decision, is_muted
+from six6_bot.store.disk import Store
+from six6_bot.store.files import DECISIONS, FINDINGS, HEALTH, OUTBOX
+from six6_bot.text.inert import printable
+from six6_bot.text.phrases import count, day, sentence, span
+from six6_bot.text.templates import render
+from six6_bot.views.links import Links
+
+
+@dataclass(frozen=True)
+class Heading:
+    title: str
+    rules: tuple[str, ...]
+    room: int
+    """How many lines are shown. Faults that are urgent or severe are shown however many there are."""
+    counted_as: tuple[str, str] | None = None
+
+
+_HEADINGS = (
+    Heading("Broken", ("ci", "alert"), 3, ("fault", "faults")),
+    Heading("No maintainer has replied", ("report",), 5, ("report waiting", "reports waiting")),
+    Heading("Keeps coming back", ("recurring",), 3, ("recurring trouble", "recurring troubles")),
+    Heading("Stirring", ("surge", "revert"), 3),
+    Heading("Coming", ("milestone", "todo"), 5, ("date to watch", "dates to watch")),
+    Heading("A model also noticed", ("idea",), 3),
+)
+_FRESH = timedelta(days=14)
+
+
+@dataclass(frozen=True)
+class Line:
+    id: str
+    text: str
+    evidence: list[Evidence]
+    origin: Origin
+    note: str = ""
+    remark: str = ""
+    decision: Decision | None = None
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    lines: list[Line]
+    more: int = 0
+
+
+@dataclass
+class Brief:
+    project: str
+    date: str
+    read_up_to: str
+    models: list[str]
+    checks: list[Check]
+    sections: list[Section] = field(default_factory=list)
+    tally: list[str] = field(default_factory=list)
+
+    @property
+    def headline(self) -> str:
+        return f"{self.project}, {self.date}: {', '.join(self.tally) or 'nothing needs you'}"
+
+    def as_markdown(self) -> str:
+        return render("brief.md", brief=self, links=Links.for_file())
+
+    def as_text(self, command: str, folder: str, flag: str) -> str:
+        """The arguments say how this user reaches this mind, so that the way to answer can be pasted."""
+        return printable(render("brief.txt", brief=self, command=command, folder=folder, flag=flag))
+
+    def as_data(self) -> dict[str, object]:
+        sections = {
+            section.title: [
+                {"id": line.id, "text": line.text, "note": line.note, "origin": line.origin}
+                | {
+                    "links": [
+                        url for url in [line.decision and line.decision.url, *(e.url for e in line.evidence)] if url
+                    ]
+                }
+                for line in section.lines
+            ]
+            for section in self.sections
+        }
+        checks = [check.as_data() for check in self.checks]
+        return {"headline": self.headline, "sections": sections, "models": self.models, "checks": checks}
+
+
+def compose(store: Store, settings: Settings, now: datetime, *, just_read: bool = True) -> Brief:
+    findings, decisions, health = FINDINGS.load(store), DECISIONS.load(store), HEALTH.load(store)
+    local_now = now.astimezone(settings.zone)
+    read_at = now if just_read else time_of(health.updated_at)
+    brief = Brief(
+        project=findings.project.rpartition("/")[2] or "six6",
+        date=f"{local_now:%A} {day(local_now)}",
+        read_up_to=f"{day(local := read_at.astimezone(settings.zone))}, {local:%H:%M %Z}" if read_at else "",
+        models=health.models,
+        checks=health.own_checks(),
+    )
+    asked = [d for d in decisions if d.pending and not (d.snoozed_until and d.snoozed_until > now)]
+    if asked:
+        held = {write.decision for write in OUTBOX.load(store) if write.error or write.status == "claimed"}
+        asked.sort(
+            key=lambda decision: (
+                decision.status != "open",
+                -decision.finding.importance,
+                -decision.raised_at.timestamp(),
+            )
+        )
+        lines = [_question(d, findings.get(d.id) or d.finding, settings, now, stuck=d.id in held) for d in asked]
+        brief.sections.append(Section("Decide", lines))
+        brief.tally.append(count(len(asked), "decision"))
+    shown = [finding for finding in findings.open if _is_shown(finding, decisions, now)]
+    for heading in _HEADINGS:
+        found = sorted((f for f in shown if f.rule in heading.rules), key=lambda finding: _rank(finding, now))
+        listed = [f for place, f in enumerate(found) if place < heading.room or f.urgent or f.severe]
+        if listed:
+            lines = [_line(finding, decisions, settings, now) for finding in listed]
+            brief.sections.append(Section(heading.title, lines, len(found) - len(listed)))
+            brief.tally += [count(len(found), *heading.counted_as)] if heading.counted_as else []
+    return brief
+
+
+def _is_shown(finding: Finding, decisions: list[Decision], now: datetime) -> bool:
+    """What is being asked stands under "Decide". What was answered goes, unless it is urgent and still broken."""
+    if is_muted(finding, decisions) or (finding.fades and finding.fades <= now):
+        return False
+    decision = earlier_decision(finding, decisions)
+    return decision is None or not (decision.pending or (decision.answer and not finding.urgent))
+
+
+def _rank(finding: Finding, now: datetime) -> tuple[object, ...]:
+    """Recent faults lead, so that one that was just dropped is not buried under those long known."""
+    stale = finding.rule == "report" and now - finding.since > _FRESH
+    return not finding.severe, stale, finding.due or now, -finding.importance, now - finding.since
+
+
+def _question(decision: Decision, finding: Finding, settings: Settings, now: datetime, *, stuck: bool) -> Line:
+    notes = [_age(finding, now) if finding.rule == "report" else ""]
+    if decision.expires_at:
+        notes.append(f"answer by {day(decision.expires_at.astimezone(settings.zone))}")
+    else:
+        notes.append("not posted yet" if stuck else "no Issue yet, to spare your attention")
+    detail = f" {sentence(finding.summary)}" if finding.rule == "ci" else ""
+    detail += f" {count(len(finding.anchors), 'report')} so far." if finding.rule == "recurring" else ""
+    return Line(
+        decision.id, decision.question + detail, finding.evidence, finding.origin, _joined(notes), decision=decision
+    )
+
+
+def _line(finding: Finding, decisions: list[Decision], settings: Settings, now: datetime) -> Line:
+    notes = [str(finding.facts.get("kind", "")), _age(finding, now)] if finding.rule == "report" else []
+    if finding.rule == "todo" and finding.due:
+        today, due = (moment.astimezone(settings.zone).date() for moment in (now, finding.due))
+        notes.append(
+            "today" if due == today else f"in {span(due - today)}" if due > today else f"{span(today - due)} ago"
+        )
+    decision = earlier_decision(finding, decisions)
+    if decision and decision.answer:
+        notes.append(f"decided on {day(decision.answer.at.astimezone(settings.zone))}: {decision.outcome}")
+    return Line(finding.id, sentence(finding.summary), finding.evidence, finding.origin, _joined(notes), finding.remark)
+
+
+def _age(finding: Finding, now: datetime) -> str:
+    return span(now - finding.since)
+
+
+def _joined(notes: list[str]) -> str:
+    return ", ".join(filter(None, notes))
