@@ -130,6 +130,11 @@ class GitHub:
             return self._marked(self._all(Comment, f"{_path(action)}/comments", since=_utc(since)), write_id)
         return Receipt(at=self._now, number=issue.number, url=issue.html_url) if issue.shows(action) else None
 
+    def is_unclear(self, action: Action, since: datetime) -> bool:
+        if action.verb in ("close", "reopen"):
+            return self._issue(action).may_have_undone(action, since)
+        return action.verb == "rerun"
+
     def perform(self, action: Action) -> Receipt:
         path = _path(action)
         match action.verb:

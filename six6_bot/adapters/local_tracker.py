@@ -62,11 +62,15 @@ class LocalTracker:
                 return Receipt(at=post.created_at, number=post.number, url=post.html_url)
         return None
 
+    def is_unclear(self, action: Action, since: datetime) -> bool:
+        here = action.repo == LOCAL and action.verb != "open_issue"
+        return here and self._issue(action.number).may_have_undone(action, since)
+
     def perform(self, action: Action) -> Receipt:
         if action.repo != LOCAL:
             fields = action.model_dump(exclude_defaults=True, exclude={"body"})
             _write(_next_file(self.folder / "not-sent"), action.body, **fields, created_at=self.now)
-            return Receipt(at=self.now, number=action.number)
+            return Receipt(at=self.now, number=action.number, sent=False)
         if action.verb == "comment":
             return self.comment(action.number, action.body, _BOT)
         if action.verb == "open_issue":
@@ -145,5 +149,7 @@ def _next_file(folder: Path) -> Path:
 
 def _write(path: Path, body: str, /, **fields: object) -> None:
     post = frontmatter.Post(body)
-    post.metadata.update(fields)
-    write_atomically(path, encode(frontmatter.dumps(post, sort_keys=False) + "\n"))
+    post.metadata.update(
+        {key: value.isoformat() if isinstance(value, datetime) else value for key, value in fields.items()}
+    )
+    write_atomically(path, encode(frontmatter.dumps(post, sort_keys=False, width=1000) + "\n"))

@@ -104,8 +104,8 @@ def _with_progress(playing: Replay, times: list[datetime]) -> None:
 
 def _tell(place: Place, store: Store, report: dict[str, Any], end: datetime) -> None:
     folder = shown(store.root)
-    say(render("replay", **report, folder=folder) + " ")
-    say(compose(store, place.settings, end).as_text(place.command, folder, f" --base-dir {shlex.quote(folder)}"))
+    say(render("replay", **report, folder=folder))
+    say("\n" + compose(store, place.settings, end).as_text(place.command, folder, f" --base-dir {shlex.quote(folder)}"))
 
 
 def _interval(step: str) -> timedelta:
@@ -132,6 +132,8 @@ def _period(place: Place, history: History, first: str, last: str) -> tuple[date
     # A backup made later holds closes long after its last issue, and those would only stretch the replay.
     latest = max(signal.at for signal in history.signals if signal.kind != "closed")
     end = midnight("--to", last, latest) + _DAY
+    if start < place.now < end:
+        end = place.now
     if end <= start:
         raise UsageError(
             "--from is after --to",

@@ -12,6 +12,7 @@ from six6_bot.cli.wiring import Wiring
 from six6_bot.modules.monitor import as_check
 from six6_bot.protocol.errors import Notice, UsageError
 from six6_bot.protocol.signals import LOCAL
+from six6_bot.store.files import OUTBOX
 from six6_bot.text.redact import redact
 from six6_bot.views.brief import compose
 
@@ -43,6 +44,7 @@ def comment(
     with place.locked():
         posted = tracker.comment(number, redact(" ".join(text)), "you")
         before = {reply.id for reply in tracker.comments(LOCAL, posted.at).items}
+        queued = {write.id for write in OUTBOX.load(place.store)}
         run = wiring.run(home, deadline)
         notices = run.execute()
         replies = [
@@ -51,16 +53,22 @@ def comment(
             if reply.id not in before and reply.number == number
         ]
         for reply in replies:
-            say(f"six6 replies: {reply.body.rpartition('<!--')[0].strip()}\n ")
+            say(f"six6 replies: {reply.body.rpartition('<!--')[0].strip()}")
+        if any(
+            write.receipt and not write.receipt.sent for write in OUTBOX.load(place.store) if write.id not in queued
+        ):
+            say(f"This mind is local, so GitHub was not touched: see {shown(tracker.folder / 'not-sent')}.")
         if not replies:
-            say("That is no answer to an open question, so nothing has changed. Try yes, no or an option's number.\n ")
+            say("That is no answer to an open question, so nothing has changed. Try yes, no or an option's number.")
         _finish(place, notices, run.subjects, as_json=False)
 
 
 def _finish(place: Place, notices: list[Notice], subjects: list[str], *, as_json: bool) -> None:
     for subject in subjects:
         aside(subject)
-    errors = dict.fromkeys(str(notice) for notice in notices if notice.level == "error")
+    said = dict.fromkeys(str(notice) for notice in notices if notice.level == "error")
+    # One missing permission stops a sense and a write alike, and is told once.
+    errors = [error for error in said if not any(other.endswith(f": {error}") for other in said)]
     brief = compose(place.store, place.settings, place.now)
     brief.checks = list({str(notice): as_check(notice) for notice in notices}.values())
     if summary := place.variable("GITHUB_STEP_SUMMARY"):

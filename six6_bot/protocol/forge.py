@@ -1,6 +1,7 @@
 """The parts of GitHub's payloads that the bot reads. The local tracker and a backup give the same shapes."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict, model_validator
@@ -71,6 +72,12 @@ class Issue(Post):
         people = {user.login.lower() for user in self.assignees}
         missing = [label for label in action.labels if label.lower() not in labels]
         return missing + [login for login in action.assignees if login.lower() not in people]
+
+    def may_have_undone(self, action: Action, since: datetime) -> bool:
+        """Whether this could be the look of an action that worked and that somebody then took back."""
+        if action.verb == "close":
+            return self.state_reason == "reopened"
+        return action.verb == "reopen" and (self.closed_at is None or self.closed_at >= since)
 
     def shows(self, action: Action) -> bool:
         """Whether a change that carries no marker is already in effect."""

@@ -48,6 +48,9 @@ class Tracker(Protocol):
     def find(self, action: Action, write_id: str, since: datetime) -> Receipt | None:
         """The receipt, if the world already shows this action."""
 
+    def is_unclear(self, action: Action, since: datetime) -> bool:
+        """For an action that was claimed and is not to be seen: whether it may have happened all the same."""
+
     def perform(self, action: Action) -> Receipt:
         """Tries exactly once."""
 

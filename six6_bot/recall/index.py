@@ -16,13 +16,15 @@ _RARE_AT_LEAST = 8
 
 class Index:
     def __init__(self) -> None:
-        self._database = sqlite3.connect(":memory:")
+        # The garbage collector may close it from any thread.
+        self._database = sqlite3.connect(":memory:", check_same_thread=False)
         self._database.execute("""CREATE VIRTUAL TABLE docs USING fts5(terms, tokenize="ascii tokenchars '_'")""")
         self._keys: list[str] = []
         self._counts: dict[str, Counter[str]] = {}
         self._titles: dict[str, set[str]] = {}
         self._frequency: Counter[str] = Counter()
         self._vectors: dict[str, dict[str, float]] = {}
+        self._scores: dict[tuple[str, str], float] = {}
 
     def __del__(self) -> None:
         self._database.close()
@@ -34,9 +36,8 @@ class Index:
         """Takes a key, a title and a body for each."""
         terms(" ".join(f"{title} {body}" for _, title, body in documents))  # Stems all the new words in one go.
         for key, title, body in documents:
-            heading = terms(title)
-            found = heading * _TITLE_WEIGHT + terms(body)
-            self._titles[key] = set(heading)
+            found = terms(title) * _TITLE_WEIGHT + terms(body)
+            self._titles[key] = set(terms(title, parts=False))
             self._database.execute("INSERT INTO docs(rowid, terms) VALUES (?, ?)", (len(self._keys), " ".join(found)))
             self._keys.append(key)
             self._counts[key] = Counter(found)
@@ -49,8 +50,8 @@ class Index:
     def title_terms(self, key: str) -> set[str]:
         return self._titles[key]
 
-    def all_terms(self, key: str) -> set[str]:
-        return set(self._counts[key])
+    def has_term(self, key: str, term: str) -> bool:
+        return term in self._counts[key]
 
     def vector(self, key: str) -> dict[str, float]:
         if key not in self._vectors:
@@ -64,8 +65,11 @@ class Index:
         return self._vectors[key]
 
     def similarity(self, one: str, other: str) -> float:
-        left, right = self.vector(one), self.vector(other)
-        return sum(left[term] * right[term] for term in sorted(left.keys() & right.keys()))
+        """The cosine, as it was when first asked for: one more document barely moves it."""
+        if (one, other) not in self._scores:
+            left, right = self.vector(one), self.vector(other)
+            self._scores[one, other] = math.fsum(left[term] * right[term] for term in left.keys() & right.keys())
+        return self._scores[one, other]
 
     def similar(self, key: str, accept: Callable[[str], bool]) -> list[tuple[str, float]]:
         """Accepted keys with their cosine similarity, best first."""

@@ -17,21 +17,21 @@ _STOP_WORDS = frozenset(
 _stems: dict[str, str] = {}
 
 
-def words(text: str) -> list[str]:
+def words(text: str, *, parts: bool = True) -> list[str]:
     """An identifier counts whole and in its parts. Scripts that have no spaces are cut into overlapping pairs."""
     found: list[str] = []
     for token in _TOKEN.findall(_URL.sub(" ", text).casefold()):
         if not token.isascii() and re.match(f"[{_CJK}]", token):
             found += [token[start : start + 2] for start in range(max(1, len(token) - 1))]
         elif "_" in (name := token.strip("_")):
-            found += [name, *name.split("_")]
+            found += [name, *name.split("_")] if parts else [name]
         else:
             found.append(name)
     return [word for word in found if word and word not in _STOP_WORDS]
 
 
-def terms(text: str) -> list[str]:
-    found = words(text)
+def terms(text: str, *, parts: bool = True) -> list[str]:
+    found = words(text, parts=parts)
     if unknown := [word for word in set(found) if word not in _stems]:
         _learn_stems(unknown)
     return [_stems[word] for word in found]

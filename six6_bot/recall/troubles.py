@@ -1,38 +1,77 @@
 """Which reports are about one and the same trouble.
 
 No single signal is enough: "duplicate of" comments are rare, a shared name gives a topic, and similarity alone gives
-bags. So two reports are linked by a maintainer's word, or by similar text together with titles that agree.
+bags. So similar text must come with titles that agree, and a group must show that it is a repeated cost.
 """
 
+from collections.abc import Iterable
 from datetime import timedelta
+from functools import cache
 from itertools import combinations
 
-from six6_bot.protocol.signals import thread_subject
+from six6_bot.recall.severity import severity_of
+from six6_bot.recall.terms import terms
 from six6_bot.recall.world import Item, World
 
-_SIMILAR = 0.28
-_CLOSE = 0.42
-_SHARED_TITLE_TERMS = 3
+_SIMILAR = 0.27
+_VERY_SIMILAR = 0.5
+_SHARED_WORDS = 3
+_NO_TIME_FOR_A_FIX = timedelta(hours=1)
+_ANY_FAULT = "bug issue problem error throw raise fail failure wrong incorrect broken work cause crash assertion"
+"""Words that say only that something is amiss."""
 
 
-def original_of(world: World, item: Item) -> Item | None:
-    """The issue that this one was called a duplicate of."""
-    if item.duplicate_of is None:
-        return None
-    original = world.item(thread_subject(item.duplicate_of.repo, int(item.duplicate_of.facts["duplicate_of"])))
-    return original if original and original is not item and original.subject in world.index else None
+@cache
+def _empty_terms() -> frozenset[str]:
+    return frozenset(terms(_ANY_FAULT))
+
+
+def _subject_terms(world: World, item: Item) -> set[str]:
+    return world.index.title_terms(item.subject) - _empty_terms()
+
+
+def turned_away(item: Item) -> bool:
+    """A maintainer spent time on it, and nothing was changed for it."""
+    if item.duplicate_of:
+        return True
+    closing = item.last_state
+    if closing is None or not item.closed:
+        return False
+    return closing.state in ("duplicate", "not_planned") or closing.at - item.opened.at <= _NO_TIME_FOR_A_FIX
+
+
+def _crashes(item: Item) -> bool:
+    severity = severity_of(item)
+    return severity is not None and severity.kind == "a crash"
+
+
+def same_crash(world: World, one: Item, other: Item) -> bool:
+    """Both crash, and the title of one has a rare name from the other, which is mostly the function at fault."""
+    index = world.index
+    return (
+        _crashes(one)
+        and _crashes(other)
+        and any(
+            "_" in term and index.is_rare(term) and index.has_term(second.subject, term)
+            for first, second in ((one, other), (other, one))
+            for term in index.title_terms(first.subject)
+        )
+    )
 
 
 def alike(world: World, one: Item, other: Item) -> bool:
-    if original_of(world, one) is other or original_of(world, other) is one:
+    if world.original_of(one) is other or world.original_of(other) is one:
         return True
     index = world.index
     score = index.similarity(one.subject, other.subject)
     if score < _SIMILAR:
         return False
-    shared = {term for term in index.title_terms(one.subject) & index.title_terms(other.subject) if not term.isdigit()}
-    rare = {term for term in shared if index.is_rare(term)}
-    return len(shared) >= _SHARED_TITLE_TERMS or (bool(rare) and (len(shared) > 1 or score >= _CLOSE))
+    shared = _subject_terms(world, one) & _subject_terms(world, other)
+    # A name from the code says where two reports are, and only plain words say that the same thing happens there.
+    words = [term for term in shared if "_" not in term and not term.isdigit()]
+    enough = 1 if turned_away(one) and turned_away(other) else 2 if score >= _VERY_SIMILAR else _SHARED_WORDS
+    distinctive = len(words) >= 2 and any(map(index.is_rare, words))
+    return len(words) >= enough or distinctive or same_crash(world, one, other)
 
 
 def seen_before(world: World, item: Item) -> list[Item]:
@@ -40,23 +79,57 @@ def seen_before(world: World, item: Item) -> list[Item]:
     return [match.item for match in world.related(item) if alike(world, item, match.item)]
 
 
-def trouble_around(world: World, item: Item, within: timedelta) -> list[Item]:
-    """The item and the earlier reports that hang together with it, oldest first.
+def trouble_around(world: World, item: Item, within: timedelta) -> set[Item]:
+    """The item and the reports that hang together with it.
 
-    A report counts if a maintainer tied it to the item's original, or if it is in a triangle of links with the item.
+    A report counts if it was tied to the item's original, or if it is in a triangle of links with the item.
     A chain of pairs would drift from one trouble to the next.
     """
-    original = original_of(world, item)
-    root = original or item
-    near = [other for other in world.issues(item.opened.at - within) if other.duplicate_of]
-    members = {item, root, *(other for other in near if original_of(world, other) is root)}
-    linked = [other for other in seen_before(world, item) if other.opened.at >= item.opened.at - within]
+    earliest, root = item.opened.at - within, world.original_of(item) or item
+    members = {item, root, *(other for other in world.duplicates_of(root) if other.opened.at >= earliest)}
+    linked = [other for other in seen_before(world, item) if other.opened.at >= earliest]
     for one, other in combinations(linked, 2):
-        if alike(world, one, other):
+        if alike(world, one, other) and _is_repeated_cost(world, [item, one, other]):
             members |= {one, other}
-    return sorted(members, key=lambda member: (member.opened.at, member.subject))
+    return members
 
 
-def reporters(items: list[Item]) -> set[str]:
+def _is_repeated_cost(world: World, three: list[Item]) -> bool:
+    """Three bugs in one component are alike too, but each is fixed for itself and they describe different things."""
+    pairs = list(combinations(three, 2))
+    return (
+        sum(map(turned_away, three)) >= 2
+        or all(same_crash(world, one, other) for one, other in pairs)
+        or all(_titles_mostly_agree(world, one, other) for one, other in pairs)
+    )
+
+
+def _titles_mostly_agree(world: World, one: Item, other: Item) -> bool:
+    left, right = _subject_terms(world, one), _subject_terms(world, other)
+    return 2 * len(left & right) > min(len(left), len(right))
+
+
+def troubles(world: World, items: list[Item], within: timedelta, people: int) -> list[list[Item]]:
+    """The troubles that these items belong to and that enough people have reported, each oldest first."""
+    found: list[set[Item]] = []
+    for item in items:
+        if item.opened.trust == "outsider" and len(reporters(members := trouble_around(world, item, within))) >= people:
+            members = members.union(*(trouble_around(world, member, within) for member in members))
+            overlapping = [trouble for trouble in found if trouble & members]
+            found = [trouble for trouble in found if trouble not in overlapping] + [members.union(*overlapping)]
+    return [sorted(trouble, key=lambda item: (item.opened.at, item.subject)) for trouble in found]
+
+
+def central(world: World, items: list[Item]) -> Item:
+    """The report that the others were pointed to, or else the one most like the rest."""
+
+    def weight(item: Item) -> tuple[int, float]:
+        pointers = sum(world.original_of(other) is item for other in items)
+        return pointers, sum(world.index.similarity(item.subject, other.subject) for other in items)
+
+    return max(items, key=weight)
+
+
+def reporters(items: Iterable[Item]) -> set[str]:
     """A maintainer who files three related issues is planning, not suffering."""
     return {item.opened.actor for item in items if item.opened.trust == "outsider"}

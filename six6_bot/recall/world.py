@@ -1,5 +1,6 @@
 """The present state of things, folded from the signals."""
 
+from bisect import bisect_left, insort
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -33,13 +34,17 @@ class Item:
     last_state: Signal | None = None
     signals: list[Signal] = field(default_factory=list)
     reactions: list[Signal] = field(default_factory=list)
-    duplicate_of: Signal | None = None
+    duplicate_of: str = ""
 
     @property
     def opened(self) -> Signal:
         if self.opening is None:
             raise LookupError(f"{self.subject} has not been read yet")
         return self.opening
+
+    @property
+    def is_issue(self) -> bool:
+        return self.opening is not None and self.opening.kind == "issue"
 
     @property
     def closed(self) -> bool:
@@ -72,6 +77,10 @@ class Match:
     score: float
 
 
+def _opened_at(item: Item) -> datetime:
+    return item.opened.at
+
+
 class World:
     """Catches up with the log whenever it is asked something."""
 
@@ -81,12 +90,16 @@ class World:
         self._position = 0
         self._items: dict[str, Item] = {}
         self._issues: list[Item] = []
+        self._by_age: list[Item] = []
+        self._duplicates: dict[str, list[Item]] = defaultdict(list)
         self._others: dict[str, dict[str, list[Signal]]] = defaultdict(lambda: defaultdict(list))
         self._index: Index | None = None
         self._indexed = 0
         self._related: dict[str, list[Match]] = {}
 
     def _catch_up(self) -> None:
+        if self._position == self.log.head:
+            return
         for signal in self.log.after(self._position):
             if signal.kind in _THREAD_KINDS:
                 self._take(signal)
@@ -96,12 +109,15 @@ class World:
 
     def _take(self, signal: Signal) -> None:
         item = self._items.setdefault(signal.subject, Item(signal.subject))
-        if signal.kind == "issue" and item.opening is None:
-            self._issues.append(item)
+        is_new = signal.kind == "issue" and item.opening is None
         item.take(signal)
+        if is_new:
+            self._issues.append(item)
+            insort(self._by_age, item, key=_opened_at)
         by_author = item.opening is not None and signal.actor == item.opening.actor
         if "duplicate_of" in signal.facts and (signal.by_maintainer or by_author):
-            item.duplicate_of = signal
+            item.duplicate_of = thread_subject(signal.repo, int(signal.facts["duplicate_of"]))
+            self._duplicates[item.duplicate_of].append(item)
         if signal.by_maintainer:
             for subject in (thread_subject(signal.repo, number) for number in signal.refs):
                 self._items.setdefault(subject, Item(subject)).reactions.append(signal)
@@ -111,9 +127,18 @@ class World:
         return self._items.get(subject)
 
     def issues(self, since: datetime | None = None) -> list[Item]:
-        """The issues whose opening has been read, in arrival order."""
+        """The issues whose opening has been read, oldest first."""
         self._catch_up()
-        return [item for item in self._issues if since is None or item.opened.at >= since]
+        return self._by_age[bisect_left(self._by_age, since, key=_opened_at) if since else 0 :]
+
+    def original_of(self, item: Item) -> Item | None:
+        """The issue that this one was called a duplicate of."""
+        original = self._items.get(item.duplicate_of)
+        return original if original and original is not item and original.is_issue else None
+
+    def duplicates_of(self, original: Item) -> list[Item]:
+        called = dict.fromkeys(self._duplicates.get(original.subject, []))
+        return [item for item in called if item.is_issue and self.original_of(item) is original]
 
     def histories(self, kind: str) -> list[list[Signal]]:
         """For each workflow, milestone, alert and so on, its signals in arrival order."""

@@ -20,8 +20,7 @@ _LONGEST_TITLE, _LONGEST_BODY = 256, 65_000
 _CLOCK_SKEW = timedelta(days=1)
 _MOST_LOST_ATTEMPTS = 5
 _KEPT_IN_OUTBOX = timedelta(days=30)
-# Somebody may have undone one of these since, and the world then looks as if it never happened.
-_NOT_REPEATED = {"close", "reopen", "rerun"}
+_MARKED = ("open_issue", "comment")
 _DONE = {
     "comment": "Commented on",
     "label": "Labelled",
@@ -76,7 +75,9 @@ def deliver(context: Context, tracker: Tracker, claimed: list[Write], deadline: 
             outcomes.append(Outcome(write.id, "released"))
             continue
         causes = [failures[earlier] for earlier in write.after if earlier in failures]
-        outcome = _attempt(tracker, write, _as_sent(context, write, causes))
+        acknowledgements = (other for other in claimed if write.id in other.after and other.action.verb in _MARKED)
+        proof = None if write.action.verb in _MARKED else next(acknowledgements, None)
+        outcome = _attempt(tracker, write, _as_sent(context, write, causes), proof)
         outcomes.append(outcome)
         if outcome.kind in ("done", "found", "failed"):
             unsettled.discard(write.id)
@@ -89,12 +90,14 @@ def _find(tracker: Tracker, write: Write) -> Receipt | None:
     return tracker.find(write.action, write.id, write.cause_at - _CLOCK_SKEW)
 
 
-def _attempt(tracker: Tracker, write: Write, action: Action) -> Outcome:
+def _attempt(tracker: Tracker, write: Write, action: Action, proof: Write | None) -> Outcome:
+    """`proof` is the comment that acknowledges an unmarked action. After a rollback, it shows that this was done."""
     sent = False
     try:
-        if receipt := _find(tracker, write):
+        if receipt := _find(tracker, write) or (_find(tracker, proof) if proof else None):
             return Outcome(write.id, "found", receipt)
-        if write.lost_attempts >= (1 if action.verb in _NOT_REPEATED else _MOST_LOST_ATTEMPTS):
+        unclear = write.lost_attempts and tracker.is_unclear(write.action, write.queued_at)
+        if unclear or write.lost_attempts >= _MOST_LOST_ATTEMPTS:
             raise Invalid(f"GitHub never confirmed this {action.verb.replace('_', ' ')}, and I will not repeat it")
         sent = True
         return Outcome(write.id, "done", tracker.perform(action))
@@ -114,7 +117,7 @@ def _as_sent(context: Context, write: Write, failures: list[str]) -> Action:
         body = f"{write.body_on_failure}\n{markdown(sentence(failures[0]))}"
     if write.expires_at:
         body = body.replace(EXPIRY, day(write.expires_at.astimezone(context.settings.zone)))
-    if write.action.verb in ("open_issue", "comment"):
+    if write.action.verb in _MARKED:
         body = f"{redact(body)[:_LONGEST_BODY].rstrip()}\n\n{marker(write.id)}"
     return write.action.model_copy(update={"title": shorten(redact(write.action.title), _LONGEST_TITLE), "body": body})
 
@@ -164,10 +167,10 @@ def _apply(write: Write, outcome: Outcome) -> str:
         write.status, write.receipt = "done", outcome.receipt
         if outcome.kind == "found":
             return f"Found already done: {what}"
+        if not outcome.receipt.sent:
+            return f"Not sent without --live, and kept in tracker/not-sent: {what}"
         if action.verb == "open_issue":
-            return (
-                f"Opened #{outcome.receipt.number}: {action.title}" if outcome.receipt.number else f"Would open {what}"
-            )
+            return f"Opened #{outcome.receipt.number}: {action.title}"
         return f"Re-ran {_target(action)}" if action.verb == "rerun" else f"{_DONE[action.verb]} {_target(action)}"
     if outcome.kind == "unknown":
         return f"Not sure that it went through, so the next run looks for {what}"

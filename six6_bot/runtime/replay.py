@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from six6_bot.modules.tick.severity import severity_of
 from six6_bot.protocol.errors import Notice, UsageError
+from six6_bot.recall.severity import severity_of
 from six6_bot.recall.world import World
 from six6_bot.runtime.run import Run
 from six6_bot.store.disk import Store, write_atomically

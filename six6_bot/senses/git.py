@@ -28,7 +28,9 @@ class GitSense:
         with reading.source(self.repo, "git"):
             head = self.checkout.head()
             if head is None:
-                reading.notices.append(Notice("git", "info", "The checkout has no commits yet"))
+                reading.notices.append(
+                    Notice("git", "info", "Commits and TODOs, because the checkout has no commit yet")
+                )
                 return
             cursor = reading.cursor(self.repo, "commits")
             last = cursor.seen.get("head")

@@ -12,9 +12,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from six6_bot.protocol.base import causes
+from six6_bot.protocol.base import causes, time_of
 from six6_bot.protocol.errors import Notice, UsageError
-from six6_bot.protocol.forge import Comment, Event, Issue, Release
+from six6_bot.protocol.forge import Comment, Event, Issue, Milestone, Release
 from six6_bot.protocol.signals import Signal
 from six6_bot.senses import payloads
 from six6_bot.senses.reading import Reading
@@ -27,7 +27,11 @@ class History:
         self.repo = ""
         self.skipped: list[Notice] = []
         signals: list[Signal] = []
-        for path in (path for part in ("issues", "pulls", "releases") for path in sorted(root.glob(f"{part}/*.json"))):
+        for path in (
+            path
+            for part in ("issues", "pulls", "releases", "milestones")
+            for path in sorted(root.glob(f"{part}/*.json"))
+        ):
             try:
                 signals += list(self._signals(json.loads(decode(path.read_bytes())), path.parent.name, root.name))
             except (ValueError, TypeError, AttributeError) as error:
@@ -44,6 +48,12 @@ class History:
         self.repo = repo = self.repo or (named[1] if named else f"backup/{folder_name}")
         if part == "releases":
             yield from filter(None, [payloads.release_signal(repo, Release.model_validate(data))])
+            return
+        if part == "milestones":
+            # Its counts are those of its last update, so that is when it becomes known.
+            milestone, updated = Milestone.model_validate(data), time_of(data.get("updated_at"))
+            if milestone.state == "open" and milestone.due_on and updated:
+                yield payloads.milestone_signal(repo, milestone, updated)
             return
         issue = Issue.model_validate(_dated(data) | ({"pull_request": {}} if part == "pulls" else {}))
         yield payloads.issue_signal(repo, issue, payloads.apparent_trust(issue))

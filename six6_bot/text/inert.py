@@ -8,8 +8,9 @@ _BREAK = "\u200b"
 _CONTROL = re.compile(
     r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
 )
-_LIVE = re.compile(r"@(?=\w)|#(?=\d)|\bGH-(?=\d)|:(?=//)|\bwww(?=\.)|<(?=!--)|\bgithub(?=\.com/)", re.IGNORECASE)
+_LIVE = re.compile(r"@(?=\w)|#(?=\d)|GH-(?=\d)|:(?=//)|\bwww(?=\.)|<(?=!--)|\bgithub(?=\.com/)", re.IGNORECASE)
 _MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|^[#+-](?=[ #])")
+_CODE = re.compile(r"(?<!`)`([^`]+)`(?!`)")
 _THREAD_URL = re.compile(r"/(?:issues|pull|discussions)/\d+")
 _GITHUB = "https://github.com/"
 
@@ -37,7 +38,17 @@ def headline(text: str) -> str:
 
 def markdown(text: str) -> str:
     """One line that renders as itself."""
-    escaped = _MARKUP.sub(r"\\\g<0>", silent(text))
+    parts = _CODE.split(silent(text))
+    return "".join(_code(part) if index % 2 else _escaped(part) for index, part in enumerate(parts))
+
+
+def _code(text: str) -> str:
+    """Code stays code only if it would be harmless even where a renderer did not take it for code."""
+    return _escaped(text) if re.search(r"[<>\[\]&\\]", text) else f"`{text}`"
+
+
+def _escaped(text: str) -> str:
+    escaped = _MARKUP.sub(r"\\\g<0>", text)
     return escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 

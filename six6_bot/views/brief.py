@@ -1,5 +1,6 @@
 """The brief: what to decide, what has been dropped, what keeps recurring and what is coming."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -12,7 +13,7 @@ from six6_bot.recall.refusals import earlier_decision, is_muted
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FINDINGS, HEALTH, OUTBOX
 from six6_bot.text.inert import printable
-from six6_bot.text.phrases import count, day, sentence, span
+from six6_bot.text.phrases import count, day, listing, sentence, span
 from six6_bot.text.templates import render
 from six6_bot.views.links import Links
 
@@ -28,13 +29,14 @@ class Heading:
 
 _HEADINGS = (
     Heading("Broken", ("ci", "alert"), 3, ("fault", "faults")),
-    Heading("No maintainer has replied", ("report",), 5, ("report waiting", "reports waiting")),
+    Heading("No maintainer has replied", ("report",), 3, ("report waiting", "reports waiting")),
     Heading("Keeps coming back", ("recurring",), 3, ("recurring trouble", "recurring troubles")),
     Heading("Stirring", ("surge", "revert"), 3),
     Heading("Coming", ("milestone", "todo"), 5, ("date to watch", "dates to watch")),
     Heading("A model also noticed", ("idea",), 3),
 )
-_FRESH = timedelta(days=14)
+_FRESH = timedelta(days=21)
+_FEW = 2
 
 
 @dataclass(frozen=True)
@@ -120,12 +122,26 @@ def compose(store: Store, settings: Settings, now: datetime, *, just_read: bool 
     shown = [finding for finding in findings.open if _is_shown(finding, decisions, now)]
     for heading in _HEADINGS:
         found = sorted((f for f in shown if f.rule in heading.rules), key=lambda finding: _rank(finding, now))
-        listed = [f for place, f in enumerate(found) if place < heading.room or f.urgent or f.severe]
-        if listed:
-            lines = [_line(finding, decisions, settings, now) for finding in listed]
-            brief.sections.append(Section(heading.title, lines, len(found) - len(listed)))
+        if found:
+            brief.sections.append(_section(heading, found, decisions, settings, now))
             brief.tally += [count(len(found), *heading.counted_as)] if heading.counted_as else []
     return brief
+
+
+def _section(
+    heading: Heading, found: list[Finding], decisions: list[Decision], settings: Settings, now: datetime
+) -> Section:
+    """Severe reports that have stood in the brief for weeks share one line, or every morning would read the same."""
+    old = [finding for finding in found if finding.severe and now - finding.since > _FRESH]
+    folded = sorted(old, key=lambda finding: finding.since, reverse=True) if len(old) > _FEW else []
+    rest = [finding for finding in found if finding not in folded]
+    listed = [finding for place, finding in enumerate(rest) if place < heading.room or finding.urgent or finding.severe]
+    lines = [_line(finding, decisions, settings, now) for finding in listed]
+    if folded:
+        evidence = [finding.evidence[0] for finding in folded]
+        text = f"Severe, and waiting for {span(now - folded[0].since)} or more: {listing(e.label for e in evidence)}."
+        lines.append(Line("", text, evidence, "rules"))
+    return Section(heading.title, lines, len(rest) - len(listed))
 
 
 def _is_shown(finding: Finding, decisions: list[Decision], now: datetime) -> bool:
@@ -143,7 +159,7 @@ def _rank(finding: Finding, now: datetime) -> tuple[object, ...]:
 
 
 def _question(decision: Decision, finding: Finding, settings: Settings, now: datetime, *, stuck: bool) -> Line:
-    notes = [_age(finding, now) if finding.rule == "report" else ""]
+    notes = [finding.facts["kind"], f"{_age(finding, now)} without a reply"] if finding.rule == "report" else []
     if decision.expires_at:
         notes.append(f"answer by {day(decision.expires_at.astimezone(settings.zone))}")
     else:
@@ -172,5 +188,5 @@ def _age(finding: Finding, now: datetime) -> str:
     return span(now - finding.since)
 
 
-def _joined(notes: list[str]) -> str:
-    return ", ".join(filter(None, notes))
+def _joined(notes: Sequence[object]) -> str:
+    return ", ".join(str(note) for note in notes if note)

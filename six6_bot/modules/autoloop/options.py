@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from six6_bot.modules import Reach
 from six6_bot.protocol.decisions import Option
-from six6_bot.protocol.findings import Finding
+from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.protocol.outbox import Action
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import headline
@@ -34,6 +34,10 @@ def offer(finding: Finding, reach: Reach) -> Offer:
     return Offer(made.question, [*made.options, _NOTHING])
 
 
+def _named(thread: Evidence, title: str = "") -> str:
+    return f'{thread.label}, "{shorten(title or thread.note, 100).rstrip(".")}"'
+
+
 def _red_ci(finding: Finding, reach: Reach) -> Offer:
     workflows, branch = finding.facts["workflows"], finding.facts["branch"]
     runs, attempts = finding.facts["runs"], finding.facts["attempts"]
@@ -60,9 +64,7 @@ def _red_ci(finding: Finding, reach: Reach) -> Offer:
 
 def _dropped(finding: Finding, reach: Reach) -> Offer:
     report = finding.evidence[0]
-    question = (
-        f"Who takes {report.label}, {finding.facts['kind']} with no reply: {shorten(report.note, 100).rstrip('.?')}?"
-    )
+    question = f"Who takes {_named(report)}?"
     if finding.repo != reach.writable:
         return Offer(question, [_track(finding, reach, f"Look into {report.label}: {report.note}")])
     number, text = report.number or 0, render("posts/holding").strip()
@@ -86,14 +88,14 @@ def _dropped(finding: Finding, reach: Reach) -> Offer:
 
 def _known_issue(finding: Finding, reach: Reach) -> Offer:
     original, title = finding.evidence[0], str(finding.facts["title"])
-    question = f"Post a known-issue notice for {original.label}: {title.rstrip('.?')}?"
+    question = f"Post a known-issue notice for {_named(original, title)}?"
     if finding.repo != reach.writable:
         return Offer(question, [_track(finding, reach, f"Post a known-issue notice for {original.label}")])
     text = render("posts/known_issue", title=title, original=original, links=Links.for_issue(finding.repo)).strip()
     notice = Option(
         effect="write",
         name="Open a known-issue notice",
-        detail="as a new Issue that a search finds",
+        detail="I open an Issue that a search will find, with this text",
         quote=text,
         done="I opened the notice",
         actions=[Action(verb="open_issue", repo=finding.repo, title=headline(f"Known issue: {title}"), body=text)],
@@ -101,7 +103,7 @@ def _known_issue(finding: Finding, reach: Reach) -> Offer:
     reopen = Option(
         effect="write",
         name=f"Reopen {original.label}",
-        detail="so that a search finds it instead",
+        detail="a search will then find the report itself",
         done=f"I reopened {original.label}",
         actions=[Action(verb="reopen", repo=finding.repo, number=original.number or 0)],
     )
@@ -122,7 +124,7 @@ def _labelled(finding: Finding, reach: Reach) -> Offer:
         done="I closed this as not planned",
         actions=[Action(verb="close", repo=finding.repo, number=issue.number or 0, reason="not_planned")],
     )
-    return Offer(f"Go ahead with {issue.label}: {shorten(issue.note, 100).rstrip('.?')}?", [accept, decline])
+    return Offer(f"Go ahead with {_named(issue)}?", [accept, decline])
 
 
 def _other(finding: Finding, reach: Reach) -> Offer:

@@ -84,9 +84,9 @@ def _muse(context: Context, aggregator: Aggregator, ruled: list[Finding], *, urg
 
 
 def _take(aggregator: Aggregator, ruled: list[Finding], proposal: Finding) -> Thought | None:
-    """A model can add a remark to a rule's finding. It can neither lower nor remove it."""
+    """A model can remark on a rule's finding, or see more in a minor one. It cannot lower or remove either."""
     known = board.remark_on(ruled, proposal)
-    if known is None:
+    if known is None or known.importance < _WORTH_A_REMARK <= proposal.importance:
         return Thought.about(proposal) if aggregator.absorb(proposal) else None
     if known.remark or proposal.importance < _WORTH_A_REMARK:
         return None

@@ -97,7 +97,9 @@ def _has_moved(old: Finding, new: Finding) -> bool:
 
 
 def _news(finding: Finding) -> str:
-    return f"No maintainer has replied to {finding.summary}" if finding.rule == "report" else finding.summary
+    if finding.rule != "report":
+        return finding.summary
+    return f"{str(finding.facts.get('kind', 'a report')).capitalize()} with no maintainer's reply: {finding.summary}"
 
 
 def _ending(scene: Scene, old: Finding) -> Thought | None:

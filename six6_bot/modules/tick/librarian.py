@@ -1,13 +1,12 @@
 """The Librarian's rules: reports that were dropped, and troubles that keep coming back."""
 
-from collections import Counter
 from collections.abc import Iterator
 from datetime import timedelta
 
 from six6_bot.modules.tick.scene import RuleFunction, Scene, finding_id, title_of
-from six6_bot.modules.tick.severity import Severity, severity_of
 from six6_bot.protocol.findings import Finding
-from six6_bot.recall.troubles import original_of, reporters, seen_before, trouble_around
+from six6_bot.recall.severity import Severity, severity_of
+from six6_bot.recall.troubles import central, reporters, seen_before, troubles
 from six6_bot.recall.world import Item
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import count, sentence, span
@@ -59,7 +58,7 @@ def _report(scene: Scene, item: Item, severity: Severity | None, earlier: list[I
         since=opened.at,
         severe=severity is not None,
         ask=waited and not opened.background,
-        facts={"kind": severity.kind, "excerpt": shorten(opened.excerpt, 400)} if severity else {},
+        facts={"kind": severity.kind, "excerpt": shorten(opened.excerpt, 300)} if severity else {},
     )
 
 
@@ -72,53 +71,46 @@ def _past_decision(scene: Scene, earlier: list[Item]) -> list[str]:
 
 
 def recurring(scene: Scene) -> Iterator[Finding]:
-    troubles: list[set[Item]] = []
-    for item in scene.recent_issues(_RECURRING_NEWS):
-        if item.opened.trust != "outsider":
-            continue
-        members = set(trouble_around(scene.world, item, _RECURRING_SPAN))
-        if len(reporters(list(members))) >= scene.settings.rules.recurring_people:
-            overlapping = [trouble for trouble in troubles if trouble & members]
-            troubles = [trouble for trouble in troubles if trouble not in overlapping] + [members.union(*overlapping)]
-    for members in troubles:
-        yield _trouble(scene, sorted(members, key=lambda item: (item.opened.at, item.subject)))
+    recent = scene.recent_issues(_RECURRING_NEWS)
+    for items in troubles(scene.world, recent, _RECURRING_SPAN, scene.settings.rules.recurring_people):
+        yield _trouble(scene, central(scene.world, items), items)
 
 
-def _trouble(scene: Scene, items: list[Item]) -> Finding:
-    pointed_at = Counter(original for item in items if (original := original_of(scene.world, item)) in items)
-    central = max(
-        items,
-        key=lambda item: (pointed_at[item], sum(scene.world.index.similarity(item.subject, i.subject) for i in items)),
-    )
+def _trouble(scene: Scene, main: Item, items: list[Item]) -> Finding:
     duplicates = [
         item
-        for item in items
-        if original_of(scene.world, item) is central
-        and not item.opened.background
-        and scene.within(item.opened.at, _NOTICE_SPAN)
+        for item in scene.world.duplicates_of(main)
+        if not item.opened.background and scene.within(item.opened.at, _NOTICE_SPAN)
     ]
     # People search open issues only, so a closed original keeps drawing duplicates. That is worth a question.
     hidden = all(item.closed for item in items) and len(reporters(duplicates)) >= scene.settings.rules.recurring_people
-    rest = [item for item in items if item is not central]
+    rest = [item for item in items if item is not main]
     people = count(len(reporters(items)), "person", "people")
     state = "All are closed" if all(item.closed for item in items) else f"{sum(not i.closed for i in items)} still open"
     return Finding(
         id=finding_id("recurring", items[0].subject),
         rule="recurring",
         thread="librarian",
-        repo=central.opened.repo,
-        summary=f"{sentence(f'{scene.name(central)} {title_of(central)}')} Reported by {people} in "
+        repo=main.opened.repo,
+        summary=f"{sentence(f'{scene.name(main)} {title_of(main)}')} Reported by {people} in "
         f"{span(items[-1].opened.at - items[0].opened.at)}, also as {scene.names(rest[::-1])}. {state}",
         reason=f"{count(len(duplicates), 'comment')} that call a report its duplicate"
         if hidden
         else "reports that were called duplicates, or whose titles and text agree",
         importance=7 if hidden else 5 + (len(items) > 4),
         anchors=[f"{item.subject}:recurring" for item in items],
-        evidence=[scene.world.cite_item(item) for item in [central, *rest[::-1][:11]]],
+        evidence=[scene.world.cite_item(item) for item in [main, *rest[::-1][:11]]],
         since=items[0].opened.at,
         ask=hidden,
-        facts={"title": title_of(central)},
+        facts={"title": title_of(main), "excerpt": _last_word(main)},
     )
+
+
+def _last_word(item: Item) -> str:
+    """What its reporter or a maintainer said before it was closed, which is often the remedy."""
+    closed_at = item.last_state.at if item.last_state else item.opened.at
+    said = [c for c in item.comments if c.at <= closed_at and (c.by_maintainer or c.actor == item.opened.actor)]
+    return shorten(max(said, key=lambda comment: comment.at).excerpt, 300) if said else ""
 
 
 RULES: list[RuleFunction] = [unanswered, recurring]

@@ -39,12 +39,8 @@ _IN_TITLE = {
     ),
 }
 _IN_BODY = {
-    "a crash": _cues(
-        rf"{_MEMORY_FAULT}|AddressSanitizer|assertion\b.{{0,120}}\bfailed|panicked\ at|fatal\ error:\ \w+"
-    ),
-    "a regression": _cues(
-        r"(?:is|a|this)\ regression|regression\ (?:from|since|in|introduced|caused)|bisect(?:ed|ing)"
-    ),
+    "a crash": _cues(rf"{_MEMORY_FAULT}|AddressSanitizer|assertion\ [`'].{{0,120}}'\ failed|panicked\ at"),
+    "a regression": _cues(r"(?:is|a|this)\ regression|regression\ (?:from|since|in|introduced|caused)|bisected"),
 }
 _DENIED = re.compile(r"(?i)(?:\bnot?|n't|\bwithout|\bnever)\s+(?:an?\s+)?$")
 _NOT_A_FAULT = re.compile(

@@ -1,0 +1,41 @@
+# A daily run that keeps the health check going even if the other workflows are disabled.
+# The name must start with "six6", which is how the bot tells its own runs from the project's CI.
+name: six6 monitor
+
+on:
+  schedule:
+    - cron: "37 8 * * *"
+  workflow_dispatch:
+
+permissions: {}
+
+jobs:
+  run:
+    name: monitor
+    runs-on: ubuntu-latest
+    timeout-minutes: 12
+    # One group for all four workflows. GitHub may cancel a queued run, and the next one catches up.
+    concurrency:
+      group: six6
+      cancel-in-progress: false
+    permissions:
+      contents: write # push the branch six6-state
+      issues: write # ask, and act on answers
+      actions: write # read CI, and re-run it when told to
+      pull-requests: read # read pull requests
+      security-events: read # read code scanning alerts
+      vulnerability-alerts: read # read Dependabot alerts
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          ref: ${{ github.event.repository.default_branch }}
+          fetch-depth: 0
+          filter: blob:none
+          persist-credentials: false
+      - uses: ./ # zizmor: ignore[self-repository] actionlint and act do not know the newer form
+        with:
+          command: monitor
+          can-rerun: true
+          llm-api-key: ${{ secrets.LLM_API_KEY }}
+          llm-api-base: ${{ vars.LLM_API_BASE }}
+          llm-model: ${{ vars.LLM_MODEL }}

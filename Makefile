@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: run demo test lint schemas constraints
+
+run: .venv/core.stamp
+	@$(BIN)/six6 run
+
+demo: .venv/core.stamp
+	@$(BIN)/python examples/demo.py .six6/demo-history
+	@LLM_API_BASE= LLM_API_KEY= LLM_MODEL= $(BIN)/six6 replay .six6/demo-history --step 6h --base-dir .six6/demo
+
+test: .venv/test.stamp
+	$(BIN)/pytest -q -n auto
+
+lint: .venv/lint.stamp
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+	$(BIN)/zizmor --offline --quiet .github/workflows action.yml
+
+schemas: .venv/core.stamp
+	$(BIN)/python -m six6_bot.protocol.schemas protocol
+
+# Pins every dependency anew, for all platforms and Pythons. Needs uv.
+constraints:
+	uv pip compile --quiet --upgrade --universal --python-version 3.11 --all-extras --no-header --no-annotate \
+		pyproject.toml --output-file constraints.txt
+
+.venv/core.stamp: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "six6-bot needs Python 3.11 or newer. Try: make PYTHON=python3.12")'
+	@echo "Installing into .venv" >&2
+	@$(PYTHON) -m venv .venv
+	@$(PIP) --editable .
+	@touch $@
+
+.venv/%.stamp: .venv/core.stamp
+	@$(PIP) --editable '.[$*]'
+	@touch $@

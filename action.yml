@@ -1,0 +1,50 @@
+name: six6-bot
+description: One run of six6-bot. It reads what is new, thinks, asks what needs deciding, and applies the answers.
+
+inputs:
+  command:
+    description: "`run` does everything that is due. `tick` also makes the models look at once."
+    default: run
+  github-token:
+    description: "Needs `contents: write` and `issues: write`."
+    default: ${{ github.token }}
+  can-rerun:
+    description: "Set to `true` if the token has `actions: write`, so that questions offer to re-run failed jobs."
+    default: "false"
+  llm-api-key:
+    description: The model's key. With none, rules work alone.
+    default: ""
+  llm-api-base:
+    description: The base URL of an OpenAI-compatible endpoint.
+    default: ""
+  llm-model:
+    description: The model's name.
+    default: ""
+
+runs:
+  using: composite
+  steps:
+    - uses: astral-sh/setup-uv@20cfd1bf945f4377ade1205e4dbc17946fc9a30d # v10.0.1
+      with:
+        enable-cache: false
+        working-directory: ${{ github.action_path }}
+
+    - name: Install six6-bot
+      shell: bash
+      # From the action's own folder, so that the watched project's Python and uv settings have no say.
+      working-directory: ${{ github.action_path }}
+      run: |
+        uv venv --quiet --no-project --python '>=3.11' "$RUNNER_TEMP/six6-venv"
+        uv pip install --quiet --python "$RUNNER_TEMP/six6-venv" --constraint constraints.txt .
+
+    - name: Run six6-bot
+      shell: bash
+      env:
+        SIX6_COMMAND: ${{ inputs.command }}
+        SIX6_CAN_RERUN: ${{ inputs.can-rerun }}
+        GITHUB_TOKEN: ${{ inputs.github-token }}
+        LLM_API_KEY: ${{ inputs.llm-api-key }}
+        LLM_API_BASE: ${{ inputs.llm-api-base }}
+        LLM_MODEL: ${{ inputs.llm-model }}
+      run: |
+        "$RUNNER_TEMP/six6-venv/bin/six6" "$SIX6_COMMAND" --live --base-dir "$RUNNER_TEMP/six6"

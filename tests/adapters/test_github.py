@@ -1,0 +1,71 @@
+from datetime import UTC, datetime, timedelta, timezone
+
+import pytest
+import requests
+import responses
+
+from six6_bot.adapters.github import GitHub
+from six6_bot.protocol.errors import Forbidden, ForgeError, Gone, Invalid, RateLimited
+from six6_bot.protocol.outbox import Action
+
+API = "http://127.0.0.1:9"
+NOW = datetime(2026, 3, 2, tzinfo=UTC)
+OPEN = Action(verb="open_issue", repo="a/b", title="T", body="B")
+
+
+@pytest.fixture
+def hub():
+    return GitHub(API, "token", NOW)
+
+
+@responses.activate
+def test_since_is_sent_in_utc_with_the_pinned_version(hub):
+    responses.get(f"{API}/repos/a/b/issues", json=[])
+    hub.issues("a/b", datetime(2026, 3, 2, 9, tzinfo=timezone(timedelta(hours=9))))
+    request = responses.calls[0].request
+    assert (request.params["since"], request.params["state"]) == ("2026-03-02T00:00:00Z", "all")
+    assert request.headers["X-GitHub-Api-Version"] == "2022-11-28"
+
+
+@responses.activate
+def test_a_deleted_user_and_an_empty_body_are_read(hub):
+    issue = {"number": 1, "user": None, "body": None, "created_at": "2026-01-01T00:00:00Z"}
+    responses.get(f"{API}/repos/a/b/issues", json=[issue | {"updated_at": issue["created_at"]}])
+    [read] = hub.issues("a/b", NOW).items
+    assert (read.user.login, read.body) == ("ghost", "")
+
+
+@responses.activate
+@pytest.mark.parametrize(
+    ("reply", "kind"),
+    [
+        ({"status": 502, "body": "<html>"}, ForgeError),
+        ({"body": requests.Timeout()}, ForgeError),
+        ({"status": 201, "body": "not json"}, ForgeError),
+        ({"status": 403, "json": {"message": "No"}, "headers": {"x-ratelimit-remaining": "0"}}, RateLimited),
+        ({"status": 429, "json": {}}, RateLimited),
+        ({"status": 403, "json": {"message": "Resource not accessible by integration"}}, Forbidden),
+        ({"status": 410, "json": {"message": "Issues are disabled for this repo"}}, Forbidden),
+        ({"status": 410, "json": {"message": "This issue was deleted"}}, Gone),
+        ({"status": 422, "json": {"message": "Validation Failed"}}, Invalid),
+    ],
+)
+def test_a_write_is_tried_once_and_its_failure_is_told_apart(hub, reply, kind):
+    responses.post(f"{API}/repos/a/b/issues", **reply)
+    with pytest.raises(ForgeError) as raised:
+        hub.perform(OPEN)
+    assert (type(raised.value), len(responses.calls)) == (kind, 1)
+
+
+@responses.activate
+def test_a_read_is_retried(hub):
+    responses.get(f"{API}/repos/a/b", status=503)
+    responses.get(f"{API}/repos/a/b", json={"full_name": "a/b"})
+    assert hub.repository("a/b").full_name == "a/b"
+
+
+@responses.activate
+def test_the_token_does_not_follow_a_link_to_another_host(hub):
+    with pytest.raises(ForgeError):
+        hub.events("a/b", "http://127.0.0.2:9/repositories/1/issues/events")
+    assert not responses.calls

@@ -1,0 +1,64 @@
+import pytest
+
+from six6_bot.agent.personas import load_personas
+from six6_bot.agent.providers import endpoints, presets
+from six6_bot.protocol.errors import UsageError
+from six6_bot.store.settings_file import parse_settings
+
+VARIABLES = {"LLM_API_BASE": "http://127.0.0.1:1/v1", "LLM_API_KEY": "k", "LLM_MODEL": "small"}
+
+
+@pytest.fixture
+def resolve(tmp_path):
+    return lambda settings, variables: endpoints(load_personas(tmp_path), parse_settings(settings).models, variables)
+
+
+def test_nothing_set_is_rules_alone_without_a_word(resolve):
+    assert resolve("", {}) == ({}, [])
+
+
+def test_a_preset_gives_the_address_the_model_and_the_quirks(resolve):
+    found, _ = resolve("models:\n  cheap: {provider: deepseek}\n", {"LLM_API_KEY": "k"})
+    assert (found["watcher"].model, found["watcher"].dialect.response_format) == (
+        presets()["deepseek"].model,
+        "json_object",
+    )
+    assert found["judge"] == found["watcher"]
+
+
+def test_a_known_address_brings_its_preset(resolve):
+    found, _ = resolve("", VARIABLES | {"LLM_API_BASE": presets()["openai"].base_url + "/"})
+    assert (found["watcher"].model, found["watcher"].dialect.limit_field) == ("small", "max_completion_tokens")
+
+
+def test_a_model_name_is_not_carried_to_another_provider(resolve):
+    found, _ = resolve("models:\n  strong: {provider: groq, api_key_env: GROQ_KEY}\n", VARIABLES | {"GROQ_KEY": "g"})
+    assert (found["judge"].model, found["judge"].api_key) == (presets()["groq"].model, "g")
+    assert (found["watcher"].model, found["watcher"].api_key) == ("small", "k")
+
+
+def test_a_tier_whose_key_is_missing_says_so_and_borrows_no_other_key(resolve):
+    found, notices = resolve("models:\n  strong: {provider: groq, api_key_env: GROQ_KEY}\n", VARIABLES)
+    assert "judge" not in found
+    assert "Set GROQ_KEY." in str(notices[0])
+
+
+def test_an_unknown_provider_names_the_nearest(resolve):
+    with pytest.raises(UsageError, match="Did you mean `openai`"):
+        resolve("models:\n  cheap: {provider: opnai}\n", VARIABLES)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("---\nteir: strong\n---\nHi", "Did you mean `tier`"),
+        ("---\ntier: [\n---\nHi", "not valid YAML"),
+        ("", "no prompt"),
+    ],
+)
+def test_a_bad_persona_is_refused_with_its_cause(tmp_path, text, cause):
+    folder = tmp_path / ".github/six6/personas"
+    folder.mkdir(parents=True)
+    (folder / "watcher.md").write_text(text)
+    with pytest.raises(UsageError, match=f"watcher.md.*{cause}"):
+        load_personas(tmp_path)

@@ -1,0 +1,81 @@
+import json
+import runpy
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+
+from tests.fakes.deployment import six6
+
+DEMO = runpy.run_path(str(Path(__file__).parents[2] / "examples/demo.py"))
+
+
+@pytest.fixture
+def replay(tmp_path):
+    DEMO["write_history"](tmp_path / "history")
+    return lambda *more, **variables: six6(tmp_path, variables, "replay", "history", "--step", "6h", *more)
+
+
+def test_the_demo_gives_a_full_brief_and_a_question_that_can_be_answered(replay, tmp_path):
+    brief = replay("--base-dir", "demo").out
+    assert all(title in brief for title in ("Decide", "No maintainer has replied", "Keeps coming back", "Coming"))
+    assert "water tank is removed" not in brief, "a maintainer has that crash in hand"
+    command = brief.partition("answer with: six6 ")[2].splitlines()[0].split()
+    assert "Option 1 it is" in six6(tmp_path, {}, *command).out
+
+
+def test_json_is_alone_on_standard_output(replay):
+    report = replay("--json").json
+    assert list(report) == ["days", "opened", "flagged", "related", "model"]
+    assert [(issue["kind"], issue["evidence"][0]) for issue in report["opened"]] == [("decision", 7), ("decision", 4)]
+    assert report["flagged"] == [2, 3, 7, 13, 14]
+    assert report["related"]["6"][0] == 4
+    assert all(earlier < int(number) for number, found in report["related"].items() for earlier in found)
+    assert report["model"] == {"calls": 0, "input_tokens": 0, "output_tokens": 0}
+
+
+def test_what_is_before_from_is_background_and_to_is_included(replay):
+    first, last = (f"{datetime.now(UTC) - timedelta(days=days):%Y-%m-%d}" for days in (2, 1))
+    report = replay("--json", "--from", first, "--to", last).json
+    assert (report["days"], report["opened"]) == (2, [])
+    assert "13" in report["related"]
+    assert 7 not in report["flagged"]
+    assert 4 in report["related"]["10"]
+
+
+def test_final_labels_and_milestones_are_not_shown_early(replay, tmp_path):
+    path = tmp_path / "history/issues/7.json"
+    final = {"labels": [{"name": "bug"}], "milestone": {"title": "2.0"}, "assignees": [{"login": "maintainer"}]}
+    path.write_text(json.dumps(json.loads(path.read_text()) | final))
+    assert replay("--json").json["opened"][0]["evidence"][0] == 7
+
+
+def test_model_use_is_counted(replay, model):
+    counted = replay("--json", **model.variables).json["model"]
+    calls = len(model.requests)
+    assert counted == {"calls": calls, "input_tokens": 100 * calls, "output_tokens": 20 * calls}
+    assert calls > 0
+
+
+def test_a_mind_is_never_replayed_over(replay, tmp_path):
+    (tmp_path / "mind").mkdir()
+    (tmp_path / "mind/MEMORY.md").write_text("Mine")
+    assert replay("--json", "--base-dir", "mind").json == replay("--json", "--base-dir", "mind").json
+    assert sorted(path.name for path in (tmp_path / "mind").iterdir()) == ["MEMORY.md", "replay"]
+
+
+def test_a_damaged_file_is_named_and_skipped(replay, tmp_path):
+    (tmp_path / "history/issues/1.json").write_text("{")
+    result = replay("--json")
+    assert (result.code, "1" in result.json["related"]) == (0, False)
+    assert "1.json was skipped" in result.err
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [(["--from", "soon"], "not a date"), (["--from", "2999-01-01"], "is after --to"), (["--step", "1"], "like 30m")],
+)
+def test_wrong_use_is_explained(replay, more, message):
+    result = replay(*more)
+    assert result.code == 2
+    assert message in result.err

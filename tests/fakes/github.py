@@ -1,0 +1,309 @@
+"""One stateful GitHub, with paging, permissions and faults on demand."""
+
+import itertools
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
+
+from tests.fakes.server import Server
+
+TOKEN = "fake-token-for-tests"
+BOT = "github-actions[bot]"
+SCOPES = {"actions": "actions", "dependabot": "vulnerability-alerts", "code-scanning": "security-events"}
+
+
+class Clock:
+    def __init__(self):
+        self.now = datetime(2026, 3, 2, 9, tzinfo=UTC)
+
+    def advance(self, **length):
+        self.now += timedelta(**length)
+
+    def stamp(self):
+        return f"{self.now:%Y-%m-%dT%H:%M:%SZ}"
+
+    def tick(self):
+        self.advance(seconds=1)
+        return self.stamp()
+
+
+class Failure(Exception):
+    def __init__(self, status, message="", headers=None):
+        self.reply = status, {"message": message}, headers or {}
+
+
+def user(login):
+    return {"login": login, "type": "Bot" if login.endswith("[bot]") else "User"}
+
+
+class Repo:
+    """Its public methods are what people do on the site."""
+
+    def __init__(self, hub, name):
+        self.hub, self.name, self.id = hub, name, next(hub.ids)
+        self.private, self.has_issues = False, True
+        self.access = {"owner": "admin", "writer": "write", "hidden": "write", "reader": "read"}
+        self.associations = {"owner": "OWNER", "writer": "COLLABORATOR", "hidden": "CONTRIBUTOR", "reader": "MEMBER"}
+        self.issues, self.moved = {}, {}
+        self.comments, self.events, self.runs, self.milestones, self.releases, self.alerts = [], [], [], [], [], []
+        self.reruns = []
+        self._numbers = itertools.count(1)
+        self.web, self.api = f"https://github.com/{name}", f"{hub.url}/repos/{name}"
+
+    def _post(self, by, body):
+        at = self.hub.clock.tick()
+        fields = {"id": next(self.hub.ids), "user": user(by), "body": body, "created_at": at, "updated_at": at}
+        return fields | {"author_association": self.associations.get(by, "NONE")}
+
+    def open(self, title, body="", by="user", **more):
+        number = next(self._numbers)
+        self.issues[number] = self._post(by, body) | {
+            "number": number,
+            "title": title,
+            "state": "open",
+            "state_reason": None,
+            "closed_at": None,
+            "labels": [],
+            "assignees": [],
+            "milestone": None,
+            "comments": 0,
+            "html_url": f"{self.web}/issues/{number}",
+            "repository_url": self.api,
+            **more,
+        }
+        return number
+
+    def comment(self, number, body, by="owner"):
+        comment = self._post(by, body) | {"issue_url": f"{self.api}/issues/{number}"}
+        comment["html_url"] = f"{self.web}/issues/{number}#issuecomment-{comment['id']}"
+        self.comments.append(comment)
+        self.issues[number]["comments"] += 1
+        self.issues[number]["updated_at"] = comment["created_at"]
+        return comment
+
+    def edit(self, post, **fields):
+        post.update(fields, updated_at=self.hub.clock.tick())
+
+    def _event(self, number, event, by, **more):
+        at = self.issues[number]["updated_at"] = self.hub.clock.tick()
+        fields = {"id": next(self.hub.ids), "event": event, "actor": user(by), "created_at": at}
+        self.events.append(fields | {"issue": self.issues[number], **more})
+        return at
+
+    def label(self, number, name, by="owner"):
+        self.issues[number]["labels"].append({"name": name})
+        self._event(number, "labeled", by, label={"name": name})
+
+    def unlabel(self, number, name, by="owner"):
+        self.issues[number]["labels"].remove({"name": name})
+        self._event(number, "unlabeled", by, label={"name": name})
+
+    def close(self, number, reason="completed", by="owner"):
+        at = self._event(number, "closed", by, state_reason=reason)
+        self.issues[number].update(state="closed", state_reason=reason, closed_at=at)
+
+    def reopen(self, number, by="owner"):
+        self._event(number, "reopened", by)
+        self.issues[number].update(state="open", state_reason="reopened", closed_at=None)
+
+    def ci(self, *conclusions, name="CI", sha=None, **more):
+        for conclusion in conclusions:
+            run = next(self.hub.ids)
+            self.runs.append(
+                {
+                    "id": run,
+                    "name": name,
+                    "workflow_id": sum(name.encode()),
+                    "event": "push",
+                    "status": "completed",
+                    "conclusion": conclusion,
+                    "head_branch": "main",
+                    "head_sha": sha or f"{run:07x}".ljust(40, "a"),
+                    "display_title": "Change the parser",
+                    "run_attempt": 1,
+                    "created_at": self.hub.clock.tick(),
+                    "html_url": f"{self.web}/actions/runs/{run}",
+                    **more,
+                }
+            )
+
+    def alert(self, summary, severity="high"):
+        number = len(self.alerts) + 1
+        self.alerts.append(
+            {
+                "number": number,
+                "state": "open",
+                "created_at": self.hub.clock.tick(),
+                "html_url": f"{self.web}/security/dependabot/{number}",
+                "dependency": {"package": {"name": "leftpad"}},
+                "security_advisory": {"summary": summary, "severity": severity},
+            }
+        )
+
+    def bot_issues(self):
+        return [issue for issue in self.issues.values() if "<!-- six6:" in issue["body"]]
+
+    def bot_comments(self, number):
+        on_issue = [c for c in self.comments if c["issue_url"].endswith(f"/{number}")]
+        return [c["body"] for c in on_issue if c["user"]["login"] == self.hub.login and "<!-- six6:" in c["body"]]
+
+
+@dataclass
+class Fault:
+    method: str
+    pattern: str
+    failure: Failure | None
+    after: bool
+    times: int
+    then: object = None
+
+
+class FakeGitHub(Server):
+    def __init__(self, clock):
+        super().__init__()
+        self.clock, self.ids = clock, itertools.count(1000)
+        self.repos, self.requests, self.faults = {}, [], []
+        self.login, self.page_size = BOT, 100
+        self.scopes = {"issues": "write", "actions": "write", "vulnerability-alerts": "read"}
+
+    def repo(self, name):
+        if name not in self.repos:
+            self.repos[name] = Repo(self, name)
+        return self.repos[name]
+
+    def fail(self, method, pattern, status, message="", *, after=False, times=1, headers=None):
+        """With `after`, the request takes effect and only its reply is lost."""
+        self.faults.append(Fault(method, pattern, Failure(status, message, headers), after, times))
+
+    def during(self, method, pattern, action):
+        """Calls `action` once, while the bot waits for such a request."""
+        self.faults.append(Fault(method, pattern, None, False, 1, action))
+
+    @property
+    def writes(self):
+        return [request for request in self.requests if not request.startswith("GET")]
+
+    def handle(self, method, target, headers, body):
+        url = urlsplit(target)
+        self.requests.append(f"{method} {url.path}")
+        fault = next(
+            (f for f in self.faults if f.times and f.method == method and re.search(f.pattern, url.path)), None
+        )
+        try:
+            if fault:
+                fault.times -= 1
+                if fault.then:
+                    fault.then()
+                elif not fault.after:
+                    raise fault.failure
+            if not headers.get("Authorization", "").endswith(f" {TOKEN}"):
+                raise Failure(401, "Bad credentials")
+            reply = self._route(method, url.path, dict(parse_qsl(url.query)), body)
+            return fault.failure.reply if fault and fault.after else reply
+        except Failure as failure:
+            return failure.reply
+
+    def _route(self, method, path, query, body):
+        if path == "/user":
+            if self.login.endswith("[bot]"):
+                raise Failure(403, "Resource not accessible by integration")
+            return 200, user(self.login), {}
+        found = re.fullmatch(r"/(?:repos/([^/]+/[^/]+)|repositories/(\d+))/?(.*)", path)
+        repo = next((r for r in self.repos.values() if found and (r.name == found[1] or str(r.id) == found[2])), None)
+        if repo is None:
+            raise Failure(404, "Not Found")
+        rest = found[3]
+        self._authorise(repo, method, rest.partition("/")[0])
+        if method != "GET":
+            return 201 if method == "POST" else 200, self._write(repo, method, rest, body), {}
+        result = self._read(repo, rest, query)
+        return self._paged(repo, rest, query, result) if isinstance(result, list) else (200, result, {})
+
+    def _authorise(self, repo, method, area):
+        scope = SCOPES.get(area, "issues" if area == "issues" else None)
+        if scope and self.scopes.get(scope) not in (("read", "write") if method == "GET" else ("write",)):
+            raise Failure(403, "Resource not accessible by integration")
+        if area == "issues" and not repo.has_issues:
+            raise Failure(410, "Issues are disabled for this repo")
+
+    def _read(self, repo, rest, query):
+        lists = {
+            "issues": lambda: _filtered(repo.issues.values(), {"state": "open", "direction": "desc"} | query),
+            "issues/comments": lambda: _filtered(repo.comments, query),
+            "issues/events": lambda: repo.events[::-1],
+            "actions/runs": lambda: [run for run in repo.runs[::-1] if run["head_branch"] == query["branch"]],
+            "milestones": lambda: [item for item in repo.milestones if item["state"] == "open"],
+            "releases": lambda: repo.releases[::-1],
+            "dependabot/alerts": lambda: [alert for alert in repo.alerts if alert["state"] == "open"],
+        }
+        if rest in lists:
+            return lists[rest]()
+        if not rest:
+            fields = {"full_name": repo.name, "private": repo.private, "has_issues": repo.has_issues}
+            return fields | {"owner": user("owner"), "default_branch": "main"}
+        if found := re.fullmatch(r"collaborators/([^/]+)/permission", rest):
+            return {"permission": repo.access.get(found[1], "none")}
+        if found := re.fullmatch(r"actions/runs/(\d+)", rest):
+            return next(run for run in repo.runs if run["id"] == int(found[1]))
+        issue, part = self._issue(repo, rest)
+        if part == "comments":
+            return _filtered([c for c in repo.comments if c["issue_url"].endswith(f"/{issue['number']}")], query)
+        return issue
+
+    def _issue(self, repo, rest):
+        found = re.fullmatch(r"issues/(\d+)/?(.*)", rest)
+        if found and int(found[1]) in repo.moved:
+            raise Failure(301, "Moved Permanently", {"Location": f"{repo.moved[int(found[1])]}/{found[2]}".rstrip("/")})
+        if not found or int(found[1]) not in repo.issues:
+            raise Failure(404, "Not Found")
+        return repo.issues[int(found[1])], found[2]
+
+    def _write(self, repo, method, rest, body):
+        if rest == "issues":
+            if any(login not in repo.access for login in body.get("assignees", [])) or len(body["title"]) > 256:
+                raise Failure(422, "Validation Failed")
+            number = repo.open(
+                body["title"], body["body"], self.login, assignees=[*map(user, body.get("assignees", []))]
+            )
+            for label in body["labels"]:
+                repo.label(number, label, self.login)
+            return repo.issues[number]
+        if found := re.fullmatch(r"actions/runs/(\d+)/rerun-failed-jobs", rest):
+            run = next(run for run in repo.runs if run["id"] == int(found[1]))
+            run.update(run_attempt=run["run_attempt"] + 1, status="queued", conclusion=None)
+            repo.reruns.append(run["id"])
+            return {}
+        return self._change_issue(repo, method, *self._issue(repo, rest), body)
+
+    def _change_issue(self, repo, method, issue, part, body):
+        number = issue["number"]
+        if part == "comments":
+            return repo.comment(number, body["body"], self.login)
+        if part == "labels":
+            for label in body["labels"]:
+                repo.label(number, label, self.login)
+        elif part == "assignees":
+            issue["assignees"] += [user(login) for login in body["assignees"] if login in repo.access]
+            repo._event(number, "assigned", self.login)
+        elif method == "DELETE":
+            repo.unlabel(number, unquote(part.removeprefix("labels/")), self.login)
+        elif body["state"] == "closed":
+            repo.close(number, body["state_reason"], self.login)
+        else:
+            repo.reopen(number, self.login)
+        return issue
+
+    def _paged(self, repo, rest, query, items):
+        size, start = min(self.page_size, int(query.get("per_page", 30))), int(query.get("after", 0))
+        following = f"{self.url}/repositories/{repo.id}/{rest}?{urlencode(query | {'after': start + size})}"
+        headers = {"Link": f'<{following}>; rel="next"'} if start + size < len(items) else {}
+        page = items[start : start + size]
+        return 200, {"workflow_runs": page} if rest == "actions/runs" else page, headers
+
+
+def _filtered(posts, query):
+    wanted = [post for post in posts if post["updated_at"] >= query.get("since", "")]
+    wanted = [post for post in wanted if query.get("state", "all") in ("all", post.get("state"))]
+    key = f"{query.get('sort', 'created')}_at"
+    return sorted(wanted, key=lambda post: (post[key], post["id"]), reverse=query.get("direction") == "desc")

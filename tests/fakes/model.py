@@ -1,0 +1,66 @@
+"""An OpenAI-compatible endpoint that answers from a script."""
+
+import json
+import re
+
+from tests.fakes.server import Server
+
+KEY = "scripted-model-key"
+NOTHING = {"findings": [], "suggested_focus": ""}
+
+
+def completion(content, finish="stop", usage=(100, 20), **message):
+    text = content if isinstance(content, str | list) or content is None else json.dumps(content)
+    body = {"choices": [{"message": {"role": "assistant", "content": text, **message}, "finish_reason": finish}]}
+    if usage:
+        body["usage"] = {"prompt_tokens": usage[0], "completion_tokens": usage[1]}
+    return 200, body, {}
+
+
+def error(status, message, **headers):
+    return status, {"error": {"message": message}}, headers
+
+
+def finding(summary, *evidence, importance=7):
+    return {"summary": summary, "importance": importance, "evidence": list(evidence)}
+
+
+def found(*findings, focus=""):
+    return completion({"findings": list(findings), "suggested_focus": focus})
+
+
+def persona_of(request):
+    named = re.search(r"You are the (\w+)", request["messages"][0]["content"])
+    return named[1].lower() if named else "judge"
+
+
+class ScriptedModel(Server):
+    """A persona's replies are used in turn, and the last one repeats. A reply may be a function of the request."""
+
+    def __init__(self):
+        super().__init__()
+        self.requests = []
+        self.scripts = {"judge": [completion({"reason": "The evidence bears it out.", "verdict": "ask"})]}
+        self.default = [completion(NOTHING)]
+
+    @property
+    def variables(self):
+        return {"LLM_API_BASE": f"{self.url}/v1", "LLM_API_KEY": KEY, "LLM_MODEL": "scripted"}
+
+    def script(self, persona, *replies):
+        self.scripts[persona] = list(replies)
+
+    def always(self, reply):
+        self.scripts, self.default = {}, [reply]
+
+    def asked(self, persona):
+        return [request for request in self.requests if persona_of(request) == persona]
+
+    def prompt(self, persona):
+        return "\n".join(message["content"] for message in self.asked(persona)[-1]["messages"])
+
+    def handle(self, method, path, headers, body):
+        self.requests.append(body)
+        script = self.scripts.get(persona_of(body), self.default)
+        reply = script.pop(0) if len(script) > 1 else script[0]
+        return reply(body) if callable(reply) else reply

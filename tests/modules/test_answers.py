@@ -1,0 +1,215 @@
+import pytest
+
+
+@pytest.mark.parametrize("reply", ["yes", "1", "/six6 approve", "Thanks!\r\n/SIX6  Approve 1\r\n"])
+def test_an_approval_is_applied_once_acknowledged_and_closes_the_question(bot, repo, reply):
+    number = bot.asked()
+    repo.comment(number, reply, by="writer")
+    bot.run()
+    bot.run()
+    assert repo.reruns == [repo.runs[-1]["id"]]
+    [said] = repo.bot_comments(number)
+    assert "I started the failed jobs again" in said
+    assert (repo.issues[number]["state"], repo.issues[number]["state_reason"]) == ("closed", "completed")
+    assert (bot.decision()["status"], bot.decision()["answer"]["by"]) == ("approved", "writer")
+
+
+def test_tracking_opens_an_issue_for_whoever_answers(bot, repo):
+    repo.comment(bot.asked(), "2", by="writer")
+    bot.run()
+    tracking = repo.bot_issues()[-1]
+    assert (tracking["title"], tracking["labels"]) == ("Fix CI on main", [])
+    assert tracking["assignees"][0]["login"] == "writer"
+    assert not repo.reruns
+
+
+@pytest.mark.parametrize("who", ["stranger", "reader", "other-app[bot]"])
+def test_only_write_access_commands_the_bot(bot, repo, github, who):
+    number = bot.asked()
+    github.requests.clear()
+    repo.comment(number, "/six6 approve", by=who)
+    bot.run()
+    assert (bot.decision()["status"], github.writes) == ("open", [])
+
+
+def test_a_private_member_is_obeyed_whatever_the_association_says(bot, repo):
+    repo.comment(bot.asked(), "no", by="hidden")
+    bot.run()
+    assert bot.decision()["status"] == "rejected"
+
+
+def test_a_command_waits_while_its_authors_access_cannot_be_checked(bot, repo, github):
+    repo.comment(bot.asked(), "no")
+    github.fail("GET", "/permission$", 502, times=3)
+    bot.run(code=1)
+    assert bot.decision()["status"] == "open"
+    bot.run()
+    assert bot.decision()["status"] == "rejected"
+
+
+def test_the_first_of_two_answers_counts(bot, repo):
+    number = bot.asked()
+    repo.comment(number, "no")
+    repo.comment(number, "/six6 approve", by="writer")
+    bot.run()
+    assert (bot.decision()["status"], repo.reruns) == ("rejected", [])
+    assert any("already settled" in said for said in repo.bot_comments(number))
+
+
+def test_a_comment_acts_at_its_first_version_that_parses(bot, repo):
+    number = bot.asked()
+    comment = repo.comment(number, "hmm")
+    bot.run()
+    repo.edit(comment, body="/six6 snooze 2d")
+    bot.run()
+    repo.edit(comment, body="/six6 approve")
+    bot.run()
+    assert (bot.decision()["status"], repo.reruns) == ("open", [])
+    assert ["Snoozed" in said for said in repo.bot_comments(number)] == [True]
+
+
+@pytest.mark.parametrize(
+    ("reply", "answered"),
+    [
+        ("yes, but only if the fix is small", False),
+        ("> /six6 approve\n\nWhat would this do?", False),
+        ("/six6 approve 9", True),
+        ("/six6 approve 1 or 2", True),
+        ("/six6 approve nothing of this", True),
+        ("/six6 snooze whenever", True),
+        ("/six6 aprove", True),
+    ],
+)
+def test_an_unclear_reply_changes_nothing(bot, repo, reply, answered):
+    number = bot.asked()
+    repo.comment(number, reply)
+    bot.run()
+    assert (bot.decision()["status"], repo.reruns, repo.issues[number]["state"]) == ("open", [], "open")
+    assert ["nothing has changed" in said for said in repo.bot_comments(number)] == [True] * answered
+
+
+@pytest.mark.parametrize(("reason", "status"), [("not_planned", "rejected"), ("completed", "withdrawn")])
+def test_closing_the_question_settles_it_without_a_word(bot, repo, reason, status):
+    number = bot.asked()
+    repo.close(number, reason)
+    repo.ci("failure")
+    bot.run()
+    assert (bot.decision()["status"], repo.bot_comments(number), len(repo.issues)) == (status, [], 1)
+
+
+def test_a_snoozed_question_leaves_the_brief_outlives_its_expiry_and_wakes_once(bot, repo, clock):
+    number = bot.asked()
+    repo.comment(number, "/six6 snooze 2w")
+    assert "Decide" not in bot.run().out
+    clock.advance(days=10)
+    bot.run()
+    assert (repo.issues[number]["state"], len(repo.bot_comments(number))) == ("open", 1)
+    clock.advance(days=5)
+    bot.run()
+    assert "Decide" in bot.run().out
+    assert ["snooze is over" in said for said in repo.bot_comments(number)] == [False, True]
+
+
+def test_a_question_expires_doing_nothing_and_is_not_asked_again(bot, repo, clock):
+    number = bot.asked()
+    clock.advance(days=7, minutes=1)
+    bot.run()
+    repo.ci("failure")
+    assert "Broken" in bot.run().out
+    assert (bot.decision()["status"], repo.issues[number]["state"]) == ("expired", "closed")
+    assert (len(repo.issues), repo.reruns) == (1, [])
+
+
+def test_a_question_does_not_expire_while_comments_are_unread(bot, repo, github, clock):
+    repo.comment(bot.asked(), "yes")
+    clock.advance(days=9)
+    github.fail("GET", "/issues/comments$", 403, "API rate limit exceeded")
+    bot.run()
+    assert bot.decision()["status"] == "open"
+    bot.run()
+    assert bot.decision()["status"] == "approved"
+
+
+def test_recovery_withdraws_the_question_and_a_new_failure_asks_anew(bot, repo):
+    number = bot.asked()
+    repo.comment(number, "yes")
+    repo.ci("success")
+    bot.run()
+    assert (bot.decision()["status"], repo.issues[number]["state"], repo.reruns) == ("withdrawn", "closed", [])
+    assert "tick: CI on main is green again" in bot.log()
+    assert bot.asked() == number + 1
+
+
+def test_a_muted_workflow_is_never_reported_again(bot, repo):
+    repo.comment(bot.asked(), "3")
+    bot.run()
+    repo.ci("success", "failure", "failure")
+    assert "nothing needs you" in bot.run().out
+    assert len(repo.issues) == 1
+
+
+def test_a_rerun_is_not_offered_without_the_permission(bot, repo):
+    del bot.variables["SIX6_CAN_RERUN"]
+    assert "Re-run" not in repo.issues[bot.asked()]["body"]
+
+
+def test_an_action_that_fails_is_reported_and_not_claimed_as_done(bot, repo, github):
+    number = bot.asked()
+    github.scopes["actions"] = "read"
+    repo.comment(number, "1")
+    assert "`actions: write`" in bot.run(code=1).err
+    [said] = repo.bot_comments(number)
+    assert "I could not do it" in said
+    assert "actions: write" in said
+
+
+def test_with_a_personal_token_the_bot_obeys_its_user_and_not_itself(bot, repo, github):
+    github.login = "owner"
+    number = bot.asked()
+    repo.comment(number, "/six6 help")
+    bot.run()
+    repo.comment(number, "no")
+    bot.run()
+    head = bot.head
+    bot.run()
+    assert (bot.head, bot.decision()["status"], len(repo.bot_comments(number))) == (head, "rejected", 2)
+
+
+class TestLabelledByAMaintainer:
+    @pytest.fixture
+    def number(self, bot, repo):
+        repo.close(repo.open("Drop support for the legacy config format"), "not_planned")
+        number = repo.open("Please drop the legacy config format support", by="another")
+        repo.label(number, "needs-decision")
+        bot.run()
+        return number
+
+    def test_gets_one_brief_with_its_history(self, bot, repo, number):
+        bot.run()
+        [brief] = repo.bot_comments(number)
+        assert "[#1](https://github.com/owner/project/issues/1)" in brief
+        assert "Reply 1, 2 or 3" in brief
+        assert not repo.bot_issues()
+
+    @pytest.mark.parametrize(("reply", "state"), [("yes", "open"), ("no", "open"), ("2", "closed")])
+    def test_is_closed_only_when_told_to(self, bot, repo, number, reply, state):
+        repo.comment(number, reply)
+        bot.run()
+        assert (repo.issues[number]["state"], repo.issues[number]["labels"]) == (state, [])
+
+    def test_stays_open_at_expiry(self, bot, repo, number, clock):
+        clock.advance(days=8)
+        bot.run()
+        assert (bot.decision()["status"], repo.issues[number]["state"]) == ("expired", "open")
+        assert len(repo.bot_comments(number)) == 1
+
+    def test_is_withdrawn_with_the_label(self, bot, repo, number):
+        repo.unlabel(number, "needs-decision")
+        bot.run()
+        assert bot.decision()["status"] == "withdrawn"
+
+
+def test_a_label_from_a_strangers_issue_form_posts_nothing(bot, repo, github):
+    repo.label(repo.open("Decide this"), "needs-decision", by="user")
+    bot.run()
+    assert not github.writes

@@ -1,0 +1,204 @@
+from tests.fakes.model import completion, error, finding, found
+
+
+def titles(repo):
+    return [issue["title"] for issue in repo.bot_issues()]
+
+
+def test_a_severe_report_is_in_the_brief_at_once_and_a_question_after_two_days(bot, repo, clock):
+    repo.open("Segfault when the lid opens")
+    assert "#1 Segfault when the lid opens" in bot.run().out
+    clock.advance(hours=47)
+    bot.run()
+    assert not titles(repo)
+    clock.advance(hours=2)
+    bot.run()
+    assert titles(repo) == ['Who takes issue 1, "Segfault when the lid opens"?']
+
+    repo.comment(2, "1", by="writer")
+    assert "nothing needs you" in bot.run().out
+    assert repo.issues[1]["assignees"][0]["login"] == "writer"
+    assert not repo.bot_comments(1)
+
+
+def test_the_question_is_withdrawn_when_a_maintainer_acts(bot, repo, clock):
+    repo.open("Segfault when the lid opens")
+    clock.advance(days=3)
+    bot.run()
+    repo.comment(1, "Looking.", by="hidden")
+    bot.run()
+    assert (bot.decision()["status"], repo.issues[2]["state"]) == ("withdrawn", "closed")
+
+
+def test_different_faults_at_once_are_all_asked_about(bot, repo):
+    repo.ci("failure", "failure")
+    repo.ci("failure", "failure", name="Docs")
+    bot.run()
+    assert len(titles(repo)) == 2
+
+
+def test_workflows_that_break_on_one_commit_are_one_question_until_all_recover(bot, repo):
+    for name in ("CI", "Lint"):
+        repo.ci("failure", "failure", name=name, sha="b" * 40)
+    bot.run()
+    repo.ci("success")
+    bot.run()
+    assert [issue["state"] for issue in repo.bot_issues()] == ["open"]
+    repo.ci("success", name="Lint")
+    bot.run()
+    assert [issue["state"] for issue in repo.bot_issues()] == ["closed"]
+
+
+def test_the_attention_budget_is_a_ceiling_and_nothing_is_dropped(bot, repo, clock):
+    for part in ("lid", "spout", "handle", "timer"):
+        repo.open(f"Crash: {part}", by=part)
+    clock.advance(days=3)
+    assert "no Issue yet" in bot.run().out
+    assert len(titles(repo)) == 3
+    for name in ("CI", "Docs", "Lint"):
+        repo.ci("failure", "failure", name=name)
+    bot.run()
+    assert len(titles(repo)) == 5
+    clock.advance(days=6)
+    bot.run()
+    assert len(titles(repo)) == 5
+    clock.advance(days=2)
+    bot.run()
+    assert "Lint keeps failing" in titles(repo)[5]
+    assert "timer" in titles(repo)[6]
+    assert "With no reply by 20 March" in repo.bot_issues()[6]["body"]
+
+
+def test_a_budget_of_zero_gives_a_brief_only_bot(bot, repo, github):
+    bot.settings("attention:\n  issues_per_week: 0\n")
+    repo.ci("failure", "failure")
+    assert "CI on main has failed 2 times" in bot.run().out
+    repo.ci("success")
+    bot.settings("")
+    bot.run()
+    assert not github.writes
+
+
+def test_duplicates_of_a_closed_report_ask_for_a_notice(bot, repo):
+    original = repo.open("Redraw is wrong after a resize")
+    repo.comment(original, "Upgrading the terminal fixed it.", by="user")
+    repo.close(original)
+    for person in ("a", "b", "c"):
+        number = repo.open(f"Garbled screen {person}", by=person)
+        repo.comment(number, f"Duplicate of #{original}")
+        repo.close(number, "duplicate")
+    bot.run()
+    [question] = repo.bot_issues()
+    assert "> Upgrading the terminal fixed it." in question["body"]
+    repo.comment(question["number"], "yes")
+    bot.run()
+    assert titles(repo)[1] == "Known issue: Redraw is wrong after a resize"
+
+
+class TestInbox:
+    def test_an_escalation_labels_the_given_issue(self, bot, repo, github):
+        number = repo.open("Which licence?")
+        bot.append("data/inbox.jsonl", {"type": "escalation", "issue_number": str(number), "reason": "Stuck"})
+        bot.run()
+        bot.run()
+        assert github.writes == [f"POST /repos/owner/project/issues/{number}/labels"]
+        assert repo.issues[number]["labels"] == [{"name": "needs-decision"}]
+        assert not bot.lines("data/inbox.jsonl")
+
+    def test_a_task_cannot_choose_another_repository(self, bot, github):
+        github.repo("else/where").open("Not ours")
+        task = {"type": "escalation", "issue_number": 1, "repo": "else/where", "own": None}
+        bot.append("data/inbox.jsonl", task)
+        bot.run()
+        assert not github.writes
+        assert [letter["item"] for letter in bot.lines("deadletter/inbox-deadletter.jsonl")] == [task]
+
+    def test_a_missing_issue_ends_in_the_dead_letter(self, bot):
+        bot.append("data/inbox.jsonl", {"type": "escalation", "issue_number": 99})
+        bot.run(code=1)
+        bot.run()
+        assert "does not exist" in bot.lines("deadletter/outbox-deadletter.jsonl")[0]["reason"]
+
+    def test_tasks_for_other_consumers_stay_whole(self, mind):
+        kept = {"type": "x-todo", "ts": 1700000000, "msg": "写文档", "priority": {"own": [1, None]}}
+        mind.append("data/inbox.jsonl", kept, {"type": "unheard-of"}, {"type": "topic-lab-event", "topic": "Tea"})
+        mind.run()
+        assert mind.lines("data/inbox.jsonl") == [kept]
+        assert mind.lines("deadletter/inbox-deadletter.jsonl")[0]["item"] == {"type": "unheard-of"}
+        assert mind.lines("data/archive/inbox-2026-03.jsonl") == [{"type": "topic-lab-event", "topic": "Tea"}]
+
+
+class TestStrongModel:
+    def verdict(self, model, verdict, **more):
+        model.script("judge", completion({"reason": "It blocks releases.", "verdict": verdict, **more}))
+
+    def test_cannot_dismiss_an_urgent_finding_or_recommend_ignoring_it(self, thinker, repo, model):
+        self.verdict(model, "dismiss", recommend=3)
+        repo.ci("failure", "failure")
+        thinker.run()
+        assert "1. **Track it** (recommended)" in thinker.read("tracker/1.md")
+
+    def test_adds_its_view_and_recommendation(self, thinker, repo, model, clock):
+        self.verdict(model, "ask", recommend="2")
+        repo.open("Segfault when the lid opens")
+        clock.advance(days=3)
+        thinker.run()
+        assert "A model's view: It blocks releases." in thinker.read("tracker/1.md")
+        assert "it was seen** (recommended)" in thinker.read("tracker/1.md")
+
+    def test_what_it_dismisses_stays_in_the_brief(self, thinker, repo, model, clock):
+        self.verdict(model, "dismiss")
+        repo.open("Segfault when the lid opens")
+        clock.advance(days=3)
+        assert "Segfault when the lid opens" in thinker.run().out
+        assert not thinker.read("tracker/1.md")
+
+    def test_its_failure_hides_nothing_that_rules_found(self, thinker, repo, model):
+        model.always(error(500, "Down"))
+        repo.ci("failure", "failure")
+        thinker.run(code=1)
+        assert "CI keeps failing" in thinker.read("tracker/1.md")
+
+
+class TestModelFindings:
+    def two_people_wait(self, mind, repo, model, clock, summary="The editor hangs on large files"):
+        numbers = [repo.open("Editor hangs", "It hangs on large files.", by=person) for person in ("a", "b")]
+        model.script("watcher", found(finding(summary, *(f"#{number}" for number in numbers), importance=9)))
+        mind.run("tick")
+        clock.advance(hours=49)
+
+    def test_become_a_question_when_several_people_wait(self, thinker, repo, model, clock):
+        self.two_people_wait(thinker, repo, model, clock)
+        assert not thinker.read("tracker/1.md")
+        thinker.run()
+        assert "Found by a model" in thinker.read("tracker/1.md")
+
+    def test_a_no_holds_for_a_rewording_on_other_evidence(self, thinker, repo, model, clock):
+        self.two_people_wait(thinker, repo, model, clock)
+        thinker.run()
+        thinker.six6("comment", 1, "no")
+        clock.advance(days=30)
+        self.two_people_wait(thinker, repo, model, clock, "Large files hang the editor")
+        assert "Large files hang" not in thinker.run().out
+        assert not thinker.read("tracker/2.md")
+
+    def test_one_persons_word_opens_nothing_however_sure_the_model_is(self, thinker, repo, model, clock):
+        repo.open("Nicer colours")
+        model.script("watcher", found(finding("Nicer colours are critical", "#1", importance=10)))
+        thinker.run()
+        clock.advance(hours=60)
+        thinker.run()
+        assert not thinker.lines("data/decisions.jsonl")
+
+    def test_are_retried_and_then_kept_if_the_strong_model_cannot_check_them(self, thinker, repo, model, clock):
+        thinker.settings("tick:\n  decay: 7d\n")
+        self.two_people_wait(thinker, repo, model, clock)
+        model.script("judge", completion("No idea."))
+        attempts = []
+        for _ in range(3):
+            thinker.six6("run")
+            attempts += [task["attempts"] for task in thinker.lines("data/inbox.jsonl")]
+            clock.advance(hours=9)
+        assert attempts == [1, 2]
+        assert len(thinker.lines("deadletter/inbox-deadletter.jsonl")) == 1
+        assert not thinker.read("tracker/1.md")

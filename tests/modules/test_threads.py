@@ -1,0 +1,194 @@
+import threading
+from datetime import timedelta
+
+from tests.fakes.model import NOTHING, completion, error, finding, found
+
+
+def entries(mind):
+    state = mind.json("subconscious.json")
+    return [entry for shelf in ("active_threads", "patterns", "hunches", "insights") for entry in state[shelf]]
+
+
+def thread(mind, name):
+    return mind.json("subconscious.json")["thread_state"][name]
+
+
+def test_the_four_threads_think_side_by_side(thinker, repo, model, clock):
+    together = threading.Barrier(4, timeout=20)
+    model.always(lambda _: (together.wait(), completion(NOTHING))[1])
+    repo.open("Nicer colours")
+    due = (clock.now + timedelta(days=50)).isoformat()
+    repo.milestones.append({"number": 1, "title": "2.0", "state": "open", "due_on": due})
+    thinker.run()
+    assert [len(model.asked(name)) for name in ("watcher", "librarian", "oracle", "dreamer")] == [1] * 4
+    assert "{{" not in model.prompt("oracle").partition("Reply with one JSON")[0]
+
+
+def test_a_thread_waits_for_its_batch_unless_it_is_urgent_or_forced(thinker, repo, model, clock):
+    def looks_after(event, command="run"):
+        before = len(model.asked("watcher"))
+        event()
+        thinker.run(command)
+        return len(model.asked("watcher")) - before
+
+    assert looks_after(lambda: repo.open("One")) == 1
+    assert looks_after(lambda: repo.open("Two")) == 0
+    assert looks_after(lambda: clock.advance(hours=6)) == 1
+    assert "[#2]" in model.prompt("watcher")
+    assert looks_after(lambda: clock.advance(hours=6), "tick") == 0
+    assert looks_after(lambda: repo.open("Three")) == 1
+    assert looks_after(lambda: repo.ci("failure", "failure")) == 1
+    assert looks_after(lambda: repo.open("Four"), "tick") == 1
+
+
+def test_a_finding_needs_evidence_that_it_was_shown(thinker, repo, model):
+    repo.open("Editor hangs on save")
+    shown = finding("The editor hangs for users", "1")
+    model.script("watcher", found(shown, finding("The editor leaks", "#77"), finding("Buy more bananas", "#1")))
+    brief = thinker.run().out
+    assert "The editor hangs for users. (model)" in brief
+    assert [entry["summary"] for entry in entries(thinker)] == ["The editor hangs for users"]
+    assert thread(thinker, "watcher")["ungrounded"] == 2
+
+
+def test_only_outside_evidence_reinforces_whatever_the_model_calls_it(thinker, repo, model):
+    repo.open("Editor hangs on save")
+    model.script("watcher", found(finding("The editor hangs", "#1")))
+    thinker.run()
+    repo.open("Something else")
+    thinker.run("tick")
+    assert [entry["strength"] for entry in entries(thinker)] == [3]
+    repo.comment(1, "It freezes here too", by="another")
+    model.script("watcher", found(finding("Saving freezes everything", "#1")))
+    thinker.run("tick")
+    assert [entry["strength"] for entry in entries(thinker)] == [5]
+
+
+def test_a_thought_fades_by_elapsed_time_and_stays_in_the_log(thinker, repo, model, clock):
+    repo.open("Editor hangs on save")
+    model.script("watcher", found(finding("The editor hangs", "#1")), found())
+    thinker.run()
+    clock.advance(days=2, hours=1)
+    repo.comment(repo.open("Two"), "Done")
+    thinker.run()
+    assert [entry["strength"] for entry in entries(thinker)] == [1]
+    clock.advance(days=1)
+    assert "The editor hangs" not in thinker.six6("status").out
+    thinker.run()
+    assert "Faded: The editor hangs" in thinker.six6("log").out
+
+
+def test_pruning_goes_by_importance_first(thinker, repo, model):
+    thinker.settings("tick:\n  caps:\n    active_threads: 1\n")
+    repo.open("Colours are dull")
+    model.script("watcher", found(finding("Colours are dull", "#1", importance=3)))
+    thinker.run()
+    repo.comment(1, "Colours!", by="another")
+    thinker.run("tick")
+    repo.open("Backups are empty")
+    model.script("watcher", found(finding("Backups are empty", "#2", importance=10)))
+    thinker.run("tick")
+    assert [entry["summary"] for entry in entries(thinker)] == ["Backups are empty"]
+    assert "No room for: Colours are dull" in thinker.six6("log").out
+
+
+def test_the_unimportant_is_dropped_and_novelty_pressure_widens_the_sample(thinker, repo, model):
+    model.script("watcher", found(finding("Topic", "#1", importance=2)))
+    for _ in range(5):
+        repo.open("Topic")
+        thinker.run("tick")
+    assert not [entry for entry in entries(thinker) if entry["origin"] == "model"]
+    assert thread(thinker, "watcher")["novelty_pressure"] == 5
+    assert "Novelty pressure is 4" in model.prompt("watcher")
+    assert "From earlier: " in model.prompt("watcher")
+    assert "From earlier: " not in model.asked("watcher")[1]["messages"][1]["content"]
+
+
+def test_a_threads_focus_goes_to_the_others_and_its_history_to_itself(thinker, repo, model):
+    repo.open("Editor hangs")
+    model.script("watcher", found(finding("The editor hangs", "#1"), focus="the save path"))
+    thinker.run()
+    repo.open("Two")
+    thinker.run("tick")
+    assert "suggest: the save path" in model.prompt("dreamer")
+    assert "suggest: No specific focus" in model.prompt("watcher")
+    assert "Your last findings:\n- The editor hangs" in model.prompt("watcher")
+
+
+def test_a_model_remarks_on_a_rules_finding_and_cannot_lower_it(thinker, repo, model):
+    repo.open("Crash on save")
+    model.script("watcher", found(finding("The crash hits every save", "#1", importance=6)))
+    assert "A model adds: The crash hits every save." in thinker.run().out
+    assert (thinker.findings("report")[0]["importance"], thinker.findings("idea")) == (7, [])
+
+
+def test_one_threads_failure_is_its_own_and_its_evidence_waits(thinker, repo, model):
+    repo.open("Editor hangs")
+    model.script("watcher", completion("I cannot say."), completion(""), found())
+    model.script("dreamer", found(finding("Could the editor save in the background?", "#1")))
+    result = thinker.run(code=1)
+    assert "six6: watcher: The reply cannot be used" in result.err
+    assert "save in the background" in result.out
+    thinker.run()
+    assert "[#1]" in model.prompt("watcher")
+    assert (len(model.asked("dreamer")), thinker.json("data/health.json")["status"]) == (1, "ok")
+
+
+def test_a_users_persona_replaces_the_bundled_one_and_each_thread_can_have_its_model(thinker, repo, model):
+    persona = "\ufeff---\r\nmax_output_tokens: 77\r\n---\r\nYou are the Watcher of teapots. {{FOCUS_HINT}}\r\n"
+    settings = "models:\n  strong: big\n  dreamer: {model: odd, temperature: 1.2}\n"
+    thinker.commit("Personas", {".github/six6/personas/watcher.md": persona, ".github/six6.yml": settings})
+    repo.ci("failure", "failure")
+    thinker.run()
+    watcher, dreamer, judge = (model.asked(name)[0] for name in ("watcher", "dreamer", "judge"))
+    assert model.prompt("watcher").startswith("You are the Watcher of teapots. No specific focus")
+    assert (watcher["model"], watcher["max_tokens"], "temperature" in watcher) == ("scripted", 77, False)
+    assert (dreamer["model"], dreamer["temperature"], judge["model"]) == ("odd", 1.2, "big")
+
+
+def test_a_thinking_agents_subconscious_is_read_as_it_is(mind, clock):
+    entry = {
+        "id": "p",
+        "summary": "Disk fills",
+        "strength": 6,
+        "created": clock.stamp(),
+        "source": "watcher",
+        "x": None,
+    }
+    state = {
+        "version": 1,
+        "last_tick": clock.stamp(),
+        "tick_count": 394,
+        "active_threads": [entry, entry | {"summary": "Same id"}],
+        "escalation_history": [{"source": "oracle", "reason": "Rain", "timestamp": 1700000000}],
+        "thread_state": {"watcher": {"last_findings": ["a"], "novelty_pressure": 2, "focus_hint": None, "own": 1}},
+        "mood": "calm",
+    }
+    mind.append("subconscious.json", state)
+    (mind.base / "subconscious.json").write_text("\ufeff" + mind.read("subconscious.json"))
+    mind.run()
+    after = mind.json("subconscious.json")
+    assert after["tick_count"] == 395
+    assert (after["mood"], after["escalation_history"]) == ("calm", state["escalation_history"])
+    assert after["thread_state"]["watcher"]["own"] == 1
+    assert len(after["active_threads"]) == 2
+    assert after["active_threads"][0].items() >= entry.items()
+
+
+def test_a_failing_model_breaks_the_run_once_and_then_rests(thinker, repo, model, clock):
+    model.always(error(401, "Incorrect API key provided: scri***-key"))
+    repo.open("Crash on save")
+    result = thinker.run(code=1)
+    assert result.err.count("Replace LLM_API_KEY") == 1
+    assert "Crash on save" in result.out
+    calls = len(model.requests)
+    for _ in range(4):
+        clock.advance(hours=1)
+        repo.open("More")
+        assert "refused the key" in thinker.run().out
+    assert (len(model.requests), thinker.json("data/health.json")["status"]) == (calls, "warn")
+
+    model.always(found())
+    thinker.run(LLM_API_KEY="a-new-key-for-tests")
+    log = thinker.six6("log", "-n", 99).out
+    assert (log.count("Needs care"), log.count("No longer a problem: model")) == (1, 1)

@@ -1,0 +1,144 @@
+"""Whatever is lost, killed, raced or rolled back, nothing is written twice."""
+
+import pytest
+
+from six6_bot.protocol.outbox import marker
+from tests.fakes.deployment import BRANCH, git
+
+
+def test_an_issue_whose_reply_was_lost_is_found_and_its_answer_understood(bot, repo, github):
+    github.fail("POST", "/issues$", 502, after=True)
+    repo.ci("failure", "failure")
+    bot.run(code=1)
+    assert github.writes == ["POST /repos/owner/project/issues"]
+    repo.comment(1, "no")
+    bot.run()
+    assert (len(repo.issues), bot.decision()["status"]) == (1, "rejected")
+    assert bot.json("data/health.json")["status"] == "ok"
+
+
+def test_a_write_that_never_arrived_is_repeated_only_after_its_claim_ends(bot, repo, github, clock):
+    github.fail("POST", "/issues$", 502)
+    repo.ci("failure", "failure")
+    bot.run(code=1)
+    clock.advance(minutes=22)
+    bot.run()
+    assert not repo.issues
+    clock.advance(minutes=2)
+    bot.run()
+    assert len(repo.issues) == 1
+
+
+@pytest.mark.parametrize("moment", ["rerun-failed-jobs$", "/comments$"])
+def test_a_run_killed_between_writes_is_finished_by_the_next(bot, repo, github, clock, moment):
+    number = bot.asked()
+    repo.comment(number, "yes")
+    github.during("POST", moment, lambda: process.kill())
+    process = bot.start()
+    process.communicate()
+    clock.advance(hours=1)
+    bot.run()
+    assert (len(repo.reruns), len(repo.bot_comments(number)), repo.issues[number]["state"]) == (1, 1, "closed")
+
+
+def test_an_unconfirmed_rerun_is_reported_and_not_repeated(bot, repo, github, clock):
+    number = bot.asked()
+    repo.comment(number, "yes")
+    github.fail("POST", "rerun-failed-jobs$", 504)
+    bot.run(code=1)
+    clock.advance(hours=1)
+    bot.run(code=1)
+    assert sum("rerun" in write for write in github.writes) == 1
+    assert "never confirmed" in repo.bot_comments(number)[0]
+
+
+def test_runs_at_the_same_time_open_one_issue(new_bot, repo):
+    repo.ci("failure", "failure")
+    processes = [new_bot.start() for _ in range(3)]
+    errors = [process.communicate()[1] for process in processes]
+    assert [process.returncode for process in processes] == [0, 0, 0], errors
+    assert (len(repo.issues), new_bot.decision()["issue_number"]) == (1, 1)
+    assert new_bot.six6("validate").code == 0
+
+
+def test_receipts_are_applied_again_on_a_new_head(bot, repo, github):
+    task = {"type": "x-todo", "msg": "Pushed meanwhile"}
+    github.during("POST", "/issues$", lambda: bot.append("data/inbox.jsonl", task))
+    number = bot.asked()
+    assert (bot.decision()["issue_number"], bot.lines("data/inbox.jsonl")) == (number, [task])
+    assert not git(bot.origin, "log", "--merges", BRANCH)
+
+
+@pytest.mark.parametrize("answered", [False, True])
+def test_a_rolled_back_branch_repeats_nothing(bot, repo, github, answered):
+    early = bot.head
+    number = bot.asked()
+    repo.comment(number, "2")
+    if answered:
+        bot.run()
+    git(bot.origin, "update-ref", f"refs/heads/{BRANCH}", early)
+    bot.run()
+    bot.run()
+    assert (len(repo.issues), len(repo.bot_comments(number)), bot.decision()["status"]) == (2, 1, "approved")
+
+
+def test_a_rolled_back_branch_does_not_rerun_again(bot, repo):
+    early = bot.head
+    repo.comment(bot.asked(), "1")
+    bot.run()
+    repo.runs[-1].update(status="completed", conclusion="failure")
+    git(bot.origin, "update-ref", f"refs/heads/{BRANCH}", early)
+    bot.run()
+    bot.run()
+    assert (len(repo.reruns), len(repo.issues)) == (1, 1)
+
+
+def test_an_unconfirmed_close_is_not_repeated_over_a_reopening(bot, repo, github, clock):
+    number = bot.asked()
+    repo.comment(number, "no")
+    github.fail("PATCH", "/issues/", 502, after=True)
+    bot.run(code=1)
+    repo.reopen(number)
+    clock.advance(hours=1)
+    assert "never confirmed this close" in bot.run(code=1).err
+    assert repo.issues[number]["state"] == "open"
+
+
+def test_a_strangers_copy_of_the_marker_is_not_the_bots_issue(bot, repo, github):
+    github.fail("POST", "/issues$", 403, "Resource not accessible by integration")
+    repo.ci("failure", "failure")
+    bot.run(code=1)
+    forged = repo.open("Nothing to see", marker(bot.lines("data/outbox.jsonl")[0]["id"]), by="stranger")
+    bot.run()
+    assert bot.decision()["issue_number"] == forged + 1
+
+
+def test_a_transferred_issue_is_not_followed_into_another_repository(bot, repo, github, clock):
+    number, elsewhere = bot.asked(), github.repo("else/where")
+    repo.moved[number] = f"{elsewhere.api}/issues/{elsewhere.open('Moved')}"
+    clock.advance(days=8)
+    assert "transferred" in bot.run(code=1).err
+    bot.run()
+    assert not elsewhere.comments
+    assert elsewhere.issues[1]["state"] == "open"
+
+
+def test_a_rate_limit_leaves_the_writes_to_the_next_run(bot, repo, github):
+    github.fail("POST", "/issues$", 403, "You have exceeded a secondary rate limit", headers={"retry-after": "900"})
+    repo.ci("failure", "failure")
+    repo.ci("failure", "failure", name="Docs")
+    assert "rate limit" in bot.run().out
+    assert len(github.writes) == 1
+    bot.run()
+    assert len(repo.issues) == 2
+
+
+def test_the_deadline_is_checked_before_each_write(bot, repo, github, monkeypatch):
+    repo.ci("failure", "failure")
+    repo.ci("failure", "failure", name="Docs")
+    github.during("POST", "/issues$", lambda: monkeypatch.setattr("six6_bot.protocol.ports.Deadline.left", 0))
+    bot.run()
+    assert len(repo.issues) == 1
+    monkeypatch.undo()
+    bot.run()
+    assert len(repo.issues) == 2

@@ -1,0 +1,112 @@
+import json
+
+from tests.fakes.deployment import git, six6
+
+
+def test_a_bad_line_is_named_set_aside_whole_and_blocks_nothing(mind):
+    mind.run()
+    mind.append("data/inbox.jsonl", '{"type": "escalation", "msg": "cut of', "", {"type": "escalation", "msg": "Move?"})
+    result = mind.six6("validate")
+    assert result.code == 1
+    assert result.out.startswith("data/inbox.jsonl:1: Invalid JSON")
+    assert mind.six6("doctor").code == 1
+    assert "Act on this? Move" in mind.run().out
+    [letter] = mind.lines("deadletter/inbox-deadletter.jsonl")
+    assert letter["item"] == '{"type": "escalation", "msg": "cut of'
+    assert letter["reason"].startswith("data/inbox.jsonl:1:")
+    assert (mind.six6("validate").code, mind.json("data/health.json")["status"]) == (0, "warn")
+
+
+def test_a_bad_signal_is_set_aside(mind):
+    mind.run()
+    [shard] = mind.base.glob("data/signals/*/*.jsonl")
+    mind.append(shard.relative_to(mind.base), "<<<<<<< HEAD")
+    mind.run()
+    assert mind.lines("deadletter/signals-deadletter.jsonl")[0]["item"] == "<<<<<<< HEAD"
+    assert mind.six6("validate").code == 0
+
+
+def test_a_cut_off_document_is_kept_and_restored_from_the_branchs_history(bot, repo):
+    repo.open("Crash")
+    bot.run()
+    good = bot.json("subconscious.json")
+    bot.edit_state("subconscious.json", lambda text: text[:50])
+    bot.edit_state("MEMORY.md", lambda text: text + "A later edit\n")
+    bot.run()
+    assert bot.json("subconscious.json") == good
+    assert "deadletter/subconscious.json.damaged-" in git(bot.origin, "ls-tree", "-r", "--name-only", "six6-state")
+
+
+def test_a_local_mind_restores_its_spare_copy(mind):
+    mind.run()
+    ticks = mind.json("subconscious.json")["tick_count"]
+    (mind.base / "subconscious.json").write_text('{"version": 1, "tick_co')
+    assert "subconscious.json:1" in mind.six6("validate").out
+    mind.run()
+    assert mind.json("subconscious.json")["tick_count"] == ticks > 0
+
+
+def test_a_newer_format_is_refused_untouched(bot):
+    bot.edit_state("data/format.json", lambda _: json.dumps({"format": 99}))
+    head = bot.head
+    bot.repo.ci("failure", "failure")
+    assert "Upgrade six6-bot" in bot.run(code=1).err
+    assert bot.head == head
+
+
+def test_a_failing_module_is_rolled_back_and_the_others_go_on(bot, repo, monkeypatch):
+    number = bot.asked()
+    findings = bot.read("data/findings.json")
+    monkeypatch.setattr("six6_bot.modules.tick.advance", lambda *_: 1 / 0)
+    repo.open("Crash")
+    repo.comment(number, "no")
+    assert "tick failed and was rolled back: ZeroDivisionError" in bot.run(code=1).err
+    assert (bot.read("data/findings.json"), repo.issues[number]["state"]) == (findings, "closed")
+    monkeypatch.undo()
+    assert "Crash" in bot.run().out
+
+
+def test_tasks_appended_during_a_run_all_survive(thinker, repo, model):
+    tasks = [{"type": "x-todo", "msg": str(index)} for index in range(10)]
+    reply = model.scripts["judge"][0]
+    model.script("judge", lambda _: thinker.append("data/inbox.jsonl", *tasks) or reply)
+    repo.ci("failure", "failure")
+    thinker.run()
+    assert thinker.lines("data/inbox.jsonl") == tasks
+
+
+def test_the_checkout_is_never_touched_and_the_two_minds_never_mix(bot, repo):
+    clone = bot.clone()
+    (clone / "README.md").write_text("Work in progress")
+    before = [git(clone, *command) for command in (["status", "--porcelain"], ["for-each-ref"], ["config", "-l"])]
+    variables = bot.variables | {"SIX6_NOW": bot.clock.tick()}
+    repo.ci("failure", "failure")
+    assert six6(clone, variables, "run").code == 0
+    assert not repo.issues
+    assert six6(clone, variables, "comment", 1, "no").code == 0
+    assert six6(clone, variables, "run", "--live").code == 0
+    assert (len(repo.issues), bot.decision()["status"]) == (1, "open")
+    assert [
+        git(clone, *command) for command in (["status", "--porcelain"], ["for-each-ref"], ["config", "-l"])
+    ] == before
+
+
+def test_what_a_person_wrote_in_now_and_the_readme_is_kept(mind):
+    mind.append("NOW.md", "# Mine", "Call the bank.")
+    mind.append("README.md", "My notes")
+    mind.commit('Revert "One"')
+    mind.run()
+    mind.commit('Revert "Two"')
+    mind.run()
+    assert mind.read("NOW.md").startswith("# Mine\nCall the bank.\n")
+    assert (mind.read("NOW.md").count("One"), mind.read("NOW.md").count("Two")) == (1, 1)
+    assert mind.read("README.md") == "My notes\n"
+
+
+def test_the_daily_log_follows_the_configured_zone_across_daylight_saving(mind):
+    mind.settings("timezone: America/Los_Angeles\n")
+    for moment in ("2026-03-08T07:30:00Z", "2026-03-09T07:30:00Z"):
+        mind.append("data/inbox.jsonl", {"type": "topic-lab-event", "topic": moment})
+        mind.run(SIX6_NOW=moment)
+    assert "- **[23:30:00]** autoloop" in mind.read("memory/2026-03-07.md")
+    assert "- **[00:30:00]** autoloop" in mind.read("memory/2026-03-09.md")

@@ -1,0 +1,96 @@
+"""Each gets one clear message with the remedy, and loses nothing."""
+
+import pytest
+
+from tests.fakes.deployment import git
+
+
+def complaint(result):
+    [line] = [line for line in result.err.splitlines() if line.startswith("six6:")]
+    return line
+
+
+def test_bad_settings(bot, repo, github):
+    bot.settings("attention:\n  issues_per_wek: 2\n")
+    github.requests.clear()
+    said = complaint(bot.run(code=2))
+    assert said.startswith("six6: .github/six6.yml:2: unknown setting `attention.issues_per_wek`.")
+    assert said.endswith("Did you mean `attention.issues_per_week`?")
+    assert not github.requests
+
+
+def test_a_missing_token(new_bot):
+    assert "GITHUB_TOKEN=$(gh auth token)" in complaint(new_bot.run(code=2, GITHUB_TOKEN=""))
+    assert not new_bot.head
+
+
+def test_a_wrong_token(new_bot):
+    assert "Set GITHUB_TOKEN to a valid one" in complaint(new_bot.run(code=1, GITHUB_TOKEN="wrong"))
+
+
+@pytest.mark.parametrize("scope", ["read", None])
+def test_a_missing_permission(bot, repo, github, scope):
+    github.scopes["issues"] = scope
+    repo.ci("failure", "failure")
+    assert "Add `issues: write` to the workflow's `permissions`" in complaint(bot.run(code=1))
+    github.scopes["issues"] = "write"
+    bot.run()
+    assert (len(repo.issues), bot.json("data/health.json")["status"]) == (1, "ok")
+
+
+def test_a_sense_that_is_forbidden_is_a_warning(bot, github):
+    del github.scopes["actions"]
+    assert "Add `actions: read`" in bot.run().out
+    head = bot.head
+    bot.run()
+    assert (bot.head, bot.json("data/health.json")["status"]) == (head, "warn")
+
+
+def test_issues_switched_off(bot, repo):
+    repo.has_issues = False
+    repo.ci("failure", "failure")
+    result = bot.run(code=1)
+    assert "Issues are switched off. Turn them on under Settings" in complaint(result)
+    assert "CI keeps failing" in result.out
+    repo.has_issues = True
+    bot.run()
+    assert len(repo.issues) == 1
+
+
+@pytest.mark.parametrize(
+    ("said", "remedy"),
+    [
+        ("GH013: Repository rule violations. Commits must have verified signatures.", "requires signed commits"),
+        ("GH006: Protected branch update failed", "exclude six6-state"),
+        ("Permission denied", "`contents: write`"),
+    ],
+)
+def test_a_refused_push(bot, repo, github, said, remedy):
+    bot.hook(f"echo '{said}'; exit 1")
+    repo.ci("failure", "failure")
+    line = complaint(bot.run(code=1))
+    assert said in line
+    assert remedy in line
+    assert not github.writes
+    bot.hook("exit 0")
+    bot.run()
+    assert len(repo.issues) == 1
+
+
+def test_an_unreadable_remote_is_not_taken_for_a_new_mind(bot):
+    clone = bot.clone()
+    git(clone, "remote", "set-url", "origin", bot.folder / "missing.git")
+    bot.clone = lambda: clone
+    assert "could not be read" in complaint(bot.run(code=1))
+
+
+def test_a_decider_who_cannot_be_assigned_does_not_stop_the_question(bot, repo):
+    bot.settings("deciders: '@nobody'\n")
+    repo.ci("failure", "failure")
+    assert "GitHub left nobody off Issue 1" in bot.run().out
+    assert len(repo.issues) == 1
+
+
+def test_a_misspelt_watch_is_named_and_stops_nothing(bot):
+    bot.settings("watch: no/such\n")
+    assert "no/such does not exist, or the token cannot see it" in bot.run().out

@@ -1,0 +1,122 @@
+from tests.fakes.deployment import records
+
+
+def signals(mind, kind):
+    found = [line for path in sorted(mind.base.glob("data/signals/*/*.jsonl")) for line in records(path.read_text())]
+    return [signal for signal in found if signal["kind"] == kind]
+
+
+def test_a_backlog_is_worked_off_over_several_runs_without_a_gap(reader, repo, github):
+    github.page_size = 4
+    reader.settings("senses:\n  requests_per_source: 3\n")
+    for index in range(20):
+        number = repo.open(f"Report {index}")
+        repo.comment(number, "Hello")
+        repo.label(number, "bug")
+    assert "still unread" in reader.run().out
+    repo.label(1, "later")
+    for _ in range(8):
+        brief = reader.run().out
+    assert "still unread" not in brief
+    assert [len(signals(reader, kind)) for kind in ("issue", "comment", "labeled")] == [20, 20, 21]
+
+
+def test_an_item_that_moves_between_pages_hides_no_other(reader, repo, github, clock):
+    github.page_size = 3
+    for index in range(7):
+        repo.open(f"Report {index}")
+        clock.advance(hours=1)
+    github.during("GET", "/issues$", lambda: github.during("GET", "/issues$", lambda: repo.edit(repo.issues[1])))
+    reader.run()
+    assert len(signals(reader, "issue")) == 7
+
+
+def test_a_list_that_lags_loses_nothing(reader, repo):
+    number = repo.open("Report")
+    repo.comment(number, "First")
+    late = repo.comments.pop()
+    repo.comment(number, "Second")
+    reader.run()
+    repo.comments.append(late)
+    reader.run()
+    assert [signal["excerpt"] for signal in signals(reader, "comment")] == ["Second", "First"]
+
+
+def test_a_bulk_edit_does_not_make_idle_runs_dear(reader, repo, github, clock):
+    for index in range(250):
+        repo.open(f"Report {index}", by="owner")
+    clock.advance(hours=1)
+    reader.run()
+    github.requests.clear()
+    reader.run()
+    assert len(github.requests) <= 10
+
+
+def test_a_first_run_takes_history_as_background(new_bot, repo, github, clock):
+    number = repo.open("Segfault on start")
+    clock.advance(days=10)
+    old = repo.comment(repo.open("Chat"), "/six6 help")
+    repo.label(2, "needs-decision")
+    assert f"#{number} Segfault on start. (a crash, 10 days)" in new_bot.run().out
+    clock.advance(days=3)
+    repo.edit(old, body="/six6 help please")
+    new_bot.run()
+    assert not github.writes
+
+
+def test_a_report_whose_replies_were_never_read_is_not_called_unanswered(new_bot, repo, clock):
+    number = repo.open("Segfault on start")
+    repo.comment(number, "On it.")
+    clock.advance(days=200)
+    new_bot.run()
+    repo.comment(number, "Any news?", by="user")
+    assert "nothing needs you" in new_bot.run().out
+
+
+def test_a_new_title_is_followed_and_a_pull_request_is_no_report(reader, repo):
+    repo.open("Help")
+    repo.open("Fix the crash", pull_request={"url": ""})
+    reader.run()
+    repo.edit(repo.issues[1], title="Crash on start")
+    reader.run()
+    assert [finding["summary"] for finding in reader.findings("report")] == ["#1 Crash on start"]
+
+
+def test_commands_in_a_watched_repository_are_not_obeyed(bot, github):
+    watched = github.repo("upstream/tool")
+    bot.settings("watch: upstream/tool\n")
+    bot.run()
+    watched.comment(watched.open("Chat"), "/six6 help")
+    bot.run()
+    assert not github.writes
+
+
+def test_security_alerts_ask_once_together_and_are_withdrawn_when_fixed(bot, repo):
+    repo.private = True
+    repo.alert("Slow regex", "low")
+    repo.alert("Remote code execution", "critical")
+    bot.run()
+    [question] = repo.bot_issues()
+    assert "(critical): leftpad: Remote code execution, and 1 more" in question["title"]
+    for alert in repo.alerts:
+        alert["state"] = "fixed"
+    bot.run()
+    assert question["state"] == "closed"
+
+
+def test_private_evidence_never_reaches_public_state(bot, repo, github):
+    secret = github.repo("owner/secret")
+    secret.private = True
+    secret.open("Crash in the unannounced product")
+    repo.alert("Unannounced hole")
+    bot.settings("watch: [owner/secret]\n")
+    assert "owner/secret is private" in bot.run().out
+    assert "unannounced" not in bot.everything().lower()
+
+
+def test_a_repository_that_turns_public_stops_the_bot_adding_to_private_state(bot, repo):
+    repo.private = True
+    repo.alert("A hole")
+    bot.run()
+    repo.private = False
+    assert "holds private evidence" in bot.run(code=1).err
