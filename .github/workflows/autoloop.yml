@@ -35,7 +35,6 @@ jobs:
       actions: write # read CI, and re-run it when told to
       pull-requests: read # read pull requests
       security-events: read # read code scanning alerts
-      vulnerability-alerts: read # read Dependabot alerts
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:

@@ -260,7 +260,7 @@ def _gist(alert: dict[str, Any]) -> dict[str, str]:
 
 
 def _receipt(post: Post) -> Receipt:
-    return Receipt(at=post.created_at, number=getattr(post, "number", 0), url=post.html_url)
+    return Receipt(at=post.created_at, number=getattr(post, "number", 0), url=post.html_url, body=post.body)
 
 
 def _path(action: Action) -> str:

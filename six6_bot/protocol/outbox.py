@@ -43,6 +43,7 @@ class Receipt(Record):
     at: Time
     number: int = 0
     url: str = ""
+    body: str = Field(default="", exclude=True, description="The text as it stands there. Never stored.")
     sent: bool = Field(default=True, description="False where a local mind only wrote down what it would do.")
     dropped: list[str] = Field(default=[], description="Labels and assignees that GitHub silently left off.")
 

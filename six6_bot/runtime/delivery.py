@@ -1,10 +1,12 @@
 """Makes the claimed writes, each at most once, and records what became of them."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
 
 from six6_bot.modules import Context
+from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.errors import Forbidden, ForgeError, Invalid, Notice, RateLimited, Refused
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.outbox import EXPIRY, Action, Receipt, Write, marker
@@ -76,8 +78,7 @@ def deliver(context: Context, tracker: Tracker, claimed: list[Write], deadline: 
             continue
         causes = [failures[earlier] for earlier in write.after if earlier in failures]
         acknowledgements = (other for other in claimed if write.id in other.after and other.action.verb in _MARKED)
-        proof = None if write.action.verb in _MARKED else next(acknowledgements, None)
-        outcome = _attempt(tracker, write, _as_sent(context, write, causes), proof)
+        outcome = _attempt(tracker, write, _as_sent(context, write, causes), next(acknowledgements, None))
         outcomes.append(outcome)
         if outcome.kind in ("done", "found", "failed"):
             unsettled.discard(write.id)
@@ -91,7 +92,7 @@ def _find(tracker: Tracker, write: Write) -> Receipt | None:
 
 
 def _attempt(tracker: Tracker, write: Write, action: Action, proof: Write | None) -> Outcome:
-    """`proof` is the comment that acknowledges an unmarked action. After a rollback, it shows that this was done."""
+    """`proof` is the comment that acknowledges the action. After a rollback, it shows that this was done."""
     sent = False
     try:
         if receipt := _find(tracker, write) or (_find(tracker, proof) if proof else None):
@@ -148,15 +149,20 @@ def record(context: Context, outcomes: list[Outcome]) -> list[Thought]:
             bury(store, OUTBOX.name, write.as_data(), write.error, now)
         for decision in decisions:
             if outcome.receipt and decision.id == write.decision and decision.status == "waiting":
-                decision.status, decision.expires_at = "open", write.expires_at
-                decision.issue_number = outcome.receipt.number or decision.issue_number
-                decision.url, decision.reread = (
-                    outcome.receipt.url,
-                    outcome.kind == "found" or not decision.on_own_issue,
-                )
+                _open(decision, write, outcome.receipt, found=outcome.kind == "found")
     DECISIONS.save(store, decisions)
     _save_outbox(context, outbox, now)
     return thoughts
+
+
+def _open(decision: Decision, write: Write, receipt: Receipt, *, found: bool) -> None:
+    decision.status, decision.expires_at, decision.url = "open", write.expires_at, receipt.url
+    decision.issue_number = receipt.number or decision.issue_number
+    decision.reread = found or not decision.on_own_issue
+    # A "yes" is to what was posted, which before a rollback may have been another option.
+    posted = re.search(r"(?m)^(\d)\. \*\*.*\*\* \(recommended\)", receipt.body)
+    if posted and 1 <= int(posted[1]) <= len(decision.options):
+        decision.recommended = int(posted[1])
 
 
 def _apply(write: Write, outcome: Outcome) -> str:

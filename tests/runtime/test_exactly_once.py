@@ -93,6 +93,16 @@ def test_a_rolled_back_branch_does_not_rerun_again(bot, repo):
     assert (len(repo.reruns), len(repo.issues)) == (1, 1)
 
 
+def test_after_a_rollback_a_yes_is_to_what_was_posted(bot, repo):
+    early = bot.head
+    repo.comment(bot.asked(), "yes")
+    repo.ci("failure", "failure")
+    git(bot.origin, "update-ref", f"refs/heads/{BRANCH}", early)
+    bot.run()
+    bot.run()
+    assert (len(repo.reruns), len(repo.issues)) == (1, 1)
+
+
 def test_an_unconfirmed_close_is_not_repeated_over_a_reopening(bot, repo, github, clock):
     number = bot.asked()
     repo.comment(number, "no")

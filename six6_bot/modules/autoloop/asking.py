@@ -69,6 +69,7 @@ def _raise(desk: Desk, finding: Finding) -> None:
         question=offered.question,
         finding=finding,
         options=offered.options,
+        recommended=offered.recommended,
         raised_at=context.now,
         repo=context.reach.home,
         issue_number=(finding.evidence[0].number or 0) if finding.rule == "label" else 0,
@@ -101,7 +102,7 @@ def refresh(desk: Desk, decision: Decision, finding: Finding) -> None:
     if write and write.status == "pending" and finding.summary != decision.finding.summary:
         offered = offer(finding, desk.context.reach)
         decision.finding, decision.question, decision.options = finding, offered.question, offered.options
-        decision.recommended = 1
+        decision.recommended = offered.recommended
         write.action = _question(desk, decision)
 
 

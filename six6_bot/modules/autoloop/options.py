@@ -22,16 +22,17 @@ _REMEMBER = Option(
 
 @dataclass(frozen=True)
 class Offer:
-    """The first option is the recommended one, and the last does nothing."""
+    """The order never depends on the evidence, so a number means the same after a rollback. The last does nothing."""
 
     question: str
     options: list[Option]
+    recommended: int = 1
 
 
 def offer(finding: Finding, reach: Reach) -> Offer:
     make = {"ci": _red_ci, "report": _dropped, "recurring": _known_issue, "label": _labelled}.get(finding.rule, _other)
     made = make(finding, reach)
-    return Offer(made.question, [*made.options, _NOTHING])
+    return Offer(made.question, [*made.options, _NOTHING], made.recommended)
 
 
 def _named(thread: Evidence, title: str = "") -> str:
@@ -43,6 +44,7 @@ def _red_ci(finding: Finding, reach: Reach) -> Offer:
     runs, attempts = finding.facts["runs"], finding.facts["attempts"]
     where = "" if finding.repo == reach.project else f" in {finding.repo}"
     options = [_track(finding, reach, f"Fix {workflows} on {branch}{where}")]
+    recommended = 1
     if reach.can_rerun and finding.repo == reach.home and isinstance(runs, list) and isinstance(attempts, list):
         rerun = Option(
             effect="write",
@@ -54,12 +56,13 @@ def _red_ci(finding: Finding, reach: Reach) -> Offer:
                 for run, attempt in zip(runs, attempts, strict=True)
             ],
         )
+        options.insert(0, rerun)
         # A failure that has outlived a re-run, or several commits, is not a flake.
-        options.insert(0 if max(attempts) == 1 and finding.facts["commits"] in (1, 2) else 1, rerun)
+        recommended = 1 if max(attempts) == 1 and finding.facts["commits"] in (1, 2) else 2
     mute = Option(
         effect="mute", name=f"Mute {workflows}", detail="I will not report its failures again", done="I muted it"
     )
-    return Offer(f"{workflows} keeps failing on {branch}{where}. What should happen?", [*options, mute])
+    return Offer(f"{workflows} keeps failing on {branch}{where}. What should happen?", [*options, mute], recommended)
 
 
 def _dropped(finding: Finding, reach: Reach) -> Offer:
