@@ -22,7 +22,7 @@ jobs:
       contents: write # push the branch six6-state
       issues: write # ask, and act on answers
       actions: write # read CI, and re-run it when told to
-      pull-requests: read # read pull requests
+      pull-requests: write # read pull requests, and answer commands on them
       security-events: read # read code scanning alerts
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1

@@ -85,9 +85,16 @@ class GitHub:
     def events(self, repo: str, page: str = "") -> Page[Event]:
         return self._page(Event, f"/repos/{repo}/issues/events", page)
 
-    def runs(self, repo: str, branch: str, page: str = "") -> Page[Run]:
-        data, following = self._list(f"/repos/{repo}/actions/runs", page, branch=branch, status="completed")
+    def runs(self, repo: str, branch: str, workflow: str = "", status: str = "completed") -> Page[Run]:
+        path = f"/repos/{repo}/actions/workflows/{workflow}/runs" if workflow else f"/repos/{repo}/actions/runs"
+        data, following = self._list(path, "", branch=branch, status=status)
         return Page([_read(Run, item) for item in data["workflow_runs"]], following)
+
+    def is_active(self, repo: str, workflow: str) -> bool:
+        with suppress(Gone):
+            state = self._request("GET", f"/repos/{repo}/actions/workflows/{workflow}")[1].get("state")
+            return state not in ("deleted", "disabled_manually")
+        return False
 
     def milestones(self, repo: str, page: str = "") -> Page[Milestone]:
         return self._page(Milestone, f"/repos/{repo}/milestones", page, state="open")
@@ -230,12 +237,15 @@ def _explained(error: GithubException, verb: str, path: str) -> ForgeError:
         return Forbidden("GitHub does not accept the token", "Set GITHUB_TOKEN to a valid one.")
     if error.status == 410 and re.search(r"(?i)disabled", said):
         return Forbidden("Issues are switched off", "Turn them on under Settings > General > Features.")
+    if error.status == 403 and re.search(r"(?i)\blocked\b|blocked|\b2500\b", said):
+        return Invalid(f"GitHub takes no more comments on this thread ({said})")
     if error.status == 403:
         scope = next((scope for part, scope in _PERMISSIONS.items() if part in path), "issues")
         need = f"{scope}: {'read' if verb == 'GET' and scope != 'issues' else 'write'}"
         return Forbidden(
             f"GitHub refused a request that needs `{need}` ({said or 403})",
-            f"Add `{need}` to the workflow's `permissions`, or grant it to the token.",
+            f"Add `{need}` to the workflow's `permissions`, or grant it to the token."
+            + " On a pull request it takes `pull-requests: write`." * bool(re.search(r"/issues/\d", path)),
         )
     if error.status in (404, 410):
         return Gone(f"{path} does not exist, or the token cannot see it", "Check the name and the token's access.")

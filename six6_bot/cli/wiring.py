@@ -110,7 +110,8 @@ class Wiring:
         about = self.forge.repository(place.repo)
         owner = [about.owner.login] if about.owner.type == "User" and "owner" in about.model_fields_set else []
         can_rerun = place.variable("SIX6_CAN_RERUN").lower() == "true"
-        reach = Reach(place.repo, self._project, place.repo, tuple(self.settings.deciders or owner), can_rerun)
+        deciders = tuple(self.settings.deciders or owner)
+        reach = Reach(place.repo, self._project, place.repo, deciders, can_rerun, about.id, tuple(self.repos))
         senses, notices = self._git_sense()
         if not about.has_issues:
             remedy = "Turn them on under Settings > General > Features."
@@ -136,7 +137,8 @@ class Wiring:
             why = "there is no token" if self.repos else "no repository on GitHub is known"
             remedy = f"To read them too, run: {' '.join(needs)} {place.command} run{place.flag}"
             notices.append(Notice("GitHub", "info", f"Issues, pull requests and CI, because {why}", remedy))
-        return Home(tracker, Reach(LOCAL, self._project, place.repo), [answers, *senses], notices)
+        reach = Reach(LOCAL, self._project, place.repo, watched=tuple(self.repos if place.token else ()))
+        return Home(tracker, reach, [answers, *senses], notices)
 
     def _github_senses(self, *, public: bool) -> list[Sense]:
         place = self.place

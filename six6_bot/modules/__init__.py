@@ -10,6 +10,7 @@ from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.settings import Settings
 from six6_bot.recall.world import World
 from six6_bot.store.disk import Store
+from six6_bot.store.files import CURSORS
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,9 @@ class Reach:
     """The repository in which it may act. It only reads the ones it watches."""
     deciders: tuple[str, ...] = ()
     can_rerun: bool = False
+    home_id: int = 0
+    watched: tuple[str, ...] = ()
+    """Every repository on GitHub that it is set up to mind. Empty where that is not known."""
 
 
 @dataclass
@@ -39,6 +43,15 @@ class Context:
     """The jobs that have had a thought in this run."""
     forced: str = ""
     """The job that was asked for by name."""
+
+    def behind(self) -> set[str]:
+        """The repositories with unread conversation, in which a reply may be waiting."""
+        return set(CURSORS.load(self.store).started) - self.caught_up - self.unwatched()
+
+    def unwatched(self) -> set[str]:
+        """The repositories that were read once and have left the settings. Nothing about them stays open."""
+        read = {source.removesuffix(":runs") for source in CURSORS.load(self.store).sources if source.endswith(":runs")}
+        return read - set(self.reach.watched) if self.reach.watched else set()
 
 
 class Module(Protocol):

@@ -33,6 +33,7 @@ class Label(Payload):
 
 
 class Repository(Payload):
+    id: int = 0
     full_name: str
     owner: User = User()
     private: bool = False

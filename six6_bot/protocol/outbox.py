@@ -63,6 +63,8 @@ class Write(Versioned):
     claimed_until: Time | None = None
     expires_at: Time | None = None
     lost_attempts: int = Field(default=0, description="Claims that ended with the outcome unknown.")
+    refusals: int = Field(default=0, description="Attempts that GitHub refused for want of a permission.")
+    refused_at: Time | None = None
     error: str = ""
     receipt: Receipt | None = None
 

@@ -61,6 +61,8 @@ class Cursor(Record):
 
 class Cursors(Versioned):
     head: int = Field(default=0, description="The last `seq` given out.")
+    home: str = Field(default="", description="The repository that holds this state.")
+    home_id: int = Field(default=0, description="Tells a renamed repository from a copy of it.")
     started: dict[str, Time] = Field(default={}, description="When each repository was first read.")
     sources: dict[str, Cursor] = {}
     holds_private: bool = Field(default=False, description="Some evidence must never be public.")

@@ -59,6 +59,10 @@ class Item:
     def comments(self) -> list[Signal]:
         return [signal for signal in self.signals if signal.kind == "comment" and signal.trust != "bot"]
 
+    def last_change_of(self, label: str) -> Signal | None:
+        changes = [s for s in self.signals if s.kind in ("labeled", "unlabeled") and s.state.lower() == label]
+        return max(changes, key=lambda signal: (signal.at, signal.seq), default=None)
+
     def take(self, signal: Signal) -> None:
         self.signals.append(signal)
         if signal.kind in ("issue", "pull"):

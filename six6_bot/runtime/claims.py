@@ -11,7 +11,7 @@ _CLAIM_MARGIN = timedelta(minutes=15)
 
 
 def claim(
-    outbox: list[Write], settings: Settings, now: datetime, run: str, is_current: Callable[[Write], bool]
+    outbox: list[Write], settings: Settings, now: datetime, run: str, is_ready: Callable[[Write], bool]
 ) -> list[Write]:
     """Marks the writes as claimed, and returns them in the order of delivery: answers, then urgent questions."""
     claimed: list[Write] = []
@@ -19,13 +19,18 @@ def claim(
         unsettled = {other.id for other in outbox if not other.settled and other not in claimed}
         if write.status != "pending" or not unsettled.isdisjoint(write.after):
             continue
-        if write.attention and not (is_current(write) and _has_room(write, outbox, settings.attention, now)):
+        if not is_ready(write) or (write.attention and not _has_room(write, outbox, settings.attention, now)):
             continue
         write.status, write.claimed_by, write.claimed_at = "claimed", run, now
         write.claimed_until = now + settings.deadline + _CLAIM_MARGIN
         write.expires_at = now + settings.questions.expire_after if write.decision else None
         claimed.append(write)
     return claimed
+
+
+def is_resting(write: Write, now: datetime) -> bool:
+    """A write that is refused again and again would otherwise cost every idle run two commits."""
+    return write.refusals > 1 and write.refused_at is not None and now - write.refused_at < timedelta(days=1)
 
 
 def _has_room(write: Write, outbox: list[Write], limits: Attention, now: datetime) -> bool:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from six6_bot.modules import Context
 from six6_bot.protocol.decisions import Decision
-from six6_bot.protocol.errors import Forbidden, ForgeError, Invalid, Notice, RateLimited, Refused
+from six6_bot.protocol.errors import Forbidden, ForgeError, Gone, Invalid, Notice, RateLimited, Refused
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.outbox import EXPIRY, Action, Receipt, Write, marker
 from six6_bot.protocol.ports import Deadline, Tracker
@@ -21,6 +21,7 @@ from six6_bot.text.redact import redact
 _LONGEST_TITLE, _LONGEST_BODY = 256, 65_000
 _CLOCK_SKEW = timedelta(days=1)
 _MOST_LOST_ATTEMPTS = 5
+_MOST_REFUSALS = 10
 _KEPT_IN_OUTBOX = timedelta(days=30)
 _MARKED = ("open_issue", "comment")
 _DONE = {
@@ -104,10 +105,13 @@ def _attempt(tracker: Tracker, write: Write, action: Action, proof: Write | None
         return Outcome(write.id, "done", tracker.perform(action))
     except (Forbidden, RateLimited) as error:
         # An Issue can wait for the permission. A re-run is stale by then, and its acknowledgement must not wait for it.
-        gives_up = isinstance(error, Forbidden) and action.verb == "rerun"
+        stale = action.verb == "rerun" or (write.refusals >= _MOST_REFUSALS and action.verb != "open_issue")
+        gives_up = isinstance(error, Forbidden) and stale
         return Outcome(write.id, "failed" if gives_up else "released", error=error)
     except Refused as error:
-        return Outcome(write.id, "failed", error=error)
+        # A token that has lost its access is told that the repository does not exist.
+        may_return = isinstance(error, Gone) and action.verb == "open_issue"
+        return Outcome(write.id, "released" if may_return else "failed", error=error)
     except ForgeError as error:
         return Outcome(write.id, "unknown" if sent else "released", error=error)
 
@@ -144,7 +148,7 @@ def record(context: Context, outcomes: list[Outcome]) -> list[Thought]:
         write = by_id.get(outcome.write)
         if write is None or write.status == "done" or (write.status != "claimed" and not outcome.receipt):
             continue
-        thoughts.append(Thought(_apply(write, outcome)))
+        thoughts.append(Thought(_apply(write, outcome, now)))
         if outcome.kind == "failed":
             bury(store, OUTBOX.name, write.as_data(), write.error, now)
         for decision in decisions:
@@ -165,7 +169,7 @@ def _open(decision: Decision, write: Write, receipt: Receipt, *, found: bool) ->
         decision.recommended = int(posted[1])
 
 
-def _apply(write: Write, outcome: Outcome) -> str:
+def _apply(write: Write, outcome: Outcome, now: datetime) -> str:
     action = write.action
     what = f'the Issue "{action.title}"' if action.verb == "open_issue" else f"{action.verb} on {_target(action)}"
     write.error = redact(str(outcome.error or ""))
@@ -185,6 +189,8 @@ def _apply(write: Write, outcome: Outcome) -> str:
         return f"Gave up on {what}: {write.error}"
     write.status, write.claimed_by, write.claimed_at, write.claimed_until = "pending", "", None, None
     write.lost_attempts += outcome.kind == "lost"
+    if isinstance(outcome.error, Forbidden | Gone):
+        write.refusals, write.refused_at = write.refusals + 1, now
     return f"Left for later: {what}"
 
 

@@ -14,7 +14,7 @@ from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.ports import Deadline, Keeper, Tracker
 from six6_bot.protocol.settings import Settings
 from six6_bot.recall.world import World
-from six6_bot.runtime import claims, delivery, recovery, sensing
+from six6_bot.runtime import claims, delivery, recovery, renaming, sensing
 from six6_bot.senses.reading import Sense
 from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
@@ -95,6 +95,7 @@ class Run:
     def _think(self) -> list[Write]:
         context = self._context
         self._step("recovery", lambda _: recovery.recover(self.store, self.keeper, self.now), vital=True)
+        self._step("recovery", lambda _: renaming.follow(self.store, self.reach.home, self.reach.home_id), vital=True)
         if self.public and CURSORS.load(self.store).holds_private:
             raise Six6Error(
                 "This repository is public now, and its state branch holds private evidence",
@@ -176,14 +177,18 @@ class Run:
         if not self.can_post or not self.deadline.left or all(write.status != "pending" for write in outbox):
             return []
         decisions = {decision.id: decision for decision in DECISIONS.load(self.store)}
-        behind = set(CURSORS.load(self.store).started) - context.caught_up
+        behind = context.behind()
 
-        def is_current(write: Write) -> bool:
-            """Whether this run has seen enough to know that the question still matters."""
+        def is_ready(write: Write) -> bool:
+            """An Issue that nobody asked for waits until a run has seen enough to know that it still matters."""
+            if claims.is_resting(write, self.now) and not context.worked:
+                return False
+            if not write.attention:
+                return True
             finding = decisions[write.decision].finding if write.decision in decisions else None
             return not self._failed and finding is not None and (finding.urgent or finding.repo not in behind)
 
-        claimed = claims.claim(outbox, self.settings, self.now, self.agent.budget.run, is_current)
+        claimed = claims.claim(outbox, self.settings, self.now, self.agent.budget.run, is_ready)
         if claimed:
             OUTBOX.save(self.store, outbox)
             self.store.commit()

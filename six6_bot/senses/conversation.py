@@ -85,7 +85,10 @@ class Conversation:
         if cursor.seen.get(key) != stamp and not self._is_own(post):
             background = self._reading.is_background(self._repo, cursor, post.updated_at)
             for signal in convert(post, background):
-                signal.background = background or signal.at < self._reading.horizon(self._repo)
+                # A report from before the first run is background, however late it comes to be read.
+                is_report = signal.kind in ("issue", "pull")
+                edge = self._reading.cursors.started[self._repo] if is_report else self._reading.horizon(self._repo)
+                signal.background = background or signal.at < edge
                 self._reading.signals.append(signal)
         cursor.seen[key] = stamp
 
@@ -112,12 +115,18 @@ class Conversation:
         if trust == "bot":
             return []
         signal = payloads.comment_signal(self._repo, comment, trust)
+        if comment.number in self._own_issues():
+            signal.refs = []  # To talk about a report under the bot's question is not to take it in hand.
         command = parse_command(comment.body) if trust == "writer" and not background else None
         if command is None:
             return [signal]
         known = self._reading.log.get(signal.id)
         is_old = (known and known.background) or comment.created_at < self._reading.horizon(self._repo)
         return [signal] if is_old else [signal, payloads.command_signal(self._repo, comment, command)]
+
+    def _own_issues(self) -> set[int]:
+        asked = (write for write in self._reading.own_writes if write.attention and write.action.repo == self._repo)
+        return {write.receipt.number for write in asked if write.receipt}
 
     def _trust(self, post: Post, background: bool) -> Trust:
         trust = payloads.apparent_trust(post)
@@ -150,8 +159,11 @@ class Conversation:
             reading.spend()
             page, pages = self._tracker.events(self._repo, cursor.resume), pages + 1
             new = [event for event in page.items if event.id > cursor.newest]
-            for event in sorted(new, key=lambda event: event.id):
+            for event in sorted(new + _listed_late(page.items, cursor), key=lambda event: event.id):
                 self._event(event, reading.is_background(self._repo, cursor, event.created_at))
+                cursor.seen[str(event.id)] = f"{event.created_at.timestamp():.0f}"
+            if new:
+                _move(cursor, max(new[0].created_at - _OVERLAP, cursor.since or reading.horizon(self._repo)))
             if not cursor.resume:
                 cursor.resume_newest = max([cursor.newest, *(event.id for event in new)])
             in_the_past = bool(new) and reading.is_background(self._repo, cursor, new[-1].created_at)
@@ -183,6 +195,11 @@ class Conversation:
             if same and claimed_at and until and claimed_at - _SECOND <= signal.at <= until:
                 return self._tracker.is_self(event.actor)
         return False
+
+
+def _listed_late(events: list[Event], cursor: Cursor) -> list[Event]:
+    recent = [event for event in events if cursor.since and event.created_at >= cursor.since]
+    return [event for event in recent if event.id <= cursor.newest and str(event.id) not in cursor.seen]
 
 
 def _move(cursor: Cursor, since: datetime) -> None:

@@ -3,25 +3,19 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import timedelta
 from typing import TypeVar, get_args
 
 from six6_bot.protocol.errors import Forbidden, Gone, Notice
-from six6_bot.protocol.forge import Page, Repository, Run
+from six6_bot.protocol.forge import Page
 from six6_bot.protocol.ports import AlertSource, Forge
 from six6_bot.protocol.signals import Signal
 from six6_bot.senses import payloads
 from six6_bot.senses.conversation import Conversation
 from six6_bot.senses.reading import Reading
+from six6_bot.senses.runs import Runs
 from six6_bot.text.inert import one_line
 
 T = TypeVar("T")
-
-# A pull request from a fork's own `main` is listed under the default branch's name, and is not its CI.
-_CI_EVENTS = {"push", "schedule", "workflow_dispatch", "workflow_run", "repository_dispatch"}
-_RED = {"failure", "timed_out", "startup_failure"}
-_RUN_LOOKBACK = timedelta(days=3)
-_RUN_PAGES = 5
 
 
 @dataclass(frozen=True)
@@ -45,7 +39,7 @@ class GitHubSense:
             return
         reading.cursors.holds_private |= about.private
         with reading.source(self.repo, "workflow runs"):
-            self._read_runs(reading, about)
+            Runs(self.forge, self.repo, about.default_branch, self.own_workflow if self.obeyed else "").read(reading)
         Conversation(self.forge, self.repo, obeyed=self.obeyed).read(reading)
         with reading.source(self.repo, "milestones"):
             self._read_milestones(reading)
@@ -55,51 +49,6 @@ class GitHubSense:
             for source in get_args(AlertSource):
                 with reading.source(self.repo, f"{source} alerts"):
                     self._read_alerts(reading, source)
-
-    def _read_runs(self, reading: Reading, about: Repository) -> None:
-        """Only a failure and the first success after one are signals, so a green schedule leaves the bot idle."""
-        cursor = reading.cursor(self.repo, "runs")
-        oldest_wanted = max(cursor.since or reading.horizon(self.repo), reading.now - _RUN_LOOKBACK)
-        runs: list[Run] = []
-        link = ""
-        for _ in range(_RUN_PAGES):
-            reading.spend()
-            page = self.forge.runs(self.repo, about.default_branch, link)
-            runs, link = runs + page.items, page.next
-            if not link or not runs or runs[-1].created_at < oldest_wanted:
-                break
-        for run in sorted(runs, key=_order):
-            workflow = str(run.workflow_id or run.name)
-            last = cursor.seen.get(workflow, "")
-            if self._is_ci(run, about) and run.created_at >= reading.horizon(self.repo) and _order(run) > last[:-1]:
-                red = run.conclusion in _RED
-                cursor.seen[workflow] = _order(run) + ("-" if red else "+")
-                if red or last.endswith("-"):
-                    reading.signals.append(self._run_signal(run, workflow, about, cursor.backfilling))
-        cursor.since = max((run.created_at for run in runs), default=cursor.since)
-        cursor.backfilling = False
-
-    def _is_ci(self, run: Run, about: Repository) -> bool:
-        own = run.name.lower().startswith("six6") or (self.obeyed and bool(run.path) and run.path == self.own_workflow)
-        on_branch = run.head_branch == about.default_branch and run.event in _CI_EVENTS
-        return on_branch and not own and run.conclusion in {"success", *_RED}
-
-    def _run_signal(self, run: Run, workflow: str, about: Repository, background: bool) -> Signal:
-        return Signal(
-            id=f"{self.repo}:run:{run.id}:{run.run_attempt}",
-            kind="run",
-            at=run.created_at,
-            repo=self.repo,
-            subject=f"{self.repo}:workflow:{workflow}",
-            number=run.id,
-            trust="bot",
-            url=run.html_url,
-            title=one_line(run.name) or "CI",
-            excerpt=one_line(run.display_title),
-            state="failure" if run.conclusion in _RED else "success",
-            facts={"sha": run.head_sha, "attempt": run.run_attempt, "branch": one_line(about.default_branch)},
-            background=background,
-        )
 
     def _read_milestones(self, reading: Reading) -> None:
         milestones = _whole(reading, lambda page: self.forge.milestones(self.repo, page))
@@ -147,11 +96,6 @@ class GitHubSense:
             for alert in alerts
         }
         reading.compare(reading.cursor(self.repo, source), present)
-
-
-def _order(run: Run) -> str:
-    """Sorts as text in the order in which results count: a re-run comes after its earlier attempts."""
-    return f"{run.created_at:%Y%m%d%H%M%S}.{run.id:020}.{run.run_attempt:03}"
 
 
 def _whole(reading: Reading, fetch: Callable[[str], Page[T]]) -> list[T]:

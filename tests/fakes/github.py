@@ -47,7 +47,7 @@ class Repo:
         self.associations = {"owner": "OWNER", "writer": "COLLABORATOR", "hidden": "CONTRIBUTOR", "reader": "MEMBER"}
         self.issues, self.moved = {}, {}
         self.comments, self.events, self.runs, self.milestones, self.releases, self.alerts = [], [], [], [], [], []
-        self.reruns = []
+        self.reruns, self.deleted_workflows = [], set()
         self._numbers = itertools.count(1)
         self.web, self.api = f"https://github.com/{name}", f"{hub.url}/repos/{name}"
 
@@ -127,6 +127,11 @@ class Repo:
                     **more,
                 }
             )
+
+    def rename(self, name):
+        self.name, self.api = name, f"{self.hub.url}/repos/{name}"
+        for issue in self.issues.values():
+            issue["repository_url"] = self.api
 
     def alert(self, summary, severity="high"):
         number = len(self.alerts) + 1
@@ -232,7 +237,7 @@ class FakeGitHub(Server):
             "issues": lambda: _filtered(repo.issues.values(), {"state": "open", "direction": "desc"} | query),
             "issues/comments": lambda: _filtered(repo.comments, query),
             "issues/events": lambda: repo.events[::-1],
-            "actions/runs": lambda: [run for run in repo.runs[::-1] if run["head_branch"] == query["branch"]],
+            "actions/runs": lambda: _runs(repo, query),
             "milestones": lambda: [item for item in repo.milestones if item["state"] == "open"],
             "releases": lambda: repo.releases[::-1],
             "dependabot/alerts": lambda: [alert for alert in repo.alerts if alert["state"] == "open"],
@@ -240,10 +245,13 @@ class FakeGitHub(Server):
         if rest in lists:
             return lists[rest]()
         if not rest:
-            fields = {"full_name": repo.name, "private": repo.private, "has_issues": repo.has_issues}
+            fields = {"id": repo.id, "full_name": repo.name, "private": repo.private, "has_issues": repo.has_issues}
             return fields | {"owner": user("owner"), "default_branch": "main"}
         if found := re.fullmatch(r"collaborators/([^/]+)/permission", rest):
             return {"permission": repo.access.get(found[1], "none")}
+        if found := re.fullmatch(r"actions/workflows/(\d+)(/runs)?", rest):
+            runs = [run for run in _runs(repo, query) if run["workflow_id"] == int(found[1])]
+            return runs if found[2] else {"state": "deleted" if int(found[1]) in repo.deleted_workflows else "active"}
         if found := re.fullmatch(r"actions/runs/(\d+)", rest):
             return next(run for run in repo.runs if run["id"] == int(found[1]))
         issue, part = self._issue(repo, rest)
@@ -299,7 +307,12 @@ class FakeGitHub(Server):
         following = f"{self.url}/repositories/{repo.id}/{rest}?{urlencode(query | {'after': start + size})}"
         headers = {"Link": f'<{following}>; rel="next"'} if start + size < len(items) else {}
         page = items[start : start + size]
-        return 200, {"workflow_runs": page} if rest == "actions/runs" else page, headers
+        return 200, {"workflow_runs": page} if rest.endswith("/runs") else page, headers
+
+
+def _runs(repo, query):
+    on_branch = [run for run in repo.runs[::-1] if run["head_branch"] == query.get("branch", run["head_branch"])]
+    return [run for run in on_branch if query.get("status", run["status"]) in (run["status"], run["conclusion"])]
 
 
 def _filtered(posts, query):

@@ -209,6 +209,16 @@ class TestLabelledByAMaintainer:
         assert bot.decision()["status"] == "withdrawn"
 
 
+@pytest.mark.parametrize(("clicks", "briefs"), [(2, 0), (3, 1)])
+def test_only_the_last_click_on_the_label_counts(bot, repo, clicks, briefs):
+    number = repo.open("Proposal")
+    for click in range(clicks):
+        (repo.unlabel if click % 2 else repo.label)(number, "needs-decision")
+    bot.run()
+    assert len(repo.bot_comments(number)) == briefs
+    assert [decision["status"] for decision in bot.lines("data/decisions.jsonl")] == ["open"] * briefs
+
+
 def test_a_label_from_a_strangers_issue_form_posts_nothing(bot, repo, github):
     repo.label(repo.open("Decide this"), "needs-decision", by="user")
     bot.run()

@@ -30,6 +30,26 @@ def test_the_question_is_withdrawn_when_a_maintainer_acts(bot, repo, clock):
     assert (bot.decision()["status"], repo.issues[2]["state"]) == ("withdrawn", "closed")
 
 
+def test_naming_the_report_under_the_question_does_not_take_it_in_hand(bot, repo, clock):
+    repo.open("Segfault when the lid opens")
+    clock.advance(days=3)
+    bot.run()
+    repo.comment(2, "Can anyone look at #1? I cannot.")
+    bot.run()
+    assert bot.decision()["status"] == "open"
+
+
+def test_a_fault_in_a_repository_that_is_no_longer_watched_is_let_go(bot, repo, github):
+    watched = github.repo("up/tool")
+    bot.settings("watch: [up/tool]\n")
+    bot.run()
+    watched.ci("failure", "failure")
+    bot.run()
+    bot.settings("")
+    assert "nothing needs you" in bot.run().out
+    assert "up/tool is no longer watched" in repo.bot_comments(1)[0]
+
+
 def test_different_faults_at_once_are_all_asked_about(bot, repo):
     repo.ci("failure", "failure")
     repo.ci("failure", "failure", name="Docs")
@@ -96,14 +116,18 @@ def test_duplicates_of_a_closed_report_ask_for_a_notice(bot, repo):
 
 
 class TestInbox:
-    def test_an_escalation_labels_the_given_issue(self, bot, repo, github):
+    def test_an_escalation_labels_the_given_issue_and_can_be_answered_there(self, bot, repo):
         number = repo.open("Which licence?")
         bot.append("data/inbox.jsonl", {"type": "escalation", "issue_number": str(number), "reason": "Stuck"})
         bot.run()
         bot.run()
-        assert github.writes == [f"POST /repos/owner/project/issues/{number}/labels"]
         assert repo.issues[number]["labels"] == [{"name": "needs-decision"}]
+        [brief] = repo.bot_comments(number)
+        assert "an escalation in the inbox says: Stuck." in brief
         assert not bot.lines("data/inbox.jsonl")
+        repo.comment(number, "/six6 approve")
+        bot.run()
+        assert (bot.decision()["status"], repo.issues[number]["labels"]) == ("approved", [])
 
     def test_a_task_cannot_choose_another_repository(self, bot, github):
         github.repo("else/where").open("Not ours")

@@ -94,3 +94,36 @@ def test_a_decider_who_cannot_be_assigned_does_not_stop_the_question(bot, repo):
 def test_a_misspelt_watch_is_named_and_stops_nothing(bot):
     bot.settings("watch: no/such\n")
     assert "no/such does not exist, or the token cannot see it" in bot.run().out
+
+
+def test_a_locked_question_is_closed_without_its_acknowledgement(bot, repo, github):
+    question = bot.asked()
+    repo.comment(question, "no")
+    github.fail("POST", "/comments$", 403, "Unable to create comment because issue is locked.", times=99)
+    bot.run(code=1)
+    bot.run()
+    head = bot.head
+    bot.run()
+    assert (repo.issues[question]["state"], bot.head) == ("closed", head)
+
+
+def test_a_write_that_keeps_being_refused_rests_and_is_given_up_in_the_end(bot, repo, github, clock):
+    repo.comment(repo.open("A change", pull_request={}), "/six6 help")
+    github.fail("POST", "/comments$", 403, "Resource not accessible by integration", times=99)
+    assert "pull-requests: write" in bot.run(code=1).err
+    bot.run(code=1)
+    head = bot.head
+    assert "needs care" in bot.run().out
+    assert bot.head == head
+    for _ in range(9):
+        clock.advance(days=1)
+        bot.run(code=1)
+    assert len(bot.lines("deadletter/outbox-deadletter.jsonl")) == 1
+
+
+def test_a_question_outlasts_a_repository_that_was_not_found(bot, repo, github):
+    github.fail("POST", "/issues$", 404, "Not Found")
+    repo.ci("failure", "failure")
+    bot.run(code=1)
+    bot.run()
+    assert len(repo.bot_issues()) == 1

@@ -42,6 +42,27 @@ def test_a_list_that_lags_loses_nothing(reader, repo):
     assert [signal["excerpt"] for signal in signals(reader, "comment")] == ["Second", "First"]
 
 
+def test_a_close_that_is_listed_late_is_still_a_no(bot, repo):
+    question, other = bot.asked(), repo.open("Other")
+    repo.close(question, "not_planned")
+    late = repo.events.pop()
+    repo.label(other, "bug")
+    bot.run()
+    repo.events.insert(-1, late)
+    bot.run()
+    assert bot.decision()["status"] == "rejected"
+
+
+def test_an_old_report_opens_nothing_after_a_first_run_that_was_cut_short(new_bot, repo, github, clock):
+    number = repo.open("Segfault on start")
+    clock.advance(days=40)
+    github.fail("GET", "project/issues$", 403, "API rate limit exceeded")
+    new_bot.run()
+    repo.comment(number, "Same here", by="other")
+    assert "Segfault on start" in new_bot.run().out
+    assert not github.writes
+
+
 def test_a_bulk_edit_does_not_make_idle_runs_dear(reader, repo, github, clock):
     for index in range(250):
         repo.open(f"Report {index}", by="owner")

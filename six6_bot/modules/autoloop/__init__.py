@@ -19,8 +19,9 @@ def run(context: Context) -> list[Thought]:
             answers.hear(desk, decision)
             decision.reread = False
     for signal in addressed:
-        if signal.kind == "labeled" and signal.state.lower() == NEEDS_DECISION:
-            asking.brief_on_label(desk, signal)
+        item = context.world.item(signal.subject)
+        if signal.kind == "labeled" and item and signal is item.last_change_of(NEEDS_DECISION):
+            asking.brief_on_label(desk, signal, f"{signal.actor} added the label")
     for decision in desk.decisions:
         if decision.pending:
             upkeep.tend(desk, decision)

@@ -30,7 +30,7 @@ def hear(desk: Desk, decision: Decision) -> None:
         elif signal.kind == "closed" and item and item.closed:
             decision.heard.append(signal.id)
             _closed(desk, decision, signal)
-        elif signal.kind == "unlabeled" and signal.state.lower() == NEEDS_DECISION:
+        elif signal.kind == "unlabeled" and item and signal is item.last_change_of(NEEDS_DECISION):
             desk.settle(decision, "withdrawn", "The label was removed", f"No longer asked: {decision.question}")
 
 

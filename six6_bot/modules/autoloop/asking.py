@@ -11,6 +11,7 @@ from six6_bot.protocol.outbox import EXPIRY, NEEDS_DECISION, Action
 from six6_bot.protocol.signals import Signal
 from six6_bot.recall.refusals import earlier_decision, is_muted
 from six6_bot.recall.troubles import seen_before
+from six6_bot.recall.world import Item
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import headline
 from six6_bot.text.templates import render
@@ -30,12 +31,12 @@ def escalate(desk: Desk, finding: Finding) -> None:
         _raise(desk, finding)
 
 
-def brief_on_label(desk: Desk, label: Signal) -> None:
-    """A maintainer put `needs-decision` on an Issue, so the question and its history are posted there."""
+def brief_on_label(desk: Desk, label: Signal, reason: str) -> None:
+    """An Issue was given `needs-decision`, so the question and its history are posted there."""
     world = desk.context.world
-    item = world.item(label.subject)
+    item = world.item(label.subject) or Item(label.subject)
     asked = [decision for decision in desk.decisions if decision.subject == label.subject]
-    if item is None or item.closed or any(decision.pending or decision.on_own_issue for decision in asked):
+    if item.closed or any(decision.pending or decision.on_own_issue for decision in asked):
         return
     related = seen_before(world, item)[:5] if item.opening else []
     opening = item.opening or label
@@ -46,7 +47,7 @@ def brief_on_label(desk: Desk, label: Signal) -> None:
         repo=label.repo,
         origin="person",
         summary=f"{world.label(label)} {item.title}".strip(),
-        reason=f"{label.actor} added the label",
+        reason=reason,
         importance=7,
         anchors=[label.id],
         evidence=[world.cite(opening, item.title or "this Issue"), *map(world.cite_item, related)],

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from datetime import timedelta
 
-from six6_bot.modules.autoloop.asking import escalate
+from six6_bot.modules.autoloop.asking import brief_on_label, escalate
 from six6_bot.modules.autoloop.desk import Desk
 from six6_bot.protocol.base import digest, time_of
 from six6_bot.protocol.errors import Invalid, NotRecorded, Six6Error
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.outbox import NEEDS_DECISION, Action
-from six6_bot.protocol.signals import LOCAL, thread_subject
+from six6_bot.protocol.signals import LOCAL, Signal, thread_subject
 from six6_bot.store.files import INBOX, bury
 from six6_bot.text.inert import one_line
 
@@ -82,11 +82,15 @@ def _label(desk: Desk, task: Task, number: int) -> None:
     if task.repo and task.repo.lower() != repo.lower():
         raise Invalid(f"{task.repo} is not a repository that this bot may write to", "Remove `repo` from the task.")
     action = Action(verb="label", repo=repo, number=number, labels=[NEEDS_DECISION])
-    desk.queue(f"{task.as_line()}:{context.now}", action, context.now)
+    write = desk.queue(f"{task.as_line()}:{context.now}", action, context.now)
     item = context.world.item(thread_subject(repo, number))
     evidence = [context.world.cite_item(item)] if item and item.opening else []
     name = f"{'' if repo == reach.project else repo}#{number}"
     desk.thoughts.append(Thought(f"{name} needs a decision: {_gist(task)}", evidence))
+    if repo == reach.home:
+        subject = thread_subject(repo, number)
+        label = Signal(id=write.id, kind="labeled", at=context.now, repo=repo, subject=subject, number=number)
+        brief_on_label(desk, label, f"an escalation in the inbox says: {_gist(task).rstrip('.')}")
 
 
 def _event(desk: Desk, task: Task) -> None:

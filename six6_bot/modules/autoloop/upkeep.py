@@ -8,7 +8,6 @@ from six6_bot.store.files import position
 from six6_bot.text.templates import render
 
 _CLEARED = {
-    "ci": "The workflow is green again",
     "alert": "The alerts are no longer open",
     "report": "The report has had a maintainer's reaction, or is closed",
 }
@@ -38,12 +37,23 @@ def tend(desk: Desk, decision: Decision) -> None:
 def _moot(desk: Desk, decision: Decision) -> str:
     """Why the question no longer needs asking, if it does not."""
     finding, world = decision.finding, desk.context.world
+    if decision.repo != desk.context.reach.home:
+        return f"It was asked in {decision.repo}, from which this state was copied"
     if finding.origin == "person" or position(desk.context.store, "tick") < world.log.head:
         return ""
     if is_muted(finding, desk.decisions):
         return "It was muted"
-    current = desk.findings.get(decision.id)
-    if finding.rule in _CLEARED:
+    if finding.repo in desk.context.unwatched():
+        return f"{finding.repo} is no longer watched"
+    return _cleared(desk, decision)
+
+
+def _cleared(desk: Desk, decision: Decision) -> str:
+    finding, world, current = decision.finding, desk.context.world, desk.findings.get(decision.id)
+    if finding.rule == "ci" and not current:
+        retired = any(run.subject in finding.topics and run.state == "retired" for run in world.latest("run"))
+        return "The workflow was deleted or switched off" if retired else "The workflow is green again"
+    if finding.rule in ("ci", *_CLEARED):
         return "" if current else _CLEARED[finding.rule]
     if current and current.ask:
         return ""
@@ -57,9 +67,9 @@ def _moot(desk: Desk, decision: Decision) -> str:
 
 
 def _withdraw(desk: Desk, decision: Decision, why: str) -> None:
-    if decision.status == "open":
+    if decision.status == "open" and decision.repo == desk.context.reach.home:
         desk.close(decision, desk.say(decision, "withdrawn", render("replies/withdrawn", why=why)), done=True)
-    elif write := desk.question_write(decision):
+    elif (write := desk.question_write(decision)) and not write.settled:
         write.status = "cancelled"
     desk.settle(decision, "withdrawn", why, f"Withdrawn. {why}: {decision.question}")
 

@@ -9,7 +9,7 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Finding, Findings, Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.subconscious import Subconscious
-from six6_bot.store.files import CURSORS, DECISIONS, FINDINGS, INBOX, SUBCONSCIOUS, advance, position
+from six6_bot.store.files import DECISIONS, FINDINGS, INBOX, SUBCONSCIOUS, advance, position
 from six6_bot.text.phrases import count, listing
 
 _WORTH_A_REMARK = 6
@@ -18,13 +18,14 @@ _WORTH_A_REMARK = 6
 def run(context: Context) -> list[Thought]:
     store = context.store
     before, mind = FINDINGS.load(store), SUBCONSCIOUS.load(store)
-    behind = set(CURSORS.load(store).started) - context.caught_up
+    behind = context.behind()
     basis = digest(__version__, context.settings.model_dump_json(), context.reach.project, sorted(behind))
     if not _is_due(context, before, mind, basis):
         return []
 
     scene = Scene(context.world, context.settings, DECISIONS.load(store), context.now)
-    ruled = board.by_rules(scene, before.open, behind)
+    unwatched = context.unwatched()
+    ruled = [finding for finding in board.by_rules(scene, before.open, behind) if finding.repo not in unwatched]
     earlier = [finding for finding in before.open if finding.origin == "rules"]
     thoughts = board.changes(scene, earlier, ruled)
 
@@ -40,7 +41,7 @@ def run(context: Context) -> list[Thought]:
     asides += aggregator.prune()
 
     mused = [board.from_entry(scene, entry, aggregator.fades_at(entry), before.open) for entry in mind.entries()]
-    findings = [*ruled, *filter(None, mused)]
+    findings = [*ruled, *(finding for finding in mused if finding and finding.repo not in unwatched)]
     thoughts += _escalate(context, aggregator, findings, told={thought.id for thought in thoughts})
     if not thoughts and (gone := [f for f in earlier if f.id not in {finding.id for finding in ruled}]):
         thoughts = [Thought.about(finding, f"Off the brief: {finding.summary}") for finding in gone]

@@ -26,7 +26,8 @@ def red_ci(scene: Scene) -> Iterator[Finding]:
     """Workflows that went red on the same commit are one fault."""
     faults: dict[tuple[str, object], list[list[Signal]]] = defaultdict(list)
     for history in scene.world.histories("run"):
-        streak = list(takewhile(lambda run: run.state == "failure", reversed(history)))[::-1]
+        latest_first = sorted(history, key=lambda run: (run.at, run.number, run.facts["attempt"]), reverse=True)
+        streak = list(takewhile(lambda run: run.state == "failure", latest_first))[::-1]
         if len(streak) >= scene.settings.rules.ci_failures:
             faults[streak[0].repo, streak[0].facts["sha"]].append(streak)
     for (repo, sha), streaks in faults.items():

@@ -1,0 +1,63 @@
+import pytest
+
+
+def bury_under_green_runs(repo, clock, runs=105):
+    for _ in range(runs):
+        clock.advance(hours=1)
+        repo.ci("success", name="Nightly", event="schedule")
+
+
+def test_failures_beyond_the_first_page_are_found(reader, repo, clock):
+    repo.ci("failure", "failure")
+    bury_under_green_runs(repo, clock)
+    assert "CI on main has failed 2 times" in reader.run().out
+
+
+def test_a_rerun_that_passes_beyond_the_first_page_ends_the_fault(reader, repo, clock):
+    repo.ci("failure", "failure")
+    reader.run()
+    failed = repo.runs[-1]
+    bury_under_green_runs(repo, clock)
+    reader.run()
+    failed.update(run_attempt=2, conclusion="success")
+    assert "CI on main is green again" in reader.run().err
+
+
+@pytest.mark.parametrize(
+    ("results", "red"),
+    [
+        (["success", "failure", "failure"], True),
+        (["failure", "success", "failure"], False),
+        (["failure", "failure", "success"], False),
+    ],
+)
+@pytest.mark.parametrize("slow", [0, 1, 2])
+def test_the_order_in_which_runs_finish_changes_nothing(reader, repo, results, red, slow):
+    repo.ci(*results)
+    repo.runs[slow].update(status="in_progress", conclusion=None)
+    reader.run()
+    repo.runs[slow].update(status="completed", conclusion=results[slow])
+    reader.run()
+    assert bool(reader.findings("ci")) == red
+
+
+def test_any_number_of_green_runs_leaves_the_bot_idle_and_cheap(bot, repo, github, clock):
+    repo.private = True
+    repo.ci("failure", "success")
+    bot.run()
+    head = bot.head
+    bury_under_green_runs(repo, clock, 450)
+    github.requests.clear()
+    bot.run()
+    assert len(github.requests) <= 10
+    assert bot.head == head
+
+
+@pytest.mark.parametrize("deleted", [True, False])
+def test_a_red_workflow_stays_in_the_brief_until_it_is_deleted(reader, repo, clock, deleted):
+    repo.ci("failure", "failure")
+    reader.run()
+    repo.deleted_workflows = {repo.runs[0]["workflow_id"]} if deleted else set()
+    clock.advance(days=40)
+    reader.run()
+    assert ("CI on main has failed" in reader.run().out) != deleted
