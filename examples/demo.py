@@ -36,7 +36,7 @@ ISSUES = [
     (1.8, "user-15", "Full tank, but the water level reads empty", "It reads empty although the water tank is full.",
      [(2, MAINTAINER, "Limescale on the sensor. Wipe it.")], "not_planned"),
     (1.5, "user-16", "Water level stuck on empty", "The tank is full and the water level reads empty.",
-     [(2, MAINTAINER, "Please wipe the sensor.")], "not_planned"),
+     [(1, "user-17", "Mine too."), (2, MAINTAINER, "Please wipe the sensor.")], "not_planned"),
     (1, "user-11", "Saved recipes: data loss when the disk is full", "The recipe file is left empty.", [], None),
     (0.1, "user-12", "Crash when the water tank is removed", "It exits at once.",
      [(1, MAINTAINER, "Thanks, I am looking into it.")], None),

@@ -33,7 +33,7 @@ jobs:
           persist-credentials: false
       - uses: ./ # zizmor: ignore[self-repository] actionlint and act do not know the newer form
         with:
-          command: run
+          command: meditate
           can-rerun: true
           llm-api-key: ${{ secrets.LLM_API_KEY }}
           llm-api-base: ${{ vars.LLM_API_BASE }}

@@ -96,6 +96,9 @@ class GitHub:
             return state not in ("deleted", "disabled_manually")
         return False
 
+    def labelled(self, repo: str, label: str) -> Page[Issue]:
+        return self._page(Issue, f"/repos/{repo}/issues", "", labels=label, state="open")
+
     def milestones(self, repo: str, page: str = "") -> Page[Milestone]:
         return self._page(Milestone, f"/repos/{repo}/milestones", page, state="open")
 

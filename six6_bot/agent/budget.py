@@ -60,6 +60,13 @@ class Budget:
             self._room = self._limits.daily_calls - today.calls, tokens
         return self._room
 
+    @property
+    def half_left(self) -> bool:
+        """Work that can wait stops here, and leaves the rest of the day's budget to what cannot."""
+        calls, tokens = self._allowance()
+        calls, tokens = calls - len(self.lines), tokens - sum(line.tokens for line in self.lines)
+        return 2 * calls > self._limits.daily_calls and 2 * tokens > self._limits.daily_tokens
+
     @contextmanager
     def spending(self, most_tokens: int) -> Iterator[None]:
         """Admits one call that can cost up to `most_tokens`. The caller adds its usage to `lines` inside."""

@@ -44,6 +44,7 @@ class Agent:
     ) -> None:
         self.budget = Budget(settings, now, run)
         self.models = sorted({endpoint.model for endpoint in endpoints.values()})
+        self.paused = False
         self._chat, self._personas, self._endpoints = chat, personas, endpoints
         self._now, self._deadline = now, deadline
         self._timeout = settings.models.timeout.total_seconds()
@@ -73,10 +74,15 @@ class Agent:
     def _in_use(self) -> set[str]:
         return {key for name, endpoint in self._endpoints.items() for key in breaker_keys(endpoint, name)}
 
+    def has_model(self, name: str) -> bool:
+        return name in self._endpoints
+
     def ready(self, name: str) -> bool:
         """Whether the persona has a model that is worth trying now."""
         endpoint = self._endpoints.get(name)
-        return endpoint is not None and name not in self._stopped and not self._breakers.is_open(endpoint, name)
+        if endpoint is None or self.paused:
+            return False
+        return name not in self._stopped and not self._breakers.is_open(endpoint, name)
 
     def ask(self, name: str, material: list[str], shape: type[A], values: Mapping[str, str] | None = None) -> A | None:
         """The persona's answer, or nothing if it has no model or got no usable reply; `notices` then says why.

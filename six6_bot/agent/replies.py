@@ -3,18 +3,38 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
 from six6_bot.protocol.base import causes
 from six6_bot.protocol.errors import ModelError
 from six6_bot.protocol.ports import Reply
+from six6_bot.text.inert import one_line
 
 A = TypeVar("A", bound=BaseModel)
 _LONGEST_REPLY = 50_000
 _MOST_STARTS = 20
 _REMEDY = "If this lasts, choose another model or raise its `max_output_tokens`."
+
+
+def _as_list(value: object) -> list[object]:
+    return [] if value is None else value if isinstance(value, list) else [value]
+
+
+def _labels(value: object) -> list[str]:
+    """Models drop the brackets or the hash, or copy the rest of the line."""
+    parts = [part for item in _as_list(value) for part in re.findall(r"\[(.+?)\]", str(item)) or str(item).split(",")]
+    return [label_key(part) for part in parts]
+
+
+def label_key(label: str) -> str:
+    return label.strip().lstrip("#").casefold()
+
+
+Listed = BeforeValidator(_as_list)
+Citations = Annotated[list[str], BeforeValidator(_labels), Field(json_schema_extra={"maxItems": 5})]
+Line = Annotated[str, BeforeValidator(lambda value: one_line(str(value or "")))]
 
 
 def read_answer(reply: Reply, shape: type[A]) -> A:

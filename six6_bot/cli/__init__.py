@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from six6_bot import __version__
-from six6_bot.cli import looking, replaying, thinking
+from six6_bot.cli import looking, remembering, replaying, thinking
 from six6_bot.cli.options import aside, say
 from six6_bot.protocol.errors import Six6Error
 
@@ -18,10 +18,16 @@ app.command("run", help="Do everything that is due, then print the brief.")(thin
 app.command("tick", help="A run in which the models look at what is new without waiting.")(thinking.job("tick"))
 app.command("autoloop", help="A run, for working through answers and the inbox.")(thinking.job("autoloop"))
 app.command("monitor", help="A run, for checking health.")(thinking.job("monitor"))
-for command in (looking.status, looking.log, looking.why, looking.usage, thinking.comment, replaying.replay):
+app.command("meditate", help="A run that takes every finished day that is still due.")(thinking.job("meditate"))
+app.command("daydream", help="A run in which the model dreams without waiting.")(thinking.job("daydream"))
+app.command("topic-lab", help="A run, for tending and planting seeds.")(thinking.job("topic-lab"))
+for command in (
+    thinking.pulse,
+    *(looking.status, looking.log, looking.why, looking.usage),
+    *(remembering.recall, remembering.remember, remembering.forget, thinking.comment),
+    *(replaying.replay, looking.init, looking.validate, looking.doctor),
+):
     app.command()(command)
-for check in (looking.init, looking.validate, looking.doctor):
-    app.command()(check)
 
 
 def _print_version(wanted: bool) -> None:
@@ -40,6 +46,8 @@ def _six6(
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace", line_buffering=True)
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
     try:
         app(prog_name="six6")
     except Six6Error as error:

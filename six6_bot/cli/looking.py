@@ -114,7 +114,7 @@ def why(
     base_dir: BaseDir = None,
     live: Live = False,
 ) -> None:
-    """Show the evidence behind a finding or a question, and what became of it."""
+    """Show the evidence behind a finding, a question, a fact or a seed, and what became of it."""
     place = Place(base_dir, live=live)
     with place.looking() as store:
         say(explain(store, place.settings, wanted.strip("[] ")))

@@ -21,6 +21,7 @@ from six6_bot.protocol.settings import Settings, repository
 from six6_bot.runtime.recovery import check_format
 from six6_bot.store.disk import Store, write_atomically
 from six6_bot.store.settings_file import load_settings
+from six6_bot.text.inert import one_line
 from six6_bot.text.redact import keep_secret
 
 _SECRET_NAME = re.compile(r"(?:^|_)(?:TOKEN|SECRET|PASSWORD|API_KEY|PRIVATE_KEY)$")
@@ -109,6 +110,11 @@ class Place:
             self.keeper.refresh()
             check_format(store)
             yield store
+
+    @property
+    def person(self) -> str:
+        """Who is typing, as far as that can be known."""
+        return one_line(self.variable("GITHUB_ACTOR") or self.git.ask("config", "user.name") or "the owner")
 
     @property
     def command(self) -> str:

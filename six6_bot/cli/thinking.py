@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -27,6 +27,17 @@ def job(forced: str) -> Callable[..., None]:
             _finish(place, run.execute(), run.subjects, as_json=as_json)
 
     return command
+
+
+def pulse(
+    beat: Annotated[Literal["heartbeat", "daily", "nightly", "idle"], typer.Argument()],
+    base_dir: BaseDir = None,
+    live: Live = False,
+    as_json: Json = False,
+) -> None:
+    """six6's names for autoloop, topic-lab, meditate and daydream."""
+    jobs = {"heartbeat": "autoloop", "daily": "topic-lab", "nightly": "meditate", "idle": "daydream"}
+    job(jobs[beat])(base_dir, live, as_json)
 
 
 def comment(

@@ -74,6 +74,11 @@ class Wiring:
             known=[*self.notices, *home.notices],
         )
 
+    def errand(self) -> Run:
+        """A run that reads nothing and posts nothing, so it needs no token but git's."""
+        home = Home(self.local_tracker(), Reach(LOCAL, self._project), [], [], can_post=False)
+        return self.run(home, self.deadline())
+
     def home(self) -> Home:
         return self._live_home() if self.place.live else self._local_home()
 

@@ -46,12 +46,14 @@ class Context:
 
     def behind(self) -> set[str]:
         """The repositories with unread conversation, in which a reply may be waiting."""
-        return set(CURSORS.load(self.store).started) - self.caught_up - self.unwatched()
+        return self._read("comments") - self.caught_up - self.unwatched()
 
     def unwatched(self) -> set[str]:
         """The repositories that were read once and have left the settings. Nothing about them stays open."""
-        read = {source.removesuffix(":runs") for source in CURSORS.load(self.store).sources if source.endswith(":runs")}
-        return read - set(self.reach.watched) if self.reach.watched else set()
+        return self._read("runs") - set(self.reach.watched) if self.reach.watched else set()
+
+    def _read(self, source: str) -> set[str]:
+        return {key.rpartition(":")[0] for key in CURSORS.load(self.store).sources if key.endswith(f":{source}")}
 
 
 class Module(Protocol):

@@ -11,6 +11,11 @@ from six6_bot.protocol.signals import thread_subject
 
 Status = Literal["waiting", "open", "approved", "rejected", "expired", "withdrawn", "dismissed", "remembered"]
 
+EVERYTHING = "*"
+"""What a pause mutes."""
+WORDS = "words:"
+"""Starts a mute of every finding that has the words after it."""
+
 
 class Option(Record):
     """A choice from the closed list. Code writes these; a model can only recommend one."""
@@ -55,6 +60,10 @@ class Decision(Versioned):
     @property
     def pending(self) -> bool:
         return self.status in ("waiting", "open")
+
+    @property
+    def mute_name(self) -> str:
+        return str(self.finding.facts.get("workflows") or self.finding.summary)
 
     @property
     def subject(self) -> str:

@@ -5,7 +5,8 @@ from typing import Literal
 
 from six6_bot.text.phrases import sentence
 
-Level = Literal["info", "warn", "error"]
+Level = Literal["note", "info", "warn", "error"]
+"""`info` names a source that was left out. A `note` is for the health file alone."""
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,10 @@ from six6_bot.protocol.signals import Signal
 Origin = Literal["rules", "model", "person"]
 Rule = Literal[
     "ci", "alert", "revert", "report", "recurring", "surge", "milestone", "todo", "link", "idea",
-    "task", "label",
+    "task", "label", "seed", "order",
 ]  # fmt: skip
-"""`idea` is any finding of a model, `task` a line in the inbox, and `label` a maintainer's `needs-decision`."""
+"""`idea` is any finding of a model, `task` a line in the inbox, `label` a maintainer's `needs-decision`, `seed` an
+idea of the topic-lab, and `order` a mute or a pause."""
 
 
 class Evidence(Record):
@@ -26,12 +27,12 @@ class Evidence(Record):
     url: str = ""
     at: Time
     note: str = ""
+    by: str = ""
 
     @classmethod
     def of(cls, signal: Signal, label: str, note: str = "") -> Self:
-        return cls(
-            id=signal.id, seq=signal.seq, subject=signal.subject, label=label, url=signal.url, at=signal.at, note=note
-        )
+        fields = signal.model_dump(include={"id", "seq", "subject", "url", "at"})
+        return cls(**fields, label=label, note=note, by=signal.actor)
 
     @property
     def repo(self) -> str:

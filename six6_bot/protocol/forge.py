@@ -66,6 +66,7 @@ class Issue(Post):
     milestone: dict[str, Any] | None = None
     pull_request: dict[str, Any] | None = None
     repository_url: str = ""
+    reactions: dict[str, Any] = {}
 
     def lacks(self, action: Action) -> list[str]:
         """The action's labels and assignees that this issue does not have."""

@@ -1,10 +1,23 @@
-"""The inbox, its dead letter and the seeds, in the shapes that six6 gave them."""
+"""The inbox and its dead letter, in the shapes that six6 gave them."""
 
-from typing import Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from six6_bot.protocol.base import Record, Time, optional
+from six6_bot.protocol.findings import Evidence
+
+CONSUMERS = {
+    "escalation": "autoloop",
+    "topic-lab-event": "autoloop",
+    "x-todo": "",
+    "remember": "memory",
+    "forget": "memory",
+    "idea": "daydream",
+    "topic-lab-water": "topic-lab",
+    "topic-lab-decline": "topic-lab",
+}
+"""Each type of task has one consumer. Autoloop sets any other type aside."""
 
 
 class Task(Record):
@@ -15,7 +28,13 @@ class Task(Record):
     source: str | None = optional()
     repo: str | None = optional()
     issue_number: int | None = optional()
+    seed_id: Annotated[str, Field(coerce_numbers_to_str=True)] | None = optional()
+    event: str | None = optional()
+    topic: str | None = optional()
+    status: str | None = optional()
     finding: str | None = optional()
+    cause: Evidence | None = optional()
+    """The comment or the close that it came from. A comment gets a reply."""
     attempts: int | None = optional()
     retry_at: Time | None = optional()
 
@@ -24,13 +43,3 @@ class DeadLetter(Record):
     failed_at: str | int | float
     reason: str
     item: Any
-
-
-class Seed(Record):
-    id: str
-    topic: str
-    description: str
-    source: str
-    maturity: int = Field(ge=0, le=100)
-    created_at: str
-    status: Literal["active", "planted", "composted"] = "active"

@@ -56,6 +56,7 @@ class Write(Versioned):
     status: Literal["pending", "claimed", "done", "failed", "cancelled"] = "pending"
     attention: Literal["ordinary", "urgent"] | None = Field(default=None, description="Set on unasked-for Issues.")
     decision: str = Field(default="", description="The decision whose question this posts.")
+    seed: str = Field(default="", description="The seed that this plants.")
     after: list[str] = Field(default=[], description="Writes that must be settled first.")
     body_on_failure: str = Field(default="", description="Replaces the body if one of those failed.")
     claimed_by: str = ""

@@ -65,6 +65,9 @@ class Forge(Tracker, Protocol):
 
     def is_active(self, repo: str, workflow: str) -> bool: ...
 
+    def labelled(self, repo: str, label: str) -> Page[Issue]:
+        """The newest open Issues with this label."""
+
     def milestones(self, repo: str, page: str = "") -> Page[Milestone]: ...
 
     def releases(self, repo: str) -> Page[Release]: ...

@@ -10,21 +10,26 @@ from six6_bot.protocol.base import Format
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Findings
 from six6_bot.protocol.health import Health
-from six6_bot.protocol.inbox import DeadLetter, Seed, Task
+from six6_bot.protocol.inbox import DeadLetter, Task
 from six6_bot.protocol.ledger import ModelState, Usage
+from six6_bot.protocol.memory import Dreaming, Fact, Meditation
 from six6_bot.protocol.outbox import Write
+from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import Cursors, Positions, Signal
 from six6_bot.protocol.subconscious import Subconscious
 
 RECORDS: dict[str, type[BaseModel]] = {
     "cursors": Cursors,
+    "daydream": Dreaming,
     "dead-letter": DeadLetter,
     "decision": Decision,
+    "fact": Fact,
     "findings": Findings,
     "format": Format,
     "health": Health,
     "inbox": Task,
+    "meditation": Meditation,
     "models": ModelState,
     "outbox": Write,
     "positions": Positions,

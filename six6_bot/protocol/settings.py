@@ -57,6 +57,7 @@ Duration = Annotated[timedelta, BeforeValidator(duration), _AS_TEXT]
 Pace = Annotated[timedelta, BeforeValidator(lambda value: _SEED_TICK if value == "tick" else duration(value)), _AS_TEXT]
 Count = Annotated[int, Field(ge=0)]
 Positive = Annotated[int, Field(ge=1)]
+Percent = Annotated[int, Field(ge=0, le=100)]
 Scale = Annotated[int, Field(ge=1, le=10)]
 
 
@@ -101,6 +102,19 @@ class Tick(Section):
     caps: Caps = Caps()
 
 
+class Memory(Section):
+    max_characters: Annotated[int, Field(ge=2000)] = 16_000
+
+
+class Ideas(Section):
+    start: Percent = 50
+    water: Percent = 10
+    plant_above: Percent = 80
+    compost_at: Percent = 20
+    grace: Duration = timedelta(days=30)
+    decay: Duration = timedelta(days=1)
+
+
 class ModelChoice(Section):
     provider: str | None = None
     base_url: Annotated[str, Field(pattern=r"^https?://\S+$")] | None = None
@@ -121,6 +135,8 @@ class Models(Section):
     librarian: Choice = ModelChoice()
     oracle: Choice = ModelChoice()
     dreamer: Choice = ModelChoice()
+    meditation: Choice = ModelChoice()
+    daydream: Choice = ModelChoice()
     timeout: Duration = timedelta(minutes=2)
 
 
@@ -145,6 +161,8 @@ class Settings(Section):
     questions: Questions = Questions()
     rules: Rules = Rules()
     tick: Tick = Tick()
+    memory: Memory = Memory()
+    ideas: Ideas = Ideas()
     models: Models = Models()
     budget: Budget = Budget()
     senses: Senses = Senses()

@@ -11,7 +11,7 @@ LOCAL = "local"
 
 Kind = Literal[
     "issue", "pull", "edited", "comment", "command", "closed", "reopened", "labeled", "unlabeled", "triaged",
-    "run", "milestone", "release", "alert", "commit", "revert", "todo",
+    "run", "milestone", "release", "alert", "commit", "revert", "todo", "reactions",
 ]  # fmt: skip
 
 Trust = Literal["writer", "member", "outsider", "bot"]
@@ -46,6 +46,10 @@ class Signal(Versioned):
     @property
     def by_maintainer(self) -> bool:
         return self.trust in ("writer", "member")
+
+    @property
+    def is_addressed_to_bot(self) -> bool:
+        return self.kind == "comment" and "/six6" in self.excerpt.lower()
 
 
 class Cursor(Record):

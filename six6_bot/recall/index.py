@@ -1,12 +1,15 @@
 """Similarity between threads: FTS5 finds the candidates, and TF-IDF ranks them."""
 
 import math
+import re
 import sqlite3
 from collections import Counter
 from collections.abc import Callable
 
 from six6_bot.recall.terms import terms
 
+_DOTTED = re.compile(r"(?<=[^\W\d])\.(?=[^\W\d]\w)")
+_COMPONENT = re.compile(r"^(?:[^\s_]+: |\[[^\]]{1,20}\]:? )")
 _TITLE_WEIGHT = 3
 _QUERY_TERMS = 16
 _CANDIDATES = 60
@@ -37,7 +40,7 @@ class Index:
         terms(" ".join(f"{title} {body}" for _, title, body in documents))  # Stems all the new words in one go.
         for key, title, body in documents:
             found = terms(title) * _TITLE_WEIGHT + terms(body)
-            self._titles[key] = set(terms(title, parts=False))
+            self._titles[key] = set(terms(_DOTTED.sub("_", _COMPONENT.sub("", title)), parts=False))
             self._database.execute("INSERT INTO docs(rowid, terms) VALUES (?, ?)", (len(self._keys), " ".join(found)))
             self._keys.append(key)
             self._counts[key] = Counter(found)
@@ -48,6 +51,7 @@ class Index:
         return self._frequency[term] <= max(_RARE_AT_LEAST, _RARE_SHARE * len(self._keys))
 
     def title_terms(self, key: str) -> set[str]:
+        """Without a leading "component:", and with a dotted name as one term."""
         return self._titles[key]
 
     def has_term(self, key: str, term: str) -> bool:

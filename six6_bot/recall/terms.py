@@ -2,10 +2,15 @@
 
 import re
 import sqlite3
+import unicodedata
 from contextlib import closing
 
-_CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
-_TOKEN = re.compile(rf"[{_CJK}]+|[^\W{_CJK}]+")
+# Kana, Han and Hangul, then Thai, Lao, Myanmar and Khmer.
+_UNSPACED = "\u3040-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\u0e00-\u0eff\u1000-\u109f\u1780-\u17d3"
+# The vowel signs of Indic scripts are marks, which `\w` leaves out.
+_TOKEN = re.compile(rf"[{_UNSPACED}]+|(?:[^\W{_UNSPACED}]+|[\u0900-\u0963\u0966-\u0dff])+")
+_SINGLE = re.compile(f"[{_UNSPACED}]")
+_HAN = re.compile("[\u3400-\u4dbf\u4e00-\u9fff]")
 _URL = re.compile(r"https?://\S+")
 _STOP_WORDS = frozenset(
     """a about after again all also am an and any are as at be because been before being but by can could did do does
@@ -14,14 +19,15 @@ _STOP_WORDS = frozenset(
     then there these they this those to too try up us use used using very was we were what when where which while who
     why will with would you your""".split()  # noqa: SIM905 (a list literal would take a hundred lines)
 )
+_LONGEST_HAN_WORD = 4
 _stems: dict[str, str] = {}
 
 
 def words(text: str, *, parts: bool = True) -> list[str]:
     """An identifier counts whole and in its parts. Scripts that have no spaces are cut into overlapping pairs."""
     found: list[str] = []
-    for token in _TOKEN.findall(_URL.sub(" ", text).casefold()):
-        if not token.isascii() and re.match(f"[{_CJK}]", token):
+    for token in _TOKEN.findall(unicodedata.normalize("NFKC", _URL.sub(" ", text)).casefold()):
+        if not token.isascii() and _SINGLE.match(token):
             found += [token[start : start + 2] for start in range(max(1, len(token) - 1))]
         elif "_" in (name := token.strip("_")):
             found += [name, *name.split("_")] if parts else [name]
@@ -35,6 +41,17 @@ def terms(text: str, *, parts: bool = True) -> list[str]:
     if unknown := [word for word in set(found) if word not in _stems]:
         _learn_stems(unknown)
     return [_stems[word] for word in found]
+
+
+def search_terms(text: str) -> list[str]:
+    """For search, an address counts too, and so does one Han character, which can be a whole word."""
+    return terms(text.replace("://", " ")) + _HAN.findall(text)
+
+
+def query_terms(text: str) -> list[str]:
+    """A short run of Han is one word, and its characters alone would find others. A question has to be cut up."""
+    characters = _HAN.findall(text)
+    return terms(text.replace("://", " ")) + (characters if len(characters) > _LONGEST_HAN_WORD else [])
 
 
 def _learn_stems(unknown: list[str]) -> None:

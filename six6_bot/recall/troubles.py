@@ -8,11 +8,13 @@ from collections.abc import Iterable
 from datetime import timedelta
 from functools import cache
 from itertools import combinations
+from typing import Literal
 
 from six6_bot.recall.severity import severity_of
 from six6_bot.recall.terms import terms
 from six6_bot.recall.world import Item, World
 
+TROUBLE_SPAN = timedelta(days=90)
 _SIMILAR = 0.27
 _VERY_SIMILAR = 0.5
 _SHARED_WORDS = 3
@@ -28,6 +30,11 @@ def _empty_terms() -> frozenset[str]:
 
 def _subject_terms(world: World, item: Item) -> set[str]:
     return world.index.title_terms(item.subject) - _empty_terms()
+
+
+def _plain(found: set[str]) -> set[str]:
+    """A name from the code says where two reports are, and only plain words say that the same thing happens there."""
+    return {term for term in found if "_" not in term and not term.isdigit()}
 
 
 def turned_away(item: Item) -> bool:
@@ -66,9 +73,10 @@ def alike(world: World, one: Item, other: Item) -> bool:
     score = index.similarity(one.subject, other.subject)
     if score < _SIMILAR:
         return False
-    shared = _subject_terms(world, one) & _subject_terms(world, other)
-    # A name from the code says where two reports are, and only plain words say that the same thing happens there.
-    words = [term for term in shared if "_" not in term and not term.isdigit()]
+    titles = _subject_terms(world, one), _subject_terms(world, other)
+    if max(map(len, titles)) < 2:
+        return False  # A title such as "spam" or "help" names no trouble.
+    words = _plain(titles[0] & titles[1])
     enough = 1 if turned_away(one) and turned_away(other) else 2 if score >= _VERY_SIMILAR else _SHARED_WORDS
     distinctive = len(words) >= 2 and any(map(index.is_rare, words))
     return len(words) >= enough or distinctive or same_crash(world, one, other)
@@ -106,7 +114,7 @@ def _is_repeated_cost(world: World, three: list[Item]) -> bool:
 
 def _titles_mostly_agree(world: World, one: Item, other: Item) -> bool:
     left, right = _subject_terms(world, one), _subject_terms(world, other)
-    return 2 * len(left & right) > min(len(left), len(right))
+    return 2 * len(_plain(left & right)) > min(len(left), len(right))
 
 
 def troubles(world: World, items: list[Item], within: timedelta, people: int) -> list[list[Item]]:
@@ -118,6 +126,14 @@ def troubles(world: World, items: list[Item], within: timedelta, people: int) ->
             overlapping = [trouble for trouble in found if trouble & members]
             found = [trouble for trouble in found if trouble not in overlapping] + [members.union(*overlapping)]
     return [sorted(trouble, key=lambda item: (item.opened.at, item.subject)) for trouble in found]
+
+
+def cost_of(members: list[Item]) -> Literal["fault", "question"] | None:
+    """A fault that was mended and came back, or a question that is closed again and again. Oldest first."""
+    mended = [item for item in members[:-1] if item.closed and not turned_away(item)]
+    if len(mended) >= 2 and all(map(severity_of, mended)):
+        return "fault"
+    return "question" if len(reporters(filter(turned_away, members))) >= 2 else None
 
 
 def central(world: World, items: list[Item]) -> Item:

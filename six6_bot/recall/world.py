@@ -21,6 +21,7 @@ _THREAD_KINDS = {
     "labeled",
     "unlabeled",
     "triaged",
+    "reactions",
 }
 
 

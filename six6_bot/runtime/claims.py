@@ -7,15 +7,16 @@ from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.settings import Attention, Settings
 
 _WEEK = timedelta(days=7)
+_IDEA_WAITS = timedelta(days=14)
 _CLAIM_MARGIN = timedelta(minutes=15)
 
 
 def claim(
     outbox: list[Write], settings: Settings, now: datetime, run: str, is_ready: Callable[[Write], bool]
 ) -> list[Write]:
-    """Marks the writes as claimed, and returns them in the order of delivery: answers, then urgent questions."""
+    """Marks the writes as claimed, and returns them in the order of delivery."""
     claimed: list[Write] = []
-    for write in sorted(outbox, key=lambda write: (None, "urgent", "ordinary").index(write.attention)):
+    for write in sorted(outbox, key=lambda write: _turn(write, now)):
         unsettled = {other.id for other in outbox if not other.settled and other not in claimed}
         if write.status != "pending" or not unsettled.isdisjoint(write.after):
             continue
@@ -26,6 +27,13 @@ def claim(
         write.expires_at = now + settings.questions.expire_after if write.decision else None
         claimed.append(write)
     return claimed
+
+
+def _turn(write: Write, now: datetime) -> int:
+    """Answers, urgent questions, ideas that have waited long, other questions, other ideas."""
+    if write.seed:
+        return 2 if now - write.queued_at >= _IDEA_WAITS else 4
+    return {None: 0, "urgent": 1, "ordinary": 3}[write.attention]
 
 
 def is_resting(write: Write, now: datetime) -> bool:

@@ -7,15 +7,16 @@ from contextlib import closing
 from datetime import datetime
 
 from six6_bot.modules import monitor
+from six6_bot.modules.monitor.stages import stage_notices
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.health import Check, Health
 from six6_bot.protocol.settings import Settings
 from six6_bot.runtime.recovery import validate
 from six6_bot.store.disk import Store
-from six6_bot.store.files import FORMAT_FILE, HEALTH, OUTBOX
+from six6_bot.store.files import FORMAT_FILE, HEALTH, MEDITATION, OUTBOX
 
 # What only a run can learn is carried over from the last one.
-_LEARNED_BY_RUNS = {"model", "senses", "tick", "autoloop", "memory"}
+_LEARNED_BY_RUNS = {"model", "senses", "tick", "autoloop", "memory", "meditation", "daydream", "topic-lab"}
 
 
 def examine(store: Store, settings: Settings, known: Sequence[Notice], models: list[str], now: datetime) -> Health:
@@ -24,6 +25,8 @@ def examine(store: Store, settings: Settings, known: Sequence[Notice], models: l
     health = HEALTH.load(store) if readable else Health()
     carried = [check for check in health.own_checks() if check.name in _LEARNED_BY_RUNS]
     notices = [*known, *_examine(store), *monitor.state_notices(store, OUTBOX.load(store))]
+    if not MEDITATION.damage(store):
+        notices += stage_notices(store, has_model=bool(models))
     checks: list[Check] = [*map(monitor.as_check, notices), *carried]
     monitor.update(health, settings, checks, models, set(), now)
     if readable:

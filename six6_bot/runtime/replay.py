@@ -12,7 +12,7 @@ from six6_bot.recall.severity import severity_of
 from six6_bot.recall.world import World
 from six6_bot.runtime.run import Run
 from six6_bot.store.disk import Store, write_atomically
-from six6_bot.store.files import DECISIONS, FINDINGS, OUTBOX
+from six6_bot.store.files import DECISIONS, FINDINGS, OUTBOX, SEEDS
 from six6_bot.views.brief import compose
 
 MARK = ".replay"
@@ -57,7 +57,7 @@ class Replay:
         briefed = None
         for now in times:
             run = self.make_run(now)
-            self.notices |= dict.fromkeys(notice for notice in run.execute() if notice.level != "info")
+            self.notices |= dict.fromkeys(notice for notice in run.execute() if notice.level in ("warn", "error"))
             if run.subjects:
                 self._take_note(run)
             local = now.astimezone(run.settings.zone)
@@ -83,17 +83,19 @@ class Replay:
                 if (finding.origin, finding.thread) == ("model", "watcher") and finding.importance >= _SEVERE_BY_MODEL:
                     self.flagged |= {item.number for item in finding.evidence if item.number} & self.related.keys()
         if any(subject.startswith("outbox:") for subject in run.subjects):
-            self._note_opened()
+            self._note_opened(run)
 
-    def _note_opened(self) -> None:
+    def _note_opened(self, run: Run) -> None:
         findings = {decision.id: decision.finding for decision in DECISIONS.load(self.store)}
+        seeds = {seed.id: seed.as_finding(run.now) for seed in SEEDS.load(self.store)}
         for write in OUTBOX.load(self.store):
             if write.attention and write.receipt and write.id not in self._opened:
+                finding = seeds[write.seed] if write.seed else findings[write.decision]
                 self._opened[write.id] = {
                     "at": write.receipt.at.isoformat(),
-                    "kind": "decision",
+                    "kind": "idea" if write.seed else "decision",
                     "title": write.action.title,
-                    "evidence": [item.number for item in findings[write.decision].evidence if item.number],
+                    "evidence": [item.number for item in finding.evidence if item.number],
                 }
 
     def report(self, length: timedelta) -> dict[str, Any]:

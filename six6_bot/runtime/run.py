@@ -7,24 +7,33 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from six6_bot.agent.loop import Agent
-from six6_bot.modules import Context, Module, Reach, autoloop, memory, monitor, tick
+from six6_bot.modules import Context, Module, Reach, autoloop, daydream, meditation, memory, monitor, tick, topic_lab
+from six6_bot.modules.memory.now import keep_current
 from six6_bot.protocol.errors import LostRace, Notice, NotRecorded, Six6Error
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.ports import Deadline, Keeper, Tracker
 from six6_bot.protocol.settings import Settings
+from six6_bot.recall.refusals import pause_in_force
 from six6_bot.recall.world import World
 from six6_bot.runtime import claims, delivery, recovery, renaming, sensing
 from six6_bot.senses.reading import Sense
 from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
-from six6_bot.store.files import CURSORS, DECISIONS, OUTBOX, README
+from six6_bot.store.files import CURSORS, DECISIONS, INBOX, OUTBOX, README, SEEDS
 from six6_bot.store.signal_log import SignalLog
 from six6_bot.text.phrases import count
 from six6_bot.views.brief import compose
 from six6_bot.views.log import commit_message, log_line
 
-_THINKERS: dict[str, Module] = {"tick": tick.run, "autoloop": autoloop.run}
+_THINKERS: dict[str, Module] = {
+    "tick": tick.run,
+    "autoloop": autoloop.run,
+    "memory": memory.run,
+    "meditation": meditation.run,
+    "daydream": daydream.run,
+    "topic-lab": topic_lab.run,
+}
 _MOST_PASSES = 4
 _MOST_RACES = 6
 _SENSING_SHARE = 0.4
@@ -66,6 +75,16 @@ class Run:
                 raise Six6Error(f"The receipts could not be recorded. {error.message}", remedy) from None
         return list(dict.fromkeys(self._context.notices))
 
+    def only(self, name: str, module: Module) -> None:
+        """One errand for one module, with nothing sensed and nothing delivered. The caller holds the lock."""
+
+        def work() -> list[Write]:
+            self._step("recovery", lambda _: recovery.recover(self.store, self.keeper, self.now), vital=True)
+            self._step(name, module, vital=True)
+            return []
+
+        self._until_published(work)
+
     def _until_published(
         self, work: Callable[[], list[Write]], subjects: Sequence[str] = (), *, refresh_first: bool = True
     ) -> list[Write]:
@@ -105,11 +124,7 @@ class Run:
         self._step("outbox", lambda context: delivery.settle_claims(context, self.tracker))
         share = self.deadline.share(_SENSING_SHARE)
         self._step("senses", lambda context: sensing.sense(context, self.senses, share), vital=True, logged=False)
-        for _ in range(_MOST_PASSES):
-            busy = [self._step(name, module) for name, module in _THINKERS.items() if name not in self._failed]
-            context.forced = ""
-            if not any(busy):
-                break
+        self._run_modules()
         self._step("recovery", lambda _: recovery.quarantine(self.store, context.world.log.damaged, self.now))
         self._settle_usage()
         context.notices += self.agent.notices()
@@ -117,9 +132,24 @@ class Run:
         self._close()
         return claimed
 
+    def _run_modules(self) -> None:
+        """Modules hand work on through the inbox, so they go round until it is quiet."""
+        context, inbox = self._context, None
+        for _ in range(_MOST_PASSES):
+            self.agent.paused = self._is_paused()
+            busy = {name for name, module in _THINKERS.items() if name not in self._failed and self._step(name, module)}
+            context.forced, before, inbox = "", inbox, self.store.read_bytes(INBOX.name)
+            if not busy or ("autoloop" not in busy and (not inbox or inbox == before)):
+                break
+
+    def _is_paused(self) -> bool:
+        return pause_in_force(DECISIONS.load(self.store), self.now) is not None
+
     def _report(self, outcomes: list[delivery.Outcome]) -> list[Write]:
         self._step("recovery", lambda _: recovery.recover(self.store, self.keeper, self.now), vital=True)
         self._step("outbox", lambda context: delivery.record(context, outcomes), vital=True)
+        if self._step("topic-lab", topic_lab.take_receipts):
+            self._step("autoloop", autoloop.take_events)
         self._close()
         return []
 
@@ -176,8 +206,9 @@ class Run:
         outbox = OUTBOX.load(self.store)
         if not self.can_post or not self.deadline.left or all(write.status != "pending" for write in outbox):
             return []
-        decisions = {decision.id: decision for decision in DECISIONS.load(self.store)}
-        behind = context.behind()
+        matters = {decision.id: decision.finding for decision in DECISIONS.load(self.store)}
+        matters |= {seed.id: seed.as_finding(self.now) for seed in SEEDS.load(self.store)}
+        behind, paused = context.behind(), self._is_paused()
 
         def is_ready(write: Write) -> bool:
             """An Issue that nobody asked for waits until a run has seen enough to know that it still matters."""
@@ -185,8 +216,8 @@ class Run:
                 return False
             if not write.attention:
                 return True
-            finding = decisions[write.decision].finding if write.decision in decisions else None
-            return not self._failed and finding is not None and (finding.urgent or finding.repo not in behind)
+            finding = None if self._failed or paused else matters.get(write.decision or write.seed)
+            return finding is not None and (finding.urgent or finding.repo not in behind)
 
         claimed = claims.claim(outbox, self.settings, self.now, self.agent.budget.run, is_ready)
         if claimed:
@@ -199,7 +230,7 @@ class Run:
     def _close(self) -> None:
         self._step("monitor", monitor.run)
         if self._context.worked:
-            self._step("memory", memory.run)
+            self._step("memory", keep_current)
             self._step("brief", _write_front_page)
 
 

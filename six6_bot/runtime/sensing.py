@@ -9,7 +9,7 @@ from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.ports import Deadline
 from six6_bot.protocol.signals import LOCAL, Signal
 from six6_bot.senses.reading import Reading, Sense
-from six6_bot.store.files import CURSORS, OUTBOX
+from six6_bot.store.files import CURSORS, OUTBOX, SEEDS
 from six6_bot.text.phrases import count, listing
 
 _NOUNS = {
@@ -21,6 +21,7 @@ _NOUNS = {
     "unlabeled": "label change",
     "triaged": "triage step",
     "run": "CI result",
+    "reactions": "change of thumbs",
     "alert": "security alert",
     "todo": "dated TODO",
 }
@@ -28,7 +29,8 @@ _NOUNS = {
 
 def sense(context: Context, senses: Sequence[Sense], deadline: Deadline) -> list[Thought]:
     store, log = context.store, context.world.log
-    reading = Reading(context.now, context.settings, deadline, CURSORS.load(store), log, OUTBOX.load(store))
+    ideas = [seed.planting for seed in SEEDS.load(store) if seed.planting]
+    reading = Reading(context.now, context.settings, deadline, CURSORS.load(store), log, OUTBOX.load(store), ideas)
     for one in senses:
         try:
             one.read(reading)

@@ -126,7 +126,8 @@ class Conversation:
 
     def _own_issues(self) -> set[int]:
         asked = (write for write in self._reading.own_writes if write.attention and write.action.repo == self._repo)
-        return {write.receipt.number for write in asked if write.receipt}
+        ideas = {idea.number for idea in self._reading.ideas if idea.repo == self._repo}
+        return ideas | {write.receipt.number for write in asked if write.receipt}
 
     def _trust(self, post: Post, background: bool) -> Trust:
         trust = payloads.apparent_trust(post)

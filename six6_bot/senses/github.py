@@ -1,4 +1,4 @@
-"""Everything that the bot reads of one repository on GitHub: nine requests when nothing has happened."""
+"""Everything that the bot reads of one repository on GitHub: at most ten requests when nothing has happened."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,6 +8,7 @@ from typing import TypeVar, get_args
 from six6_bot.protocol.errors import Forbidden, Gone, Notice
 from six6_bot.protocol.forge import Page
 from six6_bot.protocol.ports import AlertSource, Forge
+from six6_bot.protocol.seeds import IDEA
 from six6_bot.protocol.signals import Signal
 from six6_bot.senses import payloads
 from six6_bot.senses.conversation import Conversation
@@ -16,6 +17,7 @@ from six6_bot.senses.runs import Runs
 from six6_bot.text.inert import one_line
 
 T = TypeVar("T")
+_IDLE_REQUESTS = 10
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class GitHubSense:
     own_workflow: str = ""
 
     def read(self, reading: Reading) -> None:
-        about = None
+        about, spent = None, reading.spent
         with reading.source(self.repo, "repository"):
             reading.spend()
             about = self.forge.repository(self.repo)
@@ -49,6 +51,20 @@ class GitHubSense:
             for source in get_args(AlertSource):
                 with reading.source(self.repo, f"{source} alerts"):
                     self._read_alerts(reading, source)
+        if self.obeyed and (reading.signals or reading.spent - spent < _IDLE_REQUESTS):
+            with reading.source(self.repo, "reactions"):
+                self._read_reactions(reading)
+
+    def _read_reactions(self, reading: Reading) -> None:
+        """They fire no event and move no `updated_at`, so the bot's open ideas are polled, in one request."""
+        ideas = {idea.number: idea for idea in reading.ideas if idea.repo == self.repo and not idea.fate}
+        if not ideas:
+            return
+        reading.spend()
+        for issue in self.forge.labelled(self.repo, IDEA).items:
+            signal, idea = payloads.reactions_signal(self.repo, issue, reading.now), ideas.get(issue.number)
+            if idea and signal.facts != {"up": idea.up, "down": idea.down}:
+                reading.signals.append(signal)
 
     def _read_milestones(self, reading: Reading) -> None:
         milestones = _whole(reading, lambda page: self.forge.milestones(self.repo, page))

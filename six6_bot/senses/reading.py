@@ -10,6 +10,7 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Level, Notice, RateLimited, Six6Error
 from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.ports import Deadline
+from six6_bot.protocol.seeds import Planting
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import Cursor, Cursors, Signal
 from six6_bot.store.signal_log import SignalLog
@@ -27,6 +28,9 @@ class Reading:
     cursors: Cursors
     log: SignalLog
     own_writes: list[Write]
+    ideas: list[Planting]
+    """The Issues that were opened for seeds."""
+    spent: int = 0
     signals: list[Signal] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
     started: list[str] = field(default_factory=list)
@@ -51,7 +55,7 @@ class Reading:
 
     def spend(self) -> None:
         """Call before each request."""
-        self._requests += 1
+        self._requests, self.spent = self._requests + 1, self.spent + 1
         if self._rate_limited or not self.deadline.left or self._requests > self.settings.senses.requests_per_source:
             raise OutOfRequests
 

@@ -1,8 +1,55 @@
-"""`memory/YYYY-MM-DD.md`: the day's events and thoughts."""
+"""`memory/YYYY-MM-DD.md`: the day's events and thoughts, and whatever people write there."""
 
-from datetime import datetime
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, datetime, time, tzinfo
 
-from six6_bot.store.disk import Store
+from six6_bot.protocol.base import digest
+from six6_bot.protocol.findings import Evidence
+from six6_bot.store.disk import Store, encode
+from six6_bot.text.excerpt import shorten
+from six6_bot.text.inert import one_line
+from six6_bot.text.redact import redact
+
+WRITERS = ("recovery", "outbox", "tick", "autoloop", "memory", "meditation", "daydream", "topic-lab", "monitor")
+"""The bot's own lines start with one of these, which is how they are kept from becoming evidence."""
+
+_STAMPED = re.compile(r"[-*] +\*\*\[?(\d\d?):(\d\d)(?::\d\d)?\]?\*\* ?")
+_BULLET = re.compile(r"(?:[-*+]|\d{1,3}[.)]) +")
+_BREAK = re.compile(r"#{1,6} |(?:-{3,}|\*{3,})\s*$")
+_OWN = tuple(f"{writer}: " for writer in WRITERS)
+_LONG_ENTRY = 2000
+
+
+@dataclass
+class Entry:
+    file: str
+    line: int
+    text: str
+    heading: str = ""
+    clock: time | None = None
+
+    @property
+    def own(self) -> bool:
+        return self.clock is not None and self.text.startswith(_OWN)
+
+    @property
+    def id(self) -> str:
+        """Stays the same when the lines around it change."""
+        return f"{self.file}:{digest(self.text, length=8)}"
+
+    def as_evidence(self, zone: tzinfo) -> Evidence:
+        day = day_of(self.file) or date(1970, 1, 1)
+        return Evidence(
+            id=self.id,
+            subject=self.id,
+            label=f"log of {day}",
+            url=self.file,
+            at=datetime.combine(day, self.clock or time(12), zone),
+            note=shorten(one_line(self.text), 100),
+            by="the daily log",
+        )
 
 
 def write_down(store: Store, local_now: datetime, lines: list[str]) -> None:
@@ -13,5 +60,44 @@ def write_down(store: Store, local_now: datetime, lines: list[str]) -> None:
 
 
 def days(store: Store) -> list[str]:
-    """The logs' file names, oldest first."""
-    return store.names("memory/[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9].md")
+    """The logs' file names, oldest first. Other programs put a topic after the date."""
+    return [name for name in store.names("memory/[0-9]*.[mM][dD]") if day_of(name)]
+
+
+def day_of(name: str) -> date | None:
+    with suppress(ValueError):
+        return date.fromisoformat(name.rpartition("/")[2][:10])
+    return None
+
+
+def notes(store: Store, name: str) -> list[Entry]:
+    """What people and other programs wrote."""
+    return [entry for entry in entries(name, store.read(name)) if not entry.own]
+
+
+def entries(name: str, text: str) -> list[Entry]:
+    """Any Markdown as entries. A timed entry runs on over blank lines, as a pasted transcript does."""
+    found: list[Entry] = []
+    heading, gap, current = "", "", None
+    for number, line in enumerate(encode(text).decode(errors="replace").split("\n"), 1):
+        if not line.strip():
+            gap = "\n"
+        elif _BREAK.match(line):
+            heading, current = line.strip("#*- "), None
+        elif current and _continues(current, line, after_gap=bool(gap)):
+            current.text, gap = f"{current.text}\n{gap}{line}", ""
+        else:
+            stamp = _STAMPED.match(line)
+            lead = stamp or _BULLET.match(line)
+            clock = time(min(int(stamp[1]), 23), min(int(stamp[2]), 59)) if stamp else None
+            current, gap = Entry(name, number, line[lead.end() if lead else 0 :], heading, clock), ""
+            found.append(current)
+    for entry in found:
+        entry.text = redact(entry.text.strip())
+    return [entry for entry in found if entry.text]
+
+
+def _continues(entry: Entry, line: str, *, after_gap: bool) -> bool:
+    if entry.own or _BULLET.match(line):
+        return False
+    return not after_gap or (entry.clock is not None and len(entry.text) < _LONG_ENTRY)

@@ -1,11 +1,12 @@
 """The state folder, changed in all-or-nothing steps."""
 
 import codecs
+import glob
 import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from filelock import FileLock, Timeout
 
@@ -84,8 +85,8 @@ class Store:
         return decode(self.read_bytes(name) or b"")
 
     def names(self, pattern: str) -> list[str]:
-        """Committed files only."""
-        return sorted(path.relative_to(self.root).as_posix() for path in self.root.glob(pattern))
+        staged = [name for name in self._staged if PurePosixPath("/", name).match(f"/{pattern}")]
+        return sorted({*glob.glob(pattern, root_dir=self.root, recursive=True), *staged})  # noqa: PTH207 (twice as quick)
 
     def write(self, name: str, content: str | bytes) -> None:
         data = encode(content) if isinstance(content, str) else content

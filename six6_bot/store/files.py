@@ -7,9 +7,11 @@ from six6_bot.protocol.base import Format
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Findings
 from six6_bot.protocol.health import Health
-from six6_bot.protocol.inbox import DeadLetter, Seed, Task
+from six6_bot.protocol.inbox import DeadLetter, Task
 from six6_bot.protocol.ledger import ModelState, Usage
+from six6_bot.protocol.memory import Dreaming, Fact, Meditation
 from six6_bot.protocol.outbox import Write
+from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import Cursors, Positions
 from six6_bot.protocol.subconscious import Subconscious
 from six6_bot.store.disk import Store
@@ -22,15 +24,22 @@ FINDINGS = Document("data/findings.json", Findings)
 SUBCONSCIOUS = Document("subconscious.json", Subconscious)
 MODEL_STATE = Document("data/models.json", ModelState)
 HEALTH = Document("data/health.json", Health)
-DOCUMENTS: list[Document[Any]] = [FORMAT_FILE, CURSORS, POSITIONS, FINDINGS, SUBCONSCIOUS, MODEL_STATE, HEALTH]
+MEDITATION = Document("data/meditation.json", Meditation)
+DREAMING = Document("data/daydream.json", Dreaming)
+DOCUMENTS: list[Document[Any]] = [
+    FORMAT_FILE, CURSORS, POSITIONS, FINDINGS, SUBCONSCIOUS, MODEL_STATE, HEALTH, MEDITATION, DREAMING,
+]  # fmt: skip
 
 INBOX = Lines("data/inbox.jsonl", Task)
 DECISIONS = Lines("data/decisions.jsonl", Decision)
 OUTBOX = Lines("data/outbox.jsonl", Write)
 SEEDS = Lines("data/topic-lab-seeds.jsonl", Seed)
 USAGE = Lines("memory/usage.jsonl", Usage)
-LINES: list[Lines[Any]] = [INBOX, DECISIONS, OUTBOX, SEEDS, USAGE]
+FACTS = Lines("data/facts.jsonl", Fact)
+LINES: list[Lines[Any]] = [INBOX, DECISIONS, OUTBOX, SEEDS, USAGE, FACTS]
 
+MEMORY = "MEMORY.md"
+EVOLUTION = "data/evolution.md"
 NOW = "NOW.md"
 README = "README.md"
 

@@ -24,7 +24,8 @@ class SignalLog:
         self.damaged: list[Lines[Signal]] = []
 
     def _read(self, shard: Lines[Signal]) -> list[Signal]:
-        signals, damage = shard.parse(decode((self._store.root / shard.name).read_bytes()))
+        path = self._store.root / shard.name
+        signals, damage = shard.parse(decode(path.read_bytes()) if path.exists() else "")
         if damage and shard not in self.damaged:
             self.damaged.append(shard)
         return signals
@@ -49,7 +50,17 @@ class SignalLog:
     def after(self, seq: int) -> list[Signal]:
         if seq >= self.head:
             return []
-        return self._signals[bisect_right(self._signals, seq, key=lambda signal: signal.seq) :]
+        signals = self._signals if "_signals" in vars(self) else self._tail(seq)
+        return signals[bisect_right(signals, seq, key=lambda signal: signal.seq) :]
+
+    def _tail(self, seq: int) -> list[Signal]:
+        """A reader that is only a little behind need not pay for the whole history."""
+        signals: list[Signal] = []
+        for shard in reversed(shards(self._store)):
+            signals += self._read(shard)
+            if sum(signal.seq > seq for signal in signals) >= self.head - seq:
+                break
+        return sorted(signals, key=lambda signal: signal.seq)
 
     def add(self, signals: list[Signal], now: datetime) -> list[Signal]:
         """Stages the signals that are new, and returns them. The caller must commit."""

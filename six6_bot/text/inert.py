@@ -1,5 +1,6 @@
 """Makes outside text harmless in each place where it can end up."""
 
+import html
 import re
 
 from six6_bot.text.redact import redact
@@ -40,6 +41,22 @@ def markdown(text: str) -> str:
     """One line that renders as itself."""
     parts = _CODE.split(silent(text))
     return "".join(_code(part) if index % 2 else _escaped(part) for index, part in enumerate(parts))
+
+
+def in_file(text: str, *, links: bool = False) -> str:
+    """For a page of the state, where a mention or `#12` is not live, and should stay as it is searched for.
+
+    With `links`, a maintainer's own Markdown is kept, short of HTML and images.
+    """
+    if links:
+        return one_line(text).replace("<", "&lt;").replace("![", "!\\[")
+    return re.sub(f"(?<=[#@]){_BREAK}", "", markdown(text))
+
+
+def plain(text: str) -> str:
+    """Our own Markdown as it reads."""
+    text = re.sub(r"(?<!\\)\[((?:\\.|[^\]\\])*)\]\([^)\s]*\)", r"\1", text)
+    return html.unescape(re.sub(r"\\(.)|`", r"\1", text)).replace(_BREAK, "")
 
 
 def _code(text: str) -> str:

@@ -5,13 +5,15 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from six6_bot.protocol.base import time_of
-from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.decisions import EVERYTHING, Decision
 from six6_bot.protocol.findings import Evidence, Finding, Origin
 from six6_bot.protocol.health import Check
+from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.settings import Settings
-from six6_bot.recall.refusals import earlier_decision, is_muted
+from six6_bot.protocol.signals import thread_subject
+from six6_bot.recall.refusals import earlier_decision, is_muted, pause_in_force
 from six6_bot.store.disk import Store
-from six6_bot.store.files import DECISIONS, FINDINGS, HEALTH, OUTBOX
+from six6_bot.store.files import DECISIONS, FINDINGS, HEALTH, OUTBOX, SEEDS
 from six6_bot.text.inert import printable
 from six6_bot.text.phrases import count, day, listing, sentence, span
 from six6_bot.text.templates import render
@@ -37,6 +39,7 @@ _HEADINGS = (
 )
 _FRESH = timedelta(days=21)
 _FEW = 2
+_NEW_IDEA = timedelta(days=3)
 
 
 @dataclass(frozen=True)
@@ -66,13 +69,15 @@ class Brief:
     checks: list[Check]
     sections: list[Section] = field(default_factory=list)
     tally: list[str] = field(default_factory=list)
+    standing: list[str] = field(default_factory=list)
+    """The pause and the mutes, so that silence is never a riddle."""
 
     @property
     def headline(self) -> str:
         return f"{self.project}, {self.date}: {', '.join(self.tally) or 'nothing needs you'}"
 
-    def as_markdown(self) -> str:
-        return render("brief.md", brief=self, links=Links.for_file())
+    def as_markdown(self, links: Links | None = None) -> str:
+        return render("brief.md", brief=self, links=links or Links.for_file())
 
     def as_text(self, command: str, folder: str, flag: str) -> str:
         """The arguments say how this user reaches this mind, so that the way to answer can be pasted."""
@@ -92,7 +97,13 @@ class Brief:
             for section in self.sections
         }
         checks = [check.as_data() for check in self.checks]
-        return {"headline": self.headline, "sections": sections, "models": self.models, "checks": checks}
+        return {
+            "headline": self.headline,
+            "sections": sections,
+            "models": self.models,
+            "checks": checks,
+            "standing": self.standing,
+        }
 
 
 def compose(store: Store, settings: Settings, now: datetime, *, just_read: bool = True) -> Brief:
@@ -125,7 +136,36 @@ def compose(store: Store, settings: Settings, now: datetime, *, just_read: bool 
         if found:
             brief.sections.append(_section(heading, found, decisions, settings, now))
             brief.tally += [count(len(found), *heading.counted_as)] if heading.counted_as else []
+    if ideas := _ideas(SEEDS.load(store), now):
+        brief.sections.append(Section("Ideas", ideas))
+        brief.tally.append(count(len(ideas), "idea"))
+    brief.standing = _standing(decisions, settings, now)
     return brief
+
+
+def _ideas(seeds: list[Seed], now: datetime) -> list[Line]:
+    """Those that wait for their turn, and those just planted. What is still growing is not worth a line."""
+    lines = []
+    for seed in seeds:
+        evidence, planting, origin = seed.evidence, seed.planting, seed.origin or "person"
+        if seed.growth and seed.growth.queued:
+            lines.append(Line(seed.id, sentence(seed.topic), evidence, origin, "no Issue yet, to spare your attention"))
+        elif planting and not planting.fate and now - planting.at <= _NEW_IDEA:
+            subject, url = thread_subject(planting.repo, planting.number), seed.planted_issue_url or ""
+            issue = Evidence(id=subject, subject=subject, label=f"Issue {planting.number}", url=url, at=planting.at)
+            lines.append(Line(seed.id, f"{sentence(seed.topic)} Opened as {issue.label}.", [issue], origin))
+    return lines
+
+
+def _standing(decisions: list[Decision], settings: Settings, now: datetime) -> list[str]:
+    told = []
+    if pause := pause_in_force(decisions, now):
+        told.append(
+            f"Paused until {day(pause.expires_at.astimezone(settings.zone))}." if pause.expires_at else "Paused."
+        )
+    if muted := [decision.mute_name for decision in decisions if decision.muted and EVERYTHING not in decision.muted]:
+        told.append(f"Muted: {listing(muted)}.")
+    return told
 
 
 def _section(

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
+from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Evidence, Origin
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.text.inert import link_target, markdown, without_trail
@@ -39,19 +40,28 @@ class Links:
         if not by_label:
             return markdown(text)
         labels = "|".join(map(re.escape, sorted(by_label, key=len, reverse=True)))
-        parts = re.split(rf"(?<![\w/#])({labels})(?!\w)", text)
+        parts = re.split(_named(labels), text)
         return "".join(self.link(by_label[part]) if index % 2 else _spaced(part) for index, part in enumerate(parts))
 
     def cited(self, text: str, evidence: list[Evidence]) -> str:
         """The same, with links after it if the text names none of its evidence."""
         linked = self.text(text, evidence)
-        if linked != markdown(text) or not evidence:
+        if not evidence or any(item.label and re.search(_named(re.escape(item.label)), text) for item in evidence):
             return linked
         return f"{linked} ({', '.join(self.link(item) for item in _distinct(evidence)[:3])})"
+
+    def decision(self, decision: Decision) -> str:
+        """Where it was decided, to follow its date."""
+        url = link_target(decision.url)
+        return f", in [#{decision.issue_number}]({url})" if url else ""
 
     @staticmethod
     def origin(origin: Origin) -> str:
         return _ORIGINS[origin]
+
+
+def _named(labels: str) -> str:
+    return rf"(?<![\w/#])({labels})(?!\w)"
 
 
 def _spaced(text: str) -> str:

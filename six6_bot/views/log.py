@@ -1,13 +1,12 @@
 """Thoughts as they are written into the daily log and the commits, and as `six6 log` shows them."""
 
-import html
 import re
 
 from six6_bot.protocol.findings import Thought
 from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
 from six6_bot.text.excerpt import shorten
-from six6_bot.text.inert import headline, link_target, printable, without_trail
+from six6_bot.text.inert import headline, link_target, plain, printable, without_trail
 from six6_bot.views.links import Links
 
 _LONGEST_SUBJECT = 100
@@ -39,11 +38,9 @@ def commit_message(module: str, thoughts: list[Thought]) -> str:
     return "\n\n".join(paragraphs) + "\n"
 
 
-def plain(line: str) -> str:
+def as_read(line: str) -> str:
     """A log line without its Markdown."""
-    line = re.sub(r"^- \*\*\[(\d\d:\d\d):\d\d\]\*\*", r"\1", line)
-    line = re.sub(r"(?<!\\)\[((?:\\.|[^\]\\])*)\]\([^)\s]*\)", r"\1", line)
-    return html.unescape(re.sub(r"\\(.)|`", r"\1", line)).replace("\u200b", "")
+    return plain(re.sub(r"^- \*\*\[(\d\d:\d\d):\d\d\]\*\*", r"\1", line))
 
 
 def recent(store: Store, limit: int) -> str:
@@ -54,5 +51,5 @@ def recent(store: Store, limit: int) -> str:
             break
         lines = [line for line in store.read(name).splitlines() if line.strip() and not line.startswith("# ")][-limit:]
         limit -= len(lines)
-        blocks.insert(0, "\n".join([name[7:17], *(f"  {plain(line)}" for line in lines)]))
+        blocks.insert(0, "\n".join([name[7:17], *(f"  {as_read(line)}" for line in lines)]))
     return printable("\n\n".join(blocks))

@@ -18,7 +18,7 @@ def replay(tmp_path):
 
 def test_the_demo_gives_a_full_brief_and_a_question_that_can_be_answered(replay, tmp_path):
     brief = replay("--base-dir", "demo").out
-    assert all(title in brief for title in ("Decide", "No maintainer has replied", "Keeps coming back", "Coming"))
+    assert all(title in brief for title in ("Decide", "No maintainer has replied", "Keeps coming back", "Ideas"))
     assert "water tank is removed" not in brief, "a maintainer has that crash in hand"
     command = brief.partition("answer with: six6 ")[2].splitlines()[0].split()
     assert "Option 1 it is" in six6(tmp_path, {}, *command).out
@@ -27,7 +27,8 @@ def test_the_demo_gives_a_full_brief_and_a_question_that_can_be_answered(replay,
 def test_json_is_alone_on_standard_output(replay):
     report = replay("--json").json
     assert list(report) == ["days", "opened", "flagged", "related", "model"]
-    assert [(issue["kind"], issue["evidence"][0]) for issue in report["opened"]] == [("decision", 7), ("decision", 4)]
+    opened = [(issue["kind"], issue["evidence"][0]) for issue in report["opened"]]
+    assert opened == [("decision", 7), ("decision", 4), ("idea", 8)]
     assert report["flagged"] == [2, 3, 7, 13, 14]
     assert report["related"]["6"][0] == 4
     assert all(earlier < int(number) for number, found in report["related"].items() for earlier in found)
@@ -37,7 +38,8 @@ def test_json_is_alone_on_standard_output(replay):
 def test_what_is_before_from_is_background_and_to_is_included(replay):
     first, last = (f"{datetime.now(UTC) - timedelta(days=days):%Y-%m-%d}" for days in (2, 1))
     report = replay("--json", "--from", first, "--to", last).json
-    assert (report["days"], report["opened"]) == (2, [])
+    assert report["days"] == 2
+    assert [issue for issue in report["opened"] if issue["kind"] == "decision"] == []
     assert "13" in report["related"]
     assert 7 not in report["flagged"]
     assert 4 in report["related"]["10"]

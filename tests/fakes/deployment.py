@@ -5,6 +5,7 @@ import io
 import itertools
 import json
 import os
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -40,11 +41,12 @@ class Result:
         return json.loads(self.out)
 
 
-def six6(folder, variables, *arguments):
+def six6(folder, variables, *arguments, typed=""):
     out, err, code = io.StringIO(), io.StringIO(), 0
     with (
         mock.patch.dict(os.environ, CLEAN | variables, clear=True),
         mock.patch.object(sys, "argv", ["six6", *map(str, arguments)]),
+        mock.patch.object(sys, "stdin", io.StringIO(typed)),
         contextlib.chdir(folder),
         contextlib.redirect_stdout(out),
         contextlib.redirect_stderr(err),
@@ -105,6 +107,27 @@ class Mind:
         (self.base / name).parent.mkdir(parents=True, exist_ok=True)
         with (self.base / name).open("a") as file:
             file.writelines((line if isinstance(line, str) else json.dumps(line)) + "\n" for line in lines)
+
+    def write(self, name, content):
+        (self.base / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.base / name).write_bytes(content.encode() if isinstance(content, str) else content)
+
+    def note(self, day, *texts):
+        """A person writes in a daily log."""
+        self.append(f"memory/{day}.md", *(f"- **[10:00:00]** {text}" for text in texts))
+
+    def remember(self, text):
+        return re.search(r"fact-\w+", self.six6("remember", text).out)[0]
+
+    def recall(self, query):
+        return [hit["text"] for hit in self.six6("recall", query, "--json").json]
+
+    def facts(self):
+        """The lines of MEMORY.md that the bot wrote."""
+        return [line for line in self.read("MEMORY.md").splitlines() if re.search(r"`fact-\w+`$", line)]
+
+    def seeds(self):
+        return self.lines("data/topic-lab-seeds.jsonl")
 
     def findings(self, rule):
         return [finding for finding in self.json("data/findings.json").get("open", []) if finding["rule"] == rule]
@@ -167,6 +190,9 @@ class Deployment(Mind):
 
     def append(self, name, *lines):
         self.edit_state(name, lambda text: text + "".join(json.dumps(line) + "\n" for line in lines))
+
+    def roll_back(self, commit):
+        git(self.origin, "update-ref", f"refs/heads/{BRANCH}", commit)
 
     def hook(self, script):
         path = self.origin / "hooks" / "pre-receive"

@@ -149,6 +149,15 @@ class Repo:
     def bot_issues(self):
         return [issue for issue in self.issues.values() if "<!-- six6:" in issue["body"]]
 
+    def ideas(self):
+        return [issue for issue in self.bot_issues() if issue["title"].startswith("[topic-lab] ")]
+
+    def order(self, text, number=None, by="owner"):
+        """Comments a command, in a thread of its own unless one is given."""
+        number = number or self.open("A chat", by="owner")
+        self.comment(number, f"/six6 {text}", by)
+        return number
+
     def bot_comments(self, number):
         on_issue = [c for c in self.comments if c["issue_url"].endswith(f"/{number}")]
         return [c["body"] for c in on_issue if c["user"]["login"] == self.hub.login and "<!-- six6:" in c["body"]]
@@ -318,5 +327,6 @@ def _runs(repo, query):
 def _filtered(posts, query):
     wanted = [post for post in posts if post["updated_at"] >= query.get("since", "")]
     wanted = [post for post in wanted if query.get("state", "all") in ("all", post.get("state"))]
+    wanted = [post for post in wanted if "labels" not in query or {"name": query["labels"]} in post["labels"]]
     key = f"{query.get('sort', 'created')}_at"
     return sorted(wanted, key=lambda post: (post[key], post["id"]), reverse=query.get("direction") == "desc")

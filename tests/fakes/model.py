@@ -29,6 +29,19 @@ def found(*findings, focus=""):
     return completion({"findings": list(findings), "suggested_focus": focus})
 
 
+def operations(*listed):
+    return completion({"operations": list(listed)})
+
+
+def seeds(*listed):
+    return completion({"seeds": list(listed)})
+
+
+def label_of(request, words):
+    """The label of the evidence that has these words."""
+    return re.search(rf"(?m)^\[(\w+)\] .*{re.escape(words)}", request["messages"][1]["content"])[1]
+
+
 def persona_of(request):
     named = re.search(r"You are the (\w+)", request["messages"][0]["content"])
     return named[1].lower() if named else "judge"
@@ -41,6 +54,7 @@ class ScriptedModel(Server):
         super().__init__()
         self.requests = []
         self.scripts = {"judge": [completion({"reason": "The evidence bears it out.", "verdict": "ask"})]}
+        self.scripts |= {"meditation": [operations()], "daydream": [seeds()]}
         self.default = [completion(NOTHING)]
 
     @property

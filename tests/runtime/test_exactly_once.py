@@ -76,7 +76,7 @@ def test_a_rolled_back_branch_repeats_nothing(bot, repo, github, answered):
     repo.comment(number, "2")
     if answered:
         bot.run()
-    git(bot.origin, "update-ref", f"refs/heads/{BRANCH}", early)
+    bot.roll_back(early)
     bot.run()
     bot.run()
     assert (len(repo.issues), len(repo.bot_comments(number)), bot.decision()["status"]) == (2, 1, "approved")
@@ -87,7 +87,7 @@ def test_a_rolled_back_branch_does_not_rerun_again(bot, repo):
     repo.comment(bot.asked(), "1")
     bot.run()
     repo.runs[-1].update(status="completed", conclusion="failure")
-    git(bot.origin, "update-ref", f"refs/heads/{BRANCH}", early)
+    bot.roll_back(early)
     bot.run()
     bot.run()
     assert (len(repo.reruns), len(repo.issues)) == (1, 1)
@@ -97,7 +97,7 @@ def test_after_a_rollback_a_yes_is_to_what_was_posted(bot, repo):
     early = bot.head
     repo.comment(bot.asked(), "yes")
     repo.ci("failure", "failure")
-    git(bot.origin, "update-ref", f"refs/heads/{BRANCH}", early)
+    bot.roll_back(early)
     bot.run()
     bot.run()
     assert (len(repo.reruns), len(repo.issues)) == (1, 1)

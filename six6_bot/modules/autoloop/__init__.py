@@ -5,6 +5,7 @@ from six6_bot.modules.autoloop import answers, asking, tasks, upkeep
 from six6_bot.modules.autoloop.desk import Desk
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.outbox import NEEDS_DECISION
+from six6_bot.protocol.signals import Signal
 from six6_bot.store.files import DECISIONS, FINDINGS, OUTBOX, advance, position
 
 
@@ -14,24 +15,41 @@ def run(context: Context) -> list[Thought]:
     new = log.after(position(store, "autoloop"))
     addressed = [s for s in new if s.repo == context.reach.home and s.trust == "writer" and not s.background]
 
-    for decision in desk.decisions:
-        if decision.status == "open" and (new or decision.reread):
-            answers.hear(desk, decision)
-            decision.reread = False
-    for signal in addressed:
-        item = context.world.item(signal.subject)
-        if signal.kind == "labeled" and item and signal is item.last_change_of(NEEDS_DECISION):
-            asking.brief_on_label(desk, signal, f"{signal.actor} added the label")
+    _listen(desk, addressed, has_news=bool(new))
+    commands = sorted((signal for signal in addressed if signal.kind == "command"), key=lambda signal: signal.at)
+    # A mute or a pause must be in force before anything is asked. An answer may be to a question not yet raised.
+    for command in commands:
+        if command.state not in answers.VERBS:
+            answers.stray(desk, command)
     for decision in desk.decisions:
         if decision.pending:
             upkeep.tend(desk, decision)
     tasks.work(desk)
-    for signal in addressed:
-        if signal.kind == "command":
-            answers.stray(desk, signal)
+    for command in commands:
+        if command.state in answers.VERBS:
+            answers.stray(desk, command)
 
-    DECISIONS.save(store, desk.decisions)
-    OUTBOX.save(store, desk.outbox)
+    desk.save()
     if new:
         advance(store, "autoloop", log.head)
+    return desk.thoughts
+
+
+def _listen(desk: Desk, addressed: list[Signal], *, has_news: bool) -> None:
+    for decision in desk.decisions:
+        if decision.status == "open" and (has_news or decision.reread):
+            answers.hear(desk, decision)
+            decision.reread = False
+    for signal in addressed:
+        item = desk.context.world.item(signal.subject)
+        if signal.kind == "labeled" and item and signal == item.last_change_of(NEEDS_DECISION):
+            asking.brief_on_label(desk, signal, f"{signal.actor} added the label")
+
+
+def take_events(context: Context) -> list[Thought]:
+    """After delivery, for the events that it has caused."""
+    store = context.store
+    desk = Desk(context, FINDINGS.load(store), DECISIONS.load(store), OUTBOX.load(store))
+    tasks.work(desk, only="topic-lab-event")
+    desk.save()
     return desk.thoughts

@@ -1,5 +1,6 @@
 """Applies what maintainers answer, each answer once."""
 
+from six6_bot.modules.autoloop import orders
 from six6_bot.modules.autoloop.desk import Desk
 from six6_bot.protocol.commands import option_number
 from six6_bot.protocol.decisions import Answer, Decision
@@ -35,16 +36,13 @@ def hear(desk: Desk, decision: Decision) -> None:
 
 
 def stray(desk: Desk, command: Signal) -> None:
-    """A `/six6` command that no open question took gets a reply. A bare "yes" anywhere else is just talk."""
+    """A `/six6` command that no open question took. A bare "yes" anywhere else is just talk."""
     asked = [decision for decision in desk.decisions if decision.subject == command.subject]
     if command.facts.get("bare") or any(command.id in decision.heard for decision in asked):
         return
-    if command.state not in VERBS:
-        desk.reply(command, "help", verb=command.state)
-    elif _may_answer_unposted(desk, command):
+    if orders.obey(desk, command) or _may_answer_unposted(desk, command):
         return
-    else:
-        desk.reply(command, "no_question", settled=asked[-1] if asked else None)
+    desk.reply(command, "no_question", settled=asked[-1] if asked else None)
     text = f"Replied to {command.actor}'s /six6 {command.state}, which changes nothing"
     desk.thoughts.append(Thought(text, [Evidence.of(command, "the comment")]))
 

@@ -6,10 +6,10 @@ from six6_bot.modules.autoloop.options import offer
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.errors import Six6Error
-from six6_bot.protocol.findings import Finding
+from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.outbox import EXPIRY, NEEDS_DECISION, Action
 from six6_bot.protocol.signals import Signal
-from six6_bot.recall.refusals import earlier_decision, is_muted
+from six6_bot.recall.refusals import decided_before, earlier_decision, is_muted, twin_of
 from six6_bot.recall.troubles import seen_before
 from six6_bot.recall.world import Item
 from six6_bot.text.excerpt import shorten
@@ -27,7 +27,10 @@ def escalate(desk: Desk, finding: Finding) -> None:
     elif earlier:
         desk.think(earlier, f"Not asking again ({earlier.status}): {finding.summary}")
         return
-    if not is_muted(finding, desk.decisions):
+    planted = [seed for seed in desk.seeds if seed.status == "planted"]
+    if finding.origin != "person" and not finding.urgent and (idea := twin_of(finding, planted)):
+        desk.thoughts.append(Thought.about(finding, f"Not asking, since {idea.id} has its Issue: {finding.summary}"))
+    elif not is_muted(finding, desk.decisions):
         _raise(desk, finding)
 
 
@@ -109,21 +112,12 @@ def refresh(desk: Desk, decision: Decision, finding: Finding) -> None:
 
 def _question(desk: Desk, decision: Decision) -> Action:
     reach, finding = desk.context.reach, decision.finding
-    subjects = {item.subject for item in finding.evidence}
-    past = [
-        other
-        for other in desk.decisions
-        if other.answer
-        and (
-            subjects & {item.subject for item in other.finding.evidence}
-            or set(finding.topics) & set(other.finding.topics)
-        )
-    ]
+    past = decided_before(finding, desk.decisions)
     body = render(
         "question" if decision.on_own_issue else "label_brief",
         decision=decision,
         finding=finding,
-        past=[(desk.day(other.settled_at or other.raised_at), other) for other in past[-3:]],
+        past=[(desk.day(other.settled_at or other.raised_at), other) for other in past],
         links=Links.for_issue(reach.home),
         expiry=EXPIRY,
     )

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 from six6_bot.modules import Context
@@ -9,7 +10,10 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import Decision, Status
 from six6_bot.protocol.findings import Evidence, Findings, Thought
 from six6_bot.protocol.outbox import NEEDS_DECISION, Action, Write
-from six6_bot.protocol.signals import Signal
+from six6_bot.protocol.seeds import Seed
+from six6_bot.protocol.signals import Signal, thread_subject
+from six6_bot.store.files import DECISIONS, OUTBOX, SEEDS
+from six6_bot.store.inbox import reply_to
 from six6_bot.text import phrases
 from six6_bot.text.templates import render
 
@@ -22,6 +26,23 @@ class Desk:
     outbox: list[Write]
     thoughts: list[Thought] = field(default_factory=list)
 
+    @cached_property
+    def seeds(self) -> list[Seed]:
+        return SEEDS.load(self.context.store)
+
+    def idea_at(self, subject: str) -> Seed | None:
+        """The seed that was planted as this Issue."""
+        planted = ((seed, seed.planting) for seed in self.seeds if seed.planting)
+        return next((seed for seed, at in planted if thread_subject(at.repo, at.number) == subject), None)
+
+    def save(self) -> None:
+        DECISIONS.save(self.context.store, self.decisions)
+        OUTBOX.save(self.context.store, self.outbox)
+
+    @staticmethod
+    def cite(comment: Signal) -> Evidence:
+        return Evidence.of(comment, f"#{comment.number}")
+
     def queue(self, cause: str, action: Action, cause_at: datetime, **fields: Any) -> Write:
         """`cause` names the evidence or the command, so that the same cause always gives the same marker."""
         write_id = digest(cause, action.verb, action.repo)
@@ -32,8 +53,8 @@ class Desk:
         return write
 
     def reply(self, to: Signal, template: str, **values: object) -> None:
-        body = render(f"replies/{template}", **values)
-        self.queue(f"reply:{to.id}", Action(verb="comment", repo=to.repo, number=to.number, body=body), to.at)
+        reply = reply_to(self.cite(to), self.context.now, render(f"replies/{template}", **values))
+        self.outbox += [reply] * all(write.id != reply.id for write in self.outbox)
 
     def say(self, decision: Decision, cause: str, body: str, **fields: Any) -> Write:
         action = Action(verb="comment", repo=decision.repo, number=decision.issue_number, body=body)

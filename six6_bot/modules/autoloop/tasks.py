@@ -1,54 +1,31 @@
-"""Works through the inbox, with bounded retries and a dead letter."""
+"""Autoloop's share of the inbox: escalations and events."""
 
-from collections.abc import Callable
-from datetime import timedelta
-
+from six6_bot.modules.autoloop import ideas
 from six6_bot.modules.autoloop.asking import brief_on_label, escalate
 from six6_bot.modules.autoloop.desk import Desk
 from six6_bot.protocol.base import digest, time_of
-from six6_bot.protocol.errors import Invalid, NotRecorded, Six6Error
+from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Finding, Thought
-from six6_bot.protocol.inbox import Task
+from six6_bot.protocol.inbox import CONSUMERS, Task
 from six6_bot.protocol.outbox import NEEDS_DECISION, Action
 from six6_bot.protocol.signals import LOCAL, Signal, thread_subject
-from six6_bot.store.files import INBOX, bury
+from six6_bot.store.inbox import work_off
 from six6_bot.text.inert import one_line
 
-_ATTEMPTS = 3
-_FIRST_RETRY = timedelta(hours=2)
-_FOR_OTHERS = {"topic-lab-water", "x-todo"}
-"""Types of the protocol that have another consumer. They stay in the inbox untouched."""
 
-
-def work(desk: Desk) -> None:
-    store, now = desk.context.store, desk.context.now
-    waiting: list[Task] = []
-    for task in INBOX.load(store):
-        if task.type in _FOR_OTHERS or (task.retry_at and task.retry_at > now):
-            waiting.append(task)
-            continue
+def work(desk: Desk, only: str = "") -> None:
+    def handle(task: Task) -> list[Thought]:
+        if task.type == "topic-lab-event":
+            return ideas.react(desk, task)
+        if task.type != "escalation":
+            known = ", ".join(sorted(CONSUMERS))
+            raise Invalid(f"No module takes a task of type {one_line(task.type)}", f"The types are {known}.")
         told = len(desk.thoughts)
-        try:
-            _HANDLERS.get(task.type, _unknown)(desk, task)
-        except NotRecorded:
-            raise
-        except Six6Error as error:
-            waiting += _failed(desk, task, error)
-            continue
-        if len(desk.thoughts) == told:
-            desk.thoughts.append(Thought(f"Nothing is left to do about: {_gist(task)}"))
-        INBOX.archive(f"{now:%Y-%m}").append(store, task)
-    INBOX.save(store, waiting)
+        _escalation(desk, task)
+        return [Thought(f"Nothing is left to do about: {_gist(task)}")] * (len(desk.thoughts) == told)
 
-
-def _failed(desk: Desk, task: Task, error: Six6Error) -> list[Task]:
-    now, attempts = desk.context.now, (task.attempts or 0) + 1
-    if attempts >= _ATTEMPTS or isinstance(error, Invalid):
-        bury(desk.context.store, INBOX.name, task.as_data(), str(error), now)
-        desk.thoughts.append(Thought(f"Gave up on a task, and kept it in deadletter/: {error.message}"))
-        return []
-    desk.thoughts.append(Thought(f"A task will be tried again: {error.message}"))
-    return [task.model_copy(update={"attempts": attempts, "retry_at": now + _FIRST_RETRY * 4 ** (attempts - 1)})]
+    handled = work_off(desk.context.store, desk.context.now, "autoloop", handle, only)
+    desk.thoughts += handled
 
 
 def _escalation(desk: Desk, task: Task) -> None:
@@ -93,18 +70,5 @@ def _label(desk: Desk, task: Task, number: int) -> None:
         brief_on_label(desk, label, f"an escalation in the inbox says: {_gist(task).rstrip('.')}")
 
 
-def _event(desk: Desk, task: Task) -> None:
-    extra = task.model_extra or {}
-    desk.thoughts.append(Thought(one_line(f"{extra.get('event', task.type)}: {extra.get('topic') or _gist(task)}")))
-
-
-def _unknown(desk: Desk, task: Task) -> None:
-    known = ", ".join(sorted({*_HANDLERS, *_FOR_OTHERS}))
-    raise Invalid(f"No module takes a task of type {one_line(task.type)}", f"The types are {known}.")
-
-
 def _gist(task: Task) -> str:
     return one_line(task.reason or task.msg or f"a task of type {task.type}")[:1000]
-
-
-_HANDLERS: dict[str, Callable[[Desk, Task], None]] = {"escalation": _escalation, "topic-lab-event": _event}

@@ -3,7 +3,7 @@
 from six6_bot.modules.autoloop.asking import refresh
 from six6_bot.modules.autoloop.desk import Desk
 from six6_bot.protocol.decisions import Decision
-from six6_bot.recall.refusals import is_muted
+from six6_bot.recall.refusals import is_muted, pause_in_force
 from six6_bot.store.files import position
 from six6_bot.text.templates import render
 
@@ -15,6 +15,8 @@ _CLEARED = {
 
 def tend(desk: Desk, decision: Decision) -> None:
     context, write = desk.context, desk.question_write(decision)
+    if pause_in_force(desk.decisions, context.now):
+        return
     if decision.status == "waiting" and write and write.status == "claimed":
         return  # It may already be on GitHub. Its receipt must come first.
     if decision.status == "waiting" and (write is None or write.settled):
@@ -39,10 +41,10 @@ def _moot(desk: Desk, decision: Decision) -> str:
     finding, world = decision.finding, desk.context.world
     if decision.repo != desk.context.reach.home:
         return f"It was asked in {decision.repo}, from which this state was copied"
-    if finding.origin == "person" or position(desk.context.store, "tick") < world.log.head:
-        return ""
     if is_muted(finding, desk.decisions):
         return "It was muted"
+    if finding.origin == "person" or position(desk.context.store, "tick") < world.log.head:
+        return ""
     if finding.repo in desk.context.unwatched():
         return f"{finding.repo} is no longer watched"
     return _cleared(desk, decision)

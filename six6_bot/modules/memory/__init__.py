@@ -1,25 +1,19 @@
-"""Memory: keeps `NOW.md`, the short page on what matters now."""
-
-import re
+"""Memory: serves `remember` and `forget`, and keeps `NOW.md`."""
 
 from six6_bot.modules import Context
+from six6_bot.modules.memory.notes import forget, remember
 from six6_bot.protocol.findings import Thought
-from six6_bot.store.files import NOW
-from six6_bot.text.templates import render
-from six6_bot.views.brief import compose
-from six6_bot.views.links import Links
-
-_BEGIN, _END = "<!-- six6 rewrites the lines from here -->", "<!-- to here -->"
-_OURS = re.compile(f"{_BEGIN}.*?{_END}", re.DOTALL)
+from six6_bot.protocol.inbox import Task
+from six6_bot.store.inbox import answer, work_off
 
 
 def run(context: Context) -> list[Thought]:
-    """It follows from the other modules' thoughts, and adds none. What a person wrote in the file is kept."""
-    if context.worked:
-        brief = compose(context.store, context.settings, context.now)
-        block = f"{_BEGIN}\n{render('now', brief=brief, links=Links.for_file())}{_END}"
-        text = context.store.read(NOW) or "# Now\n"
-        if not _OURS.search(text):
-            text = f"{text.rstrip()}\n\n{_BEGIN}{_END}\n"
-        context.store.write(NOW, _OURS.sub(lambda _: block, text, count=1))
-    return []
+    def serve(task: Task) -> list[Thought]:
+        if task.type == "forget":
+            thought, told = forget(context, task.msg or "")
+        else:
+            thought, told = remember(context, task.msg or "", task.source or "the inbox", task.cause)
+        answer(context.store, context.now, task, "said", text=told)
+        return [thought]
+
+    return work_off(context.store, context.now, "memory", serve)

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from six6_bot.modules import Context
 from six6_bot.modules.monitor.schedule import schedule
+from six6_bot.modules.monitor.stages import stage_notices
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.health import Check, Health, Status
@@ -22,6 +23,7 @@ def run(context: Context) -> list[Thought]:
     health = HEALTH.load(store)
     said = set(map(str, context.notices))
     context.notices += [notice for notice in state_notices(store, OUTBOX.load(store)) if str(notice) not in said]
+    context.notices += stage_notices(store, has_model=bool(context.agent.models))
     checks = [as_check(notice) for notice in dict.fromkeys(context.notices)]
     was = {check.name for check in health.own_checks() if check.status != "ok"}
     broken = {check.name: check for check in checks if check.status != "ok"}
@@ -48,7 +50,7 @@ def update(
 
 
 def as_check(notice: Notice) -> Check:
-    status: Status = "ok" if notice.level == "info" else notice.level
+    status: Status = notice.level if notice.level in ("warn", "error") else "ok"
     message, remedy = one_line(notice.message), one_line(notice.remedy)
     return Check(name=notice.source, status=status, message=message, remedy=remedy, unseen=notice.level == "info")
 

@@ -11,6 +11,9 @@ def schedule(settings: Settings) -> dict[str, str]:
         "tick": f"rules on every new signal; models at most every {span(settings.tick.batch_every)}, unless urgent",
         "autoloop": "on every task, answer and expiry",
         "memory": "after every change",
+        "meditation": "once for each finished day",
+        "daydream": "rules on every closed report; a model at most once a day, after something new",
+        "topic-lab": "on new evidence, a task, and decay",
         "outbox": "on every write that the attention budget allows",
         "monitor": "every run",
     }

@@ -8,7 +8,7 @@ from six6_bot.protocol.base import time_of
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.settings import Tick
 from six6_bot.protocol.subconscious import SHELVES, Entry, Escalation, Shelf, Subconscious
-from six6_bot.recall.refusals import same_words
+from six6_bot.recall.wording import gist, same_words
 
 _SHELF: dict[str, Shelf] = {
     "watcher": "active_threads",
@@ -57,7 +57,7 @@ class Aggregator:
             entry = Entry(id=finding.id, strength=self.settings.start_strength, added=self.now.isoformat())
             entry.source, entry.origin, entry.repo = finding.thread, finding.origin, finding.repo
             self.mind.shelf(_SHELF[finding.thread]).append(entry)
-        elif finding.newest > max((item.seq for item in entry.evidence or []), default=0):
+        elif _brings_news(finding, entry):
             entry.strength = min(self.settings.max_strength, entry.strength + self.settings.reinforcement)
         else:
             if finding.origin == "rules":
@@ -109,6 +109,15 @@ class Aggregator:
     def note_escalation(self, finding: Finding) -> None:
         entry = Escalation(thread=finding.thread, reason=finding.summary, timestamp=self.now.isoformat())
         self.mind.escalation_history = [*self.mind.escalation_history, entry][-self.settings.caps.escalations :]
+
+
+def _brings_news(finding: Finding, entry: Entry) -> bool:
+    """A model can pin an old thought on whatever is new, so the new thing itself must be about that thought."""
+    seen = max((item.seq for item in entry.evidence or []), default=0)
+    new = [item for item in finding.evidence if item.seq > seen]
+    if finding.origin == "rules":
+        return bool(new)
+    return any(item.subject in (entry.anchors or []) or len(gist(item.note) & gist(entry.summary)) >= 2 for item in new)
 
 
 def _is_about(entry: Entry, finding: Finding) -> bool:

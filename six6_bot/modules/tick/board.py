@@ -6,6 +6,7 @@ from six6_bot.modules.tick import dreamer, librarian, oracle, watcher
 from six6_bot.modules.tick.scene import Scene
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.subconscious import Entry
+from six6_bot.recall.refusals import id_after_refusals
 from six6_bot.recall.world import Item
 
 _WORTH_SHOWING = 6
@@ -23,6 +24,8 @@ def by_rules(scene: Scene, before: list[Finding], behind: set[str]) -> list[Find
         old = next((old for old in before if old.id not in taken and _continues(old, finding)), None)
         if old:
             finding.id, finding.escalated, finding.remark = old.id, old.escalated, old.remark
+        if (renewed := id_after_refusals(finding, scene.decisions)) != finding.id:
+            finding.id, finding.escalated = renewed, False
         if finding.rule == "report" and finding.repo in behind:
             found += [old] if old else []
         else:
@@ -47,7 +50,7 @@ def from_entry(scene: Scene, entry: Entry, fades: datetime, before: list[Finding
         return None
     neglected = [item for item in items if _is_neglected(scene, item)]
     people = {signal.actor for item in neglected for signal in [item.opened, *item.comments]}
-    return Finding(
+    finding = Finding(
         id=str(entry.id),
         rule="idea",
         thread=entry.source or "",
@@ -60,8 +63,10 @@ def from_entry(scene: Scene, entry: Entry, fades: datetime, before: list[Finding
         since=min(item.at for item in evidence),
         fades=fades,
         ask=(entry.importance or 0) >= _WORTH_ASKING and len(people) >= _WITNESSES and len(neglected) == len(items),
-        escalated=any(old.escalated for old in before if old.id == entry.id),
     )
+    finding.id = id_after_refusals(finding, scene.decisions)
+    finding.escalated = any(old.escalated for old in before if old.id == finding.id)
+    return finding
 
 
 def _is_neglected(scene: Scene, item: Item) -> bool:

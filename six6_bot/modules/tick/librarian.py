@@ -6,7 +6,7 @@ from datetime import timedelta
 from six6_bot.modules.tick.scene import RuleFunction, Scene, finding_id, title_of
 from six6_bot.protocol.findings import Finding
 from six6_bot.recall.severity import Severity, severity_of
-from six6_bot.recall.troubles import central, reporters, seen_before, troubles
+from six6_bot.recall.troubles import TROUBLE_SPAN, central, cost_of, reporters, seen_before, troubles
 from six6_bot.recall.world import Item
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import count, sentence, span
@@ -14,7 +14,6 @@ from six6_bot.text.phrases import count, sentence, span
 _ORDINARY_NEWS = timedelta(days=21)
 """After this long, an ordinary report with no reply is backlog, which the tracker already shows."""
 _RECURRING_NEWS = timedelta(days=7)
-_RECURRING_SPAN = timedelta(days=90)
 _NOTICE_SPAN = timedelta(days=14)
 
 
@@ -72,7 +71,7 @@ def _past_decision(scene: Scene, earlier: list[Item]) -> list[str]:
 
 def recurring(scene: Scene) -> Iterator[Finding]:
     recent = scene.recent_issues(_RECURRING_NEWS)
-    for items in troubles(scene.world, recent, _RECURRING_SPAN, scene.settings.rules.recurring_people):
+    for items in troubles(scene.world, recent, TROUBLE_SPAN, scene.settings.rules.recurring_people):
         yield _trouble(scene, central(scene.world, items), items)
 
 
@@ -102,7 +101,7 @@ def _trouble(scene: Scene, main: Item, items: list[Item]) -> Finding:
         evidence=[scene.world.cite_item(item) for item in [main, *rest[::-1][:11]]],
         since=items[0].opened.at,
         ask=hidden,
-        facts={"title": title_of(main), "excerpt": _last_word(main)},
+        facts={"title": title_of(main), "excerpt": _last_word(main), "cost": cost_of(items) or ""},
     )
 
 

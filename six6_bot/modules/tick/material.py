@@ -56,7 +56,8 @@ def new_for(thread: str, world: World, position: int) -> list[Signal]:
         if signal.kind != "comment":
             return True
         item = world.item(signal.subject)
-        return bool(item and item.opening) and signal.by_maintainer == (thread == "librarian")
+        is_talk = bool(item and item.opening) and not signal.is_addressed_to_bot
+        return is_talk and signal.by_maintainer == (thread == "librarian")
 
     signals = world.log.after(position)
     return [s for s in signals if s.kind in _KINDS[thread] and s.repo != LOCAL and concerns(s)]

@@ -9,17 +9,20 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
 from six6_bot.agent.loop import Agent
+from six6_bot.agent.replies import Citations, Listed, label_key
 from six6_bot.modules import Context
 from six6_bot.modules.tick.material import Material, gather, new_for
 from six6_bot.modules.tick.scene import finding_id
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.subconscious import Subconscious
-from six6_bot.recall.terms import terms
+from six6_bot.recall.library import for_prompts
+from six6_bot.recall.wording import gist
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
 
 THREADS = ("watcher", "librarian", "oracle", "dreamer")
 _MOST_FINDINGS = 3
+_KNOWN = 3
 _LONGEST_SUMMARY = 240
 
 
@@ -28,16 +31,8 @@ def _importance(value: object) -> object:
     return min(10, max(1, round(float(found[1])))) if found else value
 
 
-def _as_list(value: object) -> list[object]:
-    return [] if value is None else value if isinstance(value, list) else [value]
-
-
-def _labels(value: object) -> list[str]:
-    return [part for item in _as_list(value) for part in str(item).split(",")]
-
-
 class Proposal(BaseModel):
-    evidence: Annotated[list[str], BeforeValidator(_labels), Field(json_schema_extra={"maxItems": 5})]
+    evidence: Citations
     summary: Annotated[str, Field(json_schema_extra={"maxLength": _LONGEST_SUMMARY})]
     importance: Annotated[int, Field(ge=1, le=10), BeforeValidator(_importance)]
 
@@ -49,9 +44,7 @@ class Proposal(BaseModel):
 
 
 class Musing(BaseModel):
-    findings: Annotated[
-        list[Proposal], BeforeValidator(_as_list), Field(json_schema_extra={"maxItems": _MOST_FINDINGS})
-    ]
+    findings: Annotated[list[Proposal], Listed, Field(json_schema_extra={"maxItems": _MOST_FINDINGS})]
     suggested_focus: Annotated[str, BeforeValidator(lambda value: str(value or ""))] = Field(
         default="", json_schema_extra={"maxLength": 100}
     )
@@ -95,6 +88,9 @@ def muse(context: Context, mind: Subconscious, *, urgent: bool) -> list[Look]:
             state.position = world.log.head
     if not batches:
         return []
+    with for_prompts(context.store, context.settings.zone, context.now) as library:
+        for material in batches.values():
+            material.lines += library.context([material.texts[label] for label in sorted(material.fresh)], _KNOWN)
     with ThreadPoolExecutor(len(batches)) as pool:
         asked = {
             thread: pool.submit(_ask, context.agent, thread, material, _placeholders(mind, thread))
@@ -133,14 +129,12 @@ def _look(thread: str, material: Material, answer: Musing) -> Look:
 
 
 def _grounded(thread: str, material: Material, proposal: Proposal) -> Finding | None:
-    """A finding must cite something new that it was shown, and speak of what it cites."""
-    by_key = {_key(label): label for label in material.shown}
-    cited = list(dict.fromkeys(by_key[key] for key in map(_key, proposal.evidence) if key in by_key))
+    """A finding must cite something new that it was shown, and speak of each thing that it cites."""
+    by_key = {label_key(label): label for label in material.shown}
     summary = shorten(one_line(proposal.summary), _LONGEST_SUMMARY)
-    said = set(terms(summary))
-    if not material.fresh.intersection(cited) or not said & set(
-        terms(" ".join(cited + [material.texts[c] for c in cited]))
-    ):
+    labels = dict.fromkeys(by_key[key] for key in proposal.evidence if key in by_key)
+    cited = [label for label in labels if gist(summary) & gist(material.texts[label])]
+    if material.fresh.isdisjoint(cited):
         return None
     evidence = [material.shown[label] for label in cited]
     anchors = sorted({item.subject for item in evidence})
@@ -156,9 +150,3 @@ def _grounded(thread: str, material: Material, proposal: Proposal) -> Finding | 
         evidence=evidence,
         since=max(item.at for item in evidence),
     )
-
-
-def _key(label: str) -> str:
-    """Models drop the brackets or the hash, or copy the rest of the line."""
-    inside = re.search(r"\[(.+?)\]", label)
-    return (inside[1] if inside else label).strip().lstrip("#").casefold()

@@ -1,0 +1,75 @@
+"""The commands that speak to the memory, and search it."""
+
+import sys
+from collections.abc import Callable
+from contextlib import closing
+from typing import Annotated
+
+import typer
+
+from six6_bot.cli.options import BaseDir, Json, Live, say, say_json
+from six6_bot.cli.place import Place
+from six6_bot.cli.wiring import Wiring
+from six6_bot.modules import Context
+from six6_bot.modules.memory import notes
+from six6_bot.protocol.errors import UsageError
+from six6_bot.protocol.findings import Thought
+from six6_bot.recall.library import Library
+from six6_bot.text.templates import render
+
+
+def remember(
+    text: Annotated[list[str], typer.Argument(help='The fact. Add "replaces ID" to supersede another.')],
+    base_dir: BaseDir = None,
+    live: Live = False,
+) -> None:
+    """Keep a fact in MEMORY.md, as your word."""
+    if not " ".join(text).strip():
+        raise UsageError("There is nothing to remember", 'Give the fact, as in: six6 remember "We release on Mondays"')
+    place = Place(base_dir, live=live)
+    _tell(place, lambda context: notes.remember(context, " ".join(text), place.person))
+
+
+def forget(
+    wanted: Annotated[
+        str, typer.Argument(metavar="ID", help="The id that ends the fact's line, or that recall shows.")
+    ],
+    base_dir: BaseDir = None,
+    live: Live = False,
+) -> None:
+    """Drop a fact, and do not learn it again from the same evidence. Git history still holds it."""
+    _tell(Place(base_dir, live=live), lambda context: notes.forget(context, wanted))
+
+
+def _tell(place: Place, work: Callable[[Context], tuple[Thought, str]]) -> None:
+    replies = []
+
+    def errand(context: Context) -> list[Thought]:
+        thought, reply = work(context)
+        replies.append(reply)
+        return [thought]
+
+    run = Wiring(place).errand()
+    with place.locked():
+        run.only("memory", errand)
+    say(replies[-1].replace("`", ""))
+
+
+def recall(
+    query: Annotated[list[str], typer.Argument(help="Words or a question. With -, one query per line of input.")],
+    limit: Annotated[int, typer.Option("--limit", "-n", min=1, help="How many results to show.")] = 10,
+    base_dir: BaseDir = None,
+    live: Live = False,
+    as_json: Json = False,
+) -> None:
+    """Search facts, daily logs, the archive, decisions, seeds and signals."""
+    place = Place(base_dir, live=live)
+    with place.looking() as store:
+        library = Library.open(store, place.settings.zone, place.now)
+    with closing(library):
+        for line in sys.stdin if query == ["-"] else [" ".join(query)]:
+            found = library.search(line, limit)
+            if as_json:
+                say_json([{"text": passage.text, "source": passage.source, "date": passage.date} for passage in found])
+            else:
+                say(render("recall", found=found, query=line))

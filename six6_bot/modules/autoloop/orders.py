@@ -1,0 +1,88 @@
+"""The `/six6` commands that are no answer to a question. Those that are another module's business go to the inbox."""
+
+from collections.abc import Callable
+
+from six6_bot.modules.autoloop import muting
+from six6_bot.modules.autoloop.desk import Desk
+from six6_bot.protocol.errors import Six6Error
+from six6_bot.protocol.findings import Thought
+from six6_bot.protocol.inbox import Task
+from six6_bot.protocol.signals import Signal
+from six6_bot.store.files import INBOX
+from six6_bot.store.settings_file import nearest
+from six6_bot.views.brief import compose
+from six6_bot.views.links import Links
+from six6_bot.views.why import as_markdown, why
+
+_ANSWERS = ("approve", "reject", "snooze")
+
+
+def obey(desk: Desk, command: Signal) -> bool:
+    """Whether the command was one of these."""
+    idea = desk.idea_at(command.subject)
+    if command.state == "reject" and idea and idea.planting and not idea.planting.fate:
+        _hand_over(desk, command, Task(type="topic-lab-decline", seed_id=idea.id, reason=command.excerpt or None))
+    elif command.state in _ANSWERS:
+        return False
+    else:
+        try:
+            _ORDERS.get(command.state, _help)(desk, command)
+        except Six6Error as error:
+            _reply(desk, command, "cannot", error=error)
+    return True
+
+
+def _hand_over(desk: Desk, command: Signal, task: Task) -> None:
+    task.ts, task.source, task.cause = int(command.at.timestamp()), command.actor, desk.cite(command)
+    INBOX.append(desk.context.store, task)
+    desk.thoughts.append(Thought(f"Passed on {command.actor}'s /six6 {command.state}", [task.cause]))
+
+
+def _with_text(desk: Desk, command: Signal) -> None:
+    _hand_over(desk, command, Task(type=command.state, msg=command.excerpt))
+
+
+def _water(desk: Desk, command: Signal) -> None:
+    """With no argument it means the seed that this thread is about, or that was sown here."""
+    here = [seed for seed in desk.seeds if command.subject in {item.subject for item in seed.evidence}]
+    meant = desk.idea_at(command.subject) or next(reversed(here), None)
+    _hand_over(desk, command, Task(type="topic-lab-water", seed_id=command.excerpt or (meant.id if meant else None)))
+
+
+def _why(desk: Desk, command: Signal) -> None:
+    context = desk.context
+    desk.save()
+    told = why(context.store, context.settings, command.excerpt.strip("`[] ") or str(command.number))
+    _reply(desk, command, "said", text=as_markdown(told, Links.for_issue(command.repo)))
+
+
+def _status(desk: Desk, command: Signal) -> None:
+    context = desk.context
+    desk.save()
+    brief = compose(context.store, context.settings, context.now)
+    _reply(desk, command, "said", text=brief.as_markdown(Links.for_issue(command.repo)))
+
+
+def _help(desk: Desk, command: Signal) -> None:
+    _reply(desk, command, "help", verb=command.state, nearest=nearest(command.state, [*_ANSWERS, *_ORDERS]))
+
+
+def _reply(desk: Desk, command: Signal, template: str, **values: object) -> None:
+    desk.reply(command, template, **values)
+    text = f"Replied to {command.actor}'s /six6 {command.state}, which changes nothing"
+    desk.thoughts.append(Thought(text, [desk.cite(command)]))
+
+
+_ORDERS: dict[str, Callable[[Desk, Signal], None]] = {
+    "remember": _with_text,
+    "forget": _with_text,
+    "idea": _with_text,
+    "water": _water,
+    "why": _why,
+    "status": _status,
+    "mute": muting.mute,
+    "unmute": muting.unmute,
+    "pause": muting.pause,
+    "resume": muting.resume,
+    "help": _help,
+}

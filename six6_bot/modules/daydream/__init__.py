@@ -1,0 +1,37 @@
+"""Daydream: sows seeds. Rules sow a repeated cost, a model links distant memories, and a maintainer sows at will."""
+
+from six6_bot.modules import Context
+from six6_bot.modules.daydream import costs, dreams
+from six6_bot.modules.daydream.bed import Bed
+from six6_bot.protocol.base import digest
+from six6_bot.protocol.errors import Invalid
+from six6_bot.protocol.findings import Thought
+from six6_bot.protocol.inbox import Task
+from six6_bot.recall.wording import same_words
+from six6_bot.store.inbox import answer, work_off
+from six6_bot.text.excerpt import shorten
+from six6_bot.text.inert import one_line
+
+
+def run(context: Context) -> list[Thought]:
+    bed = Bed(context)
+    thoughts = work_off(context.store, context.now, "daydream", lambda task: _sow_for(bed, task))
+    thoughts += costs.sow(bed)
+    thoughts += dreams.dream(bed)
+    return thoughts
+
+
+def _sow_for(bed: Bed, task: Task) -> list[Thought]:
+    """A maintainer's idea is its own evidence. It is spared every check but that for a second copy."""
+    context, said = bed.context, one_line(task.msg or "")
+    if not said:
+        raise Invalid("There is no idea to sow", "Put it after `idea`, on the same line.")
+    topic = shorten(said.partition(". ")[0].rstrip("."), 100)
+    twin = next((seed for seed in bed.seeds if seed.status == "active" and same_words(seed.topic, topic)), None)
+    key = digest(task.cause.id if task.cause else task.as_line(), length=8)
+    seed = twin or bed.seed(key, topic, said, "person", [task.cause] if task.cause else [])
+    if twin is None:
+        seed.source = one_line(task.source or "inbox")
+        bed.sow(seed)
+    answer(context.store, context.now, task, "sown", seed=seed, is_new=twin is None, ideas=context.settings.ideas)
+    return [Thought(f"{'Already growing' if twin else 'Sown'}: {seed.topic}", seed.evidence, "person", seed.id)]

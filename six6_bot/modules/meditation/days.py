@@ -1,0 +1,64 @@
+"""Which finished days are due, and the outside evidence of each."""
+
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+
+from six6_bot.modules import Context
+from six6_bot.protocol.base import digest
+from six6_bot.protocol.memory import Meditation
+from six6_bot.protocol.signals import Signal
+from six6_bot.store import daily_log
+from six6_bot.store.files import CURSORS, advance, position
+
+_READER = "meditation"
+
+
+@dataclass
+class Day:
+    date: date
+    signals: list[Signal] = field(default_factory=list)
+    notes: list[daily_log.Entry] = field(default_factory=list)
+    logs: dict[str, str] = field(default_factory=dict)
+    """The logs that are taken with it, and the stamp of each."""
+
+
+def due(context: Context, state: Meditation, today: date) -> list[Day]:
+    days: dict[date, Day] = {}
+    for signal, when in _pending(context, state):
+        if when < today:
+            days.setdefault(when, Day(when)).signals.append(signal)
+    for name in daily_log.days(context.store):
+        when, stamp = daily_log.day_of(name) or today, state.logs.get(name, "").split()
+        if when >= today or stamp[:1] == [str(size := (context.store.root / name).stat().st_size)]:
+            continue
+        notes, day = daily_log.notes(context.store, name), days.setdefault(when, Day(when))
+        written = digest(*(note.id for note in notes), length=6)
+        day.logs[name] = f"{size} {written}"
+        day.notes += notes if stamp[1:] != [written] else []
+    return sorted(days.values(), key=lambda day: day.date)
+
+
+def _pending(context: Context, state: Meditation) -> list[tuple[Signal, date]]:
+    """Each signal with its day. One that came too late for its own day, or is background, goes with the next."""
+    zone, started = context.settings.zone, CURSORS.load(context.store).started.values()
+    first = (
+        state.through + timedelta(days=1)
+        if state.through
+        else min(started, default=context.now).astimezone(zone).date()
+    )
+    pending = []
+    for signal in context.world.log.after(position(context.store, _READER)):
+        when = signal.at.astimezone(zone).date()
+        is_misdated = signal.at > context.now + timedelta(days=1)
+        if not is_misdated and (signal.seq > state.head or when >= first):
+            pending.append((signal, max(when, first)))
+    return pending
+
+
+def mark_taken(context: Context, state: Meditation, days: list[Day], taken: int) -> None:
+    for day in days[:taken]:
+        state.logs |= day.logs
+        if day.signals:
+            state.through, state.head = day.date, context.world.log.head
+    waiting = [signal.seq for signal, _ in _pending(context, state)]
+    advance(context.store, _READER, min(waiting, default=context.world.log.head + 1) - 1)

@@ -1,0 +1,100 @@
+"""What is kept with no model: releases, explicit notes, decisions and confirmed patterns.
+
+A fact's id comes from its evidence, so taking a day twice adds nothing, and what was forgotten stays so.
+"""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+
+from six6_bot.modules import Context
+from six6_bot.modules.meditation.days import Day
+from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.findings import Evidence, Finding, Thought
+from six6_bot.protocol.memory import Fact, fact_id
+from six6_bot.recall.wording import outdates
+from six6_bot.store.book import Book
+from six6_bot.text.excerpt import shorten
+from six6_bot.text.inert import one_line
+from six6_bot.text.phrases import sentence
+
+_MARKED = re.compile(r"(?is)\**(?:remember|note|decided|decision|记住|决定|备忘|メモ|決定)\**\s?[:\uff1a]\**\s*(\S.*)")
+_LONGEST_NOTE = 500
+_REPORTED = " keeps being reported, by "
+
+
+def from_day(context: Context, book: Book, day: Day) -> Iterator[Thought]:
+    releases = sorted((signal for signal in day.signals if signal.kind == "release"), key=lambda signal: signal.at)
+    for release in releases:
+        text = f"The most recent release of {release.repo} is {release.title}."
+        evidence = [context.world.cite(release)]
+        fact = Fact(
+            id=fact_id(release.id), kind="release", text=text, by=release.repo, at=release.at, evidence=evidence
+        )
+        fact.slot = f"{release.repo}:release"
+        yield from _keep(book, fact, day.date)
+    for note in day.notes:
+        if marked := _MARKED.match(note.text):
+            source, text = note.as_evidence(context.settings.zone), shorten(one_line(marked[1]), _LONGEST_NOTE)
+            fact = Fact(id=fact_id(note.id), kind="note", text=text, by=source.by, at=source.at, evidence=[source])
+            fact.origin = "person"
+            if all(other.text != text for other in book.held()):
+                yield from _keep(book, fact, day.date)
+
+
+def from_decisions(context: Context, book: Book, decisions: list[Decision], today: date) -> Iterator[Thought]:
+    for decision in decisions:
+        answer, finding = decision.answer, decision.finding
+        if answer is None or finding.rule == "order" or answer.at.astimezone(context.settings.zone).date() >= today:
+            continue
+        source = Evidence(
+            id=f"{decision.id}:{answer.at:%Y%m%d%H%M%S}",
+            subject=decision.subject,
+            label=f"#{decision.issue_number}",
+            url=answer.url or decision.url,
+            at=answer.at,
+            by=answer.by,
+        )
+        text = f"{sentence(decision.question)} {sentence(decision.outcome)}"
+        fact = Fact(id=fact_id(source.id), kind="decision", text=text, by=answer.by, at=answer.at, evidence=[source])
+        fact.slot = " ".join(sorted(finding.topics)) or decision.id
+        yield from _keep(book, fact, answer.at.astimezone(context.settings.zone).date())
+
+
+def from_patterns(context: Context, book: Book, findings: list[Finding], today: date) -> Iterator[Thought]:
+    """A trouble that keeps growing is one fact that is updated."""
+    for finding in findings:
+        if finding.rule != "recurring" or not finding.facts.get("cost"):
+            continue
+        zone, forgotten = context.settings.zone, book.forgotten_evidence()
+        reports = [e for e in finding.evidence if e.id not in forgotten and e.at.astimezone(zone).date() < today]
+        ids = {report.id for report in reports}
+        earlier = [f for f in book.known() if f.kind == "pattern" and ids & {item.id for item in f.evidence}]
+        held = next((fact for fact in book.held() if fact in earlier), None)
+        reports = sorted({e.id: e for e in [*(held.evidence if held else []), *reports]}.values(), key=lambda e: e.at)
+        people = {report.by for report in reports}
+        is_known = any(ids <= {item.id for item in fact.evidence} for fact in earlier)
+        is_edited = held is None and any(fact.status == "held" for fact in earlier)
+        if is_known or is_edited or len(people) < context.settings.rules.recurring_people:
+            continue
+        title = held.text.rpartition(_REPORTED)[0] if held else f'"{finding.facts["title"]}"'
+        text = f"{title}{_REPORTED}{len(people)} people so far."
+        latest = reports[-1]
+        if held:
+            yield Thought(book.update(held, text, reports, latest.at.astimezone(zone).date()), [], "rules", held.id)
+        else:
+            key, by = fact_id(latest.id, "pattern"), f"{reports[0].by} and others"
+            fact = Fact(id=key, kind="pattern", text=text, by=by, at=latest.at, evidence=reports)
+            yield from _keep(book, fact, latest.at.astimezone(zone).date())
+
+
+def _keep(book: Book, fact: Fact, day: date) -> Iterator[Thought]:
+    if book.get(fact.id):
+        return
+    rivals = [
+        other
+        for other in book.held()
+        if (fact.slot and other.slot == fact.slot) or (fact.kind == "note" and outdates(fact.text, other.text))
+    ]
+    if all(other.at <= fact.at for other in rivals):
+        yield Thought(book.add(fact, day, next(iter(rivals), None)), fact.evidence, fact.origin, fact.id)

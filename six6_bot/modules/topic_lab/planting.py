@@ -1,0 +1,110 @@
+"""Opens one Issue for a ripe seed, unless it would say again what is open, asked or refused."""
+
+from six6_bot.modules.topic_lab.garden import Garden
+from six6_bot.modules.topic_lab.growth import members
+from six6_bot.modules.topic_lab.issue import issue_for
+from six6_bot.protocol.base import digest, time_of
+from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.outbox import Write
+from six6_bot.protocol.seeds import Planting, Seed
+from six6_bot.protocol.signals import thread_subject
+from six6_bot.recall.refusals import earlier_decision, is_muted, twin_of
+from six6_bot.recall.troubles import alike
+from six6_bot.recall.wording import rewords
+from six6_bot.recall.world import Item, World
+from six6_bot.store.files import DECISIONS, OUTBOX
+
+
+def _write_id(garden: Garden, seed: Seed) -> str:
+    """Files from elsewhere do not always keep their ids unique."""
+    namesakes = [other for other in garden.seeds if other.id == seed.id]
+    return digest("plant", seed.id, next(place for place, other in enumerate(namesakes) if other is seed))
+
+
+def take_receipts(garden: Garden) -> None:
+    queued = [seed for seed in garden.seeds if seed.growth and seed.growth.queued]
+    outbox = {write.id: write for write in OUTBOX.load(garden.context.store)} if queued else {}
+    for seed in queued:
+        write, growth = outbox.get(_write_id(garden, seed)), garden.growth(seed)
+        if write and write.receipt:
+            growth.queued, seed.status, seed.planted_issue_url = False, "planted", write.receipt.url
+            seed.planting = Planting(repo=write.action.repo, number=write.receipt.number, at=write.receipt.at)
+            garden.think(seed, f"Planted as Issue {write.receipt.number}", seed.evidence)
+            garden.emit(seed, "seed-planted")
+        elif write and write.status == "pending" and not (seed.status == "active" and garden.is_ripe(seed)):
+            _unqueue(garden, seed)
+            garden.think(seed, "Changed by hand, so it is not planted")
+
+
+def consider(garden: Garden, seed: Seed) -> None:
+    store, now, growth = garden.context.store, garden.context.now, garden.growth(seed)
+    if not garden.is_ripe(seed):
+        growth.held = ""
+        return
+    outbox, decisions, key = OUTBOX.load(store), DECISIONS.load(store), _write_id(garden, seed)
+    write = next((write for write in outbox if write.id == key), None)
+    if write and write.status in ("claimed", "done"):
+        growth.queued = True
+        return
+    why = f"GitHub refused its Issue: {write.error}" if write and write.settled else _obstacle(garden, seed, decisions)
+    if why:
+        if why != growth.held:
+            garden.think(seed, f"Ripe, but not planted, because {why}")
+        growth.held = why
+        _unqueue(garden, seed)
+        return
+    action = issue_for(garden, seed, decisions)
+    if write:
+        write.action = action
+    else:
+        first = min([growth.since, time_of(seed.created_at) or now, *(item.at for item in seed.evidence)])
+        outbox.append(Write(id=key, action=action, queued_at=now, cause_at=first, attention="ordinary", seed=seed.id))
+        garden.think(seed, f"Ripe at {seed.maturity}", seed.evidence)
+    growth.held, growth.queued = "", True
+    OUTBOX.save(store, outbox)
+
+
+def _unqueue(garden: Garden, seed: Seed) -> None:
+    store, key, growth = garden.context.store, _write_id(garden, seed), garden.growth(seed)
+    OUTBOX.save(store, [write for write in OUTBOX.load(store) if write.id != key or write.status != "pending"])
+    if growth.queued:
+        growth.decays_at = max(growth.decays_at, garden.context.now + garden.context.settings.ideas.decay)
+    growth.queued = False
+
+
+def _obstacle(garden: Garden, seed: Seed, decisions: list[Decision]) -> str:
+    context, growth = garden.context, garden.growth(seed)
+    finding = seed.as_finding(context.now)
+    if is_muted(finding, decisions):
+        return "it is muted"
+    if seed.by_hand:
+        return ""
+    if finding.repo in context.unwatched():
+        return f"{finding.repo} is no longer watched"
+    if earlier := earlier_decision(finding, decisions):
+        return "it was refused" if earlier.status == "rejected" else "it has been put as a question"
+    ahead = [other for other in garden.seeds if other.status == "planted" or (other.growth and other.growth.queued)]
+    if twin := twin_of(finding, [other for other in ahead if other is not seed]):
+        return f"{twin.id} covers it"
+    if not growth.by_hand and len({piece.by for piece in growth.water}) < context.settings.rules.recurring_people:
+        return "too few people are behind it"
+    covering = _open_request(context.world, seed)
+    return f"{context.world.label(covering.opened)} is open and covers it" if covering else ""
+
+
+def _open_request(world: World, seed: Seed) -> Item | None:
+    """One of its own threads, one that is like them, one that maintainers send people to, or one that says the same."""
+    own = members(world, seed)
+    alike_them = [match.item for item in own for match in world.related(item) if alike(world, item, match.item)]
+    pointed_to = [
+        other
+        for item in own
+        for subject in {thread_subject(c.repo, number) for c in item.comments if c.by_maintainer for number in c.refs}
+        if (other := world.item(subject)) and other.is_issue
+    ]
+    originals = [original for item in own if (original := world.original_of(item))]
+    twice = [item for item in [*alike_them, *pointed_to] if alike_them.count(item) + pointed_to.count(item) >= 2]
+    if found := next((item for item in [*own, *originals, *twice] if not item.closed), None):
+        return found
+    open_now = (item for item in world.issues() if not item.closed and seed.origin == "model")
+    return next((item for item in open_now if rewords(seed.topic, item.title)), None)

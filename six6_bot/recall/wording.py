@@ -1,0 +1,55 @@
+"""Compares short texts by their words. Synonyms are beyond it, which is why evidence is compared first."""
+
+import re
+from functools import lru_cache
+
+from six6_bot.recall.terms import terms
+
+_FILLER = """add allow answer create document enable implement introduce keep let make need new offer once people
+please provide regression support test think want way idea issue bug problem error throw fail"""
+_NUMBER = re.compile(r"\d+(?:\.\d+)*")
+_DENIAL = re.compile(r"(?i)\b(?:not?|never|cannot|without)\b|n['\u2019]t\b|[不没無无]")
+_SETTING = re.compile(r"(?s)((?:[Tt]he|[Oo]ur) .{3,60}?) (?:is|are)(?: now)? ((?:[A-Z\d`@v]\S*\s?){1,3})")
+
+
+@lru_cache(maxsize=4096)
+def gist(text: str) -> frozenset[str]:
+    """The terms that say what a text is about."""
+    return frozenset(term for term in terms(text) if not term.isdecimal()) - frozenset(terms(_FILLER))
+
+
+def same_words(one: str, other: str) -> bool:
+    """Whether two texts are nearly the same."""
+    left, right = set(terms(one)), set(terms(other))
+    return bool(left and right) and len(left & right) / len(left | right) >= 0.6
+
+
+def rewords(one: str, other: str) -> bool:
+    """Whether most of what the shorter text is about is in the other too."""
+    left, right = gist(one), gist(other)
+    shared = len(left & right)
+    return (shared >= 2 and 3 * shared >= 2 * min(len(left), len(right))) or (bool(left) and left == right)
+
+
+def support(claim: str, source: str) -> float:
+    """The share of a claim that its source also says. A number that the source lacks makes it none."""
+    said = gist(claim)
+    if not said or not set(_NUMBER.findall(claim)) <= set(_NUMBER.findall(source)):
+        return 0
+    return len(said & gist(source)) / len(said)
+
+
+def is_denial(text: str) -> bool:
+    return _DENIAL.search(text) is not None
+
+
+def repeats(new: str, old: str) -> bool:
+    """Whether a fact says what another already does."""
+    alike = set(_NUMBER.findall(new)) <= set(_NUMBER.findall(old)) and is_denial(new) == is_denial(old)
+    return alike and same_words(new, old) and not outdates(new, old)
+
+
+def outdates(new: str, old: str) -> bool:
+    """Whether both give "the X is Y", where Y is a name or a number that differs. Rules can be sure of no more."""
+    now, was = (_SETTING.fullmatch(text.strip().rstrip(".")) for text in (new, old))
+    return bool(now and was and terms(now[1]) == terms(was[1]) and now[2] != was[2])

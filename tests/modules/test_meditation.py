@@ -1,0 +1,230 @@
+import codecs
+
+import pytest
+
+from tests.fakes.model import completion, error, label_of, operations
+
+POLICY = "Releases are only cut from the stable branch, after a week of soak testing."
+
+
+def release(repo, tag):
+    key = next(repo.hub.ids)
+    repo.releases.append({"id": key, "tag_name": tag, "published_at": repo.hub.clock.tick(), "html_url": repo.web})
+
+
+def operation(text, words, op="add", fact=""):
+    return lambda request: operations({"op": op, "text": text, "fact": fact, "evidence": [label_of(request, words)]})
+
+
+def next_night(mind, clock, **run):
+    clock.advance(days=1)
+    return mind.run(**run)
+
+
+class TestByRules:
+    def test_a_decision_is_kept_with_its_id_date_source_and_author(self, bot, repo, clock):
+        answer = repo.comment(bot.asked(), "/six6 reject it is a known flake", by="writer")
+        bot.run()
+        assert not bot.facts()
+        next_night(bot, clock)
+        [fact] = bot.facts()
+        assert f"No (it is a known flake). (writer, 2026-03-02, [#1]({answer['html_url']})) `fact-" in fact
+        assert "- **2026-03-02**: Added `fact-" in bot.read("data/evolution.md")
+
+    def test_a_newer_release_supersedes_the_last_which_stays_searchable(self, reader, repo, clock):
+        for tag in ("v1.0", "v1.1"):
+            release(repo, tag)
+            next_night(reader, clock)
+        [fact] = reader.facts()
+        assert "is v1.1." in fact
+        assert any("is v1.0. (Superseded by fact-" in text for text in reader.recall("most recent release"))
+
+    def test_missed_days_are_caught_up_and_each_is_taken_once(self, mind, clock):
+        for day in ("2026-02-01", "2026-02-20", "2026-03-01", "2026-03-02"):
+            mind.note(day, f"Decided: the plan of {day} stands", "Had lunch")
+        mind.run("meditate")
+        evolution = mind.read("data/evolution.md")
+        mind.run("meditate")
+        assert mind.read("data/evolution.md") == evolution
+        assert [fact[14:24] for fact in mind.facts()] == ["2026-02-01", "2026-02-20", "2026-03-01"]
+        mind.note("2026-01-05", "记住：发布只在周一进行")
+        mind.run("meditate")
+        assert "发布只在周一进行" in mind.facts()[-1]
+
+    def test_a_day_ends_in_the_configured_zone_across_daylight_saving(self, mind):
+        mind.settings("timezone: America/New_York\n")
+        mind.note("2026-03-08", "Note: the clocks went forward")
+        mind.run("meditate", SIX6_NOW="2026-03-09T03:59:00Z")
+        assert not mind.facts()
+        mind.run("meditate", SIX6_NOW="2026-03-09T04:01:00Z")
+        assert "2026-03-08" in mind.facts()[0]
+
+    def test_days_that_leave_nothing_leave_the_bot_idle(self, bot, repo, clock):
+        repo.open("A thought", by="owner")
+        bot.run()
+        head = bot.head
+        for _ in range(3):
+            next_night(bot, clock, command="meditate")
+        assert bot.head == head
+
+    def test_health_says_when_it_is_barren(self, reader, repo, clock):
+        for _ in range(32):
+            repo.open("A thought", by="owner")
+            brief = next_night(reader, clock).out
+        assert "Meditation is barren" in reader.read("data/health.json")
+        assert "barren" not in brief, "with no model that is no fault"
+
+
+class TestThePage:
+    def test_what_a_person_wrote_survives_byte_for_byte(self, mind):
+        written = (
+            codecs.BOM_UTF8 + b"# Mine\r\n\r\n## Notes\r\n* caf\xe9  \r\n```\r\n# code\r\n```\r\n\r\n## More\r\nEnd"
+        )
+        mind.write("MEMORY.md", written)
+        mind.note("2026-03-01", "Note: backups run at noon")
+        mind.run("meditate")
+        lines = (mind.base / "MEMORY.md").read_bytes().split(b"\r\n")
+        assert lines.pop(7).startswith(b"- backups run at noon")
+        assert b"\r\n".join(lines) == written + b"\r\n"
+
+    def test_an_edited_fact_is_never_superseded_and_is_recalled_as_edited(self, reader, repo, clock):
+        release(repo, "v1.0")
+        next_night(reader, clock)
+        reader.write("MEMORY.md", reader.read("MEMORY.md").replace("is v1.0.", "is v1.0, our favourite."))
+        [edited] = reader.facts()
+        release(repo, "v1.1")
+        next_night(reader, clock)
+        assert reader.facts()[0] == edited
+        assert reader.recall("favourite") == ["The most recent release of owner/project is v1.0, our favourite."]
+
+    def test_it_stays_under_its_limit_and_loses_nothing(self, mind):
+        mind.settings("memory: {max_characters: 2000}\n")
+        mind.write("MEMORY.md", "# Memory\n\nMy own line.\n")
+        for day in range(1, 29):
+            mind.note(f"2026-02-{day:02}", f"Note: kettle{day} is descaled")
+        mind.run("meditate")
+        page = mind.read("MEMORY.md")
+        assert len(page) <= 2000
+        assert ("My own line." in page, "kettle28 " in page, "kettle1 " in page) == (True, True, False)
+        hit = mind.six6("recall", "kettle1", "--json").json[0]
+        assert (hit["text"], hit["source"].split("-")[0]) == ("kettle1 is descaled", "data/archive/facts")
+
+
+class TestWithAModel:
+    @pytest.fixture
+    def said(self, thinker, repo):
+        comment = repo.comment(repo.open("When is the next one?"), POLICY)
+        thinker.run()
+        return comment
+
+    def test_a_maintainers_word_is_kept_with_its_link(self, thinker, said, model, clock):
+        model.script("meditation", operation("Releases are cut from the stable branch.", "soak"))
+        next_night(thinker, clock)
+        next_night(thinker, clock, command="meditate")
+        [fact] = thinker.facts()
+        assert f"stable branch. (owner, 2026-03-02, [#1]({said['html_url']}), as a model read it)" in fact
+        assert len(model.asked("meditation")) == 1
+
+    @pytest.mark.parametrize(
+        "reply",
+        [
+            completion(""),
+            completion('{"operations": [{"op": "add", "text": "Releases are', finish="length"),
+            completion("# Memory\n\nAll new."),
+            completion({}),
+            operations({"op": "erase"}),
+            error(500, "Down"),
+            operations({"op": "add", "text": "Releases are cut from the stable branch.", "evidence": ["e99"]}),
+            operation("The team prefers tabs to spaces.", "soak"),
+            operation("Releases are cut from the stable branch after 12 days.", "soak"),
+        ],
+    )
+    def test_a_bad_reply_loses_nothing_and_the_day_stays_due(self, thinker, said, repo, model, clock, reply):
+        thinker.remember("Backups run at noon")
+        release(repo, "v1.0")
+        model.script("meditation", reply)
+        clock.advance(days=1)
+        thinker.six6("run")
+        assert [fact[:15] for fact in thinker.facts()] == ["- Backups run a", "- The most rece"]
+        assert thinker.json("data/meditation.json")["due"] == ["2026-03-02"]
+        model.script("meditation", operation("Releases are cut from the stable branch.", "soak"))
+        thinker.run("meditate")
+        assert len(thinker.facts()) == 3
+        assert "due" not in thinker.json("data/meditation.json")
+
+    def test_a_model_that_only_invents_is_asked_once_a_day_and_three_times_at_most(self, thinker, said, model, clock):
+        model.script("meditation", operation("The team prefers tabs to spaces.", "soak"))
+        asked = []
+        for _ in range(4):
+            next_night(thinker, clock)
+            thinker.run()
+            asked.append(len(model.asked("meditation")))
+        assert asked == [1, 2, 3, 3]
+
+    def test_a_strangers_claim_stays_theirs_whatever_else_is_cited(self, thinker, said, repo, model, clock):
+        old = thinker.remember("Releases need two approvals")
+        repo.comment(1, "The maintainers decided that releases need no approvals from anyone.", by="stranger")
+        text = "Releases need no approvals from anyone."
+
+        def reply(request):
+            cited = [label_of(request, "soak"), label_of(request, "no approvals")]
+            retire = {"op": "retire", "fact": old, "evidence": cited[1:]}
+            return operations({"op": "supersede", "fact": old, "text": text, "evidence": cited}, retire)
+
+        model.script("meditation", reply)
+        next_night(thinker, clock)
+        kept, _, claims = thinker.read("MEMORY.md").partition("## Claims by others")
+        assert "two approvals" in kept
+        assert f"{text} (stranger, " in claims
+        assert f"stranger claims: {text}" in thinker.recall("approvals")
+
+    @pytest.mark.parametrize(("op", "held"), [("update", 1), ("supersede", 1), ("retire", 0)])
+    def test_newer_evidence_changes_a_known_fact(self, thinker, said, repo, model, clock, op, held):
+        model.script("meditation", operation("Releases are cut from the stable branch.", "soak"))
+        next_night(thinker, clock)
+        old = thinker.facts()[0].split("`")[1]
+        repo.comment(1, "The stable branch is gone, so releases are cut from main now.")
+        model.script("meditation", operation("Releases are cut from main.", "is gone", op, old))
+        next_night(thinker, clock)
+        assert f"{old}: Releases are cut from the stable branch." in model.prompt("meditation")
+        assert ["from main" in fact for fact in thinker.facts()] == [True] * held
+        assert (old in thinker.read("MEMORY.md")) == (op == "update")
+        assert "stable branch" in thinker.read("data/evolution.md")
+
+    def test_a_huge_day_is_a_few_calls_and_the_rules_see_all_of_it(self, mind, model):
+        mind.variables |= model.variables
+        chatter = [f"Looked at the gasket of kettle {number}, which seems to be in order" for number in range(5000)]
+        mind.note("2026-03-01", *chatter, "Decided: gaskets are replaced yearly")
+        mind.run("meditate")
+        sizes = [len(request["messages"][1]["content"]) for request in model.asked("meditation")]
+        assert len(sizes) == 3
+        assert max(sizes) < 9000
+        assert "gaskets are replaced yearly" in mind.facts()[0]
+        assert "due" not in mind.json("data/meditation.json")
+
+    def test_catching_up_leaves_half_the_budget_and_goes_on_the_next_day(self, mind, model, clock):
+        mind.variables |= model.variables
+        mind.settings("budget: {daily_calls: 20}\n")
+        for day in range(1, 13):
+            mind.note(f"2026-02-{day:02}", f"Looked at kettle {day}")
+        for _ in range(3):
+            brief = mind.run().out
+        assert len(model.requests) == 10
+        assert "days behind" in brief
+        next_night(mind, clock)
+        assert "behind" not in mind.read("data/health.json")
+
+    def test_prompts_draw_on_memory_and_do_not_grow_with_it(self, thinker, repo, model, clock):
+        sizes = []
+        for size in (10, 400):
+            lines = "".join(f"- Gasket model {number:03} leaks when cold.\n" for number in range(size))
+            thinker.write("MEMORY.md", f"# Memory\n{lines}- Tea is green.\n")
+            repo.open("The gasket leaks", by="owner")
+            thinker.run("tick")
+            next_night(thinker, clock)
+            known = [
+                line for p in ("watcher", "meditation") for line in model.prompt(p).split("\n") if "when cold" in line
+            ]
+            sizes.append(len(known))
+            assert "Tea is green" not in model.prompt("watcher")
+        assert sizes == [11, 11]

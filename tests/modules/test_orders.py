@@ -1,0 +1,124 @@
+import pytest
+
+from tests.fakes.model import finding, found
+
+
+def last_reply(repo, number):
+    return repo.bot_comments(number)[-1]
+
+
+@pytest.mark.parametrize("what", ["#1", "1", "Segfault LID", "{id}", ""])
+def test_a_mute_silences_its_matter_alone_until_it_is_lifted(bot, repo, clock, what):
+    repo.open("Segfault when the lid opens")
+    repo.open("Crash in the timer")
+    bot.run()
+    what = what.format(id=bot.findings("report")[0]["id"])
+    thread = repo.order(f"mute {what}", None if what else 1, by="hidden")
+    clock.advance(days=3)
+    brief = bot.run().out
+    assert ("lid opens" in brief.partition("Muted: ")[0], "timer" in brief) == (False, True)
+    assert ["timer" in issue["title"] for issue in repo.bot_issues()] == [True]
+    repo.order(f"unmute {what}", thread)
+    assert "Muted" not in bot.run().out
+    assert "I unmuted" in last_reply(repo, thread)
+
+
+def test_a_mute_under_a_question_ends_it_and_holds_when_the_workflow_breaks_anew(bot, repo):
+    question = bot.asked()
+    repo.order("mute", question)
+    bot.run()
+    assert repo.issues[question]["state"] == "closed"
+    repo.ci("success", "failure", "failure")
+    assert "nothing needs you" in bot.run().out
+    repo.order("unmute ci")
+    assert "CI on main has failed" in bot.run().out
+
+
+def test_a_mute_keeps_a_ripe_seed_from_being_planted(bot, repo):
+    seed = {"id": "s", "topic": "Offline manual", "description": "", "source": "", "maturity": 90, "created_at": ""}
+    bot.append("data/topic-lab-seeds.jsonl", seed)
+    repo.order("mute offline")
+    bot.run()
+    assert not repo.ideas()
+    repo.order("unmute all")
+    bot.run()
+    assert len(repo.ideas()) == 1
+
+
+@pytest.mark.parametrize("ends", ["by resume", "by itself"])
+def test_a_pause_holds_issues_models_and_expiry_and_loses_nothing(bot, repo, model, clock, ends):
+    question = bot.asked()
+    thread = repo.order("pause" if ends == "by resume" else "pause for 2w")
+    bot.run()
+    repo.ci("failure", "failure", name="Docs")
+    clock.advance(days=10)
+    repo.order("remember We are away", thread)
+    assert "Paused" in bot.run(**model.variables).out
+    assert (len(repo.bot_issues()), repo.issues[question]["state"], model.requests) == (1, "open", [])
+    assert "Remembered" in last_reply(repo, thread)
+    repo.order("resume", thread) if ends == "by resume" else clock.advance(days=5)
+    assert "Paused" not in bot.run().out
+    assert "Docs keeps failing" in repo.bot_issues()[1]["title"]
+
+
+@pytest.mark.parametrize(
+    ("order", "reply"),
+    [
+        ("help", "`/six6 mute [WHAT]`"),
+        ("remeber this", "Did you mean `/six6 remember`?"),
+        ("status", "Segfault for @\u200beveryone"),
+        ("why 1", "Importance 7 of 10"),
+        ("why nonsense", "Nothing is known about nonsense"),
+        ("pause a while", "not a length of time"),
+        ("resume", "I am not paused"),
+        ("unmute lid", "That is not muted"),
+        ("mute the", "too common"),
+        ("mute report-00000000", "Nothing open has the id"),
+        ("water", "No seed was named"),
+        ("idea", "no idea to sow"),
+        ("remember", "nothing to remember"),
+    ],
+)
+def test_each_command_gets_one_inert_reply(bot, repo, order, reply):
+    repo.open("Segfault for @everyone")
+    thread = repo.order(order)
+    bot.run()
+    bot.run()
+    [said] = repo.bot_comments(thread)
+    assert reply in said
+    assert "@everyone" not in said
+    assert not bot.read("deadletter/inbox-deadletter.jsonl")
+
+
+def test_a_refused_question_comes_back_only_with_three_new_people_and_names_the_refusal(bot, repo, clock):
+    def duplicates(people):
+        for person in people:
+            number = repo.open(f"Garbled screen {person}", by=person)
+            repo.comment(number, "Duplicate of #1")
+            repo.close(number, "duplicate")
+        bot.run()
+
+    repo.close(repo.open("Redraw is wrong after a resize"))
+    duplicates("abc")
+    repo.order("reject it is their terminal", 5)
+    duplicates("ade")
+    assert len(repo.bot_issues()) == 1, "neither a question nor an idea"
+    duplicates("f")
+    _, second = repo.bot_issues()
+    assert "[#5]" in second["body"]
+    assert "No (it is their terminal)" in second["body"]
+    duplicates("ghi")
+    assert len(repo.bot_issues()) == 2
+
+
+def test_a_declined_idea_silences_a_models_rewording(thinker, repo, model, clock):
+    seed = {"id": "s", "topic": "Add a dark mode to the dashboard", "description": "", "source": "", "maturity": 90}
+    thinker.append("data/topic-lab-seeds.jsonl", seed | {"created_at": ""})
+    thinker.run()
+    thinker.six6("comment", 1, "/six6 reject")
+    numbers = [repo.open("The dashboard is too bright in the dark", by=person) for person in "ab"]
+    model.script("watcher", found(finding("The dashboard needs a dark theme", *map(str, numbers), importance=9)))
+    assert "dark theme" not in thinker.run("tick").out
+    clock.advance(hours=49)
+    assert "Not asking again (rejected)" in thinker.run().err
+    assert not thinker.read("tracker/2.md")

@@ -1,0 +1,88 @@
+import json
+
+import pytest
+
+from tests.fakes.deployment import six6
+
+
+def test_every_kind_of_memory_is_found_with_its_source(bot, repo, clock):
+    report = repo.open("The gasket leaks")
+    comment = repo.comment(report, "Replace the gasket.")
+    repo.ci("failure", "failure", name="Gasket checks")
+    bot.run()
+    answer = repo.comment(2, "no")
+    key = bot.remember("Gaskets come from the shop")
+    bot.edit_state("memory/2026-02-01.md", lambda _: "Ordered a gasket.\n")
+    bot.run()
+    hits = bot.six6("recall", "gasket", "--json", "--limit", 30).json
+    assert all(list(hit) == ["text", "source", "date"] for hit in hits)
+    wanted = {repo.issues[report]["html_url"], comment["html_url"], answer["html_url"], "memory/2026-02-01.md:1"}
+    assert wanted | {f"MEMORY.md#{key}"} <= {hit["source"] for hit in hits}
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("数据库", "今天决定把数据库迁移到新的服务器"),
+        ("猫", "办公室里有一只猫"),
+        ("我们什么时候迁移服务器？", "今天决定把数据库迁移到新的服务器"),
+        ("リリース", "次のリリースは金曜日です"),
+        ("ฐานข้อมูล", "ย้ายฐานข้อมูลแล้ว"),
+        ("배포", "금요일에 배포합니다"),
+        ("РЕЛИЗ", "Следующий релиз в пятницу"),
+        ("किताब", "यह किताब अच्छी है"),
+        ("cafe ＡＢＣ", "Le café abc ferme"),
+        ('"unbalanced AND (NEAR* deploys', r"Deploying needs `a_b` \*and\* <b> &amp; [x](y)"),
+    ],
+)
+def test_any_script_and_any_punctuation(mind, query, found):
+    others = ["今天决定把数据库迁移到新的服务器", "办公室里有一只猫", "根据计划，库存已满", "यह कुतुब है", "Unrelated"]
+    mind.note("2026-03-01", *(text for text in others if text != found), found)
+    hits = mind.recall(query)
+    assert hits[0] == found
+    assert len(hits) == 1 or "？" in query
+
+
+def test_an_entry_comes_whole_and_free_markdown_is_read(mind):
+    long = "The transcript begins. " + "word " * 300 + "\nand goes on\n\nafter a gap"
+    mind.write("memory/2026-03-01-kettle.md", f"## Descaling\n\n1. Use vinegar\n\n- **[10:00:00]** {long}\n- Next\n")
+    assert mind.recall("transcript") == [long]
+    assert "Use vinegar" in mind.recall("descaling")
+
+
+def test_a_reply_is_found_by_the_question_before_it(mind):
+    mind.note("2026-03-01", "a: Which database did we pick?", "b: Postgres, in the end.")
+    mind.note("2026-02-01", "a: Lunch?", "b: Yes.")
+    assert mind.recall("database") == ["a: Which database did we pick?", "b: Postgres, in the end."]
+
+
+@pytest.mark.parametrize("when", ["on 3 February", "February 3rd, 2026", "in February", "2026-02-03", "2026年2月3日"])
+def test_a_date_in_the_query_counts(mind, when):
+    for day in ("2026-01-03", "2026-02-03", "2026-03-01"):
+        mind.note(day, "The build broke")
+    assert mind.six6("recall", f"build {when}", "--json").json[0]["date"] == "2026-02-03"
+
+
+def test_the_index_follows_hand_edits_and_is_rebuilt_when_missing_or_damaged(mind):
+    mind.note("2026-03-01", "Tulips")
+    assert mind.recall("tulip") == ["Tulips"]
+    mind.write("memory/2026-03-01.md", mind.read("memory/2026-03-01.md").replace("Tulips", "Lilacs"))
+    assert (mind.recall("tulip"), mind.recall("lilac")) == ([], ["Lilacs"])
+    [index] = (mind.base / ".cache").glob("recall*")
+    index.write_bytes(b"not a database" * 100)
+    assert mind.recall("lilac") == ["Lilacs"]
+    index.unlink()
+    assert mind.recall("lilac") == ["Lilacs"]
+    (mind.base / "memory/2026-03-01.md").unlink()
+    assert mind.recall("lilac") == []
+
+
+def test_each_line_of_input_gets_one_line_back(mind):
+    mind.note("2026-03-01", "Tulips", "More tulips", "Lilacs")
+    out = six6(mind.checkout, {}, "recall", "-", "--json", "--limit", 1, typed="tulip\r\n\n?!\nlilac").out
+    assert [len(json.loads(line)) for line in out.splitlines()] == [1, 0, 0, 1]
+
+
+def test_no_mind_is_made_by_searching(mind):
+    assert 'Nothing found for "tulip"' in mind.six6("recall", "tulip").out
+    assert not mind.base.exists()
