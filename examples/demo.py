@@ -49,8 +49,7 @@ def post(at: datetime, author: str, body: str, url: str) -> dict[str, object]:
     return fields | {"author_association": association}
 
 
-def write_history(folder: Path) -> None:
-    now = datetime.now(UTC).replace(microsecond=0)
+def write_history(folder: Path, now: datetime) -> None:
     for part in ("issues", "milestones"):
         (folder / part).mkdir(parents=True, exist_ok=True)
     milestone = {"number": 1, "title": "2.0", "open_issues": 4, "closed_issues": 3, "html_url": f"{REPO}/milestone/1"}
@@ -69,5 +68,5 @@ def write_history(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    write_history(Path(sys.argv[1]))
+    write_history(Path(sys.argv[1]), datetime.now(UTC).replace(microsecond=0))
     print("This is a made-up history of a made-up project, replayed offline through the real code.\n")

@@ -78,7 +78,8 @@ def alike(world: World, one: Item, other: Item) -> bool:
         return False  # A title such as "spam" or "help" names no trouble.
     words = _plain(titles[0] & titles[1])
     enough = 1 if turned_away(one) and turned_away(other) else 2 if score >= _VERY_SIMILAR else _SHARED_WORDS
-    distinctive = len(words) >= 2 and any(map(index.is_rare, words))
+    # Two words can be no more than where it happens, so a crash there is not the same as a wrong result.
+    distinctive = len(words) >= 2 and any(map(index.is_rare, words)) and _crashes(one) == _crashes(other)
     return len(words) >= enough or distinctive or same_crash(world, one, other)
 
 

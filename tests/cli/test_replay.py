@@ -8,20 +8,23 @@ import pytest
 from tests.fakes.deployment import six6
 
 DEMO = runpy.run_path(str(Path(__file__).parents[2] / "examples/demo.py"))
+NOW = datetime(2026, 3, 22, 9, tzinfo=UTC)
+CLOCK = {"SIX6_NOW": NOW.isoformat()}
 
 
 @pytest.fixture
 def replay(tmp_path):
-    DEMO["write_history"](tmp_path / "history")
-    return lambda *more, **variables: six6(tmp_path, variables, "replay", "history", "--step", "6h", *more)
+    DEMO["write_history"](tmp_path / "history", NOW)
+    return lambda *more, **variables: six6(tmp_path, CLOCK | variables, "replay", "history", "--step", "6h", *more)
 
 
 def test_the_demo_gives_a_full_brief_and_a_question_that_can_be_answered(replay, tmp_path):
     brief = replay("--base-dir", "demo").out
     assert all(title in brief for title in ("Decide", "No maintainer has replied", "Keeps coming back", "Ideas"))
     assert "water tank is removed" not in brief, "a maintainer has that crash in hand"
+    assert "also as #12 and #11. All are closed" in brief, "the crash at the same tank is another trouble"
     command = brief.partition("answer with: six6 ")[2].splitlines()[0].split()
-    assert "Option 1 it is" in six6(tmp_path, {}, *command).out
+    assert "Option 1 it is" in six6(tmp_path, CLOCK, *command).out
 
 
 def test_json_is_alone_on_standard_output(replay):
@@ -36,7 +39,7 @@ def test_json_is_alone_on_standard_output(replay):
 
 
 def test_what_is_before_from_is_background_and_to_is_included(replay):
-    first, last = (f"{datetime.now(UTC) - timedelta(days=days):%Y-%m-%d}" for days in (2, 1))
+    first, last = (f"{NOW - timedelta(days=days):%Y-%m-%d}" for days in (2, 1))
     report = replay("--json", "--from", first, "--to", last).json
     assert report["days"] == 2
     assert [issue for issue in report["opened"] if issue["kind"] == "decision"] == []
