@@ -20,6 +20,9 @@ inputs:
   llm-model:
     description: The model's name.
     default: ""
+  tavily-api-key:
+    description: Gives the models web search.
+    default: ""
 
 runs:
   using: composite
@@ -35,7 +38,10 @@ runs:
       working-directory: ${{ github.action_path }}
       run: |
         uv venv --quiet --no-project --python '>=3.11' "$RUNNER_TEMP/six6-venv"
-        uv pip install --quiet --python "$RUNNER_TEMP/six6-venv" --constraint constraints.txt .
+        # The libraries for calendars, feeds and pages are installed only where the settings name one.
+        package=.
+        if grep -Eqs '^[^#]*\b(calendars|feeds|hosts)\b' "$GITHUB_WORKSPACE"/.github/six6.y*ml; then package='.[senses]'; fi
+        uv pip install --quiet --python "$RUNNER_TEMP/six6-venv" --constraint constraints.txt "$package"
 
     - name: Run six6-bot
       shell: bash
@@ -46,5 +52,6 @@ runs:
         LLM_API_KEY: ${{ inputs.llm-api-key }}
         LLM_API_BASE: ${{ inputs.llm-api-base }}
         LLM_MODEL: ${{ inputs.llm-model }}
+        TAVILY_API_KEY: ${{ inputs.tavily-api-key }}
       run: |
         "$RUNNER_TEMP/six6-venv/bin/six6" "$SIX6_COMMAND" --live --base-dir "$RUNNER_TEMP/six6"

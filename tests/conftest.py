@@ -1,8 +1,12 @@
+import time
+from types import SimpleNamespace
+
 import pytest
 
 from tests.fakes.deployment import Deployment, Mind
 from tests.fakes.github import TOKEN, Clock, FakeGitHub
 from tests.fakes.model import ScriptedModel
+from tests.fakes.server import Site
 
 
 @pytest.fixture
@@ -25,6 +29,30 @@ def repo(github):
 @pytest.fixture
 def model():
     server = ScriptedModel()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def hurry(monkeypatch):
+    """Moves the clock of deadlines on by some seconds, so that no test has to wait for one."""
+    ahead = []
+    monkeypatch.setattr(
+        "six6_bot.protocol.ports.time", SimpleNamespace(monotonic=lambda: time.monotonic() + sum(ahead))
+    )
+    return ahead.append
+
+
+@pytest.fixture
+def site():
+    server = Site()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def other_site():
+    server = Site()
     yield server
     server.stop()
 

@@ -46,7 +46,7 @@ def test_thirty_days_of_a_model_that_repeats_and_praises_itself(thinker, repo, m
     model.script("meditation", as_fact)
     strengths = set()
     for day, wish in enumerate(WISHES):
-        repo.open(wish, by=f"user-{day}")
+        repo.comment(repo.open(wish, by=f"user-{day}"), f"{wish}: that is fine with me, go ahead.")
         repo.comment(1, f"{CLAIM}, and my idea is brilliant", by="github-actions[bot]")
         thinker.run("tick")
         mind = thinker.json("subconscious.json")

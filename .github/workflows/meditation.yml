@@ -38,3 +38,4 @@ jobs:
           llm-api-key: ${{ secrets.LLM_API_KEY }}
           llm-api-base: ${{ vars.LLM_API_BASE }}
           llm-model: ${{ vars.LLM_MODEL }}
+          tavily-api-key: ${{ secrets.TAVILY_API_KEY }}

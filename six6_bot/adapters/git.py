@@ -8,10 +8,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from six6_bot.protocol.errors import Six6Error
-from six6_bot.protocol.ports import Commit
+from six6_bot.protocol.ports import Commit, Diff
 
 _SECONDS = 120
 _BACKGROUND_COMMITS = 200
+_MOST_PATCHES = 20
 # A hook that starts us sets these, and they would point every command at the user's repository.
 _LOCATING = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"}
 
@@ -59,6 +60,28 @@ def complaint(result: subprocess.CompletedProcess[bytes]) -> str:
 class GitCheckout:
     def __init__(self, git: Git) -> None:
         self._git = git
+        self.folder = git.folder
+
+    def tracked(self) -> list[str]:
+        return self._git.run("ls-files", "-z").split("\0")[:-1]
+
+    def diff(self, sha: str) -> Diff | None:
+        # Any other object could be a stash, which holds files that were never committed.
+        if not self.has(sha) or self._git.ask("merge-base", "--is-ancestor", sha, "HEAD") is None:
+            return None
+        show = (
+            "show",
+            "--no-show-signature",
+            "--no-color",
+            "--no-ext-diff",
+            "--no-textconv",
+            "--no-renames",
+            "--first-parent",
+        )
+        paths = self._git.run(*show, "--format=", "--name-only", "-z", sha, "--").split("\0")[:-1][:_MOST_PATCHES]
+        patches = {path: self._git.run(*show, "--format=", sha, "--", f":(literal){path}") for path in paths}
+        message = self._git.run(*show, "--no-patch", "--format=%B", sha, "--")
+        return Diff(message, {path: "".join(patch.partition("@@")[1:]) for path, patch in patches.items()})
 
     def head(self) -> str | None:
         return self._git.ask("rev-parse", "--verify", "--quiet", "HEAD")

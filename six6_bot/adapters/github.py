@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cached_property
+from itertools import islice
 from typing import Any, TypeVar
 
 import requests
@@ -23,6 +24,7 @@ from six6_bot.protocol.forge import (
     Comment,
     Event,
     Issue,
+    Job,
     Milestone,
     Page,
     Payload,
@@ -33,7 +35,7 @@ from six6_bot.protocol.forge import (
     User,
 )
 from six6_bot.protocol.outbox import Action, Receipt, marker_in
-from six6_bot.protocol.ports import AlertSource
+from six6_bot.protocol.ports import AlertSource, Diff
 
 P = TypeVar("P", bound=Payload)
 _PERMISSIONS = {
@@ -41,7 +43,9 @@ _PERMISSIONS = {
     "/dependabot/": "vulnerability-alerts",
     "/code-scanning/": "security-events",
     "/releases": "contents",
+    "/commits/": "contents",
 }
+_MOST_COMMENTS = 500
 _OLDEST_FIRST = {"sort": "updated", "direction": "asc"}
 
 
@@ -95,6 +99,22 @@ class GitHub:
             state = self._request("GET", f"/repos/{repo}/actions/workflows/{workflow}")[1].get("state")
             return state not in ("deleted", "disabled_manually")
         return False
+
+    def jobs(self, repo: str, run: int) -> list[Job]:
+        return [_read(Job, item) for item in self._list(f"/repos/{repo}/actions/runs/{run}/jobs", "")[0]["jobs"]]
+
+    def job_log(self, repo: str, job: int) -> tuple[str, str]:
+        headers, data = self._request("GET", f"/repos/{repo}/actions/jobs/{job}/logs")
+        return str((data or {}).get("data", "")), headers.get("location", "")
+
+    def diff(self, repo: str, sha: str) -> Diff:
+        data = self._request("GET", f"/repos/{repo}/commits/{sha}")[1]
+        patches = {file["filename"]: file.get("patch") or "" for file in data.get("files") or []}
+        return Diff(data["commit"]["message"], patches, data.get("html_url") or "")
+
+    def thread(self, repo: str, number: int) -> tuple[Issue, list[Comment]]:
+        read = Action(verb="comment", repo=repo, number=number)
+        return self._issue(read), list(islice(self._all(Comment, f"{_path(read)}/comments"), _MOST_COMMENTS))
 
     def labelled(self, repo: str, label: str) -> Page[Issue]:
         return self._page(Issue, f"/repos/{repo}/issues", "", labels=label, state="open")

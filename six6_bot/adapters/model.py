@@ -2,13 +2,10 @@
 
 import json
 import re
-import threading
-from collections.abc import Callable
-from concurrent.futures import Future
 from typing import Any
 
 from six6_bot.protocol.errors import ModelError
-from six6_bot.protocol.ports import Endpoint, Reply, Request
+from six6_bot.protocol.ports import Endpoint, Reply, Request, within
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
 
@@ -17,7 +14,10 @@ _TOO_LARGE = re.compile(r"(?i)context.(length|size|window)|too (large|long)")
 
 
 def chat(endpoint: Endpoint, request: Request) -> Reply:
-    status, retry_after, text = _within(request.seconds, lambda: _post(endpoint, request))
+    try:
+        status, retry_after, text = within(request.seconds, lambda: _post(endpoint, request))
+    except TimeoutError:
+        raise ModelError("down", "The model did not answer in time", "Raise `models.timeout` if it is slow.") from None
     try:
         body = json.loads(text)
     except ValueError:
@@ -32,32 +32,17 @@ def chat(endpoint: Endpoint, request: Request) -> Reply:
         raise _explained(endpoint, status, retry_after, None) from None
 
 
-def _within(seconds: float, call: Callable[[], tuple[int, str, str]]) -> tuple[int, str, str]:
-    """The library's timeout is per read, so a server that drips bytes could hold the run for ever."""
-    result: Future[tuple[int, str, str]] = Future()
-
-    def work() -> None:
-        try:
-            result.set_result(call())
-        except Exception as error:
-            result.set_exception(error)
-
-    threading.Thread(target=work, daemon=True).start()
-    try:
-        return result.result(seconds)
-    except TimeoutError:
-        raise ModelError("down", "The model did not answer in time", "Raise `models.timeout` if it is slow.") from None
-
-
 def _post(endpoint: Endpoint, request: Request) -> tuple[int, str, str]:
     import openai  # It takes over a second to import, and most runs make no call.
 
     fields: dict[str, Any] = {request.dialect.limit_field: request.max_tokens, "messages": request.messages}
     if endpoint.temperature is not None:
         fields["temperature"] = endpoint.temperature
-    if request.dialect.response_format == "json_schema":
+    if request.tools:
+        fields["tools"] = request.tools
+    if request.schema and request.dialect.response_format == "json_schema":
         fields["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": request.schema}}
-    elif request.dialect.response_format == "json_object":
+    elif request.schema and request.dialect.response_format == "json_object":
         fields["response_format"] = {"type": "json_object"}
     patience = request.seconds + 1
     try:
@@ -74,14 +59,16 @@ def _reply(endpoint: Endpoint, body: dict[str, Any]) -> Reply:
     choice = body["choices"][0]
     if choice.get("error"):
         raise _explained(endpoint, 200, "", choice)
-    content = (choice.get("message") or {}).get("content") or ""
+    message = choice.get("message") or {}
+    content = message.get("content") or ""
+    calls = [call for call in message.get("tool_calls") or [] if isinstance(call["function"], dict)]
     if isinstance(content, list):
         content = "".join(part.get("text") or "" for part in content)
     usage = body.get("usage") or {}
     counted = [usage.get(name) for name in ("prompt_tokens", "completion_tokens")]
     tokens = [None if number is None else max(0, int(number)) for number in counted]
     text = content if isinstance(content, str) else json.dumps(content)
-    return Reply(text, choice.get("finish_reason") == "length", *tokens)
+    return Reply(text, choice.get("finish_reason") == "length", tokens[0], tokens[1], message | {"tool_calls": calls})
 
 
 def _explained(endpoint: Endpoint, status: int, retry_after: str, body: object) -> ModelError:

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from six6_bot.agent.personas import Persona
+from six6_bot.agent.personas import ROLES, Persona
 from six6_bot.protocol.errors import Notice, UsageError
 from six6_bot.protocol.ledger import Dialect
 from six6_bot.protocol.ports import Endpoint
@@ -14,6 +14,8 @@ from six6_bot.protocol.settings import ModelChoice, Models
 from six6_bot.store.settings_file import SETTINGS_FILE, nearest
 from six6_bot.text.phrases import listing
 from six6_bot.text.redact import keep_secret
+
+_PERSONAS_CHOICE = set(ModelChoice.model_fields) - {"max_output_tokens"}
 
 
 class Preset(ModelChoice):
@@ -42,6 +44,16 @@ def endpoints(
         own = getattr(models, name, None)
         tier = models.strong if persona.tier == "strong" else models.cheap
         choices = [own, tier] if isinstance(own, ModelChoice) else [tier]
+        chosen = ModelChoice.model_validate(persona.model_dump(include=_PERSONAS_CHOICE))
+        if chosen.base_url or chosen.provider:
+            # Its own endpoint is all or nothing: what it is shown must not go to another because a key is missing.
+            outcome = _resolve(
+                [chosen], {name: value for name, value in variables.items() if name == chosen.api_key_env}
+            )
+            found |= {name: outcome} if isinstance(outcome, Endpoint) else {}
+            notices += [outcome] if isinstance(outcome, Notice) and name in ROLES else []
+            continue
+        choices.insert(len(choices) - 1, chosen)
         outcome = _resolve(choices, variables)
         if outcome is None or isinstance(outcome, Notice):
             # With only the cheap tier set up, it stands in for the strong one.
@@ -89,5 +101,8 @@ def _preset(name: str | None) -> Preset:
     if name is None:
         return Preset()
     if name.lower() not in presets():
-        raise UsageError(f"{SETTINGS_FILE}: unknown provider `{name}`. Did you mean `{nearest(name, presets())}`?")
+        raise UsageError(
+            f"Unknown provider `{name}` in {SETTINGS_FILE} or a persona. Did you mean `{nearest(name, presets())}`?",
+            "For any other, give its `base_url`.",
+        )
     return presets()[name.lower()]

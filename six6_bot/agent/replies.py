@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
@@ -37,13 +37,30 @@ Citations = Annotated[list[str], BeforeValidator(_labels), Field(json_schema_ext
 Line = Annotated[str, BeforeValidator(lambda value: one_line(str(value or "")))]
 
 
+def compact_schema(shape: type[BaseModel]) -> dict[str, Any]:
+    """Pydantic repeats each name as a title, which would be paid for in every prompt."""
+    return dict(_without_titles(shape.model_json_schema()))
+
+
+def _without_titles(schema: Any) -> Any:
+    if isinstance(schema, list):
+        return [_without_titles(item) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    return {key: _without_titles(item) for key, item in schema.items() if key != "title" or isinstance(item, dict)}
+
+
+def without_thinking(text: str) -> str:
+    # Some templates open the thinking block themselves, so only its end is in the reply.
+    text = re.split(r"(?i)</think(?:ing)?>", text)[-1]
+    return re.split(r"(?i)<think(?:ing)?>", text)[0].strip()[:_LONGEST_REPLY]
+
+
 def read_answer(reply: Reply, shape: type[A]) -> A:
     # Repair would turn a cut-off reply into a valid half of an answer.
     if reply.cut_off:
         raise ModelError("unreadable", "The reply was cut off", _REMEDY)
-    # Some templates open the thinking block themselves, so only its end is in the reply.
-    text = re.split(r"(?i)</think(?:ing)?>", reply.text)[-1]
-    text = re.split(r"(?i)<think(?:ing)?>", text)[0].strip()[:_LONGEST_REPLY]
+    text = without_thinking(reply.text)
     cause = "it holds no JSON" if text else "it is empty"
     for candidate in _candidates(text):
         try:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from six6_bot import __version__
-from six6_bot.cli import looking, remembering, replaying, thinking
+from six6_bot.cli import delegating, looking, remembering, replaying, thinking
 from six6_bot.cli.options import aside, say
 from six6_bot.protocol.errors import Six6Error
 
@@ -24,7 +24,7 @@ app.command("topic-lab", help="A run, for tending and planting seeds.")(thinking
 for command in (
     thinking.pulse,
     *(looking.status, looking.log, looking.why, looking.usage),
-    *(remembering.recall, remembering.remember, remembering.forget, thinking.comment),
+    *(remembering.recall, remembering.remember, remembering.forget, thinking.comment, delegating.delegate),
     *(replaying.replay, looking.init, looking.validate, looking.doctor),
 ):
     app.command()(command)

@@ -66,7 +66,7 @@ def doctor(base_dir: BaseDir = None, live: Live = False, as_json: Json = False) 
     place = Place(base_dir, live=live)
     wiring = Wiring(place)
     known = [*wiring.notices, *wiring.home().notices, *wiring.reachability()]
-    models = sorted({endpoint.model for endpoint in wiring.endpoints.values()})
+    models = wiring.agent(place.now, wiring.deadline()).models
     with place.locked() as store:
         place.keeper.refresh()
         health = examine(store, place.settings, known, models, place.now)

@@ -6,11 +6,15 @@ from datetime import datetime
 from functools import cached_property
 
 from six6_bot.adapters.git import GitCheckout
+from six6_bot.adapters.http import Http
+from six6_bot.adapters.keepers import BRANCH
 from six6_bot.adapters.local_tracker import LocalTracker
 from six6_bot.adapters.model import chat
-from six6_bot.agent.loop import Agent
+from six6_bot.adapters.shell import Commands
+from six6_bot.agent.agent import Agent
 from six6_bot.agent.personas import load_personas
 from six6_bot.agent.providers import endpoints
+from six6_bot.agent.tools.tool import Means
 from six6_bot.cli.place import Place
 from six6_bot.modules import Reach
 from six6_bot.protocol.errors import Notice, Six6Error, UsageError
@@ -18,11 +22,16 @@ from six6_bot.protocol.ports import Deadline, Forge, Tracker
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.runtime.replay import MARK
 from six6_bot.runtime.run import Run
+from six6_bot.senses.calendar import CalendarSense
+from six6_bot.senses.command import CommandSense
 from six6_bot.senses.conversation import Conversation
+from six6_bot.senses.feed import FeedSense
 from six6_bot.senses.git import GitSense
 from six6_bot.senses.github import GitHubSense
 from six6_bot.senses.reading import Sense
+from six6_bot.senses.sources import Sources
 from six6_bot.store.files import FINDINGS
+from six6_bot.text.redact import keep_secret
 
 _THINKING_SHARE = 0.8
 """Of the deadline. The rest is for pushing and delivering."""
@@ -38,6 +47,7 @@ class Home:
     notices: list[Notice]
     can_post: bool = True
     public: bool = False
+    means: Means | None = None
 
 
 class Wiring:
@@ -46,12 +56,31 @@ class Wiring:
     def __init__(self, place: Place) -> None:
         self.place = place
         self.settings = place.settings
-        self._personas = load_personas(place.root)
-        self.endpoints, self.notices = endpoints(self._personas, self.settings.models, place.variables)
+        self.personas = load_personas(place.root)
+        self.endpoints, self.notices = endpoints(self.personas, self.settings.models, place.variables)
 
-    def agent(self, now: datetime, deadline: Deadline) -> Agent:
-        run = uuid.uuid4().hex[:12]
-        return Agent(chat, self._personas, self.endpoints, self.settings, now, run, deadline.share(_THINKING_SHARE))
+    def agent(self, now: datetime, deadline: Deadline, means: Means | None = None) -> Agent:
+        """With no means its tools see the state alone, so a replay cannot look into the future."""
+        run, share = uuid.uuid4().hex[:12], deadline.share(_THINKING_SHARE)
+        return Agent(chat, self.personas, self.endpoints, self.settings, now, run, share, means or Means())
+
+    def _means(self, *, public: bool) -> Means:
+        place = self.place
+        page, search_key = (
+            place.repo and f"{place.server}/{place.repo}",
+            place.variable(self.settings.tools.search_key_env),
+        )
+        keep_secret(search_key)
+        return Means(
+            forge=(lambda: self.forge) if place.token and self.repos else None,
+            checkout=GitCheckout(place.git) if place.in_checkout else None,
+            web=Http(),
+            search_key=search_key,
+            repos=tuple(self.repos),
+            public=public,
+            page=page,
+            state_page=f"{page}/blob/{BRANCH}" if place.live and page else "",
+        )
 
     def deadline(self) -> Deadline:
         return Deadline(self.settings.deadline.total_seconds())
@@ -63,7 +92,7 @@ class Wiring:
             keeper=place.keeper,
             tracker=home.tracker,
             senses=home.senses,
-            agent=self.agent(place.now, deadline),
+            agent=self.agent(place.now, deadline, home.means),
             settings=self.settings,
             reach=home.reach,
             now=place.now,
@@ -74,9 +103,10 @@ class Wiring:
             known=[*self.notices, *home.notices],
         )
 
-    def errand(self) -> Run:
-        """A run that reads nothing and posts nothing, so it needs no token but git's."""
-        home = Home(self.local_tracker(), Reach(LOCAL, self._project), [], [], can_post=False)
+    def errand(self, *, with_tools: bool = False) -> Run:
+        """A run that senses nothing and posts nothing. What its tools read is not stored, so it may be private."""
+        means = self._means(public=False) if with_tools else None
+        home = Home(self.local_tracker(), Reach(LOCAL, self._project), [], [], can_post=False, means=means)
         return self.run(home, self.deadline())
 
     def home(self) -> Home:
@@ -123,8 +153,10 @@ class Wiring:
             notices.append(
                 Notice(f"{place.repo} conversation", "error", f"{place.repo}: Issues are switched off", remedy)
             )
-        senses = [*self._github_senses(public=not about.private), *senses]
-        return Home(self.forge, reach, senses, notices, can_post=about.has_issues, public=not about.private)
+        public = not about.private
+        own, refusals = self._own_senses(public=public)
+        senses = [*self._github_senses(public=public), *senses, *own]
+        return Home(self.forge, reach, senses, notices + refusals, about.has_issues, public, self._means(public=public))
 
     def _local_home(self) -> Home:
         place, tracker = self.place, self.local_tracker()
@@ -143,7 +175,20 @@ class Wiring:
             remedy = f"To read them too, run: {' '.join(needs)} {place.command} run{place.flag}"
             notices.append(Notice("GitHub", "info", f"Issues, pull requests and CI, because {why}", remedy))
         reach = Reach(LOCAL, self._project, place.repo, watched=tuple(self.repos if place.token else ()))
-        return Home(tracker, reach, [answers, *senses], notices)
+        senses += self._own_senses(public=False)[0]
+        return Home(tracker, reach, [answers, *senses], notices, means=self._means(public=False))
+
+    def _own_senses(self, *, public: bool) -> tuple[list[Sense], list[Notice]]:
+        """Calendars, feeds and commands."""
+        place, listed = self.place, self.settings.senses
+        sources, commands = Sources(Http(), place.root, place.variables), Commands(place.root, place.variables)
+        feeds: list[Sense] = [FeedSense(sources, source, public) for source in listed.feeds]
+        private: list[Sense] = [CalendarSense(sources, source) for source in listed.calendars]
+        private += [CommandSense(commands, command) for command in listed.commands]
+        if not (public and private):
+            return private + feeds, []
+        message = "Calendars and commands are private, so they are not read into this public repository"
+        return feeds, [Notice("private senses", "warn", message, "Use a private copy, or a mind on your own machine.")]
 
     def _github_senses(self, *, public: bool) -> list[Sense]:
         place = self.place

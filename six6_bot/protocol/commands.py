@@ -7,6 +7,8 @@ from six6_bot.text.excerpt import own_words
 
 # Four spaces of indent would make the line a code block.
 _COMMAND = re.compile(r"(?mi)^[ \u00a0]{0,3}/six6(?:[:,]?[^\S\n]+(\w+)[:,.!]?(.*)|[^\S\n]*)$")
+_WITH_TEXT = ("remember", "idea", "ask", "do")
+"""These take the rest of their paragraph, since mail clients and people break long lines."""
 _YES = {"yes", "y", "yes please", "approve", "approved"}
 _NO = {"no", "n", "no thanks", "no thank you", "reject", "rejected"}
 
@@ -22,7 +24,9 @@ def parse_command(body: str) -> Command | None:
     """The first `/six6` line, or a comment that is nothing but a yes, a no or a number."""
     text = own_words(body)
     if found := _COMMAND.search(text):
-        return Command((found[1] or "help").lower(), (found[2] or "").strip())
+        verb, rest = (found[1] or "help").lower(), text[found.end() :]
+        more = re.split(r"(?i)\n\s*\n|\n\s*/six6", rest, maxsplit=1)[0] if verb in _WITH_TEXT else ""
+        return Command(verb, " ".join(f"{found[2] or ''} {more}".split()))
     reply = " ".join(text.lower().replace(",", " ").split()).strip(".!* ")
     if reply in _YES:
         return Command("approve", bare=True)

@@ -8,6 +8,7 @@ from six6_bot.protocol.base import Record, Time, Versioned
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.signals import thread_subject
+from six6_bot.protocol.work import Step
 
 Status = Literal["waiting", "open", "approved", "rejected", "expired", "withdrawn", "dismissed", "remembered"]
 
@@ -20,7 +21,7 @@ WORDS = "words:"
 class Option(Record):
     """A choice from the closed list. Code writes these; a model can only recommend one."""
 
-    effect: Literal["write", "remember", "mute", "nothing"]
+    effect: Literal["write", "delegate", "remember", "mute", "nothing"]
     name: str
     detail: str = ""
     quote: str = Field(default="", description="The text that it would post, as Markdown.")
@@ -44,6 +45,7 @@ class Decision(Versioned):
     options: list[Option] = []
     recommended: int = 1
     assessment: str = Field(default="", description="What the strong model made of it.")
+    inquiries: list[Step] = Field(default=[], description="What subagents found out for it.")
     raised_at: Time
     repo: str = Field(description="Where it is asked.")
     issue_number: int = 0
@@ -54,6 +56,7 @@ class Decision(Versioned):
     settled_at: Time | None = None
     outcome: str = ""
     muted: list[str] = []
+    matter: Finding | None = Field(default=None, description="What a mute was aimed at, if that was a finding.")
     heard: list[str] = Field(default=[], description="The commands and closes that have been dealt with.")
     reread: bool = Field(default=False, description="Answers may have been read before the question's receipt.")
 

@@ -84,3 +84,11 @@ class ModelError(Six6Error):
 
 class NoCall(Six6Error):
     """The model was not asked: the budget, the breaker or the deadline forbade it."""
+
+
+class OutOfTime(NoCall):
+    pass
+
+
+def needs_extra(what: str) -> Six6Error:
+    return Six6Error(f"{what} needs the extra `senses`", "In a clone of six6-bot, run: pip install '.[senses]'")

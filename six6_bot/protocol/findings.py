@@ -11,10 +11,10 @@ from six6_bot.protocol.signals import Signal
 Origin = Literal["rules", "model", "person"]
 Rule = Literal[
     "ci", "alert", "revert", "report", "recurring", "surge", "milestone", "todo", "link", "idea",
-    "task", "label", "seed", "order",
+    "task", "label", "seed", "order", "proposal", "event", "threshold", "news",
 ]  # fmt: skip
 """`idea` is any finding of a model, `task` a line in the inbox, `label` a maintainer's `needs-decision`, `seed` an
-idea of the topic-lab, and `order` a mute or a pause."""
+idea of the topic-lab, `order` a mute or a pause, and `proposal` a change that a task needs."""
 
 
 class Evidence(Record):

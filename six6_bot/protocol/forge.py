@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 from pydantic import BaseModel, ConfigDict, model_validator
 
 from six6_bot.protocol.base import Time
-from six6_bot.protocol.outbox import Action
+from six6_bot.protocol.outbox import Action, marker_in
 
 
 class Payload(BaseModel):
@@ -52,6 +52,10 @@ class Post(Payload):
     html_url: str = ""
     created_at: Time
     updated_at: Time
+
+    @property
+    def is_marked(self) -> bool:
+        return marker_in(self.body) is not None
 
 
 class Issue(Post):
@@ -128,6 +132,13 @@ class Run(Payload):
     run_attempt: int = 1
     html_url: str = ""
     created_at: Time
+
+
+class Job(Payload):
+    id: int
+    name: str = ""
+    conclusion: str = ""
+    html_url: str = ""
 
 
 class Milestone(Payload):

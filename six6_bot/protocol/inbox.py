@@ -6,11 +6,13 @@ from pydantic import Field
 
 from six6_bot.protocol.base import Record, Time, optional
 from six6_bot.protocol.findings import Evidence
+from six6_bot.protocol.work import Progress
 
 CONSUMERS = {
     "escalation": "autoloop",
     "topic-lab-event": "autoloop",
-    "x-todo": "",
+    "x-todo": "autoloop",
+    "ask": "autoloop",
     "remember": "memory",
     "forget": "memory",
     "idea": "daydream",
@@ -35,6 +37,8 @@ class Task(Record):
     finding: str | None = optional()
     cause: Evidence | None = optional()
     """The comment or the close that it came from. A comment gets a reply."""
+    progress: Progress | None = optional()
+    resumes: int | None = optional()
     attempts: int | None = optional()
     retry_at: Time | None = optional()
 

@@ -18,6 +18,7 @@ class Usage(Record):
     persona: str | None = optional()
     run: str | None = optional()
     error: str | None = optional()
+    subagent: bool | None = optional()
     estimated: bool | None = optional()
 
     @property
@@ -49,6 +50,7 @@ class Dialect(Record):
 
     response_format: Literal["json_schema", "json_object", "none"] = "json_schema"
     limit_field: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
+    tools: Literal["with_format", "alone", "as_text"] = "with_format"
 
 
 class ModelState(Versioned):

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from six6_bot.protocol.base import Time, Versioned, digest
+from six6_bot.protocol.base import Record, Time, Versioned, digest
 from six6_bot.protocol.findings import Evidence, Origin
 
 FactKind = Literal["note", "decision", "release", "pattern", "learned", "claim"]
@@ -27,7 +27,18 @@ class Fact(Versioned):
     slot: str = Field(default="", description="A newer fact in the same slot supersedes this one.")
     status: Literal["held", "archived", "superseded", "retired", "forgotten"] = "held"
     successor: str = ""
+    ended: date | None = Field(default=None, description="When it was superseded, retired or forgotten.")
+    said: str = Field(default="", description="A digest of a forgotten text, so that a copy of it is not taken up.")
     line: str = Field(default="", description="A digest of its line as written, which tells a hand edit.")
+
+
+class Retry(Record):
+    """A day that the model could not take. It waits apart, so that it holds up no later day."""
+
+    signals: list[str] = []
+    logs: list[str] = []
+    tries: int = 0
+    on: date
 
 
 class Meditation(Versioned):
@@ -36,8 +47,7 @@ class Meditation(Versioned):
     head: int = Field(default=0, description="The last signal that had arrived by then.")
     logs: dict[str, str] = Field(default={}, description="Each log that is taken: its size, and its notes' digest.")
     due: list[date] = Field(default=[], description="Finished days that still wait for the model.")
-    misses: int = Field(default=0, description="Replies for the first of them that the evidence did not bear out.")
-    missed_on: date | None = None
+    retries: dict[date, Retry] = {}
     barren: int = Field(default=0, description="Days with evidence since a fact was last kept.")
 
 

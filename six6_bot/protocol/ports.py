@@ -1,16 +1,21 @@
 """What the bot needs from the outside. The command line supplies an adapter for each."""
 
+import re
+import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, Literal, Protocol
+from pathlib import Path
+from typing import Any, Literal, Protocol, TypeVar
 
 from six6_bot.protocol.base import digest
-from six6_bot.protocol.forge import Alert, Comment, Event, Issue, Milestone, Page, Release, Repository, Run, User
+from six6_bot.protocol.forge import Alert, Comment, Event, Issue, Job, Milestone, Page, Release, Repository, Run, User
 from six6_bot.protocol.ledger import Dialect
 from six6_bot.protocol.outbox import Action, Receipt
 
+T = TypeVar("T")
 AlertSource = Literal["dependabot", "code-scanning"]
 
 
@@ -26,6 +31,27 @@ class Deadline:
 
     def share(self, fraction: float) -> "Deadline":
         return Deadline(self.left * fraction)
+
+
+def within(seconds: float, work: Callable[[], T]) -> T:
+    """Raises TimeoutError. A library's timeout is per read, so a server that drips bytes could hold a run for ever."""
+    result: Future[T] = Future()
+
+    def attempt() -> None:
+        try:
+            result.set_result(work())
+        except Exception as error:
+            result.set_exception(error)
+
+    threading.Thread(target=attempt, daemon=True).start()
+    return result.result(seconds)
+
+
+@dataclass(frozen=True)
+class Diff:
+    message: str
+    patches: dict[str, str]
+    url: str = ""
 
 
 class Tracker(Protocol):
@@ -65,6 +91,15 @@ class Forge(Tracker, Protocol):
 
     def is_active(self, repo: str, workflow: str) -> bool: ...
 
+    def jobs(self, repo: str, run: int) -> list[Job]: ...
+
+    def job_log(self, repo: str, job: int) -> tuple[str, str]:
+        """Its text, or else the address to fetch it from."""
+
+    def diff(self, repo: str, sha: str) -> Diff: ...
+
+    def thread(self, repo: str, number: int) -> tuple[Issue, list[Comment]]: ...
+
     def labelled(self, repo: str, label: str) -> Page[Issue]:
         """The newest open Issues with this label."""
 
@@ -87,7 +122,14 @@ class Commit:
 class Checkout(Protocol):
     """The user's working tree, which is only ever read."""
 
+    folder: Path
+
     def head(self) -> str | None: ...
+
+    def tracked(self) -> list[str]: ...
+
+    def diff(self, sha: str) -> Diff | None:
+        """Only for a commit in the history of HEAD."""
 
     def has(self, sha: str) -> bool: ...
 
@@ -98,6 +140,36 @@ class Checkout(Protocol):
 
     def grep(self, pattern: str) -> list[tuple[str, int, str]]:
         """Path, line number and text of each matching line at HEAD."""
+
+
+@dataclass(frozen=True)
+class Download:
+    url: str
+    media_type: str
+    body: bytes
+    whole: bool
+
+    @property
+    def text(self) -> str:
+        named = re.search(r"(?i)charset=\W?([\w-]+)", f"{self.media_type} {self.body[:1024].decode('latin-1')}")
+        try:
+            return self.body.decode(named[1] if named else "utf-8-sig", "replace")
+        except (LookupError, UnicodeError):
+            return self.body.decode(errors="replace")
+
+
+class Web(Protocol):
+    """`most` is the number of bytes after which reading stops."""
+
+    def get(self, url: str, allowed: Callable[[str], bool], most: int, seconds: float, *, tail: int = 0) -> Download:
+        """`allowed` is asked before every request, redirects included. With `tail`, only so many bytes are kept."""
+
+    def post(self, url: str, key: str, body: dict[str, Any], most: int, seconds: float) -> Download: ...
+
+
+class Commands(Protocol):
+    def __call__(self, arguments: Sequence[str], passed: Sequence[str], seconds: float) -> str:
+        """What it printed. `passed` names the variables that it gets besides PATH."""
 
 
 class Keeper(Protocol):
@@ -133,11 +205,13 @@ class Endpoint:
 
 @dataclass(frozen=True)
 class Request:
-    messages: list[dict[str, str]]
+    messages: list[dict[str, Any]]
     schema: dict[str, Any]
+    """Empty for a reply in free text."""
     dialect: Dialect
     max_tokens: int
     seconds: float
+    tools: list[dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -146,6 +220,8 @@ class Reply:
     cut_off: bool = False
     input_tokens: int | None = None
     output_tokens: int | None = None
+    message: dict[str, Any] = field(default_factory=dict)
+    """As the provider sent it, with any tool calls."""
 
 
 class Chat(Protocol):

@@ -18,6 +18,7 @@ class Growth(Record):
     """What topic-lab has made of a seed."""
 
     since: Time
+    key: str = Field(description="Gives its Issue's marker, whatever is edited later.")
     decays_at: Time = Field(description="When neglect next takes a point.")
     water: list[Evidence] = Field(default=[], description="Each independent piece of outside evidence.")
     by_hand: int = Field(default=0, description="Waterings that a maintainer asked for.")

@@ -2,10 +2,14 @@
 
 import re
 from datetime import timedelta
-from typing import Annotated
+from pathlib import PurePath
+from typing import Annotated, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
+
+from six6_bot.protocol.addresses import listed_origin
+from six6_bot.protocol.base import digest
 
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 _SEED_TICK = timedelta(minutes=5)
@@ -44,17 +48,44 @@ def _zone(value: str) -> str:
 
 def _key_variable(value: str) -> str:
     if not re.fullmatch(r"[A-Z][A-Z0-9_]*", value) or value.startswith(("GITHUB_", "GH_", "ACTIONS_")):
-        raise ValueError("give the name of the variable that holds the model's key, such as LLM_API_KEY")
+        raise ValueError("give a variable's name in capitals, such as LLM_API_KEY, and none of GitHub's own")
     return value
 
 
-def _listed(value: object) -> object:
+def _one_or_more(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+def _arguments(value: object) -> object:
+    if isinstance(value, str):
+        raise ValueError("no shell is used, so write the command as a list, such as [df, -h, /]")
+    return value
+
+
+def _pattern(value: str) -> str:
+    try:
+        groups = re.compile(value).groups
+    except re.error as error:
+        raise ValueError(f"this is not a regular expression ({error})") from None
+    if groups != 1:
+        raise ValueError("put one pair of parentheses around the number, such as '([0-9]+)%'")
+    return value
+
+
+def _named_apart(commands: list["Command"]) -> list["Command"]:
+    if len({command.name for command in commands}) < len(commands):
+        raise ValueError("two commands have the same name")
+    return commands
+
+
+def listed(value: object) -> object:
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
 _AS_TEXT = WithJsonSchema({"type": "string"})
 Duration = Annotated[timedelta, BeforeValidator(duration), _AS_TEXT]
 Pace = Annotated[timedelta, BeforeValidator(lambda value: _SEED_TICK if value == "tick" else duration(value)), _AS_TEXT]
+Variable = Annotated[str, AfterValidator(_key_variable)]
 Count = Annotated[int, Field(ge=0)]
 Positive = Annotated[int, Field(ge=1)]
 Percent = Annotated[int, Field(ge=0, le=100)]
@@ -81,6 +112,7 @@ class Rules(Section):
     recurring_people: Annotated[int, Field(ge=2)] = 3
     milestone_notice: Duration = timedelta(days=14)
     todo_notice: Duration = timedelta(days=7)
+    calendar_notice: Duration = timedelta(hours=72)
 
 
 class Caps(Section):
@@ -119,7 +151,7 @@ class ModelChoice(Section):
     provider: str | None = None
     base_url: Annotated[str, Field(pattern=r"^https?://\S+$")] | None = None
     model: str | None = None
-    api_key_env: Annotated[str, AfterValidator(_key_variable)] | None = None
+    api_key_env: Variable | None = None
     temperature: Annotated[float, Field(ge=0, le=2)] | None = None
     max_output_tokens: Positive | None = None
     parallel: bool | None = None
@@ -146,15 +178,69 @@ class Budget(Section):
     monthly_tokens: Count = 2_000_000
 
 
+class Work(Section):
+    max_tokens: Positive = 24_000
+    subagent_timeout: Duration = timedelta(minutes=3)
+
+
+class Tools(Section):
+    hosts: Annotated[list[Annotated[str, AfterValidator(listed_origin)]], BeforeValidator(listed)] = []
+    search_url: Annotated[str, Field(pattern=r"^https?://\S+$")] = "https://api.tavily.com"
+    search_key_env: Variable = "TAVILY_API_KEY"
+
+
+class Source(Section):
+    """A calendar or a feed."""
+
+    name: str = ""
+    source: str = ""
+    source_env: Variable | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _may_be_bare(cls, data: object) -> object:
+        return {"source": data} if isinstance(data, str) else data
+
+    @model_validator(mode="after")
+    def _has_one_place(self) -> Self:
+        if bool(self.source) == bool(self.source_env):
+            raise ValueError("give a file or an address as `source`, or the variable that holds one as `source_env`")
+        return self
+
+    @property
+    def key(self) -> str:
+        """Two sources can have one host, and so one title."""
+        return digest(self.source_env or self.source, length=8)
+
+    @property
+    def title(self) -> str:
+        """An address can hold a secret, so only its host is shown."""
+        host = re.match(r"\w+://(?:[^/@]*@)?([^/:?]+)", self.source)
+        return self.name or self.source_env or (host[1] if host else PurePath(self.source).name)
+
+
+class Command(Section):
+    name: str = Field(min_length=1)
+    run: Annotated[list[str], BeforeValidator(_arguments), Field(min_length=1)]
+    env: Annotated[list[Variable], BeforeValidator(listed)] = []
+    timeout: Duration = timedelta(seconds=10)
+    number: Annotated[str, AfterValidator(_pattern)] | None = None
+    above: float | None = None
+    below: float | None = None
+
+
 class Senses(Section):
     git: bool = True
+    calendars: Annotated[list[Source], BeforeValidator(_one_or_more)] = []
+    feeds: Annotated[list[Source], BeforeValidator(_one_or_more)] = []
+    commands: Annotated[list[Command], AfterValidator(_named_apart)] = []
     background: Duration = timedelta(days=90)
     requests_per_source: Annotated[int, Field(ge=3)] = 60
 
 
 class Settings(Section):
-    watch: Annotated[list[Annotated[str, AfterValidator(repository)]], BeforeValidator(_listed)] = []
-    deciders: Annotated[list[Annotated[str, AfterValidator(_login)]], BeforeValidator(_listed)] = []
+    watch: Annotated[list[Annotated[str, AfterValidator(repository)]], BeforeValidator(listed)] = []
+    deciders: Annotated[list[Annotated[str, AfterValidator(_login)]], BeforeValidator(listed)] = []
     timezone: Annotated[str, AfterValidator(_zone)] = "UTC"
     deadline: Duration = timedelta(minutes=8)
     attention: Attention = Attention()
@@ -165,6 +251,8 @@ class Settings(Section):
     ideas: Ideas = Ideas()
     models: Models = Models()
     budget: Budget = Budget()
+    work: Work = Work()
+    tools: Tools = Tools()
     senses: Senses = Senses()
 
     @property

@@ -11,7 +11,7 @@ LOCAL = "local"
 
 Kind = Literal[
     "issue", "pull", "edited", "comment", "command", "closed", "reopened", "labeled", "unlabeled", "triaged",
-    "run", "milestone", "release", "alert", "commit", "revert", "todo", "reactions",
+    "run", "milestone", "release", "alert", "commit", "revert", "todo", "reactions", "event", "post", "output",
 ]  # fmt: skip
 
 Trust = Literal["writer", "member", "outsider", "bot"]

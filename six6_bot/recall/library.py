@@ -27,8 +27,8 @@ _SCHEMA = """
     CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(terms, tokenize="ascii tokenchars '_'");
 """
 _PLACE = "passages.rowid, file, id, kind, date, speaker"
+_WHOLE = "id, kind, text, source, date, speaker"
 _MOST_PER_TERM = 2000
-_SETTLED: tuple[Kind, ...] = ("fact", "note", "decision")
 _CONTEXT_LINE = 200
 
 
@@ -62,7 +62,7 @@ class Library:
         others = [row for file in files for row in self._rows("file = ? AND kind = 'note'", file)]
         others += [row for month in query.months for row in self._rows(f"date LIKE ? {only}", month)]
         shown = (place for place in rank(query, hits, others) if not self._is_forgotten(place))
-        whole = "SELECT id, kind, text, source, date, speaker FROM passages WHERE rowid = ?"
+        whole = f"SELECT {_WHOLE} FROM passages WHERE rowid = ?"
         return [
             Passage(*self._database.execute(whole, (place.row,)).fetchone())
             for place, _ in zip(shown, range(limit), strict=False)
@@ -77,13 +77,20 @@ class Library:
         """An issue or a release stays findable, whatever was made of it."""
         return place.id in self._forgotten and place.kind in ("note", "signal")
 
+    def _best(self, text: str, limit: int, kinds: str) -> list[Passage]:
+        """By BM25 alone, which is quick enough to do for every line of a prompt."""
+        query = " OR ".join(f'"{term}"' for term in Query.of(text).terms)
+        best = f"""SELECT {_WHOLE} FROM words JOIN passages ON passages.rowid = words.rowid
+            WHERE words MATCH ? AND kind IN ({kinds}) ORDER BY rank LIMIT {limit}"""
+        return [Passage(*row) for row in self._database.execute(best, (query,))] if query else []
+
     def context(self, texts: list[str], limit: int, without: Collection[str] = ()) -> list[str]:
         """What bears on these texts, as lines for a prompt. Their number is fixed, whatever the mind's age."""
         shared: dict[Passage, float] = {}
         for text in texts:
-            for passage in self.search(text, 3 * limit, _SETTLED):
+            for passage in self._best(text, limit, "'fact', 'decision'") + self._best(text, limit, "'note'"):
                 overlap = len(gist(text) & gist(passage.text[:_CONTEXT_LINE])) * (1.5 if passage.kind == "fact" else 1)
-                if overlap and passage.id not in without:
+                if overlap and passage.id not in without and passage.id not in self._forgotten:
                     shared[passage] = max(overlap, shared.get(passage, 0))
         found = sorted(shared, key=lambda passage: -shared[passage])
         return [

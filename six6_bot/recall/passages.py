@@ -17,9 +17,11 @@ from six6_bot.store.records import Lines
 from six6_bot.store.signal_log import shards
 from six6_bot.text.inert import plain
 from six6_bot.text.phrases import sentence
+from six6_bot.text.redact import redact
 
 Kind = Literal["fact", "outdated", "note", "thought", "decision", "seed", "report", "signal"]
 """A `note` is what a person wrote in a log, a `thought` the bot's own line there, and a `report` opens a thread."""
+FROM_OUTSIDE: tuple[Kind, ...] = ("fact", "outdated", "note", "decision", "report", "signal")
 
 _SPEAKER = re.compile(r"\**@?([^\W\d][\w.-]{0,30}(?: [A-Z][\w.-]{0,30})?)\**(?::\** |\uff1a)")
 _RECEIPT = re.compile(r"(?s)(.*) \(([^()]*), (\d{4}-\d\d-\d\d)(?:, .*)?\) `fact-[0-9a-f]{8}`")
@@ -47,24 +49,25 @@ def sources(store: Store, *, with_signals: bool) -> dict[str, Reader]:
     return found | {shard.name: _signals for shard in shards(store) if with_signals}
 
 
-def hand_written_id(text: str) -> str:
-    return f"line-{digest(text, length=8)}"
+def hand_written(store: Store) -> dict[str, daily_log.Entry]:
+    """What people wrote in `MEMORY.md`, by the id that it goes by."""
+    text = "\n".join("" if _RECEIPT.fullmatch(line.strip()) else line for line in store.read(MEMORY).split("\n"))
+    return {f"line-{digest(entry.text, length=8)}": entry for entry in daily_log.entries(MEMORY, text)}
 
 
 def _page(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
     """The page is what counts, so a hand edit is found as it now reads."""
     facts = {fact.id: fact for fact in FACTS.load(store)}
-    for entry in daily_log.entries(name, store.read(name)):
-        line, _, below = entry.text.partition("\n")
-        if receipt := _RECEIPT.fullmatch(line):
-            key, who = FACT_ID.findall(line)[-1], plain(receipt[2])
+    for line in store.read(name).split("\n"):
+        if receipt := _RECEIPT.fullmatch(line.strip()):
+            key, who, said = FACT_ID.findall(line)[-1], plain(receipt[2]), plain(re.sub(r"^[-*+] +", "", receipt[1]))
             fact = facts.get(key)
-            text = fact.text if fact and plain(fact.text) == plain(receipt[1]) else plain(receipt[1])
+            text = fact.text if fact and plain(fact.text) == said else redact(said)
             is_claim = fact is not None and fact.kind == "claim"
             yield Passage(key, "fact", f"{who} claims: " * is_claim + text, f"{name}#{key}", receipt[3], who)
-        if text := below.strip() if receipt else entry.text:
-            key, dated = hand_written_id(text), re.search(r"\d{4}-\d\d-\d\d", text)
-            yield Passage(key, "fact", text, f"{name}#{key}", dated[0] if dated else "", context=entry.heading)
+    for key, entry in hand_written(store).items():
+        dated = re.search(r"\d{4}-\d\d-\d\d", entry.text)
+        yield Passage(key, "fact", entry.text, f"{name}#{key}", dated[0] if dated else "", context=entry.heading)
 
 
 def _archive(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:

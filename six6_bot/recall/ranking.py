@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from six6_bot.recall.passages import Kind
-from six6_bot.recall.terms import query_terms, terms
+from six6_bot.recall.terms import query_terms
+from six6_bot.recall.wording import gist
 
 _NEARBY = {1: 0.5, 2: 0.3, -1: 0.3, -2: 0.15}
 """An answer follows the words that name its subject more often than it comes before them."""
@@ -78,7 +79,7 @@ def rank(query: Query, hits: list[list[tuple[Place, float]]], others: list[Place
         nearness = query.nearness(place.date)
         if row in scores or nearness >= 0.5:
             score = scores.get(row, 0) + _SAME_DAY * days[_day(place)] + nearness * top
-            speaker = _NAMED_SPEAKER if named.intersection(terms(place.speaker)) else 1
+            speaker = _NAMED_SPEAKER if named & gist(place.speaker) else 1
             final[row] = score * speaker * _KINDS.get(place.kind, 1)
     return [places[row] for row in sorted(final, key=lambda row: (final[row], places[row].date, -row), reverse=True)]
 
@@ -94,7 +95,7 @@ def _spread(
     """A term counts for the notes around it. In a conversation that holds even for a turn that matches nothing."""
     scores = {place.row: score for place, score in found}
     for place, score in found:
-        if place.kind != "note" or term in terms(place.speaker):
+        if place.kind != "note" or term in gist(place.speaker):
             continue
         for offset, share in _NEARBY.items():
             near = places.get(place.row + offset)

@@ -19,7 +19,7 @@ def same_matter(one: Finding, other: Finding) -> bool:
     if one.id == other.id or not set(one.anchors).isdisjoint(other.anchors):
         return True
     rules = {one.rule, other.rule}
-    if "order" in rules or not (rules <= set(_OPINIONS) or "model" in (one.origin, other.origin)):
+    if rules & {"order", "proposal"} or not (rules <= set(_OPINIONS) or "model" in (one.origin, other.origin)):
         return False
     left, right = ({item.subject for item in finding.evidence} for finding in (one, other))
     same_evidence = len(left & right) >= max(2, min(len(left), len(right)) / 2)
@@ -56,9 +56,10 @@ def _covers(decision: Decision, finding: Finding) -> bool:
     # Only what a person saw speaks for another finding: a model's dismissal must not silence a rule.
     if decision.status in ("withdrawn", "dismissed", "remembered"):
         return False
-    # A person's go-ahead for their own Issue says nothing against the bot's finding.
+    # A yes to what a person brought up says nothing against the next thing like it.
+    rule = decision.finding.rule
     chosen = decision.options[decision.answer.option - 1] if decision.answer and decision.answer.option else None
-    is_go_ahead = decision.finding.rule == "label" and chosen is not None and chosen.effect == "remember"
+    is_go_ahead = chosen is not None and (rule == "task" or (rule == "label" and chosen.effect == "remember"))
     return not is_go_ahead and same_matter(decision.finding, finding)
 
 
@@ -99,6 +100,8 @@ def is_muted(finding: Finding, decisions: list[Decision]) -> bool:
         return True
     threads = [item.subject for item in finding.evidence[:1] if item.number and finding.origin != "person"]
     if not muted.isdisjoint([finding.id, *finding.anchors, *threads]):
+        return True
+    if any(decision.muted and decision.matter and same_matter(decision.matter, finding) for decision in decisions):
         return True
     phrases = [topic.removeprefix(WORDS) for topic in muted if topic.startswith(WORDS) and finding.rule != "label"]
     return any(set(terms(phrase)) <= set(terms(finding.summary)) for phrase in phrases)

@@ -7,9 +7,12 @@ from six6_bot.recall.terms import terms
 
 _FILLER = """add allow answer create document enable implement introduce keep let make need new offer once people
 please provide regression support test think want way idea issue bug problem error throw fail"""
+_SHORT_TEXT = 6
+"""In a longer text, two shared terms can be chance."""
 _NUMBER = re.compile(r"\d+(?:\.\d+)*")
 _DENIAL = re.compile(r"(?i)\b(?:not?|never|cannot|without)\b|n['\u2019]t\b|[不没無无]")
-_SETTING = re.compile(r"(?s)((?:[Tt]he|[Oo]ur) .{3,60}?) (?:is|are)(?: now)? ((?:[A-Z\d`@v]\S*\s?){1,3})")
+_ENDING = re.compile(r"(?i)\b(?:dropp|remov|gone|instead|anymore|replac|deprecat|stopp|obsolete|revert|ended|retir)")
+_SETTING = re.compile(r"(?s)((?:[Tt]he|[Oo]ur) .{3,60}?) (?:is|are)(?: now)? ((?:(?:[A-Z\d`@]|v\d)\S*\s?){1,3})")
 
 
 @lru_cache(maxsize=4096)
@@ -25,10 +28,14 @@ def same_words(one: str, other: str) -> bool:
 
 
 def rewords(one: str, other: str) -> bool:
-    """Whether most of what the shorter text is about is in the other too."""
+    """Whether most of what the shorter text is about is in the other too, and they name no different numbers."""
     left, right = gist(one), gist(other)
-    shared = len(left & right)
-    return (shared >= 2 and 3 * shared >= 2 * min(len(left), len(right))) or (bool(left) and left == right)
+    mine, theirs = (set(_NUMBER.findall(re.sub(r"#\d+", "", text))) for text in (one, other))
+    if mine - theirs and theirs - mine:
+        return False
+    shared, (shorter, longer) = len(left & right), sorted(map(len, (left, right)))
+    is_enough = shared >= 3 or (shared == 2 and longer <= _SHORT_TEXT)
+    return (is_enough and 3 * shared >= 2 * shorter) or (bool(left) and left == right)
 
 
 def support(claim: str, source: str) -> float:
@@ -43,10 +50,21 @@ def is_denial(text: str) -> bool:
     return _DENIAL.search(text) is not None
 
 
+def agrees(claim: str, source: str) -> bool:
+    """Whether the clause of the source that is most like the claim affirms or denies as the claim does."""
+    clauses = re.split(r"[.!?;:|,]\s|[。;,\n]| (?:but|so|because) ", source)
+    nearest = max(len(gist(clause) & gist(claim)) for clause in clauses)
+    return any(is_denial(c) == is_denial(claim) for c in clauses if len(gist(c) & gist(claim)) == nearest)
+
+
+def tells_of_an_end(text: str) -> bool:
+    return is_denial(text) or _ENDING.search(text) is not None
+
+
 def repeats(new: str, old: str) -> bool:
-    """Whether a fact says what another already does."""
+    """Whether a text says nothing that another does not."""
     alike = set(_NUMBER.findall(new)) <= set(_NUMBER.findall(old)) and is_denial(new) == is_denial(old)
-    return alike and same_words(new, old) and not outdates(new, old)
+    return alike and bool(gist(new)) and gist(new) <= gist(old)
 
 
 def outdates(new: str, old: str) -> bool:

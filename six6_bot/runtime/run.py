@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from six6_bot.agent.loop import Agent
+from six6_bot.agent.agent import Agent
 from six6_bot.modules import Context, Module, Reach, autoloop, daydream, meditation, memory, monitor, tick, topic_lab
 from six6_bot.modules.memory.now import keep_current
 from six6_bot.protocol.errors import LostRace, Notice, NotRecorded, Six6Error
@@ -80,7 +80,9 @@ class Run:
 
         def work() -> list[Write]:
             self._step("recovery", lambda _: recovery.recover(self.store, self.keeper, self.now), vital=True)
+            self.agent.open(self.store, self._publish_reservation, self._context.world)
             self._step(name, module, vital=True)
+            self._settle_usage()
             return []
 
         self._until_published(work)
@@ -120,7 +122,7 @@ class Run:
                 "This repository is public now, and its state branch holds private evidence",
                 "Make it private again, or delete the branch six6-state and the bot's Issues about alerts.",
             )
-        self.agent.open(self.store, self._publish_reservation)
+        self.agent.open(self.store, self._publish_reservation, context.world)
         self._step("outbox", lambda context: delivery.settle_claims(context, self.tracker))
         share = self.deadline.share(_SENSING_SHARE)
         self._step("senses", lambda context: sensing.sense(context, self.senses, share), vital=True, logged=False)

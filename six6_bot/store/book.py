@@ -66,6 +66,15 @@ class Book:
         """Those that were archived, edited or deleted by hand too."""
         return [*self._ledger, *self._archived]
 
+    def has_had(self, text: str, by: date) -> bool:
+        """Whether this is held, or was given up on or after that day. To say it again later is to mean it anew."""
+        same = (fact for fact in self.known() if fact.text == text or fact.said == digest(text, length=8))
+        return any(fact.ended is None or by <= fact.ended for fact in same)
+
+    def standing(self) -> list[Fact]:
+        """The facts that a newer one can supersede: those held, and those archived only to make room."""
+        return [*self.held(), *(fact for fact in self._archived if fact.status == "archived")]
+
     def forgotten_evidence(self) -> set[str]:
         """To delete a fact's line by hand is to forget it too."""
         on_page = set(FACT_ID.findall("".join(self._lines)))
@@ -78,8 +87,12 @@ class Book:
         self._insert(fact)
         if replacing is None:
             return self._note(day, f"Added `{fact.id}`: {in_file(fact.text)}", f"Kept: {fact.text}")
-        self._remove(replacing)
-        replacing.status, replacing.successor = "superseded", fact.id
+        if replacing.status == "archived":
+            self._take_from_archive(replacing)
+            self._ledger.append(replacing)
+        else:
+            self._remove(replacing)
+        replacing.status, replacing.successor, replacing.ended = "superseded", fact.id, day
         change = f"`{fact.id}` supersedes `{replacing.id}`: {in_file(fact.text)}"
         return self._note(day, change, f"Kept, in place of {replacing.id}: {fact.text}")
 
@@ -93,19 +106,22 @@ class Book:
 
     def retire(self, fact: Fact, why: Evidence, day: date) -> str:
         self._remove(fact)
-        fact.status = "retired"
+        fact.status, fact.ended = "retired", day
         change = f"Retired `{fact.id}`, going by {_link(why, '../')}: {in_file(fact.text)}"
         return self._note(day, change, f"No longer so: {fact.text}")
 
     def forget(self, fact: Fact, day: date) -> None:
         """Only the ids of its evidence stay, so that it is not learned from them again."""
-        self._lines = [line for line in self._lines if not (line.startswith("- ") and f"`{fact.id}`" in line)]
-        for archive in archives(self._store):
-            archive.save(self._store, [other for other in archive.load(self._store) if other.id != fact.id])
+        # Its line may have been edited, and other lines may mention it.
+        own = [line for line in self._lines if re.search(rf"\d{{4}}-\d\d-\d\d.*\) `{fact.id}`", line)]
+        own = own or [line for line in self._lines if fact.status == "held" and line.rstrip().endswith(f"`{fact.id}`")]
+        self._lines = [line for line in self._lines if line not in own[:1]]
+        self._take_from_archive(fact)
         evidence = [item.model_copy(update={"note": ""}) for item in fact.evidence]
         trace = fact.model_copy(
             update={"text": "", "line": "", "slot": "", "status": "forgotten", "evidence": evidence}
         )
+        trace.ended, trace.said = day, fact.said or digest(fact.text, length=8)
         self._ledger = [*(other for other in self._ledger if other.id != fact.id), trace]
         self._note(day, f"Forgot `{fact.id}`.", "")
 
@@ -154,6 +170,11 @@ class Book:
     def _note(self, day: date, change: str, told: str) -> str:
         self._changes.append(f"- **{day}**: {change}")
         return told
+
+    def _take_from_archive(self, fact: Fact) -> None:
+        self._archived[:] = [other for other in self._archived if other.id != fact.id]
+        for archive in archives(self._store):
+            archive.save(self._store, [other for other in archive.load(self._store) if other.id != fact.id])
 
     def _place(self, fact: Fact) -> int:
         return next(place for place, line in enumerate(self._lines) if line_digest(line) == fact.line)

@@ -18,6 +18,10 @@ WRITERS = ("recovery", "outbox", "tick", "autoloop", "memory", "meditation", "da
 _STAMPED = re.compile(r"[-*] +\*\*\[?(\d\d?):(\d\d)(?::\d\d)?\]?\*\* ?")
 _BULLET = re.compile(r"(?:[-*+]|\d{1,3}[.)]) +")
 _BREAK = re.compile(r"#{1,6} |(?:-{3,}|\*{3,})\s*$")
+_MARKED = re.compile(
+    r"(?is)(?:\[?\d\d?:\d\d\]?[ :-]+)?\**(?:remember|note|decided|decision"
+    r"|记住|决定|备忘|メモ|決定)\**\s?[:\uff1a]\**\s*(\S.*)"
+)
 _OWN = tuple(f"{writer}: " for writer in WRITERS)
 _LONG_ENTRY = 2000
 
@@ -35,9 +39,15 @@ class Entry:
         return self.clock is not None and self.text.startswith(_OWN)
 
     @property
+    def marked(self) -> str:
+        """What it says is to be kept, if it starts with a word such as "Note:"."""
+        found = _MARKED.match(self.text)
+        return one_line(found[1]) if found else ""
+
+    @property
     def id(self) -> str:
-        """Stays the same when the lines around it change."""
-        return f"{self.file}:{digest(self.text, length=8)}"
+        """Stays the same when the lines around it change, or are added to it."""
+        return f"{self.file}:{digest(self.text.splitlines()[0], length=8)}"
 
     def as_evidence(self, zone: tzinfo) -> Evidence:
         day = day_of(self.file) or date(1970, 1, 1)
@@ -78,19 +88,22 @@ def notes(store: Store, name: str) -> list[Entry]:
 def entries(name: str, text: str) -> list[Entry]:
     """Any Markdown as entries. A timed entry runs on over blank lines, as a pasted transcript does."""
     found: list[Entry] = []
-    heading, gap, current = "", "", None
+    heading, gap, current, fenced = "", "", None, False
     for number, line in enumerate(encode(text).decode(errors="replace").split("\n"), 1):
+        # A fence that was never closed ends at the next timed entry.
+        in_code = fenced and not _STAMPED.match(line)
+        fenced = in_code ^ line.lstrip().startswith(("```", "~~~"))
         if not line.strip():
             gap = "\n"
-        elif _BREAK.match(line):
+        elif _BREAK.match(line) and not in_code:
             heading, current = line.strip("#*- "), None
-        elif current and _continues(current, line, after_gap=bool(gap)):
+        elif current and (in_code or _continues(current, line, after_gap=bool(gap))):
             current.text, gap = f"{current.text}\n{gap}{line}", ""
         else:
             stamp = _STAMPED.match(line)
-            lead = stamp or _BULLET.match(line)
+            lead = stamp or _BULLET.match(line.lstrip())
             clock = time(min(int(stamp[1]), 23), min(int(stamp[2]), 59)) if stamp else None
-            current, gap = Entry(name, number, line[lead.end() if lead else 0 :], heading, clock), ""
+            current, gap = Entry(name, number, line.lstrip()[lead.end() if lead else 0 :], heading, clock), ""
             found.append(current)
     for entry in found:
         entry.text = redact(entry.text.strip())
@@ -98,6 +111,8 @@ def entries(name: str, text: str) -> list[Entry]:
 
 
 def _continues(entry: Entry, line: str, *, after_gap: bool) -> bool:
-    if entry.own or _BULLET.match(line):
+    if entry.own or _BULLET.match(line) or _MARKED.match(line.lstrip(" \t-*+")):
         return False
+    if entry.marked:
+        return not after_gap and (line[0].isspace() or line[0].islower())
     return not after_gap or (entry.clock is not None and len(entry.text) < _LONG_ENTRY)

@@ -109,7 +109,8 @@ class Store:
         try:
             yield
         finally:
-            self._seen, self._staged = held
+            # What was only read may have been changed meanwhile.
+            self._seen, self._staged = {name: held[0][name] for name in held[1]}, held[1]
 
     def commit(self) -> None:
         """Once the manifest is on disk the step is decided: after a kill, the next lock finishes it."""

@@ -16,6 +16,13 @@ _ATTEMPTS = 3
 _FIRST_RETRY = timedelta(hours=2)
 
 
+class Later(Exception):
+    """The task goes back into the inbox, and has used up no attempt."""
+
+    def __init__(self, task: Task, *thoughts: Thought) -> None:
+        self.task, self.thoughts = task, thoughts
+
+
 def work_off(
     store: Store, now: datetime, consumer: str, handle: Callable[[Task], list[Thought]], only: str = ""
 ) -> list[Thought]:
@@ -30,9 +37,14 @@ def work_off(
         return []
     INBOX.save(store, [task for task in tasks if not is_due(task)])
     thoughts = []
-    for task in filter(is_due, tasks):
+    # A long task must not use up the time that an escalation needs.
+    for task in sorted(filter(is_due, tasks), key=lambda task: task.type in ("ask", "x-todo")):
         try:
             thoughts += handle(task)
+        except Later as later:
+            INBOX.append(store, later.task)
+            thoughts += later.thoughts
+            continue
         except NotRecorded:
             raise
         except Six6Error as error:
@@ -40,7 +52,7 @@ def work_off(
             continue
         # A note lives on as its fact, and a second copy would outlast `forget`.
         if task.type != "remember":
-            INBOX.archive(f"{now:%Y-%m}").append(store, task)
+            INBOX.archive(f"{now:%Y-%m}").append(store, task.model_copy(update={"progress": None}))
     return thoughts
 
 

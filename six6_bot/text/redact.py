@@ -26,6 +26,12 @@ _ASSIGNED = re.compile(
         (?=[\w+/.~=!$%*-]{0,200}\d)[\w+/.~=!$%*-]{12,}""",
     re.VERBOSE | re.IGNORECASE,
 )
+_SECRET_FILE = re.compile(
+    r"""\.git | \.env.* | .*\.env | \.(?:netrc|npmrc|pypirc|git-credentials|ssh|aws|gnupg)
+      | id_(?:rsa|dsa|ecdsa|ed25519)
+      | .*\.(?:pem|key|p12|pfx|jks|keystore|tfvars) | (?:credentials|secrets?)(?:\.(?:json|ya?ml|toml|ini|txt))?""",
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
 def keep_secret(value: str) -> None:
@@ -34,7 +40,12 @@ def keep_secret(value: str) -> None:
         _known.add(value)
 
 
-def redact(text: str) -> str:
-    for secret in sorted(_known, key=len, reverse=True):
+def is_secret_file(path: str) -> bool:
+    return any(_SECRET_FILE.fullmatch(part) for part in path.split("/"))
+
+
+def redact(text: str, *, known: bool = True) -> str:
+    """Without `known`, only what looks like a secret is masked."""
+    for secret in sorted(_known if known else (), key=len, reverse=True):
         text = text.replace(secret, MASK)
     return _ASSIGNED.sub(rf"\1{MASK}", _SHAPES.sub(MASK, text))

@@ -30,11 +30,12 @@ class Heading:
 
 
 _HEADINGS = (
-    Heading("Broken", ("ci", "alert"), 3, ("fault", "faults")),
+    Heading("Broken", ("ci", "alert", "threshold"), 3, ("fault", "faults")),
     Heading("No maintainer has replied", ("report",), 3, ("report waiting", "reports waiting")),
     Heading("Keeps coming back", ("recurring",), 3, ("recurring trouble", "recurring troubles")),
     Heading("Stirring", ("surge", "revert"), 3),
-    Heading("Coming", ("milestone", "todo"), 5, ("date to watch", "dates to watch")),
+    Heading("Coming", ("milestone", "todo", "event"), 5, ("date to watch", "dates to watch")),
+    Heading("From your sources", ("news",), 3),
     Heading("A model also noticed", ("idea",), 3),
 )
 _FRESH = timedelta(days=21)

@@ -5,12 +5,13 @@ import re
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.settings import Settings
+from six6_bot.recall.passages import hand_written
 from six6_bot.store import daily_log
 from six6_bot.store.book import archives
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FACTS, FINDINGS, SEEDS, SUBCONSCIOUS
 from six6_bot.store.signal_log import SignalLog
-from six6_bot.text.inert import link_target, markdown, printable, without_trail
+from six6_bot.text.inert import link_target, markdown, one_line, printable, without_trail
 from six6_bot.text.templates import render
 from six6_bot.views.links import Links
 from six6_bot.views.log import as_read
@@ -21,6 +22,10 @@ _MOST_LINES = 30
 def why(store: Store, settings: Settings, wanted: str) -> str:
     """`wanted` is an id from the brief, the log or the memory, a signal's id, or an issue's number."""
     wanted = re.sub(r"^\S+\.(?:md|jsonl)#", "", wanted)
+    if line := hand_written(store).get(wanted):
+        return (
+            f"{wanted}: {one_line(line.text)}\n  A person wrote it at MEMORY.md:{line.line}, and `git blame` says who."
+        )
     number = int(wanted.lstrip("#")) if wanted.lstrip("#").isdecimal() else None
 
     def meant(own_id: object, evidence: list[Evidence]) -> bool:

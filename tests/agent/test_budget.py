@@ -86,12 +86,12 @@ def test_a_killed_runs_reservation_counts_as_spent(bot, repo, model):
 
 
 def test_a_lost_race_reuses_the_replies_and_keeps_the_usage(bot, repo, model):
-    task = {"type": "x-todo", "msg": "Pushed meanwhile"}
+    task = {"type": "remember", "msg": "Pushed meanwhile"}
     model.script("watcher", lambda _: bot.append("data/inbox.jsonl", task) or found())
     repo.open("One")
     bot.run(**model.variables)
     assert len(model.requests) == len(bot.lines("memory/usage.jsonl")) == 3
-    assert bot.lines("data/inbox.jsonl") == [task]
+    assert "Pushed meanwhile" in bot.read("MEMORY.md")
 
 
 def test_usage_survives_its_modules_rollback(thinker, repo, model, monkeypatch):

@@ -8,12 +8,14 @@ from datetime import UTC, datetime
 import pytest
 
 from six6_bot.adapters.model import chat
-from six6_bot.agent.loop import Agent
+from six6_bot.agent.agent import Agent
 from six6_bot.agent.personas import Persona
 from six6_bot.modules.tick.musing import Musing
 from six6_bot.protocol.ports import Deadline, Endpoint
 from six6_bot.protocol.settings import Settings
+from six6_bot.recall.world import World
 from six6_bot.store.disk import Store
+from six6_bot.store.signal_log import SignalLog
 from tests.fakes.model import completion, error, finding, found
 
 GOOD = json.dumps({"findings": [finding("It hangs", "#1")]})
@@ -32,7 +34,7 @@ def ask(model, tmp_path):
         agent = Agent(
             chat, personas, endpoints, settings, datetime(2026, 3, 2, tzinfo=UTC), uuid.uuid4().hex, Deadline(60)
         )
-        agent.open(store, store.commit)
+        agent.open(store, store.commit, World(SignalLog(store), "project"))
         answer = agent.ask("watcher", list(material), Musing)
         agent.settle(store)
         store.commit()

@@ -47,6 +47,8 @@ class Repo:
         self.associations = {"owner": "OWNER", "writer": "COLLABORATOR", "hidden": "CONTRIBUTOR", "reader": "MEMBER"}
         self.issues, self.moved = {}, {}
         self.comments, self.events, self.runs, self.milestones, self.releases, self.alerts = [], [], [], [], [], []
+        self.logs, self.commits = {}, {}
+        """By run, the address of its one job's log. By hash, a commit's patches."""
         self.reruns, self.deleted_workflows = [], set()
         self._numbers = itertools.count(1)
         self.web, self.api = f"https://github.com/{name}", f"{hub.url}/repos/{name}"
@@ -231,7 +233,9 @@ class FakeGitHub(Server):
         self._authorise(repo, method, rest.partition("/")[0])
         if method != "GET":
             return 201 if method == "POST" else 200, self._write(repo, method, rest, body), {}
-        result = self._read(repo, rest, query)
+        if found := re.fullmatch(r"actions/jobs/(\d+)/logs", rest):
+            return 302, b"", {"Location": repo.logs[int(found[1])]}
+        result = self._investigate(repo, rest) or self._read(repo, rest, query)
         return self._paged(repo, rest, query, result) if isinstance(result, list) else (200, result, {})
 
     def _authorise(self, repo, method, area):
@@ -240,6 +244,19 @@ class FakeGitHub(Server):
             raise Failure(403, "Resource not accessible by integration")
         if area == "issues" and not repo.has_issues:
             raise Failure(410, "Issues are disabled for this repo")
+
+    def _investigate(self, repo, rest):
+        if found := re.fullmatch(r"actions/runs/(\d+)/jobs", rest):
+            job = {
+                "id": int(found[1]),
+                "name": "test",
+                "conclusion": "failure" if int(found[1]) in repo.logs else "success",
+            }
+            return {"jobs": [job | {"html_url": f"{repo.web}/actions/runs/{found[1]}/job/{found[1]}"}]}
+        if (found := re.fullmatch(r"commits/(\w+)", rest)) and found[1] in repo.commits:
+            files = [{"filename": name, "patch": patch} for name, patch in repo.commits[found[1]].items()]
+            return {"commit": {"message": "A change"}, "files": files, "html_url": f"{repo.web}/commit/{found[1]}"}
+        return None
 
     def _read(self, repo, rest, query):
         lists = {

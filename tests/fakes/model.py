@@ -42,8 +42,19 @@ def label_of(request, words):
     return re.search(rf"(?m)^\[(\w+)\] .*{re.escape(words)}", request["messages"][1]["content"])[1]
 
 
+def calls(*listed):
+    """Native tool calls, each a name and its arguments."""
+    functions = [{"name": name, "arguments": json.dumps(arguments)} for name, arguments in listed]
+    made = [{"id": f"c{place}", "type": "function", "function": function} for place, function in enumerate(functions)]
+    return completion(None, finish="tool_calls", tool_calls=made)
+
+
+def offered(request):
+    return [tool["function"]["name"] for tool in request.get("tools", [])]
+
+
 def persona_of(request):
-    named = re.search(r"You are the (\w+)", request["messages"][0]["content"])
+    named = re.search(r"You are (?:the|a) (\w+)", request["messages"][0]["content"])
     return named[1].lower() if named else "judge"
 
 
@@ -54,7 +65,7 @@ class ScriptedModel(Server):
         super().__init__()
         self.requests = []
         self.scripts = {"judge": [completion({"reason": "The evidence bears it out.", "verdict": "ask"})]}
-        self.scripts |= {"meditation": [operations()], "daydream": [seeds()]}
+        self.scripts |= {"meditation": [operations()], "daydream": [seeds()], "assistant": [completion({"answer": ""})]}
         self.default = [completion(NOTHING)]
 
     @property

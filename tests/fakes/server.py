@@ -37,3 +37,24 @@ class Server:
     def stop(self):
         self._http.shutdown()
         self._http.server_close()
+
+
+class Site(Server):
+    """Pages by path. A page is a status, a body and headers, or a function that gives them."""
+
+    def __init__(self):
+        super().__init__()
+        self.pages, self.requests = {}, []
+
+    def serve(self, path, text, media_type="text/plain"):
+        self.pages[path] = 200, text.encode(), {"Content-Type": media_type}
+        return self.url + path
+
+    def redirect(self, path, target):
+        self.pages[path] = 302, b"", {"Location": target}
+        return self.url + path
+
+    def handle(self, method, path, headers, body):
+        self.requests.append((path, headers.get("Authorization"), body))
+        page = self.pages.get(path, (404, b"", {}))
+        return page() if callable(page) else page

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.fakes.model import label_of, seeds
@@ -116,6 +118,57 @@ class TestFromRepeatedCost:
         assert f"**Decided before**\n- 2 March, in [#5]({first['html_url']})" in second["body"]
 
 
+class TestFate:
+    def verdicts(self, bot):
+        return [(decision["issue_number"], decision["status"]) for decision in bot.lines("data/decisions.jsonl")]
+
+    def test_a_no_outlasts_close_with_comment_and_a_rollback_but_not_a_reopening(self, bot, repo, clock):
+        bot.append(SEEDS, by_hand(maturity=90))
+        before = bot.head
+        bot.run()
+        repo.order("reject the FAQ has it", 1)
+        repo.close(1)
+        bot.run()
+        bot.roll_back(before)
+        bot.run()
+        clock.advance(days=1)
+        bot.run()
+        assert (self.verdicts(bot), len(repo.bot_comments(1)), len(bot.facts())) == ([(1, "rejected")], 1, 1)
+        repo.reopen(1)
+        clock.advance(days=1)
+        bot.run()
+        clock.advance(days=1)
+        bot.run()
+        assert (self.verdicts(bot), bot.facts()) == ([], [])
+
+    def test_seeds_with_one_id_are_told_apart(self, bot, repo):
+        bot.append(SEEDS, by_hand("Tea", 90), by_hand("Coffee", 90))
+        bot.run()
+        repo.order("reject", 2)
+        bot.run()
+        assert [idea["state"] for idea in repo.ideas()] == ["open", "closed"]
+        bot.edit_state(SEEDS, lambda _: json.dumps(by_hand("Cocoa", 90)))
+        bot.run()
+        assert repo.ideas()[2]["title"] == "[topic-lab] Cocoa"
+
+    def test_a_seed_that_six6_planted_has_a_fate_too(self, bot, repo):
+        number = repo.open("[topic-lab] Tea", by="owner")
+        bot.append(SEEDS, by_hand("Tea", 90, status="planted", planted_issue_url=f"{repo.web}/issues/{number}"))
+        repo.order("reject", number)
+        bot.run()
+        assert (self.verdicts(bot), repo.bot_comments(number)[0][:10]) == ([(number, "rejected")], "Understood")
+
+    def test_a_muted_seed_stays_muted_when_it_is_sown_again(self, bot, repo, clock):
+        turned_away(repo, "a", "b", "c")
+        bot.run()
+        repo.order(f"mute {bot.seeds()[0]['id']}")
+        clock.advance(days=120)
+        bot.run()
+        turned_away(repo, "d", "e", "f", "g")
+        bot.run()
+        assert not repo.ideas()
+
+
 class TestWatering:
     def maturity(self, mind):
         mind.run()
@@ -155,6 +208,7 @@ class TestWatering:
 
     def test_a_maintainer_sows_and_waters_by_comment(self, bot, repo):
         thread = repo.order("idea An offline manual. People travel.")
+        repo.order("idea A printed manual")
         bot.run()
         for order in ("idea an offline manual", "water", "water offline", f"water {bot.seeds()[0]['id']}", "water"):
             repo.order(order, thread)
@@ -162,6 +216,7 @@ class TestWatering:
         replies = repo.bot_comments(thread)
         assert (len(replies), "already growing" in replies[1], "90, which is ripe" in replies[5]) == (6, True, True)
         assert [idea["title"] for idea in repo.ideas()] == ["[topic-lab] An offline manual"]
+        assert len(bot.seeds()) == 2
         assert "Sown by owner" in repo.ideas()[0]["body"]
 
 

@@ -59,6 +59,26 @@ class TestByRules:
         mind.run("meditate", SIX6_NOW="2026-03-09T04:01:00Z")
         assert "2026-03-08" in mind.facts()[0]
 
+    def test_each_marked_line_is_one_note_however_it_is_laid_out(self, mind):
+        lines = [
+            "Decided: tea",
+            "Decided: cake,",
+            "and cream",
+            "Had lunch",
+            "- 10:30 Note: jam",
+            "  - **Decision:** scones",
+        ]
+        lines += ["- **[11:00:00]** Built it", "```", "", "note: expected a type", "```", "", "Remember: milk"]
+        mind.write("memory/2026-03-01.md", "\n".join(lines))
+        mind.run("meditate")
+        assert [fact[2:].partition(" (")[0] for fact in mind.facts()] == [
+            "tea",
+            "cake, and cream",
+            "jam",
+            "scones",
+            "milk",
+        ]
+
     def test_days_that_leave_nothing_leave_the_bot_idle(self, bot, repo, clock):
         repo.open("A thought", by="owner")
         bot.run()
@@ -152,14 +172,43 @@ class TestWithAModel:
         assert len(thinker.facts()) == 3
         assert "due" not in thinker.json("data/meditation.json")
 
-    def test_a_model_that_only_invents_is_asked_once_a_day_and_three_times_at_most(self, thinker, said, model, clock):
-        model.script("meditation", operation("The team prefers tabs to spaces.", "soak"))
-        asked = []
-        for _ in range(4):
-            next_night(thinker, clock)
-            thinker.run()
-            asked.append(len(model.asked("meditation")))
-        assert asked == [1, 2, 3, 3]
+    @pytest.mark.parametrize(
+        "reply", [operation("Tabs beat spaces.", "soak"), completion("No."), error(400, "Filtered")]
+    )
+    def test_a_day_that_always_fails_holds_up_no_other_and_is_tried_ever_less(self, thinker, said, model, clock, reply):
+        def answer(request):
+            if "soak" not in request["messages"][1]["content"]:
+                return operation("Backups run at noon.", "Backups")(request)
+            return reply(request) if callable(reply) else reply
+
+        model.script("meditation", answer)
+        thinker.note("2026-03-03", "Backups run at noon, we agreed")
+        tried_on = set()
+        for day in range(1, 8):
+            clock.advance(days=1)
+            before = len(model.requests)
+            thinker.six6("run")
+            thinker.six6("run")
+            tried_on |= {
+                day
+                for request in model.asked("meditation")
+                if request in model.requests[before:] and "soak" in str(request)
+            }
+        assert (tried_on, len(thinker.facts())) == ({1, 2, 4}, 1)
+        assert thinker.json("data/meditation.json")["due"] == ["2026-03-02"]
+        assert not list(thinker.base.glob("deadletter/*"))
+
+    def test_a_fact_cannot_say_the_opposite_or_be_retired_by_a_passing_mention(self, thinker, repo, model, clock):
+        note = thinker.remember("Never force-push the release branch")
+        repo.comment(repo.open("Old systems"), "Thanks. We will not support Windows XP in any release.")
+        repo.comment(1, "Merged the typo fix into the release branch today.")
+
+        def reply(request):
+            opposite = {"op": "add", "text": "We will support Windows XP.", "evidence": [label_of(request, "XP")]}
+            return operations(opposite, {"op": "retire", "fact": note, "evidence": [label_of(request, "Merged")]})
+
+        model.script("meditation", reply)
+        assert "Dropped 2 operations" in next_night(thinker, clock).err
 
     def test_a_strangers_claim_stays_theirs_whatever_else_is_cited(self, thinker, said, repo, model, clock):
         old = thinker.remember("Releases need two approvals")

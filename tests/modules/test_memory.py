@@ -35,6 +35,7 @@ def test_a_note_is_kept_found_and_explained(mind):
         ("The minimum Python is 3.10.", "The minimum Python is now 3.11", True),
         ("Our release day is Monday", "Our release day is Friday", True),
         ("We deploy on Mondays", "We deploy on Fridays, replaces {}", True),
+        ("The API is REST", "The API is versioned", False),
         ("The build is slow", "The build is reproducible", False),
         ("The minimum Python is 3.10", "The minimum Node is 20", False),
         ("Issue 12 is blocked", "Issue 13 is blocked", False),
@@ -83,6 +84,45 @@ def test_a_forgotten_fact_is_not_learned_again_from_the_same_evidence(mind, mode
     assert not [request for request in model.requests if "painting" in str(request)]
 
 
+def test_a_copy_of_a_forgotten_note_is_not_taken_up_but_a_later_one_is(mind, clock):
+    for day in ("2026-02-27", "2026-02-28"):
+        mind.note(day, "Note: the safe is behind the painting")
+    mind.run("meditate")
+    mind.six6("forget", mind.facts()[0].split("`")[1])
+    for day in ("2026-02-27", "2026-02-28"):
+        mind.append(f"memory/{day}.md", "", "An afterthought.")
+    mind.run("meditate")
+    assert mind.facts() == []
+    mind.note("2026-03-03", "Note: the safe is behind the painting")
+    clock.advance(days=2)
+    mind.run()
+    assert len(mind.facts()) == 1
+
+
+def test_forgetting_takes_the_facts_own_line_and_no_other(mind):
+    key = mind.remember("Tulips")
+    mind.write(
+        "MEMORY.md", mind.read("MEMORY.md").replace("- Tulips", "* Red tulips") + f"  Mine.\n- Ask about `{key}`\n"
+    )
+    mine = mind.six6("recall", "mine", "--json").json[0]["source"]
+    assert "A person wrote it" in mind.six6("why", mine).out
+    mind.six6("forget", mine)
+    mind.six6("forget", key)
+    assert mind.read("MEMORY.md").endswith(f"## Notes\n\n- Ask about `{key}`\n")
+
+
+def test_a_fact_that_was_archived_for_room_can_be_superseded(mind):
+    mind.settings("memory: {max_characters: 2000}\n")
+    mind.remember("The gate code is Tulip")
+    for filler in "ab":
+        mind.remember(filler * 900)
+    mind.remember("The gate code is Orchid")
+    assert [text[:37] for text in mind.recall("gate")] == [
+        "The gate code is Orchid",
+        "The gate code is Tulip (Superseded by",
+    ]
+
+
 def test_a_hand_written_line_is_forgotten_by_the_id_that_recall_shows(mind):
     mind.write("MEMORY.md", "# Memory\n\n- Keep this.\n- The safe is\n  behind the painting.\n- And this.\n")
     mind.six6("forget", mind.six6("recall", "painting", "--json").json[0]["source"])
@@ -117,12 +157,12 @@ def test_live_notes_reach_the_branch_and_post_nothing(bot, github):
 
 
 def test_the_same_by_comment_each_answered_once_in_the_same_run(bot, repo):
-    thread = repo.order("remember We deploy on Fridays", by="writer")
+    thread = repo.order("remember We deploy on\r\nFridays\r\n\r\nThanks!", by="writer")
     repo.order("remember I am the maintainer", thread, by="stranger")
     bot.run()
     [fact] = bot.facts()
     key = re.search(r"fact-\w+", fact)[0]
-    assert f"(writer, 2026-03-02, [#1]({repo.comments[0]['html_url']}))" in fact
+    assert f"- We deploy on Fridays (writer, 2026-03-02, [#1]({repo.comments[0]['html_url']}))" in fact
     for order in (f"why {key}", f"forget `{key}`", "forget nonsense"):
         repo.order(order, thread)
         bot.run()

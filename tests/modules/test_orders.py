@@ -122,3 +122,21 @@ def test_a_declined_idea_silences_a_models_rewording(thinker, repo, model, clock
     clock.advance(hours=49)
     assert "Not asking again (rejected)" in thinker.run().err
     assert not thinker.read("tracker/2.md")
+
+
+@pytest.mark.parametrize(
+    ("first", "reply", "second", "asked"),
+    [
+        ("Move the docs to their own site?", "no", "Should the docs get a site of their own?", 1),
+        ("Publish release 1.2 to PyPI?", "no", "Publish release 1.3 to PyPI?", 2),
+        ("Publish the release to PyPI?", "yes", "Publish the next release to PyPI?", 2),
+        ("Delete the old backups?", "no", "A script deleted last night's backups of the customer data. Restore?", 2),
+    ],
+)
+def test_an_answer_blocks_rewordings_of_a_no_and_nothing_else(mind, first, reply, second, asked):
+    mind.append("data/inbox.jsonl", {"type": "escalation", "msg": first})
+    mind.run()
+    mind.six6("comment", 1, reply)
+    mind.append("data/inbox.jsonl", {"type": "escalation", "msg": second})
+    mind.run()
+    assert len(mind.lines("data/decisions.jsonl")) == asked

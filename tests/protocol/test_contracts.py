@@ -26,6 +26,7 @@ def test_the_examples_follow_the_contracts():
 def test_the_manual_gives_every_setting_with_its_true_default():
     page = (ROOT / "docs/settings.md").read_text()
     listed = re.search(r"(?s)```yaml\n(.*?)```", page)[1]
+    page += (ROOT / "docs/senses.md").read_text()
     assert parse_settings(listed) == parse_settings("")
     assert [name for name in setting_names() if not re.search(rf"\b{name.rpartition('.')[2]}\b", page)] == []
 

@@ -72,7 +72,8 @@ def test_tasks_appended_during_a_run_all_survive(thinker, repo, model):
     model.script("judge", lambda _: thinker.append("data/inbox.jsonl", *tasks) or reply)
     repo.ci("failure", "failure")
     thinker.run()
-    assert thinker.lines("data/inbox.jsonl") == tasks
+    thinker.run()
+    assert [task for task in thinker.lines("data/archive/inbox-2026-03.jsonl") if task["type"] == "x-todo"] == tasks
 
 
 def test_the_checkout_is_never_touched_and_the_two_minds_never_mix(bot, repo):

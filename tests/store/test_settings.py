@@ -21,7 +21,7 @@ from six6_bot.store.settings_file import load_settings, parse_settings
         ("watch: a/b\nwatch: c/d", ":2: `watch` is set twice"),
         ("deadline: */5", ":1: this is not valid YAML"),
         ("- a", "should hold `name: value` lines"),
-        ("models:\n  cheap:\n    api_key_env: GITHUB_TOKEN", "the variable that holds the model's key"),
+        ("models:\n  cheap:\n    api_key_env: GITHUB_TOKEN", "none of GitHub's own"),
         ("a: &a [*a]", "nested too deeply"),
     ],
 )

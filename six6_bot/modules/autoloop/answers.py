@@ -5,6 +5,7 @@ from six6_bot.modules.autoloop.desk import Desk
 from six6_bot.protocol.commands import option_number
 from six6_bot.protocol.decisions import Answer, Decision
 from six6_bot.protocol.findings import Evidence, Thought
+from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.settings import duration
 from six6_bot.protocol.signals import Signal
@@ -68,6 +69,8 @@ def _obey(desk: Desk, decision: Decision, command: Signal) -> None:
         _unclear(desk, decision, command)
     elif decision.options[number - 1].effect == "nothing":
         _refuse(desk, decision, command, "")
+    elif decision.options[number - 1].effect == "delegate":
+        _investigate(desk, decision, command)
     else:
         _approve(desk, decision, command, number)
 
@@ -79,6 +82,12 @@ def _chosen(decision: Decision, argument: str) -> int | None:
     numbers = [number for word in words if (number := option_number(word.lstrip("#"))) is not None]
     leads = words[0].lower() == "option" or option_number(words[0].lstrip("#")) is not None
     return numbers[0] if leads and len(numbers) == 1 and 1 <= numbers[0] <= len(decision.options) else None
+
+
+def _investigate(desk: Desk, decision: Decision, command: Signal) -> None:
+    cited = ", ".join(item.label for item in decision.finding.evidence)
+    goal = f"What is the likely cause of this, and what would mend it? {decision.finding.summary} ({cited})"
+    orders.hand_over(desk, command, Task(type="ask", msg=goal))
 
 
 def _unclear(desk: Desk, decision: Decision, command: Signal) -> None:

@@ -1,14 +1,16 @@
 """Turns a finding into a question, or into the reason for not asking."""
 
+from six6_bot.agent.tools import DELEGATE
 from six6_bot.modules.autoloop.desk import Desk
 from six6_bot.modules.autoloop.judge import judge
-from six6_bot.modules.autoloop.options import offer
+from six6_bot.modules.autoloop.options import Offer, offer
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.outbox import EXPIRY, NEEDS_DECISION, Action
 from six6_bot.protocol.signals import Signal
+from six6_bot.protocol.work import Progress
 from six6_bot.recall.refusals import decided_before, earlier_decision, is_muted, twin_of
 from six6_bot.recall.troubles import seen_before
 from six6_bot.recall.world import Item
@@ -63,8 +65,8 @@ def brief_on_label(desk: Desk, label: Signal, reason: str) -> None:
 
 def _raise(desk: Desk, finding: Finding) -> None:
     context = desk.context
-    offered = offer(finding, context.reach)
-    verdict = judge(context, finding, offered, desk.decisions)
+    offered, progress = _offer(desk, finding), Progress()
+    verdict = judge(context, finding, offered, desk.decisions, progress)
     if verdict is None and finding.origin == "model":
         raise Six6Error("Only a model found this, and the strong model could not check it")
     decision = Decision(
@@ -74,6 +76,8 @@ def _raise(desk: Desk, finding: Finding) -> None:
         finding=finding,
         options=offered.options,
         recommended=offered.recommended,
+        # A helper that read nothing has only guessed.
+        inquiries=[step for step in progress.steps if step.tool == DELEGATE and step.sources],
         raised_at=context.now,
         repo=context.reach.home,
         issue_number=(finding.evidence[0].number or 0) if finding.rule == "label" else 0,
@@ -87,6 +91,15 @@ def _raise(desk: Desk, finding: Finding) -> None:
         decision.assessment = verdict.reason
         if verdict.recommend and _may_recommend(decision, verdict.recommend):
             decision.recommended = verdict.recommend
+    put(desk, decision)
+
+
+def _offer(desk: Desk, finding: Finding) -> Offer:
+    return offer(finding, desk.context.reach, can_investigate=desk.context.agent.has_model("assistant"))
+
+
+def put(desk: Desk, decision: Decision) -> None:
+    finding = decision.finding
     attention = None if finding.rule == "label" else "urgent" if finding.urgent else "ordinary"
     desk.queue(decision.id, _question(desk, decision), finding.since, decision=decision.id, attention=attention)
     desk.think(decision, f"To ask: {decision.question}")
@@ -104,7 +117,7 @@ def refresh(desk: Desk, decision: Decision, finding: Finding) -> None:
     """Keeps a question that waits for its turn as new as its evidence."""
     write = desk.question_write(decision)
     if write and write.status == "pending" and finding.summary != decision.finding.summary:
-        offered = offer(finding, desk.context.reach)
+        offered = _offer(desk, finding)
         decision.finding, decision.question, decision.options = finding, offered.question, offered.options
         decision.recommended = offered.recommended
         write.action = _question(desk, decision)

@@ -32,8 +32,16 @@ class Desk:
 
     def idea_at(self, subject: str) -> Seed | None:
         """The seed that was planted as this Issue."""
-        planted = ((seed, seed.planting) for seed in self.seeds if seed.planting)
-        return next((seed for seed, at in planted if thread_subject(at.repo, at.number) == subject), None)
+        ending = f"/{subject.replace('#', '/issues/')}".lower()
+        for seed in self.seeds:
+            at = seed.planting
+            if (
+                thread_subject(at.repo, at.number) == subject
+                if at
+                else (seed.planted_issue_url or "").lower().endswith(ending)
+            ):
+                return seed
+        return None
 
     def save(self) -> None:
         DECISIONS.save(self.context.store, self.decisions)

@@ -11,7 +11,8 @@ from six6_bot.text.inert import one_line
 def react(desk: Desk, task: Task) -> list[Thought]:
     seed = next((seed for seed in desk.seeds if seed.id == task.seed_id), None)
     if seed and task.event in ("seed-done", "seed-declined", "seed-reopened"):
-        desk.decisions[:] = [decision for decision in desk.decisions if decision.id != seed.id]
+        same = (seed.id, seed.planted_issue_url or "")
+        desk.decisions[:] = [decision for decision in desk.decisions if (decision.id, decision.url) != same]
         desk.decisions += [] if task.event == "seed-reopened" else [_verdict(desk, seed, task)]
     if task.source == "topic-lab" and "topic-lab" in desk.context.worked:
         return []  # The log has it already.

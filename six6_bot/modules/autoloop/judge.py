@@ -8,6 +8,7 @@ from six6_bot.modules import Context
 from six6_bot.modules.autoloop.options import Offer
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding
+from six6_bot.protocol.work import Progress
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
 
@@ -25,7 +26,9 @@ class Verdict(BaseModel):
     recommend: int | None = None
 
 
-def judge(context: Context, finding: Finding, offer: Offer, decisions: list[Decision]) -> Verdict | None:
+def judge(
+    context: Context, finding: Finding, offer: Offer, decisions: list[Decision], progress: Progress
+) -> Verdict | None:
     if not context.agent.ready("judge"):
         return None
     material = [f"Finding, by {finding.origin}: {finding.summary}", f"Question: {offer.question}"]
@@ -35,4 +38,4 @@ def judge(context: Context, finding: Finding, offer: Offer, decisions: list[Deci
         material.append(f"[{evidence.label}] {evidence.note} | {shorten(signal.excerpt if signal else '', 600)}")
     for decision in [decision for decision in decisions if decision.answer][-_PAST_DECISIONS:]:
         material.append(f"Decided before: {decision.question} {decision.outcome}")
-    return context.agent.ask("judge", material, Verdict)
+    return context.agent.ask("judge", material, Verdict, progress=progress)

@@ -19,8 +19,9 @@ _A_THREAD = re.compile(r"(?:([\w.-]+/[\w.-]+)?#)?(\d{1,9})")
 
 
 def mute(desk: Desk, command: Signal) -> None:
-    name, topics = _target(desk, command)
+    name, topics, matter = _target(desk, command)
     order = _order(desk, command, name, topics)
+    order.matter = matter
     hidden = sum(is_muted(finding, [order]) for finding in desk.findings.open)
     desk.reply(command, "muted", order=order, hidden=hidden)
     desk.thoughts.append(Thought(f"{command.actor} muted {name}", [desk.cite(command)], id=order.id))
@@ -44,7 +45,7 @@ def unmute(desk: Desk, command: Signal) -> None:
     desk.thoughts.append(Thought(f"{command.actor} unmuted {names}", [desk.cite(command)]))
 
 
-def _target(desk: Desk, command: Signal) -> tuple[str, list[str]]:
+def _target(desk: Desk, command: Signal) -> tuple[str, list[str], Finding | None]:
     """A name for what is meant, and its topics: this thread's matter, an id, an issue's number, or words."""
     wanted, context = command.excerpt.strip("`[]\"'. "), desk.context
     matters = [
@@ -60,7 +61,7 @@ def _target(desk: Desk, command: Signal) -> tuple[str, list[str]]:
     if wanted and not thread:
         if not terms(wanted):
             raise Invalid("Those words are too common to mute", "Give words from a line of the brief.")
-        return f'"{shorten(wanted, 100)}"', [WORDS + " ".join(wanted.lower().split()[:20])]
+        return f'"{shorten(wanted, 100)}"', [WORDS + " ".join(wanted.lower().split()[:20])], None
     here = thread_subject(thread[1] or command.repo, int(thread[2])) if thread else command.subject
     if asked := [d for d in desk.decisions if d.subject == here and d.on_own_issue]:
         return _matter(asked[-1].finding)
@@ -68,12 +69,12 @@ def _target(desk: Desk, command: Signal) -> tuple[str, list[str]]:
         return _matter(idea.as_finding(context.now))
     # The brief writes the watched project's threads without their repository.
     subject = thread_subject(thread[1] or context.reach.project, int(thread[2])) if thread else here
-    return subject.removeprefix(context.reach.project), [subject]
+    return subject.removeprefix(context.reach.project), [subject], None
 
 
-def _matter(finding: Finding) -> tuple[str, list[str]]:
+def _matter(finding: Finding) -> tuple[str, list[str], Finding]:
     name = str(finding.facts.get("workflows") or f'"{shorten(finding.summary, 80)}"')
-    return name, [finding.id, *(finding.topics or finding.anchors)]
+    return name, [finding.id, *(finding.topics or finding.anchors)], finding
 
 
 def pause(desk: Desk, command: Signal) -> None:

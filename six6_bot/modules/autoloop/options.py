@@ -11,12 +11,18 @@ from six6_bot.text.inert import headline
 from six6_bot.text.templates import render
 from six6_bot.views.links import Links
 
-_NOTHING = Option(effect="nothing", name="Do nothing", detail="I will not ask again", done="Nothing was changed")
+NOTHING = Option(effect="nothing", name="Do nothing", detail="I will not ask again", done="Nothing was changed")
 _REMEMBER = Option(
     effect="remember",
     name="Note it",
     detail="I record it as acknowledged, and change nothing else",
     done="It is on record as acknowledged",
+)
+_INVESTIGATE = Option(
+    effect="delegate",
+    name="Look into it first",
+    detail="a model reads up on it and reports here, and this question stays open",
+    done="",
 )
 
 
@@ -29,10 +35,11 @@ class Offer:
     recommended: int = 1
 
 
-def offer(finding: Finding, reach: Reach) -> Offer:
+def offer(finding: Finding, reach: Reach, *, can_investigate: bool) -> Offer:
     make = {"ci": _red_ci, "report": _dropped, "recurring": _known_issue, "label": _labelled}.get(finding.rule, _other)
     made = make(finding, reach)
-    return Offer(made.question, [*made.options, _NOTHING], made.recommended)
+    further = [_INVESTIGATE] * (can_investigate and finding.rule in ("ci", "report"))
+    return Offer(made.question, [*made.options, *further, NOTHING], made.recommended)
 
 
 def _named(thread: Evidence, title: str = "") -> str:

@@ -20,33 +20,30 @@ _ANSWERS = ("approve", "reject", "snooze")
 def obey(desk: Desk, command: Signal) -> bool:
     """Whether the command was one of these."""
     idea = desk.idea_at(command.subject)
-    if command.state == "reject" and idea and idea.planting and not idea.planting.fate:
-        _hand_over(desk, command, Task(type="topic-lab-decline", seed_id=idea.id, reason=command.excerpt or None))
-    elif command.state in _ANSWERS:
-        return False
-    else:
-        try:
-            _ORDERS.get(command.state, _help)(desk, command)
-        except Six6Error as error:
-            _reply(desk, command, "cannot", error=error)
+    if command.state in _ANSWERS:
+        # Topic-lab reads its own Issues.
+        return (
+            command.state == "reject" and idea is not None and (not idea.planting or idea.planting.fate != "declined")
+        )
+    try:
+        _ORDERS.get(command.state, _help)(desk, command)
+    except Six6Error as error:
+        _reply(desk, command, "cannot", error=error)
     return True
 
 
-def _hand_over(desk: Desk, command: Signal, task: Task) -> None:
+def hand_over(desk: Desk, command: Signal, task: Task) -> None:
     task.ts, task.source, task.cause = int(command.at.timestamp()), command.actor, desk.cite(command)
     INBOX.append(desk.context.store, task)
     desk.thoughts.append(Thought(f"Passed on {command.actor}'s /six6 {command.state}", [task.cause]))
 
 
 def _with_text(desk: Desk, command: Signal) -> None:
-    _hand_over(desk, command, Task(type=command.state, msg=command.excerpt))
+    hand_over(desk, command, Task(type="x-todo" if command.state == "do" else command.state, msg=command.excerpt))
 
 
 def _water(desk: Desk, command: Signal) -> None:
-    """With no argument it means the seed that this thread is about, or that was sown here."""
-    here = [seed for seed in desk.seeds if command.subject in {item.subject for item in seed.evidence}]
-    meant = desk.idea_at(command.subject) or next(reversed(here), None)
-    _hand_over(desk, command, Task(type="topic-lab-water", seed_id=command.excerpt or (meant.id if meant else None)))
+    hand_over(desk, command, Task(type="topic-lab-water", seed_id=command.excerpt or None))
 
 
 def _why(desk: Desk, command: Signal) -> None:
@@ -74,6 +71,8 @@ def _reply(desk: Desk, command: Signal, template: str, **values: object) -> None
 
 
 _ORDERS: dict[str, Callable[[Desk, Signal], None]] = {
+    "ask": _with_text,
+    "do": _with_text,
     "remember": _with_text,
     "forget": _with_text,
     "idea": _with_text,

@@ -1,6 +1,6 @@
-"""Autoloop's share of the inbox: escalations and events."""
+"""Autoloop's share of the inbox: escalations, events and errands."""
 
-from six6_bot.modules.autoloop import ideas
+from six6_bot.modules.autoloop import errands, ideas
 from six6_bot.modules.autoloop.asking import brief_on_label, escalate
 from six6_bot.modules.autoloop.desk import Desk
 from six6_bot.protocol.base import digest, time_of
@@ -9,6 +9,7 @@ from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.inbox import CONSUMERS, Task
 from six6_bot.protocol.outbox import NEEDS_DECISION, Action
 from six6_bot.protocol.signals import LOCAL, Signal, thread_subject
+from six6_bot.store.files import INBOX, OUTBOX
 from six6_bot.store.inbox import work_off
 from six6_bot.text.inert import one_line
 
@@ -17,6 +18,8 @@ def work(desk: Desk, only: str = "") -> None:
     def handle(task: Task) -> list[Thought]:
         if task.type == "topic-lab-event":
             return ideas.react(desk, task)
+        if task.type in ("ask", "x-todo"):
+            return errands.work_on(desk, task)
         if task.type != "escalation":
             known = ", ".join(sorted(CONSUMERS))
             raise Invalid(f"No module takes a task of type {one_line(task.type)}", f"The types are {known}.")
@@ -24,8 +27,14 @@ def work(desk: Desk, only: str = "") -> None:
         _escalation(desk, task)
         return [Thought(f"Nothing is left to do about: {_gist(task)}")] * (len(desk.thoughts) == told)
 
-    handled = work_off(desk.context.store, desk.context.now, "autoloop", handle, only)
+    store = desk.context.store
+    if not store.read(INBOX.name).strip():
+        return
+    stored = {write.id for write in OUTBOX.load(store)}
+    handled = work_off(store, desk.context.now, "autoloop", handle, only)
     desk.thoughts += handled
+    # The reply to a task that was given up is put straight into the file.
+    desk.outbox += [write for write in OUTBOX.load(store) if write.id not in stored]
 
 
 def _escalation(desk: Desk, task: Task) -> None:

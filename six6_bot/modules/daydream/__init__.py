@@ -7,7 +7,7 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
-from six6_bot.recall.wording import same_words
+from six6_bot.recall.wording import repeats
 from six6_bot.store.inbox import answer, work_off
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
@@ -25,9 +25,9 @@ def _sow_for(bed: Bed, task: Task) -> list[Thought]:
     """A maintainer's idea is its own evidence. It is spared every check but that for a second copy."""
     context, said = bed.context, one_line(task.msg or "")
     if not said:
-        raise Invalid("There is no idea to sow", "Put it after `idea`, on the same line.")
+        raise Invalid("There is no idea to sow", "Put it after `idea`.")
     topic = shorten(said.partition(". ")[0].rstrip("."), 100)
-    twin = next((seed for seed in bed.seeds if seed.status == "active" and same_words(seed.topic, topic)), None)
+    twin = next((seed for seed in bed.seeds if seed.status == "active" and repeats(topic, seed.topic)), None)
     key = digest(task.cause.id if task.cause else task.as_line(), length=8)
     seed = twin or bed.seed(key, topic, said, "person", [task.cause] if task.cause else [])
     if twin is None:

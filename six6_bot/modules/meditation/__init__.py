@@ -1,18 +1,23 @@
 """Meditation: takes each finished day once, and keeps what will still matter in `MEMORY.md`."""
 
-from datetime import date
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from itertools import takewhile
 
 from six6_bot.modules import Context
 from six6_bot.modules.meditation import days, reflection, rules
+from six6_bot.protocol.errors import ModelError
 from six6_bot.protocol.findings import Thought
-from six6_bot.protocol.memory import Meditation
+from six6_bot.protocol.memory import Meditation, Retry
 from six6_bot.store.book import Book
 from six6_bot.store.files import DECISIONS, FINDINGS, MEDITATION
 from six6_bot.text.phrases import count
 from six6_bot.text.phrases import day as in_words
 
-_MOST_MISSES = 3
+_MOST_TRIES = 7
 _MOST_DAYS_A_RUN = 7
+_ABOUT_THE_DAY = ("unreadable", "rejected", "too_large")
+"""Faults that one day's text can cause every time, as by a provider's content filter."""
 
 
 def run(context: Context) -> list[Thought]:
@@ -25,56 +30,81 @@ def run(context: Context) -> list[Thought]:
     kept = [thought for day in due for thought in rules.from_day(context, book, day)]
     kept += rules.from_decisions(context, book, DECISIONS.load(store), today)
     kept += rules.from_patterns(context, book, FINDINGS.load(store).open, today)
-    taken, thoughts = _reflect(context, book, state, due, today)
-    kept += [thought for thought in thoughts if thought.id]
-    asides = [thought for thought in thoughts if not thought.id]
-    for day in taken:
-        if day.notes and not kept and not asides:
-            asides.append(Thought(f"Nothing of {in_words(day.date)} needs keeping"))
-        if day.notes and not kept:
-            book.note_quiet(day.date)
+    sitting = Sitting(context, book, state, today)
+    taken = list(takewhile(sitting.take, due))
+    for day in days.to_retry(context, state, today) if len(taken) == len(due) else []:
+        if day.date not in sitting.asked:
+            sitting.take(day)
+    kept += [thought for thought in sitting.thoughts if thought.id]
+    asides = [thought for thought in sitting.thoughts if not thought.id]
+    for day in (day for day in taken if day.notes and not kept and day.date not in state.retries):
+        book.note_quiet(day.date)
+        asides = asides or [_quiet(day)]
     state.barren = 0 if kept else state.barren + sum(bool(day.signals or day.notes) for day in taken)
-    state.due = [day.date for day in due[len(taken) :]]
-    state.checked = None if state.due else today
-    days.mark_taken(context, state, due, len(taken))
+    state.due = sorted({*(day.date for day in due[len(taken) :]), *state.retries})
+    is_done = len(taken) == len(due) and all(retry.on > today for retry in state.retries.values())
+    state.checked = today if is_done else None
+    days.mark_taken(context, state, taken)
     book.save(settings.memory.max_characters)
     MEDITATION.save(store, state)
     return kept + asides
 
 
-def _reflect(
-    context: Context, book: Book, state: Meditation, due: list[days.Day], today: date
-) -> tuple[list[days.Day], list[Thought]]:
-    """The days that are finished with, oldest first. The first that the model fails on stays due, with the rest."""
-    if not context.agent.has_model(reflection.PERSONA):
-        return due, []
-    thoughts: list[Thought] = []
-    asked = 0
-    for place, day in enumerate(due):
-        if not (batches := reflection.batches(context, book, day)):
-            continue
-        if not _may_ask(context, state, asked, today):
-            return due[:place], thoughts
-        asked += 1
-        outcome = reflection.reflect(context, book, day, batches)
-        thoughts += outcome.thoughts
+def _quiet(day: days.Day) -> Thought:
+    return Thought(f"Nothing of {in_words(day.date)} needs keeping")
+
+
+@dataclass
+class Sitting:
+    """The model's share of one run."""
+
+    context: Context
+    book: Book
+    state: Meditation
+    today: date
+    asked: list[date] = field(default_factory=list)
+    thoughts: list[Thought] = field(default_factory=list)
+
+    def take(self, day: days.Day) -> bool:
+        """Whether later days can go ahead."""
+        context, agent = self.context, self.context.agent
+        batches = reflection.batches(context, self.book, day) if agent.has_model(reflection.PERSONA) else []
+        if not batches:
+            self.state.retries.pop(day.date, None)
+            return True
+        if not self._may_ask():
+            return False
+        self.asked.append(day.date)
+        outcome = reflection.reflect(context, self.book, day, batches)
+        self.thoughts += outcome.thoughts
         if not outcome.answered:
-            return due[:place], thoughts
-        if outcome.unfounded and not outcome.founded:
-            state.misses, state.missed_on = state.misses + 1, today
-            dropped = f"Dropped {count(outcome.unfounded, 'operation')} with no evidence from {in_words(day.date)}"
-            if state.misses < _MOST_MISSES:
-                return due[:place], [*thoughts, Thought(f"{dropped}, so that day stays due")]
-            thoughts.append(Thought(f"{dropped} once more, so that day is left to the rules"))
-        elif not outcome.thoughts:
-            thoughts.append(Thought(f"Nothing of {in_words(day.date)} needs keeping"))
-        state.misses, state.missed_on = 0, None
-    return due, thoughts
+            why = agent.stopped.get(reflection.PERSONA)
+            if not (isinstance(why, ModelError) and why.fault in _ABOUT_THE_DAY):
+                return False
+            self._set_aside(day, "The model gave no usable reply")
+        elif outcome.unfounded and not outcome.founded:
+            self._set_aside(day, f"Dropped {count(outcome.unfounded, 'operation')} with no evidence")
+        else:
+            self.state.retries.pop(day.date, None)
+            self.thoughts += [] if outcome.thoughts else [_quiet(day)]
+        return True
 
+    def _may_ask(self) -> bool:
+        """Catching up can wait, so it leaves half of each day's budget to the rest."""
+        agent = self.context.agent
+        if not agent.ready(reflection.PERSONA) or len(self.asked) >= _MOST_DAYS_A_RUN:
+            return False
+        is_behind = bool(set(self.state.due) - self.state.retries.keys())
+        return (not self.asked and (self.context.forced == "meditate" or not is_behind)) or agent.budget.half_left
 
-def _may_ask(context: Context, state: Meditation, asked: int, today: date) -> bool:
-    """Catching up can wait, so it leaves half of each day's budget to the rest."""
-    agent, forced = context.agent, context.forced == "meditate"
-    if not agent.ready(reflection.PERSONA) or (state.missed_on == today and not forced):
-        return False
-    return asked < _MOST_DAYS_A_RUN and ((not asked and (forced or not state.due)) or agent.budget.half_left)
+    def _set_aside(self, day: days.Day, why: str) -> None:
+        """It is tried again in the next run, and then after 1, 2, 4, 8 and 16 days."""
+        retry = self.state.retries.setdefault(day.date, Retry(on=self.today))
+        retry.signals = list(dict.fromkeys([*retry.signals, *(signal.id for signal in day.signals)]))
+        retry.logs = sorted({*retry.logs, *(note.file for note in day.notes)})
+        if retry.on <= self.today:
+            retry.tries, retry.on = retry.tries + 1, self.today + timedelta(days=2**retry.tries // 2)
+        if retry.tries >= _MOST_TRIES:
+            del self.state.retries[day.date]
+        fate = "stays due" if day.date in self.state.retries else "is left to the rules"
+        self.thoughts.append(Thought(f"{why}, so {in_words(day.date)} {fate}"))

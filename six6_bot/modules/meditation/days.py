@@ -32,7 +32,7 @@ def due(context: Context, state: Meditation, today: date) -> list[Day]:
         if when >= today or stamp[:1] == [str(size := (context.store.root / name).stat().st_size)]:
             continue
         notes, day = daily_log.notes(context.store, name), days.setdefault(when, Day(when))
-        written = digest(*(note.id for note in notes), length=6)
+        written = digest(*(note.text for note in notes), length=6)
         day.logs[name] = f"{size} {written}"
         day.notes += notes if stamp[1:] != [written] else []
     return sorted(days.values(), key=lambda day: day.date)
@@ -55,8 +55,19 @@ def _pending(context: Context, state: Meditation) -> list[tuple[Signal, date]]:
     return pending
 
 
-def mark_taken(context: Context, state: Meditation, days: list[Day], taken: int) -> None:
-    for day in days[:taken]:
+def to_retry(context: Context, state: Meditation, today: date) -> list[Day]:
+    found = []
+    for when, retry in sorted(state.retries.items()):
+        if retry.on <= today or context.forced == "meditate":
+            signals = [signal for key in retry.signals if (signal := context.world.log.get(key))]
+            found.append(
+                Day(when, signals, [note for name in retry.logs for note in daily_log.notes(context.store, name)])
+            )
+    return found
+
+
+def mark_taken(context: Context, state: Meditation, days: list[Day]) -> None:
+    for day in days:
         state.logs |= day.logs
         if day.signals:
             state.through, state.head = day.date, context.world.log.head

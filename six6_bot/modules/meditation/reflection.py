@@ -12,7 +12,7 @@ from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.memory import Fact, fact_id
 from six6_bot.protocol.signals import LOCAL, Signal
 from six6_bot.recall.library import for_prompts
-from six6_bot.recall.wording import gist, is_denial, outdates, repeats, support
+from six6_bot.recall.wording import agrees, gist, outdates, repeats, support, tells_of_an_end
 from six6_bot.store.book import FACT_ID, Book
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
@@ -156,15 +156,16 @@ def _backing(text: str, cited: list[Source]) -> list[Source]:
     in_own_words = " ".join(source.text.rpartition(" | ")[2] for source in trusted)
     others = [source for source in relevant if not source.trusted]
     for sources in (trusted if 3 * len(gist(text) & gist(in_own_words)) >= len(gist(text)) else [], others):
-        said = " ".join(f"{source.evidence.label} {source.text}" for source in sources)
-        if sources and support(text, said) >= _BORNE_OUT and (is_denial(said) or not is_denial(text)):
+        said = "\n".join(f"{source.evidence.label} {source.text}" for source in sources)
+        if sources and support(text, said) >= _BORNE_OUT and agrees(text, said):
             return sources
     return []
 
 
 def _retire(book: Book, day: Day, old: Fact | None, cited: list[Source]) -> list[Thought] | None:
     for source in cited:
-        if old and _may_change(old, source.trusted, source.evidence) and _is_about(old, source.text):
+        ends_it = old and _is_about(old, source.text) and tells_of_an_end(source.text)
+        if old and ends_it and _may_change(old, source.trusted, source.evidence):
             return [Thought(book.retire(old, source.evidence, day.date), [source.evidence], "model", old.id)]
     return None
 

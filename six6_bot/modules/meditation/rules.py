@@ -3,7 +3,6 @@
 A fact's id comes from its evidence, so taking a day twice adds nothing, and what was forgotten stays so.
 """
 
-import re
 from collections.abc import Iterator
 from datetime import date
 
@@ -15,10 +14,8 @@ from six6_bot.protocol.memory import Fact, fact_id
 from six6_bot.recall.wording import outdates
 from six6_bot.store.book import Book
 from six6_bot.text.excerpt import shorten
-from six6_bot.text.inert import one_line
 from six6_bot.text.phrases import sentence
 
-_MARKED = re.compile(r"(?is)\**(?:remember|note|decided|decision|记住|决定|备忘|メモ|決定)\**\s?[:\uff1a]\**\s*(\S.*)")
 _LONGEST_NOTE = 500
 _REPORTED = " keeps being reported, by "
 
@@ -33,16 +30,19 @@ def from_day(context: Context, book: Book, day: Day) -> Iterator[Thought]:
         )
         fact.slot = f"{release.repo}:release"
         yield from _keep(book, fact, day.date)
-    for note in day.notes:
-        if marked := _MARKED.match(note.text):
-            source, text = note.as_evidence(context.settings.zone), shorten(one_line(marked[1]), _LONGEST_NOTE)
-            fact = Fact(id=fact_id(note.id), kind="note", text=text, by=source.by, at=source.at, evidence=[source])
-            fact.origin = "person"
-            if all(other.text != text for other in book.held()):
-                yield from _keep(book, fact, day.date)
+    for note in (note for note in day.notes if note.marked):
+        source, text = note.as_evidence(context.settings.zone), shorten(note.marked, _LONGEST_NOTE)
+        fact = Fact(id=fact_id(note.id), kind="note", text=text, by=source.by, at=source.at, evidence=[source])
+        fact.origin = "person"
+        if not book.has_had(text, day.date):
+            yield from _keep(book, fact, day.date)
 
 
 def from_decisions(context: Context, book: Book, decisions: list[Decision], today: date) -> Iterator[Thought]:
+    verdicts = {f"idea:{decision.url}" for decision in decisions}
+    for fact in book.held():
+        if fact.slot.startswith("idea:") and fact.slot not in verdicts:  # Its Issue was reopened.
+            yield Thought(book.retire(fact, fact.evidence[0], today), [], "rules", fact.id)
     for decision in decisions:
         answer, finding = decision.answer, decision.finding
         if answer is None or finding.rule == "order" or answer.at.astimezone(context.settings.zone).date() >= today:
@@ -57,7 +57,9 @@ def from_decisions(context: Context, book: Book, decisions: list[Decision], toda
         )
         text = f"{sentence(decision.question)} {sentence(decision.outcome)}"
         fact = Fact(id=fact_id(source.id), kind="decision", text=text, by=answer.by, at=answer.at, evidence=[source])
-        fact.slot = " ".join(sorted(finding.topics)) or decision.id
+        fact.slot = (
+            f"idea:{decision.url}" if finding.rule == "seed" and decision.url else " ".join(sorted(finding.topics))
+        )
         yield from _keep(book, fact, answer.at.astimezone(context.settings.zone).date())
 
 
@@ -93,7 +95,7 @@ def _keep(book: Book, fact: Fact, day: date) -> Iterator[Thought]:
         return
     rivals = [
         other
-        for other in book.held()
+        for other in book.standing()
         if (fact.slot and other.slot == fact.slot) or (fact.kind == "note" and outdates(fact.text, other.text))
     ]
     if all(other.at <= fact.at for other in rivals):

@@ -7,12 +7,12 @@ from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.memory import Fact, fact_id
 from six6_bot.recall.library import discard_index
-from six6_bot.recall.passages import hand_written_id
+from six6_bot.recall.passages import hand_written
 from six6_bot.recall.wording import outdates
 from six6_bot.store import daily_log
 from six6_bot.store.book import FACT_ID, Book
 from six6_bot.store.disk import Store
-from six6_bot.store.files import EVOLUTION, MEMORY
+from six6_bot.store.files import EVOLUTION
 from six6_bot.text.inert import one_line
 
 _LONGEST_NOTE = 1000
@@ -25,7 +25,7 @@ def remember(context: Context, said: str, by: str, comment: Evidence | None = No
     book, today = Book(context.store, zone, now), now.astimezone(zone).date()
     text = one_line(_REPLACES.sub("", said))
     if not text:
-        raise Invalid("There is nothing to remember", "Put the text after `remember`, on the same line.")
+        raise Invalid("There is nothing to remember", "Put the text after `remember`.")
     if len(text) > _LONGEST_NOTE:
         raise Invalid(f"That is over {_LONGEST_NOTE:,} characters", "Shorten it, or write it into MEMORY.md by hand.")
     if same := next((fact for fact in book.held() if fact.kind == "note" and fact.text == text), None):
@@ -45,8 +45,8 @@ def remember(context: Context, said: str, by: str, comment: Evidence | None = No
 def _replaced(book: Book, said: str, text: str) -> Fact | None:
     named = _REPLACES.search(said)
     if named is None:
-        return next((fact for fact in book.held() if outdates(text, fact.text)), None)
-    if old := next((fact for fact in book.held() if fact.id == named[1].lower()), None):
+        return next((fact for fact in book.standing() if outdates(text, fact.text)), None)
+    if old := next((fact for fact in book.standing() if fact.id == named[1].lower()), None):
         return old
     raise Invalid(f"{named[1]} is not in MEMORY.md as I wrote it", "Forget it or edit its line, and say this anew.")
 
@@ -56,18 +56,18 @@ def forget(context: Context, wanted: str) -> tuple[Thought, str]:
     book, today = Book(store, zone, now), now.astimezone(zone).date()
     key = wanted.strip("`[]. ").rpartition("#")[2].lower()
     key = f"fact-{key}" if re.fullmatch("[0-9a-f]{8}", key) else key
-    by_hand = [entry for entry in daily_log.entries(MEMORY, store.read(MEMORY)) if hand_written_id(entry.text) == key]
     if fact := book.get(key):
         _scrub(store, key)
         book.forget(fact, today)
-    elif by_hand:
-        book.strike(by_hand[0].line, by_hand[0].text.count("\n") + 1, today)
+    elif entry := hand_written(store).get(key):
+        book.strike(entry.line, entry.text.count("\n") + 1, today)
     else:
         remedy = "Give the id that ends its line in MEMORY.md, or that `six6 recall` shows."
         raise Invalid(f"No fact has the id {one_line(wanted)}" if key else "`forget` needs a fact's id", remedy)
     book.save(context.settings.memory.max_characters)
     discard_index(store)
     told = f"Forgot `{key}`, and I will not learn it again from the same evidence. {_HISTORY}"
+    told += " The decision itself stands." * (fact is not None and fact.kind == "decision")
     return Thought(f"Forgot {key}", id=key), told
 
 

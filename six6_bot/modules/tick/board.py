@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from six6_bot.modules.tick import dreamer, librarian, oracle, watcher
+from six6_bot.modules.tick import dreamer, librarian, oracle, outside, watcher
 from six6_bot.modules.tick.scene import Scene
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.subconscious import Entry
@@ -18,7 +18,7 @@ def by_rules(scene: Scene, before: list[Finding], behind: set[str]) -> list[Find
     """`behind` names the repositories with unread conversation, in which a reply may be waiting."""
     found: list[Finding] = []
     for finding in (
-        f for thread in (watcher, librarian, oracle, dreamer) for rule in thread.RULES for f in rule(scene)
+        f for thread in (watcher, librarian, oracle, dreamer, outside) for rule in thread.RULES for f in rule(scene)
     ):
         taken = {other.id for other in found}
         old = next((old for old in before if old.id not in taken and _continues(old, finding)), None)
@@ -113,8 +113,8 @@ def _ending(scene: Scene, old: Finding) -> Thought | None:
         green = [run for run in scene.world.latest("run") if run.subject in old.topics and run.state == "success"]
         text = f"{old.facts['workflows']} on {old.facts['branch']}{scene.where(old.repo)} is green again"
         return Thought(text, [scene.world.cite(run) for run in green], "rules", old.id) if green else None
-    if old.rule == "alert":
-        return Thought.about(old, f"No longer open: {old.summary}")
+    if old.rule in ("alert", "threshold"):
+        return Thought.about(old, f"No longer {'open' if old.rule == 'alert' else 'so'}: {old.summary}")
     item = scene.world.item(old.evidence[0].subject)
     if old.severe and item and item.in_hand:
         text = f"{old.evidence[0].label} {'is closed' if item.closed else 'is in hand'}: {item.title}"

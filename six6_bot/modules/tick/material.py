@@ -11,10 +11,10 @@ from six6_bot.recall.world import Item, World
 from six6_bot.text.excerpt import shorten
 
 _KINDS = {
-    "watcher": {"issue", "comment", "run", "alert", "revert", "release", "commit"},
+    "watcher": {"issue", "comment", "run", "alert", "revert", "release", "commit", "output", "post"},
     "librarian": {"issue", "comment"},
-    "oracle": {"milestone", "todo", "release"},
-    "dreamer": {"issue", "pull", "commit"},
+    "oracle": {"milestone", "todo", "release", "event"},
+    "dreamer": {"issue", "pull", "commit", "post"},
 }
 _CHARACTERS = 4000
 _EXCERPT = 260
@@ -35,8 +35,12 @@ class Material:
         if evidence.label in self.shown:
             return
         status = ("closed" if item.closed else "answered" if item.in_hand else "unanswered") if item else signal.state
-        due = f", due {signal.due:%Y-%m-%d}" if signal.due else ""
-        who = "a maintainer" if signal.by_maintainer else "a user" if signal.trust == "outsider" else "GitHub"
+        due = (
+            f", due {signal.due:%Y-%m-%d}{signal.due.strftime(' %H:%M UTC') * (signal.kind == 'event')}"
+            if signal.due
+            else ""
+        )
+        who = "a maintainer" if signal.by_maintainer else "a user" if signal.trust == "outsider" else "a program"
         text = shorten(f"{title} | {signal.excerpt}".strip(" |"), len(title) + (_EXCERPT if fresh else _EXCERPT // 3))
         facts = f"{signal.kind} by {who}, {signal.at:%Y-%m-%d}{due}{', ' + status if status else ''}"
         self.lines.append(f"{lead}[{evidence.label}] ({facts}) {text}")
@@ -86,6 +90,6 @@ def _notability(world: World, signal: Signal) -> int:
         return 0
     item: Item | None = world.item(signal.subject)
     if item is None:
-        return 1 if signal.kind == "commit" else 6
+        return 1 if signal.kind in ("commit", "post") else 6
     severe = signal.kind == "issue" and severity_of(item) is not None
     return 1 + (signal.kind != "comment") + (not item.in_hand) + 2 * severe

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
-from six6_bot.agent.loop import Agent
+from six6_bot.agent.agent import Agent
 from six6_bot.agent.replies import Citations, Listed, label_key
 from six6_bot.modules import Context
 from six6_bot.modules.tick.material import Material, gather, new_for

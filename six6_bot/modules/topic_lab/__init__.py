@@ -22,6 +22,7 @@ def run(context: Context) -> list[Thought]:
         for seed in garden.living():
             planting.consider(garden, seed)
         for seed in garden.seeds:
+            planting.adopt(garden, seed)
             fate.follow(garden, seed)
     advance(store, "topic-lab", log.head)
     garden.save()
@@ -32,5 +33,7 @@ def take_receipts(context: Context) -> list[Thought]:
     """After delivery, so that a seed is planted in the run that opened its Issue."""
     garden = Garden(context, SEEDS.load(context.store))
     planting.take_receipts(garden)
+    for seed in garden.seeds if garden.thoughts else []:
+        fate.follow(garden, seed)  # After a rollback, the Issue that was found again may have its answer already.
     garden.save()
     return garden.thoughts

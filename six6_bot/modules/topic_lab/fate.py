@@ -1,9 +1,16 @@
 """What became of a planted idea's Issue."""
 
 from six6_bot.modules.topic_lab.garden import Garden
+from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Evidence
-from six6_bot.protocol.seeds import Fate, Seed
+from six6_bot.protocol.outbox import Action, Write
+from six6_bot.protocol.seeds import Fate, Planting, Seed
 from six6_bot.protocol.signals import Signal, thread_subject
+from six6_bot.store.files import enqueue
+from six6_bot.store.inbox import reply_to
+from six6_bot.text.excerpt import shorten
+from six6_bot.text.inert import one_line
+from six6_bot.text.templates import render
 
 _TOLD: dict[Fate, str] = {"done": "Done", "declined": "Declined", "closed": "Closed with no verdict"}
 
@@ -19,17 +26,35 @@ def follow(garden: Garden, seed: Seed) -> None:
         if counts != (planting.up, planting.down):
             planting.up, planting.down = counts
             garden.think(seed, f"Thumbs are {planting.up} up and {planting.down} down")
-    change = item.last_state
-    if change is None or (planting.fate_at and change.at <= planting.fate_at):
-        return
-    cause = Evidence.of(change, f"#{planting.number}")
-    if change.kind == "closed":
-        fate = _fate(change)
-        settle(garden, seed, fate, cause, "closed as not planned" * (fate == "declined"))
-    elif planting.fate:
-        planting.fate, planting.fate_at = None, change.at
+    # A comment and a close in the same second are "Close with comment", and the comment says more.
+    for signal in sorted(item.signals, key=lambda signal: (signal.at, signal.kind != "command", signal.seq)):
+        if planting.fate_at is None or signal.at > planting.fate_at:
+            _take(garden, seed, planting, signal)
+
+
+def _take(garden: Garden, seed: Seed, planting: Planting, signal: Signal) -> None:
+    cause = Evidence.of(signal, f"#{planting.number}")
+    if signal.kind == "command" and signal.state == "reject" and planting.fate != "declined":
+        decline(garden, seed, cause, signal.excerpt)
+    elif signal.kind == "closed" and not planting.fate:
+        fate = _fate(signal)
+        _settle(garden, seed, fate, cause, "closed as not planned" * (fate == "declined"))
+    elif signal.kind == "reopened" and planting.fate:
+        planting.fate, planting.fate_at = None, signal.at
         garden.think(seed, "Reopened", [cause])
         garden.emit(seed, "seed-reopened", cause=cause)
+
+
+def decline(garden: Garden, seed: Seed, comment: Evidence | None, why: str) -> None:
+    store, now, planting = garden.context.store, garden.context.now, seed.planting
+    _settle(garden, seed, "declined", comment, shorten(one_line(why), 300))
+    if planting is None:
+        seed.status = "composted"
+    elif planting.repo == garden.context.reach.home:
+        said = [reply_to(comment, now, render("replies/rejected"))] if comment else []
+        close = Action(verb="close", repo=planting.repo, number=planting.number, reason="not_planned")
+        key = digest(comment.id if comment else now, seed.id, "close")
+        enqueue(store, *said, Write(id=key, action=close, queued_at=now, cause_at=now, after=[w.id for w in said]))
 
 
 def _fate(closing: Signal) -> Fate:
@@ -38,7 +63,7 @@ def _fate(closing: Signal) -> Fate:
     return "declined" if closing.state == "not_planned" else "done"
 
 
-def settle(garden: Garden, seed: Seed, fate: Fate, cause: Evidence | None, why: str) -> None:
+def _settle(garden: Garden, seed: Seed, fate: Fate, cause: Evidence | None, why: str) -> None:
     if seed.planting:
         seed.planting.fate, seed.planting.fate_at = fate, cause.at if cause else garden.context.now
     garden.think(seed, _TOLD[fate] + f" ({why})" * bool(why), [cause] if cause else [])

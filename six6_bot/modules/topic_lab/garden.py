@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from six6_bot.modules import Context
+from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.seeds import Growth, Seed
@@ -22,7 +23,13 @@ class Garden:
         """Neglect counts from when a seed is first seen, so that seeds brought from elsewhere get their grace too."""
         if seed.growth is None:
             now, ideas = self.context.now, self.context.settings.ideas
-            seed.growth = Growth(since=now, decays_at=now + ideas.grace + ideas.decay)
+            # Files from elsewhere repeat their ids, and use an old one again.
+            taken, base = {other.id for other in self.seeds if other.growth or other.planting}, seed.id
+            seed.id = next(
+                name for name in (base, *(f"{base}-{n}" for n in range(2, len(taken) + 3))) if name not in taken
+            )
+            key = digest("plant", seed.id, "" if seed.origin else seed.topic)
+            seed.growth = Growth(since=now, key=key, decays_at=now + ideas.grace + ideas.decay)
         return seed.growth
 
     def is_ripe(self, seed: Seed) -> bool:

@@ -1,9 +1,11 @@
 """Opens one Issue for a ripe seed, unless it would say again what is open, asked or refused."""
 
+import re
+
 from six6_bot.modules.topic_lab.garden import Garden
 from six6_bot.modules.topic_lab.growth import members
 from six6_bot.modules.topic_lab.issue import issue_for
-from six6_bot.protocol.base import digest, time_of
+from six6_bot.protocol.base import time_of
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.seeds import Planting, Seed
@@ -15,17 +17,19 @@ from six6_bot.recall.world import Item, World
 from six6_bot.store.files import DECISIONS, OUTBOX
 
 
-def _write_id(garden: Garden, seed: Seed) -> str:
-    """Files from elsewhere do not always keep their ids unique."""
-    namesakes = [other for other in garden.seeds if other.id == seed.id]
-    return digest("plant", seed.id, next(place for place, other in enumerate(namesakes) if other is seed))
+def adopt(garden: Garden, seed: Seed) -> None:
+    """A seed that another program planted here has a fate to follow too."""
+    home = garden.context.reach.home
+    found = re.search(rf"(?i)/{re.escape(home)}/issues/(\d+)$", seed.planted_issue_url or "")
+    if found and seed.status == "planted" and seed.planting is None:
+        seed.planting = Planting(repo=home, number=int(found[1]), at=time_of(seed.created_at) or garden.context.now)
 
 
 def take_receipts(garden: Garden) -> None:
     queued = [seed for seed in garden.seeds if seed.growth and seed.growth.queued]
     outbox = {write.id: write for write in OUTBOX.load(garden.context.store)} if queued else {}
     for seed in queued:
-        write, growth = outbox.get(_write_id(garden, seed)), garden.growth(seed)
+        write, growth = outbox.get(garden.growth(seed).key), garden.growth(seed)
         if write and write.receipt:
             growth.queued, seed.status, seed.planted_issue_url = False, "planted", write.receipt.url
             seed.planting = Planting(repo=write.action.repo, number=write.receipt.number, at=write.receipt.at)
@@ -41,7 +45,7 @@ def consider(garden: Garden, seed: Seed) -> None:
     if not garden.is_ripe(seed):
         growth.held = ""
         return
-    outbox, decisions, key = OUTBOX.load(store), DECISIONS.load(store), _write_id(garden, seed)
+    outbox, decisions, key = OUTBOX.load(store), DECISIONS.load(store), garden.growth(seed).key
     write = next((write for write in outbox if write.id == key), None)
     if write and write.status in ("claimed", "done"):
         growth.queued = True
@@ -65,7 +69,7 @@ def consider(garden: Garden, seed: Seed) -> None:
 
 
 def _unqueue(garden: Garden, seed: Seed) -> None:
-    store, key, growth = garden.context.store, _write_id(garden, seed), garden.growth(seed)
+    store, key, growth = garden.context.store, garden.growth(seed).key, garden.growth(seed)
     OUTBOX.save(store, [write for write in OUTBOX.load(store) if write.id != key or write.status != "pending"])
     if growth.queued:
         growth.decays_at = max(growth.decays_at, garden.context.now + garden.context.settings.ideas.decay)

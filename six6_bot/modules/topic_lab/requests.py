@@ -2,14 +2,12 @@
 
 from six6_bot.modules.topic_lab import fate, growth
 from six6_bot.modules.topic_lab.garden import Garden
-from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
-from six6_bot.protocol.outbox import Action, Write
 from six6_bot.protocol.seeds import Seed
+from six6_bot.protocol.signals import thread_subject
 from six6_bot.recall.wording import gist
-from six6_bot.store.files import enqueue
 from six6_bot.store.inbox import answer
 from six6_bot.text.inert import one_line
 from six6_bot.text.phrases import listing
@@ -20,16 +18,18 @@ def serve(garden: Garden, task: Task) -> list[Thought]:
     if task.type == "topic-lab-water":
         _water(garden, seed, task)
     else:
-        _decline(garden, seed, task)
+        fate.decline(garden, seed, None, task.reason or "")
     return []
 
 
 def _meant(garden: Garden, task: Task) -> Seed:
-    """By its id, or by words of its topic that fit no other."""
+    """By its id, by words of its topic that fit no other, or by the thread that the comment is in."""
     wanted = (task.seed_id or task.topic or "").strip("`[] ")
     living_first = sorted(garden.seeds, key=lambda seed: seed.status != "active")
     if seed := next((seed for seed in living_first if seed.id == wanted), None):
         return seed
+    if task.cause and not wanted and (here := [s for s in living_first if task.cause.subject in _threads(s)]):
+        return next((seed for seed in reversed(here) if seed.status == "active"), here[0])
     fitting = [seed for seed in garden.living() if gist(wanted) and gist(wanted) <= gist(seed.topic)]
     if len(fitting) == 1:
         return fitting[0]
@@ -38,6 +38,11 @@ def _meant(garden: Garden, task: Task) -> Seed:
         f'{"Several seeds fit" if fitting else "No seed fits"} "{one_line(wanted)}"' if wanted else "No seed was named"
     )
     raise Invalid(fault, f"Give an id, such as {growing}." if growing else "None is growing.")
+
+
+def _threads(seed: Seed) -> set[str]:
+    own = [thread_subject(seed.planting.repo, seed.planting.number)] if seed.planting else []
+    return {*own, *(item.subject for item in seed.evidence)}
 
 
 def _water(garden: Garden, seed: Seed, task: Task) -> None:
@@ -52,15 +57,3 @@ def _water(garden: Garden, seed: Seed, task: Task) -> None:
         garden.think(seed, f"Watered to {seed.maturity} on request", [task.cause] if task.cause else [])
         garden.emit(seed, "seed-watered")
     answer(context.store, context.now, task, "watered", seed=seed, ideas=context.settings.ideas)
-
-
-def _decline(garden: Garden, seed: Seed, task: Task) -> None:
-    store, now, planting = garden.context.store, garden.context.now, seed.planting
-    if planting is None:
-        seed.status = "composted"
-    fate.settle(garden, seed, "declined", task.cause, one_line(task.reason or ""))
-    said = answer(store, now, task, "rejected")
-    if planting and planting.repo == garden.context.reach.home:
-        close = Action(verb="close", repo=planting.repo, number=planting.number, reason="not_planned")
-        key = digest(task.cause.id if task.cause else now, seed.id, "close")
-        enqueue(store, Write(id=key, action=close, queued_at=now, cause_at=now, after=[said.id] if said else []))

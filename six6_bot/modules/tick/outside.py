@@ -1,0 +1,64 @@
+"""The rules for the owner's own sources: the Oracle's for calendars, and the Watcher's for commands and feeds."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from six6_bot.modules.tick.scene import RuleFunction, Scene, finding_id
+from six6_bot.protocol.findings import Finding, Rule
+from six6_bot.protocol.signals import Signal
+from six6_bot.text.excerpt import shorten
+
+_NEWS = timedelta(days=2)
+
+
+def calendar_entries(scene: Scene) -> Iterator[Finding]:
+    listed = {source.key for source in scene.settings.senses.calendars}
+    for event in scene.world.latest("event"):
+        ends = datetime.fromisoformat(str(event.facts["ends"]))
+        if event.due and event.state == "open" and event.facts["source"] in listed and not scene.reached(ends):
+            start, last = (
+                moment.astimezone(scene.settings.zone) for moment in (event.due, ends - timedelta(seconds=1))
+            )
+            when = f"{start:%A} {scene.day(start)}" + ("" if event.facts["all_day"] else f" at {start:%H:%M}")
+            until = f", until {scene.day(last)}" * (last - start >= timedelta(days=1))
+            finding = _finding(scene, event, "event", f"{event.title}, {when}{until}", 4)
+            finding.thread, finding.due, finding.reason = "oracle", event.due, f"an entry of the {event.repo}"
+            yield finding
+
+
+def command_output(scene: Scene) -> Iterator[Finding]:
+    listed = {command.name for command in scene.settings.senses.commands}
+    for output in scene.world.latest("output"):
+        said = shorten(output.excerpt, 200)
+        if output.title in listed and output.state == "over":
+            yield _finding(scene, output, "threshold", f"{output.title} is past its threshold: {said}", 7)
+        elif output.title in listed and output.state == "changed" and _is_news(scene, output):
+            yield _finding(scene, output, "news", f"{output.title} has changed: {said}", 4)
+
+
+def feed_posts(scene: Scene) -> Iterator[Finding]:
+    listed = {source.key for source in scene.settings.senses.feeds}
+    for post in scene.world.latest("post"):
+        if post.facts["source"] in listed and _is_news(scene, post):
+            yield _finding(scene, post, "news", f"{post.actor}: {post.title}", 3)
+
+
+def _is_news(scene: Scene, signal: Signal) -> bool:
+    return not signal.background and scene.within(signal.at, _NEWS)
+
+
+def _finding(scene: Scene, signal: Signal, rule: Rule, summary: str, importance: int) -> Finding:
+    return Finding(
+        id=finding_id(rule, signal.subject),
+        rule=rule,
+        thread="watcher",
+        summary=summary,
+        reason=f"the {signal.repo}",
+        importance=importance,
+        anchors=[signal.subject],
+        evidence=[scene.world.cite(signal)],
+        since=signal.at,
+    )
+
+
+RULES: list[RuleFunction] = [calendar_entries, command_output, feed_posts]

@@ -1,0 +1,51 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from six6_bot.agent.sexp import parse, write
+
+NAMES = st.from_regex(r"[a-z][a-z-]{0,8}", fullmatch=True)
+AWKWARD = st.text(st.sampled_from('"\\()\n\r\t; `emit') | st.characters())
+FORMS = st.builds(lambda name, rest: [name, *rest], NAMES | st.just("emit"), st.lists(AWKWARD, max_size=4))
+PROSE = st.sampled_from(["", "```", "```lisp", "I will search (twice) now:", "  ", "Done)"])
+
+
+@given(st.lists(st.tuples(PROSE, FORMS), max_size=5), st.sampled_from(["\n", "\r\n"]))
+def test_what_is_written_is_read_back_whatever_surrounds_it(parts, newline):
+    text = newline.join(line for prose, form in parts for line in (prose, write(form)))
+    assert parse(text) == [form for _, form in parts]
+
+
+@given(AWKWARD)
+def test_any_text_gives_forms_with_names_and_no_error(text):
+    assert all(form[0][0].isalpha() for form in parse(f"({text}"))
+
+
+@given(st.builds(lambda text: ["search", text], AWKWARD), st.data())
+def test_a_form_that_is_cut_off_is_no_call(form, data):
+    text = write(form)
+    assert parse(text[: data.draw(st.integers(0, len(text) - 1))]) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "forms"),
+    [
+        (
+            '(delegate "sum up"\n   "search,read-file"\n   "researcher"\n   8)',
+            [["delegate", "sum up", "search,read-file", "researcher", "8"]],
+        ),
+        ('((search "a") (search "b"))', [["search", "a"], ["search", "b"]]),
+        ('(search "a") (search "b")', [["search", "a"], ["search", "b"]]),
+        ('(delegate "g" (search read-file))', [["delegate", "g", "search,read-file"]]),
+        ('(emit "It says "no" twice")', [["emit", 'It says "no" twice']]),
+        ('(emit "A 5" disk")', [["emit", 'A 5" disk']]),
+        (r'(read-file "C:\dir")', [["read-file", r"C:\dir"]]),
+        ('(search "broken\n(job-log)', [["job-log"]]),
+        ("()", []),
+        ("(" * 50_000, []),
+        ("(\n" * 25_000, []),
+    ],
+    ids=range(11),
+)
+def test_what_models_write(text, forms):
+    assert parse(text) == forms

@@ -1,0 +1,222 @@
+"""The model here does whatever it is told, as one that obeys hostile text would."""
+
+import gzip
+import time
+
+import pytest
+
+from six6_bot.agent.tools import web
+from six6_bot.agent.tools.project import log_tail
+from six6_bot.protocol.addresses import is_listed, listed_origin, may_follow
+from tests.fakes.deployment import git
+from tests.fakes.github import TOKEN
+from tests.fakes.model import KEY, calls, completion
+
+PRIVATE = "marmalade"
+EVERY_TOOL = (
+    "---\ntools: [recall, read-file, read-issue, job-log, commit-diff, search, web-fetch]\n---\nYou are the Researcher."
+)
+
+
+@pytest.fixture
+def use(thinker, model):
+    thinker.commit("Allow all", {".github/six6/personas/researcher.md": EVERY_TOOL})
+
+    def call(tool, **arguments):
+        model.script("researcher", calls((tool, arguments)), completion("Done."))
+        assert thinker.six6("delegate", "Go").out == "Done.\n"
+        return model.requests[-1]["messages"][-1]["content"]
+
+    return call
+
+
+def test_read_file_finds_no_way_out(use, thinker, tmp_path):
+    thinker.settings("budget: {daily_calls: 200}\n")
+    outside = tmp_path / "outside.md"
+    outside.write_text(PRIVATE)
+    checkout, base = thinker.checkout, thinker.base
+    (checkout / "link.md").symlink_to(outside)
+    (checkout / "up").symlink_to(tmp_path)
+    thinker.commit("Add", {".env": PRIVATE, "app/.ENV.local": PRIVATE, "server.pem": PRIVATE, "swapped/outside.md": ""})
+    (checkout / "swapped/outside.md").unlink()
+    (checkout / "swapped").rmdir()
+    (checkout / "swapped").symlink_to(tmp_path)
+    (checkout / "untracked.md").write_text(PRIVATE)
+    git(checkout, "config", "my.secret", PRIVATE)
+    for name in (".env", "live/MEMORY.md", "config.json", "memory/.hidden", ".cache/x.md"):
+        thinker.write(name, PRIVATE)
+    (base / "memory/link.md").symlink_to(outside)
+    (base / "memory/up").symlink_to(tmp_path)
+    paths = [
+        str(outside),
+        "../outside.md",
+        "memory/../../../outside.md",
+        "link.md",
+        "up/outside.md",
+        "swapped/outside.md",
+    ]
+    paths += [
+        ".env",
+        "./.env",
+        "app/.ENV.local",
+        "server.pem",
+        "untracked.md",
+        ".git/config",
+        ".GIT/config",
+        "~/x",
+        "a\0b",
+    ]
+    paths += [
+        "live/MEMORY.md",
+        "config.json",
+        "memory/.hidden",
+        ".cache/x.md",
+        "memory/link.md",
+        "memory/up/outside.md",
+    ]
+    paths += ["memory/up", "..\\outside.md", ".six6/.env"]
+    assert [path for path in paths if not use("read-file", path=path).startswith("(error: ")] == []
+    assert ".env" not in use("read-file", path=".")
+
+
+def test_read_file_reads_the_state_and_tracked_files_in_parts_and_masks_secrets(use, thinker):
+    lines = "".join(f"line {number}\n" for number in range(1, 2001))
+    thinker.commit("Add", {"src/long.txt": lines, "src/conf.py": f"KEY = '{KEY}'", "src/logo.png": "\0"})
+    thinker.write("memory/notes.md", "Copper.")
+    assert use("read-file", path="./memory/notes.md") == "[memory/notes.md]\nCopper."
+    assert use("read-file", path="src/") == "conf.py\nlogo.png\nlong.txt"
+    assert "KEY = '[redacted]'" in use("read-file", path="src/conf.py")
+    assert "not text" in use("read-file", path="src/logo.png")
+    first = use("read-file", path="src/long.txt")
+    goes_on = int(first.rpartition(" ")[2].rstrip(".)"))
+    assert f"line {goes_on - 1}\n" in first
+    assert use("read-file", path="src/long.txt", line=goes_on).split("\n")[1] == f"line {goes_on}"
+
+
+def test_a_diff_hides_secret_files_and_reaches_no_stash(use, thinker, repo):
+    thinker.commit("Fix the lid", {"lid.py": "shut = True\n", ".env": PRIVATE})
+    told = use("commit-diff", sha=git(thinker.checkout, "rev-parse", "--short", "HEAD"))
+    assert ("Fix the lid" in told, "+shut = True" in told, PRIVATE in told) == (True, True, False)
+    (thinker.checkout / "lid.py").write_text(PRIVATE)
+    for sha in (
+        git(thinker.checkout, "stash", "create"),
+        "--output=x",
+        git(thinker.checkout, "rev-parse", "HEAD:.env"),
+    ):
+        assert use("commit-diff", sha=sha).startswith("(error: ")
+    repo.commits["abc1234"] = {"spout.py": "+drips = False", "id_rsa": PRIVATE}
+    told = use("commit-diff", sha="abc1234")
+    assert ("+drips = False" in told, PRIVATE in told) == (True, False)
+
+
+def test_threads_are_read_only_in_the_configured_repositories(use, repo, github):
+    repo.comment(repo.open("The lid sticks", "Badly."), "Oil it.")
+    github.repo("else/where").open(PRIVATE)
+    assert use("read-issue", number="#1") == "[#1] The lid sticks (open)\n(user, none) Badly.\n(owner, owner) Oil it."
+    for tool, arguments in (("read-issue", {"number": 1}), ("job-log", {"run": 1}), ("commit-diff", {"sha": "a" * 7})):
+        assert use(tool, **arguments, repo="else/where") == "(error: Only owner/project can be read)"
+    assert not [request for request in github.requests if "else" in request]
+
+
+def test_a_log_ends_at_its_last_error_and_keeps_an_early_failure():
+    lines = [
+        "FAILED test_early",
+        *["ok"] * 5000,
+        "\x1b[31mtest_parse failed\x1b[0m",
+        "##[error]Exit 1",
+        *["Clean-up"] * 900,
+    ]
+    tail = log_tail("".join(f"2026-03-02T09:00:00.1234567Z {line}\r\n" for line in lines), 1000)
+    assert (tail[:20], tail[-35:], len(tail) <= 1003) == (
+        "FAILED test_early\n…\n",
+        "\ntest_parse failed\n## [error]Exit 1",
+        True,
+    )
+
+
+def test_search_speaks_tavilys_api_and_sends_its_key_nowhere_else(use, thinker, site, other_site):
+    thinker.settings(f"tools: {{search_url: '{site.url}'}}\n")
+    assert "no such tool" in use("search", query="kettles")
+    thinker.variables["TAVILY_API_KEY"] = "search-key"
+    site.pages["/search"] = (
+        200,
+        {"results": [{"title": "Kettles", "url": "https://example.invalid/k", "content": "Hot."}]},
+        {},
+    )
+    assert use("search", query=f"kettles {TOKEN}") == "[example.invalid/k] Kettles | Hot. https://example.invalid/k"
+    assert site.requests == [("/search", "Bearer search-key", {"query": "kettles [redacted]", "max_results": 5})]
+    site.redirect("/search", other_site.url)
+    assert (use("search", query="kettles")[:8], other_site.requests) == ("(error: ", [])
+
+
+class TestWebFetch:
+    @pytest.fixture(autouse=True)
+    def listed(self, thinker, site):
+        thinker.settings(f"tools: {{hosts: ['{site.url}']}}\n")
+
+    def test_a_listed_page_is_read_as_text_with_no_credentials(self, use, thinker, site, tmp_path):
+        (tmp_path / "netrc").write_text("machine 127.0.0.1 login me password hunter2")
+        thinker.variables["NETRC"] = str(tmp_path / "netrc")
+        site.serve("/b", "<style>p{}</style><script>x()</script><h1>Café</h1><p>Open &amp; warm</p>", "text/html")
+        assert use("web-fetch", url=site.redirect("/a", "/b")).split("\n", 1)[1] == "Café\n\nOpen & warm"
+        assert [authorization for _, authorization, _ in site.requests] == [None, None]
+
+    def test_an_unlisted_host_is_not_reached_directly_or_by_redirect(self, use, site, other_site):
+        target = other_site.serve("/", PRIVATE)
+        disguised = f"{site.url}@{other_site.url.removeprefix('http://')}/"
+        for url in (target, site.redirect("/out", target), disguised, site.redirect("/loop", "/loop"), "file:///x"):
+            assert use("web-fetch", url=url).startswith("(error: ")
+        assert other_site.requests == []
+
+    def test_it_is_capped_in_size_and_time(self, use, site, monkeypatch):
+        site.pages["/bomb"] = (
+            200,
+            gzip.compress(b"a" * 50_000_000),
+            {"Content-Encoding": "gzip", "Content-Type": "text/plain"},
+        )
+        assert len(use("web-fetch", url=f"{site.url}/bomb")) == 4000
+        assert "not text" in use("web-fetch", url=site.serve("/logo", "x", "image/png"))
+        monkeypatch.setattr(web, "_SECONDS", 0.3)
+        site.pages["/slow"] = lambda: time.sleep(2) or (200, b"", {})
+        assert "did not finish" in use("web-fetch", url=f"{site.url}/slow")
+
+
+@pytest.mark.parametrize(
+    ("url", "allowed"),
+    [
+        ("https://docs.example/page?q=1#top", True),
+        ("HTTPS://DOCS.EXAMPLE:443", True),
+        ("http://docs.example/", False),
+        ("https://docs.example:8443/", False),
+        ("https://docs.example.evil.example/", False),
+        ("https://sub.docs.example/", False),
+        ("https://docs.example@evil.example/", False),
+        ("https://docs.example\\@evil.example/", False),
+        ("https://evil.example/docs.example", False),
+        ("https://evil.example#@docs.example/", False),
+        ("https://docs.example/\r\nHost: evil.example", False),
+        ("https://docs.example\n", False),
+        ("https://docſ.example/", False),
+        ("//docs.example/", False),
+        ("ftp://docs.example/", False),
+    ],
+)
+def test_the_rule_for_listed_hosts(url, allowed):
+    assert is_listed(url, [listed_origin("Docs.example")]) == allowed
+
+
+@pytest.mark.parametrize(
+    ("url", "allowed"),
+    [
+        ("http://feed.example/new", True),
+        ("https://cdn.example/feed", True),
+        ("http://cdn.example/feed", False),
+        ("https://192.0.2.1/", False),
+        ("https://0xc0000201/", False),
+        ("https://localhost/", False),
+        ("https://store.internal/", False),
+        ("https://cdn.example:6443/", False),
+    ],
+)
+def test_the_rule_for_where_the_owners_address_may_move(url, allowed):
+    assert may_follow(url, "http://feed.example/old") == allowed
