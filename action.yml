@@ -8,6 +8,15 @@ inputs:
   github-token:
     description: "Needs `contents: write` and `issues: write`."
     default: ${{ github.token }}
+  app-id:
+    description: With `app-key`, the bot acts as that GitHub App, and `github-token` is not used.
+    default: ""
+  app-key:
+    description: The App's private key.
+    default: ""
+  dashboard:
+    description: Set to `true` to write the dashboard after the run.
+    default: "false"
   can-rerun:
     description: "Set to `true` if the token has `actions: write`, so that questions offer to re-run failed jobs."
     default: "false"
@@ -23,6 +32,17 @@ inputs:
   tavily-api-key:
     description: Gives the models web search.
     default: ""
+  secrets:
+    description: "`NAME=value` lines, for the further variables that the settings or a persona name."
+    default: ""
+
+outputs:
+  dashboard:
+    description: The dashboard's file, if one was written.
+    value: ${{ steps.six6.outputs.dashboard }}
+  shards:
+    description: The jobs that `fleet plan` made, as JSON.
+    value: ${{ steps.six6.outputs.shards }}
 
 runs:
   using: composite
@@ -37,16 +57,21 @@ runs:
       # From the action's own folder, so that the watched project's Python and uv settings have no say.
       working-directory: ${{ github.action_path }}
       run: |
-        uv venv --quiet --no-project --python '>=3.11' "$RUNNER_TEMP/six6-venv"
+        uv venv --quiet --clear --no-project --python '>=3.11' "$RUNNER_TEMP/six6-venv"
         # The libraries for calendars, feeds and pages are installed only where the settings name one.
         package=.
         if grep -Eqs '^[^#]*\b(calendars|feeds|hosts)\b' "$GITHUB_WORKSPACE"/.github/six6.y*ml; then package='.[senses]'; fi
         uv pip install --quiet --python "$RUNNER_TEMP/six6-venv" --constraint constraints.txt "$package"
 
     - name: Run six6-bot
+      id: six6
       shell: bash
       env:
         SIX6_COMMAND: ${{ inputs.command }}
+        SIX6_DASHBOARD: ${{ inputs.dashboard }}
+        SIX6_APP_ID: ${{ inputs.app-id }}
+        SIX6_APP_KEY: ${{ inputs.app-key }}
+        SIX6_SECRETS: ${{ inputs.secrets }}
         SIX6_CAN_RERUN: ${{ inputs.can-rerun }}
         GITHUB_TOKEN: ${{ inputs.github-token }}
         LLM_API_KEY: ${{ inputs.llm-api-key }}
@@ -54,4 +79,10 @@ runs:
         LLM_MODEL: ${{ inputs.llm-model }}
         TAVILY_API_KEY: ${{ inputs.tavily-api-key }}
       run: |
-        "$RUNNER_TEMP/six6-venv/bin/six6" "$SIX6_COMMAND" --live --base-dir "$RUNNER_TEMP/six6"
+        six6() { "$RUNNER_TEMP/six6-venv/bin/six6" "$@" --live --base-dir "$RUNNER_TEMP/six6"; }
+        read -ra words <<<"$SIX6_COMMAND"
+        status=0
+        six6 "${words[@]}" || status=$?
+        # A run that failed is when the dashboard is wanted most.
+        if [ "$SIX6_DASHBOARD" = true ]; then six6 dashboard; fi
+        exit "$status"

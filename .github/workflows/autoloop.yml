@@ -24,7 +24,7 @@ jobs:
           github.event.label.name == 'needs-decision'
         )
       )
-    runs-on: ubuntu-latest
+    runs-on: ${{ vars.SIX6_RUNNER || 'ubuntu-latest' }}
     timeout-minutes: 12
     # One group for all four workflows. GitHub may cancel a queued run, and the next one catches up.
     concurrency:
@@ -47,7 +47,11 @@ jobs:
         with:
           command: autoloop
           can-rerun: true
+          github-token: ${{ secrets.SIX6_TOKEN || github.token }}
+          app-id: ${{ vars.SIX6_APP_ID }}
+          app-key: ${{ secrets.SIX6_APP_KEY }}
           llm-api-key: ${{ secrets.LLM_API_KEY }}
           llm-api-base: ${{ vars.LLM_API_BASE }}
           llm-model: ${{ vars.LLM_MODEL }}
           tavily-api-key: ${{ secrets.TAVILY_API_KEY }}
+          secrets: ${{ secrets.SIX6_SECRETS }}

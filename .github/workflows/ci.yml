@@ -3,6 +3,7 @@ name: CI
 on:
   push:
     branches: [main]
+    paths-ignore: [.github/six6.yml, .github/six6/**] # all that a fork's owner edits
   pull_request:
   workflow_dispatch:
 

@@ -12,7 +12,7 @@ permissions: {}
 jobs:
   run:
     name: monitor
-    runs-on: ubuntu-latest
+    runs-on: ${{ vars.SIX6_RUNNER || 'ubuntu-latest' }}
     timeout-minutes: 12
     # One group for all four workflows. GitHub may cancel a queued run, and the next one catches up.
     concurrency:
@@ -31,11 +31,23 @@ jobs:
           fetch-depth: 0
           filter: blob:none
           persist-credentials: false
-      - uses: ./ # zizmor: ignore[self-repository] actionlint and act do not know the newer form
+      - id: six6
+        uses: ./ # zizmor: ignore[self-repository] actionlint and act do not know the newer form
         with:
           command: monitor
+          dashboard: true
           can-rerun: true
+          github-token: ${{ secrets.SIX6_TOKEN || github.token }}
+          app-id: ${{ vars.SIX6_APP_ID }}
+          app-key: ${{ secrets.SIX6_APP_KEY }}
           llm-api-key: ${{ secrets.LLM_API_KEY }}
           llm-api-base: ${{ vars.LLM_API_BASE }}
           llm-model: ${{ vars.LLM_MODEL }}
           tavily-api-key: ${{ secrets.TAVILY_API_KEY }}
+          secrets: ${{ secrets.SIX6_SECRETS }}
+      - if: ${{ !cancelled() && steps.six6.outputs.dashboard }}
+        uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
+        with:
+          name: six6-dashboard
+          path: ${{ steps.six6.outputs.dashboard }}
+          retention-days: 7

@@ -1,5 +1,6 @@
 """Runs git, and reads the user's checkout with it."""
 
+import base64
 import re
 import subprocess
 from collections.abc import Mapping
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.ports import Commit, Diff
+from six6_bot.text.redact import keep_secret
 
 _SECONDS = 120
 _BACKGROUND_COMMITS = 200
@@ -51,6 +53,23 @@ class Git:
         return result.stdout.decode(errors="replace")
 
 
+def configured(environment: Mapping[str, str], config: Mapping[str, str]) -> dict[str, str]:
+    first = int(environment.get("GIT_CONFIG_COUNT") or 0)
+    variables = {**environment, "GIT_CONFIG_COUNT": str(first + len(config))}
+    for index, (key, value) in enumerate(config.items(), first):
+        variables |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
+    return variables
+
+
+def with_token(environment: Mapping[str, str], token: str, server: str) -> dict[str, str]:
+    """By environment and for this server alone, so the token is in no file and on no command line."""
+    credentials = base64.b64encode(f"x-access-token:{token}".encode()).decode()
+    keep_secret(credentials)
+    return configured(
+        environment, {f"http.{server}/.extraHeader": f"Authorization: Basic {credentials}"} if token else {}
+    )
+
+
 def complaint(result: subprocess.CompletedProcess[bytes]) -> str:
     lines = (result.stderr + result.stdout).decode(errors="replace").splitlines()
     said = [line for line in lines if not line.startswith(("hint:", "To ", "Done", "error: failed to push"))]
@@ -69,6 +88,12 @@ class GitCheckout:
         # Any other object could be a stash, which holds files that were never committed.
         if not self.has(sha) or self._git.ask("merge-base", "--is-ancestor", sha, "HEAD") is None:
             return None
+        try:
+            return self._diff(sha)
+        except Six6Error:
+            return None  # A partial clone lacks the old files, and may have no credentials to fetch them.
+
+    def _diff(self, sha: str) -> Diff:
         show = (
             "show",
             "--no-show-signature",

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 import requests
@@ -33,9 +33,11 @@ from six6_bot.protocol.forge import (
     Repository,
     Run,
     User,
+    Workflow,
 )
-from six6_bot.protocol.outbox import Action, Receipt, marker_in
+from six6_bot.protocol.outbox import Action, Receipt, marker, marker_in
 from six6_bot.protocol.ports import AlertSource, Diff
+from six6_bot.protocol.status import STATUS
 
 P = TypeVar("P", bound=Payload)
 _PERMISSIONS = {
@@ -61,7 +63,7 @@ class GitHub:
             raise_on_status=False,
         )
         self._requester = Github(
-            auth=Auth.Token(token),
+            auth=Auth.Token(token) if token else None,
             base_url=api_url.rstrip("/"),
             timeout=timeout,
             retry=reads_only,
@@ -99,6 +101,15 @@ class GitHub:
             state = self._request("GET", f"/repos/{repo}/actions/workflows/{workflow}")[1].get("state")
             return state not in ("deleted", "disabled_manually")
         return False
+
+    def workflows(self, repo: str) -> list[Workflow]:
+        return [_read(Workflow, item) for item in self._list(f"/repos/{repo}/actions/workflows", "")[0]["workflows"]]
+
+    @property
+    def requests_left(self) -> int | None:
+        """In this hour, as the last reply gave it."""
+        left = self._requester.rate_limiting[0]
+        return left if left >= 0 else None
 
     def jobs(self, repo: str, run: int) -> list[Job]:
         return [_read(Job, item) for item in self._list(f"/repos/{repo}/actions/runs/{run}/jobs", "")[0]["jobs"]]
@@ -141,6 +152,22 @@ class GitHub:
     def is_self(self, user: User) -> bool:
         return user.is_bot or user.login == self._login
 
+    def is_own(self, repo: str, body: str, author: User) -> bool:
+        """It may have written with a maintainer's own token before, and they can command it in any case."""
+        if marker_in(body) is None:
+            return False
+        with suppress(Forbidden):
+            return self.is_self(author) or self.can_write(repo, author.login)
+        return False
+
+    def rewrite(self, repo: str, number: int, text: str) -> None:
+        edit = Action(verb="comment", repo=repo, number=number)
+        issue = self._issue(edit)
+        own = marker_in(issue.body)
+        body = f"{text.rstrip()}\n\n{marker(own)}" if own else text.rstrip()
+        if issue.state == "open" and issue.body.replace("\r\n", "\n").strip() != body:
+            self._request("PATCH", _path(edit), body=body)
+
     @cached_property
     def _login(self) -> str | None:
         """The person behind a personal token. An installation token has none, and is refused here."""
@@ -150,14 +177,19 @@ class GitHub:
 
     def find(self, action: Action, write_id: str, since: datetime) -> Receipt | None:
         if action.verb == "open_issue":
-            return self._marked(self._issues_created(action.repo, since), write_id)
+            # The status Issue can be older than the state, if the branch was deleted.
+            path = f"/repos/{action.repo}/issues"
+            older = self._page(Issue, path, "", labels=STATUS, state="all").items if STATUS in action.labels else []
+            return self._marked(action.repo, chain(older, self._issues_created(action.repo, since)), write_id)
         if action.verb == "rerun":
             run = self._get(Run, f"/repos/{action.repo}/actions/runs/{action.number}")
             started = run.run_attempt > action.attempt or run.status != "completed"
             return Receipt(at=self._now, number=run.id, url=run.html_url) if started else None
         issue = self._issue(action)
         if action.verb == "comment":
-            return self._marked(self._all(Comment, f"{_path(action)}/comments", since=_utc(since)), write_id)
+            return self._marked(
+                action.repo, self._all(Comment, f"{_path(action)}/comments", since=_utc(since)), write_id
+            )
         return Receipt(at=self._now, number=issue.number, url=issue.html_url) if issue.shows(action) else None
 
     def is_unclear(self, action: Action, since: datetime) -> bool:
@@ -214,8 +246,8 @@ class GitHub:
                 return
             yield issue
 
-    def _marked(self, posts: Iterator[Post], write_id: str) -> Receipt | None:
-        ours = (post for post in posts if marker_in(post.body) == write_id and self.is_self(post.user))
+    def _marked(self, repo: str, posts: Iterator[Post], write_id: str) -> Receipt | None:
+        ours = (post for post in posts if marker_in(post.body) == write_id and self.is_own(repo, post.body, post.user))
         return next(map(_receipt, ours), None)
 
     def _get(self, shape: type[P], path: str) -> P:

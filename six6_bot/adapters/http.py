@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import urljoin
 
 from six6_bot import __version__
@@ -13,7 +13,9 @@ from six6_bot.protocol.ports import Deadline, Download, within
 if TYPE_CHECKING:
     import requests
 
+T = TypeVar("T")
 _MOST_REDIRECTS = 5
+_PROBE_SECONDS = 15
 _CHUNK = 16_384
 
 
@@ -34,12 +36,23 @@ class Http:
 
         return _in_time(url, seconds, send)
 
+    def probe(self, url: str, key: str) -> tuple[int, bytes]:
+        """The status of an address that takes a key, and its body if it is a success."""
+        deadline = Deadline(_PROBE_SECONDS)
+
+        def send() -> tuple[int, bytes]:
+            with _request("GET", url, deadline, key) as response:
+                is_success = response.status_code == 200
+                return response.status_code, _read(response, url, 5_000_000, 0, deadline).body if is_success else b""
+
+        return _in_time(url, _PROBE_SECONDS, send)
+
 
 def _host(url: str) -> str:
     return origin[1] if (origin := origin_of(url)) else "that address"
 
 
-def _in_time(url: str, seconds: float, work: Callable[[], Download]) -> Download:
+def _in_time(url: str, seconds: float, work: Callable[[], T]) -> T:
     try:
         return within(seconds, work)
     except TimeoutError:

@@ -1,16 +1,14 @@
 """Where a mind's history is kept: the branch `six6-state` for a live one, a spare copy for a local one."""
 
-import base64
 import re
 from collections.abc import Iterator, Mapping
 from datetime import datetime
 from pathlib import Path
 
-from six6_bot.adapters.git import Git, complaint
+from six6_bot.adapters.git import Git, complaint, configured, with_token
 from six6_bot.protocol.errors import LostRace, NotRecorded
 from six6_bot.store.disk import CACHE, write_atomically
 from six6_bot.store.files import DOCUMENTS
-from six6_bot.text.redact import keep_secret
 
 BRANCH = "six6-state"
 _REF = f"refs/heads/{BRANCH}"
@@ -30,15 +28,7 @@ class StateBranch:
             "commit.gpgSign": "false",
             "gc.autoDetach": "false",
         }
-        if token:
-            # By environment and for this server alone, so the token is in no file and on no command line.
-            credentials = base64.b64encode(f"x-access-token:{token}".encode()).decode()
-            keep_secret(credentials)
-            config[f"http.{server}/.extraHeader"] = f"Authorization: Basic {credentials}"
-        first = int(environment.get("GIT_CONFIG_COUNT") or 0)
-        variables = {**environment, "GIT_CONFIG_COUNT": str(first + len(config))}
-        for index, (key, value) in enumerate(config.items(), first):
-            variables |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
+        variables = configured(with_token(environment, token, server), config)
         for role in ("AUTHOR", "COMMITTER"):
             variables |= {f"GIT_{role}_NAME": "six6", f"GIT_{role}_EMAIL": "six6@users.noreply.invalid"}
         self._git = Git(folder, variables)
@@ -81,6 +71,14 @@ class StateBranch:
                 raise LostRace(f"Other runs kept pushing to {BRANCH} first", "The next run catches up.")
             raise _refusal(complaint(push))
         self._published, self._unpublished = self._head(), False
+
+    def try_push(self) -> None:
+        """A dry run, which needs the same access as a push. Call it after `refresh`."""
+        commit = (
+            self._head() or self._git.run("commit-tree", self._git.run("write-tree").strip(), "-m", "Probe").strip()
+        )
+        if (push := self._git.attempt("push", "--dry-run", "--", self._remote, f"{commit}:{_REF}")).returncode:
+            raise _refusal(complaint(push))
 
     def earlier(self, name: str) -> Iterator[bytes]:
         if not self._published:

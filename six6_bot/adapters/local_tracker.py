@@ -9,7 +9,7 @@ import yaml
 from pydantic import ValidationError
 
 from six6_bot.protocol.base import causes
-from six6_bot.protocol.errors import ForgeError, Gone
+from six6_bot.protocol.errors import ForgeError, Gone, Invalid
 from six6_bot.protocol.forge import Comment, Event, Issue, Label, Page, Post, User
 from six6_bot.protocol.outbox import Action, Receipt, marker_in
 from six6_bot.protocol.signals import LOCAL
@@ -42,6 +42,12 @@ class LocalTracker:
 
     def is_self(self, user: User) -> bool:
         return user.login == _BOT
+
+    def is_own(self, repo: str, body: str, author: User) -> bool:
+        return marker_in(body) is not None and self.is_self(author)
+
+    def rewrite(self, repo: str, number: int, text: str) -> None:
+        raise Invalid("A local mind has no status Issue", "Its brief is its README.md.")
 
     def comment(self, number: int, body: str, author: str) -> Receipt:
         issue = self._issue(number)

@@ -90,6 +90,13 @@ class Agent:
             return False
         return name not in self.stopped and not self._breakers.is_open(endpoint, name)
 
+    def ready_anew(self, name: str) -> bool:
+        """For the next of several tasks: what only the last one's text can have caused does not stop it."""
+        why = self.stopped.get(name)
+        if isinstance(why, OverLimit) or (isinstance(why, ModelError) and why.fault in ("unreadable", "too_large")):
+            del self.stopped[name]
+        return self.ready(name)
+
     def ask(
         self,
         name: str,
@@ -112,9 +119,11 @@ class Agent:
             with turn:
                 if self.ready(name) and (answer := self._try(name, material, shape, values or {}, progress)):
                     self._answers[key] = answer, progress
+                elif isinstance(self.stopped.get(name), NoCall):
+                    self._answers[key] = None, progress  # What it read until then outlives a lost race too.
         if key not in self._answers:
             return None
-        found: A
+        found: A | None
         found, done = self._answers[key]
         progress.turns, progress.tokens, progress.steps = done.turns, done.tokens, done.steps
         return found
@@ -194,7 +203,9 @@ class Agent:
         limit = self.settings.work.subagent_timeout.total_seconds()
         tools, deadline = self.tools_for(errand), Deadline(min(limit, self.deadline.left))
         loop = self._loop(name, persona.prompt, [errand.goal], tools, subagent.ending(persona), deadline)
-        loop.most_turns = min(errand.max_turns, persona.max_turns or subagent.MOST_TURNS)
+        loop.most_turns = min(
+            errand.max_turns or loop.most_turns, persona.max_turns or subagent.MOST_TURNS, subagent.MOST_TURNS
+        )
         try:
             text = loop.run()
         except OutOfTime:

@@ -72,8 +72,10 @@ class Loop(Generic[T]):
                 wire.calls_in(reply, self.tools, native=self._native) if self._may_call and not reply.cut_off else []
             )
             if calls:
-                steps = [self._step(call, place) for place, call in enumerate(calls[:_MOST_LISTED_CALLS])]
-                self.progress.steps += steps
+                steps = []
+                for place, call in enumerate(calls[:_MOST_LISTED_CALLS]):
+                    steps.append(self._step(call, place))
+                    self.progress.steps.append(steps[-1])  # The deadline may come before the next.
                 self._turns, self._correction = self._turns + wire.turn(reply, steps), ""
                 continue
             try:

@@ -24,8 +24,12 @@ def _as_list(value: object) -> list[object]:
 
 def _labels(value: object) -> list[str]:
     """Models drop the brackets or the hash, or copy the rest of the line."""
-    parts = [part for item in _as_list(value) for part in re.findall(r"\[(.+?)\]", str(item)) or str(item).split(",")]
-    return [label_key(part) for part in parts]
+    parts = [
+        part
+        for item in _as_list(value)
+        for part in re.findall(r"\[(.+?)\]", str(item)) or [str(item), *str(item).split(",")]
+    ]
+    return list(dict.fromkeys(map(label_key, parts)))
 
 
 def label_key(label: str) -> str:

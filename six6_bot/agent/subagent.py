@@ -25,7 +25,7 @@ class Errand(Arguments):
     goal: str = Field(min_length=1)
     tools: str = Field(default="", description="Comma-separated. Default: the persona's.")
     persona: str = "researcher"
-    max_turns: int = Field(default=DEFAULT_TURNS, ge=1)
+    max_turns: int = Field(default=0, ge=0, description="Default: the persona's.")
 
     @property
     def tool_names(self) -> list[str]:
@@ -54,7 +54,7 @@ def ending(persona: Persona) -> Ending[str]:
         text, emitted = without_thinking(reply.text), wire.emitted(reply.text)
         # A call where an answer was due is no answer, and neither is the beginning of one.
         is_prose = persona.wire == "native" and not (
-            reply.cut_off or reply.message.get("tool_calls") or text[:1] == "("
+            reply.cut_off or reply.message.get("tool_calls") or wire.looks_like_call(text)
         )
         if not (digest := one_line(emitted or text * is_prose)):
             raise ModelError("unreadable", "The reply was cut off" if reply.cut_off else "The reply holds no answer")

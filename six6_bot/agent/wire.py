@@ -1,6 +1,7 @@
 """The two forms in which a model calls tools: the provider's own, and s-expression lines."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +14,10 @@ from six6_bot.protocol.work import Step
 
 Message = dict[str, Any]
 MOST_CALLS = 3
+# What a server's chat template should have turned into a native call, and did not.
+_AS_JSON = re.compile(
+    r'(?s)(?:<tool_call>|```\w*)?\s*\{\s*"name"\s*:\s*"([\w-]+)"\s*,\s*"(?:arguments|parameters)"\s*:\s*(\{.*)\}'
+)
 
 
 @dataclass(frozen=True)
@@ -26,10 +31,16 @@ def calls_in(reply: Reply, tools: Mapping[str, Tool], *, native: bool) -> list[C
     """A model with native calls may still write one as text, and then only a known tool's name makes it a call."""
     if raw := reply.message.get("tool_calls"):
         return [_native_call(call.get("function") or {}) for call in raw]
+    if written := _AS_JSON.match(without_thinking(reply.text)):
+        return [_native_call({"name": written[1], "arguments": written[2].partition("</tool_call>")[0]})]
     forms = sexp.parse(without_thinking(reply.text))
     if any(form[0] == "emit" for form in forms):
         return []
     return [Call(form[0], form[1:]) for form in forms if not native or form[0] in tools]
+
+
+def looks_like_call(text: str) -> bool:
+    return bool(_AS_JSON.match(text) or re.match(r'(?:```\w*\s*)?\([a-z][\w-]*(?: ["\d]|\))', text))
 
 
 def _native_call(function: dict[str, Any]) -> Call:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from six6_bot import __version__
-from six6_bot.cli import delegating, looking, remembering, replaying, thinking
+from six6_bot.cli import delegating, fleet, installing, looking, remembering, replaying, thinking
 from six6_bot.cli.options import aside, say
 from six6_bot.protocol.errors import Six6Error
 
@@ -25,9 +25,10 @@ for command in (
     thinking.pulse,
     *(looking.status, looking.log, looking.why, looking.usage),
     *(remembering.recall, remembering.remember, remembering.forget, thinking.comment, delegating.delegate),
-    *(replaying.replay, looking.init, looking.validate, looking.doctor),
+    *(replaying.replay, looking.init, looking.validate, looking.doctor, installing.install),
 ):
     app.command()(command)
+app.add_typer(fleet.fleet, name="fleet")
 
 
 def _print_version(wanted: bool) -> None:

@@ -21,7 +21,7 @@ def delegate(
     goal: Annotated[list[str], typer.Argument(help="What to find out.")],
     persona: Annotated[str, typer.Option(metavar="KEY", help="A persona's file name, with no ending.")] = "researcher",
     tools: Annotated[str, typer.Option(metavar="A,B", help="Allow only these of the persona's tools.")] = "",
-    max_turns: Annotated[int, typer.Option(min=1, max=subagent.MOST_TURNS)] = subagent.DEFAULT_TURNS,
+    max_turns: Annotated[int | None, typer.Option(min=1, help="Default: the persona's, or 8. At most 20.")] = None,
     base_dir: BaseDir = None,
     live: Live = False,
 ) -> None:
@@ -30,7 +30,7 @@ def delegate(
     wiring = Wiring(place)
     if not " ".join(goal).strip():
         raise UsageError("There is no goal", 'Give one, as in: six6 delegate "Summarise memory/notes.md"')
-    errand = subagent.Errand(goal=" ".join(goal), tools=tools, persona=persona.lower(), max_turns=max_turns)
+    errand = subagent.Errand(goal=" ".join(goal), tools=tools, persona=persona.lower(), max_turns=max_turns or 0)
     helpers = sorted(wiring.personas.keys() - set(ROLES))
     if errand.persona not in helpers:
         say(subagent.failure(f"there is no persona {persona}").text)

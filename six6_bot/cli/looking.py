@@ -6,8 +6,9 @@ import typer
 
 from six6_bot.cli.options import BaseDir, Json, Live, say, say_json
 from six6_bot.cli.place import Place, shown
+from six6_bot.cli.preflight import preflight
 from six6_bot.cli.wiring import Wiring
-from six6_bot.protocol.errors import Six6Error
+from six6_bot.protocol.errors import ForgeError, NotRecorded, Six6Error
 from six6_bot.runtime import recovery
 from six6_bot.runtime.doctor import examine
 from six6_bot.store.files import FINDINGS, HEALTH
@@ -62,14 +63,22 @@ def validate(base_dir: BaseDir = None, live: Live = False, as_json: Json = False
 
 
 def doctor(base_dir: BaseDir = None, live: Live = False, as_json: Json = False) -> None:
-    """Check the set-up and the state, with a remedy for each fault. Locally, write data/health.json."""
+    """Check the token, the repository, the workflows, the models and the state. Each fault has its remedy."""
     place = Place(base_dir, live=live)
     wiring = Wiring(place)
-    known = [*wiring.notices, *wiring.home().notices, *wiring.reachability()]
+    known = list(wiring.notices)
     models = wiring.agent(place.now, wiring.deadline()).models
     with place.locked() as store:
-        place.keeper.refresh()
-        health = examine(store, place.settings, known, models, place.now)
+        try:
+            known += wiring.home().notices
+            place.keeper.refresh()
+        except (ForgeError, NotRecorded) as error:
+            known.append(error.notice("GitHub"))
+        else:
+            known += preflight(wiring)
+        health = examine(
+            store, place.settings, list({str(notice): notice for notice in known}.values()), models, place.now
+        )
         if not live:
             store.commit()
     if as_json:

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from six6_bot.adapters.git import Git
@@ -24,15 +25,21 @@ from six6_bot.store.settings_file import load_settings
 from six6_bot.text.inert import one_line
 from six6_bot.text.redact import keep_secret
 
-_SECRET_NAME = re.compile(r"(?:^|_)(?:TOKEN|SECRET|PASSWORD|API_KEY|PRIVATE_KEY)$")
+if TYPE_CHECKING:
+    from six6_bot.adapters.app import App, Grant
+
+_SECRET_NAME = re.compile(r"(?:^|_)(?:TOKEN|SECRET|PASSWORD|API_KEY|PRIVATE_KEY|APP_KEY)$")
 
 
 class Place:
     def __init__(self, base_dir: Path | None, *, live: bool = False) -> None:
         self.variables = dict(os.environ)
+        for name, value in re.findall(r"(?m)^\s*([A-Z][A-Z0-9_]*)=(.*)$", self.variables.get("SIX6_SECRETS", "")):
+            keep_secret(self.variables.setdefault(name, value.strip()))
         for name, value in self.variables.items():
             if _SECRET_NAME.search(name):
                 keep_secret(value.strip())
+        self._app_key = self.variables.pop("SIX6_APP_KEY", "").strip()
         self.live = live
         self._flag = base_dir
         top = Git(Path.cwd(), self.variables).ask("rev-parse", "--show-toplevel")
@@ -45,7 +52,6 @@ class Place:
         if self.base_dir.exists() and not self.base_dir.is_dir():
             raise UsageError(f"{self.base_dir} is not a folder", "Name a folder with --base-dir.")
         self.store = Store(self.base_dir / "live" if live else self.base_dir)
-        self.token = self.variable("GITHUB_TOKEN")
         self.api_url = self.variable("GITHUB_API_URL") or "https://api.github.com"
         self.server = (self.variable("GITHUB_SERVER_URL") or "https://github.com").rstrip("/")
 
@@ -54,7 +60,49 @@ class Place:
 
     @cached_property
     def settings(self) -> Settings:
-        return load_settings(self.root)
+        own = load_settings(self.root)
+        return own if self.hub == self.root else own.under(load_settings(self.hub))
+
+    @property
+    def hub(self) -> Path:
+        """The checkout that holds the personas. In a fleet it is not the repository's own."""
+        return Path(self.variable("SIX6_HUB") or self.root)
+
+    @cached_property
+    def app(self) -> "App | None":
+        app_id = self.variable("SIX6_APP_ID")
+        if bool(app_id) != bool(self._app_key):
+            missing = "SIX6_APP_KEY" if app_id else "SIX6_APP_ID"
+            raise UsageError(f"The GitHub App is only partly set up: {missing} is missing", "Set both, or neither.")
+        if not app_id:
+            return None
+        from six6_bot.adapters.app import App  # Half a second that a run with no App need not pay.
+
+        return App(self.api_url, app_id, self._app_key)
+
+    @cached_property
+    def grant(self) -> "Grant | None":
+        return self.app.grant(self.repo) if self.app and self.repo else None
+
+    @property
+    def has_credentials(self) -> bool:
+        return bool(self.variable("GITHUB_TOKEN") or (self.app and self.repo))
+
+    @property
+    def token(self) -> str:
+        return self.grant.token if self.grant else self.variable("GITHUB_TOKEN")
+
+    def summarise(self, markdown: str) -> None:
+        """Adds to the job's summary, on Actions."""
+        self._add_to("GITHUB_STEP_SUMMARY", markdown)
+
+    def output(self, name: str, value: str) -> None:
+        self._add_to("GITHUB_OUTPUT", f"{name}={value}\n")
+
+    def _add_to(self, variable: str, text: str) -> None:
+        if path := self.variable(variable):
+            with Path(path).open("a", encoding="utf-8") as file:
+                file.write(text)
 
     @cached_property
     def now(self) -> datetime:

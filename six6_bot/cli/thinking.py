@@ -1,7 +1,6 @@
 """The commands that make a run."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -82,9 +81,7 @@ def _finish(place: Place, notices: list[Notice], subjects: list[str], *, as_json
     errors = [error for error in said if not any(other.endswith(f": {error}") for other in said)]
     brief = compose(place.store, place.settings, place.now)
     brief.checks = list({str(notice): as_check(notice) for notice in notices}.values())
-    if summary := place.variable("GITHUB_STEP_SUMMARY"):
-        with Path(summary).open("a", encoding="utf-8") as file:
-            file.write(brief.as_markdown())
+    place.summarise(brief.as_markdown())
     if as_json:
         say_json(brief.as_data())
     else:

@@ -17,7 +17,7 @@ from six6_bot.agent.providers import endpoints
 from six6_bot.agent.tools.tool import Means
 from six6_bot.cli.place import Place
 from six6_bot.modules import Reach
-from six6_bot.protocol.errors import Notice, Six6Error, UsageError
+from six6_bot.protocol.errors import Notice, UsageError
 from six6_bot.protocol.ports import Deadline, Forge, Tracker
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.runtime.replay import MARK
@@ -56,7 +56,7 @@ class Wiring:
     def __init__(self, place: Place) -> None:
         self.place = place
         self.settings = place.settings
-        self.personas = load_personas(place.root)
+        self.personas = load_personas(place.hub)
         self.endpoints, self.notices = endpoints(self.personas, self.settings.models, place.variables)
 
     def agent(self, now: datetime, deadline: Deadline, means: Means | None = None) -> Agent:
@@ -72,7 +72,7 @@ class Wiring:
         )
         keep_secret(search_key)
         return Means(
-            forge=(lambda: self.forge) if place.token and self.repos else None,
+            forge=(lambda: self.forge) if place.has_credentials and self.repos else None,
             checkout=GitCheckout(place.git) if place.in_checkout else None,
             web=Http(),
             search_key=search_key,
@@ -145,6 +145,7 @@ class Wiring:
         about = self.forge.repository(place.repo)
         owner = [about.owner.login] if about.owner.type == "User" and "owner" in about.model_fields_set else []
         can_rerun = place.variable("SIX6_CAN_RERUN").lower() == "true"
+        can_rerun = place.grant.permissions.get("actions") == "write" if place.grant else can_rerun
         deciders = tuple(self.settings.deciders or owner)
         reach = Reach(place.repo, self._project, place.repo, deciders, can_rerun, about.id, tuple(self.repos))
         senses, notices = self._git_sense()
@@ -205,13 +206,3 @@ class Wiring:
             return [], [Notice("git", "info", "Commits and TODOs, because this folder is not a git checkout")]
         page = place.repo and f"{place.server}/{place.repo}"
         return [GitSense(GitCheckout(place.git), place.repo or place.root.name, page)], []
-
-    def reachability(self) -> list[Notice]:
-        """For `doctor`: whether the token sees each repository."""
-        notices = []
-        for repo in self.repos if self.place.token else []:
-            try:
-                self.forge.repository(repo)
-            except Six6Error as error:
-                notices.append(Notice(f"{repo} repository", "error", f"{repo}: {error.message}", error.remedy))
-        return notices

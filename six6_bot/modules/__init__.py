@@ -10,7 +10,7 @@ from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.settings import Settings
 from six6_bot.recall.world import World
 from six6_bot.store.disk import Store
-from six6_bot.store.files import CURSORS
+from six6_bot.store.files import CURSORS, HEALTH
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,11 @@ class Context:
     def unwatched(self) -> set[str]:
         """The repositories that were read once and have left the settings. Nothing about them stays open."""
         return self._read("runs") - set(self.reach.watched) if self.reach.watched else set()
+
+    def wants_check(self, name: str) -> bool:
+        """A check that costs something is made by the monitor's own job, and then by every run until it passes."""
+        failing = {check.name for check in HEALTH.load(self.store).own_checks() if check.status != "ok"}
+        return self.forced == "monitor" or name in failing
 
     def _read(self, source: str) -> set[str]:
         return {key.rpartition(":")[0] for key in CURSORS.load(self.store).sources if key.endswith(f":{source}")}

@@ -57,6 +57,7 @@ class Decision(Versioned):
     outcome: str = ""
     muted: list[str] = []
     matter: Finding | None = Field(default=None, description="What a mute was aimed at, if that was a finding.")
+    stale: bool = Field(default=False, description="What stands on GitHub is not what its options would do.")
     heard: list[str] = Field(default=[], description="The commands and closes that have been dealt with.")
     reread: bool = Field(default=False, description="Answers may have been read before the question's receipt.")
 

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 from pydantic import BaseModel, ConfigDict, model_validator
 
 from six6_bot.protocol.base import Time
-from six6_bot.protocol.outbox import Action, marker_in
+from six6_bot.protocol.outbox import Action
 
 
 class Payload(BaseModel):
@@ -52,10 +52,6 @@ class Post(Payload):
     html_url: str = ""
     created_at: Time
     updated_at: Time
-
-    @property
-    def is_marked(self) -> bool:
-        return marker_in(self.body) is not None
 
 
 class Issue(Post):
@@ -132,6 +128,11 @@ class Run(Payload):
     run_attempt: int = 1
     html_url: str = ""
     created_at: Time
+
+
+class Workflow(Payload):
+    name: str = ""
+    state: str = "active"
 
 
 class Job(Payload):

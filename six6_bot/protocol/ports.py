@@ -11,7 +11,20 @@ from pathlib import Path
 from typing import Any, Literal, Protocol, TypeVar
 
 from six6_bot.protocol.base import digest
-from six6_bot.protocol.forge import Alert, Comment, Event, Issue, Job, Milestone, Page, Release, Repository, Run, User
+from six6_bot.protocol.forge import (
+    Alert,
+    Comment,
+    Event,
+    Issue,
+    Job,
+    Milestone,
+    Page,
+    Release,
+    Repository,
+    Run,
+    User,
+    Workflow,
+)
 from six6_bot.protocol.ledger import Dialect
 from six6_bot.protocol.outbox import Action, Receipt
 
@@ -69,7 +82,13 @@ class Tracker(Protocol):
     def can_write(self, repo: str, login: str) -> bool: ...
 
     def is_self(self, user: User) -> bool:
-        """Whether the bot can have written as this user. Only that and a marker together make a write its own."""
+        """Whether the bot can have acted as this user in this run."""
+
+    def is_own(self, repo: str, body: str, author: User) -> bool:
+        """Whether the bot wrote this, now or under an earlier identity. It takes a marker and an author together."""
+
+    def rewrite(self, repo: str, number: int, text: str) -> None:
+        """Gives one of the bot's own Issues this text, unless it has it or is closed. Its marker stays."""
 
     def find(self, action: Action, write_id: str, since: datetime) -> Receipt | None:
         """The receipt, if the world already shows this action."""
@@ -90,6 +109,8 @@ class Forge(Tracker, Protocol):
         """The newest page, of one workflow or of all."""
 
     def is_active(self, repo: str, workflow: str) -> bool: ...
+
+    def workflows(self, repo: str) -> list[Workflow]: ...
 
     def jobs(self, repo: str, run: int) -> list[Job]: ...
 

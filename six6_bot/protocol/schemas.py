@@ -17,6 +17,7 @@ from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import Cursors, Positions, Signal
+from six6_bot.protocol.status import StatusIssue
 from six6_bot.protocol.subconscious import Subconscious
 
 RECORDS: dict[str, type[BaseModel]] = {
@@ -36,6 +37,7 @@ RECORDS: dict[str, type[BaseModel]] = {
     "seed": Seed,
     "settings": Settings,
     "signal": Signal,
+    "status": StatusIssue,
     "subconscious": Subconscious,
     "usage": Usage,
 }

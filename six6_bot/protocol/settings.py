@@ -47,7 +47,9 @@ def _zone(value: str) -> str:
 
 
 def _key_variable(value: str) -> str:
-    if not re.fullmatch(r"[A-Z][A-Z0-9_]*", value) or value.startswith(("GITHUB_", "GH_", "ACTIONS_")):
+    if not re.fullmatch(r"[A-Z][A-Z0-9_]*", value) or value.startswith(
+        ("GITHUB_", "GH_", "ACTIONS_", "SIX6_APP", "SIX6_SECRETS")
+    ):
         raise ValueError("give a variable's name in capitals, such as LLM_API_KEY, and none of GitHub's own")
     return value
 
@@ -178,6 +180,17 @@ class Budget(Section):
     monthly_tokens: Count = 2_000_000
 
 
+class Status(Section):
+    issue: bool = True
+    weekly: bool = False
+
+
+class Fleet(Section):
+    repos: Annotated[list[Annotated[str, AfterValidator(repository)]], BeforeValidator(listed)] = []
+    exclude: Annotated[list[str], BeforeValidator(listed)] = []
+    per_job: Positive = 25
+
+
 class Work(Section):
     max_tokens: Positive = 24_000
     subagent_timeout: Duration = timedelta(minutes=3)
@@ -245,6 +258,7 @@ class Settings(Section):
     deadline: Duration = timedelta(minutes=8)
     attention: Attention = Attention()
     questions: Questions = Questions()
+    status: Status = Status()
     rules: Rules = Rules()
     tick: Tick = Tick()
     memory: Memory = Memory()
@@ -254,6 +268,16 @@ class Settings(Section):
     work: Work = Work()
     tools: Tools = Tools()
     senses: Senses = Senses()
+    fleet: Fleet = Fleet()
+
+    def under(self, hub: "Settings") -> "Settings":
+        """In a fleet the keys and the runner are the hub's, so a member has no say in what is run or where keys go."""
+        senses = self.senses.model_copy(update={"calendars": [], "feeds": [], "commands": []})
+        own = {
+            name: getattr(self, name)
+            for name in self.model_fields_set - {"models", "tools", "budget", "work", "deadline"}
+        }
+        return hub.model_copy(update={"watch": [], **own, "senses": senses})
 
     @property
     def zone(self) -> ZoneInfo:

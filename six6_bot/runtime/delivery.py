@@ -18,7 +18,7 @@ from six6_bot.text.inert import markdown
 from six6_bot.text.phrases import day, listing, sentence
 from six6_bot.text.redact import redact
 
-_LONGEST_TITLE, _LONGEST_BODY = 256, 65_000
+_LONGEST_TITLE, LONGEST_BODY = 256, 65_000
 _CLOCK_SKEW = timedelta(days=1)
 _MOST_LOST_ATTEMPTS = 5
 _MOST_REFUSALS = 10
@@ -123,7 +123,7 @@ def _as_sent(context: Context, write: Write, failures: list[str]) -> Action:
     if write.expires_at:
         body = body.replace(EXPIRY, day(write.expires_at.astimezone(context.settings.zone)))
     if write.action.verb in _MARKED:
-        body = f"{redact(body)[:_LONGEST_BODY].rstrip()}\n\n{marker(write.id)}"
+        body = f"{redact(body)[:LONGEST_BODY].rstrip()}\n\n{marker(write.id)}"
     return write.action.model_copy(update={"title": shorten(redact(write.action.title), _LONGEST_TITLE), "body": body})
 
 
@@ -163,6 +163,10 @@ def _open(decision: Decision, write: Write, receipt: Receipt, *, found: bool) ->
     decision.status, decision.expires_at, decision.url = "open", write.expires_at, receipt.url
     decision.issue_number = receipt.number or decision.issue_number
     decision.reread = found or not decision.on_own_issue
+    if found and receipt.body and decision.finding.rule == "proposal":
+        # A model wrote these options, and after a rollback it may have written others.
+        options = re.search(r"(?ms)^1\. \*\*.*^Reply ", redact(write.action.body))
+        decision.stale = not options or options[0] not in receipt.body.replace("\r\n", "\n")
     # A "yes" is to what was posted, which before a rollback may have been another option.
     posted = re.search(r"(?m)^(\d)\. \*\*.*\*\* \(recommended\)", receipt.body)
     if posted and 1 <= int(posted[1]) <= len(decision.options):

@@ -7,13 +7,14 @@ from contextlib import closing
 from datetime import datetime
 
 from six6_bot.modules import monitor
+from six6_bot.modules.monitor import limits
 from six6_bot.modules.monitor.stages import stage_notices
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.health import Check, Health
 from six6_bot.protocol.settings import Settings
 from six6_bot.runtime.recovery import validate
 from six6_bot.store.disk import Store
-from six6_bot.store.files import FORMAT_FILE, HEALTH, MEDITATION, OUTBOX
+from six6_bot.store.files import FORMAT_FILE, HEALTH, MEDITATION, MODEL_STATE, OUTBOX
 
 # What only a run can learn is carried over from the last one.
 _LEARNED_BY_RUNS = {"model", "senses", "tick", "autoloop", "memory", "meditation", "daydream", "topic-lab"}
@@ -27,6 +28,11 @@ def examine(store: Store, settings: Settings, known: Sequence[Notice], models: l
     notices = [*known, *_examine(store), *monitor.state_notices(store, OUTBOX.load(store))]
     if not MEDITATION.damage(store):
         notices += stage_notices(store, has_model=bool(models))
+    notices += (
+        [*limits.budget_notices(store, settings, now), *limits.size_notices(store)]
+        if not MODEL_STATE.damage(store)
+        else []
+    )
     checks: list[Check] = [*map(monitor.as_check, notices), *carried]
     monitor.update(health, settings, checks, models, set(), now)
     if readable:

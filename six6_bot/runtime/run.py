@@ -9,7 +9,8 @@ from datetime import datetime
 from six6_bot.agent.agent import Agent
 from six6_bot.modules import Context, Module, Reach, autoloop, daydream, meditation, memory, monitor, tick, topic_lab
 from six6_bot.modules.memory.now import keep_current
-from six6_bot.protocol.errors import LostRace, Notice, NotRecorded, Six6Error
+from six6_bot.modules.monitor import status
+from six6_bot.protocol.errors import ForgeError, Gone, LostRace, Notice, NotRecorded, Six6Error
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.ports import Deadline, Keeper, Tracker
@@ -20,9 +21,10 @@ from six6_bot.runtime import claims, delivery, recovery, renaming, sensing
 from six6_bot.senses.reading import Sense
 from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
-from six6_bot.store.files import CURSORS, DECISIONS, INBOX, OUTBOX, README, SEEDS
+from six6_bot.store.files import CURSORS, DECISIONS, INBOX, OUTBOX, README, SEEDS, STATUS_ISSUE
 from six6_bot.store.signal_log import SignalLog
 from six6_bot.text.phrases import count
+from six6_bot.text.redact import redact
 from six6_bot.views.brief import compose
 from six6_bot.views.log import commit_message, log_line
 
@@ -73,7 +75,21 @@ class Run:
             except NotRecorded as error:
                 remedy = "The next run finds what was posted by its marker, and repeats nothing."
                 raise Six6Error(f"The receipts could not be recorded. {error.message}", remedy) from None
+        if self.subjects:
+            self._edit_status()
         return list(dict.fromkeys(self._context.notices))
+
+    def _edit_status(self) -> None:
+        """An edit can be repeated, so it needs no claim and no receipt. One that fails is made by a later run."""
+        context, issue = self._context, STATUS_ISSUE.load(self.store)
+        if not (status.is_wanted(context) and issue.repo == self.reach.home and self.can_post and self.deadline.left):
+            return
+        try:
+            self.tracker.rewrite(issue.repo, issue.number, redact(status.page(context))[: delivery.LONGEST_BODY])
+        except Gone:
+            return  # To delete it is to do without it.
+        except ForgeError as error:
+            context.notices.append(Notice("status", "warn", f"The status Issue is not up to date: {error.message}"))
 
     def only(self, name: str, module: Module) -> None:
         """One errand for one module, with nothing sensed and nothing delivered. The caller holds the lock."""
@@ -130,8 +146,10 @@ class Run:
         self._step("recovery", lambda _: recovery.quarantine(self.store, context.world.log.damaged, self.now))
         self._settle_usage()
         context.notices += self.agent.notices()
+        context.forced = self.forced
+        self._step("monitor", monitor.run)
         claimed = self._claim()
-        self._close()
+        self._write_pages()
         return claimed
 
     def _run_modules(self) -> None:
@@ -152,7 +170,8 @@ class Run:
         self._step("outbox", lambda context: delivery.record(context, outcomes), vital=True)
         if self._step("topic-lab", topic_lab.take_receipts):
             self._step("autoloop", autoloop.take_events)
-        self._close()
+        self._step("monitor", monitor.run)
+        self._write_pages()
         return []
 
     def _step(self, name: str, module: Module, *, vital: bool = False, logged: bool = True) -> bool:
@@ -229,8 +248,7 @@ class Run:
                 self._record("outbox", [Thought(f"Took up {count(len(claimed), 'write')} that had to wait")])
         return claimed
 
-    def _close(self) -> None:
-        self._step("monitor", monitor.run)
+    def _write_pages(self) -> None:
         if self._context.worked:
             self._step("memory", keep_current)
             self._step("brief", _write_front_page)

@@ -9,6 +9,7 @@ from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.ports import Deadline
 from six6_bot.protocol.signals import LOCAL, Signal
 from six6_bot.senses.reading import Reading, Sense
+from six6_bot.senses.workflows import WORKFLOWS
 from six6_bot.store.files import CURSORS, OUTBOX, SEEDS
 from six6_bot.text.phrases import count, listing
 
@@ -34,6 +35,7 @@ def sense(context: Context, senses: Sequence[Sense], deadline: Deadline) -> list
     store, log = context.store, context.world.log
     ideas = [seed.planting for seed in SEEDS.load(store) if seed.planting]
     reading = Reading(context.now, context.settings, deadline, CURSORS.load(store), log, OUTBOX.load(store), ideas)
+    reading.checks = {WORKFLOWS} if context.wants_check(WORKFLOWS) else set()
     for one in senses:
         try:
             one.read(reading)

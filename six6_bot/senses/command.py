@@ -12,7 +12,7 @@ from six6_bot.senses.reading import Reading
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import printable
 
-_NUMBER = r"(?<![\w.])-?\d+(?:\.\d+)?"
+_NUMBER = r"(?<![\w.])-?\d+(?:,\d{3}(?!\d))*(?:\.\d+)?"
 _UNIT = r"%|[kmgtp]i?b?|bytes?|[mn]?s|h|d|[ap]m|(?:sec|second|min|minute|hr|hour|day|week|month|year|user)s?"
 _CALENDAR = (
     r"(?:mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6},?\s(?=[a-z]{0,9}\s?\d)"
@@ -70,11 +70,15 @@ def shape(line: str) -> str:
 
 def past_threshold(command: Command, lines: list[str], before: set[str]) -> dict[str, str]:
     """The lines whose number is past the threshold, by their shape and their place among lines of that shape."""
-    pattern = command.number or (rf"({_NUMBER})%" if any("%" in line for line in lines) else rf".*({_NUMBER})")
+    percentages = any("%" in line for line in lines)
+    pattern = command.number or rf"({_NUMBER}){'%' * percentages}"
     past: dict[str, str] = {}
     shapes = []
     for line in lines:
-        if not (numbers := [float(found) for found in re.findall(pattern, line) if re.fullmatch(_NUMBER, found)]):
+        found = [text for text in re.findall(pattern, line) if re.fullmatch(_NUMBER, text)]
+        if not (
+            numbers := [float(text.replace(",", "")) for text in found[0 if command.number or percentages else -1 :]]
+        ):
             continue
         shapes.append(shape(line))
         key = f"{shapes[-1]}.{shapes.count(shapes[-1])}"

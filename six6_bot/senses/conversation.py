@@ -9,7 +9,7 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.commands import parse_command
 from six6_bot.protocol.errors import Forbidden
 from six6_bot.protocol.forge import Comment, Event, EventIssue, Issue, Page, Post
-from six6_bot.protocol.outbox import NEEDS_DECISION, marker_in
+from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.ports import Tracker
 from six6_bot.protocol.signals import Cursor, Signal, Trust, thread_subject
 from six6_bot.senses import payloads
@@ -93,7 +93,7 @@ class Conversation:
         cursor.seen[key] = stamp
 
     def _is_own(self, post: Post | EventIssue) -> bool:
-        return marker_in(post.body) is not None and self._tracker.is_self(post.user)
+        return self._tracker.is_own(self._repo, post.body, post.user)
 
     def _issue(self, issue: Issue, background: bool) -> list[Signal]:
         closing = payloads.closing_signal(self._repo, issue)

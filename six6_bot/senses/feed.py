@@ -102,7 +102,7 @@ def _post(entry: Any) -> Post:
         title=shorten(title or text or "An entry with no title", 150),
         text=shorten(text, 400),
         url=link_target(link.replace(" ", "%20").replace("(", "%28").replace(")", "%29")),
-        at=datetime.fromtimestamp(timegm(stamp), UTC) if stamp else None,
+        at=datetime.fromtimestamp(timegm(stamp), UTC) if stamp and 1970 < stamp.tm_year < 3000 else None,
     )
 
 

@@ -10,7 +10,7 @@ from six6_bot.protocol.forge import Page
 from six6_bot.protocol.ports import AlertSource, Forge
 from six6_bot.protocol.seeds import IDEA
 from six6_bot.protocol.signals import Signal
-from six6_bot.senses import payloads
+from six6_bot.senses import payloads, workflows
 from six6_bot.senses.conversation import Conversation
 from six6_bot.senses.reading import Reading
 from six6_bot.senses.runs import Runs
@@ -41,7 +41,7 @@ class GitHubSense:
             return
         reading.cursors.holds_private |= about.private
         with reading.source(self.repo, "workflow runs"):
-            Runs(self.forge, self.repo, about.default_branch, self.own_workflow if self.obeyed else "").read(reading)
+            self._read_runs(reading, about.default_branch)
         Conversation(self.forge, self.repo, obeyed=self.obeyed).read(reading)
         with reading.source(self.repo, "milestones"):
             self._read_milestones(reading)
@@ -54,6 +54,15 @@ class GitHubSense:
         if self.obeyed and (reading.signals or reading.spent - spent < _IDLE_REQUESTS):
             with reading.source(self.repo, "reactions"):
                 self._read_reactions(reading)
+
+    def _read_runs(self, reading: Reading, branch: str) -> None:
+        runs = Runs(self.forge, self.repo, branch, self.own_workflow if self.obeyed else "").read(reading)
+        if self.obeyed and self.own_workflow:
+            reading.notices += workflows.gaps(runs, reading.now)
+        if self.obeyed and workflows.WORKFLOWS in reading.checks:
+            reading.spend()
+            with suppress(Gone):
+                reading.notices += workflows.disabled(self.forge.workflows(self.repo))
 
     def _read_reactions(self, reading: Reading) -> None:
         """They fire no event and move no `updated_at`, so the bot's open ideas are polled, in one request."""

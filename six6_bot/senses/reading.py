@@ -30,6 +30,8 @@ class Reading:
     own_writes: list[Write]
     ideas: list[Planting]
     """The Issues that were opened for seeds."""
+    checks: set[str] = field(default_factory=set)
+    """The health checks that are worth a request in this run."""
     spent: int = 0
     signals: list[Signal] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)

@@ -29,7 +29,8 @@ class Runs:
     branch: str
     own_workflow: str
 
-    def read(self, reading: Reading) -> None:
+    def read(self, reading: Reading) -> list[Run]:
+        """Gives the newest runs, which show whether the bot's own schedule holds."""
         cursor = reading.cursor(self.repo, "runs")
         reading.spend()
         page = self.forge.runs(self.repo, self.branch)
@@ -45,6 +46,7 @@ class Runs:
             self._retire_if_gone(reading, cursor, workflow)
         cursor.since = max((run.created_at for run in page.items), default=cursor.since)
         cursor.backfilling = False
+        return page.items
 
     def _by_workflow(self, reading: Reading, runs: list[Run]) -> dict[str, list[Run]]:
         results = defaultdict(list)

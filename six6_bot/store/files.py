@@ -13,6 +13,7 @@ from six6_bot.protocol.memory import Dreaming, Fact, Meditation
 from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import Cursors, Positions
+from six6_bot.protocol.status import StatusIssue
 from six6_bot.protocol.subconscious import Subconscious
 from six6_bot.store.disk import Store
 from six6_bot.store.records import Document, Lines
@@ -26,8 +27,9 @@ MODEL_STATE = Document("data/models.json", ModelState)
 HEALTH = Document("data/health.json", Health)
 MEDITATION = Document("data/meditation.json", Meditation)
 DREAMING = Document("data/daydream.json", Dreaming)
+STATUS_ISSUE = Document("data/status.json", StatusIssue)
 DOCUMENTS: list[Document[Any]] = [
-    FORMAT_FILE, CURSORS, POSITIONS, FINDINGS, SUBCONSCIOUS, MODEL_STATE, HEALTH, MEDITATION, DREAMING,
+    FORMAT_FILE, CURSORS, POSITIONS, FINDINGS, SUBCONSCIOUS, MODEL_STATE, HEALTH, MEDITATION, DREAMING, STATUS_ISSUE,
 ]  # fmt: skip
 
 INBOX = Lines("data/inbox.jsonl", Task)

@@ -43,6 +43,22 @@ def markdown(text: str) -> str:
     return "".join(_code(part) if index % 2 else _escaped(part) for index, part in enumerate(parts))
 
 
+def paragraphs(text: str) -> str:
+    """Several lines. They keep their breaks, list marks and code blocks, and are otherwise as inert as `markdown`."""
+    lines, fenced = [], False
+    for line in redact(text).replace("\r\n", "\n").strip().split("\n"):
+        if line.lstrip().startswith("```"):
+            fenced = not fenced
+            lines.append("```")
+        elif fenced:
+            lines.append(" " * (len(line) - len(line.lstrip())) + silent(line).replace("```", "'''"))
+        else:
+            lead = re.match(r"(?:#{1,6}|[-*]) ", line.lstrip())
+            rest = line.lstrip()[lead.end() if lead else 0 :]
+            lines.append((lead[0] if lead else "") + re.sub(r"(?i)^/(?=six6)", f"/{_BREAK}", markdown(rest)))
+    return "\n".join(lines + ["```"] * fenced)
+
+
 def in_file(text: str, *, links: bool = False) -> str:
     """For a page of the state, where a mention or `#12` is not live, and should stay as it is searched for.
 

@@ -17,10 +17,12 @@ def _environment() -> SandboxedEnvironment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        autoescape=lambda name: ".html." in (name or ""),
     )
     environment.filters.update(
         md=inert.markdown,
         line=inert.one_line,
+        target=inert.link_target,
         day=phrases.day,
         counted=phrases.count,
         listing=phrases.listing,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, tzinfo
 
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.decisions import EVERYTHING, Decision
@@ -44,6 +44,16 @@ _NEW_IDEA = timedelta(days=3)
 
 
 @dataclass(frozen=True)
+class Clock:
+    now: datetime
+    zone: tzinfo
+    dated: bool
+
+    def age(self, since: datetime) -> str:
+        return span(self.now - since) if self.dated else f"since {day(since.astimezone(self.zone))}"
+
+
+@dataclass(frozen=True)
 class Line:
     id: str
     text: str
@@ -75,7 +85,7 @@ class Brief:
 
     @property
     def headline(self) -> str:
-        return f"{self.project}, {self.date}: {', '.join(self.tally) or 'nothing needs you'}"
+        return f"{self.project}{f', {self.date}' * bool(self.date)}: {', '.join(self.tally) or 'nothing needs you'}"
 
     def as_markdown(self, links: Links | None = None) -> str:
         return render("brief.md", brief=self, links=links or Links.for_file())
@@ -107,7 +117,8 @@ class Brief:
         }
 
 
-def compose(store: Store, settings: Settings, now: datetime, *, just_read: bool = True) -> Brief:
+def compose(store: Store, settings: Settings, now: datetime, *, just_read: bool = True, dated: bool = True) -> Brief:
+    """Without `dated` it gives days in place of ages, so that it reads the same until something happens."""
     findings, decisions, health = FINDINGS.load(store), DECISIONS.load(store), HEALTH.load(store)
     local_now = now.astimezone(settings.zone)
     read_at = now if just_read else time_of(health.updated_at)
@@ -118,6 +129,9 @@ def compose(store: Store, settings: Settings, now: datetime, *, just_read: bool 
         models=health.models,
         checks=health.own_checks(),
     )
+    if not dated:
+        brief.date = brief.read_up_to = ""
+    clock = Clock(now, settings.zone, dated)
     asked = [d for d in decisions if d.pending and not (d.snoozed_until and d.snoozed_until > now)]
     if asked:
         held = {write.decision for write in OUTBOX.load(store) if write.error or write.status == "claimed"}
@@ -128,14 +142,14 @@ def compose(store: Store, settings: Settings, now: datetime, *, just_read: bool 
                 -decision.raised_at.timestamp(),
             )
         )
-        lines = [_question(d, findings.get(d.id) or d.finding, settings, now, stuck=d.id in held) for d in asked]
+        lines = [_question(d, findings.get(d.id) or d.finding, clock, stuck=d.id in held) for d in asked]
         brief.sections.append(Section("Decide", lines))
         brief.tally.append(count(len(asked), "decision"))
     shown = [finding for finding in findings.open if _is_shown(finding, decisions, now)]
     for heading in _HEADINGS:
         found = sorted((f for f in shown if f.rule in heading.rules), key=lambda finding: _rank(finding, now))
         if found:
-            brief.sections.append(_section(heading, found, decisions, settings, now))
+            brief.sections.append(_section(heading, found, decisions, clock))
             brief.tally += [count(len(found), *heading.counted_as)] if heading.counted_as else []
     if ideas := _ideas(SEEDS.load(store), now):
         brief.sections.append(Section("Ideas", ideas))
@@ -169,18 +183,18 @@ def _standing(decisions: list[Decision], settings: Settings, now: datetime) -> l
     return told
 
 
-def _section(
-    heading: Heading, found: list[Finding], decisions: list[Decision], settings: Settings, now: datetime
-) -> Section:
+def _section(heading: Heading, found: list[Finding], decisions: list[Decision], clock: Clock) -> Section:
     """Severe reports that have stood in the brief for weeks share one line, or every morning would read the same."""
-    old = [finding for finding in found if finding.severe and now - finding.since > _FRESH]
+    old = [finding for finding in found if finding.severe and clock.now - finding.since > _FRESH]
     folded = sorted(old, key=lambda finding: finding.since, reverse=True) if len(old) > _FEW else []
     rest = [finding for finding in found if finding not in folded]
     listed = [finding for place, finding in enumerate(rest) if place < heading.room or finding.urgent or finding.severe]
-    lines = [_line(finding, decisions, settings, now) for finding in listed]
+    lines = [_line(finding, decisions, clock) for finding in listed]
     if folded:
         evidence = [finding.evidence[0] for finding in folded]
-        text = f"Severe, and waiting for {span(now - folded[0].since)} or more: {listing(e.label for e in evidence)}."
+        age = clock.age(folded[0].since)
+        waiting = f"for {age} or more" if clock.dated else f"{age} or earlier"
+        text = f"Severe, and waiting {waiting}: {listing(e.label for e in evidence)}."
         lines.append(Line("", text, evidence, "rules"))
     return Section(heading.title, lines, len(rest) - len(listed))
 
@@ -199,10 +213,10 @@ def _rank(finding: Finding, now: datetime) -> tuple[object, ...]:
     return not finding.severe, stale, finding.due or now, -finding.importance, now - finding.since
 
 
-def _question(decision: Decision, finding: Finding, settings: Settings, now: datetime, *, stuck: bool) -> Line:
-    notes = [finding.facts["kind"], f"{_age(finding, now)} without a reply"] if finding.rule == "report" else []
+def _question(decision: Decision, finding: Finding, clock: Clock, *, stuck: bool) -> Line:
+    notes = [finding.facts["kind"], f"{clock.age(finding.since)} without a reply"] if finding.rule == "report" else []
     if decision.expires_at:
-        notes.append(f"answer by {day(decision.expires_at.astimezone(settings.zone))}")
+        notes.append(f"answer by {day(decision.expires_at.astimezone(clock.zone))}")
     else:
         notes.append("not posted yet" if stuck else "no Issue yet, to spare your attention")
     detail = f" {sentence(finding.summary)}" if finding.rule == "ci" else ""
@@ -212,21 +226,17 @@ def _question(decision: Decision, finding: Finding, settings: Settings, now: dat
     )
 
 
-def _line(finding: Finding, decisions: list[Decision], settings: Settings, now: datetime) -> Line:
-    notes = [str(finding.facts.get("kind", "")), _age(finding, now)] if finding.rule == "report" else []
-    if finding.rule == "todo" and finding.due:
-        today, due = (moment.astimezone(settings.zone).date() for moment in (now, finding.due))
+def _line(finding: Finding, decisions: list[Decision], clock: Clock) -> Line:
+    notes = [str(finding.facts.get("kind", "")), clock.age(finding.since)] if finding.rule == "report" else []
+    if finding.rule == "todo" and finding.due and clock.dated:
+        today, due = (moment.astimezone(clock.zone).date() for moment in (clock.now, finding.due))
         notes.append(
             "today" if due == today else f"in {span(due - today)}" if due > today else f"{span(today - due)} ago"
         )
     decision = earlier_decision(finding, decisions)
     if decision and decision.answer:
-        notes.append(f"decided on {day(decision.answer.at.astimezone(settings.zone))}: {decision.outcome}")
+        notes.append(f"decided on {day(decision.answer.at.astimezone(clock.zone))}: {decision.outcome}")
     return Line(finding.id, sentence(finding.summary), finding.evidence, finding.origin, _joined(notes), finding.remark)
-
-
-def _age(finding: Finding, now: datetime) -> str:
-    return span(now - finding.since)
 
 
 def _joined(notes: Sequence[object]) -> str:

@@ -43,6 +43,19 @@ def test_a_model_that_never_stops_is_stopped_after_its_turns(send, model, mind, 
     assert offered(model.requests[-1]) == [], "the last turn is for the answer"
 
 
+@pytest.mark.parametrize(
+    "written",
+    [
+        '{"name": "read-file", "arguments": {"path": "README.md"}}',
+        '<tool_call>\n{"name": "read_file", "parameters": {"path": "README.md"}}\n</tool_call>',
+        '```\n(read-file "README.md")\n```',
+    ],
+)
+def test_a_call_that_is_written_as_text_is_a_call_and_never_a_digest(send, model, written):
+    assert send(completion(written), more=["--max-turns", "2"]).code == 1
+    assert "A project." in model.prompt("researcher")
+
+
 def test_three_calls_a_turn(send, model):
     send(calls(*[READ] * 5), completion("Done."))
     told = [message["content"] for message in model.requests[1]["messages"] if message["role"] == "tool"]

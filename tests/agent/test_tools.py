@@ -84,7 +84,7 @@ def test_read_file_reads_the_state_and_tracked_files_in_parts_and_masks_secrets(
     thinker.commit("Add", {"src/long.txt": lines, "src/conf.py": f"KEY = '{KEY}'", "src/logo.png": "\0"})
     thinker.write("memory/notes.md", "Copper.")
     assert use("read-file", path="./memory/notes.md") == "[memory/notes.md]\nCopper."
-    assert use("read-file", path="src/") == "conf.py\nlogo.png\nlong.txt"
+    assert use("read-file", path="src/") == "[src]\nconf.py\nlogo.png\nlong.txt"
     assert "KEY = '[redacted]'" in use("read-file", path="src/conf.py")
     assert "not text" in use("read-file", path="src/logo.png")
     first = use("read-file", path="src/long.txt")

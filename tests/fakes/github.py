@@ -9,6 +9,8 @@ from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 from tests.fakes.server import Server
 
 TOKEN = "fake-token-for-tests"
+STATUS = 9000
+"""The number that the status Issue gets, so that other Issues count from 1 in every test."""
 BOT = "github-actions[bot]"
 SCOPES = {"actions": "actions", "dependabot": "vulnerability-alerts", "code-scanning": "security-events"}
 
@@ -45,13 +47,19 @@ class Repo:
         self.private, self.has_issues = False, True
         self.access = {"owner": "admin", "writer": "write", "hidden": "write", "reader": "read"}
         self.associations = {"owner": "OWNER", "writer": "COLLABORATOR", "hidden": "CONTRIBUTOR", "reader": "MEMBER"}
-        self.issues, self.moved = {}, {}
+        self.threads, self.moved = {}, {}
         self.comments, self.events, self.runs, self.milestones, self.releases, self.alerts = [], [], [], [], [], []
+        self.workflows = {"six6 tick": "active"}
         self.logs, self.commits = {}, {}
         """By run, the address of its one job's log. By hash, a commit's patches."""
         self.reruns, self.deleted_workflows = [], set()
         self._numbers = itertools.count(1)
         self.web, self.api = f"https://github.com/{name}", f"{hub.url}/repos/{name}"
+
+    @property
+    def issues(self):
+        """Without the status Issue, which most tests are not about."""
+        return {number: issue for number, issue in self.threads.items() if number < STATUS}
 
     def _post(self, by, body):
         at = self.hub.clock.tick()
@@ -59,8 +67,8 @@ class Repo:
         return fields | {"author_association": self.associations.get(by, "NONE")}
 
     def open(self, title, body="", by="user", **more):
-        number = next(self._numbers)
-        self.issues[number] = self._post(by, body) | {
+        number = more.pop("number", None) or next(self._numbers)
+        self.threads[number] = self._post(by, body) | {
             "number": number,
             "title": title,
             "state": "open",
@@ -80,34 +88,34 @@ class Repo:
         comment = self._post(by, body) | {"issue_url": f"{self.api}/issues/{number}"}
         comment["html_url"] = f"{self.web}/issues/{number}#issuecomment-{comment['id']}"
         self.comments.append(comment)
-        self.issues[number]["comments"] += 1
-        self.issues[number]["updated_at"] = comment["created_at"]
+        self.threads[number]["comments"] += 1
+        self.threads[number]["updated_at"] = comment["created_at"]
         return comment
 
     def edit(self, post, **fields):
         post.update(fields, updated_at=self.hub.clock.tick())
 
     def _event(self, number, event, by, **more):
-        at = self.issues[number]["updated_at"] = self.hub.clock.tick()
+        at = self.threads[number]["updated_at"] = self.hub.clock.tick()
         fields = {"id": next(self.hub.ids), "event": event, "actor": user(by), "created_at": at}
-        self.events.append(fields | {"issue": self.issues[number], **more})
+        self.events.append(fields | {"issue": self.threads[number], **more})
         return at
 
     def label(self, number, name, by="owner"):
-        self.issues[number]["labels"].append({"name": name})
+        self.threads[number]["labels"].append({"name": name})
         self._event(number, "labeled", by, label={"name": name})
 
     def unlabel(self, number, name, by="owner"):
-        self.issues[number]["labels"].remove({"name": name})
+        self.threads[number]["labels"].remove({"name": name})
         self._event(number, "unlabeled", by, label={"name": name})
 
     def close(self, number, reason="completed", by="owner"):
         at = self._event(number, "closed", by, state_reason=reason)
-        self.issues[number].update(state="closed", state_reason=reason, closed_at=at)
+        self.threads[number].update(state="closed", state_reason=reason, closed_at=at)
 
     def reopen(self, number, by="owner"):
         self._event(number, "reopened", by)
-        self.issues[number].update(state="open", state_reason="reopened", closed_at=None)
+        self.threads[number].update(state="open", state_reason="reopened", closed_at=None)
 
     def ci(self, *conclusions, name="CI", sha=None, **more):
         for conclusion in conclusions:
@@ -132,7 +140,7 @@ class Repo:
 
     def rename(self, name):
         self.name, self.api = name, f"{self.hub.url}/repos/{name}"
-        for issue in self.issues.values():
+        for issue in self.threads.values():
             issue["repository_url"] = self.api
 
     def alert(self, summary, severity="high"):
@@ -180,7 +188,7 @@ class FakeGitHub(Server):
         super().__init__()
         self.clock, self.ids = clock, itertools.count(1000)
         self.repos, self.requests, self.faults = {}, [], []
-        self.login, self.page_size = BOT, 100
+        self.login, self.page_size, self.app = BOT, 100, None
         self.scopes = {"issues": "write", "actions": "write", "vulnerability-alerts": "read"}
 
     def repo(self, name):
@@ -198,13 +206,19 @@ class FakeGitHub(Server):
 
     @property
     def writes(self):
-        return [request for request in self.requests if not request.startswith("GET")]
+        """Besides those that keep the status Issue."""
+        return [
+            request
+            for request in self.requests
+            if not re.search(rf"^GET|/issues/{STATUS}| status$|^POST /app/", request)
+        ]
 
     def handle(self, method, target, headers, body):
         url = urlsplit(target)
-        self.requests.append(f"{method} {url.path}")
+        is_status = method == "POST" and (body or {}).get("labels") == ["six6-status"]
+        self.requests.append(f"{method} {url.path}" + " status" * is_status)
         fault = next(
-            (f for f in self.faults if f.times and f.method == method and re.search(f.pattern, url.path)), None
+            (f for f in self.faults if f.times and f.method == method and re.search(f.pattern, self.requests[-1])), None
         )
         try:
             if fault:
@@ -213,9 +227,11 @@ class FakeGitHub(Server):
                     fault.then()
                 elif not fault.after:
                     raise fault.failure
-            if not headers.get("Authorization", "").endswith(f" {TOKEN}"):
+            token, query = headers.get("Authorization", "").rpartition(" ")[2], dict(parse_qsl(url.query))
+            reply = self.app and self.app.route(method, url.path, query, token, body)
+            if not reply and token != TOKEN and not (self.app and self.app.admits(token, url.path)):
                 raise Failure(401, "Bad credentials")
-            reply = self._route(method, url.path, dict(parse_qsl(url.query)), body)
+            reply = reply or self._route(method, url.path, query, body)
             return fault.failure.reply if fault and fault.after else reply
         except Failure as failure:
             return failure.reply
@@ -260,7 +276,7 @@ class FakeGitHub(Server):
 
     def _read(self, repo, rest, query):
         lists = {
-            "issues": lambda: _filtered(repo.issues.values(), {"state": "open", "direction": "desc"} | query),
+            "issues": lambda: _filtered(repo.threads.values(), {"state": "open", "direction": "desc"} | query),
             "issues/comments": lambda: _filtered(repo.comments, query),
             "issues/events": lambda: repo.events[::-1],
             "actions/runs": lambda: _runs(repo, query),
@@ -270,6 +286,8 @@ class FakeGitHub(Server):
         }
         if rest in lists:
             return lists[rest]()
+        if rest == "actions/workflows":
+            return {"workflows": [{"name": name, "state": state} for name, state in repo.workflows.items()]}
         if not rest:
             fields = {"id": repo.id, "full_name": repo.name, "private": repo.private, "has_issues": repo.has_issues}
             return fields | {"owner": user("owner"), "default_branch": "main"}
@@ -289,20 +307,21 @@ class FakeGitHub(Server):
         found = re.fullmatch(r"issues/(\d+)/?(.*)", rest)
         if found and int(found[1]) in repo.moved:
             raise Failure(301, "Moved Permanently", {"Location": f"{repo.moved[int(found[1])]}/{found[2]}".rstrip("/")})
-        if not found or int(found[1]) not in repo.issues:
+        if not found or int(found[1]) not in repo.threads:
             raise Failure(404, "Not Found")
-        return repo.issues[int(found[1])], found[2]
+        return repo.threads[int(found[1])], found[2]
 
     def _write(self, repo, method, rest, body):
         if rest == "issues":
             if any(login not in repo.access for login in body.get("assignees", [])) or len(body["title"]) > 256:
                 raise Failure(422, "Validation Failed")
-            number = repo.open(
-                body["title"], body["body"], self.login, assignees=[*map(user, body.get("assignees", []))]
-            )
+            own = {"assignees": [*map(user, body.get("assignees", []))]}
+            if body["labels"] == ["six6-status"]:
+                own["number"] = STATUS + sum(number >= STATUS for number in repo.threads)
+            number = repo.open(body["title"], body["body"], self.login, **own)
             for label in body["labels"]:
                 repo.label(number, label, self.login)
-            return repo.issues[number]
+            return repo.threads[number]
         if found := re.fullmatch(r"actions/runs/(\d+)/rerun-failed-jobs", rest):
             run = next(run for run in repo.runs if run["id"] == int(found[1]))
             run.update(run_attempt=run["run_attempt"] + 1, status="queued", conclusion=None)
@@ -322,6 +341,8 @@ class FakeGitHub(Server):
             repo._event(number, "assigned", self.login)
         elif method == "DELETE":
             repo.unlabel(number, unquote(part.removeprefix("labels/")), self.login)
+        elif "body" in body:
+            repo.edit(issue, body=body["body"])
         elif body["state"] == "closed":
             repo.close(number, body["state_reason"], self.login)
         else:

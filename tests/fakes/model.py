@@ -85,6 +85,12 @@ class ScriptedModel(Server):
         return "\n".join(message["content"] for message in self.asked(persona)[-1]["messages"])
 
     def handle(self, method, path, headers, body):
+        if method == "GET":
+            return (
+                (200, {"data": [{"id": "scripted"}, {"id": "other"}]}, {})
+                if KEY in headers["Authorization"]
+                else error(401, "No")
+            )
         self.requests.append(body)
         script = self.scripts.get(persona_of(body), self.default)
         reply = script.pop(0) if len(script) > 1 else script[0]

@@ -94,6 +94,19 @@ class TestAsk:
         said = self.ask(helper, repo)
         assert (said.startswith("I do not know"), "Fridays" in said, "Mondays" in said) == (True, False, True)
 
+    @pytest.mark.parametrize(
+        ("path", "text", "cited"),
+        [
+            ("README.md", "这是一个项目。", "README.md:1"),
+            ("a, b.md", "It is empty.", "a, b.md"),
+            (".", "Two.", "the top folder"),
+        ],
+    )
+    def test_what_it_read_counts_however_it_is_cited(self, helper, repo, model, path, text, cited):
+        helper.commit("Add", {"a, b.md": ""})
+        model.script("assistant", calls(("read-file", {"path": path})), answer(text, cited))
+        assert self.ask(helper, repo).startswith(text)
+
     def test_a_failed_model_hides_nothing_that_recall_found(self, helper, repo, model):
         model.script("assistant", error(500, "Down"))
         assert "We release on Mondays" in self.ask(helper, repo, code=1)
@@ -133,6 +146,40 @@ class TestDo:
         repo.comment(question["number"], "1")
         helper.run()
         assert github.writes[0].replace("/repos/owner/project/", "") == writes
+
+    def test_after_a_rollback_a_yes_cannot_apply_a_change_that_was_not_shown(self, helper, repo, model):
+        repo.open("The lid sticks")
+        helper.run()
+        before = helper.head
+        repo.order("do triage the lid report")
+        model.script(
+            "assistant", answer("", change="comment", number=1, text="## Next\n\n- Add a log, @you\n```\na  b")
+        )
+        helper.run()
+        assert (
+            "   > ## Next\n   > \n   > - Add a log, @\u200byou\n   > ```\n   > a b\n   > ```" in repo.issues[3]["body"]
+        )
+        helper.roll_back(before)
+        model.script("assistant", answer("", change="close", number=1))
+        repo.comment(3, "1")
+        helper.run()
+        helper.run()
+        assert (repo.issues[1]["state"], len(repo.bot_issues()), helper.decision()["status"]) == (
+            "open",
+            1,
+            "withdrawn",
+        )
+
+    def test_one_task_that_fails_takes_no_other_with_it(self, helper, repo, model):
+        def reply(request):
+            is_bad = "garble" in request["messages"][1]["content"].partition("\n")[0]
+            return completion("No JSON.") if is_bad else answer("It is a chat.", "#1", change="none", text=None)
+
+        thread = repo.order("do garble")
+        repo.order("do describe this", thread)
+        model.script("assistant", reply)
+        helper.six6("run")
+        assert [said[:13] for said in repo.bot_comments(thread)] == ["It is a chat."]
 
     def test_with_no_model_a_comment_is_told_so_and_the_inbox_keeps_its_task(self, bot, repo, model):
         thread = repo.order("do tidy up")

@@ -105,6 +105,11 @@ class TestFeed:
         [post] = posts_in(Download("https://example.invalid/feed", "", xml.encode("latin-1"), whole=True))
         assert (post.title, post.url) == ("Café open", "https://example.invalid/1")
 
+    @pytest.mark.parametrize("date", ["Mon, 01 Jan 0001 00:00:00 +0000", "0000-00-00 00:00:00", "9999-12-31T23:59:59Z"])
+    def test_an_absurd_date_is_no_date(self, date):
+        xml = feed("A").replace("</item>", f"<pubDate>{date}</pubDate></item>")
+        assert [post.at for post in posts_in(Download("", "", xml.encode(), whole=True))] == [None]
+
     def test_an_entity_reads_no_file(self, tmp_path):
         (tmp_path / "private").write_text("marmalade")
         entity = f'<!ENTITY x SYSTEM "{(tmp_path / "private").as_uri()}">'
@@ -135,6 +140,8 @@ class TestCommand:
         (tmp_path / "out").write_text("2 Lunch\n1 The certificate expires")
         assert "probe has changed: 1 The certificate expires." in mind.run(**model.variables).out
         assert "The certificate expires" in model.prompt("watcher")
+        (tmp_path / "out").write_text("1 The certificate expires")
+        assert "The certificate expires" in mind.run().out
 
     @pytest.mark.parametrize(
         ("one", "other", "same"),
@@ -153,6 +160,10 @@ class TestCommand:
     )
     def test_what_counts_as_drift(self, one, other, same):
         assert (shape(one) == shape(other)) == same
+
+    @pytest.mark.parametrize(("line", "limit"), [("days left: -5", {"below": 0}), ("q 1 has 12,345", {"above": 1000})])
+    def test_a_sign_and_thousands_are_read(self, line, limit):
+        assert past_threshold(Command(name="n", run=["x"], **limit), [line], set())
 
     def test_a_threshold_below_on_a_chosen_number(self):
         command = Command(name="n", run=["x"], number=r"(\d+) free", below=10)

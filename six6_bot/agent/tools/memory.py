@@ -81,14 +81,18 @@ def _read_file(sight: Sight, asked: Place) -> Result:
     in_state = _STATE.fullmatch(name) and not (name == "README.md" and name in tracked)
     if in_state and (file := _inside(sight.state, name)):
         if file.is_dir():
-            return _listing([entry.name + "/" * entry.is_dir() for entry in file.iterdir() if entry.name[0] != "."])
+            return _listing(
+                sight.source(name, _page(means.state_page, name)),
+                [entry.name + "/" * entry.is_dir() for entry in file.iterdir() if entry.name[0] != "."],
+            )
         return _part(file, asked, sight.source(name, _page(means.state_page, name)))
     if checkout and name in tracked and (file := _inside(checkout.folder, name)) and file.is_file():
         return _part(file, asked, sight.source(name, _page(means.page and f"{means.page}/blob/HEAD", name)))
     below = [file.removeprefix(f"{name}/") for file in tracked if not name or file.startswith(f"{name}/")]
     if not below:
         raise Invalid("There is no such file in the memory or among the repository's tracked files")
-    return _listing(["".join(file.partition("/")[:2]) for file in below])
+    folder = sight.source(name or "the top folder", _page(means.page and f"{means.page}/tree/HEAD", name))
+    return _listing(folder, ["".join(file.partition("/")[:2]) for file in below])
 
 
 def _inside(root: Path, name: str) -> Path | None:
@@ -100,8 +104,8 @@ def _inside(root: Path, name: str) -> Path | None:
         return None
 
 
-def _listing(names: list[str]) -> Result:
-    return Result("\n".join(sorted(set(names))) or "The folder is empty.")
+def _listing(folder: Evidence, names: list[str]) -> Result:
+    return Result("\n".join([f"[{folder.label}]", *sorted(set(names))]), [folder])
 
 
 def _part(file: Path, asked: Place, source: Evidence) -> Result:

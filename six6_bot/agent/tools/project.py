@@ -79,7 +79,7 @@ def _issue(sight: Sight, asked: Thread) -> Result:
         forge = _forge(sight, repo)
         issue, comments = forge.thread(repo, asked.number)
         posts: list[Post] = [issue, *comments[-_COMMENTS:]]
-        if not (outside := [post for post in posts if not post.is_marked or not forge.is_self(post.user)]):
+        if not (outside := [post for post in posts if not forge.is_own(repo, post.body, post.user)]):
             raise Invalid(f"{label} holds nothing but your own words")
         title, state, url = issue.title, issue.state, issue.html_url
         said = [(f"{post.user.login}, {post.author_association.lower()}", post.body) for post in outside]

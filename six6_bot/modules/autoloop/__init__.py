@@ -37,7 +37,7 @@ def run(context: Context) -> list[Thought]:
 
 def _listen(desk: Desk, addressed: list[Signal], *, has_news: bool) -> None:
     for decision in desk.decisions:
-        if decision.status == "open" and (has_news or decision.reread):
+        if decision.status == "open" and not decision.stale and (has_news or decision.reread):
             answers.hear(desk, decision)
             decision.reread = False
     for signal in addressed:

@@ -33,8 +33,14 @@ class Answer(BaseModel):
     answer: Line = Field(json_schema_extra={"maxLength": _LONGEST_ANSWER})
 
 
+def _if_any(proposal: object) -> object:
+    """Models have many ways to say that there is none."""
+    change = proposal.get("change") if isinstance(proposal, dict) else None
+    return None if str(change or "none").lower() in ("none", "null", "nothing", "no_action") else proposal
+
+
 class Report(Answer):
-    proposal: Annotated[Proposal | None, BeforeValidator(lambda value: value or None)] = None
+    proposal: Annotated[Proposal | None, BeforeValidator(_if_any)] = None
 
 
 def work_on(desk: Desk, task: Task) -> list[Thought]:
@@ -49,11 +55,13 @@ def work_on(desk: Desk, task: Task) -> list[Thought]:
     found, progress = recalled(context.agent.sight, goal), (task.progress or Progress()).model_copy(deep=True)
     shown = [*_asked_in(desk, task), *found]
     material = [f"{'Question' if is_question else 'Task'}: {goal}", *(f"[{item.label}] {text}" for item, text in shown)]
+    was_ready = context.agent.ready_anew(PERSONA)
     answer = context.agent.ask(PERSONA, material, Answer if is_question else Report, progress=progress)
     why = context.agent.stopped.get(PERSONA)
+    why = why if was_ready or isinstance(why, NoCall) else None  # A failure on another task is not this one's.
     if answer is None and (isinstance(why, OutOfTime) or not is_question):
         raise _put_off(desk, task, progress, why)
-    read = [Step(tool="recall", result=text, sources=[item]) for item, text in shown] + progress.steps
+    read = [Step(tool="", result=text, sources=[item]) for item, text in shown] + progress.steps
     sources = _backing(answer, read) if answer else []
     text = shorten(answer.answer, _LONGEST_ANSWER) if answer and sources else ""
     proposed = (
@@ -86,18 +94,21 @@ def _asked_in(desk: Desk, task: Task) -> list[tuple[Evidence, str]]:
 
 
 def _backing(answer: Answer, read: list[Step]) -> list[Evidence]:
-    """The sources that it cites, that it was shown, and that share a word with the answer.
+    """The sources that it cites and was shown. One that it did not look up itself must share a word with the answer.
 
     It never saw what a helper read, so a helper's sources count once the answer takes up the helper's digest.
     """
-    named = {*answer.sources, *map(label_key, re.findall(r"\[(.+?)\]", answer.answer))}
-    cited = [
-        source
-        for step in read
-        for source in step.sources
-        if (step.tool == DELEGATE or label_key(source.label) in named) and gist(answer.answer) & gist(step.result)
-    ]
-    return list({source.label: source for source in reversed(cited)}.values())[::-1][:8]
+    labels = {*answer.sources, *map(label_key, re.findall(r"\[(.+?)\]", answer.answer))}
+    named = labels | {re.sub(r"(?::|#l)[\dl-]+$", "", label) for label in labels}
+    is_translated = len(answer.answer.encode(errors="replace")) > 1.5 * len(answer.answer)
+    cited: dict[str, Evidence] = {}
+    for step in read:
+        agrees = is_translated or bool(gist(answer.answer) & gist(step.result))
+        for source in step.sources:
+            is_cited = label_key(source.label) in named and (agrees or bool(step.tool))
+            if is_cited or (step.tool == DELEGATE and agrees):
+                cited.setdefault(source.label, source)
+    return list(cited.values())[:8]
 
 
 def _put_off(desk: Desk, task: Task, progress: Progress, why: Six6Error | None) -> Exception:

@@ -15,7 +15,7 @@ from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.outbox import NEEDS_DECISION, Action
 from six6_bot.protocol.signals import thread_subject
 from six6_bot.text.excerpt import shorten
-from six6_bot.text.inert import headline, markdown
+from six6_bot.text.inert import headline, paragraphs
 from six6_bot.text.phrases import listing
 
 _LONGEST_TEXT = 3000
@@ -25,7 +25,9 @@ class Proposal(BaseModel):
     change: Literal["comment", "label", "assign", "close", "reopen", "open_issue"]
     number: Annotated[int, BeforeValidator(lambda value: str(value or 0).lstrip("#"))] = 0
     title: Line = ""
-    text: Line = Field(default="", json_schema_extra={"maxLength": _LONGEST_TEXT})
+    text: Annotated[str, BeforeValidator(lambda value: str(value or ""))] = Field(
+        default="", json_schema_extra={"maxLength": _LONGEST_TEXT}
+    )
     labels: Annotated[list[Line], Listed] = []
 
 
@@ -74,7 +76,7 @@ def propose(desk: Desk, task: Task, goal: str, proposal: Proposal, answer: str, 
 
 def _option(proposal: Proposal, repo: str, target: Evidence | None) -> Option | None:
     """Says exactly what would be done, with every word that would be posted."""
-    text, title = markdown(shorten(proposal.text, _LONGEST_TEXT)), headline(shorten(proposal.title, 120))
+    text, title = paragraphs(shorten(proposal.text, _LONGEST_TEXT)), headline(shorten(proposal.title, 120))
     labels = [label for label in proposal.labels if 0 < len(label) <= 50 and label.lower() != NEEDS_DECISION][:3]
     thread = target.label if target else ""
     action = Action(verb=proposal.change, repo=repo, number=proposal.number if target else 0)

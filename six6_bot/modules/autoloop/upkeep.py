@@ -41,6 +41,8 @@ def _moot(desk: Desk, decision: Decision) -> str:
     finding, world = decision.finding, desk.context.world
     if decision.repo != desk.context.reach.home:
         return f"It was asked in {decision.repo}, from which this state was copied"
+    if decision.stale:
+        return "My memory was rolled back, and no longer holds the change that I proposed here"
     if is_muted(finding, desk.decisions):
         return "It was muted"
     if finding.origin == "person" or position(desk.context.store, "tick") < world.log.head:

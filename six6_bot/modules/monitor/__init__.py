@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from six6_bot.modules import Context
+from six6_bot.modules.monitor import limits, status
 from six6_bot.modules.monitor.schedule import schedule
 from six6_bot.modules.monitor.stages import stage_notices
 from six6_bot.protocol.errors import Notice
@@ -24,6 +25,8 @@ def run(context: Context) -> list[Thought]:
     said = set(map(str, context.notices))
     context.notices += [notice for notice in state_notices(store, OUTBOX.load(store)) if str(notice) not in said]
     context.notices += stage_notices(store, has_model=bool(context.agent.models))
+    context.notices += limits.budget_notices(store, context.settings, context.now) if context.agent.models else []
+    context.notices += limits.size_notices(store) if context.wants_check(limits.STATE_SIZE) else []
     checks = [as_check(notice) for notice in dict.fromkeys(context.notices)]
     was = {check.name for check in health.own_checks() if check.status != "ok"}
     broken = {check.name: check for check in checks if check.status != "ok"}
@@ -34,7 +37,7 @@ def run(context: Context) -> list[Thought]:
     worked = context.worked | ({"monitor"} if thoughts else set()) | ({"memory"} if context.worked else set())
     update(health, context.settings, checks, context.agent.models, worked, context.now)
     HEALTH.save(store, health)
-    return thoughts
+    return thoughts + status.open_once(context) + status.speak(context, broken)
 
 
 def update(

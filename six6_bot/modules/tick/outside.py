@@ -12,10 +12,15 @@ _NEWS = timedelta(days=2)
 
 
 def calendar_entries(scene: Scene) -> Iterator[Finding]:
-    listed = {source.key for source in scene.settings.senses.calendars}
+    listed = {(source.key, f"calendar {source.title}") for source in scene.settings.senses.calendars}
     for event in scene.world.latest("event"):
         ends = datetime.fromisoformat(str(event.facts["ends"]))
-        if event.due and event.state == "open" and event.facts["source"] in listed and not scene.reached(ends):
+        if (
+            event.due
+            and event.state == "open"
+            and (event.facts["source"], event.repo) in listed
+            and not scene.reached(ends)
+        ):
             start, last = (
                 moment.astimezone(scene.settings.zone) for moment in (event.due, ends - timedelta(seconds=1))
             )
@@ -28,12 +33,15 @@ def calendar_entries(scene: Scene) -> Iterator[Finding]:
 
 def command_output(scene: Scene) -> Iterator[Finding]:
     listed = {command.name for command in scene.settings.senses.commands}
-    for output in scene.world.latest("output"):
-        said = shorten(output.excerpt, 200)
-        if output.title in listed and output.state == "over":
-            yield _finding(scene, output, "threshold", f"{output.title} is past its threshold: {said}", 7)
-        elif output.title in listed and output.state == "changed" and _is_news(scene, output):
-            yield _finding(scene, output, "news", f"{output.title} has changed: {said}", 4)
+    for history in (history for history in scene.world.histories("output") if history[-1].title in listed):
+        last = history[-1]
+        if last.state == "over":
+            yield _finding(
+                scene, last, "threshold", f"{last.title} is past its threshold: {shorten(last.excerpt, 200)}", 7
+            )
+        if news := [output for output in reversed(history) if output.state == "changed" and _is_news(scene, output)]:
+            said = shorten("; ".join(output.excerpt for output in news), 300)
+            yield _finding(scene, news[0], "news", f"{last.title} has changed: {said}", 4)
 
 
 def feed_posts(scene: Scene) -> Iterator[Finding]:
