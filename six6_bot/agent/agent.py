@@ -123,8 +123,8 @@ class Agent:
                     self._answers[key] = None, progress  # What it read until then outlives a lost race too.
         if key not in self._answers:
             return None
-        found: A | None
-        found, done = self._answers[key]
+        found: A | None = self._answers[key][0]
+        done = self._answers[key][1]
         progress.turns, progress.tokens, progress.steps = done.turns, done.tokens, done.steps
         return found
 

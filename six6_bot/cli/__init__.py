@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from six6_bot import __version__
-from six6_bot.cli import delegating, fleet, installing, looking, remembering, replaying, thinking
+from six6_bot.cli import delegating, fleet, importing, installing, looking, mcp, remembering, replaying, thinking
 from six6_bot.cli.options import aside, say
 from six6_bot.protocol.errors import Six6Error
 
@@ -23,11 +23,12 @@ app.command("daydream", help="A run in which the model dreams without waiting.")
 app.command("topic-lab", help="A run, for tending and planting seeds.")(thinking.job("topic-lab"))
 for command in (
     thinking.pulse,
-    *(looking.status, looking.log, looking.why, looking.usage),
+    *(looking.status, looking.log, looking.why, looking.usage, looking.dashboard),
     *(remembering.recall, remembering.remember, remembering.forget, thinking.comment, delegating.delegate),
-    *(replaying.replay, looking.init, looking.validate, looking.doctor, installing.install),
+    *(replaying.replay, looking.init, looking.validate, looking.doctor, installing.install, mcp.mcp),
 ):
     app.command()(command)
+app.command("import")(importing.take_in)
 app.add_typer(fleet.fleet, name="fleet")
 
 

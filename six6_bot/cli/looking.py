@@ -1,6 +1,9 @@
 """The commands that look at a mind, start one or check one."""
 
+import os
+from pathlib import Path
 from typing import Annotated
+from urllib.parse import quote
 
 import typer
 
@@ -8,14 +11,19 @@ from six6_bot.cli.options import BaseDir, Json, Live, say, say_json
 from six6_bot.cli.place import Place, shown
 from six6_bot.cli.preflight import preflight
 from six6_bot.cli.wiring import Wiring
+from six6_bot.protocol.base import time_of
 from six6_bot.protocol.errors import ForgeError, NotRecorded, Six6Error
 from six6_bot.runtime import recovery
 from six6_bot.runtime.doctor import examine
+from six6_bot.runtime.replay import MARK
+from six6_bot.store.disk import encode, write_atomically
 from six6_bot.store.files import FINDINGS, HEALTH
 from six6_bot.text.inert import one_line
 from six6_bot.text.phrases import count, sentence
 from six6_bot.text.templates import render
 from six6_bot.views.brief import compose
+from six6_bot.views.dashboard import DASHBOARD
+from six6_bot.views.dashboard import dashboard as draw
 from six6_bot.views.log import recent
 from six6_bot.views.usage import usage_report
 from six6_bot.views.why import why as explain
@@ -127,6 +135,28 @@ def why(
     place = Place(base_dir, live=live)
     with place.looking() as store:
         say(explain(store, place.settings, wanted.strip("[] ")))
+
+
+def dashboard(
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Default: dashboard.html in the base directory.")
+    ] = None,
+    base_dir: BaseDir = None,
+    live: Live = False,
+) -> None:
+    """Write the dashboard: one HTML file that needs no network."""
+    place = Place(base_dir, live=live)
+    path = (output or place.base_dir / DASHBOARD).absolute()
+    path = path / DASHBOARD if path.is_dir() else path
+    with place.locked() as store:
+        place.keeper.refresh()
+        recovery.check_format(store)
+        # A replay's present is its last run.
+        now = (place.base_dir / MARK).exists() and time_of(HEALTH.load(store).updated_at)
+        page = place.state_page if live else quote(Path(os.path.relpath(store.root, path.parent)).as_posix())
+        write_atomically(path, encode(draw(store, place.settings, now or place.now, page)))
+    place.output("dashboard", str(path))
+    say(f"Open {shown(path)} in a browser.")
 
 
 def usage(base_dir: BaseDir = None, live: Live = False, as_json: Json = False) -> None:

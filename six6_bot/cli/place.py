@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from six6_bot.adapters.git import Git
-from six6_bot.adapters.keepers import SpareCopy, StateBranch
+from six6_bot.adapters.keepers import BRANCH, SpareCopy, StateBranch
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.errors import UsageError
 from six6_bot.protocol.ports import Keeper
@@ -158,6 +158,11 @@ class Place:
             self.keeper.refresh()
             check_format(store)
             yield store
+
+    @property
+    def state_page(self) -> str:
+        """Where the live mind's files are on the web."""
+        return f"{self.server}/{self.repo}/blob/{BRANCH}" if self.live and self.repo else ""
 
     @property
     def person(self) -> str:

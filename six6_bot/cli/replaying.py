@@ -13,25 +13,29 @@ from six6_bot.cli.options import BaseDir, Json, aside, say, say_json
 from six6_bot.cli.place import Place, shown
 from six6_bot.cli.wiring import Wiring
 from six6_bot.modules import Reach
-from six6_bot.protocol.errors import UsageError
-from six6_bot.protocol.settings import duration
+from six6_bot.protocol.base import digest
+from six6_bot.protocol.errors import Gone, UsageError
+from six6_bot.protocol.settings import duration, repository
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.recall.world import World
 from six6_bot.runtime.replay import Replay, fresh_folder, moments
 from six6_bot.runtime.run import Run
 from six6_bot.senses.conversation import Conversation
+from six6_bot.senses.download import Download
 from six6_bot.senses.history import History
-from six6_bot.store.disk import Store
+from six6_bot.store.disk import CACHE, Store
 from six6_bot.store.signal_log import SignalLog
 from six6_bot.text.phrases import count
 from six6_bot.text.templates import render
 from six6_bot.views.brief import compose
+from six6_bot.views.dashboard import DASHBOARD, dashboard
 
 _DAY = timedelta(days=1)
+_HALF_A_YEAR = timedelta(days=182)
 
 
 def replay(
-    source: Annotated[Path, typer.Argument(help="A folder that github-backup wrote.")],
+    source: Annotated[str, typer.Argument(help="owner/name on GitHub, or a folder that github-backup wrote.")],
     first: Annotated[str, typer.Option("--from", metavar="DATE", help="What is earlier is background.")] = "",
     last: Annotated[str, typer.Option("--to", metavar="DATE", help="The last day, which is included.")] = "",
     step: Annotated[str, typer.Option(help="The time between simulated runs.")] = "1h",
@@ -41,10 +45,15 @@ def replay(
     """Show what the bot would have said over a project's history. Nothing is posted."""
     place = Place(base_dir)
     wiring = Wiring(place)
-    if not source.is_dir():
-        raise UsageError(f"{source} is not a folder", "Give the folder that github-backup wrote for the repository.")
     interval = _interval(step)
-    history = History(source)
+    if Path(source).is_dir():
+        history = History(Path(source))
+    else:
+        first = first or f"{_midnight(place, '--to', last, place.now) - _HALF_A_YEAR:%Y-%m-%d}"
+        history, last = (
+            History(_download(wiring, source, first)),
+            last or f"{place.now.astimezone(place.settings.zone):%Y-%m-%d}",
+        )
     start, end = _period(place, history, first, last)
     history.begins = start
     store = Store(fresh_folder(place.base_dir, chosen=place.chose_base_dir), durable=False)
@@ -54,6 +63,8 @@ def replay(
     playing, times = _wire(wiring, store, history), moments(start, end, interval)
     with store.locked(0):
         _with_progress(playing, times)
+        store.write(DASHBOARD, dashboard(store, place.settings, times[-1], "."))
+        store.commit()
     report = playing.report(end - start)
     notices = [*history.skipped, *playing.notices]
     for notice in notices:
@@ -64,6 +75,30 @@ def replay(
         _tell(place, store, report, times[-1])
     if any(notice.level == "error" for notice in notices):
         raise typer.Exit(1)
+
+
+def _download(wiring: Wiring, source: str, first: str) -> Path:
+    from rich.console import Console
+
+    place = wiring.place
+    try:
+        repo = repository(source)
+    except ValueError:
+        raise UsageError(
+            f"{source} is not a folder", "Give owner/name, or the folder that github-backup wrote."
+        ) from None
+    start = _midnight(place, "--from", first, place.now) - place.settings.senses.background
+    folder = place.base_dir / CACHE / "history" / digest(place.api_url, repo.lower(), length=8)
+    with place.locked(), Console(stderr=True).status(f"Reading {repo}") as status:
+        try:
+            backup = Download(wiring.forge, repo, folder, status.update).fetch(start)
+        except Gone:
+            raise UsageError(
+                f"{source} is neither a folder nor a repository that can be seen", "A private one needs GITHUB_TOKEN."
+            ) from None
+    if not any(backup.glob("issues/*")):
+        raise UsageError(f"{repo} has had no issue since {start:%Y-%m-%d}", "Give an earlier --from.")
+    return backup
 
 
 def _wire(wiring: Wiring, store: Store, history: History) -> Replay:
@@ -118,20 +153,19 @@ def _interval(step: str) -> timedelta:
     return interval
 
 
+def _midnight(place: Place, flag: str, given: str, default: datetime) -> datetime:
+    try:
+        day: date = datetime.fromisoformat(given) if given else default.astimezone(place.settings.zone)
+    except ValueError:
+        raise UsageError(f"{flag}: {given!r} is not a date", "Write it like 2025-01-31.") from None
+    return datetime.combine(day, time(), place.settings.zone)
+
+
 def _period(place: Place, history: History, first: str, last: str) -> tuple[datetime, datetime]:
-    zone = place.settings.zone
-
-    def midnight(flag: str, given: str, default: datetime) -> datetime:
-        try:
-            day: date = datetime.fromisoformat(given) if given else default.astimezone(zone)
-        except ValueError:
-            raise UsageError(f"{flag}: {given!r} is not a date", "Write it like 2025-01-31.") from None
-        return datetime.combine(day, time(), zone)
-
-    start = midnight("--from", first, history.signals[0].at)
+    start = _midnight(place, "--from", first, history.signals[0].at)
     # A backup made later holds closes long after its last issue, and those would only stretch the replay.
     latest = max(signal.at for signal in history.signals if signal.kind != "closed")
-    end = midnight("--to", last, latest) + _DAY
+    end = _midnight(place, "--to", last, latest) + _DAY
     if start < place.now < end:
         end = place.now
     if end <= start:

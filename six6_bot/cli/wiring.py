@@ -7,7 +7,6 @@ from functools import cached_property
 
 from six6_bot.adapters.git import GitCheckout
 from six6_bot.adapters.http import Http
-from six6_bot.adapters.keepers import BRANCH
 from six6_bot.adapters.local_tracker import LocalTracker
 from six6_bot.adapters.model import chat
 from six6_bot.adapters.shell import Commands
@@ -79,7 +78,7 @@ class Wiring:
             repos=tuple(self.repos),
             public=public,
             page=page,
-            state_page=f"{page}/blob/{BRANCH}" if place.live and page else "",
+            state_page=place.state_page,
         )
 
     def deadline(self) -> Deadline:

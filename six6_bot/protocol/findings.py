@@ -8,7 +8,7 @@ from pydantic import Field
 from six6_bot.protocol.base import Record, Time, Versioned
 from six6_bot.protocol.signals import Signal
 
-Origin = Literal["rules", "model", "person"]
+Origin = Literal["rules", "model", "person", "agent"]
 Rule = Literal[
     "ci", "alert", "revert", "report", "recurring", "surge", "milestone", "todo", "link", "idea",
     "task", "label", "seed", "order", "proposal", "event", "threshold", "news",

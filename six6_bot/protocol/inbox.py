@@ -16,6 +16,7 @@ CONSUMERS = {
     "remember": "memory",
     "forget": "memory",
     "idea": "daydream",
+    "observation": "senses",
     "topic-lab-water": "topic-lab",
     "topic-lab-decline": "topic-lab",
 }
@@ -34,6 +35,9 @@ class Task(Record):
     event: str | None = optional()
     topic: str | None = optional()
     status: str | None = optional()
+    agent: str | None = optional()
+    """The other program that it is credited to, which is trusted less than a maintainer."""
+    url: str | None = optional()
     finding: str | None = optional()
     cause: Evidence | None = optional()
     """The comment or the close that it came from. A comment gets a reply."""

@@ -18,9 +18,10 @@ from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import Cursors, Positions, Signal
 from six6_bot.protocol.status import StatusIssue
-from six6_bot.protocol.subconscious import Subconscious
+from six6_bot.protocol.subconscious import Change, Subconscious
 
 RECORDS: dict[str, type[BaseModel]] = {
+    "change": Change,
     "cursors": Cursors,
     "daydream": Dreaming,
     "dead-letter": DeadLetter,

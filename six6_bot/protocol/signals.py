@@ -11,11 +11,13 @@ LOCAL = "local"
 
 Kind = Literal[
     "issue", "pull", "edited", "comment", "command", "closed", "reopened", "labeled", "unlabeled", "triaged",
-    "run", "milestone", "release", "alert", "commit", "revert", "todo", "reactions", "event", "post", "output",
+    "run", "milestone", "release", "alert", "commit", "revert", "todo", "reactions",
+    "event", "post", "output", "observation",
 ]  # fmt: skip
 
-Trust = Literal["writer", "member", "outsider", "bot"]
-"""A writer's access was confirmed by the permission endpoint. A member only looks like a maintainer."""
+Trust = Literal["writer", "member", "outsider", "agent", "bot"]
+"""A writer's access was confirmed by the permission endpoint. A member only looks like a maintainer.
+An agent is heard, and is neither obeyed nor counted as a person."""
 
 
 def thread_subject(repo: str, number: int) -> str:

@@ -1,11 +1,12 @@
 """`subconscious.json`, in the shape that thinking-agents gave it."""
 
 from collections.abc import Iterator
-from typing import Any, Literal, get_args
+from datetime import datetime
+from typing import Any, Literal, Self, get_args
 
 from pydantic import Field
 
-from six6_bot.protocol.base import Record, Time, optional
+from six6_bot.protocol.base import Record, Time, Versioned, digest, optional
 from six6_bot.protocol.findings import Evidence, Origin
 
 Shelf = Literal["active_threads", "patterns", "hunches", "insights"]
@@ -29,6 +30,28 @@ class Entry(Record):
     anchors: list[str] | None = optional()
     evidence: list[Evidence] | None = optional()
     decayed_at: Time | None = optional()
+
+
+class Change(Versioned):
+    """A thought's strength from this time on. What the thought says is given only when that is new."""
+
+    at: Time
+    id: str
+    strength: int | float
+    shelf: Shelf | None = None
+    summary: str = ""
+    origin: Origin | None = None
+    evidence: list[Evidence] = []
+
+    @classmethod
+    def of(cls, entry: Entry, shelf: Shelf, at: datetime, summary: str) -> Self:
+        named = sorted(entry.evidence or [], key=lambda item: (item.label not in summary, summary.find(item.label)))
+        evidence = [item.model_copy(update={"note": "", "by": ""}) for item in named[:2]]
+        # Another program's ids are not unique.
+        key = str(entry.id) if entry.origin else f"{entry.id}-{digest(entry.summary, length=6)}"
+        return cls(
+            at=at, id=key, strength=entry.strength, shelf=shelf, summary=summary, origin=entry.origin, evidence=evidence
+        )
 
 
 class Escalation(Record):

@@ -49,6 +49,13 @@ def sources(store: Store, *, with_signals: bool) -> dict[str, Reader]:
     return found | {shard.name: _signals for shard in shards(store) if with_signals}
 
 
+def facts_and_notes(store: Store, zone: tzinfo) -> list[Passage]:
+    readers = sources(store, with_signals=False)
+    return [
+        p for name, read in readers.items() for p in read(store, name, zone) if p.kind in ("fact", "outdated", "note")
+    ]
+
+
 def hand_written(store: Store) -> dict[str, daily_log.Entry]:
     """What people wrote in `MEMORY.md`, by the id that it goes by."""
     text = "\n".join("" if _RECEIPT.fullmatch(line.strip()) else line for line in store.read(MEMORY).split("\n"))

@@ -11,7 +11,7 @@ from six6_bot.protocol.errors import Notice, UsageError
 from six6_bot.recall.severity import severity_of
 from six6_bot.recall.world import World
 from six6_bot.runtime.run import Run
-from six6_bot.store.disk import Store, write_atomically
+from six6_bot.store.disk import CACHE, Store, write_atomically
 from six6_bot.store.files import DECISIONS, FINDINGS, OUTBOX, SEEDS
 from six6_bot.views.brief import compose
 
@@ -23,15 +23,21 @@ _SEVERE_BY_MODEL = 8
 
 def fresh_folder(base_dir: Path, *, chosen: bool) -> Path:
     """An empty folder that the user named is used as it is. A mind is never replayed over: the replay goes below it."""
-    usable = chosen and (not base_dir.exists() or (base_dir / MARK).exists() or not any(base_dir.iterdir()))
+    usable = chosen and ((base_dir / MARK).exists() or not _contents(base_dir))
     folder = base_dir if usable else base_dir / "replay"
     if (folder / MARK).exists():
-        shutil.rmtree(folder)
-    elif folder.exists() and any(folder.iterdir()):
+        for path in _contents(folder):
+            shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+    elif _contents(folder):
         raise UsageError(f"{folder} holds files that no replay wrote", "Name an empty folder with --base-dir.")
     write_atomically(folder / MARK, b"The next replay empties this folder.\n")
     write_atomically(folder / ".gitignore", b"*\n")
     return folder
+
+
+def _contents(folder: Path) -> list[Path]:
+    """Without the cache, which may hold a history that took hours to fetch."""
+    return [path for path in folder.glob("*") if path.name not in (CACHE, ".gitignore")]
 
 
 def moments(start: datetime, end: datetime, step: timedelta) -> list[datetime]:

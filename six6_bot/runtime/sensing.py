@@ -4,13 +4,18 @@ from collections import Counter
 from collections.abc import Sequence
 
 from six6_bot.modules import Context
-from six6_bot.protocol.errors import Notice
+from six6_bot.protocol.base import digest
+from six6_bot.protocol.errors import Invalid, Notice
 from six6_bot.protocol.findings import Thought
+from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.ports import Deadline
 from six6_bot.protocol.signals import LOCAL, Signal
 from six6_bot.senses.reading import Reading, Sense
 from six6_bot.senses.workflows import WORKFLOWS
 from six6_bot.store.files import CURSORS, OUTBOX, SEEDS
+from six6_bot.store.inbox import work_off
+from six6_bot.text.excerpt import shorten
+from six6_bot.text.inert import link_target, one_line
 from six6_bot.text.phrases import count, listing
 
 _NOUNS = {
@@ -42,11 +47,31 @@ def sense(context: Context, senses: Sequence[Sense], deadline: Deadline) -> list
         except Exception as error:
             message = f"A sense failed ({type(error).__name__}: {error})"
             reading.notices.append(Notice("senses", "error", message, "Please report this as a bug."))
+    told = work_off(store, context.now, "senses", lambda task: _observe(reading, task))
     context.notices += reading.notices
     context.caught_up |= reading.caught_up
     new = log.add(reading.signals, context.now) if reading.signals else []
     reading.cursors.head = log.head
     CURSORS.save(store, reading.cursors)
+    return _news(context, reading, new) + told
+
+
+def _observe(reading: Reading, task: Task) -> list[Thought]:
+    if not (text := one_line(task.msg or "")):
+        raise Invalid("An observation needs a `msg`")
+    by = f"agent {one_line(task.agent or task.source or 'unnamed')}"
+    key = f"{by}:{digest(text, task.ts, length=12)}"
+    seen = Signal(id=key, kind="observation", at=reading.now, repo=by, subject=key, actor=by, trust="agent")
+    seen.title, seen.excerpt, seen.url = (
+        shorten(text, 100),
+        shorten(text, 1000) * (len(text) > 100),
+        link_target(task.url or ""),
+    )
+    reading.signals.append(seen)
+    return []
+
+
+def _news(context: Context, reading: Reading, new: list[Signal]) -> list[Thought]:
     watched = [repo for repo in reading.started if repo != LOCAL]
     if watched:
         return [Thought(f"Began to watch {listing(watched)}" + (f", and read {_tally(new)}" if new else ""))]

@@ -14,7 +14,7 @@ from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import Cursors, Positions
 from six6_bot.protocol.status import StatusIssue
-from six6_bot.protocol.subconscious import Subconscious
+from six6_bot.protocol.subconscious import Change, Subconscious
 from six6_bot.store.disk import Store
 from six6_bot.store.records import Document, Lines
 
@@ -44,6 +44,10 @@ MEMORY = "MEMORY.md"
 EVOLUTION = "data/evolution.md"
 NOW = "NOW.md"
 README = "README.md"
+
+
+def course_of(month: str) -> Lines[Change]:
+    return Lines(f"data/course/{month}.jsonl", Change)
 
 
 def dead_letters(of: str) -> Lines[DeadLetter]:

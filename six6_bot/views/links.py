@@ -9,7 +9,7 @@ from six6_bot.protocol.findings import Evidence, Origin
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.text.inert import link_target, markdown, without_trail
 
-_ORIGINS = {"rules": "rules", "model": "a model", "person": "a person"}
+_ORIGINS = {"rules": "rules", "model": "a model", "person": "a person", "agent": "an agent"}
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import re
 from typing import Annotated
 
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BaseModel, BeforeValidator
 
 from six6_bot.agent.replies import Citations, Line, label_key
 from six6_bot.agent.tools import DELEGATE
@@ -30,7 +30,7 @@ _MOST_RESUMES = 5
 
 class Answer(BaseModel):
     sources: Citations = []
-    answer: Line = Field(json_schema_extra={"maxLength": _LONGEST_ANSWER})
+    answer: Line  # With no `maxLength`: llama.cpp cannot make a grammar for a long one.
 
 
 def _if_any(proposal: object) -> object:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BaseModel, BeforeValidator
 
 from six6_bot.agent.replies import Line, Listed
 from six6_bot.modules.autoloop.asking import put
@@ -25,9 +25,7 @@ class Proposal(BaseModel):
     change: Literal["comment", "label", "assign", "close", "reopen", "open_issue"]
     number: Annotated[int, BeforeValidator(lambda value: str(value or 0).lstrip("#"))] = 0
     title: Line = ""
-    text: Annotated[str, BeforeValidator(lambda value: str(value or ""))] = Field(
-        default="", json_schema_extra={"maxLength": _LONGEST_TEXT}
-    )
+    text: Annotated[str, BeforeValidator(lambda value: str(value or ""))] = ""
     labels: Annotated[list[Line], Listed] = []
 
 

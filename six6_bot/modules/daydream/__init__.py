@@ -27,6 +27,8 @@ def _sow_for(bed: Bed, task: Task) -> list[Thought]:
     if not said:
         raise Invalid("There is no idea to sow", "Put it after `idea`.")
     topic = shorten(said.partition(". ")[0].rstrip("."), 100)
+    if task.agent:
+        return [_sow_for_agent(bed, f"agent {one_line(task.agent)}", topic, said)]
     twin = next((seed for seed in bed.seeds if seed.status == "active" and repeats(topic, seed.topic)), None)
     key = digest(task.cause.id if task.cause else task.as_line(), length=8)
     seed = twin or bed.seed(key, topic, said, "person", [task.cause] if task.cause else [])
@@ -35,3 +37,13 @@ def _sow_for(bed: Bed, task: Task) -> list[Thought]:
         bed.sow(seed)
     answer(context.store, context.now, task, "sown", seed=seed, is_new=twin is None, ideas=context.settings.ideas)
     return [Thought(f"{'Already growing' if twin else 'Sown'}: {seed.topic}", seed.evidence, "person", seed.id)]
+
+
+def _sow_for_agent(bed: Bed, agent: str, topic: str, said: str) -> Thought:
+    """It passes the checks that the bot's own seeds do."""
+    seed = bed.seed(digest(agent, said, length=8), topic, said, "agent", [])
+    seed.source = agent
+    if bed.is_refused(seed) or bed.twin(seed):
+        return Thought(f"Dropped an idea of the {agent}, which is known already or was refused")
+    bed.sow(seed)
+    return Thought(f"Sown: {topic}", [], "agent", seed.id)

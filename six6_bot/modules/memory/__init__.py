@@ -1,7 +1,7 @@
 """Memory: serves `remember` and `forget`, and keeps `NOW.md`."""
 
 from six6_bot.modules import Context
-from six6_bot.modules.memory.notes import forget, remember
+from six6_bot.modules.memory.notes import claim, forget, remember
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.store.inbox import answer, work_off
@@ -9,6 +9,8 @@ from six6_bot.store.inbox import answer, work_off
 
 def run(context: Context) -> list[Thought]:
     def serve(task: Task) -> list[Thought]:
+        if task.agent:
+            return claim(context, task)
         if task.type == "forget":
             thought, told = forget(context, task.msg or "")
         else:

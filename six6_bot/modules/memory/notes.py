@@ -1,10 +1,12 @@
 """A maintainer's word on what to keep and what to drop. Each gives a thought, and what to tell that person."""
 
 import re
+from datetime import date
 
 from six6_bot.modules import Context
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Evidence, Thought
+from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.memory import Fact, fact_id
 from six6_bot.recall.library import discard_index
 from six6_bot.recall.passages import hand_written
@@ -13,7 +15,8 @@ from six6_bot.store import daily_log
 from six6_bot.store.book import FACT_ID, Book
 from six6_bot.store.disk import Store
 from six6_bot.store.files import EVOLUTION
-from six6_bot.text.inert import one_line
+from six6_bot.text.excerpt import shorten
+from six6_bot.text.inert import link_target, one_line
 
 _LONGEST_NOTE = 1000
 _REPLACES = re.compile(rf"(?i)\(?\b(?:replac(?:es|ing)|instead of) `?({FACT_ID.pattern})`?\)?:?")
@@ -40,6 +43,24 @@ def remember(context: Context, said: str, by: str, comment: Evidence | None = No
     book.save(context.settings.memory.max_characters)
     instead = f" It supersedes `{old.id}`, which goes to the archive." if old else ""
     return Thought(told, [comment] if comment else [], "person", key), f"Remembered as `{key}`.{instead}"
+
+
+def claim(context: Context, task: Task) -> list[Thought]:
+    """An agent's word is kept as its claim. It supersedes nothing, and cannot bring back what was forgotten."""
+    zone, now, text = context.settings.zone, context.now, shorten(one_line(task.msg or ""), _LONGEST_NOTE)
+    book, today, by = Book(context.store, zone, now), now.astimezone(zone).date(), f"agent {one_line(task.agent or '')}"
+    if task.type != "remember" or not text:
+        raise Invalid("An agent can only add to the memory, with a `msg`")
+    key, log = fact_id(by, text), f"memory/{today}.md"
+    if book.get(key) or book.has_had(text, date.min):
+        return [Thought(f"The {by} repeated what is known, or was forgotten")]
+    url = link_target(task.url or "")
+    source = Evidence(
+        id=key, subject=log, label="its source" if url else f"log of {today}", url=url or log, at=now, by=by
+    )
+    told = book.add(Fact(id=key, kind="claim", text=text, by=by, at=now, origin="agent", evidence=[source]), today)
+    book.save(context.settings.memory.max_characters)
+    return [Thought(told, [], "agent", key)]
 
 
 def _replaced(book: Book, said: str, text: str) -> Fact | None:

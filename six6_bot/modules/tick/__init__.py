@@ -2,7 +2,7 @@
 
 from six6_bot import __version__
 from six6_bot.modules import Context
-from six6_bot.modules.tick import board, musing
+from six6_bot.modules.tick import board, course, musing
 from six6_bot.modules.tick.aggregator import Aggregator
 from six6_bot.modules.tick.scene import Scene
 from six6_bot.protocol.base import digest
@@ -47,6 +47,7 @@ def run(context: Context) -> list[Thought]:
         thoughts = [Thought.about(finding, f"Off the brief: {finding.summary}") for finding in gone]
 
     mind.last_tick, mind.tick_count = context.now.isoformat(), mind.tick_count + 1
+    course.record(store, SUBCONSCIOUS.load(store), mind, context.now)
     SUBCONSCIOUS.save(store, mind)
     update = {"project": context.reach.project, "open": findings, "basis": basis, "wake_at": scene.wake_at}
     FINDINGS.save(store, before.model_copy(update=update))

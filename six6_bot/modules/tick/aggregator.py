@@ -114,7 +114,8 @@ class Aggregator:
 def _brings_news(finding: Finding, entry: Entry) -> bool:
     """A model can pin an old thought on whatever is new, so the new thing itself must be about that thought."""
     seen = max((item.seq for item in entry.evidence or []), default=0)
-    new = [item for item in finding.evidence if item.seq > seen]
+    # Another agent may have read the thought in the brief, and be handing it back.
+    new = [item for item in finding.evidence if item.seq > seen and not item.by.startswith("agent ")]
     if finding.origin == "rules":
         return bool(new)
     return any(item.subject in (entry.anchors or []) or len(gist(item.note) & gist(entry.summary)) >= 2 for item in new)

@@ -11,7 +11,7 @@ from six6_bot.recall.world import Item, World
 from six6_bot.text.excerpt import shorten
 
 _KINDS = {
-    "watcher": {"issue", "comment", "run", "alert", "revert", "release", "commit", "output", "post"},
+    "watcher": {"issue", "comment", "run", "alert", "revert", "release", "commit", "output", "post", "observation"},
     "librarian": {"issue", "comment"},
     "oracle": {"milestone", "todo", "release", "event"},
     "dreamer": {"issue", "pull", "commit", "post"},

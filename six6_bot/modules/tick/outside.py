@@ -1,4 +1,4 @@
-"""The rules for the owner's own sources: the Oracle's for calendars, and the Watcher's for commands and feeds."""
+"""The rules for sources beyond GitHub: the Oracle's for calendars, and the Watcher's for the rest."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
@@ -51,6 +51,12 @@ def feed_posts(scene: Scene) -> Iterator[Finding]:
             yield _finding(scene, post, "news", f"{post.actor}: {post.title}", 3)
 
 
+def observations(scene: Scene) -> Iterator[Finding]:
+    for seen in scene.world.latest("observation"):
+        if _is_news(scene, seen):
+            yield _finding(scene, seen, "news", f"The {seen.actor} says: {shorten(seen.excerpt or seen.title, 200)}", 4)
+
+
 def _is_news(scene: Scene, signal: Signal) -> bool:
     return not signal.background and scene.within(signal.at, _NEWS)
 
@@ -69,4 +75,4 @@ def _finding(scene: Scene, signal: Signal, rule: Rule, summary: str, importance:
     )
 
 
-RULES: list[RuleFunction] = [calendar_entries, command_output, feed_posts]
+RULES: list[RuleFunction] = [calendar_entries, command_output, feed_posts, observations]

@@ -30,6 +30,7 @@ class Garden:
             )
             key = digest("plant", seed.id, "" if seed.origin else seed.topic)
             seed.growth = Growth(since=now, key=key, decays_at=now + ideas.grace + ideas.decay)
+            seed.growth.course = [(now, seed.maturity)]
         return seed.growth
 
     def is_ripe(self, seed: Seed) -> bool:

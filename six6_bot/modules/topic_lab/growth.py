@@ -41,7 +41,10 @@ def tend(garden: Garden, seed: Seed, new: list[Signal]) -> None:
 def add_water(garden: Garden, seed: Seed, at: datetime) -> None:
     ideas, growth = garden.context.settings.ideas, garden.growth(seed)
     seed.maturity, growth.neglected = min(_FULL, seed.maturity + ideas.water), False
-    growth.decays_at = max(growth.decays_at, min(at, garden.context.now) + ideas.grace + ideas.decay)
+    when = min(at, garden.context.now)
+    # The reports that a seed was sown from are older than the seed.
+    growth.course = [*((min(then, when), maturity) for then, maturity in growth.course), (when, seed.maturity)]
+    growth.decays_at = max(growth.decays_at, when + ideas.grace + ideas.decay)
 
 
 def _decay(garden: Garden, seed: Seed, until: datetime) -> None:
@@ -50,6 +53,7 @@ def _decay(garden: Garden, seed: Seed, until: datetime) -> None:
     if until >= growth.decays_at and not growth.queued:
         steps = (until - growth.decays_at) // pace + 1
         seed.maturity = max(0, seed.maturity - steps)
+        growth.course.append((growth.decays_at + (steps - 1) * pace, seed.maturity))
         growth.decays_at, growth.neglected = growth.decays_at + steps * pace, True
 
 

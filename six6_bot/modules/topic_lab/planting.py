@@ -110,5 +110,5 @@ def _open_request(world: World, seed: Seed) -> Item | None:
     twice = [item for item in [*alike_them, *pointed_to] if alike_them.count(item) + pointed_to.count(item) >= 2]
     if found := next((item for item in [*own, *originals, *twice] if not item.closed), None):
         return found
-    open_now = (item for item in world.issues() if not item.closed and seed.origin == "model")
+    open_now = (item for item in world.issues() if not item.closed and seed.origin != "rules")
     return next((item for item in open_now if rewords(seed.topic, item.title)), None)
