@@ -1,0 +1,133 @@
+"""The workflow files and action.yml, executed."""
+
+import json
+
+import pytest
+
+from rehearsal.origins import Project
+from rehearsal.runner import kit
+from tests.fakes.app import FakeApp, private_key
+from tests.fakes.github import STATUS, TOKEN, user
+
+NO = "/six6 reject we are replacing this CI"
+
+
+def commented(project, number, text, by="owner"):
+    """Posts a comment, and gives a recorded webhook payload with the fields that a workflow reads changed to match."""
+    project.repo.comment(number, text, by)
+    events = json.loads((kit() / "npm/node_modules/@octokit/webhooks-examples/api.github.com/index.json").read_bytes())
+    examples = next(event["examples"] for event in events if event["name"] == "issue_comment")
+    payload = next(example for example in examples if example["action"] == "created")
+    payload["repository"]["default_branch"] = "main"
+    payload["issue"]["labels"] += project.repo.issues[number]["labels"]
+    payload["comment"]["body"] = text
+    payload["sender"]["type"] = user(by)["type"]
+    return payload
+
+
+def ask(actions, project, workflow, payload=None):
+    project.repo.ci("failure", "failure")
+    outcome = actions.run(project, workflow, payload=payload)
+    assert project.repo.bot_issues(), outcome.log
+    [question] = project.repo.bot_issues()
+    return question
+
+
+def use_app(actions):
+    app = FakeApp(actions.github)
+    actions.variables["SIX6_APP_ID"] = app.variables["SIX6_APP_ID"]
+    actions.secrets["SIX6_APP_KEY"] = private_key()
+    return app
+
+
+@pytest.mark.parametrize(
+    ("kind", "hourly", "on_comment"), [("fork", "tick.yml", "autoloop.yml"), ("installed", "six6.yml", "six6.yml")]
+)
+def test_the_schedule_asks_about_red_ci_and_a_comment_answers(request, actions, origins, kind, hourly, on_comment):
+    project = request.getfixturevalue(kind)
+    assert project.branches == ["main"]
+
+    question = ask(actions, project, hourly, {"schedule": "17 * * * *"})
+    assert project.branches == ["main", "six6-state"]
+    assert set(origins.pushes) == {(project.name, TOKEN)}
+    assert (question["state"], question["labels"]) == ("open", [{"name": "needs-decision"}])
+    assert all(run["html_url"] in question["body"] for run in project.repo.runs)
+    assert "Re-run" in question["body"], "`can-rerun` did not reach the bot"
+    assert question["html_url"] in project.read("README.md")
+    assert not list(actions.artifacts.iterdir())
+
+    actions.run(project, on_comment, "issue_comment", commented(project, question["number"], NO))
+    assert (question["state"], question["state_reason"]) == ("closed", "not_planned")
+    assert len(project.repo.bot_comments(question["number"])) == 1
+    assert project.decision()["answer"]["why"] == "we are replacing this CI"
+    assert TOKEN not in project.history()
+
+
+@pytest.mark.parametrize(("kind", "workflow"), [("fork", "autoloop.yml"), ("installed", "six6.yml")])
+@pytest.mark.parametrize(("text", "by"), [(NO, "another[bot]"), ("Thanks!", "owner")], ids=["a bot", "small talk"])
+def test_a_comment_that_is_no_answer_skips_the_job(request, actions, github, kind, workflow, text, by):
+    project = request.getfixturevalue(kind)
+    payload = commented(project, project.repo.open("A chat"), text, by)
+    outcome = actions.run(project, workflow, "issue_comment", payload)
+    assert list(outcome.jobs.values()) == ["skipped"]
+    assert (github.requests, project.branches) == ([], ["main"])
+
+
+def test_a_bare_no_on_a_question_is_applied_and_remembered_overnight(actions, fork, github):
+    question = ask(actions, fork, "tick.yml")
+    actions.run(fork, "autoloop.yml", "issue_comment", commented(fork, question["number"], "no"))
+    assert question["state"] == "closed"
+    assert "CI keeps failing" not in fork.read("MEMORY.md")
+
+    github.clock.advance(days=1)
+    actions.run(fork, "meditation.yml")
+    assert "CI keeps failing on main. What should happen? No." in fork.read("MEMORY.md")
+
+
+@pytest.mark.parametrize(
+    ("kind", "workflow", "cron"), [("fork", "monitor.yml", "37 8 * * *"), ("installed", "six6.yml", "29 6 * * *")]
+)
+def test_the_daily_check_keeps_the_dashboard(request, actions, kind, workflow, cron):
+    project = request.getfixturevalue(kind)
+    question = ask(actions, project, workflow, {"schedule": cron})
+    [page] = (actions.artifacts / "six6-dashboard").glob("*.html")
+    assert question["html_url"] in page.read_text()
+    assert project.repo.threads[STATUS]["labels"] == [{"name": "six6-status"}]
+
+
+def test_a_missing_permission_fails_the_job_and_the_dashboard_is_still_kept(actions, fork, github):
+    del github.scopes["issues"]
+    outcome = actions.run(fork, "monitor.yml", code=1)
+    assert "Add `issues: write` to the workflow's `permissions`" in outcome.log
+    assert list(actions.artifacts.glob("six6-dashboard/*.html")), outcome.log
+
+
+def test_with_an_app_the_state_is_pushed_with_its_token(actions, installed, origins):
+    app = use_app(actions)
+    question = ask(actions, installed, "six6.yml")
+    assert question["user"]["login"] == "my-six6[bot]"
+    assert {token for _, token in origins.pushes} == set(app.tokens)
+
+
+def test_the_fleet_is_off_until_its_variable_is_set(actions, fork, github):
+    use_app(actions)
+    # act works out a matrix even for a job that it will skip, and stops at the empty one.
+    outcome = actions.run(fork, "fleet.yml", job="plan")
+    assert outcome.jobs == {"plan": "skipped"}
+    assert github.requests == []
+
+
+def test_the_fleet_runs_each_repository_with_its_own_token_and_gives_one_brief(actions, fork, origins):
+    app = use_app(actions)
+    actions.variables["SIX6_FLEET"] = "true"
+    fork.commit("Give each repository a job", {".github/six6.yml": "fleet:\n  per_job: 1\n"})
+    red, green = Project(origins, "owner/red"), Project(origins, "owner/green")
+    red.repo.ci("failure", "failure")
+    green.repo.ci("success")
+
+    outcome = actions.run(fork, "fleet.yml")
+    assert list(outcome.jobs.values()) == ["success"] * 4
+    assert {(repo, *app.tokens[token]) for repo, token in origins.pushes} == {(red.name, "red"), (green.name, "green")}
+    assert (len(red.repo.bot_issues()), green.repo.bot_issues(), fork.branches) == (1, [], ["main"])
+    assert "2 repositories: 1 decision, 0 failed" in outcome.log
+    assert red.repo.bot_issues()[0]["html_url"] in outcome.log
