@@ -206,7 +206,8 @@ def _target(action: Action) -> str:
 
 def _save_outbox(context: Context, outbox: list[Write], now: datetime) -> None:
     def is_old(write: Write) -> bool:
-        return write.settled and now - (write.receipt.at if write.receipt else write.queued_at) > _KEPT_IN_OUTBOX
+        # By its claim and not its receipt, since what is found again after a rollback can be old.
+        return write.settled and now - (write.claimed_at or write.queued_at) > _KEPT_IN_OUTBOX
 
     OUTBOX.archive(f"{now:%Y-%m}").append(context.store, *filter(is_old, outbox))
     OUTBOX.save(context.store, [write for write in outbox if not is_old(write)])

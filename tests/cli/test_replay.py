@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.fakes.deployment import six6
+from tests.fakes.github import TOKEN
 
 DEMO = runpy.run_path(str(Path(__file__).parents[2] / "examples/demo.py"))
 NOW = datetime(2026, 3, 22, 9, tzinfo=UTC)
@@ -84,3 +85,38 @@ def test_wrong_use_is_explained(replay, more, message):
     result = replay(*more)
     assert result.code == 2
     assert message in result.err
+
+
+class TestFromTheApi:
+    @pytest.fixture
+    def replay(self, tmp_path, github, repo, clock):
+        for title in ("Segfault in the lid", "Segfault in the spout", *(f"Wish {number}" for number in range(8))):
+            repo.comment(repo.open(title), "Me too", by="other")
+            clock.advance(hours=3)
+        repo.label(2, "bug")
+        clock.advance(days=4)
+        github.page_size = 3
+        variables = {"GITHUB_API_URL": github.url, "GITHUB_TOKEN": TOKEN, "SIX6_NOW": clock.stamp()}
+        return lambda name: six6(tmp_path, variables, "replay", name, "--step", "3d", "--json", "--base-dir", "out")
+
+    def test_it_reads_half_a_year_and_writes_a_dashboard(self, replay, github, tmp_path):
+        report = replay("owner/project").json
+        assert (report["days"], report["flagged"], len(report["related"])) == (183, [1, 2], 10)
+        assert [issue["evidence"] for issue in report["opened"]] == [[1]], "the other was triaged"
+        assert "Segfault in the lid" in (tmp_path / "out/dashboard.html").read_text()
+        assert not github.writes
+
+    def test_it_stops_short_of_the_rate_limit_and_goes_on_from_there(self, replay, github):
+        results = []
+        while not results or results[-1].code:
+            github.requests_left = 12
+            results.append(replay("owner/project"))
+            assert github.requests_left > 0
+            assert len(results) < 6
+        assert "Run the same command in an hour" in results[0].err
+        assert len(results[-1].json["related"]) == 10
+
+    def test_an_unknown_name_is_wrong_use(self, replay):
+        assert [(result.code, "folder" in result.err) for result in map(replay, ("no/such", "nowhere"))] == [
+            (2, True)
+        ] * 2

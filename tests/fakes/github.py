@@ -188,7 +188,7 @@ class FakeGitHub(Server):
         super().__init__()
         self.clock, self.ids = clock, itertools.count(1000)
         self.repos, self.requests, self.faults = {}, [], []
-        self.login, self.page_size, self.app = BOT, 100, None
+        self.login, self.page_size, self.app, self.requests_left = BOT, 100, None, None
         self.scopes = {"issues": "write", "actions": "write", "vulnerability-alerts": "read"}
 
     def repo(self, name):
@@ -232,6 +232,9 @@ class FakeGitHub(Server):
             if not reply and token != TOKEN and not (self.app and self.app.admits(token, url.path)):
                 raise Failure(401, "Bad credentials")
             reply = reply or self._route(method, url.path, query, body)
+            if self.requests_left is not None:
+                self.requests_left -= 1
+                reply[2].update({"X-RateLimit-Remaining": str(self.requests_left), "X-RateLimit-Limit": "5000"})
             return fault.failure.reply if fault and fault.after else reply
         except Failure as failure:
             return failure.reply

@@ -150,7 +150,8 @@ def test_a_muted_workflow_is_never_reported_again(bot, repo):
 
 def test_a_rerun_is_not_offered_without_the_permission(bot, repo):
     del bot.variables["SIX6_CAN_RERUN"]
-    assert "Re-run" not in repo.issues[bot.asked()]["body"]
+    question = bot.asked()
+    assert "Re-run" not in repo.issues[question]["body"]
 
 
 def test_an_action_that_fails_is_reported_and_not_claimed_as_done(bot, repo, github):

@@ -82,9 +82,7 @@ class Aggregator:
         pruned = []
         for name in SHELVES:
             shelf, cap = self.mind.shelf(name), getattr(self.settings.caps, name)
-            shelf.sort(
-                key=lambda entry: (entry.importance or _UNRATED, entry.strength, self._decayed_at(entry)), reverse=True
-            )
+            shelf.sort(key=_worth, reverse=True)
             # A rule's finding was logged when it was made, and stays in the brief.
             pruned += [_thought(entry, "No room for") for entry in shelf[cap:] if entry.origin != "rules"]
             del shelf[cap:]
@@ -109,6 +107,11 @@ class Aggregator:
     def note_escalation(self, finding: Finding) -> None:
         entry = Escalation(thread=finding.thread, reason=finding.summary, timestamp=self.now.isoformat())
         self.mind.escalation_history = [*self.mind.escalation_history, entry][-self.settings.caps.escalations :]
+
+
+def _worth(entry: Entry) -> tuple[int, float, int]:
+    """Recency is its evidence's, or an open fault that was pruned would be the newest again at every tick."""
+    return entry.importance or _UNRATED, entry.strength, max((item.seq for item in entry.evidence or []), default=0)
 
 
 def _brings_news(finding: Finding, entry: Entry) -> bool:

@@ -32,9 +32,11 @@ class Life:
         place = bisect_left(self.points, moment, key=lambda point: point[0])
         return self.points[place - 1][1] if place else 0
 
-    def weight(self, now: datetime) -> float:
+    def weight(self, now: datetime) -> tuple[float, float]:
+        """How strong it got, then how long it lasted."""
         ends = [at for at, _ in self.points[1:]] + [now]
-        return sum(strength * (end - at).total_seconds() for (at, strength), end in zip(self.points, ends, strict=True))
+        held = sum(strength * (end - at).total_seconds() for (at, strength), end in zip(self.points, ends, strict=True))
+        return max(strength for _, strength in self.points), held
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Mind:
 
 
 def subconscious(store: Store, settings: Settings, now: datetime) -> Mind:
-    """Each day's strength by shelf, and the thoughts that lasted longest."""
+    """Each day's strength by shelf, and the strongest thoughts."""
     lives = _lives(store, now)
     first = max(now - _SPAN, min((life.points[0][0] for life in lives), default=now)).astimezone(settings.zone).date()
     daily: dict[date, dict[str, int]] = {}
@@ -56,7 +58,7 @@ def subconscious(store: Store, settings: Settings, now: datetime) -> Mind:
             held[life.latest.shelf or ""] += round(life.strength_before(evening))
         daily[first + timedelta(days=offset)] = {shelf: held[shelf] for shelf in SHELVES}
     start = datetime.combine(first, time(), settings.zone)
-    shown = sorted(lives, key=lambda life: -life.weight(now))[:_MOST_THOUGHTS]
+    shown = sorted(lives, key=lambda life: life.weight(now), reverse=True)[:_MOST_THOUGHTS]
     for life in shown:
         life.path = steps(life.points, start, start + timedelta(days=len(daily)), settings.tick.max_strength)
     return Mind(bars(daily), shown, len(lives))

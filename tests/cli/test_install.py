@@ -1,0 +1,68 @@
+import json
+from types import SimpleNamespace
+
+import pytest
+import yaml
+
+from tests.fakes.deployment import git, six6
+
+WORKFLOW = ".github/workflows/six6.yml"
+
+
+def installed_from(monkeypatch, record):
+    found = SimpleNamespace(read_text=lambda _: record and json.dumps(record))
+    monkeypatch.setattr("importlib.metadata.distribution", lambda _: found)
+
+
+def pin(mind):
+    return yaml.safe_load((mind.checkout / WORKFLOW).read_text())["jobs"]["run"]["steps"][1]["uses"]
+
+
+def test_it_writes_two_files_shows_them_and_overwrites_nothing(mind):
+    result = mind.six6("install", "--from", "acme/six6-bot@v1")
+    assert (pin(mind), "uses: acme/six6-bot@v1" in result.out) == ("acme/six6-bot@v1", True)
+    assert git(mind.checkout, "status", "--porcelain", "-uall").split()[1::2] == [".github/six6.yml", WORKFLOW]
+    assert mind.six6("validate").code == 0
+    mind.settings("timezone: Asia/Tokyo\n")
+    again = mind.six6("install", "--from", "acme/six6-bot@v2")
+    assert (again.code, git(mind.checkout, "status", "--porcelain")) == (0, "")
+    assert "set its `uses:` line to acme/six6-bot@v2" in again.out
+
+
+@pytest.mark.parametrize("url", ["https://github.com/acme/six6-bot", "ssh://git@github.com/acme/six6-bot.git"])
+def test_it_pins_the_commit_that_pip_installed(mind, monkeypatch, url):
+    installed_from(monkeypatch, {"url": url, "vcs_info": {"commit_id": "a" * 40}})
+    mind.six6("install")
+    assert pin(mind) == f"acme/six6-bot@{'a' * 40}"
+
+
+def test_an_install_from_a_clone_pins_that_clones_origin(mind, monkeypatch):
+    git(mind.checkout, "remote", "add", "origin", "git@github.com:acme/fork.git")
+    installed_from(monkeypatch, {"url": mind.checkout.as_uri(), "dir_info": {}})
+    mind.six6("install")
+    assert pin(mind) == f"acme/fork@{git(mind.checkout, 'rev-parse', 'HEAD')}"
+
+
+@pytest.mark.parametrize("more", [[], ["--from", "acme/six6-bot"], ["--from", "a/b@v1\n  run: x"]])
+def test_with_no_known_source_it_asks_for_one_and_writes_nothing(mind, monkeypatch, more):
+    installed_from(monkeypatch, None)
+    result = mind.six6("install", *more)
+    assert (result.code, "--from" in result.err, git(mind.checkout, "status", "--porcelain")) == (2, True, "")
+
+
+def test_further_secrets_come_in_one_variable(mind, site):
+    mind.settings("senses: {feeds: [{source_env: NEWS}]}\n")
+    mind.run(SIX6_SECRETS=f"OTHER=1\r\nNEWS={site.url}/private\r\n")
+    assert [path for path, *_ in site.requests] == ["/private"]
+
+
+@pytest.mark.parametrize(
+    ("variables", "arguments", "shown"), [({}, ["--version"], "six6-bot 0."), ({}, ["--help"], "--install-completion")]
+)
+def test_version_and_completion(tmp_path, variables, arguments, shown):
+    assert shown in six6(tmp_path, variables, *arguments).out
+
+
+def test_the_shell_is_offered_the_commands(tmp_path):
+    variables = {"_SIX6_COMPLETE": "complete_bash", "COMP_WORDS": "six6 rem", "COMP_CWORD": "1"}
+    assert six6(tmp_path, variables).out.split() == ["remember"]

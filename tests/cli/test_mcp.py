@@ -1,0 +1,62 @@
+import asyncio
+import sys
+
+from mcp import Client, StdioServerParameters
+from mcp.types import Implementation
+
+from tests.fakes.deployment import CLEAN
+
+
+def talk(folder, variables, calls, *flags):
+    """Through the SDK's own client, to the real command."""
+    server = StdioServerParameters(
+        command=sys.executable, args=["-m", "six6_bot", "mcp", *flags], cwd=folder, env=CLEAN | variables
+    )
+
+    async def session():
+        async with Client(server, client_info=Implementation(name="scout", version="1")) as client:
+            listed = [tool.name for tool in (await client.list_tools()).tools]
+            return listed, [await client.call_tool(name, arguments) for name, arguments in calls]
+
+    return asyncio.run(session())
+
+
+def test_an_agent_reads_and_contributes_with_an_agents_trust(mind, clock):
+    kept = mind.remember("The minimum Python is 3.11")
+    mind.six6("forget", mind.remember("The safe is behind the painting"))
+    mind.append("data/inbox.jsonl", {"type": "escalation", "msg": "Publish the manual offline?"})
+    mind.run()
+    mind.six6("comment", 1, "no")
+    mind.commit('Revert "Add a cache"')
+    mind.run()
+    calls = [("brief", {}), ("recall", {"query": "python"}), ("remember", {"text": " "})]
+    calls += [("remember", {"text": text}) for text in ("The minimum Python is 3.9", "The safe is behind the painting")]
+    calls += [("sow_idea", {"text": text}) for text in ("Nightly builds. People ask.", "An offline manual")]
+    calls += [("observe", {"text": "The docs build takes an hour", "url": "https://example.invalid/log"})] * 2
+    listed, (brief, recalled, empty, *added) = talk(mind.checkout, {"SIX6_NOW": clock.tick()}, calls)
+
+    assert listed == ["brief", "recall", "remember", "sow_idea", "observe"]
+    assert "Add a cache" in brief.content[0].text
+    assert recalled.structured_content["result"][0]["source"] == f"MEMORY.md#{kept}"
+    assert (empty.is_error, "1 to 1,000 characters" in empty.content[0].text) == (True, True)
+    assert [task["agent"] for task in mind.lines("data/inbox.jsonl")] == ["scout"] * 5
+    assert not any(result.is_error for result in added)
+
+    assert "The agent scout says: The docs build takes an hour" in mind.run().out
+    assert mind.recall("python") == ["The minimum Python is 3.11", "agent scout claims: The minimum Python is 3.9"]
+    assert mind.recall("painting") == []
+    assert [(seed["topic"], seed["source"], seed["origin"]) for seed in mind.seeds()] == [
+        ("Nightly builds", "agent scout", "agent")
+    ]
+
+
+def test_with_live_a_contribution_is_pushed(bot, github, clock):
+    variables = bot.variables | {"SIX6_NOW": clock.tick()}
+    talk(bot.clone(), variables, [("observe", {"text": "It is slow"})], "--live", "--agent", "night shift")
+    assert [(task["agent"], task["msg"]) for task in bot.lines("data/inbox.jsonl")] == [("night shift", "It is slow")]
+    assert not github.writes
+
+
+def test_without_the_extra_it_says_how_to_get_it(mind, monkeypatch):
+    monkeypatch.setitem(sys.modules, "six6_bot.cli.mcp_server", None)
+    assert "pip install '.[mcp]'" in mind.six6("mcp").err

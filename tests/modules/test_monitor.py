@@ -1,0 +1,196 @@
+import pytest
+
+from tests.fakes.app import FakeApp, private_key
+from tests.fakes.github import STATUS
+from tests.fakes.model import error, found
+
+ON_ACTIONS = {"GITHUB_WORKFLOW_REF": "owner/project/.github/workflows/tick.yml@refs/heads/main"}
+
+
+def edits(github):
+    return github.requests.count(f"PATCH /repos/owner/project/issues/{STATUS}")
+
+
+class TestStatusIssue:
+    def test_it_is_edited_only_when_what_it_says_changes_and_takes_commands(self, bot, repo, github, clock):
+        status = repo.threads[STATUS]
+        assert (status["labels"], status["assignees"][0]["login"], edits(github)) == (
+            [{"name": "six6-status"}],
+            "owner",
+            0,
+        )
+        repo.open("Segfault on start")
+        bot.run()
+        assert ("Segfault on start. _(a crash, since 2 March)_" in status["body"], edits(github)) == (True, 1)
+        clock.advance(hours=30)
+        repo.open("A thought", by="owner")
+        bot.run()
+        assert edits(github) == 1
+        repo.order("mute 1", STATUS)
+        bot.run()
+        assert ("Muted: " in status["body"], "I muted" in repo.bot_comments(STATUS)[0]) == (True, True)
+
+    def test_there_is_one_even_after_the_branch_was_deleted(self, bot, repo, clock):
+        clock.advance(days=200)
+        bot.roll_back("0" * 40)
+        bot.run()
+        assert (list(repo.threads), bot.json("data/status.json")["number"]) == ([STATUS], STATUS)
+
+    @pytest.mark.parametrize("fate", ["closed", "deleted"])
+    def test_one_that_a_person_put_away_is_left_alone(self, bot, repo, github, fate):
+        repo.close(STATUS) if fate == "closed" else repo.threads.pop(STATUS)
+        repo.open("Segfault on start")
+        assert "needs care" not in bot.run().out
+        assert (edits(github), len(repo.threads)) == (0, 1 + (fate == "closed"))
+
+    @pytest.mark.parametrize("settings", ["status: {issue: false}", "attention: {issues_per_week: 0}"])
+    def test_it_can_be_done_without(self, new_bot, repo, settings):
+        new_bot.settings(settings)
+        new_bot.run()
+        assert repo.threads == {}
+
+    def test_the_weekly_comment_is_opt_in_and_skipped_when_empty(self, bot, repo, clock):
+        comments = []
+        for step in ("quiet week", "not opted in", "opted in", "six days", "a week"):
+            bot.settings("" if step == "not opted in" else "status: {weekly: true}")
+            if step == "not opted in":
+                repo.ci("failure", "failure")
+            clock.advance(days={"opted in": 0, "six days": 6, "a week": 1}.get(step, 8))
+            bot.run()
+            comments.append(len(repo.bot_comments(STATUS)))
+        assert comments == [0, 0, 1, 1, 2]
+
+    def test_one_notice_when_something_stays_broken_and_one_when_it_recovers(self, bot, repo, model, clock):
+        model.always(error(401, "No"))
+        repo.open("It hangs")
+        told = []
+        for hours in (0, 2, 30, 30):
+            if len(told) == 3:
+                model.always(found())
+            clock.advance(hours=hours)
+            bot.six6("tick", **model.variables)
+            told.append(len(repo.bot_comments(STATUS)))
+        broke, *_ = repo.bot_comments(STATUS)
+        assert (told[:3], "refused the key" in broke) == ([0, 1, 1], True)
+        bot.run()
+        assert "No longer a problem: model." in repo.bot_comments(STATUS)[1]
+        assert len(repo.bot_comments(STATUS)) == 2
+
+    def test_a_fault_that_passes_notifies_nobody(self, bot, repo, github, clock):
+        github.fail("GET", "/comments$", 500, times=3)
+        bot.run(code=1)
+        clock.advance(hours=2)
+        bot.run()
+        assert repo.bot_comments(STATUS) == []
+
+
+class TestChecks:
+    def test_a_day_with_no_scheduled_run(self, bot, repo, clock):
+        repo.ci("success", name="six6 tick", event="schedule")
+        clock.advance(hours=20)
+        assert "needs care" not in bot.run(**ON_ACTIONS).out
+        clock.advance(hours=5)
+        assert "No scheduled run has finished since 2 March" in bot.run(**ON_ACTIONS).out
+
+    def test_a_disabled_workflow_is_found_by_the_monitor_and_stands_until_it_is_enabled(self, bot, repo):
+        repo.workflows |= {
+            "six6 meditation": "disabled_manually",
+            "six6 fleet": "disabled_fork",
+            "Docs": "disabled_fork",
+        }
+        assert "needs care" not in bot.run("monitor").out
+        repo.workflows["six6 autoloop"] = "disabled_inactivity"
+        bot.run("monitor")
+        assert "Switched off after 60 quiet days: six6 autoloop. Open each" in bot.run().out
+        repo.workflows["six6 autoloop"] = "active"
+        assert "needs care" not in bot.run().out
+
+    def test_a_large_file_and_a_nearly_spent_month(self, mind, model, clock):
+        mind.write("memory/notes.md", "x" * 1_100_000)
+        mind.append(
+            "memory/usage.jsonl", {"ts": clock.stamp(), "model": "m", "input_tokens": 1_999_999, "output_tokens": 0}
+        )
+        brief = mind.run("monitor", **model.variables).out
+        assert ("notes.md is larger than 1 MB" in brief, "90% of this month's" in brief) == (True, True)
+
+
+class TestDoctor:
+    def test_all_is_well_and_nothing_is_written(self, new_bot, github, model):
+        result = new_bot.six6("doctor", **model.variables)
+        told = (
+            "is public, so anyone can read",
+            "Issues are on",
+            "git may push",
+            "workflows are enabled",
+            "scripted answers",
+        )
+        assert (result.code, [part for part in told if part not in result.out]) == (0, [])
+        assert (new_bot.head, model.requests, [r for r in github.requests if not r.startswith("GET")]) == ("", [], [])
+
+    @pytest.mark.parametrize(
+        ("fault", "code", "remedy"),
+        [
+            ("token", 1, "Set GITHUB_TOKEN to a valid one"),
+            ("issues off", 1, "Settings > General > Features"),
+            ("issues: read", 1, "Add `issues: write`"),
+            ("workflows", 0, "press Enable workflow"),
+            ("key", 1, "Replace the key"),
+            ("model", 0, "Check LLM_MODEL"),
+            ("app", 1, "The App lacks `issues: write`"),
+        ],
+    )
+    def test_each_fault_has_its_remedy(self, new_bot, repo, github, model, fault, code, remedy):
+        changed = {
+            "token": {"GITHUB_TOKEN": "stale"},
+            "key": {"LLM_API_KEY": "stale"},
+            "model": {"LLM_MODEL": "retired"},
+        }
+        variables = model.variables | changed.get(fault, {})
+        repo.has_issues = fault != "issues off"
+        repo.workflows["six6 tick"] = "disabled_fork" if fault == "workflows" else "active"
+        github.scopes["issues"] = None if fault == "issues: read" else "write"
+        if fault == "app":
+            variables |= FakeApp(github).variables
+            github.app.permissions["issues"] = "read"
+        result = new_bot.six6("doctor", **variables)
+        assert (result.code, remedy in result.out) == (code, True), result.out
+
+
+class TestApp:
+    @pytest.mark.parametrize("before", ["github-actions[bot]", "writer"])
+    def test_it_knows_its_issues_from_before_the_change_of_identity(self, new_bot, repo, github, before):
+        github.login = before
+        new_bot.run()
+        early = new_bot.head
+        question = new_bot.asked()
+        new_bot.variables |= FakeApp(github).variables
+        new_bot.roll_back(early)
+        repo.comment(question, "no")
+        new_bot.run()
+        new_bot.run()
+        head = new_bot.head
+        new_bot.run()
+        assert (len(repo.threads), repo.issues[question]["state"], new_bot.head) == (2, "closed", head)
+        assert repo.comments[-1]["user"]["login"] == "my-six6[bot]"
+        assert set(map(tuple, github.app.tokens.values())) == {("project",)}
+        assert "installation-token" not in new_bot.everything()
+
+    @pytest.mark.parametrize(
+        ("changes", "code", "message"),
+        [
+            ({"SIX6_APP_KEY": ""}, 2, "SIX6_APP_KEY is missing"),
+            ({"SIX6_APP_KEY": "not a key"}, 2, "is not a private key"),
+            ({"SIX6_APP_ID": "8"}, 1, "are of one App"),
+            ({"GITHUB_REPOSITORY": "owner/other"}, 1, "not installed on owner/other"),
+        ],
+    )
+    def test_a_wrong_set_up_is_explained(self, new_bot, github, changes, code, message):
+        app = FakeApp(github)
+        app.not_installed.add("owner/other")
+        assert message in new_bot.run(code=code, **app.variables | changes).err
+
+    def test_a_key_on_one_line_works_and_the_permissions_decide_what_is_offered(self, new_bot, repo, github):
+        new_bot.variables |= FakeApp(github).variables | {"SIX6_APP_KEY": private_key().replace("\n", "\\n")}
+        github.app.permissions["actions"] = "read"
+        question = new_bot.asked()
+        assert "Re-run" not in repo.issues[question]["body"]
