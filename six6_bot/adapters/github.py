@@ -11,6 +11,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 from itertools import chain, islice
 from typing import Any, TypeVar
+from urllib.parse import quote
 
 import requests
 from github import Auth, Github, GithubException
@@ -207,7 +208,7 @@ class GitHub:
             case "label":
                 self._request("POST", f"{path}/labels", labels=action.labels)
             case "unlabel":
-                self._request("DELETE", f"{path}/labels/{requests.utils.requote_uri(action.labels[0])}")
+                self._request("DELETE", f"{path}/labels/{quote(action.labels[0], safe='')}")
             case "assign":
                 issue = _read(Issue, self._request("POST", f"{path}/assignees", assignees=action.assignees)[1])
                 if not issue.shows(action):

@@ -80,7 +80,8 @@ def _finish(place: Place, notices: list[Notice], subjects: list[str], *, as_json
     # One missing permission stops a sense and a write alike, and is told once.
     errors = [error for error in said if not any(other.endswith(f": {error}") for other in said)]
     brief = compose(place.store, place.settings, place.now)
-    brief.checks = list({str(notice): as_check(notice) for notice in notices}.values())
+    told = {str(notice): notice for notice in notices if notice.level != "error" or str(notice) in errors}
+    brief.checks = list(map(as_check, told.values()))
     place.summarise(brief.as_markdown())
     if as_json:
         say_json(brief.as_data())

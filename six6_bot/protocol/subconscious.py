@@ -46,7 +46,11 @@ class Change(Versioned):
     @classmethod
     def of(cls, entry: Entry, shelf: Shelf, at: datetime, summary: str) -> Self:
         named = sorted(entry.evidence or [], key=lambda item: (item.label not in summary, summary.find(item.label)))
-        evidence = [item.model_copy(update={"note": "", "by": ""}) for item in named[:2]]
+        evidence = [
+            item.model_copy(update={"note": "", "by": ""})
+            for item in named[:5]
+            if item.label in summary or item is named[0]
+        ]
         # Another program's ids are not unique.
         key = str(entry.id) if entry.origin else f"{entry.id}-{digest(entry.summary, length=6)}"
         return cls(

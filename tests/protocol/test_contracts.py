@@ -48,3 +48,30 @@ def test_the_bots_workflows_share_one_group_and_put_no_expression_in_a_shell():
         steps += job["steps"]
     assert not [step for step in steps if "${{" in step.get("run", "")]
     assert all(re.fullmatch(r"\./|.+@[0-9a-f]{40}", step["uses"]) for step in steps if "uses" in step)
+
+
+def test_every_link_in_the_manual_leads_somewhere():
+    def anchors(page):
+        return {
+            re.sub(r"[^\w -]", "", title).lower().replace(" ", "-")
+            for title in re.findall(r"(?m)^#+ (.*)", page.read_text())
+        }
+
+    broken = []
+    for page in [ROOT / "README.md", ROOT / "protocol/README.md", *ROOT.glob("docs/*.md")]:
+        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / file if file else page
+            broken += [(page.name, file, anchor)] * (
+                not target.exists() or bool(anchor and anchor not in anchors(target))
+            )
+    assert broken == []
+
+
+def test_every_workflow_passes_every_input_so_that_nobody_has_to_edit_one():
+    paths = [ROOT / f".github/workflows/{name}.yml" for name in ("tick", "meditation", "monitor", "autoloop")]
+    given = []
+    for path in [*paths, ROOT / "six6_bot/templates/install/workflow.yml"]:
+        inputs = yaml.safe_load(path.read_text())["jobs"]["run"]["steps"][1]["with"]
+        given.append({name: value for name, value in inputs.items() if name not in ("command", "dashboard")})
+    assert given == given[:1] * 5
+    assert {*given[0], "command", "dashboard"} == set(yaml.safe_load((ROOT / "action.yml").read_text())["inputs"])

@@ -21,6 +21,7 @@ jobs:
       !github.event.issue || (github.event.sender.type != 'Bot' && (
         contains(github.event.comment.body, '/six6') ||
         contains(github.event.issue.labels.*.name, 'needs-decision') ||
+        (github.event.action == 'closed' && contains(github.event.issue.labels.*.name, 'idea')) ||
         github.event.label.name == 'needs-decision'
       ))
     runs-on: ${{ vars.SIX6_RUNNER || 'ubuntu-latest' }}
