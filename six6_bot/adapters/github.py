@@ -89,6 +89,9 @@ class GitHub:
     def comments(self, repo: str, since: datetime, page: str = "") -> Page[Comment]:
         return self._page(Comment, f"/repos/{repo}/issues/comments", page, since=_utc(since), **_OLDEST_FIRST)
 
+    def latest_comments(self, repo: str, page: str = "") -> Page[Comment]:
+        return self._page(Comment, f"/repos/{repo}/issues/comments", page, sort="updated", direction="desc")
+
     def events(self, repo: str, page: str = "") -> Page[Event]:
         return self._page(Event, f"/repos/{repo}/issues/events", page)
 

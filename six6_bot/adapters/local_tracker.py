@@ -13,6 +13,7 @@ from six6_bot.protocol.errors import ForgeError, Gone, Invalid
 from six6_bot.protocol.forge import Comment, Event, Issue, Label, Page, Post, User
 from six6_bot.protocol.outbox import Action, Receipt, marker_in
 from six6_bot.protocol.signals import LOCAL
+from six6_bot.store.config_files import check_yaml_size
 from six6_bot.store.disk import decode, encode, write_atomically
 
 _BOT = "six6[bot]"
@@ -32,6 +33,9 @@ class LocalTracker:
 
     def comments(self, repo: str, since: datetime, page: str = "") -> Page[Comment]:
         return _updated_since(self._all(Comment, self.folder / "comments"), since)
+
+    def latest_comments(self, repo: str, page: str = "") -> Page[Comment]:
+        return Page(self._all(Comment, self.folder / "comments")[::-1])
 
     def events(self, repo: str, page: str = "") -> Page[Event]:
         return Page([])
@@ -126,6 +130,7 @@ class LocalTracker:
         return post
 
     def _as_payload(self, path: Path, text: str) -> dict[str, object]:
+        check_yaml_size(text.removeprefix("---").partition("\n---")[0], self._address(path))
         metadata, body = frontmatter.parse(text)
         fields: dict[str, Any] = dict(metadata)
         number = fields.get("issue", int(path.stem))

@@ -32,6 +32,7 @@ from six6_bot.store.files import MODEL_STATE
 A = TypeVar("A", bound=BaseModel)
 T = TypeVar("T")
 _MOST_ERRANDS = 3
+_COMMANDED = "assistant"
 
 
 @dataclass
@@ -133,7 +134,7 @@ class Agent:
     ) -> A | None:
         persona, endpoint = self.personas[name], self.endpoints[name]
         tools = self._toolbox.only(persona.tools or [])
-        if DELEGATE in (persona.tools or []) and (delegation := self._delegation(progress)):
+        if DELEGATE in (persona.tools or []) and (delegation := self._delegation(name, progress)):
             tools[DELEGATE] = delegation
         loop = self._loop(name, persona.instructions(values), material, tools, as_json(shape), self.deadline)
         loop.progress = progress
@@ -163,11 +164,11 @@ class Agent:
     ) -> Loop[T]:
         persona, timeout = self.personas[name], self.settings.models.timeout.total_seconds()
         caller = Caller(self.chat, self.endpoints[name], self.budget, self._dialects, timeout, deadline, name, self.now)
-        caller.is_subagent = name not in ROLES
+        caller.is_subagent, caller.is_commanded = name not in ROLES, name == _COMMANDED
         turns, tokens = persona.max_turns or subagent.DEFAULT_TURNS, self.settings.work.max_tokens
         return Loop(caller, persona, instructions, material, tools, self._toolbox.lock, ending, turns, tokens)
 
-    def _delegation(self, progress: Progress) -> Tool | None:
+    def _delegation(self, parent: str, progress: Progress) -> Tool | None:
         helpers = {name: persona for name, persona in self.personas.items() if name not in ROLES}
         listed = [
             f"{name} ({', '.join(self._toolbox.only(p.tools or []))}): {p.description}" for name, p in helpers.items()
@@ -177,7 +178,7 @@ class Agent:
         def send(errand: Errand) -> Result:
             if next(sent) >= _MOST_ERRANDS:
                 return Result(subagent.failure(f"a parent can delegate {_MOST_ERRANDS} times").text)
-            found = self.delegate(errand)
+            found = self.delegate(errand, commanded=parent == _COMMANDED)
             return Result(found.text, found.sources)
 
         told = "Have a helper find something out. It sees only the goal, and returns one line. The personas:"
@@ -186,7 +187,7 @@ class Agent:
     def tools_for(self, errand: Errand) -> dict[str, Tool]:
         return self._toolbox.only(subagent.allowed_tools(errand, self.personas[errand.persona.lower()]))
 
-    def delegate(self, errand: Errand, *, by_hand: bool = False) -> Digest:
+    def delegate(self, errand: Errand, *, by_hand: bool = False, commanded: bool = False) -> Digest:
         """Whatever goes wrong is a digest too. Only the run's own deadline is raised, so that the parent can resume.
 
         A person who asks `by_hand` is trying the endpoint out, so its breaker is neither heeded nor tripped.
@@ -206,6 +207,7 @@ class Agent:
         loop.most_turns = min(
             errand.max_turns or loop.most_turns, persona.max_turns or subagent.MOST_TURNS, subagent.MOST_TURNS
         )
+        loop.caller.is_commanded = by_hand or commanded
         try:
             text = loop.run()
         except OutOfTime:

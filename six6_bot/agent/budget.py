@@ -14,6 +14,7 @@ from six6_bot.store.files import MODEL_STATE, USAGE
 # Enough for a tick and its escalations with one push, and little enough to lose to a killed run.
 _RESERVED_CALLS = 8
 _RESERVED_TOKENS = 24_000
+_KEPT_FOR_COMMANDS = 0.15
 
 
 def spent(store: Store, since: datetime, *, without_run: str = "") -> Reservation:
@@ -48,17 +49,20 @@ class Budget:
     def open(self, store: Store, publish: Callable[[], None]) -> None:
         """Starts an attempt. `publish` must push what is staged, or raise."""
         self._store, self._publish = store, publish
-        self._room: tuple[int, int] | None = None
+        self._spent: list[Reservation] | None = None
         self._not_recorded: NotRecorded | None = None
         self._reserved = MODEL_STATE.load(store).reservations.get(self.run)
 
-    def _allowance(self) -> tuple[int, int]:
+    def _allowance(self, *, commanded: bool = True) -> tuple[int, int]:
         """The calls and tokens that other runs have left for this one."""
-        if self._room is None:
-            today, month = (spent(self._store, since, without_run=self.run) for since in (self._day, self._month))
-            tokens = min(self._limits.daily_tokens - today.tokens, self._limits.monthly_tokens - month.tokens)
-            self._room = self._limits.daily_calls - today.calls, tokens
-        return self._room
+        if self._spent is None:
+            self._spent = [spent(self._store, since, without_run=self.run) for since in (self._day, self._month)]
+        limits, kept = self._limits, 0 if commanded else _KEPT_FOR_COMMANDS
+        calls, daily, monthly = (
+            n - int(n * kept) for n in (limits.daily_calls, limits.daily_tokens, limits.monthly_tokens)
+        )
+        today, month = self._spent
+        return calls - today.calls, min(daily - today.tokens, monthly - month.tokens)
 
     @property
     def half_left(self) -> bool:
@@ -68,12 +72,15 @@ class Budget:
         return 2 * calls > self._limits.daily_calls and 2 * tokens > self._limits.daily_tokens
 
     @contextmanager
-    def spending(self, most_tokens: int) -> Iterator[None]:
-        """Admits one call that can cost up to `most_tokens`. The caller adds its usage to `lines` inside."""
+    def spending(self, most_tokens: int, *, commanded: bool) -> Iterator[None]:
+        """Admits one call that can cost up to `most_tokens`. The caller adds its usage to `lines` inside.
+
+        Anyone can give the threads something to think about, so a share is kept for what maintainers command.
+        """
         with self._lock:
             calls = len(self.lines) + len(self._in_flight) + 1
             tokens = sum(line.tokens for line in self.lines) + sum(self._in_flight) + most_tokens
-            room_for_calls, room_for_tokens = self._allowance()
+            room_for_calls, room_for_tokens = self._allowance(commanded=commanded)
             if calls > room_for_calls or tokens > room_for_tokens:
                 raise NoCall(
                     "The model budget is spent, so rules work alone", "`six6 usage` shows the `budget` limits."

@@ -29,6 +29,7 @@ class Caller:
     persona: str
     now: datetime
     is_subagent: bool = False
+    is_commanded: bool = False
     tokens: int = 0
     _tried: list[str] = field(default_factory=list)
 
@@ -61,7 +62,7 @@ class Caller:
         prompt, seconds = size_of(request), min(self.timeout, self.deadline.left)
         self.check_time()
         # Twice the usual estimate, since hashes, code and other scripts take more tokens.
-        with self.budget.spending(2 * prompt + request.max_tokens):
+        with self.budget.spending(2 * prompt + request.max_tokens, commanded=self.is_commanded):
             line = Usage(ts=int(self.now.timestamp()), model=self.endpoint.model, input_tokens=0, output_tokens=0)
             line.persona, line.run, line.subagent = self.persona, self.budget.run, self.is_subagent or None
             try:

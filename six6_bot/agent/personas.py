@@ -8,13 +8,14 @@ from typing import Annotated, Any, Literal
 
 import frontmatter
 import yaml
+from frontmatter.default_handlers import YAMLHandler
 from pydantic import BeforeValidator, ValidationError
 
 from six6_bot.protocol.base import causes
 from six6_bot.protocol.errors import UsageError
 from six6_bot.protocol.settings import ModelChoice, Positive, listed
 from six6_bot.store.bundled import bundled
-from six6_bot.store.disk import decode
+from six6_bot.store.config_files import check_yaml_size, read_config
 from six6_bot.store.settings_file import nearest
 from six6_bot.text.redact import redact
 
@@ -59,10 +60,21 @@ def load_personas(checkout: Path) -> dict[str, Persona]:
 
 
 def _from_markdown(path: Path) -> Persona:
+    text, handler = read_config(path, path).lstrip(), YAMLHandler()
     try:
-        fields, prompt = frontmatter.parse(decode(path.read_bytes()))
+        if handler.detect(text):
+            check_yaml_size(handler.split(text)[0], path)
+        written, prompt = frontmatter.parse(text)
     except yaml.YAMLError as error:
-        raise UsageError(f"{path}: the front matter is not valid YAML: {getattr(error, 'problem', error)}") from None
+        mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", error)
+        raise UsageError(
+            f"{path}:{mark.line + 1 if mark else 1}: the front matter is not valid YAML: {problem}"
+        ) from None
+    except ValueError as error:
+        raise UsageError(
+            f"{path}:1: the front matter cannot be read ({error})", "It must end with a line of ---."
+        ) from None
+    fields = {str(key).lower(): value for key, value in written.items()}
     _refuse_keys(path, fields)
     known = set(Persona.model_fields) - {"prompt"}
     for key in map(str, fields):
@@ -77,7 +89,7 @@ def _from_markdown(path: Path) -> Persona:
 
 def _config(path: Path) -> dict[str, Any]:
     try:
-        config = json.loads(decode(path.read_bytes()))
+        config = json.loads(read_config(path, path))
     except (ValueError, RecursionError) as error:
         raise UsageError(
             f"{path}:{getattr(error, 'lineno', 1)}: this is not valid JSON: {getattr(error, 'msg', '')}"
@@ -98,7 +110,7 @@ def _from_config(path: Path, config: dict[str, Any]) -> Persona:
     if "base_url" not in fields:
         # There it is a free label, such as "Ollama-local".
         fields["provider"] = re.split(r"[^a-z]", str(config.get("provider")).lower())[0]
-    given = {"prompt": decode(prompt.read_bytes()).strip(), "description": str(config.get("notes") or "")[:200]}
+    given = {"prompt": read_config(prompt, prompt).strip(), "description": str(config.get("notes") or "")[:200]}
     defaults = {"wire": "sexp", "max_output_tokens": 1500, "tools": config.get("default_tool_subset")}
     return _validated(path, defaults | fields | given)
 

@@ -18,6 +18,7 @@ from six6_bot.runtime.doctor import examine
 from six6_bot.runtime.replay import MARK
 from six6_bot.store.disk import encode, write_atomically
 from six6_bot.store.files import FINDINGS, HEALTH
+from six6_bot.store.migrations import migrate
 from six6_bot.text.inert import one_line
 from six6_bot.text.phrases import count, sentence
 from six6_bot.text.templates import render
@@ -36,7 +37,7 @@ def init(base_dir: BaseDir = None, live: Live = False) -> None:
     place = Place(base_dir, live=live)
     with place.locked() as store:
         place.keeper.refresh()
-        recovery.check_format(store)
+        migrate(store)
         created = recovery.start(store)
         store.commit()
         for folder in _FOLDERS:
@@ -150,7 +151,7 @@ def dashboard(
     path = path / DASHBOARD if path.is_dir() else path
     with place.locked() as store:
         place.keeper.refresh()
-        recovery.check_format(store)
+        migrate(store)
         # A replay's present is its last run.
         now = (place.base_dir / MARK).exists() and time_of(HEALTH.load(store).updated_at)
         page = place.state_page if live else quote(Path(os.path.relpath(store.root, path.parent)).as_posix())

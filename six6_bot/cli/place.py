@@ -19,8 +19,8 @@ from six6_bot.protocol.base import time_of
 from six6_bot.protocol.errors import UsageError
 from six6_bot.protocol.ports import Keeper
 from six6_bot.protocol.settings import Settings, repository
-from six6_bot.runtime.recovery import check_format
 from six6_bot.store.disk import Store, write_atomically
+from six6_bot.store.migrations import migrate
 from six6_bot.store.settings_file import load_settings
 from six6_bot.text.inert import one_line
 from six6_bot.text.redact import keep_secret
@@ -156,7 +156,7 @@ class Place:
             return
         with self.locked() as store:
             self.keeper.refresh()
-            check_format(store)
+            migrate(store)  # Only in memory, since nothing here commits.
             yield store
 
     @property

@@ -41,6 +41,7 @@ class Context:
     notices: list[Notice] = field(default_factory=list)
     worked: set[str] = field(default_factory=set)
     """The jobs that have had a thought in this run."""
+    commands_taken: int = 0
     forced: str = ""
     """The job that was asked for by name."""
 

@@ -76,6 +76,9 @@ class Tracker(Protocol):
     def comments(self, repo: str, since: datetime, page: str = "") -> Page[Comment]:
         """Least recently updated first."""
 
+    def latest_comments(self, repo: str, page: str = "") -> Page[Comment]:
+        """Most recently updated first."""
+
     def events(self, repo: str, page: str = "") -> Page[Event]:
         """Newest first."""
 

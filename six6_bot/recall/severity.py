@@ -52,7 +52,7 @@ def severity_of(item: Item) -> Severity | None:
     return _severity(item.title, item.opened.excerpt)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=50_000)
 def _severity(title: str, body: str) -> Severity | None:
     if _NOT_A_FAULT.search(title):
         return None

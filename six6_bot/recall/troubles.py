@@ -15,6 +15,7 @@ from six6_bot.recall.terms import terms
 from six6_bot.recall.world import Item, World
 
 TROUBLE_SPAN = timedelta(days=90)
+_MOST_FOLLOWED = 20
 _SIMILAR = 0.27
 _VERY_SIMILAR = 0.5
 _SHARED_WORDS = 3
@@ -122,8 +123,11 @@ def troubles(world: World, items: list[Item], within: timedelta, people: int) ->
     """The troubles that these items belong to and that enough people have reported, each oldest first."""
     found: list[set[Item]] = []
     for item in items:
+        if any(item in trouble and len(trouble) > _MOST_FOLLOWED for trouble in found):
+            continue  # A flood of one report needs no more proof.
         if item.opened.trust == "outsider" and len(reporters(members := trouble_around(world, item, within))) >= people:
-            members = members.union(*(trouble_around(world, member, within) for member in members))
+            nearest = sorted(members, key=lambda member: member.opened.at)[-_MOST_FOLLOWED:]
+            members = members.union(*(trouble_around(world, member, within) for member in nearest))
             overlapping = [trouble for trouble in found if trouble & members]
             found = [trouble for trouble in found if trouble not in overlapping] + [members.union(*overlapping)]
     return [sorted(trouble, key=lambda item: (item.opened.at, item.subject)) for trouble in found]
@@ -144,6 +148,7 @@ def central(world: World, items: list[Item]) -> Item:
         pointers = sum(world.original_of(other) is item for other in items)
         return pointers, sum(world.index.similarity(item.subject, other.subject) for other in items)
 
+    items = items[: 2 * _MOST_FOLLOWED]
     return max(items, key=weight)
 
 

@@ -3,23 +3,15 @@
 from datetime import datetime
 from typing import Any
 
-from six6_bot.protocol.base import FORMAT, digest
-from six6_bot.protocol.errors import Six6Error
+from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.ports import Keeper
 from six6_bot.store.bundled import bundled
 from six6_bot.store.disk import Store, decode, encode
 from six6_bot.store.files import DOCUMENTS, FORMAT_FILE, LINES, bury
+from six6_bot.store.migrations import migrate
 from six6_bot.store.records import Damage, Document, Lines
 from six6_bot.store.signal_log import shards
-
-
-def check_format(store: Store) -> None:
-    if not FORMAT_FILE.damage(store) and (found := FORMAT_FILE.load(store).format) > FORMAT:
-        raise Six6Error(
-            f"This state has format {found}, and this six6-bot reads up to {FORMAT}. It was left untouched",
-            "Upgrade six6-bot.",
-        )
 
 
 def start(store: Store) -> list[str]:
@@ -33,13 +25,15 @@ def start(store: Store) -> list[str]:
 
 
 def validate(store: Store) -> list[Damage]:
-    check_format(store)
+    migrate(store)
     files: list[Document[Any] | Lines[Any]] = [*DOCUMENTS, *LINES, *shards(store)]
     return [damage for file in files for damage in file.damage(store)]
 
 
 def recover(store: Store, keeper: Keeper, now: datetime) -> list[Thought]:
-    thoughts = [thought for document in DOCUMENTS for thought in _restore(store, keeper, document)]
+    earlier = migrate(store)
+    thoughts = [Thought(f"Brought the state up from format {earlier}")] * bool(earlier)
+    thoughts += [thought for document in DOCUMENTS for thought in _restore(store, keeper, document)]
     if not store.exists(FORMAT_FILE.name):
         start(store)
         thoughts.insert(0, Thought("A new mind begins"))

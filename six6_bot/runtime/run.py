@@ -112,7 +112,6 @@ class Run:
             self.store.rollback()
             if refresh_first or races:
                 self.keeper.refresh()
-                recovery.check_format(self.store)
             world = self.world or World(SignalLog(self.store), self.reach.project)
             self._context = Context(self.now, self.settings, self.store, world, self.agent, self.reach)
             self._context.notices, self._context.forced = list(self.known), self.forced

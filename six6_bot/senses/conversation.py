@@ -24,6 +24,8 @@ _SECOND = timedelta(seconds=1)
 _CROWDED = 100
 _BACKGROUND_EVENT_PAGES = 3
 _BACKGROUND_LOOKUPS = 15
+_STRANGER_LOOKUPS = 40
+_PAGES_AHEAD = 10
 _OWN_VERBS = {"closed": "close", "reopened": "reopen", "labeled": "label", "unlabeled": "unlabel", "triaged": "assign"}
 
 
@@ -41,15 +43,32 @@ class Conversation:
             "events": self._read_events,
             "issues": lambda cursor: self._read_updated(cursor, self._tracker.issues, self._issue),
         }
-        finished = 0
+        finished = set()
         for name, read in streams.items():
             cursor = reading.cursor(self._repo, name)
             with reading.source(self._repo, "conversation", "error" if self._obeyed else "warn"):
                 read(cursor)
                 cursor.backfilling = False
-                finished += 1
-        if finished == len(streams):
+                finished.add(name)
+        if finished == streams.keys():
             reading.caught_up.add(self._repo)
+        elif self._obeyed and "comments" not in finished and self._repo not in reading.started:
+            with reading.source(self._repo, "conversation", "error"):
+                self._read_commands_ahead()
+
+    def _read_commands_ahead(self) -> None:
+        """Maintainers' commands do not wait behind a flood. The cursor stays, and meets them again as known."""
+        started, link = self._reading.cursors.started[self._repo], ""
+        found: list[Comment] = []
+        for _ in range(_PAGES_AHEAD):
+            self._reading.spend()
+            page = self._tracker.latest_comments(self._repo, link)
+            found += [c for c in page.items if payloads.apparent_trust(c) == "member" and c.created_at >= started]
+            if not (link := page.next):
+                break
+        for comment in reversed(found):
+            if parse_command(comment.body) and not self._is_own(comment):
+                self._reading.signals += self._comment(comment, False)
 
     def _read_updated(
         self,
@@ -62,7 +81,7 @@ class Conversation:
         link, overlap = "", _SECOND
         try:
             while True:
-                reading.spend()
+                reading.spend_on_page()
                 page = fetch(self._repo, since, link)
                 for post in page.items:
                     self._take(post, cursor, convert)
@@ -134,7 +153,10 @@ class Conversation:
         if trust == "bot" or not self._obeyed:
             return trust
         if not background:
-            return "writer" if self._can_write(post.user.login) else trust
+            # Each lookup is a request, and a crowd of strangers must not use them all up.
+            is_affordable = len(self._looked_up) < _STRANGER_LOOKUPS or post.user.login in self._looked_up
+            matters = trust == "member" or (isinstance(post, Comment) and parse_command(post.body) is not None)
+            return "writer" if (is_affordable or matters) and self._can_write(post.user.login) else trust
         # A private member looks like a contributor. Old history gets a few lookups, since it commands nothing.
         affordable = post.user.login in self._looked_up or len(self._looked_up) < _BACKGROUND_LOOKUPS
         with suppress(Forbidden):
@@ -157,7 +179,7 @@ class Conversation:
     def _read_event_pages(self, cursor: Cursor) -> None:
         reading, pages = self._reading, 0
         while True:
-            reading.spend()
+            reading.spend_on_page()
             page, pages = self._tracker.events(self._repo, cursor.resume), pages + 1
             new = [event for event in page.items if event.id > cursor.newest]
             for event in sorted(new + _listed_late(page.items, cursor), key=lambda event: event.id):

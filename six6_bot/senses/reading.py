@@ -8,6 +8,7 @@ from typing import Protocol
 
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Level, Notice, RateLimited, Six6Error
+from six6_bot.protocol.limits import SIGNALS_A_SOURCE
 from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.ports import Deadline
 from six6_bot.protocol.seeds import Planting
@@ -40,6 +41,7 @@ class Reading:
     progressed: bool = False
     """A cursor moved far enough to be worth a commit even without a signal."""
     _requests: int = 0
+    _signals_before: int = 0
     _rate_limited: bool = False
 
     def cursor(self, repo: str, source: str) -> Cursor:
@@ -58,13 +60,20 @@ class Reading:
     def spend(self) -> None:
         """Call before each request."""
         self._requests, self.spent = self._requests + 1, self.spent + 1
-        if self._rate_limited or not self.deadline.left or self._requests > self.settings.senses.requests_per_source:
+        has_had_its_share = self._requests > self.settings.senses.requests_per_source
+        if self._rate_limited or not self.deadline.left or has_had_its_share:
             raise OutOfRequests
+
+    def spend_on_page(self) -> None:
+        """A flood is taken a part at a time, so that a run has time left to act on what it read."""
+        if len(self.signals) - self._signals_before >= SIGNALS_A_SOURCE:
+            raise OutOfRequests
+        self.spend()
 
     @contextmanager
     def source(self, repo: str, name: str, on_failure: Level = "warn") -> Iterator[None]:
         """Gives one source its share of requests. Whatever stops it stops no other."""
-        self._requests = 0
+        self._requests, self._signals_before = 0, len(self.signals)
         try:
             yield
         except OutOfRequests:

@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Six6Error
+from six6_bot.protocol.limits import STATE_FILE_BYTES
 
 CACHE = ".cache"
 
@@ -20,6 +21,8 @@ def decode(data: bytes) -> str:
     """Text as editors save it. Bytes that are not text survive a round trip through `encode`."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16", "replace").replace("\r\n", "\n")
+    if len(data) >= 4 and data[:4].count(0) == 2 and (data[0] == data[2] == 0 or data[1] == data[3] == 0):
+        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace").replace("\r\n", "\n")
     return data.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
 
 
@@ -73,10 +76,19 @@ class Store:
             return self._staged[name]
         if name not in self._seen:
             try:
-                self._seen[name] = (self.root / name).read_bytes()
+                self._seen[name] = self.read_committed(name)
             except FileNotFoundError:
                 self._seen[name] = None
         return self._seen[name]
+
+    def read_committed(self, name: str) -> bytes:
+        path = self.root / name
+        if path.stat().st_size > STATE_FILE_BYTES:
+            limit = f"{STATE_FILE_BYTES // 1_000_000} MB"
+            raise Six6Error(
+                f"{name} is larger than {limit}, so it was not read", "Move it out of the state, or split it."
+            )
+        return path.read_bytes()
 
     def exists(self, name: str) -> bool:
         return self.read_bytes(name) is not None

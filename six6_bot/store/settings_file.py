@@ -10,10 +10,9 @@ from rapidfuzz import fuzz
 
 from six6_bot.protocol.errors import UsageError
 from six6_bot.protocol.settings import Settings
-from six6_bot.store.disk import decode
+from six6_bot.store.config_files import check_yaml_size, read_config
 
 SETTINGS_FILE = ".github/six6.yml"
-_MOST_NODES = 10_000
 Place = tuple[str | int, ...]
 
 
@@ -27,12 +26,14 @@ def load_settings(checkout: Path) -> Settings:
         path = path.with_suffix(".yaml")
     if not path.exists():
         return Settings()
-    return parse_settings(decode(path.read_bytes()), path.relative_to(checkout).as_posix())
+    name = path.relative_to(checkout).as_posix()
+    return parse_settings(read_config(path, name), name)
 
 
 def parse_settings(text: str, name: str = SETTINGS_FILE) -> Settings:
     reader = _Reader(name)
     try:
+        check_yaml_size(text, name)
         node = yaml.compose(text, Loader=yaml.SafeLoader)
         return Settings.model_validate({} if node is None else reader.value(node, ()) or {})
     except yaml.YAMLError as error:
@@ -41,8 +42,6 @@ def parse_settings(text: str, name: str = SETTINGS_FILE) -> Settings:
             f"{name}:{mark.line + 1 if mark else 1}: this is not valid YAML: {getattr(error, 'problem', error)}",
             "Indent with spaces, and put quotes around a value that starts with * or @ or holds a colon.",
         ) from None
-    except RecursionError:
-        raise UsageError(f"{name}:1: the settings are nested too deeply", "Write the values out.") from None
     except ValidationError as error:
         raise UsageError("\n".join(reader.explain(item) for item in error.errors())) from None
 
@@ -56,8 +55,6 @@ class _Reader:
 
     def value(self, node: yaml.Node, place: Place) -> object:
         self._lines.setdefault(place, node.start_mark.line + 1)
-        if len(self._lines) > _MOST_NODES:
-            raise UsageError(f"{self._name}:1: more than {_MOST_NODES:,} values", "Remove the YAML aliases.")
         if isinstance(node, yaml.SequenceNode):
             return [self.value(item, (*place, index)) for index, item in enumerate(node.value)]
         if isinstance(node, yaml.MappingNode):
@@ -67,7 +64,7 @@ class _Reader:
     def _mapping(self, node: yaml.MappingNode, place: Place) -> dict[str, object]:
         found: dict[str, object] = {}
         for key_node, value_node in node.value:
-            key, line = str(key_node.value), key_node.start_mark.line + 1
+            key, line = str(key_node.value).lower(), key_node.start_mark.line + 1
             if key in found:
                 raise UsageError(f"{self._name}:{line}: `{key}` is set twice", "Keep one of them.")
             self._lines[(*place, key)] = line

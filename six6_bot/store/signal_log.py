@@ -25,7 +25,7 @@ class SignalLog:
 
     def _read(self, shard: Lines[Signal]) -> list[Signal]:
         path = self._store.root / shard.name
-        signals, damage = shard.parse(decode(path.read_bytes()) if path.exists() else "")
+        signals, damage = shard.parse(decode(self._store.read_committed(shard.name)) if path.exists() else "")
         if damage and shard not in self.damaged:
             self.damaged.append(shard)
         return signals

@@ -25,7 +25,7 @@ class Heading:
     title: str
     rules: tuple[str, ...]
     room: int
-    """How many lines are shown. Faults that are urgent or severe are shown however many there are."""
+    """How many lines are shown. Faults that are urgent or severe are shown past that."""
     counted_as: tuple[str, str] | None = None
 
 
@@ -40,6 +40,8 @@ _HEADINGS = (
 )
 _FRESH = timedelta(days=21)
 _FEW = 2
+_MOST_LINES = 50
+"""Past this it is a flood, and the rest are counted."""
 _NEW_IDEA = timedelta(days=3)
 
 
@@ -189,6 +191,7 @@ def _section(heading: Heading, found: list[Finding], decisions: list[Decision], 
     folded = sorted(old, key=lambda finding: finding.since, reverse=True) if len(old) > _FEW else []
     rest = [finding for finding in found if finding not in folded]
     listed = [finding for place, finding in enumerate(rest) if place < heading.room or finding.urgent or finding.severe]
+    listed = listed[:_MOST_LINES]
     lines = [_line(finding, decisions, clock) for finding in listed]
     if folded:
         evidence = [finding.evidence[0] for finding in folded]

@@ -22,7 +22,7 @@ from six6_bot.store.settings_file import load_settings, parse_settings
         ("deadline: */5", ":1: this is not valid YAML"),
         ("- a", "should hold `name: value` lines"),
         ("models:\n  cheap:\n    api_key_env: GITHUB_TOKEN", "none of GitHub's own"),
-        ("a: &a [*a]", "nested too deeply"),
+        ("a: &a [*a]", "Remove the YAML aliases"),
     ],
 )
 def test_a_fault_is_named_with_its_line(text, message):

@@ -3,16 +3,27 @@
 from six6_bot.modules import Context
 from six6_bot.modules.autoloop import answers, asking, tasks, upkeep
 from six6_bot.modules.autoloop.desk import Desk
+from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Thought
+from six6_bot.protocol.limits import COMMANDS_A_RUN
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.signals import Signal
 from six6_bot.store.files import DECISIONS, FINDINGS, OUTBOX, advance, position
+from six6_bot.text.phrases import count
 
 
 def run(context: Context) -> list[Thought]:
     store, log = context.store, context.world.log
     desk = Desk(context, FINDINGS.load(store), DECISIONS.load(store), OUTBOX.load(store))
     new = log.after(position(store, "autoloop"))
+    # The limit holds for the run, however many passes it makes. What is over waits for the next.
+    over = [signal.seq for signal in new if signal.kind == "command" and not signal.facts.get("bare")]
+    over = over[max(0, COMMANDS_A_RUN - context.commands_taken) :]
+    new = [signal for signal in new if not over or signal.seq < over[0]]
+    context.commands_taken += sum(signal.kind == "command" and not signal.facts.get("bare") for signal in new)
+    if over:
+        told = f"{count(len(over), 'command')}, since a run takes {COMMANDS_A_RUN}"
+        context.notices.append(Notice("commands", "info", told, "The next run goes on."))
     addressed = [s for s in new if s.repo == context.reach.home and s.trust == "writer" and not s.background]
 
     _listen(desk, addressed, has_news=bool(new))
@@ -31,7 +42,7 @@ def run(context: Context) -> list[Thought]:
 
     desk.save()
     if new:
-        advance(store, "autoloop", log.head)
+        advance(store, "autoloop", new[-1].seq)
     return desk.thoughts
 
 

@@ -4,6 +4,7 @@ from six6_bot.modules.autoloop.asking import refresh
 from six6_bot.modules.autoloop.desk import Desk
 from six6_bot.protocol.decisions import Decision
 from six6_bot.recall.refusals import is_muted, pause_in_force
+from six6_bot.recall.severity import severity_of
 from six6_bot.store.files import position
 from six6_bot.text.templates import render
 
@@ -57,6 +58,9 @@ def _cleared(desk: Desk, decision: Decision) -> str:
     if finding.rule == "ci" and not current:
         retired = any(run.subject in finding.topics and run.state == "retired" for run in world.latest("run"))
         return "The workflow was deleted or switched off" if retired else "The workflow is green again"
+    report = world.item(finding.evidence[0].subject) if finding.rule == "report" and not current else None
+    if report and not (report.in_hand or report.duplicate_of) and severity_of(report):
+        return ""  # A flood has only crowded it out of the findings.
     if finding.rule in ("ci", *_CLEARED):
         return "" if current else _CLEARED[finding.rule]
     if current and current.ask:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from six6_bot.modules.daydream.bed import Bed
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Thought
+from six6_bot.protocol.limits import REPORTS_WEIGHED
 from six6_bot.protocol.seeds import Seed
 from six6_bot.recall.terms import terms, words
 from six6_bot.recall.troubles import TROUBLE_SPAN, cost_of, reporters, troubles
@@ -28,7 +29,9 @@ def sow(bed: Bed) -> Iterator[Thought]:
         if not signal.background and (signal.kind == "closed" or "duplicate_of" in signal.facts)
     ]
     items = [item for signal in ended if (item := world.item(signal.subject)) and item.is_issue]
-    for members in troubles(world, [item for item in items if not item.opened.background], TROUBLE_SPAN, people):
+    for members in troubles(
+        world, [item for item in items if not item.opened.background][-REPORTS_WEIGHED:], TROUBLE_SPAN, people
+    ):
         closed = [item for item in members if item.closed]
         if (
             len(reporters(closed)) >= people

@@ -8,6 +8,7 @@ from six6_bot.modules.tick.scene import Scene
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Finding, Findings, Thought
 from six6_bot.protocol.inbox import Task
+from six6_bot.protocol.limits import QUESTIONS_WAITING
 from six6_bot.protocol.subconscious import Subconscious
 from six6_bot.store.files import DECISIONS, FINDINGS, INBOX, SUBCONSCIOUS, advance, position
 from six6_bot.text.phrases import count, listing
@@ -98,8 +99,12 @@ def _take(aggregator: Aggregator, ruled: list[Finding], proposal: Finding) -> Th
 
 def _escalate(context: Context, aggregator: Aggregator, findings: list[Finding], told: set[str]) -> list[Thought]:
     thoughts = []
+    waiting = sum(decision.status == "waiting" for decision in DECISIONS.load(context.store))
     for finding in findings:
         if finding.ask and not finding.escalated:
+            if waiting >= QUESTIONS_WAITING and not finding.urgent:
+                continue  # It stays in the brief, and gets its turn when there is room.
+            waiting += 1
             task = Task(type="escalation", ts=int(context.now.timestamp()), source=finding.thread)
             task.finding, task.reason = finding.id, finding.summary
             INBOX.append(context.store, task)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from six6_bot.modules.tick.scene import RuleFunction, Scene, finding_id, title_of
+from six6_bot.modules.tick.scene import RuleFunction, Scene, fair_share, finding_id, title_of
 from six6_bot.protocol.findings import Finding
 from six6_bot.recall.troubles import alike
 
@@ -13,7 +13,7 @@ _STRIKING = 0.45
 
 
 def distant_links(scene: Scene) -> Iterator[Finding]:
-    for item in scene.recent_issues(_NEWS):
+    for item in fair_share(scene.recent_issues(_NEWS)[::-1])[::-1]:
         for match in scene.world.related(item)[:1]:
             old = match.item
             known = old.opened.actor == item.opened.actor or any(old.opened.number in s.refs for s in item.signals)

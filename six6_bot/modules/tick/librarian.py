@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from six6_bot.modules.tick.scene import RuleFunction, Scene, finding_id, title_of
+from six6_bot.modules.tick.scene import RuleFunction, Scene, fair_share, finding_id, title_of
 from six6_bot.protocol.findings import Finding
 from six6_bot.recall.severity import Severity, severity_of
 from six6_bot.recall.troubles import TROUBLE_SPAN, central, cost_of, reporters, seen_before, troubles
@@ -19,13 +19,17 @@ _NOTICE_SPAN = timedelta(days=14)
 
 def unanswered(scene: Scene) -> Iterator[Finding]:
     """A severe report and a likely duplicate are shown at once, any other after a few days."""
-    for item in scene.world.issues():
-        opened = item.opened
-        if item.in_hand or item.duplicate_of or opened.trust != "outsider" or opened.facts.get("comments_unread"):
-            continue
-        severity = severity_of(item)
-        if not severity and not scene.within(opened.at, _ORDINARY_NEWS):
-            continue
+    waiting = [
+        item
+        for item in scene.world.issues()
+        if item.opened.trust == "outsider"
+        and not (item.in_hand or item.duplicate_of or "comments_unread" in item.opened.facts)
+    ]
+    severe = [item for item in waiting if severity_of(item)]
+    ordinary = [item for item in waiting if not severity_of(item) and scene.within(item.opened.at, _ORDINARY_NEWS)]
+    # A flood comes last, so the oldest severe ones stay: they may have a question open.
+    for item in sorted(fair_share(severe) + fair_share(ordinary[::-1]), key=lambda item: item.opened.at):
+        opened, severity = item.opened, severity_of(item)
         earlier = seen_before(scene.world, item)[:3]
         if severity or earlier or scene.reached(opened.at + scene.settings.rules.unanswered_after):
             yield _report(scene, item, severity, earlier)
@@ -70,7 +74,7 @@ def _past_decision(scene: Scene, earlier: list[Item]) -> list[str]:
 
 
 def recurring(scene: Scene) -> Iterator[Finding]:
-    recent = scene.recent_issues(_RECURRING_NEWS)
+    recent = fair_share(scene.recent_issues(_RECURRING_NEWS)[::-1])[::-1]
     for items in troubles(scene.world, recent, TROUBLE_SPAN, scene.settings.rules.recurring_people):
         yield _trouble(scene, central(scene.world, items), items)
 

@@ -1,5 +1,6 @@
 """What a rule is given: the world, the settings, and a clock that remembers when to look again."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -7,6 +8,7 @@ from datetime import datetime, timedelta
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding
+from six6_bot.protocol.limits import REPORTS_WEIGHED
 from six6_bot.protocol.settings import Settings
 from six6_bot.recall.world import Item, World
 from six6_bot.text import phrases
@@ -48,6 +50,14 @@ class Scene:
 
 
 RuleFunction = Callable[[Scene], Iterator[Finding]]
+
+
+def fair_share(items: list[Item]) -> list[Item]:
+    """As many as a tick weighs, in the order given. Everyone's first comes before anyone's second."""
+    filed = Counter[str]()
+    turn = {item: filed.update([item.opened.actor]) or filed[item.opened.actor] for item in items}
+    chosen = set(sorted(items, key=turn.__getitem__)[:REPORTS_WEIGHED])
+    return [item for item in items if item in chosen]
 
 
 def finding_id(rule: str, anchor: str) -> str:

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from six6_bot.modules.topic_lab.garden import Garden
 from six6_bot.protocol.findings import Evidence
+from six6_bot.protocol.limits import REPORTS_WEIGHED
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import Signal
 from six6_bot.recall.troubles import TROUBLE_SPAN, troubles
@@ -76,7 +77,7 @@ def _signals_for(world: World, seed: Seed, new: list[Signal]) -> list[Signal]:
         signal for signal in new if not signal.background and signal.kind in ("issue", "comment", "edited", "closed")
     ]
     found = []
-    for subject in dict.fromkeys(signal.subject for signal in said):
+    for subject in list(dict.fromkeys(signal.subject for signal in said))[:REPORTS_WEIGHED]:
         item = world.item(subject)
         if item is None or not item.is_issue:
             continue
