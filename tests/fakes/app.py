@@ -1,12 +1,14 @@
 """A GitHub App on the fake GitHub: it checks signatures, and each token reaches only what it was made for."""
 
 import re
+from datetime import timedelta
 from functools import cache
 
 import jwt
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
+from tests.fakes import shapes
 from tests.fakes.github import Failure
 
 
@@ -45,18 +47,17 @@ class FakeApp:
         if method == "GET":
             if path.removeprefix("/repos/").removesuffix("/installation") in self.not_installed:
                 raise Failure(404, "Not Found")
-            return 200, {"id": 1}, {}
+            return 200, shapes.installation(self.permissions), {}
         made = f"installation-token-{next(self.github.ids)}"
         self.tokens[made] = body.get("repositories", [])
-        return 201, {"token": made, "permissions": body.get("permissions", self.permissions)}, {}
+        ends = f"{self.github.clock.now + timedelta(hours=1):%Y-%m-%dT%H:%M:%SZ}"
+        return 201, {"token": made, "expires_at": ends, "permissions": body.get("permissions", self.permissions)}, {}
 
     def _listing(self, page):
-        repos = [
-            {"full_name": r.name, "private": r.private, "has_issues": r.has_issues} for r in self.github.repos.values()
-        ]
+        repos = list(self.github.repos.values())
         following = f'<{self.github.url}/installation/repositories?page={page + 1}>; rel="next"'
         return (
             200,
-            {"repositories": repos[(page - 1) * 20 : page * 20]},
+            {"total_count": len(repos), "repositories": [*map(shapes.repository, repos[(page - 1) * 20 : page * 20])]},
             {"Link": following} if page * 20 < len(repos) else {},
         )

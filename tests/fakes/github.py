@@ -4,9 +4,11 @@ import itertools
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
+from tests.fakes import shapes
 from tests.fakes.server import Server
+from tests.fakes.shapes import filtered, listed_runs, paged, user
 
 TOKEN = "fake-token-for-tests"
 STATUS = 9000
@@ -32,11 +34,7 @@ class Clock:
 
 class Failure(Exception):
     def __init__(self, status, message="", headers=None):
-        self.reply = status, {"message": message}, headers or {}
-
-
-def user(login):
-    return {"login": login, "type": "Bot" if login.endswith("[bot]") else "User"}
+        self.reply = status, shapes.error(message), headers or {}
 
 
 class Repo:
@@ -52,7 +50,7 @@ class Repo:
         self.workflows = {"six6 tick": "active"}
         self.logs, self.commits = {}, {}
         """By run, the address of its one job's log. By hash, a commit's patches."""
-        self.reruns, self.deleted_workflows = [], set()
+        self.reruns, self.deleted_workflows, self.code_alerts = [], set(), []
         self._numbers = itertools.count(1)
         self.web, self.api = f"https://github.com/{name}", f"{hub.url}/repos/{name}"
 
@@ -243,19 +241,28 @@ class FakeGitHub(Server):
         if path == "/user":
             if self.login.endswith("[bot]"):
                 raise Failure(403, "Resource not accessible by integration")
-            return 200, user(self.login), {}
+            return 200, shapes.profile(self.login), {}
         found = re.fullmatch(r"/(?:repos/([^/]+/[^/]+)|repositories/(\d+))/?(.*)", path)
         repo = next((r for r in self.repos.values() if found and (r.name == found[1] or str(r.id) == found[2])), None)
         if repo is None:
             raise Failure(404, "Not Found")
         rest = found[3]
         self._authorise(repo, method, rest.partition("/")[0])
+        status, result, headers = self._answer(repo, method, rest, query, body)
+        return status, shapes.filled(repo, rest, result), headers
+
+    def _answer(self, repo, method, rest, query, body):
         if method != "GET":
-            return 201 if method == "POST" else 200, self._write(repo, method, rest, body), {}
-        if found := re.fullmatch(r"actions/jobs/(\d+)/logs", rest):
+            created = method == "POST" and not rest.endswith("/labels")
+            return 201 if created else 200, self._write(repo, method, rest, body), {}
+        if (found := re.fullmatch(r"actions/jobs/(\d+)/logs", rest)) and int(found[1]) in repo.logs:
             return 302, b"", {"Location": repo.logs[int(found[1])]}
-        result = self._investigate(repo, rest) or self._read(repo, rest, query)
-        return self._paged(repo, rest, query, result) if isinstance(result, list) else (200, result, {})
+        if found := re.fullmatch(r"actions/runs/(\d+)/jobs", rest):
+            return 200, {"jobs": [shapes.job(repo, int(found[1]))]}, {}
+        if (found := re.fullmatch(r"commits/(\w+)", rest)) and found[1] in repo.commits:
+            return 200, shapes.commit(repo, found[1]), {}
+        result = self._read(repo, rest, query)
+        return paged(repo, rest, query, result) if isinstance(result, list) else (200, result, {})
 
     def _authorise(self, repo, method, area):
         scope = SCOPES.get(area, "issues" if area == "issues" else None)
@@ -264,28 +271,16 @@ class FakeGitHub(Server):
         if area == "issues" and not repo.has_issues:
             raise Failure(410, "Issues are disabled for this repo")
 
-    def _investigate(self, repo, rest):
-        if found := re.fullmatch(r"actions/runs/(\d+)/jobs", rest):
-            job = {
-                "id": int(found[1]),
-                "name": "test",
-                "conclusion": "failure" if int(found[1]) in repo.logs else "success",
-            }
-            return {"jobs": [job | {"html_url": f"{repo.web}/actions/runs/{found[1]}/job/{found[1]}"}]}
-        if (found := re.fullmatch(r"commits/(\w+)", rest)) and found[1] in repo.commits:
-            files = [{"filename": name, "patch": patch} for name, patch in repo.commits[found[1]].items()]
-            return {"commit": {"message": "A change"}, "files": files, "html_url": f"{repo.web}/commit/{found[1]}"}
-        return None
-
     def _read(self, repo, rest, query):
         lists = {
-            "issues": lambda: _filtered(repo.threads.values(), {"state": "open", "direction": "desc"} | query),
-            "issues/comments": lambda: _filtered(repo.comments, query),
+            "issues": lambda: filtered(repo.threads.values(), {"state": "open", "direction": "desc"} | query),
+            "issues/comments": lambda: filtered(repo.comments, query),
             "issues/events": lambda: repo.events[::-1],
-            "actions/runs": lambda: _runs(repo, query),
+            "actions/runs": lambda: listed_runs(repo, query),
             "milestones": lambda: [item for item in repo.milestones if item["state"] == "open"],
             "releases": lambda: repo.releases[::-1],
             "dependabot/alerts": lambda: [alert for alert in repo.alerts if alert["state"] == "open"],
+            "code-scanning/alerts": lambda: [alert for alert in repo.code_alerts if alert["state"] == "open"],
         }
         if rest in lists:
             return lists[rest]()
@@ -297,13 +292,13 @@ class FakeGitHub(Server):
         if found := re.fullmatch(r"collaborators/([^/]+)/permission", rest):
             return {"permission": repo.access.get(found[1], "none")}
         if found := re.fullmatch(r"actions/workflows/(\d+)(/runs)?", rest):
-            runs = [run for run in _runs(repo, query) if run["workflow_id"] == int(found[1])]
+            runs = [run for run in listed_runs(repo, query) if run["workflow_id"] == int(found[1])]
             return runs if found[2] else {"state": "deleted" if int(found[1]) in repo.deleted_workflows else "active"}
         if found := re.fullmatch(r"actions/runs/(\d+)", rest):
-            return next(run for run in repo.runs if run["id"] == int(found[1]))
+            return _run(repo, found[1])
         issue, part = self._issue(repo, rest)
         if part == "comments":
-            return _filtered([c for c in repo.comments if c["issue_url"].endswith(f"/{issue['number']}")], query)
+            return filtered([c for c in repo.comments if c["issue_url"].endswith(f"/{issue['number']}")], query)
         return issue
 
     def _issue(self, repo, rest):
@@ -326,7 +321,7 @@ class FakeGitHub(Server):
                 repo.label(number, label, self.login)
             return repo.threads[number]
         if found := re.fullmatch(r"actions/runs/(\d+)/rerun-failed-jobs", rest):
-            run = next(run for run in repo.runs if run["id"] == int(found[1]))
+            run = _run(repo, found[1])
             run.update(run_attempt=run["run_attempt"] + 1, status="queued", conclusion=None)
             repo.reruns.append(run["id"])
             return {}
@@ -343,31 +338,19 @@ class FakeGitHub(Server):
             issue["assignees"] += [user(login) for login in body["assignees"] if login in repo.access]
             repo._event(number, "assigned", self.login)
         elif method == "DELETE":
-            repo.unlabel(number, unquote(part.removeprefix("labels/")), self.login)
+            if {"name": (name := unquote(part.removeprefix("labels/")))} not in issue["labels"]:
+                raise Failure(404, "Label does not exist")
+            repo.unlabel(number, name, self.login)
         elif "body" in body:
             repo.edit(issue, body=body["body"])
         elif body["state"] == "closed":
             repo.close(number, body["state_reason"], self.login)
         else:
             repo.reopen(number, self.login)
-        return issue
-
-    def _paged(self, repo, rest, query, items):
-        size, start = min(self.page_size, int(query.get("per_page", 30))), int(query.get("after", 0))
-        following = f"{self.url}/repositories/{repo.id}/{rest}?{urlencode(query | {'after': start + size})}"
-        headers = {"Link": f'<{following}>; rel="next"'} if start + size < len(items) else {}
-        page = items[start : start + size]
-        return 200, {"workflow_runs": page} if rest.endswith("/runs") else page, headers
+        return issue["labels"] if part.startswith("labels") else issue
 
 
-def _runs(repo, query):
-    on_branch = [run for run in repo.runs[::-1] if run["head_branch"] == query.get("branch", run["head_branch"])]
-    return [run for run in on_branch if query.get("status", run["status"]) in (run["status"], run["conclusion"])]
-
-
-def _filtered(posts, query):
-    wanted = [post for post in posts if post["updated_at"] >= query.get("since", "")]
-    wanted = [post for post in wanted if query.get("state", "all") in ("all", post.get("state"))]
-    wanted = [post for post in wanted if "labels" not in query or {"name": query["labels"]} in post["labels"]]
-    key = f"{query.get('sort', 'created')}_at"
-    return sorted(wanted, key=lambda post: (post[key], post["id"]), reverse=query.get("direction") == "desc")
+def _run(repo, number):
+    if found := next((run for run in repo.runs if run["id"] == int(number)), None):
+        return found
+    raise Failure(404, "Not Found")
