@@ -275,7 +275,7 @@ class GitHub:
 
     def _request(self, verb: str, path: str, query: dict[str, str] | None = None, **body: object) -> tuple[Any, Any]:
         try:
-            return self._requester.requestJsonAndCheck(verb, path, query, input=body or None)
+            headers, data = self._requester.requestJsonAndCheck(verb, path, query, input=body or None)
         except GithubException as error:
             raise _explained(error, verb, path.partition("?")[0]) from None
         # PyGithub raises the last three on a foreign redirect, a foreign link and a body that is not JSON.
@@ -284,6 +284,10 @@ class GitHub:
                 f"GitHub gave no usable answer ({type(error).__name__})",
                 "The next run tries again. If this lasts, check GITHUB_API_URL and the network.",
             ) from None
+        # PyGithub takes a 307 for a success, and a write that was redirected has not happened.
+        if verb != "GET" and "location" in headers and isinstance(data, dict) and "message" in data:
+            raise Gone(f"{path} has moved", "If the repository was renamed, set GITHUB_REPOSITORY to its new name.")
+        return headers, data
 
 
 def _explained(error: GithubException, verb: str, path: str) -> ForgeError:
@@ -299,7 +303,8 @@ def _explained(error: GithubException, verb: str, path: str) -> ForgeError:
     if error.status == 403 and re.search(r"(?i)\blocked\b|blocked|\b2500\b", said):
         return Invalid(f"GitHub takes no more comments on this thread ({said})")
     if error.status == 403:
-        scope = next((scope for part, scope in _PERMISSIONS.items() if part in path), "issues")
+        area = re.sub(r"^.*?/(?:repos/[^/]+/[^/]+|repositories/\d+)", "", path)
+        scope = next((scope for part, scope in _PERMISSIONS.items() if area.startswith(part)), "issues")
         need = f"{scope}: {'read' if verb == 'GET' and scope != 'issues' else 'write'}"
         return Forbidden(
             f"GitHub refused a request that needs `{need}` ({said or 403})",

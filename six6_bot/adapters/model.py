@@ -9,7 +9,8 @@ from six6_bot.protocol.ports import Endpoint, Reply, Request, within
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
 
-_SPENT = re.compile(r"(?i)per.?day|daily|insufficient.(quota|balance|credit)|billing")
+# Not "billing": a limit per minute points to the billing page too.
+_SPENT = re.compile(r"(?i)per.?day|daily|insufficient.(quota|balance|credit)")
 _TOO_LARGE = re.compile(r"(?i)context.(length|size|window)|too (large|long)")
 
 

@@ -48,6 +48,7 @@ def test_a_deleted_user_and_an_empty_body_are_read(hub):
         ({"status": 410, "json": {"message": "Issues are disabled for this repo"}}, Forbidden),
         ({"status": 410, "json": {"message": "This issue was deleted"}}, Gone),
         ({"status": 422, "json": {"message": "Validation Failed"}}, Invalid),
+        ({"status": 307, "json": {"message": "Moved Permanently"}, "headers": {"location": f"{API}/other"}}, Gone),
     ],
 )
 def test_a_write_is_tried_once_and_its_failure_is_told_apart(hub, reply, kind):
@@ -55,6 +56,13 @@ def test_a_write_is_tried_once_and_its_failure_is_told_apart(hub, reply, kind):
     with pytest.raises(ForgeError) as raised:
         hub.perform(OPEN)
     assert (type(raised.value), len(responses.calls)) == (kind, 1)
+
+
+@responses.activate
+def test_a_repositorys_name_has_no_say_in_which_permission_is_missing(hub):
+    responses.get(f"{API}/repos/actions/releases/issues", status=403, json={"message": "No"})
+    with pytest.raises(Forbidden, match="`issues: write`"):
+        hub.issues("actions/releases", NOW)
 
 
 @responses.activate

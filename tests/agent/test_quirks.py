@@ -105,6 +105,7 @@ def test_a_cut_off_reply_gets_more_room(ask, model):
         ((200, b"<html>Sign in</html>", {"Content-Type": "text/html"}), "no completion"),
         (error(404, "Unknown model"), "Check LLM_MODEL"),
         (error(429, "Slow down", **{"retry-after": "600"}), "busy"),
+        (error(429, "Limit per minute reached. See /settings/billing", **{"retry-after": "600"}), "busy"),
         (
             (429, [{"error": {"message": "Retry in 1s", "details": [{"quotaId": "RequestsPerDay"}]}}], {}),
             "quota is spent",
