@@ -11,7 +11,7 @@ import yaml
 from frontmatter.default_handlers import YAMLHandler
 from pydantic import BeforeValidator, ValidationError
 
-from six6_bot.protocol.base import causes
+from six6_bot.protocol.base import Word, causes
 from six6_bot.protocol.errors import UsageError
 from six6_bot.protocol.settings import ModelChoice, Positive, listed
 from six6_bot.store.bundled import bundled
@@ -33,11 +33,11 @@ class Persona(ModelChoice):
 
     prompt: str
     description: str = ""
-    tier: Literal["cheap", "strong"] = "cheap"
+    tier: Annotated[Literal["cheap", "strong"], Word] = "cheap"
     max_output_tokens: Positive = 1000
     tools: Annotated[list[str] | None, BeforeValidator(listed)] = []
     """Nothing, in a JSON config that names none, leaves the choice to the parent."""
-    wire: Literal["native", "sexp"] = "native"
+    wire: Annotated[Literal["native", "sexp"], Word] = "native"
     max_turns: Positive | None = None
 
     def instructions(self, values: Mapping[str, str]) -> str:

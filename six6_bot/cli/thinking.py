@@ -12,6 +12,7 @@ from six6_bot.modules.monitor import as_check
 from six6_bot.protocol.errors import Notice, UsageError
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.store.files import OUTBOX
+from six6_bot.store.migrations import migrate
 from six6_bot.text.redact import redact
 from six6_bot.views.brief import compose
 
@@ -52,6 +53,7 @@ def comment(
     wiring = Wiring(place)
     deadline, home, tracker = wiring.deadline(), wiring.home(), wiring.local_tracker()
     with place.locked():
+        migrate(place.store)  # A newer format is refused before the comment is written.
         posted = tracker.comment(number, redact(" ".join(text)), "you")
         before = {reply.id for reply in tracker.comments(LOCAL, posted.at).items}
         queued = {write.id for write in OUTBOX.load(place.store)}

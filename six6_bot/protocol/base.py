@@ -2,10 +2,21 @@
 
 import hashlib
 import json
+from contextlib import suppress
 from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
 
 FORMAT = 1
 
@@ -19,11 +30,22 @@ _TIME: TypeAdapter[datetime] = TypeAdapter(Time)
 
 
 def time_of(value: object) -> datetime | None:
-    """An ISO time or epoch seconds as UTC; nothing if it is neither. A time with no zone is taken as UTC."""
-    try:
+    """An ISO time, a mail's date or epoch seconds as UTC, or nothing. A time with no zone is taken as UTC."""
+    with suppress(ValidationError, OverflowError):
         return _TIME.validate_python(value)
-    except ValidationError:
-        return None
+    with suppress(ValueError, TypeError, OverflowError):
+        return _in_utc(parsedate_to_datetime(value)) if isinstance(value, str) else None
+    return None
+
+
+def _as_epoch(value: object) -> object:
+    moment = time_of(value) if isinstance(value, str) else None
+    return int(moment.timestamp()) if moment else value
+
+
+Epoch = Annotated[int | float, BeforeValidator(_as_epoch)]
+Word = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+"""For a name from a closed list, in any letter case."""
 
 
 def digest(*parts: object, length: int = 16) -> str:
@@ -50,6 +72,18 @@ class Record(BaseModel):
 
     def as_line(self) -> str:
         return json.dumps(self.as_data(), ensure_ascii=False)
+
+
+class Shared(Record):
+    """A record that people and other programs write too. Its own keys are read in any letter case."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _in_any_case(cls, data: object) -> object:
+        if not isinstance(data, dict):
+            return data
+        known = cls.model_fields.keys() - data.keys()
+        return {key.lower() if str(key).lower() in known else key: value for key, value in data.items()}
 
 
 class Versioned(Record):

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from six6_bot.protocol.base import Record, Time, optional
+from six6_bot.protocol.base import Epoch, Record, Shared, Time, Word, optional
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.work import Progress
 
@@ -23,9 +23,9 @@ CONSUMERS = {
 """Each type of task has one consumer. Autoloop sets any other type aside."""
 
 
-class Task(Record):
-    type: str = Field(min_length=1)
-    ts: int | float | None = optional()
+class Task(Shared):
+    type: Annotated[str, Word] = Field(min_length=1)
+    ts: Epoch | None = optional()
     msg: str | None = optional()
     reason: str | None = optional()
     source: str | None = optional()

@@ -5,10 +5,10 @@ from typing import Literal
 
 from pydantic import Field
 
-from six6_bot.protocol.base import Record, Time, Versioned, optional, time_of
+from six6_bot.protocol.base import Record, Shared, Time, Versioned, optional, time_of
 
 
-class Usage(Record):
+class Usage(Shared):
     """One request to a model."""
 
     ts: int | float | str

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from six6_bot.protocol.base import Record, Time, optional
+from six6_bot.protocol.base import Record, Shared, Time, Word, optional
 from six6_bot.protocol.findings import Evidence, Finding, Origin
 
 IDEA = "idea"
@@ -38,14 +38,14 @@ class Planting(Record):
     down: int = 0
 
 
-class Seed(Record):
+class Seed(Shared):
     id: Annotated[str, Field(coerce_numbers_to_str=True)]
     topic: str
     description: str
     source: str
     maturity: int = Field(ge=0, le=100)
-    created_at: str
-    status: Literal["active", "planted", "composted"] = "active"
+    created_at: Annotated[str, Field(coerce_numbers_to_str=True)]
+    status: Annotated[Literal["active", "planted", "composted"], Word] = "active"
     planted_issue_url: str | None = optional()
     last_event: object = optional()
     origin: Origin | None = optional()

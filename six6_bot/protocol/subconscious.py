@@ -6,7 +6,7 @@ from typing import Any, Literal, Self, get_args
 
 from pydantic import Field
 
-from six6_bot.protocol.base import Record, Time, Versioned, digest, optional
+from six6_bot.protocol.base import Shared, Time, Versioned, digest, optional
 from six6_bot.protocol.findings import Evidence, Origin
 
 Shelf = Literal["active_threads", "patterns", "hunches", "insights"]
@@ -16,7 +16,7 @@ SHELVES: tuple[Shelf, ...] = get_args(Shelf)
 Stamp = str | int | float | None
 
 
-class Entry(Record):
+class Entry(Shared):
     id: str | int = ""
     summary: str = ""
     strength: int | float = 3
@@ -58,14 +58,14 @@ class Change(Versioned):
         )
 
 
-class Escalation(Record):
+class Escalation(Shared):
     thread: str | None = optional()
     source: str | None = optional()
     reason: str = ""
     timestamp: Stamp = optional()
 
 
-class ThreadState(Record):
+class ThreadState(Shared):
     last_findings: Any = []
     novelty_pressure: int | float = 0
     focus_hint: str | None = None
@@ -75,7 +75,7 @@ class ThreadState(Record):
     ungrounded: int = Field(default=0, description="Findings dropped for citing nothing that they were shown.")
 
 
-class Subconscious(Record):
+class Subconscious(Shared):
     version: int | float | str = 1
     last_tick: Stamp = None
     tick_count: int = 0

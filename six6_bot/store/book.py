@@ -41,8 +41,9 @@ class Book:
     def __init__(self, store: Store, zone: tzinfo, now: datetime) -> None:
         self._store, self._zone, self._now = store, zone, now
         raw = store.read_bytes(MEMORY) or b""
-        is_utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        text = decode(raw) if is_utf16 else raw.decode("utf-8", "surrogateescape")
+        # UTF-8 keeps its mark and its line ends. Any other way of saving becomes that.
+        is_other = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or 0 in raw[:4] or b"\n" not in raw
+        text = decode(raw) if is_other else raw.decode("utf-8", "surrogateescape")
         self._lines = re.findall(r"[^\n]*\n|[^\n]+", text if text.strip() else "# Memory\n")
         self._newline = "\r\n" if "\r\n" in text else "\n"
         self._ledger = FACTS.load(store)

@@ -1,5 +1,6 @@
 """Reads the files that a person configures the bot with, and refuses one that is too large before it costs anything."""
 
+import re
 from pathlib import Path
 
 import yaml
@@ -14,7 +15,11 @@ def read_config(path: Path, name: object) -> str:
         data = file.read(CONFIG_BYTES + 1)
     if len(data) > CONFIG_BYTES:
         raise UsageError(f"{name}:1: the file is larger than {CONFIG_BYTES // 1_000_000} MB", "Shorten it.")
-    return decode(data)
+    text = decode(data)
+    if stray := re.search("[\udc80-\udcff]", text):
+        line = text.count("\n", 0, stray.start()) + 1
+        raise UsageError(f"{name}:{line}: this is not UTF-8", "Save the file as UTF-8.")
+    return text
 
 
 def check_yaml_size(text: str, name: object) -> None:

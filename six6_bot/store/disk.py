@@ -20,10 +20,12 @@ CACHE = ".cache"
 def decode(data: bytes) -> str:
     """Text as editors save it. Bytes that are not text survive a round trip through `encode`."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace").replace("\r\n", "\n")
-    if len(data) >= 4 and data[:4].count(0) == 2 and (data[0] == data[2] == 0 or data[1] == data[3] == 0):
-        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace").replace("\r\n", "\n")
-    return data.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
+        text = data.decode("utf-16", "replace")
+    elif data[:4].count(0) == 2 and (data[:4:2] == b"\0\0" or data[1:4:2] == b"\0\0"):
+        text = data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
+    else:
+        text = data.decode("utf-8-sig", "surrogateescape")
+    return text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
 
 
 def encode(text: str) -> bytes:

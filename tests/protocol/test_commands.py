@@ -1,4 +1,8 @@
+import re
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from six6_bot.protocol.commands import Command, parse_command
 
@@ -42,3 +46,32 @@ def test_commands_are_read_as_people_type_them(body, command):
 )
 def test_quoted_fenced_or_unclear_text_is_no_command(body):
     assert parse_command(body) is None
+
+
+WORDS = st.text(st.characters(categories=["L", "N"]), min_size=1, max_size=8)
+PROSE = st.lists(WORDS, max_size=5).map(" ".join)
+
+
+@given(
+    st.sampled_from(["approve", "remember", "MUTE", "Ask"]),
+    PROSE,
+    PROSE,
+    st.sampled_from(["\n", "\r\n"]),
+    st.integers(0, 3),
+)
+def test_a_command_is_read_the_same_whatever_is_around_it(verb, argument, prose, newline, indent):
+    lines = [f"x {prose}", "", f"{' ' * indent}/Six6  {verb} {argument} ", "", f"x {prose}"]
+    command = parse_command(newline.join(lines))
+    assert (command.verb, command.argument) == (verb.lower(), argument)
+
+
+@given(st.text(st.characters(exclude_characters="<")), st.sampled_from(["> {}", ">> {}", "    {}", "x {}", "`{}`"]))
+def test_a_command_that_is_quoted_or_inside_a_line_is_none(text, shape):
+    lines = re.split(r"\r\n|[\r\n]", f"/six6 approve {text}\n/six6 pause")
+    assert parse_command("\n".join(shape.format(line) for line in lines)) is None
+
+
+@given(st.text(st.sampled_from([*"/six6 approve>`~<!-\r\n"]) | st.characters()))
+def test_any_text_is_a_command_or_none(text):
+    command = parse_command(text)
+    assert command is None or (command.verb and "\n" not in command.argument)

@@ -12,7 +12,7 @@ parser = argparse.ArgumentParser(prog="python -m tests.simulation", description=
 parser.add_argument("--seed", type=int, default=1)
 parser.add_argument("--days", type=int, default=365)
 parser.add_argument("--faults", type=int, default=1000)
-parser.add_argument("--acts-a-day", type=float, default=4)
+parser.add_argument("--acts-a-day", type=float, default=6)
 parser.add_argument(
     "--kills", action="store_true", help="Instead, kill one busy run before and after each of its steps."
 )

@@ -34,6 +34,7 @@ class Weather:
     stage: Stage
     people: People
     chance: random.Random
+    only: str = ""
     struck: Counter = field(default_factory=Counter)
 
     def strike(self, has_news):
@@ -41,7 +42,7 @@ class Weather:
         on_news = [self.kill_at_a_write, self.second_run, self.error_before_a_write, self.error_after_a_write] * 2
         on_news += [self.lagging_lists, self.refused_push, self.model_outage, self.comment_edited, self.comment_deleted]
         on_news += [self.issue_deleted, self.issue_transferred] * (self.chance.random() < 0.5)
-        fault = self.chance.choice(anytime + on_news * has_news)
+        fault = getattr(self, self.only) if self.only else self.chance.choice(anytime + on_news * has_news)
         self.struck[fault.__name__.replace("_", " ")] += bool(fault())
 
     def _interrupted(self, interruption, kinds, within):
@@ -125,12 +126,12 @@ class Weather:
         return self._around_a_run(lambda: self.people.remove_issue(transfer=True))
 
 
-def simulate(folder, seed, days, faults, acts_a_day=4, tell=lambda day: None):
+def simulate(folder, seed, days, faults, acts_a_day, tell=lambda day: None, only=""):
     """Faults are spread evenly over the days. Dropped and cancelled runs come on top, and are not counted."""
     chance, hours = random.Random(seed), days * 24
     with Stage(folder) as stage:
         people = People(stage, chance)
-        weather = Weather(stage, people, chance)
+        weather = Weather(stage, people, chance, only)
         stage.run()
         has_news, hour = False, 0
         while hour < hours or weather.struck.total() < faults:

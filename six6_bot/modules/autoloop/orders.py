@@ -26,7 +26,7 @@ def obey(desk: Desk, command: Signal) -> bool:
             command.state == "reject" and idea is not None and (not idea.planting or idea.planting.fate != "declined")
         )
     try:
-        _ORDERS.get(command.state, _help)(desk, command)
+        ORDERS.get(command.state, _help)(desk, command)
     except Six6Error as error:
         _reply(desk, command, "cannot", error=error)
     return True
@@ -61,7 +61,7 @@ def _status(desk: Desk, command: Signal) -> None:
 
 
 def _help(desk: Desk, command: Signal) -> None:
-    _reply(desk, command, "help", verb=command.state, nearest=nearest(command.state, [*_ANSWERS, *_ORDERS]))
+    _reply(desk, command, "help", verb=command.state, nearest=nearest(command.state, [*_ANSWERS, *ORDERS]))
 
 
 def _reply(desk: Desk, command: Signal, template: str, **values: object) -> None:
@@ -70,7 +70,7 @@ def _reply(desk: Desk, command: Signal, template: str, **values: object) -> None
     desk.thoughts.append(Thought(text, [desk.cite(command)]))
 
 
-_ORDERS: dict[str, Callable[[Desk, Signal], None]] = {
+ORDERS: dict[str, Callable[[Desk, Signal], None]] = {
     "ask": _with_text,
     "do": _with_text,
     "remember": _with_text,

@@ -1,0 +1,80 @@
+"""Writes what a release must keep: `python -m tests.released.record`.
+
+It adds this format's state, if that is not here yet, and adds to the pinned surface. It never takes anything out.
+"""
+
+import json
+import shutil
+import tempfile
+from pathlib import Path
+
+import typer
+import yaml
+
+from six6_bot.cli import app
+from six6_bot.modules.autoloop.answers import VERBS
+from six6_bot.modules.autoloop.orders import ORDERS
+from six6_bot.protocol.base import FORMAT
+from six6_bot.protocol.inbox import CONSUMERS
+from six6_bot.store.settings_file import setting_names
+from tests.fakes.deployment import Mind
+from tests.fakes.github import TOKEN, Clock, FakeGitHub
+from tests.fakes.model import ScriptedModel, finding, found
+
+HERE = Path(__file__).parent
+
+
+def surface():
+    action = yaml.safe_load((HERE.parents[1] / "action.yml").read_text())
+    return {
+        "command line": sorted(_usage(typer.main.get_command(app), "six6")),
+        "settings": sorted(setting_names()),
+        "action": sorted(f"{side}.{name}" for side in ("inputs", "outputs") for name in action[side]),
+        "comments": sorted({*VERBS, *ORDERS}),
+        "inbox": sorted(CONSUMERS),
+    }
+
+
+def _usage(command, name):
+    yield name
+    yield from (
+        f"{name} {spelling}" for parameter in command.params for spelling in parameter.opts if spelling[0] == "-"
+    )
+    for word, below in getattr(command, "commands", {}).items():
+        yield from _usage(below, f"{name} {word}")
+
+
+def a_lived_in_mind(folder):
+    """One of each: a fact, a forgotten and a superseded one, a no, a mute, seeds, a task and an open question."""
+    github, model = FakeGitHub(clock := Clock()), ScriptedModel()
+    repo = github.repo("owner/project")
+    mind = Mind(folder, clock, {"GITHUB_REPOSITORY": repo.name, "GITHUB_TOKEN": TOKEN, "GITHUB_API_URL": github.url})
+    mind.run()
+    for text in ("The release day is Monday", "The release day is Friday"):
+        mind.remember(text)
+    mind.six6("forget", mind.remember("A secret plan"))
+    mind.append("MEMORY.md", "", "A line of my own.")
+    mind.append("data/inbox.jsonl", {"type": "escalation", "msg": "Move the manual?"}, "{cut off")
+    mind.run()
+    mind.six6("comment", 1, "no")
+    for order in ("mute spam", "idea Nightly builds", "idea A printed poster", *["water poster"] * 4):
+        mind.six6("comment", 1, f"/six6 {order}")
+    repo.comment(repo.open("The editor hangs on large files"), "Me too", by="other")
+    repo.ci("failure", "failure")
+    model.script("watcher", found(finding("The editor hangs on large files", "#1")))
+    mind.run(**model.variables)
+    clock.advance(days=1)
+    mind.append("data/inbox.jsonl", {"type": "x-todo", "msg": "Wait for a model", "own": 1})
+    mind.run()
+    github.stop()
+    model.stop()
+    return mind
+
+
+if __name__ == "__main__":
+    pinned = json.loads((HERE / "surface.json").read_text()) if (HERE / "surface.json").exists() else {}
+    merged = {kind: sorted({*pinned.get(kind, []), *names}) for kind, names in surface().items()}
+    (HERE / "surface.json").write_text(json.dumps(merged, indent=1) + "\n")
+    if not (state := HERE / f"format-{FORMAT}").exists():
+        with tempfile.TemporaryDirectory() as scratch:
+            shutil.copytree(a_lived_in_mind(Path(scratch)).base, state, ignore=shutil.ignore_patterns(".*"))
