@@ -45,6 +45,7 @@ WAYS = {
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "utf-16 with no mark": lambda text: text.encode("utf-16-be"),
     "blank lines": lambda text: ("\n" + text.replace("\n", "\n\n")).encode(),
+    "no-break spaces": lambda text: (text if text[0] == "{" else text.replace(" ", "\xa0")).encode(),
     "no final newline": lambda text: text.rstrip().encode(),
     "letter case": replacing(
         ("timezone", "TimeZone"),
@@ -115,6 +116,9 @@ def test_it_gives_what_the_clean_file_does(tmp_path, clock, way):
             "seeds.jsonl:1: maturity",
         ),
         (".github/six6/personas/mine.md", b"---\ntier: [\n---\nHello", "mine.md:3: the front matter is not valid"),
+        (".github/six6/personas/mine.md", b"---\ntier: cheap\nmax_turns: NaN\n---\nHello", "mine.md:3: max_turns"),
+        (".github/six6.yml", b"watch: []\n\x1b[0m", "six6.yml:2: this holds the control character U+001B"),
+        (".six6/data/inbox.jsonl", b'[{"type": "idea"}]', "inbox.jsonl:1: this is a JSON array"),
     ],
 )
 def test_what_cannot_be_read_is_named_with_its_line_and_cause(mind, name, content, told):

@@ -79,11 +79,11 @@ def _from_markdown(path: Path) -> Persona:
     known = set(Persona.model_fields) - {"prompt"}
     for key in map(str, fields):
         if key not in known:
-            raise UsageError(f"{path}: unknown key `{key}`. Did you mean `{nearest(key, sorted(known))}`?")
+            raise UsageError(f"{_place(path, key)}: unknown key `{key}`. Did you mean `{nearest(key, sorted(known))}`?")
     persona = _validated(path, {**fields, "prompt": prompt})
     for tool in persona.tools or []:
         if tool not in TOOLS:
-            raise UsageError(f"{path}: unknown tool `{tool}`. Did you mean `{nearest(tool, TOOLS)}`?")
+            raise UsageError(f"{_place(path, 'tools')}: unknown tool `{tool}`. Did you mean `{nearest(tool, TOOLS)}`?")
     return persona
 
 
@@ -121,10 +121,18 @@ def _validated(path: Path, fields: dict[str, Any]) -> Persona:
     try:
         persona = Persona.model_validate(fields)
     except ValidationError as error:
-        raise UsageError(f"{path}: {causes(error)}") from None
+        raise UsageError(f"{_place(path, error.errors()[0]['loc'][0])}: {causes(error)}") from None
     if (persona.base_url or persona.provider) and not persona.api_key_env:
         raise UsageError(f"{path}: an endpoint of its own needs `api_key_env`", "Name the variable that holds its key.")
     return persona
+
+
+def _place(path: Path, key: object) -> str:
+    """The file, with the line that sets this key."""
+    text = read_config(path, path)
+    found = re.search(rf"""(?i)(?<![\w-]){re.escape(str(key))}["']?\s*:""", text)
+    line = text.count("\n", 0, found.start()) + 1 if found else 1
+    return f"{path}:{line}"
 
 
 def _refuse_keys(path: Path, fields: object) -> None:

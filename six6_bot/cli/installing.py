@@ -36,6 +36,10 @@ def install(
     if not _PIN.fullmatch(pin):
         fault = f"--from: {source!r} is not a place on GitHub" if source else "This copy did not come from GitHub"
         raise UsageError(fault, "Say where Actions can get six6-bot, as in: six6 install --from owner/six6-bot@COMMIT")
+    if pin.endswith(("@COMMIT", "@REF")):
+        raise UsageError(
+            f"--from: {pin} is only the example", "Put in the owner of your six6-bot, and a commit's hash."
+        )
     files = {
         _WORKFLOW: (_TEMPLATES / "workflow.yml").read_text(encoding="utf-8").replace("OWNER/six6-bot@COMMIT", pin),
         SETTINGS_FILE: (_TEMPLATES / "settings.yml").read_text(encoding="utf-8"),
@@ -44,7 +48,8 @@ def install(
     for name, text in files.items():
         path = place.root / name
         if any(twin.exists() or twin.is_symlink() for twin in (path, path.with_suffix(".yaml"))):
-            say(f"Kept {name} as it is." + f" To upgrade, set its `uses:` line to {pin}." * (name == _WORKFLOW))
+            is_behind = name == _WORKFLOW and not (path.is_file() and pin.encode() in path.read_bytes().split())
+            say(f"Kept {name} as it is." + f" To upgrade, set its `uses:` line to {pin}." * is_behind)
             continue
         write_atomically(path, text.encode())
         say(f"Wrote {name}:\n\n" + "".join(f"    {line}".rstrip() + "\n" for line in text.splitlines()) + " ")

@@ -48,7 +48,7 @@ class Seed(Shared):
     status: Annotated[Literal["active", "planted", "composted"], Word] = "active"
     planted_issue_url: str | None = optional()
     last_event: object = optional()
-    origin: Origin | None = optional()
+    origin: Annotated[Origin | None, Word] = optional()
     """Absent on a seed that a person or another program added."""
     first_step: str | None = optional()
     reason: str | None = optional()

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from typing import Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field
 
-from six6_bot.protocol.base import Shared, Time, Versioned, digest, optional
+from six6_bot.protocol.base import Shared, Time, Versioned, Word, digest, optional
 from six6_bot.protocol.findings import Evidence, Origin
 
 Shelf = Literal["active_threads", "patterns", "hunches", "insights"]
@@ -25,7 +25,7 @@ class Entry(Shared):
     created: Stamp = optional()
     last_seen: Stamp = optional()
     importance: int | None = optional()
-    origin: Origin | None = optional()
+    origin: Annotated[Origin | None, Word] = optional()
     repo: str | None = optional()
     anchors: list[str] | None = optional()
     evidence: list[Evidence] | None = optional()

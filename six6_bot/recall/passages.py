@@ -24,7 +24,7 @@ Kind = Literal["fact", "outdated", "note", "thought", "decision", "seed", "repor
 FROM_OUTSIDE: tuple[Kind, ...] = ("fact", "outdated", "note", "decision", "report", "signal")
 
 _SPEAKER = re.compile(r"\**@?([^\W\d][\w.-]{0,30}(?: [A-Z][\w.-]{0,30})?)\**(?::\** |\uff1a)")
-_RECEIPT = re.compile(r"(?s)(.*) \(([^()]*), (\d{4}-\d\d-\d\d)(?:, .*)?\) `fact-[0-9a-f]{8}`")
+_RECEIPT = re.compile(r"(?s)(.*)\s\(([^()]*),\s(\d{4}-\d\d-\d\d)(?:,\s.*)?\)\s`fact-[0-9a-f]{8}`")
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def _page(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
     facts = {fact.id: fact for fact in FACTS.load(store)}
     for line in store.read(name).split("\n"):
         if receipt := _RECEIPT.fullmatch(line.strip()):
-            key, who, said = FACT_ID.findall(line)[-1], plain(receipt[2]), plain(re.sub(r"^[-*+] +", "", receipt[1]))
+            key, who, said = FACT_ID.findall(line)[-1], plain(receipt[2]), plain(re.sub(r"^[-*+]\s+", "", receipt[1]))
             fact = facts.get(key)
             text = fact.text if fact and plain(fact.text) == said else redact(said)
             is_claim = fact is not None and fact.kind == "claim"

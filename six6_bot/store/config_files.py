@@ -19,7 +19,11 @@ def read_config(path: Path, name: object) -> str:
     if stray := re.search("[\udc80-\udcff]", text):
         line = text.count("\n", 0, stray.start()) + 1
         raise UsageError(f"{name}:{line}: this is not UTF-8", "Save the file as UTF-8.")
-    return text
+    if stray := re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]", text):
+        line = text.count("\n", 0, stray.start()) + 1
+        raise UsageError(f"{name}:{line}: this holds the control character U+{ord(stray[0]):04X}", "Delete it.")
+    # Text that was pasted from a web page has no-break spaces, which YAML does not take for spaces.
+    return text.replace("\xa0", " ")
 
 
 def check_yaml_size(text: str, name: object) -> None:

@@ -90,6 +90,7 @@ def entries(name: str, text: str) -> list[Entry]:
     found: list[Entry] = []
     heading, gap, current, fenced = "", "", None, False
     for number, line in enumerate(encode(text).decode(errors="replace").split("\n"), 1):
+        line = line.replace("\xa0", " ")
         # A fence that was never closed ends at the next timed entry.
         in_code = fenced and not _STAMPED.match(line)
         fenced = in_code ^ line.lstrip().startswith(("```", "~~~"))

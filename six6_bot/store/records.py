@@ -12,6 +12,8 @@ from six6_bot.store.disk import Store, encode
 
 R = TypeVar("R", bound=Record)
 
+_NO_ARRAY = "this is a JSON array, and the file takes one object on each line"
+
 
 @dataclass(frozen=True)
 class Damage:
@@ -36,7 +38,8 @@ class Lines(Generic[R]):
                 try:
                     records.append(self.record.model_validate_json(encode(line.lstrip("\ufeff"))))
                 except ValidationError as error:
-                    damage.append(Damage(self.name, number, causes(error).replace("at line 1 ", "at "), line))
+                    cause = _NO_ARRAY if line.lstrip()[0] == "[" else causes(error).replace("at line 1 ", "at ")
+                    damage.append(Damage(self.name, number, cause, line))
         return records, damage
 
     def damage(self, store: Store) -> list[Damage]:

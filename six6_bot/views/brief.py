@@ -144,6 +144,7 @@ def compose(store: Store, settings: Settings, now: datetime, *, just_read: bool 
                 -decision.raised_at.timestamp(),
             )
         )
+        held |= {decision.id for decision in asked if health.status == "error"}
         lines = [_question(d, findings.get(d.id) or d.finding, clock, stuck=d.id in held) for d in asked]
         brief.sections.append(Section("Decide", lines))
         brief.tally.append(count(len(asked), "decision"))

@@ -27,6 +27,7 @@ def test_it_writes_two_files_shows_them_and_overwrites_nothing(mind):
     again = mind.six6("install", "--from", "acme/six6-bot@v2")
     assert (again.code, git(mind.checkout, "status", "--porcelain")) == (0, "")
     assert "set its `uses:` line to acme/six6-bot@v2" in again.out
+    assert "upgrade" not in mind.six6("install", "--from", "acme/six6-bot@v1").out
 
 
 @pytest.mark.parametrize("url", ["https://github.com/acme/six6-bot", "ssh://git@github.com/acme/six6-bot.git"])
@@ -43,7 +44,9 @@ def test_an_install_from_a_clone_pins_that_clones_origin(mind, monkeypatch):
     assert pin(mind) == f"acme/fork@{git(mind.checkout, 'rev-parse', 'HEAD')}"
 
 
-@pytest.mark.parametrize("more", [[], ["--from", "acme/six6-bot"], ["--from", "a/b@v1\n  run: x"]])
+@pytest.mark.parametrize(
+    "more", [[], ["--from", "acme/six6-bot"], ["--from", "owner/six6-bot@COMMIT"], ["--from", "a/b@v1\n  run: x"]]
+)
 def test_with_no_known_source_it_asks_for_one_and_writes_nothing(mind, monkeypatch, more):
     installed_from(monkeypatch, None)
     result = mind.six6("install", *more)

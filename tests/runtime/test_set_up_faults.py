@@ -51,7 +51,7 @@ def test_issues_switched_off(bot, repo):
     repo.ci("failure", "failure")
     result = bot.run(code=1)
     assert "Issues are switched off. Turn them on under Settings" in complaint(result)
-    assert "CI keeps failing" in result.out
+    assert ("CI keeps failing" in result.out, "(not posted yet)" in result.out) == (True, True)
     repo.has_issues = True
     bot.run()
     assert len(repo.issues) == 1
