@@ -1,22 +1,22 @@
 """A fleet of 50 repositories on the fake GitHub, with real git: a first round and an idle one.
 
-Usage, after `make test` has installed the test tools: .venv/bin/python -m benchmarks.fleet
-
 One repository in ten has red CI, and one has wrong settings.
 """
 
 import json
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks.bench import Bench, Row
 from tests.fakes.fleet import Fleet
 from tests.fakes.github import Clock, FakeGitHub
 
 SIZE = 50
 
 
-def main() -> None:
+def measure(_: Bench) -> Iterator[Row]:
     github = FakeGitHub(Clock())
     with tempfile.TemporaryDirectory() as folder:
         fleet = Fleet(Path(folder), github)
@@ -30,13 +30,7 @@ def main() -> None:
             for shard in shards:
                 fleet.six6("fleet", "run", *shard["repos"].split(), "--live")
             headline = fleet.six6("fleet", "brief", SIX6_SHARDS=json.dumps(shards)).out.partition("\n")[0]
-            print(f"{name}: {len(shards)} shards, {headline.lstrip('# ')}")
-            print(
-                f"  each: {len(github.requests) / SIZE:.1f} requests, {(time.monotonic() - began) / SIZE:.1f} seconds"
-            )
-            print(f"  questions open: {sum(len(repo.bot_issues()) for repo in github.repos.values())}")
+            each = f"{len(github.requests) / SIZE:.0f} requests and {(time.monotonic() - began) / SIZE:.1f} s each"
+            asked = sum(len(repo.bot_issues()) for repo in github.repos.values())
+            yield Row(f"Fleet of {SIZE}, {name} round", "", f"{each}, {asked} questions open. {headline.lstrip('# ')}")
     github.stop()
-
-
-if __name__ == "__main__":
-    main()

@@ -1,8 +1,6 @@
 """Evidence recall@10 on LoCoMo, through `six6 recall`, beside plain FTS5.
 
-Usage: python benchmarks/recall.py FOLDER
-
-FOLDER holds one JSON file per conversation: `turns` with `id`, `at` and `text`, and `questions` with `question` and
+The folder holds one JSON file per conversation: `turns` with `id`, `at` and `text`, and `questions` with `question` and
 the ids of its `evidence`. Each turn becomes one daily-log entry.
 """
 
@@ -13,10 +11,13 @@ import subprocess
 import sys
 import tempfile
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 from statistics import fmean
 from typing import Any
+
+from benchmarks.bench import Bench, Row
 
 LIMIT = 10
 
@@ -55,18 +56,9 @@ def shares(conversation: dict[str, Any], search: Any) -> list[float]:
     return [len(hits & evidence) / len(evidence) for hits, evidence in zip(found, wanted, strict=True)]
 
 
-def main(folder: Path) -> None:
-    if not (paths := sorted(folder.glob("*.json"))):
-        sys.exit(f"{folder} holds no conversation.\n\n{__doc__}")
-    rows = {
-        path.stem: [shares(json.loads(path.read_bytes()), search) for search in (through_fts5, through_six6)]
-        for path in paths
-    }
-    rows["all"] = [[share for row in rows.values() for share in row[column]] for column in (0, 1)]
-    print("Conversation  Questions  FTS5  six6")
-    for name, (plain, ours) in rows.items():
-        print(f"{name:<12}  {len(ours):>9}  {fmean(plain):.2f}  {fmean(ours):.2f}")
-
-
-if __name__ == "__main__":
-    main(Path(sys.argv[1])) if len(sys.argv) == 2 else sys.exit(__doc__)
+def measure(bench: Bench) -> Iterator[Row]:
+    conversations = [json.loads(path.read_bytes()) for path in sorted(bench.folder("locomo").glob("*.json"))]
+    plain, ours = (
+        [s for talk in conversations for s in shares(talk, search)] for search in (through_fts5, through_six6)
+    )
+    yield Row(f"Evidence in the top 10, {len(ours)} questions", f"FTS5 {fmean(plain):.2f}", f"{fmean(ours):.2f}")

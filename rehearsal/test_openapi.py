@@ -51,6 +51,7 @@ ENDPOINTS = {
     f"GET {REPO}/issues/comments",
     f"GET {REPO}/issues/events",
     f"GET {ISSUE}",
+    f"GET {ISSUE}/reactions",
     f"PATCH {ISSUE}",
     f"GET {ISSUE}/comments",
     f"POST {ISSUE}/comments",
@@ -115,6 +116,8 @@ def investigations(github):
     assert hub.workflows(repo.name)
     assert hub.labelled(repo.name, "bug").items
     assert hub.thread(repo.name, 2)[1]
+    repo.react(2, "+1")
+    assert hub.reactions(repo.name, 2)
 
 
 def every_write(github):

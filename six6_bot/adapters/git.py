@@ -31,7 +31,7 @@ class Git:
                 ["git", *arguments],
                 cwd=self.folder,
                 env=environment | {"GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"} | variables,
-                input=stdin.encode(),
+                input=stdin.encode(errors="surrogateescape"),
                 capture_output=True,
                 timeout=_SECONDS,
                 check=False,
@@ -46,11 +46,11 @@ class Git:
         result = self.attempt(*arguments)
         return result.stdout.decode(errors="replace").strip() if result.returncode == 0 else None
 
-    def run(self, *arguments: str, stdin: str = "", **variables: str) -> str:
+    def run(self, *arguments: str, stdin: str = "", errors: str = "replace", **variables: str) -> str:
         result = self.attempt(*arguments, stdin=stdin, **variables)
         if result.returncode:
             raise Six6Error(f"git {arguments[0]} failed in {self.folder}: {complaint(result)}")
-        return result.stdout.decode(errors="replace")
+        return result.stdout.decode(errors=errors)
 
 
 def configured(environment: Mapping[str, str], config: Mapping[str, str]) -> dict[str, str]:

@@ -30,6 +30,7 @@ from six6_bot.protocol.forge import (
     Page,
     Payload,
     Post,
+    Reaction,
     Release,
     Repository,
     Run,
@@ -133,6 +134,9 @@ class GitHub:
 
     def labelled(self, repo: str, label: str) -> Page[Issue]:
         return self._page(Issue, f"/repos/{repo}/issues", "", labels=label, state="open")
+
+    def reactions(self, repo: str, number: int) -> list[Reaction]:
+        return self._page(Reaction, f"/repos/{repo}/issues/{number}/reactions", "").items
 
     def milestones(self, repo: str, page: str = "") -> Page[Milestone]:
         return self._page(Milestone, f"/repos/{repo}/milestones", page, state="open")

@@ -64,7 +64,7 @@ class Agent:
         self._breakers.load(state.breakers)
         self._dialects = state.dialects | self._dialects
         self.budget.open(store, publish)
-        self.sight = Sight(self.means, store.root, world, self.settings, self.now, self.deadline)
+        self.sight = Sight(self.means, store, world, self.settings, self.now, self.deadline)
         self._toolbox = Toolbox(self.sight)
 
     def settle(self, store: Store) -> None:

@@ -19,8 +19,8 @@ _KEPT_FOR_COMMANDS = 0.15
 
 def spent(store: Store, since: datetime, *, without_run: str = "") -> Reservation:
     """Usage from `since` on, with every reservation that was never settled."""
-    lines = [line for line in USAGE.load(store) if line.at >= since and line.run != without_run]
-    reservations = MODEL_STATE.load(store).reservations
+    lines = [line for line in USAGE.view(store) if line.at >= since and line.run != without_run]
+    reservations = MODEL_STATE.view(store).reservations
     held = [item for run, item in reservations.items() if item.at >= since and run != without_run]
     return Reservation(
         at=since,

@@ -138,7 +138,8 @@ class Place:
                 "--live needs the repository that holds the state", "Run it in a clone of that repository."
             )
         remote = self.origin or f"{self.server}/{self.repo}.git"
-        return StateBranch(self.store.root, remote, self.variables, self.token, self.server)
+        self.store.depot = branch = StateBranch(self.store.root, remote, self.variables, self.token, self.server)
+        return branch
 
     @contextmanager
     def locked(self) -> Iterator[Store]:

@@ -1,6 +1,8 @@
 """`six6 replay`."""
 
 import shlex
+import sys
+from dataclasses import asdict
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,17 +17,20 @@ from six6_bot.cli.wiring import Wiring
 from six6_bot.modules import Reach
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Gone, UsageError
+from six6_bot.protocol.feedback import KINDS
 from six6_bot.protocol.settings import duration, repository
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.recall.world import World
+from six6_bot.runtime.estimate import likely_cost
 from six6_bot.runtime.replay import Replay, fresh_folder, moments
 from six6_bot.runtime.run import Run
 from six6_bot.senses.conversation import Conversation
 from six6_bot.senses.download import Download
 from six6_bot.senses.history import History
+from six6_bot.senses.scripted import ScriptedMaintainer
 from six6_bot.store.disk import CACHE, Store
 from six6_bot.store.signal_log import SignalLog
-from six6_bot.text.phrases import count
+from six6_bot.text.phrases import listing
 from six6_bot.text.templates import render
 from six6_bot.views.brief import compose
 from six6_bot.views.dashboard import DASHBOARD, dashboard
@@ -39,13 +44,16 @@ def replay(
     first: Annotated[str, typer.Option("--from", metavar="DATE", help="What is earlier is background.")] = "",
     last: Annotated[str, typer.Option("--to", metavar="DATE", help="The last day, which is included.")] = "",
     step: Annotated[str, typer.Option(help="The time between simulated runs.")] = "1h",
+    accept: Annotated[str, typer.Option(metavar="KINDS", help="A scripted maintainer says yes to these.")] = "",
+    refuse: Annotated[str, typer.Option(metavar="KINDS", help="And no to these, such as report,idea.")] = "",
+    estimate: Annotated[bool, typer.Option("--estimate", help="Say what the model would cost, and stop.")] = False,
     base_dir: BaseDir = None,
     as_json: Json = False,
 ) -> None:
     """Show what the bot would have said over a project's history. Nothing is posted."""
     place = Place(base_dir)
     wiring = Wiring(place)
-    interval = _interval(step)
+    interval, maintainer = _interval(step), ScriptedMaintainer(_kinds(accept, True) | _kinds(refuse, False))
     if Path(source).is_dir():
         history = History(Path(source))
     else:
@@ -56,11 +64,18 @@ def replay(
         )
     start, end = _period(place, history, first, last)
     history.begins = start
-    store = Store(fresh_folder(place.base_dir, chosen=place.chose_base_dir), durable=False)
-    if wiring.endpoints:
-        aside(f"The model can spend up to {count(place.settings.budget.daily_tokens, 'token')} a simulated day.")
+    times, model = moments(start, end, interval), wiring.endpoints.get("watcher")
+    cost = likely_cost(history.signals, times, place.settings, model.model if model else "")
+    if estimate:
+        say_json(asdict(cost)) if as_json else say(render("estimate", cost=cost))
+        return
+    if wiring.agent(start, wiring.deadline()).models:
+        aside(render("estimate", cost=cost).strip())
+        if sys.stdin.isatty():
+            typer.confirm("Go ahead?", default=True, abort=True, err=True)
 
-    playing, times = _wire(wiring, store, history), moments(start, end, interval)
+    store = Store(fresh_folder(place.base_dir, chosen=place.chose_base_dir), durable=False)
+    playing = _wire(wiring, store, history, maintainer)
     with store.locked(0):
         _with_progress(playing, times)
         store.write(DASHBOARD, dashboard(store, place.settings, times[-1], "."))
@@ -101,14 +116,17 @@ def _download(wiring: Wiring, source: str, first: str) -> Path:
     return backup
 
 
-def _wire(wiring: Wiring, store: Store, history: History) -> Replay:
+def _wire(wiring: Wiring, store: Store, history: History, maintainer: ScriptedMaintainer) -> Replay:
     world = World(SignalLog(store), history.repo)
     tracker, keeper = LocalTracker(store.root / "tracker", history.begins), SpareCopy(store.root, keeps=False)
     reach = Reach(LOCAL, history.repo, history.repo)
+    # The project's real maintainers never saw these questions, so their silence teaches nothing.
+    attention = wiring.settings.attention.model_copy(update={"learn": bool(maintainer.accepts)})
+    settings = wiring.settings.model_copy(update={"attention": attention})
 
     def make_run(now: datetime) -> Run:
         tracker.now, deadline = now, wiring.deadline()
-        senses = (Conversation(tracker, LOCAL, obeyed=True), history)
+        senses = (Conversation(tracker, LOCAL, obeyed=True), history, maintainer)
         agent = wiring.agent(now, deadline)
         return Run(
             store,
@@ -116,7 +134,7 @@ def _wire(wiring: Wiring, store: Store, history: History) -> Replay:
             tracker,
             senses,
             agent,
-            wiring.settings,
+            settings,
             reach,
             now,
             deadline,
@@ -124,7 +142,7 @@ def _wire(wiring: Wiring, store: Store, history: History) -> Replay:
             world=world,
         )
 
-    return Replay(store, world, make_run)
+    return Replay(store, world, make_run, maintainer)
 
 
 def _with_progress(playing: Replay, times: list[datetime]) -> None:
@@ -141,6 +159,13 @@ def _tell(place: Place, store: Store, report: dict[str, Any], end: datetime) -> 
     folder = shown(store.root)
     say(render("replay", **report, folder=folder))
     say("\n" + compose(store, place.settings, end).as_text(place.command, folder, f" --base-dir {shlex.quote(folder)}"))
+
+
+def _kinds(given: str, accepted: bool) -> dict[str, bool]:
+    kinds = given.lower().replace(",", " ").split()
+    if unknown := [kind for kind in kinds if kind not in KINDS]:
+        raise UsageError(f"`{unknown[0]}` is no kind of Issue", f"The kinds are {listing(KINDS)}.")
+    return dict.fromkeys(kinds, accepted)
 
 
 def _interval(step: str) -> timedelta:

@@ -8,6 +8,7 @@ from six6_bot.agent.agent import Agent
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.settings import Settings
+from six6_bot.recall.feedback import Taste
 from six6_bot.recall.world import World
 from six6_bot.store.disk import Store
 from six6_bot.store.files import CURSORS, HEALTH
@@ -45,6 +46,9 @@ class Context:
     forced: str = ""
     """The job that was asked for by name."""
 
+    def taste(self) -> Taste:
+        return Taste.of(self.store, self.settings, self.now)
+
     def behind(self) -> set[str]:
         """The repositories with unread conversation, in which a reply may be waiting."""
         return self._read("comments") - self.caught_up - self.unwatched()
@@ -55,11 +59,11 @@ class Context:
 
     def wants_check(self, name: str) -> bool:
         """A check that costs something is made by the monitor's own job, and then by every run until it passes."""
-        failing = {check.name for check in HEALTH.load(self.store).own_checks() if check.status != "ok"}
+        failing = {check.name for check in HEALTH.view(self.store).own_checks() if check.status != "ok"}
         return self.forced == "monitor" or name in failing
 
     def _read(self, source: str) -> set[str]:
-        return {key.rpartition(":")[0] for key in CURSORS.load(self.store).sources if key.endswith(f":{source}")}
+        return {key.rpartition(":")[0] for key in CURSORS.view(self.store).sources if key.endswith(f":{source}")}
 
 
 class Module(Protocol):

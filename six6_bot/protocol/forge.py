@@ -114,6 +114,11 @@ class Event(Payload):
     state_reason: str = ""
 
 
+class Reaction(Payload):
+    content: str
+    user: User = User()
+
+
 class Run(Payload):
     id: int
     name: str = ""

@@ -19,6 +19,7 @@ from six6_bot.protocol.forge import (
     Job,
     Milestone,
     Page,
+    Reaction,
     Release,
     Repository,
     Run,
@@ -130,6 +131,9 @@ class Forge(Tracker, Protocol):
     def labelled(self, repo: str, label: str) -> Page[Issue]:
         """The newest open Issues with this label."""
 
+    def reactions(self, repo: str, number: int) -> list[Reaction]:
+        """The first hundred on an issue."""
+
     def milestones(self, repo: str, page: str = "") -> Page[Milestone]: ...
 
     def releases(self, repo: str) -> Page[Release]: ...
@@ -199,11 +203,22 @@ class Commands(Protocol):
         """What it printed. `passed` names the variables that it gets besides PATH."""
 
 
+class Depot(Protocol):
+    """Has the files of the state that are not in its folder yet."""
+
+    absent: set[str]
+
+    def bring(self, names: set[str]) -> None: ...
+
+
 class Keeper(Protocol):
     """Keeps the state folder's history."""
 
-    def refresh(self) -> None:
-        """Makes the folder the latest published state, dropping whatever was not published."""
+    def refresh(self, *, whole: bool = True) -> None:
+        """Makes the folder the latest published state, dropping whatever was not published.
+
+        Without `whole`, old files may be left to be brought later.
+        """
 
     def record(self, message: str, at: datetime) -> None: ...
 

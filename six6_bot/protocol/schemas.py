@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from six6_bot.protocol.base import Format
 from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.feedback import Feedback
 from six6_bot.protocol.findings import Findings
 from six6_bot.protocol.health import Health
 from six6_bot.protocol.inbox import DeadLetter, Task
@@ -27,6 +28,7 @@ RECORDS: dict[str, type[BaseModel]] = {
     "dead-letter": DeadLetter,
     "decision": Decision,
     "fact": Fact,
+    "feedback": Feedback,
     "findings": Findings,
     "format": Format,
     "health": Health,

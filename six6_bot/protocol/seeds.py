@@ -36,6 +36,7 @@ class Planting(Record):
     fate_at: Time | None = None
     up: int = 0
     down: int = 0
+    ignored: bool = Field(default=False, description="Its long silence has been counted.")
 
 
 class Seed(Shared):

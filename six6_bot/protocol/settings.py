@@ -101,6 +101,7 @@ class Section(BaseModel):
 class Attention(Section):
     issues_per_week: Count = 3
     urgent_extra: Count = 2
+    learn: bool = True
 
 
 class Questions(Section):

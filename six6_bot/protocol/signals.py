@@ -15,6 +15,11 @@ Kind = Literal[
     "event", "post", "output", "observation",
 ]  # fmt: skip
 
+THREAD_KINDS = {
+    "issue", "pull", "edited", "comment", "command", "closed", "reopened", "labeled", "unlabeled", "triaged",
+    "reactions",
+}  # fmt: skip
+
 Trust = Literal["writer", "member", "outsider", "agent", "bot"]
 """A writer's access was confirmed by the permission endpoint. A member only looks like a maintainer.
 An agent is heard, and is neither obeyed nor counted as a person."""
@@ -71,6 +76,8 @@ class Cursors(Versioned):
     home_id: int = Field(default=0, description="Tells a renamed repository from a copy of it.")
     started: dict[str, Time] = Field(default={}, description="When each repository was first read.")
     sources: dict[str, Cursor] = {}
+    working_from: str = Field(default="", description="The oldest shard that a run reads.")
+    horizon: Time | None = Field(default=None, description="What was said before this may be in an earlier shard.")
     holds_private: bool = Field(default=False, description="Some evidence must never be public.")
 
 

@@ -6,7 +6,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Callable
 
-from six6_bot.recall.terms import terms
+from six6_bot.recall.terms import terms_of_each
 
 _DOTTED = re.compile(r"(?<=[^\W\d])\.(?=[^\W\d]\w)")
 _COMPONENT = re.compile(r"^(?:[^\s_]+: |\[[^\]]{1,20}\]:? )")
@@ -15,6 +15,7 @@ _QUERY_TERMS = 16
 _CANDIDATES = 60
 _RARE_SHARE = 0.015
 _RARE_AT_LEAST = 8
+_REWEIGHED = 1.02
 
 
 class Index:
@@ -22,7 +23,8 @@ class Index:
         # The garbage collector may close it from any thread.
         self._database = sqlite3.connect(":memory:", check_same_thread=False)
         self._database.execute("""CREATE VIRTUAL TABLE docs USING fts5(terms, tokenize="ascii tokenchars '_'")""")
-        self._keys: list[str] = []
+        self._keys: dict[int, str] = {}
+        self._weighed_at = 0
         self._counts: dict[str, Counter[str]] = {}
         self._titles: dict[str, set[str]] = {}
         self._frequency: Counter[str] = Counter()
@@ -37,15 +39,28 @@ class Index:
 
     def add(self, documents: list[tuple[str, str, str]]) -> None:
         """Takes a key, a title and a body for each."""
-        terms(" ".join(f"{title} {body}" for _, title, body in documents))  # Stems all the new words in one go.
-        for key, title, body in documents:
-            found = terms(title) * _TITLE_WEIGHT + terms(body)
-            self._titles[key] = set(terms(_DOTTED.sub("_", _COMPONENT.sub("", title)), parts=False))
-            self._database.execute("INSERT INTO docs(rowid, terms) VALUES (?, ?)", (len(self._keys), " ".join(found)))
-            self._keys.append(key)
-            self._counts[key] = Counter(found)
-            self._frequency.update(set(found))
-            self._vectors.clear()
+        titles, bodies = (terms_of_each([document[part] for document in documents]) for part in (1, 2))
+        subjects = terms_of_each(
+            [_DOTTED.sub("_", _COMPONENT.sub("", title)) for _, title, _ in documents], parts=False
+        )
+        for (key, *_), title, body, subject in zip(documents, titles, bodies, subjects, strict=True):
+            found = title * _TITLE_WEIGHT + body
+            row = self._database.execute("INSERT INTO docs(terms) VALUES (?)", (" ".join(found),)).lastrowid or 0
+            self._keys[row], self._titles[key], self._counts[key] = key, set(subject), Counter(found)
+            self._frequency.update(self._counts[key].keys())
+        self._weigh_anew_if_grown()
+
+    def keep_only(self, keys: set[str]) -> None:
+        for row, key in [(row, key) for row, key in self._keys.items() if key not in keys]:
+            self._database.execute("DELETE FROM docs WHERE rowid = ?", (row,))
+            self._frequency.subtract(self._counts.pop(key).keys())
+            del self._keys[row], self._titles[key]
+        self._vectors, self._scores, self._weighed_at = {}, {}, len(self._keys)
+
+    def _weigh_anew_if_grown(self) -> None:
+        """A few more documents barely move a term's weight."""
+        if len(self._keys) > _REWEIGHED * self._weighed_at:
+            self._vectors, self._weighed_at = {}, len(self._keys)
 
     def is_rare(self, term: str) -> bool:
         return self._frequency[term] <= max(_RARE_AT_LEAST, _RARE_SHARE * len(self._keys))
@@ -59,11 +74,7 @@ class Index:
 
     def vector(self, key: str) -> dict[str, float]:
         if key not in self._vectors:
-            size = len(self._keys) + 1
-            weights = {
-                term: (1 + math.log(times)) * (math.log(size / (1 + self._frequency[term])) + 1)
-                for term, times in self._counts[key].items()
-            }
+            weights = {term: (1 + math.log(times)) * self._rarity(term) for term, times in self._counts[key].items()}
             length = math.hypot(*weights.values()) or 1.0
             self._vectors[key] = {term: weight / length for term, weight in weights.items()}
         return self._vectors[key]
@@ -74,6 +85,15 @@ class Index:
             left, right = self.vector(one), self.vector(other)
             self._scores[one, other] = math.fsum(left[term] * right[term] for term in left.keys() & right.keys())
         return self._scores[one, other]
+
+    def title_similarity(self, one: str, other: str) -> float:
+        """The cosine of the titles alone."""
+        left, right = ({term: self._rarity(term) for term in self._titles[key]} for key in (one, other))
+        shared = math.fsum(left[term] ** 2 for term in left.keys() & right.keys())
+        return shared and shared / (math.hypot(*left.values()) * math.hypot(*right.values()))
+
+    def _rarity(self, term: str) -> float:
+        return math.log((len(self._keys) + 1) / (1 + self._frequency[term])) + 1
 
     def similar(self, key: str, accept: Callable[[str], bool]) -> list[tuple[str, float]]:
         """Accepted keys with their cosine similarity, best first."""

@@ -37,14 +37,14 @@ class Library:
         self._database, self._forgotten = database, forgotten
 
     @classmethod
-    def open(cls, store: Store, zone: tzinfo, now: datetime, *, with_signals: bool = True) -> Self:
-        """The caller holds the lock. Without signals it is quick to build, as a run in a new clone needs."""
+    def open(cls, store: Store, zone: tzinfo, now: datetime, *, whole: bool = True) -> Self:
+        """The caller holds the lock. Without `whole` it is quick to build, as a run in a new clone needs."""
         forgotten = Book(store, zone, now).forgotten_evidence()
         try:
-            return cls(_synced(store, zone, with_signals), forgotten)
+            return cls(_synced(store, zone, whole), forgotten)
         except sqlite3.DatabaseError:
             discard_index(store)
-            return cls(_synced(store, zone, with_signals), forgotten)
+            return cls(_synced(store, zone, whole), forgotten)
 
     def close(self) -> None:
         self._database.close()
@@ -61,7 +61,11 @@ class Library:
         files = {place.file for found in hits for place, _ in found if place.kind == "note"}
         others = [row for file in files for row in self._rows("file = ? AND kind = 'note'", file)]
         others += [row for month in query.months for row in self._rows(f"date LIKE ? {only}", month)]
-        shown = (place for place in rank(query, hits, others) if not self._is_forgotten(place))
+        # A thread that comes back after years is read again, and then stands in two shards.
+        distinct = {
+            place.id if place.kind in ("report", "signal") else place: place for place in rank(query, hits, others)
+        }
+        shown = (place for place in distinct.values() if not self._is_forgotten(place))
         whole = f"SELECT {_WHOLE} FROM passages WHERE rowid = ?"
         return [
             Passage(*self._database.execute(whole, (place.row,)).fetchone())
@@ -102,7 +106,7 @@ class Library:
 
 @contextmanager
 def for_prompts(store: Store, zone: tzinfo, now: datetime) -> Iterator[Library]:
-    with closing(Library.open(store, zone, now, with_signals=False)) as library:
+    with closing(Library.open(store, zone, now, whole=False)) as library:
         yield library
 
 
@@ -111,21 +115,21 @@ def discard_index(store: Store) -> None:
         (store.root / name).unlink()
 
 
-def _synced(store: Store, zone: tzinfo, with_signals: bool) -> sqlite3.Connection:
+def _synced(store: Store, zone: tzinfo, whole: bool) -> sqlite3.Connection:
     database = sqlite3.connect(store.root / _FILE if (store.root / CACHE).is_dir() else ":memory:")
     try:
         database.executescript(_SCHEMA)
         with database:
-            _follow_files(database, store, zone, with_signals)
+            _follow_files(database, store, zone, whole)
     except sqlite3.DatabaseError:
         database.close()
         raise
     return database
 
 
-def _follow_files(database: sqlite3.Connection, store: Store, zone: tzinfo, with_signals: bool) -> None:
+def _follow_files(database: sqlite3.Connection, store: Store, zone: tzinfo, whole: bool) -> None:
     indexed = dict(database.execute("SELECT name, digest FROM files"))
-    readers = sources(store, with_signals=with_signals)
+    readers = sources(store, whole=whole)
     for name in indexed.keys() - readers.keys():
         if not (store.root / name).exists():
             _drop(database, name)

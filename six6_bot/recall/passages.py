@@ -12,7 +12,7 @@ from six6_bot.protocol.signals import Signal
 from six6_bot.store import daily_log
 from six6_bot.store.book import FACT_ID, archives
 from six6_bot.store.disk import Store
-from six6_bot.store.files import DECISIONS, FACTS, MEMORY, SEEDS
+from six6_bot.store.files import DECISIONS, FACTS, MEDITATION, MEMORY, SEEDS
 from six6_bot.store.records import Lines
 from six6_bot.store.signal_log import shards
 from six6_bot.text.inert import plain
@@ -42,15 +42,20 @@ class Passage:
 Reader = Callable[[Store, str, tzinfo], Iterator[Passage]]
 
 
-def sources(store: Store, *, with_signals: bool) -> dict[str, Reader]:
+def sources(store: Store, *, whole: bool) -> dict[str, Reader]:
+    """Without `whole` it leaves out the signals, and old logs that hold only the bot's own lines."""
     found: dict[str, Reader] = {MEMORY: _page, DECISIONS.name: _decisions, SEEDS.name: _seeds}
-    found |= dict.fromkeys(store.names("memory/**/*.[mM][dD]"), _log)
+    noted = [] if whole else daily_log.recent_or_noted(store, MEDITATION.view(store).logs)
+    own = set() if whole else set(daily_log.days(store)).difference(noted)
+    found |= {name: _log for name in store.names("memory/**/*.[mM][dD]") if name not in own}
     found |= {archive.name: _archive for archive in archives(store)}
-    return found | {shard.name: _signals for shard in shards(store) if with_signals}
+    found |= {shard.name: _signals for shard in shards(store)} if whole else {}
+    store.bring(found)
+    return found
 
 
 def facts_and_notes(store: Store, zone: tzinfo) -> list[Passage]:
-    readers = sources(store, with_signals=False)
+    readers = {name: read for name, read in sources(store, whole=True).items() if read is not _signals}
     return [
         p for name, read in readers.items() for p in read(store, name, zone) if p.kind in ("fact", "outdated", "note")
     ]

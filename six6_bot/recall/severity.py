@@ -2,7 +2,8 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Literal
 
 from six6_bot.recall.world import Item
 
@@ -13,52 +14,62 @@ class Severity:
     cue: str
 
 
-def _cues(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE | re.VERBOSE)
-
-
 _MEMORY_FAULT = r"""seg(?:mentation)?[ -]?faults?|sig(?:segv|abrt|bus|ill)|core\ dumped|use.after.free|double.free
-    |(?:heap|stack).(?:buffer.)?overflow|null.(?:pointer.)?deref\w*|access\ violation"""
+    |(?:heap|(?:heap|stack).buffer).overflow|null.(?:pointer.)?deref\w*|access\ violation"""
+_FAULT_OUTPUT = r"AddressSanitizer|assertion\ [`'].{0,120}'\ failed|panicked\ at|0xc0000005|(?:code|status):?\ 13[49]"
+_HASH = r"(?=[a-f]{0,39}\d)(?=\d{0,39}[a-f])[0-9a-f]{7,40}"
+_COMMIT = rf"(?:(?:this\ |the\ )?commit\W{{1,3}})?(?:{_HASH}|https://\S{{1,100}}/commits?/\w+)"
+_BLAME = rf"""bisected|bisect(?:ion)?\W{{1,2}}(?:gives|shows|points|says|found|led|leads)
+    |(?:using|after|did\ a|made)\W{{1,2}}(?:git\ )?bisect\w*
+    |first\ bad\ commit|(?:since|after|following|(?:introduced|caused|broken?)\ (?:in|by|with))\W{{1,3}}{_COMMIT}
+    |{_COMMIT}\W{{1,2}}(?:broke|breaks)"""
+_CLAIMED = r"(?:is|a|this|the)\ regression|regression\ (?:from|since|in|introduced|caused)"
 
-# A title is a summary, so a word is enough there. A body needs the fault's own output or an outright claim.
-_IN_TITLE = {
-    "a vulnerability": _cues(
-        r"""vulnerab\w+|CVE-\d+-\d+|security\ (?:issue|hole|flaw|bug|risk)|(?:remote|arbitrary)\ code\ execution|RCE|XSS
-        |(?:sql|command|shell|code)\ injection|path\ traversal|privilege\ escalation"""
-    ),
-    "lost data": _cues(
-        r"data.loss|los(?:es|t|ing)\ (?:\w+\ )?(?:data|work|files?)|(?:data|file|database)s?\ corrupt\w*"
-    ),
-    "a crash": _cues(
-        rf"""crash(?:es|ed|ing)?|panic(?:s|ked)?|deadlocks?|{_MEMORY_FAULT}|asan|ubsan
-        |assert(?:ion)?\b.{{0,80}}\bfail\w*|fail\w*\ assert\w*|triggers?\ (?:an\ )?assert\w*"""
-    ),
-    "a regression": _cues(
-        r"""regress(?:ion|ed)|(?:breaks?|broken?|fails?|stopped\ working|no\ longer\ works?)\b.{0,40}
-        \b(?:since|after\ (?:\w+\ ){0,2}(?:upgrad|updat)\w+)"""
-    ),
-}
-_IN_BODY = {
-    "a crash": _cues(rf"{_MEMORY_FAULT}|AddressSanitizer|assertion\ [`'].{{0,120}}'\ failed|panicked\ at"),
-    "a regression": _cues(r"(?:is|a|this)\ regression|regression\ (?:from|since|in|introduced|caused)|bisected"),
+# A title is a summary, so a word is enough there. A body needs the fault's own output, an outright claim, or the
+# commit at fault. A comment can be about something else, so there only what was found out counts.
+_CUES = {
+    "title": {
+        "a vulnerability": r"""vulnerab\w+|CVE-\d+-\d+|security\ (?:issue|hole|flaw|bug|risk)|RCE|XSS|path\ traversal
+            |(?:remote|arbitrary)\ code\ execution|(?:sql|command|shell|code)\ injection|privilege\ escalation""",
+        "lost data": r"data.loss|los(?:es|t|ing)\ (?:\w+\ )?(?:data|work|files?)|(?:data|file|database)s?\ corrupt\w*",
+        "a crash": rf"""crash(?:es|ed|ing)?|panic(?:s|ked)?|deadlocks?|{_MEMORY_FAULT}|{_FAULT_OUTPUT}|asan|ubsan
+            |stack.overflow|aborts|assert(?:ion)?\b.{{0,80}}\b(?:fail\w*|false)|fail\w*\ assert\w*
+            |triggers?\ (?:an\ )?assert\w*|(?:immediately|unexpectedly|silently|suddenly|simply)\ (?:exit|quit)s
+            |(?:exit|quit)s\b.{{0,30}}\b(?:immediately|unexpectedly|silently|suddenly)""",
+        "a regression": rf"""regress(?:ion|ed)|{_BLAME}|(?:breaks?|broken?|fails?|stopped\ working|no\ longer\ works?)
+            \b.{{0,40}}\b(?:since|after\ (?:\w+\ ){{0,2}}(?:upgrad|updat)\w+)""",
+    },
+    "body": {"a crash": f"{_MEMORY_FAULT}|{_FAULT_OUTPUT}", "a regression": f"{_CLAIMED}|{_BLAME}"},
+    "comment": {"a crash": _FAULT_OUTPUT, "a regression": rf"regression\ (?:from|since|introduced|caused)|{_BLAME}"},
 }
 _DENIED = re.compile(r"(?i)(?:\bnot?|n't|\bwithout|\bnever)\s+(?:an?\s+)?$")
 _NOT_A_FAULT = re.compile(
-    r"(?i)^\W*(?:feat(?:ure)?|docs?|rfc|proposal|refactor)\b|\bregression.test|\bcrash.(?:report|course)"
+    r"(?i)^\W*(?:feat(?:ure)?|docs?|rfc|proposal|refactor|ci|tests?)\b|\bregression.test|\bcrash.(?:report|course)"
 )
 
 
 def severity_of(item: Item) -> Severity | None:
-    return _severity(item.title, item.opened.excerpt)
+    """A report can turn out severe later, when a user posts the backtrace or finds the commit."""
+    return _severity(item, len(item.signals))
 
 
-@lru_cache(maxsize=50_000)
-def _severity(title: str, body: str) -> Severity | None:
-    if _NOT_A_FAULT.search(title):
+@lru_cache(maxsize=10_000)
+def _severity(item: Item, _version: int) -> Severity | None:
+    if _NOT_A_FAULT.search(item.title):
         return None
-    for text, patterns in ((title, _IN_TITLE), (body, _IN_BODY)):
-        for kind, pattern in patterns.items():
-            for found in pattern.finditer(text):
-                if not _DENIED.search(text[max(0, found.start() - 15) : found.start()]):
-                    return Severity(kind, found[0])
+    found = _cue_in("title", item.title) or _cue_in("body", item.opened.excerpt)
+    added = (_cue_in("comment", comment.excerpt) for comment in item.comments if not comment.by_maintainer)
+    return found or next(filter(None, added), None)
+
+
+@cache
+def _compiled(cues: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{cues})\b", re.IGNORECASE | re.VERBOSE)
+
+
+def _cue_in(place: Literal["title", "body", "comment"], text: str) -> Severity | None:
+    for kind, cues in _CUES[place].items():
+        for found in _compiled(cues).finditer(text):
+            if not _DENIED.search(text[max(0, found.start() - 15) : found.start()]):
+                return Severity(kind, found[0])
     return None

@@ -9,6 +9,7 @@ from contextlib import closing
 _UNSPACED = "\u3040-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\u0e00-\u0eff\u1000-\u109f\u1780-\u17d3"
 # The vowel signs of Indic scripts are marks, which `\w` leaves out.
 _TOKEN = re.compile(rf"[{_UNSPACED}]+|(?:[^\W{_UNSPACED}]+|[\u0900-\u0963\u0966-\u0dff])+")
+_ASCII_TOKEN = re.compile(r"\w+", re.ASCII)
 _SINGLE = re.compile(f"[{_UNSPACED}]")
 _HAN = re.compile("[\u3400-\u4dbf\u4e00-\u9fff]")
 _URL = re.compile(r"https?://\S+")
@@ -26,8 +27,11 @@ _stems: dict[str, str] = {}
 def words(text: str, *, parts: bool = True) -> list[str]:
     """An identifier counts whole and in its parts. Scripts that have no spaces are cut into overlapping pairs."""
     found: list[str] = []
-    for token in _TOKEN.findall(unicodedata.normalize("NFKC", _URL.sub(" ", text)).casefold()):
-        if not token.isascii() and _SINGLE.match(token):
+    text = unicodedata.normalize("NFKC", _URL.sub(" ", text)).casefold()
+    for token in (_ASCII_TOKEN if text.isascii() else _TOKEN).findall(text):
+        if token.isascii() and "_" not in token:
+            found.append(token)
+        elif _SINGLE.match(token):
             found += [token[start : start + 2] for start in range(max(1, len(token) - 1))]
         elif "_" in (name := token.strip("_")):
             found += [name, *name.split("_")] if parts else [name]
@@ -37,10 +41,15 @@ def words(text: str, *, parts: bool = True) -> list[str]:
 
 
 def terms(text: str, *, parts: bool = True) -> list[str]:
-    found = words(text, parts=parts)
-    if unknown := [word for word in set(found) if word not in _stems]:
-        _learn_stems(unknown)
-    return [_stems[word] for word in found]
+    return terms_of_each([text], parts=parts)[0]
+
+
+def terms_of_each(texts: list[str], *, parts: bool = True) -> list[list[str]]:
+    """Stems all the new words in one go."""
+    found = [words(text, parts=parts) for text in texts]
+    if unknown := set().union(*found).difference(_stems):
+        _learn_stems(list(unknown))
+    return [[_stems[word] for word in each] for each in found]
 
 
 def search_terms(text: str) -> list[str]:

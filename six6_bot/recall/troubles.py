@@ -85,8 +85,9 @@ def alike(world: World, one: Item, other: Item) -> bool:
 
 
 def seen_before(world: World, item: Item) -> list[Item]:
-    """Earlier reports of the same trouble, most alike first."""
-    return [match.item for match in world.related(item) if alike(world, item, match.item)]
+    """Earlier reports of the same trouble, the likeliest original first."""
+    near = (match.item for match in world.related(item) if match.score >= _SIMILAR or item.duplicate_of)
+    return [other for other in near if alike(world, item, other)]
 
 
 def trouble_around(world: World, item: Item, within: timedelta) -> set[Item]:

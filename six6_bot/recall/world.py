@@ -1,28 +1,19 @@
 """The present state of things, folded from the signals."""
 
+import math
 from bisect import bisect_left, insort
 from collections import defaultdict
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 
 from six6_bot.protocol.findings import Evidence
-from six6_bot.protocol.signals import LOCAL, Signal, thread_subject
+from six6_bot.protocol.signals import LOCAL, THREAD_KINDS, Signal, thread_subject
 from six6_bot.recall.index import Index
 from six6_bot.store.signal_log import SignalLog
 
-_THREAD_KINDS = {
-    "issue",
-    "pull",
-    "edited",
-    "comment",
-    "command",
-    "closed",
-    "reopened",
-    "labeled",
-    "unlabeled",
-    "triaged",
-    "reactions",
-}
+_NEVER = datetime.min.replace(tzinfo=UTC)
+_LIKELIEST, _MOST_ALIKE = 5, 10
+_TITLE_SHARE, _AGEING, _STILL_OPEN = 0.3, 0.15, 1.5
 
 
 @dataclass(eq=False)
@@ -36,6 +27,7 @@ class Item:
     signals: list[Signal] = field(default_factory=list)
     reactions: list[Signal] = field(default_factory=list)
     duplicate_of: str = ""
+    last_heard: datetime = _NEVER
 
     @property
     def opened(self) -> Signal:
@@ -66,6 +58,7 @@ class Item:
 
     def take(self, signal: Signal) -> None:
         self.signals.append(signal)
+        self.last_heard = max(self.last_heard, signal.at)
         if signal.kind in ("issue", "pull"):
             self.opening = signal
         if signal.kind in ("issue", "pull", "edited"):
@@ -92,21 +85,37 @@ class World:
     def __init__(self, log: SignalLog, project: str) -> None:
         self.log = log
         self.project = project
+        self._index: Index | None = None
+        self._related: dict[str, list[Match]] = {}
+        self._begin()
+
+    def start_over(self) -> None:
+        """After the log has let old signals go. What was worked out about the issues that stay is kept."""
+        self._begin()
+        staying = {item.subject: item for item in self.issues()}
+        if self._index:
+            self._index.keep_only(set(staying))
+        self._related = {
+            subject: [Match(staying[old.item.subject], old.score) for old in found if old.item.subject in staying]
+            for subject, found in self._related.items()
+            if subject in staying
+        }
+
+    def _begin(self) -> None:
         self._position = 0
         self._items: dict[str, Item] = {}
         self._issues: list[Item] = []
         self._by_age: list[Item] = []
+        self._open: list[Item] = []
         self._duplicates: dict[str, list[Item]] = defaultdict(list)
         self._others: dict[str, dict[str, list[Signal]]] = defaultdict(lambda: defaultdict(list))
-        self._index: Index | None = None
         self._indexed = 0
-        self._related: dict[str, list[Match]] = {}
 
     def _catch_up(self) -> None:
         if self._position == self.log.head:
             return
         for signal in self.log.after(self._position):
-            if signal.kind in _THREAD_KINDS:
+            if signal.kind in THREAD_KINDS:
                 self._take(signal)
             else:
                 self._others[signal.kind][signal.subject].append(signal)
@@ -115,7 +124,10 @@ class World:
     def _take(self, signal: Signal) -> None:
         item = self._items.setdefault(signal.subject, Item(signal.subject))
         is_new = signal.kind == "issue" and item.opening is None
+        was_open = item.is_issue and not item.closed
         item.take(signal)
+        if was_open != (item.is_issue and not item.closed):
+            self._open.remove(item) if was_open else insort(self._open, item, key=_opened_at)
         if is_new:
             self._issues.append(item)
             insort(self._by_age, item, key=_opened_at)
@@ -135,6 +147,11 @@ class World:
         """The issues whose opening has been read, oldest first."""
         self._catch_up()
         return self._by_age[bisect_left(self._by_age, since, key=_opened_at) if since else 0 :]
+
+    def open_issues(self) -> list[Item]:
+        """Oldest first."""
+        self._catch_up()
+        return self._open
 
     def original_of(self, item: Item) -> Item | None:
         """The issue that this one was called a duplicate of."""
@@ -157,13 +174,14 @@ class World:
     def index(self) -> Index:
         self._catch_up()
         self._index = self._index or Index()
-        if new := self._issues[self._indexed :]:
+        if self._indexed < len(self._issues):
+            new = [item for item in self._issues[self._indexed :] if item.subject not in self._index]
             self._index.add([(item.subject, item.title, item.opened.excerpt) for item in new])
             self._indexed = len(self._issues)
         return self._index
 
     def related(self, item: Item) -> list[Match]:
-        """Earlier issues of the same repository, most alike first."""
+        """Earlier issues of the same repository that are like it, the likeliest original first."""
         if item.subject not in self._related and item.subject in self.index:
             opened = item.opened
 
@@ -171,13 +189,22 @@ class World:
                 other = self._items[subject].opened
                 return other.repo == opened.repo and (other.at, other.number) < (opened.at, opened.number)
 
-            found = self.index.similar(item.subject, earlier)[:10]
-            self._related[item.subject] = [Match(self._items[subject], score) for subject, score in found]
+            found = [Match(self._items[subject], score) for subject, score in self.index.similar(item.subject, earlier)]
+            ranked = sorted(found, key=lambda match: -self._chance(item, match))
+            self._related[item.subject] = list(dict.fromkeys(ranked[:_LIKELIEST] + found[:_MOST_ALIKE]))
         return self._related.get(item.subject, [])
+
+    def _chance(self, item: Item, match: Match) -> float:
+        """People mostly report again what is recent, and what has not been mended."""
+        opened, other = item.opened.at, match.item
+        text = match.score + _TITLE_SHARE * self.index.title_similarity(item.subject, other.subject)
+        was_closed = other.closed and other.last_state is not None and other.last_state.at < opened
+        age = (opened - other.opened.at) / timedelta(weeks=1)
+        return text * math.pow(1 + age, -_AGEING) * (1 if was_closed else _STILL_OPEN)
 
     def label(self, signal: Signal) -> str:
         """How a person refers to what the signal is about."""
-        if signal.kind in _THREAD_KINDS:
+        if signal.kind in THREAD_KINDS:
             return f"{'' if signal.repo in (self.project, LOCAL) else signal.repo}#{signal.number}"
         if signal.kind in ("commit", "revert"):
             return str(signal.facts["sha"])[:7]

@@ -12,11 +12,19 @@ _CLAIM_MARGIN = timedelta(minutes=15)
 
 
 def claim(
-    outbox: list[Write], settings: Settings, now: datetime, run: str, is_ready: Callable[[Write], bool]
+    outbox: list[Write],
+    settings: Settings,
+    now: datetime,
+    run: str,
+    is_ready: Callable[[Write], bool],
+    weights: dict[str, float],
 ) -> list[Write]:
-    """Marks the writes as claimed, and returns them in the order of delivery."""
+    """Marks the writes as claimed, and returns them in the order of delivery.
+
+    `weights` is by decision or seed. Among equals, the kind that maintainers have welcomed goes first.
+    """
     claimed: list[Write] = []
-    for write in sorted(outbox, key=lambda write: _turn(write, now)):
+    for write in sorted(outbox, key=lambda write: (_turn(write, now), -weights.get(write.decision or write.seed, 0))):
         unsettled = {other.id for other in outbox if not other.settled and other not in claimed}
         if write.status != "pending" or not unsettled.isdisjoint(write.after):
             continue

@@ -47,7 +47,7 @@ class Outcome:
 def settle_claims(context: Context, tracker: Tracker) -> list[Thought]:
     """Looks for what earlier runs claimed and never reported on."""
     outcomes = []
-    for write in OUTBOX.load(context.store):
+    for write in OUTBOX.view(context.store):
         if write.status != "claimed":
             continue
         try:

@@ -61,6 +61,7 @@ class Import:
     report: Report = field(default_factory=Report)
 
     def take(self, source: Path) -> Report:
+        self.store.bring(self.store.names("memory/**"))
         self._taken = set(self.store.read(_TAKEN).split())
         before = set(self._taken)
         for name, path in files_of(source, self.report):

@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from six6_bot.protocol.errors import Notice, UsageError
+from six6_bot.recall.feedback import kind_of
 from six6_bot.recall.severity import severity_of
 from six6_bot.recall.world import World
 from six6_bot.runtime.run import Run
+from six6_bot.senses.scripted import ScriptedMaintainer
 from six6_bot.store.disk import CACHE, Store, write_atomically
 from six6_bot.store.files import DECISIONS, FINDINGS, OUTBOX, SEEDS
 from six6_bot.views.brief import compose
@@ -51,6 +53,7 @@ class Replay:
     store: Store
     world: World
     make_run: Callable[[datetime], Run]
+    maintainer: ScriptedMaintainer
     related: dict[int, list[int]] = field(default_factory=dict)
     flagged: set[int] = field(default_factory=set)
     notices: dict[Notice, None] = field(default_factory=dict)
@@ -76,27 +79,31 @@ class Replay:
     def _take_note(self, run: Run) -> None:
         world = self.world
         for signal in world.log.after(self._position):
-            if signal.kind == "issue" and not signal.background and (item := world.item(signal.subject)):
+            item = world.item(signal.subject)
+            if item is None or not item.is_issue or item.opened.background:
+                continue
+            if signal.kind == "issue":
                 self.related[signal.number] = [match.item.opened.number for match in world.related(item)[:5]]
-                self.flagged |= {signal.number} if severity_of(item) else set()
+            self.flagged |= {signal.number} if severity_of(item) else set()
         self._position = world.log.head
         for line in run.agent.budget.lines:
             self.model["calls"] += 1
             self.model["input_tokens"] += line.input_tokens
             self.model["output_tokens"] += line.output_tokens
         if run.agent.budget.lines:
-            for finding in FINDINGS.load(self.store).open:
+            for finding in FINDINGS.view(self.store).open:
                 if (finding.origin, finding.thread) == ("model", "watcher") and finding.importance >= _SEVERE_BY_MODEL:
                     self.flagged |= {item.number for item in finding.evidence if item.number} & self.related.keys()
         if any(subject.startswith("outbox:") for subject in run.subjects):
             self._note_opened(run)
 
     def _note_opened(self, run: Run) -> None:
-        findings = {decision.id: decision.finding for decision in DECISIONS.load(self.store)}
-        seeds = {seed.id: seed.as_finding(run.now) for seed in SEEDS.load(self.store)}
-        for write in OUTBOX.load(self.store):
+        findings = {decision.id: decision.finding for decision in DECISIONS.view(self.store)}
+        seeds = {seed.id: seed.as_finding(run.now) for seed in SEEDS.view(self.store)}
+        for write in OUTBOX.view(self.store):
             if write.attention and write.receipt and write.id not in self._opened:
                 finding = seeds[write.seed] if write.seed else findings[write.decision]
+                self.maintainer.notice(kind_of(finding), write.receipt.number, run.now, is_idea=bool(write.seed))
                 self._opened[write.id] = {
                     "at": write.receipt.at.isoformat(),
                     "kind": "idea" if write.seed else "decision",

@@ -15,9 +15,10 @@ from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.ports import Deadline, Keeper, Tracker
 from six6_bot.protocol.settings import Settings
+from six6_bot.recall.feedback import kind_of
 from six6_bot.recall.refusals import pause_in_force
 from six6_bot.recall.world import World
-from six6_bot.runtime import claims, delivery, recovery, renaming, sensing
+from six6_bot.runtime import ageing, claims, delivery, recovery, renaming, sensing
 from six6_bot.senses.reading import Sense
 from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
@@ -81,7 +82,7 @@ class Run:
 
     def _edit_status(self) -> None:
         """An edit can be repeated, so it needs no claim and no receipt. One that fails is made by a later run."""
-        context, issue = self._context, STATUS_ISSUE.load(self.store)
+        context, issue = self._context, STATUS_ISSUE.view(self.store)
         if not (status.is_wanted(context) and issue.repo == self.reach.home and self.can_post and self.deadline.left):
             return
         try:
@@ -111,7 +112,7 @@ class Run:
         while True:
             self.store.rollback()
             if refresh_first or races:
-                self.keeper.refresh()
+                self.keeper.refresh(whole=False)
             world = self.world or World(SignalLog(self.store), self.reach.project)
             self._context = Context(self.now, self.settings, self.store, world, self.agent, self.reach)
             self._context.notices, self._context.forced = list(self.known), self.forced
@@ -132,7 +133,7 @@ class Run:
         context = self._context
         self._step("recovery", lambda _: recovery.recover(self.store, self.keeper, self.now), vital=True)
         self._step("recovery", lambda _: renaming.follow(self.store, self.reach.home, self.reach.home_id), vital=True)
-        if self.public and CURSORS.load(self.store).holds_private:
+        if self.public and CURSORS.view(self.store).holds_private:
             raise Six6Error(
                 "This repository is public now, and its state branch holds private evidence",
                 "Make it private again, or delete the branch six6-state and the bot's Issues about alerts.",
@@ -143,6 +144,7 @@ class Run:
         self._step("senses", lambda context: sensing.sense(context, self.senses, share), vital=True, logged=False)
         self._run_modules()
         self._step("recovery", lambda _: recovery.quarantine(self.store, context.world.log.damaged, self.now))
+        self._step("recovery", ageing.let_go)
         self._settle_usage()
         context.notices += self.agent.notices()
         context.forced = self.forced
@@ -162,7 +164,7 @@ class Run:
                 break
 
     def _is_paused(self) -> bool:
-        return pause_in_force(DECISIONS.load(self.store), self.now) is not None
+        return pause_in_force(DECISIONS.view(self.store), self.now) is not None
 
     def _report(self, outcomes: list[delivery.Outcome]) -> list[Write]:
         self._step("recovery", lambda _: recovery.recover(self.store, self.keeper, self.now), vital=True)
@@ -223,11 +225,13 @@ class Run:
 
     def _claim(self) -> list[Write]:
         context = self._context
-        outbox = OUTBOX.load(self.store)
-        if not self.can_post or not self.deadline.left or all(write.status != "pending" for write in outbox):
+        if not (self.can_post and self.deadline.left and any(w.status == "pending" for w in OUTBOX.view(self.store))):
             return []
-        matters = {decision.id: decision.finding for decision in DECISIONS.load(self.store)}
-        matters |= {seed.id: seed.as_finding(self.now) for seed in SEEDS.load(self.store)}
+        outbox = OUTBOX.load(self.store)
+        matters = {decision.id: decision.finding for decision in DECISIONS.view(self.store)}
+        matters |= {seed.id: seed.as_finding(self.now) for seed in SEEDS.view(self.store)}
+        taste = context.taste()
+        weights = {key: taste.weight(kind_of(finding)) for key, finding in matters.items()}
         behind, paused = context.behind(), self._is_paused()
 
         def is_ready(write: Write) -> bool:
@@ -239,7 +243,7 @@ class Run:
             finding = None if self._failed or paused else matters.get(write.decision or write.seed)
             return finding is not None and (finding.urgent or finding.repo not in behind)
 
-        claimed = claims.claim(outbox, self.settings, self.now, self.agent.budget.run, is_ready)
+        claimed = claims.claim(outbox, self.settings, self.now, self.agent.budget.run, is_ready, weights)
         if claimed:
             OUTBOX.save(self.store, outbox)
             self.store.commit()

@@ -12,7 +12,7 @@ from six6_bot.protocol.ports import Deadline
 from six6_bot.protocol.signals import LOCAL, Signal
 from six6_bot.senses.reading import Reading, Sense
 from six6_bot.senses.workflows import WORKFLOWS
-from six6_bot.store.files import CURSORS, OUTBOX, SEEDS
+from six6_bot.store.files import CURSORS, DECISIONS, OUTBOX, SEEDS
 from six6_bot.store.inbox import work_off
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import link_target, one_line
@@ -38,8 +38,9 @@ _NOUNS = {
 
 def sense(context: Context, senses: Sequence[Sense], deadline: Deadline) -> list[Thought]:
     store, log = context.store, context.world.log
-    ideas = [seed.planting for seed in SEEDS.load(store) if seed.planting]
-    reading = Reading(context.now, context.settings, deadline, CURSORS.load(store), log, OUTBOX.load(store), ideas)
+    ideas = [seed.planting for seed in SEEDS.view(store) if seed.planting]
+    reading = Reading(context.now, context.settings, deadline, CURSORS.load(store), log, OUTBOX.view(store), ideas)
+    reading.questions = {d.issue_number for d in DECISIONS.view(store) if d.status == "open" and d.on_own_issue}
     reading.checks = {WORKFLOWS} if context.wants_check(WORKFLOWS) else set()
     for one in senses:
         try:

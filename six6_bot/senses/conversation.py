@@ -105,9 +105,8 @@ class Conversation:
             background = self._reading.is_background(self._repo, cursor, post.updated_at)
             for signal in convert(post, background):
                 # A report from before the first run is background, however late it comes to be read.
-                is_report = signal.kind in ("issue", "pull")
-                edge = self._reading.cursors.started[self._repo] if is_report else self._reading.horizon(self._repo)
-                signal.background = background or signal.at < edge
+                is_backlog = signal.kind in ("issue", "pull") and signal.at < self._reading.cursors.started[self._repo]
+                signal.background = background or is_backlog or signal.at < self._reading.horizon(self._repo)
                 self._reading.signals.append(signal)
         cursor.seen[key] = stamp
 

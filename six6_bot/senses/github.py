@@ -7,6 +7,7 @@ from typing import TypeVar, get_args
 
 from six6_bot.protocol.errors import Forbidden, Gone, Notice
 from six6_bot.protocol.forge import Page
+from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.ports import AlertSource, Forge
 from six6_bot.protocol.seeds import IDEA
 from six6_bot.protocol.signals import Signal
@@ -14,6 +15,7 @@ from six6_bot.senses import payloads, workflows
 from six6_bot.senses.conversation import Conversation
 from six6_bot.senses.reading import Reading
 from six6_bot.senses.runs import Runs
+from six6_bot.senses.thumbs import Thumbs
 from six6_bot.text.inert import one_line
 
 T = TypeVar("T")
@@ -51,9 +53,11 @@ class GitHubSense:
             for source in get_args(AlertSource):
                 with reading.source(self.repo, f"{source} alerts"):
                     self._read_alerts(reading, source)
-        if self.obeyed and (reading.signals or reading.spent - spent < _IDLE_REQUESTS):
-            with reading.source(self.repo, "reactions"):
-                self._read_reactions(reading)
+        ideas = {idea.number for idea in reading.ideas if idea.repo == self.repo and not idea.fate}
+        for label, numbers in ((IDEA, ideas), (NEEDS_DECISION, reading.questions)) if self.obeyed else ():
+            if numbers and (reading.signals or reading.spent - spent < _IDLE_REQUESTS):
+                with reading.source(self.repo, "reactions"):
+                    Thumbs(self.forge, self.repo).read(reading, label, numbers)
 
     def _read_runs(self, reading: Reading, branch: str) -> None:
         runs = Runs(self.forge, self.repo, branch, self.own_workflow if self.obeyed else "").read(reading)
@@ -63,17 +67,6 @@ class GitHubSense:
             reading.spend()
             with suppress(Gone):
                 reading.notices += workflows.disabled(self.forge.workflows(self.repo))
-
-    def _read_reactions(self, reading: Reading) -> None:
-        """They fire no event and move no `updated_at`, so the bot's open ideas are polled, in one request."""
-        ideas = {idea.number: idea for idea in reading.ideas if idea.repo == self.repo and not idea.fate}
-        if not ideas:
-            return
-        reading.spend()
-        for issue in self.forge.labelled(self.repo, IDEA).items:
-            signal, idea = payloads.reactions_signal(self.repo, issue, reading.now), ideas.get(issue.number)
-            if idea and signal.facts != {"up": idea.up, "down": idea.down}:
-                reading.signals.append(signal)
 
     def _read_milestones(self, reading: Reading) -> None:
         milestones = _whole(reading, lambda page: self.forge.milestones(self.repo, page))

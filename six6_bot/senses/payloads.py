@@ -133,8 +133,7 @@ def event_signal(repo: str, event: Event) -> Signal | None:
     )
 
 
-def reactions_signal(repo: str, issue: Issue, now: datetime) -> Signal:
-    counts = {"up": int(issue.reactions.get("+1") or 0), "down": int(issue.reactions.get("-1") or 0)}
+def reactions_signal(repo: str, issue: Issue, now: datetime, counts: dict[str, int]) -> Signal:
     suffix = f":reactions:{now:%Y%m%d%H%M%S}"
     return _on_thread(repo, issue.number, suffix, kind="reactions", at=now, url=issue.html_url, facts=counts)
 

@@ -31,6 +31,8 @@ class Reading:
     own_writes: list[Write]
     ideas: list[Planting]
     """The Issues that were opened for seeds."""
+    questions: set[int] = field(default_factory=set)
+    """The bot's open questions."""
     checks: set[str] = field(default_factory=set)
     """The health checks that are worth a request in this run."""
     spent: int = 0
@@ -51,8 +53,9 @@ class Reading:
         return self.cursors.sources.setdefault(f"{repo}:{source}", Cursor())
 
     def horizon(self, repo: str) -> datetime:
-        """Nothing before this was read."""
-        return self.cursors.started[repo] - self.settings.senses.background
+        """Nothing before this was read, or what was is no longer in mind."""
+        first = self.cursors.started[repo] - self.settings.senses.background
+        return max(first, self.cursors.horizon or first)
 
     def is_background(self, repo: str, cursor: Cursor, at: datetime) -> bool:
         return cursor.backfilling and (repo in self.started or at < self.cursors.started[repo])

@@ -32,7 +32,8 @@ def line_digest(line: str) -> str:
 
 
 def archives(store: Store) -> list[Lines[Fact]]:
-    return [Lines(name, Fact) for name in store.names("data/archive/facts-*.jsonl")]
+    store.bring(names := store.names("data/archive/facts-*.jsonl"))
+    return [Lines(name, Fact) for name in names]
 
 
 class Book:

@@ -8,6 +8,7 @@ from datetime import date, datetime, time, tzinfo
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Evidence
 from six6_bot.store.disk import Store, encode
+from six6_bot.store.files import RECENT_LOGS
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
 from six6_bot.text.redact import redact
@@ -72,6 +73,18 @@ def write_down(store: Store, local_now: datetime, lines: list[str]) -> None:
 def days(store: Store) -> list[str]:
     """The logs' file names, oldest first. Other programs put a topic after the date."""
     return [name for name in store.names("memory/[0-9]*.[mM][dD]") if day_of(name)]
+
+
+def recent_or_noted(store: Store, taken: dict[str, str]) -> list[str]:
+    """The logs that may hold people's notes. `taken` has the stamps of those that meditation has read."""
+    logs = days(store)
+    recent, without_notes = set(logs[-RECENT_LOGS:]), f" {digest_of([])}"
+    store.bring(found := [name for name in logs if name in recent or not taken.get(name, "").endswith(without_notes)])
+    return found
+
+
+def digest_of(notes: list[Entry]) -> str:
+    return digest(*(note.text for note in notes), length=6)
 
 
 def day_of(name: str) -> date | None:

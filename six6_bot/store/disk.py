@@ -2,17 +2,23 @@
 
 import codecs
 import glob
+import hashlib
+import io
 import json
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path, PurePosixPath
+from pathlib import Path
+from typing import Any, TypeVar
 
 from filelock import FileLock, Timeout
 
-from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.limits import STATE_FILE_BYTES
+from six6_bot.protocol.ports import Depot
+
+T = TypeVar("T")
 
 CACHE = ".cache"
 
@@ -49,11 +55,13 @@ def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
 class Store:
     """Writes are staged in memory until `commit`, so a module that fails leaves nothing behind."""
 
-    def __init__(self, root: Path, *, durable: bool = True) -> None:
+    def __init__(self, root: Path, *, durable: bool = True, depot: Depot | None = None) -> None:
         self.root = root
+        self.depot = depot
         self._durable = durable
         self._seen: dict[str, bytes | None] = {}
         self._staged: dict[str, bytes] = {}
+        self._parsed: dict[str, tuple[bytes, Any]] = {}
         self._staging = root / CACHE / "staged"
         self._manifest = self._staging / "manifest.json"
 
@@ -84,13 +92,22 @@ class Store:
         return self._seen[name]
 
     def read_committed(self, name: str) -> bytes:
-        path = self.root / name
-        if path.stat().st_size > STATE_FILE_BYTES:
-            limit = f"{STATE_FILE_BYTES // 1_000_000} MB"
-            raise Six6Error(
-                f"{name} is larger than {limit}, so it was not read", "Move it out of the state, or split it."
-            )
-        return path.read_bytes()
+        self.bring([name])
+        # A replay comes here a million times, and a Path would double the cost.
+        with io.FileIO(f"{self.root}/{name}") as file:
+            if os.fstat(file.fileno()).st_size > STATE_FILE_BYTES:
+                told = f"{name} is larger than {STATE_FILE_BYTES // 1_000_000} MB, so it was not read"
+                raise Six6Error(told, "Move it out of the state, or split it.")
+            return file.readall()
+
+    def bring(self, names: Iterable[str]) -> None:
+        """A read fetches a file that is not here yet. This fetches many in one go."""
+        if self.depot and (wanted := self.depot.absent.intersection(names)):
+            self.depot.bring(wanted)
+
+    def committed(self) -> "Store":
+        """The same folder, without what is staged."""
+        return Store(self.root, depot=self.depot)
 
     def exists(self, name: str) -> bool:
         return self.read_bytes(name) is not None
@@ -98,9 +115,18 @@ class Store:
     def read(self, name: str) -> str:
         return decode(self.read_bytes(name) or b"")
 
+    def parsed(self, name: str, parse: Callable[[str], T]) -> T:
+        """Parses a file again only once it has changed."""
+        data = self.read_bytes(name) or b""
+        if name not in self._parsed or self._parsed[name][0] != data:
+            self._parsed[name] = data, parse(decode(data))
+        found: T = self._parsed[name][1]
+        return found
+
     def names(self, pattern: str) -> list[str]:
-        staged = [name for name in self._staged if PurePosixPath("/", name).match(f"/{pattern}")]
-        return sorted({*glob.glob(pattern, root_dir=self.root, recursive=True), *staged})  # noqa: PTH207 (twice as quick)
+        here = glob.glob(pattern, root_dir=self.root, recursive=True)  # noqa: PTH207 (twice as quick)
+        others = [*self._staged, *(self.depot.absent if self.depot else ())]
+        return sorted({*here, *filter(_as_regex(pattern).fullmatch, others)})
 
     def write(self, name: str, content: str | bytes) -> None:
         data = encode(content) if isinstance(content, str) else content
@@ -134,7 +160,7 @@ class Store:
         for index, (name, data) in enumerate(self._staged.items()):
             write_atomically(self._staging / str(index), data, durable=self._durable)
             seen = self._seen[name] or b""
-            manifest.append((name, len(seen), digest(seen.hex())))
+            manifest.append((name, len(seen), _fingerprint(seen)))
         write_atomically(self._manifest, json.dumps(manifest).encode(), durable=self._durable)
         self._land_all(manifest)
         self.rollback()
@@ -153,14 +179,23 @@ class Store:
             return
         with target.open("rb") as old:
             current = old.read()
-            intact = digest(current[:size].hex()) == fingerprint
+            intact = _fingerprint(current[:size]) == fingerprint
             if not intact or (len(current) > size and target.suffix == ".json"):
-                kept = self.root / "deadletter" / f"{target.name}.edited-during-run-{digest(current.hex(), length=8)}"
+                kept = self.root / "deadletter" / f"{target.name}.edited-during-run-{_fingerprint(current)[:8]}"
                 write_atomically(kept, current)
             else:
                 _extend(draft, current[size:])
             draft.replace(target)
             _extend(target, old.read())
+
+
+def _fingerprint(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def _as_regex(pattern: str) -> re.Pattern[str]:
+    parts = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", ".": r"\.", "[!": "[^"}
+    return re.compile(re.sub(r"\*\*/?|[*.]|\[!", lambda found: parts[found[0]], pattern))
 
 
 def _extend(path: Path, data: bytes) -> None:

@@ -19,7 +19,7 @@ def migrate(store: Store) -> int | None:
     """Stages every step that is due, to be committed as one, and gives the format that the state had."""
     if FORMAT_FILE.damage(store) or not store.exists(FORMAT_FILE.name):
         return None
-    record = FORMAT_FILE.load(store)
+    record = FORMAT_FILE.view(store)
     found = record.format
     if found > base.FORMAT:
         raise Six6Error(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from pydantic import ValidationError
+from pydantic_core import PydanticSerializationError, to_json
 
 from six6_bot.protocol.base import Record, causes
 from six6_bot.protocol.errors import Six6Error
@@ -43,14 +44,21 @@ class Lines(Generic[R]):
         return records, damage
 
     def damage(self, store: Store) -> list[Damage]:
-        return self.parse(store.read(self.name))[1]
+        return self._as_stored(store)[1]
+
+    def view(self, store: Store) -> list[R]:
+        """For reading only. The records are shared with every other reader of the same text."""
+        return list(self._as_stored(store)[0])
+
+    def _as_stored(self, store: Store) -> tuple[list[R], list[Damage]]:
+        return store.parsed(self.name, self.parse)
 
     def load(self, store: Store) -> list[R]:
         return self.parse(store.read(self.name))[0]
 
     def save(self, store: Store, records: list[R]) -> None:
         """Lines that cannot be read stay in the file, for recovery to set aside."""
-        before, damage = self.parse(store.read(self.name))
+        before, damage = self._as_stored(store)
         if records != before:
             lines = [record.as_line() for record in records] + [item.text for item in damage]
             store.write(self.name, "".join(line + "\n" for line in lines))
@@ -75,19 +83,27 @@ class Document(Generic[R]):
             return Damage(self.name, _line_of(text, error), causes(error))
 
     def damage(self, store: Store) -> list[Damage]:
-        found = self.parse(store.read(self.name)) if store.exists(self.name) else None
+        found = store.parsed(self.name, self.parse) if store.exists(self.name) else None
         return [found] if isinstance(found, Damage) else []
 
     def load(self, store: Store) -> R:
-        if not store.exists(self.name):
-            return self.record()
-        found = self.parse(store.read(self.name))
+        return self._checked(self.parse(store.read(self.name))) if store.exists(self.name) else self.record()
+
+    def view(self, store: Store) -> R:
+        """For reading only. The record is shared with every other reader of the same text."""
+        return self._checked(store.parsed(self.name, self.parse)) if store.exists(self.name) else self.record()
+
+    def _checked(self, found: R | Damage) -> R:
         if isinstance(found, Damage):
             raise Six6Error(str(found), "`six6 run` sets the file aside and restores its last good version.")
         return found
 
     def save(self, store: Store, record: R) -> None:
-        store.write(self.name, json.dumps(record.as_data(), ensure_ascii=False, indent=1) + "\n")
+        try:
+            text = to_json(record.as_data(), indent=1).decode()
+        except PydanticSerializationError:  # It is ten times as quick, and takes no text that was not UTF-8.
+            text = json.dumps(record.as_data(), ensure_ascii=False, indent=1)
+        store.write(self.name, text + "\n")
 
 
 def _line_of(text: str, error: ValidationError) -> int:

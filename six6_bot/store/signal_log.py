@@ -1,12 +1,13 @@
 """The signals, in arrival order, sharded by the day on which they arrived."""
 
 from bisect import bisect_right
+from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
 
 from six6_bot.protocol.signals import Signal
 from six6_bot.store.disk import Store, decode
-from six6_bot.store.files import CURSORS
+from six6_bot.store.files import CARRIED, CURSORS, RECENT_SHARDS
 from six6_bot.store.records import Lines
 
 _SHARD_BYTES = 500_000
@@ -16,29 +17,55 @@ def shards(store: Store) -> list[Lines[Signal]]:
     return [Lines(name, Signal) for name in store.names("data/signals/*/*.jsonl")]
 
 
+def all_signals(store: Store) -> list[Signal]:
+    store.bring(shard.name for shard in shards(store))
+    return [signal for shard in shards(store) for signal in shard.load(store)]
+
+
 class SignalLog:
-    """Reads nothing until it is asked, which keeps an idle run's cost apart from the length of the history."""
+    """The working set: the newer shards, and what was carried over from the older ones.
+
+    It reads nothing until it is asked, so an idle run pays for none of it.
+    """
 
     def __init__(self, store: Store) -> None:
         self._store = store
         self.damaged: list[Lines[Signal]] = []
+        self.began_a_shard = False
 
-    def _read(self, shard: Lines[Signal]) -> list[Signal]:
-        path = self._store.root / shard.name
-        signals, damage = shard.parse(decode(self._store.read_committed(shard.name)) if path.exists() else "")
+    def read(self, shard: Lines[Signal]) -> list[Signal]:
+        text = ""
+        with suppress(FileNotFoundError):
+            text = decode(self._store.read_committed(shard.name))
+        signals, damage = shard.parse(text)
         if damage and shard not in self.damaged:
             self.damaged.append(shard)
         return signals
 
+    def working_shards(self) -> list[Lines[Signal]]:
+        first = CURSORS.view(self._store).working_from
+        return [shard for shard in shards(self._store) if shard.name >= first]
+
+    def start_over(self) -> None:
+        for name in ("horizon", "_signals", "_by_id"):
+            vars(self).pop(name, None)
+
+    @cached_property
+    def horizon(self) -> datetime | None:
+        """The talk from before this is not all in the working set."""
+        return CURSORS.view(self._store).horizon
+
     @cached_property
     def head(self) -> int:
-        last = [signal.seq for shard in shards(self._store)[-1:] for signal in self._read(shard)]
-        return max([CURSORS.load(self._store).head, *last])
+        last = [signal.seq for shard in shards(self._store)[-1:] for signal in self.read(shard)]
+        return max([CURSORS.view(self._store).head, *last])
 
     @cached_property
     def _signals(self) -> list[Signal]:
-        signals = (signal for shard in shards(self._store) for signal in self._read(shard))
-        return sorted(signals, key=lambda signal: signal.seq)
+        working = self.working_shards()
+        self._store.bring(shard.name for shard in working)
+        found = {signal.id: signal for shard in [CARRIED, *working] for signal in self.read(shard)}
+        return sorted(found.values(), key=lambda signal: signal.seq)
 
     @cached_property
     def _by_id(self) -> dict[str, Signal]:
@@ -54,13 +81,13 @@ class SignalLog:
         return signals[bisect_right(signals, seq, key=lambda signal: signal.seq) :]
 
     def _tail(self, seq: int) -> list[Signal]:
-        """A reader that is only a little behind need not pay for the whole history."""
+        """A reader that is only a little behind need not pay for the whole working set."""
         signals: list[Signal] = []
-        for shard in reversed(shards(self._store)):
-            signals += self._read(shard)
+        for shard in reversed(shards(self._store)[-RECENT_SHARDS:] if seq else []):
+            signals += self.read(shard)
             if sum(signal.seq > seq for signal in signals) >= self.head - seq:
-                break
-        return sorted(signals, key=lambda signal: signal.seq)
+                return sorted(signals, key=lambda signal: signal.seq)
+        return self._signals
 
     def add(self, signals: list[Signal], now: datetime) -> list[Signal]:
         """Stages the signals that are new, and returns them. The caller must commit."""
@@ -81,7 +108,7 @@ class SignalLog:
             part += 1
             name = f"data/signals/{now:%Y-%m}/{now:%Y-%m-%d}-{part:03}.jsonl"
             room = _SHARD_BYTES - len(self._store.read_bytes(name) or b"")
-            fitting = 0
+            fitting, self.began_a_shard = 0, self.began_a_shard or room == _SHARD_BYTES
             while fitting < len(lines) and room > 0:
                 room -= len(lines[fitting].encode(errors="replace")) + 1
                 fitting += 1

@@ -11,6 +11,7 @@ from six6_bot.protocol.health import Check
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import thread_subject
+from six6_bot.recall.feedback import Taste
 from six6_bot.recall.refusals import earlier_decision, is_muted, pause_in_force
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FINDINGS, HEALTH, OUTBOX, SEEDS
@@ -40,9 +41,18 @@ _HEADINGS = (
 )
 _FRESH = timedelta(days=21)
 _FEW = 2
+_PLAIN = 3
+"""The importance of a report that is only unanswered."""
+_MOST_NAMED = 5
 _MOST_LINES = 50
 """Past this it is a flood, and the rest are counted."""
 _NEW_IDEA = timedelta(days=3)
+_ASKED_ABOUT = {
+    "report": "dropped reports",
+    "recurring": "known-issue notices",
+    "idea": "the rules' ideas",
+    "daydream": "a model's ideas",
+}
 
 
 @dataclass(frozen=True)
@@ -71,6 +81,7 @@ class Section:
     title: str
     lines: list[Line]
     more: int = 0
+    notable: int = 0
 
 
 @dataclass
@@ -83,7 +94,7 @@ class Brief:
     sections: list[Section] = field(default_factory=list)
     tally: list[str] = field(default_factory=list)
     standing: list[str] = field(default_factory=list)
-    """The pause and the mutes, so that silence is never a riddle."""
+    """The pause, the mutes and what it has learned, so that silence is never a riddle."""
 
     @property
     def headline(self) -> str:
@@ -121,7 +132,7 @@ class Brief:
 
 def compose(store: Store, settings: Settings, now: datetime, *, just_read: bool = True, dated: bool = True) -> Brief:
     """Without `dated` it gives days in place of ages, so that it reads the same until something happens."""
-    findings, decisions, health = FINDINGS.load(store), DECISIONS.load(store), HEALTH.load(store)
+    findings, decisions, health = FINDINGS.view(store), DECISIONS.view(store), HEALTH.view(store)
     local_now = now.astimezone(settings.zone)
     read_at = now if just_read else time_of(health.updated_at)
     brief = Brief(
@@ -136,7 +147,7 @@ def compose(store: Store, settings: Settings, now: datetime, *, just_read: bool 
     clock = Clock(now, settings.zone, dated)
     asked = [d for d in decisions if d.pending and not (d.snoozed_until and d.snoozed_until > now)]
     if asked:
-        held = {write.decision for write in OUTBOX.load(store) if write.error or write.status == "claimed"}
+        held = {write.decision for write in OUTBOX.view(store) if write.error or write.status == "claimed"}
         asked.sort(
             key=lambda decision: (
                 decision.status != "open",
@@ -152,12 +163,14 @@ def compose(store: Store, settings: Settings, now: datetime, *, just_read: bool 
     for heading in _HEADINGS:
         found = sorted((f for f in shown if f.rule in heading.rules), key=lambda finding: _rank(finding, now))
         if found:
-            brief.sections.append(_section(heading, found, decisions, clock))
-            brief.tally += [count(len(found), *heading.counted_as)] if heading.counted_as else []
-    if ideas := _ideas(SEEDS.load(store), now):
+            brief.sections.append(section := _section(heading, found, decisions, clock))
+            brief.tally += (
+                [count(section.notable, *heading.counted_as)] if heading.counted_as and section.notable else []
+            )
+    if ideas := _ideas(SEEDS.view(store), now):
         brief.sections.append(Section("Ideas", ideas))
         brief.tally.append(count(len(ideas), "idea"))
-    brief.standing = _standing(decisions, settings, now)
+    brief.standing = _standing(decisions, settings, now) + _learned(Taste.of(store, settings, now))
     return brief
 
 
@@ -186,11 +199,21 @@ def _standing(decisions: list[Decision], settings: Settings, now: datetime) -> l
     return told
 
 
+def _learned(taste: Taste) -> list[str]:
+    accepted, ended = taste.acceptance()
+    told = [f"You took up {accepted} of its last {count(ended, 'Issue')}."] * bool(ended)
+    quieter = listing(_ASKED_ABOUT.get(kind, f"what the {kind.title()}'s model finds") for kind in taste.quieter())
+    return told + [f"It asks less about {quieter}."] * bool(quieter)
+
+
 def _section(heading: Heading, found: list[Finding], decisions: list[Decision], clock: Clock) -> Section:
-    """Severe reports that have stood in the brief for weeks share one line, or every morning would read the same."""
+    """Severe reports that have stood there for weeks share a line, and so do plain ones. Or they would be skipped."""
     old = [finding for finding in found if finding.severe and clock.now - finding.since > _FRESH]
     folded = sorted(old, key=lambda finding: finding.since, reverse=True) if len(old) > _FEW else []
-    rest = [finding for finding in found if finding not in folded]
+    plain = [finding for finding in found if finding.rule == "report" and finding.importance <= _PLAIN]
+    plain = plain if len(plain) > heading.room else []
+    gone = {finding.id for finding in folded + plain}
+    rest = [finding for finding in found if finding.id not in gone]
     listed = [finding for place, finding in enumerate(rest) if place < heading.room or finding.urgent or finding.severe]
     listed = listed[:_MOST_LINES]
     lines = [_line(finding, decisions, clock) for finding in listed]
@@ -200,7 +223,11 @@ def _section(heading: Heading, found: list[Finding], decisions: list[Decision], 
         waiting = f"for {age} or more" if clock.dated else f"{age} or earlier"
         text = f"Severe, and waiting {waiting}: {listing(e.label for e in evidence)}."
         lines.append(Line("", text, evidence, "rules"))
-    return Section(heading.title, lines, len(rest) - len(listed))
+    if plain:
+        evidence = [finding.evidence[0] for finding in plain[:_MOST_NAMED]]
+        named = [item.label for item in evidence] + [f"{len(plain) - _MOST_NAMED} more"] * (len(plain) > _MOST_NAMED)
+        lines.append(Line("", f"Nothing marks these as pressing: {listing(named)}.", evidence, "rules"))
+    return Section(heading.title, lines, len(rest) - len(listed), len(found) - len(plain))
 
 
 def _is_shown(finding: Finding, decisions: list[Decision], now: datetime) -> bool:

@@ -10,7 +10,7 @@ from six6_bot.store import daily_log
 from six6_bot.store.book import archives
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FACTS, FINDINGS, SEEDS, SUBCONSCIOUS
-from six6_bot.store.signal_log import SignalLog
+from six6_bot.store.signal_log import all_signals
 from six6_bot.text.inert import link_target, markdown, one_line, printable, without_trail
 from six6_bot.text.templates import render
 from six6_bot.views.links import Links
@@ -21,6 +21,7 @@ _MOST_LINES = 30
 
 def why(store: Store, settings: Settings, wanted: str) -> str:
     """`wanted` is an id from the brief, the log or the memory, a signal's id, or an issue's number."""
+    store.bring(store.names("memory/*"))
     wanted = re.sub(r"^\S+\.(?:md|jsonl)#", "", wanted)
     if line := hand_written(store).get(wanted):
         return (
@@ -47,7 +48,7 @@ def why(store: Store, settings: Settings, wanted: str) -> str:
     ]
     signals = []
     if not (findings or entries or history or facts or seeds):
-        signals = [s for s in SignalLog(store).after(0) if s.id == wanted or s.subject.endswith(f"#{number}")]
+        signals = [s for s in all_signals(store) if s.id == wanted or s.subject.endswith(f"#{number}")]
         if not signals:
             remedy = "Use an id from the brief, the log or MEMORY.md, or an issue's number."
             raise Six6Error(f"Nothing is known about {wanted}", remedy)

@@ -63,6 +63,18 @@ def test_model_use_is_counted(replay, model):
     assert calls > 0
 
 
+def test_the_likely_cost_is_told_before_anything_is_spent(replay, model, tmp_path):
+    likely = replay("--estimate", "--json", **model.variables).json
+    assert (model.requests, (tmp_path / ".six6/replay").exists()) == ([], False)
+    assert f"about {likely['calls']} calls" in replay(**model.variables).err
+    assert 0.5 < len(model.requests) / likely["calls"] < 2
+
+
+def test_an_unknown_kind_for_the_scripted_maintainer_is_refused(replay):
+    result = replay("--refuse", "reports")
+    assert (result.code, "The kinds are report, " in result.err) == (2, True)
+
+
 def test_a_mind_is_never_replayed_over(replay, tmp_path):
     (tmp_path / "mind").mkdir()
     (tmp_path / "mind/MEMORY.md").write_text("Mine")

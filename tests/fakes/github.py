@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections import Counter
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from urllib.parse import parse_qsl, unquote, urlsplit
@@ -45,7 +46,7 @@ class Repo:
         self.private, self.has_issues = False, True
         self.access = {"owner": "admin", "writer": "write", "hidden": "write", "reader": "read"}
         self.associations = {"owner": "OWNER", "writer": "COLLABORATOR", "hidden": "CONTRIBUTOR", "reader": "MEMBER"}
-        self.threads, self.moved = {}, {}
+        self.threads, self.moved, self.reactions = {}, {}, {}
         self.comments, self.events, self.runs, self.milestones, self.releases, self.alerts = [], [], [], [], [], []
         self.workflows = {"six6 tick": "active"}
         self.logs, self.commits = {}, {}
@@ -114,6 +115,14 @@ class Repo:
     def reopen(self, number, by="owner"):
         self._event(number, "reopened", by)
         self.threads[number].update(state="open", state_reason="reopened", closed_at=None)
+
+    def react(self, number, content, by="owner"):
+        """As on the site, the same again takes it back."""
+        given = self.reactions.setdefault(number, [])
+        same = [reaction for reaction in given if (reaction["content"], reaction["user"]["login"]) == (content, by)]
+        new = {"id": next(self.hub.ids), "user": user(by), "content": content, "created_at": self.hub.clock.tick()}
+        given.remove(same[0]) if same else given.append(new)
+        self.threads[number]["reactions"] = dict(Counter(reaction["content"] for reaction in given))
 
     def ci(self, *conclusions, name="CI", sha=None, **more):
         for conclusion in conclusions:
@@ -299,7 +308,7 @@ class FakeGitHub(Server):
         issue, part = self._issue(repo, rest)
         if part == "comments":
             return filtered([c for c in repo.comments if c["issue_url"].endswith(f"/{issue['number']}")], query)
-        return issue
+        return repo.reactions.get(issue["number"], []) if part == "reactions" else issue
 
     def _issue(self, repo, rest):
         found = re.fullmatch(r"issues/(\d+)/?(.*)", rest)

@@ -152,6 +152,7 @@ _SHAPES = {
     r"issues(/\d+(/assignees)?)?": _issue,
     r"issues(/\d+)?/comments": _comment,
     r"issues/events": _event,
+    r"issues/\d+/reactions": lambda reaction: {"node_id": "node"} | reaction | {"user": _user(reaction["user"])},
     r"issues/\d+/labels(/.+)?": lambda label: _LABEL | _all(None, "archived_at archived_by") | label,
     r"actions/runs/\d+/jobs": _counted("jobs", lambda job: _JOB | job),
     r"actions/workflows": _counted("workflows", _workflow),

@@ -40,8 +40,9 @@ def test_a_private_member_is_obeyed_whatever_the_association_says(bot, repo):
 
 def test_a_command_waits_while_its_authors_access_cannot_be_checked(bot, repo, github):
     repo.comment(bot.asked(), "no")
-    github.fail("GET", "/permission$", 502, times=3)
+    github.fail("GET", "/permission$", 502, times=99)
     bot.run(code=1)
+    github.faults.clear()
     assert bot.decision()["status"] == "open"
     bot.run()
     assert bot.decision()["status"] == "rejected"

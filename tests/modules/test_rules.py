@@ -147,3 +147,24 @@ def test_reverts_and_dated_todos_come_from_the_checkout(mind, clock):
     assert 'Revert "Add a cache"' in brief
     mind.commit("Drop the shim", {"src/a b.py": "pass\n"})
     assert "shim" not in mind.run().out
+
+
+def test_plain_unanswered_reports_share_a_line_once_there_are_many(reader, repo, clock):
+    for wish in ("Paint it blue", "Add a whistle", "Translate the manual"):
+        repo.open(wish)
+    clock.advance(days=4)
+    assert "#2 Add a whistle." in reader.run().out
+    repo.open("Sell spare lids")
+    clock.advance(days=4)
+    repo.open("Crash on boiling")
+    brief = reader.run().out
+    assert (": 1 report waiting" in brief, "Nothing marks these as pressing: #4, #3, #2 and #1." in brief) == (
+        True,
+        True,
+    )
+
+
+def test_an_issue_that_only_grows_older_does_not_wake_the_tick(reader, repo):
+    repo.close(repo.open("Paint it blue"))
+    reader.run()
+    assert "wake_at" not in reader.json("data/findings.json")

@@ -1,4 +1,4 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -6,8 +6,10 @@ from six6_bot.protocol.forge import Comment
 from six6_bot.protocol.signals import Signal
 from six6_bot.recall.index import Index
 from six6_bot.recall.severity import severity_of
-from six6_bot.recall.world import Item
+from six6_bot.recall.world import Item, World
 from six6_bot.senses.payloads import comment_signal
+from six6_bot.store.disk import Store
+from six6_bot.store.signal_log import SignalLog
 
 NOW = datetime(2026, 3, 2, tzinfo=UTC)
 
@@ -19,6 +21,10 @@ NOW = datetime(2026, 3, 2, tzinfo=UTC)
         ("Exits on start", "thread 'main' panicked at src/main.rs", "a crash"),
         ("Export is broken since 2.0", "", "a regression"),
         ("Slow export", "I bisected it to abc123", "a regression"),
+        ("Slow export", "It began after commit 4f2a9c1, I think", "a regression"),
+        ("Slow export", "Commit 4f2a9c1 broke it", "a regression"),
+        ("The app immediately exits on a bad flag", "", "a crash"),
+        ("Slow export", "It gives up after 1000000 rows. I found nothing on Stack Overflow, and cannot bisect.", None),
         ("Data loss on save", "", "lost data"),
         ("SQL injection in search", "", "a vulnerability"),
         ("Hangs, but does not crash", "This is not a regression.", None),
@@ -32,6 +38,34 @@ def test_severity(title, body, kind):
     item.take(Signal(id="1", kind="issue", at=NOW, repo="a/b", subject="a/b#1", title=title, excerpt=body))
     severity = severity_of(item)
     assert (severity and severity.kind) == kind
+
+
+@pytest.mark.parametrize(
+    ("said", "kind"),
+    [
+        ("git bisect points at the new parser", "a regression"),
+        ("==1==ERROR: AddressSanitizer: heap-use-after-free", "a crash"),
+        ("Unrelated, but my other editor has a segfault", None),
+    ],
+)
+def test_a_report_can_turn_out_severe_later(said, kind):
+    item, on_it = Item("a/b#1"), {"at": NOW, "repo": "a/b", "subject": "a/b#1"}
+    item.take(Signal(id="1", kind="issue", title="Odd export", **on_it))
+    assert severity_of(item) is None
+    item.take(Signal(id="2", kind="comment", excerpt=said, **on_it))
+    assert getattr(severity_of(item), "kind", None) == kind
+
+
+@pytest.mark.parametrize(("closed", "likeliest"), [(2, 1), (1, 2), (None, 2)])
+def test_among_equals_the_likeliest_original_is_the_open_one_and_then_the_recent_one(tmp_path, closed, likeliest):
+    def signal(number, kind, days):
+        fields = {"repo": "a/b", "subject": f"a/b#{number}", "number": number, "title": "The lid rattles"}
+        return Signal(id=f"{number}{kind}", kind=kind, at=NOW + timedelta(days=days), **fields)
+
+    world = World(log := SignalLog(Store(tmp_path)), "a/b")
+    closing = [signal(closed, "closed", 25)] if closed else []
+    log.add([signal(1, "issue", 0), signal(2, "issue", 20), *closing, signal(3, "issue", 30)], NOW)
+    assert world.related(world.item("a/b#3"))[0].item.opened.number == likeliest
 
 
 @pytest.mark.parametrize(

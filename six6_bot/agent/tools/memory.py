@@ -13,7 +13,7 @@ from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Evidence
 from six6_bot.recall.library import Library
 from six6_bot.recall.passages import FROM_OUTSIDE, Passage
-from six6_bot.store.disk import Store, decode
+from six6_bot.store.disk import decode
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
 from six6_bot.text.redact import is_secret_file, redact
@@ -41,7 +41,7 @@ def tools(sight: Sight) -> dict[str, Tool]:
 
 
 def recalled(sight: Sight, query: str, limit: int = _HITS) -> list[tuple[Evidence, str]]:
-    with closing(Library.open(Store(sight.state), sight.settings.zone, sight.now)) as library:
+    with closing(Library.open(sight.state.committed(), sight.settings.zone, sight.now)) as library:
         found = library.search(query, limit, FROM_OUTSIDE)
     return [(_cited(sight, passage), _shown(passage)) for passage in found]
 
@@ -79,7 +79,9 @@ def _read_file(sight: Sight, asked: Place) -> Result:
     tracked = [file for file in checkout.tracked() if not is_secret_file(file)] if checkout else []
     # The state's README is only the brief, and whoever asks for one means the project's.
     in_state = _STATE.fullmatch(name) and not (name == "README.md" and name in tracked)
-    if in_state and (file := _inside(sight.state, name)):
+    if in_state and sight.state.depot:
+        sight.state.bring([file for file in sight.state.depot.absent if f"{file}/".startswith(f"{name}/")])
+    if in_state and (file := _inside(sight.state.root, name)):
         if file.is_dir():
             return _listing(
                 sight.source(name, _page(means.state_page, name)),

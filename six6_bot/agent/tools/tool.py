@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
-from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
@@ -13,6 +12,7 @@ from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.ports import Checkout, Deadline, Forge, Web
 from six6_bot.protocol.settings import Settings
 from six6_bot.recall.world import World
+from six6_bot.store.disk import Store
 
 LONGEST_RESULT = 4000
 
@@ -62,7 +62,7 @@ class Means:
 @dataclass(frozen=True)
 class Sight:
     means: Means
-    state: Path
+    state: Store
     world: World
     settings: Settings
     now: datetime

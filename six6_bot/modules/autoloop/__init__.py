@@ -8,13 +8,12 @@ from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.limits import COMMANDS_A_RUN
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.signals import Signal
-from six6_bot.store.files import DECISIONS, FINDINGS, OUTBOX, advance, position
+from six6_bot.store.files import DECISIONS, FINDINGS, INBOX, OUTBOX, advance, position
 from six6_bot.text.phrases import count
 
 
 def run(context: Context) -> list[Thought]:
     store, log = context.store, context.world.log
-    desk = Desk(context, FINDINGS.load(store), DECISIONS.load(store), OUTBOX.load(store))
     new = log.after(position(store, "autoloop"))
     # The limit holds for the run, however many passes it makes. What is over waits for the next.
     over = [signal.seq for signal in new if signal.kind == "command" and not signal.facts.get("bare")]
@@ -24,9 +23,19 @@ def run(context: Context) -> list[Thought]:
     if over:
         told = f"{count(len(over), 'command')}, since a run takes {COMMANDS_A_RUN}"
         context.notices.append(Notice("commands", "info", told, "The next run goes on."))
-    addressed = [s for s in new if s.repo == context.reach.home and s.trust == "writer" and not s.background]
+    if new:
+        advance(store, "autoloop", new[-1].seq)
+    has_work = store.read(INBOX.name).strip() or any(decision.pending for decision in DECISIONS.view(store))
+    return _work(context, new) if has_work or any(signal.repo == context.reach.home for signal in new) else []
 
+
+def _work(context: Context, new: list[Signal]) -> list[Thought]:
+    store = context.store
+    desk = Desk(context, FINDINGS.load(store), DECISIONS.load(store), OUTBOX.load(store))
+    addressed = [s for s in new if s.repo == context.reach.home and s.trust == "writer" and not s.background]
     _listen(desk, addressed, has_news=bool(new))
+    for thumbs in (signal for signal in new if signal.kind == "reactions"):
+        answers.count_thumbs(desk, thumbs)
     commands = sorted((signal for signal in addressed if signal.kind == "command"), key=lambda signal: signal.at)
     # A mute or a pause must be in force before anything is asked. An answer may be to a question not yet raised.
     for command in commands:
@@ -41,8 +50,6 @@ def run(context: Context) -> list[Thought]:
             answers.stray(desk, command)
 
     desk.save()
-    if new:
-        advance(store, "autoloop", new[-1].seq)
     return desk.thoughts
 
 

@@ -36,6 +36,18 @@ def hear(desk: Desk, decision: Decision) -> None:
             desk.settle(decision, "withdrawn", "The label was removed", f"No longer asked: {decision.question}")
 
 
+def count_thumbs(desk: Desk, thumbs: Signal) -> None:
+    """They are no answer, and only teach. To take a thumb back counts as the other thumb."""
+    idea, swing = desk.idea_at(thumbs.subject), int(thumbs.facts.get("swing", 0))
+    asked = (decision.finding for decision in desk.decisions if decision.subject == thumbs.subject)
+    if swing and (finding := idea.as_finding(thumbs.at) if idea else next(asked, None)):
+        for _ in range(abs(swing)):
+            desk.learn(finding, "liked" if swing > 0 else "disliked")
+        desk.thoughts.append(
+            Thought.about(finding, f"Maintainers' thumbs went {'up' if swing > 0 else 'down'}: {finding.summary}")
+        )
+
+
 def stray(desk: Desk, command: Signal) -> None:
     """A `/six6` command that no open question took. A bare "yes" anywhere else is just talk."""
     asked = [decision for decision in desk.decisions if decision.subject == command.subject]
@@ -117,6 +129,7 @@ def _approve(desk: Desk, decision: Decision, command: Signal, number: int) -> No
         body_on_failure=render("replies/not_done", **values),
     )
     desk.close(decision, said, done=True)
+    desk.learn(decision.finding, "refused" if option.effect == "mute" else "accepted")
     desk.settle(
         decision, "approved", option.name, f'{command.actor} chose "{option.name}": {decision.question}', command
     )
@@ -127,6 +140,7 @@ def _refuse(desk: Desk, decision: Decision, signal: Signal, why: str) -> None:
     decision.answer = Answer(by=signal.actor, at=signal.at, url=signal.url, why=why)
     if signal.kind == "command":
         desk.close(decision, desk.say(decision, signal.id, render("replies/rejected")), done=False)
+    desk.learn(decision.finding, "refused")
     because = f" ({why})" if why else ""
     desk.settle(decision, "rejected", f"No{because}", f"{signal.actor} said no{because}: {decision.question}", signal)
 

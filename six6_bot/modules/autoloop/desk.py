@@ -8,7 +8,8 @@ from typing import Any
 from six6_bot.modules import Context
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import Decision, Status
-from six6_bot.protocol.findings import Evidence, Findings, Thought
+from six6_bot.protocol.feedback import Outcome
+from six6_bot.protocol.findings import Evidence, Finding, Findings, Thought
 from six6_bot.protocol.outbox import NEEDS_DECISION, Action, Write
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import Signal, thread_subject
@@ -28,7 +29,7 @@ class Desk:
 
     @cached_property
     def seeds(self) -> list[Seed]:
-        return SEEDS.load(self.context.store)
+        return SEEDS.view(self.context.store)
 
     def idea_at(self, subject: str) -> Seed | None:
         """The seed that was planted as this Issue."""
@@ -79,6 +80,9 @@ class Desk:
     def settle(self, decision: Decision, status: Status, outcome: str, told: str, by: Signal | None = None) -> None:
         decision.status, decision.outcome, decision.settled_at = status, outcome, self.context.now
         self.think(decision, told, by)
+
+    def learn(self, finding: Finding, outcome: Outcome) -> None:
+        self.context.taste().note(self.context.store, finding, outcome)
 
     def think(self, decision: Decision, text: str, by: Signal | None = None) -> None:
         answer = [Evidence.of(by, "the answer")] if by else []

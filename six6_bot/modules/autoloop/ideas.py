@@ -2,10 +2,13 @@
 
 from six6_bot.modules.autoloop.desk import Desk
 from six6_bot.protocol.decisions import Answer, Decision
+from six6_bot.protocol.feedback import Outcome
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.seeds import Seed
 from six6_bot.text.inert import one_line
+
+_OUTCOMES: dict[str, Outcome] = {"seed-done": "accepted", "seed-declined": "refused", "seed-ignored": "ignored"}
 
 
 def react(desk: Desk, task: Task) -> list[Thought]:
@@ -14,6 +17,8 @@ def react(desk: Desk, task: Task) -> list[Thought]:
         same = (seed.id, seed.planted_issue_url or "")
         desk.decisions[:] = [decision for decision in desk.decisions if (decision.id, decision.url) != same]
         desk.decisions += [] if task.event == "seed-reopened" else [_verdict(desk, seed, task)]
+    if seed and task.event in _OUTCOMES:
+        desk.learn(seed.as_finding(desk.context.now), _OUTCOMES[task.event])
     if task.source == "topic-lab" and "topic-lab" in desk.context.worked:
         return []  # The log has it already.
     return [Thought(one_line(f"{task.event or task.type}: {task.topic or task.reason or task.msg or task.seed_id}"))]

@@ -34,6 +34,7 @@ def tend(desk: Desk, decision: Decision) -> None:
     elif decision.expires_at and context.now >= decision.expires_at:
         if decision.on_own_issue:
             desk.close(decision, desk.say(decision, "expired", render("replies/expired")), done=False)
+        desk.learn(decision.finding, "ignored")
         desk.settle(decision, "expired", "Nobody answered", f"No answer, so nothing was done: {decision.question}")
 
 
@@ -61,6 +62,8 @@ def _cleared(desk: Desk, decision: Decision) -> str:
     report = world.item(finding.evidence[0].subject) if finding.rule == "report" and not current else None
     if report and not (report.in_hand or report.duplicate_of) and severity_of(report):
         return ""  # A flood has only crowded it out of the findings.
+    if decision.status == "waiting" and current and not (current.ask or current.urgent):
+        return "It is no longer pressing"
     if finding.rule in ("ci", *_CLEARED):
         return "" if current else _CLEARED[finding.rule]
     if current and current.ask:

@@ -21,7 +21,7 @@ class Bed:
 
     @cached_property
     def decisions(self) -> list[Decision]:
-        return DECISIONS.load(self.context.store)
+        return DECISIONS.view(self.context.store)
 
     def seed(self, key: str, topic: str, description: str, origin: Origin, citations: list[Evidence]) -> Seed:
         return Seed(

@@ -17,7 +17,7 @@ from six6_bot.protocol.signals import LOCAL, Signal
 from six6_bot.recall.wording import gist
 from six6_bot.store import daily_log
 from six6_bot.store.book import Book
-from six6_bot.store.files import DREAMING
+from six6_bot.store.files import DREAMING, MEDITATION
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
 
@@ -74,6 +74,7 @@ def dream(bed: Bed) -> list[Thought]:
 
 def _latest_note(context: Context, *, all_logs: bool) -> str:
     logs = daily_log.days(context.store)[None if all_logs else -_RECENT_LOGS :]
+    context.store.bring(logs)
     return next((notes[-1].id for name in reversed(logs) if (notes := daily_log.notes(context.store, name))), "")
 
 
@@ -85,7 +86,8 @@ def _memories(context: Context) -> list[Memory]:
     """Only what came from outside. A dream of its own thoughts would be an echo."""
     store, zone, world = context.store, context.settings.zone, context.world
     found = [(world.cite(s), f"{s.title} | {s.excerpt}") for s in world.log.after(0) if _is_memorable(s)]
-    found += [(n.as_evidence(zone), n.text) for name in daily_log.days(store) for n in daily_log.notes(store, name)]
+    logs = daily_log.recent_or_noted(store, MEDITATION.view(store).logs)
+    found += [(note.as_evidence(zone), note.text) for name in logs for note in daily_log.notes(store, name)]
     forgotten = Book(store, zone, context.now).forgotten_evidence()
     return [Memory(item, text, item.at.astimezone(zone).date()) for item, text in found if item.id not in forgotten]
 
@@ -109,7 +111,7 @@ def _material(bed: Bed, shown: dict[str, Memory]) -> list[str]:
     taken = [f"Refused, so do not propose it: {d.finding.summary}" for d in bed.decisions if d.status == "rejected"]
     taken += [f"Already an idea, so do not propose it: {s.topic}" for s in bed.seeds if s.status != "composted"]
     nearest = sorted(taken, key=lambda line: -len(gist(line.partition(": ")[2]) & about))
-    return lines + [shorten(one_line(line), 160) for line in nearest[:6]]
+    return lines + [shorten(one_line(line), 160) for line in nearest[:6]] + bed.context.taste().track_record(_PERSONA)
 
 
 def _consider(bed: Bed, proposal: Proposal, shown: dict[str, Memory]) -> Thought:

@@ -22,14 +22,14 @@ _ABOUT_THE_DAY = ("unreadable", "rejected", "too_large")
 
 def run(context: Context) -> list[Thought]:
     store, settings = context.store, context.settings
-    state, today = MEDITATION.load(store), context.now.astimezone(settings.zone).date()
-    if state.checked == today and context.forced != "meditate":
+    today = context.now.astimezone(settings.zone).date()
+    if MEDITATION.view(store).checked == today and context.forced != "meditate":
         return []
-    book = Book(store, settings.zone, context.now)
+    state, book = MEDITATION.load(store), Book(store, settings.zone, context.now)
     due = days.due(context, state, today)
     kept = [thought for day in due for thought in rules.from_day(context, book, day)]
-    kept += rules.from_decisions(context, book, DECISIONS.load(store), today)
-    kept += rules.from_patterns(context, book, FINDINGS.load(store).open, today)
+    kept += rules.from_decisions(context, book, DECISIONS.view(store), today)
+    kept += rules.from_patterns(context, book, FINDINGS.view(store).open, today)
     sitting = Sitting(context, book, state, today)
     taken = list(takewhile(sitting.take, due))
     for day in days.to_retry(context, state, today) if len(taken) == len(due) else []:

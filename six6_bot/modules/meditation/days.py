@@ -4,11 +4,10 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 
 from six6_bot.modules import Context
-from six6_bot.protocol.base import digest
 from six6_bot.protocol.memory import Meditation
 from six6_bot.protocol.signals import Signal
 from six6_bot.store import daily_log
-from six6_bot.store.files import CURSORS, advance, position
+from six6_bot.store.files import CURSORS, RECENT_LOGS, advance, position
 
 _READER = "meditation"
 
@@ -27,12 +26,16 @@ def due(context: Context, state: Meditation, today: date) -> list[Day]:
     for signal, when in _pending(context, state):
         if when < today:
             days.setdefault(when, Day(when)).signals.append(signal)
-    for name in daily_log.days(context.store):
+    logs = daily_log.days(context.store)
+    if context.forced != "meditate":
+        logs = [name for name in logs[:-RECENT_LOGS] if name not in state.logs] + logs[-RECENT_LOGS:]
+    context.store.bring(logs)
+    for name in logs:
         when, stamp = daily_log.day_of(name) or today, state.logs.get(name, "").split()
         if when >= today or stamp[:1] == [str(size := (context.store.root / name).stat().st_size)]:
             continue
         notes, day = daily_log.notes(context.store, name), days.setdefault(when, Day(when))
-        written = digest(*(note.text for note in notes), length=6)
+        written = daily_log.digest_of(notes)
         day.logs[name] = f"{size} {written}"
         day.notes += notes if stamp[1:] != [written] else []
     return sorted(days.values(), key=lambda day: day.date)
@@ -40,7 +43,7 @@ def due(context: Context, state: Meditation, today: date) -> list[Day]:
 
 def _pending(context: Context, state: Meditation) -> list[tuple[Signal, date]]:
     """Each signal with its day. One that came too late for its own day, or is background, goes with the next."""
-    zone, started = context.settings.zone, CURSORS.load(context.store).started.values()
+    zone, started = context.settings.zone, CURSORS.view(context.store).started.values()
     first = (
         state.through + timedelta(days=1)
         if state.through

@@ -95,6 +95,7 @@ def forget(context: Context, wanted: str) -> tuple[Thought, str]:
 
 def _scrub(store: Store, key: str) -> None:
     """Takes the text out of the lines in which the bot told of the fact. What people wrote in a log stays."""
+    store.bring(store.names("memory/*") + store.names("data/archive/*"))
     for name in daily_log.days(store):
         own = rf"(?m)^(- \*\*\[[\d:]+\]\*\* (?:memory|meditation):) .* `{key}`$"
         if key in (text := store.read(name)):

@@ -23,7 +23,7 @@ def run(context: Context) -> list[Thought]:
     store = context.store
     health = HEALTH.load(store)
     said = set(map(str, context.notices))
-    context.notices += [notice for notice in state_notices(store, OUTBOX.load(store)) if str(notice) not in said]
+    context.notices += [notice for notice in state_notices(store, OUTBOX.view(store)) if str(notice) not in said]
     context.notices += stage_notices(store, has_model=bool(context.agent.models))
     context.notices += limits.budget_notices(store, context.settings, context.now) if context.agent.models else []
     context.notices += limits.size_notices(store) if context.wants_check(limits.STATE_SIZE) else []

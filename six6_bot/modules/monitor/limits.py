@@ -21,11 +21,12 @@ def budget_notices(store: Store, settings: Settings, now: datetime) -> Iterator[
 
 
 def size_notices(store: Store) -> Iterator[Notice]:
-    """GitHub advises 1 MB a file, and every run fetches the whole tip."""
+    """GitHub advises 1 MB a file."""
     names = [
         *store.names("*.*"),
         *(name for part in ("data", "memory", "deadletter") for name in store.names(f"{part}/**")),
     ]
+    store.bring(names)
     sizes = {
         name: path.stat().st_size for name in names if (path := store.root / name).is_file() and path.suffix != ".html"
     }

@@ -33,14 +33,14 @@ def page(context: Context) -> str:
 
 def open_once(context: Context) -> list[Thought]:
     store, home = context.store, context.reach.home
-    if not is_wanted(context) or STATUS_ISSUE.load(store).repo == home:
+    if not is_wanted(context) or STATUS_ISSUE.view(store).repo == home:
         return []
     key = digest("status", context.reach.home_id)
-    write = next((write for write in OUTBOX.load(store) if write.id == key), None)
+    write = next((write for write in OUTBOX.view(store) if write.id == key), None)
     if write and write.receipt:
         found = StatusIssue(repo=home, number=write.receipt.number, url=write.receipt.url, briefed_at=context.now)
         STATUS_ISSUE.save(store, found)
-    if write or pause_in_force(DECISIONS.load(store), context.now):
+    if write or pause_in_force(DECISIONS.view(store), context.now):
         return []
     issue = Action(verb="open_issue", repo=home, title="six6 status", body=page(context), labels=[STATUS])
     issue.assignees = list(context.reach.deciders)
@@ -52,7 +52,7 @@ def speak(context: Context, broken: dict[str, Check]) -> list[Thought]:
     """One notice when something has broken and one when it has recovered, and the weekly brief if that is wanted."""
     store, now = context.store, context.now
     status = STATUS_ISSUE.load(store)
-    if not is_wanted(context) or status.repo != context.reach.home or pause_in_force(DECISIONS.load(store), now):
+    if not is_wanted(context) or status.repo != context.reach.home or pause_in_force(DECISIONS.view(store), now):
         return []
     thoughts = []
     # That it cannot post is not something that it can post.

@@ -6,6 +6,7 @@ from six6_bot.modules.tick import board, course, musing
 from six6_bot.modules.tick.aggregator import Aggregator
 from six6_bot.modules.tick.scene import Scene
 from six6_bot.protocol.base import digest
+from six6_bot.protocol.feedback import KINDS
 from six6_bot.protocol.findings import Finding, Findings, Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.limits import QUESTIONS_WAITING
@@ -19,12 +20,13 @@ _WORTH_A_REMARK = 6
 def run(context: Context) -> list[Thought]:
     store = context.store
     before, mind = FINDINGS.load(store), SUBCONSCIOUS.load(store)
-    behind = context.behind()
-    basis = digest(__version__, context.settings.model_dump_json(), context.reach.project, sorted(behind))
+    behind, taste = context.behind(), context.taste()
+    margins = [taste.margin(kind) for kind in KINDS]
+    basis = digest(__version__, context.settings.model_dump_json(), context.reach.project, sorted(behind), margins)
     if not _is_due(context, before, mind, basis):
         return []
 
-    scene = Scene(context.world, context.settings, DECISIONS.load(store), context.now)
+    scene = Scene(context.world, context.settings, DECISIONS.view(store), taste, context.now)
     unwatched = context.unwatched()
     ruled = [finding for finding in board.by_rules(scene, before.open, behind) if finding.repo not in unwatched]
     earlier = [finding for finding in before.open if finding.origin == "rules"]
@@ -48,7 +50,7 @@ def run(context: Context) -> list[Thought]:
         thoughts = [Thought.about(finding, f"Off the brief: {finding.summary}") for finding in gone]
 
     mind.last_tick, mind.tick_count = context.now.isoformat(), mind.tick_count + 1
-    course.record(store, SUBCONSCIOUS.load(store), mind, context.now)
+    course.record(store, SUBCONSCIOUS.view(store), mind, context.now)
     SUBCONSCIOUS.save(store, mind)
     update = {"project": context.reach.project, "open": findings, "basis": basis, "wake_at": scene.wake_at}
     FINDINGS.save(store, before.model_copy(update=update))
@@ -99,7 +101,7 @@ def _take(aggregator: Aggregator, ruled: list[Finding], proposal: Finding) -> Th
 
 def _escalate(context: Context, aggregator: Aggregator, findings: list[Finding], told: set[str]) -> list[Thought]:
     thoughts = []
-    waiting = sum(decision.status == "waiting" for decision in DECISIONS.load(context.store))
+    waiting = sum(decision.status == "waiting" for decision in DECISIONS.view(context.store))
     for finding in findings:
         if finding.ask and not finding.escalated:
             if waiting >= QUESTIONS_WAITING and not finding.urgent:

@@ -1,27 +1,35 @@
 """Turns what the rules and the models see now into the list of open findings."""
 
+from collections import defaultdict
 from datetime import datetime
 
 from six6_bot.modules.tick import dreamer, librarian, oracle, outside, watcher
 from six6_bot.modules.tick.scene import Scene
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.subconscious import Entry
+from six6_bot.recall.feedback import kind_of
 from six6_bot.recall.refusals import id_after_refusals
 from six6_bot.recall.world import Item
 
 _WORTH_SHOWING = 6
-_WORTH_ASKING = 8
+_RULES_ASK_FROM, _MODELS_ASK_FROM = 7, 8
 _WITNESSES = 2
 
 
 def by_rules(scene: Scene, before: list[Finding], behind: set[str]) -> list[Finding]:
     """`behind` names the repositories with unread conversation, in which a reply may be waiting."""
     found: list[Finding] = []
+    taken: set[str] = set()
+    places, earlier = {old.id: place for place, old in enumerate(before)}, defaultdict(list)
+    for known in before:
+        for anchor in known.anchors:
+            earlier[known.rule, anchor].append(known)
     for finding in (
         f for thread in (watcher, librarian, oracle, dreamer, outside) for rule in thread.RULES for f in rule(scene)
     ):
-        taken = {other.id for other in found}
-        old = next((old for old in before if old.id not in taken and _continues(old, finding)), None)
+        olds = (old for anchor in finding.anchors for old in earlier[finding.rule, anchor] if old.id not in taken)
+        old = min(olds, key=lambda old: places[old.id], default=None)
+        finding.ask &= finding.urgent or finding.importance + scene.taste.margin(kind_of(finding)) >= _RULES_ASK_FROM
         if old:
             finding.id, finding.escalated, finding.remark = old.id, old.escalated, old.remark
         if (renewed := id_after_refusals(finding, scene.decisions)) != finding.id:
@@ -30,11 +38,8 @@ def by_rules(scene: Scene, before: list[Finding], behind: set[str]) -> list[Find
             found += [old] if old else []
         else:
             found.append(finding)
+        taken |= {last.id for last in found[-1:]}
     return found
-
-
-def _continues(old: Finding, new: Finding) -> bool:
-    return old.rule == new.rule and not set(old.anchors).isdisjoint(new.anchors)
 
 
 def from_entry(scene: Scene, entry: Entry, fades: datetime, before: list[Finding]) -> Finding | None:
@@ -48,8 +53,8 @@ def from_entry(scene: Scene, entry: Entry, fades: datetime, before: list[Finding
     items = [item for cited in evidence if (item := scene.world.item(cited.subject)) and item.opening]
     if len(evidence) == len(items) == 1 and items[0].in_hand:
         return None
-    neglected = [item for item in items if _is_neglected(scene, item)]
-    people = {signal.actor for item in neglected for signal in [item.opened, *item.comments]}
+    is_weighty = (entry.importance or 0) + scene.taste.margin(entry.source or "") >= _MODELS_ASK_FROM
+    people = {signal.actor for item in items for signal in [item.opened, *item.comments]}
     finding = Finding(
         id=str(entry.id),
         rule="idea",
@@ -62,7 +67,7 @@ def from_entry(scene: Scene, entry: Entry, fades: datetime, before: list[Finding
         evidence=evidence,
         since=min(item.at for item in evidence),
         fades=fades,
-        ask=(entry.importance or 0) >= _WORTH_ASKING and len(people) >= _WITNESSES and len(neglected) == len(items),
+        ask=is_weighty and len(people) >= _WITNESSES and all(_is_neglected(scene, item) for item in items),
     )
     finding.id = id_after_refusals(finding, scene.decisions)
     finding.escalated = any(old.escalated for old in before if old.id == finding.id)

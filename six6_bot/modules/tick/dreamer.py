@@ -14,11 +14,12 @@ _STRIKING = 0.45
 
 def distant_links(scene: Scene) -> Iterator[Finding]:
     for item in fair_share(scene.recent_issues(_NEWS)[::-1])[::-1]:
-        for match in scene.world.related(item)[:1]:
+        for match in sorted(scene.world.related(item), key=lambda match: -match.score)[:1]:
             old = match.item
             known = old.opened.actor == item.opened.actor or any(old.opened.number in s.refs for s in item.signals)
             distant = item.opened.at - old.opened.at >= _DISTANT
             if distant and not known and match.score >= _STRIKING and alike(scene.world, item, old):
+                scene.wake(item.opened.at + _NEWS)
                 yield Finding(
                     id=finding_id("link", item.subject),
                     rule="link",

@@ -19,11 +19,13 @@ _NOTICE_SPAN = timedelta(days=14)
 
 def unanswered(scene: Scene) -> Iterator[Finding]:
     """A severe report and a likely duplicate are shown at once, any other after a few days."""
+    horizon = scene.world.log.horizon
     waiting = [
         item
-        for item in scene.world.issues()
-        if item.opened.trust == "outsider"
-        and not (item.in_hand or item.duplicate_of or "comments_unread" in item.opened.facts)
+        for item in scene.world.open_issues()
+        if not (item.reactions or item.duplicate_of or "comments_unread" in item.opened.facts)
+        and item.opened.trust == "outsider"
+        and (horizon is None or item.opened.at >= horizon)
     ]
     severe = [item for item in waiting if severity_of(item)]
     ordinary = [item for item in waiting if not severity_of(item) and scene.within(item.opened.at, _ORDINARY_NEWS)]
@@ -45,7 +47,7 @@ def _report(scene: Scene, item: Item, severity: Severity | None, earlier: list[I
         parts += _past_decision(scene, earlier)
     if len(others) > 1:
         parts.append(f"{len(others)} others have commented")
-    waited = severity is not None and scene.reached(opened.at + scene.settings.questions.report_grace)
+    may_ask = severity is not None and not opened.background
     return Finding(
         id=finding_id("report", item.subject),
         rule="report",
@@ -60,7 +62,7 @@ def _report(scene: Scene, item: Item, severity: Severity | None, earlier: list[I
         evidence=[scene.world.cite_item(other) for other in [item, *earlier]],
         since=opened.at,
         severe=severity is not None,
-        ask=waited and not opened.background,
+        ask=may_ask and scene.reached(opened.at + scene.settings.questions.report_grace),
         facts={"kind": severity.kind, "excerpt": shorten(opened.excerpt, 300)} if severity else {},
     )
 
@@ -76,6 +78,7 @@ def _past_decision(scene: Scene, earlier: list[Item]) -> list[str]:
 def recurring(scene: Scene) -> Iterator[Finding]:
     recent = fair_share(scene.recent_issues(_RECURRING_NEWS)[::-1])[::-1]
     for items in troubles(scene.world, recent, TROUBLE_SPAN, scene.settings.rules.recurring_people):
+        scene.wake(items[-1].opened.at + _RECURRING_NEWS)
         yield _trouble(scene, central(scene.world, items), items)
 
 
@@ -100,7 +103,7 @@ def _trouble(scene: Scene, main: Item, items: list[Item]) -> Finding:
         reason=f"{count(len(duplicates), 'comment')} that call a report its duplicate"
         if hidden
         else "reports that were called duplicates, or whose titles and text agree",
-        importance=7 if hidden else 5 + (len(items) > 4),
+        importance=7 + (len(duplicates) > 4) if hidden else 5 + (len(items) > 4),
         anchors=[f"{item.subject}:recurring" for item in items],
         evidence=[scene.world.cite_item(item) for item in [main, *rest[::-1][:11]]],
         since=items[0].opened.at,

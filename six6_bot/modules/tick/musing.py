@@ -15,6 +15,7 @@ from six6_bot.modules.tick.material import Material, gather, new_for
 from six6_bot.modules.tick.scene import finding_id
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.subconscious import Subconscious
+from six6_bot.recall.feedback import Taste
 from six6_bot.recall.library import for_prompts
 from six6_bot.recall.wording import gist
 from six6_bot.text.excerpt import shorten
@@ -93,7 +94,7 @@ def muse(context: Context, mind: Subconscious, *, urgent: bool) -> list[Look]:
             material.lines += library.context([material.texts[label] for label in sorted(material.fresh)], _KNOWN)
     with ThreadPoolExecutor(len(batches)) as pool:
         asked = {
-            thread: pool.submit(_ask, context.agent, thread, material, _placeholders(mind, thread))
+            thread: pool.submit(_ask, context.agent, thread, material, _placeholders(mind, thread, context.taste()))
             for thread, material in batches.items()
         }
     answers = {thread: future.result() for thread, future in asked.items()}
@@ -104,14 +105,13 @@ def _ask(agent: Agent, thread: str, material: Material, placeholders: dict[str, 
     return agent.ask(thread, material.lines, Musing, placeholders)
 
 
-def _placeholders(mind: Subconscious, thread: str) -> dict[str, str]:
+def _placeholders(mind: Subconscious, thread: str, taste: Taste) -> dict[str, str]:
     state = mind.thread(thread)
     history = state.last_findings if isinstance(state.last_findings, list) else [state.last_findings]
+    last = [item.get("summary", "") if isinstance(item, dict) else item for item in history]
     return {
         "SUBCONSCIOUS": _bullets([entry.summary for entry in mind.entries()]),
-        "THREAD_HISTORY": _bullets(
-            [item.get("summary", "") if isinstance(item, dict) else item for item in history][:5]
-        ),
+        "THREAD_HISTORY": "\n".join([_bullets(last[:5]), *taste.track_record(thread)]),
         "FOCUS_HINT": one_line(state.focus_hint or "No specific focus"),
         "NOVELTY_PRESSURE": str(int(state.novelty_pressure)),
     }

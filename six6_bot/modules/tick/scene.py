@@ -10,6 +10,7 @@ from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.limits import REPORTS_WEIGHED
 from six6_bot.protocol.settings import Settings
+from six6_bot.recall.feedback import Taste
 from six6_bot.recall.world import Item, World
 from six6_bot.text import phrases
 from six6_bot.text.excerpt import shorten
@@ -20,20 +21,28 @@ class Scene:
     world: World
     settings: Settings
     decisions: list[Decision]
+    taste: Taste
     _now: datetime
     wake_at: datetime | None = None
 
     def reached(self, moment: datetime) -> bool:
-        """A rule learns the time only here, so the tick knows how long it may sleep without a new signal."""
-        if moment > self._now:
-            self.wake_at = min(moment, self.wake_at or moment)
+        """For a moment that would change a finding. The tick wakes then, even without a new signal."""
+        self.wake(moment)
         return moment <= self._now
 
     def within(self, at: datetime, length: timedelta) -> bool:
         return not self.reached(at + length)
 
+    def wake(self, moment: datetime) -> None:
+        if moment > self._now:
+            self.wake_at = min(moment, self.wake_at or moment)
+
+    def ago(self, length: timedelta) -> datetime:
+        """Most of what leaves a window changes nothing, so a rule that uses this says itself when its finding ends."""
+        return self._now - length + timedelta.resolution
+
     def recent_issues(self, length: timedelta) -> list[Item]:
-        return [item for item in self.world.issues(self._now - length) if self.within(item.opened.at, length)]
+        return self.world.issues(self.ago(length))
 
     def day(self, at: datetime) -> str:
         return phrases.day(at.astimezone(self.settings.zone))

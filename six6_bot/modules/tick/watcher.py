@@ -1,5 +1,6 @@
 """The Watcher's rules: red CI, security alerts, reverts and surges."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -112,16 +113,18 @@ def reverts(scene: Scene) -> Iterator[Finding]:
 
 def crowded_threads(scene: Scene) -> Iterator[Finding]:
     """Several people have joined an open issue since a maintainer last spoke there."""
-    for item in scene.world.issues():
-        if item.closed or len(item.signals) <= _CROWD:
+    since = scene.ago(_CROWD_WINDOW)
+    for item in scene.world.open_issues():
+        if len(item.signals) <= _CROWD or item.last_heard < since:
             continue
         answered = max((signal.at for signal in item.reactions), default=item.opened.at)
         voices = {
             comment.actor: comment
             for comment in item.comments
-            if comment.at > answered and comment.actor != item.opened.actor and scene.within(comment.at, _CROWD_WINDOW)
+            if comment.at > answered and comment.actor != item.opened.actor and comment.at >= since
         }
         if len(voices) >= _CROWD:
+            scene.wake(sorted(comment.at for comment in voices.values())[-_CROWD] + _CROWD_WINDOW)
             latest = max(voices.values(), key=lambda comment: comment.at)
             yield Finding(
                 id=finding_id("surge", item.subject),
@@ -144,16 +147,18 @@ def issue_surges(scene: Scene) -> Iterator[Finding]:
         if item.opened.trust == "outsider":
             by_repo[item.opened.repo].append(item)
     for repo, items in by_repo.items():
-        recent = [item for item in items if scene.within(item.opened.at, _SURGE)]
+        recent = [item for item in items if item.opened.at >= scene.ago(_SURGE)]
         usual = (len(items) - len(recent)) * (_SURGE / _SURGE_BASELINE)
-        people = {item.opened.actor for item in recent}
+        people = {item.opened.actor: item.opened.at for item in recent}
         # Three standard deviations of a Poisson count, so that chance alone does not make a small project's surge.
-        if not usual or len(people) < max(_SURGE_AT_LEAST, _SURGE_FACTOR * usual, usual + 3 * usual**0.5):
+        enough = math.ceil(max(_SURGE_AT_LEAST, _SURGE_FACTOR * usual, usual + 3 * usual**0.5))
+        if not usual or len(people) < enough:
             continue
+        scene.wake(sorted(people.values())[-enough] + _SURGE)
         releases = [
             release
             for release in scene.world.latest("release")
-            if release.repo == repo and scene.within(release.at, 2 * _SURGE)
+            if release.repo == repo and release.at >= scene.ago(2 * _SURGE)
         ]
         cause = f", since the release of {releases[-1].title}" if releases else _named_version(recent)
         yield Finding(

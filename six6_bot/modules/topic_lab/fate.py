@@ -1,5 +1,7 @@
 """What became of a planted idea's Issue."""
 
+from datetime import timedelta
+
 from six6_bot.modules.topic_lab.garden import Garden
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Evidence
@@ -12,6 +14,7 @@ from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
 from six6_bot.text.templates import render
 
+_LONG_SILENCE = timedelta(days=30)
 _TOLD: dict[Fate, str] = {"done": "Done", "declined": "Declined", "closed": "Closed with no verdict"}
 
 
@@ -19,7 +22,10 @@ def follow(garden: Garden, seed: Seed) -> None:
     """Works from the thread and not from a position, so a close is found even if it was read before the receipt."""
     planting = seed.planting
     item = garden.context.world.item(thread_subject(planting.repo, planting.number)) if planting else None
-    if planting is None or item is None:
+    if planting is None:
+        return
+    _note_silence(garden, seed, planting, item.signals if item else [])
+    if item is None:
         return
     for votes in [signal for signal in item.signals if signal.kind == "reactions"][-1:]:
         counts = int(votes.facts["up"]), int(votes.facts["down"])
@@ -30,6 +36,16 @@ def follow(garden: Garden, seed: Seed) -> None:
     for signal in sorted(item.signals, key=lambda signal: (signal.at, signal.kind != "command", signal.seq)):
         if planting.fate_at is None or signal.at > planting.fate_at:
             _take(garden, seed, planting, signal)
+
+
+def _note_silence(garden: Garden, seed: Seed, planting: Planting, heard: list[Signal]) -> None:
+    context = garden.context
+    is_due = _LONG_SILENCE <= context.now - planting.at < 3 * _LONG_SILENCE and context.settings.attention.learn
+    was_heard = planting.fate or planting.ignored or any(s.by_maintainer or s.facts.get("swing") for s in heard)
+    if is_due and not (was_heard or seed.by_hand or context.behind()):
+        planting.ignored = True
+        garden.think(seed, f"No maintainer has reacted in {_LONG_SILENCE.days} days")
+        garden.emit(seed, "seed-ignored")
 
 
 def _take(garden: Garden, seed: Seed, planting: Planting, signal: Signal) -> None:

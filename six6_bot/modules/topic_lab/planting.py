@@ -10,6 +10,7 @@ from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.seeds import Planting, Seed
 from six6_bot.protocol.signals import thread_subject
+from six6_bot.recall.feedback import kind_of
 from six6_bot.recall.refusals import earlier_decision, is_muted, twin_of
 from six6_bot.recall.troubles import alike
 from six6_bot.recall.wording import rewords
@@ -27,7 +28,7 @@ def adopt(garden: Garden, seed: Seed) -> None:
 
 def take_receipts(garden: Garden) -> None:
     queued = [seed for seed in garden.seeds if seed.growth and seed.growth.queued]
-    outbox = {write.id: write for write in OUTBOX.load(garden.context.store)} if queued else {}
+    outbox = {write.id: write for write in OUTBOX.view(garden.context.store)} if queued else {}
     for seed in queued:
         write, growth = outbox.get(garden.growth(seed).key), garden.growth(seed)
         if write and write.receipt:
@@ -45,7 +46,7 @@ def consider(garden: Garden, seed: Seed) -> None:
     if not garden.is_ripe(seed):
         growth.held = ""
         return
-    outbox, decisions, key = OUTBOX.load(store), DECISIONS.load(store), garden.growth(seed).key
+    outbox, decisions, key = OUTBOX.load(store), DECISIONS.view(store), garden.growth(seed).key
     write = next((write for write in outbox if write.id == key), None)
     if write and write.status in ("claimed", "done"):
         growth.queued = True
@@ -92,6 +93,9 @@ def _obstacle(garden: Garden, seed: Seed, decisions: list[Decision]) -> str:
         return f"{twin.id} covers it"
     if not growth.by_hand and len({piece.by for piece in growth.water}) < context.settings.rules.recurring_people:
         return "too few people are behind it"
+    margin, ideas = context.taste().margin(kind_of(finding)), context.settings.ideas
+    if not growth.by_hand and seed.maturity + margin * ideas.water <= ideas.plant_above:
+        return "ideas of its kind have not been welcome, so it needs more behind it"
     covering = _open_request(context.world, seed)
     return f"{context.world.label(covering.opened)} is open and covers it" if covering else ""
 
@@ -110,5 +114,5 @@ def _open_request(world: World, seed: Seed) -> Item | None:
     twice = [item for item in [*alike_them, *pointed_to] if alike_them.count(item) + pointed_to.count(item) >= 2]
     if found := next((item for item in [*own, *originals, *twice] if not item.closed), None):
         return found
-    open_now = (item for item in world.issues() if not item.closed and seed.origin != "rules")
+    open_now = world.open_issues() if seed.origin != "rules" else []
     return next((item for item in open_now if rewords(seed.topic, item.title)), None)

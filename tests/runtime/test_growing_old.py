@@ -1,0 +1,113 @@
+"""A run's cost does not grow with the mind's age, and nothing is lost or repeated for it."""
+
+import pytest
+
+from tests.fakes.deployment import BRANCH, git, six6
+
+
+def run_in(bot, checkout, *arguments):
+    result = six6(checkout, bot.variables | {"SIX6_NOW": bot.clock.tick()}, *arguments, "--live")
+    assert result.code == 0, result.err
+    return result.out
+
+
+@pytest.fixture
+def old_bot(bot):
+    """Sixty old daily logs, which meditation has taken."""
+    clone = bot.clone("--depth=1", f"--branch={BRANCH}")
+    for month in ("2025-01", "2025-03"):
+        for day in range(1, 31):
+            (clone / f"memory/{month}-{day:02}.md").write_text(f"- **[10:00:00]** tick: Thought {month}-{day}\n")
+    (clone / "memory/2025-01-02.md").write_text("- **[10:00:00]** The kettle is called Bertha\n")
+    git(clone, "add", "--all")
+    git(clone, "commit", "--quiet", "--message", "Old logs")
+    git(clone, "push", "--quiet")
+    bot.run("meditate")
+    return bot
+
+
+class TestFetching:
+    def test_a_run_fetches_one_commit_without_its_old_files_and_pushes_them_all_on(self, old_bot, repo):
+        checkout, before = old_bot.clone(), git(old_bot.origin, "ls-tree", "--name-only", f"{BRANCH}:memory")
+        run_in(old_bot, checkout, "run")
+        objects = git(checkout / ".six6/live", "rev-list", "--objects", "--missing=print", "HEAD")
+        assert (objects.count("?"), git(checkout / ".six6/live", "rev-list", "--count", "HEAD")) == (47, "1")
+        repo.ci("failure", "failure")
+        assert "CI keeps failing" in run_in(old_bot, checkout, "run")
+        assert git(old_bot.origin, "ls-tree", "--name-only", f"{BRANCH}:memory") == before
+        assert "Bertha" in run_in(old_bot, checkout, "recall", "kettle")
+
+    def test_a_run_fetches_an_old_file_when_it_needs_one(self, old_bot, repo):
+        number = repo.order("ask What is the kettle called?")
+        old_bot.run()
+        assert "Bertha" in repo.bot_comments(number)[0]
+
+    def test_a_server_that_sends_only_whole_trees_works_too(self, old_bot, repo, monkeypatch):
+        monkeypatch.setattr("six6_bot.adapters.keepers._LOCAL_SERVER", "git upload-pack")
+        self.test_a_run_fetches_an_old_file_when_it_needs_one(old_bot, repo)
+
+    def test_a_working_copy_that_is_kept_follows_edits_and_drops_what_was_not_pushed(self, old_bot):
+        checkout = old_bot.clone()
+        run_in(old_bot, checkout, "status")
+        old_bot.edit_state("memory/2025-01-02.md", lambda text: text.replace("Bertha", "Agnes"))
+        for name in ("MEMORY.md", "memory/2025-01-03.md", "memory/2024-01-01.md"):
+            (checkout / ".six6/live" / name).write_text("A stray kettle")
+        run_in(old_bot, checkout, "run")
+        found = run_in(old_bot, checkout, "recall", "kettle")
+        assert ("Agnes" in found, "Bertha" in found, "stray" in found) == (True, False, False)
+
+
+class TestWorkingSet:
+    @pytest.fixture(autouse=True)
+    def small(self, monkeypatch):
+        monkeypatch.setattr("six6_bot.runtime.ageing.WORKING_BYTES", 500)
+
+    def age(self, bot, days=100):
+        bot.clock.advance(days=days)
+        bot.repo.open("A newer wish", by="owner")
+        return bot.run().out
+
+    def test_nothing_recent_is_let_go(self, bot, repo):
+        repo.open("The lid rattles", "At length. " * 100)
+        bot.run()
+        self.age(bot, days=80)
+        assert "horizon" not in bot.json("data/cursors.json")
+
+    def test_old_talk_is_left_to_recall_and_is_no_news_when_it_comes_back(self, bot, repo, github, clock):
+        crash = repo.open("Crash in the lid")
+        repo.label(crash, "bug")
+        order = repo.comment(chat := repo.open("A chat", by="owner"), "/six6 remember The lid is blue")
+        bot.run()
+        self.age(bot)
+        assert "is left to recall" in bot.log()
+
+        github.requests.clear()
+        repo.comment(crash, "Still so.", "other")
+        repo.edit(order, body="/six6 remember The lid is red")
+        clock.advance(days=3)
+        assert "nothing needs you" in bot.run().out
+        assert (github.writes, len(repo.bot_comments(chat)), "red" in bot.read("MEMORY.md")) == ([], 1, False)
+        assert [text for text in bot.recall("crash") if text.startswith("Crash")] == ["Crash in the lid."]
+
+    def test_a_fault_that_still_stands_is_carried_over_and_not_asked_again(self, bot, repo):
+        repo.comment(bot.asked(), "no")
+        bot.run()
+        brief = self.age(bot)
+        assert ("horizon" in bot.json("data/cursors.json"), "has failed 2 times" in brief) == (True, True)
+        repo.ci("failure")
+        assert ("has failed 3 times" in bot.run().out, len(repo.bot_issues())) == (True, 1)
+        repo.ci("success")
+        bot.run()
+        assert "is green again" in bot.log()
+
+    def test_a_snoozed_question_keeps_its_report(self, bot, repo, clock):
+        crash = repo.open("Crash in the lid")
+        clock.advance(days=3)
+        bot.run()
+        repo.order("snooze 200d", repo.bot_issues()[0]["number"])
+        bot.run()
+        self.age(bot)
+        assert ("horizon" in bot.json("data/cursors.json"), bot.decision()["status"]) == (True, "open")
+        repo.comment(crash, "I have it.")
+        bot.run()
+        assert bot.decision()["status"] == "withdrawn"
