@@ -12,9 +12,9 @@ from tests.fakes.github import Clock, FakeGitHub
 from tests.fakes.model import ScriptedModel
 
 _ROUNDS = 11
-_TELLS_OF_OPENAI = """import atexit, sys, six6_bot.cli
+_TELLS_OF_OPENAI = """import atexit, sys, six6_bot.__main__
 atexit.register(lambda: print("openai" in sys.modules))
-six6_bot.cli.main()"""
+six6_bot.__main__.main()"""
 
 
 def measure(bench: Bench) -> Iterator[Row]:

@@ -1,3 +1,18 @@
-from six6_bot.cli import main
+"""The process behind the command `six6`."""
 
-main()
+import gc
+
+
+def main() -> None:
+    # Most of an idle run is imports, which leave no garbage. Nor is there a point in collecting on the way out.
+    gc.set_threshold(100_000, 20, 100)
+    from six6_bot import cli
+
+    try:
+        cli.main()
+    finally:
+        gc.freeze()
+
+
+if __name__ == "__main__":
+    main()

@@ -4,7 +4,6 @@ PyGithub's own objects fetch lazily, one request per attribute, so replies are r
 """
 
 import logging
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -18,8 +17,9 @@ from github import Auth, Github, GithubException
 from pydantic import ValidationError
 from urllib3.util import Retry
 
+from six6_bot.adapters.github_errors import explained
 from six6_bot.protocol.base import causes
-from six6_bot.protocol.errors import Forbidden, ForgeError, Gone, Invalid, RateLimited
+from six6_bot.protocol.errors import Forbidden, ForgeError, Gone, Invalid
 from six6_bot.protocol.forge import (
     Alert,
     Comment,
@@ -42,13 +42,6 @@ from six6_bot.protocol.ports import AlertSource, Diff
 from six6_bot.protocol.status import STATUS
 
 P = TypeVar("P", bound=Payload)
-_PERMISSIONS = {
-    "/actions/": "actions",
-    "/dependabot/": "vulnerability-alerts",
-    "/code-scanning/": "security-events",
-    "/releases": "contents",
-    "/commits/": "contents",
-}
 _MOST_COMMENTS = 500
 _OLDEST_FIRST = {"sort": "updated", "direction": "asc"}
 
@@ -281,7 +274,7 @@ class GitHub:
         try:
             headers, data = self._requester.requestJsonAndCheck(verb, path, query, input=body or None)
         except GithubException as error:
-            raise _explained(error, verb, path.partition("?")[0]) from None
+            raise explained(error, verb, path.partition("?")[0]) from None
         # PyGithub raises the last three on a foreign redirect, a foreign link and a body that is not JSON.
         except (requests.RequestException, RuntimeError, AssertionError, ValueError) as error:
             raise ForgeError(
@@ -292,34 +285,6 @@ class GitHub:
         if verb != "GET" and "location" in headers and isinstance(data, dict) and "message" in data:
             raise Gone(f"{path} has moved", "If the repository was renamed, set GITHUB_REPOSITORY to its new name.")
         return headers, data
-
-
-def _explained(error: GithubException, verb: str, path: str) -> ForgeError:
-    said = str(error.data.get("message", "") if isinstance(error.data, dict) else "")[:200]
-    headers = error.headers or {}
-    limited = "rate limit" in said.lower() or "retry-after" in headers or headers.get("x-ratelimit-remaining") == "0"
-    if error.status == 429 or (error.status == 403 and limited):
-        return RateLimited("GitHub's rate limit is reached", "The next run goes on from here.")
-    if error.status == 401:
-        return Forbidden("GitHub does not accept the token", "Set GITHUB_TOKEN to a valid one.")
-    if error.status == 410 and re.search(r"(?i)disabled", said):
-        return Forbidden("Issues are switched off", "Turn them on under Settings > General > Features.")
-    if error.status == 403 and re.search(r"(?i)\blocked\b|blocked|\b2500\b", said):
-        return Invalid(f"GitHub takes no more comments on this thread ({said})")
-    if error.status == 403:
-        area = re.sub(r"^.*?/(?:repos/[^/]+/[^/]+|repositories/\d+)", "", path)
-        scope = next((scope for part, scope in _PERMISSIONS.items() if area.startswith(part)), "issues")
-        need = f"{scope}: {'read' if verb == 'GET' and scope != 'issues' else 'write'}"
-        return Forbidden(
-            f"GitHub refused a request that needs `{need}` ({said or 403})",
-            f"Add `{need}` to the workflow's `permissions`, or grant it to the token."
-            + " On a pull request it takes `pull-requests: write`." * bool(re.search(r"/issues/\d", path)),
-        )
-    if error.status in (404, 410):
-        return Gone(f"{path} does not exist, or the token cannot see it", "Check the name and the token's access.")
-    if 400 <= error.status < 500 and error.status != 408:
-        return Invalid(f"GitHub rejected {verb} {path} ({error.status} {said})")
-    return ForgeError(f"GitHub answered with status {error.status}", "The next run tries again.")
 
 
 def _read(shape: type[P], data: object) -> P:

@@ -1,5 +1,6 @@
 """The tracker of a local mind: Markdown files with front matter."""
 
+import os
 from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeVar
@@ -27,6 +28,7 @@ class LocalTracker:
         self.folder = folder
         self.now = now
         self._parsed: dict[bytes, Any] = {}
+        self._listed: dict[Path, tuple[object, list[Any]]] = {}
 
     def issues(self, repo: str, since: datetime, page: str = "") -> Page[Issue]:
         return _updated_since(self._all(Issue, self.folder), since)
@@ -111,7 +113,14 @@ class LocalTracker:
         return self._read(Issue, path)
 
     def _all(self, shape: type[P], folder: Path) -> list[P]:
-        return [self._read(shape, path) for path in _numbered(folder)]
+        """A replay asks at every step, so the files are read again only once one of them has changed."""
+        stamps = [
+            (e.name, e.inode(), e.stat().st_mtime_ns, e.stat().st_size)
+            for e in (os.scandir(folder) if folder.is_dir() else ())
+        ]
+        if folder not in self._listed or self._listed[folder][0] != stamps:
+            self._listed[folder] = stamps, [self._read(shape, path) for path in _numbered(folder)]
+        return list(self._listed[folder][1])
 
     def _address(self, path: Path) -> str:
         """Relative to the mind, so that the state holds no path of this machine."""

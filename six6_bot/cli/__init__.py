@@ -7,29 +7,43 @@ from typing import Annotated
 import typer
 
 from six6_bot import __version__
-from six6_bot.cli import delegating, fleet, importing, installing, looking, mcp, remembering, replaying, thinking
+from six6_bot.cli import thinking
 from six6_bot.cli.options import aside, say
 from six6_bot.protocol.errors import Six6Error
 
-# Typer's own tracebacks can show local variables, and those hold tokens.
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+_RUNS = {
+    "run": "Do everything that is due, then print the brief.",
+    "tick": "A run in which the models look at what is new without waiting.",
+    "autoloop": "A run, for working through answers and the inbox.",
+    "monitor": "A run, for checking health.",
+    "meditate": "A run that takes every finished day that is still due.",
+    "daydream": "A run in which the model dreams without waiting.",
+    "topic-lab": "A run, for tending and planting seeds.",
+}
 
-app.command("run", help="Do everything that is due, then print the brief.")(thinking.job(""))
-app.command("tick", help="A run in which the models look at what is new without waiting.")(thinking.job("tick"))
-app.command("autoloop", help="A run, for working through answers and the inbox.")(thinking.job("autoloop"))
-app.command("monitor", help="A run, for checking health.")(thinking.job("monitor"))
-app.command("meditate", help="A run that takes every finished day that is still due.")(thinking.job("meditate"))
-app.command("daydream", help="A run in which the model dreams without waiting.")(thinking.job("daydream"))
-app.command("topic-lab", help="A run, for tending and planting seeds.")(thinking.job("topic-lab"))
-for command in (
-    thinking.pulse,
-    *(looking.status, looking.log, looking.why, looking.usage, looking.dashboard),
-    *(remembering.recall, remembering.remember, remembering.forget, thinking.comment, delegating.delegate),
-    *(replaying.replay, looking.init, looking.validate, looking.doctor, installing.install, mcp.mcp),
-):
-    app.command()(command)
-app.command("import")(importing.take_in)
-app.add_typer(fleet.fleet, name="fleet")
+
+def application(first_word: str = "") -> typer.Typer:
+    """A run is started every hour, so it does not pay for loading the other commands."""
+    # Typer's own tracebacks can show local variables, and those hold tokens.
+    app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback()(_six6)
+    for name in [first_word] if first_word in _RUNS else _RUNS:
+        app.command(name, help=_RUNS[name])(thinking.job("" if name == "run" else name))
+    if first_word in _RUNS:
+        return app
+
+    from six6_bot.cli import checking, delegating, fleet, importing, installing, looking, mcp, remembering, replaying
+
+    for command in (
+        thinking.pulse,
+        *(looking.status, looking.log, looking.why, looking.usage, looking.dashboard),
+        *(remembering.recall, remembering.remember, remembering.forget, thinking.comment, delegating.delegate),
+        *(replaying.replay, checking.init, checking.validate, checking.doctor, installing.install, mcp.mcp),
+    ):
+        app.command()(command)
+    app.command("import")(importing.take_in)
+    app.add_typer(fleet.fleet, name="fleet")
+    return app
 
 
 def _print_version(wanted: bool) -> None:
@@ -38,7 +52,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _six6(
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
@@ -51,7 +64,7 @@ def main() -> None:
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
     try:
-        app(prog_name="six6")
+        application("".join(sys.argv[1:2]))(prog_name="six6")
     except Six6Error as error:
         aside(f"six6: {error}")
         sys.exit(error.exit_code)

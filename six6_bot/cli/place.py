@@ -161,9 +161,14 @@ class Place:
             yield store
 
     @property
+    def page(self) -> str:
+        """Where the home repository is on the web."""
+        return self.repo and f"{self.server}/{self.repo}"
+
+    @property
     def state_page(self) -> str:
         """Where the live mind's files are on the web."""
-        return f"{self.server}/{self.repo}/blob/{BRANCH}" if self.live and self.repo else ""
+        return f"{self.page}/blob/{BRANCH}" if self.live and self.repo else ""
 
     @property
     def person(self) -> str:

@@ -12,7 +12,7 @@ from six6_bot.cli.place import Place
 from six6_bot.cli.wiring import Wiring
 from six6_bot.modules import Context
 from six6_bot.modules.memory import notes
-from six6_bot.protocol.errors import UsageError
+from six6_bot.protocol.errors import Invalid, UsageError
 from six6_bot.protocol.findings import Thought
 from six6_bot.recall.library import Library
 from six6_bot.text.templates import render
@@ -38,7 +38,10 @@ def forget(
     live: Live = False,
 ) -> None:
     """Drop a fact, and do not learn it again from the same evidence. Git history still holds it."""
-    _tell(Place(base_dir, live=live), lambda context: notes.forget(context, wanted))
+    try:
+        _tell(Place(base_dir, live=live), lambda context: notes.forget(context, wanted))
+    except Invalid as error:
+        raise Invalid(error.message, error.remedy + ("" if live else " For the deployed mind, add --live.")) from None
 
 
 def _tell(place: Place, work: Callable[[Context], tuple[Thought, str]]) -> None:

@@ -84,7 +84,8 @@ def _finish(place: Place, notices: list[Notice], subjects: list[str], *, as_json
     brief = compose(place.store, place.settings, place.now)
     told = {str(notice): notice for notice in notices if notice.level != "error" or str(notice) in errors}
     brief.checks = list(map(as_check, told.values()))
-    place.summarise(brief.as_markdown())
+    if place.variable("GITHUB_STEP_SUMMARY"):
+        place.summarise(brief.as_markdown())
     if as_json:
         say_json(brief.as_data())
     else:

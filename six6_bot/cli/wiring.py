@@ -65,10 +65,7 @@ class Wiring:
 
     def _means(self, *, public: bool) -> Means:
         place = self.place
-        page, search_key = (
-            place.repo and f"{place.server}/{place.repo}",
-            place.variable(self.settings.tools.search_key_env),
-        )
+        search_key = place.variable(self.settings.tools.search_key_env)
         keep_secret(search_key)
         return Means(
             forge=(lambda: self.forge) if place.has_credentials and self.repos else None,
@@ -77,7 +74,7 @@ class Wiring:
             search_key=search_key,
             repos=tuple(self.repos),
             public=public,
-            page=page,
+            page=place.page,
             state_page=place.state_page,
         )
 
@@ -168,9 +165,8 @@ class Wiring:
         if place.token and self.repos:
             senses += self._github_senses(public=False)
         else:
-            needs = ["GITHUB_REPOSITORY=owner/name"] * (not self.repos) + ["GITHUB_TOKEN=$(gh auth token)"] * (
-                not place.token
-            )
+            wanted = {"GITHUB_REPOSITORY=owner/name": self.repos, "GITHUB_TOKEN=$(gh auth token)": place.token}
+            needs = [setting for setting, given in wanted.items() if not given]
             why = "there is no token" if self.repos else "no repository on GitHub is known"
             remedy = f"To read them too, run: {' '.join(needs)} {place.command} run{place.flag}"
             notices.append(Notice("GitHub", "info", f"Issues, pull requests and CI, because {why}", remedy))
@@ -203,5 +199,4 @@ class Wiring:
             return [], []
         if not place.in_checkout:
             return [], [Notice("git", "info", "Commits and TODOs, because this folder is not a git checkout")]
-        page = place.repo and f"{place.server}/{place.repo}"
-        return [GitSense(GitCheckout(place.git), place.repo or place.root.name, page)], []
+        return [GitSense(GitCheckout(place.git), place.repo or place.root.name, place.page)], []

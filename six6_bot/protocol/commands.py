@@ -7,6 +7,7 @@ from six6_bot.text.excerpt import own_words
 
 # Four spaces of indent would make the line a code block.
 _COMMAND = re.compile(r"(?mi)^[ \u00a0]{0,3}/six6(?:[:,]?[^\S\n]+(\w+)[:,.!]?(.*)|[^\S\n]*)$")
+ANSWERS = ("approve", "reject", "snooze")
 _WITH_TEXT = ("remember", "idea", "ask", "do")
 """These take the rest of their paragraph, since mail clients and people break long lines."""
 _YES = {"yes", "y", "yes please", "approve", "approved"}

@@ -7,10 +7,12 @@ from datetime import tzinfo
 from typing import Literal
 
 from six6_bot.protocol.base import digest, time_of
+from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.memory import Fact
+from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import Signal
 from six6_bot.store import daily_log
-from six6_bot.store.book import FACT_ID, archives
+from six6_bot.store.book import FACT_ID
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FACTS, MEDITATION, MEMORY, SEEDS
 from six6_bot.store.records import Lines
@@ -43,13 +45,16 @@ Reader = Callable[[Store, str, tzinfo], Iterator[Passage]]
 
 
 def sources(store: Store, *, whole: bool) -> dict[str, Reader]:
-    """Without `whole` it leaves out the signals, and old logs that hold only the bot's own lines."""
+    """Without `whole` it leaves out signals, what was settled long ago, and old logs with no note of a person's."""
     found: dict[str, Reader] = {MEMORY: _page, DECISIONS.name: _decisions, SEEDS.name: _seeds}
     noted = [] if whole else daily_log.recent_or_noted(store, MEDITATION.view(store).logs)
     own = set() if whole else set(daily_log.days(store)).difference(noted)
     found |= {name: _log for name in store.names("memory/**/*.[mM][dD]") if name not in own}
-    found |= {archive.name: _archive for archive in archives(store)}
-    found |= {shard.name: _signals for shard in shards(store)} if whole else {}
+    found |= {archive.name: _archive for archive in FACTS.archives(store)}
+    if whole:
+        found |= {shard.name: _signals for shard in shards(store)}
+        found |= {archive.name: _decisions for archive in DECISIONS.archives(store)}
+        found |= {archive.name: _seeds for archive in SEEDS.archives(store)}
     store.bring(found)
     return found
 
@@ -104,7 +109,7 @@ def _log(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
 
 
 def _decisions(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
-    for decision in DECISIONS.load(store):
+    for decision in Lines(name, Decision).load(store):
         answer, at = decision.answer, decision.settled_at or decision.raised_at
         if answer or decision.url:
             text = f"{sentence(decision.question)} {sentence(decision.outcome or 'Not answered yet')}"
@@ -114,7 +119,7 @@ def _decisions(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
 
 
 def _seeds(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
-    for seed in SEEDS.load(store):
+    for seed in Lines(name, Seed).load(store):
         at = time_of(seed.created_at)
         text = f"{sentence(seed.topic)} {seed.description} ({seed.status})"
         source = seed.planted_issue_url or f"{name}#{seed.id}"

@@ -46,7 +46,16 @@ def _is_outgrown(decision: Decision, finding: Finding) -> bool:
 
 def earlier_decision(finding: Finding, decisions: list[Decision]) -> Decision | None:
     """The latest decision that still covers the finding."""
-    covering = (decision for decision in reversed(decisions) if _covers(decision, finding))
+    anchors, is_opinion = set(finding.anchors), finding.rule in _OPINIONS or finding.origin == "model"
+    near = (
+        decision
+        for decision in reversed(decisions)
+        if is_opinion
+        or (other := decision.finding).id == finding.id
+        or other.origin == "model"
+        or anchors.intersection(other.anchors)
+    )
+    covering = (decision for decision in near if _covers(decision, finding))
     return next((decision for decision in covering if not _is_outgrown(decision, finding)), None)
 
 

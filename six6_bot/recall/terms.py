@@ -8,10 +8,10 @@ from contextlib import closing
 # Kana, Han and Hangul, then Thai, Lao, Myanmar and Khmer.
 _UNSPACED = "\u3040-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\u0e00-\u0eff\u1000-\u109f\u1780-\u17d3"
 # The vowel signs of Indic scripts are marks, which `\w` leaves out.
-_TOKEN = re.compile(rf"[{_UNSPACED}]+|(?:[^\W{_UNSPACED}]+|[\u0900-\u0963\u0966-\u0dff])+")
-_ASCII_TOKEN = re.compile(r"\w+", re.ASCII)
-_SINGLE = re.compile(f"[{_UNSPACED}]")
-_HAN = re.compile("[\u3400-\u4dbf\u4e00-\u9fff]")
+_TOKEN = rf"[{_UNSPACED}]+|(?:[^\W{_UNSPACED}]+|[\u0900-\u0963\u0966-\u0dff])+"
+_ASCII_TOKEN = r"(?a)\w+"
+_SINGLE = f"[{_UNSPACED}]"
+_HAN = "[\u3400-\u4dbf\u4e00-\u9fff]"
 _URL = re.compile(r"https?://\S+")
 _STOP_WORDS = frozenset(
     """a about after again all also am an and any are as at be because been before being but by can could did do does
@@ -28,10 +28,10 @@ def words(text: str, *, parts: bool = True) -> list[str]:
     """An identifier counts whole and in its parts. Scripts that have no spaces are cut into overlapping pairs."""
     found: list[str] = []
     text = unicodedata.normalize("NFKC", _URL.sub(" ", text)).casefold()
-    for token in (_ASCII_TOKEN if text.isascii() else _TOKEN).findall(text):
+    for token in re.findall(_ASCII_TOKEN if text.isascii() else _TOKEN, text):
         if token.isascii() and "_" not in token:
             found.append(token)
-        elif _SINGLE.match(token):
+        elif not token.isascii() and re.match(_SINGLE, token):
             found += [token[start : start + 2] for start in range(max(1, len(token) - 1))]
         elif "_" in (name := token.strip("_")):
             found += [name, *name.split("_")] if parts else [name]
@@ -54,12 +54,12 @@ def terms_of_each(texts: list[str], *, parts: bool = True) -> list[list[str]]:
 
 def search_terms(text: str) -> list[str]:
     """For search, an address counts too, and so does one Han character, which can be a whole word."""
-    return terms(text.replace("://", " ")) + _HAN.findall(text)
+    return terms(text.replace("://", " ")) + re.findall(_HAN, text)
 
 
 def query_terms(text: str) -> list[str]:
     """A short run of Han is one word, and its characters alone would find others. A question has to be cut up."""
-    characters = _HAN.findall(text)
+    characters = re.findall(_HAN, text)
     return terms(text.replace("://", " ")) + (characters if len(characters) > _LONGEST_HAN_WORD else [])
 
 

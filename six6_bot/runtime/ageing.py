@@ -1,17 +1,25 @@
-"""Keeps the working set of signals bounded, so that a run costs no more in the tenth year than in the second.
+"""Bounds what a run reads, so that it costs no more in the tenth year than in the second.
 
-Nothing is moved or deleted. Runs stop reading the oldest shards, and `recall` and `why` still do.
+Nothing is deleted. Runs stop reading the oldest signals, decisions and seeds, and `recall` and `why` still do.
 """
 
-from datetime import timedelta
+from collections.abc import Callable
+from datetime import datetime, timedelta
 from itertools import takewhile
+from typing import TypeVar
 
 from six6_bot.modules import Context
+from six6_bot.protocol.base import Record
+from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.signals import THREAD_KINDS, Signal
-from six6_bot.store.files import CARRIED, CURSORS, DECISIONS, SEEDS, position
-from six6_bot.text.phrases import day
+from six6_bot.store.files import CARRIED, CURSORS, DECISIONS, FINDINGS, SEEDS, position
+from six6_bot.store.records import Lines
+from six6_bot.text.phrases import count, day
 
+R = TypeVar("R", bound=Record)
+
+LARGE_FILE = 400_000
 WORKING_BYTES = 7_000_000
 _SLACK = 1.25
 """So that it happens now and then, and not with every shard."""
@@ -21,10 +29,41 @@ _CARRIED_EACH = 20
 
 
 def let_go(context: Context) -> list[Thought]:
-    store, log = context.store, context.world.log
-    if not log.began_a_shard or context.behind():
+    """About once a day, since that is how often a shard is begun."""
+    if not context.world.log.began_a_shard or context.behind():
         return []
-    log.began_a_shard = False
+    context.world.log.began_a_shard = False
+    long_ago, still_open = context.now - _AT_LEAST, {finding.id for finding in FINDINGS.view(context.store).open}
+    return [
+        *_archive(context, DECISIONS, lambda decision: _is_spent(decision, long_ago) and decision.id not in still_open),
+        *_archive(
+            context,
+            SEEDS,
+            lambda seed: bool(seed.status == "composted" and seed.growth and seed.growth.decays_at < long_ago),
+        ),
+        *_narrow_signals(context),
+    ]
+
+
+def _is_spent(decision: Decision, before: datetime) -> bool:
+    """A no, a mute, and whatever can come back in other words must stay where every module looks."""
+    is_moot = decision.status in ("withdrawn", "dismissed", "remembered")
+    is_over = decision.status in ("approved", "expired") and decision.finding.rule in ("ci", "alert", "report")
+    return (is_moot or is_over) and not decision.muted and (decision.settled_at or before) < before
+
+
+def _archive(context: Context, file: Lines[R], is_old: Callable[[R], bool]) -> list[Thought]:
+    store = context.store
+    records = file.view(store) if len(store.read_bytes(file.name) or b"") > LARGE_FILE else []
+    if not (old := list(filter(is_old, records))):
+        return []
+    file.archive(f"{context.now:%Y-%m}").append(store, *old)
+    file.save(store, [record for record in records if not is_old(record)])
+    return [Thought(f"Moved {count(len(old), 'old line')} of {file.name} to the archive")]
+
+
+def _narrow_signals(context: Context) -> list[Thought]:
+    store, log = context.store, context.world.log
     working = log.working_shards()
     store.bring(shard.name for shard in working)
     sizes = [(store.root / shard.name).stat().st_size for shard in working]

@@ -199,9 +199,8 @@ class Conversation:
         if signal is None or event.issue is None or signal.at < self._reading.horizon(self._repo):
             return
         on_own_issue = self._is_own(event.issue)
-        if (on_own_issue and (signal.trust == "bot" or signal.kind not in ("closed", "reopened"))) or self._did(
-            event, signal
-        ):
+        is_verdict = signal.trust != "bot" and signal.kind in ("closed", "reopened")
+        if (on_own_issue and not is_verdict) or self._did(event, signal):
             return
         decides = on_own_issue or signal.kind == "closed" or signal.state.lower() == NEEDS_DECISION
         if decides and self._obeyed and not background and signal.trust != "bot" and self._can_write(signal.actor):

@@ -20,6 +20,8 @@ from six6_bot.senses import payloads
 from six6_bot.senses.reading import Reading
 from six6_bot.store.disk import decode
 
+_PARTS = ("issues", "pulls", "releases", "milestones")
+
 
 class History:
     def __init__(self, folder: Path) -> None:
@@ -27,11 +29,7 @@ class History:
         self.repo = ""
         self.skipped: list[Notice] = []
         signals: list[Signal] = []
-        for path in (
-            path
-            for part in ("issues", "pulls", "releases", "milestones")
-            for path in sorted(root.glob(f"{part}/*.json"))
-        ):
+        for path in (path for part in _PARTS for path in sorted(root.glob(f"{part}/*.json"))):
             try:
                 signals += list(self._signals(json.loads(decode(path.read_bytes())), path.parent.name, root.name))
             except (ValueError, TypeError, AttributeError) as error:

@@ -10,7 +10,6 @@ from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.memory import Fact, FactKind
 from six6_bot.store.disk import Store, decode
 from six6_bot.store.files import EVOLUTION, FACTS, MEMORY
-from six6_bot.store.records import Lines
 from six6_bot.text.inert import in_file, link_target
 
 _HEADINGS: dict[FactKind, str] = {
@@ -31,11 +30,6 @@ def line_digest(line: str) -> str:
     return digest(line.strip(), length=8)
 
 
-def archives(store: Store) -> list[Lines[Fact]]:
-    store.bring(names := store.names("data/archive/facts-*.jsonl"))
-    return [Lines(name, Fact) for name in names]
-
-
 class Book:
     """The page says what is held, and the ledger says why. Nothing is staged until `save`."""
 
@@ -52,7 +46,7 @@ class Book:
 
     @cached_property
     def _archived(self) -> list[Fact]:
-        return [fact for archive in archives(self._store) for fact in archive.load(self._store)]
+        return [fact for archive in FACTS.archives(self._store) for fact in archive.load(self._store)]
 
     def get(self, fact_id: str) -> Fact | None:
         """Whatever has become of it."""
@@ -175,7 +169,7 @@ class Book:
 
     def _take_from_archive(self, fact: Fact) -> None:
         self._archived[:] = [other for other in self._archived if other.id != fact.id]
-        for archive in archives(self._store):
+        for archive in FACTS.archives(self._store):
             archive.save(self._store, [other for other in archive.load(self._store) if other.id != fact.id])
 
     def _place(self, fact: Fact) -> int:

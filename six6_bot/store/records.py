@@ -66,6 +66,13 @@ class Lines(Generic[R]):
     def append(self, store: Store, *records: R) -> None:
         store.append(self.name, [record.as_line() for record in records])
 
+    def archives(self, store: Store) -> "list[Lines[R]]":
+        store.bring(names := store.names(self.archive("*").name))
+        return [Lines(name, self.record) for name in names]
+
+    def with_archived(self, store: Store) -> list[R]:
+        return [record for file in (*self.archives(store), self) for record in file.load(store)]
+
     def archive(self, month: str) -> "Lines[R]":
         folder, _, file = self.name.rpartition("/")
         return Lines(f"{folder}/archive/{file.removesuffix('.jsonl')}-{month}.jsonl", self.record)

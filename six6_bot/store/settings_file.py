@@ -6,7 +6,6 @@ from typing import Any, get_args
 
 import yaml
 from pydantic import BaseModel, ValidationError
-from rapidfuzz import fuzz
 
 from six6_bot.protocol.errors import UsageError
 from six6_bot.protocol.settings import Settings
@@ -17,6 +16,8 @@ Place = tuple[str | int, ...]
 
 
 def nearest(word: str, choices: Iterable[str]) -> str:
+    from rapidfuzz import fuzz  # Only a mistake needs it.
+
     return max(choices, key=lambda choice: fuzz.ratio(word.lower(), choice))
 
 

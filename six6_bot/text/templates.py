@@ -17,6 +17,7 @@ def _environment() -> SandboxedEnvironment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        optimized=False,
         autoescape=lambda name: ".html." in (name or ""),
     )
     environment.filters.update(

@@ -7,7 +7,6 @@ from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.settings import Settings
 from six6_bot.recall.passages import hand_written
 from six6_bot.store import daily_log
-from six6_bot.store.book import archives
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FACTS, FINDINGS, SEEDS, SUBCONSCIOUS
 from six6_bot.store.signal_log import all_signals
@@ -32,13 +31,15 @@ def why(store: Store, settings: Settings, wanted: str) -> str:
     def meant(own_id: object, evidence: list[Evidence]) -> bool:
         return str(own_id) == wanted or any(number and item.number == number for item in evidence)
 
-    asked = [decision for decision in DECISIONS.load(store) if decision.finding.rule != "seed"]
+    asked = [decision for decision in DECISIONS.with_archived(store) if decision.finding.rule != "seed"]
     decisions = [d for d in asked if meant(d.id, d.finding.evidence[:1]) or d.issue_number == number != 0]
     open_now = [finding for finding in FINDINGS.load(store).open if meant(finding.id, finding.evidence[:1])]
     findings = {finding.id: finding for finding in [*(decision.finding for decision in decisions), *open_now]}
     entries = [e for e in SUBCONSCIOUS.load(store).entries() if meant(e.id, (e.evidence or [])[:1])]
-    facts = [f for file in (FACTS, *archives(store)) for f in file.load(store) if meant(f.id, f.evidence)]
-    seeds = [s for s in SEEDS.load(store) if meant(s.id, s.evidence) or (s.planting and s.planting.number == number)]
+    facts = [f for f in FACTS.with_archived(store) if meant(f.id, f.evidence)]
+    seeds = [
+        s for s in SEEDS.with_archived(store) if meant(s.id, s.evidence) or (s.planting and s.planting.number == number)
+    ]
     ids = {wanted, *findings, *(str(entry.id) for entry in entries), *(seed.id for seed in seeds)}
     history = [
         f"{name[7:17]} {as_read(line)}"

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import yaml
 
-from six6_bot.cli import app
+from six6_bot.cli import application
 from six6_bot.protocol.schemas import RECORDS, schemas
 from six6_bot.store.settings_file import parse_settings, setting_names
 
@@ -33,7 +33,7 @@ def test_the_manual_gives_every_setting_with_its_true_default():
 
 def test_the_manual_gives_every_command():
     page = (ROOT / "docs/commands.md").read_text()
-    names = [command.name or command.callback.__name__ for command in app.registered_commands]
+    names = [command.name or command.callback.__name__ for command in application().registered_commands]
     assert [name for name in names if f"`six6 {name}" not in page] == []
 
 
@@ -58,13 +58,19 @@ def test_every_link_in_the_manual_leads_somewhere():
         }
 
     broken = []
-    for page in [ROOT / "README.md", ROOT / "protocol/README.md", *ROOT.glob("docs/*.md")]:
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("[!.]*/README.md"), *ROOT.glob("docs/*.md")]:
         for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
             target = page.parent / file if file else page
             broken += [(page.name, file, anchor)] * (
                 not target.exists() or bool(anchor and anchor not in anchors(target))
             )
     assert broken == []
+
+
+def test_each_known_fault_has_its_test():
+    named = set(re.findall(r"`(test_\w+)`", (ROOT / "tests/README.md").read_text()))
+    written = {name for path in ROOT.glob("tests/**/*.py") for name in re.findall(r"def (test_\w+)", path.read_text())}
+    assert (len(named) > 30, named - written) == (True, set())
 
 
 def test_every_workflow_passes_every_input_so_that_nobody_has_to_edit_one():

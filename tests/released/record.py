@@ -11,10 +11,10 @@ from pathlib import Path
 import typer
 import yaml
 
-from six6_bot.cli import app
-from six6_bot.modules.autoloop.answers import VERBS
+from six6_bot.cli import application
 from six6_bot.modules.autoloop.orders import ORDERS
 from six6_bot.protocol.base import FORMAT
+from six6_bot.protocol.commands import ANSWERS
 from six6_bot.protocol.inbox import CONSUMERS
 from six6_bot.store.settings_file import setting_names
 from tests.fakes.deployment import Mind
@@ -27,10 +27,10 @@ HERE = Path(__file__).parent
 def surface():
     action = yaml.safe_load((HERE.parents[1] / "action.yml").read_text())
     return {
-        "command line": sorted(_usage(typer.main.get_command(app), "six6")),
+        "command line": sorted(_usage(typer.main.get_command(application()), "six6")),
         "settings": sorted(setting_names()),
         "action": sorted(f"{side}.{name}" for side in ("inputs", "outputs") for name in action[side]),
-        "comments": sorted({*VERBS, *ORDERS}),
+        "comments": sorted({*ANSWERS, *ORDERS}),
         "inbox": sorted(CONSUMERS),
     }
 

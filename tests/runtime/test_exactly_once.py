@@ -1,5 +1,9 @@
 """Whatever is lost, killed, raced or rolled back, nothing is written twice."""
 
+import re
+import shlex
+from pathlib import Path
+
 import pytest
 
 from six6_bot.protocol.outbox import marker
@@ -80,6 +84,23 @@ def test_a_rolled_back_branch_repeats_nothing(bot, repo, github, answered):
     bot.run()
     bot.run()
     assert (len(repo.issues), len(repo.bot_comments(number)), bot.decision()["status"]) == (2, 1, "approved")
+
+
+def test_the_manuals_rollback_files_nothing_again_and_keeps_the_spending(bot, repo, github, model):
+    bot.variables |= model.variables
+    earlier = bot.head
+    repo.comment(bot.asked(), "no")
+    bot.run()
+    spent, clone = bot.read("memory/usage.jsonl"), bot.clone("--single-branch", "--branch=six6-state")
+    manual = (Path(__file__).parents[2] / "docs/reliability.md").read_text()
+    git(clone, *shlex.split(re.search(r"(?m)^git (restore .*)", manual)[1].replace("COMMIT", earlier)))
+    git(clone, "commit", "--message", "Roll back")
+    git(clone, "push")
+    assert (bot.read("data/decisions.jsonl"), bot.read("memory/usage.jsonl")) == ("", spent)
+    github.requests.clear()
+    for _ in range(2):
+        bot.run()
+    assert (github.writes, bot.decision()["status"]) == ([], "rejected")
 
 
 def test_a_rolled_back_branch_does_not_rerun_again(bot, repo):

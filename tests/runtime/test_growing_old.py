@@ -57,6 +57,23 @@ class TestFetching:
         assert ("Agnes" in found, "Bertha" in found, "stray" in found) == (True, False, False)
 
 
+def test_what_is_settled_rolls_out_of_a_large_file_and_a_no_stays(bot, repo, clock, monkeypatch):
+    monkeypatch.setattr("six6_bot.runtime.ageing.LARGE_FILE", 100)
+    for answer in ("no", "2"):
+        repo.comment(bot.asked(), answer)
+        bot.run()
+        repo.ci("success")
+    repo.order("idea A printed poster")
+    for days in (0, 100, 100):
+        clock.advance(days=days)
+        repo.open("A wish", by="owner")
+        bot.run()
+    assert ([d["status"] for d in bot.lines("data/decisions.jsonl")], bot.seeds()) == (["rejected"], [])
+    assert any("Track it" in text for text in bot.recall("keeps failing"))
+    assert any("(composted)" in text for text in bot.recall("poster"))
+    assert bot.six6("why", 2).out.count("Track it")
+
+
 class TestWorkingSet:
     @pytest.fixture(autouse=True)
     def small(self, monkeypatch):

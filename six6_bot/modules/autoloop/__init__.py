@@ -3,12 +3,13 @@
 from six6_bot.modules import Context
 from six6_bot.modules.autoloop import answers, asking, tasks, upkeep
 from six6_bot.modules.autoloop.desk import Desk
+from six6_bot.protocol.commands import ANSWERS
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.limits import COMMANDS_A_RUN
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.signals import Signal
-from six6_bot.store.files import DECISIONS, FINDINGS, INBOX, OUTBOX, advance, position
+from six6_bot.store.files import DECISIONS, INBOX, advance, position
 from six6_bot.text.phrases import count
 
 
@@ -30,8 +31,7 @@ def run(context: Context) -> list[Thought]:
 
 
 def _work(context: Context, new: list[Signal]) -> list[Thought]:
-    store = context.store
-    desk = Desk(context, FINDINGS.load(store), DECISIONS.load(store), OUTBOX.load(store))
+    desk = Desk.open(context)
     addressed = [s for s in new if s.repo == context.reach.home and s.trust == "writer" and not s.background]
     _listen(desk, addressed, has_news=bool(new))
     for thumbs in (signal for signal in new if signal.kind == "reactions"):
@@ -39,14 +39,14 @@ def _work(context: Context, new: list[Signal]) -> list[Thought]:
     commands = sorted((signal for signal in addressed if signal.kind == "command"), key=lambda signal: signal.at)
     # A mute or a pause must be in force before anything is asked. An answer may be to a question not yet raised.
     for command in commands:
-        if command.state not in answers.VERBS:
+        if command.state not in ANSWERS:
             answers.stray(desk, command)
     for decision in desk.decisions:
         if decision.pending:
             upkeep.tend(desk, decision)
     tasks.work(desk)
     for command in commands:
-        if command.state in answers.VERBS:
+        if command.state in ANSWERS:
             answers.stray(desk, command)
 
     desk.save()
@@ -66,8 +66,7 @@ def _listen(desk: Desk, addressed: list[Signal], *, has_news: bool) -> None:
 
 def take_events(context: Context) -> list[Thought]:
     """After delivery, for the events that it has caused."""
-    store = context.store
-    desk = Desk(context, FINDINGS.load(store), DECISIONS.load(store), OUTBOX.load(store))
+    desk = Desk.open(context)
     tasks.work(desk, only="topic-lab-event")
     desk.save()
     return desk.thoughts

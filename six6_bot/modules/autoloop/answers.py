@@ -2,7 +2,7 @@
 
 from six6_bot.modules.autoloop import orders
 from six6_bot.modules.autoloop.desk import Desk
-from six6_bot.protocol.commands import option_number
+from six6_bot.protocol.commands import ANSWERS, option_number
 from six6_bot.protocol.decisions import Answer, Decision
 from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.inbox import Task
@@ -13,7 +13,6 @@ from six6_bot.text.excerpt import shorten
 from six6_bot.text.templates import render
 from six6_bot.views.links import Links
 
-VERBS = ("approve", "reject", "snooze")
 _DEFAULT_SNOOZE = "3d"
 
 
@@ -26,7 +25,7 @@ def hear(desk: Desk, decision: Decision) -> None:
         is_new = decision.on_own_issue or (signal.at >= decision.finding.since and not signal.background)
         if not decision.pending or not is_new:
             continue
-        if signal.kind == "command" and signal.state in VERBS:
+        if signal.kind == "command" and signal.state in ANSWERS:
             decision.heard.append(signal.id)
             _obey(desk, decision, signal)
         elif signal.kind == "closed" and item and item.closed:

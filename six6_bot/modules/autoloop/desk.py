@@ -3,17 +3,18 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from six6_bot.modules import Context
-from six6_bot.protocol.base import digest
+from six6_bot.protocol.base import digest, time_of
 from six6_bot.protocol.decisions import Decision, Status
 from six6_bot.protocol.feedback import Outcome
 from six6_bot.protocol.findings import Evidence, Finding, Findings, Thought
+from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.outbox import NEEDS_DECISION, Action, Write
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import Signal, thread_subject
-from six6_bot.store.files import DECISIONS, OUTBOX, SEEDS
+from six6_bot.store.files import DECISIONS, FINDINGS, OUTBOX, SEEDS
 from six6_bot.store.inbox import reply_to
 from six6_bot.text import phrases
 from six6_bot.text.templates import render
@@ -27,6 +28,13 @@ class Desk:
     outbox: list[Write]
     thoughts: list[Thought] = field(default_factory=list)
 
+    @classmethod
+    def open(cls, context: Context) -> Self:
+        """A decision that is settled and mutes nothing never changes again, so only the others are copied."""
+        store = context.store
+        decisions = [d.model_copy(deep=True) if d.pending or d.muted else d for d in DECISIONS.view(store)]
+        return cls(context, FINDINGS.view(store), decisions, OUTBOX.load(store))
+
     @cached_property
     def seeds(self) -> list[Seed]:
         return SEEDS.view(self.context.store)
@@ -34,15 +42,13 @@ class Desk:
     def idea_at(self, subject: str) -> Seed | None:
         """The seed that was planted as this Issue."""
         ending = f"/{subject.replace('#', '/issues/')}".lower()
-        for seed in self.seeds:
-            at = seed.planting
-            if (
-                thread_subject(at.repo, at.number) == subject
-                if at
-                else (seed.planted_issue_url or "").lower().endswith(ending)
-            ):
-                return seed
-        return None
+
+        def is_there(seed: Seed) -> bool:
+            if seed.planting:
+                return thread_subject(seed.planting.repo, seed.planting.number) == subject
+            return (seed.planted_issue_url or "").lower().endswith(ending)
+
+        return next(filter(is_there, self.seeds), None)
 
     def save(self) -> None:
         DECISIONS.save(self.context.store, self.decisions)
@@ -79,6 +85,8 @@ class Desk:
 
     def settle(self, decision: Decision, status: Status, outcome: str, told: str, by: Signal | None = None) -> None:
         decision.status, decision.outcome, decision.settled_at = status, outcome, self.context.now
+        # What was chosen is in the outbox by now, and the rest would only be read again by every run.
+        decision.options = [option.model_copy(update={"actions": [], "quote": ""}) for option in decision.options]
         self.think(decision, told, by)
 
     def learn(self, finding: Finding, outcome: Outcome) -> None:
@@ -91,6 +99,11 @@ class Desk:
 
     def question_write(self, decision: Decision) -> Write | None:
         return next((write for write in self.outbox if write.decision == decision.id), None)
+
+    def set_at(self, task: Task) -> datetime:
+        """No Issue for this task can be older. A line in the inbox need not have a time, nor a true one."""
+        earliest = self.context.now - self.context.settings.senses.background
+        return task.cause.at if task.cause else min(earliest, time_of(task.ts) or earliest)
 
     def day(self, moment: datetime) -> str:
         return phrases.day(moment.astimezone(self.context.settings.zone))

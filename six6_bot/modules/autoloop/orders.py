@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from six6_bot.modules.autoloop import muting
 from six6_bot.modules.autoloop.desk import Desk
+from six6_bot.protocol.commands import ANSWERS
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
@@ -14,13 +15,11 @@ from six6_bot.views.brief import compose
 from six6_bot.views.links import Links
 from six6_bot.views.why import as_markdown, why
 
-_ANSWERS = ("approve", "reject", "snooze")
-
 
 def obey(desk: Desk, command: Signal) -> bool:
     """Whether the command was one of these."""
     idea = desk.idea_at(command.subject)
-    if command.state in _ANSWERS:
+    if command.state in ANSWERS:
         # Topic-lab reads its own Issues.
         return (
             command.state == "reject" and idea is not None and (not idea.planting or idea.planting.fate != "declined")
@@ -61,7 +60,7 @@ def _status(desk: Desk, command: Signal) -> None:
 
 
 def _help(desk: Desk, command: Signal) -> None:
-    _reply(desk, command, "help", verb=command.state, nearest=nearest(command.state, [*_ANSWERS, *ORDERS]))
+    _reply(desk, command, "help", verb=command.state, nearest=nearest(command.state, [*ANSWERS, *ORDERS]))
 
 
 def _reply(desk: Desk, command: Signal, template: str, **values: object) -> None:

@@ -8,7 +8,7 @@ from six6_bot.agent.replies import Line, Listed
 from six6_bot.modules.autoloop.asking import put
 from six6_bot.modules.autoloop.desk import Desk
 from six6_bot.modules.autoloop.options import NOTHING
-from six6_bot.protocol.base import digest, time_of
+from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import Decision, Option
 from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.protocol.inbox import Task
@@ -50,9 +50,7 @@ def propose(desk: Desk, task: Task, goal: str, proposal: Proposal, answer: str, 
         summary=f"{cause.by if cause else 'The inbox'} set me this task: {shorten(goal, 300)}",
         importance=7,
         evidence=list({e.label: e for e in [target, cause, *sources] if e}.values()),
-        since=cause.at
-        if cause
-        else min(filter(None, [time_of(task.ts), context.now - context.settings.senses.background])),
+        since=desk.set_at(task),
     )
     decision = Decision(
         id=finding.id,

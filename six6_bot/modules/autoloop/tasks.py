@@ -3,7 +3,7 @@
 from six6_bot.modules.autoloop import errands, ideas
 from six6_bot.modules.autoloop.asking import brief_on_label, escalate
 from six6_bot.modules.autoloop.desk import Desk
-from six6_bot.protocol.base import digest, time_of
+from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.inbox import CONSUMERS, Task
@@ -53,7 +53,7 @@ def _escalation(desk: Desk, task: Task) -> None:
             summary=summary,
             reason="an escalation in the inbox",
             importance=7,
-            since=min(filter(None, [time_of(task.ts), desk.context.now - desk.context.settings.senses.background])),
+            since=desk.set_at(task),
         )
         escalate(desk, finding)
     else:

@@ -10,6 +10,8 @@ from six6_bot.protocol.seeds import Seed
 from six6_bot.recall.refusals import earlier_decision, is_muted, twin_of
 from six6_bot.store.files import DECISIONS, SEEDS
 
+_MOST_CITATIONS = 8
+
 
 @dataclass
 class Bed:
@@ -52,7 +54,6 @@ class Bed:
 
     def merge(self, seed: Seed, into: Seed) -> None:
         """Citations water nothing."""
-        into.citations = list({item.id: item for item in [*(into.citations or []), *(seed.citations or [])]}.values())[
-            :8
-        ]
+        cited = {item.id: item for item in [*(into.citations or []), *(seed.citations or [])]}
+        into.citations = list(cited.values())[:_MOST_CITATIONS]
         SEEDS.save(self.context.store, self.seeds)

@@ -84,7 +84,6 @@ def forget(context: Context, wanted: str) -> tuple[Thought, str]:
         book.strike(entry.line, entry.text.count("\n") + 1, today)
     else:
         remedy = "Give the id that ends its line in MEMORY.md, or that `six6 recall` shows."
-        remedy += " For the mind on six6-state, add --live." * (store.root.name != "live")
         raise Invalid(f"No fact has the id {one_line(wanted)}" if key else "`forget` needs a fact's id", remedy)
     book.save(context.settings.memory.max_characters)
     discard_index(store)

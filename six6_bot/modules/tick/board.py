@@ -11,6 +11,7 @@ from six6_bot.recall.feedback import kind_of
 from six6_bot.recall.refusals import id_after_refusals
 from six6_bot.recall.world import Item
 
+_RULES = [rule for thread in (watcher, librarian, oracle, dreamer, outside) for rule in thread.RULES]
 _WORTH_SHOWING = 6
 _RULES_ASK_FROM, _MODELS_ASK_FROM = 7, 8
 _WITNESSES = 2
@@ -24,9 +25,7 @@ def by_rules(scene: Scene, before: list[Finding], behind: set[str]) -> list[Find
     for known in before:
         for anchor in known.anchors:
             earlier[known.rule, anchor].append(known)
-    for finding in (
-        f for thread in (watcher, librarian, oracle, dreamer, outside) for rule in thread.RULES for f in rule(scene)
-    ):
+    for finding in (finding for rule in _RULES for finding in rule(scene)):
         olds = (old for anchor in finding.anchors for old in earlier[finding.rule, anchor] if old.id not in taken)
         old = min(olds, key=lambda old: places[old.id], default=None)
         finding.ask &= finding.urgent or finding.importance + scene.taste.margin(kind_of(finding)) >= _RULES_ASK_FROM

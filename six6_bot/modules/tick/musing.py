@@ -61,7 +61,6 @@ class Look:
     """One thread's model has judged one batch."""
 
     thread: str
-    seen: int
     findings: list[Finding]
     ungrounded: int
     focus: str
@@ -125,7 +124,7 @@ def _look(thread: str, material: Material, answer: Musing) -> Look:
     proposals = sorted(answer.findings, key=lambda proposal: -proposal.importance)[:_MOST_FINDINGS]
     findings = [finding for proposal in proposals if (finding := _grounded(thread, material, proposal))]
     focus = shorten(one_line(answer.suggested_focus), 100)
-    return Look(thread, len(material.fresh), findings, len(proposals) - len(findings), focus)
+    return Look(thread, findings, len(proposals) - len(findings), focus)
 
 
 def _grounded(thread: str, material: Material, proposal: Proposal) -> Finding | None:

@@ -10,7 +10,6 @@ from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.subconscious import SHELVES, Change
 from six6_bot.recall.passages import facts_and_notes
-from six6_bot.store.book import archives
 from six6_bot.store.disk import Store
 from six6_bot.store.files import FACTS, SEEDS, SUBCONSCIOUS, USAGE, course_of
 from six6_bot.views.dashboard.charts import Bars, bars, steps
@@ -89,12 +88,9 @@ def garden(store: Store, settings: Settings, now: datetime) -> list[tuple[Seed, 
     )
     found = []
     for seed in seeds[:_MOST_SEEDS]:
-        course = [(at, float(maturity)) for at, maturity in (seed.growth.course if seed.growth else [])] or [
-            (now, seed.maturity)
-        ]
-        end = (
-            now if seed.status == "active" else max(course[-1][0], seed.planting.at if seed.planting else course[-1][0])
-        )
+        course = (seed.growth and seed.growth.course) or [(now, seed.maturity)]
+        last = course[-1][0]
+        end = now if seed.status == "active" else max(last, seed.planting.at if seed.planting else last)
         margin = max((end - course[0][0]) / 8, timedelta(hours=1))
         found.append((seed, steps(course, course[0][0], end + margin, 100)))
     return found
@@ -113,20 +109,16 @@ class Memory:
 
 def memory(store: Store, settings: Settings) -> list[Memory]:
     """What `MEMORY.md` holds first, then the archive and what people wrote in the logs, newest first."""
-    facts = {fact.id: fact for file in (FACTS, *archives(store)) for fact in file.load(store)}
+    facts = {fact.id: fact for fact in FACTS.with_archived(store)}
     forgotten = {item.id for fact in facts.values() if fact.status == "forgotten" for item in fact.evidence}
     passages = [passage for passage in facts_and_notes(store, settings.zone) if passage.id not in forgotten]
     passages.sort(key=lambda passage: (passage.source.startswith("MEMORY.md"), passage.date), reverse=True)
     found = []
     for passage in passages[:_MOST_MEMORIES]:
         fact = facts.get(passage.id)
-        kind = (
-            (fact.kind if fact.status == "held" else fact.status)
-            if fact
-            else "log"
-            if passage.kind == "note"
-            else "by hand"
-        )
+        kind: str = "log" if passage.kind == "note" else "by hand"
+        if fact:
+            kind = fact.kind if fact.status == "held" else fact.status
         by, key, evidence = (fact.by, fact.id, fact.evidence) if fact else ("", "", [])
         found.append(Memory(kind, passage.text[:1000], by, passage.date, passage.source, key, evidence))
     return found
