@@ -4,7 +4,7 @@ import math
 import re
 import sqlite3
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from six6_bot.recall.terms import terms_of_each
 
@@ -74,7 +74,8 @@ class Index:
 
     def vector(self, key: str) -> dict[str, float]:
         if key not in self._vectors:
-            weights = {term: (1 + math.log(times)) * self._rarity(term) for term, times in self._counts[key].items()}
+            counts = self._counts[key]
+            weights = {term: (1 + math.log(counts[term])) * rarity for term, rarity in self._rarities(counts).items()}
             length = math.hypot(*weights.values()) or 1.0
             self._vectors[key] = {term: weight / length for term, weight in weights.items()}
         return self._vectors[key]
@@ -88,12 +89,13 @@ class Index:
 
     def title_similarity(self, one: str, other: str) -> float:
         """The cosine of the titles alone."""
-        left, right = ({term: self._rarity(term) for term in self._titles[key]} for key in (one, other))
+        left, right = (self._rarities(self._titles[key]) for key in (one, other))
         shared = math.fsum(left[term] ** 2 for term in left.keys() & right.keys())
         return shared and shared / (math.hypot(*left.values()) * math.hypot(*right.values()))
 
-    def _rarity(self, term: str) -> float:
-        return math.log((len(self._keys) + 1) / (1 + self._frequency[term])) + 1
+    def _rarities(self, terms: Iterable[str]) -> dict[str, float]:
+        documents, frequency = len(self._keys) + 1, self._frequency
+        return {term: math.log(documents / (1 + frequency[term])) + 1 for term in terms}
 
     def similar(self, key: str, accept: Callable[[str], bool]) -> list[tuple[str, float]]:
         """Accepted keys with their cosine similarity, best first."""

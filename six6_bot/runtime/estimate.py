@@ -9,7 +9,7 @@ from six6_bot.protocol.signals import Signal
 
 # As `python -m benchmarks DATA cost` measures them, which also checks this estimate.
 _THREADS_A_BATCH, _CALLS_A_NIGHT = 3, 2
-_TOKENS_IN, _TOKENS_OUT = 1100, 80
+_TOKENS_IN, _TOKENS_OUT = 1500, 90
 
 
 @dataclass(frozen=True)

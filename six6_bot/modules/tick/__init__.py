@@ -19,13 +19,13 @@ _WORTH_A_REMARK = 6
 
 def run(context: Context) -> list[Thought]:
     store = context.store
-    before, mind = FINDINGS.load(store), SUBCONSCIOUS.load(store)
     behind, taste = context.behind(), context.taste()
     margins = [taste.margin(kind) for kind in KINDS]
     basis = digest(__version__, context.settings.model_dump_json(), context.reach.project, sorted(behind), margins)
-    if not _is_due(context, before, mind, basis):
+    if not _is_due(context, FINDINGS.view(store), SUBCONSCIOUS.view(store), basis):
         return []
 
+    before, mind = FINDINGS.load(store), SUBCONSCIOUS.load(store)
     scene = Scene(context.world, context.settings, DECISIONS.view(store), taste, context.now)
     unwatched = context.unwatched()
     ruled = [finding for finding in board.by_rules(scene, before.open, behind) if finding.repo not in unwatched]
