@@ -1,11 +1,9 @@
 """What the benchmarks share: the data, and the real command line in a process of its own."""
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -36,17 +34,16 @@ class Replayed(NamedTuple):
 
 def timed(command: list[Any], folder: Path, variables: dict[str, str]) -> Timed:
     """The whole process, with the peak memory of the largest one in it."""
-    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
-        began = time.perf_counter()
-        process = subprocess.Popen(
-            list(map(str, command)), cwd=folder, env=CLEAN | variables, stdin=subprocess.DEVNULL, stdout=out, stderr=err
+    words = list(map(str, command))
+    with tempfile.NamedTemporaryFile("r") as reading:
+        watched = [sys.executable, "-I", ROOT / "benchmarks/stopwatch.py", reading.name, *words]
+        done = subprocess.run(
+            watched, cwd=folder, env=CLEAN | variables, input="", capture_output=True, encoding="utf-8", check=False
         )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds, process.returncode = time.perf_counter() - began, os.waitstatus_to_exitcode(status)
-        out.seek(0), err.seek(0)
-        if process.returncode:
-            sys.exit(f"{' '.join(map(str, command))} failed:\n{err.read()[-2000:]}")
-        return Timed(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), out.read())
+        if done.returncode:
+            sys.exit(f"{' '.join(words)} failed:\n{done.stderr[-2000:]}")
+        seconds, megabytes = map(float, reading.read().split())
+    return Timed(seconds, megabytes, done.stdout)
 
 
 @dataclass

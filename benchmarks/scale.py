@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.baselines import Issues
-from benchmarks.bench import SIX6, Bench, Row, Timed, timed
+from benchmarks.bench import SIX6, Bench, Replayed, Row, Timed, timed
 from tests.fakes.deployment import BRANCH, Deployment, git
 from tests.fakes.github import Clock, FakeGitHub
 
@@ -68,17 +68,30 @@ def _run(bot: Deployment, new: list[dict]) -> Timed:
     return done
 
 
+def _ratio(name: str, once: Replayed, often: Replayed) -> Row:
+    told = f"{often.seconds:.0f} s, or {often.seconds / once.seconds:.1f} times"
+    return Row(f"Replay of ten times the events: {name}", f"Once: {once.seconds:.0f} s", told)
+
+
+def _first(bench: Bench, issues: Issues, count: int) -> Replayed:
+    """The history up to the opening of that many issues."""
+    early = dict(list(issues.items())[:count])
+    source = _repeated(early, 1, timedelta(), bench.scratch / f"first-{count}")
+    return bench.replay(source, "--step", "6h", "--to", max(issue["created_at"] for issue in early.values())[:10])
+
+
 def measure(bench: Bench) -> Iterator[Row]:
     everything = bench.issues(bench.busy)
     issues = {number: issue for number, issue in everything.items() if bench.in_period(issue)}
     start, end = (datetime.fromisoformat(f"{day}T00:00Z") for day in (bench.first, bench.last))
     end += timedelta(days=1)
     yield Row("Replay of the period, hourly", "", f"{bench.period().seconds:.0f} s")
+    tenth = len(everything) // _TIMES
+    yield _ratio("the whole history", _first(bench, everything, tenth), _first(bench, everything, tenth * _TIMES))
 
     sources = [_repeated(issues, times, end - start, bench.scratch / f"history-{times}") for times in (1, _TIMES)]
     once, often = (bench.replay(source, "--step", "6h", "--to", bench.last) for source in sources)
-    told = f"{often.seconds:.0f} s, or {often.seconds / once.seconds:.1f} times"
-    yield Row("Replay of ten times the events, six-hourly", f"Once: {once.seconds:.0f} s", told)
+    yield _ratio("the period, copied", once, often)
 
     bots = [_deployed(done.mind, bench.scratch / f"live-{place}", end) for place, done in enumerate((once, often))]
     unseen = [issue for number, issue in everything.items() if number not in issues] or list(issues.values())
