@@ -116,6 +116,7 @@ def investigations(github):
     assert hub.workflows(repo.name)
     assert hub.labelled(repo.name, "bug").items
     assert hub.thread(repo.name, 2)[1]
+    assert hub.latest_comments(repo.name).items
     repo.react(2, "+1")
     assert hub.reactions(repo.name, 2)
 
@@ -290,10 +291,11 @@ def from_issue(repo, example):
     assert (opening.number, opening.actor) == (example["issue"]["number"], example["issue"]["user"]["login"])
     assert (opening.kind == "pull") == ("pull_request" in example["issue"])
     assert bool(closing) == (example["issue"].get("state") == "closed")
+    assert issue.reactions.get("+1") == example["issue"].get("reactions", {}).get("+1")
     # The listing of events has no webhook, so an entry is put together from the same real parts.
     entry = {"id": 1, "event": example["action"], "created_at": issue.updated_at, "actor": example["sender"]}
     event = forge.Event.model_validate(entry | {"issue": example["issue"], "label": example.get("label")})
-    return [opening, closing, payloads.reactions_signal(repo, issue, NOW), payloads.event_signal(repo, event)]
+    return [opening, closing, payloads.event_signal(repo, event)]
 
 
 def from_comment(repo, example):
