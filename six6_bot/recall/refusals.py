@@ -46,6 +46,7 @@ def _is_outgrown(decision: Decision, finding: Finding) -> bool:
 
 def earlier_decision(finding: Finding, decisions: list[Decision]) -> Decision | None:
     """The latest decision that still covers the finding."""
+    # `near` is only for speed, and must let through every pair that `same_matter` can accept.
     anchors, is_opinion = set(finding.anchors), finding.rule in _OPINIONS or finding.origin == "model"
     near = (
         decision
@@ -104,13 +105,14 @@ def decided_before(finding: Finding, decisions: list[Decision]) -> list[Decision
 
 
 def is_muted(finding: Finding, decisions: list[Decision]) -> bool:
-    muted = {topic for decision in decisions for topic in decision.muted}
+    mutes = [decision for decision in decisions if decision.muted]
+    muted = {topic for mute in mutes for topic in mute.muted}
     if finding.topics and muted.issuperset(finding.topics):
         return True
     threads = [item.subject for item in finding.evidence[:1] if item.number and finding.origin != "person"]
     if not muted.isdisjoint([finding.id, *finding.anchors, *threads]):
         return True
-    if any(decision.muted and decision.matter and same_matter(decision.matter, finding) for decision in decisions):
+    if any(mute.matter and same_matter(mute.matter, finding) for mute in mutes):
         return True
     phrases = [topic.removeprefix(WORDS) for topic in muted if topic.startswith(WORDS) and finding.rule != "label"]
     return any(set(terms(phrase)) <= set(terms(finding.summary)) for phrase in phrases)

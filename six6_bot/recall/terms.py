@@ -7,6 +7,7 @@ from contextlib import closing
 
 # Kana, Han and Hangul, then Thai, Lao, Myanmar and Khmer.
 _UNSPACED = "\u3040-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\u0e00-\u0eff\u1000-\u109f\u1780-\u17d3"
+# These are compiled on first use, since their wide ranges are slow to compile and an idle run needs none.
 # The vowel signs of Indic scripts are marks, which `\w` leaves out.
 _TOKEN = rf"[{_UNSPACED}]+|(?:[^\W{_UNSPACED}]+|[\u0900-\u0963\u0966-\u0dff])+"
 _ASCII_TOKEN = r"(?a)\w+"

@@ -159,8 +159,7 @@ def compose(store: Store, settings: Settings, now: datetime, *, just_read: bool 
         lines = [_question(d, findings.get(d.id) or d.finding, clock, stuck=d.id in held) for d in asked]
         brief.sections.append(Section("Decide", lines))
         brief.tally.append(count(len(asked), "decision"))
-    mutes = [decision for decision in decisions if decision.muted]
-    shown = [f for f in findings.open if not is_muted(f, mutes) and _is_shown(f, decisions, now)]
+    shown = [finding for finding in findings.open if _is_shown(finding, decisions, now)]
     for heading in _HEADINGS:
         found = sorted((f for f in shown if f.rule in heading.rules), key=lambda finding: _rank(finding, now))
         if found:
@@ -233,7 +232,7 @@ def _section(heading: Heading, found: list[Finding], decisions: list[Decision], 
 
 def _is_shown(finding: Finding, decisions: list[Decision], now: datetime) -> bool:
     """What is being asked stands under "Decide". What was answered goes, unless it is urgent and still broken."""
-    if finding.fades and finding.fades <= now:
+    if is_muted(finding, decisions) or (finding.fades and finding.fades <= now):
         return False
     decision = earlier_decision(finding, decisions)
     return decision is None or not (decision.pending or (decision.answer and not finding.urgent))
