@@ -21,7 +21,7 @@ def measure(bench: Bench) -> Iterator[Row]:
     github, model = FakeGitHub(Clock()), ScriptedModel()
     (folder := bench.scratch / "speed").mkdir()
     bot = Deployment(folder, github)
-    bot.variables |= model.variables
+    bot.variables |= model.variables | {"GITHUB_STEP_SUMMARY": str(folder / "summary.md")}
     bot.repo.comment(bot.repo.open("The lid rattles"), "It does here too, since last week.", "other")
     bot.asked()
     bot.run()
