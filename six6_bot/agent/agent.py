@@ -19,13 +19,13 @@ from six6_bot.agent.personas import ROLES, Persona
 from six6_bot.agent.subagent import Digest, Errand
 from six6_bot.agent.tools import DELEGATE, Toolbox
 from six6_bot.agent.tools.tool import Means, Result, Sight, Tool
+from six6_bot.project.world import World
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import ModelError, NoCall, Notice, OutOfTime, Six6Error
 from six6_bot.protocol.ledger import Dialect
 from six6_bot.protocol.ports import Chat, Deadline, Endpoint
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.work import Progress
-from six6_bot.recall.world import World
 from six6_bot.store.disk import Store
 from six6_bot.store.files import MODEL_STATE
 

@@ -15,12 +15,12 @@ from six6_bot.cli.options import BaseDir, Json, aside, say, say_json
 from six6_bot.cli.place import Place, shown
 from six6_bot.cli.wiring import Wiring
 from six6_bot.modules import Reach
+from six6_bot.project.world import World
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Gone, UsageError
 from six6_bot.protocol.feedback import KINDS
 from six6_bot.protocol.settings import duration, repository
 from six6_bot.protocol.signals import LOCAL
-from six6_bot.recall.world import World
 from six6_bot.runtime.estimate import likely_cost
 from six6_bot.runtime.replay import Replay, fresh_folder, moments
 from six6_bot.runtime.run import Run

@@ -5,11 +5,11 @@ from datetime import datetime
 from typing import Protocol
 
 from six6_bot.agent.agent import Agent
+from six6_bot.policy.feedback import Taste
+from six6_bot.project.world import World
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.settings import Settings
-from six6_bot.recall.feedback import Taste
-from six6_bot.recall.world import World
 from six6_bot.store.disk import Store
 from six6_bot.store.files import CURSORS, HEALTH
 

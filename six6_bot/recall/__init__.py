@@ -1,1 +1,1 @@
-"""What the signals add up to, and what resembles what. Derived in memory, never committed."""
+"""Search over the memory, the logs, the decisions, the seeds and the signals."""

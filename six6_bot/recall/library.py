@@ -11,12 +11,12 @@ from typing import Self
 from six6_bot import __version__
 from six6_bot.recall.passages import Kind, Passage, sources
 from six6_bot.recall.ranking import Place, Query, rank
-from six6_bot.recall.terms import search_terms
-from six6_bot.recall.wording import gist
 from six6_bot.store.book import Book
 from six6_bot.store.disk import CACHE, Store
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
+from six6_bot.text.terms import search_terms
+from six6_bot.text.wording import gist
 
 _FILE = f"{CACHE}/recall-1.sqlite"
 _SCHEMA = """

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from six6_bot.recall.passages import Kind
-from six6_bot.recall.terms import query_terms
-from six6_bot.recall.wording import gist
+from six6_bot.text.terms import query_terms
+from six6_bot.text.wording import gist
 
 _NEARBY = {1: 0.5, 2: 0.3, -1: 0.3, -2: 0.15}
 """An answer follows the words that name its subject more often than it comes before them."""

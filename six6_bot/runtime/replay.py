@@ -7,10 +7,10 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+from six6_bot.policy.feedback import kind_of
+from six6_bot.project.severity import severity_of
+from six6_bot.project.world import World
 from six6_bot.protocol.errors import Notice, UsageError
-from six6_bot.recall.feedback import kind_of
-from six6_bot.recall.severity import severity_of
-from six6_bot.recall.world import World
 from six6_bot.runtime.run import Run
 from six6_bot.senses.scripted import ScriptedMaintainer
 from six6_bot.store.disk import CACHE, Store, write_atomically

@@ -10,14 +10,14 @@ from six6_bot.agent.agent import Agent
 from six6_bot.modules import Context, Module, Reach, autoloop, daydream, meditation, memory, monitor, tick, topic_lab
 from six6_bot.modules.memory.now import keep_current
 from six6_bot.modules.monitor import status
+from six6_bot.policy.feedback import kind_of
+from six6_bot.policy.refusals import pause_in_force
+from six6_bot.project.world import World
 from six6_bot.protocol.errors import ForgeError, Gone, LostRace, Notice, NotRecorded, Six6Error
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.ports import Deadline, Keeper, Tracker
 from six6_bot.protocol.settings import Settings
-from six6_bot.recall.feedback import kind_of
-from six6_bot.recall.refusals import pause_in_force
-from six6_bot.recall.world import World
 from six6_bot.runtime import ageing, claims, delivery, recovery, renaming, sensing
 from six6_bot.senses.reading import Sense
 from six6_bot.store import daily_log

@@ -1,1 +1,1 @@
-"""Redaction, wording, and making outside text inert."""
+"""Work on text alone: redaction, making outside text inert, comparing words, and rendering templates."""

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta, tzinfo
 
+from six6_bot.policy.feedback import Taste
+from six6_bot.policy.refusals import earlier_decision, is_muted, pause_in_force
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.decisions import EVERYTHING, Decision
 from six6_bot.protocol.findings import Evidence, Finding, Origin
@@ -11,8 +13,6 @@ from six6_bot.protocol.health import Check
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import thread_subject
-from six6_bot.recall.feedback import Taste
-from six6_bot.recall.refusals import earlier_decision, is_muted, pause_in_force
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FINDINGS, HEALTH, OUTBOX, SEEDS
 from six6_bot.text.inert import printable

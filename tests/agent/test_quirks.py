@@ -11,9 +11,9 @@ from six6_bot.adapters.model import chat
 from six6_bot.agent.agent import Agent
 from six6_bot.agent.personas import Persona
 from six6_bot.modules.tick.musing import Musing
+from six6_bot.project.world import World
 from six6_bot.protocol.ports import Deadline, Endpoint
 from six6_bot.protocol.settings import Settings
-from six6_bot.recall.world import World
 from six6_bot.store.disk import Store
 from six6_bot.store.signal_log import SignalLog
 from tests.fakes.model import completion, error, finding, found

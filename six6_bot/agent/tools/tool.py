@@ -8,10 +8,10 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from six6_bot.agent.replies import compact_schema
+from six6_bot.project.world import World
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.ports import Checkout, Deadline, Forge, Web
 from six6_bot.protocol.settings import Settings
-from six6_bot.recall.world import World
 from six6_bot.store.disk import Store
 
 LONGEST_RESULT = 4000

@@ -4,6 +4,9 @@ from six6_bot.agent.tools import DELEGATE
 from six6_bot.modules.autoloop.desk import Desk
 from six6_bot.modules.autoloop.judge import judge
 from six6_bot.modules.autoloop.options import Offer, offer
+from six6_bot.policy.refusals import decided_before, earlier_decision, is_muted, twin_of
+from six6_bot.project.troubles import seen_before
+from six6_bot.project.world import Item
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.errors import Six6Error
@@ -11,9 +14,6 @@ from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.outbox import EXPIRY, NEEDS_DECISION, Action
 from six6_bot.protocol.signals import Signal
 from six6_bot.protocol.work import Progress
-from six6_bot.recall.refusals import decided_before, earlier_decision, is_muted, twin_of
-from six6_bot.recall.troubles import seen_before
-from six6_bot.recall.world import Item
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import headline
 from six6_bot.text.templates import render

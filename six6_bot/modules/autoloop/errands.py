@@ -16,11 +16,11 @@ from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.work import Progress, Step
-from six6_bot.recall.wording import gist
 from six6_bot.store.inbox import Later
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
 from six6_bot.text.templates import render
+from six6_bot.text.wording import gist
 from six6_bot.views.links import Links
 
 PERSONA = "assistant"

@@ -3,16 +3,16 @@
 import re
 
 from six6_bot.modules.autoloop.desk import Desk
+from six6_bot.policy.refusals import is_muted, pause_in_force
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import EVERYTHING, WORDS, Answer, Decision
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.settings import duration
 from six6_bot.protocol.signals import Signal, thread_subject
-from six6_bot.recall.refusals import is_muted, pause_in_force
-from six6_bot.recall.terms import terms
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import listing
+from six6_bot.text.terms import terms
 
 _AN_ID = re.compile(r"[a-z]+-[0-9a-f]{8}(?:-\d+)?")
 _A_THREAD = re.compile(r"(?:([\w.-]+/[\w.-]+)?#)?(\d{1,9})")

@@ -2,9 +2,9 @@
 
 from six6_bot.modules.autoloop.asking import refresh
 from six6_bot.modules.autoloop.desk import Desk
+from six6_bot.policy.refusals import is_muted, pause_in_force
+from six6_bot.project.severity import severity_of
 from six6_bot.protocol.decisions import Decision
-from six6_bot.recall.refusals import is_muted, pause_in_force
-from six6_bot.recall.severity import severity_of
 from six6_bot.store.files import position
 from six6_bot.text.templates import render
 

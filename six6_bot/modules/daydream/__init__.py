@@ -7,10 +7,10 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
-from six6_bot.recall.wording import repeats
 from six6_bot.store.inbox import answer, work_off
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
+from six6_bot.text.wording import repeats
 
 
 def run(context: Context) -> list[Thought]:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from six6_bot.modules import Context
+from six6_bot.policy.refusals import earlier_decision, is_muted, twin_of
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Evidence, Origin
 from six6_bot.protocol.seeds import Seed
-from six6_bot.recall.refusals import earlier_decision, is_muted, twin_of
 from six6_bot.store.files import DECISIONS, SEEDS
 
 _MOST_CITATIONS = 8

@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Iterator
 
 from six6_bot.modules.daydream.bed import Bed
+from six6_bot.project.troubles import TROUBLE_SPAN, cost_of, reporters, troubles
+from six6_bot.project.world import Item, World
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.limits import REPORTS_WEIGHED
 from six6_bot.protocol.seeds import Seed
-from six6_bot.recall.terms import terms, words
-from six6_bot.recall.troubles import TROUBLE_SPAN, cost_of, reporters, troubles
-from six6_bot.recall.wording import gist
-from six6_bot.recall.world import Item, World
 from six6_bot.store.files import advance, position
 from six6_bot.text.excerpt import shorten
+from six6_bot.text.terms import terms, words
+from six6_bot.text.wording import gist
 
 
 def sow(bed: Bed) -> Iterator[Thought]:

@@ -14,12 +14,12 @@ from six6_bot.modules.daydream.bed import Bed
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.signals import LOCAL, Signal
-from six6_bot.recall.wording import gist
 from six6_bot.store import daily_log
 from six6_bot.store.book import Book
 from six6_bot.store.files import DREAMING, MEDITATION
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
+from six6_bot.text.wording import gist
 
 _PERSONA = "daydream"
 _REST = timedelta(days=1)

@@ -12,10 +12,10 @@ from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.memory import Fact, fact_id
 from six6_bot.protocol.signals import LOCAL, Signal
 from six6_bot.recall.library import for_prompts
-from six6_bot.recall.wording import agrees, gist, outdates, repeats, support, tells_of_an_end
 from six6_bot.store.book import FACT_ID, Book
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
+from six6_bot.text.wording import agrees, gist, outdates, repeats, support, tells_of_an_end
 
 PERSONA = "meditation"
 _BATCH_CHARACTERS = 6000

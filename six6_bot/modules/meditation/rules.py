@@ -11,10 +11,10 @@ from six6_bot.modules.meditation.days import Day
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Evidence, Finding, Thought
 from six6_bot.protocol.memory import Fact, fact_id
-from six6_bot.recall.wording import outdates
 from six6_bot.store.book import Book
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import sentence
+from six6_bot.text.wording import outdates
 
 _LONGEST_NOTE = 500
 _REPORTED = " keeps being reported, by "

@@ -10,13 +10,13 @@ from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.memory import Fact, fact_id
 from six6_bot.recall.library import discard_index
 from six6_bot.recall.passages import hand_written
-from six6_bot.recall.wording import outdates
 from six6_bot.store import daily_log
 from six6_bot.store.book import FACT_ID, Book
 from six6_bot.store.disk import Store
 from six6_bot.store.files import EVOLUTION
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import link_target, one_line
+from six6_bot.text.wording import outdates
 
 _LONGEST_NOTE = 1000
 _REPLACES = re.compile(rf"(?i)\(?\b(?:replac(?:es|ing)|instead of) `?({FACT_ID.pattern})`?\)?:?")

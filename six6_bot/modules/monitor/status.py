@@ -3,13 +3,13 @@
 from datetime import timedelta
 
 from six6_bot.modules import Context
+from six6_bot.policy.refusals import pause_in_force
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.health import Check
 from six6_bot.protocol.outbox import Action, Write
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.protocol.status import STATUS, StatusIssue, Trouble
-from six6_bot.recall.refusals import pause_in_force
 from six6_bot.store.files import DECISIONS, OUTBOX, STATUS_ISSUE, enqueue
 from six6_bot.text.templates import render
 from six6_bot.views.brief import compose

@@ -8,7 +8,7 @@ from six6_bot.protocol.base import time_of
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.settings import Tick
 from six6_bot.protocol.subconscious import SHELVES, Entry, Escalation, Shelf, Subconscious
-from six6_bot.recall.wording import gist, same_words
+from six6_bot.text.wording import gist, same_words
 
 _SHELF: dict[str, Shelf] = {
     "watcher": "active_threads",

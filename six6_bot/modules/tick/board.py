@@ -5,11 +5,11 @@ from datetime import datetime
 
 from six6_bot.modules.tick import dreamer, librarian, oracle, outside, watcher
 from six6_bot.modules.tick.scene import Scene
+from six6_bot.policy.feedback import kind_of
+from six6_bot.policy.refusals import id_after_refusals
+from six6_bot.project.world import Item
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.subconscious import Entry
-from six6_bot.recall.feedback import kind_of
-from six6_bot.recall.refusals import id_after_refusals
-from six6_bot.recall.world import Item
 
 _RULES = [rule for thread in (watcher, librarian, oracle, dreamer, outside) for rule in thread.RULES]
 _WORTH_SHOWING = 6

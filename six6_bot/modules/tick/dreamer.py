@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from six6_bot.modules.tick.scene import RuleFunction, Scene, fair_share, finding_id, title_of
+from six6_bot.project.troubles import alike
 from six6_bot.protocol.findings import Finding
-from six6_bot.recall.troubles import alike
 
 _NEWS = timedelta(days=3)
 _DISTANT = timedelta(days=90)

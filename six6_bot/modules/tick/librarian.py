@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from six6_bot.modules.tick.scene import RuleFunction, Scene, fair_share, finding_id, title_of
+from six6_bot.project.severity import Severity, severity_of
+from six6_bot.project.troubles import TROUBLE_SPAN, central, cost_of, reporters, seen_before, troubles
+from six6_bot.project.world import Item
 from six6_bot.protocol.findings import Finding
-from six6_bot.recall.severity import Severity, severity_of
-from six6_bot.recall.troubles import TROUBLE_SPAN, central, cost_of, reporters, seen_before, troubles
-from six6_bot.recall.world import Item
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import count, sentence, span
 

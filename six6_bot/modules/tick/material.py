@@ -3,11 +3,11 @@
 import random
 from dataclasses import dataclass, field
 
+from six6_bot.project.severity import severity_of
+from six6_bot.project.troubles import seen_before
+from six6_bot.project.world import Item, World
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.signals import LOCAL, Signal
-from six6_bot.recall.severity import severity_of
-from six6_bot.recall.troubles import seen_before
-from six6_bot.recall.world import Item, World
 from six6_bot.text.excerpt import shorten
 
 _KINDS = {

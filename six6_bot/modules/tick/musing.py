@@ -13,13 +13,13 @@ from six6_bot.agent.replies import Citations, Listed, label_key
 from six6_bot.modules import Context
 from six6_bot.modules.tick.material import Material, gather, new_for
 from six6_bot.modules.tick.scene import finding_id
+from six6_bot.policy.feedback import Taste
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.subconscious import Subconscious
-from six6_bot.recall.feedback import Taste
 from six6_bot.recall.library import for_prompts
-from six6_bot.recall.wording import gist
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
+from six6_bot.text.wording import gist
 
 THREADS = ("watcher", "librarian", "oracle", "dreamer")
 _MOST_FINDINGS = 3

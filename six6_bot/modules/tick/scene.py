@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from six6_bot.policy.feedback import Taste
+from six6_bot.project.world import Item, World
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.limits import REPORTS_WEIGHED
 from six6_bot.protocol.settings import Settings
-from six6_bot.recall.feedback import Taste
-from six6_bot.recall.world import Item, World
 from six6_bot.text import phrases
 from six6_bot.text.excerpt import shorten
 

@@ -8,9 +8,9 @@ from datetime import timedelta
 from itertools import takewhile
 
 from six6_bot.modules.tick.scene import RuleFunction, Scene, finding_id, title_of
+from six6_bot.project.world import Item
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.signals import Signal
-from six6_bot.recall.world import Item
 from six6_bot.text.phrases import count, listing
 
 _STALE_CI = timedelta(days=14)

@@ -3,14 +3,14 @@
 from datetime import datetime
 
 from six6_bot.modules.topic_lab.garden import Garden
+from six6_bot.project.troubles import TROUBLE_SPAN, troubles
+from six6_bot.project.world import Item, World
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.limits import REPORTS_WEIGHED
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import Signal
-from six6_bot.recall.troubles import TROUBLE_SPAN, troubles
-from six6_bot.recall.wording import gist, rewords
-from six6_bot.recall.world import Item, World
 from six6_bot.text.phrases import count, listing
+from six6_bot.text.wording import gist, rewords
 
 _FULL = 100
 _OPENING_WORDS = 400

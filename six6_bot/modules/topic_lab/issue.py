@@ -4,18 +4,18 @@ from datetime import datetime, timedelta
 
 from six6_bot.modules.topic_lab.garden import Garden
 from six6_bot.modules.topic_lab.growth import members, tally
+from six6_bot.policy.refusals import decided_before
+from six6_bot.project.troubles import central, reporters
+from six6_bot.project.world import Item, World
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.seeds import IDEA, Seed
 from six6_bot.protocol.signals import Signal
-from six6_bot.recall.refusals import decided_before
-from six6_bot.recall.troubles import central, reporters
-from six6_bot.recall.wording import gist
-from six6_bot.recall.world import Item, World
 from six6_bot.text import phrases
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import headline
 from six6_bot.text.templates import render
+from six6_bot.text.wording import gist
 from six6_bot.views.links import Links
 
 _MOST_LISTED = 12

@@ -5,17 +5,17 @@ import re
 from six6_bot.modules.topic_lab.garden import Garden
 from six6_bot.modules.topic_lab.growth import members
 from six6_bot.modules.topic_lab.issue import issue_for
+from six6_bot.policy.feedback import kind_of
+from six6_bot.policy.refusals import earlier_decision, is_muted, twin_of
+from six6_bot.project.troubles import alike
+from six6_bot.project.world import Item, World
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.seeds import Planting, Seed
 from six6_bot.protocol.signals import thread_subject
-from six6_bot.recall.feedback import kind_of
-from six6_bot.recall.refusals import earlier_decision, is_muted, twin_of
-from six6_bot.recall.troubles import alike
-from six6_bot.recall.wording import rewords
-from six6_bot.recall.world import Item, World
 from six6_bot.store.files import DECISIONS, OUTBOX
+from six6_bot.text.wording import rewords
 
 
 def adopt(garden: Garden, seed: Seed) -> None:

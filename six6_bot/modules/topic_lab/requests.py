@@ -7,10 +7,10 @@ from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import thread_subject
-from six6_bot.recall.wording import gist
 from six6_bot.store.inbox import answer
 from six6_bot.text.inert import one_line
 from six6_bot.text.phrases import listing
+from six6_bot.text.wording import gist
 
 
 def serve(garden: Garden, task: Task) -> list[Thought]:

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from six6_bot.recall.terms import terms
+from six6_bot.text.terms import terms
 
 _FILLER = """add allow answer create document enable implement introduce keep let make need new offer once people
 please provide regression support test think want way idea issue bug problem error throw fail"""

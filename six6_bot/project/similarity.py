@@ -6,7 +6,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from six6_bot.recall.terms import terms_of_each
+from six6_bot.text.terms import terms_of_each
 
 _DOTTED = re.compile(r"(?<=[^\W\d])\.(?=[^\W\d]\w)")
 _COMPONENT = re.compile(r"^(?:[^\s_]+: |\[[^\]]{1,20}\]:? )")

@@ -6,9 +6,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
+from six6_bot.project.similarity import Index
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.signals import LOCAL, THREAD_KINDS, Signal, thread_subject
-from six6_bot.recall.index import Index
 from six6_bot.store.signal_log import SignalLog
 
 _NEVER = datetime.min.replace(tzinfo=UTC)

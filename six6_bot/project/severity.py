@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Literal
 
-from six6_bot.recall.world import Item
+from six6_bot.project.world import Item
 
 
 @dataclass(frozen=True)

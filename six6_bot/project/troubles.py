@@ -10,9 +10,9 @@ from functools import cache
 from itertools import combinations
 from typing import Literal
 
-from six6_bot.recall.severity import severity_of
-from six6_bot.recall.terms import terms
-from six6_bot.recall.world import Item, World
+from six6_bot.project.severity import severity_of
+from six6_bot.project.world import Item, World
+from six6_bot.text.terms import terms
 
 TROUBLE_SPAN = timedelta(days=90)
 _MOST_FOLLOWED = 20

@@ -6,8 +6,8 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import EVERYTHING, WORDS, Decision
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.seeds import Seed
-from six6_bot.recall.terms import terms
-from six6_bot.recall.wording import rewords
+from six6_bot.text.terms import terms
+from six6_bot.text.wording import rewords
 
 _OPINIONS = ("recurring", "idea", "seed", "task", "label")
 """The rules whose findings can be put in other words. A red workflow or one crash report is only itself."""

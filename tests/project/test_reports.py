@@ -2,11 +2,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from six6_bot.project.severity import severity_of
+from six6_bot.project.similarity import Index
+from six6_bot.project.world import Item, World
 from six6_bot.protocol.forge import Comment
 from six6_bot.protocol.signals import Signal
-from six6_bot.recall.index import Index
-from six6_bot.recall.severity import severity_of
-from six6_bot.recall.world import Item, World
 from six6_bot.senses.payloads import comment_signal
 from six6_bot.store.disk import Store
 from six6_bot.store.signal_log import SignalLog

@@ -1,0 +1,1 @@
+"""What maintainers have refused, muted or welcomed. Every module checks here before it speaks."""
