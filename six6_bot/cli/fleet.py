@@ -16,10 +16,10 @@ from six6_bot.adapters.keepers import BRANCH
 from six6_bot.cli.options import BaseDir, Live, aside, say, say_json
 from six6_bot.cli.place import Place
 from six6_bot.cli.wiring import Wiring
+from six6_bot.fleet.results import Line, Outcome, combined, shards
 from six6_bot.protocol.errors import Six6Error, UsageError
 from six6_bot.protocol.ports import Deadline
 from six6_bot.protocol.settings import repository
-from six6_bot.runtime.fleet import Line, Outcome, combined, shards
 from six6_bot.store.disk import write_atomically
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line

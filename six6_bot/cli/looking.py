@@ -10,7 +10,7 @@ import typer
 from six6_bot.cli.options import BaseDir, Json, Live, say, say_json
 from six6_bot.cli.place import Place, shown
 from six6_bot.protocol.base import time_of
-from six6_bot.runtime.replay import MARK
+from six6_bot.replay.player import MARK
 from six6_bot.store.disk import encode, write_atomically
 from six6_bot.store.files import FINDINGS, HEALTH
 from six6_bot.store.migrations import migrate

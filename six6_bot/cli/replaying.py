@@ -21,13 +21,13 @@ from six6_bot.protocol.errors import Gone, UsageError
 from six6_bot.protocol.feedback import KINDS
 from six6_bot.protocol.settings import duration, repository
 from six6_bot.protocol.signals import LOCAL
-from six6_bot.runtime.estimate import likely_cost
-from six6_bot.runtime.replay import Replay, fresh_folder, moments
+from six6_bot.replay.backup import History
+from six6_bot.replay.download import Download
+from six6_bot.replay.estimate import likely_cost
+from six6_bot.replay.player import Replay, fresh_folder, moments
+from six6_bot.replay.scripted_maintainer import ScriptedMaintainer
 from six6_bot.runtime.run import Run
 from six6_bot.senses.conversation import Conversation
-from six6_bot.senses.download import Download
-from six6_bot.senses.history import History
-from six6_bot.senses.scripted import ScriptedMaintainer
 from six6_bot.store.disk import CACHE, Store
 from six6_bot.store.signal_log import SignalLog
 from six6_bot.text.phrases import listing

@@ -19,7 +19,7 @@ from six6_bot.modules import Reach
 from six6_bot.protocol.errors import Notice, UsageError
 from six6_bot.protocol.ports import Deadline, Forge, Tracker
 from six6_bot.protocol.signals import LOCAL
-from six6_bot.runtime.replay import MARK
+from six6_bot.replay.player import MARK
 from six6_bot.runtime.run import Run
 from six6_bot.senses.calendar import CalendarSense
 from six6_bot.senses.command import CommandSense

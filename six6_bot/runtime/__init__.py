@@ -1,1 +1,1 @@
-"""One run, the outbox, recovery and replay."""
+"""One run: its steps, claims and delivery, recovery, ageing and import."""

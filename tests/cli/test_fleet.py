@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from six6_bot.runtime.fleet import shards
+from six6_bot.fleet.results import shards
 from tests.fakes.fleet import Fleet
 
 

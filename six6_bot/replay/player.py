@@ -11,8 +11,8 @@ from six6_bot.policy.feedback import kind_of
 from six6_bot.project.severity import severity_of
 from six6_bot.project.world import World
 from six6_bot.protocol.errors import Notice, UsageError
+from six6_bot.replay.scripted_maintainer import ScriptedMaintainer
 from six6_bot.runtime.run import Run
-from six6_bot.senses.scripted import ScriptedMaintainer
 from six6_bot.store.disk import CACHE, Store, write_atomically
 from six6_bot.store.files import DECISIONS, FINDINGS, OUTBOX, SEEDS
 from six6_bot.views.brief import compose

@@ -1,0 +1,1 @@
+"""Many repositories, run from one hub."""
