@@ -8,7 +8,7 @@ from unittest import mock
 
 from benchmarks.bench import Bench, Row
 from benchmarks.cost import ordinary
-from six6_bot.adapters.keepers import StateBranch
+from six6_bot.adapters.state_backends import StateBranch
 from tests.fakes.deployment import BRANCH, CLEAN, git, six6
 from tests.fakes.model import ScriptedModel
 

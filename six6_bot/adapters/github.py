@@ -18,7 +18,7 @@ from pydantic import ValidationError
 from urllib3.util import Retry
 
 from six6_bot.adapters.github_errors import explained
-from six6_bot.protocol.base import causes
+from six6_bot.protocol.base import describe_errors
 from six6_bot.protocol.errors import Forbidden, ForgeError, Gone, Invalid
 from six6_bot.protocol.forge import (
     Alert,
@@ -291,7 +291,9 @@ def _read(shape: type[P], data: object) -> P:
     try:
         return shape.model_validate(data)
     except ValidationError as error:
-        raise ForgeError(f"GitHub sent a {shape.__name__.lower()} that cannot be read ({causes(error)})") from None
+        raise ForgeError(
+            f"GitHub sent a {shape.__name__.lower()} that cannot be read ({describe_errors(error)})"
+        ) from None
 
 
 def _gist(alert: dict[str, Any]) -> dict[str, str]:

@@ -8,7 +8,7 @@ from urllib.parse import urljoin
 from six6_bot import __version__
 from six6_bot.protocol.addresses import origin_of
 from six6_bot.protocol.errors import Six6Error
-from six6_bot.protocol.ports import Deadline, Download, within
+from six6_bot.protocol.ports import Deadline, Download, run_with_timeout
 
 if TYPE_CHECKING:
     import requests
@@ -54,7 +54,7 @@ def _host(url: str) -> str:
 
 def _in_time(url: str, seconds: float, work: Callable[[], T]) -> T:
     try:
-        return within(seconds, work)
+        return run_with_timeout(seconds, work)
     except TimeoutError:
         raise Six6Error(f"{_host(url)} did not finish within {seconds:.0f} seconds") from None
 

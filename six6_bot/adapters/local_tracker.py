@@ -9,7 +9,7 @@ import frontmatter
 import yaml
 from pydantic import ValidationError
 
-from six6_bot.protocol.base import causes
+from six6_bot.protocol.base import describe_errors
 from six6_bot.protocol.errors import ForgeError, Gone, Invalid
 from six6_bot.protocol.forge import Comment, Event, Issue, Label, Page, Post, User
 from six6_bot.protocol.outbox import Action, Receipt, marker_in
@@ -133,7 +133,9 @@ class LocalTracker:
             try:
                 self._parsed[key] = shape.model_validate(self._as_payload(path, decode(data)))
             except (yaml.YAMLError, ValidationError, TypeError) as error:
-                cause = causes(error) if isinstance(error, ValidationError) else "the front matter is not valid"
+                cause = (
+                    describe_errors(error) if isinstance(error, ValidationError) else "the front matter is not valid"
+                )
                 raise ForgeError(f"{self._address(path)}: {cause}", "Mend the file, or move it away.") from None
         post: P = self._parsed[key]
         return post

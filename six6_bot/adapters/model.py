@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from six6_bot.protocol.errors import ModelError
-from six6_bot.protocol.ports import Endpoint, Reply, Request, within
+from six6_bot.protocol.ports import Endpoint, Reply, Request, run_with_timeout
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
 
@@ -16,7 +16,7 @@ _TOO_LARGE = re.compile(r"(?i)context.(length|size|window)|too (large|long)")
 
 def chat(endpoint: Endpoint, request: Request) -> Reply:
     try:
-        status, retry_after, text = within(request.seconds, lambda: _post(endpoint, request))
+        status, retry_after, text = run_with_timeout(request.seconds, lambda: _post(endpoint, request))
     except TimeoutError:
         raise ModelError("down", "The model did not answer in time", "Raise `models.timeout` if it is slow.") from None
     try:

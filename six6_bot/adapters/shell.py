@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from six6_bot.protocol.errors import Six6Error
-from six6_bot.protocol.ports import within
+from six6_bot.protocol.ports import run_with_timeout
 
 _MOST_OUTPUT = 65_536
 
@@ -37,7 +37,7 @@ class Commands:
                 f"`{arguments[0]}` cannot be started ({cause})", "Check `run`, and that it is installed."
             ) from None
         try:
-            output, status = within(seconds, lambda: _collect(process))
+            output, status = run_with_timeout(seconds, lambda: _collect(process))
         except TimeoutError:
             raise Six6Error(f"`{arguments[0]}` did not end in {seconds:.0f} seconds", "Raise its `timeout`.") from None
         finally:

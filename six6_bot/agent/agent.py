@@ -16,9 +16,9 @@ from six6_bot.agent.budget import Budget
 from six6_bot.agent.caller import Caller
 from six6_bot.agent.loop import Ending, Loop, OverLimit, as_json
 from six6_bot.agent.personas import ROLES, Persona
-from six6_bot.agent.subagent import Digest, Errand
+from six6_bot.agent.subagent import Delegation, Digest
 from six6_bot.agent.tools import DELEGATE, Toolbox
-from six6_bot.agent.tools.tool import Means, Result, Sight, Tool
+from six6_bot.agent.tools.tool import Result, Tool, ToolBackends, ToolContext
 from six6_bot.project.world import World
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import ModelError, NoCall, Notice, OutOfTime, Six6Error
@@ -46,7 +46,7 @@ class Agent:
     now: datetime
     run: str
     deadline: Deadline
-    means: Means = field(default_factory=Means)
+    backends: ToolBackends = field(default_factory=ToolBackends)
     paused: bool = False
 
     def __post_init__(self) -> None:
@@ -64,8 +64,8 @@ class Agent:
         self._breakers.load(state.breakers)
         self._dialects = state.dialects | self._dialects
         self.budget.open(store, publish)
-        self.sight = Sight(self.means, store, world, self.settings, self.now, self.deadline)
-        self._toolbox = Toolbox(self.sight)
+        self.tool_context = ToolContext(self.backends, store, world, self.settings, self.now, self.deadline)
+        self._toolbox = Toolbox(self.tool_context)
 
     def settle(self, store: Store) -> None:
         self.budget.settle(store)
@@ -175,24 +175,24 @@ class Agent:
         ]
         sent = itertools.count(sum(step.tool == DELEGATE for step in progress.steps))
 
-        def send(errand: Errand) -> Result:
+        def send(delegation: Delegation) -> Result:
             if next(sent) >= _MOST_ERRANDS:
                 return Result(subagent.failure(f"a parent can delegate {_MOST_ERRANDS} times").text)
-            found = self.delegate(errand, commanded=parent == _COMMANDED)
+            found = self.delegate(delegation, commanded=parent == _COMMANDED)
             return Result(found.text, found.sources)
 
         told = "Have a helper find something out. It sees only the goal, and returns one line. The personas:"
-        return Tool(" ".join([told, *listed]), Errand, send) if helpers else None
+        return Tool(" ".join([told, *listed]), Delegation, send) if helpers else None
 
-    def tools_for(self, errand: Errand) -> dict[str, Tool]:
-        return self._toolbox.only(subagent.allowed_tools(errand, self.personas[errand.persona.lower()]))
+    def tools_for(self, delegation: Delegation) -> dict[str, Tool]:
+        return self._toolbox.only(subagent.allowed_tools(delegation, self.personas[delegation.persona.lower()]))
 
-    def delegate(self, errand: Errand, *, by_hand: bool = False, commanded: bool = False) -> Digest:
+    def delegate(self, delegation: Delegation, *, by_hand: bool = False, commanded: bool = False) -> Digest:
         """Whatever goes wrong is a digest too. Only the run's own deadline is raised, so that the parent can resume.
 
         A person who asks `by_hand` is trying the endpoint out, so its breaker is neither heeded nor tripped.
         """
-        name = errand.persona.lower()
+        name = delegation.persona.lower()
         if name in ROLES or name not in self.personas:
             return subagent.failure(f"the personas are {', '.join(sorted(self.personas.keys() - set(ROLES)))}")
         persona, endpoint = self.personas[name], self.endpoints.get(name)
@@ -202,10 +202,10 @@ class Agent:
         if not by_hand and not self.ready(name):
             return subagent.failure(f"the model of {name} has failed, and is resting")
         limit = self.settings.work.subagent_timeout.total_seconds()
-        tools, deadline = self.tools_for(errand), Deadline(min(limit, self.deadline.left))
-        loop = self._loop(name, persona.prompt, [errand.goal], tools, subagent.ending(persona), deadline)
+        tools, deadline = self.tools_for(delegation), Deadline(min(limit, self.deadline.left))
+        loop = self._loop(name, persona.prompt, [delegation.goal], tools, subagent.ending(persona), deadline)
         loop.most_turns = min(
-            errand.max_turns or loop.most_turns, persona.max_turns or subagent.MOST_TURNS, subagent.MOST_TURNS
+            delegation.max_turns or loop.most_turns, persona.max_turns or subagent.MOST_TURNS, subagent.MOST_TURNS
         )
         loop.caller.is_commanded = by_hand or commanded
         try:

@@ -33,11 +33,11 @@ class Caller:
     tokens: int = 0
     _tried: list[str] = field(default_factory=list)
 
-    def send(self, compose: Callable[[Dialect], Request], shrink: Callable[[], bool]) -> Reply:
+    def send(self, compose_brief: Callable[[Dialect], Request], shrink: Callable[[], bool]) -> Reply:
         """`shrink` makes the next request smaller, and says whether it could."""
         dialect = self.dialects.get(self.endpoint.id, self.endpoint.dialect)
         while True:
-            request = compose(dialect)
+            request = compose_brief(dialect)
             try:
                 reply = self._call(request)
                 self.dialects[self.endpoint.id] = dialect

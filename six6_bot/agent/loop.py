@@ -13,7 +13,7 @@ from six6_bot.agent.caller import Caller, size_of
 from six6_bot.agent.personas import Persona
 from six6_bot.agent.replies import compact_schema, read_answer
 from six6_bot.agent.tools.tool import LONGEST_RESULT, Result, Tool
-from six6_bot.protocol.base import causes
+from six6_bot.protocol.base import describe_errors
 from six6_bot.protocol.errors import ModelError, NoCall, NotRecorded, Six6Error
 from six6_bot.protocol.ledger import Dialect
 from six6_bot.protocol.ports import Reply, Request
@@ -165,7 +165,7 @@ class Loop(Generic[T]):
         except (NotRecorded, NoCall):
             raise
         except ValidationError as error:
-            return Result(f"(error: {causes(error)})")
+            return Result(f"(error: {describe_errors(error)})")
         except Six6Error as error:
             return Result(f"(error: {error.message})")
         except Exception as error:

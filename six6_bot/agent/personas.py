@@ -11,7 +11,7 @@ import yaml
 from frontmatter.default_handlers import YAMLHandler
 from pydantic import BeforeValidator, ValidationError
 
-from six6_bot.protocol.base import Word, causes
+from six6_bot.protocol.base import Word, describe_errors
 from six6_bot.protocol.errors import UsageError
 from six6_bot.protocol.settings import ModelChoice, Positive, listed
 from six6_bot.store.bundled import bundled
@@ -121,7 +121,7 @@ def _validated(path: Path, fields: dict[str, Any]) -> Persona:
     try:
         persona = Persona.model_validate(fields)
     except ValidationError as error:
-        raise UsageError(f"{_place(path, error.errors()[0]['loc'][0])}: {causes(error)}") from None
+        raise UsageError(f"{_place(path, error.errors()[0]['loc'][0])}: {describe_errors(error)}") from None
     if (persona.base_url or persona.provider) and not persona.api_key_env:
         raise UsageError(f"{path}: an endpoint of its own needs `api_key_env`", "Name the variable that holds its key.")
     return persona

@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
-from six6_bot.protocol.base import causes
+from six6_bot.protocol.base import describe_errors
 from six6_bot.protocol.errors import ModelError
 from six6_bot.protocol.ports import Reply
 from six6_bot.text.inert import one_line
@@ -70,7 +70,7 @@ def read_answer(reply: Reply, shape: type[A]) -> A:
         try:
             return shape.model_validate(candidate)
         except ValidationError as error:
-            cause = causes(error)
+            cause = describe_errors(error)
     raise ModelError("unreadable", f"The reply cannot be used ({cause})", _REMEDY)
 
 

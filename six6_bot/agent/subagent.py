@@ -21,7 +21,7 @@ DEFAULT_TURNS = 8
 MOST_TURNS = 20
 
 
-class Errand(Arguments):
+class Delegation(Arguments):
     goal: str = Field(min_length=1)
     tools: str = Field(default="", description="Comma-separated. Default: the persona's.")
     persona: str = "researcher"
@@ -43,10 +43,10 @@ def failure(cause: object) -> Digest:
     return Digest(f"(subagent error: {shorten(one_line(str(cause)), 400).rstrip('.')})", failed=True)
 
 
-def allowed_tools(errand: Errand, persona: Persona) -> list[str]:
+def allowed_tools(delegation: Delegation, persona: Persona) -> list[str]:
     """Those that both allow. `delegate` is never one of them, which keeps it one level deep."""
-    own = persona.tools if persona.tools is not None else errand.tool_names or ["recall", "read-file"]
-    return [name for name in TOOLS if name != DELEGATE and name in own and name in (errand.tool_names or own)]
+    own = persona.tools if persona.tools is not None else delegation.tool_names or ["recall", "read-file"]
+    return [name for name in TOOLS if name != DELEGATE and name in own and name in (delegation.tool_names or own)]
 
 
 def ending(persona: Persona) -> Ending[str]:

@@ -2,8 +2,8 @@
 
 import typer
 
+from six6_bot.cli.environment import Environment, shown
 from six6_bot.cli.options import BaseDir, Json, Live, say, say_json
-from six6_bot.cli.place import Place, shown
 from six6_bot.cli.preflight import preflight
 from six6_bot.cli.wiring import Wiring
 from six6_bot.protocol.errors import ForgeError, NotRecorded, Six6Error
@@ -17,26 +17,26 @@ _FOLDERS = ("data", "memory", "deadletter")
 
 def init(base_dir: BaseDir = None, live: Live = False) -> None:
     """Create the files of a mind. Nothing that exists is changed."""
-    place = Place(base_dir, live=live)
-    with place.locked() as store:
-        place.keeper.refresh()
+    environment = Environment(base_dir, live=live)
+    with environment.locked() as store:
+        environment.backend.refresh()
         migrate(store)
         created = recovery.start(store)
         store.commit()
         for folder in _FOLDERS:
             (store.root / folder).mkdir(exist_ok=True)
         if created and live:
-            place.keeper.record("recovery: A new mind begins\n", place.now)
-            place.keeper.publish()
+            environment.backend.record("recovery: A new mind begins\n", environment.now)
+            environment.backend.publish()
     where = "the branch six6-state" if live else shown(store.root)
     say(f"Created {count(len(created), 'file')} in {where}." if created else f"Nothing is missing in {where}.")
 
 
 def validate(base_dir: BaseDir = None, live: Live = False, as_json: Json = False) -> None:
     """Check the settings, the personas and every state file, and name the file, line and cause of each fault."""
-    place = Place(base_dir, live=live)
-    Wiring(place)
-    with place.looking() as store:
+    environment = Environment(base_dir, live=live)
+    Wiring(environment)
+    with environment.looking() as store:
         damage = recovery.validate(store)
     if as_json:
         say_json([{"file": item.file, "line": item.line, "cause": item.cause} for item in damage])
@@ -56,20 +56,24 @@ def validate(base_dir: BaseDir = None, live: Live = False, as_json: Json = False
 
 def doctor(base_dir: BaseDir = None, live: Live = False, as_json: Json = False) -> None:
     """Check the token, the repository, the workflows, the models and the state. Each fault has its remedy."""
-    place = Place(base_dir, live=live)
-    wiring = Wiring(place)
+    environment = Environment(base_dir, live=live)
+    wiring = Wiring(environment)
     known = list(wiring.notices)
-    models = wiring.agent(place.now, wiring.deadline()).models
-    with place.locked() as store:
+    models = wiring.agent(environment.now, wiring.deadline()).models
+    with environment.locked() as store:
         try:
             known += wiring.home().notices
-            place.keeper.refresh()
+            environment.backend.refresh()
         except (ForgeError, NotRecorded) as error:
             known.append(error.notice("GitHub"))
         else:
             known += preflight(wiring)
         health = examine(
-            store, place.settings, list({str(notice): notice for notice in known}.values()), models, place.now
+            store,
+            environment.settings,
+            list({str(notice): notice for notice in known}.values()),
+            models,
+            environment.now,
         )
         if not live:
             store.commit()

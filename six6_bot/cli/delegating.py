@@ -7,8 +7,8 @@ import typer
 from six6_bot.agent import subagent
 from six6_bot.agent.personas import ROLES, TOOLS
 from six6_bot.agent.tools import DELEGATE
+from six6_bot.cli.environment import Environment
 from six6_bot.cli.options import BaseDir, Live, aside, say
-from six6_bot.cli.place import Place
 from six6_bot.cli.wiring import Wiring
 from six6_bot.modules import Context
 from six6_bot.protocol.errors import UsageError
@@ -26,25 +26,29 @@ def delegate(
     live: Live = False,
 ) -> None:
     """Run a subagent, and print its digest."""
-    place = Place(base_dir, live=live)
-    wiring = Wiring(place)
+    environment = Environment(base_dir, live=live)
+    wiring = Wiring(environment)
     if not " ".join(goal).strip():
         raise UsageError("There is no goal", 'Give one, as in: six6 delegate "Summarise memory/notes.md"')
-    errand = subagent.Errand(goal=" ".join(goal), tools=tools, persona=persona.lower(), max_turns=max_turns or 0)
+    delegation = subagent.Delegation(
+        goal=" ".join(goal), tools=tools, persona=persona.lower(), max_turns=max_turns or 0
+    )
     helpers = sorted(wiring.personas.keys() - set(ROLES))
-    if errand.persona not in helpers:
+    if delegation.persona not in helpers:
         say(subagent.failure(f"there is no persona {persona}").text)
         raise UsageError(f"Did you mean `{nearest(persona, helpers)}`? The personas are {listing(helpers)}")
     digests: list[subagent.Digest] = []
 
     def work(context: Context) -> list[Thought]:
         if not digests:  # After a lost race only the usage is written again.
-            _tell_missing(context, errand)
-            digests.append(context.agent.delegate(errand, by_hand=True))
-        return [Thought(f"{place.person} sent {errand.persona} on an errand")] * bool(context.agent.budget.lines)
+            _tell_missing(context, delegation)
+            digests.append(context.agent.delegate(delegation, by_hand=True))
+        return [Thought(f"{environment.person} sent {delegation.persona} on an errand")] * bool(
+            context.agent.budget.lines
+        )
 
-    run = wiring.errand(with_tools=True)
-    with place.locked():
+    run = wiring.single_step_run(with_tools=True)
+    with environment.locked():
         run.only("autoloop", work)
     say(digests[0].text)
     if digests[0].failed:
@@ -53,9 +57,9 @@ def delegate(
         aside("six6: It read nothing, so that is the model's own word.")
 
 
-def _tell_missing(context: Context, errand: subagent.Errand) -> None:
-    granted = context.agent.tools_for(errand)
-    for name in errand.tool_names:
+def _tell_missing(context: Context, delegation: subagent.Delegation) -> None:
+    granted = context.agent.tools_for(delegation)
+    for name in delegation.tool_names:
         if name not in TOOLS:
             aside(f"six6: There is no tool `{name}`. Did you mean `{nearest(name, TOOLS)}`?")
         elif name not in granted:

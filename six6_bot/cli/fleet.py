@@ -12,9 +12,9 @@ import typer
 from pydantic import ValidationError
 
 from six6_bot.adapters.git import Git, complaint, with_token
-from six6_bot.adapters.keepers import BRANCH
+from six6_bot.adapters.state_backends import BRANCH
+from six6_bot.cli.environment import Environment
 from six6_bot.cli.options import BaseDir, Live, aside, say, say_json
-from six6_bot.cli.place import Place
 from six6_bot.cli.wiring import Wiring
 from six6_bot.fleet.results import Line, Outcome, combined, shards
 from six6_bot.protocol.errors import Six6Error, UsageError
@@ -38,32 +38,34 @@ _THE_HUBS_OWN = (
 )
 
 
-def _hub(base_dir: Path | None) -> tuple[Place, bool]:
+def _hub(base_dir: Path | None) -> tuple[Environment, bool]:
     """The place, and whether its logs are public."""
-    place = Place(base_dir)
-    if place.app is None or not place.repo:
+    environment = Environment(base_dir)
+    if environment.app is None or not environment.repo:
         remedy = "Set SIX6_APP_ID and SIX6_APP_KEY, and install the App on the hub and on each repository."
         raise UsageError("A fleet needs a GitHub App, which gives each repository a token of its own", remedy)
-    return place, not Wiring(place).forge.repository(place.repo).private
+    return environment, not Wiring(environment).forge.repository(environment.repo).private
 
 
 @fleet.command()
 def plan(base_dir: BaseDir = None, live: Live = False) -> None:
     """Print the jobs as JSON, for a matrix."""
-    place, public = _hub(base_dir)
-    wanted = place.settings.fleet
+    environment, public = _hub(base_dir)
+    wanted = environment.settings.fleet
     repos = wanted.repos
-    if not repos and place.app:
-        listed = place.app.repositories(place.repo)
+    if not repos and environment.app:
+        listed = environment.app.repositories(environment.repo)
         usable = [
-            r for r in listed if not r.get("archived") and r.get("has_issues", True) and r["full_name"] != place.repo
+            r
+            for r in listed
+            if not r.get("archived") and r.get("has_issues", True) and r["full_name"] != environment.repo
         ]
         repos = [r["full_name"] for r in usable if not (public and r.get("private"))]
         if len(repos) < len(usable):
             aside(f"six6: {len(usable) - len(repos)} private repositories are left out, because this hub is public.")
     chosen = {repo.lower(): repo for repo in repos if not any(fnmatch(repo.lower(), p.lower()) for p in wanted.exclude)}
     jobs = shards(sorted(chosen.values()), wanted.per_job)
-    place.output("shards", json.dumps(jobs))
+    environment.output("shards", json.dumps(jobs))
     say_json(jobs)
 
 
@@ -76,25 +78,25 @@ def run(
         repos = [repository(repo) for repo in repos]
     except ValueError as error:
         raise UsageError(str(error)) from None
-    place, public = _hub(base_dir)
+    environment, public = _hub(base_dir)
     deadline, failed = Deadline(_JOB_SECONDS), False
     # Each hour starts elsewhere, so that the same ones are not always left over.
-    first = int(place.now.timestamp() // 3600) % len(repos)
+    first = int(environment.now.timestamp() // 3600) % len(repos)
     for repo in repos[first:] + repos[:first]:
         try:
-            if deadline.left < place.settings.deadline.total_seconds() / 2:
+            if deadline.left < environment.settings.deadline.total_seconds() / 2:
                 raise Six6Error("Its job ran out of time before its turn", "Lower `fleet.per_job`.")
-            outcome = _run_one(place, repo, live=live, public=public)
+            outcome = _run_one(environment, repo, live=live, public=public)
         except (Six6Error, OSError) as error:
             outcome = Outcome(repo=repo, failure=one_line(str(error)))
         failed |= bool(outcome.failure)
-        write_atomically(place.base_dir / "fleet" / f"{repo.replace('/', '~')}.json", outcome.as_line().encode())
+        write_atomically(environment.base_dir / "fleet" / f"{repo.replace('/', '~')}.json", outcome.as_line().encode())
         say(f"{repo}: {outcome.failure or outcome.tally}")
     if failed:
         raise typer.Exit(1)
 
 
-def _run_one(hub: Place, repo: str, *, live: bool, public: bool) -> Outcome:
+def _run_one(hub: Environment, repo: str, *, live: bool, public: bool) -> Outcome:
     """In a process of its own, which never sees the App's key."""
     from six6_bot.adapters.github import GitHub
 
@@ -156,14 +158,14 @@ def _outcome(repo: str, page: str, done: subprocess.CompletedProcess[bytes]) -> 
 @fleet.command()
 def brief(base_dir: BaseDir = None, live: Live = False) -> None:
     """Print one brief for all the results in fleet/ below the base directory."""
-    place = Place(base_dir)
+    environment = Environment(base_dir)
     outcomes = []
-    for path in sorted((place.base_dir / "fleet").rglob("*.json")):
+    for path in sorted((environment.base_dir / "fleet").rglob("*.json")):
         try:
             outcomes.append(Outcome.model_validate_json(path.read_bytes()))
         except ValidationError:
             outcomes.append(Outcome(repo=path.stem.replace("~", "/"), failure="Its result cannot be read."))
-    planned = [repo for job in json.loads(place.variable("SIX6_SHARDS") or "[]") for repo in job["repos"].split()]
+    planned = [repo for job in json.loads(environment.variable("SIX6_SHARDS") or "[]") for repo in job["repos"].split()]
     text = combined(outcomes, planned)
-    place.summarise(text)
+    environment.summarise(text)
     say(text)

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from six6_bot.adapters.keepers import BRANCH
+from six6_bot.adapters.state_backends import BRANCH
+from six6_bot.cli.environment import Environment, shown
 from six6_bot.cli.options import BaseDir, Live, say
-from six6_bot.cli.place import Place, shown
 from six6_bot.cli.wiring import Wiring
 from six6_bot.modules import Context
 from six6_bot.protocol.errors import UsageError
@@ -23,10 +23,10 @@ def take_in(
     live: Live = False,
 ) -> None:
     """Take in another mind's memory, logs, thoughts, seeds and tasks. The folder is left as it is."""
-    place, source = Place(base_dir, live=live), folder.expanduser().resolve()
+    environment, source = Environment(base_dir, live=live), folder.expanduser().resolve()
     if not source.is_dir():
         raise UsageError(f"{folder} is not a folder", "Give the folder that has MEMORY.md or subconscious.json in it.")
-    if source == place.store.root.resolve():
+    if source == environment.store.root.resolve():
         raise UsageError(f"{folder} is this mind itself", "Name another folder for the mind with --base-dir.")
     files_of(source, Report())
     if live and sys.stdin.isatty():
@@ -39,7 +39,7 @@ def take_in(
         reports.append(report := Import(context.store, context.now).take(source))
         return [Thought("Took in the files of another mind")] * bool(report.added or report.set_aside)
 
-    run = Wiring(place).errand()
-    with place.locked():
+    run = Wiring(environment).single_step_run()
+    with environment.locked():
         run.only("memory", work)
-    say(render("import", report=reports[-1], target=f"the branch {BRANCH}" if live else shown(place.store.root)))
+    say(render("import", report=reports[-1], target=f"the branch {BRANCH}" if live else shown(environment.store.root)))

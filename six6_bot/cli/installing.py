@@ -10,8 +10,8 @@ from urllib.parse import unquote, urlsplit
 import typer
 
 from six6_bot.adapters.git import Git
+from six6_bot.cli.environment import Environment
 from six6_bot.cli.options import BaseDir, say
-from six6_bot.cli.place import Place
 from six6_bot.protocol.errors import UsageError
 from six6_bot.store.disk import write_atomically
 from six6_bot.store.settings_file import SETTINGS_FILE
@@ -29,10 +29,10 @@ def install(
     base_dir: BaseDir = None,
 ) -> None:
     """Add the bot to this repository: one workflow and the settings. Nothing is overwritten."""
-    place = Place(base_dir)
-    if not place.in_checkout:
+    environment = Environment(base_dir)
+    if not environment.in_checkout:
         raise UsageError("This folder is not a git checkout", "Run it in a clone of the repository that gets the bot.")
-    pin = source.strip() or _installed_from(place)
+    pin = source.strip() or _installed_from(environment)
     if not _PIN.fullmatch(pin):
         fault = f"--from: {source!r} is not a place on GitHub" if source else "This copy did not come from GitHub"
         raise UsageError(fault, "Say where Actions can get six6-bot, as in: six6 install --from owner/six6-bot@COMMIT")
@@ -46,7 +46,7 @@ def install(
     }
     wrote = False
     for name, text in files.items():
-        path = place.root / name
+        path = environment.root / name
         if any(twin.exists() or twin.is_symlink() for twin in (path, path.with_suffix(".yaml"))):
             is_behind = name == _WORKFLOW and not (path.is_file() and pin.encode() in path.read_bytes().split())
             say(f"Kept {name} as it is." + f" To upgrade, set its `uses:` line to {pin}." * is_behind)
@@ -59,7 +59,7 @@ def install(
         say("Whoever can read this repository can read the bot's branch and Issues.")
 
 
-def _installed_from(place: Place) -> str:
+def _installed_from(environment: Environment) -> str:
     """pip records the address and the commit of a git install, and the folder of an install from a clone."""
     try:
         record = json.loads(metadata.distribution("six6-bot").read_text("direct_url.json") or "{}")
@@ -68,7 +68,7 @@ def _installed_from(place: Place) -> str:
     url, commit = record.get("url", ""), record.get("vcs_info", {}).get("commit_id")
     folder = Path(unquote(urlsplit(url).path))
     if url.startswith("file:") and (folder / ".git").exists():
-        clone = Git(folder, place.variables)
+        clone = Git(folder, environment.variables)
         url, commit = clone.ask("remote", "get-url", "origin") or "", commit or clone.ask("rev-parse", "HEAD")
     found = _ON_A_FORGE.fullmatch(url)
     return f"{found[1]}@{commit}" if found and commit else ""

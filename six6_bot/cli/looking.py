@@ -7,8 +7,8 @@ from urllib.parse import quote
 
 import typer
 
+from six6_bot.cli.environment import Environment, shown
 from six6_bot.cli.options import BaseDir, Json, Live, say, say_json
-from six6_bot.cli.place import Place, shown
 from six6_bot.protocol.base import time_of
 from six6_bot.replay.player import MARK
 from six6_bot.store.disk import encode, write_atomically
@@ -16,7 +16,7 @@ from six6_bot.store.files import FINDINGS, HEALTH
 from six6_bot.store.migrations import migrate
 from six6_bot.text.inert import one_line
 from six6_bot.text.templates import render
-from six6_bot.views.brief import compose
+from six6_bot.views.brief import compose_brief
 from six6_bot.views.dashboard import DASHBOARD
 from six6_bot.views.dashboard import dashboard as draw
 from six6_bot.views.log import recent
@@ -26,16 +26,16 @@ from six6_bot.views.why import why as explain
 
 def status(base_dir: BaseDir = None, live: Live = False, as_json: Json = False) -> None:
     """Print the brief, without reading anything new."""
-    place = Place(base_dir, live=live)
-    with place.looking() as store:
-        brief = compose(store, place.settings, place.now, just_read=False)
+    environment = Environment(base_dir, live=live)
+    with environment.looking() as store:
+        brief = compose_brief(store, environment.settings, environment.now, just_read=False)
         has_run = store.exists(FINDINGS.name) or store.exists(HEALTH.name)
     if as_json:
         say_json(brief.as_data())
     elif has_run:
-        say(brief.as_text(place.command, shown(place.base_dir), place.flag))
+        say(brief.as_text(environment.command, shown(environment.base_dir), environment.flag))
     else:
-        say(f"Nothing has been read yet. Start with: {place.command} run{' --live' * live}{place.flag}")
+        say(f"Nothing has been read yet. Start with: {environment.command} run{' --live' * live}{environment.flag}")
 
 
 def log(
@@ -44,7 +44,7 @@ def log(
     live: Live = False,
 ) -> None:
     """Print the latest thoughts from the daily log."""
-    with Place(base_dir, live=live).looking() as store:
+    with Environment(base_dir, live=live).looking() as store:
         say(recent(store, limit) or "The log is empty.")
 
 
@@ -54,9 +54,9 @@ def why(
     live: Live = False,
 ) -> None:
     """Show the evidence behind a finding, a question, a fact or a seed, and what became of it."""
-    place = Place(base_dir, live=live)
-    with place.looking() as store:
-        say(explain(store, place.settings, wanted.strip("[] ")))
+    environment = Environment(base_dir, live=live)
+    with environment.looking() as store:
+        say(explain(store, environment.settings, wanted.strip("[] ")))
 
 
 def dashboard(
@@ -67,25 +67,25 @@ def dashboard(
     live: Live = False,
 ) -> None:
     """Write the dashboard: one HTML file that needs no network."""
-    place = Place(base_dir, live=live)
-    path = (output or place.base_dir / DASHBOARD).absolute()
+    environment = Environment(base_dir, live=live)
+    path = (output or environment.base_dir / DASHBOARD).absolute()
     path = path / DASHBOARD if path.is_dir() else path
-    with place.locked() as store:
-        place.keeper.refresh()
+    with environment.locked() as store:
+        environment.backend.refresh()
         migrate(store)
         # A replay's present is its last run.
-        now = (place.base_dir / MARK).exists() and time_of(HEALTH.load(store).updated_at)
-        page = place.state_page if live else quote(Path(os.path.relpath(store.root, path.parent)).as_posix())
-        write_atomically(path, encode(draw(store, place.settings, now or place.now, page)))
-    place.output("dashboard", str(path))
+        now = (environment.base_dir / MARK).exists() and time_of(HEALTH.load(store).updated_at)
+        page = environment.state_page if live else quote(Path(os.path.relpath(store.root, path.parent)).as_posix())
+        write_atomically(path, encode(draw(store, environment.settings, now or environment.now, page)))
+    environment.output("dashboard", str(path))
     say(f"Open {shown(path)} in a browser.")
 
 
 def usage(base_dir: BaseDir = None, live: Live = False, as_json: Json = False) -> None:
     """Show what the models have cost today and this month, against the budget."""
-    place = Place(base_dir, live=live)
-    with place.looking() as store:
-        report = usage_report(store, place.settings, place.now)
+    environment = Environment(base_dir, live=live)
+    with environment.looking() as store:
+        report = usage_report(store, environment.settings, environment.now)
     if as_json:
         say_json(report)
         return

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 
 from six6_bot.adapters.http import Http
-from six6_bot.adapters.keepers import BRANCH, StateBranch
+from six6_bot.adapters.state_backends import BRANCH, StateBranch
 from six6_bot.cli.wiring import Wiring
 from six6_bot.protocol.errors import Level, Notice, Six6Error
 from six6_bot.protocol.forge import Repository
@@ -15,10 +15,10 @@ _NEEDED = {"contents": "write", "issues": "write", "actions": "read"}
 
 
 def preflight(wiring: Wiring) -> Iterator[Notice]:
-    place = wiring.place
+    environment = wiring.environment
     for endpoint in dict.fromkeys(wiring.endpoints.values()):
         yield _model(endpoint)
-    if not place.has_credentials:
+    if not environment.has_credentials:
         return
     for repo in wiring.repos:
         try:
@@ -27,14 +27,14 @@ def preflight(wiring: Wiring) -> Iterator[Notice]:
             yield Notice(f"{repo} repository", "error", f"{repo}: {error.message}", error.remedy)
             continue
         yield Notice(f"{repo} repository", "note", f"The token can see {repo}")
-        if repo == place.repo:
+        if repo == environment.repo:
             yield from _home(wiring, about)
 
 
 def _home(wiring: Wiring, about: Repository) -> Iterator[Notice]:
-    place, forge, repo = wiring.place, wiring.forge, wiring.place.repo
+    environment, forge, repo = wiring.environment, wiring.forge, wiring.environment.repo
     # A local mind works without any of this, so there it is only a warning.
-    level: Level = "error" if place.live else "warn"
+    level: Level = "error" if environment.live else "warn"
     if about.private:
         yield Notice("visibility", "note", f"{repo} is private, and so are {BRANCH} and the bot's Issues")
     else:
@@ -43,14 +43,16 @@ def _home(wiring: Wiring, about: Repository) -> Iterator[Notice]:
             "visibility", "note", f"{repo} is public, so anyone can read {BRANCH} and the bot's Issues", remedy
         )
     if about.has_issues:
-        yield from _tried("issues", level, "Issues are on, and can be read", lambda: forge.issues(repo, place.now))
+        yield from _tried(
+            "issues", level, "Issues are on, and can be read", lambda: forge.issues(repo, environment.now)
+        )
     else:
         remedy = "Turn them on under Settings > General > Features."
         yield Notice(f"{repo} conversation", level, f"{repo}: Issues are switched off", remedy)
     yield from _permissions(wiring, about, level)
-    if isinstance(place.keeper, StateBranch):
+    if isinstance(environment.backend, StateBranch):
         yield from _tried(
-            "push", level, f"git may push to {BRANCH}, unless a branch rule forbids it", place.keeper.try_push
+            "push", level, f"git may push to {BRANCH}, unless a branch rule forbids it", environment.backend.try_push
         )
     try:
         listed = forge.workflows(repo)
@@ -69,7 +71,7 @@ def _home(wiring: Wiring, about: Repository) -> Iterator[Notice]:
 
 
 def _permissions(wiring: Wiring, about: Repository, level: Level) -> Iterator[Notice]:
-    grant = wiring.place.grant
+    grant = wiring.environment.grant
     if grant is not None:
         lacking = [
             f"{name}: {need}" for name, need in _NEEDED.items() if grant.permissions.get(name) not in (need, "write")

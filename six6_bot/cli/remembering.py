@@ -7,14 +7,14 @@ from typing import Annotated
 
 import typer
 
+from six6_bot.cli.environment import Environment
 from six6_bot.cli.options import BaseDir, Json, Live, say, say_json
-from six6_bot.cli.place import Place
 from six6_bot.cli.wiring import Wiring
 from six6_bot.modules import Context
 from six6_bot.modules.memory import notes
 from six6_bot.protocol.errors import Invalid, UsageError
 from six6_bot.protocol.findings import Thought
-from six6_bot.recall.library import Library
+from six6_bot.recall.search_index import SearchIndex
 from six6_bot.text.templates import render
 
 
@@ -26,8 +26,8 @@ def remember(
     """Keep a fact in MEMORY.md, as your word."""
     if not " ".join(text).strip():
         raise UsageError("There is nothing to remember", 'Give the fact, as in: six6 remember "We release on Mondays"')
-    place = Place(base_dir, live=live)
-    _tell(place, lambda context: notes.remember(context, " ".join(text), place.person))
+    environment = Environment(base_dir, live=live)
+    _tell(environment, lambda context: notes.remember(context, " ".join(text), environment.person))
 
 
 def forget(
@@ -39,12 +39,12 @@ def forget(
 ) -> None:
     """Drop a fact, and do not learn it again from the same evidence. Git history still holds it."""
     try:
-        _tell(Place(base_dir, live=live), lambda context: notes.forget(context, wanted))
+        _tell(Environment(base_dir, live=live), lambda context: notes.forget(context, wanted))
     except Invalid as error:
         raise Invalid(error.message, error.remedy + ("" if live else " For the deployed mind, add --live.")) from None
 
 
-def _tell(place: Place, work: Callable[[Context], tuple[Thought, str]]) -> None:
+def _tell(environment: Environment, work: Callable[[Context], tuple[Thought, str]]) -> None:
     replies = []
 
     def errand(context: Context) -> list[Thought]:
@@ -52,8 +52,8 @@ def _tell(place: Place, work: Callable[[Context], tuple[Thought, str]]) -> None:
         replies.append(reply)
         return [thought]
 
-    run = Wiring(place).errand()
-    with place.locked():
+    run = Wiring(environment).single_step_run()
+    with environment.locked():
         run.only("memory", errand)
     say(replies[-1].replace("`", ""))
 
@@ -66,12 +66,12 @@ def recall(
     as_json: Json = False,
 ) -> None:
     """Search facts, daily logs, the archive, decisions, seeds and signals."""
-    place = Place(base_dir, live=live)
-    with place.looking() as store:
-        library = Library.open(store, place.settings.zone, place.now)
-    with closing(library):
+    environment = Environment(base_dir, live=live)
+    with environment.looking() as store:
+        search_index = SearchIndex.open(store, environment.settings.zone, environment.now)
+    with closing(search_index):
         for line in sys.stdin if query == ["-"] else [" ".join(query)]:
-            found = library.search(line, limit)
+            found = search_index.search(line, limit)
             if as_json:
                 say_json([{"text": passage.text, "source": passage.source, "date": passage.date} for passage in found])
             else:

@@ -9,12 +9,12 @@ from typing import Annotated, Any
 
 import typer
 
-from six6_bot.adapters.keepers import SpareCopy
 from six6_bot.adapters.local_tracker import LocalTracker
+from six6_bot.adapters.state_backends import SpareCopy
+from six6_bot.cli.environment import Environment, shown
 from six6_bot.cli.options import BaseDir, Json, aside, say, say_json
-from six6_bot.cli.place import Place, shown
 from six6_bot.cli.wiring import Wiring
-from six6_bot.modules import Reach
+from six6_bot.modules import RepoAccess
 from six6_bot.project.world import World
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Gone, UsageError
@@ -32,7 +32,7 @@ from six6_bot.store.disk import CACHE, Store
 from six6_bot.store.signal_log import SignalLog
 from six6_bot.text.phrases import listing
 from six6_bot.text.templates import render
-from six6_bot.views.brief import compose
+from six6_bot.views.brief import compose_brief
 from six6_bot.views.dashboard import DASHBOARD, dashboard
 
 _DAY = timedelta(days=1)
@@ -51,21 +51,21 @@ def replay(
     as_json: Json = False,
 ) -> None:
     """Show what the bot would have said over a project's history. Nothing is posted."""
-    place = Place(base_dir)
-    wiring = Wiring(place)
+    environment = Environment(base_dir)
+    wiring = Wiring(environment)
     interval, maintainer = _interval(step), ScriptedMaintainer(_kinds(accept, True) | _kinds(refuse, False))
     if Path(source).is_dir():
         history = History(Path(source))
     else:
-        first = first or f"{_midnight(place, '--to', last, place.now) - _HALF_A_YEAR:%Y-%m-%d}"
+        first = first or f"{_midnight(environment, '--to', last, environment.now) - _HALF_A_YEAR:%Y-%m-%d}"
         history, last = (
             History(_download(wiring, source, first)),
-            last or f"{place.now.astimezone(place.settings.zone):%Y-%m-%d}",
+            last or f"{environment.now.astimezone(environment.settings.zone):%Y-%m-%d}",
         )
-    start, end = _period(place, history, first, last)
+    start, end = _period(environment, history, first, last)
     history.begins = start
     times, model = moments(start, end, interval), wiring.endpoints.get("watcher")
-    cost = likely_cost(history.signals, times, place.settings, model.model if model else "")
+    cost = likely_cost(history.signals, times, environment.settings, model.model if model else "")
     if estimate:
         say_json(asdict(cost)) if as_json else say(render("estimate", cost=cost))
         return
@@ -74,11 +74,11 @@ def replay(
         if sys.stdin.isatty():
             typer.confirm("Go ahead?", default=True, abort=True, err=True)
 
-    store = Store(fresh_folder(place.base_dir, chosen=place.chose_base_dir), durable=False)
+    store = Store(fresh_folder(environment.base_dir, chosen=environment.chose_base_dir), durable=False)
     playing = _wire(wiring, store, history, maintainer)
     with store.locked(0):
         _with_progress(playing, times)
-        store.write(DASHBOARD, dashboard(store, place.settings, times[-1], "."))
+        store.write(DASHBOARD, dashboard(store, environment.settings, times[-1], "."))
         store.commit()
     report = playing.report(end - start)
     notices = [*history.skipped, *playing.notices]
@@ -87,7 +87,7 @@ def replay(
     if as_json:
         say_json(report)
     else:
-        _tell(place, store, report, times[-1])
+        _tell(environment, store, report, times[-1])
     if any(notice.level == "error" for notice in notices):
         raise typer.Exit(1)
 
@@ -95,16 +95,16 @@ def replay(
 def _download(wiring: Wiring, source: str, first: str) -> Path:
     from rich.console import Console
 
-    place = wiring.place
+    environment = wiring.environment
     try:
         repo = repository(source)
     except ValueError:
         raise UsageError(
             f"{source} is not a folder", "Give owner/name, or the folder that github-backup wrote."
         ) from None
-    start = _midnight(place, "--from", first, place.now) - place.settings.senses.background
-    folder = place.base_dir / CACHE / "history" / digest(place.api_url, repo.lower(), length=8)
-    with place.locked(), Console(stderr=True).status(f"Reading {repo}") as status:
+    start = _midnight(environment, "--from", first, environment.now) - environment.settings.senses.background
+    folder = environment.base_dir / CACHE / "history" / digest(environment.api_url, repo.lower(), length=8)
+    with environment.locked(), Console(stderr=True).status(f"Reading {repo}") as status:
         try:
             backup = Download(wiring.forge, repo, folder, status.update).fetch(start)
         except Gone:
@@ -118,8 +118,8 @@ def _download(wiring: Wiring, source: str, first: str) -> Path:
 
 def _wire(wiring: Wiring, store: Store, history: History, maintainer: ScriptedMaintainer) -> Replay:
     world = World(SignalLog(store), history.repo)
-    tracker, keeper = LocalTracker(store.root / "tracker", history.begins), SpareCopy(store.root, keeps=False)
-    reach = Reach(LOCAL, history.repo, history.repo)
+    tracker, backend = LocalTracker(store.root / "tracker", history.begins), SpareCopy(store.root, keeps=False)
+    access = RepoAccess(LOCAL, history.repo, history.repo)
     # The project's real maintainers never saw these questions, so their silence teaches nothing.
     attention = wiring.settings.attention.model_copy(update={"learn": bool(maintainer.accepts)})
     settings = wiring.settings.model_copy(update={"attention": attention})
@@ -130,12 +130,12 @@ def _wire(wiring: Wiring, store: Store, history: History, maintainer: ScriptedMa
         agent = wiring.agent(now, deadline)
         return Run(
             store,
-            keeper,
+            backend,
             tracker,
             senses,
             agent,
             settings,
-            reach,
+            access,
             now,
             deadline,
             known=wiring.notices,
@@ -152,13 +152,18 @@ def _with_progress(playing: Replay, times: list[datetime]) -> None:
     with Progress(console=Console(stderr=True), refresh_per_second=4) as progress:
         task = progress.add_task("Replaying", total=len(times))
         for now in playing.play(times):
-            progress.update(task, advance=1, description=f"Replaying {now:%Y-%m-%d}")
+            progress.update(task, advance_reader=1, description=f"Replaying {now:%Y-%m-%d}")
 
 
-def _tell(place: Place, store: Store, report: dict[str, Any], end: datetime) -> None:
+def _tell(environment: Environment, store: Store, report: dict[str, Any], end: datetime) -> None:
     folder = shown(store.root)
     say(render("replay", **report, folder=folder))
-    say("\n" + compose(store, place.settings, end).as_text(place.command, folder, f" --base-dir {shlex.quote(folder)}"))
+    say(
+        "\n"
+        + compose_brief(store, environment.settings, end).as_text(
+            environment.command, folder, f" --base-dir {shlex.quote(folder)}"
+        )
+    )
 
 
 def _kinds(given: str, accepted: bool) -> dict[str, bool]:
@@ -178,24 +183,24 @@ def _interval(step: str) -> timedelta:
     return interval
 
 
-def _midnight(place: Place, flag: str, given: str, default: datetime) -> datetime:
+def _midnight(environment: Environment, flag: str, given: str, default: datetime) -> datetime:
     try:
-        day: date = datetime.fromisoformat(given) if given else default.astimezone(place.settings.zone)
+        day: date = datetime.fromisoformat(given) if given else default.astimezone(environment.settings.zone)
     except ValueError:
         raise UsageError(f"{flag}: {given!r} is not a date", "Write it like 2025-01-31.") from None
-    return datetime.combine(day, time(), place.settings.zone)
+    return datetime.combine(day, time(), environment.settings.zone)
 
 
-def _period(place: Place, history: History, first: str, last: str) -> tuple[datetime, datetime]:
-    start = _midnight(place, "--from", first, history.signals[0].at)
+def _period(environment: Environment, history: History, first: str, last: str) -> tuple[datetime, datetime]:
+    start = _midnight(environment, "--from", first, history.signals[0].at)
     # A backup made later holds closes long after its last issue, and those would only stretch the replay.
     latest = max(signal.at for signal in history.signals if signal.kind != "closed")
-    end = _midnight(place, "--to", last, latest) + _DAY
-    if start < place.now < end:
-        end = place.now
+    end = _midnight(environment, "--to", last, latest) + _DAY
+    if start < environment.now < end:
+        end = environment.now
     if end <= start:
         raise UsageError(
             "--from is after --to",
             f"This history runs from {history.signals[0].at:%Y-%m-%d} to {latest:%Y-%m-%d}.",
         )
-    return start.astimezone(place.now.tzinfo), end.astimezone(place.now.tzinfo)
+    return start.astimezone(environment.now.tzinfo), end.astimezone(environment.now.tzinfo)

@@ -13,9 +13,9 @@ from six6_bot.adapters.shell import Commands
 from six6_bot.agent.agent import Agent
 from six6_bot.agent.personas import load_personas
 from six6_bot.agent.providers import endpoints
-from six6_bot.agent.tools.tool import Means
-from six6_bot.cli.place import Place
-from six6_bot.modules import Reach
+from six6_bot.agent.tools.tool import ToolBackends
+from six6_bot.cli.environment import Environment
+from six6_bot.modules import RepoAccess
 from six6_bot.protocol.errors import Notice, UsageError
 from six6_bot.protocol.ports import Deadline, Forge, Tracker
 from six6_bot.protocol.signals import LOCAL
@@ -41,143 +41,154 @@ class Home:
     """Where a run asks its questions, and on what terms."""
 
     tracker: Tracker
-    reach: Reach
+    access: RepoAccess
     senses: list[Sense]
     notices: list[Notice]
     can_post: bool = True
     public: bool = False
-    means: Means | None = None
+    backends: ToolBackends | None = None
 
 
 class Wiring:
     """Bad settings, personas and model choices are refused here, before anything is read or written."""
 
-    def __init__(self, place: Place) -> None:
-        self.place = place
-        self.settings = place.settings
-        self.personas = load_personas(place.hub)
-        self.endpoints, self.notices = endpoints(self.personas, self.settings.models, place.variables)
+    def __init__(self, environment: Environment) -> None:
+        self.environment = environment
+        self.settings = environment.settings
+        self.personas = load_personas(environment.hub)
+        self.endpoints, self.notices = endpoints(self.personas, self.settings.models, environment.variables)
 
-    def agent(self, now: datetime, deadline: Deadline, means: Means | None = None) -> Agent:
+    def agent(self, now: datetime, deadline: Deadline, backends: ToolBackends | None = None) -> Agent:
         """With no means its tools see the state alone, so a replay cannot look into the future."""
         run, share = uuid.uuid4().hex[:12], deadline.share(_THINKING_SHARE)
-        return Agent(chat, self.personas, self.endpoints, self.settings, now, run, share, means or Means())
+        return Agent(chat, self.personas, self.endpoints, self.settings, now, run, share, backends or ToolBackends())
 
-    def _means(self, *, public: bool) -> Means:
-        place = self.place
-        search_key = place.variable(self.settings.tools.search_key_env)
+    def _tool_backends(self, *, public: bool) -> ToolBackends:
+        environment = self.environment
+        search_key = environment.variable(self.settings.tools.search_key_env)
         keep_secret(search_key)
-        return Means(
-            forge=(lambda: self.forge) if place.has_credentials and self.repos else None,
-            checkout=GitCheckout(place.git) if place.in_checkout else None,
+        return ToolBackends(
+            forge=(lambda: self.forge) if environment.has_credentials and self.repos else None,
+            checkout=GitCheckout(environment.git) if environment.in_checkout else None,
             web=Http(),
             search_key=search_key,
             repos=tuple(self.repos),
             public=public,
-            page=place.page,
-            state_page=place.state_page,
+            page=environment.page,
+            state_page=environment.state_page,
         )
 
     def deadline(self) -> Deadline:
         return Deadline(self.settings.deadline.total_seconds())
 
-    def run(self, home: Home, deadline: Deadline, forced: str = "") -> Run:
-        place = self.place
+    def run(self, home: Home, deadline: Deadline, requested_job: str = "") -> Run:
+        environment = self.environment
         return Run(
-            store=place.store,
-            keeper=place.keeper,
+            store=environment.store,
+            backend=environment.backend,
             tracker=home.tracker,
             senses=home.senses,
-            agent=self.agent(place.now, deadline, home.means),
+            agent=self.agent(environment.now, deadline, home.backends),
             settings=self.settings,
-            reach=home.reach,
-            now=place.now,
+            access=home.access,
+            now=environment.now,
             deadline=deadline,
-            forced=forced,
+            requested_job=requested_job,
             can_post=home.can_post,
             public=home.public,
             known=[*self.notices, *home.notices],
         )
 
-    def errand(self, *, with_tools: bool = False) -> Run:
+    def single_step_run(self, *, with_tools: bool = False) -> Run:
         """A run that senses nothing and posts nothing. What its tools read is not stored, so it may be private."""
-        means = self._means(public=False) if with_tools else None
-        home = Home(self.local_tracker(), Reach(LOCAL, self._project), [], [], can_post=False, means=means)
+        backends = self._tool_backends(public=False) if with_tools else None
+        home = Home(self.local_tracker(), RepoAccess(LOCAL, self._project), [], [], can_post=False, backends=backends)
         return self.run(home, self.deadline())
 
     def home(self) -> Home:
-        return self._live_home() if self.place.live else self._local_home()
+        return self._live_home() if self.environment.live else self._local_home()
 
     def local_tracker(self) -> LocalTracker:
-        return LocalTracker(self.place.base_dir / "tracker", self.place.now)
+        return LocalTracker(self.environment.base_dir / "tracker", self.environment.now)
 
     @cached_property
     def forge(self) -> Forge:
         from six6_bot.adapters.github import GitHub  # Half a second that a run with no token need not pay.
 
-        return GitHub(self.place.api_url, self.place.token, self.place.now)
+        return GitHub(self.environment.api_url, self.environment.token, self.environment.now)
 
     @cached_property
     def repos(self) -> list[str]:
         """The home repository first, so that its commands are read before anything else."""
-        named = [repo for repo in (self.place.repo, *self.settings.watch) if repo]
+        named = [repo for repo in (self.environment.repo, *self.settings.watch) if repo]
         return [repo for index, repo in enumerate(named) if repo.lower() not in map(str.lower, named[:index])]
 
     @property
     def _project(self) -> str:
         listed = self.settings.watch[:1]
         first = [repo for repo in self.repos if repo.lower() in map(str.lower, listed)]
-        return next(iter([*first, *self.repos]), self.place.root.name)
+        return next(iter([*first, *self.repos]), self.environment.root.name)
 
     def _live_home(self) -> Home:
-        place = self.place
-        if not place.token:
+        environment = self.environment
+        if not environment.token:
             raise UsageError(
                 "--live needs a token, and GITHUB_TOKEN is not set",
                 "On Actions the action passes it. Elsewhere, start the command with GITHUB_TOKEN=$(gh auth token).",
             )
-        if not place.repo:
+        if not environment.repo:
             raise UsageError("--live needs a repository on GitHub", "Set GITHUB_REPOSITORY to owner/name.")
-        about = self.forge.repository(place.repo)
+        about = self.forge.repository(environment.repo)
         owner = [about.owner.login] if about.owner.type == "User" and "owner" in about.model_fields_set else []
-        can_rerun = place.variable("SIX6_CAN_RERUN").lower() == "true"
-        can_rerun = place.grant.permissions.get("actions") == "write" if place.grant else can_rerun
+        can_rerun = environment.variable("SIX6_CAN_RERUN").lower() == "true"
+        can_rerun = environment.grant.permissions.get("actions") == "write" if environment.grant else can_rerun
         deciders = tuple(self.settings.deciders or owner)
-        reach = Reach(place.repo, self._project, place.repo, deciders, can_rerun, about.id, tuple(self.repos))
+        access = RepoAccess(
+            environment.repo, self._project, environment.repo, deciders, can_rerun, about.id, tuple(self.repos)
+        )
         senses, notices = self._git_sense()
         if not about.has_issues:
             remedy = "Turn them on under Settings > General > Features."
             notices.append(
-                Notice(f"{place.repo} conversation", "error", f"{place.repo}: Issues are switched off", remedy)
+                Notice(
+                    f"{environment.repo} conversation", "error", f"{environment.repo}: Issues are switched off", remedy
+                )
             )
         public = not about.private
         own, refusals = self._own_senses(public=public)
         senses = [*self._github_senses(public=public), *senses, *own]
-        return Home(self.forge, reach, senses, notices + refusals, about.has_issues, public, self._means(public=public))
+        return Home(
+            self.forge, access, senses, notices + refusals, about.has_issues, public, self._tool_backends(public=public)
+        )
 
     def _local_home(self) -> Home:
-        place, tracker = self.place, self.local_tracker()
+        environment, tracker = self.environment, self.local_tracker()
         answers: Sense = Conversation(tracker, LOCAL, obeyed=True)
-        if (place.base_dir / MARK).exists():
-            project = FINDINGS.load(place.store).project
-            return Home(tracker, Reach(LOCAL, project, project), [answers], [])
+        if (environment.base_dir / MARK).exists():
+            project = FINDINGS.load(environment.store).project
+            return Home(tracker, RepoAccess(LOCAL, project, project), [answers], [])
         senses, notices = self._git_sense()
-        if place.token and self.repos:
+        if environment.token and self.repos:
             senses += self._github_senses(public=False)
         else:
-            wanted = {"GITHUB_REPOSITORY=owner/name": self.repos, "GITHUB_TOKEN=$(gh auth token)": place.token}
+            wanted = {"GITHUB_REPOSITORY=owner/name": self.repos, "GITHUB_TOKEN=$(gh auth token)": environment.token}
             needs = [setting for setting, given in wanted.items() if not given]
             why = "there is no token" if self.repos else "no repository on GitHub is known"
-            remedy = f"To read them too, run: {' '.join(needs)} {place.command} run{place.flag}"
+            remedy = f"To read them too, run: {' '.join(needs)} {environment.command} run{environment.flag}"
             notices.append(Notice("GitHub", "info", f"Issues, pull requests and CI, because {why}", remedy))
-        reach = Reach(LOCAL, self._project, place.repo, watched=tuple(self.repos if place.token else ()))
+        access = RepoAccess(
+            LOCAL, self._project, environment.repo, watched=tuple(self.repos if environment.token else ())
+        )
         senses += self._own_senses(public=False)[0]
-        return Home(tracker, reach, [answers, *senses], notices, means=self._means(public=False))
+        return Home(tracker, access, [answers, *senses], notices, backends=self._tool_backends(public=False))
 
     def _own_senses(self, *, public: bool) -> tuple[list[Sense], list[Notice]]:
         """Calendars, feeds and commands."""
-        place, listed = self.place, self.settings.senses
-        sources, commands = Sources(Http(), place.root, place.variables), Commands(place.root, place.variables)
+        environment, listed = self.environment, self.settings.senses
+        sources, commands = (
+            Sources(Http(), environment.root, environment.variables),
+            Commands(environment.root, environment.variables),
+        )
         feeds: list[Sense] = [FeedSense(sources, source, public) for source in listed.feeds]
         private: list[Sense] = [CalendarSense(sources, source) for source in listed.calendars]
         private += [CommandSense(commands, command) for command in listed.commands]
@@ -187,16 +198,17 @@ class Wiring:
         return feeds, [Notice("private senses", "warn", message, "Use a private copy, or a mind on your own machine.")]
 
     def _github_senses(self, *, public: bool) -> list[Sense]:
-        place = self.place
-        workflow = place.variable("GITHUB_WORKFLOW_REF").partition("@")[0].removeprefix(f"{place.repo}/")
+        environment = self.environment
+        workflow = environment.variable("GITHUB_WORKFLOW_REF").partition("@")[0].removeprefix(f"{environment.repo}/")
         return [
-            GitHubSense(self.forge, repo, place.live and repo == place.repo, public, workflow) for repo in self.repos
+            GitHubSense(self.forge, repo, environment.live and repo == environment.repo, public, workflow)
+            for repo in self.repos
         ]
 
     def _git_sense(self) -> tuple[list[Sense], list[Notice]]:
-        place = self.place
+        environment = self.environment
         if not self.settings.senses.git:
             return [], []
-        if not place.in_checkout:
+        if not environment.in_checkout:
             return [], [Notice("git", "info", "Commits and TODOs, because this folder is not a git checkout")]
-        return [GitSense(GitCheckout(place.git), place.repo or place.root.name, place.page)], []
+        return [GitSense(GitCheckout(environment.git), environment.repo or environment.root.name, environment.page)], []

@@ -21,7 +21,7 @@ _KEPT, _RATED, _SHOWN = 200, 20, 4
 _URGENT = ("ci", "alert")
 
 
-def kind_of(finding: Finding) -> str:
+def feedback_kind(finding: Finding) -> str:
     """Empty for what a person brought up, which says nothing about the bot's judgement."""
     if finding.rule == "seed":
         return {"rules": "idea", "model": "daydream"}.get(finding.origin, "")
@@ -30,7 +30,7 @@ def kind_of(finding: Finding) -> str:
 
 
 @dataclass(frozen=True)
-class Taste:
+class FeedbackWeights:
     record: Feedback
     now: datetime
     learns: bool
@@ -65,7 +65,7 @@ class Taste:
         return [lead, *(f"- {v.outcome.capitalize()}: {one_line(v.about)}" for v in own[-_SHOWN:])] if own else []
 
     def note(self, store: Store, finding: Finding, outcome: Outcome) -> None:
-        if not (self.learns and (kind := kind_of(finding))):
+        if not (self.learns and (kind := feedback_kind(finding))):
             return
         points = max(-_BOUND, min(_BOUND, self.weight(kind) + _POINTS[outcome]))
         record = FEEDBACK.load(store)

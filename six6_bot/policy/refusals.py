@@ -82,7 +82,7 @@ def id_after_refusals(finding: Finding, decisions: list[Decision]) -> str:
     return found
 
 
-def twin_of(finding: Finding, seeds: list[Seed]) -> Seed | None:
+def seed_about_same_matter(finding: Finding, seeds: list[Seed]) -> Seed | None:
     """A seed that is growing or planted, and is about the same. Once its Issue has ended, new evidence outgrows it."""
     for seed in seeds:
         other = seed.as_finding(finding.since)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Literal
 
-from six6_bot.project.world import Item
+from six6_bot.project.world import TrackerItem
 
 
 @dataclass(frozen=True)
@@ -48,13 +48,13 @@ _NOT_A_FAULT = re.compile(
 )
 
 
-def severity_of(item: Item) -> Severity | None:
+def severity_of(item: TrackerItem) -> Severity | None:
     """A report can turn out severe later, when a user posts the backtrace or finds the commit."""
     return _severity(item, len(item.signals))
 
 
 @lru_cache(maxsize=10_000)
-def _severity(item: Item, _version: int) -> Severity | None:
+def _severity(item: TrackerItem, _version: int) -> Severity | None:
     if _NOT_A_FAULT.search(item.title):
         return None
     found = _cue_in("title", item.title) or _cue_in("body", item.opened.excerpt)

@@ -18,7 +18,7 @@ _RARE_AT_LEAST = 8
 _REWEIGHED = 1.02
 
 
-class Index:
+class SimilarityIndex:
     def __init__(self) -> None:
         # The garbage collector may close it from any thread.
         self._database = sqlite3.connect(":memory:", check_same_thread=False)

@@ -11,7 +11,7 @@ from itertools import combinations
 from typing import Literal
 
 from six6_bot.project.severity import severity_of
-from six6_bot.project.world import Item, World
+from six6_bot.project.world import TrackerItem, World
 from six6_bot.text.terms import terms
 
 TROUBLE_SPAN = timedelta(days=90)
@@ -29,7 +29,7 @@ def _empty_terms() -> frozenset[str]:
     return frozenset(terms(_ANY_FAULT))
 
 
-def _subject_terms(world: World, item: Item) -> set[str]:
+def _subject_terms(world: World, item: TrackerItem) -> set[str]:
     return world.index.title_terms(item.subject) - _empty_terms()
 
 
@@ -38,7 +38,7 @@ def _plain(found: set[str]) -> set[str]:
     return {term for term in found if "_" not in term and not term.isdigit()}
 
 
-def turned_away(item: Item) -> bool:
+def turned_away(item: TrackerItem) -> bool:
     """A maintainer spent time on it, and nothing was changed for it."""
     if item.duplicate_of:
         return True
@@ -48,12 +48,12 @@ def turned_away(item: Item) -> bool:
     return closing.state in ("duplicate", "not_planned") or closing.at - item.opened.at <= _NO_TIME_FOR_A_FIX
 
 
-def _crashes(item: Item) -> bool:
+def _crashes(item: TrackerItem) -> bool:
     severity = severity_of(item)
     return severity is not None and severity.kind == "a crash"
 
 
-def same_crash(world: World, one: Item, other: Item) -> bool:
+def same_crash(world: World, one: TrackerItem, other: TrackerItem) -> bool:
     """Both crash, and the title of one has a rare name from the other, which is mostly the function at fault."""
     index = world.index
     return (
@@ -67,7 +67,7 @@ def same_crash(world: World, one: Item, other: Item) -> bool:
     )
 
 
-def alike(world: World, one: Item, other: Item) -> bool:
+def alike(world: World, one: TrackerItem, other: TrackerItem) -> bool:
     if world.original_of(one) is other or world.original_of(other) is one:
         return True
     index = world.index
@@ -84,13 +84,13 @@ def alike(world: World, one: Item, other: Item) -> bool:
     return len(words) >= enough or distinctive or same_crash(world, one, other)
 
 
-def seen_before(world: World, item: Item) -> list[Item]:
+def seen_before(world: World, item: TrackerItem) -> list[TrackerItem]:
     """Earlier reports of the same trouble, the likeliest original first."""
     near = (match.item for match in world.related(item) if match.score >= _SIMILAR or item.duplicate_of)
     return [other for other in near if alike(world, item, other)]
 
 
-def trouble_around(world: World, item: Item, within: timedelta) -> set[Item]:
+def trouble_around(world: World, item: TrackerItem, within: timedelta) -> set[TrackerItem]:
     """The item and the reports that hang together with it.
 
     A report counts if it was tied to the item's original, or if it is in a triangle of links with the item.
@@ -105,7 +105,7 @@ def trouble_around(world: World, item: Item, within: timedelta) -> set[Item]:
     return members
 
 
-def _is_repeated_cost(world: World, three: list[Item]) -> bool:
+def _is_repeated_cost(world: World, three: list[TrackerItem]) -> bool:
     """Three bugs in one component are alike too, but each is fixed for itself and they describe different things."""
     pairs = list(combinations(three, 2))
     return (
@@ -115,14 +115,14 @@ def _is_repeated_cost(world: World, three: list[Item]) -> bool:
     )
 
 
-def _titles_mostly_agree(world: World, one: Item, other: Item) -> bool:
+def _titles_mostly_agree(world: World, one: TrackerItem, other: TrackerItem) -> bool:
     left, right = _subject_terms(world, one), _subject_terms(world, other)
     return 2 * len(_plain(left & right)) > min(len(left), len(right))
 
 
-def troubles(world: World, items: list[Item], within: timedelta, people: int) -> list[list[Item]]:
+def troubles(world: World, items: list[TrackerItem], within: timedelta, people: int) -> list[list[TrackerItem]]:
     """The troubles that these items belong to and that enough people have reported, each oldest first."""
-    found: list[set[Item]] = []
+    found: list[set[TrackerItem]] = []
     for item in items:
         if any(item in trouble and len(trouble) > _MOST_FOLLOWED for trouble in found):
             continue  # A flood of one report needs no more proof.
@@ -134,7 +134,7 @@ def troubles(world: World, items: list[Item], within: timedelta, people: int) ->
     return [sorted(trouble, key=lambda item: (item.opened.at, item.subject)) for trouble in found]
 
 
-def cost_of(members: list[Item]) -> Literal["fault", "question"] | None:
+def cost_of(members: list[TrackerItem]) -> Literal["fault", "question"] | None:
     """A fault that was mended and came back, or a question that is closed again and again. Oldest first."""
     mended = [item for item in members[:-1] if item.closed and not turned_away(item)]
     if len(mended) >= 2 and all(map(severity_of, mended)):
@@ -142,10 +142,10 @@ def cost_of(members: list[Item]) -> Literal["fault", "question"] | None:
     return "question" if len(reporters(filter(turned_away, members))) >= 2 else None
 
 
-def central(world: World, items: list[Item]) -> Item:
+def central(world: World, items: list[TrackerItem]) -> TrackerItem:
     """The report that the others were pointed to, or else the one most like the rest."""
 
-    def weight(item: Item) -> tuple[int, float]:
+    def weight(item: TrackerItem) -> tuple[int, float]:
         pointers = sum(world.original_of(other) is item for other in items)
         return pointers, sum(world.index.similarity(item.subject, other.subject) for other in items)
 
@@ -153,6 +153,6 @@ def central(world: World, items: list[Item]) -> Item:
     return max(items, key=weight)
 
 
-def reporters(items: Iterable[Item]) -> set[str]:
+def reporters(items: Iterable[TrackerItem]) -> set[str]:
     """A maintainer who files three related issues is planning, not suffering."""
     return {item.opened.actor for item in items if item.opened.trust == "outsider"}

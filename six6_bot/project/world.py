@@ -6,9 +6,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
-from six6_bot.project.similarity import Index
+from six6_bot.project.similarity import SimilarityIndex
 from six6_bot.protocol.findings import Evidence
-from six6_bot.protocol.signals import LOCAL, THREAD_KINDS, Signal, thread_subject
+from six6_bot.protocol.signals import LOCAL, THREAD_KINDS, Signal, item_subject
 from six6_bot.store.signal_log import SignalLog
 
 _NEVER = datetime.min.replace(tzinfo=UTC)
@@ -17,7 +17,7 @@ _TITLE_SHARE, _AGEING, _STILL_OPEN = 0.3, 0.15, 1.5
 
 
 @dataclass(eq=False)
-class Item:
+class TrackerItem:
     """An issue or pull request. Signals may reach it in any order."""
 
     subject: str
@@ -25,7 +25,7 @@ class Item:
     title: str = ""
     last_state: Signal | None = None
     signals: list[Signal] = field(default_factory=list)
-    reactions: list[Signal] = field(default_factory=list)
+    maintainer_actions: list[Signal] = field(default_factory=list)
     duplicate_of: str = ""
     last_heard: datetime = _NEVER
 
@@ -44,9 +44,9 @@ class Item:
         return self.last_state is not None and self.last_state.kind == "closed"
 
     @property
-    def in_hand(self) -> bool:
+    def is_handled(self) -> bool:
         """A maintainer wrote it, answered, triaged or referred to it, or it is closed."""
-        return self.closed or bool(self.reactions)
+        return self.closed or bool(self.maintainer_actions)
 
     @property
     def comments(self) -> list[Signal]:
@@ -66,16 +66,16 @@ class Item:
         if signal.kind in ("closed", "reopened") and (self.last_state is None or signal.at >= self.last_state.at):
             self.last_state = signal
         if signal.by_maintainer or signal.facts.get("triaged"):
-            self.reactions.append(signal)
+            self.maintainer_actions.append(signal)
 
 
 @dataclass(frozen=True)
 class Match:
-    item: Item
+    item: TrackerItem
     score: float
 
 
-def _opened_at(item: Item) -> datetime:
+def _opened_at(item: TrackerItem) -> datetime:
     return item.opened.at
 
 
@@ -85,7 +85,7 @@ class World:
     def __init__(self, log: SignalLog, project: str) -> None:
         self.log = log
         self.project = project
-        self._index: Index | None = None
+        self._index: SimilarityIndex | None = None
         self._related: dict[str, list[Match]] = {}
         self._begin()
 
@@ -103,11 +103,11 @@ class World:
 
     def _begin(self) -> None:
         self._position = 0
-        self._items: dict[str, Item] = {}
-        self._issues: list[Item] = []
-        self._by_age: list[Item] = []
-        self._open: list[Item] = []
-        self._duplicates: dict[str, list[Item]] = defaultdict(list)
+        self._items: dict[str, TrackerItem] = {}
+        self._issues: list[TrackerItem] = []
+        self._by_age: list[TrackerItem] = []
+        self._open: list[TrackerItem] = []
+        self._duplicates: dict[str, list[TrackerItem]] = defaultdict(list)
         self._others: dict[str, dict[str, list[Signal]]] = defaultdict(lambda: defaultdict(list))
         self._indexed = 0
 
@@ -122,7 +122,7 @@ class World:
         self._position = self.log.head
 
     def _take(self, signal: Signal) -> None:
-        item = self._items.setdefault(signal.subject, Item(signal.subject))
+        item = self._items.setdefault(signal.subject, TrackerItem(signal.subject))
         is_new = signal.kind == "issue" and item.opening is None
         was_open = item.is_issue and not item.closed
         item.take(signal)
@@ -133,32 +133,32 @@ class World:
             insort(self._by_age, item, key=_opened_at)
         by_author = item.opening is not None and signal.actor == item.opening.actor
         if "duplicate_of" in signal.facts and (signal.by_maintainer or by_author):
-            item.duplicate_of = thread_subject(signal.repo, int(signal.facts["duplicate_of"]))
+            item.duplicate_of = item_subject(signal.repo, int(signal.facts["duplicate_of"]))
             self._duplicates[item.duplicate_of].append(item)
         if signal.by_maintainer:
-            for subject in (thread_subject(signal.repo, number) for number in signal.refs):
-                self._items.setdefault(subject, Item(subject)).reactions.append(signal)
+            for subject in (item_subject(signal.repo, number) for number in signal.refs):
+                self._items.setdefault(subject, TrackerItem(subject)).maintainer_actions.append(signal)
 
-    def item(self, subject: str) -> Item | None:
+    def item(self, subject: str) -> TrackerItem | None:
         self._catch_up()
         return self._items.get(subject)
 
-    def issues(self, since: datetime | None = None) -> list[Item]:
+    def issues(self, since: datetime | None = None) -> list[TrackerItem]:
         """The issues whose opening has been read, oldest first."""
         self._catch_up()
         return self._by_age[bisect_left(self._by_age, since, key=_opened_at) if since else 0 :]
 
-    def open_issues(self) -> list[Item]:
+    def open_issues(self) -> list[TrackerItem]:
         """Oldest first."""
         self._catch_up()
         return self._open
 
-    def original_of(self, item: Item) -> Item | None:
+    def original_of(self, item: TrackerItem) -> TrackerItem | None:
         """The issue that this one was called a duplicate of."""
         original = self._items.get(item.duplicate_of)
         return original if original and original is not item and original.is_issue else None
 
-    def duplicates_of(self, original: Item) -> list[Item]:
+    def duplicates_of(self, original: TrackerItem) -> list[TrackerItem]:
         called = dict.fromkeys(self._duplicates.get(original.subject, []))
         return [item for item in called if item.is_issue and self.original_of(item) is original]
 
@@ -171,16 +171,16 @@ class World:
         return [history[-1] for history in self.histories(kind)]
 
     @property
-    def index(self) -> Index:
+    def index(self) -> SimilarityIndex:
         self._catch_up()
-        self._index = self._index or Index()
+        self._index = self._index or SimilarityIndex()
         if self._indexed < len(self._issues):
             new = [item for item in self._issues[self._indexed :] if item.subject not in self._index]
             self._index.add([(item.subject, item.title, item.opened.excerpt) for item in new])
             self._indexed = len(self._issues)
         return self._index
 
-    def related(self, item: Item) -> list[Match]:
+    def related(self, item: TrackerItem) -> list[Match]:
         """Earlier issues of the same repository that are like it, the likeliest original first."""
         if item.subject not in self._related and item.subject in self.index:
             opened = item.opened
@@ -194,7 +194,7 @@ class World:
             self._related[item.subject] = list(dict.fromkeys(ranked[:_LIKELIEST] + found[:_MOST_ALIKE]))
         return self._related.get(item.subject, [])
 
-    def _chance(self, item: Item, match: Match) -> float:
+    def _chance(self, item: TrackerItem, match: Match) -> float:
         """People mostly report again what is recent, and what has not been mended."""
         opened, other = item.opened.at, match.item
         text = match.score + _TITLE_SHARE * self.index.title_similarity(item.subject, other.subject)
@@ -215,5 +215,5 @@ class World:
     def cite(self, signal: Signal, note: str = "") -> Evidence:
         return Evidence.of(signal, self.label(signal), note or signal.title)
 
-    def cite_item(self, item: Item) -> Evidence:
+    def cite_item(self, item: TrackerItem) -> Evidence:
         return self.cite(item.opened, item.title + " (closed)" * item.closed)

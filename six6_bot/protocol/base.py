@@ -57,7 +57,7 @@ def optional() -> Any:
     return Field(default=None, exclude_if=lambda value: value is None)
 
 
-def causes(error: ValidationError) -> str:
+def describe_errors(error: ValidationError) -> str:
     found = [(".".join(map(str, item["loc"])), item["msg"]) for item in error.errors()[:3]]
     return "; ".join(f"{place}: {message}" if place else message for place, message in found)
 

@@ -12,8 +12,8 @@ FactKind = Literal["note", "decision", "release", "pattern", "learned", "claim"]
 """A `claim` rests on the word of someone who is no maintainer. `learned` is a model's reading of a maintainer's."""
 
 
-def fact_id(*causes: object) -> str:
-    return f"fact-{digest(*causes, length=8)}"
+def fact_id(*describe_errors: object) -> str:
+    return f"fact-{digest(*describe_errors, length=8)}"
 
 
 class Fact(Versioned):

@@ -47,7 +47,7 @@ class Deadline:
         return Deadline(self.left * fraction)
 
 
-def within(seconds: float, work: Callable[[], T]) -> T:
+def run_with_timeout(seconds: float, work: Callable[[], T]) -> T:
     """Raises TimeoutError. A library's timeout is per read, so a server that drips bytes could hold a run for ever."""
     result: Future[T] = Future()
 
@@ -203,15 +203,15 @@ class Commands(Protocol):
         """What it printed. `passed` names the variables that it gets besides PATH."""
 
 
-class Depot(Protocol):
+class LazyFiles(Protocol):
     """Has the files of the state that are not in its folder yet."""
 
     absent: set[str]
 
-    def bring(self, names: set[str]) -> None: ...
+    def prefetch(self, names: set[str]) -> None: ...
 
 
-class Keeper(Protocol):
+class StateBackend(Protocol):
     """Keeps the state folder's history."""
 
     def refresh(self, *, whole: bool = True) -> None:

@@ -25,7 +25,7 @@ Trust = Literal["writer", "member", "outsider", "agent", "bot"]
 An agent is heard, and is neither obeyed nor counted as a person."""
 
 
-def thread_subject(repo: str, number: int) -> str:
+def item_subject(repo: str, number: int) -> str:
     return f"{repo}#{number}"
 
 

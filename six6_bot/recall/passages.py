@@ -12,9 +12,9 @@ from six6_bot.protocol.memory import Fact
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import Signal
 from six6_bot.store import daily_log
-from six6_bot.store.book import FACT_ID
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FACTS, MEDITATION, MEMORY, SEEDS
+from six6_bot.store.memory_file import FACT_ID
 from six6_bot.store.records import Lines
 from six6_bot.store.signal_log import shards
 from six6_bot.text.inert import plain
@@ -55,7 +55,7 @@ def sources(store: Store, *, whole: bool) -> dict[str, Reader]:
         found |= {shard.name: _signals for shard in shards(store)}
         found |= {archive.name: _decisions for archive in DECISIONS.archives(store)}
         found |= {archive.name: _seeds for archive in SEEDS.archives(store)}
-    store.bring(found)
+    store.prefetch(found)
     return found
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 from six6_bot.recall.passages import Kind
 from six6_bot.text.terms import query_terms
-from six6_bot.text.wording import gist
+from six6_bot.text.wording import key_terms
 
 _NEARBY = {1: 0.5, 2: 0.3, -1: 0.3, -2: 0.15}
 """An answer follows the words that name its subject more often than it comes before them."""
@@ -79,7 +79,7 @@ def rank(query: Query, hits: list[list[tuple[Place, float]]], others: list[Place
         nearness = query.nearness(place.date)
         if row in scores or nearness >= 0.5:
             score = scores.get(row, 0) + _SAME_DAY * days[_day(place)] + nearness * top
-            speaker = _NAMED_SPEAKER if named & gist(place.speaker) else 1
+            speaker = _NAMED_SPEAKER if named & key_terms(place.speaker) else 1
             final[row] = score * speaker * _KINDS.get(place.kind, 1)
     return [places[row] for row in sorted(final, key=lambda row: (final[row], places[row].date, -row), reverse=True)]
 
@@ -95,7 +95,7 @@ def _spread(
     """A term counts for the notes around it. In a conversation that holds even for a turn that matches nothing."""
     scores = {place.row: score for place, score in found}
     for place, score in found:
-        if place.kind != "note" or term in gist(place.speaker):
+        if place.kind != "note" or term in key_terms(place.speaker):
             continue
         for offset, share in _NEARBY.items():
             near = places.get(place.row + offset)

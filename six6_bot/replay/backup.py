@@ -12,7 +12,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from six6_bot.protocol.base import causes, time_of
+from six6_bot.protocol.base import describe_errors, time_of
 from six6_bot.protocol.errors import Notice, UsageError
 from six6_bot.protocol.forge import Comment, Event, Issue, Milestone, Release
 from six6_bot.protocol.signals import Signal
@@ -33,7 +33,7 @@ class History:
             try:
                 signals += list(self._signals(json.loads(decode(path.read_bytes())), path.parent.name, root.name))
             except (ValueError, TypeError, AttributeError) as error:
-                cause = causes(error) if isinstance(error, ValidationError) else error
+                cause = describe_errors(error) if isinstance(error, ValidationError) else error
                 self.skipped.append(Notice("history", "warn", f"{path} was skipped: {cause}"))
         if not signals:
             raise UsageError(f"No issue in {root} can be read", str(self.skipped[0]) if self.skipped else "")

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from six6_bot.policy.feedback import kind_of
+from six6_bot.policy.feedback import feedback_kind
 from six6_bot.project.severity import severity_of
 from six6_bot.project.world import World
 from six6_bot.protocol.errors import Notice, UsageError
@@ -15,7 +15,7 @@ from six6_bot.replay.scripted_maintainer import ScriptedMaintainer
 from six6_bot.runtime.run import Run
 from six6_bot.store.disk import CACHE, Store, write_atomically
 from six6_bot.store.files import DECISIONS, FINDINGS, OUTBOX, SEEDS
-from six6_bot.views.brief import compose
+from six6_bot.views.brief import compose_brief
 
 MARK = ".replay"
 """Marks a folder that holds nothing but a replay, and that the next replay may therefore empty."""
@@ -72,7 +72,7 @@ class Replay:
             local = now.astimezone(run.settings.zone)
             if local.date() != briefed and local.hour >= _BRIEF_HOUR:
                 briefed = local.date()
-                self.store.write(f"briefs/{briefed}.md", compose(self.store, run.settings, now).as_markdown())
+                self.store.write(f"briefs/{briefed}.md", compose_brief(self.store, run.settings, now).as_markdown())
                 self.store.commit()
             yield now
 
@@ -103,7 +103,7 @@ class Replay:
         for write in OUTBOX.view(self.store):
             if write.attention and write.receipt and write.id not in self._opened:
                 finding = seeds[write.seed] if write.seed else findings[write.decision]
-                self.maintainer.notice(kind_of(finding), write.receipt.number, run.now, is_idea=bool(write.seed))
+                self.maintainer.notice(feedback_kind(finding), write.receipt.number, run.now, is_idea=bool(write.seed))
                 self._opened[write.id] = {
                     "at": write.receipt.at.isoformat(),
                     "kind": "idea" if write.seed else "decision",

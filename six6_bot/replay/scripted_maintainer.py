@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from six6_bot.protocol.signals import LOCAL, Signal, thread_subject
+from six6_bot.protocol.signals import LOCAL, Signal, item_subject
 from six6_bot.senses.reading import Reading
 
 _DELAY = timedelta(days=1)
@@ -18,7 +18,7 @@ class ScriptedMaintainer:
     def notice(self, kind: str, number: int, at: datetime, *, is_idea: bool) -> None:
         if kind not in self.accepts:
             return
-        subject = thread_subject(LOCAL, number)
+        subject = item_subject(LOCAL, number)
         answer = Signal(id=f"{subject}:command:script", kind="command", at=at + _DELAY, repo=LOCAL, subject=subject)
         answer.number, answer.actor, answer.trust = number, "the script", "writer"
         answer.state = "approve" if self.accepts[kind] else "reject"

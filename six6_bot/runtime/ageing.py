@@ -13,7 +13,7 @@ from six6_bot.protocol.base import Record
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.signals import THREAD_KINDS, Signal
-from six6_bot.store.files import CARRIED, CURSORS, DECISIONS, FINDINGS, SEEDS, position
+from six6_bot.store.files import CARRIED, CURSORS, DECISIONS, FINDINGS, SEEDS, reader_position
 from six6_bot.store.records import Lines
 from six6_bot.text.phrases import count, day
 
@@ -28,9 +28,9 @@ _LASTING = {"run": "failure", "alert": "open", "milestone": "open", "todo": "ope
 _CARRIED_EACH = 20
 
 
-def let_go(context: Context) -> list[Thought]:
+def archive_old(context: Context) -> list[Thought]:
     """About once a day, since that is how often a shard is begun."""
-    if not context.world.log.began_a_shard or context.behind():
+    if not context.world.log.began_a_shard or context.repos_with_backlog():
         return []
     context.world.log.began_a_shard = False
     long_ago, still_open = context.now - _AT_LEAST, {finding.id for finding in FINDINGS.view(context.store).open}
@@ -65,12 +65,12 @@ def _archive(context: Context, file: Lines[R], is_old: Callable[[R], bool]) -> l
 def _narrow_signals(context: Context) -> list[Thought]:
     store, log = context.store, context.world.log
     working = log.working_shards()
-    store.bring(shard.name for shard in working)
+    store.prefetch(shard.name for shard in working)
     sizes = [(store.root / shard.name).stat().st_size for shard in working]
     if sum(sizes) <= _SLACK * WORKING_BYTES:
         return []
     youngest = context.now - max(_AT_LEAST, context.settings.senses.background)
-    dealt_with = min(position(store, "tick"), position(store, "autoloop"))
+    dealt_with = min(reader_position(store, "tick"), reader_position(store, "autoloop"))
     leaving: list[Signal] = []
     first = 0
     while first < len(working) - 1 and sum(sizes[first:]) > WORKING_BYTES:

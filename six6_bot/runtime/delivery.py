@@ -12,7 +12,7 @@ from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.outbox import EXPIRY, Action, Receipt, Write, marker
 from six6_bot.protocol.ports import Deadline, Tracker
 from six6_bot.protocol.signals import LOCAL
-from six6_bot.store.files import DECISIONS, OUTBOX, bury
+from six6_bot.store.files import DECISIONS, OUTBOX, dead_letter
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import markdown
 from six6_bot.text.phrases import day, listing, sentence
@@ -150,7 +150,7 @@ def record(context: Context, outcomes: list[Outcome]) -> list[Thought]:
             continue
         thoughts.append(Thought(_apply(write, outcome, now)))
         if outcome.kind == "failed":
-            bury(store, OUTBOX.name, write.as_data(), write.error, now)
+            dead_letter(store, OUTBOX.name, write.as_data(), write.error, now)
         for decision in decisions:
             if outcome.receipt and decision.id == write.decision and decision.status == "waiting":
                 _open(decision, write, outcome.receipt, found=outcome.kind == "found")

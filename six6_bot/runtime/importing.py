@@ -12,7 +12,17 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import UsageError
 from six6_bot.protocol.subconscious import SHELVES, Subconscious
 from six6_bot.store.disk import Store, decode, encode
-from six6_bot.store.files import EVOLUTION, INBOX, MEMORY, NOW, SEEDS, SUBCONSCIOUS, USAGE, bury, dead_letters
+from six6_bot.store.files import (
+    EVOLUTION,
+    INBOX,
+    MEMORY,
+    NOW,
+    SEEDS,
+    SUBCONSCIOUS,
+    USAGE,
+    dead_letter,
+    dead_letter_file,
+)
 from six6_bot.store.records import Damage, Lines
 from six6_bot.text.redact import redact
 
@@ -20,7 +30,7 @@ PERSONAS = "memory/personas-subagent"
 _TAKEN = "data/imported.txt"
 """A digest of each thing taken in. So a task that was done, or a line that was forgotten, does not come again."""
 _PLACES = ("memory", "data", "deadletter")
-_RECORDS: dict[str, Lines[Any]] = {file.name: file for file in (INBOX, SEEDS, USAGE, dead_letters(INBOX.name))}
+_RECORDS: dict[str, Lines[Any]] = {file.name: file for file in (INBOX, SEEDS, USAGE, dead_letter_file(INBOX.name))}
 _LARGEST = 20_000_000
 
 
@@ -61,7 +71,7 @@ class Import:
     report: Report = field(default_factory=Report)
 
     def take(self, source: Path) -> Report:
-        self.store.bring(self.store.names("memory/**"))
+        self.store.prefetch(self.store.names("memory/**"))
         self._taken = set(self.store.read(_TAKEN).split())
         before = set(self._taken)
         for name, path in files_of(source, self.report):
@@ -119,7 +129,7 @@ class Import:
             records, damage = file.parse(line)
             if damage:
                 cause = f"{file.name}:{number}: {damage[0].cause}"
-                bury(self.store, file.name, encode(line).decode(errors="backslashreplace"), cause, self.now)
+                dead_letter(self.store, file.name, encode(line).decode(errors="backslashreplace"), cause, self.now)
                 self.report.set_aside.append(cause)
             # A seed that has grown there since the last import is still the same seed.
             elif file is not SEEDS or self._is_new(file.name, records[0].id, records[0].topic):

@@ -5,10 +5,10 @@ from typing import Any
 
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Thought
-from six6_bot.protocol.ports import Keeper
+from six6_bot.protocol.ports import StateBackend
 from six6_bot.store.bundled import bundled
 from six6_bot.store.disk import Store, decode, encode
-from six6_bot.store.files import DOCUMENTS, FORMAT_FILE, LINES, bury
+from six6_bot.store.files import DOCUMENTS, FORMAT_FILE, LINES, dead_letter
 from six6_bot.store.migrations import migrate
 from six6_bot.store.records import Damage, Document, Lines
 from six6_bot.store.signal_log import shards
@@ -30,10 +30,10 @@ def validate(store: Store) -> list[Damage]:
     return [damage for file in files for damage in file.damage(store)]
 
 
-def recover(store: Store, keeper: Keeper, now: datetime) -> list[Thought]:
+def recover(store: Store, backend: StateBackend, now: datetime) -> list[Thought]:
     earlier = migrate(store)
     thoughts = [Thought(f"Brought the state up from format {earlier}")] * bool(earlier)
-    thoughts += [thought for document in DOCUMENTS for thought in _restore(store, keeper, document)]
+    thoughts += [thought for document in DOCUMENTS for thought in _restore(store, backend, document)]
     if not store.exists(FORMAT_FILE.name):
         start(store)
         thoughts.insert(0, Thought("A new mind begins"))
@@ -46,7 +46,7 @@ def quarantine(store: Store, files: list[Lines[Any]], now: datetime) -> list[Tho
         if not (damaged := file.damage(store)):
             continue
         for damage in damaged:
-            bury(store, file.name, encode(damage.text).decode(errors="backslashreplace"), str(damage), now)
+            dead_letter(store, file.name, encode(damage.text).decode(errors="backslashreplace"), str(damage), now)
             thoughts.append(Thought(f"Set a line aside in deadletter/: {damage}"))
         bad = {damage.line for damage in damaged}
         lines = enumerate(store.read(file.name).split("\n"), 1)
@@ -54,13 +54,13 @@ def quarantine(store: Store, files: list[Lines[Any]], now: datetime) -> list[Tho
     return thoughts
 
 
-def _restore(store: Store, keeper: Keeper, document: Document[Any]) -> list[Thought]:
+def _restore(store: Store, backend: StateBackend, document: Document[Any]) -> list[Thought]:
     if not (damage := document.damage(store)):
         return []
     broken = store.read_bytes(document.name) or b""
     kept = f"deadletter/{document.name.rpartition('/')[2]}.damaged-{digest(broken.hex(), length=8)}"
     store.write(kept, broken)
-    for version in keeper.earlier(document.name):
+    for version in backend.earlier(document.name):
         if not isinstance(document.parse(decode(version)), Damage):
             store.write(document.name, version)
             return [Thought(f"Restored the last good {document.name}, and kept the damaged one as {kept}: {damage[0]}")]

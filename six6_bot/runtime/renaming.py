@@ -18,7 +18,7 @@ def follow(store: Store, name: str, repo_id: int) -> list[Thought]:
     CURSORS.save(store, cursors)
     if not renamed:
         return []
-    store.bring(store.names("data/signals/**"))
+    store.prefetch(store.names("data/signals/**"))
     as_a_key = re.compile(rf'(?<=[" ]){re.escape(old)}(?=["#:])')
     for file in (*(d.name for d in DOCUMENTS), *(lines.name for lines in [*LINES, *shards(store)])):
         if store.exists(file):

@@ -7,16 +7,27 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from six6_bot.agent.agent import Agent
-from six6_bot.modules import Context, Module, Reach, autoloop, daydream, meditation, memory, monitor, tick, topic_lab
+from six6_bot.modules import (
+    Context,
+    Module,
+    RepoAccess,
+    autoloop,
+    daydream,
+    meditation,
+    memory,
+    monitor,
+    tick,
+    topic_lab,
+)
 from six6_bot.modules.memory.now import keep_current
 from six6_bot.modules.monitor import status
-from six6_bot.policy.feedback import kind_of
+from six6_bot.policy.feedback import feedback_kind
 from six6_bot.policy.refusals import pause_in_force
 from six6_bot.project.world import World
 from six6_bot.protocol.errors import ForgeError, Gone, LostRace, Notice, NotRecorded, Six6Error
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.outbox import Write
-from six6_bot.protocol.ports import Deadline, Keeper, Tracker
+from six6_bot.protocol.ports import Deadline, StateBackend, Tracker
 from six6_bot.protocol.settings import Settings
 from six6_bot.runtime import ageing, claims, delivery, recovery, renaming, sensing
 from six6_bot.senses.reading import Sense
@@ -26,7 +37,7 @@ from six6_bot.store.files import CURSORS, DECISIONS, INBOX, OUTBOX, README, SEED
 from six6_bot.store.signal_log import SignalLog
 from six6_bot.text.phrases import count
 from six6_bot.text.redact import redact
-from six6_bot.views.brief import compose
+from six6_bot.views.brief import compose_brief
 from six6_bot.views.log import commit_message, log_line
 
 _THINKERS: dict[str, Module] = {
@@ -46,15 +57,15 @@ _OUR_README = "<!-- six6 rewrites this page after every change. -->"
 @dataclass
 class Run:
     store: Store
-    keeper: Keeper
+    backend: StateBackend
     tracker: Tracker
     senses: Sequence[Sense]
     agent: Agent
     settings: Settings
-    reach: Reach
+    access: RepoAccess
     now: datetime
     deadline: Deadline
-    forced: str = ""
+    requested_job: str = ""
     can_post: bool = True
     public: bool = False
     known: Sequence[Notice] = ()
@@ -83,7 +94,7 @@ class Run:
     def _edit_status(self) -> None:
         """An edit can be repeated, so it needs no claim and no receipt. One that fails is made by a later run."""
         context, issue = self._context, STATUS_ISSUE.view(self.store)
-        if not (status.is_wanted(context) and issue.repo == self.reach.home and self.can_post and self.deadline.left):
+        if not (status.is_wanted(context) and issue.repo == self.access.home and self.can_post and self.deadline.left):
             return
         try:
             self.tracker.rewrite(issue.repo, issue.number, redact(status.page(context))[: delivery.LONGEST_BODY])
@@ -96,7 +107,7 @@ class Run:
         """One errand for one module, with nothing sensed and nothing delivered. The caller holds the lock."""
 
         def work() -> list[Write]:
-            self._step("recovery", lambda _: recovery.recover(self.store, self.keeper, self.now), vital=True)
+            self._step("recovery", lambda _: recovery.recover(self.store, self.backend, self.now), vital=True)
             self.agent.open(self.store, self._publish_reservation, self._context.world)
             self._step(name, module, vital=True)
             self._settle_usage()
@@ -112,16 +123,16 @@ class Run:
         while True:
             self.store.rollback()
             if refresh_first or races:
-                self.keeper.refresh(whole=False)
-            world = self.world or World(SignalLog(self.store), self.reach.project)
-            self._context = Context(self.now, self.settings, self.store, world, self.agent, self.reach)
-            self._context.notices, self._context.forced = list(self.known), self.forced
+                self.backend.refresh(whole=False)
+            world = self.world or World(SignalLog(self.store), self.access.project)
+            self._context = Context(self.now, self.settings, self.store, world, self.agent, self.access)
+            self._context.notices, self._context.requested_job = list(self.known), self.requested_job
             self._failed: set[str] = set()
             self.subjects = list(subjects)
             try:
                 result = work()
-                if self._context.worked:
-                    self.keeper.publish()
+                if self._context.jobs_with_thoughts:
+                    self.backend.publish()
                 return result
             except LostRace:
                 races += 1
@@ -131,8 +142,8 @@ class Run:
 
     def _think(self) -> list[Write]:
         context = self._context
-        self._step("recovery", lambda _: recovery.recover(self.store, self.keeper, self.now), vital=True)
-        self._step("recovery", lambda _: renaming.follow(self.store, self.reach.home, self.reach.home_id), vital=True)
+        self._step("recovery", lambda _: recovery.recover(self.store, self.backend, self.now), vital=True)
+        self._step("recovery", lambda _: renaming.follow(self.store, self.access.home, self.access.home_id), vital=True)
         if self.public and CURSORS.view(self.store).holds_private:
             raise Six6Error(
                 "This repository is public now, and its state branch holds private evidence",
@@ -144,10 +155,10 @@ class Run:
         self._step("senses", lambda context: sensing.sense(context, self.senses, share), vital=True, logged=False)
         self._run_modules()
         self._step("recovery", lambda _: recovery.quarantine(self.store, context.world.log.damaged, self.now))
-        self._step("recovery", ageing.let_go)
+        self._step("recovery", ageing.archive_old)
         self._settle_usage()
         context.notices += self.agent.notices()
-        context.forced = self.forced
+        context.requested_job = self.requested_job
         self._step("monitor", monitor.run)
         claimed = self._claim()
         self._write_pages()
@@ -159,7 +170,7 @@ class Run:
         for _ in range(_MOST_PASSES):
             self.agent.paused = self._is_paused()
             busy = {name for name, module in _THINKERS.items() if name not in self._failed and self._step(name, module)}
-            context.forced, before, inbox = "", inbox, self.store.read_bytes(INBOX.name)
+            context.requested_job, before, inbox = "", inbox, self.store.read_bytes(INBOX.name)
             if not busy or ("autoloop" not in busy and (not inbox or inbox == before)):
                 break
 
@@ -167,7 +178,7 @@ class Run:
         return pause_in_force(DECISIONS.view(self.store), self.now) is not None
 
     def _report(self, outcomes: list[delivery.Outcome]) -> list[Write]:
-        self._step("recovery", lambda _: recovery.recover(self.store, self.keeper, self.now), vital=True)
+        self._step("recovery", lambda _: recovery.recover(self.store, self.backend, self.now), vital=True)
         self._step("outbox", lambda context: delivery.record(context, outcomes), vital=True)
         if self._step("topic-lab", topic_lab.take_receipts):
             self._step("autoloop", autoloop.take_events)
@@ -190,7 +201,7 @@ class Run:
             cause = str(error) if isinstance(error, Six6Error) else f"{type(error).__name__}: {error}"
             context.notices.append(Notice(name, "error", f"{name} failed and was rolled back: {cause}"))
             return False
-        if not thoughts and not context.worked:
+        if not thoughts and not context.jobs_with_thoughts:
             self.store.rollback()
             return False
         if logged:
@@ -203,23 +214,23 @@ class Run:
 
     def _record(self, name: str, thoughts: list[Thought]) -> None:
         message = commit_message(name, thoughts)
-        self.keeper.record(message, self.now)
+        self.backend.record(message, self.now)
         self.subjects.append(message.partition("\n")[0])
-        self._context.worked.add(name)
+        self._context.jobs_with_thoughts.add(name)
         self._unpublished = True
 
     def _publish_reservation(self) -> None:
         """No push, no call."""
         self.store.commit()
         self._record("agent", [Thought("Set part of the budget aside, to think with a model")])
-        self.keeper.publish()
+        self.backend.publish()
         self._unpublished = False
 
     def _settle_usage(self) -> None:
         if lines := self.agent.budget.lines:
             self.agent.settle(self.store)
             self.store.commit()
-            if "agent" not in self._context.worked or not self._unpublished:
+            if "agent" not in self._context.jobs_with_thoughts or not self._unpublished:
                 spent = f"{count(len(lines), 'model call')} and {count(sum(line.tokens for line in lines), 'token')}"
                 self._record("agent", [Thought(f"Spent {spent}")])
 
@@ -230,13 +241,13 @@ class Run:
         outbox = OUTBOX.load(self.store)
         matters = {decision.id: decision.finding for decision in DECISIONS.view(self.store)}
         matters |= {seed.id: seed.as_finding(self.now) for seed in SEEDS.view(self.store)}
-        taste = context.taste()
-        weights = {key: taste.weight(kind_of(finding)) for key, finding in matters.items()}
-        behind, paused = context.behind(), self._is_paused()
+        feedback = context.feedback()
+        weights = {key: feedback.weight(feedback_kind(finding)) for key, finding in matters.items()}
+        behind, paused = context.repos_with_backlog(), self._is_paused()
 
         def is_ready(write: Write) -> bool:
             """An Issue that nobody asked for waits until a run has seen enough to know that it still matters."""
-            if claims.is_resting(write, self.now) and not context.worked:
+            if claims.is_resting(write, self.now) and not context.jobs_with_thoughts:
                 return False
             if not write.attention:
                 return True
@@ -247,12 +258,12 @@ class Run:
         if claimed:
             OUTBOX.save(self.store, outbox)
             self.store.commit()
-            if not context.worked:
+            if not context.jobs_with_thoughts:
                 self._record("outbox", [Thought(f"Took up {count(len(claimed), 'write')} that had to wait")])
         return claimed
 
     def _write_pages(self) -> None:
-        if self._context.worked:
+        if self._context.jobs_with_thoughts:
             self._step("memory", keep_current)
             self._step("brief", _write_front_page)
 
@@ -260,6 +271,6 @@ class Run:
 def _write_front_page(context: Context) -> list[Thought]:
     """A README that a person wrote, as in a folder brought from elsewhere, is left alone."""
     if _OUR_README in (context.store.read(README) or _OUR_README):
-        brief = compose(context.store, context.settings, context.now)
+        brief = compose_brief(context.store, context.settings, context.now)
         context.store.write(README, f"{brief.as_markdown()}\n{_OUR_README}\n")
     return []

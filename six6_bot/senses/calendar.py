@@ -7,7 +7,7 @@ from typing import Any
 
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Notice, Six6Error, needs_extra
-from six6_bot.protocol.ports import within
+from six6_bot.protocol.ports import run_with_timeout
 from six6_bot.protocol.settings import Source
 from six6_bot.protocol.signals import Signal
 from six6_bot.senses.reading import Reading
@@ -45,7 +45,7 @@ class CalendarSense:
             data = self.sources.fetch(self.source, reading.deadline.left).body
             near = reading.now, reading.now + reading.settings.rules.calendar_notice
             try:
-                entries, faults = within(
+                entries, faults = run_with_timeout(
                     min(_SECONDS, reading.deadline.left), lambda: between(data, *near, reading.settings.zone)
                 )
             except TimeoutError:

@@ -11,7 +11,7 @@ from six6_bot.protocol.errors import Forbidden
 from six6_bot.protocol.forge import Comment, Event, EventIssue, Issue, Page, Post
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.ports import Tracker
-from six6_bot.protocol.signals import Cursor, Signal, Trust, thread_subject
+from six6_bot.protocol.signals import Cursor, Signal, Trust, item_subject
 from six6_bot.senses import payloads
 from six6_bot.senses.reading import Reading
 from six6_bot.text.inert import one_line
@@ -116,7 +116,7 @@ class Conversation:
     def _issue(self, issue: Issue, background: bool) -> list[Signal]:
         closing = payloads.closing_signal(self._repo, issue)
         signals = [closing] if closing else []
-        if known := self._reading.log.get(thread_subject(self._repo, issue.number)):
+        if known := self._reading.log.get(item_subject(self._repo, issue.number)):
             if (title := one_line(issue.title)) != known.title:
                 edit = {"id": f"{known.id}:edited:{digest(title, length=8)}", "kind": "edited", "title": title}
                 signals.append(known.model_copy(update=edit | {"at": issue.updated_at, "excerpt": "", "facts": {}}))

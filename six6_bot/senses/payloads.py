@@ -7,7 +7,7 @@ from typing import Any
 from six6_bot.protocol.commands import Command
 from six6_bot.protocol.forge import Comment, Event, Issue, Milestone, Post, Release
 from six6_bot.protocol.outbox import NEEDS_DECISION
-from six6_bot.protocol.signals import Kind, Signal, Trust, thread_subject
+from six6_bot.protocol.signals import Kind, Signal, Trust, item_subject
 from six6_bot.text.excerpt import excerpt, own_words
 from six6_bot.text.inert import one_line
 
@@ -31,7 +31,7 @@ def apparent_trust(post: Post) -> Trust:
 
 
 def _on_thread(repo: str, number: int, suffix: str, **fields: Any) -> Signal:
-    subject = thread_subject(repo, number)
+    subject = item_subject(repo, number)
     return Signal(id=subject + suffix, repo=repo, subject=subject, number=number, **fields)
 
 

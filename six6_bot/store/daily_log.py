@@ -79,7 +79,9 @@ def recent_or_noted(store: Store, taken: dict[str, str]) -> list[str]:
     """The logs that may hold people's notes. `taken` has the stamps of those that meditation has read."""
     logs = days(store)
     recent, without_notes = set(logs[-RECENT_LOGS:]), f" {digest_of([])}"
-    store.bring(found := [name for name in logs if name in recent or not taken.get(name, "").endswith(without_notes)])
+    store.prefetch(
+        found := [name for name in logs if name in recent or not taken.get(name, "").endswith(without_notes)]
+    )
     return found
 
 

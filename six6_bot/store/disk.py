@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.limits import STATE_FILE_BYTES
-from six6_bot.protocol.ports import Depot
+from six6_bot.protocol.ports import LazyFiles
 
 T = TypeVar("T")
 
@@ -55,9 +55,9 @@ def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
 class Store:
     """Writes are staged in memory until `commit`, so a module that fails leaves nothing behind."""
 
-    def __init__(self, root: Path, *, durable: bool = True, depot: Depot | None = None) -> None:
+    def __init__(self, root: Path, *, durable: bool = True, lazy_files: LazyFiles | None = None) -> None:
         self.root = root
-        self.depot = depot
+        self.lazy_files = lazy_files
         self._durable = durable
         self._seen: dict[str, bytes | None] = {}
         self._staged: dict[str, bytes] = {}
@@ -92,7 +92,7 @@ class Store:
         return self._seen[name]
 
     def read_committed(self, name: str) -> bytes:
-        self.bring([name])
+        self.prefetch([name])
         # A replay comes here a million times, and a Path would double the cost.
         with io.FileIO(f"{self.root}/{name}") as file:
             if os.fstat(file.fileno()).st_size > STATE_FILE_BYTES:
@@ -100,14 +100,14 @@ class Store:
                 raise Six6Error(told, "Move it out of the state, or split it.")
             return file.readall()
 
-    def bring(self, names: Iterable[str]) -> None:
+    def prefetch(self, names: Iterable[str]) -> None:
         """A read fetches a file that is not here yet. This fetches many in one go."""
-        if self.depot and (wanted := self.depot.absent.intersection(names)):
-            self.depot.bring(wanted)
+        if self.lazy_files and (wanted := self.lazy_files.absent.intersection(names)):
+            self.lazy_files.prefetch(wanted)
 
     def committed(self) -> "Store":
         """The same folder, without what is staged."""
-        return Store(self.root, depot=self.depot)
+        return Store(self.root, lazy_files=self.lazy_files)
 
     def exists(self, name: str) -> bool:
         return self.read_bytes(name) is not None
@@ -125,7 +125,7 @@ class Store:
 
     def names(self, pattern: str) -> list[str]:
         here = glob.glob(pattern, root_dir=self.root, recursive=True)  # noqa: PTH207 (twice as quick)
-        others = [*self._staged, *(self.depot.absent if self.depot else ())]
+        others = [*self._staged, *(self.lazy_files.absent if self.lazy_files else ())]
         return sorted({*here, *filter(_as_regex(pattern).fullmatch, others)})
 
     def write(self, name: str, content: str | bytes) -> None:

@@ -68,14 +68,14 @@ def course_of(month: str) -> Lines[Change]:
     return Lines(f"data/course/{month}.jsonl", Change)
 
 
-def dead_letters(of: str) -> Lines[DeadLetter]:
+def dead_letter_file(of: str) -> Lines[DeadLetter]:
     stem = "signals" if of.startswith("data/signals/") else of.rpartition("/")[2].partition(".")[0]
     return Lines(f"deadletter/{stem}-deadletter.jsonl", DeadLetter)
 
 
-def bury(store: Store, of: str, item: object, reason: str, now: datetime) -> None:
+def dead_letter(store: Store, of: str, item: object, reason: str, now: datetime) -> None:
     """Keeps what could not be read or done, whole, with the reason."""
-    dead_letters(of).append(store, DeadLetter(failed_at=now.isoformat(), reason=reason, item=item))
+    dead_letter_file(of).append(store, DeadLetter(failed_at=now.isoformat(), reason=reason, item=item))
 
 
 def enqueue(store: Store, *writes: Write) -> None:
@@ -84,11 +84,11 @@ def enqueue(store: Store, *writes: Write) -> None:
     OUTBOX.append(store, *(write for write in writes if write.id not in known))
 
 
-def position(store: Store, reader: str) -> int:
+def reader_position(store: Store, reader: str) -> int:
     return POSITIONS.view(store).readers.get(reader, 0)
 
 
-def advance(store: Store, reader: str, seq: int) -> None:
+def advance_reader(store: Store, reader: str, seq: int) -> None:
     positions = POSITIONS.load(store)
     positions.readers[reader] = seq
     POSITIONS.save(store, positions)

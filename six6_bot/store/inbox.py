@@ -9,21 +9,21 @@ from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.inbox import CONSUMERS, Task
 from six6_bot.protocol.outbox import Action, Write
 from six6_bot.store.disk import Store
-from six6_bot.store.files import INBOX, bury, enqueue
+from six6_bot.store.files import INBOX, dead_letter, enqueue
 from six6_bot.text.templates import render
 
 _ATTEMPTS = 3
 _FIRST_RETRY = timedelta(hours=2)
 
 
-class Later(Exception):
+class Postponed(Exception):
     """The task goes back into the inbox, and has used up no attempt."""
 
     def __init__(self, task: Task, *thoughts: Thought) -> None:
         self.task, self.thoughts = task, thoughts
 
 
-def work_off(
+def process_inbox(
     store: Store, now: datetime, consumer: str, handle: Callable[[Task], list[Thought]], only: str = ""
 ) -> list[Thought]:
     """`handle` may add tasks of its own. It raises `Invalid` for a task that can never work."""
@@ -41,7 +41,7 @@ def work_off(
     for task in sorted(filter(is_due, tasks), key=lambda task: task.type in ("ask", "x-todo")):
         try:
             thoughts += handle(task)
-        except Later as later:
+        except Postponed as later:
             INBOX.append(store, later.task)
             thoughts += later.thoughts
             continue
@@ -64,7 +64,7 @@ def _failed(store: Store, now: datetime, task: Task, error: Six6Error) -> Though
         return Thought(f"A task will be tried again: {error.message}")
     if answer(store, now, task, "cannot", error=error):
         return Thought(f"Could not do as asked: {error.message}", [task.cause] if task.cause else [])
-    bury(store, INBOX.name, task.as_data(), str(error), now)
+    dead_letter(store, INBOX.name, task.as_data(), str(error), now)
     return Thought(f"Gave up on a task, and kept it in deadletter/: {error.message}")
 
 

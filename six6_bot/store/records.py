@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from pydantic import ValidationError
 from pydantic_core import PydanticSerializationError, to_json
 
-from six6_bot.protocol.base import Record, causes
+from six6_bot.protocol.base import Record, describe_errors
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.store.disk import Store, encode
 
@@ -39,7 +39,9 @@ class Lines(Generic[R]):
                 try:
                     records.append(self.record.model_validate_json(encode(line.lstrip("\ufeff"))))
                 except ValidationError as error:
-                    cause = _NO_ARRAY if line.lstrip()[0] == "[" else causes(error).replace("at line 1 ", "at ")
+                    cause = (
+                        _NO_ARRAY if line.lstrip()[0] == "[" else describe_errors(error).replace("at line 1 ", "at ")
+                    )
                     damage.append(Damage(self.name, number, cause, line))
         return records, damage
 
@@ -67,7 +69,7 @@ class Lines(Generic[R]):
         store.append(self.name, [record.as_line() for record in records])
 
     def archives(self, store: Store) -> "list[Lines[R]]":
-        store.bring(names := store.names(self.archive("*").name))
+        store.prefetch(names := store.names(self.archive("*").name))
         return [Lines(name, self.record) for name in names]
 
     def with_archived(self, store: Store) -> list[R]:
@@ -87,7 +89,7 @@ class Document(Generic[R]):
         try:
             return self.record.model_validate_json(encode(text))
         except ValidationError as error:
-            return Damage(self.name, _line_of(text, error), causes(error))
+            return Damage(self.name, _line_of(text, error), describe_errors(error))
 
     def damage(self, store: Store) -> list[Damage]:
         found = store.parsed(self.name, self.parse) if store.exists(self.name) else None

@@ -18,7 +18,7 @@ def shards(store: Store) -> list[Lines[Signal]]:
 
 
 def all_signals(store: Store) -> list[Signal]:
-    store.bring(shard.name for shard in shards(store))
+    store.prefetch(shard.name for shard in shards(store))
     return [signal for shard in shards(store) for signal in shard.load(store)]
 
 
@@ -63,7 +63,7 @@ class SignalLog:
     @cached_property
     def _signals(self) -> list[Signal]:
         working = self.working_shards()
-        self._store.bring(shard.name for shard in working)
+        self._store.prefetch(shard.name for shard in working)
         found = {signal.id: signal for shard in [CARRIED, *working] for signal in self.read(shard)}
         return sorted(found.values(), key=lambda signal: signal.seq)
 

@@ -16,7 +16,7 @@ _SETTING = re.compile(r"(?s)((?:[Tt]he|[Oo]ur) .{3,60}?) (?:is|are)(?: now)? ((?
 
 
 @lru_cache(maxsize=4096)
-def gist(text: str) -> frozenset[str]:
+def key_terms(text: str) -> frozenset[str]:
     """The terms that say what a text is about."""
     return frozenset(term for term in terms(text) if not term.isdecimal()) - frozenset(terms(_FILLER))
 
@@ -29,7 +29,7 @@ def same_words(one: str, other: str) -> bool:
 
 def rewords(one: str, other: str) -> bool:
     """Whether most of what the shorter text is about is in the other too, and they name no different numbers."""
-    left, right = gist(one), gist(other)
+    left, right = key_terms(one), key_terms(other)
     mine, theirs = (set(_NUMBER.findall(re.sub(r"#\d+", "", text))) for text in (one, other))
     if mine - theirs and theirs - mine:
         return False
@@ -40,10 +40,10 @@ def rewords(one: str, other: str) -> bool:
 
 def support(claim: str, source: str) -> float:
     """The share of a claim that its source also says. A number that the source lacks makes it none."""
-    said = gist(claim)
+    said = key_terms(claim)
     if not said or not set(_NUMBER.findall(claim)) <= set(_NUMBER.findall(source)):
         return 0
-    return len(said & gist(source)) / len(said)
+    return len(said & key_terms(source)) / len(said)
 
 
 def is_denial(text: str) -> bool:
@@ -53,8 +53,8 @@ def is_denial(text: str) -> bool:
 def agrees(claim: str, source: str) -> bool:
     """Whether the clause of the source that is most like the claim affirms or denies as the claim does."""
     clauses = re.split(r"[.!?;:|,]\s|[。;,\n]| (?:but|so|because) ", source)
-    nearest = max(len(gist(clause) & gist(claim)) for clause in clauses)
-    return any(is_denial(c) == is_denial(claim) for c in clauses if len(gist(c) & gist(claim)) == nearest)
+    nearest = max(len(key_terms(clause) & key_terms(claim)) for clause in clauses)
+    return any(is_denial(c) == is_denial(claim) for c in clauses if len(key_terms(c) & key_terms(claim)) == nearest)
 
 
 def tells_of_an_end(text: str) -> bool:
@@ -64,7 +64,7 @@ def tells_of_an_end(text: str) -> bool:
 def repeats(new: str, old: str) -> bool:
     """Whether a text says nothing that another does not."""
     alike = set(_NUMBER.findall(new)) <= set(_NUMBER.findall(old)) and is_denial(new) == is_denial(old)
-    return alike and bool(gist(new)) and gist(new) <= gist(old)
+    return alike and bool(key_terms(new)) and key_terms(new) <= key_terms(old)
 
 
 def outdates(new: str, old: str) -> bool:

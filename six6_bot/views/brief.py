@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta, tzinfo
 
-from six6_bot.policy.feedback import Taste
+from six6_bot.policy.feedback import FeedbackWeights
 from six6_bot.policy.refusals import earlier_decision, is_muted, pause_in_force
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.decisions import EVERYTHING, Decision
@@ -12,7 +12,7 @@ from six6_bot.protocol.findings import Evidence, Finding, Origin
 from six6_bot.protocol.health import Check
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.settings import Settings
-from six6_bot.protocol.signals import thread_subject
+from six6_bot.protocol.signals import item_subject
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FINDINGS, HEALTH, OUTBOX, SEEDS
 from six6_bot.text.inert import printable
@@ -130,7 +130,9 @@ class Brief:
         }
 
 
-def compose(store: Store, settings: Settings, now: datetime, *, just_read: bool = True, dated: bool = True) -> Brief:
+def compose_brief(
+    store: Store, settings: Settings, now: datetime, *, just_read: bool = True, dated: bool = True
+) -> Brief:
     """Without `dated` it gives days in place of ages, so that it reads the same until something happens."""
     findings, decisions, health = FINDINGS.view(store), DECISIONS.view(store), HEALTH.view(store)
     local_now = now.astimezone(settings.zone)
@@ -170,7 +172,7 @@ def compose(store: Store, settings: Settings, now: datetime, *, just_read: bool 
     if ideas := _ideas(SEEDS.view(store), now):
         brief.sections.append(Section("Ideas", ideas))
         brief.tally.append(count(len(ideas), "idea"))
-    brief.standing = _standing(decisions, settings, now) + _learned(Taste.of(store, settings, now))
+    brief.standing = _standing(decisions, settings, now) + _learned(FeedbackWeights.of(store, settings, now))
     return brief
 
 
@@ -182,7 +184,7 @@ def _ideas(seeds: list[Seed], now: datetime) -> list[Line]:
         if seed.growth and seed.growth.queued:
             lines.append(Line(seed.id, sentence(seed.topic), evidence, origin, "no Issue yet, to spare your attention"))
         elif planting and not planting.fate and now - planting.at <= _NEW_IDEA:
-            subject, url = thread_subject(planting.repo, planting.number), seed.planted_issue_url or ""
+            subject, url = item_subject(planting.repo, planting.number), seed.planted_issue_url or ""
             issue = Evidence(id=subject, subject=subject, label=f"Issue {planting.number}", url=url, at=planting.at)
             lines.append(Line(seed.id, f"{sentence(seed.topic)} Opened as {issue.label}.", [issue], origin))
     return lines
@@ -199,10 +201,10 @@ def _standing(decisions: list[Decision], settings: Settings, now: datetime) -> l
     return told
 
 
-def _learned(taste: Taste) -> list[str]:
-    accepted, ended = taste.acceptance()
+def _learned(feedback: FeedbackWeights) -> list[str]:
+    accepted, ended = feedback.acceptance()
     told = [f"You took up {accepted} of its last {count(ended, 'Issue')}."] * bool(ended)
-    quieter = listing(_ASKED_ABOUT.get(kind, f"what the {kind.title()}'s model finds") for kind in taste.quieter())
+    quieter = listing(_ASKED_ABOUT.get(kind, f"what the {kind.title()}'s model finds") for kind in feedback.quieter())
     return told + [f"It asks less about {quieter}."] * bool(quieter)
 
 

@@ -20,7 +20,7 @@ _MOST_LINES = 30
 
 def why(store: Store, settings: Settings, wanted: str) -> str:
     """`wanted` is an id from the brief, the log or the memory, a signal's id, or an issue's number."""
-    store.bring(store.names("memory/*"))
+    store.prefetch(store.names("memory/*"))
     wanted = re.sub(r"^\S+\.(?:md|jsonl)#", "", wanted)
     if line := hand_written(store).get(wanted):
         return (

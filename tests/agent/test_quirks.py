@@ -10,7 +10,7 @@ import pytest
 from six6_bot.adapters.model import chat
 from six6_bot.agent.agent import Agent
 from six6_bot.agent.personas import Persona
-from six6_bot.modules.tick.musing import Musing
+from six6_bot.modules.tick.model_threads import ThreadReply
 from six6_bot.project.world import World
 from six6_bot.protocol.ports import Deadline, Endpoint
 from six6_bot.protocol.settings import Settings
@@ -35,7 +35,7 @@ def ask(model, tmp_path):
             chat, personas, endpoints, settings, datetime(2026, 3, 2, tzinfo=UTC), uuid.uuid4().hex, Deadline(60)
         )
         agent.open(store, store.commit, World(SignalLog(store), "project"))
-        answer = agent.ask("watcher", list(material), Musing)
+        answer = agent.ask("watcher", list(material), ThreadReply)
         agent.settle(store)
         store.commit()
         one_run.agent = agent

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.memory import Fact, fact_id
 from six6_bot.protocol.settings import Settings
-from six6_bot.store.book import Book
 from six6_bot.store.disk import Store
+from six6_bot.store.memory_file import MemoryFile
 from tests.fakes.github import Clock
 from tests.fakes.model import label_of, operations
 
@@ -185,9 +185,9 @@ def test_adding_a_fact_and_forgetting_it_keeps_every_line_of_a_persons(tmp_path_
     store.write("MEMORY.md", page)
     source = Evidence(id="e", subject="e", label="e", at=now)
     fact = Fact(id=fact_id(text), kind="note", text=text, by="a", at=now, evidence=[source])
-    for change in (Book.add, Book.forget):
-        book = Book(store, Settings().zone, now)
-        assert [held.text for held in book.held()] == [text] * (change is Book.forget)
-        change(book, fact, now.date())
-        book.save(10_000)
+    for change in (MemoryFile.add, MemoryFile.forget):
+        memory_file = MemoryFile(store, Settings().zone, now)
+        assert [held.text for held in memory_file.held()] == [text] * (change is MemoryFile.forget)
+        change(memory_file, fact, now.date())
+        memory_file.save(10_000)
     assert store.read_bytes("MEMORY.md").startswith(page.encode())

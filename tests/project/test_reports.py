@@ -3,8 +3,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from six6_bot.project.severity import severity_of
-from six6_bot.project.similarity import Index
-from six6_bot.project.world import Item, World
+from six6_bot.project.similarity import SimilarityIndex
+from six6_bot.project.world import TrackerItem, World
 from six6_bot.protocol.forge import Comment
 from six6_bot.protocol.signals import Signal
 from six6_bot.senses.payloads import comment_signal
@@ -34,7 +34,7 @@ NOW = datetime(2026, 3, 2, tzinfo=UTC)
     ],
 )
 def test_severity(title, body, kind):
-    item = Item("a/b#1")
+    item = TrackerItem("a/b#1")
     item.take(Signal(id="1", kind="issue", at=NOW, repo="a/b", subject="a/b#1", title=title, excerpt=body))
     severity = severity_of(item)
     assert (severity and severity.kind) == kind
@@ -49,7 +49,7 @@ def test_severity(title, body, kind):
     ],
 )
 def test_a_report_can_turn_out_severe_later(said, kind):
-    item, on_it = Item("a/b#1"), {"at": NOW, "repo": "a/b", "subject": "a/b#1"}
+    item, on_it = TrackerItem("a/b#1"), {"at": NOW, "repo": "a/b", "subject": "a/b#1"}
     item.take(Signal(id="1", kind="issue", title="Odd export", **on_it))
     assert severity_of(item) is None
     item.take(Signal(id="2", kind="comment", excerpt=said, **on_it))
@@ -92,6 +92,6 @@ def test_duplicate_comments(body, original):
     ],
 )
 def test_similar_text_is_found_across_inflections_scripts_and_names(wanted, other, query):
-    index = Index()
+    index = SimilarityIndex()
     index.add([("other", other, ""), ("wanted", wanted, ""), ("query", query, "")])
     assert index.similar("query", lambda _: True)[0][0] == "wanted"

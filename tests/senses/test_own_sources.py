@@ -202,9 +202,16 @@ def test_senses_that_fail_are_warnings_and_stop_nothing(mind, site):
     mind.settings(json.dumps({"senses": {"commands": commands, **sources}}))
     mind.commit('Revert "Add a cache"')
     brief = mind.run().out
-    causes = ["cannot be started", "status 1: Locked", "did not end", "more than 64 kB", "no number", "cannot be read"]
-    causes += ["not an iCalendar file", "not an RSS or Atom feed", "not well-formed", 'Revert "Add a cache"']
-    assert [cause for cause in causes if cause not in brief] == []
+    describe_errors = [
+        "cannot be started",
+        "status 1: Locked",
+        "did not end",
+        "more than 64 kB",
+        "no number",
+        "cannot be read",
+    ]
+    describe_errors += ["not an iCalendar file", "not an RSS or Atom feed", "not well-formed", 'Revert "Add a cache"']
+    assert [cause for cause in describe_errors if cause not in brief] == []
     assert mind.json("data/health.json")["status"] == "warn"
 
 

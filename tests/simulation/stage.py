@@ -61,17 +61,19 @@ class Stage:
         self.bot.settings(SETTINGS)
         git(self.bot.checkout, "remote", "add", "origin", self.bot.origin.as_uri())
         self._stack = ExitStack()
-        for owner, name, kind_of in (
+        for owner, name, feedback_kind in (
             (Git, "attempt", lambda _, *words: "push" if words[0] == "push" else "git"),
             (GitHub, "_request", lambda _, verb, *rest: "read" if verb == "GET" else "write"),
             (model_adapter, "_post", lambda *_: "model"),
         ):
-            self._stack.enter_context(mock.patch.object(owner, name, self._watched(getattr(owner, name), kind_of)))
+            self._stack.enter_context(
+                mock.patch.object(owner, name, self._watched(getattr(owner, name), feedback_kind))
+            )
         # One thread at a time and no waiting, so that a seed gives the same story every time.
         self._stack.enter_context(
-            mock.patch("six6_bot.modules.tick.musing.ThreadPoolExecutor", lambda _: ThreadPoolExecutor(1))
+            mock.patch("six6_bot.modules.tick.model_threads.ThreadPoolExecutor", lambda _: ThreadPoolExecutor(1))
         )
-        self._stack.enter_context(mock.patch("six6_bot.adapters.model.within", lambda _, work: work()))
+        self._stack.enter_context(mock.patch("six6_bot.adapters.model.run_with_timeout", lambda _, work: work()))
         self._stack.enter_context(mock.patch("time.sleep", lambda _: None))
         self._stack.callback(self.github.stop)
         self._stack.callback(self.model.stop)
@@ -80,9 +82,9 @@ class Stage:
     def __exit__(self, *_):
         self._stack.close()
 
-    def _watched(self, real, kind_of):
+    def _watched(self, real, feedback_kind):
         def step(*arguments, **named):
-            kind = kind_of(*arguments)
+            kind = feedback_kind(*arguments)
             self._pass(kind)
             self.calls_by_day[self.clock.now.date()] += kind == "model"
             try:

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterable
 
 from six6_bot.agent.tools import memory, project, web
-from six6_bot.agent.tools.tool import Sight, Tool
+from six6_bot.agent.tools.tool import Tool, ToolContext
 
 DELEGATE = "delegate"
 
@@ -12,8 +12,8 @@ DELEGATE = "delegate"
 class Toolbox:
     """The tools that are set up here."""
 
-    def __init__(self, sight: Sight) -> None:
-        self._tools = memory.tools(sight) | project.tools(sight) | web.tools(sight)
+    def __init__(self, tool_context: ToolContext) -> None:
+        self._tools = memory.tools(tool_context) | project.tools(tool_context) | web.tools(tool_context)
         self.lock = threading.RLock()
         """The threads share the world, the index and GitHub's client."""
 

@@ -44,7 +44,7 @@ class Tool:
 
 
 @dataclass(frozen=True)
-class Means:
+class ToolBackends:
     """The adapters that the command line found. What is missing leaves its tool out."""
 
     forge: Callable[[], Forge] | None = None
@@ -60,8 +60,8 @@ class Means:
 
 
 @dataclass(frozen=True)
-class Sight:
-    means: Means
+class ToolContext:
+    backends: ToolBackends
     state: Store
     world: World
     settings: Settings

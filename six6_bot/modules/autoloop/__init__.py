@@ -2,20 +2,20 @@
 
 from six6_bot.modules import Context
 from six6_bot.modules.autoloop import answers, asking, tasks, upkeep
-from six6_bot.modules.autoloop.desk import Desk
+from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.commands import ANSWERS
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.limits import COMMANDS_A_RUN
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.signals import Signal
-from six6_bot.store.files import DECISIONS, INBOX, advance, position
+from six6_bot.store.files import DECISIONS, INBOX, advance_reader, reader_position
 from six6_bot.text.phrases import count
 
 
 def run(context: Context) -> list[Thought]:
     store, log = context.store, context.world.log
-    new = log.after(position(store, "autoloop"))
+    new = log.after(reader_position(store, "autoloop"))
     # The limit holds for the run, however many passes it makes. What is over waits for the next.
     over = [signal.seq for signal in new if signal.kind == "command" and not signal.facts.get("bare")]
     over = over[max(0, COMMANDS_A_RUN - context.commands_taken) :]
@@ -25,14 +25,14 @@ def run(context: Context) -> list[Thought]:
         told = f"{count(len(over), 'command')}, since a run takes {COMMANDS_A_RUN}"
         context.notices.append(Notice("commands", "info", told, "The next run goes on."))
     if new:
-        advance(store, "autoloop", new[-1].seq)
+        advance_reader(store, "autoloop", new[-1].seq)
     has_work = store.read(INBOX.name).strip() or any(decision.pending for decision in DECISIONS.view(store))
-    return _work(context, new) if has_work or any(signal.repo == context.reach.home for signal in new) else []
+    return _work(context, new) if has_work or any(signal.repo == context.access.home for signal in new) else []
 
 
 def _work(context: Context, new: list[Signal]) -> list[Thought]:
-    desk = Desk.open(context)
-    addressed = [s for s in new if s.repo == context.reach.home and s.trust == "writer" and not s.background]
+    desk = DecisionQueue.open(context)
+    addressed = [s for s in new if s.repo == context.access.home and s.trust == "writer" and not s.background]
     _listen(desk, addressed, has_news=bool(new))
     for thumbs in (signal for signal in new if signal.kind == "reactions"):
         answers.count_thumbs(desk, thumbs)
@@ -53,7 +53,7 @@ def _work(context: Context, new: list[Signal]) -> list[Thought]:
     return desk.thoughts
 
 
-def _listen(desk: Desk, addressed: list[Signal], *, has_news: bool) -> None:
+def _listen(desk: DecisionQueue, addressed: list[Signal], *, has_news: bool) -> None:
     for decision in desk.decisions:
         if decision.status == "open" and not decision.stale and (has_news or decision.reread):
             answers.hear(desk, decision)
@@ -66,7 +66,7 @@ def _listen(desk: Desk, addressed: list[Signal], *, has_news: bool) -> None:
 
 def take_events(context: Context) -> list[Thought]:
     """After delivery, for the events that it has caused."""
-    desk = Desk.open(context)
+    desk = DecisionQueue.open(context)
     tasks.work(desk, only="topic-lab-event")
     desk.save()
     return desk.thoughts

@@ -1,7 +1,7 @@
 """Applies what maintainers answer, each answer once."""
 
 from six6_bot.modules.autoloop import orders
-from six6_bot.modules.autoloop.desk import Desk
+from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.commands import ANSWERS, option_number
 from six6_bot.protocol.decisions import Answer, Decision
 from six6_bot.protocol.findings import Evidence, Thought
@@ -16,7 +16,7 @@ from six6_bot.views.links import Links
 _DEFAULT_SNOOZE = "3d"
 
 
-def hear(desk: Desk, decision: Decision) -> None:
+def hear(desk: DecisionQueue, decision: Decision) -> None:
     """Works from the thread and not from a position, so answers are found even if they were read before the receipt."""
     item = desk.context.world.item(decision.subject)
     unheard = [signal for signal in (item.signals if item else []) if signal.id not in decision.heard]
@@ -35,7 +35,7 @@ def hear(desk: Desk, decision: Decision) -> None:
             desk.settle(decision, "withdrawn", "The label was removed", f"No longer asked: {decision.question}")
 
 
-def count_thumbs(desk: Desk, thumbs: Signal) -> None:
+def count_thumbs(desk: DecisionQueue, thumbs: Signal) -> None:
     """They are no answer, and only teach. To take a thumb back counts as the other thumb."""
     idea, swing = desk.idea_at(thumbs.subject), int(thumbs.facts.get("swing", 0))
     asked = (decision.finding for decision in desk.decisions if decision.subject == thumbs.subject)
@@ -47,7 +47,7 @@ def count_thumbs(desk: Desk, thumbs: Signal) -> None:
         )
 
 
-def stray(desk: Desk, command: Signal) -> None:
+def stray(desk: DecisionQueue, command: Signal) -> None:
     """A `/six6` command that no open question took. A bare "yes" anywhere else is just talk."""
     asked = [decision for decision in desk.decisions if decision.subject == command.subject]
     if command.facts.get("bare") or any(command.id in decision.heard for decision in asked):
@@ -59,7 +59,7 @@ def stray(desk: Desk, command: Signal) -> None:
     desk.thoughts.append(Thought(text, [Evidence.of(command, "the comment")]))
 
 
-def _may_answer_unposted(desk: Desk, command: Signal) -> bool:
+def _may_answer_unposted(desk: DecisionQueue, command: Signal) -> bool:
     """After a rollback, the bot's own Issue can be answered before the bot has found it again."""
     item = desk.context.world.item(command.subject)
     waiting = [decision for decision in desk.decisions if decision.status == "waiting"]
@@ -69,7 +69,7 @@ def _may_answer_unposted(desk: Desk, command: Signal) -> bool:
     return any(decision.subject == command.subject or (unknown and decision.on_own_issue) for decision in waiting)
 
 
-def _obey(desk: Desk, decision: Decision, command: Signal) -> None:
+def _obey(desk: DecisionQueue, decision: Decision, command: Signal) -> None:
     if command.facts.get("bare") and not decision.on_own_issue and command.at < decision.raised_at:
         return  # It was said to someone else, before the options were there.
     if command.state == "reject":
@@ -95,18 +95,18 @@ def _chosen(decision: Decision, argument: str) -> int | None:
     return numbers[0] if leads and len(numbers) == 1 and 1 <= numbers[0] <= len(decision.options) else None
 
 
-def _investigate(desk: Desk, decision: Decision, command: Signal) -> None:
+def _investigate(desk: DecisionQueue, decision: Decision, command: Signal) -> None:
     cited = ", ".join(item.label for item in decision.finding.evidence)
     goal = f"What is the likely cause of this, and what would mend it? {decision.finding.summary} ({cited})"
     orders.hand_over(desk, command, Task(type="ask", msg=goal))
 
 
-def _unclear(desk: Desk, decision: Decision, command: Signal) -> None:
+def _unclear(desk: DecisionQueue, decision: Decision, command: Signal) -> None:
     desk.reply(command, "unclear", options=len(decision.options))
     desk.think(decision, f"{command.actor}'s reply is unclear, so nothing changes: {decision.question}", command)
 
 
-def _approve(desk: Desk, decision: Decision, command: Signal, number: int) -> None:
+def _approve(desk: DecisionQueue, decision: Decision, command: Signal, number: int) -> None:
     option = decision.options[number - 1]
     if decision.finding.rule == "ci" and option.effect == "write" and not desk.findings.get(decision.id):
         return  # It has recovered meanwhile, and the withdrawal says so.
@@ -134,7 +134,7 @@ def _approve(desk: Desk, decision: Decision, command: Signal, number: int) -> No
     )
 
 
-def _refuse(desk: Desk, decision: Decision, signal: Signal, why: str) -> None:
+def _refuse(desk: DecisionQueue, decision: Decision, signal: Signal, why: str) -> None:
     why = shorten(why, 300)
     decision.answer = Answer(by=signal.actor, at=signal.at, url=signal.url, why=why)
     if signal.kind == "command":
@@ -144,7 +144,7 @@ def _refuse(desk: Desk, decision: Decision, signal: Signal, why: str) -> None:
     desk.settle(decision, "rejected", f"No{because}", f"{signal.actor} said no{because}: {decision.question}", signal)
 
 
-def _snooze(desk: Desk, decision: Decision, command: Signal) -> None:
+def _snooze(desk: DecisionQueue, decision: Decision, command: Signal) -> None:
     try:
         until = command.at + duration(command.excerpt.rstrip(".").removeprefix("for ") or _DEFAULT_SNOOZE)
     except ValueError:
@@ -156,7 +156,7 @@ def _snooze(desk: Desk, decision: Decision, command: Signal) -> None:
     desk.think(decision, f"{command.actor} snoozed this until {desk.day(until)}: {decision.question}", command)
 
 
-def _closed(desk: Desk, decision: Decision, closing: Signal) -> None:
+def _closed(desk: DecisionQueue, decision: Decision, closing: Signal) -> None:
     if closing.trust == "writer" and closing.state == "not_planned":
         _refuse(desk, decision, closing, "closed as not planned")
     else:

@@ -1,12 +1,12 @@
 """Turns a finding into a question, or into the reason for not asking."""
 
 from six6_bot.agent.tools import DELEGATE
-from six6_bot.modules.autoloop.desk import Desk
+from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.modules.autoloop.judge import judge
 from six6_bot.modules.autoloop.options import Offer, offer
-from six6_bot.policy.refusals import decided_before, earlier_decision, is_muted, twin_of
+from six6_bot.policy.refusals import decided_before, earlier_decision, is_muted, seed_about_same_matter
 from six6_bot.project.troubles import seen_before
-from six6_bot.project.world import Item
+from six6_bot.project.world import TrackerItem
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.errors import Six6Error
@@ -20,7 +20,7 @@ from six6_bot.text.templates import render
 from six6_bot.views.links import Links
 
 
-def escalate(desk: Desk, finding: Finding) -> None:
+def escalate(desk: DecisionQueue, finding: Finding) -> None:
     earlier = earlier_decision(finding, desk.decisions)
     # A question that was withdrawn before anyone saw it has used up nothing.
     if earlier and earlier.status == "withdrawn" and not earlier.issue_number:
@@ -30,16 +30,16 @@ def escalate(desk: Desk, finding: Finding) -> None:
         desk.think(earlier, f"Not asking again ({earlier.status}): {finding.summary}")
         return
     planted = [seed for seed in desk.seeds if seed.status == "planted"]
-    if finding.origin != "person" and not finding.urgent and (idea := twin_of(finding, planted)):
+    if finding.origin != "person" and not finding.urgent and (idea := seed_about_same_matter(finding, planted)):
         desk.thoughts.append(Thought.about(finding, f"Not asking, since {idea.id} has its Issue: {finding.summary}"))
     elif not is_muted(finding, desk.decisions):
         _raise(desk, finding)
 
 
-def brief_on_label(desk: Desk, label: Signal, reason: str) -> None:
+def brief_on_label(desk: DecisionQueue, label: Signal, reason: str) -> None:
     """An Issue was given `needs-decision`, so the question and its history are posted there."""
     world = desk.context.world
-    item = world.item(label.subject) or Item(label.subject)
+    item = world.item(label.subject) or TrackerItem(label.subject)
     asked = [decision for decision in desk.decisions if decision.subject == label.subject]
     if item.closed or any(decision.pending or decision.on_own_issue for decision in asked):
         return
@@ -63,7 +63,7 @@ def brief_on_label(desk: Desk, label: Signal, reason: str) -> None:
         _raise(desk, finding)
 
 
-def _raise(desk: Desk, finding: Finding) -> None:
+def _raise(desk: DecisionQueue, finding: Finding) -> None:
     context = desk.context
     offered, progress = _offer(desk, finding), Progress()
     verdict = judge(context, finding, offered, desk.decisions, progress)
@@ -79,7 +79,7 @@ def _raise(desk: Desk, finding: Finding) -> None:
         # A helper that read nothing has only guessed.
         inquiries=[step for step in progress.steps if step.tool == DELEGATE and step.sources],
         raised_at=context.now,
-        repo=context.reach.home,
+        repo=context.access.home,
         issue_number=(finding.evidence[0].number or 0) if finding.rule == "label" else 0,
     )
     desk.decisions.append(decision)
@@ -94,11 +94,11 @@ def _raise(desk: Desk, finding: Finding) -> None:
     put(desk, decision)
 
 
-def _offer(desk: Desk, finding: Finding) -> Offer:
-    return offer(finding, desk.context.reach, can_investigate=desk.context.agent.has_model("assistant"))
+def _offer(desk: DecisionQueue, finding: Finding) -> Offer:
+    return offer(finding, desk.context.access, can_investigate=desk.context.agent.has_model("assistant"))
 
 
-def put(desk: Desk, decision: Decision) -> None:
+def put(desk: DecisionQueue, decision: Decision) -> None:
     finding = decision.finding
     attention = None if finding.rule == "label" else "urgent" if finding.urgent else "ordinary"
     desk.queue(decision.id, _question(desk, decision), finding.since, decision=decision.id, attention=attention)
@@ -113,7 +113,7 @@ def _may_recommend(decision: Decision, number: int) -> bool:
     return option.effect in ("write", "remember") and all(action.verb != "close" for action in option.actions)
 
 
-def refresh(desk: Desk, decision: Decision, finding: Finding) -> None:
+def refresh(desk: DecisionQueue, decision: Decision, finding: Finding) -> None:
     """Keeps a question that waits for its turn as new as its evidence."""
     write = desk.question_write(decision)
     if write and write.status == "pending" and finding.summary != decision.finding.summary:
@@ -123,24 +123,24 @@ def refresh(desk: Desk, decision: Decision, finding: Finding) -> None:
         write.action = _question(desk, decision)
 
 
-def _question(desk: Desk, decision: Decision) -> Action:
-    reach, finding = desk.context.reach, decision.finding
+def _question(desk: DecisionQueue, decision: Decision) -> Action:
+    access, finding = desk.context.access, decision.finding
     past = decided_before(finding, desk.decisions)
     body = render(
         "question" if decision.on_own_issue else "label_brief",
         decision=decision,
         finding=finding,
         past=[(desk.day(other.settled_at or other.raised_at), other) for other in past],
-        links=Links.for_issue(reach.home),
+        links=Links.for_issue(access.home),
         expiry=EXPIRY,
     )
     if not decision.on_own_issue:
-        return Action(verb="comment", repo=reach.home, number=decision.issue_number, body=body)
+        return Action(verb="comment", repo=access.home, number=decision.issue_number, body=body)
     return Action(
         verb="open_issue",
-        repo=reach.home,
+        repo=access.home,
         title=headline(decision.question),
         body=body,
         labels=[NEEDS_DECISION],
-        assignees=list(reach.deciders),
+        assignees=list(access.deciders),
     )

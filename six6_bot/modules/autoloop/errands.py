@@ -8,7 +8,7 @@ from pydantic import BaseModel, BeforeValidator
 from six6_bot.agent.replies import Citations, Line, label_key
 from six6_bot.agent.tools import DELEGATE
 from six6_bot.agent.tools.memory import recalled
-from six6_bot.modules.autoloop.desk import Desk
+from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.modules.autoloop.proposals import Proposal, propose
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Invalid, NoCall, Notice, OutOfTime, Six6Error
@@ -16,11 +16,11 @@ from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.work import Progress, Step
-from six6_bot.store.inbox import Later
+from six6_bot.store.inbox import Postponed
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
 from six6_bot.text.templates import render
-from six6_bot.text.wording import gist
+from six6_bot.text.wording import key_terms
 from six6_bot.views.links import Links
 
 PERSONA = "assistant"
@@ -43,7 +43,7 @@ class Report(Answer):
     proposal: Annotated[Proposal | None, BeforeValidator(_if_any)] = None
 
 
-def work_on(desk: Desk, task: Task) -> list[Thought]:
+def work_on(desk: DecisionQueue, task: Task) -> list[Thought]:
     context, goal, is_question = desk.context, one_line(task.msg or task.reason or ""), task.type == "ask"
     if not goal:
         raise Invalid("There is nothing to work on", "Put the question or the task after the command.")
@@ -51,8 +51,8 @@ def work_on(desk: Desk, task: Task) -> list[Thought]:
         if task.cause:
             raise Invalid("A task needs a model, and none is set up", "`/six6 ask` works without one.")
         context.notices.append(Notice("tasks", "info", "A task in the inbox, because it needs a model"))
-        raise Later(task)
-    found, progress = recalled(context.agent.sight, goal), (task.progress or Progress()).model_copy(deep=True)
+        raise Postponed(task)
+    found, progress = recalled(context.agent.tool_context, goal), (task.progress or Progress()).model_copy(deep=True)
     shown = [*_asked_in(desk, task), *found]
     material = [f"{'Question' if is_question else 'Task'}: {goal}", *(f"[{item.label}] {text}" for item, text in shown)]
     was_ready = context.agent.ready_anew(PERSONA)
@@ -84,7 +84,7 @@ def work_on(desk: Desk, task: Task) -> list[Thought]:
     return [Thought(f'On "{shorten(goal, 80)}": {outcome}', sources, "model" if answer else "rules")]
 
 
-def _asked_in(desk: Desk, task: Task) -> list[tuple[Evidence, str]]:
+def _asked_in(desk: DecisionQueue, task: Task) -> list[tuple[Evidence, str]]:
     """So that "this" means something."""
     world = desk.context.world
     item = world.item(task.cause.subject) if task.cause else None
@@ -103,7 +103,7 @@ def _backing(answer: Answer, read: list[Step]) -> list[Evidence]:
     is_translated = len(answer.answer.encode(errors="replace")) > 1.5 * len(answer.answer)
     cited: dict[str, Evidence] = {}
     for step in read:
-        agrees = is_translated or bool(gist(answer.answer) & gist(step.result))
+        agrees = is_translated or bool(key_terms(answer.answer) & key_terms(step.result))
         for source in step.sources:
             is_cited = label_key(source.label) in named and (agrees or bool(step.tool))
             if is_cited or (step.tool == DELEGATE and agrees):
@@ -111,7 +111,7 @@ def _backing(answer: Answer, read: list[Step]) -> list[Evidence]:
     return list(cited.values())[:8]
 
 
-def _put_off(desk: Desk, task: Task, progress: Progress, why: Six6Error | None) -> Exception:
+def _put_off(desk: DecisionQueue, task: Task, progress: Progress, why: Six6Error | None) -> Exception:
     """A deadline, a spent budget or a pause only delays a task. A model that failed uses up one of its attempts."""
     if why is not None and not isinstance(why, NoCall):
         return Six6Error(f"The model failed: {why.message}")
@@ -121,16 +121,16 @@ def _put_off(desk: Desk, task: Task, progress: Progress, why: Six6Error | None) 
         return Invalid(f"This did not end within {_MOST_RESUMES + 1} runs", "Ask for less, or raise `deadline`.")
     later = task.model_copy(update={"progress": progress, "resumes": resumes})
     if later == task:
-        return Later(task)
+        return Postponed(task)
     cause = why.message if why else "The model is paused or resting"
     _report(desk, task, "later", cause=cause)
-    return Later(later, Thought(f"{cause}, so a later run goes on with: {shorten(one_line(task.msg or ''), 80)}"))
+    return Postponed(later, Thought(f"{cause}, so a later run goes on with: {shorten(one_line(task.msg or ''), 80)}"))
 
 
-def _report(desk: Desk, task: Task, template: str, **values: object) -> None:
+def _report(desk: DecisionQueue, task: Task, template: str, **values: object) -> None:
     """Where it was asked. A task from the inbox can name an Issue, and its result is in the log in any case."""
     context, cause = desk.context, task.cause
-    home, number = context.reach.home, cause.number if cause else task.issue_number
+    home, number = context.access.home, cause.number if cause else task.issue_number
     if number and (task.repo or home).lower() == home.lower():
         body = render(f"replies/{template}", links=Links.for_issue(home), **values)
         key = cause.id if cause else digest(task.type, task.ts, task.msg, task.reason, number)

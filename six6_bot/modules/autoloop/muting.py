@@ -2,14 +2,14 @@
 
 import re
 
-from six6_bot.modules.autoloop.desk import Desk
+from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.policy.refusals import is_muted, pause_in_force
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import EVERYTHING, WORDS, Answer, Decision
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.settings import duration
-from six6_bot.protocol.signals import Signal, thread_subject
+from six6_bot.protocol.signals import Signal, item_subject
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import listing
 from six6_bot.text.terms import terms
@@ -18,7 +18,7 @@ _AN_ID = re.compile(r"[a-z]+-[0-9a-f]{8}(?:-\d+)?")
 _A_THREAD = re.compile(r"(?:([\w.-]+/[\w.-]+)?#)?(\d{1,9})")
 
 
-def mute(desk: Desk, command: Signal) -> None:
+def mute(desk: DecisionQueue, command: Signal) -> None:
     name, topics, matter = _target(desk, command)
     order = _order(desk, command, name, topics)
     order.matter = matter
@@ -27,7 +27,7 @@ def mute(desk: Desk, command: Signal) -> None:
     desk.thoughts.append(Thought(f"{command.actor} muted {name}", [desk.cite(command)], id=order.id))
 
 
-def unmute(desk: Desk, command: Signal) -> None:
+def unmute(desk: DecisionQueue, command: Signal) -> None:
     mutes = [decision for decision in desk.decisions if decision.muted and EVERYTHING not in decision.muted]
     wanted = command.excerpt.strip("`[]\"'. ")
     lifted = [decision for decision in mutes if wanted.lower() in ("all", decision.id, decision.mute_name.lower())]
@@ -45,7 +45,7 @@ def unmute(desk: Desk, command: Signal) -> None:
     desk.thoughts.append(Thought(f"{command.actor} unmuted {names}", [desk.cite(command)]))
 
 
-def _target(desk: Desk, command: Signal) -> tuple[str, list[str], Finding | None]:
+def _target(desk: DecisionQueue, command: Signal) -> tuple[str, list[str], Finding | None]:
     """A name for what is meant, and its topics: this thread's matter, an id, an issue's number, or words."""
     wanted, context = command.excerpt.strip("`[]\"'. "), desk.context
     matters = [
@@ -62,14 +62,14 @@ def _target(desk: Desk, command: Signal) -> tuple[str, list[str], Finding | None
         if not terms(wanted):
             raise Invalid("Those words are too common to mute", "Give words from a line of the brief.")
         return f'"{shorten(wanted, 100)}"', [WORDS + " ".join(wanted.lower().split()[:20])], None
-    here = thread_subject(thread[1] or command.repo, int(thread[2])) if thread else command.subject
+    here = item_subject(thread[1] or command.repo, int(thread[2])) if thread else command.subject
     if asked := [d for d in desk.decisions if d.subject == here and d.on_own_issue]:
         return _matter(asked[-1].finding)
     if idea := desk.idea_at(here):
         return _matter(idea.as_finding(context.now))
     # The brief writes the watched project's threads without their repository.
-    subject = thread_subject(thread[1] or context.reach.project, int(thread[2])) if thread else here
-    return subject.removeprefix(context.reach.project), [subject], None
+    subject = item_subject(thread[1] or context.access.project, int(thread[2])) if thread else here
+    return subject.removeprefix(context.access.project), [subject], None
 
 
 def _matter(finding: Finding) -> tuple[str, list[str], Finding]:
@@ -77,7 +77,7 @@ def _matter(finding: Finding) -> tuple[str, list[str], Finding]:
     return name, [finding.id, *(finding.topics or finding.anchors)], finding
 
 
-def pause(desk: Desk, command: Signal) -> None:
+def pause(desk: DecisionQueue, command: Signal) -> None:
     length = command.excerpt.rstrip(".").removeprefix("for ")
     try:
         until = command.at + duration(length) if length else None
@@ -90,7 +90,7 @@ def pause(desk: Desk, command: Signal) -> None:
     desk.thoughts.append(Thought(f"{command.actor} paused the bot {told}", [desk.cite(command)]))
 
 
-def resume(desk: Desk, command: Signal) -> None:
+def resume(desk: DecisionQueue, command: Signal) -> None:
     if not pause_in_force(desk.decisions, desk.context.now):
         raise Invalid("I am not paused")
     _end_pauses(desk)
@@ -98,13 +98,13 @@ def resume(desk: Desk, command: Signal) -> None:
     desk.thoughts.append(Thought(f"{command.actor} ended the pause", [desk.cite(command)]))
 
 
-def _end_pauses(desk: Desk) -> None:
+def _end_pauses(desk: DecisionQueue) -> None:
     for decision in desk.decisions:
         if EVERYTHING in decision.muted:
             decision.muted = []
 
 
-def _order(desk: Desk, command: Signal, name: str, topics: list[str]) -> Decision:
+def _order(desk: DecisionQueue, command: Signal, name: str, topics: list[str]) -> Decision:
     key = f"{command.state}-{digest(command.id, length=8)}"
     finding = Finding(id=key, rule="order", thread="autoloop", summary=name, importance=1, since=command.at)
     finding.origin, finding.evidence = "person", [desk.cite(command)]

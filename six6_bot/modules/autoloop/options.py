@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from six6_bot.modules import Reach
+from six6_bot.modules import RepoAccess
 from six6_bot.protocol.decisions import Option
 from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.protocol.outbox import Action
@@ -35,9 +35,9 @@ class Offer:
     recommended: int = 1
 
 
-def offer(finding: Finding, reach: Reach, *, can_investigate: bool) -> Offer:
+def offer(finding: Finding, access: RepoAccess, *, can_investigate: bool) -> Offer:
     make = {"ci": _red_ci, "report": _dropped, "recurring": _known_issue, "label": _labelled}.get(finding.rule, _other)
-    made = make(finding, reach)
+    made = make(finding, access)
     further = [_INVESTIGATE] * (can_investigate and finding.rule in ("ci", "report"))
     return Offer(made.question, [*made.options, *further, NOTHING], made.recommended)
 
@@ -46,13 +46,13 @@ def _named(thread: Evidence, title: str = "") -> str:
     return f'{thread.label}, "{shorten(title or thread.note, 100).rstrip(".")}"'
 
 
-def _red_ci(finding: Finding, reach: Reach) -> Offer:
+def _red_ci(finding: Finding, access: RepoAccess) -> Offer:
     workflows, branch = finding.facts["workflows"], finding.facts["branch"]
     runs, attempts = finding.facts["runs"], finding.facts["attempts"]
-    where = "" if finding.repo == reach.project else f" in {finding.repo}"
-    options = [_track(finding, reach, f"Fix {workflows} on {branch}{where}")]
+    where = "" if finding.repo == access.project else f" in {finding.repo}"
+    options = [_track(finding, access, f"Fix {workflows} on {branch}{where}")]
     recommended = 1
-    if reach.can_rerun and finding.repo == reach.home and isinstance(runs, list) and isinstance(attempts, list):
+    if access.can_rerun and finding.repo == access.home and isinstance(runs, list) and isinstance(attempts, list):
         rerun = Option(
             effect="write",
             name="Re-run the failed jobs",
@@ -72,11 +72,11 @@ def _red_ci(finding: Finding, reach: Reach) -> Offer:
     return Offer(f"{workflows} keeps failing on {branch}{where}. What should happen?", [*options, mute], recommended)
 
 
-def _dropped(finding: Finding, reach: Reach) -> Offer:
+def _dropped(finding: Finding, access: RepoAccess) -> Offer:
     report = finding.evidence[0]
     question = f"Who takes {_named(report)}?"
-    if finding.repo != reach.writable:
-        return Offer(question, [_track(finding, reach, f"Look into {report.label}: {report.note}")])
+    if finding.repo != access.writable:
+        return Offer(question, [_track(finding, access, f"Look into {report.label}: {report.note}")])
     number, text = report.number or 0, render("posts/holding").strip()
     assign = Option(
         effect="write",
@@ -96,11 +96,11 @@ def _dropped(finding: Finding, reach: Reach) -> Offer:
     return Offer(question, [assign, comment])
 
 
-def _known_issue(finding: Finding, reach: Reach) -> Offer:
+def _known_issue(finding: Finding, access: RepoAccess) -> Offer:
     original, title = finding.evidence[0], str(finding.facts["title"])
     question = f"Post a known-issue notice for {_named(original, title)}?"
-    if finding.repo != reach.writable:
-        return Offer(question, [_track(finding, reach, f"Post a known-issue notice for {original.label}")])
+    if finding.repo != access.writable:
+        return Offer(question, [_track(finding, access, f"Post a known-issue notice for {original.label}")])
     text = render("posts/known_issue", title=title, original=original, links=Links.for_issue(finding.repo)).strip()
     notice = Option(
         effect="write",
@@ -120,7 +120,7 @@ def _known_issue(finding: Finding, reach: Reach) -> Offer:
     return Offer(question, [notice, reopen])
 
 
-def _labelled(finding: Finding, reach: Reach) -> Offer:
+def _labelled(finding: Finding, access: RepoAccess) -> Offer:
     issue = finding.evidence[0]
     accept = Option(
         effect="remember",
@@ -137,17 +137,17 @@ def _labelled(finding: Finding, reach: Reach) -> Offer:
     return Offer(f"Go ahead with {_named(issue)}?", [accept, decline])
 
 
-def _other(finding: Finding, reach: Reach) -> Offer:
+def _other(finding: Finding, access: RepoAccess) -> Offer:
     summary = shorten(finding.summary, 160).rstrip(".?")
-    return Offer(f"Act on this? {summary}", [_track(finding, reach, summary), _REMEMBER])
+    return Offer(f"Act on this? {summary}", [_track(finding, access, summary), _REMEMBER])
 
 
-def _track(finding: Finding, reach: Reach, title: str) -> Option:
-    body = render("posts/tracking", finding=finding, links=Links.for_issue(reach.home))
+def _track(finding: Finding, access: RepoAccess, title: str) -> Option:
+    body = render("posts/tracking", finding=finding, links=Links.for_issue(access.home))
     return Option(
         effect="write",
         name="Track it",
         detail=f'I open the Issue "{shorten(title, 120)}" with this evidence, assigned to whoever answers',
         done="I opened an Issue for it, assigned to you",
-        actions=[Action(verb="open_issue", repo=reach.home, title=headline(shorten(title, 120)), body=body)],
+        actions=[Action(verb="open_issue", repo=access.home, title=headline(shorten(title, 120)), body=body)],
     )

@@ -6,14 +6,14 @@ from pydantic import BaseModel, BeforeValidator
 
 from six6_bot.agent.replies import Line, Listed
 from six6_bot.modules.autoloop.asking import put
-from six6_bot.modules.autoloop.desk import Desk
+from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.modules.autoloop.options import NOTHING
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import Decision, Option
 from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.outbox import NEEDS_DECISION, Action
-from six6_bot.protocol.signals import thread_subject
+from six6_bot.protocol.signals import item_subject
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import headline, paragraphs
 from six6_bot.text.phrases import listing
@@ -29,13 +29,15 @@ class Proposal(BaseModel):
     labels: Annotated[list[Line], Listed] = []
 
 
-def propose(desk: Desk, task: Task, goal: str, proposal: Proposal, answer: str, sources: list[Evidence]) -> str:
+def propose(
+    desk: DecisionQueue, task: Task, goal: str, proposal: Proposal, answer: str, sources: list[Evidence]
+) -> str:
     """Raises the question, and gives what to tell whoever set the task."""
     context = desk.context
-    repo = context.reach.writable or context.reach.home
-    item = context.world.item(thread_subject(repo, proposal.number))
+    repo = context.access.writable or context.access.home
+    item = context.world.item(item_subject(repo, proposal.number))
     target = context.world.cite_item(item) if item and item.opening else None
-    target = target or next((s for s in sources if s.subject == thread_subject(repo, proposal.number)), None)
+    target = target or next((s for s in sources if s.subject == item_subject(repo, proposal.number)), None)
     option = _option(proposal, repo, target)
     if option is None:
         return (
@@ -62,7 +64,7 @@ def propose(desk: Desk, task: Task, goal: str, proposal: Proposal, answer: str, 
         recommended=2 if proposal.change == "close" else 1,
         assessment=shorten(answer, 600),
         raised_at=context.now,
-        repo=context.reach.home,
+        repo=context.access.home,
     )
     if all(other.id != decision.id for other in desk.decisions):
         desk.decisions.append(decision)

@@ -2,19 +2,19 @@
 
 from six6_bot.modules.autoloop import errands, ideas
 from six6_bot.modules.autoloop.asking import brief_on_label, escalate
-from six6_bot.modules.autoloop.desk import Desk
+from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.inbox import CONSUMERS, Task
 from six6_bot.protocol.outbox import NEEDS_DECISION, Action
-from six6_bot.protocol.signals import LOCAL, Signal, thread_subject
+from six6_bot.protocol.signals import LOCAL, Signal, item_subject
 from six6_bot.store.files import INBOX, OUTBOX
-from six6_bot.store.inbox import work_off
+from six6_bot.store.inbox import process_inbox
 from six6_bot.text.inert import one_line
 
 
-def work(desk: Desk, only: str = "") -> None:
+def work(desk: DecisionQueue, only: str = "") -> None:
     def handle(task: Task) -> list[Thought]:
         if task.type == "topic-lab-event":
             return ideas.react(desk, task)
@@ -31,13 +31,13 @@ def work(desk: Desk, only: str = "") -> None:
     if not store.read(INBOX.name).strip():
         return
     stored = {write.id for write in OUTBOX.load(store)}
-    handled = work_off(store, desk.context.now, "autoloop", handle, only)
+    handled = process_inbox(store, desk.context.now, "autoloop", handle, only)
     desk.thoughts += handled
     # The reply to a task that was given up is put straight into the file.
     desk.outbox += [write for write in OUTBOX.load(store) if write.id not in stored]
 
 
-def _escalation(desk: Desk, task: Task) -> None:
+def _escalation(desk: DecisionQueue, task: Task) -> None:
     if task.finding:
         if (finding := desk.findings.get(task.finding)) and finding.ask:
             escalate(desk, finding)
@@ -60,21 +60,21 @@ def _escalation(desk: Desk, task: Task) -> None:
         raise Invalid("An escalation needs an `issue_number` to label, or a `msg` to ask about")
 
 
-def _label(desk: Desk, task: Task, number: int) -> None:
+def _label(desk: DecisionQueue, task: Task, number: int) -> None:
     """A task can name a repository, but only the bot's own."""
-    context, reach = desk.context, desk.context.reach
-    in_local_tracker = reach.home == LOCAL and any(d.issue_number == number for d in desk.decisions)
-    repo = reach.home if in_local_tracker and not task.repo else reach.writable or reach.home
+    context, access = desk.context, desk.context.access
+    in_local_tracker = access.home == LOCAL and any(d.issue_number == number for d in desk.decisions)
+    repo = access.home if in_local_tracker and not task.repo else access.writable or access.home
     if task.repo and task.repo.lower() != repo.lower():
         raise Invalid(f"{task.repo} is not a repository that this bot may write to", "Remove `repo` from the task.")
     action = Action(verb="label", repo=repo, number=number, labels=[NEEDS_DECISION])
     write = desk.queue(f"{task.as_line()}:{context.now}", action, context.now)
-    item = context.world.item(thread_subject(repo, number))
+    item = context.world.item(item_subject(repo, number))
     evidence = [context.world.cite_item(item)] if item and item.opening else []
-    name = f"{'' if repo == reach.project else repo}#{number}"
+    name = f"{'' if repo == access.project else repo}#{number}"
     desk.thoughts.append(Thought(f"{name} needs a decision: {_gist(task)}", evidence))
-    if repo == reach.home:
-        subject = thread_subject(repo, number)
+    if repo == access.home:
+        subject = item_subject(repo, number)
         label = Signal(id=write.id, kind="labeled", at=context.now, repo=repo, subject=subject, number=number)
         brief_on_label(desk, label, f"an escalation in the inbox says: {_gist(task).rstrip('.')}")
 

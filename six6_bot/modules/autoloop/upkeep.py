@@ -1,11 +1,11 @@
 """Ends the questions that no longer need an answer, and wakes the snoozed ones."""
 
 from six6_bot.modules.autoloop.asking import refresh
-from six6_bot.modules.autoloop.desk import Desk
+from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.policy.refusals import is_muted, pause_in_force
 from six6_bot.project.severity import severity_of
 from six6_bot.protocol.decisions import Decision
-from six6_bot.store.files import position
+from six6_bot.store.files import reader_position
 from six6_bot.text.templates import render
 
 _CLEARED = {
@@ -14,7 +14,7 @@ _CLEARED = {
 }
 
 
-def tend(desk: Desk, decision: Decision) -> None:
+def tend(desk: DecisionQueue, decision: Decision) -> None:
     context, write = desk.context, desk.question_write(decision)
     if pause_in_force(desk.decisions, context.now):
         return
@@ -38,29 +38,29 @@ def tend(desk: Desk, decision: Decision) -> None:
         desk.settle(decision, "expired", "Nobody answered", f"No answer, so nothing was done: {decision.question}")
 
 
-def _moot(desk: Desk, decision: Decision) -> str:
+def _moot(desk: DecisionQueue, decision: Decision) -> str:
     """Why the question no longer needs asking, if it does not."""
     finding, world = decision.finding, desk.context.world
-    if decision.repo != desk.context.reach.home:
+    if decision.repo != desk.context.access.home:
         return f"It was asked in {decision.repo}, from which this state was copied"
     if decision.stale:
         return "My memory was rolled back, and no longer holds the change that I proposed here"
     if is_muted(finding, desk.decisions):
         return "It was muted"
-    if finding.origin == "person" or position(desk.context.store, "tick") < world.log.head:
+    if finding.origin == "person" or reader_position(desk.context.store, "tick") < world.log.head:
         return ""
-    if finding.repo in desk.context.unwatched():
+    if finding.repo in desk.context.unwatched_repos():
         return f"{finding.repo} is no longer watched"
     return _cleared(desk, decision)
 
 
-def _cleared(desk: Desk, decision: Decision) -> str:
+def _cleared(desk: DecisionQueue, decision: Decision) -> str:
     finding, world, current = decision.finding, desk.context.world, desk.findings.get(decision.id)
     if finding.rule == "ci" and not current:
         retired = any(run.subject in finding.topics and run.state == "retired" for run in world.latest("run"))
         return "The workflow was deleted or switched off" if retired else "The workflow is green again"
     report = world.item(finding.evidence[0].subject) if finding.rule == "report" and not current else None
-    if report and not (report.in_hand or report.duplicate_of) and severity_of(report):
+    if report and not (report.is_handled or report.duplicate_of) and severity_of(report):
         return ""  # A flood has only crowded it out of the findings.
     if decision.status == "waiting" and current and not (current.ask or current.urgent):
         return "It is no longer pressing"
@@ -74,18 +74,18 @@ def _cleared(desk: Desk, decision: Decision) -> str:
     items = [item for cited in finding.evidence if (item := world.item(cited.subject))]
     if finding.rule == "recurring":
         return "" if items and items[0].closed else "The original report is open again"
-    return "A maintainer has acted on it" if any(item.in_hand for item in items) else ""
+    return "A maintainer has acted on it" if any(item.is_handled for item in items) else ""
 
 
-def _withdraw(desk: Desk, decision: Decision, why: str) -> None:
-    if decision.status == "open" and decision.repo == desk.context.reach.home:
+def _withdraw(desk: DecisionQueue, decision: Decision, why: str) -> None:
+    if decision.status == "open" and decision.repo == desk.context.access.home:
         desk.close(decision, desk.say(decision, "withdrawn", render("replies/withdrawn", why=why)), done=True)
     elif (write := desk.question_write(decision)) and not write.settled:
         write.status = "cancelled"
     desk.settle(decision, "withdrawn", why, f"Withdrawn. {why}: {decision.question}")
 
 
-def _wake(desk: Desk, decision: Decision) -> None:
+def _wake(desk: DecisionQueue, decision: Decision) -> None:
     context, cause = desk.context, f"woke:{decision.snoozed_until}"
     decision.snoozed_until, decision.expires_at = None, context.now + context.settings.questions.expire_after
     desk.say(decision, cause, render("replies/woke", until=desk.day(decision.expires_at)))

@@ -2,48 +2,48 @@
 
 from six6_bot.modules import Context
 from six6_bot.modules.daydream import costs, dreams
-from six6_bot.modules.daydream.bed import Bed
+from six6_bot.modules.daydream.seed_store import SeedStore
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
-from six6_bot.store.inbox import answer, work_off
+from six6_bot.store.inbox import answer, process_inbox
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
 from six6_bot.text.wording import repeats
 
 
 def run(context: Context) -> list[Thought]:
-    bed = Bed(context)
-    thoughts = work_off(context.store, context.now, "daydream", lambda task: _sow_for(bed, task))
-    thoughts += costs.sow(bed)
-    thoughts += dreams.dream(bed)
+    seed_store = SeedStore(context)
+    thoughts = process_inbox(context.store, context.now, "daydream", lambda task: _sow_for(seed_store, task))
+    thoughts += costs.sow(seed_store)
+    thoughts += dreams.dream(seed_store)
     return thoughts
 
 
-def _sow_for(bed: Bed, task: Task) -> list[Thought]:
+def _sow_for(seed_store: SeedStore, task: Task) -> list[Thought]:
     """A maintainer's idea is its own evidence. It is spared every check but that for a second copy."""
-    context, said = bed.context, one_line(task.msg or "")
+    context, said = seed_store.context, one_line(task.msg or "")
     if not said:
         raise Invalid("There is no idea to sow", "Put it after `idea`.")
     topic = shorten(said.partition(". ")[0].rstrip("."), 100)
     if task.agent:
-        return [_sow_for_agent(bed, f"agent {one_line(task.agent)}", topic, said)]
-    twin = next((seed for seed in bed.seeds if seed.status == "active" and repeats(topic, seed.topic)), None)
+        return [_sow_for_agent(seed_store, f"agent {one_line(task.agent)}", topic, said)]
+    twin = next((seed for seed in seed_store.seeds if seed.status == "active" and repeats(topic, seed.topic)), None)
     key = digest(task.cause.id if task.cause else task.as_line(), length=8)
-    seed = twin or bed.seed(key, topic, said, "person", [task.cause] if task.cause else [])
+    seed = twin or seed_store.seed(key, topic, said, "person", [task.cause] if task.cause else [])
     if twin is None:
         seed.source = one_line(task.source or "inbox")
-        bed.sow(seed)
+        seed_store.sow(seed)
     answer(context.store, context.now, task, "sown", seed=seed, is_new=twin is None, ideas=context.settings.ideas)
     return [Thought(f"{'Already growing' if twin else 'Sown'}: {seed.topic}", seed.evidence, "person", seed.id)]
 
 
-def _sow_for_agent(bed: Bed, agent: str, topic: str, said: str) -> Thought:
+def _sow_for_agent(seed_store: SeedStore, agent: str, topic: str, said: str) -> Thought:
     """It passes the checks that the bot's own seeds do."""
-    seed = bed.seed(digest(agent, said, length=8), topic, said, "agent", [])
+    seed = seed_store.seed(digest(agent, said, length=8), topic, said, "agent", [])
     seed.source = agent
-    if bed.is_refused(seed) or bed.twin(seed):
+    if seed_store.is_refused(seed) or seed_store.twin(seed):
         return Thought(f"Dropped an idea of the {agent}, which is known already or was refused")
-    bed.sow(seed)
+    seed_store.sow(seed)
     return Thought(f"Sown: {topic}", [], "agent", seed.id)

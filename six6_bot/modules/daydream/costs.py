@@ -3,26 +3,30 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from six6_bot.modules.daydream.bed import Bed
+from six6_bot.modules.daydream.seed_store import SeedStore
 from six6_bot.project.troubles import TROUBLE_SPAN, cost_of, reporters, troubles
-from six6_bot.project.world import Item, World
+from six6_bot.project.world import TrackerItem, World
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.limits import REPORTS_WEIGHED
 from six6_bot.protocol.seeds import Seed
-from six6_bot.store.files import advance, position
+from six6_bot.store.files import advance_reader, reader_position
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.terms import terms, words
-from six6_bot.text.wording import gist
+from six6_bot.text.wording import key_terms
 
 
-def sow(bed: Bed) -> Iterator[Thought]:
+def sow(seed_store: SeedStore) -> Iterator[Thought]:
     """A cost shows when a report is closed, so only that is looked at. History alone sows nothing."""
-    store, world, people = bed.context.store, bed.context.world, bed.context.settings.rules.recurring_people
-    new = world.log.after(position(store, "daydream"))
+    store, world, people = (
+        seed_store.context.store,
+        seed_store.context.world,
+        seed_store.context.settings.rules.recurring_people,
+    )
+    new = world.log.after(reader_position(store, "daydream"))
     if not new:
         return
-    advance(store, "daydream", world.log.head)
+    advance_reader(store, "daydream", world.log.head)
     ended = [
         signal
         for signal in new
@@ -35,15 +39,15 @@ def sow(bed: Bed) -> Iterator[Thought]:
         closed = [item for item in members if item.closed]
         if (
             len(reporters(closed)) >= people
-            and (seed := _seed(bed, members))
-            and not (bed.twin(seed) or bed.is_refused(seed))
+            and (seed := _seed(seed_store, members))
+            and not (seed_store.twin(seed) or seed_store.is_refused(seed))
         ):
-            bed.sow(seed)
+            seed_store.sow(seed)
             yield Thought(f"Sown: {seed.topic}", seed.evidence, "rules", seed.id)
 
 
-def _seed(bed: Bed, members: list[Item]) -> Seed | None:
-    world = bed.context.world
+def _seed(seed_store: SeedStore, members: list[TrackerItem]) -> Seed | None:
+    world = seed_store.context.world
     title, cost = shorten(_plainest_title(members).rstrip("."), 90), cost_of(members)
     if cost == "fault":
         topic = f'Add a regression test for "{title}"'
@@ -57,20 +61,22 @@ def _seed(bed: Bed, members: list[Item]) -> Seed | None:
         step = "Put the answer where people look before they report: the FAQ, the install page or the issue form."
     else:
         return None
-    seed = bed.seed(digest(members[0].subject, length=8), topic, description, "rules", [*map(world.cite_item, members)])
+    seed = seed_store.seed(
+        digest(members[0].subject, length=8), topic, description, "rules", [*map(world.cite_item, members)]
+    )
     seed.threads, seed.first_step, seed.reason = [item.subject for item in members], step, _reason(world, members)
     return seed
 
 
-def _plainest_title(members: list[Item]) -> str:
+def _plainest_title(members: list[TrackerItem]) -> str:
     """The one that says the most of what they share, in the fewest words."""
-    named = Counter(term for item in members for term in gist(item.title))
+    named = Counter(term for item in members for term in key_terms(item.title))
     titles = [item.title for item in members]
-    return max(titles, key=lambda title: sum(named[term] - 1 for term in gist(title)) / (len(title) + 20))
+    return max(titles, key=lambda title: sum(named[term] - 1 for term in key_terms(title)) / (len(title) + 20))
 
 
-def _reason(world: World, members: list[Item]) -> str:
-    named = Counter(term for item in members for term in gist(item.title))
+def _reason(world: World, members: list[TrackerItem]) -> str:
+    named = Counter(term for item in members for term in key_terms(item.title))
     shared = [term for term, titles in named.items() if titles == len(members)]
     rarest = max(sorted(shared), key=lambda term: world.index.vector(members[0].subject).get(term, 0), default=None)
     word = next((word for word in words(members[0].title) if terms(word)[:1] == [rarest]), "")

@@ -7,7 +7,7 @@ from six6_bot.modules import Context
 from six6_bot.protocol.memory import Meditation
 from six6_bot.protocol.signals import Signal
 from six6_bot.store import daily_log
-from six6_bot.store.files import CURSORS, RECENT_LOGS, advance, position
+from six6_bot.store.files import CURSORS, RECENT_LOGS, advance_reader, reader_position
 
 _READER = "meditation"
 
@@ -27,9 +27,9 @@ def due(context: Context, state: Meditation, today: date) -> list[Day]:
         if when < today:
             days.setdefault(when, Day(when)).signals.append(signal)
     logs = daily_log.days(context.store)
-    if context.forced != "meditate":
+    if context.requested_job != "meditate":
         logs = [name for name in logs[:-RECENT_LOGS] if name not in state.logs] + logs[-RECENT_LOGS:]
-    context.store.bring(logs)
+    context.store.prefetch(logs)
     for name in logs:
         when, stamp = daily_log.day_of(name) or today, state.logs.get(name, "").split()
         if when >= today or stamp[:1] == [str(size := (context.store.root / name).stat().st_size)]:
@@ -50,7 +50,7 @@ def _pending(context: Context, state: Meditation) -> list[tuple[Signal, date]]:
         else min(started, default=context.now).astimezone(zone).date()
     )
     pending = []
-    for signal in context.world.log.after(position(context.store, _READER)):
+    for signal in context.world.log.after(reader_position(context.store, _READER)):
         when = signal.at.astimezone(zone).date()
         is_misdated = signal.at > context.now + timedelta(days=1)
         if not is_misdated and (signal.seq > state.head or when >= first):
@@ -61,7 +61,7 @@ def _pending(context: Context, state: Meditation) -> list[tuple[Signal, date]]:
 def to_retry(context: Context, state: Meditation, today: date) -> list[Day]:
     found = []
     for when, retry in sorted(state.retries.items()):
-        if retry.on <= today or context.forced == "meditate":
+        if retry.on <= today or context.requested_job == "meditate":
             signals = [signal for key in retry.signals if (signal := context.world.log.get(key))]
             found.append(
                 Day(when, signals, [note for name in retry.logs for note in daily_log.notes(context.store, name)])
@@ -75,4 +75,4 @@ def mark_taken(context: Context, state: Meditation, days: list[Day]) -> None:
         if day.signals:
             state.through, state.head = day.date, context.world.log.head
     waiting = [signal.seq for signal, _ in _pending(context, state)]
-    advance(context.store, _READER, min(waiting, default=context.world.log.head + 1) - 1)
+    advance_reader(context.store, _READER, min(waiting, default=context.world.log.head + 1) - 1)

@@ -4,7 +4,7 @@ from six6_bot.modules import Context
 from six6_bot.modules.memory.notes import claim, forget, remember
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
-from six6_bot.store.inbox import answer, work_off
+from six6_bot.store.inbox import answer, process_inbox
 
 
 def run(context: Context) -> list[Thought]:
@@ -18,4 +18,4 @@ def run(context: Context) -> list[Thought]:
         answer(context.store, context.now, task, "said", text=told)
         return [thought]
 
-    return work_off(context.store, context.now, "memory", serve)
+    return process_inbox(context.store, context.now, "memory", serve)

@@ -32,21 +32,33 @@ def run(context: Context) -> list[Thought]:
     broken = {check.name: check for check in checks if check.status != "ok"}
     thoughts = [Thought(f"Needs care: {check.message}") for name, check in broken.items() if name not in was]
     thoughts += [Thought(f"No longer a problem: {name}") for name in sorted(was - broken.keys())]
-    if not (health.updated_at or context.worked or thoughts):
+    if not (health.updated_at or context.jobs_with_thoughts or thoughts):
         thoughts.append(Thought("First health check: all is well"))
-    worked = context.worked | ({"monitor"} if thoughts else set()) | ({"memory"} if context.worked else set())
-    update(health, context.settings, checks, context.agent.models, worked, context.now)
+    jobs_with_thoughts = (
+        context.jobs_with_thoughts
+        | ({"monitor"} if thoughts else set())
+        | ({"memory"} if context.jobs_with_thoughts else set())
+    )
+    update(health, context.settings, checks, context.agent.models, jobs_with_thoughts, context.now)
     HEALTH.save(store, health)
     return thoughts + status.open_once(context) + status.speak(context, broken)
 
 
 def update(
-    health: Health, settings: Settings, checks: list[Check], models: list[str], worked: set[str], now: datetime
+    health: Health,
+    settings: Settings,
+    checks: list[Check],
+    models: list[str],
+    jobs_with_thoughts: set[str],
+    now: datetime,
 ) -> None:
     jobs = health.modules if isinstance(health.modules, dict) else {}
     for job, due in schedule(settings).items():
         record = jobs[job] if isinstance(jobs.get(job), dict) else {}
-        jobs[job] = record | {"due": due, "last_work": now.isoformat() if job in worked else record.get("last_work")}
+        jobs[job] = record | {
+            "due": due,
+            "last_work": now.isoformat() if job in jobs_with_thoughts else record.get("last_work"),
+        }
     statuses = {"ok", *(check.status for check in checks)}
     health.status = next(status for status in _WORST_FIRST if status in statuses)
     health.modules, health.checks, health.models, health.updated_at = jobs, list(checks), models, now.isoformat()

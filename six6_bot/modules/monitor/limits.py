@@ -26,7 +26,7 @@ def size_notices(store: Store) -> Iterator[Notice]:
         *store.names("*.*"),
         *(name for part in ("data", "memory", "deadletter") for name in store.names(f"{part}/**")),
     ]
-    store.bring(names)
+    store.prefetch(names)
     sizes = {
         name: path.stat().st_size for name in names if (path := store.root / name).is_file() and path.suffix != ".html"
     }

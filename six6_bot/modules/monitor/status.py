@@ -12,7 +12,7 @@ from six6_bot.protocol.signals import LOCAL
 from six6_bot.protocol.status import STATUS, StatusIssue, Trouble
 from six6_bot.store.files import DECISIONS, OUTBOX, STATUS_ISSUE, enqueue
 from six6_bot.text.templates import render
-from six6_bot.views.brief import compose
+from six6_bot.views.brief import compose_brief
 from six6_bot.views.links import Links
 
 _WEEK = timedelta(days=7)
@@ -22,20 +22,20 @@ _PATIENCE = {True: timedelta(hours=1), False: timedelta(days=1)}
 
 def is_wanted(context: Context) -> bool:
     settings = context.settings
-    return context.reach.home != LOCAL and settings.status.issue and settings.attention.issues_per_week > 0
+    return context.access.home != LOCAL and settings.status.issue and settings.attention.issues_per_week > 0
 
 
 def page(context: Context) -> str:
     """It names no age and no time of reading, so it changes only when the news does."""
-    brief = compose(context.store, context.settings, context.now, dated=False)
-    return render("status", brief=brief.as_markdown(Links.for_issue(context.reach.home)).strip())
+    brief = compose_brief(context.store, context.settings, context.now, dated=False)
+    return render("status", brief=brief.as_markdown(Links.for_issue(context.access.home)).strip())
 
 
 def open_once(context: Context) -> list[Thought]:
-    store, home = context.store, context.reach.home
+    store, home = context.store, context.access.home
     if not is_wanted(context) or STATUS_ISSUE.view(store).repo == home:
         return []
-    key = digest("status", context.reach.home_id)
+    key = digest("status", context.access.home_id)
     write = next((write for write in OUTBOX.view(store) if write.id == key), None)
     if write and write.receipt:
         found = StatusIssue(repo=home, number=write.receipt.number, url=write.receipt.url, briefed_at=context.now)
@@ -43,7 +43,7 @@ def open_once(context: Context) -> list[Thought]:
     if write or pause_in_force(DECISIONS.view(store), context.now):
         return []
     issue = Action(verb="open_issue", repo=home, title="six6 status", body=page(context), labels=[STATUS])
-    issue.assignees = list(context.reach.deciders)
+    issue.assignees = list(context.access.deciders)
     enqueue(store, Write(id=key, action=issue, queued_at=context.now, cause_at=context.now))
     return [Thought("The brief gets an Issue of its own")]
 
@@ -52,7 +52,7 @@ def speak(context: Context, broken: dict[str, Check]) -> list[Thought]:
     """One notice when something has broken and one when it has recovered, and the weekly brief if that is wanted."""
     store, now = context.store, context.now
     status = STATUS_ISSUE.load(store)
-    if not is_wanted(context) or status.repo != context.reach.home or pause_in_force(DECISIONS.view(store), now):
+    if not is_wanted(context) or status.repo != context.access.home or pause_in_force(DECISIONS.view(store), now):
         return []
     thoughts = []
     # That it cannot post is not something that it can post.
@@ -74,7 +74,7 @@ def speak(context: Context, broken: dict[str, Check]) -> list[Thought]:
     for trouble in lasting.values():
         trouble.told = True
     if context.settings.status.weekly and now - (status.briefed_at or now) >= _WEEK:
-        brief = compose(store, context.settings, now)
+        brief = compose_brief(store, context.settings, now)
         if brief.sections:
             status.briefed_at = now
             _comment(context, status, now.isocalendar()[:2], brief.as_markdown(Links.for_issue(status.repo)))

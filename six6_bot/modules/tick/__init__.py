@@ -2,7 +2,7 @@
 
 from six6_bot import __version__
 from six6_bot.modules import Context
-from six6_bot.modules.tick import board, course, musing
+from six6_bot.modules.tick import board, course, model_threads
 from six6_bot.modules.tick.aggregator import Aggregator
 from six6_bot.modules.tick.scene import Scene
 from six6_bot.protocol.base import digest
@@ -11,7 +11,7 @@ from six6_bot.protocol.findings import Finding, Findings, Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.limits import QUESTIONS_WAITING
 from six6_bot.protocol.subconscious import Subconscious
-from six6_bot.store.files import DECISIONS, FINDINGS, INBOX, SUBCONSCIOUS, advance, position
+from six6_bot.store.files import DECISIONS, FINDINGS, INBOX, SUBCONSCIOUS, advance_reader, reader_position
 from six6_bot.text.phrases import count, listing
 
 _WORTH_A_REMARK = 6
@@ -19,16 +19,16 @@ _WORTH_A_REMARK = 6
 
 def run(context: Context) -> list[Thought]:
     store = context.store
-    behind, taste = context.behind(), context.taste()
-    margins = [taste.margin(kind) for kind in KINDS]
-    basis = digest(__version__, context.settings.model_dump_json(), context.reach.project, sorted(behind), margins)
+    behind, feedback = context.repos_with_backlog(), context.feedback()
+    margins = [feedback.margin(kind) for kind in KINDS]
+    basis = digest(__version__, context.settings.model_dump_json(), context.access.project, sorted(behind), margins)
     if not _is_due(context, FINDINGS.view(store), SUBCONSCIOUS.view(store), basis):
         return []
 
     before, mind = FINDINGS.load(store), SUBCONSCIOUS.load(store)
-    scene = Scene(context.world, context.settings, DECISIONS.view(store), taste, context.now)
-    unwatched = context.unwatched()
-    ruled = [finding for finding in board.by_rules(scene, before.open, behind) if finding.repo not in unwatched]
+    scene = Scene(context.world, context.settings, DECISIONS.view(store), feedback, context.now)
+    unwatched_repos = context.unwatched_repos()
+    ruled = [finding for finding in board.by_rules(scene, before.open, behind) if finding.repo not in unwatched_repos]
     earlier = [finding for finding in before.open if finding.origin == "rules"]
     thoughts = board.changes(scene, earlier, ruled)
 
@@ -44,7 +44,7 @@ def run(context: Context) -> list[Thought]:
     asides += aggregator.prune()
 
     mused = [board.from_entry(scene, entry, aggregator.fades_at(entry), before.open) for entry in mind.entries()]
-    findings = [*ruled, *(finding for finding in mused if finding and finding.repo not in unwatched)]
+    findings = [*ruled, *(finding for finding in mused if finding and finding.repo not in unwatched_repos)]
     thoughts += _escalate(context, aggregator, findings, told={thought.id for thought in thoughts})
     if not thoughts and (gone := [f for f in earlier if f.id not in {finding.id for finding in ruled}]):
         thoughts = [Thought.about(finding, f"Off the brief: {finding.summary}") for finding in gone]
@@ -52,26 +52,26 @@ def run(context: Context) -> list[Thought]:
     mind.last_tick, mind.tick_count = context.now.isoformat(), mind.tick_count + 1
     course.record(store, SUBCONSCIOUS.view(store), mind, context.now)
     SUBCONSCIOUS.save(store, mind)
-    update = {"project": context.reach.project, "open": findings, "basis": basis, "wake_at": scene.wake_at}
+    update = {"project": context.access.project, "open": findings, "basis": basis, "wake_at": scene.wake_at}
     FINDINGS.save(store, before.model_copy(update=update))
-    advance(store, "tick", context.world.log.head)
+    advance_reader(store, "tick", context.world.log.head)
     # Fading alone is no reason for a commit, but what faded must reach the log whenever the state is saved.
-    return thoughts + asides if thoughts or context.worked else []
+    return thoughts + asides if thoughts or context.jobs_with_thoughts else []
 
 
 def _is_due(context: Context, before: Findings, mind: Subconscious, basis: str) -> bool:
     """Without a new signal, a rule's answer can change only at `wake_at` or with the settings."""
     return (
-        context.forced == "tick"
+        context.requested_job == "tick"
         or before.basis != basis
-        or position(context.store, "tick") < context.world.log.head
+        or reader_position(context.store, "tick") < context.world.log.head
         or (before.wake_at is not None and context.now >= before.wake_at)
-        or any(musing.is_due(context, mind, thread) for thread in musing.THREADS)
+        or any(model_threads.is_due(context, mind, thread) for thread in model_threads.THREADS)
     )
 
 
 def _muse(context: Context, aggregator: Aggregator, ruled: list[Finding], *, urgent: bool) -> list[Thought]:
-    looks = musing.muse(context, aggregator.mind, urgent=urgent)
+    looks = model_threads.muse(context, aggregator.mind, urgent=urgent)
     thoughts = []
     for look in looks:
         news = [thought for proposal in look.findings if (thought := _take(aggregator, ruled, proposal))]

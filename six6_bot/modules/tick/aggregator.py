@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from six6_bot.modules.tick.musing import THREADS, Look
+from six6_bot.modules.tick.model_threads import THREADS, Look
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.settings import Tick
 from six6_bot.protocol.subconscious import SHELVES, Entry, Escalation, Shelf, Subconscious
-from six6_bot.text.wording import gist, same_words
+from six6_bot.text.wording import key_terms, same_words
 
 _SHELF: dict[str, Shelf] = {
     "watcher": "active_threads",
@@ -121,7 +121,10 @@ def _brings_news(finding: Finding, entry: Entry) -> bool:
     new = [item for item in finding.evidence if item.seq > seen and not item.by.startswith("agent ")]
     if finding.origin == "rules":
         return bool(new)
-    return any(item.subject in (entry.anchors or []) or len(gist(item.note) & gist(entry.summary)) >= 2 for item in new)
+    return any(
+        item.subject in (entry.anchors or []) or len(key_terms(item.note) & key_terms(entry.summary)) >= 2
+        for item in new
+    )
 
 
 def _is_about(entry: Entry, finding: Finding) -> bool:

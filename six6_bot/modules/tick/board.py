@@ -5,9 +5,9 @@ from datetime import datetime
 
 from six6_bot.modules.tick import dreamer, librarian, oracle, outside, watcher
 from six6_bot.modules.tick.scene import Scene
-from six6_bot.policy.feedback import kind_of
+from six6_bot.policy.feedback import feedback_kind
 from six6_bot.policy.refusals import id_after_refusals
-from six6_bot.project.world import Item
+from six6_bot.project.world import TrackerItem
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.subconscious import Entry
 
@@ -28,7 +28,9 @@ def by_rules(scene: Scene, before: list[Finding], behind: set[str]) -> list[Find
     for finding in (finding for rule in _RULES for finding in rule(scene)):
         olds = (old for anchor in finding.anchors for old in earlier[finding.rule, anchor] if old.id not in taken)
         old = min(olds, key=lambda old: places[old.id], default=None)
-        finding.ask &= finding.urgent or finding.importance + scene.taste.margin(kind_of(finding)) >= _RULES_ASK_FROM
+        finding.ask &= (
+            finding.urgent or finding.importance + scene.feedback.margin(feedback_kind(finding)) >= _RULES_ASK_FROM
+        )
         if old:
             finding.id, finding.escalated, finding.remark = old.id, old.escalated, old.remark
         if (renewed := id_after_refusals(finding, scene.decisions)) != finding.id:
@@ -50,9 +52,9 @@ def from_entry(scene: Scene, entry: Entry, fades: datetime, before: list[Finding
     if entry.origin != "model" or not evidence or (entry.importance or 0) < _WORTH_SHOWING:
         return None
     items = [item for cited in evidence if (item := scene.world.item(cited.subject)) and item.opening]
-    if len(evidence) == len(items) == 1 and items[0].in_hand:
+    if len(evidence) == len(items) == 1 and items[0].is_handled:
         return None
-    is_weighty = (entry.importance or 0) + scene.taste.margin(entry.source or "") >= _MODELS_ASK_FROM
+    is_weighty = (entry.importance or 0) + scene.feedback.margin(entry.source or "") >= _MODELS_ASK_FROM
     people = {signal.actor for item in items for signal in [item.opened, *item.comments]}
     finding = Finding(
         id=str(entry.id),
@@ -73,9 +75,9 @@ def from_entry(scene: Scene, entry: Entry, fades: datetime, before: list[Finding
     return finding
 
 
-def _is_neglected(scene: Scene, item: Item) -> bool:
+def _is_neglected(scene: Scene, item: TrackerItem) -> bool:
     grace = scene.settings.questions.report_grace
-    return not item.in_hand and not item.opened.background and scene.reached(item.opened.at + grace)
+    return not item.is_handled and not item.opened.background and scene.reached(item.opened.at + grace)
 
 
 def remark_on(findings: list[Finding], proposal: Finding) -> Finding | None:
@@ -120,7 +122,7 @@ def _ending(scene: Scene, old: Finding) -> Thought | None:
     if old.rule in ("alert", "threshold"):
         return Thought.about(old, f"No longer {'open' if old.rule == 'alert' else 'so'}: {old.summary}")
     item = scene.world.item(old.evidence[0].subject)
-    if old.severe and item and item.in_hand:
+    if old.severe and item and item.is_handled:
         text = f"{old.evidence[0].label} {'is closed' if item.closed else 'is in hand'}: {item.title}"
         return Thought(text, old.evidence[:1], "rules", old.id)
     return None

@@ -6,7 +6,7 @@ from datetime import timedelta
 from six6_bot.modules.tick.scene import RuleFunction, Scene, fair_share, finding_id, title_of
 from six6_bot.project.severity import Severity, severity_of
 from six6_bot.project.troubles import TROUBLE_SPAN, central, cost_of, reporters, seen_before, troubles
-from six6_bot.project.world import Item
+from six6_bot.project.world import TrackerItem
 from six6_bot.protocol.findings import Finding
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import count, sentence, span
@@ -23,7 +23,7 @@ def unanswered(scene: Scene) -> Iterator[Finding]:
     waiting = [
         item
         for item in scene.world.open_issues()
-        if not (item.reactions or item.duplicate_of or "comments_unread" in item.opened.facts)
+        if not (item.maintainer_actions or item.duplicate_of or "comments_unread" in item.opened.facts)
         and item.opened.trust == "outsider"
         and (horizon is None or item.opened.at >= horizon)
     ]
@@ -37,7 +37,7 @@ def unanswered(scene: Scene) -> Iterator[Finding]:
             yield _report(scene, item, severity, earlier)
 
 
-def _report(scene: Scene, item: Item, severity: Severity | None, earlier: list[Item]) -> Finding:
+def _report(scene: Scene, item: TrackerItem, severity: Severity | None, earlier: list[TrackerItem]) -> Finding:
     opened = item.opened
     others = {comment.actor: comment for comment in item.comments if comment.actor != opened.actor}
     parts = [f"{scene.name(item)} {title_of(item)}"]
@@ -67,7 +67,7 @@ def _report(scene: Scene, item: Item, severity: Severity | None, earlier: list[I
     )
 
 
-def _past_decision(scene: Scene, earlier: list[Item]) -> list[str]:
+def _past_decision(scene: Scene, earlier: list[TrackerItem]) -> list[str]:
     subjects = {item.subject for item in earlier}
     for decision in reversed(scene.decisions):
         if decision.answer and subjects & {item.subject for item in decision.finding.evidence}:
@@ -82,7 +82,7 @@ def recurring(scene: Scene) -> Iterator[Finding]:
         yield _trouble(scene, central(scene.world, items), items)
 
 
-def _trouble(scene: Scene, main: Item, items: list[Item]) -> Finding:
+def _trouble(scene: Scene, main: TrackerItem, items: list[TrackerItem]) -> Finding:
     duplicates = [
         item
         for item in scene.world.duplicates_of(main)
@@ -112,7 +112,7 @@ def _trouble(scene: Scene, main: Item, items: list[Item]) -> Finding:
     )
 
 
-def _last_word(item: Item) -> str:
+def _last_word(item: TrackerItem) -> str:
     """What its reporter or a maintainer said before it was closed, which is often the remedy."""
     closed_at = item.last_state.at if item.last_state else item.opened.at
     said = [c for c in item.comments if c.at <= closed_at and (c.by_maintainer or c.actor == item.opened.actor)]

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from six6_bot.policy.feedback import Taste
-from six6_bot.project.world import Item, World
+from six6_bot.policy.feedback import FeedbackWeights
+from six6_bot.project.world import TrackerItem, World
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding
@@ -21,7 +21,7 @@ class Scene:
     world: World
     settings: Settings
     decisions: list[Decision]
-    taste: Taste
+    feedback: FeedbackWeights
     _now: datetime
     wake_at: datetime | None = None
 
@@ -41,7 +41,7 @@ class Scene:
         """Most of what leaves a window changes nothing, so a rule that uses this says itself when its finding ends."""
         return self._now - length + timedelta.resolution
 
-    def recent_issues(self, length: timedelta) -> list[Item]:
+    def recent_issues(self, length: timedelta) -> list[TrackerItem]:
         return self.world.issues(self.ago(length))
 
     def day(self, at: datetime) -> str:
@@ -50,10 +50,10 @@ class Scene:
     def where(self, repo: str) -> str:
         return "" if repo == self.world.project else f" in {repo}"
 
-    def name(self, item: Item) -> str:
+    def name(self, item: TrackerItem) -> str:
         return self.world.label(item.opened)
 
-    def names(self, items: list[Item], most: int = 5) -> str:
+    def names(self, items: list[TrackerItem], most: int = 5) -> str:
         more = [f"{len(items) - most} more"] if len(items) > most else []
         return phrases.listing([*map(self.name, items[:most]), *more])
 
@@ -61,7 +61,7 @@ class Scene:
 RuleFunction = Callable[[Scene], Iterator[Finding]]
 
 
-def fair_share(items: list[Item]) -> list[Item]:
+def fair_share(items: list[TrackerItem]) -> list[TrackerItem]:
     """As many as a tick weighs, in the order given. Everyone's first comes before anyone's second."""
     filed = Counter[str]()
     turn = {item: filed.update([item.opened.actor]) or filed[item.opened.actor] for item in items}
@@ -73,5 +73,5 @@ def finding_id(rule: str, anchor: str) -> str:
     return f"{rule}-{digest(anchor, length=8)}"
 
 
-def title_of(item: Item) -> str:
+def title_of(item: TrackerItem) -> str:
     return shorten(item.title, 100)

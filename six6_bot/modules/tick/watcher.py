@@ -8,7 +8,7 @@ from datetime import timedelta
 from itertools import takewhile
 
 from six6_bot.modules.tick.scene import RuleFunction, Scene, finding_id, title_of
-from six6_bot.project.world import Item
+from six6_bot.project.world import TrackerItem
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.signals import Signal
 from six6_bot.text.phrases import count, listing
@@ -117,7 +117,7 @@ def crowded_threads(scene: Scene) -> Iterator[Finding]:
     for item in scene.world.open_issues():
         if len(item.signals) <= _CROWD or item.last_heard < since:
             continue
-        answered = max((signal.at for signal in item.reactions), default=item.opened.at)
+        answered = max((signal.at for signal in item.maintainer_actions), default=item.opened.at)
         voices = {
             comment.actor: comment
             for comment in item.comments
@@ -142,7 +142,7 @@ def crowded_threads(scene: Scene) -> Iterator[Finding]:
 
 def issue_surges(scene: Scene) -> Iterator[Finding]:
     """Far more reports than this project usually gets, which is mostly a release's fallout."""
-    by_repo: dict[str, list[Item]] = defaultdict(list)
+    by_repo: dict[str, list[TrackerItem]] = defaultdict(list)
     for item in scene.recent_issues(_SURGE + _SURGE_BASELINE):
         if item.opened.trust == "outsider":
             by_repo[item.opened.repo].append(item)
@@ -176,7 +176,7 @@ def issue_surges(scene: Scene) -> Iterator[Finding]:
         )
 
 
-def _named_version(items: list[Item]) -> str:
+def _named_version(items: list[TrackerItem]) -> str:
     named = Counter(version for item in items for version in set(re.findall(r"(?<![\d.])\d+\.\d+", item.title)))
     return next((f"; {n} name {version} in the title" for version, n in named.most_common(1) if n >= 3), "")
 

@@ -2,55 +2,55 @@
 
 from datetime import datetime
 
-from six6_bot.modules.topic_lab.garden import Garden
+from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.project.troubles import TROUBLE_SPAN, troubles
-from six6_bot.project.world import Item, World
+from six6_bot.project.world import TrackerItem, World
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.limits import REPORTS_WEIGHED
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import Signal
 from six6_bot.text.phrases import count, listing
-from six6_bot.text.wording import gist, rewords
+from six6_bot.text.wording import key_terms, rewords
 
 _FULL = 100
 _OPENING_WORDS = 400
 
 
-def tend(garden: Garden, seed: Seed, new: list[Signal]) -> None:
+def tend(lab: Lab, seed: Seed, new: list[Signal]) -> None:
     """Each piece is taken at its own time, so the result is the same however many runs there were."""
-    world, is_new = garden.context.world, seed.growth is None
-    growth = garden.growth(seed)
+    world, is_new = lab.context.world, seed.growth is None
+    growth = lab.growth(seed)
     if is_new and seed.origin is None:
-        garden.think(seed, f"Took in a seed at {seed.maturity}")
+        lab.think(seed, f"Took in a seed at {seed.maturity}")
     found = _signals_for(world, seed, [] if is_new else new)
     if is_new and seed.origin == "rules":
         found = [signal for item in members(world, seed) for signal in item.signals]
     water = []
     for signal in sorted(found, key=lambda signal: (signal.at, signal.seq)):
-        _decay(garden, seed, min(signal.at, garden.context.now))
+        _decay(lab, seed, min(signal.at, lab.context.now))
         if _is_independent(seed, signal):
             item = world.item(signal.subject)
             water.append(world.cite(signal, item.title if item else ""))
             growth.water.append(water[-1])
-            add_water(garden, seed, signal.at)
-    _decay(garden, seed, garden.context.now)
+            add_water(lab, seed, signal.at)
+    _decay(lab, seed, lab.context.now)
     if water:
-        garden.think(seed, f"Watered to {seed.maturity} by {tally(water)}", water)
-        garden.emit(seed, "seed-watered")
+        lab.think(seed, f"Watered to {seed.maturity} by {tally(water)}", water)
+        lab.emit(seed, "seed-watered")
 
 
-def add_water(garden: Garden, seed: Seed, at: datetime) -> None:
-    ideas, growth = garden.context.settings.ideas, garden.growth(seed)
+def add_water(lab: Lab, seed: Seed, at: datetime) -> None:
+    ideas, growth = lab.context.settings.ideas, lab.growth(seed)
     seed.maturity, growth.neglected = min(_FULL, seed.maturity + ideas.water), False
-    when = min(at, garden.context.now)
+    when = min(at, lab.context.now)
     # The reports that a seed was sown from are older than the seed.
     growth.course = [*((min(then, when), maturity) for then, maturity in growth.course), (when, seed.maturity)]
     growth.decays_at = max(growth.decays_at, when + ideas.grace + ideas.decay)
 
 
-def _decay(garden: Garden, seed: Seed, until: datetime) -> None:
+def _decay(lab: Lab, seed: Seed, until: datetime) -> None:
     """A seed that only waits for its turn is not neglected."""
-    growth, pace = garden.growth(seed), garden.context.settings.ideas.decay
+    growth, pace = lab.growth(seed), lab.context.settings.ideas.decay
     if until >= growth.decays_at and not growth.queued:
         steps = (until - growth.decays_at) // pace + 1
         seed.maturity = max(0, seed.maturity - steps)
@@ -58,14 +58,14 @@ def _decay(garden: Garden, seed: Seed, until: datetime) -> None:
         growth.decays_at, growth.neglected = growth.decays_at + steps * pace, True
 
 
-def compost_if_spent(garden: Garden, seed: Seed) -> None:
-    if garden.growth(seed).neglected and seed.maturity <= garden.context.settings.ideas.compost_at:
+def compost_if_spent(lab: Lab, seed: Seed) -> None:
+    if lab.growth(seed).neglected and seed.maturity <= lab.context.settings.ideas.compost_at:
         seed.status = "composted"
-        garden.think(seed, "Composted, since nothing came to back it")
-        garden.emit(seed, "seed-composted")
+        lab.think(seed, "Composted, since nothing came to back it")
+        lab.emit(seed, "seed-composted")
 
 
-def members(world: World, seed: Seed) -> list[Item]:
+def members(world: World, seed: Seed) -> list[TrackerItem]:
     """The issues that are about the seed, oldest first."""
     items = [item for subject in seed.threads or [] if (item := world.item(subject)) and item.is_issue]
     return sorted(items, key=lambda item: item.opened.at)
@@ -91,7 +91,7 @@ def _signals_for(world: World, seed: Seed, new: list[Signal]) -> list[Signal]:
     return found
 
 
-def _joining(world: World, seed: Seed, item: Item) -> list[Item]:
+def _joining(world: World, seed: Seed, item: TrackerItem) -> list[TrackerItem]:
     """A new report of a trouble can tie earlier ones to it as well."""
     known = members(world, seed)
     for trouble in troubles(world, [item], TROUBLE_SPAN, 2) if seed.origin == "rules" else []:
@@ -101,9 +101,9 @@ def _joining(world: World, seed: Seed, item: Item) -> list[Item]:
     return [item] * is_about
 
 
-def _asks_for(seed: Seed, item: Item) -> bool:
-    topic, title = gist(seed.topic), gist(item.title)
-    in_text = topic & (title | gist(item.opened.excerpt[:_OPENING_WORDS]))
+def _asks_for(seed: Seed, item: TrackerItem) -> bool:
+    topic, title = key_terms(seed.topic), key_terms(item.title)
+    in_text = topic & (title | key_terms(item.opened.excerpt[:_OPENING_WORDS]))
     return (rewords(seed.topic, item.title) and 2 * len(in_text) >= len(topic)) or (
         len(in_text) >= max(3, 0.75 * len(topic)) and bool(topic & title)
     )

@@ -2,11 +2,11 @@
 
 from datetime import datetime, timedelta
 
-from six6_bot.modules.topic_lab.garden import Garden
 from six6_bot.modules.topic_lab.growth import members, tally
+from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.policy.refusals import decided_before
 from six6_bot.project.troubles import central, reporters
-from six6_bot.project.world import Item, World
+from six6_bot.project.world import TrackerItem, World
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.seeds import IDEA, Seed
@@ -15,7 +15,7 @@ from six6_bot.text import phrases
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import headline
 from six6_bot.text.templates import render
-from six6_bot.text.wording import gist
+from six6_bot.text.wording import key_terms
 from six6_bot.views.links import Links
 
 _MOST_LISTED = 12
@@ -24,9 +24,9 @@ _LAST_WORDS = timedelta(hours=1)
 _COURTESIES = "duplicate search closed closing thanks sorry fixed"
 
 
-def issue_for(garden: Garden, seed: Seed, decisions: list[Decision]) -> Action:
-    context, growth, zone = garden.context, garden.growth(seed), garden.context.settings.zone
-    world, home = context.world, context.reach.home
+def issue_for(lab: Lab, seed: Seed, decisions: list[Decision]) -> Action:
+    context, growth, zone = lab.context, lab.growth(seed), lab.context.settings.zone
+    world, home = context.world, context.access.home
     reports = members(world, seed)
     answer = _best_answer(world, reports) if seed.origin == "rules" and reports else None
     past = decided_before(seed.as_finding(context.now), decisions)
@@ -47,25 +47,25 @@ def issue_for(garden: Garden, seed: Seed, decisions: list[Decision]) -> Action:
     )
     title = f"[topic-lab] {headline(seed.topic)}"
     return Action(
-        verb="open_issue", repo=home, title=title, body=body, labels=[IDEA], assignees=list(context.reach.deciders)
+        verb="open_issue", repo=home, title=title, body=body, labels=[IDEA], assignees=list(context.access.deciders)
     )
 
 
-def _best_answer(world: World, reports: list[Item]) -> Signal | None:
+def _best_answer(world: World, reports: list[TrackerItem]) -> Signal | None:
     """The remedy is mostly among the last words on the report that the rest are like."""
-    subject, main = gist(" ".join(item.title for item in reports)), central(world, reports)
+    subject, main = key_terms(" ".join(item.title for item in reports)), central(world, reports)
 
-    def weight(item: Item, comment: Signal) -> tuple[int, datetime]:
+    def weight(item: TrackerItem, comment: Signal) -> tuple[int, datetime]:
         closing = item.last_state is not None and abs(item.last_state.at - comment.at) <= _LAST_WORDS
         is_partial = bool(comment.refs) or "://" in comment.excerpt or len(comment.excerpt) > _LONGEST_QUOTE
-        on_topic = min(3, len(gist(comment.excerpt) & subject))
+        on_topic = min(3, len(key_terms(comment.excerpt) & subject))
         return on_topic + 2 * (item is main) + 2 * closing + comment.by_maintainer - 3 * is_partial, comment.at
 
     said = [(item, comment) for item in reports for comment in _answers(item)]
     return max(said, key=lambda pair: weight(*pair))[1] if said else None
 
 
-def _answers(item: Item) -> list[Signal]:
+def _answers(item: TrackerItem) -> list[Signal]:
     """What maintainers said, or else the reporter, short of questions and courtesies."""
     said = [c for c in item.comments if c.by_maintainer] or [c for c in item.comments if c.actor == item.opened.actor]
-    return [c for c in said if "?" not in c.excerpt and len(gist(c.excerpt) - gist(_COURTESIES)) >= 2]
+    return [c for c in said if "?" not in c.excerpt and len(key_terms(c.excerpt) - key_terms(_COURTESIES)) >= 2]

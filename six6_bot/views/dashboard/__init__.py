@@ -11,7 +11,7 @@ from six6_bot.protocol.settings import Settings
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, HEALTH
 from six6_bot.text.templates import render
-from six6_bot.views.brief import compose
+from six6_bot.views.brief import compose_brief
 from six6_bot.views.dashboard import panels
 from six6_bot.views.dashboard.html import Html
 from six6_bot.views.usage import usage_report
@@ -31,7 +31,7 @@ def dashboard(store: Store, settings: Settings, now: datetime, state_page: str =
         style=style,
         script=script,
         script_hash="sha256-" + base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        brief=compose(store, settings, now, just_read=False),
+        brief=compose_brief(store, settings, now, just_read=False),
         mind=panels.subconscious(store, settings, now),
         garden=panels.garden(store, settings, now),
         ideas=settings.ideas,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from six6_bot.modules import Context
-from six6_bot.policy.refusals import earlier_decision, is_muted, twin_of
+from six6_bot.policy.refusals import earlier_decision, is_muted, seed_about_same_matter
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Evidence, Origin
 from six6_bot.protocol.seeds import Seed
@@ -14,7 +14,7 @@ _MOST_CITATIONS = 8
 
 
 @dataclass
-class Bed:
+class SeedStore:
     context: Context
 
     @cached_property
@@ -43,7 +43,7 @@ class Bed:
         return is_muted(finding, self.decisions) or earlier_decision(finding, self.decisions) is not None
 
     def twin(self, seed: Seed) -> Seed | None:
-        return twin_of(seed.as_finding(self.context.now), self.seeds)
+        return seed_about_same_matter(seed.as_finding(self.context.now), self.seeds)
 
     def sow(self, seed: Seed) -> None:
         """The same trouble can be sown again after compost or a refusal, and then it needs another id."""

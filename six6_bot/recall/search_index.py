@@ -11,12 +11,12 @@ from typing import Self
 from six6_bot import __version__
 from six6_bot.recall.passages import Kind, Passage, sources
 from six6_bot.recall.ranking import Place, Query, rank
-from six6_bot.store.book import Book
 from six6_bot.store.disk import CACHE, Store
+from six6_bot.store.memory_file import MemoryFile
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
 from six6_bot.text.terms import search_terms
-from six6_bot.text.wording import gist
+from six6_bot.text.wording import key_terms
 
 _FILE = f"{CACHE}/recall-1.sqlite"
 _SCHEMA = """
@@ -32,14 +32,14 @@ _MOST_PER_TERM = 2000
 _CONTEXT_LINE = 200
 
 
-class Library:
+class SearchIndex:
     def __init__(self, database: sqlite3.Connection, forgotten: set[str]) -> None:
         self._database, self._forgotten = database, forgotten
 
     @classmethod
     def open(cls, store: Store, zone: tzinfo, now: datetime, *, whole: bool = True) -> Self:
         """The caller holds the lock. Without `whole` it is quick to build, as a run in a new clone needs."""
-        forgotten = Book(store, zone, now).forgotten_evidence()
+        forgotten = MemoryFile(store, zone, now).forgotten_evidence()
         try:
             return cls(_synced(store, zone, whole), forgotten)
         except sqlite3.DatabaseError:
@@ -93,7 +93,9 @@ class Library:
         shared: dict[Passage, float] = {}
         for text in texts:
             for passage in self._best(text, limit, "'fact', 'decision'") + self._best(text, limit, "'note'"):
-                overlap = len(gist(text) & gist(passage.text[:_CONTEXT_LINE])) * (1.5 if passage.kind == "fact" else 1)
+                overlap = len(key_terms(text) & key_terms(passage.text[:_CONTEXT_LINE])) * (
+                    1.5 if passage.kind == "fact" else 1
+                )
                 if overlap and passage.id not in without and passage.id not in self._forgotten:
                     shared[passage] = max(overlap, shared.get(passage, 0))
         found = sorted(shared, key=lambda passage: -shared[passage])
@@ -105,9 +107,9 @@ class Library:
 
 
 @contextmanager
-def for_prompts(store: Store, zone: tzinfo, now: datetime) -> Iterator[Library]:
-    with closing(Library.open(store, zone, now, whole=False)) as library:
-        yield library
+def for_prompts(store: Store, zone: tzinfo, now: datetime) -> Iterator[SearchIndex]:
+    with closing(SearchIndex.open(store, zone, now, whole=False)) as search_index:
+        yield search_index
 
 
 def discard_index(store: Store) -> None:

@@ -13,7 +13,7 @@ from six6_bot.protocol.findings import Evidence, Finding, Findings, Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.outbox import NEEDS_DECISION, Action, Write
 from six6_bot.protocol.seeds import Seed
-from six6_bot.protocol.signals import Signal, thread_subject
+from six6_bot.protocol.signals import Signal, item_subject
 from six6_bot.store.files import DECISIONS, FINDINGS, OUTBOX, SEEDS
 from six6_bot.store.inbox import reply_to
 from six6_bot.text import phrases
@@ -21,7 +21,7 @@ from six6_bot.text.templates import render
 
 
 @dataclass
-class Desk:
+class DecisionQueue:
     context: Context
     findings: Findings
     decisions: list[Decision]
@@ -45,7 +45,7 @@ class Desk:
 
         def is_there(seed: Seed) -> bool:
             if seed.planting:
-                return thread_subject(seed.planting.repo, seed.planting.number) == subject
+                return item_subject(seed.planting.repo, seed.planting.number) == subject
             return (seed.planted_issue_url or "").lower().endswith(ending)
 
         return next(filter(is_there, self.seeds), None)
@@ -90,7 +90,7 @@ class Desk:
         self.think(decision, told, by)
 
     def learn(self, finding: Finding, outcome: Outcome) -> None:
-        self.context.taste().note(self.context.store, finding, outcome)
+        self.context.feedback().note(self.context.store, finding, outcome)
 
     def think(self, decision: Decision, text: str, by: Signal | None = None) -> None:
         answer = [Evidence.of(by, "the answer")] if by else []

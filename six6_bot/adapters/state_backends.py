@@ -77,9 +77,9 @@ class StateBranch:
         old = set() if whole else seldom_read(self._blobs)
         self.absent = {name for name in old if not (self._git.folder / name).exists()}
         self._on_each(self.absent, "update-index", "--skip-worktree")
-        self.bring(self._blobs.keys() - self.absent)
+        self.prefetch(self._blobs.keys() - self.absent)
 
-    def bring(self, names: set[str]) -> None:
+    def prefetch(self, names: set[str]) -> None:
         objects = self._git.run("rev-list", "--objects", "--missing=print", "--max-count=1", "HEAD")
         if wanted := {self._blobs[name] for name in names}.intersection(re.findall(r"(?m)^\?(\w+)", objects)):
             self._fetch(_WITHOUT_FILES, "--no-write-fetch-head", "--stdin", _REMOTE, stdin="\n".join(wanted) + "\n")

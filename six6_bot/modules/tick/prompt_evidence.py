@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from six6_bot.project.severity import severity_of
 from six6_bot.project.troubles import seen_before
-from six6_bot.project.world import Item, World
+from six6_bot.project.world import TrackerItem, World
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.signals import LOCAL, Signal
 from six6_bot.text.excerpt import shorten
@@ -21,7 +21,7 @@ _EXCERPT = 260
 
 
 @dataclass
-class Material:
+class PromptEvidence:
     lines: list[str] = field(default_factory=list)
     shown: dict[str, Evidence] = field(default_factory=dict)
     """By the label that the model is to cite."""
@@ -34,7 +34,9 @@ class Material:
         evidence = world.cite(signal, title)
         if evidence.label in self.shown:
             return
-        status = ("closed" if item.closed else "answered" if item.in_hand else "unanswered") if item else signal.state
+        status = (
+            ("closed" if item.closed else "answered" if item.is_handled else "unanswered") if item else signal.state
+        )
         due = (
             f", due {signal.due:%Y-%m-%d}{signal.due.strftime(' %H:%M UTC') * (signal.kind == 'event')}"
             if signal.due
@@ -67,9 +69,9 @@ def new_for(thread: str, world: World, position: int) -> list[Signal]:
     return [s for s in signals if s.kind in _KINDS[thread] and s.repo != LOCAL and concerns(s)]
 
 
-def gather(thread: str, world: World, new: list[Signal], novelty: int, chance: random.Random) -> Material:
+def gather(thread: str, world: World, new: list[Signal], novelty: int, chance: random.Random) -> PromptEvidence:
     """The most notable of the new signals, as many as fit. The rules have seen all of them."""
-    material = Material()
+    material = PromptEvidence()
     distant = world.issues()
     samples = min(len(distant), novelty // 2 + 3 * (thread == "dreamer"))
     for signal in sorted(new, key=lambda signal: (_notability(world, signal), signal.at), reverse=True):
@@ -88,8 +90,8 @@ def gather(thread: str, world: World, new: list[Signal], novelty: int, chance: r
 def _notability(world: World, signal: Signal) -> int:
     if signal.background:
         return 0
-    item: Item | None = world.item(signal.subject)
+    item: TrackerItem | None = world.item(signal.subject)
     if item is None:
         return 1 if signal.kind in ("commit", "post") else 6
     severe = signal.kind == "issue" and severity_of(item) is not None
-    return 1 + (signal.kind != "comment") + (not item.in_hand) + 2 * severe
+    return 1 + (signal.kind != "comment") + (not item.is_handled) + 2 * severe

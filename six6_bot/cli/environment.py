@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from six6_bot.adapters.git import Git
-from six6_bot.adapters.keepers import BRANCH, SpareCopy, StateBranch
+from six6_bot.adapters.state_backends import BRANCH, SpareCopy, StateBranch
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.errors import UsageError
-from six6_bot.protocol.ports import Keeper
+from six6_bot.protocol.ports import StateBackend
 from six6_bot.protocol.settings import Settings, repository
 from six6_bot.store.disk import Store, write_atomically
 from six6_bot.store.migrations import migrate
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 _SECRET_NAME = re.compile(r"(?:^|_)(?:TOKEN|SECRET|PASSWORD|API_KEY|PRIVATE_KEY|APP_KEY)$")
 
 
-class Place:
+class Environment:
     def __init__(self, base_dir: Path | None, *, live: bool = False) -> None:
         self.variables = dict(os.environ)
         for name, value in re.findall(r"(?m)^\s*([A-Z][A-Z0-9_]*)=(.*)$", self.variables.get("SIX6_SECRETS", "")):
@@ -130,7 +130,7 @@ class Place:
         return found[1] if found else ""
 
     @cached_property
-    def keeper(self) -> Keeper:
+    def backend(self) -> StateBackend:
         if not self.live:
             return SpareCopy(self.store.root)
         if not self.origin and not self.repo:
@@ -138,7 +138,7 @@ class Place:
                 "--live needs the repository that holds the state", "Run it in a clone of that repository."
             )
         remote = self.origin or f"{self.server}/{self.repo}.git"
-        self.store.depot = branch = StateBranch(self.store.root, remote, self.variables, self.token, self.server)
+        self.store.lazy_files = branch = StateBranch(self.store.root, remote, self.variables, self.token, self.server)
         return branch
 
     @contextmanager
@@ -156,7 +156,7 @@ class Place:
             yield self.store
             return
         with self.locked() as store:
-            self.keeper.refresh()
+            self.backend.refresh()
             migrate(store)  # Only in memory, since nothing here commits.
             yield store
 

@@ -30,7 +30,7 @@ def line_digest(line: str) -> str:
     return digest(line.strip(), length=8)
 
 
-class Book:
+class MemoryFile:
     """The page says what is held, and the ledger says why. Nothing is staged until `save`."""
 
     def __init__(self, store: Store, zone: tzinfo, now: datetime) -> None:

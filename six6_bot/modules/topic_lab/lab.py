@@ -11,7 +11,7 @@ from six6_bot.store.files import INBOX, SEEDS
 
 
 @dataclass
-class Garden:
+class Lab:
     context: Context
     seeds: list[Seed]
     thoughts: list[Thought] = field(default_factory=list)
