@@ -1,5 +1,6 @@
 """The mind's modules. They never import each other: each gets a `Context`, and they speak through files."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Protocol
@@ -7,30 +8,24 @@ from typing import Protocol
 from six6_bot.agent.agent import Agent
 from six6_bot.policy.feedback import FeedbackWeights
 from six6_bot.project.world import World
-from six6_bot.protocol.errors import Notice
-from six6_bot.protocol.findings import Thought
+from six6_bot.protocol.access import RepoAccess as RepoAccess
+from six6_bot.protocol.base import digest
+from six6_bot.protocol.errors import Notice, Six6Error
+from six6_bot.protocol.findings import Evidence, Thought
+from six6_bot.protocol.inbox import Task
+from six6_bot.protocol.outbox import Action, Write
 from six6_bot.protocol.settings import Settings
+from six6_bot.store import inbox
 from six6_bot.store.disk import Store
-from six6_bot.store.files import CURSORS, HEALTH
-
-
-@dataclass(frozen=True)
-class RepoAccess:
-    """Where the bot speaks, and what its token lets it do."""
-
-    home: str
-    project: str
-    writable: str = ""
-    """The repository in which it may act. It only reads the ones it watches."""
-    deciders: tuple[str, ...] = ()
-    can_rerun: bool = False
-    home_id: int = 0
-    watched: tuple[str, ...] = ()
-    """Every repository on GitHub that it is set up to mind. Empty where that is not known."""
+from six6_bot.store.files import CURSORS, HEALTH, INBOX, dead_letter
+from six6_bot.store.outbox import Outbox
+from six6_bot.text.templates import render
 
 
 @dataclass
 class Context:
+    """What a module is given for one run."""
+
     now: datetime
     settings: Settings
     store: Store
@@ -38,32 +33,76 @@ class Context:
     agent: Agent
     access: RepoAccess
     caught_up: set[str] = field(default_factory=set)
-    """The repositories whose conversation has been read up to now."""
+    """The repositories whose issues and comments have been read up to now."""
     notices: list[Notice] = field(default_factory=list)
     jobs_with_thoughts: set[str] = field(default_factory=set)
-    """The jobs that have had a thought in this run."""
+    """The jobs that have had a thought in this run. While it is empty, the run is idle and saves nothing."""
     commands_taken: int = 0
     requested_job: str = ""
-    """The job that was asked for by name."""
+    """The job that was asked for by name, as in `six6 tick`."""
+
+    @property
+    def outbox(self) -> Outbox:
+        return Outbox(self.store)
 
     def feedback(self) -> FeedbackWeights:
+        """Returns what the bot has learned from maintainers' answers so far."""
         return FeedbackWeights.of(self.store, self.settings, self.now)
 
     def repos_with_backlog(self) -> set[str]:
-        """The repositories with unread conversation, in which a reply may be waiting."""
-        return self._read("comments") - self.caught_up - self.unwatched_repos()
+        """Returns the repositories with unread comments, among which a reply may be waiting."""
+        return self._repos_with_cursor("comments") - self.caught_up - self.unwatched_repos()
 
     def unwatched_repos(self) -> set[str]:
-        """The repositories that were read once and have left the settings. Nothing about them stays open."""
-        return self._read("runs") - set(self.access.watched) if self.access.watched else set()
+        """Returns the repositories that were read once and have left the settings. Nothing about them stays open."""
+        if not self.access.watched:
+            return set()
+        return self._repos_with_cursor("runs") - set(self.access.watched)
 
     def wants_check(self, name: str) -> bool:
-        """A check that costs something is made by the monitor's own job, and then by every run until it passes."""
+        """Says whether a costly health check is due: in the monitor's own job, and in every run while it fails."""
         failing = {check.name for check in HEALTH.view(self.store).own_checks() if check.status != "ok"}
         return self.requested_job == "monitor" or name in failing
 
-    def _read(self, source: str) -> set[str]:
-        return {key.rpartition(":")[0] for key in CURSORS.view(self.store).sources if key.endswith(f":{source}")}
+    def process_inbox(
+        self, consumer: str, handle: Callable[[Task], list[Thought]], only_type: str = ""
+    ) -> list[Thought]:
+        """Passes each of the consumer's due tasks to `handle`, which raises `Invalid` for one that can never work."""
+        return inbox.process_inbox(self.store, self.now, consumer, handle, self._give_up, only_type)
+
+    def reply(self, command: Evidence, template: str, **values: object) -> str:
+        """Queues a reply to a command, from `templates/replies`, and returns the id of the write.
+
+        The id comes from the command, so a command gets one reply whichever module gives it.
+        """
+        body = render(f"replies/{template}", **values)
+        action = Action(verb="comment", repo=command.repo, number=command.number or 0, body=body)
+        write_id = digest(f"reply:{command.id}", action.verb, action.repo)
+        self.outbox.add(Write(id=write_id, action=action, queued_at=self.now, cause_at=command.at))
+        return write_id
+
+    def reply_to_task(self, task: Task, template: str, **values: object) -> None:
+        """Replies to the command that a task came from, if it came from one."""
+        if command := _command_behind(task):
+            self.reply(command, template, **values)
+
+    def _give_up(self, task: Task, error: Six6Error) -> Thought:
+        """Tells whoever gave the task why it cannot be done. With nobody to tell, keeps it in the dead letter."""
+        if command := _command_behind(task):
+            self.reply(command, "cannot", error=error)
+            return Thought(f"Could not do as asked: {error.message}", [command])
+        dead_letter(self.store, INBOX.name, task.as_data(), str(error), self.now)
+        return Thought(f"Gave up on a task, and kept it in deadletter/: {error.message}")
+
+    def _repos_with_cursor(self, source: str) -> set[str]:
+        cursor_keys = CURSORS.view(self.store).sources
+        return {key.rpartition(":")[0] for key in cursor_keys if key.endswith(f":{source}")}
+
+
+def _command_behind(task: Task) -> Evidence | None:
+    if task.cause is not None and ":command:" in task.cause.id:
+        return task.cause
+    return None
 
 
 class Module(Protocol):

@@ -22,7 +22,6 @@ _LONGEST_TITLE, LONGEST_BODY = 256, 65_000
 _CLOCK_SKEW = timedelta(days=1)
 _MOST_LOST_ATTEMPTS = 5
 _MOST_REFUSALS = 10
-_KEPT_IN_OUTBOX = timedelta(days=30)
 _MARKED = ("open_issue", "comment")
 _DONE = {
     "comment": "Commented on",
@@ -47,7 +46,7 @@ class Outcome:
 def settle_claims(context: Context, tracker: Tracker) -> list[Thought]:
     """Looks for what earlier runs claimed and never reported on."""
     outcomes = []
-    for write in OUTBOX.view(context.store):
+    for write in context.outbox.writes():
         if write.status != "claimed":
             continue
         try:
@@ -67,7 +66,7 @@ def settle_claims(context: Context, tracker: Tracker) -> list[Thought]:
 
 
 def deliver(context: Context, tracker: Tracker, claimed: list[Write], deadline: Deadline) -> list[Outcome]:
-    outbox = OUTBOX.load(context.store)
+    outbox = context.outbox.writes()
     failures = {write.id: write.error for write in outbox if write.status == "failed"}
     settled = {write.id for write in outbox if write.settled}
     unsettled = {write.id for write in outbox} - settled
@@ -141,7 +140,7 @@ def notices(outcomes: list[Outcome]) -> list[Notice]:
 def record(context: Context, outcomes: list[Outcome]) -> list[Thought]:
     """Goes by id, so that it can be done again on a new head."""
     store, now = context.store, context.now
-    outbox, decisions = OUTBOX.load(store), DECISIONS.load(store)
+    outbox, decisions = context.outbox.copies(), DECISIONS.load(store)
     by_id = {write.id: write for write in outbox}
     thoughts = []
     for outcome in outcomes:
@@ -155,7 +154,8 @@ def record(context: Context, outcomes: list[Outcome]) -> list[Thought]:
             if outcome.receipt and decision.id == write.decision and decision.status == "waiting":
                 _open(decision, write, outcome.receipt, found=outcome.kind == "found")
     DECISIONS.save(store, decisions)
-    _save_outbox(context, outbox, now)
+    context.outbox.update(*outbox)
+    context.outbox.archive_old(now)
     return thoughts
 
 
@@ -202,12 +202,3 @@ def _target(action: Action) -> str:
     if action.verb == "rerun":
         return f"run {action.number}"
     return f"{'' if action.repo == LOCAL else action.repo}#{action.number}"
-
-
-def _save_outbox(context: Context, outbox: list[Write], now: datetime) -> None:
-    def is_old(write: Write) -> bool:
-        # By its claim and not its receipt, since what is found again after a rollback can be old.
-        return write.settled and now - (write.claimed_at or write.queued_at) > _KEPT_IN_OUTBOX
-
-    OUTBOX.archive(f"{now:%Y-%m}").append(context.store, *filter(is_old, outbox))
-    OUTBOX.save(context.store, [write for write in outbox if not is_old(write)])

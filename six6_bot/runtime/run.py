@@ -33,7 +33,7 @@ from six6_bot.runtime import ageing, claims, delivery, recovery, renaming, sensi
 from six6_bot.senses.reading import Sense
 from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
-from six6_bot.store.files import CURSORS, DECISIONS, INBOX, OUTBOX, README, SEEDS, STATUS_ISSUE
+from six6_bot.store.files import CURSORS, DECISIONS, INBOX, README, SEEDS, STATUS_ISSUE
 from six6_bot.store.signal_log import SignalLog
 from six6_bot.text.phrases import count
 from six6_bot.text.redact import redact
@@ -236,9 +236,9 @@ class Run:
 
     def _claim(self) -> list[Write]:
         context = self._context
-        if not (self.can_post and self.deadline.left and any(w.status == "pending" for w in OUTBOX.view(self.store))):
+        if not (self.can_post and self.deadline.left and any(w.status == "pending" for w in context.outbox.writes())):
             return []
-        outbox = OUTBOX.load(self.store)
+        outbox = context.outbox.copies()
         matters = {decision.id: decision.finding for decision in DECISIONS.view(self.store)}
         matters |= {seed.id: seed.as_finding(self.now) for seed in SEEDS.view(self.store)}
         feedback = context.feedback()
@@ -256,7 +256,7 @@ class Run:
 
         claimed = claims.claim(outbox, self.settings, self.now, self.agent.budget.run, is_ready, weights)
         if claimed:
-            OUTBOX.save(self.store, outbox)
+            context.outbox.update(*claimed)
             self.store.commit()
             if not context.jobs_with_thoughts:
                 self._record("outbox", [Thought(f"Took up {count(len(claimed), 'write')} that had to wait")])

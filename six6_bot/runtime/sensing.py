@@ -13,7 +13,6 @@ from six6_bot.protocol.signals import LOCAL, Signal
 from six6_bot.senses.reading import Reading, Sense
 from six6_bot.senses.workflows import WORKFLOWS
 from six6_bot.store.files import CURSORS, DECISIONS, OUTBOX, SEEDS
-from six6_bot.store.inbox import process_inbox
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import link_target, one_line
 from six6_bot.text.phrases import count, listing
@@ -48,7 +47,7 @@ def sense(context: Context, senses: Sequence[Sense], deadline: Deadline) -> list
         except Exception as error:
             message = f"A sense failed ({type(error).__name__}: {error})"
             reading.notices.append(Notice("senses", "error", message, "Please report this as a bug."))
-    told = process_inbox(store, context.now, "senses", lambda task: _observe(reading, task))
+    told = context.process_inbox("senses", lambda task: _observe(reading, task))
     context.notices += reading.notices
     context.caught_up |= reading.caught_up
     new = log.add(reading.signals, context.now) if reading.signals else []

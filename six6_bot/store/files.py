@@ -78,12 +78,6 @@ def dead_letter(store: Store, of: str, item: object, reason: str, now: datetime)
     dead_letter_file(of).append(store, DeadLetter(failed_at=now.isoformat(), reason=reason, item=item))
 
 
-def enqueue(store: Store, *writes: Write) -> None:
-    """Adds the writes that the outbox does not hold yet."""
-    known = {write.id for write in OUTBOX.view(store)}
-    OUTBOX.append(store, *(write for write in writes if write.id not in known))
-
-
 def reader_position(store: Store, reader: str) -> int:
     return POSITIONS.view(store).readers.get(reader, 0)
 

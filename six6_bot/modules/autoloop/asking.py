@@ -24,7 +24,8 @@ def escalate(desk: DecisionQueue, finding: Finding) -> None:
     earlier = earlier_decision(finding, desk.decisions)
     # A question that was withdrawn before anyone saw it has used up nothing.
     if earlier and earlier.status == "withdrawn" and not earlier.issue_number:
-        desk.outbox[:] = [write for write in desk.outbox if write.decision != earlier.id]
+        if write := desk.question_write(earlier):
+            desk.context.outbox.remove(write.id)
         desk.decisions.remove(earlier)
     elif earlier:
         desk.think(earlier, f"Not asking again ({earlier.status}): {finding.summary}")
@@ -120,7 +121,7 @@ def refresh(desk: DecisionQueue, decision: Decision, finding: Finding) -> None:
         offered = _offer(desk, finding)
         decision.finding, decision.question, decision.options = finding, offered.question, offered.options
         decision.recommended = offered.recommended
-        write.action = _question(desk, decision)
+        desk.context.outbox.update(write.model_copy(update={"action": _question(desk, decision)}))
 
 
 def _question(desk: DecisionQueue, decision: Decision) -> Action:

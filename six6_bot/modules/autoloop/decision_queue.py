@@ -14,10 +14,8 @@ from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.outbox import NEEDS_DECISION, Action, Write
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import Signal, item_subject
-from six6_bot.store.files import DECISIONS, FINDINGS, OUTBOX, SEEDS
-from six6_bot.store.inbox import reply_to
+from six6_bot.store.files import DECISIONS, FINDINGS, SEEDS
 from six6_bot.text import phrases
-from six6_bot.text.templates import render
 
 
 @dataclass
@@ -25,7 +23,6 @@ class DecisionQueue:
     context: Context
     findings: Findings
     decisions: list[Decision]
-    outbox: list[Write]
     thoughts: list[Thought] = field(default_factory=list)
 
     @classmethod
@@ -33,7 +30,7 @@ class DecisionQueue:
         """A decision that is settled and mutes nothing never changes again, so only the others are copied."""
         store = context.store
         decisions = [d.model_copy(deep=True) if d.pending or d.muted else d for d in DECISIONS.view(store)]
-        return cls(context, FINDINGS.view(store), decisions, OUTBOX.load(store))
+        return cls(context, FINDINGS.view(store), decisions)
 
     @cached_property
     def seeds(self) -> list[Seed]:
@@ -52,7 +49,6 @@ class DecisionQueue:
 
     def save(self) -> None:
         DECISIONS.save(self.context.store, self.decisions)
-        OUTBOX.save(self.context.store, self.outbox)
 
     @staticmethod
     def cite(comment: Signal) -> Evidence:
@@ -61,15 +57,12 @@ class DecisionQueue:
     def queue(self, cause: str, action: Action, cause_at: datetime, **fields: Any) -> Write:
         """`cause` names the evidence or the command, so that the same cause always gives the same marker."""
         write_id = digest(cause, action.verb, action.repo)
-        write = next((write for write in self.outbox if write.id == write_id), None)
-        if write is None:
-            write = Write(id=write_id, action=action, queued_at=self.context.now, cause_at=cause_at, **fields)
-            self.outbox.append(write)
+        write = Write(id=write_id, action=action, queued_at=self.context.now, cause_at=cause_at, **fields)
+        self.context.outbox.add(write)
         return write
 
     def reply(self, to: Signal, template: str, **values: object) -> None:
-        reply = reply_to(self.cite(to), self.context.now, render(f"replies/{template}", **values))
-        self.outbox += [reply] * all(write.id != reply.id for write in self.outbox)
+        self.context.reply(self.cite(to), template, **values)
 
     def say(self, decision: Decision, cause: str, body: str, **fields: Any) -> Write:
         action = Action(verb="comment", repo=decision.repo, number=decision.issue_number, body=body)
@@ -98,7 +91,7 @@ class DecisionQueue:
         self.thoughts.append(Thought(text, [*answer, *decision.finding.evidence], origin, decision.id))
 
     def question_write(self, decision: Decision) -> Write | None:
-        return next((write for write in self.outbox if write.decision == decision.id), None)
+        return self.context.outbox.question_of(decision.id)
 
     def set_at(self, task: Task) -> datetime:
         """No Issue for this task can be older. A line in the inbox need not have a time, nor a true one."""

@@ -9,8 +9,7 @@ from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.inbox import CONSUMERS, Task
 from six6_bot.protocol.outbox import NEEDS_DECISION, Action
 from six6_bot.protocol.signals import LOCAL, Signal, item_subject
-from six6_bot.store.files import INBOX, OUTBOX
-from six6_bot.store.inbox import process_inbox
+from six6_bot.store.files import INBOX
 from six6_bot.text.inert import one_line
 
 
@@ -30,11 +29,8 @@ def work(desk: DecisionQueue, only: str = "") -> None:
     store = desk.context.store
     if not store.read(INBOX.name).strip():
         return
-    stored = {write.id for write in OUTBOX.load(store)}
-    handled = process_inbox(store, desk.context.now, "autoloop", handle, only)
+    handled = desk.context.process_inbox("autoloop", handle, only)
     desk.thoughts += handled
-    # The reply to a task that was given up is put straight into the file.
-    desk.outbox += [write for write in OUTBOX.load(store) if write.id not in stored]
 
 
 def _escalation(desk: DecisionQueue, task: Task) -> None:

@@ -81,7 +81,7 @@ def _withdraw(desk: DecisionQueue, decision: Decision, why: str) -> None:
     if decision.status == "open" and decision.repo == desk.context.access.home:
         desk.close(decision, desk.say(decision, "withdrawn", render("replies/withdrawn", why=why)), done=True)
     elif (write := desk.question_write(decision)) and not write.settled:
-        write.status = "cancelled"
+        desk.context.outbox.update(write.model_copy(update={"status": "cancelled"}))
     desk.settle(decision, "withdrawn", why, f"Withdrawn. {why}: {decision.question}")
 
 

@@ -7,7 +7,6 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
-from six6_bot.store.inbox import answer, process_inbox
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
 from six6_bot.text.wording import repeats
@@ -15,7 +14,7 @@ from six6_bot.text.wording import repeats
 
 def run(context: Context) -> list[Thought]:
     seed_store = SeedStore(context)
-    thoughts = process_inbox(context.store, context.now, "daydream", lambda task: _sow_for(seed_store, task))
+    thoughts = context.process_inbox("daydream", lambda task: _sow_for(seed_store, task))
     thoughts += costs.sow(seed_store)
     thoughts += dreams.dream(seed_store)
     return thoughts
@@ -35,7 +34,7 @@ def _sow_for(seed_store: SeedStore, task: Task) -> list[Thought]:
     if twin is None:
         seed.source = one_line(task.source or "inbox")
         seed_store.sow(seed)
-    answer(context.store, context.now, task, "sown", seed=seed, is_new=twin is None, ideas=context.settings.ideas)
+    context.reply_to_task(task, "sown", seed=seed, is_new=twin is None, ideas=context.settings.ideas)
     return [Thought(f"{'Already growing' if twin else 'Sown'}: {seed.topic}", seed.evidence, "person", seed.id)]
 
 

@@ -4,7 +4,6 @@ from six6_bot.modules import Context
 from six6_bot.modules.memory.notes import claim, forget, remember
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
-from six6_bot.store.inbox import answer, process_inbox
 
 
 def run(context: Context) -> list[Thought]:
@@ -15,7 +14,7 @@ def run(context: Context) -> list[Thought]:
             thought, told = forget(context, task.msg or "")
         else:
             thought, told = remember(context, task.msg or "", task.source or "the inbox", task.cause)
-        answer(context.store, context.now, task, "said", text=told)
+        context.reply_to_task(task, "said", text=told)
         return [thought]
 
-    return process_inbox(context.store, context.now, "memory", serve)
+    return context.process_inbox("memory", serve)

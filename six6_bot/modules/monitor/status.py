@@ -10,7 +10,7 @@ from six6_bot.protocol.health import Check
 from six6_bot.protocol.outbox import Action, Write
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.protocol.status import STATUS, StatusIssue, Trouble
-from six6_bot.store.files import DECISIONS, OUTBOX, STATUS_ISSUE, enqueue
+from six6_bot.store.files import DECISIONS, STATUS_ISSUE
 from six6_bot.text.templates import render
 from six6_bot.views.brief import compose_brief
 from six6_bot.views.links import Links
@@ -36,7 +36,7 @@ def open_once(context: Context) -> list[Thought]:
     if not is_wanted(context) or STATUS_ISSUE.view(store).repo == home:
         return []
     key = digest("status", context.access.home_id)
-    write = next((write for write in OUTBOX.view(store) if write.id == key), None)
+    write = context.outbox.get(key)
     if write and write.receipt:
         found = StatusIssue(repo=home, number=write.receipt.number, url=write.receipt.url, briefed_at=context.now)
         STATUS_ISSUE.save(store, found)
@@ -44,7 +44,7 @@ def open_once(context: Context) -> list[Thought]:
         return []
     issue = Action(verb="open_issue", repo=home, title="six6 status", body=page(context), labels=[STATUS])
     issue.assignees = list(context.access.deciders)
-    enqueue(store, Write(id=key, action=issue, queued_at=context.now, cause_at=context.now))
+    context.outbox.add(Write(id=key, action=issue, queued_at=context.now, cause_at=context.now))
     return [Thought("The brief gets an Issue of its own")]
 
 
@@ -85,7 +85,6 @@ def speak(context: Context, broken: dict[str, Check]) -> list[Thought]:
 
 def _comment(context: Context, status: StatusIssue, cause: object, body: str) -> None:
     comment = Action(verb="comment", repo=status.repo, number=status.number, body=body)
-    enqueue(
-        context.store,
+    context.outbox.add(
         Write(id=digest("status", cause), action=comment, queued_at=context.now, cause_at=context.now - _WEEK),
     )

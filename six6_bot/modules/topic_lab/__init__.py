@@ -15,7 +15,7 @@ def run(context: Context) -> list[Thought]:
     planting.take_receipts(lab)
     for seed in lab.living():
         growth.tend(lab, seed, new)
-    asked = process_inbox(store, context.now, "topic-lab", lambda task: requests.serve(lab, task))
+    asked = context.process_inbox("topic-lab", lambda task: requests.serve(lab, task))
     for seed in lab.living():
         growth.compost_if_spent(lab, seed)
     if new or asked or lab.thoughts or context.jobs_with_thoughts or context.requested_job == "topic-lab":

@@ -8,11 +8,8 @@ from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.outbox import Action, Write
 from six6_bot.protocol.seeds import Fate, Planting, Seed
 from six6_bot.protocol.signals import Signal, item_subject
-from six6_bot.store.files import enqueue
-from six6_bot.store.inbox import reply_to
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
-from six6_bot.text.templates import render
 
 _LONG_SILENCE = timedelta(days=30)
 _TOLD: dict[Fate, str] = {"done": "Done", "declined": "Declined", "closed": "Closed with no verdict"}
@@ -62,15 +59,15 @@ def _take(lab: Lab, seed: Seed, planting: Planting, signal: Signal) -> None:
 
 
 def decline(lab: Lab, seed: Seed, comment: Evidence | None, why: str) -> None:
-    store, now, planting = lab.context.store, lab.context.now, seed.planting
+    now, planting = lab.context.now, seed.planting
     _settle(lab, seed, "declined", comment, shorten(one_line(why), 300))
     if planting is None:
         seed.status = "composted"
     elif planting.repo == lab.context.access.home:
-        said = [reply_to(comment, now, render("replies/rejected"))] if comment else []
+        replies = [lab.context.reply(comment, "rejected")] if comment else []
         close = Action(verb="close", repo=planting.repo, number=planting.number, reason="not_planned")
         key = digest(comment.id if comment else now, seed.id, "close")
-        enqueue(store, *said, Write(id=key, action=close, queued_at=now, cause_at=now, after=[w.id for w in said]))
+        lab.context.outbox.add(Write(id=key, action=close, queued_at=now, cause_at=now, after=replies))
 
 
 def _fate(closing: Signal) -> Fate:

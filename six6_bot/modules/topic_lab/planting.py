@@ -14,7 +14,7 @@ from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.seeds import Planting, Seed
 from six6_bot.protocol.signals import item_subject
-from six6_bot.store.files import DECISIONS, OUTBOX
+from six6_bot.store.files import DECISIONS
 from six6_bot.text.wording import rewords
 
 
@@ -28,7 +28,7 @@ def adopt(lab: Lab, seed: Seed) -> None:
 
 def take_receipts(lab: Lab) -> None:
     queued = [seed for seed in lab.seeds if seed.growth and seed.growth.queued]
-    outbox = {write.id: write for write in OUTBOX.view(lab.context.store)} if queued else {}
+    outbox = {write.id: write for write in lab.context.outbox.writes()} if queued else {}
     for seed in queued:
         write, growth = outbox.get(lab.growth(seed).key), lab.growth(seed)
         if write and write.receipt:
@@ -46,8 +46,8 @@ def consider(lab: Lab, seed: Seed) -> None:
     if not lab.is_ripe(seed):
         growth.held = ""
         return
-    outbox, decisions, key = OUTBOX.load(store), DECISIONS.view(store), lab.growth(seed).key
-    write = next((write for write in outbox if write.id == key), None)
+    outbox, decisions, key = lab.context.outbox, DECISIONS.view(store), lab.growth(seed).key
+    write = outbox.get(key)
     if write and write.status in ("claimed", "done"):
         growth.queued = True
         return
@@ -60,18 +60,19 @@ def consider(lab: Lab, seed: Seed) -> None:
         return
     action = issue_for(lab, seed, decisions)
     if write:
-        write.action = action
+        outbox.update(write.model_copy(update={"action": action}))
     else:
         first = min([growth.since, time_of(seed.created_at) or now, *(item.at for item in seed.evidence)])
-        outbox.append(Write(id=key, action=action, queued_at=now, cause_at=first, attention="ordinary", seed=seed.id))
+        outbox.add(Write(id=key, action=action, queued_at=now, cause_at=first, attention="ordinary", seed=seed.id))
         lab.think(seed, f"Ripe at {seed.maturity}", seed.evidence)
     growth.held, growth.queued = "", True
-    OUTBOX.save(store, outbox)
 
 
 def _unqueue(lab: Lab, seed: Seed) -> None:
-    store, key, growth = lab.context.store, lab.growth(seed).key, lab.growth(seed)
-    OUTBOX.save(store, [write for write in OUTBOX.load(store) if write.id != key or write.status != "pending"])
+    growth = lab.growth(seed)
+    write = lab.context.outbox.get(growth.key)
+    if write and write.status == "pending":
+        lab.context.outbox.remove(write.id)
     if growth.queued:
         growth.decays_at = max(growth.decays_at, lab.context.now + lab.context.settings.ideas.decay)
     growth.queued = False

@@ -7,7 +7,6 @@ from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import item_subject
-from six6_bot.store.inbox import answer
 from six6_bot.text.inert import one_line
 from six6_bot.text.phrases import listing
 from six6_bot.text.wording import key_terms
@@ -56,4 +55,4 @@ def _water(lab: Lab, seed: Seed, task: Task) -> None:
         growth.add_water(lab, seed, context.now)
         lab.think(seed, f"Watered to {seed.maturity} on request", [task.cause] if task.cause else [])
         lab.emit(seed, "seed-watered")
-    answer(context.store, context.now, task, "watered", seed=seed, ideas=context.settings.ideas)
+    context.reply_to_task(task, "watered", seed=seed, ideas=context.settings.ideas)

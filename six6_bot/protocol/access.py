@@ -1,0 +1,21 @@
+"""Which repositories the bot reads and writes."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class RepoAccess:
+    """Where the bot speaks, and what its token lets it do."""
+
+    home: str
+    """The repository that holds the state and gets the bot's Issues."""
+    project: str
+    """The repository that the brief is about. In a fork that watches another project, it is that project."""
+    writable: str = ""
+    """The repository whose issues it may change. It only reads the ones that it watches."""
+    deciders: tuple[str, ...] = ()
+    """The logins to which its Issues are assigned."""
+    can_rerun: bool = False
+    home_id: int = 0
+    watched: tuple[str, ...] = ()
+    """Every repository on GitHub that it is set up to read. Empty where that is not known."""
