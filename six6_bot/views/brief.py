@@ -10,6 +10,7 @@ from six6_bot.protocol.base import time_of
 from six6_bot.protocol.decisions import EVERYTHING, Decision
 from six6_bot.protocol.findings import Evidence, Finding, Origin
 from six6_bot.protocol.health import Check
+from six6_bot.protocol.links import Links
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import item_subject
@@ -18,7 +19,6 @@ from six6_bot.store.files import DECISIONS, FINDINGS, HEALTH, OUTBOX, SEEDS
 from six6_bot.text.inert import printable
 from six6_bot.text.phrases import count, day, listing, sentence, span
 from six6_bot.text.templates import render
-from six6_bot.views.links import Links
 
 
 @dataclass(frozen=True)

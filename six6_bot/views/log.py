@@ -3,11 +3,11 @@
 import re
 
 from six6_bot.protocol.findings import Thought
+from six6_bot.protocol.links import Links
 from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import headline, link_target, plain, printable, without_trail
-from six6_bot.views.links import Links
 
 _LONGEST_SUBJECT = 100
 _MOST_THOUGHTS = 30

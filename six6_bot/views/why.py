@@ -4,6 +4,7 @@ import re
 
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.findings import Evidence
+from six6_bot.protocol.links import Links
 from six6_bot.protocol.settings import Settings
 from six6_bot.recall.passages import hand_written
 from six6_bot.store import daily_log
@@ -12,7 +13,6 @@ from six6_bot.store.files import DECISIONS, FACTS, FINDINGS, SEEDS, SUBCONSCIOUS
 from six6_bot.store.signal_log import all_signals
 from six6_bot.text.inert import link_target, markdown, one_line, printable, without_trail
 from six6_bot.text.templates import render
-from six6_bot.views.links import Links
 from six6_bot.views.log import as_read
 
 _MOST_LINES = 30

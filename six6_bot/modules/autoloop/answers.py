@@ -6,12 +6,12 @@ from six6_bot.protocol.commands import ANSWERS, option_number
 from six6_bot.protocol.decisions import Answer, Decision
 from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.inbox import Task
+from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.settings import duration
 from six6_bot.protocol.signals import Signal
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.templates import render
-from six6_bot.views.links import Links
 
 _DEFAULT_SNOOZE = "3d"
 

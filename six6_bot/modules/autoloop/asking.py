@@ -11,13 +11,13 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.findings import Finding, Thought
+from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import EXPIRY, NEEDS_DECISION, Action
 from six6_bot.protocol.signals import Signal
 from six6_bot.protocol.work import Progress
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import headline
 from six6_bot.text.templates import render
-from six6_bot.views.links import Links
 
 
 def escalate(desk: DecisionQueue, finding: Finding) -> None:

@@ -14,6 +14,7 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Invalid, NoCall, Notice, OutOfTime, Six6Error
 from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.inbox import Task
+from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.work import Progress, Step
 from six6_bot.store.inbox import Postponed
@@ -21,7 +22,6 @@ from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
 from six6_bot.text.templates import render
 from six6_bot.text.wording import key_terms
-from six6_bot.views.links import Links
 
 PERSONA = "assistant"
 _LONGEST_ANSWER = 2000

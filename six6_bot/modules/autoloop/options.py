@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from six6_bot.modules import RepoAccess
 from six6_bot.protocol.decisions import Option
 from six6_bot.protocol.findings import Evidence, Finding
+from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import Action
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import headline
 from six6_bot.text.templates import render
-from six6_bot.views.links import Links
 
 NOTHING = Option(effect="nothing", name="Do nothing", detail="I will not ask again", done="Nothing was changed")
 _REMEMBER = Option(

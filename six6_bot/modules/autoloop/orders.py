@@ -8,11 +8,11 @@ from six6_bot.protocol.commands import ANSWERS
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
+from six6_bot.protocol.links import Links
 from six6_bot.protocol.signals import Signal
 from six6_bot.store.files import INBOX
 from six6_bot.store.settings_file import nearest
 from six6_bot.views.brief import compose_brief
-from six6_bot.views.links import Links
 from six6_bot.views.why import as_markdown, why
 
 

@@ -4,10 +4,10 @@ import re
 
 from six6_bot.modules import Context
 from six6_bot.protocol.findings import Thought
+from six6_bot.protocol.links import Links
 from six6_bot.store.files import NOW
 from six6_bot.text.templates import render
 from six6_bot.views.brief import compose_brief
-from six6_bot.views.links import Links
 
 _BEGIN, _END = "<!-- six6 rewrites the lines from here -->", "<!-- to here -->"
 _OURS = re.compile(f"{_BEGIN}.*?{_END}", re.DOTALL)

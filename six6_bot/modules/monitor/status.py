@@ -7,13 +7,13 @@ from six6_bot.policy.refusals import pause_in_force
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.health import Check
+from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import Action, Write
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.protocol.status import STATUS, StatusIssue, Trouble
 from six6_bot.store.files import DECISIONS, STATUS_ISSUE
 from six6_bot.text.templates import render
 from six6_bot.views.brief import compose_brief
-from six6_bot.views.links import Links
 
 _WEEK = timedelta(days=7)
 _PATIENCE = {True: timedelta(hours=1), False: timedelta(days=1)}

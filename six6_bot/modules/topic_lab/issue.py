@@ -8,6 +8,7 @@ from six6_bot.policy.refusals import decided_before
 from six6_bot.project.troubles import central, reporters
 from six6_bot.project.world import TrackerItem, World
 from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.seeds import IDEA, Seed
 from six6_bot.protocol.signals import Signal
@@ -16,7 +17,6 @@ from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import headline
 from six6_bot.text.templates import render
 from six6_bot.text.wording import key_terms
-from six6_bot.views.links import Links
 
 _MOST_LISTED = 12
 _LONGEST_QUOTE = 300
