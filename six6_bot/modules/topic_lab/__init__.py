@@ -5,7 +5,6 @@ from six6_bot.modules.topic_lab import fate, growth, planting, requests
 from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.protocol.findings import Thought
 from six6_bot.store.files import SEEDS, advance_reader, reader_position
-from six6_bot.store.inbox import process_inbox
 
 
 def run(context: Context) -> list[Thought]:
