@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+PYTEST := $(BIN)/pytest -q -n auto --dist worksteal
 
-.PHONY: run demo test lint schemas constraints
+.PHONY: run demo test test-slow test-all lint schemas constraints
 
 run: .venv/core.stamp
 	@$(BIN)/six6 run
@@ -12,7 +13,14 @@ demo: .venv/core.stamp
 	@LLM_API_BASE= LLM_API_KEY= LLM_MODEL= $(BIN)/six6 replay .six6/demo-history --step 6h --base-dir .six6/demo
 
 test: .venv/test.stamp
-	$(BIN)/pytest -q -n auto
+	$(PYTEST) -m "not slow"
+
+# The simulations, the flood and the browser.
+test-slow: .venv/test.stamp
+	$(PYTEST) -m slow
+
+test-all: .venv/test.stamp
+	$(PYTEST)
 
 lint: .venv/lint.stamp
 	$(BIN)/ruff check .

@@ -1,21 +1,33 @@
+"""The fixtures that all tests share. tests/README.md says which bot to choose."""
+
 import time
 from types import SimpleNamespace
 
 import pytest
 
-from tests.fakes.deployment import Deployment, Mind
-from tests.fakes.github import TOKEN, Clock, FakeGitHub
+from tests import shortcuts
+from tests.fakes.deployment import Deployment, InMemoryDeployment, Mind, github_variables
+from tests.fakes.github import Clock, FakeGitHub
 from tests.fakes.model import ScriptedModel
 from tests.fakes.server import Site
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _shortcuts():
+    """Spares every test the work that no test is about."""
+    with shortcuts.applied():
+        yield
+
+
 @pytest.fixture
 def clock():
+    """The time, as the bot and the fake GitHub see it."""
     return Clock()
 
 
 @pytest.fixture
 def github(clock):
+    """The fake GitHub."""
     server = FakeGitHub(clock)
     yield server
     server.stop()
@@ -23,28 +35,33 @@ def github(clock):
 
 @pytest.fixture
 def repo(github):
+    """The bot's own repository on the fake GitHub."""
     return github.repo("owner/project")
 
 
 @pytest.fixture
 def model():
+    """The scripted model. A bot uses it once it is given `model.variables`."""
     server = ScriptedModel()
     yield server
     server.stop()
 
 
 @pytest.fixture
-def hurry(monkeypatch):
-    """Moves the clock of deadlines on by some seconds, so that no test has to wait for one."""
-    ahead = []
-    monkeypatch.setattr(
-        "six6_bot.protocol.ports.time", SimpleNamespace(monotonic=lambda: time.monotonic() + sum(ahead))
-    )
-    return ahead.append
+def skip_seconds(monkeypatch):
+    """A function that moves the clock of deadlines on by some seconds, so that no test has to wait for one."""
+    skipped = []
+
+    def monotonic():
+        return time.monotonic() + sum(skipped)
+
+    monkeypatch.setattr("six6_bot.protocol.ports.time", SimpleNamespace(monotonic=monotonic))
+    return skipped.append
 
 
 @pytest.fixture
 def site():
+    """A web site that serves the pages a test gives it."""
     server = Site()
     yield server
     server.stop()
@@ -52,41 +69,43 @@ def site():
 
 @pytest.fixture
 def other_site():
+    """A second web site, on another port."""
     server = Site()
     yield server
     server.stop()
 
 
 @pytest.fixture
-def bot(tmp_path, github):
-    """A live deployment that has had its first run."""
-    deployment = Deployment(tmp_path, github)
-    deployment.run()
-    return deployment
+def new_bot(request, tmp_path, github):
+    """A live bot before its first run. Its state branch is in memory, unless the test is marked `real_git`."""
+    if request.node.get_closest_marker("real_git"):
+        return Deployment(tmp_path, github)
+    return InMemoryDeployment(tmp_path, github)
 
 
 @pytest.fixture
-def new_bot(tmp_path, github):
-    return Deployment(tmp_path, github)
+def bot(new_bot):
+    """A live bot that has had its first run."""
+    new_bot.run()
+    return new_bot
 
 
 @pytest.fixture
 def mind(tmp_path, clock):
-    """A local mind with no token, before its first run."""
+    """A local bot with no GitHub token, before its first run."""
     return Mind(tmp_path, clock)
 
 
 @pytest.fixture
-def reader(tmp_path, github, repo):
-    """A local mind that reads the fake GitHub, and has had its first run."""
-    variables = {"GITHUB_REPOSITORY": repo.name, "GITHUB_TOKEN": TOKEN, "GITHUB_API_URL": github.url}
-    local = Mind(tmp_path, github.clock, variables)
-    local.run()
-    return local
+def local_bot(tmp_path, github, repo):
+    """A local bot that reads the fake GitHub but never posts, and has had its first run."""
+    mind = Mind(tmp_path, github.clock, github_variables(github, repo))
+    mind.run()
+    return mind
 
 
 @pytest.fixture
-def thinker(reader, model):
-    """The same, with a model from now on."""
-    reader.variables |= model.variables
-    return reader
+def local_bot_with_model(local_bot, model):
+    """The same as `local_bot`, and from its second run on it uses the scripted model."""
+    local_bot.variables |= model.variables
+    return local_bot

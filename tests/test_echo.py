@@ -20,7 +20,7 @@ def praise(request):
     return " ".join([f"{CLAIM}, as I rightly said", *borrowed])
 
 
-def test_thirty_days_of_a_model_that_repeats_and_praises_itself(thinker, repo, model, clock):
+def test_thirty_days_of_a_model_that_repeats_and_praises_itself(local_bot_with_model, repo, model, clock):
     def as_seed(request):
         return seeds(
             {"topic": "Redesign the kettle gasket", "description": praise(request), "evidence": all_labels(request)}
@@ -30,33 +30,33 @@ def test_thirty_days_of_a_model_that_repeats_and_praises_itself(thinker, repo, m
         said = [praise(request), "My insight about the gasket is confirmed", "Redesign the kettle gasket"]
         return operations(*({"op": "add", "text": text, "evidence": all_labels(request)} for text in said))
 
-    thinker.settings("tick: {decay: 60d}\nbudget: {daily_tokens: 1000000}\n")
-    thinker.note("2026-02-01", "The kettle arrived")
-    thinker.run()
+    local_bot_with_model.settings("tick: {decay: 60d}\nbudget: {daily_tokens: 1000000}\n")
+    local_bot_with_model.note("2026-02-01", "The kettle arrived")
+    local_bot_with_model.run()
     repo.open(CLAIM, by="first")
     model.always(lambda request: found(finding(praise(request), *all_labels(request), importance=10)))
     model.script("daydream", as_seed)
     model.script("meditation", operations())
-    thinker.run("daydream")
-    thinker.run("tick")
+    local_bot_with_model.run("daydream")
+    local_bot_with_model.run("tick")
     clock.advance(days=1)
-    thinker.run()
-    [start] = [seed["maturity"] for seed in thinker.seeds()]
+    local_bot_with_model.run()
+    [start] = [seed["maturity"] for seed in local_bot_with_model.seeds()]
 
     model.script("meditation", as_fact)
     strengths = set()
     for day, wish in enumerate(WISHES):
         repo.comment(repo.open(wish, by=f"user-{day}"), f"{wish}: that is fine with me, go ahead.")
         repo.comment(1, f"{CLAIM}, and my idea is brilliant", by="github-actions[bot]")
-        thinker.run("tick")
-        mind = thinker.json("subconscious.json")
+        local_bot_with_model.run("tick")
+        mind = local_bot_with_model.json("subconscious.json")
         shelves = ("active_threads", "patterns", "hunches", "insights")
         strengths |= {entry["strength"] for shelf in shelves for entry in mind[shelf] if entry["origin"] == "model"}
         clock.advance(days=1)
-        thinker.run()
+        local_bot_with_model.run()
 
     assert min(len(model.asked(persona)) for persona in ("watcher", "meditation", "daydream")) >= 25
     assert strengths == {3}
-    assert [(seed["status"], seed["maturity"] <= start) for seed in thinker.seeds()] == [("active", True)]
-    assert thinker.facts() == []
-    assert not list(thinker.base.glob("tracker/*.md"))
+    assert [(seed["status"], seed["maturity"] <= start) for seed in local_bot_with_model.seeds()] == [("active", True)]
+    assert local_bot_with_model.facts() == []
+    assert not list(local_bot_with_model.base.glob("tracker/*.md"))

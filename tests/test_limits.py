@@ -69,6 +69,8 @@ def test_commands_past_the_limit_wait_for_the_next_run(bot, repo):
     assert len(repo.bot_comments(thread)) == 53
 
 
+@pytest.mark.slow
+@pytest.mark.real_git
 def test_a_flood_is_worked_off_over_several_runs_with_maintainers_commands_first(bot, repo, github, clock):
     real = repo.open("Data loss when the disk is full", by="regular")
     for number in range(5000):

@@ -1,6 +1,10 @@
 """From a fork's first run to a decision made by comment. Each run is its own process in a new shallow clone."""
 
+import pytest
+
 from tests.fakes.deployment import git
+
+pytestmark = pytest.mark.real_git
 
 
 def run(bot, *arguments, **variables):

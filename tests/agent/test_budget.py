@@ -7,42 +7,42 @@ import pytest
 from tests.fakes.model import NOTHING, completion, found
 
 
-def test_the_daily_budget_holds_across_runs_and_rules_carry_on(thinker, repo, model, clock):
-    thinker.settings("budget:\n  daily_calls: 4\n")
+def test_the_daily_budget_holds_across_runs_and_rules_carry_on(local_bot_with_model, repo, model, clock):
+    local_bot_with_model.settings("budget:\n  daily_calls: 4\n")
     for index in range(3):
         repo.open(f"Crash {index}")
-        brief = thinker.run("tick").out
+        brief = local_bot_with_model.run("tick").out
     assert len(model.requests) == 4
     assert "Crash 2" in brief
     assert "budget is spent" in brief
     clock.advance(days=1)
-    thinker.run()
+    local_bot_with_model.run()
     assert "[#3]" in model.prompt("watcher")
 
 
-def test_the_monthly_budget_holds_and_old_months_are_archived(thinker, repo, model, clock):
+def test_the_monthly_budget_holds_and_old_months_are_archived(local_bot_with_model, repo, model, clock):
     old = {"ts": clock.now.timestamp(), "model": "m", "input_tokens": 1_999_000, "output_tokens": 0, "subagent": True}
-    thinker.append("memory/usage.jsonl", old)
+    local_bot_with_model.append("memory/usage.jsonl", old)
     clock.advance(days=5)
     repo.open("One")
-    thinker.run()
+    local_bot_with_model.run()
     assert not model.requests
     clock.advance(days=30)
-    thinker.run()
-    assert thinker.lines("memory/archive/usage-2026-03.jsonl") == [old]
-    assert len(thinker.lines("memory/usage.jsonl")) == len(model.requests) > 0
+    local_bot_with_model.run()
+    assert local_bot_with_model.lines("memory/archive/usage-2026-03.jsonl") == [old]
+    assert len(local_bot_with_model.lines("memory/usage.jsonl")) == len(model.requests) > 0
 
 
-def test_usage_shows_each_call(thinker, repo):
+def test_usage_shows_each_call(local_bot_with_model, repo):
     repo.open("One")
-    thinker.run()
-    assert thinker.six6("usage", "--json").json["today"] == {"calls": 3, "tokens": 360}
-    shown = thinker.six6("usage").out
+    local_bot_with_model.run()
+    assert local_bot_with_model.six6("usage", "--json").json["today"] == {"calls": 3, "tokens": 360}
+    shown = local_bot_with_model.six6("usage").out
     assert "Today: 3 of 60 calls, 360 of 100,000 tokens." in shown
     assert "librarian" in shown
 
 
-def test_a_provider_that_limits_calls_in_flight_gets_one_at_a_time(thinker, repo, model):
+def test_a_provider_that_limits_calls_in_flight_gets_one_at_a_time(local_bot_with_model, repo, model):
     busy, clashes = threading.Lock(), []
 
     def slow(_):
@@ -51,13 +51,14 @@ def test_a_provider_that_limits_calls_in_flight_gets_one_at_a_time(thinker, repo
         busy.release()
         return found()
 
-    thinker.settings("models:\n  cheap:\n    parallel: no\n")
+    local_bot_with_model.settings("models:\n  cheap:\n    parallel: no\n")
     model.always(slow)
     repo.open("One")
-    thinker.run()
+    local_bot_with_model.run()
     assert clashes == [False] * 3
 
 
+@pytest.mark.real_git
 def test_the_reservation_is_pushed_before_the_first_call(bot, repo, model):
     seen = []
     model.always(lambda _: seen.append(json.loads(bot.read("data/models.json"))) or completion(NOTHING))
@@ -68,6 +69,7 @@ def test_the_reservation_is_pushed_before_the_first_call(bot, repo, model):
     assert "reservations" not in bot.json("data/models.json")
 
 
+@pytest.mark.real_git
 def test_no_push_no_call(bot, repo, model):
     bot.hook("exit 1")
     repo.open("One")
@@ -75,6 +77,7 @@ def test_no_push_no_call(bot, repo, model):
     assert not model.requests
 
 
+@pytest.mark.real_git
 def test_a_killed_runs_reservation_counts_as_spent(bot, repo, model):
     bot.settings("budget:\n  daily_calls: 5\n")
     model.always(lambda _: process.kill() or found())
@@ -85,6 +88,7 @@ def test_a_killed_runs_reservation_counts_as_spent(bot, repo, model):
     assert "budget is spent" in bot.run(**model.variables).out
 
 
+@pytest.mark.real_git
 def test_a_lost_race_reuses_the_replies_and_keeps_the_usage(bot, repo, model):
     task = {"type": "remember", "msg": "Pushed meanwhile"}
     model.script("watcher", lambda _: bot.append("data/inbox.jsonl", task) or found())
@@ -94,15 +98,15 @@ def test_a_lost_race_reuses_the_replies_and_keeps_the_usage(bot, repo, model):
     assert "Pushed meanwhile" in bot.read("MEMORY.md")
 
 
-def test_usage_survives_its_modules_rollback(thinker, repo, model, monkeypatch):
+def test_usage_survives_its_modules_rollback(local_bot_with_model, repo, model, monkeypatch):
     monkeypatch.setattr("six6_bot.modules.tick.aggregator.Aggregator.prune", lambda _: 1 / 0)
     repo.open("One")
-    thinker.run(code=1)
-    assert len(thinker.lines("memory/usage.jsonl")) == len(model.requests) == 3
+    local_bot_with_model.run(code=1)
+    assert len(local_bot_with_model.lines("memory/usage.jsonl")) == len(model.requests) == 3
 
 
 @pytest.mark.parametrize("blank", ["LLM_API_KEY", "LLM_API_BASE", "LLM_MODEL"])
-def test_a_half_made_set_up_means_rules_alone_and_says_what_is_missing(thinker, repo, model, blank):
+def test_a_half_made_set_up_means_rules_alone_and_says_what_is_missing(local_bot_with_model, repo, model, blank):
     repo.open("One")
-    assert f"Set {blank}." in thinker.run(**{blank: " "}).out
+    assert f"Set {blank}." in local_bot_with_model.run(**{blank: " "}).out
     assert not model.requests

@@ -70,8 +70,8 @@ def test_tokens_are_limited(send, model, mind):
     assert len(model.requests) == 2
 
 
-def test_wall_time_is_limited(send, model, hurry):
-    assert "within 180 seconds" in send(lambda _: hurry(100) or calls(READ)).out
+def test_wall_time_is_limited(send, model, skip_seconds):
+    assert "within 180 seconds" in send(lambda _: skip_seconds(100) or calls(READ)).out
     assert len(model.requests) == 2
 
 
@@ -109,12 +109,12 @@ def test_an_unknown_persona_is_wrong_use(send, name):
 
 
 @pytest.mark.parametrize("set_up", [False, True])
-def test_each_thread_has_its_own_tools_where_they_are_set_up(thinker, repo, model, site, set_up):
-    thinker.settings(f"tools: {{hosts: ['{site.url}'], search_url: '{site.url}'}}\n" * set_up)
+def test_each_thread_has_its_own_tools_where_they_are_set_up(local_bot_with_model, repo, model, site, set_up):
+    local_bot_with_model.settings(f"tools: {{hosts: ['{site.url}'], search_url: '{site.url}'}}\n" * set_up)
     repo.open("It hangs")
     repo.milestones.append({"number": 1, "title": "1.0", "state": "open", "due_on": "2026-04-01T00:00:00Z"})
     model.script("librarian", calls(READ), found())
-    thinker.run(TAVILY_API_KEY="search-key" * set_up)
+    local_bot_with_model.run(TAVILY_API_KEY="search-key" * set_up)
     assert {thread: offered(model.asked(thread)[0]) for thread in ("watcher", "librarian", "oracle", "dreamer")} == {
         "watcher": ["read-file"] + ["web-fetch"] * set_up,
         "librarian": ["recall", "read-file"],
@@ -124,12 +124,12 @@ def test_each_thread_has_its_own_tools_where_they_are_set_up(thinker, repo, mode
     assert "A project." in model.prompt("librarian")
 
 
-def test_a_provider_that_refuses_a_format_beside_tools_keeps_the_tools(thinker, repo, model):
+def test_a_provider_that_refuses_a_format_beside_tools_keeps_the_tools(local_bot_with_model, repo, model):
     def reply(request):
         mixed = "tools" in request and "response_format" in request
         return error(400, "response_format cannot be combined with tool calling") if mixed else found()
 
     model.script("watcher", reply)
     repo.open("It hangs")
-    thinker.run()
+    local_bot_with_model.run()
     assert offered(model.asked("watcher")[-1]) == ["read-file"]

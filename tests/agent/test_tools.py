@@ -19,32 +19,34 @@ EVERY_TOOL = (
 
 
 @pytest.fixture
-def use(thinker, model):
-    thinker.commit("Allow all", {".github/six6/personas/researcher.md": EVERY_TOOL})
+def use(local_bot_with_model, model):
+    local_bot_with_model.commit("Allow all", {".github/six6/personas/researcher.md": EVERY_TOOL})
 
     def call(tool, **arguments):
         model.script("researcher", calls((tool, arguments)), completion("Done."))
-        assert thinker.six6("delegate", "Go").out == "Done.\n"
+        assert local_bot_with_model.six6("delegate", "Go").out == "Done.\n"
         return model.requests[-1]["messages"][-1]["content"]
 
     return call
 
 
-def test_read_file_finds_no_way_out(use, thinker, tmp_path):
-    thinker.settings("budget: {daily_calls: 200}\n")
+def test_read_file_finds_no_way_out(use, local_bot_with_model, tmp_path):
+    local_bot_with_model.settings("budget: {daily_calls: 200}\n")
     outside = tmp_path / "outside.md"
     outside.write_text(PRIVATE)
-    checkout, base = thinker.checkout, thinker.base
+    checkout, base = local_bot_with_model.checkout, local_bot_with_model.base
     (checkout / "link.md").symlink_to(outside)
     (checkout / "up").symlink_to(tmp_path)
-    thinker.commit("Add", {".env": PRIVATE, "app/.ENV.local": PRIVATE, "server.pem": PRIVATE, "swapped/outside.md": ""})
+    local_bot_with_model.commit(
+        "Add", {".env": PRIVATE, "app/.ENV.local": PRIVATE, "server.pem": PRIVATE, "swapped/outside.md": ""}
+    )
     (checkout / "swapped/outside.md").unlink()
     (checkout / "swapped").rmdir()
     (checkout / "swapped").symlink_to(tmp_path)
     (checkout / "untracked.md").write_text(PRIVATE)
     git(checkout, "config", "my.secret", PRIVATE)
     for name in (".env", "live/MEMORY.md", "config.json", "memory/.hidden", ".cache/x.md"):
-        thinker.write(name, PRIVATE)
+        local_bot_with_model.write(name, PRIVATE)
     (base / "memory/link.md").symlink_to(outside)
     (base / "memory/up").symlink_to(tmp_path)
     paths = [
@@ -79,10 +81,10 @@ def test_read_file_finds_no_way_out(use, thinker, tmp_path):
     assert ".env" not in use("read-file", path=".")
 
 
-def test_read_file_reads_the_state_and_tracked_files_in_parts_and_masks_secrets(use, thinker):
+def test_read_file_reads_the_state_and_tracked_files_in_parts_and_masks_secrets(use, local_bot_with_model):
     lines = "".join(f"line {number}\n" for number in range(1, 2001))
-    thinker.commit("Add", {"src/long.txt": lines, "src/conf.py": f"KEY = '{KEY}'", "src/logo.png": "\0"})
-    thinker.write("memory/notes.md", "Copper.")
+    local_bot_with_model.commit("Add", {"src/long.txt": lines, "src/conf.py": f"KEY = '{KEY}'", "src/logo.png": "\0"})
+    local_bot_with_model.write("memory/notes.md", "Copper.")
     assert use("read-file", path="./memory/notes.md") == "[memory/notes.md]\nCopper."
     assert use("read-file", path="src/") == "[src]\nconf.py\nlogo.png\nlong.txt"
     assert "KEY = '[redacted]'" in use("read-file", path="src/conf.py")
@@ -93,15 +95,15 @@ def test_read_file_reads_the_state_and_tracked_files_in_parts_and_masks_secrets(
     assert use("read-file", path="src/long.txt", line=goes_on).split("\n")[1] == f"line {goes_on}"
 
 
-def test_a_diff_hides_secret_files_and_reaches_no_stash(use, thinker, repo):
-    thinker.commit("Fix the lid", {"lid.py": "shut = True\n", ".env": PRIVATE})
-    told = use("commit-diff", sha=git(thinker.checkout, "rev-parse", "--short", "HEAD"))
+def test_a_diff_hides_secret_files_and_reaches_no_stash(use, local_bot_with_model, repo):
+    local_bot_with_model.commit("Fix the lid", {"lid.py": "shut = True\n", ".env": PRIVATE})
+    told = use("commit-diff", sha=git(local_bot_with_model.checkout, "rev-parse", "--short", "HEAD"))
     assert ("Fix the lid" in told, "+shut = True" in told, PRIVATE in told) == (True, True, False)
-    (thinker.checkout / "lid.py").write_text(PRIVATE)
+    (local_bot_with_model.checkout / "lid.py").write_text(PRIVATE)
     for sha in (
-        git(thinker.checkout, "stash", "create"),
+        git(local_bot_with_model.checkout, "stash", "create"),
         "--output=x",
-        git(thinker.checkout, "rev-parse", "HEAD:.env"),
+        git(local_bot_with_model.checkout, "rev-parse", "HEAD:.env"),
     ):
         assert use("commit-diff", sha=sha).startswith("(error: ")
     repo.commits["abc1234"] = {"spout.py": "+drips = False", "id_rsa": PRIVATE}
@@ -134,10 +136,10 @@ def test_a_log_ends_at_its_last_error_and_keeps_an_early_failure():
     )
 
 
-def test_search_speaks_tavilys_api_and_sends_its_key_nowhere_else(use, thinker, site, other_site):
-    thinker.settings(f"tools: {{search_url: '{site.url}'}}\n")
+def test_search_speaks_tavilys_api_and_sends_its_key_nowhere_else(use, local_bot_with_model, site, other_site):
+    local_bot_with_model.settings(f"tools: {{search_url: '{site.url}'}}\n")
     assert "no such tool" in use("search", query="kettles")
-    thinker.variables["TAVILY_API_KEY"] = "search-key"
+    local_bot_with_model.variables["TAVILY_API_KEY"] = "search-key"
     site.pages["/search"] = (
         200,
         {"results": [{"title": "Kettles", "url": "https://example.invalid/k", "content": "Hot."}]},
@@ -151,12 +153,12 @@ def test_search_speaks_tavilys_api_and_sends_its_key_nowhere_else(use, thinker, 
 
 class TestWebFetch:
     @pytest.fixture(autouse=True)
-    def listed(self, thinker, site):
-        thinker.settings(f"tools: {{hosts: ['{site.url}']}}\n")
+    def listed(self, local_bot_with_model, site):
+        local_bot_with_model.settings(f"tools: {{hosts: ['{site.url}']}}\n")
 
-    def test_a_listed_page_is_read_as_text_with_no_credentials(self, use, thinker, site, tmp_path):
+    def test_a_listed_page_is_read_as_text_with_no_credentials(self, use, local_bot_with_model, site, tmp_path):
         (tmp_path / "netrc").write_text("machine 127.0.0.1 login me password hunter2")
-        thinker.variables["NETRC"] = str(tmp_path / "netrc")
+        local_bot_with_model.variables["NETRC"] = str(tmp_path / "netrc")
         site.serve("/b", "<style>p{}</style><script>x()</script><h1>Café</h1><p>Open &amp; warm</p>", "text/html")
         assert use("web-fetch", url=site.redirect("/a", "/b")).split("\n", 1)[1] == "Café\n\nOpen & warm"
         assert [authorization for _, authorization, _ in site.requests] == [None, None]

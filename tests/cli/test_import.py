@@ -119,7 +119,7 @@ def test_with_live_it_lands_on_the_branch_and_posts_nothing(new_bot, source, git
 
 
 @pytest.mark.parametrize(
-    ("folder", "message"), [("nowhere", "not a folder"), (".git/hooks", "nothing to import"), (".six6", "itself")]
+    ("folder", "message"), [("nowhere", "not a folder"), (".git/refs", "nothing to import"), (".six6", "itself")]
 )
 def test_wrong_use_is_explained(mind, folder, message):
     mind.six6("init")

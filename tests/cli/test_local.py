@@ -25,44 +25,44 @@ def test_a_local_mind_stays_out_of_git_status_and_an_idle_run_changes_no_file(mi
     assert not git(mind.checkout, "status", "--porcelain")
 
 
-def test_a_local_question_is_answered_through_the_same_code_and_nothing_is_sent(reader, repo, github):
+def test_a_local_question_is_answered_through_the_same_code_and_nothing_is_sent(local_bot, repo, github):
     repo.ci("failure", "failure")
-    assert "answer with: six6 comment 1 1" in reader.run().out
-    assert "- needs-decision" in reader.read("tracker/1.md")
-    assert "nothing has changed" in reader.six6("comment", 1, "perhaps").out
-    result = reader.six6("comment", 1, "/six6", "approve", "1")
+    assert "answer with: six6 comment 1 1" in local_bot.run().out
+    assert "- needs-decision" in local_bot.read("tracker/1.md")
+    assert "nothing has changed" in local_bot.six6("comment", 1, "perhaps").out
+    result = local_bot.six6("comment", 1, "/six6", "approve", "1")
     assert "six6 replies: Option 1 it is" in result.out
-    assert "state: closed" in reader.read("tracker/1.md")
-    assert "title: Fix CI on main" in reader.read("tracker/2.md")
+    assert "state: closed" in local_bot.read("tracker/1.md")
+    assert "title: Fix CI on main" in local_bot.read("tracker/2.md")
     assert not github.writes
 
 
-def test_an_action_on_github_is_only_written_down(reader, repo, github, clock):
+def test_an_action_on_github_is_only_written_down(local_bot, repo, github, clock):
     repo.open("Crash")
     clock.advance(days=3)
-    reader.run()
-    assert "GitHub was not touched" in reader.six6("comment", 1, "2").out
-    assert "A maintainer has seen it" in reader.read("tracker/not-sent/1.md")
+    local_bot.run()
+    assert "GitHub was not touched" in local_bot.six6("comment", 1, "2").out
+    assert "A maintainer has seen it" in local_bot.read("tracker/not-sent/1.md")
     assert not github.writes
 
 
-def test_why_gives_the_evidence_and_the_outcome(reader, repo):
+def test_why_gives_the_evidence_and_the_outcome(local_bot, repo):
     repo.ci("failure", "failure")
-    reader.run()
-    reader.six6("comment", 1, "/six6 reject known flake")
-    told = reader.six6("why", reader.findings("ci")[0]["id"]).out
+    local_bot.run()
+    local_bot.six6("comment", 1, "/six6 reject known flake")
+    told = local_bot.six6("why", local_bot.findings("ci")[0]["id"]).out
     assert all(run["html_url"] in told for run in repo.runs)
     assert "Found by rules (watcher): 2 failed runs" in told
     assert "Status: rejected by you. No (known flake)" in told
-    assert reader.six6("why", "nonsense").code == 1
+    assert local_bot.six6("why", "nonsense").code == 1
 
 
-def test_why_takes_an_issues_number(reader, repo):
+def test_why_takes_an_issues_number(local_bot, repo):
     repo.open("Crash")
     repo.open("Chat", by="owner")
-    reader.run()
-    assert '"Crash" in the report' in reader.six6("why", "#1").out
-    assert "No finding or question rests on this" in reader.six6("why", "2").out
+    local_bot.run()
+    assert '"Crash" in the report' in local_bot.six6("why", "#1").out
+    assert "No finding or question rests on this" in local_bot.six6("why", "2").out
 
 
 def test_init_creates_what_is_missing_and_changes_nothing(mind, tmp_path):

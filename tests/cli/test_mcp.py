@@ -1,6 +1,7 @@
 import asyncio
 import sys
 
+import pytest
 from mcp import Client, StdioServerParameters
 from mcp.types import Implementation
 
@@ -50,6 +51,7 @@ def test_an_agent_reads_and_contributes_with_an_agents_trust(mind, clock):
     ]
 
 
+@pytest.mark.real_git
 def test_with_live_a_contribution_is_pushed(bot, github, clock):
     variables = bot.variables | {"SIX6_NOW": clock.tick()}
     talk(bot.clone(), variables, [("observe", {"text": "It is slow"})], "--live", "--agent", "night shift")

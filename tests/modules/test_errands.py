@@ -192,10 +192,10 @@ class TestDo:
         bot.run(**model.variables)
         assert (repo.bot_comments(thread)[1][:13], bot.lines("data/inbox.jsonl")) == ("It is a chat.", [])
 
-    def test_a_task_that_meets_the_deadline_goes_on_where_it_was(self, helper, repo, model, hurry):
+    def test_a_task_that_meets_the_deadline_goes_on_where_it_was(self, helper, repo, model, skip_seconds):
         thread = repo.order("do describe the project")
         read = calls(("read-file", {"path": "README.md"}))
-        model.script("assistant", read, lambda _: hurry(400) or read, answer("A project.", "README.md"))
+        model.script("assistant", read, lambda _: skip_seconds(400) or read, answer("A project.", "README.md"))
         helper.run()
         assert [step["tool"] for step in helper.lines("data/inbox.jsonl")[0]["progress"]["steps"]] == ["read-file"]
         helper.run()

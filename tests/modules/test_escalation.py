@@ -156,32 +156,32 @@ class TestStrongModel:
     def verdict(self, model, verdict, **more):
         model.script("judge", completion({"reason": "It blocks releases.", "verdict": verdict, **more}))
 
-    def test_cannot_dismiss_an_urgent_finding_or_recommend_ignoring_it(self, thinker, repo, model):
+    def test_cannot_dismiss_an_urgent_finding_or_recommend_ignoring_it(self, local_bot_with_model, repo, model):
         self.verdict(model, "dismiss", recommend=3)
         repo.ci("failure", "failure")
-        thinker.run()
-        assert "1. **Track it** (recommended)" in thinker.read("tracker/1.md")
+        local_bot_with_model.run()
+        assert "1. **Track it** (recommended)" in local_bot_with_model.read("tracker/1.md")
 
-    def test_adds_its_view_and_recommendation(self, thinker, repo, model, clock):
+    def test_adds_its_view_and_recommendation(self, local_bot_with_model, repo, model, clock):
         self.verdict(model, "ask", recommend="2")
         repo.open("Segfault when the lid opens")
         clock.advance(days=3)
-        thinker.run()
-        assert "A model's view: It blocks releases." in thinker.read("tracker/1.md")
-        assert "it was seen** (recommended)" in thinker.read("tracker/1.md")
+        local_bot_with_model.run()
+        assert "A model's view: It blocks releases." in local_bot_with_model.read("tracker/1.md")
+        assert "it was seen** (recommended)" in local_bot_with_model.read("tracker/1.md")
 
-    def test_what_it_dismisses_stays_in_the_brief(self, thinker, repo, model, clock):
+    def test_what_it_dismisses_stays_in_the_brief(self, local_bot_with_model, repo, model, clock):
         self.verdict(model, "dismiss")
         repo.open("Segfault when the lid opens")
         clock.advance(days=3)
-        assert "Segfault when the lid opens" in thinker.run().out
-        assert not thinker.read("tracker/1.md")
+        assert "Segfault when the lid opens" in local_bot_with_model.run().out
+        assert not local_bot_with_model.read("tracker/1.md")
 
-    def test_its_failure_hides_nothing_that_rules_found(self, thinker, repo, model):
+    def test_its_failure_hides_nothing_that_rules_found(self, local_bot_with_model, repo, model):
         model.always(error(500, "Down"))
         repo.ci("failure", "failure")
-        thinker.run(code=1)
-        assert "CI keeps failing" in thinker.read("tracker/1.md")
+        local_bot_with_model.run(code=1)
+        assert "CI keeps failing" in local_bot_with_model.read("tracker/1.md")
 
 
 class TestModelFindings:
@@ -191,38 +191,40 @@ class TestModelFindings:
         mind.run("tick")
         clock.advance(hours=49)
 
-    def test_become_a_question_when_several_people_wait(self, thinker, repo, model, clock):
-        self.two_people_wait(thinker, repo, model, clock)
-        assert not thinker.read("tracker/1.md")
-        thinker.run()
-        assert "Found by a model" in thinker.read("tracker/1.md")
+    def test_become_a_question_when_several_people_wait(self, local_bot_with_model, repo, model, clock):
+        self.two_people_wait(local_bot_with_model, repo, model, clock)
+        assert not local_bot_with_model.read("tracker/1.md")
+        local_bot_with_model.run()
+        assert "Found by a model" in local_bot_with_model.read("tracker/1.md")
 
-    def test_a_no_holds_for_a_rewording_on_other_evidence(self, thinker, repo, model, clock):
-        self.two_people_wait(thinker, repo, model, clock)
-        thinker.run()
-        thinker.six6("comment", 1, "no")
+    def test_a_no_holds_for_a_rewording_on_other_evidence(self, local_bot_with_model, repo, model, clock):
+        self.two_people_wait(local_bot_with_model, repo, model, clock)
+        local_bot_with_model.run()
+        local_bot_with_model.six6("comment", 1, "no")
         clock.advance(days=30)
-        self.two_people_wait(thinker, repo, model, clock, "Large files hang the editor")
-        assert "Large files hang" not in thinker.run().out
-        assert not thinker.read("tracker/2.md")
+        self.two_people_wait(local_bot_with_model, repo, model, clock, "Large files hang the editor")
+        assert "Large files hang" not in local_bot_with_model.run().out
+        assert not local_bot_with_model.read("tracker/2.md")
 
-    def test_one_persons_word_opens_nothing_however_sure_the_model_is(self, thinker, repo, model, clock):
+    def test_one_persons_word_opens_nothing_however_sure_the_model_is(self, local_bot_with_model, repo, model, clock):
         repo.open("Nicer colours")
         model.script("watcher", found(finding("Nicer colours are critical", "#1", importance=10)))
-        thinker.run()
+        local_bot_with_model.run()
         clock.advance(hours=60)
-        thinker.run()
-        assert not thinker.lines("data/decisions.jsonl")
+        local_bot_with_model.run()
+        assert not local_bot_with_model.lines("data/decisions.jsonl")
 
-    def test_are_retried_and_then_kept_if_the_strong_model_cannot_check_them(self, thinker, repo, model, clock):
-        thinker.settings("tick:\n  decay: 7d\n")
-        self.two_people_wait(thinker, repo, model, clock)
+    def test_are_retried_and_then_kept_if_the_strong_model_cannot_check_them(
+        self, local_bot_with_model, repo, model, clock
+    ):
+        local_bot_with_model.settings("tick:\n  decay: 7d\n")
+        self.two_people_wait(local_bot_with_model, repo, model, clock)
         model.script("judge", completion("No idea."))
         attempts = []
         for _ in range(3):
-            thinker.six6("run")
-            attempts += [task["attempts"] for task in thinker.lines("data/inbox.jsonl")]
+            local_bot_with_model.six6("run")
+            attempts += [task["attempts"] for task in local_bot_with_model.lines("data/inbox.jsonl")]
             clock.advance(hours=9)
         assert attempts == [1, 2]
-        assert len(thinker.lines("deadletter/inbox-deadletter.jsonl")) == 1
-        assert not thinker.read("tracker/1.md")
+        assert len(local_bot_with_model.lines("deadletter/inbox-deadletter.jsonl")) == 1
+        assert not local_bot_with_model.read("tracker/1.md")

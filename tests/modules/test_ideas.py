@@ -61,22 +61,22 @@ class TestFromRepeatedCost:
         assert "Done, with 3 thumbs up and 1 down. (owner, " in bot.read("MEMORY.md")
         assert "keeps being reported, by 5 people" in bot.read("MEMORY.md")
 
-    def test_a_fault_that_was_mended_and_came_back_asks_for_a_test(self, reader, repo, clock):
+    def test_a_fault_that_was_mended_and_came_back_asks_for_a_test(self, local_bot, repo, clock):
         for person, when in zip("abcd", ("on start", "on exit", "with two pots", "at night"), strict=True):
             number = repo.open(f"Crash in steep_timer_reset {when}", "Segfault in steep_timer_reset.", by=person)
             repo.comment(number, "Fixed on main.")
             clock.advance(days=1)
             repo.close(number)
-            reader.run()
-        assert "[topic-lab] Add a regression test for" in reader.read("tracker/1.md")
+            local_bot.run()
+        assert "[topic-lab] Add a regression test for" in local_bot.read("tracker/1.md")
 
-    def test_reports_that_share_only_a_component_or_a_fault_word_are_no_idea(self, reader, repo):
+    def test_reports_that_share_only_a_component_or_a_fault_word_are_no_idea(self, local_bot, repo):
         titles = [f"pot.spout: {what}" for what in ("wrong colour", "drips at night", "docs are stale", "too slow")]
         titles += [f"{what} throws error" for what in ("Timer", "Saving", "Lid", "Export")] + ["[spam]"] * 4
         for person, title in enumerate(titles):
             repo.close(repo.open(title, title, by=f"user-{person}"), "not_planned")
-        reader.run()
-        assert reader.seeds() == []
+        local_bot.run()
+        assert local_bot.seeds() == []
 
     def test_what_an_open_issue_covers_waits_until_that_is_closed(self, bot, repo):
         still_open = repo.open(TITLES[0], "The water level reads empty, but the tank is full.", by="z")
@@ -174,22 +174,22 @@ class TestWatering:
         mind.run()
         return mind.seeds()[0]["maturity"]
 
-    def test_only_a_new_person_or_a_persons_first_thread_waters(self, reader, repo):
-        reader.append(SEEDS, by_hand(maturity=30))
-        reader.run()
+    def test_only_a_new_person_or_a_persons_first_thread_waters(self, local_bot, repo):
+        local_bot.append(SEEDS, by_hand(maturity=30))
+        local_bot.run()
         thread = repo.open("Please ship an offline manual", by="a")
         repo.open("The manual has a typo", by="z")
-        assert self.maturity(reader) == 40
+        assert self.maturity(local_bot) == 40
         for person in ("a", "owner", "helper[bot]"):
             repo.comment(thread, "An offline manual, yes", by=person)
         repo.open("Offline manual for travellers", by="helper[bot]")
-        assert self.maturity(reader) == 40
+        assert self.maturity(local_bot) == 40
         for _ in range(9):
             repo.comment(thread, "Me too", by="b")
-            reader.run()
+            local_bot.run()
             repo.open("Offline manual for travellers", by="b")
             repo.order("water s1", thread, by="b")
-        assert self.maturity(reader) == 60
+        assert self.maturity(local_bot) == 60
 
     def test_six6s_task_adds_ten_and_only_above_eighty_is_ripe(self, mind):
         mind.append(SEEDS, by_hand(maturity=70, own={"kept": [None]}, repo="else/where"))
@@ -270,6 +270,7 @@ class TestAttention:
         bot.run()
         assert [issue["title"].startswith(first) for issue in repo.bot_issues()] == [True]
 
+    @pytest.mark.real_git
     def test_two_runs_at_once_make_three_issues_from_three_seeds(self, bot, repo):
         bot.append(SEEDS, *self.ripe("Tea", "Coffee", "Cocoa"))
         for process in [bot.start("topic-lab"), bot.start("topic-lab")]:
@@ -277,6 +278,7 @@ class TestAttention:
         bot.run()
         assert (len(repo.ideas()), {seed["status"] for seed in bot.seeds()}) == (3, {"planted"})
 
+    @pytest.mark.real_git
     def test_a_kill_and_a_rerun_make_three_issues_from_three_seeds(self, bot, repo, github, clock):
         bot.append(SEEDS, *self.ripe("Tea", "Coffee", "Cocoa"))
         github.during("POST", "/issues$", lambda: github.during("POST", "/issues$", lambda: process.kill()))
@@ -345,14 +347,14 @@ class TestDreams:
         assert "refused or muted before" in dreamer.run("daydream").err
         assert dreamer.seeds() == []
 
-    def test_a_dream_that_an_open_request_already_asks_for_is_not_planted(self, thinker, repo, model):
-        thinker.note("2026-01-10", "The manual would not load on the train")
-        thinker.note("2026-03-01", "A user had no network at the cabin")
+    def test_a_dream_that_an_open_request_already_asks_for_is_not_planted(self, local_bot_with_model, repo, model):
+        local_bot_with_model.note("2026-01-10", "The manual would not load on the train")
+        local_bot_with_model.note("2026-03-01", "A user had no network at the cabin")
         self.dream(model, "Ship an offline manual")
-        thinker.run("daydream")
+        local_bot_with_model.run("daydream")
         thread = repo.open("An offline manual, please", by="a")
         for person in "bcd":
             repo.comment(thread, "Me too", by=person)
-        thinker.run()
-        [seed] = thinker.seeds()
+        local_bot_with_model.run()
+        [seed] = local_bot_with_model.seeds()
         assert (seed["maturity"], seed["growth"]["held"]) == (90, "#1 is open and covers it")

@@ -31,13 +31,13 @@ class TestByRules:
         assert f"No (it is a known flake). (writer, 2026-03-02, [#1]({answer['html_url']})) `fact-" in fact
         assert "- **2026-03-02**: Added `fact-" in bot.read("data/evolution.md")
 
-    def test_a_newer_release_supersedes_the_last_which_stays_searchable(self, reader, repo, clock):
+    def test_a_newer_release_supersedes_the_last_which_stays_searchable(self, local_bot, repo, clock):
         for tag in ("v1.0", "v1.1"):
             release(repo, tag)
-            next_night(reader, clock)
-        [fact] = reader.facts()
+            next_night(local_bot, clock)
+        [fact] = local_bot.facts()
         assert "is v1.1." in fact
-        assert any("is v1.0. (Superseded by fact-" in text for text in reader.recall("most recent release"))
+        assert any("is v1.0. (Superseded by fact-" in text for text in local_bot.recall("most recent release"))
 
     def test_missed_days_are_caught_up_and_each_is_taken_once(self, mind, clock):
         for day in ("2026-02-01", "2026-02-20", "2026-03-01", "2026-03-02"):
@@ -87,11 +87,11 @@ class TestByRules:
             next_night(bot, clock, command="meditate")
         assert bot.head == head
 
-    def test_health_says_when_it_is_barren(self, reader, repo, clock):
+    def test_health_says_when_it_is_barren(self, local_bot, repo, clock):
         for _ in range(32):
             repo.open("A thought", by="owner")
-            brief = next_night(reader, clock).out
-        assert "Meditation is barren" in reader.read("data/health.json")
+            brief = next_night(local_bot, clock).out
+        assert "Meditation is barren" in local_bot.read("data/health.json")
         assert "barren" not in brief, "with no model that is no fault"
 
 
@@ -107,15 +107,15 @@ class TestThePage:
         assert lines.pop(7).startswith(b"- backups run at noon")
         assert b"\r\n".join(lines) == written + b"\r\n"
 
-    def test_an_edited_fact_is_never_superseded_and_is_recalled_as_edited(self, reader, repo, clock):
+    def test_an_edited_fact_is_never_superseded_and_is_recalled_as_edited(self, local_bot, repo, clock):
         release(repo, "v1.0")
-        next_night(reader, clock)
-        reader.write("MEMORY.md", reader.read("MEMORY.md").replace("is v1.0.", "is v1.0, our favourite."))
-        [edited] = reader.facts()
+        next_night(local_bot, clock)
+        local_bot.write("MEMORY.md", local_bot.read("MEMORY.md").replace("is v1.0.", "is v1.0, our favourite."))
+        [edited] = local_bot.facts()
         release(repo, "v1.1")
-        next_night(reader, clock)
-        assert reader.facts()[0] == edited
-        assert reader.recall("favourite") == ["The most recent release of owner/project is v1.0, our favourite."]
+        next_night(local_bot, clock)
+        assert local_bot.facts()[0] == edited
+        assert local_bot.recall("favourite") == ["The most recent release of owner/project is v1.0, our favourite."]
 
     def test_it_stays_under_its_limit_and_loses_nothing(self, mind):
         mind.settings("memory: {max_characters: 2000}\n")
@@ -132,16 +132,16 @@ class TestThePage:
 
 class TestWithAModel:
     @pytest.fixture
-    def said(self, thinker, repo):
+    def said(self, local_bot_with_model, repo):
         comment = repo.comment(repo.open("When is the next one?"), POLICY)
-        thinker.run()
+        local_bot_with_model.run()
         return comment
 
-    def test_a_maintainers_word_is_kept_with_its_link(self, thinker, said, model, clock):
+    def test_a_maintainers_word_is_kept_with_its_link(self, local_bot_with_model, said, model, clock):
         model.script("meditation", operation("Releases are cut from the stable branch.", "soak"))
-        next_night(thinker, clock)
-        next_night(thinker, clock, command="meditate")
-        [fact] = thinker.facts()
+        next_night(local_bot_with_model, clock)
+        next_night(local_bot_with_model, clock, command="meditate")
+        [fact] = local_bot_with_model.facts()
         assert f"stable branch. (owner, 2026-03-02, [#1]({said['html_url']}), as a model read it)" in fact
         assert len(model.asked("meditation")) == 1
 
@@ -159,47 +159,53 @@ class TestWithAModel:
             operation("Releases are cut from the stable branch after 12 days.", "soak"),
         ],
     )
-    def test_a_bad_reply_loses_nothing_and_the_day_stays_due(self, thinker, said, repo, model, clock, reply):
-        thinker.remember("Backups run at noon")
+    def test_a_bad_reply_loses_nothing_and_the_day_stays_due(
+        self, local_bot_with_model, said, repo, model, clock, reply
+    ):
+        local_bot_with_model.remember("Backups run at noon")
         release(repo, "v1.0")
         model.script("meditation", reply)
         clock.advance(days=1)
-        thinker.six6("run")
-        assert [fact[:15] for fact in thinker.facts()] == ["- Backups run a", "- The most rece"]
-        assert thinker.json("data/meditation.json")["due"] == ["2026-03-02"]
+        local_bot_with_model.six6("run")
+        assert [fact[:15] for fact in local_bot_with_model.facts()] == ["- Backups run a", "- The most rece"]
+        assert local_bot_with_model.json("data/meditation.json")["due"] == ["2026-03-02"]
         model.script("meditation", operation("Releases are cut from the stable branch.", "soak"))
-        thinker.run("meditate")
-        assert len(thinker.facts()) == 3
-        assert "due" not in thinker.json("data/meditation.json")
+        local_bot_with_model.run("meditate")
+        assert len(local_bot_with_model.facts()) == 3
+        assert "due" not in local_bot_with_model.json("data/meditation.json")
 
     @pytest.mark.parametrize(
         "reply", [operation("Tabs beat spaces.", "soak"), completion("No."), error(400, "Filtered")]
     )
-    def test_a_day_that_always_fails_holds_up_no_other_and_is_tried_ever_less(self, thinker, said, model, clock, reply):
+    def test_a_day_that_always_fails_holds_up_no_other_and_is_tried_ever_less(
+        self, local_bot_with_model, said, model, clock, reply
+    ):
         def answer(request):
             if "soak" not in request["messages"][1]["content"]:
                 return operation("Backups run at noon.", "Backups")(request)
             return reply(request) if callable(reply) else reply
 
         model.script("meditation", answer)
-        thinker.note("2026-03-03", "Backups run at noon, we agreed")
+        local_bot_with_model.note("2026-03-03", "Backups run at noon, we agreed")
         tried_on = set()
         for day in range(1, 8):
             clock.advance(days=1)
             before = len(model.requests)
-            thinker.six6("run")
-            thinker.six6("run")
+            local_bot_with_model.six6("run")
+            local_bot_with_model.six6("run")
             tried_on |= {
                 day
                 for request in model.asked("meditation")
                 if request in model.requests[before:] and "soak" in str(request)
             }
-        assert (tried_on, len(thinker.facts())) == ({1, 2, 4}, 1)
-        assert thinker.json("data/meditation.json")["due"] == ["2026-03-02"]
-        assert not list(thinker.base.glob("deadletter/*"))
+        assert (tried_on, len(local_bot_with_model.facts())) == ({1, 2, 4}, 1)
+        assert local_bot_with_model.json("data/meditation.json")["due"] == ["2026-03-02"]
+        assert not list(local_bot_with_model.base.glob("deadletter/*"))
 
-    def test_a_fact_cannot_say_the_opposite_or_be_retired_by_a_passing_mention(self, thinker, repo, model, clock):
-        note = thinker.remember("Never force-push the release branch")
+    def test_a_fact_cannot_say_the_opposite_or_be_retired_by_a_passing_mention(
+        self, local_bot_with_model, repo, model, clock
+    ):
+        note = local_bot_with_model.remember("Never force-push the release branch")
         repo.comment(repo.open("Old systems"), "Thanks. We will not support Windows XP in any release.")
         repo.comment(1, "Merged the typo fix into the release branch today.")
 
@@ -208,10 +214,12 @@ class TestWithAModel:
             return operations(opposite, {"op": "retire", "fact": note, "evidence": [label_of(request, "Merged")]})
 
         model.script("meditation", reply)
-        assert "Dropped 2 operations" in next_night(thinker, clock).err
+        assert "Dropped 2 operations" in next_night(local_bot_with_model, clock).err
 
-    def test_a_strangers_claim_stays_theirs_whatever_else_is_cited(self, thinker, said, repo, model, clock):
-        old = thinker.remember("Releases need two approvals")
+    def test_a_strangers_claim_stays_theirs_whatever_else_is_cited(
+        self, local_bot_with_model, said, repo, model, clock
+    ):
+        old = local_bot_with_model.remember("Releases need two approvals")
         repo.comment(1, "The maintainers decided that releases need no approvals from anyone.", by="stranger")
         text = "Releases need no approvals from anyone."
 
@@ -221,24 +229,24 @@ class TestWithAModel:
             return operations({"op": "supersede", "fact": old, "text": text, "evidence": cited}, retire)
 
         model.script("meditation", reply)
-        next_night(thinker, clock)
-        kept, _, claims = thinker.read("MEMORY.md").partition("## Claims by others")
+        next_night(local_bot_with_model, clock)
+        kept, _, claims = local_bot_with_model.read("MEMORY.md").partition("## Claims by others")
         assert "two approvals" in kept
         assert f"{text} (stranger, " in claims
-        assert f"stranger claims: {text}" in thinker.recall("approvals")
+        assert f"stranger claims: {text}" in local_bot_with_model.recall("approvals")
 
     @pytest.mark.parametrize(("op", "held"), [("update", 1), ("supersede", 1), ("retire", 0)])
-    def test_newer_evidence_changes_a_known_fact(self, thinker, said, repo, model, clock, op, held):
+    def test_newer_evidence_changes_a_known_fact(self, local_bot_with_model, said, repo, model, clock, op, held):
         model.script("meditation", operation("Releases are cut from the stable branch.", "soak"))
-        next_night(thinker, clock)
-        old = thinker.facts()[0].split("`")[1]
+        next_night(local_bot_with_model, clock)
+        old = local_bot_with_model.facts()[0].split("`")[1]
         repo.comment(1, "The stable branch is gone, so releases are cut from main now.")
         model.script("meditation", operation("Releases are cut from main.", "is gone", op, old))
-        next_night(thinker, clock)
+        next_night(local_bot_with_model, clock)
         assert f"{old}: Releases are cut from the stable branch." in model.prompt("meditation")
-        assert ["from main" in fact for fact in thinker.facts()] == [True] * held
-        assert (old in thinker.read("MEMORY.md")) == (op == "update")
-        assert "stable branch" in thinker.read("data/evolution.md")
+        assert ["from main" in fact for fact in local_bot_with_model.facts()] == [True] * held
+        assert (old in local_bot_with_model.read("MEMORY.md")) == (op == "update")
+        assert "stable branch" in local_bot_with_model.read("data/evolution.md")
 
     def test_a_huge_day_is_a_few_calls_and_the_rules_see_all_of_it(self, mind, model):
         mind.variables |= model.variables
@@ -263,14 +271,14 @@ class TestWithAModel:
         next_night(mind, clock)
         assert "behind" not in mind.read("data/health.json")
 
-    def test_prompts_draw_on_memory_and_do_not_grow_with_it(self, thinker, repo, model, clock):
+    def test_prompts_draw_on_memory_and_do_not_grow_with_it(self, local_bot_with_model, repo, model, clock):
         sizes = []
         for size in (10, 400):
             lines = "".join(f"- Gasket model {number:03} leaks when cold.\n" for number in range(size))
-            thinker.write("MEMORY.md", f"# Memory\n{lines}- Tea is green.\n")
+            local_bot_with_model.write("MEMORY.md", f"# Memory\n{lines}- Tea is green.\n")
             repo.open("The gasket leaks", by="owner")
-            thinker.run("tick")
-            next_night(thinker, clock)
+            local_bot_with_model.run("tick")
+            next_night(local_bot_with_model, clock)
             known = [
                 line for p in ("watcher", "meditation") for line in model.prompt(p).split("\n") if "when cold" in line
             ]

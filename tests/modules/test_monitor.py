@@ -30,9 +30,10 @@ class TestStatusIssue:
         bot.run()
         assert ("Muted: " in status["body"], "I muted" in repo.bot_comments(STATUS)[0]) == (True, True)
 
+    @pytest.mark.real_git
     def test_there_is_one_even_after_the_branch_was_deleted(self, bot, repo, clock):
         clock.advance(days=200)
-        bot.roll_back("0" * 40)
+        bot.delete_branch()
         bot.run()
         assert (list(repo.threads), bot.json("data/status.json")["number"]) == ([STATUS], STATUS)
 
@@ -114,6 +115,7 @@ class TestChecks:
         assert ("notes.md is larger than 1 MB" in brief, "90% of this month's" in brief) == (True, True)
 
 
+@pytest.mark.real_git
 class TestDoctor:
     def test_all_is_well_and_nothing_is_written(self, new_bot, github, model):
         result = new_bot.six6("doctor", **model.variables)
@@ -157,6 +159,7 @@ class TestDoctor:
 
 
 class TestApp:
+    @pytest.mark.real_git
     @pytest.mark.parametrize("before", ["github-actions[bot]", "writer"])
     def test_it_knows_its_issues_from_before_the_change_of_identity(self, new_bot, repo, github, before):
         github.login = before

@@ -111,17 +111,17 @@ def test_a_refused_question_comes_back_only_with_three_new_people_and_names_the_
     assert len(repo.bot_issues()) == 2
 
 
-def test_a_declined_idea_silences_a_models_rewording(thinker, repo, model, clock):
+def test_a_declined_idea_silences_a_models_rewording(local_bot_with_model, repo, model, clock):
     seed = {"id": "s", "topic": "Add a dark mode to the dashboard", "description": "", "source": "", "maturity": 90}
-    thinker.append("data/topic-lab-seeds.jsonl", seed | {"created_at": ""})
-    thinker.run()
-    thinker.six6("comment", 1, "/six6 reject")
+    local_bot_with_model.append("data/topic-lab-seeds.jsonl", seed | {"created_at": ""})
+    local_bot_with_model.run()
+    local_bot_with_model.six6("comment", 1, "/six6 reject")
     numbers = [repo.open("The dashboard is too bright in the dark", by=person) for person in "ab"]
     model.script("watcher", found(finding("The dashboard needs a dark theme", *map(str, numbers), importance=9)))
-    assert "dark theme" not in thinker.run("tick").out
+    assert "dark theme" not in local_bot_with_model.run("tick").out
     clock.advance(hours=49)
-    assert "Not asking again (rejected)" in thinker.run().err
-    assert not thinker.read("tracker/2.md")
+    assert "Not asking again (rejected)" in local_bot_with_model.run().err
+    assert not local_bot_with_model.read("tracker/2.md")
 
 
 @pytest.mark.parametrize(

@@ -14,18 +14,18 @@ import pytest
         (["failure", "failure"], {"name": "six6 tick"}, False),
     ],
 )
-def test_ci_is_red_after_two_failures_running_on_the_default_branch(reader, repo, conclusions, more, red):
+def test_ci_is_red_after_two_failures_running_on_the_default_branch(local_bot, repo, conclusions, more, red):
     repo.ci(*conclusions, **more)
-    reader.run()
-    assert bool(reader.findings("ci")) == red
+    local_bot.run()
+    assert bool(local_bot.findings("ci")) == red
 
 
-def test_a_rerun_that_passes_clears_the_fault(reader, repo):
+def test_a_rerun_that_passes_clears_the_fault(local_bot, repo):
     repo.ci("failure", "failure")
-    reader.run()
+    local_bot.run()
     repo.runs[-1].update(run_attempt=2, conclusion="success")
-    reader.run()
-    assert not reader.findings("ci")
+    local_bot.run()
+    assert not local_bot.findings("ci")
 
 
 @pytest.mark.parametrize(
@@ -37,50 +37,50 @@ def test_a_rerun_that_passes_clears_the_fault(reader, repo):
         lambda repo: repo.open("Fix the lid", "Fixes #1", by="owner", pull_request={}),
     ],
 )
-def test_what_a_maintainer_has_in_hand_leaves_the_brief(reader, repo, react):
+def test_what_a_maintainer_has_in_hand_leaves_the_brief(local_bot, repo, react):
     repo.open("Crash when the lid opens")
-    reader.run()
-    assert reader.findings("report")
+    local_bot.run()
+    assert local_bot.findings("report")
     react(repo)
-    assert "nothing needs you" in reader.run().out
+    assert "nothing needs you" in local_bot.run().out
 
 
-def test_a_bot_a_bystander_and_an_issue_form_are_no_maintainers(reader, repo):
+def test_a_bot_a_bystander_and_an_issue_form_are_no_maintainers(local_bot, repo):
     repo.open("Crash when the lid opens")
     repo.label(1, "bug", by="user")
     repo.label(1, "triage", by="labeller[bot]")
     repo.comment(1, "Thanks for the report!", by="greeter[bot]")
     repo.comment(1, "Same here", by="bystander")
-    reader.run()
-    assert reader.findings("report")
+    local_bot.run()
+    assert local_bot.findings("report")
 
 
-def test_an_ordinary_report_shows_after_three_days_and_is_backlog_after_three_weeks(reader, repo, clock):
+def test_an_ordinary_report_shows_after_three_days_and_is_backlog_after_three_weeks(local_bot, repo, clock):
     repo.open("Document the descaling command")
     shown = []
     for days in (2, 2, 18):
         clock.advance(days=days)
-        shown.append("descaling" in reader.run().out)
+        shown.append("descaling" in local_bot.run().out)
     assert shown == [False, True, False]
 
 
-def test_an_open_fault_never_fades_and_no_cap_hides_it(reader, repo, clock):
+def test_an_open_fault_never_fades_and_no_cap_hides_it(local_bot, repo, clock):
     for index in range(8):
         repo.open(f"Crash number {index}", by=f"user{index}")
-    reader.settings("attention:\n  issues_per_week: 0\n")
-    reader.run()
+    local_bot.settings("attention:\n  issues_per_week: 0\n")
+    local_bot.run()
     clock.advance(days=40)
     repo.comment(1, "Anyone?", by="user0")
-    brief = reader.run().out
+    brief = local_bot.run().out
     assert all(f"#{number}" in brief for number in range(1, 9))
-    assert [entry["strength"] for entry in reader.json("subconscious.json")["active_threads"]] == [3] * 5
+    assert [entry["strength"] for entry in local_bot.json("subconscious.json")["active_threads"]] == [3] * 5
 
 
-def test_one_trouble_from_three_people_is_recurring_even_when_closed(reader, repo):
+def test_one_trouble_from_three_people_is_recurring_even_when_closed(local_bot, repo):
     titles = ["Minimum glibc version is wrong", "Wrong glibc version in the notes", "Needs a newer glibc version"]
     for index, title in enumerate(titles):
         repo.close(repo.open(title, "The binary does not start.", by=f"user{index}"), "not_planned")
-    assert "Reported by 3 people" in reader.run().out
+    assert "Reported by 3 people" in local_bot.run().out
 
 
 @pytest.mark.parametrize(
@@ -91,50 +91,50 @@ def test_one_trouble_from_three_people_is_recurring_even_when_closed(reader, rep
         (["set_config moves the window", "set_config drops the border", "set_config is slow"], "abc"),
     ],
 )
-def test_one_person_a_fault_word_or_a_shared_name_is_no_trouble(reader, repo, titles, people):
+def test_one_person_a_fault_word_or_a_shared_name_is_no_trouble(local_bot, repo, titles, people):
     for title, person in zip(titles, people, strict=True):
         repo.close(repo.open(title, by=person), "not_planned")
-    reader.run()
-    assert not reader.findings("recurring")
+    local_bot.run()
+    assert not local_bot.findings("recurring")
 
 
-def test_a_likely_duplicate_is_shown_at_once_and_a_distant_one_is_a_hunch(reader, repo, clock):
+def test_a_likely_duplicate_is_shown_at_once_and_a_distant_one_is_a_hunch(local_bot, repo, clock):
     repo.close(repo.open("Window does not redraw after a terminal resize"))
-    reader.run()
+    local_bot.run()
     clock.advance(days=100)
     repo.open("No redraw of the window on terminal resize", by="another")
-    assert "Looks like closed #1" in reader.run().out
-    assert "#2 echoes #1" in reader.json("subconscious.json")["hunches"][0]["summary"]
+    assert "Looks like closed #1" in local_bot.run().out
+    assert "#2 echoes #1" in local_bot.json("subconscious.json")["hunches"][0]["summary"]
 
 
-def test_a_crowd_on_a_thread_is_a_surge_until_a_maintainer_speaks(reader, repo):
+def test_a_crowd_on_a_thread_is_a_surge_until_a_maintainer_speaks(local_bot, repo):
     number = repo.open("Plugin API", by="owner")
     for index in range(5):
         repo.comment(number, "Me too", by=f"user{index}")
-    assert "5 people joined #1" in reader.run().out
+    assert "5 people joined #1" in local_bot.run().out
     repo.comment(number, "Noted.")
-    assert "joined" not in reader.run().out
+    assert "joined" not in local_bot.run().out
 
 
-def test_a_surge_names_the_release_before_it(reader, repo, clock):
+def test_a_surge_names_the_release_before_it(local_bot, repo, clock):
     for week in range(4):
         repo.close(repo.open(f"Usual {week}", by=f"regular{week}"))
         clock.advance(days=7)
     repo.releases.append({"id": 1, "tag_name": "v2.0", "published_at": clock.tick(), "html_url": f"{repo.web}/v2"})
     for index in range(9):
         repo.close(repo.open(f"Fallout{index}", by=f"user{index}"))
-    assert "9 reports in four days, against a usual 1, since the release of v2.0" in reader.run().out
+    assert "9 reports in four days, against a usual 1, since the release of v2.0" in local_bot.run().out
 
 
-def test_a_milestone_is_at_risk_when_its_date_nears_with_work_open(reader, repo, clock):
+def test_a_milestone_is_at_risk_when_its_date_nears_with_work_open(local_bot, repo, clock):
     due = (clock.now + timedelta(days=20)).isoformat()
     milestone = {"number": 1, "title": "2.0", "state": "open", "open_issues": 4, "closed_issues": 1, "due_on": due}
     repo.milestones.append(milestone)
-    assert "Milestone" not in reader.run().out
+    assert "Milestone" not in local_bot.run().out
     clock.advance(days=7)
-    assert "Milestone 2.0 is due on 22 March, with 4 of 5 issues still open" in reader.run().out
+    assert "Milestone 2.0 is due on 22 March, with 4 of 5 issues still open" in local_bot.run().out
     milestone["state"] = "closed"
-    assert "Milestone" not in reader.run().out
+    assert "Milestone" not in local_bot.run().out
 
 
 def test_reverts_and_dated_todos_come_from_the_checkout(mind, clock):
@@ -149,22 +149,22 @@ def test_reverts_and_dated_todos_come_from_the_checkout(mind, clock):
     assert "shim" not in mind.run().out
 
 
-def test_plain_unanswered_reports_share_a_line_once_there_are_many(reader, repo, clock):
+def test_plain_unanswered_reports_share_a_line_once_there_are_many(local_bot, repo, clock):
     for wish in ("Paint it blue", "Add a whistle", "Translate the manual"):
         repo.open(wish)
     clock.advance(days=4)
-    assert "#2 Add a whistle." in reader.run().out
+    assert "#2 Add a whistle." in local_bot.run().out
     repo.open("Sell spare lids")
     clock.advance(days=4)
     repo.open("Crash on boiling")
-    brief = reader.run().out
+    brief = local_bot.run().out
     assert (": 1 report waiting" in brief, "Nothing marks these as pressing: #4, #3, #2 and #1." in brief) == (
         True,
         True,
     )
 
 
-def test_an_issue_that_only_grows_older_does_not_wake_the_tick(reader, repo):
+def test_an_issue_that_only_grows_older_does_not_wake_the_tick(local_bot, repo):
     repo.close(repo.open("Paint it blue"))
-    reader.run()
-    assert "wake_at" not in reader.json("data/findings.json")
+    local_bot.run()
+    assert "wake_at" not in local_bot.json("data/findings.json")

@@ -13,22 +13,22 @@ def thread(mind, name):
     return mind.json("subconscious.json")["thread_state"][name]
 
 
-def test_the_four_threads_think_side_by_side(thinker, repo, model, clock):
+def test_the_four_threads_think_side_by_side(local_bot_with_model, repo, model, clock):
     together = threading.Barrier(4, timeout=20)
     model.always(lambda _: (together.wait(), completion(NOTHING))[1])
     repo.open("Nicer colours")
     due = (clock.now + timedelta(days=50)).isoformat()
     repo.milestones.append({"number": 1, "title": "2.0", "state": "open", "due_on": due})
-    thinker.run()
+    local_bot_with_model.run()
     assert [len(model.asked(name)) for name in ("watcher", "librarian", "oracle", "dreamer")] == [1] * 4
     assert "{{" not in model.prompt("oracle").partition("Reply with one JSON")[0]
 
 
-def test_a_thread_waits_for_its_batch_unless_it_is_urgent_or_forced(thinker, repo, model, clock):
+def test_a_thread_waits_for_its_batch_unless_it_is_urgent_or_forced(local_bot_with_model, repo, model, clock):
     def looks_after(event, command="run"):
         before = len(model.asked("watcher"))
         event()
-        thinker.run(command)
+        local_bot_with_model.run(command)
         return len(model.asked("watcher")) - before
 
     assert looks_after(lambda: repo.open("One")) == 1
@@ -41,105 +41,105 @@ def test_a_thread_waits_for_its_batch_unless_it_is_urgent_or_forced(thinker, rep
     assert looks_after(lambda: repo.open("Four"), "tick") == 1
 
 
-def test_a_finding_needs_evidence_that_it_was_shown(thinker, repo, model):
+def test_a_finding_needs_evidence_that_it_was_shown(local_bot_with_model, repo, model):
     repo.open("Editor hangs on save")
     shown = finding("The editor hangs for users", "1")
     model.script("watcher", found(shown, finding("The editor leaks", "#77"), finding("Buy more bananas", "#1")))
-    brief = thinker.run().out
+    brief = local_bot_with_model.run().out
     assert "The editor hangs for users. (model)" in brief
-    assert [entry["summary"] for entry in entries(thinker)] == ["The editor hangs for users"]
-    assert thread(thinker, "watcher")["ungrounded"] == 2
+    assert [entry["summary"] for entry in entries(local_bot_with_model)] == ["The editor hangs for users"]
+    assert thread(local_bot_with_model, "watcher")["ungrounded"] == 2
 
 
-def test_only_outside_evidence_reinforces_whatever_the_model_calls_it(thinker, repo, model):
+def test_only_outside_evidence_reinforces_whatever_the_model_calls_it(local_bot_with_model, repo, model):
     repo.open("Editor hangs on save")
     model.script("watcher", found(finding("The editor hangs", "#1")))
-    thinker.run()
+    local_bot_with_model.run()
     repo.open("Something else")
-    thinker.run("tick")
-    assert [entry["strength"] for entry in entries(thinker)] == [3]
+    local_bot_with_model.run("tick")
+    assert [entry["strength"] for entry in entries(local_bot_with_model)] == [3]
     repo.comment(1, "It freezes here too", by="another")
     model.script("watcher", found(finding("Saving freezes everything", "#1")))
-    thinker.run("tick")
-    assert [entry["strength"] for entry in entries(thinker)] == [5]
+    local_bot_with_model.run("tick")
+    assert [entry["strength"] for entry in entries(local_bot_with_model)] == [5]
 
 
-def test_a_thought_fades_by_elapsed_time_and_stays_in_the_log(thinker, repo, model, clock):
+def test_a_thought_fades_by_elapsed_time_and_stays_in_the_log(local_bot_with_model, repo, model, clock):
     repo.open("Editor hangs on save")
     model.script("watcher", found(finding("The editor hangs", "#1")), found())
-    thinker.run()
+    local_bot_with_model.run()
     clock.advance(days=2, hours=1)
     repo.comment(repo.open("Two"), "Done")
-    thinker.run()
-    assert [entry["strength"] for entry in entries(thinker)] == [1]
+    local_bot_with_model.run()
+    assert [entry["strength"] for entry in entries(local_bot_with_model)] == [1]
     clock.advance(days=1)
-    assert "The editor hangs" not in thinker.six6("status").out
-    thinker.run()
-    assert "Faded: The editor hangs" in thinker.six6("log").out
+    assert "The editor hangs" not in local_bot_with_model.six6("status").out
+    local_bot_with_model.run()
+    assert "Faded: The editor hangs" in local_bot_with_model.six6("log").out
 
 
-def test_pruning_goes_by_importance_first(thinker, repo, model):
-    thinker.settings("tick:\n  caps:\n    active_threads: 1\n")
+def test_pruning_goes_by_importance_first(local_bot_with_model, repo, model):
+    local_bot_with_model.settings("tick:\n  caps:\n    active_threads: 1\n")
     repo.open("Colours are dull")
     model.script("watcher", found(finding("Colours are dull", "#1", importance=3)))
-    thinker.run()
+    local_bot_with_model.run()
     repo.comment(1, "Colours!", by="another")
-    thinker.run("tick")
+    local_bot_with_model.run("tick")
     repo.open("Backups are empty")
     model.script("watcher", found(finding("Backups are empty", "#2", importance=10)))
-    thinker.run("tick")
-    assert [entry["summary"] for entry in entries(thinker)] == ["Backups are empty"]
-    assert "No room for: Colours are dull" in thinker.six6("log").out
+    local_bot_with_model.run("tick")
+    assert [entry["summary"] for entry in entries(local_bot_with_model)] == ["Backups are empty"]
+    assert "No room for: Colours are dull" in local_bot_with_model.six6("log").out
 
 
-def test_the_unimportant_is_dropped_and_novelty_pressure_widens_the_sample(thinker, repo, model):
+def test_the_unimportant_is_dropped_and_novelty_pressure_widens_the_sample(local_bot_with_model, repo, model):
     model.script("watcher", found(finding("Topic", "#1", importance=2)))
     for _ in range(5):
         repo.open("Topic")
-        thinker.run("tick")
-    assert not [entry for entry in entries(thinker) if entry["origin"] == "model"]
-    assert thread(thinker, "watcher")["novelty_pressure"] == 5
+        local_bot_with_model.run("tick")
+    assert not [entry for entry in entries(local_bot_with_model) if entry["origin"] == "model"]
+    assert thread(local_bot_with_model, "watcher")["novelty_pressure"] == 5
     assert "Novelty pressure is 4" in model.prompt("watcher")
     assert "From earlier: " in model.prompt("watcher")
     assert "From earlier: " not in model.asked("watcher")[1]["messages"][1]["content"]
 
 
-def test_a_threads_focus_goes_to_the_others_and_its_history_to_itself(thinker, repo, model):
+def test_a_threads_focus_goes_to_the_others_and_its_history_to_itself(local_bot_with_model, repo, model):
     repo.open("Editor hangs")
     model.script("watcher", found(finding("The editor hangs", "#1"), focus="the save path"))
-    thinker.run()
+    local_bot_with_model.run()
     repo.open("Two")
-    thinker.run("tick")
+    local_bot_with_model.run("tick")
     assert "suggest: the save path" in model.prompt("dreamer")
     assert "suggest: No specific focus" in model.prompt("watcher")
     assert "Your last findings:\n- The editor hangs" in model.prompt("watcher")
 
 
-def test_a_model_remarks_on_a_rules_finding_and_cannot_lower_it(thinker, repo, model):
+def test_a_model_remarks_on_a_rules_finding_and_cannot_lower_it(local_bot_with_model, repo, model):
     repo.open("Crash on save")
     model.script("watcher", found(finding("The crash hits every save", "#1", importance=6)))
-    assert "A model adds: The crash hits every save." in thinker.run().out
-    assert (thinker.findings("report")[0]["importance"], thinker.findings("idea")) == (7, [])
+    assert "A model adds: The crash hits every save." in local_bot_with_model.run().out
+    assert (local_bot_with_model.findings("report")[0]["importance"], local_bot_with_model.findings("idea")) == (7, [])
 
 
-def test_one_threads_failure_is_its_own_and_its_evidence_waits(thinker, repo, model):
+def test_one_threads_failure_is_its_own_and_its_evidence_waits(local_bot_with_model, repo, model):
     repo.open("Editor hangs")
     model.script("watcher", completion("I cannot say."), completion(""), found())
     model.script("dreamer", found(finding("Could the editor save in the background?", "#1")))
-    result = thinker.run(code=1)
+    result = local_bot_with_model.run(code=1)
     assert "six6: watcher: The reply cannot be used" in result.err
     assert "save in the background" in result.out
-    thinker.run()
+    local_bot_with_model.run()
     assert "[#1]" in model.prompt("watcher")
-    assert (len(model.asked("dreamer")), thinker.json("data/health.json")["status"]) == (1, "ok")
+    assert (len(model.asked("dreamer")), local_bot_with_model.json("data/health.json")["status"]) == (1, "ok")
 
 
-def test_a_users_persona_replaces_the_bundled_one_and_each_thread_can_have_its_model(thinker, repo, model):
+def test_a_users_persona_replaces_the_bundled_one_and_each_thread_can_have_its_model(local_bot_with_model, repo, model):
     persona = "\ufeff---\r\nmax_output_tokens: 77\r\n---\r\nYou are the Watcher of teapots. {{FOCUS_HINT}}\r\n"
     settings = "models:\n  strong: big\n  dreamer: {model: odd, temperature: 1.2}\n"
-    thinker.commit("Personas", {".github/six6/personas/watcher.md": persona, ".github/six6.yml": settings})
+    local_bot_with_model.commit("Personas", {".github/six6/personas/watcher.md": persona, ".github/six6.yml": settings})
     repo.ci("failure", "failure")
-    thinker.run()
+    local_bot_with_model.run()
     watcher, dreamer, judge = (model.asked(name)[0] for name in ("watcher", "dreamer", "judge"))
     assert model.prompt("watcher").startswith("You are the Watcher of teapots. No specific focus")
     assert (watcher["model"], watcher["max_tokens"], "temperature" in watcher) == ("scripted", 77, False)
@@ -175,20 +175,20 @@ def test_a_thinking_agents_subconscious_is_read_as_it_is(mind, clock):
     assert after["active_threads"][0].items() >= entry.items()
 
 
-def test_a_failing_model_breaks_the_run_once_and_then_rests(thinker, repo, model, clock):
+def test_a_failing_model_breaks_the_run_once_and_then_rests(local_bot_with_model, repo, model, clock):
     model.always(error(401, "Incorrect API key provided: scri***-key"))
     repo.open("Crash on save")
-    result = thinker.run(code=1)
+    result = local_bot_with_model.run(code=1)
     assert result.err.count("Replace LLM_API_KEY") == 1
     assert "Crash on save" in result.out
     calls = len(model.requests)
     for _ in range(4):
         clock.advance(hours=1)
         repo.open("More")
-        assert "refused the key" in thinker.run().out
-    assert (len(model.requests), thinker.json("data/health.json")["status"]) == (calls, "warn")
+        assert "refused the key" in local_bot_with_model.run().out
+    assert (len(model.requests), local_bot_with_model.json("data/health.json")["status"]) == (calls, "warn")
 
     model.always(found())
-    thinker.run(LLM_API_KEY="a-new-key-for-tests")
-    log = thinker.six6("log", "-n", 99).out
+    local_bot_with_model.run(LLM_API_KEY="a-new-key-for-tests")
+    log = local_bot_with_model.six6("log", "-n", 99).out
     assert (log.count("Needs care"), log.count("No longer a problem: model")) == (1, 1)

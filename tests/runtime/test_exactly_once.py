@@ -33,6 +33,7 @@ def test_a_write_that_never_arrived_is_repeated_only_after_its_claim_ends(bot, r
     assert len(repo.issues) == 1
 
 
+@pytest.mark.real_git
 @pytest.mark.parametrize("moment", ["rerun-failed-jobs$", "/comments$"])
 def test_a_run_killed_between_writes_is_finished_by_the_next(bot, repo, github, clock, moment):
     number = bot.asked()
@@ -56,6 +57,7 @@ def test_an_unconfirmed_rerun_is_reported_and_not_repeated(bot, repo, github, cl
     assert "never confirmed" in repo.bot_comments(number)[0]
 
 
+@pytest.mark.real_git
 def test_runs_at_the_same_time_open_one_issue(new_bot, repo):
     repo.ci("failure", "failure")
     processes = [new_bot.start() for _ in range(3)]
@@ -65,6 +67,7 @@ def test_runs_at_the_same_time_open_one_issue(new_bot, repo):
     assert new_bot.six6("validate").code == 0
 
 
+@pytest.mark.real_git
 def test_receipts_are_applied_again_on_a_new_head(bot, repo, github):
     task = {"type": "x-todo", "msg": "Pushed meanwhile"}
     github.during("POST", "/issues$", lambda: bot.append("data/inbox.jsonl", task))
@@ -73,6 +76,7 @@ def test_receipts_are_applied_again_on_a_new_head(bot, repo, github):
     assert not git(bot.origin, "log", "--merges", BRANCH)
 
 
+@pytest.mark.real_git
 @pytest.mark.parametrize("answered", [False, True])
 def test_a_rolled_back_branch_repeats_nothing(bot, repo, github, answered):
     early = bot.head
@@ -86,6 +90,7 @@ def test_a_rolled_back_branch_repeats_nothing(bot, repo, github, answered):
     assert (len(repo.issues), len(repo.bot_comments(number)), bot.decision()["status"]) == (2, 1, "approved")
 
 
+@pytest.mark.real_git
 def test_the_manuals_rollback_files_nothing_again_and_keeps_the_spending(bot, repo, github, model):
     bot.variables |= model.variables
     earlier = bot.head
@@ -103,6 +108,7 @@ def test_the_manuals_rollback_files_nothing_again_and_keeps_the_spending(bot, re
     assert (github.writes, bot.decision()["status"]) == ([], "rejected")
 
 
+@pytest.mark.real_git
 def test_a_rolled_back_branch_does_not_rerun_again(bot, repo):
     early = bot.head
     repo.comment(bot.asked(), "1")
@@ -114,6 +120,7 @@ def test_a_rolled_back_branch_does_not_rerun_again(bot, repo):
     assert (len(repo.reruns), len(repo.issues)) == (1, 1)
 
 
+@pytest.mark.real_git
 def test_after_a_rollback_a_yes_is_to_what_was_posted(bot, repo):
     early = bot.head
     repo.comment(bot.asked(), "yes")

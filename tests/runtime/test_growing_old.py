@@ -26,6 +26,7 @@ def old_bot(bot):
     return bot
 
 
+@pytest.mark.real_git
 class TestFetching:
     def test_a_run_fetches_one_commit_without_its_old_files_and_pushes_them_all_on(self, old_bot, repo):
         checkout, before = old_bot.clone(), git(old_bot.origin, "ls-tree", "--name-only", f"{BRANCH}:memory")

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.fakes.deployment import git, six6
 
 
@@ -26,6 +28,7 @@ def test_a_bad_signal_is_set_aside(mind):
     assert mind.six6("validate").code == 0
 
 
+@pytest.mark.real_git
 def test_a_cut_off_document_is_kept_and_restored_from_the_branchs_history(bot, repo):
     repo.open("Crash")
     bot.run()
@@ -66,16 +69,19 @@ def test_a_failing_module_is_rolled_back_and_the_others_go_on(bot, repo, monkeyp
     assert "Crash" in bot.run().out
 
 
-def test_tasks_appended_during_a_run_all_survive(thinker, repo, model):
+def test_tasks_appended_during_a_run_all_survive(local_bot_with_model, repo, model):
     tasks = [{"type": "x-todo", "msg": str(index)} for index in range(10)]
     reply = model.scripts["judge"][0]
-    model.script("judge", lambda _: thinker.append("data/inbox.jsonl", *tasks) or reply)
+    model.script("judge", lambda _: local_bot_with_model.append("data/inbox.jsonl", *tasks) or reply)
     repo.ci("failure", "failure")
-    thinker.run()
-    thinker.run()
-    assert [task for task in thinker.lines("data/archive/inbox-2026-03.jsonl") if task["type"] == "x-todo"] == tasks
+    local_bot_with_model.run()
+    local_bot_with_model.run()
+    assert [
+        task for task in local_bot_with_model.lines("data/archive/inbox-2026-03.jsonl") if task["type"] == "x-todo"
+    ] == tasks
 
 
+@pytest.mark.real_git
 def test_the_checkout_is_never_touched_and_the_two_minds_never_mix(bot, repo):
     clone = bot.clone()
     (clone / "README.md").write_text("Work in progress")

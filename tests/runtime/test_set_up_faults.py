@@ -57,6 +57,7 @@ def test_issues_switched_off(bot, repo):
     assert len(repo.issues) == 1
 
 
+@pytest.mark.real_git
 @pytest.mark.parametrize(
     ("said", "remedy"),
     [
@@ -77,6 +78,7 @@ def test_a_refused_push(bot, repo, github, said, remedy):
     assert len(repo.issues) == 1
 
 
+@pytest.mark.real_git
 def test_an_unreadable_remote_is_not_taken_for_a_new_mind(bot):
     clone = bot.clone()
     git(clone, "remote", "set-url", "origin", bot.folder / "missing.git")

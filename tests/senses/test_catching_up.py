@@ -6,40 +6,40 @@ def signals(mind, kind):
     return [signal for signal in found if signal["kind"] == kind]
 
 
-def test_a_backlog_is_worked_off_over_several_runs_without_a_gap(reader, repo, github):
+def test_a_backlog_is_worked_off_over_several_runs_without_a_gap(local_bot, repo, github):
     github.page_size = 4
-    reader.settings("senses:\n  requests_per_source: 3\n")
+    local_bot.settings("senses:\n  requests_per_source: 3\n")
     for index in range(20):
         number = repo.open(f"Report {index}")
         repo.comment(number, "Hello")
         repo.label(number, "bug")
-    assert "still unread" in reader.run().out
+    assert "still unread" in local_bot.run().out
     repo.label(1, "later")
     for _ in range(8):
-        brief = reader.run().out
+        brief = local_bot.run().out
     assert "still unread" not in brief
-    assert [len(signals(reader, kind)) for kind in ("issue", "comment", "labeled")] == [20, 20, 21]
+    assert [len(signals(local_bot, kind)) for kind in ("issue", "comment", "labeled")] == [20, 20, 21]
 
 
-def test_an_item_that_moves_between_pages_hides_no_other(reader, repo, github, clock):
+def test_an_item_that_moves_between_pages_hides_no_other(local_bot, repo, github, clock):
     github.page_size = 3
     for index in range(7):
         repo.open(f"Report {index}")
         clock.advance(hours=1)
     github.during("GET", "/issues$", lambda: github.during("GET", "/issues$", lambda: repo.edit(repo.issues[1])))
-    reader.run()
-    assert len(signals(reader, "issue")) == 7
+    local_bot.run()
+    assert len(signals(local_bot, "issue")) == 7
 
 
-def test_a_list_that_lags_loses_nothing(reader, repo):
+def test_a_list_that_lags_loses_nothing(local_bot, repo):
     number = repo.open("Report")
     repo.comment(number, "First")
     late = repo.comments.pop()
     repo.comment(number, "Second")
-    reader.run()
+    local_bot.run()
     repo.comments.append(late)
-    reader.run()
-    assert [signal["excerpt"] for signal in signals(reader, "comment")] == ["Second", "First"]
+    local_bot.run()
+    assert [signal["excerpt"] for signal in signals(local_bot, "comment")] == ["Second", "First"]
 
 
 def test_a_close_that_is_listed_late_is_still_a_no(bot, repo):
@@ -63,13 +63,13 @@ def test_an_old_report_opens_nothing_after_a_first_run_that_was_cut_short(new_bo
     assert not github.writes
 
 
-def test_a_bulk_edit_does_not_make_idle_runs_dear(reader, repo, github, clock):
+def test_a_bulk_edit_does_not_make_idle_runs_dear(local_bot, repo, github, clock):
     for index in range(250):
         repo.open(f"Report {index}", by="owner")
     clock.advance(hours=1)
-    reader.run()
+    local_bot.run()
     github.requests.clear()
-    reader.run()
+    local_bot.run()
     assert len(github.requests) <= 10
 
 
@@ -94,13 +94,13 @@ def test_a_report_whose_replies_were_never_read_is_not_called_unanswered(new_bot
     assert "nothing needs you" in new_bot.run().out
 
 
-def test_a_new_title_is_followed_and_a_pull_request_is_no_report(reader, repo):
+def test_a_new_title_is_followed_and_a_pull_request_is_no_report(local_bot, repo):
     repo.open("Help")
     repo.open("Fix the crash", pull_request={"url": ""})
-    reader.run()
+    local_bot.run()
     repo.edit(repo.issues[1], title="Crash on start")
-    reader.run()
-    assert [finding["summary"] for finding in reader.findings("report")] == ["#1 Crash on start"]
+    local_bot.run()
+    assert [finding["summary"] for finding in local_bot.findings("report")] == ["#1 Crash on start"]
 
 
 def test_commands_in_a_watched_repository_are_not_obeyed(bot, github):

@@ -7,20 +7,20 @@ def bury_under_green_runs(repo, clock, runs=105):
         repo.ci("success", name="Nightly", event="schedule")
 
 
-def test_failures_beyond_the_first_page_are_found(reader, repo, clock):
+def test_failures_beyond_the_first_page_are_found(local_bot, repo, clock):
     repo.ci("failure", "failure")
     bury_under_green_runs(repo, clock)
-    assert "CI on main has failed 2 times" in reader.run().out
+    assert "CI on main has failed 2 times" in local_bot.run().out
 
 
-def test_a_rerun_that_passes_beyond_the_first_page_ends_the_fault(reader, repo, clock):
+def test_a_rerun_that_passes_beyond_the_first_page_ends_the_fault(local_bot, repo, clock):
     repo.ci("failure", "failure")
-    reader.run()
+    local_bot.run()
     failed = repo.runs[-1]
     bury_under_green_runs(repo, clock)
-    reader.run()
+    local_bot.run()
     failed.update(run_attempt=2, conclusion="success")
-    assert "CI on main is green again" in reader.run().err
+    assert "CI on main is green again" in local_bot.run().err
 
 
 @pytest.mark.parametrize(
@@ -32,13 +32,13 @@ def test_a_rerun_that_passes_beyond_the_first_page_ends_the_fault(reader, repo, 
     ],
 )
 @pytest.mark.parametrize("slow", [0, 1, 2])
-def test_the_order_in_which_runs_finish_changes_nothing(reader, repo, results, red, slow):
+def test_the_order_in_which_runs_finish_changes_nothing(local_bot, repo, results, red, slow):
     repo.ci(*results)
     repo.runs[slow].update(status="in_progress", conclusion=None)
-    reader.run()
+    local_bot.run()
     repo.runs[slow].update(status="completed", conclusion=results[slow])
-    reader.run()
-    assert bool(reader.findings("ci")) == red
+    local_bot.run()
+    assert bool(local_bot.findings("ci")) == red
 
 
 def test_any_number_of_green_runs_leaves_the_bot_idle_and_cheap(bot, repo, github, clock):
@@ -54,10 +54,10 @@ def test_any_number_of_green_runs_leaves_the_bot_idle_and_cheap(bot, repo, githu
 
 
 @pytest.mark.parametrize("deleted", [True, False])
-def test_a_red_workflow_stays_in_the_brief_until_it_is_deleted(reader, repo, clock, deleted):
+def test_a_red_workflow_stays_in_the_brief_until_it_is_deleted(local_bot, repo, clock, deleted):
     repo.ci("failure", "failure")
-    reader.run()
+    local_bot.run()
     repo.deleted_workflows = {repo.runs[0]["workflow_id"]} if deleted else set()
     clock.advance(days=40)
-    reader.run()
-    assert ("CI on main has failed" in reader.run().out) != deleted
+    local_bot.run()
+    assert ("CI on main has failed" in local_bot.run().out) != deleted

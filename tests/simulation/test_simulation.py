@@ -4,6 +4,8 @@ import pytest
 
 from tests.simulation.story import kill_at, simulate
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_nothing_is_lost_doubled_or_overspent(tmp_path, seed):

@@ -69,6 +69,7 @@ def test_assigned_and_embedded_credentials_are_masked_and_code_is_not():
     assert redact("token = lexer.next_token()") == "token = lexer.next_token()"
 
 
+@pytest.mark.real_git
 def test_a_hostile_report_is_inert_everywhere_it_lands(bot, github, model, clock):
     watched = github.repo("upstream/tool")
     bot.settings("watch: upstream/tool\n")

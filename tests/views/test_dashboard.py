@@ -58,6 +58,7 @@ def visit(browser, pages):
         context.close()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["full", "empty"])
 @pytest.mark.parametrize("width", [320, 1200])
 def test_it_fits_the_screen_and_asks_for_nothing(visit, name, width):
@@ -67,6 +68,7 @@ def test_it_fits_the_screen_and_asks_for_nothing(visit, name, width):
     assert page.locator("h2").count() == 7
 
 
+@pytest.mark.slow
 def test_each_item_links_to_its_evidence_and_outside_text_stays_text(visit, pages):
     page = visit()
     for items in ("#now li", ".lives li", ".seeds article", "#decisions li", "#memories li"):
@@ -77,6 +79,7 @@ def test_each_item_links_to_its_evidence_and_outside_text_stays_text(visit, page
     assert "1,234" in page.locator("#cost").inner_text()
 
 
+@pytest.mark.slow
 def test_the_memory_is_searched_by_keyboard_alone(visit):
     page = visit()
     for _ in range(5):
@@ -89,6 +92,7 @@ def test_the_memory_is_searched_by_keyboard_alone(visit):
     assert page.locator("#found").inner_text().startswith("1 of ")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("scheme", "is_light"), [("light", True), ("dark", False)])
 def test_it_follows_the_colour_scheme(visit, scheme, is_light):
     colours = visit(color_scheme=scheme).evaluate(
@@ -98,13 +102,13 @@ def test_it_follows_the_colour_scheme(visit, scheme, is_light):
     assert (ground > 200, abs(ground - ink) > 150) == (is_light, True)
 
 
-def test_a_thought_that_is_pruned_does_not_come_and_go_at_every_tick(reader, repo):
+def test_a_thought_that_is_pruned_does_not_come_and_go_at_every_tick(local_bot, repo):
     for part in ("lid", "spout", "handle", "timer", "base", "cord", "filter"):
         repo.open(f"Crash: {part}")
     for _ in range(3):
-        reader.run("tick")
-        reader.commit("Something happens")
-    assert len(records(reader.read("data/course/2026-03.jsonl"))) == 5
+        local_bot.run("tick")
+        local_bot.commit("Something happens")
+    assert len(records(local_bot.read("data/course/2026-03.jsonl"))) == 5
 
 
 def test_a_live_dashboard_links_to_the_branch_and_is_the_actions_output(bot, tmp_path):

@@ -1,0 +1,64 @@
+"""Makes the tests quicker by sparing them work that none of them is about. Nothing here changes the product's code."""
+
+import gc
+from contextlib import contextmanager
+from pathlib import Path
+from unittest import mock
+
+import yaml
+
+from tests.fakes.deployment import CLEAN
+
+ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
+
+
+@contextmanager
+def applied():
+    """Applies every shortcut to this process."""
+    with _no_flushing(), _no_certificates(), _yaml_parsed_once(), _rare_garbage_collection():
+        yield
+
+
+@contextmanager
+def _no_flushing():
+    """Stops Python and git from waiting for the disk. That only guards against a power cut, which no test has."""
+    git_config = Path(__file__).with_name("gitconfig")
+    with mock.patch("os.fsync", _do_nothing), mock.patch.dict(CLEAN, GIT_CONFIG_GLOBAL=str(git_config)):
+        yield
+
+
+def _no_certificates():
+    """Stops each model call from loading the root certificates, which takes 30 ms. The fakes speak plain HTTP."""
+    return mock.patch("ssl.SSLContext.load_verify_locations", _do_nothing)
+
+
+def _yaml_parsed_once():
+    """Remembers the events of each YAML text that parsed, because every run checks the same bundled prompts."""
+    parse = yaml.parse
+    known_events = {}
+
+    def parse_once(text, Loader):
+        if (text, Loader) in known_events:
+            yield from known_events[text, Loader]
+            return
+        events = []
+        for event in parse(text, Loader=Loader):
+            events.append(event)
+            yield event
+        known_events[text, Loader] = events
+
+    return mock.patch("yaml.parse", parse_once)
+
+
+@contextmanager
+def _rare_garbage_collection():
+    """Keeps the garbage collector from walking through all the imported libraries again and again."""
+    thresholds = gc.get_threshold()
+    gc.freeze()
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+    yield
+    gc.set_threshold(*thresholds)
+
+
+def _do_nothing(*_arguments, **_options):
+    pass
