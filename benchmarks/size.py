@@ -34,7 +34,7 @@ def measure(bench: Bench) -> Iterator[Row]:
 
     first = f"{datetime.fromisoformat(bench.last) - timedelta(days=364):%Y-%m-%d}"
     flags = ["--from", first, "--to", bench.last, "--accept", "report,recurring,idea", "--base-dir", mind]
-    with mock.patch("six6_bot.cli.replaying.SpareCopy", Committing):
+    with mock.patch("six6_bot.cli.commands.replay.SpareCopy", Committing):
         done = six6(bench.scratch, model.variables, "replay", bench.folder(bench.busy), *flags)
     model.stop()
     if done.code:

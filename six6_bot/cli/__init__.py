@@ -1,4 +1,4 @@
-"""The command `six6`."""
+"""The command `six6`: parses arguments and prints. It is the one place that reads variables and builds adapters."""
 
 import io
 import sys
@@ -7,67 +7,103 @@ from typing import Annotated
 import typer
 
 from six6_bot import __version__
-from six6_bot.cli import thinking
-from six6_bot.cli.options import aside, say
+from six6_bot.cli.commands import run
+from six6_bot.cli.output import print_message, print_text
 from six6_bot.protocol.errors import Six6Error
 
-_RUNS = {
-    "run": "Do everything that is due, then print the brief.",
-    "tick": "A run in which the models look at what is new without waiting.",
-    "autoloop": "A run, for working through answers and the inbox.",
-    "monitor": "A run, for checking health.",
-    "meditate": "A run that takes every finished day that is still due.",
-    "daydream": "A run in which the model dreams without waiting.",
-    "topic-lab": "A run, for tending and planting seeds.",
-}
 
+def application(first_argument: str = "") -> typer.Typer:
+    """Returns the application with all commands, or with just the one if `first_argument` names a run.
 
-def application(first_word: str = "") -> typer.Typer:
-    """A run is started every hour, so it does not pay for loading the other commands."""
+    A run is started every hour, so it does not pay for importing the other commands.
+    """
     # Typer's own tracebacks can show local variables, and those hold tokens.
     app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-    app.callback()(_six6)
-    for name in [first_word] if first_word in _RUNS else _RUNS:
-        app.command(name, help=_RUNS[name])(thinking.job("" if name == "run" else name))
-    if first_word in _RUNS:
+    app.callback()(_global_options)
+    if first_argument in run.HELP_BY_COMMAND:
+        _add_run_command(app, first_argument)
         return app
-
-    from six6_bot.cli import checking, delegating, fleet, importing, installing, looking, mcp, remembering, replaying
-
-    for command in (
-        thinking.pulse,
-        *(looking.status, looking.log, looking.why, looking.usage, looking.dashboard),
-        *(remembering.recall, remembering.remember, remembering.forget, thinking.comment, delegating.delegate),
-        *(replaying.replay, checking.init, checking.validate, checking.doctor, installing.install, mcp.mcp),
-    ):
-        app.command()(command)
-    app.command("import")(importing.take_in)
-    app.add_typer(fleet.fleet, name="fleet")
+    for name in run.HELP_BY_COMMAND:
+        _add_run_command(app, name)
+    _add_other_commands(app)
     return app
 
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        say(f"six6-bot {__version__}")
+def _add_run_command(app: typer.Typer, name: str) -> None:
+    app.command(name, help=run.HELP_BY_COMMAND[name])(run.make_command(name))
+
+
+def _add_other_commands(app: typer.Typer) -> None:
+    """Adds them in the order of `--help`. A function's name is its command, and its docstring is its help."""
+    from six6_bot.cli.commands import (
+        comment,
+        dashboard,
+        delegate,
+        doctor,
+        fleet,
+        import_,
+        init,
+        install,
+        log,
+        mcp,
+        recall,
+        remember,
+        replay,
+        status,
+        usage,
+        validate,
+        why,
+    )
+
+    for command in (
+        run.pulse,
+        status.status,
+        log.log,
+        why.why,
+        usage.usage,
+        dashboard.dashboard,
+        recall.recall,
+        remember.remember,
+        remember.forget,
+        comment.comment,
+        delegate.delegate,
+        replay.replay,
+        init.init,
+        validate.validate,
+        doctor.doctor,
+        install.install,
+        mcp.mcp,
+    ):
+        app.command()(command)
+    app.command("import")(import_.import_)
+    app.add_typer(fleet.app, name="fleet")
+
+
+def _print_version(requested: bool) -> None:
+    if requested:
+        print_text(f"six6-bot {__version__}")
         raise typer.Exit
 
 
-def _six6(
+def _global_options(
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
     """A background mind for a GitHub repository. Without --live, nothing is posted or pushed."""
 
 
 def main() -> None:
+    """Runs the command in `sys.argv`, and turns an error that a person can act on into a message and an exit code."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace", line_buffering=True)
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
+    first_argument = sys.argv[1] if len(sys.argv) > 1 else ""
     try:
-        application("".join(sys.argv[1:2]))(prog_name="six6")
+        app = application(first_argument)
+        app(prog_name="six6")
     except Six6Error as error:
-        aside(f"six6: {error}")
+        print_message(str(error))
         sys.exit(error.exit_code)
     except OSError as error:
-        aside(f"six6: {error}. Check that the folder can be read and written, or name another with --base-dir.")
+        print_message(f"{error}. Check that the folder can be read and written, or name another with --base-dir.")
         sys.exit(1)

@@ -1,4 +1,4 @@
-"""Where the command finds itself: the one reader of the environment."""
+"""What a command finds around it: the variables, the checkout, the credentials and the mind's folder."""
 
 import os
 import re
@@ -15,6 +15,7 @@ from urllib.parse import urlsplit
 
 from six6_bot.adapters.git import Git
 from six6_bot.adapters.state_backends import BRANCH, SpareCopy, StateBranch
+from six6_bot.cli.output import display_path
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.errors import UsageError
 from six6_bot.protocol.ports import StateBackend
@@ -29,83 +30,40 @@ if TYPE_CHECKING:
     from six6_bot.adapters.app import App, Grant
 
 _SECRET_NAME = re.compile(r"(?:^|_)(?:TOKEN|SECRET|PASSWORD|API_KEY|PRIVATE_KEY|APP_KEY)$")
+_ASSIGNMENT_LINE = re.compile(r"(?m)^\s*([A-Z][A-Z0-9_]*)=(.*)$")
 
 
 class Environment:
+    """The one reader of environment variables. Whatever takes time or can fail is worked out when first needed."""
+
     def __init__(self, base_dir: Path | None, *, live: bool = False) -> None:
-        self.variables = dict(os.environ)
-        for name, value in re.findall(r"(?m)^\s*([A-Z][A-Z0-9_]*)=(.*)$", self.variables.get("SIX6_SECRETS", "")):
-            keep_secret(self.variables.setdefault(name, value.strip()))
-        for name, value in self.variables.items():
-            if _SECRET_NAME.search(name):
-                keep_secret(value.strip())
-        self._app_key = self.variables.pop("SIX6_APP_KEY", "").strip()
         self.live = live
-        self._flag = base_dir
-        top = Git(Path.cwd(), self.variables).ask("rev-parse", "--show-toplevel")
-        self.in_checkout = bool(top)
-        self.root = Path(top) if top else Path.cwd()
-        self.git = Git(self.root, self.variables)
-        chosen = base_dir or self.variable("SIX6_BASE_DIR")
-        self.chose_base_dir = bool(chosen)
-        self.base_dir = Path(chosen).expanduser().absolute() if chosen else self.root / ".six6"
-        if self.base_dir.exists() and not self.base_dir.is_dir():
-            raise UsageError(f"{self.base_dir} is not a folder", "Name a folder with --base-dir.")
-        self.store = Store(self.base_dir / "live" if live else self.base_dir)
+        self.variables = _read_variables()
+        # Taken out of the variables, so that no child process gets it.
+        self._app_key = self.variables.pop("SIX6_APP_KEY", "").strip()
         self.api_url = self.variable("GITHUB_API_URL") or "https://api.github.com"
         self.server = (self.variable("GITHUB_SERVER_URL") or "https://github.com").rstrip("/")
 
+        checkout_root = Git(Path.cwd(), self.variables).ask("rev-parse", "--show-toplevel")
+        self.in_checkout = bool(checkout_root)
+        self.root = Path(checkout_root) if checkout_root else Path.cwd()
+        self.git = Git(self.root, self.variables)
+
+        self._has_base_dir_option = base_dir is not None
+        named_dir = base_dir or self.variable("SIX6_BASE_DIR")
+        self.user_named_base_dir = bool(named_dir)
+        self.base_dir = Path(named_dir).expanduser().absolute() if named_dir else self.root / ".six6"
+        if self.base_dir.exists() and not self.base_dir.is_dir():
+            raise UsageError(f"{self.base_dir} is not a folder", "Name a folder with --base-dir.")
+        self.store = Store(self.base_dir / "live" if live else self.base_dir)
+
     def variable(self, name: str) -> str:
+        """Returns a variable without the space around it, or "" if it is not set."""
         return self.variables.get(name, "").strip()
 
     @cached_property
-    def settings(self) -> Settings:
-        own = load_settings(self.root)
-        return own if self.hub == self.root else own.under(load_settings(self.hub))
-
-    @property
-    def hub(self) -> Path:
-        """The checkout that holds the personas. In a fleet it is not the repository's own."""
-        return Path(self.variable("SIX6_HUB") or self.root)
-
-    @cached_property
-    def app(self) -> "App | None":
-        app_id = self.variable("SIX6_APP_ID")
-        if bool(app_id) != bool(self._app_key):
-            missing = "SIX6_APP_KEY" if app_id else "SIX6_APP_ID"
-            raise UsageError(f"The GitHub App is only partly set up: {missing} is missing", "Set both, or neither.")
-        if not app_id:
-            return None
-        from six6_bot.adapters.app import App  # Half a second that a run with no App need not pay.
-
-        return App(self.api_url, app_id, self._app_key)
-
-    @cached_property
-    def grant(self) -> "Grant | None":
-        return self.app.grant(self.repo) if self.app and self.repo else None
-
-    @property
-    def has_credentials(self) -> bool:
-        return bool(self.variable("GITHUB_TOKEN") or (self.app and self.repo))
-
-    @property
-    def token(self) -> str:
-        return self.grant.token if self.grant else self.variable("GITHUB_TOKEN")
-
-    def summarise(self, markdown: str) -> None:
-        """Adds to the job's summary, on Actions."""
-        self._add_to("GITHUB_STEP_SUMMARY", markdown)
-
-    def output(self, name: str, value: str) -> None:
-        self._add_to("GITHUB_OUTPUT", f"{name}={value}\n")
-
-    def _add_to(self, variable: str, text: str) -> None:
-        if path := self.variable(variable):
-            with Path(path).open("a", encoding="utf-8") as file:
-                file.write(text)
-
-    @cached_property
     def now(self) -> datetime:
+        """The time of this command: SIX6_NOW, or else the clock."""
         given = self.variable("SIX6_NOW")
         moment = time_of(given) if given else datetime.now(UTC)
         if moment is None:
@@ -113,81 +71,172 @@ class Environment:
         return moment.replace(microsecond=0)
 
     @cached_property
+    def settings(self) -> Settings:
+        """The checkout's settings. Those of a fleet's member are combined with its hub's."""
+        settings = load_settings(self.root)
+        if self.hub_root == self.root:
+            return settings
+        return settings.under(load_settings(self.hub_root))
+
+    @property
+    def hub_root(self) -> Path:
+        """The checkout that holds the personas. In a fleet it is not the repository's own."""
+        return Path(self.variable("SIX6_HUB") or self.root)
+
+    @cached_property
     def origin(self) -> str:
-        url = (self.in_checkout and self.git.ask("remote", "get-url", "origin")) or ""
-        return str(self.root / url) if url and ":" not in url else url
+        """The address of the checkout's remote `origin`, or "". A relative path is made absolute."""
+        if not self.in_checkout:
+            return ""
+        url = self.git.ask("remote", "get-url", "origin") or ""
+        if url and ":" not in url:
+            return str(self.root / url)
+        return url
 
     @cached_property
     def repo(self) -> str:
-        """The home repository on GitHub, if there is one."""
-        if named := self.variable("GITHUB_REPOSITORY"):
+        """The home repository on GitHub as `owner/name`, or "" if there is none."""
+        named = self.variable("GITHUB_REPOSITORY")
+        if named:
             try:
                 return repository(named)
             except ValueError as error:
                 raise UsageError(f"GITHUB_REPOSITORY: {error}") from None
         host = re.escape(urlsplit(self.server).hostname or "")
-        found = re.search(rf"(?:@|//){host}(?::\d+)?[:/]([\w-]+/[\w.-]+?)(?:\.git)?/?$", self.origin)
-        return found[1] if found else ""
+        match = re.search(rf"(?:@|//){host}(?::\d+)?[:/](?P<repo>[\w-]+/[\w.-]+?)(?:\.git)?/?$", self.origin)
+        return match["repo"] if match else ""
+
+    @property
+    def repo_url(self) -> str:
+        """The home repository's address on the web, or ""."""
+        return f"{self.server}/{self.repo}" if self.repo else ""
+
+    @property
+    def state_url(self) -> str:
+        """The address of the live mind's files on the web, or ""."""
+        return f"{self.repo_url}/blob/{BRANCH}" if self.live and self.repo else ""
+
+    @cached_property
+    def app(self) -> "App | None":
+        """The GitHub App that the bot acts as, if one is set up."""
+        app_id = self.variable("SIX6_APP_ID")
+        if not app_id and not self._app_key:
+            return None
+        if not app_id or not self._app_key:
+            missing = "SIX6_APP_KEY" if app_id else "SIX6_APP_ID"
+            raise UsageError(f"The GitHub App is only partly set up: {missing} is missing", "Set both, or neither.")
+        from six6_bot.adapters.app import App  # Half a second that a run with no App need not pay.
+
+        return App(self.api_url, app_id, self._app_key)
+
+    @cached_property
+    def grant(self) -> "Grant | None":
+        """The App's token and permissions for the home repository."""
+        if self.app and self.repo:
+            return self.app.grant(self.repo)
+        return None
+
+    @property
+    def has_credentials(self) -> bool:
+        """Whether a token can be had. Unlike `token`, this makes no request."""
+        return bool(self.variable("GITHUB_TOKEN") or (self.app and self.repo))
+
+    @property
+    def token(self) -> str:
+        """The App's token, or else GITHUB_TOKEN, or else ""."""
+        return self.grant.token if self.grant else self.variable("GITHUB_TOKEN")
 
     @cached_property
     def backend(self) -> StateBackend:
+        """What keeps the mind's history: the state branch with `--live`, and a spare copy without."""
         if not self.live:
             return SpareCopy(self.store.root)
         if not self.origin and not self.repo:
-            raise UsageError(
-                "--live needs the repository that holds the state", "Run it in a clone of that repository."
-            )
+            remedy = "Run it in a clone of that repository."
+            raise UsageError("--live needs the repository that holds the state", remedy)
         remote = self.origin or f"{self.server}/{self.repo}.git"
-        self.store.lazy_files = branch = StateBranch(self.store.root, remote, self.variables, self.token, self.server)
+        branch = StateBranch(self.store.root, remote, self.variables, self.token, self.server)
+        self.store.lazy_files = branch
         return branch
 
     @contextmanager
     def locked(self) -> Iterator[Store]:
-        if not self.base_dir.exists() or not (self.chose_base_dir or (self.base_dir / ".gitignore").exists()):
-            # A folder that ignores itself stays out of `git status` without a change to the user's files.
-            write_atomically(self.base_dir / ".gitignore", b"*\n")
+        """Holds the mind's lock, and creates its folder if there is none."""
+        # A folder that ignores itself stays out of `git status` without a change to the user's files.
+        gitignore = self.base_dir / ".gitignore"
+        default_dir_lacks_it = not self.user_named_base_dir and not gitignore.exists()
+        if not self.base_dir.exists() or default_dir_lacks_it:
+            write_atomically(gitignore, b"*\n")
         with self.store.locked(self.settings.deadline.total_seconds()):
             yield self.store
 
     @contextmanager
-    def looking(self) -> Iterator[Store]:
-        """The latest state, for a command that only reads. It creates no local mind."""
+    def latest_state(self) -> Iterator[Store]:
+        """Holds the lock, with the state fetched and migrated. The migration is saved only if the caller commits."""
+        with self.locked() as store:
+            self.backend.refresh()
+            migrate(store)
+            yield store
+
+    @contextmanager
+    def state_for_reading(self) -> Iterator[Store]:
+        """Gives the latest state to a command that only reads. It creates no local mind."""
         if not self.live and not self.base_dir.exists():
             yield self.store
             return
-        with self.locked() as store:
-            self.backend.refresh()
-            migrate(store)  # Only in memory, since nothing here commits.
+        with self.latest_state() as store:
             yield store
 
     @property
-    def page(self) -> str:
-        """Where the home repository is on the web."""
-        return self.repo and f"{self.server}/{self.repo}"
+    def has_job_summary(self) -> bool:
+        """Whether this is a job on Actions that shows a summary."""
+        return bool(self.variable("GITHUB_STEP_SUMMARY"))
+
+    def add_to_job_summary(self, markdown: str) -> None:
+        """Adds to the job's summary on Actions, and does nothing elsewhere."""
+        self._append_to_file_named_by("GITHUB_STEP_SUMMARY", markdown)
+
+    def set_step_output(self, name: str, value: str) -> None:
+        """Sets an output of the step on Actions, and does nothing elsewhere."""
+        self._append_to_file_named_by("GITHUB_OUTPUT", f"{name}={value}\n")
+
+    def _append_to_file_named_by(self, variable: str, text: str) -> None:
+        path = self.variable(variable)
+        if path:
+            with Path(path).open("a", encoding="utf-8") as file:
+                file.write(text)
 
     @property
-    def state_page(self) -> str:
-        """Where the live mind's files are on the web."""
-        return f"{self.page}/blob/{BRANCH}" if self.live and self.repo else ""
-
-    @property
-    def person(self) -> str:
+    def user_name(self) -> str:
         """Who is typing, as far as that can be known."""
         return one_line(self.variable("GITHUB_ACTOR") or self.git.ask("config", "user.name") or "the owner")
 
     @property
-    def command(self) -> str:
-        """How this user can call the program again."""
-        called, on_path = Path(sys.argv[0]), shutil.which("six6")
-        if called.name != "six6" or (on_path and called.exists() and called.samefile(on_path)):
+    def program(self) -> str:
+        """What this user types to start the program: `six6`, or its path if PATH does not lead to this copy."""
+        started_as = Path(sys.argv[0])
+        if started_as.name != "six6":
             return "six6"
-        return shlex.quote(shown(called))
+        on_path = shutil.which("six6")
+        if on_path and started_as.exists() and started_as.samefile(on_path):
+            return "six6"
+        return shlex.quote(display_path(started_as))
 
     @property
-    def flag(self) -> str:
-        return f" --base-dir {shlex.quote(shown(self.base_dir))}" if self._flag else ""
+    def base_dir_option(self) -> str:
+        """What a suggested command must end with to reach this mind, with its leading space, or ""."""
+        if not self._has_base_dir_option:
+            return ""
+        return f" --base-dir {shlex.quote(display_path(self.base_dir))}"
 
 
-def shown(path: Path) -> str:
-    path = path.absolute()
-    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+def _read_variables() -> dict[str, str]:
+    """Returns the process's variables and the NAME=VALUE lines of SIX6_SECRETS, and has every secret masked."""
+    variables = dict(os.environ)
+    for name, value in _ASSIGNMENT_LINE.findall(variables.get("SIX6_SECRETS", "")):
+        variables.setdefault(name, value.strip())
+        keep_secret(variables[name])
+    for name, value in variables.items():
+        if _SECRET_NAME.search(name):
+            keep_secret(value.strip())
+    return variables

@@ -1,7 +1,9 @@
-"""Builds a run from a place: the one maker of adapters."""
+"""Builds a run, with its adapters, from the environment."""
 
 import uuid
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
@@ -9,127 +11,153 @@ from six6_bot.adapters.git import GitCheckout
 from six6_bot.adapters.http import Http
 from six6_bot.adapters.local_tracker import LocalTracker
 from six6_bot.adapters.model import chat
-from six6_bot.adapters.shell import Commands
 from six6_bot.agent.agent import Agent
 from six6_bot.agent.personas import load_personas
 from six6_bot.agent.providers import endpoints
 from six6_bot.agent.tools.tool import ToolBackends
 from six6_bot.cli.environment import Environment
+from six6_bot.cli.sense_wiring import SenseList
 from six6_bot.modules import RepoAccess
 from six6_bot.protocol.errors import Notice, UsageError
+from six6_bot.protocol.forge import Repository
 from six6_bot.protocol.ports import Deadline, Forge, Tracker
 from six6_bot.protocol.signals import LOCAL
-from six6_bot.replay.player import MARK
+from six6_bot.replay.folder import holds_replay
+from six6_bot.runtime.preflight import issues_are_off
 from six6_bot.runtime.run import Run
-from six6_bot.senses.calendar import CalendarSense
-from six6_bot.senses.command import CommandSense
+from six6_bot.runtime.single_step import Result, Step, run_single_step
 from six6_bot.senses.conversation import Conversation
-from six6_bot.senses.feed import FeedSense
-from six6_bot.senses.git import GitSense
-from six6_bot.senses.github import GitHubSense
 from six6_bot.senses.reading import Sense
-from six6_bot.senses.sources import Sources
 from six6_bot.store.files import FINDINGS
 from six6_bot.text.redact import keep_secret
 
 _THINKING_SHARE = 0.8
-"""Of the deadline. The rest is for pushing and delivering."""
+"""The part of the deadline that models may use. The rest is for pushing and delivering."""
+_RUN_ID_LENGTH = 12
 
 
-@dataclass(frozen=True)
-class Home:
-    """Where a run asks its questions, and on what terms."""
+@dataclass
+class RunSetup:
+    """The parts of a run that differ between a live mind and a local one: what it reads, and where it posts."""
 
     tracker: Tracker
     access: RepoAccess
-    senses: list[Sense]
-    notices: list[Notice]
+    senses: list[Sense] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
     can_post: bool = True
     public: bool = False
-    backends: ToolBackends | None = None
+    tool_backends: ToolBackends | None = None
 
 
 class Wiring:
-    """Bad settings, personas and model choices are refused here, before anything is read or written."""
+    """Makes runs and agents. Creating it refuses bad settings, personas and models, before any state is touched."""
 
     def __init__(self, environment: Environment) -> None:
         self.environment = environment
         self.settings = environment.settings
-        self.personas = load_personas(environment.hub)
-        self.endpoints, self.notices = endpoints(self.personas, self.settings.models, environment.variables)
+        self.personas = load_personas(environment.hub_root)
+        self.endpoints, self.model_notices = endpoints(self.personas, self.settings.models, environment.variables)
 
-    def agent(self, now: datetime, deadline: Deadline, backends: ToolBackends | None = None) -> Agent:
-        """With no means its tools see the state alone, so a replay cannot look into the future."""
-        run, share = uuid.uuid4().hex[:12], deadline.share(_THINKING_SHARE)
-        return Agent(chat, self.personas, self.endpoints, self.settings, now, run, share, backends or ToolBackends())
+    @contextmanager
+    def locked_run(self, *, requested_job: str = "", extra_senses: Sequence[Sense] = ()) -> Iterator[Run]:
+        """Holds the lock, and gives a whole run that is ready to execute. Waiting for the lock uses up its deadline."""
+        deadline = self.new_deadline()
+        setup = self.run_setup()
+        setup.senses += extra_senses
+        with self.environment.locked():
+            yield self._make_run(setup, deadline, requested_job)
 
-    def _tool_backends(self, *, public: bool) -> ToolBackends:
-        environment = self.environment
-        search_key = environment.variable(self.settings.tools.search_key_env)
-        keep_secret(search_key)
-        return ToolBackends(
-            forge=(lambda: self.forge) if environment.has_credentials and self.repos else None,
-            checkout=GitCheckout(environment.git) if environment.in_checkout else None,
-            web=Http(),
-            search_key=search_key,
-            repos=tuple(self.repos),
-            public=public,
-            page=environment.page,
-            state_page=environment.state_page,
+    def run_step(self, job: str, step: Step[Result], *, with_tools: bool = False) -> Result:
+        """Takes the lock, runs one step under a job's name, and returns its result. Nothing is sensed or posted."""
+        # What the tools read is not stored, so they may read private things.
+        tool_backends = self._tool_backends(public=False) if with_tools else None
+        setup = RunSetup(
+            tracker=self.local_tracker(),
+            access=RepoAccess(home=LOCAL, project=self._project),
+            can_post=False,
+            tool_backends=tool_backends,
         )
+        run = self._make_run(setup, self.new_deadline())
+        with self.environment.locked():
+            return run_single_step(run, job, step)
 
-    def deadline(self) -> Deadline:
+    def run_setup(self) -> RunSetup:
+        """Returns the tracker, rights and senses of a whole run. For a live mind it asks GitHub."""
+        if self.environment.live:
+            return self._live_setup()
+        if holds_replay(self.environment.base_dir):
+            return self._replayed_setup()
+        return self._local_setup()
+
+    def new_deadline(self) -> Deadline:
+        """Returns the deadline of a run that starts now."""
         return Deadline(self.settings.deadline.total_seconds())
 
-    def run(self, home: Home, deadline: Deadline, requested_job: str = "") -> Run:
-        environment = self.environment
-        return Run(
-            store=environment.store,
-            backend=environment.backend,
-            tracker=home.tracker,
-            senses=home.senses,
-            agent=self.agent(environment.now, deadline, home.backends),
+    def make_agent(self, now: datetime, deadline: Deadline, tool_backends: ToolBackends | None = None) -> Agent:
+        """Returns one run's agent. With no backends its tools see only the state, so a replay cannot see ahead."""
+        return Agent(
+            chat=chat,
+            personas=self.personas,
+            endpoints=self.endpoints,
             settings=self.settings,
-            access=home.access,
-            now=environment.now,
-            deadline=deadline,
-            requested_job=requested_job,
-            can_post=home.can_post,
-            public=home.public,
-            known=[*self.notices, *home.notices],
+            now=now,
+            run=uuid.uuid4().hex[:_RUN_ID_LENGTH],
+            deadline=deadline.share(_THINKING_SHARE),
+            backends=tool_backends or ToolBackends(),
         )
 
-    def single_step_run(self, *, with_tools: bool = False) -> Run:
-        """A run that senses nothing and posts nothing. What its tools read is not stored, so it may be private."""
-        backends = self._tool_backends(public=False) if with_tools else None
-        home = Home(self.local_tracker(), RepoAccess(LOCAL, self._project), [], [], can_post=False, backends=backends)
-        return self.run(home, self.deadline())
-
-    def home(self) -> Home:
-        return self._live_home() if self.environment.live else self._local_home()
+    def models_in_use(self) -> list[str]:
+        """Returns the names of the models that a run would call."""
+        return self.make_agent(self.environment.now, self.new_deadline()).models
 
     def local_tracker(self) -> LocalTracker:
+        """Returns the tracker in which a local mind keeps its Issues."""
         return LocalTracker(self.environment.base_dir / "tracker", self.environment.now)
 
     @cached_property
     def forge(self) -> Forge:
+        """GitHub, with the environment's token."""
         from six6_bot.adapters.github import GitHub  # Half a second that a run with no token need not pay.
 
         return GitHub(self.environment.api_url, self.environment.token, self.environment.now)
 
     @cached_property
     def repos(self) -> list[str]:
-        """The home repository first, so that its commands are read before anything else."""
-        named = [repo for repo in (self.environment.repo, *self.settings.watch) if repo]
-        return [repo for index, repo in enumerate(named) if repo.lower() not in map(str.lower, named[:index])]
+        """The repositories to read, each once. Home is first, so that its commands are read before anything else."""
+        by_lower_case: dict[str, str] = {}
+        for repo in (self.environment.repo, *self.settings.watch):
+            if repo:
+                by_lower_case.setdefault(repo.lower(), repo)
+        return list(by_lower_case.values())
 
     @property
     def _project(self) -> str:
-        listed = self.settings.watch[:1]
-        first = [repo for repo in self.repos if repo.lower() in map(str.lower, listed)]
-        return next(iter([*first, *self.repos]), self.environment.root.name)
+        """What the mind is about: the first watched repository, or else home, or else the folder's name."""
+        home = self.environment.repo
+        watched = self.settings.watch
+        if watched and watched[0].lower() != home.lower():
+            return watched[0]
+        return home or self.environment.root.name
 
-    def _live_home(self) -> Home:
+    def _make_run(self, setup: RunSetup, deadline: Deadline, requested_job: str = "") -> Run:
+        environment = self.environment
+        return Run(
+            store=environment.store,
+            backend=environment.backend,
+            tracker=setup.tracker,
+            senses=setup.senses,
+            agent=self.make_agent(environment.now, deadline, setup.tool_backends),
+            settings=self.settings,
+            access=setup.access,
+            now=environment.now,
+            deadline=deadline,
+            requested_job=requested_job,
+            can_post=setup.can_post,
+            public=setup.public,
+            known=[*self.model_notices, *setup.notices],
+        )
+
+    def _live_setup(self) -> RunSetup:
         environment = self.environment
         if not environment.token:
             raise UsageError(
@@ -138,77 +166,87 @@ class Wiring:
             )
         if not environment.repo:
             raise UsageError("--live needs a repository on GitHub", "Set GITHUB_REPOSITORY to owner/name.")
-        about = self.forge.repository(environment.repo)
-        owner = [about.owner.login] if about.owner.type == "User" and "owner" in about.model_fields_set else []
-        can_rerun = environment.variable("SIX6_CAN_RERUN").lower() == "true"
-        can_rerun = environment.grant.permissions.get("actions") == "write" if environment.grant else can_rerun
-        deciders = tuple(self.settings.deciders or owner)
-        access = RepoAccess(
-            environment.repo, self._project, environment.repo, deciders, can_rerun, about.id, tuple(self.repos)
-        )
-        senses, notices = self._git_sense()
-        if not about.has_issues:
-            remedy = "Turn them on under Settings > General > Features."
-            notices.append(
-                Notice(
-                    f"{environment.repo} conversation", "error", f"{environment.repo}: Issues are switched off", remedy
-                )
-            )
-        public = not about.private
-        own, refusals = self._own_senses(public=public)
-        senses = [*self._github_senses(public=public), *senses, *own]
-        return Home(
-            self.forge, access, senses, notices + refusals, about.has_issues, public, self._tool_backends(public=public)
+        home = self.forge.repository(environment.repo)
+        public = not home.private
+        sense_list = SenseList(environment, public)
+        sense_list.add_github(self.forge, self.repos)
+        sense_list.add_git()
+        if not home.has_issues:
+            sense_list.notices.append(issues_are_off(environment.repo, "error"))
+        sense_list.add_from_settings()
+        return RunSetup(
+            tracker=self.forge,
+            access=self._live_access(home),
+            senses=sense_list.senses,
+            notices=sense_list.notices,
+            can_post=home.has_issues,
+            public=public,
+            tool_backends=self._tool_backends(public=public),
         )
 
-    def _local_home(self) -> Home:
-        environment, tracker = self.environment, self.local_tracker()
-        answers: Sense = Conversation(tracker, LOCAL, obeyed=True)
-        if (environment.base_dir / MARK).exists():
-            project = FINDINGS.load(environment.store).project
-            return Home(tracker, RepoAccess(LOCAL, project, project), [answers], [])
-        senses, notices = self._git_sense()
-        if environment.token and self.repos:
-            senses += self._github_senses(public=False)
+    def _live_access(self, home: Repository) -> RepoAccess:
+        """Returns a live run's rights. If the settings name no deciders, a person who owns the repository decides."""
+        environment = self.environment
+        deciders = tuple(self.settings.deciders)
+        is_owned_by_a_person = "owner" in home.model_fields_set and home.owner.type == "User"
+        if not deciders and is_owned_by_a_person:
+            deciders = (home.owner.login,)
+        if environment.grant:
+            can_rerun = environment.grant.permissions.get("actions") == "write"
         else:
-            wanted = {"GITHUB_REPOSITORY=owner/name": self.repos, "GITHUB_TOKEN=$(gh auth token)": environment.token}
-            needs = [setting for setting, given in wanted.items() if not given]
-            why = "there is no token" if self.repos else "no repository on GitHub is known"
-            remedy = f"To read them too, run: {' '.join(needs)} {environment.command} run{environment.flag}"
-            notices.append(Notice("GitHub", "info", f"Issues, pull requests and CI, because {why}", remedy))
-        access = RepoAccess(
-            LOCAL, self._project, environment.repo, watched=tuple(self.repos if environment.token else ())
+            can_rerun = environment.variable("SIX6_CAN_RERUN").lower() == "true"
+        return RepoAccess(
+            home=environment.repo,
+            project=self._project,
+            writable=environment.repo,
+            deciders=deciders,
+            can_rerun=can_rerun,
+            home_id=home.id,
+            watched=tuple(self.repos),
         )
-        senses += self._own_senses(public=False)[0]
-        return Home(tracker, access, [answers, *senses], notices, backends=self._tool_backends(public=False))
 
-    def _own_senses(self, *, public: bool) -> tuple[list[Sense], list[Notice]]:
-        """Calendars, feeds and commands."""
-        environment, listed = self.environment, self.settings.senses
-        sources, commands = (
-            Sources(Http(), environment.root, environment.variables),
-            Commands(environment.root, environment.variables),
+    def _local_setup(self) -> RunSetup:
+        environment = self.environment
+        tracker = self.local_tracker()
+        sense_list = SenseList(environment, public=False)
+        sense_list.senses.append(Conversation(tracker, LOCAL, obeyed=True))
+        sense_list.add_git()
+        if environment.token and self.repos:
+            sense_list.add_github(self.forge, self.repos)
+        else:
+            sense_list.leave_out_github(self.repos)
+        sense_list.add_from_settings()
+        watched = tuple(self.repos) if environment.token else ()
+        return RunSetup(
+            tracker=tracker,
+            access=RepoAccess(home=LOCAL, project=self._project, writable=environment.repo, watched=watched),
+            senses=sense_list.senses,
+            notices=sense_list.notices,
+            tool_backends=self._tool_backends(public=False),
         )
-        feeds: list[Sense] = [FeedSense(sources, source, public) for source in listed.feeds]
-        private: list[Sense] = [CalendarSense(sources, source) for source in listed.calendars]
-        private += [CommandSense(commands, command) for command in listed.commands]
-        if not (public and private):
-            return private + feeds, []
-        message = "Calendars and commands are private, so they are not read into this public repository"
-        return feeds, [Notice("private senses", "warn", message, "Use a private copy, or a mind on your own machine.")]
 
-    def _github_senses(self, *, public: bool) -> list[Sense]:
-        environment = self.environment
-        workflow = environment.variable("GITHUB_WORKFLOW_REF").partition("@")[0].removeprefix(f"{environment.repo}/")
-        return [
-            GitHubSense(self.forge, repo, environment.live and repo == environment.repo, public, workflow)
-            for repo in self.repos
-        ]
+    def _replayed_setup(self) -> RunSetup:
+        """Sets up a run in the mind that a replay left. It is about another project, so it reads only its tracker."""
+        tracker = self.local_tracker()
+        project = FINDINGS.load(self.environment.store).project
+        return RunSetup(
+            tracker=tracker,
+            access=RepoAccess(home=LOCAL, project=project, writable=project),
+            senses=[Conversation(tracker, LOCAL, obeyed=True)],
+        )
 
-    def _git_sense(self) -> tuple[list[Sense], list[Notice]]:
+    def _tool_backends(self, *, public: bool) -> ToolBackends:
         environment = self.environment
-        if not self.settings.senses.git:
-            return [], []
-        if not environment.in_checkout:
-            return [], [Notice("git", "info", "Commits and TODOs, because this folder is not a git checkout")]
-        return [GitSense(GitCheckout(environment.git), environment.repo or environment.root.name, environment.page)], []
+        search_key = environment.variable(self.settings.tools.search_key_env)
+        keep_secret(search_key)
+        can_read_github = environment.has_credentials and bool(self.repos)
+        return ToolBackends(
+            forge=(lambda: self.forge) if can_read_github else None,
+            checkout=GitCheckout(environment.git) if environment.in_checkout else None,
+            web=Http(),
+            search_key=search_key,
+            repos=tuple(self.repos),
+            public=public,
+            page=environment.repo_url,
+            state_page=environment.state_url,
+        )

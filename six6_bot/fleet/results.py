@@ -1,52 +1,91 @@
-"""A fleet: how its repositories are shared out among jobs, and how their briefs are put together."""
+"""How a fleet's repositories are shared out among jobs, and how the results of their runs are put together."""
 
+import json
+import math
 from collections.abc import Sequence
+from pathlib import Path
 
-from pydantic import Field
+from pydantic import Field, ValidationError
 
 from six6_bot.protocol.base import Record
+from six6_bot.store.disk import write_atomically
 from six6_bot.text.templates import render
 
-MOST_JOBS = 256
-_LONGEST_SUMMARY = 900_000
-_LINES_EACH = 6
+_MAX_JOBS = 256
+"""The most that a matrix on Actions takes."""
+_MAX_SUMMARY_BYTES = 900_000
+"""A job's summary holds 1 MiB."""
+_LINES_PER_REPO = (6, 1, 0)
+"""How much of each brief is shown: the first of these with which the summary fits."""
+_RESULTS_FOLDER = "fleet"
 
 
-class Line(Record):
+class MemberBriefLine(Record):
+    """One line of a member's brief."""
+
     heading: str
     text: str
     link: str = ""
 
 
-class Outcome(Record):
-    """One repository's run."""
+class MemberResult(Record):
+    """The result of one repository's run."""
 
     repo: str
     page: str = ""
     failure: str = ""
     tally: str = Field(default="", description="The brief's headline, without its name and date.")
-    lines: list[Line] = []
+    lines: list[MemberBriefLine] = []
 
     @property
-    def decisions(self) -> int:
-        return sum(line.heading == "Decide" for line in self.lines)
+    def decision_count(self) -> int:
+        """How many decisions wait for the maintainers."""
+        return len([line for line in self.lines if line.heading == "Decide"])
 
 
 def shards(repos: Sequence[str], per_job: int) -> list[dict[str, object]]:
-    """A matrix takes 256 jobs, so past that each job gets more."""
-    jobs = min(MOST_JOBS, -(-len(repos) // per_job))
-    return [{"index": index, "repos": " ".join(repos[index::jobs])} for index in range(jobs)]
+    """Returns the jobs of a matrix, each with its repositories. If there would be too many, each job gets more."""
+    job_count = min(_MAX_JOBS, math.ceil(len(repos) / per_job))
+    return [{"index": index, "repos": " ".join(repos[index::job_count])} for index in range(job_count)]
 
 
-def combined(outcomes: list[Outcome], planned: Sequence[str]) -> str:
-    """A job that died reported nothing, which is a failure of each of its repositories."""
-    heard = {outcome.repo for outcome in outcomes}
-    outcomes = outcomes + [
-        Outcome(repo=repo, failure="Its job did not report back.") for repo in planned if repo not in heard
+def repos_in_shards(shards_json: str) -> list[str]:
+    """Returns every repository of the jobs that `shards` made, given as JSON or as "" for none."""
+    jobs = json.loads(shards_json or "[]")
+    return [repo for job in jobs for repo in job["repos"].split()]
+
+
+def save_result(base_dir: Path, result: MemberResult) -> None:
+    """Writes a result to `fleet/OWNER~NAME.json` below the base directory."""
+    file_name = result.repo.replace("/", "~") + ".json"
+    write_atomically(base_dir / _RESULTS_FOLDER / file_name, result.as_line().encode())
+
+
+def load_results(base_dir: Path) -> list[MemberResult]:
+    """Returns the results at any depth of `fleet/`. A file that cannot be read counts as a failed run."""
+    results = []
+    for path in sorted((base_dir / _RESULTS_FOLDER).rglob("*.json")):
+        try:
+            results.append(MemberResult.model_validate_json(path.read_bytes()))
+        except ValidationError:
+            results.append(MemberResult(repo=path.stem.replace("~", "/"), failure="Its result cannot be read."))
+    return results
+
+
+def combined_brief(results: list[MemberResult], planned_repos: Sequence[str]) -> str:
+    """Returns one brief for the fleet, busiest repository first.
+
+    A job that died reported nothing, so a planned repository with no result counts as failed.
+    """
+    reported = {result.repo for result in results}
+    missing = [
+        MemberResult(repo=repo, failure="Its job did not report back.")
+        for repo in planned_repos
+        if repo not in reported
     ]
-    outcomes.sort(key=lambda outcome: (-outcome.decisions, -len(outcome.lines), outcome.repo))
-    for each in (_LINES_EACH, 1, 0):
-        # A job's summary holds 1 MiB.
-        if len((text := render("fleet", outcomes=outcomes, each=each)).encode()) <= _LONGEST_SUMMARY:
+    ordered = sorted(results + missing, key=lambda result: (-result.decision_count, -len(result.lines), result.repo))
+    for lines_per_repo in _LINES_PER_REPO:
+        brief = render("fleet", results=ordered, lines_per_repo=lines_per_repo)
+        if len(brief.encode()) <= _MAX_SUMMARY_BYTES:
             break
-    return text
+    return brief

@@ -6,7 +6,6 @@ A backup holds each issue's final labels, milestone and assignees, so they are l
 import json
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -20,65 +19,103 @@ from six6_bot.senses import payloads
 from six6_bot.senses.reading import Reading
 from six6_bot.store.disk import decode
 
-_PARTS = ("issues", "pulls", "releases", "milestones")
+_SUBFOLDERS = ("issues", "pulls", "releases", "milestones")
+_REPO_IN_URL = re.compile(r"https?://[^/]+/(?P<repo>[\w.-]+/[\w.-]+)/")
 
 
-class History:
+class BackupHistory:
+    """A sense that gives a backup's signals as the simulated clock reaches them."""
+
     def __init__(self, folder: Path) -> None:
-        root = _backup_root(folder)
+        self._root = _backup_root(folder)
         self.repo = ""
-        self.skipped: list[Notice] = []
-        signals: list[Signal] = []
-        for path in (path for part in _PARTS for path in sorted(root.glob(f"{part}/*.json"))):
-            try:
-                signals += list(self._signals(json.loads(decode(path.read_bytes())), path.parent.name, root.name))
-            except (ValueError, TypeError, AttributeError) as error:
-                cause = describe_errors(error) if isinstance(error, ValidationError) else error
-                self.skipped.append(Notice("history", "warn", f"{path} was skipped: {cause}"))
-        if not signals:
-            raise UsageError(f"No issue in {root} can be read", str(self.skipped[0]) if self.skipped else "")
-        self.signals = sorted(signals, key=lambda signal: signal.at)
-        self.begins = self.signals[0].at
-        """What happened before this is background."""
-
-    def _signals(self, data: dict[str, Any], part: str, folder_name: str) -> Iterator[Signal]:
-        named = re.match(r"https?://[^/]+/([\w.-]+/[\w.-]+)/", data.get("html_url") or "")
-        self.repo = repo = self.repo or (named[1] if named else f"backup/{folder_name}")
-        if part == "releases":
-            yield from filter(None, [payloads.release_signal(repo, Release.model_validate(data))])
-            return
-        if part == "milestones":
-            # Its counts are those of its last update, so that is when it becomes known.
-            milestone, updated = Milestone.model_validate(data), time_of(data.get("updated_at"))
-            if milestone.state == "open" and milestone.due_on and updated:
-                yield payloads.milestone_signal(repo, milestone, updated)
-            return
-        issue = Issue.model_validate(_dated(data) | ({"pull_request": {}} if part == "pulls" else {}))
-        yield payloads.issue_signal(repo, issue, payloads.apparent_trust(issue))
-        for raw in data.get("comment_regular_data" if part == "pulls" else "comment_data") or []:
-            comment = Comment.model_validate(_dated(raw) | {"issue_url": f"/{issue.number}"})
-            if not comment.user.is_bot:
-                yield payloads.comment_signal(repo, comment, payloads.apparent_trust(comment))
-        about = issue.model_dump(include={"number", "user", "html_url"})
-        events = [Event.model_validate(raw | {"issue": about}) for raw in data.get("event_data") or []]
-        yield from filter(None, [payloads.event_signal(repo, event) for event in events])
-        yield from filter(None, [payloads.closing_signal(repo, issue)])
+        self.notices: list[Notice] = []
+        """A warning for each file that was skipped."""
+        self.signals = self._load_signals()
+        """Oldest first."""
+        self.background_until = self.signals[0].at
 
     def read(self, reading: Reading) -> None:
+        """Adds to the reading what has happened since the last run."""
         cursor = reading.cursor(self.repo, "history")
         end = bisect_right(self.signals, reading.now, key=lambda signal: signal.at)
         for signal in self.signals[cursor.newest : end]:
-            reading.signals.append(signal.model_copy(update={"background": signal.at < self.begins}))
-        cursor.newest, cursor.backfilling = end, False
+            reading.signals.append(signal.model_copy(update={"background": signal.at < self.background_until}))
+        cursor.newest = end
+        cursor.backfilling = False
         reading.caught_up.add(self.repo)
 
+    def _load_signals(self) -> list[Signal]:
+        signals = []
+        for subfolder in _SUBFOLDERS:
+            for path in sorted(self._root.glob(f"{subfolder}/*.json")):
+                try:
+                    signals += self._load_file(path, subfolder)
+                except (ValueError, TypeError, AttributeError) as error:
+                    cause = describe_errors(error) if isinstance(error, ValidationError) else error
+                    self.notices.append(Notice("history", "warn", f"{path} was skipped: {cause}"))
+        if not signals:
+            first_cause = str(self.notices[0]) if self.notices else ""
+            raise UsageError(f"No issue in {self._root} can be read", first_cause)
+        return sorted(signals, key=lambda signal: signal.at)
 
-def _dated(post: dict[str, Any]) -> dict[str, Any]:
+    def _load_file(self, path: Path, subfolder: str) -> list[Signal]:
+        """Returns one file's signals. The first file also gives the repository's name."""
+        data = json.loads(decode(path.read_bytes()))
+        match = _REPO_IN_URL.match(data.get("html_url") or "")
+        if not self.repo:
+            self.repo = match["repo"] if match else f"backup/{self._root.name}"
+        if subfolder == "releases":
+            return _release_signals(self.repo, data)
+        if subfolder == "milestones":
+            return _milestone_signals(self.repo, data)
+        return _item_signals(self.repo, data, is_pull=subfolder == "pulls")
+
+
+def _release_signals(repo: str, data: dict[str, Any]) -> list[Signal]:
+    signal = payloads.release_signal(repo, Release.model_validate(data))
+    return [signal] if signal else []
+
+
+def _milestone_signals(repo: str, data: dict[str, Any]) -> list[Signal]:
+    """Dates an open milestone at its last update, because its counts are from then."""
+    milestone = Milestone.model_validate(data)
+    updated_at = time_of(data.get("updated_at"))
+    if milestone.state == "open" and milestone.due_on and updated_at:
+        return [payloads.milestone_signal(repo, milestone, updated_at)]
+    return []
+
+
+def _item_signals(repo: str, data: dict[str, Any], *, is_pull: bool) -> list[Signal]:
+    """Returns the signals of an issue or pull request: its opening, people's comments, its events and its closing."""
+    item_data = _with_updated_at(data)
+    if is_pull:
+        item_data["pull_request"] = {}
+    item = Issue.model_validate(item_data)
+    signals: list[Signal | None] = [payloads.issue_signal(repo, item, payloads.apparent_trust(item))]
+
+    comments_key = "comment_regular_data" if is_pull else "comment_data"
+    for comment_data in data.get(comments_key) or []:
+        comment = Comment.model_validate(_with_updated_at(comment_data) | {"issue_url": f"/{item.number}"})
+        if not comment.user.is_bot:
+            signals.append(payloads.comment_signal(repo, comment, payloads.apparent_trust(comment)))
+
+    item_reference = item.model_dump(include={"number", "user", "html_url"})
+    for event_data in data.get("event_data") or []:
+        event = Event.model_validate(event_data | {"issue": item_reference})
+        signals.append(payloads.event_signal(repo, event))
+
+    signals.append(payloads.closing_signal(repo, item))
+    return [signal for signal in signals if signal]
+
+
+def _with_updated_at(post: dict[str, Any]) -> dict[str, Any]:
+    """Returns a copy of a post in which a missing `updated_at` is its time of creation."""
     return {"updated_at": post.get("created_at")} | post
 
 
 def _backup_root(folder: Path) -> Path:
-    """The folder that holds `issues/`: the one given, its parent, or the only one below it."""
+    """Returns the folder that holds `issues/`: the one given, its parent, or the only one below it."""
     folder = folder.resolve()
     if folder.name == "issues" and not (folder / "issues").is_dir():
         return folder.parent

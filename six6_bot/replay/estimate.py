@@ -1,19 +1,23 @@
 """What a replay is likely to cost with a model, worked out from the history's traffic before anything is spent."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from six6_bot.agent.providers import dollars
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import Signal
 
 # As `python -m benchmarks DATA cost` measures them, which also checks this estimate.
-_THREADS_A_BATCH, _CALLS_A_NIGHT = 3, 2
-_TOKENS_IN, _TOKENS_OUT = 1500, 90
+_CALLS_PER_BATCH = 3
+_CALLS_PER_NIGHT = 2
+_INPUT_TOKENS_PER_CALL = 1500
+_OUTPUT_TOKENS_PER_CALL = 90
 
 
 @dataclass(frozen=True)
-class Cost:
+class CostEstimate:
+    """What `--estimate --json` prints."""
+
     calls: int
     input_tokens: int
     output_tokens: int
@@ -23,14 +27,36 @@ class Cost:
     model: str
 
 
-def likely_cost(signals: list[Signal], times: list[datetime], settings: Settings, model: str) -> Cost:
-    start, budget = times[0], settings.budget
-    pace = max(settings.tick.batch_every, times[:2][-1] - start)
-    talk = [signal.at for signal in signals if signal.kind in ("issue", "comment") and start <= signal.at <= times[-1]]
-    batches, nights = len({(at - start) // pace for at in talk}), len({at.date() for at in talk})
-    days, months = (times[-1] - start).days + 1, len({(at.year, at.month) for at in times})
-    most = min(budget.daily_tokens * days, budget.monthly_tokens * months)
-    wanted = _THREADS_A_BATCH * batches + _CALLS_A_NIGHT * nights
-    calls = min(wanted, budget.daily_calls * days, most // (_TOKENS_IN + _TOKENS_OUT))
-    tokens = calls * _TOKENS_IN, calls * _TOKENS_OUT
-    return Cost(calls, *tokens, dollars(model, *tokens), most, model)
+def estimate_cost(signals: list[Signal], run_times: list[datetime], settings: Settings, model: str) -> CostEstimate:
+    """Returns the cost of the calls that the history would cause, as far as the budget allows them."""
+    budget = settings.budget
+    days = (run_times[-1] - run_times[0]).days + 1
+    months = len({(at.year, at.month) for at in run_times})
+    allowed_tokens = min(budget.daily_tokens * days, budget.monthly_tokens * months)
+    calls = min(
+        _calls_without_budget(signals, run_times, settings.tick.batch_every),
+        budget.daily_calls * days,
+        allowed_tokens // (_INPUT_TOKENS_PER_CALL + _OUTPUT_TOKENS_PER_CALL),
+    )
+    input_tokens = calls * _INPUT_TOKENS_PER_CALL
+    output_tokens = calls * _OUTPUT_TOKENS_PER_CALL
+    return CostEstimate(
+        calls=calls,
+        input_tokens=input_tokens,
+        output_tokens=output_tokens,
+        dollars=dollars(model, input_tokens, output_tokens),
+        most_tokens=allowed_tokens,
+        model=model,
+    )
+
+
+def _calls_without_budget(signals: list[Signal], run_times: list[datetime], batch_every: timedelta) -> int:
+    """Counts calls for each batch of the tick, and for each night, that has an issue or a comment to read."""
+    start = run_times[0]
+    end = run_times[-1]
+    step = run_times[1] - start if len(run_times) > 1 else timedelta()
+    batch_length = max(batch_every, step)
+    post_times = [signal.at for signal in signals if signal.kind in ("issue", "comment") and start <= signal.at <= end]
+    batches = {(at - start) // batch_length for at in post_times}
+    nights = {at.date() for at in post_times}
+    return _CALLS_PER_BATCH * len(batches) + _CALLS_PER_NIGHT * len(nights)

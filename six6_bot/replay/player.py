@@ -1,121 +1,102 @@
 """Drives the real run over a history, on a simulated clock."""
 
-import shutil
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from datetime import datetime, timedelta
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Protocol
 
-from six6_bot.policy.feedback import feedback_kind
-from six6_bot.project.severity import severity_of
+from six6_bot.agent.agent import Agent
+from six6_bot.modules import RepoAccess
 from six6_bot.project.world import World
-from six6_bot.protocol.errors import Notice, UsageError
+from six6_bot.protocol.errors import Notice
+from six6_bot.protocol.ports import Deadline, StateBackend, Tracker
+from six6_bot.protocol.settings import Settings
+from six6_bot.protocol.signals import LOCAL
+from six6_bot.replay.backup import BackupHistory
+from six6_bot.replay.observer import ReplayObserver
 from six6_bot.replay.scripted_maintainer import ScriptedMaintainer
 from six6_bot.runtime.run import Run
-from six6_bot.store.disk import CACHE, Store, write_atomically
-from six6_bot.store.files import DECISIONS, FINDINGS, OUTBOX, SEEDS
+from six6_bot.senses.conversation import Conversation
+from six6_bot.store.disk import Store
+from six6_bot.store.signal_log import SignalLog
 from six6_bot.views.brief import compose_brief
+from six6_bot.views.dashboard import DASHBOARD, dashboard
 
-MARK = ".replay"
-"""Marks a folder that holds nothing but a replay, and that the next replay may therefore empty."""
 _BRIEF_HOUR = 6
-_SEVERE_BY_MODEL = 8
+"""The first run from this local hour on writes the day's brief."""
 
 
-def fresh_folder(base_dir: Path, *, chosen: bool) -> Path:
-    """An empty folder that the user named is used as it is. A mind is never replayed over: the replay goes below it."""
-    usable = chosen and ((base_dir / MARK).exists() or not _contents(base_dir))
-    folder = base_dir if usable else base_dir / "replay"
-    if (folder / MARK).exists():
-        for path in _contents(folder):
-            shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
-    elif _contents(folder):
-        raise UsageError(f"{folder} holds files that no replay wrote", "Name an empty folder with --base-dir.")
-    write_atomically(folder / MARK, b"The next replay empties this folder.\n")
-    write_atomically(folder / ".gitignore", b"*\n")
-    return folder
+class SimulatedTracker(Tracker, Protocol):
+    """A tracker whose clock can be set."""
 
-
-def _contents(folder: Path) -> list[Path]:
-    """Without the cache, which may hold a history that took hours to fetch."""
-    return [path for path in folder.glob("*") if path.name not in (CACHE, ".gitignore")]
-
-
-def moments(start: datetime, end: datetime, step: timedelta) -> list[datetime]:
-    """The last one is just before `end`, so that the last day is read whole and the next is not begun."""
-    last = end - timedelta(seconds=1)
-    return [start + step * index for index in range(-((start - last) // step))] + [last]
+    now: datetime
 
 
 @dataclass
 class Replay:
-    store: Store
-    world: World
-    make_run: Callable[[datetime], Run]
-    maintainer: ScriptedMaintainer
-    related: dict[int, list[int]] = field(default_factory=dict)
-    flagged: set[int] = field(default_factory=set)
-    notices: dict[Notice, None] = field(default_factory=dict)
-    model: dict[str, int] = field(default_factory=lambda: {"calls": 0, "input_tokens": 0, "output_tokens": 0})
-    _opened: dict[str, dict[str, Any]] = field(default_factory=dict)
-    _position: int = 0
+    """The runs of one replay. They share one world, which saves reading the signals anew for each."""
 
-    def play(self, times: list[datetime]) -> Iterator[datetime]:
-        """Yields after each run."""
-        briefed = None
-        for now in times:
-            run = self.make_run(now)
-            self.notices |= dict.fromkeys(notice for notice in run.execute() if notice.level in ("warn", "error"))
-            if run.subjects:
-                self._take_note(run)
-            local = now.astimezone(run.settings.zone)
-            if local.date() != briefed and local.hour >= _BRIEF_HOUR:
-                briefed = local.date()
-                self.store.write(f"briefs/{briefed}.md", compose_brief(self.store, run.settings, now).as_markdown())
-                self.store.commit()
+    store: Store
+    backend: StateBackend
+    tracker: SimulatedTracker
+    make_agent: Callable[[datetime, Deadline], Agent]
+    settings: Settings
+    setup_notices: Sequence[Notice]
+    history: BackupHistory
+    maintainer: ScriptedMaintainer
+
+    def __post_init__(self) -> None:
+        self._world = World(SignalLog(self.store), self.history.repo)
+        self.observer = ReplayObserver(self.store, self._world, self.maintainer)
+        self._run_notices: dict[Notice, None] = {}
+        self._last_brief_day: date | None = None
+        # The project's real maintainers never saw these questions, so their silence teaches nothing.
+        attention = self.settings.attention.model_copy(update={"learn": bool(self.maintainer.accepts_by_kind)})
+        self._run_settings = self.settings.model_copy(update={"attention": attention})
+
+    @property
+    def notices(self) -> list[Notice]:
+        """The warnings and errors so far, each once."""
+        return [*self.history.notices, *self._run_notices]
+
+    def play(self, run_times: list[datetime]) -> Iterator[datetime]:
+        """Makes a run at each of these times, and yields the time after each. The caller holds the lock."""
+        for now in run_times:
+            run = self._make_run(now)
+            faults = [notice for notice in run.execute() if notice.level in ("warn", "error")]
+            self._run_notices |= dict.fromkeys(faults)
+            self.observer.observe(run)
+            self._write_brief_if_due(now)
             yield now
 
-    def _take_note(self, run: Run) -> None:
-        world = self.world
-        for signal in world.log.after(self._position):
-            item = world.item(signal.subject)
-            if item is None or not item.is_issue or item.opened.background:
-                continue
-            if signal.kind == "issue":
-                self.related[signal.number] = [match.item.opened.number for match in world.related(item)[:5]]
-            self.flagged |= {signal.number} if severity_of(item) else set()
-        self._position = world.log.head
-        for line in run.agent.budget.lines:
-            self.model["calls"] += 1
-            self.model["input_tokens"] += line.input_tokens
-            self.model["output_tokens"] += line.output_tokens
-        if run.agent.budget.lines:
-            for finding in FINDINGS.view(self.store).open:
-                if (finding.origin, finding.thread) == ("model", "watcher") and finding.importance >= _SEVERE_BY_MODEL:
-                    self.flagged |= {item.number for item in finding.evidence if item.number} & self.related.keys()
-        if any(subject.startswith("outbox:") for subject in run.subjects):
-            self._note_opened(run)
+    def write_dashboard(self, now: datetime) -> None:
+        """Writes the dashboard into the replay's folder. The caller holds the lock."""
+        self.store.write(DASHBOARD, dashboard(self.store, self.settings, now, "."))
+        self.store.commit()
 
-    def _note_opened(self, run: Run) -> None:
-        findings = {decision.id: decision.finding for decision in DECISIONS.view(self.store)}
-        seeds = {seed.id: seed.as_finding(run.now) for seed in SEEDS.view(self.store)}
-        for write in OUTBOX.view(self.store):
-            if write.attention and write.receipt and write.id not in self._opened:
-                finding = seeds[write.seed] if write.seed else findings[write.decision]
-                self.maintainer.notice(feedback_kind(finding), write.receipt.number, run.now, is_idea=bool(write.seed))
-                self._opened[write.id] = {
-                    "at": write.receipt.at.isoformat(),
-                    "kind": "idea" if write.seed else "decision",
-                    "title": write.action.title,
-                    "evidence": [item.number for item in finding.evidence if item.number],
-                }
+    def _make_run(self, now: datetime) -> Run:
+        self.tracker.now = now
+        deadline = Deadline(self.settings.deadline.total_seconds())
+        return Run(
+            store=self.store,
+            backend=self.backend,
+            tracker=self.tracker,
+            senses=(Conversation(self.tracker, LOCAL, obeyed=True), self.history, self.maintainer),
+            agent=self.make_agent(now, deadline),
+            settings=self._run_settings,
+            access=RepoAccess(home=LOCAL, project=self.history.repo, writable=self.history.repo),
+            now=now,
+            deadline=deadline,
+            known=self.setup_notices,
+            world=self._world,
+        )
 
-    def report(self, length: timedelta) -> dict[str, Any]:
-        return {
-            "days": -(-length // timedelta(days=1)),
-            "opened": sorted(self._opened.values(), key=lambda issue: issue["at"]),
-            "flagged": sorted(self.flagged),
-            "related": {str(number): earlier for number, earlier in self.related.items()},
-            "model": self.model,
-        }
+    def _write_brief_if_due(self, now: datetime) -> None:
+        local_time = now.astimezone(self.settings.zone)
+        day = local_time.date()
+        if day == self._last_brief_day or local_time.hour < _BRIEF_HOUR:
+            return
+        self._last_brief_day = day
+        brief = compose_brief(self.store, self._run_settings, now)
+        self.store.write(f"briefs/{day}.md", brief.as_markdown())
+        self.store.commit()

@@ -3,29 +3,63 @@
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
+from six6_bot.protocol.errors import UsageError
+from six6_bot.protocol.feedback import KINDS
 from six6_bot.protocol.signals import LOCAL, Signal, item_subject
 from six6_bot.senses.reading import Reading
+from six6_bot.text.phrases import listing
 
 _DELAY = timedelta(days=1)
 
 
 @dataclass
 class ScriptedMaintainer:
-    accepts: dict[str, bool]
-    """By kind. Any other kind gets no answer."""
-    _answers: list[Signal] = field(default_factory=list)
+    """A sense that gives the maintainer's answers as they fall due."""
 
-    def notice(self, kind: str, number: int, at: datetime, *, is_idea: bool) -> None:
-        if kind not in self.accepts:
+    accepts_by_kind: dict[str, bool]
+    """Any other kind gets no answer."""
+    _pending_answers: list[Signal] = field(default_factory=list)
+
+    @classmethod
+    def from_options(cls, accept: str, refuse: str) -> "ScriptedMaintainer":
+        """Returns the maintainer that `--accept` and `--refuse` describe. A kind in both is refused."""
+        accepted = dict.fromkeys(_parse_kinds(accept), True)
+        refused = dict.fromkeys(_parse_kinds(refuse), False)
+        return cls(accepted | refused)
+
+    def plan_answer(self, kind: str, number: int, opened_at: datetime, *, is_idea: bool) -> None:
+        """Schedules the answer to an Issue that the bot has just opened. An idea is accepted by completing it."""
+        if kind not in self.accepts_by_kind:
             return
         subject = item_subject(LOCAL, number)
-        answer = Signal(id=f"{subject}:command:script", kind="command", at=at + _DELAY, repo=LOCAL, subject=subject)
-        answer.number, answer.actor, answer.trust = number, "the script", "writer"
-        answer.state = "approve" if self.accepts[kind] else "reject"
-        if is_idea and self.accepts[kind]:
-            answer.kind, answer.state = "closed", "completed"
-        self._answers.append(answer)
+        answer = Signal(
+            id=f"{subject}:command:script",
+            kind="command",
+            at=opened_at + _DELAY,
+            repo=LOCAL,
+            subject=subject,
+            number=number,
+            actor="the script",
+            trust="writer",
+        )
+        if not self.accepts_by_kind[kind]:
+            answer.state = "reject"
+        elif is_idea:
+            answer.kind = "closed"
+            answer.state = "completed"
+        else:
+            answer.state = "approve"
+        self._pending_answers.append(answer)
 
     def read(self, reading: Reading) -> None:
-        reading.signals += [answer for answer in self._answers if answer.at <= reading.now]
-        self._answers = [answer for answer in self._answers if answer.at > reading.now]
+        """Adds the answers that are due to the reading."""
+        reading.signals += [answer for answer in self._pending_answers if answer.at <= reading.now]
+        self._pending_answers = [answer for answer in self._pending_answers if answer.at > reading.now]
+
+
+def _parse_kinds(text: str) -> list[str]:
+    kinds = text.lower().replace(",", " ").split()
+    for kind in kinds:
+        if kind not in KINDS:
+            raise UsageError(f"`{kind}` is no kind of Issue", f"The kinds are {listing(KINDS)}.")
+    return kinds

@@ -14,55 +14,74 @@ from six6_bot.store.records import Damage, Document, Lines
 from six6_bot.store.signal_log import shards
 
 
-def start(store: Store) -> list[str]:
-    """Stages the starter files that are missing, and names them."""
+def add_starter_files(store: Store) -> list[str]:
+    """Stages those files of a new mind that are missing, and returns their names."""
     starters = bundled("state")
-    files = {path.relative_to(starters).as_posix(): path for path in sorted(starters.rglob("*")) if path.is_file()}
-    missing = [name for name in files if not store.exists(name)]
-    for name in missing:
-        store.write(name, files[name].read_bytes())
-    return missing
+    added = []
+    for path in sorted(starters.rglob("*")):
+        name = path.relative_to(starters).as_posix()
+        if path.is_file() and not store.exists(name):
+            store.write(name, path.read_bytes())
+            added.append(name)
+    return added
 
 
-def validate(store: Store) -> list[Damage]:
+def find_damage(store: Store) -> list[Damage]:
+    """Returns every fault in every state file. An older format is migrated first, without a commit."""
     migrate(store)
     files: list[Document[Any] | Lines[Any]] = [*DOCUMENTS, *LINES, *shards(store)]
     return [damage for file in files for damage in file.damage(store)]
 
 
 def recover(store: Store, backend: StateBackend, now: datetime) -> list[Thought]:
-    earlier = migrate(store)
-    thoughts = [Thought(f"Brought the state up from format {earlier}")] * bool(earlier)
-    thoughts += [thought for document in DOCUMENTS for thought in _restore(store, backend, document)]
+    """Makes the state fit for a run: migrates it, mends damaged files, and starts a mind if there is none."""
+    thoughts = []
+    earlier_format = migrate(store)
+    if earlier_format:
+        thoughts.append(Thought(f"Brought the state up from format {earlier_format}"))
+    for document in DOCUMENTS:
+        faults = document.damage(store)
+        if faults:
+            thoughts.append(_restore(store, backend, document, faults[0]))
     if not store.exists(FORMAT_FILE.name):
-        start(store)
+        add_starter_files(store)
         thoughts.insert(0, Thought("A new mind begins"))
     return thoughts + quarantine(store, LINES, now)
 
 
 def quarantine(store: Store, files: list[Lines[Any]], now: datetime) -> list[Thought]:
+    """Moves each line of these files that cannot be read to `deadletter/`."""
     thoughts = []
     for file in files:
-        if not (damaged := file.damage(store)):
+        faults = file.damage(store)
+        if not faults:
             continue
-        for damage in damaged:
-            dead_letter(store, file.name, encode(damage.text).decode(errors="backslashreplace"), str(damage), now)
+        for damage in faults:
+            dead_letter_line(store, file.name, damage.text, str(damage), now)
             thoughts.append(Thought(f"Set a line aside in deadletter/: {damage}"))
-        bad = {damage.line for damage in damaged}
-        lines = enumerate(store.read(file.name).split("\n"), 1)
-        store.write(file.name, "".join(f"{line}\n" for number, line in lines if line and number not in bad))
+        damaged_numbers = {damage.line for damage in faults}
+        lines = store.read(file.name).split("\n")
+        good_lines = [line for number, line in enumerate(lines, 1) if line and number not in damaged_numbers]
+        store.write(file.name, "".join(f"{line}\n" for line in good_lines))
     return thoughts
 
 
-def _restore(store: Store, backend: StateBackend, document: Document[Any]) -> list[Thought]:
-    if not (damage := document.damage(store)):
-        return []
-    broken = store.read_bytes(document.name) or b""
-    kept = f"deadletter/{document.name.rpartition('/')[2]}.damaged-{digest(broken.hex(), length=8)}"
-    store.write(kept, broken)
-    for version in backend.earlier(document.name):
+def dead_letter_line(store: Store, file_name: str, line: str, cause: str, now: datetime) -> None:
+    """Keeps an unreadable line in `deadletter/`. Bytes that are not UTF-8 are written as escapes."""
+    escaped = encode(line).decode(errors="backslashreplace")
+    dead_letter(store, file_name, escaped, cause, now)
+
+
+def _restore(store: Store, backend: StateBackend, document: Document[Any], damage: Damage) -> Thought:
+    """Replaces a damaged document with its last good version, or else an empty one, and keeps the damaged bytes."""
+    name = document.name
+    damaged_bytes = store.read_bytes(name) or b""
+    base_name = name.rpartition("/")[2]
+    copy_name = f"deadletter/{base_name}.damaged-{digest(damaged_bytes.hex(), length=8)}"
+    store.write(copy_name, damaged_bytes)
+    for version in backend.earlier(name):
         if not isinstance(document.parse(decode(version)), Damage):
-            store.write(document.name, version)
-            return [Thought(f"Restored the last good {document.name}, and kept the damaged one as {kept}: {damage[0]}")]
+            store.write(name, version)
+            return Thought(f"Restored the last good {name}, and kept the damaged one as {copy_name}: {damage}")
     document.save(store, document.record())
-    return [Thought(f"Began {document.name} anew, having no good version, and kept the old one as {kept}: {damage[0]}")]
+    return Thought(f"Began {name} anew, having no good version, and kept the old one as {copy_name}: {damage}")

@@ -9,18 +9,27 @@ from six6_bot.store.signal_log import shards
 
 
 def follow(store: Store, name: str, repo_id: int) -> list[Thought]:
-    """Records name their repository, so a new name is written into all of them. Old links redirect, and stay."""
+    """Records the home repository's name and id. A known id with a new name is a rename, which all records get."""
     cursors = CURSORS.load(store)
-    old, renamed = cursors.home, cursors.home_id == repo_id and cursors.home != name
-    if not repo_id or (cursors.home, cursors.home_id) == (name, repo_id):
+    old_name = cursors.home
+    is_same_repository = cursors.home_id == repo_id
+    if not repo_id or (is_same_repository and old_name == name):
         return []
-    cursors.home, cursors.home_id = name, repo_id
+    cursors.home = name
+    cursors.home_id = repo_id
     CURSORS.save(store, cursors)
-    if not renamed:
+    if not is_same_repository:
         return []
+    _rename_in_records(store, old_name, name)
+    return [Thought(f"{old_name} is now called {name}")]
+
+
+def _rename_in_records(store: Store, old_name: str, new_name: str) -> None:
+    """Replaces the name where it is a value or part of an id. Links stay as they are, since GitHub redirects them."""
     store.prefetch(store.names("data/signals/**"))
-    as_a_key = re.compile(rf'(?<=[" ]){re.escape(old)}(?=["#:])')
-    for file in (*(d.name for d in DOCUMENTS), *(lines.name for lines in [*LINES, *shards(store)])):
-        if store.exists(file):
-            store.write(file, as_a_key.sub(name, store.read(file)))
-    return [Thought(f"{old} is now called {name}")]
+    name_outside_links = re.compile(rf'(?<=[" ]){re.escape(old_name)}(?=["#:])')
+    file_names = [document.name for document in DOCUMENTS]
+    file_names += [file.name for file in [*LINES, *shards(store)]]
+    for file_name in file_names:
+        if store.exists(file_name):
+            store.write(file_name, name_outside_links.sub(new_name, store.read(file_name)))

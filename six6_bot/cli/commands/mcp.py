@@ -1,0 +1,26 @@
+"""`six6 mcp`: other agents read the mind, and add to its inbox."""
+
+from typing import Annotated
+
+import typer
+
+from six6_bot.cli.environment import Environment
+from six6_bot.cli.mcp_service import McpService
+from six6_bot.cli.options import BaseDir, Live
+from six6_bot.cli.wiring import Wiring
+from six6_bot.protocol.errors import UsageError
+
+
+def mcp(
+    agent: Annotated[str, typer.Option(help="Who is credited. Default: the name that the client gives.")] = "",
+    base_dir: BaseDir = None,
+    live: Live = False,
+) -> None:
+    """Serve the brief and the memory to other agents, over standard input and output."""
+    Wiring(Environment(base_dir, live=live))  # Refuses bad settings now, and not at a client's first call.
+    try:
+        from six6_bot.cli.mcp_server import make_server
+    except ImportError:
+        remedy = "In a clone of six6-bot, run: pip install '.[mcp]'"
+        raise UsageError("`six6 mcp` needs the extra `mcp`", remedy) from None
+    make_server(McpService(base_dir, live, agent)).run()

@@ -1,0 +1,143 @@
+"""`six6 replay`."""
+
+import shlex
+import sys
+from dataclasses import asdict
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from six6_bot.adapters.local_tracker import LocalTracker
+from six6_bot.adapters.state_backends import SpareCopy
+from six6_bot.cli.environment import Environment
+from six6_bot.cli.options import BaseDir, Json
+from six6_bot.cli.output import display_path, print_json, print_message, print_text, print_to_stderr
+from six6_bot.cli.wiring import Wiring
+from six6_bot.replay.backup import BackupHistory
+from six6_bot.replay.download import HistoryDownload, download_folder, repo_to_download
+from six6_bot.replay.estimate import CostEstimate, estimate_cost
+from six6_bot.replay.folder import prepare_folder
+from six6_bot.replay.period import RequestedDays, parse_step
+from six6_bot.replay.player import Replay
+from six6_bot.replay.scripted_maintainer import ScriptedMaintainer
+from six6_bot.store.disk import Store
+from six6_bot.text.templates import render
+from six6_bot.views.brief import compose_brief
+
+
+def replay(
+    source: Annotated[str, typer.Argument(help="owner/name on GitHub, or a folder that github-backup wrote.")],
+    first: Annotated[str, typer.Option("--from", metavar="DATE", help="What is earlier is background.")] = "",
+    last: Annotated[str, typer.Option("--to", metavar="DATE", help="The last day, which is included.")] = "",
+    step: Annotated[str, typer.Option(help="The time between simulated runs.")] = "1h",
+    accept: Annotated[str, typer.Option(metavar="KINDS", help="A scripted maintainer says yes to these.")] = "",
+    refuse: Annotated[str, typer.Option(metavar="KINDS", help="And no to these, such as report,idea.")] = "",
+    estimate: Annotated[bool, typer.Option("--estimate", help="Say what the model would cost, and stop.")] = False,
+    base_dir: BaseDir = None,
+    as_json: Json = False,
+) -> None:
+    """Show what the bot would have said over a project's history. Nothing is posted."""
+    environment = Environment(base_dir)
+    wiring = Wiring(environment)
+    step_length = parse_step(step)
+    maintainer = ScriptedMaintainer.from_options(accept, refuse)
+    days = RequestedDays(first, last, environment.settings.zone, environment.now)
+    backup_folder = Path(source)
+    if not backup_folder.is_dir():
+        days = days.with_download_defaults()
+        backup_folder = _download(wiring, source, days)
+    history = BackupHistory(backup_folder)
+    period = days.period(history.signals)
+    history.background_until = period.start
+    run_times = period.run_times(step_length)
+
+    watcher = wiring.endpoints.get("watcher")
+    cost = estimate_cost(history.signals, run_times, environment.settings, watcher.model if watcher else "")
+    if estimate:
+        _print_estimate(cost, as_json=as_json)
+        return
+    if wiring.models_in_use():
+        _confirm_cost(cost)
+
+    player = _make_replay(wiring, history, maintainer)
+    _play(player, run_times)
+    _report(environment, player, player.observer.report(period.days), run_times[-1], as_json=as_json)
+
+
+def _download(wiring: Wiring, source: str, days: RequestedDays) -> Path:
+    """Downloads the requested days and the background before them, and returns the backup folder."""
+    from rich.console import Console
+
+    environment = wiring.environment
+    repo = repo_to_download(source)
+    start = days.start_of_first_day() - environment.settings.senses.background
+    with environment.locked(), Console(stderr=True).status(f"Reading {repo}") as spinner:
+        download = HistoryDownload(
+            forge=wiring.forge,
+            source=source,
+            repo=repo,
+            folder=download_folder(environment.base_dir, environment.api_url, repo),
+            show_progress=spinner.update,
+        )
+        return download.make_backup(start)
+
+
+def _print_estimate(cost: CostEstimate, *, as_json: bool) -> None:
+    if as_json:
+        print_json(asdict(cost))
+    else:
+        print_text(render("estimate", cost=cost))
+
+
+def _confirm_cost(cost: CostEstimate) -> None:
+    """Says what the model will cost, and lets a person at a terminal stop."""
+    print_to_stderr(render("estimate", cost=cost).strip())
+    if sys.stdin.isatty():
+        typer.confirm("Go ahead?", default=True, abort=True, err=True)
+
+
+def _make_replay(wiring: Wiring, history: BackupHistory, maintainer: ScriptedMaintainer) -> Replay:
+    """Returns a replay in a fresh folder. It can be made again, so it waits for no disk and keeps no spare copy."""
+    environment = wiring.environment
+    folder = prepare_folder(environment.base_dir, named_by_user=environment.user_named_base_dir)
+    store = Store(folder, durable=False)
+    return Replay(
+        store=store,
+        backend=SpareCopy(store.root, keeps=False),
+        tracker=LocalTracker(store.root / "tracker", history.background_until),
+        make_agent=wiring.make_agent,
+        settings=wiring.settings,
+        setup_notices=wiring.model_notices,
+        history=history,
+        maintainer=maintainer,
+    )
+
+
+def _play(player: Replay, run_times: list[datetime]) -> None:
+    """Makes the runs behind a progress bar, and then writes the dashboard."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with player.store.locked(0):
+        with Progress(console=Console(stderr=True), refresh_per_second=4) as progress:
+            task = progress.add_task("Replaying", total=len(run_times))
+            for now in player.play(run_times):
+                progress.update(task, advance=1, description=f"Replaying {now:%Y-%m-%d}")
+        player.write_dashboard(run_times[-1])
+
+
+def _report(environment: Environment, player: Replay, report: dict[str, Any], end: datetime, *, as_json: bool) -> None:
+    """Prints the replay's notices, its report and its last brief, and exits 1 if a run had an error."""
+    for notice in player.notices:
+        print_message(str(notice))
+    if as_json:
+        print_json(report)
+    else:
+        folder = display_path(player.store.root)
+        print_text(render("replay", **report, folder=folder))
+        brief = compose_brief(player.store, environment.settings, end)
+        print_text("\n" + brief.as_text(environment.program, folder, f" --base-dir {shlex.quote(folder)}"))
+    if any(notice.level == "error" for notice in player.notices):
+        raise typer.Exit(1)

@@ -1,0 +1,48 @@
+"""`six6 run`, and the other names under which a run can be started."""
+
+from collections.abc import Callable
+from typing import Annotated, Literal
+
+import typer
+
+from six6_bot.cli.environment import Environment
+from six6_bot.cli.options import BaseDir, Json, Live
+from six6_bot.cli.run_report import report_run
+from six6_bot.cli.wiring import Wiring
+
+HELP_BY_COMMAND = {
+    "run": "Do everything that is due, then print the brief.",
+    "tick": "A run in which the models look at what is new without waiting.",
+    "autoloop": "A run, for working through answers and the inbox.",
+    "monitor": "A run, for checking health.",
+    "meditate": "A run that takes every finished day that is still due.",
+    "daydream": "A run in which the model dreams without waiting.",
+    "topic-lab": "A run, for tending and planting seeds.",
+}
+_JOB_BY_BEAT = {"heartbeat": "autoloop", "daily": "topic-lab", "nightly": "meditate", "idle": "daydream"}
+
+
+def make_command(name: str) -> Callable[..., None]:
+    """Returns the function for a command of `HELP_BY_COMMAND`. All but `run` ask for the job of their own name."""
+    requested_job = "" if name == "run" else name
+
+    def command(base_dir: BaseDir = None, live: Live = False, as_json: Json = False) -> None:
+        _run_and_report(Environment(base_dir, live=live), requested_job, as_json=as_json)
+
+    return command
+
+
+def pulse(
+    beat: Annotated[Literal["heartbeat", "daily", "nightly", "idle"], typer.Argument()],
+    base_dir: BaseDir = None,
+    live: Live = False,
+    as_json: Json = False,
+) -> None:
+    """six6's names for autoloop, topic-lab, meditate and daydream."""
+    _run_and_report(Environment(base_dir, live=live), _JOB_BY_BEAT[beat], as_json=as_json)
+
+
+def _run_and_report(environment: Environment, requested_job: str, *, as_json: bool) -> None:
+    with Wiring(environment).locked_run(requested_job=requested_job) as run:
+        notices = run.execute()
+        report_run(environment, run, notices, as_json=as_json)

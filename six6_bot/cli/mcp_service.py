@@ -1,0 +1,43 @@
+"""Connects the MCP tools to the mind."""
+
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from six6_bot.cli.commands.recall import passage_data
+from six6_bot.cli.environment import Environment
+from six6_bot.cli.wiring import Wiring
+from six6_bot.recall.search_index import SearchIndex
+from six6_bot.runtime.contributions import add_to_inbox, contribution_task
+from six6_bot.views.brief import compose_brief
+
+
+@dataclass(frozen=True)
+class McpService:
+    """Answers the tools' calls. Each reads the environment anew: a server outlives a time, its settings and a token."""
+
+    base_dir: Path | None
+    live: bool
+    agent_name: str
+    """Who is credited, in place of the name that the client gives."""
+
+    def brief(self) -> str:
+        """Returns the brief as Markdown."""
+        environment = Environment(self.base_dir, live=self.live)
+        with environment.state_for_reading() as store:
+            return compose_brief(store, environment.settings, environment.now, just_read=False).as_markdown()
+
+    def recall(self, query: str, limit: int) -> list[dict[str, str]]:
+        """Returns the passages that best match the query."""
+        environment = Environment(self.base_dir, live=self.live)
+        with (
+            environment.state_for_reading() as store,
+            closing(SearchIndex.open(store, environment.settings.zone, environment.now)) as search_index,
+        ):
+            return [passage_data(passage) for passage in search_index.search(query, limit)]
+
+    def contribute(self, kind: str, text: str, client_name: str, url: str = "") -> str:
+        """Adds a task of this kind to the inbox, and returns the reply for the agent."""
+        environment = Environment(self.base_dir, live=self.live)
+        task = contribution_task(kind, text, agent_name=self.agent_name or client_name, url=url, now=environment.now)
+        return Wiring(environment).run_step("memory", lambda context: add_to_inbox(context, task))

@@ -1,0 +1,53 @@
+"""Prints the result of a run, and sets the exit code."""
+
+from collections.abc import Sequence
+
+import typer
+
+from six6_bot.cli.environment import Environment
+from six6_bot.cli.output import display_path, print_json, print_message, print_text, print_to_stderr
+from six6_bot.modules.monitor import as_check
+from six6_bot.protocol.errors import Notice
+from six6_bot.runtime.repeated_notices import distinct_errors, without_repeats
+from six6_bot.runtime.run import Run
+from six6_bot.views.brief import Brief, compose_brief
+
+
+def report_run(environment: Environment, run: Run, notices: Sequence[Notice], *, as_json: bool = False) -> None:
+    """Prints a finished run's commits, brief and errors, and exits 1 on an error. The caller holds the lock."""
+    for subject in run.subjects:
+        print_to_stderr(subject)
+    brief = _brief_with_notices(environment, notices)
+    if environment.has_job_summary:
+        environment.add_to_job_summary(brief.as_markdown())
+    if as_json:
+        print_json(brief.as_data())
+    else:
+        # The errors are printed last, and not in the brief as well.
+        brief.checks = [check for check in brief.checks if check.status != "error"]
+        separator = "\n" if run.subjects else ""
+        print_text(separator + brief_for_terminal(environment, brief))
+    exit_on_errors(notices)
+
+
+def exit_on_errors(notices: Sequence[Notice]) -> None:
+    """Prints each error among a run's notices once, and exits 1 if there is any."""
+    errors = distinct_errors(notices)
+    for error in errors:
+        print_message(error)
+    if errors:
+        raise typer.Exit(1)
+
+
+def brief_for_terminal(environment: Environment, brief: Brief) -> str:
+    """Returns the brief as plain text, with commands that this user can paste."""
+    return brief.as_text(environment.program, display_path(environment.base_dir), environment.base_dir_option)
+
+
+def _brief_with_notices(environment: Environment, notices: Sequence[Notice]) -> Brief:
+    """Returns the brief, with this run's notices in place of the stored health checks."""
+    errors = distinct_errors(notices)
+    to_show = [notice for notice in notices if notice.level != "error" or str(notice) in errors]
+    brief = compose_brief(environment.store, environment.settings, environment.now)
+    brief.checks = [as_check(notice) for notice in without_repeats(to_show)]
+    return brief

@@ -1,0 +1,76 @@
+"""Builds the senses of a run, with their adapters."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from six6_bot.adapters.git import GitCheckout
+from six6_bot.adapters.http import Http
+from six6_bot.adapters.shell import Commands
+from six6_bot.cli.environment import Environment
+from six6_bot.protocol.errors import Notice
+from six6_bot.protocol.ports import Forge
+from six6_bot.senses.calendar import CalendarSense
+from six6_bot.senses.command import CommandSense
+from six6_bot.senses.feed import FeedSense
+from six6_bot.senses.git import GitSense
+from six6_bot.senses.github import GitHubSense
+from six6_bot.senses.reading import Sense
+from six6_bot.senses.sources import Sources
+
+
+@dataclass
+class SenseList:
+    """Gathers senses in the order in which they are read, and a notice for each that has to be left out."""
+
+    environment: Environment
+    public: bool
+    """Whether anyone can read the state, so that nothing private may get into it."""
+    senses: list[Sense] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+
+    def add_github(self, forge: Forge, repos: Sequence[str]) -> None:
+        """Adds a sense for each repository. Commands are obeyed only in a live mind's home repository."""
+        environment = self.environment
+        workflow_path = environment.variable("GITHUB_WORKFLOW_REF").partition("@")[0]
+        own_workflow = workflow_path.removeprefix(f"{environment.repo}/")
+        for repo in repos:
+            obeyed = environment.live and repo == environment.repo
+            self.senses.append(GitHubSense(forge, repo, obeyed, self.public, own_workflow))
+
+    def leave_out_github(self, repos: Sequence[str]) -> None:
+        """Adds the notice that says why GitHub is not read, and how to have it read."""
+        environment = self.environment
+        missing = []
+        if not repos:
+            missing.append("GITHUB_REPOSITORY=owner/name")
+        if not environment.token:
+            missing.append("GITHUB_TOKEN=$(gh auth token)")
+        reason = "there is no token" if repos else "no repository on GitHub is known"
+        remedy = f"To read them too, run: {' '.join(missing)} {environment.program} run{environment.base_dir_option}"
+        self.notices.append(Notice("GitHub", "info", f"Issues, pull requests and CI, because {reason}", remedy))
+
+    def add_git(self) -> None:
+        """Adds the sense of the checkout's commits and TODOs, unless the settings switch it off."""
+        environment = self.environment
+        if not environment.settings.senses.git:
+            return
+        if not environment.in_checkout:
+            self.notices.append(Notice("git", "info", "Commits and TODOs, because this folder is not a git checkout"))
+            return
+        project = environment.repo or environment.root.name
+        self.senses.append(GitSense(GitCheckout(environment.git), project, environment.repo_url))
+
+    def add_from_settings(self) -> None:
+        """Adds the calendars, commands and feeds that the settings list. A public state gets only the feeds."""
+        environment = self.environment
+        configured = environment.settings.senses
+        sources = Sources(Http(), environment.root, environment.variables)
+        if not self.public:
+            commands = Commands(environment.root, environment.variables)
+            self.senses += [CalendarSense(sources, calendar) for calendar in configured.calendars]
+            self.senses += [CommandSense(commands, command) for command in configured.commands]
+        elif configured.calendars or configured.commands:
+            message = "Calendars and commands are private, so they are not read into this public repository"
+            remedy = "Use a private copy, or a mind on your own machine."
+            self.notices.append(Notice("private senses", "warn", message, remedy))
+        self.senses += [FeedSense(sources, feed, self.public) for feed in configured.feeds]
