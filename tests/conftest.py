@@ -7,6 +7,7 @@ import pytest
 
 from tests import shortcuts
 from tests.fakes.deployment import Deployment, InMemoryDeployment, Mind, github_variables
+from tests.fakes.first_run import FirstRun
 from tests.fakes.github import Clock, FakeGitHub
 from tests.fakes.model import ScriptedModel
 from tests.fakes.server import Site
@@ -84,9 +85,12 @@ def new_bot(request, tmp_path, github):
 
 
 @pytest.fixture
-def bot(new_bot):
+def bot(new_bot, github, _live_first_run):
     """A live bot that has had its first run."""
-    new_bot.run()
+    if isinstance(new_bot, InMemoryDeployment):
+        _live_first_run.copy_to(new_bot, github)
+    else:
+        new_bot.run()
     return new_bot
 
 
@@ -97,10 +101,10 @@ def mind(tmp_path, clock):
 
 
 @pytest.fixture
-def local_bot(tmp_path, github, repo):
+def local_bot(tmp_path, github, repo, _local_first_run):
     """A local bot that reads the fake GitHub but never posts, and has had its first run."""
     mind = Mind(tmp_path, github.clock, github_variables(github, repo))
-    mind.run()
+    _local_first_run.copy_to(mind, github)
     return mind
 
 
@@ -109,3 +113,22 @@ def local_bot_with_model(local_bot, model):
     """The same as `local_bot`, and from its second run on it uses the scripted model."""
     local_bot.variables |= model.variables
     return local_bot
+
+
+@pytest.fixture(scope="session")
+def _live_first_run(tmp_path_factory):
+    github = FakeGitHub(Clock())
+    bot = InMemoryDeployment(tmp_path_factory.mktemp("live-first-run"), github)
+    first_run = FirstRun(bot, github)
+    github.stop()
+    return first_run
+
+
+@pytest.fixture(scope="session")
+def _local_first_run(tmp_path_factory):
+    github = FakeGitHub(Clock())
+    variables = github_variables(github, github.repo("owner/project"))
+    mind = Mind(tmp_path_factory.mktemp("local-first-run"), github.clock, variables)
+    first_run = FirstRun(mind, github)
+    github.stop()
+    return first_run
