@@ -15,7 +15,7 @@ ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 @contextmanager
 def applied():
     """Applies every shortcut to this process."""
-    with _no_flushing(), _no_certificates(), _yaml_parsed_once(), _rare_garbage_collection():
+    with _no_flushing(), _no_certificates(), _no_back_off(), _yaml_parsed_once(), _rare_garbage_collection():
         yield
 
 
@@ -30,6 +30,11 @@ def _no_flushing():
 def _no_certificates():
     """Stops each model call from loading the root certificates, which takes 30 ms. The fakes speak plain HTTP."""
     return mock.patch("ssl.SSLContext.load_verify_locations", _do_nothing)
+
+
+def _no_back_off():
+    """Repeats a failed HTTP request at once. It is repeated just as often."""
+    return mock.patch("urllib3.util.Retry.get_backoff_time", lambda _retry: 0)
 
 
 def _yaml_parsed_once():
