@@ -5,79 +5,114 @@ import re
 
 from six6_bot.text.redact import redact
 
-_BREAK = "\u200b"
-_CONTROL = re.compile(
+_ZERO_WIDTH_SPACE = "\u200b"
+_CONTROL_CHARACTER = re.compile(
     r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
 )
-_LIVE = re.compile(r"@(?=\w)|#(?=\d)|GH-(?=\d)|:(?=//)|\bwww(?=\.)|<(?=!--)|\bgithub(?=\.com/)", re.IGNORECASE)
+# The start of a mention, a reference, an address or an HTML comment. GitHub ignores each once it is split.
+_LIVE_PREFIX = re.compile(r"@(?=\w)|#(?=\d)|GH-(?=\d)|:(?=//)|\bwww(?=\.)|<(?=!--)|\bgithub(?=\.com/)", re.IGNORECASE)
 _MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|^[#+-](?=[ #])")
-_CODE = re.compile(r"(?<!`)`([^`]+)`(?!`)")
-_THREAD_URL = re.compile(r"/(?:issues|pull|discussions)/\d+")
+_CODE_SPAN = re.compile(r"(?<!`)`([^`]+)`(?!`)")
+_HEADING_OR_BULLET = re.compile(r"(?:#{1,6}|[-*]) ")
+_ITEM_PATH = re.compile(r"/(?:issues|pull|discussions)/\d+")
 _GITHUB = "https://github.com/"
 
 
 def printable(text: str) -> str:
-    """For a terminal or an Actions log: no secret, control character or workflow command."""
-    text = redact(_CONTROL.sub("", text))
+    """Returns text that is safe in a terminal or an Actions log: no secret, control character or workflow command."""
+    text = redact(_CONTROL_CHARACTER.sub("", text))
     # A visible space, because the runner's string comparison can skip zero-width characters.
-    return re.sub(r"(?m)^([\s\u200b]*):(?=:)", r"\1: ", text).replace("##[", "## [")
+    text = re.sub(r"(?m)^([\s\u200b]*):(?=:)", r"\1: ", text)
+    return text.replace("##[", "## [")
 
 
 def one_line(text: str) -> str:
+    """Returns printable text on one line, with each run of white space as one space."""
     return printable(" ".join(text.split()))
 
 
-def silent(text: str) -> str:
-    """One line that mentions nobody, refers to no thread, links nowhere and forges no marker."""
-    return _LIVE.sub(rf"\g<0>{_BREAK}", one_line(text))
+def _unlinked(text: str) -> str:
+    """Returns one line that mentions nobody, refers to no issue, links nowhere and forges no marker."""
+    return _LIVE_PREFIX.sub(rf"\g<0>{_ZERO_WIDTH_SPACE}", one_line(text))
 
 
 def headline(text: str) -> str:
-    """For a commit message or an Issue's title, where `#12` cannot be made a link of our choosing."""
-    return silent(re.sub(r"(\w?)#(?=\d)", lambda found: f"{found[1]} issue " if found[1] else "issue ", text))
+    """Returns one line for a commit message or an Issue's title.
+
+    `#12` becomes "issue 12", since GitHub would link it there, and not to an address of our choosing.
+    """
+    return _unlinked(re.sub(r"(\w?)#(?=\d)", _spell_out_reference, text))
+
+
+def _spell_out_reference(match: re.Match[str]) -> str:
+    character_before = match[1]
+    return f"{character_before} issue " if character_before else "issue "
 
 
 def markdown(text: str) -> str:
-    """One line that renders as itself."""
-    parts = _CODE.split(silent(text))
-    return "".join(_code(part) if index % 2 else _escaped(part) for index, part in enumerate(parts))
+    """Returns one line of Markdown that renders as the text itself. Only harmless code spans stay markup."""
+    rendered = []
+    for index, part in enumerate(_CODE_SPAN.split(_unlinked(text))):
+        is_code = index % 2 == 1  # `split` gives prose and code in turn.
+        rendered.append(_code_span(part) if is_code else _escaped(part))
+    return "".join(rendered)
 
 
 def paragraphs(text: str) -> str:
-    """Several lines. They keep their breaks, list marks and code blocks, and are otherwise as inert as `markdown`."""
-    lines, fenced = [], False
+    """Returns several lines as inert as `markdown` makes one, but with their headings, bullets and code blocks."""
+    lines = []
+    in_fence = False
     for line in redact(text).replace("\r\n", "\n").strip().split("\n"):
         if line.lstrip().startswith("```"):
-            fenced = not fenced
+            in_fence = not in_fence
             lines.append("```")
-        elif fenced:
-            lines.append(" " * (len(line) - len(line.lstrip())) + silent(line).replace("```", "'''"))
+        elif in_fence:
+            lines.append(_code_line(line))
         else:
-            lead = re.match(r"(?:#{1,6}|[-*]) ", line.lstrip())
-            rest = line.lstrip()[lead.end() if lead else 0 :]
-            lines.append((lead[0] if lead else "") + re.sub(r"(?i)^/(?=six6)", f"/{_BREAK}", markdown(rest)))
-    return "\n".join(lines + ["```"] * fenced)
+            lines.append(_prose_line(line))
+    if in_fence:
+        lines.append("```")
+    return "\n".join(lines)
+
+
+def _code_line(line: str) -> str:
+    """Returns a line of a code block with its indent. It cannot close the block."""
+    indent = len(line) - len(line.lstrip())
+    return " " * indent + _unlinked(line).replace("```", "'''")
+
+
+def _prose_line(line: str) -> str:
+    """Returns an escaped line with its heading mark or bullet. It cannot be read as a `/six6` command."""
+    line = line.lstrip()
+    match = _HEADING_OR_BULLET.match(line)
+    mark = match[0] if match else ""
+    escaped = markdown(line.removeprefix(mark))
+    return mark + re.sub(r"(?i)^/(?=six6)", f"/{_ZERO_WIDTH_SPACE}", escaped)
 
 
 def in_file(text: str, *, links: bool = False) -> str:
-    """For a page of the state, where a mention or `#12` is not live, and should stay as it is searched for.
+    """Returns one line for a Markdown file of the state.
 
-    With `links`, a maintainer's own Markdown is kept, short of HTML and images.
+    A mention or `#12` is not live in a file, so it stays whole and a search finds it. With `links`, a maintainer's
+    Markdown is kept, except for HTML and images.
     """
     if links:
         return one_line(text).replace("<", "&lt;").replace("![", "!\\[")
-    return re.sub(f"(?<=[#@]){_BREAK}", "", markdown(text))
+    return re.sub(f"(?<=[#@]){_ZERO_WIDTH_SPACE}", "", markdown(text))
 
 
 def plain(text: str) -> str:
-    """Our own Markdown as it reads."""
-    text = re.sub(r"(?<!\\)\[((?:\\.|[^\]\\])*)\]\([^)\s]*\)", r"\1", text)
-    return html.unescape(re.sub(r"\\(.)|`", r"\1", text)).replace(_BREAK, "")
+    """Turns Markdown that the bot wrote back into plain text: links become their labels, and escapes are undone."""
+    without_links = re.sub(r"(?<!\\)\[((?:\\.|[^\]\\])*)\]\([^)\s]*\)", r"\1", text)
+    without_markup = re.sub(r"\\(.)|`", r"\1", without_links)
+    return html.unescape(without_markup).replace(_ZERO_WIDTH_SPACE, "")
 
 
-def _code(text: str) -> str:
-    """Code stays code only if it would be harmless even where a renderer did not take it for code."""
-    return _escaped(text) if re.search(r"[<>\[\]&\\]", text) else f"`{text}`"
+def _code_span(code: str) -> str:
+    """Returns a code span, or escaped prose if the code could do harm where a renderer did not take it for code."""
+    if re.search(r"[<>\[\]&\\]", code):
+        return _escaped(code)
+    return f"`{code}`"
 
 
 def _escaped(text: str) -> str:
@@ -86,12 +121,14 @@ def _escaped(text: str) -> str:
 
 
 def link_target(url: str) -> str:
-    """The address if it is safe inside a Markdown link, else nothing."""
+    """Returns the address if it is safe inside a Markdown link, or else an empty string."""
     return url if re.fullmatch(r"https?://[^\s<>()\[\]`\"\\]+", url) else ""
 
 
 def without_trail(url: str) -> str:
-    """An address that leaves no "mentioned this" on its thread, or nothing where the host has no such form."""
-    if not _THREAD_URL.search(url):
+    """Returns an address that leaves no "mentioned this" on the item it links to, or "" if the host has none."""
+    if not _ITEM_PATH.search(url):
         return url
-    return "https://redirect.github.com/" + url.removeprefix(_GITHUB) if url.startswith(_GITHUB) else ""
+    if url.startswith(_GITHUB):
+        return "https://redirect.github.com/" + url.removeprefix(_GITHUB)
+    return ""

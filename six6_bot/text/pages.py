@@ -1,10 +1,10 @@
-"""HTML as plain text."""
+"""Turns web pages into plain text."""
 
 import re
 
 
 def as_text(html: str) -> str:
-    """Raises ImportError without the `senses` extra."""
+    """Returns the text that a browser would show. Raises ImportError without the `senses` extra."""
     import inscriptis
 
     lines = (" ".join(line.split()) for line in inscriptis.get_text(html).splitlines())

@@ -1,18 +1,23 @@
-"""Numbers, dates and lists as a person would write them."""
+"""Writes numbers, dates and lists as a person would write them."""
 
 from collections.abc import Iterable
 from datetime import date, timedelta
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    """Returns "1 day" or "1,200 days". `plural` is for a noun that does not just take an s."""
+    if number == 1:
+        return f"{number:,} {noun}"
+    return f"{number:,} {plural or noun + 's'}"
 
 
 def day(moment: date) -> str:
+    """Returns a date such as "3 March"."""
     return f"{moment.day} {moment:%B}"
 
 
 def span(length: timedelta) -> str:
+    """Returns a length of time in whole days or hours. Between one day and two, it counts hours."""
     if length >= timedelta(days=2) or length == timedelta(days=1):
         return count(length.days, "day")
     if length >= timedelta(hours=1):
@@ -21,9 +26,18 @@ def span(length: timedelta) -> str:
 
 
 def listing(items: Iterable[str], joiner: str = "and") -> str:
-    *others, last = list(items) or [""]
-    return f"{', '.join(others)} {joiner} {last}" if others else last
+    """Returns a list such as "a, b and c"."""
+    parts = list(items)
+    if not parts:
+        return ""
+    *others, last = parts
+    if not others:
+        return last
+    return f"{', '.join(others)} {joiner} {last}"
 
 
 def sentence(text: str) -> str:
-    return text if text.rstrip('"').endswith((".", "?", "!", "…")) else text + "."
+    """Adds a full stop, unless the text already ends as a sentence does."""
+    if text.rstrip('"').endswith((".", "?", "!", "…")):
+        return text
+    return text + "."

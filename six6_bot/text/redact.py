@@ -6,9 +6,10 @@ MASK = "[redacted]"
 
 # Placeholder keys such as "ollama" are ordinary words, and masking them would garble the evidence.
 _SHORTEST_SECRET = 8
-_known: set[str] = set()
+_known_secrets: set[str] = set()
 
-_SHAPES = re.compile(
+# Private keys, the tokens of well-known services, JWTs, and the user and password in an address.
+_CREDENTIAL = re.compile(
     r"""
     -----BEGIN\ [A-Z\ ]*PRIVATE\ KEY-----[\s\S]*?(?:-----END\ [A-Z\ ]*PRIVATE\ KEY-----|\Z)
     | \b(?: gh[pousr]_[\w.-]{19,}\w | github_pat_\w{20,} | glpat-[\w-]{20,}
@@ -20,8 +21,9 @@ _SHAPES = re.compile(
     """,
     re.VERBOSE,
 )
-# The value must hold a digit, which spares code such as `token = lexer.next_token()`.
-_ASSIGNED = re.compile(
+# A value that is given to a name such as `password`.
+# It must hold a digit, which spares code such as `token = lexer.next_token()`.
+_ASSIGNED_SECRET = re.compile(
     r"""((?:password|passwd|secret|token|(?:api|access|secret)[_-]?key)["']?\ ?[:=]\ ?["']?|\bbearer\ |\bbasic\ )
         (?=[\w+/.~=!$%*-]{0,200}\d)[\w+/.~=!$%*-]{12,}""",
     re.VERBOSE | re.IGNORECASE,
@@ -35,17 +37,21 @@ _SECRET_FILE = re.compile(
 
 
 def keep_secret(value: str) -> None:
-    """Masks this exact value from now on, whatever its shape."""
+    """Masks this exact value from now on, whether or not it looks like a secret."""
     if len(value) >= _SHORTEST_SECRET:
-        _known.add(value)
+        _known_secrets.add(value)
 
 
 def is_secret_file(path: str) -> bool:
+    """Returns whether the file, or a folder above it, has a name under which credentials are usually kept."""
     return any(_SECRET_FILE.fullmatch(part) for part in path.split("/"))
 
 
 def redact(text: str, *, known: bool = True) -> str:
-    """Without `known`, only what looks like a secret is masked."""
-    for secret in sorted(_known if known else (), key=len, reverse=True):
-        text = text.replace(secret, MASK)
-    return _ASSIGNED.sub(rf"\1{MASK}", _SHAPES.sub(MASK, text))
+    """Masks whatever looks like a secret and, with `known`, the values that were given to `keep_secret`."""
+    if known:
+        # Longest first, since one secret may contain another.
+        for secret in sorted(_known_secrets, key=len, reverse=True):
+            text = text.replace(secret, MASK)
+    text = _CREDENTIAL.sub(MASK, text)
+    return _ASSIGNED_SECRET.sub(rf"\1{MASK}", text)

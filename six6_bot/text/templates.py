@@ -11,6 +11,7 @@ from six6_bot.text import inert, phrases
 
 @cache
 def _environment() -> SandboxedEnvironment:
+    """Returns the one Jinja environment, with our filters. It escapes by itself only in HTML templates."""
     environment = SandboxedEnvironment(
         loader=PackageLoader("six6_bot"),
         undefined=StrictUndefined,
@@ -33,5 +34,6 @@ def _environment() -> SandboxedEnvironment:
 
 
 def render(template: str, /, **values: object) -> str:
+    """Renders a template, named without `.jinja`, with no two blank lines in a row and one final newline."""
     text = _environment().get_template(template + ".jinja").render(values)
     return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"

@@ -5,14 +5,14 @@ import sqlite3
 import unicodedata
 from contextlib import closing
 
-# Kana, Han and Hangul, then Thai, Lao, Myanmar and Khmer.
+# The scripts that are cut into pairs of characters: Kana, Han and Hangul, then Thai, Lao, Myanmar and Khmer.
 _UNSPACED = "\u3040-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\u0e00-\u0eff\u1000-\u109f\u1780-\u17d3"
 # These are compiled on first use, since their wide ranges are slow to compile and an idle run needs none.
 # The vowel signs of Indic scripts are marks, which `\w` leaves out.
 _TOKEN = rf"[{_UNSPACED}]+|(?:[^\W{_UNSPACED}]+|[\u0900-\u0963\u0966-\u0dff])+"
 _ASCII_TOKEN = r"(?a)\w+"
-_SINGLE = f"[{_UNSPACED}]"
-_HAN = "[\u3400-\u4dbf\u4e00-\u9fff]"
+_UNSPACED_CHARACTER = f"[{_UNSPACED}]"
+_HAN_CHARACTER = "[\u3400-\u4dbf\u4e00-\u9fff]"
 _URL = re.compile(r"https?://\S+")
 _STOP_WORDS = frozenset(
     """a about after again all also am an and any are as at be because been before being but by can could did do does
@@ -23,57 +23,85 @@ _STOP_WORDS = frozenset(
 )
 _LONGEST_HAN_WORD = 4
 _stems: dict[str, str] = {}
+"""The stem of every word seen so far."""
 
 
 def words(text: str, *, parts: bool = True) -> list[str]:
-    """An identifier counts whole and in its parts. Scripts that have no spaces are cut into overlapping pairs."""
-    found: list[str] = []
+    """Returns the words of a text in lower case, without addresses and stop words.
+
+    An identifier such as `buf_count` counts whole and, with `parts`, in its parts too. Scripts that have no spaces are
+    cut into overlapping pairs of characters.
+    """
     text = unicodedata.normalize("NFKC", _URL.sub(" ", text)).casefold()
-    for token in re.findall(_ASCII_TOKEN if text.isascii() else _TOKEN, text):
-        if token.isascii() and "_" not in token:
-            found.append(token)
-        elif not token.isascii() and re.match(_SINGLE, token):
-            found += [token[start : start + 2] for start in range(max(1, len(token) - 1))]
-        elif "_" in (name := token.strip("_")):
-            found += [name, *name.split("_")] if parts else [name]
+    token_pattern = _ASCII_TOKEN if text.isascii() else _TOKEN
+    all_words: list[str] = []
+    for token in re.findall(token_pattern, text):
+        if token.isascii() and "_" not in token:  # By far the commonest case, so it is tested first.
+            all_words.append(token)
+        elif not token.isascii() and re.match(_UNSPACED_CHARACTER, token):
+            all_words += _overlapping_pairs(token)
         else:
-            found.append(name)
-    return [word for word in found if word and word not in _STOP_WORDS]
+            name = token.strip("_")
+            all_words.append(name)
+            if parts and "_" in name:
+                all_words += name.split("_")
+    return [word for word in all_words if word and word not in _STOP_WORDS]
+
+
+def _overlapping_pairs(token: str) -> list[str]:
+    if len(token) == 1:
+        return [token]
+    return [token[start : start + 2] for start in range(len(token) - 1)]
 
 
 def terms(text: str, *, parts: bool = True) -> list[str]:
+    """Returns the stems of a text's `words`, so that "crashes" and "crashed" are one term."""
     return terms_of_each([text], parts=parts)[0]
 
 
 def terms_of_each(texts: list[str], *, parts: bool = True) -> list[list[str]]:
-    """Stems all the new words in one go."""
-    found = [words(text, parts=parts) for text in texts]
-    if unknown := set().union(*found).difference(_stems):
-        _learn_stems(list(unknown))
-    return [[_stems[word] for word in each] for each in found]
+    """Returns the `terms` of each text. It is quicker than a call for each, since all new words are stemmed at once."""
+    word_lists = [words(text, parts=parts) for text in texts]
+    new_words = set().union(*word_lists).difference(_stems)
+    if new_words:
+        _learn_stems(list(new_words))
+    return [[_stems[word] for word in word_list] for word_list in word_lists]
 
 
 def search_terms(text: str) -> list[str]:
-    """For search, an address counts too, and so does one Han character, which can be a whole word."""
-    return terms(text.replace("://", " ")) + re.findall(_HAN, text)
+    """Returns the terms under which search indexes a text.
+
+    The words of an address count too, and so does each Han character, since one can be a whole word.
+    """
+    return _terms_with_addresses(text) + re.findall(_HAN_CHARACTER, text)
 
 
 def query_terms(text: str) -> list[str]:
-    """A short run of Han is one word, and its characters alone would find others. A question has to be cut up."""
-    characters = re.findall(_HAN, text)
-    return terms(text.replace("://", " ")) + (characters if len(characters) > _LONGEST_HAN_WORD else [])
+    """Returns the terms that search looks up for a query.
+
+    A few Han characters are one word, and each alone would find other words. More are a question, which is cut up.
+    """
+    characters = re.findall(_HAN_CHARACTER, text)
+    if len(characters) > _LONGEST_HAN_WORD:
+        return _terms_with_addresses(text) + characters
+    return _terms_with_addresses(text)
 
 
-def _learn_stems(unknown: list[str]) -> None:
-    """Borrows SQLite's Porter stemmer, which spares a dependency."""
-    _stems.update({word: word for word in unknown})
-    plain = [word for word in unknown if word.isalpha()]
-    if not plain:
+def _terms_with_addresses(text: str) -> list[str]:
+    return terms(text.replace("://", " "))
+
+
+def _learn_stems(new_words: list[str]) -> None:
+    """Adds words to `_stems`. It borrows SQLite's Porter stemmer, which spares a dependency."""
+    _stems.update({word: word for word in new_words})
+    alphabetic = [word for word in new_words if word.isalpha()]
+    if not alphabetic:
         return
     with closing(sqlite3.connect(":memory:")) as database:
         database.execute("CREATE VIRTUAL TABLE words USING fts5(word, tokenize='porter unicode61')")
         database.execute("CREATE VIRTUAL TABLE stems USING fts5vocab(words, instance)")
-        database.executemany("INSERT INTO words(rowid, word) VALUES (?, ?)", enumerate(plain))
-        for row, stem, parts in database.execute("SELECT doc, term, count(*) FROM stems GROUP BY doc"):
-            if parts == 1:
-                _stems[plain[row]] = stem
+        database.executemany("INSERT INTO words(rowid, word) VALUES (?, ?)", enumerate(alphabetic))
+        for index, stem, token_count in database.execute("SELECT doc, term, count(*) FROM stems GROUP BY doc"):
+            # A word that SQLite splits in several stays as it is.
+            if token_count == 1:
+                _stems[alphabetic[index]] = stem
