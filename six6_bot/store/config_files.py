@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 import yaml
 
@@ -9,39 +10,63 @@ from six6_bot.protocol.errors import UsageError
 from six6_bot.protocol.limits import CONFIG_BYTES, YAML_DEPTH, YAML_VALUES
 from six6_bot.store.disk import decode
 
+# `decode` turns each byte that is not UTF-8 into one of these surrogates.
+_UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
+
 
 def read_config(path: Path, name: object) -> str:
+    """Returns a file's text, or raises a UsageError that calls the file `name` and gives the line at fault."""
     with path.open("rb") as file:
         data = file.read(CONFIG_BYTES + 1)
     if len(data) > CONFIG_BYTES:
         raise UsageError(f"{name}:1: the file is larger than {CONFIG_BYTES // 1_000_000} MB", "Shorten it.")
     text = decode(data)
-    if stray := re.search("[\udc80-\udcff]", text):
-        line = text.count("\n", 0, stray.start()) + 1
-        raise UsageError(f"{name}:{line}: this is not UTF-8", "Save the file as UTF-8.")
-    if stray := re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]", text):
-        line = text.count("\n", 0, stray.start()) + 1
-        raise UsageError(f"{name}:{line}: this holds the control character U+{ord(stray[0]):04X}", "Delete it.")
+    if match := _UNDECODED_BYTE.search(text):
+        raise UsageError(f"{name}:{_line_number(match)}: this is not UTF-8", "Save the file as UTF-8.")
+    if match := _CONTROL_CHARACTER.search(text):
+        cause = f"this holds the control character U+{ord(match[0]):04X}"
+        raise UsageError(f"{name}:{_line_number(match)}: {cause}", "Delete it.")
     # Text that was pasted from a web page has no-break spaces, which YAML does not take for spaces.
     return text.replace("\xa0", " ")
 
 
+def _line_number(match: re.Match[str]) -> int:
+    return match.string.count("\n", 0, match.start()) + 1
+
+
+class _OpenCollection(NamedTuple):
+    """A YAML list or mapping whose end has not been read yet."""
+
+    anchor: str
+    values_before: int
+
+
 def check_yaml_size(text: str, name: object) -> None:
-    """Counts as it parses, so that aliases of aliases are never expanded. Broken YAML raises YAMLError."""
-    total, open_nodes = 0, []
-    sizes: dict[str, int] = {}
+    """Raises a UsageError if the YAML is nested too deeply or has too many values, and YAMLError if it is broken.
+
+    It counts as it parses, so that aliases of aliases are never expanded.
+    """
+    values = 0
+    open_collections: list[_OpenCollection] = []
+    values_by_anchor: dict[str, int] = {}
     for event in yaml.parse(text, Loader=yaml.SafeLoader):
-        if isinstance(event, yaml.CollectionStartEvent):
-            open_nodes.append((event.anchor, total))
-            # Until it ends, an alias of it is an alias of itself.
-            sizes[event.anchor or ""] = YAML_VALUES
-        elif isinstance(event, yaml.CollectionEndEvent):
-            anchor, before = open_nodes.pop()
-            sizes[anchor or ""] = total - before
+        if isinstance(event, yaml.CollectionEndEvent):
+            ended = open_collections.pop()
+            values_by_anchor[ended.anchor] = values - ended.values_before
             continue
-        total += sizes.get(event.anchor or "", 1) if isinstance(event, yaml.AliasEvent) else 1
-        place = f"{name}:{event.start_mark.line + 1 if event.start_mark else 1}"
-        if len(open_nodes) > YAML_DEPTH:
-            raise UsageError(f"{place}: this is nested too deeply, past {YAML_DEPTH} levels", "Write the values out.")
-        if total > YAML_VALUES:
-            raise UsageError(f"{place}: more than {YAML_VALUES:,} values", "Remove the YAML aliases.")
+        if isinstance(event, yaml.CollectionStartEvent):
+            anchor = event.anchor or ""
+            open_collections.append(_OpenCollection(anchor, values_before=values))
+            # An alias of a collection inside that collection would expand without end.
+            values_by_anchor[anchor] = YAML_VALUES
+        if isinstance(event, yaml.AliasEvent):
+            values += values_by_anchor.get(event.anchor or "", 1)
+        else:
+            values += 1
+        line = event.start_mark.line + 1 if event.start_mark else 1
+        if len(open_collections) > YAML_DEPTH:
+            cause = f"this is nested too deeply, past {YAML_DEPTH} levels"
+            raise UsageError(f"{name}:{line}: {cause}", "Write the values out.")
+        if values > YAML_VALUES:
+            raise UsageError(f"{name}:{line}: more than {YAML_VALUES:,} values", "Remove the YAML aliases.")

@@ -1,4 +1,4 @@
-"""`memory/YYYY-MM-DD.md`: the day's events and thoughts, and whatever people write there."""
+"""Reads and writes `memory/YYYY-MM-DD.md`: the day's events and thoughts, and whatever people write there."""
 
 import re
 from contextlib import suppress
@@ -16,19 +16,25 @@ from six6_bot.text.redact import redact
 WRITERS = ("recovery", "outbox", "tick", "autoloop", "memory", "meditation", "daydream", "topic-lab", "monitor")
 """The bot's own lines start with one of these, which is how they are kept from becoming evidence."""
 
-_STAMPED = re.compile(r"[-*] +\*\*\[?(\d\d?):(\d\d)(?::\d\d)?\]?\*\* ?")
+_TIMED_BULLET = re.compile(r"[-*] +\*\*\[?(?P<hour>\d\d?):(?P<minute>\d\d)(?::\d\d)?\]?\*\* ?")
 _BULLET = re.compile(r"(?:[-*+]|\d{1,3}[.)]) +")
-_BREAK = re.compile(r"#{1,6} |(?:-{3,}|\*{3,})\s*$")
-_MARKED = re.compile(
+_HEADING_OR_RULE = re.compile(r"#{1,6} |(?:-{3,}|\*{3,})\s*$")
+_MARKED_NOTE = re.compile(
     r"(?is)(?:\[?\d\d?:\d\d\]?[ :-]+)?\**(?:remember|note|decided|decision"
     r"|记住|决定|备忘|メモ|決定)\**\s?[:\uff1a]\**\s*(\S.*)"
 )
-_OWN = tuple(f"{writer}: " for writer in WRITERS)
+_BOT_PREFIXES = tuple(f"{writer}: " for writer in WRITERS)
 _LONG_ENTRY = 2000
+"""Once a timed entry has this many characters, a blank line ends it."""
+_LONGEST_EVIDENCE_NOTE = 100
+_UNKNOWN_DAY = date(1970, 1, 1)
+_NOON = time(12)
 
 
 @dataclass
 class Entry:
+    """One bullet or paragraph of a Markdown file. `clock` is the time that its bullet gives, if any."""
+
     file: str
     line: int
     text: str
@@ -37,33 +43,37 @@ class Entry:
 
     @property
     def own(self) -> bool:
-        return self.clock is not None and self.text.startswith(_OWN)
+        """Whether the bot wrote it."""
+        return self.clock is not None and self.text.startswith(_BOT_PREFIXES)
 
     @property
     def marked(self) -> str:
-        """What it says is to be kept, if it starts with a word such as "Note:"."""
-        found = _MARKED.match(self.text)
-        return one_line(found[1]) if found else ""
+        """The text that follows a leading word such as "Note:", which asks for it to be kept. Empty without one."""
+        match = _MARKED_NOTE.match(self.text)
+        return one_line(match[1]) if match else ""
 
     @property
     def id(self) -> str:
-        """Stays the same when the lines around it change, or are added to it."""
-        return f"{self.file}:{digest(self.text.splitlines()[0], length=8)}"
+        """An id made from the first line, so it stays the same when other lines change or the entry grows."""
+        first_line = self.text.splitlines()[0]
+        return f"{self.file}:{digest(first_line, length=8)}"
 
     def as_evidence(self, zone: tzinfo) -> Evidence:
-        day = day_of(self.file) or date(1970, 1, 1)
+        """Returns the entry as evidence, dated by its file's name and its time."""
+        day = day_of(self.file) or _UNKNOWN_DAY
         return Evidence(
             id=self.id,
             subject=self.id,
             label=f"log of {day}",
             url=self.file,
-            at=datetime.combine(day, self.clock or time(12), zone),
-            note=shorten(one_line(self.text), 100),
+            at=datetime.combine(day, self.clock or _NOON, zone),
+            note=shorten(one_line(self.text), _LONGEST_EVIDENCE_NOTE),
             by="the daily log",
         )
 
 
 def write_down(store: Store, local_now: datetime, lines: list[str]) -> None:
+    """Appends each line to the day's log as a timed bullet."""
     name = f"memory/{local_now:%Y-%m-%d}.md"
     if lines and not store.exists(name):
         store.write(name, f"# {local_now:%Y-%m-%d}\n\n")
@@ -71,64 +81,110 @@ def write_down(store: Store, local_now: datetime, lines: list[str]) -> None:
 
 
 def days(store: Store) -> list[str]:
-    """The logs' file names, oldest first. Other programs put a topic after the date."""
+    """Returns the logs' file names, oldest first. Other programs put a topic after the date, and those count too."""
     return [name for name in store.names("memory/[0-9]*.[mM][dD]") if day_of(name)]
 
 
 def recent_or_noted(store: Store, taken: dict[str, str]) -> list[str]:
-    """The logs that may hold people's notes. `taken` has the stamps of those that meditation has read."""
+    """Fetches and names the logs that may hold people's notes: all but the old ones in which meditation found none.
+
+    `taken` is meditation's record of each log that it has read, which ends in the `digest_of` its notes.
+    """
     logs = days(store)
-    recent, without_notes = set(logs[-RECENT_LOGS:]), f" {digest_of([])}"
-    store.prefetch(
-        found := [name for name in logs if name in recent or not taken.get(name, "").endswith(without_notes)]
-    )
-    return found
+    recent = set(logs[-RECENT_LOGS:])
+    no_notes = f" {digest_of([])}"
+    wanted = [name for name in logs if name in recent or not taken.get(name, "").endswith(no_notes)]
+    store.prefetch(wanted)
+    return wanted
 
 
 def digest_of(notes: list[Entry]) -> str:
+    """Returns a short digest that changes when a note is added, edited or removed."""
     return digest(*(note.text for note in notes), length=6)
 
 
 def day_of(name: str) -> date | None:
+    """Returns the date with which a file's name starts, if it does."""
+    file_name = name.rpartition("/")[2]
     with suppress(ValueError):
-        return date.fromisoformat(name.rpartition("/")[2][:10])
+        return date.fromisoformat(file_name[: len("YYYY-MM-DD")])
     return None
 
 
 def notes(store: Store, name: str) -> list[Entry]:
-    """What people and other programs wrote."""
+    """Returns the entries of a log that people and other programs wrote."""
     return [entry for entry in entries(name, store.read(name)) if not entry.own]
 
 
 def entries(name: str, text: str) -> list[Entry]:
-    """Any Markdown as entries. A timed entry runs on over blank lines, as a pasted transcript does."""
-    found: list[Entry] = []
-    heading, gap, current, fenced = "", "", None, False
-    for number, line in enumerate(encode(text).decode(errors="replace").split("\n"), 1):
-        line = line.replace("\xa0", " ")
-        # A fence that was never closed ends at the next timed entry.
-        in_code = fenced and not _STAMPED.match(line)
-        fenced = in_code ^ line.lstrip().startswith(("```", "~~~"))
-        if not line.strip():
-            gap = "\n"
-        elif _BREAK.match(line) and not in_code:
-            heading, current = line.strip("#*- "), None
-        elif current and (in_code or _continues(current, line, after_gap=bool(gap))):
-            current.text, gap = f"{current.text}\n{gap}{line}", ""
-        else:
-            stamp = _STAMPED.match(line)
-            lead = stamp or _BULLET.match(line.lstrip())
-            clock = time(min(int(stamp[1]), 23), min(int(stamp[2]), 59)) if stamp else None
-            current, gap = Entry(name, number, line.lstrip()[lead.end() if lead else 0 :], heading, clock), ""
-            found.append(current)
-    for entry in found:
+    """Splits any Markdown into redacted entries. A timed entry runs on over blank lines, as a transcript does."""
+    # Bytes that were not UTF-8 become U+FFFD here, so that an entry can be stored and shown.
+    lines = encode(text).decode(errors="replace").replace("\xa0", " ").split("\n")
+    all_entries = _split_into_entries(name, lines)
+    for entry in all_entries:
         entry.text = redact(entry.text.strip())
-    return [entry for entry in found if entry.text]
+    return [entry for entry in all_entries if entry.text]
 
 
-def _continues(entry: Entry, line: str, *, after_gap: bool) -> bool:
-    if entry.own or _BULLET.match(line) or _MARKED.match(line.lstrip(" \t-*+")):
+def _split_into_entries(name: str, lines: list[str]) -> list[Entry]:
+    all_entries: list[Entry] = []
+    current: Entry | None = None
+    heading = ""
+    after_blank = False
+    code_lines = _code_lines(lines)
+    for index, line in enumerate(lines):
+        if not line.strip():
+            after_blank = True
+            continue
+        in_code = index in code_lines
+        if _HEADING_OR_RULE.match(line) and not in_code:
+            heading = line.strip("#*- ")
+            current = None
+        elif current and (in_code or _continues(current, line, after_blank=after_blank)):
+            separator = "\n\n" if after_blank else "\n"
+            current.text += separator + line
+        else:
+            current = _start_entry(name, index + 1, line, heading)
+            all_entries.append(current)
+        after_blank = False
+    return all_entries
+
+
+def _code_lines(lines: list[str]) -> set[int]:
+    """Returns the indexes of the lines that follow a code block's opening fence, up to its closing one."""
+    indexes = set()
+    in_fence = False
+    for index, line in enumerate(lines):
+        # A fence that was never closed ends at the next timed entry.
+        if _TIMED_BULLET.match(line):
+            in_fence = False
+        if in_fence:
+            indexes.add(index)
+        if line.lstrip().startswith(("```", "~~~")):
+            in_fence = not in_fence
+    return indexes
+
+
+def _start_entry(name: str, line_number: int, line: str, heading: str) -> Entry:
+    """Returns the entry that starts on this line, without its bullet and its time."""
+    text = line.lstrip()
+    clock = None
+    if timed := _TIMED_BULLET.match(line):
+        clock = time(min(int(timed["hour"]), 23), min(int(timed["minute"]), 59))
+        text = text[timed.end() :]
+    elif bullet := _BULLET.match(text):
+        text = text[bullet.end() :]
+    return Entry(file=name, line=line_number, text=text, heading=heading, clock=clock)
+
+
+def _continues(entry: Entry, line: str, *, after_blank: bool) -> bool:
+    """Returns whether a line belongs to the entry above it."""
+    if entry.own or _BULLET.match(line) or _MARKED_NOTE.match(line.lstrip(" \t-*+")):
         return False
     if entry.marked:
-        return not after_gap and (line[0].isspace() or line[0].islower())
-    return not after_gap or (entry.clock is not None and len(entry.text) < _LONG_ENTRY)
+        # A marked note becomes a fact, so it takes in only the rest of its own sentence.
+        is_wrapped = line[0].isspace() or line[0].islower()
+        return is_wrapped and not after_blank
+    if not after_blank:
+        return True
+    return entry.clock is not None and len(entry.text) < _LONG_ENTRY

@@ -1,4 +1,4 @@
-"""The state folder, changed in all-or-nothing steps."""
+"""Reads the state folder, and changes it in all-or-nothing steps."""
 
 import codecs
 import glob
@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from filelock import FileLock, Timeout
 
@@ -24,7 +24,7 @@ CACHE = ".cache"
 
 
 def decode(data: bytes) -> str:
-    """Text as editors save it. Bytes that are not text survive a round trip through `encode`."""
+    """Returns the text of a file however an editor saved it. Bytes that are not UTF-8 survive through `encode`."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         text = data.decode("utf-16", "replace")
     elif data[:4].count(0) == 2 and (data[:4:2] == b"\0\0" or data[1:4:2] == b"\0\0"):
@@ -35,6 +35,7 @@ def decode(data: bytes) -> str:
 
 
 def encode(text: str) -> bytes:
+    """Returns UTF-8, with the bytes that `decode` could not read as they were."""
     try:
         return text.encode("utf-8", "surrogateescape")
     except UnicodeEncodeError:
@@ -42,6 +43,7 @@ def encode(text: str) -> bytes:
 
 
 def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
+    """Writes a file so that a reader sees all of it or none. With `durable`, it also waits for the disk."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.draft")
     with draft.open("wb") as file:
@@ -52,21 +54,38 @@ def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
     draft.replace(path)
 
 
+class _ManifestRow(NamedTuple):
+    """A file that a commit replaces, with the size and fingerprint that it had when it was read."""
+
+    name: str
+    size: int
+    fingerprint: str
+
+
+class _ParsedFile(NamedTuple):
+    data: bytes
+    value: Any
+
+
 class Store:
-    """Writes are staged in memory until `commit`, so a module that fails leaves nothing behind."""
+    """The files of the state, by their paths from its folder.
+
+    Writes are staged in memory until `commit`, so a module that fails leaves nothing behind.
+    """
 
     def __init__(self, root: Path, *, durable: bool = True, lazy_files: LazyFiles | None = None) -> None:
         self.root = root
         self.lazy_files = lazy_files
         self._durable = durable
-        self._seen: dict[str, bytes | None] = {}
+        self._as_read: dict[str, bytes | None] = {}  # None stands for a file that does not exist.
         self._staged: dict[str, bytes] = {}
-        self._parsed: dict[str, tuple[bytes, Any]] = {}
-        self._staging = root / CACHE / "staged"
-        self._manifest = self._staging / "manifest.json"
+        self._parsed: dict[str, _ParsedFile] = {}
+        self._drafts_folder = root / CACHE / "staged"
+        self._manifest = self._drafts_folder / "manifest.json"
 
     @contextmanager
     def locked(self, seconds: float) -> Iterator[None]:
+        """Keeps other runs out, waiting up to `seconds` for one to end. First finishes a commit that was killed."""
         (self.root / CACHE).mkdir(parents=True, exist_ok=True)
         lock = FileLock(self.root / CACHE / "lock")
         try:
@@ -75,130 +94,164 @@ class Store:
             raise Six6Error(f"Another run is still working in {self.root}", "Try again when it has ended.") from None
         try:
             if self._manifest.exists():
-                self._land_all(json.loads(self._manifest.read_bytes()))
+                rows = json.loads(self._manifest.read_bytes())
+                self._land_all([_ManifestRow(*row) for row in rows])
             self.rollback()
             yield
         finally:
             lock.release()
 
     def read_bytes(self, name: str) -> bytes | None:
+        """Returns a file with what is staged for it, or None if it does not exist. The disk is read once a step."""
         if name in self._staged:
             return self._staged[name]
-        if name not in self._seen:
+        if name not in self._as_read:
             try:
-                self._seen[name] = self.read_committed(name)
+                self._as_read[name] = self.read_committed(name)
             except FileNotFoundError:
-                self._seen[name] = None
-        return self._seen[name]
+                self._as_read[name] = None
+        return self._as_read[name]
 
     def read_committed(self, name: str) -> bytes:
+        """Returns a file as it is on disk now, or raises FileNotFoundError."""
         self.prefetch([name])
         # A replay comes here a million times, and a Path would double the cost.
         with io.FileIO(f"{self.root}/{name}") as file:
             if os.fstat(file.fileno()).st_size > STATE_FILE_BYTES:
-                told = f"{name} is larger than {STATE_FILE_BYTES // 1_000_000} MB, so it was not read"
-                raise Six6Error(told, "Move it out of the state, or split it.")
+                message = f"{name} is larger than {STATE_FILE_BYTES // 1_000_000} MB, so it was not read"
+                raise Six6Error(message, "Move it out of the state, or split it.")
             return file.readall()
 
     def prefetch(self, names: Iterable[str]) -> None:
-        """A read fetches a file that is not here yet. This fetches many in one go."""
-        if self.lazy_files and (wanted := self.lazy_files.absent.intersection(names)):
-            self.lazy_files.prefetch(wanted)
+        """Fetches those of these files that are not in the folder yet in one go, where reads would fetch one each."""
+        if not self.lazy_files:
+            return
+        absent = self.lazy_files.absent.intersection(names)
+        if absent:
+            self.lazy_files.prefetch(absent)
 
     def committed(self) -> "Store":
-        """The same folder, without what is staged."""
+        """Returns a store of the same folder, without what is staged."""
         return Store(self.root, lazy_files=self.lazy_files)
 
     def exists(self, name: str) -> bool:
+        """Returns whether a file is in the state or staged."""
         return self.read_bytes(name) is not None
 
     def read(self, name: str) -> str:
+        """Returns a file's text, which is empty if the file does not exist."""
         return decode(self.read_bytes(name) or b"")
 
     def parsed(self, name: str, parse: Callable[[str], T]) -> T:
-        """Parses a file again only once it has changed."""
+        """Returns what `parse` makes of a file's text. It parses again only once the file has changed."""
         data = self.read_bytes(name) or b""
-        if name not in self._parsed or self._parsed[name][0] != data:
-            self._parsed[name] = data, parse(decode(data))
-        found: T = self._parsed[name][1]
-        return found
+        if name not in self._parsed or self._parsed[name].data != data:
+            self._parsed[name] = _ParsedFile(data, parse(decode(data)))
+        value: T = self._parsed[name].value
+        return value
 
     def names(self, pattern: str) -> list[str]:
-        here = glob.glob(pattern, root_dir=self.root, recursive=True)  # noqa: PTH207 (twice as quick)
-        others = [*self._staged, *(self.lazy_files.absent if self.lazy_files else ())]
-        return sorted({*here, *filter(_as_regex(pattern).fullmatch, others)})
+        """Returns the sorted names that match a glob pattern, including files that are staged or not fetched yet."""
+        on_disk = glob.glob(pattern, root_dir=self.root, recursive=True)  # noqa: PTH207 (twice as quick)
+        not_on_disk = list(self._staged)
+        if self.lazy_files:
+            not_on_disk += self.lazy_files.absent
+        matching = filter(_glob_as_regex(pattern).fullmatch, not_on_disk)
+        return sorted({*on_disk, *matching})
 
     def write(self, name: str, content: str | bytes) -> None:
+        """Stages a file's new content, unless it is the same as the old."""
         data = encode(content) if isinstance(content, str) else content
         if data != self.read_bytes(name):
             self._staged[name] = data
 
     def append(self, name: str, lines: list[str]) -> None:
-        if lines:
-            text = self.read(name)
-            self.write(name, text + "\n" * bool(text and not text.endswith("\n")) + "\n".join(lines) + "\n")
+        """Stages lines at the end of a file."""
+        if not lines:
+            return
+        text = self.read(name)
+        if text and not text.endswith("\n"):
+            text += "\n"
+        self.write(name, text + "\n".join(lines) + "\n")
 
     def rollback(self) -> None:
-        self._seen, self._staged = {}, {}
+        """Drops what is staged, and forgets what was read."""
+        self._as_read = {}
+        self._staged = {}
 
     @contextmanager
     def aside(self) -> Iterator[None]:
         """Holds the staged work back, so that something else can be committed first."""
-        held = self._seen, self._staged
+        as_read = self._as_read
+        staged = self._staged
         self.rollback()
         try:
             yield
         finally:
-            # What was only read may have been changed meanwhile.
-            self._seen, self._staged = {name: held[0][name] for name in held[1]}, held[1]
+            # A file that was only read may have been changed meanwhile, so it will be read again.
+            self._as_read = {name: as_read[name] for name in staged}
+            self._staged = staged
 
     def commit(self) -> None:
-        """Once the manifest is on disk the step is decided: after a kill, the next lock finishes it."""
+        """Writes all that is staged, as one step.
+
+        It writes a draft of each file, then a manifest that lists them, and then moves the drafts into place. Once the
+        manifest is on disk the step is decided: after a kill, the next lock finishes it.
+        """
         if not self._staged:
             return
         manifest = []
         for index, (name, data) in enumerate(self._staged.items()):
-            write_atomically(self._staging / str(index), data, durable=self._durable)
-            seen = self._seen[name] or b""
-            manifest.append((name, len(seen), _fingerprint(seen)))
+            write_atomically(self._drafts_folder / str(index), data, durable=self._durable)
+            as_read = self._as_read[name] or b""
+            manifest.append(_ManifestRow(name, len(as_read), _fingerprint(as_read)))
         write_atomically(self._manifest, json.dumps(manifest).encode(), durable=self._durable)
         self._land_all(manifest)
         self.rollback()
 
-    def _land_all(self, manifest: list[tuple[str, int, str]]) -> None:
-        for index, (name, size, fingerprint) in enumerate(manifest):
-            if (draft := self._staging / str(index)).exists():
-                self._land(draft, self.root / name, size, fingerprint)
+    def _land_all(self, manifest: list[_ManifestRow]) -> None:
+        """Moves the drafts that are still there into place, and removes the manifest."""
+        for index, row in enumerate(manifest):
+            draft = self._drafts_folder / str(index)
+            if draft.exists():
+                self._land(draft, self.root / row.name, row.size, row.fingerprint)
         self._manifest.unlink()
 
     def _land(self, draft: Path, target: Path, size: int, fingerprint: str) -> None:
-        """Other programs append without the lock, so what reached the file since it was read is carried over."""
+        """Replaces a file with its draft, and loses nothing that reached the file since it was read.
+
+        Other programs write without the lock. What they appended is carried over. After any other edit, their version
+        is kept in `deadletter/`.
+        """
         if not target.exists():
             target.parent.mkdir(parents=True, exist_ok=True)
             draft.replace(target)
             return
-        with target.open("rb") as old:
-            current = old.read()
-            intact = _fingerprint(current[:size]) == fingerprint
-            if not intact or (len(current) > size and target.suffix == ".json"):
-                kept = self.root / "deadletter" / f"{target.name}.edited-during-run-{_fingerprint(current)[:8]}"
-                write_atomically(kept, current)
+        with target.open("rb") as old_file:
+            current = old_file.read()
+            appended = current[size:]
+            was_edited = _fingerprint(current[:size]) != fingerprint
+            would_break_json = bool(appended) and target.suffix == ".json"
+            if was_edited or would_break_json:
+                copy = self.root / "deadletter" / f"{target.name}.edited-during-run-{_fingerprint(current)[:8]}"
+                write_atomically(copy, current)
             else:
-                _extend(draft, current[size:])
+                _append_bytes(draft, appended)
             draft.replace(target)
-            _extend(target, old.read())
+            # The old file is still open, so this gets what was appended to it in the last moment.
+            _append_bytes(target, old_file.read())
 
 
 def _fingerprint(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:16]
 
 
-def _as_regex(pattern: str) -> re.Pattern[str]:
-    parts = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", ".": r"\.", "[!": "[^"}
-    return re.compile(re.sub(r"\*\*/?|[*.]|\[!", lambda found: parts[found[0]], pattern))
+def _glob_as_regex(pattern: str) -> re.Pattern[str]:
+    translations = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", ".": r"\.", "[!": "[^"}
+    return re.compile(re.sub(r"\*\*/?|[*.]|\[!", lambda match: translations[match[0]], pattern))
 
 
-def _extend(path: Path, data: bytes) -> None:
+def _append_bytes(path: Path, data: bytes) -> None:
     if data:
         with path.open("ab") as file:
             file.write(data)

@@ -1,4 +1,4 @@
-"""`MEMORY.md`, with the ledger behind it. A line that a person wrote or edited is never changed."""
+"""Edits `MEMORY.md` and the ledger of facts behind it. A line that a person wrote or edited is never changed."""
 
 import codecs
 import re
@@ -20,27 +20,38 @@ _HEADINGS: dict[FactKind, str] = {
     "learned": "## From what maintainers said",
     "claim": "## Claims by others, unconfirmed",
 }
-_LAST_TO_GO = ("note", "decision", "release")
+_KINDS_ARCHIVED_LAST = ("note", "decision", "release")
+_LEDGER_STATUSES = ("held", "forgotten")
+"""A fact with any other status moves to the archive."""
 _MOST_LINKS = 4
 _LONGEST_EVOLUTION = 200_000
+_HEADING = re.compile(r"#{1,6} ")
 FACT_ID = re.compile(r"\bfact-[0-9a-f]{8}\b")
 
 
 def line_digest(line: str) -> str:
+    """Returns the digest by which the ledger knows a fact's line, and notices that a person has edited it."""
     return digest(line.strip(), length=8)
 
 
 class MemoryFile:
-    """The page says what is held, and the ledger says why. Nothing is staged until `save`."""
+    """The page `MEMORY.md`, which says what is held, and the ledger, which says why.
+
+    Each change gets a line in the evolution log. Nothing is staged until `save`.
+    """
 
     def __init__(self, store: Store, zone: tzinfo, now: datetime) -> None:
-        self._store, self._zone, self._now = store, zone, now
+        self._store = store
+        self._zone = zone
+        self._now = now
         raw = store.read_bytes(MEMORY) or b""
         # UTF-8 keeps its mark and its line ends. Any other way of saving becomes that.
         is_other = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or 0 in raw[:4] or b"\n" not in raw
         text = decode(raw) if is_other else raw.decode("utf-8", "surrogateescape")
-        self._lines = re.findall(r"[^\n]*\n|[^\n]+", text if text.strip() else "# Memory\n")
         self._newline = "\r\n" if "\r\n" in text else "\n"
+        if not text.strip():
+            text = "# Memory\n"
+        self._lines: list[str] = re.findall(r"[^\n]*\n|[^\n]+", text)  # Each keeps its line end.
         self._ledger = FACTS.load(store)
         self._changes: list[str] = []
 
@@ -49,159 +60,243 @@ class MemoryFile:
         return [fact for archive in FACTS.archives(self._store) for fact in archive.load(self._store)]
 
     def get(self, fact_id: str) -> Fact | None:
-        """Whatever has become of it."""
-        found = next((fact for fact in self._ledger if fact.id == fact_id), None)
-        return found or next((fact for fact in self._archived if fact.id == fact_id), None)
+        """Returns the fact with this id, whatever its status. The archive is read only if the ledger lacks it."""
+        return _find(self._ledger, fact_id) or _find(self._archived, fact_id)
 
     def held(self) -> list[Fact]:
-        """The facts that stand on the page as they were written. Only these may be changed."""
-        written = set(map(line_digest, self._lines))
-        return [fact for fact in self._ledger if fact.status == "held" and fact.line in written]
+        """Returns the facts that stand on the page as the bot wrote them. Only these may be changed."""
+        on_page = set(map(line_digest, self._lines))
+        return [fact for fact in self._ledger if fact.status == "held" and fact.line in on_page]
 
     def known(self) -> list[Fact]:
-        """Those that were archived, edited or deleted by hand too."""
+        """Returns every fact, including those that were archived, or edited or deleted by hand."""
         return [*self._ledger, *self._archived]
 
     def has_had(self, text: str, by: date) -> bool:
-        """Whether this is held, or was given up on or after that day. To say it again later is to mean it anew."""
-        same = (fact for fact in self.known() if fact.text == text or fact.said == digest(text, length=8))
+        """Returns whether a fact with this text is held, or was given up on or after the day `by`.
+
+        Someone who says it again after it was given up means it anew.
+        """
+        text_digest = digest(text, length=8)
+        same = (fact for fact in self.known() if fact.text == text or fact.said == text_digest)
         return any(fact.ended is None or by <= fact.ended for fact in same)
 
     def standing(self) -> list[Fact]:
-        """The facts that a newer one can supersede: those held, and those archived only to make room."""
+        """Returns the facts that a newer one can supersede: those held, and those archived only to make room."""
         return [*self.held(), *(fact for fact in self._archived if fact.status == "archived")]
 
     def forgotten_evidence(self) -> set[str]:
-        """To delete a fact's line by hand is to forget it too."""
-        on_page = set(FACT_ID.findall("".join(self._lines)))
-        gone = [fact for fact in self._ledger if fact.status == "forgotten" or fact.id not in on_page]
-        return {item.id for fact in gone if fact.status in ("held", "forgotten") for item in fact.evidence}
+        """Returns the ids of the evidence behind forgotten facts. To delete a fact's line by hand forgets it too."""
+        ids_on_page = set(FACT_ID.findall("".join(self._lines)))
+        evidence_ids: set[str] = set()
+        for fact in self._ledger:
+            deleted_by_hand = fact.status == "held" and fact.id not in ids_on_page
+            if fact.status == "forgotten" or deleted_by_hand:
+                evidence_ids.update(evidence.id for evidence in fact.evidence)
+        return evidence_ids
 
     def add(self, fact: Fact, day: date, replacing: Fact | None = None) -> str:
-        """Says what changed, as do `update` and `retire`."""
+        """Adds a fact, which supersedes `replacing` if that is given. Returns a sentence that says so."""
         self._ledger.append(fact)
-        self._insert(fact)
+        self._insert_line(fact)
         if replacing is None:
-            return self._note(day, f"Added `{fact.id}`: {in_file(fact.text)}", f"Kept: {fact.text}")
+            self._log_change(day, f"Added `{fact.id}`: {in_file(fact.text)}")
+            return f"Kept: {fact.text}"
         if replacing.status == "archived":
             self._take_from_archive(replacing)
             self._ledger.append(replacing)
         else:
-            self._remove(replacing)
-        replacing.status, replacing.successor, replacing.ended = "superseded", fact.id, day
-        change = f"`{fact.id}` supersedes `{replacing.id}`: {in_file(fact.text)}"
-        return self._note(day, change, f"Kept, in place of {replacing.id}: {fact.text}")
+            self._remove_line(replacing)
+        replacing.status = "superseded"
+        replacing.successor = fact.id
+        replacing.ended = day
+        self._log_change(day, f"`{fact.id}` supersedes `{replacing.id}`: {in_file(fact.text)}")
+        return f"Kept, in place of {replacing.id}: {fact.text}"
 
     def update(self, fact: Fact, text: str, evidence: list[Evidence], day: date) -> str:
-        place, was = self._place(fact), fact.text
-        fact.evidence = list({item.id: item for item in [*fact.evidence, *evidence]}.values())
-        fact.text, fact.at = text, max(item.at for item in fact.evidence)
-        self._lines[place] = self._written(fact)
-        before = f" It was: {in_file(was)}" * (fact.origin == "model")
-        return self._note(day, f"Updated `{fact.id}`: {in_file(text)}{before}", f"Updated: {text}")
+        """Gives a held fact a new text and more evidence. Returns a sentence that says so."""
+        index = self._line_index(fact)
+        old_text = fact.text
+        evidence_by_id = {source.id: source for source in [*fact.evidence, *evidence]}
+        fact.evidence = list(evidence_by_id.values())
+        fact.text = text
+        fact.at = max(source.at for source in fact.evidence)
+        self._lines[index] = self._new_line_for(fact)
+        change = f"Updated `{fact.id}`: {in_file(text)}"
+        if fact.origin == "model":
+            change += f" It was: {in_file(old_text)}"
+        self._log_change(day, change)
+        return f"Updated: {text}"
 
     def retire(self, fact: Fact, why: Evidence, day: date) -> str:
-        self._remove(fact)
-        fact.status, fact.ended = "retired", day
-        change = f"Retired `{fact.id}`, going by {_link(why, '../')}: {in_file(fact.text)}"
-        return self._note(day, change, f"No longer so: {fact.text}")
+        """Takes a fact that is no longer true off the page. Returns a sentence that says so."""
+        self._remove_line(fact)
+        fact.status = "retired"
+        fact.ended = day
+        self._log_change(day, f"Retired `{fact.id}`, going by {_link(why, '../')}: {in_file(fact.text)}")
+        return f"No longer so: {fact.text}"
 
     def forget(self, fact: Fact, day: date) -> None:
-        """Only the ids of its evidence stay, so that it is not learned from them again."""
-        # Its line may have been edited, and other lines may mention it.
-        own = [line for line in self._lines if re.search(rf"\d{{4}}-\d\d-\d\d.*\) `{fact.id}`", line)]
-        own = own or [line for line in self._lines if fact.status == "held" and line.rstrip().endswith(f"`{fact.id}`")]
-        self._lines = [line for line in self._lines if line not in own[:1]]
+        """Erases a fact's text from the page, the ledger and the archive.
+
+        Its evidence stays, without its notes, so that the fact is not learned from it again.
+        """
+        fact_line = self._line_even_if_edited(fact)
+        self._lines = [line for line in self._lines if line != fact_line]
         self._take_from_archive(fact)
-        evidence = [item.model_copy(update={"note": ""}) for item in fact.evidence]
-        trace = fact.model_copy(
+        evidence = [source.model_copy(update={"note": ""}) for source in fact.evidence]
+        erased = fact.model_copy(
             update={"text": "", "line": "", "slot": "", "status": "forgotten", "evidence": evidence}
         )
-        trace.ended, trace.said = day, fact.said or digest(fact.text, length=8)
-        self._ledger = [*(other for other in self._ledger if other.id != fact.id), trace]
-        self._note(day, f"Forgot `{fact.id}`.", "")
+        erased.ended = day
+        erased.said = fact.said or digest(fact.text, length=8)
+        self._ledger = _without(self._ledger, fact)
+        self._ledger.append(erased)
+        self._log_change(day, f"Forgot `{fact.id}`.")
 
     def strike(self, first_line: int, lines: int, day: date) -> None:
-        """Removes what a person wrote, which is done only at a person's word."""
-        del self._lines[first_line - 1 : first_line - 1 + lines]
-        self._note(day, "Forgot a hand-written line.", "")
+        """Removes lines that a person wrote, counting from 1. Call it only when a person has asked for that."""
+        start = first_line - 1
+        del self._lines[start : start + lines]
+        self._log_change(day, "Forgot a hand-written line.")
 
     def note_quiet(self, day: date) -> None:
-        self._note(day, "Nothing new to keep.", "")
+        """Says in the evolution log that a day left nothing to keep."""
+        self._log_change(day, "Nothing new to keep.")
 
     def save(self, limit: int) -> None:
+        """Stages the page, the ledger and the evolution log, if anything changed. `limit` is the page's characters."""
         if not self._changes:
             return
-        self._fit(limit)
+        self._archive_to_fit(limit)
         self._store.write(MEMORY, "".join(self._lines))
         month = f"{self._now:%Y-%m}"
-        if leaving := [fact for fact in self._ledger if fact.status not in ("held", "forgotten")]:
+        self._save_ledger(month)
+        self._save_evolution(month)
+
+    def _save_ledger(self, month: str) -> None:
+        leaving = [fact for fact in self._ledger if fact.status not in _LEDGER_STATUSES]
+        if leaving:
             self._archived.extend(leaving)
             FACTS.archive(month).append(self._store, *leaving)
-        self._ledger = [fact for fact in self._ledger if fact.status in ("held", "forgotten")]
+        self._ledger = [fact for fact in self._ledger if fact.status in _LEDGER_STATUSES]
         FACTS.save(self._store, self._ledger)
-        if len(earlier := self._store.read(EVOLUTION)) > _LONGEST_EVOLUTION:
+
+    def _save_evolution(self, month: str) -> None:
+        """Appends the changes to the evolution log, after moving a log that has grown too long to the archive."""
+        earlier = self._store.read(EVOLUTION)
+        if len(earlier) > _LONGEST_EVOLUTION:
             self._store.append(f"data/archive/evolution-{month}.md", [earlier])
             self._store.write(EVOLUTION, "# Evolution\n\n")
         self._store.append(EVOLUTION, self._changes)
         self._changes = []
 
-    def _fit(self, limit: int) -> None:
-        """A quarter of the limit stays open to facts, however much people have written."""
-        held = sorted(self.held(), key=lambda fact: (fact.kind in _LAST_TO_GO, fact.kind != "claim", fact.at))
-        sizes = {line_digest(line): len(line) for line in self._lines}
-        ours = sum(sizes[fact.line] for fact in held)
-        excess = ours - max(limit - (sum(map(len, self._lines)) - ours), limit // 4)
-        moved = []
+    def _archive_to_fit(self, limit: int) -> None:
+        """Archives facts until the page fits. A quarter of the limit stays open to them, however much people wrote."""
+        held = sorted(self.held(), key=_archiving_order)
+        line_sizes = {line_digest(line): len(line) for line in self._lines}
+        facts_size = sum(line_sizes[fact.line] for fact in held)
+        hand_written_size = sum(map(len, self._lines)) - facts_size
+        room = max(limit - hand_written_size, limit // 4)
+        archived_ids = []
         for fact in held:
-            if excess > 0:
-                excess -= sizes[fact.line]
-                self._remove(fact)
-                fact.status = "archived"
-                moved.append(fact.id)
-        if moved:
+            if facts_size <= room:
+                break
+            facts_size -= line_sizes[fact.line]
+            self._remove_line(fact)
+            fact.status = "archived"
+            archived_ids.append(fact.id)
+        if archived_ids:
             today = self._now.astimezone(self._zone).date()
-            self._note(today, f"Moved to the archive, where `six6 recall` finds them: {', '.join(moved)}.", "")
+            self._log_change(today, f"Moved to the archive, where `six6 recall` finds them: {', '.join(archived_ids)}.")
 
-    def _note(self, day: date, change: str, told: str) -> str:
+    def _log_change(self, day: date, change: str) -> None:
         self._changes.append(f"- **{day}**: {change}")
-        return told
 
     def _take_from_archive(self, fact: Fact) -> None:
-        self._archived[:] = [other for other in self._archived if other.id != fact.id]
+        self._archived[:] = _without(self._archived, fact)
         for archive in FACTS.archives(self._store):
-            archive.save(self._store, [other for other in archive.load(self._store) if other.id != fact.id])
+            archive.save(self._store, _without(archive.load(self._store), fact))
 
-    def _place(self, fact: Fact) -> int:
-        return next(place for place, line in enumerate(self._lines) if line_digest(line) == fact.line)
+    def _line_index(self, fact: Fact) -> int:
+        """Returns where a held fact stands on the page."""
+        return next(index for index, line in enumerate(self._lines) if line_digest(line) == fact.line)
 
-    def _remove(self, fact: Fact) -> None:
-        del self._lines[self._place(fact)]
+    def _line_even_if_edited(self, fact: Fact) -> str | None:
+        """Returns a fact's line by its id. Other lines may mention the id, so it must follow a date or end the line."""
+        for line in self._lines:
+            if re.search(rf"\d{{4}}-\d\d-\d\d.*\) `{fact.id}`", line):
+                return line
+        if fact.status != "held":
+            return None
+        return next((line for line in self._lines if line.rstrip().endswith(f"`{fact.id}`")), None)
 
-    def _insert(self, fact: Fact) -> None:
-        """At the end of its section, behind whatever a person has added there."""
-        lines, heading = self._lines, _HEADINGS[fact.kind]
-        lines[-1] += self._newline * (not lines[-1].endswith("\n"))
-        if heading not in map(str.strip, lines):
-            lines += [self._newline] * bool(lines[-1].strip()) + [heading + self._newline, self._newline]
+    def _remove_line(self, fact: Fact) -> None:
+        del self._lines[self._line_index(fact)]
+
+    def _insert_line(self, fact: Fact) -> None:
+        """Writes a fact at the end of its section, behind whatever a person has added there."""
+        if not self._lines[-1].endswith("\n"):
+            self._lines[-1] += self._newline
+        heading = _HEADINGS[fact.kind]
+        if heading not in map(str.strip, self._lines):
+            self._add_section(heading)
+        self._lines.insert(self._section_end(heading), self._new_line_for(fact))
+
+    def _add_section(self, heading: str) -> None:
+        if self._lines[-1].strip():
+            self._lines.append(self._newline)
+        self._lines += [heading + self._newline, self._newline]
+
+    def _section_end(self, heading: str) -> int:
+        """Returns the index after a section's last line of text. An empty section keeps one blank line."""
+        lines = self._lines
         start = [line.strip() for line in lines].index(heading) + 1
-        end, fenced = start, False
-        while end < len(lines) and (fenced or not re.match(r"#{1,6} ", lines[end])):
-            fenced ^= lines[end].lstrip().startswith(("```", "~~~"))
+        end = start
+        in_fence = False
+        while end < len(lines) and (in_fence or not _HEADING.match(lines[end])):
+            if lines[end].lstrip().startswith(("```", "~~~")):
+                in_fence = not in_fence
             end += 1
         while end > start + 1 and not lines[end - 1].strip():
             end -= 1
-        lines.insert(end, self._written(fact))
+        return end
 
-    def _written(self, fact: Fact) -> str:
-        links = list({item.label: _link(item) for item in fact.evidence}.values())[-_MOST_LINKS:]
-        receipt = ", ".join([in_file(fact.by), f"{fact.at.astimezone(self._zone):%Y-%m-%d}", *links])
+    def _new_line_for(self, fact: Fact) -> str:
+        """Returns a fact's line for the page, and records the line's digest in the fact."""
+        links_by_label = {evidence.label: _link(evidence) for evidence in fact.evidence}
+        latest_links = list(links_by_label.values())[-_MOST_LINKS:]
+        sources = [in_file(fact.by), f"{fact.at.astimezone(self._zone):%Y-%m-%d}", *latest_links]
+        if fact.origin == "model":
+            sources.append("as a model read it")
         text = in_file(fact.text, links=fact.kind == "note")
-        line = f"- {text} ({receipt}{', as a model read it' * (fact.origin == 'model')}) `{fact.id}`"
+        line = f"- {text} ({', '.join(sources)}) `{fact.id}`"
         fact.line = line_digest(line)
         return line + self._newline
 
 
+def _find(facts: list[Fact], fact_id: str) -> Fact | None:
+    return next((fact for fact in facts if fact.id == fact_id), None)
+
+
+def _without(facts: list[Fact], fact: Fact) -> list[Fact]:
+    return [other for other in facts if other.id != fact.id]
+
+
+def _archiving_order(fact: Fact) -> tuple[int, datetime]:
+    """Sorts unconfirmed claims first, and notes, decisions and releases last. Within a rank the oldest come first."""
+    if fact.kind == "claim":
+        rank = 0
+    elif fact.kind in _KINDS_ARCHIVED_LAST:
+        rank = 2
+    else:
+        rank = 1
+    return rank, fact.at
+
+
 def _link(evidence: Evidence, to_root: str = "") -> str:
-    url = to_root + evidence.url if re.fullmatch(r"\w+/[\w.-]+\.md", evidence.url) else link_target(evidence.url)
-    return f"[{in_file(evidence.label)}]({url})" if url else in_file(evidence.label)
+    """Returns a Markdown link to evidence, or only its label. `to_root` is the path up to the state's folder."""
+    is_state_file = re.fullmatch(r"\w+/[\w.-]+\.md", evidence.url)
+    url = to_root + evidence.url if is_state_file else link_target(evidence.url)
+    label = in_file(evidence.label)
+    return f"[{label}]({url})" if url else label

@@ -12,21 +12,21 @@ from six6_bot.store.disk import Store
 from six6_bot.store.files import FORMAT_FILE
 
 STEPS: dict[int, Callable[[Store], None]] = {}
-"""By the format that each starts from. Format 1 is the first, so none is needed yet."""
+"""The migration steps, by the format that each starts from. Format 1 is the first, so none is needed yet."""
 
 
 def migrate(store: Store) -> int | None:
-    """Stages every step that is due, to be committed as one, and gives the format that the state had."""
+    """Stages every step that is due, to be committed as one. Returns the state's old format, if a step was due."""
     if FORMAT_FILE.damage(store) or not store.exists(FORMAT_FILE.name):
         return None
     record = FORMAT_FILE.view(store)
-    found = record.format
-    if found > base.FORMAT:
+    old_format = record.format
+    if old_format > base.FORMAT:
         raise Six6Error(
-            f"This state has format {found}, and this six6-bot reads up to {base.FORMAT}. It was left untouched",
+            f"This state has format {old_format}, and this six6-bot reads up to {base.FORMAT}. It was left untouched",
             "Upgrade six6-bot.",
         )
-    for version in range(found, base.FORMAT):
+    for version in range(old_format, base.FORMAT):
         STEPS[version](store)
         FORMAT_FILE.save(store, record.model_copy(update={"format": version + 1}))
-    return found if found < base.FORMAT else None
+    return old_format if old_format < base.FORMAT else None

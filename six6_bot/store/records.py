@@ -1,8 +1,8 @@
-"""Typed access to JSON and JSON Lines files."""
+"""Reads and writes JSON and JSON Lines files as typed records."""
 
 import json
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from pydantic import ValidationError
 from pydantic_core import PydanticSerializationError, to_json
@@ -18,6 +18,8 @@ _NO_ARRAY = "this is a JSON array, and the file takes one object on each line"
 
 @dataclass(frozen=True)
 class Damage:
+    """Where a file cannot be read, and why. For a JSON Lines file, `text` is the line itself."""
+
     file: str
     line: int
     cause: str
@@ -29,116 +31,161 @@ class Damage:
 
 @dataclass(frozen=True)
 class Lines(Generic[R]):
+    """A JSON Lines file of the state, with one record on each line."""
+
     name: str
     record: type[R]
 
     def parse(self, text: str) -> tuple[list[R], list[Damage]]:
-        records, damage = [], []
+        """Returns the records, and the lines that cannot be read."""
+        records = []
+        damage = []
         for number, line in enumerate(text.split("\n"), 1):
-            if line.strip():
-                try:
-                    records.append(self.record.model_validate_json(encode(line.lstrip("\ufeff"))))
-                except ValidationError as error:
-                    cause = (
-                        _NO_ARRAY if line.lstrip()[0] == "[" else describe_errors(error).replace("at line 1 ", "at ")
-                    )
-                    damage.append(Damage(self.name, number, cause, line))
+            if not line.strip():
+                continue
+            try:
+                # Files that were joined together can have a byte order mark on any line.
+                records.append(self.record.model_validate_json(encode(line.lstrip("\ufeff"))))
+            except ValidationError as error:
+                damage.append(Damage(file=self.name, line=number, cause=_why_unreadable(line, error), text=line))
         return records, damage
 
     def damage(self, store: Store) -> list[Damage]:
-        return self._as_stored(store)[1]
+        """Returns the lines that cannot be read."""
+        _, damage = store.parsed(self.name, self.parse)
+        return damage
 
     def view(self, store: Store) -> list[R]:
-        """For reading only. The records are shared with every other reader of the same text."""
-        return list(self._as_stored(store)[0])
-
-    def _as_stored(self, store: Store) -> tuple[list[R], list[Damage]]:
-        return store.parsed(self.name, self.parse)
+        """Returns the records for reading only. They are shared with every other reader of the same text."""
+        records, _ = store.parsed(self.name, self.parse)
+        return list(records)
 
     def load(self, store: Store) -> list[R]:
-        return self.parse(store.read(self.name))[0]
+        """Returns fresh records, which the caller may change."""
+        records, _ = self.parse(store.read(self.name))
+        return records
 
     def save(self, store: Store, records: list[R]) -> None:
-        """Lines that cannot be read stay in the file, for recovery to set aside."""
-        before, damage = self._as_stored(store)
-        if records != before:
-            lines = [record.as_line() for record in records] + [item.text for item in damage]
+        """Stages these records in place of the file's. Lines that cannot be read stay, for recovery to set aside."""
+        old_records, damage = store.parsed(self.name, self.parse)
+        if records != old_records:
+            lines = [record.as_line() for record in records] + [damaged.text for damaged in damage]
             store.write(self.name, "".join(line + "\n" for line in lines))
 
     def append(self, store: Store, *records: R) -> None:
+        """Stages records at the end of the file."""
         store.append(self.name, [record.as_line() for record in records])
 
     def archives(self, store: Store) -> "list[Lines[R]]":
-        store.prefetch(names := store.names(self.archive("*").name))
+        """Fetches and returns this file's monthly archives, oldest first."""
+        names = store.names(self.archive("*").name)
+        store.prefetch(names)
         return [Lines(name, self.record) for name in names]
 
     def with_archived(self, store: Store) -> list[R]:
+        """Returns the archived records, and then the file's."""
         return [record for file in (*self.archives(store), self) for record in file.load(store)]
 
     def archive(self, month: str) -> "Lines[R]":
+        """Returns this file's archive for a month, given as YYYY-MM."""
         folder, _, file = self.name.rpartition("/")
         return Lines(f"{folder}/archive/{file.removesuffix('.jsonl')}-{month}.jsonl", self.record)
 
 
 @dataclass(frozen=True)
 class Document(Generic[R]):
+    """A JSON file of the state, with one record. A missing file reads as the record's defaults."""
+
     name: str
     record: type[R]
 
     def parse(self, text: str) -> R | Damage:
+        """Returns the record, or else why it cannot be read."""
         try:
             return self.record.model_validate_json(encode(text))
         except ValidationError as error:
-            return Damage(self.name, _line_of(text, error), describe_errors(error))
+            return Damage(self.name, _line_of_error(text, error), describe_errors(error))
 
     def damage(self, store: Store) -> list[Damage]:
-        found = store.parsed(self.name, self.parse) if store.exists(self.name) else None
-        return [found] if isinstance(found, Damage) else []
+        """Returns why the file cannot be read, or an empty list."""
+        if not store.exists(self.name):
+            return []
+        parsed = store.parsed(self.name, self.parse)
+        return [parsed] if isinstance(parsed, Damage) else []
 
     def load(self, store: Store) -> R:
-        return self._checked(self.parse(store.read(self.name))) if store.exists(self.name) else self.record()
+        """Returns a fresh record, which the caller may change."""
+        if not store.exists(self.name):
+            return self.record()
+        return self._raise_if_damaged(self.parse(store.read(self.name)))
 
     def view(self, store: Store) -> R:
-        """For reading only. The record is shared with every other reader of the same text."""
-        return self._checked(store.parsed(self.name, self.parse)) if store.exists(self.name) else self.record()
+        """Returns the record for reading only. It is shared with every other reader of the same text."""
+        if not store.exists(self.name):
+            return self.record()
+        return self._raise_if_damaged(store.parsed(self.name, self.parse))
 
-    def _checked(self, found: R | Damage) -> R:
-        if isinstance(found, Damage):
-            raise Six6Error(str(found), "`six6 run` sets the file aside and restores its last good version.")
-        return found
+    def _raise_if_damaged(self, parsed: R | Damage) -> R:
+        if isinstance(parsed, Damage):
+            raise Six6Error(str(parsed), "`six6 run` sets the file aside and restores its last good version.")
+        return parsed
 
     def save(self, store: Store, record: R) -> None:
+        """Stages the record as the file's content."""
         try:
             text = to_json(record.as_data(), indent=1).decode()
-        except PydanticSerializationError:  # It is ten times as quick, and takes no text that was not UTF-8.
+        except PydanticSerializationError:
+            # `to_json` is ten times as quick, but refuses text that holds bytes which were not UTF-8.
             text = json.dumps(record.as_data(), ensure_ascii=False, indent=1)
         store.write(self.name, text + "\n")
 
 
-def _line_of(text: str, error: ValidationError) -> int:
-    """Where the JSON breaks, or else where the faulty value stands."""
-    decoder = json.JSONDecoder()
+def _why_unreadable(line: str, error: ValidationError) -> str:
+    if line.lstrip().startswith("["):
+        return _NO_ARRAY
+    # Each line is parsed alone, so to pydantic every fault is on line 1.
+    return describe_errors(error).replace("at line 1 ", "at ")
+
+
+def _line_of_error(text: str, error: ValidationError) -> int:
+    """Returns the line where the JSON breaks, or else the line where the faulty value stands."""
     try:
-        value = decoder.decode(text)
-    except json.JSONDecodeError as broken:
-        return broken.lineno
+        value = json.JSONDecoder().decode(text)
+    except json.JSONDecodeError as syntax_error:
+        return syntax_error.lineno
     except (RecursionError, ValueError):
         return 1
-    at = _skip(text, 0)
-    for step in error.errors()[0]["loc"]:
-        keys = list(value) if isinstance(value, dict) else list(range(len(value))) if isinstance(value, list) else []
-        if step not in keys:
+    offset = _skip_separators(text, 0)
+    for key in error.errors()[0]["loc"]:
+        values_before = _values_before(value, key)
+        if values_before is None:
             break
-        # An object's members are two values each, its key and its content.
-        before = 2 * keys.index(step) + 1 if isinstance(value, dict) else int(step)
-        at = _skip(text, at + 1)
-        for _ in range(before):
-            at = _skip(text, decoder.raw_decode(text, at)[1])
-        value = value[step]
-    return text.count("\n", 0, at) + 1
+        offset = _skip_values(text, offset + 1, values_before)  # The 1 is the opening bracket.
+        value = value[key]
+    return text.count("\n", 0, offset) + 1
 
 
-def _skip(text: str, at: int) -> int:
-    while text[at] in " \t\r\n,:":
-        at += 1
-    return at
+def _values_before(container: Any, key: int | str) -> int | None:
+    """Returns how many JSON values stand before `container[key]` in the container's text, or None if it is missing."""
+    if isinstance(container, dict) and key in container:
+        # Each earlier member is two values, its key and its content. Then comes this member's key.
+        return 2 * list(container).index(key) + 1
+    if isinstance(container, list) and key in range(len(container)):
+        return int(key)
+    return None
+
+
+def _skip_values(text: str, offset: int, count: int) -> int:
+    """Returns the offset of the JSON value that follows the next `count` values."""
+    decoder = json.JSONDecoder()
+    offset = _skip_separators(text, offset)
+    for _ in range(count):
+        _, end = decoder.raw_decode(text, offset)
+        offset = _skip_separators(text, end)
+    return offset
+
+
+def _skip_separators(text: str, offset: int) -> int:
+    while text[offset] in " \t\r\n,:":
+        offset += 1
+    return offset

@@ -1,4 +1,4 @@
-"""The signals, in arrival order, sharded by the day on which they arrived."""
+"""Keeps the signals in arrival order, in shards: files that are named for the day of arrival."""
 
 from bisect import bisect_right
 from contextlib import suppress
@@ -14,10 +14,12 @@ _SHARD_BYTES = 500_000
 
 
 def shards(store: Store) -> list[Lines[Signal]]:
+    """Returns every shard, oldest first."""
     return [Lines(name, Signal) for name in store.names("data/signals/*/*.jsonl")]
 
 
 def all_signals(store: Store) -> list[Signal]:
+    """Fetches and returns every signal, including those that have left the working set."""
     store.prefetch(shard.name for shard in shards(store))
     return [signal for shard in shards(store) for signal in shard.load(store)]
 
@@ -34,6 +36,7 @@ class SignalLog:
         self.began_a_shard = False
 
     def read(self, shard: Lines[Signal]) -> list[Signal]:
+        """Returns a shard's committed signals, and lists the shard in `damaged` if a line cannot be read."""
         text = ""
         with suppress(FileNotFoundError):
             text = decode(self._store.read_committed(shard.name))
@@ -43,54 +46,66 @@ class SignalLog:
         return signals
 
     def working_shards(self) -> list[Lines[Signal]]:
+        """Returns the shards of the working set, oldest first."""
         first = CURSORS.view(self._store).working_from
         return [shard for shard in shards(self._store) if shard.name >= first]
 
     def start_over(self) -> None:
-        for name in ("horizon", "_signals", "_by_id"):
-            vars(self).pop(name, None)
+        """Drops the cached working set, so that it is read again."""
+        for cached_name in ("horizon", "_signals", "_by_id"):
+            vars(self).pop(cached_name, None)
 
     @cached_property
     def horizon(self) -> datetime | None:
-        """The talk from before this is not all in the working set."""
+        """The time before which the working set lacks signals, or None if it has them all."""
         return CURSORS.view(self._store).horizon
 
     @cached_property
     def head(self) -> int:
-        last = [signal.seq for shard in shards(self._store)[-1:] for signal in self.read(shard)]
-        return max([CURSORS.view(self._store).head, *last])
+        """The highest sequence number that a signal has been given."""
+        all_shards = shards(self._store)
+        newest_signals = self.read(all_shards[-1]) if all_shards else []
+        return max([CURSORS.view(self._store).head, *(signal.seq for signal in newest_signals)])
 
     @cached_property
     def _signals(self) -> list[Signal]:
         working = self.working_shards()
         self._store.prefetch(shard.name for shard in working)
-        found = {signal.id: signal for shard in [CARRIED, *working] for signal in self.read(shard)}
-        return sorted(found.values(), key=lambda signal: signal.seq)
+        by_id = {signal.id: signal for shard in [CARRIED, *working] for signal in self.read(shard)}
+        return sorted(by_id.values(), key=lambda signal: signal.seq)
 
     @cached_property
     def _by_id(self) -> dict[str, Signal]:
         return {signal.id: signal for signal in self._signals}
 
     def get(self, signal_id: str) -> Signal | None:
+        """Returns the signal with this id, if it is in the working set."""
         return self._by_id.get(signal_id)
 
     def after(self, seq: int) -> list[Signal]:
+        """Returns the signals whose sequence number is higher than `seq`, in order."""
         if seq >= self.head:
             return []
-        signals = self._signals if "_signals" in vars(self) else self._tail(seq)
-        return signals[bisect_right(signals, seq, key=lambda signal: signal.seq) :]
+        is_loaded = "_signals" in vars(self)
+        signals = self._signals if is_loaded or seq == 0 else self._read_back_to(seq)
+        start = bisect_right(signals, seq, key=lambda signal: signal.seq)
+        return signals[start:]
 
-    def _tail(self, seq: int) -> list[Signal]:
-        """A reader that is only a little behind need not pay for the whole working set."""
+    def _read_back_to(self, seq: int) -> list[Signal]:
+        """Returns at least the signals after `seq`, from the newest shards alone if they have them all.
+
+        A reader that is only a little behind need not pay for the whole working set.
+        """
         signals: list[Signal] = []
-        for shard in reversed(shards(self._store)[-RECENT_SHARDS:] if seq else []):
+        for shard in reversed(shards(self._store)[-RECENT_SHARDS:]):
             signals += self.read(shard)
-            if sum(signal.seq > seq for signal in signals) >= self.head - seq:
+            newer = [signal for signal in signals if signal.seq > seq]
+            if len(newer) >= self.head - seq:
                 return sorted(signals, key=lambda signal: signal.seq)
         return self._signals
 
     def add(self, signals: list[Signal], now: datetime) -> list[Signal]:
-        """Stages the signals that are new, and returns them. The caller must commit."""
+        """Numbers and stages the signals that are new, and returns them. The caller must commit."""
         new = []
         for signal in signals:
             if signal.id not in self._by_id:
@@ -103,14 +118,23 @@ class SignalLog:
         return new
 
     def _write(self, lines: list[str], now: datetime) -> None:
+        """Appends lines to the day's shards, and starts another whenever one is full."""
         part = 0
         while lines:
             part += 1
             name = f"data/signals/{now:%Y-%m}/{now:%Y-%m-%d}-{part:03}.jsonl"
-            room = _SHARD_BYTES - len(self._store.read_bytes(name) or b"")
-            fitting, self.began_a_shard = 0, self.began_a_shard or room == _SHARD_BYTES
-            while fitting < len(lines) and room > 0:
-                room -= len(lines[fitting].encode(errors="replace")) + 1
-                fitting += 1
-            self._store.append(name, lines[:fitting])
-            lines = lines[fitting:]
+            size = len(self._store.read_bytes(name) or b"")
+            if size == 0:
+                self.began_a_shard = True
+            count = _lines_to_fill(lines, room=_SHARD_BYTES - size)
+            self._store.append(name, lines[:count])
+            lines = lines[count:]
+
+
+def _lines_to_fill(lines: list[str], room: int) -> int:
+    """Returns how many of the lines it takes to use up `room` bytes. The last of them may run over."""
+    count = 0
+    while count < len(lines) and room > 0:
+        room -= len(lines[count].encode(errors="replace")) + len("\n")
+        count += 1
+    return count
