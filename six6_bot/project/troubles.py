@@ -1,7 +1,7 @@
-"""Which reports are about one and the same trouble.
+"""Groups the reports that are about one and the same problem, which is called a trouble.
 
-No single signal is enough: "duplicate of" comments are rare, a shared name gives a topic, and similarity alone gives
-bags. So similar text must come with titles that agree, and a group must show that it is a repeated cost.
+No single clue is enough: "duplicate of" comments are rare, a shared name gives only a topic, and similar text alone
+gives loose groups. So similar text must come with titles that agree, and a group must show that it is a repeated cost.
 """
 
 from collections.abc import Iterable
@@ -16,30 +16,35 @@ from six6_bot.text.terms import terms
 
 TROUBLE_SPAN = timedelta(days=90)
 _MOST_FOLLOWED = 20
+"""From how many reports of a group the search for more goes on. It bounds the work in a flood of reports."""
 _SIMILAR = 0.27
 _VERY_SIMILAR = 0.5
-_SHARED_WORDS = 3
+_FEWEST_TITLE_TERMS = 2
+"""A title such as "spam" or "help" names no trouble."""
 _NO_TIME_FOR_A_FIX = timedelta(hours=1)
-_ANY_FAULT = "bug issue problem error throw raise fail failure wrong incorrect broken work cause crash assertion"
+_GENERIC_WORDS = "bug issue problem error throw raise fail failure wrong incorrect broken work cause crash assertion"
 """Words that say only that something is amiss."""
 
 
 @cache
-def _empty_terms() -> frozenset[str]:
-    return frozenset(terms(_ANY_FAULT))
+def _generic_terms() -> frozenset[str]:
+    return frozenset(terms(_GENERIC_WORDS))
 
 
-def _subject_terms(world: World, item: TrackerItem) -> set[str]:
-    return world.index.title_terms(item.subject) - _empty_terms()
+def _specific_title_terms(world: World, item: TrackerItem) -> set[str]:
+    return world.index.title_terms(item.subject) - _generic_terms()
 
 
-def _plain(found: set[str]) -> set[str]:
-    """A name from the code says where two reports are, and only plain words say that the same thing happens there."""
-    return {term for term in found if "_" not in term and not term.isdigit()}
+def _plain_words(title_terms: set[str]) -> set[str]:
+    """Returns the terms that are neither names from the code nor numbers.
+
+    A shared name says where two reports are. Only plain words say that the same thing happens there.
+    """
+    return {term for term in title_terms if "_" not in term and not term.isdigit()}
 
 
-def turned_away(item: TrackerItem) -> bool:
-    """A maintainer spent time on it, and nothing was changed for it."""
+def closed_without_fix(item: TrackerItem) -> bool:
+    """Returns whether a report was called a duplicate, was declined, or was closed too quickly to have been fixed."""
     if item.duplicate_of:
         return True
     closing = item.last_state
@@ -48,111 +53,152 @@ def turned_away(item: TrackerItem) -> bool:
     return closing.state in ("duplicate", "not_planned") or closing.at - item.opened.at <= _NO_TIME_FOR_A_FIX
 
 
-def _crashes(item: TrackerItem) -> bool:
+def _is_crash(item: TrackerItem) -> bool:
     severity = severity_of(item)
     return severity is not None and severity.kind == "a crash"
 
 
 def same_crash(world: World, one: TrackerItem, other: TrackerItem) -> bool:
-    """Both crash, and the title of one has a rare name from the other, which is mostly the function at fault."""
+    """Returns whether both report a crash and share a rare name from a title, which is mostly the function at fault."""
+    if not _is_crash(one) or not _is_crash(other):
+        return False
+    return _title_has_rare_name_from(world, one, other) or _title_has_rare_name_from(world, other, one)
+
+
+def _title_has_rare_name_from(world: World, item: TrackerItem, other: TrackerItem) -> bool:
     index = world.index
-    return (
-        _crashes(one)
-        and _crashes(other)
-        and any(
-            "_" in term and index.is_rare(term) and index.has_term(second.subject, term)
-            for first, second in ((one, other), (other, one))
-            for term in index.title_terms(first.subject)
-        )
-    )
+    names = [term for term in index.title_terms(item.subject) if "_" in term]
+    return any(index.is_rare(name) and index.has_term(other.subject, name) for name in names)
 
 
 def alike(world: World, one: TrackerItem, other: TrackerItem) -> bool:
+    """Returns whether one report was called a duplicate of the other, or their texts and their titles both agree."""
     if world.original_of(one) is other or world.original_of(other) is one:
         return True
     index = world.index
     score = index.similarity(one.subject, other.subject)
     if score < _SIMILAR:
         return False
-    titles = _subject_terms(world, one), _subject_terms(world, other)
-    if max(map(len, titles)) < 2:
-        return False  # A title such as "spam" or "help" names no trouble.
-    words = _plain(titles[0] & titles[1])
-    enough = 1 if turned_away(one) and turned_away(other) else 2 if score >= _VERY_SIMILAR else _SHARED_WORDS
+    left = _specific_title_terms(world, one)
+    right = _specific_title_terms(world, other)
+    if max(len(left), len(right)) < _FEWEST_TITLE_TERMS:
+        return False
+    shared_words = _plain_words(left & right)
+    if len(shared_words) >= _shared_words_needed(one, other, score):
+        return True
+    shares_a_rare_word = len(shared_words) >= 2 and any(map(index.is_rare, shared_words))
     # Two words can be no more than where it happens, so a crash there is not the same as a wrong result.
-    distinctive = len(words) >= 2 and any(map(index.is_rare, words)) and _crashes(one) == _crashes(other)
-    return len(words) >= enough or distinctive or same_crash(world, one, other)
+    if shares_a_rare_word and _is_crash(one) == _is_crash(other):
+        return True
+    return same_crash(world, one, other)
+
+
+def _shared_words_needed(one: TrackerItem, other: TrackerItem, score: float) -> int:
+    """Returns how many plain words two titles must share. The more else speaks for a match, the fewer."""
+    if closed_without_fix(one) and closed_without_fix(other):
+        return 1
+    if score >= _VERY_SIMILAR:
+        return 2
+    return 3
 
 
 def seen_before(world: World, item: TrackerItem) -> list[TrackerItem]:
-    """Earlier reports of the same trouble, the likeliest original first."""
-    near = (match.item for match in world.related(item) if match.score >= _SIMILAR or item.duplicate_of)
-    return [other for other in near if alike(world, item, other)]
+    """Returns earlier reports of the same trouble, the likeliest original first."""
+    candidates = (match.item for match in world.related(item) if match.score >= _SIMILAR or item.duplicate_of)
+    return [other for other in candidates if alike(world, item, other)]
 
 
 def trouble_around(world: World, item: TrackerItem, within: timedelta) -> set[TrackerItem]:
-    """The item and the reports that hang together with it.
+    """Returns the item and the reports that belong with it.
 
-    A report counts if it was tied to the item's original, or if it is in a triangle of links with the item.
-    A chain of pairs would drift from one trouble to the next.
+    A report belongs if it was called a duplicate of the item's original, or if it, the item and a third report are all
+    alike. A chain of mere pairs would drift from one trouble to the next.
     """
-    earliest, root = item.opened.at - within, world.original_of(item) or item
-    members = {item, root, *(other for other in world.duplicates_of(root) if other.opened.at >= earliest)}
-    linked = [other for other in seen_before(world, item) if other.opened.at >= earliest]
-    for one, other in combinations(linked, 2):
+    earliest = item.opened.at - within
+    original = world.original_of(item) or item
+    duplicates = [other for other in world.duplicates_of(original) if other.opened.at >= earliest]
+    members = {item, original, *duplicates}
+    earlier = [other for other in seen_before(world, item) if other.opened.at >= earliest]
+    for one, other in combinations(earlier, 2):
         if alike(world, one, other) and _is_repeated_cost(world, [item, one, other]):
             members |= {one, other}
     return members
 
 
 def _is_repeated_cost(world: World, three: list[TrackerItem]) -> bool:
-    """Three bugs in one component are alike too, but each is fixed for itself and they describe different things."""
+    """Returns whether three alike reports are one trouble that came up again and again.
+
+    Three bugs in one component are alike too, but each gets a fix of its own, and they describe different things.
+    """
+    unfixed = [item for item in three if closed_without_fix(item)]
+    if len(unfixed) >= 2:
+        return True
     pairs = list(combinations(three, 2))
-    return (
-        sum(map(turned_away, three)) >= 2
-        or all(same_crash(world, one, other) for one, other in pairs)
-        or all(_titles_mostly_agree(world, one, other) for one, other in pairs)
-    )
+    if all(same_crash(world, one, other) for one, other in pairs):
+        return True
+    return all(_titles_mostly_agree(world, one, other) for one, other in pairs)
 
 
 def _titles_mostly_agree(world: World, one: TrackerItem, other: TrackerItem) -> bool:
-    left, right = _subject_terms(world, one), _subject_terms(world, other)
-    return 2 * len(_plain(left & right)) > min(len(left), len(right))
+    """Returns whether the plain words that two titles share are more than half of the shorter title."""
+    left = _specific_title_terms(world, one)
+    right = _specific_title_terms(world, other)
+    return len(_plain_words(left & right)) > min(len(left), len(right)) / 2
 
 
 def troubles(world: World, items: list[TrackerItem], within: timedelta, people: int) -> list[list[TrackerItem]]:
-    """The troubles that these items belong to and that enough people have reported, each oldest first."""
-    found: list[set[TrackerItem]] = []
+    """Returns the troubles that these items belong to and that at least `people` reported, each oldest first."""
+    groups: list[set[TrackerItem]] = []
     for item in items:
-        if any(item in trouble and len(trouble) > _MOST_FOLLOWED for trouble in found):
+        if item.opened.trust != "outsider":
+            continue
+        if any(item in group and len(group) > _MOST_FOLLOWED for group in groups):
             continue  # A flood of one report needs no more proof.
-        if item.opened.trust == "outsider" and len(reporters(members := trouble_around(world, item, within))) >= people:
-            nearest = sorted(members, key=lambda member: member.opened.at)[-_MOST_FOLLOWED:]
-            members = members.union(*(trouble_around(world, member, within) for member in nearest))
-            overlapping = [trouble for trouble in found if trouble & members]
-            found = [trouble for trouble in found if trouble not in overlapping] + [members.union(*overlapping)]
-    return [sorted(trouble, key=lambda item: (item.opened.at, item.subject)) for trouble in found]
+        members = trouble_around(world, item, within)
+        if len(reporters(members)) >= people:
+            groups = _merge_into(groups, _widened(world, members, within))
+    return [sorted(group, key=lambda item: (item.opened.at, item.subject)) for group in groups]
+
+
+def _widened(world: World, members: set[TrackerItem], within: timedelta) -> set[TrackerItem]:
+    """Returns a group together with the reports that belong with its newest members."""
+    newest = sorted(members, key=lambda member: member.opened.at)[-_MOST_FOLLOWED:]
+    return members.union(*(trouble_around(world, member, within) for member in newest))
+
+
+def _merge_into(groups: list[set[TrackerItem]], new_group: set[TrackerItem]) -> list[set[TrackerItem]]:
+    """Returns the groups with the new one last, which takes in every group that it overlaps."""
+    overlapping = [group for group in groups if group & new_group]
+    separate = [group for group in groups if not group & new_group]
+    return [*separate, new_group.union(*overlapping)]
 
 
 def cost_of(members: list[TrackerItem]) -> Literal["fault", "question"] | None:
-    """A fault that was mended and came back, or a question that is closed again and again. Oldest first."""
-    mended = [item for item in members[:-1] if item.closed and not turned_away(item)]
-    if len(mended) >= 2 and all(map(severity_of, mended)):
+    """Returns what a trouble costs the maintainers, given its reports oldest first.
+
+    It is a "fault" if it is severe, was fixed twice and came back. It is a "question" if the reports of two people were
+    closed without a fix.
+    """
+    fixed = [item for item in members[:-1] if item.closed and not closed_without_fix(item)]
+    if len(fixed) >= 2 and all(map(severity_of, fixed)):
         return "fault"
-    return "question" if len(reporters(filter(turned_away, members))) >= 2 else None
+    if len(reporters(filter(closed_without_fix, members))) >= 2:
+        return "question"
+    return None
 
 
 def central(world: World, items: list[TrackerItem]) -> TrackerItem:
-    """The report that the others were pointed to, or else the one most like the rest."""
+    """Returns the report that most others were called duplicates of, or else the one most like the rest."""
+    candidates = items[: 2 * _MOST_FOLLOWED]
 
-    def weight(item: TrackerItem) -> tuple[int, float]:
-        pointers = sum(world.original_of(other) is item for other in items)
-        return pointers, sum(world.index.similarity(item.subject, other.subject) for other in items)
+    def centrality(item: TrackerItem) -> tuple[int, float]:
+        duplicates = [other for other in candidates if world.original_of(other) is item]
+        total_similarity = sum(world.index.similarity(item.subject, other.subject) for other in candidates)
+        return len(duplicates), total_similarity
 
-    items = items[: 2 * _MOST_FOLLOWED]
-    return max(items, key=weight)
+    return max(candidates, key=centrality)
 
 
 def reporters(items: Iterable[TrackerItem]) -> set[str]:
-    """A maintainer who files three related issues is planning, not suffering."""
+    """Returns the outsiders who opened these items. A maintainer who files three related issues is only planning."""
     return {item.opened.actor for item in items if item.opened.trust == "outsider"}
