@@ -1,20 +1,23 @@
-"""Memory: serves `remember` and `forget`, and keeps `NOW.md`."""
+"""Memory: carries out `remember` and `forget`, and keeps `NOW.md`."""
 
 from six6_bot.modules import Context
-from six6_bot.modules.memory.notes import claim, forget, remember
+from six6_bot.modules.memory.notes import forget, remember, remember_claim
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
 
 
 def run(context: Context) -> list[Thought]:
-    def serve(task: Task) -> list[Thought]:
-        if task.agent:
-            return claim(context, task)
-        if task.type == "forget":
-            thought, told = forget(context, task.msg or "")
-        else:
-            thought, told = remember(context, task.msg or "", task.source or "the inbox", task.cause)
-        context.reply_to_task(task, "said", text=told)
-        return [thought]
+    """Carries out the memory's tasks in the inbox."""
+    return context.process_inbox("memory", lambda task: [_handle(context, task)])
 
-    return context.process_inbox("memory", serve)
+
+def _handle(context: Context, task: Task) -> Thought:
+    if task.agent:
+        return remember_claim(context, task)
+    message = task.msg or ""
+    if task.type == "forget":
+        thought, reply = forget(context, message)
+    else:
+        thought, reply = remember(context, message, by=task.source or "the inbox", comment=task.cause)
+    context.reply_to_task(task, "said", text=reply)
+    return thought

@@ -1,7 +1,8 @@
-"""A maintainer's word on what to keep and what to drop. Each gives a thought, and what to tell that person."""
+"""Adds a fact to the memory, or removes one, because a maintainer or another agent asked for it."""
 
 import re
 from datetime import date
+from typing import NamedTuple
 
 from six6_bot.modules import Context
 from six6_bot.protocol.errors import Invalid
@@ -19,92 +20,148 @@ from six6_bot.text.inert import link_target, one_line
 from six6_bot.text.wording import outdates
 
 _LONGEST_NOTE = 1000
-_REPLACES = re.compile(rf"(?i)\(?\b(?:replac(?:es|ing)|instead of) `?({FACT_ID.pattern})`?\)?:?")
-_HISTORY = "Git history, and any comment that said it, still hold the text."
+_REPLACES_CLAUSE = re.compile(rf"(?i)\(?\b(?:replac(?:es|ing)|instead of) `?({FACT_ID.pattern})`?\)?:?")
+"""Matches "replaces fact-1234abcd", "(instead of `fact-1234abcd`)" and the like."""
+_ID_WITHOUT_PREFIX = re.compile("[0-9a-f]{8}")
+_HISTORY_WARNING = "Git history, and any comment that said it, still hold the text."
 
 
-def remember(context: Context, said: str, by: str, comment: Evidence | None = None) -> tuple[Thought, str]:
-    zone, now = context.settings.zone, context.now
-    memory_file, today = MemoryFile(context.store, zone, now), now.astimezone(zone).date()
-    text = one_line(_REPLACES.sub("", said))
+class MemoryEdit(NamedTuple):
+    """What came of a maintainer's request: a thought for the log, and the reply to that person."""
+
+    thought: Thought
+    reply: str
+
+
+def remember(context: Context, message: str, by: str, comment: Evidence | None = None) -> MemoryEdit:
+    """Keeps a maintainer's note as a fact. It supersedes the fact that it names, or else one that it outdates."""
+    memory_file = _open_memory(context)
+    text = _note_text(message)
+    for held in memory_file.held():
+        if held.kind == "note" and held.text == text:
+            return MemoryEdit(Thought(f"{by} repeated a note", id=held.id), f"I already hold that, as `{held.id}`.")
+
+    if comment:
+        new_id = fact_id(comment.id)
+        source = comment
+    else:
+        # The time is part of the id, so that a person can tell the bot again what it was made to forget.
+        new_id = fact_id(text, context.now, len(memory_file.known()))
+        source = _todays_log_as_evidence(context, new_id, by)
+    fact = Fact(id=new_id, kind="note", text=text, by=by, at=source.at, origin="person", evidence=[source])
+    superseded = _superseded_fact(memory_file, message, text)
+    summary = memory_file.add(fact, _today(context), replacing=superseded)
+    memory_file.save(context.settings.memory.max_characters)
+
+    reply = f"Remembered as `{new_id}`."
+    if superseded:
+        reply += f" It supersedes `{superseded.id}`, which goes to the archive."
+    evidence = [comment] if comment else []
+    return MemoryEdit(Thought(summary, evidence, origin="person", id=new_id), reply)
+
+
+def _note_text(message: str) -> str:
+    """Returns the message without its "replaces" clause. Raises `Invalid` if that is empty or too long."""
+    text = one_line(_REPLACES_CLAUSE.sub("", message))
     if not text:
         raise Invalid("There is nothing to remember", "Put the text after `remember`.")
     if len(text) > _LONGEST_NOTE:
         raise Invalid(f"That is over {_LONGEST_NOTE:,} characters", "Shorten it, or write it into MEMORY.md by hand.")
-    if same := next((fact for fact in memory_file.held() if fact.kind == "note" and fact.text == text), None):
-        return Thought(f"{by} repeated a note", id=same.id), f"I already hold that, as `{same.id}`."
-    # The time is part of the id, so that a person can tell it again what it was made to forget.
-    key = fact_id(comment.id) if comment else fact_id(text, now, len(memory_file.known()))
-    log = f"memory/{today}.md"
-    source = comment or Evidence(id=key, subject=log, label=f"log of {today}", url=log, at=now, by=by)
-    fact = Fact(id=key, kind="note", text=text, by=by, at=source.at, origin="person", evidence=[source])
-    old = _replaced(memory_file, said, text)
-    told = memory_file.add(fact, today, replacing=old)
-    memory_file.save(context.settings.memory.max_characters)
-    instead = f" It supersedes `{old.id}`, which goes to the archive." if old else ""
-    return Thought(told, [comment] if comment else [], "person", key), f"Remembered as `{key}`.{instead}"
+    return text
 
 
-def claim(context: Context, task: Task) -> list[Thought]:
-    """An agent's word is kept as its claim. It supersedes nothing, and cannot bring back what was forgotten."""
-    zone, now, text = context.settings.zone, context.now, shorten(one_line(task.msg or ""), _LONGEST_NOTE)
-    memory_file, today, by = (
-        MemoryFile(context.store, zone, now),
-        now.astimezone(zone).date(),
-        f"agent {one_line(task.agent or '')}",
-    )
+def _superseded_fact(memory_file: MemoryFile, message: str, text: str) -> Fact | None:
+    """Returns the fact that the message says it replaces. If it names none, returns one that its text outdates."""
+    clause = _REPLACES_CLAUSE.search(message)
+    if clause is None:
+        return next((fact for fact in memory_file.standing() if outdates(text, fact.text)), None)
+    named_id = clause[1]
+    for fact in memory_file.standing():
+        if fact.id == named_id.lower():
+            return fact
+    raise Invalid(f"{named_id} is not in MEMORY.md as I wrote it", "Forget it or edit its line, and say this anew.")
+
+
+def remember_claim(context: Context, task: Task) -> Thought:
+    """Keeps what another agent says as its claim. It supersedes nothing, and cannot bring back what was forgotten."""
+    memory_file = _open_memory(context)
+    text = shorten(one_line(task.msg or ""), _LONGEST_NOTE)
     if task.type != "remember" or not text:
         raise Invalid("An agent can only add to the memory, with a `msg`")
-    key, log = fact_id(by, text), f"memory/{today}.md"
-    if memory_file.get(key) or memory_file.has_had(text, date.min):
-        return [Thought(f"The {by} repeated what is known, or was forgotten")]
-    url = link_target(task.url or "")
-    source = Evidence(
-        id=key, subject=log, label="its source" if url else f"log of {today}", url=url or log, at=now, by=by
-    )
-    told = memory_file.add(
-        Fact(id=key, kind="claim", text=text, by=by, at=now, origin="agent", evidence=[source]), today
-    )
+    by = f"agent {one_line(task.agent or '')}"
+    new_id = fact_id(by, text)
+    if memory_file.get(new_id) or memory_file.has_had(text, date.min):
+        return Thought(f"The {by} repeated what is known, or was forgotten")
+
+    source = _todays_log_as_evidence(context, new_id, by)
+    if url := link_target(task.url or ""):
+        source = source.model_copy(update={"label": "its source", "url": url})
+    fact = Fact(id=new_id, kind="claim", text=text, by=by, at=context.now, origin="agent", evidence=[source])
+    summary = memory_file.add(fact, _today(context))
     memory_file.save(context.settings.memory.max_characters)
-    return [Thought(told, [], "agent", key)]
+    return Thought(summary, origin="agent", id=new_id)
 
 
-def _replaced(memory_file: MemoryFile, said: str, text: str) -> Fact | None:
-    named = _REPLACES.search(said)
-    if named is None:
-        return next((fact for fact in memory_file.standing() if outdates(text, fact.text)), None)
-    if old := next((fact for fact in memory_file.standing() if fact.id == named[1].lower()), None):
-        return old
-    raise Invalid(f"{named[1]} is not in MEMORY.md as I wrote it", "Forget it or edit its line, and say this anew.")
-
-
-def forget(context: Context, wanted: str) -> tuple[Thought, str]:
-    store, zone, now = context.store, context.settings.zone, context.now
-    memory_file, today = MemoryFile(store, zone, now), now.astimezone(zone).date()
-    key = wanted.strip("`[]. ").rpartition("#")[2].lower()
-    key = f"fact-{key}" if re.fullmatch("[0-9a-f]{8}", key) else key
-    if fact := memory_file.get(key):
-        _scrub(store, key)
-        memory_file.forget(fact, today)
-    elif entry := hand_written(store).get(key):
-        memory_file.strike(entry.line, entry.text.count("\n") + 1, today)
+def forget(context: Context, reference: str) -> MemoryEdit:
+    """Removes a fact, or a line that a person wrote in `MEMORY.md`. `reference` is its id, as a person typed it."""
+    store = context.store
+    memory_file = _open_memory(context)
+    wanted_id = _normalize_id(reference)
+    fact = memory_file.get(wanted_id)
+    if fact:
+        _erase_from_logs(store, wanted_id)
+        memory_file.forget(fact, _today(context))
+    elif entry := hand_written(store).get(wanted_id):
+        line_count = entry.text.count("\n") + 1
+        memory_file.strike(entry.line, line_count, _today(context))
     else:
-        remedy = "Give the id that ends its line in MEMORY.md, or that `six6 recall` shows."
-        raise Invalid(f"No fact has the id {one_line(wanted)}" if key else "`forget` needs a fact's id", remedy)
+        problem = f"No fact has the id {one_line(reference)}" if wanted_id else "`forget` needs a fact's id"
+        raise Invalid(problem, "Give the id that ends its line in MEMORY.md, or that `six6 recall` shows.")
     memory_file.save(context.settings.memory.max_characters)
     discard_index(store)
-    told = f"Forgot `{key}`, and I will not learn it again from the same evidence. {_HISTORY}"
-    told += " The decision itself stands." * (fact is not None and fact.kind == "decision")
-    return Thought(f"Forgot {key}", id=key), told
+
+    reply = f"Forgot `{wanted_id}`, and I will not learn it again from the same evidence. {_HISTORY_WARNING}"
+    if fact and fact.kind == "decision":
+        reply += " The decision itself stands."
+    return MemoryEdit(Thought(f"Forgot {wanted_id}", id=wanted_id), reply)
 
 
-def _scrub(store: Store, key: str) -> None:
-    """Takes the text out of the lines in which the bot told of the fact. What people wrote in a log stays."""
+def _normalize_id(reference: str) -> str:
+    """Returns the id in a reference such as "[fact-1234abcd]", "MEMORY.md#fact-1234abcd" or "1234ABCD"."""
+    _, _, after_file_name = reference.strip("`[]. ").rpartition("#")
+    wanted_id = after_file_name.lower()
+    if _ID_WITHOUT_PREFIX.fullmatch(wanted_id):
+        return f"fact-{wanted_id}"
+    return wanted_id
+
+
+def _erase_from_logs(store: Store, forgotten_id: str) -> None:
+    """Takes a fact's text out of the lines that the bot wrote about it. What people wrote in a log stays."""
     store.prefetch(store.names("memory/*") + store.names("data/archive/*"))
+
+    daily_log_line = rf"(?m)^(- \*\*\[[\d:]+\]\*\* (?:memory|meditation):) .* `{forgotten_id}`$"
     for name in daily_log.days(store):
-        own = rf"(?m)^(- \*\*\[[\d:]+\]\*\* (?:memory|meditation):) .* `{key}`$"
-        if key in (text := store.read(name)):
-            store.write(name, re.sub(own, rf"\1 (forgotten) · `{key}`", text))
+        text = store.read(name)
+        if forgotten_id in text:
+            store.write(name, re.sub(daily_log_line, rf"\1 (forgotten) · `{forgotten_id}`", text))
+
+    evolution_line = rf"(?m)^(- \*\*[\d-]+\*\*: (?:\w+ )?`{forgotten_id}`).*$"
     for name in [EVOLUTION, *store.names("data/archive/evolution-*.md")]:
-        if key in (text := store.read(name)):
-            store.write(name, re.sub(rf"(?m)^(- \*\*[\d-]+\*\*: (?:\w+ )?`{key}`).*$", r"\1 (forgotten)", text))
+        text = store.read(name)
+        if forgotten_id in text:
+            store.write(name, re.sub(evolution_line, r"\1 (forgotten)", text))
+
+
+def _open_memory(context: Context) -> MemoryFile:
+    return MemoryFile(context.store, context.settings.zone, context.now)
+
+
+def _today(context: Context) -> date:
+    return context.now.astimezone(context.settings.zone).date()
+
+
+def _todays_log_as_evidence(context: Context, evidence_id: str, by: str) -> Evidence:
+    """Returns the evidence for a fact that came from no comment: today's log, which records who gave it."""
+    today = _today(context)
+    log_name = f"memory/{today}.md"
+    return Evidence(id=evidence_id, subject=log_name, label=f"log of {today}", url=log_name, at=context.now, by=by)

@@ -9,17 +9,26 @@ from six6_bot.store.files import NOW
 from six6_bot.text.templates import render
 from six6_bot.views.brief import compose_brief
 
-_BEGIN, _END = "<!-- six6 rewrites the lines from here -->", "<!-- to here -->"
-_OURS = re.compile(f"{_BEGIN}.*?{_END}", re.DOTALL)
+_BEGIN_MARKER = "<!-- six6 rewrites the lines from here -->"
+_END_MARKER = "<!-- to here -->"
+_GENERATED_BLOCK = re.compile(f"{_BEGIN_MARKER}.*?{_END_MARKER}", re.DOTALL)
 
 
 def keep_current(context: Context) -> list[Thought]:
-    """It follows from the other modules' thoughts, and adds none. What a person wrote in the file is kept."""
-    if context.jobs_with_thoughts:
-        brief = compose_brief(context.store, context.settings, context.now)
-        block = f"{_BEGIN}\n{render('now', brief=brief, links=Links.for_file())}{_END}"
-        text = context.store.read(NOW) or "# Now\n"
-        if not _OURS.search(text):
-            text = f"{text.rstrip()}\n\n{_BEGIN}{_END}\n"
-        context.store.write(NOW, _OURS.sub(lambda _: block, text, count=1))
+    """Rewrites the bot's block in `NOW.md`, and keeps what a person wrote around it.
+
+    The page only reflects the other modules' thoughts, so this adds none, and does nothing in an idle run.
+    """
+    if not context.jobs_with_thoughts:
+        return []
+    brief = compose_brief(context.store, context.settings, context.now)
+    summary = render("now", brief=brief, links=Links.for_file())
+    block = f"{_BEGIN_MARKER}\n{summary}{_END_MARKER}"
+
+    page = context.store.read(NOW) or "# Now\n"
+    if not _GENERATED_BLOCK.search(page):
+        page = f"{page.rstrip()}\n\n{_BEGIN_MARKER}{_END_MARKER}\n"
+    # The replacement is a function, so that backslashes in the block are not read as escapes.
+    page = _GENERATED_BLOCK.sub(lambda _: block, page, count=1)
+    context.store.write(NOW, page)
     return []
