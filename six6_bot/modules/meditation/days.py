@@ -1,7 +1,8 @@
-"""Which finished days are due, and the outside evidence of each."""
+"""Finds the finished days that are due, with the outside evidence of each."""
 
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from typing import NamedTuple
 
 from six6_bot.modules import Context
 from six6_bot.protocol.memory import Meditation
@@ -10,69 +11,109 @@ from six6_bot.store import daily_log
 from six6_bot.store.files import CURSORS, RECENT_LOGS, advance_reader, reader_position
 
 _READER = "meditation"
+_CLOCK_TOLERANCE = timedelta(days=1)
+"""A signal that is further in the future than this has a wrong date, and is left out."""
 
 
 @dataclass
 class Day:
+    """What meditation has yet to read of one day: its signals, and the notes that people wrote in its logs."""
+
     date: date
     signals: list[Signal] = field(default_factory=list)
     notes: list[daily_log.Entry] = field(default_factory=list)
-    logs: dict[str, str] = field(default_factory=dict)
-    """The logs that are taken with it, and the stamp of each."""
+    fingerprints: dict[str, str] = field(default_factory=dict)
+    """For each of the day's logs that changed: its size, a space, and the digest of its notes."""
+
+
+class _PendingSignal(NamedTuple):
+    """A signal that meditation has not taken, and the day that it will be taken with."""
+
+    signal: Signal
+    day: date
 
 
 def due(context: Context, state: Meditation, today: date) -> list[Day]:
+    """Returns the days before today that have new signals or a changed log, oldest first."""
     days: dict[date, Day] = {}
-    for signal, when in _pending(context, state):
-        if when < today:
-            days.setdefault(when, Day(when)).signals.append(signal)
-    logs = daily_log.days(context.store)
-    if context.requested_job != "meditate":
-        logs = [name for name in logs[:-RECENT_LOGS] if name not in state.logs] + logs[-RECENT_LOGS:]
-    context.store.prefetch(logs)
-    for name in logs:
-        when, stamp = daily_log.day_of(name) or today, state.logs.get(name, "").split()
-        if when >= today or stamp[:1] == [str(size := (context.store.root / name).stat().st_size)]:
+    for pending in _pending_signals(context, state):
+        if pending.day < today:
+            day = days.setdefault(pending.day, Day(pending.day))
+            day.signals.append(pending.signal)
+
+    for log_name in _logs_to_check(context, state):
+        log_date = daily_log.day_of(log_name)
+        if log_date is None or log_date >= today:
             continue
-        notes, day = daily_log.notes(context.store, name), days.setdefault(when, Day(when))
-        written = daily_log.digest_of(notes)
-        day.logs[name] = f"{size} {written}"
-        day.notes += notes if stamp[1:] != [written] else []
+        old_size, _, old_digest = state.logs.get(log_name, "").partition(" ")
+        size = (context.store.root / log_name).stat().st_size
+        if str(size) == old_size:
+            continue
+        notes = daily_log.notes(context.store, log_name)
+        notes_digest = daily_log.digest_of(notes)
+        day = days.setdefault(log_date, Day(log_date))
+        day.fingerprints[log_name] = f"{size} {notes_digest}"
+        if notes_digest != old_digest:
+            day.notes += notes
     return sorted(days.values(), key=lambda day: day.date)
 
 
-def _pending(context: Context, state: Meditation) -> list[tuple[Signal, date]]:
-    """Each signal with its day. One that came too late for its own day, or is background, goes with the next."""
-    zone, started = context.settings.zone, CURSORS.view(context.store).started.values()
-    first = (
-        state.through + timedelta(days=1)
-        if state.through
-        else min(started, default=context.now).astimezone(zone).date()
-    )
+def _logs_to_check(context: Context, state: Meditation) -> list[str]:
+    """Fetches and names the recent logs and those never taken. `six6 meditate` checks them all."""
+    log_names = daily_log.days(context.store)
+    if context.requested_job != "meditate":
+        old_and_never_taken = [name for name in log_names[:-RECENT_LOGS] if name not in state.logs]
+        log_names = old_and_never_taken + log_names[-RECENT_LOGS:]
+    context.store.prefetch(log_names)
+    return log_names
+
+
+def _pending_signals(context: Context, state: Meditation) -> list[_PendingSignal]:
+    """Returns the signals not yet taken. One that is background, or too late for its own day, goes with the next."""
+    first_day = _first_day_not_taken(context, state)
     pending = []
     for signal in context.world.log.after(reader_position(context.store, _READER)):
-        when = signal.at.astimezone(zone).date()
-        is_misdated = signal.at > context.now + timedelta(days=1)
-        if not is_misdated and (signal.seq > state.head or when >= first):
-            pending.append((signal, max(when, first)))
+        signal_date = signal.at.astimezone(context.settings.zone).date()
+        is_misdated = signal.at > context.now + _CLOCK_TOLERANCE
+        was_taken = signal.seq <= state.head and signal_date < first_day
+        if not is_misdated and not was_taken:
+            pending.append(_PendingSignal(signal, day=max(signal_date, first_day)))
     return pending
 
 
+def _first_day_not_taken(context: Context, state: Meditation) -> date:
+    """Returns the day after the last one taken, or else the day on which the bot began to read."""
+    if state.through:
+        return state.through + timedelta(days=1)
+    start_times = CURSORS.view(context.store).started.values()
+    started_at = min(start_times, default=context.now)
+    return started_at.astimezone(context.settings.zone).date()
+
+
 def to_retry(context: Context, state: Meditation, today: date) -> list[Day]:
-    found = []
-    for when, retry in sorted(state.retries.items()):
-        if retry.on <= today or context.requested_job == "meditate":
-            signals = [signal for key in retry.signals if (signal := context.world.log.get(key))]
-            found.append(
-                Day(when, signals, [note for name in retry.logs for note in daily_log.notes(context.store, name)])
-            )
-    return found
+    """Returns the postponed days whose time has come, oldest first. For `six6 meditate` that is all of them."""
+    days = []
+    for postponed_date, retry in sorted(state.retries.items()):
+        if retry.on > today and context.requested_job != "meditate":
+            continue
+        day = Day(postponed_date)
+        for signal_id in retry.signals:
+            if signal := context.world.log.get(signal_id):
+                day.signals.append(signal)
+        for log_name in retry.logs:
+            day.notes += daily_log.notes(context.store, log_name)
+        days.append(day)
+    return days
 
 
 def mark_taken(context: Context, state: Meditation, days: list[Day]) -> None:
+    """Records that these days are done, and moves the reader up to the first signal that still waits."""
+    log = context.world.log
     for day in days:
-        state.logs |= day.logs
+        state.logs |= day.fingerprints
         if day.signals:
-            state.through, state.head = day.date, context.world.log.head
-    waiting = [signal.seq for signal, _ in _pending(context, state)]
-    advance_reader(context.store, _READER, min(waiting, default=context.world.log.head + 1) - 1)
+            state.through = day.date
+            state.head = log.head
+    waiting = [pending.signal.seq for pending in _pending_signals(context, state)]
+    position = min(waiting) - 1 if waiting else log.head
+    advance_reader(context.store, _READER, position)

@@ -1,0 +1,155 @@
+"""Applies a change to the memory that the model proposes, but only if the passages that it cites support it."""
+
+from datetime import date
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, Field
+
+from six6_bot.agent.replies import Citations, Line
+from six6_bot.modules.meditation.passages import DayPassage
+from six6_bot.protocol.findings import Thought
+from six6_bot.protocol.memory import Fact, fact_id
+from six6_bot.store.memory_file import FACT_ID, MemoryFile
+from six6_bot.text.excerpt import shorten
+from six6_bot.text.wording import agrees, key_terms, outdates, repeats, support, tells_of_an_end
+
+_LONGEST_TEXT = 240
+_LEAST_SUPPORT = 0.5
+_MOST_SHARED_TERMS_NEEDED = 2
+
+
+# One change that the model proposes. A docstring would be sent to the model in the schema, and this name is too.
+class Operation(BaseModel):
+    op: Annotated[Literal["add", "update", "supersede", "retire"], BeforeValidator(lambda op: str(op).strip().lower())]
+    evidence: Citations = []
+    text: Line = Field(default="", json_schema_extra={"maxLength": _LONGEST_TEXT})
+    fact: Line = ""
+
+
+def apply(memory_file: MemoryFile, day: date, operation: Operation, cited: list[DayPassage]) -> list[Thought] | None:
+    """Applies an operation. Returns None if it is unsupported, and an empty list if it is sound but changes nothing."""
+    if operation.op == "retire":
+        return _retire(memory_file, day, operation, cited)
+    text = shorten(operation.text, _LONGEST_TEXT)
+    supporting = _supporting_passages(text, cited)
+    if not supporting:
+        return None
+    fact = _new_fact(text, supporting)
+    old = _fact_to_replace(memory_file, operation, text, supporting[0])
+    if _is_known(memory_file, fact, old):
+        return []
+
+    evidence = [passage.evidence for passage in supporting]
+    if old and operation.op == "update" and old.kind == fact.kind and old.by == fact.by:
+        summary = memory_file.update(old, text, evidence, day)
+        return [Thought(summary, evidence, origin="model", id=old.id)]
+    summary = memory_file.add(fact, day, replacing=old)
+    return [Thought(summary, evidence, origin="model", id=fact.id)]
+
+
+def _retire(memory_file: MemoryFile, day: date, operation: Operation, cited: list[DayPassage]) -> list[Thought] | None:
+    """Retires the named fact, if a cited passage says that it has ended and its author may say so."""
+    old = _named_fact(memory_file, operation)
+    if old is None:
+        return None
+    for passage in cited:
+        ends_it = _is_about(old, passage.text) and tells_of_an_end(passage.text)
+        if ends_it and _may_change(old, passage):
+            summary = memory_file.retire(old, passage.evidence, day)
+            return [Thought(summary, [passage.evidence], origin="model", id=old.id)]
+    return None
+
+
+def _named_fact(memory_file: MemoryFile, operation: Operation) -> Fact | None:
+    """Returns the held fact whose id the operation gives, if there is one."""
+    id_match = FACT_ID.search(operation.fact)
+    if id_match is None:
+        return None
+    return next((fact for fact in memory_file.held() if fact.id == id_match[0]), None)
+
+
+def _supporting_passages(text: str, cited: list[DayPassage]) -> list[DayPassage]:
+    """Returns the cited passages that say what `text` says, the closest first. They are all trusted, or none is.
+
+    A fact counts as a maintainer's word only if trusted passages support it alone, and at least a third of its key
+    terms are in their own words. An item's title is the word of whoever opened it.
+    """
+    fact_terms = key_terms(text)
+    relevant = [passage for passage in cited if fact_terms & key_terms(passage.text_without_title)]
+    relevant.sort(key=lambda passage: len(fact_terms & key_terms(passage.text)), reverse=True)
+
+    trusted = [passage for passage in relevant if passage.trusted]
+    maintainers_terms = key_terms(" ".join(passage.text_without_title for passage in trusted))
+    is_in_their_own_words = len(fact_terms & maintainers_terms) >= len(fact_terms) / 3
+    if is_in_their_own_words and _is_supported(text, trusted):
+        return trusted
+    untrusted = [passage for passage in relevant if not passage.trusted]
+    if _is_supported(text, untrusted):
+        return untrusted
+    return []
+
+
+def _is_supported(text: str, passages: list[DayPassage]) -> bool:
+    """Says whether the passages together hold enough of the text, and do not contradict it."""
+    if not passages:
+        return False
+    source_text = "\n".join(f"{passage.evidence.label} {passage.text}" for passage in passages)
+    return support(text, source_text) >= _LEAST_SUPPORT and agrees(text, source_text)
+
+
+def _new_fact(text: str, supporting: list[DayPassage]) -> Fact:
+    closest = supporting[0]
+    evidence = [passage.evidence for passage in supporting]
+    evidence_ids = [citation.id for citation in evidence]
+    return Fact(
+        id=fact_id(*evidence_ids, *sorted(key_terms(text))),
+        kind="learned" if closest.trusted else "claim",
+        text=text,
+        by=closest.evidence.by or closest.evidence.repo,
+        at=max(citation.at for citation in evidence),
+        origin="model",
+        evidence=evidence,
+    )
+
+
+def _fact_to_replace(memory_file: MemoryFile, operation: Operation, text: str, source: DayPassage) -> Fact | None:
+    """Returns the fact that the operation names, or else one that its text outdates, if `source` may change it."""
+    old = None
+    if operation.op != "add":
+        old = _named_fact(memory_file, operation)
+    if old is None:
+        old = next((fact for fact in memory_file.held() if outdates(text, fact.text)), None)
+    if old and _may_change(old, source) and _is_about(old, text):
+        return old
+    return None
+
+
+def _may_change(old: Fact, passage: DayPassage) -> bool:
+    """Says whether a passage may change a fact. It must be no older, and a stranger can change only their own claim."""
+    is_own_claim = old.kind == "claim" and old.by == passage.evidence.by
+    has_authority = passage.trusted or is_own_claim
+    is_changeable = old.kind in ("note", "learned", "claim")
+    return has_authority and is_changeable and passage.evidence.at >= old.at
+
+
+def _is_about(fact: Fact, text: str) -> bool:
+    """Says whether a text shares two key terms with a fact. For a very short fact, one is enough."""
+    fact_terms = key_terms(fact.text)
+    half_of_them = max(1, len(fact_terms) // 2)
+    return len(fact_terms & key_terms(text)) >= min(_MOST_SHARED_TERMS_NEEDED, half_of_them)
+
+
+def _is_known(memory_file: MemoryFile, fact: Fact, replacing: Fact | None) -> bool:
+    """Says whether the memory has this fact already, or another that says the same."""
+    if memory_file.get(fact.id):
+        return True
+    if replacing and replacing.text == fact.text:
+        return True
+    others = [other for other in memory_file.known() if other.status != "superseded" and other is not replacing]
+    return any(_adds_nothing(fact, other) for other in others)
+
+
+def _adds_nothing(fact: Fact, other: Fact) -> bool:
+    """Says whether a fact only repeats another. A maintainer who confirms a claim does add something."""
+    confirms_a_claim = other.kind == "claim" and fact.kind != "claim"
+    return repeats(fact.text, other.text) and not confirms_a_claim

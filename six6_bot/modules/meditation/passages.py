@@ -1,0 +1,91 @@
+"""Chooses what the model reads of one day, and divides it into batches that each fit a prompt."""
+
+from dataclasses import dataclass
+
+from six6_bot.modules import Context
+from six6_bot.modules.meditation.days import Day
+from six6_bot.protocol.findings import Evidence
+from six6_bot.protocol.signals import LOCAL, Signal
+from six6_bot.store.memory_file import MemoryFile
+from six6_bot.text.excerpt import shorten
+from six6_bot.text.inert import one_line
+
+LONGEST_PASSAGE = 400
+_BATCH_CHARACTERS = 6000
+_MOST_BATCHES = 3
+_SHORTEST_COMMENT = 30
+_SUBSTANTIAL_LENGTH = 200
+"""A longer text is read before a shorter one, but length beyond this makes no difference."""
+_AFTER_TITLE = " | "
+
+
+@dataclass(frozen=True)
+class DayPassage:
+    """A note or a signal as the model reads it. It is `trusted` if it comes from a maintainer or a daily log."""
+
+    evidence: Evidence
+    text: str
+    trusted: bool
+
+    @property
+    def text_without_title(self) -> str:
+        """Returns the author's own words. The title before a comment was written by whoever opened the item."""
+        _, _, own_words = self.text.rpartition(_AFTER_TITLE)
+        return own_words
+
+    def as_prompt_line(self) -> str:
+        """Returns the text, shortened, after who wrote it and where."""
+        author = "a maintainer" if self.trusted else "a user"
+        return f"({author}, {self.evidence.label}) {shorten(one_line(self.text), LONGEST_PASSAGE)}"
+
+
+def in_batches(context: Context, memory_file: MemoryFile, day: Day) -> list[list[DayPassage]]:
+    """Returns the day's passages that no fact cites yet: people's notes, then maintainers' words, then others'."""
+    signals = [signal for signal in day.signals if _is_worth_reading(signal)]
+    has_more_than_reports = any(signal.by_maintainer or signal.kind == "comment" for signal in signals)
+    if not day.notes and not has_more_than_reports:
+        return []  # That something was reported is no lasting fact.
+
+    passages = [DayPassage(note.as_evidence(context.settings.zone), note.text, trusted=True) for note in day.notes]
+    passages += [_from_signal(context, signal) for signal in sorted(signals, key=_reading_order)]
+    cited_ids = {citation.id for fact in memory_file.known() for citation in fact.evidence}
+    return _divide([passage for passage in passages if passage.evidence.id not in cited_ids])
+
+
+def _is_worth_reading(signal: Signal) -> bool:
+    """Says whether a signal may hold a fact. What is said to the bot or in its local tracker mostly echoes the bot."""
+    if signal.background or signal.trust == "bot" or signal.repo == LOCAL or signal.is_addressed_to_bot:
+        return False
+    if signal.kind == "comment":
+        return len(signal.excerpt) >= _SHORTEST_COMMENT
+    return signal.kind in ("issue", "pull", "release", "commit", "revert")
+
+
+def _reading_order(signal: Signal) -> tuple[bool, bool, int]:
+    """Returns a sort key: maintainers before others, then commits last, then longer texts first."""
+    length = min(len(signal.excerpt), _SUBSTANTIAL_LENGTH)
+    return not signal.by_maintainer, signal.kind == "commit", -length
+
+
+def _from_signal(context: Context, signal: Signal) -> DayPassage:
+    item = context.world.item(signal.subject)
+    title = item.title if item else signal.title
+    text = f"{title}{_AFTER_TITLE}{signal.excerpt}".strip(_AFTER_TITLE)
+    return DayPassage(context.world.cite(signal, title), text, trusted=signal.by_maintainer)
+
+
+def _divide(passages: list[DayPassage]) -> list[list[DayPassage]]:
+    """Divides passages into batches. An untrusted one can fill a batch up, but is not worth a further call."""
+    if not passages:
+        return []
+    batches: list[list[DayPassage]] = [[]]
+    characters = 0
+    for passage in passages:
+        if characters >= _BATCH_CHARACTERS:
+            if len(batches) == _MOST_BATCHES or not passage.trusted:
+                break
+            batches.append([])
+            characters = 0
+        batches[-1].append(passage)
+        characters += len(passage.as_prompt_line())
+    return batches
