@@ -1,38 +1,58 @@
-"""Topic-lab: waters seeds from outside evidence, lets the neglected ones decay, and plants the ripe ones as Issues."""
+"""Topic-lab: grows seeds, and opens an Issue for each one that enough people want.
+
+A seed has a maturity from 0 to 100. Outside evidence *waters* it, which raises the maturity, and time lowers it.
+A seed that falls too low is *composted*. One that rises high enough is *ripe*, and is *planted* as an Issue.
+"""
 
 from six6_bot.modules import Context
-from six6_bot.modules.topic_lab import fate, growth, planting, requests
+from six6_bot.modules.topic_lab import growth, issue_outcome, planting, tasks
 from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.protocol.findings import Thought
 from six6_bot.store.files import SEEDS, advance_reader, reader_position
 
+_JOB = "topic-lab"
+
 
 def run(context: Context) -> list[Thought]:
-    store, log = context.store, context.world.log
+    """Brings each seed's maturity up to date, carries out the inbox's tasks, and plants what is ripe."""
+    store = context.store
+    log = context.world.log
     lab = Lab(context, SEEDS.load(store))
-    new = log.after(reader_position(store, "topic-lab")) if lab.seeds else []
+    new_signals = []
+    if lab.seeds:
+        new_signals = log.after(reader_position(store, _JOB))
+
     planting.take_receipts(lab)
-    for seed in lab.living():
-        growth.tend(lab, seed, new)
-    asked = context.process_inbox("topic-lab", lambda task: requests.serve(lab, task))
-    for seed in lab.living():
-        growth.compost_if_spent(lab, seed)
-    if new or asked or lab.thoughts or context.jobs_with_thoughts or context.requested_job == "topic-lab":
-        for seed in lab.living():
-            planting.consider(lab, seed)
-        for seed in lab.seeds:
-            planting.adopt(lab, seed)
-            fate.follow(lab, seed)
-    advance_reader(store, "topic-lab", log.head)
+    for seed in lab.active_seeds():
+        growth.update_maturity(lab, seed, new_signals)
+    inbox_thoughts = context.process_inbox(_JOB, lambda task: tasks.handle(lab, task))
+    for seed in lab.active_seeds():
+        growth.compost_if_neglected(lab, seed)
+
+    has_news = any([new_signals, inbox_thoughts, lab.thoughts, context.jobs_with_thoughts])
+    if has_news or context.requested_job == _JOB:
+        _plant_and_follow(lab)
+    advance_reader(store, _JOB, log.head)
     lab.save()
-    return lab.thoughts + asked
+    return lab.thoughts + inbox_thoughts
+
+
+def _plant_and_follow(lab: Lab) -> None:
+    """Queues the Issues of ripe seeds, and reads what has happened in the Issues of planted ones."""
+    for seed in lab.active_seeds():
+        planting.queue_if_ripe(lab, seed)
+    for seed in lab.seeds:
+        planting.adopt_existing_issue(lab, seed)
+        issue_outcome.follow(lab, seed)
 
 
 def take_receipts(context: Context) -> list[Thought]:
-    """After delivery, so that a seed is planted in the run that opened its Issue."""
+    """Marks seeds as planted. It is called after delivery, so that this happens in the run that opened the Issue."""
     lab = Lab(context, SEEDS.load(context.store))
     planting.take_receipts(lab)
-    for seed in lab.seeds if lab.thoughts else []:
-        fate.follow(lab, seed)  # After a rollback, the Issue that was found again may have its answer already.
+    if lab.thoughts:
+        # After a rollback, the Issue that was found again may have its answer already.
+        for seed in lab.seeds:
+            issue_outcome.follow(lab, seed)
     lab.save()
     return lab.thoughts

@@ -1,4 +1,4 @@
-"""Topic-lab's working set: the seeds, and the thoughts and events that tending them produces."""
+"""Topic-lab's working state during one run."""
 
 from dataclasses import dataclass, field
 
@@ -12,39 +12,60 @@ from six6_bot.store.files import INBOX, SEEDS
 
 @dataclass
 class Lab:
+    """The seeds, and the thoughts that this run has had about them."""
+
     context: Context
     seeds: list[Seed]
     thoughts: list[Thought] = field(default_factory=list)
 
-    def living(self) -> list[Seed]:
+    def active_seeds(self) -> list[Seed]:
+        """Returns the seeds that are neither planted nor composted."""
         return [seed for seed in self.seeds if seed.status == "active"]
 
-    def growth(self, seed: Seed) -> Growth:
-        """Neglect counts from when a seed is first seen, so that seeds brought from elsewhere get their grace too."""
+    def growth_of(self, seed: Seed) -> Growth:
+        """Returns the record of a seed's growth, and starts one for a seed that is seen for the first time.
+
+        Neglect counts from that moment, so that a seed brought from elsewhere gets its period of grace too.
+        """
         if seed.growth is None:
-            now, ideas = self.context.now, self.context.settings.ideas
-            # Files from elsewhere repeat their ids, and use an old one again.
-            taken, base = {other.id for other in self.seeds if other.growth or other.planting}, seed.id
-            seed.id = next(
-                name for name in (base, *(f"{base}-{n}" for n in range(2, len(taken) + 3))) if name not in taken
-            )
-            key = digest("plant", seed.id, "" if seed.origin else seed.topic)
-            seed.growth = Growth(since=now, key=key, decays_at=now + ideas.grace + ideas.decay)
+            now = self.context.now
+            ideas = self.context.settings.ideas
+            seed.id = self._unused_id(seed.id)
+            # A seed with no origin came from elsewhere, and its id alone may not tell it from an older one.
+            write_id = digest("plant", seed.id, "" if seed.origin else seed.topic)
+            seed.growth = Growth(since=now, key=write_id, decays_at=now + ideas.grace + ideas.decay)
             seed.growth.course = [(now, seed.maturity)]
         return seed.growth
 
+    def _unused_id(self, wanted_id: str) -> str:
+        """Returns the id, with a number added if it is in use. Files from elsewhere repeat and reuse their ids."""
+        used_ids = {seed.id for seed in self.seeds if seed.growth or seed.planting}
+        candidate = wanted_id
+        number = 1
+        while candidate in used_ids:
+            number += 1
+            candidate = f"{wanted_id}-{number}"
+        return candidate
+
     def is_ripe(self, seed: Seed) -> bool:
+        """Says whether a seed is mature enough for an Issue."""
         return seed.maturity > self.context.settings.ideas.plant_above
 
-    def think(self, seed: Seed, text: str, evidence: list[Evidence] | None = None) -> None:
-        self.thoughts.append(Thought(f"{text}: {seed.topic}", evidence or [], seed.origin, seed.id))
+    def add_thought(self, seed: Seed, text: str, evidence: list[Evidence] | None = None) -> None:
+        """Adds a thought about a seed, with the seed's topic after the text."""
+        self.thoughts.append(Thought(f"{text}: {seed.topic}", evidence or [], origin=seed.origin, id=seed.id))
 
-    def emit(self, seed: Seed, event: str, reason: str = "", cause: Evidence | None = None) -> None:
+    def emit_event(self, seed: Seed, event: str, reason: str = "", cause: Evidence | None = None) -> None:
+        """Tells the other modules, through the inbox, what has happened to a seed."""
         seed.last_event = event
         task = Task(type="topic-lab-event", ts=int(self.context.now.timestamp()), source="topic-lab", event=event)
-        task.seed_id, task.topic, task.status = seed.id, seed.topic, seed.status
-        task.reason, task.cause = reason or None, cause
+        task.seed_id = seed.id
+        task.topic = seed.topic
+        task.status = seed.status
+        task.reason = reason or None
+        task.cause = cause
         INBOX.append(self.context.store, task)
 
     def save(self) -> None:
+        """Writes the seeds back."""
         SEEDS.save(self.context.store, self.seeds)

@@ -1,85 +1,127 @@
-"""Opens one Issue for a ripe seed, unless it would say again what is open, asked or refused."""
+"""Opens one Issue for a ripe seed, unless it would repeat what is open, was asked or was refused."""
 
 import re
 
-from six6_bot.modules.topic_lab.growth import members
-from six6_bot.modules.topic_lab.issue import issue_for
+from six6_bot.modules.topic_lab.issue_text import issue_for
 from six6_bot.modules.topic_lab.lab import Lab
+from six6_bot.modules.topic_lab.related_issues import open_issue_covering
 from six6_bot.policy.feedback import feedback_kind
 from six6_bot.policy.refusals import earlier_decision, is_muted, seed_about_same_matter
-from six6_bot.project.troubles import alike
-from six6_bot.project.world import TrackerItem, World
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.decisions import Decision
-from six6_bot.protocol.outbox import Write
+from six6_bot.protocol.findings import Finding
+from six6_bot.protocol.outbox import Action, Receipt, Write
 from six6_bot.protocol.seeds import Planting, Seed
-from six6_bot.protocol.signals import item_subject
 from six6_bot.store.files import DECISIONS
-from six6_bot.text.wording import rewords
 
 
-def adopt(lab: Lab, seed: Seed) -> None:
-    """A seed that another program planted here has a fate to follow too."""
+def adopt_existing_issue(lab: Lab, seed: Seed) -> None:
+    """Starts to follow the Issue of a seed that another program planted in the home repository."""
+    if seed.status != "planted" or seed.planting is not None:
+        return
     home = lab.context.access.home
-    found = re.search(rf"(?i)/{re.escape(home)}/issues/(\d+)$", seed.planted_issue_url or "")
-    if found and seed.status == "planted" and seed.planting is None:
-        seed.planting = Planting(repo=home, number=int(found[1]), at=time_of(seed.created_at) or lab.context.now)
+    url_match = re.search(rf"(?i)/{re.escape(home)}/issues/(\d+)$", seed.planted_issue_url or "")
+    if url_match:
+        planted_at = time_of(seed.created_at) or lab.context.now
+        seed.planting = Planting(repo=home, number=int(url_match[1]), at=planted_at)
 
 
 def take_receipts(lab: Lab) -> None:
-    queued = [seed for seed in lab.seeds if seed.growth and seed.growth.queued]
-    outbox = {write.id: write for write in lab.context.outbox.writes()} if queued else {}
-    for seed in queued:
-        write, growth = outbox.get(lab.growth(seed).key), lab.growth(seed)
-        if write and write.receipt:
-            growth.queued, seed.status, seed.planted_issue_url = False, "planted", write.receipt.url
-            seed.planting = Planting(repo=write.action.repo, number=write.receipt.number, at=write.receipt.at)
-            lab.think(seed, f"Planted as Issue {write.receipt.number}", seed.evidence)
-            lab.emit(seed, "seed-planted")
-        elif write and write.status == "pending" and not (seed.status == "active" and lab.is_ripe(seed)):
+    """Marks each queued seed whose Issue was opened as planted, and unqueues one that was edited meanwhile."""
+    queued_seeds = [seed for seed in lab.seeds if _is_queued(seed)]
+    if not queued_seeds:
+        return
+    writes = {write.id: write for write in lab.context.outbox.writes()}
+    for seed in queued_seeds:
+        write = writes.get(lab.growth_of(seed).key)
+        if write is None:
+            continue
+        is_still_wanted = seed.status == "active" and lab.is_ripe(seed)
+        if write.receipt:
+            _mark_planted(lab, seed, write.action.repo, write.receipt)
+        elif write.status == "pending" and not is_still_wanted:
             _unqueue(lab, seed)
-            lab.think(seed, "Changed by hand, so it is not planted")
+            lab.add_thought(seed, "Changed by hand, so it is not planted")
 
 
-def consider(lab: Lab, seed: Seed) -> None:
-    store, now, growth = lab.context.store, lab.context.now, lab.growth(seed)
+def _is_queued(seed: Seed) -> bool:
+    return seed.growth is not None and seed.growth.queued
+
+
+def _mark_planted(lab: Lab, seed: Seed, repo: str, receipt: Receipt) -> None:
+    lab.growth_of(seed).queued = False
+    seed.status = "planted"
+    seed.planted_issue_url = receipt.url
+    seed.planting = Planting(repo=repo, number=receipt.number, at=receipt.at)
+    lab.add_thought(seed, f"Planted as Issue {receipt.number}", seed.evidence)
+    lab.emit_event(seed, "seed-planted")
+
+
+def queue_if_ripe(lab: Lab, seed: Seed) -> None:
+    """Puts a ripe seed's Issue in the outbox, or brings its text there up to date, unless something is in the way."""
+    growth = lab.growth_of(seed)
     if not lab.is_ripe(seed):
         growth.held = ""
         return
-    outbox, decisions, key = lab.context.outbox, DECISIONS.view(store), lab.growth(seed).key
-    write = outbox.get(key)
+    outbox = lab.context.outbox
+    decisions = DECISIONS.view(lab.context.store)
+    write = outbox.get(growth.key)
     if write and write.status in ("claimed", "done"):
         growth.queued = True
         return
-    why = f"GitHub refused its Issue: {write.error}" if write and write.settled else _obstacle(lab, seed, decisions)
-    if why:
-        if why != growth.held:
-            lab.think(seed, f"Ripe, but not planted, because {why}")
-        growth.held = why
-        _unqueue(lab, seed)
+    if write and write.settled:
+        _hold_back(lab, seed, f"GitHub refused its Issue: {write.error}")
         return
+    if reason := _reason_to_hold_back(lab, seed, decisions):
+        _hold_back(lab, seed, reason)
+        return
+
     action = issue_for(lab, seed, decisions)
     if write:
         outbox.update(write.model_copy(update={"action": action}))
     else:
-        first = min([growth.since, time_of(seed.created_at) or now, *(item.at for item in seed.evidence)])
-        outbox.add(Write(id=key, action=action, queued_at=now, cause_at=first, attention="ordinary", seed=seed.id))
-        lab.think(seed, f"Ripe at {seed.maturity}", seed.evidence)
-    growth.held, growth.queued = "", True
+        _queue(lab, seed, action)
+    growth.held = ""
+    growth.queued = True
+
+
+def _queue(lab: Lab, seed: Seed, action: Action) -> None:
+    """Adds the write that opens a seed's Issue, dated from the first sign of the seed."""
+    now = lab.context.now
+    growth = lab.growth_of(seed)
+    created_at = time_of(seed.created_at) or now
+    evidence_times = [evidence.at for evidence in seed.evidence]
+    first_sign_at = min([growth.since, created_at, *evidence_times])
+    lab.context.outbox.add(
+        Write(id=growth.key, action=action, queued_at=now, cause_at=first_sign_at, attention="ordinary", seed=seed.id)
+    )
+    lab.add_thought(seed, f"Ripe at {seed.maturity}", seed.evidence)
+
+
+def _hold_back(lab: Lab, seed: Seed, reason: str) -> None:
+    """Keeps a ripe seed out of the outbox. The reason is logged only when it changes."""
+    growth = lab.growth_of(seed)
+    if reason != growth.held:
+        lab.add_thought(seed, f"Ripe, but not planted, because {reason}")
+    growth.held = reason
+    _unqueue(lab, seed)
 
 
 def _unqueue(lab: Lab, seed: Seed) -> None:
-    growth = lab.growth(seed)
-    write = lab.context.outbox.get(growth.key)
+    """Takes a seed's Issue out of the outbox. The time that it waited there does not count as neglect."""
+    context = lab.context
+    growth = lab.growth_of(seed)
+    write = context.outbox.get(growth.key)
     if write and write.status == "pending":
-        lab.context.outbox.remove(write.id)
+        context.outbox.remove(write.id)
     if growth.queued:
-        growth.decays_at = max(growth.decays_at, lab.context.now + lab.context.settings.ideas.decay)
+        growth.decays_at = max(growth.decays_at, context.now + context.settings.ideas.decay)
     growth.queued = False
 
 
-def _obstacle(lab: Lab, seed: Seed, decisions: list[Decision]) -> str:
-    context, growth = lab.context, lab.growth(seed)
+def _reason_to_hold_back(lab: Lab, seed: Seed, decisions: list[Decision]) -> str:
+    """Returns why a ripe seed must not be planted, or an empty string. Only muting stops a person's own seed."""
+    context = lab.context
     finding = seed.as_finding(context.now)
     if is_muted(finding, decisions):
         return "it is muted"
@@ -89,31 +131,28 @@ def _obstacle(lab: Lab, seed: Seed, decisions: list[Decision]) -> str:
         return f"{finding.repo} is no longer watched"
     if earlier := earlier_decision(finding, decisions):
         return "it was refused" if earlier.status == "rejected" else "it has been put as a question"
-    ahead = [other for other in lab.seeds if other.status == "planted" or (other.growth and other.growth.queued)]
-    if twin := seed_about_same_matter(finding, [other for other in ahead if other is not seed]):
-        return f"{twin.id} covers it"
-    if not growth.by_hand and len({piece.by for piece in growth.water}) < context.settings.rules.recurring_people:
+    planted_or_queued = [other for other in lab.seeds if other.status == "planted" or _is_queued(other)]
+    rivals = [other for other in planted_or_queued if other is not seed]
+    if similar := seed_about_same_matter(finding, rivals):
+        return f"{similar.id} covers it"
+    if reason := _lack_of_support(lab, seed, finding):
+        return reason
+    if issue := open_issue_covering(context.world, seed):
+        return f"{context.world.label(issue.opened)} is open and covers it"
+    return ""
+
+
+def _lack_of_support(lab: Lab, seed: Seed, finding: Finding) -> str:
+    """Returns why a seed has too little behind it, or an empty string. A maintainer's watering is always enough."""
+    settings = lab.context.settings
+    growth = lab.growth_of(seed)
+    if growth.by_hand:
+        return ""
+    supporters = {evidence.by for evidence in growth.water}
+    if len(supporters) < settings.rules.recurring_people:
         return "too few people are behind it"
-    margin, ideas = context.feedback().margin(feedback_kind(finding)), context.settings.ideas
-    if not growth.by_hand and seed.maturity + margin * ideas.water <= ideas.plant_above:
+    margin = lab.context.feedback().margin(feedback_kind(finding))
+    adjusted_maturity = seed.maturity + margin * settings.ideas.water
+    if adjusted_maturity <= settings.ideas.plant_above:
         return "ideas of its kind have not been welcome, so it needs more behind it"
-    covering = _open_request(context.world, seed)
-    return f"{context.world.label(covering.opened)} is open and covers it" if covering else ""
-
-
-def _open_request(world: World, seed: Seed) -> TrackerItem | None:
-    """One of its own threads, one that is like them, one that maintainers send people to, or one that says the same."""
-    own = members(world, seed)
-    alike_them = [match.item for item in own for match in world.related(item) if alike(world, item, match.item)]
-    pointed_to = [
-        other
-        for item in own
-        for subject in {item_subject(c.repo, number) for c in item.comments if c.by_maintainer for number in c.refs}
-        if (other := world.item(subject)) and other.is_issue
-    ]
-    originals = [original for item in own if (original := world.original_of(item))]
-    twice = [item for item in [*alike_them, *pointed_to] if alike_them.count(item) + pointed_to.count(item) >= 2]
-    if found := next((item for item in [*own, *originals, *twice] if not item.closed), None):
-        return found
-    open_now = world.open_issues() if seed.origin != "rules" else []
-    return next((item for item in open_now if rewords(seed.topic, item.title)), None)
+    return ""

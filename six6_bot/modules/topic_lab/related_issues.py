@@ -1,0 +1,114 @@
+"""Finds the issues that are about a seed. A seed keeps their subjects in its field `threads`."""
+
+from collections import Counter
+
+from six6_bot.project.troubles import TROUBLE_SPAN, alike, troubles
+from six6_bot.project.world import TrackerItem, World
+from six6_bot.protocol.limits import REPORTS_WEIGHED
+from six6_bot.protocol.seeds import Seed
+from six6_bot.protocol.signals import Signal, item_subject
+from six6_bot.text.wording import key_terms, rewords
+
+_OPENING_CHARACTERS = 400
+_FEWEST_REPORTERS = 2
+_FEWEST_ISSUES_IN_COMMON = 2
+_FEWEST_POINTERS = 2
+_FEWEST_SHARED_TERMS = 3
+_TOPIC_SHARE_WITH_SAME_TITLE = 0.5
+_TOPIC_SHARE_WITH_OTHER_TITLE = 0.75
+
+
+def linked_to(world: World, seed: Seed) -> list[TrackerItem]:
+    """Returns the issues that are known to be about the seed, oldest first."""
+    issues = []
+    for subject in seed.threads or []:
+        item = world.item(subject)
+        if item and item.is_issue:
+            issues.append(item)
+    return sorted(issues, key=lambda issue: issue.opened.at)
+
+
+def link_and_collect_signals(world: World, seed: Seed, new_signals: list[Signal]) -> list[Signal]:
+    """Links the issues that turn out to be about the seed, and returns the signals that may water it."""
+    activity = [
+        signal
+        for signal in new_signals
+        if not signal.background and signal.kind in ("issue", "comment", "edited", "closed")
+    ]
+    active_subjects = list(dict.fromkeys(signal.subject for signal in activity))
+    collected = []
+    for subject in active_subjects[:REPORTS_WEIGHED]:
+        item = world.item(subject)
+        if item is None or not item.is_issue:
+            continue
+        if subject in (seed.threads or []):
+            collected += [signal for signal in activity if signal.subject == subject]
+            continue
+        for issue in _issues_to_link(world, seed, item):
+            seed.threads = [*(seed.threads or []), issue.subject]
+            if seed.origin == "rules":
+                collected += issue.signals
+            else:
+                # A model's or a person's seed has yet to show that anyone wants it, so the past does not count.
+                collected += [signal for signal in issue.signals if signal in activity]
+    return collected
+
+
+def _issues_to_link(world: World, seed: Seed, issue: TrackerItem) -> list[TrackerItem]:
+    """Returns the issue if it is about the seed. A new report of a trouble can bring earlier reports with it."""
+    linked = linked_to(world, seed)
+    if seed.origin == "rules":
+        for reports in troubles(world, [issue], TROUBLE_SPAN, _FEWEST_REPORTERS):
+            in_common = [report for report in reports if report in linked]
+            if len(in_common) >= _FEWEST_ISSUES_IN_COMMON:
+                return [report for report in reports if report not in linked]
+    if world.original_of(issue) in linked:
+        return [issue]
+    if seed.origin != "rules" and _asks_for(seed, issue):
+        return [issue]
+    return []
+
+
+def _asks_for(seed: Seed, issue: TrackerItem) -> bool:
+    """Says whether an issue's title and opening hold enough of the seed's topic to be a request for it."""
+    topic_terms = key_terms(seed.topic)
+    title_terms = key_terms(issue.title)
+    opening_terms = key_terms(issue.opened.excerpt[:_OPENING_CHARACTERS])
+    shared = len(topic_terms & (title_terms | opening_terms))
+    if rewords(seed.topic, issue.title) and shared >= _TOPIC_SHARE_WITH_SAME_TITLE * len(topic_terms):
+        return True
+    if topic_terms.isdisjoint(title_terms):
+        return False
+    return shared >= max(_FEWEST_SHARED_TERMS, _TOPIC_SHARE_WITH_OTHER_TITLE * len(topic_terms))
+
+
+def open_issue_covering(world: World, seed: Seed) -> TrackerItem | None:
+    """Returns an open issue that would make the seed's own Issue a repetition, if there is one."""
+    linked = linked_to(world, seed)
+    originals = [world.original_of(issue) for issue in linked]
+    for candidate in [*linked, *originals, *_often_pointed_to(world, linked)]:
+        if candidate and not candidate.closed:
+            return candidate
+    if seed.origin == "rules":
+        return None
+    return next((issue for issue in world.open_issues() if rewords(seed.topic, issue.title)), None)
+
+
+def _often_pointed_to(world: World, issues: list[TrackerItem]) -> list[TrackerItem]:
+    """Returns the items that these issues lead to more than once, by being alike or by a maintainer's reference."""
+    pointers: Counter[TrackerItem] = Counter()
+    for issue in issues:
+        pointers.update(match.item for match in world.related(issue) if alike(world, issue, match.item))
+    for issue in issues:
+        pointers.update(_referred_to_by_maintainers(world, issue))
+    return [item for item, times in pointers.items() if times >= _FEWEST_POINTERS]
+
+
+def _referred_to_by_maintainers(world: World, issue: TrackerItem) -> list[TrackerItem]:
+    """Returns the issues that maintainers mention in their comments on this one."""
+    subjects: set[str] = set()
+    for comment in issue.comments:
+        if comment.by_maintainer:
+            subjects.update(item_subject(comment.repo, number) for number in comment.refs)
+    items = [world.item(subject) for subject in subjects]
+    return [item for item in items if item and item.is_issue]

@@ -1,0 +1,99 @@
+"""Carries out topic-lab's tasks in the inbox, in which a maintainer waters or declines a seed."""
+
+from six6_bot.modules.topic_lab import growth, issue_outcome
+from six6_bot.modules.topic_lab.lab import Lab
+from six6_bot.protocol.errors import Invalid
+from six6_bot.protocol.findings import Thought
+from six6_bot.protocol.inbox import Task
+from six6_bot.protocol.seeds import Seed
+from six6_bot.protocol.signals import item_subject
+from six6_bot.text.inert import one_line
+from six6_bot.text.phrases import listing
+from six6_bot.text.wording import key_terms
+
+_MOST_SUGGESTIONS = 5
+
+
+def handle(lab: Lab, task: Task) -> list[Thought]:
+    """Waters or declines the seed that a task names. Its thoughts go to the lab, so the list is always empty."""
+    seed = _find_seed(lab, task)
+    if task.type == "topic-lab-water":
+        _water(lab, seed, task)
+    else:
+        issue_outcome.decline(lab, seed, comment=None, reason=task.reason or "")
+    return []
+
+
+def _find_seed(lab: Lab, task: Task) -> Seed:
+    """Returns the seed that a task means: by its id, by where the comment is, or by words that fit only its topic."""
+    query = (task.seed_id or task.topic or "").strip("`[] ")
+    active_first = sorted(lab.seeds, key=lambda seed: seed.status != "active")
+    for seed in active_first:
+        if seed.id == query:
+            return seed
+    if task.cause and not query:
+        seed_here = _seed_for_subject(lab, task.cause.subject)
+        if seed_here:
+            return seed_here
+    matches = _active_seeds_matching(lab, query)
+    if len(matches) == 1:
+        return matches[0]
+    raise _no_single_seed_error(lab, query, matches)
+
+
+def _seed_for_subject(lab: Lab, subject: str) -> Seed | None:
+    """Returns the newest active seed that an item belongs to, or else the oldest seed that it belongs to."""
+    seeds = [seed for seed in lab.seeds if subject in _subjects_of(seed)]
+    active = [seed for seed in seeds if seed.status == "active"]
+    if active:
+        return active[-1]
+    if seeds:
+        return seeds[0]
+    return None
+
+
+def _subjects_of(seed: Seed) -> set[str]:
+    """Returns the subjects of a seed's evidence and of its own Issue."""
+    subjects = {evidence.subject for evidence in seed.evidence}
+    if seed.planting:
+        subjects.add(item_subject(seed.planting.repo, seed.planting.number))
+    return subjects
+
+
+def _active_seeds_matching(lab: Lab, query: str) -> list[Seed]:
+    """Returns the active seeds whose topic has every key term of the query."""
+    query_terms = key_terms(query)
+    if not query_terms:
+        return []
+    return [seed for seed in lab.active_seeds() if query_terms <= key_terms(seed.topic)]
+
+
+def _no_single_seed_error(lab: Lab, query: str, matches: list[Seed]) -> Invalid:
+    """Returns the error for a query that fits no seed or several, with some ids to choose from."""
+    if not query:
+        problem = "No seed was named"
+    elif matches:
+        problem = f'Several seeds fit "{one_line(query)}"'
+    else:
+        problem = f'No seed fits "{one_line(query)}"'
+    candidates = matches or lab.active_seeds()
+    if not candidates:
+        return Invalid(problem, "None is growing.")
+    suggestions = listing(f'{seed.id} ("{seed.topic}")' for seed in candidates[-_MOST_SUGGESTIONS:])
+    return Invalid(problem, f"Give an id, such as {suggestions}.")
+
+
+def _water(lab: Lab, seed: Seed, task: Task) -> None:
+    """Waters a seed on request, and replies. A composted seed becomes active again."""
+    context = lab.context
+    if seed.status == "composted":
+        seed.status = "active"
+        seed.maturity = max(seed.maturity, context.settings.ideas.compost_at)
+    if seed.status == "planted":
+        lab.add_thought(seed, "Needs no water, being planted")
+    else:
+        lab.growth_of(seed).by_hand += 1
+        growth.water(lab, seed, context.now)
+        lab.add_thought(seed, f"Watered to {seed.maturity} on request", [task.cause] if task.cause else [])
+        lab.emit_event(seed, "seed-watered")
+    context.reply_to_task(task, "watered", seed=seed, ideas=context.settings.ideas)
