@@ -1,4 +1,4 @@
-"""Monitor: keeps the schedule and `data/health.json`. One notice when something breaks, one when it recovers."""
+"""Monitor: keeps `data/health.json`, and says once when something breaks and once when it recovers."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -16,32 +16,60 @@ from six6_bot.store.disk import Store
 from six6_bot.store.files import HEALTH, OUTBOX
 from six6_bot.text.inert import one_line
 
-_WORST_FIRST: tuple[Status, ...] = ("error", "warn", "ok")
+_MOST_FILES_NAMED = 3
 
 
 def run(context: Context) -> list[Thought]:
-    store = context.store
-    health = HEALTH.load(store)
-    said = set(map(str, context.notices))
-    context.notices += [notice for notice in state_notices(store, OUTBOX.view(store)) if str(notice) not in said]
-    context.notices += stage_notices(store, has_model=bool(context.agent.models))
-    context.notices += limits.budget_notices(store, context.settings, context.now) if context.agent.models else []
-    context.notices += limits.size_notices(store) if context.wants_check(limits.STATE_SIZE) else []
+    """Turns the run's notices into health checks, saves them, and queues what the status Issue needs."""
+    health = HEALTH.load(context.store)
+    _add_own_notices(context)
     checks = [as_check(notice) for notice in dict.fromkeys(context.notices)]
-    was = {check.name for check in health.own_checks() if check.status != "ok"}
-    broken = {check.name: check for check in checks if check.status != "ok"}
-    thoughts = [Thought(f"Needs care: {check.message}") for name, check in broken.items() if name not in was]
-    thoughts += [Thought(f"No longer a problem: {name}") for name in sorted(was - broken.keys())]
-    if not (health.updated_at or context.jobs_with_thoughts or thoughts):
+    failing = {check.name: check for check in checks if check.status != "ok"}
+
+    thoughts = _describe_changes(health, failing)
+    is_first_check = not health.updated_at
+    if is_first_check and not thoughts and not context.jobs_with_thoughts:
         thoughts.append(Thought("First health check: all is well"))
-    jobs_with_thoughts = (
-        context.jobs_with_thoughts
-        | ({"monitor"} if thoughts else set())
-        | ({"memory"} if context.jobs_with_thoughts else set())
-    )
+
+    jobs_with_thoughts = set(context.jobs_with_thoughts)
+    if jobs_with_thoughts:
+        jobs_with_thoughts.add("memory")  # It rewrites NOW.md after any other job's thought.
+    if thoughts:
+        jobs_with_thoughts.add("monitor")
     update(health, context.settings, checks, context.agent.models, jobs_with_thoughts, context.now)
-    HEALTH.save(store, health)
-    return thoughts + status.open_once(context) + status.speak(context, broken)
+    HEALTH.save(context.store, health)
+
+    thoughts += status.open_once(context)
+    thoughts += status.queue_comments(context, failing)
+    return thoughts
+
+
+def _add_own_notices(context: Context) -> None:
+    """Runs the monitor's own checks, and adds their notices to those of the run."""
+    store = context.store
+    has_model = bool(context.agent.models)
+    already_reported = {str(notice) for notice in context.notices}
+    for notice in state_notices(store, OUTBOX.view(store)):
+        if str(notice) not in already_reported:
+            context.notices.append(notice)
+    context.notices += stage_notices(store, has_model=has_model)
+    if has_model:
+        context.notices += limits.budget_notices(store, context.settings, context.now)
+    if context.wants_check(limits.STATE_SIZE):
+        context.notices += limits.size_notices(store)
+
+
+def _describe_changes(before: Health, failing: dict[str, Check]) -> list[Thought]:
+    """Returns a thought for each check that has begun to fail, and for each that has stopped failing."""
+    failed_before = {check.name for check in before.own_checks() if check.status != "ok"}
+    thoughts = []
+    for name, check in failing.items():
+        if name not in failed_before:
+            thoughts.append(Thought(f"Needs care: {check.message}"))
+    for name in sorted(failed_before):
+        if name not in failing:
+            thoughts.append(Thought(f"No longer a problem: {name}"))
+    return thoughts
 
 
 def update(
@@ -52,27 +80,48 @@ def update(
     jobs_with_thoughts: set[str],
     now: datetime,
 ) -> None:
+    """Puts the checks and each job's schedule into `health`. What other programs wrote about a job is kept."""
     jobs = health.modules if isinstance(health.modules, dict) else {}
     for job, due in schedule(settings).items():
         record = jobs[job] if isinstance(jobs.get(job), dict) else {}
-        jobs[job] = record | {
-            "due": due,
-            "last_work": now.isoformat() if job in jobs_with_thoughts else record.get("last_work"),
-        }
-    statuses = {"ok", *(check.status for check in checks)}
-    health.status = next(status for status in _WORST_FIRST if status in statuses)
-    health.modules, health.checks, health.models, health.updated_at = jobs, list(checks), models, now.isoformat()
+        last_work = now.isoformat() if job in jobs_with_thoughts else record.get("last_work")
+        jobs[job] = record | {"due": due, "last_work": last_work}
+    health.status = _worst_status(checks)
+    health.modules = jobs
+    health.checks = list(checks)
+    health.models = models
+    health.updated_at = now.isoformat()
+
+
+def _worst_status(checks: list[Check]) -> Status:
+    statuses = {check.status for check in checks}
+    if "error" in statuses:
+        return "error"
+    if "warn" in statuses:
+        return "warn"
+    return "ok"
 
 
 def as_check(notice: Notice) -> Check:
-    status: Status = notice.level if notice.level in ("warn", "error") else "ok"
-    message, remedy = one_line(notice.message), one_line(notice.remedy)
-    return Check(name=notice.source, status=status, message=message, remedy=remedy, unseen=notice.level == "info")
+    """Returns a notice as the health file stores it. Anything less than a warning counts as passing."""
+    check_status: Status = notice.level if notice.level in ("warn", "error") else "ok"
+    return Check(
+        name=notice.source,
+        status=check_status,
+        message=one_line(notice.message),
+        remedy=one_line(notice.remedy),
+        unseen=notice.level == "info",
+    )
 
 
 def state_notices(store: Store, outbox: list[Write]) -> Iterator[Notice]:
-    if kept := store.names("deadletter/[!.]*"):
-        message = f"What could not be read or done is kept in {', '.join(kept[:3])}{' and more' * (len(kept) > 3)}"
-        yield Notice("dead letters", "warn", message, "Look at it, then delete it.")
-    for error in sorted({write.error for write in outbox if write.error and not write.settled}):
+    """Yields a warning if there are dead letters, and one for each error that holds up a write."""
+    if dead_letter_files := store.names("deadletter/[!.]*"):
+        file_list = ", ".join(dead_letter_files[:_MOST_FILES_NAMED])
+        if len(dead_letter_files) > _MOST_FILES_NAMED:
+            file_list += " and more"
+        message = f"What could not be read or done is kept in {file_list}"
+        yield Notice("dead letters", "warn", message, remedy="Look at it, then delete it.")
+    errors = {write.error for write in outbox if write.error and not write.settled}
+    for error in sorted(errors):
         yield Notice("outbox", "warn", error)

@@ -5,7 +5,7 @@ from six6_bot.text.phrases import span
 
 
 def schedule(settings: Settings) -> dict[str, str]:
-    """When each job is due, in the order in which a run takes them."""
+    """Returns when each job is due, in words, in the order in which a run takes them."""
     return {
         "senses": "every run",
         "tick": f"rules on every new signal; models at most every {span(settings.tick.batch_every)}, unless urgent",

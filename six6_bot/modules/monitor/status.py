@@ -1,6 +1,6 @@
-"""The one status Issue. An edit notifies nobody, so what must be heard there is a comment."""
+"""The one status Issue, whose body is the brief. An edit notifies nobody, so what must be heard is a comment."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from six6_bot.modules import Context
 from six6_bot.policy.refusals import pause_in_force
@@ -16,75 +16,104 @@ from six6_bot.text.templates import render
 from six6_bot.views.brief import compose_brief
 
 _WEEK = timedelta(days=7)
-_PATIENCE = {True: timedelta(hours=1), False: timedelta(days=1)}
-"""For a fault that failed a run, and for a warning. What passes sooner is not worth two notifications."""
+
+# A fault that passes sooner than this is not worth two notifications.
+_REPORT_ERROR_AFTER = timedelta(hours=1)
+_REPORT_WARNING_AFTER = timedelta(days=1)
 
 
 def is_wanted(context: Context) -> bool:
+    """Says whether the settings call for a status Issue. The local tracker never has one."""
     settings = context.settings
     return context.access.home != LOCAL and settings.status.issue and settings.attention.issues_per_week > 0
 
 
 def page(context: Context) -> str:
-    """It names no age and no time of reading, so it changes only when the news does."""
+    """Returns the Issue's body. It names no age and no time of reading, so it changes only when the news does."""
     brief = compose_brief(context.store, context.settings, context.now, dated=False)
-    return render("status", brief=brief.as_markdown(Links.for_issue(context.access.home)).strip())
+    brief_markdown = brief.as_markdown(Links.for_issue(context.access.home))
+    return render("status", brief=brief_markdown.strip())
 
 
 def open_once(context: Context) -> list[Thought]:
-    store, home = context.store, context.access.home
-    if not is_wanted(context) or STATUS_ISSUE.view(store).repo == home:
+    """Queues the opening of the status Issue if there is none, and stores its number once it is open."""
+    home = context.access.home
+    if not is_wanted(context) or STATUS_ISSUE.view(context.store).repo == home:
         return []
-    key = digest("status", context.access.home_id)
-    write = context.outbox.get(key)
-    if write and write.receipt:
-        found = StatusIssue(repo=home, number=write.receipt.number, url=write.receipt.url, briefed_at=context.now)
-        STATUS_ISSUE.save(store, found)
-    if write or pause_in_force(DECISIONS.view(store), context.now):
+    write_id = digest("status", context.access.home_id)
+    if write := context.outbox.get(write_id):
+        if write.receipt:
+            opened = StatusIssue(repo=home, number=write.receipt.number, url=write.receipt.url, briefed_at=context.now)
+            STATUS_ISSUE.save(context.store, opened)
         return []
-    issue = Action(verb="open_issue", repo=home, title="six6 status", body=page(context), labels=[STATUS])
-    issue.assignees = list(context.access.deciders)
-    context.outbox.add(Write(id=key, action=issue, queued_at=context.now, cause_at=context.now))
+    if _is_paused(context):
+        return []
+    action = Action(verb="open_issue", repo=home, title="six6 status", body=page(context), labels=[STATUS])
+    action.assignees = list(context.access.deciders)
+    context.outbox.add(Write(id=write_id, action=action, queued_at=context.now, cause_at=context.now))
     return [Thought("The brief gets an Issue of its own")]
 
 
-def speak(context: Context, broken: dict[str, Check]) -> list[Thought]:
-    """One notice when something has broken and one when it has recovered, and the weekly brief if that is wanted."""
-    store, now = context.store, context.now
-    status = STATUS_ISSUE.load(store)
-    if not is_wanted(context) or status.repo != context.access.home or pause_in_force(DECISIONS.view(store), now):
+def queue_comments(context: Context, failing: dict[str, Check]) -> list[Thought]:
+    """Queues a comment when a fault lasts or is over, and the weekly brief if that is wanted."""
+    issue = STATUS_ISSUE.load(context.store)
+    if not is_wanted(context) or issue.repo != context.access.home or _is_paused(context):
         return []
-    thoughts = []
-    # That it cannot post is not something that it can post.
-    broken = {name: check for name, check in broken.items() if name != "outbox"}
-    mended = {name: trouble for name, trouble in status.troubles.items() if name not in broken and trouble.told}
-    status.troubles = {
-        name: status.troubles.get(name) or Trouble(since=now, grave=check.status == "error")
-        for name, check in broken.items()
-    }
-    lasting = {name: t for name, t in status.troubles.items() if not t.told and now - t.since >= _PATIENCE[t.grave]}
-    if lasting or mended:
-        cause = [(name, trouble.since, trouble.told) for name, trouble in (lasting | mended).items()]
-        _comment(
-            context, status, cause, render("replies/health", broken=[broken[n] for n in lasting], mended=list(mended))
-        )
-        thoughts.append(
-            Thought("Told the deciders of a lasting fault" if lasting else "Told the deciders that it is mended")
-        )
-    for trouble in lasting.values():
-        trouble.told = True
-    if context.settings.status.weekly and now - (status.briefed_at or now) >= _WEEK:
-        brief = compose_brief(store, context.settings, now)
-        if brief.sections:
-            status.briefed_at = now
-            _comment(context, status, now.isocalendar()[:2], brief.as_markdown(Links.for_issue(status.repo)))
-            thoughts.append(Thought("The weekly brief is due"))
-    STATUS_ISSUE.save(store, status)
+    thoughts = _report_faults(context, issue, failing)
+    thoughts += _post_weekly_brief(context, issue)
+    STATUS_ISSUE.save(context.store, issue)
     return thoughts
 
 
-def _comment(context: Context, status: StatusIssue, cause: object, body: str) -> None:
-    comment = Action(verb="comment", repo=status.repo, number=status.number, body=body)
-    context.outbox.add(
-        Write(id=digest("status", cause), action=comment, queued_at=context.now, cause_at=context.now - _WEEK),
-    )
+def _is_paused(context: Context) -> bool:
+    return bool(pause_in_force(DECISIONS.view(context.store), context.now))
+
+
+def _report_faults(context: Context, issue: StatusIssue, failing: dict[str, Check]) -> list[Thought]:
+    """Updates the Issue's record of faults, and queues one comment on those that have lasted or are over."""
+    # That the bot cannot post is not something that it can post.
+    failing = {name: check for name, check in failing.items() if name != "outbox"}
+    recovered = {name: fault for name, fault in issue.troubles.items() if fault.told and name not in failing}
+    issue.troubles = {
+        name: issue.troubles.get(name) or Trouble(since=context.now, grave=check.status == "error")
+        for name, check in failing.items()
+    }
+    lasting = {name: fault for name, fault in issue.troubles.items() if _is_time_to_report(fault, context.now)}
+    if not lasting and not recovered:
+        return []
+
+    body = render("replies/health", broken=[failing[name] for name in lasting], mended=list(recovered))
+    identity = [(name, fault.since, fault.told) for name, fault in (lasting | recovered).items()]
+    _queue_comment(context, issue, body, identity=identity)
+    for fault in lasting.values():
+        fault.told = True
+    if lasting:
+        return [Thought("Told the deciders of a lasting fault")]
+    return [Thought("Told the deciders that it is mended")]
+
+
+def _is_time_to_report(fault: Trouble, now: datetime) -> bool:
+    delay = _REPORT_ERROR_AFTER if fault.grave else _REPORT_WARNING_AFTER
+    return not fault.told and now - fault.since >= delay
+
+
+def _post_weekly_brief(context: Context, issue: StatusIssue) -> list[Thought]:
+    """Queues the brief as a comment, if that is switched on, a week has passed, and the brief is not empty."""
+    now = context.now
+    is_due = issue.briefed_at is not None and now - issue.briefed_at >= _WEEK
+    if not context.settings.status.weekly or not is_due:
+        return []
+    brief = compose_brief(context.store, context.settings, now)
+    if not brief.sections:
+        return []
+    issue.briefed_at = now
+    year, week, _ = now.isocalendar()
+    _queue_comment(context, issue, brief.as_markdown(Links.for_issue(issue.repo)), identity=(year, week))
+    return [Thought("The weekly brief is due")]
+
+
+def _queue_comment(context: Context, issue: StatusIssue, body: str, *, identity: object) -> None:
+    """Queues a comment on the status Issue. The write's id comes from `identity`, so that it is posted only once."""
+    action = Action(verb="comment", repo=issue.repo, number=issue.number, body=body)
+    write = Write(id=digest("status", identity), action=action, queued_at=context.now, cause_at=context.now - _WEEK)
+    context.outbox.add(write)
