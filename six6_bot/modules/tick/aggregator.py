@@ -1,140 +1,213 @@
-"""Keeps what recurs and lets the rest fade. Plain code, and pure given the time."""
+"""Keeps the subconscious: strengthens the thoughts that recur, and lets the rest fade.
+
+It calls no model and reads no file. Each thought is an entry in one of four lists, which are called shelves.
+"""
 
 from dataclasses import dataclass
 from datetime import datetime
 
 from six6_bot.modules.tick.model_threads import THREADS, Look
 from six6_bot.protocol.base import time_of
-from six6_bot.protocol.findings import Finding, Thought
+from six6_bot.protocol.findings import Evidence, Finding, Thought
 from six6_bot.protocol.settings import Tick
 from six6_bot.protocol.subconscious import SHELVES, Entry, Escalation, Shelf, Subconscious
 from six6_bot.text.wording import key_terms, same_words
 
-_SHELF: dict[str, Shelf] = {
+_SHELF_FOR_THREAD: dict[str, Shelf] = {
     "watcher": "active_threads",
     "oracle": "active_threads",
     "librarian": "patterns",
     "dreamer": "hunches",
 }
-_INSIGHT_AFTER = 2
+_REINFORCEMENTS_FOR_INSIGHT = 2
 """A hunch that outside evidence has reinforced this often is an insight."""
 _MOST_EVIDENCE = 8
-_UNRATED = 5
+_DEFAULT_IMPORTANCE = 5
+_FEWEST_SHARED_TERMS = 2
 
 
 @dataclass
 class Aggregator:
+    """Changes `mind` in place, as of the time `now`."""
+
     mind: Subconscious
     settings: Tick
     now: datetime
 
     def decay(self, still_open: set[str]) -> list[Thought]:
-        """By elapsed time, so the result is the same however many runs there were. An open fault does not fade."""
-        faded = []
-        for shelf in map(self.mind.shelf, SHELVES):
+        """Weakens each entry whose id is not in `still_open`, and removes those that have no strength left.
+
+        It goes by elapsed time, so the result is the same however many runs there were.
+        """
+        thoughts = []
+        for shelf_name in SHELVES:
+            shelf = self.mind.shelf(shelf_name)
             for entry in shelf:
-                start = self._decayed_at(entry)
-                steps = max(0, (self.now - start) // self.settings.decay)
-                entry.decayed_at = start + steps * self.settings.decay
-                entry.strength -= 0 if entry.id in still_open else steps
-            faded += [_thought(entry, "Faded") for entry in shelf if entry.strength <= 0 and entry.origin != "rules"]
+                last_decay = self._last_decay(entry)
+                intervals = max(0, (self.now - last_decay) // self.settings.decay)
+                entry.decayed_at = last_decay + intervals * self.settings.decay
+                if entry.id not in still_open:
+                    entry.strength -= intervals
+            faded = [entry for entry in shelf if entry.strength <= 0]
+            thoughts += _removal_thoughts("Faded", faded)
             shelf[:] = [entry for entry in shelf if entry.strength > 0]
-        return faded
+        return thoughts
 
     def fades_at(self, entry: Entry) -> datetime:
-        return self._decayed_at(entry) + entry.strength * self.settings.decay
+        """Returns when an entry will be gone, unless something reinforces it."""
+        return self._last_decay(entry) + entry.strength * self.settings.decay
 
-    def _decayed_at(self, entry: Entry) -> datetime:
-        stamps = (entry.decayed_at, entry.last_seen, entry.added, entry.created, self.mind.last_tick)
-        return next(filter(None, map(time_of, stamps)), self.now)
+    def _last_decay(self, entry: Entry) -> datetime:
+        """Returns the time from which decay counts. An entry that another program wrote may lack any of these."""
+        for value in (entry.decayed_at, entry.last_seen, entry.added, entry.created, self.mind.last_tick):
+            if moment := time_of(value):
+                return moment
+        return self.now
 
     def absorb(self, finding: Finding) -> bool:
-        """Whether it was news. Only evidence that arrived after all the entry had seen makes it stronger."""
+        """Adds a finding as an entry, or reinforces the entry that it repeats. Returns whether it was news.
+
+        Only evidence that arrived after all that the entry had seen makes it stronger.
+        """
         if finding.importance < self.settings.min_importance:
             return False
-        entry = next((entry for entry in self.mind.entries() if _is_about(entry, finding)), None)
+        entry = next((entry for entry in self.mind.entries() if _is_same_thought(entry, finding)), None)
         if entry is None:
-            entry = Entry(id=finding.id, strength=self.settings.start_strength, added=self.now.isoformat())
-            entry.source, entry.origin, entry.repo = finding.thread, finding.origin, finding.repo
-            self.mind.shelf(_SHELF[finding.thread]).append(entry)
+            entry = self._add_entry(finding)
         elif _brings_news(finding, entry):
             entry.strength = min(self.settings.max_strength, entry.strength + self.settings.reinforcement)
         else:
             if finding.origin == "rules":
-                entry.summary, entry.importance = finding.summary, finding.importance
+                entry.summary = finding.summary
+                entry.importance = finding.importance
             return False
-        evidence = {item.id: item for item in [*(entry.evidence or []), *finding.evidence]}
-        entry.evidence = sorted(evidence.values(), key=lambda item: -item.seq)[:_MOST_EVIDENCE]
-        entry.anchors = sorted({*(entry.anchors or []), *finding.anchors})
-        entry.summary, entry.importance = finding.summary, finding.importance
-        entry.last_seen, entry.decayed_at = self.now.isoformat(), self.now
+        self._update_entry(entry, finding)
         return True
 
+    def _add_entry(self, finding: Finding) -> Entry:
+        entry = Entry(id=finding.id, strength=self.settings.start_strength, added=self.now.isoformat())
+        entry.source = finding.thread
+        entry.origin = finding.origin
+        entry.repo = finding.repo
+        self.mind.shelf(_SHELF_FOR_THREAD[finding.thread]).append(entry)
+        return entry
+
+    def _update_entry(self, entry: Entry, finding: Finding) -> None:
+        """Gives an entry the finding's wording and its newest evidence, and starts its decay again."""
+        evidence_by_id = {evidence.id: evidence for evidence in [*(entry.evidence or []), *finding.evidence]}
+        newest_first = sorted(evidence_by_id.values(), key=lambda evidence: evidence.seq, reverse=True)
+        entry.evidence = newest_first[:_MOST_EVIDENCE]
+        entry.anchors = sorted({*(entry.anchors or []), *finding.anchors})
+        entry.summary = finding.summary
+        entry.importance = finding.importance
+        entry.last_seen = self.now.isoformat()
+        entry.decayed_at = self.now
+
     def drop(self, finding_ids: set[str]) -> None:
-        for shelf in map(self.mind.shelf, SHELVES):
+        """Removes the entries of these findings."""
+        for shelf_name in SHELVES:
+            shelf = self.mind.shelf(shelf_name)
             shelf[:] = [entry for entry in shelf if entry.id not in finding_ids]
 
     def prune(self) -> list[Thought]:
-        """By importance, then strength, then recency."""
-        ripe = self.settings.start_strength + max(1, _INSIGHT_AFTER * self.settings.reinforcement)
-        self.mind.insights += [entry for entry in self.mind.hunches if entry.strength >= ripe]
-        self.mind.hunches = [entry for entry in self.mind.hunches if entry.strength < ripe]
-        pruned = []
-        for name in SHELVES:
-            shelf, cap = self.mind.shelf(name), getattr(self.settings.caps, name)
-            shelf.sort(key=_worth, reverse=True)
-            # A rule's finding was logged when it was made, and stays in the brief.
-            pruned += [_thought(entry, "No room for") for entry in shelf[cap:] if entry.origin != "rules"]
-            del shelf[cap:]
-        return pruned
+        """Makes insights of the strong hunches, and then cuts each shelf down to its limit."""
+        self._promote_hunches()
+        thoughts = []
+        for shelf_name in SHELVES:
+            shelf = self.mind.shelf(shelf_name)
+            limit = getattr(self.settings.caps, shelf_name)
+            shelf.sort(key=_rank, reverse=True)
+            thoughts += _removal_thoughts("No room for", shelf[limit:])
+            del shelf[limit:]
+        return thoughts
+
+    def _promote_hunches(self) -> None:
+        gain_needed = max(1, _REINFORCEMENTS_FOR_INSIGHT * self.settings.reinforcement)
+        strength_needed = self.settings.start_strength + gain_needed
+        self.mind.insights += [entry for entry in self.mind.hunches if entry.strength >= strength_needed]
+        self.mind.hunches = [entry for entry in self.mind.hunches if entry.strength < strength_needed]
 
     def note_look(self, look: Look, position: int, *, found_news: bool) -> None:
+        """Records that a thread's model has read up to the signal at `position`, and what it came back with."""
         state = self.mind.thread(look.thread)
-        state.position, state.looked_at = position, self.now
+        state.position = position
+        state.looked_at = self.now
         state.ungrounded += look.ungrounded
-        state.last_findings = [{"summary": item.summary, "importance": item.importance} for item in look.findings]
-        state.novelty_pressure = 0 if found_news else min(self.settings.max_novelty, state.novelty_pressure + 1)
+        state.last_findings = [
+            {"summary": finding.summary, "importance": finding.importance} for finding in look.findings
+        ]
+        if found_news:
+            state.novelty_pressure = 0
+        else:
+            state.novelty_pressure = min(self.settings.max_novelty, state.novelty_pressure + 1)
         state.suggested_focus = look.focus or None
 
     def rotate_focus(self) -> None:
-        """Each thread gets the other three's suggestions, and never its own."""
-        for turn, thread in enumerate(THREADS):
-            others = [*THREADS[turn + 1 :], *THREADS[:turn]]
-            lead = self.mind.tick_count % len(others)
-            hints = [self.mind.thread(other).suggested_focus for other in others[lead:] + others[:lead]]
-            self.mind.thread(thread).focus_hint = "; ".join(dict.fromkeys(filter(None, hints))) or None
+        """Gives each thread the other three's suggestions, and never its own. Which comes first changes each tick."""
+        for index, thread in enumerate(THREADS):
+            others = [*THREADS[index + 1 :], *THREADS[:index]]
+            first = self.mind.tick_count % len(others)
+            hints = []
+            for other in others[first:] + others[:first]:
+                hint = self.mind.thread(other).suggested_focus
+                if hint and hint not in hints:
+                    hints.append(hint)
+            self.mind.thread(thread).focus_hint = "; ".join(hints) or None
 
     def note_escalation(self, finding: Finding) -> None:
-        entry = Escalation(thread=finding.thread, reason=finding.summary, timestamp=self.now.isoformat())
-        self.mind.escalation_history = [*self.mind.escalation_history, entry][-self.settings.caps.escalations :]
+        """Adds a finding to the short history of those that were passed on as questions."""
+        escalation = Escalation(thread=finding.thread, reason=finding.summary, timestamp=self.now.isoformat())
+        history = [*self.mind.escalation_history, escalation]
+        self.mind.escalation_history = history[-self.settings.caps.escalations :]
 
 
-def _worth(entry: Entry) -> tuple[int, float, int]:
-    """Recency is its evidence's, or an open fault that was pruned would be the newest again at every tick."""
-    return entry.importance or _UNRATED, entry.strength, max((item.seq for item in entry.evidence or []), default=0)
+def _rank(entry: Entry) -> tuple[int, float, int]:
+    """Returns a sort key: importance, then strength, then recency.
+
+    Recency is that of the evidence. Otherwise an open fault that was pruned would be the newest again at every tick.
+    """
+    return entry.importance or _DEFAULT_IMPORTANCE, entry.strength, _newest_seq(entry)
+
+
+def _newest_seq(entry: Entry) -> int:
+    """Returns the sequence number of the latest signal that an entry cites, or 0."""
+    return max((evidence.seq for evidence in entry.evidence or []), default=0)
 
 
 def _brings_news(finding: Finding, entry: Entry) -> bool:
-    """A model can pin an old thought on whatever is new, so the new thing itself must be about that thought."""
-    seen = max((item.seq for item in entry.evidence or []), default=0)
+    """Says whether a finding cites evidence for an entry that is newer than all that the entry has."""
+    newest_seen = _newest_seq(entry)
+    newer = [evidence for evidence in finding.evidence if evidence.seq > newest_seen]
     # Another agent may have read the thought in the brief, and be handing it back.
-    new = [item for item in finding.evidence if item.seq > seen and not item.by.startswith("agent ")]
+    independent = [evidence for evidence in newer if not evidence.by.startswith("agent ")]
     if finding.origin == "rules":
-        return bool(new)
-    return any(
-        item.subject in (entry.anchors or []) or len(key_terms(item.note) & key_terms(entry.summary)) >= 2
-        for item in new
-    )
+        return bool(independent)
+    # A model can pin an old thought on whatever is new, so the new thing itself must be about that thought.
+    return any(_is_relevant(evidence, entry) for evidence in independent)
 
 
-def _is_about(entry: Entry, finding: Finding) -> bool:
+def _is_relevant(evidence: Evidence, entry: Entry) -> bool:
+    if evidence.subject in (entry.anchors or []):
+        return True
+    return len(key_terms(evidence.note) & key_terms(entry.summary)) >= _FEWEST_SHARED_TERMS
+
+
+def _is_same_thought(entry: Entry, finding: Finding) -> bool:
+    """Says whether a finding repeats an entry. A rule's goes by its id alone, a model's also by anchors or words."""
     if entry.id == finding.id:
         return True
-    if "rules" in (entry.origin, finding.origin):
+    if entry.origin == "rules" or finding.origin == "rules":
         return False
-    held, cited = set(entry.anchors or []), set(finding.anchors)
-    return 2 * len(held & cited) >= len(held | cited) or same_words(entry.summary, finding.summary)
+    entry_anchors = set(entry.anchors or [])
+    finding_anchors = set(finding.anchors)
+    shares_half_the_anchors = len(entry_anchors & finding_anchors) >= len(entry_anchors | finding_anchors) / 2
+    return shares_half_the_anchors or same_words(entry.summary, finding.summary)
 
 
-def _thought(entry: Entry, lead: str) -> Thought:
-    return Thought(f"{lead}: {entry.summary}", entry.evidence or [], entry.origin, str(entry.id))
+def _removal_thoughts(prefix: str, removed: list[Entry]) -> list[Thought]:
+    """Returns a thought for each removed entry, except a rule's: that was logged when made, and stays in the brief."""
+    return [
+        Thought(f"{prefix}: {entry.summary}", entry.evidence or [], origin=entry.origin, id=str(entry.id))
+        for entry in removed
+        if entry.origin != "rules"
+    ]

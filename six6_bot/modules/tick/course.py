@@ -1,4 +1,4 @@
-"""Writes down each change in a thought's strength, since `subconscious.json` holds only the present."""
+"""Records each change in a thought's strength, since `subconscious.json` holds only the present."""
 
 from datetime import datetime
 
@@ -7,20 +7,31 @@ from six6_bot.store.disk import Store
 from six6_bot.store.files import course_of
 from six6_bot.text.excerpt import shorten
 
+_LONGEST_SUMMARY = 160
+
 
 def record(store: Store, before: Subconscious, after: Subconscious, now: datetime) -> None:
-    was, changes = {change.id: change for change in _now(before, now)}, []
-    for change in _now(after, now):
-        old = was.pop(change.id, None)
-        if old is None or (old.summary, old.shelf) != (change.summary, change.shelf):
-            changes.append(change)
-        elif old.strength != change.strength:
-            changes.append(Change(at=now, id=change.id, strength=change.strength))
-    changes += [Change(at=now, id=gone, strength=0) for gone in was]
+    """Appends the differences between two states of the subconscious to this month's file.
+
+    A thought is written in full when it is new, reworded or moved. Otherwise only its strength is, with 0 for gone.
+    """
+    unmatched = {old.id: old for old in _snapshot(before, now)}
+    changes = []
+    for new in _snapshot(after, now):
+        old = unmatched.pop(new.id, None)
+        if old is None or old.summary != new.summary or old.shelf != new.shelf:
+            changes.append(new)
+        elif old.strength != new.strength:
+            changes.append(Change(at=now, id=new.id, strength=new.strength))
+    for removed_id in unmatched:
+        changes.append(Change(at=now, id=removed_id, strength=0))
     course_of(f"{now:%Y-%m}").append(store, *changes)
 
 
-def _now(mind: Subconscious, now: datetime) -> list[Change]:
-    return [
-        Change.of(entry, shelf, now, shorten(entry.summary, 160)) for shelf in SHELVES for entry in mind.shelf(shelf)
-    ]
+def _snapshot(mind: Subconscious, now: datetime) -> list[Change]:
+    """Returns a full record of each entry as it is now."""
+    records = []
+    for shelf in SHELVES:
+        for entry in mind.shelf(shelf):
+            records.append(Change.of(entry, shelf, now, shorten(entry.summary, _LONGEST_SUMMARY)))
+    return records
