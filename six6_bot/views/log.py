@@ -1,4 +1,4 @@
-"""Thoughts as they are written into the daily log and the commits, and as `six6 log` shows them."""
+"""Formats thoughts for the daily log and for commits, and the daily log for `six6 log`."""
 
 import re
 
@@ -10,46 +10,74 @@ from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import headline, link_target, plain, printable, without_trail
 
 _LONGEST_SUBJECT = 100
-_MOST_THOUGHTS = 30
+_MOST_THOUGHTS_IN_COMMIT = 30
+_LEADING_TIME = re.compile(r"^- \*\*\[(\d\d:\d\d):\d\d\]\*\*")
+"""Matches "- **[09:30:15]**", and captures "09:30"."""
 
 
 def log_line(module: str, thought: Thought) -> str:
-    tags = [tag for tag in (thought.origin, thought.id and f"`{headline(thought.id).replace('`', '')}`") if tag]
-    return f"{module}: {Links.for_file().cited(thought.text, thought.evidence)}" + (
-        f" · {' '.join(tags)}" if tags else ""
-    )
+    """Returns a thought as a line of the daily log, with its evidence linked and its origin and id at the end."""
+    line = f"{module}: {Links.for_file().cited(thought.text, thought.evidence)}"
+    tags: list[str] = []
+    if thought.origin:
+        tags.append(thought.origin)
+    if thought.id:
+        safe_id = headline(thought.id).replace("`", "")
+        tags.append(f"`{safe_id}`")
+    if tags:
+        line += " · " + " ".join(tags)
+    return line
 
 
 def commit_message(module: str, thoughts: list[Thought]) -> str:
-    """The subject is the first thought. The body has every thought in full, with its evidence."""
+    """Returns a message whose subject is the first thought, and whose body has each thought with its evidence."""
     subject = shorten(f"{module}: {headline(thoughts[0].text)}", _LONGEST_SUBJECT)
     paragraphs = [subject]
-    for thought in thoughts[:_MOST_THOUGHTS]:
-        lines = [] if f"{module}: {headline(thought.text)}" == subject else [headline(thought.text)]
-        for item in thought.evidence:
-            lines.append(
-                f"- {headline(f'{item.label}: {item.note}').rstrip(': ')} {without_trail(link_target(item.url))}"
-            )
-        if thought.origin:
-            lines.append(f"Found by {Links.origin(thought.origin)} ({headline(thought.id)}).")
-        paragraphs += ["\n".join(lines)] if lines else []
-    if len(thoughts) > _MOST_THOUGHTS:
-        paragraphs.append(f"The daily log has {len(thoughts) - _MOST_THOUGHTS} more.")
+    for thought in thoughts[:_MOST_THOUGHTS_IN_COMMIT]:
+        text = headline(thought.text)
+        lines = []
+        if f"{module}: {text}" != subject:
+            lines.append(text)
+        lines += _provenance_lines(thought)
+        if lines:
+            paragraphs.append("\n".join(lines))
+    left_out = len(thoughts) - _MOST_THOUGHTS_IN_COMMIT
+    if left_out > 0:
+        paragraphs.append(f"The daily log has {left_out} more.")
     return "\n\n".join(paragraphs) + "\n"
 
 
-def as_read(line: str) -> str:
-    """A log line without its Markdown."""
-    return plain(re.sub(r"^- \*\*\[(\d\d:\d\d):\d\d\]\*\*", r"\1", line))
+def _provenance_lines(thought: Thought) -> list[str]:
+    """Returns a line for each piece of a thought's evidence, and one that says what found it."""
+    lines = []
+    for evidence in thought.evidence:
+        description = headline(f"{evidence.label}: {evidence.note}").rstrip(": ")
+        url = without_trail(link_target(evidence.url))
+        lines.append(f"- {description} {url}")
+    if thought.origin:
+        lines.append(f"Found by {Links.origin(thought.origin)} ({headline(thought.id)}).")
+    return lines
+
+
+def as_plain_text(line: str) -> str:
+    """Returns a line of the daily log without its Markdown, and its time without the seconds."""
+    return plain(_LEADING_TIME.sub(r"\1", line))
+
+
+def date_of_log(log_name: str) -> str:
+    """Returns "2024-05-01" for "memory/2024-05-01.md"."""
+    return log_name.removeprefix("memory/")[: len("YYYY-MM-DD")]
 
 
 def recent(store: Store, limit: int) -> str:
-    """The last entries, oldest first, under their dates."""
-    blocks: list[str] = []
-    for name in reversed(daily_log.days(store)):
-        if limit <= 0:
+    """Returns the last `limit` lines of the daily logs, oldest first, under their dates."""
+    newest_first = []
+    remaining = limit
+    for log_name in reversed(daily_log.days(store)):
+        if remaining <= 0:
             break
-        lines = [line for line in store.read(name).splitlines() if line.strip() and not line.startswith("# ")][-limit:]
-        limit -= len(lines)
-        blocks.insert(0, "\n".join([name[7:17], *(f"  {as_read(line)}" for line in lines)]))
-    return printable("\n\n".join(blocks))
+        lines = [line for line in store.read(log_name).splitlines() if line.strip() and not line.startswith("# ")]
+        indented = [f"  {as_plain_text(line)}" for line in lines[-remaining:]]
+        remaining -= len(indented)
+        newest_first.append("\n".join([date_of_log(log_name), *indented]))
+    return printable("\n\n".join(reversed(newest_first)))

@@ -6,42 +6,55 @@ from typing import Any
 
 from six6_bot.agent.budget import day_and_month, spent
 from six6_bot.agent.providers import dollars
-from six6_bot.protocol.ledger import Usage
+from six6_bot.protocol.ledger import ModelState, Usage
 from six6_bot.protocol.settings import Settings
 from six6_bot.store.disk import Store
 from six6_bot.store.files import MODEL_STATE, USAGE
 
 
 def usage_report(store: Store, settings: Settings, now: datetime) -> dict[str, Any]:
-    day, month = day_and_month(now, settings)
-    groups: dict[tuple[str, str], list[Usage]] = defaultdict(list)
-    for line in USAGE.load(store):
-        if line.at >= month:
-            groups[line.model, line.persona or ""].append(line)
-    rows = []
-    for (model, persona), lines in sorted(groups.items()):
-        tokens_in, tokens_out = sum(line.input_tokens for line in lines), sum(line.output_tokens for line in lines)
-        rows.append(
-            {
-                "model": model,
-                "persona": persona,
-                "calls": len(lines),
-                "failed": sum(bool(line.error) for line in lines),
-                "input_tokens": tokens_in,
-                "output_tokens": tokens_out,
-                "dollars": dollars(model, tokens_in, tokens_out),
-            }
-        )
+    """Returns today's and this month's spending, as plain data that can be rendered or printed as JSON."""
+    day_start, month_start = day_and_month(now, settings)
     state = MODEL_STATE.load(store)
+    reservations = [reservation for reservation in state.reservations.values() if reservation.at >= month_start]
     return {
-        "today": spent(store, day).model_dump(include={"calls", "tokens"}),
-        "month": spent(store, month).model_dump(include={"calls", "tokens"}),
-        "reserved_tokens": sum(item.tokens for item in state.reservations.values() if item.at >= month),
+        "today": spent(store, day_start).model_dump(include={"calls", "tokens"}),
+        "month": spent(store, month_start).model_dump(include={"calls", "tokens"}),
+        "reserved_tokens": sum(reservation.tokens for reservation in reservations),
         "budget": settings.budget.model_dump(),
-        "by_persona": rows,
-        "paused": [
-            {"until": breaker.open_until.isoformat(), "why": breaker.message}
-            for breaker in state.breakers.values()
-            if breaker.open_until and breaker.open_until > now
-        ],
+        "by_persona": _rows_by_persona(store, since=month_start),
+        "paused": _paused_models(state, now),
     }
+
+
+def _rows_by_persona(store: Store, since: datetime) -> list[dict[str, Any]]:
+    """Returns a row of totals for each pair of a model and a persona."""
+    groups: dict[tuple[str, str], list[Usage]] = defaultdict(list)
+    for call in USAGE.load(store):
+        if call.at >= since:
+            groups[call.model, call.persona or ""].append(call)
+    return [_row(model, persona, calls) for (model, persona), calls in sorted(groups.items())]
+
+
+def _row(model: str, persona: str, calls: list[Usage]) -> dict[str, Any]:
+    input_tokens = sum(call.input_tokens for call in calls)
+    output_tokens = sum(call.output_tokens for call in calls)
+    failed_calls = [call for call in calls if call.error]
+    return {
+        "model": model,
+        "persona": persona,
+        "calls": len(calls),
+        "failed": len(failed_calls),
+        "input_tokens": input_tokens,
+        "output_tokens": output_tokens,
+        "dollars": dollars(model, input_tokens, output_tokens),
+    }
+
+
+def _paused_models(state: ModelState, now: datetime) -> list[dict[str, str]]:
+    """Returns the end and the cause of each pause that a circuit breaker holds now."""
+    return [
+        {"until": breaker.open_until.isoformat(), "why": breaker.message}
+        for breaker in state.breakers.values()
+        if breaker.open_until and breaker.open_until > now
+    ]

@@ -1,11 +1,15 @@
 """`six6 why`: everything on record about one finding, decision, thought, fact, seed or signal."""
 
 import re
+from dataclasses import dataclass
 
+from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.errors import Six6Error
-from six6_bot.protocol.findings import Evidence
+from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.protocol.links import Links
+from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.settings import Settings
+from six6_bot.protocol.signals import Signal
 from six6_bot.recall.passages import hand_written
 from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
@@ -13,47 +17,61 @@ from six6_bot.store.files import DECISIONS, FACTS, FINDINGS, SEEDS, SUBCONSCIOUS
 from six6_bot.store.signal_log import all_signals
 from six6_bot.text.inert import link_target, markdown, one_line, printable, without_trail
 from six6_bot.text.templates import render
-from six6_bot.views.log import as_read
+from six6_bot.views.log import as_plain_text, date_of_log
 
 _MOST_LINES = 30
+_FILE_PREFIX = re.compile(r"^\S+\.(?:md|jsonl)#")
+"""Matches the "MEMORY.md#" before an id, as `six6 recall` prints it."""
+
+
+@dataclass(frozen=True)
+class _Target:
+    """What a person asks about: an id, or the number of an issue or pull request."""
+
+    id: str
+
+    @property
+    def number(self) -> int | None:
+        """Returns 12 for "12" or "#12", and None for anything that is no number."""
+        digits = self.id.lstrip("#")
+        return int(digits) if digits.isdecimal() else None
+
+    def matches(self, record_id: object, evidence: list[Evidence]) -> bool:
+        """Says whether a record has this id, or cites the item with this number."""
+        if str(record_id) == self.id:
+            return True
+        number = self.number
+        return bool(number) and any(citation.number == number for citation in evidence)
+
+    def matches_first(self, record_id: object, evidence: list[Evidence]) -> bool:
+        """Like `matches`, but by the first citation only, which is what a finding is about."""
+        return self.matches(record_id, evidence[:1])
 
 
 def why(store: Store, settings: Settings, wanted: str) -> str:
-    """`wanted` is an id from the brief, the log or the memory, a signal's id, or an issue's number."""
+    """Returns what is on record about an id from the brief, the log or the memory, a signal's id, or a number."""
     store.prefetch(store.names("memory/*"))
-    wanted = re.sub(r"^\S+\.(?:md|jsonl)#", "", wanted)
-    if line := hand_written(store).get(wanted):
-        return (
-            f"{wanted}: {one_line(line.text)}\n  A person wrote it at MEMORY.md:{line.line}, and `git blame` says who."
-        )
-    number = int(wanted.lstrip("#")) if wanted.lstrip("#").isdecimal() else None
+    target = _Target(_FILE_PREFIX.sub("", wanted))
+    if entry := hand_written(store).get(target.id):
+        origin = f"A person wrote it at MEMORY.md:{entry.line}, and `git blame` says who."
+        return f"{target.id}: {one_line(entry.text)}\n  {origin}"
 
-    def meant(own_id: object, evidence: list[Evidence]) -> bool:
-        return str(own_id) == wanted or any(number and item.number == number for item in evidence)
+    decisions = _matching_decisions(store, target)
+    findings = _matching_findings(store, target, decisions)
+    all_entries = SUBCONSCIOUS.load(store).entries()
+    entries = [entry for entry in all_entries if target.matches_first(entry.id, entry.evidence or [])]
+    facts = [fact for fact in FACTS.with_archived(store) if target.matches(fact.id, fact.evidence)]
+    seeds = _matching_seeds(store, target)
 
-    asked = [decision for decision in DECISIONS.with_archived(store) if decision.finding.rule != "seed"]
-    decisions = [d for d in asked if meant(d.id, d.finding.evidence[:1]) or d.issue_number == number != 0]
-    open_now = [finding for finding in FINDINGS.load(store).open if meant(finding.id, finding.evidence[:1])]
-    findings = {finding.id: finding for finding in [*(decision.finding for decision in decisions), *open_now]}
-    entries = [e for e in SUBCONSCIOUS.load(store).entries() if meant(e.id, (e.evidence or [])[:1])]
-    facts = [f for f in FACTS.with_archived(store) if meant(f.id, f.evidence)]
-    seeds = [
-        s for s in SEEDS.with_archived(store) if meant(s.id, s.evidence) or (s.planting and s.planting.number == number)
-    ]
-    ids = {wanted, *findings, *(str(entry.id) for entry in entries), *(seed.id for seed in seeds)}
-    history = [
-        f"{name[7:17]} {as_read(line)}"
-        for name in daily_log.days(store)
-        for line in store.read(name).splitlines()
-        if any(f"`{known}`" in line for known in ids)
-    ]
+    ids = {target.id, *findings}
+    ids.update(str(entry.id) for entry in entries)
+    ids.update(seed.id for seed in seeds)
+    history = _log_lines_naming(store, ids)
     signals = []
-    if not (findings or entries or history or facts or seeds):
-        signals = [s for s in all_signals(store) if s.id == wanted or s.subject.endswith(f"#{number}")]
-        if not signals:
-            remedy = "Use an id from the brief, the log or MEMORY.md, or an issue's number."
-            raise Six6Error(f"Nothing is known about {wanted}", remedy)
-    told = render(
+    if not any([findings, entries, facts, seeds, history]):
+        signals = _matching_signals(store, target)
+
+    explanation = render(
         "why",
         findings=findings.values(),
         decisions={decision.id: decision for decision in decisions},
@@ -65,16 +83,91 @@ def why(store: Store, settings: Settings, wanted: str) -> str:
         zone=settings.zone,
         origin=Links.origin,
     )
-    return printable(told)
+    return printable(explanation)
 
 
-def as_markdown(told: str, links: Links) -> str:
-    """For a comment. Outside text has single spaces, so an address after two of them is one of ours."""
+def _matching_decisions(store: Store, target: _Target) -> list[Decision]:
+    """Returns the questions that are about the target, or that were asked in the Issue with its number."""
+    asked = [decision for decision in DECISIONS.with_archived(store) if decision.finding.rule != "seed"]
+    matches = []
+    for decision in asked:
+        was_asked_there = target.number != 0 and decision.issue_number == target.number
+        if was_asked_there or target.matches_first(decision.id, decision.finding.evidence):
+            matches.append(decision)
+    return matches
+
+
+def _matching_findings(store: Store, target: _Target, decisions: list[Decision]) -> dict[str, Finding]:
+    """Returns the decisions' findings and the open ones about the target, by id. An open one is the newer version."""
+    findings = {decision.finding.id: decision.finding for decision in decisions}
+    for finding in FINDINGS.load(store).open:
+        if target.matches_first(finding.id, finding.evidence):
+            findings[finding.id] = finding
+    return findings
+
+
+def _matching_seeds(store: Store, target: _Target) -> list[Seed]:
+    """Returns the seeds that are about the target, or that were planted as the Issue with its number."""
+    matches = []
+    for seed in SEEDS.with_archived(store):
+        was_planted_there = seed.planting is not None and seed.planting.number == target.number
+        if was_planted_there or target.matches(seed.id, seed.evidence):
+            matches.append(seed)
+    return matches
+
+
+def _log_lines_naming(store: Store, ids: set[str]) -> list[str]:
+    """Returns the lines of the daily logs that name one of the ids, oldest first, each after its date."""
+    quoted_ids = [f"`{record_id}`" for record_id in ids]
     lines = []
-    for line in told.splitlines():
-        text, _, url = line.rpartition("  http")
-        target = link_target(f"http{url}") if text.strip() else ""
-        quiet = target if links.home is None or f"/{links.home}/" in target else without_trail(target)
-        shown = markdown((text if target else line).strip().removeprefix("- ")) + f" ([link]({quiet}))" * bool(quiet)
-        lines.append(f"- {shown}" if line.startswith(" ") else f"\n{shown}")
+    for log_name in daily_log.days(store):
+        for line in store.read(log_name).splitlines():
+            if any(quoted_id in line for quoted_id in quoted_ids):
+                lines.append(f"{date_of_log(log_name)} {as_plain_text(line)}")
+    return lines
+
+
+def _matching_signals(store: Store, target: _Target) -> list[Signal]:
+    """Returns the signal with the target's id, or those of the item with its number. Raises if there are none."""
+    subject_suffix = f"#{target.number}"
+    signals = [
+        signal for signal in all_signals(store) if signal.id == target.id or signal.subject.endswith(subject_suffix)
+    ]
+    if not signals:
+        remedy = "Use an id from the brief, the log or MEMORY.md, or an issue's number."
+        raise Six6Error(f"Nothing is known about {target.id}", remedy)
+    return signals
+
+
+def as_markdown(explanation: str, links: Links) -> str:
+    """Returns the text of `why` as a comment: indented lines become a list, and the others start a paragraph."""
+    lines = []
+    for line in explanation.splitlines():
+        content = _line_as_markdown(line, links)
+        if line.startswith(" "):
+            lines.append(f"- {content}")
+        else:
+            lines.append(f"\n{content}")
     return "\n".join(lines)
+
+
+def _line_as_markdown(line: str, links: Links) -> str:
+    """Escapes a line, and makes a link of the address at its end.
+
+    Outside text has only single spaces, so an address after two spaces is one that the template put there.
+    """
+    text, _, url_after_http = line.rpartition("  http")
+    url = link_target(f"http{url_after_http}") if text.strip() else ""
+    if not url:
+        return _escape(line)
+    is_in_another_repo = links.home is not None and f"/{links.home}/" not in url
+    if is_in_another_repo:
+        url = without_trail(url)  # A plain link would leave a "mentioned this" there.
+    if not url:
+        return _escape(text)
+    return f"{_escape(text)} ([link]({url}))"
+
+
+def _escape(line: str) -> str:
+    """Returns a line as inert Markdown, without its indentation and its bullet."""
+    return markdown(line.strip().removeprefix("- "))

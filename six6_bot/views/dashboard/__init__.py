@@ -7,13 +7,15 @@ from pathlib import Path
 
 from markupsafe import Markup
 
+from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.settings import Settings
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, HEALTH
 from six6_bot.text.templates import render
 from six6_bot.views.brief import compose_brief
 from six6_bot.views.dashboard import panels
-from six6_bot.views.dashboard.html import Html
+from six6_bot.views.dashboard.html import HtmlFormatter
+from six6_bot.views.dashboard.subconscious_panel import subconscious_panel
 from six6_bot.views.usage import usage_report
 
 DASHBOARD = "dashboard.html"
@@ -22,23 +24,38 @@ _MOST_DECISIONS = 200
 
 
 def dashboard(store: Store, settings: Settings, now: datetime, state_page: str = "") -> str:
-    """`state_page` is where the state's own files can be opened."""
-    decisions = [decision for decision in DECISIONS.load(store) if decision.finding.rule != "order"]
-    decisions.sort(key=lambda decision: (decision.pending, decision.raised_at), reverse=True)
-    style, script = (Markup((_ASSETS / name).read_text(encoding="utf-8")) for name in ("style.css", "search.js"))
+    """Returns the dashboard's HTML. `state_page` is the address under which the state's own files can be opened."""
+    script = _read_asset("search.js")
     return render(
         "dashboard/page.html",
-        style=style,
+        style=_read_asset("style.css"),
         script=script,
-        script_hash="sha256-" + base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        script_hash=_policy_hash(script),
         brief=compose_brief(store, settings, now, just_read=False),
-        mind=panels.subconscious(store, settings, now),
-        garden=panels.garden(store, settings, now),
+        subconscious=subconscious_panel(store, settings, now),
+        seed_cards=panels.seed_cards(store, now),
         ideas=settings.ideas,
-        decisions=decisions[:_MOST_DECISIONS],
-        memory=panels.memory(store, settings),
+        decisions=_decisions_to_show(store),
+        memory_rows=panels.memory_rows(store, settings),
         usage=usage_report(store, settings, now),
-        spending=panels.spending(store, settings, now),
+        spending=panels.spending_chart(store, settings, now),
         health=HEALTH.load(store),
-        h=Html(settings.zone, state_page),
+        html=HtmlFormatter(zone=settings.zone, state_page=state_page),
     )
+
+
+def _read_asset(name: str) -> Markup:
+    return Markup((_ASSETS / name).read_text(encoding="utf-8"))
+
+
+def _policy_hash(script: str) -> str:
+    """Returns the hash by which the page's Content-Security-Policy allows this one script."""
+    script_digest = hashlib.sha256(script.encode()).digest()
+    return "sha256-" + base64.b64encode(script_digest).decode()
+
+
+def _decisions_to_show(store: Store) -> list[Decision]:
+    """Returns the open questions and then the settled ones, each newest first."""
+    decisions = [decision for decision in DECISIONS.load(store) if decision.finding.rule != "order"]
+    decisions.sort(key=lambda decision: (decision.pending, decision.raised_at), reverse=True)
+    return decisions[:_MOST_DECISIONS]

@@ -1,55 +1,99 @@
-"""Outside text and addresses, as HTML."""
+"""Turns untrusted text and addresses into safe HTML, for the dashboard's template."""
 
 import re
 from dataclasses import dataclass
 from datetime import tzinfo
 from urllib.parse import quote
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.findings import Evidence
 from six6_bot.text.inert import link_target, one_line
 
-_CODE = re.compile(r"`([^`]+)`")
+_INLINE_CODE = re.compile(r"`([^`]+)`")
+_STATE_FILE = re.compile(r"(?P<path>(?:(?:tracker|memory|data)/[\w/-]+|MEMORY)\.(?:md|jsonl))(?:[#:].*)?")
+"""Matches a file of the state, which may be followed by an anchor or a line number."""
+_MOST_LINKS_AFTER_TEXT = 3
 
 
 @dataclass(frozen=True)
-class Html:
+class HtmlFormatter:
+    """Formats text, links and dates. `state_page` is the address of the state's files, and may be empty."""
+
     zone: tzinfo
     state_page: str
 
     def href(self, url: str | None) -> str:
-        """A web address, or a file of the state. Nothing else becomes a link."""
-        if own := re.fullmatch(r"((?:(?:tracker|memory|data)/[\w/-]+|MEMORY)\.(?:md|jsonl))(?:[#:].*)?", url or ""):
-            return self.state_page and f"{self.state_page}/{quote(own[1])}"
-        return link_target(url or "")
+        """Returns the link target for a web address or a file of the state, and an empty string for all else."""
+        state_file = _STATE_FILE.fullmatch(url or "")
+        if state_file is None:
+            return link_target(url or "")
+        if not self.state_page:
+            return ""
+        return f"{self.state_page}/{quote(state_file['path'])}"
 
     def link(self, url: str | None, text: str) -> Markup:
+        """Returns the text as a link, or only the text if the address cannot be linked."""
         target = self.href(url)
-        return Markup('<a href="{}">{}</a>').format(target, self.words(text)) if target else self.words(text)
+        if not target:
+            return self.text(text)
+        return Markup('<a href="{}">{}</a>').format(target, self.text(text))
 
-    def words(self, text: str) -> Markup:
-        parts = _CODE.split(" " * text[:1].isspace() + one_line(text) + " " * text[1:][-1:].isspace())
-        return Markup().join(
-            Markup("<code>{}</code>" if place % 2 else "{}").format(part) for place, part in enumerate(parts)
-        )
+    def text(self, text: str) -> Markup:
+        """Returns the text escaped and on one line, with what is in backticks as code."""
+        parts = []
+        # Splitting on a pattern with one group puts the matches at the odd indexes.
+        for index, part in enumerate(_INLINE_CODE.split(_one_line_keeping_outer_spaces(text))):
+            if index % 2 == 1:
+                parts.append(Markup("<code>{}</code>").format(part))
+            else:
+                parts.append(escape(part))
+        return Markup().join(parts)
 
-    def text(self, text: str, evidence: list[Evidence]) -> Markup:
-        """Evidence is linked where the text names it, and after the text if it names none."""
-        urls = {item.label: item.url for item in reversed(evidence) if item.label}
-        labels = "|".join(map(re.escape, sorted(urls, key=len, reverse=True)))
-        parts = re.split(rf"(?<![\w/#])({labels})(?!\w)", text) if urls else [text]
-        linked = Markup().join(
-            self.link(urls[part], part) if n % 2 else self.words(part) for n, part in enumerate(parts)
-        )
-        return linked if len(parts) > 1 or not urls else Markup("{} ({})").format(linked, self.links(evidence, 3))
+    def cited(self, text: str, evidence: list[Evidence]) -> Markup:
+        """Returns the text with its evidence linked: where the text names it, or at the end if it names none."""
+        urls: dict[str, str] = {}
+        for citation in reversed(evidence):
+            if citation.label:
+                urls[citation.label] = citation.url
+        if not urls:
+            return self.text(text)
+
+        longest_first = sorted(urls, key=len, reverse=True)
+        any_label = "|".join(re.escape(label) for label in longest_first)
+        pieces = re.split(rf"(?<![\w/#])({any_label})(?!\w)", text)
+        if len(pieces) == 1:
+            return Markup("{} ({})").format(self.text(text), self.links(evidence, _MOST_LINKS_AFTER_TEXT))
+        parts = []
+        for index, piece in enumerate(pieces):
+            is_label = index % 2 == 1
+            parts.append(self.link(urls[piece], piece) if is_label else self.text(piece))
+        return Markup().join(parts)
 
     def links(self, evidence: list[Evidence], most: int) -> Markup:
-        distinct = list({item.label: item for item in evidence}.values())
-        more = f" and {len(distinct) - most} more" * (len(distinct) > most)
-        return Markup(", ").join(self.link(item.url, item.label) for item in distinct[:most]) + more
+        """Returns a link for each distinct label, up to `most`, and then how many more there are."""
+        by_label = {citation.label: citation for citation in evidence}
+        distinct = list(by_label.values())
+        links = Markup(", ").join(self.link(citation.url, citation.label) for citation in distinct[:most])
+        if len(distinct) > most:
+            links += f" and {len(distinct) - most} more"
+        return links
 
-    def day(self, moment: object) -> str:
-        at = time_of(moment)
-        return f"{(local := at.astimezone(self.zone)).day} {local:%b %Y}" if at else ""
+    def day(self, value: object) -> str:
+        """Returns a time as a local date such as "3 May 2024", or an empty string if the value is no time."""
+        moment = time_of(value)
+        if moment is None:
+            return ""
+        local = moment.astimezone(self.zone)
+        return f"{local.day} {local:%b %Y}"
+
+
+def _one_line_keeping_outer_spaces(text: str) -> str:
+    """Returns the text on one line. A space at either end stays, since the text may stand next to a link."""
+    line = one_line(text)
+    if text and text[0].isspace():
+        line = f" {line}"
+    if len(text) > 1 and text[-1].isspace():
+        line = f"{line} "
+    return line
