@@ -3,12 +3,13 @@
 import math
 from bisect import bisect_left, insort
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
 from six6_bot.project.similarity import SimilarityIndex
 from six6_bot.protocol.findings import Evidence
-from six6_bot.protocol.signals import LOCAL, THREAD_KINDS, Signal, item_subject
+from six6_bot.protocol.signals import LOCAL, Signal, item_subject
 from six6_bot.store.signal_log import SignalLog
 
 _NEVER = datetime.min.replace(tzinfo=UTC)
@@ -79,12 +80,17 @@ def _opened_at(item: TrackerItem) -> datetime:
     return item.opened.at
 
 
+def _title_of(signal: Signal) -> str:
+    return signal.title
+
+
 class World:
     """Catches up with the log whenever it is asked something."""
 
-    def __init__(self, log: SignalLog, project: str) -> None:
+    def __init__(self, log: SignalLog, project: str, label_of: Callable[[Signal], str] = _title_of) -> None:
         self.log = log
         self.project = project
+        self._label_of = label_of
         self._index: SimilarityIndex | None = None
         self._related: dict[str, list[Match]] = {}
         self._begin()
@@ -115,7 +121,7 @@ class World:
         if self._position == self.log.head:
             return
         for signal in self.log.after(self._position):
-            if signal.kind in THREAD_KINDS:
+            if signal.is_about_item:
                 self._take(signal)
             else:
                 self._others[signal.kind][signal.subject].append(signal)
@@ -204,13 +210,9 @@ class World:
 
     def label(self, signal: Signal) -> str:
         """How a person refers to what the signal is about."""
-        if signal.kind in THREAD_KINDS:
+        if signal.is_about_item:
             return f"{'' if signal.repo in (self.project, LOCAL) else signal.repo}#{signal.number}"
-        if signal.kind in ("commit", "revert"):
-            return str(signal.facts["sha"])[:7]
-        if signal.kind in ("run", "alert"):
-            return f"{signal.kind} {signal.number}"
-        return f"{signal.facts['path']}:{signal.facts['line']}" if signal.kind == "todo" else signal.title
+        return self._label_of(signal)
 
     def cite(self, signal: Signal, note: str = "") -> Evidence:
         return Evidence.of(signal, self.label(signal), note or signal.title)

@@ -9,17 +9,6 @@ from six6_bot.protocol.base import Record, Time, Versioned
 LOCAL = "local"
 """The name that the local tracker goes by, in place of `owner/name`."""
 
-Kind = Literal[
-    "issue", "pull", "edited", "comment", "command", "closed", "reopened", "labeled", "unlabeled", "triaged",
-    "run", "milestone", "release", "alert", "commit", "revert", "todo", "reactions",
-    "event", "post", "output", "observation",
-]  # fmt: skip
-
-THREAD_KINDS = {
-    "issue", "pull", "edited", "comment", "command", "closed", "reopened", "labeled", "unlabeled", "triaged",
-    "reactions",
-}  # fmt: skip
-
 Trust = Literal["writer", "member", "outsider", "agent", "bot"]
 """A writer's access was confirmed by the permission endpoint. A member only looks like a maintainer.
 An agent is heard, and is neither obeyed nor counted as a person."""
@@ -34,7 +23,7 @@ class Signal(Versioned):
 
     id: str
     seq: int = Field(default=0, description="Arrival order.")
-    kind: Kind
+    kind: str = Field(description="Such as issue, comment, run or commit. The list is open: a sense may add its own.")
     at: Time
     repo: str
     subject: str = Field(description="What it is about: a thread, a workflow, a milestone and so on.")
@@ -49,6 +38,11 @@ class Signal(Versioned):
     refs: list[int] = Field(default=[], description="Threads of the same repository that the text refers to.")
     facts: dict[str, str | int | bool] = {}
     background: bool = Field(default=False, description="It happened before the bot started to watch.")
+
+    @property
+    def is_about_item(self) -> bool:
+        """Whether the subject is an issue or pull request. A command from the command line has the number 0."""
+        return self.number > 0 and self.subject == item_subject(self.repo, self.number)
 
     @property
     def by_maintainer(self) -> bool:

@@ -17,6 +17,7 @@ from six6_bot.replay.observer import ReplayObserver
 from six6_bot.replay.scripted_maintainer import ScriptedMaintainer
 from six6_bot.runtime.run import Run
 from six6_bot.senses.conversation import Conversation
+from six6_bot.senses.registry import label_of
 from six6_bot.store.disk import Store
 from six6_bot.store.signal_log import SignalLog
 from six6_bot.views.brief import compose_brief
@@ -46,7 +47,7 @@ class Replay:
     maintainer: ScriptedMaintainer
 
     def __post_init__(self) -> None:
-        self._world = World(SignalLog(self.store), self.history.repo)
+        self._world = World(SignalLog(self.store), self.history.repo, label_of)
         self.observer = ReplayObserver(self.store, self._world, self.maintainer)
         self._run_notices: dict[Notice, None] = {}
         self._last_brief_day: date | None = None

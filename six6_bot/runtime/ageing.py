@@ -12,7 +12,8 @@ from six6_bot.modules import Context
 from six6_bot.protocol.base import Record
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Thought
-from six6_bot.protocol.signals import THREAD_KINDS, Signal
+from six6_bot.protocol.signals import Signal
+from six6_bot.senses import registry
 from six6_bot.store.files import CARRIED, CURSORS, DECISIONS, FINDINGS, SEEDS, reader_position
 from six6_bot.store.records import Lines
 from six6_bot.text.phrases import count, day
@@ -24,7 +25,6 @@ WORKING_BYTES = 7_000_000
 _SLACK = 1.25
 """So that it happens now and then, and not with every shard."""
 _AT_LEAST = timedelta(days=90)
-_LASTING = {"run": "failure", "alert": "open", "milestone": "open", "todo": "open", "output": "over"}
 _CARRIED_EACH = 20
 
 
@@ -75,14 +75,14 @@ def _narrow_signals(context: Context) -> list[Thought]:
     first = 0
     while first < len(working) - 1 and sum(sizes[first:]) > WORKING_BYTES:
         signals = log.read(working[first])
-        if any(s.seq > dealt_with or (s.kind in THREAD_KINDS and s.at > youngest) for s in signals):
+        if any(s.seq > dealt_with or (s.is_about_item and s.at > youngest) for s in signals):
             break
         leaving, first = leaving + signals, first + 1
     # After a flood the set stays large until the flood is old, and is not to be built anew every day meanwhile.
     if sum(sizes[:first]) < (_SLACK - 1) * WORKING_BYTES:
         return []
     cursors = CURSORS.load(store)
-    said = [signal.at + timedelta(seconds=1) for signal in leaving if signal.kind in THREAD_KINDS]
+    said = [signal.at + timedelta(seconds=1) for signal in leaving if signal.is_about_item]
     cursors.working_from = working[first].name
     cursors.horizon = max(filter(None, [cursors.horizon, *said]), default=None)
     CARRIED.save(store, _still_needed(context, CARRIED.load(store) + leaving))
@@ -97,14 +97,16 @@ def _narrow_signals(context: Context) -> list[Thought]:
 def _still_needed(context: Context, signals: list[Signal]) -> list[Signal]:
     """The faults and dates that still stand, and the threads of open questions and living seeds."""
     store, ids = context.store, set()
-    for kind in _LASTING:
-        for history in context.world.histories(kind):
-            lasting = list(takewhile(lambda signal: signal.state == _LASTING[signal.kind], reversed(history)))
+    for kind in registry.KINDS.values():
+        if kind.lasting_state is None:
+            continue
+        for history in context.world.histories(kind.name):
+            lasting = list(
+                takewhile(lambda signal: signal.state == registry.kind_of(signal).lasting_state, reversed(history))
+            )
             ids |= {signal.id for signal in lasting[:_CARRIED_EACH] + lasting[-1:]}
     pending = [decision for decision in DECISIONS.view(store) if decision.pending]
     threads = {decision.subject for decision in pending}
     threads |= {item.subject for decision in pending for item in decision.finding.evidence}
     threads |= {subject for seed in SEEDS.view(store) if seed.status == "active" for subject in seed.threads or []}
-    return [
-        signal for signal in signals if signal.id in ids or (signal.kind in THREAD_KINDS and signal.subject in threads)
-    ]
+    return [signal for signal in signals if signal.id in ids or (signal.is_about_item and signal.subject in threads)]

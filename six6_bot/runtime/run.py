@@ -31,6 +31,7 @@ from six6_bot.protocol.ports import Deadline, StateBackend, Tracker
 from six6_bot.protocol.settings import Settings
 from six6_bot.runtime import ageing, claims, delivery, recovery, renaming, sensing
 from six6_bot.senses.reading import Sense
+from six6_bot.senses.registry import label_of
 from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
 from six6_bot.store.files import CURSORS, DECISIONS, INBOX, README, SEEDS, STATUS_ISSUE
@@ -124,7 +125,7 @@ class Run:
             self.store.rollback()
             if refresh_first or races:
                 self.backend.refresh(whole=False)
-            world = self.world or World(SignalLog(self.store), self.access.project)
+            world = self.world or World(SignalLog(self.store), self.access.project, label_of)
             self._context = Context(self.now, self.settings, self.store, world, self.agent, self.access)
             self._context.notices, self._context.requested_job = list(self.known), self.requested_job
             self._failed: set[str] = set()

@@ -4,35 +4,17 @@ from collections import Counter
 from collections.abc import Sequence
 
 from six6_bot.modules import Context
-from six6_bot.protocol.base import digest
-from six6_bot.protocol.errors import Invalid, Notice
+from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.ports import Deadline
 from six6_bot.protocol.signals import LOCAL, Signal
+from six6_bot.senses.observations import observation_signal
 from six6_bot.senses.reading import Reading, Sense
+from six6_bot.senses.registry import kind_of
 from six6_bot.senses.workflows import WORKFLOWS
 from six6_bot.store.files import CURSORS, DECISIONS, OUTBOX, SEEDS
-from six6_bot.text.excerpt import shorten
-from six6_bot.text.inert import link_target, one_line
 from six6_bot.text.phrases import count, listing
-
-_NOUNS = {
-    "pull": "pull request",
-    "edited": "new title",
-    "closed": "close",
-    "reopened": "reopening",
-    "labeled": "label change",
-    "unlabeled": "label change",
-    "triaged": "triage step",
-    "run": "CI result",
-    "event": "calendar change",
-    "post": "feed post",
-    "output": "command output",
-    "reactions": "change of thumbs",
-    "alert": "security alert",
-    "todo": "dated TODO",
-}
 
 
 def sense(context: Context, senses: Sequence[Sense], deadline: Deadline) -> list[Thought]:
@@ -57,17 +39,7 @@ def sense(context: Context, senses: Sequence[Sense], deadline: Deadline) -> list
 
 
 def _observe(reading: Reading, task: Task) -> list[Thought]:
-    if not (text := one_line(task.msg or "")):
-        raise Invalid("An observation needs a `msg`")
-    by = f"agent {one_line(task.agent or task.source or 'unnamed')}"
-    key = f"{by}:{digest(text, task.ts, length=12)}"
-    seen = Signal(id=key, kind="observation", at=reading.now, repo=by, subject=key, actor=by, trust="agent")
-    seen.title, seen.excerpt, seen.url = (
-        shorten(text, 100),
-        shorten(text, 1000) * (len(text) > 100),
-        link_target(task.url or ""),
-    )
-    reading.signals.append(seen)
+    reading.signals.append(observation_signal(task, reading.now))
     return []
 
 
@@ -88,5 +60,5 @@ def _first_look(reading: Reading) -> list[Thought]:
 
 
 def _tally(signals: list[Signal]) -> str:
-    kinds = Counter(_NOUNS.get(signal.kind, signal.kind) for signal in signals)
+    kinds = Counter(kind_of(signal).noun for signal in signals)
     return listing(count(number, noun) for noun, number in kinds.most_common())

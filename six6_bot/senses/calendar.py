@@ -10,11 +10,15 @@ from six6_bot.protocol.errors import Notice, Six6Error, needs_extra
 from six6_bot.protocol.ports import run_with_timeout
 from six6_bot.protocol.settings import Source
 from six6_bot.protocol.signals import Signal
+from six6_bot.senses.kind import SignalKind
 from six6_bot.senses.reading import Reading
 from six6_bot.senses.sources import Sources
 from six6_bot.store.disk import decode, encode
 from six6_bot.text.excerpt import excerpt, shorten
 from six6_bot.text.inert import link_target, one_line
+
+EVENT = SignalKind(name="event", noun="calendar change", seen_by=("oracle",), due_has_time=True)
+KINDS = (EVENT,)
 
 _MOST_ENTRIES = 50
 _SECONDS = 20

@@ -8,9 +8,13 @@ from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.ports import Commands
 from six6_bot.protocol.settings import Command
 from six6_bot.protocol.signals import Signal
+from six6_bot.senses.kind import SignalKind
 from six6_bot.senses.reading import Reading
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import printable
+
+OUTPUT = SignalKind(name="output", noun="command output", seen_by=("watcher",), lasting_state="over")
+KINDS = (OUTPUT,)
 
 _NUMBER = r"(?<![\w.])-?\d+(?:,\d{3}(?!\d))*(?:\.\d+)?"
 _UNIT = r"%|[kmgtp]i?b?|bytes?|[mn]?s|h|d|[ap]m|(?:sec|second|min|minute|hr|hour|day|week|month|year|user)s?"

@@ -13,8 +13,34 @@ from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.ports import Tracker
 from six6_bot.protocol.signals import Cursor, Signal, Trust, item_subject
 from six6_bot.senses import payloads
+from six6_bot.senses.kind import SignalKind
 from six6_bot.senses.reading import Reading
 from six6_bot.text.inert import one_line
+
+
+def _label_command(signal: Signal) -> str:
+    """Names the source of a command that was not given under an issue or pull request."""
+    return "the command line"
+
+
+KINDS = (
+    SignalKind(
+        name="issue",
+        noun="issue",
+        seen_by=("watcher", "librarian", "dreamer"),
+        read_by_daydream=True,
+        read_by_meditation=True,
+    ),
+    SignalKind(name="pull", noun="pull request", seen_by=("dreamer",), read_by_daydream=True, read_by_meditation=True),
+    SignalKind(name="edited", noun="new title"),
+    SignalKind(name="comment", noun="comment", seen_by=("watcher", "librarian"), read_by_meditation=True),
+    SignalKind(name="command", noun="command", label=_label_command),
+    SignalKind(name="closed", noun="close"),
+    SignalKind(name="reopened", noun="reopening"),
+    SignalKind(name="labeled", noun="label change"),
+    SignalKind(name="unlabeled", noun="label change"),
+    SignalKind(name="triaged", noun="triage step"),
+)
 
 P = TypeVar("P", bound=Post)
 

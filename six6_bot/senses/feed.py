@@ -11,11 +11,15 @@ from six6_bot.protocol.errors import Six6Error, needs_extra
 from six6_bot.protocol.ports import Download
 from six6_bot.protocol.settings import Source
 from six6_bot.protocol.signals import Signal
+from six6_bot.senses.kind import SignalKind
 from six6_bot.senses.reading import Reading
 from six6_bot.senses.sources import Sources
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import link_target, one_line
 from six6_bot.text.pages import as_text
+
+POST = SignalKind(name="post", noun="feed post", seen_by=("watcher", "dreamer"), is_routine=True)
+KINDS = (POST,)
 
 _AT_FIRST, _MOST_A_RUN, _MOST_ENTRIES = 10, 30, 1000
 

@@ -9,9 +9,32 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.ports import Checkout, Commit
 from six6_bot.protocol.signals import Signal
+from six6_bot.senses.kind import SignalKind
 from six6_bot.senses.reading import Reading
 from six6_bot.text.excerpt import excerpt, shorten
 from six6_bot.text.inert import one_line
+
+
+def _label_by_sha(signal: Signal) -> str:
+    return str(signal.facts["sha"])[:7]
+
+
+def _label_by_line(signal: Signal) -> str:
+    return f"{signal.facts['path']}:{signal.facts['line']}"
+
+
+COMMIT = SignalKind(
+    name="commit",
+    noun="commit",
+    label=_label_by_sha,
+    seen_by=("watcher", "dreamer"),
+    is_routine=True,
+    read_by_daydream=True,
+    read_by_meditation=True,
+)
+REVERT = SignalKind(name="revert", noun="revert", label=_label_by_sha, seen_by=("watcher",), read_by_meditation=True)
+TODO = SignalKind(name="todo", noun="dated TODO", label=_label_by_line, seen_by=("oracle",), lasting_state="open")
+KINDS = (COMMIT, REVERT, TODO)
 
 _DATED = r"(TODO|FIXME|XXX|HACK)[^A-Za-z].{0,80}[0-9]{4}-[0-9]{2}-[0-9]{2}"
 _MOST_TODOS = 200

@@ -13,10 +13,28 @@ from six6_bot.protocol.seeds import IDEA
 from six6_bot.protocol.signals import Signal
 from six6_bot.senses import payloads, workflows
 from six6_bot.senses.conversation import Conversation
+from six6_bot.senses.kind import SignalKind, label_by_number
 from six6_bot.senses.reading import Reading
 from six6_bot.senses.runs import Runs
 from six6_bot.senses.thumbs import Thumbs
 from six6_bot.text.inert import one_line
+
+MILESTONE = SignalKind(name="milestone", noun="milestone", seen_by=("oracle",), lasting_state="open")
+RELEASE = SignalKind(
+    name="release",
+    noun="release",
+    seen_by=("watcher", "oracle"),
+    read_by_daydream=True,
+    read_by_meditation=True,
+)
+ALERT = SignalKind(
+    name="alert",
+    noun="security alert",
+    label=label_by_number,
+    seen_by=("watcher",),
+    lasting_state="open",
+)
+KINDS = (MILESTONE, RELEASE, ALERT)
 
 T = TypeVar("T")
 _IDLE_REQUESTS = 10

@@ -7,14 +7,14 @@ from typing import Any
 from six6_bot.protocol.commands import Command
 from six6_bot.protocol.forge import Comment, Event, Issue, Milestone, Post, Release
 from six6_bot.protocol.outbox import NEEDS_DECISION
-from six6_bot.protocol.signals import Kind, Signal, Trust, item_subject
+from six6_bot.protocol.signals import Signal, Trust, item_subject
 from six6_bot.text.excerpt import excerpt, own_words
 from six6_bot.text.inert import one_line
 
 _REPORT_EXCERPT = 1600
 _SHORT_EXCERPT = 400
 _MOST_REFS = 10
-_EVENTS: dict[str, Kind] = {
+_EVENTS = {
     "closed": "closed",
     "reopened": "reopened",
     "labeled": "labeled",

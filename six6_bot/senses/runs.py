@@ -9,8 +9,12 @@ from six6_bot.protocol.errors import Gone
 from six6_bot.protocol.forge import Run
 from six6_bot.protocol.ports import Forge
 from six6_bot.protocol.signals import Cursor, Signal
+from six6_bot.senses.kind import SignalKind, label_by_number
 from six6_bot.senses.reading import Reading
 from six6_bot.text.inert import one_line
+
+RUN = SignalKind(name="run", noun="CI result", label=label_by_number, seen_by=("watcher",), lasting_state="failure")
+KINDS = (RUN,)
 
 # A pull request from a fork's own `main` is listed under the default branch's name, and is not its CI.
 _CI_EVENTS = {"push", "schedule", "workflow_dispatch", "workflow_run", "repository_dispatch"}

@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from six6_bot.protocol.errors import Gone
 from six6_bot.protocol.ports import Forge
 from six6_bot.senses import payloads
+from six6_bot.senses.kind import SignalKind
 from six6_bot.senses.reading import Reading
+
+KINDS = (SignalKind(name="reactions", noun="change of thumbs"),)
 
 _MOST_LOOKUPS = 10
 _VOTES = {"+1": 1, "-1": -1}

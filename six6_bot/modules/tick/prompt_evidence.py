@@ -8,14 +8,9 @@ from six6_bot.project.troubles import seen_before
 from six6_bot.project.world import TrackerItem, World
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.signals import LOCAL, Signal
+from six6_bot.senses.registry import kind_of
 from six6_bot.text.excerpt import shorten
 
-_KINDS = {
-    "watcher": {"issue", "comment", "run", "alert", "revert", "release", "commit", "output", "post", "observation"},
-    "librarian": {"issue", "comment"},
-    "oracle": {"milestone", "todo", "release", "event"},
-    "dreamer": {"issue", "pull", "commit", "post"},
-}
 _CHARACTERS = 4000
 _EXCERPT = 260
 
@@ -38,7 +33,7 @@ class PromptEvidence:
             ("closed" if item.closed else "answered" if item.is_handled else "unanswered") if item else signal.state
         )
         due = (
-            f", due {signal.due:%Y-%m-%d}{signal.due.strftime(' %H:%M UTC') * (signal.kind == 'event')}"
+            f", due {signal.due:%Y-%m-%d}{signal.due.strftime(' %H:%M UTC') * kind_of(signal).due_has_time}"
             if signal.due
             else ""
         )
@@ -66,7 +61,7 @@ def new_for(thread: str, world: World, position: int) -> list[Signal]:
         return is_talk and signal.by_maintainer == (thread == "librarian")
 
     signals = world.log.after(position)
-    return [s for s in signals if s.kind in _KINDS[thread] and s.repo != LOCAL and concerns(s)]
+    return [s for s in signals if thread in kind_of(s).seen_by and s.repo != LOCAL and concerns(s)]
 
 
 def gather(thread: str, world: World, new: list[Signal], novelty: int, chance: random.Random) -> PromptEvidence:
@@ -92,6 +87,6 @@ def _notability(world: World, signal: Signal) -> int:
         return 0
     item: TrackerItem | None = world.item(signal.subject)
     if item is None:
-        return 1 if signal.kind in ("commit", "post") else 6
+        return 1 if kind_of(signal).is_routine else 6
     severe = signal.kind == "issue" and severity_of(item) is not None
     return 1 + (signal.kind != "comment") + (not item.is_handled) + 2 * severe

@@ -1,0 +1,151 @@
+"""A sense declares its kinds of signal, and a kind that no sense declares does no harm."""
+
+from datetime import UTC, datetime
+
+import pytest
+
+from six6_bot.project.world import World
+from six6_bot.protocol.signals import LOCAL, Signal, item_subject
+from six6_bot.runtime import sensing
+from six6_bot.senses import registry
+from six6_bot.senses.kind import SignalKind
+from six6_bot.store.disk import Store
+from six6_bot.store.files import CARRIED
+from six6_bot.store.signal_log import SignalLog
+
+NOW = datetime(2026, 3, 2, tzinfo=UTC)
+
+OUTAGE = SignalKind(
+    name="outage",
+    noun="service outage",
+    label=lambda signal: f"incident {signal.number}",
+    seen_by=("watcher",),
+    lasting_state="down",
+)
+
+
+class OutageSense:
+    """A sample sense, which reports the services that are down."""
+
+    def __init__(self):
+        self.down = {}
+
+    def read(self, reading):
+        present = {str(number): self.signal(number, reading.now) for number in self.down}
+        if present:
+            reading.compare(reading.cursor("status page", "outages"), present)
+
+    def signal(self, number, now):
+        return Signal(
+            id="",
+            kind=OUTAGE.name,
+            at=now,
+            repo="status page",
+            subject=f"status page:{number}",
+            number=number,
+            trust="bot",
+            title=self.down[number],
+            state="down",
+        )
+
+
+@pytest.fixture
+def outages(monkeypatch):
+    """Registers the sample sense's kind, and adds the sense to every run."""
+    sample = OutageSense()
+    run_senses = sensing.sense
+    monkeypatch.setitem(registry.KINDS, OUTAGE.name, OUTAGE)
+    monkeypatch.setattr(sensing, "sense", lambda context, senses, limit: run_senses(context, [*senses, sample], limit))
+    return sample
+
+
+def world_with(folder, signal):
+    log = SignalLog(Store(folder))
+    log.add([signal], NOW)
+    return World(log, "a/b", registry.label_of)
+
+
+class TestASampleSense:
+    def test_the_log_uses_its_noun(self, mind, outages):
+        mind.run()
+        outages.down = {7: "The mirror is unreachable", 8: "The wiki is unreachable"}
+        assert "read 2 service outages" in mind.run().err
+
+    def test_only_the_thread_that_it_names_is_shown_it_under_its_label(
+        self, local_bot_with_model, model, repo, outages
+    ):
+        repo.open("The lid rattles")
+        outages.down = {7: "The mirror is unreachable"}
+        local_bot_with_model.run("tick")
+        assert "[incident 7] (outage by a program" in model.prompt("watcher")
+        assert "The lid rattles" in model.prompt("librarian")
+        assert "The mirror is unreachable" not in model.prompt("librarian")
+
+    def test_its_lasting_state_is_carried_through_ageing(self, local_bot, repo, clock, outages, monkeypatch):
+        monkeypatch.setattr("six6_bot.runtime.ageing.WORKING_BYTES", 500)
+        repo.open("The lid rattles", "At length. " * 100, by="owner")
+        outages.down = {7: "The mirror is unreachable", 8: "The wiki is unreachable"}
+        local_bot.run()
+        del outages.down[8]
+        local_bot.run()
+        clock.advance(days=100)
+        repo.open("A newer wish", by="owner")
+        local_bot.run()
+        assert [signal["title"] for signal in local_bot.lines(CARRIED.name)] == ["The mirror is unreachable"]
+
+
+class TestAnUnknownKind:
+    @pytest.fixture
+    def stored(self, local_bot, repo):
+        """Stores two signals as a later release might: one about an issue, and one about something else."""
+        number = repo.open("The lid rattles")
+        local_bot.run()
+        shard = max(local_bot.base.glob("data/signals/*/*.jsonl")).relative_to(local_bot.base)
+        head = local_bot.json("data/cursors.json")["head"]
+        shared = {"v": 1, "at": local_bot.clock.tick(), "repo": repo.name}
+        review = {"id": "review-1", "kind": "review", "subject": item_subject(repo.name, number), "number": number}
+        deploy = {"id": "deploy-1", "kind": "deployment", "subject": "staging", "title": "Marmalade went out"}
+        local_bot.append(shard, shared | review | {"seq": head + 1}, shared | deploy | {"seq": head + 2})
+        return shard
+
+    def test_a_run_keeps_it_and_sets_nothing_aside(self, local_bot, repo, clock, stored):
+        lines = local_bot.lines(stored)
+        clock.advance(days=1)
+        repo.open("The hinge squeaks")
+        local_bot.run()
+        assert local_bot.lines(stored) == lines
+        assert list(local_bot.base.glob("deadletter/*")) == []
+
+    def test_every_command_that_reads_it_works(self, local_bot, stored):
+        local_bot.run()
+        for command in (["status"], ["why", "deploy-1"], ["why", "review-1"], ["dashboard"], ["validate"]):
+            result = local_bot.six6(*command)
+            assert result.code == 0, (command, result.err)
+        assert local_bot.recall("marmalade") == ["Marmalade went out."]
+
+    def test_it_gets_the_defaults(self):
+        signal = Signal(id="1", kind="deployment", at=NOW, repo="a/b", subject="staging")
+        kind = registry.kind_of(signal)
+        assert kind.noun == "deployment"
+        assert kind.seen_by == ()
+        assert kind.lasting_state is None
+        assert registry.label_of(signal) == "staging"
+
+    def test_it_belongs_to_the_issue_that_is_its_subject(self, tmp_path):
+        review = Signal(id="1", kind="review", at=NOW, repo="a/b", subject="a/b#3", number=3)
+        world = world_with(tmp_path, review)
+        assert world.item("a/b#3").signals == [review]
+        assert world.label(review) == "#3"
+
+
+@pytest.mark.parametrize("subject", [item_subject(LOCAL, 0), "local:command line"])
+def test_a_command_from_the_command_line_is_about_no_issue(tmp_path, subject):
+    command = Signal(id="1", kind="command", at=NOW, repo=LOCAL, subject=subject, trust="writer", state="idea")
+    world = world_with(tmp_path, command)
+    assert world.item(subject) is None
+    assert world.label(command) == "the command line"
+
+
+def test_a_name_cannot_be_declared_twice():
+    with pytest.raises(ValueError, match="'outage' is declared twice"):
+        registry.index_by_name([OUTAGE, OUTAGE])
