@@ -1,4 +1,4 @@
-"""Evidence from outside, and how far each source has been read."""
+"""Defines the signal, which is evidence from outside, and the cursors that say how far each source has been read."""
 
 from typing import Literal
 
@@ -15,6 +15,7 @@ An agent is heard, and is neither obeyed nor counted as a person."""
 
 
 def item_subject(repo: str, number: int) -> str:
+    """Returns the subject of an issue or pull request, such as "owner/name#12"."""
     return f"{repo}#{number}"
 
 
@@ -46,10 +47,12 @@ class Signal(Versioned):
 
     @property
     def by_maintainer(self) -> bool:
+        """Whether its actor is a maintainer, or looks like one."""
         return self.trust in ("writer", "member")
 
     @property
     def is_addressed_to_bot(self) -> bool:
+        """Whether it is a comment that mentions `/six6`, whoever wrote it."""
         return self.kind == "comment" and "/six6" in self.excerpt.lower()
 
 

@@ -1,1 +1,1 @@
-"""The world in, as signals."""
+"""Reads what happens outside (GitHub, git, calendars, feeds and commands) and turns it into signals."""

@@ -1,6 +1,10 @@
-"""The output of a command that the owner listed. New words are a change, and a number is one only at its threshold."""
+"""Runs a command that the owner listed, and reads its output.
+
+New words in the output are a signal. A number that moves is one only when it crosses the command's threshold.
+"""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 from six6_bot.protocol.base import digest
@@ -18,78 +22,129 @@ KINDS = (OUTPUT,)
 
 _NUMBER = r"(?<![\w.])-?\d+(?:,\d{3}(?!\d))*(?:\.\d+)?"
 _UNIT = r"%|[kmgtp]i?b?|bytes?|[mn]?s|h|d|[ap]m|(?:sec|second|min|minute|hr|hour|day|week|month|year|user)s?"
-_CALENDAR = (
+_DAY_OR_MONTH = (
     r"(?:mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6},?\s(?=[a-z]{0,9}\s?\d)"
 )
-_DRIFTING = re.compile(rf"(?i)(?:(?:\b{_CALENDAR})*[-+]?\d[\d.,:/-]*\s?(?:(?:{_UNIT})(?![a-z]))?[\s,]*)+")
+_QUANTITIES = re.compile(rf"(?i)(?:(?:\b{_DAY_OR_MONTH})*[-+]?\d[\d.,:/-]*\s?(?:(?:{_UNIT})(?![a-z]))?[\s,]*)+")
+"""Matches a run of numbers, dates and times, with their units."""
 _MARGIN = 0.02
-"""A number must come back this far, or one that hovers at its threshold would be news at every run."""
+"""A number must come back by this share of its threshold, or one that hovers there would be news at every run."""
+_LONGEST_EXCERPT = 600
 
 
 @dataclass(frozen=True)
 class CommandSense:
+    """Reads one command. The cursor's keys are the shapes of its lines, or of those past the threshold."""
+
     commands: Commands
     command: Command
 
-    def read(self, reading: Reading) -> None:
-        command, name = self.command, f"command {self.command.name}"
-        with reading.source(name, "output"):
-            reading.spend()
-            seconds = min(command.timeout.total_seconds(), reading.deadline.left)
-            lines = [
-                " ".join(line.split())
-                for line in printable(self.commands(command.run, command.env, seconds)).split("\n")
-            ]
-            lines = [line for line in lines if line]
-            has_threshold = command.above is not None or command.below is not None
-            cursor = reading.cursor(name, "output")
-            first, before = cursor.backfilling, set(cursor.seen)
-            present = past_threshold(command, lines, before) if has_threshold else {shape(line): line for line in lines}
-            cursor.seen, cursor.backfilling = dict.fromkeys(present, ""), False
-            reading.cursors.holds_private = True
-            if first or before != present.keys():
-                state = ("over" if present else "within") if has_threshold else "changed"
-                new = [line for key, line in present.items() if has_threshold or key not in before]
-                reading.signals.append(self._signal(name, reading, state, new, lines, first and state != "over"))
+    @property
+    def _name(self) -> str:
+        return f"command {self.command.name}"
 
-    def _signal(self, name: str, reading: Reading, state: str, new: list[str], lines: list[str], first: bool) -> Signal:
+    @property
+    def _has_threshold(self) -> bool:
+        return self.command.above is not None or self.command.below is not None
+
+    def read(self, reading: Reading) -> None:
+        """Runs the command, and adds a signal if this is its first run or its output has changed."""
+        with reading.source(self._name, "output"):
+            lines = self._run(reading)
+            cursor = reading.cursor(self._name, "output")
+            is_first_run = cursor.backfilling
+            previous = set(cursor.seen)
+            if self._has_threshold:
+                present = past_threshold(self.command, lines, previous)
+            else:
+                present = {shape(line): line for line in lines}
+            cursor.seen = dict.fromkeys(present, "")
+            cursor.backfilling = False
+            reading.cursors.holds_private = True
+            if is_first_run or previous != present.keys():
+                state, notable_lines = self._describe_change(present, previous)
+                signal = self._signal(reading, state, notable_lines, lines)
+                # A number that is past its threshold matters even the first time.
+                signal.background = is_first_run and state != "over"
+                reading.signals.append(signal)
+
+    def _run(self, reading: Reading) -> list[str]:
+        """Returns the lines that the command prints, without blank lines and with single spaces."""
+        reading.count_request()
+        seconds = min(self.command.timeout.total_seconds(), reading.deadline.left)
+        output = printable(self.commands(self.command.run, self.command.env, seconds))
+        lines = [" ".join(line.split()) for line in output.split("\n")]
+        return [line for line in lines if line]
+
+    def _describe_change(self, present: dict[str, str], previous: set[str]) -> tuple[str, list[str]]:
+        """Returns the signal's state, and the lines that are past the threshold or else new."""
+        if self._has_threshold:
+            state = "over" if present else "within"
+            return state, list(present.values())
+        new_lines = [line for key, line in present.items() if key not in previous]
+        state = "changed" if new_lines else "shorter"
+        return state, new_lines
+
+    def _signal(self, reading: Reading, state: str, notable_lines: list[str], lines: list[str]) -> Signal:
         return Signal(
-            id=f"{name}:{digest(*lines, reading.now, length=12)}",
-            kind="output",
+            id=f"{self._name}:{digest(*lines, reading.now, length=12)}",
+            kind=OUTPUT.name,
             at=reading.now,
-            repo=name,
-            subject=f"{name}:output",
+            repo=self._name,
+            subject=f"{self._name}:output",
             trust="bot",
             title=self.command.name,
-            excerpt=shorten("; ".join(new or lines), 600),
-            state=state if new or state != "changed" else "shorter",
-            background=first,
+            excerpt=shorten("; ".join(notable_lines or lines), _LONGEST_EXCERPT),
+            state=state,
         )
 
 
 def shape(line: str) -> str:
-    """The same for two lines that differ only in their numbers, units and dates."""
-    return digest(re.sub(r"(#[a-z]+)s\b", r"\1", _DRIFTING.sub("#", line)), length=10)
+    """Returns a digest that is the same for two lines that differ only in their numbers, units and dates."""
+    without_quantities = _QUANTITIES.sub("#", line)
+    without_plurals = re.sub(r"(#[a-z]+)s\b", r"\1", without_quantities)
+    return digest(without_plurals, length=10)
 
 
-def past_threshold(command: Command, lines: list[str], before: set[str]) -> dict[str, str]:
-    """The lines whose number is past the threshold, by their shape and their place among lines of that shape."""
-    percentages = any("%" in line for line in lines)
-    pattern = command.number or rf"({_NUMBER}){'%' * percentages}"
-    past: dict[str, str] = {}
-    shapes = []
+def past_threshold(command: Command, lines: list[str], previous: set[str]) -> dict[str, str]:
+    """Returns the lines whose number is past the threshold. `previous` holds the keys of the last run's result.
+
+    A key is the line's shape, and its position among the lines of that shape.
+    """
+    has_percentages = any("%" in line for line in lines)
+    lines_by_shape = Counter[str]()
+    past = {}
     for line in lines:
-        found = [text for text in re.findall(pattern, line) if re.fullmatch(_NUMBER, text)]
-        if not (
-            numbers := [float(text.replace(",", "")) for text in found[0 if command.number or percentages else -1 :]]
-        ):
+        numbers = _numbers_to_compare(command, line, has_percentages=has_percentages)
+        if not numbers:
             continue
-        shapes.append(shape(line))
-        key = f"{shapes[-1]}.{shapes.count(shapes[-1])}"
-        margin = _MARGIN * (key in before)
-        above = command.above is not None and max(numbers) > command.above - abs(command.above) * margin
-        below = command.below is not None and min(numbers) < command.below + abs(command.below) * margin
-        past |= {key: line} if above or below else {}
-    if not shapes:
+        line_shape = shape(line)
+        lines_by_shape[line_shape] += 1
+        key = f"{line_shape}.{lines_by_shape[line_shape]}"
+        margin = _MARGIN if key in previous else 0.0
+        if _is_past(command, numbers, margin):
+            past[key] = line
+    if not lines_by_shape:
         raise Six6Error("It printed no number to compare with its threshold", "Check its `number` pattern.")
     return past
+
+
+def _numbers_to_compare(command: Command, line: str, *, has_percentages: bool) -> list[float]:
+    """Returns what the owner's pattern matches, or else the percentages, or else the line's last number."""
+    if command.number:
+        matches = _find_numbers(command.number, line)
+    elif has_percentages:
+        matches = _find_numbers(rf"({_NUMBER})%", line)
+    else:
+        matches = _find_numbers(_NUMBER, line)[-1:]
+    return [float(text.replace(",", "")) for text in matches]
+
+
+def _find_numbers(pattern: str, line: str) -> list[str]:
+    return [text for text in re.findall(pattern, line) if re.fullmatch(_NUMBER, text)]
+
+
+def _is_past(command: Command, numbers: list[float], margin: float) -> bool:
+    if command.above is not None and max(numbers) > command.above - abs(command.above) * margin:
+        return True
+    return command.below is not None and min(numbers) < command.below + abs(command.below) * margin

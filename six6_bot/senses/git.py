@@ -1,8 +1,8 @@
-"""Commits, reverts and dated TODOs in the checkout."""
+"""Reads the commits, reverts and dated TODOs of the checkout."""
 
 import re
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, tzinfo
 from urllib.parse import quote
 
 from six6_bot.protocol.base import digest
@@ -14,9 +14,16 @@ from six6_bot.senses.reading import Reading
 from six6_bot.text.excerpt import excerpt, shorten
 from six6_bot.text.inert import one_line
 
+_DATED_TODO = r"(TODO|FIXME|XXX|HACK)[^A-Za-z].{0,80}[0-9]{4}-[0-9]{2}-[0-9]{2}"
+_MOST_TODOS = 200
+_LONGEST_TITLE = 200
+_LONGEST_EXCERPT = 300
+_SHA_IN_LABEL = 7
+_SHA_IN_SUBJECT = 12
+
 
 def _label_by_sha(signal: Signal) -> str:
-    return str(signal.facts["sha"])[:7]
+    return str(signal.facts["sha"])[:_SHA_IN_LABEL]
 
 
 def _label_by_line(signal: Signal) -> str:
@@ -36,84 +43,106 @@ REVERT = SignalKind(name="revert", noun="revert", label=_label_by_sha, seen_by=(
 TODO = SignalKind(name="todo", noun="dated TODO", label=_label_by_line, seen_by=("oracle",), lasting_state="open")
 KINDS = (COMMIT, REVERT, TODO)
 
-_DATED = r"(TODO|FIXME|XXX|HACK)[^A-Za-z].{0,80}[0-9]{4}-[0-9]{2}-[0-9]{2}"
-_MOST_TODOS = 200
-
 
 @dataclass(frozen=True)
 class GitSense:
+    """Reads one checkout. The cursor of its commits holds the head that was read last."""
+
     checkout: Checkout
     repo: str
     web_url: str
     """The repository's page, or nothing if it has none."""
 
     def read(self, reading: Reading) -> None:
+        """Adds the new commits and the changes in dated TODOs, if the head has moved."""
         with reading.source(self.repo, "git"):
             head = self.checkout.head()
             if head is None:
-                reading.notices.append(
-                    Notice("git", "info", "Commits and TODOs, because the checkout has no commit yet")
-                )
+                message = "Commits and TODOs, because the checkout has no commit yet"
+                reading.notices.append(Notice("git", "info", message))
                 return
             cursor = reading.cursor(self.repo, "commits")
-            last = cursor.seen.get("head")
-            if head == last:
+            last_head = cursor.seen.get("head")
+            if head == last_head:
                 return
-            after = last if last and self.checkout.has(last) else None
-            if last and not after and self.checkout.is_shallow():
-                message = "The checkout is shallow, so some commits since the last run were not seen"
-                reading.notices.append(Notice("git", "info", message, "Check out with `fetch-depth: 0`."))
-            commits = self.checkout.commits(after, reading.horizon(self.repo))
-            reading.signals += [self._commit(commit, cursor.backfilling) for commit in commits]
-            reading.compare(reading.cursor(self.repo, "todos"), self._todos(reading, head))
-            cursor.seen["head"], cursor.backfilling = head, False
+            commits = self._commits_after(reading, last_head)
+            reading.signals += [self._commit_signal(commit, background=cursor.backfilling) for commit in commits]
+            reading.add_changes(reading.cursor(self.repo, "todos"), self._todos(reading, head))
+            cursor.seen["head"] = head
+            cursor.backfilling = False
 
-    def _commit(self, commit: Commit, background: bool) -> Signal:
-        reverted = re.search(r"This reverts commit ([0-9a-f]{7,})", commit.body)
-        is_revert = reverted or re.match(r'(?i)revert(?:[:(!]| ")', commit.subject)
-        subject = f"{self.repo}:commit:{commit.sha[:12]}"
+    def _commits_after(self, reading: Reading, last_head: str | None) -> list[Commit]:
+        """Returns the commits since the last head, or all recent ones if the checkout does not have that head."""
+        history_start = reading.history_start(self.repo)
+        if last_head and self.checkout.has(last_head):
+            return self.checkout.commits(last_head, history_start)
+        if last_head and self.checkout.is_shallow():
+            message = "The checkout is shallow, so some commits since the last run were not seen"
+            reading.notices.append(Notice("git", "info", message, "Check out with `fetch-depth: 0`."))
+        return self.checkout.commits(None, history_start)
+
+    def _commit_signal(self, commit: Commit, *, background: bool) -> Signal:
+        subject = f"{self.repo}:commit:{commit.sha[:_SHA_IN_SUBJECT]}"
         return Signal(
             id=subject,
-            kind="revert" if is_revert else "commit",
+            kind=REVERT.name if _is_revert(commit) else COMMIT.name,
             at=commit.at,
             repo=self.repo,
             subject=subject,
             actor=one_line(commit.author),
             trust="member",
-            url=self.web_url and f"{self.web_url}/commit/{commit.sha}",
-            title=shorten(one_line(commit.subject), 200),
-            excerpt=excerpt(commit.body, 300),
+            url=f"{self.web_url}/commit/{commit.sha}" if self.web_url else "",
+            title=shorten(one_line(commit.subject), _LONGEST_TITLE),
+            excerpt=excerpt(commit.body, _LONGEST_EXCERPT),
             facts={"sha": commit.sha},
             background=background,
         )
 
     def _todos(self, reading: Reading, head: str) -> dict[str, Signal]:
-        found: dict[str, Signal] = {}
-        for path, line, text in self.checkout.grep(_DATED):
-            note = re.search(_DATED + ".*", text)
-            due = note and _date_in(note[0], reading)
-            if not note or not due or due < reading.horizon(self.repo):
+        """Returns the dated TODOs that are due soonest, by a key that stays the same when one moves in its file."""
+        todos: dict[str, Signal] = {}
+        for path, line, text in self.checkout.grep(_DATED_TODO):
+            match = re.search(_DATED_TODO + ".*", text)
+            if match is None:
                 continue
-            title = shorten(one_line(note[0]).removesuffix("*/").removesuffix("-->").strip(), 200)
+            due = _first_date(match[0], reading.settings.zone)
+            if due is None or due < reading.history_start(self.repo):
+                continue
+            title = _todo_title(match[0])
             key = digest(path, title, length=12)
-            found[key] = Signal(
+            todos[key] = Signal(
                 id="",
-                kind="todo",
+                kind=TODO.name,
                 at=reading.now,
                 repo=self.repo,
                 subject=f"{self.repo}:todo:{key}",
                 trust="member",
-                url=self.web_url and f"{self.web_url}/blob/{head}/{quote(path)}#L{line}",
+                url=f"{self.web_url}/blob/{head}/{quote(path)}#L{line}" if self.web_url else "",
                 title=title,
                 state="open",
                 due=due,
                 facts={"path": one_line(path), "line": line},
             )
-        return dict(sorted(found.items(), key=lambda pair: pair[1].due or reading.now)[:_MOST_TODOS])
+        soonest_first = sorted(todos, key=lambda key: todos[key].due or reading.now)
+        return {key: todos[key] for key in soonest_first[:_MOST_TODOS]}
 
 
-def _date_in(text: str, reading: Reading) -> datetime | None:
+def _is_revert(commit: Commit) -> bool:
+    if re.search(r"This reverts commit [0-9a-f]{7,}", commit.body):
+        return True
+    return re.match(r'(?i)revert(?:[:(!]| ")', commit.subject) is not None
+
+
+def _todo_title(comment: str) -> str:
+    """Returns the TODO's text without the mark that closes a C or HTML comment."""
+    text = one_line(comment).removesuffix("*/").removesuffix("-->")
+    return shorten(text.strip(), _LONGEST_TITLE)
+
+
+def _first_date(text: str, zone: tzinfo) -> datetime | None:
+    """Returns the midnight of the first date in the text, or nothing if there is no such day."""
+    dates = re.findall(r"\d{4}-\d\d-\d\d", text)
     try:
-        return datetime.fromisoformat(re.findall(r"\d{4}-\d\d-\d\d", text)[0]).replace(tzinfo=reading.settings.zone)
+        return datetime.fromisoformat(dates[0]).replace(tzinfo=zone)
     except ValueError:
         return None

@@ -1,12 +1,13 @@
-"""Everything that the bot reads of one repository on GitHub: at most ten requests when nothing has happened."""
+"""Reads one repository on GitHub, with at most ten requests when nothing has happened."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from typing import TypeVar, get_args
 
 from six6_bot.protocol.errors import Forbidden, Gone, Notice
-from six6_bot.protocol.forge import Page
+from six6_bot.protocol.forge import Alert, Page, Repository
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.ports import AlertSource, Forge
 from six6_bot.protocol.seeds import IDEA
@@ -15,8 +16,8 @@ from six6_bot.senses import payloads, workflows
 from six6_bot.senses.conversation import Conversation
 from six6_bot.senses.kind import SignalKind, label_by_number
 from six6_bot.senses.reading import Reading
-from six6_bot.senses.runs import Runs
-from six6_bot.senses.thumbs import Thumbs
+from six6_bot.senses.runs import CiReader
+from six6_bot.senses.thumbs import ThumbsReader
 from six6_bot.text.inert import one_line
 
 MILESTONE = SignalKind(name="milestone", noun="milestone", seen_by=("oracle",), lasting_state="open")
@@ -37,31 +38,32 @@ ALERT = SignalKind(
 KINDS = (MILESTONE, RELEASE, ALERT)
 
 T = TypeVar("T")
-_IDLE_REQUESTS = 10
+_MOST_IDLE_REQUESTS = 10
 
 
 @dataclass(frozen=True)
 class GitHubSense:
+    """Reads a repository's CI, conversation, milestones, releases, security alerts and thumbs."""
+
     forge: Forge
     repo: str
     obeyed: bool
+    """This is the one repository whose writers command the bot."""
     public_state: bool
+    """Anyone can read the bot's state, so nothing private may be read into it."""
     own_workflow: str = ""
+    """The path of the workflow that runs the bot."""
 
     def read(self, reading: Reading) -> None:
-        about, spent = None, reading.spent
-        with reading.source(self.repo, "repository"):
-            reading.spend()
-            about = self.forge.repository(self.repo)
-        if about is None:
+        """Reads each part as a source of its own, so that one that fails stops no other."""
+        requests_before = reading.requests_made
+        repository = self._readable_repository(reading)
+        if repository is None:
             return
-        if about.private and self.public_state:
-            message = f"{self.repo} is private, so it is not read into this public repository"
-            reading.notices.append(Notice(self.repo, "warn", message, "Watch it from a private repository."))
-            return
-        reading.cursors.holds_private |= about.private
+        if repository.private:
+            reading.cursors.holds_private = True
         with reading.source(self.repo, "workflow runs"):
-            self._read_runs(reading, about.default_branch)
+            self._read_runs(reading, repository.default_branch)
         Conversation(self.forge, self.repo, obeyed=self.obeyed).read(reading)
         with reading.source(self.repo, "milestones"):
             self._read_milestones(reading)
@@ -71,75 +73,105 @@ class GitHubSense:
             for source in get_args(AlertSource):
                 with reading.source(self.repo, f"{source} alerts"):
                     self._read_alerts(reading, source)
-        ideas = {idea.number for idea in reading.ideas if idea.repo == self.repo and not idea.fate}
-        for label, numbers in ((IDEA, ideas), (NEEDS_DECISION, reading.questions)) if self.obeyed else ():
-            if numbers and (reading.signals or reading.spent - spent < _IDLE_REQUESTS):
-                with reading.source(self.repo, "reactions"):
-                    Thumbs(self.forge, self.repo).read(reading, label, numbers)
+        if self.obeyed:
+            self._read_thumbs(reading, requests_before)
+
+    def _readable_repository(self, reading: Reading) -> Repository | None:
+        """Returns the repository's details, or leaves a notice if it cannot or must not be read."""
+        repository = None
+        with reading.source(self.repo, "repository"):
+            reading.count_request()
+            repository = self.forge.repository(self.repo)
+        if repository and repository.private and self.public_state:
+            message = f"{self.repo} is private, so it is not read into this public repository"
+            reading.notices.append(Notice(self.repo, "warn", message, "Watch it from a private repository."))
+            return None
+        return repository
 
     def _read_runs(self, reading: Reading, branch: str) -> None:
-        runs = Runs(self.forge, self.repo, branch, self.own_workflow if self.obeyed else "").read(reading)
-        if self.obeyed and self.own_workflow:
-            reading.notices += workflows.gaps(runs, reading.now)
-        if self.obeyed and workflows.WORKFLOWS in reading.checks:
-            reading.spend()
+        """Reads the CI results, and in the bot's own repository checks that its workflows still start."""
+        own_workflow = self.own_workflow if self.obeyed else ""
+        newest_runs = CiReader(self.forge, self.repo, branch, own_workflow).read(reading)
+        if own_workflow:
+            reading.notices += workflows.schedule_gaps(newest_runs, reading.now)
+        if self.obeyed and workflows.WORKFLOWS in reading.health_checks:
+            reading.count_request()
             with suppress(Gone):
                 reading.notices += workflows.disabled(self.forge.workflows(self.repo))
 
     def _read_milestones(self, reading: Reading) -> None:
-        milestones = _whole(reading, lambda page: self.forge.milestones(self.repo, page))
-        dated = [item for item in milestones if item.due_on and item.state == "open"]
-        present = {str(item.number): payloads.milestone_signal(self.repo, item, reading.now) for item in dated}
-        reading.compare(reading.cursor(self.repo, "milestones"), present)
+        milestones = _fetch_all_pages(reading, lambda link: self.forge.milestones(self.repo, link))
+        present = {
+            str(milestone.number): payloads.milestone_signal(self.repo, milestone, reading.now)
+            for milestone in milestones
+            if milestone.due_on and milestone.state == "open"
+        }
+        reading.add_changes(reading.cursor(self.repo, "milestones"), present)
 
     def _read_releases(self, reading: Reading) -> None:
         cursor = reading.cursor(self.repo, "releases")
-        reading.spend()
-        signals = [payloads.release_signal(self.repo, item) for item in self.forge.releases(self.repo).items]
-        recent = [signal for signal in signals if signal and signal.at >= reading.horizon(self.repo)]
+        reading.count_request()
+        releases = self.forge.releases(self.repo).items
+        signals = [payloads.release_signal(self.repo, release) for release in releases]
+        recent = [signal for signal in signals if signal and signal.at >= reading.history_start(self.repo)]
         for signal in sorted(recent, key=lambda signal: signal.at):
             if signal.id not in cursor.seen:
                 signal.background = cursor.backfilling
                 reading.signals.append(signal)
-        cursor.seen, cursor.backfilling = {signal.id: "" for signal in recent}, False
+        cursor.seen = {signal.id: "" for signal in recent}
+        cursor.backfilling = False
 
     def _read_alerts(self, reading: Reading, source: AlertSource) -> None:
-        alerts = None
-        # GitHub answers the same whether the feature is off or the token lacks the permission.
-        with suppress(Forbidden, Gone):
-            alerts = _whole(reading, lambda page: self.forge.alerts(self.repo, source, page))
-        if alerts is None:
+        try:
+            alerts = _fetch_all_pages(reading, lambda link: self.forge.alerts(self.repo, source, link))
+        except (Forbidden, Gone):
+            # GitHub answers the same whether the feature is off or the token lacks the permission.
             permission = "vulnerability-alerts" if source == "dependabot" else "security-events"
             remedy = f"If they are switched on, give the token `{permission}: read`."
             reading.notices.append(Notice(f"{self.repo} {source}", "info", f"{self.repo}: no {source} alerts", remedy))
             return
-        reading.cursors.holds_private |= bool(alerts)
-        present = {
-            str(alert.number): Signal(
-                id="",
-                kind="alert",
-                at=alert.created_at,
-                repo=self.repo,
-                subject=f"{self.repo}:{source}:{alert.number}",
-                number=alert.number,
-                trust="bot",
-                url=alert.html_url,
-                title=one_line(alert.summary),
-                excerpt=alert.severity.lower(),
-                state="open",
-                facts={"read_at": reading.now.isoformat()},
-            )
-            for alert in alerts
-        }
-        reading.compare(reading.cursor(self.repo, source), present)
+        if alerts:
+            reading.cursors.holds_private = True
+        present = {str(alert.number): self._alert_signal(alert, source, reading.now) for alert in alerts}
+        reading.add_changes(reading.cursor(self.repo, source), present)
+
+    def _alert_signal(self, alert: Alert, source: AlertSource, now: datetime) -> Signal:
+        return Signal(
+            id="",
+            kind=ALERT.name,
+            at=alert.created_at,
+            repo=self.repo,
+            subject=f"{self.repo}:{source}:{alert.number}",
+            number=alert.number,
+            trust="bot",
+            url=alert.html_url,
+            title=one_line(alert.summary),
+            excerpt=alert.severity.lower(),
+            state="open",
+            facts={"read_at": now.isoformat()},
+        )
+
+    def _read_thumbs(self, reading: Reading, requests_before: int) -> None:
+        """Reads the thumbs on the bot's open ideas and questions, unless that would take an idle run past its limit."""
+        open_ideas = {idea.number for idea in reading.idea_issues if idea.repo == self.repo and not idea.fate}
+        numbers_by_label = {IDEA: open_ideas, NEEDS_DECISION: reading.open_questions}
+        for label, numbers in numbers_by_label.items():
+            is_idle = not reading.signals
+            is_at_limit = reading.requests_made - requests_before >= _MOST_IDLE_REQUESTS
+            if not numbers or (is_idle and is_at_limit):
+                continue
+            with reading.source(self.repo, "reactions"):
+                ThumbsReader(self.forge, self.repo).read(reading, label, numbers)
 
 
-def _whole(reading: Reading, fetch: Callable[[str], Page[T]]) -> list[T]:
-    items: list[T] = []
+def _fetch_all_pages(reading: Reading, fetch: Callable[[str], Page[T]]) -> list[T]:
+    """Returns the whole of a listing. `fetch` takes the link to a page, which is empty for the first."""
+    entries: list[T] = []
     link = ""
     while True:
-        reading.spend()
+        reading.count_request()
         page = fetch(link)
-        items, link = items + page.items, page.next
-        if not link:
-            return items
+        entries += page.items
+        if not page.next:
+            return entries
+        link = page.next

@@ -11,10 +11,12 @@ from six6_bot.protocol.signals import Signal, Trust, item_subject
 from six6_bot.text.excerpt import excerpt, own_words
 from six6_bot.text.inert import one_line
 
-_REPORT_EXCERPT = 1600
+_LONG_EXCERPT = 1600
 _SHORT_EXCERPT = 400
-_MOST_REFS = 10
-_EVENTS = {
+_LONGEST_VERB = 40
+_MOST_REFERENCES = 10
+_MEMBER_ASSOCIATIONS = ("OWNER", "MEMBER", "COLLABORATOR")
+_KIND_BY_EVENT = {
     "closed": "closed",
     "reopened": "reopened",
     "labeled": "labeled",
@@ -22,123 +24,140 @@ _EVENTS = {
     "assigned": "triaged",
     "milestoned": "triaged",
 }
+_DUPLICATE_PHRASE = r"(?i)\b(?:dup(?:e|licates?|licate issue)?|same (?:issue |bug )?as)\b(?: of)?:? (?:\S{0,100}?)"
+"""Matches "duplicate of " or "same as ", and the start of a link, up to where the reference begins."""
+_ENDS_IN_DENIAL = r"(?i)(?:\bnot|n't)\b[^.]{0,20}$"
 
 
 def apparent_trust(post: Post) -> Trust:
+    """Returns what the payload alone says of its author, with no request for their permissions."""
     if post.user.is_bot:
         return "bot"
-    return "member" if post.author_association in ("OWNER", "MEMBER", "COLLABORATOR") else "outsider"
-
-
-def _on_thread(repo: str, number: int, suffix: str, **fields: Any) -> Signal:
-    subject = item_subject(repo, number)
-    return Signal(id=subject + suffix, repo=repo, subject=subject, number=number, **fields)
-
-
-def _reference(repo: str) -> str:
-    return rf"(?:(?<![\w/&])#|/{re.escape(repo)}/(?:issues|pull)/)(\d{{1,9}})\b"
-
-
-def _refs(repo: str, text: str) -> list[int]:
-    return list(dict.fromkeys(map(int, re.findall(_reference(repo), text))))[:_MOST_REFS]
+    if post.author_association in _MEMBER_ASSOCIATIONS:
+        return "member"
+    return "outsider"
 
 
 def issue_signal(repo: str, issue: Issue, trust: Trust) -> Signal:
+    """Returns the signal that an issue or pull request was opened."""
     is_pull = issue.pull_request is not None
-    return _on_thread(
+    return _item_signal(
         repo,
         issue.number,
-        "",
+        id_suffix="",
         kind="pull" if is_pull else "issue",
         at=issue.created_at,
         actor=issue.user.login,
         trust=trust,
         url=issue.html_url,
         title=one_line(issue.title),
-        excerpt=excerpt(issue.body, _SHORT_EXCERPT if is_pull else _REPORT_EXCERPT),
-        refs=_refs(repo, own_words(issue.body)),
+        excerpt=excerpt(issue.body, _SHORT_EXCERPT if is_pull else _LONG_EXCERPT),
+        refs=_referenced_numbers(repo, own_words(issue.body)),
     )
 
 
 def closing_signal(repo: str, issue: Issue) -> Signal | None:
-    """Has the id of the close event too, so the two are one signal."""
+    """Returns the signal that an issue was closed, if it is. The close event gets the same id, so the two are one."""
     if issue.state != "closed" or issue.closed_at is None:
         return None
-    suffix = f":closed:{issue.closed_at:%Y%m%d%H%M%S}"
-    return _on_thread(
-        repo, issue.number, suffix, kind="closed", at=issue.closed_at, url=issue.html_url, state=issue.state_reason
+    return _item_signal(
+        repo,
+        issue.number,
+        id_suffix=f":closed:{issue.closed_at:%Y%m%d%H%M%S}",
+        kind="closed",
+        at=issue.closed_at,
+        url=issue.html_url,
+        state=issue.state_reason,
     )
 
 
 def comment_signal(repo: str, comment: Comment, trust: Trust) -> Signal:
-    said = own_words(comment.body)
-    original = re.search(r"(?i)\b(?:dup(?:e|licates?|licate issue)?|same (?:issue |bug )?as)\b(?: of)?:? (?:\S{0,100}?)"
-                         + _reference(repo), said)  # fmt: skip
-    denied = original and re.search(r"(?i)(?:\bnot|n't)\b[^.]{0,20}$", said[: original.start()])
-    return _on_thread(
+    """Returns the signal for a comment. What the comment only quotes is left out, unless there is nothing else."""
+    text = own_words(comment.body)
+    original = _claimed_original(repo, text)
+    return _item_signal(
         repo,
         comment.number,
-        f":comment:{comment.id}",
+        id_suffix=f":comment:{comment.id}",
         kind="comment",
         at=comment.created_at,
         actor=comment.user.login,
         trust=trust,
         url=comment.html_url,
-        excerpt=excerpt(said or comment.body, _SHORT_EXCERPT),
-        refs=_refs(repo, said),
-        facts={"duplicate_of": int(original[1])} if original and not denied else {},
+        excerpt=excerpt(text or comment.body, _SHORT_EXCERPT),
+        refs=_referenced_numbers(repo, text),
+        facts={} if original is None else {"duplicate_of": original},
     )
 
 
 def command_signal(repo: str, comment: Comment, command: Command) -> Signal:
-    """One id for all versions of the comment, so it acts once, at the first version that parses."""
-    return _on_thread(
+    """Returns the signal for a writer's command.
+
+    All versions of the comment give the same id, so it acts once, at the first version that parses.
+    """
+    return _item_signal(
         repo,
         comment.number,
-        f":command:{comment.id}",
+        id_suffix=f":command:{comment.id}",
         kind="command",
         at=comment.updated_at,
         actor=comment.user.login,
         trust="writer",
         url=comment.html_url,
-        state=one_line(command.verb)[:40],
-        excerpt=one_line(command.argument)[:_REPORT_EXCERPT],
+        state=one_line(command.verb)[:_LONGEST_VERB],
+        excerpt=one_line(command.argument)[:_LONG_EXCERPT],
         facts={"bare": True} if command.bare else {},
     )
 
 
 def event_signal(repo: str, event: Event) -> Signal | None:
-    """Leaves out the triage that says nothing about maintainers: a bot's, and an issue form's."""
-    kind, issue = _EVENTS.get(event.event), event.issue
+    """Returns the signal for a close, a reopening or a triage step.
+
+    Triage by a bot or by the issue's author, as through an issue form, says nothing about maintainers and is left out.
+    """
+    kind = _KIND_BY_EVENT.get(event.event)
+    issue = event.issue
     if kind is None or issue is None:
         return None
+    trust = _event_trust(event, author=issue.user.login)
     label = event.label.name if event.label else ""
-    by_another = not event.actor.is_bot and event.actor.login != issue.user.login
+    person_asks_for_decision = label.lower() == NEEDS_DECISION and trust != "bot"
     if kind in ("closed", "reopened"):
-        suffix, state = f":{kind}:{event.created_at:%Y%m%d%H%M%S}", event.state_reason or issue.state_reason
-    elif by_another or (label.lower() == NEEDS_DECISION and not event.actor.is_bot):
-        suffix, state = f":event:{event.id}", one_line(label)
+        id_suffix = f":{kind}:{event.created_at:%Y%m%d%H%M%S}"
+        state = event.state_reason or issue.state_reason
+    elif trust == "member" or person_asks_for_decision:
+        id_suffix = f":event:{event.id}"
+        state = one_line(label)
     else:
         return None
-    return _on_thread(
+    return _item_signal(
         repo,
         issue.number,
-        suffix,
+        id_suffix=id_suffix,
         kind=kind,
         at=event.created_at,
         actor=event.actor.login,
-        trust="bot" if event.actor.is_bot else "member" if by_another else "outsider",
+        trust=trust,
         url=issue.html_url,
         state=state,
     )
 
 
 def reactions_signal(repo: str, issue: Issue, now: datetime, counts: dict[str, int]) -> Signal:
-    suffix = f":reactions:{now:%Y%m%d%H%M%S}"
-    return _on_thread(repo, issue.number, suffix, kind="reactions", at=now, url=issue.html_url, facts=counts)
+    """Returns the signal that the thumbs on an issue have changed."""
+    return _item_signal(
+        repo,
+        issue.number,
+        id_suffix=f":reactions:{now:%Y%m%d%H%M%S}",
+        kind="reactions",
+        at=now,
+        url=issue.html_url,
+        facts=counts,
+    )
 
 
 def milestone_signal(repo: str, milestone: Milestone, now: datetime) -> Signal:
+    """Returns the signal for an open milestone, with its counts as they are now."""
     subject = f"{repo}:milestone:{milestone.number}"
     return Signal(
         id=subject,
@@ -158,7 +177,7 @@ def milestone_signal(repo: str, milestone: Milestone, now: datetime) -> Signal:
 
 
 def release_signal(repo: str, release: Release) -> Signal | None:
-    """Prereleases are left out: a nightly one would be news every day."""
+    """Returns the signal for a published release. Prereleases are left out: a nightly one would be news every day."""
     if release.draft or release.prerelease or release.published_at is None:
         return None
     subject = f"{repo}:release:{release.id}"
@@ -173,3 +192,38 @@ def release_signal(repo: str, release: Release) -> Signal | None:
         title=one_line(release.tag_name),
         excerpt=excerpt(release.body, _SHORT_EXCERPT),
     )
+
+
+def _item_signal(repo: str, number: int, *, id_suffix: str, **fields: Any) -> Signal:
+    """Returns a signal about an issue or pull request, whose id is its subject and the suffix."""
+    subject = item_subject(repo, number)
+    return Signal(id=subject + id_suffix, repo=repo, subject=subject, number=number, **fields)
+
+
+def _event_trust(event: Event, *, author: str) -> Trust:
+    """Infers the actor's standing, which an event does not give: only a member can act on someone else's issue."""
+    if event.actor.is_bot:
+        return "bot"
+    if event.actor.login != author:
+        return "member"
+    return "outsider"
+
+
+def _reference_pattern(repo: str) -> str:
+    """Returns a pattern for "#12" or a link to an issue of this repository. Its one group is the number."""
+    return rf"(?:(?<![\w/&])#|/{re.escape(repo)}/(?:issues|pull)/)(\d{{1,9}})\b"
+
+
+def _referenced_numbers(repo: str, text: str) -> list[int]:
+    numbers = [int(number) for number in re.findall(_reference_pattern(repo), text)]
+    return list(dict.fromkeys(numbers))[:_MOST_REFERENCES]
+
+
+def _claimed_original(repo: str, text: str) -> int | None:
+    """Returns the number in "duplicate of #12", unless the text says "not a duplicate of #12"."""
+    match = re.search(_DUPLICATE_PHRASE + _reference_pattern(repo), text)
+    if match is None:
+        return None
+    if re.search(_ENDS_IN_DENIAL, text[: match.start()]):
+        return None
+    return int(match[1])

@@ -1,4 +1,4 @@
-"""What the senses share while one run reads."""
+"""Defines what a sense is, and the state that all senses share while one run reads."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -18,65 +18,72 @@ from six6_bot.store.signal_log import SignalLog
 
 
 class OutOfRequests(Exception):
-    """The source has had its share of this run. Its cursor stays where the reading stopped."""
+    """Stops a source that has had its share of this run. Its cursor stays where the reading stopped."""
 
 
 @dataclass
 class Reading:
+    """One pass over the senses: what they are given, what they collect, and how many requests they may make."""
+
     now: datetime
     settings: Settings
     deadline: Deadline
     cursors: Cursors
     log: SignalLog
-    own_writes: list[Write]
-    ideas: list[Planting]
+    """The signals that earlier runs stored."""
+    bot_writes: list[Write]
+    """The outbox, by which a sense knows what the bot did itself."""
+    idea_issues: list[Planting]
     """The Issues that were opened for seeds."""
-    questions: set[int] = field(default_factory=set)
-    """The bot's open questions."""
-    checks: set[str] = field(default_factory=set)
+    open_questions: set[int] = field(default_factory=set)
+    """The numbers of the Issues in which the bot waits for an answer."""
+    health_checks: set[str] = field(default_factory=set)
     """The health checks that are worth a request in this run."""
-    spent: int = 0
+
     signals: list[Signal] = field(default_factory=list)
+    """What the senses have read. The log drops the ones whose id it already has."""
     notices: list[Notice] = field(default_factory=list)
-    started: list[str] = field(default_factory=list)
+    new_repos: list[str] = field(default_factory=list)
+    """The repositories, calendars, feeds and commands that this run is the first to read."""
     caught_up: set[str] = field(default_factory=set)
-    progressed: bool = False
+    """The repositories whose issues, comments and events were read up to the present."""
+    cursor_advanced: bool = False
     """A cursor moved far enough to be worth a commit even without a signal."""
-    _requests: int = 0
-    _signals_before: int = 0
+    requests_made: int = 0
+
+    _requests_for_source: int = 0
+    _signals_before_source: int = 0
     _rate_limited: bool = False
 
     def cursor(self, repo: str, source: str) -> Cursor:
+        """Returns the cursor of one source, and creates it if the source is new."""
         if repo not in self.cursors.started:
             self.cursors.started[repo] = self.now
-            self.started.append(repo)
+            self.new_repos.append(repo)
         return self.cursors.sources.setdefault(f"{repo}:{source}", Cursor())
 
-    def horizon(self, repo: str) -> datetime:
-        """Nothing before this was read, or what was is no longer in mind."""
-        first = self.cursors.started[repo] - self.settings.senses.background
-        return max(first, self.cursors.horizon or first)
+    def watched_since(self, repo: str) -> datetime:
+        """Returns the time of the first run that read the repository."""
+        return self.cursors.started[repo]
+
+    def history_start(self, repo: str) -> datetime:
+        """Returns the earliest time that counts. Anything before it was never read, or has left the working set."""
+        first_read = self.watched_since(repo) - self.settings.senses.background
+        if self.cursors.horizon is None:
+            return first_read
+        return max(first_read, self.cursors.horizon)
 
     def is_background(self, repo: str, cursor: Cursor, at: datetime) -> bool:
-        return cursor.backfilling and (repo in self.started or at < self.cursors.started[repo])
-
-    def spend(self) -> None:
-        """Call before each request."""
-        self._requests, self.spent = self._requests + 1, self.spent + 1
-        has_had_its_share = self._requests > self.settings.senses.requests_per_source
-        if self._rate_limited or not self.deadline.left or has_had_its_share:
-            raise OutOfRequests
-
-    def spend_on_page(self) -> None:
-        """A flood is taken a part at a time, so that a run has time left to act on what it read."""
-        if len(self.signals) - self._signals_before >= SIGNALS_A_SOURCE:
-            raise OutOfRequests
-        self.spend()
+        """Says whether something that happened at this time is history from before the bot began to watch."""
+        if not cursor.backfilling:
+            return False
+        return repo in self.new_repos or at < self.watched_since(repo)
 
     @contextmanager
     def source(self, repo: str, name: str, on_failure: Level = "warn") -> Iterator[None]:
-        """Gives one source its share of requests. Whatever stops it stops no other."""
-        self._requests, self._signals_before = 0, len(self.signals)
+        """Gives one source its share of requests, and turns its failure into a notice so that the others go on."""
+        self._requests_for_source = 0
+        self._signals_before_source = len(self.signals)
         try:
             yield
         except OutOfRequests:
@@ -87,24 +94,59 @@ class Reading:
         except Six6Error as error:
             self.notices.append(Notice(f"{repo} {name}", on_failure, f"{repo}: {error.message}", error.remedy))
 
-    def compare(self, cursor: Cursor, present: Mapping[str, Signal]) -> None:
-        """For a source that lists what exists: only what appeared, changed or went is a signal."""
-        stamps = {
-            key: digest(item.title, item.state, item.due, item.excerpt, length=8) for key, item in present.items()
-        }
+    def count_request(self) -> None:
+        """Counts a request that is about to be made, and raises `OutOfRequests` if it must not be."""
+        self._requests_for_source += 1
+        self.requests_made += 1
+        has_had_its_share = self._requests_for_source > self.settings.senses.requests_per_source
+        if self._rate_limited or not self.deadline.left or has_had_its_share:
+            raise OutOfRequests
+
+    def count_page_request(self) -> None:
+        """Counts a request for a page of a long listing, and also stops a source that has given too many signals.
+
+        A flood is taken a part at a time, so that a run has time left to act on what it read.
+        """
+        signals_from_source = len(self.signals) - self._signals_before_source
+        if signals_from_source >= SIGNALS_A_SOURCE:
+            raise OutOfRequests
+        self.count_request()
+
+    def add_changes(self, cursor: Cursor, present: Mapping[str, Signal]) -> None:
+        """Adds a signal for each thing that appeared, changed or went since the last run, and gives it its id.
+
+        This is for a source that lists all that exists now. For each key of `present`, the cursor keeps
+        "<fingerprint> <id of the last signal>".
+        """
         for key, signal in present.items():
-            if cursor.seen.get(key, "").partition(" ")[0] == stamps[key]:
-                continue
-            signal.id = f"{signal.subject}:{stamps[key]}:{self.now:%Y%m%d%H%M%S}"
-            signal.background = cursor.backfilling
-            cursor.seen[key] = f"{stamps[key]} {signal.id}"
-            self.signals.append(signal)
-        for key in [key for key in cursor.seen if key not in present]:
-            if last := self.log.get(cursor.seen.pop(key).partition(" ")[2]):
-                ended = {"id": f"{last.id}:closed", "state": "closed", "at": self.now, "background": False}
-                self.signals.append(last.model_copy(update=ended))
+            self._add_if_changed(cursor, key, signal)
+        gone = [key for key in cursor.seen if key not in present]
+        for key in gone:
+            _, _, last_id = cursor.seen.pop(key).partition(" ")
+            self.add_ending(last_id, "closed")
         cursor.backfilling = False
+
+    def add_ending(self, last_id: str, state: str) -> None:
+        """Adds a copy of a stored signal with a final state, to say that its subject no longer exists."""
+        last = self.log.get(last_id)
+        if last is None:
+            return
+        changes = {"id": f"{last.id}:{state}", "state": state, "at": self.now, "background": False}
+        self.signals.append(last.model_copy(update=changes))
+
+    def _add_if_changed(self, cursor: Cursor, key: str, signal: Signal) -> None:
+        fingerprint = digest(signal.title, signal.state, signal.due, signal.excerpt, length=8)
+        last_fingerprint, _, _ = cursor.seen.get(key, "").partition(" ")
+        if fingerprint == last_fingerprint:
+            return
+        signal.id = f"{signal.subject}:{fingerprint}:{self.now:%Y%m%d%H%M%S}"
+        signal.background = cursor.backfilling
+        cursor.seen[key] = f"{fingerprint} {signal.id}"
+        self.signals.append(signal)
 
 
 class Sense(Protocol):
-    def read(self, reading: Reading) -> None: ...
+    """Reads one part of the outside world. Its file declares the kinds of signal that it gives, as `KINDS`."""
+
+    def read(self, reading: Reading) -> None:
+        """Adds what is new to `reading.signals`, and moves its cursors."""

@@ -1,9 +1,10 @@
-"""The results of the default branch's workflows. Only a failure and the first success after one are signals."""
+"""Reads the results of the default branch's workflows. Only a failure and the first success after one are signals."""
 
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
 
 from six6_bot.protocol.errors import Gone
 from six6_bot.protocol.forge import Run
@@ -18,95 +19,138 @@ KINDS = (RUN,)
 
 # A pull request from a fork's own `main` is listed under the default branch's name, and is not its CI.
 _CI_EVENTS = {"push", "schedule", "workflow_dispatch", "workflow_run", "repository_dispatch"}
-_RED = {"failure", "timed_out", "startup_failure"}
+_FAILED = {"failure", "timed_out", "startup_failure"}
 _LONGEST_RUN = timedelta(hours=6)
-_SILENT = timedelta(days=7)
-_KEPT_FAILURES = 20
+_LONGEST_SILENCE = timedelta(days=7)
+"""After this long without a result, GitHub is asked whether a failing workflow still exists."""
+_MOST_KEPT_RESULTS = 20
+
+
+class _KnownResults(NamedTuple):
+    """What the cursor holds for one workflow. Each result is a key from `_result_key`."""
+
+    settled: str
+    """The result up to which nothing matters any more, which is usually the last success."""
+    failures: list[str]
+    """The failures since then, oldest first."""
+
+    def is_new(self, run: Run) -> bool:
+        key = _result_key(run)
+        return key > self.settled and key not in self.failures
 
 
 @dataclass(frozen=True)
-class Runs:
-    """For each workflow the cursor holds the result up to which all is settled, then the failures since."""
+class CiReader:
+    """Reads the workflow runs of one branch."""
 
     forge: Forge
     repo: str
     branch: str
     own_workflow: str
+    """The path of the workflow that runs the bot, whose results are not the project's CI."""
 
     def read(self, reading: Reading) -> list[Run]:
-        """Gives the newest runs, which show whether the bot's own schedule holds."""
+        """Adds the new results, and returns the newest runs, which show whether the bot's own schedule holds."""
         cursor = reading.cursor(self.repo, "runs")
-        reading.spend()
+        reading.count_request()
         page = self.forge.runs(self.repo, self.branch)
-        results = self._by_workflow(reading, page.items)
+        results = self._group_by_workflow(reading, page.items)
         if page.next and page.items:
-            for workflow in self._in_doubt(reading, cursor, results, page.items[-1].created_at):
-                reading.spend()
+            page_start = page.items[-1].created_at
+            for workflow in self._workflows_to_fetch(reading, cursor, results, page_start):
+                reading.count_request()
                 with suppress(Gone):
-                    results |= self._by_workflow(reading, self.forge.runs(self.repo, self.branch, workflow).items)
+                    workflow_page = self.forge.runs(self.repo, self.branch, workflow)
+                    results.update(self._group_by_workflow(reading, workflow_page.items))
         for workflow, runs in results.items():
-            self._take(reading, cursor, workflow, runs)
+            for run in runs:
+                self._add_result(reading, cursor, workflow, run)
         for workflow in list(cursor.seen):
             self._retire_if_gone(reading, cursor, workflow)
-        cursor.since = max((run.created_at for run in page.items), default=cursor.since)
+        if page.items:
+            cursor.since = max(run.created_at for run in page.items)
         cursor.backfilling = False
         return page.items
 
-    def _by_workflow(self, reading: Reading, runs: list[Run]) -> dict[str, list[Run]]:
+    def _group_by_workflow(self, reading: Reading, runs: list[Run]) -> dict[str, list[Run]]:
+        """Returns each workflow's recent CI results, oldest first."""
         results = defaultdict(list)
-        for run in sorted(runs, key=_order):
-            own = run.name.lower().startswith("six6") or (bool(run.path) and run.path == self.own_workflow)
-            counts = run.head_branch == self.branch and run.event in _CI_EVENTS and run.conclusion in {"success", *_RED}
-            if counts and not own and run.created_at >= reading.horizon(self.repo):
+        for run in sorted(runs, key=_result_key):
+            if self._is_ci_result(run) and run.created_at >= reading.history_start(self.repo):
                 results[str(run.workflow_id or run.name)].append(run)
         return dict(results)
 
-    def _in_doubt(self, reading: Reading, cursor: Cursor, listed: dict[str, list[Run]], reach: datetime) -> list[str]:
-        """The workflows that may have a result that matters beyond the first page, which goes back to `reach`.
+    def _is_ci_result(self, run: Run) -> bool:
+        if run.name.lower().startswith("six6"):
+            return False
+        if run.path and run.path == self.own_workflow:
+            return False
+        has_result = run.conclusion == "success" or run.conclusion in _FAILED
+        return has_result and run.head_branch == self.branch and run.event in _CI_EVENTS
 
-        Paging instead would make an idle run dearer with every green run, since it saves no cursor.
+    def _workflows_to_fetch(
+        self, reading: Reading, cursor: Cursor, first_page: dict[str, list[Run]], page_start: datetime
+    ) -> list[str]:
+        """Returns the workflows that may have a result that matters before `page_start`, where the first page ends.
+
+        Reading further pages instead would make an idle run dearer with every green run, since it saves no cursor.
         """
-        doubtful = {workflow for workflow in cursor.seen if _failures(cursor, workflow) and workflow not in listed}
-        if cursor.since is None or reach > cursor.since - _LONGEST_RUN:
-            reading.spend()
-            failed = self._by_workflow(reading, self.forge.runs(self.repo, self.branch, status="failure").items)
-            for workflow, runs in failed.items():
-                recovered = any(run.conclusion == "success" for run in listed.get(workflow, []))
-                if not recovered and any(run.created_at <= reach and _is_new(cursor, workflow, run) for run in runs):
-                    doubtful.add(workflow)
-        return sorted(doubtful)
+        failing = {workflow for workflow in cursor.seen if _known_results(cursor, workflow).failures}
+        workflows = failing - first_page.keys()
+        may_have_missed_runs = cursor.since is None or page_start > cursor.since - _LONGEST_RUN
+        if may_have_missed_runs:
+            reading.count_request()
+            failed_page = self.forge.runs(self.repo, self.branch, status="failure")
+            for workflow, failed_runs in self._group_by_workflow(reading, failed_page.items).items():
+                known = _known_results(cursor, workflow)
+                has_recovered = any(run.conclusion == "success" for run in first_page.get(workflow, []))
+                has_missed_failure = any(run.created_at <= page_start and known.is_new(run) for run in failed_runs)
+                if has_missed_failure and not has_recovered:
+                    workflows.add(workflow)
+        return sorted(workflows)
 
-    def _take(self, reading: Reading, cursor: Cursor, workflow: str, runs: list[Run]) -> None:
-        """Runs finish in any order, so a result may fall between two that are known."""
-        for run in runs:
-            if not _is_new(cursor, workflow, run):
-                continue
-            settled, *failures = cursor.seen.get(workflow, "0").split()
-            red = run.conclusion in _RED
-            if red or any(failure < _order(run) for failure in failures):
-                reading.signals.append(self._signal(run, workflow, cursor.backfilling))
-            later = [failure for failure in failures if failure > _order(run)]
-            known = [settled, *sorted([*failures, _order(run)])] if red else [_order(run), *later]
-            cursor.seen[workflow] = " ".join(known[-_KEPT_FAILURES:])
+    def _add_result(self, reading: Reading, cursor: Cursor, workflow: str, run: Run) -> None:
+        """Notes one result, and adds a signal if it is a failure or ends one.
+
+        Runs finish in any order, so a result may fall between two that are known.
+        """
+        known = _known_results(cursor, workflow)
+        if not known.is_new(run):
+            return
+        key = _result_key(run)
+        has_failed = run.conclusion in _FAILED
+        follows_failure = any(failure < key for failure in known.failures)
+        if has_failed or follows_failure:
+            reading.signals.append(self._signal(run, workflow, background=cursor.backfilling))
+        if has_failed:
+            keys = [known.settled, *sorted([*known.failures, key])]
+        else:
+            later_failures = [failure for failure in known.failures if failure > key]
+            keys = [key, *later_failures]
+        cursor.seen[workflow] = " ".join(keys[-_MOST_KEPT_RESULTS:])
 
     def _retire_if_gone(self, reading: Reading, cursor: Cursor, workflow: str) -> None:
-        """A workflow that was deleted or switched off will never be green again."""
-        if not (failures := _failures(cursor, workflow)):
+        """Ends the failure of a workflow that was deleted or switched off, since it will never be green again."""
+        failures = _known_results(cursor, workflow).failures
+        if not failures:
             return
-        started, run, attempt = failures[-1].split(".")
-        if reading.now - datetime.strptime(started, "%Y%m%d%H%M%S").replace(tzinfo=UTC) < _SILENT:
+        last_failure = failures[-1]
+        created, run_id, attempt = last_failure.split(".")
+        created_at = datetime.strptime(created, "%Y%m%d%H%M%S").replace(tzinfo=UTC)
+        if reading.now - created_at < _LONGEST_SILENCE:
             return
-        reading.spend()
+        reading.count_request()
         if not self.forge.is_active(self.repo, workflow):
-            cursor.seen[workflow] = failures[-1]
-            if last := reading.log.get(f"{self.repo}:run:{int(run)}:{int(attempt)}"):
-                ended = {"id": f"{last.id}:retired", "state": "retired", "at": reading.now, "background": False}
-                reading.signals.append(last.model_copy(update=ended))
+            cursor.seen[workflow] = last_failure
+            reading.add_ending(self._signal_id(int(run_id), int(attempt)), "retired")
 
-    def _signal(self, run: Run, workflow: str, background: bool) -> Signal:
+    def _signal_id(self, run_id: int, attempt: int) -> str:
+        return f"{self.repo}:run:{run_id}:{attempt}"
+
+    def _signal(self, run: Run, workflow: str, *, background: bool) -> Signal:
         return Signal(
-            id=f"{self.repo}:run:{run.id}:{run.run_attempt}",
-            kind="run",
+            id=self._signal_id(run.id, run.run_attempt),
+            kind=RUN.name,
             at=run.created_at,
             repo=self.repo,
             subject=f"{self.repo}:workflow:{workflow}",
@@ -115,21 +159,19 @@ class Runs:
             url=run.html_url,
             title=one_line(run.name) or "CI",
             excerpt=one_line(run.display_title),
-            state="failure" if run.conclusion in _RED else "success",
+            state="failure" if run.conclusion in _FAILED else "success",
             facts={"sha": run.head_sha, "attempt": run.run_attempt, "branch": one_line(self.branch)},
             background=background,
         )
 
 
-def _order(run: Run) -> str:
-    """Sorts as text in the order in which results count: a re-run comes after its earlier attempts."""
+def _result_key(run: Run) -> str:
+    """Returns a text that sorts in the order in which results count: a re-run comes after its earlier attempts."""
     return f"{run.created_at:%Y%m%d%H%M%S}.{run.id:014}.{run.run_attempt:03}"
 
 
-def _failures(cursor: Cursor, workflow: str) -> list[str]:
-    return cursor.seen.get(workflow, "").split()[1:]
-
-
-def _is_new(cursor: Cursor, workflow: str, run: Run) -> bool:
-    settled, *failures = cursor.seen.get(workflow, "0").split()
-    return _order(run) > settled and _order(run) not in failures
+def _known_results(cursor: Cursor, workflow: str) -> _KnownResults:
+    """Reads a workflow's entry in the cursor. "0" sorts before every key, so all results of a new workflow are new."""
+    stored = cursor.seen.get(workflow) or "0"
+    settled, *failures = stored.split()
+    return _KnownResults(settled, failures)

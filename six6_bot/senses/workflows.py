@@ -1,4 +1,4 @@
-"""Whether the bot's own workflows still start. There is no keepalive: it says so, and how to start them again."""
+"""Checks that the bot's own workflows still start. The bot cannot restart them, so it tells a person how."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
@@ -9,30 +9,42 @@ from six6_bot.text.inert import one_line
 from six6_bot.text.phrases import day, listing
 
 WORKFLOWS = "workflows"
+"""The name of the health check, and the source of its notice."""
 _LONGEST_GAP = timedelta(hours=24)
-_OPTIONAL = ("six6 fleet", "six6 pages")
-_ENABLE = "Open each under the Actions tab, and press Enable workflow."
+_OPTIONAL_WORKFLOWS = ("six6 fleet", "six6 pages")
 
 
 def is_ours(name: str) -> bool:
-    return name.lower().startswith("six6") and name.lower() not in _OPTIONAL
+    """Says whether a workflow of this name is one that keeps the bot running."""
+    return name.lower().startswith("six6") and name.lower() not in _OPTIONAL_WORKFLOWS
 
 
-def gaps(runs: list[Run], now: datetime) -> Iterator[Notice]:
-    """Cron runs are often late or dropped, so only a whole day without one counts."""
-    own = [run for run in runs if is_ours(run.name)]
-    scheduled = [run.created_at for run in own if run.event == "schedule"]
-    last = max(scheduled, default=min((run.created_at for run in own), default=now))
-    if now - last > _LONGEST_GAP:
+def schedule_gaps(runs: list[Run], now: datetime) -> Iterator[Notice]:
+    """Yields a warning if the schedule has stopped. Cron runs are often late or dropped, so it takes a whole day."""
+    bot_runs = [run for run in runs if is_ours(run.name)]
+    if not bot_runs:
+        return
+    scheduled_times = [run.created_at for run in bot_runs if run.event == "schedule"]
+    oldest_time = min(run.created_at for run in bot_runs)
+    silent_since = max(scheduled_times, default=oldest_time)
+    if now - silent_since > _LONGEST_GAP:
         remedy = "What was missed is caught up. If this lasts, check the Actions tab, and the account's minutes."
-        yield Notice("schedule", "warn", f"No scheduled run has finished since {day(last)}", remedy)
+        yield Notice("schedule", "warn", f"No scheduled run has finished since {day(silent_since)}", remedy)
 
 
 def disabled(workflows: list[Workflow]) -> Iterator[Notice]:
-    """One that a person switched off is their choice, as long as another still runs."""
-    own = [workflow for workflow in workflows if is_ours(workflow.name) and workflow.state != "deleted"]
-    none_left = all(workflow.state != "active" for workflow in own)
-    off = [w for w in own if w.state != "active" and (none_left or w.state != "disabled_manually")]
-    if off:
-        why = " after 60 quiet days" * any(workflow.state == "disabled_inactivity" for workflow in off)
-        yield Notice(WORKFLOWS, "warn", f"Switched off{why}: {one_line(listing(w.name for w in off))}", _ENABLE)
+    """Yields a warning that names the bot's workflows that are switched off.
+
+    One that a person switched off is their choice, and is left out as long as another still runs.
+    """
+    bot_workflows = [workflow for workflow in workflows if is_ours(workflow.name) and workflow.state != "deleted"]
+    switched_off = [workflow for workflow in bot_workflows if workflow.state != "active"]
+    if any(workflow.state == "active" for workflow in bot_workflows):
+        switched_off = [workflow for workflow in switched_off if workflow.state != "disabled_manually"]
+    if not switched_off:
+        return
+    lead = "Switched off"
+    if any(workflow.state == "disabled_inactivity" for workflow in switched_off):
+        lead = "Switched off after 60 quiet days"
+    names = one_line(listing(workflow.name for workflow in switched_off))
+    yield Notice(WORKFLOWS, "warn", f"{lead}: {names}", "Open each under the Actions tab, and press Enable workflow.")

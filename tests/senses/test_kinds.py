@@ -33,7 +33,7 @@ class OutageSense:
     def read(self, reading):
         present = {str(number): self.signal(number, reading.now) for number in self.down}
         if present:
-            reading.compare(reading.cursor("status page", "outages"), present)
+            reading.add_changes(reading.cursor("status page", "outages"), present)
 
     def signal(self, number, now):
         return Signal(

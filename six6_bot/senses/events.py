@@ -1,0 +1,119 @@
+"""Reads a tracker's events: closes, reopenings, labels, assignments and milestones.
+
+The listing is newest first and cannot be asked for a time, so a reading that is cut short remembers its page.
+"""
+
+from dataclasses import dataclass
+
+from six6_bot.protocol.forge import Event
+from six6_bot.protocol.outbox import NEEDS_DECISION, Write
+from six6_bot.protocol.ports import Tracker
+from six6_bot.protocol.signals import Cursor, Signal
+from six6_bot.senses import payloads
+from six6_bot.senses.overlap import OVERLAP, SECOND, move_cursor
+from six6_bot.senses.reading import Reading
+from six6_bot.senses.trust import TrustLookup
+
+_MOST_BACKGROUND_PAGES = 3
+_OWN_VERBS = {"closed": "close", "reopened": "reopen", "labeled": "label", "unlabeled": "unlabel", "triaged": "assign"}
+"""For each kind of signal, the verb of the bot's action that causes one."""
+
+
+@dataclass(frozen=True)
+class EventReader:
+    """Reads the events of one repository in one run."""
+
+    tracker: Tracker
+    repo: str
+    trust: TrustLookup
+    reading: Reading
+
+    def read(self, cursor: Cursor) -> None:
+        """Finishes the gap that an earlier run left, if there is one, and then reads from the newest event."""
+        if cursor.resume:
+            self._read_pages(cursor)
+        self._read_pages(cursor)
+
+    def _read_pages(self, cursor: Cursor) -> None:
+        """Reads back from the cursor's page until it meets a known event, the end, or enough of the background."""
+        pages_read = 0
+        while True:
+            self.reading.count_page_request()
+            page = self.tracker.events(self.repo, cursor.resume)
+            pages_read += 1
+            new = [event for event in page.items if event.id > cursor.newest]
+            self._add_events(cursor, new + _listed_late(page.items, cursor))
+            self._advance(cursor, new)
+            met_known_event = len(new) < len(page.items)
+            has_enough_background = pages_read >= _MOST_BACKGROUND_PAGES and self._reaches_background(cursor, new)
+            if met_known_event or has_enough_background or not page.next:
+                break
+            cursor.resume = page.next
+            self.reading.cursor_advanced = True
+        cursor.newest = cursor.resume_newest
+        cursor.resume = ""
+        cursor.resume_newest = 0
+
+    def _add_events(self, cursor: Cursor, events: list[Event]) -> None:
+        for event in sorted(events, key=lambda event: event.id):
+            background = self.reading.is_background(self.repo, cursor, event.created_at)
+            self._add_event(event, background=background)
+            cursor.seen[str(event.id)] = f"{event.created_at.timestamp():.0f}"
+
+    def _advance(self, cursor: Cursor, new: list[Event]) -> None:
+        """Moves the overlap up to the newest event, and on the first page notes where the next run will stop."""
+        if new:
+            overlap_start = new[0].created_at - OVERLAP
+            previous_start = cursor.since or self.reading.history_start(self.repo)
+            move_cursor(cursor, max(overlap_start, previous_start))
+        is_first_page = not cursor.resume
+        if is_first_page:
+            cursor.resume_newest = max((event.id for event in new), default=cursor.newest)
+
+    def _reaches_background(self, cursor: Cursor, new: list[Event]) -> bool:
+        if not new:
+            return False
+        return self.reading.is_background(self.repo, cursor, new[-1].created_at)
+
+    def _add_event(self, event: Event, *, background: bool) -> None:
+        """Adds the event's signal, unless it is too old or an echo of what the bot did."""
+        signal = payloads.event_signal(self.repo, event)
+        if signal is None or event.issue is None or signal.at < self.reading.history_start(self.repo):
+            return
+        by_person = signal.trust != "bot"
+        on_bot_issue = self.tracker.is_own(self.repo, event.issue.body, event.issue.user)
+        is_answer = by_person and signal.kind in ("closed", "reopened")
+        if on_bot_issue and not is_answer:
+            return
+        if self._was_done_by_bot(event, signal):
+            return
+        may_decide = on_bot_issue or signal.kind == "closed" or signal.state.lower() == NEEDS_DECISION
+        needs_lookup = may_decide and by_person and self.trust.obeyed and not background
+        if needs_lookup and self.trust.can_write(self.reading, signal.actor):
+            signal.trust = "writer"
+        signal.background = background
+        self.reading.signals.append(signal)
+
+    def _was_done_by_bot(self, event: Event, signal: Signal) -> bool:
+        """Matches the event to the outbox. It has no marker, and with a personal token its actor is a person."""
+        if not any(_could_have_caused(write, signal) for write in self.reading.bot_writes):
+            return False
+        return self.tracker.is_self(event.actor)
+
+
+def _could_have_caused(write: Write, signal: Signal) -> bool:
+    """Says whether the write makes this change to this issue, and was claimed when the change happened."""
+    action = write.action
+    if action.repo != signal.repo or action.number != signal.number or action.verb != _OWN_VERBS[signal.kind]:
+        return False
+    if write.claimed_at is None or write.claimed_until is None:
+        return False
+    return write.claimed_at - SECOND <= signal.at <= write.claimed_until
+
+
+def _listed_late(events: list[Event], cursor: Cursor) -> list[Event]:
+    """Returns the events in the overlap that were not yet listed when a newer one was read."""
+    if cursor.since is None:
+        return []
+    in_overlap = [event for event in events if event.created_at >= cursor.since]
+    return [event for event in in_overlap if event.id <= cursor.newest and str(event.id) not in cursor.seen]

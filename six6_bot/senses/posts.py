@@ -1,0 +1,192 @@
+"""Reads a tracker's issues and comments, which are listed in the order in which they were last updated."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TypeVar
+
+from six6_bot.protocol.base import digest
+from six6_bot.protocol.commands import parse_command
+from six6_bot.protocol.forge import Comment, Issue, Page, Post
+from six6_bot.protocol.ports import Tracker
+from six6_bot.protocol.signals import Cursor, Signal, item_subject
+from six6_bot.senses import payloads
+from six6_bot.senses.overlap import OVERLAP, SECOND, move_cursor
+from six6_bot.senses.reading import Reading
+from six6_bot.senses.trust import TrustLookup
+from six6_bot.text.inert import one_line
+
+P = TypeVar("P", bound=Post)
+FetchPage = Callable[[str, datetime, str], Page[P]]
+"""Takes the repository, the time from which to list, and the link to a later page or nothing."""
+ToSignals = Callable[[P, bool], list[Signal]]
+"""Takes a post, and whether it is background."""
+
+_POSTS_IN_BULK_EDIT = 100
+_MOST_LATEST_PAGES = 10
+
+
+@dataclass(frozen=True)
+class PostReader:
+    """Reads the issues and comments of one repository in one run."""
+
+    tracker: Tracker
+    repo: str
+    trust: TrustLookup
+    reading: Reading
+
+    def read_issues(self, cursor: Cursor) -> None:
+        """Adds the signals of the issues and pull requests that changed since the cursor."""
+        self._read_listing(cursor, self.tracker.issues, self._issue_signals)
+
+    def read_comments(self, cursor: Cursor) -> None:
+        """Adds the signals of the comments that changed since the cursor."""
+        self._read_listing(cursor, self.tracker.comments, self._comment_signals)
+
+    def read_latest_commands(self) -> None:
+        """Adds maintainers' commands from the newest comments, so that they do not wait behind a flood.
+
+        The cursor stays. When it reaches these comments, the log already has their signals.
+        """
+        watched_since = self.reading.watched_since(self.repo)
+        for comment in reversed(self._latest_comments()):
+            if payloads.apparent_trust(comment) != "member" or comment.created_at < watched_since:
+                continue
+            if parse_command(comment.body) and not self._is_by_bot(comment):
+                self.reading.signals += self._comment_signals(comment, background=False)
+
+    def _latest_comments(self) -> list[Comment]:
+        """Returns the newest few pages of comments, newest first."""
+        comments: list[Comment] = []
+        link = ""
+        for _ in range(_MOST_LATEST_PAGES):
+            self.reading.count_request()
+            page = self.tracker.latest_comments(self.repo, link)
+            comments += page.items
+            if not page.next:
+                break
+            link = page.next
+        return comments
+
+    def _read_listing(self, cursor: Cursor, fetch: FetchPage[P], to_signals: ToSignals[P]) -> None:
+        """Reads pages until the listing ends or the requests run out, and moves the cursor as far as it got."""
+        start = cursor.since or self.reading.history_start(self.repo)
+        since = start
+        reached = start
+        link = ""
+        is_finished = False
+        try:
+            while True:
+                self.reading.count_page_request()
+                page = fetch(self.repo, since, link)
+                for post in page.items:
+                    self._add_if_changed(post, cursor, to_signals)
+                    reached = max(reached, post.updated_at)
+                if not page.next:
+                    break
+                self.reading.cursor_advanced = True
+                # Asking anew from the time reached cannot skip a post, as the next page can when an earlier one moves.
+                if reached - SECOND > since:
+                    since = reached - SECOND
+                    link = ""
+                else:
+                    link = page.next
+            is_finished = True
+        finally:
+            overlap = OVERLAP if is_finished else SECOND
+            move_cursor(cursor, max(start, reached - overlap))
+        self._pass_bulk_edit(cursor, reached)
+
+    def _pass_bulk_edit(self, cursor: Cursor, reached: datetime) -> None:
+        """Gives up a crowded overlap once the lag has passed, since it would cost every idle run several pages."""
+        if len(cursor.seen) >= _POSTS_IN_BULK_EDIT and reached < self.reading.now - OVERLAP:
+            move_cursor(cursor, reached + SECOND)
+
+    def _add_if_changed(self, post: P, cursor: Cursor, to_signals: ToSignals[P]) -> None:
+        """Adds the post's signals, unless the cursor knows this version of it or the bot wrote it."""
+        key = str(post.number if isinstance(post, Issue) else post.id)
+        version = f"{post.updated_at.timestamp():.0f} {digest(post.model_dump_json(), length=6)}"
+        if cursor.seen.get(key) != version and not self._is_by_bot(post):
+            background = self.reading.is_background(self.repo, cursor, post.updated_at)
+            for signal in to_signals(post, background):
+                signal.background = background or self._is_from_the_past(signal)
+                self.reading.signals.append(signal)
+        cursor.seen[key] = version
+
+    def _is_from_the_past(self, signal: Signal) -> bool:
+        """Says whether a signal is background however late it is read, as a report from before the first run is."""
+        if signal.kind in ("issue", "pull") and signal.at < self.reading.watched_since(self.repo):
+            return True
+        return self._is_before_history(signal.at)
+
+    def _is_before_history(self, at: datetime) -> bool:
+        return at < self.reading.history_start(self.repo)
+
+    def _is_by_bot(self, post: Post) -> bool:
+        return self.tracker.is_own(self.repo, post.body, post.user)
+
+    def _issue_signals(self, issue: Issue, background: bool) -> list[Signal]:
+        """Returns the opening of a new issue or the new title of a known one, and its close if it is closed."""
+        closing = payloads.closing_signal(self.repo, issue)
+        stored_opening = self.reading.log.get(item_subject(self.repo, issue.number))
+        if stored_opening is None:
+            signals = [self._opening_signal(issue, background), closing]
+        else:
+            signals = [closing, _new_title_signal(stored_opening, issue)]
+        return [signal for signal in signals if signal is not None]
+
+    def _opening_signal(self, issue: Issue, background: bool) -> Signal:
+        trust = self.trust.of_author(self.reading, issue, background=background)
+        opening = payloads.issue_signal(self.repo, issue, trust)
+        is_assigned_to_another = any(user.login != issue.user.login for user in issue.assignees)
+        if issue.milestone or is_assigned_to_another:
+            opening.facts["triaged"] = True
+        if issue.comments and self._is_before_history(issue.created_at):
+            opening.facts["comments_unread"] = True
+        return opening
+
+    def _comment_signals(self, comment: Comment, background: bool) -> list[Signal]:
+        """Returns the signal for a person's comment, and another for its command if that is to be obeyed."""
+        trust = self.trust.of_author(self.reading, comment, background=background)
+        if trust == "bot":
+            return []
+        signal = payloads.comment_signal(self.repo, comment, trust)
+        if comment.number in self._bot_issue_numbers():
+            signal.refs = []  # To mention a report under the bot's question is not to handle it.
+        if trust != "writer" or background:
+            return [signal]
+        command = parse_command(comment.body)
+        if command is None or self._is_edit_of_history(signal):
+            return [signal]
+        return [signal, payloads.command_signal(self.repo, comment, command)]
+
+    def _is_edit_of_history(self, comment_signal: Signal) -> bool:
+        """Says whether the comment is an old one that was edited, which must not become a command."""
+        stored = self.reading.log.get(comment_signal.id)
+        if stored is not None and stored.background:
+            return True
+        return self._is_before_history(comment_signal.at)
+
+    def _bot_issue_numbers(self) -> set[int]:
+        """Returns the numbers of the Issues that the bot opened for its ideas and questions."""
+        numbers = {idea.number for idea in self.reading.idea_issues if idea.repo == self.repo}
+        for write in self.reading.bot_writes:
+            if write.attention and write.action.repo == self.repo and write.receipt:
+                numbers.add(write.receipt.number)
+        return numbers
+
+
+def _new_title_signal(opening: Signal, issue: Issue) -> Signal | None:
+    """Returns an `edited` signal if the issue's title is no longer the one that it was opened with."""
+    title = one_line(issue.title)
+    if title == opening.title:
+        return None
+    changes = {
+        "id": f"{opening.id}:edited:{digest(title, length=8)}",
+        "kind": "edited",
+        "title": title,
+        "at": issue.updated_at,
+        "excerpt": "",
+        "facts": {},
+    }
+    return opening.model_copy(update=changes)
