@@ -1,4 +1,4 @@
-"""The present state of things, folded from the signals."""
+"""Adds the signals up to the present state of the project: its issues, pull requests, workflows and so on."""
 
 import math
 from bisect import bisect_left, insort
@@ -13,51 +13,71 @@ from six6_bot.protocol.signals import LOCAL, Signal, item_subject
 from six6_bot.store.signal_log import SignalLog
 
 _NEVER = datetime.min.replace(tzinfo=UTC)
-_LIKELIEST, _MOST_ALIKE = 5, 10
-_TITLE_SHARE, _AGEING, _STILL_OPEN = 0.3, 0.15, 1.5
+_MOST_LIKELY_ORIGINALS = 5
+_MOST_SIMILAR_ISSUES = 10
+# How likely an earlier issue is to be the original of a new one.
+_TITLE_WEIGHT = 0.3
+_AGE_EXPONENT = -0.15
+_STILL_OPEN_FACTOR = 1.5
 
 
 @dataclass(eq=False)
 class TrackerItem:
-    """An issue or pull request. Signals may reach it in any order."""
+    """An issue or pull request. Signals may reach it in any order, so its opening may not be known yet."""
 
     subject: str
     opening: Signal | None = None
     title: str = ""
     last_state: Signal | None = None
+    """The latest close or reopening."""
     signals: list[Signal] = field(default_factory=list)
     maintainer_actions: list[Signal] = field(default_factory=list)
+    """The signals in which a maintainer wrote, answered, triaged or referred to it."""
     duplicate_of: str = ""
+    """The subject of the issue that its author or a maintainer last called it a duplicate of."""
     last_heard: datetime = _NEVER
+    """The time of its latest signal."""
 
     @property
     def opened(self) -> Signal:
+        """The opening, for a caller that knows that it has been read."""
         if self.opening is None:
             raise LookupError(f"{self.subject} has not been read yet")
         return self.opening
 
     @property
     def is_issue(self) -> bool:
+        """Whether its opening has been read, and is not that of a pull request."""
         return self.opening is not None and self.opening.kind == "issue"
 
     @property
     def closed(self) -> bool:
+        """Whether it was closed, and not reopened since."""
         return self.last_state is not None and self.last_state.kind == "closed"
 
     @property
+    def is_open_issue(self) -> bool:
+        """Whether it is an issue that is not closed."""
+        return self.is_issue and not self.closed
+
+    @property
     def is_handled(self) -> bool:
-        """A maintainer wrote it, answered, triaged or referred to it, or it is closed."""
+        """Whether it is closed, or a maintainer wrote it, answered, triaged or referred to it."""
         return self.closed or bool(self.maintainer_actions)
 
     @property
     def comments(self) -> list[Signal]:
+        """The comments that no bot wrote, in arrival order."""
         return [signal for signal in self.signals if signal.kind == "comment" and signal.trust != "bot"]
 
     def last_change_of(self, label: str) -> Signal | None:
-        changes = [s for s in self.signals if s.kind in ("labeled", "unlabeled") and s.state.lower() == label]
-        return max(changes, key=lambda signal: (signal.at, signal.seq), default=None)
+        """Returns the signal that last added or removed a label, which is given in lower case."""
+        label_changes = [signal for signal in self.signals if signal.kind in ("labeled", "unlabeled")]
+        of_this_label = [signal for signal in label_changes if signal.state.lower() == label]
+        return max(of_this_label, key=lambda signal: (signal.at, signal.seq), default=None)
 
     def take(self, signal: Signal) -> None:
+        """Updates the item with one of its signals."""
         self.signals.append(signal)
         self.last_heard = max(self.last_heard, signal.at)
         if signal.kind in ("issue", "pull"):
@@ -72,6 +92,8 @@ class TrackerItem:
 
 @dataclass(frozen=True)
 class Match:
+    """An issue that resembles another, and how similar their texts are."""
+
     item: TrackerItem
     score: float
 
@@ -85,7 +107,11 @@ def _title_of(signal: Signal) -> str:
 
 
 class World:
-    """Catches up with the log whenever it is asked something."""
+    """Answers questions about the project. It catches up with the log whenever it is asked something.
+
+    `label_of` names a signal that is not about an issue or pull request. Only the senses know how, and they are a
+    layer above this one, so the caller passes `senses.registry.label_of`. Without it, the label is the title.
+    """
 
     def __init__(self, log: SignalLog, project: str, label_of: Callable[[Signal], str] = _title_of) -> None:
         self.log = log
@@ -93,129 +119,172 @@ class World:
         self._label_of = label_of
         self._index: SimilarityIndex | None = None
         self._related: dict[str, list[Match]] = {}
-        self._begin()
+        self._forget_signals()
 
     def start_over(self) -> None:
-        """After the log has let old signals go. What was worked out about the issues that stay is kept."""
-        self._begin()
+        """Reads the log anew, after old signals have left it. The similarities of the issues that stay are kept."""
+        self._forget_signals()
         staying = {item.subject: item for item in self.issues()}
         if self._index:
             self._index.keep_only(set(staying))
         self._related = {
-            subject: [Match(staying[old.item.subject], old.score) for old in found if old.item.subject in staying]
-            for subject, found in self._related.items()
+            subject: _matches_among(staying, matches)
+            for subject, matches in self._related.items()
             if subject in staying
         }
 
-    def _begin(self) -> None:
-        self._position = 0
+    def _forget_signals(self) -> None:
+        self._last_seq = 0
         self._items: dict[str, TrackerItem] = {}
-        self._issues: list[TrackerItem] = []
-        self._by_age: list[TrackerItem] = []
-        self._open: list[TrackerItem] = []
-        self._duplicates: dict[str, list[TrackerItem]] = defaultdict(list)
-        self._others: dict[str, dict[str, list[Signal]]] = defaultdict(lambda: defaultdict(list))
-        self._indexed = 0
+        self._issues_by_arrival: list[TrackerItem] = []
+        self._issues_by_age: list[TrackerItem] = []
+        self._open_issues: list[TrackerItem] = []
+        self._duplicates_by_original: dict[str, list[TrackerItem]] = defaultdict(list)
+        # By kind and then by subject, the signals that are not about an issue or pull request.
+        self._histories: dict[str, dict[str, list[Signal]]] = defaultdict(lambda: defaultdict(list))
+        self._issues_indexed = 0
 
     def _catch_up(self) -> None:
-        if self._position == self.log.head:
+        if self._last_seq == self.log.head:
             return
-        for signal in self.log.after(self._position):
+        for signal in self.log.after(self._last_seq):
             if signal.is_about_item:
-                self._take(signal)
+                self._add_item_signal(signal)
             else:
-                self._others[signal.kind][signal.subject].append(signal)
-        self._position = self.log.head
+                self._histories[signal.kind][signal.subject].append(signal)
+        self._last_seq = self.log.head
 
-    def _take(self, signal: Signal) -> None:
-        item = self._items.setdefault(signal.subject, TrackerItem(signal.subject))
-        is_new = signal.kind == "issue" and item.opening is None
-        was_open = item.is_issue and not item.closed
+    def _add_item_signal(self, signal: Signal) -> None:
+        """Updates the signal's item, and the lists that the item enters or leaves."""
+        item = self._get_or_add_item(signal.subject)
+        is_new_issue = signal.kind == "issue" and item.opening is None
+        was_open = item.is_open_issue
         item.take(signal)
-        if was_open != (item.is_issue and not item.closed):
-            self._open.remove(item) if was_open else insort(self._open, item, key=_opened_at)
-        if is_new:
-            self._issues.append(item)
-            insort(self._by_age, item, key=_opened_at)
+        is_open = item.is_open_issue
+        if was_open and not is_open:
+            self._open_issues.remove(item)
+        if is_open and not was_open:
+            insort(self._open_issues, item, key=_opened_at)
+        if is_new_issue:
+            self._issues_by_arrival.append(item)
+            insort(self._issues_by_age, item, key=_opened_at)
+        self._note_references(item, signal)
+
+    def _note_references(self, item: TrackerItem, signal: Signal) -> None:
+        """Notes what the signal says of other items: that one is the original, or that a maintainer has seen them."""
         by_author = item.opening is not None and signal.actor == item.opening.actor
         if "duplicate_of" in signal.facts and (signal.by_maintainer or by_author):
             item.duplicate_of = item_subject(signal.repo, int(signal.facts["duplicate_of"]))
-            self._duplicates[item.duplicate_of].append(item)
+            self._duplicates_by_original[item.duplicate_of].append(item)
         if signal.by_maintainer:
-            for subject in (item_subject(signal.repo, number) for number in signal.refs):
-                self._items.setdefault(subject, TrackerItem(subject)).maintainer_actions.append(signal)
+            for number in signal.refs:
+                referenced = self._get_or_add_item(item_subject(signal.repo, number))
+                referenced.maintainer_actions.append(signal)
+
+    def _get_or_add_item(self, subject: str) -> TrackerItem:
+        if subject not in self._items:
+            self._items[subject] = TrackerItem(subject)
+        return self._items[subject]
 
     def item(self, subject: str) -> TrackerItem | None:
+        """Returns the issue or pull request with this subject, if any signal has spoken of it."""
         self._catch_up()
         return self._items.get(subject)
 
     def issues(self, since: datetime | None = None) -> list[TrackerItem]:
-        """The issues whose opening has been read, oldest first."""
+        """Returns the issues whose opening has been read, oldest first."""
         self._catch_up()
-        return self._by_age[bisect_left(self._by_age, since, key=_opened_at) if since else 0 :]
+        first = bisect_left(self._issues_by_age, since, key=_opened_at) if since else 0
+        return self._issues_by_age[first:]
 
     def open_issues(self) -> list[TrackerItem]:
-        """Oldest first."""
+        """Returns the open issues, oldest first."""
         self._catch_up()
-        return self._open
+        return self._open_issues
 
     def original_of(self, item: TrackerItem) -> TrackerItem | None:
-        """The issue that this one was called a duplicate of."""
+        """Returns the issue that this one was called a duplicate of."""
         original = self._items.get(item.duplicate_of)
-        return original if original and original is not item and original.is_issue else None
+        if original is None or original is item or not original.is_issue:
+            return None
+        return original
 
     def duplicates_of(self, original: TrackerItem) -> list[TrackerItem]:
-        called = dict.fromkeys(self._duplicates.get(original.subject, []))
-        return [item for item in called if item.is_issue and self.original_of(item) is original]
+        """Returns the issues that were called duplicates of this one, and not of another since."""
+        candidates = dict.fromkeys(self._duplicates_by_original.get(original.subject, []))
+        return [item for item in candidates if item.is_issue and self.original_of(item) is original]
 
     def histories(self, kind: str) -> list[list[Signal]]:
-        """For each workflow, milestone, alert and so on, its signals in arrival order."""
+        """Returns a list of signals for each subject of this kind, such as each workflow, in arrival order."""
         self._catch_up()
-        return list(self._others[kind].values())
+        return list(self._histories[kind].values())
 
     def latest(self, kind: str) -> list[Signal]:
+        """Returns the last signal of each subject of this kind."""
         return [history[-1] for history in self.histories(kind)]
 
     @property
     def index(self) -> SimilarityIndex:
+        """The similarity index of all issues. It is built when it is first needed, and then kept up to date."""
         self._catch_up()
-        self._index = self._index or SimilarityIndex()
-        if self._indexed < len(self._issues):
-            new = [item for item in self._issues[self._indexed :] if item.subject not in self._index]
-            self._index.add([(item.subject, item.title, item.opened.excerpt) for item in new])
-            self._indexed = len(self._issues)
+        if not self._index:
+            self._index = SimilarityIndex()
+        if self._issues_indexed < len(self._issues_by_arrival):
+            arrived = self._issues_by_arrival[self._issues_indexed :]
+            missing = [item for item in arrived if item.subject not in self._index]
+            self._index.add([(item.subject, item.title, item.opened.excerpt) for item in missing])
+            self._issues_indexed = len(self._issues_by_arrival)
         return self._index
 
     def related(self, item: TrackerItem) -> list[Match]:
-        """Earlier issues of the same repository that are like it, the likeliest original first."""
+        """Returns the earlier issues of the same repository that are like this one, the likeliest original first."""
         if item.subject not in self._related and item.subject in self.index:
-            opened = item.opened
-
-            def earlier(subject: str) -> bool:
-                other = self._items[subject].opened
-                return other.repo == opened.repo and (other.at, other.number) < (opened.at, opened.number)
-
-            found = [Match(self._items[subject], score) for subject, score in self.index.similar(item.subject, earlier)]
-            ranked = sorted(found, key=lambda match: -self._chance(item, match))
-            self._related[item.subject] = list(dict.fromkeys(ranked[:_LIKELIEST] + found[:_MOST_ALIKE]))
+            self._related[item.subject] = self._find_related(item)
         return self._related.get(item.subject, [])
 
-    def _chance(self, item: TrackerItem, match: Match) -> float:
-        """People mostly report again what is recent, and what has not been mended."""
-        opened, other = item.opened.at, match.item
-        text = match.score + _TITLE_SHARE * self.index.title_similarity(item.subject, other.subject)
-        was_closed = other.closed and other.last_state is not None and other.last_state.at < opened
-        age = (opened - other.opened.at) / timedelta(weeks=1)
-        return text * math.pow(1 + age, -_AGEING) * (1 if was_closed else _STILL_OPEN)
+    def _find_related(self, item: TrackerItem) -> list[Match]:
+        """Returns the likeliest originals, followed by the other issues whose texts are most similar."""
+        opening = item.opened
+
+        def is_earlier(subject: str) -> bool:
+            other = self._items[subject].opened
+            return other.repo == opening.repo and (other.at, other.number) < (opening.at, opening.number)
+
+        scores = self.index.similar(item.subject, is_earlier)
+        most_similar = [Match(self._items[subject], score) for subject, score in scores]
+        likeliest = sorted(most_similar, key=lambda match: self._likelihood_of_original(item, match), reverse=True)
+        return list(dict.fromkeys(likeliest[:_MOST_LIKELY_ORIGINALS] + most_similar[:_MOST_SIMILAR_ISSUES]))
+
+    def _likelihood_of_original(self, item: TrackerItem, match: Match) -> float:
+        """Scores a match as the item's original. People mostly report again what is recent and not yet mended."""
+        opened_at = item.opened.at
+        other = match.item
+        similarity = match.score + _TITLE_WEIGHT * self.index.title_similarity(item.subject, other.subject)
+        weeks_apart = (opened_at - other.opened.at) / timedelta(weeks=1)
+        likelihood = similarity * math.pow(1 + weeks_apart, _AGE_EXPONENT)
+        was_closed = other.closed and other.last_state is not None and other.last_state.at < opened_at
+        if not was_closed:
+            likelihood *= _STILL_OPEN_FACTOR
+        return likelihood
 
     def label(self, signal: Signal) -> str:
-        """How a person refers to what the signal is about."""
-        if signal.is_about_item:
-            return f"{'' if signal.repo in (self.project, LOCAL) else signal.repo}#{signal.number}"
-        return self._label_of(signal)
+        """Returns how a person refers to what the signal is about, such as "#12" or "run 34"."""
+        if not signal.is_about_item:
+            return self._label_of(signal)
+        if signal.repo in (self.project, LOCAL):
+            return f"#{signal.number}"
+        return f"{signal.repo}#{signal.number}"
 
     def cite(self, signal: Signal, note: str = "") -> Evidence:
+        """Returns evidence that points to the signal. The note is its title unless one is given."""
         return Evidence.of(signal, self.label(signal), note or signal.title)
 
     def cite_item(self, item: TrackerItem) -> Evidence:
-        return self.cite(item.opened, item.title + " (closed)" * item.closed)
+        """Returns evidence that points to the item's opening, with its present title and whether it is closed."""
+        note = f"{item.title} (closed)" if item.closed else item.title
+        return self.cite(item.opened, note)
+
+
+def _matches_among(items: dict[str, TrackerItem], matches: list[Match]) -> list[Match]:
+    """Returns the matches whose subjects are among these items, pointing to these items."""
+    return [Match(items[match.item.subject], match.score) for match in matches if match.item.subject in items]

@@ -12,8 +12,10 @@ from six6_bot.modules import Context
 from six6_bot.protocol.base import Record
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Thought
+from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import Signal
 from six6_bot.senses import registry
+from six6_bot.store.disk import Store
 from six6_bot.store.files import CARRIED, CURSORS, DECISIONS, FINDINGS, SEEDS, reader_position
 from six6_bot.store.records import Lines
 from six6_bot.text.phrases import count, day
@@ -21,27 +23,29 @@ from six6_bot.text.phrases import count, day
 R = TypeVar("R", bound=Record)
 
 LARGE_FILE = 400_000
+"""The size in bytes from which the decisions and the seeds are archived."""
 WORKING_BYTES = 7_000_000
-_SLACK = 1.25
-"""So that it happens now and then, and not with every shard."""
-_AT_LEAST = timedelta(days=90)
-_CARRIED_EACH = 20
+"""The size to which the working set of signals is cut back."""
+_SLACK = 0.25
+"""The working set may outgrow its size by this share, so that it is cut now and then, and not with every shard."""
+_SHORTEST_STAY = timedelta(days=90)
+_MOST_CARRIED_PER_SUBJECT = 20
 
 
 def archive_old(context: Context) -> list[Thought]:
-    """About once a day, since that is how often a shard is begun."""
+    """Archives old decisions and seeds, and drops old signals from the working set.
+
+    It works only in a run that began a shard of signals, which is about once a day.
+    """
     if not context.world.log.began_a_shard or context.repos_with_backlog():
         return []
     context.world.log.began_a_shard = False
-    long_ago, still_open = context.now - _AT_LEAST, {finding.id for finding in FINDINGS.view(context.store).open}
+    long_ago = context.now - _SHORTEST_STAY
+    still_open = {finding.id for finding in FINDINGS.view(context.store).open}
     return [
         *_archive(context, DECISIONS, lambda decision: _is_spent(decision, long_ago) and decision.id not in still_open),
-        *_archive(
-            context,
-            SEEDS,
-            lambda seed: bool(seed.status == "composted" and seed.growth and seed.growth.decays_at < long_ago),
-        ),
-        *_narrow_signals(context),
+        *_archive(context, SEEDS, lambda seed: _was_composted(seed, long_ago)),
+        *_shrink_working_set(context),
     ]
 
 
@@ -52,61 +56,115 @@ def _is_spent(decision: Decision, before: datetime) -> bool:
     return (is_moot or is_over) and not decision.muted and (decision.settled_at or before) < before
 
 
+def _was_composted(seed: Seed, before: datetime) -> bool:
+    return seed.status == "composted" and seed.growth is not None and seed.growth.decays_at < before
+
+
 def _archive(context: Context, file: Lines[R], is_old: Callable[[R], bool]) -> list[Thought]:
+    """Moves the old records of a large file to this month's archive."""
     store = context.store
-    records = file.view(store) if len(store.read_bytes(file.name) or b"") > LARGE_FILE else []
-    if not (old := list(filter(is_old, records))):
+    if len(store.read_bytes(file.name) or b"") <= LARGE_FILE:
+        return []
+    records = file.view(store)
+    old = [record for record in records if is_old(record)]
+    if not old:
         return []
     file.archive(f"{context.now:%Y-%m}").append(store, *old)
     file.save(store, [record for record in records if not is_old(record)])
     return [Thought(f"Moved {count(len(old), 'old line')} of {file.name} to the archive")]
 
 
-def _narrow_signals(context: Context) -> list[Thought]:
-    store, log = context.store, context.world.log
-    working = log.working_shards()
-    store.prefetch(shard.name for shard in working)
-    sizes = [(store.root / shard.name).stat().st_size for shard in working]
-    if sum(sizes) <= _SLACK * WORKING_BYTES:
+def _shrink_working_set(context: Context) -> list[Thought]:
+    """Makes runs stop reading the oldest shards of signals, once the working set has grown too large."""
+    store = context.store
+    shards = context.world.log.working_shards()
+    store.prefetch(shard.name for shard in shards)
+    sizes = [(store.root / shard.name).stat().st_size for shard in shards]
+    if sum(sizes) <= (1 + _SLACK) * WORKING_BYTES:
         return []
-    youngest = context.now - max(_AT_LEAST, context.settings.senses.background)
-    dealt_with = min(reader_position(store, "tick"), reader_position(store, "autoloop"))
-    leaving: list[Signal] = []
-    first = 0
-    while first < len(working) - 1 and sum(sizes[first:]) > WORKING_BYTES:
-        signals = log.read(working[first])
-        if any(s.seq > dealt_with or (s.is_about_item and s.at > youngest) for s in signals):
-            break
-        leaving, first = leaving + signals, first + 1
+    recent_from = context.now - max(_SHORTEST_STAY, context.settings.senses.background)
+    shards_leaving, signals_leaving = _choose_leaving(context, shards, sizes, recent_from)
     # After a flood the set stays large until the flood is old, and is not to be built anew every day meanwhile.
-    if sum(sizes[:first]) < (_SLACK - 1) * WORKING_BYTES:
+    if sum(sizes[:shards_leaving]) < _SLACK * WORKING_BYTES:
         return []
+    horizon = _start_working_set_at(context, shards[shards_leaving], signals_leaving)
+    boundary = horizon or recent_from
+    return [Thought(f"What was said before {day(boundary)} {boundary.year} is left to recall")]
+
+
+def _choose_leaving(
+    context: Context, shards: list[Lines[Signal]], sizes: list[int], recent_from: datetime
+) -> tuple[int, list[Signal]]:
+    """Returns how many of the oldest shards can leave, and their signals. The newest shard always stays."""
+    handled_up_to = min(reader_position(context.store, "tick"), reader_position(context.store, "autoloop"))
+    shards_leaving = 0
+    signals_leaving: list[Signal] = []
+    for shard in shards[:-1]:
+        if sum(sizes[shards_leaving:]) <= WORKING_BYTES:
+            break
+        signals = context.world.log.read(shard)
+        has_unhandled = any(signal.seq > handled_up_to for signal in signals)
+        has_recent_talk = any(signal.is_about_item and signal.at > recent_from for signal in signals)
+        if has_unhandled or has_recent_talk:
+            break
+        shards_leaving += 1
+        signals_leaving += signals
+    return shards_leaving, signals_leaving
+
+
+def _start_working_set_at(context: Context, first_shard: Lines[Signal], leaving: list[Signal]) -> datetime | None:
+    """Drops the earlier shards, carrying over what is still needed. Returns the time from which all talk is kept."""
+    store = context.store
     cursors = CURSORS.load(store)
-    said = [signal.at + timedelta(seconds=1) for signal in leaving if signal.is_about_item]
-    cursors.working_from = working[first].name
-    cursors.horizon = max(filter(None, [cursors.horizon, *said]), default=None)
+    cursors.working_from = first_shard.name
+    horizons = [signal.at + timedelta(seconds=1) for signal in leaving if signal.is_about_item]
+    if cursors.horizon:
+        horizons.append(cursors.horizon)
+    cursors.horizon = max(horizons, default=None)
     CARRIED.save(store, _still_needed(context, CARRIED.load(store) + leaving))
     CURSORS.save(store, cursors)
     store.commit()  # The log reads only what is committed.
-    log.start_over()
+    context.world.log.start_over()
     context.world.start_over()
-    edge = cursors.horizon or youngest
-    return [Thought(f"What was said before {day(edge)} {edge.year} is left to recall")]
+    return cursors.horizon
 
 
 def _still_needed(context: Context, signals: list[Signal]) -> list[Signal]:
-    """The faults and dates that still stand, and the threads of open questions and living seeds."""
-    store, ids = context.store, set()
+    """Returns the signals of the faults and dates that still stand, and of the issues that are still in use."""
+    lasting_ids = _lasting_signal_ids(context)
+    subjects = _subjects_in_use(context.store)
+    return [
+        signal
+        for signal in signals
+        if signal.id in lasting_ids or (signal.is_about_item and signal.subject in subjects)
+    ]
+
+
+def _lasting_signal_ids(context: Context) -> set[str]:
+    """Returns the ids of the signals whose subjects are still in their kind's lasting state, such as red CI."""
+    ids: set[str] = set()
     for kind in registry.KINDS.values():
         if kind.lasting_state is None:
             continue
         for history in context.world.histories(kind.name):
-            lasting = list(
-                takewhile(lambda signal: signal.state == registry.kind_of(signal).lasting_state, reversed(history))
-            )
-            ids |= {signal.id for signal in lasting[:_CARRIED_EACH] + lasting[-1:]}
-    pending = [decision for decision in DECISIONS.view(store) if decision.pending]
-    threads = {decision.subject for decision in pending}
-    threads |= {item.subject for decision in pending for item in decision.finding.evidence}
-    threads |= {subject for seed in SEEDS.view(store) if seed.status == "active" for subject in seed.threads or []}
-    return [signal for signal in signals if signal.id in ids or (signal.is_about_item and signal.subject in threads)]
+            ids.update(signal.id for signal in _current_streak(history, kind.lasting_state))
+    return ids
+
+
+def _current_streak(history: list[Signal], state: str) -> list[Signal]:
+    """Returns the newest of the signals in this state that end the history, and the first, which says since when."""
+    newest_first = list(takewhile(lambda signal: signal.state == state, reversed(history)))
+    return newest_first[:_MOST_CARRIED_PER_SUBJECT] + newest_first[-1:]
+
+
+def _subjects_in_use(store: Store) -> set[str]:
+    """Returns the subjects that pending questions and active seeds refer to."""
+    subjects: set[str] = set()
+    for decision in DECISIONS.view(store):
+        if decision.pending:
+            subjects.add(decision.subject)
+            subjects.update(evidence.subject for evidence in decision.finding.evidence)
+    for seed in SEEDS.view(store):
+        if seed.status == "active":
+            subjects.update(seed.threads or [])
+    return subjects
