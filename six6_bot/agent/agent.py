@@ -1,4 +1,4 @@
-"""One run's dealings with its models: who may be asked, with which tools, and what became of it."""
+"""One run's use of models: which persona may be asked, with which tools, and what came of it."""
 
 import itertools
 import threading
@@ -6,19 +6,19 @@ from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
 from six6_bot.agent import subagent
-from six6_bot.agent.breakers import Breakers, breaker_keys
+from six6_bot.agent.breakers import PERSONA_FAULTS, Breakers, breaker_keys
 from six6_bot.agent.budget import Budget
 from six6_bot.agent.caller import Caller
-from six6_bot.agent.loop import Ending, Loop, OverLimit, as_json
+from six6_bot.agent.loop import AnswerFormat, Loop, OverLimit, json_format
 from six6_bot.agent.personas import ROLES, Persona
 from six6_bot.agent.subagent import Delegation, Digest
 from six6_bot.agent.tools import DELEGATE, Toolbox
-from six6_bot.agent.tools.tool import Result, Tool, ToolBackends, ToolContext
+from six6_bot.agent.tools.tool import Tool, ToolBackends, ToolContext, ToolResult
 from six6_bot.project.world import World
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import ModelError, NoCall, Notice, OutOfTime, Six6Error
@@ -29,15 +29,26 @@ from six6_bot.protocol.work import Progress
 from six6_bot.store.disk import Store
 from six6_bot.store.files import MODEL_STATE
 
-A = TypeVar("A", bound=BaseModel)
+AnswerT = TypeVar("AnswerT", bound=BaseModel)
 T = TypeVar("T")
-_MOST_ERRANDS = 3
-_COMMANDED = "assistant"
+_MOST_DELEGATIONS = 3
+_COMMAND_PERSONA = "assistant"
+"""The persona that carries out maintainers' commands, and so may use the share of the budget kept for them."""
+
+
+class _CachedAnswer(NamedTuple):
+    """A persona's answer, or None if it was stopped before it had one, and the tool calls that it made."""
+
+    answer: Any
+    progress: Progress
 
 
 @dataclass
 class Agent:
-    """It outlives a lost race, so no reply is paid for twice."""
+    """Asks personas for one run.
+
+    A run that loses the race to push starts again with the same agent, whose cached answers are not paid for twice.
+    """
 
     chat: Chat
     personas: Mapping[str, Persona]
@@ -53,170 +64,260 @@ class Agent:
         self.budget = Budget(self.settings, self.now, self.run)
         self.models = sorted({endpoint.model for name, endpoint in self.endpoints.items() if name in ROLES})
         self.stopped: dict[str, Six6Error] = {}
-        """Why a persona is not asked again in this run."""
+        """For each persona that is not asked again in this run, the error that stopped it."""
         self._breakers = Breakers(self.now)
         self._dialects: dict[str, Dialect] = {}
-        self._answers: dict[str, tuple[Any, Progress]] = {}
-        self._one_at_a_time = threading.RLock()
+        self._cache: dict[str, _CachedAnswer] = {}
+        self._serial_lock = threading.RLock()
 
     def open(self, store: Store, publish: Callable[[], None], world: World) -> None:
+        """Starts an attempt of the run: loads what earlier runs learned about the models, and sets up the tools."""
         state = MODEL_STATE.load(store)
         self._breakers.load(state.breakers)
         self._dialects = state.dialects | self._dialects
         self.budget.open(store, publish)
-        self.tool_context = ToolContext(self.backends, store, world, self.settings, self.now, self.deadline)
+        self.tool_context = ToolContext(
+            backends=self.backends,
+            state=store,
+            world=world,
+            settings=self.settings,
+            now=self.now,
+            deadline=self.deadline,
+        )
         self._toolbox = Toolbox(self.tool_context)
 
     def settle(self, store: Store) -> None:
+        """Saves this run's usage, and the breakers and dialects of the endpoints that are still configured."""
         self.budget.settle(store)
+        configured = self._configured_keys()
         state = MODEL_STATE.load(store)
-        state.breakers = {key: item for key, item in self._breakers.current().items() if key in self._in_use()}
-        state.dialects = {key: item for key, item in self._dialects.items() if key in self._in_use()}
+        state.breakers = {key: breaker for key, breaker in self._breakers.current().items() if key in configured}
+        state.dialects = {key: dialect for key, dialect in self._dialects.items() if key in configured}
         MODEL_STATE.save(store, state)
 
     def notices(self) -> list[Notice]:
-        skipped = {str(why): why.notice("budget", "info") for why in self.stopped.values() if isinstance(why, NoCall)}
-        return [*self._breakers.notices(self._in_use()), *skipped.values()]
+        """Returns a notice for each failing model, and one for each distinct reason why a call was skipped."""
+        skipped: dict[str, Notice] = {}
+        for error in self.stopped.values():
+            if isinstance(error, NoCall):
+                skipped[str(error)] = error.notice("budget", "info")
+        return [*self._breakers.notices(self._configured_keys()), *skipped.values()]
 
-    def _in_use(self) -> set[str]:
+    def _configured_keys(self) -> set[str]:
+        """Returns the keys under which the state of today's endpoints and personas is stored."""
         return {key for name, endpoint in self.endpoints.items() for key in breaker_keys(endpoint, name)}
 
     def has_model(self, name: str) -> bool:
+        """Returns whether a model is set up for the persona, working or not."""
         return name in self.endpoints
 
     def ready(self, name: str) -> bool:
-        """Whether the persona has a model that is worth trying now."""
+        """Returns whether the persona has a model that is worth trying now."""
         endpoint = self.endpoints.get(name)
-        if endpoint is None or self.paused:
+        if endpoint is None or self.paused or name in self.stopped:
             return False
-        return name not in self.stopped and not self._breakers.is_open(endpoint, name)
+        return not self._breakers.is_open(endpoint, name)
 
     def ready_anew(self, name: str) -> bool:
-        """For the next of several tasks: what only the last one's text can have caused does not stop it."""
-        why = self.stopped.get(name)
-        if isinstance(why, OverLimit) or (isinstance(why, ModelError) and why.fault in ("unreadable", "too_large")):
+        """Returns whether the persona is ready for another task, after clearing a failure peculiar to the last one."""
+        error = self.stopped.get(name)
+        was_unusable = isinstance(error, ModelError) and error.fault in PERSONA_FAULTS
+        if was_unusable or isinstance(error, OverLimit):
             del self.stopped[name]
         return self.ready(name)
 
     def ask(
         self,
         name: str,
-        material: list[str],
-        shape: type[A],
-        values: Mapping[str, str] | None = None,
+        evidence: list[str],
+        answer_type: type[AnswerT],
+        placeholders: Mapping[str, str] | None = None,
         progress: Progress | None = None,
-    ) -> A | None:
-        """The persona's answer, or nothing if it has no model or got no usable reply; `stopped` then says why.
+    ) -> AnswerT | None:
+        """Returns the persona's answer, or None if it has no model or got no usable reply; `stopped` then says why.
 
-        `material` is the evidence, the most important first. It is cut from the end if the provider finds it too large.
-        `progress` is filled with what its tools returned, and may hold that of an earlier run.
+        `evidence` has the most important line first. It is cut from the end if the provider finds it too large.
+        `progress` is filled with what the persona's tools returned, and may hold that of an earlier run.
         """
-        progress = Progress() if progress is None else progress
-        key = digest(name, *material, progress.turns)
-        if key not in self._answers and self.ready(name):
-            turn: AbstractContextManager[object] = (
-                nullcontext() if self.endpoints[name].parallel else self._one_at_a_time
-            )
-            with turn:
-                if self.ready(name) and (answer := self._try(name, material, shape, values or {}, progress)):
-                    self._answers[key] = answer, progress
-                elif isinstance(self.stopped.get(name), NoCall):
-                    self._answers[key] = None, progress  # What it read until then outlives a lost race too.
-        if key not in self._answers:
+        if progress is None:
+            progress = Progress()
+        key = digest(name, *evidence, progress.turns)
+        if key not in self._cache and self.ready(name):
+            with self._lock_for(name):
+                answer = None
+                if self.ready(name):  # Another call may have failed while this one waited for the lock.
+                    answer = self._ask_model(name, evidence, answer_type, placeholders or {}, progress)
+                # When the budget or the deadline stops it, what its tools have read is worth keeping too.
+                if answer or isinstance(self.stopped.get(name), NoCall):
+                    self._cache[key] = _CachedAnswer(answer, progress)
+        cached = self._cache.get(key)
+        if cached is None:
             return None
-        found: A | None = self._answers[key][0]
-        done = self._answers[key][1]
-        progress.turns, progress.tokens, progress.steps = done.turns, done.tokens, done.steps
-        return found
+        progress.turns = cached.progress.turns
+        progress.tokens = cached.progress.tokens
+        progress.steps = cached.progress.steps
+        cached_answer: AnswerT | None = cached.answer
+        return cached_answer
 
-    def _try(
-        self, name: str, material: list[str], shape: type[A], values: Mapping[str, str], progress: Progress
-    ) -> A | None:
-        persona, endpoint = self.personas[name], self.endpoints[name]
-        tools = self._toolbox.only(persona.tools or [])
-        if DELEGATE in (persona.tools or []) and (delegation := self._delegation(name, progress)):
-            tools[DELEGATE] = delegation
-        loop = self._loop(name, persona.instructions(values), material, tools, as_json(shape), self.deadline)
+    def _lock_for(self, name: str) -> AbstractContextManager[object]:
+        """Returns the lock that makes personas take turns, unless this one's endpoint takes parallel requests."""
+        if self.endpoints[name].parallel:
+            return nullcontext()
+        return self._serial_lock
+
+    def _ask_model(
+        self,
+        name: str,
+        evidence: list[str],
+        answer_type: type[AnswerT],
+        placeholders: Mapping[str, str],
+        progress: Progress,
+    ) -> AnswerT | None:
+        """Holds one conversation, and records its success or failure."""
+        loop = self._new_loop(
+            name,
+            instructions=self.personas[name].instructions(placeholders),
+            evidence=evidence,
+            tools=self._tools_of(name, progress),
+            answer_format=json_format(answer_type),
+            deadline=self.deadline,
+        )
         loop.progress = progress
         try:
             answer = loop.run()
         except (ModelError, NoCall, OverLimit) as error:
-            self.stopped[name] = error
-            if not isinstance(error, NoCall):
-                fault = (
-                    error
-                    if isinstance(error, ModelError)
-                    else ModelError("too_large", error.message, "Raise `work.max_tokens`.")
-                )
-                self._breakers.failed(endpoint, name, fault)
+            self._stop(name, error)
             return None
-        self._breakers.succeeded(endpoint, name)
+        self._breakers.record_success(self.endpoints[name], name)
         return answer
 
-    def _loop(
+    def _stop(self, name: str, error: Six6Error) -> None:
+        """Stops the persona for this run. The failure counts against its model unless no call was made."""
+        self.stopped[name] = error
+        if isinstance(error, OverLimit):
+            error = ModelError("too_large", error.message, "Raise `work.max_tokens`.")
+        if isinstance(error, ModelError):
+            self._breakers.record_failure(self.endpoints[name], name, error)
+
+    def _tools_of(self, name: str, progress: Progress) -> dict[str, Tool]:
+        """Returns those of the persona's tools that are set up here."""
+        tool_names = self.personas[name].tools or []
+        tools = self._toolbox.select(tool_names)
+        if DELEGATE in tool_names and self._subagents():
+            tools[DELEGATE] = self._delegate_tool(name, progress)
+        return tools
+
+    def _new_loop(
         self,
         name: str,
+        *,
         instructions: str,
-        material: list[str],
+        evidence: list[str],
         tools: Mapping[str, Tool],
-        ending: Ending[T],
+        answer_format: AnswerFormat[T],
         deadline: Deadline,
     ) -> Loop[T]:
-        persona, timeout = self.personas[name], self.settings.models.timeout.total_seconds()
-        caller = Caller(self.chat, self.endpoints[name], self.budget, self._dialects, timeout, deadline, name, self.now)
-        caller.is_subagent, caller.is_commanded = name not in ROLES, name == _COMMANDED
-        turns, tokens = persona.max_turns or subagent.DEFAULT_TURNS, self.settings.work.max_tokens
-        return Loop(caller, persona, instructions, material, tools, self._toolbox.lock, ending, turns, tokens)
+        persona = self.personas[name]
+        caller = Caller(
+            chat=self.chat,
+            endpoint=self.endpoints[name],
+            budget=self.budget,
+            dialects=self._dialects,
+            timeout=self.settings.models.timeout.total_seconds(),
+            deadline=deadline,
+            persona=name,
+            now=self.now,
+            is_subagent=name not in ROLES,
+            is_commanded=name == _COMMAND_PERSONA,
+        )
+        return Loop(
+            caller=caller,
+            persona=persona,
+            instructions=instructions,
+            evidence=evidence,
+            tools=tools,
+            tool_lock=self._toolbox.lock,
+            answer_format=answer_format,
+            most_turns=persona.max_turns or subagent.DEFAULT_TURNS,
+            most_tokens=self.settings.work.max_tokens,
+        )
 
-    def _delegation(self, parent: str, progress: Progress) -> Tool | None:
-        helpers = {name: persona for name, persona in self.personas.items() if name not in ROLES}
-        listed = [
-            f"{name} ({', '.join(self._toolbox.only(p.tools or []))}): {p.description}" for name, p in helpers.items()
-        ]
-        sent = itertools.count(sum(step.tool == DELEGATE for step in progress.steps))
+    def _subagents(self) -> dict[str, Persona]:
+        return {name: persona for name, persona in self.personas.items() if name not in ROLES}
 
-        def send(delegation: Delegation) -> Result:
-            if next(sent) >= _MOST_ERRANDS:
-                return Result(subagent.failure(f"a parent can delegate {_MOST_ERRANDS} times").text)
-            found = self.delegate(delegation, commanded=parent == _COMMANDED)
-            return Result(found.text, found.sources)
+    def _delegate_tool(self, parent: str, progress: Progress) -> Tool:
+        """Returns the tool `delegate` for one conversation. Delegations of an earlier run count towards its limit."""
+        earlier_delegations = [step for step in progress.steps if step.tool == DELEGATE]
+        counter = itertools.count(len(earlier_delegations))
 
-        told = "Have a helper find something out. It sees only the goal, and returns one line. The personas:"
-        return Tool(" ".join([told, *listed]), Delegation, send) if helpers else None
+        def run(delegation: Delegation) -> ToolResult:
+            delegations_so_far = next(counter)
+            if delegations_so_far >= _MOST_DELEGATIONS:
+                return ToolResult(subagent.failure(f"a parent can delegate {_MOST_DELEGATIONS} times").text)
+            result = self.delegate(delegation, commanded=parent == _COMMAND_PERSONA)
+            return ToolResult(result.text, result.sources)
+
+        help_parts = ["Have a helper find something out. It sees only the goal, and returns one line. The personas:"]
+        for name, persona in self._subagents().items():
+            tool_names = ", ".join(self._toolbox.select(persona.tools or []))
+            help_parts.append(f"{name} ({tool_names}): {persona.description}")
+        return Tool(" ".join(help_parts), Delegation, run)
 
     def tools_for(self, delegation: Delegation) -> dict[str, Tool]:
-        return self._toolbox.only(subagent.allowed_tools(delegation, self.personas[delegation.persona.lower()]))
+        """Returns the tools that a subagent gets: those that are allowed, and set up here."""
+        persona = self.personas[delegation.persona.lower()]
+        return self._toolbox.select(subagent.allowed_tools(delegation, persona))
 
     def delegate(self, delegation: Delegation, *, by_hand: bool = False, commanded: bool = False) -> Digest:
-        """Whatever goes wrong is a digest too. Only the run's own deadline is raised, so that the parent can resume.
+        """Has a subagent work on a goal, and returns its one-line digest.
 
-        A person who asks `by_hand` is trying the endpoint out, so its breaker is neither heeded nor tripped.
+        A failure is a digest too. Only the run's own deadline is raised, so that the parent can resume in the next run.
+        A person who delegates `by_hand` is trying the endpoint out, so its breaker is neither heeded nor tripped.
         """
         name = delegation.persona.lower()
-        if name in ROLES or name not in self.personas:
-            return subagent.failure(f"the personas are {', '.join(sorted(self.personas.keys() - set(ROLES)))}")
-        persona, endpoint = self.personas[name], self.endpoints.get(name)
-        if endpoint is None:
-            needs = persona.api_key_env or "LLM_API_BASE, LLM_MODEL and LLM_API_KEY"
-            return subagent.failure(f"{name} has no model. Set {needs}")
-        if not by_hand and not self.ready(name):
-            return subagent.failure(f"the model of {name} has failed, and is resting")
-        limit = self.settings.work.subagent_timeout.total_seconds()
-        tools, deadline = self.tools_for(delegation), Deadline(min(limit, self.deadline.left))
-        loop = self._loop(name, persona.prompt, [delegation.goal], tools, subagent.ending(persona), deadline)
-        loop.most_turns = min(
-            delegation.max_turns or loop.most_turns, persona.max_turns or subagent.MOST_TURNS, subagent.MOST_TURNS
-        )
+        if refusal := self._delegation_refusal(name, by_hand=by_hand):
+            return subagent.failure(refusal)
+        endpoint = self.endpoints[name]
+        seconds = self.settings.work.subagent_timeout.total_seconds()
+        loop = self._subagent_loop(name, delegation, seconds)
         loop.caller.is_commanded = by_hand or commanded
         try:
             text = loop.run()
         except OutOfTime:
             if not by_hand and self.deadline.left < 1:
                 raise
-            return subagent.failure(f"it gave no answer within {limit:.0f} seconds")
+            return subagent.failure(f"it gave no answer within {seconds:.0f} seconds")
         except (ModelError, NoCall, OverLimit) as error:
             if isinstance(error, ModelError) and error.fault != "unreadable" and not by_hand:
-                self._breakers.failed(endpoint, name, error)
-            return subagent.failure(error.message if persona.base_url else error)
-        self._breakers.succeeded(endpoint, name)
+                self._breakers.record_failure(endpoint, name, error)
+            if self.personas[name].base_url:
+                # The remedy names the LLM_ variables, which a persona with an endpoint of its own does not use.
+                return subagent.failure(error.message)
+            return subagent.failure(error)
+        self._breakers.record_success(endpoint, name)
         return Digest(text, loop.progress.sources)
+
+    def _delegation_refusal(self, name: str, *, by_hand: bool) -> str | None:
+        """Returns why nothing can be delegated to this persona, or None if it can."""
+        subagents = self._subagents()
+        if name not in subagents:
+            return f"the personas are {', '.join(sorted(subagents))}"
+        if not self.has_model(name):
+            variables = subagents[name].api_key_env or "LLM_API_BASE, LLM_MODEL and LLM_API_KEY"
+            return f"{name} has no model. Set {variables}"
+        if not by_hand and not self.ready(name):
+            return f"the model of {name} has failed, and is resting"
+        return None
+
+    def _subagent_loop(self, name: str, delegation: Delegation, seconds: float) -> Loop[str]:
+        persona = self.personas[name]
+        loop = self._new_loop(
+            name,
+            instructions=persona.prompt,
+            evidence=[delegation.goal],
+            tools=self.tools_for(delegation),
+            answer_format=subagent.digest_format(persona),
+            deadline=Deadline(min(seconds, self.deadline.left)),
+        )
+        loop.most_turns = subagent.allowed_turns(delegation, persona)
+        return loop

@@ -1,9 +1,11 @@
-"""One budget for every model call, holding across runs."""
+"""The budget of calls and tokens, which every model call counts against and which holds across runs."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from typing import NamedTuple
 
 from six6_bot.protocol.errors import NoCall, NotRecorded
 from six6_bot.protocol.ledger import Reservation, Usage
@@ -14,82 +16,83 @@ from six6_bot.store.files import MODEL_STATE, USAGE
 # Enough for a tick and its escalations with one push, and little enough to lose to a killed run.
 _RESERVED_CALLS = 8
 _RESERVED_TOKENS = 24_000
-_KEPT_FOR_COMMANDS = 0.15
+_SHARE_KEPT_FOR_COMMANDS = 0.15
+
+
+class _Amount(NamedTuple):
+    """A number of calls and of tokens."""
+
+    calls: int
+    tokens: int
+
+    def exceeds(self, limit: "_Amount | Reservation") -> bool:
+        return self.calls > limit.calls or self.tokens > limit.tokens
+
+
+class _OtherRunsSpending(NamedTuple):
+    today: Reservation
+    this_month: Reservation
 
 
 def spent(store: Store, since: datetime, *, without_run: str = "") -> Reservation:
-    """Usage from `since` on, with every reservation that was never settled."""
-    lines = [line for line in USAGE.view(store) if line.at >= since and line.run != without_run]
-    reservations = MODEL_STATE.view(store).reservations
-    held = [item for run, item in reservations.items() if item.at >= since and run != without_run]
-    return Reservation(
-        at=since,
-        calls=len(lines) + sum(item.calls for item in held),
-        tokens=sum(line.tokens for line in lines) + sum(item.tokens for item in held),
-    )
+    """Returns the usage from `since` on. A reservation that was never settled counts as spent."""
+    usages = [usage for usage in USAGE.view(store) if usage.at >= since and usage.run != without_run]
+    total = Reservation(at=since, calls=len(usages), tokens=sum(usage.tokens for usage in usages))
+    for run, reservation in MODEL_STATE.view(store).reservations.items():
+        if reservation.at >= since and run != without_run:
+            total.calls += reservation.calls
+            total.tokens += reservation.tokens
+    return total
 
 
 def day_and_month(now: datetime, settings: Settings) -> tuple[datetime, datetime]:
-    day = now.astimezone(settings.zone).replace(hour=0, minute=0, second=0, microsecond=0)
-    return day, day.replace(day=1)
+    """Returns when the current day and the current month began, in the owner's time zone."""
+    day_start = now.astimezone(settings.zone).replace(hour=0, minute=0, second=0, microsecond=0)
+    return day_start, day_start.replace(day=1)
 
 
 class Budget:
-    """Keeps this run's usage in memory, so that it survives a module's rollback and a lost race."""
+    """Admits or refuses each model call of one run.
+
+    It keeps the run's usage in memory, so that the usage survives a module's rollback and a lost race.
+    """
 
     def __init__(self, settings: Settings, now: datetime, run: str) -> None:
         self.run = run
         self.lines: list[Usage] = []
+        """This run's usage, one entry for each request."""
         self._limits = settings.budget
         self._now = now
-        self._day, self._month = day_and_month(now, settings)
+        self._day_start, self._month_start = day_and_month(now, settings)
         self._lock = threading.Lock()
         self._in_flight: list[int] = []
+        """For each call that is under way, the most tokens that it can cost."""
 
     def open(self, store: Store, publish: Callable[[], None]) -> None:
-        """Starts an attempt. `publish` must push what is staged, or raise."""
-        self._store, self._publish = store, publish
-        self._spent: list[Reservation] | None = None
-        self._not_recorded: NotRecorded | None = None
-        self._reserved = MODEL_STATE.load(store).reservations.get(self.run)
-
-    def _allowance(self, *, commanded: bool = True) -> tuple[int, int]:
-        """The calls and tokens that other runs have left for this one."""
-        if self._spent is None:
-            self._spent = [spent(self._store, since, without_run=self.run) for since in (self._day, self._month)]
-        limits, kept = self._limits, 0 if commanded else _KEPT_FOR_COMMANDS
-        calls, daily, monthly = (
-            n - int(n * kept) for n in (limits.daily_calls, limits.daily_tokens, limits.monthly_tokens)
-        )
-        today, month = self._spent
-        return calls - today.calls, min(daily - today.tokens, monthly - month.tokens)
+        """Starts an attempt of the run. `publish` must push what is staged, or raise."""
+        self._store = store
+        self._publish = publish
+        self._other_runs: _OtherRunsSpending | None = None
+        self._push_error: NotRecorded | None = None
+        self._reservation = MODEL_STATE.load(store).reservations.get(self.run)
 
     @property
     def half_left(self) -> bool:
-        """Work that can wait stops here, and leaves the rest of the day's budget to what cannot."""
-        calls, tokens = self._allowance()
-        calls, tokens = calls - len(self.lines), tokens - sum(line.tokens for line in self.lines)
-        return 2 * calls > self._limits.daily_calls and 2 * tokens > self._limits.daily_tokens
+        """Whether more than half of the day's budget is left. Work that can wait leaves the rest to what cannot."""
+        allowance = self._allowance(commanded=True)
+        used = self._used()
+        calls_left = allowance.calls - used.calls
+        tokens_left = allowance.tokens - used.tokens
+        return 2 * calls_left > self._limits.daily_calls and 2 * tokens_left > self._limits.daily_tokens
 
     @contextmanager
     def spending(self, most_tokens: int, *, commanded: bool) -> Iterator[None]:
-        """Admits one call that can cost up to `most_tokens`. The caller adds its usage to `lines` inside.
+        """Admits one call that can cost up to `most_tokens`, or raises NoCall.
 
-        Anyone can give the threads something to think about, so a share is kept for what maintainers command.
+        The caller adds the call's usage to `lines` inside the block. `commanded` says that a maintainer asked for it.
         """
         with self._lock:
-            calls = len(self.lines) + len(self._in_flight) + 1
-            tokens = sum(line.tokens for line in self.lines) + sum(self._in_flight) + most_tokens
-            room_for_calls, room_for_tokens = self._allowance(commanded=commanded)
-            if calls > room_for_calls or tokens > room_for_tokens:
-                raise NoCall(
-                    "The model budget is spent, so rules work alone", "`six6 usage` shows the `budget` limits."
-                )
-            if self._reserved is None or calls > self._reserved.calls or tokens > self._reserved.tokens:
-                self._reserve(
-                    min(room_for_calls, calls - 1 + _RESERVED_CALLS),
-                    min(room_for_tokens, max(tokens, tokens - most_tokens + _RESERVED_TOKENS)),
-                )
+            self._admit(most_tokens, commanded=commanded)
             self._in_flight.append(most_tokens)
         try:
             yield
@@ -97,9 +100,47 @@ class Budget:
             with self._lock:
                 self._in_flight.remove(most_tokens)
 
+    def _admit(self, most_tokens: int, *, commanded: bool) -> None:
+        """Checks that one more call fits the budget, and enlarges the reservation if that does not cover it."""
+        used = self._used()
+        committed = _Amount(used.calls + len(self._in_flight), used.tokens + sum(self._in_flight))
+        needed = _Amount(committed.calls + 1, committed.tokens + most_tokens)
+        allowance = self._allowance(commanded=commanded)
+        if needed.exceeds(allowance):
+            raise NoCall("The model budget is spent, so rules work alone", "`six6 usage` shows the `budget` limits.")
+        if self._reservation is None or needed.exceeds(self._reservation):
+            calls = committed.calls + _RESERVED_CALLS
+            tokens = committed.tokens + max(most_tokens, _RESERVED_TOKENS)
+            self._reserve(min(calls, allowance.calls), min(tokens, allowance.tokens))
+
+    def _used(self) -> _Amount:
+        """Returns what this run's finished calls have cost."""
+        return _Amount(len(self.lines), sum(usage.tokens for usage in self.lines))
+
+    def _allowance(self, *, commanded: bool) -> _Amount:
+        """Returns the calls and tokens that other runs have left for this one.
+
+        Anyone can give the threads something to think about, so a share is kept for what maintainers command.
+        """
+        if self._other_runs is None:
+            self._other_runs = _OtherRunsSpending(
+                today=spent(self._store, self._day_start, without_run=self.run),
+                this_month=spent(self._store, self._month_start, without_run=self.run),
+            )
+        kept_share = 0 if commanded else _SHARE_KEPT_FOR_COMMANDS
+
+        def usable(limit: int) -> int:
+            return limit - int(limit * kept_share)
+
+        calls_today = usable(self._limits.daily_calls) - self._other_runs.today.calls
+        tokens_today = usable(self._limits.daily_tokens) - self._other_runs.today.tokens
+        tokens_this_month = usable(self._limits.monthly_tokens) - self._other_runs.this_month.tokens
+        return _Amount(calls_today, min(tokens_today, tokens_this_month))
+
     def _reserve(self, calls: int, tokens: int) -> None:
-        if self._not_recorded:
-            raise self._not_recorded
+        """Pushes the reservation. Models are called only after it lands, so that a killed run's spending counts."""
+        if self._push_error:
+            raise self._push_error
         reservation = Reservation(at=self._now, calls=calls, tokens=tokens)
         with self._store.aside():
             state = MODEL_STATE.load(self._store)
@@ -108,19 +149,30 @@ class Budget:
             try:
                 self._publish()
             except NotRecorded as error:
-                self._not_recorded = error
+                self._push_error = error
                 raise
-        self._reserved = reservation
+        self._reservation = reservation
 
     def settle(self, store: Store) -> None:
-        """Replaces this run's reservation with its usage, and rolls earlier months into the archive."""
+        """Replaces this run's reservation with its usage, and moves the usage of earlier months to the archive."""
         state = MODEL_STATE.load(store)
         state.reservations = {
-            run: item for run, item in state.reservations.items() if run != self.run and item.at >= self._month
+            run: reservation
+            for run, reservation in state.reservations.items()
+            if run != self.run and reservation.at >= self._month_start
         }
         MODEL_STATE.save(store, state)
-        lines = [line for line in USAGE.load(store) if line.run != self.run]
-        old = [line for line in lines if line.at < self._month]
-        for month in sorted({f"{line.at:%Y-%m}" for line in old}):
-            USAGE.archive(month).append(store, *(line for line in old if f"{line.at:%Y-%m}" == month))
-        USAGE.save(store, [line for line in lines if line.at >= self._month] + self.lines)
+
+        of_other_runs = [usage for usage in USAGE.load(store) if usage.run != self.run]
+        _archive(store, [usage for usage in of_other_runs if usage.at < self._month_start])
+        this_month = [usage for usage in of_other_runs if usage.at >= self._month_start]
+        USAGE.save(store, this_month + self.lines)
+
+
+def _archive(store: Store, usages: list[Usage]) -> None:
+    """Appends each entry to the archive of its month."""
+    by_month: dict[str, list[Usage]] = defaultdict(list)
+    for usage in usages:
+        by_month[f"{usage.at:%Y-%m}"].append(usage)
+    for month in sorted(by_month):
+        USAGE.archive(month).append(store, *by_month[month])

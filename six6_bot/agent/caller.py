@@ -7,23 +7,27 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from six6_bot.agent.budget import Budget
-from six6_bot.protocol.errors import ModelError, OutOfTime
+from six6_bot.protocol.errors import Fault, ModelError, OutOfTime
 from six6_bot.protocol.ledger import Dialect, Usage
 from six6_bot.protocol.ports import Chat, Deadline, Endpoint, Reply, Request
 from six6_bot.text.redact import redact
 
-_LONGEST_WAIT = 10.0
-_SHORTEST_CALL = 1.0
+_DEFAULT_WAIT_SECONDS = 1.0
+_LONGEST_WAIT_SECONDS = 10.0
+_SHORTEST_CALL_SECONDS = 1.0
+_BYTES_PER_TOKEN = 4
+_SIMPLER_RESPONSE_FORMAT = {"json_schema": "json_object", "json_object": "none"}
 
 
 @dataclass
 class Caller:
-    """One persona's line to its endpoint, for one conversation."""
+    """Sends the requests of one conversation to a persona's endpoint, and records what they cost."""
 
     chat: Chat
     endpoint: Endpoint
     budget: Budget
     dialects: dict[str, Dialect]
+    """The form of request that last worked, by endpoint id. It is shared, so that other conversations learn it too."""
     timeout: float
     deadline: Deadline
     persona: str
@@ -31,82 +35,142 @@ class Caller:
     is_subagent: bool = False
     is_commanded: bool = False
     tokens: int = 0
-    _tried: list[str] = field(default_factory=list)
+    """What this conversation has cost in this run."""
+    _retried_faults: set[Fault] = field(default_factory=set)
+    _swapped_limit_field: bool = False
 
-    def send(self, compose_brief: Callable[[Dialect], Request], shrink: Callable[[], bool]) -> Reply:
-        """`shrink` makes the next request smaller, and says whether it could."""
+    def send(self, compose: Callable[[Dialect], Request], shrink: Callable[[], bool]) -> Reply:
+        """Returns the model's reply to the request that `compose` builds, retrying where a remedy exists.
+
+        `shrink` makes the next request smaller, and returns whether it could.
+        """
         dialect = self.dialects.get(self.endpoint.id, self.endpoint.dialect)
         while True:
-            request = compose_brief(dialect)
+            request = compose(dialect)
             try:
                 reply = self._call(request)
+            except ModelError as error:
+                fallback = self._fallback_dialect(request, error)
+                if fallback:
+                    dialect = fallback
+                    continue
+                will_retry = self._prepare_retry(error, shrink)
+                if not will_retry:
+                    raise
+            else:
                 self.dialects[self.endpoint.id] = dialect
                 return reply
-            except ModelError as error:
-                if error.fault == "rejected" and (plainer := _plainer(request, error.message, self._tried)):
-                    dialect = plainer
-                elif error.fault in self._tried:
-                    raise
-                elif error.fault == "busy" and (wait := error.wait or 1.0) <= min(_LONGEST_WAIT, self.deadline.left):
-                    time.sleep(wait)
-                elif not (error.fault == "too_large" and shrink()):
-                    raise
-                self._tried.append(error.fault)
 
     def check_time(self) -> None:
-        if self.deadline.left < _SHORTEST_CALL:
+        """Raises OutOfTime if too little time is left for another call."""
+        if self.deadline.left < _SHORTEST_CALL_SECONDS:
             raise _out_of_time()
 
+    def _fallback_dialect(self, request: Request, error: ModelError) -> Dialect | None:
+        """Returns the next form of request to try after the provider rejected this one, or None if there is none."""
+        if error.fault != "rejected":
+            return None
+        dialect = request.dialect
+        complaint = error.message.lower()
+        if dialect.limit_field in complaint and not self._swapped_limit_field:
+            self._swapped_limit_field = True
+            other_field = "max_tokens" if dialect.limit_field == "max_completion_tokens" else "max_completion_tokens"
+            return dialect.model_copy(update={"limit_field": other_field})
+        forces_json = bool(request.schema) and dialect.response_format != "none"
+        if request.tools and not forces_json:
+            return dialect.model_copy(update={"tools": "as_text"})
+        blames_tools = "tool" in complaint or "function" in complaint
+        if request.tools and blames_tools:
+            return dialect.model_copy(update={"tools": "alone"})
+        if forces_json:
+            return dialect.model_copy(update={"response_format": _SIMPLER_RESPONSE_FORMAT[dialect.response_format]})
+        return None
+
+    def _prepare_retry(self, error: ModelError, shrink: Callable[[], bool]) -> bool:
+        """Waits for a busy provider, or shrinks a request that was too large. Returns whether to try again."""
+        if error.fault in self._retried_faults:
+            return False
+        if error.fault == "busy":
+            will_retry = self._wait(error.wait or _DEFAULT_WAIT_SECONDS)
+        elif error.fault == "too_large":
+            will_retry = shrink()
+        else:
+            will_retry = False
+        if will_retry:
+            self._retried_faults.add(error.fault)
+        return will_retry
+
+    def _wait(self, seconds: float) -> bool:
+        """Sleeps, unless that would take too long. Returns whether it did."""
+        if seconds > min(_LONGEST_WAIT_SECONDS, self.deadline.left):
+            return False
+        time.sleep(seconds)
+        return True
+
     def _call(self, request: Request) -> Reply:
+        """Sends exactly one request, with secrets masked, and charges it to the budget whatever comes of it."""
         messages = [message | {"content": redact(message["content"])} for message in request.messages]
-        prompt, seconds = size_of(request), min(self.timeout, self.deadline.left)
+        prompt_tokens = estimate_prompt_tokens(request)
+        seconds = min(self.timeout, self.deadline.left)
         self.check_time()
         # Twice the usual estimate, since hashes, code and other scripts take more tokens.
-        with self.budget.spending(2 * prompt + request.max_tokens, commanded=self.is_commanded):
-            line = Usage(ts=int(self.now.timestamp()), model=self.endpoint.model, input_tokens=0, output_tokens=0)
-            line.persona, line.run, line.subagent = self.persona, self.budget.run, self.is_subagent or None
+        most_tokens = 2 * prompt_tokens + request.max_tokens
+        with self.budget.spending(most_tokens, commanded=self.is_commanded):
+            usage = self._empty_usage()
             try:
                 reply = self.chat(self.endpoint, replace(request, messages=messages, seconds=seconds))
-                line.input_tokens = reply.input_tokens or prompt
-                said = _tokens(reply.text + json.dumps(reply.message.get("tool_calls") or ""))
-                line.output_tokens = said if reply.output_tokens is None else reply.output_tokens
-                line.estimated = not reply.input_tokens or reply.output_tokens is None or None
+                _count_reply(usage, reply, prompt_tokens)
                 return reply
             except ModelError as error:
-                line.error = error.fault
-                if error.fault == "down":  # The provider may have done the work, and billed it.
-                    line.input_tokens, line.estimated = prompt, True
-                if error.fault == "down" and seconds < self.timeout and not self.deadline.left:
+                _count_failure(usage, error, prompt_tokens)
+                met_deadline = seconds < self.timeout and not self.deadline.left
+                if error.fault == "down" and met_deadline:
                     raise _out_of_time() from None
                 raise
             finally:
-                self.budget.lines.append(line)
-                self.tokens += line.tokens
+                self.budget.lines.append(usage)
+                self.tokens += usage.tokens
+
+    def _empty_usage(self) -> Usage:
+        usage = Usage(ts=int(self.now.timestamp()), model=self.endpoint.model, input_tokens=0, output_tokens=0)
+        usage.persona = self.persona
+        usage.run = self.budget.run
+        if self.is_subagent:
+            usage.subagent = True
+        return usage
+
+
+def _count_reply(usage: Usage, reply: Reply, prompt_tokens: int) -> None:
+    """Fills `usage` with the provider's counts, or with estimates where it gave none."""
+    if reply.input_tokens:
+        usage.input_tokens = reply.input_tokens
+    else:
+        usage.input_tokens = prompt_tokens
+        usage.estimated = True
+    if reply.output_tokens is not None:
+        usage.output_tokens = reply.output_tokens
+    else:
+        usage.output_tokens = _estimate_tokens(reply.text + json.dumps(reply.message.get("tool_calls") or ""))
+        usage.estimated = True
+
+
+def _count_failure(usage: Usage, error: ModelError, prompt_tokens: int) -> None:
+    """Fills `usage` for a failed request. A provider that gave no answer may have done the work, and billed it."""
+    usage.error = error.fault
+    if error.fault == "down":
+        usage.input_tokens = prompt_tokens
+        usage.estimated = True
 
 
 def _out_of_time() -> OutOfTime:
     return OutOfTime("The run's deadline came before the model's answer", "The next run goes on from here.")
 
 
-def size_of(request: Request) -> int:
-    """In tokens, roughly."""
+def estimate_prompt_tokens(request: Request) -> int:
+    """Returns roughly how many tokens the request's messages and tools take."""
     parts = [message["content"] + json.dumps(message.get("tool_calls", "")) for message in request.messages]
-    return _tokens("".join(parts) + json.dumps(request.tools))
+    return _estimate_tokens("".join(parts) + json.dumps(request.tools))
 
 
-def _tokens(text: str) -> int:
-    return len(text.encode(errors="replace")) // 4
-
-
-def _plainer(request: Request, complaint: str, tried: list[str]) -> Dialect | None:
-    """The next form of request to try after a 400."""
-    dialect, complaint = request.dialect, complaint.lower()
-    if dialect.limit_field in complaint and "limit_field" not in tried:
-        tried.append("limit_field")
-        other = "max_tokens" if dialect.limit_field == "max_completion_tokens" else "max_completion_tokens"
-        return dialect.model_copy(update={"limit_field": other})
-    has_format = bool(request.schema) and dialect.response_format != "none"
-    if request.tools and (not has_format or "tool" in complaint or "function" in complaint):
-        return dialect.model_copy(update={"tools": "alone" if has_format else "as_text"})
-    following = {"json_schema": "json_object", "json_object": "none"}.get(dialect.response_format)
-    return dialect.model_copy(update={"response_format": following}) if has_format else None
+def _estimate_tokens(text: str) -> int:
+    return len(text.encode(errors="replace")) // _BYTES_PER_TOKEN

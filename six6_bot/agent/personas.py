@@ -19,129 +19,179 @@ from six6_bot.store.config_files import check_yaml_size, read_config
 from six6_bot.store.settings_file import nearest
 from six6_bot.text.redact import redact
 
-OWN_PERSONAS = ".github/six6/personas"
+USER_PERSONAS_FOLDER = ".github/six6/personas"
 ROLES = ("watcher", "librarian", "oracle", "dreamer", "judge", "assistant", "meditation", "daydream")
 """The personas that modules ask. Any other is a subagent."""
 TOOLS = ("recall", "read-file", "read-issue", "job-log", "commit-diff", "search", "web-fetch", "delegate")
 
-_HOLDS_A_KEY = re.compile(r"(?i)(?:^|[_-]|api)(?:key|token|secret|password|authorization)$")
-_FROM_JSON = ("model", "base_url", "api_key_env", "max_output_tokens", "temperature", "wire", "max_turns", "tier")
+_PLACEHOLDER = re.compile(r"\{\{ ?(?P<name>[A-Z_]+) ?\}\}")
+_SECRET_FIELD_NAME = re.compile(r"(?i)(?:^|[_-]|api)(?:key|token|secret|password|authorization)$")
+_KEY_IN_URL = re.compile(r"[?&]\w*key=")
+_REQUIRED_CONFIG_KEYS = ("persona_file", "model", "api_key_env")
+_COPIED_CONFIG_KEYS = (
+    "model",
+    "base_url",
+    "api_key_env",
+    "max_output_tokens",
+    "temperature",
+    "wire",
+    "max_turns",
+    "tier",
+)
+_CONFIG_DEFAULTS: dict[str, Any] = {"wire": "sexp", "max_output_tokens": 1500}
+_LONGEST_DESCRIPTION = 200
 
 
 class Persona(ModelChoice):
-    """The fields of a model's choice give it an endpoint of its own."""
+    """A prompt with its tools and limits. The fields inherited from ModelChoice can give it an endpoint of its own."""
 
     prompt: str
     description: str = ""
     tier: Annotated[Literal["cheap", "strong"], Word] = "cheap"
     max_output_tokens: Positive = 1000
     tools: Annotated[list[str] | None, BeforeValidator(listed)] = []
-    """Nothing, in a JSON config that names none, leaves the choice to the parent."""
+    """None, from a JSON config that names no tools, leaves the choice to the persona that delegates."""
     wire: Annotated[Literal["native", "sexp"], Word] = "native"
     max_turns: Positive | None = None
 
     def instructions(self, values: Mapping[str, str]) -> str:
-        """Fills the placeholders in one pass, so a value cannot bring in a placeholder of its own."""
-        return re.sub(r"\{\{ ?([A-Z_]+) ?\}\}", lambda found: values.get(found[1], found[0]), self.prompt)
+        """Returns the prompt with its placeholders filled, in one pass so that a value cannot bring in another."""
+        return _PLACEHOLDER.sub(lambda match: values.get(match["name"], match.group()), self.prompt)
 
 
 def load_personas(checkout: Path) -> dict[str, Persona]:
-    folder = checkout / OWN_PERSONAS
-    own = sorted(path for path in folder.glob("*") if path.is_file())
-    configs = {path: _config(path) for path in own if path.suffix.lower() == ".json"}
-    prompts = {folder / config["persona_file"] for config in configs.values()}
-    written = [path for path in own if path.suffix.lower() == ".md" and path not in prompts]
-    for path in written:
-        if any(path.stem.lower() == config.stem.lower() for config in configs):
+    """Returns every persona by name. One of the user's replaces a bundled one of the same name."""
+    folder = checkout / USER_PERSONAS_FOLDER
+    user_files = sorted(path for path in folder.glob("*") if path.is_file())
+    configs = {path: _read_json_config(path) for path in user_files if path.suffix.lower() == ".json"}
+    prompts_of_configs = {folder / config["persona_file"] for config in configs.values()}
+    user_markdown = [path for path in user_files if path.suffix.lower() == ".md" and path not in prompts_of_configs]
+
+    config_names = {_persona_name(path) for path in configs}
+    for path in user_markdown:
+        if _persona_name(path) in config_names:
             raise UsageError(f"{path}: a JSON config has the same name", "Keep one of the two.")
-    paths = [*sorted(bundled("prompts").glob("*.md")), *written]
-    personas = {path.stem.lower(): _from_markdown(path) for path in paths if path.stem.lower() != "readme"}
-    return personas | {path.stem.lower(): _from_config(path, config) for path, config in configs.items()}
+
+    personas = {}
+    for path in sorted(bundled("prompts").glob("*.md")) + user_markdown:
+        if _persona_name(path) != "readme":
+            personas[_persona_name(path)] = _from_markdown(path)
+    for path, config in configs.items():
+        personas[_persona_name(path)] = _from_json_config(path, config)
+    return personas
+
+
+def _persona_name(path: Path) -> str:
+    return path.stem.lower()
 
 
 def _from_markdown(path: Path) -> Persona:
-    text, handler = read_config(path, path).lstrip(), YAMLHandler()
-    try:
-        if handler.detect(text):
-            check_yaml_size(handler.split(text)[0], path)
-        written, prompt = frontmatter.parse(text)
-    except yaml.YAMLError as error:
-        mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", error)
-        raise UsageError(
-            f"{path}:{mark.line + 1 if mark else 1}: the front matter is not valid YAML: {problem}"
-        ) from None
-    except ValueError as error:
-        raise UsageError(
-            f"{path}:1: the front matter cannot be read ({error})", "It must end with a line of ---."
-        ) from None
-    fields = {str(key).lower(): value for key, value in written.items()}
-    _refuse_keys(path, fields)
-    known = set(Persona.model_fields) - {"prompt"}
-    for key in map(str, fields):
-        if key not in known:
-            raise UsageError(f"{_place(path, key)}: unknown key `{key}`. Did you mean `{nearest(key, sorted(known))}`?")
+    """Returns the persona in a Markdown file. An unknown key or tool is an error."""
+    front_matter, prompt = _split_front_matter(path)
+    fields = {str(key).lower(): value for key, value in front_matter.items()}
+    _refuse_secrets(path, fields)
+    known_keys = sorted(set(Persona.model_fields) - {"prompt"})
+    for key in fields:
+        if key not in known_keys:
+            suggestion = nearest(key, known_keys)
+            raise UsageError(f"{_location_of(path, key)}: unknown key `{key}`. Did you mean `{suggestion}`?")
     persona = _validated(path, {**fields, "prompt": prompt})
     for tool in persona.tools or []:
         if tool not in TOOLS:
-            raise UsageError(f"{_place(path, 'tools')}: unknown tool `{tool}`. Did you mean `{nearest(tool, TOOLS)}`?")
+            suggestion = nearest(tool, TOOLS)
+            raise UsageError(f"{_location_of(path, 'tools')}: unknown tool `{tool}`. Did you mean `{suggestion}`?")
     return persona
 
 
-def _config(path: Path) -> dict[str, Any]:
+def _split_front_matter(path: Path) -> tuple[dict[str, object], str]:
+    """Returns a Markdown file's front matter, and the text below it."""
+    text = read_config(path, path).lstrip()
+    handler = YAMLHandler()
+    try:
+        if handler.detect(text):
+            yaml_text, _ = handler.split(text)
+            check_yaml_size(yaml_text, path)
+        return frontmatter.parse(text)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        line = mark.line + 1 if mark else 1
+        problem = getattr(error, "problem", error)
+        raise UsageError(f"{path}:{line}: the front matter is not valid YAML: {problem}") from None
+    except ValueError as error:
+        message = f"{path}:1: the front matter cannot be read ({error})"
+        raise UsageError(message, "It must end with a line of ---.") from None
+
+
+def _read_json_config(path: Path) -> dict[str, Any]:
+    """Returns a JSON config, having checked that it has the required keys and holds no secret."""
     try:
         config = json.loads(read_config(path, path))
     except (ValueError, RecursionError) as error:
-        raise UsageError(
-            f"{path}:{getattr(error, 'lineno', 1)}: this is not valid JSON: {getattr(error, 'msg', '')}"
-        ) from None
-    _refuse_keys(path, config)
-    for key in ("persona_file", "model", "api_key_env"):
+        line = getattr(error, "lineno", 1)
+        problem = getattr(error, "msg", "")
+        raise UsageError(f"{path}:{line}: this is not valid JSON: {problem}") from None
+    _refuse_secrets(path, config)
+    for key in _REQUIRED_CONFIG_KEYS:
         if not isinstance(config, dict) or not isinstance(config.get(key), str):
             raise UsageError(f"{path}: `{key}` is missing", "A config needs `persona_file`, `model` and `api_key_env`.")
     return dict(config)
 
 
-def _from_config(path: Path, config: dict[str, Any]) -> Persona:
-    """Keys and tools that only the other program knows are passed over, so that its files work unchanged."""
-    prompt = (path.parent / config["persona_file"]).resolve()
-    if not prompt.is_relative_to(path.parent.resolve()) or not prompt.is_file():
+def _from_json_config(path: Path, config: dict[str, Any]) -> Persona:
+    """Returns the persona of a JSON config. Unknown keys and tools are ignored, so that the tutorial's files work."""
+    prompt_file = (path.parent / config["persona_file"]).resolve()
+    if not prompt_file.is_relative_to(path.parent.resolve()) or not prompt_file.is_file():
         raise UsageError(f"{path}: `persona_file` is not a file in this folder", "Put the prompt beside the config.")
-    fields = {key: config[key] for key in _FROM_JSON if config.get(key) not in (None, "")}
+    fields = _CONFIG_DEFAULTS | {"tools": config.get("default_tool_subset")}
+    for key in _COPIED_CONFIG_KEYS:
+        if config.get(key) not in (None, ""):
+            fields[key] = config[key]
     if "base_url" not in fields:
-        # There it is a free label, such as "Ollama-local".
-        fields["provider"] = re.split(r"[^a-z]", str(config.get("provider")).lower())[0]
-    given = {"prompt": read_config(prompt, prompt).strip(), "description": str(config.get("notes") or "")[:200]}
-    defaults = {"wire": "sexp", "max_output_tokens": 1500, "tools": config.get("default_tool_subset")}
-    return _validated(path, defaults | fields | given)
+        # In the tutorial `provider` is a free label, such as "Ollama-local". Its first word names the preset.
+        label = str(config.get("provider")).lower()
+        fields["provider"] = re.split(r"[^a-z]", label)[0]
+    fields["prompt"] = read_config(prompt_file, prompt_file).strip()
+    fields["description"] = str(config.get("notes") or "")[:_LONGEST_DESCRIPTION]
+    return _validated(path, fields)
 
 
 def _validated(path: Path, fields: dict[str, Any]) -> Persona:
+    """Returns the persona with these fields, or raises a UsageError that points into its file."""
     if not fields["prompt"].strip():
         raise UsageError(f"{path}: the persona has no prompt", "Write one, or delete the file.")
     try:
         persona = Persona.model_validate(fields)
     except ValidationError as error:
-        raise UsageError(f"{_place(path, error.errors()[0]['loc'][0])}: {describe_errors(error)}") from None
+        first_bad_key = error.errors()[0]["loc"][0]
+        raise UsageError(f"{_location_of(path, first_bad_key)}: {describe_errors(error)}") from None
     if (persona.base_url or persona.provider) and not persona.api_key_env:
         raise UsageError(f"{path}: an endpoint of its own needs `api_key_env`", "Name the variable that holds its key.")
     return persona
 
 
-def _place(path: Path, key: object) -> str:
-    """The file, with the line that sets this key."""
+def _location_of(path: Path, key: object) -> str:
+    """Returns `path:line` for the line that sets this key."""
     text = read_config(path, path)
-    found = re.search(rf"""(?i)(?<![\w-]){re.escape(str(key))}["']?\s*:""", text)
-    line = text.count("\n", 0, found.start()) + 1 if found else 1
+    match = re.search(rf"""(?i)(?<![\w-]){re.escape(str(key))}["']?\s*:""", text)
+    if not match:
+        return f"{path}:1"
+    line = text.count("\n", 0, match.start()) + 1
     return f"{path}:{line}"
 
 
-def _refuse_keys(path: Path, fields: object) -> None:
-    """These files are committed. The message names the place, and never the value."""
-    for key, value in fields.items() if isinstance(fields, dict) else []:
-        _refuse_keys(path, value)
-        text = "" if isinstance(value, dict) or not value else str(value)
-        if text and (
-            _HOLDS_A_KEY.search(str(key)) or redact(text, known=False) != text or re.search(r"[?&]\w*key=", text)
-        ):
+def _refuse_secrets(path: Path, fields: object) -> None:
+    """Raises if a field holds a secret, since these files are committed. The message never quotes the value."""
+    if not isinstance(fields, dict):
+        return
+    for key, value in fields.items():
+        if isinstance(value, dict):
+            _refuse_secrets(path, value)
+        elif value and _is_secret(str(key), str(value)):
             remedy = "Revoke it, keep the new one in a secret, and name that secret's variable in `api_key_env`."
             raise UsageError(f"{path}: `{key}` holds a key, and a key must not be in a file", remedy)
+
+
+def _is_secret(field_name: str, value: str) -> bool:
+    if _SECRET_FIELD_NAME.search(field_name) or _KEY_IN_URL.search(value):
+        return True
+    return redact(value, known=False) != value

@@ -15,89 +15,147 @@ from six6_bot.store.settings_file import SETTINGS_FILE, nearest
 from six6_bot.text.phrases import listing
 from six6_bot.text.redact import keep_secret
 
-_PERSONAS_CHOICE = set(ModelChoice.model_fields) - {"max_output_tokens"}
+# A persona's `max_output_tokens` is left out: it is only the default for an endpoint that sets none.
+_ENDPOINT_FIELDS_OF_PERSONA = set(ModelChoice.model_fields) - {"max_output_tokens"}
 
 
 class Preset(ModelChoice):
+    """What `providers.toml` knows about one provider."""
+
     dialect: Dialect = Dialect()
     prices: dict[str, tuple[float, float]] = {}
+    """By model, the dollars for a million input tokens and for a million output tokens."""
 
 
 @cache
 def presets() -> dict[str, Preset]:
+    """Returns the bundled presets, by the provider's name."""
     table = tomllib.loads(Path(__file__).with_name("providers.toml").read_text(encoding="utf-8"))
     return {name: Preset.model_validate(fields) for name, fields in table.items()}
 
 
 def dollars(model: str, input_tokens: int, output_tokens: int) -> float | None:
-    price = next((preset.prices[model] for preset in presets().values() if model in preset.prices), None)
-    return (price[0] * input_tokens + price[1] * output_tokens) / 1e6 if price else None
+    """Returns the cost of these tokens, or None if no preset has a price for the model."""
+    for preset in presets().values():
+        if model in preset.prices:
+            input_price, output_price = preset.prices[model]
+            return (input_price * input_tokens + output_price * output_tokens) / 1_000_000
+    return None
 
 
 def endpoints(
     personas: Mapping[str, Persona], models: Models, variables: Mapping[str, str]
 ) -> tuple[dict[str, Endpoint], list[Notice]]:
-    """The endpoint of each persona that has a complete one, and a notice for each half-made set-up."""
-    found: dict[str, Endpoint] = {}
+    """Returns the endpoint of each persona that has a complete one, and a notice for each incomplete set-up."""
+    by_persona: dict[str, Endpoint] = {}
     notices: list[Notice] = []
     for name, persona in personas.items():
-        own = getattr(models, name, None)
-        tier = models.strong if persona.tier == "strong" else models.cheap
-        choices = [own, tier] if isinstance(own, ModelChoice) else [tier]
-        chosen = ModelChoice.model_validate(persona.model_dump(include=_PERSONAS_CHOICE))
-        if chosen.base_url or chosen.provider:
-            # Its own endpoint is all or nothing: what it is shown must not go to another because a key is missing.
-            outcome = _resolve(
-                [chosen], {name: value for name, value in variables.items() if name == chosen.api_key_env}
-            )
-            found |= {name: outcome} if isinstance(outcome, Endpoint) else {}
-            notices += [outcome] if isinstance(outcome, Notice) and name in ROLES else []
-            continue
-        choices.insert(len(choices) - 1, chosen)
-        outcome = _resolve(choices, variables)
-        if outcome is None or isinstance(outcome, Notice):
-            # With only the cheap tier set up, it stands in for the strong one.
-            outcome = _resolve([*choices, models.cheap], variables)
-        if isinstance(outcome, Endpoint):
-            found[name] = outcome
-        elif outcome and outcome not in notices:
-            notices.append(outcome)
-    return found, notices
+        if persona.base_url or persona.provider:
+            resolved = _resolve_from_persona(persona, variables)
+            is_worth_a_notice = name in ROLES
+        else:
+            resolved = _resolve_from_settings(name, persona, models, variables)
+            is_worth_a_notice = resolved not in notices
+        if isinstance(resolved, Endpoint):
+            by_persona[name] = resolved
+        elif isinstance(resolved, Notice) and is_worth_a_notice:
+            notices.append(resolved)
+    return by_persona, notices
+
+
+def _choice_of(persona: Persona) -> ModelChoice:
+    return ModelChoice.model_validate(persona.model_dump(include=_ENDPOINT_FIELDS_OF_PERSONA))
+
+
+def _resolve_from_persona(persona: Persona, variables: Mapping[str, str]) -> Endpoint | Notice | None:
+    """Resolves the endpoint that a persona's file names, from that file and its key alone.
+
+    There is no fallback: what the persona is shown must not go to another provider because a key is missing.
+    """
+    only_its_key = {name: value for name, value in variables.items() if name == persona.api_key_env}
+    return _resolve([_choice_of(persona)], only_its_key)
+
+
+def _resolve_from_settings(
+    name: str, persona: Persona, models: Models, variables: Mapping[str, str]
+) -> Endpoint | Notice | None:
+    """Resolves an endpoint from the setting under the persona's name, then its file, and then its tier."""
+    choices = []
+    setting = getattr(models, name, None)
+    if isinstance(setting, ModelChoice):
+        choices.append(setting)
+    choices.append(_choice_of(persona))
+    choices.append(models.strong if persona.tier == "strong" else models.cheap)
+    resolved = _resolve(choices, variables)
+    if isinstance(resolved, Endpoint):
+        return resolved
+    # With only the cheap tier set up, it stands in for the strong one.
+    return _resolve([*choices, models.cheap], variables)
 
 
 def _resolve(choices: list[ModelChoice], variables: Mapping[str, str]) -> Endpoint | Notice | None:
-    """The first choice that sets a field wins, and nothing is inherited across a change of endpoint."""
-    given = {name: variables.get(f"LLM_{name}", "").strip() or None for name in ("API_BASE", "MODEL")}
-    if given["API_BASE"] and not given["API_BASE"].startswith(("http://", "https://")):
-        raise UsageError("LLM_API_BASE is not an address", "Write it like https://api.openai.com/v1.")
-    fields: dict[str, Any] = {}
-    for choice in [*choices, ModelChoice.model_construct(base_url=given["API_BASE"], model=given["MODEL"])]:
-        base_url = (choice.base_url or _preset(choice.provider).base_url or "").rstrip("/")
-        if base_url and fields.setdefault("base_url", base_url) != base_url:
-            break
-        fields = choice.model_dump(exclude_none=True) | fields
-    merged = ModelChoice.model_construct(None, **fields)
-    preset = _preset(merged.provider or next((n for n, p in presets().items() if p.base_url == merged.base_url), None))
+    """Returns the endpoint that the choices and variables give, a notice if they give part of one, or else None."""
+    merged = _merge([*choices, _choice_from_variables(variables)])
+    preset = _preset(merged.provider or _provider_at(merged.base_url))
     key_variable = merged.api_key_env or "LLM_API_KEY"
-    key, model = variables.get(key_variable, "").strip(), merged.model or preset.model
+    key = variables.get(key_variable, "").strip()
     keep_secret(key)
+    model = merged.model or preset.model
     if not (key and model and merged.base_url):
-        parts = {"LLM_API_BASE": merged.base_url, "LLM_MODEL": model, key_variable: key}
-        missing = [name for name, value in parts.items() if not value]
-        half_made = Notice("model set-up", "warn", "The model is only partly set up", f"Set {listing(missing)}.")
-        return half_made if len(missing) < len(parts) else None
+        return _incomplete_notice({"LLM_API_BASE": merged.base_url, "LLM_MODEL": model, key_variable: key})
+    parallel = preset.parallel if merged.parallel is None else merged.parallel
     return Endpoint(
-        merged.base_url,
-        model,
-        key,
-        preset.dialect,
-        merged.temperature,
-        merged.max_output_tokens or preset.max_output_tokens,
-        parallel=(preset.parallel if merged.parallel is None else merged.parallel) is not False,
+        base_url=merged.base_url,
+        model=model,
+        api_key=key,
+        dialect=preset.dialect,
+        temperature=merged.temperature,
+        max_output_tokens=merged.max_output_tokens or preset.max_output_tokens,
+        parallel=True if parallel is None else parallel,
     )
 
 
+def _choice_from_variables(variables: Mapping[str, str]) -> ModelChoice:
+    base_url = variables.get("LLM_API_BASE", "").strip()
+    model = variables.get("LLM_MODEL", "").strip()
+    if base_url and not base_url.startswith(("http://", "https://")):
+        raise UsageError("LLM_API_BASE is not an address", "Write it like https://api.openai.com/v1.")
+    return ModelChoice.model_construct(base_url=base_url or None, model=model or None)
+
+
+def _merge(choices: list[ModelChoice]) -> ModelChoice:
+    """Merges choices. The first that sets a field wins, and nothing is inherited across a change of address."""
+    fields: dict[str, Any] = {}
+    for choice in choices:
+        base_url = choice.base_url or _preset(choice.provider).base_url or ""
+        base_url = base_url.rstrip("/")
+        if base_url:
+            if "base_url" not in fields:
+                fields["base_url"] = base_url
+            elif fields["base_url"] != base_url:
+                break
+        fields = choice.model_dump(exclude_none=True) | fields
+    return ModelChoice.model_construct(None, **fields)
+
+
+def _incomplete_notice(values_by_variable: Mapping[str, str | None]) -> Notice | None:
+    """Returns a notice that names the missing variables. With all of them missing, no model was meant to be used."""
+    missing = [name for name, value in values_by_variable.items() if not value]
+    if len(missing) == len(values_by_variable):
+        return None
+    return Notice("model set-up", "warn", "The model is only partly set up", f"Set {listing(missing)}.")
+
+
+def _provider_at(base_url: str | None) -> str | None:
+    """Returns the name of the preset with this address, if there is one."""
+    for name, preset in presets().items():
+        if preset.base_url == base_url:
+            return name
+    return None
+
+
 def _preset(name: str | None) -> Preset:
+    """Returns the preset of this name, or an empty one for no name."""
     if name is None:
         return Preset()
     if name.lower() not in presets():

@@ -1,4 +1,4 @@
-"""Finds the answer in what a model wrote."""
+"""Finds the answer in what a model wrote, and has the forgiving field types from which answers are declared."""
 
 import json
 import re
@@ -12,80 +12,115 @@ from six6_bot.protocol.errors import ModelError
 from six6_bot.protocol.ports import Reply
 from six6_bot.text.inert import one_line
 
-A = TypeVar("A", bound=BaseModel)
+AnswerT = TypeVar("AnswerT", bound=BaseModel)
 _LONGEST_REPLY = 50_000
-_MOST_STARTS = 20
+_MOST_OPENING_BRACES = 20
 _REMEDY = "If this lasts, choose another model or raise its `max_output_tokens`."
 
 
 def _as_list(value: object) -> list[object]:
-    return [] if value is None else value if isinstance(value, list) else [value]
+    if value is None:
+        return []
+    if isinstance(value, list):
+        return value
+    return [value]
 
 
-def _labels(value: object) -> list[str]:
-    """Models drop the brackets or the hash, or copy the rest of the line."""
-    parts = [
-        part
-        for item in _as_list(value)
-        for part in re.findall(r"\[(.+?)\]", str(item)) or [str(item), *str(item).split(",")]
-    ]
-    return list(dict.fromkeys(map(label_key, parts)))
+def _as_one_line(value: object) -> str:
+    return one_line(str(value or ""))
+
+
+def _as_label_keys(value: object) -> list[str]:
+    """Returns the distinct labels that a model cited. Models drop the brackets or the hash, or copy the whole line."""
+    labels: list[str] = []
+    for citation in map(str, _as_list(value)):
+        if in_brackets := re.findall(r"\[(.+?)\]", citation):
+            labels += in_brackets
+        else:
+            # It may be one label with a comma in it, or several.
+            labels += [citation, *citation.split(",")]
+    return list(dict.fromkeys(map(label_key, labels)))
 
 
 def label_key(label: str) -> str:
+    """Returns the form in which a label of evidence is compared with what a model cited."""
     return label.strip().lstrip("#").casefold()
 
 
 Listed = BeforeValidator(_as_list)
-Citations = Annotated[list[str], BeforeValidator(_labels), Field(json_schema_extra={"maxItems": 5})]
-Line = Annotated[str, BeforeValidator(lambda value: one_line(str(value or "")))]
+"""Lets a list field take a single value, or null."""
+Citations = Annotated[list[str], BeforeValidator(_as_label_keys), Field(json_schema_extra={"maxItems": 5})]
+"""The labels of the evidence that an answer rests on."""
+Line = Annotated[str, BeforeValidator(_as_one_line)]
+"""Any value, read as one line of text."""
 
 
-def compact_schema(shape: type[BaseModel]) -> dict[str, Any]:
-    """Pydantic repeats each name as a title, which would be paid for in every prompt."""
-    return dict(_without_titles(shape.model_json_schema()))
+def compact_schema(model_type: type[BaseModel]) -> dict[str, Any]:
+    """Returns the JSON schema without titles, which only repeat the names and would be paid for in every prompt."""
+    return dict(_without_titles(model_type.model_json_schema()))
 
 
 def _without_titles(schema: Any) -> Any:
     if isinstance(schema, list):
-        return [_without_titles(item) for item in schema]
+        return [_without_titles(element) for element in schema]
     if not isinstance(schema, dict):
         return schema
-    return {key: _without_titles(item) for key, item in schema.items() if key != "title" or isinstance(item, dict)}
+    kept = {}
+    for key, value in schema.items():
+        is_title = key == "title" and not isinstance(value, dict)  # A dict is the schema of a field named "title".
+        if not is_title:
+            kept[key] = _without_titles(value)
+    return kept
 
 
 def without_thinking(text: str) -> str:
+    """Returns a reply's text without the reasoning that some models put in <think> tags."""
     # Some templates open the thinking block themselves, so only its end is in the reply.
-    text = re.split(r"(?i)</think(?:ing)?>", text)[-1]
-    return re.split(r"(?i)<think(?:ing)?>", text)[0].strip()[:_LONGEST_REPLY]
+    after_thinking = re.split(r"(?i)</think(?:ing)?>", text)[-1]
+    before_unfinished_thinking = re.split(r"(?i)<think(?:ing)?>", after_thinking)[0]
+    return before_unfinished_thinking.strip()[:_LONGEST_REPLY]
 
 
-def read_answer(reply: Reply, shape: type[A]) -> A:
+def read_answer(reply: Reply, answer_type: type[AnswerT]) -> AnswerT:
+    """Returns the first JSON value in the reply that is a valid answer, or raises ModelError."""
     # Repair would turn a cut-off reply into a valid half of an answer.
     if reply.cut_off:
         raise ModelError("unreadable", "The reply was cut off", _REMEDY)
     text = without_thinking(reply.text)
     cause = "it holds no JSON" if text else "it is empty"
-    for candidate in _candidates(text):
+    for candidate in _json_candidates(text):
         try:
-            return shape.model_validate(candidate)
+            return answer_type.model_validate(candidate)
         except ValidationError as error:
             cause = describe_errors(error)
     raise ModelError("unreadable", f"The reply cannot be used ({cause})", _REMEDY)
 
 
-def _candidates(text: str) -> Iterator[object]:
+def _json_candidates(text: str) -> Iterator[object]:
+    """Yields the JSON values in the text's code fences, and then those in the whole text."""
+    for block in re.findall(r"(?s)```(?:json)?\s*(.*?)```", text, re.IGNORECASE):
+        yield from _json_values(block.strip())
+    yield from _json_values(text)
+
+
+def _json_values(text: str) -> Iterator[object]:
+    """Yields the text as a list if it is one, then each well-formed object in it, and then a repaired object."""
     import json_repair
 
-    fenced = re.findall(r"(?s)```(?:json)?\s*(.*?)```", text, re.IGNORECASE)
-    for part in [*(block.strip() for block in fenced), text]:
-        if part.startswith("[") and part.endswith("]"):
-            yield json_repair.loads(part)
-        for start in [found.start() for found in re.finditer(r"\{", part)][:_MOST_STARTS]:
-            try:
-                yield json.JSONDecoder().raw_decode(part, start)[0]
-            except (ValueError, RecursionError):
-                continue
-        whole = part[max(0, part.find("{")) : part.rfind("}") + 1]
-        if whole and whole.count("{") == whole.count("}") < _MOST_STARTS:
-            yield json_repair.loads(whole)
+    if text.startswith("[") and text.endswith("]"):
+        yield json_repair.loads(text)
+
+    brace_positions = [match.start() for match in re.finditer(r"\{", text)]
+    for position in brace_positions[:_MOST_OPENING_BRACES]:
+        try:
+            value, _ = json.JSONDecoder().raw_decode(text, position)
+        except (ValueError, RecursionError):
+            continue
+        yield value
+
+    first_brace = max(0, text.find("{"))
+    outermost = text[first_brace : text.rfind("}") + 1]
+    opening_braces = outermost.count("{")
+    is_balanced = opening_braces == outermost.count("}")
+    if outermost and is_balanced and opening_braces < _MOST_OPENING_BRACES:
+        yield json_repair.loads(outermost)

@@ -1,64 +1,101 @@
-"""The tutorial's wire form: one s-expression per line, such as `(read-file "notes.md")`."""
+"""Reads and writes the tutorial's wire form: one s-expression per line, such as `(read-file "notes.md")`."""
 
 import re
+from typing import NamedTuple
 
 Form = list[str]
 """A name, then its arguments."""
 
-_TOKEN = re.compile(r'\s*(?:([()])|"((?:[^"\\]|\\.)*)"|([^\s()"]+))', re.DOTALL)
-_START = re.compile(r"(?m)^[ \t`]*(?:[-*] )?(?=\()")
-_NEXT = re.compile(r"[ \t]*(?=\()")
+_TOKEN = re.compile(r'\s*(?:(?P<paren>[()])|"(?P<quoted>(?:[^"\\]|\\.)*)"|(?P<word>[^\s()"]+))', re.DOTALL)
+_BEFORE_FORM_AT_LINE_START = re.compile(r"(?m)^[ \t`]*(?:[-*] )?(?=\()")
+_BEFORE_ADJACENT_FORM = re.compile(r"[ \t]*(?=\()")
 _NAME = re.compile(r"[A-Za-z][\w-]*")
-_LOOSE_EMIT = re.compile(r'(?s)\(emit\s+"(.*?)"\s*\)[ \t\r`]*(?:\n|\Z)')
+_LOOSE_EMIT = re.compile(r'(?s)\(emit\s+"(?P<answer>.*?)"\s*\)[ \t\r`]*(?:\n|\Z)')
 _STRICT_EMIT = re.compile(r'(?s)\(emit(?:\s+"(?:[^"\\]|\\.)*")*\s*\)')
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "\\": "\\"}
-_MOST_FAILURES = 20
+_MOST_BROKEN_FORMS = 20
+
+
+class _Parsed(NamedTuple):
+    """The forms in one pair of parentheses, and the position in the text after it."""
+
+    forms: list[Form]
+    end: int
 
 
 def quote(text: str) -> str:
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n").replace("\r", "\\r") + '"'
+    """Returns the text as a string literal on one line."""
+    escaped = text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n").replace("\r", "\\r")
+    return f'"{escaped}"'
 
 
 def write(form: Form) -> str:
-    return f"({' '.join([form[0], *map(quote, form[1:])])})"
+    """Returns the form as text, with its arguments quoted."""
+    name, *arguments = form
+    parts = [name, *map(quote, arguments)]
+    return f"({' '.join(parts)})"
 
 
 def parse(text: str) -> list[Form]:
-    """Every whole form that starts a line or follows another. Prose, fences and broken forms are passed over."""
+    """Returns every whole form that starts a line or follows another. Prose, fences and broken forms are skipped."""
     forms: list[Form] = []
-    at = failures = 0
-    while failures < _MOST_FAILURES and (start := (_NEXT.match(text, at) if at else None) or _START.search(text, at)):
-        read = _read(text, start.end())
-        loose = _LOOSE_EMIT.match(text, start.end())
-        if loose and not _STRICT_EMIT.match(text, start.end()):
-            # Small models do not escape the quotes inside their answer.
-            read = [["emit", _unescaped(loose[1])]], loose.end() - loose[0].endswith("\n")
-        found, at = read or ([], start.end() + 1)
-        forms += found
-        failures += read is None
+    position = 0
+    broken_forms = 0
+    while broken_forms < _MOST_BROKEN_FORMS:
+        start = _start_of_next_form(text, position)
+        if start is None:
+            break
+        parsed = _parse_unescaped_emit(text, start) or _parse_parentheses(text, start)
+        if parsed is None:
+            broken_forms += 1
+            position = start + 1
+        else:
+            forms += parsed.forms
+            position = parsed.end
     return forms
 
 
-def _read(text: str, at: int) -> tuple[list[Form], int] | None:
-    """One form, or a tuple of forms in a further pair of parentheses. A list in a form is joined by commas."""
+def _start_of_next_form(text: str, position: int) -> int | None:
+    """Returns the position of the next opening parenthesis that can start a form."""
+    if position > 0 and (adjacent := _BEFORE_ADJACENT_FORM.match(text, position)):
+        return adjacent.end()
+    if at_line_start := _BEFORE_FORM_AT_LINE_START.search(text, position):
+        return at_line_start.end()
+    return None
+
+
+def _parse_unescaped_emit(text: str, start: int) -> _Parsed | None:
+    """Parses an `emit` whose answer has quotes that are not escaped, as small models write it."""
+    match = _LOOSE_EMIT.match(text, start)
+    if not match or _STRICT_EMIT.match(text, start):
+        return None
+    end = match.end()
+    if match.group().endswith("\n"):
+        end -= 1
+    return _Parsed([["emit", _unescape(match["answer"])]], end)
+
+
+def _parse_parentheses(text: str, position: int) -> _Parsed | None:
+    """Parses one form, or several in a further pair of parentheses. A list inside a form is joined by commas."""
     forms: list[Form] = []
     open_lists: list[list[str]] = []
-    while token := _TOKEN.match(text, at):
-        at = token.end()
-        if token[1] == "(":
+    while token := _TOKEN.match(text, position):
+        position = token.end()
+        if token["paren"] == "(":
             open_lists.append([])
-        elif token[1] is None:
-            open_lists[-1].append(token[3] or _unescaped(token[2]))
-        else:
+        elif token["paren"] == ")":
             closed = open_lists.pop()
             if open_lists and open_lists[-1]:
                 open_lists[-1].append(",".join(closed))
             elif closed and _NAME.fullmatch(closed[0]):
                 forms.append(closed)
             if not open_lists:
-                return (forms, at) if forms else None
+                return _Parsed(forms, position) if forms else None
+        else:
+            open_lists[-1].append(token["word"] or _unescape(token["quoted"]))
     return None
 
 
-def _unescaped(text: str) -> str:
-    return re.sub(r"(?s)\\(.)", lambda found: _ESCAPES.get(found[1], found[0]), text)
+def _unescape(text: str) -> str:
+    """Returns the text with its backslash escapes resolved. An unknown escape stays as it is."""
+    return re.sub(r"(?s)\\(.)", lambda match: _ESCAPES.get(match.group(1), match.group()), text)

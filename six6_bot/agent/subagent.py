@@ -1,11 +1,12 @@
-"""The terms of `delegate`: what a parent may ask for, and the one line that comes back."""
+"""The terms of `delegate`: what a parent may ask of a subagent, and the one line that comes back."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 from pydantic import Field
 
 from six6_bot.agent import wire
-from six6_bot.agent.loop import Ending
+from six6_bot.agent.loop import AnswerFormat
 from six6_bot.agent.personas import TOOLS, Persona
 from six6_bot.agent.replies import without_thinking
 from six6_bot.agent.tools import DELEGATE
@@ -19,8 +20,11 @@ from six6_bot.text.inert import one_line
 LONGEST_DIGEST = 2000
 DEFAULT_TURNS = 8
 MOST_TURNS = 20
+_LONGEST_CAUSE = 400
+_DEFAULT_TOOLS = ["recall", "read-file"]
 
 
+# The arguments of `delegate`. A docstring here would be sent to the model.
 class Delegation(Arguments):
     goal: str = Field(min_length=1)
     tools: str = Field(default="", description="Comma-separated. Default: the persona's.")
@@ -29,36 +33,65 @@ class Delegation(Arguments):
 
     @property
     def tool_names(self) -> list[str]:
+        """The names in `tools`, in the spelling that the tools go by."""
         return self.tools.lower().replace("_", "-").replace(",", " ").split()
 
 
 @dataclass(frozen=True)
 class Digest:
+    """What a subagent returns: one line of text, and the sources that it read."""
+
     text: str
     sources: list[Evidence] = field(default_factory=list)
     failed: bool = False
 
 
 def failure(cause: object) -> Digest:
-    return Digest(f"(subagent error: {shorten(one_line(str(cause)), 400).rstrip('.')})", failed=True)
+    """Returns the digest that tells the parent why there is no answer."""
+    text = shorten(one_line(str(cause)), _LONGEST_CAUSE).rstrip(".")
+    return Digest(f"(subagent error: {text})", failed=True)
 
 
 def allowed_tools(delegation: Delegation, persona: Persona) -> list[str]:
-    """Those that both allow. `delegate` is never one of them, which keeps it one level deep."""
-    own = persona.tools if persona.tools is not None else delegation.tool_names or ["recall", "read-file"]
-    return [name for name in TOOLS if name != DELEGATE and name in own and name in (delegation.tool_names or own)]
+    """Returns the tools that both the parent and the persona allow. A subagent can never delegate in its turn."""
+    requested = delegation.tool_names
+    if persona.tools is None:
+        allowed = requested or _DEFAULT_TOOLS
+    elif requested:
+        allowed = [name for name in requested if name in persona.tools]
+    else:
+        allowed = persona.tools
+    return [name for name in TOOLS if name in allowed and name != DELEGATE]
 
 
-def ending(persona: Persona) -> Ending[str]:
-    def read(reply: Reply) -> str:
-        text, emitted = without_thinking(reply.text), wire.emitted(reply.text)
-        # A call where an answer was due is no answer, and neither is the beginning of one.
-        is_prose = persona.wire == "native" and not (
-            reply.cut_off or reply.message.get("tool_calls") or wire.looks_like_call(text)
-        )
-        if not (digest := one_line(emitted or text * is_prose)):
-            raise ModelError("unreadable", "The reply was cut off" if reply.cut_off else "The reply holds no answer")
-        return shorten(digest, LONGEST_DIGEST)
+def allowed_turns(delegation: Delegation, persona: Persona) -> int:
+    """Returns how many turns a subagent gets. The parent cannot ask for more than the persona's own limit."""
+    requested = delegation.max_turns or persona.max_turns or DEFAULT_TURNS
+    persona_limit = persona.max_turns or MOST_TURNS
+    return min(requested, persona_limit, MOST_TURNS)
 
-    form = 'as (emit "...")' if persona.wire == "sexp" else "as plain text"
-    return Ending(f"When you have the answer, give it {form}, in one short paragraph.", read)
+
+def digest_format(persona: Persona) -> AnswerFormat[str]:
+    """Returns the format in which a subagent gives its answer."""
+    how = 'as (emit "...")' if persona.wire == "sexp" else "as plain text"
+    instruction = f"When you have the answer, give it {how}, in one short paragraph."
+    return AnswerFormat(instruction, partial(_read_digest, persona))
+
+
+def _read_digest(persona: Persona, reply: Reply) -> str:
+    """Returns a subagent's answer as one line, or raises ModelError."""
+    answer = wire.emitted_answer(reply.text) or ""
+    if not answer and persona.wire == "native":
+        answer = _prose_answer(reply)
+    line = one_line(answer)
+    if not line:
+        raise ModelError("unreadable", "The reply was cut off" if reply.cut_off else "The reply holds no answer")
+    return shorten(line, LONGEST_DIGEST)
+
+
+def _prose_answer(reply: Reply) -> str:
+    """Returns the reply's text, or "" if it is a tool call or only the beginning of an answer."""
+    text = without_thinking(reply.text)
+    if reply.cut_off or reply.message.get("tool_calls") or wire.looks_like_call(text):
+        return ""
+    return text

@@ -1,9 +1,9 @@
-"""Everything that recall can find, cut into passages, file by file."""
+"""Cuts each file that recall searches into passages."""
 
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import tzinfo
+from datetime import datetime, tzinfo
 from typing import Literal
 
 from six6_bot.protocol.base import digest, time_of
@@ -21,117 +21,217 @@ from six6_bot.text.inert import plain
 from six6_bot.text.phrases import sentence
 from six6_bot.text.redact import redact
 
-Kind = Literal["fact", "outdated", "note", "thought", "decision", "seed", "report", "signal"]
-"""A `note` is what a person wrote in a log, a `thought` the bot's own line there, and a `report` opens a thread."""
-FROM_OUTSIDE: tuple[Kind, ...] = ("fact", "outdated", "note", "decision", "report", "signal")
+PassageKind = Literal["fact", "outdated", "note", "thought", "decision", "seed", "report", "signal"]
+"""A `note` is a person's entry in a log, and a `thought` the bot's. A `signal` is a comment, a `report` any other."""
+CITABLE_KINDS: tuple[PassageKind, ...] = ("fact", "outdated", "note", "decision", "report", "signal")
+"""The kinds that can serve as evidence, which the bot's own thoughts and seeds cannot."""
+SIGNAL_KINDS: tuple[PassageKind, ...] = ("report", "signal")
+"""The kinds that are made from a signal, and have its id."""
 
-_SPEAKER = re.compile(r"\**@?([^\W\d][\w.-]{0,30}(?: [A-Z][\w.-]{0,30})?)\**(?::\** |\uff1a)")
-_RECEIPT = re.compile(r"(?s)(.*)\s\(([^()]*),\s(\d{4}-\d\d-\d\d)(?:,\s.*)?\)\s`fact-[0-9a-f]{8}`")
+# How a note names who spoke: "Ada: ...", "**Ada Lovelace:** ..." or "@ada: ...".
+_SPEAKER = re.compile(r"\**@?(?P<name>[^\W\d][\w.-]{0,30}(?: [A-Z][\w.-]{0,30})?)\**(?::\** |\uff1a)")
+# A line that the bot wrote in MEMORY.md: "- The text (author, 2026-01-31, more) `fact-1a2b3c4d`".
+_FACT_LINE = re.compile(
+    r"(?s)(?P<text>.*)\s\((?P<author>[^()]*),\s(?P<date>\d{4}-\d\d-\d\d)(?:,\s.*)?\)\s`fact-[0-9a-f]{8}`"
+)
+_BULLET = re.compile(r"^[-*+]\s+")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 @dataclass(frozen=True)
 class Passage:
+    """A piece of text that a search can find."""
+
     id: str
-    kind: Kind
+    kind: PassageKind
     text: str
     source: str
+    """A web address, `file#id` or `file:line`."""
     date: str
+    """As YYYY-MM-DD, or "" if it has none."""
     speaker: str = ""
     context: str = ""
-    """Words that find it and are no part of it, such as the heading above it."""
+    """Words that find the passage and are not part of it, such as the heading above it."""
 
 
-Reader = Callable[[Store, str, tzinfo], Iterator[Passage]]
+PassageReader = Callable[[Store, str, tzinfo], Iterator[Passage]]
+"""Yields the passages of the file with this name, dated in this time zone."""
 
 
-def sources(store: Store, *, whole: bool) -> dict[str, Reader]:
-    """Without `whole` it leaves out signals, what was settled long ago, and old logs with no note of a person's."""
-    found: dict[str, Reader] = {MEMORY: _page, DECISIONS.name: _decisions, SEEDS.name: _seeds}
-    noted = [] if whole else daily_log.recent_or_noted(store, MEDITATION.view(store).logs)
-    own = set() if whole else set(daily_log.days(store)).difference(noted)
-    found |= {name: _log for name in store.names("memory/**/*.[mM][dD]") if name not in own}
-    found |= {archive.name: _archive for archive in FACTS.archives(store)}
+def searchable_files(store: Store, *, whole: bool) -> dict[str, PassageReader]:
+    """Returns the files to search, each with its reader, and fetches those that are not here yet.
+
+    Without `whole` it leaves out signals, archived decisions and seeds, and old logs in which no person wrote.
+    """
+    readers: dict[str, PassageReader] = {
+        MEMORY: _read_memory_file,
+        DECISIONS.name: _read_decisions,
+        SEEDS.name: _read_seeds,
+    }
+    skipped_logs = set() if whole else _old_logs_without_notes(store)
+    readers |= {name: _read_log for name in store.names("memory/**/*.[mM][dD]") if name not in skipped_logs}
+    readers |= {archive.name: _read_archived_facts for archive in FACTS.archives(store)}
     if whole:
-        found |= {shard.name: _signals for shard in shards(store)}
-        found |= {archive.name: _decisions for archive in DECISIONS.archives(store)}
-        found |= {archive.name: _seeds for archive in SEEDS.archives(store)}
-    store.prefetch(found)
-    return found
+        readers |= {shard.name: _read_signals for shard in shards(store)}
+        readers |= {archive.name: _read_decisions for archive in DECISIONS.archives(store)}
+        readers |= {archive.name: _read_seeds for archive in SEEDS.archives(store)}
+    store.prefetch(readers)
+    return readers
+
+
+def _old_logs_without_notes(store: Store) -> set[str]:
+    recent_or_noted = daily_log.recent_or_noted(store, MEDITATION.view(store).logs)
+    return set(daily_log.days(store)).difference(recent_or_noted)
 
 
 def facts_and_notes(store: Store, zone: tzinfo) -> list[Passage]:
-    readers = {name: read for name, read in sources(store, whole=True).items() if read is not _signals}
-    return [
-        p for name, read in readers.items() for p in read(store, name, zone) if p.kind in ("fact", "outdated", "note")
-    ]
+    """Returns every fact, current or outdated, and every note that a person wrote."""
+    passages: list[Passage] = []
+    for name, read in searchable_files(store, whole=True).items():
+        if read is not _read_signals:  # They hold neither, and are the bulk of the state.
+            passages += read(store, name, zone)
+    return [passage for passage in passages if passage.kind in ("fact", "outdated", "note")]
 
 
 def hand_written(store: Store) -> dict[str, daily_log.Entry]:
-    """What people wrote in `MEMORY.md`, by the id that it goes by."""
-    text = "\n".join("" if _RECEIPT.fullmatch(line.strip()) else line for line in store.read(MEMORY).split("\n"))
-    return {f"line-{digest(entry.text, length=8)}": entry for entry in daily_log.entries(MEMORY, text)}
+    """Returns what people wrote in `MEMORY.md`, by the id that each entry goes by."""
+    # The bot's lines are blanked and not removed, so that the others keep their line numbers.
+    lines = ["" if _FACT_LINE.fullmatch(line.strip()) else line for line in store.read(MEMORY).split("\n")]
+    entries = daily_log.entries(MEMORY, "\n".join(lines))
+    return {f"line-{digest(entry.text, length=8)}": entry for entry in entries}
 
 
-def _page(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
-    """The page is what counts, so a hand edit is found as it now reads."""
+def _local_date(at: datetime, zone: tzinfo) -> str:
+    return f"{at.astimezone(zone):%Y-%m-%d}"
+
+
+def _read_memory_file(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
+    """Yields the bot's facts in `MEMORY.md`, and then what people wrote there."""
+    yield from _read_fact_lines(store, name)
+    for entry_id, entry in hand_written(store).items():
+        date = _DATE.search(entry.text)
+        yield Passage(
+            id=entry_id,
+            kind="fact",
+            text=entry.text,
+            source=f"{name}#{entry_id}",
+            date=date.group() if date else "",
+            context=entry.heading,
+        )
+
+
+def _read_fact_lines(store: Store, name: str) -> Iterator[Passage]:
+    """Yields the facts that the bot wrote in `MEMORY.md`. One that a person has edited is found as it now reads."""
     facts = {fact.id: fact for fact in FACTS.load(store)}
     for line in store.read(name).split("\n"):
-        if receipt := _RECEIPT.fullmatch(line.strip()):
-            key, who, said = FACT_ID.findall(line)[-1], plain(receipt[2]), plain(re.sub(r"^[-*+]\s+", "", receipt[1]))
-            fact = facts.get(key)
-            text = fact.text if fact and plain(fact.text) == said else redact(said)
-            is_claim = fact is not None and fact.kind == "claim"
-            yield Passage(key, "fact", f"{who} claims: " * is_claim + text, f"{name}#{key}", receipt[3], who)
-    for key, entry in hand_written(store).items():
-        dated = re.search(r"\d{4}-\d\d-\d\d", entry.text)
-        yield Passage(key, "fact", entry.text, f"{name}#{key}", dated[0] if dated else "", context=entry.heading)
-
-
-def _archive(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
-    for fact in Lines(name, Fact).load(store):
-        ending = {"superseded": f" (Superseded by {fact.successor}.)", "retired": " (No longer so.)"}.get(fact.status)
-        text = f"{fact.by} claims: " * (fact.kind == "claim") + fact.text + (ending or "")
-        day = f"{fact.at.astimezone(zone):%Y-%m-%d}"
-        yield Passage(fact.id, "outdated" if ending else "fact", text, f"{name}#{fact.id}", day, fact.by)
-
-
-def _log(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
-    day = str(daily_log.day_of(name) or "")
-    for entry in daily_log.entries(name, store.read(name)):
-        if entry.own:
-            # What memory and meditation log is the fact itself, which is found where it now stands.
-            if not FACT_ID.search(entry.text):
-                yield Passage(entry.id, "thought", plain(entry.text), f"{name}:{entry.line}", day)
+        match = _FACT_LINE.fullmatch(line.strip())
+        if not match:
             continue
-        said = _SPEAKER.match(entry.text)
-        heading = "" if entry.heading.startswith(day or "\0") else entry.heading
-        yield Passage(entry.id, "note", entry.text, f"{name}:{entry.line}", day, said[1] if said else "", heading)
+        fact_id = FACT_ID.findall(line)[-1]
+        fact = facts.get(fact_id)
+        author = plain(match["author"])
+        text_in_file = plain(_BULLET.sub("", match["text"]))
+        text = fact.text if fact and plain(fact.text) == text_in_file else redact(text_in_file)
+        if fact and fact.kind == "claim":
+            text = f"{author} claims: {text}"
+        yield Passage(
+            id=fact_id, kind="fact", text=text, source=f"{name}#{fact_id}", date=match["date"], speaker=author
+        )
 
 
-def _decisions(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
+def _read_archived_facts(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
+    """Yields the facts that have left `MEMORY.md`. One that no longer holds says so."""
+    for fact in Lines(name, Fact).load(store):
+        text = fact.text
+        if fact.kind == "claim":
+            text = f"{fact.by} claims: {text}"
+        if fact.status == "superseded":
+            text += f" (Superseded by {fact.successor}.)"
+        elif fact.status == "retired":
+            text += " (No longer so.)"
+        yield Passage(
+            id=fact.id,
+            kind="outdated" if fact.status in ("superseded", "retired") else "fact",
+            text=text,
+            source=f"{name}#{fact.id}",
+            date=_local_date(fact.at, zone),
+            speaker=fact.by,
+        )
+
+
+def _read_log(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
+    """Yields the people's notes and the bot's thoughts in a Markdown file under `memory/`."""
+    date = str(daily_log.day_of(name) or "")
+    for entry in daily_log.entries(name, store.read(name)):
+        source = f"{name}:{entry.line}"
+        if entry.own:
+            # A thought with a fact's id only repeats that fact, which is found where it now stands.
+            if not FACT_ID.search(entry.text):
+                yield Passage(id=entry.id, kind="thought", text=plain(entry.text), source=source, date=date)
+            continue
+        speaker = _SPEAKER.match(entry.text)
+        is_date_heading = date != "" and entry.heading.startswith(date)
+        yield Passage(
+            id=entry.id,
+            kind="note",
+            text=entry.text,
+            source=source,
+            date=date,
+            speaker=speaker["name"] if speaker else "",
+            context="" if is_date_heading else entry.heading,
+        )
+
+
+def _read_decisions(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
+    """Yields each decision that was posted or answered, as its question and its outcome."""
     for decision in Lines(name, Decision).load(store):
-        answer, at = decision.answer, decision.settled_at or decision.raised_at
-        if answer or decision.url:
-            text = f"{sentence(decision.question)} {sentence(decision.outcome or 'Not answered yet')}"
-            source = (answer and answer.url) or decision.url or f"{name}#{decision.id}"
-            day = f"{at.astimezone(zone):%Y-%m-%d}"
-            yield Passage(decision.id, "decision", text, source, day, answer.by if answer else "")
+        answer = decision.answer
+        if not answer and not decision.url:
+            continue
+        answer_url = answer.url if answer else ""
+        outcome = decision.outcome or "Not answered yet"
+        yield Passage(
+            id=decision.id,
+            kind="decision",
+            text=f"{sentence(decision.question)} {sentence(outcome)}",
+            source=answer_url or decision.url or f"{name}#{decision.id}",
+            date=_local_date(decision.settled_at or decision.raised_at, zone),
+            speaker=answer.by if answer else "",
+        )
 
 
-def _seeds(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
+def _read_seeds(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
     for seed in Lines(name, Seed).load(store):
-        at = time_of(seed.created_at)
-        text = f"{sentence(seed.topic)} {seed.description} ({seed.status})"
-        source = seed.planted_issue_url or f"{name}#{seed.id}"
-        yield Passage(seed.id, "seed", text, source, f"{at.astimezone(zone):%Y-%m-%d}" if at else "")
+        created_at = time_of(seed.created_at)
+        yield Passage(
+            id=seed.id,
+            kind="seed",
+            text=f"{sentence(seed.topic)} {seed.description} ({seed.status})",
+            source=seed.planted_issue_url or f"{name}#{seed.id}",
+            date=_local_date(created_at, zone) if created_at else "",
+        )
 
 
-def _signals(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
+def _read_signals(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
+    """Yields each signal that has text, except for what was said to the bot."""
     for signal in Lines(name, Signal).load(store):
-        text = " ".join(filter(None, [signal.title and sentence(signal.title), signal.excerpt]))
-        if signal.kind == "run":
-            text = f"{text} ({signal.state})"
-        if text and signal.kind != "command" and not signal.is_addressed_to_bot:
-            kind: Kind = "signal" if signal.kind == "comment" else "report"
-            day, number = f"{signal.at.astimezone(zone):%Y-%m-%d}", str(signal.number or "")
-            yield Passage(signal.id, kind, text, signal.url or f"{name}#{signal.id}", day, signal.actor, number)
+        text = _signal_text(signal)
+        if not text or signal.kind == "command" or signal.is_addressed_to_bot:
+            continue
+        yield Passage(
+            id=signal.id,
+            kind="signal" if signal.kind == "comment" else "report",
+            text=text,
+            source=signal.url or f"{name}#{signal.id}",
+            date=_local_date(signal.at, zone),
+            speaker=signal.actor,
+            context=str(signal.number or ""),
+        )
+
+
+def _signal_text(signal: Signal) -> str:
+    title = sentence(signal.title) if signal.title else ""
+    text = " ".join(part for part in (title, signal.excerpt) if part)
+    if signal.kind == "run":
+        text += f" ({signal.state})"
+    return text

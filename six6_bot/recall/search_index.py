@@ -1,4 +1,4 @@
-"""Search over all that the mind holds. The index is derived: it follows the files, and is rebuilt when missing."""
+"""Search over all that the bot has stored. The index is derived: it follows the files, and is rebuilt when missing."""
 
 import hashlib
 import sqlite3
@@ -9,8 +9,9 @@ from datetime import datetime, tzinfo
 from typing import Self
 
 from six6_bot import __version__
-from six6_bot.recall.passages import Kind, Passage, sources
-from six6_bot.recall.ranking import Place, Query, rank
+from six6_bot.recall.passages import SIGNAL_KINDS, Passage, PassageKind, searchable_files
+from six6_bot.recall.query import SearchQuery
+from six6_bot.recall.ranking import Candidate, TermMatch, rank
 from six6_bot.store.disk import CACHE, Store
 from six6_bot.store.memory_file import MemoryFile
 from six6_bot.text.excerpt import shorten
@@ -18,7 +19,7 @@ from six6_bot.text.inert import one_line
 from six6_bot.text.terms import search_terms
 from six6_bot.text.wording import key_terms
 
-_FILE = f"{CACHE}/recall-1.sqlite"
+_INDEX_FILE = f"{CACHE}/recall-1.sqlite"
 _SCHEMA = """
     PRAGMA synchronous = OFF;
     CREATE TABLE IF NOT EXISTS files (name TEXT PRIMARY KEY, digest TEXT);
@@ -26,131 +27,199 @@ _SCHEMA = """
     CREATE INDEX IF NOT EXISTS by_file ON passages (file);
     CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(terms, tokenize="ascii tokenchars '_'");
 """
-_PLACE = "passages.rowid, file, id, kind, date, speaker"
-_WHOLE = "id, kind, text, source, date, speaker"
-_MOST_PER_TERM = 2000
-_CONTEXT_LINE = 200
+_CANDIDATE_COLUMNS = "passages.rowid, file, id, kind, date, speaker"
+_PASSAGE_COLUMNS = "id, kind, text, source, date, speaker"
+_MOST_MATCHES_PER_TERM = 2000
+_LONGEST_PROMPT_LINE = 200
+_FACT_WEIGHT_IN_PROMPTS = 1.5
 
 
 class SearchIndex:
-    def __init__(self, database: sqlite3.Connection, forgotten: set[str]) -> None:
-        self._database, self._forgotten = database, forgotten
+    """A full-text index of the state's passages, in SQLite."""
+
+    def __init__(self, database: sqlite3.Connection, forgotten_ids: set[str]) -> None:
+        self._database = database
+        self._forgotten_ids = forgotten_ids
 
     @classmethod
     def open(cls, store: Store, zone: tzinfo, now: datetime, *, whole: bool = True) -> Self:
-        """The caller holds the lock. Without `whole` it is quick to build, as a run in a new clone needs."""
-        forgotten = MemoryFile(store, zone, now).forgotten_evidence()
+        """Returns the index, brought up to date, and rebuilt if it was damaged. The caller holds the state's lock.
+
+        Without `whole` it leaves out the bulky files, and is quick to build, as a run in a new clone needs.
+        """
+        forgotten_ids = MemoryFile(store, zone, now).forgotten_evidence()
         try:
-            return cls(_synced(store, zone, whole), forgotten)
+            database = _open_database(store, zone, whole=whole)
         except sqlite3.DatabaseError:
             discard_index(store)
-            return cls(_synced(store, zone, whole), forgotten)
+            database = _open_database(store, zone, whole=whole)
+        return cls(database, forgotten_ids)
 
     def close(self) -> None:
+        """Closes the database."""
         self._database.close()
 
-    def search(self, text: str, limit: int, kinds: Collection[Kind] = ()) -> list[Passage]:
-        query = Query.of(text)
-        only = f"AND kind IN ({', '.join(map(repr, kinds))})" if kinds else ""
-        matching = f"""SELECT {_PLACE}, -rank FROM words JOIN passages ON passages.rowid = words.rowid
-            WHERE words MATCH ? {only} ORDER BY rank LIMIT {_MOST_PER_TERM}"""
-        hits = [
-            [(Place(*row[:-1]), row[-1]) for row in self._database.execute(matching, (f'"{term}"',))]
-            for term in query.terms
-        ]
-        files = {place.file for found in hits for place, _ in found if place.kind == "note"}
-        others = [row for file in files for row in self._rows("file = ? AND kind = 'note'", file)]
-        others += [row for month in query.months for row in self._rows(f"date LIKE ? {only}", month)]
-        # A thread that comes back after years is read again, and then stands in two shards.
-        distinct = {
-            place.id if place.kind in ("report", "signal") else place: place for place in rank(query, hits, others)
-        }
-        shown = (place for place in distinct.values() if not self._is_forgotten(place))
-        whole = f"SELECT {_WHOLE} FROM passages WHERE rowid = ?"
-        return [
-            Passage(*self._database.execute(whole, (place.row,)).fetchone())
-            for place, _ in zip(shown, range(limit), strict=False)
-        ]
+    def search(self, text: str, limit: int, kinds: Collection[PassageKind] = ()) -> list[Passage]:
+        """Returns the passages that best match the text. With no `kinds`, it searches all of them."""
+        query = SearchQuery.parse(text)
+        matches_by_term = {term: self._matches(term, kinds) for term in query.terms}
+        others = self._notes_beside(matches_by_term) + self._in_named_months(query, kinds)
+        passages: list[Passage] = []
+        for candidate in _without_repeated_signals(rank(query, matches_by_term, others)):
+            if len(passages) >= limit:
+                break
+            if not self._is_forgotten(candidate):
+                passages.append(self._passage_at(candidate.row))
+        return passages
 
-    def _rows(self, condition: str, value: str) -> list[Place]:
-        return [
-            Place(*row) for row in self._database.execute(f"SELECT {_PLACE} FROM passages WHERE {condition}", (value,))
-        ]
+    def _matches(self, term: str, kinds: Collection[PassageKind]) -> list[TermMatch]:
+        # FTS5's `rank` is the BM25 score, negated.
+        statement = f"""SELECT {_CANDIDATE_COLUMNS}, -rank FROM words JOIN passages ON passages.rowid = words.rowid
+            WHERE words MATCH ? {_kind_filter(kinds)} ORDER BY rank LIMIT {_MOST_MATCHES_PER_TERM}"""
+        rows = self._database.execute(statement, (f'"{term}"',))
+        return [TermMatch(Candidate(*columns), score) for *columns, score in rows]
 
-    def _is_forgotten(self, place: Place) -> bool:
-        """An issue or a release stays findable, whatever was made of it."""
-        return place.id in self._forgotten and place.kind in ("note", "signal")
+    def _notes_beside(self, matches_by_term: dict[str, list[TermMatch]]) -> list[Candidate]:
+        """Returns all notes of the files in which some note matched."""
+        matched = [match.candidate for matches in matches_by_term.values() for match in matches]
+        files = {candidate.file for candidate in matched if candidate.kind == "note"}
+        notes = []
+        for file in files:
+            notes += self._candidates_where("file = ? AND kind = 'note'", file)
+        return notes
 
-    def _best(self, text: str, limit: int, kinds: str) -> list[Passage]:
-        """By BM25 alone, which is quick enough to do for every line of a prompt."""
-        query = " OR ".join(f'"{term}"' for term in Query.of(text).terms)
-        best = f"""SELECT {_WHOLE} FROM words JOIN passages ON passages.rowid = words.rowid
-            WHERE words MATCH ? AND kind IN ({kinds}) ORDER BY rank LIMIT {limit}"""
-        return [Passage(*row) for row in self._database.execute(best, (query,))] if query else []
+    def _in_named_months(self, query: SearchQuery, kinds: Collection[PassageKind]) -> list[Candidate]:
+        """Returns all passages from the months of the query's dates."""
+        candidates = []
+        for date in query.dates:
+            candidates += self._candidates_where(f"date LIKE ? {_kind_filter(kinds)}", date.month_pattern)
+        return candidates
+
+    def _candidates_where(self, condition: str, value: str) -> list[Candidate]:
+        rows = self._database.execute(f"SELECT {_CANDIDATE_COLUMNS} FROM passages WHERE {condition}", (value,))
+        return [Candidate(*columns) for columns in rows]
+
+    def _passage_at(self, row: int) -> Passage:
+        cursor = self._database.execute(f"SELECT {_PASSAGE_COLUMNS} FROM passages WHERE rowid = ?", (row,))
+        return Passage(*cursor.fetchone())
+
+    def _is_forgotten(self, candidate: Candidate) -> bool:
+        """Returns whether this is a note or comment behind a forgotten fact. An issue or a release stays findable."""
+        return candidate.id in self._forgotten_ids and candidate.kind in ("note", "signal")
 
     def context(self, texts: list[str], limit: int, without: Collection[str] = ()) -> list[str]:
-        """What bears on these texts, as lines for a prompt. Their number is fixed, whatever the mind's age."""
-        shared: dict[Passage, float] = {}
+        """Returns the facts, decisions and notes that bear most on these texts, as lines for a prompt.
+
+        There are `limit` at most, so a prompt does not grow with the memory. `without` holds ids to leave out.
+        """
+        scores: dict[Passage, float] = {}
         for text in texts:
-            for passage in self._best(text, limit, "'fact', 'decision'") + self._best(text, limit, "'note'"):
-                overlap = len(key_terms(text) & key_terms(passage.text[:_CONTEXT_LINE])) * (
-                    1.5 if passage.kind == "fact" else 1
-                )
-                if overlap and passage.id not in without and passage.id not in self._forgotten:
-                    shared[passage] = max(overlap, shared.get(passage, 0))
-        found = sorted(shared, key=lambda passage: -shared[passage])
-        return [
-            f"Already known, and not evidence: {f'{passage.id}: ' * passage.id.startswith('fact-')}"
-            f"{shorten(one_line(passage.text), _CONTEXT_LINE)} ({passage.date or 'undated'})"
-            for passage in found[:limit]
-        ]
+            facts_and_decisions = self._quick_search(text, limit, ["fact", "decision"])
+            notes = self._quick_search(text, limit, ["note"])
+            for passage in facts_and_decisions + notes:
+                if passage.id in without or passage.id in self._forgotten_ids:
+                    continue
+                if score := _overlap(text, passage):
+                    scores[passage] = max(score, scores.get(passage, 0))
+        best_first = sorted(scores, key=lambda passage: -scores[passage])
+        return [_prompt_line(passage) for passage in best_first[:limit]]
+
+    def _quick_search(self, text: str, limit: int, kinds: Collection[PassageKind]) -> list[Passage]:
+        """Returns the best matches by BM25 alone, which is quick enough to do for every line of a prompt."""
+        terms = SearchQuery.parse(text).terms
+        if not terms:
+            return []
+        any_term = " OR ".join(f'"{term}"' for term in terms)
+        statement = f"""SELECT {_PASSAGE_COLUMNS} FROM words JOIN passages ON passages.rowid = words.rowid
+            WHERE words MATCH ? {_kind_filter(kinds)} ORDER BY rank LIMIT {limit}"""
+        return [Passage(*columns) for columns in self._database.execute(statement, (any_term,))]
+
+
+def _kind_filter(kinds: Collection[PassageKind]) -> str:
+    """Returns the SQL that narrows a WHERE clause to these kinds, or "" for no kinds."""
+    if not kinds:
+        return ""
+    quoted = ", ".join(f"'{kind}'" for kind in kinds)
+    return f"AND kind IN ({quoted})"
+
+
+def _without_repeated_signals(candidates: list[Candidate]) -> list[Candidate]:
+    """Returns each signal once. An item that comes back after years is read again, and then stands in two shards."""
+    distinct: dict[str | Candidate, Candidate] = {}
+    for candidate in candidates:
+        key = candidate.id if candidate.kind in SIGNAL_KINDS else candidate
+        distinct[key] = candidate
+    return list(distinct.values())
+
+
+def _overlap(text: str, passage: Passage) -> float:
+    """Returns how many terms the text shares with the part of the passage that a prompt shows. A fact counts more."""
+    shared_terms = key_terms(text) & key_terms(passage.text[:_LONGEST_PROMPT_LINE])
+    weight = _FACT_WEIGHT_IN_PROMPTS if passage.kind == "fact" else 1
+    return len(shared_terms) * weight
+
+
+def _prompt_line(passage: Passage) -> str:
+    text = shorten(one_line(passage.text), _LONGEST_PROMPT_LINE)
+    if passage.id.startswith("fact-"):
+        text = f"{passage.id}: {text}"
+    return f"Already known, and not evidence: {text} ({passage.date or 'undated'})"
 
 
 @contextmanager
 def for_prompts(store: Store, zone: tzinfo, now: datetime) -> Iterator[SearchIndex]:
+    """Opens the index with only the files that `SearchIndex.context` needs, and closes it afterwards."""
     with closing(SearchIndex.open(store, zone, now, whole=False)) as search_index:
         yield search_index
 
 
 def discard_index(store: Store) -> None:
-    for name in store.names(f"{_FILE}*"):
+    """Deletes the index's files. The next search builds them again."""
+    for name in store.names(f"{_INDEX_FILE}*"):
         (store.root / name).unlink()
 
 
-def _synced(store: Store, zone: tzinfo, whole: bool) -> sqlite3.Connection:
-    database = sqlite3.connect(store.root / _FILE if (store.root / CACHE).is_dir() else ":memory:")
+def _open_database(store: Store, zone: tzinfo, *, whole: bool) -> sqlite3.Connection:
+    """Returns the up-to-date database. It is in memory if the state has no cache folder."""
+    has_cache_folder = (store.root / CACHE).is_dir()
+    database = sqlite3.connect(store.root / _INDEX_FILE if has_cache_folder else ":memory:")
     try:
         database.executescript(_SCHEMA)
         with database:
-            _follow_files(database, store, zone, whole)
+            _update(database, store, zone, whole=whole)
     except sqlite3.DatabaseError:
         database.close()
         raise
     return database
 
 
-def _follow_files(database: sqlite3.Connection, store: Store, zone: tzinfo, whole: bool) -> None:
-    indexed = dict(database.execute("SELECT name, digest FROM files"))
-    readers = sources(store, whole=whole)
-    for name in indexed.keys() - readers.keys():
+def _update(database: sqlite3.Connection, store: Store, zone: tzinfo, *, whole: bool) -> None:
+    """Removes the files that are gone, and indexes those that are new or have changed."""
+    indexed_digests = dict(database.execute("SELECT name, digest FROM files"))
+    readers = searchable_files(store, whole=whole)
+    for name in indexed_digests.keys() - readers.keys():
         if not (store.root / name).exists():
-            _drop(database, name)
+            _remove_file(database, name)
     for name, read in readers.items():
-        digest = hashlib.sha256(f"{__version__} {zone} ".encode() + (store.read_bytes(name) or b"")).hexdigest()
-        if indexed.get(name) == digest:
-            continue
-        _drop(database, name)
-        database.execute("INSERT INTO files VALUES (?, ?)", (name, digest))
-        passages = list(read(store, name, zone))
-        texts = [f"{passage.text} {passage.context}" for passage in passages]
-        search_terms(" ".join(texts))  # Stems all the new words in one go.
-        for passage, text in zip(passages, texts, strict=True):
-            row = database.execute("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (name, *astuple(passage)))
-            found = " ".join(search_terms(text))
-            database.execute("INSERT INTO words (rowid, terms) VALUES (?, ?)", (row.lastrowid, found))
+        # Another version of the bot, or another time zone, can make other passages of the same bytes.
+        content = store.read_bytes(name) or b""
+        digest = hashlib.sha256(f"{__version__} {zone} ".encode() + content).hexdigest()
+        if indexed_digests.get(name) != digest:
+            _remove_file(database, name)
+            _add_file(database, name, digest, list(read(store, name, zone)))
 
 
-def _drop(database: sqlite3.Connection, name: str) -> None:
+def _add_file(database: sqlite3.Connection, name: str, digest: str, passages: list[Passage]) -> None:
+    database.execute("INSERT INTO files VALUES (?, ?)", (name, digest))
+    texts = [f"{passage.text} {passage.context}" for passage in passages]
+    search_terms(" ".join(texts))  # For speed: stems all the new words in one go, and caches them.
+    for passage, text in zip(passages, texts, strict=True):
+        cursor = database.execute("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (name, *astuple(passage)))
+        terms = " ".join(search_terms(text))
+        database.execute("INSERT INTO words (rowid, terms) VALUES (?, ?)", (cursor.lastrowid, terms))
+
+
+def _remove_file(database: sqlite3.Connection, name: str) -> None:
     database.execute("DELETE FROM words WHERE rowid IN (SELECT rowid FROM passages WHERE file = ?)", (name,))
     database.execute("DELETE FROM passages WHERE file = ?", (name,))
     database.execute("DELETE FROM files WHERE name = ?", (name,))

@@ -3,19 +3,20 @@
 import threading
 from collections.abc import Iterable
 
-from six6_bot.agent.tools import memory, project, web
+from six6_bot.agent.tools import files, memory, project, web
 from six6_bot.agent.tools.tool import Tool, ToolContext
 
 DELEGATE = "delegate"
 
 
 class Toolbox:
-    """The tools that are set up here."""
+    """The tools that are set up for this run."""
 
-    def __init__(self, tool_context: ToolContext) -> None:
-        self._tools = memory.tools(tool_context) | project.tools(tool_context) | web.tools(tool_context)
+    def __init__(self, context: ToolContext) -> None:
+        self._tools = memory.tools(context) | files.tools(context) | project.tools(context) | web.tools(context)
         self.lock = threading.RLock()
-        """The threads share the world, the index and GitHub's client."""
+        """Held while a tool runs, since the threads share the world, the search index and GitHub's client."""
 
-    def only(self, names: Iterable[str]) -> dict[str, Tool]:
+    def select(self, names: Iterable[str]) -> dict[str, Tool]:
+        """Returns those of the named tools that are set up, in the order of the names."""
         return {name: self._tools[name] for name in names if name in self._tools}

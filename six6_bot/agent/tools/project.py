@@ -1,155 +1,270 @@
-"""`read-issue`, `job-log` and `commit-diff`, in the repositories that the owner set up."""
+"""The tools `read-issue`, `job-log` and `commit-diff`, which read the repositories that the owner set up."""
 
 import re
-from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from pydantic import BeforeValidator, Field
 
-from six6_bot.agent.tools.tool import LONGEST_RESULT, Arguments, Result, Tool, ToolContext
+from six6_bot.agent.tools.tool import LONGEST_RESULT, Arguments, Tool, ToolContext, ToolResult
 from six6_bot.protocol.addresses import may_follow
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.forge import Post
-from six6_bot.protocol.ports import Forge
+from six6_bot.protocol.ports import Diff, Forge
 from six6_bot.protocol.signals import Signal, item_subject
 from six6_bot.text.excerpt import excerpt
 from six6_bot.text.inert import one_line, printable
 from six6_bot.text.redact import is_secret_file
 
-_COMMENTS = 6
-_JOBS = 2
-_LARGEST_LOG, _KEPT_OF_LOG = 200_000_000, 400_000
-_SECONDS = 30
+_MOST_COMMENTS = 6
+_LONGEST_FIRST_POST = 1400
+_LONGEST_LATER_POST = 400
+
+_MOST_JOBS = 2
+_LONGEST_JOB_NAME = 60
+_LARGEST_LOG_BYTES = 200_000_000
+_KEPT_END_OF_LOG = 400_000
+_DOWNLOAD_SECONDS = 30
+_ROOM_FOR_LOGS = LONGEST_RESULT - 400  # The rest is for their headings.
+_LONGEST_FAILURE_LINE = 200
 _TIMESTAMP = re.compile(r"(?m)^\ufeff?\d{4}-\d\d-\d\dT[\d:.]+Z ?")
 _FAILURE = re.compile(r"\b(?:FAIL(?:ED|URE)?|ERROR|[Ee]rror(?:\[\w+\])?:|panicked|AssertionError)")
 
-Number = Annotated[int, BeforeValidator(lambda value: re.sub(r"^\[?(?:#|run )|\]$", "", str(value).strip()) or 0)]
+_LONGEST_COMMIT_MESSAGE = 400
+_ROOM_FOR_PATCHES = LONGEST_RESULT - 800  # The rest is for the message and the paths.
+_LEAST_ROOM_PER_PATCH = 300
 
 
-class Thread(Arguments):
+def _bare_number(value: object) -> str | int:
+    """Returns the number in a label such as `[#12]` or `run 34`, which models copy from their evidence."""
+    return re.sub(r"^\[?(?:#|run )|\]$", "", str(value).strip()) or 0
+
+
+Number = Annotated[int, BeforeValidator(_bare_number)]
+
+
+class ReadIssueArguments(Arguments):
     number: Number = Field(ge=1)
     repo: str = ""
 
 
-class FailedRun(Arguments):
+class JobLogArguments(Arguments):
     run: Number = Field(default=0, ge=0)
     repo: str = ""
 
 
-class Change(Arguments):
+class CommitDiffArguments(Arguments):
     sha: str = Field(pattern=r"^[0-9a-fA-F]{7,64}$")
     repo: str = ""
 
 
-def tools(tool_context: ToolContext) -> dict[str, Tool]:
-    found = {
-        "read-issue": Tool(
-            "Read an issue or pull request, with its last comments.", Thread, partial(_issue, tool_context)
-        )
-    }
-    if tool_context.backends.forge and tool_context.backends.web:
-        told = "Read the end of the failed jobs' logs in a workflow run. Default: the last run that failed."
-        found["job-log"] = Tool(told, FailedRun, partial(_job_log, tool_context))
-    if tool_context.backends.forge or tool_context.backends.checkout:
-        found["commit-diff"] = Tool("Read a commit's message and diff.", Change, partial(_diff, tool_context))
-    return found
+class _ShownPost(NamedTuple):
+    """An item's description or one of its comments. `standing` is the author's relation to the project."""
+
+    author: str
+    standing: str
+    text: str
 
 
-def _repo(tool_context: ToolContext, named: str, known: Signal | None = None) -> str:
-    """A model can choose only among the configured ones."""
-    allowed = {repo.lower(): repo for repo in (tool_context.world.project, *tool_context.backends.repos)}
-    if (chosen := (named or (known.repo if known else tool_context.world.project)).lower()) not in allowed:
+@dataclass(frozen=True)
+class _ShownItem:
+    """What `read-issue` shows of an issue or pull request."""
+
+    title: str
+    state: str
+    url: str
+    posts: list[_ShownPost]
+
+
+def tools(context: ToolContext) -> dict[str, Tool]:
+    """Returns those of the three tools whose adapters are set up."""
+    backends = context.backends
+    help_text = "Read an issue or pull request, with its last comments."
+    available = {"read-issue": Tool(help_text, ReadIssueArguments, partial(_read_issue, context))}
+    if backends.forge and backends.web:
+        help_text = "Read the end of the failed jobs' logs in a workflow run. Default: the last run that failed."
+        available["job-log"] = Tool(help_text, JobLogArguments, partial(_job_log, context))
+    if backends.forge or backends.checkout:
+        help_text = "Read a commit's message and diff."
+        available["commit-diff"] = Tool(help_text, CommitDiffArguments, partial(_commit_diff, context))
+    return available
+
+
+def _choose_repo(context: ToolContext, requested: str, known_run: Signal | None = None) -> str:
+    """Returns the repository that the model named, or that of the run, or the project. It must be a configured one."""
+    default = known_run.repo if known_run else context.world.project
+    chosen = (requested or default).lower()
+    allowed = {repo.lower(): repo for repo in (context.world.project, *context.backends.repos)}
+    if chosen not in allowed:
         raise Invalid(f"Only {', '.join(allowed.values())} can be read")
     return allowed[chosen]
 
 
-def _forge(tool_context: ToolContext, repo: str) -> Forge:
-    get: Callable[[], Forge] | None = tool_context.backends.forge
-    if get is None or repo not in tool_context.backends.repos:
+def _forge_for(context: ToolContext, repo: str) -> Forge:
+    """Returns GitHub's client if it may read this repository. Nothing private may end up in a public one."""
+    get_forge = context.backends.forge
+    if get_forge is None or repo not in context.backends.repos:
         raise Invalid(f"{repo} cannot be read from here")
-    if tool_context.backends.public and get().repository(repo).private:
+    if context.backends.public and get_forge().repository(repo).private:
         raise Invalid(f"{repo} is private, and this repository is public")
-    return get()
+    return get_forge()
 
 
-def _issue(tool_context: ToolContext, asked: Thread) -> Result:
-    repo = _repo(tool_context, asked.repo)
-    subject = item_subject(repo, asked.number)
-    label = subject.removeprefix(tool_context.world.project)
-    if tool_context.backends.forge:
-        forge = _forge(tool_context, repo)
-        issue, comments = forge.thread(repo, asked.number)
-        posts: list[Post] = [issue, *comments[-_COMMENTS:]]
-        if not (outside := [post for post in posts if not forge.is_own(repo, post.body, post.user)]):
-            raise Invalid(f"{label} holds nothing but your own words")
-        title, state, url = issue.title, issue.state, issue.html_url
-        said = [(f"{post.user.login}, {post.author_association.lower()}", post.body) for post in outside]
-    elif (item := tool_context.world.item(subject)) and item.opening:
-        title, state, url = item.title, "closed" if item.closed else "open", item.opened.url
-        said = [(f"{s.actor}, {s.trust}", s.excerpt) for s in [item.opened, *item.comments[-_COMMENTS:]]]
+def _known_runs(context: ToolContext) -> list[Signal]:
+    return [run for history in context.world.histories("run") for run in history]
+
+
+def _read_issue(context: ToolContext, arguments: ReadIssueArguments) -> ToolResult:
+    """Returns an issue or pull request with its last comments: from GitHub, or without a token from the signals."""
+    repo = _choose_repo(context, arguments.repo)
+    subject = item_subject(repo, arguments.number)
+    label = subject.removeprefix(context.world.project)
+    if context.backends.forge:
+        item = _fetch_item(_forge_for(context, repo), repo, arguments.number, label)
     else:
+        item = _stored_item(context, subject, label)
+    source = context.source(label, item.url, subject, one_line(item.title))
+    lines = [f"[{label}] {source.note} ({item.state})"]
+    for index, post in enumerate(item.posts):
+        length = _LONGEST_FIRST_POST if index == 0 else _LONGEST_LATER_POST
+        lines.append(f"({post.author}, {post.standing}) {excerpt(post.text, length)}")
+    return ToolResult("\n".join(lines), [source])
+
+
+def _fetch_item(forge: Forge, repo: str, number: int, label: str) -> _ShownItem:
+    """Returns the item as it is on GitHub, without what the bot itself wrote there."""
+    issue, comments = forge.thread(repo, number)
+    posts: list[Post] = [issue, *comments[-_MOST_COMMENTS:]]
+    shown_posts = [
+        _ShownPost(post.user.login, post.author_association.lower(), post.body)
+        for post in posts
+        if not forge.is_own(repo, post.body, post.user)
+    ]
+    if not shown_posts:
+        raise Invalid(f"{label} holds nothing but your own words")
+    return _ShownItem(title=issue.title, state=issue.state, url=issue.html_url, posts=shown_posts)
+
+
+def _stored_item(context: ToolContext, subject: str, label: str) -> _ShownItem:
+    """Returns the item as the signals have it."""
+    item = context.world.item(subject)
+    if not item or not item.opening:
         raise Invalid(f"{label} has not been read, and there is no token to fetch it with")
-    lines = [f"({who}) {excerpt(text, 400 if place else 1400)}" for place, (who, text) in enumerate(said)]
-    source = tool_context.source(label, url, subject, one_line(title))
-    return Result("\n".join([f"[{label}] {source.note} ({state})", *lines]), [source])
+    signals = [item.opened, *item.comments[-_MOST_COMMENTS:]]
+    return _ShownItem(
+        title=item.title,
+        state="closed" if item.closed else "open",
+        url=item.opened.url,
+        posts=[_ShownPost(signal.actor, signal.trust, signal.excerpt) for signal in signals],
+    )
 
 
-def _job_log(tool_context: ToolContext, asked: FailedRun) -> Result:
-    failures = [run for runs in tool_context.world.histories("run") for run in runs if run.state == "failure"]
-    known = max((run for run in failures if asked.run in (0, run.number)), key=lambda run: run.at, default=None)
-    if not (asked.run or known):
+def _job_log(context: ToolContext, arguments: JobLogArguments) -> ToolResult:
+    """Returns the end of the logs of a workflow run's failed jobs."""
+    known_run = _latest_failed_run(context, arguments.run)
+    if arguments.run:
+        run_number = arguments.run
+    elif known_run:
+        run_number = known_run.number
+    else:
         raise Invalid("No failed run is known")
-    repo, run = _repo(tool_context, asked.repo, known), asked.run or (known.number if known else 0)
-    forge = _forge(tool_context, repo)
-    failed = [job for job in forge.jobs(repo, run) if job.conclusion in ("failure", "timed_out")]
-    if not failed:
-        raise Invalid(f"Run {run} has no failed job")
-    shown, texts, sources = failed[:_JOBS], [], []
-    for job in shown:
-        sources.append(tool_context.source(f"log of {one_line(job.name)[:60]}", job.html_url, f"{repo}:job:{job.id}"))
-        room = (LONGEST_RESULT - 400) // len(shown)
-        texts.append(
-            f"[{sources[-1].label}] in run {run}\n{log_tail(_download(tool_context, forge, repo, job.id), room)}"
-        )
-    return Result("\n".join(texts) + f"\n{len(failed) - _JOBS} more jobs failed." * (len(failed) > _JOBS), sources)
+    repo = _choose_repo(context, arguments.repo, known_run)
+    forge = _forge_for(context, repo)
+    failed_jobs = [job for job in forge.jobs(repo, run_number) if job.conclusion in ("failure", "timed_out")]
+    if not failed_jobs:
+        raise Invalid(f"Run {run_number} has no failed job")
+
+    shown_jobs = failed_jobs[:_MOST_JOBS]
+    room_per_job = _ROOM_FOR_LOGS // len(shown_jobs)
+    sections = []
+    sources = []
+    for job in shown_jobs:
+        job_name = one_line(job.name)[:_LONGEST_JOB_NAME]
+        source = context.source(f"log of {job_name}", job.html_url, f"{repo}:job:{job.id}")
+        log = _download_log(context, forge, repo, job.id)
+        sections.append(f"[{source.label}] in run {run_number}\n{log_tail(log, room_per_job)}")
+        sources.append(source)
+    if len(failed_jobs) > _MOST_JOBS:
+        sections.append(f"{len(failed_jobs) - _MOST_JOBS} more jobs failed.")
+    return ToolResult("\n".join(sections), sources)
 
 
-def _download(tool_context: ToolContext, forge: Forge, repo: str, job: int) -> str:
-    """GitHub names the storage that holds the log, and that gets no token."""
-    text, url = forge.job_log(repo, job)
-    if not url or tool_context.backends.web is None:
+def _latest_failed_run(context: ToolContext, number: int) -> Signal | None:
+    """Returns the latest known failure of the run with this number, or of any run if the number is 0."""
+    failed_runs = [run for run in _known_runs(context) if run.state == "failure"]
+    if number:
+        failed_runs = [run for run in failed_runs if run.number == number]
+    return max(failed_runs, key=lambda run: run.at, default=None)
+
+
+def _download_log(context: ToolContext, forge: Forge, repo: str, job_id: int) -> str:
+    """Returns a job's log. GitHub usually names the storage that holds it, which is read without the token."""
+    text, url = forge.job_log(repo, job_id)
+    web = context.backends.web
+    if not url or web is None:
         return text
-    seconds = min(_SECONDS, tool_context.deadline.left)
-    log = tool_context.backends.web.get(url, lambda hop: may_follow(hop, url), _LARGEST_LOG, seconds, tail=_KEPT_OF_LOG)
-    return log.body.decode(errors="replace")
+    seconds = min(_DOWNLOAD_SECONDS, context.deadline.left)
+    download = web.get(url, lambda hop: may_follow(hop, url), _LARGEST_LOG_BYTES, seconds, tail=_KEPT_END_OF_LOG)
+    return download.body.decode(errors="replace")
 
 
 def log_tail(log: str, room: int) -> str:
-    """What led up to the last error, since clean-up steps follow it, after any earlier lines that tell of a failure."""
-    log = _TIMESTAMP.sub("", log[-_KEPT_OF_LOG:]).replace("\r\n", "\n")
-    if (error := log.rfind("##[error]")) >= 0:
-        log = log[:error] + log[error:].partition("\n")[0]
-    log = printable(log).rstrip()
-    before, tail = log[: -room * 3 // 4], log[-room * 3 // 4 :]
-    failures = "\n".join(dict.fromkeys(line.strip()[:200] for line in before.split("\n") if _FAILURE.search(line)))
-    return f"{failures[: room // 4]}\n…\n{tail}".lstrip("\n") if before else tail
+    """Returns about `room` characters of a log: earlier lines that report a failure, and then its end."""
+    log = _TIMESTAMP.sub("", log[-_KEPT_END_OF_LOG:]).replace("\r\n", "\n")
+    log = printable(_up_to_last_error(log)).rstrip()
+    room_for_failures = room // 4
+    room_for_tail = room - room_for_failures
+    earlier = log[:-room_for_tail]
+    tail = log[-room_for_tail:]
+    if not earlier:
+        return tail
+    failure_lines = [line.strip()[:_LONGEST_FAILURE_LINE] for line in earlier.split("\n") if _FAILURE.search(line)]
+    failures = "\n".join(dict.fromkeys(failure_lines))
+    return f"{failures[:room_for_failures]}\n…\n{tail}".lstrip("\n")
 
 
-def _diff(tool_context: ToolContext, asked: Change) -> Result:
-    sha, backends = asked.sha.lower(), tool_context.backends
-    runs = (run for runs in tool_context.world.histories("run") for run in runs)
-    known = next((run for run in runs if str(run.facts["sha"]).startswith(sha)), None)
-    repo = _repo(tool_context, asked.repo, known)
-    diff = backends.checkout.diff(sha) if backends.checkout and not asked.repo else None
-    url = backends.page and f"{backends.page}/commit/{sha}"
+def _up_to_last_error(log: str) -> str:
+    """Returns the log without what follows its last error line, since that is only clean-up steps."""
+    error_start = log.rfind("##[error]")
+    if error_start < 0:
+        return log
+    error_line, _, _ = log[error_start:].partition("\n")
+    return log[:error_start] + error_line
+
+
+def _commit_diff(context: ToolContext, arguments: CommitDiffArguments) -> ToolResult:
+    """Returns a commit's message and patches: from the checkout if that has the commit, or else from GitHub."""
+    sha = arguments.sha.lower()
+    repo = _choose_repo(context, arguments.repo, _run_of_commit(context, sha))
+    checkout = context.backends.checkout
+    diff = None
+    if checkout and not arguments.repo:
+        diff = checkout.diff(sha)
     if diff is None:
-        diff = _forge(tool_context, repo).diff(repo, sha)
+        diff = _forge_for(context, repo).diff(repo, sha)
         url = diff.url
-    share = max(300, (LONGEST_RESULT - 800) // max(1, len(diff.patches)))
-    patches = [
-        f"--- {path}\n{'(not shown)' if is_secret_file(path) else printable(patch)[:share]}"
-        for path, patch in diff.patches.items()
-    ]
-    source = tool_context.source(sha[:7], url, f"{repo}:commit:{sha[:12]}")
-    return Result("\n".join([f"[{source.label}] {excerpt(diff.message, 400)}", *patches]), [source])
+    else:
+        url = context.backends.repository_url(f"commit/{sha}")
+    source = context.source(sha[:7], url, f"{repo}:commit:{sha[:12]}")
+    heading = f"[{source.label}] {excerpt(diff.message, _LONGEST_COMMIT_MESSAGE)}"
+    return ToolResult("\n".join([heading, *_shown_patches(diff)]), [source])
+
+
+def _run_of_commit(context: ToolContext, sha: str) -> Signal | None:
+    """Returns a workflow run on this commit, which tells in which repository the commit is."""
+    for run in _known_runs(context):
+        if str(run.facts["sha"]).startswith(sha):
+            return run
+    return None
+
+
+def _shown_patches(diff: Diff) -> list[str]:
+    """Returns each file's patch under its path, all cut to the same length. A file of secrets is only named."""
+    equal_share = _ROOM_FOR_PATCHES // max(1, len(diff.patches))
+    room_per_patch = max(_LEAST_ROOM_PER_PATCH, equal_share)
+    sections = []
+    for path, patch in diff.patches.items():
+        text = "(not shown)" if is_secret_file(path) else printable(patch)[:room_per_patch]
+        sections.append(f"--- {path}\n{text}")
+    return sections

@@ -1,12 +1,11 @@
-"""`search` and `web-fetch`. Each exists only once the owner has set it up."""
+"""The tools `search` and `web-fetch`. Each exists only once the owner has set it up."""
 
 import re
 from functools import partial
 
 from pydantic import BaseModel, Field, ValidationError
 
-from six6_bot.agent.tools.memory import Query
-from six6_bot.agent.tools.tool import Arguments, Result, Tool, ToolContext
+from six6_bot.agent.tools.tool import Arguments, SearchArguments, Tool, ToolContext, ToolResult
 from six6_bot.protocol.addresses import is_listed, origin_of
 from six6_bot.protocol.errors import Invalid, needs_extra
 from six6_bot.protocol.ports import Web
@@ -14,64 +13,95 @@ from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
 from six6_bot.text.pages import as_text
 
-_LARGEST_PAGE = 1_000_000
+_LARGEST_PAGE_BYTES = 1_000_000
 _SECONDS = 15
-_HITS = 5
+_MOST_HITS = 5
+_LONGEST_SUMMARY = 500
+_LONGEST_URL = 200
+_LONGEST_LABEL = 60
+_TEXT_OR_NO_MEDIA_TYPE = re.compile(r"text/|application/(?:[\w.-]+\+)?(?:json|xml)|$")
 
 
-class Address(Arguments):
+class WebFetchArguments(Arguments):
     url: str = Field(max_length=500)
 
 
-class Hit(BaseModel):
+class WebSearchHit(BaseModel):
+    """One page that the search service found."""
+
     title: str | None = ""
     url: str
     content: str | None = ""
 
 
-class Hits(BaseModel):
-    results: list[Hit]
+class WebSearchResponse(BaseModel):
+    """The body of the search service's response."""
+
+    results: list[WebSearchHit]
 
 
-def tools(tool_context: ToolContext) -> dict[str, Tool]:
-    found, web, hosts = {}, tool_context.backends.web, tool_context.settings.tools.hosts
-    if web and tool_context.backends.search_key:
-        found["search"] = Tool("Search the web.", Query, partial(_search, tool_context, web))
-    if web and hosts:
-        found["web-fetch"] = Tool(f"Read a page of {', '.join(hosts)}.", Address, partial(_fetch, tool_context, web))
-    return found
+def tools(context: ToolContext) -> dict[str, Tool]:
+    """Returns `search` if there is a key for it, and `web-fetch` if the settings list hosts."""
+    web = context.backends.web
+    if not web:
+        return {}
+    available = {}
+    if context.backends.search_key:
+        available["search"] = Tool("Search the web.", SearchArguments, partial(_search, context, web))
+    if hosts := context.settings.tools.hosts:
+        help_text = f"Read a page of {', '.join(hosts)}."
+        available["web-fetch"] = Tool(help_text, WebFetchArguments, partial(_fetch, context, web))
+    return available
 
 
-def _search(tool_context: ToolContext, web: Web, asked: Query) -> Result:
-    url = tool_context.settings.tools.search_url.rstrip("/").removesuffix("/search") + "/search"
-    body = {"query": asked.query, "max_results": _HITS}
-    reply = web.post(
-        url, tool_context.backends.search_key, body, _LARGEST_PAGE, min(_SECONDS, tool_context.deadline.left)
-    )
+def _search(context: ToolContext, web: Web, arguments: SearchArguments) -> ToolResult:
+    """Returns a line for each page that the search service finds."""
+    hits = _ask_search_service(context, web, arguments.query)
+    if not hits:
+        return ToolResult("Nothing found.")
+    lines = []
+    sources = []
+    for hit in hits:
+        source = context.source(_label(hit.url), hit.url)
+        summary = shorten(one_line(f"{hit.title} | {hit.content}"), _LONGEST_SUMMARY)
+        lines.append(f"[{source.label}] {summary} {hit.url[:_LONGEST_URL]}")
+        sources.append(source)
+    return ToolResult("\n".join(lines), sources)
+
+
+def _ask_search_service(context: ToolContext, web: Web, query: str) -> list[WebSearchHit]:
+    """Returns the best hits that have a usable address."""
+    base_url = context.settings.tools.search_url.rstrip("/").removesuffix("/search")
+    body = {"query": query, "max_results": _MOST_HITS}
+    seconds = min(_SECONDS, context.deadline.left)
+    download = web.post(f"{base_url}/search", context.backends.search_key, body, _LARGEST_PAGE_BYTES, seconds)
     try:
-        hits = [hit for hit in Hits.model_validate_json(reply.body).results if origin_of(hit.url)][:_HITS]
+        response = WebSearchResponse.model_validate_json(download.body)
     except ValidationError:
         raise Invalid("The search service's reply cannot be read") from None
-    sources = [tool_context.source(_label(hit.url), hit.url) for hit in hits]
-    lines = [
-        f"[{source.label}] {shorten(one_line(f'{hit.title} | {hit.content}'), 500)} {hit.url[:200]}"
-        for source, hit in zip(sources, hits, strict=True)
-    ]
-    return Result("\n".join(lines) or "Nothing found.", sources)
+    usable_hits = [hit for hit in response.results if origin_of(hit.url)]
+    return usable_hits[:_MOST_HITS]
 
 
-def _fetch(tool_context: ToolContext, web: Web, asked: Address) -> Result:
-    allowed = partial(is_listed, hosts=tool_context.settings.tools.hosts)
-    page = web.get(asked.url, allowed, _LARGEST_PAGE, min(_SECONDS, tool_context.deadline.left))
-    if not re.match(r"text/|application/(?:[\w.-]+\+)?(?:json|xml)|$", page.media_type.lower()):
+def _fetch(context: ToolContext, web: Web, arguments: WebFetchArguments) -> ToolResult:
+    """Returns the text of a page on one of the listed hosts."""
+    is_allowed = partial(is_listed, hosts=context.settings.tools.hosts)
+    seconds = min(_SECONDS, context.deadline.left)
+    page = web.get(arguments.url, is_allowed, _LARGEST_PAGE_BYTES, seconds)
+    media_type = page.media_type.lower()
+    if not _TEXT_OR_NO_MEDIA_TYPE.match(media_type):
         raise Invalid("That page is not text")
     try:
-        text = as_text(page.text) if "html" in page.media_type.lower() else page.text
+        text = as_text(page.text) if "html" in media_type else page.text
     except ImportError:
         raise needs_extra("Reading a web page") from None
-    source = tool_context.source(_label(page.url), page.url)
-    return Result(f"[{source.label}]\n{text}", [source])
+    source = context.source(_label(page.url), page.url)
+    return ToolResult(f"[{source.label}]\n{text}", [source])
 
 
 def _label(url: str) -> str:
-    return re.sub(r"[^\w./:-]", "", re.split(r"[?#]", url.partition("://")[2])[0])[:60].rstrip("/")
+    """Returns the label by which a model cites a page: its host and path, in safe characters."""
+    _, _, without_scheme = url.partition("://")
+    host_and_path = re.split(r"[?#]", without_scheme)[0]
+    safe = re.sub(r"[^\w./:-]", "", host_and_path)
+    return safe[:_LONGEST_LABEL].rstrip("/")
