@@ -1,7 +1,7 @@
-"""Acting as a GitHub App: its key buys a token that lasts an hour and reaches one repository."""
+"""Acts as a GitHub App, whose key is exchanged for a token that lasts an hour and reaches one repository."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import jwt
 import requests
@@ -10,14 +10,25 @@ from github import Auth, Github, GithubException
 from six6_bot.protocol.errors import Forbidden, ForgeError, RateLimited, UsageError
 from six6_bot.text.redact import keep_secret
 
+_TIMEOUT_SECONDS = 20
+
 
 @dataclass(frozen=True)
 class Grant:
+    """An installation token, and what it may do."""
+
     token: str = field(repr=False)
     permissions: dict[str, str]
 
 
+class _JsonResponse(NamedTuple):
+    headers: dict[str, Any]
+    body: Any
+
+
 class App:
+    """A GitHub App, known by its id and its private key."""
+
     def __init__(self, api_url: str, app_id: str, key: str) -> None:
         self._api_url = api_url.rstrip("/")
         # A key that was pasted into a one-line field has `\n` for its line breaks.
@@ -29,44 +40,58 @@ class App:
             raise UsageError("SIX6_APP_KEY is not a private key", remedy) from None
 
     def grant(self, repo: str) -> Grant:
-        return self._grant(repo, {"repositories": [repo.partition("/")[2]]})
+        """Returns a token for this repository alone."""
+        _, _, name = repo.partition("/")
+        return self._create_token(repo, {"repositories": [name]})
 
-    def repositories(self, beside: str) -> list[dict[str, Any]]:
-        """Those of the installation that covers `beside`. The token for this can read nothing but their names."""
-        auth = Auth.Token(self._grant(beside, {"permissions": {"metadata": "read"}}).token)
-        found: list[dict[str, Any]] = []
+    def repositories(self, repo: str) -> list[dict[str, Any]]:
+        """Returns all repositories of the installation that covers `repo`, read with a token for metadata alone."""
+        grant = self._create_token(repo, {"permissions": {"metadata": "read"}})
+        auth = Auth.Token(grant.token)
+        repositories: list[dict[str, Any]] = []
         page = "/installation/repositories?per_page=100"
         while page:
-            headers, data = self._request(auth, "GET", page, beside)
-            found += data["repositories"]
-            links = requests.utils.parse_header_links(headers.get("link", ""))
-            page = next((link["url"] for link in links if link.get("rel") == "next"), "")
-        return found
+            response = self._request(auth, "GET", page, repo)
+            repositories += response.body["repositories"]
+            page = _next_page(response)
+        return repositories
 
-    def _grant(self, repo: str, scope: dict[str, object]) -> Grant:
-        installation = self._request(self._auth, "GET", f"/repos/{repo}/installation", repo)[1]
+    def _create_token(self, repo: str, scope: dict[str, object]) -> Grant:
+        """Returns a token of the installation that covers `repo`, narrowed to `scope`."""
+        installation = self._request(self._auth, "GET", f"/repos/{repo}/installation", repo).body
         path = f"/app/installations/{installation['id']}/access_tokens"
-        granted = self._request(self._auth, "POST", path, repo, scope)[1]
+        granted = self._request(self._auth, "POST", path, repo, scope).body
         keep_secret(granted["token"])
         return Grant(granted["token"], granted.get("permissions") or {})
 
-    def _request(self, auth: Auth.Auth, verb: str, path: str, repo: str, body: object = None) -> tuple[Any, Any]:
-        client = Github(auth=auth, base_url=self._api_url, timeout=20, retry=None, api_version="2022-11-28")
-        try:
-            return client.requester.requestJsonAndCheck(verb, path, input=body)
-        except GithubException as error:
-            raise _explained(error, repo) from None
-        except (requests.RequestException, RuntimeError, AssertionError, ValueError) as error:
-            raise ForgeError(
-                f"GitHub gave no usable answer ({type(error).__name__})", "The next run tries again."
-            ) from None
-
-
-def _explained(error: GithubException, repo: str) -> ForgeError:
-    if error.status == 401:
-        return Forbidden(
-            "GitHub does not accept the App's key", "Check that SIX6_APP_ID and SIX6_APP_KEY are of one App."
+    def _request(self, auth: Auth.Auth, method: str, path: str, repo: str, body: object = None) -> _JsonResponse:
+        """Sends one request, or raises a ForgeError. `repo` is only for the error's message."""
+        client = Github(
+            auth=auth, base_url=self._api_url, timeout=_TIMEOUT_SECONDS, retry=None, api_version="2022-11-28"
         )
+        try:
+            headers, data = client.requester.requestJsonAndCheck(method, path, input=body)
+        except GithubException as error:
+            raise _as_forge_error(error, repo) from None
+        except (requests.RequestException, RuntimeError, AssertionError, ValueError) as error:
+            message = f"GitHub gave no usable answer ({type(error).__name__})"
+            raise ForgeError(message, "The next run tries again.") from None
+        return _JsonResponse(headers, data)
+
+
+def _next_page(response: _JsonResponse) -> str:
+    """Returns the address of the next page, or "" on the last."""
+    for link in requests.utils.parse_header_links(response.headers.get("link", "")):
+        if link.get("rel") == "next":
+            return link["url"]
+    return ""
+
+
+def _as_forge_error(error: GithubException, repo: str) -> ForgeError:
+    """Returns the error, with its remedy, for a request that GitHub refused the App."""
+    if error.status == 401:
+        remedy = "Check that SIX6_APP_ID and SIX6_APP_KEY are of one App."
+        return Forbidden("GitHub does not accept the App's key", remedy)
     if error.status == 429 or "rate limit" in str(error.data).lower():
         return RateLimited("GitHub's rate limit is reached", "The next run goes on from here.")
     if error.status in (403, 404, 422):

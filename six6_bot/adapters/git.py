@@ -12,20 +12,40 @@ from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.ports import Commit, Diff
 from six6_bot.text.redact import keep_secret
 
-_SECONDS = 120
-_BACKGROUND_COMMITS = 200
-_MOST_PATCHES = 20
+_TIMEOUT_SECONDS = 120
+_EXIT_NOT_FOUND = 127
+_EXIT_TIMED_OUT = 124
 # A hook that starts us sets these, and they would point every command at the user's repository.
-_LOCATING = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"}
+_REPOSITORY_VARIABLES = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"}
+
+_UNINFORMATIVE_LINES = ("hint:", "To ", "Done", "error: failed to push")
+_LINE_PREFIX = re.compile(r"^(remote|fatal|error):|^!\t\S+")
+_LONGEST_COMPLAINT = 500
+
+_MOST_COMMITS_ON_FIRST_READ = 200
+_MOST_PATCHES = 20
+# These keep the user's git configuration from changing the output, or from running a program.
+_SHOW_OPTIONS = (
+    "--no-show-signature",
+    "--no-color",
+    "--no-ext-diff",
+    "--no-textconv",
+    "--no-renames",
+    "--first-parent",
+)
+_COMMIT_FORMAT = "--format=%H%n%an%n%ct%n%s%n%b"
 
 
 @dataclass(frozen=True)
 class Git:
+    """Runs git commands in one folder, with no prompts and with messages in English."""
+
     folder: Path
     environment: Mapping[str, str]
 
     def attempt(self, *arguments: str, stdin: str = "", **variables: str) -> subprocess.CompletedProcess[bytes]:
-        environment = {name: value for name, value in self.environment.items() if name not in _LOCATING}
+        """Runs a command and returns its result, whatever that is. `variables` are added to the environment."""
+        environment = {name: value for name, value in self.environment.items() if name not in _REPOSITORY_VARIABLES}
         try:
             return subprocess.run(
                 ["git", *arguments],
@@ -33,101 +53,137 @@ class Git:
                 env=environment | {"GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"} | variables,
                 input=stdin.encode(errors="surrogateescape"),
                 capture_output=True,
-                timeout=_SECONDS,
+                timeout=_TIMEOUT_SECONDS,
                 check=False,
             )
         except FileNotFoundError:
-            return subprocess.CompletedProcess(arguments, 127, b"", b"git is not installed")
+            return subprocess.CompletedProcess(arguments, _EXIT_NOT_FOUND, b"", b"git is not installed")
         except subprocess.TimeoutExpired:
-            return subprocess.CompletedProcess(arguments, 124, b"", b"git did not finish in time")
+            return subprocess.CompletedProcess(arguments, _EXIT_TIMED_OUT, b"", b"git did not finish in time")
 
     def ask(self, *arguments: str) -> str | None:
-        """The output, or nothing if git says no."""
+        """Returns a command's output, stripped, or None if it fails."""
         result = self.attempt(*arguments)
-        return result.stdout.decode(errors="replace").strip() if result.returncode == 0 else None
+        if result.returncode != 0:
+            return None
+        return result.stdout.decode(errors="replace").strip()
 
     def run(self, *arguments: str, stdin: str = "", errors: str = "replace", **variables: str) -> str:
+        """Returns a command's output, or raises if it fails. `errors` says how to decode bytes that are not UTF-8."""
         result = self.attempt(*arguments, stdin=stdin, **variables)
-        if result.returncode:
+        if result.returncode != 0:
             raise Six6Error(f"git {arguments[0]} failed in {self.folder}: {complaint(result)}")
         return result.stdout.decode(errors=errors)
 
 
-def configured(environment: Mapping[str, str], config: Mapping[str, str]) -> dict[str, str]:
-    first = int(environment.get("GIT_CONFIG_COUNT") or 0)
-    variables = {**environment, "GIT_CONFIG_COUNT": str(first + len(config))}
-    for index, (key, value) in enumerate(config.items(), first):
-        variables |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
+def with_config(environment: Mapping[str, str], config: Mapping[str, str]) -> dict[str, str]:
+    """Returns the environment with these git settings added to any that it already carries."""
+    existing_count = int(environment.get("GIT_CONFIG_COUNT") or 0)
+    variables = dict(environment)
+    variables["GIT_CONFIG_COUNT"] = str(existing_count + len(config))
+    for index, (key, value) in enumerate(config.items(), start=existing_count):
+        variables[f"GIT_CONFIG_KEY_{index}"] = key
+        variables[f"GIT_CONFIG_VALUE_{index}"] = value
     return variables
 
 
 def with_token(environment: Mapping[str, str], token: str, server: str) -> dict[str, str]:
-    """By environment and for this server alone, so the token is in no file and on no command line."""
+    """Returns the environment in which git sends the token to this server alone.
+
+    Passed this way, the token is in no file and on no command line.
+    """
     credentials = base64.b64encode(f"x-access-token:{token}".encode()).decode()
     keep_secret(credentials)
-    return configured(
-        environment, {f"http.{server}/.extraHeader": f"Authorization: Basic {credentials}"} if token else {}
-    )
+    config = {}
+    if token:
+        config[f"http.{server}/.extraHeader"] = f"Authorization: Basic {credentials}"
+    return with_config(environment, config)
 
 
 def complaint(result: subprocess.CompletedProcess[bytes]) -> str:
-    lines = (result.stderr + result.stdout).decode(errors="replace").splitlines()
-    said = [line for line in lines if not line.startswith(("hint:", "To ", "Done", "error: failed to push"))]
-    return " ".join(re.sub(r"^(remote|fatal|error):|^!\t\S+", "", line).strip() for line in said).strip()[:500]
+    """Returns what a failed command printed, on one line and without git's hints and prefixes."""
+    output = (result.stderr + result.stdout).decode(errors="replace")
+    lines = [line for line in output.splitlines() if not line.startswith(_UNINFORMATIVE_LINES)]
+    message = " ".join(_LINE_PREFIX.sub("", line).strip() for line in lines)
+    return message.strip()[:_LONGEST_COMPLAINT]
 
 
 class GitCheckout:
+    """The user's working tree, which is only ever read."""
+
     def __init__(self, git: Git) -> None:
         self._git = git
         self.folder = git.folder
 
     def tracked(self) -> list[str]:
-        return self._git.run("ls-files", "-z").split("\0")[:-1]
+        """Returns the paths of all tracked files."""
+        return _null_terminated(self._git.run("ls-files", "-z"))
 
     def diff(self, sha: str) -> Diff | None:
+        """Returns a commit's message and patches, or None if it is not in the history of HEAD or cannot be read."""
         # Any other object could be a stash, which holds files that were never committed.
-        if not self.has(sha) or self._git.ask("merge-base", "--is-ancestor", sha, "HEAD") is None:
+        if not self.has(sha) or not self._is_ancestor_of_head(sha):
             return None
         try:
-            return self._diff(sha)
+            return self._read_diff(sha)
         except Six6Error:
             return None  # A partial clone lacks the old files, and may have no credentials to fetch them.
 
-    def _diff(self, sha: str) -> Diff:
-        show = (
-            "show",
-            "--no-show-signature",
-            "--no-color",
-            "--no-ext-diff",
-            "--no-textconv",
-            "--no-renames",
-            "--first-parent",
-        )
-        paths = self._git.run(*show, "--format=", "--name-only", "-z", sha, "--").split("\0")[:-1][:_MOST_PATCHES]
-        patches = {path: self._git.run(*show, "--format=", sha, "--", f":(literal){path}") for path in paths}
-        message = self._git.run(*show, "--no-patch", "--format=%B", sha, "--")
-        return Diff(message, {path: "".join(patch.partition("@@")[1:]) for path, patch in patches.items()})
+    def _is_ancestor_of_head(self, sha: str) -> bool:
+        return self._git.ask("merge-base", "--is-ancestor", sha, "HEAD") is not None
+
+    def _read_diff(self, sha: str) -> Diff:
+        paths = _null_terminated(self._show("--format=", "--name-only", "-z", sha, "--"))
+        patches = {}
+        for path in paths[:_MOST_PATCHES]:
+            patch = self._show("--format=", sha, "--", f":(literal){path}")
+            _header, hunk_marker, hunks = patch.partition("@@")
+            patches[path] = hunk_marker + hunks
+        message = self._show("--no-patch", "--format=%B", sha, "--")
+        return Diff(message, patches)
+
+    def _show(self, *arguments: str) -> str:
+        return self._git.run("show", *_SHOW_OPTIONS, *arguments)
 
     def head(self) -> str | None:
+        """Returns the commit that is checked out, or None if there is none."""
         return self._git.ask("rev-parse", "--verify", "--quiet", "HEAD")
 
     def has(self, sha: str) -> bool:
-        return bool(re.fullmatch(r"[0-9a-f]+", sha)) and self._git.ask("cat-file", "-e", sha) is not None
+        """Returns whether the repository has an object with this hash."""
+        if not re.fullmatch(r"[0-9a-f]+", sha):
+            return False
+        return self._git.ask("cat-file", "-e", sha) is not None
 
     def is_shallow(self) -> bool:
+        """Returns whether the clone lacks the older history."""
         return self._git.ask("rev-parse", "--is-shallow-repository") == "true"
 
     def commits(self, after: str | None, since: datetime) -> list[Commit]:
-        span = [f"{after}..HEAD"] if after else [f"--since={since.isoformat()}", f"-{_BACKGROUND_COMMITS}", "HEAD"]
-        log = self._git.run(
-            "log", "-z", "--reverse", "--no-merges", "--no-show-signature", "--format=%H%n%an%n%ct%n%s%n%b", *span, "--"
-        )
-        fields = (record.split("\n", 4) for record in log.split("\0") if record)
-        return [Commit(sha, who, datetime.fromtimestamp(int(at), UTC), what, why) for sha, who, at, what, why in fields]
+        """Returns the commits after a given one, or else the latest since a time: oldest first, without merges."""
+        if after:
+            selection = [f"{after}..HEAD"]
+        else:
+            selection = [f"--since={since.isoformat()}", f"-{_MOST_COMMITS_ON_FIRST_READ}", "HEAD"]
+        options = ["-z", "--reverse", "--no-merges", "--no-show-signature", _COMMIT_FORMAT]
+        log = self._git.run("log", *options, *selection, "--")
+        return [_parse_commit(record) for record in log.split("\0") if record]
 
     def grep(self, pattern: str) -> list[tuple[str, int, str]]:
+        """Returns the path, line number and text of each line at HEAD that matches the pattern."""
         result = self._git.attempt("grep", "-z", "-n", "-I", "--no-color", "--no-column", "-E", pattern, "HEAD", "--")
-        if result.returncode > 1:
+        if result.returncode > 1:  # 1 only means that nothing matched.
             raise Six6Error(f"git grep failed: {complaint(result)}")
-        found = re.findall(r"HEAD:([^\0]*)\0(\d+)\0(.*)", result.stdout.decode(errors="replace"))
-        return [(path, int(line), text) for path, line, text in found]
+        matches = re.findall(r"HEAD:([^\0]*)\0(\d+)\0(.*)", result.stdout.decode(errors="replace"))
+        return [(path, int(line), text) for path, line, text in matches]
+
+
+def _null_terminated(output: str) -> list[str]:
+    """Returns the entries that git printed with `-z`."""
+    return output.split("\0")[:-1]
+
+
+def _parse_commit(record: str) -> Commit:
+    """Returns the commit that git printed in `_COMMIT_FORMAT`."""
+    sha, author, timestamp, subject, body = record.split("\n", 4)
+    return Commit(sha=sha, author=author, at=datetime.fromtimestamp(int(timestamp), UTC), subject=subject, body=body)

@@ -6,7 +6,11 @@ from github import GithubException
 
 from six6_bot.protocol.errors import Forbidden, ForgeError, Gone, Invalid, RateLimited
 
-_PERMISSIONS = {
+_LONGEST_MESSAGE = 200
+_UP_TO_REPOSITORY = re.compile(r"^.*?/(?:repos/[^/]+/[^/]+|repositories/\d+)")
+# The item is locked, its author has blocked the bot, or it has reached GitHub's limit of 2500 comments.
+_CLOSED_TO_COMMENTS = re.compile(r"(?i)\blocked\b|blocked|\b2500\b")
+_PERMISSION_BY_PATH = {
     "/actions/": "actions",
     "/dependabot/": "vulnerability-alerts",
     "/code-scanning/": "security-events",
@@ -16,28 +20,54 @@ _PERMISSIONS = {
 
 
 def explained(error: GithubException, verb: str, path: str) -> ForgeError:
-    said = str(error.data.get("message", "") if isinstance(error.data, dict) else "")[:200]
-    headers = error.headers or {}
-    limited = "rate limit" in said.lower() or "retry-after" in headers or headers.get("x-ratelimit-remaining") == "0"
-    if error.status == 429 or (error.status == 403 and limited):
+    """Returns the error, with its remedy, for a request with this HTTP verb and path that GitHub refused."""
+    message = _message_of(error)
+    if _is_rate_limit(error, message):
         return RateLimited("GitHub's rate limit is reached", "The next run goes on from here.")
     if error.status == 401:
         return Forbidden("GitHub does not accept the token", "Set GITHUB_TOKEN to a valid one.")
-    if error.status == 410 and re.search(r"(?i)disabled", said):
+    if error.status == 410 and re.search(r"(?i)disabled", message):
         return Forbidden("Issues are switched off", "Turn them on under Settings > General > Features.")
-    if error.status == 403 and re.search(r"(?i)\blocked\b|blocked|\b2500\b", said):
-        return Invalid(f"GitHub takes no more comments on this thread ({said})")
+    if error.status == 403 and _CLOSED_TO_COMMENTS.search(message):
+        return Invalid(f"GitHub takes no more comments on this thread ({message})")
     if error.status == 403:
-        area = re.sub(r"^.*?/(?:repos/[^/]+/[^/]+|repositories/\d+)", "", path)
-        scope = next((scope for part, scope in _PERMISSIONS.items() if area.startswith(part)), "issues")
-        need = f"{scope}: {'read' if verb == 'GET' and scope != 'issues' else 'write'}"
-        return Forbidden(
-            f"GitHub refused a request that needs `{need}` ({said or 403})",
-            f"Add `{need}` to the workflow's `permissions`, or grant it to the token."
-            + " On a pull request it takes `pull-requests: write`." * bool(re.search(r"/issues/\d", path)),
-        )
+        return _missing_permission(verb, path, message)
     if error.status in (404, 410):
         return Gone(f"{path} does not exist, or the token cannot see it", "Check the name and the token's access.")
-    if 400 <= error.status < 500 and error.status != 408:
-        return Invalid(f"GitHub rejected {verb} {path} ({error.status} {said})")
+    if 400 <= error.status < 500 and error.status != 408:  # After a timeout, the request may have had its effect.
+        return Invalid(f"GitHub rejected {verb} {path} ({error.status} {message})")
     return ForgeError(f"GitHub answered with status {error.status}", "The next run tries again.")
+
+
+def _message_of(error: GithubException) -> str:
+    if not isinstance(error.data, dict):
+        return ""
+    return str(error.data.get("message", ""))[:_LONGEST_MESSAGE]
+
+
+def _is_rate_limit(error: GithubException, message: str) -> bool:
+    """Returns whether a rate limit is the cause. GitHub reports one as 429, or as a 403 like any other refusal."""
+    if error.status == 429:
+        return True
+    if error.status != 403:
+        return False
+    headers = error.headers or {}
+    return "rate limit" in message.lower() or "retry-after" in headers or headers.get("x-ratelimit-remaining") == "0"
+
+
+def _missing_permission(verb: str, path: str, message: str) -> Forbidden:
+    permission = _permission_for(verb, path)
+    remedy = f"Add `{permission}` to the workflow's `permissions`, or grant it to the token."
+    if re.search(r"/issues/\d", path):
+        remedy += " On a pull request it takes `pull-requests: write`."
+    return Forbidden(f"GitHub refused a request that needs `{permission}` ({message or 403})", remedy)
+
+
+def _permission_for(verb: str, path: str) -> str:
+    """Returns the line of a workflow's `permissions` that a request needs. On issues the bot always needs to write."""
+    path_in_repository = _UP_TO_REPOSITORY.sub("", path)
+    for prefix, scope in _PERMISSION_BY_PATH.items():
+        if path_in_repository.startswith(prefix):
+            access = "read" if verb == "GET" else "write"
+            return f"{scope}: {access}"
+    return "issues: write"

@@ -16,56 +16,75 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 _MOST_REDIRECTS = 5
 _PROBE_SECONDS = 15
-_CHUNK = 16_384
+_MOST_PROBE_BYTES = 5_000_000
+_CHUNK_BYTES = 16_384
 
 
 class Http:
-    """An address can hold a secret, so no message names more of it than its host."""
+    """Fetches from the web. An address can hold a secret, so no error names more of it than its host."""
 
     def get(self, url: str, allowed: Callable[[str], bool], most: int, seconds: float, *, tail: int = 0) -> Download:
+        """Downloads up to `most` bytes. With `tail`, only so many of the last ones are kept.
+
+        `allowed` is asked before every request, redirects included.
+        """
         deadline = Deadline(seconds)
-        return _in_time(url, seconds, lambda: _follow(url, allowed, most, tail, deadline))
+
+        def send() -> Download:
+            return _get_following_redirects(url, allowed, deadline, most_bytes=most, tail_bytes=tail)
+
+        return _with_time_limit(url, seconds, send)
 
     def post(self, url: str, key: str, body: dict[str, Any], most: int, seconds: float) -> Download:
-        """Follows no redirect, since the key must reach this address alone."""
+        """Posts JSON, and returns up to `most` bytes. It follows no redirect, since the key must go nowhere else."""
         deadline = Deadline(seconds)
 
         def send() -> Download:
             with _request("POST", url, deadline, key, body) as response:
-                return _read(response, url, most, 0, deadline)
+                return _read_body(response, url, deadline, most_bytes=most)
 
-        return _in_time(url, seconds, send)
+        return _with_time_limit(url, seconds, send)
 
     def probe(self, url: str, key: str) -> tuple[int, bytes]:
-        """The status of an address that takes a key, and its body if it is a success."""
+        """Returns the status of a GET with this key, and the body if the status is 200."""
         deadline = Deadline(_PROBE_SECONDS)
 
         def send() -> tuple[int, bytes]:
             with _request("GET", url, deadline, key) as response:
-                is_success = response.status_code == 200
-                return response.status_code, _read(response, url, 5_000_000, 0, deadline).body if is_success else b""
+                if response.status_code != 200:
+                    return response.status_code, b""
+                download = _read_body(response, url, deadline, most_bytes=_MOST_PROBE_BYTES)
+                return response.status_code, download.body
 
-        return _in_time(url, _PROBE_SECONDS, send)
+        return _with_time_limit(url, _PROBE_SECONDS, send)
 
 
 def _host(url: str) -> str:
-    return origin[1] if (origin := origin_of(url)) else "that address"
+    """Returns what an error may say of an address."""
+    origin = origin_of(url)
+    if not origin:
+        return "that address"
+    _scheme, host, _port = origin
+    return host
 
 
-def _in_time(url: str, seconds: float, work: Callable[[], T]) -> T:
+def _with_time_limit(url: str, seconds: float, send: Callable[[], T]) -> T:
     try:
-        return run_with_timeout(seconds, work)
+        return run_with_timeout(seconds, send)
     except TimeoutError:
         raise Six6Error(f"{_host(url)} did not finish within {seconds:.0f} seconds") from None
 
 
-def _follow(url: str, allowed: Callable[[str], bool], most: int, tail: int, deadline: Deadline) -> Download:
-    for hop in range(_MOST_REDIRECTS + 1):
+def _get_following_redirects(
+    url: str, allowed: Callable[[str], bool], deadline: Deadline, *, most_bytes: int, tail_bytes: int
+) -> Download:
+    for redirects in range(_MOST_REDIRECTS + 1):
         if not allowed(url):
-            raise Six6Error(f"{'It redirects to' if hop else 'It is at'} {_host(url)}, which may not be fetched")
+            opening = "It redirects to" if redirects else "It is at"
+            raise Six6Error(f"{opening} {_host(url)}, which may not be fetched")
         with _request("GET", url, deadline) as response:
             if not response.is_redirect:
-                return _read(response, url, most, tail, deadline)
+                return _read_body(response, url, deadline, most_bytes=most_bytes, tail_bytes=tail_bytes)
             url = urljoin(url, response.headers["location"])
     raise Six6Error(f"{_host(url)} redirects more than {_MOST_REDIRECTS} times")
 
@@ -74,29 +93,37 @@ def _follow(url: str, allowed: Callable[[str], bool], most: int, tail: int, dead
 def _request(
     method: str, url: str, deadline: Deadline, key: str = "", body: object = None
 ) -> Iterator["requests.Response"]:
+    """Sends one request, and yields the response with its body not yet read."""
     import requests
 
-    headers = {"User-Agent": f"six6-bot/{__version__}"} | ({"Authorization": f"Bearer {key}"} if key else {})
+    headers = {"User-Agent": f"six6-bot/{__version__}"}
+    if key:
+        headers["Authorization"] = f"Bearer {key}"
     try:
         with requests.Session() as session:
             # Straight to the adapter: a session would add what it finds in .netrc, and read a redirect's body whole.
             request = requests.Request(method, url, headers=headers, json=body).prepare()
-            options: Any = session.merge_environment_settings(url, {}, True, None, None)
+            options: Any = session.merge_environment_settings(url, proxies={}, stream=True, verify=None, cert=None)
             with session.get_adapter(url).send(request, timeout=deadline.left + 1, **options) as response:
                 yield response
     except (requests.RequestException, ValueError) as error:
         raise Six6Error(f"{_host(url)} cannot be reached ({type(error).__name__})") from None
 
 
-def _read(response: "requests.Response", url: str, most: int, tail: int, deadline: Deadline) -> Download:
+def _read_body(
+    response: "requests.Response", url: str, deadline: Deadline, *, most_bytes: int, tail_bytes: int = 0
+) -> Download:
+    """Reads a successful response until it ends, passes `most_bytes` or meets the deadline."""
     if not 200 <= response.status_code < 300:
         raise Six6Error(f"{_host(url)} answered with status {response.status_code}")
-    body, size = bytearray(), 0
-    for chunk in response.iter_content(_CHUNK):
+    media_type = response.headers.get("content-type", "")
+    body = bytearray()
+    bytes_read = 0
+    for chunk in response.iter_content(_CHUNK_BYTES):
         body += chunk
-        size += len(chunk)
-        if tail:
-            del body[:-tail]
-        if size > most or not deadline.left:
-            return Download(url, response.headers.get("content-type", ""), bytes(body[:most]), whole=False)
-    return Download(url, response.headers.get("content-type", ""), bytes(body), whole=True)
+        bytes_read += len(chunk)
+        if tail_bytes:
+            del body[:-tail_bytes]
+        if bytes_read > most_bytes or not deadline.left:
+            return Download(url, media_type, bytes(body[:most_bytes]), whole=False)
+    return Download(url, media_type, bytes(body), whole=True)

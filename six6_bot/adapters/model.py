@@ -1,41 +1,59 @@
-"""One request to an OpenAI-compatible endpoint."""
+"""Sends one request to an OpenAI-compatible endpoint, and reads its reply or its error."""
 
 import json
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 from six6_bot.protocol.errors import ModelError
 from six6_bot.protocol.ports import Endpoint, Reply, Request, run_with_timeout
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
 
+_LONGEST_ERROR_MESSAGE = 200
 # Not "billing": a limit per minute points to the billing page too.
-_SPENT = re.compile(r"(?i)per.?day|daily|insufficient.(quota|balance|credit)")
+_QUOTA_SPENT = re.compile(r"(?i)per.?day|daily|insufficient.(quota|balance|credit)")
 _TOO_LARGE = re.compile(r"(?i)context.(length|size|window)|too (large|long)")
 
 
+class _RawResponse(NamedTuple):
+    status: int
+    retry_after: str
+    text: str
+
+
 def chat(endpoint: Endpoint, request: Request) -> Reply:
+    """Sends exactly one request and returns the reply, or raises a ModelError that names the kind of fault."""
     try:
         status, retry_after, text = run_with_timeout(request.seconds, lambda: _post(endpoint, request))
     except TimeoutError:
         raise ModelError("down", "The model did not answer in time", "Raise `models.timeout` if it is slow.") from None
-    try:
-        body = json.loads(text)
-    except ValueError:
-        body = None
-    if isinstance(body, list) and body:
-        body = body[0]
+    body = _parse_body(text)
+    # Some providers report an error in the body of a response with status 200.
     if status >= 400 or not isinstance(body, dict) or body.get("error") or not body.get("choices"):
-        raise _explained(endpoint, status, retry_after, body)
+        raise _as_model_error(endpoint, status, retry_after, body)
     try:
-        return _reply(endpoint, body)
+        return _read_reply(endpoint, body)
     except (AttributeError, KeyError, TypeError, ValueError):
-        raise _explained(endpoint, status, retry_after, None) from None
+        raise _as_model_error(endpoint, status, retry_after, body=None) from None
 
 
-def _post(endpoint: Endpoint, request: Request) -> tuple[int, str, str]:
+def _post(endpoint: Endpoint, request: Request) -> _RawResponse:
     import openai  # It takes over a second to import, and most runs make no call.
 
+    fields = _request_fields(endpoint, request)
+    timeout = request.seconds + 1  # So that the limit in `chat` is the one that ends the wait.
+    try:
+        with openai.OpenAI(base_url=endpoint.base_url, api_key=endpoint.api_key, max_retries=0) as client:
+            response = client.chat.completions.with_raw_response.create(model=endpoint.model, timeout=timeout, **fields)
+            return _RawResponse(response.status_code, retry_after="", text=response.text)
+    except openai.APIStatusError as error:
+        return _RawResponse(error.status_code, error.response.headers.get("retry-after", ""), error.response.text)
+    except openai.OpenAIError:
+        raise ModelError("down", "The model's endpoint cannot be reached", "Check LLM_API_BASE.") from None
+
+
+def _request_fields(endpoint: Endpoint, request: Request) -> dict[str, Any]:
+    """Returns the fields of the request's body, in the endpoint's dialect."""
     fields: dict[str, Any] = {request.dialect.limit_field: request.max_tokens, "messages": request.messages}
     if endpoint.temperature is not None:
         fields["temperature"] = endpoint.temperature
@@ -45,52 +63,84 @@ def _post(endpoint: Endpoint, request: Request) -> tuple[int, str, str]:
         fields["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": request.schema}}
     elif request.schema and request.dialect.response_format == "json_object":
         fields["response_format"] = {"type": "json_object"}
-    patience = request.seconds + 1
+    return fields
+
+
+def _parse_body(text: str) -> object:
+    """Returns the response's JSON, unwrapped if the provider put it in a list, or None if it is not JSON."""
     try:
-        with openai.OpenAI(base_url=endpoint.base_url, api_key=endpoint.api_key, max_retries=0) as client:
-            raw = client.chat.completions.with_raw_response.create(model=endpoint.model, timeout=patience, **fields)
-            return raw.status_code, "", raw.text
-    except openai.APIStatusError as error:
-        return error.status_code, error.response.headers.get("retry-after", ""), error.response.text
-    except openai.OpenAIError:
-        raise ModelError("down", "The model's endpoint cannot be reached", "Check LLM_API_BASE.") from None
+        body = json.loads(text)
+    except ValueError:
+        return None
+    if isinstance(body, list) and body:
+        return body[0]
+    return body
 
 
-def _reply(endpoint: Endpoint, body: dict[str, Any]) -> Reply:
+def _read_reply(endpoint: Endpoint, body: dict[str, Any]) -> Reply:
     choice = body["choices"][0]
     if choice.get("error"):
-        raise _explained(endpoint, 200, "", choice)
+        raise _as_model_error(endpoint, status=200, retry_after="", body=choice)
     message = choice.get("message") or {}
-    content = message.get("content") or ""
-    calls = [call for call in message.get("tool_calls") or [] if isinstance(call["function"], dict)]
-    if isinstance(content, list):
-        content = "".join(part.get("text") or "" for part in content)
+    tool_calls = [call for call in message.get("tool_calls") or [] if isinstance(call["function"], dict)]
     usage = body.get("usage") or {}
-    counted = [usage.get(name) for name in ("prompt_tokens", "completion_tokens")]
-    tokens = [None if number is None else max(0, int(number)) for number in counted]
-    text = content if isinstance(content, str) else json.dumps(content)
-    return Reply(text, choice.get("finish_reason") == "length", tokens[0], tokens[1], message | {"tool_calls": calls})
+    return Reply(
+        text=_text_of(message),
+        cut_off=choice.get("finish_reason") == "length",
+        input_tokens=_token_count(usage.get("prompt_tokens")),
+        output_tokens=_token_count(usage.get("completion_tokens")),
+        message=message | {"tool_calls": tool_calls},
+    )
 
 
-def _explained(endpoint: Endpoint, status: int, retry_after: str, body: object) -> ModelError:
+def _text_of(message: dict[str, Any]) -> str:
+    """Returns a message's content as text, whether it came as a string, as a list of parts or as parsed JSON."""
+    content = message.get("content") or ""
+    if isinstance(content, str):
+        return content
+    if isinstance(content, list):
+        return "".join(part.get("text") or "" for part in content)
+    return json.dumps(content)
+
+
+def _token_count(reported: Any) -> int | None:
+    if reported is None:
+        return None
+    return max(0, int(reported))
+
+
+def _as_model_error(endpoint: Endpoint, status: int, retry_after: str, body: object) -> ModelError:
+    """Returns the error, with its kind of fault and its remedy, for a response that holds no completion."""
     error = body.get("error", body) if isinstance(body, dict) else None
-    said = shorten(one_line(str((error.get("message") if isinstance(error, dict) else error) or "")), 200)
-    if status < 400 and isinstance(error, dict) and re.fullmatch(r"[45]\d\d", str(error.get("code"))):
-        status = int(error["code"])
-    told = f"{status}: {said}" if said else str(status)
-    details = json.dumps(error)
-    if status in (401, 403) or (status == 400 and re.search(r"(?i)api.key", said)):
+    status = _effective_status(status, error)
+    message = _message_of(error)
+    cause = f"{status}: {message}" if message else str(status)
+    error_json = json.dumps(error)
+    if status in (401, 403) or (status == 400 and re.search(r"(?i)api.key", message)):
         # The provider's words are left out: some quote part of the key.
         return ModelError("auth", f"The provider refused the key ({status})", "Replace LLM_API_KEY.")
     if status == 404:
-        return ModelError("auth", f"The provider has no {endpoint.model} ({told})", "Check LLM_MODEL and LLM_API_BASE.")
-    if status == 413 or (status == 400 and _TOO_LARGE.search(details)):
-        return ModelError("too_large", f"The request is too large for {endpoint.model} ({told})", "Try another model.")
-    if status == 402 or (status == 429 and _SPENT.search(details)):
-        return ModelError("quota", f"The provider's quota is spent ({told})", "Wait, or lower `budget.daily_calls`.")
+        remedy = "Check LLM_MODEL and LLM_API_BASE."
+        return ModelError("auth", f"The provider has no {endpoint.model} ({cause})", remedy)
+    if status == 413 or (status == 400 and _TOO_LARGE.search(error_json)):
+        return ModelError("too_large", f"The request is too large for {endpoint.model} ({cause})", "Try another model.")
+    if status == 402 or (status == 429 and _QUOTA_SPENT.search(error_json)):
+        return ModelError("quota", f"The provider's quota is spent ({cause})", "Wait, or lower `budget.daily_calls`.")
     if status == 429:
         wait = float(retry_after) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", retry_after) else None
-        return ModelError("busy", f"The provider is busy ({told})", "Try `models.cheap.parallel: false`.", wait=wait)
+        return ModelError("busy", f"The provider is busy ({cause})", "Try `models.cheap.parallel: false`.", wait=wait)
     if 400 <= status < 500:
-        return ModelError("rejected", f"The provider rejected the request ({told})", "Check the `models` settings.")
-    return ModelError("down", f"The provider sent no completion ({told})", "If this lasts, check LLM_API_BASE.")
+        return ModelError("rejected", f"The provider rejected the request ({cause})", "Check the `models` settings.")
+    return ModelError("down", f"The provider sent no completion ({cause})", "If this lasts, check LLM_API_BASE.")
+
+
+def _effective_status(status: int, error: object) -> int:
+    """Returns the status that the error itself names, if the response's own status claims success."""
+    if status < 400 and isinstance(error, dict) and re.fullmatch(r"[45]\d\d", str(error.get("code"))):
+        return int(error["code"])
+    return status
+
+
+def _message_of(error: object) -> str:
+    message = error.get("message") if isinstance(error, dict) else error
+    return shorten(one_line(str(message or "")), _LONGEST_ERROR_MESSAGE)

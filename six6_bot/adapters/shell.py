@@ -11,18 +11,36 @@ from pathlib import Path
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.ports import run_with_timeout
 
-_MOST_OUTPUT = 65_536
+_MOST_OUTPUT_BYTES = 65_536
+_LONGEST_OUTPUT_IN_ERROR = 200
 
 
 @dataclass(frozen=True)
 class Commands:
+    """Runs the owner's commands in one folder."""
+
     folder: Path
     variables: Mapping[str, str]
 
     def __call__(self, arguments: Sequence[str], passed: Sequence[str], seconds: float) -> str:
+        """Returns what the command printed, or raises. `passed` names the variables that it gets besides PATH."""
+        program = arguments[0]
+        process = self._start(arguments, passed)
+        try:
+            output, status = run_with_timeout(seconds, lambda: _output_and_status(process))
+        except TimeoutError:
+            raise Six6Error(f"`{program}` did not end in {seconds:.0f} seconds", "Raise its `timeout`.") from None
+        finally:
+            _kill_with_children(process)
+        if status != 0:
+            last_output = output.strip()[-_LONGEST_OUTPUT_IN_ERROR:]
+            raise Six6Error(f"`{program}` ended with status {status}: {last_output}".rstrip(": "))
+        return output
+
+    def _start(self, arguments: Sequence[str], passed: Sequence[str]) -> subprocess.Popen[bytes]:
         environment = {name: self.variables[name] for name in ("PATH", *passed) if name in self.variables}
         try:
-            process = subprocess.Popen(
+            return subprocess.Popen(
                 arguments,
                 cwd=self.folder,
                 env={"LC_ALL": "C.UTF-8"} | environment,
@@ -33,31 +51,25 @@ class Commands:
             )
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", error)
-            raise Six6Error(
-                f"`{arguments[0]}` cannot be started ({cause})", "Check `run`, and that it is installed."
-            ) from None
-        try:
-            output, status = run_with_timeout(seconds, lambda: _collect(process))
-        except TimeoutError:
-            raise Six6Error(f"`{arguments[0]}` did not end in {seconds:.0f} seconds", "Raise its `timeout`.") from None
-        finally:
-            _end(process)
-        if status:
-            raise Six6Error(f"`{arguments[0]}` ended with status {status}: {output.strip()[-200:]}".rstrip(": "))
-        return output
+            message = f"`{arguments[0]}` cannot be started ({cause})"
+            raise Six6Error(message, "Check `run`, and that it is installed.") from None
 
 
-def _collect(process: subprocess.Popen[bytes]) -> tuple[str, int]:
+def _output_and_status(process: subprocess.Popen[bytes]) -> tuple[str, int]:
+    """Reads the process's output to its end, and waits for its exit status."""
     assert process.stdout is not None
     with process.stdout as stream:
-        output = stream.read(_MOST_OUTPUT + 1)
-    if len(output) > _MOST_OUTPUT:
-        raise Six6Error(f"It printed more than {_MOST_OUTPUT // 1024} kB", "Make it print less.")
+        output = stream.read(_MOST_OUTPUT_BYTES + 1)
+    if len(output) > _MOST_OUTPUT_BYTES:
+        raise Six6Error(f"It printed more than {_MOST_OUTPUT_BYTES // 1024} kB", "Make it print less.")
     return output.decode(errors="replace"), process.wait()
 
 
-def _end(process: subprocess.Popen[bytes]) -> None:
-    """With whatever it started, which is why it has a process group of its own."""
+def _kill_with_children(process: subprocess.Popen[bytes]) -> None:
+    """Ends the process and whatever it started, which is why it has a process group of its own."""
     with suppress(ProcessLookupError, PermissionError):
-        os.killpg(process.pid, signal.SIGKILL) if hasattr(os, "killpg") else process.kill()
+        if hasattr(os, "killpg"):
+            os.killpg(process.pid, signal.SIGKILL)
+        else:
+            process.kill()
     process.wait()

@@ -1,4 +1,4 @@
-"""Where a mind's history is kept: the branch `six6-state` for a live one, a spare copy for a local one."""
+"""Where the state's history is kept: the branch `six6-state` for a live bot, and a spare copy for a local one."""
 
 import re
 import threading
@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime
 from pathlib import Path
 
-from six6_bot.adapters.git import Git, complaint, configured, with_token
+from six6_bot.adapters.git import Git, complaint, with_config, with_token
 from six6_bot.protocol.errors import LostRace, NotRecorded
 from six6_bot.store.disk import CACHE, write_atomically
 from six6_bot.store.files import DOCUMENTS, seldom_read
@@ -16,48 +16,43 @@ _REF = f"refs/heads/{BRANCH}"
 _REMOTE = "state"
 _WITHOUT_FILES = "--filter=blob:none"
 _LOCAL_SERVER = "git -c uploadpack.allowFilter=true upload-pack"
-"""GitHub sends part of a tree when asked to. git itself has to be told that it may."""
-_DEEPEN = 200
-_UNDELIVERED = "Nothing was posted, and the next run does this work again."
+"""Serves a remote on this machine. GitHub sends part of a tree when asked to, but git has to be told that it may."""
+_COMMITS_SEARCHED_FOR_EARLIER_VERSIONS = 200
+_IDENTITY = {
+    "GIT_AUTHOR_NAME": "six6",
+    "GIT_AUTHOR_EMAIL": "six6@users.noreply.invalid",
+    "GIT_COMMITTER_NAME": "six6",
+    "GIT_COMMITTER_EMAIL": "six6@users.noreply.invalid",
+}
+_NOTHING_POSTED = "Nothing was posted, and the next run does this work again."
 
 
 class StateBranch:
-    """A repository of its own, holding only the branch's tip. The user's checkout is never involved."""
+    """Keeps the state on its branch, in a repository of its own that holds only the tip.
+
+    The user's checkout is never involved.
+    """
 
     def __init__(self, folder: Path, remote: str, environment: Mapping[str, str], token: str, server: str) -> None:
-        config = {
-            "core.hooksPath": "/dev/null",
-            "core.symlinks": "false",
-            "core.autocrlf": "false",
-            "core.excludesFile": "/dev/null",
-            "commit.gpgSign": "false",
-            "gc.autoDetach": "false",
-            "maintenance.autoDetach": "false",
-            f"remote.{_REMOTE}.url": remote,
-            f"remote.{_REMOTE}.promisor": "true",
-        }
-        if remote.startswith(("/", "file://")):
-            config[f"remote.{_REMOTE}.uploadpack"] = _LOCAL_SERVER
-        variables = configured(with_token(environment, token, server), config)
-        for role in ("AUTHOR", "COMMITTER"):
-            variables |= {f"GIT_{role}_NAME": "six6", f"GIT_{role}_EMAIL": "six6@users.noreply.invalid"}
-        self._git = Git(folder, variables)
+        variables = with_config(with_token(environment, token, server), _git_config(remote))
+        self._git = Git(folder, variables | _IDENTITY)
         self._remote = remote
-        self._published: str | None = None
-        self._unpublished = False
-        self._blobs: dict[str, str] = {}
+        self._published_head: str | None = None
+        """The branch's tip as this run last fetched or pushed it."""
+        self._has_unpublished_commits = False
+        self._blob_ids: dict[str, str] = {}
+        """The hash of each file at the fetched tip, by name."""
         self.absent: set[str] = set()
+        """The files that are on the branch and not yet in the folder."""
         # One thread's tool can need a file while another thread pushes a reservation.
         self._index_lock = threading.RLock()
 
     def refresh(self, *, whole: bool = True) -> None:
-        git_dir = self._git.folder / ".git"
-        # We hold the mind's lock, so any lock of git's was left by a run that was killed.
-        for stale in [*git_dir.glob("*.lock"), *git_dir.glob("refs/**/*.lock")]:
-            stale.unlink()
-        self._git.run("init", "--quiet", "--template=", ".")
-        write_atomically(git_dir / "info" / "exclude", f"/{CACHE}/\n".encode(), durable=False)
-        self._git.run("symbolic-ref", "HEAD", _REF)
+        """Makes the folder the branch's tip, dropping whatever was not published.
+
+        Without `whole`, files that are seldom read are left for `prefetch`.
+        """
+        self._prepare_repository()
         self.absent = set()
         if self._remote_head():
             self._fetch("--depth=1", _WITHOUT_FILES, "--", _REMOTE, _REF)
@@ -66,127 +61,194 @@ class StateBranch:
             self._git.run("update-ref", "-d", _REF)
             self._git.run("read-tree", "--empty")
         self._git.run("clean", "--quiet", "-ffdx", "--exclude", f"/{CACHE}/")
-        self._published, self._unpublished = self._head(), False
+        self._mark_published()
+
+    def _prepare_repository(self) -> None:
+        """Creates the repository, or makes one that an earlier run left usable."""
+        git_dir = self._git.folder / ".git"
+        # We hold the state's lock, so any lock of git's was left by a run that was killed.
+        for stale_lock in [*git_dir.glob("*.lock"), *git_dir.glob("refs/**/*.lock")]:
+            stale_lock.unlink()
+        self._git.run("init", "--quiet", "--template=", ".")
+        write_atomically(git_dir / "info" / "exclude", f"/{CACHE}/\n".encode(), durable=False)
+        self._git.run("symbolic-ref", "HEAD", _REF)
 
     def _check_out(self, *, whole: bool) -> None:
-        """Only the list of files has been fetched, so that a run's cost does not grow with the mind's age."""
+        """Checks out the fetched tip, of which only the list of files is here so far.
+
+        Leaving old files unfetched keeps a run's cost from growing with the state's age.
+        """
         self._git.run("update-ref", _REF, "FETCH_HEAD")
         self._git.run("read-tree", "--reset", "HEAD")
         tree = self._git.run("ls-tree", "-r", "-z", "HEAD", errors="surrogateescape")
-        self._blobs = {name: blob for blob, name in re.findall(r"\d+ blob (\w+)\t([^\0]*)\0", tree)}
-        old = set() if whole else seldom_read(self._blobs)
-        self.absent = {name for name in old if not (self._git.folder / name).exists()}
-        self._on_each(self.absent, "update-index", "--skip-worktree")
-        self.prefetch(self._blobs.keys() - self.absent)
+        self._blob_ids = {name: blob_id for blob_id, name in re.findall(r"\d+ blob (\w+)\t([^\0]*)\0", tree)}
+        can_wait = set() if whole else seldom_read(self._blob_ids)
+        self.absent = {name for name in can_wait if not (self._git.folder / name).exists()}
+        # Or the next commit would record them as deleted.
+        self._run_on_files(self.absent, "update-index", "--skip-worktree")
+        self.prefetch(self._blob_ids.keys() - self.absent)
 
     def prefetch(self, names: set[str]) -> None:
+        """Puts these files of the tip into the folder, fetching in one request those that git does not have."""
         objects = self._git.run("rev-list", "--objects", "--missing=print", "--max-count=1", "HEAD")
-        if wanted := {self._blobs[name] for name in names}.intersection(re.findall(r"(?m)^\?(\w+)", objects)):
-            self._fetch(_WITHOUT_FILES, "--no-write-fetch-head", "--stdin", _REMOTE, stdin="\n".join(wanted) + "\n")
+        missing_ids = set(re.findall(r"(?m)^\?(\w+)", objects))
+        ids_to_fetch = {self._blob_ids[name] for name in names} & missing_ids
+        if ids_to_fetch:
+            id_lines = "".join(f"{blob_id}\n" for blob_id in ids_to_fetch)
+            self._fetch(_WITHOUT_FILES, "--no-write-fetch-head", "--stdin", _REMOTE, blob_ids=id_lines)
         with self._index_lock:
-            self._on_each(names, "update-index", "--no-skip-worktree")
-            self._on_each(names, "checkout-index", "--force", "--index")
+            self._run_on_files(names, "update-index", "--no-skip-worktree")
+            self._run_on_files(names, "checkout-index", "--force", "--index")
         self.absent -= names
 
-    def _on_each(self, names: set[str], *command: str) -> None:
+    def _run_on_files(self, names: set[str], *command: str) -> None:
         if names:
             self._git.run(*command, "-z", "--stdin", stdin="".join(f"{name}\0" for name in sorted(names)))
 
     def record(self, message: str, at: datetime) -> None:
-        when = {"GIT_AUTHOR_DATE": at.isoformat(), "GIT_COMMITTER_DATE": at.isoformat()}
+        """Commits the folder's changes, if there are any."""
+        dates = {"GIT_AUTHOR_DATE": at.isoformat(), "GIT_COMMITTER_DATE": at.isoformat()}
         with self._index_lock:
-            if self._stage():
-                self._git.run("commit", "--quiet", "--cleanup=whitespace", "--file=-", stdin=message, **when)
-                self._unpublished = True
+            self._git.run("add", "--all")
+            if self._has_staged_changes():
+                self._git.run("commit", "--quiet", "--cleanup=whitespace", "--file=-", stdin=message, **dates)
+                self._has_unpublished_commits = True
 
     def publish(self) -> None:
-        if not self._unpublished:
+        """Pushes the recorded commits, or raises LostRace if another run pushed first. Nothing is forced or merged."""
+        if not self._has_unpublished_commits:
             return
-        with self._index_lock:
-            if self._stage():
-                when = self._git.run("log", "-1", "--format=%cI").strip()
-                self._git.run("commit", "--quiet", "--amend", "--no-edit", "--allow-empty", GIT_COMMITTER_DATE=when)
+        self._add_changes_to_last_commit()
         push = self._git.attempt("push", "--porcelain", "--", self._remote, f"HEAD:{_REF}")
-        if push.returncode and (remote_head := self._remote_head()) != self._head():
-            if remote_head != self._published:
-                raise LostRace(f"Other runs kept pushing to {BRANCH} first", "The next run catches up.")
-            raise _refusal(complaint(push))
-        self._published, self._unpublished = self._head(), False
+        if push.returncode != 0:
+            remote_head = self._remote_head()
+            # A push can land and still report a failure, as when the connection drops before the answer.
+            has_landed = remote_head == self._head()
+            if not has_landed:
+                if remote_head != self._published_head:
+                    raise LostRace(f"Other runs kept pushing to {BRANCH} first", "The next run catches up.")
+                raise _push_refused(complaint(push))
+        self._mark_published()
+
+    def _add_changes_to_last_commit(self) -> None:
+        """Amends the last commit with what has changed since, and keeps its date."""
+        with self._index_lock:
+            self._git.run("add", "--all")
+            if self._has_staged_changes():
+                date = self._git.run("log", "-1", "--format=%cI").strip()
+                self._git.run("commit", "--quiet", "--amend", "--no-edit", "--allow-empty", GIT_COMMITTER_DATE=date)
+
+    def _mark_published(self) -> None:
+        self._published_head = self._head()
+        self._has_unpublished_commits = False
 
     def try_push(self) -> None:
-        """A dry run, which needs the same access as a push. Call it after `refresh`."""
-        commit = (
-            self._head() or self._git.run("commit-tree", self._git.run("write-tree").strip(), "-m", "Probe").strip()
-        )
-        if (push := self._git.attempt("push", "--dry-run", "--", self._remote, f"{commit}:{_REF}")).returncode:
-            raise _refusal(complaint(push))
+        """Raises if a dry run of a push is refused, which needs the same access. Call it after `refresh`."""
+        commit = self._head()
+        if not commit:
+            tree = self._git.run("write-tree").strip()
+            commit = self._git.run("commit-tree", tree, "-m", "Probe").strip()
+        push = self._git.attempt("push", "--dry-run", "--", self._remote, f"{commit}:{_REF}")
+        if push.returncode != 0:
+            raise _push_refused(complaint(push))
 
     def earlier(self, name: str) -> Iterator[bytes]:
-        if not self._published:
+        """Yields the versions of a file in the branch's recent history, newest first."""
+        if not self._published_head:
             return
-        self._fetch(f"--deepen={_DEEPEN}", _WITHOUT_FILES, "--", _REMOTE, _REF)
+        self._fetch(f"--deepen={_COMMITS_SEARCHED_FOR_EARLIER_VERSIONS}", _WITHOUT_FILES, "--", _REMOTE, _REF)
         for sha in self._git.run("log", "--no-renames", "--format=%H", "--", name).split():
-            if (shown := self._git.attempt("show", f"{sha}:{name}")).returncode == 0:
-                yield shown.stdout
+            result = self._git.attempt("show", f"{sha}:{name}")
+            if result.returncode == 0:
+                yield result.stdout
 
     def _head(self) -> str | None:
         return self._git.ask("rev-parse", "--verify", "--quiet", "HEAD")
 
-    def _stage(self) -> bool:
-        self._git.run("add", "--all")
+    def _has_staged_changes(self) -> bool:
         return self._git.attempt("diff", "--cached", "--no-renames", "--quiet").returncode != 0
 
     def _remote_head(self) -> str | None:
-        """Tells a branch that does not exist from a remote that cannot be read."""
+        """Returns the branch's tip on the remote, or None if it has no such branch. Raises if it cannot be read."""
         result = self._git.attempt("ls-remote", "--", self._remote, _REF)
-        if result.returncode:
-            raise _unreadable(complaint(result))
-        return next(iter(result.stdout.decode().split()), None)
+        if result.returncode != 0:
+            raise _branch_unreadable(complaint(result))
+        words = result.stdout.decode().split()
+        return words[0] if words else None
 
-    def _fetch(self, *arguments: str, stdin: str = "") -> None:
-        # To offer commits would make the server take it that their files are here too.
-        plain = ("-c", "fetch.negotiationAlgorithm=noop") if stdin else ()
-        result = self._git.attempt(*plain, "fetch", "--quiet", "--no-tags", *arguments, stdin=stdin)
-        if result.returncode:
-            raise _unreadable(complaint(result))
+    def _fetch(self, *arguments: str, blob_ids: str = "") -> None:
+        """Runs `git fetch`. `blob_ids` is its input, one id a line, when single files are wanted."""
+        options = []
+        if blob_ids:
+            # If git told the server which commits are here, the server would assume that their files are too.
+            options = ["-c", "fetch.negotiationAlgorithm=noop"]
+        result = self._git.attempt(*options, "fetch", "--quiet", "--no-tags", *arguments, stdin=blob_ids)
+        if result.returncode != 0:
+            raise _branch_unreadable(complaint(result))
 
 
-def _unreadable(said: str) -> NotRecorded:
+def _git_config(remote: str) -> dict[str, str]:
+    """Returns the git settings that name the remote, and that override whatever the user's own would do here."""
+    config = {
+        "core.hooksPath": "/dev/null",
+        "core.symlinks": "false",
+        "core.autocrlf": "false",
+        "core.excludesFile": "/dev/null",
+        "commit.gpgSign": "false",
+        "gc.autoDetach": "false",
+        "maintenance.autoDetach": "false",
+        f"remote.{_REMOTE}.url": remote,
+        f"remote.{_REMOTE}.promisor": "true",
+    }
+    if remote.startswith(("/", "file://")):
+        config[f"remote.{_REMOTE}.uploadpack"] = _LOCAL_SERVER
+    return config
+
+
+def _branch_unreadable(git_message: str) -> NotRecorded:
     return NotRecorded(
-        f"The branch {BRANCH} could not be read: {said}",
+        f"The branch {BRANCH} could not be read: {git_message}",
         "Check `origin`, the network, and that the token has `contents: write`.",
     )
 
 
-def _refusal(said: str) -> NotRecorded:
-    if re.search(r"(?i)signed|signature", said):
+def _push_refused(git_message: str) -> NotRecorded:
+    """Returns the error for a refused push, with the remedy that git's message suggests."""
+    if re.search(r"(?i)signed|signature", git_message):
         remedy = f"A rule requires signed commits: exclude {BRANCH} from it under Settings > Rules."
-    elif re.search(r"(?i)GH006|GH013|protected|\brules?\b", said):
+    elif re.search(r"(?i)GH006|GH013|protected|\brules?\b", git_message):
         remedy = f"A branch rule forbids it: exclude {BRANCH} from that rule under Settings > Rules."
     else:
         remedy = f"Give the workflow or the token `contents: write`, and check that no branch rule covers {BRANCH}."
-    return NotRecorded(f"The push to {BRANCH} was refused: {said}", f"{remedy} {_UNDELIVERED}")
+    return NotRecorded(f"The push to {BRANCH} was refused: {git_message}", f"{remedy} {_NOTHING_POSTED}")
 
 
 class SpareCopy:
-    """A local mind has no history, so it keeps the last good version of each document."""
+    """Keeps the last good version of each document, for a local state that has no history."""
 
     def __init__(self, folder: Path, *, keeps: bool = True) -> None:
+        """Without `keeps` it makes no copies."""
         self._folder = folder
-        self._keeps = keeps
-        self._spares = folder / CACHE / "last-good"
+        self._keeps_copies = keeps
+        self._copies_folder = folder / CACHE / "last-good"
 
     def refresh(self, *, whole: bool = True) -> None:
-        """The folder is the state itself."""
+        """Does nothing: the folder is the state itself."""
 
     def record(self, message: str, at: datetime) -> None:
-        """The daily log is the record."""
+        """Does nothing: the daily log is the only record."""
 
     def publish(self) -> None:
-        for document in DOCUMENTS if self._keeps else []:
-            if (path := self._folder / document.name).exists():
-                write_atomically(self._spares / document.name, path.read_bytes(), durable=False)
+        """Copies each document as it is now."""
+        if not self._keeps_copies:
+            return
+        for document in DOCUMENTS:
+            path = self._folder / document.name
+            if path.exists():
+                write_atomically(self._copies_folder / document.name, path.read_bytes(), durable=False)
 
     def earlier(self, name: str) -> Iterator[bytes]:
-        if (spare := self._spares / name).exists():
-            yield spare.read_bytes()
+        """Yields the file's copy, if there is one."""
+        copy = self._copies_folder / name
+        if copy.exists():
+            yield copy.read_bytes()
