@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from six6_bot.agent import subagent
 from six6_bot.agent.breakers import PERSONA_FAULTS, Breakers, breaker_keys
-from six6_bot.agent.budget import Budget
+from six6_bot.agent.budget import RunBudget
 from six6_bot.agent.caller import Caller
 from six6_bot.agent.loop import AnswerFormat, Loop, OverLimit, json_format
 from six6_bot.agent.personas import ROLES, Persona
@@ -61,7 +61,7 @@ class Agent:
     paused: bool = False
 
     def __post_init__(self) -> None:
-        self.budget = Budget(self.settings, self.now, self.run)
+        self.budget = RunBudget(self.settings, self.now, self.run)
         self.models = sorted({endpoint.model for name, endpoint in self.endpoints.items() if name in ROLES})
         self.stopped: dict[str, Six6Error] = {}
         """For each persona that is not asked again in this run, the error that stopped it."""

@@ -51,7 +51,7 @@ def day_and_month(now: datetime, settings: Settings) -> tuple[datetime, datetime
     return day_start, day_start.replace(day=1)
 
 
-class Budget:
+class RunBudget:
     """Admits or refuses each model call of one run.
 
     It keeps the run's usage in memory, so that the usage survives a module's rollback and a lost race.

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from six6_bot.agent.budget import Budget
+from six6_bot.agent.budget import RunBudget
 from six6_bot.protocol.errors import Fault, ModelError, OutOfTime
 from six6_bot.protocol.ledger import Dialect, Usage
 from six6_bot.protocol.ports import Chat, Deadline, Endpoint, Reply, Request
@@ -25,7 +25,7 @@ class Caller:
 
     chat: Chat
     endpoint: Endpoint
-    budget: Budget
+    budget: RunBudget
     dialects: dict[str, Dialect]
     """The form of request that last worked, by endpoint id. It is shared, so that other conversations learn it too."""
     timeout: float
