@@ -1,6 +1,5 @@
 """Reads the state folder, and changes it in all-or-nothing steps."""
 
-import codecs
 import glob
 import hashlib
 import io
@@ -23,15 +22,23 @@ T = TypeVar("T")
 CACHE = ".cache"
 
 
+def decode_as_saved(data: bytes) -> str:
+    """Returns the text of a UTF-8 or UTF-16 file, with its line ends and a UTF-8 byte order mark as they are.
+
+    Bytes that are not UTF-8 survive a round trip through `encode`.
+    """
+    encoding = json.detect_encoding(data)
+    if encoding.startswith("utf-16"):
+        return data.decode(encoding, "replace")
+    # UTF-32 is not taken up: a file whose start was zeroed by a crash looks like it, and would lose its intact lines.
+    return data.decode("utf-8", "surrogateescape")
+
+
 def decode(data: bytes) -> str:
-    """Returns the text of a file however an editor saved it. Bytes that are not UTF-8 survive through `encode`."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", "replace")
-    elif data[:4].count(0) == 2 and (data[:4:2] == b"\0\0" or data[1:4:2] == b"\0\0"):
-        text = data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
-    else:
-        text = data.decode("utf-8-sig", "surrogateescape")
-    return text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
+    """Returns the text of a file however an editor saved it, with no byte order mark and with LF line ends."""
+    text = decode_as_saved(data).removeprefix("\ufeff")
+    line_end = "\r\n" if "\n" in text else "\r"
+    return text.replace(line_end, "\n")
 
 
 def encode(text: str) -> bytes:

@@ -1,6 +1,5 @@
 """Edits `MEMORY.md` and the ledger of facts behind it. A line that a person wrote or edited is never changed."""
 
-import codecs
 import re
 from datetime import date, datetime, tzinfo
 from functools import cached_property
@@ -8,7 +7,7 @@ from functools import cached_property
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.memory import Fact, FactKind
-from six6_bot.store.disk import Store, decode
+from six6_bot.store.disk import Store, decode, decode_as_saved
 from six6_bot.store.files import EVOLUTION, FACTS, MEMORY
 from six6_bot.text.inert import in_file, link_target
 
@@ -44,10 +43,10 @@ class MemoryFile:
         self._store = store
         self._zone = zone
         self._now = now
-        raw = store.read_bytes(MEMORY) or b""
-        # UTF-8 keeps its mark and its line ends. Any other way of saving becomes that.
-        is_other = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or 0 in raw[:4] or b"\n" not in raw
-        text = decode(raw) if is_other else raw.decode("utf-8", "surrogateescape")
+        data = store.read_bytes(MEMORY) or b""
+        text = decode_as_saved(data)
+        if "\n" not in text:
+            text = decode(data)  # Lines are split at LF, so ends that are a lone CR cannot be kept.
         self._newline = "\r\n" if "\r\n" in text else "\n"
         if not text.strip():
             text = "# Memory\n"
