@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time, tzinfo
+from itertools import pairwise
 
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Evidence
@@ -11,6 +12,7 @@ from six6_bot.store.disk import Store, encode
 from six6_bot.store.files import RECENT_LOGS
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
+from six6_bot.text.markdown import lines_after_opening_fences
 from six6_bot.text.redact import redact
 
 WRITERS = ("recovery", "outbox", "tick", "autoloop", "memory", "meditation", "daydream", "topic-lab", "monitor")
@@ -151,17 +153,14 @@ def _split_into_entries(name: str, lines: list[str]) -> list[Entry]:
 
 
 def _code_lines(lines: list[str]) -> set[int]:
-    """Returns the indexes of the lines that follow a code block's opening fence, up to its closing one."""
-    indexes = set()
-    in_fence = False
-    for index, line in enumerate(lines):
-        # A fence that was never closed ends at the next timed entry.
-        if _TIMED_BULLET.match(line):
-            in_fence = False
-        if in_fence:
-            indexes.add(index)
-        if line.lstrip().startswith(("```", "~~~")):
-            in_fence = not in_fence
+    """Returns the indexes of the lines that continue a code block.
+
+    Each timed entry is parsed alone, so that a fence that was never closed ends at the next one.
+    """
+    timed = [index for index, line in enumerate(lines) if _TIMED_BULLET.match(line)]
+    indexes: set[int] = set()
+    for start, end in pairwise([0, *timed, len(lines)]):
+        indexes.update(start + index for index in lines_after_opening_fences(lines[start:end]))
     return indexes
 
 

@@ -10,6 +10,7 @@ from six6_bot.protocol.memory import Fact, FactKind
 from six6_bot.store.disk import Store, decode, decode_as_saved
 from six6_bot.store.files import EVOLUTION, FACTS, MEMORY
 from six6_bot.text.inert import in_file, link_target
+from six6_bot.text.markdown import lines_after_opening_fences
 
 _HEADINGS: dict[FactKind, str] = {
     "note": "## Notes",
@@ -251,11 +252,9 @@ class MemoryFile:
         """Returns the index after a section's last line of text. An empty section keeps one blank line."""
         lines = self._lines
         start = [line.strip() for line in lines].index(heading) + 1
+        code_lines = {start + index for index in lines_after_opening_fences(lines[start:])}
         end = start
-        in_fence = False
-        while end < len(lines) and (in_fence or not _HEADING.match(lines[end])):
-            if lines[end].lstrip().startswith(("```", "~~~")):
-                in_fence = not in_fence
+        while end < len(lines) and (end in code_lines or not _HEADING.match(lines[end])):
             end += 1
         while end > start + 1 and not lines[end - 1].strip():
             end -= 1

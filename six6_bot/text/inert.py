@@ -3,6 +3,7 @@
 import html
 import re
 
+from six6_bot.text.markdown import CodeBlock, prose_and_code
 from six6_bot.text.redact import redact
 
 _ZERO_WIDTH_SPACE = "\u200b"
@@ -61,17 +62,11 @@ def markdown(text: str) -> str:
 def paragraphs(text: str) -> str:
     """Returns several lines as inert as `markdown` makes one, but with their headings, bullets and code blocks."""
     lines = []
-    in_fence = False
-    for line in redact(text).replace("\r\n", "\n").strip().split("\n"):
-        if line.lstrip().startswith("```"):
-            in_fence = not in_fence
-            lines.append("```")
-        elif in_fence:
-            lines.append(_code_line(line))
+    for part in prose_and_code(redact(text).replace("\r\n", "\n").strip()):
+        if isinstance(part, CodeBlock):
+            lines += ["```", *map(_code_line, part.code), "```"]
         else:
-            lines.append(_prose_line(line))
-    if in_fence:
-        lines.append("```")
+            lines.append(_prose_line(part))
     return "\n".join(lines)
 
 

@@ -1,0 +1,80 @@
+"""Finds the fenced code blocks of Markdown, by the rules of CommonMark."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+_MAX_NESTING = 20
+"""How deep the parser goes, which bounds its work. A list with its item takes two levels."""
+_POSSIBLE_FENCE = re.compile(r"(?m)^[ \t*+\-\d.)]*(?:```|~~~)")
+_QUOTED_LINE = re.compile(r"(?m)^([ \t]*)>.*")
+
+
+@dataclass(frozen=True)
+class CodeBlock:
+    """A code block that takes up `lines[start:end]`, fences included. `code` is the lines between the fences."""
+
+    start: int
+    end: int
+    code: list[str]
+
+
+def code_blocks(lines: list[str]) -> list[CodeBlock]:
+    """Returns the fenced code blocks, in order. The lines may have their line ends or not.
+
+    A block inside a quote is left out, since each of its lines starts with `>` and counts as quoted. Whatever is nested
+    too deeply to be parsed counts as code, so that a fence in it is never taken for prose.
+    """
+    source = "".join(line.rstrip("\r\n") + "\n" for line in lines)
+    if not _POSSIBLE_FENCE.search(source):
+        return []
+    # The parser takes minutes over 65 kB of quotes and replies in turn, so it gets each quoted line as an empty
+    # heading. That ends a paragraph or a list just where a quote would.
+    source = _QUOTED_LINE.sub(r"\1#", source)
+    blocks = []
+    for token in _parser().parse(source):
+        if token.map is None:
+            continue
+        start, end = token.map
+        if token.type == "fence":
+            code_end = start + 1 + token.content.count("\n")
+            blocks.append(CodeBlock(start, end, code=lines[start + 1 : code_end]))
+        elif token.type == "list_item_open" and token.level + 1 >= _MAX_NESTING:
+            blocks.append(CodeBlock(start, end, code=lines[start:end]))
+    return blocks
+
+
+def prose_and_code(text: str) -> Iterator[str | CodeBlock]:
+    """Yields each line of prose and each code block of a text, in order."""
+    lines = text.split("\n")
+    position = 0
+    for block in code_blocks(lines):
+        yield from lines[position : block.start]
+        yield block
+        position = block.end
+    yield from lines[position:]
+
+
+def lines_after_opening_fences(lines: list[str]) -> set[int]:
+    """Returns the indexes of the lines that continue a code block: its code and its closing fence."""
+    return {index for block in code_blocks(lines) for index in range(block.start + 1, block.end)}
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    """Returns a parser of blocks alone. It is imported here, so that an idle run does not pay for it.
+
+    HTML is not parsed, so a fence straight under `<details>` is still a fence, as its author meant.
+    """
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("zero", {"maxNesting": _MAX_NESTING})
+    parser.enable(["code", "fence", "heading", "hr", "list"])
+    # Without "normalize", lines end only at LF, so the parser's line numbers are ours.
+    parser.core.ruler.enableOnly(["block"])
+    return parser
