@@ -11,6 +11,7 @@ import pytest
 import requests
 
 from rehearsal.runner import kit
+from rehearsal.writes import find, perform
 from six6_bot.adapters.app import App
 from six6_bot.adapters.github import GitHub
 from six6_bot.protocol.errors import Forbidden, Gone
@@ -90,42 +91,42 @@ def question(repo=REPO, **fields):
 
 def test_an_issue_is_opened_and_found_again_by_its_marker(forge, url):
     action = question(labels=["needs-decision"], assignees=["owner"])
-    assert forge.find(action, WRITE, START) is None
-    receipt = forge.perform(action)
+    assert find(forge, action, WRITE, START) is None
+    receipt = perform(forge, action)
 
     issue = seen(url, f"issues/{receipt.number}")
     assert (issue["title"], issue["body"], issue["html_url"]) == (action.title, action.body, receipt.url)
     assert (issue["labels"][0]["name"], issue["assignees"][0]["login"]) == ("needs-decision", "owner")
     assert receipt.dropped == []
-    assert forge.find(action, WRITE, START) == receipt
-    assert forge.find(action, ANOTHER, START) is None
+    assert find(forge, action, WRITE, START) == receipt
+    assert find(forge, action, ANOTHER, START) is None
 
 
 def test_an_unknown_assignee_does_not_lose_the_issue(forge, url):
-    assert forge.perform(question(assignees=["nobody"])).dropped == ["nobody"]
+    assert perform(forge, question(assignees=["nobody"])).dropped == ["nobody"]
     assert len(seen(url, "issues")) == 1
 
 
 def test_a_comment_is_found_by_its_marker_and_a_strangers_copy_is_not(forge, url):
-    number = forge.perform(question()).number
+    number = perform(forge, question()).number
     action = Action(verb="comment", repo=REPO, number=number, body=f"Done.\n\n{marker(ANOTHER)}")
-    GitHub(url, "token-of-stranger", START).perform(action)
-    assert forge.find(action, ANOTHER, START) is None
+    perform(GitHub(url, "token-of-stranger", START), action)
+    assert find(forge, action, ANOTHER, START) is None
 
-    receipt = forge.perform(action)
+    receipt = perform(forge, action)
     _, ours = seen(url, f"issues/{number}/comments")
     assert (ours["body"], ours["html_url"]) == (action.body, receipt.url)
-    assert forge.find(action, ANOTHER, START) == receipt
+    assert find(forge, action, ANOTHER, START) == receipt
 
 
 def test_each_change_takes_effect_and_is_found_only_afterwards(forge, url):
-    number = forge.perform(question()).number
+    number = perform(forge, question()).number
 
     def after(verb, **fields):
         action = Action(verb=verb, repo=REPO, number=number, **fields)
-        assert forge.find(action, WRITE, START) is None
-        forge.perform(action)
-        assert forge.find(action, WRITE, START).number == number
+        assert find(forge, action, WRITE, START) is None
+        perform(forge, action)
+        assert find(forge, action, WRITE, START).number == number
         return seen(url, f"issues/{number}")
 
     assert {label["name"] for label in after("label", labels=["bug", "idea"])["labels"]} == {"bug", "idea"}
@@ -139,15 +140,15 @@ def test_each_change_takes_effect_and_is_found_only_afterwards(forge, url):
 @pytest.mark.parametrize("name", ["help wanted", "area/ci", "C#"])
 def test_a_label_is_removed_whatever_its_name(url, name):
     forge = GitHub(url, "token-of-owner", START)
-    number = forge.perform(question(labels=["C", name])).number
-    forge.perform(Action(verb="unlabel", repo=REPO, number=number, labels=[name]))
+    number = perform(forge, question(labels=["C", name])).number
+    perform(forge, Action(verb="unlabel", repo=REPO, number=number, labels=[name]))
     assert [label["name"] for label in seen(url, f"issues/{number}")["labels"]] == ["C"]
 
 
 def test_a_rewrite_keeps_the_marker_and_leaves_a_closed_issue_alone(forge, url):
-    number = forge.perform(question()).number
+    number = perform(forge, question()).number
     forge.rewrite(REPO, number, "Still red.")
-    forge.perform(Action(verb="close", repo=REPO, number=number))
+    perform(forge, Action(verb="close", repo=REPO, number=number))
     forge.rewrite(REPO, number, "Too late.")
     assert seen(url, f"issues/{number}")["body"] == f"Still red.\n\n{marker(WRITE)}"
 
@@ -155,12 +156,12 @@ def test_a_rewrite_keeps_the_marker_and_leaves_a_closed_issue_alone(forge, url):
 def test_a_grant_writes_as_the_app_in_its_one_repository(app, url):
     grant = app.grant(REPO)
     forge = GitHub(url, grant.token, START)
-    author = seen(url, f"issues/{forge.perform(question()).number}")["user"]
+    author = seen(url, f"issues/{perform(forge, question()).number}")["user"]
     assert (author["login"], author["type"], grant.permissions) == ("my-six6[bot]", "Bot", PERMISSIONS)
 
     with pytest.raises((Forbidden, Gone)):
-        forge.perform(question("owner/secret"))
-    assert GitHub(url, app.grant("owner/secret").token, START).perform(question("owner/secret")).number == 1
+        perform(forge, question("owner/secret"))
+    assert perform(GitHub(url, app.grant("owner/secret").token, START), question("owner/secret")).number == 1
 
 
 def test_a_repository_without_the_app_is_named(app):

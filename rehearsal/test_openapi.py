@@ -12,8 +12,10 @@ import pytest
 
 from rehearsal.description import Description, Exchange
 from rehearsal.runner import kit
+from rehearsal.writes import find, perform
+from six6_bot.actions import verb_named
 from six6_bot.adapters.app import App
-from six6_bot.adapters.github import GitHub, _gist
+from six6_bot.adapters.github import GitHub, alert_summary
 from six6_bot.protocol import forge
 from six6_bot.protocol.commands import parse_command
 from six6_bot.protocol.errors import Forbidden, ForgeError, Gone, RateLimited
@@ -126,8 +128,8 @@ def every_write(github):
     github.login = "owner"
     repo, hub = github.repo("owner/project"), GitHub(github.url, TOKEN, NOW)
     opening = Action(verb="open_issue", repo=repo.name, title="T", body=marker(WRITE), assignees=["stranger"])
-    number = hub.perform(opening).number
-    assert hub.find(opening, WRITE, NOW).number == number
+    number = perform(hub, opening).number
+    assert find(hub, opening, WRITE, NOW).number == number
     hub.rewrite(repo.name, number, "Another text")
     for fields in (
         {"verb": "comment", "body": marker(WRITE)},
@@ -139,9 +141,9 @@ def every_write(github):
         {"verb": "rerun", "number": repo.runs[-1]["id"], "attempt": 1},
     ):
         action = Action(**{"repo": repo.name, "number": number} | fields)
-        hub.is_unclear(action, NOW)
-        hub.perform(action)
-        assert hub.find(action, WRITE, NOW)
+        verb_named(action.verb).may_have_been_undone(hub, action, NOW)
+        perform(hub, action)
+        assert find(hub, action, WRITE, NOW)
 
 
 def refusals(github):
@@ -156,13 +158,13 @@ def refusals(github):
     refused(Forbidden, GitHub(github.url, "wrong", NOW).repository, repo.name)
     refused(Gone, hub.repository, "owner/nothing")
     refused(Gone, hub.thread, repo.name, 99)
-    refused(Gone, hub.perform, Action(verb="unlabel", repo=repo.name, number=number, labels=["absent"]))
-    refused(Gone, hub.perform, Action(verb="rerun", repo=repo.name, number=1))
+    refused(Gone, perform, hub, Action(verb="unlabel", repo=repo.name, number=number, labels=["absent"]))
+    refused(Gone, perform, hub, Action(verb="rerun", repo=repo.name, number=1))
     for status, kind in ((429, RateLimited), (502, ForgeError)):
         github.fail("POST", "/issues$", status)
-        refused(kind, hub.perform, opening)
+        refused(kind, perform, hub, opening)
     repo.has_issues = False
-    refused(Forbidden, hub.perform, opening)
+    refused(Forbidden, perform, hub, opening)
 
 
 def as_an_app(github):
@@ -338,7 +340,7 @@ def from_release(repo, example):
 
 
 def from_alert(repo, example):
-    alert = forge.Alert.model_validate(example["alert"] | _gist(example["alert"]))
+    alert = forge.Alert.model_validate(example["alert"] | alert_summary(example["alert"]))
     assert alert.summary
     assert alert.severity in ("low", "medium", "high", "critical")
     return []

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+ISSUES_WRITE = "issues: write"
+ACTIONS_WRITE = "actions: write"
+
 
 @dataclass(frozen=True)
 class RepoAccess:
@@ -19,3 +22,8 @@ class RepoAccess:
     home_id: int = 0
     watched: tuple[str, ...] = ()
     """Every repository on GitHub that it is set up to read. Empty where that is not known."""
+
+    @property
+    def permissions(self) -> set[str]:
+        """The permissions to write that the token has. The bot cannot work without Issues, so that one is assumed."""
+        return {ISSUES_WRITE, ACTIONS_WRITE} if self.can_rerun else {ISSUES_WRITE}

@@ -1,13 +1,11 @@
 """The parts of GitHub's payloads that the bot reads. The local tracker and a backup give the same shapes."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
 from six6_bot.protocol.base import Time
-from six6_bot.protocol.outbox import Action
 
 
 class Payload(BaseModel):
@@ -68,24 +66,15 @@ class Issue(Post):
     repository_url: str = ""
     reactions: dict[str, Any] = {}
 
-    def lacks(self, action: Action) -> list[str]:
-        """The action's labels and assignees that this issue does not have."""
-        labels = {label.name.lower() for label in self.labels}
-        people = {user.login.lower() for user in self.assignees}
-        missing = [label for label in action.labels if label.lower() not in labels]
-        return missing + [login for login in action.assignees if login.lower() not in people]
+    def missing_labels(self, labels: list[str]) -> list[str]:
+        """Returns those of the labels that this issue does not have. GitHub ignores letter case."""
+        present = {label.name.lower() for label in self.labels}
+        return [label for label in labels if label.lower() not in present]
 
-    def may_have_undone(self, action: Action, since: datetime) -> bool:
-        """Whether this could be the look of an action that worked and that somebody then took back."""
-        if action.verb == "close":
-            return self.state_reason == "reopened"
-        return action.verb == "reopen" and (self.closed_at is None or self.closed_at >= since)
-
-    def shows(self, action: Action) -> bool:
-        """Whether a change that carries no marker is already in effect."""
-        if action.verb in ("close", "reopen"):
-            return (self.state == "closed") == (action.verb == "close")
-        return bool(self.lacks(action)) == (action.verb == "unlabel")
+    def missing_assignees(self, logins: list[str]) -> list[str]:
+        """Returns those of the people who are not assigned to this issue."""
+        present = {user.login.lower() for user in self.assignees}
+        return [login for login in logins if login.lower() not in present]
 
 
 class Comment(Post):

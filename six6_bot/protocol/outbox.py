@@ -1,26 +1,26 @@
 """Writes that the bot intends, and their receipts."""
 
 import re
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field
 
 from six6_bot.protocol.base import Record, Time, Versioned
+from six6_bot.protocol.forge import Comment, Issue
 
 NEEDS_DECISION = "needs-decision"
 
 EXPIRY = "<!-- expiry -->"
 """Stands for a question's last day, which is known only when the question gets its turn."""
 
-Verb = Literal["open_issue", "comment", "label", "unlabel", "assign", "close", "reopen", "rerun"]
-
 
 def marker(write_id: str) -> str:
+    """Returns the hidden line that ends each post, and by which the bot finds the post again."""
     return f"<!-- six6:{write_id} -->"
 
 
 def marker_in(body: str) -> str | None:
-    """The id in a marker that stands on a line of its own, so a quoted marker is none."""
+    """Returns the write's id from a post's marker. A marker must have a line of its own, so a quoted one is none."""
     found = re.search(r"(?m)^<!-- six6:([0-9a-f]{16}) -->\s*$", body)
     return found[1] if found else None
 
@@ -28,7 +28,7 @@ def marker_in(body: str) -> str | None:
 class Action(Record):
     """One change to GitHub."""
 
-    verb: Verb
+    verb: str = Field(description="The name of a verb in `six6_bot.actions`. A write with an unknown one fails.")
     repo: str
     number: int = Field(default=0, description="The issue, or the workflow run.")
     title: str = ""
@@ -46,6 +46,11 @@ class Receipt(Record):
     body: str = Field(default="", exclude=True, description="The text as it stands there. Never stored.")
     sent: bool = Field(default=True, description="False where a local mind only wrote down what it would do.")
     dropped: list[str] = Field(default=[], description="Labels and assignees that GitHub silently left off.")
+
+    @classmethod
+    def of(cls, post: Issue | Comment) -> Self:
+        """Returns the receipt for an Issue or a comment that the bot has posted."""
+        return cls(at=post.created_at, number=post.number, url=post.html_url, body=post.body)
 
 
 class Write(Versioned):

@@ -94,14 +94,40 @@ class Tracker(Protocol):
     def rewrite(self, repo: str, number: int, text: str) -> None:
         """Gives one of the bot's own Issues this text, unless it has it or is closed. Its marker stays."""
 
-    def find(self, action: Action, write_id: str, since: datetime) -> Receipt | None:
-        """The receipt, if the world already shows this action."""
+    def issue(self, repo: str, number: int) -> Issue:
+        """Returns an issue or pull request as it is now. Raises `Gone` if it was deleted or transferred."""
 
-    def is_unclear(self, action: Action, since: datetime) -> bool:
-        """For an action that was claimed and is not to be seen: whether it may have happened all the same."""
+    def own_issue(self, repo: str, write_id: str, since: datetime, any_age_label: str = "") -> Issue | None:
+        """Looks for the bot's Issue with this marker, among those opened since a time and those with a label."""
 
-    def perform(self, action: Action) -> Receipt:
-        """Tries exactly once."""
+    def own_comment(self, repo: str, number: int, write_id: str, since: datetime) -> Comment | None:
+        """Looks for the bot's comment with this marker."""
+
+    def workflow_run(self, repo: str, run_id: int) -> Run: ...
+
+    def can_reach(self, repo: str) -> bool:
+        """Says whether this tracker can write there. A local mind's tracker cannot write to GitHub."""
+
+    def keep_unsent(self, action: Action) -> Receipt:
+        """Writes down an action on a repository that it cannot reach, for a person to read."""
+
+    # Each of the writes below is tried exactly once, since a second attempt could post twice.
+
+    def open_issue(self, repo: str, title: str, body: str, labels: list[str], assignees: list[str]) -> Issue: ...
+
+    def add_comment(self, repo: str, number: int, body: str) -> Comment: ...
+
+    def add_labels(self, repo: str, number: int, labels: list[str]) -> None: ...
+
+    def remove_label(self, repo: str, number: int, label: str) -> None: ...
+
+    def add_assignees(self, repo: str, number: int, logins: list[str]) -> Issue: ...
+
+    def close(self, repo: str, number: int, reason: str) -> None: ...
+
+    def reopen(self, repo: str, number: int) -> None: ...
+
+    def rerun_failed_jobs(self, repo: str, run_id: int) -> None: ...
 
 
 class Forge(Tracker, Protocol):

@@ -29,7 +29,7 @@ from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.ports import Deadline, StateBackend, Tracker
 from six6_bot.protocol.settings import Settings
-from six6_bot.runtime import ageing, claims, delivery, recovery, renaming, sensing
+from six6_bot.runtime import ageing, claims, delivery, receipts, recovery, renaming, sensing
 from six6_bot.senses.reading import Sense
 from six6_bot.senses.registry import label_of
 from six6_bot.store import daily_log
@@ -82,7 +82,7 @@ class Run:
         if claimed:
             thought_so_far, context = list(self.subjects), self._context
             outcomes = delivery.deliver(context, self.tracker, claimed, self.deadline)
-            self.known = [n for n in context.notices if n.source != "outbox"] + delivery.notices(outcomes)
+            self.known = [n for n in context.notices if n.source != "outbox"] + receipts.notices(outcomes)
             try:
                 self._until_published(lambda: self._report(outcomes), thought_so_far, refresh_first=False)
             except NotRecorded as error:
@@ -151,7 +151,7 @@ class Run:
                 "Make it private again, or delete the branch six6-state and the bot's Issues about alerts.",
             )
         self.agent.open(self.store, self._publish_reservation, context.world)
-        self._step("outbox", lambda context: delivery.settle_claims(context, self.tracker))
+        self._step("outbox", lambda context: receipts.record(context, delivery.check_old_claims(context, self.tracker)))
         share = self.deadline.share(_SENSING_SHARE)
         self._step("senses", lambda context: sensing.sense(context, self.senses, share), vital=True, logged=False)
         self._run_modules()
@@ -178,9 +178,9 @@ class Run:
     def _is_paused(self) -> bool:
         return pause_in_force(DECISIONS.view(self.store), self.now) is not None
 
-    def _report(self, outcomes: list[delivery.Outcome]) -> list[Write]:
+    def _report(self, outcomes: list[delivery.DeliveryResult]) -> list[Write]:
         self._step("recovery", lambda _: recovery.recover(self.store, self.backend, self.now), vital=True)
-        self._step("outbox", lambda context: delivery.record(context, outcomes), vital=True)
+        self._step("outbox", lambda context: receipts.record(context, outcomes), vital=True)
         if self._step("topic-lab", topic_lab.take_receipts):
             self._step("autoloop", autoloop.take_events)
         self._step("monitor", monitor.run)

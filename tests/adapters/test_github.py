@@ -6,11 +6,9 @@ import responses
 
 from six6_bot.adapters.github import GitHub
 from six6_bot.protocol.errors import Forbidden, ForgeError, Gone, Invalid, RateLimited
-from six6_bot.protocol.outbox import Action
 
 API = "http://127.0.0.1:9"
 NOW = datetime(2026, 3, 2, tzinfo=UTC)
-OPEN = Action(verb="open_issue", repo="a/b", title="T", body="B")
 
 
 @pytest.fixture
@@ -54,7 +52,7 @@ def test_a_deleted_user_and_an_empty_body_are_read(hub):
 def test_a_write_is_tried_once_and_its_failure_is_told_apart(hub, reply, kind):
     responses.post(f"{API}/repos/a/b/issues", **reply)
     with pytest.raises(ForgeError) as raised:
-        hub.perform(OPEN)
+        hub.open_issue("a/b", "Title", "Body", labels=[], assignees=[])
     assert (type(raised.value), len(responses.calls)) == (kind, 1)
 
 

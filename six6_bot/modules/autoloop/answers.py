@@ -1,5 +1,6 @@
 """Applies what maintainers answer, each answer once."""
 
+from six6_bot.actions import verb_named
 from six6_bot.modules.autoloop import orders
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.commands import ANSWERS, option_number
@@ -113,7 +114,7 @@ def _approve(desk: DecisionQueue, decision: Decision, command: Signal, number: i
     writes = []
     for action in option.actions:
         action = action.model_copy()
-        if action.verb in ("assign", "open_issue") and decision.finding.rule != "recurring":
+        if verb_named(action.verb).takes_assignees and decision.finding.rule != "recurring":
             action.assignees = [command.actor]
         writes.append(desk.queue(f"{command.id}:{action.number}", action, command.at).id)
     if option.effect == "mute":

@@ -1,5 +1,6 @@
 """Turns a finding into a question, or into the reason for not asking."""
 
+from six6_bot.actions import verb_named
 from six6_bot.agent.tools import DELEGATE
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.modules.autoloop.judge import judge
@@ -111,7 +112,9 @@ def _may_recommend(decision: Decision, number: int) -> bool:
     if not 1 <= number <= len(decision.options):
         return False
     option = decision.options[number - 1]
-    return option.effect in ("write", "remember") and all(action.verb != "close" for action in option.actions)
+    return option.effect in ("write", "remember") and all(
+        verb_named(action.verb).model_may_recommend for action in option.actions
+    )
 
 
 def refresh(desk: DecisionQueue, decision: Decision, finding: Finding) -> None:

@@ -1,0 +1,37 @@
+"""Assigns people to an issue or a pull request."""
+
+from six6_bot.actions.issue_change import IssueChange
+from six6_bot.actions.verb import ChangeDraft
+from six6_bot.protocol.decisions import Option
+from six6_bot.protocol.errors import Invalid
+from six6_bot.protocol.forge import Issue
+from six6_bot.protocol.outbox import Action
+from six6_bot.protocol.ports import Tracker
+
+
+class Assign(IssueChange):
+    name = "assign"
+    past_tense = "Assigned"
+    causes_signal = "triaged"
+    takes_assignees = True
+    model_may_propose = True
+
+    def apply(self, tracker: Tracker, action: Action) -> None:
+        issue = tracker.add_assignees(action.repo, action.number, action.assignees)
+        # GitHub answers with a success even where it leaves a person off.
+        if not self.is_in_effect(issue, action):
+            raise Invalid(f"GitHub would not assign {', '.join(action.assignees)}")
+
+    def is_in_effect(self, issue: Issue, action: Action) -> bool:
+        return not issue.missing_assignees(action.assignees)
+
+    def as_option(self, draft: ChangeDraft) -> Option | None:
+        if draft.target is None:
+            return None
+        return Option(
+            effect="write",
+            name=f"Assign {draft.target.label}",
+            detail="to whoever answers",
+            done=f"I assigned {draft.target.label} to you",
+            actions=[Action(verb=self.name, repo=draft.repo, number=draft.target.number or 0)],
+        )

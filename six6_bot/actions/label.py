@@ -1,0 +1,32 @@
+"""Adds labels to an issue or a pull request."""
+
+from six6_bot.actions.issue_change import IssueChange
+from six6_bot.actions.verb import ChangeDraft
+from six6_bot.protocol.decisions import Option
+from six6_bot.protocol.forge import Issue
+from six6_bot.protocol.outbox import Action
+from six6_bot.protocol.ports import Tracker
+from six6_bot.text.phrases import listing
+
+
+class AddLabels(IssueChange):
+    name = "label"
+    past_tense = "Labelled"
+    causes_signal = "labeled"
+    model_may_propose = True
+
+    def apply(self, tracker: Tracker, action: Action) -> None:
+        tracker.add_labels(action.repo, action.number, action.labels)
+
+    def is_in_effect(self, issue: Issue, action: Action) -> bool:
+        return not issue.missing_labels(action.labels)
+
+    def as_option(self, draft: ChangeDraft) -> Option | None:
+        if draft.target is None or not draft.labels:
+            return None
+        return Option(
+            effect="write",
+            name=f"Label {draft.target.label} as {listing(draft.labels)}",
+            done=f"I labelled {draft.target.label}",
+            actions=[Action(verb=self.name, repo=draft.repo, number=draft.target.number or 0, labels=draft.labels)],
+        )

@@ -1,0 +1,18 @@
+"""Takes one label off an issue or a pull request."""
+
+from six6_bot.actions.issue_change import IssueChange
+from six6_bot.protocol.forge import Issue
+from six6_bot.protocol.outbox import Action
+from six6_bot.protocol.ports import Tracker
+
+
+class RemoveLabel(IssueChange):
+    name = "unlabel"
+    past_tense = "Took the label off"
+    causes_signal = "unlabeled"
+
+    def apply(self, tracker: Tracker, action: Action) -> None:
+        tracker.remove_label(action.repo, action.number, action.labels[0])
+
+    def is_in_effect(self, issue: Issue, action: Action) -> bool:
+        return bool(issue.missing_labels(action.labels))

@@ -1,0 +1,79 @@
+"""What every verb has to say about itself, and what most of them have in common."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from datetime import datetime
+
+from six6_bot.protocol.access import ISSUES_WRITE, RepoAccess
+from six6_bot.protocol.decisions import Option
+from six6_bot.protocol.findings import Evidence
+from six6_bot.protocol.outbox import Action, Receipt, Write
+from six6_bot.protocol.ports import Tracker
+from six6_bot.protocol.signals import LOCAL
+
+
+@dataclass(frozen=True)
+class ChangeDraft:
+    """A change that a model has proposed, with its texts made harmless. A verb takes the parts that it needs."""
+
+    repo: str
+    target: Evidence | None
+    """The issue or pull request to change, if the model named one that the bot knows."""
+    title: str
+    text: str
+    labels: list[str]
+
+
+class Verb(ABC):
+    """One kind of change to GitHub. An `Action` names its verb, and holds the details."""
+
+    name: str
+    """Stored in the outbox, and part of each write's marker, so it must never change."""
+    past_tense: str
+    """Starts the line in the log, as "Closed" does in "Closed #12"."""
+    permission = ISSUES_WRITE
+    carries_marker = False
+    """Whether it posts a text, which then ends in the write's hidden marker."""
+    causes_signal = ""
+    """The kind of signal that GitHub's event for it would become. The bot must not take that for a person's act."""
+    most_refusals: int | None = 10
+    """How often it is tried again while the token lacks the permission. With None it waits for ever."""
+    waits_for_lost_access = False
+    """Whether it is tried again when GitHub says that the repository does not exist."""
+    takes_assignees = False
+    """Whether it can assign the maintainer who approved it."""
+    model_may_propose = False
+    """Whether `/six6 do` can end in it. Such a verb needs `as_option`."""
+    model_may_recommend = True
+    """A bare "yes" takes the recommended option, so a model must not recommend what shuts somebody out."""
+
+    @abstractmethod
+    def perform(self, tracker: Tracker, action: Action, now: datetime) -> Receipt:
+        """Makes the change, in exactly one attempt. Raises `ForgeError` if it may not have happened."""
+
+    @abstractmethod
+    def find_done(self, tracker: Tracker, write: Write, since: datetime, now: datetime) -> Receipt | None:
+        """Returns a receipt if GitHub already shows the change. Nothing from before `since` needs a look."""
+
+    def may_have_been_undone(self, tracker: Tracker, action: Action, since: datetime) -> bool:
+        """Says whether an attempt with an unknown outcome may have worked, although GitHub does not show it now."""
+        return False
+
+    def as_option(self, draft: ChangeDraft) -> Option | None:
+        """Words a proposed change as an option of a question. Returns nothing if the draft lacks a part."""
+        return None
+
+    def is_allowed(self, access: RepoAccess) -> bool:
+        return self.permission in access.permissions
+
+    def describe(self, action: Action) -> str:
+        """Names the action for the log, as in "close on #12"."""
+        return f"{self.name} on {self.target(action)}"
+
+    def describe_done(self, action: Action, receipt: Receipt) -> str:
+        return f"{self.past_tense} {self.target(action)}"
+
+    def target(self, action: Action) -> str:
+        """Names what the action changes."""
+        repo = "" if action.repo == LOCAL else action.repo
+        return f"{repo}#{action.number}"

@@ -1,0 +1,111 @@
+"""Sends requests to GitHub's REST API through PyGithub's requester, and reads the replies into our payloads.
+
+PyGithub's own objects fetch lazily, with one request for each attribute, so they are not used.
+"""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import requests
+from github import Auth, Github, GithubException
+from pydantic import ValidationError
+from urllib3.util import Retry
+
+from six6_bot.adapters.github_errors import explained
+from six6_bot.protocol.base import describe_errors
+from six6_bot.protocol.errors import ForgeError, Gone
+from six6_bot.protocol.forge import Page, Payload
+
+P = TypeVar("P", bound=Payload)
+
+
+@dataclass(frozen=True)
+class Response:
+    headers: dict[str, Any]
+    data: Any
+
+    @property
+    def next_page(self) -> str:
+        """The address of a listing's next page, or nothing on its last."""
+        links = requests.utils.parse_header_links(self.headers.get("link", ""))
+        return next((link["url"] for link in links if link.get("rel") == "next"), "")
+
+
+class GitHubClient:
+    def __init__(self, api_url: str, token: str, timeout: int) -> None:
+        # Only reads are retried: a repeated POST files a duplicate. A long Retry-After would outlast the job.
+        retry_reads = Retry(
+            total=2,
+            backoff_factor=0.3,
+            allowed_methods={"GET"},
+            status_forcelist={500, 502, 503, 504},
+            respect_retry_after_header=False,
+            raise_on_status=False,
+        )
+        self._requester = Github(
+            auth=Auth.Token(token) if token else None,
+            base_url=api_url.rstrip("/"),
+            timeout=timeout,
+            retry=retry_reads,
+            seconds_between_requests=None,
+            # GitHub allows 80 creations a minute. A server on this machine is not GitHub.
+            seconds_between_writes=None if api_url.startswith("http://") else 1.0,
+            api_version="2022-11-28",
+        ).requester
+        logging.getLogger("github").setLevel(logging.ERROR)
+
+    @property
+    def requests_left(self) -> int | None:
+        """How many requests are left in this hour, as the last reply gave it."""
+        remaining, _limit = self._requester.rate_limiting
+        return remaining if remaining >= 0 else None
+
+    def get(self, payload_type: type[P], path: str) -> P:
+        return read_payload(payload_type, self.request("GET", path).data)
+
+    def every(self, payload_type: type[P], path: str, **query: str) -> Iterator[P]:
+        """Yields a whole listing, and fetches each page only when it is reached."""
+        page = self.page(payload_type, path, "", **query)
+        yield from page.items
+        while page.next:
+            page = self.page(payload_type, path, page.next)
+            yield from page.items
+
+    def page(self, payload_type: type[P], path: str, page: str, **query: str) -> Page[P]:
+        """Returns one page of a listing that is a JSON array."""
+        response = self.raw_page(path, page, **query)
+        return Page([read_payload(payload_type, entry) for entry in response.data or []], response.next_page)
+
+    def raw_page(self, path: str, page: str, **query: str) -> Response:
+        """Fetches the first page of a listing, or else `page`, whose address holds the query already."""
+        if page:
+            return self.request("GET", page)
+        return self.request("GET", path, {"per_page": "100", **query})
+
+    def request(self, method: str, path: str, query: dict[str, str] | None = None, /, **body: object) -> Response:
+        """Sends one request. Every failure becomes a `ForgeError` that says what to do about it."""
+        try:
+            headers, data = self._requester.requestJsonAndCheck(method, path, query, input=body or None)
+        except GithubException as error:
+            raise explained(error, method, path.partition("?")[0]) from None
+        # PyGithub raises the last three on a foreign redirect, a foreign link and a body that is not JSON.
+        except (requests.RequestException, RuntimeError, AssertionError, ValueError) as error:
+            raise ForgeError(
+                f"GitHub gave no usable answer ({type(error).__name__})",
+                "The next run tries again. If this lasts, check GITHUB_API_URL and the network.",
+            ) from None
+        # PyGithub takes a 307 for a success, but a write that was redirected has not happened.
+        is_redirect = "location" in headers and isinstance(data, dict) and "message" in data
+        if is_redirect and method != "GET":
+            raise Gone(f"{path} has moved", "If the repository was renamed, set GITHUB_REPOSITORY to its new name.")
+        return Response(headers, data)
+
+
+def read_payload(payload_type: type[P], data: object) -> P:
+    try:
+        return payload_type.model_validate(data)
+    except ValidationError as error:
+        name = payload_type.__name__.lower()
+        raise ForgeError(f"GitHub sent a {name} that cannot be read ({describe_errors(error)})") from None

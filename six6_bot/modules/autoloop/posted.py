@@ -1,0 +1,45 @@
+"""Opens a decision once its question stands on the tracker."""
+
+from six6_bot.modules import Context
+from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.links import Links
+from six6_bot.protocol.outbox import Receipt, Write
+from six6_bot.store.files import DECISIONS
+from six6_bot.text.redact import redact
+from six6_bot.text.templates import render
+
+
+def mark_posted(context: Context, write: Write, receipt: Receipt, *, by_earlier_run: bool) -> None:
+    """Gives the decision its Issue and its expiry. From now on it can be answered."""
+    decisions = DECISIONS.load(context.store)
+    for decision in decisions:
+        if decision.id != write.decision or decision.status != "waiting":
+            continue
+        decision.status = "open"
+        decision.expires_at = write.expires_at
+        decision.url = receipt.url
+        decision.issue_number = receipt.number or decision.issue_number
+        decision.reread = by_earlier_run or not decision.on_own_issue
+        if by_earlier_run:
+            _compare_with_post(decision, receipt.body.replace("\r\n", "\n"))
+    DECISIONS.save(context.store, decisions)
+
+
+def _compare_with_post(decision: Decision, post: str) -> None:
+    """Makes sure that a "yes" means what the maintainer was shown.
+
+    After the state is rolled back a question is worked out anew, and a model may answer differently the second time.
+    The options always come from the state. They are rendered again, and the post only confirms them or does not.
+    """
+    if decision.finding.rule == "proposal":
+        decision.stale = _as_posted("option_list", decision) not in post
+    for number, option in enumerate(decision.options, 1):
+        if _as_posted("option_heading", decision, number=number, option=option, is_recommended=True) in post:
+            decision.recommended = number
+            return
+
+
+def _as_posted(template: str, decision: Decision, **values: object) -> str:
+    """Renders a part of the question. It starts with a line break, so that quoted text cannot pass for it."""
+    text = render(template, decision=decision, finding=decision.finding, links=Links.for_issue(decision.repo), **values)
+    return "\n" + redact(text).rstrip()

@@ -1,0 +1,92 @@
+"""Records what became of the claimed writes: in the outbox, in the log, and as notices."""
+
+from datetime import datetime
+
+from six6_bot.actions import verb_named
+from six6_bot.modules import Context
+from six6_bot.modules.autoloop.posted import mark_posted
+from six6_bot.protocol.errors import Forbidden, Gone, Level, Notice, RateLimited
+from six6_bot.protocol.findings import Thought
+from six6_bot.protocol.outbox import Write
+from six6_bot.runtime.delivery import DeliveryResult
+from six6_bot.store.files import OUTBOX, dead_letter
+from six6_bot.text.phrases import listing
+from six6_bot.text.redact import redact
+
+
+def record(context: Context, results: list[DeliveryResult]) -> list[Thought]:
+    """Updates each write in the outbox. It finds them by id, so that it can be done again after a lost race."""
+    if not results:
+        return []
+    writes = {write.id: write for write in context.outbox.copies()}
+    thoughts = []
+    for result in results:
+        write = writes.get(result.write_id)
+        if write is None or write.status == "done":
+            continue
+        if write.status != "claimed" and result.receipt is None:
+            continue  # Another run has dealt with the claim meanwhile.
+        _update(write, result, context.now)
+        thoughts.append(Thought(_describe(write, result)))
+        if result.status == "failed":
+            dead_letter(context.store, OUTBOX.name, write.as_data(), write.error, context.now)
+        if result.receipt and write.decision:
+            mark_posted(context, write, result.receipt, by_earlier_run=result.status == "found")
+    context.outbox.update(*writes.values())
+    context.outbox.archive_old(context.now)
+    return thoughts
+
+
+def notices(results: list[DeliveryResult]) -> list[Notice]:
+    """Returns a notice for each write that went wrong, and for each that GitHub carried out only in part."""
+    failures = []
+    omissions = []
+    for result in results:
+        if result.error:
+            level: Level = "warn" if isinstance(result.error, RateLimited) else "error"
+            failures.append(result.error.notice("outbox", level))
+        if result.receipt and result.receipt.dropped:
+            message = f"GitHub left {listing(result.receipt.dropped)} off Issue {result.receipt.number}"
+            remedy = "The token and each of the `deciders` need write access."
+            omissions.append(Notice("outbox", "warn", message, remedy))
+    return failures + omissions
+
+
+def _update(write: Write, result: DeliveryResult, now: datetime) -> None:
+    write.error = redact(str(result.error or ""))
+    if result.receipt:
+        write.status = "done"
+        write.receipt = result.receipt
+    elif result.status == "failed":
+        write.status = "failed"
+    elif result.status != "unknown":
+        _release(write, result, now)
+
+
+def _release(write: Write, result: DeliveryResult, now: datetime) -> None:
+    """Ends the claim, so that a later run can try again."""
+    write.status = "pending"
+    write.claimed_by = ""
+    write.claimed_at = None
+    write.claimed_until = None
+    if result.status == "lost":
+        write.lost_attempts += 1
+    if isinstance(result.error, Forbidden | Gone):
+        write.refusals += 1
+        write.refused_at = now
+
+
+def _describe(write: Write, result: DeliveryResult) -> str:
+    verb = verb_named(write.action.verb)
+    what = verb.describe(write.action)
+    if result.status == "found":
+        return f"Found already done: {what}"
+    if result.receipt and not result.receipt.sent:
+        return f"Not sent without --live, and kept in tracker/not-sent: {what}"
+    if result.receipt:
+        return verb.describe_done(write.action, result.receipt)
+    if result.status == "unknown":
+        return f"Not sure that it went through, so the next run looks for {what}"
+    if result.status == "failed":
+        return f"Gave up on {what}: {write.error}"
+    return f"Left for later: {what}"
