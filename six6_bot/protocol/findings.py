@@ -9,12 +9,6 @@ from six6_bot.protocol.base import Record, Time, Versioned
 from six6_bot.protocol.signals import Signal
 
 Origin = Literal["rules", "model", "person", "agent"]
-Rule = Literal[
-    "ci", "alert", "revert", "report", "recurring", "surge", "milestone", "todo", "link", "idea",
-    "task", "label", "seed", "order", "proposal", "event", "threshold", "news",
-]  # fmt: skip
-"""`idea` is any finding of a model, `task` a line in the inbox, `label` a maintainer's `needs-decision`, `seed` an
-idea of the topic-lab, `order` a mute or a pause, and `proposal` a change that a task needs."""
 
 
 class Evidence(Record):
@@ -47,7 +41,7 @@ class Evidence(Record):
 
 class Finding(Record):
     id: str
-    rule: Rule
+    rule: str = Field(description="The name of its rule. An unknown one gets the default behaviour.")
     thread: str
     repo: str = ""
     origin: Origin = "rules"

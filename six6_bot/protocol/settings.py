@@ -6,10 +6,21 @@ from pathlib import PurePath
 from typing import Annotated, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    WithJsonSchema,
+    model_validator,
+)
 
 from six6_bot.protocol.addresses import listed_origin
 from six6_bot.protocol.base import digest
+from six6_bot.text.phrases import listing
+from six6_bot.text.spelling import nearest
 
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 _SEED_TICK = timedelta(minutes=5)
@@ -52,6 +63,18 @@ def _key_variable(value: str) -> str:
     ):
         raise ValueError("give a variable's name in capitals, such as LLM_API_KEY, and none of GitHub's own")
     return value
+
+
+def _rule_name(value: str, info: ValidationInfo) -> str:
+    """Checks a name against the rules that whoever reads the file says there are."""
+    name = value.strip().lower()
+    known = (info.context or {}).get("rule_names")
+    if known and name not in known:
+        raise ValueError(
+            f"`{value}` is no rule that can be switched off. Did you mean `{nearest(name, known)}`? "
+            f"The rules are {listing(known)}"
+        )
+    return name
 
 
 def _one_or_more(value: object) -> object:
@@ -116,6 +139,7 @@ class Rules(Section):
     milestone_notice: Duration = timedelta(days=14)
     todo_notice: Duration = timedelta(days=7)
     calendar_notice: Duration = timedelta(hours=72)
+    disabled: Annotated[list[Annotated[str, AfterValidator(_rule_name)]], BeforeValidator(listed)] = []
 
 
 class Caps(Section):
@@ -252,6 +276,13 @@ class Senses(Section):
     requests_per_source: Annotated[int, Field(ge=3)] = 60
 
 
+MEMBER_SETTINGS = frozenset(
+    {"watch", "deciders", "timezone", "attention", "questions", "status", "rules", "tick", "memory", "ideas", "fleet"}
+)
+"""What a repository in a fleet may set for itself. Whatever is not listed here, or in the next list, is the hub's."""
+MEMBER_SENSES = frozenset({"git", "background", "requests_per_source"})
+
+
 class Settings(Section):
     watch: Annotated[list[Annotated[str, AfterValidator(repository)]], BeforeValidator(listed)] = []
     deciders: Annotated[list[Annotated[str, AfterValidator(_login)]], BeforeValidator(listed)] = []
@@ -272,12 +303,13 @@ class Settings(Section):
     fleet: Fleet = Fleet()
 
     def under(self, hub: "Settings") -> "Settings":
-        """In a fleet the keys and the runner are the hub's, so a member has no say in what is run or where keys go."""
-        senses = self.senses.model_copy(update={"calendars": [], "feeds": [], "commands": []})
-        own = {
-            name: getattr(self, name)
-            for name in self.model_fields_set - {"models", "tools", "budget", "work", "deadline"}
-        }
+        """Returns a fleet member's settings, combined with its hub's.
+
+        The keys and the runner are the hub's, so a member has no say in what is run or where keys go. Nor does it get
+        the hub's watched repositories, calendars, feeds and commands.
+        """
+        own = {name: getattr(self, name) for name in self.model_fields_set & MEMBER_SETTINGS}
+        senses = Senses.model_validate({name: getattr(self.senses, name) for name in MEMBER_SENSES})
         return hub.model_copy(update={"watch": [], **own, "senses": senses})
 
     @property

@@ -1,0 +1,82 @@
+"""The rules, one a file. A new rule is added to `RULES`, and no other code needs to know its name."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from six6_bot.protocol.errors import Notice
+from six6_bot.protocol.findings import Finding
+from six6_bot.rules.dated_todo import DatedTodo
+from six6_bot.rules.distant_link import DistantLink
+from six6_bot.rules.inbox_question import InboxQuestion
+from six6_bot.rules.labelled_issue import LabelledIssue
+from six6_bot.rules.milestone_at_risk import MilestoneAtRisk
+from six6_bot.rules.model_finding import ModelFinding
+from six6_bot.rules.mute_or_pause import MuteOrPause
+from six6_bot.rules.past_threshold import PastThreshold
+from six6_bot.rules.planted_seed import PlantedSeed
+from six6_bot.rules.proposed_change import ProposedChange
+from six6_bot.rules.recurring_trouble import RecurringTrouble
+from six6_bot.rules.red_ci import RedCi
+from six6_bot.rules.revert import Revert
+from six6_bot.rules.rule import Facts, Rule
+from six6_bot.rules.security_alert import SecurityAlert
+from six6_bot.rules.source_news import SourceNews
+from six6_bot.rules.surge import Surge
+from six6_bot.rules.unanswered_report import UnansweredReport
+from six6_bot.rules.upcoming_event import UpcomingEvent
+
+T = TypeVar("T")
+
+RULES: list[Rule[Any]] = [
+    # These look at the project in every tick, in this order.
+    RedCi(),
+    SecurityAlert(),
+    Revert(),
+    Surge(),
+    UnansweredReport(),
+    RecurringTrouble(),
+    MilestoneAtRisk(),
+    DatedTodo(),
+    DistantLink(),
+    UpcomingEvent(),
+    PastThreshold(),
+    SourceNews(),
+    # These say how to treat what a seed, a model or a person brings up.
+    PlantedSeed(),
+    ModelFinding(),
+    InboxQuestion(),
+    LabelledIssue(),
+    ProposedChange(),
+    MuteOrPause(),
+]
+
+_DEFAULT_RULE: Rule[Facts] = Rule()
+
+
+def rule_of(finding: Finding) -> Rule[Any]:
+    """Returns the finding's rule. A name that this version does not know gets the default behaviour."""
+    for rule in RULES:
+        if rule.name == finding.rule:
+            return rule
+    return _DEFAULT_RULE
+
+
+def call_rule(finding: Finding, part: Callable[[Rule[Any]], T], notices: list[Notice] | None = None) -> T:
+    """Calls a part of the finding's rule. If it raises, the default behaviour answers, and `notices` gets a warning."""
+    rule = rule_of(finding)
+    try:
+        return part(rule)
+    except Exception as error:
+        if notices is not None:
+            notices.append(failure_notice(rule, error))
+        return part(_DEFAULT_RULE)
+
+
+def failure_notice(rule: Rule[Any], error: Exception) -> Notice:
+    """Returns the health warning for a rule that has raised."""
+    message = f"The rule `{rule.name}` failed, and what it found earlier is kept ({type(error).__name__}: {error})"
+    return Notice("rules", "warn", message, "Please report this as a bug. `rules.disabled` switches a rule off.")
+
+
+def names_that_can_be_disabled() -> list[str]:
+    return [rule.name for rule in RULES if rule.can_be_disabled]

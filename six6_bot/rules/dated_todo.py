@@ -1,0 +1,49 @@
+"""The rule `todo`: a TODO in the code names a date that is near or past."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from six6_bot.protocol.findings import Finding
+from six6_bot.rules.rule import Facts, Rule
+from six6_bot.rules.rule_input import RuleInput
+from six6_bot.rules.sections import COMING, BriefClock
+from six6_bot.text.phrases import span
+
+_SHOWN_OVERDUE_FOR = timedelta(days=30)
+"""A date that has been ignored for this long was never meant, or is the day on which the note was written."""
+
+
+class DatedTodo(Rule[Facts]):
+    name = "todo"
+    section = COMING
+
+    def find(self, given: RuleInput) -> Iterator[Finding]:
+        notice = given.settings.rules.todo_notice
+        for todo in given.world.latest("todo"):
+            if todo.state != "open" or todo.due is None:
+                continue
+            if given.has_reached(todo.due - notice) and given.is_within(todo.due, _SHOWN_OVERDUE_FOR):
+                yield Finding(
+                    id=self.finding_id(todo.subject),
+                    rule=self.name,
+                    thread="oracle",
+                    repo=todo.repo,
+                    summary=f"{given.world.label(todo)} {todo.title}",
+                    reason="a dated note in the code",
+                    importance=4,
+                    anchors=[todo.subject],
+                    evidence=[given.world.cite(todo)],
+                    since=todo.due - notice,
+                    due=todo.due,
+                )
+
+    def line_notes(self, finding: Finding, clock: BriefClock) -> list[str]:
+        if finding.due is None or not clock.gives_ages:
+            return []
+        today = clock.local_date(clock.now)
+        due = clock.local_date(finding.due)
+        if due > today:
+            return [f"in {span(due - today)}"]
+        if due < today:
+            return [f"{span(today - due)} ago"]
+        return ["today"]

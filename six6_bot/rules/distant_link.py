@@ -1,0 +1,52 @@
+"""The rule `link`: a new issue is much like one from long ago, and nobody has linked the two."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from six6_bot.project.troubles import alike
+from six6_bot.project.world import TrackerItem, World
+from six6_bot.protocol.findings import Finding
+from six6_bot.rules.rule import Facts, Rule
+from six6_bot.rules.rule_input import RuleInput, fair_share_of_newest, short_title
+
+_SHOWN_FOR = timedelta(days=3)
+_LONG_AGO = timedelta(days=90)
+_LEAST_SIMILARITY = 0.45
+
+
+class DistantLink(Rule[Facts]):
+    name = "link"
+    section = None
+
+    def find(self, given: RuleInput) -> Iterator[Finding]:
+        for item in fair_share_of_newest(given.issues_of_last(_SHOWN_FOR)):
+            old = _distant_look_alike(given.world, item)
+            if old is None:
+                continue
+            given.look_again_at(item.opened.at + _SHOWN_FOR)
+            yield Finding(
+                id=self.finding_id(item.subject),
+                rule=self.name,
+                thread="dreamer",
+                repo=item.opened.repo,
+                summary=f"{given.label(item)} echoes {given.label(old)} of {old.opened.at:%B %Y}: {short_title(old)}",
+                reason="their titles and text agree, and nobody has linked them",
+                importance=3,
+                anchors=[f"{item.subject}:link"],
+                evidence=[given.world.cite_item(item), given.world.cite_item(old)],
+                since=item.opened.at,
+            )
+
+
+def _distant_look_alike(world: World, item: TrackerItem) -> TrackerItem | None:
+    """Returns the issue that is most like this one, if it is old, and the likeness is strong and would be news."""
+    best = max(world.related(item), key=lambda match: match.score, default=None)
+    if best is None or best.score < _LEAST_SIMILARITY:
+        return None
+    old = best.item
+    is_distant = item.opened.at - old.opened.at >= _LONG_AGO
+    has_same_author = old.opened.actor == item.opened.actor
+    is_linked = any(old.opened.number in signal.refs for signal in item.signals)
+    if is_distant and not has_same_author and not is_linked and alike(world, item, old):
+        return old
+    return None

@@ -1,0 +1,71 @@
+"""The rule `label`: a maintainer has put `needs-decision` on an issue, so the question is asked there."""
+
+from six6_bot.project.troubles import seen_before
+from six6_bot.project.world import TrackerItem, World
+from six6_bot.protocol.access import RepoAccess
+from six6_bot.protocol.decisions import Option
+from six6_bot.protocol.findings import Finding
+from six6_bot.protocol.outbox import Action
+from six6_bot.protocol.signals import Signal
+from six6_bot.rules.offers import Offer, label_and_title
+from six6_bot.rules.rule import Facts, Rule
+from six6_bot.text.excerpt import shorten
+
+_MOST_RELATED = 5
+
+
+class LabelledFacts(Facts):
+    excerpt: str = ""
+    people: int = 0
+    """How many have commented on the issue."""
+
+
+class LabelledIssue(Rule[LabelledFacts]):
+    name = "label"
+    facts_type = LabelledFacts
+    section = None
+    question_template = "questions/labelled"
+    asks_on_its_subject = True
+    can_be_disabled = False
+    can_be_muted_by_words = False
+    is_opinion = True
+
+    def finding_for(self, labelling: Signal, reason: str, world: World) -> Finding:
+        """Returns the finding for one labelling, with the earlier issues that are like the labelled one."""
+        item = world.item(labelling.subject) or TrackerItem(labelling.subject)
+        related = seen_before(world, item)[:_MOST_RELATED] if item.opening else []
+        opening = item.opening or labelling
+        commenters = {comment.actor for comment in item.comments}
+        return Finding(
+            id=self.finding_id(labelling.id),
+            rule=self.name,
+            thread="librarian",
+            repo=labelling.repo,
+            origin="person",
+            summary=f"{world.label(labelling)} {item.title}".strip(),
+            reason=reason,
+            importance=7,
+            anchors=[labelling.id],
+            evidence=[world.cite(opening, item.title or "this Issue"), *map(world.cite_item, related)],
+            since=labelling.at,
+            facts=LabelledFacts(excerpt=shorten(opening.excerpt, 400), people=len(commenters)).as_stored(),
+        )
+
+    def offer(self, finding: Finding, access: RepoAccess) -> Offer:
+        issue = finding.evidence[0]
+        go_ahead = Option(
+            effect="remember",
+            name="Go ahead",
+            detail="I record the decision and remove the label, and this stays open",
+            done="The decision to go ahead is on record",
+        )
+        close = Option(
+            effect="write",
+            name="Close this as not planned",
+            done="I closed this as not planned",
+            actions=[Action(verb="close", repo=finding.repo, number=issue.number or 0, reason="not_planned")],
+        )
+        return Offer(f"Go ahead with {label_and_title(issue, issue.note)}?", [go_ahead, close])
+
+    def is_go_ahead(self, option: Option) -> bool:
+        return option.effect == "remember"

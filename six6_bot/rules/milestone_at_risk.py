@@ -1,0 +1,50 @@
+"""The rule `milestone`: a milestone's date is near or past, and it still has open issues."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from six6_bot.protocol.findings import Finding
+from six6_bot.protocol.signals import Signal
+from six6_bot.rules.rule import Facts, Rule
+from six6_bot.rules.rule_input import RuleInput
+from six6_bot.rules.sections import COMING
+from six6_bot.text.phrases import count, day
+
+_SHOWN_OVERDUE_FOR = timedelta(days=30)
+"""A date that has been ignored for this long was never meant."""
+
+
+class MilestoneAtRisk(Rule[Facts]):
+    name = "milestone"
+    section = COMING
+
+    def find(self, given: RuleInput) -> Iterator[Finding]:
+        notice = given.settings.rules.milestone_notice
+        for milestone in given.world.latest("milestone"):
+            due = milestone.due
+            if milestone.state != "open" or due is None or not int(milestone.facts["open"]):
+                continue
+            if given.has_reached(due - notice) and given.is_within(due, _SHOWN_OVERDUE_FOR):
+                yield self._finding(given, milestone, due)
+
+    def _finding(self, given: RuleInput, milestone: Signal, due: datetime) -> Finding:
+        open_issues = int(milestone.facts["open"])
+        closed_issues = int(milestone.facts["closed"])
+        # GitHub stores the day that was picked as a time on that day in UTC.
+        is_late = given.has_reached(due + timedelta(days=1))
+        name = f"Milestone {milestone.title}{given.in_repo(milestone.repo)}"
+        is_or_was = "was" if is_late else "is"
+        progress = f"{open_issues} of {count(open_issues + closed_issues, 'issue')} still open"
+        return Finding(
+            id=self.finding_id(milestone.subject),
+            rule=self.name,
+            thread="oracle",
+            repo=milestone.repo,
+            summary=f"{name} {is_or_was} due on {day(due)}, with {progress}",
+            reason="the milestone's date and its open issues",
+            importance=6 if is_late or open_issues > closed_issues else 4,
+            anchors=[milestone.subject],
+            evidence=[given.world.cite(milestone, milestone.excerpt)],
+            since=due - given.settings.rules.milestone_notice,
+            due=due,
+        )

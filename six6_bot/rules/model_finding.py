@@ -1,0 +1,18 @@
+"""The rule `idea`: any finding of a thread's model. The tick makes these, so this rule looks for nothing itself."""
+
+from six6_bot.protocol.findings import Finding
+from six6_bot.rules.rule import Facts, FeedbackKind, Rule
+from six6_bot.rules.sections import FROM_A_MODEL
+
+_THREADS = ("watcher", "librarian", "oracle", "dreamer")
+
+
+class ModelFinding(Rule[Facts]):
+    name = "idea"
+    section = FROM_A_MODEL
+    feedback_kinds = tuple(FeedbackKind(thread, f"what the {thread.title()}'s model finds") for thread in _THREADS)
+    is_opinion = True
+
+    def feedback_kind(self, finding: Finding) -> FeedbackKind | None:
+        """Returns the kind of the thread that found it, since each thread's model earns its own trust."""
+        return next((kind for kind in self.feedback_kinds if kind.name == finding.thread), None)

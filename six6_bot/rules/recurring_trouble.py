@@ -1,0 +1,144 @@
+"""The rule `recurring`: several people have reported one and the same trouble."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from six6_bot.project.troubles import TROUBLE_SPAN, central, cost_of, reporters, troubles
+from six6_bot.project.world import TrackerItem, World
+from six6_bot.protocol.access import RepoAccess
+from six6_bot.protocol.decisions import Decision, Option
+from six6_bot.protocol.findings import Finding
+from six6_bot.protocol.links import Links
+from six6_bot.protocol.outbox import Action
+from six6_bot.rules.offers import Offer, label_and_title, track_it
+from six6_bot.rules.rule import NO_LONGER_PRESSING, Facts, FeedbackKind, Rule, cited_items
+from six6_bot.rules.rule_input import RuleInput, fair_share_of_newest, short_title
+from six6_bot.rules.sections import RECURRING
+from six6_bot.text.excerpt import shorten
+from six6_bot.text.inert import headline
+from six6_bot.text.phrases import count, sentence, span
+from six6_bot.text.templates import render
+
+_SHOWN_FOR = timedelta(days=7)
+"""Counted from the latest report."""
+_DUPLICATES_WINDOW = timedelta(days=14)
+_MANY = 5
+_MOST_OTHERS_CITED = 11
+
+
+class TroubleFacts(Facts):
+    title: str
+    """The title of the main report, to which the others were pointed or which is most like them."""
+    excerpt: str = ""
+    """The last word on the main report before it was closed."""
+    cost: str = ""
+    """Holds "fault" if it was mended and came back, or "question" if it is closed again and again."""
+
+
+class RecurringTrouble(Rule[TroubleFacts]):
+    name = "recurring"
+    facts_type = TroubleFacts
+    section = RECURRING
+    feedback_kinds = (FeedbackKind("recurring", "known-issue notices"),)
+    question_template = "questions/recurring"
+    assigns_whoever_answers = False
+    is_opinion = True
+
+    def find(self, given: RuleInput) -> Iterator[Finding]:
+        recent = fair_share_of_newest(given.issues_of_last(_SHOWN_FOR))
+        for reports in troubles(given.world, recent, TROUBLE_SPAN, given.settings.rules.recurring_people):
+            given.look_again_at(reports[-1].opened.at + _SHOWN_FOR)
+            yield self._finding(given, reports)
+
+    def _finding(self, given: RuleInput, reports: list[TrackerItem]) -> Finding:
+        main = central(given.world, reports)
+        others = [item for item in reversed(reports) if item is not main]
+        facts = TroubleFacts(title=short_title(main), excerpt=_last_word(main), cost=cost_of(reports) or "")
+        finding = Finding(
+            id=self.finding_id(reports[0].subject),
+            rule=self.name,
+            thread="librarian",
+            repo=main.opened.repo,
+            summary=_summary(given, reports, main, others),
+            reason="reports that were called duplicates, or whose titles and text agree",
+            importance=6 if len(reports) >= _MANY else 5,
+            anchors=[f"{item.subject}:recurring" for item in reports],
+            evidence=[given.world.cite_item(item) for item in [main, *others[:_MOST_OTHERS_CITED]]],
+            since=reports[0].opened.at,
+            facts=facts.as_stored(),
+        )
+        duplicates = _recent_duplicates(given, main)
+        draws_duplicates = len(reporters(duplicates)) >= given.settings.rules.recurring_people
+        # People search open issues only, so a closed original keeps drawing duplicates. That is worth a question.
+        if draws_duplicates and all(item.closed for item in reports):
+            finding.ask = True
+            finding.reason = f"{count(len(duplicates), 'comment')} that call a report its duplicate"
+            finding.importance = 8 if len(duplicates) >= _MANY else 7
+        return finding
+
+    def question_detail(self, finding: Finding) -> str:
+        return f"{count(len(finding.anchors), 'report')} so far."
+
+    def offer(self, finding: Finding, access: RepoAccess) -> Offer:
+        original = finding.evidence[0]
+        title = self.facts(finding).title
+        question = f"Post a known-issue notice for {label_and_title(original, title or original.note)}?"
+        if finding.repo != access.writable:
+            return Offer(question, [track_it(finding, access, f"Post a known-issue notice for {original.label}")])
+        text = render("posts/known_issue", title=title, original=original, links=Links.for_issue(finding.repo)).strip()
+        post_notice = Option(
+            effect="write",
+            name="Open a known-issue notice",
+            detail="I open an Issue that a search will find, with this text",
+            quote=text,
+            done="I opened the notice",
+            actions=[Action(verb="open_issue", repo=finding.repo, title=headline(f"Known issue: {title}"), body=text)],
+        )
+        reopen = Option(
+            effect="write",
+            name=f"Reopen {original.label}",
+            detail="a search will then find the report itself",
+            done=f"I reopened {original.label}",
+            actions=[Action(verb="reopen", repo=finding.repo, number=original.number or 0)],
+        )
+        return Offer(question, [post_notice, reopen])
+
+    def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
+        if current and current.ask:
+            return ""
+        if decision.status == "waiting":
+            return NO_LONGER_PRESSING
+        # A trouble also leaves the brief by growing old, and that does not answer a question that was already put.
+        reports = cited_items(decision.finding, world)
+        return "" if reports and reports[0].closed else "The original report is open again"
+
+    def compared_words(self, finding: Finding) -> str:
+        return self.facts(finding).title or finding.summary
+
+    def lasting_trouble(self, finding: Finding) -> str:
+        facts = self.facts(finding)
+        return facts.title if facts.cost else ""
+
+
+def _recent_duplicates(given: RuleInput, original: TrackerItem) -> list[TrackerItem]:
+    duplicates = [item for item in given.world.duplicates_of(original) if not item.opened.background]
+    return [item for item in duplicates if given.is_within(item.opened.at, _DUPLICATES_WINDOW)]
+
+
+def _summary(given: RuleInput, reports: list[TrackerItem], main: TrackerItem, others: list[TrackerItem]) -> str:
+    lead = sentence(f"{given.label(main)} {short_title(main)}")
+    people = count(len(reporters(reports)), "person", "people")
+    period = span(reports[-1].opened.at - reports[0].opened.at)
+    still_open = [item for item in reports if not item.closed]
+    state = f"{len(still_open)} still open" if still_open else "All are closed"
+    return f"{lead} Reported by {people} in {period}, also as {given.labels(others)}. {state}"
+
+
+def _last_word(item: TrackerItem) -> str:
+    """Returns what the reporter or a maintainer said last before the issue was closed, which is often the remedy."""
+    closed_at = item.last_state.at if item.last_state else item.opened.at
+    before_closing = [comment for comment in item.comments if comment.at <= closed_at]
+    comments = [comment for comment in before_closing if comment.by_maintainer or comment.actor == item.opened.actor]
+    if not comments:
+        return ""
+    return shorten(max(comments, key=lambda comment: comment.at).excerpt, 300)

@@ -1,0 +1,98 @@
+"""What a rule is given to look at."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from six6_bot.project.world import TrackerItem, World
+from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.limits import REPORTS_WEIGHED
+from six6_bot.protocol.settings import Settings
+from six6_bot.text import phrases
+from six6_bot.text.excerpt import shorten
+
+_MOST_NAMED = 5
+_LONGEST_TITLE = 100
+
+
+@dataclass
+class RuleInput:
+    """The project's state, the settings, the past decisions, and a clock.
+
+    A rule cannot read the time. It asks whether a moment has come, and the earliest moment that has not is kept in
+    `wake_at`. So the tick knows when to look again, and can skip the rules until then if nothing new is read.
+    """
+
+    world: World
+    settings: Settings
+    decisions: list[Decision]
+    _now: datetime
+    wake_at: datetime | None = None
+
+    def has_reached(self, moment: datetime) -> bool:
+        """Says whether the moment has come. If it has not, the rules run again when it does."""
+        self.look_again_at(moment)
+        return moment <= self._now
+
+    def is_within(self, start: datetime, length: timedelta) -> bool:
+        """Says whether less than `length` has passed since `start`. If so, the rules run again when it has."""
+        return not self.has_reached(start + length)
+
+    def look_again_at(self, moment: datetime) -> None:
+        """Makes the rules run again at that moment, even if nothing new is read."""
+        if moment > self._now and (self.wake_at is None or moment < self.wake_at):
+            self.wake_at = moment
+
+    def start_of_last(self, length: timedelta) -> datetime:
+        """Returns the start of a window that ends now.
+
+        This does not make the rules run again, since most of what leaves a window changes nothing. A rule that uses
+        it calls `look_again_at` with the moment at which its finding ends.
+        """
+        return self._now - length + timedelta.resolution
+
+    def issues_of_last(self, length: timedelta) -> list[TrackerItem]:
+        """Returns the issues that were opened in a window that ends now, oldest first."""
+        return self.world.issues(self.start_of_last(length))
+
+    def day(self, moment: datetime) -> str:
+        """Writes the moment's date in the configured time zone, as in "3 March"."""
+        return phrases.day(moment.astimezone(self.settings.zone))
+
+    def in_repo(self, repo: str) -> str:
+        """Returns " in owner/name", or nothing for the project that the brief is about."""
+        return "" if repo == self.world.project else f" in {repo}"
+
+    def label(self, item: TrackerItem) -> str:
+        """Returns how a person refers to the item, such as "#12"."""
+        return self.world.label(item.opened)
+
+    def labels(self, items: list[TrackerItem]) -> str:
+        """Lists the first few items by label, and counts the rest."""
+        names = [self.label(item) for item in items[:_MOST_NAMED]]
+        if len(items) > _MOST_NAMED:
+            names.append(f"{len(items) - _MOST_NAMED} more")
+        return phrases.listing(names)
+
+
+def short_title(item: TrackerItem) -> str:
+    return shorten(item.title, _LONGEST_TITLE)
+
+
+def fair_share(items: list[TrackerItem]) -> list[TrackerItem]:
+    """Cuts a flood down to as many items as one tick weighs, and keeps their order.
+
+    Everyone's first item is taken before anyone's second, so that one person cannot crowd the others out.
+    """
+    items_by_author = Counter[str]()
+    rank_for_author = {}
+    for item in items:
+        items_by_author[item.opened.actor] += 1
+        rank_for_author[item] = items_by_author[item.opened.actor]
+    chosen = set(sorted(items, key=lambda item: rank_for_author[item])[:REPORTS_WEIGHED])
+    return [item for item in items if item in chosen]
+
+
+def fair_share_of_newest(items: list[TrackerItem]) -> list[TrackerItem]:
+    """The same for items that come oldest first, where the newest matter most."""
+    return fair_share(items[::-1])[::-1]

@@ -1,0 +1,46 @@
+"""The sections of the brief that rules can choose from, and the clock by which their lines give an age."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, tzinfo
+
+from six6_bot.text import phrases
+
+
+@dataclass(frozen=True)
+class SectionKind:
+    title: str
+    position: int
+    """Sections stand in the brief in the order of this number."""
+    room: int = 3
+    """How many lines it shows. Urgent and severe findings are shown past that."""
+    singular: str = ""
+    """What the brief's headline counts a finding here as. With none, the headline leaves the section out."""
+    plural: str = ""
+
+
+BROKEN = SectionKind("Broken", 10, singular="fault", plural="faults")
+NO_REPLY = SectionKind("No maintainer has replied", 20, singular="report waiting", plural="reports waiting")
+RECURRING = SectionKind("Keeps coming back", 30, singular="recurring trouble", plural="recurring troubles")
+STIRRING = SectionKind("Stirring", 40)
+COMING = SectionKind("Coming", 50, room=5, singular="date to watch", plural="dates to watch")
+FROM_SOURCES = SectionKind("From your sources", 60)
+FROM_A_MODEL = SectionKind("A model also noticed", 70)
+
+
+@dataclass(frozen=True)
+class BriefClock:
+    now: datetime
+    zone: tzinfo
+    gives_ages: bool
+    """False for the status Issue, which names dates instead, so that it changes only when the news does."""
+
+    def local_date(self, moment: datetime) -> date:
+        return moment.astimezone(self.zone).date()
+
+    def day(self, moment: datetime) -> str:
+        """Writes the moment's date, as in "3 March"."""
+        return phrases.day(self.local_date(moment))
+
+    def age(self, since: datetime) -> str:
+        """Writes how long something has lasted, as "3 days" or as "since 3 March"."""
+        return phrases.span(self.now - since) if self.gives_ages else f"since {self.day(since)}"

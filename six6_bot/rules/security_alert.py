@@ -1,0 +1,67 @@
+"""The rule `alert`: Dependabot or code scanning has open alerts."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from six6_bot.project.world import World
+from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.findings import Finding, Thought
+from six6_bot.protocol.signals import Signal
+from six6_bot.rules.rule import NO_LONGER_PRESSING, Facts, FeedbackKind, Rule
+from six6_bot.rules.rule_input import RuleInput
+from six6_bot.rules.sections import BROKEN
+from six6_bot.text.phrases import count
+
+_MOST_CITED = 10
+
+
+class SecurityAlert(Rule[Facts]):
+    """An alert's signal has its severity as its excerpt."""
+
+    name = "alert"
+    section = BROKEN
+    feedback_kinds = (FeedbackKind("alert", "security alerts", always_asked=True),)
+    cannot_recur = True
+
+    def find(self, given: RuleInput) -> Iterator[Finding]:
+        """Yields one finding for the alerts that were first read together, so that a neglected lock file asks once."""
+        batches: dict[tuple[str, object], list[Signal]] = defaultdict(list)
+        for history in given.world.histories("alert"):
+            if history[-1].state == "open":
+                batches[history[0].repo, history[0].facts["read_at"]].append(history[-1])
+        for alerts in batches.values():
+            yield self._finding(given, alerts)
+
+    def _finding(self, given: RuleInput, alerts: list[Signal]) -> Finding:
+        grave = [alert for alert in alerts if alert.excerpt in ("critical", "high")]
+        critical = [alert for alert in alerts if alert.excerpt == "critical"]
+        worst = min(critical or grave or alerts, key=lambda alert: alert.number)
+        others = [alert for alert in alerts if alert is not worst]
+        summary = f"Security {given.world.label(worst)}{given.in_repo(worst.repo)} ({worst.excerpt}): {worst.title}"
+        if others:
+            summary += f", and {len(others)} more"
+        cited = [worst, *others][:_MOST_CITED]
+        return Finding(
+            id=self.finding_id(min(alert.subject for alert in alerts)),
+            rule=self.name,
+            thread="watcher",
+            repo=worst.repo,
+            summary=summary,
+            reason=f"GitHub lists {count(len(alerts), 'open security alert')}",
+            importance=10 if grave else 5,
+            anchors=[alert.subject for alert in alerts],
+            evidence=[given.world.cite(alert, f"{alert.title} ({alert.excerpt})") for alert in cited],
+            since=min(alert.at for alert in alerts),
+            urgent=bool(grave),
+            ask=bool(grave),
+        )
+
+    def ending(self, finding: Finding, given: RuleInput) -> Thought | None:
+        return Thought.about(finding, f"No longer open: {finding.summary}")
+
+    def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
+        if current is None:
+            return "The alerts are no longer open"
+        if decision.status == "waiting" and not current.ask:
+            return NO_LONGER_PRESSING
+        return ""

@@ -1,0 +1,177 @@
+"""The rule `report`: an outsider's issue has had no reaction from a maintainer."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from six6_bot.project.severity import Severity, severity_of
+from six6_bot.project.troubles import seen_before
+from six6_bot.project.world import TrackerItem, World
+from six6_bot.protocol.access import RepoAccess
+from six6_bot.protocol.decisions import Decision, Option
+from six6_bot.protocol.findings import Finding, Thought
+from six6_bot.protocol.outbox import Action
+from six6_bot.rules.offers import Offer, label_and_title, track_it
+from six6_bot.rules.rule import NO_LONGER_PRESSING, Facts, FeedbackKind, Rule
+from six6_bot.rules.rule_input import RuleInput, fair_share, short_title
+from six6_bot.rules.sections import NO_REPLY, BriefClock
+from six6_bot.text.excerpt import shorten
+from six6_bot.text.phrases import sentence
+from six6_bot.text.templates import render
+
+_BACKLOG_AFTER = timedelta(days=21)
+"""After this long, an ordinary report with no reply is backlog, which the tracker already shows."""
+_ORDINARY_IMPORTANCE = 3
+_SEVERE_IMPORTANCE = 7
+_MOST_LOOK_ALIKES = 3
+
+
+class ReportFacts(Facts):
+    """Both are kept only for a severe report."""
+
+    kind: str = ""
+    """What is severe about it, such as "a crash"."""
+    excerpt: str = ""
+
+
+class UnansweredReport(Rule[ReportFacts]):
+    name = "report"
+    facts_type = ReportFacts
+    section = NO_REPLY
+    feedback_kinds = (FeedbackKind("report", "dropped reports"),)
+    question_template = "questions/report"
+    needs_every_comment = True
+    offers_investigation = True
+    cannot_recur = True
+
+    def find(self, given: RuleInput) -> Iterator[Finding]:
+        """Yields a severe report and a likely duplicate at once, and any other report after a few days."""
+        horizon = given.world.log.horizon
+        waiting = [item for item in given.world.open_issues() if _is_unanswered(item, horizon)]
+        severe = [item for item in waiting if severity_of(item)]
+        ordinary = [
+            item for item in waiting if not severity_of(item) and given.is_within(item.opened.at, _BACKLOG_AFTER)
+        ]
+        # In a flood the oldest severe reports stay, since they may have a question open, and the newest ordinary ones.
+        weighed = fair_share(severe) + fair_share(ordinary[::-1])
+        for item in sorted(weighed, key=lambda item: item.opened.at):
+            severity = severity_of(item)
+            look_alikes = seen_before(given.world, item)[:_MOST_LOOK_ALIKES]
+            if severity or look_alikes or given.has_reached(item.opened.at + given.settings.rules.unanswered_after):
+                yield self._finding(given, item, severity, look_alikes)
+
+    def _finding(
+        self, given: RuleInput, item: TrackerItem, severity: Severity | None, look_alikes: list[TrackerItem]
+    ) -> Finding:
+        commenters = {comment.actor for comment in item.comments} - {item.opened.actor}
+        finding = Finding(
+            id=self.finding_id(item.subject),
+            rule=self.name,
+            thread="librarian",
+            repo=item.opened.repo,
+            summary=_summary(given, item, look_alikes, len(commenters)),
+            reason="no maintainer's reaction",
+            importance=_ORDINARY_IMPORTANCE,
+            anchors=[item.subject],
+            evidence=[given.world.cite_item(cited) for cited in [item, *look_alikes]],
+            since=item.opened.at,
+        )
+        if severity:
+            finding.severe = True
+            finding.thread = "watcher"
+            finding.importance = _SEVERE_IMPORTANCE
+            finding.reason = f'"{shorten(severity.cue, 60)}" in the report, and no maintainer\'s reaction'
+            finding.facts = ReportFacts(kind=severity.kind, excerpt=shorten(item.opened.excerpt, 300)).as_stored()
+            grace_ends = item.opened.at + given.settings.questions.report_grace
+            finding.ask = not item.opened.background and given.has_reached(grace_ends)
+        if look_alikes:
+            finding.importance += 1
+        if len(commenters) > 1:
+            finding.importance += 1
+        return finding
+
+    def news_line(self, finding: Finding) -> str:
+        kind = self.facts(finding).kind or "a report"
+        return f"{kind.capitalize()} with no maintainer's reply: {finding.summary}"
+
+    def ending(self, finding: Finding, given: RuleInput) -> Thought | None:
+        report = finding.evidence[0]
+        item = given.world.item(report.subject)
+        if not finding.severe or item is None or not item.is_handled:
+            return None
+        state = "is closed" if item.closed else "is in hand"
+        return Thought(f"{report.label} {state}: {item.title}", [report], "rules", finding.id)
+
+    def line_notes(self, finding: Finding, clock: BriefClock) -> list[str]:
+        return [self.facts(finding).kind, clock.age(finding.since)]
+
+    def question_notes(self, finding: Finding, clock: BriefClock) -> list[str]:
+        return [self.facts(finding).kind, f"{clock.age(finding.since)} without a reply"]
+
+    def is_backlog(self, finding: Finding, now: datetime) -> bool:
+        return now - finding.since > _BACKLOG_AFTER
+
+    def is_routine(self, finding: Finding) -> bool:
+        return finding.importance <= _ORDINARY_IMPORTANCE
+
+    def offer(self, finding: Finding, access: RepoAccess) -> Offer:
+        report = finding.evidence[0]
+        question = f"Who takes {label_and_title(report, report.note)}?"
+        if finding.repo != access.writable:
+            return Offer(question, [track_it(finding, access, f"Look into {report.label}: {report.note}")])
+        number = report.number or 0
+        take_it = Option(
+            effect="write",
+            name="Take it",
+            detail=f"I assign {report.label} to whoever answers",
+            done=f"I assigned {report.label} to you",
+            actions=[Action(verb="assign", repo=finding.repo, number=number)],
+        )
+        text = render("posts/holding").strip()
+        acknowledge = Option(
+            effect="write",
+            name="Tell the reporter that it was seen",
+            detail=f"I post this on {report.label}",
+            quote=text,
+            done=f"I commented on {report.label}",
+            actions=[Action(verb="comment", repo=finding.repo, number=number, body=text)],
+        )
+        return Offer(question, [take_it, acknowledge])
+
+    def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
+        if current:
+            return NO_LONGER_PRESSING if decision.status == "waiting" and not current.ask else ""
+        item = world.item(decision.finding.evidence[0].subject)
+        if item and not item.is_handled and not item.duplicate_of and severity_of(item):
+            return ""  # A flood has only crowded it out of the findings.
+        return "The report has had a maintainer's reaction, or is closed"
+
+
+def _is_unanswered(item: TrackerItem, horizon: datetime | None) -> bool:
+    """Says whether an outsider's issue has certainly had no reaction. Before `horizon`, comments may be missing."""
+    if item.maintainer_actions or item.duplicate_of or item.opened.trust != "outsider":
+        return False
+    if "comments_unread" in item.opened.facts:
+        return False
+    return horizon is None or item.opened.at >= horizon
+
+
+def _summary(given: RuleInput, item: TrackerItem, look_alikes: list[TrackerItem], commenters: int) -> str:
+    parts = [f"{given.label(item)} {short_title(item)}"]
+    if look_alikes:
+        closed = "closed " if all(other.closed for other in look_alikes) else ""
+        parts.append(f"Looks like {closed}{given.labels(look_alikes)}")
+        if earlier_answer := _earlier_answer(given, look_alikes):
+            parts.append(earlier_answer)
+    if commenters > 1:
+        parts.append(f"{commenters} others have commented")
+    *leading, last = parts
+    return " ".join([*map(sentence, leading), last])
+
+
+def _earlier_answer(given: RuleInput, items: list[TrackerItem]) -> str:
+    """Returns a sentence on the latest decision about any of these issues, if there was one."""
+    subjects = {item.subject for item in items}
+    for decision in reversed(given.decisions):
+        if decision.answer and any(evidence.subject in subjects for evidence in decision.finding.evidence):
+            return f"Decided on {given.day(decision.answer.at)}: {decision.outcome}"
+    return ""
