@@ -75,7 +75,7 @@ def app(url):
 
 @pytest.fixture(params=["a person's token", "the App's token"])
 def forge(request, url, app):
-    return GitHub(url, app.grant(REPO).token if "App" in request.param else "token-of-owner", START)
+    return GitHub(url, app.grant(REPO).token if "App" in request.param else "token-of-owner")
 
 
 def seen(url, path):
@@ -110,7 +110,7 @@ def test_an_unknown_assignee_does_not_lose_the_issue(forge, url):
 def test_a_comment_is_found_by_its_marker_and_a_strangers_copy_is_not(forge, url):
     number = perform(forge, question()).number
     action = Action(verb="comment", repo=REPO, number=number, body=f"Done.\n\n{marker(ANOTHER)}")
-    perform(GitHub(url, "token-of-stranger", START), action)
+    perform(GitHub(url, "token-of-stranger"), action)
     assert find(forge, action, ANOTHER, START) is None
 
     receipt = perform(forge, action)
@@ -139,7 +139,7 @@ def test_each_change_takes_effect_and_is_found_only_afterwards(forge, url):
 
 @pytest.mark.parametrize("name", ["help wanted", "area/ci", "C#"])
 def test_a_label_is_removed_whatever_its_name(url, name):
-    forge = GitHub(url, "token-of-owner", START)
+    forge = GitHub(url, "token-of-owner")
     number = perform(forge, question(labels=["C", name])).number
     perform(forge, Action(verb="unlabel", repo=REPO, number=number, labels=[name]))
     assert [label["name"] for label in seen(url, f"issues/{number}")["labels"]] == ["C"]
@@ -155,13 +155,13 @@ def test_a_rewrite_keeps_the_marker_and_leaves_a_closed_issue_alone(forge, url):
 
 def test_a_grant_writes_as_the_app_in_its_one_repository(app, url):
     grant = app.grant(REPO)
-    forge = GitHub(url, grant.token, START)
+    forge = GitHub(url, grant.token)
     author = seen(url, f"issues/{perform(forge, question()).number}")["user"]
     assert (author["login"], author["type"], grant.permissions) == ("my-six6[bot]", "Bot", PERMISSIONS)
 
     with pytest.raises((Forbidden, Gone)):
         perform(forge, question("owner/secret"))
-    assert perform(GitHub(url, app.grant("owner/secret").token, START), question("owner/secret")).number == 1
+    assert perform(GitHub(url, app.grant("owner/secret").token), question("owner/secret")).number == 1
 
 
 def test_a_repository_without_the_app_is_named(app):

@@ -107,7 +107,7 @@ def live_runs(github, folder):
 
 
 def investigations(github):
-    repo, hub = github.repo("owner/project"), GitHub(github.url, TOKEN, NOW)
+    repo, hub = github.repo("owner/project"), GitHub(github.url, TOKEN)
     run = repo.runs[-1]
     repo.logs[run["id"]], repo.commits["abc1234"] = f"{github.url}/log", {"spout.py": "+drips = False"}
     [job] = hub.jobs(repo.name, run["id"])
@@ -126,7 +126,7 @@ def investigations(github):
 def every_write(github):
     """With a personal token. GitHub refuses the first Issue for its assignee, and the adapter sends it without."""
     github.login = "owner"
-    repo, hub = github.repo("owner/project"), GitHub(github.url, TOKEN, NOW)
+    repo, hub = github.repo("owner/project"), GitHub(github.url, TOKEN)
     opening = Action(verb="open_issue", repo=repo.name, title="T", body=marker(WRITE), assignees=["stranger"])
     number = perform(hub, opening).number
     assert find(hub, opening, WRITE, NOW).number == number
@@ -147,7 +147,7 @@ def every_write(github):
 
 
 def refusals(github):
-    repo, hub = github.repo("owner/refusing"), GitHub(github.url, TOKEN, NOW)
+    repo, hub = github.repo("owner/refusing"), GitHub(github.url, TOKEN)
     opening, number = Action(verb="open_issue", repo=repo.name, title="T", body="B"), repo.open("Here")
     repo.moved[99] = f"{github.repo('owner/project').api}/issues/1"
 
@@ -155,7 +155,7 @@ def refusals(github):
         with pytest.raises(kind):
             call(*arguments)
 
-    refused(Forbidden, GitHub(github.url, "wrong", NOW).repository, repo.name)
+    refused(Forbidden, GitHub(github.url, "wrong").repository, repo.name)
     refused(Gone, hub.repository, "owner/nothing")
     refused(Gone, hub.thread, repo.name, 99)
     refused(Gone, perform, hub, Action(verb="unlabel", repo=repo.name, number=number, labels=["absent"]))
@@ -172,7 +172,7 @@ def as_an_app(github):
     for index in range(20):
         github.repo(f"owner/member-{index}")
     app = App(github.url, "7", private_key())
-    assert GitHub(github.url, app.grant("owner/project").token, NOW).repository("owner/project").private
+    assert GitHub(github.url, app.grant("owner/project").token).repository("owner/project").private
     assert len(app.repositories("owner/project")) == len(github.repos)
 
 

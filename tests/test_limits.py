@@ -54,7 +54,7 @@ def test_a_file_past_a_limit_is_refused_with_its_name_and_cause(tmp_path, name, 
 )
 def test_a_comment_is_read_up_to_its_limit_whatever_fills_it(filler):
     body = filler * (200_000 // len(filler))
-    assert parse_command(f"/six6 help\n\n{body}").verb == "help"
+    assert parse_command(f"/six6 help\n\n{body}").name == "help"
     assert parse_command(f"{body}\n\n/six6 help") is None
     assert len(markdown(excerpt(body, 400))) <= 2000
 

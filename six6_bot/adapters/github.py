@@ -35,7 +35,7 @@ _OLDEST_FIRST = {"sort": "updated", "direction": "asc"}
 
 
 class GitHub:
-    def __init__(self, api_url: str, token: str, now: datetime, *, timeout: int = 20) -> None:
+    def __init__(self, api_url: str, token: str, *, timeout: int = 20) -> None:
         self._client = GitHubClient(api_url, token, timeout)
         self._repositories: dict[str, Repository] = {}
         self._writers: dict[tuple[str, str], bool] = {}

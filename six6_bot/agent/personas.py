@@ -16,8 +16,8 @@ from six6_bot.protocol.errors import UsageError
 from six6_bot.protocol.settings import ModelChoice, Positive, listed
 from six6_bot.store.bundled import bundled
 from six6_bot.store.config_files import check_yaml_size, read_config
-from six6_bot.store.settings_file import nearest
 from six6_bot.text.redact import redact
+from six6_bot.text.spelling import nearest
 
 USER_PERSONAS_FOLDER = ".github/six6/personas"
 ROLES = ("watcher", "librarian", "oracle", "dreamer", "judge", "assistant", "meditation", "daydream")

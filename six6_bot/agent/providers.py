@@ -11,9 +11,10 @@ from six6_bot.protocol.errors import Notice, UsageError
 from six6_bot.protocol.ledger import Dialect
 from six6_bot.protocol.ports import Endpoint
 from six6_bot.protocol.settings import ModelChoice, Models
-from six6_bot.store.settings_file import SETTINGS_FILE, nearest
+from six6_bot.store.settings_file import SETTINGS_FILE
 from six6_bot.text.phrases import listing
 from six6_bot.text.redact import keep_secret
+from six6_bot.text.spelling import nearest
 
 # A persona's `max_output_tokens` is left out: it is only the default for an endpoint that sets none.
 _ENDPOINT_FIELDS_OF_PERSONA = set(ModelChoice.model_fields) - {"max_output_tokens"}

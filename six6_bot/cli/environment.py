@@ -20,6 +20,7 @@ from six6_bot.protocol.base import time_of
 from six6_bot.protocol.errors import UsageError
 from six6_bot.protocol.ports import StateBackend
 from six6_bot.protocol.settings import Settings, repository
+from six6_bot.rules import names_that_can_be_disabled
 from six6_bot.store.disk import Store, write_atomically
 from six6_bot.store.migrations import migrate
 from six6_bot.store.settings_file import load_settings
@@ -73,10 +74,11 @@ class Environment:
     @cached_property
     def settings(self) -> Settings:
         """The checkout's settings. Those of a fleet's member are combined with its hub's."""
-        settings = load_settings(self.root)
+        rule_names = names_that_can_be_disabled()
+        settings = load_settings(self.root, rule_names)
         if self.hub_root == self.root:
             return settings
-        return settings.under(load_settings(self.hub_root))
+        return settings.under(load_settings(self.hub_root, rule_names))
 
     @property
     def hub_root(self) -> Path:

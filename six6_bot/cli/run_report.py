@@ -15,7 +15,7 @@ from six6_bot.views.brief import Brief, compose_brief
 
 def report_run(environment: Environment, run: Run, notices: Sequence[Notice], *, as_json: bool = False) -> None:
     """Prints a finished run's commits, brief and errors, and exits 1 on an error. The caller holds the lock."""
-    for subject in run.subjects:
+    for subject in run.commit_subjects:
         print_to_stderr(subject)
     brief = _brief_with_notices(environment, notices)
     if environment.has_job_summary:
@@ -25,7 +25,7 @@ def report_run(environment: Environment, run: Run, notices: Sequence[Notice], *,
     else:
         # The errors are printed last, and not in the brief as well.
         brief.checks = [check for check in brief.checks if check.status != "error"]
-        separator = "\n" if run.subjects else ""
+        separator = "\n" if run.commit_subjects else ""
         print_text(separator + brief_for_terminal(environment, brief))
     exit_on_errors(notices)
 

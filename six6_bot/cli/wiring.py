@@ -1,7 +1,7 @@
 """Builds a run, with its adapters, from the environment."""
 
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -17,7 +17,7 @@ from six6_bot.agent.providers import endpoints
 from six6_bot.agent.tools.tool import ToolBackends
 from six6_bot.cli.environment import Environment
 from six6_bot.cli.sense_wiring import SenseList
-from six6_bot.modules import RepoAccess
+from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.errors import Notice, UsageError
 from six6_bot.protocol.forge import Repository
 from six6_bot.protocol.ports import Deadline, Forge, Tracker
@@ -59,11 +59,10 @@ class Wiring:
         self.endpoints, self.model_notices = endpoints(self.personas, self.settings.models, environment.variables)
 
     @contextmanager
-    def locked_run(self, *, requested_job: str = "", extra_senses: Sequence[Sense] = ()) -> Iterator[Run]:
+    def locked_run(self, *, requested_job: str = "") -> Iterator[Run]:
         """Holds the lock, and gives a whole run that is ready to execute. Waiting for the lock uses up its deadline."""
         deadline = self.new_deadline()
         setup = self.run_setup()
-        setup.senses += extra_senses
         with self.environment.locked():
             yield self._make_run(setup, deadline, requested_job)
 
@@ -119,7 +118,7 @@ class Wiring:
         """GitHub, with the environment's token."""
         from six6_bot.adapters.github import GitHub  # Half a second that a run with no token need not pay.
 
-        return GitHub(self.environment.api_url, self.environment.token, self.environment.now)
+        return GitHub(self.environment.api_url, self.environment.token)
 
     @cached_property
     def repos(self) -> list[str]:
@@ -154,7 +153,7 @@ class Wiring:
             requested_job=requested_job,
             can_post=setup.can_post,
             public=setup.public,
-            known=[*self.model_notices, *setup.notices],
+            setup_notices=[*self.model_notices, *setup.notices],
         )
 
     def _live_setup(self) -> RunSetup:

@@ -8,7 +8,7 @@ from typing import Protocol
 from six6_bot.agent.agent import Agent
 from six6_bot.policy.feedback import FeedbackWeights
 from six6_bot.project.world import World
-from six6_bot.protocol.access import RepoAccess as RepoAccess
+from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Notice, Six6Error
 from six6_bot.protocol.findings import Evidence, Thought
@@ -20,6 +20,15 @@ from six6_bot.store.disk import Store
 from six6_bot.store.files import CURSORS, HEALTH, INBOX, dead_letter
 from six6_bot.store.outbox import Outbox
 from six6_bot.text.templates import render
+
+
+@dataclass(frozen=True)
+class CommandLineReply:
+    """A reply to a command that was typed on the command line, which has no issue to comment on."""
+
+    command_id: str
+    text: str
+    is_refusal: bool = False
 
 
 @dataclass
@@ -40,6 +49,7 @@ class Context:
     commands_taken: int = 0
     requested_job: str = ""
     """The job that was asked for by name, as in `six6 tick`."""
+    command_line_replies: list[CommandLineReply] = field(default_factory=list)
 
     @property
     def outbox(self) -> Outbox:
@@ -73,12 +83,16 @@ class Context:
     def reply(self, command: Evidence, template: str, **values: object) -> str:
         """Queues a reply to a command, from `templates/replies`, and returns the id of the write.
 
-        The id comes from the command, so a command gets one reply whichever module gives it.
+        The id comes from the command, so a command gets one reply whichever module gives it. A command from the
+        command line has its reply printed instead.
         """
         body = render(f"replies/{template}", **values)
         action = Action(verb="comment", repo=command.repo, number=command.number or 0, body=body)
         write_id = digest(f"reply:{command.id}", action.verb, action.repo)
-        self.outbox.add(Write(id=write_id, action=action, queued_at=self.now, cause_at=command.at))
+        if command.number:
+            self.outbox.add(Write(id=write_id, action=action, queued_at=self.now, cause_at=command.at))
+        else:
+            self.command_line_replies.append(CommandLineReply(command.id, body, is_refusal=template == "cannot"))
         return write_id
 
     def reply_to_task(self, task: Task, template: str, **values: object) -> None:

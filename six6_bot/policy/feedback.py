@@ -1,76 +1,114 @@
-"""Maintainers' verdicts move a weight for each kind of Issue, and the weight moves the bar for the next one."""
+"""Learns from maintainers' answers: each moves a weight for its kind of Issue, which moves the bar for the next one."""
 
 import math
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Self
 
-from six6_bot.protocol.feedback import KINDS, Feedback, Outcome, Verdict, Weight
+from six6_bot.protocol.feedback import Feedback, Outcome, Verdict, Weight
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.settings import Settings
+from six6_bot.rules import RULES, call_rule
+from six6_bot.rules.rule import FeedbackKind
 from six6_bot.store.disk import Store
 from six6_bot.store.files import FEEDBACK
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
 
 _POINTS: dict[Outcome, float] = {"accepted": 1, "liked": 0.5, "ignored": -0.25, "disliked": -0.5, "refused": -1}
-_BOUND = 4
-_DRIFT = timedelta(days=90)
-"""A point fades in this time, or a kind that fell silent could never earn its way back."""
-_KEPT, _RATED, _SHOWN = 200, 20, 4
-_URGENT = ("ci", "alert")
+_THUMBS: tuple[Outcome, ...] = ("liked", "disliked")
+_MOST_POINTS = 4
+_POINT_FADES_IN = timedelta(days=90)
+"""Without this, a kind that has fallen silent could never earn its way back."""
+_VERDICTS_KEPT = 200
+_VERDICTS_COUNTED_IN_BRIEF = 20
+_VERDICTS_SHOWN_TO_A_MODEL = 4
+
+
+def feedback_kinds() -> list[FeedbackKind]:
+    """Returns the kinds of Issue of all the rules, first those whose bar can move."""
+    kinds = [kind for rule in RULES for kind in rule.feedback_kinds]
+    return sorted(kinds, key=lambda kind: kind.always_asked)
 
 
 def feedback_kind(finding: Finding) -> str:
-    """Empty for what a person brought up, which says nothing about the bot's judgement."""
-    if finding.rule == "seed":
-        return {"rules": "idea", "model": "daydream"}.get(finding.origin, "")
-    kind = {"rules": finding.rule, "model": finding.thread}.get(finding.origin, "")
-    return kind if kind in KINDS else ""
+    """Returns the name of the kind that an answer about this finding counts for, or nothing."""
+    kind = _kind_of(finding)
+    return kind.name if kind else ""
+
+
+def _kind_of(finding: Finding) -> FeedbackKind | None:
+    return call_rule(finding, lambda rule: rule.feedback_kind(finding))
 
 
 @dataclass(frozen=True)
 class FeedbackWeights:
+    """How welcome each kind of Issue is, at one moment."""
+
     record: Feedback
     now: datetime
     learns: bool
 
     @classmethod
     def of(cls, store: Store, settings: Settings, now: datetime) -> Self:
-        return cls(FEEDBACK.view(store) if settings.attention.learn else Feedback(), now, settings.attention.learn)
+        """Reads the weights. While learning is switched off they are all zero."""
+        learns = settings.attention.learn
+        return cls(FEEDBACK.view(store) if learns else Feedback(), now, learns)
 
     def weight(self, kind: str) -> float:
+        """Returns the kind's points, from -4 to 4, less those that have faded."""
         stored = self.record.weights.get(kind, Weight())
-        faded = max(0, (self.now - (stored.at or self.now)) // _DRIFT)
-        return math.copysign(max(0, min(_BOUND, abs(stored.points)) - faded), stored.points) or 0.0
+        age = self.now - (stored.at or self.now)
+        faded = max(0, age // _POINT_FADES_IN)
+        size = min(_MOST_POINTS, abs(stored.points)) - faded
+        return math.copysign(size, stored.points) if size > 0 else 0.0
 
     def margin(self, kind: str) -> int:
-        """What is added to a finding's importance. One verdict is about one case, so the first point moves nothing."""
-        whole = math.trunc(self.weight(kind))
-        return 0 if kind in _URGENT else whole - (whole > 0) + (whole < 0)
+        """Returns what is added to the importance of a finding of this kind, before it is held against the bar.
 
-    def quieter(self) -> list[str]:
-        return [kind for kind in KINDS if self.margin(kind) < 0]
+        A single answer is about one case only, so the first point in either direction changes nothing.
+        """
+        points = math.trunc(self.weight(kind))
+        if points == 0 or any(known.name == kind and known.always_asked for known in feedback_kinds()):
+            return 0
+        return points - 1 if points > 0 else points + 1
 
-    def acceptance(self) -> tuple[int, int]:
-        """How many of its latest Issues were taken up, and of how many."""
-        ended = [v.outcome for v in self.record.verdicts if v.outcome not in ("liked", "disliked")][-_RATED:]
-        return ended.count("accepted"), len(ended)
+    def quieter_kinds(self) -> list[FeedbackKind]:
+        """Returns the kinds that now need more evidence before the bot asks."""
+        return [kind for kind in feedback_kinds() if self.margin(kind.name) < 0]
+
+    def latest_outcomes(self) -> list[Outcome]:
+        """Returns how the bot's latest Issues ended."""
+        outcomes = [verdict.outcome for verdict in self.record.verdicts if verdict.outcome not in _THUMBS]
+        return outcomes[-_VERDICTS_COUNTED_IN_BRIEF:]
 
     def track_record(self, thread: str) -> list[str]:
-        """The record cut to one thread, as lines for its prompt."""
-        own = [verdict for verdict in self.record.verdicts if verdict.thread == thread]
-        welcome = sum(_POINTS[verdict.outcome] > 0 for verdict in own)
-        lead = f"Maintainers welcomed {welcome} of the {len(own)} things that you raised. Look for more like those:"
-        return [lead, *(f"- {v.outcome.capitalize()}: {one_line(v.about)}" for v in own[-_SHOWN:])] if own else []
+        """Returns lines for a thread's prompt on what maintainers made of its findings."""
+        verdicts = [verdict for verdict in self.record.verdicts if verdict.thread == thread]
+        if not verdicts:
+            return []
+        welcome = len([verdict for verdict in verdicts if _POINTS[verdict.outcome] > 0])
+        lines = [
+            f"Maintainers welcomed {welcome} of the {len(verdicts)} things that you raised. Look for more like those:"
+        ]
+        for verdict in verdicts[-_VERDICTS_SHOWN_TO_A_MODEL:]:
+            lines.append(f"- {verdict.outcome.capitalize()}: {one_line(verdict.about)}")
+        return lines
 
-    def note(self, store: Store, finding: Finding, outcome: Outcome) -> None:
-        if not (self.learns and (kind := feedback_kind(finding))):
+    def learn(self, store: Store, finding: Finding, outcome: Outcome) -> None:
+        """Stages the new weight of the finding's kind, and the verdict that moved it."""
+        kind = _kind_of(finding)
+        if kind is None or not self.learns:
             return
-        points = max(-_BOUND, min(_BOUND, self.weight(kind) + _POINTS[outcome]))
+        points = self.weight(kind.name) + _POINTS[outcome]
+        verdict = Verdict(
+            at=self.now,
+            kind=kind.name,
+            thread=kind.thread or finding.thread,
+            outcome=outcome,
+            about=shorten(finding.summary, 90),
+        )
         record = FEEDBACK.load(store)
-        record.weights[kind] = Weight(points=points, at=self.now)
-        thread = {"idea": "librarian", "daydream": "daydream"}.get(kind, finding.thread)
-        verdict = Verdict(at=self.now, kind=kind, thread=thread, outcome=outcome, about=shorten(finding.summary, 90))
-        record.verdicts = [*record.verdicts, verdict][-_KEPT:]
+        record.weights[kind.name] = Weight(points=max(-_MOST_POINTS, min(_MOST_POINTS, points)), at=self.now)
+        record.verdicts = [*record.verdicts, verdict][-_VERDICTS_KEPT:]
         FEEDBACK.save(store, record)

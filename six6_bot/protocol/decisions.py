@@ -67,6 +67,7 @@ class Decision(Versioned):
 
     @property
     def mute_name(self) -> str:
+        """What a mute is called, for programs that read this record. The bot itself asks the finding's rule."""
         return str(self.finding.facts.get("workflows") or self.finding.summary)
 
     @property
@@ -75,5 +76,6 @@ class Decision(Versioned):
 
     @property
     def on_own_issue(self) -> bool:
-        """False where the question is a comment on a person's Issue."""
-        return self.finding.rule != "label"
+        """False where the question is a comment on the very issue that it is about, which is a person's."""
+        evidence = self.finding.evidence
+        return not evidence or evidence[0].subject != self.subject

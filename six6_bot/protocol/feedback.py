@@ -6,9 +6,6 @@ from pydantic import Field
 
 from six6_bot.protocol.base import Record, Time, Versioned
 
-KINDS = ("report", "recurring", "idea", "daydream", "watcher", "librarian", "oracle", "dreamer", "ci", "alert")
-"""What can raise an Issue: a rule, a seed of the rules or of a model, or a thread's model."""
-
 Outcome = Literal["accepted", "refused", "liked", "disliked", "ignored"]
 
 

@@ -34,13 +34,13 @@ class ReplayObserver:
 
     def observe(self, run: Run) -> None:
         """Notes what a finished run has changed."""
-        if not run.subjects:
+        if not run.commit_subjects:
             return
         self._note_new_signals()
         if run.agent.budget.lines:
             self._note_usage(run)
             self._note_severe_by_model()
-        if any(subject.startswith("outbox:") for subject in run.subjects):
+        if any(subject.startswith("outbox:") for subject in run.commit_subjects):
             self._note_opened_issues(run.now)
 
     def report(self, days: int) -> dict[str, Any]:

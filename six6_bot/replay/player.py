@@ -6,8 +6,8 @@ from datetime import date, datetime
 from typing import Protocol
 
 from six6_bot.agent.agent import Agent
-from six6_bot.modules import RepoAccess
 from six6_bot.project.world import World
+from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.ports import Deadline, StateBackend, Tracker
 from six6_bot.protocol.settings import Settings
@@ -88,7 +88,7 @@ class Replay:
             access=RepoAccess(home=LOCAL, project=self.history.repo, writable=self.history.repo),
             now=now,
             deadline=deadline,
-            known=self.setup_notices,
+            setup_notices=self.setup_notices,
             world=self._world,
         )
 

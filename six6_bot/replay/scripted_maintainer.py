@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
+from six6_bot.policy.feedback import feedback_kinds
 from six6_bot.protocol.errors import UsageError
-from six6_bot.protocol.feedback import KINDS
 from six6_bot.protocol.signals import LOCAL, Signal, item_subject
 from six6_bot.senses.reading import Reading
 from six6_bot.text.phrases import listing
@@ -59,7 +59,8 @@ class ScriptedMaintainer:
 
 def _parse_kinds(text: str) -> list[str]:
     kinds = text.lower().replace(",", " ").split()
+    known = [kind.name for kind in feedback_kinds()]
     for kind in kinds:
-        if kind not in KINDS:
-            raise UsageError(f"`{kind}` is no kind of Issue", f"The kinds are {listing(KINDS)}.")
+        if kind not in known:
+            raise UsageError(f"`{kind}` is no kind of Issue", f"The kinds are {listing(known)}.")
     return kinds

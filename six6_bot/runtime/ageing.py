@@ -3,24 +3,19 @@
 Nothing is deleted. Runs stop reading the oldest signals, decisions and seeds, and `recall` and `why` still do.
 """
 
-from collections.abc import Callable
 from datetime import datetime, timedelta
 from itertools import takewhile
-from typing import TypeVar
 
 from six6_bot.modules import Context
-from six6_bot.protocol.base import Record
-from six6_bot.protocol.decisions import Decision
+from six6_bot.modules.autoloop.archiving import archive_decisions
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import Signal
 from six6_bot.senses import registry
 from six6_bot.store.disk import Store
-from six6_bot.store.files import CARRIED, CURSORS, DECISIONS, FINDINGS, SEEDS, reader_position
+from six6_bot.store.files import CARRIED, CURSORS, DECISIONS, SEEDS, reader_position
 from six6_bot.store.records import Lines
 from six6_bot.text.phrases import count, day
-
-R = TypeVar("R", bound=Record)
 
 LARGE_FILE = 400_000
 """The size in bytes from which the decisions and the seeds are archived."""
@@ -41,37 +36,33 @@ def archive_old(context: Context) -> list[Thought]:
         return []
     context.world.log.began_a_shard = False
     long_ago = context.now - _SHORTEST_STAY
-    still_open = {finding.id for finding in FINDINGS.view(context.store).open}
-    return [
-        *_archive(context, DECISIONS, lambda decision: _is_spent(decision, long_ago) and decision.id not in still_open),
-        *_archive(context, SEEDS, lambda seed: _was_composted(seed, long_ago)),
-        *_shrink_working_set(context),
-    ]
+    thoughts = []
+    if _is_large(context.store, DECISIONS.name):
+        thoughts += _describe_move(DECISIONS.name, archive_decisions(context, long_ago))
+    if _is_large(context.store, SEEDS.name):
+        thoughts += _describe_move(SEEDS.name, _archive_seeds(context, long_ago))
+    return thoughts + _shrink_working_set(context)
 
 
-def _is_spent(decision: Decision, before: datetime) -> bool:
-    """A no, a mute, and whatever can come back in other words must stay where every module looks."""
-    is_moot = decision.status in ("withdrawn", "dismissed", "remembered")
-    is_over = decision.status in ("approved", "expired") and decision.finding.rule in ("ci", "alert", "report")
-    return (is_moot or is_over) and not decision.muted and (decision.settled_at or before) < before
+def _is_large(store: Store, name: str) -> bool:
+    return len(store.read_bytes(name) or b"") > LARGE_FILE
+
+
+def _describe_move(name: str, lines: int) -> list[Thought]:
+    return [Thought(f"Moved {count(lines, 'old line')} of {name} to the archive")] if lines else []
 
 
 def _was_composted(seed: Seed, before: datetime) -> bool:
     return seed.status == "composted" and seed.growth is not None and seed.growth.decays_at < before
 
 
-def _archive(context: Context, file: Lines[R], is_old: Callable[[R], bool]) -> list[Thought]:
-    """Moves the old records of a large file to this month's archive."""
-    store = context.store
-    if len(store.read_bytes(file.name) or b"") <= LARGE_FILE:
-        return []
-    records = file.view(store)
-    old = [record for record in records if is_old(record)]
-    if not old:
-        return []
-    file.archive(f"{context.now:%Y-%m}").append(store, *old)
-    file.save(store, [record for record in records if not is_old(record)])
-    return [Thought(f"Moved {count(len(old), 'old line')} of {file.name} to the archive")]
+def _archive_seeds(context: Context, composted_before: datetime) -> int:
+    """Moves the seeds that were composted long ago to this month's archive, and returns how many that was."""
+    seeds = SEEDS.view(context.store)
+    old = [seed for seed in seeds if _was_composted(seed, composted_before)]
+    SEEDS.archive(f"{context.now:%Y-%m}").append(context.store, *old)
+    SEEDS.save(context.store, [seed for seed in seeds if not _was_composted(seed, composted_before)])
+    return len(old)
 
 
 def _shrink_working_set(context: Context) -> list[Thought]:

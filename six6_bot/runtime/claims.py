@@ -1,62 +1,121 @@
-"""Decides which writes go out in this run: the attention budget, and the claim that makes each happen once."""
+"""Decides which writes go out in this run, within the attention budget, and claims them so that each happens once."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import datetime, timedelta
+from enum import IntEnum
+from typing import Self
 
+from six6_bot.modules import Context
+from six6_bot.policy.feedback import feedback_kind
+from six6_bot.policy.mutes import pause_in_force
+from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.outbox import Write
-from six6_bot.protocol.settings import Attention, Settings
+from six6_bot.protocol.settings import Attention
+from six6_bot.store.files import DECISIONS, SEEDS
 
 _WEEK = timedelta(days=7)
-_IDEA_WAITS = timedelta(days=14)
+_LONG_WAIT = timedelta(days=14)
 _CLAIM_MARGIN = timedelta(minutes=15)
+"""How long past the run's deadline a claim holds."""
+_REST_AFTER_REFUSALS = timedelta(days=1)
 
 
-def claim(
-    outbox: list[Write],
-    settings: Settings,
-    now: datetime,
-    run: str,
-    is_ready: Callable[[Write], bool],
-    weights: dict[str, float],
-) -> list[Write]:
-    """Marks the writes as claimed, and returns them in the order of delivery.
+class _Priority(IntEnum):
+    REPLY = 0
+    URGENT_QUESTION = 1
+    LONG_WAITING_IDEA = 2
+    QUESTION = 3
+    IDEA = 4
 
-    `weights` is by decision or seed. Among equals, the kind that maintainers have welcomed goes first.
-    """
-    claimed: list[Write] = []
-    for write in sorted(outbox, key=lambda write: (_turn(write, now), -weights.get(write.decision or write.seed, 0))):
-        unsettled = {other.id for other in outbox if not other.settled and other not in claimed}
-        if write.status != "pending" or not unsettled.isdisjoint(write.after):
+
+@dataclass(frozen=True)
+class _Candidates:
+    """What decides whether a pending write may go out, and how soon."""
+
+    context: Context
+    findings: dict[str, Finding]
+    """What each question and each idea is about, by the id of its decision or seed."""
+    holds_issues_back: bool
+    repos_with_backlog: set[str]
+
+    @classmethod
+    def of(cls, context: Context, *, has_failed_jobs: bool) -> Self:
+        decisions = DECISIONS.view(context.store)
+        findings = {decision.id: decision.finding for decision in decisions}
+        findings |= {seed.id: seed.as_finding(context.now) for seed in SEEDS.view(context.store)}
+        is_paused = pause_in_force(decisions, context.now) is not None
+        return cls(context, findings, has_failed_jobs or is_paused, context.repos_with_backlog())
+
+    def order(self, write: Write) -> tuple[_Priority, float]:
+        """Sorts by priority. Among equals, the kind that maintainers have welcomed goes first."""
+        finding = self.findings.get(write.decision or write.seed)
+        weight = self.context.feedback().weight(feedback_kind(finding)) if finding else 0
+        return _priority(write, self.context.now), -weight
+
+    def is_ready(self, write: Write) -> bool:
+        """An Issue that nobody asked for waits until a run has seen enough to know that it still matters."""
+        if _is_resting(write, self.context.now) and not self.context.jobs_with_thoughts:
+            return False
+        if not write.attention:
+            return True
+        finding = self.findings.get(write.decision or write.seed)
+        if finding is None or self.holds_issues_back:
+            return False
+        return finding.urgent or finding.repo not in self.repos_with_backlog
+
+
+def claim(context: Context, run_id: str, *, has_failed_jobs: bool) -> list[Write]:
+    """Stages a claim on each write that may go out now, and returns those writes in the order of delivery."""
+    if not any(write.status == "pending" for write in context.outbox.writes()):
+        return []
+    candidates = _Candidates.of(context, has_failed_jobs=has_failed_jobs)
+    outbox = context.outbox.copies()
+    pending = [write for write in outbox if write.status == "pending"]
+    unfinished_ids = {write.id for write in outbox if not write.settled}
+    claimed = []
+    for write in sorted(pending, key=candidates.order):
+        if not unfinished_ids.isdisjoint(write.after) or not candidates.is_ready(write):
             continue
-        if not is_ready(write) or (write.attention and not _has_room(write, outbox, settings.attention, now)):
+        if write.attention and not _has_room(write, outbox, context.settings.attention, context.now):
             continue
-        write.status, write.claimed_by, write.claimed_at = "claimed", run, now
-        write.claimed_until = now + settings.deadline + _CLAIM_MARGIN
-        write.expires_at = now + settings.questions.expire_after if write.decision else None
+        _mark_claimed(context, write, run_id)
         claimed.append(write)
+        unfinished_ids.discard(write.id)  # What comes after it can follow in this same run.
+    context.outbox.update(*claimed)
     return claimed
 
 
-def _turn(write: Write, now: datetime) -> int:
-    """Answers, urgent questions, ideas that have waited long, other questions, other ideas."""
+def _mark_claimed(context: Context, write: Write, run_id: str) -> None:
+    write.status = "claimed"
+    write.claimed_by = run_id
+    write.claimed_at = context.now
+    write.claimed_until = context.now + context.settings.deadline + _CLAIM_MARGIN
+    write.expires_at = context.now + context.settings.questions.expire_after if write.decision else None
+
+
+def _priority(write: Write, now: datetime) -> _Priority:
     if write.seed:
-        return 2 if now - write.queued_at >= _IDEA_WAITS else 4
-    return {None: 0, "urgent": 1, "ordinary": 3}[write.attention]
+        return _Priority.LONG_WAITING_IDEA if now - write.queued_at >= _LONG_WAIT else _Priority.IDEA
+    if write.attention is None:
+        return _Priority.REPLY
+    return _Priority.URGENT_QUESTION if write.attention == "urgent" else _Priority.QUESTION
 
 
-def is_resting(write: Write, now: datetime) -> bool:
-    """A write that is refused again and again would otherwise cost every idle run two commits."""
-    return write.refusals > 1 and write.refused_at is not None and now - write.refused_at < timedelta(days=1)
+def _is_resting(write: Write, now: datetime) -> bool:
+    """Says whether a write was refused more than once, and lately. Trying it would cost every idle run two commits."""
+    return write.refusals > 1 and write.refused_at is not None and now - write.refused_at < _REST_AFTER_REFUSALS
 
 
 def _has_room(write: Write, outbox: list[Write], limits: Attention, now: datetime) -> bool:
-    """A claim counts as an Issue, since it may have become one."""
-    opened = [
-        other.attention
-        for other in outbox
-        if other.attention
-        and (other.status == "claimed" or (other.receipt is not None and now - other.receipt.at <= _WEEK))
-    ]
-    if not limits.issues_per_week or len(opened) >= limits.issues_per_week + limits.urgent_extra:
+    """Says whether the attention budget allows one more Issue of this write's urgency."""
+    this_week = [other for other in outbox if other.attention and _counts_this_week(other, now)]
+    if not limits.issues_per_week or len(this_week) >= limits.issues_per_week + limits.urgent_extra:
         return False
-    return write.attention == "urgent" or opened.count("ordinary") < limits.issues_per_week
+    ordinary = [other for other in this_week if other.attention == "ordinary"]
+    return write.attention == "urgent" or len(ordinary) < limits.issues_per_week
+
+
+def _counts_this_week(write: Write, now: datetime) -> bool:
+    if write.status == "claimed":
+        return True  # It may have become an Issue.
+    return write.receipt is not None and now - write.receipt.at <= _WEEK

@@ -17,7 +17,17 @@ from six6_bot.runtime.repeated_notices import without_repeats
 from six6_bot.store.disk import Store
 from six6_bot.store.files import FORMAT_FILE, HEALTH, MEDITATION, MODEL_STATE, OUTBOX
 
-_CHECKED_ONLY_BY_RUNS = {"model", "senses", "tick", "autoloop", "memory", "meditation", "daydream", "topic-lab"}
+_CHECKED_ONLY_BY_RUNS = {
+    "model",
+    "senses",
+    "rules",
+    "tick",
+    "autoloop",
+    "memory",
+    "meditation",
+    "daydream",
+    "topic-lab",
+}
 """The checks whose results are carried over from the last run."""
 
 

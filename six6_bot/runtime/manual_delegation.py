@@ -10,8 +10,8 @@ from six6_bot.agent.tools import DELEGATE
 from six6_bot.modules import Context
 from six6_bot.protocol.errors import UsageError
 from six6_bot.protocol.findings import Thought
-from six6_bot.store.settings_file import nearest
 from six6_bot.text.phrases import listing
+from six6_bot.text.spelling import nearest
 
 
 def check_persona(name: str, personas: Iterable[str]) -> None:

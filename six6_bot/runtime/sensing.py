@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from six6_bot.modules import Context
+from six6_bot.modules.autoloop.commands import paragraph_commands
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
@@ -13,7 +14,7 @@ from six6_bot.senses.observations import observation_signal
 from six6_bot.senses.reading import Reading, Sense
 from six6_bot.senses.registry import kind_of
 from six6_bot.senses.workflows import WORKFLOWS
-from six6_bot.store.files import CURSORS, DECISIONS, OUTBOX, SEEDS
+from six6_bot.store.files import CURSORS, DECISIONS, SEEDS
 from six6_bot.text.phrases import count, listing
 
 _MOST_CITED_SIGNALS = 10
@@ -48,10 +49,11 @@ def _start_reading(context: Context, deadline: Deadline) -> Reading:
         deadline=deadline,
         cursors=CURSORS.load(store),
         log=context.world.log,
-        bot_writes=OUTBOX.view(store),
+        bot_writes=context.outbox.writes(),
         idea_issues=[seed.planting for seed in SEEDS.view(store) if seed.planting],
         open_questions={decision.issue_number for decision in open_decisions if decision.on_own_issue},
         health_checks={WORKFLOWS} if context.wants_check(WORKFLOWS) else set(),
+        paragraph_commands=paragraph_commands(),
     )
 
 

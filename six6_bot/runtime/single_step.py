@@ -24,5 +24,5 @@ def run_single_step(run: Run, job: str, step: Step[Result]) -> Result:
         results.append(result)
         return thoughts
 
-    run.only(job, attempt)
+    run.execute_step(job, attempt)
     return results[-1]

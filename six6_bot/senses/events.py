@@ -5,6 +5,7 @@ The listing is newest first and cannot be asked for a time, so a reading that is
 
 from dataclasses import dataclass
 
+from six6_bot.actions import verb_named
 from six6_bot.protocol.forge import Event
 from six6_bot.protocol.outbox import NEEDS_DECISION, Write
 from six6_bot.protocol.ports import Tracker
@@ -15,8 +16,6 @@ from six6_bot.senses.reading import Reading
 from six6_bot.senses.trust import TrustLookup
 
 _MOST_BACKGROUND_PAGES = 3
-_OWN_VERBS = {"closed": "close", "reopened": "reopen", "labeled": "label", "unlabeled": "unlabel", "triaged": "assign"}
-"""For each kind of signal, the verb of the bot's action that causes one."""
 
 
 @dataclass(frozen=True)
@@ -104,7 +103,9 @@ class EventReader:
 def _could_have_caused(write: Write, signal: Signal) -> bool:
     """Says whether the write makes this change to this issue, and was claimed when the change happened."""
     action = write.action
-    if action.repo != signal.repo or action.number != signal.number or action.verb != _OWN_VERBS[signal.kind]:
+    if action.repo != signal.repo or action.number != signal.number:
+        return False
+    if verb_named(action.verb).causes_signal != signal.kind:
         return False
     if write.claimed_at is None or write.claimed_until is None:
         return False

@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 from typing import Any
 
-from six6_bot.protocol.commands import Command
+from six6_bot.protocol.commands import ParsedCommand
 from six6_bot.protocol.forge import Comment, Event, Issue, Milestone, Post, Release
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.signals import Signal, Trust, item_subject
@@ -13,7 +13,7 @@ from six6_bot.text.inert import one_line
 
 _LONG_EXCERPT = 1600
 _SHORT_EXCERPT = 400
-_LONGEST_VERB = 40
+_LONGEST_COMMAND_NAME = 40
 _MOST_REFERENCES = 10
 _MEMBER_ASSOCIATIONS = ("OWNER", "MEMBER", "COLLABORATOR")
 _KIND_BY_EVENT = {
@@ -90,7 +90,7 @@ def comment_signal(repo: str, comment: Comment, trust: Trust) -> Signal:
     )
 
 
-def command_signal(repo: str, comment: Comment, command: Command) -> Signal:
+def command_signal(repo: str, comment: Comment, command: ParsedCommand) -> Signal:
     """Returns the signal for a writer's command.
 
     All versions of the comment give the same id, so it acts once, at the first version that parses.
@@ -104,10 +104,15 @@ def command_signal(repo: str, comment: Comment, command: Command) -> Signal:
         actor=comment.user.login,
         trust="writer",
         url=comment.html_url,
-        state=one_line(command.verb)[:_LONGEST_VERB],
-        excerpt=one_line(command.argument)[:_LONG_EXCERPT],
+        state=one_line(command.name)[:_LONGEST_COMMAND_NAME],
+        excerpt=command_argument(command.argument),
         facts={"bare": True} if command.bare else {},
     )
+
+
+def command_argument(text: str) -> str:
+    """Returns what follows a command's name as it is stored: on one line, with no secret, and cut to size."""
+    return one_line(text)[:_LONG_EXCERPT]
 
 
 def event_signal(repo: str, event: Event) -> Signal | None:

@@ -39,6 +39,8 @@ class Reading:
     """The numbers of the Issues in which the bot waits for an answer."""
     health_checks: set[str] = field(default_factory=set)
     """The health checks that are worth a request in this run."""
+    paragraph_commands: frozenset[str] = frozenset()
+    """The comment commands whose text runs to the end of its paragraph."""
 
     signals: list[Signal] = field(default_factory=list)
     """What the senses have read. The log drops the ones whose id it already has."""

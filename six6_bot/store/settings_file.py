@@ -1,106 +1,123 @@
 """Reads `.github/six6.yml`, and says where and why it is wrong."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import Any, get_args
+from typing import get_args
 
 import yaml
 from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
 
 from six6_bot.protocol.errors import UsageError
 from six6_bot.protocol.settings import Settings
 from six6_bot.store.config_files import check_yaml_size, read_config
+from six6_bot.text.spelling import nearest
 
 SETTINGS_FILE = ".github/six6.yml"
-Place = tuple[str | int, ...]
+KeyPath = tuple[str | int, ...]
+"""The keys and list indexes that lead to a value."""
 
 
-def nearest(word: str, choices: Iterable[str]) -> str:
-    from rapidfuzz import fuzz  # Only a mistake needs it.
-
-    return max(choices, key=lambda choice: fuzz.ratio(word.lower(), choice))
-
-
-def load_settings(checkout: Path) -> Settings:
+def load_settings(checkout: Path, rule_names: Collection[str] = ()) -> Settings:
+    """Returns a checkout's settings, or the defaults if it has none. `rule_names` may stand in `rules.disabled`."""
     path = checkout / SETTINGS_FILE
-    if not path.exists() and path.with_suffix(".yaml").exists():
+    if not path.exists():
         path = path.with_suffix(".yaml")
     if not path.exists():
         return Settings()
-    name = path.relative_to(checkout).as_posix()
-    return parse_settings(read_config(path, name), name)
+    file_name = path.relative_to(checkout).as_posix()
+    return parse_settings(read_config(path, file_name), file_name, rule_names)
 
 
-def parse_settings(text: str, name: str = SETTINGS_FILE) -> Settings:
-    reader = _Reader(name)
+def parse_settings(text: str, file_name: str = SETTINGS_FILE, rule_names: Collection[str] = ()) -> Settings:
+    """Returns the settings in a YAML text. Raises `UsageError` with the line and cause of each mistake."""
+    reader = _YamlReader(file_name)
     try:
-        check_yaml_size(text, name)
-        node = yaml.compose(text, Loader=yaml.SafeLoader)
-        return Settings.model_validate({} if node is None else reader.value(node, ()) or {})
+        check_yaml_size(text, file_name)
+        root = yaml.compose(text, Loader=yaml.SafeLoader)
+        values = reader.value(root, ()) if root is not None else None
+        return Settings.model_validate(values or {}, context={"rule_names": rule_names})
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
+        line = mark.line + 1 if mark else 1
         raise UsageError(
-            f"{name}:{mark.line + 1 if mark else 1}: this is not valid YAML: {getattr(error, 'problem', error)}",
+            f"{file_name}:{line}: this is not valid YAML: {getattr(error, 'problem', error)}",
             "Indent with spaces, and put quotes around a value that starts with * or @ or holds a colon.",
         ) from None
     except ValidationError as error:
-        raise UsageError("\n".join(reader.explain(item) for item in error.errors())) from None
-
-
-class _Reader:
-    """Leaves every scalar as text for pydantic to type, since YAML would read `NO` as false and `12:30` as 750."""
-
-    def __init__(self, name: str) -> None:
-        self._name = name
-        self._lines: dict[Place, int] = {(): 1}
-
-    def value(self, node: yaml.Node, place: Place) -> object:
-        self._lines.setdefault(place, node.start_mark.line + 1)
-        if isinstance(node, yaml.SequenceNode):
-            return [self.value(item, (*place, index)) for index, item in enumerate(node.value)]
-        if isinstance(node, yaml.MappingNode):
-            return self._mapping(node, place)
-        return None if node.tag.endswith(":null") else node.value
-
-    def _mapping(self, node: yaml.MappingNode, place: Place) -> dict[str, object]:
-        found: dict[str, object] = {}
-        for key_node, value_node in node.value:
-            key, line = str(key_node.value).lower(), key_node.start_mark.line + 1
-            if key in found:
-                raise UsageError(f"{self._name}:{line}: `{key}` is set twice", "Keep one of them.")
-            self._lines[(*place, key)] = line
-            found[key] = self.value(value_node, (*place, key))
-        known = set(setting_names())
-        # A known key with no value takes its default; an unknown one must still be reported.
-        return {key: value for key, value in found.items() if value is not None or _dotted((*place, key)) not in known}
-
-    def explain(self, error: Any) -> str:
-        place: Place = error["loc"]
-        line = next(self._lines[place[:end]] for end in range(len(place), -1, -1) if place[:end] in self._lines)
-        key = _dotted(place)
-        if error["type"] == "extra_forbidden":
-            cause = f"unknown setting `{key}`. Did you mean `{_suggestion(key)}`?"
-        elif error["type"] == "model_type":
-            cause = f"`{key or 'the file'}` should hold `name: value` lines"
-        else:
-            cause = f"`{key}`: {error['msg'].removeprefix('Value error, ')}"
-        return f"{self._name}:{line}: {cause}"
+        raise UsageError("\n".join(reader.explain(mistake) for mistake in error.errors())) from None
 
 
 def setting_names(section: type[BaseModel] = Settings, prefix: str = "") -> Iterator[str]:
+    """Yields the dotted name of every section and setting."""
     for name, field in section.model_fields.items():
         yield prefix + name
-        for kind in (field.annotation, *get_args(field.annotation)):
-            if isinstance(kind, type) and issubclass(kind, BaseModel):
-                yield from setting_names(kind, f"{prefix}{name}.")
+        for field_type in (field.annotation, *get_args(field.annotation)):
+            if isinstance(field_type, type) and issubclass(field_type, BaseModel):
+                yield from setting_names(field_type, f"{prefix}{name}.")
 
 
-def _suggestion(key: str) -> str:
-    """The same name in another section, or else the nearest name."""
+class _YamlReader:
+    """Turns YAML nodes into plain values, and remembers the line of each.
+
+    It leaves every scalar as text for pydantic to convert, since YAML would read `NO` as false and `12:30` as 750.
+    """
+
+    def __init__(self, file_name: str) -> None:
+        self._file_name = file_name
+        self._lines: dict[KeyPath, int] = {(): 1}
+        self._known_names = set(setting_names())
+
+    def value(self, node: yaml.Node, path: KeyPath) -> object:
+        self._lines.setdefault(path, node.start_mark.line + 1)
+        if isinstance(node, yaml.SequenceNode):
+            return [self.value(child, (*path, index)) for index, child in enumerate(node.value)]
+        if isinstance(node, yaml.MappingNode):
+            return self._mapping(node, path)
+        return None if node.tag.endswith(":null") else node.value
+
+    def explain(self, mistake: ErrorDetails) -> str:
+        """Returns one of pydantic's errors as "file:line: cause"."""
+        name = _dotted(mistake["loc"])
+        if mistake["type"] == "extra_forbidden":
+            cause = f"unknown setting `{name}`. Did you mean `{_suggestion(name)}`?"
+        elif mistake["type"] == "model_type":
+            cause = f"`{name or 'the file'}` should hold `name: value` lines"
+        else:
+            cause = f"`{name}`: {mistake['msg'].removeprefix('Value error, ')}"
+        return f"{self._file_name}:{self._line_of(mistake['loc'])}: {cause}"
+
+    def _mapping(self, node: yaml.MappingNode, path: KeyPath) -> dict[str, object]:
+        values: dict[str, object] = {}
+        keys = set()
+        for key_node, value_node in node.value:
+            key = str(key_node.value).lower()
+            line = key_node.start_mark.line + 1
+            if key in keys:
+                raise UsageError(f"{self._file_name}:{line}: `{key}` is set twice", "Keep one of them.")
+            keys.add(key)
+            key_path = (*path, key)
+            self._lines[key_path] = line
+            value = self.value(value_node, key_path)
+            # A known key with no value takes its default. An unknown one must still be reported.
+            if value is not None or _dotted(key_path) not in self._known_names:
+                values[key] = value
+        return values
+
+    def _line_of(self, path: KeyPath) -> int:
+        """Returns the line of a value, or of the nearest value around it that stands in the file."""
+        while path not in self._lines:
+            path = path[:-1]
+        return self._lines[path]
+
+
+def _suggestion(unknown_name: str) -> str:
+    """Returns the setting with the same last part in another section, or else the one with the nearest name."""
     names = list(setting_names())
-    misplaced = [name for name in names if name.rpartition(".")[2] == key.rpartition(".")[2]]
-    return nearest(key, misplaced or names)
+    last_part = unknown_name.rpartition(".")[2]
+    misplaced = [name for name in names if name.rpartition(".")[2] == last_part]
+    return nearest(unknown_name, misplaced or names)
 
 
-def _dotted(place: Place) -> str:
-    return ".".join(step for step in place if isinstance(step, str))
+def _dotted(path: KeyPath) -> str:
+    return ".".join(step for step in path if isinstance(step, str))

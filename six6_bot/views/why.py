@@ -88,7 +88,9 @@ def why(store: Store, settings: Settings, wanted: str) -> str:
 
 def _matching_decisions(store: Store, target: _Target) -> list[Decision]:
     """Returns the questions that are about the target, or that were asked in the Issue with its number."""
-    asked = [decision for decision in DECISIONS.with_archived(store) if decision.finding.rule != "seed"]
+    # What was decided about a seed is shown with the seed.
+    seed_ids = {seed.id for seed in SEEDS.with_archived(store)}
+    asked = [decision for decision in DECISIONS.with_archived(store) if decision.id not in seed_ids]
     matches = []
     for decision in asked:
         was_asked_there = target.number != 0 and decision.issue_number == target.number

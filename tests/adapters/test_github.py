@@ -13,7 +13,7 @@ NOW = datetime(2026, 3, 2, tzinfo=UTC)
 
 @pytest.fixture
 def hub():
-    return GitHub(API, "token", NOW)
+    return GitHub(API, "token")
 
 
 @responses.activate

@@ -4,23 +4,26 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from six6_bot.protocol.commands import Command, parse_command
+from six6_bot.protocol.commands import ParsedCommand, parse_command
 
 
 @pytest.mark.parametrize(
     ("body", "command"),
     [
-        ("/six6 approve", Command("approve")),
-        ("  /Six6   APPROVE   2 \r\n", Command("approve", "2")),
-        ("Thanks.\n\n/six6 reject: too noisy", Command("reject", "too noisy")),
-        ("/six6\u00a0snooze 3d", Command("snooze", "3d")),
-        ("/six6", Command("help")),
-        ("Yes.", Command("approve", bare=True)),
-        ("No, thanks!", Command("reject", bare=True)),
-        ("Option 2", Command("approve", "2", bare=True)),
-        ("2\r\n\r\nOn Mon, 2 Mar 2026, bot <a@b>\r\nwrote:\r\n> Reply 1, 2 or 3", Command("approve", "2", bare=True)),
-        ("no\n\nSent from my phone", Command("reject", bare=True)),
-        ("> Reply 1, 2 or 3\n\n3", Command("approve", "3", bare=True)),
+        ("/six6 approve", ParsedCommand("approve")),
+        ("  /Six6   APPROVE   2 \r\n", ParsedCommand("approve", "2")),
+        ("Thanks.\n\n/six6 reject: too noisy", ParsedCommand("reject", "too noisy")),
+        ("/six6\u00a0snooze 3d", ParsedCommand("snooze", "3d")),
+        ("/six6", ParsedCommand("help")),
+        ("Yes.", ParsedCommand("approve", bare=True)),
+        ("No, thanks!", ParsedCommand("reject", bare=True)),
+        ("Option 2", ParsedCommand("approve", "2", bare=True)),
+        (
+            "2\r\n\r\nOn Mon, 2 Mar 2026, bot <a@b>\r\nwrote:\r\n> Reply 1, 2 or 3",
+            ParsedCommand("approve", "2", bare=True),
+        ),
+        ("no\n\nSent from my phone", ParsedCommand("reject", bare=True)),
+        ("> Reply 1, 2 or 3\n\n3", ParsedCommand("approve", "3", bare=True)),
     ],
 )
 def test_commands_are_read_as_people_type_them(body, command):
@@ -62,7 +65,7 @@ PROSE = st.lists(WORDS, max_size=5).map(" ".join)
 def test_a_command_is_read_the_same_whatever_is_around_it(verb, argument, prose, newline, indent):
     lines = [f"x {prose}", "", f"{' ' * indent}/Six6  {verb} {argument} ", "", f"x {prose}"]
     command = parse_command(newline.join(lines))
-    assert (command.verb, command.argument) == (verb.lower(), argument)
+    assert (command.name, command.argument) == (verb.lower(), argument)
 
 
 @given(st.text(st.characters(exclude_characters="<")), st.sampled_from(["> {}", ">> {}", "    {}", "x {}", "`{}`"]))
@@ -74,4 +77,4 @@ def test_a_command_that_is_quoted_or_inside_a_line_is_none(text, shape):
 @given(st.text(st.sampled_from([*"/six6 approve>`~<!-\r\n"]) | st.characters()))
 def test_any_text_is_a_command_or_none(text):
     command = parse_command(text)
-    assert command is None or (command.verb and "\n" not in command.argument)
+    assert command is None or (command.name and "\n" not in command.argument)

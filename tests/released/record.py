@@ -12,9 +12,8 @@ import typer
 import yaml
 
 from six6_bot.cli import application
-from six6_bot.modules.autoloop.orders import ORDERS
+from six6_bot.modules.autoloop.commands import COMMANDS
 from six6_bot.protocol.base import FORMAT
-from six6_bot.protocol.commands import ANSWERS
 from six6_bot.protocol.inbox import CONSUMERS
 from six6_bot.store.settings_file import setting_names
 from tests.fakes.deployment import Mind
@@ -30,7 +29,7 @@ def surface():
         "command line": sorted(_usage(typer.main.get_command(application()), "six6")),
         "settings": sorted(setting_names()),
         "action": sorted(f"{side}.{name}" for side in ("inputs", "outputs") for name in action[side]),
-        "comments": sorted({*ANSWERS, *ORDERS}),
+        "comments": sorted(command.name for command in COMMANDS),
         "inbox": sorted(CONSUMERS),
     }
 

@@ -11,7 +11,7 @@ from unittest import mock
 
 from six6_bot.adapters import model as model_adapter
 from six6_bot.adapters.git import Git
-from six6_bot.adapters.github import GitHub
+from six6_bot.adapters.github_client import GitHubClient
 from tests.fakes.deployment import Deployment, git, six6
 from tests.fakes.github import Clock, FakeGitHub
 from tests.fakes.model import ScriptedModel
@@ -61,14 +61,12 @@ class Stage:
         self.bot.settings(SETTINGS)
         git(self.bot.checkout, "remote", "add", "origin", self.bot.origin.as_uri())
         self._stack = ExitStack()
-        for owner, name, feedback_kind in (
+        for owner, name, kind_of in (
             (Git, "attempt", lambda _, *words: "push" if words[0] == "push" else "git"),
-            (GitHub, "_request", lambda _, verb, *rest: "read" if verb == "GET" else "write"),
+            (GitHubClient, "request", lambda _, verb, *rest: "read" if verb == "GET" else "write"),
             (model_adapter, "_post", lambda *_: "model"),
         ):
-            self._stack.enter_context(
-                mock.patch.object(owner, name, self._watched(getattr(owner, name), feedback_kind))
-            )
+            self._stack.enter_context(mock.patch.object(owner, name, self._watched(getattr(owner, name), kind_of)))
         # One thread at a time and no waiting, so that a seed gives the same story every time.
         self._stack.enter_context(
             mock.patch("six6_bot.modules.tick.model_threads.ThreadPoolExecutor", lambda _: ThreadPoolExecutor(1))
@@ -82,9 +80,9 @@ class Stage:
     def __exit__(self, *_):
         self._stack.close()
 
-    def _watched(self, real, feedback_kind):
+    def _watched(self, real, kind_of):
         def step(*arguments, **named):
-            kind = feedback_kind(*arguments)
+            kind = kind_of(*arguments)
             self._pass(kind)
             self.calls_by_day[self.clock.now.date()] += kind == "model"
             try:

@@ -27,7 +27,7 @@ def test_a_kill_at_a_write(tmp_path, step):
 @pytest.mark.parametrize(
     ("fault", "guard", "removed"),
     [
-        ("error_after_a_write", "delivery._find", lambda tracker, write: None),
+        ("error_after_a_write", "delivery._find", lambda tracker, write, now: None),
         # A claim that has ended before it is made keeps no other run off its write.
         ("second_run", "claims._CLAIM_MARGIN", -timedelta(hours=1)),
     ],

@@ -112,7 +112,7 @@ class _GitHubMemberHost:
     def is_private(self, repo: str, token: str) -> bool:
         from six6_bot.adapters.github import GitHub  # Slow to import, and most commands do not need it.
 
-        return GitHub(self.environment.api_url, token, self.environment.now).repository(repo).private
+        return GitHub(self.environment.api_url, token).repository(repo).private
 
     def clone(self, repo: str, token: str, target: Path, variables: Mapping[str, str]) -> None:
         server = self.environment.server

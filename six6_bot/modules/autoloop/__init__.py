@@ -1,10 +1,11 @@
-"""Autoloop: works through the inbox, asks what needs a person, and applies the answers."""
+"""Autoloop: obeys commands, works through the inbox, asks what needs a person, and applies the answers."""
 
 from six6_bot.modules import Context
-from six6_bot.modules.autoloop import answers, asking, tasks, upkeep
+from six6_bot.modules.autoloop import answers, asking, inbox_tasks, upkeep
+from six6_bot.modules.autoloop.commands import command_named
+from six6_bot.modules.autoloop.commands.command import only_reply
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
-from six6_bot.protocol.commands import ANSWERS
-from six6_bot.protocol.errors import Notice
+from six6_bot.protocol.errors import Notice, Six6Error
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.limits import COMMANDS_A_RUN
 from six6_bot.protocol.outbox import NEEDS_DECISION
@@ -14,59 +15,88 @@ from six6_bot.text.phrases import count
 
 
 def run(context: Context) -> list[Thought]:
-    store, log = context.store, context.world.log
-    new = log.after(reader_position(store, "autoloop"))
-    # The limit holds for the run, however many passes it makes. What is over waits for the next.
-    over = [signal.seq for signal in new if signal.kind == "command" and not signal.facts.get("bare")]
-    over = over[max(0, COMMANDS_A_RUN - context.commands_taken) :]
-    new = [signal for signal in new if not over or signal.seq < over[0]]
-    context.commands_taken += sum(signal.kind == "command" and not signal.facts.get("bare") for signal in new)
-    if over:
-        told = f"{count(len(over), 'command')}, since a run takes {COMMANDS_A_RUN}"
-        context.notices.append(Notice("commands", "info", told, "The next run goes on."))
+    new = _take_new_signals(context)
+    if not _has_work(context, new):
+        return []
+    queue = DecisionQueue.load(context)
+    by_writers = [signal for signal in new if _is_by_writer_at_home(context, signal)]
+    commands = sorted(filter(_is_explicit_command, by_writers), key=lambda command: command.at)
+    answer_commands = [command for command in commands if command_named(command.state).answer]
+    other_commands = [command for command in commands if not command_named(command.state).answer]
+
+    _apply_answers(queue, has_new_signals=bool(new))
+    _ask_on_labelled_issues(queue, by_writers)
+    for signal in new:
+        if signal.kind == "reactions":
+            answers.count_thumbs(queue, signal)
+    # These go before the inbox, since a mute or a pause must be in force before anything is asked.
+    for command in other_commands:
+        _obey(queue, command)
+    upkeep.expire_or_withdraw(queue)
+    inbox_tasks.process(queue)
+    # These go after it, since an answer that no question took may be to one that the inbox has just raised.
+    for command in answer_commands:
+        if not any(command.id in decision.heard for decision in queue.asked_on(command.subject)):
+            _obey(queue, command)
+    queue.save()
+    return queue.thoughts
+
+
+def take_seed_events(context: Context) -> list[Thought]:
+    """Handles the events that topic-lab has sent after delivery, so that they need not wait for the next run."""
+    queue = DecisionQueue.load(context)
+    inbox_tasks.process(queue, only_type="topic-lab-event")
+    queue.save()
+    return queue.thoughts
+
+
+def _take_new_signals(context: Context) -> list[Signal]:
+    """Returns the signals that autoloop has not seen, up to the last command that this run has room for."""
+    new = context.world.log.after(reader_position(context.store, "autoloop"))
+    commands = [signal for signal in new if _is_explicit_command(signal)]
+    # The limit holds for the whole run, however many passes it makes.
+    room = max(0, COMMANDS_A_RUN - context.commands_taken)
+    context.commands_taken += len(commands[:room])
+    if left_over := commands[room:]:
+        new = [signal for signal in new if signal.seq < left_over[0].seq]
+        message = f"{count(len(left_over), 'command')}, since a run takes {COMMANDS_A_RUN}"
+        context.notices.append(Notice("commands", "info", message, "The next run goes on."))
     if new:
-        advance_reader(store, "autoloop", new[-1].seq)
-    has_work = store.read(INBOX.name).strip() or any(decision.pending for decision in DECISIONS.view(store))
-    return _work(context, new) if has_work or any(signal.repo == context.access.home for signal in new) else []
+        advance_reader(context.store, "autoloop", new[-1].seq)
+    return new
 
 
-def _work(context: Context, new: list[Signal]) -> list[Thought]:
-    desk = DecisionQueue.open(context)
-    addressed = [s for s in new if s.repo == context.access.home and s.trust == "writer" and not s.background]
-    _listen(desk, addressed, has_news=bool(new))
-    for thumbs in (signal for signal in new if signal.kind == "reactions"):
-        answers.count_thumbs(desk, thumbs)
-    commands = sorted((signal for signal in addressed if signal.kind == "command"), key=lambda signal: signal.at)
-    # A mute or a pause must be in force before anything is asked. An answer may be to a question not yet raised.
-    for command in commands:
-        if command.state not in ANSWERS:
-            answers.stray(desk, command)
-    for decision in desk.decisions:
-        if decision.pending:
-            upkeep.tend(desk, decision)
-    tasks.work(desk)
-    for command in commands:
-        if command.state in ANSWERS:
-            answers.stray(desk, command)
-
-    desk.save()
-    return desk.thoughts
+def _has_work(context: Context, new: list[Signal]) -> bool:
+    has_tasks = bool(context.store.read(INBOX.name).strip())
+    has_questions = any(decision.pending for decision in DECISIONS.view(context.store))
+    return has_tasks or has_questions or any(signal.repo == context.access.home for signal in new)
 
 
-def _listen(desk: DecisionQueue, addressed: list[Signal], *, has_news: bool) -> None:
-    for decision in desk.decisions:
-        if decision.status == "open" and not decision.stale and (has_news or decision.reread):
-            answers.hear(desk, decision)
+def _is_explicit_command(signal: Signal) -> bool:
+    """A bare "yes" or "2" counts only under an open question. Anywhere else it is just talk."""
+    return signal.kind == "command" and not signal.facts.get("bare")
+
+
+def _is_by_writer_at_home(context: Context, signal: Signal) -> bool:
+    return signal.repo == context.access.home and signal.trust == "writer" and not signal.background
+
+
+def _apply_answers(queue: DecisionQueue, *, has_new_signals: bool) -> None:
+    for decision in queue.decisions:
+        if decision.status == "open" and not decision.stale and (has_new_signals or decision.reread):
+            answers.apply_answers(queue, decision)
             decision.reread = False
-    for signal in addressed:
-        item = desk.context.world.item(signal.subject)
+
+
+def _ask_on_labelled_issues(queue: DecisionQueue, signals: list[Signal]) -> None:
+    for signal in signals:
+        item = queue.context.world.item(signal.subject)
         if signal.kind == "labeled" and item and signal == item.last_change_of(NEEDS_DECISION):
-            asking.brief_on_label(desk, signal, f"{signal.actor} added the label")
+            asking.ask_on_labelled_issue(queue, signal, f"{signal.actor} added the label")
 
 
-def take_events(context: Context) -> list[Thought]:
-    """After delivery, for the events that it has caused."""
-    desk = DecisionQueue.open(context)
-    tasks.work(desk, only="topic-lab-event")
-    desk.save()
-    return desk.thoughts
+def _obey(queue: DecisionQueue, command: Signal) -> None:
+    try:
+        command_named(command.state).handle(queue, command)
+    except Six6Error as error:
+        only_reply(queue, command, "cannot", error=error)

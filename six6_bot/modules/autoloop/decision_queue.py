@@ -1,9 +1,10 @@
-"""Autoloop's working set: the decisions, and the writes and thoughts that dealing with them produces."""
+"""The one owner of `data/decisions.jsonl`, and autoloop's working state for one step."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from six6_bot.modules import Context
 from six6_bot.protocol.base import digest, time_of
@@ -14,89 +15,133 @@ from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.outbox import NEEDS_DECISION, Action, Write
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import Signal, item_subject
+from six6_bot.rules import call_rule
+from six6_bot.rules.rule import Rule
 from six6_bot.store.files import DECISIONS, FINDINGS, SEEDS
 from six6_bot.text import phrases
+
+T = TypeVar("T")
 
 
 @dataclass
 class DecisionQueue:
+    """The decisions, and the thoughts that come of dealing with them. Changes reach the file only with `save`."""
+
     context: Context
-    findings: Findings
     decisions: list[Decision]
     thoughts: list[Thought] = field(default_factory=list)
 
     @classmethod
-    def open(cls, context: Context) -> Self:
-        """A decision that is settled and mutes nothing never changes again, so only the others are copied."""
-        store = context.store
-        decisions = [d.model_copy(deep=True) if d.pending or d.muted else d for d in DECISIONS.view(store)]
-        return cls(context, FINDINGS.view(store), decisions)
+    def load(cls, context: Context) -> Self:
+        """Reads the decisions. One that is settled and mutes nothing never changes again, so it is not copied."""
+        decisions = []
+        for decision in DECISIONS.view(context.store):
+            may_change = decision.pending or bool(decision.muted)
+            decisions.append(decision.model_copy(deep=True) if may_change else decision)
+        return cls(context, decisions)
+
+    def save(self) -> None:
+        DECISIONS.save(self.context.store, self.decisions)
+
+    def archive(self, is_old: Callable[[Decision], bool]) -> int:
+        """Moves the old decisions to this month's archive, saves the rest, and returns how many it moved."""
+        old = [decision for decision in self.decisions if is_old(decision)]
+        DECISIONS.archive(f"{self.context.now:%Y-%m}").append(self.context.store, *old)
+        self.decisions = [decision for decision in self.decisions if not is_old(decision)]
+        self.save()
+        return len(old)
+
+    # Looking things up
+
+    @cached_property
+    def findings(self) -> Findings:
+        return FINDINGS.view(self.context.store)
 
     @cached_property
     def seeds(self) -> list[Seed]:
         return SEEDS.view(self.context.store)
 
-    def idea_at(self, subject: str) -> Seed | None:
-        """The seed that was planted as this Issue."""
-        ending = f"/{subject.replace('#', '/issues/')}".lower()
+    def asked_on(self, subject: str) -> list[Decision]:
+        """Returns the decisions whose question stands on this issue, oldest first."""
+        return [decision for decision in self.decisions if decision.subject == subject]
 
-        def is_there(seed: Seed) -> bool:
-            if seed.planting:
-                return item_subject(seed.planting.repo, seed.planting.number) == subject
-            return (seed.planted_issue_url or "").lower().endswith(ending)
+    def seed_planted_as(self, subject: str) -> Seed | None:
+        """Returns the seed whose Issue this is."""
+        url_ending = f"/{subject.replace('#', '/issues/')}".lower()
+        for seed in self.seeds:
+            if seed.planting and item_subject(seed.planting.repo, seed.planting.number) == subject:
+                return seed
+            # A seed that another program planted has only the address.
+            if not seed.planting and (seed.planted_issue_url or "").lower().endswith(url_ending):
+                return seed
+        return None
 
-        return next(filter(is_there, self.seeds), None)
+    def call_rule(self, finding: Finding, part: Callable[[Rule[Any]], T]) -> T:
+        """Calls a part of the finding's rule. If it raises, the run gets a warning and the default behaviour."""
+        return call_rule(finding, part, self.context.notices)
 
-    def save(self) -> None:
-        DECISIONS.save(self.context.store, self.decisions)
+    def earliest_time_of(self, task: Task) -> datetime:
+        """Returns a time before which no Issue for this task can exist. A line in the inbox may lack a true time."""
+        if task.cause:
+            return task.cause.at
+        start_of_background = self.context.now - self.context.settings.senses.background
+        return min(start_of_background, time_of(task.ts) or start_of_background)
 
-    @staticmethod
-    def cite(comment: Signal) -> Evidence:
-        return Evidence.of(comment, f"#{comment.number}")
+    def day(self, moment: datetime) -> str:
+        """Writes the moment's date in the configured time zone, as in "3 March"."""
+        return phrases.day(moment.astimezone(self.context.settings.zone))
 
-    def queue(self, cause: str, action: Action, cause_at: datetime, **fields: Any) -> Write:
-        """`cause` names the evidence or the command, so that the same cause always gives the same marker."""
+    # Queueing writes
+
+    def add_write(self, cause: str, action: Action, cause_at: datetime, **fields: Any) -> str:
+        """Queues a write and returns its id. `cause` names the evidence or command, so one cause gives one write."""
         write_id = digest(cause, action.verb, action.repo)
         write = Write(id=write_id, action=action, queued_at=self.context.now, cause_at=cause_at, **fields)
         self.context.outbox.add(write)
-        return write
+        return write_id
 
-    def reply(self, to: Signal, template: str, **values: object) -> None:
-        self.context.reply(self.cite(to), template, **values)
+    def reply(self, command: Signal, template: str, **values: object) -> None:
+        """Replies to a command, from `templates/replies`."""
+        self.context.reply(cite_command(command), template, **values)
 
-    def say(self, decision: Decision, cause: str, body: str, **fields: Any) -> Write:
+    def comment_on_question(self, decision: Decision, cause: str, body: str, **fields: Any) -> str:
+        """Queues a comment where the question was asked, and returns the id of the write."""
         action = Action(verb="comment", repo=decision.repo, number=decision.issue_number, body=body)
-        return self.queue(f"{decision.id}:{cause}", action, decision.finding.since, **fields)
+        return self.add_write(f"{decision.id}:{cause}", action, decision.finding.since, **fields)
 
-    def close(self, decision: Decision, after: Write, *, done: bool) -> None:
-        """Closes the bot's own question. A person's Issue only loses the label."""
+    def close_question(self, decision: Decision, after_write: str, *, completed: bool) -> None:
+        """Closes the bot's own Issue once another write is made. A person's issue only loses the label."""
         action = Action(verb="close", repo=decision.repo, number=decision.issue_number)
-        action.reason = "completed" if done else "not_planned"
+        action.reason = "completed" if completed else "not_planned"
         if not decision.on_own_issue:
-            action.verb, action.labels = "unlabel", [NEEDS_DECISION]
-        self.queue(f"{decision.id}:end", action, self.context.now, after=[after.id])
+            action.verb = "unlabel"
+            action.labels = [NEEDS_DECISION]
+        self.add_write(f"{decision.id}:end", action, self.context.now, after=[after_write])
 
-    def settle(self, decision: Decision, status: Status, outcome: str, told: str, by: Signal | None = None) -> None:
-        decision.status, decision.outcome, decision.settled_at = status, outcome, self.context.now
+    # Keeping the record
+
+    def settle(
+        self, decision: Decision, status: Status, outcome: str, log_text: str, answer: Signal | None = None
+    ) -> None:
+        """Ends a decision, and logs that."""
+        decision.status = status
+        decision.outcome = outcome
+        decision.settled_at = self.context.now
         # What was chosen is in the outbox by now, and the rest would only be read again by every run.
         decision.options = [option.model_copy(update={"actions": [], "quote": ""}) for option in decision.options]
-        self.think(decision, told, by)
+        self.log(decision, log_text, answer)
 
     def learn(self, finding: Finding, outcome: Outcome) -> None:
-        self.context.feedback().note(self.context.store, finding, outcome)
+        self.context.feedback().learn(self.context.store, finding, outcome)
 
-    def think(self, decision: Decision, text: str, by: Signal | None = None) -> None:
-        answer = [Evidence.of(by, "the answer")] if by else []
-        origin = None if by else decision.finding.origin
-        self.thoughts.append(Thought(text, [*answer, *decision.finding.evidence], origin, decision.id))
+    def log(self, decision: Decision, text: str, answer: Signal | None = None) -> None:
+        """Adds a thought about a decision. `answer` is the maintainer's comment or close that caused it."""
+        finding = decision.finding
+        if answer:
+            self.thoughts.append(Thought(text, [Evidence.of(answer, "the answer"), *finding.evidence], id=decision.id))
+        else:
+            self.thoughts.append(Thought(text, list(finding.evidence), finding.origin, decision.id))
 
-    def question_write(self, decision: Decision) -> Write | None:
-        return self.context.outbox.question_of(decision.id)
 
-    def set_at(self, task: Task) -> datetime:
-        """No Issue for this task can be older. A line in the inbox need not have a time, nor a true one."""
-        earliest = self.context.now - self.context.settings.senses.background
-        return task.cause.at if task.cause else min(earliest, time_of(task.ts) or earliest)
-
-    def day(self, moment: datetime) -> str:
-        return phrases.day(moment.astimezone(self.context.settings.zone))
+def cite_command(command: Signal) -> Evidence:
+    return Evidence.of(command, f"#{command.number}" if command.number else "the command line")

@@ -1,41 +1,53 @@
-"""The strong model's look at an escalation."""
+"""Asks the strong model whether a finding deserves a question, and which option it would take."""
 
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
 
 from six6_bot.modules import Context
-from six6_bot.modules.autoloop.options import Offer
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.work import Progress
+from six6_bot.rules.offers import Offer
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
 
+_PERSONA = "judge"
 _LONGEST_REASON = 400
-_PAST_DECISIONS = 5
+_LONGEST_EXCERPT = 600
+_EVIDENCE_SHOWN = 6
+_DECISIONS_SHOWN = 5
 
 
-class Verdict(BaseModel):
-    reason: Annotated[
-        str,
-        BeforeValidator(lambda value: shorten(one_line(str(value or "")), _LONGEST_REASON)),
-        Field(json_schema_extra={"maxLength": _LONGEST_REASON}),
-    ]
-    verdict: Annotated[Literal["ask", "remember", "dismiss"], BeforeValidator(lambda value: str(value).strip().lower())]
+def _as_short_line(value: object) -> str:
+    return shorten(one_line(str(value or "")), _LONGEST_REASON)
+
+
+def _as_word(value: object) -> str:
+    return str(value).strip().lower()
+
+
+# The model is sent this class's schema, so a docstring here would become part of every request.
+class Judgement(BaseModel):
+    reason: Annotated[str, BeforeValidator(_as_short_line), Field(json_schema_extra={"maxLength": _LONGEST_REASON})]
+    verdict: Annotated[Literal["ask", "remember", "dismiss"], BeforeValidator(_as_word)]
     recommend: int | None = None
 
 
 def judge(
     context: Context, finding: Finding, offer: Offer, decisions: list[Decision], progress: Progress
-) -> Verdict | None:
-    if not context.agent.ready("judge"):
+) -> Judgement | None:
+    """Returns the model's judgement, or nothing if no model answered. `progress` gets the tools that it used."""
+    if not context.agent.ready(_PERSONA):
         return None
-    material = [f"Finding, by {finding.origin}: {finding.summary}", f"Question: {offer.question}"]
-    material += [f"Option {n}: {option.name}. {option.detail}" for n, option in enumerate(offer.options, 1)]
-    for evidence in finding.evidence[:6]:
+    lines = [f"Finding, by {finding.origin}: {finding.summary}", f"Question: {offer.question}"]
+    for number, option in enumerate(offer.options, 1):
+        lines.append(f"Option {number}: {option.name}. {option.detail}")
+    for evidence in finding.evidence[:_EVIDENCE_SHOWN]:
         signal = context.world.log.get(evidence.id)
-        material.append(f"[{evidence.label}] {evidence.note} | {shorten(signal.excerpt if signal else '', 600)}")
-    for decision in [decision for decision in decisions if decision.answer][-_PAST_DECISIONS:]:
-        material.append(f"Decided before: {decision.question} {decision.outcome}")
-    return context.agent.ask("judge", material, Verdict, progress=progress)
+        excerpt = shorten(signal.excerpt, _LONGEST_EXCERPT) if signal else ""
+        lines.append(f"[{evidence.label}] {evidence.note} | {excerpt}")
+    answered = [decision for decision in decisions if decision.answer]
+    for decision in answered[-_DECISIONS_SHOWN:]:
+        lines.append(f"Decided before: {decision.question} {decision.outcome}")
+    return context.agent.ask(_PERSONA, lines, Judgement, progress=progress)

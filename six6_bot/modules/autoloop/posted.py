@@ -1,18 +1,19 @@
 """Opens a decision once its question stands on the tracker."""
 
 from six6_bot.modules import Context
+from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import Receipt, Write
-from six6_bot.store.files import DECISIONS
+from six6_bot.rules import rule_of
 from six6_bot.text.redact import redact
 from six6_bot.text.templates import render
 
 
 def mark_posted(context: Context, write: Write, receipt: Receipt, *, by_earlier_run: bool) -> None:
     """Gives the decision its Issue and its expiry. From now on it can be answered."""
-    decisions = DECISIONS.load(context.store)
-    for decision in decisions:
+    queue = DecisionQueue.load(context)
+    for decision in queue.decisions:
         if decision.id != write.decision or decision.status != "waiting":
             continue
         decision.status = "open"
@@ -22,7 +23,7 @@ def mark_posted(context: Context, write: Write, receipt: Receipt, *, by_earlier_
         decision.reread = by_earlier_run or not decision.on_own_issue
         if by_earlier_run:
             _compare_with_post(decision, receipt.body.replace("\r\n", "\n"))
-    DECISIONS.save(context.store, decisions)
+    queue.save()
 
 
 def _compare_with_post(decision: Decision, post: str) -> None:
@@ -31,10 +32,10 @@ def _compare_with_post(decision: Decision, post: str) -> None:
     After the state is rolled back a question is worked out anew, and a model may answer differently the second time.
     The options always come from the state. They are rendered again, and the post only confirms them or does not.
     """
-    if decision.finding.rule == "proposal":
-        decision.stale = _as_posted("option_list", decision) not in post
+    if rule_of(decision.finding).has_options_by_a_model:
+        decision.stale = _as_posted("questions/option_list", decision) not in post
     for number, option in enumerate(decision.options, 1):
-        if _as_posted("option_heading", decision, number=number, option=option, is_recommended=True) in post:
+        if _as_posted("questions/option_heading", decision, number=number, option=option, is_recommended=True) in post:
             decision.recommended = number
             return
 

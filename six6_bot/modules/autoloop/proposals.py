@@ -1,28 +1,45 @@
-"""A change that a task needs. The model describes it, code writes it out, and a maintainer decides."""
+"""Asks about a change that a task needs. The model describes it, its verb words it, and a maintainer decides."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
-from pydantic import BaseModel, BeforeValidator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, WithJsonSchema
 
+from six6_bot.actions import VERBS, verb_named
+from six6_bot.actions.verb import ChangeDraft
 from six6_bot.agent.replies import Line, Listed
-from six6_bot.modules.autoloop.asking import put
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
-from six6_bot.modules.autoloop.options import NOTHING
+from six6_bot.modules.autoloop.question import queue_question
+from six6_bot.project.world import World
 from six6_bot.protocol.base import digest
-from six6_bot.protocol.decisions import Decision, Option
+from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.protocol.inbox import Task
-from six6_bot.protocol.outbox import NEEDS_DECISION, Action
+from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.signals import item_subject
+from six6_bot.rules.offers import DO_NOTHING
+from six6_bot.rules.proposed_change import ProposedChange
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import headline, paragraphs
 from six6_bot.text.phrases import listing
 
+_PROPOSABLE_VERBS = [verb.name for verb in VERBS if verb.model_may_propose]
 _LONGEST_TEXT = 3000
+_LONGEST_TITLE = 120
+_LONGEST_LABEL = 50
+_MOST_LABELS = 3
 
 
-class Proposal(BaseModel):
-    change: Literal["comment", "label", "assign", "close", "reopen", "open_issue"]
+def _check_proposable(name: str) -> str:
+    if name not in _PROPOSABLE_VERBS:
+        raise ValueError(f"Input should be {listing(map(repr, _PROPOSABLE_VERBS), 'or')}")
+    return name
+
+
+# The model is sent this class's schema, so a docstring here would become part of every request.
+class ChangeReply(BaseModel):
+    change: Annotated[
+        str, AfterValidator(_check_proposable), WithJsonSchema({"enum": _PROPOSABLE_VERBS, "type": "string"})
+    ]
     number: Annotated[int, BeforeValidator(lambda value: str(value or 0).lstrip("#"))] = 0
     title: Line = ""
     text: Annotated[str, BeforeValidator(lambda value: str(value or ""))] = ""
@@ -30,73 +47,67 @@ class Proposal(BaseModel):
 
 
 def propose(
-    desk: DecisionQueue, task: Task, goal: str, proposal: Proposal, answer: str, sources: list[Evidence]
+    queue: DecisionQueue, task: Task, goal: str, change: ChangeReply, answer: str, sources: list[Evidence]
 ) -> str:
-    """Raises the question, and gives what to tell whoever set the task."""
-    context = desk.context
+    """Queues a question about the change, and returns what to tell whoever set the task."""
+    context = queue.context
     repo = context.access.writable or context.access.home
-    item = context.world.item(item_subject(repo, proposal.number))
-    target = context.world.cite_item(item) if item and item.opening else None
-    target = target or next((s for s in sources if s.subject == item_subject(repo, proposal.number)), None)
-    option = _option(proposal, repo, target)
+    target = _known_item(context.world, item_subject(repo, change.number), sources)
+    verb = verb_named(change.change)
+    option = verb.as_option(_as_draft(change, repo, target))
     if option is None:
         return (
             f"It proposed a change that is incomplete, or is not to a thread of {repo} that I know, so I dropped that"
         )
-    cause = task.cause
-    finding = Finding(
-        id=f"proposal-{digest(cause.id if cause else (goal, task.ts), length=8)}",
-        rule="proposal",
-        thread="assistant",
-        origin="person",
-        summary=f"{cause.by if cause else 'The inbox'} set me this task: {shorten(goal, 300)}",
-        importance=7,
-        evidence=list({e.label: e for e in [target, cause, *sources] if e}.values()),
-        since=desk.set_at(task),
-    )
+    finding = _as_finding(queue, task, goal, [target, task.cause, *sources])
     decision = Decision(
         id=finding.id,
         status="waiting",
         question=f"{option.name}?",
         finding=finding,
-        options=[option, NOTHING],
-        # A bare "yes" takes the recommendation, so a model must not make it close anything.
-        recommended=2 if proposal.change == "close" else 1,
+        options=[option, DO_NOTHING],
+        recommended=1 if verb.model_may_recommend else 2,
         assessment=shorten(answer, 600),
         raised_at=context.now,
         repo=context.access.home,
     )
-    if all(other.id != decision.id for other in desk.decisions):
-        desk.decisions.append(decision)
-        put(desk, decision)
+    if all(other.id != decision.id for other in queue.decisions):
+        queue.decisions.append(decision)
+        queue_question(queue, decision)
     return f'That needs a change, so I am asking in a `{NEEDS_DECISION}` Issue: "{decision.question}"'
 
 
-def _option(proposal: Proposal, repo: str, target: Evidence | None) -> Option | None:
-    """Says exactly what would be done, with every word that would be posted."""
-    text, title = paragraphs(shorten(proposal.text, _LONGEST_TEXT)), headline(shorten(proposal.title, 120))
-    labels = [label for label in proposal.labels if 0 < len(label) <= 50 and label.lower() != NEEDS_DECISION][:3]
-    thread = target.label if target else ""
-    action = Action(verb=proposal.change, repo=repo, number=proposal.number if target else 0)
-    match proposal.change:
-        case "open_issue" if title and text:
-            action.number, action.title, action.body = 0, title, text
-            name, detail, done = (
-                f'Open the Issue "{title}"',
-                "assigned to whoever answers, with this text",
-                "I opened it",
-            )
-        case "comment" if target and text:
-            action.body = text
-            name, detail, done = f"Comment on {thread}", "I post this", f"I commented on {thread}"
-        case "label" if target and labels:
-            action.labels = labels
-            name, detail, done = f"Label {thread} as {listing(labels)}", "", f"I labelled {thread}"
-        case "assign" if target:
-            name, detail, done = f"Assign {thread}", "to whoever answers", f"I assigned {thread} to you"
-        case "close" | "reopen" if target:
-            verb = proposal.change
-            name, detail, done = f"{verb.capitalize()} {thread}", "", f"I {verb.removesuffix('e')}ed {thread}"
-        case _:
-            return None
-    return Option(effect="write", name=name, detail=detail, quote=action.body, done=done, actions=[action])
+def _known_item(world: World, subject: str, sources: list[Evidence]) -> Evidence | None:
+    """Returns the issue or pull request that the model named, if the bot or one of the model's tools has read it."""
+    item = world.item(subject)
+    if item and item.opening:
+        return world.cite_item(item)
+    return next((source for source in sources if source.subject == subject), None)
+
+
+def _as_draft(change: ChangeReply, repo: str, target: Evidence | None) -> ChangeDraft:
+    """Cuts the model's texts to size and makes them harmless."""
+    labels = [label for label in change.labels if 0 < len(label) <= _LONGEST_LABEL and label.lower() != NEEDS_DECISION]
+    return ChangeDraft(
+        repo=repo,
+        target=target,
+        title=headline(shorten(change.title, _LONGEST_TITLE)),
+        text=paragraphs(shorten(change.text, _LONGEST_TEXT)),
+        labels=labels[:_MOST_LABELS],
+    )
+
+
+def _as_finding(queue: DecisionQueue, task: Task, goal: str, evidence: list[Evidence | None]) -> Finding:
+    key = task.cause.id if task.cause else (goal, task.ts)
+    asker = task.cause.by if task.cause else "The inbox"
+    evidence_by_label = {piece.label: piece for piece in evidence if piece}
+    return Finding(
+        id=f"{ProposedChange.name}-{digest(key, length=8)}",
+        rule=ProposedChange.name,
+        thread="assistant",
+        origin="person",
+        summary=f"{asker} set me this task: {shorten(goal, 300)}",
+        importance=7,
+        evidence=list(evidence_by_label.values()),
+        since=queue.earliest_time_of(task),
+    )

@@ -8,6 +8,7 @@ from datetime import date, timedelta
 from six6_bot.modules import Context
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.signals import LOCAL, Signal
+from six6_bot.senses.registry import kind_of
 from six6_bot.store import daily_log
 from six6_bot.store.files import MEDITATION
 from six6_bot.store.memory_file import MemoryFile
@@ -29,7 +30,7 @@ class Recollection:
 
 def is_memorable(signal: Signal) -> bool:
     """Says whether a signal is worth showing to the model."""
-    return signal.kind in ("issue", "pull", "release", "commit") and signal.trust != "bot" and signal.repo != LOCAL
+    return kind_of(signal).read_by_daydream and signal.trust != "bot" and signal.repo != LOCAL
 
 
 def collect(context: Context) -> list[Recollection]:

@@ -3,7 +3,7 @@
 from datetime import date
 
 from six6_bot.modules import Context
-from six6_bot.modules.meditation import days, rules
+from six6_bot.modules.meditation import days, without_model
 from six6_bot.modules.meditation.days import Day
 from six6_bot.modules.meditation.model_pass import ModelPass, nothing_to_keep
 from six6_bot.protocol.findings import Thought
@@ -51,9 +51,9 @@ def _apply_rules(context: Context, memory_file: MemoryFile, due_days: list[Day],
     """Keeps the facts that need no model, and returns a thought for each."""
     thoughts: list[Thought] = []
     for day in due_days:
-        thoughts += rules.from_day(context, memory_file, day)
-    thoughts += rules.from_decisions(context, memory_file, DECISIONS.view(context.store), today)
-    thoughts += rules.from_patterns(context, memory_file, FINDINGS.view(context.store).open, today)
+        thoughts += without_model.from_day(context, memory_file, day)
+    thoughts += without_model.from_decisions(context, memory_file, DECISIONS.view(context.store), today)
+    thoughts += without_model.from_patterns(context, memory_file, FINDINGS.view(context.store).open, today)
     return thoughts
 
 

@@ -6,6 +6,7 @@ from six6_bot.modules import Context
 from six6_bot.modules.meditation.days import Day
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.signals import LOCAL, Signal
+from six6_bot.senses.registry import kind_of
 from six6_bot.store.memory_file import MemoryFile
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
@@ -56,9 +57,9 @@ def _is_worth_reading(signal: Signal) -> bool:
     """Says whether a signal may hold a fact. What is said to the bot or in its local tracker mostly echoes the bot."""
     if signal.background or signal.trust == "bot" or signal.repo == LOCAL or signal.is_addressed_to_bot:
         return False
-    if signal.kind == "comment":
-        return len(signal.excerpt) >= _SHORTEST_COMMENT
-    return signal.kind in ("issue", "pull", "release", "commit", "revert")
+    if signal.kind == "comment" and len(signal.excerpt) < _SHORTEST_COMMENT:
+        return False
+    return kind_of(signal).read_by_meditation
 
 
 def _reading_order(signal: Signal) -> tuple[bool, bool, int]:

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from six6_bot.modules import Context
-from six6_bot.policy.refusals import pause_in_force
+from six6_bot.policy.mutes import pause_in_force
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.health import Check

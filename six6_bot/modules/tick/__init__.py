@@ -2,83 +2,115 @@
 
 from six6_bot import __version__
 from six6_bot.modules import Context
-from six6_bot.modules.tick import board, course, model_threads
+from six6_bot.modules.tick import course, model_findings, model_threads
 from six6_bot.modules.tick.aggregator import Aggregator
-from six6_bot.modules.tick.scene import Scene
+from six6_bot.modules.tick.rule_findings import RuleRunner
+from six6_bot.policy.feedback import feedback_kinds
 from six6_bot.protocol.base import digest
-from six6_bot.protocol.feedback import KINDS
-from six6_bot.protocol.findings import Finding, Findings, Thought
+from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.limits import QUESTIONS_WAITING
-from six6_bot.protocol.subconscious import Subconscious
+from six6_bot.rules.rule_input import RuleInput
 from six6_bot.store.files import DECISIONS, FINDINGS, INBOX, SUBCONSCIOUS, advance_reader, reader_position
 from six6_bot.text.phrases import count, listing
 
-_WORTH_A_REMARK = 6
-
 
 def run(context: Context) -> list[Thought]:
-    store = context.store
-    behind, feedback = context.repos_with_backlog(), context.feedback()
-    margins = [feedback.margin(kind) for kind in KINDS]
-    basis = digest(__version__, context.settings.model_dump_json(), context.access.project, sorted(behind), margins)
-    if not _is_due(context, FINDINGS.view(store), SUBCONSCIOUS.view(store), basis):
+    """Brings the open findings and the subconscious up to date, and hands what needs a question to autoloop."""
+    basis = _basis(context)
+    if not _is_due(context, basis):
         return []
+    store = context.store
+    stored = FINDINGS.load(store)
+    unwatched = context.unwatched_repos()
+    feedback = context.feedback()
+    given = RuleInput(context.world, context.settings, DECISIONS.view(store), context.now)
 
-    before, mind = FINDINGS.load(store), SUBCONSCIOUS.load(store)
-    scene = Scene(context.world, context.settings, DECISIONS.view(store), feedback, context.now)
-    unwatched_repos = context.unwatched_repos()
-    ruled = [finding for finding in board.by_rules(scene, before.open, behind) if finding.repo not in unwatched_repos]
-    earlier = [finding for finding in before.open if finding.origin == "rules"]
-    thoughts = board.changes(scene, earlier, ruled)
+    earlier = [finding for finding in stored.open if finding.origin == "rules"]
+    runner = RuleRunner(given, earlier, feedback, context.repos_with_backlog())
+    by_rules = [finding for finding in runner.find_all() if finding.repo not in unwatched]
+    thoughts = runner.changes(by_rules)
+    context.notices += runner.failures
+    ended = _without(earlier, by_rules)
+    has_new_urgent = any(finding.urgent for finding in _without(by_rules, stored.open))
 
-    aggregator = Aggregator(mind, context.settings.tick, context.now)
-    lasting = {finding.id for finding in ruled if finding.urgent or finding.severe}
-    aggregator.drop({finding.id for finding in earlier} - {finding.id for finding in ruled})
-    asides = aggregator.decay(lasting)
-    moved = {thought.id for thought in thoughts}
-    for finding in ruled:
-        if finding.id in moved | lasting:
-            aggregator.absorb(finding)
-    thoughts += _muse(context, aggregator, ruled, urgent=any(f.urgent and not before.get(f.id) for f in ruled))
-    asides += aggregator.prune()
+    aggregator = Aggregator(SUBCONSCIOUS.load(store), context.settings.tick, context.now)
+    faded = _update_subconscious(aggregator, by_rules, ended, thoughts)
+    thoughts += _consult_models(context, aggregator, by_rules, urgent=has_new_urgent)
+    faded += aggregator.prune()
 
-    mused = [board.from_entry(scene, entry, aggregator.fades_at(entry), before.open) for entry in mind.entries()]
-    findings = [*ruled, *(finding for finding in mused if finding and finding.repo not in unwatched_repos)]
-    thoughts += _escalate(context, aggregator, findings, told={thought.id for thought in thoughts})
-    if not thoughts and (gone := [f for f in earlier if f.id not in {finding.id for finding in ruled}]):
-        thoughts = [Thought.about(finding, f"Off the brief: {finding.summary}") for finding in gone]
+    by_models = model_findings.still_open(aggregator, given, feedback, stored.open)
+    stored.open = by_rules + [finding for finding in by_models if finding.repo not in unwatched]
+    thoughts += _escalate(context, aggregator, stored.open, already_logged={thought.id for thought in thoughts})
+    if not thoughts:
+        thoughts = [Thought.about(finding, f"Off the brief: {finding.summary}") for finding in ended]
 
-    mind.last_tick, mind.tick_count = context.now.isoformat(), mind.tick_count + 1
-    course.record(store, SUBCONSCIOUS.view(store), mind, context.now)
-    SUBCONSCIOUS.save(store, mind)
-    update = {"project": context.access.project, "open": findings, "basis": basis, "wake_at": scene.wake_at}
-    FINDINGS.save(store, before.model_copy(update=update))
+    stored.project = context.access.project
+    stored.wake_at = given.wake_at
+    # With no basis the next tick is due, so a rule that failed is tried in every run, and its warning stands.
+    stored.basis = "" if runner.failures else basis
+    _save_subconscious(context, aggregator)
+    FINDINGS.save(store, stored)
     advance_reader(store, "tick", context.world.log.head)
     # Fading alone is no reason for a commit, but what faded must reach the log whenever the state is saved.
-    return thoughts + asides if thoughts or context.jobs_with_thoughts else []
+    return thoughts + faded if thoughts or context.jobs_with_thoughts else []
 
 
-def _is_due(context: Context, before: Findings, mind: Subconscious, basis: str) -> bool:
-    """Without a new signal, a rule's answer can change only at `wake_at` or with the settings."""
-    return (
-        context.requested_job == "tick"
-        or before.basis != basis
-        or reader_position(context.store, "tick") < context.world.log.head
-        or (before.wake_at is not None and context.now >= before.wake_at)
-        or any(model_threads.is_due(context, mind, thread) for thread in model_threads.THREADS)
-    )
+def _basis(context: Context) -> str:
+    """Returns a digest of all that the rules' answers depend on, apart from the signals and the time."""
+    feedback = context.feedback()
+    margins = [feedback.margin(kind.name) for kind in feedback_kinds()]
+    backlog = sorted(context.repos_with_backlog())
+    return digest(__version__, context.settings.model_dump_json(), context.access.project, backlog, margins)
 
 
-def _muse(context: Context, aggregator: Aggregator, ruled: list[Finding], *, urgent: bool) -> list[Thought]:
+def _is_due(context: Context, basis: str) -> bool:
+    stored = FINDINGS.view(context.store)
+    if context.requested_job == "tick" or stored.basis != basis:
+        return True
+    if reader_position(context.store, "tick") < context.world.log.head:
+        return True
+    if stored.wake_at is not None and context.now >= stored.wake_at:
+        return True
+    mind = SUBCONSCIOUS.view(context.store)
+    return any(model_threads.is_due(context, mind, thread) for thread in model_threads.THREADS)
+
+
+def _without(findings: list[Finding], others: list[Finding]) -> list[Finding]:
+    """Returns the findings whose id none of the others has."""
+    other_ids = {other.id for other in others}
+    return [finding for finding in findings if finding.id not in other_ids]
+
+
+def _update_subconscious(
+    aggregator: Aggregator, findings: list[Finding], ended: list[Finding], news: list[Thought]
+) -> list[Thought]:
+    """Drops what has ended, lets the rest fade, and strengthens what has news. Returns thoughts on what faded away."""
+    lasting_ids = {finding.id for finding in findings if finding.urgent or finding.severe}
+    ids_with_news = {thought.id for thought in news}
+    aggregator.drop({finding.id for finding in ended})
+    faded = aggregator.decay(lasting_ids)
+    for finding in findings:
+        if finding.id in ids_with_news or finding.id in lasting_ids:
+            aggregator.absorb(finding)
+    return faded
+
+
+def _consult_models(
+    context: Context, aggregator: Aggregator, rule_findings: list[Finding], *, urgent: bool
+) -> list[Thought]:
+    """Asks the model of each thread that is due, and takes in what it finds."""
     looks = model_threads.muse(context, aggregator.mind, urgent=urgent)
-    thoughts = []
-    for look in looks:
-        news = [thought for proposal in look.findings if (thought := _take(aggregator, ruled, proposal))]
-        aggregator.note_look(look, context.world.log.head, found_news=bool(news))
-        thoughts += news
     if not looks:
         return []
+    thoughts = []
+    for look in looks:
+        news = []
+        for proposed in look.findings:
+            if thought := model_findings.absorb(aggregator, rule_findings, proposed):
+                news.append(thought)
+        aggregator.note_look(look, context.world.log.head, found_news=bool(news))
+        thoughts += news
     aggregator.rotate_focus()
     dropped = sum(look.ungrounded for look in looks)
     if dropped or not thoughts:
@@ -88,30 +120,35 @@ def _muse(context: Context, aggregator: Aggregator, ruled: list[Finding], *, urg
     return thoughts
 
 
-def _take(aggregator: Aggregator, ruled: list[Finding], proposal: Finding) -> Thought | None:
-    """A model can remark on a rule's finding, or see more in a minor one. It cannot lower or remove either."""
-    known = board.remark_on(ruled, proposal)
-    if known is None or known.importance < _WORTH_A_REMARK <= proposal.importance:
-        return Thought.about(proposal) if aggregator.absorb(proposal) else None
-    if known.remark or proposal.importance < _WORTH_A_REMARK:
-        return None
-    known.remark = proposal.summary
-    return Thought(proposal.summary, proposal.evidence, "model", known.id)
-
-
-def _escalate(context: Context, aggregator: Aggregator, findings: list[Finding], told: set[str]) -> list[Thought]:
+def _escalate(
+    context: Context, aggregator: Aggregator, findings: list[Finding], already_logged: set[str]
+) -> list[Thought]:
+    """Puts an escalation in the inbox for each finding that has become ready for a question."""
     thoughts = []
-    waiting = sum(decision.status == "waiting" for decision in DECISIONS.view(context.store))
+    waiting = len([decision for decision in DECISIONS.view(context.store) if decision.status == "waiting"])
     for finding in findings:
         if finding.ask and not finding.escalated:
             if waiting >= QUESTIONS_WAITING and not finding.urgent:
                 continue  # It stays in the brief, and gets its turn when there is room.
             waiting += 1
-            task = Task(type="escalation", ts=int(context.now.timestamp()), source=finding.thread)
-            task.finding, task.reason = finding.id, finding.summary
+            task = Task(
+                type="escalation",
+                ts=int(context.now.timestamp()),
+                source=finding.thread,
+                finding=finding.id,
+                reason=finding.summary,
+            )
             INBOX.append(context.store, task)
             aggregator.note_escalation(finding)
-            if finding.id not in told:
+            if finding.id not in already_logged:
                 thoughts.append(Thought.about(finding, f"Still waiting: {finding.summary}"))
         finding.escalated = finding.ask
     return thoughts
+
+
+def _save_subconscious(context: Context, aggregator: Aggregator) -> None:
+    mind = aggregator.mind
+    mind.last_tick = context.now.isoformat()
+    mind.tick_count += 1
+    course.record(context.store, SUBCONSCIOUS.view(context.store), mind, context.now)
+    SUBCONSCIOUS.save(context.store, mind)

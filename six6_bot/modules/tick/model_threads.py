@@ -12,11 +12,11 @@ from six6_bot.agent.agent import Agent
 from six6_bot.agent.replies import Citations, Listed, label_key
 from six6_bot.modules import Context
 from six6_bot.modules.tick.prompt_evidence import PromptEvidence, choose_evidence, new_signals_for
-from six6_bot.modules.tick.scene import finding_id
 from six6_bot.policy.feedback import FeedbackWeights
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.subconscious import Subconscious
 from six6_bot.recall.search_index import for_prompts
+from six6_bot.rules.model_finding import ModelFinding
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
 from six6_bot.text.wording import key_terms
@@ -198,8 +198,8 @@ def _finding_if_grounded(thread: str, prompt: PromptEvidence, proposal: Proposal
     cited = [prompt.evidence[label] for label in labels]
     anchors = sorted({evidence.subject for evidence in cited})
     return Finding(
-        id=finding_id("idea", " ".join(anchors)),
-        rule="idea",
+        id=ModelFinding().finding_id(" ".join(anchors)),
+        rule=ModelFinding.name,
         thread=thread,
         repo=cited[0].repo,
         origin="model",

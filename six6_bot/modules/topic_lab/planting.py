@@ -6,7 +6,8 @@ from six6_bot.modules.topic_lab.issue_text import issue_for
 from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.modules.topic_lab.related_issues import open_issue_covering
 from six6_bot.policy.feedback import feedback_kind
-from six6_bot.policy.refusals import earlier_decision, is_muted, seed_about_same_matter
+from six6_bot.policy.mutes import is_muted
+from six6_bot.policy.refusals import earlier_decision, seed_about_same_matter
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.settings import Settings
+from six6_bot.rules import rule_of
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, HEALTH
 from six6_bot.text.templates import render
@@ -56,6 +57,6 @@ def _policy_hash(script: str) -> str:
 
 def _decisions_to_show(store: Store) -> list[Decision]:
     """Returns the open questions and then the settled ones, each newest first."""
-    decisions = [decision for decision in DECISIONS.load(store) if decision.finding.rule != "order"]
+    decisions = [decision for decision in DECISIONS.load(store) if rule_of(decision.finding).is_listed_as_decision]
     decisions.sort(key=lambda decision: (decision.pending, decision.raised_at), reverse=True)
     return decisions[:_MOST_DECISIONS]

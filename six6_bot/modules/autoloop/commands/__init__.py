@@ -1,0 +1,82 @@
+"""The table of comment commands. The parser, the help and the command line all take theirs from it."""
+
+from six6_bot.modules.autoloop.commands import answering, muting, passing_on, reporting
+from six6_bot.modules.autoloop.commands.command import CommentCommand, only_reply
+from six6_bot.modules.autoloop.decision_queue import DecisionQueue
+from six6_bot.protocol.signals import Signal
+from six6_bot.text.spelling import nearest
+
+
+def _reply_with_help(queue: DecisionQueue, command: Signal) -> None:
+    """Lists the commands. For a name that is none of them, it suggests the nearest too."""
+    suggestion = nearest(command.state, [known.name for known in COMMANDS])
+    only_reply(queue, command, "help", name=command.state, suggestion=suggestion, commands=COMMANDS)
+
+
+_HELP = CommentCommand("help", "", "See this list", _reply_with_help, on_command_line=False)
+
+COMMANDS = [
+    CommentCommand(
+        "approve",
+        "[N]",
+        'Take an option of my question. "yes" or "2" works there too',
+        answering.reply_no_question,
+        answer=answering.approve,
+        on_command_line=False,
+    ),
+    CommentCommand(
+        "reject",
+        "[why]",
+        'Refuse my question or idea. Under a question, "no" works too',
+        answering.reject_without_question,
+        answer=answering.reject,
+        on_command_line=False,
+    ),
+    CommentCommand(
+        "snooze",
+        "[3d]",
+        "Put my question off",
+        answering.reply_no_question,
+        answer=answering.snooze,
+        on_command_line=False,
+    ),
+    CommentCommand(
+        "ask", "QUESTION", "Get an answer with its sources", passing_on.as_task("ask"), takes_paragraph=True
+    ),
+    CommentCommand(
+        "do",
+        "TASK",
+        "Set a task for the model. Any change is proposed first",
+        passing_on.as_task("x-todo"),
+        takes_paragraph=True,
+    ),
+    CommentCommand("idea", "TEXT", "Sow an idea", passing_on.as_task("idea"), takes_paragraph=True),
+    CommentCommand("water", "[ID]", "Back an idea, named by its id or by words of its topic", passing_on.water),
+    CommentCommand("mute", "[WHAT]", "Silence a matter, named by an id, an issue's number or some words", muting.mute),
+    CommentCommand("unmute", "[WHAT]", "Lift one mute, or `all`", muting.unmute),
+    CommentCommand("pause", "[3d]", "Stop opening Issues and calling models", muting.pause),
+    CommentCommand("resume", "", "End the pause", muting.resume),
+    # The command line has commands of its own by these four names, which work without a run.
+    CommentCommand(
+        "remember",
+        "TEXT",
+        "Add a fact to the memory",
+        passing_on.as_task("remember"),
+        takes_paragraph=True,
+        on_command_line=False,
+    ),
+    CommentCommand("forget", "ID", "Drop a fact", passing_on.as_task("forget"), on_command_line=False),
+    CommentCommand("status", "", "See the brief", reporting.status, on_command_line=False),
+    CommentCommand("why", "[ID]", "See the evidence for something", reporting.why, on_command_line=False),
+    _HELP,
+]
+
+
+def command_named(name: str) -> CommentCommand:
+    """Returns the command of that name. An unknown name gets the help."""
+    return next((command for command in COMMANDS if command.name == name), _HELP)
+
+
+def paragraph_commands() -> frozenset[str]:
+    """Returns the names of the commands whose text runs to the end of the paragraph."""
+    return frozenset(command.name for command in COMMANDS if command.takes_paragraph)

@@ -1,0 +1,150 @@
+"""The commands that answer a question: approve, reject and snooze."""
+
+from six6_bot.actions import verb_named
+from six6_bot.modules.autoloop.commands.command import pass_to_inbox
+from six6_bot.modules.autoloop.decision_queue import DecisionQueue
+from six6_bot.protocol.commands import option_number
+from six6_bot.protocol.decisions import Answer, Decision, Option
+from six6_bot.protocol.findings import Evidence, Thought
+from six6_bot.protocol.inbox import Task
+from six6_bot.protocol.links import Links
+from six6_bot.protocol.settings import duration
+from six6_bot.protocol.signals import Signal
+from six6_bot.rules import rule_of
+from six6_bot.text.excerpt import shorten
+from six6_bot.text.templates import render
+
+_DEFAULT_SNOOZE = "3d"
+_LONGEST_REASON = 300
+
+
+def approve(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
+    """Applies the option that the command names, or else the recommended one."""
+    number = _chosen_number(decision, command.excerpt)
+    if number is None:
+        _reply_unclear(queue, decision, command)
+        return
+    effect = decision.options[number - 1].effect
+    if effect == "nothing":
+        refuse(queue, decision, command, "")
+    elif effect == "delegate":
+        _investigate(queue, decision, command)
+    else:
+        _apply_option(queue, decision, command, number)
+
+
+def reject(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
+    refuse(queue, decision, command, command.excerpt)
+
+
+def refuse(queue: DecisionQueue, decision: Decision, answer: Signal, why: str) -> None:
+    """Records a no. `answer` is a command, which gets a reply, or the closing of the Issue, which needs none."""
+    why = shorten(why, _LONGEST_REASON)
+    decision.answer = Answer(by=answer.actor, at=answer.at, url=answer.url, why=why)
+    if answer.kind == "command":
+        comment = queue.comment_on_question(decision, answer.id, render("replies/rejected"))
+        queue.close_question(decision, comment, completed=False)
+    queue.learn(decision.finding, "refused")
+    because = f" ({why})" if why else ""
+    queue.settle(decision, "rejected", f"No{because}", f"{answer.actor} said no{because}: {decision.question}", answer)
+
+
+def snooze(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
+    """Hides the question for a while, and gives it its full time again after that."""
+    length = command.excerpt.rstrip(".").removeprefix("for ") or _DEFAULT_SNOOZE
+    try:
+        until = command.at + duration(length)
+    except ValueError:
+        _reply_unclear(queue, decision, command)
+        return
+    decision.snoozed_until = until
+    decision.expires_at = max(until, queue.context.now) + queue.context.settings.questions.expire_after
+    queue.reply(command, "snoozed", until=queue.day(until))
+    queue.log(decision, f"{command.actor} snoozed this until {queue.day(until)}: {decision.question}", command)
+
+
+def reply_no_question(queue: DecisionQueue, command: Signal) -> None:
+    """Replies to an answer that no open question took, unless its question may yet turn up."""
+    if _may_answer_unposted_question(queue, command):
+        return
+    asked = queue.asked_on(command.subject)
+    queue.reply(command, "no_question", settled=asked[-1] if asked else None)
+    text = f"Replied to {command.actor}'s /six6 {command.state}, which changes nothing"
+    queue.thoughts.append(Thought(text, [Evidence.of(command, "the comment")]))
+
+
+def reject_without_question(queue: DecisionQueue, command: Signal) -> None:
+    """Leaves a no on a seed's Issue to topic-lab, which reads its own Issues."""
+    seed = queue.seed_planted_as(command.subject)
+    is_already_declined = seed is not None and seed.planting is not None and seed.planting.fate == "declined"
+    if seed is None or is_already_declined:
+        reply_no_question(queue, command)
+
+
+def _may_answer_unposted_question(queue: DecisionQueue, command: Signal) -> bool:
+    """After a rollback, the bot's own Issue can be answered before the bot has found it again."""
+    waiting = [decision for decision in queue.decisions if decision.status == "waiting"]
+    if any(decision.subject == command.subject for decision in waiting):
+        return True
+    # The bot's own Issues are never read as signals, so they are the ones with no opening.
+    item = queue.context.world.item(command.subject)
+    is_unknown_issue = item is not None and item.opening is None and not queue.asked_on(command.subject)
+    return is_unknown_issue and any(decision.on_own_issue for decision in waiting)
+
+
+def _chosen_number(decision: Decision, argument: str) -> int | None:
+    """Reads "2", "#2" or "option 2, please". Returns nothing unless exactly one option is meant."""
+    words = argument.replace(",", " ").split()
+    if not words:
+        return decision.recommended
+    as_numbers = [option_number(word.lstrip("#")) for word in words]
+    numbers = [number for number in as_numbers if number is not None]
+    starts_with_choice = words[0].lower() == "option" or as_numbers[0] is not None
+    if starts_with_choice and len(numbers) == 1 and 1 <= numbers[0] <= len(decision.options):
+        return numbers[0]
+    return None
+
+
+def _investigate(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
+    labels = ", ".join(evidence.label for evidence in decision.finding.evidence)
+    goal = f"What is the likely cause of this, and what would mend it? {decision.finding.summary} ({labels})"
+    pass_to_inbox(queue, command, Task(type="ask", msg=goal))
+
+
+def _reply_unclear(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
+    queue.reply(command, "unclear", options=len(decision.options))
+    queue.log(decision, f"{command.actor}'s reply is unclear, so nothing changes: {decision.question}", command)
+
+
+def _apply_option(queue: DecisionQueue, decision: Decision, command: Signal, number: int) -> None:
+    """Queues the option's actions, then a comment that says how they went, and then the close."""
+    option = decision.options[number - 1]
+    has_ended = queue.findings.get(decision.id) is None
+    if option.effect == "write" and has_ended and rule_of(decision.finding).acts_only_while_found:
+        return  # The withdrawal, later in this run, tells the maintainer so.
+    write_ids = _queue_actions(queue, decision, option, command)
+    if option.effect == "mute":
+        decision.muted = decision.finding.topics
+    decision.answer = Answer(by=command.actor, at=command.at, url=command.url, option=number)
+    values = {"decision": decision, "option": option, "number": number, "links": Links.for_issue(decision.repo)}
+    comment = queue.comment_on_question(
+        decision,
+        command.id,
+        render("replies/approved", **values),
+        after=write_ids,
+        body_on_failure=render("replies/not_done", **values),
+    )
+    queue.close_question(decision, comment, completed=True)
+    queue.learn(decision.finding, "refused" if option.effect == "mute" else "accepted")
+    log_text = f'{command.actor} chose "{option.name}": {decision.question}'
+    queue.settle(decision, "approved", option.name, log_text, command)
+
+
+def _queue_actions(queue: DecisionQueue, decision: Decision, option: Option, command: Signal) -> list[str]:
+    write_ids = []
+    for offered in option.actions:
+        action = offered.model_copy()
+        if verb_named(action.verb).takes_assignees and rule_of(decision.finding).assigns_whoever_answers:
+            action.assignees = [command.actor]
+        write_ids.append(queue.add_write(f"{command.id}:{action.number}", action, command.at))
+    return write_ids

@@ -1,0 +1,45 @@
+"""What a comment command is, and the two things that most handlers do."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from six6_bot.modules.autoloop.decision_queue import DecisionQueue, cite_command
+from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.findings import Thought
+from six6_bot.protocol.inbox import Task
+from six6_bot.protocol.signals import Signal
+from six6_bot.store.files import INBOX
+
+
+@dataclass(frozen=True)
+class CommentCommand:
+    """One `/six6` command. Its handler gets a signal whose `state` is the name and whose `excerpt` is the rest."""
+
+    name: str
+    arguments: str
+    """How the help writes what follows the name, such as "TEXT" or "[ID]"."""
+    help: str
+    handle: Callable[[DecisionQueue, Signal], None]
+    """Carries it out and replies. It raises `Invalid` to refuse, and must have changed nothing by then."""
+    answer: Callable[[DecisionQueue, Decision, Signal], None] | None = None
+    """Applies it to the open question that it was written under. `handle` then serves only where there is none."""
+    takes_paragraph: bool = False
+    """Whether its text runs to the end of the paragraph, since mail clients and people break long lines."""
+    on_command_line: bool = True
+    """Whether `six6 NAME` is made from it."""
+
+
+def pass_to_inbox(queue: DecisionQueue, command: Signal, task: Task) -> None:
+    """Leaves the work, and the reply, to the module that takes this type of task."""
+    task.ts = int(command.at.timestamp())
+    task.source = command.actor
+    task.cause = cite_command(command)
+    INBOX.append(queue.context.store, task)
+    queue.thoughts.append(Thought(f"Passed on {command.actor}'s /six6 {command.state}", [task.cause]))
+
+
+def only_reply(queue: DecisionQueue, command: Signal, template: str, **values: object) -> None:
+    """Replies, and logs that nothing has changed."""
+    queue.reply(command, template, **values)
+    text = f"Replied to {command.actor}'s /six6 {command.state}, which changes nothing"
+    queue.thoughts.append(Thought(text, [cite_command(command)]))

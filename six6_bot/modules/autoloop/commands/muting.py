@@ -1,0 +1,176 @@
+"""The commands that silence the bot and undo that: mute, unmute, pause and resume."""
+
+import re
+from dataclasses import dataclass
+
+from six6_bot.modules.autoloop.decision_queue import DecisionQueue, cite_command
+from six6_bot.policy.mutes import is_muted, mutes_in_force, name_of_mute, pause_in_force, short_name
+from six6_bot.protocol.base import digest
+from six6_bot.protocol.decisions import EVERYTHING, WORDS, Answer, Decision
+from six6_bot.protocol.errors import Invalid
+from six6_bot.protocol.findings import Finding, Thought
+from six6_bot.protocol.settings import duration
+from six6_bot.protocol.signals import Signal, item_subject
+from six6_bot.rules.mute_or_pause import MuteOrPause
+from six6_bot.text.excerpt import shorten
+from six6_bot.text.phrases import listing
+from six6_bot.text.terms import terms
+
+_ID = re.compile(r"[a-z]+-[0-9a-f]{8}(?:-\d+)?")
+_ISSUE_REFERENCE = re.compile(r"(?:(?P<repo>[\w.-]+/[\w.-]+)?#)?(?P<number>\d{1,9})")
+_MOST_WORDS = 20
+
+
+@dataclass(frozen=True)
+class MuteTarget:
+    """What a mute is aimed at."""
+
+    name: str
+    topics: list[str]
+    """The value for `Decision.muted`."""
+    finding: Finding | None = None
+
+
+def mute(queue: DecisionQueue, command: Signal) -> None:
+    target = _target(queue, command)
+    decision = _add_decision(queue, command, target)
+    hidden = [finding for finding in queue.findings.open if is_muted(finding, [decision])]
+    queue.reply(command, "muted", name=target.name, mute_id=decision.id, hidden=len(hidden))
+    queue.thoughts.append(Thought(f"{command.actor} muted {target.name}", [cite_command(command)], id=decision.id))
+
+
+def unmute(queue: DecisionQueue, command: Signal) -> None:
+    mutes = mutes_in_force(queue.decisions)
+    if not mutes:
+        raise Invalid("That is not muted", "Nothing is.")
+    lifted = _mutes_meant(queue, command, mutes)
+    if not lifted:
+        choices = listing(f"{decision.id} ({name_of_mute(decision)})" for decision in mutes)
+        raise Invalid("That is not muted", f"Give one of {choices}, or all.")
+    for decision in lifted:
+        decision.muted = []
+    names = listing(map(name_of_mute, lifted))
+    queue.reply(command, "unmuted", names=names)
+    queue.thoughts.append(Thought(f"{command.actor} unmuted {names}", [cite_command(command)]))
+
+
+def pause(queue: DecisionQueue, command: Signal) -> None:
+    length = command.excerpt.rstrip(".").removeprefix("for ")
+    try:
+        ends_at = command.at + duration(length) if length else None
+    except ValueError as error:
+        raise Invalid(str(error), "With no length, the pause lasts until `/six6 resume`.") from None
+    _end_pauses(queue)
+    decision = _add_decision(queue, command, MuteTarget("everything", [EVERYTHING]))
+    decision.expires_at = ends_at
+    until = f"until {queue.day(ends_at)}" if ends_at else "until further notice"
+    queue.reply(command, "paused", until=until)
+    queue.thoughts.append(Thought(f"{command.actor} paused the bot {until}", [cite_command(command)]))
+
+
+def resume(queue: DecisionQueue, command: Signal) -> None:
+    if not pause_in_force(queue.decisions, queue.context.now):
+        raise Invalid("I am not paused")
+    _end_pauses(queue)
+    queue.reply(command, "resumed")
+    queue.thoughts.append(Thought(f"{command.actor} ended the pause", [cite_command(command)]))
+
+
+def _argument(command: Signal) -> str:
+    return command.excerpt.strip("`[]\"'. ")
+
+
+def _mutes_meant(queue: DecisionQueue, command: Signal, mutes: list[Decision]) -> list[Decision]:
+    """Returns the mutes that `unmute` names: all, by their own id or name, by what `mute` takes, or by a muted id."""
+    wanted = _argument(command)
+    meant = [decision for decision in mutes if wanted.lower() in ("all", decision.id, name_of_mute(decision).lower())]
+    if not meant and not _ID.fullmatch(wanted):
+        topics = set(_target(queue, command).topics)
+        meant = [decision for decision in mutes if topics.intersection(decision.muted)]
+    return meant or [decision for decision in mutes if wanted in decision.muted]
+
+
+def _target(queue: DecisionQueue, command: Signal) -> MuteTarget:
+    """Reads the command's argument as an id, an issue's number or words. None means the issue that it is on."""
+    wanted = _argument(command)
+    if not wanted:
+        if not command.number:
+            raise Invalid("Nothing was named", "Give an id, an issue's number, or words from a line of the brief.")
+        return _own_issue_target(queue, command.subject) or _item_target(queue, command.subject)
+    if finding := _finding_with_id(queue, wanted):
+        return _finding_target(finding)
+    if _ID.fullmatch(wanted):
+        raise Invalid(f"Nothing open has the id {wanted}", "`/six6 status` shows what is open.")
+    if reference := _ISSUE_REFERENCE.fullmatch(wanted):
+        number = int(reference["number"])
+        # A bare number is one of the bot's Issues, or else is the watched project's, as the brief writes them.
+        at_home = item_subject(reference["repo"] or command.repo, number)
+        in_project = item_subject(reference["repo"] or queue.context.access.project, number)
+        return _own_issue_target(queue, at_home) or _item_target(queue, in_project)
+    if not terms(wanted):
+        raise Invalid("Those words are too common to mute", "Give words from a line of the brief.")
+    words = " ".join(wanted.lower().split()[:_MOST_WORDS])
+    return MuteTarget(f'"{shorten(wanted, 100)}"', [WORDS + words])
+
+
+def _finding_with_id(queue: DecisionQueue, wanted: str) -> Finding | None:
+    findings = [
+        *queue.findings.open,
+        *(decision.finding for decision in queue.decisions),
+        *(seed.as_finding(queue.context.now) for seed in queue.seeds),
+    ]
+    return next((finding for finding in findings if finding.id == wanted), None)
+
+
+def _own_issue_target(queue: DecisionQueue, subject: str) -> MuteTarget | None:
+    """Returns the matter that one of the bot's own Issues is about, if this is one of them."""
+    if questions := [decision for decision in queue.asked_on(subject) if decision.on_own_issue]:
+        return _finding_target(questions[-1].finding)
+    if seed := queue.seed_planted_as(subject):
+        return _finding_target(seed.as_finding(queue.context.now))
+    return None
+
+
+def _item_target(queue: DecisionQueue, subject: str) -> MuteTarget:
+    return MuteTarget(subject.removeprefix(queue.context.access.project), [subject])
+
+
+def _finding_target(finding: Finding) -> MuteTarget:
+    name = short_name(finding) or f'"{shorten(finding.summary, 80)}"'
+    return MuteTarget(name, [finding.id, *(finding.topics or finding.anchors)], finding)
+
+
+def _end_pauses(queue: DecisionQueue) -> None:
+    for decision in queue.decisions:
+        if EVERYTHING in decision.muted:
+            decision.muted = []
+
+
+def _add_decision(queue: DecisionQueue, command: Signal, target: MuteTarget) -> Decision:
+    """Records a mute or a pause as a decision that is settled from the start."""
+    decision_id = f"{command.state}-{digest(command.id, length=8)}"
+    finding = Finding(
+        id=decision_id,
+        rule=MuteOrPause.name,
+        thread="autoloop",
+        origin="person",
+        summary=target.name,
+        importance=1,
+        evidence=[cite_command(command)],
+        since=command.at,
+    )
+    decision = Decision(
+        id=decision_id,
+        status="approved",
+        question=f"{command.state.capitalize()} {target.name}",
+        finding=finding,
+        raised_at=command.at,
+        repo=command.repo,
+        answer=Answer(by=command.actor, at=command.at, url=command.url),
+        settled_at=command.at,
+        outcome="Done",
+        muted=target.topics,
+        matter=target.finding,
+    )
+    queue.decisions.append(decision)
+    return decision

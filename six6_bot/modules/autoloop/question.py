@@ -1,0 +1,78 @@
+"""Words a decision as a question, and queues it as an Issue or a comment."""
+
+from dataclasses import replace
+from typing import Any
+
+from six6_bot.modules.autoloop.decision_queue import DecisionQueue
+from six6_bot.policy.refusals import decided_before
+from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.findings import Finding
+from six6_bot.protocol.links import Links
+from six6_bot.protocol.outbox import EXPIRY, NEEDS_DECISION, Action
+from six6_bot.rules import rule_of
+from six6_bot.rules.offers import DO_NOTHING, INVESTIGATE, Offer
+from six6_bot.rules.rule import Rule
+from six6_bot.text.inert import headline
+from six6_bot.text.templates import render
+
+
+def offer_for(queue: DecisionQueue, finding: Finding) -> Offer:
+    """Returns the rule's question and options, followed by the options that every rule gets."""
+    context = queue.context
+    offer = queue.call_rule(finding, lambda rule: rule.offer(finding, context.access))
+    options = list(offer.options)
+    if rule_of(finding).offers_investigation and context.agent.has_model("assistant"):
+        options.append(INVESTIGATE)
+    return replace(offer, options=[*options, DO_NOTHING])
+
+
+def queue_question(queue: DecisionQueue, decision: Decision) -> None:
+    """Puts the question in the outbox. An Issue of its own has to wait for room in the attention budget."""
+    finding = decision.finding
+    attention = None
+    if decision.on_own_issue:
+        attention = "urgent" if finding.urgent else "ordinary"
+    queue.add_write(decision.id, _as_action(queue, decision), finding.since, decision=decision.id, attention=attention)
+    queue.log(decision, f"To ask: {decision.question}")
+
+
+def refresh_question(queue: DecisionQueue, decision: Decision, finding: Finding) -> None:
+    """Words a question anew if its evidence has changed while it waits for its turn."""
+    outbox = queue.context.outbox
+    write = outbox.question_of(decision.id)
+    if write is None or write.status != "pending" or finding.summary == decision.finding.summary:
+        return
+    offer = offer_for(queue, finding)
+    decision.finding = finding
+    decision.question = offer.question
+    decision.options = offer.options
+    decision.recommended = offer.recommended
+    outbox.update(write.model_copy(update={"action": _as_action(queue, decision)}))
+
+
+def _as_action(queue: DecisionQueue, decision: Decision) -> Action:
+    access = queue.context.access
+    body = queue.call_rule(decision.finding, lambda rule: _render(queue, decision, rule))
+    if not decision.on_own_issue:
+        return Action(verb="comment", repo=access.home, number=decision.issue_number, body=body)
+    return Action(
+        verb="open_issue",
+        repo=access.home,
+        title=headline(decision.question),
+        body=body,
+        labels=[NEEDS_DECISION],
+        assignees=list(access.deciders),
+    )
+
+
+def _render(queue: DecisionQueue, decision: Decision, rule: Rule[Any]) -> str:
+    earlier_decisions = decided_before(decision.finding, queue.decisions)
+    return render(
+        rule.question_template,
+        decision=decision,
+        finding=decision.finding,
+        facts=rule.facts(decision.finding),
+        past=[(queue.day(earlier.settled_at or earlier.raised_at), earlier) for earlier in earlier_decisions],
+        links=Links.for_issue(queue.context.access.home),
+        expiry=EXPIRY,
+    )

@@ -1,0 +1,159 @@
+"""What meditation keeps with no model: releases, explicit notes, decisions and confirmed patterns.
+
+A fact's id comes from its evidence, so taking a day twice adds nothing, and what was forgotten stays so.
+"""
+
+from collections.abc import Iterator
+from datetime import date, datetime
+
+from six6_bot.modules import Context
+from six6_bot.modules.meditation.days import Day
+from six6_bot.protocol.decisions import Answer, Decision
+from six6_bot.protocol.findings import Evidence, Finding, Thought
+from six6_bot.protocol.memory import Fact, fact_id
+from six6_bot.protocol.signals import Signal
+from six6_bot.rules import call_rule, rule_of
+from six6_bot.rules.planted_seed import SLOT_PREFIX
+from six6_bot.store.memory_file import MemoryFile
+from six6_bot.text.excerpt import shorten
+from six6_bot.text.phrases import sentence
+from six6_bot.text.wording import outdates
+
+_LONGEST_NOTE = 500
+_KEEPS_BEING_REPORTED = " keeps being reported, by "
+
+
+def from_day(context: Context, memory_file: MemoryFile, day: Day) -> Iterator[Thought]:
+    """Keeps the day's releases, and the notes in its log that start with a word such as "Remember:"."""
+    releases = [signal for signal in day.signals if signal.kind == "release"]
+    for release in sorted(releases, key=lambda release: release.at):
+        yield from _keep(memory_file, _release_fact(context, release), day.date)
+    for note in day.notes:
+        text = shorten(note.marked, _LONGEST_NOTE)
+        if not text or memory_file.has_had(text, day.date):
+            continue
+        source = note.as_evidence(context.settings.zone)
+        fact = Fact(
+            id=fact_id(note.id), kind="note", text=text, by=source.by, at=source.at, origin="person", evidence=[source]
+        )
+        yield from _keep(memory_file, fact, day.date)
+
+
+def from_decisions(
+    context: Context, memory_file: MemoryFile, decisions: list[Decision], today: date
+) -> Iterator[Thought]:
+    """Keeps the answers that were given before today, and retires the verdict on an idea whose Issue was reopened."""
+    slots_with_verdict = {SLOT_PREFIX + decision.url for decision in decisions}
+    for fact in memory_file.held():
+        if fact.slot.startswith(SLOT_PREFIX) and fact.slot not in slots_with_verdict:
+            yield Thought(memory_file.retire(fact, fact.evidence[0], today), [], "rules", fact.id)
+    for decision in decisions:
+        if decision.answer is None or not rule_of(decision.finding).is_listed_as_decision:
+            continue
+        answered_on = _local_date(context, decision.answer.at)
+        if answered_on < today:
+            yield from _keep(memory_file, _decision_fact(context, decision, decision.answer), answered_on)
+
+
+def from_patterns(context: Context, memory_file: MemoryFile, findings: list[Finding], today: date) -> Iterator[Thought]:
+    """Keeps the recurring troubles. One that goes on growing stays one fact, which is updated."""
+    for finding in findings:
+        if title := _lasting_trouble(context, finding):
+            forgotten = memory_file.forgotten_evidence()
+            reports = [report for report in finding.evidence if report.id not in forgotten]
+            reports = [report for report in reports if _local_date(context, report.at) < today]
+            yield from _keep_trouble(context, memory_file, title, reports)
+
+
+def _lasting_trouble(context: Context, finding: Finding) -> str:
+    return call_rule(finding, lambda rule: rule.lasting_trouble(finding), context.notices)
+
+
+def _local_date(context: Context, moment: datetime) -> date:
+    return moment.astimezone(context.settings.zone).date()
+
+
+def _release_fact(context: Context, release: Signal) -> Fact:
+    return Fact(
+        id=fact_id(release.id),
+        kind="release",
+        text=f"The most recent release of {release.repo} is {release.title}.",
+        by=release.repo,
+        at=release.at,
+        evidence=[context.world.cite(release)],
+        slot=f"{release.repo}:release",
+    )
+
+
+def _decision_fact(context: Context, decision: Decision, answer: Answer) -> Fact:
+    source = Evidence(
+        id=f"{decision.id}:{answer.at:%Y%m%d%H%M%S}",
+        subject=decision.subject,
+        label=f"#{decision.issue_number}",
+        url=answer.url or decision.url,
+        at=answer.at,
+        by=answer.by,
+    )
+    return Fact(
+        id=fact_id(source.id),
+        kind="decision",
+        text=f"{sentence(decision.question)} {sentence(decision.outcome)}",
+        by=answer.by,
+        at=answer.at,
+        evidence=[source],
+        slot=call_rule(decision.finding, lambda rule: rule.memory_slot(decision), context.notices),
+    )
+
+
+def _keep_trouble(context: Context, memory_file: MemoryFile, title: str, reports: list[Evidence]) -> Iterator[Thought]:
+    """Adds or updates the fact on one trouble, unless it has all these reports already or a person has edited it."""
+    report_ids = {report.id for report in reports}
+    patterns = [fact for fact in memory_file.known() if fact.kind == "pattern"]
+    earlier = [fact for fact in patterns if report_ids & _evidence_ids(fact)]
+    if any(report_ids <= _evidence_ids(fact) for fact in earlier):
+        return
+    held = next((fact for fact in memory_file.held() if fact in earlier), None)
+    was_edited_by_hand = held is None and any(fact.status == "held" for fact in earlier)
+    if held:
+        reports = [*held.evidence, *reports]
+    reports = sorted({report.id: report for report in reports}.values(), key=lambda report: report.at)
+    people = {report.by for report in reports}
+    if was_edited_by_hand or len(people) < context.settings.rules.recurring_people:
+        return
+
+    # A fact keeps its first name, even if another report has become the main one since.
+    name = held.text.rpartition(_KEEPS_BEING_REPORTED)[0] if held else f'"{title}"'
+    text = f"{name}{_KEEPS_BEING_REPORTED}{len(people)} people so far."
+    latest = reports[-1]
+    if held:
+        yield Thought(memory_file.update(held, text, reports, _local_date(context, latest.at)), [], "rules", held.id)
+        return
+    fact = Fact(
+        id=fact_id(latest.id, "pattern"),
+        kind="pattern",
+        text=text,
+        by=f"{reports[0].by} and others",
+        at=latest.at,
+        evidence=reports,
+    )
+    yield from _keep(memory_file, fact, _local_date(context, latest.at))
+
+
+def _evidence_ids(fact: Fact) -> set[str]:
+    return {evidence.id for evidence in fact.evidence}
+
+
+def _keep(memory_file: MemoryFile, fact: Fact, day: date) -> Iterator[Thought]:
+    """Adds a fact in place of the one that it outdates, unless it is known already or a newer one outdates it."""
+    if memory_file.get(fact.id):
+        return
+    rivals = [other for other in memory_file.standing() if _is_rival(fact, other)]
+    if all(other.at <= fact.at for other in rivals):
+        replaced = rivals[0] if rivals else None
+        yield Thought(memory_file.add(fact, day, replaced), fact.evidence, fact.origin, fact.id)
+
+
+def _is_rival(fact: Fact, other: Fact) -> bool:
+    """Says whether only one of two facts can be true."""
+    has_same_slot = bool(fact.slot) and other.slot == fact.slot
+    return has_same_slot or (fact.kind == "note" and outdates(fact.text, other.text))

@@ -1,0 +1,115 @@
+"""Runs the rules, and works out how their findings differ from those of the last tick."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+from six6_bot.policy.feedback import FeedbackWeights, feedback_kind
+from six6_bot.policy.refusals import id_after_refusals
+from six6_bot.protocol.errors import Notice
+from six6_bot.protocol.findings import Finding, Thought
+from six6_bot.rules import RULES, call_rule, failure_notice
+from six6_bot.rules.rule import Rule
+from six6_bot.rules.rule_input import RuleInput
+
+_IMPORTANCE_TO_ASK = 7
+
+
+@dataclass
+class RuleRunner:
+    """Runs each rule once. A finding that is found again keeps its id, so that it is one matter from tick to tick."""
+
+    given: RuleInput
+    earlier: list[Finding]
+    """The rules' findings of the last tick."""
+    feedback: FeedbackWeights
+    repos_with_backlog: set[str]
+    failures: list[Notice] = field(default_factory=list)
+    """A warning for each rule that has raised."""
+
+    def find_all(self) -> list[Finding]:
+        """Returns what the rules find now. A rule that raises keeps its earlier findings, and stops no other."""
+        findings = []
+        for rule in RULES:
+            if rule.name in self.given.settings.rules.disabled:
+                continue
+            earlier = [finding for finding in self.earlier if finding.rule == rule.name]
+            try:
+                findings += self._find(rule, earlier)
+            except Exception as error:
+                self.failures.append(failure_notice(rule, error))
+                findings += earlier
+        return findings
+
+    def changes(self, findings: list[Finding]) -> list[Thought]:
+        """Returns a thought for each finding that is new, has news or has ended, the most important first."""
+        earlier_by_id = {finding.id: finding for finding in self.earlier}
+        open_ids = {finding.id for finding in findings}
+        ranked: list[tuple[int, Thought]] = []
+        for finding in findings:
+            if thought := self._news(earlier_by_id.get(finding.id), finding):
+                ranked.append((finding.importance, thought))
+        for finding in self.earlier:
+            if finding.id not in open_ids and (thought := self._ending(finding)):
+                ranked.append((finding.importance - 1, thought))
+        ranked.sort(key=lambda pair: pair[0], reverse=True)
+        return [thought for _importance, thought in ranked]
+
+    def _find(self, rule: Rule[Any], earlier: list[Finding]) -> list[Finding]:
+        predecessors = _Predecessors(earlier)
+        findings = []
+        for finding in rule.find(self.given):
+            old = predecessors.take(finding)
+            if rule.needs_every_comment and finding.repo in self.repos_with_backlog:
+                # A reply may be among the unread comments, so nothing new can be said.
+                if old:
+                    findings.append(old)
+                continue
+            if old:
+                finding.id = old.id
+                finding.escalated = old.escalated
+                finding.remark = old.remark
+            self._apply_policy(finding)
+            findings.append(finding)
+        return findings
+
+    def _apply_policy(self, finding: Finding) -> None:
+        """Holds back a question of a kind that is not welcome, and renews one that has outgrown a refusal."""
+        if finding.ask and not finding.urgent:
+            margin = self.feedback.margin(feedback_kind(finding))
+            finding.ask = finding.importance + margin >= _IMPORTANCE_TO_ASK
+        renewed_id = id_after_refusals(finding, self.given.decisions)
+        if renewed_id != finding.id:
+            finding.id = renewed_id
+            finding.escalated = False
+
+    def _news(self, old: Finding | None, new: Finding) -> Thought | None:
+        if old and not call_rule(new, lambda rule: rule.has_news(old, new), self.failures):
+            return None
+        return Thought.about(new, call_rule(new, lambda rule: rule.news_line(new), self.failures))
+
+    def _ending(self, finding: Finding) -> Thought | None:
+        if finding.rule in self.given.settings.rules.disabled:
+            return None  # It has not ended. Nobody looks for it any more.
+        return call_rule(finding, lambda rule: rule.ending(finding, self.given), self.failures)
+
+
+class _Predecessors:
+    """One rule's findings of the last tick. Each can be continued by one finding that shares an anchor with it."""
+
+    def __init__(self, findings: list[Finding]) -> None:
+        self._findings = findings
+        self._taken: set[int] = set()
+        self._indexes_by_anchor: dict[str, list[int]] = defaultdict(list)
+        for index, finding in enumerate(findings):
+            for anchor in finding.anchors:
+                self._indexes_by_anchor[anchor].append(index)
+
+    def take(self, finding: Finding) -> Finding | None:
+        """Returns the first of them that shares an anchor with the finding and is not taken yet."""
+        sharing = {index for anchor in finding.anchors for index in self._indexes_by_anchor[anchor]}
+        free = sharing - self._taken
+        if not free:
+            return None
+        self._taken.add(min(free))
+        return self._findings[min(free)]

@@ -1,0 +1,59 @@
+"""Tells whether two findings are about the same matter, and whether a matter has new evidence."""
+
+from datetime import datetime
+
+from six6_bot.protocol.findings import Finding
+from six6_bot.rules import call_rule, rule_of
+from six6_bot.text.wording import rewords
+
+_NEW_PEOPLE_NEEDED = 3
+
+
+def same_matter(one: Finding, other: Finding) -> bool:
+    """Says whether two findings are one matter: by id or anchor, and for opinions by evidence or wording too."""
+    if one.id == other.id or not set(one.anchors).isdisjoint(other.anchors):
+        return True
+    if not _may_be_rewordings(one, other):
+        return False
+    return _share_most_evidence(one, other) or rewords(_compared_words(one), _compared_words(other))
+
+
+def has_new_evidence(finding: Finding, earlier: Finding, since: datetime) -> bool:
+    """Says whether three people who had no part in an opinion before have each raised it in a new issue since."""
+    if not rule_of(finding).is_opinion:
+        return False
+    known_people = {evidence.by for evidence in earlier.evidence}
+    known_subjects = cited_subjects(earlier)
+    later = [
+        evidence for evidence in finding.evidence if evidence.at > since and evidence.subject not in known_subjects
+    ]
+    new_people = {evidence.by for evidence in later if evidence.by} - known_people
+    return len(new_people) >= _NEW_PEOPLE_NEEDED
+
+
+def cited_subjects(finding: Finding) -> set[str]:
+    return {evidence.subject for evidence in finding.evidence}
+
+
+def _may_be_rewordings(one: Finding, other: Finding) -> bool:
+    """Two opinions may be, and a model can put anything in other words."""
+    is_by_a_model = "model" in (one.origin, other.origin)
+    one_rule = rule_of(one)
+    if not is_by_a_model and not one_rule.is_opinion:
+        return False
+    other_rule = rule_of(other)
+    if one_rule.matches_only_itself or other_rule.matches_only_itself:
+        return False
+    return is_by_a_model or other_rule.is_opinion
+
+
+def _share_most_evidence(one: Finding, other: Finding) -> bool:
+    """Says whether they share at least two subjects, and half of those of the one that cites fewer."""
+    one_subjects = cited_subjects(one)
+    other_subjects = cited_subjects(other)
+    fewer = min(len(one_subjects), len(other_subjects))
+    return len(one_subjects & other_subjects) >= max(2, fewer / 2)
+
+
+def _compared_words(finding: Finding) -> str:
+    return call_rule(finding, lambda rule: rule.compared_words(finding))

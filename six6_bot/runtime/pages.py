@@ -1,0 +1,35 @@
+"""Keeps the brief current in the places where people read it: the state's README and the status Issue."""
+
+from six6_bot.modules import Context
+from six6_bot.modules.monitor import status
+from six6_bot.protocol.errors import ForgeError, Gone, Notice
+from six6_bot.protocol.findings import Thought
+from six6_bot.protocol.ports import Tracker
+from six6_bot.runtime.delivery import LONGEST_BODY
+from six6_bot.store.files import README, STATUS_ISSUE
+from six6_bot.text.redact import redact
+from six6_bot.views.brief import compose_brief
+
+_README_MARK = "<!-- six6 rewrites this page after every change. -->"
+
+
+def write_readme(context: Context) -> list[Thought]:
+    """Writes the brief as the README. One that a person wrote, as in an imported folder, is left alone."""
+    existing = context.store.read(README)
+    if not existing or _README_MARK in existing:
+        brief = compose_brief(context.store, context.settings, context.now)
+        context.store.write(README, f"{brief.as_markdown()}\n{_README_MARK}\n")
+    return []
+
+
+def edit_status_issue(context: Context, tracker: Tracker) -> None:
+    """Puts the brief in the status Issue. An edit can be repeated safely, so it needs no claim and no receipt."""
+    issue = STATUS_ISSUE.view(context.store)
+    if not status.is_wanted(context) or issue.repo != context.access.home:
+        return
+    try:
+        tracker.rewrite(issue.repo, issue.number, redact(status.page(context))[:LONGEST_BODY])
+    except Gone:
+        return  # Whoever deleted it wants to do without it.
+    except ForgeError as error:
+        context.notices.append(Notice("status", "warn", f"The status Issue is not up to date: {error.message}"))
