@@ -37,6 +37,7 @@ def _add_other_commands(app: typer.Typer) -> None:
     """Adds them in the order of `--help`. A function's name is its command, and its docstring is its help."""
     from six6_bot.cli.commands import (
         comment,
+        comment_twins,
         dashboard,
         delegate,
         doctor,
@@ -75,6 +76,7 @@ def _add_other_commands(app: typer.Typer) -> None:
         mcp.mcp,
     ):
         app.command()(command)
+    comment_twins.add_to(app)
     app.command("import")(import_.import_)
     app.add_typer(fleet.app, name="fleet")
 
