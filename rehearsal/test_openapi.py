@@ -315,7 +315,7 @@ def from_review_comment(repo, example):
 
 
 def from_run(repo, example):
-    run, real = forge.Run.model_validate(example["workflow_run"]), example["workflow_run"]
+    run, real = forge.WorkflowRun.model_validate(example["workflow_run"]), example["workflow_run"]
     assert (run.workflow_id, run.head_sha, run.status) == (real["workflow_id"], real["head_sha"], real["status"])
     assert forge.Workflow.model_validate(example["workflow"]).name == example["workflow"]["name"]
     return []

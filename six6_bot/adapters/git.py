@@ -72,7 +72,7 @@ class Git:
         """Returns a command's output, or raises if it fails. `errors` says how to decode bytes that are not UTF-8."""
         result = self.attempt(*arguments, stdin=stdin, **variables)
         if result.returncode != 0:
-            raise Six6Error(f"git {arguments[0]} failed in {self.folder}: {complaint(result)}")
+            raise Six6Error(f"git {arguments[0]} failed in {self.folder}: {error_message(result)}")
         return result.stdout.decode(errors=errors)
 
 
@@ -100,7 +100,7 @@ def with_token(environment: Mapping[str, str], token: str, server: str) -> dict[
     return with_config(environment, config)
 
 
-def complaint(result: subprocess.CompletedProcess[bytes]) -> str:
+def error_message(result: subprocess.CompletedProcess[bytes]) -> str:
     """Returns what a failed command printed, on one line and without git's hints and prefixes."""
     output = (result.stderr + result.stdout).decode(errors="replace")
     lines = [line for line in output.splitlines() if not line.startswith(_UNINFORMATIVE_LINES)]
@@ -173,7 +173,7 @@ class GitCheckout:
         """Returns the path, line number and text of each line at HEAD that matches the pattern."""
         result = self._git.attempt("grep", "-z", "-n", "-I", "--no-color", "--no-column", "-E", pattern, "HEAD", "--")
         if result.returncode > 1:  # 1 only means that nothing matched.
-            raise Six6Error(f"git grep failed: {complaint(result)}")
+            raise Six6Error(f"git grep failed: {error_message(result)}")
         matches = re.findall(r"HEAD:([^\0]*)\0(\d+)\0(.*)", result.stdout.decode(errors="replace"))
         return [(path, int(line), text) for path, line, text in matches]
 

@@ -22,9 +22,9 @@ from six6_bot.protocol.forge import (
     Reaction,
     Release,
     Repository,
-    Run,
     User,
     Workflow,
+    WorkflowRun,
 )
 from six6_bot.protocol.outbox import Action, Receipt, marker, marker_in
 from six6_bot.protocol.ports import AlertSource, Diff
@@ -85,13 +85,13 @@ class GitHub:
             self._repositories[repo] = self._client.get(Repository, f"/repos/{repo}")
         return self._repositories[repo]
 
-    def runs(self, repo: str, branch: str, workflow: str = "", status: str = "completed") -> Page[Run]:
+    def runs(self, repo: str, branch: str, workflow: str = "", status: str = "completed") -> Page[WorkflowRun]:
         path = f"/repos/{repo}/actions/workflows/{workflow}/runs" if workflow else f"/repos/{repo}/actions/runs"
         response = self._client.raw_page(path, "", branch=branch, status=status)
-        return Page([read_payload(Run, run) for run in response.data["workflow_runs"]], response.next_page)
+        return Page([read_payload(WorkflowRun, run) for run in response.data["workflow_runs"]], response.next_page)
 
-    def workflow_run(self, repo: str, run_id: int) -> Run:
-        return self._client.get(Run, f"/repos/{repo}/actions/runs/{run_id}")
+    def workflow_run(self, repo: str, run_id: int) -> WorkflowRun:
+        return self._client.get(WorkflowRun, f"/repos/{repo}/actions/runs/{run_id}")
 
     def is_active(self, repo: str, workflow: str) -> bool:
         try:

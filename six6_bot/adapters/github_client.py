@@ -13,7 +13,7 @@ from github import Auth, Github, GithubException
 from pydantic import ValidationError
 from urllib3.util import Retry
 
-from six6_bot.adapters.github_errors import explained
+from six6_bot.adapters.github_errors import as_forge_error
 from six6_bot.protocol.base import describe_errors
 from six6_bot.protocol.errors import ForgeError, Gone
 from six6_bot.protocol.forge import Page, Payload
@@ -89,7 +89,7 @@ class GitHubClient:
         try:
             headers, data = self._requester.requestJsonAndCheck(method, path, query, input=body or None)
         except GithubException as error:
-            raise explained(error, method, path.partition("?")[0]) from None
+            raise as_forge_error(error, method, path.partition("?")[0]) from None
         # PyGithub raises the last three on a foreign redirect, a foreign link and a body that is not JSON.
         except (requests.RequestException, RuntimeError, AssertionError, ValueError) as error:
             raise ForgeError(

@@ -19,7 +19,7 @@ _PERMISSION_BY_PATH = {
 }
 
 
-def explained(error: GithubException, verb: str, path: str) -> ForgeError:
+def as_forge_error(error: GithubException, verb: str, path: str) -> ForgeError:
     """Returns the error, with its remedy, for a request with this HTTP verb and path that GitHub refused."""
     message = _message_of(error)
     if _is_rate_limit(error, message):

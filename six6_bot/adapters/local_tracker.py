@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from six6_bot.protocol.base import describe_errors
 from six6_bot.protocol.errors import ForgeError, Gone, Invalid
-from six6_bot.protocol.forge import Comment, Event, Issue, Label, Page, Post, Run, User
+from six6_bot.protocol.forge import Comment, Event, Issue, Label, Page, Post, User, WorkflowRun
 from six6_bot.protocol.outbox import Action, Receipt, marker_in
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.store.config_files import check_yaml_size
@@ -58,7 +58,7 @@ class LocalTracker:
             raise Gone(f"The local tracker has no Issue {number}", "`six6 status` lists the open questions.")
         return self._read_file(Issue, path)
 
-    def workflow_run(self, repo: str, run_id: int) -> Run:
+    def workflow_run(self, repo: str, run_id: int) -> WorkflowRun:
         raise Invalid("The local tracker has no workflows")
 
     def can_write(self, repo: str, login: str) -> bool:

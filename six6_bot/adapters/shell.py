@@ -16,7 +16,7 @@ _LONGEST_OUTPUT_IN_ERROR = 200
 
 
 @dataclass(frozen=True)
-class Commands:
+class CommandRunner:
     """Runs the owner's commands in one folder."""
 
     folder: Path

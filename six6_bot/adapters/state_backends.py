@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime
 from pathlib import Path
 
-from six6_bot.adapters.git import Git, complaint, with_config, with_token
+from six6_bot.adapters.git import Git, error_message, with_config, with_token
 from six6_bot.protocol.errors import LostRace, NotRecorded
 from six6_bot.store.disk import CACHE, write_atomically
 from six6_bot.store.files import DOCUMENTS, seldom_read
@@ -127,7 +127,7 @@ class StateBranch:
             if not has_landed:
                 if remote_head != self._published_head:
                     raise LostRace(f"Other runs kept pushing to {BRANCH} first", "The next run catches up.")
-                raise _push_refused(complaint(push))
+                raise _push_refused(error_message(push))
         self._mark_published()
 
     def _add_changes_to_last_commit(self) -> None:
@@ -150,7 +150,7 @@ class StateBranch:
             commit = self._git.run("commit-tree", tree, "-m", "Probe").strip()
         push = self._git.attempt("push", "--dry-run", "--", self._remote, f"{commit}:{_REF}")
         if push.returncode != 0:
-            raise _push_refused(complaint(push))
+            raise _push_refused(error_message(push))
 
     def earlier(self, name: str) -> Iterator[bytes]:
         """Yields the versions of a file in the branch's recent history, newest first."""
@@ -172,7 +172,7 @@ class StateBranch:
         """Returns the branch's tip on the remote, or None if it has no such branch. Raises if it cannot be read."""
         result = self._git.attempt("ls-remote", "--", self._remote, _REF)
         if result.returncode != 0:
-            raise _branch_unreadable(complaint(result))
+            raise _branch_unreadable(error_message(result))
         words = result.stdout.decode().split()
         return words[0] if words else None
 
@@ -184,7 +184,7 @@ class StateBranch:
             options = ["-c", "fetch.negotiationAlgorithm=noop"]
         result = self._git.attempt(*options, "fetch", "--quiet", "--no-tags", *arguments, stdin=blob_ids)
         if result.returncode != 0:
-            raise _branch_unreadable(complaint(result))
+            raise _branch_unreadable(error_message(result))
 
 
 def _git_config(remote: str) -> dict[str, str]:
@@ -226,10 +226,10 @@ def _push_refused(git_message: str) -> NotRecorded:
 class SpareCopy:
     """Keeps the last good version of each document, for a local state that has no history."""
 
-    def __init__(self, folder: Path, *, keeps: bool = True) -> None:
-        """Without `keeps` it makes no copies."""
+    def __init__(self, folder: Path, *, keeps_copies: bool = True) -> None:
+        """Without `keeps_copies` it makes no copies."""
         self._folder = folder
-        self._keeps_copies = keeps
+        self._keeps_copies = keeps_copies
         self._copies_folder = folder / CACHE / "last-good"
 
     def refresh(self, *, whole: bool = True) -> None:

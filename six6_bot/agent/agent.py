@@ -55,13 +55,13 @@ class Agent:
     endpoints: Mapping[str, Endpoint]
     settings: Settings
     now: datetime
-    run: str
+    run_id: str
     deadline: Deadline
     backends: ToolBackends = field(default_factory=ToolBackends)
     paused: bool = False
 
     def __post_init__(self) -> None:
-        self.budget = RunBudget(self.settings, self.now, self.run)
+        self.budget = RunBudget(self.settings, self.now, self.run_id)
         self.models = sorted({endpoint.model for name, endpoint in self.endpoints.items() if name in ROLES})
         self.stopped: dict[str, Six6Error] = {}
         """For each persona that is not asked again in this run, the error that stopped it."""
@@ -118,7 +118,7 @@ class Agent:
             return False
         return not self._breakers.is_open(endpoint, name)
 
-    def ready_anew(self, name: str) -> bool:
+    def ready_for_next_task(self, name: str) -> bool:
         """Returns whether the persona is ready for another task, after clearing a failure peculiar to the last one."""
         error = self.stopped.get(name)
         was_unusable = isinstance(error, ModelError) and error.fault in PERSONA_FAULTS

@@ -45,7 +45,7 @@ def spent(store: Store, since: datetime, *, without_run: str = "") -> Reservatio
     return total
 
 
-def day_and_month(now: datetime, settings: Settings) -> tuple[datetime, datetime]:
+def day_and_month_starts(now: datetime, settings: Settings) -> tuple[datetime, datetime]:
     """Returns when the current day and the current month began, in the owner's time zone."""
     day_start = now.astimezone(settings.zone).replace(hour=0, minute=0, second=0, microsecond=0)
     return day_start, day_start.replace(day=1)
@@ -57,13 +57,13 @@ class RunBudget:
     It keeps the run's usage in memory, so that the usage survives a module's rollback and a lost race.
     """
 
-    def __init__(self, settings: Settings, now: datetime, run: str) -> None:
-        self.run = run
-        self.lines: list[Usage] = []
+    def __init__(self, settings: Settings, now: datetime, run_id: str) -> None:
+        self.run_id = run_id
+        self.usages: list[Usage] = []
         """This run's usage, one entry for each request."""
         self._limits = settings.budget
         self._now = now
-        self._day_start, self._month_start = day_and_month(now, settings)
+        self._day_start, self._month_start = day_and_month_starts(now, settings)
         self._lock = threading.Lock()
         self._in_flight: list[int] = []
         """For each call that is under way, the most tokens that it can cost."""
@@ -74,10 +74,10 @@ class RunBudget:
         self._publish = publish
         self._other_runs: _OtherRunsSpending | None = None
         self._push_error: NotRecorded | None = None
-        self._reservation = MODEL_STATE.load(store).reservations.get(self.run)
+        self._reservation = MODEL_STATE.load(store).reservations.get(self.run_id)
 
     @property
-    def half_left(self) -> bool:
+    def more_than_half_left(self) -> bool:
         """Whether more than half of the day's budget is left. Work that can wait leaves the rest to what cannot."""
         allowance = self._allowance(commanded=True)
         used = self._used()
@@ -89,7 +89,7 @@ class RunBudget:
     def spending(self, most_tokens: int, *, commanded: bool) -> Iterator[None]:
         """Admits one call that can cost up to `most_tokens`, or raises NoCall.
 
-        The caller adds the call's usage to `lines` inside the block. `commanded` says that a maintainer asked for it.
+        The caller adds the call's usage to `usages` inside the block. `commanded` says that a maintainer asked for it.
         """
         with self._lock:
             self._admit(most_tokens, commanded=commanded)
@@ -115,7 +115,7 @@ class RunBudget:
 
     def _used(self) -> _Amount:
         """Returns what this run's finished calls have cost."""
-        return _Amount(len(self.lines), sum(usage.tokens for usage in self.lines))
+        return _Amount(len(self.usages), sum(usage.tokens for usage in self.usages))
 
     def _allowance(self, *, commanded: bool) -> _Amount:
         """Returns the calls and tokens that other runs have left for this one.
@@ -124,8 +124,8 @@ class RunBudget:
         """
         if self._other_runs is None:
             self._other_runs = _OtherRunsSpending(
-                today=spent(self._store, self._day_start, without_run=self.run),
-                this_month=spent(self._store, self._month_start, without_run=self.run),
+                today=spent(self._store, self._day_start, without_run=self.run_id),
+                this_month=spent(self._store, self._month_start, without_run=self.run_id),
             )
         kept_share = 0 if commanded else _SHARE_KEPT_FOR_COMMANDS
 
@@ -144,7 +144,7 @@ class RunBudget:
         reservation = Reservation(at=self._now, calls=calls, tokens=tokens)
         with self._store.aside():
             state = MODEL_STATE.load(self._store)
-            state.reservations[self.run] = reservation
+            state.reservations[self.run_id] = reservation
             MODEL_STATE.save(self._store, state)
             try:
                 self._publish()
@@ -159,14 +159,14 @@ class RunBudget:
         state.reservations = {
             run: reservation
             for run, reservation in state.reservations.items()
-            if run != self.run and reservation.at >= self._month_start
+            if run != self.run_id and reservation.at >= self._month_start
         }
         MODEL_STATE.save(store, state)
 
-        of_other_runs = [usage for usage in USAGE.load(store) if usage.run != self.run]
+        of_other_runs = [usage for usage in USAGE.load(store) if usage.run != self.run_id]
         _archive(store, [usage for usage in of_other_runs if usage.at < self._month_start])
         this_month = [usage for usage in of_other_runs if usage.at >= self._month_start]
-        USAGE.save(store, this_month + self.lines)
+        USAGE.save(store, this_month + self.usages)
 
 
 def _archive(store: Store, usages: list[Usage]) -> None:

@@ -71,15 +71,15 @@ class Caller:
         if error.fault != "rejected":
             return None
         dialect = request.dialect
-        complaint = error.message.lower()
-        if dialect.limit_field in complaint and not self._swapped_limit_field:
+        error_message = error.message.lower()
+        if dialect.limit_field in error_message and not self._swapped_limit_field:
             self._swapped_limit_field = True
             other_field = "max_tokens" if dialect.limit_field == "max_completion_tokens" else "max_completion_tokens"
             return dialect.model_copy(update={"limit_field": other_field})
         forces_json = bool(request.schema) and dialect.response_format != "none"
         if request.tools and not forces_json:
             return dialect.model_copy(update={"tools": "as_text"})
-        blames_tools = "tool" in complaint or "function" in complaint
+        blames_tools = "tool" in error_message or "function" in error_message
         if request.tools and blames_tools:
             return dialect.model_copy(update={"tools": "alone"})
         if forces_json:
@@ -128,13 +128,13 @@ class Caller:
                     raise _out_of_time() from None
                 raise
             finally:
-                self.budget.lines.append(usage)
+                self.budget.usages.append(usage)
                 self.tokens += usage.tokens
 
     def _empty_usage(self) -> Usage:
         usage = Usage(ts=int(self.now.timestamp()), model=self.endpoint.model, input_tokens=0, output_tokens=0)
         usage.persona = self.persona
-        usage.run = self.budget.run
+        usage.run = self.budget.run_id
         if self.is_subagent:
             usage.subagent = True
         return usage

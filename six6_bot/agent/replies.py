@@ -51,7 +51,7 @@ Listed = BeforeValidator(_as_list)
 """Lets a list field take a single value, or null."""
 Citations = Annotated[list[str], BeforeValidator(_as_label_keys), Field(json_schema_extra={"maxItems": 5})]
 """The labels of the evidence that an answer rests on."""
-Line = Annotated[str, BeforeValidator(_as_one_line)]
+OneLine = Annotated[str, BeforeValidator(_as_one_line)]
 """Any value, read as one line of text."""
 
 

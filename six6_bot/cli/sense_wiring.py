@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from six6_bot.adapters.git import GitCheckout
 from six6_bot.adapters.http import Http
-from six6_bot.adapters.shell import Commands
+from six6_bot.adapters.shell import CommandRunner
 from six6_bot.cli.environment import Environment
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.ports import Forge
@@ -15,7 +15,7 @@ from six6_bot.senses.feed import FeedSense
 from six6_bot.senses.git import GitSense
 from six6_bot.senses.github import GitHubSense
 from six6_bot.senses.reading import Sense
-from six6_bot.senses.sources import Sources
+from six6_bot.senses.sources import SourceFetcher
 
 
 @dataclass
@@ -34,8 +34,8 @@ class SenseList:
         workflow_path = environment.variable("GITHUB_WORKFLOW_REF").partition("@")[0]
         own_workflow = workflow_path.removeprefix(f"{environment.repo}/")
         for repo in repos:
-            obeyed = environment.live and repo == environment.repo
-            self.senses.append(GitHubSense(forge, repo, obeyed, self.public, own_workflow))
+            takes_commands = environment.live and repo == environment.repo
+            self.senses.append(GitHubSense(forge, repo, takes_commands, self.public, own_workflow))
 
     def leave_out_github(self, repos: Sequence[str]) -> None:
         """Adds the notice that says why GitHub is not read, and how to have it read."""
@@ -64,9 +64,9 @@ class SenseList:
         """Adds the calendars, commands and feeds that the settings list. A public state gets only the feeds."""
         environment = self.environment
         configured = environment.settings.senses
-        sources = Sources(Http(), environment.root, environment.variables)
+        sources = SourceFetcher(Http(), environment.root, environment.variables)
         if not self.public:
-            commands = Commands(environment.root, environment.variables)
+            commands = CommandRunner(environment.root, environment.variables)
             self.senses += [CalendarSense(sources, calendar) for calendar in configured.calendars]
             self.senses += [CommandSense(commands, command) for command in configured.commands]
         elif configured.calendars or configured.commands:

@@ -26,7 +26,7 @@ from six6_bot.replay.folder import holds_replay
 from six6_bot.runtime.preflight import issues_are_off
 from six6_bot.runtime.run import Run
 from six6_bot.runtime.single_step import Result, Step, run_single_step
-from six6_bot.senses.conversation import Conversation
+from six6_bot.senses.conversation import ConversationSense
 from six6_bot.senses.reading import Sense
 from six6_bot.store.files import FINDINGS
 from six6_bot.text.redact import keep_secret
@@ -100,7 +100,7 @@ class Wiring:
             endpoints=self.endpoints,
             settings=self.settings,
             now=now,
-            run=uuid.uuid4().hex[:_RUN_ID_LENGTH],
+            run_id=uuid.uuid4().hex[:_RUN_ID_LENGTH],
             deadline=deadline.share(_THINKING_SHARE),
             backends=tool_backends or ToolBackends(),
         )
@@ -208,7 +208,7 @@ class Wiring:
         environment = self.environment
         tracker = self.local_tracker()
         sense_list = SenseList(environment, public=False)
-        sense_list.senses.append(Conversation(tracker, LOCAL, obeyed=True))
+        sense_list.senses.append(ConversationSense(tracker, LOCAL, takes_commands=True))
         sense_list.add_git()
         if environment.token and self.repos:
             sense_list.add_github(self.forge, self.repos)
@@ -231,7 +231,7 @@ class Wiring:
         return RunSetup(
             tracker=tracker,
             access=RepoAccess(home=LOCAL, project=project, writable=project),
-            senses=[Conversation(tracker, LOCAL, obeyed=True)],
+            senses=[ConversationSense(tracker, LOCAL, takes_commands=True)],
         )
 
     def _tool_backends(self, *, public: bool) -> ToolBackends:

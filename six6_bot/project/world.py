@@ -35,7 +35,7 @@ class TrackerItem:
     """The signals in which a maintainer wrote, answered, triaged or referred to it."""
     duplicate_of: str = ""
     """The subject of the issue that its author or a maintainer last called it a duplicate of."""
-    last_heard: datetime = _NEVER
+    last_signal_at: datetime = _NEVER
     """The time of its latest signal."""
 
     @property
@@ -79,7 +79,7 @@ class TrackerItem:
     def take(self, signal: Signal) -> None:
         """Updates the item with one of its signals."""
         self.signals.append(signal)
-        self.last_heard = max(self.last_heard, signal.at)
+        self.last_signal_at = max(self.last_signal_at, signal.at)
         if signal.kind in ("issue", "pull"):
             self.opening = signal
         if signal.kind in ("issue", "pull", "edited"):

@@ -108,7 +108,7 @@ class Reaction(Payload):
     user: User = User()
 
 
-class Run(Payload):
+class WorkflowRun(Payload):
     id: int
     name: str = ""
     path: str = ""

@@ -22,9 +22,9 @@ from six6_bot.protocol.forge import (
     Reaction,
     Release,
     Repository,
-    Run,
     User,
     Workflow,
+    WorkflowRun,
 )
 from six6_bot.protocol.ledger import Dialect
 from six6_bot.protocol.outbox import Action, Receipt
@@ -103,7 +103,7 @@ class Tracker(Protocol):
     def own_comment(self, repo: str, number: int, write_id: str, since: datetime) -> Comment | None:
         """Looks for the bot's comment with this marker."""
 
-    def workflow_run(self, repo: str, run_id: int) -> Run: ...
+    def workflow_run(self, repo: str, run_id: int) -> WorkflowRun: ...
 
     def can_reach(self, repo: str) -> bool:
         """Says whether this tracker can write there. A local mind's tracker cannot write to GitHub."""
@@ -135,7 +135,7 @@ class Forge(Tracker, Protocol):
 
     def repository(self, repo: str) -> Repository: ...
 
-    def runs(self, repo: str, branch: str, workflow: str = "", status: str = "completed") -> Page[Run]:
+    def runs(self, repo: str, branch: str, workflow: str = "", status: str = "completed") -> Page[WorkflowRun]:
         """The newest page, of one workflow or of all."""
 
     def is_active(self, repo: str, workflow: str) -> bool: ...

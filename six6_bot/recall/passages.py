@@ -93,7 +93,7 @@ def facts_and_notes(store: Store, zone: tzinfo) -> list[Passage]:
     return [passage for passage in passages if passage.kind in ("fact", "outdated", "note")]
 
 
-def hand_written(store: Store) -> dict[str, daily_log.Entry]:
+def hand_written_entries(store: Store) -> dict[str, daily_log.Entry]:
     """Returns what people wrote in `MEMORY.md`, by the id that each entry goes by."""
     # The bot's lines are blanked and not removed, so that the others keep their line numbers.
     lines = ["" if _FACT_LINE.fullmatch(line.strip()) else line for line in store.read(MEMORY).split("\n")]
@@ -108,7 +108,7 @@ def _local_date(at: datetime, zone: tzinfo) -> str:
 def _read_memory_file(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
     """Yields the bot's facts in `MEMORY.md`, and then what people wrote there."""
     yield from _read_fact_lines(store, name)
-    for entry_id, entry in hand_written(store).items():
+    for entry_id, entry in hand_written_entries(store).items():
         date = _DATE.search(entry.text)
         yield Passage(
             id=entry_id,

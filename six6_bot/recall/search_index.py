@@ -107,7 +107,7 @@ class SearchIndex:
         """Returns whether this is a note or comment behind a forgotten fact. An issue or a release stays findable."""
         return candidate.id in self._forgotten_ids and candidate.kind in ("note", "signal")
 
-    def context(self, texts: list[str], limit: int, without: Collection[str] = ()) -> list[str]:
+    def prompt_lines(self, texts: list[str], limit: int, without: Collection[str] = ()) -> list[str]:
         """Returns the facts, decisions and notes that bear most on these texts, as lines for a prompt.
 
         There are `limit` at most, so a prompt does not grow with the memory. `without` holds ids to leave out.
@@ -167,7 +167,7 @@ def _prompt_line(passage: Passage) -> str:
 
 
 @contextmanager
-def for_prompts(store: Store, zone: tzinfo, now: datetime) -> Iterator[SearchIndex]:
+def open_index_for_prompts(store: Store, zone: tzinfo, now: datetime) -> Iterator[SearchIndex]:
     """Opens the index with only the files that `SearchIndex.context` needs, and closes it afterwards."""
     with closing(SearchIndex.open(store, zone, now, whole=False)) as search_index:
         yield search_index

@@ -37,7 +37,7 @@ class ReplayObserver:
         if not run.commit_subjects:
             return
         self._note_new_signals()
-        if run.agent.budget.lines:
+        if run.agent.budget.usages:
             self._note_usage(run)
             self._note_severe_by_model()
         if any(subject.startswith("outbox:") for subject in run.commit_subjects):
@@ -67,7 +67,7 @@ class ReplayObserver:
         self._log_position = self.world.log.head
 
     def _note_usage(self, run: Run) -> None:
-        for call in run.agent.budget.lines:
+        for call in run.agent.budget.usages:
             self._usage["calls"] += 1
             self._usage["input_tokens"] += call.input_tokens
             self._usage["output_tokens"] += call.output_tokens

@@ -16,7 +16,7 @@ from six6_bot.replay.backup import BackupHistory
 from six6_bot.replay.observer import ReplayObserver
 from six6_bot.replay.scripted_maintainer import ScriptedMaintainer
 from six6_bot.runtime.run import Run
-from six6_bot.senses.conversation import Conversation
+from six6_bot.senses.conversation import ConversationSense
 from six6_bot.senses.registry import label_of
 from six6_bot.store.disk import Store
 from six6_bot.store.signal_log import SignalLog
@@ -82,7 +82,7 @@ class Replay:
             store=self.store,
             backend=self.backend,
             tracker=self.tracker,
-            senses=(Conversation(self.tracker, LOCAL, obeyed=True), self.history, self.maintainer),
+            senses=(ConversationSense(self.tracker, LOCAL, takes_commands=True), self.history, self.maintainer),
             agent=self.make_agent(now, deadline),
             settings=self._run_settings,
             access=RepoAccess(home=LOCAL, project=self.history.repo, writable=self.history.repo),

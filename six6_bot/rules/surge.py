@@ -40,7 +40,7 @@ class Surge(Rule[Facts]):
         """Yields the open issues that several people have joined since a maintainer last acted there."""
         window_start = given.start_of_last(_CROWD_WINDOW)
         for item in given.world.open_issues():
-            if len(item.signals) <= _CROWD or item.last_heard < window_start:
+            if len(item.signals) <= _CROWD or item.last_signal_at < window_start:
                 continue  # A quick test that spares reading the comments of most issues.
             comments = _latest_comment_of_each_newcomer(item, window_start)
             if len(comments) < _CROWD:

@@ -72,7 +72,7 @@ class Attempt:
     def settle_model_usage(self) -> None:
         """Replaces the budget reservation with what the models really used."""
         context = self.context
-        usages = context.agent.budget.lines
+        usages = context.agent.budget.usages
         if not usages:
             return
         context.agent.settle(context.store)

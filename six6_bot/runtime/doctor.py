@@ -8,7 +8,7 @@ from datetime import datetime
 
 from six6_bot.modules import monitor
 from six6_bot.modules.monitor import limits
-from six6_bot.modules.monitor.stages import stage_notices
+from six6_bot.modules.monitor.progress import progress_notices
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.health import Health
 from six6_bot.protocol.settings import Settings
@@ -71,7 +71,7 @@ def _state_notices(store: Store, settings: Settings, now: datetime, *, has_model
         yield Notice("state", "error", str(damage), "Mend it, or let the next run set it aside in deadletter/.")
     yield from monitor.state_notices(store, OUTBOX.load(store))
     if not MEDITATION.damage(store):
-        yield from stage_notices(store, has_model=has_model)
+        yield from progress_notices(store, has_model=has_model)
     if not MODEL_STATE.damage(store):
         yield from limits.budget_notices(store, settings, now)
         yield from limits.size_notices(store)

@@ -36,7 +36,7 @@ class ManualDelegation:
             for warning in self._tool_warnings(context.agent):
                 self.warn(warning)
             self._digest = context.agent.delegate(self.delegation, by_hand=True)
-        has_called_a_model = bool(context.agent.budget.lines)
+        has_called_a_model = bool(context.agent.budget.usages)
         if not has_called_a_model:
             return [], self._digest
         return [Thought(f"{self.user_name} sent {self.delegation.persona} on an errand")], self._digest

@@ -119,7 +119,7 @@ class GitHubPreflight:
             listed = self.get_forge().workflows(self.home)
         except Six6Error as error:
             return [error.notice(workflows.WORKFLOWS, "warn")]
-        if not any(workflows.is_ours(workflow.name) for workflow in listed):
+        if not any(workflows.is_bot_workflow(workflow.name) for workflow in listed):
             remedy = (
                 "In a fork, turn them on under the Actions tab. "
                 "Elsewhere run `six6 install`, unless cron starts the bot."

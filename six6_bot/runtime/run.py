@@ -20,7 +20,7 @@ from six6_bot.modules import (
     tick,
     topic_lab,
 )
-from six6_bot.modules.memory.now import keep_current
+from six6_bot.modules.memory.now import update_now_page
 from six6_bot.policy.mutes import pause_in_force
 from six6_bot.project.world import World
 from six6_bot.protocol.access import RepoAccess
@@ -193,7 +193,7 @@ class Run:
     def _claim(self, attempt: Attempt) -> list[Write]:
         if not self.can_post or not self.deadline.left:
             return []
-        claimed = claims.claim(attempt.context, self.agent.budget.run, has_failed_jobs=bool(attempt.failed_jobs))
+        claimed = claims.claim(attempt.context, self.agent.budget.run_id, has_failed_jobs=bool(attempt.failed_jobs))
         if claimed:
             self.store.commit()
             if not attempt.context.jobs_with_thoughts:
@@ -202,7 +202,7 @@ class Run:
 
     def _write_pages(self, attempt: Attempt) -> None:
         if attempt.context.jobs_with_thoughts:
-            attempt.step("memory", keep_current)
+            attempt.step("memory", update_now_page)
             attempt.step("brief", pages.write_readme)
 
     def _deliver(self, context: Context, claimed: list[Write]) -> Attempt:

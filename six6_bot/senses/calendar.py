@@ -11,7 +11,7 @@ from six6_bot.protocol.signals import Cursor, Signal
 from six6_bot.senses.ics import CalendarEntry, between
 from six6_bot.senses.kind import SignalKind
 from six6_bot.senses.reading import Reading
-from six6_bot.senses.sources import Sources
+from six6_bot.senses.sources import SourceFetcher
 
 EVENT = SignalKind(name="event", noun="calendar change", seen_by=("oracle",), due_has_time=True)
 KINDS = (EVENT,)
@@ -25,7 +25,7 @@ _MOST_PARSING_SECONDS = 20
 class CalendarSense:
     """Reads the coming entries of one iCalendar file. The cursor's keys are "<end time> <entry id>"."""
 
-    sources: Sources
+    sources: SourceFetcher
     source: Source
 
     @property

@@ -55,7 +55,7 @@ class CommandSense:
             is_first_run = cursor.backfilling
             previous = set(cursor.seen)
             if self._has_threshold:
-                present = past_threshold(self.command, lines, previous)
+                present = lines_past_threshold(self.command, lines, previous)
             else:
                 present = {shape(line): line for line in lines}
             cursor.seen = dict.fromkeys(present, "")
@@ -106,7 +106,7 @@ def shape(line: str) -> str:
     return digest(without_plurals, length=10)
 
 
-def past_threshold(command: Command, lines: list[str], previous: set[str]) -> dict[str, str]:
+def lines_past_threshold(command: Command, lines: list[str], previous: set[str]) -> dict[str, str]:
     """Returns the lines whose number is past the threshold. `previous` holds the keys of the last run's result.
 
     A key is the line's shape, and its position among the lines of that shape.

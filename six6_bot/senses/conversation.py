@@ -35,14 +35,14 @@ KINDS = (
 )
 
 
-class Conversation:
-    """Reads what people say and do in a tracker. `obeyed` is true for the repository whose writers command the bot."""
+class ConversationSense:
+    """Reads what people say and do in a tracker. Only one repository `takes_commands`, which is the home."""
 
-    def __init__(self, tracker: Tracker, repo: str, *, obeyed: bool) -> None:
+    def __init__(self, tracker: Tracker, repo: str, *, takes_commands: bool) -> None:
         self._tracker = tracker
         self._repo = repo
-        self._obeyed = obeyed
-        self._trust = TrustLookup(tracker, repo, obeyed=obeyed)
+        self._obeyed = takes_commands
+        self._trust = TrustLookup(tracker, repo, takes_commands=takes_commands)
 
     def read(self, reading: Reading) -> None:
         """Reads the three listings, each with a cursor and a share of requests of its own."""

@@ -87,7 +87,7 @@ class EventReader:
         if self._was_done_by_bot(event, signal):
             return
         may_decide = on_bot_issue or signal.kind == "closed" or signal.state.lower() == NEEDS_DECISION
-        needs_lookup = may_decide and by_person and self.trust.obeyed and not background
+        needs_lookup = may_decide and by_person and self.trust.takes_commands and not background
         if needs_lookup and self.trust.can_write(self.reading, signal.actor):
             signal.trust = "writer"
         signal.background = background

@@ -13,7 +13,7 @@ from six6_bot.protocol.settings import Source
 from six6_bot.protocol.signals import Cursor, Signal
 from six6_bot.senses.kind import SignalKind
 from six6_bot.senses.reading import Reading
-from six6_bot.senses.sources import Sources
+from six6_bot.senses.sources import SourceFetcher
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import link_target, one_line
 from six6_bot.text.pages import as_text
@@ -47,7 +47,7 @@ class FeedPost:
 class FeedSense:
     """Reads one feed. The cursor's keys are those of the posts that have been dealt with."""
 
-    sources: Sources
+    sources: SourceFetcher
     source: Source
     public_state: bool
     """Anyone can read the bot's state."""
@@ -62,7 +62,7 @@ class FeedSense:
             if self.source.source_env and self.public_state:
                 raise Six6Error("Its address is a secret, so it is not read into a public repository")
             reading.count_request()
-            posts = posts_in(self.sources.fetch(self.source, reading.deadline.left))
+            posts = parse_feed(self.sources.fetch(self.source, reading.deadline.left))
             cursor = reading.cursor(self._name, self.source.key)
             new = [post for post in posts if post.key not in cursor.seen]
             if cursor.backfilling:
@@ -109,7 +109,7 @@ def _update_cursor(cursor: Cursor, listed: list[FeedPost], dealt_with: list[Feed
     cursor.backfilling = False
 
 
-def posts_in(download: Download) -> list[FeedPost]:
+def parse_feed(download: Download) -> list[FeedPost]:
     """Returns a feed's posts, newest first. Feeds are often malformed, so one is refused only if it yields none."""
     try:
         import feedparser

@@ -13,7 +13,7 @@ from six6_bot.protocol.ports import AlertSource, Forge
 from six6_bot.protocol.seeds import IDEA
 from six6_bot.protocol.signals import Signal
 from six6_bot.senses import payloads, workflows
-from six6_bot.senses.conversation import Conversation
+from six6_bot.senses.conversation import ConversationSense
 from six6_bot.senses.kind import SignalKind, label_by_number
 from six6_bot.senses.reading import Reading
 from six6_bot.senses.runs import CiReader
@@ -47,7 +47,7 @@ class GitHubSense:
 
     forge: Forge
     repo: str
-    obeyed: bool
+    takes_commands: bool
     """This is the one repository whose writers command the bot."""
     public_state: bool
     """Anyone can read the bot's state, so nothing private may be read into it."""
@@ -64,7 +64,7 @@ class GitHubSense:
             reading.cursors.holds_private = True
         with reading.source(self.repo, "workflow runs"):
             self._read_runs(reading, repository.default_branch)
-        Conversation(self.forge, self.repo, obeyed=self.obeyed).read(reading)
+        ConversationSense(self.forge, self.repo, takes_commands=self.takes_commands).read(reading)
         with reading.source(self.repo, "milestones"):
             self._read_milestones(reading)
         with reading.source(self.repo, "releases"):
@@ -73,7 +73,7 @@ class GitHubSense:
             for source in get_args(AlertSource):
                 with reading.source(self.repo, f"{source} alerts"):
                     self._read_alerts(reading, source)
-        if self.obeyed:
+        if self.takes_commands:
             self._read_thumbs(reading, requests_before)
 
     def _readable_repository(self, reading: Reading) -> Repository | None:
@@ -90,11 +90,11 @@ class GitHubSense:
 
     def _read_runs(self, reading: Reading, branch: str) -> None:
         """Reads the CI results, and in the bot's own repository checks that its workflows still start."""
-        own_workflow = self.own_workflow if self.obeyed else ""
+        own_workflow = self.own_workflow if self.takes_commands else ""
         newest_runs = CiReader(self.forge, self.repo, branch, own_workflow).read(reading)
         if own_workflow:
             reading.notices += workflows.schedule_gaps(newest_runs, reading.now)
-        if self.obeyed and workflows.WORKFLOWS in reading.health_checks:
+        if self.takes_commands and workflows.WORKFLOWS in reading.health_checks:
             reading.count_request()
             with suppress(Gone):
                 reading.notices += workflows.disabled(self.forge.workflows(self.repo))

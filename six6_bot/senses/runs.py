@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from six6_bot.protocol.errors import Gone
-from six6_bot.protocol.forge import Run
+from six6_bot.protocol.forge import WorkflowRun
 from six6_bot.protocol.ports import Forge
 from six6_bot.protocol.signals import Cursor, Signal
 from six6_bot.senses.kind import SignalKind, label_by_number
@@ -34,7 +34,7 @@ class _KnownResults(NamedTuple):
     failures: list[str]
     """The failures since then, oldest first."""
 
-    def is_new(self, run: Run) -> bool:
+    def is_new(self, run: WorkflowRun) -> bool:
         key = _result_key(run)
         return key > self.settled and key not in self.failures
 
@@ -49,7 +49,7 @@ class CiReader:
     own_workflow: str
     """The path of the workflow that runs the bot, whose results are not the project's CI."""
 
-    def read(self, reading: Reading) -> list[Run]:
+    def read(self, reading: Reading) -> list[WorkflowRun]:
         """Adds the new results, and returns the newest runs, which show whether the bot's own schedule holds."""
         cursor = reading.cursor(self.repo, "runs")
         reading.count_request()
@@ -72,7 +72,7 @@ class CiReader:
         cursor.backfilling = False
         return page.items
 
-    def _group_by_workflow(self, reading: Reading, runs: list[Run]) -> dict[str, list[Run]]:
+    def _group_by_workflow(self, reading: Reading, runs: list[WorkflowRun]) -> dict[str, list[WorkflowRun]]:
         """Returns each workflow's recent CI results, oldest first."""
         results = defaultdict(list)
         for run in sorted(runs, key=_result_key):
@@ -80,7 +80,7 @@ class CiReader:
                 results[str(run.workflow_id or run.name)].append(run)
         return dict(results)
 
-    def _is_ci_result(self, run: Run) -> bool:
+    def _is_ci_result(self, run: WorkflowRun) -> bool:
         if run.name.lower().startswith("six6"):
             return False
         if run.path and run.path == self.own_workflow:
@@ -89,7 +89,7 @@ class CiReader:
         return has_result and run.head_branch == self.branch and run.event in _CI_EVENTS
 
     def _workflows_to_fetch(
-        self, reading: Reading, cursor: Cursor, first_page: dict[str, list[Run]], page_start: datetime
+        self, reading: Reading, cursor: Cursor, first_page: dict[str, list[WorkflowRun]], page_start: datetime
     ) -> list[str]:
         """Returns the workflows that may have a result that matters before `page_start`, where the first page ends.
 
@@ -109,7 +109,7 @@ class CiReader:
                     workflows.add(workflow)
         return sorted(workflows)
 
-    def _add_result(self, reading: Reading, cursor: Cursor, workflow: str, run: Run) -> None:
+    def _add_result(self, reading: Reading, cursor: Cursor, workflow: str, run: WorkflowRun) -> None:
         """Notes one result, and adds a signal if it is a failure or ends one.
 
         Runs finish in any order, so a result may fall between two that are known.
@@ -147,7 +147,7 @@ class CiReader:
     def _signal_id(self, run_id: int, attempt: int) -> str:
         return f"{self.repo}:run:{run_id}:{attempt}"
 
-    def _signal(self, run: Run, workflow: str, *, background: bool) -> Signal:
+    def _signal(self, run: WorkflowRun, workflow: str, *, background: bool) -> Signal:
         return Signal(
             id=self._signal_id(run.id, run.run_attempt),
             kind=RUN.name,
@@ -165,7 +165,7 @@ class CiReader:
         )
 
 
-def _result_key(run: Run) -> str:
+def _result_key(run: WorkflowRun) -> str:
     """Returns a text that sorts in the order in which results count: a re-run comes after its earlier attempts."""
     return f"{run.created_at:%Y%m%d%H%M%S}.{run.id:014}.{run.run_attempt:03}"
 

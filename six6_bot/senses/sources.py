@@ -16,7 +16,7 @@ _MOST_SECONDS = 20
 
 
 @dataclass(frozen=True)
-class Sources:
+class SourceFetcher:
     """Fetches the sources in the settings, within limits of size and time."""
 
     web: Web

@@ -15,17 +15,17 @@ _MOST_STRANGER_LOOKUPS = 40
 class TrustLookup:
     """Looks up who can write to one repository. Each new person costs a request, so the lookups are rationed."""
 
-    def __init__(self, tracker: Tracker, repo: str, *, obeyed: bool) -> None:
+    def __init__(self, tracker: Tracker, repo: str, *, takes_commands: bool) -> None:
         self._tracker = tracker
         self._repo = repo
-        self.obeyed = obeyed
+        self.takes_commands = takes_commands
         """Whether this repository's writers command the bot. In any other, nobody is looked up."""
         self._looked_up: set[str] = set()
 
     def of_author(self, reading: Reading, post: Post, *, background: bool) -> Trust:
         """Returns "writer" if the author's write access is confirmed, and otherwise what the payload says."""
         apparent = payloads.apparent_trust(post)
-        if apparent == "bot" or not self.obeyed:
+        if apparent == "bot" or not self.takes_commands:
             return apparent
         if background:
             is_writer = self._is_past_author_a_writer(reading, post)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from six6_bot.protocol.errors import Notice
-from six6_bot.protocol.forge import Run, Workflow
+from six6_bot.protocol.forge import Workflow, WorkflowRun
 from six6_bot.text.inert import one_line
 from six6_bot.text.phrases import day, listing
 
@@ -14,14 +14,14 @@ _LONGEST_GAP = timedelta(hours=24)
 _OPTIONAL_WORKFLOWS = ("six6 fleet", "six6 pages")
 
 
-def is_ours(name: str) -> bool:
+def is_bot_workflow(name: str) -> bool:
     """Says whether a workflow of this name is one that keeps the bot running."""
     return name.lower().startswith("six6") and name.lower() not in _OPTIONAL_WORKFLOWS
 
 
-def schedule_gaps(runs: list[Run], now: datetime) -> Iterator[Notice]:
+def schedule_gaps(runs: list[WorkflowRun], now: datetime) -> Iterator[Notice]:
     """Yields a warning if the schedule has stopped. Cron runs are often late or dropped, so it takes a whole day."""
-    bot_runs = [run for run in runs if is_ours(run.name)]
+    bot_runs = [run for run in runs if is_bot_workflow(run.name)]
     if not bot_runs:
         return
     scheduled_times = [run.created_at for run in bot_runs if run.event == "schedule"]
@@ -37,7 +37,9 @@ def disabled(workflows: list[Workflow]) -> Iterator[Notice]:
 
     One that a person switched off is their choice, and is left out as long as another still runs.
     """
-    bot_workflows = [workflow for workflow in workflows if is_ours(workflow.name) and workflow.state != "deleted"]
+    bot_workflows = [
+        workflow for workflow in workflows if is_bot_workflow(workflow.name) and workflow.state != "deleted"
+    ]
     switched_off = [workflow for workflow in bot_workflows if workflow.state != "active"]
     if any(workflow.state == "active" for workflow in bot_workflows):
         switched_off = [workflow for workflow in switched_off if workflow.state != "disabled_manually"]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from datetime import datetime
 from typing import Any
 
-from six6_bot.agent.budget import day_and_month, spent
+from six6_bot.agent.budget import day_and_month_starts, spent
 from six6_bot.agent.providers import dollars
 from six6_bot.protocol.ledger import ModelState, Usage
 from six6_bot.protocol.settings import Settings
@@ -14,7 +14,7 @@ from six6_bot.store.files import MODEL_STATE, USAGE
 
 def usage_report(store: Store, settings: Settings, now: datetime) -> dict[str, Any]:
     """Returns today's and this month's spending, as plain data that can be rendered or printed as JSON."""
-    day_start, month_start = day_and_month(now, settings)
+    day_start, month_start = day_and_month_starts(now, settings)
     state = MODEL_STATE.load(store)
     reservations = [reservation for reservation in state.reservations.values() if reservation.at >= month_start]
     return {

@@ -10,7 +10,7 @@ from six6_bot.protocol.links import Links
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import Signal
-from six6_bot.recall.passages import hand_written
+from six6_bot.recall.passages import hand_written_entries
 from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FACTS, FINDINGS, SEEDS, SUBCONSCIOUS
@@ -52,7 +52,7 @@ def why(store: Store, settings: Settings, wanted: str) -> str:
     """Returns what is on record about an id from the brief, the log or the memory, a signal's id, or a number."""
     store.prefetch(store.names("memory/*"))
     target = _Target(_FILE_PREFIX.sub("", wanted))
-    if entry := hand_written(store).get(target.id):
+    if entry := hand_written_entries(store).get(target.id):
         origin = f"A person wrote it at MEMORY.md:{entry.line}, and `git blame` says who."
         return f"{target.id}: {one_line(entry.text)}\n  {origin}"
 

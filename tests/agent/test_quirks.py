@@ -62,7 +62,7 @@ def ask(model, tmp_path):
 def test_what_is_clear_is_read_with_one_call(ask, model, reply):
     assert ask(reply) == [("It hangs", 7, ["1"])]
     assert len(model.requests) == 1
-    assert ask.agent.budget.lines[0].tokens > 0
+    assert ask.agent.budget.usages[0].tokens > 0
 
 
 def test_null_findings_are_none(ask):

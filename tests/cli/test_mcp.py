@@ -34,11 +34,11 @@ def test_an_agent_reads_and_contributes_with_an_agents_trust(mind, clock):
     calls += [("remember", {"text": text}) for text in ("The minimum Python is 3.9", "The safe is behind the painting")]
     calls += [("sow_idea", {"text": text}) for text in ("Nightly builds. People ask.", "An offline manual")]
     calls += [("observe", {"text": "The docs build takes an hour", "url": "https://example.invalid/log"})] * 2
-    listed, (brief, recalled, empty, *added) = talk(mind.checkout, {"SIX6_NOW": clock.tick()}, calls)
+    listed, (brief, recall_matches, empty, *added) = talk(mind.checkout, {"SIX6_NOW": clock.tick()}, calls)
 
     assert listed == ["brief", "recall", "remember", "sow_idea", "observe"]
     assert "Add a cache" in brief.content[0].text
-    assert recalled.structured_content["result"][0]["source"] == f"MEMORY.md#{kept}"
+    assert recall_matches.structured_content["result"][0]["source"] == f"MEMORY.md#{kept}"
     assert (empty.is_error, "1 to 1,000 characters" in empty.content[0].text) == (True, True)
     assert [task["agent"] for task in mind.lines("data/inbox.jsonl")] == ["scout"] * 5
     assert not any(result.is_error for result in added)

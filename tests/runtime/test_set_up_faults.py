@@ -5,7 +5,7 @@ import pytest
 from tests.fakes.deployment import git
 
 
-def complaint(result):
+def error_message(result):
     [line] = [line for line in result.err.splitlines() if line.startswith("six6:")]
     return line
 
@@ -13,26 +13,26 @@ def complaint(result):
 def test_bad_settings(bot, repo, github):
     bot.settings("attention:\n  issues_per_wek: 2\n")
     github.requests.clear()
-    said = complaint(bot.run(code=2))
+    said = error_message(bot.run(code=2))
     assert said.startswith("six6: .github/six6.yml:2: unknown setting `attention.issues_per_wek`.")
     assert said.endswith("Did you mean `attention.issues_per_week`?")
     assert not github.requests
 
 
 def test_a_missing_token(new_bot):
-    assert "GITHUB_TOKEN=$(gh auth token)" in complaint(new_bot.run(code=2, GITHUB_TOKEN=""))
+    assert "GITHUB_TOKEN=$(gh auth token)" in error_message(new_bot.run(code=2, GITHUB_TOKEN=""))
     assert not new_bot.head
 
 
 def test_a_wrong_token(new_bot):
-    assert "Set GITHUB_TOKEN to a valid one" in complaint(new_bot.run(code=1, GITHUB_TOKEN="wrong"))
+    assert "Set GITHUB_TOKEN to a valid one" in error_message(new_bot.run(code=1, GITHUB_TOKEN="wrong"))
 
 
 @pytest.mark.parametrize("scope", ["read", None])
 def test_a_missing_permission(bot, repo, github, scope):
     github.scopes["issues"] = scope
     repo.ci("failure", "failure")
-    assert "Add `issues: write` to the workflow's `permissions`" in complaint(bot.run(code=1))
+    assert "Add `issues: write` to the workflow's `permissions`" in error_message(bot.run(code=1))
     github.scopes["issues"] = "write"
     bot.run()
     assert (len(repo.issues), bot.json("data/health.json")["status"]) == (1, "ok")
@@ -50,7 +50,7 @@ def test_issues_switched_off(bot, repo):
     repo.has_issues = False
     repo.ci("failure", "failure")
     result = bot.run(code=1)
-    assert "Issues are switched off. Turn them on under Settings" in complaint(result)
+    assert "Issues are switched off. Turn them on under Settings" in error_message(result)
     assert ("CI keeps failing" in result.out, "(not posted yet)" in result.out) == (True, True)
     repo.has_issues = True
     bot.run()
@@ -69,7 +69,7 @@ def test_issues_switched_off(bot, repo):
 def test_a_refused_push(bot, repo, github, said, remedy):
     bot.hook(f"echo '{said}'; exit 1")
     repo.ci("failure", "failure")
-    line = complaint(bot.run(code=1))
+    line = error_message(bot.run(code=1))
     assert said in line
     assert remedy in line
     assert not github.writes
@@ -83,7 +83,7 @@ def test_an_unreadable_remote_is_not_taken_for_a_new_mind(bot):
     clone = bot.clone()
     git(clone, "remote", "set-url", "origin", bot.folder / "missing.git")
     bot.clone = lambda: clone
-    assert "could not be read" in complaint(bot.run(code=1))
+    assert "could not be read" in error_message(bot.run(code=1))
 
 
 def test_a_decider_who_cannot_be_assigned_does_not_stop_the_question(bot, repo):

@@ -8,8 +8,8 @@ import pytest
 from six6_bot.protocol.ports import Download
 from six6_bot.protocol.settings import Command
 from six6_bot.senses.calendar import between
-from six6_bot.senses.command import past_threshold, shape
-from six6_bot.senses.feed import posts_in
+from six6_bot.senses.command import lines_past_threshold, shape
+from six6_bot.senses.feed import parse_feed
 
 
 def calendar(*events):
@@ -102,19 +102,19 @@ class TestFeed:
         entry = '<title type="html">Caf\xe9 &lt;b&gt;open&lt;/b&gt;</title><link href="/1"/><id>1</id>'
         xml = '<?xml version="1.0" encoding="iso-8859-1"?>'
         xml += f'<feed xmlns="http://www.w3.org/2005/Atom"><entry>{entry}</entry></feed>'
-        [post] = posts_in(Download("https://example.invalid/feed", "", xml.encode("latin-1"), whole=True))
+        [post] = parse_feed(Download("https://example.invalid/feed", "", xml.encode("latin-1"), whole=True))
         assert (post.title, post.url) == ("Café open", "https://example.invalid/1")
 
     @pytest.mark.parametrize("date", ["Mon, 01 Jan 0001 00:00:00 +0000", "0000-00-00 00:00:00", "9999-12-31T23:59:59Z"])
     def test_an_absurd_date_is_no_date(self, date):
         xml = feed("A").replace("</item>", f"<pubDate>{date}</pubDate></item>")
-        assert [post.at for post in posts_in(Download("", "", xml.encode(), whole=True))] == [None]
+        assert [post.at for post in parse_feed(Download("", "", xml.encode(), whole=True))] == [None]
 
     def test_an_entity_reads_no_file(self, tmp_path):
         (tmp_path / "private").write_text("marmalade")
         entity = f'<!ENTITY x SYSTEM "{(tmp_path / "private").as_uri()}">'
         xml = f'<?xml version="1.0"?><!DOCTYPE rss [{entity}]>{feed("A&x;")}'
-        assert "marmalade" not in str(posts_in(Download("", "", xml.encode(), whole=True)))
+        assert "marmalade" not in str(parse_feed(Download("", "", xml.encode(), whole=True)))
 
 
 def printing(mind, code, **more):
@@ -163,11 +163,13 @@ class TestCommand:
 
     @pytest.mark.parametrize(("line", "limit"), [("days left: -5", {"below": 0}), ("q 1 has 12,345", {"above": 1000})])
     def test_a_sign_and_thousands_are_read(self, line, limit):
-        assert past_threshold(Command(name="n", run=["x"], **limit), [line], set())
+        assert lines_past_threshold(Command(name="n", run=["x"], **limit), [line], set())
 
     def test_a_threshold_below_on_a_chosen_number(self):
         command = Command(name="n", run=["x"], number=r"(\d+) free", below=10)
-        assert list(past_threshold(command, ["a 9 free of 99", "b 50 free of 5"], set()).values()) == ["a 9 free of 99"]
+        assert list(lines_past_threshold(command, ["a 9 free of 99", "b 50 free of 5"], set()).values()) == [
+            "a 9 free of 99"
+        ]
 
     def test_it_gets_a_clean_environment_and_no_shell(self, mind):
         printing(mind, "import os; print(*sorted(os.environ), '$HOME; true')", env=["MAILDIR"])

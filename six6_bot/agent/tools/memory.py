@@ -20,7 +20,7 @@ def tools(context: ToolContext) -> dict[str, Tool]:
     return {"recall": Tool(help_text, SearchArguments, partial(_recall, context))}
 
 
-def recalled(context: ToolContext, query: str, limit: int = _MOST_HITS) -> list[tuple[Evidence, str]]:
+def recall_matches(context: ToolContext, query: str, limit: int = _MOST_HITS) -> list[tuple[Evidence, str]]:
     """Returns the best matches for the query, each as a source to cite and a line of text."""
     index = SearchIndex.open(context.state.committed(), context.settings.zone, context.now)
     with closing(index):
@@ -29,7 +29,7 @@ def recalled(context: ToolContext, query: str, limit: int = _MOST_HITS) -> list[
 
 
 def _recall(context: ToolContext, arguments: SearchArguments) -> ToolResult:
-    matches = recalled(context, arguments.query)
+    matches = recall_matches(context, arguments.query)
     if not matches:
         return ToolResult("Nothing found.")
     lines = [f"[{source.label}] {text}" for source, text in matches]

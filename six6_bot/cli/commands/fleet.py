@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from six6_bot.adapters.git import Git, complaint, with_token
+from six6_bot.adapters.git import Git, error_message, with_token
 from six6_bot.adapters.state_backends import BRANCH
 from six6_bot.cli.environment import Environment
 from six6_bot.cli.options import BaseDir, Live
@@ -119,7 +119,7 @@ class _GitHubMemberHost:
         git = Git(target.parent, with_token(variables, token, server))
         process = git.attempt("clone", "--quiet", "--depth=50", "--", f"{server}/{repo}.git", target.name)
         if process.returncode:
-            raise Six6Error(f"It cannot be cloned: {complaint(process)}")
+            raise Six6Error(f"It cannot be cloned: {error_message(process)}")
 
     def state_url(self, repo: str) -> str:
         return f"{self.environment.server}/{repo}/tree/{BRANCH}"

@@ -105,7 +105,7 @@ def _make_replay(wiring: Wiring, history: BackupHistory, maintainer: ScriptedMai
     store = Store(folder, durable=False)
     return Replay(
         store=store,
-        backend=SpareCopy(store.root, keeps=False),
+        backend=SpareCopy(store.root, keeps_copies=False),
         tracker=LocalTracker(store.root / "tracker", history.background_until),
         make_agent=wiring.make_agent,
         settings=wiring.settings,

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator
 
-from six6_bot.agent.replies import Citations, Line, label_key
+from six6_bot.agent.replies import Citations, OneLine, label_key
 from six6_bot.agent.tools import DELEGATE
-from six6_bot.agent.tools.memory import recalled
+from six6_bot.agent.tools.memory import recall_matches
 from six6_bot.modules import Context
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.modules.autoloop.proposals import ChangeReply, propose
@@ -40,7 +40,7 @@ def _none_unless_a_change(proposal: object) -> object:
 # The model is sent the schemas of these two classes, so a docstring here would become part of every request.
 class QuestionReply(BaseModel):
     sources: Citations = []
-    answer: Line  # It has no `maxLength`, since llama.cpp cannot make a grammar for a long one.
+    answer: OneLine  # It has no `maxLength`, since llama.cpp cannot make a grammar for a long one.
 
 
 class TaskReply(QuestionReply):
@@ -51,7 +51,7 @@ def work_on(queue: DecisionQueue, task: Task) -> list[Thought]:
     """Answers a question or carries out a task, and reports where it was asked. With no model it only searches."""
     context = queue.context
     goal = _checked_goal(context, task)
-    search_results = recalled(context.agent.tool_context, goal)
+    search_results = recall_matches(context.agent.tool_context, goal)
     shown = [*_item_asked_on(context, task), *search_results]
     progress = (task.progress or Progress()).model_copy(deep=True)
     reply = _ask_model(queue, task, goal, shown, progress)
@@ -112,7 +112,7 @@ def _ask_model(
     is_question = task.type == "ask"
     lines = [f"Question: {goal}" if is_question else f"Task: {goal}"]
     lines += [f"[{evidence.label}] {text}" for evidence, text in shown]
-    was_ready = agent.ready_anew(_PERSONA)
+    was_ready = agent.ready_for_next_task(_PERSONA)
     reply = agent.ask(_PERSONA, lines, QuestionReply if is_question else TaskReply, progress=progress)
     if reply is not None:
         return reply

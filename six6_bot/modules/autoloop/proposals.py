@@ -6,7 +6,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, WithJsonSchema
 
 from six6_bot.actions import VERBS, verb_named
 from six6_bot.actions.verb import ChangeDraft
-from six6_bot.agent.replies import Line, Listed
+from six6_bot.agent.replies import Listed, OneLine
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.modules.autoloop.question import queue_question
 from six6_bot.project.world import World
@@ -41,9 +41,9 @@ class ChangeReply(BaseModel):
         str, AfterValidator(_check_proposable), WithJsonSchema({"enum": _PROPOSABLE_VERBS, "type": "string"})
     ]
     number: Annotated[int, BeforeValidator(lambda value: str(value or 0).lstrip("#"))] = 0
-    title: Line = ""
+    title: OneLine = ""
     text: Annotated[str, BeforeValidator(lambda value: str(value or ""))] = ""
-    labels: Annotated[list[Line], Listed] = []
+    labels: Annotated[list[OneLine], Listed] = []
 
 
 def propose(

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from six6_bot.agent.replies import Citations, Line, Listed
+from six6_bot.agent.replies import Citations, Listed, OneLine
 from six6_bot.modules import Context
 from six6_bot.modules.daydream import recollections
 from six6_bot.modules.daydream.recollections import Recollection
@@ -33,16 +33,16 @@ _FEWEST_TOPIC_TERMS = 2
 
 
 # One idea, as the model gives it. A docstring here or on `Dream` would be sent to the model, and this name is too.
-class Proposal(BaseModel):
+class ProposedSeed(BaseModel):
     evidence: Citations = []
-    topic: Line = Field(json_schema_extra={"maxLength": _LONGEST_TOPIC})
-    description: Line = Field(default="", json_schema_extra={"maxLength": _LONGEST_TEXT})
-    first_step: Line = Field(default="", json_schema_extra={"maxLength": _LONGEST_TEXT})
+    topic: OneLine = Field(json_schema_extra={"maxLength": _LONGEST_TOPIC})
+    description: OneLine = Field(default="", json_schema_extra={"maxLength": _LONGEST_TEXT})
+    first_step: OneLine = Field(default="", json_schema_extra={"maxLength": _LONGEST_TEXT})
 
 
 # The model's whole reply.
 class Dream(BaseModel):
-    seeds: Annotated[list[Proposal], Listed, Field(json_schema_extra={"maxItems": _MOST_SEEDS_PER_CALL})]
+    seeds: Annotated[list[ProposedSeed], Listed, Field(json_schema_extra={"maxItems": _MOST_SEEDS_PER_CALL})]
 
 
 def sow(seed_store: SeedStore) -> list[Thought]:
@@ -57,7 +57,7 @@ def sow(seed_store: SeedStore) -> list[Thought]:
     note_id = _latest_note_id(context, search_all_logs=was_requested)
     if not _has_news(context, state, note_id) or not _has_room(seed_store):
         return []
-    if not was_requested and not context.agent.budget.half_left:
+    if not was_requested and not context.agent.budget.more_than_half_left:
         return []
 
     # The same state gives the same prompt, so a run that starts again can reuse the reply.
@@ -144,7 +144,7 @@ def _exclusions(seed_store: SeedStore, shown: dict[str, Recollection]) -> list[s
     return [shorten(one_line(line), _LONGEST_EXCLUSION) for line in lines[:_MOST_EXCLUSIONS]]
 
 
-def _sow_if_sound(seed_store: SeedStore, proposal: Proposal, shown: dict[str, Recollection]) -> Thought:
+def _sow_if_sound(seed_store: SeedStore, proposal: ProposedSeed, shown: dict[str, Recollection]) -> Thought:
     """Sows a proposal that rests on two different days and is new. The text of a dropped one is not logged."""
     topic = shorten(proposal.topic, _LONGEST_TOPIC)
     description = shorten(proposal.description, _LONGEST_TEXT)

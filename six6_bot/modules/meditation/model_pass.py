@@ -88,7 +88,7 @@ class ModelPass:
         is_behind = any(due_date not in self.state.retries for due_date in self.state.due)
         if is_first_day and (was_requested or not is_behind):
             return True
-        return agent.budget.half_left
+        return agent.budget.more_than_half_left
 
     def _failed_because_of_the_text(self) -> bool:
         """Says whether the last call may have failed for this day's text, and not for an outage or the budget."""

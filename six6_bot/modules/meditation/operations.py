@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
 
-from six6_bot.agent.replies import Citations, Line
+from six6_bot.agent.replies import Citations, OneLine
 from six6_bot.modules.meditation.passages import DayPassage
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.memory import Fact, fact_id
@@ -22,8 +22,8 @@ _MOST_SHARED_TERMS_NEEDED = 2
 class Operation(BaseModel):
     op: Annotated[Literal["add", "update", "supersede", "retire"], BeforeValidator(lambda op: str(op).strip().lower())]
     evidence: Citations = []
-    text: Line = Field(default="", json_schema_extra={"maxLength": _LONGEST_TEXT})
-    fact: Line = ""
+    text: OneLine = Field(default="", json_schema_extra={"maxLength": _LONGEST_TEXT})
+    fact: OneLine = ""
 
 
 def apply(memory_file: MemoryFile, day: date, operation: Operation, cited: list[DayPassage]) -> list[Thought] | None:

@@ -12,7 +12,7 @@ from six6_bot.modules.meditation.days import Day
 from six6_bot.modules.meditation.operations import Operation
 from six6_bot.modules.meditation.passages import LONGEST_PASSAGE, DayPassage
 from six6_bot.protocol.findings import Thought
-from six6_bot.recall.search_index import for_prompts
+from six6_bot.recall.search_index import open_index_for_prompts
 from six6_bot.store.memory_file import MemoryFile
 
 PERSONA = "meditation"
@@ -40,7 +40,7 @@ def reflect(context: Context, memory_file: MemoryFile, day: Day, batches: list[l
     """Asks the model about each batch, and applies its operations. Only the first batch may use up the budget."""
     result = ReflectionResult()
     for index, batch in enumerate(batches):
-        if index > 0 and not context.agent.budget.half_left:
+        if index > 0 and not context.agent.budget.more_than_half_left:
             break
         # The search reads the saved file, and must find the facts that were just added.
         memory_file.save(context.settings.memory.max_characters)
@@ -64,7 +64,9 @@ def _prompt_lines(context: Context, day: Day, by_label: dict[str, DayPassage]) -
     """Returns the date, what the memory already holds on these subjects, and the labelled passages."""
     queries = [passage.text[:LONGEST_PASSAGE] for passage in by_label.values()]
     note_ids = {note.id for note in day.notes}
-    with for_prompts(context.store, context.settings.zone, context.now) as search_index:
-        memories = search_index.context(queries[:_MOST_PASSAGES_SEARCHED_FOR], _MOST_MEMORIES_SHOWN, without=note_ids)
+    with open_index_for_prompts(context.store, context.settings.zone, context.now) as search_index:
+        memories = search_index.prompt_lines(
+            queries[:_MOST_PASSAGES_SEARCHED_FOR], _MOST_MEMORIES_SHOWN, without=note_ids
+        )
     passage_lines = [f"[{label}] {passage.as_prompt_line()}" for label, passage in by_label.items()]
     return [f"The day is {day.date}.", *memories, *passage_lines]

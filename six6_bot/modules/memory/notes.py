@@ -9,7 +9,7 @@ from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.memory import Fact, fact_id
-from six6_bot.recall.passages import hand_written
+from six6_bot.recall.passages import hand_written_entries
 from six6_bot.recall.search_index import discard_index
 from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
@@ -111,7 +111,7 @@ def forget(context: Context, reference: str) -> MemoryEdit:
     if fact:
         _erase_from_logs(store, wanted_id)
         memory_file.forget(fact, _today(context))
-    elif entry := hand_written(store).get(wanted_id):
+    elif entry := hand_written_entries(store).get(wanted_id):
         line_count = entry.text.count("\n") + 1
         memory_file.strike(entry.line, line_count, _today(context))
     else:

@@ -14,7 +14,7 @@ _END_MARKER = "<!-- to here -->"
 _GENERATED_BLOCK = re.compile(f"{_BEGIN_MARKER}.*?{_END_MARKER}", re.DOTALL)
 
 
-def keep_current(context: Context) -> list[Thought]:
+def update_now_page(context: Context) -> list[Thought]:
     """Rewrites the bot's block in `NOW.md`, and keeps what a person wrote around it.
 
     The page only reflects the other modules' thoughts, so this adds none, and does nothing in an idle run.

@@ -5,8 +5,8 @@ from datetime import datetime
 
 from six6_bot.modules import Context
 from six6_bot.modules.monitor import limits, status
+from six6_bot.modules.monitor.progress import progress_notices
 from six6_bot.modules.monitor.schedule import schedule
-from six6_bot.modules.monitor.stages import stage_notices
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.health import Check, Health, Status
@@ -52,7 +52,7 @@ def _add_own_notices(context: Context) -> None:
     for notice in state_notices(store, OUTBOX.view(store)):
         if str(notice) not in already_reported:
             context.notices.append(notice)
-    context.notices += stage_notices(store, has_model=has_model)
+    context.notices += progress_notices(store, has_model=has_model)
     if has_model:
         context.notices += limits.budget_notices(store, context.settings, context.now)
     if context.wants_check(limits.STATE_SIZE):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from six6_bot.agent.budget import day_and_month, spent
+from six6_bot.agent.budget import day_and_month_starts, spent
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.settings import Settings
 from six6_bot.store.disk import Store
@@ -21,7 +21,7 @@ def budget_notices(store: Store, settings: Settings, now: datetime) -> Iterator[
     limit = settings.budget.monthly_tokens
     if not limit:
         return
-    _, month_start = day_and_month(now, settings)
+    _, month_start = day_and_month_starts(now, settings)
     if spent(store, month_start).tokens >= _WARN_AT_SHARE * limit:
         remedy = "Rules carry on when it is gone. `budget.monthly_tokens` raises it."
         yield Notice("monthly budget", "warn", "Over 90% of this month's model budget is spent", remedy)

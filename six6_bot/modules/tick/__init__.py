@@ -2,7 +2,7 @@
 
 from six6_bot import __version__
 from six6_bot.modules import Context
-from six6_bot.modules.tick import course, model_findings, model_threads
+from six6_bot.modules.tick import model_findings, model_threads, strength_history
 from six6_bot.modules.tick.aggregator import Aggregator
 from six6_bot.modules.tick.rule_findings import RuleRunner
 from six6_bot.policy.feedback import feedback_kinds
@@ -100,21 +100,21 @@ def _consult_models(
     context: Context, aggregator: Aggregator, rule_findings: list[Finding], *, urgent: bool
 ) -> list[Thought]:
     """Asks the model of each thread that is due, and takes in what it finds."""
-    looks = model_threads.muse(context, aggregator.mind, urgent=urgent)
-    if not looks:
+    results = model_threads.ask_due_threads(context, aggregator.mind, urgent=urgent)
+    if not results:
         return []
     thoughts = []
-    for look in looks:
+    for result in results:
         news = []
-        for proposed in look.findings:
+        for proposed in result.findings:
             if thought := model_findings.absorb(aggregator, rule_findings, proposed):
                 news.append(thought)
-        aggregator.note_look(look, context.world.log.head, found_news=bool(news))
+        aggregator.record_thread_result(result, context.world.log.head, found_news=bool(news))
         thoughts += news
     aggregator.rotate_focus()
-    dropped = sum(look.ungrounded for look in looks)
+    dropped = sum(result.ungrounded for result in results)
     if dropped or not thoughts:
-        who = listing(look.thread.title() for look in looks)
+        who = listing(result.thread.title() for result in results)
         outcome = f"dropped {count(dropped, 'finding')} with no evidence" if dropped else "nothing stands out"
         thoughts.append(Thought(f"{who} looked at what is new; {outcome}"))
     return thoughts
@@ -139,7 +139,7 @@ def _escalate(
                 reason=finding.summary,
             )
             INBOX.append(context.store, task)
-            aggregator.note_escalation(finding)
+            aggregator.record_escalation(finding)
             if finding.id not in already_logged:
                 thoughts.append(Thought.about(finding, f"Still waiting: {finding.summary}"))
         finding.escalated = finding.ask
@@ -150,5 +150,5 @@ def _save_subconscious(context: Context, aggregator: Aggregator) -> None:
     mind = aggregator.mind
     mind.last_tick = context.now.isoformat()
     mind.tick_count += 1
-    course.record(context.store, SUBCONSCIOUS.view(context.store), mind, context.now)
+    strength_history.record(context.store, SUBCONSCIOUS.view(context.store), mind, context.now)
     SUBCONSCIOUS.save(context.store, mind)

@@ -6,7 +6,7 @@ It calls no model and reads no file. Each thought is an entry in one of four lis
 from dataclasses import dataclass
 from datetime import datetime
 
-from six6_bot.modules.tick.model_threads import THREADS, Look
+from six6_bot.modules.tick.model_threads import THREADS, ThreadResult
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.findings import Evidence, Finding, Thought
 from six6_bot.protocol.settings import Tick
@@ -127,20 +127,20 @@ class Aggregator:
         self.mind.insights += [entry for entry in self.mind.hunches if entry.strength >= strength_needed]
         self.mind.hunches = [entry for entry in self.mind.hunches if entry.strength < strength_needed]
 
-    def note_look(self, look: Look, position: int, *, found_news: bool) -> None:
+    def record_thread_result(self, result: ThreadResult, position: int, *, found_news: bool) -> None:
         """Records that a thread's model has read up to the signal at `position`, and what it came back with."""
-        state = self.mind.thread(look.thread)
+        state = self.mind.thread(result.thread)
         state.position = position
         state.looked_at = self.now
-        state.ungrounded += look.ungrounded
+        state.ungrounded += result.ungrounded
         state.last_findings = [
-            {"summary": finding.summary, "importance": finding.importance} for finding in look.findings
+            {"summary": finding.summary, "importance": finding.importance} for finding in result.findings
         ]
         if found_news:
             state.novelty_pressure = 0
         else:
             state.novelty_pressure = min(self.settings.max_novelty, state.novelty_pressure + 1)
-        state.suggested_focus = look.focus or None
+        state.suggested_focus = result.focus or None
 
     def rotate_focus(self) -> None:
         """Gives each thread the other three's suggestions, and never its own. Which comes first changes each tick."""
@@ -154,7 +154,7 @@ class Aggregator:
                     hints.append(hint)
             self.mind.thread(thread).focus_hint = "; ".join(hints) or None
 
-    def note_escalation(self, finding: Finding) -> None:
+    def record_escalation(self, finding: Finding) -> None:
         """Adds a finding to the short history of those that were passed on as questions."""
         escalation = Escalation(thread=finding.thread, reason=finding.summary, timestamp=self.now.isoformat())
         history = [*self.mind.escalation_history, escalation]

@@ -15,7 +15,7 @@ from six6_bot.modules.tick.prompt_evidence import PromptEvidence, choose_evidenc
 from six6_bot.policy.feedback import FeedbackWeights
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.subconscious import Subconscious
-from six6_bot.recall.search_index import for_prompts
+from six6_bot.recall.search_index import open_index_for_prompts
 from six6_bot.rules.model_finding import ModelFinding
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
@@ -46,7 +46,7 @@ def _read_text(value: object) -> str:
 
 
 # One finding as a model words it. The class's name is part of the schema in the prompt, as a docstring would be.
-class Proposal(BaseModel):
+class ProposedFinding(BaseModel):
     evidence: Citations
     summary: Annotated[str, Field(json_schema_extra={"maxLength": _LONGEST_SUMMARY})]
     importance: Annotated[int, Field(ge=_LOWEST_IMPORTANCE, le=_HIGHEST_IMPORTANCE), BeforeValidator(_read_importance)]
@@ -62,7 +62,7 @@ class Proposal(BaseModel):
 
 # The whole reply of a thread's model. A docstring would be sent to the model.
 class ThreadReply(BaseModel):
-    findings: Annotated[list[Proposal], Listed, Field(json_schema_extra={"maxItems": _MOST_FINDINGS})]
+    findings: Annotated[list[ProposedFinding], Listed, Field(json_schema_extra={"maxItems": _MOST_FINDINGS})]
     suggested_focus: Annotated[str, BeforeValidator(_read_text)] = Field(
         default="", json_schema_extra={"maxLength": _LONGEST_FOCUS}
     )
@@ -77,7 +77,7 @@ class ThreadReply(BaseModel):
 
 
 @dataclass(frozen=True)
-class Look:
+class ThreadResult:
     """What one thread's model made of one batch of signals."""
 
     thread: str
@@ -102,7 +102,7 @@ def is_due(context: Context, mind: Subconscious, thread: str, *, urgent: bool = 
     return context.now >= state.looked_at + context.settings.tick.batch_every
 
 
-def muse(context: Context, mind: Subconscious, *, urgent: bool) -> list[Look]:
+def ask_due_threads(context: Context, mind: Subconscious, *, urgent: bool) -> list[ThreadResult]:
     """Asks the models of all threads that are due, at the same time. `urgent` hurries only the Watcher.
 
     A thread whose call fails has no result and keeps its position, so its evidence waits for the next run.
@@ -140,10 +140,10 @@ def _evidence_for_due_threads(context: Context, mind: Subconscious, *, urgent: b
 
 def _add_recalled_passages(context: Context, prompts: dict[str, PromptEvidence]) -> None:
     """Adds to each prompt what the bot already knows about its new signals."""
-    with for_prompts(context.store, context.settings.zone, context.now) as search_index:
+    with open_index_for_prompts(context.store, context.settings.zone, context.now) as search_index:
         for prompt in prompts.values():
             new_texts = [prompt.texts[label] for label in sorted(prompt.new_labels)]
-            prompt.lines += search_index.context(new_texts, _MOST_RECALLED_PASSAGES)
+            prompt.lines += search_index.prompt_lines(new_texts, _MOST_RECALLED_PASSAGES)
 
 
 def _ask(agent: Agent, thread: str, prompt: PromptEvidence, placeholders: dict[str, str]) -> ThreadReply | None:
@@ -173,7 +173,7 @@ def _bullets(values: list[Any]) -> str:
     return "\n".join(lines) or "(nothing)"
 
 
-def _check_reply(thread: str, prompt: PromptEvidence, reply: ThreadReply) -> Look:
+def _check_reply(thread: str, prompt: PromptEvidence, reply: ThreadReply) -> ThreadResult:
     """Turns the most important proposals into findings, and counts those that the evidence does not back up."""
     proposals = sorted(reply.findings, key=lambda proposal: proposal.importance, reverse=True)[:_MOST_FINDINGS]
     findings = []
@@ -181,7 +181,7 @@ def _check_reply(thread: str, prompt: PromptEvidence, reply: ThreadReply) -> Loo
         finding = _finding_if_grounded(thread, prompt, proposal)
         if finding is not None:
             findings.append(finding)
-    return Look(
+    return ThreadResult(
         thread=thread,
         findings=findings,
         ungrounded=len(proposals) - len(findings),
@@ -189,7 +189,7 @@ def _check_reply(thread: str, prompt: PromptEvidence, reply: ThreadReply) -> Loo
     )
 
 
-def _finding_if_grounded(thread: str, prompt: PromptEvidence, proposal: Proposal) -> Finding | None:
+def _finding_if_grounded(thread: str, prompt: PromptEvidence, proposal: ProposedFinding) -> Finding | None:
     """Returns the proposal as a finding, if one of its valid citations is of something new."""
     summary = shorten(one_line(proposal.summary), _LONGEST_SUMMARY)
     labels = _valid_citations(prompt, proposal.evidence, summary)

@@ -12,7 +12,7 @@ _COMPOSTED_IN_A_ROW = 10
 _OVERDUE_DAYS = 3
 
 
-def stage_notices(store: Store, *, has_model: bool) -> Iterator[Notice]:
+def progress_notices(store: Store, *, has_model: bool) -> Iterator[Notice]:
     """Yields a notice if meditation is behind, or if it or topic-lab has long produced nothing."""
     yield from _meditation_notices(store, has_model=has_model)
     yield from _topic_lab_notices(store)
