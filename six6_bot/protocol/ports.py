@@ -1,6 +1,5 @@
 """What the bot needs from the outside. The command line supplies an adapter for each."""
 
-import re
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -201,6 +200,8 @@ class Checkout(Protocol):
 
 @dataclass(frozen=True)
 class Download:
+    """What was fetched. `media_type` is the Content-Type header, and `whole` is false if reading stopped early."""
+
     url: str
     media_type: str
     body: bytes
@@ -208,11 +209,11 @@ class Download:
 
     @property
     def text(self) -> str:
-        named = re.search(r"(?i)charset=\W?([\w-]+)", f"{self.media_type} {self.body[:1024].decode('latin-1')}")
-        try:
-            return self.body.decode(named[1] if named else "utf-8-sig", "replace")
-        except (LookupError, UnicodeError):
-            return self.body.decode(errors="replace")
+        """The body as text, decoded as a browser would: by its mark, or the charset in the header or the page."""
+        from w3lib.encoding import html_to_unicode  # Only a fetched page needs it.
+
+        _, text = html_to_unicode(self.media_type, self.body)
+        return text
 
 
 class Web(Protocol):

@@ -7,6 +7,7 @@ import pytest
 
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.memory import Fact
+from six6_bot.protocol.ports import Download
 from six6_bot.store.disk import Store, decode, encode
 from six6_bot.store.files import INBOX, MEMORY
 from six6_bot.store.memory_file import MemoryFile
@@ -56,3 +57,26 @@ def test_the_memory_page_is_rewritten_as_utf_8_with_what_a_person_wrote(tmp_path
     page.add(Fact(id="fact-00000000", kind="note", text="Tea", by="me", at=NOW, evidence=[evidence]), NOW.date())
     page.save(limit=10_000)
     assert store.read_bytes(MEMORY).startswith(rewritten)
+
+
+@pytest.mark.parametrize(
+    ("media_type", "page", "encoding"),
+    [
+        ("text/plain", "Café", "utf-8"),
+        ("text/plain", "Café", "utf-8-sig"),
+        ("text/plain", "Café", "utf-16"),
+        ("text/plain; charset=ISO-8859-1", "Café", "latin-1"),
+        ('text/plain; charset="shift_jis"', "日本語", "shift_jis"),
+        ("text/plain; charset=nonsense", "Café", "utf-8"),
+        ("text/plain; charset=base64", "Café", "utf-8"),
+        ("text/html", '<meta charset="windows-1251">Привет', "cp1251"),
+        ("text/html; charset=utf-8", '<meta charset="windows-1251">Привет', "utf-8"),
+        ("application/xml", '<?xml version="1.0" encoding="ISO-8859-1"?><a>Café</a>', "latin-1"),
+    ],
+)
+def test_a_web_page_is_read_in_the_charset_that_is_declared(media_type, page, encoding):
+    assert Download("", media_type, page.encode(encoding), whole=True).text == page
+
+
+def test_a_web_page_that_was_cut_inside_a_character_is_still_read():
+    assert Download("", "text/plain", "Café".encode()[:-1], whole=False).text == "Caf\ufffd"
