@@ -22,6 +22,8 @@ from six6_bot.text.redact import redact
 _IMPORTED_DIGESTS = "data/imported.txt"
 """A digest of each thing taken in. So a task that was done, or a line that was forgotten, does not come again."""
 _RECORD_FILES: dict[str, Lines[Any]] = {file.name: file for file in (INBOX, SEEDS, USAGE, dead_letter_file(INBOX.name))}
+_NOT_TEXT = re.compile(r"\x00|\A[\x01-\x08]")
+"""A NUL, or a control character at the start, which is what a binary file gives when it is read as UTF-16."""
 _MAX_FILE_BYTES = 20_000_000
 _AT_MOST_A_HEADING = re.compile(r"\s*(?:# [^\n]*)?\s*")
 
@@ -80,7 +82,7 @@ class _Importer:
             self._report.skipped.append(f"{file.name} (a link, or over 20 MB)")
             return None
         text = decode(path.read_bytes())
-        if "\0" in text:
+        if _NOT_TEXT.search(text):
             self._report.skipped.append(f"{file.name} (not text)")
             return None
         masked_text = redact(text)
