@@ -142,7 +142,7 @@ class RunBudget:
         if self._push_error:
             raise self._push_error
         reservation = Reservation(at=self._now, calls=calls, tokens=tokens)
-        with self._store.aside():
+        with self._store.staged_set_aside():
             state = MODEL_STATE.load(self._store)
             state.reservations[self.run_id] = reservation
             MODEL_STATE.save(self._store, state)

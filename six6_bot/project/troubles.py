@@ -187,7 +187,7 @@ def cost_of(members: list[TrackerItem]) -> Literal["fault", "question"] | None:
     return None
 
 
-def central(world: World, items: list[TrackerItem]) -> TrackerItem:
+def most_central(world: World, items: list[TrackerItem]) -> TrackerItem:
     """Returns the report that most others were called duplicates of, or else the one most like the rest."""
     candidates = items[: 2 * _MOST_FOLLOWED]
 

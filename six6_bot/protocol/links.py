@@ -7,7 +7,7 @@ from typing import Self
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Evidence, Origin
 from six6_bot.protocol.signals import LOCAL
-from six6_bot.text.inert import link_target, markdown, without_trail
+from six6_bot.text.inert import link_target, markdown, without_backlink
 
 _ORIGINS = {"rules": "rules", "model": "a model", "person": "a person", "agent": "an agent"}
 
@@ -28,7 +28,7 @@ class Links:
     def link(self, evidence: Evidence, text: str = "") -> str:
         name = text or evidence.label
         url = link_target(evidence.url)
-        quiet = url if self.home in (None, evidence.repo) else without_trail(url)
+        quiet = url if self.home in (None, evidence.repo) else without_backlink(url)
         if not quiet:
             return markdown(name) + (f" (`{url}`)" if url else "")
         # Inside a link `#12` refers to nothing, so a thread's label can stay as it is typed.

@@ -80,8 +80,8 @@ def searchable_files(store: Store, *, whole: bool) -> dict[str, PassageReader]:
 
 
 def _old_logs_without_notes(store: Store) -> set[str]:
-    recent_or_noted = daily_log.recent_or_noted(store, MEDITATION.view(store).logs)
-    return set(daily_log.days(store)).difference(recent_or_noted)
+    logs_with_notes = daily_log.logs_with_notes(store, MEDITATION.view(store).logs)
+    return set(daily_log.log_names(store)).difference(logs_with_notes)
 
 
 def facts_and_notes(store: Store, zone: tzinfo) -> list[Passage]:
@@ -93,7 +93,7 @@ def facts_and_notes(store: Store, zone: tzinfo) -> list[Passage]:
     return [passage for passage in passages if passage.kind in ("fact", "outdated", "note")]
 
 
-def hand_written_entries(store: Store) -> dict[str, daily_log.Entry]:
+def hand_written_entries(store: Store) -> dict[str, daily_log.LogEntry]:
     """Returns what people wrote in `MEMORY.md`, by the id that each entry goes by."""
     # The bot's lines are blanked and not removed, so that the others keep their line numbers.
     lines = ["" if _FACT_LINE.fullmatch(line.strip()) else line for line in store.read(MEMORY).split("\n")]
@@ -164,7 +164,7 @@ def _read_log(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
     date = str(daily_log.day_of(name) or "")
     for entry in daily_log.entries(name, store.read(name)):
         source = f"{name}:{entry.line}"
-        if entry.own:
+        if entry.by_bot:
             # A thought with a fact's id only repeats that fact, which is found where it now stands.
             if not FACT_ID.search(entry.text):
                 yield Passage(id=entry.id, kind="thought", text=plain(entry.text), source=source, date=date)

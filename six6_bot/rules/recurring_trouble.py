@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from six6_bot.project.troubles import TROUBLE_SPAN, central, cost_of, reporters, troubles
+from six6_bot.project.troubles import TROUBLE_SPAN, cost_of, most_central, reporters, troubles
 from six6_bot.project.world import TrackerItem, World
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Decision, Option
@@ -51,7 +51,7 @@ class RecurringTrouble(Rule[TroubleFacts]):
             yield self._finding(given, reports)
 
     def _finding(self, given: RuleInput, reports: list[TrackerItem]) -> Finding:
-        main = central(given.world, reports)
+        main = most_central(given.world, reports)
         others = [item for item in reversed(reports) if item is not main]
         facts = TroubleFacts(title=short_title(main), excerpt=_last_word(main), cost=cost_of(reports) or "")
         finding = Finding(

@@ -45,7 +45,7 @@ class Attempt:
             return False
         if logged:
             local_now = context.now.astimezone(context.settings.zone)
-            daily_log.write_down(context.store, local_now, [log_line(job, thought) for thought in thoughts])
+            daily_log.append_to_log(context.store, local_now, [log_line(job, thought) for thought in thoughts])
         context.store.commit()
         if thoughts:
             self.commit(job, thoughts)

@@ -34,7 +34,7 @@ _NOON = time(12)
 
 
 @dataclass
-class Entry:
+class LogEntry:
     """One bullet or paragraph of a Markdown file. `clock` is the time that its bullet gives, if any."""
 
     file: str
@@ -44,12 +44,12 @@ class Entry:
     clock: time | None = None
 
     @property
-    def own(self) -> bool:
+    def by_bot(self) -> bool:
         """Whether the bot wrote it."""
         return self.clock is not None and self.text.startswith(_BOT_PREFIXES)
 
     @property
-    def marked(self) -> str:
+    def marked_note(self) -> str:
         """The text that follows a leading word such as "Note:", which asks for it to be kept. Empty without one."""
         match = _MARKED_NOTE.match(self.text)
         return one_line(match[1]) if match else ""
@@ -74,7 +74,7 @@ class Entry:
         )
 
 
-def write_down(store: Store, local_now: datetime, lines: list[str]) -> None:
+def append_to_log(store: Store, local_now: datetime, lines: list[str]) -> None:
     """Appends each line to the day's log as a timed bullet."""
     name = f"memory/{local_now:%Y-%m-%d}.md"
     if lines and not store.exists(name):
@@ -82,17 +82,17 @@ def write_down(store: Store, local_now: datetime, lines: list[str]) -> None:
     store.append(name, [f"- **[{local_now:%H:%M:%S}]** {line}" for line in lines])
 
 
-def days(store: Store) -> list[str]:
+def log_names(store: Store) -> list[str]:
     """Returns the logs' file names, oldest first. Other programs put a topic after the date, and those count too."""
     return [name for name in store.names("memory/[0-9]*.[mM][dD]") if day_of(name)]
 
 
-def recent_or_noted(store: Store, taken: dict[str, str]) -> list[str]:
+def logs_with_notes(store: Store, taken: dict[str, str]) -> list[str]:
     """Fetches and names the logs that may hold people's notes: all but the old ones in which meditation found none.
 
     `taken` is meditation's record of each log that it has read, which ends in the `digest_of` its notes.
     """
-    logs = days(store)
+    logs = log_names(store)
     recent = set(logs[-RECENT_LOGS:])
     no_notes = f" {digest_of([])}"
     wanted = [name for name in logs if name in recent or not taken.get(name, "").endswith(no_notes)]
@@ -100,7 +100,7 @@ def recent_or_noted(store: Store, taken: dict[str, str]) -> list[str]:
     return wanted
 
 
-def digest_of(notes: list[Entry]) -> str:
+def digest_of(notes: list[LogEntry]) -> str:
     """Returns a short digest that changes when a note is added, edited or removed."""
     return digest(*(note.text for note in notes), length=6)
 
@@ -113,12 +113,12 @@ def day_of(name: str) -> date | None:
     return None
 
 
-def notes(store: Store, name: str) -> list[Entry]:
+def notes(store: Store, name: str) -> list[LogEntry]:
     """Returns the entries of a log that people and other programs wrote."""
-    return [entry for entry in entries(name, store.read(name)) if not entry.own]
+    return [entry for entry in entries(name, store.read(name)) if not entry.by_bot]
 
 
-def entries(name: str, text: str) -> list[Entry]:
+def entries(name: str, text: str) -> list[LogEntry]:
     """Splits any Markdown into redacted entries. A timed entry runs on over blank lines, as a transcript does."""
     # Bytes that were not UTF-8 become U+FFFD here, so that an entry can be stored and shown.
     lines = encode(text).decode(errors="replace").replace("\xa0", " ").split("\n")
@@ -128,9 +128,9 @@ def entries(name: str, text: str) -> list[Entry]:
     return [entry for entry in all_entries if entry.text]
 
 
-def _split_into_entries(name: str, lines: list[str]) -> list[Entry]:
-    all_entries: list[Entry] = []
-    current: Entry | None = None
+def _split_into_entries(name: str, lines: list[str]) -> list[LogEntry]:
+    all_entries: list[LogEntry] = []
+    current: LogEntry | None = None
     heading = ""
     after_blank = False
     code_lines = _code_lines(lines)
@@ -164,7 +164,7 @@ def _code_lines(lines: list[str]) -> set[int]:
     return indexes
 
 
-def _start_entry(name: str, line_number: int, line: str, heading: str) -> Entry:
+def _start_entry(name: str, line_number: int, line: str, heading: str) -> LogEntry:
     """Returns the entry that starts on this line, without its bullet and its time."""
     text = line.lstrip()
     clock = None
@@ -173,14 +173,14 @@ def _start_entry(name: str, line_number: int, line: str, heading: str) -> Entry:
         text = text[timed.end() :]
     elif bullet := _BULLET.match(text):
         text = text[bullet.end() :]
-    return Entry(file=name, line=line_number, text=text, heading=heading, clock=clock)
+    return LogEntry(file=name, line=line_number, text=text, heading=heading, clock=clock)
 
 
-def _continues(entry: Entry, line: str, *, after_blank: bool) -> bool:
+def _continues(entry: LogEntry, line: str, *, after_blank: bool) -> bool:
     """Returns whether a line belongs to the entry above it."""
-    if entry.own or _BULLET.match(line) or _MARKED_NOTE.match(line.lstrip(" \t-*+")):
+    if entry.by_bot or _BULLET.match(line) or _MARKED_NOTE.match(line.lstrip(" \t-*+")):
         return False
-    if entry.marked:
+    if entry.marked_note:
         # A marked note becomes a fact, so it takes in only the rest of its own sentence.
         is_wrapped = line[0].isspace() or line[0].islower()
         return is_wrapped and not after_blank

@@ -187,7 +187,7 @@ class Store:
         self._staged = {}
 
     @contextmanager
-    def aside(self) -> Iterator[None]:
+    def staged_set_aside(self) -> Iterator[None]:
         """Holds the staged work back, so that something else can be committed first."""
         as_read = self._as_read
         staged = self._staged

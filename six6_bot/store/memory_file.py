@@ -81,7 +81,7 @@ class MemoryFile:
         same = (fact for fact in self.known() if fact.text == text or fact.said == text_digest)
         return any(fact.ended is None or by <= fact.ended for fact in same)
 
-    def standing(self) -> list[Fact]:
+    def supersedable(self) -> list[Fact]:
         """Returns the facts that a newer one can supersede: those held, and those archived only to make room."""
         return [*self.held(), *(fact for fact in self._archived if fact.status == "archived")]
 
@@ -154,7 +154,7 @@ class MemoryFile:
         self._ledger.append(erased)
         self._log_change(day, f"Forgot `{fact.id}`.")
 
-    def strike(self, first_line: int, lines: int, day: date) -> None:
+    def remove_hand_written(self, first_line: int, lines: int, day: date) -> None:
         """Removes lines that a person wrote, counting from 1. Call it only when a person has asked for that."""
         start = first_line - 1
         del self._lines[start : start + lines]

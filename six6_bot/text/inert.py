@@ -120,7 +120,7 @@ def link_target(url: str) -> str:
     return url if re.fullmatch(r"https?://[^\s<>()\[\]`\"\\]+", url) else ""
 
 
-def without_trail(url: str) -> str:
+def without_backlink(url: str) -> str:
     """Returns an address that leaves no "mentioned this" on the item it links to, or "" if the host has none."""
     if not _ITEM_PATH.search(url):
         return url

@@ -86,7 +86,7 @@ def agrees(claim: str, source: str) -> bool:
     return any(is_denial(clause) == is_denial(claim) for clause in nearest)
 
 
-def tells_of_an_end(text: str) -> bool:
+def says_it_ended(text: str) -> bool:
     """Returns whether a text denies something, or says that it was dropped, replaced or the like."""
     return is_denial(text) or _ENDING.search(text) is not None
 

@@ -7,7 +7,7 @@ from six6_bot.protocol.links import Links
 from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
 from six6_bot.text.excerpt import shorten
-from six6_bot.text.inert import headline, link_target, plain, printable, without_trail
+from six6_bot.text.inert import headline, link_target, plain, printable, without_backlink
 
 _LONGEST_SUBJECT = 100
 _MOST_THOUGHTS_IN_COMMIT = 30
@@ -52,7 +52,7 @@ def _provenance_lines(thought: Thought) -> list[str]:
     lines = []
     for evidence in thought.evidence:
         description = headline(f"{evidence.label}: {evidence.note}").rstrip(": ")
-        url = without_trail(link_target(evidence.url))
+        url = without_backlink(link_target(evidence.url))
         lines.append(f"- {description} {url}")
     if thought.origin:
         lines.append(f"Found by {Links.origin(thought.origin)} ({headline(thought.id)}).")
@@ -73,7 +73,7 @@ def recent(store: Store, limit: int) -> str:
     """Returns the last `limit` lines of the daily logs, oldest first, under their dates."""
     newest_first = []
     remaining = limit
-    for log_name in reversed(daily_log.days(store)):
+    for log_name in reversed(daily_log.log_names(store)):
         if remaining <= 0:
             break
         lines = [line for line in store.read(log_name).splitlines() if line.strip() and not line.startswith("# ")]

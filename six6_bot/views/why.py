@@ -15,7 +15,7 @@ from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FACTS, FINDINGS, SEEDS, SUBCONSCIOUS
 from six6_bot.store.signal_log import all_signals
-from six6_bot.text.inert import link_target, markdown, one_line, printable, without_trail
+from six6_bot.text.inert import link_target, markdown, one_line, printable, without_backlink
 from six6_bot.text.templates import render
 from six6_bot.views.log import as_plain_text, date_of_log
 
@@ -122,7 +122,7 @@ def _log_lines_naming(store: Store, ids: set[str]) -> list[str]:
     """Returns the lines of the daily logs that name one of the ids, oldest first, each after its date."""
     quoted_ids = [f"`{record_id}`" for record_id in ids]
     lines = []
-    for log_name in daily_log.days(store):
+    for log_name in daily_log.log_names(store):
         for line in store.read(log_name).splitlines():
             if any(quoted_id in line for quoted_id in quoted_ids):
                 lines.append(f"{date_of_log(log_name)} {as_plain_text(line)}")
@@ -164,7 +164,7 @@ def _line_as_markdown(line: str, links: Links) -> str:
         return _escape(line)
     is_in_another_repo = links.home is not None and f"/{links.home}/" not in url
     if is_in_another_repo:
-        url = without_trail(url)  # A plain link would leave a "mentioned this" there.
+        url = without_backlink(url)  # A plain link would leave a "mentioned this" there.
     if not url:
         return _escape(text)
     return f"{_escape(text)} ([link]({url}))"

@@ -82,7 +82,7 @@ def _asked_recently(context: Context, state: Dreaming) -> bool:
 
 def _latest_note_id(context: Context, *, search_all_logs: bool) -> str:
     """Returns the id of the last note that a person wrote in the daily logs, or an empty string."""
-    log_names = daily_log.days(context.store)
+    log_names = daily_log.log_names(context.store)
     if not search_all_logs:
         log_names = log_names[-_RECENT_LOGS:]
     context.store.prefetch(log_names)

@@ -45,7 +45,7 @@ def collect(context: Context) -> list[Recollection]:
     for signal in context.world.log.after(0):
         if is_memorable(signal):
             candidates.append(recollection(context.world.cite(signal), f"{signal.title} | {signal.excerpt}"))
-    for log_name in daily_log.recent_or_noted(store, MEDITATION.view(store).logs):
+    for log_name in daily_log.logs_with_notes(store, MEDITATION.view(store).logs):
         for note in daily_log.notes(store, log_name):
             candidates.append(recollection(note.as_evidence(zone), note.text))
 

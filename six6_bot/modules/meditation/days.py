@@ -21,7 +21,7 @@ class Day:
 
     date: date
     signals: list[Signal] = field(default_factory=list)
-    notes: list[daily_log.Entry] = field(default_factory=list)
+    notes: list[daily_log.LogEntry] = field(default_factory=list)
     fingerprints: dict[str, str] = field(default_factory=dict)
     """For each of the day's logs that changed: its size, a space, and the digest of its notes."""
 
@@ -60,7 +60,7 @@ def due(context: Context, state: Meditation, today: date) -> list[Day]:
 
 def _logs_to_check(context: Context, state: Meditation) -> list[str]:
     """Fetches and names the recent logs and those never taken. `six6 meditate` checks them all."""
-    log_names = daily_log.days(context.store)
+    log_names = daily_log.log_names(context.store)
     if context.requested_job != "meditate":
         old_and_never_taken = [name for name in log_names[:-RECENT_LOGS] if name not in state.logs]
         log_names = old_and_never_taken + log_names[-RECENT_LOGS:]

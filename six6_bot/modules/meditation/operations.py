@@ -11,7 +11,7 @@ from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.memory import Fact, fact_id
 from six6_bot.store.memory_file import FACT_ID, MemoryFile
 from six6_bot.text.excerpt import shorten
-from six6_bot.text.wording import agrees, key_terms, outdates, repeats, support, tells_of_an_end
+from six6_bot.text.wording import agrees, key_terms, outdates, repeats, says_it_ended, support
 
 _LONGEST_TEXT = 240
 _LEAST_SUPPORT = 0.5
@@ -53,7 +53,7 @@ def _retire(memory_file: MemoryFile, day: date, operation: Operation, cited: lis
     if old is None:
         return None
     for passage in cited:
-        ends_it = _is_about(old, passage.text) and tells_of_an_end(passage.text)
+        ends_it = _is_about(old, passage.text) and says_it_ended(passage.text)
         if ends_it and _may_change(old, passage):
             summary = memory_file.retire(old, passage.evidence, day)
             return [Thought(summary, [passage.evidence], origin="model", id=old.id)]

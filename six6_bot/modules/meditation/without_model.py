@@ -29,7 +29,7 @@ def from_day(context: Context, memory_file: MemoryFile, day: Day) -> Iterator[Th
     for release in sorted(releases, key=lambda release: release.at):
         yield from _keep(memory_file, _release_fact(context, release), day.date)
     for note in day.notes:
-        text = shorten(note.marked, _LONGEST_NOTE)
+        text = shorten(note.marked_note, _LONGEST_NOTE)
         if not text or memory_file.has_had(text, day.date):
             continue
         source = note.as_evidence(context.settings.zone)
@@ -147,7 +147,7 @@ def _keep(memory_file: MemoryFile, fact: Fact, day: date) -> Iterator[Thought]:
     """Adds a fact in place of the one that it outdates, unless it is known already or a newer one outdates it."""
     if memory_file.get(fact.id):
         return
-    rivals = [other for other in memory_file.standing() if _is_rival(fact, other)]
+    rivals = [other for other in memory_file.supersedable() if _is_rival(fact, other)]
     if all(other.at <= fact.at for other in rivals):
         replaced = rivals[0] if rivals else None
         yield Thought(memory_file.add(fact, day, replaced), fact.evidence, fact.origin, fact.id)

@@ -74,9 +74,9 @@ def _superseded_fact(memory_file: MemoryFile, message: str, text: str) -> Fact |
     """Returns the fact that the message says it replaces. If it names none, returns one that its text outdates."""
     clause = _REPLACES_CLAUSE.search(message)
     if clause is None:
-        return next((fact for fact in memory_file.standing() if outdates(text, fact.text)), None)
+        return next((fact for fact in memory_file.supersedable() if outdates(text, fact.text)), None)
     named_id = clause[1]
-    for fact in memory_file.standing():
+    for fact in memory_file.supersedable():
         if fact.id == named_id.lower():
             return fact
     raise Invalid(f"{named_id} is not in MEMORY.md as I wrote it", "Forget it or edit its line, and say this anew.")
@@ -113,7 +113,7 @@ def forget(context: Context, reference: str) -> MemoryEdit:
         memory_file.forget(fact, _today(context))
     elif entry := hand_written_entries(store).get(wanted_id):
         line_count = entry.text.count("\n") + 1
-        memory_file.strike(entry.line, line_count, _today(context))
+        memory_file.remove_hand_written(entry.line, line_count, _today(context))
     else:
         problem = f"No fact has the id {one_line(reference)}" if wanted_id else "`forget` needs a fact's id"
         raise Invalid(problem, "Give the id that ends its line in MEMORY.md, or that `six6 recall` shows.")
@@ -140,7 +140,7 @@ def _erase_from_logs(store: Store, forgotten_id: str) -> None:
     store.prefetch(store.names("memory/*") + store.names("data/archive/*"))
 
     daily_log_line = rf"(?m)^(- \*\*\[[\d:]+\]\*\* (?:memory|meditation):) .* `{forgotten_id}`$"
-    for name in daily_log.days(store):
+    for name in daily_log.log_names(store):
         text = store.read(name)
         if forgotten_id in text:
             store.write(name, re.sub(daily_log_line, rf"\1 (forgotten) · `{forgotten_id}`", text))

@@ -7,7 +7,7 @@ from six6_bot.modules.topic_lab import related_issues
 from six6_bot.modules.topic_lab.growth import describe_water
 from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.policy.refusals import decided_before
-from six6_bot.project.troubles import central, reporters
+from six6_bot.project.troubles import most_central, reporters
 from six6_bot.project.world import TrackerItem, World
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Evidence
@@ -90,7 +90,7 @@ def _body(lab: Lab, seed: Seed, decisions: list[Decision]) -> str:
 def _best_answer(world: World, reports: list[TrackerItem]) -> QuotedAnswer | None:
     """Returns the comment that most likely holds the remedy. Of two with the same score, the later one wins."""
     title_terms = key_terms(" ".join(report.title for report in reports))
-    central_report = central(world, reports)
+    central_report = most_central(world, reports)
     best = None
     best_rank: tuple[int, datetime] | None = None
     for report in reports:
