@@ -202,6 +202,11 @@ class World:
         self._catch_up()
         return self._open_issues
 
+    def pull_requests(self) -> list[TrackerItem]:
+        """Returns the pull requests whose opening has been read, in the order in which they were first heard of."""
+        self._catch_up()
+        return [item for item in self._items.values() if item.opening and item.opening.kind == "pull"]
+
     def original_of(self, item: TrackerItem) -> TrackerItem | None:
         """Returns the issue that this one was called a duplicate of."""
         original = self._items.get(item.duplicate_of)

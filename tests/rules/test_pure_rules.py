@@ -1,0 +1,153 @@
+"""The rules as pure functions: signals and a time in, findings out."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from six6_bot.project.world import World
+from six6_bot.protocol.access import RepoAccess
+from six6_bot.protocol.settings import Settings
+from six6_bot.protocol.signals import Signal
+from six6_bot.rules.dated_todo import DatedTodo
+from six6_bot.rules.milestone_at_risk import MilestoneAtRisk
+from six6_bot.rules.red_ci import RedCi
+from six6_bot.rules.revert import Revert
+from six6_bot.rules.rule_input import RuleInput
+from six6_bot.rules.sections import BriefClock
+from six6_bot.rules.security_alert import SecurityAlert
+from six6_bot.rules.surge import Surge
+from six6_bot.rules.unanswered_report import UnansweredReport
+from six6_bot.senses.registry import label_of
+from six6_bot.store.disk import Store
+from six6_bot.store.signal_log import SignalLog
+
+NOW = datetime(2026, 3, 2, tzinfo=UTC)
+REPO = "a/b"
+
+
+def days(number):
+    return timedelta(days=number)
+
+
+def signal(kind, subject, age, **fields):
+    fields.setdefault("id", f"{subject}:{kind}:{age}:{fields.get('actor')}")
+    return Signal(kind=kind, at=NOW - age, repo=REPO, subject=subject, **fields)
+
+
+def issue(number, title, age, actor="reporter"):
+    subject = f"{REPO}#{number}"
+    return signal("issue", subject, age, id=subject, number=number, title=title, actor=actor)
+
+
+def comment(number, age, actor, trust="outsider"):
+    return signal("comment", f"{REPO}#{number}", age, number=number, actor=actor, trust=trust)
+
+
+def ci_run(number, state, sha="aaaaaaa", workflow="CI", attempt=1):
+    facts = {"sha": sha, "attempt": attempt, "branch": "main"}
+    age = timedelta(hours=100 - number)
+    return signal("run", f"{REPO}:workflow:{workflow}", age, number=number, title=workflow, state=state, facts=facts)
+
+
+def alert(number, severity):
+    fields = {"number": number, "title": "A hole", "excerpt": severity, "state": "open", "facts": {"read_at": "then"}}
+    return signal("alert", f"{REPO}:dependabot:{number}", days(1), **fields)
+
+
+@pytest.fixture
+def given(tmp_path):
+    """A function that makes a rule's input from signals."""
+
+    def make(*signals):
+        log = SignalLog(Store(tmp_path))
+        log.add(list(signals), NOW)
+        return RuleInput(World(log, REPO, label_of), Settings(), [], NOW)
+
+    return make
+
+
+class TestRedCi:
+    @pytest.mark.parametrize(
+        ("states", "is_red"),
+        [
+            (["failure"], False),
+            (["failure", "failure"], True),
+            (["failure", "failure", "success"], False),
+            (["failure", "success", "failure"], False),
+        ],
+    )
+    def test_it_takes_two_failures_in_a_row(self, given, states, is_red):
+        runs = [ci_run(number, state) for number, state in enumerate(states, 1)]
+        assert bool(list(RedCi().find(given(*runs)))) == is_red
+
+    def test_workflows_that_broke_on_one_commit_are_one_finding(self, given):
+        lint_runs = [ci_run(number, "failure", workflow="Lint") for number in (2, 4)]
+        [finding] = RedCi().find(given(ci_run(1, "failure"), ci_run(3, "failure"), *lint_runs))
+        assert finding.summary == "CI and Lint on main have failed 2 times since aaaaaaa"
+        assert RedCi().facts(finding).runs == [3, 4]
+
+    @pytest.mark.parametrize(
+        ("can_rerun", "attempt", "recommended"),
+        [(True, 1, "Re-run the failed jobs"), (True, 2, "Track it"), (False, 1, "Track it")],
+    )
+    def test_it_recommends_a_rerun_only_if_it_can_and_none_was_tried(self, given, can_rerun, attempt, recommended):
+        [finding] = RedCi().find(given(ci_run(1, "failure"), ci_run(2, "failure", attempt=attempt)))
+        offer = RedCi().offer(finding, RepoAccess(REPO, REPO, REPO, can_rerun=can_rerun))
+        assert offer.options[offer.recommended - 1].name == recommended
+
+
+class TestSecurityAlert:
+    def test_the_worst_alert_leads(self, given):
+        [finding] = SecurityAlert().find(given(alert(1, "low"), alert(2, "high"), alert(3, "critical")))
+        assert finding.summary == "Security alert 3 (critical): A hole, and 2 more"
+        assert finding.urgent
+
+    def test_a_minor_alert_is_not_asked_about(self, given):
+        [finding] = SecurityAlert().find(given(alert(1, "medium")))
+        assert not finding.ask
+
+
+class TestUnansweredReport:
+    @pytest.mark.parametrize(("age", "is_found"), [(2, False), (3, True), (20, True), (21, False)])
+    def test_an_ordinary_one_shows_from_three_days_to_three_weeks(self, given, age, is_found):
+        findings = list(UnansweredReport().find(given(issue(1, "The lid rattles", days(age)))))
+        assert bool(findings) == is_found
+
+    def test_a_severe_one_shows_at_once_and_says_when_to_ask(self, given):
+        rule_input = given(issue(1, "Crash on start", days(1)))
+        [finding] = UnansweredReport().find(rule_input)
+        assert UnansweredReport().facts(finding).kind == "a crash"
+        assert not finding.ask
+        assert rule_input.wake_at == NOW + days(1)
+
+    def test_a_maintainers_comment_ends_it(self, given):
+        rule_input = given(issue(1, "Crash on start", days(5)), comment(1, days(4), "owner", trust="member"))
+        assert list(UnansweredReport().find(rule_input)) == []
+
+
+@pytest.mark.parametrize(("people", "is_crowd"), [(4, False), (5, True)])
+def test_five_newcomers_on_one_issue_are_a_surge(given, people, is_crowd):
+    comments = [comment(1, days(1), f"person{number}") for number in range(people)]
+    findings = list(Surge().find(given(issue(1, "The lid rattles", days(40)), *comments)))
+    assert bool(findings) == is_crowd
+
+
+@pytest.mark.parametrize(("age", "is_found"), [(2, True), (3, False)])
+def test_a_revert_shows_for_three_days(given, age, is_found):
+    revert = signal("revert", f"{REPO}:commit:abc", days(age), title="Revert it", facts={"sha": "abcdef012"})
+    assert bool(list(Revert().find(given(revert)))) == is_found
+
+
+@pytest.mark.parametrize(("due_in", "words"), [(15, ""), (14, "is due"), (-2, "was due"), (-30, "")])
+def test_a_milestone_shows_from_two_weeks_before_to_a_month_after(given, due_in, words):
+    fields = {"title": "1.0", "state": "open", "due": NOW + days(due_in), "facts": {"open": 1, "closed": 3}}
+    findings = list(MilestoneAtRisk().find(given(signal("milestone", f"{REPO}:milestone:1", days(50), **fields))))
+    assert len(findings) == (1 if words else 0)
+    assert all(words in finding.summary for finding in findings)
+
+
+@pytest.mark.parametrize(("due_in", "note"), [(3, "in 3 days"), (0, "today"), (-1, "1 day ago")])
+def test_a_todo_says_how_near_its_date_is(given, due_in, note):
+    fields = {"title": "TODO drop", "state": "open", "due": NOW + days(due_in), "facts": {"path": "a.py", "line": 1}}
+    [finding] = DatedTodo().find(given(signal("todo", f"{REPO}:todo:1", days(9), **fields)))
+    assert DatedTodo().line_notes(finding, BriefClock(NOW, UTC, gives_ages=True)) == [note]

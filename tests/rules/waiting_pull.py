@@ -1,0 +1,60 @@
+"""The sample rule of CONTRIBUTING.md: an outsider's pull request has waited 14 days for a maintainer."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from six6_bot.project.world import World
+from six6_bot.protocol.access import RepoAccess
+from six6_bot.protocol.decisions import Decision, Option
+from six6_bot.protocol.findings import Finding
+from six6_bot.protocol.outbox import Action
+from six6_bot.rules.offers import Offer
+from six6_bot.rules.rule import Facts, FeedbackKind, Rule
+from six6_bot.rules.rule_input import RuleInput
+from six6_bot.rules.sections import NO_REPLY, BriefClock
+
+_PATIENCE = timedelta(days=14)
+
+
+class WaitingPullFacts(Facts):
+    author: str
+
+
+class WaitingPull(Rule[WaitingPullFacts]):
+    name = "waiting-pull"
+    facts_type = WaitingPullFacts
+    section = NO_REPLY
+    feedback_kinds = (FeedbackKind("waiting-pull", "waiting pull requests"),)
+
+    def find(self, given: RuleInput) -> Iterator[Finding]:
+        for pull in given.world.pull_requests():
+            if not pull.is_handled and given.has_reached(pull.opened.at + _PATIENCE):
+                yield Finding(
+                    id=self.finding_id(pull.subject),
+                    rule=self.name,
+                    thread="watcher",
+                    repo=pull.opened.repo,
+                    summary=f"{given.label(pull)} {pull.title} waits for a review",
+                    importance=7,
+                    anchors=[f"{pull.subject}:review"],
+                    evidence=[given.world.cite_item(pull)],
+                    since=pull.opened.at,
+                    ask=True,
+                    facts=WaitingPullFacts(author=pull.opened.actor).as_stored(),
+                )
+
+    def question_notes(self, finding: Finding, clock: BriefClock) -> list[str]:
+        return [f"by {self.facts(finding).author}"]
+
+    def offer(self, finding: Finding, access: RepoAccess) -> Offer:
+        pull = finding.evidence[0]
+        review_it = Option(
+            effect="write",
+            name="Review it",
+            done=f"I assigned {pull.label} to you",
+            actions=[Action(verb="assign", repo=finding.repo, number=pull.number or 0)],
+        )
+        return Offer(f"Who reviews {pull.label}?", [review_it] if finding.repo == access.writable else [])
+
+    def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
+        return "" if current else "The pull request has had a maintainer's reaction"
