@@ -1,6 +1,6 @@
 """Gathers the kinds of signal that the senses declare.
 
-To add a sense, write its file, add its `KINDS` to the list here, and build it in `cli/wiring.py`.
+To add a sense, write its file, add its `KINDS` to the list here, and build it in `cli/sense_wiring.py`.
 """
 
 from collections.abc import Iterable
