@@ -71,8 +71,8 @@ def test_it_comes_after_a_comment_that_was_written_before_it(bot, repo):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        (["idea"], "There is no idea to sow"),
-        (["ask"], "There is nothing to work on"),
+        (["idea", " "], "There is no idea to sow"),
+        (["ask", ""], "There is nothing to work on"),
         (["do", "Tidy up"], "A task needs a model"),
         (["water"], "No seed was named"),
         (["mute"], "Nothing was named"),
@@ -86,6 +86,11 @@ def test_a_refusal_goes_to_standard_error_and_exits_1(mind, words, message):
     assert result.code == 1
     assert message in result.err
     assert result.out == ""
+
+
+def test_a_missing_text_is_wrong_use_and_starts_no_run(mind):
+    assert mind.six6("idea").code == 2
+    assert not mind.base.exists()
 
 
 def test_a_secret_is_not_stored(mind):

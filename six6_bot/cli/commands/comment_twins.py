@@ -31,17 +31,23 @@ def add_to(app: typer.Typer) -> None:
 
 
 def _make_function(command: CommentCommand) -> Callable[..., None]:
-    argument = typer.Argument(metavar=command.arguments, show_default=False)
+    """Returns the function for typer, whose signature says whether the command takes words, and whether it must."""
+    argument = typer.Argument(metavar=command.arguments.strip("[]"), show_default=False)
 
-    def with_words(
+    def no_words(base_dir: BaseDir = None, live: Live = False) -> None:
+        _obey(Environment(base_dir, live=live), command.name, "")
+
+    def optional_words(
         words: Annotated[list[str] | None, argument] = None, base_dir: BaseDir = None, live: Live = False
     ) -> None:
         _obey(Environment(base_dir, live=live), command.name, " ".join(words or []))
 
-    def without_words(base_dir: BaseDir = None, live: Live = False) -> None:
-        _obey(Environment(base_dir, live=live), command.name, "")
+    def required_words(words: Annotated[list[str], argument], base_dir: BaseDir = None, live: Live = False) -> None:
+        _obey(Environment(base_dir, live=live), command.name, " ".join(words))
 
-    return with_words if command.arguments else without_words
+    if not command.arguments:
+        return no_words
+    return optional_words if command.arguments.startswith("[") else required_words
 
 
 def _obey(environment: Environment, name: str, argument: str) -> None:
