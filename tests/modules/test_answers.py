@@ -1,3 +1,5 @@
+"""What becomes of a question: who may answer it, what each answer does, and how it ends without one."""
+
 import pytest
 
 
@@ -8,31 +10,36 @@ def test_an_approval_is_applied_once_acknowledged_and_closes_the_question(bot, r
     bot.run()
     bot.run()
     assert repo.reruns == [repo.runs[-1]["id"]]
-    [said] = repo.bot_comments(number)
-    assert "I started the failed jobs again" in said
-    assert (repo.issues[number]["state"], repo.issues[number]["state_reason"]) == ("closed", "completed")
-    assert (bot.decision()["status"], bot.decision()["answer"]["by"]) == ("approved", "writer")
+    [comment] = repo.bot_comments(number)
+    assert "I started the failed jobs again" in comment
+    assert repo.issues[number]["state"] == "closed"
+    assert repo.issues[number]["state_reason"] == "completed"
+    assert bot.decision()["status"] == "approved"
+    assert bot.decision()["answer"]["by"] == "writer"
 
 
 def test_tracking_opens_an_issue_for_whoever_answers(bot, repo):
     repo.comment(bot.asked(), "2", by="writer")
     bot.run()
     tracking = repo.bot_issues()[-1]
-    assert (tracking["title"], tracking["labels"]) == ("Fix CI on main", [])
+    assert tracking["title"] == "Fix CI on main"
+    assert tracking["labels"] == []
     assert tracking["assignees"][0]["login"] == "writer"
     assert not repo.reruns
 
 
-@pytest.mark.parametrize("who", ["stranger", "reader", "other-app[bot]"])
-def test_only_write_access_commands_the_bot(bot, repo, github, who):
+@pytest.mark.parametrize("author", ["stranger", "reader", "other-app[bot]"])
+def test_only_write_access_commands_the_bot(bot, repo, github, author):
     number = bot.asked()
     github.requests.clear()
-    repo.comment(number, "/six6 approve", by=who)
+    repo.comment(number, "/six6 approve", by=author)
     bot.run()
-    assert (bot.decision()["status"], github.writes) == ("open", [])
+    assert bot.decision()["status"] == "open"
+    assert github.writes == []
 
 
 def test_a_private_member_is_obeyed_whatever_the_association_says(bot, repo):
+    """The user "hidden" has write access, but GitHub does not show them as a member on their comments."""
     repo.comment(bot.asked(), "no", by="hidden")
     bot.run()
     assert bot.decision()["status"] == "rejected"
@@ -53,8 +60,9 @@ def test_the_first_of_two_answers_counts(bot, repo):
     repo.comment(number, "no")
     repo.comment(number, "/six6 approve", by="writer")
     bot.run()
-    assert (bot.decision()["status"], repo.reruns) == ("rejected", [])
-    assert any("already settled" in said for said in repo.bot_comments(number))
+    assert bot.decision()["status"] == "rejected"
+    assert repo.reruns == []
+    assert any("already settled" in comment for comment in repo.bot_comments(number))
 
 
 def test_a_comment_acts_at_its_first_version_that_parses(bot, repo):
@@ -65,8 +73,10 @@ def test_a_comment_acts_at_its_first_version_that_parses(bot, repo):
     bot.run()
     repo.edit(comment, body="/six6 approve")
     bot.run()
-    assert (bot.decision()["status"], repo.reruns) == ("open", [])
-    assert ["Snoozed" in said for said in repo.bot_comments(number)] == [True]
+    assert bot.decision()["status"] == "open"
+    assert repo.reruns == []
+    [acknowledgement] = repo.bot_comments(number)
+    assert "Snoozed" in acknowledgement
 
 
 @pytest.mark.parametrize(
@@ -85,17 +95,25 @@ def test_an_unclear_reply_changes_nothing(bot, repo, reply, answered):
     number = bot.asked()
     repo.comment(number, reply)
     bot.run()
-    assert (bot.decision()["status"], repo.reruns, repo.issues[number]["state"]) == ("open", [], "open")
-    assert ["nothing has changed" in said for said in repo.bot_comments(number)] == [True] * answered
+    assert bot.decision()["status"] == "open"
+    assert repo.reruns == []
+    assert repo.issues[number]["state"] == "open"
+    if answered:
+        [comment] = repo.bot_comments(number)
+        assert "nothing has changed" in comment
+    else:
+        assert repo.bot_comments(number) == []
 
 
 @pytest.mark.parametrize(("reason", "status"), [("not_planned", "rejected"), ("completed", "withdrawn")])
-def test_closing_the_question_settles_it_without_a_word(bot, repo, reason, status):
+def test_closing_the_question_settles_it_without_a_comment(bot, repo, reason, status):
     number = bot.asked()
     repo.close(number, reason)
     repo.ci("failure")
     bot.run()
-    assert (bot.decision()["status"], repo.bot_comments(number), len(repo.issues)) == (status, [], 1)
+    assert bot.decision()["status"] == status
+    assert repo.bot_comments(number) == []
+    assert len(repo.issues) == 1
 
 
 def test_a_snoozed_question_leaves_the_brief_outlives_its_expiry_and_wakes_once(bot, repo, clock):
@@ -104,11 +122,14 @@ def test_a_snoozed_question_leaves_the_brief_outlives_its_expiry_and_wakes_once(
     assert "Decide" not in bot.run().out
     clock.advance(days=10)
     bot.run()
-    assert (repo.issues[number]["state"], len(repo.bot_comments(number))) == ("open", 1)
+    assert repo.issues[number]["state"] == "open"
+    assert len(repo.bot_comments(number)) == 1
     clock.advance(days=5)
     bot.run()
     assert "Decide" in bot.run().out
-    assert ["snooze is over" in said for said in repo.bot_comments(number)] == [False, True]
+    acknowledgement, reminder = repo.bot_comments(number)
+    assert "snooze is over" not in acknowledgement
+    assert "snooze is over" in reminder
 
 
 def test_a_question_expires_doing_nothing_and_is_not_asked_again(bot, repo, clock):
@@ -117,8 +138,10 @@ def test_a_question_expires_doing_nothing_and_is_not_asked_again(bot, repo, cloc
     bot.run()
     repo.ci("failure")
     assert "Broken" in bot.run().out
-    assert (bot.decision()["status"], repo.issues[number]["state"]) == ("expired", "closed")
-    assert (len(repo.issues), repo.reruns) == (1, [])
+    assert bot.decision()["status"] == "expired"
+    assert repo.issues[number]["state"] == "closed"
+    assert len(repo.issues) == 1
+    assert repo.reruns == []
 
 
 def test_a_question_does_not_expire_while_comments_are_unread(bot, repo, github, clock):
@@ -136,7 +159,9 @@ def test_recovery_withdraws_the_question_and_a_new_failure_asks_anew(bot, repo):
     repo.comment(number, "yes")
     repo.ci("success")
     bot.run()
-    assert (bot.decision()["status"], repo.issues[number]["state"], repo.reruns) == ("withdrawn", "closed", [])
+    assert bot.decision()["status"] == "withdrawn"
+    assert repo.issues[number]["state"] == "closed"
+    assert repo.reruns == []
     assert "tick: CI on main is green again" in bot.log()
     assert bot.asked() == number + 1
 
@@ -160,9 +185,9 @@ def test_an_action_that_fails_is_reported_and_not_claimed_as_done(bot, repo, git
     github.scopes["actions"] = "read"
     repo.comment(number, "1")
     assert "`actions: write`" in bot.run(code=1).err
-    [said] = repo.bot_comments(number)
-    assert "I could not do it" in said
-    assert "actions: write" in said
+    [comment] = repo.bot_comments(number)
+    assert "I could not do it" in comment
+    assert "actions: write" in comment
 
 
 def test_with_a_personal_token_the_bot_obeys_its_user_and_not_itself(bot, repo, github):
@@ -174,12 +199,15 @@ def test_with_a_personal_token_the_bot_obeys_its_user_and_not_itself(bot, repo, 
     bot.run()
     head = bot.head
     bot.run()
-    assert (bot.head, bot.decision()["status"], len(repo.bot_comments(number))) == (head, "rejected", 2)
+    assert bot.head == head
+    assert bot.decision()["status"] == "rejected"
+    assert len(repo.bot_comments(number)) == 2
 
 
 class TestLabelledByAMaintainer:
     @pytest.fixture
     def number(self, bot, repo):
+        """The number of an issue that a maintainer labelled `needs-decision`. A similar one was declined before."""
         repo.close(repo.open("Drop support for the legacy config format"), "not_planned")
         number = repo.open("Please drop the legacy config format support", by="another")
         repo.label(number, "needs-decision")
@@ -197,12 +225,14 @@ class TestLabelledByAMaintainer:
     def test_is_closed_only_when_told_to(self, bot, repo, number, reply, state):
         repo.comment(number, reply)
         bot.run()
-        assert (repo.issues[number]["state"], repo.issues[number]["labels"]) == (state, [])
+        assert repo.issues[number]["state"] == state
+        assert repo.issues[number]["labels"] == []
 
     def test_stays_open_at_expiry(self, bot, repo, number, clock):
         clock.advance(days=8)
         bot.run()
-        assert (bot.decision()["status"], repo.issues[number]["state"]) == ("expired", "open")
+        assert bot.decision()["status"] == "expired"
+        assert repo.issues[number]["state"] == "open"
         assert len(repo.bot_comments(number)) == 1
 
     def test_is_withdrawn_with_the_label(self, bot, repo, number):
@@ -215,10 +245,16 @@ class TestLabelledByAMaintainer:
 def test_only_the_last_click_on_the_label_counts(bot, repo, clicks, briefs):
     number = repo.open("Proposal")
     for click in range(clicks):
-        (repo.unlabel if click % 2 else repo.label)(number, "needs-decision")
+        if click % 2 == 0:
+            repo.label(number, "needs-decision")
+        else:
+            repo.unlabel(number, "needs-decision")
     bot.run()
     assert len(repo.bot_comments(number)) == briefs
-    assert [decision["status"] for decision in bot.lines("data/decisions.jsonl")] == ["open"] * briefs
+    decisions = bot.lines("data/decisions.jsonl")
+    assert len(decisions) == briefs
+    for decision in decisions:
+        assert decision["status"] == "open"
 
 
 def test_a_label_from_a_strangers_issue_form_posts_nothing(bot, repo, github):

@@ -1,7 +1,9 @@
+"""When a finding or an inbox task becomes a question, and what the judge may change about that."""
+
 from tests.fakes.model import completion, error, finding, found
 
 
-def titles(repo):
+def bot_issue_titles(repo):
     return [issue["title"] for issue in repo.bot_issues()]
 
 
@@ -10,10 +12,10 @@ def test_a_severe_report_is_in_the_brief_at_once_and_a_question_after_two_days(b
     assert "#1 Segfault when the lid opens" in bot.run().out
     clock.advance(hours=47)
     bot.run()
-    assert not titles(repo)
+    assert not bot_issue_titles(repo)
     clock.advance(hours=2)
     bot.run()
-    assert titles(repo) == ['Who takes issue 1, "Segfault when the lid opens"?']
+    assert bot_issue_titles(repo) == ['Who takes issue 1, "Segfault when the lid opens"?']
 
     repo.comment(2, "1", by="writer")
     assert "nothing needs you" in bot.run().out
@@ -27,10 +29,11 @@ def test_the_question_is_withdrawn_when_a_maintainer_acts(bot, repo, clock):
     bot.run()
     repo.comment(1, "Looking.", by="hidden")
     bot.run()
-    assert (bot.decision()["status"], repo.issues[2]["state"]) == ("withdrawn", "closed")
+    assert bot.decision()["status"] == "withdrawn"
+    assert repo.issues[2]["state"] == "closed"
 
 
-def test_naming_the_report_under_the_question_does_not_take_it_in_hand(bot, repo, clock):
+def test_mentioning_the_report_under_the_question_does_not_withdraw_it(bot, repo, clock):
     repo.open("Segfault when the lid opens")
     clock.advance(days=3)
     bot.run()
@@ -39,7 +42,7 @@ def test_naming_the_report_under_the_question_does_not_take_it_in_hand(bot, repo
     assert bot.decision()["status"] == "open"
 
 
-def test_a_fault_in_a_repository_that_is_no_longer_watched_is_let_go(bot, repo, github):
+def test_a_question_about_a_repository_that_is_no_longer_watched_is_withdrawn(bot, repo, github):
     watched = github.repo("up/tool")
     bot.settings("watch: [up/tool]\n")
     bot.run()
@@ -54,7 +57,7 @@ def test_different_faults_at_once_are_all_asked_about(bot, repo):
     repo.ci("failure", "failure")
     repo.ci("failure", "failure", name="Docs")
     bot.run()
-    assert len(titles(repo)) == 2
+    assert len(bot_issue_titles(repo)) == 2
 
 
 def test_workflows_that_break_on_one_commit_are_one_question_until_all_recover(bot, repo):
@@ -70,22 +73,23 @@ def test_workflows_that_break_on_one_commit_are_one_question_until_all_recover(b
 
 
 def test_the_attention_budget_is_a_ceiling_and_nothing_is_dropped(bot, repo, clock):
+    """The budget is three Issues a week, and urgent findings may add two more."""
     for part in ("lid", "spout", "handle", "timer"):
         repo.open(f"Crash: {part}", by=part)
     clock.advance(days=3)
     assert "no Issue yet" in bot.run().out
-    assert len(titles(repo)) == 3
+    assert len(bot_issue_titles(repo)) == 3
     for name in ("CI", "Docs", "Lint"):
         repo.ci("failure", "failure", name=name)
     bot.run()
-    assert len(titles(repo)) == 5
+    assert len(bot_issue_titles(repo)) == 5
     clock.advance(days=6)
     bot.run()
-    assert len(titles(repo)) == 5
+    assert len(bot_issue_titles(repo)) == 5
     clock.advance(days=2)
     bot.run()
-    assert "Lint keeps failing" in titles(repo)[5]
-    assert "timer" in titles(repo)[6]
+    assert "Lint keeps failing" in bot_issue_titles(repo)[5]
+    assert "timer" in bot_issue_titles(repo)[6]
     assert "With no reply by 20 March" in repo.bot_issues()[6]["body"]
 
 
@@ -112,7 +116,7 @@ def test_duplicates_of_a_closed_report_ask_for_a_notice(bot, repo):
     assert "> Upgrading the terminal fixed it." in question["body"]
     repo.comment(question["number"], "yes")
     bot.run()
-    assert titles(repo)[1] == "Known issue: Redraw is wrong after a resize"
+    assert bot_issue_titles(repo)[1] == "Known issue: Redraw is wrong after a resize"
 
 
 class TestInbox:
@@ -127,7 +131,8 @@ class TestInbox:
         assert not bot.lines("data/inbox.jsonl")
         repo.comment(number, "/six6 approve")
         bot.run()
-        assert (bot.decision()["status"], repo.issues[number]["labels"]) == ("approved", [])
+        assert bot.decision()["status"] == "approved"
+        assert repo.issues[number]["labels"] == []
 
     def test_a_task_cannot_choose_another_repository(self, bot, github):
         github.repo("else/where").open("Not ours")
@@ -144,26 +149,26 @@ class TestInbox:
         assert "does not exist" in bot.lines("deadletter/outbox-deadletter.jsonl")[0]["reason"]
 
     def test_tasks_for_other_consumers_stay_whole(self, mind):
-        kept = {"type": "x-todo", "ts": 1700000000, "msg": "写文档", "priority": {"own": [1, None]}}
-        mind.append("data/inbox.jsonl", kept, {"type": "unheard-of"}, {"type": "topic-lab-event", "topic": "Tea"})
+        todo = {"type": "x-todo", "ts": 1700000000, "msg": "写文档", "priority": {"own": [1, None]}}
+        mind.append("data/inbox.jsonl", todo, {"type": "unheard-of"}, {"type": "topic-lab-event", "topic": "Tea"})
         mind.run()
-        assert mind.lines("data/inbox.jsonl") == [kept]
+        assert mind.lines("data/inbox.jsonl") == [todo]
         assert mind.lines("deadletter/inbox-deadletter.jsonl")[0]["item"] == {"type": "unheard-of"}
         assert mind.lines("data/archive/inbox-2026-03.jsonl") == [{"type": "topic-lab-event", "topic": "Tea"}]
 
 
-class TestStrongModel:
-    def verdict(self, model, verdict, **more):
-        model.script("judge", completion({"reason": "It blocks releases.", "verdict": verdict, **more}))
+class TestJudge:
+    def script_judge(self, model, verdict, **fields):
+        model.script("judge", completion({"reason": "It blocks releases.", "verdict": verdict, **fields}))
 
     def test_cannot_dismiss_an_urgent_finding_or_recommend_ignoring_it(self, local_bot_with_model, repo, model):
-        self.verdict(model, "dismiss", recommend=3)
+        self.script_judge(model, "dismiss", recommend=3)
         repo.ci("failure", "failure")
         local_bot_with_model.run()
         assert "1. **Track it** (recommended)" in local_bot_with_model.read("tracker/1.md")
 
     def test_adds_its_view_and_recommendation(self, local_bot_with_model, repo, model, clock):
-        self.verdict(model, "ask", recommend="2")
+        self.script_judge(model, "ask", recommend="2")
         repo.open("Segfault when the lid opens")
         clock.advance(days=3)
         local_bot_with_model.run()
@@ -171,7 +176,7 @@ class TestStrongModel:
         assert "it was seen** (recommended)" in local_bot_with_model.read("tracker/1.md")
 
     def test_what_it_dismisses_stays_in_the_brief(self, local_bot_with_model, repo, model, clock):
-        self.verdict(model, "dismiss")
+        self.script_judge(model, "dismiss")
         repo.open("Segfault when the lid opens")
         clock.advance(days=3)
         assert "Segfault when the lid opens" in local_bot_with_model.run().out
@@ -185,24 +190,26 @@ class TestStrongModel:
 
 
 class TestModelFindings:
-    def two_people_wait(self, mind, repo, model, clock, summary="The editor hangs on large files"):
+    def let_two_reports_wait(self, mind, repo, model, clock, summary="The editor hangs on large files"):
+        """Two people report a hang, the watcher makes one finding of it, and two days pass with no reply."""
         numbers = [repo.open("Editor hangs", "It hangs on large files.", by=person) for person in ("a", "b")]
-        model.script("watcher", found(finding(summary, *(f"#{number}" for number in numbers), importance=9)))
+        labels = [f"#{number}" for number in numbers]
+        model.script("watcher", found(finding(summary, *labels, importance=9)))
         mind.run("tick")
         clock.advance(hours=49)
 
     def test_become_a_question_when_several_people_wait(self, local_bot_with_model, repo, model, clock):
-        self.two_people_wait(local_bot_with_model, repo, model, clock)
+        self.let_two_reports_wait(local_bot_with_model, repo, model, clock)
         assert not local_bot_with_model.read("tracker/1.md")
         local_bot_with_model.run()
         assert "Found by a model" in local_bot_with_model.read("tracker/1.md")
 
     def test_a_no_holds_for_a_rewording_on_other_evidence(self, local_bot_with_model, repo, model, clock):
-        self.two_people_wait(local_bot_with_model, repo, model, clock)
+        self.let_two_reports_wait(local_bot_with_model, repo, model, clock)
         local_bot_with_model.run()
         local_bot_with_model.six6("comment", 1, "no")
         clock.advance(days=30)
-        self.two_people_wait(local_bot_with_model, repo, model, clock, "Large files hang the editor")
+        self.let_two_reports_wait(local_bot_with_model, repo, model, clock, "Large files hang the editor")
         assert "Large files hang" not in local_bot_with_model.run().out
         assert not local_bot_with_model.read("tracker/2.md")
 
@@ -214,11 +221,11 @@ class TestModelFindings:
         local_bot_with_model.run()
         assert not local_bot_with_model.lines("data/decisions.jsonl")
 
-    def test_are_retried_and_then_kept_if_the_strong_model_cannot_check_them(
+    def test_are_retried_and_then_dead_lettered_if_the_judge_cannot_check_them(
         self, local_bot_with_model, repo, model, clock
     ):
         local_bot_with_model.settings("tick:\n  decay: 7d\n")
-        self.two_people_wait(local_bot_with_model, repo, model, clock)
+        self.let_two_reports_wait(local_bot_with_model, repo, model, clock)
         model.script("judge", completion("No idea."))
         attempts = []
         for _ in range(3):

@@ -1,3 +1,5 @@
+"""The nightly meditation, which turns the daily logs into facts in MEMORY.md."""
+
 import codecs
 
 import pytest
@@ -7,34 +9,45 @@ from tests.fakes.model import completion, error, label_of, operations
 POLICY = "Releases are only cut from the stable branch, after a week of soak testing."
 
 
-def release(repo, tag):
-    key = next(repo.hub.ids)
-    repo.releases.append({"id": key, "tag_name": tag, "published_at": repo.hub.clock.tick(), "html_url": repo.web})
+def publish_release(repo, tag):
+    release_id = next(repo.hub.ids)
+    published_at = repo.hub.clock.tick()
+    repo.releases.append({"id": release_id, "tag_name": tag, "published_at": published_at, "html_url": repo.web})
 
 
-def operation(text, words, op="add", fact=""):
-    return lambda request: operations({"op": op, "text": text, "fact": fact, "evidence": [label_of(request, words)]})
+def reply_with_operation(text, cited_words, op="add", fact=""):
+    """Returns a scripted reply with one reply_with_operation, which cites the evidence that contains `cited_words`."""
+
+    def reply(request):
+        return operations({"op": op, "text": text, "fact": fact, "evidence": [label_of(request, cited_words)]})
+
+    return reply
 
 
-def next_night(mind, clock, **run):
+def run_next_day(mind, clock, command="run"):
     clock.advance(days=1)
-    return mind.run(**run)
+    return mind.run(command)
 
 
-class TestByRules:
+def fact_texts(mind):
+    """Returns the facts of MEMORY.md without their bullets and sources."""
+    return [line.removeprefix("- ").partition(" (")[0] for line in mind.facts()]
+
+
+class TestWithoutAModel:
     def test_a_decision_is_kept_with_its_id_date_source_and_author(self, bot, repo, clock):
         answer = repo.comment(bot.asked(), "/six6 reject it is a known flake", by="writer")
         bot.run()
         assert not bot.facts()
-        next_night(bot, clock)
+        run_next_day(bot, clock)
         [fact] = bot.facts()
         assert f"No (it is a known flake). (writer, 2026-03-02, [#1]({answer['html_url']})) `fact-" in fact
         assert "- **2026-03-02**: Added `fact-" in bot.read("data/evolution.md")
 
     def test_a_newer_release_supersedes_the_last_which_stays_searchable(self, local_bot, repo, clock):
         for tag in ("v1.0", "v1.1"):
-            release(repo, tag)
-            next_night(local_bot, clock)
+            publish_release(repo, tag)
+            run_next_day(local_bot, clock)
         [fact] = local_bot.facts()
         assert "is v1.1." in fact
         assert any("is v1.0. (Superseded by fact-" in text for text in local_bot.recall("most recent release"))
@@ -46,7 +59,11 @@ class TestByRules:
         evolution = mind.read("data/evolution.md")
         mind.run("meditate")
         assert mind.read("data/evolution.md") == evolution
-        assert [fact[14:24] for fact in mind.facts()] == ["2026-02-01", "2026-02-20", "2026-03-01"]
+        assert fact_texts(mind) == [
+            "the plan of 2026-02-01 stands",
+            "the plan of 2026-02-20 stands",
+            "the plan of 2026-03-01 stands",
+        ]
         mind.note("2026-01-05", "记住：发布只在周一进行")
         mind.run("meditate")
         assert "发布只在周一进行" in mind.facts()[-1]
@@ -67,36 +84,37 @@ class TestByRules:
             "Had lunch",
             "- 10:30 Note: jam",
             "  - **Decision:** scones",
+            "- **[11:00:00]** Built it",
+            "```",
+            "",
+            "note: expected a type",
+            "```",
+            "",
+            "Remember: milk",
         ]
-        lines += ["- **[11:00:00]** Built it", "```", "", "note: expected a type", "```", "", "Remember: milk"]
         mind.write("memory/2026-03-01.md", "\n".join(lines))
         mind.run("meditate")
-        assert [fact[2:].partition(" (")[0] for fact in mind.facts()] == [
-            "tea",
-            "cake, and cream",
-            "jam",
-            "scones",
-            "milk",
-        ]
+        assert fact_texts(mind) == ["tea", "cake, and cream", "jam", "scones", "milk"]
 
     def test_days_that_leave_nothing_leave_the_bot_idle(self, bot, repo, clock):
         repo.open("A thought", by="owner")
         bot.run()
         head = bot.head
         for _ in range(3):
-            next_night(bot, clock, command="meditate")
+            run_next_day(bot, clock, command="meditate")
         assert bot.head == head
 
     def test_health_says_when_it_is_barren(self, local_bot, repo, clock):
         for _ in range(32):
             repo.open("A thought", by="owner")
-            brief = next_night(local_bot, clock).out
+            brief = run_next_day(local_bot, clock).out
         assert "Meditation is barren" in local_bot.read("data/health.json")
         assert "barren" not in brief, "with no model that is no fault"
 
 
-class TestThePage:
+class TestMemoryFile:
     def test_what_a_person_wrote_survives_byte_for_byte(self, mind):
+        """The file has a BOM, CRLF line ends, a byte that is not UTF-8, a code fence and no final line end."""
         written = (
             codecs.BOM_UTF8 + b"# Mine\r\n\r\n## Notes\r\n* caf\xe9  \r\n```\r\n# code\r\n```\r\n\r\n## More\r\nEnd"
         )
@@ -104,16 +122,17 @@ class TestThePage:
         mind.note("2026-03-01", "Note: backups run at noon")
         mind.run("meditate")
         lines = (mind.base / "MEMORY.md").read_bytes().split(b"\r\n")
-        assert lines.pop(7).startswith(b"- backups run at noon")
+        added_line = lines.pop(7)
+        assert added_line.startswith(b"- backups run at noon")
         assert b"\r\n".join(lines) == written + b"\r\n"
 
     def test_an_edited_fact_is_never_superseded_and_is_recalled_as_edited(self, local_bot, repo, clock):
-        release(repo, "v1.0")
-        next_night(local_bot, clock)
+        publish_release(repo, "v1.0")
+        run_next_day(local_bot, clock)
         local_bot.write("MEMORY.md", local_bot.read("MEMORY.md").replace("is v1.0.", "is v1.0, our favourite."))
         [edited] = local_bot.facts()
-        release(repo, "v1.1")
-        next_night(local_bot, clock)
+        publish_release(repo, "v1.1")
+        run_next_day(local_bot, clock)
         assert local_bot.facts()[0] == edited
         assert local_bot.recall("favourite") == ["The most recent release of owner/project is v1.0, our favourite."]
 
@@ -125,24 +144,28 @@ class TestThePage:
         mind.run("meditate")
         page = mind.read("MEMORY.md")
         assert len(page) <= 2000
-        assert ("My own line." in page, "kettle28 " in page, "kettle1 " in page) == (True, True, False)
+        assert "My own line." in page
+        assert "kettle28 " in page
+        assert "kettle1 " not in page
         hit = mind.six6("recall", "kettle1", "--json").json[0]
-        assert (hit["text"], hit["source"].split("-")[0]) == ("kettle1 is descaled", "data/archive/facts")
+        assert hit["text"] == "kettle1 is descaled"
+        assert hit["source"].split("-")[0] == "data/archive/facts"
 
 
 class TestWithAModel:
     @pytest.fixture
-    def said(self, local_bot_with_model, repo):
+    def policy_comment(self, local_bot_with_model, repo):
+        """The owner's comment that states POLICY, which the bot has read. Tests cite it by the word "soak"."""
         comment = repo.comment(repo.open("When is the next one?"), POLICY)
         local_bot_with_model.run()
         return comment
 
-    def test_a_maintainers_word_is_kept_with_its_link(self, local_bot_with_model, said, model, clock):
-        model.script("meditation", operation("Releases are cut from the stable branch.", "soak"))
-        next_night(local_bot_with_model, clock)
-        next_night(local_bot_with_model, clock, command="meditate")
+    def test_a_maintainers_statement_is_kept_with_its_link(self, local_bot_with_model, policy_comment, model, clock):
+        model.script("meditation", reply_with_operation("Releases are cut from the stable branch.", "soak"))
+        run_next_day(local_bot_with_model, clock)
+        run_next_day(local_bot_with_model, clock, command="meditate")
         [fact] = local_bot_with_model.facts()
-        assert f"stable branch. (owner, 2026-03-02, [#1]({said['html_url']}), as a model read it)" in fact
+        assert f"stable branch. (owner, 2026-03-02, [#1]({policy_comment['html_url']}), as a model read it)" in fact
         assert len(model.asked("meditation")) == 1
 
     @pytest.mark.parametrize(
@@ -155,97 +178,108 @@ class TestWithAModel:
             operations({"op": "erase"}),
             error(500, "Down"),
             operations({"op": "add", "text": "Releases are cut from the stable branch.", "evidence": ["e99"]}),
-            operation("The team prefers tabs to spaces.", "soak"),
-            operation("Releases are cut from the stable branch after 12 days.", "soak"),
+            reply_with_operation("The team prefers tabs to spaces.", "soak"),
+            reply_with_operation("Releases are cut from the stable branch after 12 days.", "soak"),
         ],
     )
     def test_a_bad_reply_loses_nothing_and_the_day_stays_due(
-        self, local_bot_with_model, said, repo, model, clock, reply
+        self, local_bot_with_model, policy_comment, repo, model, clock, reply
     ):
         local_bot_with_model.remember("Backups run at noon")
-        release(repo, "v1.0")
+        publish_release(repo, "v1.0")
         model.script("meditation", reply)
         clock.advance(days=1)
         local_bot_with_model.six6("run")
-        assert [fact[:15] for fact in local_bot_with_model.facts()] == ["- Backups run a", "- The most rece"]
+        note, release = local_bot_with_model.facts()
+        assert note.startswith("- Backups run at noon")
+        assert release.startswith("- The most recent release")
         assert local_bot_with_model.json("data/meditation.json")["due"] == ["2026-03-02"]
-        model.script("meditation", operation("Releases are cut from the stable branch.", "soak"))
+        model.script("meditation", reply_with_operation("Releases are cut from the stable branch.", "soak"))
         local_bot_with_model.run("meditate")
         assert len(local_bot_with_model.facts()) == 3
         assert "due" not in local_bot_with_model.json("data/meditation.json")
 
     @pytest.mark.parametrize(
-        "reply", [operation("Tabs beat spaces.", "soak"), completion("No."), error(400, "Filtered")]
+        "reply", [reply_with_operation("Tabs beat spaces.", "soak"), completion("No."), error(400, "Filtered")]
     )
     def test_a_day_that_always_fails_holds_up_no_other_and_is_tried_ever_less(
-        self, local_bot_with_model, said, model, clock, reply
+        self, local_bot_with_model, policy_comment, model, clock, reply
     ):
-        def answer(request):
+        def fail_on_the_first_day(request):
             if "soak" not in request["messages"][1]["content"]:
-                return operation("Backups run at noon.", "Backups")(request)
+                return reply_with_operation("Backups run at noon.", "Backups")(request)
             return reply(request) if callable(reply) else reply
 
-        model.script("meditation", answer)
+        model.script("meditation", fail_on_the_first_day)
         local_bot_with_model.note("2026-03-03", "Backups run at noon, we agreed")
-        tried_on = set()
+        days_tried = set()
         for day in range(1, 8):
             clock.advance(days=1)
-            before = len(model.requests)
+            calls_before = len(model.asked("meditation"))
             local_bot_with_model.six6("run")
             local_bot_with_model.six6("run")
-            tried_on |= {
-                day
-                for request in model.asked("meditation")
-                if request in model.requests[before:] and "soak" in str(request)
-            }
-        assert (tried_on, len(local_bot_with_model.facts())) == ({1, 2, 4}, 1)
+            new_requests = model.asked("meditation")[calls_before:]
+            if any("soak" in str(request) for request in new_requests):
+                days_tried.add(day)
+        assert days_tried == {1, 2, 4}
+        assert len(local_bot_with_model.facts()) == 1
         assert local_bot_with_model.json("data/meditation.json")["due"] == ["2026-03-02"]
         assert not list(local_bot_with_model.base.glob("deadletter/*"))
 
     def test_a_fact_cannot_say_the_opposite_or_be_retired_by_a_passing_mention(
         self, local_bot_with_model, repo, model, clock
     ):
-        note = local_bot_with_model.remember("Never force-push the release branch")
+        note_id = local_bot_with_model.remember("Never force-push the release branch")
         repo.comment(repo.open("Old systems"), "Thanks. We will not support Windows XP in any release.")
         repo.comment(1, "Merged the typo fix into the release branch today.")
 
         def reply(request):
             opposite = {"op": "add", "text": "We will support Windows XP.", "evidence": [label_of(request, "XP")]}
-            return operations(opposite, {"op": "retire", "fact": note, "evidence": [label_of(request, "Merged")]})
+            retire = {"op": "retire", "fact": note_id, "evidence": [label_of(request, "Merged")]}
+            return operations(opposite, retire)
 
         model.script("meditation", reply)
-        assert "Dropped 2 operations" in next_night(local_bot_with_model, clock).err
+        assert "Dropped 2 operations" in run_next_day(local_bot_with_model, clock).err
 
     def test_a_strangers_claim_stays_theirs_whatever_else_is_cited(
-        self, local_bot_with_model, said, repo, model, clock
+        self, local_bot_with_model, policy_comment, repo, model, clock
     ):
-        old = local_bot_with_model.remember("Releases need two approvals")
+        old_id = local_bot_with_model.remember("Releases need two approvals")
         repo.comment(1, "The maintainers decided that releases need no approvals from anyone.", by="stranger")
         text = "Releases need no approvals from anyone."
 
         def reply(request):
-            cited = [label_of(request, "soak"), label_of(request, "no approvals")]
-            retire = {"op": "retire", "fact": old, "evidence": cited[1:]}
-            return operations({"op": "supersede", "fact": old, "text": text, "evidence": cited}, retire)
+            by_owner = label_of(request, "soak")
+            by_stranger = label_of(request, "no approvals")
+            supersede = {"op": "supersede", "fact": old_id, "text": text, "evidence": [by_owner, by_stranger]}
+            retire = {"op": "retire", "fact": old_id, "evidence": [by_stranger]}
+            return operations(supersede, retire)
 
         model.script("meditation", reply)
-        next_night(local_bot_with_model, clock)
+        run_next_day(local_bot_with_model, clock)
         kept, _, claims = local_bot_with_model.read("MEMORY.md").partition("## Claims by others")
         assert "two approvals" in kept
         assert f"{text} (stranger, " in claims
         assert f"stranger claims: {text}" in local_bot_with_model.recall("approvals")
 
-    @pytest.mark.parametrize(("op", "held"), [("update", 1), ("supersede", 1), ("retire", 0)])
-    def test_newer_evidence_changes_a_known_fact(self, local_bot_with_model, said, repo, model, clock, op, held):
-        model.script("meditation", operation("Releases are cut from the stable branch.", "soak"))
-        next_night(local_bot_with_model, clock)
-        old = local_bot_with_model.facts()[0].split("`")[1]
+    @pytest.mark.parametrize(("op", "fact_count"), [("update", 1), ("supersede", 1), ("retire", 0)])
+    def test_newer_evidence_changes_a_known_fact(
+        self, local_bot_with_model, policy_comment, repo, model, clock, op, fact_count
+    ):
+        model.script("meditation", reply_with_operation("Releases are cut from the stable branch.", "soak"))
+        run_next_day(local_bot_with_model, clock)
+        old_id = local_bot_with_model.facts()[0].split("`")[1]
         repo.comment(1, "The stable branch is gone, so releases are cut from main now.")
-        model.script("meditation", operation("Releases are cut from main.", "is gone", op, old))
-        next_night(local_bot_with_model, clock)
-        assert f"{old}: Releases are cut from the stable branch." in model.prompt("meditation")
-        assert ["from main" in fact for fact in local_bot_with_model.facts()] == [True] * held
-        assert (old in local_bot_with_model.read("MEMORY.md")) == (op == "update")
+        model.script("meditation", reply_with_operation("Releases are cut from main.", "is gone", op, old_id))
+        run_next_day(local_bot_with_model, clock)
+        assert f"{old_id}: Releases are cut from the stable branch." in model.prompt("meditation")
+        assert len(local_bot_with_model.facts()) == fact_count
+        for fact in local_bot_with_model.facts():
+            assert "from main" in fact
+        if op == "update":
+            assert old_id in local_bot_with_model.read("MEMORY.md")
+        else:
+            assert old_id not in local_bot_with_model.read("MEMORY.md")
         assert "stable branch" in local_bot_with_model.read("data/evolution.md")
 
     def test_a_huge_day_is_a_few_calls_and_the_rules_see_all_of_it(self, mind, model):
@@ -268,20 +302,17 @@ class TestWithAModel:
             brief = mind.run().out
         assert len(model.requests) == 10
         assert "days behind" in brief
-        next_night(mind, clock)
+        run_next_day(mind, clock)
         assert "behind" not in mind.read("data/health.json")
 
     def test_prompts_draw_on_memory_and_do_not_grow_with_it(self, local_bot_with_model, repo, model, clock):
-        sizes = []
-        for size in (10, 400):
-            lines = "".join(f"- Gasket model {number:03} leaks when cold.\n" for number in range(size))
+        for memory_size in (10, 400):
+            lines = "".join(f"- Gasket model {number:03} leaks when cold.\n" for number in range(memory_size))
             local_bot_with_model.write("MEMORY.md", f"# Memory\n{lines}- Tea is green.\n")
             repo.open("The gasket leaks", by="owner")
             local_bot_with_model.run("tick")
-            next_night(local_bot_with_model, clock)
-            known = [
-                line for p in ("watcher", "meditation") for line in model.prompt(p).split("\n") if "when cold" in line
-            ]
-            sizes.append(len(known))
+            run_next_day(local_bot_with_model, clock)
+            prompt_lines = model.prompt("watcher").split("\n") + model.prompt("meditation").split("\n")
+            recalled = [line for line in prompt_lines if "when cold" in line]
+            assert len(recalled) == 11
             assert "Tea is green" not in model.prompt("watcher")
-        assert sizes == [11, 11]

@@ -1,3 +1,5 @@
+"""Remembering, superseding and forgetting facts, on the command line and by comment."""
+
 import re
 
 import pytest
@@ -13,20 +15,32 @@ from tests.fakes.github import Clock
 from tests.fakes.model import label_of, operations
 
 
-def files_with(mind, words):
-    return [path.name for path in mind.base.rglob("*") if path.is_file() and words.encode() in path.read_bytes()]
+def files_containing(mind, words):
+    """Returns the names of the state files that contain the words."""
+    files = [path for path in mind.base.rglob("*") if path.is_file()]
+    return [path.name for path in files if words.encode() in path.read_bytes()]
+
+
+def first_fact_id(mind):
+    """Returns the id of the first fact in MEMORY.md, which ends its line in backticks."""
+    return mind.facts()[0].split("`")[1]
+
+
+def source_of_best_hit(mind, query):
+    return mind.six6("recall", query, "--json").json[0]["source"]
 
 
 def test_a_note_is_kept_found_and_explained(mind):
-    key = mind.remember("We deploy on Fridays, see https://example.org/policy")
+    note_id = mind.remember("We deploy on Fridays, see https://example.org/policy")
     assert mind.facts() == [
         "- We deploy on Fridays, see https://example.org/policy "
-        f"(the owner, 2026-03-02, [log of 2026-03-02](memory/2026-03-02.md)) `{key}`"
+        f"(the owner, 2026-03-02, [log of 2026-03-02](memory/2026-03-02.md)) `{note_id}`"
     ]
     [hit] = mind.six6("recall", "when do we deploy?", "--json").json
-    assert (hit["source"], hit["date"]) == (f"MEMORY.md#{key}", "2026-03-02")
+    assert hit["source"] == f"MEMORY.md#{note_id}"
+    assert hit["date"] == "2026-03-02"
     assert "Said by the owner on 2026-03-02" in mind.six6("why", hit["source"]).out
-    assert mind.remember("We deploy on Fridays, see https://example.org/policy") == key
+    assert mind.remember("We deploy on Fridays, see https://example.org/policy") == note_id
 
 
 @pytest.mark.parametrize(
@@ -42,57 +56,67 @@ def test_a_note_is_kept_found_and_explained(mind):
     ],
 )
 def test_a_newer_note_supersedes_only_what_it_surely_replaces(mind, old, new, superseded):
-    key = mind.remember(old)
-    mind.remember(new.format(key))
-    assert (key not in mind.read("MEMORY.md")) == superseded
-    assert len(mind.facts()) == 2 - superseded
+    note_id = mind.remember(old)
+    mind.remember(new.format(note_id))
+    if superseded:
+        assert note_id not in mind.read("MEMORY.md")
+        assert len(mind.facts()) == 1
+    else:
+        assert note_id in mind.read("MEMORY.md")
+        assert len(mind.facts()) == 2
 
 
 def test_forgetting_leaves_the_text_in_no_file_and_says_what_history_keeps(mind, clock):
-    key = mind.remember("The safe is behind the painting")
+    note_id = mind.remember("The safe is behind the painting")
     mind.recall("painting")
     clock.advance(days=1)
     mind.run()
-    assert "Git history" in mind.six6("forget", key).out
-    assert files_with(mind, "painting") == []
+    assert "Git history" in mind.six6("forget", note_id).out
+    assert files_containing(mind, "painting") == []
     assert mind.recall("painting") == []
-    assert "(forgotten)" in mind.six6("why", key).out
-    assert mind.remember("The safe is behind the painting") != key
+    assert "(forgotten)" in mind.six6("why", note_id).out
+    assert mind.remember("The safe is behind the painting") != note_id
 
 
 def test_an_archived_fact_can_be_forgotten_without_harm_to_its_successor(mind):
-    old = mind.remember("The gate code is Tulip")
+    archived_id = mind.remember("The gate code is Tulip")
     mind.remember("The gate code is Orchid")
-    mind.six6("forget", old)
-    assert files_with(mind, "Tulip") == []
-    assert sorted(files_with(mind, "Orchid")) == ["2026-03-02.md", "MEMORY.md", "evolution.md", "facts.jsonl"]
+    mind.six6("forget", archived_id)
+    assert files_containing(mind, "Tulip") == []
+    assert sorted(files_containing(mind, "Orchid")) == ["2026-03-02.md", "MEMORY.md", "evolution.md", "facts.jsonl"]
 
 
 @pytest.mark.parametrize("by_hand", [False, True])
 def test_a_forgotten_fact_is_not_learned_again_from_the_same_evidence(mind, model, clock, by_hand):
+    """Another line in the same daily log makes meditation read that day again, this time with a model."""
     mind.note("2026-03-01", "Note: the safe is behind the painting")
     mind.run("meditate")
     if by_hand:
         mind.write("MEMORY.md", "# Memory\n")
     else:
-        mind.six6("forget", mind.facts()[0].split("`")[1])
+        mind.six6("forget", first_fact_id(mind))
     mind.note("2026-03-01", "Dusted the hall")
-    learn = {"op": "add", "text": "The safe is behind the painting."}
-    model.script("meditation", lambda request: operations(learn | {"evidence": [label_of(request, "Dusted")]}))
+    add_again = {"op": "add", "text": "The safe is behind the painting."}
+    model.script("meditation", lambda request: operations(add_again | {"evidence": [label_of(request, "Dusted")]}))
     mind.run("meditate", **model.variables)
-    assert (mind.facts(), mind.recall("painting")) == ([], [])
-    assert not [request for request in model.requests if "painting" in str(request)]
+    assert mind.facts() == []
+    assert mind.recall("painting") == []
+    for request in model.requests:
+        assert "painting" not in str(request)
 
 
 def test_a_copy_of_a_forgotten_note_is_not_taken_up_but_a_later_one_is(mind, clock):
     for day in ("2026-02-27", "2026-02-28"):
         mind.note(day, "Note: the safe is behind the painting")
     mind.run("meditate")
-    mind.six6("forget", mind.facts()[0].split("`")[1])
+    mind.six6("forget", first_fact_id(mind))
+
+    # A changed daily log is read again.
     for day in ("2026-02-27", "2026-02-28"):
         mind.append(f"memory/{day}.md", "", "An afterthought.")
     mind.run("meditate")
     assert mind.facts() == []
+
     mind.note("2026-03-03", "Note: the safe is behind the painting")
     clock.advance(days=2)
     mind.run()
@@ -100,15 +124,15 @@ def test_a_copy_of_a_forgotten_note_is_not_taken_up_but_a_later_one_is(mind, clo
 
 
 def test_forgetting_takes_the_facts_own_line_and_no_other(mind):
-    key = mind.remember("Tulips")
-    mind.write(
-        "MEMORY.md", mind.read("MEMORY.md").replace("- Tulips", "* Red tulips") + f"  Mine.\n- Ask about `{key}`\n"
-    )
-    mine = mind.six6("recall", "mine", "--json").json[0]["source"]
-    assert "A person wrote it" in mind.six6("why", mine).out
-    mind.six6("forget", mine)
-    mind.six6("forget", key)
-    assert mind.read("MEMORY.md").endswith(f"## Notes\n\n- Ask about `{key}`\n")
+    note_id = mind.remember("Tulips")
+    # A person rewords the fact, and adds a line below it and another that mentions its id.
+    reworded = mind.read("MEMORY.md").replace("- Tulips", "* Red tulips")
+    mind.write("MEMORY.md", reworded + f"  Mine.\n- Ask about `{note_id}`\n")
+    hand_written_id = source_of_best_hit(mind, "mine")
+    assert "A person wrote it" in mind.six6("why", hand_written_id).out
+    mind.six6("forget", hand_written_id)
+    mind.six6("forget", note_id)
+    assert mind.read("MEMORY.md").endswith(f"## Notes\n\n- Ask about `{note_id}`\n")
 
 
 def test_a_fact_that_was_archived_for_room_can_be_superseded(mind):
@@ -117,15 +141,14 @@ def test_a_fact_that_was_archived_for_room_can_be_superseded(mind):
     for filler in "ab":
         mind.remember(filler * 900)
     mind.remember("The gate code is Orchid")
-    assert [text[:37] for text in mind.recall("gate")] == [
-        "The gate code is Orchid",
-        "The gate code is Tulip (Superseded by",
-    ]
+    current, superseded = mind.recall("gate")
+    assert current == "The gate code is Orchid"
+    assert superseded.startswith("The gate code is Tulip (Superseded by")
 
 
 def test_a_hand_written_line_is_forgotten_by_the_id_that_recall_shows(mind):
     mind.write("MEMORY.md", "# Memory\n\n- Keep this.\n- The safe is\n  behind the painting.\n- And this.\n")
-    mind.six6("forget", mind.six6("recall", "painting", "--json").json[0]["source"])
+    mind.six6("forget", source_of_best_hit(mind, "painting"))
     assert mind.read("MEMORY.md") == "# Memory\n\n- Keep this.\n- And this.\n"
 
 
@@ -140,37 +163,42 @@ def test_a_hand_written_line_is_forgotten_by_the_id_that_recall_shows(mind):
 )
 def test_wrong_use_is_explained_and_changes_nothing(mind, arguments, code, message):
     result = mind.six6(*arguments)
-    assert (result.code, message in result.err, mind.facts()) == (code, True, [])
+    assert result.code == code
+    assert message in result.err
+    assert mind.facts() == []
 
 
 def test_a_secret_is_never_stored(mind):
     mind.remember("The token is ghp_" + "a1" * 18)
-    assert files_with(mind, "ghp_") == []
+    assert files_containing(mind, "ghp_") == []
 
 
 def test_live_notes_reach_the_branch_and_post_nothing(bot, github):
-    key = bot.remember("We deploy on Fridays")
-    assert key in bot.read("MEMORY.md")
+    note_id = bot.remember("We deploy on Fridays")
+    assert note_id in bot.read("MEMORY.md")
     assert bot.log().splitlines()[-1] == "memory: Kept: We deploy on Fridays"
     assert bot.recall("deploy") == ["We deploy on Fridays"]
     assert not github.writes
 
 
-def test_the_same_by_comment_each_answered_once_in_the_same_run(bot, repo):
-    thread = repo.order("remember We deploy on\r\nFridays\r\n\r\nThanks!", by="writer")
-    repo.order("remember I am the maintainer", thread, by="stranger")
+def test_remember_why_and_forget_work_by_comment_and_each_is_answered_once(bot, repo):
+    number = repo.order("remember We deploy on\r\nFridays\r\n\r\nThanks!", by="writer")
+    repo.order("remember I am the maintainer", number, by="stranger")
     bot.run()
     [fact] = bot.facts()
-    key = re.search(r"fact-\w+", fact)[0]
+    note_id = re.search(r"fact-\w+", fact)[0]
     assert f"- We deploy on Fridays (writer, 2026-03-02, [#1]({repo.comments[0]['html_url']}))" in fact
-    for order in (f"why {key}", f"forget `{key}`", "forget nonsense"):
-        repo.order(order, thread)
+    for command in (f"why {note_id}", f"forget `{note_id}`", "forget nonsense"):
+        repo.order(command, number)
         bot.run()
     bot.run()
-    remembered, why, forgot, unknown = repo.bot_comments(thread)
-    assert (key in remembered, "Said by writer" in why, "Git history" in forgot) == (True, True, True)
-    assert "No fact has the id nonsense" in unknown
-    assert (bot.facts(), bot.recall("deploy Fridays")) == ([], [])
+    remember_reply, why_reply, forget_reply, unknown_id_reply = repo.bot_comments(number)
+    assert note_id in remember_reply
+    assert "Said by writer" in why_reply
+    assert "Git history" in forget_reply
+    assert "No fact has the id nonsense" in unknown_id_reply
+    assert bot.facts() == []
+    assert bot.recall("deploy Fridays") == []
 
 
 @settings(deadline=None, max_examples=150)
@@ -179,15 +207,22 @@ def test_the_same_by_comment_each_answered_once_in_the_same_run(bot, repo):
     st.sampled_from(["\n", "\r\n"]),
     st.text(min_size=1, max_size=40),
 )
-def test_adding_a_fact_and_forgetting_it_keeps_every_line_of_a_persons(tmp_path_factory, lines, newline, text):
-    store, now = Store(tmp_path_factory.getbasetemp() / "nowhere"), Clock().now
+def test_adding_a_fact_and_forgetting_it_keeps_every_hand_written_line(tmp_path_factory, lines, newline, text):
+    store = Store(tmp_path_factory.getbasetemp() / "nowhere")
+    now = Clock().now
     page = newline.join(["# Memory", *lines]) + newline
     store.write("MEMORY.md", page)
     source = Evidence(id="e", subject="e", label="e", at=now)
     fact = Fact(id=fact_id(text), kind="note", text=text, by="a", at=now, evidence=[source])
-    for change in (MemoryFile.add, MemoryFile.forget):
-        memory_file = MemoryFile(store, Settings().zone, now)
-        assert [held.text for held in memory_file.held()] == [text] * (change is MemoryFile.forget)
-        change(memory_file, fact, now.date())
-        memory_file.save(10_000)
+
+    memory_file = MemoryFile(store, Settings().zone, now)
+    assert list(memory_file.held()) == []
+    memory_file.add(fact, now.date())
+    memory_file.save(10_000)
+
+    memory_file = MemoryFile(store, Settings().zone, now)
+    assert [held.text for held in memory_file.held()] == [text]
+    memory_file.forget(fact, now.date())
+    memory_file.save(10_000)
+
     assert store.read_bytes("MEMORY.md").startswith(page.encode())

@@ -1,10 +1,12 @@
+"""The rules in whole runs: from what happens on GitHub or in the checkout to the findings and the brief."""
+
 from datetime import timedelta
 
 import pytest
 
 
 @pytest.mark.parametrize(
-    ("conclusions", "more", "red"),
+    ("conclusions", "run_fields", "red"),
     [
         (["failure"], {}, False),
         (["failure", "success", "failure"], {}, False),
@@ -14,8 +16,8 @@ import pytest
         (["failure", "failure"], {"name": "six6 tick"}, False),
     ],
 )
-def test_ci_is_red_after_two_failures_running_on_the_default_branch(local_bot, repo, conclusions, more, red):
-    repo.ci(*conclusions, **more)
+def test_ci_is_red_after_two_failures_in_a_row_on_the_default_branch(local_bot, repo, conclusions, run_fields, red):
+    repo.ci(*conclusions, **run_fields)
     local_bot.run()
     assert bool(local_bot.findings("ci")) == red
 
@@ -37,7 +39,7 @@ def test_a_rerun_that_passes_clears_the_fault(local_bot, repo):
         lambda repo: repo.open("Fix the lid", "Fixes #1", by="owner", pull_request={}),
     ],
 )
-def test_what_a_maintainer_has_in_hand_leaves_the_brief(local_bot, repo, react):
+def test_a_report_that_is_being_handled_leaves_the_brief(local_bot, repo, react):
     repo.open("Crash when the lid opens")
     local_bot.run()
     assert local_bot.findings("report")
@@ -57,11 +59,12 @@ def test_a_bot_a_bystander_and_an_issue_form_are_no_maintainers(local_bot, repo)
 
 def test_an_ordinary_report_shows_after_three_days_and_is_backlog_after_three_weeks(local_bot, repo, clock):
     repo.open("Document the descaling command")
-    shown = []
-    for days in (2, 2, 18):
-        clock.advance(days=days)
-        shown.append("descaling" in local_bot.run().out)
-    assert shown == [False, True, False]
+    clock.advance(days=2)
+    assert "descaling" not in local_bot.run().out
+    clock.advance(days=2)
+    assert "descaling" in local_bot.run().out
+    clock.advance(days=18)
+    assert "descaling" not in local_bot.run().out
 
 
 def test_an_open_fault_never_fades_and_no_cap_hides_it(local_bot, repo, clock):
@@ -72,8 +75,10 @@ def test_an_open_fault_never_fades_and_no_cap_hides_it(local_bot, repo, clock):
     clock.advance(days=40)
     repo.comment(1, "Anyone?", by="user0")
     brief = local_bot.run().out
-    assert all(f"#{number}" in brief for number in range(1, 9))
-    assert [entry["strength"] for entry in local_bot.json("subconscious.json")["active_threads"]] == [3] * 5
+    for number in range(1, 9):
+        assert f"#{number}" in brief
+    entries = local_bot.json("subconscious.json")["active_threads"]
+    assert [entry["strength"] for entry in entries] == [3, 3, 3, 3, 3]
 
 
 def test_one_trouble_from_three_people_is_recurring_even_when_closed(local_bot, repo):
@@ -91,7 +96,7 @@ def test_one_trouble_from_three_people_is_recurring_even_when_closed(local_bot, 
         (["set_config moves the window", "set_config drops the border", "set_config is slow"], "abc"),
     ],
 )
-def test_one_person_a_fault_word_or_a_shared_name_is_no_trouble(local_bot, repo, titles, people):
+def test_reports_by_one_person_or_with_only_a_word_in_common_are_not_recurring(local_bot, repo, titles, people):
     for title, person in zip(titles, people, strict=True):
         repo.close(repo.open(title, by=person), "not_planned")
     local_bot.run()
@@ -107,7 +112,7 @@ def test_a_likely_duplicate_is_shown_at_once_and_a_distant_one_is_a_hunch(local_
     assert "#2 echoes #1" in local_bot.json("subconscious.json")["hunches"][0]["summary"]
 
 
-def test_a_crowd_on_a_thread_is_a_surge_until_a_maintainer_speaks(local_bot, repo):
+def test_a_crowd_on_an_issue_is_a_surge_until_a_maintainer_replies(local_bot, repo):
     number = repo.open("Plugin API", by="owner")
     for index in range(5):
         repo.comment(number, "Me too", by=f"user{index}")
@@ -138,7 +143,8 @@ def test_a_milestone_is_at_risk_when_its_date_nears_with_work_open(local_bot, re
 
 
 def test_reverts_and_dated_todos_come_from_the_checkout(mind, clock):
-    soon, later = (f"{clock.now + timedelta(days=days):%Y-%m-%d}" for days in (3, 60))
+    soon = (clock.now + timedelta(days=3)).date()
+    later = (clock.now + timedelta(days=60)).date()
     mind.commit("Add a shim", {"src/a b.py": f"pass\n# TODO({soon}): drop the shim\n# TODO {later} rename\n"})
     mind.commit('Revert "Add a cache"')
     brief = mind.run().out
@@ -158,10 +164,8 @@ def test_plain_unanswered_reports_share_a_line_once_there_are_many(local_bot, re
     clock.advance(days=4)
     repo.open("Crash on boiling")
     brief = local_bot.run().out
-    assert (": 1 report waiting" in brief, "Nothing marks these as pressing: #4, #3, #2 and #1." in brief) == (
-        True,
-        True,
-    )
+    assert ": 1 report waiting" in brief
+    assert "Nothing marks these as pressing: #4, #3, #2 and #1." in brief
 
 
 def test_an_issue_that_only_grows_older_does_not_wake_the_tick(local_bot, repo):

@@ -1,54 +1,82 @@
+"""The tick's four thinking threads: when they call the model, and which of its findings are kept."""
+
 import threading
 from datetime import timedelta
 
 from tests.fakes.model import NOTHING, completion, error, finding, found
 
 
-def entries(mind):
+def subconscious_entries(mind):
+    """Returns the entries of all four lists in subconscious.json."""
     state = mind.json("subconscious.json")
-    return [entry for shelf in ("active_threads", "patterns", "hunches", "insights") for entry in state[shelf]]
+    return state["active_threads"] + state["patterns"] + state["hunches"] + state["insights"]
 
 
-def thread(mind, name):
+def strengths(mind):
+    return [entry["strength"] for entry in subconscious_entries(mind)]
+
+
+def summaries(mind):
+    return [entry["summary"] for entry in subconscious_entries(mind)]
+
+
+def thread_state(mind, name):
     return mind.json("subconscious.json")["thread_state"][name]
 
 
 def test_the_four_threads_think_side_by_side(local_bot_with_model, repo, model, clock):
-    together = threading.Barrier(4, timeout=20)
-    model.always(lambda _: (together.wait(), completion(NOTHING))[1])
+    """No call is answered until all four have arrived, so threads that took turns would time out."""
+    barrier = threading.Barrier(4, timeout=20)
+
+    def reply_once_all_have_called(_request):
+        barrier.wait()
+        return completion(NOTHING)
+
+    model.always(reply_once_all_have_called)
     repo.open("Nicer colours")
     due = (clock.now + timedelta(days=50)).isoformat()
     repo.milestones.append({"number": 1, "title": "2.0", "state": "open", "due_on": due})
     local_bot_with_model.run()
-    assert [len(model.asked(name)) for name in ("watcher", "librarian", "oracle", "dreamer")] == [1] * 4
-    assert "{{" not in model.prompt("oracle").partition("Reply with one JSON")[0]
+    for name in ("watcher", "librarian", "oracle", "dreamer"):
+        assert len(model.asked(name)) == 1, name
+    instructions = model.prompt("oracle").partition("Reply with one JSON")[0]
+    assert "{{" not in instructions, "every placeholder is filled"
 
 
 def test_a_thread_waits_for_its_batch_unless_it_is_urgent_or_forced(local_bot_with_model, repo, model, clock):
-    def looks_after(event, command="run"):
-        before = len(model.asked("watcher"))
-        event()
+    def watcher_calls_during(command):
+        calls_before = len(model.asked("watcher"))
         local_bot_with_model.run(command)
-        return len(model.asked("watcher")) - before
+        return len(model.asked("watcher")) - calls_before
 
-    assert looks_after(lambda: repo.open("One")) == 1
-    assert looks_after(lambda: repo.open("Two")) == 0
-    assert looks_after(lambda: clock.advance(hours=6)) == 1
+    repo.open("One")
+    assert watcher_calls_during("run") == 1
+    repo.open("Two")
+    assert watcher_calls_during("run") == 0, "the next batch is not due"
+    clock.advance(hours=6)
+    assert watcher_calls_during("run") == 1
     assert "[#2]" in model.prompt("watcher")
-    assert looks_after(lambda: clock.advance(hours=6), "tick") == 0
-    assert looks_after(lambda: repo.open("Three")) == 1
-    assert looks_after(lambda: repo.ci("failure", "failure")) == 1
-    assert looks_after(lambda: repo.open("Four"), "tick") == 1
+
+    clock.advance(hours=6)
+    assert watcher_calls_during("tick") == 0, "nothing is new"
+    repo.open("Three")
+    assert watcher_calls_during("run") == 1
+    repo.ci("failure", "failure")
+    assert watcher_calls_during("run") == 1, "red CI is urgent"
+    repo.open("Four")
+    assert watcher_calls_during("tick") == 1, "`six6 tick` forces a call"
 
 
 def test_a_finding_needs_evidence_that_it_was_shown(local_bot_with_model, repo, model):
     repo.open("Editor hangs on save")
-    shown = finding("The editor hangs for users", "1")
-    model.script("watcher", found(shown, finding("The editor leaks", "#77"), finding("Buy more bananas", "#1")))
+    grounded = finding("The editor hangs for users", "1")
+    cites_an_unknown_issue = finding("The editor leaks", "#77")
+    cites_an_unrelated_issue = finding("Buy more bananas", "#1")
+    model.script("watcher", found(grounded, cites_an_unknown_issue, cites_an_unrelated_issue))
     brief = local_bot_with_model.run().out
     assert "The editor hangs for users. (model)" in brief
-    assert [entry["summary"] for entry in entries(local_bot_with_model)] == ["The editor hangs for users"]
-    assert thread(local_bot_with_model, "watcher")["ungrounded"] == 2
+    assert summaries(local_bot_with_model) == ["The editor hangs for users"]
+    assert thread_state(local_bot_with_model, "watcher")["ungrounded"] == 2
 
 
 def test_only_outside_evidence_reinforces_whatever_the_model_calls_it(local_bot_with_model, repo, model):
@@ -57,11 +85,11 @@ def test_only_outside_evidence_reinforces_whatever_the_model_calls_it(local_bot_
     local_bot_with_model.run()
     repo.open("Something else")
     local_bot_with_model.run("tick")
-    assert [entry["strength"] for entry in entries(local_bot_with_model)] == [3]
+    assert strengths(local_bot_with_model) == [3]
     repo.comment(1, "It freezes here too", by="another")
     model.script("watcher", found(finding("Saving freezes everything", "#1")))
     local_bot_with_model.run("tick")
-    assert [entry["strength"] for entry in entries(local_bot_with_model)] == [5]
+    assert strengths(local_bot_with_model) == [5]
 
 
 def test_a_thought_fades_by_elapsed_time_and_stays_in_the_log(local_bot_with_model, repo, model, clock):
@@ -71,7 +99,7 @@ def test_a_thought_fades_by_elapsed_time_and_stays_in_the_log(local_bot_with_mod
     clock.advance(days=2, hours=1)
     repo.comment(repo.open("Two"), "Done")
     local_bot_with_model.run()
-    assert [entry["strength"] for entry in entries(local_bot_with_model)] == [1]
+    assert strengths(local_bot_with_model) == [1]
     clock.advance(days=1)
     assert "The editor hangs" not in local_bot_with_model.six6("status").out
     local_bot_with_model.run()
@@ -88,7 +116,7 @@ def test_pruning_goes_by_importance_first(local_bot_with_model, repo, model):
     repo.open("Backups are empty")
     model.script("watcher", found(finding("Backups are empty", "#2", importance=10)))
     local_bot_with_model.run("tick")
-    assert [entry["summary"] for entry in entries(local_bot_with_model)] == ["Backups are empty"]
+    assert summaries(local_bot_with_model) == ["Backups are empty"]
     assert "No room for: Colours are dull" in local_bot_with_model.six6("log").out
 
 
@@ -97,8 +125,9 @@ def test_the_unimportant_is_dropped_and_novelty_pressure_widens_the_sample(local
     for _ in range(5):
         repo.open("Topic")
         local_bot_with_model.run("tick")
-    assert not [entry for entry in entries(local_bot_with_model) if entry["origin"] == "model"]
-    assert thread(local_bot_with_model, "watcher")["novelty_pressure"] == 5
+    for entry in subconscious_entries(local_bot_with_model):
+        assert entry["origin"] != "model"
+    assert thread_state(local_bot_with_model, "watcher")["novelty_pressure"] == 5
     assert "Novelty pressure is 4" in model.prompt("watcher")
     assert "From earlier: " in model.prompt("watcher")
     assert "From earlier: " not in model.asked("watcher")[1]["messages"][1]["content"]
@@ -119,7 +148,8 @@ def test_a_model_remarks_on_a_rules_finding_and_cannot_lower_it(local_bot_with_m
     repo.open("Crash on save")
     model.script("watcher", found(finding("The crash hits every save", "#1", importance=6)))
     assert "A model adds: The crash hits every save." in local_bot_with_model.run().out
-    assert (local_bot_with_model.findings("report")[0]["importance"], local_bot_with_model.findings("idea")) == (7, [])
+    assert local_bot_with_model.findings("report")[0]["importance"] == 7
+    assert local_bot_with_model.findings("idea") == []
 
 
 def test_one_threads_failure_is_its_own_and_its_evidence_waits(local_bot_with_model, repo, model):
@@ -131,7 +161,8 @@ def test_one_threads_failure_is_its_own_and_its_evidence_waits(local_bot_with_mo
     assert "save in the background" in result.out
     local_bot_with_model.run()
     assert "[#1]" in model.prompt("watcher")
-    assert (len(model.asked("dreamer")), local_bot_with_model.json("data/health.json")["status"]) == (1, "ok")
+    assert len(model.asked("dreamer")) == 1
+    assert local_bot_with_model.json("data/health.json")["status"] == "ok"
 
 
 def test_a_users_persona_replaces_the_bundled_one_and_each_thread_can_have_its_model(local_bot_with_model, repo, model):
@@ -140,13 +171,20 @@ def test_a_users_persona_replaces_the_bundled_one_and_each_thread_can_have_its_m
     local_bot_with_model.commit("Personas", {".github/six6/personas/watcher.md": persona, ".github/six6.yml": settings})
     repo.ci("failure", "failure")
     local_bot_with_model.run()
-    watcher, dreamer, judge = (model.asked(name)[0] for name in ("watcher", "dreamer", "judge"))
+    watcher = model.asked("watcher")[0]
+    dreamer = model.asked("dreamer")[0]
+    judge = model.asked("judge")[0]
     assert model.prompt("watcher").startswith("You are the Watcher of teapots. No specific focus")
-    assert (watcher["model"], watcher["max_tokens"], "temperature" in watcher) == ("scripted", 77, False)
-    assert (dreamer["model"], dreamer["temperature"], judge["model"]) == ("odd", 1.2, "big")
+    assert watcher["model"] == "scripted"
+    assert watcher["max_tokens"] == 77
+    assert "temperature" not in watcher
+    assert dreamer["model"] == "odd"
+    assert dreamer["temperature"] == 1.2
+    assert judge["model"] == "big"
 
 
 def test_a_thinking_agents_subconscious_is_read_as_it_is(mind, clock):
+    """The file has a BOM, unknown fields, nulls, a numeric timestamp and two entries with one id."""
     entry = {
         "id": "p",
         "summary": "Disk fills",
@@ -169,10 +207,12 @@ def test_a_thinking_agents_subconscious_is_read_as_it_is(mind, clock):
     mind.run()
     after = mind.json("subconscious.json")
     assert after["tick_count"] == 395
-    assert (after["mood"], after["escalation_history"]) == ("calm", state["escalation_history"])
+    assert after["mood"] == "calm"
+    assert after["escalation_history"] == state["escalation_history"]
     assert after["thread_state"]["watcher"]["own"] == 1
     assert len(after["active_threads"]) == 2
-    assert after["active_threads"][0].items() >= entry.items()
+    for field, value in entry.items():
+        assert after["active_threads"][0][field] == value
 
 
 def test_a_failing_model_breaks_the_run_once_and_then_rests(local_bot_with_model, repo, model, clock):
@@ -181,14 +221,16 @@ def test_a_failing_model_breaks_the_run_once_and_then_rests(local_bot_with_model
     result = local_bot_with_model.run(code=1)
     assert result.err.count("Replace LLM_API_KEY") == 1
     assert "Crash on save" in result.out
-    calls = len(model.requests)
+    calls_before_resting = len(model.requests)
     for _ in range(4):
         clock.advance(hours=1)
         repo.open("More")
         assert "refused the key" in local_bot_with_model.run().out
-    assert (len(model.requests), local_bot_with_model.json("data/health.json")["status"]) == (calls, "warn")
+    assert len(model.requests) == calls_before_resting
+    assert local_bot_with_model.json("data/health.json")["status"] == "warn"
 
     model.always(found())
     local_bot_with_model.run(LLM_API_KEY="a-new-key-for-tests")
     log = local_bot_with_model.six6("log", "-n", 99).out
-    assert (log.count("Needs care"), log.count("No longer a problem: model")) == (1, 1)
+    assert log.count("Needs care") == 1
+    assert log.count("No longer a problem: model") == 1
