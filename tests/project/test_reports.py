@@ -1,3 +1,5 @@
+"""How reports are read: how severe one is, and which others it resembles or duplicates."""
+
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -12,6 +14,12 @@ from six6_bot.store.disk import Store
 from six6_bot.store.signal_log import SignalLog
 
 NOW = datetime(2026, 3, 2, tzinfo=UTC)
+
+
+def severity_kind(item):
+    """Returns what makes a report severe, or None if nothing does."""
+    severity = severity_of(item)
+    return None if severity is None else severity.kind
 
 
 @pytest.mark.parametrize(
@@ -33,27 +41,27 @@ NOW = datetime(2026, 3, 2, tzinfo=UTC)
         ("Nicer colours", "So that my eyes do not crash.", None),
     ],
 )
-def test_severity(title, body, kind):
+def test_severity_is_read_from_the_title_and_the_body(title, body, kind):
     item = TrackerItem("a/b#1")
     item.take(Signal(id="1", kind="issue", at=NOW, repo="a/b", subject="a/b#1", title=title, excerpt=body))
-    severity = severity_of(item)
-    assert (severity and severity.kind) == kind
+    assert severity_kind(item) == kind
 
 
 @pytest.mark.parametrize(
-    ("said", "kind"),
+    ("comment", "kind"),
     [
         ("git bisect points at the new parser", "a regression"),
         ("==1==ERROR: AddressSanitizer: heap-use-after-free", "a crash"),
         ("Unrelated, but my other editor has a segfault", None),
     ],
 )
-def test_a_report_can_turn_out_severe_later(said, kind):
-    item, on_it = TrackerItem("a/b#1"), {"at": NOW, "repo": "a/b", "subject": "a/b#1"}
-    item.take(Signal(id="1", kind="issue", title="Odd export", **on_it))
+def test_a_report_can_turn_out_severe_later(comment, kind):
+    item = TrackerItem("a/b#1")
+    common_fields = {"at": NOW, "repo": "a/b", "subject": "a/b#1"}
+    item.take(Signal(id="1", kind="issue", title="Odd export", **common_fields))
     assert severity_of(item) is None
-    item.take(Signal(id="2", kind="comment", excerpt=said, **on_it))
-    assert getattr(severity_of(item), "kind", None) == kind
+    item.take(Signal(id="2", kind="comment", excerpt=comment, **common_fields))
+    assert severity_kind(item) == kind
 
 
 @pytest.mark.parametrize(("closed", "likeliest"), [(2, 1), (1, 2), (None, 2)])
@@ -62,10 +70,15 @@ def test_among_equals_the_likeliest_original_is_the_open_one_and_then_the_recent
         fields = {"repo": "a/b", "subject": f"a/b#{number}", "number": number, "title": "The lid rattles"}
         return Signal(id=f"{number}{kind}", kind=kind, at=NOW + timedelta(days=days), **fields)
 
-    world = World(log := SignalLog(Store(tmp_path)), "a/b")
-    closing = [signal(closed, "closed", 25)] if closed else []
-    log.add([signal(1, "issue", 0), signal(2, "issue", 20), *closing, signal(3, "issue", 30)], NOW)
-    assert world.related(world.item("a/b#3"))[0].item.opened.number == likeliest
+    log = SignalLog(Store(tmp_path))
+    world = World(log, "a/b")
+    signals = [signal(1, "issue", days=0), signal(2, "issue", days=20)]
+    if closed is not None:
+        signals.append(signal(closed, "closed", days=25))
+    signals.append(signal(3, "issue", days=30))
+    log.add(signals, NOW)
+    best_match = world.related(world.item("a/b#3"))[0]
+    assert best_match.item.opened.number == likeliest
 
 
 @pytest.mark.parametrize(
@@ -78,7 +91,7 @@ def test_among_equals_the_likeliest_original_is_the_open_one_and_then_the_recent
         ("> Duplicate of #12\n\nI disagree", None),
     ],
 )
-def test_duplicate_comments(body, original):
+def test_only_a_comment_that_declares_a_duplicate_in_this_repository_names_an_original(body, original):
     comment = Comment(body=body, issue_url="/1", created_at=NOW, updated_at=NOW)
     assert comment_signal("a/b", comment, "member").facts.get("duplicate_of") == original
 
@@ -94,4 +107,5 @@ def test_duplicate_comments(body, original):
 def test_similar_text_is_found_across_inflections_scripts_and_names(wanted, other, query):
     index = SimilarityIndex()
     index.add([("other", other, ""), ("wanted", wanted, ""), ("query", query, "")])
-    assert index.similar("query", lambda _: True)[0][0] == "wanted"
+    best_key, _score = index.similar("query", accept=lambda _key: True)[0]
+    assert best_key == "wanted"

@@ -1,3 +1,5 @@
+"""`six6 recall`: what it finds, and how its index keeps up with the files."""
+
 import json
 
 import pytest
@@ -11,17 +13,22 @@ def test_every_kind_of_memory_is_found_with_its_source(bot, repo, clock):
     repo.ci("failure", "failure", name="Gasket checks")
     bot.run()
     answer = repo.comment(2, "no")
-    key = bot.remember("Gaskets come from the shop")
+    fact_id = bot.remember("Gaskets come from the shop")
     bot.edit_state("memory/2026-02-01.md", lambda _: "Ordered a gasket.\n")
     bot.run()
     hits = bot.six6("recall", "gasket", "--json", "--limit", 30).json
-    assert all(list(hit) == ["text", "source", "date"] for hit in hits)
-    wanted = {repo.issues[report]["html_url"], comment["html_url"], answer["html_url"], "memory/2026-02-01.md:1"}
-    assert wanted | {f"MEMORY.md#{key}"} <= {hit["source"] for hit in hits}
+    for hit in hits:
+        assert list(hit) == ["text", "source", "date"]
+    sources = {hit["source"] for hit in hits}
+    assert repo.issues[report]["html_url"] in sources
+    assert comment["html_url"] in sources
+    assert answer["html_url"] in sources
+    assert "memory/2026-02-01.md:1" in sources
+    assert f"MEMORY.md#{fact_id}" in sources
 
 
 @pytest.mark.parametrize(
-    ("query", "found"),
+    ("query", "expected"),
     [
         ("数据库", "今天决定把数据库迁移到新的服务器"),
         ("猫", "办公室里有一只猫"),
@@ -35,18 +42,23 @@ def test_every_kind_of_memory_is_found_with_its_source(bot, repo, clock):
         ('"unbalanced AND (NEAR* deploys', r"Deploying needs `a_b` \*and\* <b> &amp; [x](y)"),
     ],
 )
-def test_any_script_and_any_punctuation(mind, query, found):
+def test_a_query_works_in_any_script_and_with_any_punctuation(mind, query, expected):
     others = ["今天决定把数据库迁移到新的服务器", "办公室里有一只猫", "根据计划，库存已满", "यह कुतुब है", "Unrelated"]
-    mind.note("2026-03-01", *(text for text in others if text != found), found)
+    distractions = [text for text in others if text != expected]
+    mind.note("2026-03-01", *distractions, expected)
     hits = mind.recall(query)
-    assert hits[0] == found
-    assert len(hits) == 1 or "？" in query
+    assert hits[0] == expected
+    is_whole_question = "？" in query
+    if not is_whole_question:
+        assert len(hits) == 1
 
 
 def test_an_entry_comes_whole_and_free_markdown_is_read(mind):
-    long = "The transcript begins. " + "word " * 300 + "\nand goes on\n\nafter a gap"
-    mind.write("memory/2026-03-01-kettle.md", f"## Descaling\n\n1. Use vinegar\n\n- **[10:00:00]** {long}\n- Next\n")
-    assert mind.recall("transcript") == [long]
+    long_entry = "The transcript begins. " + "word " * 300 + "\nand goes on\n\nafter a gap"
+    mind.write(
+        "memory/2026-03-01-kettle.md", f"## Descaling\n\n1. Use vinegar\n\n- **[10:00:00]** {long_entry}\n- Next\n"
+    )
+    assert mind.recall("transcript") == [long_entry]
     assert "Use vinegar" in mind.recall("descaling")
 
 
@@ -67,7 +79,8 @@ def test_the_index_follows_hand_edits_and_is_rebuilt_when_missing_or_damaged(min
     mind.note("2026-03-01", "Tulips")
     assert mind.recall("tulip") == ["Tulips"]
     mind.write("memory/2026-03-01.md", mind.read("memory/2026-03-01.md").replace("Tulips", "Lilacs"))
-    assert (mind.recall("tulip"), mind.recall("lilac")) == ([], ["Lilacs"])
+    assert mind.recall("tulip") == []
+    assert mind.recall("lilac") == ["Lilacs"]
     [index] = (mind.base / ".cache").glob("recall*")
     index.write_bytes(b"not a database" * 100)
     assert mind.recall("lilac") == ["Lilacs"]
@@ -80,9 +93,10 @@ def test_the_index_follows_hand_edits_and_is_rebuilt_when_missing_or_damaged(min
 def test_each_line_of_input_gets_one_line_back(mind):
     mind.note("2026-03-01", "Tulips", "More tulips", "Lilacs")
     out = six6(mind.checkout, {}, "recall", "-", "--json", "--limit", 1, typed="tulip\r\n\n?!\nlilac").out
-    assert [len(json.loads(line)) for line in out.splitlines()] == [1, 0, 0, 1]
+    hit_counts = [len(json.loads(line)) for line in out.splitlines()]
+    assert hit_counts == [1, 0, 0, 1]
 
 
-def test_no_mind_is_made_by_searching(mind):
+def test_searching_creates_no_state_folder(mind):
     assert 'Nothing found for "tulip"' in mind.six6("recall", "tulip").out
     assert not mind.base.exists()
