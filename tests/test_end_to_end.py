@@ -7,7 +7,8 @@ from tests.fakes.deployment import git
 pytestmark = pytest.mark.real_git
 
 
-def run(bot, *arguments, **variables):
+def run_in_a_process(bot, *arguments, **variables):
+    """Runs the bot in a process of its own, checks that it succeeds, and returns what it printed."""
     process = bot.start(*arguments, **variables)
     out, err = process.communicate()
     assert process.returncode == 0, err
@@ -15,26 +16,30 @@ def run(bot, *arguments, **variables):
 
 
 def test_red_ci_in_a_watched_project_is_asked_once_and_a_no_holds(new_bot, github, clock, tmp_path):
-    bot, home, watched = new_bot, new_bot.repo, github.repo("upstream/tool")
+    bot = new_bot
+    repo = bot.repo
+    watched = github.repo("upstream/tool")
     bot.settings("watch: [upstream/tool]\n")
     watched.ci("success")
 
-    assert "tool, Monday 2 March: nothing needs you" in run(bot)
+    assert "tool, Monday 2 March: nothing needs you" in run_in_a_process(bot)
     assert "senses: Began to watch owner/project and upstream/tool" in bot.log()
-    roots = [git(bot.origin, "rev-list", "--max-parents=0", branch) for branch in ("main", "six6-state")]
-    assert roots[0] != roots[1]
+    main_root = git(bot.origin, "rev-list", "--max-parents=0", "main")
+    state_root = git(bot.origin, "rev-list", "--max-parents=0", "six6-state")
+    assert main_root != state_root, "the state branch shares no history with the code"
 
     watched.ci("failure", sha="4f2a9c1" + "0" * 33)
-    run(bot)
-    assert not home.issues
+    run_in_a_process(bot)
+    assert not repo.issues
 
     watched.ci("failure")
     summary = tmp_path / "summary.md"
-    run(bot, GITHUB_STEP_SUMMARY=str(summary))
-    [question] = home.issues.values()
+    run_in_a_process(bot, GITHUB_STEP_SUMMARY=str(summary))
+    [question] = repo.issues.values()
     assert question["labels"] == [{"name": "needs-decision"}]
     assert [person["login"] for person in question["assignees"]] == ["owner"]
-    assert all(failed["html_url"] in question["body"] for failed in watched.runs[1:])
+    for failed_run in watched.runs[1:]:
+        assert failed_run["html_url"] in question["body"]
     assert "1. **Track it** (recommended)" in question["body"]
     assert "Re-run" not in question["body"], "the token cannot act in a watched repository"
     assert "With no reply by 9 March" in question["body"]
@@ -44,20 +49,22 @@ def test_red_ci_in_a_watched_project_is_asked_once_and_a_no_holds(new_bot, githu
 
     # The comment's own run is cancelled, and the schedule is dropped for days.
     clock.advance(days=3)
-    home.comment(1, "/six6 reject we are replacing this CI\r\n")
+    repo.comment(1, "/six6 reject we are replacing this CI\r\n")
     clock.advance(days=2)
-    run(bot)
-    run(bot, "autoloop")
-    assert len(home.bot_comments(1)) == 1
-    assert (question["state"], question["state_reason"]) == ("closed", "not_planned")
+    run_in_a_process(bot)
+    run_in_a_process(bot, "autoloop")
+    assert len(repo.bot_comments(1)) == 1
+    assert question["state"] == "closed"
+    assert question["state_reason"] == "not_planned"
     assert bot.decision()["answer"]["why"] == "we are replacing this CI"
 
     clock.advance(days=20)
     watched.ci("failure", "failure", "failure")
-    assert "decided on 5 March: No" in run(bot)
-    assert len(home.issues) == 1
-    assert all("/owner/project/" in write for write in github.writes)
-    assert run(bot, "validate").startswith("The settings and the state are valid")
+    assert "decided on 5 March: No" in run_in_a_process(bot)
+    assert len(repo.issues) == 1
+    for write in github.writes:
+        assert "/owner/project/" in write
+    assert run_in_a_process(bot, "validate").startswith("The settings and the state are valid")
 
 
 def test_an_idle_run_spends_nothing(bot, github, repo, model, clock):
@@ -67,17 +74,24 @@ def test_an_idle_run_spends_nothing(bot, github, repo, model, clock):
     number = bot.asked()
     clock.advance(hours=7)
     bot.run()
-    head, calls = bot.head, len(model.requests)
-    assert calls
+    head = bot.head
+    calls = len(model.requests)
+    assert calls > 0
+
+    # Neither the bot's own failures nor a green run of another workflow gives it anything to do.
     repo.ci("failure", "failure", name="six6 tick")
     repo.ci("success", name="Nightly")
 
     for hours in (1, 12, 72):
         clock.advance(hours=hours)
         github.requests.clear()
+        # With this variable, Python lists every import on standard error.
         process = bot.start(PYTHONPROFILEIMPORTTIME="1")
         out, imports = process.communicate()
-        assert (process.returncode, bot.head, len(model.requests), github.writes) == (0, head, calls, [])
+        assert process.returncode == 0
+        assert bot.head == head
+        assert len(model.requests) == calls
+        assert github.writes == []
         assert len(github.requests) <= 10
         assert "pydantic" in imports
         assert "openai" not in imports
