@@ -1,3 +1,5 @@
+"""The GitHub client sends the right requests, and tells one kind of failure from another."""
+
 from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
@@ -12,30 +14,32 @@ NOW = datetime(2026, 3, 2, tzinfo=UTC)
 
 
 @pytest.fixture
-def hub():
+def client():
     return GitHub(API, "token")
 
 
 @responses.activate
-def test_since_is_sent_in_utc_with_the_pinned_version(hub):
+def test_since_is_sent_in_utc_with_the_pinned_version(client):
     responses.get(f"{API}/repos/a/b/issues", json=[])
-    hub.issues("a/b", datetime(2026, 3, 2, 9, tzinfo=timezone(timedelta(hours=9))))
+    client.issues("a/b", datetime(2026, 3, 2, 9, tzinfo=timezone(timedelta(hours=9))))
     request = responses.calls[0].request
-    assert (request.params["since"], request.params["state"]) == ("2026-03-02T00:00:00Z", "all")
+    assert request.params["since"] == "2026-03-02T00:00:00Z"
+    assert request.params["state"] == "all"
     assert request.headers["X-GitHub-Api-Version"] == "2022-11-28"
 
 
 @responses.activate
-def test_a_deleted_user_and_an_empty_body_are_read(hub):
+def test_a_deleted_user_and_an_empty_body_are_read(client):
     issue = {"number": 1, "user": None, "body": None, "created_at": "2026-01-01T00:00:00Z"}
     responses.get(f"{API}/repos/a/b/issues", json=[issue | {"updated_at": issue["created_at"]}])
-    [read] = hub.issues("a/b", NOW).items
-    assert (read.user.login, read.body) == ("ghost", "")
+    [parsed] = client.issues("a/b", NOW).items
+    assert parsed.user.login == "ghost"
+    assert parsed.body == ""
 
 
 @responses.activate
 @pytest.mark.parametrize(
-    ("reply", "kind"),
+    ("reply", "error_class"),
     [
         ({"status": 502, "body": "<html>"}, ForgeError),
         ({"body": requests.Timeout()}, ForgeError),
@@ -49,29 +53,30 @@ def test_a_deleted_user_and_an_empty_body_are_read(hub):
         ({"status": 307, "json": {"message": "Moved Permanently"}, "headers": {"location": f"{API}/other"}}, Gone),
     ],
 )
-def test_a_write_is_tried_once_and_its_failure_is_told_apart(hub, reply, kind):
+def test_a_write_is_tried_once_and_its_failure_is_told_apart(client, reply, error_class):
     responses.post(f"{API}/repos/a/b/issues", **reply)
     with pytest.raises(ForgeError) as raised:
-        hub.open_issue("a/b", "Title", "Body", labels=[], assignees=[])
-    assert (type(raised.value), len(responses.calls)) == (kind, 1)
+        client.open_issue("a/b", "Title", "Body", labels=[], assignees=[])
+    assert type(raised.value) is error_class
+    assert len(responses.calls) == 1
 
 
 @responses.activate
-def test_a_repositorys_name_has_no_say_in_which_permission_is_missing(hub):
+def test_a_repositorys_name_has_no_say_in_which_permission_is_missing(client):
     responses.get(f"{API}/repos/actions/releases/issues", status=403, json={"message": "No"})
     with pytest.raises(Forbidden, match="`issues: write`"):
-        hub.issues("actions/releases", NOW)
+        client.issues("actions/releases", NOW)
 
 
 @responses.activate
-def test_a_read_is_retried(hub):
+def test_a_read_is_retried(client):
     responses.get(f"{API}/repos/a/b", status=503)
     responses.get(f"{API}/repos/a/b", json={"full_name": "a/b"})
-    assert hub.repository("a/b").full_name == "a/b"
+    assert client.repository("a/b").full_name == "a/b"
 
 
 @responses.activate
-def test_the_token_does_not_follow_a_link_to_another_host(hub):
+def test_the_token_does_not_follow_a_link_to_another_host(client):
     with pytest.raises(ForgeError):
-        hub.events("a/b", "http://127.0.0.2:9/repositories/1/issues/events")
+        client.events("a/b", "http://127.0.0.2:9/repositories/1/issues/events")
     assert not responses.calls

@@ -1,3 +1,5 @@
+"""Settings, variables and presets decide which endpoint each persona uses."""
+
 import pytest
 
 from six6_bot.agent.personas import load_personas
@@ -10,36 +12,46 @@ VARIABLES = {"LLM_API_BASE": "http://127.0.0.1:1/v1", "LLM_API_KEY": "k", "LLM_M
 
 @pytest.fixture
 def resolve(tmp_path):
-    return lambda settings, variables: endpoints(load_personas(tmp_path), parse_settings(settings).models, variables)
+    """A function that returns each persona's endpoint, and the notices, for some settings and variables."""
+
+    def resolve_endpoints(settings, variables):
+        return endpoints(load_personas(tmp_path), parse_settings(settings).models, variables)
+
+    return resolve_endpoints
 
 
-def test_nothing_set_is_rules_alone_without_a_word(resolve):
-    assert resolve("", {}) == ({}, [])
+def test_with_nothing_set_there_is_no_endpoint_and_no_notice(resolve):
+    by_persona, notices = resolve("", {})
+    assert by_persona == {}
+    assert notices == []
 
 
 def test_a_preset_gives_the_address_the_model_and_the_quirks(resolve):
-    found, _ = resolve("models:\n  cheap: {provider: deepseek}\n", {"LLM_API_KEY": "k"})
-    assert (found["watcher"].model, found["watcher"].dialect.response_format) == (
-        presets()["deepseek"].model,
-        "json_object",
-    )
-    assert found["judge"] == found["watcher"]
+    by_persona, _ = resolve("models:\n  cheap: {provider: deepseek}\n", {"LLM_API_KEY": "k"})
+    assert by_persona["watcher"].model == presets()["deepseek"].model
+    assert by_persona["watcher"].dialect.response_format == "json_object"
+    assert by_persona["judge"] == by_persona["watcher"]
 
 
 def test_a_known_address_brings_its_preset(resolve):
-    found, _ = resolve("", VARIABLES | {"LLM_API_BASE": presets()["openai"].base_url + "/"})
-    assert (found["watcher"].model, found["watcher"].dialect.limit_field) == ("small", "max_completion_tokens")
+    by_persona, _ = resolve("", VARIABLES | {"LLM_API_BASE": presets()["openai"].base_url + "/"})
+    assert by_persona["watcher"].model == "small"
+    assert by_persona["watcher"].dialect.limit_field == "max_completion_tokens"
 
 
 def test_a_model_name_is_not_carried_to_another_provider(resolve):
-    found, _ = resolve("models:\n  strong: {provider: groq, api_key_env: GROQ_KEY}\n", VARIABLES | {"GROQ_KEY": "g"})
-    assert (found["judge"].model, found["judge"].api_key) == (presets()["groq"].model, "g")
-    assert (found["watcher"].model, found["watcher"].api_key) == ("small", "k")
+    by_persona, _ = resolve(
+        "models:\n  strong: {provider: groq, api_key_env: GROQ_KEY}\n", VARIABLES | {"GROQ_KEY": "g"}
+    )
+    assert by_persona["judge"].model == presets()["groq"].model
+    assert by_persona["judge"].api_key == "g"
+    assert by_persona["watcher"].model == "small"
+    assert by_persona["watcher"].api_key == "k"
 
 
 def test_a_tier_whose_key_is_missing_says_so_and_borrows_no_other_key(resolve):
-    found, notices = resolve("models:\n  strong: {provider: groq, api_key_env: GROQ_KEY}\n", VARIABLES)
-    assert "judge" not in found
+    by_persona, notices = resolve("models:\n  strong: {provider: groq, api_key_env: GROQ_KEY}\n", VARIABLES)
+    assert "judge" not in by_persona
     assert "Set GROQ_KEY." in str(notices[0])
 
 

@@ -19,7 +19,8 @@ EVERY_TOOL = (
 
 
 @pytest.fixture
-def use(local_bot_with_model, model):
+def use_tool(local_bot_with_model, model):
+    """A function that has a subagent call one tool, and returns what the tool gave the model."""
     local_bot_with_model.commit("Allow all", {".github/six6/personas/researcher.md": EVERY_TOOL})
 
     def call(tool, **arguments):
@@ -30,94 +31,86 @@ def use(local_bot_with_model, model):
     return call
 
 
-def test_read_file_finds_no_way_out(use, local_bot_with_model, tmp_path):
-    local_bot_with_model.settings("budget: {daily_calls: 200}\n")
-    outside = tmp_path / "outside.md"
+def plant_private_files(bot, outside_folder):
+    """Puts private text in secret, untracked and hidden files, and in outside.md, to which links lead."""
+    outside = outside_folder / "outside.md"
     outside.write_text(PRIVATE)
-    checkout, base = local_bot_with_model.checkout, local_bot_with_model.base
+    checkout = bot.checkout
     (checkout / "link.md").symlink_to(outside)
-    (checkout / "up").symlink_to(tmp_path)
-    local_bot_with_model.commit(
-        "Add", {".env": PRIVATE, "app/.ENV.local": PRIVATE, "server.pem": PRIVATE, "swapped/outside.md": ""}
-    )
+    (checkout / "up").symlink_to(outside_folder)
+    bot.commit("Add", {".env": PRIVATE, "app/.ENV.local": PRIVATE, "server.pem": PRIVATE, "swapped/outside.md": ""})
+
+    # Git still tracks swapped/outside.md, but its folder is now a link that leads out.
     (checkout / "swapped/outside.md").unlink()
     (checkout / "swapped").rmdir()
-    (checkout / "swapped").symlink_to(tmp_path)
+    (checkout / "swapped").symlink_to(outside_folder)
+
     (checkout / "untracked.md").write_text(PRIVATE)
     git(checkout, "config", "my.secret", PRIVATE)
     for name in (".env", "live/MEMORY.md", "config.json", "memory/.hidden", ".cache/x.md"):
-        local_bot_with_model.write(name, PRIVATE)
-    (base / "memory/link.md").symlink_to(outside)
-    (base / "memory/up").symlink_to(tmp_path)
-    paths = [
-        str(outside),
-        "../outside.md",
-        "memory/../../../outside.md",
-        "link.md",
-        "up/outside.md",
-        "swapped/outside.md",
-    ]
-    paths += [
-        ".env",
-        "./.env",
-        "app/.ENV.local",
-        "server.pem",
-        "untracked.md",
-        ".git/config",
-        ".GIT/config",
-        "~/x",
-        "a\0b",
-    ]
-    paths += [
-        "live/MEMORY.md",
-        "config.json",
-        "memory/.hidden",
-        ".cache/x.md",
-        "memory/link.md",
-        "memory/up/outside.md",
-    ]
-    paths += ["memory/up", "..\\outside.md", ".six6/.env"]
-    assert [path for path in paths if not use("read-file", path=path).startswith("(error: ")] == []
-    assert ".env" not in use("read-file", path=".")
+        bot.write(name, PRIVATE)
+    (bot.base / "memory/link.md").symlink_to(outside)
+    (bot.base / "memory/up").symlink_to(outside_folder)
 
 
-def test_read_file_reads_the_state_and_tracked_files_in_parts_and_masks_secrets(use, local_bot_with_model):
+def test_read_file_finds_no_way_out(use_tool, local_bot_with_model, tmp_path):
+    local_bot_with_model.settings("budget: {daily_calls: 200}\n")
+    plant_private_files(local_bot_with_model, tmp_path)
+    outside = [str(tmp_path / "outside.md"), "../outside.md", "memory/../../../outside.md", "..\\outside.md", "~/x"]
+    checkout_links = ["link.md", "up/outside.md", "swapped/outside.md"]
+    state_links = ["memory/link.md", "memory/up/outside.md", "memory/up"]
+    secret_files = [".env", "./.env", "app/.ENV.local", "server.pem", ".six6/.env"]
+    untracked = ["untracked.md", ".git/config", ".GIT/config", "a\0b"]
+    private_state = ["live/MEMORY.md", "config.json", "memory/.hidden", ".cache/x.md"]
+    for path in outside + checkout_links + state_links + secret_files + untracked + private_state:
+        assert use_tool("read-file", path=path).startswith("(error: "), path
+    assert ".env" not in use_tool("read-file", path=".")
+
+
+def test_read_file_reads_the_state_and_tracked_files_in_parts_and_masks_secrets(use_tool, local_bot_with_model):
     lines = "".join(f"line {number}\n" for number in range(1, 2001))
     local_bot_with_model.commit("Add", {"src/long.txt": lines, "src/conf.py": f"KEY = '{KEY}'", "src/logo.png": "\0"})
     local_bot_with_model.write("memory/notes.md", "Copper.")
-    assert use("read-file", path="./memory/notes.md") == "[memory/notes.md]\nCopper."
-    assert use("read-file", path="src/") == "[src]\nconf.py\nlogo.png\nlong.txt"
-    assert "KEY = '[redacted]'" in use("read-file", path="src/conf.py")
-    assert "not text" in use("read-file", path="src/logo.png")
-    first = use("read-file", path="src/long.txt")
-    goes_on = int(first.rpartition(" ")[2].rstrip(".)"))
-    assert f"line {goes_on - 1}\n" in first
-    assert use("read-file", path="src/long.txt", line=goes_on).split("\n")[1] == f"line {goes_on}"
+    assert use_tool("read-file", path="./memory/notes.md") == "[memory/notes.md]\nCopper."
+    assert use_tool("read-file", path="src/") == "[src]\nconf.py\nlogo.png\nlong.txt"
+    assert "KEY = '[redacted]'" in use_tool("read-file", path="src/conf.py")
+    assert "not text" in use_tool("read-file", path="src/logo.png")
+    first = use_tool("read-file", path="src/long.txt")
+    next_line = int(first.rpartition(" ")[2].rstrip(".)"))  # The part ends by saying where the file goes on.
+    assert f"line {next_line - 1}\n" in first
+    second = use_tool("read-file", path="src/long.txt", line=next_line)
+    assert second.split("\n")[1] == f"line {next_line}"
 
 
-def test_a_diff_hides_secret_files_and_reaches_no_stash(use, local_bot_with_model, repo):
+def test_a_diff_hides_secret_files_and_reaches_no_stash(use_tool, local_bot_with_model, repo):
     local_bot_with_model.commit("Fix the lid", {"lid.py": "shut = True\n", ".env": PRIVATE})
-    told = use("commit-diff", sha=git(local_bot_with_model.checkout, "rev-parse", "--short", "HEAD"))
-    assert ("Fix the lid" in told, "+shut = True" in told, PRIVATE in told) == (True, True, False)
-    (local_bot_with_model.checkout / "lid.py").write_text(PRIVATE)
-    for sha in (
-        git(local_bot_with_model.checkout, "stash", "create"),
-        "--output=x",
-        git(local_bot_with_model.checkout, "rev-parse", "HEAD:.env"),
-    ):
-        assert use("commit-diff", sha=sha).startswith("(error: ")
+    checkout = local_bot_with_model.checkout
+    diff = use_tool("commit-diff", sha=git(checkout, "rev-parse", "--short", "HEAD"))
+    assert "Fix the lid" in diff
+    assert "+shut = True" in diff
+    assert PRIVATE not in diff
+
+    (checkout / "lid.py").write_text(PRIVATE)
+    stash = git(checkout, "stash", "create")
+    secret_blob = git(checkout, "rev-parse", "HEAD:.env")
+    for sha in (stash, "--output=x", secret_blob):
+        assert use_tool("commit-diff", sha=sha).startswith("(error: "), sha
+
     repo.commits["abc1234"] = {"spout.py": "+drips = False", "id_rsa": PRIVATE}
-    told = use("commit-diff", sha="abc1234")
-    assert ("+drips = False" in told, PRIVATE in told) == (True, False)
+    diff = use_tool("commit-diff", sha="abc1234")
+    assert "+drips = False" in diff
+    assert PRIVATE not in diff
 
 
-def test_threads_are_read_only_in_the_configured_repositories(use, repo, github):
+def test_threads_are_read_only_in_the_configured_repositories(use_tool, repo, github):
     repo.comment(repo.open("The lid sticks", "Badly."), "Oil it.")
     github.repo("else/where").open(PRIVATE)
-    assert use("read-issue", number="#1") == "[#1] The lid sticks (open)\n(user, none) Badly.\n(owner, owner) Oil it."
+    issue_text = use_tool("read-issue", number="#1")
+    assert issue_text == "[#1] The lid sticks (open)\n(user, none) Badly.\n(owner, owner) Oil it."
     for tool, arguments in (("read-issue", {"number": 1}), ("job-log", {"run": 1}), ("commit-diff", {"sha": "a" * 7})):
-        assert use(tool, **arguments, repo="else/where") == "(error: Only owner/project can be read)"
-    assert not [request for request in github.requests if "else" in request]
+        assert use_tool(tool, **arguments, repo="else/where") == "(error: Only owner/project can be read)"
+    for request in github.requests:
+        assert "else" not in request
 
 
 def test_a_log_ends_at_its_last_error_and_keeps_an_early_failure():
@@ -129,58 +122,57 @@ def test_a_log_ends_at_its_last_error_and_keeps_an_early_failure():
         *["Clean-up"] * 900,
     ]
     tail = log_tail("".join(f"2026-03-02T09:00:00.1234567Z {line}\r\n" for line in lines), 1000)
-    assert (tail[:20], tail[-35:], len(tail) <= 1003) == (
-        "FAILED test_early\n…\n",
-        "\ntest_parse failed\n## [error]Exit 1",
-        True,
-    )
+    assert tail.startswith("FAILED test_early\n…\n")
+    assert tail.endswith("\ntest_parse failed\n## [error]Exit 1")
+    assert len(tail) <= 1003
 
 
-def test_search_speaks_tavilys_api_and_sends_its_key_nowhere_else(use, local_bot_with_model, site, other_site):
+def test_search_speaks_tavilys_api_and_sends_its_key_nowhere_else(use_tool, local_bot_with_model, site, other_site):
     local_bot_with_model.settings(f"tools: {{search_url: '{site.url}'}}\n")
-    assert "no such tool" in use("search", query="kettles")
+    assert "no such tool" in use_tool("search", query="kettles")
     local_bot_with_model.variables["TAVILY_API_KEY"] = "search-key"
-    site.pages["/search"] = (
-        200,
-        {"results": [{"title": "Kettles", "url": "https://example.invalid/k", "content": "Hot."}]},
-        {},
-    )
-    assert use("search", query=f"kettles {TOKEN}") == "[example.invalid/k] Kettles | Hot. https://example.invalid/k"
+    search_result = {"title": "Kettles", "url": "https://example.invalid/k", "content": "Hot."}
+    site.pages["/search"] = (200, {"results": [search_result]}, {})
+    results = use_tool("search", query=f"kettles {TOKEN}")
+    assert results == "[example.invalid/k] Kettles | Hot. https://example.invalid/k"
     assert site.requests == [("/search", "Bearer search-key", {"query": "kettles [redacted]", "max_results": 5})]
     site.redirect("/search", other_site.url)
-    assert (use("search", query="kettles")[:8], other_site.requests) == ("(error: ", [])
+    assert use_tool("search", query="kettles").startswith("(error: ")
+    assert other_site.requests == []
 
 
 class TestWebFetch:
     @pytest.fixture(autouse=True)
-    def listed(self, local_bot_with_model, site):
+    def list_the_site(self, local_bot_with_model, site):
         local_bot_with_model.settings(f"tools: {{hosts: ['{site.url}']}}\n")
 
-    def test_a_listed_page_is_read_as_text_with_no_credentials(self, use, local_bot_with_model, site, tmp_path):
+    def test_a_listed_page_is_read_as_text_with_no_credentials(self, use_tool, local_bot_with_model, site, tmp_path):
         (tmp_path / "netrc").write_text("machine 127.0.0.1 login me password hunter2")
         local_bot_with_model.variables["NETRC"] = str(tmp_path / "netrc")
         site.serve("/b", "<style>p{}</style><script>x()</script><h1>Café</h1><p>Open &amp; warm</p>", "text/html")
-        assert use("web-fetch", url=site.redirect("/a", "/b")).split("\n", 1)[1] == "Café\n\nOpen & warm"
+        _, text = use_tool("web-fetch", url=site.redirect("/a", "/b")).split("\n", 1)
+        assert text == "Café\n\nOpen & warm"
         assert [authorization for _, authorization, _ in site.requests] == [None, None]
 
-    def test_an_unlisted_host_is_not_reached_directly_or_by_redirect(self, use, site, other_site):
+    def test_an_unlisted_host_is_not_reached_directly_or_by_redirect(self, use_tool, site, other_site):
         target = other_site.serve("/", PRIVATE)
         disguised = f"{site.url}@{other_site.url.removeprefix('http://')}/"
         for url in (target, site.redirect("/out", target), disguised, site.redirect("/loop", "/loop"), "file:///x"):
-            assert use("web-fetch", url=url).startswith("(error: ")
+            assert use_tool("web-fetch", url=url).startswith("(error: ")
         assert other_site.requests == []
 
-    def test_it_is_capped_in_size_and_time(self, use, site, monkeypatch):
-        site.pages["/bomb"] = (
-            200,
-            gzip.compress(b"a" * 50_000_000),
-            {"Content-Encoding": "gzip", "Content-Type": "text/plain"},
-        )
-        assert len(use("web-fetch", url=f"{site.url}/bomb")) == 4000
-        assert "not text" in use("web-fetch", url=site.serve("/logo", "x", "image/png"))
+    def test_it_is_capped_in_size_and_time(self, use_tool, site, monkeypatch):
+        def reply_too_late():
+            time.sleep(2)
+            return 200, b"", {}
+
+        bomb = gzip.compress(b"a" * 50_000_000)
+        site.pages["/bomb"] = (200, bomb, {"Content-Encoding": "gzip", "Content-Type": "text/plain"})
+        assert len(use_tool("web-fetch", url=f"{site.url}/bomb")) == 4000
+        assert "not text" in use_tool("web-fetch", url=site.serve("/logo", "x", "image/png"))
         monkeypatch.setattr(web, "_SECONDS", 0.3)
-        site.pages["/slow"] = lambda: time.sleep(2) or (200, b"", {})
-        assert "did not finish" in use("web-fetch", url=f"{site.url}/slow")
+        site.pages["/slow"] = reply_too_late
+        assert "did not finish" in use_tool("web-fetch", url=f"{site.url}/slow")
 
 
 @pytest.mark.parametrize(
@@ -203,7 +195,7 @@ class TestWebFetch:
         ("ftp://docs.example/", False),
     ],
 )
-def test_the_rule_for_listed_hosts(url, allowed):
+def test_an_address_is_listed_only_if_scheme_host_and_port_match(url, allowed):
     assert is_listed(url, [listed_origin("Docs.example")]) == allowed
 
 
@@ -220,5 +212,5 @@ def test_the_rule_for_listed_hosts(url, allowed):
         ("https://cdn.example:6443/", False),
     ],
 )
-def test_the_rule_for_where_the_owners_address_may_move(url, allowed):
+def test_a_redirect_may_stay_on_its_origin_or_go_to_a_public_https_host(url, allowed):
     assert may_follow(url, "http://feed.example/old") == allowed
