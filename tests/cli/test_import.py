@@ -1,3 +1,5 @@
+"""`six6 import` takes in an existing memory folder, loses nothing and changes nothing in it."""
+
 import codecs
 import json
 
@@ -36,7 +38,8 @@ FILES = {
 }
 
 
-def make(folder, files):
+def write_files(folder, files):
+    """Writes text or bytes under each name, and returns the folder."""
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
@@ -44,40 +47,44 @@ def make(folder, files):
 
 
 def snapshot(folder):
+    """Returns the content of every file outside the cache."""
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file() and ".cache" not in path.parts}
 
 
 @pytest.fixture
 def source(tmp_path):
-    return make(tmp_path / "source", FILES)
+    """A folder to import, with good, damaged, secret and unknown files."""
+    return write_files(tmp_path / "source", FILES)
 
 
 def test_everything_is_taken_in_or_accounted_for_and_the_source_is_unchanged(mind, source):
-    before, own = snapshot(source), mind.remember("Ours stays")
-    told = mind.six6("import", source).out
+    before = snapshot(source)
+    existing_id = mind.remember("Ours stays")
+    report = mind.six6("import", source).out
     assert snapshot(source) == before
-    parts = [
-        "thoughts: 7",
-        "data/inbox.jsonl:2:",
-        "masked in: memory/people/notes.md",
-        "SOUL.md",
-        "index.sqlite (not text)",
-    ]
-    assert [part for part in [*parts, ".github/six6/personas/"] if part not in told] == []
+    assert "thoughts: 7" in report
+    assert "data/inbox.jsonl:2:" in report
+    assert "masked in: memory/people/notes.md" in report
+    assert "SOUL.md" in report
+    assert "index.sqlite (not text)" in report
+    assert ".github/six6/personas/" in report
     assert mind.six6("validate").code == 0
     mind.run()
-    assert (own in mind.read("MEMORY.md"), mind.recall("copper"), mind.recall("数据库")) == (
-        True,
-        ["We chose copper."],
-        ["决定迁移数据库"],
-    )
-    assert ("Shipping 2.0" in mind.read("NOW.md"), mind.read("memory/2026-03-02.md").count("- Same")) == (True, 2)
+    assert existing_id in mind.read("MEMORY.md")
+    assert mind.recall("copper") == ["We chose copper."]
+    assert mind.recall("数据库") == ["决定迁移数据库"]
+    assert "Shipping 2.0" in mind.read("NOW.md")
+    assert mind.read("memory/2026-03-02.md").count("- Same") == 2
     assert [(seed["maturity"], seed["status"], seed["own"]) for seed in mind.seeds()] == [(20, "active", [1])]
     thoughts = mind.json("subconscious.json")
-    assert (thoughts["own"], thoughts["tick_count"] > 394, len(thoughts["hunches"])) == ({"kept": True}, True, 5)
-    assert (mind.json("imported/subconscious.json"), mind.read("imported/data/cursors.json")) == (THOUGHTS, "not ours")
+    assert thoughts["own"] == {"kept": True}
+    assert thoughts["tick_count"] > 394
+    assert len(thoughts["hunches"]) == 5
+    assert mind.json("imported/subconscious.json") == THOUGHTS
+    assert mind.read("imported/data/cursors.json") == "not ours"
     assert mind.lines("deadletter/inbox-deadletter.jsonl")[0]["item"] == "{broken"
-    assert not [path for path, content in snapshot(mind.base).items() if b"ghp_" in content]
+    for path, content in snapshot(mind.base).items():
+        assert b"ghp_" not in content, path
 
 
 def test_a_repeat_changes_nothing_and_later_takes_only_what_is_new(mind, source):
@@ -87,26 +94,27 @@ def test_a_repeat_changes_nothing_and_later_takes_only_what_is_new(mind, source)
     before = snapshot(mind.base)
     assert "Nothing new to import" in mind.six6("import", source).out
     assert snapshot(mind.base) == before
-    make(
-        source,
-        {
-            "MEMORY.md": FILES["MEMORY.md"] + b"- And brass.",
-            "data/topic-lab-seeds.jsonl": json.dumps(SEED | {"maturity": 30}),
-        },
-    )
+    changed_files = {
+        "MEMORY.md": FILES["MEMORY.md"] + b"- And brass.",
+        "data/topic-lab-seeds.jsonl": json.dumps(SEED | {"maturity": 30}),
+    }
+    write_files(source, changed_files)
     mind.six6("import", source)
-    assert (mind.recall("copper brass"), len(mind.seeds())) == (["And brass."], 1)
+    assert mind.recall("copper brass") == ["And brass."]
+    assert len(mind.seeds()) == 1
 
 
 @pytest.mark.parametrize("name", ["MEMORY.md", "memory/2026-03-02.md", "thinking-agents/subconscious.json"])
 def test_one_file_is_enough(mind, tmp_path, name):
-    result = mind.six6("import", make(tmp_path / "part", {name.removeprefix("thinking-agents/"): FILES[name]}))
-    assert (result.code, result.out.startswith("Imported into")) == (0, True)
+    source = write_files(tmp_path / "part", {name.removeprefix("thinking-agents/"): FILES[name]})
+    result = mind.six6("import", source)
+    assert result.code == 0
+    assert result.out.startswith("Imported into")
 
 
 def test_a_link_is_not_followed(mind, tmp_path):
-    source = make(tmp_path / "part", {"NOW.md": "Now"})
-    (source / "memory").symlink_to(make(tmp_path / "other", {"secret.md": "marmalade"}))
+    source = write_files(tmp_path / "part", {"NOW.md": "Now"})
+    (source / "memory").symlink_to(write_files(tmp_path / "other", {"secret.md": "marmalade"}))
     assert "memory (a link" in mind.six6("import", source).out
     assert mind.recall("marmalade") == []
 
@@ -115,7 +123,9 @@ def test_with_live_it_lands_on_the_branch_and_posts_nothing(new_bot, source, git
     new_bot.six6("import", source)
     head = new_bot.head
     new_bot.six6("import", source)
-    assert ("We chose copper." in new_bot.read("MEMORY.md"), new_bot.head, github.requests) == (True, head, [])
+    assert "We chose copper." in new_bot.read("MEMORY.md")
+    assert new_bot.head == head
+    assert github.requests == []
 
 
 @pytest.mark.parametrize(
@@ -124,4 +134,5 @@ def test_with_live_it_lands_on_the_branch_and_posts_nothing(new_bot, source, git
 def test_wrong_use_is_explained(mind, folder, message):
     mind.six6("init")
     result = mind.six6("import", folder)
-    assert (result.code, message in result.err) == (2, True)
+    assert result.code == 2
+    assert message in result.err

@@ -1,3 +1,5 @@
+"""`six6 install` writes a workflow that is pinned to where the package came from."""
+
 import json
 from types import SimpleNamespace
 
@@ -9,48 +11,57 @@ from tests.fakes.deployment import git, six6
 WORKFLOW = ".github/workflows/six6.yml"
 
 
-def installed_from(monkeypatch, record):
-    found = SimpleNamespace(read_text=lambda _: record and json.dumps(record))
-    monkeypatch.setattr("importlib.metadata.distribution", lambda _: found)
+def pretend_installed_from(monkeypatch, direct_url):
+    """Sets pip's record of where the package came from. None means that there is no record."""
+    text = None if direct_url is None else json.dumps(direct_url)
+    distribution = SimpleNamespace(read_text=lambda _: text)
+    monkeypatch.setattr("importlib.metadata.distribution", lambda _: distribution)
 
 
-def pin(mind):
-    return yaml.safe_load((mind.checkout / WORKFLOW).read_text())["jobs"]["run"]["steps"][1]["uses"]
+def pinned_action(mind):
+    """Returns the `uses:` value of the bot's step in the installed workflow."""
+    workflow = yaml.safe_load((mind.checkout / WORKFLOW).read_text())
+    return workflow["jobs"]["run"]["steps"][1]["uses"]
 
 
 def test_it_writes_two_files_shows_them_and_overwrites_nothing(mind):
     result = mind.six6("install", "--from", "acme/six6-bot@v1")
-    assert (pin(mind), "uses: acme/six6-bot@v1" in result.out) == ("acme/six6-bot@v1", True)
-    assert git(mind.checkout, "status", "--porcelain", "-uall").split()[1::2] == [".github/six6.yml", WORKFLOW]
+    assert pinned_action(mind) == "acme/six6-bot@v1"
+    assert "uses: acme/six6-bot@v1" in result.out
+    status_lines = git(mind.checkout, "status", "--porcelain", "-uall").splitlines()
+    assert status_lines == ["?? .github/six6.yml", f"?? {WORKFLOW}"]
     assert mind.six6("validate").code == 0
     mind.settings("timezone: Asia/Tokyo\n")
     again = mind.six6("install", "--from", "acme/six6-bot@v2")
-    assert (again.code, git(mind.checkout, "status", "--porcelain")) == (0, "")
+    assert again.code == 0
+    assert git(mind.checkout, "status", "--porcelain") == ""
     assert "set its `uses:` line to acme/six6-bot@v2" in again.out
     assert "upgrade" not in mind.six6("install", "--from", "acme/six6-bot@v1").out
 
 
 @pytest.mark.parametrize("url", ["https://github.com/acme/six6-bot", "ssh://git@github.com/acme/six6-bot.git"])
 def test_it_pins_the_commit_that_pip_installed(mind, monkeypatch, url):
-    installed_from(monkeypatch, {"url": url, "vcs_info": {"commit_id": "a" * 40}})
+    pretend_installed_from(monkeypatch, {"url": url, "vcs_info": {"commit_id": "a" * 40}})
     mind.six6("install")
-    assert pin(mind) == f"acme/six6-bot@{'a' * 40}"
+    assert pinned_action(mind) == f"acme/six6-bot@{'a' * 40}"
 
 
 def test_an_install_from_a_clone_pins_that_clones_origin(mind, monkeypatch):
     git(mind.checkout, "remote", "add", "origin", "git@github.com:acme/fork.git")
-    installed_from(monkeypatch, {"url": mind.checkout.as_uri(), "dir_info": {}})
+    pretend_installed_from(monkeypatch, {"url": mind.checkout.as_uri(), "dir_info": {}})
     mind.six6("install")
-    assert pin(mind) == f"acme/fork@{git(mind.checkout, 'rev-parse', 'HEAD')}"
+    assert pinned_action(mind) == f"acme/fork@{git(mind.checkout, 'rev-parse', 'HEAD')}"
 
 
 @pytest.mark.parametrize(
-    "more", [[], ["--from", "acme/six6-bot"], ["--from", "owner/six6-bot@COMMIT"], ["--from", "a/b@v1\n  run: x"]]
+    "flags", [[], ["--from", "acme/six6-bot"], ["--from", "owner/six6-bot@COMMIT"], ["--from", "a/b@v1\n  run: x"]]
 )
-def test_with_no_known_source_it_asks_for_one_and_writes_nothing(mind, monkeypatch, more):
-    installed_from(monkeypatch, None)
-    result = mind.six6("install", *more)
-    assert (result.code, "--from" in result.err, git(mind.checkout, "status", "--porcelain")) == (2, True, "")
+def test_with_no_known_source_it_asks_for_one_and_writes_nothing(mind, monkeypatch, flags):
+    pretend_installed_from(monkeypatch, None)
+    result = mind.six6("install", *flags)
+    assert result.code == 2
+    assert "--from" in result.err
+    assert git(mind.checkout, "status", "--porcelain") == ""
 
 
 def test_further_secrets_come_in_one_variable(mind, site):
@@ -62,7 +73,7 @@ def test_further_secrets_come_in_one_variable(mind, site):
 @pytest.mark.parametrize(
     ("variables", "arguments", "shown"), [({}, ["--version"], "six6-bot 0."), ({}, ["--help"], "--install-completion")]
 )
-def test_version_and_completion(tmp_path, variables, arguments, shown):
+def test_the_version_is_shown_and_the_help_offers_completion(tmp_path, variables, arguments, shown):
     assert shown in six6(tmp_path, variables, *arguments).out
 
 

@@ -1,9 +1,12 @@
+"""The commands work on a person's own machine, and send nothing to GitHub from there."""
+
 import pytest
 
 from tests.fakes.deployment import git, six6
 
 
 def snapshot(folder):
+    """Returns the content of every file in a folder."""
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
@@ -50,10 +53,11 @@ def test_why_gives_the_evidence_and_the_outcome(local_bot, repo):
     repo.ci("failure", "failure")
     local_bot.run()
     local_bot.six6("comment", 1, "/six6 reject known flake")
-    told = local_bot.six6("why", local_bot.findings("ci")[0]["id"]).out
-    assert all(run["html_url"] in told for run in repo.runs)
-    assert "Found by rules (watcher): 2 failed runs" in told
-    assert "Status: rejected by you. No (known flake)" in told
+    explanation = local_bot.six6("why", local_bot.findings("ci")[0]["id"]).out
+    for run in repo.runs:
+        assert run["html_url"] in explanation
+    assert "Found by rules (watcher): 2 failed runs" in explanation
+    assert "Status: rejected by you. No (known flake)" in explanation
     assert local_bot.six6("why", "nonsense").code == 1
 
 
@@ -80,7 +84,8 @@ def test_doctor_writes_health_in_six6s_shape(mind):
     assert mind.six6("doctor").code == 0
     health = mind.json("data/health.json")
     assert health.keys() >= {"updated_at", "status", "base_dir", "modules"}
-    assert (health["status"], health["modules"]["tick"]["last_work"]) == ("ok", None)
+    assert health["status"] == "ok"
+    assert health["modules"]["tick"]["last_work"] is None
 
 
 def test_a_live_mind_can_be_looked_at_from_any_clone(bot):

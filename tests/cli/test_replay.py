@@ -1,3 +1,5 @@
+"""`six6 replay` shows what the bot would have done over a repository's history."""
+
 import json
 import runpy
 from datetime import UTC, datetime, timedelta
@@ -15,13 +17,19 @@ CLOCK = {"SIX6_NOW": NOW.isoformat()}
 
 @pytest.fixture
 def replay(tmp_path):
+    """A function that replays the demo's history, with further flags and variables."""
     DEMO["write_history"](tmp_path / "history", NOW)
-    return lambda *more, **variables: six6(tmp_path, CLOCK | variables, "replay", "history", "--step", "6h", *more)
+
+    def run_command(*flags, **variables):
+        return six6(tmp_path, CLOCK | variables, "replay", "history", "--step", "6h", *flags)
+
+    return run_command
 
 
 def test_the_demo_gives_a_full_brief_and_a_question_that_can_be_answered(replay, tmp_path):
     brief = replay("--base-dir", "demo").out
-    assert all(title in brief for title in ("Decide", "No maintainer has replied", "Keeps coming back", "Ideas"))
+    for title in ("Decide", "No maintainer has replied", "Keeps coming back", "Ideas"):
+        assert title in brief
     assert "water tank is removed" not in brief, "a maintainer has that crash in hand"
     assert "also as #12 and #11. All are closed" in brief, "the crash at the same tank is another trouble"
     command = brief.partition("answer with: six6 ")[2].splitlines()[0].split()
@@ -35,15 +43,17 @@ def test_json_is_alone_on_standard_output(replay):
     assert opened == [("decision", 7), ("decision", 4), ("idea", 8)]
     assert report["flagged"] == [2, 3, 7, 13, 14]
     assert report["related"]["6"][0] == 4
-    assert all(earlier < int(number) for number, found in report["related"].items() for earlier in found)
+    for number, related_numbers in report["related"].items():
+        assert all(earlier < int(number) for earlier in related_numbers), number
     assert report["model"] == {"calls": 0, "input_tokens": 0, "output_tokens": 0}
 
 
 def test_what_is_before_from_is_background_and_to_is_included(replay):
-    first, last = (f"{NOW - timedelta(days=days):%Y-%m-%d}" for days in (2, 1))
+    first = f"{NOW - timedelta(days=2):%Y-%m-%d}"
+    last = f"{NOW - timedelta(days=1):%Y-%m-%d}"
     report = replay("--json", "--from", first, "--to", last).json
     assert report["days"] == 2
-    assert [issue for issue in report["opened"] if issue["kind"] == "decision"] == []
+    assert "decision" not in [issue["kind"] for issue in report["opened"]]
     assert "13" in report["related"]
     assert 7 not in report["flagged"]
     assert 4 in report["related"]["10"]
@@ -64,37 +74,42 @@ def test_model_use_is_counted(replay, model):
 
 
 def test_the_likely_cost_is_told_before_anything_is_spent(replay, model, tmp_path):
-    likely = replay("--estimate", "--json", **model.variables).json
-    assert (model.requests, (tmp_path / ".six6/replay").exists()) == ([], False)
-    assert f"about {likely['calls']} calls" in replay(**model.variables).err
-    assert 0.5 < len(model.requests) / likely["calls"] < 2
+    estimate = replay("--estimate", "--json", **model.variables).json
+    assert model.requests == []
+    assert not (tmp_path / ".six6/replay").exists()
+    assert f"about {estimate['calls']} calls" in replay(**model.variables).err
+    assert 0.5 < len(model.requests) / estimate["calls"] < 2
 
 
 def test_an_unknown_kind_for_the_scripted_maintainer_is_refused(replay):
     result = replay("--refuse", "reports")
-    assert (result.code, "The kinds are report, " in result.err) == (2, True)
+    assert result.code == 2
+    assert "The kinds are report, " in result.err
 
 
 def test_a_mind_is_never_replayed_over(replay, tmp_path):
     (tmp_path / "mind").mkdir()
     (tmp_path / "mind/MEMORY.md").write_text("Mine")
-    assert replay("--json", "--base-dir", "mind").json == replay("--json", "--base-dir", "mind").json
+    first = replay("--json", "--base-dir", "mind").json
+    second = replay("--json", "--base-dir", "mind").json
+    assert first == second
     assert sorted(path.name for path in (tmp_path / "mind").iterdir()) == ["MEMORY.md", "replay"]
 
 
 def test_a_damaged_file_is_named_and_skipped(replay, tmp_path):
     (tmp_path / "history/issues/1.json").write_text("{")
     result = replay("--json")
-    assert (result.code, "1" in result.json["related"]) == (0, False)
+    assert result.code == 0
+    assert "1" not in result.json["related"]
     assert "1.json was skipped" in result.err
 
 
 @pytest.mark.parametrize(
-    ("more", "message"),
+    ("flags", "message"),
     [(["--from", "soon"], "not a date"), (["--from", "2999-01-01"], "is after --to"), (["--step", "1"], "like 30m")],
 )
-def test_wrong_use_is_explained(replay, more, message):
-    result = replay(*more)
+def test_wrong_use_is_explained(replay, flags, message):
+    result = replay(*flags)
     assert result.code == 2
     assert message in result.err
 
@@ -102,7 +117,9 @@ def test_wrong_use_is_explained(replay, more, message):
 class TestFromTheApi:
     @pytest.fixture
     def replay(self, tmp_path, github, repo, clock):
-        for title in ("Segfault in the lid", "Segfault in the spout", *(f"Wish {number}" for number in range(8))):
+        """A function that replays a named repository of the fake GitHub, where owner/project has ten issues."""
+        wishes = [f"Wish {number}" for number in range(8)]
+        for title in ("Segfault in the lid", "Segfault in the spout", *wishes):
             repo.comment(repo.open(title), "Me too", by="other")
             clock.advance(hours=3)
         repo.label(2, "bug")
@@ -113,7 +130,9 @@ class TestFromTheApi:
 
     def test_it_reads_half_a_year_and_writes_a_dashboard(self, replay, github, tmp_path):
         report = replay("owner/project").json
-        assert (report["days"], report["flagged"], len(report["related"])) == (183, [1, 2], 10)
+        assert report["days"] == 183
+        assert report["flagged"] == [1, 2]
+        assert len(report["related"]) == 10
         assert [issue["evidence"] for issue in report["opened"]] == [[1]], "the other was triaged"
         assert "Segfault in the lid" in (tmp_path / "out/dashboard.html").read_text()
         assert not github.writes
@@ -129,6 +148,7 @@ class TestFromTheApi:
         assert len(results[-1].json["related"]) == 10
 
     def test_an_unknown_name_is_wrong_use(self, replay):
-        assert [(result.code, "folder" in result.err) for result in map(replay, ("no/such", "nowhere"))] == [
-            (2, True)
-        ] * 2
+        for name in ("no/such", "nowhere"):
+            result = replay(name)
+            assert result.code == 2, name
+            assert "folder" in result.err, name

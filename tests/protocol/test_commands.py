@@ -1,3 +1,5 @@
+"""A comment is read as a command only when its writer meant one."""
+
 import re
 
 import pytest
@@ -63,18 +65,22 @@ PROSE = st.lists(WORDS, max_size=5).map(" ".join)
     st.integers(0, 3),
 )
 def test_a_command_is_read_the_same_whatever_is_around_it(verb, argument, prose, newline, indent):
-    lines = [f"x {prose}", "", f"{' ' * indent}/Six6  {verb} {argument} ", "", f"x {prose}"]
+    padding = " " * indent
+    lines = [f"x {prose}", "", f"{padding}/Six6  {verb} {argument} ", "", f"x {prose}"]
     command = parse_command(newline.join(lines))
-    assert (command.name, command.argument) == (verb.lower(), argument)
+    assert command.name == verb.lower()
+    assert command.argument == argument
 
 
 @given(st.text(st.characters(exclude_characters="<")), st.sampled_from(["> {}", ">> {}", "    {}", "x {}", "`{}`"]))
-def test_a_command_that_is_quoted_or_inside_a_line_is_none(text, shape):
+def test_a_command_that_is_quoted_or_inside_a_line_is_none(text, template):
     lines = re.split(r"\r\n|[\r\n]", f"/six6 approve {text}\n/six6 pause")
-    assert parse_command("\n".join(shape.format(line) for line in lines)) is None
+    assert parse_command("\n".join(template.format(line) for line in lines)) is None
 
 
 @given(st.text(st.sampled_from([*"/six6 approve>`~<!-\r\n"]) | st.characters()))
 def test_any_text_is_a_command_or_none(text):
     command = parse_command(text)
-    assert command is None or (command.name and "\n" not in command.argument)
+    if command is not None:
+        assert command.name
+        assert "\n" not in command.argument

@@ -1,3 +1,5 @@
+"""The schemas, the manual and the workflows agree with the code and with each other."""
+
 import re
 from pathlib import Path
 
@@ -8,6 +10,23 @@ from six6_bot.protocol.schemas import RECORDS, schemas
 from six6_bot.store.settings_file import parse_settings, setting_names
 
 ROOT = Path(__file__).parents[2]
+WORKFLOWS = [ROOT / f".github/workflows/{name}.yml" for name in ("tick", "meditation", "monitor", "autoloop")]
+
+
+def read_yaml(path):
+    return yaml.safe_load(path.read_text())
+
+
+def heading_anchors(page):
+    """Returns the anchors that GitHub gives to a page's headings."""
+    titles = re.findall(r"(?m)^#+ (.*)", page.read_text())
+    return {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles}
+
+
+def shared_inputs(workflow_path):
+    """Returns what a workflow passes to the action, without the two inputs that differ between workflows."""
+    _checkout, action, *_ = read_yaml(workflow_path)["jobs"]["run"]["steps"]
+    return {name: value for name, value in action["with"].items() if name not in ("command", "dashboard")}
 
 
 def test_the_published_schemas_have_not_drifted():
@@ -28,56 +47,54 @@ def test_the_manual_gives_every_setting_with_its_true_default():
     listed = re.search(r"(?s)```yaml\n(.*?)```", page)[1]
     page += (ROOT / "docs/senses.md").read_text()
     assert parse_settings(listed) == parse_settings("")
-    assert [name for name in setting_names() if not re.search(rf"\b{name.rpartition('.')[2]}\b", page)] == []
+    for name in setting_names():
+        last_part = name.rpartition(".")[2]
+        assert re.search(rf"\b{last_part}\b", page), name
 
 
 def test_the_manual_gives_every_command():
     page = (ROOT / "docs/commands.md").read_text()
     names = [command.name or command.callback.__name__ for command in application().registered_commands]
-    assert [name for name in names if f"`six6 {name}" not in page] == []
+    for name in names:
+        assert f"`six6 {name}" in page
 
 
 def test_the_bots_workflows_share_one_group_and_put_no_expression_in_a_shell():
-    steps = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"]
-    for name in ("tick", "meditation", "monitor", "autoloop"):
-        workflow = yaml.safe_load((ROOT / f".github/workflows/{name}.yml").read_text())
+    steps = read_yaml(ROOT / "action.yml")["runs"]["steps"]
+    for path in WORKFLOWS:
+        workflow = read_yaml(path)
         [job] = workflow["jobs"].values()
         assert workflow["name"].startswith("six6")
-        assert "workflow_dispatch" in workflow[True]
+        triggers = workflow[True]  # YAML reads the key `on` as True.
+        assert "workflow_dispatch" in triggers
         assert job["concurrency"] == {"group": "six6", "cancel-in-progress": False}
         steps += job["steps"]
-    assert not [step for step in steps if "${{" in step.get("run", "")]
-    assert all(re.fullmatch(r"\./|.+@[0-9a-f]{40}", step["uses"]) for step in steps if "uses" in step)
+    for step in steps:
+        assert "${{" not in step.get("run", "")
+        if "uses" in step:
+            assert re.fullmatch(r"\./|.+@[0-9a-f]{40}", step["uses"]), "an action is local, or pinned by commit"
 
 
 def test_every_link_in_the_manual_leads_somewhere():
-    def anchors(page):
-        return {
-            re.sub(r"[^\w -]", "", title).lower().replace(" ", "-")
-            for title in re.findall(r"(?m)^#+ (.*)", page.read_text())
-        }
-
-    broken = []
     for page in [*ROOT.glob("*.md"), *ROOT.glob("[!.]*/README.md"), *ROOT.glob("docs/*.md")]:
         for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
             target = page.parent / file if file else page
-            broken += [(page.name, file, anchor)] * (
-                not target.exists() or bool(anchor and anchor not in anchors(target))
-            )
-    assert broken == []
+            assert target.exists(), f"{page.name} links to {file}"
+            if anchor:
+                assert anchor in heading_anchors(target), f"{page.name} links to {file}#{anchor}"
 
 
 def test_each_known_fault_has_its_test():
     named = set(re.findall(r"`(test_\w+)`", (ROOT / "tests/README.md").read_text()))
-    written = {name for path in ROOT.glob("tests/**/*.py") for name in re.findall(r"def (test_\w+)", path.read_text())}
-    assert (len(named) > 30, named - written) == (True, set())
+    written = set()
+    for path in ROOT.glob("tests/**/*.py"):
+        written.update(re.findall(r"def (test_\w+)", path.read_text()))
+    assert len(named) > 30
+    assert named - written == set()
 
 
 def test_every_workflow_passes_every_input_so_that_nobody_has_to_edit_one():
-    paths = [ROOT / f".github/workflows/{name}.yml" for name in ("tick", "meditation", "monitor", "autoloop")]
-    given = []
-    for path in [*paths, ROOT / "six6_bot/templates/install/workflow.yml"]:
-        inputs = yaml.safe_load(path.read_text())["jobs"]["run"]["steps"][1]["with"]
-        given.append({name: value for name, value in inputs.items() if name not in ("command", "dashboard")})
-    assert given == given[:1] * 5
-    assert {*given[0], "command", "dashboard"} == set(yaml.safe_load((ROOT / "action.yml").read_text())["inputs"])
+    template_inputs = shared_inputs(ROOT / "six6_bot/templates/install/workflow.yml")
+    for path in WORKFLOWS:
+        assert shared_inputs(path) == template_inputs, path.name
+    assert {*template_inputs, "command", "dashboard"} == set(read_yaml(ROOT / "action.yml")["inputs"])

@@ -24,9 +24,10 @@ HERE = Path(__file__).parent
 
 
 def surface():
+    """Returns every public name, by kind: what people's scripts, settings and workflows may rely on."""
     action = yaml.safe_load((HERE.parents[1] / "action.yml").read_text())
     return {
-        "command line": sorted(_usage(typer.main.get_command(application()), "six6")),
+        "command line": sorted(_commands_and_flags(typer.main.get_command(application()), "six6")),
         "settings": sorted(setting_names()),
         "action": sorted(f"{side}.{name}" for side in ("inputs", "outputs") for name in action[side]),
         "comments": sorted(command.name for command in COMMANDS),
@@ -34,18 +35,25 @@ def surface():
     }
 
 
-def _usage(command, name):
+def _commands_and_flags(command, name):
+    """Yields a command's name, that name with each of its flags, and the same for its subcommands."""
     yield name
-    yield from (
-        f"{name} {spelling}" for parameter in command.params for spelling in parameter.opts if spelling[0] == "-"
-    )
-    for word, below in getattr(command, "commands", {}).items():
-        yield from _usage(below, f"{name} {word}")
+    for parameter in command.params:
+        for spelling in parameter.opts:
+            if spelling.startswith("-"):
+                yield f"{name} {spelling}"
+    for word, subcommand in getattr(command, "commands", {}).items():
+        yield from _commands_and_flags(subcommand, f"{name} {word}")
 
 
-def a_lived_in_mind(folder):
-    """One of each: a fact, a forgotten and a superseded one, a no, a mute, seeds, a task and an open question."""
-    github, model = FakeGitHub(clock := Clock()), ScriptedModel()
+def build_sample_bot(folder):
+    """Returns a bot whose state holds one of everything.
+
+    That is a fact, a forgotten and a superseded one, a no, a mute, seeds, a task and an open question.
+    """
+    clock = Clock()
+    github = FakeGitHub(clock)
+    model = ScriptedModel()
     repo = github.repo("owner/project")
     mind = Mind(folder, clock, {"GITHUB_REPOSITORY": repo.name, "GITHUB_TOKEN": TOKEN, "GITHUB_API_URL": github.url})
     mind.run()
@@ -56,8 +64,8 @@ def a_lived_in_mind(folder):
     mind.append("data/inbox.jsonl", {"type": "escalation", "msg": "Move the manual?"}, "{cut off")
     mind.run()
     mind.six6("comment", 1, "no")
-    for order in ("mute spam", "idea Nightly builds", "idea A printed poster", *["water poster"] * 4):
-        mind.six6("comment", 1, f"/six6 {order}")
+    for command in ("mute spam", "idea Nightly builds", "idea A printed poster", *["water poster"] * 4):
+        mind.six6("comment", 1, f"/six6 {command}")
     repo.comment(repo.open("The editor hangs on large files"), "Me too", by="other")
     repo.ci("failure", "failure")
     model.script("watcher", found(finding("The editor hangs on large files", "#1")))
@@ -70,10 +78,24 @@ def a_lived_in_mind(folder):
     return mind
 
 
-if __name__ == "__main__":
-    pinned = json.loads((HERE / "surface.json").read_text()) if (HERE / "surface.json").exists() else {}
+def pin_surface():
+    """Adds the public names of today to surface.json."""
+    path = HERE / "surface.json"
+    pinned = json.loads(path.read_text()) if path.exists() else {}
     merged = {kind: sorted({*pinned.get(kind, []), *names}) for kind, names in surface().items()}
-    (HERE / "surface.json").write_text(json.dumps(merged, indent=1) + "\n")
-    if not (state := HERE / f"format-{FORMAT}").exists():
-        with tempfile.TemporaryDirectory() as scratch:
-            shutil.copytree(a_lived_in_mind(Path(scratch)).base, state, ignore=shutil.ignore_patterns(".*"))
+    path.write_text(json.dumps(merged, indent=1) + "\n")
+
+
+def record_state():
+    """Saves a sample state in the current format, unless there is one."""
+    destination = HERE / f"format-{FORMAT}"
+    if destination.exists():
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        mind = build_sample_bot(Path(scratch))
+        shutil.copytree(mind.base, destination, ignore=shutil.ignore_patterns(".*"))
+
+
+if __name__ == "__main__":
+    pin_surface()
+    record_state()

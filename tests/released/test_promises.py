@@ -10,12 +10,14 @@ from six6_bot.store import migrations
 from tests.released.record import HERE, surface
 
 
-def files(mind):
+def snapshot(mind):
+    """Returns the content of every state file outside the cache."""
     return {path: path.read_bytes() for path in mind.base.rglob("*") if path.is_file() and ".cache" not in path.parts}
 
 
 @pytest.fixture(params=range(1, base.FORMAT + 1))
 def released(request, mind, clock):
+    """A bot that has the state which a release stored, once for each format."""
     shutil.copytree(HERE / f"format-{request.param}", mind.base)
     (mind.base / ".gitignore").write_text("*\n")
     clock.advance(days=2)
@@ -24,20 +26,24 @@ def released(request, mind, clock):
 
 def test_a_released_state_opens_whole(released):
     mind = released
-    page, kept = mind.read("MEMORY.md"), sorted((mind.base / "deadletter").iterdir())
+    memory = mind.read("MEMORY.md")
+    dead_letters = sorted((mind.base / "deadletter").iterdir())
     assert mind.six6("validate").code == 0
     brief = mind.run().out
-    assert [part for part in ("CI keeps failing", "The editor hangs", 'Muted: "spam"') if part not in brief] == []
-    assert (mind.read("MEMORY.md"), sorted((mind.base / "deadletter").iterdir())) == (page, kept)
-    assert [text[:36] for text in mind.recall("release day")[:2]] == [
-        "The release day is Friday",
-        "The release day is Monday (Supersede",
-    ]
+    assert "CI keeps failing" in brief
+    assert "The editor hangs" in brief
+    assert 'Muted: "spam"' in brief
+    assert mind.read("MEMORY.md") == memory
+    assert sorted((mind.base / "deadletter").iterdir()) == dead_letters
+    current, superseded, *_ = mind.recall("release day")
+    assert current == "The release day is Friday"
+    assert superseded.startswith("The release day is Monday (Supersede")
     assert [(seed["topic"], seed["maturity"], seed["status"]) for seed in mind.seeds()] == [
         ("Nightly builds", 50, "active"),
         ("A printed poster", 90, "planted"),
     ]
-    assert (mind.lines("data/inbox.jsonl")[0]["own"], mind.six6("usage", "--json").json["month"]["calls"]) == (1, 4)
+    assert mind.lines("data/inbox.jsonl")[0]["own"] == 1
+    assert mind.six6("usage", "--json").json["month"]["calls"] == 4
     assert mind.six6("dashboard").code == 0
 
 
@@ -49,11 +55,11 @@ def test_its_question_can_be_answered_and_its_no_holds(released):
 
 
 def test_nothing_that_was_public_has_gone():
-    pinned, now = json.loads((HERE / "surface.json").read_text()), surface()
-    assert {kind: sorted(set(names) - set(now[kind])) for kind, names in pinned.items()} == {
-        kind: [] for kind in pinned
-    }
-    assert now == pinned, "pin what is new with `python -m tests.released.record`"
+    pinned = json.loads((HERE / "surface.json").read_text())
+    current = surface()
+    for kind, names in pinned.items():
+        assert set(names) <= set(current[kind]), kind
+    assert current == pinned, "pin what is new with `python -m tests.released.record`"
 
 
 class TestMigration:
@@ -63,14 +69,13 @@ class TestMigration:
 
     def test_a_step_runs_once_and_a_look_changes_nothing(self, released, monkeypatch):
         monkeypatch.setitem(migrations.STEPS, base.FORMAT - 1, lambda store: store.append("MEMORY.md", ["Migrated."]))
-        before = files(released)
-        assert ("Migrated." in released.recall("migrated")[0], files(released)) == (True, before)
+        before = snapshot(released)
+        assert "Migrated." in released.recall("migrated")[0]
+        assert snapshot(released) == before
         assert "Brought the state up from format" in released.run().err
         released.run()
-        assert (released.read("MEMORY.md").count("Migrated."), released.json("data/format.json")) == (
-            1,
-            {"format": base.FORMAT},
-        )
+        assert released.read("MEMORY.md").count("Migrated.") == 1
+        assert released.json("data/format.json") == {"format": base.FORMAT}
 
     def test_a_step_that_fails_leaves_the_state_untouched(self, released, monkeypatch):
         def fail(store):
@@ -78,9 +83,9 @@ class TestMigration:
             raise OSError("The disk is full")
 
         monkeypatch.setitem(migrations.STEPS, base.FORMAT - 1, fail)
-        before = files(released)
+        before = snapshot(released)
         released.run(code=1)
-        assert files(released) == before
+        assert snapshot(released) == before
 
 
 @pytest.mark.parametrize(
@@ -88,6 +93,8 @@ class TestMigration:
 )
 def test_a_newer_format_is_refused_untouched_by_every_command(released, command):
     released.write("data/format.json", json.dumps({"format": base.FORMAT + 1}))
-    before = files(released)
+    before = snapshot(released)
     result = released.six6(*command.split())
-    assert (result.code, "Upgrade six6-bot" in result.err, files(released) == before) == (1, True, True)
+    assert result.code == 1
+    assert "Upgrade six6-bot" in result.err
+    assert snapshot(released) == before
