@@ -30,6 +30,8 @@ FILES = {
 
 
 def replacing(*pairs):
+    """Returns a function that saves a text with each (old, new) pair replaced."""
+
     def change(text):
         for old, new in pairs:
             text = text.replace(old, new)
@@ -38,14 +40,21 @@ def replacing(*pairs):
     return change
 
 
-WAYS = {
+def with_no_break_spaces(text):
+    """Saves a text with no-break spaces for its spaces, unless it is JSON."""
+    if text.startswith("{"):
+        return text.encode()
+    return text.replace(" ", "\xa0").encode()
+
+
+WAYS_TO_SAVE = {
     "bom": lambda text: text.encode("utf-8-sig"),
     "crlf": replacing(("\n", "\r\n")),
     "cr": replacing(("\n", "\r")),
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "utf-16 with no mark": lambda text: text.encode("utf-16-be"),
     "blank lines": lambda text: ("\n" + text.replace("\n", "\n\n")).encode(),
-    "no-break spaces": lambda text: (text if text[0] == "{" else text.replace(" ", "\xa0")).encode(),
+    "no-break spaces": with_no_break_spaces,
     "no final newline": lambda text: text.rstrip().encode(),
     "letter case": replacing(
         ("timezone", "TimeZone"),
@@ -71,42 +80,30 @@ WAYS = {
 }
 
 
-def outcome(folder, clock, save):
-    mind = Mind(folder, clock)
-    for name, text in FILES.items():
-        (mind.checkout / name).parent.mkdir(parents=True, exist_ok=True)
-        (mind.checkout / name).write_bytes(save(text))
-    valid, brief = mind.six6("validate"), mind.run().out
-    thoughts = mind.json("subconscious.json")
-    return {
-        "valid": valid.out + valid.err,
-        "zone": "JST" in brief,
-        "seeds": [(seed["topic"], seed["maturity"], seed["status"]) for seed in mind.seeds()],
-        "thoughts": (
-            thoughts["tick_count"] > 394,
-            [(entry["summary"], entry["strength"]) for entry in thoughts["hunches"]],
-        ),
-        "memory": [text for text in sorted(mind.recall("cafe")) if "topic-lab" not in text and "(planted)" not in text],
-        "set aside": list(mind.base.glob("deadletter/*")),
-    }
-
-
-@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("way", WAYS_TO_SAVE)
 def test_it_gives_what_the_clean_file_does(tmp_path, clock, way):
-    found = outcome(tmp_path, clock, WAYS[way])
-    assert "café day" in found["memory"]
-    assert "Café rule" in found.pop("memory")
-    assert found == {
-        "valid": "The settings and the state are valid.\n",
-        "zone": True,
-        "seeds": [("Café", 82, "planted")],
-        "thoughts": (True, [("Café hunch", 2)]),
-        "set aside": [],
-    }
+    mind = Mind(tmp_path, clock)
+    save = WAYS_TO_SAVE[way]
+    for name, text in FILES.items():
+        path = mind.checkout / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(save(text))
+
+    validation = mind.six6("validate")
+    assert validation.out + validation.err == "The settings and the state are valid.\n"
+    assert "JST" in mind.run().out
+    assert [(seed["topic"], seed["maturity"], seed["status"]) for seed in mind.seeds()] == [("Café", 82, "planted")]
+    thoughts = mind.json("subconscious.json")
+    assert thoughts["tick_count"] > 394
+    assert [(hunch["summary"], hunch["strength"]) for hunch in thoughts["hunches"]] == [("Café hunch", 2)]
+    recalled = mind.recall("cafe")
+    assert "café day" in recalled
+    assert "Café rule" in recalled
+    assert list(mind.base.glob("deadletter/*")) == []
 
 
 @pytest.mark.parametrize(
-    ("name", "content", "told"),
+    ("name", "content", "message"),
     [
         (".github/six6.yml", "# café\ndeciders: [josé]\n".encode("latin-1"), "six6.yml:1: this is not UTF-8"),
         (".six6/data/inbox.jsonl", '\n{"type": "remember", "msg": "café"}'.encode("latin-1"), "inbox.jsonl:2: "),
@@ -121,8 +118,9 @@ def test_it_gives_what_the_clean_file_does(tmp_path, clock, way):
         (".six6/data/inbox.jsonl", b'[{"type": "idea"}]', "inbox.jsonl:1: this is a JSON array"),
     ],
 )
-def test_what_cannot_be_read_is_named_with_its_line_and_cause(mind, name, content, told):
+def test_what_cannot_be_read_is_named_with_its_line_and_cause(mind, name, content, message):
     (mind.checkout / name).parent.mkdir(parents=True)
     (mind.checkout / name).write_bytes(content)
     result = mind.six6("validate")
-    assert (bool(result.code), told in result.out + result.err) == (True, True), result
+    assert result.code != 0, result
+    assert message in result.out + result.err

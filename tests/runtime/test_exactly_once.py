@@ -17,11 +17,13 @@ def test_an_issue_whose_reply_was_lost_is_found_and_its_answer_understood(bot, r
     assert github.writes == ["POST /repos/owner/project/issues"]
     repo.comment(1, "no")
     bot.run()
-    assert (len(repo.issues), bot.decision()["status"]) == (1, "rejected")
+    assert len(repo.issues) == 1
+    assert bot.decision()["status"] == "rejected"
     assert bot.json("data/health.json")["status"] == "ok"
 
 
 def test_a_write_that_never_arrived_is_repeated_only_after_its_claim_ends(bot, repo, github, clock):
+    """A run claims a write before it sends it. While the claim lasts, that run might still be sending."""
     github.fail("POST", "/issues$", 502)
     repo.ci("failure", "failure")
     bot.run(code=1)
@@ -34,16 +36,18 @@ def test_a_write_that_never_arrived_is_repeated_only_after_its_claim_ends(bot, r
 
 
 @pytest.mark.real_git
-@pytest.mark.parametrize("moment", ["rerun-failed-jobs$", "/comments$"])
-def test_a_run_killed_between_writes_is_finished_by_the_next(bot, repo, github, clock, moment):
+@pytest.mark.parametrize("fatal_path", ["rerun-failed-jobs$", "/comments$"])
+def test_a_run_killed_between_writes_is_finished_by_the_next(bot, repo, github, clock, fatal_path):
     number = bot.asked()
     repo.comment(number, "yes")
-    github.during("POST", moment, lambda: process.kill())
+    github.during("POST", fatal_path, lambda: process.kill())
     process = bot.start()
     process.communicate()
     clock.advance(hours=1)
     bot.run()
-    assert (len(repo.reruns), len(repo.bot_comments(number)), repo.issues[number]["state"]) == (1, 1, "closed")
+    assert len(repo.reruns) == 1
+    assert len(repo.bot_comments(number)) == 1
+    assert repo.issues[number]["state"] == "closed"
 
 
 def test_an_unconfirmed_rerun_is_reported_and_not_repeated(bot, repo, github, clock):
@@ -63,7 +67,8 @@ def test_runs_at_the_same_time_open_one_issue(new_bot, repo):
     processes = [new_bot.start() for _ in range(3)]
     errors = [process.communicate()[1] for process in processes]
     assert [process.returncode for process in processes] == [0, 0, 0], errors
-    assert (len(repo.issues), new_bot.decision()["issue_number"]) == (1, 1)
+    assert len(repo.issues) == 1
+    assert new_bot.decision()["issue_number"] == 1
     assert new_bot.six6("validate").code == 0
 
 
@@ -72,63 +77,73 @@ def test_receipts_are_applied_again_on_a_new_head(bot, repo, github):
     task = {"type": "x-todo", "msg": "Pushed meanwhile"}
     github.during("POST", "/issues$", lambda: bot.append("data/inbox.jsonl", task))
     number = bot.asked()
-    assert (bot.decision()["issue_number"], bot.lines("data/inbox.jsonl")) == (number, [task])
+    assert bot.decision()["issue_number"] == number
+    assert bot.lines("data/inbox.jsonl") == [task]
     assert not git(bot.origin, "log", "--merges", BRANCH)
 
 
 @pytest.mark.real_git
 @pytest.mark.parametrize("answered", [False, True])
 def test_a_rolled_back_branch_repeats_nothing(bot, repo, github, answered):
-    early = bot.head
+    earlier_head = bot.head
     number = bot.asked()
     repo.comment(number, "2")
     if answered:
         bot.run()
-    bot.roll_back(early)
+    bot.roll_back(earlier_head)
     bot.run()
     bot.run()
-    assert (len(repo.issues), len(repo.bot_comments(number)), bot.decision()["status"]) == (2, 1, "approved")
+    assert len(repo.issues) == 2
+    assert len(repo.bot_comments(number)) == 1
+    assert bot.decision()["status"] == "approved"
 
 
 @pytest.mark.real_git
 def test_the_manuals_rollback_files_nothing_again_and_keeps_the_spending(bot, repo, github, model):
+    """Runs the very `git restore` command that the manual gives."""
     bot.variables |= model.variables
-    earlier = bot.head
+    earlier_head = bot.head
     repo.comment(bot.asked(), "no")
     bot.run()
-    spent, clone = bot.read("memory/usage.jsonl"), bot.clone("--single-branch", "--branch=six6-state")
+    usage_log = bot.read("memory/usage.jsonl")
+    clone = bot.clone("--single-branch", "--branch=six6-state")
     manual = (Path(__file__).parents[2] / "docs/reliability.md").read_text()
-    git(clone, *shlex.split(re.search(r"(?m)^git (restore .*)", manual)[1].replace("COMMIT", earlier)))
+    restore_command = re.search(r"(?m)^git (restore .*)", manual)[1]
+    git(clone, *shlex.split(restore_command.replace("COMMIT", earlier_head)))
     git(clone, "commit", "--message", "Roll back")
     git(clone, "push")
-    assert (bot.read("data/decisions.jsonl"), bot.read("memory/usage.jsonl")) == ("", spent)
+    assert bot.read("data/decisions.jsonl") == ""
+    assert bot.read("memory/usage.jsonl") == usage_log
     github.requests.clear()
     for _ in range(2):
         bot.run()
-    assert (github.writes, bot.decision()["status"]) == ([], "rejected")
+    assert github.writes == []
+    assert bot.decision()["status"] == "rejected"
 
 
 @pytest.mark.real_git
 def test_a_rolled_back_branch_does_not_rerun_again(bot, repo):
-    early = bot.head
+    earlier_head = bot.head
     repo.comment(bot.asked(), "1")
     bot.run()
     repo.runs[-1].update(status="completed", conclusion="failure")
-    bot.roll_back(early)
+    bot.roll_back(earlier_head)
     bot.run()
     bot.run()
-    assert (len(repo.reruns), len(repo.issues)) == (1, 1)
+    assert len(repo.reruns) == 1
+    assert len(repo.issues) == 1
 
 
 @pytest.mark.real_git
 def test_after_a_rollback_a_yes_is_to_what_was_posted(bot, repo):
-    early = bot.head
+    earlier_head = bot.head
     repo.comment(bot.asked(), "yes")
     repo.ci("failure", "failure")
-    bot.roll_back(early)
+    bot.roll_back(earlier_head)
     bot.run()
     bot.run()
-    assert (len(repo.reruns), len(repo.issues)) == (1, 1)
+    assert len(repo.reruns) == 1
+    assert len(repo.issues) == 1
 
 
 def test_an_unconfirmed_close_is_not_repeated_over_a_reopening(bot, repo, github, clock):
@@ -146,14 +161,17 @@ def test_a_strangers_copy_of_the_marker_is_not_the_bots_issue(bot, repo, github)
     github.fail("POST", "/issues$", 403, "Resource not accessible by integration")
     repo.ci("failure", "failure")
     bot.run(code=1)
-    forged = repo.open("Nothing to see", marker(bot.lines("data/outbox.jsonl")[0]["id"]), by="stranger")
+    [pending_write, *_] = bot.lines("data/outbox.jsonl")
+    forged = repo.open("Nothing to see", marker(pending_write["id"]), by="stranger")
     bot.run()
     assert bot.decision()["issue_number"] == forged + 1
 
 
 def test_a_transferred_issue_is_not_followed_into_another_repository(bot, repo, github, clock):
-    number, elsewhere = bot.asked(), github.repo("else/where")
-    repo.moved[number] = f"{elsewhere.api}/issues/{elsewhere.open('Moved')}"
+    number = bot.asked()
+    elsewhere = github.repo("else/where")
+    new_number = elsewhere.open("Moved")
+    repo.moved[number] = f"{elsewhere.api}/issues/{new_number}"
     clock.advance(days=8)
     assert "transferred" in bot.run(code=1).err
     bot.run()

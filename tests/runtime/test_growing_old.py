@@ -6,6 +6,7 @@ from tests.fakes.deployment import BRANCH, git, six6
 
 
 def run_in(bot, checkout, *arguments):
+    """Runs a live command in a checkout that is kept between runs, and returns its output."""
     result = six6(checkout, bot.variables | {"SIX6_NOW": bot.clock.tick()}, *arguments, "--live")
     assert result.code == 0, result.err
     return result.out
@@ -13,7 +14,7 @@ def run_in(bot, checkout, *arguments):
 
 @pytest.fixture
 def old_bot(bot):
-    """Sixty old daily logs, which meditation has taken."""
+    """A live bot with sixty old daily logs, which meditation has already read."""
     clone = bot.clone("--depth=1", f"--branch={BRANCH}")
     for month in ("2025-01", "2025-03"):
         for day in range(1, 31):
@@ -29,10 +30,12 @@ def old_bot(bot):
 @pytest.mark.real_git
 class TestFetching:
     def test_a_run_fetches_one_commit_without_its_old_files_and_pushes_them_all_on(self, old_bot, repo):
-        checkout, before = old_bot.clone(), git(old_bot.origin, "ls-tree", "--name-only", f"{BRANCH}:memory")
+        checkout = old_bot.clone()
+        before = git(old_bot.origin, "ls-tree", "--name-only", f"{BRANCH}:memory")
         run_in(old_bot, checkout, "run")
         objects = git(checkout / ".six6/live", "rev-list", "--objects", "--missing=print", "HEAD")
-        assert (objects.count("?"), git(checkout / ".six6/live", "rev-list", "--count", "HEAD")) == (47, "1")
+        assert objects.count("?") == 47, "git marks each object that was not fetched with a question mark"
+        assert git(checkout / ".six6/live", "rev-list", "--count", "HEAD") == "1"
         repo.ci("failure", "failure")
         assert "CI keeps failing" in run_in(old_bot, checkout, "run")
         assert git(old_bot.origin, "ls-tree", "--name-only", f"{BRANCH}:memory") == before
@@ -54,8 +57,10 @@ class TestFetching:
         for name in ("MEMORY.md", "memory/2025-01-03.md", "memory/2024-01-01.md"):
             (checkout / ".six6/live" / name).write_text("A stray kettle")
         run_in(old_bot, checkout, "run")
-        found = run_in(old_bot, checkout, "recall", "kettle")
-        assert ("Agnes" in found, "Bertha" in found, "stray" in found) == (True, False, False)
+        recalled = run_in(old_bot, checkout, "recall", "kettle")
+        assert "Agnes" in recalled
+        assert "Bertha" not in recalled
+        assert "stray" not in recalled
 
 
 def test_what_is_settled_rolls_out_of_a_large_file_and_a_no_stays(bot, repo, clock, monkeypatch):
@@ -69,51 +74,58 @@ def test_what_is_settled_rolls_out_of_a_large_file_and_a_no_stays(bot, repo, clo
         clock.advance(days=days)
         repo.open("A wish", by="owner")
         bot.run()
-    assert ([d["status"] for d in bot.lines("data/decisions.jsonl")], bot.seeds()) == (["rejected"], [])
+    assert [decision["status"] for decision in bot.lines("data/decisions.jsonl")] == ["rejected"]
+    assert bot.seeds() == []
     assert any("Track it" in text for text in bot.recall("keeps failing"))
     assert any("(composted)" in text for text in bot.recall("poster"))
-    assert bot.six6("why", 2).out.count("Track it")
+    assert "Track it" in bot.six6("why", 2).out
 
 
 class TestWorkingSet:
     @pytest.fixture(autouse=True)
-    def small(self, monkeypatch):
+    def shrink_the_working_set(self, monkeypatch):
         monkeypatch.setattr("six6_bot.runtime.ageing.WORKING_BYTES", 500)
 
-    def age(self, bot, days=100):
+    def run_much_later(self, bot, days=100):
+        """Moves the clock on, runs with a new issue so that the run is not idle, and returns the brief."""
         bot.clock.advance(days=days)
         bot.repo.open("A newer wish", by="owner")
         return bot.run().out
 
-    def test_nothing_recent_is_let_go(self, bot, repo):
+    def test_nothing_recent_is_archived(self, bot, repo):
         repo.open("The lid rattles", "At length. " * 100)
         bot.run()
-        self.age(bot, days=80)
+        self.run_much_later(bot, days=80)
         assert "horizon" not in bot.json("data/cursors.json")
 
     def test_old_talk_is_left_to_recall_and_is_no_news_when_it_comes_back(self, bot, repo, github, clock):
         crash = repo.open("Crash in the lid")
         repo.label(crash, "bug")
-        order = repo.comment(chat := repo.open("A chat", by="owner"), "/six6 remember The lid is blue")
+        chat = repo.open("A chat", by="owner")
+        command = repo.comment(chat, "/six6 remember The lid is blue")
         bot.run()
-        self.age(bot)
+        self.run_much_later(bot)
         assert "is left to recall" in bot.log()
 
         github.requests.clear()
         repo.comment(crash, "Still so.", "other")
-        repo.edit(order, body="/six6 remember The lid is red")
+        repo.edit(command, body="/six6 remember The lid is red")
         clock.advance(days=3)
         assert "nothing needs you" in bot.run().out
-        assert (github.writes, len(repo.bot_comments(chat)), "red" in bot.read("MEMORY.md")) == ([], 1, False)
+        assert github.writes == []
+        assert len(repo.bot_comments(chat)) == 1
+        assert "red" not in bot.read("MEMORY.md")
         assert [text for text in bot.recall("crash") if text.startswith("Crash")] == ["Crash in the lid."]
 
     def test_a_fault_that_still_stands_is_carried_over_and_not_asked_again(self, bot, repo):
         repo.comment(bot.asked(), "no")
         bot.run()
-        brief = self.age(bot)
-        assert ("horizon" in bot.json("data/cursors.json"), "has failed 2 times" in brief) == (True, True)
+        brief = self.run_much_later(bot)
+        assert "horizon" in bot.json("data/cursors.json")
+        assert "has failed 2 times" in brief
         repo.ci("failure")
-        assert ("has failed 3 times" in bot.run().out, len(repo.bot_issues())) == (True, 1)
+        assert "has failed 3 times" in bot.run().out
+        assert len(repo.bot_issues()) == 1
         repo.ci("success")
         bot.run()
         assert "is green again" in bot.log()
@@ -124,8 +136,9 @@ class TestWorkingSet:
         bot.run()
         repo.order("snooze 200d", repo.bot_issues()[0]["number"])
         bot.run()
-        self.age(bot)
-        assert ("horizon" in bot.json("data/cursors.json"), bot.decision()["status"]) == (True, "open")
+        self.run_much_later(bot)
+        assert "horizon" in bot.json("data/cursors.json")
+        assert bot.decision()["status"] == "open"
         repo.comment(crash, "I have it.")
         bot.run()
         assert bot.decision()["status"] == "withdrawn"

@@ -1,3 +1,5 @@
+"""Damaged state and failing modules cost nothing that a person wrote, and stop nothing else."""
+
 import json
 
 import pytest
@@ -13,10 +15,11 @@ def test_a_bad_line_is_named_set_aside_whole_and_blocks_nothing(mind):
     assert result.out.startswith("data/inbox.jsonl:1: Invalid JSON")
     assert mind.six6("doctor").code == 1
     assert "Act on this? Move" in mind.run().out
-    [letter] = mind.lines("deadletter/inbox-deadletter.jsonl")
-    assert letter["item"] == '{"type": "escalation", "msg": "cut of'
-    assert letter["reason"].startswith("data/inbox.jsonl:1:")
-    assert (mind.six6("validate").code, mind.json("data/health.json")["status"]) == (0, "warn")
+    [dead_letter] = mind.lines("deadletter/inbox-deadletter.jsonl")
+    assert dead_letter["item"] == '{"type": "escalation", "msg": "cut of'
+    assert dead_letter["reason"].startswith("data/inbox.jsonl:1:")
+    assert mind.six6("validate").code == 0
+    assert mind.json("data/health.json")["status"] == "warn"
 
 
 def test_a_bad_signal_is_set_aside(mind):
@@ -46,7 +49,8 @@ def test_a_local_mind_restores_its_spare_copy(mind):
     (mind.base / "subconscious.json").write_text('{"version": 1, "tick_co')
     assert "subconscious.json:1" in mind.six6("validate").out
     mind.run()
-    assert mind.json("subconscious.json")["tick_count"] == ticks > 0
+    assert ticks > 0
+    assert mind.json("subconscious.json")["tick_count"] == ticks
 
 
 def test_a_newer_format_is_refused_untouched(bot):
@@ -64,38 +68,47 @@ def test_a_failing_module_is_rolled_back_and_the_others_go_on(bot, repo, monkeyp
     repo.open("Crash")
     repo.comment(number, "no")
     assert "tick failed and was rolled back: ZeroDivisionError" in bot.run(code=1).err
-    assert (bot.read("data/findings.json"), repo.issues[number]["state"]) == (findings, "closed")
+    assert bot.read("data/findings.json") == findings
+    assert repo.issues[number]["state"] == "closed"
     monkeypatch.undo()
     assert "Crash" in bot.run().out
 
 
 def test_tasks_appended_during_a_run_all_survive(local_bot_with_model, repo, model):
     tasks = [{"type": "x-todo", "msg": str(index)} for index in range(10)]
-    reply = model.scripts["judge"][0]
-    model.script("judge", lambda _: local_bot_with_model.append("data/inbox.jsonl", *tasks) or reply)
+    usual_reply = model.scripts["judge"][0]
+
+    def append_tasks_meanwhile(_):
+        local_bot_with_model.append("data/inbox.jsonl", *tasks)
+        return usual_reply
+
+    model.script("judge", append_tasks_meanwhile)
     repo.ci("failure", "failure")
     local_bot_with_model.run()
     local_bot_with_model.run()
-    assert [
-        task for task in local_bot_with_model.lines("data/archive/inbox-2026-03.jsonl") if task["type"] == "x-todo"
-    ] == tasks
+    archived = local_bot_with_model.lines("data/archive/inbox-2026-03.jsonl")
+    assert [task for task in archived if task["type"] == "x-todo"] == tasks
+
+
+def git_state(clone):
+    """Returns what git says of a clone's files, references and configuration."""
+    return [git(clone, "status", "--porcelain"), git(clone, "for-each-ref"), git(clone, "config", "-l")]
 
 
 @pytest.mark.real_git
 def test_the_checkout_is_never_touched_and_the_two_minds_never_mix(bot, repo):
     clone = bot.clone()
     (clone / "README.md").write_text("Work in progress")
-    before = [git(clone, *command) for command in (["status", "--porcelain"], ["for-each-ref"], ["config", "-l"])]
+    before = git_state(clone)
     variables = bot.variables | {"SIX6_NOW": bot.clock.tick()}
     repo.ci("failure", "failure")
     assert six6(clone, variables, "run").code == 0
     assert not repo.issues
     assert six6(clone, variables, "comment", 1, "no").code == 0
     assert six6(clone, variables, "run", "--live").code == 0
-    assert (len(repo.issues), bot.decision()["status"]) == (1, "open")
-    assert [
-        git(clone, *command) for command in (["status", "--porcelain"], ["for-each-ref"], ["config", "-l"])
-    ] == before
+    assert len(repo.issues) == 1
+    assert bot.decision()["status"] == "open"
+    assert git_state(clone) == before
 
 
 def test_what_a_person_wrote_in_now_and_the_readme_is_kept(mind):
@@ -106,7 +119,8 @@ def test_what_a_person_wrote_in_now_and_the_readme_is_kept(mind):
     mind.commit('Revert "Two"')
     mind.run()
     assert mind.read("NOW.md").startswith("# Mine\nCall the bank.\n")
-    assert (mind.read("NOW.md").count("One"), mind.read("NOW.md").count("Two")) == (1, 1)
+    assert mind.read("NOW.md").count("One") == 1
+    assert mind.read("NOW.md").count("Two") == 1
     assert mind.read("README.md") == "My notes\n"
 
 

@@ -1,3 +1,6 @@
+"""The state follows a repository that is renamed, and is not confused by being copied to another."""
+
+
 def test_a_renamed_repository_keeps_its_question_and_hears_the_answer(bot, repo):
     question = bot.asked()
     repo.rename("owner/renamed")

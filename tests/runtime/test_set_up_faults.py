@@ -1,4 +1,4 @@
-"""Each gets one clear message with the remedy, and loses nothing."""
+"""Each fault in the set-up gets one clear message with the remedy, and loses nothing."""
 
 import pytest
 
@@ -6,36 +6,38 @@ from tests.fakes.deployment import git
 
 
 def error_message(result):
+    """Returns the one line of error that a command printed."""
     [line] = [line for line in result.err.splitlines() if line.startswith("six6:")]
     return line
 
 
-def test_bad_settings(bot, repo, github):
+def test_a_misspelt_setting_is_named_before_anything_is_read(bot, repo, github):
     bot.settings("attention:\n  issues_per_wek: 2\n")
     github.requests.clear()
-    said = error_message(bot.run(code=2))
-    assert said.startswith("six6: .github/six6.yml:2: unknown setting `attention.issues_per_wek`.")
-    assert said.endswith("Did you mean `attention.issues_per_week`?")
+    message = error_message(bot.run(code=2))
+    assert message.startswith("six6: .github/six6.yml:2: unknown setting `attention.issues_per_wek`.")
+    assert message.endswith("Did you mean `attention.issues_per_week`?")
     assert not github.requests
 
 
-def test_a_missing_token(new_bot):
+def test_a_missing_token_says_how_to_get_one(new_bot):
     assert "GITHUB_TOKEN=$(gh auth token)" in error_message(new_bot.run(code=2, GITHUB_TOKEN=""))
     assert not new_bot.head
 
 
-def test_a_wrong_token(new_bot):
+def test_a_wrong_token_asks_for_a_valid_one(new_bot):
     assert "Set GITHUB_TOKEN to a valid one" in error_message(new_bot.run(code=1, GITHUB_TOKEN="wrong"))
 
 
 @pytest.mark.parametrize("scope", ["read", None])
-def test_a_missing_permission(bot, repo, github, scope):
+def test_a_missing_permission_is_named_and_the_question_waits_for_it(bot, repo, github, scope):
     github.scopes["issues"] = scope
     repo.ci("failure", "failure")
     assert "Add `issues: write` to the workflow's `permissions`" in error_message(bot.run(code=1))
     github.scopes["issues"] = "write"
     bot.run()
-    assert (len(repo.issues), bot.json("data/health.json")["status"]) == (1, "ok")
+    assert len(repo.issues) == 1
+    assert bot.json("data/health.json")["status"] == "ok"
 
 
 def test_a_sense_that_is_forbidden_is_a_warning(bot, github):
@@ -43,15 +45,17 @@ def test_a_sense_that_is_forbidden_is_a_warning(bot, github):
     assert "Add `actions: read`" in bot.run().out
     head = bot.head
     bot.run()
-    assert (bot.head, bot.json("data/health.json")["status"]) == (head, "warn")
+    assert bot.head == head
+    assert bot.json("data/health.json")["status"] == "warn"
 
 
-def test_issues_switched_off(bot, repo):
+def test_with_issues_switched_off_the_question_waits_in_the_brief(bot, repo):
     repo.has_issues = False
     repo.ci("failure", "failure")
     result = bot.run(code=1)
     assert "Issues are switched off. Turn them on under Settings" in error_message(result)
-    assert ("CI keeps failing" in result.out, "(not posted yet)" in result.out) == (True, True)
+    assert "CI keeps failing" in result.out
+    assert "(not posted yet)" in result.out
     repo.has_issues = True
     bot.run()
     assert len(repo.issues) == 1
@@ -59,18 +63,18 @@ def test_issues_switched_off(bot, repo):
 
 @pytest.mark.real_git
 @pytest.mark.parametrize(
-    ("said", "remedy"),
+    ("refusal", "remedy"),
     [
         ("GH013: Repository rule violations. Commits must have verified signatures.", "requires signed commits"),
         ("GH006: Protected branch update failed", "exclude six6-state"),
         ("Permission denied", "`contents: write`"),
     ],
 )
-def test_a_refused_push(bot, repo, github, said, remedy):
-    bot.hook(f"echo '{said}'; exit 1")
+def test_a_refused_push(bot, repo, github, refusal, remedy):
+    bot.hook(f"echo '{refusal}'; exit 1")
     repo.ci("failure", "failure")
     line = error_message(bot.run(code=1))
-    assert said in line
+    assert refusal in line
     assert remedy in line
     assert not github.writes
     bot.hook("exit 0")
@@ -106,7 +110,8 @@ def test_a_locked_question_is_closed_without_its_acknowledgement(bot, repo, gith
     bot.run()
     head = bot.head
     bot.run()
-    assert (repo.issues[question]["state"], bot.head) == ("closed", head)
+    assert repo.issues[question]["state"] == "closed"
+    assert bot.head == head
 
 
 def test_a_write_that_keeps_being_refused_rests_and_is_given_up_in_the_end(bot, repo, github, clock):

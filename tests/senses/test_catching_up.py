@@ -1,9 +1,14 @@
+"""The bot reads everything on GitHub once, however much there is and in whatever order it is listed."""
+
 from tests.fakes.deployment import records
 
 
 def signals(mind, kind):
-    found = [line for path in sorted(mind.base.glob("data/signals/*/*.jsonl")) for line in records(path.read_text())]
-    return [signal for signal in found if signal["kind"] == kind]
+    """Returns the stored signals of one kind, in the order in which they were read."""
+    stored = []
+    for path in sorted(mind.base.glob("data/signals/*/*.jsonl")):
+        stored += records(path.read_text())
+    return [signal for signal in stored if signal["kind"] == kind]
 
 
 def test_a_backlog_is_worked_off_over_several_runs_without_a_gap(local_bot, repo, github):
@@ -18,7 +23,9 @@ def test_a_backlog_is_worked_off_over_several_runs_without_a_gap(local_bot, repo
     for _ in range(8):
         brief = local_bot.run().out
     assert "still unread" not in brief
-    assert [len(signals(local_bot, kind)) for kind in ("issue", "comment", "labeled")] == [20, 20, 21]
+    assert len(signals(local_bot, "issue")) == 20
+    assert len(signals(local_bot, "comment")) == 20
+    assert len(signals(local_bot, "labeled")) == 21
 
 
 def test_an_item_that_moves_between_pages_hides_no_other(local_bot, repo, github, clock):
@@ -26,12 +33,17 @@ def test_an_item_that_moves_between_pages_hides_no_other(local_bot, repo, github
     for index in range(7):
         repo.open(f"Report {index}")
         clock.advance(hours=1)
-    github.during("GET", "/issues$", lambda: github.during("GET", "/issues$", lambda: repo.edit(repo.issues[1])))
+
+    def edit_the_first_issue_during_the_next_page():
+        github.during("GET", "/issues$", lambda: repo.edit(repo.issues[1]))
+
+    github.during("GET", "/issues$", edit_the_first_issue_during_the_next_page)
     local_bot.run()
     assert len(signals(local_bot, "issue")) == 7
 
 
 def test_a_list_that_lags_loses_nothing(local_bot, repo):
+    """GitHub lists the first comment only after a run has read the second."""
     number = repo.open("Report")
     repo.comment(number, "First")
     late = repo.comments.pop()
@@ -43,7 +55,8 @@ def test_a_list_that_lags_loses_nothing(local_bot, repo):
 
 
 def test_a_close_that_is_listed_late_is_still_a_no(bot, repo):
-    question, other = bot.asked(), repo.open("Other")
+    question = bot.asked()
+    other = repo.open("Other")
     repo.close(question, "not_planned")
     late = repo.events.pop()
     repo.label(other, "bug")
@@ -63,7 +76,7 @@ def test_an_old_report_opens_nothing_after_a_first_run_that_was_cut_short(new_bo
     assert not github.writes
 
 
-def test_a_bulk_edit_does_not_make_idle_runs_dear(local_bot, repo, github, clock):
+def test_an_idle_run_after_a_bulk_edit_makes_few_requests(local_bot, repo, github, clock):
     for index in range(250):
         repo.open(f"Report {index}", by="owner")
     clock.advance(hours=1)
@@ -76,11 +89,11 @@ def test_a_bulk_edit_does_not_make_idle_runs_dear(local_bot, repo, github, clock
 def test_a_first_run_takes_history_as_background(new_bot, repo, github, clock):
     number = repo.open("Segfault on start")
     clock.advance(days=10)
-    old = repo.comment(repo.open("Chat"), "/six6 help")
+    old_command = repo.comment(repo.open("Chat"), "/six6 help")
     repo.label(2, "needs-decision")
     assert f"#{number} Segfault on start. (a crash, 10 days)" in new_bot.run().out
     clock.advance(days=3)
-    repo.edit(old, body="/six6 help please")
+    repo.edit(old_command, body="/six6 help please")
     new_bot.run()
     assert not github.writes
 

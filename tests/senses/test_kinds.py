@@ -54,12 +54,17 @@ def outages(monkeypatch):
     """Registers the sample sense's kind, and adds the sense to every run."""
     sample = OutageSense()
     run_senses = sensing.sense
+
+    def run_with_the_sample(context, senses, limit):
+        return run_senses(context, [*senses, sample], limit)
+
     monkeypatch.setitem(registry.KINDS, OUTAGE.name, OUTAGE)
-    monkeypatch.setattr(sensing, "sense", lambda context, senses, limit: run_senses(context, [*senses, sample], limit))
+    monkeypatch.setattr(sensing, "sense", run_with_the_sample)
     return sample
 
 
 def world_with(folder, signal):
+    """Returns the view of a project whose log holds only this signal."""
     log = SignalLog(Store(folder))
     log.add([signal], NOW)
     return World(log, "a/b", registry.label_of)

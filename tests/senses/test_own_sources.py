@@ -1,3 +1,5 @@
+"""Calendars, feeds and commands that the owner sets up are read, and only a change in them is news."""
+
 import json
 import sys
 from datetime import UTC, datetime
@@ -13,11 +15,16 @@ from six6_bot.senses.feed import parse_feed
 
 
 def calendar(*events):
-    blocks = [f"BEGIN:VEVENT\n{event.replace(' | ', chr(10))}\nEND:VEVENT\n" for event in events]
+    """Returns an iCalendar file. Each event is its lines, joined by " | "."""
+    blocks = []
+    for event in events:
+        lines = event.replace(" | ", "\n")
+        blocks.append(f"BEGIN:VEVENT\n{lines}\nEND:VEVENT\n")
     return f"BEGIN:VCALENDAR\nVERSION:2.0\n{''.join(blocks)}END:VCALENDAR\n"
 
 
 def feed(*titles):
+    """Returns an RSS feed with an entry for each title."""
     items = "".join(
         f"<item><title>{title}</title><link>https://example.invalid/{title}</link></item>" for title in titles
     )
@@ -25,6 +32,7 @@ def feed(*titles):
 
 
 def is_idle(mind):
+    """Runs the bot, and returns whether it logged nothing."""
     return mind.run().err == ""
 
 
@@ -33,7 +41,8 @@ RELEASE = "UID:r | SUMMARY:Release | DTSTART:20260306T120000Z | DTEND:20260306T1
 
 class TestCalendar:
     def test_an_entry_shows_from_three_days_before_and_only_a_change_is_a_signal(self, mind, clock, site):
-        mind.settings(f"timezone: Asia/Tokyo\nsenses: {{calendars: ['{site.serve('/c', calendar(RELEASE))}']}}\n")
+        url = site.serve("/c", calendar(RELEASE))
+        mind.settings(f"timezone: Asia/Tokyo\nsenses: {{calendars: ['{url}']}}\n")
         assert "Release" not in mind.run().out
         clock.advance(days=2)
         assert "Release, Friday 6 March at 21:00" in mind.run().out
@@ -41,7 +50,8 @@ class TestCalendar:
         assert is_idle(mind)
         site.serve("/c", calendar(RELEASE.replace("T12", "T11")))
         brief = mind.run().out
-        assert ("at 20:00" in brief, "at 21:00" in brief) == (True, False)
+        assert "at 20:00" in brief
+        assert "at 21:00" not in brief
         site.serve("/c", calendar(f"{RELEASE} | STATUS:CANCELLED"))
         assert "Release" not in mind.run().out
 
@@ -51,9 +61,10 @@ class TestCalendar:
         mind.run()
         clock.advance(days=3)
         result = mind.run()
-        assert ("Release" in result.out, "senses:" in result.err) == (False, False)
+        assert "Release" not in result.out
+        assert "senses:" not in result.err
 
-    def test_recurrence_zones_and_whole_days(self):
+    def test_recurrences_zones_whole_days_and_todos_are_read(self):
         weekly = "UID:w | SUMMARY:Call | DTSTART;TZID=America/New_York:20260223T090000 | RRULE:FREQ=WEEKLY"
         data = calendar(
             f"{weekly} | EXDATE;TZID=America/New_York:20260316T090000",
@@ -67,8 +78,9 @@ class TestCalendar:
             for more in ("DUE:20260305T100000Z", "DUE:20260601T100000Z", "DUE:20260306T100000Z\nSTATUS:COMPLETED", "")
         )
         data = data.replace("END:VCALENDAR", f"{todos}END:VCALENDAR")
-        span = datetime(2026, 3, 1, tzinfo=UTC), datetime(2026, 3, 28, tzinfo=UTC)
-        entries, faults = between(data.encode("utf-16"), *span, ZoneInfo("Europe/Berlin"))
+        start = datetime(2026, 3, 1, tzinfo=UTC)
+        end = datetime(2026, 3, 28, tzinfo=UTC)
+        entries, faults = between(data.encode("utf-16"), start, end, ZoneInfo("Europe/Berlin"))
         assert [(entry.title, f"{entry.start:%d %H}", entry.all_day) for entry in entries] == [
             ("Call", "02 14", False),
             ("Holiday", "02 23", True),
@@ -77,7 +89,8 @@ class TestCalendar:
             ("Call", "09 13", False),
             ("Moved", "24 10", False),
         ]
-        assert [fault[:22] for fault in faults] == ['"Broken" was left out:']
+        [fault] = faults
+        assert fault.startswith('"Broken" was left out:')
 
     def test_a_secret_address_is_kept_out_of_the_state_and_the_output(self, mind, site):
         mind.settings("senses: {calendars: [{name: team, source_env: TEAM_ICS}]}\n")
@@ -88,7 +101,8 @@ class TestCalendar:
 
 class TestFeed:
     def test_only_a_new_entry_is_news(self, mind, site, clock):
-        mind.settings(f"senses: {{feeds: [{{name: upstream, source: '{site.serve('/f', feed('Old'))}'}}]}}\n")
+        url = site.serve("/f", feed("Old"))
+        mind.settings(f"senses: {{feeds: [{{name: upstream, source: '{url}'}}]}}\n")
         assert "Old" not in mind.run().out
         site.serve("/f", feed("New", "Old"))
         assert "upstream: New." in mind.run().out
@@ -98,12 +112,13 @@ class TestFeed:
         clock.advance(days=3)
         assert "upstream" not in mind.run().out
 
-    def test_atom_with_markup_a_relative_link_and_another_encoding(self):
+    def test_atom_is_read_with_markup_a_relative_link_and_another_encoding(self):
         entry = '<title type="html">Caf\xe9 &lt;b&gt;open&lt;/b&gt;</title><link href="/1"/><id>1</id>'
         xml = '<?xml version="1.0" encoding="iso-8859-1"?>'
         xml += f'<feed xmlns="http://www.w3.org/2005/Atom"><entry>{entry}</entry></feed>'
         [post] = parse_feed(Download("https://example.invalid/feed", "", xml.encode("latin-1"), whole=True))
-        assert (post.title, post.url) == ("Café open", "https://example.invalid/1")
+        assert post.title == "Café open"
+        assert post.url == "https://example.invalid/1"
 
     @pytest.mark.parametrize("date", ["Mon, 01 Jan 0001 00:00:00 +0000", "0000-00-00 00:00:00", "9999-12-31T23:59:59Z"])
     def test_an_absurd_date_is_no_date(self, date):
@@ -117,24 +132,42 @@ class TestFeed:
         assert "marmalade" not in str(parse_feed(Download("", "", xml.encode(), whole=True)))
 
 
-def printing(mind, code, **more):
-    command = {"name": "probe", "run": [sys.executable, "-c", code], **more}
+def set_probe_command(mind, code, **options):
+    """Sets up a command named "probe", which runs this Python code."""
+    command = {"name": "probe", "run": [sys.executable, "-c", code], **options}
     mind.settings(json.dumps({"senses": {"commands": [command]}}))
 
 
 class TestCommand:
     def test_a_number_is_news_only_when_it_crosses_the_threshold(self, mind, tmp_path):
-        printing(mind, f"print(open({str(tmp_path / 'out')!r}).read())", above=90)
-        seen = []
-        for used in (40, 89, 91, 95, 90, 91, 60):
-            (tmp_path / "out").write_text(f"Size Use% Mounted\n{1000 - used}G {used}% /")
-            result = mind.run()
-            seen.append((bool(result.err), "probe is past its threshold" in result.out))
-        quiet, over = (False, False), (False, True)
-        assert seen[1:] == [quiet, (True, True), over, over, over, (True, False)]
+        set_probe_command(mind, f"print(open({str(tmp_path / 'out')!r}).read())", above=90)
+
+        def run_at(percent):
+            (tmp_path / "out").write_text(f"Size Use% Mounted\n{1000 - percent}G {percent}% /")
+            return mind.run()
+
+        warning = "probe is past its threshold"
+        run_at(40)
+
+        still_below = run_at(89)
+        assert still_below.err == ""
+        assert warning not in still_below.out
+
+        crossed = run_at(91)
+        assert crossed.err != ""
+        assert warning in crossed.out
+
+        for percent in (95, 90, 91):
+            still_high = run_at(percent)
+            assert still_high.err == "", percent
+            assert warning in still_high.out, percent
+
+        recovered = run_at(60)
+        assert recovered.err != ""
+        assert warning not in recovered.out
 
     def test_new_words_are_news_and_reach_the_watcher(self, mind, model, tmp_path):
-        printing(mind, f"print(open({str(tmp_path / 'out')!r}).read())")
+        set_probe_command(mind, f"print(open({str(tmp_path / 'out')!r}).read())")
         (tmp_path / "out").write_text("1 Lunch")
         mind.run()
         (tmp_path / "out").write_text("2 Lunch\n1 The certificate expires")
@@ -158,21 +191,20 @@ class TestCommand:
             ("2 days to go", "2 dogs to go", False),
         ],
     )
-    def test_what_counts_as_drift(self, one, other, same):
+    def test_changed_numbers_and_dates_are_drift_and_changed_words_are_not(self, one, other, same):
         assert (shape(one) == shape(other)) == same
 
     @pytest.mark.parametrize(("line", "limit"), [("days left: -5", {"below": 0}), ("q 1 has 12,345", {"above": 1000})])
     def test_a_sign_and_thousands_are_read(self, line, limit):
         assert lines_past_threshold(Command(name="n", run=["x"], **limit), [line], set())
 
-    def test_a_threshold_below_on_a_chosen_number(self):
+    def test_a_lower_threshold_applies_to_the_chosen_number(self):
         command = Command(name="n", run=["x"], number=r"(\d+) free", below=10)
-        assert list(lines_past_threshold(command, ["a 9 free of 99", "b 50 free of 5"], set()).values()) == [
-            "a 9 free of 99"
-        ]
+        past_threshold = lines_past_threshold(command, ["a 9 free of 99", "b 50 free of 5"], set())
+        assert list(past_threshold.values()) == ["a 9 free of 99"]
 
     def test_it_gets_a_clean_environment_and_no_shell(self, mind):
-        printing(mind, "import os; print(*sorted(os.environ), '$HOME; true')", env=["MAILDIR"])
+        set_probe_command(mind, "import os; print(*sorted(os.environ), '$HOME; true')", env=["MAILDIR"])
         mind.run(MAILDIR="mail", LLM_API_KEY="hunter2-hunter2", OTHER="x")
         assert mind.recall("probe") == ["probe. LC_ALL MAILDIR PATH $HOME; true"]
 
@@ -204,16 +236,16 @@ def test_senses_that_fail_are_warnings_and_stop_nothing(mind, site):
     mind.settings(json.dumps({"senses": {"commands": commands, **sources}}))
     mind.commit('Revert "Add a cache"')
     brief = mind.run().out
-    describe_errors = [
-        "cannot be started",
-        "status 1: Locked",
-        "did not end",
-        "more than 64 kB",
-        "no number",
-        "cannot be read",
-    ]
-    describe_errors += ["not an iCalendar file", "not an RSS or Atom feed", "not well-formed", 'Revert "Add a cache"']
-    assert [cause for cause in describe_errors if cause not in brief] == []
+    assert "cannot be started" in brief
+    assert "status 1: Locked" in brief
+    assert "did not end" in brief
+    assert "more than 64 kB" in brief
+    assert "no number" in brief
+    assert "cannot be read" in brief
+    assert "not an iCalendar file" in brief
+    assert "not an RSS or Atom feed" in brief
+    assert "not well-formed" in brief
+    assert 'Revert "Add a cache"' in brief
     assert mind.json("data/health.json")["status"] == "warn"
 
 
@@ -226,7 +258,8 @@ def test_calendars_and_commands_are_not_read_into_public_state(bot, site, tmp_pa
     }
     bot.settings(json.dumps({"senses": senses}))
     assert "are private" in bot.run().out
-    assert ([path for path, *_ in site.requests], (tmp_path / "ran").exists()) == (["/f"], False)
+    assert [path for path, *_ in site.requests] == ["/f"]
+    assert not (tmp_path / "ran").exists()
 
 
 def test_a_missing_extra_is_a_warning_with_its_remedy(mind, monkeypatch):

@@ -1,7 +1,10 @@
+"""Whether CI is red does not depend on how many runs there are, or on the order in which they finish."""
+
 import pytest
 
 
 def bury_under_green_runs(repo, clock, runs=105):
+    """Adds passing runs of another workflow, by default enough to fill the first page."""
     for _ in range(runs):
         clock.advance(hours=1)
         repo.ci("success", name="Nightly", event="schedule")
@@ -31,12 +34,12 @@ def test_a_rerun_that_passes_beyond_the_first_page_ends_the_fault(local_bot, rep
         (["failure", "failure", "success"], False),
     ],
 )
-@pytest.mark.parametrize("slow", [0, 1, 2])
-def test_the_order_in_which_runs_finish_changes_nothing(local_bot, repo, results, red, slow):
+@pytest.mark.parametrize("last_to_finish", [0, 1, 2])
+def test_the_order_in_which_runs_finish_changes_nothing(local_bot, repo, results, red, last_to_finish):
     repo.ci(*results)
-    repo.runs[slow].update(status="in_progress", conclusion=None)
+    repo.runs[last_to_finish].update(status="in_progress", conclusion=None)
     local_bot.run()
-    repo.runs[slow].update(status="completed", conclusion=results[slow])
+    repo.runs[last_to_finish].update(status="completed", conclusion=results[last_to_finish])
     local_bot.run()
     assert bool(local_bot.findings("ci")) == red
 
@@ -57,7 +60,12 @@ def test_any_number_of_green_runs_leaves_the_bot_idle_and_cheap(bot, repo, githu
 def test_a_red_workflow_stays_in_the_brief_until_it_is_deleted(local_bot, repo, clock, deleted):
     repo.ci("failure", "failure")
     local_bot.run()
-    repo.deleted_workflows = {repo.runs[0]["workflow_id"]} if deleted else set()
+    if deleted:
+        repo.deleted_workflows = {repo.runs[0]["workflow_id"]}
     clock.advance(days=40)
     local_bot.run()
-    assert ("CI on main has failed" in local_bot.run().out) != deleted
+    brief = local_bot.run().out
+    if deleted:
+        assert "CI on main has failed" not in brief
+    else:
+        assert "CI on main has failed" in brief

@@ -1,3 +1,5 @@
+"""The store loses nothing to a kill, a second run, a hand edit or a line that it cannot read."""
+
 import json
 from datetime import UTC, datetime
 
@@ -17,18 +19,27 @@ def store(tmp_path):
 
 def test_a_commit_that_was_killed_halfway_is_finished_by_the_next_lock(store, tmp_path, monkeypatch):
     land = Store._land
-    monkeypatch.setattr(Store, "_land", lambda self, *args: 1 / 0 if args[1].name == "b" else land(self, *args))
+
+    def fail_at_the_second_file(self, *arguments):
+        destination = arguments[1]
+        if destination.name == "b":
+            raise ZeroDivisionError
+        return land(self, *arguments)
+
+    monkeypatch.setattr(Store, "_land", fail_at_the_second_file)
     store.write("a", "1")
     store.write("b", "2")
     with pytest.raises(ZeroDivisionError):
         store.commit()
     monkeypatch.undo()
     with Store(tmp_path).locked(0):
-        assert [(tmp_path / name).read_text() for name in "ab"] == ["1", "2"]
+        assert (tmp_path / "a").read_text() == "1"
+        assert (tmp_path / "b").read_text() == "2"
 
 
 def test_a_second_run_is_kept_out(store, tmp_path):
-    with store.locked(0), pytest.raises(Six6Error, match="Another run"), Store(tmp_path).locked(0):
+    second_run = Store(tmp_path)
+    with store.locked(0), pytest.raises(Six6Error, match="Another run"), second_run.locked(0):
         pass
 
 
@@ -64,8 +75,10 @@ def test_a_documents_fault_has_its_line(store):
 
 def test_a_busy_day_is_split_into_shards_under_a_megabyte(store, tmp_path):
     now = datetime(2026, 3, 2, tzinfo=UTC)
-    many = [Signal(id=str(n), kind="issue", at=now, repo="a/b", subject="s", excerpt="茶" * 1000) for n in range(500)]
-    SignalLog(store).add(many, now)
+    signals = [
+        Signal(id=str(n), kind="issue", at=now, repo="a/b", subject="s", excerpt="茶" * 1000) for n in range(500)
+    ]
+    SignalLog(store).add(signals, now)
     store.commit()
     assert max(path.stat().st_size for path in tmp_path.glob("data/signals/*/*")) < 1_000_000
     assert [signal.seq for signal in SignalLog(store).after(0)] == list(range(1, 501))

@@ -1,3 +1,5 @@
+"""The settings file is read as people write it, and a fault in it is named with its line."""
+
 import re
 from datetime import timedelta
 
@@ -35,7 +37,8 @@ def test_yaml_does_not_guess_types():
         "deciders: [NO, on, 123]\nattention: {issues_per_week: '2'}\ntick: {decay: tick}\nwatch:\n"
     )
     assert settings.deciders == ["NO", "on", "123"]
-    assert (settings.attention.issues_per_week, settings.tick.decay) == (2, timedelta(minutes=5))
+    assert settings.attention.issues_per_week == 2
+    assert settings.tick.decay == timedelta(minutes=5)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

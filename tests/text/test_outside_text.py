@@ -1,3 +1,5 @@
+"""Text from strangers can mention nobody, run nothing and leak no credential, wherever it is shown."""
+
 import re
 
 import pytest
@@ -10,7 +12,7 @@ from six6_bot.text.redact import redact
 from tests.fakes.github import TOKEN
 from tests.fakes.model import KEY, completion
 
-PIECES = [
+LIVE_MARKUP = [
     "@team",
     "#12",
     "GH-3",
@@ -24,20 +26,21 @@ PIECES = [
     "\n",
     "\r",
 ]
-hostile = st.lists(st.sampled_from([*PIECES, " ", "\x1b[2J", "\x00", "#", "@", ":"]) | st.text(max_size=3)).map("".join)
+PIECE = st.sampled_from([*LIVE_MARKUP, " ", "\x1b[2J", "\x00", "#", "@", ":"]) | st.text(max_size=3)
+HOSTILE_TEXT = st.lists(PIECE).map("".join)
 
 
-@given(hostile)
+@given(HOSTILE_TEXT)
 def test_markdown_holds_nothing_live(text):
     assert not re.search(r"@\w|#\d|GH-\d|://|[<>\n]|(?<!\\)\]\(", markdown(text))
 
 
-@given(hostile)
+@given(HOSTILE_TEXT)
 def test_a_headline_mentions_and_closes_nothing(text):
     assert not re.search(r"@\w|#\d|GH-\d|://|\n", headline(text))
 
 
-@given(hostile)
+@given(HOSTILE_TEXT)
 def test_a_log_holds_no_workflow_command_or_escape(text):
     assert not re.search(r"(?m)^\s*::|##\[|[\x1b\r\x00]", printable(text))
 
@@ -59,13 +62,13 @@ def test_ordinary_text_reads_as_it_was_written():
 )
 def test_credentials_are_masked_whole(secret):
     assert redact(f"use {secret} here") == "use [redacted] here"
-    assert excerpt(f"{'word ' * 10}{secret}", 62) == f"{'word ' * 10}[redacted]"
+    words = "word " * 10
+    assert excerpt(f"{words}{secret}", 62) == f"{words}[redacted]", "masking comes before the cut"
 
 
 def test_assigned_and_embedded_credentials_are_masked_and_code_is_not():
-    assert (
-        redact("password: hunter2hunter2 at https://me:pw@host/") == "password: [redacted] at https://[redacted]@host/"
-    )
+    masked = redact("password: hunter2hunter2 at https://me:pw@host/")
+    assert masked == "password: [redacted] at https://[redacted]@host/"
     assert redact("token = lexer.next_token()") == "token = lexer.next_token()"
 
 
@@ -82,7 +85,8 @@ def test_a_hostile_report_is_inert_everywhere_it_lands(bot, github, model, clock
     result = bot.run(**model.variables)
 
     [question] = bot.repo.bot_issues()
-    posted, messages = question["title"] + question["body"], bot.log("%B")
+    posted = question["title"] + question["body"]
+    messages = bot.log("%B")
     assert not re.search(r"@victim|fixes #7|http://evil", posted + messages + bot.read("README.md"))
     assert "<img" not in question["body"] + bot.read("README.md")
     assert posted.count("<!--") == 1
@@ -91,4 +95,5 @@ def test_a_hostile_report_is_inert_everywhere_it_lands(bot, github, model, clock
     assert not re.search(r"#\d", messages)
     assert "##[" not in result.out + result.err
     everywhere = posted + bot.everything() + result.out + result.err + str(model.requests)
-    assert not any(secret in everywhere for secret in (leaked, TOKEN, KEY))
+    for secret in (leaked, TOKEN, KEY):
+        assert secret not in everywhere
