@@ -1,4 +1,4 @@
-"""What every record shares."""
+"""The base classes of the stored records, and the types and functions that they share."""
 
 import hashlib
 import json
@@ -19,10 +19,14 @@ from pydantic import (
 )
 
 FORMAT = 1
+"""The version of the state's files that this code reads and writes."""
+_MOST_ERRORS_DESCRIBED = 3
 
 
 def _in_utc(moment: datetime) -> datetime:
-    return moment.replace(tzinfo=UTC) if moment.tzinfo is None else moment.astimezone(UTC)
+    if moment.tzinfo is None:
+        return moment.replace(tzinfo=UTC)
+    return moment.astimezone(UTC)
 
 
 Time = Annotated[datetime, AfterValidator(_in_utc)]
@@ -30,47 +34,66 @@ _TIME: TypeAdapter[datetime] = TypeAdapter(Time)
 
 
 def time_of(value: object) -> datetime | None:
-    """An ISO time, a mail's date or epoch seconds as UTC, or nothing. A time with no zone is taken as UTC."""
+    """Reads an ISO time, a mail's date or epoch seconds as UTC, or returns None.
+
+    A time with no zone is taken as UTC.
+    """
     with suppress(ValidationError, OverflowError):
         return _TIME.validate_python(value)
-    with suppress(ValueError, TypeError, OverflowError):
-        return _in_utc(parsedate_to_datetime(value)) if isinstance(value, str) else None
+    if isinstance(value, str):
+        with suppress(ValueError, TypeError, OverflowError):
+            return _in_utc(parsedate_to_datetime(value))
     return None
 
 
 def _as_epoch(value: object) -> object:
-    moment = time_of(value) if isinstance(value, str) else None
+    """Turns a time written as text into epoch seconds, and leaves anything else as it is."""
+    if not isinstance(value, str):
+        return value
+    moment = time_of(value)
     return int(moment.timestamp()) if moment else value
 
 
+def _in_lower_case(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
 Epoch = Annotated[int | float, BeforeValidator(_as_epoch)]
-Word = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+Word = BeforeValidator(_in_lower_case)
 """For a name from a closed list, in any letter case."""
 
 
 def digest(*parts: object, length: int = 16) -> str:
-    return hashlib.sha256("\0".join(map(str, parts)).encode(errors="replace")).hexdigest()[:length]
+    """Returns a short hash of the parts. Stored ids and markers are made with it, so it must never change."""
+    text = "\0".join(str(part) for part in parts)
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:length]
 
 
-def optional() -> Any:
-    """A field that is left out of the file while it has no value."""
-    return Field(default=None, exclude_if=lambda value: value is None)
+def optional(description: str | None = None) -> Any:
+    """Declares a field that is left out of the file while it has no value."""
+    return Field(default=None, description=description, exclude_if=lambda value: value is None)
 
 
 def describe_errors(error: ValidationError) -> str:
-    found = [(".".join(map(str, item["loc"])), item["msg"]) for item in error.errors()[:3]]
-    return "; ".join(f"{place}: {message}" if place else message for place, message in found)
+    """Returns the first few validation errors on one line, each after the path of its field."""
+    descriptions = []
+    for detail in error.errors()[:_MOST_ERRORS_DESCRIBED]:
+        path = ".".join(str(part) for part in detail["loc"])
+        descriptions.append(f"{path}: {detail['msg']}" if path else detail["msg"])
+    return "; ".join(descriptions)
 
 
 class Record(BaseModel):
-    """Unknown keys survive a rewrite."""
+    """Something that is stored as JSON. Keys that this code does not know survive a rewrite."""
 
     model_config = ConfigDict(extra="allow", defer_build=True)
 
     def as_data(self) -> dict[str, Any]:
+        """Returns the record as the JSON values that are stored."""
         return self.model_dump(mode="json")
 
     def as_line(self) -> str:
+        """Returns the record as one line of JSON, with no line break at its end."""
         return json.dumps(self.as_data(), ensure_ascii=False)
 
 
@@ -80,18 +103,24 @@ class Shared(Record):
     @model_validator(mode="before")
     @classmethod
     def _in_any_case(cls, data: object) -> object:
+        """Lowers the case of each key that would then name a field, unless that field is given too."""
         if not isinstance(data, dict):
             return data
-        known = cls.model_fields.keys() - data.keys()
-        return {key.lower() if str(key).lower() in known else key: value for key, value in data.items()}
+        missing_fields = cls.model_fields.keys() - data.keys()
+        renamed = {}
+        for key, value in data.items():
+            name = key.lower() if str(key).lower() in missing_fields else key
+            renamed[name] = value
+        return renamed
 
 
 class Versioned(Record):
-    """A record of our own. Fields at their default are not written, so a default is part of the format."""
+    """A record that only the bot writes. Fields at their default are left out, so a default is part of the format."""
 
-    v: int = Field(default=FORMAT, ge=1, le=FORMAT)
+    v: int = Field(default=FORMAT, ge=1, le=FORMAT, description="The version of the record's format.")
 
     def as_data(self) -> dict[str, Any]:
+        """Returns the version, and the fields that are not at their default."""
         return {"v": self.v, **self.model_dump(mode="json", exclude_defaults=True)}
 
 

@@ -13,56 +13,61 @@ from six6_bot.protocol.work import Step
 Status = Literal["waiting", "open", "approved", "rejected", "expired", "withdrawn", "dismissed", "remembered"]
 
 EVERYTHING = "*"
-"""What a pause mutes."""
+"""The topic that a pause mutes. It matches every finding."""
 WORDS = "words:"
-"""Starts a mute of every finding that has the words after it."""
+"""The prefix of a muted topic that matches every finding with the words after the prefix."""
 
 
 class Option(Record):
-    """A choice from the closed list. Code writes these; a model can only recommend one."""
+    """One of the numbered choices that a question offers. Code writes these; a model can only recommend one."""
 
     effect: Literal["write", "delegate", "remember", "mute", "nothing"]
     name: str
     detail: str = ""
     quote: str = Field(default="", description="The text that it would post, as Markdown.")
     done: str = Field(description="What to say once it has been applied.")
-    actions: list[Action] = []
+    actions: list[Action] = Field(default=[], description="The changes to GitHub that choosing it makes.")
 
 
 class Answer(Record):
+    """A maintainer's answer to a question."""
+
     by: str
     at: Time
     url: str = ""
-    option: int | None = None
-    why: str = ""
+    option: int | None = Field(default=None, description="The number of the chosen option, from 1.")
+    why: str = Field(default="", description="The reason that the maintainer gave.")
 
 
 class Decision(Versioned):
+    """A question for the maintainers and what became of it. Mutes, pauses and verdicts on ideas are kept so too."""
+
     id: str
     status: Status
     question: str
-    finding: Finding
+    finding: Finding = Field(description="What the question is about.")
     options: list[Option] = []
-    recommended: int = 1
+    recommended: int = Field(default=1, description="The number of the recommended option, from 1.")
     assessment: str = Field(default="", description="What the strong model made of it.")
     inquiries: list[Step] = Field(default=[], description="What subagents found out for it.")
     raised_at: Time
-    repo: str = Field(description="Where it is asked.")
+    repo: str = Field(description="The repository in which it is asked.")
     issue_number: int = 0
     url: str = ""
     expires_at: Time | None = None
     snoozed_until: Time | None = None
     answer: Answer | None = None
     settled_at: Time | None = None
-    outcome: str = ""
-    muted: list[str] = []
+    outcome: str = Field(default="", description="How it ended, in words.")
+    muted: list[str] = Field(default=[], description="The topics that it silences. `*` is a pause.")
     matter: Finding | None = Field(default=None, description="What a mute was aimed at, if that was a finding.")
-    stale: bool = Field(default=False, description="What stands on GitHub is not what its options would do.")
+    stale: bool = Field(default=False, description="The text on GitHub no longer says what its options would do.")
     heard: list[str] = Field(default=[], description="The commands and closes that have been dealt with.")
     reread: bool = Field(default=False, description="Answers may have been read before the question's receipt.")
 
     @property
     def pending(self) -> bool:
+        """Whether the question still waits to be posted or to be answered."""
         return self.status in ("waiting", "open")
 
     @property
@@ -72,10 +77,14 @@ class Decision(Versioned):
 
     @property
     def subject(self) -> str:
+        """The subject of the signals about the Issue on which it is asked."""
         return item_subject(self.repo, self.issue_number)
 
     @property
     def on_own_issue(self) -> bool:
-        """False where the question is a comment on the very issue that it is about, which is a person's."""
+        """Whether the bot opened an Issue for the question.
+
+        If not, the question is a comment on the very issue that it is about, which is a person's.
+        """
         evidence = self.finding.evidence
         return not evidence or evidence[0].subject != self.subject

@@ -11,7 +11,7 @@ Level = Literal["note", "info", "warn", "error"]
 
 @dataclass(frozen=True)
 class Notice:
-    """Something a run has to say about itself. An error makes it exit 1."""
+    """A message from a run about its own working. One at the level `error` makes the run exit 1."""
 
     source: str
     level: Level
@@ -23,6 +23,8 @@ class Notice:
 
 
 class Six6Error(Exception):
+    """An expected failure. `message` says what happened, and `remedy` what to do next."""
+
     exit_code = 1
 
     def __init__(self, message: str, remedy: str = "") -> None:
@@ -31,11 +33,12 @@ class Six6Error(Exception):
         self.remedy = remedy
 
     def notice(self, source: str, level: Level = "error") -> Notice:
+        """Returns this failure as a notice, for a run that reports it and goes on."""
         return Notice(source, level, self.message, self.remedy)
 
 
 class UsageError(Six6Error):
-    """Wrong use or wrong settings."""
+    """The command was used wrongly, or the settings are wrong."""
 
     exit_code = 2
 
@@ -61,7 +64,7 @@ class Forbidden(Refused):
 
 
 class RateLimited(Refused):
-    pass
+    """GitHub takes no more requests for now."""
 
 
 class Gone(Refused):
@@ -76,6 +79,8 @@ Fault = Literal["auth", "quota", "busy", "down", "rejected", "too_large", "unrea
 
 
 class ModelError(Six6Error):
+    """A request to a model failed. `wait` is how many seconds the provider asked the bot to wait."""
+
     def __init__(self, fault: Fault, message: str, remedy: str = "", *, wait: float | None = None) -> None:
         super().__init__(message, remedy)
         self.fault = fault
@@ -87,8 +92,9 @@ class NoCall(Six6Error):
 
 
 class OutOfTime(NoCall):
-    pass
+    """The model was not asked, because the deadline is too near."""
 
 
 def needs_extra(what: str) -> Six6Error:
+    """Returns the error for a feature whose optional packages are not installed."""
     return Six6Error(f"{what} needs the extra `senses`", "In a clone of six6-bot, run: pip install '.[senses]'")

@@ -1,4 +1,4 @@
-"""What the threads found, with its receipts."""
+"""What the threads found, and the evidence for it."""
 
 from dataclasses import dataclass, field
 from typing import Literal, Self
@@ -14,35 +14,40 @@ Origin = Literal["rules", "model", "person", "agent"]
 class Evidence(Record):
     """A pointer to a signal. Where `label` occurs in a text, it is shown as the link."""
 
-    id: str
-    seq: int = 0
-    subject: str
+    id: str = Field(description="The signal's id.")
+    seq: int = Field(default=0, description="The signal's position in the order of arrival.")
+    subject: str = Field(description="What the signal is about, such as `owner/name#12`.")
     label: str
     url: str = ""
     at: Time
     note: str = ""
-    by: str = ""
+    by: str = Field(default="", description="The signal's actor.")
 
     @classmethod
     def of(cls, signal: Signal, label: str, note: str = "") -> Self:
+        """Returns evidence that points to this signal."""
         fields = signal.model_dump(include={"id", "seq", "subject", "url", "at"})
         return cls(**fields, label=label, note=note, by=signal.actor)
 
     @property
     def repo(self) -> str:
-        return self.subject.replace("#", ":").partition(":")[0]
+        """The part of the subject before any `#` or `:`, which names the repository if there is one."""
+        before_number = self.subject.partition("#")[0]
+        return before_number.partition(":")[0]
 
     @property
     def number(self) -> int | None:
-        """The issue or pull request, if that is what this is about."""
+        """The number of the issue or pull request, if that is what this is about."""
         number = self.subject.partition("#")[2]
         return int(number) if number.isdecimal() else None
 
 
 class Finding(Record):
+    """Something that a rule or a model noticed, with its evidence."""
+
     id: str
     rule: str = Field(description="The name of its rule. An unknown one gets the default behaviour.")
-    thread: str
+    thread: str = Field(description="The thread or module that found it.")
     repo: str = ""
     origin: Origin = "rules"
     summary: str = Field(description="Holds no age or countdown, so that it changes only with the evidence.")
@@ -54,16 +59,19 @@ class Finding(Record):
     evidence: list[Evidence] = []
     since: Time
     due: Time | None = None
-    fades: Time | None = None
+    fades: Time | None = Field(default=None, description="From then on the brief leaves it out.")
     severe: bool = False
     urgent: bool = False
     ask: bool = Field(default=False, description="It is ready to become a question.")
-    escalated: bool = False
-    facts: dict[str, str | int | list[int]] = {}
+    escalated: bool = Field(default=False, description="It has been handed to autoloop, to become a question.")
+    facts: dict[str, str | int | list[int]] = Field(
+        default={}, description="Details that its rule keeps. Each rule has its own keys."
+    )
 
     @property
     def newest(self) -> int:
-        return max((item.seq for item in self.evidence), default=0)
+        """The sequence number of its latest evidence, or 0."""
+        return max((piece.seq for piece in self.evidence), default=0)
 
 
 class Findings(Versioned):
@@ -75,6 +83,7 @@ class Findings(Versioned):
     wake_at: Time | None = Field(default=None, description="When time alone next changes a rule's answer.")
 
     def get(self, finding_id: str) -> Finding | None:
+        """Returns the open finding with this id, or None."""
         return next((finding for finding in self.open if finding.id == finding_id), None)
 
 
@@ -89,4 +98,5 @@ class Thought:
 
     @classmethod
     def about(cls, finding: Finding, text: str = "") -> Self:
+        """Returns a thought with a finding's evidence. Its text is the finding's summary, unless one is given."""
         return cls(text or finding.summary, finding.evidence, finding.origin, finding.id)

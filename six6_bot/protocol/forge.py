@@ -1,4 +1,4 @@
-"""The parts of GitHub's payloads that the bot reads. The local tracker and a backup give the same shapes."""
+"""The parts of GitHub's payloads that the bot reads. The local tracker and a backup give the same fields."""
 
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
@@ -9,28 +9,40 @@ from six6_bot.protocol.base import Time
 
 
 class Payload(BaseModel):
+    """An object from GitHub's API. Fields that the bot does not read are dropped."""
+
     model_config = ConfigDict(defer_build=True)
 
     @model_validator(mode="before")
     @classmethod
     def _null_is_absent(cls, data: Any) -> Any:
-        return {key: value for key, value in data.items() if value is not None} if isinstance(data, dict) else data
+        """Drops the null values, so that those fields get their defaults."""
+        if not isinstance(data, dict):
+            return data
+        return {key: value for key, value in data.items() if value is not None}
 
 
 class User(Payload):
+    """An account. GitHub shows a deleted one as `ghost`."""
+
     login: str = "ghost"
     type: str = "User"
 
     @property
     def is_bot(self) -> bool:
+        """Whether the account is an App's and not a person's."""
         return self.type == "Bot" or self.login.endswith("[bot]")
 
 
 class Label(Payload):
+    """A label on an issue or pull request."""
+
     name: str
 
 
 class Repository(Payload):
+    """A repository, with what the token may do in it."""
+
     id: int = 0
     full_name: str
     owner: User = User()
@@ -53,6 +65,8 @@ class Post(Payload):
 
 
 class Issue(Post):
+    """An issue, or a pull request if `pull_request` is set."""
+
     number: int
     title: str = ""
     state: str = "open"
@@ -78,14 +92,19 @@ class Issue(Post):
 
 
 class Comment(Post):
+    """A comment on an issue or pull request."""
+
     issue_url: str
 
     @property
     def number(self) -> int:
+        """The number of the issue or pull request that it is on."""
         return int(self.issue_url.rpartition("/")[2])
 
 
 class EventIssue(Payload):
+    """The issue or pull request that an event happened to."""
+
     number: int
     body: str = ""
     user: User = User()
@@ -94,6 +113,8 @@ class EventIssue(Payload):
 
 
 class Event(Payload):
+    """A change to an issue or pull request, such as a close or a new label."""
+
     id: int
     event: str
     created_at: Time
@@ -104,11 +125,15 @@ class Event(Payload):
 
 
 class Reaction(Payload):
+    """One person's emoji on an issue. `content` is its name, such as `+1`."""
+
     content: str
     user: User = User()
 
 
 class WorkflowRun(Payload):
+    """One run of an Actions workflow."""
+
     id: int
     name: str = ""
     path: str = ""
@@ -125,11 +150,15 @@ class WorkflowRun(Payload):
 
 
 class Workflow(Payload):
+    """An Actions workflow, and whether it is switched on."""
+
     name: str = ""
     state: str = "active"
 
 
 class Job(Payload):
+    """One job of a workflow run."""
+
     id: int
     name: str = ""
     conclusion: str = ""
@@ -137,6 +166,8 @@ class Job(Payload):
 
 
 class Milestone(Payload):
+    """A milestone, with its due date and its counts of issues."""
+
     number: int
     title: str = ""
     state: str = "open"
@@ -147,6 +178,8 @@ class Milestone(Payload):
 
 
 class Release(Payload):
+    """A release, which may be a draft or a prerelease."""
+
     id: int
     tag_name: str
     body: str = ""
@@ -157,6 +190,8 @@ class Release(Payload):
 
 
 class Alert(Payload):
+    """A security alert from Dependabot or code scanning."""
+
     number: int
     summary: str
     severity: str
@@ -169,5 +204,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Page(Generic[T]):
+    """One page of a listing. `next` asks for the following page, and is empty on the last."""
+
     items: list[T]
     next: str = ""

@@ -10,6 +10,8 @@ Status = Literal["ok", "warn", "error"]
 
 
 class Check(Record):
+    """The result of one health check, and what to do if it failed."""
+
     name: str = ""
     status: Status = "ok"
     message: str = ""
@@ -18,6 +20,8 @@ class Check(Record):
 
 
 class Health(Record):
+    """`data/health.json`: the checks, and each job's schedule and last work."""
+
     updated_at: str | int | float = ""
     status: Status = "ok"
     base_dir: str = "."
@@ -26,9 +30,12 @@ class Health(Record):
     models: list[str] = Field(default=[], description="The models in use. Empty means rules alone.")
 
     def own_checks(self) -> list[Check]:
-        """The checks in our form; six6's own are kept until the monitor next writes the file."""
+        """Returns the checks that this bot wrote. Those from six6 stay in the file until the monitor next writes it."""
         return [Check.model_validate(check) for check in self.checks if _is_ours(check)]
 
 
 def _is_ours(check: object) -> bool:
-    return isinstance(check, Check) or (isinstance(check, dict) and "unseen" in check)
+    """Returns whether this bot wrote a check. Only its checks have the key `unseen`."""
+    if isinstance(check, dict):
+        return "unseen" in check
+    return isinstance(check, Check)

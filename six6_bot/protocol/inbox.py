@@ -1,4 +1,4 @@
-"""The inbox and its dead letter, in the shapes that six6 gave them."""
+"""The inbox and its dead letter, in the format that six6 gave them."""
 
 from typing import Annotated, Any
 
@@ -24,9 +24,11 @@ CONSUMERS = {
 
 
 class Task(Shared):
+    """One line of the inbox: a task or an event. Its `type` decides which module takes it."""
+
     type: Annotated[str, Word] = Field(min_length=1)
-    ts: Epoch | None = optional()
-    msg: str | None = optional()
+    ts: Epoch | None = optional("When it was added, in epoch seconds.")
+    msg: str | None = optional("Its text.")
     reason: str | None = optional()
     source: str | None = optional()
     repo: str | None = optional()
@@ -35,19 +37,19 @@ class Task(Shared):
     event: str | None = optional()
     topic: str | None = optional()
     status: str | None = optional()
-    agent: str | None = optional()
-    """The other program that it is credited to, which is trusted less than a maintainer."""
+    agent: str | None = optional("The other program that it is credited to, which is trusted less than a maintainer.")
     url: str | None = optional()
-    finding: str | None = optional()
-    cause: Evidence | None = optional()
-    """The comment or the close that it came from. A comment gets a reply."""
-    progress: Progress | None = optional()
-    resumes: int | None = optional()
-    attempts: int | None = optional()
-    retry_at: Time | None = optional()
+    finding: str | None = optional("The id of the finding that it escalates.")
+    cause: Evidence | None = optional("The comment or the close that it came from. A comment gets a reply.")
+    progress: Progress | None = optional("The work done before a run met its deadline.")
+    resumes: int | None = optional("How often its work has been carried over to another run.")
+    attempts: int | None = optional("How often it has failed.")
+    retry_at: Time | None = optional("It is not tried again before then.")
 
 
 class DeadLetter(Record):
+    """Something that could not be read or done, kept whole with the reason."""
+
     failed_at: str | int | float
     reason: str
-    item: Any
+    item: Any = Field(description="The line or record itself.")

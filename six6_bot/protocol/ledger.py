@@ -9,9 +9,9 @@ from six6_bot.protocol.base import Record, Shared, Time, Versioned, optional, ti
 
 
 class Usage(Shared):
-    """One request to a model."""
+    """One request to a model, and the tokens that it cost."""
 
-    ts: int | float | str
+    ts: int | float | str = Field(description="When it was made, in epoch seconds or as an ISO time.")
     model: str
     input_tokens: int = Field(ge=0)
     output_tokens: int = Field(ge=0)
@@ -19,14 +19,16 @@ class Usage(Shared):
     run: str | None = optional()
     error: str | None = optional()
     subagent: bool | None = optional()
-    estimated: bool | None = optional()
+    estimated: bool | None = optional("The provider gave no token counts, so these are estimates.")
 
     @property
     def at(self) -> datetime:
+        """When the request was made. An unreadable time counts as the start of 1970."""
         return time_of(self.ts) or datetime.fromtimestamp(0, UTC)
 
     @property
     def tokens(self) -> int:
+        """Input and output tokens together."""
         return self.input_tokens + self.output_tokens
 
 
@@ -39,8 +41,10 @@ class Reservation(Record):
 
 
 class Breaker(Record):
+    """An endpoint's recent failures. Enough of them stop the calls to it for a while."""
+
     failures: int = 0
-    open_until: Time | None = None
+    open_until: Time | None = Field(default=None, description="No call is made before then.")
     message: str = ""
     remedy: str = ""
 
@@ -49,11 +53,18 @@ class Dialect(Record):
     """The form of request that an endpoint accepts."""
 
     response_format: Literal["json_schema", "json_object", "none"] = "json_schema"
-    limit_field: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
-    tools: Literal["with_format", "alone", "as_text"] = "with_format"
+    limit_field: Literal["max_tokens", "max_completion_tokens"] = Field(
+        default="max_tokens", description="The request field that limits the output."
+    )
+    tools: Literal["with_format", "alone", "as_text"] = Field(
+        default="with_format",
+        description="Whether tools can be sent with a response format, only without one, or only in the prompt.",
+    )
 
 
 class ModelState(Versioned):
+    """`data/models.json`: reserved spending, and what is known about each endpoint."""
+
     reservations: dict[str, Reservation] = {}
     breakers: dict[str, Breaker] = {}
     dialects: dict[str, Dialect] = {}

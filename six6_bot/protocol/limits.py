@@ -1,14 +1,14 @@
 """The limits that SECURITY.md states. Each is far above real use, and bounds what one bad input can cost."""
 
 CONFIG_BYTES = 1_000_000
-"""The settings, a persona or a prompt."""
+"""The largest file of settings, persona or prompt that is read."""
 STATE_FILE_BYTES = 20_000_000
 YAML_VALUES = 10_000
-"""With every alias written out."""
+"""The most values in one YAML document, with every alias written out."""
 YAML_DEPTH = 30
 COMMANDS_A_RUN = 50
 SIGNALS_A_SOURCE = 2000
-"""In one run, from one listing of one repository."""
+"""The most signals that one run takes from one listing of one repository."""
 REPORTS_WEIGHED = 300
-"""By the rules in one tick, of the severe ones and again of the rest."""
+"""The most severe reports that the rules weigh in one tick. They weigh as many again of the other reports."""
 QUESTIONS_WAITING = 20

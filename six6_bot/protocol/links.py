@@ -10,67 +10,94 @@ from six6_bot.protocol.signals import LOCAL
 from six6_bot.text.inert import link_target, markdown, without_backlink
 
 _ORIGINS = {"rules": "rules", "model": "a model", "person": "a person", "agent": "an agent"}
+_ITEM_REFERENCE = re.compile(r"[A-Za-z0-9./-]*#[0-9]+")
+_MOST_LINKS_APPENDED = 3
 
 
 @dataclass(frozen=True)
 class Links:
+    """Writes Markdown with links to evidence, either for a file or for a post in one repository."""
+
     home: str | None
-    """The repository in which the text is posted. A file leaves no trail, and needs none."""
+    """The repository in which the text is posted, or None for a file, whose links leave no mention on GitHub."""
 
     @classmethod
     def for_issue(cls, home: str) -> Self:
+        """Returns the writer for an Issue or a comment in the repository `home`."""
         return cls(None if home == LOCAL else home)
 
     @classmethod
     def for_file(cls) -> Self:
+        """Returns the writer for a file, such as the brief or the daily log."""
         return cls(None)
 
     def link(self, evidence: Evidence, text: str = "") -> str:
+        """Returns a link to the evidence. One into another repository is written so as to leave no mention there."""
         name = text or evidence.label
         url = link_target(evidence.url)
-        quiet = url if self.home in (None, evidence.repo) else without_backlink(url)
-        if not quiet:
-            return markdown(name) + (f" (`{url}`)" if url else "")
-        # Inside a link `#12` refers to nothing, so a thread's label can stay as it is typed.
-        return f"[{name if re.fullmatch(r'[A-Za-z0-9./-]*#[0-9]+', name) else markdown(name)}]({quiet})"
+        target = url if self.home in (None, evidence.repo) else without_backlink(url)
+        if not target:
+            return f"{markdown(name)} (`{url}`)" if url else markdown(name)
+        # Inside a link `#12` refers to nothing, so an item's label can stay as it is typed.
+        if not _ITEM_REFERENCE.fullmatch(name):
+            name = markdown(name)
+        return f"[{name}]({target})"
 
     def text(self, text: str, evidence: list[Evidence]) -> str:
-        """Each evidence's label becomes its link where the text names it."""
-        by_label = {item.label: item for item in reversed(evidence) if item.label}
+        """Returns the text escaped, with each label of the evidence turned into its link."""
+        by_label = {piece.label: piece for piece in reversed(evidence) if piece.label}
         if not by_label:
             return markdown(text)
-        labels = "|".join(map(re.escape, sorted(by_label, key=len, reverse=True)))
-        parts = re.split(_named(labels), text)
-        return "".join(self.link(by_label[part]) if index % 2 else _spaced(part) for index, part in enumerate(parts))
+        longest_first = sorted(by_label, key=len, reverse=True)
+        # The split gives plain text and labels in turn, with plain text first and last.
+        parts = re.split(_label_pattern(longest_first), text)
+        written = []
+        for index, part in enumerate(parts):
+            is_label = index % 2 == 1
+            written.append(self.link(by_label[part]) if is_label else _escape_keeping_spaces(part))
+        return "".join(written)
 
     def cited(self, text: str, evidence: list[Evidence]) -> str:
-        """The same, with links after it if the text names none of its evidence."""
+        """Returns what `text` does, and adds links in parentheses if the text names none of its evidence."""
         linked = self.text(text, evidence)
-        if not evidence or any(item.label and re.search(_named(re.escape(item.label)), text) for item in evidence):
+        names_evidence = any(re.search(_label_pattern([piece.label]), text) for piece in evidence if piece.label)
+        if names_evidence or not evidence:
             return linked
-        return f"{linked} ({', '.join(self.link(item) for item in _distinct(evidence)[:3])})"
+        links = [self.link(piece) for piece in _one_per_label(evidence)[:_MOST_LINKS_APPENDED]]
+        return f"{linked} ({', '.join(links)})"
 
     def decision(self, decision: Decision) -> str:
-        """Where it was decided, to follow its date."""
+        """Returns ", in #12" with a link to where it was decided, or nothing if that has no address."""
         url = link_target(decision.url)
         return f", in [#{decision.issue_number}]({url})" if url else ""
 
     @staticmethod
     def origin(origin: Origin) -> str:
+        """Returns the words for who produced a finding, such as "a model"."""
         return _ORIGINS[origin]
 
 
-def _named(labels: str) -> str:
-    return rf"(?<![\w/#])({labels})(?!\w)"
+def _label_pattern(labels: list[str]) -> str:
+    """Returns a pattern that captures any of the labels, unless it is part of a longer word or reference."""
+    alternatives = "|".join(re.escape(label) for label in labels)
+    return rf"(?<![\w/#])({alternatives})(?!\w)"
 
 
-def _spaced(text: str) -> str:
-    """Escaping trims, and the spaces around a link are needed. A `!` before one would make it an image."""
-    if not text.strip():
-        return " " * bool(text)
-    inner = markdown(text)
-    return " " * text[0].isspace() + inner + " " * (text[-1].isspace() or inner.endswith("!"))
+def _escape_keeping_spaces(text: str) -> str:
+    """Escapes the text between two links, and keeps a space at either end, which escaping would trim."""
+    if not text:
+        return ""
+    if text.isspace():
+        return " "
+    escaped = markdown(text)
+    # A `!` just before a link would make it an image.
+    if text[-1].isspace() or escaped.endswith("!"):
+        escaped += " "
+    if text[0].isspace():
+        escaped = " " + escaped
+    return escaped
 
 
-def _distinct(evidence: list[Evidence]) -> list[Evidence]:
-    return list({item.label: item for item in evidence}.values())
+def _one_per_label(evidence: list[Evidence]) -> list[Evidence]:
+    by_label = {piece.label: piece for piece in evidence}
+    return list(by_label.values())

@@ -12,11 +12,14 @@ FactKind = Literal["note", "decision", "release", "pattern", "learned", "claim"]
 """A `claim` rests on the word of someone who is no maintainer. `learned` is a model's reading of a maintainer's."""
 
 
-def fact_id(*describe_errors: object) -> str:
-    return f"fact-{digest(*describe_errors, length=8)}"
+def fact_id(*parts: object) -> str:
+    """Returns the id of the fact that these values identify."""
+    return f"fact-{digest(*parts, length=8)}"
 
 
 class Fact(Versioned):
+    """One line of `MEMORY.md` with its evidence, or a line that was there once."""
+
     id: str
     kind: FactKind
     text: str
@@ -26,22 +29,24 @@ class Fact(Versioned):
     evidence: list[Evidence] = []
     slot: str = Field(default="", description="A newer fact in the same slot supersedes this one.")
     status: Literal["held", "archived", "superseded", "retired", "forgotten"] = "held"
-    successor: str = ""
+    successor: str = Field(default="", description="The id of the fact that superseded it.")
     ended: date | None = Field(default=None, description="When it was superseded, retired or forgotten.")
     said: str = Field(default="", description="A digest of a forgotten text, so that a copy of it is not taken up.")
-    line: str = Field(default="", description="A digest of its line as written, which tells a hand edit.")
+    line: str = Field(default="", description="A digest of its line as written, by which a hand edit is noticed.")
 
 
 class Retry(Record):
-    """A day that the model could not take. It waits apart, so that it holds up no later day."""
+    """A day on which meditation's model call failed. It is tried again apart, so that it holds up no later day."""
 
-    signals: list[str] = []
-    logs: list[str] = []
+    signals: list[str] = Field(default=[], description="The ids of the day's signals.")
+    logs: list[str] = Field(default=[], description="The names of the day's log files.")
     tries: int = 0
-    on: date
+    on: date = Field(description="The day of the next try.")
 
 
 class Meditation(Versioned):
+    """`data/meditation.json`: which days, signals and logs meditation has dealt with."""
+
     checked: date | None = Field(default=None, description="The day on which nothing was left due.")
     through: date | None = Field(default=None, description="The last day whose signals are taken.")
     head: int = Field(default=0, description="The last signal that had arrived by then.")
@@ -52,6 +57,8 @@ class Meditation(Versioned):
 
 
 class Dreaming(Versioned):
+    """`data/daydream.json`: when daydream last ran, and what it had seen by then."""
+
     dreamed_at: Time | None = None
     position: int = Field(default=0, description="The last signal that had arrived by then.")
     note: str = Field(default="", description="The latest hand-written log entry at that time.")

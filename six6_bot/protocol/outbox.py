@@ -9,6 +9,7 @@ from six6_bot.protocol.base import Record, Time, Versioned
 from six6_bot.protocol.forge import Comment, Issue
 
 NEEDS_DECISION = "needs-decision"
+"""The label of an open question."""
 
 EXPIRY = "<!-- expiry -->"
 """Stands for a question's last day, which is known only when the question gets its turn."""
@@ -21,8 +22,8 @@ def marker(write_id: str) -> str:
 
 def marker_in(body: str) -> str | None:
     """Returns the write's id from a post's marker. A marker must have a line of its own, so a quoted one is none."""
-    found = re.search(r"(?m)^<!-- six6:([0-9a-f]{16}) -->\s*$", body)
-    return found[1] if found else None
+    match = re.search(r"(?m)^<!-- six6:([0-9a-f]{16}) -->\s*$", body)
+    return match[1] if match else None
 
 
 class Action(Record):
@@ -35,11 +36,13 @@ class Action(Record):
     body: str = ""
     labels: list[str] = []
     assignees: list[str] = []
-    reason: Literal["completed", "not_planned"] = "completed"
+    reason: Literal["completed", "not_planned"] = Field(default="completed", description="Why the issue is closed.")
     attempt: int = Field(default=0, description="The attempt of the run that failed.")
 
 
 class Receipt(Record):
+    """The record that a write took effect: when, and where."""
+
     at: Time
     number: int = 0
     url: str = ""
@@ -54,6 +57,8 @@ class Receipt(Record):
 
 
 class Write(Versioned):
+    """An action in the outbox, and how far its delivery has come."""
+
     id: str = Field(description="Derived from the evidence or the command, and hidden in the text as its marker.")
     action: Action
     queued_at: Time
@@ -64,10 +69,10 @@ class Write(Versioned):
     seed: str = Field(default="", description="The seed that this plants.")
     after: list[str] = Field(default=[], description="Writes that must be settled first.")
     body_on_failure: str = Field(default="", description="Replaces the body if one of those failed.")
-    claimed_by: str = ""
+    claimed_by: str = Field(default="", description="The id of the run that is delivering it.")
     claimed_at: Time | None = None
-    claimed_until: Time | None = None
-    expires_at: Time | None = None
+    claimed_until: Time | None = Field(default=None, description="Until then no other run takes it up.")
+    expires_at: Time | None = Field(default=None, description="When the question that it posts expires.")
     lost_attempts: int = Field(default=0, description="Claims that ended with the outcome unknown.")
     refusals: int = Field(default=0, description="Attempts that GitHub refused for want of a permission.")
     refused_at: Time | None = None
@@ -76,4 +81,5 @@ class Write(Versioned):
 
     @property
     def settled(self) -> bool:
+        """Whether delivery is over, whatever its result."""
         return self.status in ("done", "failed", "cancelled")

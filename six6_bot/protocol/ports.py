@@ -33,35 +33,42 @@ AlertSource = Literal["dependabot", "code-scanning"]
 
 
 class Deadline:
-    """Real seconds left, whatever the simulated clock says."""
+    """A time limit in real seconds, whatever the simulated clock says."""
 
     def __init__(self, seconds: float) -> None:
         self._end = time.monotonic() + seconds
 
     @property
     def left(self) -> float:
+        """The seconds that remain, and never less than 0."""
         return max(0.0, self._end - time.monotonic())
 
     def share(self, fraction: float) -> "Deadline":
+        """Returns an earlier deadline, which allows this fraction of the time that remains."""
         return Deadline(self.left * fraction)
 
 
 def run_with_timeout(seconds: float, work: Callable[[], T]) -> T:
-    """Raises TimeoutError. A library's timeout is per read, so a server that drips bytes could hold a run for ever."""
+    """Returns the result of `work`, or raises TimeoutError if it takes longer than `seconds`.
+
+    A library's timeout is per read, so a server that drips bytes could hold a run for ever.
+    """
     result: Future[T] = Future()
 
-    def attempt() -> None:
+    def work_and_store_result() -> None:
         try:
             result.set_result(work())
         except Exception as error:
             result.set_exception(error)
 
-    threading.Thread(target=attempt, daemon=True).start()
+    threading.Thread(target=work_and_store_result, daemon=True).start()
     return result.result(seconds)
 
 
 @dataclass(frozen=True)
 class Diff:
+    """A commit's message, and its patches by file name."""
+
     message: str
     patches: dict[str, str]
     url: str = ""
@@ -71,24 +78,28 @@ class Tracker(Protocol):
     """Where conversations are read and questions are asked. `page` is the `next` of an earlier page."""
 
     def issues(self, repo: str, since: datetime, page: str = "") -> Page[Issue]:
-        """Issues and pull requests, least recently updated first."""
+        """Lists the issues and pull requests updated since a time, least recently updated first."""
 
     def comments(self, repo: str, since: datetime, page: str = "") -> Page[Comment]:
-        """Least recently updated first."""
+        """Lists the comments updated since a time, least recently updated first."""
 
     def latest_comments(self, repo: str, page: str = "") -> Page[Comment]:
-        """Most recently updated first."""
+        """Lists the comments, most recently updated first."""
 
     def events(self, repo: str, page: str = "") -> Page[Event]:
-        """Newest first."""
+        """Lists the events on issues and pull requests, newest first."""
 
-    def can_write(self, repo: str, login: str) -> bool: ...
+    def can_write(self, repo: str, login: str) -> bool:
+        """Returns whether this person has write access to the repository."""
 
     def is_self(self, user: User) -> bool:
-        """Whether the bot can have acted as this user in this run."""
+        """Returns whether the bot can have acted as this user in this run."""
 
     def is_own(self, repo: str, body: str, author: User) -> bool:
-        """Whether the bot wrote this, now or under an earlier identity. It takes a marker and an author together."""
+        """Returns whether the bot wrote this, now or under an earlier identity.
+
+        Both the marker and the author must fit.
+        """
 
     def rewrite(self, repo: str, number: int, text: str) -> None:
         """Gives one of the bot's own Issues this text, unless it has it or is closed. Its marker stays."""
@@ -102,7 +113,8 @@ class Tracker(Protocol):
     def own_comment(self, repo: str, number: int, write_id: str, since: datetime) -> Comment | None:
         """Looks for the bot's comment with this marker."""
 
-    def workflow_run(self, repo: str, run_id: int) -> WorkflowRun: ...
+    def workflow_run(self, repo: str, run_id: int) -> WorkflowRun:
+        """Returns a workflow run as it is now."""
 
     def can_reach(self, repo: str) -> bool:
         """Says whether this tracker can write there. A local mind's tracker cannot write to GitHub."""
@@ -112,62 +124,82 @@ class Tracker(Protocol):
 
     # Each of the writes below is tried exactly once, since a second attempt could post twice.
 
-    def open_issue(self, repo: str, title: str, body: str, labels: list[str], assignees: list[str]) -> Issue: ...
+    def open_issue(self, repo: str, title: str, body: str, labels: list[str], assignees: list[str]) -> Issue:
+        """Opens an Issue, and returns it."""
 
-    def add_comment(self, repo: str, number: int, body: str) -> Comment: ...
+    def add_comment(self, repo: str, number: int, body: str) -> Comment:
+        """Posts a comment on an issue or pull request, and returns it."""
 
-    def add_labels(self, repo: str, number: int, labels: list[str]) -> None: ...
+    def add_labels(self, repo: str, number: int, labels: list[str]) -> None:
+        """Adds labels to an issue or pull request."""
 
-    def remove_label(self, repo: str, number: int, label: str) -> None: ...
+    def remove_label(self, repo: str, number: int, label: str) -> None:
+        """Takes a label off an issue or pull request."""
 
-    def add_assignees(self, repo: str, number: int, logins: list[str]) -> Issue: ...
+    def add_assignees(self, repo: str, number: int, logins: list[str]) -> Issue:
+        """Assigns people, and returns the issue, which shows who was really assigned."""
 
-    def close(self, repo: str, number: int, reason: str) -> None: ...
+    def close(self, repo: str, number: int, reason: str) -> None:
+        """Closes an issue, as `completed` or `not_planned`."""
 
-    def reopen(self, repo: str, number: int) -> None: ...
+    def reopen(self, repo: str, number: int) -> None:
+        """Reopens a closed issue."""
 
-    def rerun_failed_jobs(self, repo: str, run_id: int) -> None: ...
+    def rerun_failed_jobs(self, repo: str, run_id: int) -> None:
+        """Starts the failed jobs of a workflow run again."""
 
 
 class Forge(Tracker, Protocol):
-    """GitHub: a tracker with a project around it."""
+    """GitHub: a tracker that also has CI, commits, milestones, releases and alerts."""
 
-    def repository(self, repo: str) -> Repository: ...
+    def repository(self, repo: str) -> Repository:
+        """Returns a repository's details."""
 
     def runs(self, repo: str, branch: str, workflow: str = "", status: str = "completed") -> Page[WorkflowRun]:
-        """The newest page, of one workflow or of all."""
+        """Lists the newest runs on a branch, of one workflow or of all."""
 
-    def is_active(self, repo: str, workflow: str) -> bool: ...
+    def is_active(self, repo: str, workflow: str) -> bool:
+        """Returns whether a workflow still exists and is switched on."""
 
     @property
-    def requests_left(self) -> int | None: ...
+    def requests_left(self) -> int | None:
+        """How many requests GitHub's rate limit still allows, or None if that is not known."""
 
-    def workflows(self, repo: str) -> list[Workflow]: ...
+    def workflows(self, repo: str) -> list[Workflow]:
+        """Lists the repository's workflows."""
 
-    def jobs(self, repo: str, run: int) -> list[Job]: ...
+    def jobs(self, repo: str, run: int) -> list[Job]:
+        """Lists the jobs of a workflow run."""
 
     def job_log(self, repo: str, job: int) -> tuple[str, str]:
-        """Its text, or else the address to fetch it from."""
+        """Returns a job's log and the address to fetch it from. GitHub gives one or the other."""
 
-    def diff(self, repo: str, sha: str) -> Diff: ...
+    def diff(self, repo: str, sha: str) -> Diff:
+        """Returns a commit's message and patches."""
 
-    def thread(self, repo: str, number: int) -> tuple[Issue, list[Comment]]: ...
+    def thread(self, repo: str, number: int) -> tuple[Issue, list[Comment]]:
+        """Returns an issue or pull request, with its comments."""
 
     def labelled(self, repo: str, label: str) -> Page[Issue]:
-        """The newest open Issues with this label."""
+        """Lists the newest open Issues with this label."""
 
     def reactions(self, repo: str, number: int) -> list[Reaction]:
-        """The first hundred on an issue."""
+        """Lists the first hundred reactions on an issue."""
 
-    def milestones(self, repo: str, page: str = "") -> Page[Milestone]: ...
+    def milestones(self, repo: str, page: str = "") -> Page[Milestone]:
+        """Lists the open milestones."""
 
-    def releases(self, repo: str) -> Page[Release]: ...
+    def releases(self, repo: str) -> Page[Release]:
+        """Lists the newest releases."""
 
-    def alerts(self, repo: str, source: AlertSource, page: str = "") -> Page[Alert]: ...
+    def alerts(self, repo: str, source: AlertSource, page: str = "") -> Page[Alert]:
+        """Lists the open security alerts from one source."""
 
 
 @dataclass(frozen=True)
 class Commit:
+    """A commit in the user's checkout."""
+
     sha: str
     author: str
     at: datetime
@@ -180,22 +212,26 @@ class Checkout(Protocol):
 
     folder: Path
 
-    def head(self) -> str | None: ...
+    def head(self) -> str | None:
+        """Returns the hash of the commit that is checked out, or None if there is none."""
 
-    def tracked(self) -> list[str]: ...
+    def tracked(self) -> list[str]:
+        """Returns the paths of all tracked files."""
 
     def diff(self, sha: str) -> Diff | None:
-        """Only for a commit in the history of HEAD."""
+        """Returns a commit's message and patches, or None if it is not in the history of HEAD."""
 
-    def has(self, sha: str) -> bool: ...
+    def has(self, sha: str) -> bool:
+        """Returns whether the repository has an object with this hash."""
 
-    def is_shallow(self) -> bool: ...
+    def is_shallow(self) -> bool:
+        """Returns whether the clone lacks the older history."""
 
     def commits(self, after: str | None, since: datetime) -> list[Commit]:
-        """Oldest first: those after a commit, or else those since a time."""
+        """Returns the commits after the one given, or else those since a time, oldest first."""
 
     def grep(self, pattern: str) -> list[tuple[str, int, str]]:
-        """Path, line number and text of each matching line at HEAD."""
+        """Returns the path, line number and text of each matching line at HEAD."""
 
 
 @dataclass(frozen=True)
@@ -217,25 +253,32 @@ class Download:
 
 
 class Web(Protocol):
-    """`most` is the number of bytes after which reading stops."""
+    """Makes HTTP requests. Reading stops after `most` bytes."""
 
     def get(self, url: str, allowed: Callable[[str], bool], most: int, seconds: float, *, tail: int = 0) -> Download:
-        """`allowed` is asked before every request, redirects included. With `tail`, only so many bytes are kept."""
+        """Fetches an address.
 
-    def post(self, url: str, key: str, body: dict[str, Any], most: int, seconds: float) -> Download: ...
+        `allowed` is asked before every request, redirects included. With `tail`, only the last so many bytes are kept.
+        """
+
+    def post(self, url: str, key: str, body: dict[str, Any], most: int, seconds: float) -> Download:
+        """Posts JSON with a key, and returns the reply. It follows no redirect, since the key must go nowhere else."""
 
 
 class Commands(Protocol):
+    """Runs the commands that the settings list as senses."""
+
     def __call__(self, arguments: Sequence[str], passed: Sequence[str], seconds: float) -> str:
-        """What it printed. `passed` names the variables that it gets besides PATH."""
+        """Runs a command, and returns what it printed. `passed` names the variables that it gets besides PATH."""
 
 
 class LazyFiles(Protocol):
-    """Has the files of the state that are not in its folder yet."""
+    """Fetches the files of the state that are not in its folder yet. `absent` holds their names."""
 
     absent: set[str]
 
-    def prefetch(self, names: set[str]) -> None: ...
+    def prefetch(self, names: set[str]) -> None:
+        """Fetches these files into the folder, all in one go."""
 
 
 class StateBackend(Protocol):
@@ -244,20 +287,26 @@ class StateBackend(Protocol):
     def refresh(self, *, whole: bool = True) -> None:
         """Makes the folder the latest published state, dropping whatever was not published.
 
-        Without `whole`, old files may be left to be brought later.
+        Without `whole`, old files may be left out until something reads them.
         """
 
-    def record(self, message: str, at: datetime) -> None: ...
+    def record(self, message: str, at: datetime) -> None:
+        """Records the folder's changes as one step of the history, without publishing them."""
 
     def publish(self) -> None:
-        """Compare and swap. Changes made since the last record go out as part of it."""
+        """Publishes what was recorded, or raises `LostRace` if someone else published first.
+
+        Changes made since the last record go out as part of it.
+        """
 
     def earlier(self, name: str) -> Iterator[bytes]:
-        """Earlier versions of a file, newest first."""
+        """Yields earlier versions of a file, newest first."""
 
 
 @dataclass(frozen=True)
 class Endpoint:
+    """A model at a provider, with the key and the options for calling it."""
+
     base_url: str
     model: str
     api_key: str = field(repr=False)
@@ -268,12 +317,14 @@ class Endpoint:
 
     @property
     def id(self) -> str:
-        """Changes with the key too, so that a new key is tried at once."""
+        """The name under which its state is stored. It changes with the key too, so that a new key is tried at once."""
         return f"{self.model}@{digest(self.base_url, self.api_key, length=6)}"
 
 
 @dataclass(frozen=True)
 class Request:
+    """One request to a model. `seconds` is its timeout."""
+
     messages: list[dict[str, Any]]
     schema: dict[str, Any]
     """Empty for a reply in free text."""
@@ -285,6 +336,8 @@ class Request:
 
 @dataclass(frozen=True)
 class Reply:
+    """A model's reply. `cut_off` says that it ended at the token limit."""
+
     text: str
     cut_off: bool = False
     input_tokens: int | None = None
@@ -294,5 +347,7 @@ class Reply:
 
 
 class Chat(Protocol):
+    """Talks to a model."""
+
     def __call__(self, endpoint: Endpoint, request: Request) -> Reply:
-        """Sends exactly one request, or raises ModelError."""
+        """Sends exactly one request, and returns the reply or raises ModelError."""

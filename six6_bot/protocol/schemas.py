@@ -47,11 +47,12 @@ RECORDS: dict[str, type[BaseModel]] = {
 
 
 def schemas() -> dict[str, str]:
-    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    return {
-        f"{name}.schema.json": json.dumps(dialect | record.model_json_schema(), indent=1) + "\n"
-        for name, record in RECORDS.items()
-    }
+    """Returns the text of each schema, by its file name."""
+    texts = {}
+    for name, record in RECORDS.items():
+        schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **record.model_json_schema()}
+        texts[f"{name}.schema.json"] = json.dumps(schema, indent=1) + "\n"
+    return texts
 
 
 if __name__ == "__main__":

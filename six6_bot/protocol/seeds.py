@@ -1,4 +1,4 @@
-"""Ideas, in the shape that six6 gave them."""
+"""Ideas, in the format that six6 gave them."""
 
 from datetime import datetime
 from typing import Annotated, Literal
@@ -15,7 +15,7 @@ Fate = Literal["done", "declined", "closed"]
 
 
 class Growth(Record):
-    """What topic-lab has made of a seed."""
+    """How a seed has matured in topic-lab."""
 
     since: Time
     key: str = Field(description="Gives its Issue's marker, whatever is edited later.")
@@ -29,17 +29,21 @@ class Growth(Record):
 
 
 class Planting(Record):
+    """The Issue that a ripe seed became, and how it was received."""
+
     repo: str
     number: int
     at: Time
-    fate: Fate | None = None
+    fate: Fate | None = Field(default=None, description="How its Issue was closed.")
     fate_at: Time | None = None
-    up: int = 0
-    down: int = 0
+    up: int = Field(default=0, description="Thumbs up on its Issue.")
+    down: int = Field(default=0, description="Thumbs down on its Issue.")
     ignored: bool = Field(default=False, description="Its long silence has been counted.")
 
 
 class Seed(Shared):
+    """An idea. It matures as evidence waters it, and is then planted as an Issue or composted."""
+
     id: Annotated[str, Field(coerce_numbers_to_str=True)]
     topic: str
     description: str
@@ -49,34 +53,37 @@ class Seed(Shared):
     status: Annotated[Literal["active", "planted", "composted"], Word] = "active"
     planted_issue_url: str | None = optional()
     last_event: object = optional()
-    origin: Annotated[Origin | None, Word] = optional()
-    """Absent on a seed that a person or another program added."""
+    origin: Annotated[Origin | None, Word] = optional("Absent on a seed that a person or another program added.")
     first_step: str | None = optional()
     reason: str | None = optional()
-    citations: list[Evidence] | None = optional()
-    threads: list[str] | None = optional()
+    citations: list[Evidence] | None = optional("The evidence that it began with.")
+    threads: list[str] | None = optional("The subjects of the reports that it grew from.")
     growth: Growth | None = optional()
     planting: Planting | None = optional()
 
     @property
     def by_hand(self) -> bool:
+        """Whether a person or another program added it, and not the bot."""
         return self.origin in (None, "person")
 
     @property
     def evidence(self) -> list[Evidence]:
-        """One piece for each thread or note."""
-        found: dict[str, Evidence] = {}
-        for item in [*(self.citations or []), *(self.growth.water if self.growth else [])]:
-            found.setdefault(item.subject, item)
-        return list(found.values())
+        """Its citations and then its water, with only the first piece about each subject."""
+        pieces = list(self.citations or [])
+        if self.growth:
+            pieces += self.growth.water
+        by_subject: dict[str, Evidence] = {}
+        for piece in pieces:
+            by_subject.setdefault(piece.subject, piece)
+        return list(by_subject.values())
 
     def as_finding(self, now: datetime) -> Finding:
-        """The form in which it is compared with questions, refusals and other seeds."""
+        """Returns the seed as a finding, so that it can be compared with questions, refusals and other seeds."""
         return Finding(
             id=self.id,
             rule="seed",
             thread="topic-lab",
-            repo=next((item.repo for item in self.evidence if item.number), ""),
+            repo=next((piece.repo for piece in self.evidence if piece.number), ""),
             origin=self.origin or "person",
             summary=self.topic,
             importance=5,

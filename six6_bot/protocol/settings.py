@@ -1,4 +1,4 @@
-"""`.github/six6.yml`."""
+"""The settings in `.github/six6.yml`, with their defaults and their checks."""
 
 import re
 from datetime import timedelta
@@ -24,19 +24,30 @@ from six6_bot.text.spelling import nearest
 
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 _SEED_TICK = timedelta(minutes=5)
+"""What `tick` means as a length of time: how often thinking-agents ticks."""
+_DURATION = re.compile(r"(?P<count>[0-9]{1,4}) ?(?P<unit>s|sec|second|m|min|minute|h|hr|hour|d|day|w|week)s?")
+_RESERVED_VARIABLE_PREFIXES = ("GITHUB_", "GH_", "ACTIONS_", "SIX6_APP", "SIX6_SECRETS")
 
 
 def duration(value: object) -> timedelta:
+    """Reads a length of time such as `30m` or `3 days`. Raises ValueError for anything else, and for zero."""
     if isinstance(value, timedelta):
         return value
-    pattern = r"([0-9]{1,4}) ?(s|sec|second|m|min|minute|h|hr|hour|d|day|w|week)s?"
-    found = re.fullmatch(pattern, str(value).strip().lower())
-    if not found or not int(found[1]) or str(value).lower().endswith("ms"):
+    text = str(value).lower()
+    match = _DURATION.fullmatch(text.strip())
+    # The pattern would read `ms` as the plural of `m`.
+    if not match or int(match["count"]) == 0 or text.endswith("ms"):
         raise ValueError(f"{value!r} is not a length of time; write it like 30m, 6h, 3d or 2w")
-    return timedelta(**{_UNITS[found[2][0]]: int(found[1])})
+    unit = _UNITS[match["unit"][0]]
+    return timedelta(**{unit: int(match["count"])})
+
+
+def _duration_or_tick(value: object) -> timedelta:
+    return _SEED_TICK if value == "tick" else duration(value)
 
 
 def repository(value: str) -> str:
+    """Returns a repository as owner/name, given that or its address on github.com."""
     name = re.sub(r"^https://github\.com/|(\.git)?/?$", "", value.strip())
     if not re.fullmatch(r"[\w-]+/(?!\.\.?$)[\w.-]+", name, re.ASCII):
         raise ValueError(f"{value!r} is not a repository; write it as owner/name")
@@ -58,15 +69,15 @@ def _zone(value: str) -> str:
 
 
 def _key_variable(value: str) -> str:
-    if not re.fullmatch(r"[A-Z][A-Z0-9_]*", value) or value.startswith(
-        ("GITHUB_", "GH_", "ACTIONS_", "SIX6_APP", "SIX6_SECRETS")
-    ):
+    """Checks the name of a variable that holds a secret. GitHub's and the App's own may not be sent anywhere."""
+    is_variable_name = re.fullmatch(r"[A-Z][A-Z0-9_]*", value)
+    if not is_variable_name or value.startswith(_RESERVED_VARIABLE_PREFIXES):
         raise ValueError("give a variable's name in capitals, such as LLM_API_KEY, and none of GitHub's own")
     return value
 
 
 def _rule_name(value: str, info: ValidationInfo) -> str:
-    """Checks a name against the rules that whoever reads the file says there are."""
+    """Checks a rule's name against `rule_names` in the validation context, if the caller gave those."""
     name = value.strip().lower()
     known = (info.context or {}).get("rule_names")
     if known and name not in known:
@@ -87,7 +98,8 @@ def _arguments(value: object) -> object:
     return value
 
 
-def _pattern(value: str) -> str:
+def _number_pattern(value: str) -> str:
+    """Checks that a regular expression has exactly one group, which captures the number."""
     try:
         groups = re.compile(value).groups
     except re.error as error:
@@ -97,42 +109,54 @@ def _pattern(value: str) -> str:
     return value
 
 
-def _named_apart(commands: list["Command"]) -> list["Command"]:
+def _with_unique_names(commands: list["Command"]) -> list["Command"]:
     if len({command.name for command in commands}) < len(commands):
         raise ValueError("two commands have the same name")
     return commands
 
 
 def listed(value: object) -> object:
+    """Splits a text at commas and spaces, so that a list may be written on one line. Anything else stays as it is."""
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
 _AS_TEXT = WithJsonSchema({"type": "string"})
 Duration = Annotated[timedelta, BeforeValidator(duration), _AS_TEXT]
-Pace = Annotated[timedelta, BeforeValidator(lambda value: _SEED_TICK if value == "tick" else duration(value)), _AS_TEXT]
+DurationOrTick = Annotated[timedelta, BeforeValidator(_duration_or_tick), _AS_TEXT]
 Variable = Annotated[str, AfterValidator(_key_variable)]
 Count = Annotated[int, Field(ge=0)]
 Positive = Annotated[int, Field(ge=1)]
 Percent = Annotated[int, Field(ge=0, le=100)]
 Scale = Annotated[int, Field(ge=1, le=10)]
+Repositories = Annotated[list[Annotated[str, AfterValidator(repository)]], BeforeValidator(listed)]
 
 
 class Section(BaseModel):
+    """A group of settings. An unknown key is an error, so that a typing mistake is noticed."""
+
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
 class Attention(Section):
+    """How many Issues the bot may open unasked."""
+
     issues_per_week: Count = 3
-    urgent_extra: Count = 2
-    learn: bool = True
+    urgent_extra: Count = Field(default=2, description="Further Issues a week, for urgent faults only.")
+    learn: bool = Field(default=True, description="Whether to learn from answers, thumbs and silence.")
 
 
 class Questions(Section):
+    """When a question is asked, and how long it stays open."""
+
     expire_after: Duration = timedelta(days=7)
-    report_grace: Duration = timedelta(hours=48)
+    report_grace: Duration = Field(
+        default=timedelta(hours=48), description="How long a severe report may wait before it is a question."
+    )
 
 
 class Rules(Section):
+    """The rules' thresholds, and which rules are switched off."""
+
     ci_failures: Positive = 2
     unanswered_after: Duration = timedelta(days=3)
     recurring_people: Annotated[int, Field(ge=2)] = 3
@@ -143,6 +167,8 @@ class Rules(Section):
 
 
 class Caps(Section):
+    """How many thoughts of each kind `subconscious.json` keeps, and so how many the prompts carry."""
+
     active_threads: Count = 5
     patterns: Count = 5
     hunches: Count = 5
@@ -151,8 +177,14 @@ class Caps(Section):
 
 
 class Tick(Section):
-    batch_every: Duration = timedelta(hours=6)
-    decay: Pace = timedelta(days=1)
+    """How often the threads ask a model, and how their thoughts gain and lose strength."""
+
+    batch_every: Duration = Field(
+        default=timedelta(hours=6), description="The least time between a thread's model calls, unless urgent."
+    )
+    decay: DurationOrTick = Field(
+        default=timedelta(days=1), description="A thought loses 1 strength in this time. `tick` means 5m."
+    )
     min_importance: Scale = 3
     start_strength: Positive = 3
     reinforcement: Count = 2
@@ -162,19 +194,25 @@ class Tick(Section):
 
 
 class Memory(Section):
+    """The size of `MEMORY.md`. Older facts move to the archive."""
+
     max_characters: Annotated[int, Field(ge=2000)] = 16_000
 
 
 class Ideas(Section):
-    start: Percent = 50
-    water: Percent = 10
+    """How a seed's maturity, from 0 to 100, rises and falls, and when it is planted or composted."""
+
+    start: Percent = Field(default=50, description="The maturity of a new seed.")
+    water: Percent = Field(default=10, description="The maturity that one watering adds.")
     plant_above: Percent = 80
     compost_at: Percent = 20
-    grace: Duration = timedelta(days=30)
-    decay: Duration = timedelta(days=1)
+    grace: Duration = Field(default=timedelta(days=30), description="The time without water before decay begins.")
+    decay: Duration = Field(default=timedelta(days=1), description="A neglected seed loses 1 in this time.")
 
 
 class ModelChoice(Section):
+    """A model, and how to call it."""
+
     provider: str | None = None
     base_url: Annotated[str, Field(pattern=r"^https?://\S+$")] | None = None
     model: str | None = None
@@ -184,10 +222,17 @@ class ModelChoice(Section):
     parallel: bool | None = None
 
 
-Choice = Annotated[ModelChoice, BeforeValidator(lambda value: {"model": value} if isinstance(value, str) else value)]
+def _bare_model_name(value: object) -> object:
+    """Reads `cheap: some-model` as `cheap: {model: some-model}`."""
+    return {"model": value} if isinstance(value, str) else value
+
+
+Choice = Annotated[ModelChoice, BeforeValidator(_bare_model_name)]
 
 
 class Models(Section):
+    """Which model does what. `cheap` and `strong` apply unless a persona has a choice of its own."""
+
     cheap: Choice = ModelChoice()
     strong: Choice = ModelChoice()
     watcher: Choice = ModelChoice()
@@ -200,28 +245,38 @@ class Models(Section):
 
 
 class Budget(Section):
+    """The most that may be spent on models."""
+
     daily_calls: Count = 60
     daily_tokens: Count = 100_000
     monthly_tokens: Count = 2_000_000
 
 
 class Status(Section):
+    """Whether the brief is kept in an Issue, and whether it is also posted there each week."""
+
     issue: bool = True
     weekly: bool = False
 
 
 class Fleet(Section):
-    repos: Annotated[list[Annotated[str, AfterValidator(repository)]], BeforeValidator(listed)] = []
+    """The repositories that a hub runs the bot for."""
+
+    repos: Repositories = []
     exclude: Annotated[list[str], BeforeValidator(listed)] = []
     per_job: Positive = 25
 
 
 class Work(Section):
+    """Limits on a model's work with tools."""
+
     max_tokens: Positive = 24_000
     subagent_timeout: Duration = timedelta(minutes=3)
 
 
 class Tools(Section):
+    """What the web tools may reach."""
+
     hosts: Annotated[list[Annotated[str, AfterValidator(listed_origin)]], BeforeValidator(listed)] = []
     search_url: Annotated[str, Field(pattern=r"^https?://\S+$")] = "https://api.tavily.com"
     search_key_env: Variable = "TAVILY_API_KEY"
@@ -236,43 +291,54 @@ class Source(Section):
 
     @model_validator(mode="before")
     @classmethod
-    def _may_be_bare(cls, data: object) -> object:
+    def _bare_source(cls, data: object) -> object:
+        """Reads a plain text as the `source`."""
         return {"source": data} if isinstance(data, str) else data
 
     @model_validator(mode="after")
-    def _has_one_place(self) -> Self:
+    def _has_exactly_one_source(self) -> Self:
         if bool(self.source) == bool(self.source_env):
             raise ValueError("give a file or an address as `source`, or the variable that holds one as `source_env`")
         return self
 
     @property
     def key(self) -> str:
-        """Two sources can have one host, and so one title."""
+        """A digest that identifies the source. The title cannot, since two sources can have one host."""
         return digest(self.source_env or self.source, length=8)
 
     @property
     def title(self) -> str:
-        """An address can hold a secret, so only its host is shown."""
-        host = re.match(r"\w+://(?:[^/@]*@)?([^/:?]+)", self.source)
-        return self.name or self.source_env or (host[1] if host else PurePath(self.source).name)
+        """The name to show. An address can hold a secret, so only its host is used."""
+        if self.name:
+            return self.name
+        if self.source_env:
+            return self.source_env
+        address = re.match(r"\w+://(?:[^/@]*@)?(?P<host>[^/:?]+)", self.source)
+        return address["host"] if address else PurePath(self.source).name
 
 
 class Command(Section):
+    """A command that is run as a sense, and the bounds for a number in its output."""
+
     name: str = Field(min_length=1)
     run: Annotated[list[str], BeforeValidator(_arguments), Field(min_length=1)]
     env: Annotated[list[Variable], BeforeValidator(listed)] = []
     timeout: Duration = timedelta(seconds=10)
-    number: Annotated[str, AfterValidator(_pattern)] | None = None
+    number: Annotated[str, AfterValidator(_number_pattern)] | None = Field(
+        default=None, description="A regular expression whose one group captures the number."
+    )
     above: float | None = None
     below: float | None = None
 
 
 class Senses(Section):
+    """What the bot reads besides GitHub, and how much it reads."""
+
     git: bool = True
     calendars: Annotated[list[Source], BeforeValidator(_one_or_more)] = []
     feeds: Annotated[list[Source], BeforeValidator(_one_or_more)] = []
-    commands: Annotated[list[Command], AfterValidator(_named_apart)] = []
-    background: Duration = timedelta(days=90)
+    commands: Annotated[list[Command], AfterValidator(_with_unique_names)] = []
+    background: Duration = Field(default=timedelta(days=90), description="How far back a first run reads.")
     requests_per_source: Annotated[int, Field(ge=3)] = 60
 
 
@@ -284,8 +350,12 @@ MEMBER_SENSES = frozenset({"git", "background", "requests_per_source"})
 
 
 class Settings(Section):
-    watch: Annotated[list[Annotated[str, AfterValidator(repository)]], BeforeValidator(listed)] = []
-    deciders: Annotated[list[Annotated[str, AfterValidator(_login)]], BeforeValidator(listed)] = []
+    """Everything that `.github/six6.yml` can set."""
+
+    watch: Repositories = Field(default=[], description="Other repositories to read. The first names the brief.")
+    deciders: Annotated[list[Annotated[str, AfterValidator(_login)]], BeforeValidator(listed)] = Field(
+        default=[], description="The people to whom questions are assigned."
+    )
     timezone: Annotated[str, AfterValidator(_zone)] = "UTC"
     deadline: Duration = timedelta(minutes=8)
     attention: Attention = Attention()
@@ -308,10 +378,11 @@ class Settings(Section):
         The keys and the runner are the hub's, so a member has no say in what is run or where keys go. Nor does it get
         the hub's watched repositories, calendars, feeds and commands.
         """
-        own = {name: getattr(self, name) for name in self.model_fields_set & MEMBER_SETTINGS}
+        set_by_member = {name: getattr(self, name) for name in self.model_fields_set & MEMBER_SETTINGS}
         senses = Senses.model_validate({name: getattr(self.senses, name) for name in MEMBER_SENSES})
-        return hub.model_copy(update={"watch": [], **own, "senses": senses})
+        return hub.model_copy(update={"watch": [], **set_by_member, "senses": senses})
 
     @property
     def zone(self) -> ZoneInfo:
+        """The time zone of the daily log, of dates and of the budget's day."""
         return ZoneInfo(self.timezone)

@@ -1,4 +1,4 @@
-"""The status Issue, and which troubles have been told there."""
+"""The status Issue, and which faults have been reported there."""
 
 from pydantic import Field
 
@@ -9,14 +9,18 @@ STATUS = "six6-status"
 
 
 class Trouble(Record):
+    """A health check that keeps failing."""
+
     since: Time
     grave: bool = Field(default=False, description="It failed a run.")
-    told: bool = False
+    told: bool = Field(default=False, description="It has been reported on the status Issue.")
 
 
 class StatusIssue(Versioned):
+    """`data/status.json`: where the status Issue is, and the faults that are being followed."""
+
     repo: str = ""
     number: int = 0
     url: str = ""
     briefed_at: Time | None = Field(default=None, description="When the weekly comment was last due.")
-    troubles: dict[str, Trouble] = {}
+    troubles: dict[str, Trouble] = Field(default={}, description="By the name of the check.")

@@ -1,4 +1,4 @@
-"""`subconscious.json`, in the shape that thinking-agents gave it."""
+"""`subconscious.json`, in the format that thinking-agents gave it."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -10,26 +10,30 @@ from six6_bot.protocol.base import Shared, Time, Versioned, Word, digest, option
 from six6_bot.protocol.findings import Evidence, Origin
 
 Shelf = Literal["active_threads", "patterns", "hunches", "insights"]
+"""The name of one of the four lists of thoughts."""
 SHELVES: tuple[Shelf, ...] = get_args(Shelf)
+_MOST_LINKS = 5
 
 # Times that other programs wrote stay as they were written.
-Stamp = str | int | float | None
+RawTime = str | int | float | None
 
 
 class Entry(Shared):
+    """A thought that prompts carry. It gains strength when it is seen again, and loses it with time."""
+
     id: str | int = ""
     summary: str = ""
     strength: int | float = 3
     source: str | None = optional()
-    added: Stamp = optional()
-    created: Stamp = optional()
-    last_seen: Stamp = optional()
+    added: RawTime = optional()
+    created: RawTime = optional()
+    last_seen: RawTime = optional()
     importance: int | None = optional()
     origin: Annotated[Origin | None, Word] = optional()
     repo: str | None = optional()
-    anchors: list[str] | None = optional()
+    anchors: list[str] | None = optional("Its identity, as in a finding.")
     evidence: list[Evidence] | None = optional()
-    decayed_at: Time | None = optional()
+    decayed_at: Time | None = optional("The time up to which decay has been applied.")
 
 
 class Change(Versioned):
@@ -38,36 +42,53 @@ class Change(Versioned):
     at: Time
     id: str
     strength: int | float
-    shelf: Shelf | None = None
+    shelf: Shelf | None = Field(default=None, description="The list of `subconscious.json` that holds the thought.")
     summary: str = ""
     origin: Origin | None = None
     evidence: list[Evidence] = []
 
     @classmethod
     def of(cls, entry: Entry, shelf: Shelf, at: datetime, summary: str) -> Self:
-        named = sorted(entry.evidence or [], key=lambda item: (item.label not in summary, summary.find(item.label)))
-        evidence = [
-            item.model_copy(update={"note": "", "by": ""})
-            for item in named[:5]
-            if item.label in summary or item is named[0]
-        ]
-        # Another program's ids are not unique.
-        key = str(entry.id) if entry.origin else f"{entry.id}-{digest(entry.summary, length=6)}"
+        """Returns the change that gives a thought in full: its strength, its text and its evidence."""
+        thought_id = str(entry.id)
+        if not entry.origin:
+            # Another program wrote it, and its ids are not unique.
+            thought_id += f"-{digest(entry.summary, length=6)}"
         return cls(
-            at=at, id=key, strength=entry.strength, shelf=shelf, summary=summary, origin=entry.origin, evidence=evidence
+            at=at,
+            id=thought_id,
+            strength=entry.strength,
+            shelf=shelf,
+            summary=summary,
+            origin=entry.origin,
+            evidence=_evidence_to_link(entry.evidence or [], summary),
         )
 
 
+def _evidence_to_link(evidence: list[Evidence], summary: str) -> list[Evidence]:
+    """Returns the first pieces that the summary names, or else the first piece, without notes and authors."""
+    named = [piece for piece in evidence if piece.label in summary]
+    named.sort(key=lambda piece: summary.find(piece.label))
+    chosen = named[:_MOST_LINKS] or evidence[:1]
+    return [piece.model_copy(update={"note": "", "by": ""}) for piece in chosen]
+
+
 class Escalation(Shared):
+    """A note that a thread escalated something, and why."""
+
     thread: str | None = optional()
     source: str | None = optional()
     reason: str = ""
-    timestamp: Stamp = optional()
+    timestamp: RawTime = optional()
 
 
 class ThreadState(Shared):
+    """What one of the four threads keeps from tick to tick."""
+
     last_findings: Any = []
-    novelty_pressure: int | float = 0
+    novelty_pressure: int | float = Field(
+        default=0, description="Rises while the thread finds nothing, and widens what it is shown."
+    )
     focus_hint: str | None = None
     suggested_focus: str | None = optional()
     looked_at: Time | None = optional()
@@ -76,8 +97,10 @@ class ThreadState(Shared):
 
 
 class Subconscious(Shared):
+    """`subconscious.json`: four capped lists of thoughts, the latest escalations, and each thread's state."""
+
     version: int | float | str = 1
-    last_tick: Stamp = None
+    last_tick: RawTime = None
     tick_count: int = 0
     active_threads: list[Entry] = []
     patterns: list[Entry] = []
@@ -87,12 +110,15 @@ class Subconscious(Shared):
     thread_state: dict[str, ThreadState] = {}
 
     def shelf(self, name: Shelf) -> list[Entry]:
+        """Returns the list of thoughts with this name. It is the list itself, not a copy."""
         entries: list[Entry] = getattr(self, name)
         return entries
 
     def entries(self) -> Iterator[Entry]:
+        """Yields the thoughts of all four lists."""
         for name in SHELVES:
             yield from self.shelf(name)
 
     def thread(self, name: str) -> ThreadState:
+        """Returns a thread's state, and adds an empty one if there is none."""
         return self.thread_state.setdefault(name, ThreadState())

@@ -9,6 +9,8 @@ from six6_bot.protocol.findings import Evidence
 
 
 class Step(Record):
+    """One call of a tool, and its result."""
+
     tool: str
     arguments: dict[str, Any] = {}
     result: str
@@ -16,7 +18,7 @@ class Step(Record):
 
 
 class Progress(Record):
-    """Kept with a task that meets the deadline, so that the next run goes on from here."""
+    """The work done on a task so far. It is kept when a run meets its deadline, so that the next goes on from here."""
 
     turns: int = 0
     tokens: int = 0
@@ -24,4 +26,9 @@ class Progress(Record):
 
     @property
     def sources(self) -> list[Evidence]:
-        return list({source.id: source for step in self.steps for source in step.sources}.values())
+        """Everything that the steps read, each once."""
+        by_id = {}
+        for step in self.steps:
+            for source in step.sources:
+                by_id[source.id] = source
+        return list(by_id.values())

@@ -1,4 +1,4 @@
-"""The files of a mind."""
+"""The name of each state file, and the record that it holds."""
 
 import re
 from collections import defaultdict
@@ -52,37 +52,55 @@ EVOLUTION = "data/evolution.md"
 NOW = "NOW.md"
 README = "README.md"
 
-RECENT_LOGS, RECENT_SHARDS = 14, 3
+RECENT_LOGS = 14
+"""How many of the newest daily logs every run fetches."""
+RECENT_SHARDS = 3
+"""How many of the newest files of any other dated series every run fetches."""
+_DAILY_LOG_SERIES = "memory/.md"
 
 
 def seldom_read(names: Iterable[str]) -> set[str]:
-    """Of each series of dated files, all but the newest. A run fetches one of these only when it needs it."""
-    series = defaultdict(list)
-    for name in sorted(name for name in names if re.search(r"\d{4}-\d\d", name)):
-        series[re.sub(r"[\d-]+", "", name)].append(name)
-    logs = series.pop("memory/.md", [])
-    return {*logs[:-RECENT_LOGS], *(name for dated in series.values() for name in dated[:-RECENT_SHARDS])}
+    """Returns all but the newest files of each dated series. A run fetches one of these only when it needs it."""
+    # A series is the files whose names are the same without their digits and hyphens.
+    files_by_series = defaultdict(list)
+    for name in sorted(names):
+        if re.search(r"\d{4}-\d\d", name):
+            series = re.sub(r"[\d-]+", "", name)
+            files_by_series[series].append(name)
+    older: set[str] = set()
+    for series, oldest_first in files_by_series.items():
+        recent = RECENT_LOGS if series == _DAILY_LOG_SERIES else RECENT_SHARDS
+        older.update(oldest_first[:-recent])
+    return older
 
 
 def course_of(month: str) -> Lines[Change]:
+    """Returns the file of one month's changes in the strength of thoughts. `month` is written as YYYY-MM."""
     return Lines(f"data/course/{month}.jsonl", Change)
 
 
 def dead_letter_file(of: str) -> Lines[DeadLetter]:
-    stem = "signals" if of.startswith("data/signals/") else of.rpartition("/")[2].partition(".")[0]
+    """Returns the dead letter that belongs to the state file named `of`. All files of signals share one."""
+    if of.startswith("data/signals/"):
+        stem = "signals"
+    else:
+        file_name = of.rpartition("/")[2]
+        stem = file_name.partition(".")[0]
     return Lines(f"deadletter/{stem}-deadletter.jsonl", DeadLetter)
 
 
 def dead_letter(store: Store, of: str, item: object, reason: str, now: datetime) -> None:
-    """Keeps what could not be read or done, whole, with the reason."""
+    """Keeps something from the file `of` that could not be read or done, whole and with the reason."""
     dead_letter_file(of).append(store, DeadLetter(failed_at=now.isoformat(), reason=reason, item=item))
 
 
 def reader_position(store: Store, reader: str) -> int:
+    """Returns the sequence number of the last signal that a reader has dealt with, or 0."""
     return POSITIONS.view(store).readers.get(reader, 0)
 
 
 def advance_reader(store: Store, reader: str, seq: int) -> None:
+    """Records that a reader has dealt with the signals up to this sequence number."""
     positions = POSITIONS.load(store)
     positions.readers[reader] = seq
     POSITIONS.save(store, positions)
