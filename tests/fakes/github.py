@@ -2,339 +2,252 @@
 
 import itertools
 import re
-from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from tests.fakes import shapes
+from tests.fakes.listings import listed_posts, listed_runs, paged
+from tests.fakes.repo import STATUS, Repo
 from tests.fakes.server import Server
-from tests.fakes.shapes import filtered, listed_runs, paged, user
+from tests.fakes.shapes import user
 
 TOKEN = "fake-token-for-tests"
-STATUS = 9000
-"""The number that the status Issue gets, so that other Issues count from 1 in every test."""
 BOT = "github-actions[bot]"
-SCOPES = {"actions": "actions", "dependabot": "vulnerability-alerts", "code-scanning": "security-events"}
+SCOPES = {
+    "issues": "issues",
+    "actions": "actions",
+    "dependabot": "vulnerability-alerts",
+    "code-scanning": "security-events",
+}
+"""The permission that a request needs, by the first part of its path within a repository."""
+_STATUS_LABELS = ["six6-status"]
+_LONGEST_TITLE = 256
+_REPO_PATH = re.compile(r"/(?:repos/(?P<name>[^/]+/[^/]+)|repositories/(?P<id>\d+))/?(?P<subpath>.*)")
 
 
 class Clock:
+    """A clock that moves only when a test moves it."""
+
     def __init__(self):
         self.now = datetime(2026, 3, 2, 9, tzinfo=UTC)
 
     def advance(self, **length):
+        """Moves the clock on. The arguments are those of `timedelta`."""
         self.now += timedelta(**length)
 
     def stamp(self):
+        """Returns the time as GitHub writes it."""
         return f"{self.now:%Y-%m-%dT%H:%M:%SZ}"
 
     def tick(self):
+        """Moves the clock on by a second, and returns the new time as GitHub writes it."""
         self.advance(seconds=1)
         return self.stamp()
 
 
 class Failure(Exception):
+    """Ends a request with an error reply."""
+
     def __init__(self, status, message="", headers=None):
         self.reply = status, shapes.error(message), headers or {}
 
 
-class Repo:
-    """Its public methods are what people do on the site."""
-
-    def __init__(self, hub, name):
-        self.hub, self.name, self.id = hub, name, next(hub.ids)
-        self.private, self.has_issues = False, True
-        self.access = {"owner": "admin", "writer": "write", "hidden": "write", "reader": "read"}
-        self.associations = {"owner": "OWNER", "writer": "COLLABORATOR", "hidden": "CONTRIBUTOR", "reader": "MEMBER"}
-        self.threads, self.moved, self.reactions = {}, {}, {}
-        self.comments, self.events, self.runs, self.milestones, self.releases, self.alerts = [], [], [], [], [], []
-        self.workflows = {"six6 tick": "active"}
-        self.logs, self.commits = {}, {}
-        """By run, the address of its one job's log. By hash, a commit's patches."""
-        self.reruns, self.deleted_workflows, self.code_alerts = [], set(), []
-        self._numbers = itertools.count(1)
-        self.web, self.api = f"https://github.com/{name}", f"{hub.url}/repos/{name}"
-
-    @property
-    def issues(self):
-        """Without the status Issue, which most tests are not about."""
-        return {number: issue for number, issue in self.threads.items() if number < STATUS}
-
-    def _post(self, by, body):
-        at = self.hub.clock.tick()
-        fields = {"id": next(self.hub.ids), "user": user(by), "body": body, "created_at": at, "updated_at": at}
-        return fields | {"author_association": self.associations.get(by, "NONE")}
-
-    def open(self, title, body="", by="user", **more):
-        number = more.pop("number", None) or next(self._numbers)
-        self.threads[number] = self._post(by, body) | {
-            "number": number,
-            "title": title,
-            "state": "open",
-            "state_reason": None,
-            "closed_at": None,
-            "labels": [],
-            "assignees": [],
-            "milestone": None,
-            "comments": 0,
-            "html_url": f"{self.web}/issues/{number}",
-            "repository_url": self.api,
-            **more,
-        }
-        return number
-
-    def comment(self, number, body, by="owner"):
-        comment = self._post(by, body) | {"issue_url": f"{self.api}/issues/{number}"}
-        comment["html_url"] = f"{self.web}/issues/{number}#issuecomment-{comment['id']}"
-        self.comments.append(comment)
-        self.threads[number]["comments"] += 1
-        self.threads[number]["updated_at"] = comment["created_at"]
-        return comment
-
-    def edit(self, post, **fields):
-        post.update(fields, updated_at=self.hub.clock.tick())
-
-    def _event(self, number, event, by, **more):
-        at = self.threads[number]["updated_at"] = self.hub.clock.tick()
-        fields = {"id": next(self.hub.ids), "event": event, "actor": user(by), "created_at": at}
-        self.events.append(fields | {"issue": self.threads[number], **more})
-        return at
-
-    def label(self, number, name, by="owner"):
-        self.threads[number]["labels"].append({"name": name})
-        self._event(number, "labeled", by, label={"name": name})
-
-    def unlabel(self, number, name, by="owner"):
-        self.threads[number]["labels"].remove({"name": name})
-        self._event(number, "unlabeled", by, label={"name": name})
-
-    def close(self, number, reason="completed", by="owner"):
-        at = self._event(number, "closed", by, state_reason=reason)
-        self.threads[number].update(state="closed", state_reason=reason, closed_at=at)
-
-    def reopen(self, number, by="owner"):
-        self._event(number, "reopened", by)
-        self.threads[number].update(state="open", state_reason="reopened", closed_at=None)
-
-    def react(self, number, content, by="owner"):
-        """As on the site, the same again takes it back."""
-        given = self.reactions.setdefault(number, [])
-        same = [reaction for reaction in given if (reaction["content"], reaction["user"]["login"]) == (content, by)]
-        new = {"id": next(self.hub.ids), "user": user(by), "content": content, "created_at": self.hub.clock.tick()}
-        given.remove(same[0]) if same else given.append(new)
-        self.threads[number]["reactions"] = dict(Counter(reaction["content"] for reaction in given))
-
-    def ci(self, *conclusions, name="CI", sha=None, **more):
-        for conclusion in conclusions:
-            run = next(self.hub.ids)
-            self.runs.append(
-                {
-                    "id": run,
-                    "name": name,
-                    "workflow_id": sum(name.encode()),
-                    "event": "push",
-                    "status": "completed",
-                    "conclusion": conclusion,
-                    "head_branch": "main",
-                    "head_sha": sha or f"{run:07x}".ljust(40, "a"),
-                    "display_title": "Change the parser",
-                    "run_attempt": 1,
-                    "created_at": self.hub.clock.tick(),
-                    "html_url": f"{self.web}/actions/runs/{run}",
-                    **more,
-                }
-            )
-
-    def rename(self, name):
-        self.name, self.api = name, f"{self.hub.url}/repos/{name}"
-        for issue in self.threads.values():
-            issue["repository_url"] = self.api
-
-    def alert(self, summary, severity="high"):
-        number = len(self.alerts) + 1
-        self.alerts.append(
-            {
-                "number": number,
-                "state": "open",
-                "created_at": self.hub.clock.tick(),
-                "html_url": f"{self.web}/security/dependabot/{number}",
-                "dependency": {"package": {"name": "leftpad"}},
-                "security_advisory": {"summary": summary, "severity": severity},
-            }
-        )
-
-    def bot_issues(self):
-        return [issue for issue in self.issues.values() if "<!-- six6:" in issue["body"]]
-
-    def ideas(self):
-        return [issue for issue in self.bot_issues() if issue["title"].startswith("[topic-lab] ")]
-
-    def order(self, text, number=None, by="owner"):
-        """Comments a command, in a thread of its own unless one is given."""
-        number = number or self.open("A chat", by="owner")
-        self.comment(number, f"/six6 {text}", by)
-        return number
-
-    def bot_comments(self, number):
-        on_issue = [c for c in self.comments if c["issue_url"].endswith(f"/{number}")]
-        return [c["body"] for c in on_issue if c["user"]["login"] == self.hub.login and "<!-- six6:" in c["body"]]
-
-
 @dataclass
 class Fault:
+    """What happens to the next `times` requests that have this method and match this pattern."""
+
     method: str
     pattern: str
-    failure: Failure | None
-    after: bool
-    times: int
-    then: object = None
+    times: int = 1
+    failure: Failure | None = None
+    after: bool = False
+    """The request takes effect before it fails."""
+    action: Callable[[], object] | None = None
+    """Called before the request is answered, in place of a failure."""
 
 
 class FakeGitHub(Server):
+    """GitHub's REST API on loopback. In its methods, `subpath` is what follows `/repos/OWNER/NAME/`."""
+
     def __init__(self, clock):
         super().__init__()
-        self.clock, self.ids = clock, itertools.count(1000)
-        self.repos, self.requests, self.faults = {}, [], []
-        self.login, self.page_size, self.app, self.requests_left = BOT, 100, None, None
+        self.clock = clock
+        self.ids = itertools.count(1000)
+        self.repos = {}
+        self.requests = []
+        """Each request as "METHOD /path". The one that opens the status Issue ends in " status"."""
+        self.faults = []
+        self.login = BOT
+        """The account that the token acts as."""
         self.scopes = {"issues": "write", "actions": "write", "vulnerability-alerts": "read"}
+        self.page_size = 100
+        self.app = None
+        self.requests_left = None
+        """If set, it counts down, and replies carry the rate limit's headers."""
 
     def repo(self, name):
+        """Returns the repository with this name, and creates it if there is none."""
         if name not in self.repos:
             self.repos[name] = Repo(self, name)
         return self.repos[name]
 
     def fail(self, method, pattern, status, message="", *, after=False, times=1, headers=None):
-        """With `after`, the request takes effect and only its reply is lost."""
-        self.faults.append(Fault(method, pattern, Failure(status, message, headers), after, times))
+        """Makes matching requests fail. With `after`, the request takes effect and only its reply is lost."""
+        failure = Failure(status, message, headers)
+        self.faults.append(Fault(method, pattern, times=times, failure=failure, after=after))
 
     def during(self, method, pattern, action):
         """Calls `action` once, while the bot waits for such a request."""
-        self.faults.append(Fault(method, pattern, None, False, 1, action))
+        self.faults.append(Fault(method, pattern, action=action))
 
     @property
     def writes(self):
-        """Besides those that keep the status Issue."""
-        return [
-            request
-            for request in self.requests
-            if not re.search(rf"^GET|/issues/{STATUS}| status$|^POST /app/", request)
-        ]
+        """The requests that change something, except those that keep the status Issue or get the App a token."""
+        left_out = re.compile(rf"^GET|/issues/{STATUS}| status$|^POST /app/")
+        return [request for request in self.requests if not left_out.search(request)]
 
     def handle(self, method, target, headers, body):
+        """Logs a request and answers it, unless a fault gets in the way."""
         url = urlsplit(target)
-        is_status = method == "POST" and (body or {}).get("labels") == ["six6-status"]
-        self.requests.append(f"{method} {url.path}" + " status" * is_status)
-        fault = next(
-            (f for f in self.faults if f.times and f.method == method and re.search(f.pattern, self.requests[-1])), None
-        )
+        request = f"{method} {url.path}"
+        if method == "POST" and body and body.get("labels") == _STATUS_LABELS:
+            request += " status"
+        self.requests.append(request)
+        fault = self._take_fault(method, request)
+        token = headers.get("Authorization", "").rpartition(" ")[2]
         try:
-            if fault:
-                fault.times -= 1
-                if fault.then:
-                    fault.then()
-                elif not fault.after:
-                    raise fault.failure
-            token, query = headers.get("Authorization", "").rpartition(" ")[2], dict(parse_qsl(url.query))
-            reply = self.app and self.app.route(method, url.path, query, token, body)
-            if not reply and token != TOKEN and not (self.app and self.app.admits(token, url.path)):
-                raise Failure(401, "Bad credentials")
-            reply = reply or self._route(method, url.path, query, body)
-            if self.requests_left is not None:
-                self.requests_left -= 1
-                reply[2].update({"X-RateLimit-Remaining": str(self.requests_left), "X-RateLimit-Limit": "5000"})
-            return fault.failure.reply if fault and fault.after else reply
+            if fault and fault.action:
+                fault.action()
+            elif fault and not fault.after:
+                raise fault.failure
+            status, reply, reply_headers = self._route(method, url.path, dict(parse_qsl(url.query)), token, body)
         except Failure as failure:
             return failure.reply
+        if self.requests_left is not None:
+            self.requests_left -= 1
+            reply_headers |= {"X-RateLimit-Remaining": str(self.requests_left), "X-RateLimit-Limit": "5000"}
+        if fault and fault.after:
+            return fault.failure.reply
+        return status, reply, reply_headers
 
-    def _route(self, method, path, query, body):
+    def _take_fault(self, method, request):
+        """Returns the first fault that applies to a request, and counts it as used once."""
+        for fault in self.faults:
+            if fault.times and fault.method == method and re.search(fault.pattern, request):
+                fault.times -= 1
+                return fault
+        return None
+
+    def _route(self, method, path, query, token, body):
+        """Checks the token, and returns the status, body and headers of the reply."""
+        if self.app and (reply := self.app.route(method, path, query, token, body)):
+            return reply
+        if not self._admits(token, path):
+            raise Failure(401, "Bad credentials")
         if path == "/user":
             if self.login.endswith("[bot]"):
                 raise Failure(403, "Resource not accessible by integration")
             return 200, shapes.profile(self.login), {}
-        found = re.fullmatch(r"/(?:repos/([^/]+/[^/]+)|repositories/(\d+))/?(.*)", path)
-        repo = next((r for r in self.repos.values() if found and (r.name == found[1] or str(r.id) == found[2])), None)
-        if repo is None:
-            raise Failure(404, "Not Found")
-        rest = found[3]
-        self._authorise(repo, method, rest.partition("/")[0])
-        status, result, headers = self._answer(repo, method, rest, query, body)
-        return status, shapes.filled(repo, rest, result), headers
+        repo, subpath = self._find_repo(path)
+        self._check_permission(repo, method, subpath)
+        status, reply, headers = self._answer(repo, method, subpath, query, body)
+        return status, shapes.filled(repo, subpath, reply), headers
 
-    def _answer(self, repo, method, rest, query, body):
-        if method != "GET":
-            created = method == "POST" and not rest.endswith("/labels")
-            return 201 if created else 200, self._write(repo, method, rest, body), {}
-        if (found := re.fullmatch(r"actions/jobs/(\d+)/logs", rest)) and int(found[1]) in repo.logs:
-            return 302, b"", {"Location": repo.logs[int(found[1])]}
-        if found := re.fullmatch(r"actions/runs/(\d+)/jobs", rest):
-            return 200, {"jobs": [shapes.job(repo, int(found[1]))]}, {}
-        if (found := re.fullmatch(r"commits/(\w+)", rest)) and found[1] in repo.commits:
-            return 200, shapes.commit(repo, found[1]), {}
-        result = self._read(repo, rest, query)
-        return paged(repo, rest, query, result) if isinstance(result, list) else (200, result, {})
+    def _admits(self, token, path):
+        if token == TOKEN:
+            return True
+        return self.app is not None and self.app.admits(token, path)
 
-    def _authorise(self, repo, method, area):
-        scope = SCOPES.get(area, "issues" if area == "issues" else None)
-        if scope and self.scopes.get(scope) not in (("read", "write") if method == "GET" else ("write",)):
+    def _find_repo(self, path):
+        """Returns the repository that a path names, by its name or its id, and the rest of the path."""
+        if match := _REPO_PATH.fullmatch(path):
+            for repo in self.repos.values():
+                if repo.name == match["name"] or str(repo.id) == match["id"]:
+                    return repo, match["subpath"]
+        raise Failure(404, "Not Found")
+
+    def _check_permission(self, repo, method, subpath):
+        area = subpath.partition("/")[0]
+        enough = ("read", "write") if method == "GET" else ("write",)
+        if area in SCOPES and self.scopes.get(SCOPES[area]) not in enough:
             raise Failure(403, "Resource not accessible by integration")
         if area == "issues" and not repo.has_issues:
             raise Failure(410, "Issues are disabled for this repo")
 
-    def _read(self, repo, rest, query):
-        lists = {
-            "issues": lambda: filtered(repo.threads.values(), {"state": "open", "direction": "desc"} | query),
-            "issues/comments": lambda: filtered(repo.comments, query),
-            "issues/events": lambda: repo.events[::-1],
-            "actions/runs": lambda: listed_runs(repo, query),
-            "milestones": lambda: [item for item in repo.milestones if item["state"] == "open"],
-            "releases": lambda: repo.releases[::-1],
-            "dependabot/alerts": lambda: [alert for alert in repo.alerts if alert["state"] == "open"],
-            "code-scanning/alerts": lambda: [alert for alert in repo.code_alerts if alert["state"] == "open"],
-        }
-        if rest in lists:
-            return lists[rest]()
-        if rest == "actions/workflows":
-            return {"workflows": [{"name": name, "state": state} for name, state in repo.workflows.items()]}
-        if not rest:
+    def _answer(self, repo, method, subpath, query, body):
+        """Answers a request within a repository, with only the fields that the fake keeps."""
+        if method != "GET":
+            creates = method == "POST" and not subpath.endswith("/labels")
+            status = 201 if creates else 200
+            return status, self._write(repo, method, subpath, body), {}
+        log = re.fullmatch(r"actions/jobs/(\d+)/logs", subpath)
+        if log and int(log[1]) in repo.logs:
+            return 302, b"", {"Location": repo.logs[int(log[1])]}
+        if jobs := re.fullmatch(r"actions/runs/(\d+)/jobs", subpath):
+            return 200, {"jobs": [shapes.job(repo, int(jobs[1]))]}, {}
+        commit = re.fullmatch(r"commits/(\w+)", subpath)
+        if commit and commit[1] in repo.commits:
+            return 200, shapes.commit(repo, commit[1]), {}
+        result = self._read(repo, subpath, query)
+        if isinstance(result, list):
+            return paged(repo, subpath, query, result)
+        return 200, result, {}
+
+    def _read(self, repo, subpath, query):
+        """Returns the record, or the whole listing, that a GET asks for."""
+        if not subpath:
             fields = {"id": repo.id, "full_name": repo.name, "private": repo.private, "has_issues": repo.has_issues}
             return fields | {"owner": user("owner"), "default_branch": "main"}
-        if found := re.fullmatch(r"collaborators/([^/]+)/permission", rest):
-            return {"permission": repo.access.get(found[1], "none")}
-        if found := re.fullmatch(r"actions/workflows/(\d+)(/runs)?", rest):
-            runs = [run for run in listed_runs(repo, query) if run["workflow_id"] == int(found[1])]
-            return runs if found[2] else {"state": "deleted" if int(found[1]) in repo.deleted_workflows else "active"}
-        if found := re.fullmatch(r"actions/runs/(\d+)", rest):
-            return _run(repo, found[1])
-        issue, part = self._issue(repo, rest)
+        listings = {
+            "issues": lambda: listed_posts(repo.threads.values(), {"state": "open", "direction": "desc"} | query),
+            "issues/comments": lambda: listed_posts(repo.comments, query),
+            "issues/events": lambda: repo.events[::-1],
+            "actions/runs": lambda: listed_runs(repo, query),
+            "milestones": lambda: _only_open(repo.milestones),
+            "releases": lambda: repo.releases[::-1],
+            "dependabot/alerts": lambda: _only_open(repo.alerts),
+            "code-scanning/alerts": lambda: _only_open(repo.code_alerts),
+        }
+        if subpath in listings:
+            return listings[subpath]()
+        if match := re.fullmatch(r"collaborators/([^/]+)/permission", subpath):
+            return {"permission": repo.access.get(match[1], "none")}
+        if subpath.startswith("actions/"):
+            return _read_actions(repo, subpath, query)
+        issue, part = _find_issue(repo, subpath)
         if part == "comments":
-            return filtered([c for c in repo.comments if c["issue_url"].endswith(f"/{issue['number']}")], query)
-        return repo.reactions.get(issue["number"], []) if part == "reactions" else issue
+            return listed_posts(repo.comments_on(issue["number"]), query)
+        if part == "reactions":
+            return repo.reactions.get(issue["number"], [])
+        return issue
 
-    def _issue(self, repo, rest):
-        found = re.fullmatch(r"issues/(\d+)/?(.*)", rest)
-        if found and int(found[1]) in repo.moved:
-            raise Failure(301, "Moved Permanently", {"Location": f"{repo.moved[int(found[1])]}/{found[2]}".rstrip("/")})
-        if not found or int(found[1]) not in repo.threads:
-            raise Failure(404, "Not Found")
-        return repo.threads[int(found[1])], found[2]
-
-    def _write(self, repo, method, rest, body):
-        if rest == "issues":
-            if any(login not in repo.access for login in body.get("assignees", [])) or len(body["title"]) > 256:
-                raise Failure(422, "Validation Failed")
-            own = {"assignees": [*map(user, body.get("assignees", []))]}
-            if body["labels"] == ["six6-status"]:
-                own["number"] = STATUS + sum(number >= STATUS for number in repo.threads)
-            number = repo.open(body["title"], body["body"], self.login, **own)
-            for label in body["labels"]:
-                repo.label(number, label, self.login)
-            return repo.threads[number]
-        if found := re.fullmatch(r"actions/runs/(\d+)/rerun-failed-jobs", rest):
-            run = _run(repo, found[1])
+    def _write(self, repo, method, subpath, body):
+        """Makes the change that a request asks for, and returns the reply's body."""
+        if subpath == "issues":
+            return self._open_issue(repo, body)
+        if match := re.fullmatch(r"actions/runs/(\d+)/rerun-failed-jobs", subpath):
+            run = _find_run(repo, int(match[1]))
             run.update(run_attempt=run["run_attempt"] + 1, status="queued", conclusion=None)
             repo.reruns.append(run["id"])
             return {}
-        return self._change_issue(repo, method, *self._issue(repo, rest), body)
+        issue, part = _find_issue(repo, subpath)
+        return self._change_issue(repo, method, issue, part, body)
+
+    def _open_issue(self, repo, body):
+        assignees = body.get("assignees", [])
+        has_unknown_assignee = any(login not in repo.access for login in assignees)
+        if has_unknown_assignee or len(body["title"]) > _LONGEST_TITLE:
+            raise Failure(422, "Validation Failed")
+        fields = {"assignees": [user(login) for login in assignees]}
+        if body["labels"] == _STATUS_LABELS:
+            earlier_status_issues = [number for number in repo.threads if number >= STATUS]
+            fields["number"] = STATUS + len(earlier_status_issues)
+        number = repo.open(body["title"], body["body"], self.login, **fields)
+        for label in body["labels"]:
+            repo.label(number, label, self.login)
+        return repo.threads[number]
 
     def _change_issue(self, repo, method, issue, part, body):
         number = issue["number"]
@@ -344,10 +257,10 @@ class FakeGitHub(Server):
             for label in body["labels"]:
                 repo.label(number, label, self.login)
         elif part == "assignees":
-            issue["assignees"] += [user(login) for login in body["assignees"] if login in repo.access]
-            repo._event(number, "assigned", self.login)
+            repo.assign(number, body["assignees"], self.login)
         elif method == "DELETE":
-            if {"name": (name := unquote(part.removeprefix("labels/")))} not in issue["labels"]:
+            name = unquote(part.removeprefix("labels/"))
+            if {"name": name} not in issue["labels"]:
                 raise Failure(404, "Label does not exist")
             repo.unlabel(number, name, self.login)
         elif "body" in body:
@@ -359,7 +272,39 @@ class FakeGitHub(Server):
         return issue["labels"] if part.startswith("labels") else issue
 
 
-def _run(repo, number):
-    if found := next((run for run in repo.runs if run["id"] == int(number)), None):
-        return found
+def _only_open(records):
+    return [record for record in records if record["state"] == "open"]
+
+
+def _read_actions(repo, subpath, query):
+    """Returns the workflows, one workflow, its runs, or one run."""
+    if subpath == "actions/workflows":
+        return {"workflows": [{"name": name, "state": state} for name, state in repo.workflows.items()]}
+    if match := re.fullmatch(r"actions/workflows/(\d+)", subpath):
+        return {"state": "deleted" if int(match[1]) in repo.deleted_workflows else "active"}
+    if match := re.fullmatch(r"actions/workflows/(\d+)/runs", subpath):
+        return [run for run in listed_runs(repo, query) if run["workflow_id"] == int(match[1])]
+    if match := re.fullmatch(r"actions/runs/(\d+)", subpath):
+        return _find_run(repo, int(match[1]))
+    raise Failure(404, "Not Found")
+
+
+def _find_issue(repo, subpath):
+    """Returns the issue that a path names, and what follows its number, such as `comments`."""
+    match = re.fullmatch(r"issues/(?P<number>\d+)/?(?P<part>.*)", subpath)
+    if not match:
+        raise Failure(404, "Not Found")
+    number = int(match["number"])
+    if number in repo.moved:
+        location = f"{repo.moved[number]}/{match['part']}".rstrip("/")
+        raise Failure(301, "Moved Permanently", {"Location": location})
+    if number not in repo.threads:
+        raise Failure(404, "Not Found")
+    return repo.threads[number], match["part"]
+
+
+def _find_run(repo, run_id):
+    for run in repo.runs:
+        if run["id"] == run_id:
+            return run
     raise Failure(404, "Not Found")

@@ -23,6 +23,7 @@ class _Handler(BaseHTTPRequestHandler):
         connections.discard(self.connection)
 
     def respond(self):
+        """Reads one request with its JSON body, and writes the reply. A body that is not bytes is sent as JSON."""
         length = int(self.headers.get("Content-Length") or 0)
         request_body = json.loads(self.rfile.read(length) or "null")
         status, body, headers = self.server.owner.handle(self.command, self.path, self.headers, request_body)
@@ -37,11 +38,14 @@ class _Handler(BaseHTTPRequestHandler):
     do_GET = do_POST = do_PATCH = do_DELETE = respond
 
     def log_message(self, *_):
-        pass
+        """Keeps the requests out of the tests' output."""
 
 
 class Server:
-    """Subclasses give `handle(method, path, headers, body)`, which returns a status, a body and headers."""
+    """Serves at `url` until it is stopped.
+
+    A subclass provides `handle(method, path, headers, body)`, which returns a status, a body and headers.
+    """
 
     def __init__(self):
         self.connections = set()
@@ -60,21 +64,26 @@ class Server:
 
 
 class Site(Server):
-    """Pages by path. A page is a status, a body and headers, or a function that gives them."""
+    """A web site. `pages` holds a status, a body and headers for each path, or a function that returns them."""
 
     def __init__(self):
         super().__init__()
-        self.pages, self.requests = {}, []
+        self.pages = {}
+        self.requests = []
+        """The path, the Authorization header and the body of each."""
 
     def serve(self, path, text, media_type="text/plain"):
+        """Serves a text at a path, and returns its address."""
         self.pages[path] = 200, text.encode(), {"Content-Type": media_type}
         return self.url + path
 
     def redirect(self, path, target):
+        """Makes a path redirect to `target`, and returns its address."""
         self.pages[path] = 302, b"", {"Location": target}
         return self.url + path
 
     def handle(self, method, path, headers, body):
+        """Logs a request, and returns its page."""
         self.requests.append((path, headers.get("Authorization"), body))
         page = self.pages.get(path, (404, b"", {}))
         return page() if callable(page) else page

@@ -6,41 +6,61 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.simulation.story import EVERY_STEP, kill_at, simulate
-
-parser = argparse.ArgumentParser(prog="python -m tests.simulation", description=__doc__)
-parser.add_argument("--seed", type=int, default=1)
-parser.add_argument("--days", type=int, default=365)
-parser.add_argument("--faults", type=int, default=1000)
-parser.add_argument("--acts-a-day", type=float, default=6)
-parser.add_argument(
-    "--kills", action="store_true", help="Instead, kill one busy run before and after each of its steps."
-)
-given = parser.parse_args()
+from tests.simulation.story import kill_at, simulate
+from tests.simulation.system import EVERY_STEP
 
 
-def sweep():
-    for step in itertools.count():
+def parse_arguments():
+    """Returns the command line's options."""
+    parser = argparse.ArgumentParser(prog="python -m tests.simulation", description=__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--days", type=int, default=365)
+    parser.add_argument("--faults", type=int, default=1000)
+    parser.add_argument("--acts-a-day", type=float, default=6)
+    parser.add_argument(
+        "--kills", action="store_true", help="Instead, kill one busy run before and after each of its steps."
+    )
+    return parser.parse_args()
+
+
+def kill_at_every_point():
+    """Kills the same run at each of its points in turn, and returns what went wrong."""
+    problems = []
+    for point in itertools.count():
         with tempfile.TemporaryDirectory() as folder:
-            if (broken := kill_at(Path(folder), step, EVERY_STEP)) is None:
-                print(f"Killed at each of {step} points.")
-                return
-        yield from (f"Killed at {step}: {fault}" for fault in broken)
+            broken = kill_at(Path(folder), point, EVERY_STEP)
+        if broken is None:
+            break
+        problems += [f"Killed at {point}: {problem}" for problem in broken]
+    print(f"Killed at each of {point} points.")
+    return problems
 
 
-def story():
-    def tell(day):
-        if sys.stderr.isatty():
-            print(f"\rDay {day}", end=" ", file=sys.stderr)
+def show_day(day):
+    """Shows the progress on a terminal."""
+    if sys.stderr.isatty():
+        print(f"\rDay {day}", end=" ", file=sys.stderr)
 
+
+def play_story(options):
+    """Plays one story, prints its figures, and returns what went wrong."""
     with tempfile.TemporaryDirectory() as folder:
-        outcome = simulate(Path(folder), given.seed, given.days, given.faults, given.acts_a_day, tell)
-    print(f"Seed {given.seed}, story {outcome.fingerprint}: {outcome.runs} runs, {outcome.faults.total()} faults")
-    print(f"{outcome.commands} commands, {outcome.answers} answers, {outcome.posts} Issues and comments by the bot")
-    print(", ".join(f"{name} {times}" for name, times in outcome.faults.most_common()))
-    return outcome.broken
+        result = simulate(Path(folder), options.seed, options.days, options.faults, options.acts_a_day, show_day)
+    print(f"Seed {options.seed}, story {result.fingerprint}: {result.runs} runs, {result.faults.total()} faults")
+    print(f"{result.commands} commands, {result.answers} answers, {result.posts} Issues and comments by the bot")
+    print(", ".join(f"{name} {times}" for name, times in result.faults.most_common()))
+    return result.broken
 
 
-faults = list(sweep() if given.kills else story())
-print("\n".join(faults) or "Nothing was lost, doubled or overspent, and the state is valid.")
-sys.exit(bool(faults))
+def main():
+    """Runs the simulation, and exits 1 if anything went wrong."""
+    options = parse_arguments()
+    problems = kill_at_every_point() if options.kills else play_story(options)
+    if problems:
+        print("\n".join(problems))
+        sys.exit(1)
+    print("Nothing was lost, doubled or overspent, and the state is valid.")
+
+
+if __name__ == "__main__":
+    main()

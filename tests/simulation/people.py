@@ -1,146 +1,182 @@
-"""What people do to the repository, and a record of what they are owed."""
+"""What people do to the repository, and a record of what the bot owes them for it."""
 
 import itertools
 import json
-from dataclasses import dataclass, field
+import string
+from dataclasses import dataclass
 
 from tests.fakes.deployment import BRANCH, git
 
 PARTS = ["lid", "spout", "handle", "timer", "sensor", "filter", "cord", "base", "switch", "scale", "valve", "seal"]
 DAMAGEABLE = ["subconscious.json", "data/cursors.json", "data/findings.json", "data/positions.json", "data/models.json"]
+REPORTERS = 50
+SHARE_OF_REPORTS_CLOSED = 0.7
+SHARE_OF_COMMANDS_ON_A_NEW_ISSUE = 0.3
+BYTE_ORDER_MARK = "\ufeff"
 
 
 @dataclass
-class Order:
+class GivenCommand:
+    """A `/six6` command that a maintainer has commented."""
+
     verb: str
     token: str
-    thread: int
+    issue_number: int
     comment: dict
     withdrawn: bool = False
-    """Its comment or its thread went away, perhaps before the bot had read it."""
+    """Its comment or its issue went away, perhaps before the bot had read it."""
 
 
-@dataclass
 class People:
-    stage: object
-    chance: object
-    orders: list = field(default_factory=list)
-    answers: dict = field(default_factory=dict)
-    by_hand: list = field(default_factory=list)
-    gone: dict = field(default_factory=dict)
-    """The Issues that were deleted or transferred, as they last stood."""
-    _tokens: object = field(default_factory=itertools.count)
+    """Maintainers, users and a stranger, who act at random. Each act returns whether it would trigger a run."""
 
-    def __post_init__(self):
-        self.repo, self.chat = self.stage.repo, None
+    def __init__(self, system, rng):
+        self.system = system
+        self.rng = rng
+        self.repo = system.repo
+        self.commands = []
+        self.answers = {}
+        """The comment that answered each question, by the question's number."""
+        self.hand_written_tokens = []
+        """The tokens that were written into the state by hand, and must end up in the memory."""
+        self.removed_issues = {}
+        """The issues that were deleted or transferred, as they last stood, by number."""
+        self._chat_number = None
+        self._token_numbers = itertools.count()
 
-    def token(self):
-        return "tok" + "".join(chr(97 + int(digit)) for digit in f"{next(self._tokens):05}") + "q"
+    def new_token(self):
+        """Returns a word that occurs nowhere else, by which a text can be traced through the bot."""
+        digits = f"{next(self._token_numbers):05}"
+        letters = "".join(string.ascii_lowercase[int(digit)] for digit in digits)
+        return f"tok{letters}q"
 
     def act(self):
-        """Gives whether the act would wake the bot."""
-        acts = {self.report: 5, self.change_ci: 2, self.command: 4, self.answer: 5, self.intrude: 1}
-        return self.chance.choices(list(acts), list(acts.values()))[0]()
+        """Does one thing, chosen at random."""
+        weights = {self.report: 5, self.change_ci: 2, self.command: 4, self.answer: 5, self.intrude: 1}
+        [chosen] = self.rng.choices(list(weights), list(weights.values()))
+        return chosen()
 
     def report(self):
-        lead = self.chance.choice(["Crash in the", "Rename the", "Polish the", "Document the"])
-        number = self.repo.open(
-            f"{lead} {self.chance.choice(PARTS)} {self.token()}", by=f"user-{self.chance.randrange(50)}"
-        )
-        if self.chance.random() < 0.7:
+        """Opens an issue as a user. Most are answered and closed at once."""
+        opening = self.rng.choice(["Crash in the", "Rename the", "Polish the", "Document the"])
+        title = f"{opening} {self.rng.choice(PARTS)} {self.new_token()}"
+        number = self.repo.open(title, by=f"user-{self.rng.randrange(REPORTERS)}")
+        if self.rng.random() < SHARE_OF_REPORTS_CLOSED:
             self.repo.comment(number, "Thanks, I will look into this one soon.")
             self.repo.close(number)
+        return False
 
     def change_ci(self):
+        """Lets any re-run end in failure, and then turns CI green or red."""
         for run in self.repo.runs:
             run.update(status="completed", conclusion=run["conclusion"] or "failure")
-        self.repo.ci(*self.chance.choice([["success"], ["failure", "failure"]]))
+        conclusions = self.rng.choice([["success"], ["failure", "failure"]])
+        self.repo.ci(*conclusions)
+        return False
 
     def command(self, verb=""):
-        verb, token = (
-            verb or self.chance.choice(["remember", "remember", "remember", "idea", "status", "water"]),
-            self.token(),
-        )
-        if self.chat not in self.repo.threads or self.chance.random() < 0.3:
-            self.chat = self.repo.open("A chat", by="owner")
-        comment = self.repo.comment(
-            self.chat, f"/six6 {verb} {token * (verb != 'water')}", self.chance.choice(["owner", "hidden"])
-        )
-        self.orders.append(Order(verb, token, self.chat, comment))
+        """Comments a command as a maintainer. `water` goes without its argument."""
+        if not verb:
+            verb = self.rng.choice(["remember", "remember", "remember", "idea", "status", "water"])
+        token = self.new_token()
+        if self._chat_number not in self.repo.threads or self.rng.random() < SHARE_OF_COMMANDS_ON_A_NEW_ISSUE:
+            self._chat_number = self.repo.open("A chat", by="owner")
+        argument = "" if verb == "water" else token
+        maintainer = self.rng.choice(["owner", "hidden"])
+        comment = self.repo.comment(self._chat_number, f"/six6 {verb} {argument}", maintainer)
+        self.commands.append(GivenCommand(verb, token, self._chat_number, comment))
         return True
 
     def answer(self, reply=""):
-        waiting = [
-            issue for issue in questions(self.repo) if issue["state"] == "open" and issue["number"] not in self.answers
-        ]
-        if waiting:
-            number = self.chance.choice(waiting)["number"]
-            self.answers[number] = self.repo.comment(
-                number, reply or self.chance.choice(["yes", "no", "2", "/six6 approve 1"])
-            )
-        return bool(waiting)
+        """Answers one open question that has no answer yet, if there is one."""
+        open_numbers = [issue["number"] for issue in questions(self.repo) if issue["state"] == "open"]
+        unanswered = [number for number in open_numbers if number not in self.answers]
+        if not unanswered:
+            return False
+        number = self.rng.choice(unanswered)
+        if not reply:
+            reply = self.rng.choice(["yes", "no", "2", "/six6 approve 1"])
+        self.answers[number] = self.repo.comment(number, reply)
+        return True
 
     def intrude(self):
-        for issue in questions(self.repo)[-1:]:
-            self.repo.comment(
-                issue["number"], self.chance.choice(["yes", "/six6 remember forged", "/six6 pause"]), "stranger"
-            )
+        """Comments an answer or a command on the latest question, as a stranger whom the bot must not obey."""
+        if asked := questions(self.repo):
+            text = self.rng.choice(["yes", "/six6 remember forged", "/six6 pause"])
+            self.repo.comment(asked[-1]["number"], text, "stranger")
         return True
 
     def edit_comment(self):
-        """Into another command that parses too. A comment acts once, whichever version was read."""
-        for order in self.orders[-1:]:
-            self.repo.edit(order.comment, body=order.comment["body"] + " please" * (order.verb != "water"))
+        """Edits the latest command so that it still parses. A comment must act once, whichever version was read."""
+        if not self.commands:
+            return
+        latest = self.commands[-1]
+        body = latest.comment["body"]
+        if latest.verb != "water":
+            body += " please"
+        self.repo.edit(latest.comment, body=body)
 
     def delete_comment(self):
-        for order in [order for order in self.orders[-1:] if not order.withdrawn]:
-            self.repo.comments.remove(order.comment)
-            order.withdrawn = True
+        """Deletes the latest command's comment, unless it is gone already."""
+        if not self.commands or self.commands[-1].withdrawn:
+            return
+        latest = self.commands[-1]
+        self.repo.comments.remove(latest.comment)
+        latest.withdrawn = True
 
     def remove_issue(self, *, transfer):
+        """Deletes or transfers either the latest question or the issue on which commands are being given."""
         repo = self.repo
-        if not (
-            candidates := [
-                *(issue["number"] for issue in questions(repo)[-1:]),
-                *[self.chat] * (self.chat in repo.threads),
-            ]
-        ):
+        candidates = []
+        if asked := questions(repo):
+            candidates.append(asked[-1]["number"])
+        if self._chat_number in repo.threads:
+            candidates.append(self._chat_number)
+        if not candidates:
             return
-        number = self.chance.choice(candidates)
-        self.gone[number] = issue = repo.threads.pop(number), repo.bot_comments(number)
-        repo.comments[:] = [comment for comment in repo.comments if not comment["issue_url"].endswith(f"/{number}")]
-        repo.events[:] = [event for event in repo.events if event["issue"] is not issue[0]]
+        number = self.rng.choice(candidates)
+        issue = repo.threads.pop(number)
+        self.removed_issues[number] = issue
+        for comment in repo.comments_on(number):
+            repo.comments.remove(comment)
+        repo.events[:] = [event for event in repo.events if event["issue"] is not issue]
         if transfer:
-            other = self.stage.github.repo("owner/elsewhere")
-            repo.moved[number] = f"{other.api}/issues/{other.open(issue[0]['title'])}"
-        for order in self.orders:
-            order.withdrawn |= order.thread == number
+            other = self.system.github.repo("owner/elsewhere")
+            new_number = other.open(issue["title"])
+            repo.moved[number] = f"{other.api}/issues/{new_number}"
+        for command in self.commands:
+            if command.issue_number == number:
+                command.withdrawn = True
 
     def edit_state(self):
-        bot, kind, token = (
-            self.stage.bot,
-            self.chance.choice(["note", "task", "bad line", "cut off", "resave"]),
-            self.token(),
-        )
+        """Pushes a hand edit to the state branch. It adds something, damages a file, or only saves one anew."""
+        bot = self.system.bot
+        kind = self.rng.choice(["note", "task", "bad line", "cut off", "resave"])
+        token = self.new_token()
         if not git(bot.origin, "branch", "--list", BRANCH):
             return
         if kind == "note":
             bot.edit_state("MEMORY.md", lambda text: f"{text}\nBy hand: {token}\n")
+            self.hand_written_tokens.append(token)
         elif kind == "task":
-            bot.edit_state(
-                "data/inbox.jsonl", lambda text: text + json.dumps({"type": "remember", "msg": token}) + "\n"
-            )
+            task = json.dumps({"type": "remember", "msg": token})
+            bot.edit_state("data/inbox.jsonl", lambda text: f"{text}{task}\n")
+            self.hand_written_tokens.append(token)
         elif kind == "bad line":
-            name = self.chance.choice(["inbox", "outbox", "decisions", "facts"])
+            name = self.rng.choice(["inbox", "outbox", "decisions", "facts"])
             bot.edit_state(f"data/{name}.jsonl", lambda text: f'{text}{{"cut": "{token}\n')
         elif kind == "cut off":
-            bot.edit_state(self.chance.choice(DAMAGEABLE), lambda text: text[: len(text) // 2] + token)
+            bot.edit_state(self.rng.choice(DAMAGEABLE), lambda text: text[: len(text) // 2] + token)
         else:
-            bot.edit_state(
-                "data/decisions.jsonl", lambda text: "\ufeff" + text.lstrip("\ufeff").replace("\n", "\r\n") + "\n"
-            )
-        self.by_hand += [token] * (kind in ("note", "task"))
+            bot.edit_state("data/decisions.jsonl", _as_saved_on_windows)
+
+
+def _as_saved_on_windows(text):
+    """Returns the text with a byte order mark, CRLF line endings and a blank last line."""
+    lines = text.lstrip(BYTE_ORDER_MARK).replace("\n", "\r\n")
+    return f"{BYTE_ORDER_MARK}{lines}\n"
 
 
 def questions(repo):
+    """Returns the Issues on which the bot has asked a question, oldest first."""
     return [issue for issue in repo.bot_issues() if {"name": "needs-decision"} in issue["labels"]]

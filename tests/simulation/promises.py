@@ -7,79 +7,104 @@ from datetime import datetime, timedelta
 from tests.fakes.deployment import BRANCH, records
 from tests.fakes.github import BOT, STATUS
 from tests.simulation.people import questions
-from tests.simulation.stage import DAILY_CALLS, Attempt
+from tests.simulation.system import DAILY_CALLS
 
 ENDINGS = ("Option ", "You chose", "Understood", "Nobody answered", "needs no decision any more")
+"""A comment of the bot's with one of these phrases ends a question."""
 MOST_ISSUES_A_WEEK = 5
+SURELY_IN_TIME = timedelta(days=6)
+"""An answer within this time of its question came before the question expired."""
 
 
-def broken(stage, people):
-    state = stage.bot.clone("--depth=1", f"--branch={BRANCH}")
-    checks = [
-        _doubled(stage, people),
-        _commands(stage, people),
-        _answers(stage, people),
-        _memory(people, state),
-        _budgets(stage, people),
+def broken_promises(system, people):
+    """Returns a sentence for each thing that went wrong."""
+    state = system.bot.clone("--depth=1", f"--branch={BRANCH}")
+    problems = [
+        *_check_nothing_is_doubled(system),
+        *_check_commands_have_replies(system, people),
+        *_check_answers_end_questions(system, people),
+        *_check_memory(people, state),
+        *_check_budgets(system, people),
     ]
-    found = [fault for check in checks for fault in check] + [f"A run crashed: {told}" for told in stage.crashes]
-    valid = stage.run(Attempt(), "validate")
-    return found + [f"The state does not validate: {valid.out}"] * bool(valid.code)
+    problems += [f"A run crashed: {message}" for message in system.crashes]
+    validation = system.run(command="validate")
+    if validation.code:
+        problems.append(f"The state does not validate: {validation.out}")
+    return problems
 
 
-def _doubled(stage, people):
-    repo = stage.repo
+def _check_nothing_is_doubled(system):
+    repo = system.repo
     posts = [post["body"] for post in [*repo.threads.values(), *repo.comments] if post["user"]["login"] == BOT]
     markers = Counter(re.search(r"<!-- six6:(\w+) -->", body)[1] for body in posts)
-    yield from (f"Posted {times} times: {marker}" for marker, times in markers.items() if times > 1)
-    yield from (f"Re-run {times} times: {run}" for run, times in Counter(repo.reruns).items() if times > 1)
+    for marker, times in markers.items():
+        if times > 1:
+            yield f"Posted {times} times: {marker}"
+    for run, times in Counter(repo.reruns).items():
+        if times > 1:
+            yield f"Re-run {times} times: {run}"
     if [number for number in repo.threads if number >= STATUS] != [STATUS]:
         yield "There is not exactly one status Issue"
-    if stage.github.repo("owner/elsewhere").comments:
+    if system.github.repo("owner/elsewhere").comments:
         yield "A write followed a transferred Issue"
 
 
-def _commands(stage, people):
-    for thread in {order.thread for order in people.orders} - people.gone.keys():
-        given = [order for order in people.orders if order.thread == thread]
-        replies = len(stage.repo.bot_comments(thread))
-        if not sum(not order.withdrawn for order in given) <= replies <= len(given):
-            yield f"Issue {thread} has {len(given)} commands and {replies} replies"
+def _check_commands_have_replies(system, people):
+    """Checks that each command has one reply. A withdrawn command may have none."""
+    numbers = {command.issue_number for command in people.commands}
+    for number in numbers - people.removed_issues.keys():
+        commands = [command for command in people.commands if command.issue_number == number]
+        standing = [command for command in commands if not command.withdrawn]
+        replies = system.repo.bot_comments(number)
+        if not len(standing) <= len(replies) <= len(commands):
+            yield f"Issue {number} has {len(commands)} commands and {len(replies)} replies"
 
 
-def _answers(stage, people):
-    for question in questions(stage.repo):
-        number, answer = question["number"], people.answers.get(question["number"])
-        endings = [said for said in stage.repo.bot_comments(number) if any(ending in said for ending in ENDINGS)]
+def _check_answers_end_questions(system, people):
+    for question in questions(system.repo):
+        number = question["number"]
+        answer = people.answers.get(number)
+        endings = [text for text in system.repo.bot_comments(number) if any(phrase in text for phrase in ENDINGS)]
         if len(endings) > 1 or (answer and not endings):
             yield f"Question {number} was ended {len(endings)} times"
-        elif answer and "Nobody answered" in endings[0] and _time(answer) - _time(question) < timedelta(days=6):
-            yield f"The answer to question {number} was lost"
-        elif answer and question["state"] == "open":
-            yield f"Question {number} was answered, and is still open"
+        elif answer:
+            came_in_time = _created_at(answer) - _created_at(question) < SURELY_IN_TIME
+            if came_in_time and "Nobody answered" in endings[0]:
+                yield f"The answer to question {number} was lost"
+            elif question["state"] == "open":
+                yield f"Question {number} was answered, and is still open"
 
 
-def _memory(people, state):
-    page = (state / "MEMORY.md").read_text()
+def _check_memory(people, state):
+    """Checks that each note and idea was kept exactly once, and nothing of the stranger's."""
     archived = [fact["text"] for path in state.glob("data/archive/facts-*") for fact in records(path.read_text())]
-    kept = {"remember": page + " ".join(archived)}
-    kept["idea"] = " ".join(seed["topic"] for seed in records((state / "data/topic-lab-seeds.jsonl").read_text()))
-    for order in (order for order in people.orders if order.verb in kept):
-        if (times := kept[order.verb].count(order.token)) != 1 and (times or not order.withdrawn):
-            yield f"/six6 {order.verb} {order.token} was applied {times} times"
-    yield from (f"A hand edit was lost: {token}" for token in people.by_hand if kept["remember"].count(token) != 1)
-    if "forged" in kept["remember"]:
+    memory = (state / "MEMORY.md").read_text() + " ".join(archived)
+    seeds = records((state / "data/topic-lab-seeds.jsonl").read_text())
+    text_by_verb = {"remember": memory, "idea": " ".join(seed["topic"] for seed in seeds)}
+    for command in people.commands:
+        if command.verb not in text_by_verb:
+            continue
+        times = text_by_verb[command.verb].count(command.token)
+        allowed = (0, 1) if command.withdrawn else (1,)
+        if times not in allowed:
+            yield f"/six6 {command.verb} {command.token} was applied {times} times"
+    for token in people.hand_written_tokens:
+        if memory.count(token) != 1:
+            yield f"A hand edit was lost: {token}"
+    if "forged" in memory:
         yield "A stranger was obeyed"
 
 
-def _budgets(stage, people):
-    yield from (f"{calls} model calls on {day}" for day, calls in stage.calls_by_day.items() if calls > DAILY_CALLS)
-    issues = [*stage.repo.bot_issues(), *(issue for issue, _ in people.gone.values() if issue["user"]["login"] == BOT)]
-    opened = sorted(_time(issue) for issue in issues if issue["labels"])
-    for first, beyond in zip(opened, opened[MOST_ISSUES_A_WEEK:], strict=False):
-        if beyond - first < timedelta(days=7):
+def _check_budgets(system, people):
+    for day, calls in system.calls_by_day.items():
+        if calls > DAILY_CALLS:
+            yield f"{calls} model calls on {day}"
+    removed = [issue for issue in people.removed_issues.values() if issue["user"]["login"] == BOT]
+    opened = sorted(_created_at(issue) for issue in [*system.repo.bot_issues(), *removed] if issue["labels"])
+    for first, one_too_many in zip(opened, opened[MOST_ISSUES_A_WEEK:], strict=False):
+        if one_too_many - first < timedelta(days=7):
             yield f"More than {MOST_ISSUES_A_WEEK} Issues in the week from {first}"
 
 
-def _time(post):
+def _created_at(post):
     return datetime.fromisoformat(post["created_at"])
