@@ -2,97 +2,143 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
-from statistics import fmean
+from itertools import combinations
 from typing import Any
 
-from benchmarks.baselines import Issues, has_keyword, tf_idf, twins
+from benchmarks.baselines import Issues, has_keyword, tf_idf
 from benchmarks.bench import Bench, Row
 
 _MAINTAINERS = ("OWNER", "MEMBER", "COLLABORATOR")
 _DUPLICATE = re.compile(r"(?i)duplicate of:? (?:#|\S+/issues/)(\d+)")
-_time = datetime.fromisoformat
+_WEEK = timedelta(days=7)
 
 
 def measure(bench: Bench) -> Iterator[Row]:
-    issues, report = bench.issues(bench.busy), bench.period().report
-    yield _severe(bench, issues, report, f"{bench.first} to {bench.last}", inside=True)
-    whole = bench.replay(bench.folder(bench.busy), "--step", "6h").report
-    if not all(map(bench.in_period, issues.values())):
-        yield _severe(bench, issues, whole, "the other months", inside=False)
-    yield _duplicates(issues, whole)
-    yield _opened("the busy project", report)
-    yield _opened("the quiet project", bench.replay(bench.folder(bench.quiet)).report)
-    yield _in_hand(bench, issues, report)
-    yield _dropped(bench, issues)
+    """Yields how well the bot picks out severe reports and duplicates, and how often and how aptly it interrupts."""
+    issues = bench.issues(bench.busy)
+    in_period = {number: issue for number, issue in issues.items() if bench.in_period(issue)}
+    outside_period = {number: issue for number, issue in issues.items() if number not in in_period}
+    period_report = bench.period().report
+    yield _severe_reports(bench, in_period, period_report, f"{bench.first} to {bench.last}")
+    whole_report = bench.replay(bench.folder(bench.busy), "--step", "6h").report
+    if outside_period:
+        yield _severe_reports(bench, outside_period, whole_report, "the other months")
+    yield _duplicates(issues, whole_report)
+    yield _issues_opened("the busy project", period_report)
+    yield _issues_opened("the quiet project", bench.replay(bench.folder(bench.quiet)).report)
+    yield _needless_questions(bench, issues, period_report)
+    positions = [_position_in_brief(bench, in_period[number]) for number in bench.dropped if number in in_period]
+    yield Row("Dropped reports in the brief of their third day", "", ", ".join(positions))
 
 
-def _severe(bench: Bench, issues: Issues, report: dict[str, Any], when: str, *, inside: bool) -> Row:
-    scored = {number: issue for number, issue in issues.items() if bench.in_period(issue) == inside}
-    severe = {n for n, issue in scored.items() if bench.severe_labels & {label["name"] for label in issue["labels"]}}
+def is_about_a_report(opened: dict[str, Any]) -> bool:
+    """Returns whether an Issue that the bot opened asks who takes a report."""
+    return opened["title"].startswith("Who takes")
+
+
+def _severe_reports(bench: Bench, issues: Issues, report: dict[str, Any], when: str) -> Row:
+    """Scores the reports that the bot flagged against those that the maintainers labelled as severe."""
+    severe = set()
+    for number, issue in issues.items():
+        if any(label["name"] in bench.severe_labels for label in issue["labels"]):
+            severe.add(number)
 
     def score(flagged: set[int]) -> str:
         right = len(flagged & severe)
-        return f"F1 {2 * right / max(1, len(flagged) + len(severe)):.2f} ({right} right of {len(flagged)})"
+        f1 = 2 * right / max(1, len(flagged) + len(severe))
+        return f"F1 {f1:.2f} ({right} right of {len(flagged)})"
 
-    plain, ours = {n for n, issue in scored.items() if has_keyword(issue)}, scored.keys() & set(report["flagged"])
-    return Row(
-        f"Severe reports, {when}: {len(severe)} of {len(scored):,}", f"Title keywords: {score(plain)}", score(ours)
-    )
+    by_keyword = {number for number, issue in issues.items() if has_keyword(issue)}
+    by_bot = issues.keys() & set(report["flagged"])
+    name = f"Severe reports, {when}: {len(severe)} of {len(issues):,}"
+    return Row(name, f"Title keywords: {score(by_keyword)}", score(by_bot))
 
 
 def _duplicates(issues: Issues, report: dict[str, Any]) -> Row:
+    """Scores how often a duplicate's original is among the five issues that are offered as related."""
+    originals = _originals(issues)
+
+    def share_found(related_to: Callable[[int], list[int]]) -> float:
+        hits = [number for number, original in originals.items() if original in related_to(number)]
+        return len(hits) / max(1, len(originals))
+
+    baseline = share_found(tf_idf(issues))
+    by_bot = share_found(lambda number: report["related"].get(str(number), []))
+    return Row(f"Original in the top 5, for {len(originals)} duplicates", f"TF-IDF: {baseline:.2f}", f"{by_bot:.2f}")
+
+
+def _originals(issues: Issues) -> dict[int, int]:
+    """Returns, for each duplicate, the first earlier issue that a comment names as its original."""
     originals: dict[int, int] = {}
     for number, issue in issues.items():
-        for named in (int(n) for comment in issue["comment_data"] for n in _DUPLICATE.findall(comment["body"] or "")):
-            if named in issues and named < number:
-                originals.setdefault(number, named)
-    plain, ours = (
-        fmean([original in ranked(number) for number, original in originals.items()] or [0])
-        for ranked in (tf_idf(issues), lambda number: report["related"].get(str(number), []))
-    )
-    return Row(f"Original in the top 5, for {len(originals)} duplicates", f"TF-IDF: {plain:.2f}", f"{ours:.2f}")
+        for comment in issue["comment_data"]:
+            for named in map(int, _DUPLICATE.findall(comment["body"] or "")):
+                if named in issues and named < number:
+                    originals.setdefault(number, named)
+    return originals
 
 
-def _opened(project: str, report: dict[str, Any]) -> Row:
-    opened, times = report["opened"], [_time(issue["at"]) for issue in report["opened"]]
-    busiest = max((sum(start <= at <= start + timedelta(days=7) for at in times) for start in times), default=0)
+def _issues_opened(project: str, report: dict[str, Any]) -> Row:
+    """Counts the Issues that the bot opened: in all, in its busiest week, and about the same thing."""
+    opened = report["opened"]
+    times = [datetime.fromisoformat(issue["at"]) for issue in opened]
+    busiest = 0
+    for start in times:
+        within_a_week = [at for at in times if start <= at <= start + _WEEK]
+        busiest = max(busiest, len(within_a_week))
+    twins = [pair for pair in combinations(opened, 2) if _are_twins(*pair)]
     kinds = Counter(issue["kind"] for issue in opened)
-    told = (
-        f"{kinds['decision']} questions and {kinds['idea']} ideas, at most {busiest} in 7 days, {twins(opened)} twins"
-    )
-    return Row(f"Issues opened for {project} in {report['days']} days", "", told)
+    counts = f"{kinds['decision']} questions and {kinds['idea']} ideas"
+    result = f"{counts}, at most {busiest} in 7 days, {len(twins)} twins"
+    return Row(f"Issues opened for {project} in {report['days']} days", "", result)
 
 
-def _taken_up(issue: dict[str, Any]) -> datetime | None:
-    """When a maintainer wrote or answered it, or it was closed."""
-    posts = [post for post in [issue, *issue["comment_data"]] if post["author_association"] in _MAINTAINERS]
-    return min(map(_time, filter(None, [issue["closed_at"], *(post["created_at"] for post in posts)])), default=None)
+def _are_twins(one: dict[str, Any], other: dict[str, Any]) -> bool:
+    """Returns whether two Issues have the same title, or half of the one's evidence is in the other."""
+    if one["title"] == other["title"]:
+        return True
+    left = set(one["evidence"])
+    right = set(other["evidence"])
+    smaller = min(len(left), len(right))
+    return smaller > 0 and len(left & right) >= smaller / 2
 
 
-def _in_hand(bench: Bench, issues: Issues, report: dict[str, Any]) -> Row:
-    def was_in_hand(issue: dict[str, Any], by: datetime) -> bool:
-        return (at := _taken_up(issue)) is not None and at <= by
-
-    hits = [issue for issue in issues.values() if bench.in_period(issue) and has_keyword(issue)]
-    plain = sum(was_in_hand(issue, _time(issue["created_at"]) + timedelta(days=1)) for issue in hits)
-    asked = [issue for issue in report["opened"] if issue["title"].startswith("Who takes")]
-    ours = sum(was_in_hand(issues[issue["evidence"][0]], _time(issue["at"])) for issue in asked)
-    baseline = f"Asking on every keyword: {plain} of {len(hits)} within a day"
-    return Row("Questions about a report that was in hand", baseline, f"{ours} of {len(asked)}")
+def _was_in_hand(issue: dict[str, Any], by: datetime) -> bool:
+    """Returns whether, by this time, a maintainer had written or answered an issue, or it had been closed."""
+    posts = [issue, *issue["comment_data"]]
+    times = [post["created_at"] for post in posts if post["author_association"] in _MAINTAINERS]
+    times.append(issue["closed_at"])
+    return any(datetime.fromisoformat(at) <= by for at in times if at)
 
 
-def _dropped(bench: Bench, issues: Issues) -> Row:
-    places = []
-    for issue in (issues[n] for n in bench.dropped if n in issues and bench.in_period(issues[n])):
-        third_day = _time(issue["created_at"]) + timedelta(days=3)
-        if issue["closed_at"] and _time(issue["closed_at"]) <= third_day:
-            places.append(f"#{issue['number']} was closed by then")
-            continue
-        # The last morning before the three days are up.
-        brief = bench.period().mind / f"briefs/{third_day - timedelta(hours=6):%Y-%m-%d}.md"
-        leading = [re.findall(r"#(\d+)", line)[:1] for line in brief.read_text().splitlines() if line.startswith("- ")]
-        place = leading.index([str(issue["number"])]) + 1 if [str(issue["number"])] in leading else "none"
-        places.append(f"#{issue['number']} line {place}")
-    return Row("Dropped reports in the brief of their third day", "", ", ".join(places))
+def _needless_questions(bench: Bench, issues: Issues, report: dict[str, Any]) -> Row:
+    """Counts the questions about a report that the maintainers had already taken up."""
+    with_keyword = [issue for issue in issues.values() if bench.in_period(issue) and has_keyword(issue)]
+    needless_by_keyword = 0
+    for issue in with_keyword:
+        if _was_in_hand(issue, by=datetime.fromisoformat(issue["created_at"]) + timedelta(days=1)):
+            needless_by_keyword += 1
+    questions = [opened for opened in report["opened"] if is_about_a_report(opened)]
+    needless_by_bot = 0
+    for question in questions:
+        if _was_in_hand(issues[question["evidence"][0]], by=datetime.fromisoformat(question["at"])):
+            needless_by_bot += 1
+    baseline = f"Asking on every keyword: {needless_by_keyword} of {len(with_keyword)} within a day"
+    return Row("Questions about a report that was in hand", baseline, f"{needless_by_bot} of {len(questions)}")
+
+
+def _position_in_brief(bench: Bench, issue: dict[str, Any]) -> str:
+    """Says which line of the brief was about an issue, on the last morning before it was three days old."""
+    number = issue["number"]
+    third_day = datetime.fromisoformat(issue["created_at"]) + timedelta(days=3)
+    if issue["closed_at"] and datetime.fromisoformat(issue["closed_at"]) <= third_day:
+        return f"#{number} was closed by then"
+    brief = bench.period().mind / f"briefs/{third_day - timedelta(hours=6):%Y-%m-%d}.md"
+    lines = [line for line in brief.read_text().splitlines() if line.startswith("- ")]
+    for position, line in enumerate(lines, 1):
+        first_reference = re.search(r"#(\d+)", line)
+        if first_reference and first_reference[1] == str(number):
+            return f"#{number} line {position}"
+    return f"#{number} line none"

@@ -11,7 +11,7 @@ import subprocess
 import sys
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
 from statistics import fmean
@@ -20,15 +20,21 @@ from typing import Any
 from benchmarks.bench import Bench, Row
 
 LIMIT = 10
+Search = Callable[[list[dict[str, str]], list[str]], list[set[str]]]
+"""Takes the turns and the questions, and returns the ids of the turns that it finds for each question."""
 
 
 def through_six6(turns: list[dict[str, str]], questions: list[str]) -> list[set[str]]:
+    """Writes the turns as daily logs, and searches them with `six6 recall`."""
     logs: dict[str, list[str]] = defaultdict(list)
-    turn_at = {}
+    turn_by_source = {}
     for turn in turns:
-        name = f"memory/{turn['at'][:10]}.md"
-        logs[name].append(f"- **[{turn['at'][11:19]}]** {' '.join(turn['text'].split())}\n")
-        turn_at[f"{name}:{len(logs[name])}"] = turn["id"]
+        day = turn["at"][:10]
+        time_of_day = turn["at"][11:19]
+        text = " ".join(turn["text"].split())
+        name = f"memory/{day}.md"
+        logs[name].append(f"- **[{time_of_day}]** {text}\n")
+        turn_by_source[f"{name}:{len(logs[name])}"] = turn["id"]
     with tempfile.TemporaryDirectory() as folder:
         (Path(folder) / "memory").mkdir()
         for name, lines in logs.items():
@@ -36,10 +42,11 @@ def through_six6(turns: list[dict[str, str]], questions: list[str]) -> list[set[
         command = [sys.executable, "-m", "six6_bot", "recall", "-", "--json", f"--limit={LIMIT}", "--base-dir", folder]
         asked = "\n".join(" ".join(question.split()) for question in questions)
         answers = subprocess.run(command, input=asked, capture_output=True, encoding="utf-8", check=True).stdout
-    return [{turn_at[hit["source"]] for hit in json.loads(line)} for line in answers.splitlines()]
+    return [{turn_by_source[hit["source"]] for hit in json.loads(line)} for line in answers.splitlines()]
 
 
 def through_fts5(turns: list[dict[str, str]], questions: list[str]) -> list[set[str]]:
+    """Searches the turns with SQLite's FTS5, for any word of each question."""
     search = f"SELECT id FROM turns WHERE turns MATCH ? ORDER BY rank LIMIT {LIMIT}"
     queries = [" OR ".join(f'"{word}"' for word in re.findall(r"\w+", question)) for question in questions]
     with closing(sqlite3.connect(":memory:")) as database:
@@ -48,17 +55,21 @@ def through_fts5(turns: list[dict[str, str]], questions: list[str]) -> list[set[
         return [{row[0] for row in database.execute(search, (query,))} for query in queries]
 
 
-def shares(conversation: dict[str, Any], search: Any) -> list[float]:
-    """For each question, the share of its evidence that was found."""
-    questions = [question for question in conversation["questions"] if question["evidence"]]
-    found = search(conversation["turns"], [question["question"] for question in questions])
-    wanted = [set(question["evidence"]) for question in questions]
-    return [len(hits & evidence) / len(evidence) for hits, evidence in zip(found, wanted, strict=True)]
+def shares_found(conversations: list[dict[str, Any]], search: Search) -> list[float]:
+    """Returns, for each question that has evidence, the share of it that the search found."""
+    shares = []
+    for conversation in conversations:
+        questions = [question for question in conversation["questions"] if question["evidence"]]
+        results = search(conversation["turns"], [question["question"] for question in questions])
+        for question, hits in zip(questions, results, strict=True):
+            evidence = set(question["evidence"])
+            shares.append(len(hits & evidence) / len(evidence))
+    return shares
 
 
 def measure(bench: Bench) -> Iterator[Row]:
+    """Yields the mean share of the evidence that each search finds."""
     conversations = [json.loads(path.read_bytes()) for path in sorted(bench.folder("locomo").glob("*.json"))]
-    plain, ours = (
-        [s for talk in conversations for s in shares(talk, search)] for search in (through_fts5, through_six6)
-    )
-    yield Row(f"Evidence in the top 10, {len(ours)} questions", f"FTS5 {fmean(plain):.2f}", f"{fmean(ours):.2f}")
+    baseline = shares_found(conversations, through_fts5)
+    by_bot = shares_found(conversations, through_six6)
+    yield Row(f"Evidence in the top 10, {len(by_bot)} questions", f"FTS5 {fmean(baseline):.2f}", f"{fmean(by_bot):.2f}")

@@ -8,38 +8,47 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 from benchmarks.baselines import Issues
 from benchmarks.bench import SIX6, Bench, Replayed, Row, Timed, timed
 from tests.fakes.deployment import BRANCH, Deployment, git
 from tests.fakes.github import Clock, FakeGitHub
 
-_TIMES, _ROUNDS, _NEW_ISSUES = 10, 5, 5
+_TIMES = 10
+_ROUNDS = 5
+_NEW_ISSUES = 5
 _TIME = re.compile(r'"(\d{4}-\d\d-\d\dT[\d:]{8}Z)"')
 _NUMBER = re.compile(r'("number": |(?<![\w&])#|/issues/)(\d{3,6})\b')
-_APART = 1_000_000
+_NUMBERS_APART = 1_000_000
+"""How far an issue's number in one copy is from its number in the next."""
 
 
-def _repeated(issues: Issues, times: int, length: timedelta, folder: Path) -> Path:
-    """Each copy is a period later than the last, and has numbers and reporters of its own."""
+def _write_copies(issues: Issues, times: int, length: timedelta, folder: Path) -> Path:
+    """Writes a backup with that many copies of the issues, and returns its folder.
+
+    Each copy is `length` later than the one before, and the last keeps the real times. Each has numbers and reporters
+    of its own.
+    """
     (folder / "issues").mkdir(parents=True)
     for copy in range(times):
-
-        def later(found: re.Match[str], by: timedelta = length * (copy - times + 1)) -> str:
-            return f'"{datetime.fromisoformat(found[1]) + by:%Y-%m-%dT%H:%M:%SZ}"'
-
-        def renumbered(found: re.Match[str], by: int = copy * _APART) -> str:
-            return f"{found[1]}{int(found[2]) + by}"
-
+        time_shift = length * (copy - times + 1)
+        number_shift = copy * _NUMBERS_APART
         for number, issue in issues.items():
-            text = _NUMBER.sub(renumbered, _TIME.sub(later, json.dumps(issue)))
+            text = _shifted(json.dumps(issue), time_shift, number_shift)
             text = text.replace('"login": "', f'"login": "copy{copy}-')
-            (folder / f"issues/{number + copy * _APART}.json").write_text(text)
+            (folder / f"issues/{number + number_shift}.json").write_text(text)
     return folder
 
 
-def _deployed(mind: Path, folder: Path, end: datetime) -> Deployment:
-    """The replay's state on the branch of the same project, on the fake GitHub."""
+def _shifted(text: str, time_shift: timedelta, number_shift: int) -> str:
+    """Returns an issue's JSON with every time and every issue number moved."""
+    text = _TIME.sub(lambda match: f'"{datetime.fromisoformat(match[1]) + time_shift:%Y-%m-%dT%H:%M:%SZ}"', text)
+    return _NUMBER.sub(lambda match: f"{match[1]}{int(match[2]) + number_shift}", text)
+
+
+def _deploy(mind: Path, folder: Path, end: datetime) -> Deployment:
+    """Puts a replay's state on the branch of the same project on the fake GitHub, and runs until the bot is idle."""
     folder.mkdir()
     clock = Clock()
     clock.now = end
@@ -57,48 +66,72 @@ def _deployed(mind: Path, folder: Path, end: datetime) -> Deployment:
     return bot
 
 
-def _run(bot: Deployment, new: list[dict]) -> Timed:
-    for issue in new:
+def _time_live_run(bot: Deployment, new_issues: list[dict[str, Any]]) -> Timed:
+    """Opens the issues, each with a comment, and measures the run that reads them."""
+    for issue in new_issues:
         number = bot.repo.open(issue["title"], issue["body"] or "", f"new-{len(bot.repo.threads)}")
         bot.repo.comment(number, "The same happens here, on the latest version.", "another")
-    before = bot.head
-    done = timed([*SIX6, "run", "--live"], bot.clone(), bot.variables | {"SIX6_NOW": bot.clock.tick()})
-    if (bot.head != before) != bool(new):
+    head_before = bot.head
+    run = timed([*SIX6, "run", "--live"], bot.clone(), bot.variables | {"SIX6_NOW": bot.clock.tick()})
+    has_committed = bot.head != head_before
+    if has_committed != bool(new_issues):
         sys.exit("A run that was to be idle made a commit, or a busy one made none.")
-    return done
+    return run
 
 
-def _ratio(name: str, once: Replayed, often: Replayed) -> Row:
-    told = f"{often.seconds:.0f} s, or {often.seconds / once.seconds:.1f} times"
-    return Row(f"Replay of ten times the events: {name}", f"Once: {once.seconds:.0f} s", told)
+def _compare_live_runs(name: str, small: Deployment, large: Deployment, issues: list[Any], per_run: int) -> Row:
+    """Runs the two bots in turn, each time on the next `per_run` issues, and compares their medians."""
+    small_runs = []
+    large_runs = []
+    for index in range(_ROUNDS):
+        new_issues = issues[index * per_run : (index + 1) * per_run]
+        small_runs.append(_time_live_run(small, new_issues))
+        large_runs.append(_time_live_run(large, new_issues))
+    seconds = median(run.seconds for run in small_runs)
+    megabytes = median(run.megabytes for run in small_runs)
+    time_ratio = median(run.seconds for run in large_runs) / seconds
+    memory_ratio = median(run.megabytes for run in large_runs) / megabytes
+    result = f"{time_ratio:.2f} times the time, {memory_ratio:.2f} times the memory"
+    return Row(f"{name} run with ten times the history", f"Once: {seconds:.1f} s, {megabytes:.0f} MB", result)
 
 
-def _first(bench: Bench, issues: Issues, count: int) -> Replayed:
-    """The history up to the opening of that many issues."""
+def _compare_replays(name: str, small: Replayed, large: Replayed) -> Row:
+    result = f"{large.seconds:.0f} s, or {large.seconds / small.seconds:.1f} times"
+    return Row(f"Replay of ten times the events: {name}", f"Once: {small.seconds:.0f} s", result)
+
+
+def _replay_first(bench: Bench, issues: Issues, count: int) -> Replayed:
+    """Replays the history up to the opening of that many issues."""
     early = dict(list(issues.items())[:count])
-    source = _repeated(early, 1, timedelta(), bench.scratch / f"first-{count}")
-    return bench.replay(source, "--step", "6h", "--to", max(issue["created_at"] for issue in early.values())[:10])
+    source = _write_copies(early, 1, timedelta(), bench.scratch / f"first-{count}")
+    last_opened = max(issue["created_at"] for issue in early.values())
+    return bench.replay(source, "--step", "6h", "--to", last_opened[:10])
 
 
 def measure(bench: Bench) -> Iterator[Row]:
+    """Yields how the cost of a replay, and of a live run, grows with ten times the history."""
     everything = bench.issues(bench.busy)
-    issues = {number: issue for number, issue in everything.items() if bench.in_period(issue)}
-    start, end = (datetime.fromisoformat(f"{day}T00:00Z") for day in (bench.first, bench.last))
-    end += timedelta(days=1)
+    in_period = {number: issue for number, issue in everything.items() if bench.in_period(issue)}
+    start = datetime.fromisoformat(f"{bench.first}T00:00Z")
+    end = datetime.fromisoformat(f"{bench.last}T00:00Z") + timedelta(days=1)
     yield Row("Replay of the period, hourly", "", f"{bench.period().seconds:.0f} s")
+
     tenth = len(everything) // _TIMES
-    yield _ratio("the whole history", _first(bench, everything, tenth), _first(bench, everything, tenth * _TIMES))
+    first_tenth = _replay_first(bench, everything, tenth)
+    whole = _replay_first(bench, everything, tenth * _TIMES)
+    yield _compare_replays("the whole history", first_tenth, whole)
 
-    sources = [_repeated(issues, times, end - start, bench.scratch / f"history-{times}") for times in (1, _TIMES)]
-    once, often = (bench.replay(source, "--step", "6h", "--to", bench.last) for source in sources)
-    yield _ratio("the period, copied", once, often)
+    one_copy = _write_copies(in_period, 1, end - start, bench.scratch / "history-1")
+    many_copies = _write_copies(in_period, _TIMES, end - start, bench.scratch / f"history-{_TIMES}")
+    small = bench.replay(one_copy, "--step", "6h", "--to", bench.last)
+    large = bench.replay(many_copies, "--step", "6h", "--to", bench.last)
+    yield _compare_replays("the period, copied", small, large)
 
-    bots = [_deployed(done.mind, bench.scratch / f"live-{place}", end) for place, done in enumerate((once, often))]
-    unseen = [issue for number, issue in everything.items() if number not in issues] or list(issues.values())
-    for name, count in (("Idle", 0), ("Busy", _NEW_ISSUES)):
-        rounds = [[_run(bot, unseen[turn * count :][:count]) for bot in bots] for turn in range(_ROUNDS)]
-        seconds, memory = ([median(pair[side][part] for pair in rounds) for side in (0, 1)] for part in (0, 1))
-        told = f"{seconds[1] / seconds[0]:.2f} times the time, {memory[1] / memory[0]:.2f} times the memory"
-        yield Row(f"{name} run with ten times the history", f"Once: {seconds[0]:.1f} s, {memory[0]:.0f} MB", told)
-    for bot in bots:
-        bot.github.stop()
+    small_bot = _deploy(small.mind, bench.scratch / "live-0", end)
+    large_bot = _deploy(large.mind, bench.scratch / "live-1", end)
+    unseen = [issue for number, issue in everything.items() if number not in in_period]
+    new_issues = unseen or list(in_period.values())
+    yield _compare_live_runs("Idle", small_bot, large_bot, new_issues, per_run=0)
+    yield _compare_live_runs("Busy", small_bot, large_bot, new_issues, per_run=_NEW_ISSUES)
+    small_bot.github.stop()
+    large_bot.github.stop()

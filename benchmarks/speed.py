@@ -12,44 +12,57 @@ from tests.fakes.github import Clock, FakeGitHub
 from tests.fakes.model import ScriptedModel
 
 _ROUNDS = 11
-_TELLS_OF_OPENAI = """import atexit, sys, six6_bot.__main__
+_RUN_AND_REPORT_OPENAI = """import atexit, sys, six6_bot.__main__
 atexit.register(lambda: print("openai" in sys.modules))
 six6_bot.__main__.main()"""
+"""A script that runs the bot, and prints last whether it imported openai."""
 
 
 def measure(bench: Bench) -> Iterator[Row]:
-    github, model = FakeGitHub(Clock()), ScriptedModel()
-    (folder := bench.scratch / "speed").mkdir()
+    """Yields the time of an idle run, with the bot installed and from nothing."""
+    github = FakeGitHub(Clock())
+    model = ScriptedModel()
+    folder = bench.scratch / "speed"
+    folder.mkdir()
     bot = Deployment(folder, github)
     bot.variables |= model.variables | {"GITHUB_STEP_SUMMARY": str(folder / "summary.md")}
     bot.repo.comment(bot.repo.open("The lid rattles"), "It does here too, since last week.", "other")
     bot.asked()
     bot.run()
-    head, variables = bot.head, bot.variables | {"SIX6_NOW": github.clock.tick()}
+    head_before = bot.head
+    variables = bot.variables | {"SIX6_NOW": github.clock.tick()}
 
-    plain, ours = [], []
-    for _ in range(_ROUNDS):
-        plain.append(timed([sys.executable, "-c", "import github"], folder, {}).seconds)
-        ours.append(timed([*SIX6, "run", "--live"], bot.clone(), variables).seconds)
-    imported = (
-        timed([sys.executable, "-c", _TELLS_OF_OPENAI, "run", "--live"], bot.clone(), variables).out.split()[-1]
-        == "True"
-    )
-    told = f"{median(ours):.2f} s, or {median(ours) / median(plain):.1f} times."
-    told += " openai is imported" if imported else " openai is not imported"
-    yield Row("Idle run with a model set", f"`import github`: {median(plain):.2f} s", told)
-
-    if uv := shutil.which("uv"):
-        venv, cold = folder / "venv", dict(os.environ) | {"UV_CACHE_DIR": str(folder / "cache")}
-        install = timed([uv, "venv", "--no-project", "--python", sys.executable, venv], ROOT, cold).seconds
-        install += timed(
-            [uv, "pip", "install", "--python", venv, "--constraint", "constraints.txt", "."], ROOT, cold
-        ).seconds
-        first = timed([venv / "bin/six6", "run", "--live"], bot.clone(), variables).seconds
-        yield Row("Cold install and an idle run", "A billed minute", f"{install:.1f} s and {first:.1f} s")
-    else:
-        yield Row("Cold install and an idle run", "", "Not measured, since uv is not installed")
+    yield _idle_run(bot, variables)
+    yield _cold_install(bot, variables)
     github.stop()
     model.stop()
-    if bot.head != head:
+    if bot.head != head_before:
         sys.exit("Those runs were not idle.")
+
+
+def _idle_run(bot: Deployment, variables: dict[str, str]) -> Row:
+    """Compares an idle run with a process that only imports PyGithub."""
+    import_times = []
+    run_times = []
+    for _ in range(_ROUNDS):
+        import_times.append(timed([sys.executable, "-c", "import github"], bot.folder, {}).seconds)
+        run_times.append(timed([*SIX6, "run", "--live"], bot.clone(), variables).seconds)
+    printed = timed([sys.executable, "-c", _RUN_AND_REPORT_OPENAI, "run", "--live"], bot.clone(), variables).out
+    imports_openai = printed.split()[-1] == "True"
+    result = f"{median(run_times):.2f} s, or {median(run_times) / median(import_times):.1f} times."
+    result += " openai is imported" if imports_openai else " openai is not imported"
+    return Row("Idle run with a model set", f"`import github`: {median(import_times):.2f} s", result)
+
+
+def _cold_install(bot: Deployment, variables: dict[str, str]) -> Row:
+    """Times an install with an empty cache, and the first run after it."""
+    name = "Cold install and an idle run"
+    uv = shutil.which("uv")
+    if not uv:
+        return Row(name, "", "Not measured, since uv is not installed")
+    venv = bot.folder / "venv"
+    environment = dict(os.environ) | {"UV_CACHE_DIR": str(bot.folder / "cache")}
+    create = timed([uv, "venv", "--no-project", "--python", sys.executable, venv], ROOT, environment)
+    install = timed([uv, "pip", "install", "--python", venv, "--constraint", "constraints.txt", "."], ROOT, environment)
+    run = timed([venv / "bin/six6", "run", "--live"], bot.clone(), variables)
+    return Row(name, "A billed minute", f"{create.seconds + install.seconds:.1f} s and {run.seconds:.1f} s")

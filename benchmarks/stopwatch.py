@@ -11,6 +11,9 @@ from pathlib import Path
 
 began = time.perf_counter()
 code = subprocess.call(sys.argv[2:])
-seconds, peak = time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-Path(sys.argv[1]).write_text(f"{seconds} {peak / (1e6 if sys.platform == 'darwin' else 1e3)}")
+seconds = time.perf_counter() - began
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+# macOS counts it in bytes, and Linux in kilobytes.
+megabytes = peak / 1e6 if sys.platform == "darwin" else peak / 1e3
+Path(sys.argv[1]).write_text(f"{seconds} {megabytes}")
 sys.exit(code)

@@ -7,64 +7,200 @@ import json
 import sys
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import NamedTuple
 
 REPO = "https://example.invalid/made-up/teapot"
 MAINTAINER = "maintainer"
 
-# Days ago, author, title, body, replies as (hours later, author, text), and how it was closed.
+
+class MadeUpReply(NamedTuple):
+    """A comment, some hours after its issue was opened."""
+
+    hours_later: int
+    author: str
+    text: str
+
+
+class MadeUpIssue(NamedTuple):
+    """An issue with its comments. With `closed_as`, it is closed for that reason along with its last comment."""
+
+    days_ago: float
+    author: str
+    title: str
+    body: str
+    replies: tuple[MadeUpReply, ...] = ()
+    closed_as: str = ""
+
+
 ISSUES = [
-    (20, "user-1", "Support Fahrenheit in the status line", "It shows Celsius only.",
-     [(5, MAINTAINER, "Good idea, a patch is welcome.")], None),
-    (19, "user-2", "Crash in steep_timer_reset when the lid opens", "Segmentation fault in steep_timer_reset.",
-     [(3, MAINTAINER, "Fixed on main.")], "completed"),
-    (15, "user-13", "steep_timer_reset: segfault after a power cut", "Segmentation fault in steep_timer_reset.",
-     [(6, MAINTAINER, "Fixed, I hope for good.")], "completed"),
-    (12, "user-3", "Brewing schedule is an hour late after the clock change",
-     "Since daylight saving ended, the brewing schedule starts an hour late.",
-     [(2, MAINTAINER, "The schedule caches its offset. Save it once more, and it runs on time again.")], "completed"),
-    (9, "user-4", "Document the descaling command", "The manual does not mention it.", [], None),
-    (6, "user-5", "Schedule starts an hour late", "My brewing schedule is an hour late since the clock change.",
-     [(1, MAINTAINER, "Duplicate of #4")], "duplicate"),
-    (5, "user-6", "Crash in steep_timer_reset with two pots", "A segmentation fault in steep_timer_reset, every time.",
-     [(20, "user-7", "Same here."), (30, "user-8", "Here too, on the latest version.")], None),
-    (4.5, "user-14", "Water level reads empty with a full tank", "The level reads empty, but the tank is full.",
-     [(2, MAINTAINER, "Wipe the sensor.")], "not_planned"),
-    (4, "user-9", "Tea is brewed an hour late", "The schedule says 7:00, and brewing starts an hour late.",
-     [(2, MAINTAINER, "Duplicate of #4")], "duplicate"),
-    (2, "user-10", "Wrong schedule time since daylight saving ended", "Brewing is an hour late every morning.",
-     [(1, MAINTAINER, "Duplicate of #4")], "duplicate"),
-    (1.8, "user-15", "Full tank, but the water level reads empty", "It reads empty although the water tank is full.",
-     [(2, MAINTAINER, "Limescale on the sensor. Wipe it.")], "not_planned"),
-    (1.5, "user-16", "Water level stuck on empty", "The tank is full and the water level reads empty.",
-     [(1, "user-17", "Mine too."), (2, MAINTAINER, "Please wipe the sensor.")], "not_planned"),
-    (1, "user-11", "Saved recipes: data loss when the disk is full", "The recipe file is left empty.", [], None),
-    (0.1, "user-12", "Crash when the water tank is removed", "It exits at once.",
-     [(1, MAINTAINER, "Thanks, I am looking into it.")], None),
-]  # fmt: skip
+    MadeUpIssue(
+        days_ago=20,
+        author="user-1",
+        title="Support Fahrenheit in the status line",
+        body="It shows Celsius only.",
+        replies=(MadeUpReply(hours_later=5, author=MAINTAINER, text="Good idea, a patch is welcome."),),
+    ),
+    MadeUpIssue(
+        days_ago=19,
+        author="user-2",
+        title="Crash in steep_timer_reset when the lid opens",
+        body="Segmentation fault in steep_timer_reset.",
+        replies=(MadeUpReply(hours_later=3, author=MAINTAINER, text="Fixed on main."),),
+        closed_as="completed",
+    ),
+    MadeUpIssue(
+        days_ago=15,
+        author="user-13",
+        title="steep_timer_reset: segfault after a power cut",
+        body="Segmentation fault in steep_timer_reset.",
+        replies=(MadeUpReply(hours_later=6, author=MAINTAINER, text="Fixed, I hope for good."),),
+        closed_as="completed",
+    ),
+    MadeUpIssue(
+        days_ago=12,
+        author="user-3",
+        title="Brewing schedule is an hour late after the clock change",
+        body="Since daylight saving ended, the brewing schedule starts an hour late.",
+        replies=(
+            MadeUpReply(
+                hours_later=2,
+                author=MAINTAINER,
+                text="The schedule caches its offset. Save it once more, and it runs on time again.",
+            ),
+        ),
+        closed_as="completed",
+    ),
+    MadeUpIssue(
+        days_ago=9,
+        author="user-4",
+        title="Document the descaling command",
+        body="The manual does not mention it.",
+    ),
+    MadeUpIssue(
+        days_ago=6,
+        author="user-5",
+        title="Schedule starts an hour late",
+        body="My brewing schedule is an hour late since the clock change.",
+        replies=(MadeUpReply(hours_later=1, author=MAINTAINER, text="Duplicate of #4"),),
+        closed_as="duplicate",
+    ),
+    MadeUpIssue(
+        days_ago=5,
+        author="user-6",
+        title="Crash in steep_timer_reset with two pots",
+        body="A segmentation fault in steep_timer_reset, every time.",
+        replies=(
+            MadeUpReply(hours_later=20, author="user-7", text="Same here."),
+            MadeUpReply(hours_later=30, author="user-8", text="Here too, on the latest version."),
+        ),
+    ),
+    MadeUpIssue(
+        days_ago=4.5,
+        author="user-14",
+        title="Water level reads empty with a full tank",
+        body="The level reads empty, but the tank is full.",
+        replies=(MadeUpReply(hours_later=2, author=MAINTAINER, text="Wipe the sensor."),),
+        closed_as="not_planned",
+    ),
+    MadeUpIssue(
+        days_ago=4,
+        author="user-9",
+        title="Tea is brewed an hour late",
+        body="The schedule says 7:00, and brewing starts an hour late.",
+        replies=(MadeUpReply(hours_later=2, author=MAINTAINER, text="Duplicate of #4"),),
+        closed_as="duplicate",
+    ),
+    MadeUpIssue(
+        days_ago=2,
+        author="user-10",
+        title="Wrong schedule time since daylight saving ended",
+        body="Brewing is an hour late every morning.",
+        replies=(MadeUpReply(hours_later=1, author=MAINTAINER, text="Duplicate of #4"),),
+        closed_as="duplicate",
+    ),
+    MadeUpIssue(
+        days_ago=1.8,
+        author="user-15",
+        title="Full tank, but the water level reads empty",
+        body="It reads empty although the water tank is full.",
+        replies=(MadeUpReply(hours_later=2, author=MAINTAINER, text="Limescale on the sensor. Wipe it."),),
+        closed_as="not_planned",
+    ),
+    MadeUpIssue(
+        days_ago=1.5,
+        author="user-16",
+        title="Water level stuck on empty",
+        body="The tank is full and the water level reads empty.",
+        replies=(
+            MadeUpReply(hours_later=1, author="user-17", text="Mine too."),
+            MadeUpReply(hours_later=2, author=MAINTAINER, text="Please wipe the sensor."),
+        ),
+        closed_as="not_planned",
+    ),
+    MadeUpIssue(
+        days_ago=1,
+        author="user-11",
+        title="Saved recipes: data loss when the disk is full",
+        body="The recipe file is left empty.",
+    ),
+    MadeUpIssue(
+        days_ago=0.1,
+        author="user-12",
+        title="Crash when the water tank is removed",
+        body="It exits at once.",
+        replies=(MadeUpReply(hours_later=1, author=MAINTAINER, text="Thanks, I am looking into it."),),
+    ),
+]
 
 
-def post(at: datetime, author: str, body: str, url: str) -> dict[str, object]:
-    association = "OWNER" if author == MAINTAINER else "NONE"
-    fields = {"created_at": at.isoformat(), "user": {"login": author}, "body": body, "html_url": url}
-    return fields | {"author_association": association}
+def post_fields(at: datetime, author: str, body: str, url: str) -> dict[str, object]:
+    """Returns the fields that an issue and a comment share."""
+    return {
+        "created_at": at.isoformat(),
+        "user": {"login": author},
+        "body": body,
+        "html_url": url,
+        "author_association": "OWNER" if author == MAINTAINER else "NONE",
+    }
+
+
+def issue_fields(number: int, issue: MadeUpIssue, now: datetime) -> dict[str, object]:
+    """Returns an issue with its comments, as github-backup stores it."""
+    opened_at = now - timedelta(days=issue.days_ago)
+    url = f"{REPO}/issues/{number}"
+    comments = []
+    for reply in issue.replies:
+        comment = post_fields(opened_at + timedelta(hours=reply.hours_later), reply.author, reply.text, url)
+        comment["id"] = number * 100 + reply.hours_later
+        comments.append(comment)
+    fields = post_fields(opened_at, issue.author, issue.body, url)
+    fields |= {"number": number, "title": issue.title, "comment_data": comments}
+    if issue.closed_as:
+        fields |= {"state": "closed", "state_reason": issue.closed_as, "closed_at": comments[-1]["created_at"]}
+    return fields
+
+
+def milestone_fields(now: datetime) -> dict[str, object]:
+    """Returns a milestone that is due soon and less than half done."""
+    return {
+        "number": 1,
+        "title": "2.0",
+        "open_issues": 4,
+        "closed_issues": 3,
+        "html_url": f"{REPO}/milestone/1",
+        "due_on": (now + timedelta(days=6)).isoformat(),
+        "updated_at": (now - timedelta(days=3)).isoformat(),
+    }
 
 
 def write_history(folder: Path, now: datetime) -> None:
+    """Writes one file for the milestone, and one for each issue."""
     for part in ("issues", "milestones"):
         (folder / part).mkdir(parents=True, exist_ok=True)
-    milestone = {"number": 1, "title": "2.0", "open_issues": 4, "closed_issues": 3, "html_url": f"{REPO}/milestone/1"}
-    dates = {"due_on": (now + timedelta(days=6)).isoformat(), "updated_at": (now - timedelta(days=3)).isoformat()}
-    (folder / "milestones" / "1.json").write_text(json.dumps(milestone | dates), encoding="utf-8")
-    for number, (days, author, title, body, replies, closed_as) in enumerate(ISSUES, 1):
-        opened, url = now - timedelta(days=days), f"{REPO}/issues/{number}"
-        comments = [
-            post(opened + timedelta(hours=hours), who, text, url) | {"id": number * 100 + hours}
-            for hours, who, text in replies
-        ]
-        issue = post(opened, author, body, url) | {"number": number, "title": title, "comment_data": comments}
-        if closed_as:
-            issue |= {"state": "closed", "state_reason": closed_as, "closed_at": comments[-1]["created_at"]}
-        (folder / "issues" / f"{number}.json").write_text(json.dumps(issue), encoding="utf-8")
+    (folder / "milestones" / "1.json").write_text(json.dumps(milestone_fields(now)), encoding="utf-8")
+    for number, issue in enumerate(ISSUES, 1):
+        text = json.dumps(issue_fields(number, issue, now))
+        (folder / "issues" / f"{number}.json").write_text(text, encoding="utf-8")
 
 
 if __name__ == "__main__":
