@@ -1,3 +1,5 @@
+"""The fixtures that the rehearsals share."""
+
 import shutil
 
 import pytest
@@ -10,12 +12,14 @@ from tests.fakes.github import Clock, FakeGitHub
 
 @pytest.fixture(scope="session", autouse=True)
 def isolation():
+    """Stops the session unless it is cut off from the network."""
     if not is_isolated():
         pytest.exit("These tests need a network that holds only loopback. Start them with rehearsal/run.", 2)
 
 
 @pytest.fixture
 def github():
+    """The fake GitHub."""
     server = FakeGitHub(Clock())
     yield server
     server.stop()
@@ -23,6 +27,7 @@ def github():
 
 @pytest.fixture
 def origins(tmp_path, github):
+    """The git server."""
     server = Origins(tmp_path, github)
     yield server
     server.stop()
@@ -30,6 +35,7 @@ def origins(tmp_path, github):
 
 @pytest.fixture
 def actions(tmp_path, tmp_path_factory, origins):
+    """What stands in for GitHub Actions."""
     return Runner(tmp_path / "runner", origins, tmp_path_factory.getbasetemp() / "uv")
 
 

@@ -15,19 +15,23 @@ HEAD = Path(__file__).parents[1]
 PIN = "owner/six6-bot@" + "5a" * 20
 """Where an installed workflow gets the action. act is told that this is `HEAD`."""
 _STAND_INS = Path(__file__).parent / "stand-ins"
-_SECONDS = 300
+_TIMEOUT_SECONDS = 300
 
 
 def kit():
+    """Returns the folder in which rehearsal/run has installed its tools."""
     return Path(os.environ["REHEARSAL_KIT"])
 
 
 def is_isolated():
+    """Returns whether loopback is the only network."""
     return [name for _, name in socket.if_nameindex()] == ["lo"]
 
 
 @dataclass
-class Outcome:
+class WorkflowResult:
+    """How a workflow ended, and what its steps printed."""
+
     code: int
     jobs: dict[str, str]
     """The result of each job, by its name."""
@@ -35,36 +39,53 @@ class Outcome:
 
 
 class Runner:
+    """Stands in for GitHub Actions, with a repository's variables and secrets."""
+
     def __init__(self, folder, origins, uv_cache):
-        self.folder, self.origins, self.github, self._uv_cache = folder, origins, origins.github, uv_cache
+        self.folder = folder
+        self.origins = origins
+        self.github = origins.github
+        self._uv_cache = uv_cache
         self.artifacts = folder / "artifacts"
         self.artifacts.mkdir(parents=True)
-        self.variables, self.secrets = {}, {"GITHUB_TOKEN": TOKEN}
+        self.variables = {}
+        self.secrets = {"GITHUB_TOKEN": TOKEN}
 
     def run(self, project, workflow, event="schedule", payload=None, *, code=0, job=""):
+        """Executes one of a project's workflows, or only its job `job`, and checks act's exit code."""
         assert is_isolated(), "act probes an outside address when it starts. Use rehearsal/run."
+        command = self._command(project, workflow, event, payload or {}, job)
+        # act hands its own environment to every step, so it gets none of the user's.
+        environment = CLEAN | {
+            "HOME": str(self.folder),
+            "PATH": f"{_STAND_INS / 'bin'}:{CLEAN['PATH']}",
+            "ACT_DISABLE_VERSION_CHECK": "1",
+        }
+        process = subprocess.run(
+            command, cwd=project.checkout, env=environment, capture_output=True, text=True, timeout=_TIMEOUT_SECONDS
+        )
+        result = _read_result(process)
+        assert result.code == code, result.log
+        return result
+
+    def _command(self, project, workflow, event, payload, job):
+        """Returns act's command line."""
         path = project.checkout / ".github" / "workflows" / workflow
-        command = ["act", event, "--workflows", path, "--eventpath", self._event(project, payload or {})]
+        command = ["act", event, "--workflows", path, "--eventpath", self._write_event(project, payload)]
         command += ["--platform=ubuntu-latest=-self-hosted", "--container-daemon-socket=-", "--no-cache-server"]
         command += ["--no-skip-checkout", f"--job={job}", "--json", "--verbose"]  # A skip is logged only if verbose.
-        for flag, values in {
+        values_by_flag = {
             "--local-repository": _replacements(path),
             "--env": self._environment(project),
             "--var": self.variables,
             "--secret": self.secrets,
-        }.items():
-            command += [part for name, value in values.items() for part in (flag, f"{name}={value}")]
-        # act hands its own environment to every step, so it gets none of the user's.
-        own = {"HOME": str(self.folder), "PATH": f"{_STAND_INS / 'bin'}:{CLEAN['PATH']}"}
-        own["ACT_DISABLE_VERSION_CHECK"] = "1"
-        done = subprocess.run(
-            command, cwd=project.checkout, env=CLEAN | own, capture_output=True, text=True, timeout=_SECONDS
-        )
-        outcome = _read(done)
-        assert outcome.code == code, outcome.log
-        return outcome
+        }
+        for flag, values in values_by_flag.items():
+            for name, value in values.items():
+                command += [flag, f"{name}={value}"]
+        return command
 
-    def _event(self, project, payload):
+    def _write_event(self, project, payload):
         path = self.folder / "event.json"
         path.write_text(json.dumps({"repository": {"full_name": project.name, "default_branch": "main"}} | payload))
         return path
@@ -82,7 +103,10 @@ class Runner:
 
 
 def _replacements(workflow):
-    """Read from the files, so that a new pin needs no change here."""
+    """Returns the local folder for each action that a workflow uses.
+
+    It reads the files, so a new pin needs no change here.
+    """
     used = re.findall(r"uses: (\S+/(\S+)@\S+)", workflow.read_text() + (HEAD / "action.yml").read_text())
     folders = {pin: HEAD if pin == PIN else _STAND_INS / name for pin, name in used}
     missing = [pin for pin, folder in folders.items() if not folder.is_dir()]
@@ -90,9 +114,18 @@ def _replacements(workflow):
     return folders
 
 
-def _read(done):
-    lines = [json.loads(line) for line in (done.stdout + done.stderr).splitlines() if line.startswith("{")]
-    jobs = {line["job"].partition("/")[2].strip(): line["jobResult"] for line in lines if "jobResult" in line}
-    told = [line["msg"].rstrip() for line in lines if line.get("raw_output") or line["level"] in ("error", "fatal")]
-    log = "\n".join(text for text in told if "\r" not in text)
-    return Outcome(done.returncode, jobs, log or done.stderr)
+def _read_result(process):
+    """Reads the jobs' results, the steps' output and the errors from act's JSON log."""
+    output = process.stdout + process.stderr
+    entries = [json.loads(line) for line in output.splitlines() if line.startswith("{")]
+    jobs = {}
+    messages = []
+    for entry in entries:
+        if "jobResult" in entry:
+            job_name = entry["job"].partition("/")[2].strip()
+            jobs[job_name] = entry["jobResult"]
+        if entry.get("raw_output") or entry["level"] in ("error", "fatal"):
+            messages.append(entry["msg"].rstrip())
+    # A carriage return marks a progress bar.
+    log = "\n".join(message for message in messages if "\r" not in message)
+    return WorkflowResult(process.returncode, jobs, log or process.stderr)

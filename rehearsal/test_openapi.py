@@ -18,7 +18,7 @@ from six6_bot.adapters.app import App
 from six6_bot.adapters.github import GitHub, alert_summary
 from six6_bot.protocol import forge
 from six6_bot.protocol.commands import parse_command
-from six6_bot.protocol.errors import Forbidden, ForgeError, Gone, RateLimited
+from six6_bot.protocol.errors import Forbidden, ForgeError, Gone, Invalid, RateLimited
 from six6_bot.protocol.outbox import Action, marker
 from six6_bot.protocol.signals import Signal
 from six6_bot.senses import payloads
@@ -61,27 +61,32 @@ ENDPOINTS = {
     f"DELETE {ISSUE}/labels/{{name}}",
     f"POST {ISSUE}/assignees",
 }
-WRITE = "a1" * 8
+WRITE_ID = "a1" * 8
 NOW = Clock().now
 
 
 class RecordingGitHub(FakeGitHub):
+    """A fake GitHub that keeps each request with its reply. `called` is for the adapter methods that were used."""
+
     def __init__(self):
         super().__init__(Clock())
-        self.exchanges, self.called = [], set()
+        self.exchanges = []
+        self.called = set()
 
     def handle(self, method, target, headers, body):
-        status, reply, given = super().handle(method, target, headers, body)
+        status, reply, reply_headers = super().handle(method, target, headers, body)
         on_the_wire = reply if isinstance(reply, bytes) else json.loads(json.dumps(reply))
-        self.exchanges.append(Exchange(method, target, body, status, on_the_wire, given))
-        return status, reply, given
+        self.exchanges.append(Exchange(method, target, body, status, on_the_wire, reply_headers))
+        return status, reply, reply_headers
 
 
-def live_runs(github, folder):
-    """The command line, from a first run to an answered question, with two items a page."""
+def play_live_runs(github, folder):
+    """Uses the command line, from a first run to an answered question, with two records a page."""
     bot = Deployment(folder, github)
-    repo, github.page_size = bot.repo, 2
-    repo.private, github.scopes["security-events"] = True, "read"
+    repo = bot.repo
+    github.page_size = 2
+    repo.private = True
+    github.scopes["security-events"] = "read"
     bot.run()
     milestone = {"number": 1, "title": "2.0", "state": "open", "due_on": "2026-04-01T00:00:00Z"}
     repo.milestones.append(milestone)
@@ -95,8 +100,8 @@ def live_runs(github, folder):
     repo.close(number, "not_planned")
     repo.reopen(number)
     rule = {"description": "SQL injection", "security_severity_level": "low"}
-    found = {"number": 1, "state": "open", "created_at": github.clock.tick(), "html_url": repo.web, "rule": rule}
-    repo.code_alerts.append(found)
+    alert = {"number": 1, "state": "open", "created_at": github.clock.tick(), "html_url": repo.web, "rule": rule}
+    repo.code_alerts.append(alert)
     repo.ci("success", "failure", "failure", "failure")
     bot.run()
     [question] = [issue for issue in repo.bot_issues() if "CI" in issue["title"]]
@@ -106,33 +111,40 @@ def live_runs(github, folder):
     bot.six6("doctor")
 
 
-def investigations(github):
-    repo, hub = github.repo("owner/project"), GitHub(github.url, TOKEN)
+def play_investigations(github):
+    """Makes the reads that those runs did not need."""
+    repo = github.repo("owner/project")
+    adapter = GitHub(github.url, TOKEN)
     run = repo.runs[-1]
-    repo.logs[run["id"]], repo.commits["abc1234"] = f"{github.url}/log", {"spout.py": "+drips = False"}
-    [job] = hub.jobs(repo.name, run["id"])
-    assert hub.job_log(repo.name, job.id)[1] == repo.logs[run["id"]]
-    assert hub.diff(repo.name, "abc1234").patches == repo.commits["abc1234"]
-    assert hub.runs(repo.name, "main", str(run["workflow_id"]), "failure").items
-    assert hub.is_active(repo.name, str(run["workflow_id"]))
-    assert hub.workflows(repo.name)
-    assert hub.labelled(repo.name, "bug").items
-    assert hub.thread(repo.name, 2)[1]
-    assert hub.latest_comments(repo.name).items
+    repo.logs[run["id"]] = f"{github.url}/log"
+    repo.commits["abc1234"] = {"spout.py": "+drips = False"}
+    [job] = adapter.jobs(repo.name, run["id"])
+    assert adapter.job_log(repo.name, job.id)[1] == repo.logs[run["id"]]
+    assert adapter.diff(repo.name, "abc1234").patches == repo.commits["abc1234"]
+    assert adapter.runs(repo.name, "main", str(run["workflow_id"]), "failure").items
+    assert adapter.is_active(repo.name, str(run["workflow_id"]))
+    assert adapter.workflows(repo.name)
+    assert adapter.labelled(repo.name, "bug").items
+    assert adapter.thread(repo.name, 2)[1]
+    assert adapter.latest_comments(repo.name).items
     repo.react(2, "+1")
-    assert hub.reactions(repo.name, 2)
+    assert adapter.reactions(repo.name, 2)
 
 
-def every_write(github):
-    """With a personal token. GitHub refuses the first Issue for its assignee, and the adapter sends it without."""
+def play_every_write(github):
+    """Makes and finds each kind of write, with a personal token.
+
+    GitHub refuses the first Issue for its assignee, and the adapter sends it again without.
+    """
     github.login = "owner"
-    repo, hub = github.repo("owner/project"), GitHub(github.url, TOKEN)
-    opening = Action(verb="open_issue", repo=repo.name, title="T", body=marker(WRITE), assignees=["stranger"])
-    number = perform(hub, opening).number
-    assert find(hub, opening, WRITE, NOW).number == number
-    hub.rewrite(repo.name, number, "Another text")
+    repo = github.repo("owner/project")
+    adapter = GitHub(github.url, TOKEN)
+    opening = Action(verb="open_issue", repo=repo.name, title="T", body=marker(WRITE_ID), assignees=["stranger"])
+    number = perform(adapter, opening).number
+    assert find(adapter, opening, WRITE_ID, NOW).number == number
+    adapter.rewrite(repo.name, number, "Another text")
     for fields in (
-        {"verb": "comment", "body": marker(WRITE)},
+        {"verb": "comment", "body": marker(WRITE_ID)},
         {"verb": "label", "labels": ["bug", "area/good first issue"]},
         {"verb": "unlabel", "labels": ["area/good first issue"]},
         {"verb": "assign", "assignees": ["writer"]},
@@ -141,33 +153,38 @@ def every_write(github):
         {"verb": "rerun", "number": repo.runs[-1]["id"], "attempt": 1},
     ):
         action = Action(**{"repo": repo.name, "number": number} | fields)
-        verb_named(action.verb).may_have_been_undone(hub, action, NOW)
-        perform(hub, action)
-        assert find(hub, action, WRITE, NOW)
+        verb_named(action.verb).may_have_been_undone(adapter, action, NOW)
+        perform(adapter, action)
+        assert find(adapter, action, WRITE_ID, NOW)
 
 
-def refusals(github):
-    repo, hub = github.repo("owner/refusing"), GitHub(github.url, TOKEN)
-    opening, number = Action(verb="open_issue", repo=repo.name, title="T", body="B"), repo.open("Here")
+def play_refusals(github):
+    """Meets each kind of refusal."""
+    repo = github.repo("owner/refusing")
+    adapter = GitHub(github.url, TOKEN)
+    opening = Action(verb="open_issue", repo=repo.name, title="T", body="B")
+    number = repo.open("Here")
     repo.moved[99] = f"{github.repo('owner/project').api}/issues/1"
 
-    def refused(kind, call, *arguments):
+    def assert_raises(kind, call, *arguments):
         with pytest.raises(kind):
             call(*arguments)
 
-    refused(Forbidden, GitHub(github.url, "wrong").repository, repo.name)
-    refused(Gone, hub.repository, "owner/nothing")
-    refused(Gone, hub.thread, repo.name, 99)
-    refused(Gone, perform, hub, Action(verb="unlabel", repo=repo.name, number=number, labels=["absent"]))
-    refused(Gone, perform, hub, Action(verb="rerun", repo=repo.name, number=1))
+    assert_raises(Forbidden, GitHub(github.url, "wrong").repository, repo.name)
+    assert_raises(Gone, adapter.repository, "owner/nothing")
+    assert_raises(Gone, adapter.thread, repo.name, 99)
+    assert_raises(Gone, perform, adapter, Action(verb="unlabel", repo=repo.name, number=number, labels=["absent"]))
+    assert_raises(Gone, perform, adapter, Action(verb="rerun", repo=repo.name, number=1))
     for status, kind in ((429, RateLimited), (502, ForgeError)):
         github.fail("POST", "/issues$", status)
-        refused(kind, perform, hub, opening)
+        assert_raises(kind, perform, adapter, opening)
+    assert_raises(Invalid, adapter.keep_unsent, opening)
     repo.has_issues = False
-    refused(Forbidden, perform, hub, opening)
+    assert_raises(Forbidden, perform, adapter, opening)
 
 
-def as_an_app(github):
+def play_as_an_app(github):
+    """Gets a token as an App, and lists more repositories than fit on a page."""
     FakeApp(github)
     for index in range(20):
         github.repo(f"owner/member-{index}")
@@ -177,15 +194,21 @@ def as_an_app(github):
 
 
 def public_methods():
-    members = ((owner, *member) for owner in (GitHub, App) for member in inspect.getmembers(owner, inspect.isfunction))
-    return {(owner, name): method for owner, name, method in members if not name.startswith("_")}
+    """Returns the public methods of the two adapters, by class and name."""
+    methods = {}
+    for owner in (GitHub, App):
+        for name, method in inspect.getmembers(owner, inspect.isfunction):
+            if not name.startswith("_"):
+                methods[owner, name] = method
+    return methods
 
 
 @pytest.fixture(scope="module")
 def recorded(tmp_path_factory):
+    """The fake GitHub, after every scenario has been played against it."""
     github = RecordingGitHub()
 
-    def noted(key, method):
+    def recording(key, method):
         @wraps(method)
         def call(*arguments, **named):
             github.called.add(key)
@@ -195,10 +218,10 @@ def recorded(tmp_path_factory):
 
     with pytest.MonkeyPatch.context() as patch:
         for key, method in public_methods().items():
-            patch.setattr(*key, noted(key, method))
+            patch.setattr(*key, recording(key, method))
         try:
-            live_runs(github, tmp_path_factory.mktemp("live"))
-            for scenario in (investigations, every_write, refusals, as_an_app):
+            play_live_runs(github, tmp_path_factory.mktemp("live"))
+            for scenario in (play_investigations, play_every_write, play_refusals, play_as_an_app):
                 scenario(github)
         finally:
             github.stop()
@@ -207,39 +230,47 @@ def recorded(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def description():
+    """GitHub's OpenAPI description."""
     return Description(kit() / "npm/node_modules/@octokit/openapi/generated/api.github.com.json")
 
 
-def faults(judge, exchanges):
-    return sorted(
-        {f"{one.method} {one.target.partition('?')[0]}: {fault}" for one in exchanges for fault in judge(one)}
-    )
+def faults(check, exchanges):
+    """Returns the faults that `check` finds in the exchanges, each once and with its request."""
+    messages = set()
+    for exchange in exchanges:
+        path = exchange.target.partition("?")[0]
+        messages.update(f"{exchange.method} {path}: {fault}" for fault in check(exchange))
+    return sorted(messages)
 
 
 def test_the_scenarios_reach_every_endpoint_and_every_method(recorded, description):
-    assert {description.endpoint(one) for one in recorded.exchanges if one.status < 400} == ENDPOINTS
+    assert {description.endpoint(exchange) for exchange in recorded.exchanges if exchange.status < 400} == ENDPOINTS
     assert recorded.called == set(public_methods())
-    replies = [one for one in recorded.exchanges if one.status < 400 and one.reply != []]
-    assert {description.endpoint(one) for one in replies} == ENDPOINTS, "an empty list shows no shape"
-    print(len(recorded.exchanges), "exchanges:", sorted(Counter(one.status for one in recorded.exchanges).items()))
+    replies = [exchange for exchange in recorded.exchanges if exchange.status < 400 and exchange.reply != []]
+    assert {description.endpoint(exchange) for exchange in replies} == ENDPOINTS, "an empty list shows no shape"
+    print(
+        len(recorded.exchanges),
+        "exchanges:",
+        sorted(Counter(exchange.status for exchange in recorded.exchanges).items()),
+    )
 
 
 def test_our_requests_are_valid(recorded, description):
-    found = faults(description.request_faults, recorded.exchanges)
-    assert not found, "\n".join(found)
+    messages = faults(description.request_faults, recorded.exchanges)
+    assert not messages, "\n".join(messages)
 
 
 def test_the_fakes_replies_are_valid(recorded, description):
-    found = faults(description.reply_faults, recorded.exchanges)
-    assert not found, "\n".join(found)
+    messages = faults(description.reply_faults, recorded.exchanges)
+    assert not messages, "\n".join(messages)
 
 
 def test_a_repository_is_named_by_its_id_only_where_a_link_did(recorded):
     def parts(address):
         return urlsplit(address).path, parse_qs(urlsplit(address).query)
 
-    links = re.findall(r"<(.+?)>", "".join(one.headers.get("Link", "") for one in recorded.exchanges))
-    by_id = [one.target for one in recorded.exchanges if one.target.startswith("/repositories/")]
+    links = re.findall(r"<(.+?)>", "".join(exchange.headers.get("Link", "") for exchange in recorded.exchanges))
+    by_id = [exchange.target for exchange in recorded.exchanges if exchange.target.startswith("/repositories/")]
     assert all(parts(target) in map(parts, links) for target in by_id)
     assert any("after=" in target for target in by_id)
     assert any("page" in parts(target)[1] for target in by_id)
@@ -262,12 +293,12 @@ def test_a_repository_is_named_by_its_id_only_where_a_link_did(recorded):
     ],
 )
 def test_a_wrong_request_is_rejected(description, method, target, sent, fault):
-    [found] = description.request_faults(Exchange(method, target, sent))
-    assert fault in found
+    [message] = description.request_faults(Exchange(method, target, sent))
+    assert fault in message
 
 
 def test_a_wrong_reply_is_rejected(recorded, description):
-    right = next(one for one in recorded.exchanges if description.endpoint(one) == f"POST {REPO}/issues")
+    right = next(exchange for exchange in recorded.exchanges if description.endpoint(exchange) == f"POST {REPO}/issues")
     assert not description.reply_faults(right)
     assert description.reply_faults(replace(right, status=200)) == ["status 200 is not listed"]
     for reply, fault in (
@@ -277,20 +308,24 @@ def test_a_wrong_reply_is_rejected(recorded, description):
         (right.reply | {"created_at": "today"}, "date-time"),
         (right.reply | {"user": right.reply["user"] | {"is_bot": True}}, "unknown field reply.user.is_bot"),
     ):
-        [found] = description.reply_faults(replace(right, reply=reply))
-        assert fault in found
+        [message] = description.reply_faults(replace(right, reply=reply))
+        assert fault in message
 
 
 @cache
 def webhooks():
+    """Returns GitHub's example payloads, by the name of their event."""
     file = kit() / "npm/node_modules/@octokit/webhooks-examples/api.github.com/index.json"
     return {event["name"]: event["examples"] for event in json.loads(file.read_text(encoding="utf-8"))}
 
 
 def from_issue(repo, example):
+    """Checks how an example's issue is read, and returns the signals made from it."""
     issue = forge.Issue.model_validate(example["issue"])
-    opening, closing = payloads.issue_signal(repo, issue, "outsider"), payloads.closing_signal(repo, issue)
-    assert (opening.number, opening.actor) == (example["issue"]["number"], example["issue"]["user"]["login"])
+    opening = payloads.issue_signal(repo, issue, "outsider")
+    closing = payloads.closing_signal(repo, issue)
+    assert opening.number == example["issue"]["number"]
+    assert opening.actor == example["issue"]["user"]["login"]
     assert (opening.kind == "pull") == ("pull_request" in example["issue"])
     assert bool(closing) == (example["issue"].get("state") == "closed")
     assert issue.reactions.get("+1") == example["issue"].get("reactions", {}).get("+1")
@@ -301,38 +336,48 @@ def from_issue(repo, example):
 
 
 def from_comment(repo, example):
+    """Checks how an example's comment is read, and returns the signals made from it and its issue."""
     comment = forge.Comment.model_validate(example["comment"])
     signal = payloads.comment_signal(repo, comment, payloads.apparent_trust(comment))
-    assert (signal.number, signal.url) == (example["issue"]["number"], example["comment"]["html_url"])
+    assert signal.number == example["issue"]["number"]
+    assert signal.url == example["comment"]["html_url"]
     return [signal, payloads.command_signal(repo, comment, parse_command("/six6 help")), *from_issue(repo, example)]
 
 
 def from_review_comment(repo, example):
-    """A comment on a line of a diff belongs to no Issue, and the bot does not list those. It is a post all the same."""
+    """Checks that a comment on a line of a diff is read as a post. It belongs to no Issue, and gives no signal."""
     assert "issue_url" not in example["comment"]
     assert forge.Post.model_validate(example["comment"]).body == example["comment"]["body"]
     return []
 
 
 def from_run(repo, example):
-    run, real = forge.WorkflowRun.model_validate(example["workflow_run"]), example["workflow_run"]
-    assert (run.workflow_id, run.head_sha, run.status) == (real["workflow_id"], real["head_sha"], real["status"])
+    """Checks how an example's workflow run is read."""
+    run = forge.WorkflowRun.model_validate(example["workflow_run"])
+    real = example["workflow_run"]
+    assert run.workflow_id == real["workflow_id"]
+    assert run.head_sha == real["head_sha"]
+    assert run.status == real["status"]
     assert forge.Workflow.model_validate(example["workflow"]).name == example["workflow"]["name"]
     return []
 
 
 def from_job(repo, example):
+    """Checks how an example's job is read."""
     assert forge.Job.model_validate(example["workflow_job"]).conclusion == (example["workflow_job"]["conclusion"] or "")
     return []
 
 
 def from_milestone(repo, example):
+    """Checks how an example's milestone is read, and returns its signal."""
     signal = payloads.milestone_signal(repo, forge.Milestone.model_validate(example["milestone"]), NOW)
-    assert (signal.title, bool(signal.due)) == (example["milestone"]["title"], bool(example["milestone"]["due_on"]))
+    assert signal.title == example["milestone"]["title"]
+    assert bool(signal.due) == bool(example["milestone"]["due_on"])
     return [signal]
 
 
 def from_release(repo, example):
+    """Checks that only a full release gives a signal, and returns it."""
     real = example["release"]
     signal = payloads.release_signal(repo, forge.Release.model_validate(real))
     assert bool(signal) == (not real["draft"] and not real["prerelease"])
@@ -340,6 +385,7 @@ def from_release(repo, example):
 
 
 def from_alert(repo, example):
+    """Checks that an example's alert gets a summary and a known severity."""
     alert = forge.Alert.model_validate(example["alert"] | alert_summary(example["alert"]))
     assert alert.summary
     assert alert.severity in ("low", "medium", "high", "critical")

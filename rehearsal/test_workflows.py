@@ -12,8 +12,8 @@ from tests.fakes.github import STATUS, TOKEN, user
 NO = "/six6 reject we are replacing this CI"
 
 
-def commented(project, number, text, by="owner"):
-    """Posts a comment, and gives a recorded webhook payload with the fields that a workflow reads changed to match."""
+def comment_event(project, number, text, by="owner"):
+    """Posts a comment, and returns a real webhook payload in which the fields that a workflow reads match it."""
     project.repo.comment(number, text, by)
     events = json.loads((kit() / "npm/node_modules/@octokit/webhooks-examples/api.github.com/index.json").read_bytes())
     examples = next(event["examples"] for event in events if event["name"] == "issue_comment")
@@ -26,14 +26,16 @@ def commented(project, number, text, by="owner"):
 
 
 def ask(actions, project, workflow, payload=None):
+    """Makes CI red, runs a workflow, and returns the question that it opens."""
     project.repo.ci("failure", "failure")
-    outcome = actions.run(project, workflow, payload=payload)
-    assert project.repo.bot_issues(), outcome.log
+    result = actions.run(project, workflow, payload=payload)
+    assert project.repo.bot_issues(), result.log
     [question] = project.repo.bot_issues()
     return question
 
 
 def use_app(actions):
+    """Installs an App, gives the workflows its id and key, and returns it."""
     app = FakeApp(actions.github)
     actions.variables["SIX6_APP_ID"] = app.variables["SIX6_APP_ID"]
     actions.secrets["SIX6_APP_KEY"] = private_key()
@@ -50,14 +52,16 @@ def test_the_schedule_asks_about_red_ci_and_a_comment_answers(request, actions, 
     question = ask(actions, project, hourly, {"schedule": "17 * * * *"})
     assert project.branches == ["main", "six6-state"]
     assert set(origins.pushes) == {(project.name, TOKEN)}
-    assert (question["state"], question["labels"]) == ("open", [{"name": "needs-decision"}])
+    assert question["state"] == "open"
+    assert question["labels"] == [{"name": "needs-decision"}]
     assert all(run["html_url"] in question["body"] for run in project.repo.runs)
     assert "Re-run" in question["body"], "`can-rerun` did not reach the bot"
     assert question["html_url"] in project.read("README.md")
     assert not list(actions.artifacts.iterdir())
 
-    actions.run(project, on_comment, "issue_comment", commented(project, question["number"], NO))
-    assert (question["state"], question["state_reason"]) == ("closed", "not_planned")
+    actions.run(project, on_comment, "issue_comment", comment_event(project, question["number"], NO))
+    assert question["state"] == "closed"
+    assert question["state_reason"] == "not_planned"
     assert len(project.repo.bot_comments(question["number"])) == 1
     assert project.decision()["answer"]["why"] == "we are replacing this CI"
     assert TOKEN not in project.history()
@@ -67,15 +71,16 @@ def test_the_schedule_asks_about_red_ci_and_a_comment_answers(request, actions, 
 @pytest.mark.parametrize(("text", "by"), [(NO, "another[bot]"), ("Thanks!", "owner")], ids=["a bot", "small talk"])
 def test_a_comment_that_is_no_answer_skips_the_job(request, actions, github, kind, workflow, text, by):
     project = request.getfixturevalue(kind)
-    payload = commented(project, project.repo.open("A chat"), text, by)
-    outcome = actions.run(project, workflow, "issue_comment", payload)
-    assert list(outcome.jobs.values()) == ["skipped"]
-    assert (github.requests, project.branches) == ([], ["main"])
+    payload = comment_event(project, project.repo.open("A chat"), text, by)
+    result = actions.run(project, workflow, "issue_comment", payload)
+    assert list(result.jobs.values()) == ["skipped"]
+    assert github.requests == []
+    assert project.branches == ["main"]
 
 
 def test_a_bare_no_on_a_question_is_applied_and_remembered_overnight(actions, fork, github):
     question = ask(actions, fork, "tick.yml")
-    actions.run(fork, "autoloop.yml", "issue_comment", commented(fork, question["number"], "no"))
+    actions.run(fork, "autoloop.yml", "issue_comment", comment_event(fork, question["number"], "no"))
     assert question["state"] == "closed"
     assert "CI keeps failing" not in fork.read("MEMORY.md")
 
@@ -97,9 +102,9 @@ def test_the_daily_check_keeps_the_dashboard(request, actions, kind, workflow, c
 
 def test_a_missing_permission_fails_the_job_and_the_dashboard_is_still_kept(actions, fork, github):
     del github.scopes["issues"]
-    outcome = actions.run(fork, "monitor.yml", code=1)
-    assert "Add `issues: write` to the workflow's `permissions`" in outcome.log
-    assert list(actions.artifacts.glob("six6-dashboard/*.html")), outcome.log
+    result = actions.run(fork, "monitor.yml", code=1)
+    assert "Add `issues: write` to the workflow's `permissions`" in result.log
+    assert list(actions.artifacts.glob("six6-dashboard/*.html")), result.log
 
 
 def test_with_an_app_the_state_is_pushed_with_its_token(actions, installed, origins):
@@ -112,8 +117,8 @@ def test_with_an_app_the_state_is_pushed_with_its_token(actions, installed, orig
 def test_the_fleet_is_off_until_its_variable_is_set(actions, fork, github):
     use_app(actions)
     # act works out a matrix even for a job that it will skip, and stops at the empty one.
-    outcome = actions.run(fork, "fleet.yml", job="plan")
-    assert outcome.jobs == {"plan": "skipped"}
+    result = actions.run(fork, "fleet.yml", job="plan")
+    assert result.jobs == {"plan": "skipped"}
     assert github.requests == []
 
 
@@ -121,13 +126,16 @@ def test_the_fleet_runs_each_repository_with_its_own_token_and_gives_one_brief(a
     app = use_app(actions)
     actions.variables["SIX6_FLEET"] = "true"
     fork.commit("Give each repository a job", {".github/six6.yml": "fleet:\n  per_job: 1\n"})
-    red, green = Project(origins, "owner/red"), Project(origins, "owner/green")
+    red = Project(origins, "owner/red")
+    green = Project(origins, "owner/green")
     red.repo.ci("failure", "failure")
     green.repo.ci("success")
 
-    outcome = actions.run(fork, "fleet.yml")
-    assert list(outcome.jobs.values()) == ["success"] * 4
+    result = actions.run(fork, "fleet.yml")
+    assert list(result.jobs.values()) == ["success"] * 4
     assert {(repo, *app.tokens[token]) for repo, token in origins.pushes} == {(red.name, "red"), (green.name, "green")}
-    assert (len(red.repo.bot_issues()), green.repo.bot_issues(), fork.branches) == (1, [], ["main"])
-    assert "2 repositories: 1 decision, 0 failed" in outcome.log
-    assert red.repo.bot_issues()[0]["html_url"] in outcome.log
+    assert len(red.repo.bot_issues()) == 1
+    assert green.repo.bot_issues() == []
+    assert fork.branches == ["main"]
+    assert "2 repositories: 1 decision, 0 failed" in result.log
+    assert red.repo.bot_issues()[0]["html_url"] in result.log
