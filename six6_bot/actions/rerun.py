@@ -25,7 +25,7 @@ class Rerun(Verb):
         return Receipt(at=now, number=run.id, url=run.html_url) if has_restarted else None
 
     def may_have_been_undone(self, tracker: Tracker, action: Action, since: datetime) -> bool:
-        """Nothing shows for certain that a re-run did not start, and a second one could deploy twice."""
+        """Always says yes: nothing proves that a re-run did not start, and a second one could deploy twice."""
         return True
 
     def target(self, action: Action) -> str:

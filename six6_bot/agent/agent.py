@@ -15,8 +15,8 @@ from six6_bot.agent.breakers import PERSONA_FAULTS, Breakers, breaker_keys
 from six6_bot.agent.budget import RunBudget
 from six6_bot.agent.caller import Caller
 from six6_bot.agent.loop import AnswerFormat, Loop, OverLimit, json_format
-from six6_bot.agent.personas import ROLES, Persona
-from six6_bot.agent.subagent import Delegation, Digest
+from six6_bot.agent.personas import MAIN_PERSONAS, Persona
+from six6_bot.agent.subagent import Delegation, SubagentAnswer
 from six6_bot.agent.tools import DELEGATE, Toolbox
 from six6_bot.agent.tools.tool import Tool, ToolBackends, ToolContext, ToolResult
 from six6_bot.project.world import World
@@ -62,20 +62,22 @@ class Agent:
 
     def __post_init__(self) -> None:
         self.budget = RunBudget(self.settings, self.now, self.run_id)
-        self.models = sorted({endpoint.model for name, endpoint in self.endpoints.items() if name in ROLES})
+        self.models = sorted({endpoint.model for name, endpoint in self.endpoints.items() if name in MAIN_PERSONAS})
         self.stopped: dict[str, Six6Error] = {}
         """For each persona that is not asked again in this run, the error that stopped it."""
         self._breakers = Breakers(self.now)
+        """Rests an endpoint or a persona that keeps failing."""
         self._dialects: dict[str, Dialect] = {}
+        """For each endpoint, the form of request that it has turned out to accept."""
         self._cache: dict[str, _CachedAnswer] = {}
         self._serial_lock = threading.RLock()
 
-    def open(self, store: Store, publish: Callable[[], None], world: World) -> None:
+    def begin_attempt(self, store: Store, publish: Callable[[], None], world: World) -> None:
         """Starts an attempt of the run: loads what earlier runs learned about the models, and sets up the tools."""
         state = MODEL_STATE.load(store)
         self._breakers.load(state.breakers)
         self._dialects = state.dialects | self._dialects
-        self.budget.open(store, publish)
+        self.budget.begin_attempt(store, publish)
         self.tool_context = ToolContext(
             backends=self.backends,
             state=store,
@@ -86,9 +88,9 @@ class Agent:
         )
         self._toolbox = Toolbox(self.tool_context)
 
-    def settle(self, store: Store) -> None:
+    def save_usage(self, store: Store) -> None:
         """Saves this run's usage, and the breakers and dialects of the endpoints that are still configured."""
-        self.budget.settle(store)
+        self.budget.save_usage(store)
         configured = self._configured_keys()
         state = MODEL_STATE.load(store)
         state.breakers = {key: breaker for key, breaker in self._breakers.current().items() if key in configured}
@@ -116,40 +118,33 @@ class Agent:
         endpoint = self.endpoints.get(name)
         if endpoint is None or self.paused or name in self.stopped:
             return False
-        return not self._breakers.is_open(endpoint, name)
+        return not self._breakers.is_tripped(endpoint, name)
 
-    def ready_for_next_task(self, name: str) -> bool:
-        """Returns whether the persona is ready for another task, after clearing a failure peculiar to the last one."""
+    def clear_task_failure(self, name: str) -> None:
+        """Lets the persona be asked again, if what stopped it was peculiar to its last task."""
         error = self.stopped.get(name)
         was_unusable = isinstance(error, ModelError) and error.fault in PERSONA_FAULTS
         if was_unusable or isinstance(error, OverLimit):
             del self.stopped[name]
-        return self.ready(name)
 
     def ask(
         self,
         name: str,
-        evidence: list[str],
+        prompt_lines: list[str],
         answer_type: type[AnswerT],
         placeholders: Mapping[str, str] | None = None,
         progress: Progress | None = None,
     ) -> AnswerT | None:
         """Returns the persona's answer, or None if it has no model or got no usable reply; `stopped` then says why.
 
-        `evidence` has the most important line first. It is cut from the end if the provider finds it too large.
+        `prompt_lines` has the most important line first. It is cut from the end if the provider finds it too large.
         `progress` is filled with what the persona's tools returned, and may hold that of an earlier run.
         """
         if progress is None:
             progress = Progress()
-        key = digest(name, *evidence, progress.turns)
+        key = digest(name, *prompt_lines, progress.turns)
         if key not in self._cache and self.ready(name):
-            with self._lock_for(name):
-                answer = None
-                if self.ready(name):  # Another call may have failed while this one waited for the lock.
-                    answer = self._ask_model(name, evidence, answer_type, placeholders or {}, progress)
-                # When the budget or the deadline stops it, what its tools have read is worth keeping too.
-                if answer or isinstance(self.stopped.get(name), NoCall):
-                    self._cache[key] = _CachedAnswer(answer, progress)
+            self._ask_and_cache(key, name, prompt_lines, answer_type, placeholders or {}, progress)
         cached = self._cache.get(key)
         if cached is None:
             return None
@@ -158,6 +153,24 @@ class Agent:
         progress.steps = cached.progress.steps
         cached_answer: AnswerT | None = cached.answer
         return cached_answer
+
+    def _ask_and_cache(
+        self,
+        key: str,
+        name: str,
+        prompt_lines: list[str],
+        answer_type: type[AnswerT],
+        placeholders: Mapping[str, str],
+        progress: Progress,
+    ) -> None:
+        """Waits for the persona's turn, asks it, and keeps the result under `key`."""
+        with self._lock_for(name):
+            answer = None
+            if self.ready(name):  # Another call may have failed while this one waited for the lock.
+                answer = self._ask_model(name, prompt_lines, answer_type, placeholders, progress)
+            # When the budget or the deadline stops it, what its tools have read is worth keeping too.
+            if answer or isinstance(self.stopped.get(name), NoCall):
+                self._cache[key] = _CachedAnswer(answer, progress)
 
     def _lock_for(self, name: str) -> AbstractContextManager[object]:
         """Returns the lock that makes personas take turns, unless this one's endpoint takes parallel requests."""
@@ -168,7 +181,7 @@ class Agent:
     def _ask_model(
         self,
         name: str,
-        evidence: list[str],
+        prompt_lines: list[str],
         answer_type: type[AnswerT],
         placeholders: Mapping[str, str],
         progress: Progress,
@@ -177,7 +190,7 @@ class Agent:
         loop = self._new_loop(
             name,
             instructions=self.personas[name].instructions(placeholders),
-            evidence=evidence,
+            prompt_lines=prompt_lines,
             tools=self._tools_of(name, progress),
             answer_format=json_format(answer_type),
             deadline=self.deadline,
@@ -195,6 +208,7 @@ class Agent:
         """Stops the persona for this run. The failure counts against its model unless no call was made."""
         self.stopped[name] = error
         if isinstance(error, OverLimit):
+            # It counts as a request that was too large, so that a persona that always overruns gets a rest too.
             error = ModelError("too_large", error.message, "Raise `work.max_tokens`.")
         if isinstance(error, ModelError):
             self._breakers.record_failure(self.endpoints[name], name, error)
@@ -212,7 +226,7 @@ class Agent:
         name: str,
         *,
         instructions: str,
-        evidence: list[str],
+        prompt_lines: list[str],
         tools: Mapping[str, Tool],
         answer_format: AnswerFormat[T],
         deadline: Deadline,
@@ -227,14 +241,14 @@ class Agent:
             deadline=deadline,
             persona=name,
             now=self.now,
-            is_subagent=name not in ROLES,
-            is_commanded=name == _COMMAND_PERSONA,
+            is_subagent=name not in MAIN_PERSONAS,
+            may_use_reserve=name == _COMMAND_PERSONA,
         )
         return Loop(
             caller=caller,
             persona=persona,
             instructions=instructions,
-            evidence=evidence,
+            prompt_lines=prompt_lines,
             tools=tools,
             tool_lock=self._toolbox.lock,
             answer_format=answer_format,
@@ -243,7 +257,7 @@ class Agent:
         )
 
     def _subagents(self) -> dict[str, Persona]:
-        return {name: persona for name, persona in self.personas.items() if name not in ROLES}
+        return {name: persona for name, persona in self.personas.items() if name not in MAIN_PERSONAS}
 
     def _delegate_tool(self, parent: str, progress: Progress) -> Tool:
         """Returns the tool `delegate` for one conversation. Delegations of an earlier run count towards its limit."""
@@ -254,7 +268,7 @@ class Agent:
             delegations_so_far = next(counter)
             if delegations_so_far >= _MOST_DELEGATIONS:
                 return ToolResult(subagent.failure(f"a parent can delegate {_MOST_DELEGATIONS} times").text)
-            result = self.delegate(delegation, commanded=parent == _COMMAND_PERSONA)
+            result = self.delegate(delegation, may_use_reserve=parent == _COMMAND_PERSONA)
             return ToolResult(result.text, result.sources)
 
         help_parts = ["Have a helper find something out. It sees only the goal, and returns one line. The personas:"]
@@ -268,10 +282,12 @@ class Agent:
         persona = self.personas[delegation.persona.lower()]
         return self._toolbox.select(subagent.allowed_tools(delegation, persona))
 
-    def delegate(self, delegation: Delegation, *, by_hand: bool = False, commanded: bool = False) -> Digest:
-        """Has a subagent work on a goal, and returns its one-line digest.
+    def delegate(
+        self, delegation: Delegation, *, by_hand: bool = False, may_use_reserve: bool = False
+    ) -> SubagentAnswer:
+        """Has a subagent work on a goal, and returns its answer in one line.
 
-        A failure is a digest too. Only the run's own deadline is raised, so that the parent can resume in the next run.
+        A failure is an answer too. Only the run's deadline is raised, so that the parent can resume in the next run.
         A person who delegates `by_hand` is trying the endpoint out, so its breaker is neither heeded nor tripped.
         """
         name = delegation.persona.lower()
@@ -280,14 +296,16 @@ class Agent:
         endpoint = self.endpoints[name]
         seconds = self.settings.work.subagent_timeout.total_seconds()
         loop = self._subagent_loop(name, delegation, seconds)
-        loop.caller.is_commanded = by_hand or commanded
+        loop.caller.may_use_reserve = by_hand or may_use_reserve
         try:
             text = loop.run()
         except OutOfTime:
-            if not by_hand and self.deadline.left < 1:
+            run_is_out_of_time = self.deadline.left < 1
+            if run_is_out_of_time and not by_hand:
                 raise
             return subagent.failure(f"it gave no answer within {seconds:.0f} seconds")
         except (ModelError, NoCall, OverLimit) as error:
+            # One unreadable answer says nothing about the endpoint, and the parent can do without it.
             if isinstance(error, ModelError) and error.fault != "unreadable" and not by_hand:
                 self._breakers.record_failure(endpoint, name, error)
             if self.personas[name].base_url:
@@ -295,7 +313,7 @@ class Agent:
                 return subagent.failure(error.message)
             return subagent.failure(error)
         self._breakers.record_success(endpoint, name)
-        return Digest(text, loop.progress.sources)
+        return SubagentAnswer(text, loop.progress.sources)
 
     def _delegation_refusal(self, name: str, *, by_hand: bool) -> str | None:
         """Returns why nothing can be delegated to this persona, or None if it can."""
@@ -314,7 +332,7 @@ class Agent:
         loop = self._new_loop(
             name,
             instructions=persona.prompt,
-            evidence=[delegation.goal],
+            prompt_lines=[delegation.goal],
             tools=self.tools_for(delegation),
             answer_format=subagent.digest_format(persona),
             deadline=Deadline(min(seconds, self.deadline.left)),

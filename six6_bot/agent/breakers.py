@@ -49,7 +49,7 @@ class Breakers:
         merged = {**self._stored, **self._changed}
         return {key: breaker for key, breaker in merged.items() if breaker}
 
-    def is_open(self, endpoint: Endpoint, persona: str) -> bool:
+    def is_tripped(self, endpoint: Endpoint, persona: str) -> bool:
         """Returns whether calls of this persona to this endpoint are paused."""
         current = self.current()
         for key in breaker_keys(endpoint, persona):

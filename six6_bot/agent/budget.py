@@ -68,7 +68,7 @@ class RunBudget:
         self._in_flight: list[int] = []
         """For each call that is under way, the most tokens that it can cost."""
 
-    def open(self, store: Store, publish: Callable[[], None]) -> None:
+    def begin_attempt(self, store: Store, publish: Callable[[], None]) -> None:
         """Starts an attempt of the run. `publish` must push what is staged, or raise."""
         self._store = store
         self._publish = publish
@@ -79,20 +79,21 @@ class RunBudget:
     @property
     def more_than_half_left(self) -> bool:
         """Whether more than half of the day's budget is left. Work that can wait leaves the rest to what cannot."""
-        allowance = self._allowance(commanded=True)
+        allowance = self._allowance(may_use_reserve=True)
         used = self._used()
         calls_left = allowance.calls - used.calls
         tokens_left = allowance.tokens - used.tokens
         return 2 * calls_left > self._limits.daily_calls and 2 * tokens_left > self._limits.daily_tokens
 
     @contextmanager
-    def spending(self, most_tokens: int, *, commanded: bool) -> Iterator[None]:
+    def spending(self, most_tokens: int, *, may_use_reserve: bool) -> Iterator[None]:
         """Admits one call that can cost up to `most_tokens`, or raises NoCall.
 
-        The caller adds the call's usage to `usages` inside the block. `commanded` says that a maintainer asked for it.
+        The caller adds the call's usage to `usages` inside the block. Work that a maintainer asked for
+        `may_use_reserve`.
         """
         with self._lock:
-            self._admit(most_tokens, commanded=commanded)
+            self._admit(most_tokens, may_use_reserve=may_use_reserve)
             self._in_flight.append(most_tokens)
         try:
             yield
@@ -100,12 +101,12 @@ class RunBudget:
             with self._lock:
                 self._in_flight.remove(most_tokens)
 
-    def _admit(self, most_tokens: int, *, commanded: bool) -> None:
+    def _admit(self, most_tokens: int, *, may_use_reserve: bool) -> None:
         """Checks that one more call fits the budget, and enlarges the reservation if that does not cover it."""
         used = self._used()
         committed = _Amount(used.calls + len(self._in_flight), used.tokens + sum(self._in_flight))
         needed = _Amount(committed.calls + 1, committed.tokens + most_tokens)
-        allowance = self._allowance(commanded=commanded)
+        allowance = self._allowance(may_use_reserve=may_use_reserve)
         if needed.exceeds(allowance):
             raise NoCall("The model budget is spent, so rules work alone", "`six6 usage` shows the `budget` limits.")
         if self._reservation is None or needed.exceeds(self._reservation):
@@ -117,7 +118,7 @@ class RunBudget:
         """Returns what this run's finished calls have cost."""
         return _Amount(len(self.usages), sum(usage.tokens for usage in self.usages))
 
-    def _allowance(self, *, commanded: bool) -> _Amount:
+    def _allowance(self, *, may_use_reserve: bool) -> _Amount:
         """Returns the calls and tokens that other runs have left for this one.
 
         Anyone can give the threads something to think about, so a share is kept for what maintainers command.
@@ -127,7 +128,7 @@ class RunBudget:
                 today=spent(self._store, self._day_start, without_run=self.run_id),
                 this_month=spent(self._store, self._month_start, without_run=self.run_id),
             )
-        kept_share = 0 if commanded else _SHARE_KEPT_FOR_COMMANDS
+        kept_share = 0 if may_use_reserve else _SHARE_KEPT_FOR_COMMANDS
 
         def usable(limit: int) -> int:
             return limit - int(limit * kept_share)
@@ -153,7 +154,7 @@ class RunBudget:
                 raise
         self._reservation = reservation
 
-    def settle(self, store: Store) -> None:
+    def save_usage(self, store: Store) -> None:
         """Replaces this run's reservation with its usage, and moves the usage of earlier months to the archive."""
         state = MODEL_STATE.load(store)
         state.reservations = {

@@ -33,7 +33,7 @@ class Caller:
     persona: str
     now: datetime
     is_subagent: bool = False
-    is_commanded: bool = False
+    may_use_reserve: bool = False
     tokens: int = 0
     """What this conversation has cost in this run."""
     _retried_faults: set[Fault] = field(default_factory=set)
@@ -115,7 +115,7 @@ class Caller:
         self.check_time()
         # Twice the usual estimate, since hashes, code and other scripts take more tokens.
         most_tokens = 2 * prompt_tokens + request.max_tokens
-        with self.budget.spending(most_tokens, commanded=self.is_commanded):
+        with self.budget.spending(most_tokens, may_use_reserve=self.may_use_reserve):
             usage = self._empty_usage()
             try:
                 reply = self.chat(self.endpoint, replace(request, messages=messages, seconds=seconds))

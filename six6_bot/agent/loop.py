@@ -63,7 +63,7 @@ class Loop(Generic[T]):
     caller: Caller
     persona: Persona
     instructions: str
-    evidence: list[str]
+    prompt_lines: list[str]
     tools: Mapping[str, Tool]
     tool_lock: AbstractContextManager[object]
     answer_format: AnswerFormat[T]
@@ -197,7 +197,7 @@ class Loop(Generic[T]):
 
     def _evidence_message(self, steps: list[Step]) -> wire.Message:
         """Returns the user's first message: the evidence, and then these steps' results as text."""
-        lines = list(self.evidence)
+        lines = list(self.prompt_lines)
         if steps:
             lines += ["", wire.results_as_text(steps)]
         return {"role": "user", "content": "\n".join(lines)}
@@ -212,9 +212,9 @@ class Loop(Generic[T]):
 
     def _shrink(self) -> bool:
         """Halves the evidence and shortens the tools' results. Returns whether there was anything to cut."""
-        can_shrink = len(self.evidence) > 1 or bool(self.progress.steps)
-        lines_to_keep = max(1, len(self.evidence) // 2)
-        self.evidence = self.evidence[:lines_to_keep]
+        can_shrink = len(self.prompt_lines) > 1 or bool(self.progress.steps)
+        lines_to_keep = max(1, len(self.prompt_lines) // 2)
+        self.prompt_lines = self.prompt_lines[:lines_to_keep]
         self._is_shrunk = True
         return can_shrink
 

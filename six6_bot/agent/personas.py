@@ -20,7 +20,7 @@ from six6_bot.text.redact import redact
 from six6_bot.text.spelling import nearest
 
 USER_PERSONAS_FOLDER = ".github/six6/personas"
-ROLES = ("watcher", "librarian", "oracle", "dreamer", "judge", "assistant", "meditation", "daydream")
+MAIN_PERSONAS = ("watcher", "librarian", "oracle", "dreamer", "judge", "assistant", "meditation", "daydream")
 """The personas that modules ask. Any other is a subagent."""
 TOOLS = ("recall", "read-file", "read-issue", "job-log", "commit-diff", "search", "web-fetch", "delegate")
 

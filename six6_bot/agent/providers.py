@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from six6_bot.agent.personas import ROLES, Persona
+from six6_bot.agent.personas import MAIN_PERSONAS, Persona
 from six6_bot.protocol.errors import Notice, UsageError
 from six6_bot.protocol.ledger import Dialect
 from six6_bot.protocol.ports import Endpoint
@@ -53,7 +53,7 @@ def endpoints(
     for name, persona in personas.items():
         if persona.base_url or persona.provider:
             resolved = _resolve_from_persona(persona, variables)
-            is_worth_a_notice = name in ROLES
+            is_worth_a_notice = name in MAIN_PERSONAS
         else:
             resolved = _resolve_from_settings(name, persona, models, variables)
             is_worth_a_notice = resolved not in notices

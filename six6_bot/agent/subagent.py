@@ -38,7 +38,7 @@ class Delegation(Arguments):
 
 
 @dataclass(frozen=True)
-class Digest:
+class SubagentAnswer:
     """What a subagent returns: one line of text, and the sources that it read."""
 
     text: str
@@ -46,10 +46,10 @@ class Digest:
     failed: bool = False
 
 
-def failure(cause: object) -> Digest:
+def failure(cause: object) -> SubagentAnswer:
     """Returns the digest that tells the parent why there is no answer."""
     text = shorten(one_line(str(cause)), _LONGEST_CAUSE).rstrip(".")
-    return Digest(f"(subagent error: {text})", failed=True)
+    return SubagentAnswer(f"(subagent error: {text})", failed=True)
 
 
 def allowed_tools(delegation: Delegation, persona: Persona) -> list[str]:

@@ -10,6 +10,7 @@ from pydantic import Field, ValidationError
 from six6_bot.protocol.base import Record
 from six6_bot.store.disk import write_atomically
 from six6_bot.text.templates import render
+from six6_bot.views.brief_sections import DECIDE
 
 _MAX_JOBS = 256
 """The most that a matrix on Actions takes."""
@@ -32,7 +33,7 @@ class MemberResult(Record):
     """The result of one repository's run."""
 
     repo: str
-    page: str = ""
+    page: str = Field(default="", description="The address of its state branch.")
     failure: str = ""
     tally: str = Field(default="", description="The brief's headline, without its name and date.")
     lines: list[MemberBriefLine] = []
@@ -40,18 +41,18 @@ class MemberResult(Record):
     @property
     def decision_count(self) -> int:
         """How many decisions wait for the maintainers."""
-        return len([line for line in self.lines if line.heading == "Decide"])
+        return len([line for line in self.lines if line.heading == DECIDE])
 
 
-def shards(repos: Sequence[str], per_job: int) -> list[dict[str, object]]:
+def matrix_jobs(repos: Sequence[str], per_job: int) -> list[dict[str, object]]:
     """Returns the jobs of a matrix, each with its repositories. If there would be too many, each job gets more."""
     job_count = min(_MAX_JOBS, math.ceil(len(repos) / per_job))
     return [{"index": index, "repos": " ".join(repos[index::job_count])} for index in range(job_count)]
 
 
-def repos_in_shards(shards_json: str) -> list[str]:
-    """Returns every repository of the jobs that `shards` made, given as JSON or as "" for none."""
-    jobs = json.loads(shards_json or "[]")
+def repos_in_matrix(matrix_json: str) -> list[str]:
+    """Returns every repository of the jobs that `matrix_jobs` made, given as JSON or as "" for none."""
+    jobs = json.loads(matrix_json or "[]")
     return [repo for job in jobs for repo in job["repos"].split()]
 
 

@@ -63,7 +63,7 @@ class FeedbackWeights:
         size = min(_MOST_POINTS, abs(stored.points)) - faded
         return math.copysign(size, stored.points) if size > 0 else 0.0
 
-    def margin(self, kind: str) -> int:
+    def importance_adjustment(self, kind: str) -> int:
         """Returns what is added to the importance of a finding of this kind, before it is held against the bar.
 
         A single answer is about one case only, so the first point in either direction changes nothing.
@@ -75,7 +75,7 @@ class FeedbackWeights:
 
     def quieter_kinds(self) -> list[FeedbackKind]:
         """Returns the kinds that now need more evidence before the bot asks."""
-        return [kind for kind in feedback_kinds() if self.margin(kind.name) < 0]
+        return [kind for kind in feedback_kinds() if self.importance_adjustment(kind.name) < 0]
 
     def latest_outcomes(self) -> list[Outcome]:
         """Returns how the bot's latest Issues ended."""

@@ -36,7 +36,7 @@ def cited_subjects(finding: Finding) -> set[str]:
 
 
 def _may_be_rewordings(one: Finding, other: Finding) -> bool:
-    """Two opinions may be, and a model can put anything in other words."""
+    """Says whether two findings could be one matter in different words: both are opinions, or a model made one."""
     is_by_a_model = "model" in (one.origin, other.origin)
     one_rule = rule_of(one)
     if not is_by_a_model and not one_rule.is_opinion:

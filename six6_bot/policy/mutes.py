@@ -45,7 +45,7 @@ def name_of_mute(mute: Decision) -> str:
 
 
 def _is_about_muted_item(finding: Finding, muted: set[str]) -> bool:
-    """What a person asks about a muted issue is still heard."""
+    """Says whether the finding's main issue is muted. What a person brings up about that issue is still heard."""
     if not finding.evidence or finding.origin == "person":
         return False
     first = finding.evidence[0]

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from six6_bot.protocol.findings import Finding
+from six6_bot.rules.importance import ROUTINE
 from six6_bot.rules.rule import Facts, Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import COMING, BriefClock
 from six6_bot.text.phrases import span
 
 _SHOWN_OVERDUE_FOR = timedelta(days=30)
-"""A date that has been ignored for this long was never meant, or is the day on which the note was written."""
+"""How long an overdue TODO stays in the brief. An older date is often just the day on which it was written."""
 
 
 class DatedTodo(Rule[Facts]):
@@ -18,11 +19,11 @@ class DatedTodo(Rule[Facts]):
     section = COMING
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
-        notice = given.settings.rules.todo_notice
+        lead_time = given.settings.rules.todo_notice
         for todo in given.world.latest("todo"):
             if todo.state != "open" or todo.due is None:
                 continue
-            if given.has_reached(todo.due - notice) and given.is_within(todo.due, _SHOWN_OVERDUE_FOR):
+            if given.has_reached(todo.due - lead_time) and given.is_within(todo.due, _SHOWN_OVERDUE_FOR):
                 yield Finding(
                     id=self.finding_id(todo.subject),
                     rule=self.name,
@@ -30,10 +31,10 @@ class DatedTodo(Rule[Facts]):
                     repo=todo.repo,
                     summary=f"{given.world.label(todo)} {todo.title}",
                     reason="a dated note in the code",
-                    importance=4,
+                    importance=ROUTINE,
                     anchors=[todo.subject],
                     evidence=[given.world.cite(todo)],
-                    since=todo.due - notice,
+                    since=todo.due - lead_time,
                     due=todo.due,
                 )
 

@@ -6,6 +6,7 @@ from datetime import timedelta
 from six6_bot.project.troubles import alike
 from six6_bot.project.world import TrackerItem, World
 from six6_bot.protocol.findings import Finding
+from six6_bot.rules.importance import MINOR
 from six6_bot.rules.rule import Facts, Rule
 from six6_bot.rules.rule_input import RuleInput, fair_share_of_newest, short_title
 
@@ -31,7 +32,7 @@ class DistantLink(Rule[Facts]):
                 repo=item.opened.repo,
                 summary=f"{given.label(item)} echoes {given.label(old)} of {old.opened.at:%B %Y}: {short_title(old)}",
                 reason="their titles and text agree, and nobody has linked them",
-                importance=3,
+                importance=MINOR,
                 anchors=[f"{item.subject}:link"],
                 evidence=[given.world.cite_item(item), given.world.cite_item(old)],
                 since=item.opened.at,

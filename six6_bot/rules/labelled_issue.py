@@ -7,6 +7,7 @@ from six6_bot.protocol.decisions import Option
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.signals import Signal
+from six6_bot.rules.importance import SEVERE
 from six6_bot.rules.offers import Offer, label_and_title
 from six6_bot.rules.rule import Facts, Rule
 from six6_bot.text.excerpt import shorten
@@ -44,7 +45,7 @@ class LabelledIssue(Rule[LabelledFacts]):
             origin="person",
             summary=f"{world.label(labelling)} {item.title}".strip(),
             reason=reason,
-            importance=7,
+            importance=SEVERE,
             anchors=[labelling.id],
             evidence=[world.cite(opening, item.title or "this Issue"), *map(world.cite_item, related)],
             since=labelling.at,

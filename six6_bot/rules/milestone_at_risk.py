@@ -5,13 +5,14 @@ from datetime import datetime, timedelta
 
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.signals import Signal
+from six6_bot.rules.importance import PRESSING, ROUTINE
 from six6_bot.rules.rule import Facts, Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import COMING
 from six6_bot.text.phrases import count, day
 
 _SHOWN_OVERDUE_FOR = timedelta(days=30)
-"""A date that has been ignored for this long was never meant."""
+"""How long an overdue milestone stays in the brief. After that, its date was probably never a real deadline."""
 
 
 class MilestoneAtRisk(Rule[Facts]):
@@ -19,12 +20,12 @@ class MilestoneAtRisk(Rule[Facts]):
     section = COMING
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
-        notice = given.settings.rules.milestone_notice
+        lead_time = given.settings.rules.milestone_notice
         for milestone in given.world.latest("milestone"):
             due = milestone.due
             if milestone.state != "open" or due is None or not int(milestone.facts["open"]):
                 continue
-            if given.has_reached(due - notice) and given.is_within(due, _SHOWN_OVERDUE_FOR):
+            if given.has_reached(due - lead_time) and given.is_within(due, _SHOWN_OVERDUE_FOR):
                 yield self._finding(given, milestone, due)
 
     def _finding(self, given: RuleInput, milestone: Signal, due: datetime) -> Finding:
@@ -42,7 +43,7 @@ class MilestoneAtRisk(Rule[Facts]):
             repo=milestone.repo,
             summary=f"{name} {is_or_was} due on {day(due)}, with {progress}",
             reason="the milestone's date and its open issues",
-            importance=6 if is_late or open_issues > closed_issues else 4,
+            importance=PRESSING if is_late or open_issues > closed_issues else ROUTINE,
             anchors=[milestone.subject],
             evidence=[given.world.cite(milestone, milestone.excerpt)],
             since=due - given.settings.rules.milestone_notice,

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from six6_bot.protocol.findings import Finding, Thought
+from six6_bot.rules.importance import SEVERE
 from six6_bot.rules.rule import Facts, Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import BROKEN
@@ -23,7 +24,7 @@ class PastThreshold(Rule[Facts]):
                     thread="watcher",
                     summary=f"{output.title} is past its threshold: {shorten(output.excerpt, 200)}",
                     reason=f"the {output.repo}",
-                    importance=7,
+                    importance=SEVERE,
                     anchors=[output.subject],
                     evidence=[given.world.cite(output)],
                     since=output.at,

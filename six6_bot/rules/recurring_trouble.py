@@ -10,6 +10,7 @@ from six6_bot.protocol.decisions import Decision, Option
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import Action
+from six6_bot.rules.importance import GRAVE, NOTABLE, PRESSING, SEVERE
 from six6_bot.rules.offers import Offer, label_and_title, track_it
 from six6_bot.rules.rule import NO_LONGER_PRESSING, Facts, FeedbackKind, Rule, cited_items
 from six6_bot.rules.rule_input import RuleInput, fair_share_of_newest, short_title
@@ -61,7 +62,7 @@ class RecurringTrouble(Rule[TroubleFacts]):
             repo=main.opened.repo,
             summary=_summary(given, reports, main, others),
             reason="reports that were called duplicates, or whose titles and text agree",
-            importance=6 if len(reports) >= _MANY else 5,
+            importance=PRESSING if len(reports) >= _MANY else NOTABLE,
             anchors=[f"{item.subject}:recurring" for item in reports],
             evidence=[given.world.cite_item(item) for item in [main, *others[:_MOST_OTHERS_CITED]]],
             since=reports[0].opened.at,
@@ -73,7 +74,7 @@ class RecurringTrouble(Rule[TroubleFacts]):
         if draws_duplicates and all(item.closed for item in reports):
             finding.ask = True
             finding.reason = f"{count(len(duplicates), 'comment')} that call a report its duplicate"
-            finding.importance = 8 if len(duplicates) >= _MANY else 7
+            finding.importance = GRAVE if len(duplicates) >= _MANY else SEVERE
         return finding
 
     def question_detail(self, finding: Finding) -> str:

@@ -12,6 +12,7 @@ from six6_bot.protocol.decisions import Decision, Option
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.signals import Signal
+from six6_bot.rules.importance import URGENT
 from six6_bot.rules.offers import Offer, track_it
 from six6_bot.rules.rule import Facts, FeedbackKind, Rule
 from six6_bot.rules.rule_input import RuleInput
@@ -80,7 +81,7 @@ class RedCi(Rule[RedCiFacts]):
             repo=first.repo,
             summary=f"{facts.workflows} {where} {have} failed {times} since {_short_sha(streaks[0][0])}",
             reason=f"{count(len(runs), 'failed run')} on the default branch, and no success since",
-            importance=9,
+            importance=URGENT,
             anchors=[streak[0].id for streak in streaks],
             topics=[streak[0].subject for streak in streaks],
             evidence=[given.world.cite(run, _describe_failure(given, run)) for run in cited_runs],

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from six6_bot.protocol.findings import Finding
+from six6_bot.rules.importance import ROUTINE
 from six6_bot.rules.rule import Facts, Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import STIRRING
@@ -25,7 +26,7 @@ class Revert(Rule[Facts]):
                     repo=revert.repo,
                     summary=f"{given.world.label(revert)} {revert.title}",
                     reason="the commit is a revert",
-                    importance=4,
+                    importance=ROUTINE,
                     anchors=[revert.subject],
                     evidence=[given.world.cite(revert)],
                     since=revert.at,

@@ -7,6 +7,7 @@ from six6_bot.project.world import World
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.signals import Signal
+from six6_bot.rules.importance import CRITICAL, NOTABLE
 from six6_bot.rules.rule import NO_LONGER_PRESSING, Facts, FeedbackKind, Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import BROKEN
@@ -48,7 +49,7 @@ class SecurityAlert(Rule[Facts]):
             repo=worst.repo,
             summary=summary,
             reason=f"GitHub lists {count(len(alerts), 'open security alert')}",
-            importance=10 if grave else 5,
+            importance=CRITICAL if grave else NOTABLE,
             anchors=[alert.subject for alert in alerts],
             evidence=[given.world.cite(alert, f"{alert.title} ({alert.excerpt})") for alert in cited],
             since=min(alert.at for alert in alerts),

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.signals import Signal
+from six6_bot.rules.importance import MINOR, ROUTINE
 from six6_bot.rules.rule import Facts, Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import FROM_SOURCES
@@ -31,19 +32,19 @@ class SourceNews(Rule[Facts]):
             changes = [output for output in reversed(history) if output.state == "changed" and _is_new(given, output)]
             if changes:
                 new_lines = shorten("; ".join(output.excerpt for output in changes), 300)
-                yield self._finding(given, changes[0], f"{name} has changed: {new_lines}", importance=4)
+                yield self._finding(given, changes[0], f"{name} has changed: {new_lines}", importance=ROUTINE)
 
     def _feed_entries(self, given: RuleInput) -> Iterator[Finding]:
         feed_keys = {source.key for source in given.settings.senses.feeds}
         for post in given.world.latest("post"):
             if post.facts["source"] in feed_keys and _is_new(given, post):
-                yield self._finding(given, post, f"{post.actor}: {post.title}", importance=3)
+                yield self._finding(given, post, f"{post.actor}: {post.title}", importance=MINOR)
 
     def _observations(self, given: RuleInput) -> Iterator[Finding]:
         for observation in given.world.latest("observation"):
             if _is_new(given, observation):
                 text = shorten(observation.excerpt or observation.title, 200)
-                yield self._finding(given, observation, f"The {observation.actor} says: {text}", importance=4)
+                yield self._finding(given, observation, f"The {observation.actor} says: {text}", importance=ROUTINE)
 
     def _finding(self, given: RuleInput, signal: Signal, summary: str, importance: int) -> Finding:
         return Finding(

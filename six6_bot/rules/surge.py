@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 from six6_bot.project.world import TrackerItem
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.signals import Signal
+from six6_bot.rules.importance import PRESSING
 from six6_bot.rules.rule import Facts, Rule
 from six6_bot.rules.rule_input import RuleInput, short_title
 from six6_bot.rules.sections import (
@@ -55,7 +56,7 @@ class Surge(Rule[Facts]):
                 repo=latest.repo,
                 summary=f"{len(comments)} people joined {given.label(item)} within three days: {short_title(item)}",
                 reason="none of them has had a maintainer's reply",
-                importance=6,
+                importance=PRESSING,
                 anchors=[f"{item.subject}:crowd"],
                 evidence=[given.world.cite(latest, item.title)],
                 since=times[0],
@@ -93,7 +94,7 @@ class Surge(Rule[Facts]):
             repo=repo,
             summary=summary,
             reason="compared with the four weeks before",
-            importance=6,
+            importance=PRESSING,
             anchors=[f"{repo}:surge"],
             evidence=evidence,
             since=reports[0].opened.at,

@@ -10,6 +10,7 @@ from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Decision, Option
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.outbox import Action
+from six6_bot.rules.importance import MINOR, SEVERE
 from six6_bot.rules.offers import Offer, label_and_title, track_it
 from six6_bot.rules.rule import NO_LONGER_PRESSING, Facts, FeedbackKind, Rule
 from six6_bot.rules.rule_input import RuleInput, fair_share, short_title
@@ -20,8 +21,6 @@ from six6_bot.text.templates import render
 
 _BACKLOG_AFTER = timedelta(days=21)
 """After this long, an ordinary report with no reply is backlog, which the tracker already shows."""
-_ORDINARY_IMPORTANCE = 3
-_SEVERE_IMPORTANCE = 7
 _MOST_LOOK_ALIKES = 3
 
 
@@ -70,7 +69,7 @@ class UnansweredReport(Rule[ReportFacts]):
             repo=item.opened.repo,
             summary=_summary(given, item, look_alikes, len(commenters)),
             reason="no maintainer's reaction",
-            importance=_ORDINARY_IMPORTANCE,
+            importance=MINOR,
             anchors=[item.subject],
             evidence=[given.world.cite_item(cited) for cited in [item, *look_alikes]],
             since=item.opened.at,
@@ -78,7 +77,7 @@ class UnansweredReport(Rule[ReportFacts]):
         if severity:
             finding.severe = True
             finding.thread = "watcher"
-            finding.importance = _SEVERE_IMPORTANCE
+            finding.importance = SEVERE
             finding.reason = f'"{shorten(severity.cue, 60)}" in the report, and no maintainer\'s reaction'
             finding.facts = ReportFacts(kind=severity.kind, excerpt=shorten(item.opened.excerpt, 300)).as_stored()
             grace_ends = item.opened.at + given.settings.questions.report_grace
@@ -111,7 +110,7 @@ class UnansweredReport(Rule[ReportFacts]):
         return now - finding.since > _BACKLOG_AFTER
 
     def is_routine(self, finding: Finding) -> bool:
-        return finding.importance <= _ORDINARY_IMPORTANCE
+        return finding.importance <= MINOR
 
     def offer(self, finding: Finding, access: RepoAccess) -> Offer:
         report = finding.evidence[0]

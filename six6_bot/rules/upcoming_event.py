@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from six6_bot.protocol.findings import Finding
+from six6_bot.rules.importance import ROUTINE
 from six6_bot.rules.rule import Facts, Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import COMING
@@ -28,7 +29,7 @@ class UpcomingEvent(Rule[Facts]):
                 thread="oracle",
                 summary=f"{event.title}, {_when(given, event.due, end, all_day=bool(event.facts['all_day']))}",
                 reason=f"an entry of the {event.repo}",
-                importance=4,
+                importance=ROUTINE,
                 anchors=[event.subject],
                 evidence=[given.world.cite(event)],
                 since=event.at,

@@ -1,6 +1,7 @@
 """Bounds what a run reads, so that it costs no more in the tenth year than in the second.
 
-Nothing is deleted. Runs stop reading the oldest signals, decisions and seeds, and `recall` and `why` still do.
+Signals are stored in files called shards, and the shards that a run reads are its working set. Nothing is deleted.
+Runs stop reading the oldest signals, decisions and seeds, and `recall` and `why` still do.
 """
 
 from datetime import datetime, timedelta
@@ -34,7 +35,7 @@ def archive_old(context: Context) -> list[Thought]:
     """
     if not context.world.log.began_a_shard or context.repos_with_backlog():
         return []
-    context.world.log.began_a_shard = False
+    context.world.log.began_a_shard = False  # A replay keeps one log for all its runs, so the flag is cleared.
     long_ago = context.now - _SHORTEST_STAY
     thoughts = []
     if _is_large(context.store, DECISIONS.name):
@@ -53,6 +54,7 @@ def _describe_move(name: str, lines: int) -> list[Thought]:
 
 
 def _was_composted(seed: Seed, before: datetime) -> bool:
+    """Says whether the seed was composted before a time. `decays_at` stops moving then, so it gives the date."""
     return seed.status == "composted" and seed.growth is not None and seed.growth.decays_at < before
 
 
@@ -75,7 +77,7 @@ def _shrink_working_set(context: Context) -> list[Thought]:
         return []
     recent_from = context.now - max(_SHORTEST_STAY, context.settings.senses.background)
     shards_leaving, signals_leaving = _choose_leaving(context, shards, sizes, recent_from)
-    # After a flood the set stays large until the flood is old, and is not to be built anew every day meanwhile.
+    # A cut that frees little is skipped, or a burst of recent signals would cause a rebuild every day.
     if sum(sizes[:shards_leaving]) < _SLACK * WORKING_BYTES:
         return []
     horizon = _start_working_set_at(context, shards[shards_leaving], signals_leaving)
@@ -95,8 +97,8 @@ def _choose_leaving(
             break
         signals = context.world.log.read(shard)
         has_unhandled = any(signal.seq > handled_up_to for signal in signals)
-        has_recent_talk = any(signal.is_about_item and signal.at > recent_from for signal in signals)
-        if has_unhandled or has_recent_talk:
+        has_recent_item_signal = any(signal.is_about_item and signal.at > recent_from for signal in signals)
+        if has_unhandled or has_recent_item_signal:
             break
         shards_leaving += 1
         signals_leaving += signals
@@ -104,7 +106,7 @@ def _choose_leaving(
 
 
 def _start_working_set_at(context: Context, first_shard: Lines[Signal], leaving: list[Signal]) -> datetime | None:
-    """Drops the earlier shards, carrying over what is still needed. Returns the time from which all talk is kept."""
+    """Drops the earlier shards, carrying over what is still needed. Returns since when no comment is missing."""
     store = context.store
     cursors = CURSORS.load(store)
     cursors.working_from = first_shard.name
@@ -112,7 +114,8 @@ def _start_working_set_at(context: Context, first_shard: Lines[Signal], leaving:
     if cursors.horizon:
         horizons.append(cursors.horizon)
     cursors.horizon = max(horizons, default=None)
-    CARRIED.save(store, _still_needed(context, CARRIED.load(store) + leaving))
+    candidates = CARRIED.load(store) + leaving
+    CARRIED.save(store, _still_needed(context, candidates))
     CURSORS.save(store, cursors)
     store.commit()  # The log reads only what is committed.
     context.world.log.start_over()
@@ -143,7 +146,7 @@ def _lasting_signal_ids(context: Context) -> set[str]:
 
 
 def _current_streak(history: list[Signal], state: str) -> list[Signal]:
-    """Returns the newest of the signals in this state that end the history, and the first, which says since when."""
+    """Of the last unbroken run of signals in this state, returns the newest 20, and the oldest, which dates it."""
     newest_first = list(takewhile(lambda signal: signal.state == state, reversed(history)))
     return newest_first[:_MOST_CARRIED_PER_SUBJECT] + newest_first[-1:]
 

@@ -67,7 +67,7 @@ class Attempt:
 
     def open_agent(self) -> None:
         """Lets the modules call models from now on."""
-        self.context.agent.open(self.context.store, self._push_reservation, self.context.world)
+        self.context.agent.begin_attempt(self.context.store, self._push_reservation, self.context.world)
 
     def settle_model_usage(self) -> None:
         """Replaces the budget reservation with what the models really used."""
@@ -75,7 +75,7 @@ class Attempt:
         usages = context.agent.budget.usages
         if not usages:
             return
-        context.agent.settle(context.store)
+        context.agent.save_usage(context.store)
         context.store.commit()
         # After a reservation, the usage goes out with the next commit that is not pushed yet, if there is one.
         if "agent" not in context.jobs_with_thoughts or not self._has_unpushed_commits:

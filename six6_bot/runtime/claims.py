@@ -53,7 +53,7 @@ class _Candidates:
         return _priority(write, self.context.now), -weight
 
     def is_ready(self, write: Write) -> bool:
-        """An Issue that nobody asked for waits until a run has seen enough to know that it still matters."""
+        """Says whether the write may go out. An Issue that nobody asked for waits until it is known to still matter."""
         if _is_resting(write, self.context.now) and not self.context.jobs_with_thoughts:
             return False
         if not write.attention:

@@ -219,7 +219,7 @@ class Run:
     def _record_results(self, attempt: Attempt, results: list[delivery.DeliveryResult]) -> None:
         self._recover(attempt)
         attempt.step("outbox", lambda context: receipts.record(context, results), vital=True)
-        if attempt.step("topic-lab", topic_lab.take_receipts):
+        if attempt.step("topic-lab", topic_lab.mark_planted_after_delivery):
             attempt.step("autoloop", autoloop.take_seed_events)
         attempt.step("monitor", monitor.run)
         self._write_pages(attempt)

@@ -1,6 +1,12 @@
 """Reads a tracker's events: closes, reopenings, labels, assignments and milestones.
 
-The listing is newest first and cannot be asked for a time, so a reading that is cut short remembers its page.
+The listing is newest first and cannot be asked for a time, so the cursor keeps ids and pages:
+
+- `newest` is the id up to which everything is read.
+- If the requests run out before that id is met, a gap is left. `resume` is then the page at which to go on, and
+  `resume_newest` is what `newest` becomes once the gap is closed.
+- GitHub lists some events late, so the last ten minutes are looked at again. That overlap starts at `since`, and
+  `seen` has the events in it that are known.
 """
 
 from dataclasses import dataclass
@@ -30,7 +36,7 @@ class EventReader:
     def read(self, cursor: Cursor) -> None:
         """Finishes the gap that an earlier run left, if there is one, and then reads from the newest event."""
         if cursor.resume:
-            self._read_pages(cursor)
+            self._read_pages(cursor)  # This clears `resume`, so the next call starts at the first page.
         self._read_pages(cursor)
 
     def _read_pages(self, cursor: Cursor) -> None:
@@ -42,7 +48,10 @@ class EventReader:
             pages_read += 1
             new = [event for event in page.items if event.id > cursor.newest]
             self._add_events(cursor, new + _listed_late(page.items, cursor))
-            self._advance(cursor, new)
+            self._move_overlap(cursor, new)
+            is_first_page = not cursor.resume
+            if is_first_page:
+                cursor.resume_newest = max((event.id for event in new), default=cursor.newest)
             met_known_event = len(new) < len(page.items)
             has_enough_background = pages_read >= _MOST_BACKGROUND_PAGES and self._reaches_background(cursor, new)
             if met_known_event or has_enough_background or not page.next:
@@ -59,15 +68,12 @@ class EventReader:
             self._add_event(event, background=background)
             cursor.seen[str(event.id)] = f"{event.created_at.timestamp():.0f}"
 
-    def _advance(self, cursor: Cursor, new: list[Event]) -> None:
-        """Moves the overlap up to the newest event, and on the first page notes where the next run will stop."""
+    def _move_overlap(self, cursor: Cursor, new: list[Event]) -> None:
+        """Moves the start of the overlap up to ten minutes before the newest event."""
         if new:
             overlap_start = new[0].created_at - OVERLAP
             previous_start = cursor.since or self.reading.history_start(self.repo)
             move_cursor(cursor, max(overlap_start, previous_start))
-        is_first_page = not cursor.resume
-        if is_first_page:
-            cursor.resume_newest = max((event.id for event in new), default=cursor.newest)
 
     def _reaches_background(self, cursor: Cursor, new: list[Event]) -> bool:
         if not new:
@@ -86,15 +92,15 @@ class EventReader:
             return
         if self._was_done_by_bot(event, signal):
             return
-        may_decide = on_bot_issue or signal.kind == "closed" or signal.state.lower() == NEEDS_DECISION
-        needs_lookup = may_decide and by_person and self.trust.takes_commands and not background
+        could_settle_a_question = on_bot_issue or signal.kind == "closed" or signal.state.lower() == NEEDS_DECISION
+        needs_lookup = could_settle_a_question and by_person and self.trust.takes_commands and not background
         if needs_lookup and self.trust.can_write(self.reading, signal.actor):
             signal.trust = "writer"
         signal.background = background
         self.reading.signals.append(signal)
 
     def _was_done_by_bot(self, event: Event, signal: Signal) -> bool:
-        """Matches the event to the outbox. It has no marker, and with a personal token its actor is a person."""
+        """Says whether the bot caused the event. An event carries no marker, so it is matched to the outbox."""
         if not any(_could_have_caused(write, signal) for write in self.reading.bot_writes):
             return False
         return self.tracker.is_self(event.actor)

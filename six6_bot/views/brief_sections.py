@@ -14,6 +14,7 @@ from six6_bot.rules import call_rule, rule_of
 from six6_bot.rules.sections import BriefClock, SectionKind
 from six6_bot.text.phrases import count, listing, sentence
 
+DECIDE = "Decide"
 _OLD_AFTER = timedelta(days=21)
 _MOST_OLD_ON_OWN_LINES = 2
 _MOST_ROUTINE_NAMED = 5
@@ -55,7 +56,7 @@ def question_section(
     for decision in questions:
         finding = findings.get(decision.id) or decision.finding
         lines.append(_question_line(decision, finding, clock, is_stuck=decision.id in stuck_ids))
-    return BriefSection("Decide", lines, tally=count(len(lines), "decision"))
+    return BriefSection(DECIDE, lines, tally=count(len(lines), "decision"))
 
 
 def finding_sections(findings: Findings, decisions: list[Decision], clock: BriefClock) -> list[BriefSection]:

@@ -39,9 +39,9 @@ class Watcher:
         endpoints = {"watcher": Endpoint(self.model.url, "scripted", "key")}
         run_id = uuid.uuid4().hex
         self.agent = Agent(chat, personas, endpoints, settings, NOW, run_id, Deadline(60))
-        self.agent.open(self.store, self.store.commit, World(SignalLog(self.store), "project"))
+        self.agent.begin_attempt(self.store, self.store.commit, World(SignalLog(self.store), "project"))
         answer = self.agent.ask("watcher", list(evidence), ThreadReply)
-        self.agent.settle(self.store)
+        self.agent.save_usage(self.store)
         self.store.commit()
         if answer is None:
             return None

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from six6_bot.fleet.results import shards
+from six6_bot.fleet.results import matrix_jobs
 from tests.fakes.fleet import Fleet
 
 
@@ -17,7 +17,7 @@ def fleet(tmp_path, github):
 @pytest.mark.parametrize(("repos", "jobs"), [(0, 0), (25, 1), (26, 2), (1000, 40), (10_000, 256)])
 def test_every_repository_is_in_one_shard_within_the_matrix_limit(repos, jobs):
     names = [f"org/r{number}" for number in range(repos)]
-    planned = shards(names, 25)
+    planned = matrix_jobs(names, 25)
     assert len(planned) == jobs
     planned_names = [name for shard in planned for name in shard["repos"].split()]
     assert sorted(planned_names) == sorted(names)

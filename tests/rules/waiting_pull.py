@@ -8,6 +8,7 @@ from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Decision, Option
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.outbox import Action
+from six6_bot.rules.importance import SEVERE
 from six6_bot.rules.offers import Offer
 from six6_bot.rules.rule import Facts, FeedbackKind, Rule
 from six6_bot.rules.rule_input import RuleInput
@@ -35,7 +36,7 @@ class WaitingPull(Rule[WaitingPullFacts]):
                     thread="watcher",
                     repo=pull.opened.repo,
                     summary=f"{given.label(pull)} {pull.title} waits for a review",
-                    importance=7,
+                    importance=SEVERE,
                     anchors=[f"{pull.subject}:review"],
                     evidence=[given.world.cite_item(pull)],
                     since=pull.opened.at,

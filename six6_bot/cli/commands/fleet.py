@@ -15,7 +15,7 @@ from six6_bot.cli.options import BaseDir, Live
 from six6_bot.cli.output import print_json, print_message, print_text
 from six6_bot.cli.wiring import Wiring
 from six6_bot.fleet.members import Hub, MemberToken
-from six6_bot.fleet.results import combined_brief, load_results, repos_in_shards, save_result, shards
+from six6_bot.fleet.results import combined_brief, load_results, matrix_jobs, repos_in_matrix, save_result
 from six6_bot.fleet.selection import discover_repos, without_excluded
 from six6_bot.protocol.errors import Six6Error, UsageError
 from six6_bot.protocol.settings import repository
@@ -42,7 +42,7 @@ def plan(base_dir: BaseDir = None, live: Live = False) -> None:
             print_message(
                 f"{discovered.private_left_out} private repositories are left out, because this hub is public."
             )
-    jobs = shards(without_excluded(repos, settings.exclude), settings.per_job)
+    jobs = matrix_jobs(without_excluded(repos, settings.exclude), settings.per_job)
     environment.set_step_output("shards", json.dumps(jobs))
     print_json(jobs)
 
@@ -80,7 +80,7 @@ def brief(base_dir: BaseDir = None, live: Live = False) -> None:
     """Print one brief for all the results in fleet/ below the base directory."""
     environment = Environment(base_dir)
     results = load_results(environment.base_dir)
-    planned_repos = repos_in_shards(environment.variable("SIX6_SHARDS"))
+    planned_repos = repos_in_matrix(environment.variable("SIX6_SHARDS"))
     text = combined_brief(results, planned_repos)
     environment.add_to_job_summary(text)
     print_text(text)

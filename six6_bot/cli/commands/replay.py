@@ -29,11 +29,17 @@ from six6_bot.views.brief import compose_brief
 
 def replay(
     source: Annotated[str, typer.Argument(help="owner/name on GitHub, or a folder that github-backup wrote.")],
-    first: Annotated[str, typer.Option("--from", metavar="DATE", help="What is earlier is background.")] = "",
+    first: Annotated[
+        str, typer.Option("--from", metavar="DATE", help="The first day. Earlier history is read only as context.")
+    ] = "",
     last: Annotated[str, typer.Option("--to", metavar="DATE", help="The last day, which is included.")] = "",
     step: Annotated[str, typer.Option(help="The time between simulated runs.")] = "1h",
-    accept: Annotated[str, typer.Option(metavar="KINDS", help="A scripted maintainer says yes to these.")] = "",
-    refuse: Annotated[str, typer.Option(metavar="KINDS", help="And no to these, such as report,idea.")] = "",
+    accept: Annotated[
+        str, typer.Option(metavar="KINDS", help="Kinds of Issue that a scripted maintainer accepts.")
+    ] = "",
+    refuse: Annotated[
+        str, typer.Option(metavar="KINDS", help="Kinds of Issue that it refuses, such as report,idea.")
+    ] = "",
     estimate: Annotated[bool, typer.Option("--estimate", help="Say what the model would cost, and stop.")] = False,
     base_dir: BaseDir = None,
     as_json: Json = False,
@@ -99,7 +105,7 @@ def _confirm_cost(cost: CostEstimate) -> None:
 
 
 def _make_replay(wiring: Wiring, history: BackupHistory, maintainer: ScriptedMaintainer) -> Replay:
-    """Returns a replay in a fresh folder. It can be made again, so it waits for no disk and keeps no spare copy."""
+    """Returns a replay in a fresh folder. It can be made again, so it skips fsync and backups."""
     environment = wiring.environment
     folder = prepare_folder(environment.base_dir, named_by_user=environment.user_named_base_dir)
     store = Store(folder, durable=False)
@@ -120,7 +126,7 @@ def _play(player: Replay, run_times: list[datetime]) -> None:
     from rich.console import Console
     from rich.progress import Progress
 
-    with player.store.locked(0):
+    with player.store.locked(seconds=0):
         with Progress(console=Console(stderr=True), refresh_per_second=4) as progress:
             task = progress.add_task("Replaying", total=len(run_times))
             for now in player.play(run_times):

@@ -73,7 +73,7 @@ def _has_work(context: Context, new: list[Signal]) -> bool:
 
 
 def _is_explicit_command(signal: Signal) -> bool:
-    """A bare "yes" or "2" counts only under an open question. Anywhere else it is just talk."""
+    """Says whether it is a `/six6` command. A bare "yes" or "2" is not, and counts only under an open question."""
     return signal.kind == "command" and not signal.facts.get("bare")
 
 

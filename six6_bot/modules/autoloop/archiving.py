@@ -16,7 +16,7 @@ def archive_decisions(context: Context, settled_before: datetime) -> int:
 
 
 def _is_spent(decision: Decision, settled_before: datetime) -> bool:
-    """A no, a mute, and whatever can come back in other words must stay where every module looks."""
+    """Says whether a decision can no longer matter. A no, a mute, and what can come back in other words always can."""
     if decision.muted or decision.settled_at is None or decision.settled_at >= settled_before:
         return False
     if decision.status in ("approved", "expired"):

@@ -112,7 +112,8 @@ def _ask_model(
     is_question = task.type == "ask"
     lines = [f"Question: {goal}" if is_question else f"Task: {goal}"]
     lines += [f"[{evidence.label}] {text}" for evidence, text in shown]
-    was_ready = agent.ready_for_next_task(_PERSONA)
+    agent.clear_task_failure(_PERSONA)
+    was_ready = agent.ready(_PERSONA)
     reply = agent.ask(_PERSONA, lines, QuestionReply if is_question else TaskReply, progress=progress)
     if reply is not None:
         return reply

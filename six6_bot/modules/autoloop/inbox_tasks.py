@@ -9,6 +9,7 @@ from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.inbox import CONSUMERS, Task
 from six6_bot.protocol.outbox import NEEDS_DECISION, Action
 from six6_bot.protocol.signals import LOCAL, Signal, item_subject
+from six6_bot.rules.importance import SEVERE
 from six6_bot.rules.inbox_question import InboxQuestion
 from six6_bot.text.inert import one_line
 
@@ -38,7 +39,7 @@ def _handle(queue: DecisionQueue, task: Task) -> list[Thought]:
 
 
 def _handle_escalation(queue: DecisionQueue, task: Task) -> None:
-    """An escalation names a finding of the tick, or an issue to label, or is itself the question."""
+    """Asks about the finding that the task names, or labels the issue that it names, or asks its own text."""
     if task.finding:
         finding = queue.findings.get(task.finding)
         if finding and finding.ask:
@@ -60,7 +61,7 @@ def _as_finding(queue: DecisionQueue, task: Task) -> Finding:
         origin="person",
         summary=summary,
         reason="an escalation in the inbox",
-        importance=7,
+        importance=SEVERE,
         since=queue.earliest_time_of(task),
     )
 

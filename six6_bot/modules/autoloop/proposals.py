@@ -16,6 +16,7 @@ from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.signals import item_subject
+from six6_bot.rules.importance import SEVERE
 from six6_bot.rules.offers import DO_NOTHING
 from six6_bot.rules.proposed_change import ProposedChange
 from six6_bot.text.excerpt import shorten
@@ -107,7 +108,7 @@ def _as_finding(queue: DecisionQueue, task: Task, goal: str, evidence: list[Evid
         thread="assistant",
         origin="person",
         summary=f"{asker} set me this task: {shorten(goal, 300)}",
-        importance=7,
+        importance=SEVERE,
         evidence=list(evidence_by_label.values()),
         since=queue.earliest_time_of(task),
     )

@@ -39,7 +39,7 @@ def run(context: Context) -> list[Thought]:
     thoughts += _consult_models(context, aggregator, by_rules, urgent=has_new_urgent)
     faded += aggregator.prune()
 
-    by_models = model_findings.still_open(aggregator, given, feedback, stored.open)
+    by_models = model_findings.findings_for_brief(aggregator, given, feedback, stored.open)
     stored.open = by_rules + [finding for finding in by_models if finding.repo not in unwatched]
     thoughts += _escalate(context, aggregator, stored.open, already_logged={thought.id for thought in thoughts})
     if not thoughts:
@@ -59,9 +59,9 @@ def run(context: Context) -> list[Thought]:
 def _basis(context: Context) -> str:
     """Returns a digest of all that the rules' answers depend on, apart from the signals and the time."""
     feedback = context.feedback()
-    margins = [feedback.margin(kind.name) for kind in feedback_kinds()]
+    adjustments = [feedback.importance_adjustment(kind.name) for kind in feedback_kinds()]
     backlog = sorted(context.repos_with_backlog())
-    return digest(__version__, context.settings.model_dump_json(), context.access.project, backlog, margins)
+    return digest(__version__, context.settings.model_dump_json(), context.access.project, backlog, adjustments)
 
 
 def _is_due(context: Context, basis: str) -> bool:
@@ -72,8 +72,8 @@ def _is_due(context: Context, basis: str) -> bool:
         return True
     if stored.wake_at is not None and context.now >= stored.wake_at:
         return True
-    mind = SUBCONSCIOUS.view(context.store)
-    return any(model_threads.is_due(context, mind, thread) for thread in model_threads.THREADS)
+    subconscious = SUBCONSCIOUS.view(context.store)
+    return any(model_threads.is_due(context, subconscious, thread) for thread in model_threads.THREADS)
 
 
 def _without(findings: list[Finding], others: list[Finding]) -> list[Finding]:
@@ -100,7 +100,7 @@ def _consult_models(
     context: Context, aggregator: Aggregator, rule_findings: list[Finding], *, urgent: bool
 ) -> list[Thought]:
     """Asks the model of each thread that is due, and takes in what it finds."""
-    results = model_threads.ask_due_threads(context, aggregator.mind, urgent=urgent)
+    results = model_threads.ask_due_threads(context, aggregator.subconscious, urgent=urgent)
     if not results:
         return []
     thoughts = []
@@ -147,8 +147,8 @@ def _escalate(
 
 
 def _save_subconscious(context: Context, aggregator: Aggregator) -> None:
-    mind = aggregator.mind
-    mind.last_tick = context.now.isoformat()
-    mind.tick_count += 1
-    strength_history.record(context.store, SUBCONSCIOUS.view(context.store), mind, context.now)
-    SUBCONSCIOUS.save(context.store, mind)
+    subconscious = aggregator.subconscious
+    subconscious.last_tick = context.now.isoformat()
+    subconscious.tick_count += 1
+    strength_history.record(context.store, SUBCONSCIOUS.view(context.store), subconscious, context.now)
+    SUBCONSCIOUS.save(context.store, subconscious)

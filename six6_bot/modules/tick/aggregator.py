@@ -28,9 +28,9 @@ _FEWEST_SHARED_TERMS = 2
 
 @dataclass
 class Aggregator:
-    """Changes `mind` in place, as of the time `now`."""
+    """Changes `subconscious` in place, as of the time `now`."""
 
-    mind: Subconscious
+    subconscious: Subconscious
     settings: Tick
     now: datetime
 
@@ -41,7 +41,7 @@ class Aggregator:
         """
         thoughts = []
         for shelf_name in SHELVES:
-            shelf = self.mind.shelf(shelf_name)
+            shelf = self.subconscious.shelf(shelf_name)
             for entry in shelf:
                 last_decay = self._last_decay(entry)
                 intervals = max(0, (self.now - last_decay) // self.settings.decay)
@@ -59,7 +59,7 @@ class Aggregator:
 
     def _last_decay(self, entry: Entry) -> datetime:
         """Returns the time from which decay counts. An entry that another program wrote may lack any of these."""
-        for value in (entry.decayed_at, entry.last_seen, entry.added, entry.created, self.mind.last_tick):
+        for value in (entry.decayed_at, entry.last_seen, entry.added, entry.created, self.subconscious.last_tick):
             if moment := time_of(value):
                 return moment
         return self.now
@@ -71,7 +71,7 @@ class Aggregator:
         """
         if finding.importance < self.settings.min_importance:
             return False
-        entry = next((entry for entry in self.mind.entries() if _is_same_thought(entry, finding)), None)
+        entry = next((entry for entry in self.subconscious.entries() if _is_same_thought(entry, finding)), None)
         if entry is None:
             entry = self._add_entry(finding)
         elif _brings_news(finding, entry):
@@ -89,7 +89,7 @@ class Aggregator:
         entry.source = finding.thread
         entry.origin = finding.origin
         entry.repo = finding.repo
-        self.mind.shelf(_SHELF_FOR_THREAD[finding.thread]).append(entry)
+        self.subconscious.shelf(_SHELF_FOR_THREAD[finding.thread]).append(entry)
         return entry
 
     def _update_entry(self, entry: Entry, finding: Finding) -> None:
@@ -106,7 +106,7 @@ class Aggregator:
     def drop(self, finding_ids: set[str]) -> None:
         """Removes the entries of these findings."""
         for shelf_name in SHELVES:
-            shelf = self.mind.shelf(shelf_name)
+            shelf = self.subconscious.shelf(shelf_name)
             shelf[:] = [entry for entry in shelf if entry.id not in finding_ids]
 
     def prune(self) -> list[Thought]:
@@ -114,7 +114,7 @@ class Aggregator:
         self._promote_hunches()
         thoughts = []
         for shelf_name in SHELVES:
-            shelf = self.mind.shelf(shelf_name)
+            shelf = self.subconscious.shelf(shelf_name)
             limit = getattr(self.settings.caps, shelf_name)
             shelf.sort(key=_rank, reverse=True)
             thoughts += _removal_thoughts("No room for", shelf[limit:])
@@ -124,12 +124,14 @@ class Aggregator:
     def _promote_hunches(self) -> None:
         gain_needed = max(1, _REINFORCEMENTS_FOR_INSIGHT * self.settings.reinforcement)
         strength_needed = self.settings.start_strength + gain_needed
-        self.mind.insights += [entry for entry in self.mind.hunches if entry.strength >= strength_needed]
-        self.mind.hunches = [entry for entry in self.mind.hunches if entry.strength < strength_needed]
+        self.subconscious.insights += [
+            entry for entry in self.subconscious.hunches if entry.strength >= strength_needed
+        ]
+        self.subconscious.hunches = [entry for entry in self.subconscious.hunches if entry.strength < strength_needed]
 
     def record_thread_result(self, result: ThreadResult, position: int, *, found_news: bool) -> None:
         """Records that a thread's model has read up to the signal at `position`, and what it came back with."""
-        state = self.mind.thread(result.thread)
+        state = self.subconscious.thread(result.thread)
         state.position = position
         state.looked_at = self.now
         state.ungrounded += result.ungrounded
@@ -146,19 +148,19 @@ class Aggregator:
         """Gives each thread the other three's suggestions, and never its own. Which comes first changes each tick."""
         for index, thread in enumerate(THREADS):
             others = [*THREADS[index + 1 :], *THREADS[:index]]
-            first = self.mind.tick_count % len(others)
+            first = self.subconscious.tick_count % len(others)
             hints = []
             for other in others[first:] + others[:first]:
-                hint = self.mind.thread(other).suggested_focus
+                hint = self.subconscious.thread(other).suggested_focus
                 if hint and hint not in hints:
                     hints.append(hint)
-            self.mind.thread(thread).focus_hint = "; ".join(hints) or None
+            self.subconscious.thread(thread).focus_hint = "; ".join(hints) or None
 
     def record_escalation(self, finding: Finding) -> None:
         """Adds a finding to the short history of those that were passed on as questions."""
         escalation = Escalation(thread=finding.thread, reason=finding.summary, timestamp=self.now.isoformat())
-        history = [*self.mind.escalation_history, escalation]
-        self.mind.escalation_history = history[-self.settings.caps.escalations :]
+        history = [*self.subconscious.escalation_history, escalation]
+        self.subconscious.escalation_history = history[-self.settings.caps.escalations :]
 
 
 def _rank(entry: Entry) -> tuple[int, float, int]:

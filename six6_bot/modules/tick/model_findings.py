@@ -1,4 +1,9 @@
-"""Decides what becomes of a model's finding: a remark, a thought, a line in the brief or a question."""
+"""Decides what becomes of a finding that a thread's model has proposed.
+
+If it only repeats a rule's finding, it may be added to that as a remark. Otherwise it becomes an entry in the
+subconscious, where it fades unless it is found again. An important entry gets a line in the brief, and a grave one
+may become a question.
+"""
 
 from six6_bot.modules.tick.aggregator import Aggregator
 from six6_bot.policy.feedback import FeedbackWeights
@@ -7,23 +12,23 @@ from six6_bot.policy.refusals import id_after_refusals
 from six6_bot.project.world import TrackerItem
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.subconscious import Entry
+from six6_bot.rules.importance import MODEL_ASKS_FROM, MODEL_SHOWN_FROM
 from six6_bot.rules.model_finding import ModelFinding
 from six6_bot.rules.rule import cited_items
 from six6_bot.rules.rule_input import RuleInput
 
-_IMPORTANCE_TO_SHOW = 6
-_IMPORTANCE_TO_ASK = 8
-_PEOPLE_TO_ASK = 2
+_FEWEST_PEOPLE_FOR_A_QUESTION = 2
 
 
 def absorb(aggregator: Aggregator, rule_findings: list[Finding], proposed: Finding) -> Thought | None:
-    """Takes in one finding of a model, and returns a thought if it is news.
+    """Takes in one finding of a model, and returns a line for the log if it is news.
 
-    A model can remark on a rule's finding, or see more in a minor one. It cannot lower or remove either.
+    If it repeats a rule's finding, an important one becomes that finding's remark, or is stored by itself where the
+    rule's finding is minor. A model can never lower or remove a rule's finding.
     """
-    is_important = proposed.importance >= _IMPORTANCE_TO_SHOW
+    is_important = proposed.importance >= MODEL_SHOWN_FROM
     known = _rule_finding_repeated_by(proposed, rule_findings)
-    if known is None or (is_important and known.importance < _IMPORTANCE_TO_SHOW):
+    if known is None or (is_important and known.importance < MODEL_SHOWN_FROM):
         is_news = aggregator.absorb(proposed)
         return Thought.about(proposed) if is_news else None
     if known.remark or not is_important:
@@ -32,19 +37,19 @@ def absorb(aggregator: Aggregator, rule_findings: list[Finding], proposed: Findi
     return Thought(proposed.summary, proposed.evidence, "model", known.id)
 
 
-def still_open(
+def findings_for_brief(
     aggregator: Aggregator, given: RuleInput, feedback: FeedbackWeights, earlier: list[Finding]
 ) -> list[Finding]:
-    """Returns the models' thoughts in the subconscious that belong in the brief, as findings."""
+    """Returns, as findings, the models' entries in the subconscious that are important enough for the brief."""
     if ModelFinding.name in given.settings.rules.disabled:
         return []
     escalated_ids = {finding.id for finding in earlier if finding.escalated}
     findings = []
-    for entry in aggregator.mind.entries():
-        if entry.origin != "model" or not entry.evidence or (entry.importance or 0) < _IMPORTANCE_TO_SHOW:
+    for entry in aggregator.subconscious.entries():
+        if entry.origin != "model" or not entry.evidence or (entry.importance or 0) < MODEL_SHOWN_FROM:
             continue
         finding = _as_finding(entry)
-        items = [item for item in cited_items(finding, given.world) if item.opening]
+        items = [item for item in cited_items(finding, given.world) if item.opening is not None]
         is_about_one_item = len(finding.evidence) == 1 and len(items) == 1
         if is_about_one_item and items[0].is_handled:
             continue
@@ -75,7 +80,7 @@ def _as_finding(entry: Entry) -> Finding:
         repo=entry.repo or "",
         origin="model",
         summary=entry.summary,
-        importance=entry.importance or _IMPORTANCE_TO_SHOW,
+        importance=entry.importance or MODEL_SHOWN_FROM,
         anchors=entry.anchors or [],
         evidence=evidence,
         since=min(piece.at for piece in evidence),
@@ -85,11 +90,11 @@ def _as_finding(entry: Entry) -> Finding:
 def _deserves_a_question(
     finding: Finding, items: list[TrackerItem], given: RuleInput, feedback: FeedbackWeights
 ) -> bool:
-    """However sure a model is, it may ask only about what several people raised and maintainers left for days."""
-    if finding.importance + feedback.margin(finding.thread) < _IMPORTANCE_TO_ASK:
+    """Says whether the finding is grave, involves several people, and cites only what maintainers left for days."""
+    if finding.importance + feedback.importance_adjustment(finding.thread) < MODEL_ASKS_FROM:
         return False
     people = {signal.actor for item in items for signal in [item.opened, *item.comments]}
-    return len(people) >= _PEOPLE_TO_ASK and all(_is_neglected(item, given) for item in items)
+    return len(people) >= _FEWEST_PEOPLE_FOR_A_QUESTION and all(_is_neglected(item, given) for item in items)
 
 
 def _is_neglected(item: TrackerItem, given: RuleInput) -> bool:

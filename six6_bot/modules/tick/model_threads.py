@@ -88,11 +88,11 @@ class ThreadResult:
     """What it suggests attending to next."""
 
 
-def is_due(context: Context, mind: Subconscious, thread: str, *, urgent: bool = False) -> bool:
+def is_due(context: Context, subconscious: Subconscious, thread: str, *, urgent: bool = False) -> bool:
     """Says whether to ask the thread's model now. Signals gather into batches, unless there is cause to hurry."""
     if not context.agent.ready(thread):
         return False
-    state = mind.thread_state.get(thread)
+    state = subconscious.thread_state.get(thread)
     if state is None:
         return True
     if state.position >= context.world.log.head:
@@ -102,32 +102,34 @@ def is_due(context: Context, mind: Subconscious, thread: str, *, urgent: bool = 
     return context.now >= state.looked_at + context.settings.tick.batch_every
 
 
-def ask_due_threads(context: Context, mind: Subconscious, *, urgent: bool) -> list[ThreadResult]:
+def ask_due_threads(context: Context, subconscious: Subconscious, *, urgent: bool) -> list[ThreadResult]:
     """Asks the models of all threads that are due, at the same time. `urgent` hurries only the Watcher.
 
     A thread whose call fails has no result and keeps its position, so its evidence waits for the next run.
     """
-    prompts = _evidence_for_due_threads(context, mind, urgent=urgent)
+    prompts = _evidence_for_due_threads(context, subconscious, urgent=urgent)
     if not prompts:
         return []
     _add_recalled_passages(context, prompts)
     calls = {}
     with ThreadPoolExecutor(len(prompts)) as pool:
         for thread, prompt in prompts.items():
-            placeholders = _placeholders(mind, thread, context.feedback())
+            placeholders = _placeholders(subconscious, thread, context.feedback())
             calls[thread] = pool.submit(_ask, context.agent, thread, prompt, placeholders)
     replies = {thread: call.result() for thread, call in calls.items()}
     return [_check_reply(thread, prompts[thread], reply) for thread, reply in replies.items() if reply]
 
 
-def _evidence_for_due_threads(context: Context, mind: Subconscious, *, urgent: bool) -> dict[str, PromptEvidence]:
+def _evidence_for_due_threads(
+    context: Context, subconscious: Subconscious, *, urgent: bool
+) -> dict[str, PromptEvidence]:
     """Returns each due thread's evidence. A thread that none of the new signals concerns is moved past them."""
     world = context.world
     prompts = {}
     for thread in THREADS:
-        if not is_due(context, mind, thread, urgent=urgent and thread == "watcher"):
+        if not is_due(context, subconscious, thread, urgent=urgent and thread == "watcher"):
             continue
-        state = mind.thread(thread)
+        state = subconscious.thread(thread)
         new = new_signals_for(thread, world, state.position)
         if new:
             # Seeded by the evidence, so that a run that starts again builds the same prompt.
@@ -150,12 +152,12 @@ def _ask(agent: Agent, thread: str, prompt: PromptEvidence, placeholders: dict[s
     return agent.ask(thread, prompt.lines, ThreadReply, placeholders)
 
 
-def _placeholders(mind: Subconscious, thread: str, feedback: FeedbackWeights) -> dict[str, str]:
+def _placeholders(subconscious: Subconscious, thread: str, feedback: FeedbackWeights) -> dict[str, str]:
     """Returns the values that fill the placeholders in the thread's persona."""
-    state = mind.thread(thread)
+    state = subconscious.thread(thread)
     past_summaries = _summaries(state.last_findings)[:_MOST_PAST_FINDINGS]
     return {
-        "SUBCONSCIOUS": _bullets([entry.summary for entry in mind.entries()]),
+        "SUBCONSCIOUS": _bullets([entry.summary for entry in subconscious.entries()]),
         "THREAD_HISTORY": "\n".join([_bullets(past_summaries), *feedback.track_record(thread)]),
         "FOCUS_HINT": one_line(state.focus_hint or "No specific focus"),
         "NOVELTY_PRESSURE": str(int(state.novelty_pressure)),

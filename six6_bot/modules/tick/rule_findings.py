@@ -9,10 +9,9 @@ from six6_bot.policy.refusals import id_after_refusals
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.rules import RULES, call_rule, failure_notice
+from six6_bot.rules.importance import RULE_ASKS_FROM
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput
-
-_IMPORTANCE_TO_ASK = 7
 
 
 @dataclass
@@ -76,8 +75,8 @@ class RuleRunner:
     def _apply_policy(self, finding: Finding) -> None:
         """Holds back a question of a kind that is not welcome, and renews one that has outgrown a refusal."""
         if finding.ask and not finding.urgent:
-            margin = self.feedback.margin(feedback_kind(finding))
-            finding.ask = finding.importance + margin >= _IMPORTANCE_TO_ASK
+            adjustment = self.feedback.importance_adjustment(feedback_kind(finding))
+            finding.ask = finding.importance + adjustment >= RULE_ASKS_FROM
         renewed_id = id_after_refusals(finding, self.given.decisions)
         if renewed_id != finding.id:
             finding.id = renewed_id

@@ -28,10 +28,10 @@ def record(store: Store, before: Subconscious, after: Subconscious, now: datetim
     course_of(f"{now:%Y-%m}").append(store, *changes)
 
 
-def _snapshot(mind: Subconscious, now: datetime) -> list[Change]:
+def _snapshot(subconscious: Subconscious, now: datetime) -> list[Change]:
     """Returns a full record of each entry as it is now."""
     records = []
     for shelf in SHELVES:
-        for entry in mind.shelf(shelf):
+        for entry in subconscious.shelf(shelf):
             records.append(Change.of(entry, shelf, now, shorten(entry.summary, _LONGEST_SUMMARY)))
     return records

@@ -22,13 +22,14 @@ def run(context: Context) -> list[Thought]:
     if lab.seeds:
         new_signals = log.after(reader_position(store, _JOB))
 
-    planting.take_receipts(lab)
+    planting.mark_planted(lab)
     for seed in lab.active_seeds():
         growth.update_maturity(lab, seed, new_signals)
     inbox_thoughts = context.process_inbox(_JOB, lambda task: tasks.handle(lab, task))
     for seed in lab.active_seeds():
         growth.compost_if_neglected(lab, seed)
 
+    # An idle run saves nothing, so only a run that will be saved looks at planting.
     has_news = any([new_signals, inbox_thoughts, lab.thoughts, context.jobs_with_thoughts])
     if has_news or context.requested_job == _JOB:
         _plant_and_follow(lab)
@@ -46,12 +47,12 @@ def _plant_and_follow(lab: Lab) -> None:
         issue_outcome.follow(lab, seed)
 
 
-def take_receipts(context: Context) -> list[Thought]:
-    """Marks seeds as planted. It is called after delivery, so that this happens in the run that opened the Issue."""
+def mark_planted_after_delivery(context: Context) -> list[Thought]:
+    """Marks the seeds whose Issues this run has just opened as planted, so that they need not wait for the next."""
     lab = Lab(context, SEEDS.load(context.store))
-    planting.take_receipts(lab)
+    planting.mark_planted(lab)
     if lab.thoughts:
-        # After a rollback, the Issue that was found again may have its answer already.
+        # If the state branch was reset, delivery has found the existing Issue, which may be answered already.
         for seed in lab.seeds:
             issue_outcome.follow(lab, seed)
     lab.save()

@@ -27,7 +27,7 @@ def adopt_existing_issue(lab: Lab, seed: Seed) -> None:
         seed.planting = Planting(repo=home, number=int(url_match[1]), at=planted_at)
 
 
-def take_receipts(lab: Lab) -> None:
+def mark_planted(lab: Lab) -> None:
     """Marks each queued seed whose Issue was opened as planted, and unqueues one that was edited meanwhile."""
     queued_seeds = [seed for seed in lab.seeds if _is_queued(seed)]
     if not queued_seeds:
@@ -152,7 +152,7 @@ def _lack_of_support(lab: Lab, seed: Seed, finding: Finding) -> str:
     supporters = {evidence.by for evidence in growth.water}
     if len(supporters) < settings.rules.recurring_people:
         return "too few people are behind it"
-    margin = lab.context.feedback().margin(feedback_kind(finding))
+    margin = lab.context.feedback().importance_adjustment(feedback_kind(finding))
     adjusted_maturity = seed.maturity + margin * settings.ideas.water
     if adjusted_maturity <= settings.ideas.plant_above:
         return "ideas of its kind have not been welcome, so it needs more behind it"
