@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 from tests.fakes import shapes
-from tests.fakes.github import Failure
+from tests.fakes.failure import Failure
 
 _APP_ID = "7"
 _PAGE_SIZE = 20

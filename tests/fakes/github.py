@@ -8,10 +8,12 @@ from datetime import UTC, datetime, timedelta
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from tests.fakes import shapes
-from tests.fakes.listings import listed_posts, listed_runs, paged
+from tests.fakes.failure import Failure
+from tests.fakes.listings import listed_posts, paged
 from tests.fakes.repo import STATUS, Repo
 from tests.fakes.server import Server
 from tests.fakes.shapes import user
+from tests.fakes.workflow_runs import read_actions, rerun
 
 TOKEN = "fake-token-for-tests"
 BOT = "github-actions[bot]"
@@ -47,13 +49,6 @@ class Clock:
         return self.stamp()
 
 
-class Failure(Exception):
-    """Ends a request with an error reply."""
-
-    def __init__(self, status, message="", headers=None):
-        self.reply = status, shapes.error(message), headers or {}
-
-
 @dataclass
 class Fault:
     """What happens to the next `times` requests that have this method and match this pattern."""
@@ -81,6 +76,8 @@ class FakeGitHub(Server):
         self.faults = []
         self.login = BOT
         """The account that the token acts as."""
+        self.other_tokens = {}
+        """The account that each further token acts as, such as a person's own token."""
         self.scopes = {"issues": "write", "actions": "write", "vulnerability-alerts": "read"}
         self.page_size = 100
         self.app = None
@@ -146,17 +143,18 @@ class FakeGitHub(Server):
             return reply
         if not self._admits(token, path):
             raise Failure(401, "Bad credentials")
+        login = self.other_tokens.get(token, self.login)
         if path == "/user":
-            if self.login.endswith("[bot]"):
+            if login.endswith("[bot]"):
                 raise Failure(403, "Resource not accessible by integration")
-            return 200, shapes.profile(self.login), {}
+            return 200, shapes.profile(login), {}
         repo, subpath = self._find_repo(path)
         self._check_permission(repo, method, subpath)
-        status, reply, headers = self._answer(repo, method, subpath, query, body)
+        status, reply, headers = self._answer(repo, method, subpath, query, body, login)
         return status, shapes.filled(repo, subpath, reply), headers
 
     def _admits(self, token, path):
-        if token == TOKEN:
+        if token == TOKEN or token in self.other_tokens:
             return True
         return self.app is not None and self.app.admits(token, path)
 
@@ -176,12 +174,12 @@ class FakeGitHub(Server):
         if area == "issues" and not repo.has_issues:
             raise Failure(410, "Issues are disabled for this repo")
 
-    def _answer(self, repo, method, subpath, query, body):
+    def _answer(self, repo, method, subpath, query, body, login):
         """Answers a request within a repository, with only the fields that the fake keeps."""
         if method != "GET":
             creates = method == "POST" and not subpath.endswith("/labels")
             status = 201 if creates else 200
-            return status, self._write(repo, method, subpath, body), {}
+            return status, self._write(repo, method, subpath, body, login), {}
         log = re.fullmatch(r"actions/jobs/(\d+)/logs", subpath)
         if log and int(log[1]) in repo.logs:
             return 302, b"", {"Location": repo.logs[int(log[1])]}
@@ -199,12 +197,11 @@ class FakeGitHub(Server):
         """Returns the record, or the whole listing, that a GET asks for."""
         if not subpath:
             fields = {"id": repo.id, "full_name": repo.name, "private": repo.private, "has_issues": repo.has_issues}
-            return fields | {"owner": user("owner"), "default_branch": "main"}
+            return fields | {"owner": user("owner"), "default_branch": repo.default_branch}
         listings = {
             "issues": lambda: listed_posts(repo.threads.values(), {"state": "open", "direction": "desc"} | query),
             "issues/comments": lambda: listed_posts(repo.comments, query),
             "issues/events": lambda: repo.events[::-1],
-            "actions/runs": lambda: listed_runs(repo, query),
             "milestones": lambda: _only_open(repo.milestones),
             "releases": lambda: repo.releases[::-1],
             "dependabot/alerts": lambda: _only_open(repo.alerts),
@@ -213,80 +210,74 @@ class FakeGitHub(Server):
         if subpath in listings:
             return listings[subpath]()
         if match := re.fullmatch(r"collaborators/([^/]+)/permission", subpath):
-            return {"permission": repo.access.get(match[1], "none")}
+            return _permission(repo, match[1])
         if subpath.startswith("actions/"):
-            return _read_actions(repo, subpath, query)
+            return read_actions(repo, subpath, query)
         issue, part = _find_issue(repo, subpath)
         if part == "comments":
             return listed_posts(repo.comments_on(issue["number"]), query)
+        if part == "events":
+            return repo.events_on(issue["number"])
         if part == "reactions":
             return repo.reactions.get(issue["number"], [])
         return issue
 
-    def _write(self, repo, method, subpath, body):
+    def _write(self, repo, method, subpath, body, login):
         """Makes the change that a request asks for, and returns the reply's body."""
         if subpath == "issues":
-            return self._open_issue(repo, body)
+            return self._open_issue(repo, body, login)
         if match := re.fullmatch(r"actions/runs/(\d+)/rerun-failed-jobs", subpath):
-            run = _find_run(repo, int(match[1]))
-            run.update(run_attempt=run["run_attempt"] + 1, status="queued", conclusion=None)
-            repo.reruns.append(run["id"])
-            return {}
+            return rerun(repo, int(match[1]))
         issue, part = _find_issue(repo, subpath)
-        return self._change_issue(repo, method, issue, part, body)
+        return self._change_issue(repo, method, issue, part, body, login)
 
-    def _open_issue(self, repo, body):
+    def _open_issue(self, repo, body, login):
         assignees = body.get("assignees", [])
-        has_unknown_assignee = any(login not in repo.access for login in assignees)
+        has_unknown_assignee = any(person not in repo.access for person in assignees)
         if has_unknown_assignee or len(body["title"]) > _LONGEST_TITLE:
             raise Failure(422, "Validation Failed")
-        fields = {"assignees": [user(login) for login in assignees]}
+        fields = {"assignees": [user(person) for person in assignees]}
         if body["labels"] == _STATUS_LABELS:
             earlier_status_issues = [number for number in repo.threads if number >= STATUS]
             fields["number"] = STATUS + len(earlier_status_issues)
-        number = repo.open(body["title"], body["body"], self.login, **fields)
+        number = repo.open(body["title"], body["body"], login, **fields)
         for label in body["labels"]:
-            repo.label(number, label, self.login)
+            repo.label(number, label, login)
         return repo.threads[number]
 
-    def _change_issue(self, repo, method, issue, part, body):
+    def _change_issue(self, repo, method, issue, part, body, login):
         number = issue["number"]
+        if issue.get("locked") and part in ("comments", ""):
+            raise Failure(403, "Unable to create comment because issue is locked.")
         if part == "comments":
-            return repo.comment(number, body["body"], self.login)
+            return repo.comment(number, body["body"], login)
         if part == "labels":
             for label in body["labels"]:
-                repo.label(number, label, self.login)
+                repo.label(number, label, login)
         elif part == "assignees":
-            repo.assign(number, body["assignees"], self.login)
+            repo.assign(number, body["assignees"], login)
         elif method == "DELETE":
             name = unquote(part.removeprefix("labels/"))
             if {"name": name} not in issue["labels"]:
                 raise Failure(404, "Label does not exist")
-            repo.unlabel(number, name, self.login)
+            repo.unlabel(number, name, login)
         elif "body" in body:
             repo.edit(issue, body=body["body"])
         elif body["state"] == "closed":
-            repo.close(number, body["state_reason"], self.login)
+            repo.close(number, body["state_reason"], login)
         else:
-            repo.reopen(number, self.login)
+            repo.reopen(number, login)
         return issue["labels"] if part.startswith("labels") else issue
+
+
+def _permission(repo, login):
+    """Returns a person's access. As on the site, the role `triage` has the permission `read`."""
+    role = repo.access.get(login, "none")
+    return {"permission": "read" if role == "triage" else role, "role_name": role}
 
 
 def _only_open(records):
     return [record for record in records if record["state"] == "open"]
-
-
-def _read_actions(repo, subpath, query):
-    """Returns the workflows, one workflow, its runs, or one run."""
-    if subpath == "actions/workflows":
-        return {"workflows": [{"name": name, "state": state} for name, state in repo.workflows.items()]}
-    if match := re.fullmatch(r"actions/workflows/(\d+)", subpath):
-        return {"state": "deleted" if int(match[1]) in repo.deleted_workflows else "active"}
-    if match := re.fullmatch(r"actions/workflows/(\d+)/runs", subpath):
-        return [run for run in listed_runs(repo, query) if run["workflow_id"] == int(match[1])]
-    if match := re.fullmatch(r"actions/runs/(\d+)", subpath):
-        return _find_run(repo, int(match[1]))
-    raise Failure(404, "Not Found")
 
 
 def _find_issue(repo, subpath):
@@ -298,13 +289,8 @@ def _find_issue(repo, subpath):
     if number in repo.moved:
         location = f"{repo.moved[number]}/{match['part']}".rstrip("/")
         raise Failure(301, "Moved Permanently", {"Location": location})
+    if number in repo.deleted:
+        raise Failure(410, "This issue was deleted")
     if number not in repo.threads:
         raise Failure(404, "Not Found")
     return repo.threads[number], match["part"]
-
-
-def _find_run(repo, run_id):
-    for run in repo.runs:
-        if run["id"] == run_id:
-            return run
-    raise Failure(404, "Not Found")

@@ -17,16 +17,6 @@ def listed_posts(posts, query):
     return sorted(wanted, key=lambda post: (post[time_field], post["id"]), reverse=newest_first)
 
 
-def listed_runs(repo, query):
-    """Returns the workflow runs that a query asks for, newest first. Its `status` may also be a conclusion."""
-    runs = repo.runs[::-1]
-    if "branch" in query:
-        runs = [run for run in runs if run["head_branch"] == query["branch"]]
-    if "status" in query:
-        runs = [run for run in runs if query["status"] in (run["status"], run["conclusion"])]
-    return runs
-
-
 def paged(repo, subpath, query, records):
     """Returns the reply with one page of a listing. Dependabot's alerts go by cursor, and the rest by page number."""
     page_number = int(query.get("page", 1))

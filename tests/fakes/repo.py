@@ -4,16 +4,18 @@ import itertools
 from collections import Counter
 
 from tests.fakes.shapes import user
+from tests.fakes.workflow_runs import WorkflowRuns
 
 STATUS = 9000
 """The number that the status Issue gets, so that other Issues count from 1 in every test."""
 MARKER_START = "<!-- six6:"
 
 
-class Repo:
+class Repo(WorkflowRuns):
     """A repository on the fake GitHub. Its methods do what people do on the site, or show what the bot has posted."""
 
     def __init__(self, hub, name):
+        super().__init__()
         self.hub = hub
         """The `FakeGitHub` that it is on."""
         self.name = name
@@ -29,6 +31,8 @@ class Repo:
         """Every issue and pull request by its number, the status Issue included."""
         self.moved = {}
         """The new address of each transferred issue, by its old number."""
+        self.deleted = set()
+        """The numbers of the deleted issues."""
         self.reactions = {}
         self.comments = []
         self.events = []
@@ -36,13 +40,6 @@ class Repo:
         self.releases = []
         self.alerts = []
         self.code_alerts = []
-        self.workflows = {"six6 tick": "active"}
-        self.deleted_workflows = set()
-        self.runs = []
-        self.reruns = []
-        """The id of each run that the bot has started again."""
-        self.logs = {}
-        """The address of the log of a run's one job, by the run's id."""
         self.commits = {}
         """Each commit's patches, by its hash."""
         self._numbers = itertools.count(1)
@@ -115,15 +112,45 @@ class Repo:
         self.threads[number]["labels"].remove({"name": name})
         self._add_event(number, "unlabeled", by, label={"name": name})
 
-    def close(self, number, reason="completed", by="owner"):
-        """Closes an issue."""
+    def close(self, number, reason="completed", by="owner", *, late_event=False):
+        """Closes an issue. With `late_event`, the event is a second after `closed_at`, as one in seven really is."""
         at = self._add_event(number, "closed", by, state_reason=reason)
+        if late_event:
+            self.events[-1]["created_at"] = self.hub.clock.tick()
         self.threads[number].update(state="closed", state_reason=reason, closed_at=at)
 
     def reopen(self, number, by="owner"):
         """Reopens an issue."""
         self._add_event(number, "reopened", by)
         self.threads[number].update(state="open", state_reason="reopened", closed_at=None)
+
+    def retitle(self, number, title, by="user"):
+        """Changes an issue's title."""
+        issue = self.threads[number]
+        self._add_event(number, "renamed", by, rename={"from": issue["title"], "to": title})
+        issue["title"] = title
+
+    def lock(self, number, by="owner"):
+        """Locks an issue, after which the bot can neither comment on it nor edit or reopen it."""
+        self.threads[number]["locked"] = True
+        self._add_event(number, "locked", by)
+
+    def transfer(self, number, other):
+        """Moves an issue to another repository. No listing of this one tells of that."""
+        issue = self._remove(number)
+        new_number = other.open(issue["title"], issue["body"], issue["user"]["login"])
+        self.moved[number] = f"{other.api}/issues/{new_number}"
+
+    def delete(self, number):
+        """Deletes an issue. No listing tells of that."""
+        self._remove(number)
+        self.deleted.add(number)
+
+    def _remove(self, number):
+        """Takes an issue out of every listing, with its comments and events, and returns it."""
+        self.comments = [comment for comment in self.comments if not comment["issue_url"].endswith(f"/{number}")]
+        self.events = [event for event in self.events if event["issue"]["number"] != number]
+        return self.threads.pop(number)
 
     def assign(self, number, logins, by="owner"):
         """Assigns people to an issue. As on the site, those with no access are silently left out."""
@@ -140,28 +167,6 @@ class Repo:
         else:
             reactions.append(new)
         self.threads[number]["reactions"] = dict(Counter(reaction["content"] for reaction in reactions))
-
-    def ci(self, *conclusions, name="CI", sha=None, **more):
-        """Adds a finished workflow run on main for each conclusion, oldest first."""
-        for conclusion in conclusions:
-            run = next(self.hub.ids)
-            self.runs.append(
-                {
-                    "id": run,
-                    "name": name,
-                    "workflow_id": sum(name.encode()),
-                    "event": "push",
-                    "status": "completed",
-                    "conclusion": conclusion,
-                    "head_branch": "main",
-                    "head_sha": sha or f"{run:07x}".ljust(40, "a"),
-                    "display_title": "Change the parser",
-                    "run_attempt": 1,
-                    "created_at": self.hub.clock.tick(),
-                    "html_url": f"{self.web}/actions/runs/{run}",
-                    **more,
-                }
-            )
 
     def rename(self, name):
         """Gives the repository a new name. Its id stays."""
@@ -201,6 +206,11 @@ class Repo:
     def comments_on(self, number):
         """Returns the comments on an issue, oldest first."""
         return [comment for comment in self.comments if comment["issue_url"].endswith(f"/{number}")]
+
+    def events_on(self, number):
+        """Returns an issue's own events, oldest first. As on the site, these do not repeat the issue."""
+        events = [event for event in self.events if event["issue"]["number"] == number]
+        return [{field: value for field, value in event.items() if field != "issue"} for event in events]
 
     def bot_comments(self, number):
         """Returns the text of each comment that the bot has posted on an issue."""

@@ -92,7 +92,8 @@ def _minimal_repository(repo):
 
 def repository(repo):
     """Returns a repository as a listing gives it."""
-    return _REPOSITORY | _minimal_repository(repo) | {"has_issues": repo.has_issues, "default_branch": "main"}
+    settings = {"has_issues": repo.has_issues, "default_branch": repo.default_branch}
+    return _REPOSITORY | _minimal_repository(repo) | settings
 
 
 def _issue(issue):
@@ -115,7 +116,9 @@ def _comment(comment):
 
 def _event(event):
     full = _NODE | _fields(None, "commit_id commit_url") | event
-    full |= {"actor": _user(event["actor"]), "issue": _issue(event["issue"])}
+    full["actor"] = _user(event["actor"])
+    if "issue" in event:
+        full["issue"] = _issue(event["issue"])
     if "label" in event:
         full["label"] = {"color": _LABEL["color"]} | event["label"]
     return full
@@ -167,7 +170,7 @@ def _dependabot_alert(alert):
 _FILLER_BY_PATH = {
     r"issues(/\d+(/assignees)?)?": _issue,
     r"issues(/\d+)?/comments": _comment,
-    r"issues/events": _event,
+    r"issues(/\d+)?/events": _event,
     r"issues/\d+/reactions": lambda reaction: {"node_id": "node"} | reaction | {"user": _user(reaction["user"])},
     r"issues/\d+/labels(/.+)?": lambda label: _LABEL | _fields(None, "archived_at archived_by") | label,
     r"actions/runs/\d+/jobs": _jobs,
