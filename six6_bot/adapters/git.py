@@ -2,6 +2,7 @@
 
 import base64
 import re
+import signal
 import subprocess
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.ports import Commit, Diff
+from six6_bot.store.disk_faults import disk_remedy
 from six6_bot.text.redact import keep_secret
 
 _TIMEOUT_SECONDS = 120
@@ -21,6 +23,10 @@ _REPOSITORY_VARIABLES = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJE
 _UNINFORMATIVE_LINES = ("hint:", "To ", "Done", "error: failed to push")
 _LINE_PREFIX = re.compile(r"^(remote|fatal|error):|^!\t\S+")
 _LONGEST_COMPLAINT = 500
+_SERVER_LINES = ("remote:", "error: remote unpack failed", "!")
+# Git gives no reason for these failed writes.
+_FAILED_WRITE = re.compile(r"(?i)(?:unable to|failed to|couldn't|could not) write (?!.*(?:pipe|remote|connection))")
+_FOLDER_FORBIDDEN = re.compile(r"insufficient permission for adding|\.git/.*: Permission denied")
 
 _MOST_COMMITS_ON_FIRST_READ = 200
 _MOST_PATCHES = 20
@@ -72,7 +78,9 @@ class Git:
         """Returns a command's output, or raises if it fails. `errors` says how to decode bytes that are not UTF-8."""
         result = self.attempt(*arguments, stdin=stdin, **variables)
         if result.returncode != 0:
-            raise Six6Error(f"git {arguments[0]} failed in {self.folder}: {error_message(result)}")
+            raise Six6Error(
+                f"git {arguments[0]} failed in {self.folder}: {error_message(result)}", machine_remedy(result)
+            )
         return result.stdout.decode(errors=errors)
 
 
@@ -100,10 +108,40 @@ def with_token(environment: Mapping[str, str], token: str, server: str) -> dict[
     return with_config(environment, config)
 
 
+def printed(result: subprocess.CompletedProcess[bytes]) -> str:
+    """Returns all that a command printed, its complaints first."""
+    return (result.stderr + result.stdout).decode(errors="replace")
+
+
+def machine_remedy(result: subprocess.CompletedProcess[bytes]) -> str:
+    """Returns the remedy if a command failed for a fault of a disk or of this machine, or else ""."""
+    lines = result.stderr.decode(errors="replace").splitlines()
+    from_server = "\n".join(line for line in lines if line.startswith(_SERVER_LINES))
+    from_here = "\n".join(line for line in lines if not line.startswith(_SERVER_LINES))
+    if remedy := disk_remedy(from_here):
+        return remedy
+    if disk_remedy(from_server):
+        return "The disk or the memory of the server that holds `origin` is at fault: try later, or tell its owner."
+    if _met_file_size_limit(result.returncode, from_here):
+        return disk_remedy("File size limit exceeded")
+    if _FOLDER_FORBIDDEN.search(from_here):
+        return "Check that the folder can be read and written, or name another with --base-dir."
+    if _FAILED_WRITE.search(from_here) and "Permission denied" not in from_here:
+        return "Git could not write to the disk, which is most likely full: free some space on it."
+    if result.returncode == _EXIT_NOT_FOUND:
+        return "Install git."
+    return ""
+
+
+def _met_file_size_limit(returncode: int, complaints: str) -> bool:
+    """Says whether git, or a program that it started, was killed for writing too large a file."""
+    number = getattr(signal, "SIGXFSZ", None)  # Windows has no such signal.
+    return number is not None and (returncode == -number or f"died of signal {number:d}" in complaints)
+
+
 def error_message(result: subprocess.CompletedProcess[bytes]) -> str:
     """Returns what a failed command printed, on one line and without git's hints and prefixes."""
-    output = (result.stderr + result.stdout).decode(errors="replace")
-    lines = [line for line in output.splitlines() if not line.startswith(_UNINFORMATIVE_LINES)]
+    lines = [line for line in printed(result).splitlines() if not line.startswith(_UNINFORMATIVE_LINES)]
     message = " ".join(_LINE_PREFIX.sub("", line).strip() for line in lines)
     return message.strip()[:_LONGEST_COMPLAINT]
 

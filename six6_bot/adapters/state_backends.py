@@ -1,12 +1,13 @@
 """Where the state's history is kept: the branch `six6-state` for a live bot, and a spare copy for a local one."""
 
 import re
+import subprocess
 import threading
 from collections.abc import Iterator, Mapping
 from datetime import datetime
 from pathlib import Path
 
-from six6_bot.adapters.git import Git, error_message, with_config, with_token
+from six6_bot.adapters.git import Git, error_message, machine_remedy, with_config, with_token
 from six6_bot.protocol.errors import LostRace, NotRecorded
 from six6_bot.store.disk import CACHE, write_atomically
 from six6_bot.store.files import DOCUMENTS, seldom_read
@@ -127,7 +128,7 @@ class StateBranch:
             if not has_landed:
                 if remote_head != self._published_head:
                     raise LostRace(f"Other runs kept pushing to {BRANCH} first", "The next run catches up.")
-                raise _push_refused(error_message(push))
+                raise _push_refused(push)
         self._mark_published()
 
     def _add_changes_to_last_commit(self) -> None:
@@ -150,7 +151,7 @@ class StateBranch:
             commit = self._git.run("commit-tree", tree, "-m", "Probe").strip()
         push = self._git.attempt("push", "--dry-run", "--", self._remote, f"{commit}:{_REF}")
         if push.returncode != 0:
-            raise _push_refused(error_message(push))
+            raise _push_refused(push)
 
     def earlier(self, name: str) -> Iterator[bytes]:
         """Yields the versions of a file in the branch's recent history, newest first."""
@@ -172,7 +173,7 @@ class StateBranch:
         """Returns the branch's tip on the remote, or None if it has no such branch. Raises if it cannot be read."""
         result = self._git.attempt("ls-remote", "--", self._remote, _REF)
         if result.returncode != 0:
-            raise _branch_unreadable(error_message(result))
+            raise _branch_unreadable(result)
         words = result.stdout.decode().split()
         return words[0] if words else None
 
@@ -184,7 +185,7 @@ class StateBranch:
             options = ["-c", "fetch.negotiationAlgorithm=noop"]
         result = self._git.attempt(*options, "fetch", "--quiet", "--no-tags", *arguments, stdin=blob_ids)
         if result.returncode != 0:
-            raise _branch_unreadable(error_message(result))
+            raise _branch_unreadable(result)
 
 
 def _git_config(remote: str) -> dict[str, str]:
@@ -205,15 +206,16 @@ def _git_config(remote: str) -> dict[str, str]:
     return config
 
 
-def _branch_unreadable(git_message: str) -> NotRecorded:
-    return NotRecorded(
-        f"The branch {BRANCH} could not be read: {git_message}",
-        "Check `origin`, the network, and that the token has `contents: write`.",
-    )
+def _branch_unreadable(result: subprocess.CompletedProcess[bytes]) -> NotRecorded:
+    remedy = machine_remedy(result) or "Check `origin`, the network, and that the token has `contents: write`."
+    return NotRecorded(f"The branch {BRANCH} could not be read: {error_message(result)}", remedy)
 
 
-def _push_refused(git_message: str) -> NotRecorded:
+def _push_refused(push: subprocess.CompletedProcess[bytes]) -> NotRecorded:
     """Returns the error for a refused push, with the remedy that git's message suggests."""
+    git_message = error_message(push)
+    if remedy := machine_remedy(push):
+        return NotRecorded(f"The push to {BRANCH} failed: {git_message}", f"{remedy} {_NOTHING_POSTED}")
     if re.search(r"(?i)signed|signature", git_message):
         remedy = f"A rule requires signed commits: exclude {BRANCH} from it under Settings > Rules."
     elif re.search(r"(?i)GH006|GH013|protected|\brules?\b", git_message):

@@ -10,6 +10,7 @@ from six6_bot import __version__
 from six6_bot.cli.commands import run
 from six6_bot.cli.output import print_message, print_text
 from six6_bot.protocol.errors import Six6Error
+from six6_bot.store.disk_faults import disk_remedy
 
 
 def application(first_argument: str = "") -> typer.Typer:
@@ -107,5 +108,8 @@ def main() -> None:
         print_message(str(error))
         sys.exit(error.exit_code)
     except OSError as error:
-        print_message(f"{error}. Check that the folder can be read and written, or name another with --base-dir.")
+        remedy = disk_remedy(error.strerror or str(error))
+        if not remedy:
+            remedy = "Check that the folder can be read and written, or name another with --base-dir."
+        print_message(f"{error}. {remedy}")
         sys.exit(1)
