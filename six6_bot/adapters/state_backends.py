@@ -25,6 +25,7 @@ _IDENTITY = {
     "GIT_COMMITTER_NAME": "six6",
     "GIT_COMMITTER_EMAIL": "six6@users.noreply.invalid",
 }
+SKIP_CI = "[skip ci]"
 _NOTHING_POSTED = "Nothing was posted, and the next run does this work again."
 
 
@@ -108,6 +109,7 @@ class StateBranch:
 
     def record(self, message: str, at: datetime) -> None:
         """Commits the folder's changes, if there are any."""
+        message = _with_skip_ci(message)
         dates = {"GIT_AUTHOR_DATE": at.isoformat(), "GIT_COMMITTER_DATE": at.isoformat()}
         with self._index_lock:
             self._git.run("add", "--all")
@@ -204,6 +206,14 @@ def _git_config(remote: str) -> dict[str, str]:
     if remote.startswith(("/", "file://")):
         config[f"remote.{_REMOTE}.uploadpack"] = _LOCAL_SERVER
     return config
+
+
+def _with_skip_ci(message: str) -> str:
+    """Returns the message with `[skip ci]` right below its subject, since some hosts read only a message's start."""
+    subject, _, body = message.partition("\n")
+    if body.startswith(f"\n{SKIP_CI}\n"):
+        return message
+    return f"{subject}\n\n{SKIP_CI}\n{body}"
 
 
 def _branch_unreadable(result: subprocess.CompletedProcess[bytes]) -> NotRecorded:
