@@ -4,13 +4,18 @@ import re
 import subprocess
 import threading
 from collections.abc import Iterator, Mapping
-from datetime import datetime
+from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 
-from six6_bot.adapters.git import Git, error_message, machine_remedy, with_config, with_token
+from six6_bot.adapters.git import Git, error_message, machine_remedy, printed, with_config, with_token
+from six6_bot.adapters.push_protection import MOST_REFUSALS, SecretRemover, is_about_secrets, parse_locations
+from six6_bot.adapters.unpushed import SKIP_CI, Unpushed
 from six6_bot.protocol.errors import LostRace, NotRecorded
-from six6_bot.store.disk import CACHE, write_atomically
-from six6_bot.store.files import DOCUMENTS, seldom_read
+from six6_bot.store.daily_log import append_to_log
+from six6_bot.store.disk import CACHE, Store, write_atomically
+from six6_bot.store.files import DOCUMENTS, OUTBOX, seldom_read
+from six6_bot.text.phrases import listing
+from six6_bot.text.redact import MASK
 
 BRANCH = "six6-state"
 _REF = f"refs/heads/{BRANCH}"
@@ -25,7 +30,6 @@ _IDENTITY = {
     "GIT_COMMITTER_NAME": "six6",
     "GIT_COMMITTER_EMAIL": "six6@users.noreply.invalid",
 }
-SKIP_CI = "[skip ci]"
 _NOTHING_POSTED = "Nothing was posted, and the next run does this work again."
 
 
@@ -35,7 +39,11 @@ class StateBranch:
     The user's checkout is never involved.
     """
 
-    def __init__(self, folder: Path, remote: str, environment: Mapping[str, str], token: str, server: str) -> None:
+    def __init__(
+        self, folder: Path, remote: str, environment: Mapping[str, str], token: str, server: str, zone: tzinfo = UTC
+    ) -> None:
+        """`zone` is that of the daily log, in which the branch notes what push protection made it blank."""
+        self._zone = zone
         variables = with_config(with_token(environment, token, server), _git_config(remote))
         self._git = Git(folder, variables | _IDENTITY)
         self._remote = remote
@@ -122,7 +130,7 @@ class StateBranch:
         if not self._has_unpublished_commits:
             return
         self._add_changes_to_last_commit()
-        push = self._git.attempt("push", "--porcelain", "--", self._remote, f"HEAD:{_REF}")
+        push = self._push_without_secrets()
         if push.returncode != 0:
             remote_head = self._remote_head()
             # A push can land and still report a failure, as when the connection drops before the answer.
@@ -132,6 +140,39 @@ class StateBranch:
                     raise LostRace(f"Other runs kept pushing to {BRANCH} first", "The next run catches up.")
                 raise _push_refused(push)
         self._mark_published()
+
+    def _push(self) -> subprocess.CompletedProcess[bytes]:
+        return self._git.attempt("push", "--porcelain", "--", self._remote, f"HEAD:{_REF}")
+
+    def _push_without_secrets(self) -> subprocess.CompletedProcess[bytes]:
+        """Pushes, and while push protection refuses, blanks what it names and pushes again. Returns the last push."""
+        unpushed = Unpushed(self._git, self._published_head)
+        remover = SecretRemover(unpushed.published_lines)
+        notes: list[str] = []
+        push = self._push()
+        while push.returncode != 0 and is_about_secrets(printed(push)) and remover.refusals < MOST_REFUSALS:
+            with self._index_lock:
+                commits = unpushed.commits()
+                if not remover.remove(printed(push), commits):
+                    break
+                for commit in commits:
+                    commit.message = _with_skip_ci(commit.message)
+                unpushed.replace(commits, _REF)
+                new_notes = [note for note in _notes_on_blanking(remover) if note not in notes]
+                self._record_notes(new_notes)
+                notes += new_notes
+            push = self._push()
+        return push
+
+    def _record_notes(self, notes: list[str]) -> None:
+        """Adds lines to the daily log, in a commit with the date of the last one."""
+        if not notes:
+            return
+        at = datetime.fromisoformat(self._git.run("log", "-1", "--format=%cI").strip())
+        store = Store(self._git.folder, durable=False, lazy_files=self)
+        append_to_log(store, at.astimezone(self._zone), [f"recovery: {note}" for note in notes])
+        store.commit()
+        self.record("recovery: Blanked text that push protection took for a secret\n", at)
 
     def _add_changes_to_last_commit(self) -> None:
         """Amends the last commit with what has changed since, and keeps its date."""
@@ -216,6 +257,16 @@ def _with_skip_ci(message: str) -> str:
     return f"{subject}\n\n{SKIP_CI}\n{body}"
 
 
+def _notes_on_blanking(remover: SecretRemover) -> list[str]:
+    """Returns what the daily log should say about the changes so far. No note quotes anything."""
+    notes = [f"GitHub's push protection found a secret in what I was about to store, so I put {MASK} in its place"]
+    if OUTBOX.name in remover.changed_files:
+        notes.append(f"A post held that secret, and goes out with {MASK} in its place")
+    for name in sorted(remover.files_that_lost_a_line):
+        notes.append(f"Left a line out of {name}, because push protection refused even its id")
+    return notes
+
+
 def _branch_unreadable(result: subprocess.CompletedProcess[bytes]) -> NotRecorded:
     remedy = machine_remedy(result) or "Check `origin`, the network, and that the token has `contents: write`."
     return NotRecorded(f"The branch {BRANCH} could not be read: {error_message(result)}", remedy)
@@ -223,6 +274,8 @@ def _branch_unreadable(result: subprocess.CompletedProcess[bytes]) -> NotRecorde
 
 def _push_refused(push: subprocess.CompletedProcess[bytes]) -> NotRecorded:
     """Returns the error for a refused push, with the remedy that git's message suggests."""
+    if is_about_secrets(printed(push)):
+        return _secret_remains(printed(push))
     git_message = error_message(push)
     if remedy := machine_remedy(push):
         return NotRecorded(f"The push to {BRANCH} failed: {git_message}", f"{remedy} {_NOTHING_POSTED}")
@@ -233,6 +286,18 @@ def _push_refused(push: subprocess.CompletedProcess[bytes]) -> NotRecorded:
     else:
         remedy = f"Give the workflow or the token `contents: write`, and check that no branch rule covers {BRANCH}."
     return NotRecorded(f"The push to {BRANCH} was refused: {git_message}", f"{remedy} {_NOTHING_POSTED}")
+
+
+def _secret_remains(output: str) -> NotRecorded:
+    """Returns the error for a push that push protection refuses whatever is blanked."""
+    paths = sorted({location.path for locations in parse_locations(output) for location in locations})
+    message = f"GitHub's push protection refuses {BRANCH} for a secret that I could not blank"
+    if paths:
+        message += f", in {listing(paths)}"
+    remedy = "Delete the secret from the issue, comment or file that it came from"
+    if link := re.search(r"https://\S+/unblock-secret/\w+", output):
+        remedy += f", or allow it at {link[0]}"
+    return NotRecorded(message, f"{remedy}. {_NOTHING_POSTED}")
 
 
 class SpareCopy:
