@@ -68,7 +68,8 @@ def _state_notices(store: Store, settings: Settings, now: datetime, *, has_model
     if not store.exists(FORMAT_FILE.name):
         yield Notice("state", "info", "This mind has not been started", "`six6 run` starts it.")
     for damage in find_damage(store):
-        yield Notice("state", "error", str(damage), "Mend it, or let the next run set it aside in deadletter/.")
+        remedy = "Mend it, or let the next run set it aside in deadletter/." if damage.can_be_set_aside else ""
+        yield Notice("state", "error", str(damage), remedy)
     yield from monitor.state_notices(store, OUTBOX.load(store))
     if not MEDITATION.damage(store):
         yield from progress_notices(store, has_model=has_model)

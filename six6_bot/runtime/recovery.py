@@ -8,8 +8,19 @@ from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.ports import StateBackend
 from six6_bot.store.bundled import bundled
 from six6_bot.store.disk import Store, decode, encode
-from six6_bot.store.files import DOCUMENTS, FORMAT_FILE, LINES, dead_letter
+from six6_bot.store.files import (
+    DOCUMENTS,
+    EVOLUTION,
+    FORMAT_FILE,
+    LINES,
+    MEMORY,
+    NOW,
+    dead_letter,
+    dead_letter_file,
+    seldom_read,
+)
 from six6_bot.store.migrations import migrate
+from six6_bot.store.not_utf8 import NOT_UTF8, undecoded_lines
 from six6_bot.store.records import Damage, Document, Lines
 from six6_bot.store.signal_log import shards
 
@@ -30,7 +41,37 @@ def find_damage(store: Store) -> list[Damage]:
     """Returns every fault in every state file. An older format is migrated first, without a commit."""
     migrate(store)
     files: list[Document[Any] | Lines[Any]] = [*DOCUMENTS, *LINES, *shards(store)]
-    return [damage for file in files for damage in file.damage(store)]
+    faults = [damage for file in files for damage in file.damage(store)]
+    return faults + _pages_not_utf8(store, _page_names(store))
+
+
+def _page_names(store: Store) -> list[str]:
+    """Returns the Markdown files that people write in."""
+    return [MEMORY, NOW, EVOLUTION, *store.names("memory/**/*.[mM][dD]")]
+
+
+def _pages_not_utf8(store: Store, names: list[str]) -> list[Damage]:
+    """Returns a fault for each page that is not UTF-8, at its first such line. Its text is all of those lines."""
+    store.prefetch(names)
+    faults = []
+    for name in names:
+        if lines := undecoded_lines(store.read(name)):
+            faults.append(Damage(file=name, line=min(lines), cause=NOT_UTF8, text="\n".join(lines.values())))
+    return faults
+
+
+def _report_pages_not_utf8(store: Store, now: datetime) -> list[Thought]:
+    """Says once that a current page is not UTF-8, and leaves it as it is. A dead letter records that it was said."""
+    names = _page_names(store)
+    old_names = seldom_read(names)
+    thoughts = []
+    for damage in _pages_not_utf8(store, [name for name in names if name not in old_names]):
+        fault = {"file": damage.file, "digest": digest(encode(damage.text).hex(), length=8)}
+        if all(letter.item != fault for letter in dead_letter_file(damage.file).view(store)):
+            message = f"{damage}. Until then, such lines are kept and not read"
+            dead_letter(store, damage.file, fault, message, now)
+            thoughts.append(Thought(message))
+    return thoughts
 
 
 def recover(store: Store, backend: StateBackend, now: datetime) -> list[Thought]:
@@ -46,7 +87,7 @@ def recover(store: Store, backend: StateBackend, now: datetime) -> list[Thought]
     if not store.exists(FORMAT_FILE.name):
         add_starter_files(store)
         thoughts.insert(0, Thought("A new mind begins"))
-    return thoughts + quarantine(store, LINES, now)
+    return thoughts + quarantine(store, LINES, now) + _report_pages_not_utf8(store, now)
 
 
 def quarantine(store: Store, files: list[Lines[Any]], now: datetime) -> list[Thought]:

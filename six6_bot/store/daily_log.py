@@ -8,8 +8,9 @@ from itertools import pairwise
 
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Evidence
-from six6_bot.store.disk import Store, encode
+from six6_bot.store.disk import Store
 from six6_bot.store.files import RECENT_LOGS
+from six6_bot.store.not_utf8 import UNDECODED_BYTE
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
 from six6_bot.text.markdown import lines_after_opening_fences
@@ -119,13 +120,17 @@ def notes(store: Store, name: str) -> list[LogEntry]:
 
 
 def entries(name: str, text: str) -> list[LogEntry]:
-    """Splits any Markdown into redacted entries. A timed entry runs on over blank lines, as a transcript does."""
-    # Bytes that were not UTF-8 become U+FFFD here, so that an entry can be stored and shown.
-    lines = encode(text).decode(errors="replace").replace("\xa0", " ").split("\n")
-    all_entries = _split_into_entries(name, lines)
-    for entry in all_entries:
+    """Splits any Markdown into redacted entries. A timed entry runs on over blank lines, as a transcript does.
+
+    An entry that is not UTF-8 is left out until a person mends it, so that nothing garbled is kept as a fact.
+    """
+    lines = text.replace("\xa0", " ").split("\n")
+    readable = [entry for entry in _split_into_entries(name, lines) if not UNDECODED_BYTE.search(entry.text)]
+    for entry in readable:
         entry.text = redact(entry.text.strip())
-    return [entry for entry in all_entries if entry.text]
+        if UNDECODED_BYTE.search(entry.heading):
+            entry.heading = ""
+    return [entry for entry in readable if entry.text]
 
 
 def _split_into_entries(name: str, lines: list[str]) -> list[LogEntry]:

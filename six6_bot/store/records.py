@@ -10,6 +10,7 @@ from pydantic_core import PydanticSerializationError, to_json
 from six6_bot.protocol.base import Record, describe_errors
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.store.disk import Store, encode
+from six6_bot.store.not_utf8 import NOT_UTF8, UNDECODED_BYTE, undecoded_lines
 
 R = TypeVar("R", bound=Record)
 
@@ -24,6 +25,11 @@ class Damage:
     line: int
     cause: str
     text: str = ""
+
+    @property
+    def can_be_set_aside(self) -> bool:
+        """Whether a run mends it. A Markdown page is a person's, and stays as it is."""
+        return self.file.endswith((".json", ".jsonl"))
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}: {self.cause}"
@@ -104,6 +110,8 @@ class Document(Generic[R]):
         try:
             return self.record.model_validate_json(encode(text))
         except ValidationError as error:
+            if undecoded := undecoded_lines(text):
+                return Damage(self.name, min(undecoded), NOT_UTF8)
             return Damage(self.name, _line_of_error(text, error), describe_errors(error))
 
     def damage(self, store: Store) -> list[Damage]:
@@ -141,6 +149,8 @@ class Document(Generic[R]):
 
 
 def _why_unreadable(line: str, error: ValidationError) -> str:
+    if UNDECODED_BYTE.search(line):
+        return NOT_UTF8
     if line.lstrip().startswith("["):
         return _NO_ARRAY
     # Each line is parsed alone, so to pydantic every fault is on line 1.

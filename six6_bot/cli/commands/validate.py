@@ -25,4 +25,6 @@ def validate(base_dir: BaseDir = None, live: Live = False, as_json: Json = False
         print_text("The settings are valid. No mind is here yet.")
     if faults:
         message = f"{count(len(faults), 'fault')} in {display_path(store.root)}"
-        raise Six6Error(message, "Mend them, or let the next run set them aside.")
+        if all(fault.can_be_set_aside for fault in faults):
+            raise Six6Error(message, "Mend them, or let the next run set them aside.")
+        raise Six6Error(message, "Mend them. A run never rewrites what a person wrote in a Markdown file.")
