@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Any
 
 from six6_bot.protocol.errors import Six6Error, needs_extra
+from six6_bot.senses.ics_faults import file_fault, never_advances, series_fault, tidy
 from six6_bot.store.disk import decode, encode
 from six6_bot.text.excerpt import excerpt, shorten
 from six6_bot.text.inert import link_target, one_line
@@ -15,7 +16,6 @@ _FINISHED_STATUSES = ("CANCELLED", "COMPLETED")
 _HEADER_CHARACTERS = 2000
 _LONGEST_TITLE = 150
 _LONGEST_DETAILS = 300
-_LONGEST_CAUSE = 200
 
 
 @dataclass(frozen=True)
@@ -47,14 +47,21 @@ def between(data: bytes, start: datetime, end: datetime, zone: tzinfo) -> tuple[
         for calendar in _parse(icalendar.Calendar, data):
             for series in _split_into_series(calendar):
                 try:
-                    query = recurring_ical_events.of(series, components=_COMPONENTS)
-                    events = query.between(start.astimezone(zone), end.astimezone(zone))
+                    events = _occurrences(recurring_ical_events, series, start.astimezone(zone), end.astimezone(zone))
                     entries += [_entry(event, zone) for event in events if not _is_finished(event)]
-                except Exception as error:
-                    faults.append(f'"{_title(series.subcomponents[0])}" was left out: {_cause(error)}')
+                except Exception:
+                    cause = series_fault(series.subcomponents)
+                    faults.append(f'"{_title(series.subcomponents[0])}" was left out: {cause}')
     # The library finds a to-do from its start on, but only its due date decides whether it is near.
     near = {entry for entry in entries if entry.start < end}
     return sorted(near, key=lambda entry: (entry.start, entry.title, entry.uid)), faults
+
+
+def _occurrences(library: Any, series: Any, start: datetime, end: datetime) -> list[Any]:
+    """Returns the occurrences of a series in a span, or raises whatever the library makes of a broken one."""
+    if any(map(never_advances, series.subcomponents)):
+        raise ValueError
+    return list(library.of(series, components=_COMPONENTS).between(start, end))
 
 
 def _parse(calendar_class: Any, data: bytes) -> list[Any]:
@@ -63,12 +70,18 @@ def _parse(calendar_class: Any, data: bytes) -> list[Any]:
     if "BEGIN:VCALENDAR" not in text[:_HEADER_CHARACTERS].upper():
         raise Six6Error("It is not an iCalendar file", "Use the calendar's .ics export or address.")
     try:
-        calendars: list[Any] = calendar_class.from_ical(encode(text), multiple=True)
-    except Exception as error:
-        raise Six6Error(f"It cannot be read: {_cause(error)}") from None
+        calendars: list[Any] = calendar_class.from_ical(encode(tidy(text)), multiple=True)
+    except Exception:
+        raise _unreadable(text) from None
+    if not calendars and "END:VCALENDAR" in text.upper():
+        raise _unreadable(text)
     if not calendars:
         raise Six6Error("It is cut off before its END:VCALENDAR")
     return calendars
+
+
+def _unreadable(text: str) -> Six6Error:
+    return Six6Error(f"It cannot be read: {file_fault(text)}", "Mend it, or export it again.")
 
 
 def _split_into_series(calendar: Any) -> list[Any]:
@@ -124,10 +137,3 @@ def _text(event: Any, name: str) -> str:
 def _title(event: Any) -> str:
     summary = _text(event, "SUMMARY") or "An entry with no title"
     return shorten(one_line(summary), _LONGEST_TITLE)
-
-
-def _cause(error: Exception) -> str:
-    """Words a library's error for a person. A `KeyError` means that a property is missing."""
-    if isinstance(error, KeyError):
-        return f"it has no {error.args[0]}"
-    return shorten(one_line(str(error)), _LONGEST_CAUSE)
