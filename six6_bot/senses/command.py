@@ -27,6 +27,16 @@ _DAY_OR_MONTH = (
 )
 _QUANTITIES = re.compile(rf"(?i)(?:(?:\b{_DAY_OR_MONTH})*[-+]?\d[\d.,:/-]*\s?(?:(?:{_UNIT})(?![a-z]))?[\s,]*)+")
 """Matches a run of numbers, dates and times, with their units."""
+_HEX_ID = re.compile(
+    r"""(?<![a-z0-9])(?:
+          [0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}  # A UUID.
+        | [0-9a-f]{2}(?::[0-9a-f]{2}){5,}              # A MAC address or a fingerprint.
+        | 0x[0-9a-f]+
+        | g?(?=[a-f]{0,7}\d)[0-9a-f]{6,}               # A hash. `git describe` puts a g before it.
+        | [0-9a-f]{8,}                                 # With no digit it must be longer than a word like "defaced".
+    )(?![a-z0-9])""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _MARGIN = 0.02
 """A number must come back by this share of its threshold, or one that hovers there would be news at every run."""
 _LONGEST_EXCERPT = 600
@@ -53,7 +63,7 @@ class CommandSense:
             lines = self._run(reading)
             cursor = reading.cursor(self._name, "output")
             is_first_run = cursor.backfilling
-            previous = set(cursor.seen)
+            previous = _with_current_shapes(set(cursor.seen), lines)
             if self._has_threshold:
                 present = lines_past_threshold(self.command, lines, previous)
             else:
@@ -100,7 +110,22 @@ class CommandSense:
 
 
 def shape(line: str) -> str:
-    """Returns a digest that is the same for two lines that differ only in their numbers, units and dates."""
+    """Returns a digest that is the same for two lines that differ only in their numbers, units, dates and hex ids."""
+    # An id becomes a number, since a hash can by chance be all digits.
+    return _shape_with_ids(_HEX_ID.sub("0", line))
+
+
+def _with_current_shapes(keys: set[str], lines: list[str]) -> set[str]:
+    """Returns a cursor's keys as `shape` gives them. A stored key may be that of a line with its hex ids left in."""
+    current = {_shape_with_ids(line): shape(line) for line in lines}
+    translated = set()
+    for key in keys:
+        line_shape, dot, position = key.partition(".")
+        translated.add(current.get(line_shape, line_shape) + dot + position)
+    return translated
+
+
+def _shape_with_ids(line: str) -> str:
     without_quantities = _QUANTITIES.sub("#", line)
     without_plurals = re.sub(r"(#[a-z]+)s\b", r"\1", without_quantities)
     return digest(without_plurals, length=10)
@@ -136,8 +161,13 @@ def _numbers_to_compare(command: Command, line: str, *, has_percentages: bool) -
     elif has_percentages:
         matches = _find_numbers(rf"({_NUMBER})%", line)
     else:
-        matches = _find_numbers(_NUMBER, line)[-1:]
+        matches = _find_numbers(_NUMBER, _HEX_ID.sub(_keep_if_quantity, line))[-1:]
     return [float(text.replace(",", "")) for text in matches]
+
+
+def _keep_if_quantity(hex_id: re.Match[str]) -> str:
+    """Drops a hex id, whose first digits would pass for a number. "1048576" and "1048576B" only look like one."""
+    return hex_id[0] if re.fullmatch(r"(?i)\d+[bd]?", hex_id[0]) else ""
 
 
 def _find_numbers(pattern: str, line: str) -> list[str]:
