@@ -379,7 +379,9 @@ class Settings(Section):
         the hub's watched repositories, calendars, feeds and commands.
         """
         set_by_member = {name: getattr(self, name) for name in self.model_fields_set & MEMBER_SETTINGS}
-        senses = Senses.model_validate({name: getattr(self.senses, name) for name in MEMBER_SENSES})
+        inherited_senses = {name: getattr(hub.senses, name) for name in MEMBER_SENSES}
+        own_senses = {name: getattr(self.senses, name) for name in self.senses.model_fields_set & MEMBER_SENSES}
+        senses = Senses.model_validate(inherited_senses | own_senses)
         return hub.model_copy(update={"watch": [], **set_by_member, "senses": senses})
 
     @property
