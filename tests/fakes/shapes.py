@@ -124,12 +124,12 @@ def _event(event):
     return full
 
 
-def _workflow_file(name):
+def workflow_file(name):
     return f".github/workflows/{quote(name.lower().replace(' ', '-'))}.yml"
 
 
 def _run(run, repository_fields):
-    derived = {"path": _workflow_file(run["name"]), "updated_at": run["created_at"]}
+    derived = {"path": workflow_file(run["name"]), "updated_at": run["created_at"]}
     return _RUN | derived | _fields(repository_fields, "repository head_repository") | run
 
 
@@ -140,7 +140,7 @@ def _runs(page, repo):
 
 def _workflow(workflow):
     name = workflow.get("name", "CI")
-    return _DATED | _urls("badge") | {"name": name, "path": _workflow_file(name)} | workflow
+    return _DATED | _urls("badge") | {"name": name, "path": workflow_file(name)} | workflow
 
 
 def _jobs(page):

@@ -1,8 +1,10 @@
 """Actions on the fake GitHub: a repository's workflows and their runs."""
 
 import re
+from datetime import datetime, timedelta
 
 from tests.fakes.failure import Failure
+from tests.fakes.shapes import workflow_file
 
 
 class WorkflowRuns:
@@ -12,33 +14,59 @@ class WorkflowRuns:
         self.default_branch = "main"
         self.workflows = {"six6 tick": "active"}
         self.deleted_workflows = set()
+        self.disabled_workflows = set()
+        self.workflow_names = {}
+        """The name of each workflow that has run, by its id."""
+        self.rerun_refusal = ""
+        """If set, every re-run is refused with 403 and this message."""
         self.runs = []
         self.reruns = []
         """The id of each run that the bot has started again."""
         self.logs = {}
         """The address of the log of a run's one job, by the run's id."""
 
-    def ci(self, *conclusions, name="CI", sha=None, **more):
-        """Adds a finished workflow run on the default branch for each conclusion, oldest first."""
+    def ci(self, *conclusions, name="CI", sha=None, run_name=None, minutes=0, **more):
+        """Adds a finished workflow run on the default branch for each conclusion, oldest first.
+
+        Each starts now and lasts `minutes`. As on the site, a `run_name` replaces the run's name and its title.
+        """
+        workflow_id = sum(name.encode())
+        self.workflow_names[workflow_id] = name
         for conclusion in conclusions:
             run = next(self.hub.ids)
+            started = self.hub.clock.tick()
+            ended = datetime.fromisoformat(started) + timedelta(minutes=minutes)
             self.runs.append(
                 {
                     "id": run,
-                    "name": name,
-                    "workflow_id": sum(name.encode()),
+                    "name": run_name or name,
+                    "path": workflow_file(name),
+                    "workflow_id": workflow_id,
                     "event": "push",
                     "status": "completed",
                     "conclusion": conclusion,
                     "head_branch": self.default_branch,
                     "head_sha": sha or f"{run:07x}".ljust(40, "a"),
-                    "display_title": "Change the parser",
+                    "display_title": run_name or "Change the parser",
                     "run_attempt": 1,
-                    "created_at": self.hub.clock.tick(),
+                    "created_at": started,
+                    "run_started_at": started,
+                    "updated_at": f"{ended:%Y-%m-%dT%H:%M:%SZ}",
                     "html_url": f"{self.web}/actions/runs/{run}",
                     **more,
                 }
             )
+
+    def flap(self, name="Nightly", sha="f" * 40):
+        """Adds the next scheduled run of a workflow that goes fail, fail, pass on one commit, again and again."""
+        earlier = [run for run in self.runs if run["workflow_id"] == sum(name.encode())]
+        conclusion = "success" if len(earlier) % 3 == 2 else "failure"
+        self.ci(conclusion, name=name, sha=sha, event="schedule")
+
+    def time_out(self, minutes=30, **more):
+        """Adds a run that hangs until its time limit, and lets that time and an hour pass. It ends as cancelled."""
+        self.ci("cancelled", minutes=minutes, **more)
+        self.hub.clock.advance(minutes=minutes + 60)
 
     def rename_branch(self, name):
         """Renames the default branch. As on the site, earlier runs keep the old name."""
@@ -52,7 +80,7 @@ def read_actions(repo, subpath, query):
     if subpath == "actions/workflows":
         return {"workflows": [{"name": name, "state": state} for name, state in repo.workflows.items()]}
     if match := re.fullmatch(r"actions/workflows/(\d+)", subpath):
-        return {"state": "deleted" if int(match[1]) in repo.deleted_workflows else "active"}
+        return _workflow(repo, int(match[1]))
     if match := re.fullmatch(r"actions/workflows/(\d+)/runs", subpath):
         return [run for run in _listed_runs(repo, query) if run["workflow_id"] == int(match[1])]
     if match := re.fullmatch(r"actions/runs/(\d+)", subpath):
@@ -63,9 +91,22 @@ def read_actions(repo, subpath, query):
 def rerun(repo, run_id):
     """Starts a run again, and returns the reply's body."""
     run = _find_run(repo, run_id)
+    if repo.rerun_refusal:
+        raise Failure(403, repo.rerun_refusal)
     run.update(run_attempt=run["run_attempt"] + 1, status="queued", conclusion=None)
     repo.reruns.append(run["id"])
     return {}
+
+
+def _workflow(repo, workflow_id):
+    if workflow_id not in repo.workflow_names:
+        raise Failure(404, "Not Found")
+    state = "active"
+    if workflow_id in repo.disabled_workflows:
+        state = "disabled_manually"
+    if workflow_id in repo.deleted_workflows:
+        state = "deleted"
+    return {"id": workflow_id, "name": repo.workflow_names[workflow_id], "state": state}
 
 
 def _listed_runs(repo, query):
