@@ -27,6 +27,7 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d[\dT:.+Z -]*")
 _LINE_START = re.compile(r"- \*\*\[[\d:]+\]\*\* (?:[a-z-]+: )?|\s*(?:[-*#]+ )?")
 _LINE_END = re.compile(r"(?: `fact-[0-9a-f]{8}`)?\r?\Z")
 _WORD = re.compile(r"\w(?:[\w+/=.~-]*\w)?")
+_LINK_TARGET = re.compile(r"\]\([^\s()]*+\)")
 _SHORTEST_WORD = 5
 _LONG_RUN = re.compile(r"[A-Za-z0-9]{12,}")
 _HEX = re.compile(r"[0-9a-f]+")
@@ -65,8 +66,8 @@ class StateLine:
         return texts
 
     def words(self) -> set[str]:
-        """Returns the words of its prose that are long enough to be a secret."""
-        return {word for text in self.texts() for word in words_in(text)}
+        """Returns the words of its prose that are long enough to be a secret, apart from its links' targets."""
+        return {word for text in self.texts() for word in words_in(_LINK_TARGET.sub(" ", text))}
 
     def with_texts(self, change: Change) -> str:
         """Returns the line with `change` applied to each piece of prose in it."""

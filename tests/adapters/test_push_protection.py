@@ -99,6 +99,12 @@ def test_a_line_of_the_log_is_still_the_bots_own():
     assert line.without_prose().line == "- **[09:00:00]** tick: [redacted]\r"
 
 
+def test_the_link_that_two_named_lines_share_stays():
+    link = "[#2](https://github.com/o/r/issues/2)"
+    commit, _ = push_until_clean({"NOW.md": [f"- {link} {SECRET}"], "README.md": [f"{SECRET} in {link}"]}, [SECRET])
+    assert commit.files["NOW.md"] == [f"- {link} [redacted]"]
+
+
 def test_a_post_that_loses_all_of_its_text_says_why():
     write = json.dumps({"id": "1", "action": {"verb": "comment", "body": f"It is {SECRET}"}})
     commit, _ = push_until_clean({"data/outbox.jsonl": [write]}, [SECRET])
