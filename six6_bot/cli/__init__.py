@@ -1,6 +1,7 @@
 """The command `six6`: parses arguments and prints. It is the one place that reads variables and builds adapters."""
 
 import io
+import sqlite3
 import sys
 from typing import Annotated
 
@@ -107,6 +108,12 @@ def main() -> None:
     except Six6Error as error:
         print_message(str(error))
         sys.exit(error.exit_code)
+    except sqlite3.OperationalError as error:
+        remedy = disk_remedy(str(error))
+        if not remedy:
+            raise
+        print_message(f"The search index could not be written: {error}. {remedy}")
+        sys.exit(1)
     except OSError as error:
         remedy = disk_remedy(error.strerror or str(error))
         if not remedy:

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import sqlite3
 import subprocess
 
 import pytest
@@ -71,6 +72,14 @@ def test_a_failed_write_of_the_bots_own_names_the_disk(mind, monkeypatch, number
     complaint = mind.run(code=1).err
     assert "The disk" in complaint
     assert "can be read and written" not in complaint
+
+
+def test_a_full_disk_under_the_search_index_is_named(local_bot, monkeypatch):
+    def fail(*_arguments, **_options):
+        raise sqlite3.OperationalError("database or disk is full")
+
+    monkeypatch.setattr(sqlite3, "connect", fail)
+    assert "The disk is full" in local_bot.six6("recall", "anything").err
 
 
 def test_a_failed_write_leaves_no_draft(tmp_path, monkeypatch):
