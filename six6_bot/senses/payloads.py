@@ -8,6 +8,7 @@ from six6_bot.protocol.commands import ParsedCommand
 from six6_bot.protocol.forge import Comment, Event, Issue, Milestone, Post, Release
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.signals import Signal, Trust, item_subject
+from six6_bot.text.duplicates import claimed_original
 from six6_bot.text.excerpt import excerpt, own_words
 from six6_bot.text.inert import one_line
 
@@ -24,9 +25,6 @@ _KIND_BY_EVENT = {
     "assigned": "triaged",
     "milestoned": "triaged",
 }
-_DUPLICATE_PHRASE = r"(?i)\b(?:dup(?:e|licates?|licate issue)?|same (?:issue |bug )?as)\b(?: of)?:? (?:\S{0,100}?)"
-"""Matches "duplicate of " or "same as ", and the start of a link, up to where the reference begins."""
-_ENDS_IN_DENIAL = r"(?i)(?:\bnot|n't)\b[^.]{0,20}$"
 
 
 def apparent_trust(post: Post) -> Trust:
@@ -74,7 +72,10 @@ def closing_signal(repo: str, issue: Issue) -> Signal | None:
 def comment_signal(repo: str, comment: Comment, trust: Trust) -> Signal:
     """Returns the signal for a comment. What the comment only quotes is left out, unless there is nothing else."""
     text = own_words(comment.body)
-    original = _claimed_original(repo, text)
+    facts: dict[str, int | bool] = {}
+    original = claimed_original(text, _reference_pattern(repo), by_maintainer=trust in ("writer", "member"))
+    if original is not None:
+        facts["duplicate_of"] = original
     return _item_signal(
         repo,
         comment.number,
@@ -86,7 +87,7 @@ def comment_signal(repo: str, comment: Comment, trust: Trust) -> Signal:
         url=comment.html_url,
         excerpt=excerpt(text or comment.body, _SHORT_EXCERPT),
         refs=_referenced_numbers(repo, text),
-        facts={} if original is None else {"duplicate_of": original},
+        facts=facts,
     )
 
 
@@ -222,13 +223,3 @@ def _reference_pattern(repo: str) -> str:
 def _referenced_numbers(repo: str, text: str) -> list[int]:
     numbers = [int(number) for number in re.findall(_reference_pattern(repo), text)]
     return list(dict.fromkeys(numbers))[:_MOST_REFERENCES]
-
-
-def _claimed_original(repo: str, text: str) -> int | None:
-    """Returns the number in "duplicate of #12", unless the text says "not a duplicate of #12"."""
-    match = re.search(_DUPLICATE_PHRASE + _reference_pattern(repo), text)
-    if match is None:
-        return None
-    if re.search(_ENDS_IN_DENIAL, text[: match.start()]):
-        return None
-    return int(match[1])
