@@ -1,16 +1,31 @@
 """Reads a comment as a command, the way people type them."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from six6_bot.text.courtesy import is_only_sign_off, without_courtesy, without_greeting
 from six6_bot.text.excerpt import own_words
+from six6_bot.text.mail import HIDDEN_ADDRESS
 
 # It allows three spaces of indent, since four would make the line a code block.
 _COMMAND_LINE = re.compile(r"(?mi)^[ \u00a0]{0,3}/six6(?:[:,]?[^\S\n]+(?P<name>\w+)[:,.!]?(?P<rest>.*)|[^\S\n]*)$")
-_END_OF_PARAGRAPH = re.compile(r"(?i)\n\s*\n|\n\s*/six6")
-_YES = {"yes", "y", "yes please", "approve", "approved"}
-_NO = {"no", "n", "no thanks", "no thank you", "reject", "rejected"}
+_END_OF_PARAGRAPH = re.compile(r"(?i)\n[^\S\n]*(?:\n|/six6)")
+_YES = {"yes", "y", "approve", "approved"}
+_NO = {"no", "n", "reject", "rejected"}
+_STARTS_AS_ANSWER = re.compile(
+    r"(?ix) \W{0,3} (?: yes | no | approved? | reject(?:ed)? | (?:option\ )?\d\d? ) (?: \ ?[,.!:;\n—-] | \ but )"
+)
+_SECOND_THOUGHTS = re.compile(
+    r"""(?imx) ^[^\w\n]{0,3} (?:(?:edit|p\.?s\.?|oh|oops|sorry|hmm|no)[,:.]?\ ){0,2}
+        (?: actually,?\ (?:no|yes|wait|don.t|do\ not|let|make|option|\d) | wait | hold\ (?:on|off) | scratch\ that
+          | on\ second\ thoughts? | (?:ignore|disregard|cancel)\ that | i\ take\ (?:that|it)\ back
+          | i\ changed\ my\ mind | (?:but\ )?only\ (?:if|after|when|once) | but\ not | unless | i\ meant )\b"""
+)
+_WITHDRAWN_APPROVAL = re.compile(r"(?im)^(?:edit: )?(?:no|nope|don.t|stop|never ?mind|not yet)[.! ]{0,3}$")
+_INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\ufeff]")
+_LONGEST_SHORT_REPLY = 160
 
 
 @dataclass(frozen=True)
@@ -19,10 +34,12 @@ class ParsedCommand:
     argument: str = ""
     bare: bool = False
     """It was only a yes, a no or a number, with no `/six6`."""
+    taken_back: bool = False
+    """It approves or rejects, and a later line of the comment says otherwise or sets a condition."""
 
 
 def parse_command(body: str, paragraph_commands: Collection[str] = ()) -> ParsedCommand | None:
-    """Returns the first `/six6` line, or else the answer in a comment that is nothing but a yes, a no or a number.
+    """Returns the first `/six6` line, or else the answer in a comment that says only yes, no or a number.
 
     The argument runs to the end of the line, and for the `paragraph_commands` to the end of the paragraph.
     """
@@ -32,9 +49,27 @@ def parse_command(body: str, paragraph_commands: Collection[str] = ()) -> Parsed
         return _bare_answer(text)
     name = (line["name"] or "help").lower()
     argument = line["rest"] or ""
+    later_lines = text[line.end() :]
     if name in paragraph_commands:
-        argument += _END_OF_PARAGRAPH.split(text[line.end() :], maxsplit=1)[0]
-    return ParsedCommand(name, " ".join(argument.split()))
+        argument += _END_OF_PARAGRAPH.split(later_lines, maxsplit=1)[0]
+    argument = " ".join(argument.split())
+    if name in ("approve", "snooze", "pause"):
+        argument = _meant_part(name, argument)
+    return ParsedCommand(name, argument, taken_back=_is_taken_back(name, argument, later_lines))
+
+
+def is_unreadable_answer(body: str) -> bool:
+    """Returns whether a comment holds no command, yet is short enough or starts so as to be meant as an answer."""
+    text = own_words(body).strip()
+    if not text:
+        return HIDDEN_ADDRESS in body  # The answer may be on one line with the quote's header.
+    if parse_command(body):
+        return False
+    text = without_greeting(text)
+    first_paragraph, _, rest = text.partition("\n\n")
+    if is_only_sign_off(rest):
+        text = first_paragraph
+    return len(text) <= _LONGEST_SHORT_REPLY or _STARTS_AS_ANSWER.match(text) is not None
 
 
 def option_number(text: str) -> int | None:
@@ -43,13 +78,51 @@ def option_number(text: str) -> int | None:
     return int(match[1]) if match else None
 
 
+def _meant_part(name: str, argument: str) -> str:
+    """Returns an option's number or a length of time without the polite words around it."""
+    if re.match(r"-\d", argument):
+        return argument  # The dash of "-1" is no punctuation.
+    meant = without_courtesy(argument, agreeing=name == "approve")
+    return "" if meant.lower() in ("it", "this", "that") else meant
+
+
+def _is_taken_back(name: str, argument: str, later_lines: str) -> bool:
+    if name not in ("approve", "reject"):
+        return False
+    for line in _COMMAND_LINE.finditer(later_lines):
+        later_name = (line["name"] or "").lower()
+        if later_name in ("approve", "reject") and later_name != name:
+            return True
+        if later_name == name == "approve" and _meant_part(name, line["rest"].strip()) != argument:
+            return True
+    if name == "approve" and _WITHDRAWN_APPROVAL.search(later_lines):
+        return True
+    return _SECOND_THOUGHTS.search(later_lines) is not None
+
+
 def _bare_answer(text: str) -> ParsedCommand | None:
-    words = text.lower().replace(",", " ").split()
-    reply = " ".join(words).strip(".!* ")
-    if reply in _YES:
-        return ParsedCommand("approve", bare=True)
+    """Reads a yes, a no or a number that has nothing around it but a greeting, thanks and a signature."""
+    text = without_greeting(unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)))
+    first_line, _, rest = text.partition("\n")
+    if not without_courtesy(first_line):
+        first_line, _, rest = rest.strip().partition("\n")
+    answer = _answer_in(first_line)
+    if answer and is_only_sign_off(rest, agreeing=answer.name == "approve"):
+        return answer
+    return None
+
+
+def _answer_in(line: str) -> ParsedCommand | None:
+    if line.lstrip().startswith(("-", "+")) or line.rstrip().endswith(".."):
+        return None  # "-1" is a vote, and "yes..." is a doubt.
+    reply = without_courtesy(line).lower()
     if reply in _NO:
         return ParsedCommand("reject", bare=True)
-    if number := option_number(reply):
+    choice = re.match(r"(?:option )?\w+", reply)
+    if choice is None or without_courtesy(reply[choice.end() :], agreeing=True):
+        return None
+    if choice[0] in _YES:
+        return ParsedCommand("approve", bare=True)
+    if number := option_number(choice[0]):
         return ParsedCommand("approve", str(number), bare=True)
     return None

@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 from typing import Any
 
-from six6_bot.protocol.commands import ParsedCommand
+from six6_bot.protocol.commands import ParsedCommand, is_unreadable_answer
 from six6_bot.protocol.forge import Comment, Event, Issue, Milestone, Post, Release
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.signals import Signal, Trust, item_subject
@@ -76,6 +76,8 @@ def comment_signal(repo: str, comment: Comment, trust: Trust) -> Signal:
     original = claimed_original(text, _reference_pattern(repo), by_maintainer=trust in ("writer", "member"))
     if original is not None:
         facts["duplicate_of"] = original
+    if trust == "writer" and is_unreadable_answer(comment.body):
+        facts["may_be_answer"] = True
     return _item_signal(
         repo,
         comment.number,
@@ -96,6 +98,7 @@ def command_signal(repo: str, comment: Comment, command: ParsedCommand) -> Signa
 
     All versions of the comment give the same id, so it acts once, at the first version that parses.
     """
+    flags = {"bare": command.bare, "taken_back": command.taken_back}
     return _item_signal(
         repo,
         comment.number,
@@ -107,7 +110,7 @@ def command_signal(repo: str, comment: Comment, command: ParsedCommand) -> Signa
         url=comment.html_url,
         state=one_line(command.name)[:_LONGEST_COMMAND_NAME],
         excerpt=command_argument(command.argument),
-        facts={"bare": True} if command.bare else {},
+        facts={name: True for name, is_set in flags.items() if is_set},
     )
 
 

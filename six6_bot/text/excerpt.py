@@ -3,6 +3,7 @@
 import re
 
 from six6_bot.text.inert import one_line
+from six6_bot.text.mail import POST_MARKER, without_mail_parts
 from six6_bot.text.markdown import CodeBlock, prose_and_code
 from six6_bot.text.redact import redact
 
@@ -21,9 +22,6 @@ _CODE_SPAN_OR_HIDDEN_HTML = re.compile(
       | <!-- .*? (?:-->|\Z)
       | <(?P<tag>pre|code|blockquote)\b .*? (?:</(?P=tag)>|\Z)""",
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
-)
-_MAIL_TAIL_START = re.compile(
-    r"(?mi)^(?:On .{4,200}(?:\n.{0,200})?wrote: *|-- ?|_{5,}|-+ ?Original Message ?-+|Sent from my .*)$"
 )
 
 
@@ -50,10 +48,15 @@ def own_words(body: str) -> str:
     """Returns what the author wrote: the body without what it quotes, fences or hides, or a mail client's tail."""
     text = body[:LONGEST_BODY].replace("\r\n", "\n").replace("\r", "\n")
     text = "\n".join("" if isinstance(part, CodeBlock) else part for part in prose_and_code(text))
-    text = _CODE_SPAN_OR_HIDDEN_HTML.sub(lambda match: match["code_span"] or "", text)
-    text = _MAIL_TAIL_START.split(text, maxsplit=1)[0]
-    unquoted = [line for line in text.split("\n") if not line.lstrip().startswith(">")]
-    return "\n".join(unquoted).strip("\n")
+    text = _CODE_SPAN_OR_HIDDEN_HTML.sub(_unless_hidden, text)
+    return without_mail_parts(text).strip("\n")
+
+
+def _unless_hidden(match: re.Match[str]) -> str:
+    """Keeps a code span, and the bot's marker, which shows where a copy of its post ends."""
+    if match["code_span"] or POST_MARKER.fullmatch(match[0]):
+        return match[0]
+    return ""
 
 
 def _short_code(block: CodeBlock) -> str:

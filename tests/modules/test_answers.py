@@ -75,34 +75,31 @@ def test_a_comment_acts_at_its_first_version_that_parses(bot, repo):
     bot.run()
     assert bot.decision()["status"] == "open"
     assert repo.reruns == []
-    [acknowledgement] = repo.bot_comments(number)
+    [_hint, acknowledgement] = repo.bot_comments(number)
     assert "Snoozed" in acknowledgement
 
 
 @pytest.mark.parametrize(
-    ("reply", "answered"),
+    "reply",
     [
-        ("yes, but only if the fix is small", False),
-        ("> /six6 approve\n\nWhat would this do?", False),
-        ("/six6 approve 9", True),
-        ("/six6 approve 1 or 2", True),
-        ("/six6 approve nothing of this", True),
-        ("/six6 snooze whenever", True),
-        ("/six6 aprove", True),
+        "yes, but only if the fix is small",
+        "> /six6 approve\n\nWhat would this do?",
+        "/six6 approve 9",
+        "/six6 approve 1 or 2",
+        "/six6 approve nothing of this",
+        "/six6 snooze whenever",
+        "/six6 aprove",
     ],
 )
-def test_an_unclear_reply_changes_nothing(bot, repo, reply, answered):
+def test_an_unclear_reply_changes_nothing(bot, repo, reply):
     number = bot.asked()
     repo.comment(number, reply)
     bot.run()
     assert bot.decision()["status"] == "open"
     assert repo.reruns == []
     assert repo.issues[number]["state"] == "open"
-    if answered:
-        [comment] = repo.bot_comments(number)
-        assert "nothing has changed" in comment
-    else:
-        assert repo.bot_comments(number) == []
+    [comment] = repo.bot_comments(number)
+    assert "nothing has changed" in comment
 
 
 @pytest.mark.parametrize(("reason", "status"), [("not_planned", "rejected"), ("completed", "withdrawn")])

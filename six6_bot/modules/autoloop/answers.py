@@ -1,13 +1,18 @@
 """Finds what maintainers have said and done under the open questions, and applies each answer once."""
 
+from datetime import timedelta
+
 from six6_bot.modules.autoloop.commands import command_named
-from six6_bot.modules.autoloop.commands.answering import refuse
+from six6_bot.modules.autoloop.commands.answering import is_overtaken, refuse, reply_no_question, reply_unclear
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.project.world import TrackerItem
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.signals import Signal
+
+_LATE_ANSWER = timedelta(days=1)
+"""For how long after a question on a person's issue is settled a bare "yes" there is still taken to be for the bot."""
 
 
 def apply_answers(queue: DecisionQueue, decision: Decision) -> None:
@@ -25,6 +30,23 @@ def apply_answers(queue: DecisionQueue, decision: Decision) -> None:
         if not decision.pending:
             return
         _apply(queue, decision, item, signal)
+    if decision.pending and decision.on_own_issue:
+        _hint_once(queue, decision, item)
+
+
+def reply_to_unapplied(queue: DecisionQueue, signals: list[Signal]) -> None:
+    """Replies to each answer among writers' new signals that has had no effect, and that nothing else replies to."""
+    for command in signals:
+        asked = queue.asked_on(command.subject) if command.kind == "command" else []
+        if not asked:
+            continue
+        latest = asked[-1]
+        if not any(command.id in decision.heard for decision in asked):
+            if command.facts.get("bare") and _is_late_answer(command, latest):
+                reply_no_question(queue, command)
+        elif latest.pending and is_overtaken(queue, latest, command):
+            queue.reply(command, "overtaken")
+            queue.log(latest, f"{command.actor}'s approval came after the fault had gone: {latest.question}", command)
 
 
 def count_thumbs(queue: DecisionQueue, thumbs: Signal) -> None:
@@ -37,6 +59,26 @@ def count_thumbs(queue: DecisionQueue, thumbs: Signal) -> None:
         queue.learn(finding, "liked" if swing > 0 else "disliked")
     direction = "up" if swing > 0 else "down"
     queue.thoughts.append(Thought.about(finding, f"Maintainers' thumbs went {direction}: {finding.summary}"))
+
+
+def _hint_once(queue: DecisionQueue, decision: Decision, item: TrackerItem) -> None:
+    """Says how to answer, after the first of writers' replies that could not be read."""
+    commented = {signal.id.replace(":command:", ":comment:") for signal in item.signals if signal.kind == "command"}
+    unreadable = [signal for signal in item.comments if signal.facts.get("may_be_answer") and not signal.background]
+    if any(signal.id in decision.heard for signal in unreadable):
+        return
+    # A comment that was edited into a command has had its reply.
+    reply = next((signal for signal in unreadable if signal.id not in commented), None)
+    if reply:
+        decision.heard.append(reply.id)
+        reply_unclear(queue, decision, reply)
+
+
+def _is_late_answer(command: Signal, decision: Decision) -> bool:
+    """Says whether a bare answer was meant for a settled question. On a person's issue it may be for someone else."""
+    if decision.settled_at is None:
+        return False
+    return decision.on_own_issue or decision.raised_at <= command.at <= decision.settled_at + _LATE_ANSWER
 
 
 def _may_answer(signal: Signal, decision: Decision) -> bool:
@@ -61,7 +103,10 @@ def _apply_command(queue: DecisionQueue, decision: Decision, command: Signal) ->
     decision.heard.append(command.id)
     if command.facts.get("bare") and not decision.on_own_issue and command.at < decision.raised_at:
         return  # This "yes" was said to someone else, before the options were there.
-    answer(queue, decision, command)
+    if command.facts.get("taken_back"):
+        reply_unclear(queue, decision, command)
+    else:
+        answer(queue, decision, command)
 
 
 def _apply_close(queue: DecisionQueue, decision: Decision, closing: Signal) -> None:

@@ -11,6 +11,7 @@ from six6_bot.protocol.links import Links
 from six6_bot.protocol.settings import duration
 from six6_bot.protocol.signals import Signal
 from six6_bot.rules import rule_of
+from six6_bot.text.courtesy import has_reservation
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.templates import render
 
@@ -22,15 +23,26 @@ def approve(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
     """Applies the option that the command names, or else the recommended one."""
     number = _chosen_number(decision, command.excerpt)
     if number is None:
-        _reply_unclear(queue, decision, command)
+        reply_unclear(queue, decision, command)
         return
     effect = decision.options[number - 1].effect
     if effect == "nothing":
         refuse(queue, decision, command, "")
     elif effect == "delegate":
         _investigate(queue, decision, command)
-    else:
+    elif not is_overtaken(queue, decision, command):
         _apply_option(queue, decision, command, number)
+
+
+def is_overtaken(queue: DecisionQueue, decision: Decision, command: Signal) -> bool:
+    """Returns whether the command approves a change that is pointless, now that the fault has gone.
+
+    It is not applied. The question's withdrawal tells the maintainer so, or else a reply at the end of the step.
+    """
+    number = _chosen_number(decision, command.excerpt)
+    if command.state != "approve" or number is None or decision.options[number - 1].effect != "write":
+        return False
+    return queue.findings.get(decision.id) is None and rule_of(decision.finding).acts_only_while_found
 
 
 def reject(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
@@ -55,7 +67,7 @@ def snooze(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
     try:
         until = command.at + duration(length)
     except ValueError:
-        _reply_unclear(queue, decision, command)
+        reply_unclear(queue, decision, command)
         return
     decision.snoozed_until = until
     decision.expires_at = max(until, queue.context.now) + queue.context.settings.questions.expire_after
@@ -93,10 +105,12 @@ def _may_answer_unposted_question(queue: DecisionQueue, command: Signal) -> bool
 
 
 def _chosen_number(decision: Decision, argument: str) -> int | None:
-    """Reads "2", "#2" or "option 2, please". Returns nothing unless exactly one option is meant."""
+    """Reads "2", "#2" or "option 2, it is flaky". Returns nothing unless one option is meant, with no condition."""
     words = argument.replace(",", " ").split()
     if not words:
         return decision.recommended
+    if has_reservation(" ".join(words[1:])):
+        return None
     as_numbers = [option_number(word.lstrip("#")) for word in words]
     numbers = [number for number in as_numbers if number is not None]
     starts_with_choice = words[0].lower() == "option" or as_numbers[0] is not None
@@ -111,7 +125,8 @@ def _investigate(queue: DecisionQueue, decision: Decision, command: Signal) -> N
     pass_to_inbox(queue, command, Task(type="ask", msg=goal))
 
 
-def _reply_unclear(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
+def reply_unclear(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
+    """Replies that nothing has changed, and says how to answer."""
     queue.reply(command, "unclear", options=len(decision.options))
     queue.log(decision, f"{command.actor}'s reply is unclear, so nothing changes: {decision.question}", command)
 
@@ -119,9 +134,6 @@ def _reply_unclear(queue: DecisionQueue, decision: Decision, command: Signal) ->
 def _apply_option(queue: DecisionQueue, decision: Decision, command: Signal, number: int) -> None:
     """Queues the option's actions, then a comment that says how they went, and then the close."""
     option = decision.options[number - 1]
-    has_ended = queue.findings.get(decision.id) is None
-    if option.effect == "write" and has_ended and rule_of(decision.finding).acts_only_while_found:
-        return  # The withdrawal, later in this run, tells the maintainer so.
     write_ids = _queue_actions(queue, decision, option, command)
     if option.effect == "mute":
         decision.muted = decision.finding.topics
