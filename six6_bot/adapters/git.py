@@ -25,8 +25,10 @@ _LINE_PREFIX = re.compile(r"^(remote|fatal|error):|^!\t\S+")
 _LONGEST_COMPLAINT = 500
 _SERVER_LINES = ("remote:", "error: remote unpack failed", "!")
 # Git gives no reason for these failed writes.
-_FAILED_WRITE = re.compile(r"(?i)(?:unable to|failed to|couldn't|could not) write (?!.*(?:pipe|remote|connection))")
-_FOLDER_FORBIDDEN = re.compile(r"insufficient permission for adding|\.git/.*: Permission denied")
+_FAILED_WRITE = re.compile(
+    r"(?i)(?:unable to|failed to|couldn't|could not) write (?!.{0,200}(?:pipe|remote|connection))"
+)
+_FOLDER_FORBIDDEN = re.compile(r"insufficient permission for adding|\.git/.{0,300}: Permission denied")
 
 _MOST_COMMITS_ON_FIRST_READ = 200
 _MOST_PATCHES = 20
@@ -212,7 +214,7 @@ class GitCheckout:
         result = self._git.attempt("grep", "-z", "-n", "-I", "--no-color", "--no-column", "-E", pattern, "HEAD", "--")
         if result.returncode > 1:  # 1 only means that nothing matched.
             raise Six6Error(f"git grep failed: {error_message(result)}")
-        matches = re.findall(r"HEAD:([^\0]*)\0(\d+)\0(.*)", result.stdout.decode(errors="replace"))
+        matches = re.findall(r"(?m)^HEAD:([^\0\n]*)\0(\d+)\0(.*)", result.stdout.decode(errors="replace"))
         return [(path, int(line), text) for path, line, text in matches]
 
 

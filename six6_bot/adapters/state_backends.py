@@ -91,7 +91,7 @@ class StateBranch:
         self._git.run("update-ref", _REF, "FETCH_HEAD")
         self._git.run("read-tree", "--reset", "HEAD")
         tree = self._git.run("ls-tree", "-r", "-z", "HEAD", errors="surrogateescape")
-        self._blob_ids = {name: blob_id for blob_id, name in re.findall(r"\d+ blob (\w+)\t([^\0]*)\0", tree)}
+        self._blob_ids = {name: blob_id for blob_id, name in re.findall(r"(?<![^\0])\d+ blob (\w+)\t([^\0]*)\0", tree)}
         can_wait = set() if whole else seldom_read(self._blob_ids)
         self.absent = {name for name in can_wait if not (self._git.folder / name).exists()}
         # Or the next commit would record them as deleted.
@@ -295,7 +295,7 @@ def _secret_remains(output: str) -> NotRecorded:
     if paths:
         message += f", in {listing(paths)}"
     remedy = "Delete the secret from the issue, comment or file that it came from"
-    if link := re.search(r"https://\S+/unblock-secret/\w+", output):
+    if link := re.search(r"https://\S{1,300}/unblock-secret/\w+", output):
         remedy += f", or allow it at {link[0]}"
     return NotRecorded(message, f"{remedy}. {_NOTHING_POSTED}")
 

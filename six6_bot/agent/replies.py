@@ -34,7 +34,7 @@ def _as_label_keys(value: object) -> list[str]:
     """Returns the distinct labels that a model cited. Models drop the brackets or the hash, or copy the whole line."""
     labels: list[str] = []
     for citation in map(str, _as_list(value)):
-        if in_brackets := re.findall(r"\[(.+?)\]", citation):
+        if in_brackets := re.findall(r"\[([^\[\]\n]+)\]", citation):
             labels += in_brackets
         else:
             # It may be one label with a comma in it, or several.
@@ -98,7 +98,7 @@ def read_answer(reply: Reply, answer_type: type[AnswerT]) -> AnswerT:
 
 def _json_candidates(text: str) -> Iterator[object]:
     """Yields the JSON values in the text's code fences, and then those in the whole text."""
-    for block in re.findall(r"(?s)```(?:json)?\s*(.*?)```", text, re.IGNORECASE):
+    for block in re.findall(r"(?s)```(?:json)?\s*+(.*?)```", text, re.IGNORECASE):
         yield from _json_values(block.strip())
     yield from _json_values(text)
 

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from six6_bot.adapters.app import App, Grant
 
 _SECRET_NAME = re.compile(r"(?:^|_)(?:TOKEN|SECRET|PASSWORD|API_KEY|PRIVATE_KEY|APP_KEY)$")
-_ASSIGNMENT_LINE = re.compile(r"(?m)^\s*([A-Z][A-Z0-9_]*)=(.*)$")
+_ASSIGNMENT_LINE = re.compile(r"(?m)^[^\S\n]*([A-Z][A-Z0-9_]*)=(.*)$")
 
 
 class Environment:

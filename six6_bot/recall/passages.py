@@ -32,7 +32,8 @@ SIGNAL_KINDS: tuple[PassageKind, ...] = ("report", "signal")
 _SPEAKER = re.compile(r"\**@?(?P<name>[^\W\d][\w.-]{0,30}(?: [A-Z][\w.-]{0,30})?)\**(?::\** |\uff1a)")
 # A line that the bot wrote in MEMORY.md: "- The text (author, 2026-01-31, more) `fact-1a2b3c4d`".
 _FACT_LINE = re.compile(
-    r"(?s)(?P<text>.*)\s\((?P<author>[^()]*),\s(?P<date>\d{4}-\d\d-\d\d)(?:,\s.*)?\)\s`fact-[0-9a-f]{8}`"
+    r"(?s)(?=.*\)\s`fact-[0-9a-f]{8}`\Z)"  # Checking the end first keeps the search linear.
+    r"(?P<text>.*)\s\((?P<author>[^()]*),\s(?P<date>\d{4}-\d\d-\d\d)(?:,\s.*)?\)\s`fact-[0-9a-f]{8}`"
 )
 _BULLET = re.compile(r"^[-*+]\s+")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")

@@ -25,7 +25,7 @@ _RECORD_FILES: dict[str, Lines[Any]] = {file.name: file for file in (INBOX, SEED
 _NOT_TEXT = re.compile(r"\x00|\A[\x01-\x08]")
 """A NUL, or a control character at the start, which is what a binary file gives when it is read as UTF-16."""
 _MAX_FILE_BYTES = 20_000_000
-_AT_MOST_A_HEADING = re.compile(r"\s*(?:# [^\n]*)?\s*")
+_AT_MOST_A_HEADING = re.compile(r"\s*+(?:# [^\n]*+)?\s*")
 
 
 @dataclass

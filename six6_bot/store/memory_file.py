@@ -225,7 +225,7 @@ class MemoryFile:
     def _line_even_if_edited(self, fact: Fact) -> str | None:
         """Returns a fact's line by its id. Other lines may mention the id, so it must follow a date or end the line."""
         for line in self._lines:
-            if re.search(rf"\d{{4}}-\d\d-\d\d.*\) `{fact.id}`", line):
+            if re.search(rf"^(?>.*?\d{{4}}-\d\d-\d\d).*\) `{fact.id}`", line):
                 return line
         if fact.status != "held":
             return None

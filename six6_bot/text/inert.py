@@ -23,7 +23,7 @@ def printable(text: str) -> str:
     """Returns text that is safe in a terminal or an Actions log: no secret, control character or workflow command."""
     text = redact(_CONTROL_CHARACTER.sub("", text))
     # A visible space, because the runner's string comparison can skip zero-width characters.
-    text = re.sub(r"(?m)^([\s\u200b]*):(?=:)", r"\1: ", text)
+    text = re.sub(r"(?m)^((?:[^\S\n]|\u200b)*+):(?=:)", r"\1: ", text)
     return text.replace("##[", "## [")
 
 
@@ -98,7 +98,7 @@ def in_file(text: str, *, links: bool = False) -> str:
 
 def plain(text: str) -> str:
     """Turns Markdown that the bot wrote back into plain text: links become their labels, and escapes are undone."""
-    without_links = re.sub(r"(?<!\\)\[((?:\\.|[^\]\\])*)\]\([^)\s]*\)", r"\1", text)
+    without_links = re.sub(r"(?<!\\)\[((?:\\.|[^\[\]\\])*+)\]\([^()\s]*+\)", r"\1", text)
     without_markup = re.sub(r"\\(.)|`", r"\1", without_links)
     return html.unescape(without_markup).replace(_ZERO_WIDTH_SPACE, "")
 

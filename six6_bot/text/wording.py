@@ -15,7 +15,7 @@ _NUMBER = re.compile(r"\d+(?:\.\d+)*")
 _DENIAL = re.compile(r"(?i)\b(?:not?|never|cannot|without)\b|n['\u2019]t\b|[不没無无]")
 _ENDING = re.compile(r"(?i)\b(?:dropp|remov|gone|instead|anymore|replac|deprecat|stopp|obsolete|revert|ended|retir)")
 _SUBJECT_IS_VALUE = re.compile(
-    r"(?s)(?P<subject>(?:[Tt]he|[Oo]ur) .{3,60}?) (?:is|are)(?: now)? (?P<value>(?:(?:[A-Z\d`@]|v\d)\S*\s?){1,3})"
+    r"(?s)(?P<subject>(?:[Tt]he|[Oo]ur) .{3,60}?) (?:is|are)(?: now)? (?P<value>(?:(?:[A-Z\d`@]|v\d)\S*+\s?){1,3})"
 )
 _CLAUSE_END = re.compile(r"[.!?;:|,]\s|[。;,\n]| (?:but|so|because) ")
 

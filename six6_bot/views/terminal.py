@@ -4,7 +4,7 @@ import re
 
 from six6_bot.text.inert import plain
 
-_LINK = re.compile(r"(?<!\\)(\[(?:\\.|[^\]\\])*\]\(([^)\s]*)\))")
+_LINK = re.compile(r"(?<!\\)(\[(?:\\.|[^\[\]\\])*+\]\(([^()\s]*+)\))")
 
 
 def reply_for_terminal(markdown: str, program: str) -> str:

@@ -169,7 +169,7 @@ def _sources_behind(reply: QuestionReply, steps: list[Step]) -> list[Evidence]:
 
 def _cited_labels(reply: QuestionReply) -> set[str]:
     """Returns the labels in the reply's list and in its text, each with and without a line number."""
-    in_text = re.findall(r"\[(.+?)\]", reply.answer)
+    in_text = re.findall(r"\[([^\[\]\n]+)\]", reply.answer)
     labels = {*reply.sources, *map(label_key, in_text)}
     return labels | {re.sub(r"(?::|#l)[\dl-]+$", "", label) for label in labels}
 

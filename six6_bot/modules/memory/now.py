@@ -11,7 +11,7 @@ from six6_bot.views.brief import compose_brief
 
 _BEGIN_MARKER = "<!-- six6 rewrites the lines from here -->"
 _END_MARKER = "<!-- to here -->"
-_GENERATED_BLOCK = re.compile(f"{_BEGIN_MARKER}.*?{_END_MARKER}", re.DOTALL)
+_GENERATED_BLOCK = re.compile(f"{_BEGIN_MARKER}(?:(?!{_BEGIN_MARKER}).)*?{_END_MARKER}", re.DOTALL)
 
 
 def update_now_page(context: Context) -> list[Thought]:
