@@ -19,6 +19,8 @@ class Grant:
 
     token: str = field(repr=False)
     permissions: dict[str, str]
+    login: str = ""
+    """The account that the token acts as, such as `my-six6[bot]`."""
 
 
 class _JsonResponse(NamedTuple):
@@ -62,7 +64,8 @@ class App:
         path = f"/app/installations/{installation['id']}/access_tokens"
         granted = self._request(self._auth, "POST", path, repo, scope).body
         keep_secret(granted["token"])
-        return Grant(granted["token"], granted.get("permissions") or {})
+        slug = installation.get("app_slug")
+        return Grant(granted["token"], granted.get("permissions") or {}, f"{slug}[bot]" if slug else "")
 
     def _request(self, auth: Auth.Auth, method: str, path: str, repo: str, body: object = None) -> _JsonResponse:
         """Sends one request, or raises a ForgeError. `repo` is only for the error's message."""

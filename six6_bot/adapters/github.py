@@ -1,19 +1,19 @@
 """The `Forge` port on GitHub's REST API. The port says what each method does."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from datetime import UTC, datetime
-from functools import cached_property
 from itertools import chain, islice, takewhile
 from typing import Any, TypeVar
 from urllib.parse import quote
 
 from six6_bot.adapters.github_client import GitHubClient, read_payload
-from six6_bot.protocol.errors import Forbidden, Gone, Invalid
+from six6_bot.adapters.github_identity import Identity
+from six6_bot.protocol.errors import Gone, Invalid
 from six6_bot.protocol.forge import (
     Alert,
     Comment,
     Event,
+    EventIssue,
     Issue,
     Job,
     Milestone,
@@ -27,6 +27,7 @@ from six6_bot.protocol.forge import (
     WorkflowRun,
 )
 from six6_bot.protocol.outbox import Action, Receipt, marker, marker_in
+from six6_bot.protocol.own_posts import OwnPosts
 from six6_bot.protocol.ports import AlertSource, Diff
 
 P = TypeVar("P", bound=Post)
@@ -35,8 +36,11 @@ _OLDEST_FIRST = {"sort": "updated", "direction": "asc"}
 
 
 class GitHub:
-    def __init__(self, api_url: str, token: str, *, timeout: int = 20) -> None:
+    """`login` is the account that the token acts as, where the caller knows that."""
+
+    def __init__(self, api_url: str, token: str, *, timeout: int = 20, login: str = "") -> None:
         self._client = GitHubClient(api_url, token, timeout)
+        self._identity = Identity(self._client, login)
         self._repositories: dict[str, Repository] = {}
         self._writers: dict[tuple[str, str], bool] = {}
 
@@ -145,22 +149,13 @@ class GitHub:
             return "none"
 
     def is_self(self, user: User) -> bool:
-        return user.is_bot or user.login == self._token_owner
+        return user.is_bot or user.login == self._identity.person
 
-    @cached_property
-    def _token_owner(self) -> str | None:
-        """The person behind a personal token. An installation token has none, and GitHub refuses the request."""
-        with suppress(Forbidden, Gone):
-            return self._client.get(User, "/user").login
-        return None
+    def recall_own(self, posts: OwnPosts) -> None:
+        self._identity.recall(posts)
 
-    def is_own(self, repo: str, body: str, author: User) -> bool:
-        if marker_in(body) is None:
-            return False
-        # The bot may have written with a maintainer's own token before, and they can command it in any case.
-        with suppress(Forbidden):
-            return self.is_self(author) or self.can_write(repo, author.login)
-        return False
+    def is_own(self, repo: str, post: Post | EventIssue) -> bool:
+        return self._identity.is_own(repo, post)
 
     # Finding the bot's own posts
 
@@ -178,7 +173,7 @@ class GitHub:
 
     def _first_own(self, repo: str, posts: Iterable[P], write_id: str) -> P | None:
         marked = (post for post in posts if marker_in(post.body) == write_id)
-        return next((post for post in marked if self.is_own(repo, post.body, post.user)), None)
+        return next((post for post in marked if self.is_own(repo, post)), None)
 
     # Writing
 
@@ -197,7 +192,9 @@ class GitHub:
                 raise
             # GitHub refuses the whole Issue if one person cannot be assigned.
             response = self._client.request("POST", path, title=title, body=body, labels=labels)
-        return read_payload(Issue, response.data)
+        issue = read_payload(Issue, response.data)
+        self._identity.note_own(issue)
+        return issue
 
     def rewrite(self, repo: str, number: int, text: str) -> None:
         issue = self.issue(repo, number)
@@ -209,7 +206,9 @@ class GitHub:
 
     def add_comment(self, repo: str, number: int, body: str) -> Comment:
         response = self._client.request("POST", f"{_issue_path(repo, number)}/comments", body=body)
-        return read_payload(Comment, response.data)
+        comment = read_payload(Comment, response.data)
+        self._identity.note_own(comment)
+        return comment
 
     def add_labels(self, repo: str, number: int, labels: list[str]) -> None:
         self._client.request("POST", f"{_issue_path(repo, number)}/labels", labels=labels)

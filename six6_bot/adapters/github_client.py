@@ -65,6 +65,11 @@ class GitHubClient:
     def get(self, payload_type: type[P], path: str) -> P:
         return read_payload(payload_type, self.request("GET", path).data)
 
+    def query(self, query: str) -> dict[str, Any]:
+        """Sends a GraphQL query, and returns its data. What GitHub would not answer is missing from that."""
+        reply = self.request("POST", self._requester.graphql_url, query=query).data or {}
+        return reply.get("data") or {}
+
     def every(self, payload_type: type[P], path: str, **query: str) -> Iterator[P]:
         """Yields a whole listing, and fetches each page only when it is reached."""
         page = self.page(payload_type, path, "", **query)

@@ -12,8 +12,9 @@ from pydantic import ValidationError
 
 from six6_bot.protocol.base import describe_errors
 from six6_bot.protocol.errors import ForgeError, Gone, Invalid
-from six6_bot.protocol.forge import Comment, Event, Issue, Label, Page, Post, User, WorkflowRun
+from six6_bot.protocol.forge import Comment, Event, EventIssue, Issue, Label, Page, Post, User, WorkflowRun
 from six6_bot.protocol.outbox import Action, Receipt, marker_in
+from six6_bot.protocol.own_posts import OwnPosts
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.store.config_files import check_yaml_size
 from six6_bot.store.disk import decode, encode, write_atomically
@@ -67,8 +68,11 @@ class LocalTracker:
     def is_self(self, user: User) -> bool:
         return user.login == _BOT
 
-    def is_own(self, repo: str, body: str, author: User) -> bool:
-        return marker_in(body) is not None and self.is_self(author)
+    def recall_own(self, posts: OwnPosts) -> None:
+        return  # Here the bot has only ever had one name.
+
+    def is_own(self, repo: str, post: Post | EventIssue) -> bool:
+        return marker_in(post.body) is not None and self.is_self(post.user)
 
     def own_issue(self, repo: str, write_id: str, since: datetime, any_age_label: str = "") -> Issue | None:
         return self._first_own(self.issues(repo, since).items, write_id)

@@ -118,7 +118,9 @@ class Wiring:
         """GitHub, with the environment's token."""
         from six6_bot.adapters.github import GitHub  # Half a second that a run with no token need not pay.
 
-        return GitHub(self.environment.api_url, self.environment.token)
+        environment = self.environment
+        login = environment.grant.login if environment.grant else ""
+        return GitHub(environment.api_url, environment.token, login=login)
 
     @cached_property
     def repos(self) -> list[str]:

@@ -46,6 +46,7 @@ class Receipt(Record):
     at: Time
     number: int = 0
     url: str = ""
+    by: str = Field(default="", description="The account as which the bot posted it.")
     body: str = Field(default="", exclude=True, description="The text as it stands there. Never stored.")
     sent: bool = Field(default=True, description="False where a local mind only wrote down what it would do.")
     dropped: list[str] = Field(default=[], description="Labels and assignees that GitHub silently left off.")
@@ -53,7 +54,7 @@ class Receipt(Record):
     @classmethod
     def of(cls, post: Issue | Comment) -> Self:
         """Returns the receipt for an Issue or a comment that the bot has posted."""
-        return cls(at=post.created_at, number=post.number, url=post.html_url, body=post.body)
+        return cls(at=post.created_at, number=post.number, url=post.html_url, by=post.user.login, body=post.body)
 
 
 class Write(Versioned):

@@ -14,10 +14,12 @@ from six6_bot.protocol.forge import (
     Alert,
     Comment,
     Event,
+    EventIssue,
     Issue,
     Job,
     Milestone,
     Page,
+    Post,
     Reaction,
     Release,
     Repository,
@@ -27,6 +29,7 @@ from six6_bot.protocol.forge import (
 )
 from six6_bot.protocol.ledger import Dialect
 from six6_bot.protocol.outbox import Action, Receipt
+from six6_bot.protocol.own_posts import OwnPosts
 
 T = TypeVar("T")
 AlertSource = Literal["dependabot", "code-scanning"]
@@ -95,11 +98,11 @@ class Tracker(Protocol):
     def is_self(self, user: User) -> bool:
         """Returns whether the bot can have acted as this user in this run."""
 
-    def is_own(self, repo: str, body: str, author: User) -> bool:
-        """Returns whether the bot wrote this, now or under an earlier identity.
+    def recall_own(self, posts: OwnPosts) -> None:
+        """Takes what the state knows of the bot's earlier posts, for `is_own` to go by."""
 
-        Both the marker and the author must fit.
-        """
+    def is_own(self, repo: str, post: Post | EventIssue) -> bool:
+        """Returns whether the bot wrote this, now or under an earlier identity. A marker alone is not enough."""
 
     def rewrite(self, repo: str, number: int, text: str) -> None:
         """Gives one of the bot's own Issues this text, unless it has it or is closed. Its marker stays."""

@@ -76,7 +76,7 @@ def deliver(context: Context, tracker: Tracker, claimed: list[Write], deadline: 
             results.append(DeliveryResult(write.id, "released"))
             continue
         earlier_errors = [errors_by_id[earlier] for earlier in write.after if earlier in errors_by_id]
-        action = _final_form(context, write, earlier_errors)
+        action = final_form(context, write, earlier_errors)
         result = _attempt(tracker, write, action, _acknowledgement_of(write, claimed), context.now)
         results.append(result)
         is_rate_limited = isinstance(result.error, RateLimited)
@@ -148,7 +148,7 @@ def _may_work_later(write: Write, refusal: Refused) -> bool:
     return isinstance(refusal, RateLimited)
 
 
-def _final_form(context: Context, write: Write, earlier_errors: list[str]) -> Action:
+def final_form(context: Context, write: Write, earlier_errors: list[str]) -> Action:
     """Returns the action as it is sent: with its expiry date and its marker, with no secret, and cut to size."""
     body = write.action.body
     if earlier_errors and write.body_on_failure:

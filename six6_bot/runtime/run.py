@@ -31,6 +31,7 @@ from six6_bot.protocol.ports import Deadline, StateBackend, Tracker
 from six6_bot.protocol.settings import Settings
 from six6_bot.runtime import ageing, claims, delivery, pages, receipts, recovery, renaming, sensing
 from six6_bot.runtime.attempt import Attempt
+from six6_bot.runtime.own_posts import own_posts
 from six6_bot.senses.reading import Sense
 from six6_bot.senses.registry import label_of
 from six6_bot.store.disk import Store
@@ -141,6 +142,7 @@ class Run:
         attempt.step("recovery", self._follow_renaming, vital=True)
         self._refuse_private_state_in_public()
         attempt.open_agent()
+        self.tracker.recall_own(own_posts(context))
         attempt.step("outbox", self._settle_old_claims)
         attempt.step("senses", self._sense, vital=True, logged=False)
         self._run_modules(attempt)

@@ -86,7 +86,7 @@ class EventReader:
         if signal is None or event.issue is None or signal.at < self.reading.history_start(self.repo):
             return
         by_person = signal.trust != "bot"
-        on_bot_issue = self.tracker.is_own(self.repo, event.issue.body, event.issue.user)
+        on_bot_issue = self.tracker.is_own(self.repo, event.issue)
         is_answer = by_person and signal.kind in ("closed", "reopened")
         if on_bot_issue and not is_answer:
             return

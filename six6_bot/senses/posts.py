@@ -123,7 +123,7 @@ class PostReader:
         return at < self.reading.history_start(self.repo)
 
     def _is_by_bot(self, post: Post) -> bool:
-        return self.tracker.is_own(self.repo, post.body, post.user)
+        return self.tracker.is_own(self.repo, post)
 
     def _issue_signals(self, issue: Issue, background: bool) -> list[Signal]:
         """Returns the opening of a new issue or the new title of a known one, and its close if it is closed."""

@@ -102,7 +102,7 @@ class FakeGitHub(Server):
     @property
     def writes(self):
         """The requests that change something, except those that keep the status Issue or get the App a token."""
-        left_out = re.compile(rf"^GET|/issues/{STATUS}| status$|^POST /app/")
+        left_out = re.compile(rf"^GET|/issues/{STATUS}| status$|^POST /(app/|graphql)")
         return [request for request in self.requests if not left_out.search(request)]
 
     def handle(self, method, target, headers, body):
@@ -144,6 +144,8 @@ class FakeGitHub(Server):
         if not self._admits(token, path):
             raise Failure(401, "Bad credentials")
         login = self.other_tokens.get(token, self.login)
+        if path == "/graphql":
+            return 200, {"data": {"viewer": {"login": login}}}, {}
         if path == "/user":
             if login.endswith("[bot]"):
                 raise Failure(403, "Resource not accessible by integration")

@@ -139,7 +139,7 @@ def _fetch_item(forge: Forge, repo: str, number: int, label: str) -> _ShownItem:
     shown_posts = [
         _ShownPost(post.user.login, post.author_association.lower(), post.body)
         for post in posts
-        if not forge.is_own(repo, post.body, post.user)
+        if not forge.is_own(repo, post)
     ]
     if not shown_posts:
         raise Invalid(f"{label} holds nothing but your own words")

@@ -1,0 +1,19 @@
+"""What the state knows of the bot's own posts. Anyone can compute a marker, so a marker alone proves nothing."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class OwnPosts:
+    """The bot's record of what it has posted in its home repository, under whichever identity."""
+
+    repo: str = ""
+    logins: frozenset[str] = frozenset()
+    """The accounts that the receipts name."""
+    issue_numbers: tuple[int, ...] = ()
+    """The Issues that it opened, the likeliest to tell of an earlier identity first."""
+    urls: Mapping[str, str] = field(default_factory=dict)
+    """Where each post stands, by the id in its marker."""
+    unconfirmed_texts: Mapping[str, str] = field(default_factory=dict)
+    """The whole text of each post that was sent and has no receipt, by the id in its marker."""
