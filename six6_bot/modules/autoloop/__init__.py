@@ -38,6 +38,7 @@ def run(context: Context) -> list[Thought]:
     for command in answer_commands:
         if not any(command.id in decision.heard for decision in queue.asked_on(command.subject)):
             _obey(queue, command)
+    answers.reply_to_unapplied(queue, by_writers)
     queue.save()
     return queue.thoughts
 
