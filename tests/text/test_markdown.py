@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from six6_bot.protocol.commands import Command, parse_command
+from six6_bot.protocol.commands import ParsedCommand, parse_command
 from six6_bot.store.daily_log import entries
 from six6_bot.text.excerpt import excerpt, own_words
 from six6_bot.text.inert import paragraphs
@@ -51,7 +51,7 @@ def test_a_command_in_code_is_no_command(body):
     ],
 )
 def test_a_command_after_code_or_a_quote_is_one(body):
-    assert parse_command(body) == Command("approve")
+    assert parse_command(body) == ParsedCommand("approve")
 
 
 def test_a_reply_straight_under_a_quote_is_the_authors_own():
@@ -96,7 +96,7 @@ def test_paragraphs_hold_no_command(text):
 
 def test_a_logs_open_fence_ends_at_the_next_timed_entry():
     log = "- **[10:00]** Built it\n````\n```\nNote: code\n- **[11:00]** Lunch\n\nNote: tea"
-    assert [entry.marked for entry in entries("log.md", log)] == ["", "", "tea"]
+    assert [entry.marked_note for entry in entries("log.md", log)] == ["", "", "tea"]
 
 
 def test_the_parser_is_not_imported_for_text_without_a_fence():
