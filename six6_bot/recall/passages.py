@@ -15,6 +15,7 @@ from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FACTS, MEDITATION, MEMORY, SEEDS
 from six6_bot.store.memory_file import FACT_ID
+from six6_bot.store.not_utf8 import UNDECODED_BYTE
 from six6_bot.store.records import Lines
 from six6_bot.store.signal_log import shards
 from six6_bot.text.inert import plain
@@ -126,7 +127,7 @@ def _read_fact_lines(store: Store, name: str) -> Iterator[Passage]:
     facts = {fact.id: fact for fact in FACTS.load(store)}
     for line in store.read(name).split("\n"):
         match = _FACT_LINE.fullmatch(line.strip())
-        if not match:
+        if not match or UNDECODED_BYTE.search(line):
             continue
         fact_id = FACT_ID.findall(line)[-1]
         fact = facts.get(fact_id)

@@ -55,3 +55,4 @@ def test_a_fact_that_was_edited_in_another_encoding_stops_nothing(local_bot):
     local_bot.run()
     local_bot.remember("Tea is at five")
     assert b"caf\xe9" in (local_bot.base / "MEMORY.md").read_bytes()
+    assert local_bot.recall("meet") == []
