@@ -157,7 +157,7 @@ class Environment:
             remedy = "Run it in a clone of that repository."
             raise UsageError("--live needs the repository that holds the state", remedy)
         remote = self.origin or f"{self.server}/{self.repo}.git"
-        branch = StateBranch(self.store.root, remote, self.variables, self.token, self.server)
+        branch = StateBranch(self.store.root, remote, self.variables, self.token, self.server, self.settings.zone)
         self.store.lazy_files = branch
         return branch
 

@@ -209,6 +209,8 @@ class Run:
 
     def _deliver(self, context: Context, claimed: list[Write]) -> Attempt:
         """Posts the claimed writes, and pushes their receipts."""
+        self.store.rollback()  # Push protection may have changed the writes, and what is stored is what goes out.
+        claimed = [stored for write in claimed if (stored := context.outbox.get(write.id))]
         results = delivery.deliver(context, self.tracker, claimed, self.deadline)
         notices = [notice for notice in context.notices if notice.source != "outbox"] + receipts.notices(results)
         try:

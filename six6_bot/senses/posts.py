@@ -15,6 +15,7 @@ from six6_bot.senses.overlap import OVERLAP, SECOND, move_cursor
 from six6_bot.senses.reading import Reading
 from six6_bot.senses.trust import TrustLookup
 from six6_bot.text.inert import one_line
+from six6_bot.text.redact import MASK
 
 P = TypeVar("P", bound=Post)
 FetchPage = Callable[[str, datetime, str], Page[P]]
@@ -176,10 +177,17 @@ class PostReader:
         return numbers
 
 
+def _is_same_title(stored: str, present: str) -> bool:
+    """Says whether a title is the stored one, in which push protection may have put masks."""
+    if MASK not in stored:
+        return stored == present
+    return all(part in present for part in stored.split(MASK))
+
+
 def _new_title_signal(opening: Signal, issue: Issue) -> Signal | None:
     """Returns an `edited` signal if the issue's title is no longer the one that it was opened with."""
     title = one_line(issue.title)
-    if title == opening.title:
+    if _is_same_title(opening.title, title):
         return None
     changes = {
         "id": f"{opening.id}:edited:{digest(title, length=8)}",

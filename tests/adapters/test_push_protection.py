@@ -136,7 +136,7 @@ def test_a_message_that_alone_holds_the_secret_is_masked():
 
 
 @pytest.mark.real_git
-def test_the_answer_is_applied_and_the_post_goes_out(bot):
+def test_the_answer_is_applied_and_the_post_goes_out(bot, forget_secrets):
     question = bot.asked()
     PushProtection(bot, SECRET, "marlinspike")
     report = bot.repo.open(f"Crash and data loss with {SECRET}", "It crashes on start.")
@@ -154,6 +154,8 @@ def test_the_answer_is_applied_and_the_post_goes_out(bot):
     assert "recovery: GitHub's push protection found a secret" in bot.six6("log").out
     assert all("[skip ci]" in message for message in bot.log("%B%x00").split("\0")[:-1])
     assert bot.six6("validate").code == 0
+    forget_secrets()
+    assert bot.run().err == ""
 
 
 @pytest.mark.real_git
