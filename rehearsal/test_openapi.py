@@ -122,7 +122,7 @@ def play_investigations(github):
     assert adapter.job_log(repo.name, job.id)[1] == repo.logs[run["id"]]
     assert adapter.diff(repo.name, "abc1234").patches == repo.commits["abc1234"]
     assert adapter.runs(repo.name, "main", str(run["workflow_id"]), "failure").items
-    assert adapter.is_active(repo.name, str(run["workflow_id"]))
+    assert not adapter.workflow(repo.name, str(run["workflow_id"])).is_retired
     assert adapter.workflows(repo.name)
     assert adapter.labelled(repo.name, "bug").items
     assert adapter.thread(repo.name, 2)[1]

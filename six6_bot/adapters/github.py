@@ -91,18 +91,15 @@ class GitHub:
 
     def runs(self, repo: str, branch: str, workflow: str = "", status: str = "completed") -> Page[WorkflowRun]:
         path = f"/repos/{repo}/actions/workflows/{workflow}/runs" if workflow else f"/repos/{repo}/actions/runs"
-        response = self._client.raw_page(path, "", branch=branch, status=status)
+        filters = {"branch": branch, "status": status} if status else {"branch": branch}
+        response = self._client.raw_page(path, "", **filters)
         return Page([read_payload(WorkflowRun, run) for run in response.data["workflow_runs"]], response.next_page)
 
     def workflow_run(self, repo: str, run_id: int) -> WorkflowRun:
         return self._client.get(WorkflowRun, f"/repos/{repo}/actions/runs/{run_id}")
 
-    def is_active(self, repo: str, workflow: str) -> bool:
-        try:
-            state = self._client.request("GET", f"/repos/{repo}/actions/workflows/{workflow}").data.get("state")
-        except Gone:
-            return False
-        return state not in ("deleted", "disabled_manually")
+    def workflow(self, repo: str, workflow: str) -> Workflow:
+        return self._client.get(Workflow, f"/repos/{repo}/actions/workflows/{workflow}")
 
     def workflows(self, repo: str) -> list[Workflow]:
         response = self._client.raw_page(f"/repos/{repo}/actions/workflows", "")

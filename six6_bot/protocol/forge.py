@@ -147,6 +147,10 @@ class WorkflowRun(Payload):
     run_attempt: int = 1
     html_url: str = ""
     created_at: Time
+    run_started_at: Time | None = None
+    """When its latest attempt began."""
+    updated_at: Time | None = None
+    """For a finished run, when it ended."""
 
 
 class Workflow(Payload):
@@ -154,6 +158,11 @@ class Workflow(Payload):
 
     name: str = ""
     state: str = "active"
+
+    @property
+    def is_retired(self) -> bool:
+        """Whether it was deleted or switched off, so that it will not run again by itself."""
+        return self.state == "deleted" or self.state.startswith("disabled")
 
 
 class Job(Payload):

@@ -159,10 +159,10 @@ class Forge(Tracker, Protocol):
         """Returns a repository's details."""
 
     def runs(self, repo: str, branch: str, workflow: str = "", status: str = "completed") -> Page[WorkflowRun]:
-        """Lists the newest runs on a branch, of one workflow or of all."""
+        """Lists the newest runs on a branch, of one workflow or of all. With an empty `status`, of any status."""
 
-    def is_active(self, repo: str, workflow: str) -> bool:
-        """Returns whether a workflow still exists and is switched on."""
+    def workflow(self, repo: str, workflow: str) -> Workflow:
+        """Returns the workflow with this id, or raises `Gone`."""
 
     @property
     def requests_left(self) -> int | None:

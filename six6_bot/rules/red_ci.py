@@ -1,20 +1,21 @@
-"""The rule `ci`: a workflow of the default branch keeps failing."""
+"""The rule `ci`: a workflow of the default branch keeps failing, or hangs."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
-from itertools import takewhile
 
 from six6_bot.actions import verb_named
+from six6_bot.project.ci import Streak, WorkflowHistory, commit_of, workflow_histories
 from six6_bot.project.world import World
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Decision, Option
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.signals import Signal
-from six6_bot.rules.importance import URGENT
+from six6_bot.rules.flapping import is_known_flapping
+from six6_bot.rules.importance import PRESSING, URGENT
 from six6_bot.rules.offers import Offer, track_it
-from six6_bot.rules.rule import Facts, FeedbackKind, Rule
+from six6_bot.rules.rule import NO_LONGER_PRESSING, Facts, FeedbackKind, Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import BROKEN
 from six6_bot.text.phrases import count, listing, sentence
@@ -23,9 +24,6 @@ _TOO_OLD_TO_ASK = timedelta(days=14)
 """A workflow that last failed this long before the bot's first run is listed, and not asked about."""
 _LATEST_RUNS_CITED = 4
 _MOST_COMMITS_OF_A_FLAKE = 2
-
-Streak = list[Signal]
-"""One workflow's failed runs since its last success, oldest first."""
 
 
 class RedCiFacts(Facts):
@@ -38,6 +36,10 @@ class RedCiFacts(Facts):
     """The attempt of each of those runs."""
     commits: int
     """On how many commits they have failed."""
+    hangs: bool = False
+    """Whether the latest run of each timed out."""
+    threshold: int = 2
+    """The setting `ci_failures` when it was found."""
 
 
 class RedCi(Rule[RedCiFacts]):
@@ -50,28 +52,44 @@ class RedCi(Rule[RedCiFacts]):
     cannot_recur = True
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
-        """Yields one finding for all the workflows that went red on the same commit."""
-        streaks_by_commit: dict[tuple[str, object], list[Streak]] = defaultdict(list)
-        for history in given.world.histories("run"):
-            streak = _current_streak(history)
-            if len(streak) >= given.settings.rules.ci_failures:
-                streaks_by_commit[streak[0].repo, streak[0].facts["sha"]].append(streak)
-        for streaks in streaks_by_commit.values():
-            yield self._finding(given, streaks)
+        """Yields one finding for all the workflows that went red on the same commit.
+
+        A workflow that was red stays so until a signal ends that, even if the signals of its failures are lost.
+        """
+        histories = workflow_histories(given.world)
+        threshold = given.settings.rules.ci_failures
+        red = {subject: history for subject, history in histories.items() if len(history.streak) >= threshold}
+        earlier_anchors: dict[str, list[str]] = {}
+        for earlier in given.earlier:
+            if earlier.rule != self.name or self.facts(earlier).threshold < threshold:
+                continue
+            still_red = [topic for topic in earlier.topics if not _ending(histories, topic, earlier)]
+            earlier_anchors |= dict.fromkeys(still_red, earlier.anchors)
+            if still_red and red.keys().isdisjoint(still_red):
+                yield earlier.model_copy(update={"topics": still_red})
+        groups: dict[tuple[str, str, bool], list[Streak]] = defaultdict(list)
+        for history in red.values():
+            first = history.streak[0]
+            groups[first.repo, commit_of(first), is_known_flapping(given, history)].append(history.streak)
+        for (_repo, _commit, is_flapping), streaks in groups.items():
+            finding = self._finding(given, streaks)
+            kept_anchors = [anchor for topic in finding.topics for anchor in earlier_anchors.get(topic, [])]
+            finding.anchors = list(dict.fromkeys(finding.anchors + kept_anchors))
+            yield _as_flapping(finding) if is_flapping else finding
 
     def _finding(self, given: RuleInput, streaks: list[Streak]) -> Finding:
         runs = sorted((run for streak in streaks for run in streak), key=lambda run: (run.at, run.seq))
         first = runs[0]
         last = runs[-1]
         facts = RedCiFacts(
-            workflows=listing(sorted(streak[0].title for streak in streaks)),
+            workflows=listing(sorted(streak[-1].title for streak in streaks)),
             branch=str(first.facts["branch"]),
             runs=[streak[-1].number for streak in streaks],
             attempts=[int(streak[-1].facts["attempt"]) for streak in streaks],
-            commits=len({run.facts["sha"] for run in runs}),
+            commits=len({commit_of(run) for run in runs}),
+            hangs=all(streak[-1].facts.get("timed_out") for streak in streaks),
+            threshold=given.settings.rules.ci_failures,
         )
-        have = "has" if len(streaks) == 1 else "have"
-        times = count(max(len(streak) for streak in streaks), "time")
         where = f"on {facts.branch}{given.in_repo(first.repo)}"
         cited_runs = [first, *runs[1:][-_LATEST_RUNS_CITED:]]
         return Finding(
@@ -79,7 +97,7 @@ class RedCi(Rule[RedCiFacts]):
             rule=self.name,
             thread="watcher",
             repo=first.repo,
-            summary=f"{facts.workflows} {where} {have} failed {times} since {_short_sha(streaks[0][0])}",
+            summary=f"{facts.workflows} {where} {_trouble(facts, streaks)} since {_short_sha(streaks[0][0])}",
             reason=f"{count(len(runs), 'failed run')} on the default branch, and no success since",
             importance=URGENT,
             anchors=[streak[0].id for streak in streaks],
@@ -92,11 +110,11 @@ class RedCi(Rule[RedCiFacts]):
         )
 
     def ending(self, finding: Finding, given: RuleInput) -> Thought | None:
-        green_runs = _latest_runs(finding, given.world, "success")
+        green_runs = [ending for ending in _endings(finding, given.world) if ending.state == "success"]
         if not green_runs:
             return None
-        facts = self.facts(finding)
-        text = f"{facts.workflows} on {facts.branch}{given.in_repo(finding.repo)} is green again"
+        names = listing(sorted(run.title for run in green_runs))
+        text = f"{names} on {self.facts(finding).branch}{given.in_repo(finding.repo)} is green again"
         return Thought(text, [given.world.cite(run) for run in green_runs], "rules", finding.id)
 
     def question_detail(self, finding: Finding) -> str:
@@ -108,7 +126,8 @@ class RedCi(Rule[RedCiFacts]):
     def offer(self, finding: Finding, access: RepoAccess) -> Offer:
         facts = self.facts(finding)
         where = f"on {facts.branch}" if finding.repo == access.project else f"on {facts.branch} in {finding.repo}"
-        question = f"{facts.workflows} keeps failing {where}. What should happen?"
+        trouble = "hangs" if facts.hangs else "keeps failing"
+        question = f"{facts.workflows} {trouble} {where}. What should happen?"
         track = track_it(finding, access, f"Fix {facts.workflows} {where}")
         mute = Option(
             effect="mute",
@@ -119,34 +138,55 @@ class RedCi(Rule[RedCiFacts]):
         if finding.repo != access.home or not verb_named("rerun").is_allowed(access):
             return Offer(question, [track, mute])
         # A failure that has outlived a re-run, or several commits, is not a flake.
-        may_be_flaky = max(facts.attempts) == 1 and facts.commits <= _MOST_COMMITS_OF_A_FLAKE
+        may_be_flaky = max(facts.attempts) == 1 and facts.commits <= _MOST_COMMITS_OF_A_FLAKE and not facts.hangs
         return Offer(question, [_rerun_option(finding.repo, facts), track, mute], recommended=1 if may_be_flaky else 2)
 
     def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
         if current:
             return ""
-        if _latest_runs(decision.finding, world, "retired"):
+        states = {ending.state for ending in _endings(decision.finding, world)}
+        if "moved" in states:
+            return f"The default branch is no longer {self.facts(decision.finding).branch}"
+        if "retired" in states:
             return "The workflow was deleted or switched off"
-        return "The workflow is green again"
+        return "The workflow is green again" if states else NO_LONGER_PRESSING
 
 
-def _current_streak(history: list[Signal]) -> Streak:
-    latest_first = sorted(history, key=lambda run: (run.at, run.number, run.facts["attempt"]), reverse=True)
-    failures = list(takewhile(lambda run: run.state == "failure", latest_first))
-    return failures[::-1]
+def _ending(histories: dict[str, WorkflowHistory], subject: str, finding: Finding) -> Signal | None:
+    return histories[subject].ending_of(finding) if subject in histories else None
 
 
-def _latest_runs(finding: Finding, world: World, state: str) -> list[Signal]:
-    """Returns the latest run of each of the finding's workflows, where that run is in this state."""
-    return [run for run in world.latest("run") if run.subject in finding.topics and run.state == state]
+def _endings(finding: Finding, world: World) -> list[Signal]:
+    """Returns the signal that has ended the failures, for each of the finding's workflows that has one."""
+    histories = workflow_histories(world)
+    endings = [_ending(histories, topic, finding) for topic in finding.topics]
+    return [ending for ending in endings if ending]
+
+
+def _as_flapping(finding: Finding) -> Finding:
+    """Returns the finding as a line for the brief, which raises no question."""
+    summary = f"{finding.summary}, and has flapped like this before"
+    return finding.model_copy(update={"summary": summary, "importance": PRESSING, "urgent": False, "ask": False})
+
+
+def _trouble(facts: RedCiFacts, streaks: list[Streak]) -> str:
+    """Returns words such as "has failed 3 times"."""
+    is_one = len(streaks) == 1
+    if facts.hangs:
+        time_outs = max(len([run for run in streak if run.facts.get("timed_out")]) for streak in streaks)
+        hangs = "hangs, and has" if is_one else "hang, and have"
+        return f"{hangs} timed out {count(time_outs, 'time')}"
+    have = "has" if is_one else "have"
+    return f"{have} failed {count(max(len(streak) for streak in streaks), 'time')}"
 
 
 def _short_sha(run: Signal) -> str:
-    return str(run.facts["sha"])[:7]
+    return commit_of(run)[:7]
 
 
 def _describe_failure(given: RuleInput, run: Signal) -> str:
-    text = f"{run.title} failed on {given.day(run.at)}"
+    outcome = "timed out" if run.facts.get("timed_out") else "failed"
+    text = f"{run.title} {outcome} on {given.day(run.at)}"
     if run.facts["attempt"] != 1:
         text += f" (attempt {run.facts['attempt']})"
     text += f" at {_short_sha(run)}"

@@ -1,11 +1,12 @@
 """What a rule is given to look at."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from six6_bot.project.world import TrackerItem, World
 from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.limits import REPORTS_WEIGHED
 from six6_bot.protocol.settings import Settings
 from six6_bot.text import phrases
@@ -28,6 +29,8 @@ class RuleInput:
     decisions: list[Decision]
     _now: datetime
     wake_at: datetime | None = None
+    earlier: list[Finding] = field(default_factory=list)
+    """The rules' findings of the last tick, for a rule whose findings end only on evidence that they have."""
 
     def has_reached(self, moment: datetime) -> bool:
         """Says whether the moment has come. If it has not, the rules run again when it does."""

@@ -1,4 +1,4 @@
-"""Reads one repository on GitHub, with at most ten requests when nothing has happened."""
+"""Reads one repository on GitHub, with at most ten requests when nothing has happened, and one more for red CI."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -62,8 +62,10 @@ class GitHubSense:
             return
         if repository.private:
             reading.cursors.holds_private = True
+        own_workflow = self.own_workflow if self.takes_commands else ""
+        ci_reader = CiReader(self.forge, self.repo, repository.default_branch, own_workflow)
         with reading.source(self.repo, "workflow runs"):
-            self._read_runs(reading, repository.default_branch)
+            self._read_runs(reading, ci_reader)
         ConversationSense(self.forge, self.repo, takes_commands=self.takes_commands).read(reading)
         with reading.source(self.repo, "milestones"):
             self._read_milestones(reading)
@@ -75,6 +77,8 @@ class GitHubSense:
                     self._read_alerts(reading, source)
         if self.takes_commands:
             self._read_thumbs(reading, requests_before)
+        with reading.source(self.repo, "workflow runs"):
+            ci_reader.tidy_up(reading)
 
     def _readable_repository(self, reading: Reading) -> Repository | None:
         """Returns the repository's details, or leaves a notice if it cannot or must not be read."""
@@ -88,11 +92,10 @@ class GitHubSense:
             return None
         return repository
 
-    def _read_runs(self, reading: Reading, branch: str) -> None:
+    def _read_runs(self, reading: Reading, ci_reader: CiReader) -> None:
         """Reads the CI results, and in the bot's own repository checks that its workflows still start."""
-        own_workflow = self.own_workflow if self.takes_commands else ""
-        newest_runs = CiReader(self.forge, self.repo, branch, own_workflow).read(reading)
-        if own_workflow:
+        newest_runs = ci_reader.read(reading)
+        if ci_reader.own_workflow:
             reading.notices += workflows.schedule_gaps(newest_runs, reading.now)
         if self.takes_commands and workflows.WORKFLOWS in reading.health_checks:
             reading.count_request()

@@ -2,16 +2,20 @@
 
 from collections import defaultdict
 from contextlib import suppress
-from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import cached_property
 
 from six6_bot.protocol.errors import Gone
 from six6_bot.protocol.forge import WorkflowRun
 from six6_bot.protocol.ports import Forge
 from six6_bot.protocol.signals import Cursor, Signal
+from six6_bot.senses import time_outs
 from six6_bot.senses.kind import SignalKind, label_by_number
+from six6_bot.senses.known_results import KnownResults, result_key, signal_id, workflow_subject
 from six6_bot.senses.reading import Reading
+from six6_bot.senses.run_endings import RunEndings
+from six6_bot.senses.workflow_lookup import WorkflowLookup, file_name, has_run_name
 from six6_bot.text.inert import one_line
 
 RUN = SignalKind(name="run", noun="CI result", label=label_by_number, seen_by=("watcher",), lasting_state="failure")
@@ -20,23 +24,12 @@ KINDS = (RUN,)
 # A pull request from a fork's own `main` is listed under the default branch's name, and is not its CI.
 _CI_EVENTS = {"push", "schedule", "workflow_dispatch", "workflow_run", "repository_dispatch"}
 _FAILED = {"failure", "timed_out", "startup_failure"}
+_ANY_STATUS = ""
+"""Runs that are under way are listed too, since one of them may be why another was cancelled."""
 _LONGEST_RUN = timedelta(hours=6)
-_LONGEST_SILENCE = timedelta(days=7)
-"""After this long without a result, GitHub is asked whether a failing workflow still exists."""
 _MOST_KEPT_RESULTS = 20
 
-
-class _KnownResults(NamedTuple):
-    """What the cursor holds for one workflow. Each result is a key from `_result_key`."""
-
-    settled: str
-    """The result up to which nothing matters any more, which is usually the last success."""
-    failures: list[str]
-    """The failures since then, oldest first."""
-
-    def is_new(self, run: WorkflowRun) -> bool:
-        key = _result_key(run)
-        return key > self.settled and key not in self.failures
+RunsByWorkflow = dict[str, list[WorkflowRun]]
 
 
 @dataclass(frozen=True)
@@ -48,80 +41,106 @@ class CiReader:
     branch: str
     own_workflow: str
     """The path of the workflow that runs the bot, whose results are not the project's CI."""
+    _results: RunsByWorkflow = field(default_factory=dict)
+    """The runs that `read` has seen pass, fail or time out."""
+
+    @cached_property
+    def _lookup(self) -> WorkflowLookup:
+        return WorkflowLookup(self.forge, self.repo)
 
     def read(self, reading: Reading) -> list[WorkflowRun]:
-        """Adds the new results, and returns the newest runs, which show whether the bot's own schedule holds."""
+        """Adds the new results, and returns the newest finished runs, which show whether the bot's schedule holds."""
         cursor = reading.cursor(self.repo, "runs")
+        RunEndings(self.repo, self._lookup).follow_default_branch(reading, self.branch)
         reading.count_request()
-        page = self.forge.runs(self.repo, self.branch)
-        results = self._group_by_workflow(reading, page.items)
+        page = self.forge.runs(self.repo, self.branch, status=_ANY_STATUS)
+        runs = self._group_by_workflow(reading, page.items)
         if page.next and page.items:
-            page_start = page.items[-1].created_at
-            for workflow in self._workflows_to_fetch(reading, cursor, results, page_start):
-                reading.count_request()
-                with suppress(Gone):
-                    workflow_page = self.forge.runs(self.repo, self.branch, workflow)
-                    results.update(self._group_by_workflow(reading, workflow_page.items))
-        for workflow, runs in results.items():
-            for run in runs:
+            runs |= self._read_past_first_page(reading, cursor, runs, page.items[-1].created_at)
+        for workflow, workflow_runs in runs.items():
+            self._results[workflow] = _with_a_result(workflow_runs)
+            for run in self._results[workflow]:
                 self._add_result(reading, cursor, workflow, run)
-        for workflow in list(cursor.seen):
-            self._retire_if_gone(reading, cursor, workflow)
         if page.items:
             cursor.since = max(run.created_at for run in page.items)
         cursor.backfilling = False
-        return page.items
+        return [run for run in page.items if run.status == "completed"]
 
-    def _group_by_workflow(self, reading: Reading, runs: list[WorkflowRun]) -> dict[str, list[WorkflowRun]]:
-        """Returns each workflow's recent CI results, oldest first."""
-        results = defaultdict(list)
-        for run in sorted(runs, key=_result_key):
-            if self._is_ci_result(run) and run.created_at >= reading.history_start(self.repo):
-                results[str(run.workflow_id or run.name)].append(run)
-        return dict(results)
+    def tidy_up(self, reading: Reading) -> None:
+        """Adds again the results whose signals were lost, and ends the failures of workflows that are gone."""
+        # Looking for lost signals loads the whole working set, which an idle run need not pay for.
+        if reading.signals:
+            self._restore_lost_signals(reading)
+        RunEndings(self.repo, self._lookup).retire_workflows(reading)
 
-    def _is_ci_result(self, run: WorkflowRun) -> bool:
-        if run.name.lower().startswith("six6"):
+    def _group_by_workflow(self, reading: Reading, runs: list[WorkflowRun]) -> RunsByWorkflow:
+        """Returns each workflow's recent CI runs, oldest first."""
+        grouped = defaultdict(list)
+        for run in sorted(runs, key=result_key):
+            if self._is_ci(run) and run.created_at >= reading.history_start(self.repo):
+                grouped[str(run.workflow_id or run.name)].append(run)
+        return dict(grouped)
+
+    def _is_ci(self, run: WorkflowRun) -> bool:
+        name = file_name(run) if has_run_name(run) and run.path else run.name
+        if name.lower().startswith("six6"):
             return False
         if run.path and run.path == self.own_workflow:
             return False
-        has_result = run.conclusion == "success" or run.conclusion in _FAILED
-        return has_result and run.head_branch == self.branch and run.event in _CI_EVENTS
+        return run.head_branch == self.branch and run.event in _CI_EVENTS
 
-    def _workflows_to_fetch(
-        self, reading: Reading, cursor: Cursor, first_page: dict[str, list[WorkflowRun]], page_start: datetime
-    ) -> list[str]:
-        """Returns the workflows that may have a result that matters before `page_start`, where the first page ends.
+    def _read_past_first_page(
+        self, reading: Reading, cursor: Cursor, first_page: RunsByWorkflow, page_start: datetime
+    ) -> RunsByWorkflow:
+        """Returns the runs of each workflow that may have a result that matters before the first page ends.
 
         Reading further pages instead would make an idle run dearer with every green run, since it saves no cursor.
         """
-        failing = {workflow for workflow in cursor.seen if _known_results(cursor, workflow).failures}
-        workflows = failing - first_page.keys()
+        examined = reading.cursor(self.repo, "cancelled runs").seen
+        suspects = _newest_suspects(first_page)
+        unexamined = {workflow for workflow in suspects if suspects[workflow] > examined.get(workflow, "")}
+        runs: RunsByWorkflow = {}
+        for workflow in sorted(unexamined | self._may_have_earlier_failures(reading, cursor, first_page, page_start)):
+            reading.count_request()
+            with suppress(Gone):
+                page = self.forge.runs(self.repo, self.branch, workflow, _ANY_STATUS)
+                runs |= self._group_by_workflow(reading, page.items)
+        for workflow in unexamined:
+            examined[workflow] = suspects[workflow]
+            reading.cursor_advanced = True
+        return runs
+
+    def _may_have_earlier_failures(
+        self, reading: Reading, cursor: Cursor, first_page: RunsByWorkflow, page_start: datetime
+    ) -> set[str]:
+        """Returns the workflows that may have failed, or recovered, before `page_start`."""
+        failing = {workflow for workflow in cursor.seen if KnownResults.of(cursor, workflow).failures}
+        with_a_result = {workflow for workflow, runs in first_page.items() if _with_a_result(runs)}
+        workflows = failing - with_a_result
         may_have_missed_runs = cursor.since is None or page_start > cursor.since - _LONGEST_RUN
         if may_have_missed_runs:
             reading.count_request()
             failed_page = self.forge.runs(self.repo, self.branch, status="failure")
             for workflow, failed_runs in self._group_by_workflow(reading, failed_page.items).items():
-                known = _known_results(cursor, workflow)
-                has_recovered = any(run.conclusion == "success" for run in first_page.get(workflow, []))
+                known = KnownResults.of(cursor, workflow)
                 has_missed_failure = any(run.created_at <= page_start and known.is_new(run) for run in failed_runs)
-                if has_missed_failure and not has_recovered:
+                if has_missed_failure and not _has_success(first_page.get(workflow, [])):
                     workflows.add(workflow)
-        return sorted(workflows)
+        return workflows
 
     def _add_result(self, reading: Reading, cursor: Cursor, workflow: str, run: WorkflowRun) -> None:
         """Notes one result, and adds a signal if it is a failure or ends one.
 
         Runs finish in any order, so a result may fall between two that are known.
         """
-        known = _known_results(cursor, workflow)
+        known = KnownResults.of(cursor, workflow)
         if not known.is_new(run):
             return
-        key = _result_key(run)
-        has_failed = run.conclusion in _FAILED
+        key = result_key(run)
+        has_failed = run.conclusion != "success"
         follows_failure = any(failure < key for failure in known.failures)
         if has_failed or follows_failure:
-            reading.signals.append(self._signal(run, workflow, background=cursor.backfilling))
+            reading.signals.append(self._signal(reading, run, workflow, background=cursor.backfilling))
         if has_failed:
             keys = [known.settled, *sorted([*known.failures, key])]
         else:
@@ -129,49 +148,66 @@ class CiReader:
             keys = [key, *later_failures]
         cursor.seen[workflow] = " ".join(keys[-_MOST_KEPT_RESULTS:])
 
-    def _retire_if_gone(self, reading: Reading, cursor: Cursor, workflow: str) -> None:
-        """Ends the failure of a workflow that was deleted or switched off, since it will never be green again."""
-        failures = _known_results(cursor, workflow).failures
-        if not failures:
-            return
-        last_failure = failures[-1]
-        created, run_id, attempt = last_failure.split(".")
-        created_at = datetime.strptime(created, "%Y%m%d%H%M%S").replace(tzinfo=UTC)
-        if reading.now - created_at < _LONGEST_SILENCE:
-            return
-        reading.count_request()
-        if not self.forge.is_active(self.repo, workflow):
-            cursor.seen[workflow] = last_failure
-            reading.add_ending(self._signal_id(int(run_id), int(attempt)), "retired")
+    def _restore_lost_signals(self, reading: Reading) -> None:
+        """Adds the signals that the cursor says were stored, and that are missing or no longer say what they did."""
+        cursor = reading.cursor(self.repo, "runs")
+        signals = [signal for signal in [*reading.log.after(0), *reading.signals] if signal.kind == RUN.name]
+        intact = {
+            (signal.subject, signal.number, signal.facts.get("attempt"), signal.state)
+            for signal in signals
+            if "sha" in signal.facts
+        }
+        last_states = {signal.subject: signal.state for signal in signals}
+        for workflow, runs in self._results.items():
+            known = KnownResults.of(cursor, workflow)
+            subject = workflow_subject(self.repo, workflow)
+            is_wrongly_red = last_states.get(subject, "success") != "success" and not known.failures
+            for run in runs:
+                key = result_key(run)
+                is_missed_success = is_wrongly_red and key == known.settled and run.conclusion == "success"
+                is_needed = key in known.failures or is_missed_success
+                if is_needed and (subject, run.id, run.run_attempt, _state(run)) not in intact:
+                    signal = self._signal(reading, run, workflow, background=False)
+                    if reading.log.get(signal.id):
+                        signal.id += ":restored"
+                    reading.signals.append(signal)
 
-    def _signal_id(self, run_id: int, attempt: int) -> str:
-        return f"{self.repo}:run:{run_id}:{attempt}"
-
-    def _signal(self, run: WorkflowRun, workflow: str, *, background: bool) -> Signal:
-        return Signal(
-            id=self._signal_id(run.id, run.run_attempt),
+    def _signal(self, reading: Reading, run: WorkflowRun, workflow: str, *, background: bool) -> Signal:
+        signal = Signal(
+            id=signal_id(self.repo, result_key(run)),
             kind=RUN.name,
             at=run.created_at,
             repo=self.repo,
-            subject=f"{self.repo}:workflow:{workflow}",
+            subject=workflow_subject(self.repo, workflow),
             number=run.id,
             trust="bot",
             url=run.html_url,
-            title=one_line(run.name) or "CI",
+            title=self._lookup.name(reading, run, self._results[workflow]),
             excerpt=one_line(run.display_title),
-            state="failure" if run.conclusion in _FAILED else "success",
+            state=_state(run),
             facts={"sha": run.head_sha, "attempt": run.run_attempt, "branch": one_line(self.branch)},
             background=background,
         )
+        if run.conclusion in ("cancelled", "timed_out"):
+            signal.facts["timed_out"] = True
+        return signal
 
 
-def _result_key(run: WorkflowRun) -> str:
-    """Returns a text that sorts in the order in which results count: a re-run comes after its earlier attempts."""
-    return f"{run.created_at:%Y%m%d%H%M%S}.{run.id:014}.{run.run_attempt:03}"
+def _state(run: WorkflowRun) -> str:
+    return "success" if run.conclusion == "success" else "failure"
 
 
-def _known_results(cursor: Cursor, workflow: str) -> _KnownResults:
-    """Reads a workflow's entry in the cursor. "0" sorts before every key, so all results of a new workflow are new."""
-    stored = cursor.seen.get(workflow) or "0"
-    settled, *failures = stored.split()
-    return _KnownResults(settled, failures)
+def _has_success(runs: list[WorkflowRun]) -> bool:
+    return any(run.conclusion == "success" for run in runs)
+
+
+def _with_a_result(runs: list[WorkflowRun]) -> list[WorkflowRun]:
+    """Returns those of a workflow's runs that passed, failed or timed out."""
+    timed_out = {run.id for run in time_outs.timed_out(runs)}
+    return [run for run in runs if run.conclusion == "success" or run.conclusion in _FAILED or run.id in timed_out]
+
+
+def _newest_suspects(first_page: RunsByWorkflow) -> dict[str, str]:
+    """Returns the key of the newest possible time-out of each workflow whose row of them may go on past the page."""
+    suspects = {workflow: time_outs.suspects(runs) for workflow, runs in first_page.items() if not _has_success(runs)}
+    return {workflow: result_key(runs[-1]) for workflow, runs in suspects.items() if runs}

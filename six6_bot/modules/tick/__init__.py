@@ -24,9 +24,9 @@ def run(context: Context) -> list[Thought]:
     stored = FINDINGS.load(store)
     unwatched = context.unwatched_repos()
     feedback = context.feedback()
-    given = RuleInput(context.world, context.settings, DECISIONS.view(store), context.now)
-
     earlier = [finding for finding in stored.open if finding.origin == "rules"]
+    given = RuleInput(context.world, context.settings, DECISIONS.view(store), context.now, earlier=earlier)
+
     runner = RuleRunner(given, earlier, feedback, context.repos_with_backlog())
     by_rules = [finding for finding in runner.find_all() if finding.repo not in unwatched]
     thoughts = runner.changes(by_rules)
