@@ -4,7 +4,7 @@ import re
 
 from github import GithubException
 
-from six6_bot.protocol.errors import Forbidden, ForgeError, Gone, Invalid, RateLimited
+from six6_bot.protocol.errors import BadToken, Forbidden, ForgeError, Gone, Invalid, RateLimited
 
 _LONGEST_MESSAGE = 200
 _UP_TO_REPOSITORY = re.compile(r"^.*?/(?:repos/[^/]+/[^/]+|repositories/\d+)")
@@ -25,7 +25,7 @@ def as_forge_error(error: GithubException, verb: str, path: str) -> ForgeError:
     if _is_rate_limit(error, message):
         return RateLimited("GitHub's rate limit is reached", "The next run goes on from here.")
     if error.status == 401:
-        return Forbidden("GitHub does not accept the token", "Set GITHUB_TOKEN to a valid one.")
+        return BadToken("GitHub does not accept the token", "Set GITHUB_TOKEN to a valid one.")
     if error.status == 410 and re.search(r"(?i)disabled", message):
         return Forbidden("Issues are switched off", "Turn them on under Settings > General > Features.")
     if error.status == 403 and _CLOSED_TO_COMMENTS.search(message):

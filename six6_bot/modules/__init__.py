@@ -15,6 +15,7 @@ from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.outbox import Action, Write
 from six6_bot.protocol.settings import Settings
+from six6_bot.protocol.signals import ACCESS, LOST
 from six6_bot.store import inbox
 from six6_bot.store.disk import Store
 from six6_bot.store.files import CURSORS, HEALTH, INBOX, dead_letter
@@ -64,10 +65,15 @@ class Context:
         return self._repos_with_cursor("comments") - self.caught_up - self.unwatched_repos()
 
     def unwatched_repos(self) -> set[str]:
-        """Returns the repositories that were read once and have left the settings. Nothing about them stays open."""
+        """Returns the repositories that have left the settings or cannot be read. Nothing about them stays open."""
         if not self.access.watched:
-            return set()
-        return self._repos_with_cursor("runs") - set(self.access.watched)
+            return self.lost_repos()
+        return (self._repos_with_cursor("runs") - set(self.access.watched)) | self.lost_repos()
+
+    def lost_repos(self) -> set[str]:
+        """Returns the repositories that were read once, and that GitHub has refused to show for a day or more."""
+        cursors = CURSORS.view(self.store).sources
+        return {repo for repo in self._repos_with_cursor(ACCESS) if LOST in cursors[f"{repo}:{ACCESS}"].seen}
 
     def wants_check(self, name: str) -> bool:
         """Says whether a costly health check is due: in the monitor's own job, and in every run while it fails."""

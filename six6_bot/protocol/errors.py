@@ -63,6 +63,10 @@ class Forbidden(Refused):
     """The token may not do this, or Issues are off. It can work once a person mends that."""
 
 
+class BadToken(Forbidden):
+    """GitHub does not accept the token at all, which says nothing about what was asked for."""
+
+
 class RateLimited(Refused):
     """GitHub takes no more requests for now."""
 

@@ -9,6 +9,11 @@ from six6_bot.protocol.base import Record, Time, Versioned
 LOCAL = "local"
 """The name that the local tracker goes by, in place of `owner/name`."""
 
+ACCESS = "access"
+"""The source of the cursor that a repository has while GitHub refuses to show it. `since` is the first refusal."""
+LOST = "lost"
+"""The key in that cursor's `seen` which says that the refusals have lasted."""
+
 Trust = Literal["writer", "member", "outsider", "agent", "bot"]
 """A writer's access was confirmed by the permission endpoint. A member only looks like a maintainer.
 An agent is heard, and is neither obeyed nor counted as a person."""

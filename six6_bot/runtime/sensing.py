@@ -37,7 +37,8 @@ def sense(context: Context, senses: Sequence[Sense], deadline: Deadline) -> list
     new = log.add(reading.signals, context.now) if reading.signals else []
     reading.cursors.head = log.head
     CURSORS.save(context.store, reading.cursors)
-    return _describe_reading(context, reading, new) + inbox_thoughts
+    access_thoughts = [Thought(line) for line in reading.access_news]
+    return access_thoughts + _describe_reading(context, reading, new) + inbox_thoughts
 
 
 def _start_reading(context: Context, deadline: Deadline) -> Reading:

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TypeVar, get_args
 
-from six6_bot.protocol.errors import Forbidden, Gone, Notice
+from six6_bot.protocol.errors import BadToken, Forbidden, Gone, Notice, RateLimited, Refused
 from six6_bot.protocol.forge import Alert, Page, Repository
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.ports import AlertSource, Forge
 from six6_bot.protocol.seeds import IDEA
 from six6_bot.protocol.signals import Signal
-from six6_bot.senses import payloads, workflows
+from six6_bot.senses import lost_access, payloads, workflows
 from six6_bot.senses.conversation import ConversationSense
 from six6_bot.senses.kind import SignalKind, label_by_number
 from six6_bot.senses.reading import Reading
@@ -85,12 +85,24 @@ class GitHubSense:
         repository = None
         with reading.source(self.repo, "repository"):
             reading.count_request()
-            repository = self.forge.repository(self.repo)
+            repository = self._fetch_repository(reading)
         if repository and repository.private and self.public_state:
             message = f"{self.repo} is private, so it is not read into this public repository"
             reading.notices.append(Notice(self.repo, "warn", message, "Watch it from a private repository."))
+            lost_access.note_refused(reading, self.repo)
             return None
+        if repository:
+            lost_access.note_readable(reading, self.repo)
         return repository
+
+    def _fetch_repository(self, reading: Reading) -> Repository:
+        """Returns the repository's details, and notes a refusal that is about a watched repository itself."""
+        try:
+            return self.forge.repository(self.repo)
+        except Refused as error:
+            if not self.takes_commands and not isinstance(error, BadToken | RateLimited):
+                lost_access.note_refused(reading, self.repo)
+            raise
 
     def _read_runs(self, reading: Reading, ci_reader: CiReader) -> None:
         """Reads the CI results, and in the bot's own repository checks that its workflows still start."""

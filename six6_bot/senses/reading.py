@@ -49,6 +49,8 @@ class Reading:
     """The repositories, calendars, feeds and commands that this run is the first to read."""
     caught_up: set[str] = field(default_factory=set)
     """The repositories whose issues, comments and events were read up to the present."""
+    access_news: list[str] = field(default_factory=list)
+    """A line for each repository that has stopped being readable, or is readable again."""
     cursor_advanced: bool = False
     """A cursor moved far enough to be worth a commit even without a signal."""
     requests_made: int = 0

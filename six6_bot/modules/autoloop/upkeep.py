@@ -59,6 +59,8 @@ def _why_withdrawn(queue: DecisionQueue, decision: Decision) -> str:
     are_findings_current = reader_position(context.store, "tick") >= context.world.log.head
     if finding.origin == "person" or not are_findings_current:
         return ""
+    if finding.repo in context.lost_repos():
+        return f"{finding.repo} can no longer be read"
     if finding.repo in context.unwatched_repos():
         return f"{finding.repo} is no longer watched"
     if finding.rule in context.settings.rules.disabled:

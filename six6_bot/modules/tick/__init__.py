@@ -61,7 +61,9 @@ def _basis(context: Context) -> str:
     feedback = context.feedback()
     adjustments = [feedback.importance_adjustment(kind.name) for kind in feedback_kinds()]
     backlog = sorted(context.repos_with_backlog())
-    return digest(__version__, context.settings.model_dump_json(), context.access.project, backlog, adjustments)
+    unwatched = sorted(context.unwatched_repos())
+    settings = context.settings.model_dump_json()
+    return digest(__version__, settings, context.access.project, backlog, adjustments, *unwatched)
 
 
 def _is_due(context: Context, basis: str) -> bool:
