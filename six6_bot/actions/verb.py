@@ -40,6 +40,8 @@ class Verb(ABC):
     """How often it is tried again while the token lacks the permission. With None it waits for ever."""
     waits_for_lost_access = False
     """Whether it is tried again when GitHub says that the repository does not exist."""
+    failure_keeps_question_open = False
+    """Whether a question stays open if this fails, for a verb that can fail where a person would fail too."""
     takes_assignees = False
     """Whether it can assign the maintainer who approved it."""
     model_may_propose = False

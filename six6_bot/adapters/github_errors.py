@@ -10,6 +10,7 @@ _LONGEST_MESSAGE = 200
 _UP_TO_REPOSITORY = re.compile(r"^.*?/(?:repos/[^/]+/[^/]+|repositories/\d+)")
 # The item is locked, its author has blocked the bot, or it has reached GitHub's limit of 2500 comments.
 _CLOSED_TO_COMMENTS = re.compile(r"(?i)\blocked\b|blocked|\b2500\b")
+_ABOUT_PERMISSION = re.compile(r"(?i)not accessible|permission|\brights\b|\bscopes?\b|\baccess\b|^forbidden$|^$")
 _PERMISSION_BY_PATH = {
     "/actions/": "actions",
     "/dependabot/": "vulnerability-alerts",
@@ -28,6 +29,9 @@ def as_forge_error(error: GithubException, verb: str, path: str) -> ForgeError:
         return BadToken("GitHub does not accept the token", "Set GITHUB_TOKEN to a valid one.")
     if error.status == 410 and re.search(r"(?i)disabled", message):
         return Forbidden("Issues are switched off", "Turn them on under Settings > General > Features.")
+    # A re-run is also refused when the run is too old, has had too many attempts, or is still under way.
+    if error.status == 403 and path.endswith("/rerun-failed-jobs") and not _ABOUT_PERMISSION.search(message):
+        return Invalid(f"GitHub refused the re-run ({message})")
     if error.status == 403 and _CLOSED_TO_COMMENTS.search(message):
         return Invalid(f"GitHub takes no more comments on this thread ({message})")
     if error.status == 403:

@@ -70,6 +70,9 @@ class Write(Versioned):
     seed: str = Field(default="", description="The seed that this plants.")
     after: list[str] = Field(default=[], description="Writes that must be settled first.")
     body_on_failure: str = Field(default="", description="Replaces the body if one of those failed.")
+    needs: list[str] = Field(
+        default=[], description="On the close of a question: if one of these writes failed, the question stays open."
+    )
     claimed_by: str = Field(default="", description="The id of the run that is delivering it.")
     claimed_at: Time | None = None
     claimed_until: Time | None = Field(default=None, description="Until then no other run takes it up.")

@@ -33,10 +33,11 @@ class DeliveryResult:
     | unknown | It was sent and no answer came, so it stays claimed |
     | lost | Its outcome was unknown, its claim has run out, and GitHub does not show it |
     | failed | It can never be made |
+    | needless | It would close a question whose chosen option has failed, so it was not sent |
     """
 
     write_id: str
-    status: Literal["done", "found", "released", "unknown", "lost", "failed"]
+    status: Literal["done", "found", "released", "unknown", "lost", "failed", "needless"]
     receipt: Receipt | None = None
     error: ForgeError | None = None
 
@@ -74,6 +75,9 @@ def deliver(context: Context, tracker: Tracker, claimed: list[Write], deadline: 
         must_wait = not unsettled_ids.isdisjoint(write.after)
         if must_wait or is_rate_limited or not deadline.left:
             results.append(DeliveryResult(write.id, "released"))
+            continue
+        if any(needed in errors_by_id for needed in write.needs):
+            results.append(DeliveryResult(write.id, "needless"))
             continue
         earlier_errors = [errors_by_id[earlier] for earlier in write.after if earlier in errors_by_id]
         action = final_form(context, write, earlier_errors)

@@ -5,6 +5,7 @@ from datetime import datetime
 from six6_bot.actions import verb_named
 from six6_bot.modules import Context
 from six6_bot.modules.autoloop.posted import mark_posted
+from six6_bot.modules.autoloop.reopening import reopen_question
 from six6_bot.protocol.errors import Forbidden, Gone, Level, Notice, RateLimited
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.outbox import Write
@@ -30,6 +31,8 @@ def record(context: Context, results: list[DeliveryResult]) -> list[Thought]:
         thoughts.append(Thought(_describe(write, result)))
         if result.status == "failed":
             dead_letter(context.store, OUTBOX.name, write.as_data(), write.error, context.now)
+        if result.status == "needless":
+            reopen_question(context, write)
         if result.receipt and write.decision:
             mark_posted(context, write, result.receipt, by_earlier_run=result.status == "found")
     context.outbox.update(*writes.values())
@@ -85,6 +88,8 @@ def _describe(write: Write, result: DeliveryResult) -> str:
         return f"Not sent without --live, and kept in tracker/not-sent: {what}"
     if result.receipt:
         return verb.describe_done(write.action, result.receipt)
+    if result.status == "needless":
+        return f"Left the question open, since its option failed: {verb.target(write.action)}"
     if result.status == "unknown":
         return f"Not sure that it went through, so the next run looks for {what}"
     if result.status == "failed":

@@ -1,6 +1,6 @@
 """The one owner of `data/decisions.jsonl`, and autoloop's working state for one step."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -109,14 +109,19 @@ class DecisionQueue:
         action = Action(verb="comment", repo=decision.repo, number=decision.issue_number, body=body)
         return self.add_write(f"{decision.id}:{cause}", action, decision.finding.since, **fields)
 
-    def close_question(self, decision: Decision, after_write: str, *, completed: bool) -> None:
-        """Closes the bot's own Issue once another write is made. A person's issue only loses the label."""
+    def close_question(
+        self, decision: Decision, after_write: str, *, completed: bool, needs: Sequence[str] = ()
+    ) -> None:
+        """Closes the bot's own Issue once another write is made. A person's issue only loses the label.
+
+        If one of the writes in `needs` fails, the question stays open instead.
+        """
         action = Action(verb="close", repo=decision.repo, number=decision.issue_number)
         action.reason = "completed" if completed else "not_planned"
         if not decision.on_own_issue:
             action.verb = "unlabel"
             action.labels = [NEEDS_DECISION]
-        self.add_write(f"{decision.id}:end", action, self.context.now, after=[after_write])
+        self.add_write(f"{decision.id}:end", action, self.context.now, after=[after_write], needs=list(needs))
 
     # Keeping the record
 

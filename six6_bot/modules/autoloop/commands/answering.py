@@ -138,18 +138,23 @@ def _apply_option(queue: DecisionQueue, decision: Decision, command: Signal, num
     if option.effect == "mute":
         decision.muted = decision.finding.topics
     decision.answer = Answer(by=command.actor, at=command.at, url=command.url, option=number)
+    may_stay_open = any(verb_named(action.verb).failure_keeps_question_open for action in option.actions)
+    failure_template = "replies/still_open" if may_stay_open else "replies/not_done"
     values = {"decision": decision, "option": option, "number": number, "links": Links.for_issue(decision.repo)}
     comment = queue.comment_on_question(
         decision,
         command.id,
         render("replies/approved", **values),
         after=write_ids,
-        body_on_failure=render("replies/not_done", **values),
+        body_on_failure=render(failure_template, **values),
     )
-    queue.close_question(decision, comment, completed=True)
+    queue.close_question(decision, comment, completed=True, needs=write_ids if may_stay_open else [])
     queue.learn(decision.finding, "refused" if option.effect == "mute" else "accepted")
     log_text = f'{command.actor} chose "{option.name}": {decision.question}'
+    options = decision.options
     queue.settle(decision, "approved", option.name, log_text, command)
+    if may_stay_open:
+        decision.options = options  # Settling drops their actions, which a second answer would need.
 
 
 def _queue_actions(queue: DecisionQueue, decision: Decision, option: Option, command: Signal) -> list[str]:
