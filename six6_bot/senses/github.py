@@ -78,7 +78,8 @@ class GitHubSense:
         if self.takes_commands:
             self._read_thumbs(reading, requests_before)
         with reading.source(self.repo, "workflow runs"):
-            ci_reader.tidy_up(reading)
+            is_under_limit = reading.requests_made - requests_before < _MOST_IDLE_REQUESTS
+            ci_reader.tidy_up(reading, has_spare_request=is_under_limit or bool(reading.signals))
 
     def _readable_repository(self, reading: Reading) -> Repository | None:
         """Returns the repository's details, or leaves a notice if it cannot or must not be read."""

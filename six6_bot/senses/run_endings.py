@@ -39,18 +39,19 @@ class RunEndings:
             cursor.since = None
         noted["name"] = branch
 
-    def retire_workflows(self, reading: Reading) -> None:
+    def retire_workflows(self, reading: Reading, *, has_spare_request: bool) -> None:
         """Ends the failures of the workflows that were deleted or switched off.
 
-        Of those that ran lately, each run looks at one, so that an idle run stays cheap.
+        Of those that ran lately, each run looks at one, and only with a request to spare, so that idling stays cheap.
         """
         cursor = reading.cursor(self.repo, "runs")
         failing = _failing(cursor)
-        silent = [
-            workflow for workflow in failing if reading.now - created_at(failing[workflow][-1]) >= _LONGEST_SILENCE
-        ]
+        silences = {workflow: reading.now - created_at(keys[-1]) for workflow, keys in failing.items()}
+        silent = [workflow for workflow in failing if silences[workflow] >= _LONGEST_SILENCE]
         needed = reading.settings.rules.ci_failures
         red = [workflow for workflow in failing if workflow not in silent and len(failing[workflow]) >= needed]
+        if not has_spare_request:
+            red = []
         red.sort(key=lambda workflow: digest(workflow, reading.now.isoformat()))
         for workflow in silent + red[:1]:
             details = self.lookup.get(reading, workflow)

@@ -66,12 +66,12 @@ class CiReader:
         cursor.backfilling = False
         return [run for run in page.items if run.status == "completed"]
 
-    def tidy_up(self, reading: Reading) -> None:
+    def tidy_up(self, reading: Reading, *, has_spare_request: bool) -> None:
         """Adds again the results whose signals were lost, and ends the failures of workflows that are gone."""
         # Looking for lost signals loads the whole working set, which an idle run need not pay for.
         if reading.signals:
             self._restore_lost_signals(reading)
-        RunEndings(self.repo, self._lookup).retire_workflows(reading)
+        RunEndings(self.repo, self._lookup).retire_workflows(reading, has_spare_request=has_spare_request)
 
     def _group_by_workflow(self, reading: Reading, runs: list[WorkflowRun]) -> RunsByWorkflow:
         """Returns each workflow's recent CI runs, oldest first."""

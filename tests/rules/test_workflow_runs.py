@@ -150,8 +150,9 @@ def test_a_renamed_default_branch_takes_its_failures_along(bot, repo, has_noted_
     assert "CI on trunk has failed 2 times" in bot.run().out
 
 
-def test_a_workflow_that_is_switched_off_goes_at_once(bot, repo):
+def test_a_workflow_that_is_switched_off_goes_with_the_next_news(bot, repo):
     question = bot.asked()
     repo.disabled_workflows.add(repo.runs[0]["workflow_id"])
+    repo.ci("failure", name="Other")
     assert "has failed" not in bot.run().out
     assert "switched off" in repo.bot_comments(question)[-1]
