@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from six6_bot.protocol.errors import ModelError
 from six6_bot.protocol.ports import Endpoint, Reply, Request, run_with_timeout
+from six6_bot.protocol.settings import OWN_REQUEST_FIELDS
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
 
@@ -13,6 +14,8 @@ _LONGEST_ERROR_MESSAGE = 200
 # Not "billing": a limit per minute points to the billing page too.
 _QUOTA_SPENT = re.compile(r"(?i)per.?day|daily|insufficient.(quota|balance|credit)")
 _TOO_LARGE = re.compile(r"(?i)context.(length|size|window)|too (large|long)")
+# A router says this with a 404 when it has the model, and no host of it takes the request's tools or fields.
+_NOT_SERVED = re.compile(r"(?i)no endpoints.{0,40}(support|handle)|tool use")
 
 
 class _RawResponse(NamedTuple):
@@ -63,7 +66,14 @@ def _request_fields(endpoint: Endpoint, request: Request) -> dict[str, Any]:
         fields["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": request.schema}}
     elif request.schema and request.dialect.response_format == "json_object":
         fields["response_format"] = {"type": "json_object"}
+    fields["extra_body"] = _extra_fields(endpoint, request)
     return fields
+
+
+def _extra_fields(endpoint: Endpoint, request: Request) -> dict[str, Any]:
+    """Returns the further fields of the dialect and of the settings. None of them can replace one of the bot's own."""
+    extra = request.dialect.extra_body | endpoint.extra_body
+    return {name: value for name, value in extra.items() if value is not None and name not in OWN_REQUEST_FIELDS}
 
 
 def _parse_body(text: str) -> object:
@@ -119,7 +129,7 @@ def _as_model_error(endpoint: Endpoint, status: int, retry_after: str, body: obj
     if status in (401, 403) or (status == 400 and re.search(r"(?i)api.key", message)):
         # The provider's words are left out: some quote part of the key.
         return ModelError("auth", f"The provider refused the key ({status})", "Replace LLM_API_KEY.")
-    if status == 404:
+    if status == 404 and not _NOT_SERVED.search(message):
         remedy = "Check LLM_MODEL and LLM_API_BASE."
         return ModelError("auth", f"The provider has no {endpoint.model} ({cause})", remedy)
     if status == 413 or (status == 400 and _TOO_LARGE.search(error_json)):
@@ -142,5 +152,13 @@ def _effective_status(status: int, error: object) -> int:
 
 
 def _message_of(error: object) -> str:
-    message = error.get("message") if isinstance(error, dict) else error
-    return shorten(one_line(str(message or "")), _LONGEST_ERROR_MESSAGE)
+    """Returns the provider's words, with the field that they are about and the words of the host behind a router."""
+    parts = [error]
+    if isinstance(error, dict):
+        parts = [error.get("message")]
+        if error.get("param") and str(error["param"]) not in str(error.get("message")):
+            parts.insert(0, error["param"])
+        if isinstance(error.get("metadata"), dict):
+            parts.append(error["metadata"].get("raw"))
+    message = ": ".join(str(part) for part in parts if part)
+    return shorten(one_line(message), _LONGEST_ERROR_MESSAGE)

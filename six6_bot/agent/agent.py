@@ -14,6 +14,7 @@ from six6_bot.agent import subagent
 from six6_bot.agent.breakers import PERSONA_FAULTS, Breakers, breaker_keys
 from six6_bot.agent.budget import RunBudget
 from six6_bot.agent.caller import Caller
+from six6_bot.agent.dialects import Dialects
 from six6_bot.agent.loop import AnswerFormat, Loop, OverLimit, json_format
 from six6_bot.agent.personas import MAIN_PERSONAS, Persona
 from six6_bot.agent.subagent import Delegation, SubagentAnswer
@@ -22,7 +23,6 @@ from six6_bot.agent.tools.tool import Tool, ToolBackends, ToolContext, ToolResul
 from six6_bot.project.world import World
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import ModelError, NoCall, Notice, OutOfTime, Six6Error
-from six6_bot.protocol.ledger import Dialect
 from six6_bot.protocol.ports import Chat, Deadline, Endpoint
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.work import Progress
@@ -67,7 +67,7 @@ class Agent:
         """For each persona that is not asked again in this run, the error that stopped it."""
         self._breakers = Breakers(self.now)
         """Rests an endpoint or a persona that keeps failing."""
-        self._dialects: dict[str, Dialect] = {}
+        self._dialects = Dialects()
         """For each endpoint, the form of request that it has turned out to accept."""
         self._cache: dict[str, _CachedAnswer] = {}
         self._serial_lock = threading.RLock()
@@ -76,7 +76,7 @@ class Agent:
         """Starts an attempt of the run: loads what earlier runs learned about the models, and sets up the tools."""
         state = MODEL_STATE.load(store)
         self._breakers.load(state.breakers)
-        self._dialects = state.dialects | self._dialects
+        self._dialects.load(state.dialects)
         self.budget.begin_attempt(store, publish)
         self.tool_context = ToolContext(
             backends=self.backends,
@@ -94,7 +94,7 @@ class Agent:
         configured = self._configured_keys()
         state = MODEL_STATE.load(store)
         state.breakers = {key: breaker for key, breaker in self._breakers.current().items() if key in configured}
-        state.dialects = {key: dialect for key, dialect in self._dialects.items() if key in configured}
+        state.dialects = {key: dialect for key, dialect in self._dialects.by_endpoint.items() if key in configured}
         MODEL_STATE.save(store, state)
 
     def notices(self) -> list[Notice]:

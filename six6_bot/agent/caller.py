@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from six6_bot.agent.budget import RunBudget
+from six6_bot.agent.dialects import Dialects, after_rejection
 from six6_bot.protocol.errors import Fault, ModelError, OutOfTime
 from six6_bot.protocol.ledger import Dialect, Usage
 from six6_bot.protocol.ports import Chat, Deadline, Endpoint, Reply, Request
@@ -16,7 +17,6 @@ _DEFAULT_WAIT_SECONDS = 1.0
 _LONGEST_WAIT_SECONDS = 10.0
 _SHORTEST_CALL_SECONDS = 1.0
 _BYTES_PER_TOKEN = 4
-_SIMPLER_RESPONSE_FORMAT = {"json_schema": "json_object", "json_object": "none"}
 
 
 @dataclass
@@ -26,8 +26,7 @@ class Caller:
     chat: Chat
     endpoint: Endpoint
     budget: RunBudget
-    dialects: dict[str, Dialect]
-    """The form of request that last worked, by endpoint id. It is shared, so that other conversations learn it too."""
+    dialects: Dialects
     timeout: float
     deadline: Deadline
     persona: str
@@ -37,54 +36,61 @@ class Caller:
     tokens: int = 0
     """What this conversation has cost in this run."""
     _retried_faults: set[Fault] = field(default_factory=set)
-    _swapped_limit_field: bool = False
 
     def send(self, compose: Callable[[Dialect], Request], shrink: Callable[[], bool]) -> Reply:
         """Returns the model's reply to the request that `compose` builds, retrying where a remedy exists.
 
         `shrink` makes the next request smaller, and returns whether it could.
         """
-        dialect = self.dialects.get(self.endpoint.id, self.endpoint.dialect)
-        while True:
-            request = compose(dialect)
-            try:
-                reply = self._call(request)
-            except ModelError as error:
-                fallback = self._fallback_dialect(request, error)
-                if fallback:
-                    dialect = fallback
-                    continue
-                will_retry = self._prepare_retry(error, shrink)
-                if not will_retry:
-                    raise
-            else:
-                self.dialects[self.endpoint.id] = dialect
-                return reply
+        dialect = self.dialects.of(self.endpoint)
+        try:
+            reply = self._send_with_retries(dialect, compose, shrink)
+        except ModelError as error:
+            if error.fault != "rejected":
+                raise
+            with self.dialects.search_lock:
+                return self._find_dialect(dialect, error, compose, shrink)
+        if not self.dialects.has_answered(self.endpoint):
+            self.dialects.remember(self.endpoint, dialect)
+        return reply
 
     def check_time(self) -> None:
         """Raises OutOfTime if too little time is left for another call."""
         if self.deadline.left < _SHORTEST_CALL_SECONDS:
             raise _out_of_time()
 
-    def _fallback_dialect(self, request: Request, error: ModelError) -> Dialect | None:
-        """Returns the next form of request to try after the provider rejected this one, or None if there is none."""
-        if error.fault != "rejected":
-            return None
-        dialect = request.dialect
-        error_message = error.message.lower()
-        if dialect.limit_field in error_message and not self._swapped_limit_field:
-            self._swapped_limit_field = True
-            other_field = "max_tokens" if dialect.limit_field == "max_completion_tokens" else "max_completion_tokens"
-            return dialect.model_copy(update={"limit_field": other_field})
-        forces_json = bool(request.schema) and dialect.response_format != "none"
-        if request.tools and not forces_json:
-            return dialect.model_copy(update={"tools": "as_text"})
-        blames_tools = "tool" in error_message or "function" in error_message
-        if request.tools and blames_tools:
-            return dialect.model_copy(update={"tools": "alone"})
-        if forces_json:
-            return dialect.model_copy(update={"response_format": _SIMPLER_RESPONSE_FORMAT[dialect.response_format]})
-        return None
+    def _find_dialect(
+        self, rejected: Dialect, error: ModelError, compose: Callable[[Dialect], Request], shrink: Callable[[], bool]
+    ) -> Reply:
+        """Tries other dialects until one is accepted, and returns its reply. Another conversation's find goes first."""
+        tried = [rejected]
+        dialect: Dialect | None = self.dialects.of(self.endpoint)
+        if dialect == rejected:
+            dialect = after_rejection(self.endpoint, compose(rejected), error.message, tried)
+        while dialect is not None:
+            try:
+                reply = self._send_with_retries(dialect, compose, shrink)
+            except ModelError as new_error:
+                if new_error.fault != "rejected":
+                    raise
+                error = new_error
+                tried.append(dialect)
+                dialect = after_rejection(self.endpoint, compose(dialect), error.message, tried)
+            else:
+                self.dialects.remember(self.endpoint, dialect)
+                return reply
+        raise error
+
+    def _send_with_retries(
+        self, dialect: Dialect, compose: Callable[[Dialect], Request], shrink: Callable[[], bool]
+    ) -> Reply:
+        while True:
+            try:
+                return self._call(compose(dialect))
+            except ModelError as error:
+                will_retry = self._prepare_retry(error, shrink)
+                if not will_retry:
+                    raise
 
     def _prepare_retry(self, error: ModelError, shrink: Callable[[], bool]) -> bool:
         """Waits for a busy provider, or shrinks a request that was too large. Returns whether to try again."""

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from six6_bot.agent import wire
 from six6_bot.agent.caller import Caller, estimate_prompt_tokens
 from six6_bot.agent.personas import Persona
-from six6_bot.agent.replies import compact_schema, read_answer
+from six6_bot.agent.replies import compact_schema, read_answer, was_spent_on_thinking
 from six6_bot.agent.tool_runner import ToolRunner
 from six6_bot.agent.tools.tool import LONGEST_RESULT, Tool
 from six6_bot.protocol.errors import ModelError, Six6Error
@@ -93,6 +93,8 @@ class Loop(Generic[T]):
         while True:
             reply = self._send()
             self.progress.turns += 1
+            if was_spent_on_thinking(reply):
+                self.caller.dialects.allow_for_thinking(self.caller.endpoint)
             if calls := self._calls_in(reply):
                 self._run_calls(reply, calls)
                 continue
@@ -161,7 +163,9 @@ class Loop(Generic[T]):
         # A forced JSON reply leaves no way to write a call as text, and some providers refuse it beside tools.
         takes_tools_with_json = self._offers_native_tools and dialect.tools == "with_format"
         may_force_json = takes_tools_with_json or not self._may_call_tools
-        output_limit = self.caller.endpoint.max_output_tokens or self.persona.max_output_tokens
+        output_limit = (
+            self.caller.endpoint.max_output_tokens or self.persona.max_output_tokens + dialect.thinking_tokens
+        )
         return Request(
             messages=messages,
             schema=self.answer_format.schema if may_force_json else {},

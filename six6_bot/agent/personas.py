@@ -34,6 +34,7 @@ _COPIED_CONFIG_KEYS = (
     "api_key_env",
     "max_output_tokens",
     "temperature",
+    "extra_body",
     "wire",
     "max_turns",
     "tier",

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from six6_bot.agent.personas import MAIN_PERSONAS, Persona
+from six6_bot.protocol.addresses import origin_of
 from six6_bot.protocol.errors import Notice, UsageError
 from six6_bot.protocol.ledger import Dialect
 from six6_bot.protocol.ports import Endpoint
@@ -109,10 +110,11 @@ def _resolve(choices: list[ModelChoice], variables: Mapping[str, str]) -> Endpoi
         base_url=merged.base_url,
         model=model,
         api_key=key,
-        dialect=preset.dialect,
+        dialect=preset.dialect.model_copy(update={"extra_body": preset.extra_body or {}}),
         temperature=merged.temperature,
         max_output_tokens=merged.max_output_tokens or preset.max_output_tokens,
         parallel=True if parallel is None else parallel,
+        extra_body=merged.extra_body or {},
     )
 
 
@@ -148,9 +150,10 @@ def _incomplete_notice(values_by_variable: Mapping[str, str | None]) -> Notice |
 
 
 def _provider_at(base_url: str | None) -> str | None:
-    """Returns the name of the preset with this address, if there is one."""
+    """Returns the name of the preset at this host, if there is one. Some providers serve more than one path."""
+    origin = origin_of(base_url or "")
     for name, preset in presets().items():
-        if preset.base_url == base_url:
+        if origin and origin_of(preset.base_url or "") == origin:
             return name
     return None
 

@@ -81,6 +81,16 @@ def without_thinking(text: str) -> str:
     return before_unfinished_thinking.strip()[:_LONGEST_REPLY]
 
 
+def was_spent_on_thinking(reply: Reply) -> bool:
+    """Returns whether the reply was cut off because the model's reasoning took the room that its answer needed."""
+    if not reply.cut_off:
+        return False
+    has_reasoning_field = bool(reply.message.get("reasoning_content") or reply.message.get("reasoning"))
+    has_reasoning_tag = bool(re.search(r"(?i)</?think", reply.text))
+    has_hidden_reasoning = not reply.text and not reply.message.get("tool_calls")
+    return has_reasoning_field or has_reasoning_tag or has_hidden_reasoning
+
+
 def read_answer(reply: Reply, answer_type: type[AnswerT]) -> AnswerT:
     """Returns the first JSON value in the reply that is a valid answer, or raises ModelError."""
     # Repair would turn a cut-off reply into a valid half of an answer.

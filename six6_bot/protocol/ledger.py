@@ -1,7 +1,7 @@
 """What the models have cost, and how they have behaved."""
 
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -60,6 +60,9 @@ class Dialect(Record):
         default="with_format",
         description="Whether tools can be sent with a response format, only without one, or only in the prompt.",
     )
+    extra_body: dict[str, Any] = Field(default={}, description="Further fields. Null marks one that was refused.")
+    thinking_tokens: int = Field(default=0, ge=0, description="Added to the output limit, for a model that thinks.")
+    basis: str = Field(default="", description="A digest of the preset from which this was learned.")
 
 
 class ModelState(Versioned):

@@ -317,11 +317,16 @@ class Endpoint:
     temperature: float | None = None
     max_output_tokens: int | None = None
     parallel: bool = True
+    extra_body: dict[str, Any] = field(default_factory=dict, hash=False)
+    """The owner's further fields for each request. They go on top of the dialect's, and None leaves one out."""
 
     @property
     def id(self) -> str:
-        """The name under which its state is stored. It changes with the key too, so that a new key is tried at once."""
-        return f"{self.model}@{digest(self.base_url, self.api_key, length=6)}"
+        """The name under which its state is stored. A new key or new fields change it, and so are tried at once."""
+        parts = [self.base_url, self.api_key]
+        if self.extra_body:
+            parts.append(str(self.extra_body))
+        return f"{self.model}@{digest(*parts, length=6)}"
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    JsonValue,
     ValidationInfo,
     WithJsonSchema,
     model_validator,
@@ -210,6 +211,20 @@ class Ideas(Section):
     decay: Duration = Field(default=timedelta(days=1), description="A neglected seed loses 1 in this time.")
 
 
+OWN_REQUEST_FIELDS = frozenset(
+    {"model", "messages", "response_format", "max_tokens", "max_completion_tokens", "n", "stream", "stream_options"}
+    | {"tools", "tool_choice", "functions", "function_call"}
+)
+"""The fields of a request that the bot alone decides, since its checks and its budget depend on them."""
+
+
+def _without_own_fields(extra_body: dict[str, JsonValue]) -> dict[str, JsonValue]:
+    for name in extra_body:
+        if name.lower() in OWN_REQUEST_FIELDS:
+            raise ValueError(f"the bot decides `{name}` itself, so take it out")
+    return extra_body
+
+
 class ModelChoice(Section):
     """A model, and how to call it."""
 
@@ -220,6 +235,9 @@ class ModelChoice(Section):
     temperature: Annotated[float, Field(ge=0, le=2)] | None = None
     max_output_tokens: Positive | None = None
     parallel: bool | None = None
+    extra_body: Annotated[dict[str, JsonValue], AfterValidator(_without_own_fields)] | None = Field(
+        default=None, description="Further fields for each request. A null leaves out a field of the preset."
+    )
 
 
 def _bare_model_name(value: object) -> object:

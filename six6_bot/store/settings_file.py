@@ -1,6 +1,8 @@
 """Reads `.github/six6.yml`, and says where and why it is wrong."""
 
+import json
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import get_args
 
@@ -70,6 +72,8 @@ class _YamlReader:
 
     def value(self, node: yaml.Node, path: KeyPath) -> object:
         self._lines.setdefault(path, node.start_mark.line + 1)
+        if path[-1:] == ("extra_body",):
+            return _as_json(node)
         if isinstance(node, yaml.SequenceNode):
             return [self.value(child, (*path, index)) for index, child in enumerate(node.value)]
         if isinstance(node, yaml.MappingNode):
@@ -109,6 +113,20 @@ class _YamlReader:
         while path not in self._lines:
             path = path[:-1]
         return self._lines[path]
+
+
+def _as_json(node: yaml.Node) -> object:
+    """Returns a value that is passed on to a provider. Its keys keep their case, and its scalars get JSON's types."""
+    if isinstance(node, yaml.SequenceNode):
+        return [_as_json(child) for child in node.value]
+    if isinstance(node, yaml.MappingNode):
+        return {str(key.value): _as_json(child) for key, child in node.value}
+    if node.tag.endswith(":null"):
+        return None
+    if node.tag.endswith((":bool", ":int", ":float")):
+        with suppress(ValueError):  # JSON has no `off` and no `12:30`, so they stay text.
+            return json.loads(node.value.lower())
+    return node.value
 
 
 def _suggestion(unknown_name: str) -> str:
