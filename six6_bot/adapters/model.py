@@ -14,6 +14,10 @@ _LONGEST_ERROR_MESSAGE = 200
 # Not "billing": a limit per minute points to the billing page too.
 _QUOTA_SPENT = re.compile(r"(?i)per.?day|daily|insufficient.(quota|balance|credit)")
 _TOO_LARGE = re.compile(r"(?i)context.(length|size|window)|too (large|long)")
+# The model wrote a tool call or JSON that the provider could not parse. The request itself was in order.
+_GARBLED_REPLY = re.compile(
+    r"(?i)(tool_use|json_validate|output_parse)_failed|failed_generation|failed to call a function"
+)
 # A router says this with a 404 when it has the model, and no host of it takes the request's tools or fields.
 _NOT_SERVED = re.compile(r"(?i)no endpoints.{0,40}(support|handle)|tool use")
 
@@ -126,6 +130,9 @@ def _as_model_error(endpoint: Endpoint, status: int, retry_after: str, body: obj
     message = _message_of(error)
     cause = f"{status}: {message}" if message else str(status)
     error_json = json.dumps(error)
+    if status in (200, 400, 422) and _GARBLED_REPLY.search(error_json):
+        remedy = "If this lasts, choose another model."
+        return ModelError("unreadable", f"The provider could not read the model's reply ({cause})", remedy)
     if status in (401, 403) or (status == 400 and re.search(r"(?i)api.key", message)):
         # The provider's words are left out: some quote part of the key.
         return ModelError("auth", f"The provider refused the key ({status})", "Replace LLM_API_KEY.")

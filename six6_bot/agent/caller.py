@@ -84,10 +84,16 @@ class Caller:
     def _send_with_retries(
         self, dialect: Dialect, compose: Callable[[Dialect], Request], shrink: Callable[[], bool]
     ) -> Reply:
+        """Returns the reply to a request in this dialect, after any retries."""
         while True:
+            request = compose(dialect)
             try:
-                return self._call(compose(dialect))
+                return self._call(request)
             except ModelError as error:
+                if error.fault == "unreadable" and request.tools and error.fault in self._retried_faults:
+                    # A second garbled tool call. This turn does without native calls, and nothing is remembered.
+                    dialect = dialect.model_copy(update={"tools": "as_text"})
+                    continue
                 will_retry = self._prepare_retry(error, shrink)
                 if not will_retry:
                     raise
@@ -101,7 +107,7 @@ class Caller:
         elif error.fault == "too_large":
             will_retry = shrink()
         else:
-            will_retry = False
+            will_retry = error.fault == "unreadable"
         if will_retry:
             self._retried_faults.add(error.fault)
         return will_retry
@@ -163,7 +169,7 @@ def _count_reply(usage: Usage, reply: Reply, prompt_tokens: int) -> None:
 def _count_failure(usage: Usage, error: ModelError, prompt_tokens: int) -> None:
     """Fills `usage` for a failed request. A provider that gave no answer may have done the work, and billed it."""
     usage.error = error.fault
-    if error.fault == "down":
+    if error.fault in ("down", "unreadable"):
         usage.input_tokens = prompt_tokens
         usage.estimated = True
 

@@ -121,3 +121,24 @@ def test_threads_that_are_rejected_together_search_only_once(local_bot_with_mode
     local_bot_with_model.run()
     errors = [usage.get("error") for usage in local_bot_with_model.lines("memory/usage.jsonl")]
     assert errors.count("rejected") <= errors.count(None) + 1
+
+
+@pytest.mark.parametrize("garbled", [providers.GROQ_BAD_TOOL_CALL, providers.GROQ_BAD_JSON])
+def test_one_garbled_reply_is_asked_for_again_in_the_same_form(runs, model, garbled):
+    runs.use("provider: groq")
+    assert runs.ask(garbled, providers.groq)
+    first, second = model.requests
+    assert first == second
+
+
+def test_garbled_tool_calls_cost_native_tools_for_one_turn_only(runs, model):
+    runs.use("provider: groq")
+    assert runs.ask(providers.GROQ_BAD_TOOL_CALL, providers.GROQ_BAD_TOOL_CALL, providers.groq)
+    assert "tools" not in model.requests[2]
+    runs.ask(providers.groq)
+    assert model.requests[0]["tools"]
+
+
+def test_replies_that_are_always_garbled_end(runs, model):
+    assert runs.ask(providers.GROQ_BAD_TOOL_CALL) is None
+    assert len(model.requests) == 3
