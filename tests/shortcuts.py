@@ -32,9 +32,12 @@ def _no_certificates():
     return mock.patch("ssl.SSLContext.load_verify_locations", _do_nothing)
 
 
+@contextmanager
 def _no_back_off():
     """Repeats a failed HTTP request at once. It is repeated just as often."""
-    return mock.patch("urllib3.util.Retry.get_backoff_time", lambda _retry: 0)
+    no_waits = mock.patch("six6_bot.agent.caller._WAITS_IN_SECONDS", (0, 0))
+    with mock.patch("urllib3.util.Retry.get_backoff_time", lambda _retry: 0), no_waits:
+        yield
 
 
 def _yaml_parsed_once():

@@ -11,6 +11,12 @@ from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
 
 _LONGEST_ERROR_MESSAGE = 200
+_CONNECT_SECONDS = 10.0
+_NO_CONNECTION = ("ConnectError", "ConnectTimeout", "ProxyError", "UnsupportedProtocol")
+"""The errors of the client's HTTP library that come before any request is sent."""
+_OUTAGE_STATUSES = (408, 498, 499)
+"""The statuses below 500 that mean a time-out or a lack of capacity."""
+_OUTAGE_REMEDY = "A later run tries again. If this lasts, see the provider's status page."
 # Not "billing": a limit per minute points to the billing page too.
 _QUOTA_SPENT = re.compile(r"(?i)per.?day|daily|insufficient.(quota|balance|credit)")
 _TOO_LARGE = re.compile(r"(?i)context.(length|size|window)|too (large|long)")
@@ -33,8 +39,12 @@ def chat(endpoint: Endpoint, request: Request) -> Reply:
     try:
         status, retry_after, text = run_with_timeout(request.seconds, lambda: _post(endpoint, request))
     except TimeoutError:
-        raise ModelError("down", "The model did not answer in time", "Raise `models.timeout` if it is slow.") from None
+        remedy = "Raise `models.timeout` if it is slow."
+        raise ModelError("down", "The model did not answer in time", remedy, maybe_billed=True) from None
     body = _parse_body(text)
+    if status == 405 or (status < 400 and _is_from_another_service(text, body)):
+        message = f"The endpoint sent no completion, but a page of another kind ({status})"
+        raise ModelError("unreachable", message, "Check LLM_API_BASE.")
     # Some providers report an error in the body of a response with status 200.
     if status >= 400 or not isinstance(body, dict) or body.get("error") or not body.get("choices"):
         raise _as_model_error(endpoint, status, retry_after, body)
@@ -48,15 +58,27 @@ def _post(endpoint: Endpoint, request: Request) -> _RawResponse:
     import openai  # It takes over a second to import, and most runs make no call.
 
     fields = _request_fields(endpoint, request)
-    timeout = request.seconds + 1  # So that the limit in `chat` is the one that ends the wait.
+    # A second more, so that the limit in `chat` is the one that ends the wait for a reply.
+    timeout = openai.Timeout(request.seconds + 1, connect=_CONNECT_SECONDS)
     try:
         with openai.OpenAI(base_url=endpoint.base_url, api_key=endpoint.api_key, max_retries=0) as client:
             response = client.chat.completions.with_raw_response.create(model=endpoint.model, timeout=timeout, **fields)
             return _RawResponse(response.status_code, retry_after="", text=response.text)
     except openai.APIStatusError as error:
         return _RawResponse(error.status_code, error.response.headers.get("retry-after", ""), error.response.text)
-    except openai.OpenAIError:
-        raise ModelError("down", "The model's endpoint cannot be reached", "Check LLM_API_BASE.") from None
+    except openai.OpenAIError as error:
+        if error.__cause__ is None or type(error.__cause__).__name__ in _NO_CONNECTION:
+            raise ModelError("unreachable", "The model's endpoint cannot be reached", "Check LLM_API_BASE.") from None
+        if type(error.__cause__).__name__ == "LocalProtocolError":
+            raise ModelError("auth", "The key holds a character that cannot be sent", "Replace LLM_API_KEY.") from None
+        raise ModelError("down", "The connection to the provider broke", _OUTAGE_REMEDY, maybe_billed=True) from None
+
+
+def _is_from_another_service(text: str, body: object) -> bool:
+    """Returns whether a response is neither a completion, nor an error, nor one of them that broke off."""
+    if isinstance(body, dict):
+        return bool(body) and body.keys().isdisjoint({"choices", "usage", "error", "code", "message"})
+    return text.lstrip()[:1] not in ("", "{")
 
 
 def _request_fields(endpoint: Endpoint, request: Request) -> dict[str, Any]:
@@ -93,8 +115,8 @@ def _parse_body(text: str) -> object:
 
 def _read_reply(endpoint: Endpoint, body: dict[str, Any]) -> Reply:
     choice = body["choices"][0]
-    if choice.get("error"):
-        raise _as_model_error(endpoint, status=200, retry_after="", body=choice)
+    if choice.get("error") or choice.get("finish_reason") in ("error", "insufficient_system_resource"):
+        raise _as_model_error(endpoint, status=200, retry_after="", body={"error": choice.get("error")})
     message = choice.get("message") or {}
     tool_calls = [call for call in message.get("tool_calls") or [] if isinstance(call["function"], dict)]
     usage = body.get("usage") or {}
@@ -132,7 +154,9 @@ def _as_model_error(endpoint: Endpoint, status: int, retry_after: str, body: obj
     error_json = json.dumps(error)
     if status in (200, 400, 422) and _GARBLED_REPLY.search(error_json):
         remedy = "If this lasts, choose another model."
-        return ModelError("unreadable", f"The provider could not read the model's reply ({cause})", remedy)
+        return ModelError(
+            "unreadable", f"The provider could not read the model's reply ({cause})", remedy, maybe_billed=True
+        )
     if status in (401, 403) or (status == 400 and re.search(r"(?i)api.key", message)):
         # The provider's words are left out: some quote part of the key.
         return ModelError("auth", f"The provider refused the key ({status})", "Replace LLM_API_KEY.")
@@ -143,12 +167,14 @@ def _as_model_error(endpoint: Endpoint, status: int, retry_after: str, body: obj
         return ModelError("too_large", f"The request is too large for {endpoint.model} ({cause})", "Try another model.")
     if status == 402 or (status == 429 and _QUOTA_SPENT.search(error_json)):
         return ModelError("quota", f"The provider's quota is spent ({cause})", "Wait, or lower `budget.daily_calls`.")
+    wait = float(retry_after) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", retry_after) else None
     if status == 429:
-        wait = float(retry_after) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", retry_after) else None
         return ModelError("busy", f"The provider is busy ({cause})", "Try `models.cheap.parallel: false`.", wait=wait)
-    if 400 <= status < 500:
+    if status >= 500 or status in _OUTAGE_STATUSES:
+        return ModelError("down", f"The provider is out of service ({cause})", _OUTAGE_REMEDY, wait=wait)
+    if status >= 400:
         return ModelError("rejected", f"The provider rejected the request ({cause})", "Check the `models` settings.")
-    return ModelError("down", f"The provider sent no completion ({cause})", "If this lasts, check LLM_API_BASE.")
+    return ModelError("down", f"The provider sent no completion ({cause})", _OUTAGE_REMEDY, maybe_billed=True)
 
 
 def _effective_status(status: int, error: object) -> int:

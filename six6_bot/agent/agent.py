@@ -120,6 +120,10 @@ class Agent:
             return False
         return not self._breakers.is_tripped(endpoint, name)
 
+    def is_worth_waiting_for(self, name: str) -> bool:
+        """Returns whether the persona's model has a fault that may pass, so that its work should simply wait."""
+        return self.has_model(name) and self._breakers.has_passing_fault(self.endpoints[name], name)
+
     def clear_task_failure(self, name: str) -> None:
         """Lets the persona be asked again, if what stopped it was peculiar to its last task."""
         error = self.stopped.get(name)
@@ -237,6 +241,7 @@ class Agent:
             endpoint=self.endpoints[name],
             budget=self.budget,
             dialects=self._dialects,
+            may_retry=lambda: self._breakers.claim_retry(self.endpoints[name]),
             timeout=self.settings.models.timeout.total_seconds(),
             deadline=deadline,
             persona=name,

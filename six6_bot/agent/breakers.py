@@ -1,9 +1,10 @@
 """Circuit breakers: stops calling a model that keeps failing, and tries it again at growing intervals."""
 
+import threading
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from six6_bot.protocol.errors import Fault, ModelError, Notice
+from six6_bot.protocol.errors import Fault, Level, ModelError, Notice
 from six6_bot.protocol.ledger import Breaker
 from six6_bot.protocol.ports import Endpoint
 
@@ -13,6 +14,7 @@ _LASTING_FAULTS: tuple[Fault, ...] = ("auth", "quota")
 """Faults that will not pass soon, so the breaker opens on the first of them."""
 
 _FAILED_RUNS_TO_OPEN = 3
+_SHORTEST_LASTING_OUTAGE = timedelta(hours=1)
 _FIRST_PAUSE = timedelta(hours=1)
 _FIRST_PAUSE_FOR_LASTING_FAULT = timedelta(hours=6)
 _LONGEST_PAUSE = timedelta(days=1)
@@ -39,6 +41,11 @@ class Breakers:
         self._stored: dict[str, Breaker] = {}
         self._changed: dict[str, Breaker | None] = {}
         """None stands for a breaker that a success has cleared."""
+        self._answered: set[str] = set()
+        """The breakers that a success has cleared at any time in this run."""
+        self._retried: set[str] = set()
+        """The failing endpoints that have had their one retry of this run."""
+        self._retry_lock = threading.Lock()
 
     def load(self, stored: dict[str, Breaker]) -> None:
         """Takes the breakers of earlier runs. This run's changes are kept."""
@@ -58,10 +65,28 @@ class Breakers:
                 return True
         return False
 
+    def has_passing_fault(self, endpoint: Endpoint, persona: str) -> bool:
+        """Returns whether the persona's model is failing, and it is too early to call that lasting."""
+        current = self.current()
+        return any(current[key].passing_since for key in breaker_keys(endpoint, persona) if key in current)
+
+    def claim_retry(self, endpoint: Endpoint) -> bool:
+        """Returns whether a request may be repeated.
+
+        An endpoint that is known to fail gets one retry a run, so that an outage leaves budget for after it.
+        """
+        with self._retry_lock:
+            if endpoint.id not in self.current():
+                return True
+            is_first_retry = endpoint.id not in self._retried
+            self._retried.add(endpoint.id)
+            return is_first_retry
+
     def record_success(self, endpoint: Endpoint, persona: str) -> None:
         """Clears both breakers of the persona."""
         for key in breaker_keys(endpoint, persona):
             self._changed[key] = None
+            self._answered.add(key)
 
     def record_failure(self, endpoint: Endpoint, persona: str, error: ModelError) -> None:
         """Counts a failure, and opens the breaker if there are enough. A run counts once, however many calls failed."""
@@ -72,14 +97,24 @@ class Breakers:
         else:
             key = keys.endpoint
             message = f"{endpoint.model}: {error.message}"
-        earlier_failures = self._stored[key].failures if key in self._stored else 0
-        failures = earlier_failures + 1
+        earlier = self._stored.get(key)
+        if error.may_pass and key in self._answered:
+            earlier = None  # That outage has ended, and this is a new one.
+        failures = earlier.failures + 1 if earlier else 1
         self._changed[key] = Breaker(
             failures=failures,
             open_until=self._end_of_pause(error.fault, failures),
+            passing_since=self._passing_since(earlier, failures) if error.may_pass else None,
             message=message,
             remedy=error.remedy,
         )
+
+    def _passing_since(self, earlier: Breaker | None, failures: int) -> datetime | None:
+        """Returns when an outage began, or None once it has lasted for both enough runs and enough time."""
+        since = earlier.passing_since if earlier else self._now
+        if since and failures >= _FAILED_RUNS_TO_OPEN and self._now - since >= _SHORTEST_LASTING_OUTAGE:
+            return None
+        return since
 
     def _end_of_pause(self, fault: Fault, failures: int) -> datetime | None:
         """Returns when to try again, or None if it is too early to pause. Each further failure doubles the pause."""
@@ -96,9 +131,16 @@ class Breakers:
         return self._now + min(pause, _LONGEST_PAUSE)
 
     def notices(self, keys: set[str]) -> list[Notice]:
-        """Returns a notice for each of these breakers that has a failure: an error at first, and then a warning."""
+        """Returns a notice for each of these breakers that has a failure."""
         return [
-            Notice("model", "warn" if key in self._stored else "error", breaker.message, breaker.remedy)
+            Notice("model", self._level(key, breaker), breaker.message, breaker.remedy)
             for key, breaker in sorted(self.current().items())
             if key in keys
         ]
+
+    def _level(self, key: str, breaker: Breaker) -> Level:
+        """Returns `info` while a fault may pass, `error` in the run that finds it real, and `warn` from then on."""
+        if breaker.passing_since:
+            return "info"
+        was_reported = key in self._stored and not self._stored[key].passing_since
+        return "warn" if was_reported else "error"

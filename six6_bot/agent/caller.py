@@ -1,4 +1,4 @@
-"""Sends one turn to a model. Each kind of fault gets one remedy and one more try, so the requests are bounded."""
+"""Sends one turn to a model. Each kind of fault has one remedy and few tries, so the requests are bounded."""
 
 import json
 import time
@@ -8,12 +8,13 @@ from datetime import datetime
 
 from six6_bot.agent.budget import RunBudget
 from six6_bot.agent.dialects import Dialects, after_rejection
-from six6_bot.protocol.errors import Fault, ModelError, OutOfTime
+from six6_bot.protocol.errors import Fault, ModelError, NoCall, OutOfTime
 from six6_bot.protocol.ledger import Dialect, Usage
 from six6_bot.protocol.ports import Chat, Deadline, Endpoint, Reply, Request
 from six6_bot.text.redact import redact
 
-_DEFAULT_WAIT_SECONDS = 1.0
+_WAITS_IN_SECONDS = (1.0, 3.0)
+"""The pause before each retry at a provider that is busy or down."""
 _LONGEST_WAIT_SECONDS = 10.0
 _SHORTEST_CALL_SECONDS = 1.0
 _BYTES_PER_TOKEN = 4
@@ -27,6 +28,8 @@ class Caller:
     endpoint: Endpoint
     budget: RunBudget
     dialects: Dialects
+    may_retry: Callable[[], bool]
+    """Says whether a provider that is busy or down is worth another request in this run."""
     timeout: float
     deadline: Deadline
     persona: str
@@ -88,7 +91,7 @@ class Caller:
         while True:
             request = compose(dialect)
             try:
-                return self._call(request)
+                return self._call_through_outage(request)
             except ModelError as error:
                 if error.fault == "unreadable" and request.tools and error.fault in self._retried_faults:
                     # A second garbled tool call. This turn does without native calls, and nothing is remembered.
@@ -99,22 +102,46 @@ class Caller:
                     raise
 
     def _prepare_retry(self, error: ModelError, shrink: Callable[[], bool]) -> bool:
-        """Waits for a busy provider, or shrinks a request that was too large. Returns whether to try again."""
+        """Returns whether to try again: once after a garbled reply, and once with a request that was made smaller."""
         if error.fault in self._retried_faults:
             return False
-        if error.fault == "busy":
-            will_retry = self._wait(error.wait or _DEFAULT_WAIT_SECONDS)
-        elif error.fault == "too_large":
-            will_retry = shrink()
-        else:
-            will_retry = error.fault == "unreadable"
-        if will_retry:
-            self._retried_faults.add(error.fault)
-        return will_retry
+        self._retried_faults.add(error.fault)
+        if error.fault == "too_large":
+            return shrink()
+        return error.fault == "unreadable"
+
+    def _call_through_outage(self, request: Request) -> Reply:
+        """Sends a request, and sends it again after a pause while the provider is busy or down."""
+        waits = list(_WAITS_IN_SECONDS)
+        time_for_retries = Deadline(2 * self.timeout)  # So a time-out is retried only once.
+        outage: ModelError | None = None
+        while True:
+            try:
+                return self._call(request)
+            except NoCall:
+                if outage is None:
+                    raise
+                # The budget or the deadline stopped the retry, and the failure before it still counts.
+                raise outage from None
+            except ModelError as error:
+                outage = self._in_light_of_the_past(error)
+            if not (outage.may_pass and waits and time_for_retries.left and self.may_retry()):
+                raise outage
+            usual_wait = waits.pop(0)
+            has_waited = self._wait(outage.wait or usual_wait)
+            if not has_waited:
+                raise outage
+
+    def _in_light_of_the_past(self, error: ModelError) -> ModelError:
+        """Returns an outage in place of a wrong address, if the address has answered before."""
+        if error.fault == "unreachable" and self.dialects.has_answered(self.endpoint):
+            remedy = "It has answered before, so a later run tries again. If this lasts, see whether it is running."
+            return ModelError("down", error.message, remedy)
+        return error
 
     def _wait(self, seconds: float) -> bool:
         """Sleeps, unless that would take too long. Returns whether it did."""
-        if seconds > min(_LONGEST_WAIT_SECONDS, self.deadline.left):
+        if seconds > min(_LONGEST_WAIT_SECONDS, self.deadline.left - _SHORTEST_CALL_SECONDS):
             return False
         time.sleep(seconds)
         return True
@@ -169,7 +196,7 @@ def _count_reply(usage: Usage, reply: Reply, prompt_tokens: int) -> None:
 def _count_failure(usage: Usage, error: ModelError, prompt_tokens: int) -> None:
     """Fills `usage` for a failed request. A provider that gave no answer may have done the work, and billed it."""
     usage.error = error.fault
-    if error.fault in ("down", "unreadable"):
+    if error.maybe_billed:
         usage.input_tokens = prompt_tokens
         usage.estimated = True
 

@@ -79,16 +79,22 @@ class Invalid(Refused):
     """The request itself is wrong, and repeating it cannot help."""
 
 
-Fault = Literal["auth", "quota", "busy", "down", "rejected", "too_large", "unreadable"]
+Fault = Literal["auth", "quota", "busy", "down", "unreachable", "rejected", "too_large", "unreadable"]
 
 
 class ModelError(Six6Error):
     """A request to a model failed. `wait` is how many seconds the provider asked the bot to wait."""
 
-    def __init__(self, fault: Fault, message: str, remedy: str = "", *, wait: float | None = None) -> None:
+    def __init__(
+        self, fault: Fault, message: str, remedy: str = "", *, wait: float | None = None, maybe_billed: bool = False
+    ) -> None:
         super().__init__(message, remedy)
         self.fault = fault
         self.wait = wait
+        self.maybe_billed = maybe_billed
+        """Whether the provider may have done the work, although no reply came of it."""
+        self.may_pass = fault in ("busy", "down")
+        """Whether it is likely to end by itself, so that it fails a run only if it lasts."""
 
 
 class NoCall(Six6Error):

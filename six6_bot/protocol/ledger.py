@@ -45,6 +45,7 @@ class Breaker(Record):
 
     failures: int = 0
     open_until: Time | None = Field(default=None, description="No call is made before then.")
+    passing_since: Time | None = optional("When the failures began, as long as they may still pass by themselves.")
     message: str = ""
     remedy: str = ""
 

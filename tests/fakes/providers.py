@@ -83,6 +83,7 @@ OUTAGES = {
     "error inside a choice": (200, {"choices": [{"error": {"message": "Provider error"}}]}, {}),
     "error as the finish reason": completion("", finish="error"),
     "no choices": (200, {"choices": None}, {}),
+    "odd choices": (200, {"choices": ["odd"]}, {}),
     "half a body": (200, b'{"choices": [', {}),
 }
 

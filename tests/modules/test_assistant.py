@@ -121,7 +121,7 @@ class TestAsk:
 
     def test_a_failed_model_hides_nothing_that_recall_found(self, bot_with_model, repo, model):
         model.script("assistant", error(500, "Down"))
-        assert "We release on Mondays" in self.ask(bot_with_model, repo, code=1)
+        assert "We release on Mondays" in self.ask(bot_with_model, repo)
 
     def test_a_stranger_gets_no_answer_and_costs_no_call(self, bot_with_model, repo, model, github):
         repo.order("ask anything", by="stranger")

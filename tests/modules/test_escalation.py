@@ -185,7 +185,7 @@ class TestJudge:
     def test_its_failure_hides_nothing_that_rules_found(self, local_bot_with_model, repo, model):
         model.always(error(500, "Down"))
         repo.ci("failure", "failure")
-        local_bot_with_model.run(code=1)
+        local_bot_with_model.run()
         assert "CI keeps failing" in local_bot_with_model.read("tracker/1.md")
 
 

@@ -16,6 +16,10 @@ from six6_bot.rules import rule_of
 from six6_bot.rules.labelled_issue import LabelledIssue
 
 
+class Unchecked(Six6Error):
+    """A finding needs the strong model's check, and did not get it."""
+
+
 def escalate(queue: DecisionQueue, finding: Finding) -> None:
     """Asks about a finding, unless the matter was asked about before, has an idea's Issue, or is muted."""
     if earlier := earlier_decision(finding, queue.decisions):
@@ -63,7 +67,7 @@ def _add_decision(queue: DecisionQueue, finding: Finding) -> None:
     progress = Progress()
     judgement = judge(context, finding, offer, queue.decisions, progress)
     if judgement is None and finding.origin == "model":
-        raise Six6Error("Only a model found this, and the strong model could not check it")
+        raise Unchecked("Only a model found this, and the strong model could not check it")
     decision = Decision(
         id=finding.id,
         status="waiting",

@@ -128,9 +128,10 @@ def _ask_model(
 def _put_off(queue: DecisionQueue, task: Task, progress: Progress, obstacle: Six6Error | None) -> Exception:
     """Returns what to raise for a task that got no reply.
 
-    A deadline, a spent budget or a pause only delays it. A model that failed uses up one of its attempts.
+    A deadline, a spent budget, a pause or a short outage only delays it. Any other failure uses up one of its attempts.
     """
-    if obstacle is not None and not isinstance(obstacle, NoCall):
+    may_pass = queue.context.agent.is_worth_waiting_for(_PERSONA)
+    if obstacle is not None and not isinstance(obstacle, NoCall) and not may_pass:
         return Six6Error(f"The model failed: {obstacle.message}")
     resumes = task.resumes or 0
     tokens_before = task.progress.tokens if task.progress else 0

@@ -1,7 +1,7 @@
 """Works through autoloop's share of the inbox: escalations, topic-lab's events, and tasks for the assistant."""
 
 from six6_bot.modules.autoloop import assistant, seed_events
-from six6_bot.modules.autoloop.asking import ask_on_labelled_issue, escalate
+from six6_bot.modules.autoloop.asking import Unchecked, ask_on_labelled_issue, escalate
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Invalid
@@ -11,6 +11,7 @@ from six6_bot.protocol.outbox import NEEDS_DECISION, Action
 from six6_bot.protocol.signals import LOCAL, Signal, item_subject
 from six6_bot.rules.importance import SEVERE
 from six6_bot.rules.inbox_question import InboxQuestion
+from six6_bot.store.inbox import Postponed
 from six6_bot.text.inert import one_line
 
 _LONGEST_SUMMARY = 1000
@@ -43,13 +44,23 @@ def _handle_escalation(queue: DecisionQueue, task: Task) -> None:
     if task.finding:
         finding = queue.findings.get(task.finding)
         if finding and finding.ask:
-            escalate(queue, finding)
+            _escalate_or_wait(queue, task, finding)
     elif task.issue_number:
         _label_issue(queue, task, task.issue_number)
     elif task.msg or task.reason:
         escalate(queue, _as_finding(queue, task))
     else:
         raise Invalid("An escalation needs an `issue_number` to label, or a `msg` to ask about")
+
+
+def _escalate_or_wait(queue: DecisionQueue, task: Task, finding: Finding) -> None:
+    """Escalates a finding. If that needs the strong model during a short outage, the task waits for the next run."""
+    try:
+        escalate(queue, finding)
+    except Unchecked:
+        if queue.context.agent.is_worth_waiting_for("judge"):
+            raise Postponed(task) from None
+        raise
 
 
 def _as_finding(queue: DecisionQueue, task: Task) -> Finding:
