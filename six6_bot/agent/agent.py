@@ -16,6 +16,7 @@ from six6_bot.agent.budget import RunBudget
 from six6_bot.agent.caller import Caller
 from six6_bot.agent.dialects import Dialects
 from six6_bot.agent.loop import AnswerFormat, Loop, OverLimit, json_format
+from six6_bot.agent.nothing import ReplyHabits
 from six6_bot.agent.personas import MAIN_PERSONAS, Persona
 from six6_bot.agent.subagent import Delegation, SubagentAnswer
 from six6_bot.agent.tools import DELEGATE, Toolbox
@@ -69,6 +70,7 @@ class Agent:
         """Rests an endpoint or a persona that keeps failing."""
         self._dialects = Dialects()
         """For each endpoint, the form of request that it has turned out to accept."""
+        self._habits = ReplyHabits()
         self._cache: dict[str, _CachedAnswer] = {}
         self._serial_lock = threading.RLock()
 
@@ -77,6 +79,7 @@ class Agent:
         state = MODEL_STATE.load(store)
         self._breakers.load(state.breakers)
         self._dialects.load(state.dialects)
+        self._habits.load(state.habits)
         self.budget.begin_attempt(store, publish)
         self.tool_context = ToolContext(
             backends=self.backends,
@@ -89,12 +92,13 @@ class Agent:
         self._toolbox = Toolbox(self.tool_context)
 
     def save_usage(self, store: Store) -> None:
-        """Saves this run's usage, and the breakers and dialects of the endpoints that are still configured."""
+        """Saves this run's usage, and what is known about the endpoints that are still configured."""
         self.budget.save_usage(store)
         configured = self._configured_keys()
         state = MODEL_STATE.load(store)
         state.breakers = {key: breaker for key, breaker in self._breakers.current().items() if key in configured}
         state.dialects = {key: dialect for key, dialect in self._dialects.by_endpoint.items() if key in configured}
+        state.habits = {key: habit for key, habit in self._habits.current().items() if key in configured}
         MODEL_STATE.save(store, state)
 
     def notices(self) -> list[Notice]:
@@ -121,8 +125,8 @@ class Agent:
         return not self._breakers.is_tripped(endpoint, name)
 
     def is_worth_waiting_for(self, name: str) -> bool:
-        """Returns whether the persona's model has a fault that may pass, so that its work should simply wait."""
-        return self.has_model(name) and self._breakers.has_passing_fault(self.endpoints[name], name)
+        """Returns whether the persona's endpoint has an outage that may pass, so that its work should simply wait."""
+        return self.has_model(name) and self._breakers.has_passing_outage(self.endpoints[name])
 
     def clear_task_failure(self, name: str) -> None:
         """Lets the persona be asked again, if what stopped it was peculiar to its last task."""
@@ -196,7 +200,7 @@ class Agent:
             instructions=self.personas[name].instructions(placeholders),
             prompt_lines=prompt_lines,
             tools=self._tools_of(name, progress),
-            answer_format=json_format(answer_type),
+            answer_format=json_format(answer_type, self._habits, self.endpoints[name]),
             deadline=self.deadline,
         )
         loop.progress = progress

@@ -65,10 +65,10 @@ class Breakers:
                 return True
         return False
 
-    def has_passing_fault(self, endpoint: Endpoint, persona: str) -> bool:
-        """Returns whether the persona's model is failing, and it is too early to call that lasting."""
-        current = self.current()
-        return any(current[key].passing_since for key in breaker_keys(endpoint, persona) if key in current)
+    def has_passing_outage(self, endpoint: Endpoint) -> bool:
+        """Returns whether the endpoint is busy or down, and it is too early to call that lasting."""
+        breaker = self.current().get(endpoint.id)
+        return breaker is not None and breaker.passing_since is not None
 
     def claim_retry(self, endpoint: Endpoint) -> bool:
         """Returns whether a request may be repeated.

@@ -10,13 +10,14 @@ from pydantic import BaseModel
 
 from six6_bot.agent import wire
 from six6_bot.agent.caller import Caller, estimate_prompt_tokens
+from six6_bot.agent.nothing import ReplyHabits, empty_answer, says_nothing
 from six6_bot.agent.personas import Persona
-from six6_bot.agent.replies import compact_schema, read_answer, was_spent_on_thinking
+from six6_bot.agent.replies import compact_schema, prose_of, read_answer, was_spent_on_thinking
 from six6_bot.agent.tool_runner import ToolRunner
 from six6_bot.agent.tools.tool import LONGEST_RESULT, Tool
 from six6_bot.protocol.errors import ModelError, Six6Error
 from six6_bot.protocol.ledger import Dialect
-from six6_bot.protocol.ports import Reply, Request
+from six6_bot.protocol.ports import Endpoint, Reply, Request
 from six6_bot.protocol.work import Progress, Step
 
 T = TypeVar("T")
@@ -41,15 +42,31 @@ class AnswerFormat(Generic[T]):
     """Empty for an answer in free text."""
 
 
-def json_format(answer_type: type[AnswerT]) -> AnswerFormat[AnswerT]:
+def json_format(answer_type: type[AnswerT], habits: ReplyHabits, endpoint: Endpoint) -> AnswerFormat[AnswerT]:
     """Returns the format of an answer that is one JSON object of this type."""
     schema = compact_schema(answer_type)
     schema_text = json.dumps(schema, separators=(",", ":"))
     return AnswerFormat(
         instruction=f"Reply with one JSON object only, in this schema:\n{schema_text}",
-        read=lambda reply: read_answer(reply, answer_type),
+        read=lambda reply: _read_json_or_nothing(reply, answer_type, habits, endpoint),
         schema=schema,
     )
+
+
+def _read_json_or_nothing(reply: Reply, answer_type: type[AnswerT], habits: ReplyHabits, endpoint: Endpoint) -> AnswerT:
+    """Returns the answer in a reply, which is an empty one if the model says in words that it has nothing."""
+    try:
+        answer = read_answer(reply, answer_type)
+    except ModelError as error:
+        prose = prose_of(reply)
+        no_entries = empty_answer(answer_type)
+        if no_entries is not None and says_nothing(prose) and habits.accept_words(endpoint):
+            return no_entries
+        # Other words may hold a finding, so the evidence waits. A model that knows the form is not broken by that.
+        error.may_pass = bool(prose) and habits.has_given_form(endpoint)
+        raise
+    habits.record_form(endpoint)
+    return answer
 
 
 class OverLimit(Six6Error):

@@ -91,6 +91,14 @@ def was_spent_on_thinking(reply: Reply) -> bool:
     return has_reasoning_field or has_reasoning_tag or has_hidden_reasoning
 
 
+def prose_of(reply: Reply) -> str:
+    """Returns the text of a whole reply that makes no attempt at JSON or at a tool call, or else ""."""
+    text = without_thinking(reply.text)
+    if reply.cut_off or reply.message.get("tool_calls") or "{" in text:
+        return ""
+    return text
+
+
 def read_answer(reply: Reply, answer_type: type[AnswerT]) -> AnswerT:
     """Returns the first JSON value in the reply that is a valid answer, or raises ModelError."""
     # Repair would turn a cut-off reply into a valid half of an answer.

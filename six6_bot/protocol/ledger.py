@@ -66,9 +66,18 @@ class Dialect(Record):
     basis: str = Field(default="", description="A digest of the preset from which this was learned.")
 
 
+class ReplyHabit(Record):
+    """Whether a model answers in the form that is asked for, and how often it says in words that it has nothing."""
+
+    gave_form: bool = False
+    nothing_in_words: int = 0
+    runs_with_words: int = 0
+
+
 class ModelState(Versioned):
     """`data/models.json`: reserved spending, and what is known about each endpoint."""
 
     reservations: dict[str, Reservation] = {}
     breakers: dict[str, Breaker] = {}
     dialects: dict[str, Dialect] = {}
+    habits: dict[str, ReplyHabit] = {}
