@@ -1,6 +1,6 @@
 """Plain HTTP, capped in size and time, with each redirect checked."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import urljoin
@@ -40,17 +40,17 @@ class Http:
         deadline = Deadline(seconds)
 
         def send() -> Download:
-            with _request("POST", url, deadline, key, body) as response:
+            with _request("POST", url, deadline, {"Authorization": f"Bearer {key}"}, body) as response:
                 return _read_body(response, url, deadline, most_bytes=most)
 
         return _with_time_limit(url, seconds, send)
 
-    def probe(self, url: str, key: str) -> tuple[int, bytes]:
-        """Returns the status of a GET with this key, and the body if the status is 200."""
+    def probe(self, url: str, credentials: Mapping[str, str]) -> tuple[int, bytes]:
+        """Returns the status of a GET with these headers, and the body if the status is 200. It follows no redirect."""
         deadline = Deadline(_PROBE_SECONDS)
 
         def send() -> tuple[int, bytes]:
-            with _request("GET", url, deadline, key) as response:
+            with _request("GET", url, deadline, credentials) as response:
                 if response.status_code != 200:
                     return response.status_code, b""
                 download = _read_body(response, url, deadline, most_bytes=_MOST_PROBE_BYTES)
@@ -91,14 +91,12 @@ def _get_following_redirects(
 
 @contextmanager
 def _request(
-    method: str, url: str, deadline: Deadline, key: str = "", body: object = None
+    method: str, url: str, deadline: Deadline, credentials: Mapping[str, str] | None = None, body: object = None
 ) -> Iterator["requests.Response"]:
     """Sends one request, and yields the response with its body not yet read."""
     import requests
 
-    headers = {"User-Agent": f"six6-bot/{__version__}"}
-    if key:
-        headers["Authorization"] = f"Bearer {key}"
+    headers = {"User-Agent": f"six6-bot/{__version__}", **(credentials or {})}
     try:
         with requests.Session() as session:
             # Straight to the adapter: a session would add what it finds in .netrc, and read a redirect's body whole.

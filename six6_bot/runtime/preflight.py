@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from http import HTTPStatus
@@ -11,9 +12,11 @@ from six6_bot.protocol.forge import Repository
 from six6_bot.protocol.ports import Endpoint, Forge
 from six6_bot.senses import workflows
 
-Probe = Callable[[str, str], tuple[int, bytes]]
-"""Takes an address and a key, and returns the status and the body of the response."""
+Probe = Callable[[str, Mapping[str, str]], tuple[int, bytes]]
+"""Takes an address and headers, and returns the status and the body of the response."""
 
+_KEY_REFUSED = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
+_ANTHROPIC_VERSION = {"anthropic-version": "2023-06-01"}
 _NEEDED_PERMISSIONS = {"contents": "write", "issues": "write", "actions": "read"}
 
 
@@ -22,20 +25,45 @@ def check_endpoint(endpoint: Endpoint, probe: Probe) -> Notice:
     model = endpoint.model
     source = f"endpoint of {model}"
     try:
-        status, body = probe(f"{endpoint.base_url}/models", endpoint.api_key)
+        status, body = _list_models(endpoint, probe)
     except Six6Error as error:
         return Notice(source, "error", f"{model}: {error.message}", "Check LLM_API_BASE, or its `base_url`.")
-    if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
+    if status in _KEY_REFUSED:
         return Notice(source, "error", f"{model}: the provider refused the key", "Replace the key.")
+    if status >= HTTPStatus.INTERNAL_SERVER_ERROR and status != HTTPStatus.NOT_IMPLEMENTED:
+        message = f"{model}: the provider is out of service ({status}), so the key was not checked"
+        return Notice(source, "warn", message, "Try again later.")
     try:
-        listed_names = [str(entry["id"]) for entry in json.loads(body)["data"]]
+        page = json.loads(body)
+        listed_names = [str(entry["id"]) for entry in page["data"]]
     except (ValueError, TypeError, KeyError):
         return Notice(source, "note", f"The endpoint of {model} answers, and does not list its models")
     # A server with one model answers to any name, and some put a prefix or a tag on theirs.
-    if len(listed_names) > 1 and not any(model in name for name in listed_names):
+    is_listed = any(model in name for name in listed_names)
+    if len(listed_names) > 1 and not is_listed and not page.get("has_more"):
         remedy = "Check LLM_MODEL: models are retired often."
         return Notice(source, "warn", f"The provider does not list {model}", remedy)
     return Notice(source, "note", f"The endpoint of {model} answers")
+
+
+def _list_models(endpoint: Endpoint, probe: Probe) -> tuple[int, bytes]:
+    """Returns the status and the body of the endpoint's list of models.
+
+    Anthropic takes a Bearer key for completions, but wants its own header here, also behind a proxy. So a key that is
+    refused is offered to the same address once more in that way.
+    """
+    url = f"{endpoint.base_url}/models"
+    status, body = probe(url, {"Authorization": f"Bearer {endpoint.api_key}"})
+    if status not in _KEY_REFUSED:
+        return status, body
+    with suppress(Six6Error):
+        second_status, second_body = probe(url, {"x-api-key": endpoint.api_key, **_ANTHROPIC_VERSION})
+        if second_status == HTTPStatus.OK:
+            # A list that is open to callers with no key says nothing about this one.
+            status_without_key, _ = probe(url, _ANTHROPIC_VERSION)
+            if status_without_key != HTTPStatus.OK:
+                return second_status, second_body
+    return status, body
 
 
 def issues_are_off(repo: str, level: Level) -> Notice:

@@ -112,7 +112,7 @@ class ScriptedModel(Server):
     def handle(self, method, path, headers, body):
         """Lists the models on a GET. Otherwise logs the request, and returns its persona's next reply."""
         if method == "GET":
-            if KEY not in headers["Authorization"]:
+            if KEY not in headers.get("Authorization", ""):
                 return error(401, "No")
             return 200, {"data": [{"id": "scripted"}, {"id": "other"}]}, {}
         self.requests.append(body)
