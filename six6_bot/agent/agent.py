@@ -107,7 +107,8 @@ class Agent:
         for error in self.stopped.values():
             if isinstance(error, NoCall):
                 skipped[str(error)] = error.notice("budget", "info")
-        return [*self._breakers.notices(self._configured_keys()), *skipped.values()]
+        failing = dict.fromkeys(self._breakers.notices(self._configured_keys()))
+        return [*failing, *skipped.values()]
 
     def _configured_keys(self) -> set[str]:
         """Returns the keys under which the state of today's endpoints and personas is stored."""
@@ -150,7 +151,7 @@ class Agent:
         """
         if progress is None:
             progress = Progress()
-        key = digest(name, *prompt_lines, progress.turns)
+        key = digest(name, answer_type.__module__, answer_type.__qualname__, *prompt_lines, progress.turns)
         if key not in self._cache and self.ready(name):
             self._ask_and_cache(key, name, prompt_lines, answer_type, placeholders or {}, progress)
         cached = self._cache.get(key)

@@ -57,10 +57,10 @@ def endpoints(
             is_worth_a_notice = name in MAIN_PERSONAS
         else:
             resolved = _resolve_from_settings(name, persona, models, variables)
-            is_worth_a_notice = resolved not in notices
+            is_worth_a_notice = True
         if isinstance(resolved, Endpoint):
             by_persona[name] = resolved
-        elif isinstance(resolved, Notice) and is_worth_a_notice:
+        elif isinstance(resolved, Notice) and is_worth_a_notice and resolved not in notices:
             notices.append(resolved)
     return by_persona, notices
 

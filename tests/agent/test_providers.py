@@ -55,6 +55,15 @@ def test_a_tier_whose_key_is_missing_says_so_and_borrows_no_other_key(resolve):
     assert "Set GROQ_KEY." in str(notices[0])
 
 
+def test_personas_that_lack_the_same_key_give_one_notice(resolve, tmp_path):
+    folder = tmp_path / ".github/six6/personas"
+    folder.mkdir(parents=True)
+    for name in ("watcher", "oracle"):
+        (folder / f"{name}.md").write_text("---\nprovider: groq\napi_key_env: GROQ_KEY\n---\nHi")
+    _, notices = resolve("", VARIABLES)
+    assert len(notices) == 1
+
+
 def test_an_unknown_provider_names_the_nearest(resolve):
     with pytest.raises(UsageError, match="Did you mean `openai`"):
         resolve("models:\n  cheap: {provider: opnai}\n", VARIABLES)

@@ -10,6 +10,7 @@ import pytest
 from six6_bot.adapters.model import chat
 from six6_bot.agent.agent import Agent
 from six6_bot.agent.personas import Persona
+from six6_bot.modules.daydream.model_ideas import Dream
 from six6_bot.modules.tick.model_threads import ThreadReply
 from six6_bot.project.world import World
 from six6_bot.protocol.ports import Deadline, Endpoint
@@ -72,6 +73,13 @@ def test_what_is_clear_is_read_with_one_call(watcher, model, reply):
     assert watcher.ask(reply) == [("It hangs", 7, ["1"])]
     assert len(model.requests) == 1
     assert watcher.agent.budget.usages[0].tokens > 0
+
+
+def test_an_answer_is_reused_only_for_the_same_type(watcher, model):
+    watcher.ask(GOOD_REPLY, completion({"seeds": []}))
+    assert watcher.agent.ask("watcher", ["[#1] It hangs"], ThreadReply).findings
+    assert watcher.agent.ask("watcher", ["[#1] It hangs"], Dream) == Dream(seeds=[])
+    assert len(model.requests) == 2
 
 
 def test_null_findings_are_none(watcher):
