@@ -1,15 +1,20 @@
 """What a replay is likely to cost with a model, worked out from the history's traffic before anything is spent."""
 
+import math
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from six6_bot.agent.providers import dollars
+from six6_bot.modules.tick.model_threads import THREADS
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import Signal
+from six6_bot.senses.registry import kind_of
+from six6_bot.text.phrases import listing
 
+_NEW_ISSUES_PER_ESCALATION = 100  # About what the busy project of the benchmarks gives.
 # As `python -m benchmarks DATA cost` measures them, which also checks this estimate.
-_CALLS_PER_BATCH = 3
-_CALLS_PER_NIGHT = 2
 _INPUT_TOKENS_PER_CALL = 1500
 _OUTPUT_TOKENS_PER_CALL = 90
 
@@ -27,36 +32,62 @@ class CostEstimate:
     model: str
 
 
-def estimate_cost(signals: list[Signal], run_times: list[datetime], settings: Settings, model: str) -> CostEstimate:
-    """Returns the cost of the calls that the history would cause, as far as the budget allows them."""
+def estimate_cost(
+    signals: list[Signal], run_times: list[datetime], settings: Settings, models: Mapping[str, str]
+) -> CostEstimate:
+    """Returns the cost of the calls that the history would cause, as far as the budget allows them.
+
+    `models` has the model of each persona that has one. With none at all, the estimate is for one model that does
+    everything.
+    """
     budget = settings.budget
     days = (run_times[-1] - run_times[0]).days + 1
     months = len({(at.year, at.month) for at in run_times})
     allowed_tokens = min(budget.daily_tokens * days, budget.monthly_tokens * months)
+    calls_by_model: Counter[str] = Counter()
+    for persona, persona_calls in _calls_by_persona(signals, run_times, settings.tick.batch_every).items():
+        if persona in models or not models:
+            calls_by_model[models.get(persona, "")] += persona_calls
     calls = min(
-        _calls_without_budget(signals, run_times, settings.tick.batch_every),
+        calls_by_model.total(),
         budget.daily_calls * days,
         allowed_tokens // (_INPUT_TOKENS_PER_CALL + _OUTPUT_TOKENS_PER_CALL),
     )
-    input_tokens = calls * _INPUT_TOKENS_PER_CALL
-    output_tokens = calls * _OUTPUT_TOKENS_PER_CALL
     return CostEstimate(
         calls=calls,
-        input_tokens=input_tokens,
-        output_tokens=output_tokens,
-        dollars=dollars(model, input_tokens, output_tokens),
+        input_tokens=calls * _INPUT_TOKENS_PER_CALL,
+        output_tokens=calls * _OUTPUT_TOKENS_PER_CALL,
+        dollars=_price(calls_by_model, calls),
         most_tokens=allowed_tokens,
-        model=model,
+        model=listing(sorted(calls_by_model)),
     )
 
 
-def _calls_without_budget(signals: list[Signal], run_times: list[datetime], batch_every: timedelta) -> int:
-    """Counts calls for each batch of the tick, and for each night, that has an issue or a comment to read."""
+def _calls_by_persona(signals: list[Signal], run_times: list[datetime], batch_every: timedelta) -> dict[str, int]:
+    """Counts a call for each batch in which a thread has something to read, each night with news, and each question."""
     start = run_times[0]
     end = run_times[-1]
     step = run_times[1] - start if len(run_times) > 1 else timedelta()
     batch_length = max(batch_every, step)
-    post_times = [signal.at for signal in signals if signal.kind in ("issue", "comment") and start <= signal.at <= end]
-    batches = {(at - start) // batch_length for at in post_times}
-    nights = {at.date() for at in post_times}
-    return _CALLS_PER_BATCH * len(batches) + _CALLS_PER_NIGHT * len(nights)
+    in_period = [signal for signal in signals if start <= signal.at <= end]
+    calls = {}
+    for thread in THREADS:
+        batches = {(signal.at - start) // batch_length for signal in in_period if thread in kind_of(signal).seen_by}
+        calls[thread] = len(batches)
+    nights = {signal.at.date() for signal in in_period if signal.kind in ("issue", "comment")}
+    calls["meditation"] = len(nights)
+    calls["daydream"] = len(nights)
+    new_issues = [signal for signal in in_period if signal.kind == "issue"]
+    calls["judge"] = math.ceil(len(new_issues) / _NEW_ISSUES_PER_ESCALATION)
+    return calls
+
+
+def _price(calls_by_model: Counter[str], allowed_calls: int) -> float | None:
+    """Returns the dollars for the allowed calls, shared out among the models, or None if a price is unknown."""
+    total = 0.0
+    for model, calls in calls_by_model.items():
+        price_of_a_call = dollars(model, _INPUT_TOKENS_PER_CALL, _OUTPUT_TOKENS_PER_CALL)
+        if price_of_a_call is None:
+            return None
+        total += price_of_a_call * calls
+    return total * allowed_calls / max(1, calls_by_model.total())

@@ -59,8 +59,8 @@ def replay(
     history.background_until = period.start
     run_times = period.run_times(step_length)
 
-    watcher = wiring.endpoints.get("watcher")
-    cost = estimate_cost(history.signals, run_times, environment.settings, watcher.model if watcher else "")
+    models = {persona: endpoint.model for persona, endpoint in wiring.endpoints.items()}
+    cost = estimate_cost(history.signals, run_times, environment.settings, models)
     if estimate:
         _print_estimate(cost, as_json=as_json)
         return
