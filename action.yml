@@ -6,7 +6,7 @@ inputs:
     description: "`run` does everything that is due. `tick` also makes the models look at once."
     default: run
   github-token:
-    description: "Needs `contents: write` and `issues: write`."
+    description: "Needs `contents: write` and `issues: write`. If it is a person's, the bot posts with the workflow's own token where it can."
     default: ${{ github.token }}
   app-id:
     description: With `app-key`, the bot acts as that GitHub App, and `github-token` is not used.
@@ -74,6 +74,7 @@ runs:
         SIX6_SECRETS: ${{ inputs.secrets }}
         SIX6_CAN_RERUN: ${{ inputs.can-rerun }}
         GITHUB_TOKEN: ${{ inputs.github-token }}
+        SIX6_WORKFLOW_TOKEN: ${{ github.token }}
         LLM_API_KEY: ${{ inputs.llm-api-key }}
         LLM_API_BASE: ${{ inputs.llm-api-base }}
         LLM_MODEL: ${{ inputs.llm-model }}

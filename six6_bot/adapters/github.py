@@ -1,14 +1,15 @@
 """The `Forge` port on GitHub's REST API. The port says what each method does."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import chain, islice, takewhile
 from typing import Any, TypeVar
 from urllib.parse import quote
 
-from six6_bot.adapters.github_client import GitHubClient, read_payload
+from six6_bot.adapters.github_client import GitHubClient, Response, read_payload
 from six6_bot.adapters.github_identity import Identity
-from six6_bot.protocol.errors import Gone, Invalid
+from six6_bot.protocol.errors import Forbidden, Gone, Invalid
 from six6_bot.protocol.forge import (
     Alert,
     Comment,
@@ -36,10 +37,18 @@ _OLDEST_FIRST = {"sort": "updated", "direction": "asc"}
 
 
 class GitHub:
-    """`login` is the account that the token acts as, where the caller knows that."""
+    """Reads and writes with one token.
 
-    def __init__(self, api_url: str, token: str, *, timeout: int = 20, login: str = "") -> None:
+    `login` is the account that the token acts as, where the caller knows that. If the token is a person's, writes
+    are made with `workflow_token` instead, since nobody is notified of their own posts.
+    """
+
+    def __init__(
+        self, api_url: str, token: str, *, timeout: int = 20, login: str = "", workflow_token: str = ""
+    ) -> None:
         self._client = GitHubClient(api_url, token, timeout)
+        has_second_token = workflow_token not in ("", token)
+        self._workflow_client = GitHubClient(api_url, workflow_token, timeout) if has_second_token else None
         self._identity = Identity(self._client, login)
         self._repositories: dict[str, Repository] = {}
         self._writers: dict[tuple[str, str], bool] = {}
@@ -174,6 +183,13 @@ class GitHub:
 
     # Writing
 
+    def _write(self, method: str, path: str, /, **body: object) -> Response:
+        """Sends a write as the workflow if it would otherwise be a person's, and as that person if it is refused."""
+        if self._workflow_client and self._identity.person:
+            with suppress(Forbidden):
+                return self._workflow_client.request(method, path, **body)
+        return self._client.request(method, path, **body)
+
     def can_reach(self, repo: str) -> bool:
         return True
 
@@ -183,12 +199,12 @@ class GitHub:
     def open_issue(self, repo: str, title: str, body: str, labels: list[str], assignees: list[str]) -> Issue:
         path = f"/repos/{repo}/issues"
         try:
-            response = self._client.request("POST", path, title=title, body=body, labels=labels, assignees=assignees)
+            response = self._write("POST", path, title=title, body=body, labels=labels, assignees=assignees)
         except Invalid:
             if not assignees:
                 raise
             # GitHub refuses the whole Issue if one person cannot be assigned.
-            response = self._client.request("POST", path, title=title, body=body, labels=labels)
+            response = self._write("POST", path, title=title, body=body, labels=labels)
         issue = read_payload(Issue, response.data)
         self._identity.note_own(issue)
         return issue
@@ -199,32 +215,32 @@ class GitHub:
         if write_id := marker_in(issue.body):
             body += f"\n\n{marker(write_id)}"
         if issue.state == "open" and issue.body.replace("\r\n", "\n").strip() != body:
-            self._client.request("PATCH", _issue_path(repo, number), body=body)
+            self._write("PATCH", _issue_path(repo, number), body=body)
 
     def add_comment(self, repo: str, number: int, body: str) -> Comment:
-        response = self._client.request("POST", f"{_issue_path(repo, number)}/comments", body=body)
+        response = self._write("POST", f"{_issue_path(repo, number)}/comments", body=body)
         comment = read_payload(Comment, response.data)
         self._identity.note_own(comment)
         return comment
 
     def add_labels(self, repo: str, number: int, labels: list[str]) -> None:
-        self._client.request("POST", f"{_issue_path(repo, number)}/labels", labels=labels)
+        self._write("POST", f"{_issue_path(repo, number)}/labels", labels=labels)
 
     def remove_label(self, repo: str, number: int, label: str) -> None:
-        self._client.request("DELETE", f"{_issue_path(repo, number)}/labels/{quote(label, safe='')}")
+        self._write("DELETE", f"{_issue_path(repo, number)}/labels/{quote(label, safe='')}")
 
     def add_assignees(self, repo: str, number: int, logins: list[str]) -> Issue:
-        response = self._client.request("POST", f"{_issue_path(repo, number)}/assignees", assignees=logins)
+        response = self._write("POST", f"{_issue_path(repo, number)}/assignees", assignees=logins)
         return read_payload(Issue, response.data)
 
     def close(self, repo: str, number: int, reason: str) -> None:
-        self._client.request("PATCH", _issue_path(repo, number), state="closed", state_reason=reason)
+        self._write("PATCH", _issue_path(repo, number), state="closed", state_reason=reason)
 
     def reopen(self, repo: str, number: int) -> None:
-        self._client.request("PATCH", _issue_path(repo, number), state="open")
+        self._write("PATCH", _issue_path(repo, number), state="open")
 
     def rerun_failed_jobs(self, repo: str, run_id: int) -> None:
-        self._client.request("POST", f"/repos/{repo}/actions/runs/{run_id}/rerun-failed-jobs")
+        self._write("POST", f"/repos/{repo}/actions/runs/{run_id}/rerun-failed-jobs")
 
 
 def alert_summary(alert: dict[str, Any]) -> dict[str, str]:

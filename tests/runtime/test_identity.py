@@ -7,7 +7,7 @@ import pytest
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.outbox import marker
 from tests.fakes.app import FakeApp
-from tests.fakes.github import BOT
+from tests.fakes.github import BOT, TOKEN
 from tests.fakes.repo import STATUS
 
 FORGERS = ["helpdesk[bot]", "user", "writer"]
@@ -120,3 +120,34 @@ def test_marker_lines_cost_no_lookups(bot, github, repo):
     bot.run()
 
     assert len(github.requests) < 40
+
+
+def test_with_a_persons_token_the_bot_posts_as_the_workflow(new_bot, github, repo):
+    github.other_tokens["token-of-owner"] = "owner"
+    new_bot.variables |= {"GITHUB_TOKEN": "token-of-owner", "SIX6_WORKFLOW_TOKEN": TOKEN}
+    new_bot.run()
+    number = new_bot.asked()
+    repo.comment(number, "no")
+    new_bot.run()
+
+    assert {issue["user"]["login"] for issue in repo.threads.values()} == {BOT}
+    assert len(repo.bot_comments(number)) == 1
+
+
+def test_what_the_workflow_may_not_do_is_done_as_the_person(bot, github, repo):
+    github.other_tokens["token-of-owner"] = "owner"
+    bot.variables |= {"GITHUB_TOKEN": "token-of-owner", "SIX6_WORKFLOW_TOKEN": TOKEN}
+    github.fail("POST", r"/issues$", 403, "Resource not accessible by integration")
+
+    number = bot.asked()
+
+    assert repo.issues[number]["user"]["login"] == "owner"
+
+
+def test_an_apps_token_is_not_replaced_by_the_workflows(bot, github, repo):
+    github.other_tokens["token-of-app"] = "my-six6[bot]"
+    bot.variables |= {"GITHUB_TOKEN": "token-of-app", "SIX6_WORKFLOW_TOKEN": TOKEN}
+
+    number = bot.asked()
+
+    assert repo.issues[number]["user"]["login"] == "my-six6[bot]"
