@@ -29,7 +29,7 @@ from six6_bot.protocol.forge import (
 )
 from six6_bot.protocol.outbox import Action, Receipt, marker, marker_in
 from six6_bot.protocol.own_posts import OwnPosts
-from six6_bot.protocol.ports import AlertSource, Diff
+from six6_bot.protocol.ports import Access, AlertSource, Diff
 
 P = TypeVar("P", bound=Post)
 _MOST_COMMENTS = 500
@@ -51,7 +51,7 @@ class GitHub:
         self._workflow_client = GitHubClient(api_url, workflow_token, timeout) if has_second_token else None
         self._identity = Identity(self._client, login)
         self._repositories: dict[str, Repository] = {}
-        self._writers: dict[tuple[str, str], bool] = {}
+        self._access: dict[tuple[str, str], Access] = {}
 
     @property
     def requests_left(self) -> int | None:
@@ -141,18 +141,19 @@ class GitHub:
 
     # Who is who
 
-    def can_write(self, repo: str, login: str) -> bool:
-        if (repo, login) not in self._writers:
-            self._writers[repo, login] = self._permission(repo, login) in ("admin", "maintain", "write")
-        return self._writers[repo, login]
+    def access_of(self, repo: str, login: str) -> Access:
+        if (repo, login) not in self._access:
+            self._access[repo, login] = self._fetch_access(repo, login)
+        return self._access[repo, login]
 
-    def _permission(self, repo: str, login: str) -> str:
+    def _fetch_access(self, repo: str, login: str) -> Access:
         try:
-            return str(
-                self._client.request("GET", f"/repos/{repo}/collaborators/{login}/permission").data["permission"]
-            )
+            reply = self._client.request("GET", f"/repos/{repo}/collaborators/{login}/permission").data
         except Gone:
-            return "none"
+            return "read"
+        if reply["permission"] in ("admin", "maintain", "write"):
+            return "write"
+        return "triage" if "triage" in (reply["permission"], reply.get("role_name")) else "read"
 
     def is_self(self, user: User) -> bool:
         return user.is_bot or user.login == self._identity.person

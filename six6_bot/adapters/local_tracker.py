@@ -15,6 +15,7 @@ from six6_bot.protocol.errors import ForgeError, Gone, Invalid
 from six6_bot.protocol.forge import Comment, Event, EventIssue, Issue, Label, Page, Post, User, WorkflowRun
 from six6_bot.protocol.outbox import Action, Receipt, marker_in
 from six6_bot.protocol.own_posts import OwnPosts
+from six6_bot.protocol.ports import Access
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.store.config_files import check_yaml_size
 from six6_bot.store.disk import decode, encode, write_atomically
@@ -62,8 +63,8 @@ class LocalTracker:
     def workflow_run(self, repo: str, run_id: int) -> WorkflowRun:
         raise Invalid("The local tracker has no workflows")
 
-    def can_write(self, repo: str, login: str) -> bool:
-        return True  # Whoever can write the folder owns the mind.
+    def access_of(self, repo: str, login: str) -> Access:
+        return "write"  # Whoever can write the folder owns the mind.
 
     def is_self(self, user: User) -> bool:
         return user.login == _BOT

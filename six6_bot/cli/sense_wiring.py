@@ -34,8 +34,9 @@ class SenseList:
         workflow_path = environment.variable("GITHUB_WORKFLOW_REF").partition("@")[0]
         own_workflow = workflow_path.removeprefix(f"{environment.repo}/")
         for repo in repos:
-            takes_commands = environment.live and repo == environment.repo
-            self.senses.append(GitHubSense(forge, repo, takes_commands, self.public, own_workflow))
+            is_users_own = repo == environment.repo
+            takes_commands = environment.live and is_users_own
+            self.senses.append(GitHubSense(forge, repo, takes_commands, self.public, own_workflow, is_users_own))
 
     def leave_out_github(self, repos: Sequence[str]) -> None:
         """Adds the notice that says why GitHub is not read, and how to have it read."""

@@ -86,7 +86,8 @@ class TrackerItem:
             self.title = signal.title
         if signal.kind in ("closed", "reopened") and (self.last_state is None or signal.at >= self.last_state.at):
             self.last_state = signal
-        if signal.by_maintainer or signal.facts.get("triaged"):
+        # A person's command comes with its comment, which counts. A machine account's command is no reaction.
+        if (signal.by_maintainer and signal.kind != "command") or signal.facts.get("triaged"):
             self.maintainer_actions.append(signal)
 
 

@@ -119,9 +119,15 @@ class Event(Payload):
     event: str
     created_at: Time
     actor: User = User()
+    assigner: User | None = None
     issue: EventIssue | None = None
     label: Label | None = None
     state_reason: str = ""
+
+    @property
+    def doer(self) -> User:
+        """Who did it. For an assignment, `actor` can be the person who was assigned."""
+        return self.assigner or self.actor
 
 
 class Reaction(Payload):

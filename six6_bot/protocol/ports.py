@@ -33,6 +33,8 @@ from six6_bot.protocol.own_posts import OwnPosts
 
 T = TypeVar("T")
 AlertSource = Literal["dependabot", "code-scanning"]
+Access = Literal["write", "triage", "read"]
+"""The most that a person may do in a repository. "read" includes having no access of one's own."""
 
 
 class Deadline:
@@ -92,8 +94,8 @@ class Tracker(Protocol):
     def events(self, repo: str, page: str = "") -> Page[Event]:
         """Lists the events on issues and pull requests, newest first."""
 
-    def can_write(self, repo: str, login: str) -> bool:
-        """Returns whether this person has write access to the repository."""
+    def access_of(self, repo: str, login: str) -> Access:
+        """Returns what this person may do in the repository."""
 
     def is_self(self, user: User) -> bool:
         """Returns whether the bot can have acted as this user in this run."""

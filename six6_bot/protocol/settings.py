@@ -357,6 +357,9 @@ class Senses(Section):
     feeds: Annotated[list[Source], BeforeValidator(_one_or_more)] = []
     commands: Annotated[list[Command], AfterValidator(_with_unique_names)] = []
     background: Duration = Field(default=timedelta(days=90), description="How far back a first run reads.")
+    machine_accounts: Annotated[list[Annotated[str, AfterValidator(_login)]], BeforeValidator(listed)] = Field(
+        default=[], description="Ordinary accounts that programs use, besides those with a name such as `ci-bot`."
+    )
     requests_per_source: Annotated[int, Field(ge=3)] = 60
 
 
@@ -364,7 +367,7 @@ MEMBER_SETTINGS = frozenset(
     {"watch", "deciders", "timezone", "attention", "questions", "status", "rules", "tick", "memory", "ideas", "fleet"}
 )
 """What a repository in a fleet may set for itself. Whatever is not listed here, or in the next list, is the hub's."""
-MEMBER_SENSES = frozenset({"git", "background", "requests_per_source"})
+MEMBER_SENSES = frozenset({"git", "background", "machine_accounts", "requests_per_source"})
 
 
 class Settings(Section):

@@ -36,20 +36,24 @@ KINDS = (
 
 
 class ConversationSense:
-    """Reads what people say and do in a tracker. Only one repository `takes_commands`, which is the home."""
+    """Reads what people say and do in a tracker. Only one repository `takes_commands`, which is the home.
 
-    def __init__(self, tracker: Tracker, repo: str, *, takes_commands: bool) -> None:
+    With `checks_members`, members' access is looked up although they command nothing, as in a local mind's own
+    repository.
+    """
+
+    def __init__(self, tracker: Tracker, repo: str, *, takes_commands: bool, checks_members: bool = False) -> None:
         self._tracker = tracker
         self._repo = repo
-        self._obeyed = takes_commands
-        self._trust = TrustLookup(tracker, repo, takes_commands=takes_commands)
+        self._takes_commands = takes_commands
+        self._trust = TrustLookup(tracker, repo, takes_commands=takes_commands, checks_members=checks_members)
 
     def read(self, reading: Reading) -> None:
         """Reads the three listings, each with a cursor and a share of requests of its own."""
         posts = PostReader(self._tracker, self._repo, self._trust, reading)
         events = EventReader(self._tracker, self._repo, self._trust, reading)
         listings = {"comments": posts.read_comments, "events": events.read, "issues": posts.read_issues}
-        on_failure: Level = "error" if self._obeyed else "warn"
+        on_failure: Level = "error" if self._takes_commands else "warn"
         finished = set()
         for name, read_listing in listings.items():
             cursor = reading.cursor(self._repo, name)
@@ -60,6 +64,6 @@ class ConversationSense:
         if finished == listings.keys():
             reading.caught_up.add(self._repo)
         is_first_run = self._repo in reading.new_repos
-        if self._obeyed and "comments" not in finished and not is_first_run:
+        if self._takes_commands and "comments" not in finished and not is_first_run:
             with reading.source(self._repo, "conversation", "error"):
                 posts.read_latest_commands()

@@ -15,11 +15,11 @@ from six6_bot.actions import verb_named
 from six6_bot.protocol.forge import Event
 from six6_bot.protocol.outbox import NEEDS_DECISION, Write
 from six6_bot.protocol.ports import Tracker
-from six6_bot.protocol.signals import Cursor, Signal
+from six6_bot.protocol.signals import Cursor, Signal, item_subject
 from six6_bot.senses import payloads
 from six6_bot.senses.overlap import OVERLAP, SECOND, move_cursor
 from six6_bot.senses.reading import Reading
-from six6_bot.senses.trust import TrustLookup
+from six6_bot.senses.trust import TrustLookup, is_machine
 
 _MOST_BACKGROUND_PAGES = 3
 
@@ -82,8 +82,13 @@ class EventReader:
 
     def _add_event(self, event: Event, *, background: bool) -> None:
         """Adds the event's signal, unless it is too old or an echo of what the bot did."""
+        if event.issue is None or event.created_at < self.reading.history_start(self.repo):
+            return
+        by_machine = is_machine(self.reading, event.doer.login)
+        if event.event in ("assigned", "milestoned") and (by_machine or event.doer.is_bot):
+            self.reading.triaged_by_programs.add(item_subject(self.repo, event.issue.number))
         signal = payloads.event_signal(self.repo, event)
-        if signal is None or event.issue is None or signal.at < self.reading.history_start(self.repo):
+        if signal is None:
             return
         by_person = signal.trust != "bot"
         on_bot_issue = self.tracker.is_own(self.repo, event.issue)
@@ -92,9 +97,12 @@ class EventReader:
             return
         if self._was_done_by_bot(event, signal):
             return
-        could_settle_a_question = on_bot_issue or signal.kind == "closed" or signal.state.lower() == NEEDS_DECISION
+        is_about_asking = signal.state.lower() == NEEDS_DECISION
+        could_settle_a_question = on_bot_issue or signal.kind == "closed" or is_about_asking
         needs_lookup = could_settle_a_question and by_person and self.trust.takes_commands and not background
-        if needs_lookup and self.trust.can_write(self.reading, signal.actor):
+        if by_machine and not is_about_asking:
+            signal.trust = "bot"
+        elif needs_lookup and self.trust.can_write(self.reading, signal.actor):
             signal.trust = "writer"
         signal.background = background
         self.reading.signals.append(signal)
@@ -103,7 +111,7 @@ class EventReader:
         """Says whether the bot caused the event. An event carries no marker, so it is matched to the outbox."""
         if not any(_could_have_caused(write, signal) for write in self.reading.bot_writes):
             return False
-        return self.tracker.is_self(event.actor)
+        return self.tracker.is_self(event.doer)
 
 
 def _could_have_caused(write: Write, signal: Signal) -> bool:

@@ -53,6 +53,8 @@ class GitHubSense:
     """Anyone can read the bot's state, so nothing private may be read into it."""
     own_workflow: str = ""
     """The path of the workflow that runs the bot."""
+    is_users_own: bool = False
+    """This is the user's repository and not a watched one, so the token can probably look up people's access."""
 
     def read(self, reading: Reading) -> None:
         """Reads each part as a source of its own, so that one that fails stops no other."""
@@ -66,7 +68,7 @@ class GitHubSense:
         ci_reader = CiReader(self.forge, self.repo, repository.default_branch, own_workflow)
         with reading.source(self.repo, "workflow runs"):
             self._read_runs(reading, ci_reader)
-        ConversationSense(self.forge, self.repo, takes_commands=self.takes_commands).read(reading)
+        self._read_conversation(reading)
         with reading.source(self.repo, "milestones"):
             self._read_milestones(reading)
         with reading.source(self.repo, "releases"):
@@ -114,6 +116,12 @@ class GitHubSense:
             reading.count_request()
             with suppress(Gone):
                 reading.notices += workflows.disabled(self.forge.workflows(self.repo))
+
+    def _read_conversation(self, reading: Reading) -> None:
+        sense = ConversationSense(
+            self.forge, self.repo, takes_commands=self.takes_commands, checks_members=self.is_users_own
+        )
+        sense.read(reading)
 
     def _read_milestones(self, reading: Reading) -> None:
         milestones = _fetch_all_pages(reading, lambda link: self.forge.milestones(self.repo, link))

@@ -145,7 +145,7 @@ def event_signal(repo: str, event: Event) -> Signal | None:
         id_suffix=id_suffix,
         kind=kind,
         at=event.created_at,
-        actor=event.actor.login,
+        actor=event.doer.login,
         trust=trust,
         url=issue.html_url,
         state=state,
@@ -211,9 +211,9 @@ def _item_signal(repo: str, number: int, *, id_suffix: str, **fields: Any) -> Si
 
 def _event_trust(event: Event, *, author: str) -> Trust:
     """Infers the actor's standing, which an event does not give: only a member can act on someone else's issue."""
-    if event.actor.is_bot:
+    if event.doer.is_bot:
         return "bot"
-    if event.actor.login != author:
+    if event.doer.login != author:
         return "member"
     return "outsider"
 

@@ -13,7 +13,7 @@ from six6_bot.protocol.signals import Cursor, Signal, item_subject
 from six6_bot.senses import payloads
 from six6_bot.senses.overlap import OVERLAP, SECOND, move_cursor
 from six6_bot.senses.reading import Reading
-from six6_bot.senses.trust import TrustLookup
+from six6_bot.senses.trust import TrustLookup, is_machine
 from six6_bot.text.inert import one_line
 from six6_bot.text.redact import MASK
 
@@ -139,8 +139,10 @@ class PostReader:
     def _opening_signal(self, issue: Issue, background: bool) -> Signal:
         trust = self.trust.of_author(self.reading, issue, background=background)
         opening = payloads.issue_signal(self.repo, issue, trust)
+        self._mark_if_by_machine(opening)
         is_assigned_to_another = any(user.login != issue.user.login for user in issue.assignees)
-        if issue.milestone or is_assigned_to_another:
+        is_triaged = issue.milestone or is_assigned_to_another
+        if is_triaged and opening.subject not in self.reading.triaged_by_programs:
             opening.facts["triaged"] = True
         if issue.comments and self._is_before_history(issue.created_at):
             opening.facts["comments_unread"] = True
@@ -152,6 +154,7 @@ class PostReader:
         if trust == "bot":
             return []
         signal = payloads.comment_signal(self.repo, comment, trust)
+        self._mark_if_by_machine(signal)
         if comment.number in self._bot_issue_numbers():
             signal.refs = []  # To mention a report under the bot's question is not to handle it.
         if trust != "writer" or background:
@@ -160,6 +163,12 @@ class PostReader:
         if command is None or self._is_edit_of_history(signal):
             return [signal]
         return [signal, payloads.command_signal(self.repo, comment, command)]
+
+    def _mark_if_by_machine(self, signal: Signal) -> None:
+        """Keeps a machine account's post from passing for a maintainer's. Its commands are still obeyed."""
+        if signal.by_maintainer and is_machine(self.reading, signal.actor):
+            signal.trust = "bot"
+            signal.facts.pop("may_be_answer", None)
 
     def _is_edit_of_history(self, comment_signal: Signal) -> bool:
         """Says whether the comment is an old one that was edited, which must not become a command."""

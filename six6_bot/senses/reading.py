@@ -51,6 +51,8 @@ class Reading:
     """The repositories whose issues, comments and events were read up to the present."""
     access_news: list[str] = field(default_factory=list)
     """A line for each repository that has stopped being readable, or is readable again."""
+    triaged_by_programs: set[str] = field(default_factory=set)
+    """The subjects of the issues that a bot or a machine account was seen to assign or to give a milestone."""
     cursor_advanced: bool = False
     """A cursor moved far enough to be worth a commit even without a signal."""
     requests_made: int = 0

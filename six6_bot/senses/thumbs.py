@@ -64,7 +64,7 @@ class ThumbsReader:
             thumbs = [reaction for reaction in self.forge.reactions(self.repo, number) if reaction.content in _VOTES]
             for thumb in thumbs[:_MOST_LOOKUPS]:
                 reading.count_request()
-                if self.forge.can_write(self.repo, thumb.user.login):
+                if self.forge.access_of(self.repo, thumb.user.login) == "write":
                     total += _VOTES[thumb.content]
         if total == 0:
             return 0

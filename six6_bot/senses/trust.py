@@ -1,62 +1,99 @@
-"""Decides how far the author of a post is trusted, asking the tracker about write access where that matters."""
+"""Decides how far the author of a post is trusted, asking the tracker about their access where that matters."""
+
+import re
 
 from six6_bot.protocol.commands import parse_command
 from six6_bot.protocol.errors import Forbidden
 from six6_bot.protocol.forge import Comment, Post
-from six6_bot.protocol.ports import Tracker
+from six6_bot.protocol.ports import Access, Tracker
 from six6_bot.protocol.signals import Trust
 from six6_bot.senses import payloads
 from six6_bot.senses.reading import Reading
 
 _MOST_BACKGROUND_LOOKUPS = 15
 _MOST_STRANGER_LOOKUPS = 40
+_MACHINE_WORDS = frozenset({"bot", "robot", "ci", "automation", "automaton", "machine"})
+_MACHINE_ENDINGS = ("buildbot", "cibot", "githubbot", "mergebot", "releasebot", "stalebot", "triagebot")
+_WORD_OF_LOGIN = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 
 
 class TrustLookup:
-    """Looks up who can write to one repository. Each new person costs a request, so the lookups are rationed."""
+    """Looks up people's access to one repository. Each new person costs a request, so the lookups are rationed."""
 
-    def __init__(self, tracker: Tracker, repo: str, *, takes_commands: bool) -> None:
+    def __init__(self, tracker: Tracker, repo: str, *, takes_commands: bool, checks_members: bool = False) -> None:
         self._tracker = tracker
         self._repo = repo
         self.takes_commands = takes_commands
-        """Whether this repository's writers command the bot. In any other, nobody is looked up."""
-        self._looked_up: set[str] = set()
+        """Whether this repository's writers command the bot."""
+        self._checks_members = checks_members or takes_commands
+        self._access_by_login: dict[str, Access | None] = {}
 
     def of_author(self, reading: Reading, post: Post, *, background: bool) -> Trust:
-        """Returns "writer" if the author's write access is confirmed, and otherwise what the payload says."""
+        """Returns "writer" if the author's write access is confirmed, and otherwise what the payload says.
+
+        A member of the organisation who may only read is an outsider here.
+        """
         apparent = payloads.apparent_trust(post)
-        if apparent == "bot" or not self.takes_commands:
+        if apparent == "bot" or not self._checks_members:
             return apparent
-        if background:
-            is_writer = self._is_past_author_a_writer(reading, post)
+        if self.takes_commands and not background:
+            access = self._access_of_new_author(reading, post, apparent)
         else:
-            is_writer = self._is_worth_a_lookup(post, apparent) and self.can_write(reading, post.user.login)
-        return "writer" if is_writer else apparent
+            access = self._access_of_past_author(reading, post)
+        if access == "write":
+            return "writer" if self.takes_commands else "member"
+        if access == "read" and post.author_association != "OWNER":
+            return "outsider"
+        return apparent
 
     def can_write(self, reading: Reading, login: str) -> bool:
-        """Asks the tracker whether a person has write access. It keeps its answers, so only the first is counted."""
-        if login not in self._looked_up:
+        """Says whether a person has write access."""
+        return self._access(reading, login) == "write"
+
+    def _access(self, reading: Reading, login: str) -> Access | None:
+        """Asks the tracker once for each person."""
+        if self._access_by_login.get(login) is None:
             reading.count_request()
-            self._looked_up.add(login)
-        return self._tracker.can_write(self._repo, login)
+            self._access_by_login[login] = self._tracker.access_of(self._repo, login)
+        return self._access_by_login[login]
 
-    def _is_worth_a_lookup(self, post: Post, apparent: Trust) -> bool:
-        """Allows members and commands always, and others up to a limit, so that a crowd cannot use up the requests."""
+    def _access_of_new_author(self, reading: Reading, post: Post, apparent: Trust) -> Access | None:
+        """Looks up members and commands always, and others up to a limit, so that a crowd cannot spend the requests."""
         is_command = isinstance(post, Comment) and parse_command(post.body) is not None
-        if apparent == "member" or is_command:
-            return True
-        return self._can_afford(post.user.login, _MOST_STRANGER_LOOKUPS)
+        if apparent == "member" or is_command or self._can_afford(post.user.login, _MOST_STRANGER_LOOKUPS):
+            return self._access(reading, post.user.login)
+        return None
 
-    def _is_past_author_a_writer(self, reading: Reading, post: Post) -> bool:
-        """Looks up a contributor, who may be a private member. Only a few are tried, as history commands nothing."""
-        if post.author_association != "CONTRIBUTOR":
-            return False
-        if not self._can_afford(post.user.login, _MOST_BACKGROUND_LOOKUPS):
-            return False
+    def _access_of_past_author(self, reading: Reading, post: Post) -> Access | None:
+        """Looks up a contributor, who may be a private member, and a member, who may only read.
+
+        Only a few are tried, since these posts command nothing.
+        """
+        login = post.user.login
+        if post.author_association not in ("CONTRIBUTOR", "MEMBER", "COLLABORATOR"):
+            return None
+        if login in self._access_by_login:
+            return self._access_by_login[login]
+        if not self._can_afford(login, _MOST_BACKGROUND_LOOKUPS):
+            return None
         try:
-            return self.can_write(reading, post.user.login)
+            return self._access(reading, login)
         except Forbidden:
-            return False
+            self._access_by_login[login] = None
+            return None
 
     def _can_afford(self, login: str, most_lookups: int) -> bool:
-        return login in self._looked_up or len(self._looked_up) < most_lookups
+        return login in self._access_by_login or len(self._access_by_login) < most_lookups
+
+
+def is_machine(reading: Reading, login: str) -> bool:
+    """Says whether an ordinary account is run by a program, by the settings or by a name such as `widget-ci-bot`.
+
+    GitHub does not mark these. What one of them says or labels is no maintainer's reaction.
+    """
+    if login.lower() in (name.lower() for name in reading.settings.senses.machine_accounts):
+        return True
+    words = [word.lower() for word in _WORD_OF_LOGIN.findall(login)]
+    if not words:
+        return False
+    return "bot" in words or words[-1] in _MACHINE_WORDS or words[-1].endswith(_MACHINE_ENDINGS)
