@@ -27,6 +27,7 @@ class TrackerItem:
 
     subject: str
     opening: Signal | None = None
+    """Its excerpt is that of the latest edit."""
     title: str = ""
     last_state: Signal | None = None
     """The latest close or reopening."""
@@ -84,6 +85,8 @@ class TrackerItem:
             self.opening = signal
         if signal.kind in ("issue", "pull", "edited"):
             self.title = signal.title
+        if self.opening and signal.facts.get("new_text"):
+            self.opening = self.opening.model_copy(update={"excerpt": signal.excerpt})
         if signal.kind in ("closed", "reopened") and (self.last_state is None or signal.at >= self.last_state.at):
             self.last_state = signal
         # A person's command comes with its comment, which counts. A machine account's command is no reaction.

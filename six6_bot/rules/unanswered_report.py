@@ -22,6 +22,7 @@ from six6_bot.text.templates import render
 _BACKLOG_AFTER = timedelta(days=21)
 """After this long, an ordinary report with no reply is backlog, which the tracker already shows."""
 _MOST_LOOK_ALIKES = 3
+_EDITED = "The report was edited, and no longer reads as severe"
 
 
 class ReportFacts(Facts):
@@ -137,11 +138,13 @@ class UnansweredReport(Rule[ReportFacts]):
         return Offer(question, [take_it, acknowledge])
 
     def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
+        if current and not current.severe:
+            return _EDITED
         if current:
             return NO_LONGER_PRESSING if decision.status == "waiting" and not current.ask else ""
         item = world.item(decision.finding.evidence[0].subject)
-        if item and not item.is_handled and not item.duplicate_of and severity_of(item):
-            return ""  # A flood has only crowded it out of the findings.
+        if item and not item.is_handled and not item.duplicate_of:
+            return "" if severity_of(item) else _EDITED  # If it is still severe, a flood has only crowded it out.
         return "The report has had a maintainer's reaction, or is closed"
 
 

@@ -49,7 +49,7 @@ def _start_reading(context: Context, deadline: Deadline) -> Reading:
         settings=context.settings,
         deadline=deadline,
         cursors=CURSORS.load(store),
-        log=context.world.log,
+        world=context.world,
         bot_writes=context.outbox.writes(),
         idea_issues=[seed.planting for seed in SEEDS.view(store) if seed.planting],
         open_questions={decision.issue_number for decision in open_decisions if decision.on_own_issue},

@@ -24,7 +24,7 @@ KINDS = (
         read_by_meditation=True,
     ),
     SignalKind(name="pull", noun="pull request", seen_by=("dreamer",), read_by_daydream=True, read_by_meditation=True),
-    SignalKind(name="edited", noun="new title"),
+    SignalKind(name="edited", noun="edit"),
     SignalKind(name="comment", noun="comment", seen_by=("watcher", "librarian"), read_by_meditation=True),
     SignalKind(name="command", noun="command", label=_label_command),
     SignalKind(name="closed", noun="close"),

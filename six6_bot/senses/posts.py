@@ -11,11 +11,10 @@ from six6_bot.protocol.forge import Comment, Issue, Page, Post
 from six6_bot.protocol.ports import Tracker
 from six6_bot.protocol.signals import Cursor, Signal, item_subject
 from six6_bot.senses import payloads
+from six6_bot.senses.edits import edit_signal
 from six6_bot.senses.overlap import OVERLAP, SECOND, move_cursor
 from six6_bot.senses.reading import Reading
 from six6_bot.senses.trust import TrustLookup, is_machine
-from six6_bot.text.inert import one_line
-from six6_bot.text.redact import MASK
 
 P = TypeVar("P", bound=Post)
 FetchPage = Callable[[str, datetime, str], Page[P]]
@@ -127,13 +126,13 @@ class PostReader:
         return self.tracker.is_own(self.repo, post)
 
     def _issue_signals(self, issue: Issue, background: bool) -> list[Signal]:
-        """Returns the opening of a new issue or the new title of a known one, and its close if it is closed."""
+        """Returns the opening of a new issue or the edit of a known one, and its close if it is closed."""
         closing = payloads.closing_signal(self.repo, issue)
-        stored_opening = self.reading.log.get(item_subject(self.repo, issue.number))
-        if stored_opening is None:
+        item = self.reading.world.item(item_subject(self.repo, issue.number))
+        if item is None or item.opening is None:
             signals = [self._opening_signal(issue, background), closing]
         else:
-            signals = [closing, _new_title_signal(stored_opening, issue)]
+            signals = [closing, edit_signal(item, issue)]
         return [signal for signal in signals if signal is not None]
 
     def _opening_signal(self, issue: Issue, background: bool) -> Signal:
@@ -184,26 +183,3 @@ class PostReader:
             if write.attention and write.action.repo == self.repo and write.receipt:
                 numbers.add(write.receipt.number)
         return numbers
-
-
-def _is_same_title(stored: str, present: str) -> bool:
-    """Says whether a title is the stored one, in which push protection may have put masks."""
-    if MASK not in stored:
-        return stored == present
-    return all(part in present for part in stored.split(MASK))
-
-
-def _new_title_signal(opening: Signal, issue: Issue) -> Signal | None:
-    """Returns an `edited` signal if the issue's title is no longer the one that it was opened with."""
-    title = one_line(issue.title)
-    if _is_same_title(opening.title, title):
-        return None
-    changes = {
-        "id": f"{opening.id}:edited:{digest(title, length=8)}",
-        "kind": "edited",
-        "title": title,
-        "at": issue.updated_at,
-        "excerpt": "",
-        "facts": {},
-    }
-    return opening.model_copy(update=changes)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Protocol
 
+from six6_bot.project.world import World
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Level, Notice, RateLimited, Six6Error
 from six6_bot.protocol.limits import SIGNALS_A_SOURCE
@@ -29,8 +30,8 @@ class Reading:
     settings: Settings
     deadline: Deadline
     cursors: Cursors
-    log: SignalLog
-    """The signals that earlier runs stored."""
+    world: World
+    """The project as earlier runs left it."""
     bot_writes: list[Write]
     """The outbox, by which a sense knows what the bot did itself."""
     idea_issues: list[Planting]
@@ -60,6 +61,11 @@ class Reading:
     _requests_for_source: int = 0
     _signals_before_source: int = 0
     _rate_limited: bool = False
+
+    @property
+    def log(self) -> SignalLog:
+        """The signals that earlier runs stored."""
+        return self.world.log
 
     def cursor(self, repo: str, source: str) -> Cursor:
         """Returns the cursor of one source, and creates it if the source is new."""

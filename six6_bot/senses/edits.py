@@ -1,0 +1,35 @@
+"""Notices that an issue's title or text is no longer what the bot has stored."""
+
+from six6_bot.project.world import TrackerItem
+from six6_bot.protocol.base import digest
+from six6_bot.protocol.forge import Issue
+from six6_bot.protocol.signals import Signal
+from six6_bot.senses import payloads
+from six6_bot.text.redact import MASK
+
+
+def edit_signal(item: TrackerItem, issue: Issue) -> Signal | None:
+    """Returns an `edited` signal if the title or the excerpt has changed. It has an excerpt only if that has."""
+    opening = item.opened
+    present = payloads.issue_signal(opening.repo, issue, opening.trust)
+    has_new_text = not _is_same(opening.excerpt, present.excerpt)
+    has_new_title = not _is_same(item.title, present.title)
+    if not has_new_title and not has_new_text:
+        return None
+    changes = {
+        # The time is part of the id, since an edit can bring an earlier version back.
+        "id": f"{opening.id}:edited:{digest(issue.updated_at, present.title, present.excerpt, length=8)}",
+        "kind": "edited",
+        "title": present.title if has_new_title else item.title,
+        "at": issue.updated_at,
+        "excerpt": present.excerpt if has_new_text else "",
+        "facts": {"new_text": True} if has_new_text else {},
+    }
+    return opening.model_copy(update=changes)
+
+
+def _is_same(stored: str, present: str) -> bool:
+    """Says whether a text is the stored one, in which push protection may have put masks."""
+    if MASK not in stored:
+        return stored == present
+    return all(part in present for part in stored.split(MASK))
