@@ -92,7 +92,7 @@ def test_an_idle_run_spends_nothing(bot, github, repo, model, clock):
         assert bot.head == head
         assert len(model.requests) == calls
         assert github.writes == []
-        assert len(github.requests) <= 10
+        assert len(github.requests) <= 12
         assert "pydantic" in imports
         assert "openai" not in imports
         assert f"issues/{number}" in out

@@ -71,6 +71,9 @@ class GitHub:
     def events(self, repo: str, page: str = "") -> Page[Event]:
         return self._client.page(Event, f"/repos/{repo}/issues/events", page)
 
+    def events_of(self, repo: str, number: int) -> list[Event]:
+        return self._client.page(Event, f"{_issue_path(repo, number)}/events", "").items
+
     def issue(self, repo: str, number: int) -> Issue:
         issue = self._client.get(Issue, _issue_path(repo, number))
         # PyGithub follows a transfer's redirect even with a POST, which would write to a repository nobody chose.

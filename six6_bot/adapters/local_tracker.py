@@ -54,6 +54,9 @@ class LocalTracker:
     def events(self, repo: str, page: str = "") -> Page[Event]:
         return Page([])
 
+    def events_of(self, repo: str, number: int) -> list[Event]:
+        return []
+
     def issue(self, repo: str, number: int) -> Issue:
         path = self._issue_path(number)
         if not path.exists():

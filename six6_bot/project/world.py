@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 
 from six6_bot.project.similarity import SimilarityIndex
 from six6_bot.protocol.findings import Evidence
-from six6_bot.protocol.signals import LOCAL, Signal, item_subject
+from six6_bot.protocol.signals import GONE, LOCAL, Signal, item_subject
 from six6_bot.store.signal_log import SignalLog
 
 _NEVER = datetime.min.replace(tzinfo=UTC)
@@ -55,6 +55,11 @@ class TrackerItem:
     def closed(self) -> bool:
         """Whether it was closed, and not reopened since."""
         return self.last_state is not None and self.last_state.kind == "closed"
+
+    @property
+    def is_gone(self) -> bool:
+        """Whether it was deleted or transferred, which counts as closed."""
+        return self.last_state is not None and self.last_state.state == GONE
 
     @property
     def is_open_issue(self) -> bool:

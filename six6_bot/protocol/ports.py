@@ -94,6 +94,9 @@ class Tracker(Protocol):
     def events(self, repo: str, page: str = "") -> Page[Event]:
         """Lists the events on issues and pull requests, newest first."""
 
+    def events_of(self, repo: str, number: int) -> list[Event]:
+        """Lists one issue's first hundred events, oldest first. They do not repeat the issue."""
+
     def access_of(self, repo: str, login: str) -> Access:
         """Returns what this person may do in the repository."""
 

@@ -13,6 +13,8 @@ ACCESS = "access"
 """The source of the cursor that a repository has while GitHub refuses to show it. `since` is the first refusal."""
 LOST = "lost"
 """The key in that cursor's `seen` which says that the refusals have lasted."""
+GONE = "gone"
+"""The state of the `closed` signal for an issue that was deleted or transferred."""
 
 Trust = Literal["writer", "member", "outsider", "agent", "bot"]
 """A writer's access was confirmed by the permission endpoint. A member only looks like a maintainer.
@@ -70,6 +72,7 @@ class Cursor(Record):
     newest: int = Field(default=0, description="In a newest-first listing, all up to this id is read.")
     resume: str = Field(default="", description="The page at which a newest-first listing was broken off.")
     resume_newest: int = Field(default=0, description="What `newest` becomes once that gap is closed.")
+    unread_before: Time | None = Field(default=None, description="Where the first reading stopped going back.")
 
 
 class Cursors(Versioned):

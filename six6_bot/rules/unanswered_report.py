@@ -99,6 +99,8 @@ class UnansweredReport(Rule[ReportFacts]):
         if not finding.severe or item is None or not item.is_handled:
             return None
         state = "is closed" if item.closed else "is in hand"
+        if item.is_gone:
+            state = "was moved or deleted"
         return Thought(f"{report.label} {state}: {item.title}", [report], "rules", finding.id)
 
     def line_notes(self, finding: Finding, clock: BriefClock) -> list[str]:
@@ -143,6 +145,8 @@ class UnansweredReport(Rule[ReportFacts]):
         if current:
             return NO_LONGER_PRESSING if decision.status == "waiting" and not current.ask else ""
         item = world.item(decision.finding.evidence[0].subject)
+        if item and item.is_gone:
+            return "The report was moved or deleted"
         if item and not item.is_handled and not item.duplicate_of:
             return "" if severity_of(item) else _EDITED  # If it is still severe, a flood has only crowded it out.
         return "The report has had a maintainer's reaction, or is closed"

@@ -18,6 +18,9 @@ _LONG_WAIT = timedelta(days=14)
 _CLAIM_MARGIN = timedelta(minutes=15)
 """How long past the run's deadline a claim holds."""
 _REST_AFTER_REFUSALS = timedelta(days=1)
+# If one of these has failed, nobody has checked that the Issue is still wanted, or has heard a pause or a mute.
+_JOBS_BEHIND_QUESTIONS = ("outbox", "tick", "autoloop")
+_JOBS_BEHIND_IDEAS = ("outbox", "topic-lab", "autoloop")
 
 
 class _Priority(IntEnum):
@@ -35,16 +38,17 @@ class _Candidates:
     context: Context
     findings: dict[str, Finding]
     """What each question and each idea is about, by the id of its decision or seed."""
-    holds_issues_back: bool
+    is_paused: bool
+    failed_jobs: set[str]
     repos_with_backlog: set[str]
 
     @classmethod
-    def of(cls, context: Context, *, has_failed_jobs: bool) -> Self:
+    def of(cls, context: Context, failed_jobs: set[str]) -> Self:
         decisions = DECISIONS.view(context.store)
         findings = {decision.id: decision.finding for decision in decisions}
         findings |= {seed.id: seed.as_finding(context.now) for seed in SEEDS.view(context.store)}
         is_paused = pause_in_force(decisions, context.now) is not None
-        return cls(context, findings, has_failed_jobs or is_paused, context.repos_with_backlog())
+        return cls(context, findings, is_paused, failed_jobs, context.repos_with_backlog())
 
     def order(self, write: Write) -> tuple[_Priority, float]:
         """Sorts by priority. Among equals, the kind that maintainers have welcomed goes first."""
@@ -59,16 +63,33 @@ class _Candidates:
         if not write.attention:
             return True
         finding = self.findings.get(write.decision or write.seed)
-        if finding is None or self.holds_issues_back:
+        needed_jobs = _JOBS_BEHIND_IDEAS if write.seed else _JOBS_BEHIND_QUESTIONS
+        if finding is None or self.is_paused or not self.failed_jobs.isdisjoint(needed_jobs):
             return False
         return finding.urgent or finding.repo not in self.repos_with_backlog
 
 
-def claim(context: Context, run_id: str, *, has_failed_jobs: bool) -> list[Write]:
+def claim(context: Context, run_id: str, failed_jobs: set[str]) -> list[Write]:
     """Stages a claim on each write that may go out now, and returns those writes in the order of delivery."""
+    claimed = _choose(context, run_id, failed_jobs)
+    if claimed:
+        context.outbox.update(*claimed)
+    return claimed
+
+
+def about_to_be_asked(context: Context, failed_jobs: set[str]) -> list[Finding]:
+    """Returns the findings whose questions would get an Issue if writes were claimed now."""
+    decision_ids = {write.decision for write in _choose(context, "", failed_jobs) if write.attention}
+    if not decision_ids:
+        return []
+    return [decision.finding for decision in DECISIONS.view(context.store) if decision.id in decision_ids]
+
+
+def _choose(context: Context, run_id: str, failed_jobs: set[str]) -> list[Write]:
+    """Returns copies of the writes that may go out now, marked as claimed."""
     if not any(write.status == "pending" for write in context.outbox.writes()):
         return []
-    candidates = _Candidates.of(context, has_failed_jobs=has_failed_jobs)
+    candidates = _Candidates.of(context, failed_jobs)
     outbox = context.outbox.copies()
     pending = [write for write in outbox if write.status == "pending"]
     unfinished_ids = {write.id for write in outbox if not write.settled}
@@ -81,7 +102,6 @@ def claim(context: Context, run_id: str, *, has_failed_jobs: bool) -> list[Write
         _mark_claimed(context, write, run_id)
         claimed.append(write)
         unfinished_ids.discard(write.id)  # What comes after it can follow in this same run.
-    context.outbox.update(*claimed)
     return claimed
 
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
 from typing import TypeVar
 
 from six6_bot.agent.agent import Agent
@@ -146,6 +147,9 @@ class Run:
         attempt.step("outbox", self._settle_old_claims)
         attempt.step("senses", self._sense, vital=True, logged=False)
         self._run_modules(attempt)
+        while self._finds_an_issue_gone(attempt):
+            self._run_modules(attempt)
+        context.requested_job = self.requested_job
         attempt.step("recovery", lambda _: recovery.quarantine(self.store, context.world.log.damaged, self.now))
         attempt.step("recovery", ageing.archive_old)
         attempt.settle_model_usage()
@@ -190,12 +194,19 @@ class Run:
             if not busy_jobs or ("autoloop" not in busy_jobs and not has_new_tasks):
                 break
             previous_inbox = inbox
-        context.requested_job = self.requested_job
+
+    def _finds_an_issue_gone(self, attempt: Attempt) -> bool:
+        """Looks up the issues that are about to be asked about, and says whether one no longer exists."""
+        findings = claims.about_to_be_asked(attempt.context, attempt.failed_jobs)
+        if not findings or not self.can_post:
+            return False
+        check = partial(sensing.check_before_asking, senses=self.senses, deadline=self.deadline, findings=findings)
+        return attempt.step("senses", check, vital=True, logged=False)
 
     def _claim(self, attempt: Attempt) -> list[Write]:
         if not self.can_post or not self.deadline.left:
             return []
-        claimed = claims.claim(attempt.context, self.agent.budget.run_id, has_failed_jobs=bool(attempt.failed_jobs))
+        claimed = claims.claim(attempt.context, self.agent.budget.run_id, attempt.failed_jobs)
         if claimed:
             self.store.commit()
             if not attempt.context.jobs_with_thoughts:

@@ -5,16 +5,17 @@ from collections.abc import Sequence
 
 from six6_bot.modules import Context
 from six6_bot.modules.autoloop.commands import paragraph_commands
+from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Notice
-from six6_bot.protocol.findings import Thought
+from six6_bot.protocol.findings import Evidence, Finding, Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.ports import Deadline
-from six6_bot.protocol.signals import LOCAL, Signal
+from six6_bot.protocol.signals import LOCAL, Signal, item_subject
 from six6_bot.senses.observations import observation_signal
-from six6_bot.senses.reading import Reading, Sense
+from six6_bot.senses.reading import ChecksIssues, Reading, Sense
 from six6_bot.senses.registry import kind_of
 from six6_bot.senses.workflows import WORKFLOWS
-from six6_bot.store.files import CURSORS, DECISIONS, SEEDS
+from six6_bot.store.files import CURSORS, DECISIONS, FINDINGS, SEEDS
 from six6_bot.text.phrases import count, listing
 
 _MOST_CITED_SIGNALS = 10
@@ -41,6 +42,39 @@ def sense(context: Context, senses: Sequence[Sense], deadline: Deadline) -> list
     return access_thoughts + _describe_reading(context, reading, new) + inbox_thoughts
 
 
+def check_before_asking(
+    context: Context, senses: Sequence[Sense], deadline: Deadline, findings: list[Finding]
+) -> list[Thought]:
+    """Stores a close for each of these findings' issues that was deleted or transferred since it was read."""
+    issues = _main_issues(findings)
+    if not issues:
+        return []
+    reading = _start_reading(context, deadline)
+    for each_sense in senses:
+        if isinstance(each_sense, ChecksIssues):
+            each_sense.check_exist(reading, issues)
+    new = context.world.log.add(reading.signals, context.now)
+    return [Thought(f"{context.world.label(signal)} was moved or deleted") for signal in new]
+
+
+def _main_issues(findings: list[Finding]) -> list[Evidence]:
+    """Returns the issue or pull request that each finding is about, where it is about one."""
+    main = [finding.evidence[0] for finding in findings if finding.evidence]
+    issues = [piece for piece in main if piece.number and piece.subject == item_subject(piece.repo, piece.number)]
+    return list({issue.subject: issue for issue in issues}.values())
+
+
+def _shown_issues(context: Context) -> list[Evidence]:
+    """Returns the issues in the brief, the severe ones first.
+
+    An idle run can store no place in the list, so the order is shuffled by the time, and each gets its turn.
+    """
+    asked = [decision.finding for decision in DECISIONS.view(context.store) if decision.pending]
+    findings = [*FINDINGS.view(context.store).open, *asked]
+    findings.sort(key=lambda finding: (not finding.severe, digest(finding.id, context.now)))
+    return _main_issues(findings)
+
+
 def _start_reading(context: Context, deadline: Deadline) -> Reading:
     store = context.store
     open_decisions = [decision for decision in DECISIONS.view(store) if decision.status == "open"]
@@ -53,6 +87,8 @@ def _start_reading(context: Context, deadline: Deadline) -> Reading:
         bot_writes=context.outbox.writes(),
         idea_issues=[seed.planting for seed in SEEDS.view(store) if seed.planting],
         open_questions={decision.issue_number for decision in open_decisions if decision.on_own_issue},
+        asked_subjects={decision.subject for decision in open_decisions},
+        shown=_shown_issues(context),
         health_checks={WORKFLOWS} if context.wants_check(WORKFLOWS) else set(),
         paragraph_commands=paragraph_commands(),
     )

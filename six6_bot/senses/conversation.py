@@ -3,7 +3,9 @@
 from six6_bot.protocol.errors import Level
 from six6_bot.protocol.ports import Tracker
 from six6_bot.protocol.signals import Signal
+from six6_bot.senses.closes import drop_repeated_closes
 from six6_bot.senses.events import EventReader
+from six6_bot.senses.item_lookups import ItemLookups
 from six6_bot.senses.kind import SignalKind
 from six6_bot.senses.posts import PostReader
 from six6_bot.senses.reading import Reading
@@ -55,15 +57,31 @@ class ConversationSense:
         listings = {"comments": posts.read_comments, "events": events.read, "issues": posts.read_issues}
         on_failure: Level = "error" if self._takes_commands else "warn"
         finished = set()
+        signals_before = len(reading.signals)
         for name, read_listing in listings.items():
             cursor = reading.cursor(self._repo, name)
             with reading.source(self._repo, "conversation", on_failure):
                 read_listing(cursor)
                 cursor.backfilling = False
                 finished.add(name)
+        reading.signals[signals_before:] = drop_repeated_closes(reading.signals[signals_before:], reading.log)
+        self._look_up_missing_events(reading, posts.labelled_reports)
         if finished == listings.keys():
             reading.caught_up.add(self._repo)
         is_first_run = self._repo in reading.new_repos
         if self._takes_commands and "comments" not in finished and not is_first_run:
             with reading.source(self._repo, "conversation", "error"):
                 posts.read_latest_commands()
+
+    def _look_up_missing_events(self, reading: Reading, labelled_reports: list[Signal]) -> None:
+        """Reads an issue's own events where the repository's listing does not reach back to them, or lags."""
+        lookups = ItemLookups(self._tracker, self._repo, reading)
+        history_start = reading.history_start(self._repo)
+        events_from = max(history_start, reading.cursor(self._repo, "events").unread_before or history_start)
+        with reading.source(self._repo, "conversation"):
+            lookups.find_old_triage([opening for opening in labelled_reports if opening.at <= events_from])
+        closes = [signal for signal in reading.signals if signal.kind == "closed" and signal.repo == self._repo]
+        with reading.source(self._repo, "conversation"):
+            for closing in closes:
+                if closing.subject in reading.asked_subjects and not closing.actor:
+                    lookups.find_closer(closing, self._trust)

@@ -54,7 +54,10 @@ class EventReader:
                 cursor.resume_newest = max((event.id for event in new), default=cursor.newest)
             met_known_event = len(new) < len(page.items)
             has_enough_background = pages_read >= _MOST_BACKGROUND_PAGES and self._reaches_background(cursor, new)
-            if met_known_event or has_enough_background or not page.next:
+            if met_known_event or not page.next:
+                break
+            if has_enough_background:
+                cursor.unread_before = new[-1].created_at
                 break
             cursor.resume = page.next
             self.reading.cursor_advanced = True

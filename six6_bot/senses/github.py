@@ -1,4 +1,4 @@
-"""Reads one repository on GitHub, with at most ten requests when nothing has happened, and one more for red CI."""
+"""Reads one repository on GitHub, with at most twelve requests when nothing has happened, and one more for red CI."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import TypeVar, get_args
 
 from six6_bot.protocol.errors import BadToken, Forbidden, Gone, Notice, RateLimited, Refused
+from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.forge import Alert, Page, Repository
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.ports import AlertSource, Forge
@@ -14,6 +15,7 @@ from six6_bot.protocol.seeds import IDEA
 from six6_bot.protocol.signals import Signal
 from six6_bot.senses import lost_access, payloads, workflows
 from six6_bot.senses.conversation import ConversationSense
+from six6_bot.senses.item_lookups import ItemLookups
 from six6_bot.senses.kind import SignalKind, label_by_number
 from six6_bot.senses.reading import Reading
 from six6_bot.senses.runs import CiReader
@@ -38,7 +40,8 @@ ALERT = SignalKind(
 KINDS = (MILESTONE, RELEASE, ALERT)
 
 T = TypeVar("T")
-_MOST_IDLE_REQUESTS = 10
+_MOST_IDLE_REQUESTS = 12
+_MOST_ISSUES_CHECKED = 5
 
 
 @dataclass(frozen=True)
@@ -82,6 +85,25 @@ class GitHubSense:
         with reading.source(self.repo, "workflow runs"):
             is_under_limit = reading.requests_made - requests_before < _MOST_IDLE_REQUESTS
             ci_reader.tidy_up(reading, has_spare_request=is_under_limit or bool(reading.signals))
+        self._check_some_shown(reading, requests_before)
+
+    def check_exist(self, reading: Reading, issues: list[Evidence]) -> None:
+        numbers = [issue.number for issue in issues if issue.repo == self.repo and issue.number]
+        if not numbers:
+            return
+        with reading.source(self.repo, "conversation"):
+            self.forge.repository(self.repo)  # If that is out of reach, a 404 says nothing about an issue.
+            ItemLookups(self.forge, self.repo, reading).find_gone(numbers)
+
+    def _check_some_shown(self, reading: Reading, requests_before: int) -> None:
+        """Checks a few of the issues in the brief, as far as an idle run's requests go."""
+        just_read = {signal.subject for signal in reading.signals}
+        shown = [issue for issue in reading.shown if issue.repo == self.repo and issue.subject not in just_read]
+        room = _MOST_ISSUES_CHECKED
+        if not reading.signals:
+            requests_left = _MOST_IDLE_REQUESTS - (reading.requests_made - requests_before)
+            room = max(0, min(room, requests_left))
+        self.check_exist(reading, shown[:room])
 
     def _readable_repository(self, reading: Reading) -> Repository | None:
         """Returns the repository's details, or leaves a notice if it cannot or must not be read."""

@@ -7,7 +7,7 @@ from typing import Any
 from six6_bot.protocol.commands import ParsedCommand, is_unreadable_answer
 from six6_bot.protocol.forge import Comment, Event, Issue, Milestone, Post, Release
 from six6_bot.protocol.outbox import NEEDS_DECISION
-from six6_bot.protocol.signals import Signal, Trust, item_subject
+from six6_bot.protocol.signals import GONE, Signal, Trust, item_subject
 from six6_bot.text.duplicates import claimed_original
 from six6_bot.text.excerpt import excerpt, own_words
 from six6_bot.text.inert import one_line
@@ -55,18 +55,23 @@ def issue_signal(repo: str, issue: Issue, trust: Trust) -> Signal:
 
 
 def closing_signal(repo: str, issue: Issue) -> Signal | None:
-    """Returns the signal that an issue was closed, if it is. The close event gets the same id, so the two are one."""
+    """Returns the signal that an issue was closed, if it is. It does not say by whom, as the close event does."""
     if issue.state != "closed" or issue.closed_at is None:
         return None
     return _item_signal(
         repo,
         issue.number,
-        id_suffix=f":closed:{issue.closed_at:%Y%m%d%H%M%S}",
+        id_suffix=_state_suffix("closed", issue.closed_at),
         kind="closed",
         at=issue.closed_at,
         url=issue.html_url,
         state=issue.state_reason,
     )
+
+
+def gone_signal(repo: str, number: int, now: datetime) -> Signal:
+    """Returns the signal that an issue was deleted or transferred, which counts as a close."""
+    return _item_signal(repo, number, id_suffix=f":{GONE}", kind="closed", at=now, state=GONE)
 
 
 def comment_signal(repo: str, comment: Comment, trust: Trust) -> Signal:
@@ -132,7 +137,7 @@ def event_signal(repo: str, event: Event) -> Signal | None:
     label = event.label.name if event.label else ""
     person_asks_for_decision = label.lower() == NEEDS_DECISION and trust != "bot"
     if kind in ("closed", "reopened"):
-        id_suffix = f":{kind}:{event.created_at:%Y%m%d%H%M%S}"
+        id_suffix = _state_suffix(kind, event.created_at)
         state = event.state_reason or issue.state_reason
     elif trust == "member" or person_asks_for_decision:
         id_suffix = f":event:{event.id}"
@@ -207,6 +212,15 @@ def _item_signal(repo: str, number: int, *, id_suffix: str, **fields: Any) -> Si
     """Returns a signal about an issue or pull request, whose id is its subject and the suffix."""
     subject = item_subject(repo, number)
     return Signal(id=subject + id_suffix, repo=repo, subject=subject, number=number, **fields)
+
+
+def close_id(subject: str, at: datetime) -> str:
+    """Returns the id of the signal for a close at this time."""
+    return subject + _state_suffix("closed", at)
+
+
+def _state_suffix(kind: str, at: datetime) -> str:
+    return f":{kind}:{at:%Y%m%d%H%M%S}"
 
 
 def _event_trust(event: Event, *, author: str) -> Trust:

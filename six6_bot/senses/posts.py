@@ -1,7 +1,7 @@
 """Reads a tracker's issues and comments, which are listed in the order in which they were last updated."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TypeVar
 
@@ -26,7 +26,7 @@ _POSTS_IN_BULK_EDIT = 100
 _MOST_LATEST_PAGES = 10
 
 
-@dataclass(frozen=True)
+@dataclass
 class PostReader:
     """Reads the issues and comments of one repository in one run."""
 
@@ -34,6 +34,8 @@ class PostReader:
     repo: str
     trust: TrustLookup
     reading: Reading
+    labelled_reports: list[Signal] = field(default_factory=list)
+    """The openings that it has read of outsiders' open issues that have a label, and no other sign of triage."""
 
     def read_issues(self, cursor: Cursor) -> None:
         """Adds the signals of the issues and pull requests that changed since the cursor."""
@@ -145,6 +147,9 @@ class PostReader:
             opening.facts["triaged"] = True
         if issue.comments and self._is_before_history(issue.created_at):
             opening.facts["comments_unread"] = True
+        is_open_report = opening.kind == "issue" and opening.trust == "outsider" and issue.state == "open"
+        if is_open_report and issue.labels and not opening.facts:
+            self.labelled_reports.append(opening)
         return opening
 
     def _comment_signals(self, comment: Comment, background: bool) -> list[Signal]:

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from six6_bot.project.world import World
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Level, Notice, RateLimited, Six6Error
+from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.limits import SIGNALS_A_SOURCE
 from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.ports import Deadline
@@ -38,6 +39,10 @@ class Reading:
     """The Issues that were opened for seeds."""
     open_questions: set[int] = field(default_factory=set)
     """The numbers of the Issues in which the bot waits for an answer."""
+    asked_subjects: set[str] = field(default_factory=set)
+    """The subjects of all issues with an open question, people's own issues included."""
+    shown: list[Evidence] = field(default_factory=list)
+    """The issues that the brief names, in the order in which to check that they still exist."""
     health_checks: set[str] = field(default_factory=set)
     """The health checks that are worth a request in this run."""
     paragraph_commands: frozenset[str] = frozenset()
@@ -162,3 +167,11 @@ class Sense(Protocol):
 
     def read(self, reading: Reading) -> None:
         """Adds what is new to `reading.signals`, and moves its cursors."""
+
+
+@runtime_checkable
+class ChecksIssues(Protocol):
+    """A sense whose issues can vanish without a trace in any listing."""
+
+    def check_exist(self, reading: Reading, issues: list[Evidence]) -> None:
+        """Adds a close for each of these issues that is this sense's, and was deleted or transferred."""

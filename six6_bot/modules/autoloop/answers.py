@@ -9,7 +9,7 @@ from six6_bot.project.world import TrackerItem
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.outbox import NEEDS_DECISION
-from six6_bot.protocol.signals import Signal
+from six6_bot.protocol.signals import GONE, Signal
 
 _LATE_ANSWER = timedelta(days=1)
 """For how long after a question on a person's issue is settled a bare "yes" there is still taken to be for the bot."""
@@ -112,6 +112,8 @@ def _apply_command(queue: DecisionQueue, decision: Decision, command: Signal) ->
 def _apply_close(queue: DecisionQueue, decision: Decision, closing: Signal) -> None:
     if closing.trust == "writer" and closing.state == "not_planned":
         refuse(queue, decision, closing, "closed as not planned")
+    elif closing.state == GONE:
+        queue.settle(decision, "withdrawn", "It was moved or deleted", f"Moved or deleted: {decision.question}")
     else:
         queue.settle(decision, "withdrawn", "It was closed by hand", f"Closed by hand: {decision.question}", closing)
 

@@ -1,0 +1,30 @@
+"""A module that fails holds back only what depends on it."""
+
+import pytest
+
+from six6_bot.runtime import run
+
+
+def fail(context):
+    raise RuntimeError("broken")
+
+
+@pytest.mark.parametrize("job", ["daydream", "meditation", "topic-lab", "memory"])
+def test_a_question_goes_out_although_another_module_fails(bot, repo, monkeypatch, job):
+    monkeypatch.setitem(run._MODULES, job, fail)
+    repo.ci("failure", "failure")
+
+    bot.run(code=1)
+
+    assert len(repo.bot_issues()) == 1
+
+
+def test_a_waiting_question_stays_back_while_the_tick_fails(bot, github, repo, monkeypatch):
+    repo.ci("failure", "failure")
+    github.fail("POST", r"/issues$", 429)
+    bot.run()
+    monkeypatch.setitem(run._MODULES, "tick", fail)
+
+    bot.run(code=1)
+
+    assert repo.bot_issues() == []
