@@ -42,7 +42,6 @@ class RecurringTrouble(Rule[TroubleFacts]):
     section = RECURRING
     feedback_kinds = (FeedbackKind("recurring", "known-issue notices"),)
     question_template = "questions/recurring"
-    assigns_whoever_answers = False
     is_opinion = True
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
@@ -103,6 +102,10 @@ class RecurringTrouble(Rule[TroubleFacts]):
             actions=[Action(verb="reopen", repo=finding.repo, number=original.number or 0)],
         )
         return Offer(question, [post_notice, reopen])
+
+    def assigns_whoever_answers(self, finding: Finding, action: Action) -> bool:
+        is_known_issue_notice = action.repo == finding.repo
+        return not is_known_issue_notice
 
     def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
         if current and current.ask:

@@ -12,6 +12,7 @@ from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import Decision, Option
 from six6_bot.protocol.findings import Finding, Thought
+from six6_bot.protocol.outbox import Action
 from six6_bot.rules.offers import NOTE_IT, Offer, track_it
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import STIRRING, BriefClock, SectionKind
@@ -126,7 +127,6 @@ class Rule(Generic[F]):
     """Whether the question is a comment on the first evidence, in place of an Issue of its own."""
     offers_investigation = False
     """Whether the question offers to let a model look into it, where there is a model."""
-    assigns_whoever_answers = True
     acts_only_while_found = False
     """Whether an option that changes GitHub is void once the finding has ended."""
     has_options_by_a_model = False
@@ -136,6 +136,10 @@ class Rule(Generic[F]):
         """Returns the question and its options. It offers only what `access` allows."""
         summary = shorten(finding.summary, _LONGEST_SUMMARY_ASKED).rstrip(".?")
         return Offer(f"Act on this? {summary}", [track_it(finding, access, summary), NOTE_IT])
+
+    def assigns_whoever_answers(self, finding: Finding, action: Action) -> bool:
+        """Says whether an approved action that can assign someone goes to the maintainer who approved it."""
+        return True
 
     def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
         """Says why a question needs no answer any more, or returns nothing while it does.

@@ -235,3 +235,21 @@ class TestModelFindings:
         assert attempts == [1, 2]
         assert len(local_bot_with_model.lines("deadletter/inbox-deadletter.jsonl")) == 1
         assert not local_bot_with_model.read("tracker/1.md")
+
+
+def test_tracking_a_watched_projects_recurring_trouble_assigns_whoever_answers(bot, github, repo):
+    watched = github.repo("other/watched")
+    bot.settings("watch: [other/watched]")
+    bot.run()
+    original = watched.open("Redraw is wrong after a resize")
+    watched.close(original)
+    for person in ("a", "b", "c"):
+        duplicate = watched.open(f"Garbled screen {person}", by=person)
+        watched.comment(duplicate, f"Duplicate of #{original}")
+        watched.close(duplicate)
+    bot.run()
+
+    repo.comment(bot.decision()["issue_number"], "1", by="writer")
+    bot.run()
+
+    assert [person["login"] for person in repo.bot_issues()[-1]["assignees"]] == ["writer"]

@@ -158,10 +158,11 @@ def _apply_option(queue: DecisionQueue, decision: Decision, command: Signal, num
 
 
 def _queue_actions(queue: DecisionQueue, decision: Decision, option: Option, command: Signal) -> list[str]:
+    finding = decision.finding
     write_ids = []
     for offered in option.actions:
         action = offered.model_copy()
-        if verb_named(action.verb).takes_assignees and rule_of(decision.finding).assigns_whoever_answers:
+        if verb_named(action.verb).takes_assignees and rule_of(finding).assigns_whoever_answers(finding, action):
             action.assignees = [command.actor]
         write_ids.append(queue.add_write(f"{command.id}:{action.number}", action, command.at))
     return write_ids
