@@ -4,7 +4,7 @@ import re
 
 from github import GithubException
 
-from six6_bot.protocol.errors import BadToken, Forbidden, ForgeError, Gone, Invalid, RateLimited
+from six6_bot.protocol.errors import BadToken, Forbidden, ForgeError, Gone, Invalid, Locked, RateLimited
 
 _LONGEST_MESSAGE = 200
 _UP_TO_REPOSITORY = re.compile(r"^.*?/(?:repos/[^/]+/[^/]+|repositories/\d+)")
@@ -33,7 +33,7 @@ def as_forge_error(error: GithubException, verb: str, path: str) -> ForgeError:
     if error.status == 403 and path.endswith("/rerun-failed-jobs") and not _ABOUT_PERMISSION.search(message):
         return Invalid(f"GitHub refused the re-run ({message})")
     if error.status == 403 and _CLOSED_TO_COMMENTS.search(message):
-        return Invalid(f"GitHub takes no more comments on this thread ({message})")
+        return Locked(f"GitHub takes no more comments on this thread ({message})")
     if error.status == 403:
         return _missing_permission(verb, path, message)
     if error.status in (404, 410):

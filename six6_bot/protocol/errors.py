@@ -82,6 +82,10 @@ class Invalid(Refused):
 Fault = Literal["auth", "quota", "busy", "down", "unreachable", "rejected", "too_large", "unreadable"]
 
 
+class Locked(Invalid):
+    """The thread takes no more comments."""
+
+
 class ModelError(Six6Error):
     """A request to a model failed. `wait` is how many seconds the provider asked the bot to wait."""
 

@@ -72,6 +72,7 @@ class Issue(Post):
     state: str = "open"
     state_reason: str = ""
     closed_at: Time | None = None
+    locked: bool = False
     comments: int = 0
     labels: list[Label] = []
     assignees: list[User] = []

@@ -19,12 +19,17 @@ class Links:
     """Writes Markdown with links to evidence, either for a file or for a post in one repository."""
 
     home: str | None
-    """The repository in which the text is posted, or None for a file, whose links leave no mention on GitHub."""
+    """The repository whose issues may get a mention, if any. It is None for a file, whose links never leave one."""
 
     @classmethod
     def for_issue(cls, home: str) -> Self:
         """Returns the writer for an Issue or a comment in the repository `home`."""
         return cls(None if home == LOCAL else home)
+
+    @classmethod
+    def without_trail(cls, home: str) -> Self:
+        """Returns the writer for a post that lists many issues, and must leave "mentioned this" on none of them."""
+        return cls(None if home == LOCAL else "")
 
     @classmethod
     def for_file(cls) -> Self:
@@ -65,6 +70,12 @@ class Links:
             return linked
         links = [self.link(piece) for piece in _one_per_label(evidence)[:_MOST_LINKS_APPENDED]]
         return f"{linked} ({', '.join(links)})"
+
+    def question_url(self, decision: Decision) -> str:
+        """Returns the address at which to answer a question."""
+        if self.home in (None, decision.repo):
+            return decision.url
+        return without_backlink(decision.url) or decision.url
 
     def decision(self, decision: Decision) -> str:
         """Returns ", in #12" with a link to where it was decided, or nothing if that has no address."""

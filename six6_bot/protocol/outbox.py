@@ -73,6 +73,7 @@ class Write(Versioned):
     needs: list[str] = Field(
         default=[], description="On the close of a question: if one of these writes failed, the question stays open."
     )
+    only_if_open: bool = Field(default=False, description="It is dropped if its Issue is closed, locked or gone.")
     claimed_by: str = Field(default="", description="The id of the run that is delivering it.")
     claimed_at: Time | None = None
     claimed_until: Time | None = Field(default=None, description="Until then no other run takes it up.")

@@ -34,10 +34,11 @@ class DeliveryResult:
     | lost | Its outcome was unknown, its claim has run out, and GitHub does not show it |
     | failed | It can never be made |
     | needless | It would close a question whose chosen option has failed, so it was not sent |
+    | dropped | It is no longer wanted |
     """
 
     write_id: str
-    status: Literal["done", "found", "released", "unknown", "lost", "failed", "needless"]
+    status: Literal["done", "found", "released", "unknown", "lost", "failed", "needless", "dropped"]
     receipt: Receipt | None = None
     error: ForgeError | None = None
 
@@ -84,7 +85,7 @@ def deliver(context: Context, tracker: Tracker, claimed: list[Write], deadline: 
         result = _attempt(tracker, write, action, _acknowledgement_of(write, claimed), context.now)
         results.append(result)
         is_rate_limited = isinstance(result.error, RateLimited)
-        if result.status in ("done", "found", "failed"):
+        if result.status in ("done", "found", "failed", "dropped"):
             unsettled_ids.discard(write.id)
         if result.status == "failed":
             errors_by_id[write.id] = str(result.error)
@@ -110,6 +111,8 @@ def _attempt(
     """Makes one write, unless it was made before. After a rollback, only its acknowledgement may still show that."""
     was_sent = False
     try:
+        if write.only_if_open and not _is_open(tracker, action):
+            return DeliveryResult(write.id, "dropped")
         receipt = _find(tracker, write, now)
         if receipt is None and acknowledgement is not None:
             receipt = _find(tracker, acknowledgement, now)
@@ -123,6 +126,14 @@ def _attempt(
         return DeliveryResult(write.id, "released" if _may_work_later(write, error) else "failed", error=error)
     except ForgeError as error:
         return DeliveryResult(write.id, "unknown" if was_sent else "released", error=error)
+
+
+def _is_open(tracker: Tracker, action: Action) -> bool:
+    try:
+        issue = tracker.issue(action.repo, action.number)
+    except Gone:
+        return False
+    return issue.state == "open" and not issue.locked
 
 
 def _perform(tracker: Tracker, action: Action, now: datetime) -> Receipt:

@@ -6,7 +6,7 @@ from six6_bot.actions import verb_named
 from six6_bot.modules import Context
 from six6_bot.modules.autoloop.posted import mark_posted
 from six6_bot.modules.autoloop.reopening import reopen_question
-from six6_bot.protocol.errors import Forbidden, Gone, Level, Notice, RateLimited
+from six6_bot.protocol.errors import Forbidden, Gone, Level, Locked, Notice, RateLimited
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.outbox import Write
 from six6_bot.runtime.delivery import DeliveryResult
@@ -46,7 +46,9 @@ def notices(results: list[DeliveryResult]) -> list[Notice]:
     omissions = []
     for result in results:
         if result.error:
-            level: Level = "warn" if isinstance(result.error, RateLimited) else "error"
+            # A thread that someone has locked, moved or deleted is no fault of the set-up.
+            is_thread_shut = result.status == "failed" and isinstance(result.error, Locked | Gone)
+            level: Level = "warn" if is_thread_shut or isinstance(result.error, RateLimited) else "error"
             failures.append(result.error.notice("outbox", level))
         if result.receipt and result.receipt.dropped:
             message = f"GitHub left {listing(result.receipt.dropped)} off Issue {result.receipt.number}"
@@ -62,6 +64,8 @@ def _update(write: Write, result: DeliveryResult, now: datetime) -> None:
         write.receipt = result.receipt
     elif result.status == "failed":
         write.status = "failed"
+    elif result.status == "dropped":
+        write.status = "cancelled"
     elif result.status != "unknown":
         _release(write, result, now)
 
@@ -94,4 +98,6 @@ def _describe(write: Write, result: DeliveryResult) -> str:
         return f"Not sure that it went through, so the next run looks for {what}"
     if result.status == "failed":
         return f"Gave up on {what}: {write.error}"
+    if result.status == "dropped":
+        return f"Dropped, since that Issue is closed, locked or gone: {what}"
     return f"Left for later: {what}"

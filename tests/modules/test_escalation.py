@@ -144,7 +144,7 @@ class TestInbox:
 
     def test_a_missing_issue_ends_in_the_dead_letter(self, bot):
         bot.append("data/inbox.jsonl", {"type": "escalation", "issue_number": 99})
-        bot.run(code=1)
+        bot.run()
         bot.run()
         assert "does not exist" in bot.lines("deadletter/outbox-deadletter.jsonl")[0]["reason"]
 

@@ -106,7 +106,7 @@ def test_a_locked_question_is_closed_without_its_acknowledgement(bot, repo, gith
     question = bot.asked()
     repo.comment(question, "no")
     github.fail("POST", "/comments$", 403, "Unable to create comment because issue is locked.", times=99)
-    bot.run(code=1)
+    bot.run()
     bot.run()
     head = bot.head
     bot.run()

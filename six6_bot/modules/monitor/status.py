@@ -31,7 +31,7 @@ def is_wanted(context: Context) -> bool:
 def page(context: Context) -> str:
     """Returns the Issue's body. It names no age and no time of reading, so it changes only when the news does."""
     brief = compose_brief(context.store, context.settings, context.now, dated=False)
-    brief_markdown = brief.as_markdown(Links.for_issue(context.access.home))
+    brief_markdown = brief.as_markdown(Links.without_trail(context.access.home))
     return render("status", brief=brief_markdown.strip())
 
 
@@ -108,7 +108,7 @@ def _post_weekly_brief(context: Context, issue: StatusIssue) -> list[Thought]:
         return []
     issue.briefed_at = now
     year, week, _ = now.isocalendar()
-    _queue_comment(context, issue, brief.as_markdown(Links.for_issue(issue.repo)), identity=(year, week))
+    _queue_comment(context, issue, brief.as_markdown(Links.without_trail(issue.repo)), identity=(year, week))
     return [Thought("The weekly brief is due")]
 
 
@@ -116,4 +116,5 @@ def _queue_comment(context: Context, issue: StatusIssue, body: str, *, identity:
     """Queues a comment on the status Issue. The write's id comes from `identity`, so that it is posted only once."""
     action = Action(verb="comment", repo=issue.repo, number=issue.number, body=body)
     write = Write(id=digest("status", identity), action=action, queued_at=context.now, cause_at=context.now - _WEEK)
+    write.only_if_open = True  # Whoever closes or locks the Issue wants no more of its notifications.
     context.outbox.add(write)

@@ -12,7 +12,7 @@ def status(queue: DecisionQueue, command: Signal) -> None:
     context = queue.context
     queue.save()  # A view reads the files, and must show what earlier commands in this run have changed.
     brief = compose_brief(context.store, context.settings, context.now)
-    only_reply(queue, command, "said", text=brief.as_markdown(Links.for_issue(command.repo)))
+    only_reply(queue, command, "said", text=brief.as_markdown(Links.without_trail(command.repo)))
 
 
 def why(queue: DecisionQueue, command: Signal) -> None:
