@@ -48,6 +48,7 @@ class Context:
     jobs_with_thoughts: set[str] = field(default_factory=set)
     """The jobs that have had a thought in this run. While it is empty, the run is idle and saves nothing."""
     commands_taken: int = 0
+    labels_taken: int = 0
     requested_job: str = ""
     """The job that was asked for by name, as in `six6 tick`."""
     command_line_replies: list[CommandLineReply] = field(default_factory=list)

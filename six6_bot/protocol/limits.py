@@ -7,6 +7,9 @@ YAML_VALUES = 10_000
 """The most values in one YAML document, with every alias written out."""
 YAML_DEPTH = 30
 COMMANDS_A_RUN = 50
+LABELS_A_RUN = 50
+LABELS_AN_HOUR = 200
+"""The most questions on labelled issues. Each takes three of the 1,000 requests that a workflow has in an hour."""
 SIGNALS_A_SOURCE = 2000
 """The most signals that one run takes from one listing of one repository."""
 REPORTS_WEIGHED = 300

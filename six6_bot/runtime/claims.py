@@ -29,6 +29,7 @@ class _Priority(IntEnum):
     LONG_WAITING_IDEA = 2
     QUESTION = 3
     IDEA = 4
+    QUESTION_ON_A_LABEL = 5
 
 
 @dataclass(frozen=True)
@@ -117,7 +118,7 @@ def _priority(write: Write, now: datetime) -> _Priority:
     if write.seed:
         return _Priority.LONG_WAITING_IDEA if now - write.queued_at >= _LONG_WAIT else _Priority.IDEA
     if write.attention is None:
-        return _Priority.REPLY
+        return _Priority.QUESTION_ON_A_LABEL if write.decision else _Priority.REPLY
     return _Priority.URGENT_QUESTION if write.attention == "urgent" else _Priority.QUESTION
 
 

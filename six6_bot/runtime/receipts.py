@@ -21,6 +21,7 @@ def record(context: Context, results: list[DeliveryResult]) -> list[Thought]:
         return []
     writes = {write.id: write for write in context.outbox.copies()}
     thoughts = []
+    posted = []
     for result in results:
         write = writes.get(result.write_id)
         if write is None or write.status == "done":
@@ -33,8 +34,9 @@ def record(context: Context, results: list[DeliveryResult]) -> list[Thought]:
             dead_letter(context.store, OUTBOX.name, write.as_data(), write.error, context.now)
         if result.status == "needless":
             reopen_question(context, write)
-        if result.receipt and write.decision:
-            mark_posted(context, write, result.receipt, by_earlier_run=result.status == "found")
+        if result.receipt:
+            posted.append(write)
+    mark_posted(context, posted, found_ids={result.write_id for result in results if result.status == "found"})
     context.outbox.update(*writes.values())
     context.outbox.archive_old(context.now)
     return thoughts

@@ -9,7 +9,9 @@ The listing is newest first and cannot be asked for a time, so the cursor keeps 
   `seen` has the events in it that are known.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 
 from six6_bot.actions import verb_named
 from six6_bot.protocol.forge import Event
@@ -112,9 +114,16 @@ class EventReader:
 
     def _was_done_by_bot(self, event: Event, signal: Signal) -> bool:
         """Says whether the bot caused the event. An event carries no marker, so it is matched to the outbox."""
-        if not any(_could_have_caused(write, signal) for write in self.reading.bot_writes):
+        if not any(_could_have_caused(write, signal) for write in self._writes_by_number.get(signal.number, [])):
             return False
         return self.tracker.is_self(event.doer)
+
+    @cached_property
+    def _writes_by_number(self) -> dict[int, list[Write]]:
+        by_number = defaultdict(list)
+        for write in self.reading.bot_writes:
+            by_number[write.action.number].append(write)
+        return by_number
 
 
 def _could_have_caused(write: Write, signal: Signal) -> bool:

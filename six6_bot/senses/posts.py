@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from typing import TypeVar
 
 from six6_bot.protocol.base import digest
@@ -159,7 +160,7 @@ class PostReader:
             return []
         signal = payloads.comment_signal(self.repo, comment, trust)
         self._mark_if_by_machine(signal)
-        if comment.number in self._bot_issue_numbers():
+        if comment.number in self._bot_issue_numbers:
             signal.refs = []  # To mention a report under the bot's question is not to handle it.
         if trust != "writer" or background:
             return [signal]
@@ -181,8 +182,9 @@ class PostReader:
             return True
         return self._is_before_history(comment_signal.at)
 
+    @cached_property
     def _bot_issue_numbers(self) -> set[int]:
-        """Returns the numbers of the Issues that the bot opened for its ideas and questions."""
+        """The numbers of the Issues that the bot opened for its ideas and questions."""
         numbers = {idea.number for idea in self.reading.idea_issues if idea.repo == self.repo}
         for write in self.reading.bot_writes:
             if write.attention and write.action.repo == self.repo and write.receipt:

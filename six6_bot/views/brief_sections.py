@@ -53,10 +53,10 @@ def question_section(
     questions = [decision for decision in decisions if decision.pending and not _is_snoozed(decision, clock.now)]
     questions.sort(key=_question_order)
     lines = []
-    for decision in questions:
+    for decision in questions[:_MOST_LINES]:
         finding = findings.get(decision.id) or decision.finding
         lines.append(_question_line(decision, finding, clock, is_stuck=decision.id in stuck_ids))
-    return BriefSection(DECIDE, lines, tally=count(len(lines), "decision"))
+    return BriefSection(DECIDE, lines, more=len(questions) - len(lines), tally=count(len(questions), "decision"))
 
 
 def finding_sections(findings: Findings, decisions: list[Decision], clock: BriefClock) -> list[BriefSection]:

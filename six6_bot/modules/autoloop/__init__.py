@@ -1,14 +1,13 @@
 """Autoloop: obeys commands, works through the inbox, asks what needs a person, and applies the answers."""
 
 from six6_bot.modules import Context
-from six6_bot.modules.autoloop import answers, asking, inbox_tasks, upkeep
+from six6_bot.modules.autoloop import answers, inbox_tasks, labellings, upkeep
 from six6_bot.modules.autoloop.commands import command_named
 from six6_bot.modules.autoloop.commands.command import only_reply
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.errors import Notice, Six6Error
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.limits import COMMANDS_A_RUN
-from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.signals import Signal
 from six6_bot.store.files import DECISIONS, INBOX, advance_reader, reader_position
 from six6_bot.text.phrases import count
@@ -25,7 +24,7 @@ def run(context: Context) -> list[Thought]:
     other_commands = [command for command in commands if not command_named(command.state).answer]
 
     _apply_answers(queue, has_new_signals=bool(new))
-    _ask_on_labelled_issues(queue, by_writers)
+    labellings.ask(queue, new, answered={command.subject for command in answer_commands})
     for signal in new:
         if signal.kind == "reactions":
             answers.count_thumbs(queue, signal)
@@ -70,7 +69,8 @@ def _take_new_signals(context: Context) -> list[Signal]:
 def _has_work(context: Context, new: list[Signal]) -> bool:
     has_tasks = bool(context.store.read(INBOX.name).strip())
     has_questions = any(decision.pending for decision in DECISIONS.view(context.store))
-    return has_tasks or has_questions or any(signal.repo == context.access.home for signal in new)
+    has_news = any(signal.repo == context.access.home for signal in new)
+    return has_tasks or has_questions or has_news or labellings.are_waiting(context)
 
 
 def _is_explicit_command(signal: Signal) -> bool:
@@ -87,13 +87,6 @@ def _apply_answers(queue: DecisionQueue, *, has_new_signals: bool) -> None:
         if decision.status == "open" and not decision.stale and (has_new_signals or decision.reread):
             answers.apply_answers(queue, decision)
             decision.reread = False
-
-
-def _ask_on_labelled_issues(queue: DecisionQueue, signals: list[Signal]) -> None:
-    for signal in signals:
-        item = queue.context.world.item(signal.subject)
-        if signal.kind == "labeled" and item and signal == item.last_change_of(NEEDS_DECISION):
-            asking.ask_on_labelled_issue(queue, signal, f"{signal.actor} added the label")
 
 
 def _obey(queue: DecisionQueue, command: Signal) -> None:

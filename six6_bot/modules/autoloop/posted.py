@@ -1,5 +1,7 @@
 """Opens a decision once its question stands on the tracker."""
 
+from datetime import datetime
+
 from six6_bot.modules import Context
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.decisions import Decision
@@ -10,20 +12,28 @@ from six6_bot.text.redact import redact
 from six6_bot.text.templates import render
 
 
-def mark_posted(context: Context, write: Write, receipt: Receipt, *, by_earlier_run: bool) -> None:
-    """Gives the decision its Issue and its expiry. From now on it can be answered."""
+def mark_posted(context: Context, writes: list[Write], found_ids: set[str]) -> None:
+    """Opens the decisions that these writes have posted. `found_ids` are the writes that an earlier run had made."""
+    by_decision = {write.decision: write for write in writes if write.decision}
+    if not by_decision:
+        return
     queue = DecisionQueue.load(context)
     for decision in queue.decisions:
-        if decision.id != write.decision or decision.status != "waiting":
-            continue
-        decision.status = "open"
-        decision.expires_at = write.expires_at
-        decision.url = receipt.url
-        decision.issue_number = receipt.number or decision.issue_number
-        decision.reread = by_earlier_run or not decision.on_own_issue
-        if by_earlier_run:
-            _compare_with_post(decision, receipt.body.replace("\r\n", "\n"))
+        write = by_decision.get(decision.id)
+        if write and write.receipt and decision.status == "waiting":
+            open_decision(decision, write.receipt, write.expires_at, by_earlier_run=write.id in found_ids)
     queue.save()
+
+
+def open_decision(decision: Decision, receipt: Receipt, expires_at: datetime | None, *, by_earlier_run: bool) -> None:
+    """Gives the decision its Issue and its expiry. From now on it can be answered."""
+    decision.status = "open"
+    decision.expires_at = expires_at
+    decision.url = receipt.url
+    decision.issue_number = receipt.number or decision.issue_number
+    decision.reread = by_earlier_run or not decision.on_own_issue
+    if by_earlier_run:
+        _compare_with_post(decision, receipt.body.replace("\r\n", "\n"))
 
 
 def _compare_with_post(decision: Decision, post: str) -> None:

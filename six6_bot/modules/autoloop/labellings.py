@@ -1,0 +1,71 @@
+"""Asks on the issues that writers have given `needs-decision`, a part at a time if they are many."""
+
+from datetime import timedelta
+
+from six6_bot.modules import Context
+from six6_bot.modules.autoloop.asking import ask_on_labelled_issue
+from six6_bot.modules.autoloop.decision_queue import DecisionQueue
+from six6_bot.protocol.errors import Notice
+from six6_bot.protocol.limits import LABELS_A_RUN, LABELS_AN_HOUR
+from six6_bot.protocol.outbox import NEEDS_DECISION
+from six6_bot.protocol.signals import Signal
+from six6_bot.rules.labelled_issue import LabelledIssue
+from six6_bot.store.files import POSITIONS
+from six6_bot.text.phrases import count
+
+_READER = "labels"
+"""It has a position only while labellings wait, so that they hold up no command."""
+
+
+def are_waiting(context: Context) -> bool:
+    return _READER in POSITIONS.view(context.store).readers
+
+
+def ask(queue: DecisionQueue, new: list[Signal], answered: set[str]) -> None:
+    """Asks on as many labelled issues as there is room for. `answered` are subjects that cannot wait."""
+    context = queue.context
+    position = POSITIONS.view(context.store).readers.get(_READER)
+    signals = new if position is None else context.world.log.after(position)
+    asked_ids = {decision.id for decision in queue.decisions}
+    labellings = [signal for signal in signals if _needs_question(context, signal, asked_ids)]
+    room = _room(queue)
+    left_over = []
+    for labelling in labellings:
+        if room <= 0 and labelling.subject not in answered:
+            left_over.append(labelling)
+            continue
+        decisions_before = len(queue.decisions)
+        ask_on_labelled_issue(queue, labelling, f"{labelling.actor} added the label")
+        if len(queue.decisions) > decisions_before:
+            context.labels_taken += 1
+            room -= 1
+    if left_over or position is not None:
+        _note_left_over(context, left_over)
+
+
+def _needs_question(context: Context, signal: Signal, asked_ids: set[str]) -> bool:
+    if signal.kind != "labeled" or signal.trust != "writer" or signal.background or signal.repo != context.access.home:
+        return False
+    item = context.world.item(signal.subject)
+    if item is None or signal != item.last_change_of(NEEDS_DECISION):
+        return False
+    return LabelledIssue().finding_id(signal.id) not in asked_ids
+
+
+def _room(queue: DecisionQueue) -> int:
+    """Returns how many more questions can be posted without using up GitHub's hourly requests."""
+    context = queue.context
+    an_hour_ago = context.now - timedelta(hours=1)
+    recent = [decision for decision in queue.decisions if decision.raised_at > an_hour_ago]
+    return min(LABELS_A_RUN - context.labels_taken, LABELS_AN_HOUR - len(recent))
+
+
+def _note_left_over(context: Context, left_over: list[Signal]) -> None:
+    positions = POSITIONS.load(context.store)
+    positions.readers.pop(_READER, None)
+    context.notices[:] = [notice for notice in context.notices if notice.source != _READER]
+    if left_over:
+        positions.readers[_READER] = left_over[0].seq - 1
+        message = f"{count(len(left_over), 'issue')} labelled `{NEEDS_DECISION}`, since I ask on a few at a time"
+        context.notices.append(Notice(_READER, "info", message, "Later runs go on."))
+    POSITIONS.save(context.store, positions)
