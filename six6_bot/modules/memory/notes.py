@@ -50,6 +50,8 @@ def remember(context: Context, message: str, by: str, comment: Evidence | None =
         source = _todays_log_as_evidence(context, new_id, by)
     fact = Fact(id=new_id, kind="note", text=text, by=by, at=source.at, origin="person", evidence=[source])
     superseded = _superseded_fact(memory_file, message, text)
+    if comment and superseded and superseded.kind == "note" and superseded.at > comment.at:
+        raise Invalid(f"I read this late, and the note `{superseded.id}`, which was given after it, holds")
     summary = memory_file.add(fact, _today(context), replacing=superseded)
     memory_file.save(context.settings.memory.max_characters)
 

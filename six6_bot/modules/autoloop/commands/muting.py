@@ -33,6 +33,9 @@ class MuteTarget:
 
 def mute(queue: DecisionQueue, command: Signal) -> None:
     target = _target(queue, command)
+    for later in _later_commands(queue, command, "unmute"):
+        if _argument(later).lower() == "all" or _is_aimed_at(queue, later, target):
+            raise _overtaken_by(later)
     decision = _add_decision(queue, command, target)
     hidden = [finding for finding in queue.findings.open if is_muted(finding, [decision])]
     queue.reply(command, "muted", name=target.name, mute_id=decision.id, hidden=len(hidden))
@@ -43,7 +46,10 @@ def unmute(queue: DecisionQueue, command: Signal) -> None:
     mutes = mutes_in_force(queue.decisions)
     if not mutes:
         raise Invalid("That is not muted", "Nothing is.")
-    lifted = _mutes_meant(queue, command, mutes)
+    meant = _mutes_meant(queue, command, mutes)
+    lifted = [decision for decision in meant if decision.raised_at <= command.at]
+    if meant and not lifted:
+        raise Invalid("That was muted after you wrote this, and the later command holds")
     if not lifted:
         choices = listing(f"{decision.id} ({name_of_mute(decision)})" for decision in mutes)
         raise Invalid("That is not muted", f"Give one of {choices}, or all.")
@@ -60,6 +66,7 @@ def pause(queue: DecisionQueue, command: Signal) -> None:
         ends_at = command.at + duration(length) if length else None
     except ValueError as error:
         raise Invalid(str(error), "With no length, the pause lasts until `/six6 resume`.") from None
+    _refuse_if_overtaken(queue, command)
     _end_pauses(queue)
     decision = _add_decision(queue, command, MuteTarget("everything", [EVERYTHING]))
     decision.expires_at = ends_at
@@ -69,11 +76,38 @@ def pause(queue: DecisionQueue, command: Signal) -> None:
 
 
 def resume(queue: DecisionQueue, command: Signal) -> None:
+    _refuse_if_overtaken(queue, command)
     if not pause_in_force(queue.decisions, queue.context.now):
         raise Invalid("I am not paused")
     _end_pauses(queue)
     queue.reply(command, "resumed")
     queue.thoughts.append(Thought(f"{command.actor} ended the pause", [cite_command(command)]))
+
+
+def _later_commands(queue: DecisionQueue, command: Signal, *names: str) -> list[Signal]:
+    """Returns the commands of these names that were given after this one, and yet were read before it.
+
+    That happens in a backlog, of which the newest commands are read first.
+    """
+    earlier_read = [signal for signal in queue.context.world.log.after(0) if signal.seq < command.seq]
+    commands = [signal for signal in earlier_read if signal.kind == "command" and signal.repo == command.repo]
+    return [other for other in commands if other.state in names and other.at > command.at]
+
+
+def _refuse_if_overtaken(queue: DecisionQueue, command: Signal) -> None:
+    if later := _later_commands(queue, command, "pause", "resume"):
+        raise _overtaken_by(later[-1])
+
+
+def _overtaken_by(later: Signal) -> Invalid:
+    return Invalid(f"I read this late, and the `{later.state}` that {later.actor} gave after it holds")
+
+
+def _is_aimed_at(queue: DecisionQueue, command: Signal, target: MuteTarget) -> bool:
+    try:
+        return not set(target.topics).isdisjoint(_target(queue, command).topics)
+    except Invalid:
+        return False
 
 
 def _argument(command: Signal) -> str:
