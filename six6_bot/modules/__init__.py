@@ -14,6 +14,7 @@ from six6_bot.protocol.errors import Notice, Six6Error
 from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.outbox import Action, Write
+from six6_bot.protocol.own_posts import StrayPost
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import ACCESS, LOST
 from six6_bot.store import inbox
@@ -44,6 +45,8 @@ class Context:
     access: RepoAccess
     caught_up: set[str] = field(default_factory=set)
     """The repositories whose issues and comments have been read up to now."""
+    stray_posts: list[StrayPost] = field(default_factory=list)
+    """The bot's posts that the senses have met in this run, and that may be questions which the state has lost."""
     notices: list[Notice] = field(default_factory=list)
     jobs_with_thoughts: set[str] = field(default_factory=set)
     """The jobs that have had a thought in this run. While it is empty, the run is idle and saves nothing."""

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from six6_bot.protocol.outbox import Receipt
+
 
 @dataclass(frozen=True)
 class OwnPosts:
@@ -17,3 +19,13 @@ class OwnPosts:
     """Where each post stands, by the id in its marker."""
     unconfirmed_texts: Mapping[str, str] = field(default_factory=dict)
     """The whole text of each post that was sent and has no receipt, by the id in its marker."""
+
+
+@dataclass(frozen=True)
+class StrayPost:
+    """One of the bot's posts on an issue that is labelled `needs-decision`, where the state has no open question."""
+
+    write_id: str
+    receipt: Receipt
+    is_issue: bool
+    """Whether it is the Issue itself, and not a comment on a person's issue."""

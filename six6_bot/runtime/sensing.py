@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from six6_bot.modules import Context
-from six6_bot.modules.autoloop.commands import paragraph_commands
+from six6_bot.modules.autoloop.commands import answer_commands, paragraph_commands
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Evidence, Finding, Thought
@@ -33,6 +33,7 @@ def sense(context: Context, senses: Sequence[Sense], deadline: Deadline) -> list
     inbox_thoughts = context.process_inbox("senses", lambda task: _add_observation(reading, task))
     context.notices += reading.notices
     context.caught_up |= reading.caught_up
+    context.stray_posts += reading.stray_posts
     log = context.world.log
     # Adding to the log loads the whole working set, which an idle run need not pay for.
     new = log.add(reading.signals, context.now) if reading.signals else []
@@ -90,6 +91,7 @@ def _start_reading(context: Context, deadline: Deadline) -> Reading:
         asked_subjects={decision.subject for decision in open_decisions},
         shown=_shown_issues(context),
         health_checks={WORKFLOWS} if context.wants_check(WORKFLOWS) else set(),
+        answer_commands=answer_commands(),
         paragraph_commands=paragraph_commands(),
     )
 

@@ -70,8 +70,13 @@ class EventReader:
     def _add_events(self, cursor: Cursor, events: list[Event]) -> None:
         for event in sorted(events, key=lambda event: event.id):
             background = self.reading.is_background(self.repo, cursor, event.created_at)
-            self._add_event(event, background=background)
+            self._add_event(event, background=background and not self._closes_a_question(event))
             cursor.seen[str(event.id)] = f"{event.created_at.timestamp():.0f}"
+
+    def _closes_a_question(self, event: Event) -> bool:
+        if event.event != "closed" or event.issue is None:
+            return False
+        return item_subject(self.repo, event.issue.number) in self.reading.asked_subjects
 
     def _move_overlap(self, cursor: Cursor, new: list[Event]) -> None:
         """Moves the start of the overlap up to ten minutes before the newest event."""

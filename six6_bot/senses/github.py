@@ -12,7 +12,7 @@ from six6_bot.protocol.forge import Alert, Page, Repository
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.ports import AlertSource, Forge
 from six6_bot.protocol.seeds import IDEA
-from six6_bot.protocol.signals import Signal
+from six6_bot.protocol.signals import Signal, item_subject
 from six6_bot.senses import lost_access, payloads, workflows
 from six6_bot.senses.conversation import ConversationSense
 from six6_bot.senses.item_lookups import ItemLookups
@@ -140,10 +140,21 @@ class GitHubSense:
                 reading.notices += workflows.disabled(self.forge.workflows(self.repo))
 
     def _read_conversation(self, reading: Reading) -> None:
+        if self.takes_commands and reading.cursor(self.repo, "comments").backfilling:
+            with reading.source(self.repo, "conversation"):
+                self._read_labelled(reading)
         sense = ConversationSense(
             self.forge, self.repo, takes_commands=self.takes_commands, checks_members=self.is_users_own
         )
         sense.read(reading)
+
+    def _read_labelled(self, reading: Reading) -> None:
+        """Lists the open questions before a first reading, since the state that asked them may have been deleted."""
+        reading.count_request()
+        for issue in self.forge.labelled(self.repo, NEEDS_DECISION).items:
+            reading.labelled_subjects.add(item_subject(self.repo, issue.number))
+            if self.forge.is_own(self.repo, issue):
+                reading.note_own_post(self.repo, issue)
 
     def _read_milestones(self, reading: Reading) -> None:
         milestones = _fetch_all_pages(reading, lambda link: self.forge.milestones(self.repo, link))

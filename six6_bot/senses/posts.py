@@ -17,7 +17,7 @@ from six6_bot.senses.overlap import OVERLAP, SECOND, move_cursor
 from six6_bot.senses.reading import Reading
 from six6_bot.senses.trust import TrustLookup, is_machine
 
-P = TypeVar("P", bound=Post)
+P = TypeVar("P", Issue, Comment)
 FetchPage = Callable[[str, datetime, str], Page[P]]
 """Takes the repository, the time from which to list, and the link to a later page or nothing."""
 ToSignals = Callable[[P, bool], list[Signal]]
@@ -109,12 +109,25 @@ class PostReader:
         """Adds the post's signals, unless the cursor knows this version of it or the bot wrote it."""
         key = str(post.number if isinstance(post, Issue) else post.id)
         version = f"{post.updated_at.timestamp():.0f} {digest(post.model_dump_json(), length=6)}"
-        if cursor.seen.get(key) != version and not self._is_by_bot(post):
-            background = self.reading.is_background(self.repo, cursor, post.updated_at)
+        if cursor.seen.get(key) == version:
+            return
+        if not self._is_by_bot(post):
+            background = self.reading.is_background(self.repo, cursor, post.updated_at) and not self._is_answer(post)
             for signal in to_signals(post, background):
                 signal.background = background or self._is_from_the_past(signal)
                 self.reading.signals.append(signal)
+        elif self.trust.takes_commands:
+            self.reading.note_own_post(self.repo, post)
         cursor.seen[key] = version
+
+    def _is_answer(self, post: Post) -> bool:
+        """Says whether the post answers an open question. That is never history, though the cursors were deleted."""
+        if not isinstance(post, Comment) or not self.trust.takes_commands:
+            return False
+        if not self.reading.awaits_answer(self.repo, post.number):
+            return False
+        command = parse_command(post.body)
+        return command is not None and command.name in self.reading.answer_commands
 
     def _is_from_the_past(self, signal: Signal) -> bool:
         """Says whether a signal is background however late it is read, as a report from before the first run is."""

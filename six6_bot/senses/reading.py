@@ -10,12 +10,14 @@ from six6_bot.project.world import World
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Level, Notice, RateLimited, Six6Error
 from six6_bot.protocol.findings import Evidence
+from six6_bot.protocol.forge import Comment, Issue
 from six6_bot.protocol.limits import SIGNALS_A_SOURCE
-from six6_bot.protocol.outbox import Write
+from six6_bot.protocol.outbox import NEEDS_DECISION, Receipt, Write, marker_in
+from six6_bot.protocol.own_posts import StrayPost
 from six6_bot.protocol.ports import Deadline
 from six6_bot.protocol.seeds import Planting
 from six6_bot.protocol.settings import Settings
-from six6_bot.protocol.signals import Cursor, Cursors, Signal
+from six6_bot.protocol.signals import Cursor, Cursors, Signal, item_subject
 from six6_bot.store.signal_log import SignalLog
 
 
@@ -45,6 +47,8 @@ class Reading:
     """The issues that the brief names, in the order in which to check that they still exist."""
     health_checks: set[str] = field(default_factory=set)
     """The health checks that are worth a request in this run."""
+    answer_commands: frozenset[str] = frozenset()
+    """The comment commands that answer a question."""
     paragraph_commands: frozenset[str] = frozenset()
     """The comment commands whose text runs to the end of its paragraph."""
 
@@ -57,6 +61,9 @@ class Reading:
     """The repositories whose issues, comments and events were read up to the present."""
     access_news: list[str] = field(default_factory=list)
     """A line for each repository that has stopped being readable, or is readable again."""
+    labelled_subjects: set[str] = field(default_factory=set)
+    """The open issues with the label `needs-decision`. Only a first reading lists them."""
+    stray_posts: list[StrayPost] = field(default_factory=list)
     triaged_by_programs: set[str] = field(default_factory=set)
     """The subjects of the issues that a bot or a machine account was seen to assign or to give a milestone."""
     cursor_advanced: bool = False
@@ -95,6 +102,26 @@ class Reading:
         if not cursor.backfilling:
             return False
         return repo in self.new_repos or at < self.watched_since(repo)
+
+    def note_own_post(self, repo: str, post: Issue | Comment) -> None:
+        """Keeps a post of the bot's that may be a question of which the state knows nothing."""
+        subject = item_subject(repo, post.number)
+        write_id = marker_in(post.body)
+        if write_id is None or subject in self.asked_subjects:
+            return
+        if isinstance(post, Issue):
+            # An Issue keeps its label when it is settled, so one that was reopened asks nothing.
+            is_open = post.state == "open" and post.state_reason != "reopened"
+            may_be_question = is_open and not post.missing_labels([NEEDS_DECISION])
+        else:
+            may_be_question = subject in self.labelled_subjects
+        if may_be_question:
+            self.stray_posts.append(StrayPost(write_id, Receipt.of(post), is_issue=isinstance(post, Issue)))
+
+    def awaits_answer(self, repo: str, number: int) -> bool:
+        """Says whether the bot has asked on this issue. An answer there counts, even in a first reading."""
+        is_stray = any(post.receipt.number == number for post in self.stray_posts)
+        return item_subject(repo, number) in self.asked_subjects or is_stray
 
     @contextmanager
     def source(self, repo: str, name: str, on_failure: Level = "warn") -> Iterator[None]:

@@ -1,7 +1,7 @@
 """Autoloop: obeys commands, works through the inbox, asks what needs a person, and applies the answers."""
 
 from six6_bot.modules import Context
-from six6_bot.modules.autoloop import answers, inbox_tasks, labellings, upkeep
+from six6_bot.modules.autoloop import answers, inbox_tasks, labellings, lost_questions, upkeep
 from six6_bot.modules.autoloop.commands import command_named
 from six6_bot.modules.autoloop.commands.command import only_reply
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
@@ -21,8 +21,10 @@ def run(context: Context) -> list[Thought]:
     by_writers = [signal for signal in new if _is_by_writer_at_home(context, signal)]
     commands = sorted(filter(_is_explicit_command, by_writers), key=lambda command: command.at)
     answer_commands = [command for command in commands if command_named(command.state).answer]
+    all_answers = [signal for signal in by_writers if signal.kind == "command" and command_named(signal.state).answer]
     other_commands = [command for command in commands if not command_named(command.state).answer]
 
+    lost_questions.take_up_again(queue, all_answers)
     _apply_answers(queue, has_new_signals=bool(new))
     labellings.ask(queue, new, answered={command.subject for command in answer_commands})
     for signal in new:
@@ -34,8 +36,10 @@ def run(context: Context) -> list[Thought]:
     upkeep.expire_or_withdraw(queue)
     inbox_tasks.process(queue)
     # These go after it, since an answer that no question took may be to one that the inbox has just raised.
+    unclosed = lost_questions.close_answered(queue, all_answers)
     for command in answer_commands:
-        if not any(command.id in decision.heard for decision in queue.asked_on(command.subject)):
+        is_heard = any(command.id in decision.heard for decision in queue.asked_on(command.subject))
+        if command in unclosed and not is_heard:
             _obey(queue, command)
     answers.reply_to_unapplied(queue, by_writers)
     queue.save()
@@ -69,7 +73,7 @@ def _take_new_signals(context: Context) -> list[Signal]:
 def _has_work(context: Context, new: list[Signal]) -> bool:
     has_tasks = bool(context.store.read(INBOX.name).strip())
     has_questions = any(decision.pending for decision in DECISIONS.view(context.store))
-    has_news = any(signal.repo == context.access.home for signal in new)
+    has_news = bool(context.stray_posts) or any(signal.repo == context.access.home for signal in new)
     return has_tasks or has_questions or has_news or labellings.are_waiting(context)
 
 

@@ -14,6 +14,7 @@ from six6_bot.protocol.signals import Signal
 from six6_bot.protocol.work import Progress
 from six6_bot.rules import rule_of
 from six6_bot.rules.labelled_issue import LabelledIssue
+from six6_bot.rules.offers import Offer
 
 
 class Unchecked(Six6Error):
@@ -48,6 +49,23 @@ def ask_on_labelled_issue(queue: DecisionQueue, labelling: Signal, reason: str) 
         _add_decision(queue, finding)
 
 
+def new_decision(queue: DecisionQueue, finding: Finding, offer: Offer) -> Decision:
+    """Returns a decision that waits to be posted."""
+    decision = Decision(
+        id=finding.id,
+        status="waiting",
+        question=offer.question,
+        finding=finding,
+        options=offer.options,
+        recommended=offer.recommended,
+        raised_at=queue.context.now,
+        repo=queue.context.access.home,
+    )
+    if rule_of(finding).asks_on_its_subject:
+        decision.issue_number = finding.evidence[0].number or 0
+    return decision
+
+
 def _must_be_asked(finding: Finding) -> bool:
     return finding.urgent or finding.origin == "person"
 
@@ -68,20 +86,9 @@ def _add_decision(queue: DecisionQueue, finding: Finding) -> None:
     judgement = judge(context, finding, offer, queue.decisions, progress)
     if judgement is None and finding.origin == "model":
         raise Unchecked("Only a model found this, and the strong model could not check it")
-    decision = Decision(
-        id=finding.id,
-        status="waiting",
-        question=offer.question,
-        finding=finding,
-        options=offer.options,
-        recommended=offer.recommended,
-        # A subagent that read nothing has only guessed.
-        inquiries=[step for step in progress.steps if step.tool == DELEGATE and step.sources],
-        raised_at=context.now,
-        repo=context.access.home,
-    )
-    if rule_of(finding).asks_on_its_subject:
-        decision.issue_number = finding.evidence[0].number or 0
+    decision = new_decision(queue, finding, offer)
+    # A subagent that read nothing has only guessed.
+    decision.inquiries = [step for step in progress.steps if step.tool == DELEGATE and step.sources]
     queue.decisions.append(decision)
     if judgement and judgement.verdict != "ask" and not _must_be_asked(finding):
         status: Status = "dismissed" if judgement.verdict == "dismiss" else "remembered"

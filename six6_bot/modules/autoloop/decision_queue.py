@@ -95,7 +95,7 @@ class DecisionQueue:
 
     def add_write(self, cause: str, action: Action, cause_at: datetime, **fields: Any) -> str:
         """Queues a write and returns its id. `cause` names the evidence or command, so one cause gives one write."""
-        write_id = digest(cause, action.verb, action.repo)
+        write_id = write_id_for(cause, action.verb, action.repo)
         write = Write(id=write_id, action=action, queued_at=self.context.now, cause_at=cause_at, **fields)
         self.context.outbox.add(write)
         return write_id
@@ -146,6 +146,10 @@ class DecisionQueue:
             self.thoughts.append(Thought(text, [Evidence.of(answer, "the answer"), *finding.evidence], id=decision.id))
         else:
             self.thoughts.append(Thought(text, list(finding.evidence), finding.origin, decision.id))
+
+
+def write_id_for(cause: str, verb: str, repo: str) -> str:
+    return digest(cause, verb, repo)
 
 
 def cite_command(command: Signal) -> Evidence:

@@ -1,6 +1,7 @@
 """Opens a decision once its question stands on the tracker."""
 
 from datetime import datetime
+from functools import partial
 
 from six6_bot.modules import Context
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
@@ -44,10 +45,20 @@ def _compare_with_post(decision: Decision, post: str) -> None:
     """
     if rule_of(decision.finding).has_options_by_a_model:
         decision.stale = _as_posted("questions/option_list", decision) not in post
+    shown = []
+    recommended = 0
     for number, option in enumerate(decision.options, 1):
-        if _as_posted("questions/option_heading", decision, number=number, option=option, is_recommended=True) in post:
-            decision.recommended = number
-            return
+        heading = partial(_as_posted, "questions/option_heading", decision, number=number, option=option)
+        if heading(is_recommended=False) not in post:
+            break  # From here on, a number would not mean what the post says.
+        shown.append(option)
+        if heading(is_recommended=True) in post:
+            recommended = number
+    if recommended:
+        decision.options = shown
+        decision.recommended = recommended
+    else:
+        decision.stale = True
 
 
 def _as_posted(template: str, decision: Decision, **values: object) -> str:

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from six6_bot.modules.autoloop.decision_queue import DecisionQueue
+from six6_bot.modules.autoloop.decision_queue import DecisionQueue, write_id_for
 from six6_bot.policy.refusals import decided_before
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.links import Links
-from six6_bot.protocol.outbox import EXPIRY, NEEDS_DECISION, Action
+from six6_bot.protocol.outbox import EXPIRY, NEEDS_DECISION, Action, Write
 from six6_bot.rules import rule_of
 from six6_bot.rules.offers import DO_NOTHING, INVESTIGATE, Offer
 from six6_bot.rules.rule import Rule
@@ -27,13 +27,25 @@ def offer_for(queue: DecisionQueue, finding: Finding) -> Offer:
 
 
 def queue_question(queue: DecisionQueue, decision: Decision) -> None:
-    """Puts the question in the outbox. An Issue of its own has to wait for room in the attention budget."""
-    finding = decision.finding
-    attention = None
-    if decision.on_own_issue:
-        attention = "urgent" if finding.urgent else "ordinary"
-    queue.add_write(decision.id, _as_action(queue, decision), finding.since, decision=decision.id, attention=attention)
+    """Puts the question in the outbox."""
+    queue.context.outbox.add(question_write(queue, decision))
     queue.log(decision, f"To ask: {decision.question}")
+
+
+def question_write(queue: DecisionQueue, decision: Decision) -> Write:
+    """Returns the write that posts the question. An Issue of its own has to wait for room in the attention budget."""
+    finding = decision.finding
+    action = _as_action(queue, decision)
+    write = Write(
+        id=write_id_for(decision.id, action.verb, action.repo),
+        action=action,
+        queued_at=queue.context.now,
+        cause_at=finding.since,
+        decision=decision.id,
+    )
+    if decision.on_own_issue:
+        write.attention = "urgent" if finding.urgent else "ordinary"
+    return write
 
 
 def refresh_question(queue: DecisionQueue, decision: Decision, finding: Finding) -> None:

@@ -77,6 +77,11 @@ def command_named(name: str) -> CommentCommand:
     return next((command for command in COMMANDS if command.name == name), _HELP)
 
 
+def answer_commands() -> frozenset[str]:
+    """Returns the names of the commands that answer a question."""
+    return frozenset(command.name for command in COMMANDS if command.answer)
+
+
 def paragraph_commands() -> frozenset[str]:
     """Returns the names of the commands whose text runs to the end of the paragraph."""
     return frozenset(command.name for command in COMMANDS if command.takes_paragraph)

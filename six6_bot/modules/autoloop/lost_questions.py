@@ -1,0 +1,105 @@
+"""Deals with questions that stand on the tracker and not in the state, as after the branch or a file was deleted.
+
+A question whose finding is still there is taken up again. If it is not, whoever answers is told so.
+"""
+
+from six6_bot.modules.autoloop.asking import new_decision
+from six6_bot.modules.autoloop.decision_queue import DecisionQueue, write_id_for
+from six6_bot.modules.autoloop.posted import open_decision
+from six6_bot.modules.autoloop.question import offer_for, question_write
+from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.findings import Evidence, Finding, Thought
+from six6_bot.protocol.outbox import NEEDS_DECISION, Action, Receipt
+from six6_bot.protocol.own_posts import StrayPost
+from six6_bot.protocol.signals import Signal, item_subject
+from six6_bot.rules.labelled_issue import LabelledIssue
+from six6_bot.text.templates import render
+
+
+def take_up_again(queue: DecisionQueue, answers: list[Signal]) -> None:
+    """Opens a decision for each stray question whose marker is that of a present finding."""
+    for post in [*queue.context.stray_posts, *_posts_in_outbox(queue, answers)]:
+        finding = _finding_of(queue, post)
+        decision = _decision_to_open(queue, finding, post) if finding else None
+        if decision:
+            _open(queue, decision, post.receipt)
+
+
+def close_answered(queue: DecisionQueue, answers: list[Signal]) -> list[Signal]:
+    """Closes each stray Issue that was answered and cannot be taken up. Returns the other answers."""
+    context = queue.context
+    stray_numbers = {post.receipt.number for post in context.stray_posts if post.is_issue}
+    others = []
+    for answer in answers:
+        if answer.number not in stray_numbers or queue.asked_on(answer.subject):
+            others.append(answer)
+            continue
+        cause = f"lost:{answer.subject}"
+        comment = Action(verb="comment", repo=answer.repo, number=answer.number, body=render("replies/lost"))
+        comment_id = queue.add_write(cause, comment, answer.at)
+        close = Action(verb="close", repo=answer.repo, number=answer.number, reason="not_planned")
+        queue.add_write(cause, close, answer.at, after=[comment_id])
+        text = f"Closing #{answer.number}, since the state has lost its question"
+        queue.thoughts.append(Thought(text, [Evidence.of(answer, "the answer")]))
+    return others
+
+
+def _posts_in_outbox(queue: DecisionQueue, answers: list[Signal]) -> list[StrayPost]:
+    """Returns the questions on people's issues that were answered, and that only the outbox still knows."""
+    numbers = {answer.number for answer in answers if not queue.asked_on(answer.subject)}
+    posts = []
+    for write in queue.context.outbox.writes():
+        if write.decision and write.receipt and write.action.number and write.action.number in numbers:
+            receipt = write.receipt.model_copy(update={"body": write.action.body})
+            posts.append(StrayPost(write.id, receipt, is_issue=False))
+    return posts
+
+
+def _finding_of(queue: DecisionQueue, post: StrayPost) -> Finding | None:
+    """Returns the finding whose question carries the post's marker."""
+    context = queue.context
+    home = context.access.home
+    if post.is_issue:
+        waiting = [decision.finding for decision in queue.decisions if decision.status == "waiting"]
+        candidates = [*waiting, *queue.findings.open]
+    else:
+        candidates = _labelled_findings(queue, item_subject(home, post.receipt.number))
+    verb = "open_issue" if post.is_issue else "comment"
+    return next((finding for finding in candidates if write_id_for(finding.id, verb, home) == post.write_id), None)
+
+
+def _labelled_findings(queue: DecisionQueue, subject: str) -> list[Finding]:
+    """Returns the finding for the issue's label, if the issue is open and has the label."""
+    world = queue.context.world
+    item = world.item(subject)
+    labelling = item.last_change_of(NEEDS_DECISION) if item and not item.closed else None
+    if labelling is None or labelling.kind != "labeled":
+        return []
+    return [LabelledIssue().finding_for(labelling, f"{labelling.actor} added the label", world)]
+
+
+def _decision_to_open(queue: DecisionQueue, finding: Finding, post: StrayPost) -> Decision | None:
+    """Returns the finding's waiting decision, or adds one. Returns nothing if the state knows better than the post."""
+    write = queue.context.outbox.get(post.write_id)
+    if write and write.status == "claimed":
+        return None  # The run that claimed it records it.
+    known = next((decision for decision in queue.decisions if decision.id == finding.id), None)
+    if known:
+        return known if known.status == "waiting" else None
+    decision = new_decision(queue, finding, offer_for(queue, finding))
+    queue.decisions.append(decision)
+    return decision
+
+
+def _open(queue: DecisionQueue, decision: Decision, receipt: Receipt) -> None:
+    """Records the post as the decision's question, so that it is neither posted again nor counted twice."""
+    context = queue.context
+    write = question_write(queue, decision)
+    write.status = "done"
+    write.receipt = receipt
+    context.outbox.remove(write.id)
+    context.outbox.add(write)
+    decision.raised_at = receipt.at
+    expires_at = context.now + context.settings.questions.expire_after
+    open_decision(decision, receipt, expires_at, by_earlier_run=True)
+    queue.log(decision, f"Found again, as #{receipt.number}: {decision.question}")
