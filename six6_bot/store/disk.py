@@ -164,12 +164,29 @@ class Store:
 
     def names(self, pattern: str) -> list[str]:
         """Returns the sorted names that match a glob pattern, including files that are staged or not fetched yet."""
-        on_disk = glob.glob(pattern, root_dir=self.root, recursive=True)  # noqa: PTH207 (twice as quick)
+        folder, recursion, _ = pattern.partition("**")
+        if recursion:
+            on_disk = list(filter(_glob_as_regex(pattern).fullmatch, self._files_below(folder)))
+        else:
+            on_disk = glob.glob(pattern, root_dir=self.root)  # noqa: PTH207 (twice as quick)
         not_on_disk = list(self._staged)
         if self.lazy_files:
             not_on_disk += self.lazy_files.absent
         matching = filter(_glob_as_regex(pattern).fullmatch, not_on_disk)
         return sorted({*on_disk, *matching})
+
+    def _files_below(self, folder: str) -> Iterator[str]:
+        """Yields the names of the files that are not hidden. Unlike `glob`, it ends even if links form a circle."""
+        visited = set()
+        for path, folders, files in os.walk(self.root / folder, followlinks=True):
+            real_path = os.path.realpath(path)
+            if real_path in visited:
+                folders.clear()
+                continue
+            visited.add(real_path)
+            folders[:] = sorted(name for name in folders if not name.startswith("."))
+            relative = Path(path).relative_to(self.root)
+            yield from ((relative / name).as_posix() for name in files if not name.startswith("."))
 
     def write(self, name: str, content: str | bytes) -> None:
         """Stages a file's new content, unless it is the same as the old."""
