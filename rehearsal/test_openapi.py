@@ -53,6 +53,7 @@ ENDPOINTS = {
     f"GET {REPO}/issues/comments",
     f"GET {REPO}/issues/events",
     f"GET {ISSUE}",
+    f"GET {ISSUE}/events",
     f"GET {ISSUE}/reactions",
     f"PATCH {ISSUE}",
     f"GET {ISSUE}/comments",
@@ -127,6 +128,7 @@ def play_investigations(github):
     assert adapter.labelled(repo.name, "bug").items
     assert adapter.thread(repo.name, 2)[1]
     assert adapter.latest_comments(repo.name).items
+    assert adapter.events_of(repo.name, 2)
     repo.react(2, "+1")
     assert adapter.reactions(repo.name, 2)
 

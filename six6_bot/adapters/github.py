@@ -174,16 +174,16 @@ class GitHub:
         labelled = self._client.page(Issue, path, "", labels=any_age_label, state="all").items if any_age_label else []
         newest_first = self._client.every(Issue, path, state="all", sort="created", direction="desc")
         recent = takewhile(lambda issue: issue.created_at >= since, newest_first)
-        return self._first_own(repo, chain(labelled, recent), write_id)
+        return self._first_own(chain(labelled, recent), write_id)
 
     def own_comment(self, repo: str, number: int, write_id: str, since: datetime) -> Comment | None:
         self.issue(repo, number)  # Raises if the issue was transferred, before anything is posted on it.
         comments = self._client.every(Comment, f"{_issue_path(repo, number)}/comments", since=_utc(since))
-        return self._first_own(repo, comments, write_id)
+        return self._first_own(comments, write_id)
 
-    def _first_own(self, repo: str, posts: Iterable[P], write_id: str) -> P | None:
+    def _first_own(self, posts: Iterable[P], write_id: str) -> P | None:
         marked = (post for post in posts if marker_in(post.body) == write_id)
-        return next((post for post in marked if self.is_own(repo, post)), None)
+        return next((post for post in marked if self._identity.wrote(post)), None)
 
     # Writing
 

@@ -35,9 +35,13 @@ class Identity:
         self._logins.add(post.user.login)
 
     def is_own(self, repo: str, post: Post | EventIssue) -> bool:
+        if repo == self._posts.repo:
+            return self.wrote(post)
+        return marker_in(post.body) is not None and _could_be_a_bots(post)
+
+    def wrote(self, post: Post | EventIssue) -> bool:
+        """Says whether this post in the home repository is the bot's."""
         write_id = marker_in(post.body)
-        if repo != self._posts.repo:
-            return write_id is not None and _could_be_a_bots(post)
         if isinstance(post, Issue | EventIssue) and post.number in self._issue_numbers:
             return True
         if write_id is None:
