@@ -59,7 +59,9 @@ def _replay_a_year(bench: Bench) -> Path:
 
     first = f"{datetime.fromisoformat(bench.last) - timedelta(days=364):%Y-%m-%d}"
     flags = ["--from", first, "--to", bench.last, "--accept", "report,recurring,idea", "--base-dir", mind]
-    with mock.patch("six6_bot.cli.commands.replay.SpareCopy", lambda folder, **_: _CommittingBackend(folder, origin)):
+    with mock.patch(
+        "six6_bot.cli.commands.replay.LocalFolderBackend", lambda folder, **_: _CommittingBackend(folder, origin)
+    ):
         result = six6(bench.scratch, model.variables, "replay", bench.folder(bench.busy), *flags)
     model.stop()
     if result.code:

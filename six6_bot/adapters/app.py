@@ -8,7 +8,7 @@ import requests
 from github import Auth, Github, GithubException
 
 from six6_bot.protocol.errors import Forbidden, ForgeError, RateLimited, UsageError
-from six6_bot.text.redact import keep_secret
+from six6_bot.text.redact import register_secret
 
 _TIMEOUT_SECONDS = 20
 
@@ -63,7 +63,7 @@ class App:
         installation = self._request(self._auth, "GET", f"/repos/{repo}/installation", repo).body
         path = f"/app/installations/{installation['id']}/access_tokens"
         granted = self._request(self._auth, "POST", path, repo, scope).body
-        keep_secret(granted["token"])
+        register_secret(granted["token"])
         slug = installation.get("app_slug")
         return Grant(granted["token"], granted.get("permissions") or {}, f"{slug}[bot]" if slug else "")
 

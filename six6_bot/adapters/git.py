@@ -12,7 +12,7 @@ from pathlib import Path
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.ports import Commit, Diff
 from six6_bot.store.disk_faults import disk_remedy
-from six6_bot.text.redact import keep_secret
+from six6_bot.text.redact import register_secret
 
 _TIMEOUT_SECONDS = 120
 _EXIT_NOT_FOUND = 127
@@ -103,7 +103,7 @@ def with_token(environment: Mapping[str, str], token: str, server: str) -> dict[
     Passed this way, the token is in no file and on no command line.
     """
     credentials = base64.b64encode(f"x-access-token:{token}".encode()).decode()
-    keep_secret(credentials)
+    register_secret(credentials)
     config = {}
     if token:
         config[f"http.{server}/.extraHeader"] = f"Authorization: Basic {credentials}"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from six6_bot.adapters.blanking import Blanked, StateLine, looks_like_key, mask_words, words_in
 from six6_bot.adapters.unpushed import SKIP_CI, UnpushedCommit
 from six6_bot.text.inert import markdown
-from six6_bot.text.redact import MASK, keep_secret
+from six6_bot.text.redact import MASK, register_secret
 
 MOST_REFUSALS = 12
 """After this many refusals of one push, the run gives up."""
@@ -164,7 +164,7 @@ class SecretRemover:
             for name, contents in commit.files.items():
                 contents[:] = [new_contents.get(StateLine(name, content), content) for content in contents]
         for text in copies:
-            keep_secret(text)
+            register_secret(text)
 
 
 def _commit_at(location: Location, commits: list[UnpushedCommit]) -> UnpushedCommit | None:

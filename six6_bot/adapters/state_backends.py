@@ -300,7 +300,7 @@ def _secret_remains(output: str) -> NotRecorded:
     return NotRecorded(message, f"{remedy}. {_NOTHING_POSTED}")
 
 
-class SpareCopy:
+class LocalFolderBackend:
     """Keeps the last good version of each document, for a local state that has no history."""
 
     def __init__(self, folder: Path, *, keeps_copies: bool = True) -> None:

@@ -195,4 +195,4 @@ def _refuse_secrets(path: Path, fields: object) -> None:
 def _is_secret(field_name: str, value: str) -> bool:
     if _SECRET_FIELD_NAME.search(field_name) or _KEY_IN_URL.search(value):
         return True
-    return redact(value, known=False) != value
+    return redact(value, mask_registered=False) != value

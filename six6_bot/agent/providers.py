@@ -14,7 +14,7 @@ from six6_bot.protocol.ports import Endpoint
 from six6_bot.protocol.settings import ModelChoice, Models
 from six6_bot.store.settings_file import SETTINGS_FILE
 from six6_bot.text.phrases import listing
-from six6_bot.text.redact import keep_secret
+from six6_bot.text.redact import register_secret
 from six6_bot.text.spelling import nearest
 
 # A persona's `max_output_tokens` is left out: it is only the default for an endpoint that sets none.
@@ -101,7 +101,7 @@ def _resolve(choices: list[ModelChoice], variables: Mapping[str, str]) -> Endpoi
     preset = _preset(merged.provider or _provider_at(merged.base_url))
     key_variable = merged.api_key_env or "LLM_API_KEY"
     key = variables.get(key_variable, "").strip()
-    keep_secret(key)
+    register_secret(key)
     model = merged.model or preset.model
     if not (key and model and merged.base_url):
         return _incomplete_notice({"LLM_API_BASE": merged.base_url, "LLM_MODEL": model, key_variable: key})

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from six6_bot.adapters.git import Git
-from six6_bot.adapters.state_backends import BRANCH, SpareCopy, StateBranch
+from six6_bot.adapters.state_backends import BRANCH, LocalFolderBackend, StateBranch
 from six6_bot.cli.output import display_path
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.errors import UsageError
@@ -25,7 +25,7 @@ from six6_bot.store.disk import Store, write_atomically
 from six6_bot.store.migrations import migrate
 from six6_bot.store.settings_file import load_settings
 from six6_bot.text.inert import one_line
-from six6_bot.text.redact import keep_secret
+from six6_bot.text.redact import register_secret
 
 if TYPE_CHECKING:
     from six6_bot.adapters.app import App, Grant
@@ -152,7 +152,7 @@ class Environment:
     def backend(self) -> StateBackend:
         """What keeps the mind's history: the state branch with `--live`, and a spare copy without."""
         if not self.live:
-            return SpareCopy(self.store.root)
+            return LocalFolderBackend(self.store.root)
         if not self.origin and not self.repo:
             remedy = "Run it in a clone of that repository."
             raise UsageError("--live needs the repository that holds the state", remedy)
@@ -237,8 +237,8 @@ def _read_variables() -> dict[str, str]:
     variables = dict(os.environ)
     for name, value in _ASSIGNMENT_LINE.findall(variables.get("SIX6_SECRETS", "")):
         variables.setdefault(name, value.strip())
-        keep_secret(variables[name])
+        register_secret(variables[name])
     for name, value in variables.items():
         if _SECRET_NAME.search(name):
-            keep_secret(value.strip())
+            register_secret(value.strip())
     return variables

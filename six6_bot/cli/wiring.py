@@ -29,7 +29,7 @@ from six6_bot.runtime.single_step import Result, Step, run_single_step
 from six6_bot.senses.conversation import ConversationSense
 from six6_bot.senses.reading import Sense
 from six6_bot.store.files import FINDINGS
-from six6_bot.text.redact import keep_secret
+from six6_bot.text.redact import register_secret
 
 _THINKING_SHARE = 0.8
 """The part of the deadline that models may use. The rest is for pushing and delivering."""
@@ -240,7 +240,7 @@ class Wiring:
     def _tool_backends(self, *, public: bool) -> ToolBackends:
         environment = self.environment
         search_key = environment.variable(self.settings.tools.search_key_env)
-        keep_secret(search_key)
+        register_secret(search_key)
         can_read_github = environment.has_credentials and bool(self.repos)
         return ToolBackends(
             forge=(lambda: self.forge) if can_read_github else None,

@@ -8,7 +8,7 @@ from six6_bot.protocol.addresses import may_follow, origin_of
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.ports import Download, Web
 from six6_bot.protocol.settings import Source
-from six6_bot.text.redact import keep_secret
+from six6_bot.text.redact import register_secret
 
 _MOST_MEGABYTES = 10
 _MOST_BYTES = _MOST_MEGABYTES * 1_000_000
@@ -43,7 +43,7 @@ class SourceFetcher:
             remedy = "Keep the address in a secret, and pass it by that name."
             raise Six6Error(f"{source.source_env} is not set", remedy)
         if source.source_env:
-            keep_secret(location)
+            register_secret(location)
         return location
 
     def _download(self, address: str, seconds: float) -> Download:

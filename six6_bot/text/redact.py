@@ -8,7 +8,7 @@ MASK = "[redacted]"
 
 # Placeholder keys such as "ollama" are ordinary words, and masking them would garble the evidence.
 _SHORTEST_SECRET = 8
-_known_secrets: set[str] = set()
+_registered_secrets: set[str] = set()
 
 # Private keys, the tokens of well-known services, JWTs, and the user and password in an address.
 # A key in one case, or in hex, looks like a hash, so only its prefix gives it away.
@@ -45,10 +45,10 @@ _SECRET_FILE = re.compile(
 )
 
 
-def keep_secret(value: str) -> None:
+def register_secret(value: str) -> None:
     """Masks this exact value from now on, whether or not it looks like a secret."""
     if len(value) >= _SHORTEST_SECRET:
-        _known_secrets.add(value)
+        _registered_secrets.add(value)
 
 
 def is_secret_file(path: str) -> bool:
@@ -56,11 +56,11 @@ def is_secret_file(path: str) -> bool:
     return any(_SECRET_FILE.fullmatch(part) for part in path.split("/"))
 
 
-def redact(text: str, *, known: bool = True) -> str:
-    """Masks whatever looks like a secret and, with `known`, the values that were given to `keep_secret`."""
-    if known:
+def redact(text: str, *, mask_registered: bool = True) -> str:
+    """Masks whatever looks like a secret and, unless told not to, the values given to `register_secret`."""
+    if mask_registered:
         # Longest first, since one secret may contain another.
-        for secret in sorted(_known_secrets, key=len, reverse=True):
+        for secret in sorted(_registered_secrets, key=len, reverse=True):
             text = text.replace(secret, MASK)
     text = _CREDENTIAL.sub(MASK, text)
     text = _ASSIGNED_SECRET.sub(rf"\1{MASK}", text)

@@ -18,8 +18,8 @@ SHA = "a" * 40
 @pytest.fixture(autouse=True)
 def forget_secrets(monkeypatch):
     """Returns a function that forgets the secrets learned so far, as a new process would."""
-    monkeypatch.setattr(redact, "_known_secrets", set())
-    return redact._known_secrets.clear
+    monkeypatch.setattr(redact, "_registered_secrets", set())
+    return redact._registered_secrets.clear
 
 
 def push_until_clean(files, secrets, *, message="senses: Read 1 issue\n", shown=5):

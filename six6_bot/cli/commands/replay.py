@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from six6_bot.adapters.local_tracker import LocalTracker
-from six6_bot.adapters.state_backends import SpareCopy
+from six6_bot.adapters.state_backends import LocalFolderBackend
 from six6_bot.cli.environment import Environment
 from six6_bot.cli.options import BaseDir, Json
 from six6_bot.cli.output import display_path, print_json, print_message, print_text, print_to_stderr
@@ -111,7 +111,7 @@ def _make_replay(wiring: Wiring, history: BackupHistory, maintainer: ScriptedMai
     store = Store(folder, durable=False)
     return Replay(
         store=store,
-        backend=SpareCopy(store.root, keeps_copies=False),
+        backend=LocalFolderBackend(store.root, keeps_copies=False),
         tracker=LocalTracker(store.root / "tracker", history.background_until),
         make_agent=wiring.make_agent,
         settings=wiring.settings,

@@ -82,7 +82,7 @@ def _is_late_answer(command: Signal, decision: Decision) -> bool:
 
 
 def _may_answer(signal: Signal, decision: Decision) -> bool:
-    """On a person's issue, what happened before the label was put on is no answer."""
+    """Says whether the signal can be an answer. On a person's issue, nothing from before the labelling is."""
     return decision.on_own_issue or (signal.at >= decision.finding.since and not signal.background)
 
 

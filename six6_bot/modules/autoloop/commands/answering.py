@@ -94,7 +94,10 @@ def reject_without_question(queue: DecisionQueue, command: Signal) -> None:
 
 
 def _may_answer_unposted_question(queue: DecisionQueue, command: Signal) -> bool:
-    """After a rollback, the bot's own Issue can be answered before the bot has found it again."""
+    """Says whether the command may answer a question that the state holds as not yet posted.
+
+    After a rollback, the bot's own Issue can be answered before the bot has found it again.
+    """
     waiting = [decision for decision in queue.decisions if decision.status == "waiting"]
     if any(decision.subject == command.subject for decision in waiting):
         return True
