@@ -51,12 +51,13 @@ def test_an_issue_with_a_questions_marker_is_not_adopted(bot, repo, forger):
     assert bot.decision()["issue_number"] == forged + 1
 
 
-def test_a_copy_of_the_question_in_an_answer_does_not_hide_the_answer(new_bot, github, repo):
-    github.login = "owner"
+@pytest.mark.parametrize("login", [BOT, "owner"])
+def test_a_copy_of_the_question_in_an_answer_does_not_hide_the_answer(new_bot, github, repo, login):
+    github.login = login
     new_bot.run()
     number = new_bot.asked()
 
-    repo.comment(number, f"/six6 approve\n\n{repo.issues[number]['body']}")
+    repo.comment(number, f"yes\n\n________________________________\n\n{repo.issues[number]['body']}")
     new_bot.run()
 
     assert new_bot.decision()["status"] == "approved"
