@@ -143,7 +143,8 @@ def play_every_write(github):
     adapter = GitHub(github.url, TOKEN)
     opening = Action(verb="open_issue", repo=repo.name, title="T", body=marker(WRITE_ID), assignees=["stranger"])
     number = perform(adapter, opening).number
-    assert find(adapter, opening, WRITE_ID, NOW).number == number
+    next_runs_adapter = GitHub(github.url, TOKEN)
+    assert find(next_runs_adapter, opening, WRITE_ID, NOW).number == number
     adapter.rewrite(repo.name, number, "Another text")
     for fields in (
         {"verb": "comment", "body": marker(WRITE_ID)},
