@@ -145,6 +145,7 @@ def play_every_write(github):
     number = perform(adapter, opening).number
     next_runs_adapter = GitHub(github.url, TOKEN)
     assert find(next_runs_adapter, opening, WRITE_ID, NOW).number == number
+    assert adapter.is_self(adapter.issue(repo.name, number).user)
     adapter.rewrite(repo.name, number, "Another text")
     for fields in (
         {"verb": "comment", "body": marker(WRITE_ID)},

@@ -115,7 +115,7 @@ def _comment(comment):
 
 
 def _event(event):
-    full = _NODE | _fields(None, "commit_id commit_url") | event
+    full = _NODE | _fields(None, "commit_id commit_url performed_via_github_app") | event
     full["actor"] = _user(event["actor"])
     if "issue" in event:
         full["issue"] = _issue(event["issue"])
