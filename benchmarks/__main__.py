@@ -6,7 +6,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks import cost, fleet, judgement, learning, recall, scale, size, speed
+from benchmarks import cost, fleet, flood, judgement, learning, recall, scale, size, speed
 from benchmarks.bench import Bench
 
 PARTS = {
@@ -18,6 +18,7 @@ PARTS = {
     "scale": scale.measure,
     "size": size.measure,
     "fleet": fleet.measure,
+    "flood": flood.measure,
 }
 
 
