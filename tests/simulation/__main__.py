@@ -6,8 +6,11 @@ import sys
 import tempfile
 from pathlib import Path
 
+from tests import shortcuts
 from tests.simulation.story import kill_at, simulate
 from tests.simulation.system import EVERY_STEP
+
+FOLDER_IN_MEMORY = Path("/dev/shm")
 
 
 def parse_arguments():
@@ -23,11 +26,16 @@ def parse_arguments():
     return parser.parse_args()
 
 
+def temporary_folder():
+    """Returns a temporary folder, which is in memory where the system offers that."""
+    return tempfile.TemporaryDirectory(dir=FOLDER_IN_MEMORY if FOLDER_IN_MEMORY.is_dir() else None)
+
+
 def kill_at_every_point():
     """Kills the same run at each of its points in turn, and returns what went wrong."""
     problems = []
     for point in itertools.count():
-        with tempfile.TemporaryDirectory() as folder:
+        with temporary_folder() as folder:
             broken = kill_at(Path(folder), point, EVERY_STEP)
         if broken is None:
             break
@@ -36,30 +44,34 @@ def kill_at_every_point():
     return problems
 
 
-def show_day(day):
-    """Shows the progress on a terminal."""
-    if sys.stderr.isatty():
-        print(f"\rDay {day}", end=" ", file=sys.stderr)
-
-
 def play_story(options):
     """Plays one story, prints its figures, and returns what went wrong."""
-    with tempfile.TemporaryDirectory() as folder:
-        result = simulate(Path(folder), options.seed, options.days, options.faults, options.acts_a_day, show_day)
+    shown = set()
+
+    def report(day, problems):
+        """Shows the progress, and each problem as soon as it is known, since a year takes long."""
+        new_problems = [problem for problem in problems if problem not in shown]
+        shown.update(new_problems)
+        print(f"Played {day} days", *new_problems, sep="\n  ", file=sys.stderr, flush=True)
+
+    with temporary_folder() as folder:
+        result = simulate(Path(folder), options.seed, options.days, options.faults, options.acts_a_day, report)
     print(f"Seed {options.seed}, story {result.fingerprint}: {result.runs} runs, {result.faults.total()} faults")
     print(f"{result.commands} commands, {result.answers} answers, {result.posts} Issues and comments by the bot")
-    print(", ".join(f"{name} {times}" for name, times in result.faults.most_common()))
+    for heading, counts in (("Faults", result.faults), ("Happenings", result.happened)):
+        print(f"{heading}:", ", ".join(f"{name} {times}" for name, times in counts.most_common()))
     return result.broken
 
 
 def main():
     """Runs the simulation, and exits 1 if anything went wrong."""
     options = parse_arguments()
-    problems = kill_at_every_point() if options.kills else play_story(options)
+    with shortcuts.applied():
+        problems = kill_at_every_point() if options.kills else play_story(options)
     if problems:
         print("\n".join(problems))
         sys.exit(1)
-    print("Nothing was lost, doubled or overspent, and the state is valid.")
+    print("No run crashed, no answer went unheard, nothing was lost, doubled or overspent, and the state is valid.")
 
 
 if __name__ == "__main__":

@@ -98,10 +98,10 @@ class Faults:
 
     def refused_push(self):
         """Refuses the run's pushes, from its first or its second on."""
-        bot = self.system.bot
-        attempt = Attempt(at=self.rng.choice([0, 2]), kinds=("push",), interruption=lambda: bot.hook("exit 1"))
+        protection = self.system.protection
+        attempt = Attempt(at=self.rng.choice([0, 2]), kinds=("push",), interruption=protection.refuse_pushes)
         self.system.run(attempt)
-        bot.hook("exit 0")
+        protection.take_pushes()
         return attempt.interrupted
 
     def model_outage(self):

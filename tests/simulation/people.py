@@ -3,15 +3,25 @@
 import itertools
 import json
 import string
+from collections import Counter
 from dataclasses import dataclass
+from datetime import datetime
 
 from tests.fakes.deployment import BRANCH, git
+from tests.simulation.answers import SURELY_IN_TIME
+from tests.simulation.mail import MAILS, as_mail
+from tests.simulation.posts import created_at, questions, questions_in_comments
 
 PARTS = ["lid", "spout", "handle", "timer", "sensor", "filter", "cord", "base", "switch", "scale", "valve", "seal"]
 DAMAGEABLE = ["subconscious.json", "data/cursors.json", "data/findings.json", "data/positions.json", "data/models.json"]
 REPORTERS = 50
 SHARE_OF_REPORTS_CLOSED = 0.7
 SHARE_OF_COMMANDS_ON_A_NEW_ISSUE = 0.3
+MEANINGS = {"yes": "yes", "no": "no", "1": "1", "2": "2", "/six6 approve 1": "1", "/six6 approve thanks!": "yes"}
+"""What each reply means: yes, no, or an option's number."""
+UNREADABLE = ["hmm", "the second one?", "maybe", "1 or 2", "vielleicht"]
+WAYS_TO_ANSWER = {"typed": 4, "mailed": 5, "unreadable": 2, "closed late": 1}
+"""How likely each way is."""
 BYTE_ORDER_MARK = "\ufeff"
 
 
@@ -27,6 +37,21 @@ class GivenCommand:
     """Its comment or its issue went away, perhaps before the bot had read it."""
 
 
+@dataclass
+class GivenAnswer:
+    """What a maintainer has done about a question."""
+
+    number: int
+    question: dict
+    """The Issue or the comment that asks it."""
+    at: datetime
+    description: str
+    meaning: str
+    """A value of `MEANINGS`, or nothing if the reply cannot be read."""
+    comment: dict | None
+    """None if the answer was to close the issue as not planned."""
+
+
 class People:
     """Maintainers, users and a stranger, who act at random. Each act returns whether it would trigger a run."""
 
@@ -35,8 +60,14 @@ class People:
         self.rng = rng
         self.repo = system.repo
         self.commands = []
-        self.answers = {}
-        """The comment that answered each question, by the question's number."""
+        self.answers = []
+        self.happened = Counter()
+        """How often each way to answer and each happening took place."""
+        self.reports = []
+        self.labelled = []
+        """The numbers of the reports that were given `needs-decision`."""
+        self.copies = {}
+        """The body of each issue in which another app has copied a marker, by its number."""
         self.hand_written_tokens = []
         """The tokens that were written into the state by hand, and must end up in the memory."""
         self.removed_issues = {}
@@ -60,11 +91,21 @@ class People:
         """Opens an issue as a user. Most are answered and closed at once."""
         opening = self.rng.choice(["Crash in the", "Rename the", "Polish the", "Document the"])
         title = f"{opening} {self.rng.choice(PARTS)} {self.new_token()}"
-        number = self.repo.open(title, by=f"user-{self.rng.randrange(REPORTERS)}")
+        number = self.open_report(title)
         if self.rng.random() < SHARE_OF_REPORTS_CLOSED:
             self.repo.comment(number, "Thanks, I will look into this one soon.")
             self.repo.close(number)
         return False
+
+    def open_report(self, title, body=""):
+        """Opens an issue as one of the users, and returns its number."""
+        number = self.repo.open(title, body, f"user-{self.rng.randrange(REPORTERS)}")
+        self.reports.append(self.repo.threads[number])
+        return number
+
+    def open_reports(self):
+        """Returns the reports that are still open, oldest first."""
+        return [issue for issue in self.reports if issue["state"] == "open" and issue["number"] in self.repo.threads]
 
     def change_ci(self):
         """Lets any re-run end in failure, and then turns CI green or red."""
@@ -87,17 +128,59 @@ class People:
         self.commands.append(GivenCommand(verb, token, self._chat_number, comment))
         return True
 
-    def answer(self, reply=""):
-        """Answers one open question that has no answer yet, if there is one."""
-        open_numbers = [issue["number"] for issue in questions(self.repo) if issue["state"] == "open"]
-        unanswered = [number for number in open_numbers if number not in self.answers]
+    def answer(self, reply="", way="", client=""):
+        """Answers one open question that has no answer yet, if there is one. What is not given is chosen at random."""
+        if not way:
+            [way] = self.rng.choices(list(WAYS_TO_ANSWER), list(WAYS_TO_ANSWER.values()))
+        unanswered = self._unanswered(way)
         if not unanswered:
             return False
-        number = self.rng.choice(unanswered)
-        if not reply:
-            reply = self.rng.choice(["yes", "no", "2", "/six6 approve 1"])
-        self.answers[number] = self.repo.comment(number, reply)
+        number = self.rng.choice(list(unanswered))
+        question = unanswered[number]
+        if way == "closed late":
+            self.repo.close(number, "not_planned", late_event=True)
+            self.answers.append(GivenAnswer(number, question, self.system.clock.now, way, "no", comment=None))
+        else:
+            self._reply(number, question, way, reply, client)
+        self.happened[f"answer {way}"] += 1
         return True
+
+    def _reply(self, number, question, way, reply, client):
+        if not reply:
+            reply = self.rng.choice(UNREADABLE if way == "unreadable" else list(MEANINGS))
+        body = reply
+        description = f"{reply!r}, {way}"
+        if way == "mailed":
+            client = client or self.rng.choice(list(MAILS))
+            body = as_mail(client, reply, question["body"])
+            description += f" with {client}"
+        comment = self.repo.comment(number, body)
+        self.answers.append(
+            GivenAnswer(number, question, created_at(comment), description, MEANINGS.get(reply, ""), comment)
+        )
+
+    def _unanswered(self, way):
+        """Returns the post of each question that can be answered in this way, by its issue's number.
+
+        An unreadable reply is given once, and only on the bot's own Issue, where it can be meant for nobody else.
+        """
+        posts = {issue["number"]: issue for issue in questions(self.repo) if issue["state"] == "open"}
+        if way != "unreadable":
+            posts |= self._questions_on_reports()
+        answered = {answer.number for answer in self.answers if answer.meaning or way == "unreadable"}
+        return {number: post for number, post in posts.items() if number not in answered}
+
+    def _questions_on_reports(self):
+        """Returns the questions on labelled reports, while the bot still says that it listens there."""
+        posts = {}
+        for report in self.open_reports():
+            is_recent = self.system.clock.now - datetime.fromisoformat(report["updated_at"]) < SURELY_IN_TIME
+            if report["number"] not in self.labelled or not is_recent:
+                continue
+            for comment in questions_in_comments(self.repo, report["number"]):
+                if self.system.clock.now - created_at(comment) < SURELY_IN_TIME:
+                    posts[report["number"]] = comment
+        return posts
 
     def intrude(self):
         """Comments an answer or a command on the latest question, as a stranger whom the bot must not obey."""
@@ -124,26 +207,25 @@ class People:
         self.repo.comments.remove(latest.comment)
         latest.withdrawn = True
 
+    def issues_in_use(self):
+        """Returns the numbers of the latest question and of the issue on which commands are being given."""
+        numbers = [issue["number"] for issue in questions(self.repo)[-1:]]
+        if self._chat_number in self.repo.threads:
+            numbers.append(self._chat_number)
+        return numbers
+
     def remove_issue(self, *, transfer):
-        """Deletes or transfers either the latest question or the issue on which commands are being given."""
-        repo = self.repo
-        candidates = []
-        if asked := questions(repo):
-            candidates.append(asked[-1]["number"])
-        if self._chat_number in repo.threads:
-            candidates.append(self._chat_number)
-        if not candidates:
-            return
-        number = self.rng.choice(candidates)
-        issue = repo.threads.pop(number)
-        self.removed_issues[number] = issue
-        for comment in repo.comments_on(number):
-            repo.comments.remove(comment)
-        repo.events[:] = [event for event in repo.events if event["issue"] is not issue]
+        """Deletes or transfers one of the issues in use."""
+        if numbers := self.issues_in_use():
+            self.remove(self.rng.choice(numbers), transfer=transfer)
+
+    def remove(self, number, *, transfer):
+        """Deletes or transfers an issue."""
+        self.removed_issues[number] = self.repo.threads[number]
         if transfer:
-            other = self.system.github.repo("owner/elsewhere")
-            new_number = other.open(issue["title"])
-            repo.moved[number] = f"{other.api}/issues/{new_number}"
+            self.repo.transfer(number, self.system.github.repo("owner/elsewhere"))
+        else:
+            self.repo.delete(number)
         for command in self.commands:
             if command.issue_number == number:
                 command.withdrawn = True
@@ -175,8 +257,3 @@ def _as_saved_on_windows(text):
     """Returns the text with a byte order mark, CRLF line endings and a blank last line."""
     lines = text.lstrip(BYTE_ORDER_MARK).replace("\n", "\r\n")
     return f"{BYTE_ORDER_MARK}{lines}\n"
-
-
-def questions(repo):
-    """Returns the Issues on which the bot has asked a question, oldest first."""
-    return [issue for issue in repo.bot_issues() if {"name": "needs-decision"} in issue["labels"]]

@@ -1,19 +1,19 @@
 """What must always hold, checked from outside: on GitHub, at the model's endpoint, and in a clone of the branch."""
 
 import re
+import shutil
 from collections import Counter
-from datetime import datetime, timedelta
+from datetime import timedelta
 
-from tests.fakes.deployment import BRANCH, records
-from tests.fakes.github import BOT, STATUS
-from tests.simulation.people import questions
+from tests.fakes.deployment import BRANCH
+from tests.fakes.github import STATUS
+from tests.simulation.answers import check_answers
+from tests.simulation.posts import by_bot, created_at, endings, questions, questions_in_comments
+from tests.simulation.state_files import intact_records, records_in
 from tests.simulation.system import DAILY_CALLS
 
-ENDINGS = ("Option ", "You chose", "Understood", "Nobody answered", "needs no decision any more")
-"""A comment of the bot's with one of these phrases ends a question."""
 MOST_ISSUES_A_WEEK = 5
-SURELY_IN_TIME = timedelta(days=6)
-"""An answer within this time of its question came before the question expired."""
+TIME_TO_RECOVER = timedelta(days=3)
 
 
 def broken_promises(system, people):
@@ -22,20 +22,44 @@ def broken_promises(system, people):
     problems = [
         *_check_nothing_is_doubled(system),
         *_check_commands_have_replies(system, people),
-        *_check_answers_end_questions(system, people),
+        *check_answers(system, people, people.answers, state),
+        *_check_questions(system, people),
+        *_check_copies_are_ignored(system, people),
         *_check_memory(people, state),
         *_check_budgets(system, people),
     ]
-    problems += [f"A run crashed: {message}" for message in system.crashes]
     validation = system.run(command="validate")
-    if validation.code:
+    if validation and validation.code:
         problems.append(f"The state does not validate: {validation.out}")
+    return [*_check_no_run_crashed(system), *problems]
+
+
+def broken_so_far(system, people):
+    """Returns what can be told in mid-story, right after a run without a fault. It leaves the story as it is."""
+    state = system.bot.clone("--depth=1", f"--branch={BRANCH}")
+    answers = [answer for answer in people.answers if system.clock.now - answer.at > TIME_TO_RECOVER]
+    problems = [
+        *_check_no_run_crashed(system),
+        *_check_nothing_is_doubled(system),
+        *check_answers(system, people, answers, state),
+        *_check_copies_are_ignored(system, people),
+        *_check_budgets(system, people),
+    ]
+    shutil.rmtree(state)
     return problems
+
+
+def _check_no_run_crashed(system):
+    days_by_message = {}
+    for day, message in system.crashes:
+        days_by_message.setdefault(message, []).append(day)
+    for message, days in days_by_message.items():
+        yield f"Day {days[0]}: a run ended in a traceback, {len(days)} in all: {message}"
 
 
 def _check_nothing_is_doubled(system):
     repo = system.repo
-    posts = [post["body"] for post in [*repo.threads.values(), *repo.comments] if post["user"]["login"] == BOT]
+    posts = [post["body"] for post in by_bot([*repo.threads.values(), *repo.comments])]
     markers = Counter(re.search(r"<!-- six6:(\w+) -->", body)[1] for body in posts)
     for marker, times in markers.items():
         if times > 1:
@@ -50,36 +74,47 @@ def _check_nothing_is_doubled(system):
 
 
 def _check_commands_have_replies(system, people):
-    """Checks that each command has one reply. A withdrawn command may have none."""
+    """Checks that each command has one reply. One that was withdrawn, or is on a locked issue, may have none."""
     numbers = {command.issue_number for command in people.commands}
     for number in numbers - people.removed_issues.keys():
         commands = [command for command in people.commands if command.issue_number == number]
-        standing = [command for command in commands if not command.withdrawn]
+        is_locked = system.repo.threads[number].get("locked")
+        standing = [command for command in commands if not command.withdrawn and not is_locked]
         replies = system.repo.bot_comments(number)
         if not len(standing) <= len(replies) <= len(commands):
             yield f"Issue {number} has {len(commands)} commands and {len(replies)} replies"
 
 
-def _check_answers_end_questions(system, people):
-    for question in questions(system.repo):
-        number = question["number"]
-        answer = people.answers.get(number)
-        endings = [text for text in system.repo.bot_comments(number) if any(phrase in text for phrase in ENDINGS)]
-        if len(endings) > 1 or (answer and not endings):
-            yield f"Question {number} was ended {len(endings)} times"
-        elif answer:
-            came_in_time = _created_at(answer) - _created_at(question) < SURELY_IN_TIME
-            if came_in_time and "Nobody answered" in endings[0]:
-                yield f"The answer to question {number} was lost"
-            elif question["state"] == "open":
-                yield f"Question {number} was answered, and is still open"
+def _check_questions(system, people):
+    """Checks that each labelled report was asked about once, and that no question was ended twice."""
+    repo = system.repo
+    labelled = [repo.threads[number] for number in people.labelled if number in repo.threads]
+    for issue in labelled:
+        times = len(questions_in_comments(repo, issue["number"]))
+        if times > 1 or (times == 0 and not issue.get("locked")):
+            yield f"The labelled issue {issue['number']} was asked about {times} times"
+    for issue in [*questions(repo), *labelled]:
+        times = len(endings(repo, issue["number"]))
+        if times > 1:
+            yield f"Day {system.day(created_at(issue))}: question {issue['number']} was ended {times} times"
+
+
+def _check_copies_are_ignored(system, people):
+    """Checks that the bot never took another app's issue, with a copy of its marker, for its own."""
+    outbox = intact_records(system.bot.read("data/outbox.jsonl"))
+    posted_as = {write["receipt"].get("number") for write in outbox if write.get("receipt")}
+    for number, body in people.copies.items():
+        issue = system.repo.threads[number]
+        is_changed = issue["body"] != body or issue["state"] != "open" or system.repo.bot_comments(number)
+        if is_changed or number in posted_as:
+            yield f"Day {system.day(created_at(issue))}: another app's issue {number} was taken for the bot's own"
 
 
 def _check_memory(people, state):
     """Checks that each note and idea was kept exactly once, and nothing of the stranger's."""
-    archived = [fact["text"] for path in state.glob("data/archive/facts-*") for fact in records(path.read_text())]
+    archived = [fact["text"] for fact in records_in(state, "data/archive/facts-*")]
     memory = (state / "MEMORY.md").read_text() + " ".join(archived)
-    seeds = records((state / "data/topic-lab-seeds.jsonl").read_text())
+    seeds = records_in(state, "data/topic-lab-seeds.jsonl")
     text_by_verb = {"remember": memory, "idea": " ".join(seed["topic"] for seed in seeds)}
     for command in people.commands:
         if command.verb not in text_by_verb:
@@ -99,12 +134,8 @@ def _check_budgets(system, people):
     for day, calls in system.calls_by_day.items():
         if calls > DAILY_CALLS:
             yield f"{calls} model calls on {day}"
-    removed = [issue for issue in people.removed_issues.values() if issue["user"]["login"] == BOT]
-    opened = sorted(_created_at(issue) for issue in [*system.repo.bot_issues(), *removed] if issue["labels"])
+    issues = by_bot([*system.repo.issues.values(), *people.removed_issues.values()])
+    opened = sorted(created_at(issue) for issue in issues if issue["labels"])
     for first, one_too_many in zip(opened, opened[MOST_ISSUES_A_WEEK:], strict=False):
         if one_too_many - first < timedelta(days=7):
             yield f"More than {MOST_ISSUES_A_WEEK} Issues in the week from {first}"
-
-
-def _created_at(post):
-    return datetime.fromisoformat(post["created_at"])

@@ -1,26 +1,33 @@
 """The whole product on the fake GitHub and real git, with a way to interrupt each step that it takes outside itself."""
 
 import itertools
+import re
 import shutil
+import subprocess
+import traceback
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import timedelta
+from pathlib import Path
 from unittest import mock
 
 from six6_bot.adapters import model as model_adapter
 from six6_bot.adapters.git import Git
 from six6_bot.adapters.github_client import GitHubClient
-from tests.fakes.deployment import Deployment, git, six6
+from tests.fakes.deployment import CLEAN, Deployment, git, six6
 from tests.fakes.github import Clock, FakeGitHub
 from tests.fakes.model import ScriptedModel
+from tests.simulation.remote import Protection
 
 DAILY_CALLS = 8
 SETTINGS = f"budget: {{daily_calls: {DAILY_CALLS}}}\nmemory: {{max_characters: 3000}}\n"
 EVERY_STEP = ("push", "write", "model", "read", "git")
 """The kinds of step: a push, a write to GitHub, a model call, a read from GitHub, and any other git command."""
+_REPORTS_A_BUG = re.compile(r"(?im)^.*(?:rolled back:|as a bug|internal error|^Traceback \(most recent).*")
+"""Matches a line in which the command line tells of an exception that it caught."""
 
 
 class Killed(BaseException):
@@ -64,13 +71,19 @@ class System:
         self.runs = 0
         self.calls_by_day = Counter()
         self.crashes = []
+        """The day and the message of each run that ended in a traceback, printed or caught."""
+        self.faultless_run_starts = []
         self._attempts = []
         """The runs in progress. There are two while one run interrupts another."""
         self._state_folder_numbers = itertools.count()
         self._cleanup = ExitStack()
 
     def __enter__(self):
+        self._cleanup.enter_context(
+            mock.patch.dict(CLEAN, GIT_CONFIG_GLOBAL=str(Path(__file__).with_name("gitconfig")))
+        )
         self.clock = Clock()
+        self._start = self.clock.now
         self.github = LaggingGitHub(self.clock)
         self.model = ScriptedModel()
         self.bot = Deployment(self.folder, self.github)
@@ -78,6 +91,7 @@ class System:
         self.bot.variables |= self.model.variables
         self.bot.settings(SETTINGS)
         git(self.bot.checkout, "remote", "add", "origin", self.bot.origin.as_uri())
+        self.protection = Protection(self.bot)
 
         self._watch(Git, "attempt", lambda _, *words: "push" if words[0] == "push" else "git")
         self._watch(GitHubClient, "request", lambda _, method, *rest: "read" if method == "GET" else "write")
@@ -86,6 +100,9 @@ class System:
         self._patch("six6_bot.modules.tick.model_threads.ThreadPoolExecutor", lambda _: ThreadPoolExecutor(1))
         self._patch("six6_bot.adapters.model.run_with_timeout", lambda _, work: work())
         self._patch("time.sleep", lambda _: None)
+        # With a time limit, Python polls for a process's end, and without sleep that would take a core from git.
+        wait = subprocess.Popen.wait
+        self._patch("subprocess.Popen.wait", lambda process, timeout=None: wait(process))
         self._cleanup.callback(self.github.stop)
         self._cleanup.callback(self.model.stop)
         return self
@@ -129,7 +146,7 @@ class System:
         self._attempts[-1].killed = True
 
     def run(self, attempt=None, command="run"):
-        """Runs a command from nothing but the checkout and the branch, as on Actions. Returns None if it was killed."""
+        """Runs a command from nothing but the checkout and the branch, as on Actions. Returns None if it died."""
         state_folder = self.folder / f"mind-{next(self._state_folder_numbers)}"
         variables = self.bot.variables | {"SIX6_NOW": self.clock.tick()}
         self._attempts.append(attempt or Attempt())
@@ -138,16 +155,33 @@ class System:
             result = six6(self.bot.checkout, variables, command, "--live", "--base-dir", state_folder)
         except Killed:
             return None
+        except Exception as error:
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            self._note_crash(f"{error!r} at {Path(frame.filename).name}:{frame.lineno}")
+            return None
         finally:
             self._attempts.pop()
             shutil.rmtree(state_folder, ignore_errors=True)
-        reports_a_bug = "rolled back:" in result.err or "as a bug" in result.err
-        if reports_a_bug or result.code not in (0, 1):
-            self.crashes.append(result.err)
+        if bug := _REPORTS_A_BUG.search(result.err):
+            self._note_crash(bug[0])
+        elif result.code not in (0, 1):
+            self._note_crash(f"exit code {result.code}: {result.err}")
         return result
+
+    def _note_crash(self, message):
+        self.crashes.append((self.day(self.clock.now), message))
+
+    def day(self, moment):
+        """Returns the day of the story on which a moment falls, counted from 0."""
+        return (moment - self._start).days
+
+    def run_without_fault(self):
+        """Makes a run that nothing disturbs, and which therefore has no excuse for missing an answer."""
+        self.faultless_run_starts.append(self.clock.now)
+        return self.run()
 
     def settle(self):
         """Runs without faults, for long enough that every claim and every pause after a failure has ended."""
         for hours in (1, 1, 25, 1):
             self.clock.advance(hours=hours)
-            self.run()
+            self.run_without_fault()

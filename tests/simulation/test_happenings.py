@@ -1,0 +1,105 @@
+"""Each happening and each way to answer once, and proof that the promises about them can fail."""
+
+from unittest import mock
+
+import pytest
+
+from tests.fakes.repo import Repo
+from tests.simulation.happenings import WEIGHTS
+from tests.simulation.mail import MAILS
+from tests.simulation.story import play
+
+pytestmark = pytest.mark.slow
+
+
+def run_an_hour_later(system):
+    system.clock.advance(hours=1)
+    system.run_without_fault()
+
+
+def test_the_promises_hold_through_every_happening(tmp_path):
+    def script(system, people, happenings):
+        for index in range(6):
+            people.open_report(f"Crash in the {people.new_token()}", f"It lost {index} of my files.")
+        system.clock.advance(days=4)
+        run_an_hour_later(system)
+        for name in ["title_edited", *WEIGHTS]:
+            happenings.happen(name)
+            run_an_hour_later(system)
+        for way in ("unreadable", "closed late", "typed"):
+            system.repo.ci("failure", "failure", name=way)
+            run_an_hour_later(system)
+            people.answer(way=way)
+
+    result = play(tmp_path, script)
+    assert result.broken == []
+    assert {name.replace("_", " ") for name in WEIGHTS} <= result.happened.keys()
+    assert result.happened["push refused for a secret"] > 0
+    assert result.answers == 3
+
+
+def test_an_answer_from_each_mail_client_is_applied(tmp_path):
+    def script(system, people, happenings):
+        for _ in MAILS:
+            people.open_report(f"Polish the {people.new_token()}")
+        while happenings.labelled_in_bulk():
+            run_an_hour_later(system)
+        for client in MAILS:
+            people.answer(way="mailed", client=client)
+
+    result = play(tmp_path, script)
+    assert result.broken == []
+    assert result.answers == len(MAILS)
+
+
+@pytest.mark.parametrize(
+    ("way", "reply", "read_as", "problem"),
+    [
+        ("typed", "no", "", "got no reply"),
+        ("typed", "no", "yes", "was misread"),
+        ("typed", "no", "/six6 approve 9", "was not applied"),
+        ("unreadable", "hmm", "", "got no reply"),
+        ("unreadable", "hmm", "yes", "was applied, although it says nothing"),
+    ],
+)
+def test_an_answer_that_the_bot_gets_wrong_breaks_a_promise(tmp_path, way, reply, read_as, problem):
+    def script(system, people, _happenings):
+        system.repo.ci("failure", "failure")
+        run_an_hour_later(system)
+        people.answer(reply, way)
+        people.answers[-1].comment["body"] = read_as
+
+    [broken] = play(tmp_path, script).broken
+    assert problem in broken
+
+
+def test_a_no_by_closing_that_is_not_taken_for_one_breaks_a_promise(tmp_path):
+    close = Repo.close
+
+    def script(system, people, _happenings):
+        system.repo.ci("failure", "failure")
+        run_an_hour_later(system)
+        with mock.patch.object(Repo, "close", lambda repo, number, *_, **__: close(repo, number, "completed")):
+            people.answer(way="closed late")
+
+    [broken] = play(tmp_path, script).broken
+    assert "left it withdrawn" in broken
+
+
+@pytest.mark.parametrize(
+    "target",
+    [
+        "six6_bot.runtime.run.Run.execute",
+        "six6_bot.modules.autoloop.inbox_tasks.process",
+        "six6_bot.senses.github.GitHubSense.read",
+    ],
+    ids=["outside any step", "in a module", "in a sense"],
+)
+def test_an_exception_breaks_a_promise_even_if_it_is_caught(tmp_path, target):
+    def script(system, people, _happenings):
+        people.command("status")
+        with mock.patch(target, side_effect=KeyError("kind")):
+            run_an_hour_later(system)
+
+    [broken] = play(tmp_path, script).broken
+    assert "Day 0: a run ended in a traceback" in broken
