@@ -23,7 +23,8 @@ def test_the_promises_hold_through_every_happening(tmp_path):
             people.open_report(f"Crash in the {people.new_token()}", f"It lost {index} of my files.")
         system.clock.advance(days=4)
         run_an_hour_later(system)
-        for name in ["title_edited", *WEIGHTS]:
+        # Only a report that has no label yet is closed late, so one is closed before all are labelled.
+        for name in ["title_edited", "report_closed_late", *WEIGHTS]:
             happenings.happen(name)
             run_an_hour_later(system)
         for way in ("unreadable", "closed late", "typed"):
