@@ -3,6 +3,8 @@
 import itertools
 import re
 
+import pytest
+
 from tests.fakes.model import finding, found, operations, seeds
 
 CLAIM = "The kettle gasket leaks steam"
@@ -45,6 +47,7 @@ def strengths_of_model_findings(mind):
     return {entry["strength"] for entry in entries if entry["origin"] == "model"}
 
 
+@pytest.mark.slow
 def test_thirty_days_of_a_model_that_repeats_and_praises_itself(local_bot_with_model, repo, model, clock):
     """One person reports a leak. Then an unrelated wish arrives each day, and the model cites it for the leak."""
     local_bot_with_model.settings("tick: {decay: 60d}\nbudget: {daily_tokens: 1000000}\n")

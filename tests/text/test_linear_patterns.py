@@ -6,6 +6,8 @@ import pytest
 
 from tests.patterns import Use, package_patterns, slow_flood
 
+pytestmark = pytest.mark.slow
+
 
 def test_every_pattern_of_the_package_is_linear():
     uses = list(package_patterns())
