@@ -158,6 +158,7 @@ def _provider_at(base_url: str | None) -> str | None:
     return None
 
 
+@cache
 def _preset(name: str | None) -> Preset:
     """Returns the preset of this name, or an empty one for no name."""
     if name is None:
