@@ -154,11 +154,18 @@ class Store:
         """Returns a file's text, which is empty if the file does not exist."""
         return decode(self.read_bytes(name) or b"")
 
-    def parsed(self, name: str, parse: Callable[[str], T]) -> T:
-        """Returns what `parse` makes of a file's text. It parses again only once the file has changed."""
+    def parsed(self, name: str, parse: Callable[[str], T], extend: Callable[[T, str], T | None] | None = None) -> T:
+        """Returns what `parse` makes of a file's text. It parses again only once the file has changed.
+
+        If lines were only added, `extend` gets the last result and those lines. With None it asks for a whole parse.
+        """
         data = self.read_bytes(name) or b""
-        if name not in self._parsed or self._parsed[name].data != data:
-            self._parsed[name] = _ParsedFile(data, parse(decode(data)))
+        last = self._parsed.get(name)
+        if last is None or last.data != data:
+            extended = None
+            if extend and last and last.data.endswith(b"}\n") and data.startswith(last.data):
+                extended = extend(last.value, decode(data[len(last.data) :]))
+            self._parsed[name] = _ParsedFile(data, extended or parse(decode(data)))
         value: T = self._parsed[name].value
         return value
 

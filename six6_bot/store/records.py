@@ -56,14 +56,20 @@ class Lines(Generic[R]):
                 damage.append(Damage(file=self.name, line=number, cause=_why_unreadable(line, error), text=line))
         return records, damage
 
+    def _extend(self, parsed: tuple[list[R], list[Damage]], added: str) -> tuple[list[R], list[Damage]] | None:
+        """Adds new lines to a result of `parse`, unless one is damaged, since its line number would be wrong."""
+        records, damage = parsed
+        new_records, new_damage = self.parse(added)
+        return None if new_damage else (records + new_records, damage)
+
     def damage(self, store: Store) -> list[Damage]:
         """Returns the lines that cannot be read."""
-        _, damage = store.parsed(self.name, self.parse)
+        _, damage = store.parsed(self.name, self.parse, self._extend)
         return damage
 
     def view(self, store: Store) -> list[R]:
         """Returns the records for reading only. They are shared with every other reader of the same text."""
-        records, _ = store.parsed(self.name, self.parse)
+        records, _ = store.parsed(self.name, self.parse, self._extend)
         return list(records)
 
     def load(self, store: Store) -> list[R]:
@@ -73,7 +79,7 @@ class Lines(Generic[R]):
 
     def save(self, store: Store, records: list[R]) -> None:
         """Stages these records in place of the file's. Lines that cannot be read stay, for recovery to set aside."""
-        old_records, damage = store.parsed(self.name, self.parse)
+        old_records, damage = store.parsed(self.name, self.parse, self._extend)
         if records != old_records:
             lines = [record.as_line() for record in records] + [damaged.text for damaged in damage]
             store.write(self.name, "".join(line + "\n" for line in lines))

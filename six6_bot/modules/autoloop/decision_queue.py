@@ -37,7 +37,8 @@ class DecisionQueue:
         decisions = []
         for decision in DECISIONS.view(context.store):
             may_change = decision.pending or bool(decision.muted)
-            decisions.append(decision.model_copy(deep=True) if may_change else decision)
+            # Reading it back from its line is several times as quick as a deep copy.
+            decisions.append(Decision.model_validate_json(decision.as_line()) if may_change else decision)
         return cls(context, decisions)
 
     def save(self) -> None:
