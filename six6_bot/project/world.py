@@ -36,6 +36,8 @@ class TrackerItem:
     """The signals in which a maintainer wrote, answered, triaged or referred to it."""
     duplicate_of: str = ""
     """The subject of the issue that its author or a maintainer last called it a duplicate of."""
+    is_duplicate_by_own_word: bool = False
+    """Whether it was its author who said so, and can take that back."""
     last_signal_at: datetime = _NEVER
     """The time of its latest signal."""
 
@@ -182,13 +184,22 @@ class World:
     def _note_references(self, item: TrackerItem, signal: Signal) -> None:
         """Notes what the signal says of other items: that one is the original, or that a maintainer has seen them."""
         by_author = item.opening is not None and signal.actor == item.opening.actor
-        if "duplicate_of" in signal.facts and (signal.by_maintainer or by_author):
-            item.duplicate_of = item_subject(signal.repo, int(signal.facts["duplicate_of"]))
+        original = int(signal.facts.get("duplicate_of", 0))
+        if original and (signal.by_maintainer or (by_author and self._could_be_original(signal, original))):
+            item.duplicate_of = item_subject(signal.repo, original)
+            item.is_duplicate_by_own_word = not signal.by_maintainer
             self._duplicates_by_original[item.duplicate_of].append(item)
+        elif item.is_duplicate_by_own_word and _casts_doubt(signal, item.duplicate_of, by_author=by_author):
+            item.duplicate_of = ""
         if signal.by_maintainer:
             for number in signal.refs:
                 referenced = self._get_or_add_item(item_subject(signal.repo, number))
                 referenced.maintainer_actions.append(signal)
+
+    def _could_be_original(self, claim: Signal, number: int) -> bool:
+        """Says whether this is the number of another issue: an earlier one, or one that has been read."""
+        other = self._items.get(item_subject(claim.repo, number))
+        return number < claim.number or (number > claim.number and other is not None and other.is_issue)
 
     def _get_or_add_item(self, subject: str) -> TrackerItem:
         if subject not in self._items:
@@ -297,6 +308,12 @@ class World:
         """Returns evidence that points to the item's opening, with its present title and whether it is closed."""
         note = f"{item.title} (closed)" if item.closed else item.title
         return self.cite(item.opened, note)
+
+
+def _casts_doubt(signal: Signal, original: str, *, by_author: bool) -> bool:
+    """Says whether the signal reopens a supposed duplicate, or has its author name the original without that claim."""
+    names_original = any(item_subject(signal.repo, number) == original for number in signal.refs)
+    return signal.kind == "reopened" or (signal.kind == "comment" and by_author and names_original)
 
 
 def _matches_among(items: dict[str, TrackerItem], matches: list[Match]) -> list[Match]:

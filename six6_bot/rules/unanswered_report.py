@@ -147,7 +147,9 @@ class UnansweredReport(Rule[ReportFacts]):
         item = world.item(decision.finding.evidence[0].subject)
         if item and item.is_gone:
             return "The report was moved or deleted"
-        if item and not item.is_handled and not item.duplicate_of:
+        if item and not item.is_handled and item.duplicate_of:
+            return "Its reporter has called it a duplicate"
+        if item and not item.is_handled:
             return "" if severity_of(item) else _EDITED  # If it is still severe, a flood has only crowded it out.
         return "The report has had a maintainer's reaction, or is closed"
 

@@ -63,3 +63,24 @@ def test_a_comment_is_no_edit(bot, repo):
     bot.run()
 
     assert '"edited"' not in bot.everything()
+
+
+@pytest.mark.parametrize(
+    ("comments", "is_listed"),
+    [
+        (["Duplicate of #1"], False),
+        (["Duplicate of #1", "Sorry, this is not a duplicate of #1"], True),
+        (["Duplicate of #4242"], True),
+        (["Duplicate of #2"], True),
+    ],
+)
+def test_a_reporters_claim_of_a_duplicate_holds_only_while_it_can_be_true(local_bot, repo, comments, is_listed):
+    repo.open("Plans", by="owner")
+    report = repo.open("Data loss when syncing")
+    local_bot.run()
+    for comment in comments:
+        repo.comment(report, comment, by="user")
+
+    local_bot.run()
+
+    assert bool(local_bot.findings("report")) is is_listed
