@@ -30,6 +30,6 @@ def edit_signal(item: TrackerItem, issue: Issue) -> Signal | None:
 
 def _is_same(stored: str, present: str) -> bool:
     """Says whether a text is the stored one, in which push protection may have put masks."""
-    if MASK not in stored:
+    if stored.count(MASK) <= present.count(MASK):
         return stored == present
     return all(part in present for part in stored.split(MASK))

@@ -95,7 +95,8 @@ class EventReader:
         if event.issue is None or event.created_at < self.reading.history_start(self.repo):
             return
         by_machine = is_machine(self.reading, event.doer.login)
-        if event.event in ("assigned", "milestoned") and (by_machine or event.doer.is_bot):
+        by_issue_form = event.doer.login == event.issue.user.login
+        if event.event in ("assigned", "milestoned") and (by_machine or by_issue_form or event.doer.is_bot):
             self.reading.triaged_by_programs.add(item_subject(self.repo, event.issue.number))
         signal = payloads.event_signal(self.repo, event)
         if signal is None:

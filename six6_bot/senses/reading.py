@@ -65,7 +65,7 @@ class Reading:
     """The open issues with the label `needs-decision`. Only a first reading lists them."""
     stray_posts: list[StrayPost] = field(default_factory=list)
     triaged_by_programs: set[str] = field(default_factory=set)
-    """The subjects of the issues that a bot or a machine account was seen to assign or to give a milestone."""
+    """The subjects of the issues that a bot, a machine account or an issue form has assigned or given a milestone."""
     cursor_advanced: bool = False
     """A cursor moved far enough to be worth a commit even without a signal."""
     requests_made: int = 0

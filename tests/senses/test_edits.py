@@ -84,3 +84,14 @@ def test_a_reporters_claim_of_a_duplicate_holds_only_while_it_can_be_true(local_
     local_bot.run()
 
     assert bool(local_bot.findings("report")) is is_listed
+
+
+def test_an_edit_is_seen_in_a_text_with_a_masked_word(bot, repo):
+    text = f"My key is ghp_{'a1B2' * 9}."
+    report = repo.open("Saving fails", text)
+    bot.run()
+
+    repo.edit(repo.issues[report], body=f"{text}\n\nSegmentation fault (core dumped)")
+    bot.run()
+
+    assert [finding["severe"] for finding in bot.findings("report")] == [True]

@@ -59,3 +59,12 @@ def test_a_member_who_may_only_read_is_no_maintainer(request, repo, kind_of_mind
     mind.run()
 
     assert listed_reports(mind) == ([number] if is_listed else [])
+
+
+def test_a_report_that_its_form_has_assigned_is_still_listed(bot, repo):
+    number = repo.open("Crash when saving")
+    repo.assign(number, ["writer"], by="user")
+
+    bot.run()
+
+    assert listed_reports(bot) == [number]
