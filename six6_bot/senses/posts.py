@@ -52,9 +52,17 @@ class PostReader:
         The cursor stays. When it reaches these comments, the log already has their signals.
         """
         watched_since = self.reading.watched_since(self.repo)
-        for comment in reversed(self._latest_comments()):
-            if payloads.apparent_trust(comment) != "member" or comment.created_at < watched_since:
-                continue
+        recent = [comment for comment in reversed(self._latest_comments()) if comment.created_at >= watched_since]
+        known_writers = {signal.actor for signal in self.reading.log.after(0) if signal.trust == "writer"}
+        likely = []
+        possible = []
+        for comment in recent:
+            if payloads.apparent_trust(comment) == "member" or comment.user.login in known_writers:
+                likely.append(comment)
+            elif comment.author_association == "CONTRIBUTOR":  # That is how a private member appears.
+                possible.append(comment)
+        # Each new person costs a lookup, so the likely ones go first in case the requests run out.
+        for comment in likely + possible:
             if parse_command(comment.body) and not self._is_by_bot(comment):
                 self.reading.signals += self._comment_signals(comment, background=False)
 

@@ -39,6 +39,18 @@ def test_the_later_command_holds(bot, first, second, standing, is_standing):
     assert (standing in bot.run("status").out) is is_standing
 
 
+def test_a_private_members_command_does_not_wait_behind_a_backlog(bot, github, repo):
+    github.page_size = 4
+    chat = repo.open("A chat", by="owner")
+    for _ in range(60):
+        repo.comment(chat, "Hello")
+    repo.order("pause", chat, by="hidden")
+
+    bot.run()
+
+    assert len(repo.bot_comments(chat)) == 1
+
+
 def test_the_later_note_holds(bot):
     give_in_a_backlog(bot, "remember The release day is Monday", "remember The release day is Friday")
 
