@@ -48,13 +48,17 @@ class Receipt(Record):
     url: str = ""
     by: str = Field(default="", description="The account as which the bot posted it.")
     body: str = Field(default="", exclude=True, description="The text as it stands there. Never stored.")
+    closed_as: str = Field(default="", exclude=True, description="Why the Issue is closed, if it is. Never stored.")
     sent: bool = Field(default=True, description="False where a local mind only wrote down what it would do.")
     dropped: list[str] = Field(default=[], description="Labels and assignees that GitHub silently left off.")
 
     @classmethod
     def of(cls, post: Issue | Comment) -> Self:
         """Returns the receipt for an Issue or a comment that the bot has posted."""
-        return cls(at=post.created_at, number=post.number, url=post.html_url, by=post.user.login, body=post.body)
+        receipt = cls(at=post.created_at, number=post.number, url=post.html_url, by=post.user.login, body=post.body)
+        if isinstance(post, Issue) and post.state == "closed":
+            receipt.closed_as = post.state_reason or "completed"
+        return receipt
 
 
 class Write(Versioned):

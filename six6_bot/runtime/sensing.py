@@ -66,14 +66,21 @@ def _main_issues(findings: list[Finding]) -> list[Evidence]:
 
 
 def _shown_issues(context: Context) -> list[Evidence]:
-    """Returns the issues in the brief, the severe ones first.
+    """Returns the issues in the brief, with the open questions and the severe reports first.
 
     An idle run can store no place in the list, so the order is shuffled by the time, and each gets its turn.
     """
-    asked = [decision.finding for decision in DECISIONS.view(context.store) if decision.pending]
-    findings = [*FINDINGS.view(context.store).open, *asked]
-    findings.sort(key=lambda finding: (not finding.severe, digest(finding.id, context.now)))
-    return _main_issues(findings)
+    pending = [decision for decision in DECISIONS.view(context.store) if decision.pending]
+    findings = [*FINDINGS.view(context.store).open, *(decision.finding for decision in pending)]
+    questions = [
+        Evidence(id=decision.id, subject=decision.subject, label="", url=decision.url, at=decision.raised_at)
+        for decision in pending
+        if decision.status == "open" and decision.on_own_issue
+    ]
+    weighty = questions + _main_issues([finding for finding in findings if finding.severe])
+    weighty_subjects = {issue.subject for issue in weighty}
+    issues = questions + _main_issues(findings)
+    return sorted(issues, key=lambda issue: (issue.subject not in weighty_subjects, digest(issue.subject, context.now)))
 
 
 def _start_reading(context: Context, deadline: Deadline) -> Reading:

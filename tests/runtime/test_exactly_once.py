@@ -173,7 +173,7 @@ def test_a_transferred_issue_is_not_followed_into_another_repository(bot, repo, 
     new_number = elsewhere.open("Moved")
     repo.moved[number] = f"{elsewhere.api}/issues/{new_number}"
     clock.advance(days=8)
-    assert "transferred" in bot.run().err
+    assert "Moved or deleted" in bot.run().err
     bot.run()
     assert not elsewhere.comments
     assert elsewhere.issues[1]["state"] == "open"

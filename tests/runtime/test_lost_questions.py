@@ -96,3 +96,19 @@ def test_a_yes_from_before_the_bot_was_installed_is_no_answer(new_bot, repo):
     new_bot.run()
 
     assert repo.bot_comments(number) == []
+
+
+@pytest.mark.parametrize("refuse", ["comment", "close"])
+def test_a_refused_question_does_not_come_back_as_open(bot, repo, refuse):
+    number = bot.asked()
+    if refuse == "comment":
+        repo.comment(number, "no")
+    else:
+        repo.close(number, "not_planned")
+    bot.run()
+    bot.delete_branch()
+
+    bot.run()
+
+    assert bot.decision()["status"] == "rejected"
+    assert len(repo.bot_issues()) == 1

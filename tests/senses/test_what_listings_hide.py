@@ -107,3 +107,24 @@ def test_a_close_that_the_events_list_only_later_is_one_close_and_a_no(bot, gith
 
     assert bot.decision()["status"] == "rejected"
     assert bot.head == head
+
+
+@pytest.mark.parametrize("how", ["transfer", "delete"])
+def test_a_question_whose_issue_is_gone_is_withdrawn(bot, repo, how):
+    remove(repo, bot.asked(), how)
+
+    bot.run()
+
+    assert bot.decision()["outcome"] == "It was moved or deleted"
+    assert bot.json("data/health.json")["status"] == "ok"
+
+
+def test_a_label_that_was_put_back_before_the_answer_raises_no_second_question(bot, repo):
+    number = labelled_issue_with_question(bot)
+    repo.unlabel(number, NEEDS_DECISION)
+    repo.label(number, NEEDS_DECISION)
+    repo.comment(number, "yes")
+
+    bot.run()
+
+    assert [decision["status"] for decision in bot.lines("data/decisions.jsonl")] == ["approved"]

@@ -44,6 +44,8 @@ def ask_on_labelled_issue(queue: DecisionQueue, labelling: Signal, reason: str) 
     asked = queue.asked_on(labelling.subject)
     if (item and item.closed) or any(decision.pending or decision.on_own_issue for decision in asked):
         return
+    if any(decision.answer and decision.answer.at >= labelling.at for decision in asked):
+        return  # The label was put back while the question was open, and the answer came after that.
     finding = LabelledIssue().finding_for(labelling, reason, world)
     if all(decision.id != finding.id for decision in asked):
         _add_decision(queue, finding)

@@ -5,7 +5,7 @@ from functools import partial
 
 from six6_bot.modules import Context
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
-from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.decisions import Decision, Status
 from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import Receipt, Write
 from six6_bot.rules import rule_of
@@ -23,7 +23,20 @@ def mark_posted(context: Context, writes: list[Write], found_ids: set[str]) -> N
         write = by_decision.get(decision.id)
         if write and write.receipt and decision.status == "waiting":
             open_decision(decision, write.receipt, write.expires_at, by_earlier_run=write.id in found_ids)
+            _settle_if_closed_long_ago(queue, decision, write.receipt)
     queue.save()
+
+
+def _settle_if_closed_long_ago(queue: DecisionQueue, decision: Decision, receipt: Receipt) -> None:
+    """Ends a question that was found closed, unless an answer was read that can be applied again."""
+    if not receipt.closed_as:
+        return
+    item = queue.context.world.item(decision.subject)
+    signals = item.signals if item else []
+    if any(signal.kind in ("command", "closed") and not signal.background for signal in signals):
+        return
+    status: Status = "rejected" if receipt.closed_as == "not_planned" else "withdrawn"
+    queue.settle(decision, status, "Its Issue was found closed", f"Found closed: {decision.question}")
 
 
 def open_decision(decision: Decision, receipt: Receipt, expires_at: datetime | None, *, by_earlier_run: bool) -> None:
