@@ -7,15 +7,25 @@ from unittest import mock
 
 import yaml
 
+from six6_bot.adapters.git import Git
 from tests.fakes.deployment import CLEAN
 
 ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
+QUESTIONS_ON_THE_CHECKOUT = [("rev-parse", "--show-toplevel"), ("remote", "get-url", "origin")]
 
 
 @contextmanager
 def applied():
     """Applies every shortcut to this process."""
-    with _no_flushing(), _no_certificates(), _no_back_off(), _yaml_parsed_once(), _rare_garbage_collection():
+    with (
+        _no_flushing(),
+        _no_certificates(),
+        _no_netrc(),
+        _no_back_off(),
+        _yaml_parsed_once(),
+        _checkout_located_once(),
+        _rare_garbage_collection(),
+    ):
         yield
 
 
@@ -30,6 +40,11 @@ def _no_flushing():
 def _no_certificates():
     """Stops each model call from loading the root certificates, which takes 30 ms. The fakes speak plain HTTP."""
     return mock.patch("ssl.SSLContext.load_verify_locations", _do_nothing)
+
+
+def _no_netrc():
+    """Stops each request to GitHub from searching the developer's home folder for a password."""
+    return mock.patch("requests.sessions.get_netrc_auth", _do_nothing)
 
 
 @contextmanager
@@ -56,6 +71,23 @@ def _yaml_parsed_once():
         known_events[text, Loader] = events
 
     return mock.patch("yaml.parse", parse_once)
+
+
+def _checkout_located_once():
+    """Remembers a checkout's root and remote, for which every run starts git twice, until its git settings change."""
+    ask = Git.ask
+    answers = {}
+
+    def ask_once(git, *arguments):
+        config = git.folder / ".git/config"
+        if arguments not in QUESTIONS_ON_THE_CHECKOUT or not config.is_file():
+            return ask(git, *arguments)
+        key = (git.folder, arguments, config.read_bytes(), git.environment.get("PATH"))
+        if key not in answers:
+            answers[key] = ask(git, *arguments)
+        return answers[key]
+
+    return mock.patch.object(Git, "ask", ask_once)
 
 
 @contextmanager

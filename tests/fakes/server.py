@@ -56,6 +56,8 @@ class Server:
 
     def stop(self):
         """Stops listening, and ends the connections that clients have left open."""
+        with suppress(OSError):  # On Linux this wakes the server, so that it need not be waited for.
+            self._http.socket.shutdown(socket.SHUT_RDWR)
         self._http.shutdown()
         self._http.server_close()
         for connection in self.connections.copy():
