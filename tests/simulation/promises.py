@@ -14,6 +14,8 @@ from tests.simulation.system import DAILY_CALLS
 
 MOST_ISSUES_A_WEEK = 5
 TIME_TO_RECOVER = timedelta(days=3)
+STAYS_OPEN = "This question stays open"
+"""Part of the reply to an answer whose option failed. That reply deals with the answer, and ends nothing."""
 
 
 def broken_promises(system, people):
@@ -94,9 +96,9 @@ def _check_questions(system, people):
         if times > 1 or (times == 0 and not issue.get("locked")):
             yield f"The labelled issue {issue['number']} was asked about {times} times"
     for issue in [*questions(repo), *labelled]:
-        times = len(endings(repo, issue["number"]))
-        if times > 1:
-            yield f"Day {system.day(created_at(issue))}: question {issue['number']} was ended {times} times"
+        texts = [text for text in endings(repo, issue["number"]) if STAYS_OPEN not in text]
+        if len(texts) > 1:
+            yield f"Day {system.day(created_at(issue))}: question {issue['number']} was ended more than once: {texts}"
 
 
 def _check_copies_are_ignored(system, people):
