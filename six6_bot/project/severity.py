@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Literal
 
-from six6_bot.project.world import TrackerItem
+from six6_bot.project.item import TrackerItem
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def _cached_severity(item: TrackerItem, _signal_count: int) -> Severity | None:
     if severity := _severity_in("body", item.opened.excerpt):
         return severity
     for comment in item.comments:
-        if comment.by_maintainer:
+        if item.people.is_by_maintainer(comment):
             continue
         if severity := _severity_in("comment", comment.excerpt):
             return severity

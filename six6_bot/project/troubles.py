@@ -10,8 +10,9 @@ from functools import cache
 from itertools import combinations
 from typing import Literal
 
+from six6_bot.project.item import TrackerItem
 from six6_bot.project.severity import severity_of
-from six6_bot.project.world import TrackerItem, World
+from six6_bot.project.world import World
 from six6_bot.text.terms import terms
 
 TROUBLE_SPAN = timedelta(days=90)

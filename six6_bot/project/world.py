@@ -4,101 +4,23 @@ import math
 from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 
+from six6_bot.project.item import TrackerItem
+from six6_bot.project.people import People
 from six6_bot.project.similarity import SimilarityIndex
 from six6_bot.protocol.findings import Evidence
-from six6_bot.protocol.signals import GONE, LOCAL, Signal, item_subject
+from six6_bot.protocol.settings import Settings
+from six6_bot.protocol.signals import LOCAL, Signal, item_subject
 from six6_bot.store.signal_log import SignalLog
 
-_NEVER = datetime.min.replace(tzinfo=UTC)
 _MOST_LIKELY_ORIGINALS = 5
 _MOST_SIMILAR_ISSUES = 10
 # How likely an earlier issue is to be the original of a new one.
 _TITLE_WEIGHT = 0.3
 _AGE_EXPONENT = -0.15
 _STILL_OPEN_FACTOR = 1.5
-
-
-@dataclass(eq=False)
-class TrackerItem:
-    """An issue or pull request. Signals may reach it in any order, so its opening may not be known yet."""
-
-    subject: str
-    opening: Signal | None = None
-    """Its excerpt is that of the latest edit."""
-    title: str = ""
-    last_state: Signal | None = None
-    """The latest close or reopening."""
-    signals: list[Signal] = field(default_factory=list)
-    maintainer_actions: list[Signal] = field(default_factory=list)
-    """The signals in which a maintainer wrote, answered, triaged or referred to it."""
-    duplicate_of: str = ""
-    """The subject of the issue that its author or a maintainer last called it a duplicate of."""
-    is_duplicate_by_own_word: bool = False
-    """Whether it was its author who said so, and can take that back."""
-    last_signal_at: datetime = _NEVER
-    """The time of its latest signal."""
-
-    @property
-    def opened(self) -> Signal:
-        """The opening, for a caller that knows that it has been read."""
-        if self.opening is None:
-            raise LookupError(f"{self.subject} has not been read yet")
-        return self.opening
-
-    @property
-    def is_issue(self) -> bool:
-        """Whether its opening has been read, and is not that of a pull request."""
-        return self.opening is not None and self.opening.kind == "issue"
-
-    @property
-    def closed(self) -> bool:
-        """Whether it was closed, and not reopened since."""
-        return self.last_state is not None and self.last_state.kind == "closed"
-
-    @property
-    def is_gone(self) -> bool:
-        """Whether it was deleted or transferred, which counts as closed."""
-        return self.last_state is not None and self.last_state.state == GONE
-
-    @property
-    def is_open_issue(self) -> bool:
-        """Whether it is an issue that is not closed."""
-        return self.is_issue and not self.closed
-
-    @property
-    def is_handled(self) -> bool:
-        """Whether it is closed, or a maintainer wrote it, answered, triaged or referred to it."""
-        return self.closed or bool(self.maintainer_actions)
-
-    @property
-    def comments(self) -> list[Signal]:
-        """The comments that no bot wrote, in arrival order."""
-        return [signal for signal in self.signals if signal.kind == "comment" and signal.trust != "bot"]
-
-    def last_change_of(self, label: str) -> Signal | None:
-        """Returns the signal that last added or removed a label, which is given in lower case."""
-        label_changes = [signal for signal in self.signals if signal.kind in ("labeled", "unlabeled")]
-        of_this_label = [signal for signal in label_changes if signal.state.lower() == label]
-        return max(of_this_label, key=lambda signal: (signal.at, signal.seq), default=None)
-
-    def take(self, signal: Signal) -> None:
-        """Updates the item with one of its signals."""
-        self.signals.append(signal)
-        self.last_signal_at = max(self.last_signal_at, signal.at)
-        if signal.kind in ("issue", "pull"):
-            self.opening = signal
-        if signal.kind in ("issue", "pull", "edited"):
-            self.title = signal.title
-        if self.opening and signal.facts.get("new_text"):
-            self.opening = self.opening.model_copy(update={"excerpt": signal.excerpt})
-        if signal.kind in ("closed", "reopened") and (self.last_state is None or signal.at >= self.last_state.at):
-            self.last_state = signal
-        # A person's command comes with its comment, which counts. A machine account's command is no reaction.
-        if (signal.by_maintainer and signal.kind != "command") or signal.facts.get("triaged"):
-            self.maintainer_actions.append(signal)
 
 
 @dataclass(frozen=True)
@@ -124,8 +46,15 @@ class World:
     layer above this one, so the caller passes `senses.registry.label_of`. Without it, the label is the title.
     """
 
-    def __init__(self, log: SignalLog, project: str, label_of: Callable[[Signal], str] = _title_of) -> None:
+    def __init__(
+        self,
+        log: SignalLog,
+        project: str,
+        label_of: Callable[[Signal], str] = _title_of,
+        settings: Settings | None = None,
+    ) -> None:
         self.log = log
+        self._settings = settings or Settings()
         self.project = project
         self._label_of = label_of
         self._index: SimilarityIndex | None = None
@@ -146,6 +75,8 @@ class World:
 
     def _forget_signals(self) -> None:
         self._last_seq = 0
+        self._people = People.of(self._settings)
+        self._open_items: dict[str, TrackerItem] = {}
         self._items: dict[str, TrackerItem] = {}
         self._issues_by_arrival: list[TrackerItem] = []
         self._issues_by_age: list[TrackerItem] = []
@@ -171,6 +102,11 @@ class World:
         is_new_issue = signal.kind == "issue" and item.opening is None
         was_open = item.is_open_issue
         item.take(signal)
+        self._people.learn(signal, author=item.opening.actor if item.opening else "")
+        if item.is_open:
+            self._open_items[item.subject] = item
+        else:
+            self._open_items.pop(item.subject, None)
         is_open = item.is_open_issue
         if was_open and not is_open:
             self._open_issues.remove(item)
@@ -182,19 +118,18 @@ class World:
         self._note_references(item, signal)
 
     def _note_references(self, item: TrackerItem, signal: Signal) -> None:
-        """Notes what the signal says of other items: that one is the original, or that a maintainer has seen them."""
+        """Notes what the signal says of other items: that one is the original, or only their numbers."""
         by_author = item.opening is not None and signal.actor == item.opening.actor
         original = int(signal.facts.get("duplicate_of", 0))
-        if original and (signal.by_maintainer or (by_author and self._could_be_original(signal, original))):
+        by_maintainer = self._people.is_by_maintainer(signal)
+        if original and (by_maintainer or (by_author and self._could_be_original(signal, original))):
             item.duplicate_of = item_subject(signal.repo, original)
-            item.is_duplicate_by_own_word = not signal.by_maintainer
+            item.is_duplicate_by_own_word = not by_maintainer
             self._duplicates_by_original[item.duplicate_of].append(item)
         elif item.is_duplicate_by_own_word and _casts_doubt(signal, item.duplicate_of, by_author=by_author):
             item.duplicate_of = ""
-        if signal.by_maintainer:
-            for number in signal.refs:
-                referenced = self._get_or_add_item(item_subject(signal.repo, number))
-                referenced.maintainer_actions.append(signal)
+        for number in signal.refs:
+            self._get_or_add_item(item_subject(signal.repo, number)).references.append(signal)
 
     def _could_be_original(self, claim: Signal, number: int) -> bool:
         """Says whether this is the number of another issue: an earlier one, or one that has been read."""
@@ -203,7 +138,7 @@ class World:
 
     def _get_or_add_item(self, subject: str) -> TrackerItem:
         if subject not in self._items:
-            self._items[subject] = TrackerItem(subject)
+            self._items[subject] = TrackerItem(subject, self._people)
         return self._items[subject]
 
     def item(self, subject: str) -> TrackerItem | None:
@@ -222,10 +157,21 @@ class World:
         self._catch_up()
         return self._open_issues
 
+    def open_items(self) -> list[TrackerItem]:
+        """Returns the open issues, pull requests and questions in Discussions."""
+        self._catch_up()
+        return list(self._open_items.values())
+
+    @property
+    def people(self) -> People:
+        """Who the maintainers and the programs are."""
+        self._catch_up()
+        return self._people
+
     def pull_requests(self) -> list[TrackerItem]:
         """Returns the pull requests whose opening has been read, in the order in which they were first heard of."""
         self._catch_up()
-        return [item for item in self._items.values() if item.opening and item.opening.kind == "pull"]
+        return [item for item in self._items.values() if item.is_pull]
 
     def original_of(self, item: TrackerItem) -> TrackerItem | None:
         """Returns the issue that this one was called a duplicate of."""

@@ -61,6 +61,12 @@ def _login(value: str) -> str:
     return value.removeprefix("@")
 
 
+def _account(value: str) -> str:
+    """Checks a login, which may be an App's, such as `dependabot[bot]`."""
+    name = value.removesuffix("[bot]")
+    return _login(name) + value.removeprefix(name)
+
+
 def _zone(value: str) -> str:
     try:
         ZoneInfo(value)
@@ -129,6 +135,8 @@ Count = Annotated[int, Field(ge=0)]
 Positive = Annotated[int, Field(ge=1)]
 Percent = Annotated[int, Field(ge=0, le=100)]
 Scale = Annotated[int, Field(ge=1, le=10)]
+Logins = Annotated[list[Annotated[str, AfterValidator(_login)]], BeforeValidator(listed)]
+Accounts = Annotated[list[Annotated[str, AfterValidator(_account)]], BeforeValidator(listed)]
 Repositories = Annotated[list[Annotated[str, AfterValidator(repository)]], BeforeValidator(listed)]
 
 
@@ -160,6 +168,9 @@ class Rules(Section):
 
     ci_failures: Positive = 2
     unanswered_after: Duration = timedelta(days=3)
+    owed_after: Count = Field(
+        default=3, description="The working days after which a pull request, a reply or a question is in the brief."
+    )
     recurring_people: Annotated[int, Field(ge=2)] = 3
     milestone_notice: Duration = timedelta(days=14)
     todo_notice: Duration = timedelta(days=7)
@@ -357,26 +368,24 @@ class Senses(Section):
     feeds: Annotated[list[Source], BeforeValidator(_one_or_more)] = []
     commands: Annotated[list[Command], AfterValidator(_with_unique_names)] = []
     background: Duration = Field(default=timedelta(days=90), description="How far back a first run reads.")
-    machine_accounts: Annotated[list[Annotated[str, AfterValidator(_login)]], BeforeValidator(listed)] = Field(
-        default=[], description="Ordinary accounts that programs use, besides those with a name such as `ci-bot`."
-    )
     requests_per_source: Annotated[int, Field(ge=3)] = 60
 
 
 MEMBER_SETTINGS = frozenset(
     {"watch", "deciders", "timezone", "attention", "questions", "status", "rules", "tick", "memory", "ideas", "fleet"}
+    | {"maintainers", "bots"}
 )
 """What a repository in a fleet may set for itself. Whatever is not listed here, or in the next list, is the hub's."""
-MEMBER_SENSES = frozenset({"git", "background", "machine_accounts", "requests_per_source"})
+MEMBER_SENSES = frozenset({"git", "background", "requests_per_source"})
 
 
 class Settings(Section):
     """Everything that `.github/six6.yml` can set."""
 
     watch: Repositories = Field(default=[], description="Other repositories to read. The first names the brief.")
-    deciders: Annotated[list[Annotated[str, AfterValidator(_login)]], BeforeValidator(listed)] = Field(
-        default=[], description="The people to whom questions are assigned."
-    )
+    deciders: Logins = Field(default=[], description="The people to whom questions are assigned.")
+    maintainers: Logins = Field(default=[], description="People whose reply counts as a maintainer's.")
+    bots: Accounts = Field(default=[], description="Ordinary accounts that programs use.")
     timezone: Annotated[str, AfterValidator(_zone)] = "UTC"
     deadline: Duration = timedelta(minutes=8)
     attention: Attention = Attention()

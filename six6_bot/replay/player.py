@@ -47,7 +47,7 @@ class Replay:
     maintainer: ScriptedMaintainer
 
     def __post_init__(self) -> None:
-        self._world = World(SignalLog(self.store), self.history.repo, label_of)
+        self._world = World(SignalLog(self.store), self.history.repo, label_of, self.settings)
         self.observer = ReplayObserver(self.store, self._world, self.maintainer)
         self._run_notices: dict[Notice, None] = {}
         self._last_brief_day: date | None = None

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
+from six6_bot.project.item import TrackerItem
 from six6_bot.project.troubles import alike
-from six6_bot.project.world import TrackerItem, World
+from six6_bot.project.world import World
 from six6_bot.protocol.findings import Finding
 from six6_bot.rules.importance import MINOR
 from six6_bot.rules.rule import Facts, Rule

@@ -1,7 +1,8 @@
 """The rule `label`: a maintainer has put `needs-decision` on an issue, so the question is asked there."""
 
+from six6_bot.project.item import TrackerItem
 from six6_bot.project.troubles import seen_before
-from six6_bot.project.world import TrackerItem, World
+from six6_bot.project.world import World
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Option
 from six6_bot.protocol.findings import Finding

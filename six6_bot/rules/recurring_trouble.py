@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
+from six6_bot.project.item import TrackerItem
 from six6_bot.project.troubles import TROUBLE_SPAN, cost_of, most_central, reporters, troubles
-from six6_bot.project.world import TrackerItem, World
+from six6_bot.project.world import World
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Decision, Option
 from six6_bot.protocol.findings import Finding

@@ -7,7 +7,8 @@ from typing import Any, Generic, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict
 
-from six6_bot.project.world import TrackerItem, World
+from six6_bot.project.item import TrackerItem
+from six6_bot.project.world import World
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import Decision, Option

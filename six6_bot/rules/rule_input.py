@@ -4,7 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from six6_bot.project.world import TrackerItem, World
+from six6_bot.project.item import TrackerItem
+from six6_bot.project.world import World
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.limits import REPORTS_WEIGHED

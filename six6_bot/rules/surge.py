@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from six6_bot.project.world import TrackerItem
+from six6_bot.project.item import TrackerItem
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.signals import Signal
 from six6_bot.rules.importance import PRESSING

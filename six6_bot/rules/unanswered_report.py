@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
+from six6_bot.project.item import TrackerItem
 from six6_bot.project.severity import Severity, severity_of
 from six6_bot.project.troubles import seen_before
-from six6_bot.project.world import TrackerItem, World
+from six6_bot.project.world import World
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Decision, Option
 from six6_bot.protocol.findings import Finding, Thought

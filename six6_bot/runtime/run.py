@@ -129,7 +129,7 @@ class Run:
             now=self.now,
             settings=self.settings,
             store=self.store,
-            world=self.world or World(SignalLog(self.store), self.access.project, label_of),
+            world=self.world or World(SignalLog(self.store), self.access.project, label_of, self.settings),
             agent=self.agent,
             access=self.access,
             notices=list(notices),

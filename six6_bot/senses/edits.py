@@ -1,6 +1,6 @@
 """Notices that an issue's title or text is no longer what the bot has stored."""
 
-from six6_bot.project.world import TrackerItem
+from six6_bot.project.item import TrackerItem
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.forge import Issue
 from six6_bot.protocol.signals import Signal

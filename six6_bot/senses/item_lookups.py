@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
+from six6_bot.project.item import TrackerItem
 from six6_bot.project.severity import severity_of
-from six6_bot.project.world import TrackerItem
 from six6_bot.protocol.errors import Gone
 from six6_bot.protocol.forge import Event, EventIssue, User
 from six6_bot.protocol.ports import Tracker

@@ -1,7 +1,6 @@
 """Decides how far the author of a post is trusted, asking the tracker about their access where that matters."""
 
-import re
-
+from six6_bot.project.people import has_machine_name
 from six6_bot.protocol.commands import parse_command
 from six6_bot.protocol.errors import Forbidden
 from six6_bot.protocol.forge import Comment, Post
@@ -12,9 +11,6 @@ from six6_bot.senses.reading import Reading
 
 _MOST_BACKGROUND_LOOKUPS = 15
 _MOST_STRANGER_LOOKUPS = 40
-_MACHINE_WORDS = frozenset({"bot", "robot", "ci", "automation", "automaton", "machine"})
-_MACHINE_ENDINGS = ("buildbot", "cibot", "githubbot", "mergebot", "releasebot", "stalebot", "triagebot")
-_WORD_OF_LOGIN = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 
 
 class TrustLookup:
@@ -91,9 +87,7 @@ def is_machine(reading: Reading, login: str) -> bool:
 
     GitHub does not mark these. What one of them says or labels is no maintainer's reaction.
     """
-    if login.lower() in (name.lower() for name in reading.settings.senses.machine_accounts):
+    settings = reading.settings
+    if login.lower() in (name.lower() for name in settings.bots):
         return True
-    words = [word.lower() for word in _WORD_OF_LOGIN.findall(login)]
-    if not words:
-        return False
-    return "bot" in words or words[-1] in _MACHINE_WORDS or words[-1].endswith(_MACHINE_ENDINGS)
+    return has_machine_name(login) and login.lower() not in (name.lower() for name in settings.maintainers)

@@ -4,9 +4,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from six6_bot.project.item import TrackerItem
 from six6_bot.project.severity import severity_of
 from six6_bot.project.similarity import SimilarityIndex
-from six6_bot.project.world import TrackerItem, World
+from six6_bot.project.world import World
 from six6_bot.protocol.forge import Comment
 from six6_bot.protocol.signals import Signal
 from six6_bot.senses.payloads import comment_signal

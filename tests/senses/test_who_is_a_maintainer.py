@@ -26,7 +26,7 @@ def test_names_of_people(login):
 
 @pytest.mark.parametrize("account", [MACHINE, "greeter"])
 def test_a_report_that_only_a_machine_has_touched_is_still_listed(bot, repo, account):
-    bot.settings("senses: {machine_accounts: [Greeter]}")
+    bot.settings("bots: [Greeter]")
     repo.access[account] = "write"
     repo.associations[account] = "COLLABORATOR"
     number = repo.open("Crash when saving")

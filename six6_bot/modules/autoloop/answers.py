@@ -5,7 +5,7 @@ from datetime import timedelta
 from six6_bot.modules.autoloop.commands import command_named
 from six6_bot.modules.autoloop.commands.answering import is_overtaken, refuse, reply_no_question, reply_unclear
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
-from six6_bot.project.world import TrackerItem
+from six6_bot.project.item import TrackerItem
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.outbox import NEEDS_DECISION

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 
 from six6_bot.modules import Context
 from six6_bot.modules.daydream.seed_store import SeedStore, seed_id
+from six6_bot.project.item import TrackerItem
 from six6_bot.project.troubles import TROUBLE_SPAN, cost_of, reporters, troubles
-from six6_bot.project.world import TrackerItem, World
+from six6_bot.project.world import World
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.limits import REPORTS_WEIGHED
 from six6_bot.protocol.seeds import Seed

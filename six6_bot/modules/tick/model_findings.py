@@ -9,7 +9,7 @@ from six6_bot.modules.tick.aggregator import Aggregator
 from six6_bot.policy.feedback import FeedbackWeights
 from six6_bot.policy.matters import cited_subjects
 from six6_bot.policy.refusals import id_after_refusals
-from six6_bot.project.world import TrackerItem
+from six6_bot.project.item import TrackerItem
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.subconscious import Entry
 from six6_bot.rules.importance import MODEL_ASKS_FROM, MODEL_SHOWN_FROM

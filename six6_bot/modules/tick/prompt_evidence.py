@@ -3,9 +3,10 @@
 import random
 from dataclasses import dataclass, field
 
+from six6_bot.project.item import TrackerItem
 from six6_bot.project.severity import severity_of
 from six6_bot.project.troubles import seen_before
-from six6_bot.project.world import TrackerItem, World
+from six6_bot.project.world import World
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.signals import LOCAL, Signal
 from six6_bot.senses.registry import kind_of

@@ -7,8 +7,9 @@ from six6_bot.modules.topic_lab import related_issues
 from six6_bot.modules.topic_lab.growth import describe_water
 from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.policy.refusals import decided_before
+from six6_bot.project.item import TrackerItem
 from six6_bot.project.troubles import most_central, reporters
-from six6_bot.project.world import TrackerItem, World
+from six6_bot.project.world import World
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.links import Links

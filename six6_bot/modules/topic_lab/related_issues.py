@@ -2,8 +2,9 @@
 
 from collections import Counter
 
+from six6_bot.project.item import TrackerItem
 from six6_bot.project.troubles import TROUBLE_SPAN, alike, troubles
-from six6_bot.project.world import TrackerItem, World
+from six6_bot.project.world import World
 from six6_bot.protocol.limits import REPORTS_WEIGHED
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import Signal, item_subject
