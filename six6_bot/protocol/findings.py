@@ -60,6 +60,7 @@ class Finding(Record):
     since: Time
     due: Time | None = None
     fades: Time | None = Field(default=None, description="From then on the brief leaves it out.")
+    waits_on: list[str] = Field(default=[], description="The people who were asked by name, or are assigned.")
     severe: bool = False
     urgent: bool = False
     ask: bool = Field(default=False, description="It is ready to become a question.")

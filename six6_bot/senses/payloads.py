@@ -11,12 +11,14 @@ from six6_bot.protocol.signals import GONE, Signal, Trust, item_subject
 from six6_bot.text.duplicates import claimed_original
 from six6_bot.text.excerpt import excerpt, own_words
 from six6_bot.text.inert import one_line
+from six6_bot.text.speech import speech_facts
 
 _LONG_EXCERPT = 1600
 _SHORT_EXCERPT = 400
 _LONGEST_COMMAND_NAME = 40
 _MOST_REFERENCES = 10
 _MEMBER_ASSOCIATIONS = ("OWNER", "MEMBER", "COLLABORATOR")
+_NEWCOMER_ASSOCIATIONS = ("FIRST_TIME_CONTRIBUTOR", "FIRST_TIMER")
 _KIND_BY_EVENT = {
     "closed": "closed",
     "reopened": "reopened",
@@ -39,6 +41,12 @@ def apparent_trust(post: Post) -> Trust:
 def issue_signal(repo: str, issue: Issue, trust: Trust) -> Signal:
     """Returns the signal that an issue or pull request was opened."""
     is_pull = issue.pull_request is not None
+    text = own_words(issue.body)
+    facts: dict[str, str | bool] = {}
+    if is_pull and (fixes := fixed_numbers(repo, text)):
+        facts["fixes"] = " ".join(map(str, fixes))
+    if is_pull and issue.author_association in _NEWCOMER_ASSOCIATIONS:
+        facts["first_contribution"] = True
     return _item_signal(
         repo,
         issue.number,
@@ -50,7 +58,8 @@ def issue_signal(repo: str, issue: Issue, trust: Trust) -> Signal:
         url=issue.html_url,
         title=one_line(issue.title),
         excerpt=excerpt(issue.body, _SHORT_EXCERPT if is_pull else _LONG_EXCERPT),
-        refs=_referenced_numbers(repo, own_words(issue.body)),
+        refs=referenced_numbers(repo, text),
+        facts=facts,
     )
 
 
@@ -65,7 +74,7 @@ def closing_signal(repo: str, issue: Issue) -> Signal | None:
         kind="closed",
         at=issue.closed_at,
         url=issue.html_url,
-        state=issue.state_reason,
+        state="merged" if issue.pull_request and issue.pull_request.get("merged_at") else issue.state_reason,
     )
 
 
@@ -77,7 +86,7 @@ def gone_signal(repo: str, number: int, now: datetime) -> Signal:
 def comment_signal(repo: str, comment: Comment, trust: Trust) -> Signal:
     """Returns the signal for a comment. What the comment only quotes is left out, unless there is nothing else."""
     text = own_words(comment.body)
-    facts: dict[str, int | bool] = {}
+    facts: dict[str, str | int | bool] = {**speech_facts(text)}
     original = claimed_original(text, _reference_pattern(repo), by_maintainer=trust in ("writer", "member"))
     if original is not None:
         facts["duplicate_of"] = original
@@ -93,7 +102,7 @@ def comment_signal(repo: str, comment: Comment, trust: Trust) -> Signal:
         trust=trust,
         url=comment.html_url,
         excerpt=excerpt(text or comment.body, _SHORT_EXCERPT),
-        refs=_referenced_numbers(repo, text),
+        refs=referenced_numbers(repo, text),
         facts=facts,
     )
 
@@ -237,6 +246,14 @@ def _reference_pattern(repo: str) -> str:
     return rf"(?:(?<![\w/&])#|/{re.escape(repo)}/(?:issues|pull)/)(\d{{1,9}})\b"
 
 
-def _referenced_numbers(repo: str, text: str) -> list[int]:
+def fixed_numbers(repo: str, text: str) -> list[int]:
+    """Returns the issues that a pull request's text says it closes, in the words that GitHub acts on."""
+    keyword = r"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? {0,3}(?:https://[\w.-]{1,100})?"
+    numbers = re.findall(keyword + _reference_pattern(repo), text, re.IGNORECASE)
+    return list(dict.fromkeys(map(int, numbers)))[:_MOST_REFERENCES]
+
+
+def referenced_numbers(repo: str, text: str) -> list[int]:
+    """Returns the first few threads of this repository that the text names."""
     numbers = [int(number) for number in re.findall(_reference_pattern(repo), text)]
     return list(dict.fromkeys(numbers))[:_MOST_REFERENCES]
