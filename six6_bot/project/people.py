@@ -21,7 +21,7 @@ _WORDS_IN_OPENING = 7
 _USES_OF_A_FORM = 3
 _FEWEST_FORM_COMMENTS = 10
 _SHARE_OF_FORM_COMMENTS = 0.9
-_NAME_NUMBER_OR_LINK = re.compile(r"\S*[@\d/]\S*")
+_NAME_NUMBER_OR_LINK = re.compile(r"[@\d/]")
 
 
 def has_machine_name(login: str) -> bool:
@@ -42,7 +42,7 @@ class _Habits:
 
     def add(self, text: str) -> None:
         self.comments += 1
-        words = _NAME_NUMBER_OR_LINK.sub("", text[:200]).lower().split()
+        words = [word for word in text[:200].lower().split() if not _NAME_NUMBER_OR_LINK.search(word)]
         if len(words) < _WORDS_IN_OPENING:
             return
         opening = " ".join(words[:_WORDS_IN_OPENING])
