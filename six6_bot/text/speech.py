@@ -1,14 +1,160 @@
-"""Tells what a comment does in a conversation: whether it asks, approves, promises, thanks, or names someone."""
+"""Tells what a comment does in a conversation: whether it asks, approves, promises, thanks, or names someone.
+
+The phrases are English. In another language only question marks and mentions are understood, and a reply that is not
+understood counts as an answer. That errs towards showing a thread.
+"""
 
 import re
+from enum import StrEnum
+from functools import cache
+
+from six6_bot.text.courtesy import without_courtesy
+
+
+class Act(StrEnum):
+    """Something that a comment does. The values are stored."""
+
+    ASKS = "asks"
+    """It asks a question, or asks someone to do something."""
+    REMINDS = "reminds"
+    """It asks for news or for a review, and for nothing else in that sentence."""
+    APPROVES = "approves"
+    PROMISES = "promises"
+    """Its writer says that they will do something."""
+    DELIVERS = "delivers"
+    """Its writer says that they have done something."""
+    THANKS = "thanks"
+    """It says nothing but thanks or "I see"."""
+    SOLVED = "solved"
+    PERSISTS = "persists"
+    """It says that a trouble still happens, or is back."""
+    CONFIRMS = "confirms"
+    """Its writer has the trouble too."""
+    CONFLICTS = "conflicts"
+    """It says that a pull request must be rebased."""
+    DEFERS = "defers"
+    """It says that the thread waits for something else."""
+
 
 _MOST_MENTIONS = 10
+_READ_AT_EACH_END = 1500
+_LONGEST_THANKS = 160
+
 _MENTION = re.compile(r"(?<![\w/@`])@([A-Za-z0-9][A-Za-z0-9-]{0,38})(?![\w/-])")
+_LINK_OR_CODE = re.compile(r"https?://\S{1,500}|`[^`\n]{1,200}`")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。\uff1f])|\n")
+_DENIAL_OR_CONDITION = re.compile(r"(?:\b(?:not?|never|if|once|when|until|unless|whether|should|hope\w*)\b|n't)[^,;]*$")
+_ACKNOWLEDGEMENT = re.compile(
+    r"\b(?:ok(?:ay)?|ah+|oh|i see|got it|understood|makes sense|fair enough|good to know|sounds good|great|cool"
+    r"|awesome|perfect|nice|no (?:problem|worries)|that)\b|@[\w-]+|\bfor (?:the|your|\w+ing)\b[^.,;!\n]{0,60}"
+)
+
+# Each pattern is matched against one sentence in lower case. They are verbose, so a space that counts is escaped.
+_REMINDER = r"""any\ (?:updates?|news|progress|eta)|(?:what's|what\ is)\ the\ status|ping|bump|ptal
+    |ready\ for\ (?:a\ |another\ |re-?)?(?:review|merg\w+)|(?:take|have)\ (?:a|another)\ look
+    |(?:please|anyone|someone|you)\ (?:\w+\ )?(?:re-?)?(?:review|merge)|(?:be|get|this)\ (?:merged|reviewed)"""
+_REQUEST = r"""(?:^|[,:;]\ |@[\w-]+\ )(?:please|pls|plz|try|(?:can|could|would|will)\ you)|please\ (?!note|ignore)\w+
+    |let\ (?:me|us)\ know|(?:we|i)(?:'d|'ll|\ would|\ will)?\ need\ (?:a|an|the|more|some)|wdyt
+    |(?:you|this)(?:'ll|\ will)?\ needs?\ to|^needs?\ (?:a|more)"""
+_PHRASES = {
+    Act.APPROVES: r"""lgtm|looks?\ (?:good|great|fine)\ to\ me|^(?:this\ |it\ )?looks\ (?:good|great)(?=\W*$|,\ thank)
+        |(?<!concept\ )(?<!approach\ )(?<!concept-)(?<!weak\ )(?<!almost\ )(?<!almost-)(?:ut|cr|re-?|t)?ack(?!\w|')
+        |good\ to\ (?:go|merge)|ship\ it|^approved""",
+    Act.PROMISES: r"""(?:(?:i|we)(?:'ll|\ will|\ shall|\ plan\ to|\ intend\ to|(?:'m|\ am)\ going\ to)|^will|,\ will
+        |let\ me(?!\ know))\ (?:\w+\ )?(?:try|do|fix|add|update|change|address|look|take|check|test|push|rebase|see|get
+        |work|report|send|make|investigate|give|review|merge|remove|move|submit|open|post|provide|have\ a|keep|dig
+        |rework|split|revert|bisect|reply|come\ back|let\ you)
+        |i(?:'m|\ am)\ (?:still\ )?(?:working|looking)\ (?:on|into)|^working\ on|^on\ it""",
+    Act.DELIVERS: r"""^(?:done|fixed|updated|rebased|addressed|added|changed|removed|pushed|attached)
+        |here(?:'s|\ is|\ are)|i(?:'ve|\ have)?\ (?:just\ |now\ |also\ )?(?:fixed|updated|rebased|addressed|added
+        |changed|removed|pushed|attached|tried|tested|made|ran|bisected)""",
+    Act.SOLVED: r"""(?:that|this|it|which)\ (?:\w+ly\ )?(?:fixed|fixes|solved|solves|resolved|resolves|did\ the\ trick)
+        |(?:that|this|it)\ work(?:s|ed)(?=\W*$|,?\ thank|\ (?:perfectly|great|for\ me))|never\ ?mind|nvm|false\ alarm
+        |(?:works?|working)\ (?:\w+\ ){0,2}now|(?:issue|problem|bug)\ (?:is|was|seems)\ (?:\w+\ )?(?:gone|fixed|solved
+        |resolved)|no\ longer\ (?:happens|occurs|reproduce)|(?:can|could)\ be\ closed|feel\ free\ to\ close
+        |figured\ (?:it|this)\ out""",
+    Act.PERSISTS: r"""still\ (?:\w+\ )?(?:happen|occur|see(?!m)|get|have\ (?:this|the)|having|experienc|facing
+        |broken|fail|crash|present|persist|reproduc|exists?|there|hit|run\w*\ into|an\ issue|a\ problem|the\ same
+        |(?:not|does\ ?n[o']t)\ work)\w*|(?:is|isn't|was)\ (?:still\ )?not\ (?:\w+\ )?(?:fixed|resolved|solved)
+        |(?:issue|problem|bug|error|crash)\ (?:persists|is\ back|remains|reappeared|came\ back)
+        |(?:happening|broken|happens)\ again|(?:please|be|you|we)\ re-?open\w*""",
+    Act.CONFIRMS: r"""same\ (?:here|issue|problem|error|thing|for\ me)|me\ too|confirmed|reproduced
+        |(?:can|could)\ (?:also\ )?(?:confirm|repro\w*)|(?:also|too)\ (?:see|hav|get|experienc|affect)\w*""",
+    Act.CONFLICTS: r"""needs?\ (?:an?\ |to\ be\ )?rebas\w+|(?:please|you)\ rebase|unmergeable
+        |(?:has|have|resolve|fix)\ (?:\w+\ ){0,2}conflicts|conflicts\ with\ the\ (?:target|base)\ branch""",
+    Act.DEFERS: r"""blocked\ (?:by|on)|on\ hold|(?:do\ not|don't)\ merge|supersede[sd]|in\ favou?r\ of\ \#\d+
+        |(?:wait(?:ing)?|depends)\ (?:for|on|until)\ (?:\w+\ ){0,2}(?:\#\d+|upstream)""",
+}
 
 
 def speech_facts(own_words: str) -> dict[str, str]:
-    """Returns the facts to store with a comment, since its excerpt may lack the sentence that matters."""
-    facts = {"does": "asks" if "?" in own_words else ""}
-    if mentions := list(dict.fromkeys(_MENTION.findall(own_words)))[:_MOST_MENTIONS]:
-        facts["mentions"] = " ".join(mentions)
+    """Returns the facts to store with a comment, since its excerpt may lack the sentence that matters.
+
+    `does` lists its acts. `addresses` lists the people whom a line of it both names and asks something.
+    """
+    text = own_words
+    if len(text) > 2 * _READ_AT_EACH_END:
+        text = f"{text[:_READ_AT_EACH_END]}\n{text[-_READ_AT_EACH_END:]}"
+    text = _LINK_OR_CODE.sub("_", text).replace("\u2019", "'").lower()
+    acts: set[Act] = set()
+    addressed: list[str] = []
+    for line in text.split("\n"):
+        line_acts = {act for sentence in _SENTENCE_END.split(line) for act in _acts_of(sentence.strip(" *_-"))}
+        if line_acts & {Act.ASKS, Act.REMINDS}:
+            addressed += _MENTION.findall(line)
+        acts |= line_acts
+    if not acts and _is_only_thanks(text):
+        acts.add(Act.THANKS)
+    facts = {"does": " ".join(sorted(acts))}
+    if addressed:
+        facts["addresses"] = " ".join(list(dict.fromkeys(addressed))[:_MOST_MENTIONS])
     return facts
+
+
+def sentence_that(acts: tuple[Act, ...], text: str) -> str:
+    """Returns the last sentence of a text that does one of these, or nothing. It is what a reader needs quoted."""
+    sentences = [sentence.strip() for sentence in _SENTENCE_END.split(text)]
+    matching = [sentence for sentence in sentences if set(acts) & set(speech_facts(sentence)["does"].split())]
+    return matching[-1] if matching else ""
+
+
+def _acts_of(sentence: str) -> set[Act]:
+    if not sentence:
+        return set()
+    is_question = sentence.rstrip(")\"'!*_").endswith(("?", "\uff1f", "\u061f"))
+    acts = set()
+    for act, phrases in _PHRASES.items():
+        # "Is it still broken?" claims nothing, and "Can you rebase?" does.
+        if (act is Act.CONFLICTS or not is_question) and _asserts(phrases, sentence):
+            acts.add(act)
+    if _compiled(_REMINDER).search(sentence) and Act.PROMISES not in acts and (is_question or _calls(sentence)):
+        acts.add(Act.REMINDS)
+    elif is_question or _compiled(_REQUEST).search(sentence):
+        acts.add(Act.ASKS)
+    return acts
+
+
+def _calls(sentence: str) -> bool:
+    """Says whether a sentence that is no question still calls for someone's attention."""
+    return _asserts(r"ping|bump|ptal|please|ready\ for", sentence)
+
+
+def _asserts(phrases: str, sentence: str) -> bool:
+    """Says whether the sentence has one of the phrases, with no "not" or "if" before it in the same clause."""
+    match = _compiled(phrases).search(sentence)
+    if match is None:
+        return False
+    return not _DENIAL_OR_CONDITION.search(sentence[max(0, match.start() - 60) : match.start()])
+
+
+@cache
+def _compiled(phrases: str) -> re.Pattern[str]:
+    return re.compile(rf"(?:\b|^|(?=[@,:;]))(?:{phrases})(?!\w)", re.VERBOSE)
+
+
+def _is_only_thanks(text: str) -> bool:
+    """Says whether nothing is left of a short text without its polite words. An empty one may be a log or a picture."""
+    if not text.strip(" \n_") or len(text) > _LONGEST_THANKS or "_" in text.split():
+        return False
+    rest = without_courtesy(" ".join(_ACKNOWLEDGEMENT.sub(" ", text).split()))
+    return not any(character.isalnum() for character in rest)
