@@ -1,10 +1,14 @@
 """Adds up the signals about one issue, pull request or question in Discussions."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from typing import Any, TypeVar, cast
 
 from six6_bot.project.people import People
 from six6_bot.protocol.signals import GONE, Signal
+
+T = TypeVar("T")
 
 OPENINGS = ("issue", "pull", "discussion")
 """The kinds of signal with which an item begins."""
@@ -32,8 +36,7 @@ class TrackerItem:
     """Whether it was its author who said so, and can take that back."""
     last_signal_at: datetime = _NEVER
     """The time of its latest signal."""
-    _maintainer_actions: list[Signal] = field(default_factory=list)
-    _maintainer_actions_version: tuple[int, int, int] | None = None
+    _remembered: dict[str, tuple[object, Any]] = field(default_factory=dict)
 
     @property
     def opened(self) -> Signal:
@@ -81,18 +84,28 @@ class TrackerItem:
         """Changes whenever anything that is worked out from this item may have."""
         return len(self.signals), len(self.references), self.people.version
 
+    def remembered(self, name: str, work_out: Callable[[], T]) -> T:
+        """Returns what `work_out` gives, and calls it again only after a change. The rules ask in every tick."""
+        version = self.version
+        known_version, value = self._remembered.get(name, (None, None))
+        if known_version != version:
+            value = work_out()
+            self._remembered[name] = (version, value)
+        return cast(T, value)
+
     @property
     def maintainer_actions(self) -> list[Signal]:
         """The signals in which a maintainer wrote, answered, triaged or referred to it."""
-        if self._maintainer_actions_version != self.version:
-            self._maintainer_actions_version = self.version
-            self._maintainer_actions = [signal for signal in self.signals if self._is_maintainers_action(signal)]
-            self._maintainer_actions += filter(self.people.is_by_maintainer, self.references)
-        return self._maintainer_actions
+        return self.remembered("maintainer_actions", self._find_maintainer_actions)
+
+    def _find_maintainer_actions(self) -> list[Signal]:
+        own = [signal for signal in self.signals if self._is_maintainers_action(signal)]
+        return own + [signal for signal in self.references if self.people.is_by_maintainer(signal)]
 
     def _is_maintainers_action(self, signal: Signal) -> bool:
         # A person's command comes with its comment, which counts. A machine account's command is no reaction.
-        if signal.kind == "command":
+        # Nor is a request for review, which GitHub makes for code owners, or an edit, whose maker is not known.
+        if signal.kind in ("command", "review_requested", "edited"):
             return False
         return self.people.is_by_maintainer(signal) or bool(signal.facts.get("triaged"))
 

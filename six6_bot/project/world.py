@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from six6_bot.project.exchange import does
 from six6_bot.project.item import TrackerItem
 from six6_bot.project.people import People
 from six6_bot.project.similarity import SimilarityIndex
@@ -14,6 +15,7 @@ from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import LOCAL, Signal, item_subject
 from six6_bot.store.signal_log import SignalLog
+from six6_bot.text.speech import Act
 
 _MOST_LIKELY_ORIGINALS = 5
 _MOST_SIMILAR_ISSUES = 10
@@ -76,6 +78,8 @@ class World:
     def _forget_signals(self) -> None:
         self._last_seq = 0
         self._people = People.of(self._settings)
+        self._said_to_persist: dict[str, TrackerItem] = {}
+        self._pulls_by_fixed_issue: dict[str, list[TrackerItem]] = defaultdict(list)
         self._open_items: dict[str, TrackerItem] = {}
         self._items: dict[str, TrackerItem] = {}
         self._issues_by_arrival: list[TrackerItem] = []
@@ -107,6 +111,10 @@ class World:
             self._open_items[item.subject] = item
         else:
             self._open_items.pop(item.subject, None)
+        if signal.kind == "comment" and does(signal, Act.PERSISTS):
+            self._said_to_persist[item.subject] = item
+        for number in str(signal.facts.get("fixes", "")).split():
+            self._pulls_by_fixed_issue[item_subject(signal.repo, int(number))].append(item)
         is_open = item.is_open_issue
         if was_open and not is_open:
             self._open_issues.remove(item)
@@ -161,6 +169,27 @@ class World:
         """Returns the open issues, pull requests and questions in Discussions."""
         self._catch_up()
         return list(self._open_items.values())
+
+    def closed_issues_said_to_persist(self) -> list[TrackerItem]:
+        """Returns the closed issues in which somebody has at some time said that the trouble still happens."""
+        self._catch_up()
+        return [item for item in self._said_to_persist.values() if item.closed and item.is_issue]
+
+    def pulls_that_fix(self, issue: TrackerItem) -> list[TrackerItem]:
+        """Returns the open pull requests that will close this issue."""
+        pulls = dict.fromkeys(self._pulls_by_fixed_issue.get(issue.subject, []))
+        return [pull for pull in pulls if pull.is_open and issue.opened.number in pull.fixes]
+
+    def has_whole_history(self, item: TrackerItem) -> bool:
+        """Says whether all that was written on an item is at hand, so that silence there means something."""
+        comments_unread = item.fact("comments_unread")
+        if comments_unread:
+            return False
+        horizon = self.log.horizon
+        if horizon is None or item.opened.at >= horizon:
+            return True
+        was_read_since = comments_unread is not None
+        return was_read_since or item.subject in self.log.carried_subjects
 
     @property
     def people(self) -> People:

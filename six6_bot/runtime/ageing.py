@@ -14,7 +14,7 @@ from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import Signal
 from six6_bot.senses import registry
 from six6_bot.store.disk import Store
-from six6_bot.store.files import CARRIED, CURSORS, DECISIONS, SEEDS, reader_position
+from six6_bot.store.files import CARRIED, CURSORS, DECISIONS, FINDINGS, SEEDS, reader_position
 from six6_bot.store.records import Lines
 from six6_bot.text.phrases import count, day
 
@@ -152,8 +152,8 @@ def _current_streak(history: list[Signal], state: str) -> list[Signal]:
 
 
 def _subjects_in_use(store: Store) -> set[str]:
-    """Returns the subjects that pending questions and active seeds refer to."""
-    subjects: set[str] = set()
+    """Returns the subjects that open findings, pending questions and active seeds refer to."""
+    subjects = {evidence.subject for finding in FINDINGS.view(store).open for evidence in finding.evidence}
     for decision in DECISIONS.view(store):
         if decision.pending:
             subjects.add(decision.subject)

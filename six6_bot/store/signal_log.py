@@ -52,13 +52,18 @@ class SignalLog:
 
     def start_over(self) -> None:
         """Drops the cached working set, so that it is read again."""
-        for cached_name in ("horizon", "_signals", "_by_id"):
+        for cached_name in ("horizon", "carried_subjects", "_signals", "_by_id"):
             vars(self).pop(cached_name, None)
 
     @cached_property
     def horizon(self) -> datetime | None:
         """The time before which the working set lacks signals, or None if it has them all."""
         return CURSORS.view(self._store).horizon
+
+    @cached_property
+    def carried_subjects(self) -> set[str]:
+        """The subjects whose signals from before the horizon are still in the working set."""
+        return {signal.subject for signal in self.read(CARRIED)}
 
     @cached_property
     def head(self) -> int:

@@ -1,0 +1,198 @@
+"""Whose turn it is on an open pull request."""
+
+import re
+from datetime import datetime, timedelta
+
+from six6_bot.project.exchange import POSTS, Exchange, addressed_by, after, does
+from six6_bot.project.item import in_order_of_time
+from six6_bot.project.turns import common
+from six6_bot.project.turns.turn import Reason, Turn
+from six6_bot.protocol.signals import Signal
+from six6_bot.text.speech import Act
+
+_UNFINISHED_TITLE = re.compile(r"(?i)^\W{0,3}(?:wip|draft|do not merge|dnm)\b|[\[(](?:wip|draft|do not merge|dnm)[\])]")
+_ONE_SITTING = timedelta(hours=1)
+"""A reviewer's remarks this close to their approval belong to it."""
+
+
+def of_open_pull(exchange: Exchange, *, is_whole: bool) -> Turn:
+    """Returns the turn on a pull request. Without `is_whole`, its earlier reviews and comments may be missing."""
+    moves = _authors_moves(exchange)
+    obstacle = _obstacle(exchange) or common.by_label(exchange, moves)
+    if obstacle:
+        return obstacle
+    last_move = moves[-1].at if moves else None
+    if request := _change_request(exchange, last_move):
+        return Turn(Reason.CHANGES_REQUESTED, request)
+    if promise := _open_promise(exchange, last_move):
+        return Turn(Reason.PROMISED, promise)
+    if approved := _by_approval(exchange):
+        return approved
+    if unanswered := after(_feedback(exchange), last_move):
+        is_deferred = does(unanswered[-1], Act.DEFERS)
+        return Turn(Reason.BLOCKED if is_deferred else Reason.REVIEWED, unanswered[-1])
+    return _with_nothing_for_the_author(exchange, moves, is_whole=is_whole)
+
+
+def approvals(exchange: Exchange) -> list[Signal]:
+    """Returns each maintainer's approval of the code as it is now, by a review or by words such as "LGTM"."""
+    pushes = [push for push in exchange.of_kind("pushed") if exchange.is_by_author(push)]
+    by_person: dict[str, Signal] = {}
+    for post in after(exchange.maintainers_posts, pushes[-1].at if pushes else None):
+        if post.state in ("changes_requested", "dismissed"):
+            by_person.pop(post.actor, None)
+        elif _is_approval(post):
+            by_person.setdefault(post.actor, post)
+    return sorted(by_person.values(), key=in_order_of_time)
+
+
+def requested_reviewers(exchange: Exchange) -> list[Signal]:
+    """Returns the requests for a review that were neither withdrawn nor met."""
+    open_requests: dict[str, Signal] = {}
+    for signal in exchange.of_kind("review_requested", "review_unrequested", *POSTS):
+        if signal.kind == "review_requested":
+            open_requests[signal.state.lower()] = signal
+        else:
+            reviewer = signal.state if signal.kind == "review_unrequested" else signal.actor
+            open_requests.pop(reviewer.lower(), None)
+    return list(open_requests.values())
+
+
+def _is_approval(post: Signal) -> bool:
+    if post.kind == "review" and post.state == "approved":
+        return True
+    # "LGTM" on one line is about that line.
+    return post.kind != "review_comment" and does(post, Act.APPROVES) and not does(post, Act.ASKS, Act.DEFERS)
+
+
+def _authors_moves(exchange: Exchange) -> list[Signal]:
+    """Returns what the author did that hands the pull request back: a push, an answer, or a request for review."""
+    moves = []
+    for signal in exchange.of_kind("pushed", "review_requested", "draft", *POSTS):
+        if not exchange.is_by_author(signal) or signal.facts.get("draft"):
+            continue
+        if signal.kind not in POSTS or not (_is_promise(signal) or _is_empty_review(signal)):
+            moves.append(signal)
+    return moves
+
+
+def _is_promise(post: Signal) -> bool:
+    return does(post, Act.PROMISES) and not does(post, Act.ASKS, Act.REMINDS, Act.DELIVERS)
+
+
+def _is_empty_review(post: Signal) -> bool:
+    """Says whether it is only the review that GitHub wraps around comments on lines."""
+    return post.kind == "review" and post.state in ("commented", "dismissed") and not post.excerpt
+
+
+def _obstacle(exchange: Exchange) -> Turn | None:
+    """Returns the author's turn if it is a draft, has conflicts, or its own checks fail."""
+    item = exchange.item
+    if item.is_draft or _UNFINISHED_TITLE.search(item.title):
+        return Turn(Reason.DRAFT, item.latest_with("draft") or item.opened)
+    if conflict := _conflict(exchange):
+        return Turn(Reason.CONFLICTS, conflict)
+    checks = item.latest_with("checks")
+    if checks and checks.facts["checks"] == "failing":
+        return Turn(Reason.CHECKS_FAIL, checks)
+    return None
+
+
+def _conflict(exchange: Exchange) -> Signal | None:
+    """Returns GitHub's word that it has conflicts. Where that is not known, a bot's notice since the last push."""
+    if status := exchange.item.latest_with("conflicts"):
+        return status if status.facts["conflicts"] else None
+    mended = [*exchange.of_kind("pushed"), *(post for post in exchange.authors_posts if does(post, Act.DELIVERS))]
+    comments = after(exchange.of_kind("comment"), max((signal.at for signal in mended), default=None))
+    notices = [post for post in comments if exchange.item.people.is_by_bot(post) and does(post, Act.CONFLICTS)]
+    return notices[0] if notices else None
+
+
+def _change_request(exchange: Exchange, last_move: datetime | None) -> Signal | None:
+    """Returns a request for changes that the author has not answered, and its reviewer has not taken back."""
+    by_person: dict[str, Signal] = {}
+    for post in after(exchange.posts, last_move):
+        if post.state == "changes_requested":
+            by_person[post.actor] = post
+        elif post.state in ("approved", "dismissed"):
+            by_person.pop(post.actor, None)
+    return next(iter(by_person.values()), None)
+
+
+def _open_promise(exchange: Exchange, last_move: datetime | None) -> Signal | None:
+    """Returns the author's "I will fix that", if nothing has come of it and no approval has made it needless."""
+    promises = [post for post in after(exchange.authors_posts, last_move) if _is_promise(post)]
+    if promises and not after(approvals(exchange), promises[-1].at):
+        return promises[-1]
+    return None
+
+
+def _by_approval(exchange: Exchange) -> Turn | None:
+    """Returns the turn after an approval, unless a reviewer has raised something since."""
+    approved = approvals(exchange)
+    if not approved:
+        return None
+    latest = approved[-1]
+    raised = [post for post in after(_feedback(exchange), latest.at) if not _belongs_to(post, latest)]
+    if any(post.kind != "comment" or does(post, Act.ASKS, Act.DEFERS, Act.CONFLICTS) for post in raised):
+        return None
+    if exchange.item.people.can_merge(exchange.item.opened):
+        return Turn(Reason.APPROVED, approved[0], waits_on=(exchange.item.opened.actor,))
+    return Turn(Reason.APPROVED, approved[0], waits_on=tuple(post.actor for post in approved))
+
+
+def _belongs_to(post: Signal, approval: Signal) -> bool:
+    return post.actor == approval.actor and post.at - approval.at < _ONE_SITTING
+
+
+def _feedback(exchange: Exchange) -> list[Signal]:
+    """Returns what others wrote that calls for the author's answer."""
+    others = [post for post in exchange.posts if not exchange.is_by_author(post)]
+    return [post for post in others if _is_feedback(exchange, post)]
+
+
+def _is_feedback(exchange: Exchange, post: Signal) -> bool:
+    """All that a maintainer says is, unless it leaves the next step with the maintainers. Of others, only a review."""
+    if _is_empty_review(post) or _is_approval(post):
+        return False
+    if post.kind == "review_comment" or exchange.asks_the_author(post) or does(post, Act.CONFLICTS):
+        return True
+    if not exchange.is_by_maintainer(post):
+        return post.kind == "review"
+    passes_it_on = bool(addressed_by(post)) and exchange.item.opened.actor.lower() not in addressed_by(post)
+    return not passes_it_on and not does(post, Act.PROMISES, Act.THANKS)
+
+
+def _with_nothing_for_the_author(exchange: Exchange, moves: list[Signal], *, is_whole: bool) -> Turn:
+    """Returns the turn when the author has answered all that was said, if anything was."""
+    item = exchange.item
+    if moves and moves[-1].kind == "comment" and does(moves[-1], Act.DEFERS):
+        return Turn(Reason.BLOCKED, moves[-1])
+    ready = [change for change in exchange.of_kind("draft") if not change.facts["draft"]]
+    reviews = [post for post in exchange.maintainers_posts if _is_feedback(exchange, post) or _is_approval(post)]
+    requested = tuple(request.state for request in requested_reviewers(exchange))
+    if reviews and (answers := after(moves, reviews[-1].at)):
+        answer = max([answers[0], *ready], key=in_order_of_time)
+        return Turn(Reason.AUTHOR_REPLIED, answer, waits_on=requested or (reviews[-1].actor,))
+    if not exchange.maintainers_posts and not exchange.is_a_maintainers_own and is_whole:
+        return Turn(Reason.NO_RESPONSE, ready[-1] if ready else item.opened, waits_on=requested)
+    if asked := common.by_name(exchange) or _by_review_request(exchange):
+        return asked
+    if exchange.is_a_maintainers_own:
+        return Turn(Reason.MAINTAINERS_OWN, item.opened)
+    if exchange.maintainers_posts:
+        return Turn(Reason.NO_REVIEW, exchange.maintainers_posts[-1], waits_on=(exchange.maintainers_posts[-1].actor,))
+    return Turn(Reason.UNREAD, item.opened)
+
+
+def _by_review_request(exchange: Exchange) -> Turn | None:
+    """Returns the turn of the maintainers, or their team, whose review is requested."""
+    people = exchange.item.people
+    requests = [
+        request
+        for request in requested_reviewers(exchange)
+        if "/" in request.state or people.is_maintainer(request.repo, request.state)
+    ]
+    if not requests:
+        return None
+    return Turn(Reason.ASKED_BY_NAME, requests[0], waits_on=tuple(request.state for request in requests))
