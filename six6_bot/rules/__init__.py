@@ -5,6 +5,9 @@ from typing import Any, TypeVar
 
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Finding
+from six6_bot.rules.approved_pull import ApprovedPull
+from six6_bot.rules.asked_by_name import AskedByName
+from six6_bot.rules.author_replied import AuthorReplied
 from six6_bot.rules.dated_todo import DatedTodo
 from six6_bot.rules.distant_link import DistantLink
 from six6_bot.rules.inbox_question import InboxQuestion
@@ -21,8 +24,12 @@ from six6_bot.rules.revert import Revert
 from six6_bot.rules.rule import Facts, Rule
 from six6_bot.rules.security_alert import SecurityAlert
 from six6_bot.rules.source_news import SourceNews
+from six6_bot.rules.stalled_report import StalledReport
+from six6_bot.rules.still_happens import StillHappens
 from six6_bot.rules.surge import Surge
+from six6_bot.rules.unanswered_question import UnansweredQuestion
 from six6_bot.rules.unanswered_report import UnansweredReport
+from six6_bot.rules.unreviewed_pull import UnreviewedPull
 from six6_bot.rules.upcoming_event import UpcomingEvent
 
 T = TypeVar("T")
@@ -34,6 +41,13 @@ RULES: list[Rule[Any]] = [
     Revert(),
     Surge(),
     UnansweredReport(),
+    UnreviewedPull(),
+    UnansweredQuestion(),
+    AuthorReplied(),
+    ApprovedPull(),
+    AskedByName(),
+    StillHappens(),
+    StalledReport(),
     RecurringTrouble(),
     MilestoneAtRisk(),
     DatedTodo(),

@@ -55,6 +55,17 @@ def track_it(finding: Finding, access: RepoAccess, title: str) -> Option:
     )
 
 
+def take_it(thread: Evidence) -> Option:
+    """Returns the option to assign an issue or pull request to whoever answers."""
+    return Option(
+        effect="write",
+        name="Take it",
+        detail=f"I assign {thread.label} to whoever answers",
+        done=f"I assigned {thread.label} to you",
+        actions=[Action(verb="assign", repo=thread.repo, number=thread.number or 0)],
+    )
+
+
 def label_and_title(issue: Evidence, title: str) -> str:
     """Names an issue in a question, as in `#12, "Crash on start"`."""
     return f'{issue.label}, "{shorten(title, _LONGEST_QUOTED_TITLE).rstrip(".")}"'

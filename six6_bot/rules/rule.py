@@ -97,6 +97,10 @@ class Rule(Generic[F]):
     section: SectionKind | None = STIRRING
     """With None, its findings are in the log and not in the brief."""
 
+    def next_step(self, finding: Finding) -> str:
+        """Returns a short sentence on what the reader can do, to follow the finding's summary."""
+        return ""
+
     def line_notes(self, finding: Finding, clock: BriefClock) -> list[str]:
         """Returns the notes in brackets after the finding's line."""
         return []

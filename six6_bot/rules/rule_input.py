@@ -1,10 +1,13 @@
 """What a rule is given to look at."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import cached_property
 
 from six6_bot.project.item import TrackerItem
+from six6_bot.project.turns import whose_turn
+from six6_bot.project.turns.turn import Reason, Turn
 from six6_bot.project.world import World
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding
@@ -12,6 +15,7 @@ from six6_bot.protocol.limits import REPORTS_WEIGHED
 from six6_bot.protocol.settings import Settings
 from six6_bot.text import phrases
 from six6_bot.text.excerpt import shorten
+from six6_bot.text.working_days import after_working_days
 
 _MOST_NAMED = 5
 _LONGEST_TITLE = 100
@@ -59,6 +63,25 @@ class RuleInput:
         """Returns the issues that were opened in a window that ends now, oldest first."""
         return self.world.issues(self.start_of_last(length))
 
+    def has_waited(self, since: datetime, working_days: int) -> bool:
+        """Says whether that many working days have passed. If they have not, the rules run again when they have."""
+        if self._now - since > timedelta(weeks=1 + working_days // 5):
+            return True  # A quick answer for the long waits, which are most.
+        return self.has_reached(after_working_days(since, working_days, self.settings.zone))
+
+    def threads_owed_for(self, *reasons: Reason) -> dict[TrackerItem, Turn]:
+        """Returns the threads that are the maintainers' turn for one of these reasons, the longest wait first."""
+        owed = [pair for reason in reasons for pair in self._owed_by_reason[reason]]
+        return dict(sorted(owed, key=lambda pair: pair[1].since))
+
+    @cached_property
+    def _owed_by_reason(self) -> dict[Reason, list[tuple[TrackerItem, Turn]]]:
+        by_reason = defaultdict(list)
+        for item in self.world.open_items() + self.world.closed_issues_said_to_persist():
+            turn = whose_turn(item, self.world)
+            by_reason[turn.why].append((item, turn))
+        return by_reason
+
     def day(self, moment: datetime) -> str:
         """Writes the moment's date in the configured time zone, as in "3 March"."""
         return phrases.day(moment.astimezone(self.settings.zone))
@@ -70,6 +93,10 @@ class RuleInput:
     def label(self, item: TrackerItem) -> str:
         """Returns how a person refers to the item, such as "#12"."""
         return self.world.label(item.opened)
+
+    def name(self, item: TrackerItem) -> str:
+        """Returns the item's label and title, as in `#12 "Crash on start"`."""
+        return f'{self.label(item)} "{short_title(item).rstrip(".")}"'
 
     def labels(self, items: list[TrackerItem]) -> str:
         """Lists the first few items by label, and counts the rest."""

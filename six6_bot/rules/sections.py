@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, tzinfo
 
 from six6_bot.text import phrases
+from six6_bot.text.working_days import working_days_between
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class SectionKind:
 
 
 BROKEN = SectionKind("Broken", 10, singular="fault", plural="faults")
-NO_REPLY = SectionKind("No maintainer has replied", 20, singular="report waiting", plural="reports waiting")
+YOUR_TURN = SectionKind("Your turn", 20, singular="thread waiting", plural="threads waiting")
 RECURRING = SectionKind("Keeps coming back", 30, singular="recurring trouble", plural="recurring troubles")
 STIRRING = SectionKind("Stirring", 40)
 COMING = SectionKind("Coming", 50, room=5, singular="date to watch", plural="dates to watch")
@@ -40,6 +41,13 @@ class BriefClock:
     def day(self, moment: datetime) -> str:
         """Writes the moment's date, as in "3 March"."""
         return phrases.day(self.local_date(moment))
+
+    def wait(self, since: datetime) -> str:
+        """Writes how long somebody has waited, as "6 working days" or as "since 3 March"."""
+        if not self.gives_ages:
+            return self.age(since)
+        days = working_days_between(since, self.now, self.zone)
+        return phrases.count(days, "working day") if days else "under a working day"
 
     def age(self, since: datetime) -> str:
         """Writes how long something has lasted, as "3 days" or as "since 3 March"."""

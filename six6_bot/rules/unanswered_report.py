@@ -6,22 +6,23 @@ from datetime import datetime, timedelta
 from six6_bot.project.item import TrackerItem
 from six6_bot.project.severity import Severity, severity_of
 from six6_bot.project.troubles import seen_before
+from six6_bot.project.turns import fix_of
+from six6_bot.project.turns.turn import Reason
 from six6_bot.project.world import World
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Decision, Option
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.outbox import Action
 from six6_bot.rules.importance import MINOR, SEVERE
-from six6_bot.rules.offers import Offer, label_and_title, track_it
+from six6_bot.rules.offers import Offer, label_and_title, take_it, track_it
 from six6_bot.rules.rule import NO_LONGER_PRESSING, Facts, FeedbackKind, Rule
-from six6_bot.rules.rule_input import RuleInput, fair_share, short_title
-from six6_bot.rules.sections import NO_REPLY, BriefClock
+from six6_bot.rules.rule_input import RuleInput, fair_share
+from six6_bot.rules.sections import YOUR_TURN, BriefClock
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import sentence
 from six6_bot.text.templates import render
 
 _BACKLOG_AFTER = timedelta(days=21)
-"""After this long, an ordinary report with no reply is backlog, which the tracker already shows."""
 _MOST_LOOK_ALIKES = 3
 _EDITED = "The report was edited, and no longer reads as severe"
 
@@ -37,7 +38,7 @@ class ReportFacts(Facts):
 class UnansweredReport(Rule[ReportFacts]):
     name = "report"
     facts_type = ReportFacts
-    section = NO_REPLY
+    section = YOUR_TURN
     feedback_kinds = (FeedbackKind("report", "dropped reports"),)
     question_template = "questions/report"
     needs_every_comment = True
@@ -46,12 +47,9 @@ class UnansweredReport(Rule[ReportFacts]):
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
         """Yields a severe report and a likely duplicate at once, and any other report after a few days."""
-        horizon = given.world.log.horizon
-        waiting = [item for item in given.world.open_issues() if _is_unanswered(item, horizon)]
+        waiting = [item for item in given.threads_owed_for(Reason.NO_RESPONSE) if item.is_issue]
         severe = [item for item in waiting if severity_of(item)]
-        ordinary = [
-            item for item in waiting if not severity_of(item) and given.is_within(item.opened.at, _BACKLOG_AFTER)
-        ]
+        ordinary = [item for item in waiting if not severity_of(item)]
         # In a flood the oldest severe reports stay, since they may have a question open, and the newest ordinary ones.
         weighed = fair_share(severe) + fair_share(ordinary[::-1])
         for item in sorted(weighed, key=lambda item: item.opened.at):
@@ -104,8 +102,16 @@ class UnansweredReport(Rule[ReportFacts]):
             state = "was moved or deleted"
         return Thought(f"{report.label} {state}: {item.title}", [report], "rules", finding.id)
 
+    def next_step(self, finding: Finding) -> str:
+        if len(finding.evidence) > 1:
+            return "Reply, or close it as a duplicate."
+        return "Reply, or take it." if finding.severe else "Reply, or label it."
+
     def line_notes(self, finding: Finding, clock: BriefClock) -> list[str]:
-        return [self.facts(finding).kind, clock.age(finding.since)]
+        return [self.facts(finding).kind, clock.wait(finding.since)]
+
+    def compared_words(self, finding: Finding) -> str:
+        return finding.evidence[0].note
 
     def question_notes(self, finding: Finding, clock: BriefClock) -> list[str]:
         return [self.facts(finding).kind, f"{clock.age(finding.since)} without a reply"]
@@ -122,13 +128,6 @@ class UnansweredReport(Rule[ReportFacts]):
         if finding.repo != access.writable:
             return Offer(question, [track_it(finding, access, f"Look into {report.label}: {report.note}")])
         number = report.number or 0
-        take_it = Option(
-            effect="write",
-            name="Take it",
-            detail=f"I assign {report.label} to whoever answers",
-            done=f"I assigned {report.label} to you",
-            actions=[Action(verb="assign", repo=finding.repo, number=number)],
-        )
         text = render("posts/holding").strip()
         acknowledge = Option(
             effect="write",
@@ -138,7 +137,7 @@ class UnansweredReport(Rule[ReportFacts]):
             done=f"I commented on {report.label}",
             actions=[Action(verb="comment", repo=finding.repo, number=number, body=text)],
         )
-        return Offer(question, [take_it, acknowledge])
+        return Offer(question, [take_it(report), acknowledge])
 
     def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
         if current and not current.severe:
@@ -150,22 +149,15 @@ class UnansweredReport(Rule[ReportFacts]):
             return "The report was moved or deleted"
         if item and not item.is_handled and item.duplicate_of:
             return "Its reporter has called it a duplicate"
+        if item and not item.is_handled and item.opening and (fix := fix_of(item, world)):
+            return f"A fix waits in {world.label(fix.opened)}"
         if item and not item.is_handled:
             return "" if severity_of(item) else _EDITED  # If it is still severe, a flood has only crowded it out.
         return "The report has had a maintainer's reaction, or is closed"
 
 
-def _is_unanswered(item: TrackerItem, horizon: datetime | None) -> bool:
-    """Says whether an outsider's issue has certainly had no reaction. Before `horizon`, comments may be missing."""
-    if item.maintainer_actions or item.duplicate_of or item.opened.trust != "outsider":
-        return False
-    if "comments_unread" in item.opened.facts:
-        return False
-    return horizon is None or item.opened.at >= horizon
-
-
 def _summary(given: RuleInput, item: TrackerItem, look_alikes: list[TrackerItem], commenters: int) -> str:
-    parts = [f"{given.label(item)} {short_title(item)}"]
+    parts = [f"{given.name(item)} has had no reply from a maintainer"]
     if look_alikes:
         closed = "closed " if all(other.closed for other in look_alikes) else ""
         parts.append(f"Looks like {closed}{given.labels(look_alikes)}")

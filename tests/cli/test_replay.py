@@ -28,7 +28,7 @@ def replay(tmp_path):
 
 def test_the_demo_gives_a_full_brief_and_a_question_that_can_be_answered(replay, tmp_path):
     brief = replay("--base-dir", "demo").out
-    for title in ("Decide", "No maintainer has replied", "Keeps coming back", "Ideas"):
+    for title in ("Decide", "Your turn", "Keeps coming back", "Ideas"):
         assert title in brief
     assert "water tank is removed" not in brief, "a maintainer has that crash in hand"
     assert "also as #12 and #11. All are closed" in brief, "the crash at the same tank is another trouble"

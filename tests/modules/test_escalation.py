@@ -9,7 +9,7 @@ def bot_issue_titles(repo):
 
 def test_a_severe_report_is_in_the_brief_at_once_and_a_question_after_two_days(bot, repo, clock):
     repo.open("Segfault when the lid opens")
-    assert "#1 Segfault when the lid opens" in bot.run().out
+    assert '#1 "Segfault when the lid opens"' in bot.run().out
     clock.advance(hours=47)
     bot.run()
     assert not bot_issue_titles(repo)

@@ -132,7 +132,7 @@ def test_a_threads_prompt_has_only_the_feedback_on_its_own_findings(local_bot_wi
     repo.open("The spout drips")
     local_bot_with_model.run("tick")
     assert "Maintainers welcomed 0 of the 1 things that you raised" in model.prompt("watcher")
-    assert "- Refused: #1 Crash in the lid" in model.prompt("watcher")
+    assert '- Refused: #1 "Crash in the lid"' in model.prompt("watcher")
     assert "Maintainers welcomed" not in model.prompt("librarian")
 
 

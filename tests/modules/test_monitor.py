@@ -22,7 +22,7 @@ class TestStatusIssue:
         assert status_edit_count(github) == 0
         repo.open("Segfault on start")
         bot.run()
-        assert "Segfault on start. _(a crash, since 2 March)_" in status["body"]
+        assert "_(a crash, since 2 March)_" in status["body"]
         assert status_edit_count(github) == 1
         clock.advance(hours=30)
         repo.open("A thought", by="owner")

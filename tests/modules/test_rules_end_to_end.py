@@ -57,14 +57,14 @@ def test_a_bot_a_bystander_and_an_issue_form_are_no_maintainers(local_bot, repo)
     assert local_bot.findings("report")
 
 
-def test_an_ordinary_report_shows_after_three_days_and_is_backlog_after_three_weeks(local_bot, repo, clock):
+def test_an_ordinary_report_shows_after_three_days_and_does_not_leave_by_growing_old(local_bot, repo, clock):
     repo.open("Document the descaling command")
     clock.advance(days=2)
     assert "descaling" not in local_bot.run().out
     clock.advance(days=2)
     assert "descaling" in local_bot.run().out
-    clock.advance(days=18)
-    assert "descaling" not in local_bot.run().out
+    clock.advance(days=200)
+    assert "descaling" in local_bot.run().out
 
 
 def test_an_open_fault_never_fades_and_no_cap_hides_it(local_bot, repo, clock):
@@ -159,12 +159,12 @@ def test_plain_unanswered_reports_share_a_line_once_there_are_many(local_bot, re
     for wish in ("Paint it blue", "Add a whistle", "Translate the manual"):
         repo.open(wish)
     clock.advance(days=4)
-    assert "#2 Add a whistle." in local_bot.run().out
+    assert '#2 "Add a whistle"' in local_bot.run().out
     repo.open("Sell spare lids")
     clock.advance(days=4)
     repo.open("Crash on boiling")
     brief = local_bot.run().out
-    assert ": 1 report waiting" in brief
+    assert ": 1 thread waiting" in brief
     assert "Nothing marks these as pressing: #4, #3, #2 and #1." in brief
 
 

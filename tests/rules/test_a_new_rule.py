@@ -19,6 +19,7 @@ def registered():
 @pytest.fixture
 def pull(registered, bot, repo, clock):
     """The number of a pull request that has waited 15 days, about which the bot has just asked."""
+    bot.settings("rules: {disabled: unreviewed}")
     number = repo.open("Add a spout", by="potter", pull_request={})
     bot.run()
     clock.advance(days=15)

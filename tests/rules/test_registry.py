@@ -18,7 +18,8 @@ def test_each_rule_has_a_name_and_a_file_of_its_own():
 
 
 def test_each_rules_file_is_registered():
-    files_with_a_rule = {path.stem for path in PACKAGE.glob("rules/*.py") if re.search(r"\(Rule\[", path.read_text())}
+    named_rule = re.compile(r'^    name = "[a-z]', re.MULTILINE)
+    files_with_a_rule = {path.stem for path in PACKAGE.glob("rules/*.py") if named_rule.search(path.read_text())}
     assert files_with_a_rule == {type(rule).__module__.rpartition(".")[2] for rule in RULES}
 
 

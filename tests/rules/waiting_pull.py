@@ -12,7 +12,7 @@ from six6_bot.rules.importance import SEVERE
 from six6_bot.rules.offers import Offer
 from six6_bot.rules.rule import Facts, FeedbackKind, Rule
 from six6_bot.rules.rule_input import RuleInput
-from six6_bot.rules.sections import NO_REPLY, BriefClock
+from six6_bot.rules.sections import YOUR_TURN, BriefClock
 
 _PATIENCE = timedelta(days=14)
 
@@ -24,7 +24,7 @@ class WaitingPullFacts(Facts):
 class WaitingPull(Rule[WaitingPullFacts]):
     name = "waiting-pull"
     facts_type = WaitingPullFacts
-    section = NO_REPLY
+    section = YOUR_TURN
     feedback_kinds = (FeedbackKind("waiting-pull", "waiting pull requests"),)
 
     def find(self, given: RuleInput) -> Iterator[Finding]:

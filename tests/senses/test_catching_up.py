@@ -87,11 +87,11 @@ def test_an_idle_run_after_a_bulk_edit_makes_few_requests(local_bot, repo, githu
 
 
 def test_a_first_run_takes_history_as_background(new_bot, repo, github, clock):
-    number = repo.open("Segfault on start")
+    repo.open("Segfault on start")
     clock.advance(days=10)
     old_command = repo.comment(repo.open("Chat"), "/six6 help")
     repo.label(2, "needs-decision")
-    assert f"#{number} Segfault on start. (a crash, 10 days)" in new_bot.run().out
+    assert "no reply from a maintainer. (a crash, 8 working days)" in new_bot.run().out
     clock.advance(days=3)
     repo.edit(old_command, body="/six6 help please")
     new_bot.run()
@@ -113,7 +113,7 @@ def test_a_new_title_is_followed_and_a_pull_request_is_no_report(local_bot, repo
     local_bot.run()
     repo.edit(repo.issues[1], title="Crash on start")
     local_bot.run()
-    assert [finding["summary"] for finding in local_bot.findings("report")] == ["#1 Crash on start"]
+    assert [finding["evidence"][0]["note"] for finding in local_bot.findings("report")] == ["Crash on start"]
 
 
 def test_commands_in_a_watched_repository_are_not_obeyed(bot, github):

@@ -1,0 +1,30 @@
+"""The rule `approved`: a pull request is approved, nothing stands in its way, and it is not merged."""
+
+from six6_bot.project.exchange import Exchange
+from six6_bot.project.item import TrackerItem
+from six6_bot.project.turns.pulls import approvals
+from six6_bot.project.turns.turn import Reason, Turn
+from six6_bot.rules.importance import NOTABLE, PRESSING, ROUTINE
+from six6_bot.rules.owed import OwedLine, OwedRule, checks_pass
+from six6_bot.rules.rule_input import RuleInput
+from six6_bot.text.phrases import listing
+
+
+class ApprovedPull(OwedRule):
+    name = "approved"
+    reasons = (Reason.APPROVED,)
+
+    def line(self, given: RuleInput, item: TrackerItem, turn: Turn) -> OwedLine:
+        approved = approvals(Exchange(item))
+        by = "by" if len(approved) > 1 else "on"
+        why = f"{listing(post.actor for post in approved)} approved it {by} {given.day(approved[-1].at)}."
+        if item.opened.facts.get("first_contribution"):
+            why = f"It is a first contribution. {why}"
+        if checks_pass(item):
+            why += " Checks pass."
+        importance = PRESSING
+        if item.people.can_merge(item.opened):
+            importance = ROUTINE
+        elif item.people.is_by_maintainer(item.opened) and len(approved) == 1:
+            importance = NOTABLE
+        return OwedLine(why, "Merge it, or say what it still needs.", importance)

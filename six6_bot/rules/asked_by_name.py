@@ -1,0 +1,22 @@
+"""The rule `asked`: a maintainer was asked something by name, or asked for a review, and has not answered."""
+
+from six6_bot.project.item import TrackerItem
+from six6_bot.project.turns.turn import Reason, Turn
+from six6_bot.rules.importance import NOTABLE, ROUTINE
+from six6_bot.rules.owed import OwedLine, OwedRule, quotation
+from six6_bot.rules.rule_input import RuleInput
+from six6_bot.text.phrases import listing
+from six6_bot.text.speech import Act
+
+
+class AskedByName(OwedRule):
+    name = "asked"
+    reasons = (Reason.ASKED_BY_NAME,)
+
+    def line(self, given: RuleInput, item: TrackerItem, turn: Turn) -> OwedLine:
+        asked = listing(turn.waits_on)
+        day = given.day(turn.since)
+        if turn.cause.kind == "review_requested":
+            return OwedLine(f"A review by {asked} was requested on {day}.", "Review it, or pass it on.", ROUTINE)
+        why = f"{turn.cause.actor} asked {asked} on {day}{quotation(turn.cause, Act.ASKS, Act.REMINDS)}"
+        return OwedLine(why, "Answer it.", NOTABLE)

@@ -1,0 +1,32 @@
+"""The rule `replied`: the author has answered a maintainer, pushed, or asked for review again."""
+
+from six6_bot.project.item import TrackerItem
+from six6_bot.project.turns.turn import Reason, Turn
+from six6_bot.rules.importance import NOTABLE, PRESSING, ROUTINE
+from six6_bot.rules.owed import OwedLine, OwedRule, checks_pass
+from six6_bot.rules.rule_input import RuleInput
+from six6_bot.text.phrases import listing
+
+_WHAT_THE_AUTHOR_DID = {
+    "pushed": "pushed",
+    "review_requested": "asked for another review",
+    "draft": "marked it ready",
+}
+
+
+class AuthorReplied(OwedRule):
+    name = "replied"
+    reasons = (Reason.AUTHOR_REPLIED,)
+
+    def line(self, given: RuleInput, item: TrackerItem, turn: Turn) -> OwedLine:
+        day = given.day(turn.since)
+        if not item.is_pull:
+            why = f"{listing(turn.waits_on)} asked, and the reporter answered on {day}."
+            return OwedLine(why, "Read the answer, and reply.", NOTABLE)
+        what = _WHAT_THE_AUTHOR_DID.get(turn.cause.kind, "answered")
+        why = f"Its author {what} on {day}, and no maintainer has reviewed it since."
+        if checks_pass(item):
+            why += " Checks pass."
+        # Maintainers know how to reach each other. An outsider can only wait.
+        is_a_maintainers_own = item.people.is_by_maintainer(item.opened)
+        return OwedLine(why, "Look at it again.", ROUTINE if is_a_maintainers_own else PRESSING)

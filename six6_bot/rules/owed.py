@@ -1,0 +1,149 @@
+"""What the rules about the maintainers' turn have in common. Each says which turns are its own, and in what words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import timedelta
+
+from six6_bot.project.item import TrackerItem
+from six6_bot.project.severity import severity_of
+from six6_bot.project.turns import fixed_by
+from six6_bot.project.turns.turn import Reason, Turn
+from six6_bot.project.world import World
+from six6_bot.protocol.access import RepoAccess
+from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.findings import Finding
+from six6_bot.protocol.signals import Signal
+from six6_bot.rules.importance import MINOR, SEVERE
+from six6_bot.rules.offers import Offer, label_and_title, take_it, track_it
+from six6_bot.rules.rule import Facts, Rule
+from six6_bot.rules.rule_input import RuleInput, fair_share_of_newest
+from six6_bot.rules.sections import YOUR_TURN, BriefClock
+from six6_bot.text.excerpt import shorten
+from six6_bot.text.phrases import sentence
+from six6_bot.text.speech import Act, sentence_that
+
+_LONGEST_QUOTATION = 110
+_MOST_FIXED_NAMED = 3
+_ASK_ABOUT_A_FIX_AFTER = timedelta(days=7)
+
+
+class OwedFacts(Facts):
+    next_step: str = ""
+    stake: str = ""
+    """What is severe about an issue, such as "a crash". A pull request's summary says it of the report it fixes."""
+
+
+@dataclass(frozen=True)
+class OwedLine:
+    why: str
+    """A sentence on why it is the reader's turn."""
+    next_step: str
+    importance: int
+
+
+class OwedRule(Rule[OwedFacts]):
+    """A rule that gives each thread a line once the maintainers have owed it something for a few working days.
+
+    Only the fix of a severe report becomes a question, since it stands in for that report.
+    """
+
+    facts_type = OwedFacts
+    section = YOUR_TURN
+    needs_every_comment = True
+    cannot_recur = True
+    reasons: tuple[Reason, ...] = ()
+    is_raised_by_severity = True
+    """Whether a severe thread makes its line severe."""
+
+    def line(self, given: RuleInput, item: TrackerItem, turn: Turn) -> OwedLine:
+        """Returns what the brief says of the thread."""
+        raise NotImplementedError
+
+    def covers(self, item: TrackerItem, turn: Turn) -> bool:
+        """Says whether a thread that is owed for one of its reasons is this rule's."""
+        return True
+
+    def is_due(self, given: RuleInput, item: TrackerItem, turn: Turn) -> bool:
+        """Says whether the wait is long enough for a line. Where something severe is at stake, any wait is."""
+        return given.has_waited(turn.since, given.settings.rules.owed_after) or bool(_stake(given.world, item))
+
+    def find(self, given: RuleInput) -> Iterator[Finding]:
+        turns = given.threads_owed_for(*self.reasons)
+        for item in fair_share_of_newest([item for item, turn in turns.items() if self.covers(item, turn)]):
+            if self.is_due(given, item, turns[item]):
+                yield self._finding(given, item, turns[item])
+
+    def _finding(self, given: RuleInput, item: TrackerItem, turn: Turn) -> Finding:
+        world = given.world
+        line = self.line(given, item, turn)
+        fixed = fixed_by(item, world)[:_MOST_FIXED_NAMED]
+        stake = _stake(world, item)
+        evidence = [world.cite_item(cited) for cited in [item, *fixed]]
+        if turn.cause.id != item.opened.id:
+            evidence.append(world.cite(turn.cause, shorten(turn.cause.excerpt, _LONGEST_QUOTATION) or turn.cause.kind))
+        finding = Finding(
+            id=self.finding_id(turn.cause.id),
+            rule=self.name,
+            thread="watcher" if stake else "librarian",
+            repo=item.opened.repo,
+            summary=f"{sentence(given.name(item) + _what_it_fixes(given, fixed))} {line.why}",
+            reason=turn.why.words,
+            importance=max(line.importance, SEVERE) if stake and self.is_raised_by_severity else line.importance,
+            anchors=[f"{turn.cause.id}:owed"],
+            evidence=evidence,
+            since=turn.since,
+            waits_on=list(dict.fromkeys([*turn.waits_on, *item.assignees])),
+            severe=bool(stake) and self.is_raised_by_severity,
+            facts=OwedFacts(next_step=line.next_step, stake="" if item.is_pull else stake).as_stored(),
+        )
+        if stake and item.is_pull and not item.is_handled and not item.opened.background:
+            is_report_in_hand = fixed[0].is_handled or fixed[0].opened.background
+            finding.ask = not is_report_in_hand and given.has_reached(turn.since + _ASK_ABOUT_A_FIX_AFTER)
+        return finding
+
+    def next_step(self, finding: Finding) -> str:
+        return self.facts(finding).next_step
+
+    def line_notes(self, finding: Finding, clock: BriefClock) -> list[str]:
+        return [self.facts(finding).stake, clock.wait(finding.since)]
+
+    def is_routine(self, finding: Finding) -> bool:
+        return finding.importance <= MINOR
+
+    def compared_words(self, finding: Finding) -> str:
+        return finding.evidence[0].note
+
+    def offer(self, finding: Finding, access: RepoAccess) -> Offer:
+        pull = finding.evidence[0]
+        question = f"Who reviews {label_and_title(pull, pull.note)}?"
+        if finding.repo != access.writable:
+            return Offer(question, [track_it(finding, access, f"Review {pull.label}: {pull.note}")])
+        return Offer(question, [take_it(pull)])
+
+    def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
+        return "" if current and current.ask else "It no longer waits for a first review of a severe report's fix"
+
+
+def quotation(post: Signal, *acts: Act) -> str:
+    """Returns `: "the sentence"` in which a post does one of these, or a full stop if its excerpt lacks it."""
+    words = sentence_that(acts, post.excerpt)
+    return f': "{shorten(words, _LONGEST_QUOTATION)}"' if words else "."
+
+
+def checks_pass(pull: TrackerItem) -> bool:
+    return pull.fact("checks") == "passing"
+
+
+def _stake(world: World, item: TrackerItem) -> str:
+    """Returns what is severe about an issue, or about the open report that a pull request fixes."""
+    reports = fixed_by(item, world) if item.is_pull else [item]
+    severity = severity_of(reports[0]) if reports and reports[0].is_issue else None
+    return severity.kind if severity else ""
+
+
+def _what_it_fixes(given: RuleInput, fixed: list[TrackerItem]) -> str:
+    if not fixed:
+        return ""
+    severity = severity_of(fixed[0])
+    what = f"{severity.kind} in " if severity else ""
+    return f" fixes {what}{given.labels(fixed)}"

@@ -1,0 +1,18 @@
+"""The rule `still-happens`: somebody says that a closed issue still happens, and no maintainer has reacted."""
+
+from six6_bot.project.item import TrackerItem
+from six6_bot.project.turns.turn import Reason, Turn
+from six6_bot.rules.importance import NOTABLE
+from six6_bot.rules.owed import OwedLine, OwedRule, quotation
+from six6_bot.rules.rule_input import RuleInput
+from six6_bot.text.speech import Act
+
+
+class StillHappens(OwedRule):
+    name = "still-happens"
+    reasons = (Reason.STILL_HAPPENS,)
+
+    def line(self, given: RuleInput, item: TrackerItem, turn: Turn) -> OwedLine:
+        said = f"{turn.cause.actor} said on {given.day(turn.since)} that it still happens"
+        why = f"It is closed, but {said}{quotation(turn.cause, Act.PERSISTS)}"
+        return OwedLine(why, "Reopen it, or ask for a new report.", NOTABLE)

@@ -1,0 +1,25 @@
+"""The rule `question`: a question in Discussions has no response, or one under an issue has no answer."""
+
+from six6_bot.project.item import TrackerItem
+from six6_bot.project.turns.turn import Reason, Turn
+from six6_bot.rules.importance import MINOR, ROUTINE
+from six6_bot.rules.owed import OwedLine, OwedRule, quotation
+from six6_bot.rules.rule_input import RuleInput
+from six6_bot.text.speech import Act
+
+
+class UnansweredQuestion(OwedRule):
+    name = "question"
+    reasons = (Reason.NO_RESPONSE, Reason.ASKED)
+    is_raised_by_severity = False
+
+    def covers(self, item: TrackerItem, turn: Turn) -> bool:
+        return turn.why is Reason.ASKED or item.opened.kind == "discussion"
+
+    def line(self, given: RuleInput, item: TrackerItem, turn: Turn) -> OwedLine:
+        if turn.why is Reason.NO_RESPONSE:
+            return OwedLine("No maintainer has answered this question in Discussions.", "Answer it.", ROUTINE)
+        is_by_author = turn.cause.actor == item.opened.actor
+        who = "Its author" if is_by_author else turn.cause.actor
+        why = f"{who} asked something on {given.day(turn.since)}{quotation(turn.cause, Act.ASKS)}"
+        return OwedLine(why, "Answer it.", ROUTINE if is_by_author else MINOR)

@@ -1,0 +1,34 @@
+"""The rule `unreviewed`: an outsider's pull request has had no review from a maintainer."""
+
+from six6_bot.project.exchange import Exchange
+from six6_bot.project.item import TrackerItem
+from six6_bot.project.turns.turn import Reason, Turn
+from six6_bot.rules.importance import PRESSING
+from six6_bot.rules.owed import OwedLine, OwedRule, checks_pass
+from six6_bot.rules.rule import FeedbackKind
+from six6_bot.rules.rule_input import RuleInput
+
+
+class UnreviewedPull(OwedRule):
+    name = "unreviewed"
+    reasons = (Reason.NO_RESPONSE, Reason.NO_REVIEW)
+    feedback_kinds = (FeedbackKind("fix", "fixes that wait for a review"),)
+
+    def covers(self, item: TrackerItem, turn: Turn) -> bool:
+        return item.is_pull
+
+    def line(self, given: RuleInput, item: TrackerItem, turn: Turn) -> OwedLine:
+        sentences = []
+        if item.opened.facts.get("first_contribution"):
+            sentences.append("It is a first contribution.")
+        if checks_pass(item):
+            sentences.append("Checks pass.")
+        if turn.why is Reason.NO_REVIEW:
+            sentences.append(
+                f"{turn.cause.actor} saw it on {given.day(turn.since)}, and no maintainer has reviewed it."
+            )
+        elif any(post.actor != item.opened.actor for post in Exchange(item).posts):
+            sentences.append("No maintainer has reviewed it.")
+        else:
+            sentences.append("Nobody has reviewed it.")
+        return OwedLine(" ".join(sentences), "Review it, or say who will.", PRESSING)
