@@ -13,7 +13,8 @@ from pydantic import BeforeValidator, ValidationError
 
 from six6_bot.protocol.base import Word, describe_errors
 from six6_bot.protocol.errors import UsageError
-from six6_bot.protocol.settings import ModelChoice, Positive, listed
+from six6_bot.protocol.setting_values import listed
+from six6_bot.protocol.settings import ModelChoice, Positive
 from six6_bot.store.bundled import bundled
 from six6_bot.store.config_files import check_yaml_size, read_config
 from six6_bot.text.redact import redact

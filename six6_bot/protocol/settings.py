@@ -8,9 +8,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import (
     AfterValidator,
-    BaseModel,
     BeforeValidator,
-    ConfigDict,
     Field,
     JsonValue,
     ValidationInfo,
@@ -20,27 +18,13 @@ from pydantic import (
 
 from six6_bot.protocol.addresses import listed_origin
 from six6_bot.protocol.base import digest
+from six6_bot.protocol.setting_values import Logins, Section, duration, listed, login, one_or_more
 from six6_bot.text.phrases import listing
 from six6_bot.text.spelling import nearest
 
-_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 _SEED_TICK = timedelta(minutes=5)
 """What `tick` means as a length of time: how often thinking-agents ticks."""
-_DURATION = re.compile(r"(?P<count>[0-9]{1,4}) ?(?P<unit>s|sec|second|m|min|minute|h|hr|hour|d|day|w|week)s?")
 _RESERVED_VARIABLE_PREFIXES = ("GITHUB_", "GH_", "ACTIONS_", "SIX6_APP", "SIX6_SECRETS")
-
-
-def duration(value: object) -> timedelta:
-    """Reads a length of time such as `30m` or `3 days`. Raises ValueError for anything else, and for zero."""
-    if isinstance(value, timedelta):
-        return value
-    text = str(value).lower()
-    match = _DURATION.fullmatch(text.strip())
-    # The pattern would read `ms` as the plural of `m`.
-    if not match or int(match["count"]) == 0 or text.endswith("ms"):
-        raise ValueError(f"{value!r} is not a length of time; write it like 30m, 6h, 3d or 2w")
-    unit = _UNITS[match["unit"][0]]
-    return timedelta(**{unit: int(match["count"])})
 
 
 def _duration_or_tick(value: object) -> timedelta:
@@ -55,16 +39,10 @@ def repository(value: str) -> str:
     return name
 
 
-def _login(value: str) -> str:
-    if not re.fullmatch(r"@?[\w-]+", value, re.ASCII):
-        raise ValueError(f"{value!r} is not a GitHub login; teams cannot be assigned")
-    return value.removeprefix("@")
-
-
 def _account(value: str) -> str:
     """Checks a login, which may be an App's, such as `dependabot[bot]`."""
     name = value.removesuffix("[bot]")
-    return _login(name) + value.removeprefix(name)
+    return login(name) + value.removeprefix(name)
 
 
 def _zone(value: str) -> str:
@@ -95,10 +73,6 @@ def _rule_name(value: str, info: ValidationInfo) -> str:
     return name
 
 
-def _one_or_more(value: object) -> object:
-    return [value] if isinstance(value, str) else value
-
-
 def _arguments(value: object) -> object:
     if isinstance(value, str):
         raise ValueError("no shell is used, so write the command as a list, such as [df, -h, /]")
@@ -122,11 +96,6 @@ def _with_unique_names(commands: list["Command"]) -> list["Command"]:
     return commands
 
 
-def listed(value: object) -> object:
-    """Splits a text at commas and spaces, so that a list may be written on one line. Anything else stays as it is."""
-    return value.replace(",", " ").split() if isinstance(value, str) else value
-
-
 _AS_TEXT = WithJsonSchema({"type": "string"})
 Duration = Annotated[timedelta, BeforeValidator(duration), _AS_TEXT]
 DurationOrTick = Annotated[timedelta, BeforeValidator(_duration_or_tick), _AS_TEXT]
@@ -135,15 +104,8 @@ Count = Annotated[int, Field(ge=0)]
 Positive = Annotated[int, Field(ge=1)]
 Percent = Annotated[int, Field(ge=0, le=100)]
 Scale = Annotated[int, Field(ge=1, le=10)]
-Logins = Annotated[list[Annotated[str, AfterValidator(_login)]], BeforeValidator(listed)]
 Accounts = Annotated[list[Annotated[str, AfterValidator(_account)]], BeforeValidator(listed)]
 Repositories = Annotated[list[Annotated[str, AfterValidator(repository)]], BeforeValidator(listed)]
-
-
-class Section(BaseModel):
-    """A group of settings. An unknown key is an error, so that a typing mistake is noticed."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True)
 
 
 class Attention(Section):
@@ -364,8 +326,8 @@ class Senses(Section):
     """What the bot reads besides GitHub, and how much it reads."""
 
     git: bool = True
-    calendars: Annotated[list[Source], BeforeValidator(_one_or_more)] = []
-    feeds: Annotated[list[Source], BeforeValidator(_one_or_more)] = []
+    calendars: Annotated[list[Source], BeforeValidator(one_or_more)] = []
+    feeds: Annotated[list[Source], BeforeValidator(one_or_more)] = []
     commands: Annotated[list[Command], AfterValidator(_with_unique_names)] = []
     background: Duration = Field(default=timedelta(days=90), description="How far back a first run reads.")
     requests_per_source: Annotated[int, Field(ge=3)] = 60

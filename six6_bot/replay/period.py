@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time, timedelta, tzinfo
 
 from six6_bot.protocol.errors import UsageError
-from six6_bot.protocol.settings import duration
+from six6_bot.protocol.setting_values import duration
 from six6_bot.protocol.signals import Signal
 
 _DAY = timedelta(days=1)

@@ -8,7 +8,7 @@ from six6_bot.protocol.decisions import Answer, Decision, Option
 from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.links import Links
-from six6_bot.protocol.settings import duration
+from six6_bot.protocol.setting_values import duration
 from six6_bot.protocol.signals import Signal
 from six6_bot.rules import rule_of
 from six6_bot.text.courtesy import has_reservation

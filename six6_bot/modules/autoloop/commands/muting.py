@@ -9,7 +9,7 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import EVERYTHING, WORDS, Answer, Decision
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Finding, Thought
-from six6_bot.protocol.settings import duration
+from six6_bot.protocol.setting_values import duration
 from six6_bot.protocol.signals import Signal, item_subject
 from six6_bot.rules.mute_or_pause import MuteOrPause
 from six6_bot.text.excerpt import shorten
