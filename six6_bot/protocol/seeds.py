@@ -25,6 +25,7 @@ class Growth(Record):
     by_hand: int = Field(default=0, description="Waterings that a maintainer asked for.")
     neglected: bool = Field(default=False, description="It has decayed since it was last watered.")
     held: str = Field(default="", description="Why it is ripe and not to be planted.")
+    lacks_support: bool = Field(default=False, description="It is held only until more people are behind it.")
     queued: bool = Field(default=False, description="Its Issue waits for the attention budget.")
 
 

@@ -4,13 +4,13 @@ from datetime import datetime
 
 from six6_bot.modules.topic_lab import related_issues
 from six6_bot.modules.topic_lab.lab import Lab
+from six6_bot.policy.ripeness import FULL_MATURITY
 from six6_bot.project.world import World
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import Signal
 from six6_bot.text.phrases import count, listing
 
-_FULL_MATURITY = 100
 _DELETED_USER = "ghost"
 
 
@@ -64,7 +64,7 @@ def _counts_as_water(seed: Seed, earlier_water: list[Evidence], signal: Signal) 
         return not any(_is_report(evidence) for evidence in from_same_person)
     if signal.kind != "comment" or signal.by_maintainer:
         return False
-    return not from_same_person and seed.maturity != _FULL_MATURITY
+    return not from_same_person and seed.maturity != FULL_MATURITY
 
 
 def water(lab: Lab, seed: Seed, at: datetime) -> None:
@@ -72,7 +72,7 @@ def water(lab: Lab, seed: Seed, at: datetime) -> None:
     ideas = lab.context.settings.ideas
     growth = lab.growth_of(seed)
     watered_at = min(at, lab.context.now)
-    seed.maturity = min(_FULL_MATURITY, seed.maturity + ideas.water)
+    seed.maturity = min(FULL_MATURITY, seed.maturity + ideas.water)
     growth.neglected = False
     # The reports that a seed was sown from are older than the seed. Earlier points move back, to stay in order.
     growth.course = [(min(moment, watered_at), maturity) for moment, maturity in growth.course]

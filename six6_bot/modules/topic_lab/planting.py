@@ -5,15 +5,18 @@ import re
 from six6_bot.modules.topic_lab.issue_text import issue_for
 from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.modules.topic_lab.related_issues import open_issue_covering
-from six6_bot.policy.feedback import feedback_kind
 from six6_bot.policy.mutes import is_muted
 from six6_bot.policy.refusals import earlier_decision, seed_about_same_matter
+from six6_bot.policy.ripeness import maturity_needed, supporters_missing
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.outbox import Action, Receipt, Write
 from six6_bot.protocol.seeds import Planting, Seed
 from six6_bot.store.files import DECISIONS
+
+_TOO_FEW_PEOPLE = "too few people are behind it"
+_NOT_WELCOME = "ideas of its kind have not been welcome, so it needs more behind it"
 
 
 def adopt_existing_issue(lab: Lab, seed: Seed) -> None:
@@ -105,6 +108,7 @@ def _hold_back(lab: Lab, seed: Seed, reason: str) -> None:
     if reason != growth.held:
         lab.add_thought(seed, f"Ripe, but not planted, because {reason}")
     growth.held = reason
+    growth.lacks_support = reason in (_TOO_FEW_PEOPLE, _NOT_WELCOME)
     _unqueue(lab, seed)
 
 
@@ -146,14 +150,8 @@ def _reason_to_hold_back(lab: Lab, seed: Seed, decisions: list[Decision]) -> str
 def _lack_of_support(lab: Lab, seed: Seed, finding: Finding) -> str:
     """Returns why a seed has too little behind it, or an empty string. A maintainer's watering is always enough."""
     settings = lab.context.settings
-    growth = lab.growth_of(seed)
-    if growth.by_hand:
-        return ""
-    supporters = {evidence.by for evidence in growth.water}
-    if len(supporters) < settings.rules.recurring_people:
-        return "too few people are behind it"
-    margin = lab.context.feedback().importance_adjustment(feedback_kind(finding))
-    adjusted_maturity = seed.maturity + margin * settings.ideas.water
-    if adjusted_maturity <= settings.ideas.plant_above:
-        return "ideas of its kind have not been welcome, so it needs more behind it"
+    if supporters_missing(seed, settings):
+        return _TOO_FEW_PEOPLE
+    if seed.maturity < maturity_needed(seed, finding, settings, lab.context.feedback()):
+        return _NOT_WELCOME
     return ""
