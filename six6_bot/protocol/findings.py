@@ -75,6 +75,11 @@ class Finding(Record):
         return max((piece.seq for piece in self.evidence), default=0)
 
 
+def question_order(finding: Finding) -> tuple[int, int]:
+    """A sort key for what competes for attention: the more important first, and then that of the more recent day."""
+    return -finding.importance, -finding.since.toordinal()
+
+
 class Findings(Versioned):
     """Everything that is open now. The brief is made from this, so an idle run reads no signals."""
 

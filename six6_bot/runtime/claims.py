@@ -8,10 +8,10 @@ from typing import Self
 from six6_bot.modules import Context
 from six6_bot.policy.feedback import feedback_kind
 from six6_bot.policy.mutes import pause_in_force
-from six6_bot.protocol.findings import Finding
+from six6_bot.protocol.findings import Finding, question_order
 from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.settings import Attention
-from six6_bot.store.files import DECISIONS, SEEDS
+from six6_bot.store.files import DECISIONS, FINDINGS, SEEDS
 
 _WEEK = timedelta(days=7)
 _LONG_WAIT = timedelta(days=14)
@@ -47,15 +47,23 @@ class _Candidates:
     def of(cls, context: Context, failed_jobs: set[str]) -> Self:
         decisions = DECISIONS.view(context.store)
         findings = {decision.id: decision.finding for decision in decisions}
+        findings |= {finding.id: finding for finding in FINDINGS.view(context.store).open if finding.id in findings}
         findings |= {seed.id: seed.as_finding(context.now) for seed in SEEDS.view(context.store)}
         is_paused = pause_in_force(decisions, context.now) is not None
         return cls(context, findings, is_paused, failed_jobs, context.repos_with_backlog())
 
-    def order(self, write: Write) -> tuple[_Priority, float]:
-        """Sorts by priority. Among equals, the kind that maintainers have welcomed goes first."""
+    def order(self, write: Write) -> tuple[_Priority, float, tuple[int, int]]:
+        """Sorts by priority, and among equals the kind that maintainers have welcomed first.
+
+        Of questions that compete for the budget, the one that matters most now then goes first.
+        """
+        now = self.context.now
+        priority = _priority(write, now)
         finding = self.findings.get(write.decision or write.seed)
         weight = self.context.feedback().weight(feedback_kind(finding)) if finding else 0
-        return _priority(write, self.context.now), -weight
+        if finding and priority is _Priority.QUESTION:
+            return priority, -weight, question_order(finding)
+        return priority, -weight, (0, 0)
 
     def is_ready(self, write: Write) -> bool:
         """Says whether the write may go out. An Issue that nobody asked for waits until it is known to still matter."""

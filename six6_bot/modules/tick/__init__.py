@@ -7,7 +7,7 @@ from six6_bot.modules.tick.aggregator import Aggregator
 from six6_bot.modules.tick.rule_findings import RuleRunner
 from six6_bot.policy.feedback import feedback_kinds
 from six6_bot.protocol.base import digest
-from six6_bot.protocol.findings import Finding, Thought
+from six6_bot.protocol.findings import Finding, Thought, question_order
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.limits import QUESTIONS_WAITING
 from six6_bot.rules.rule_input import RuleInput
@@ -128,7 +128,7 @@ def _escalate(
     """Puts an escalation in the inbox for each finding that has become ready for a question."""
     thoughts = []
     waiting = len([decision for decision in DECISIONS.view(context.store) if decision.status == "waiting"])
-    for finding in findings:
+    for finding in sorted(findings, key=question_order):
         if finding.ask and not finding.escalated:
             if waiting >= QUESTIONS_WAITING and not finding.urgent:
                 continue  # It stays in the brief, and gets its turn when there is room.
