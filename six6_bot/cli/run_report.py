@@ -24,7 +24,7 @@ def report_run(environment: Environment, run: Run, notices: Sequence[Notice], *,
         print_json(brief.as_data())
     else:
         # The errors are printed last, and not in the brief as well.
-        brief.checks = [check for check in brief.checks if check.status != "error"]
+        brief.leave_out_errors()
         separator = "\n" if run.commit_subjects else ""
         print_text(separator + brief_for_terminal(environment, brief))
     exit_on_errors(notices)
@@ -39,15 +39,16 @@ def exit_on_errors(notices: Sequence[Notice]) -> None:
         raise typer.Exit(1)
 
 
-def brief_for_terminal(environment: Environment, brief: Brief) -> str:
+def brief_for_terminal(environment: Environment, brief: Brief, *, with_fold: bool = False) -> str:
     """Returns the brief as plain text, with commands that this user can paste."""
-    return brief.as_text(environment.program, display_path(environment.base_dir), environment.base_dir_option)
+    folder = display_path(environment.base_dir)
+    flag = environment.base_dir_option
+    return brief.as_text(environment.program, folder, flag, with_fold=with_fold, live=environment.live)
 
 
 def _brief_with_notices(environment: Environment, notices: Sequence[Notice]) -> Brief:
     """Returns the brief, with this run's notices in place of the stored health checks."""
     errors = distinct_errors(notices)
     to_show = [notice for notice in notices if notice.level != "error" or str(notice) in errors]
-    brief = compose_brief(environment.store, environment.settings, environment.now)
-    brief.checks = [as_check(notice) for notice in without_repeats(to_show)]
-    return brief
+    checks = [as_check(notice) for notice in without_repeats(to_show)]
+    return compose_brief(environment.store, environment.settings, environment.now, checks=checks)

@@ -130,8 +130,9 @@ def _result_of(process: subprocess.CompletedProcess[bytes], repo: str, state_url
         result.tally = brief["headline"].partition(": ")[2]
         for heading, lines in brief["sections"].items():
             for line in lines:
+                text = f"{line['text']} {line['next_step']}".strip()
                 link = line["links"][0] if line["links"] else ""
-                result.lines.append(MemberBriefLine(heading=heading, text=line["text"], link=link))
+                result.lines.append(MemberBriefLine(heading=heading, text=text, link=link))
     return result
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from pydantic import Field, ValidationError
 
 from six6_bot.protocol.base import Record
+from six6_bot.rules.sections import DECIDE
 from six6_bot.store.disk import write_atomically
 from six6_bot.text.templates import render
-from six6_bot.views.brief_sections import DECIDE
 
 _MAX_JOBS = 256
 """The most that a matrix on Actions takes."""
@@ -41,7 +41,7 @@ class MemberResult(Record):
     @property
     def decision_count(self) -> int:
         """How many decisions wait for the maintainers."""
-        return len([line for line in self.lines if line.heading == DECIDE])
+        return len([line for line in self.lines if line.heading == DECIDE.title])
 
 
 def matrix_jobs(repos: Sequence[str], per_job: int) -> list[dict[str, object]]:

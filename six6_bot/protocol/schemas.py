@@ -10,6 +10,7 @@ from six6_bot.protocol.base import Format
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.feedback import Feedback
 from six6_bot.protocol.findings import Findings
+from six6_bot.protocol.front import Front, Showing
 from six6_bot.protocol.health import Health
 from six6_bot.protocol.inbox import DeadLetter, Task
 from six6_bot.protocol.ledger import ModelState, Usage
@@ -31,6 +32,7 @@ RECORDS: dict[str, type[BaseModel]] = {
     "feedback": Feedback,
     "findings": Findings,
     "format": Format,
+    "front": Front,
     "health": Health,
     "inbox": Task,
     "meditation": Meditation,
@@ -39,6 +41,7 @@ RECORDS: dict[str, type[BaseModel]] = {
     "positions": Positions,
     "seed": Seed,
     "settings": Settings,
+    "showing": Showing,
     "signal": Signal,
     "status": StatusIssue,
     "subconscious": Subconscious,

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any, Generic, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict
@@ -113,12 +112,8 @@ class Rule(Generic[F]):
         """Returns a sentence to follow its question, under "Decide"."""
         return ""
 
-    def is_backlog(self, finding: Finding, now: datetime) -> bool:
-        """Says whether the finding has been known so long that newer ones go before it."""
-        return False
-
     def is_routine(self, finding: Finding) -> bool:
-        """Says whether the finding may share one line with others, once they do not all fit."""
+        """Says whether the finding is of so little weight that a crowded front has room for only a few like it."""
         return False
 
     def short_name(self, finding: Finding) -> str:

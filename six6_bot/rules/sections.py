@@ -13,19 +13,25 @@ class SectionKind:
     position: int
     """Sections stand in the brief in the order of this number."""
     room: int = 3
-    """How many lines it shows. Urgent and severe findings are shown past that."""
+    """How many lines it may have on a crowded front. Urgent and severe findings are shown past that."""
+    is_owed: bool = False
+    """Whether somebody waits for the reader here. Such a section may take all the room that the others leave."""
     singular: str = ""
     """What the brief's headline counts a finding here as. With none, the headline leaves the section out."""
     plural: str = ""
 
 
+DECIDE = SectionKind("Decide", 0, is_owed=True, singular="decision", plural="decisions")
 BROKEN = SectionKind("Broken", 10, singular="fault", plural="faults")
-YOUR_TURN = SectionKind("Your turn", 20, singular="thread waiting", plural="threads waiting")
-RECURRING = SectionKind("Keeps coming back", 30, singular="recurring trouble", plural="recurring troubles")
-STIRRING = SectionKind("Stirring", 40)
+YOUR_TURN = SectionKind(
+    "Your turn", 20, is_owed=True, singular="thread waiting for you", plural="threads waiting for you"
+)
+RECURRING = SectionKind("Keeps coming back", 30, room=2, singular="recurring trouble", plural="recurring troubles")
+STIRRING = SectionKind("Stirring", 40, room=2)
 COMING = SectionKind("Coming", 50, room=5, singular="date to watch", plural="dates to watch")
 FROM_SOURCES = SectionKind("From your sources", 60)
 FROM_A_MODEL = SectionKind("A model also noticed", 70)
+IDEAS = SectionKind("Ideas", 80, room=2, singular="idea", plural="ideas")
 
 
 @dataclass(frozen=True)

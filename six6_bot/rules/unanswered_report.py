@@ -1,7 +1,6 @@
 """The rule `report`: an outsider's issue has had no reaction from a maintainer."""
 
 from collections.abc import Iterator
-from datetime import datetime, timedelta
 
 from six6_bot.project.item import TrackerItem
 from six6_bot.project.severity import Severity, severity_of
@@ -22,7 +21,6 @@ from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import sentence
 from six6_bot.text.templates import render
 
-_BACKLOG_AFTER = timedelta(days=21)
 _MOST_LOOK_ALIKES = 3
 _EDITED = "The report was edited, and no longer reads as severe"
 
@@ -115,9 +113,6 @@ class UnansweredReport(Rule[ReportFacts]):
 
     def question_notes(self, finding: Finding, clock: BriefClock) -> list[str]:
         return [self.facts(finding).kind, f"{clock.age(finding.since)} without a reply"]
-
-    def is_backlog(self, finding: Finding, now: datetime) -> bool:
-        return now - finding.since > _BACKLOG_AFTER
 
     def is_routine(self, finding: Finding) -> bool:
         return finding.importance <= MINOR

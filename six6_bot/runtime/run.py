@@ -30,7 +30,7 @@ from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.ports import Deadline, StateBackend, Tracker
 from six6_bot.protocol.settings import Settings
-from six6_bot.runtime import ageing, claims, delivery, pages, receipts, recovery, renaming, sensing
+from six6_bot.runtime import ageing, claims, delivery, front, pages, receipts, recovery, renaming, sensing
 from six6_bot.runtime.attempt import Attempt
 from six6_bot.runtime.own_posts import own_posts
 from six6_bot.senses.reading import Sense
@@ -214,6 +214,7 @@ class Run:
         return claimed
 
     def _write_pages(self, attempt: Attempt) -> None:
+        attempt.step("brief", front.record_front, logged=False)
         if attempt.context.jobs_with_thoughts:
             attempt.step("memory", update_now_page)
             attempt.step("brief", pages.write_readme)

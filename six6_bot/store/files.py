@@ -10,6 +10,7 @@ from six6_bot.protocol.base import Format
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.feedback import Feedback
 from six6_bot.protocol.findings import Findings
+from six6_bot.protocol.front import Front, Showing
 from six6_bot.protocol.health import Health
 from six6_bot.protocol.inbox import DeadLetter, Task
 from six6_bot.protocol.ledger import ModelState, Usage
@@ -33,9 +34,10 @@ MEDITATION = Document("data/meditation.json", Meditation)
 DREAMING = Document("data/daydream.json", Dreaming)
 STATUS_ISSUE = Document("data/status.json", StatusIssue)
 FEEDBACK = Document("data/feedback.json", Feedback)
+FRONT = Document("data/front.json", Front)
 DOCUMENTS: list[Document[Any]] = [
     FORMAT_FILE, CURSORS, POSITIONS, FINDINGS, SUBCONSCIOUS, MODEL_STATE, HEALTH, MEDITATION, DREAMING, STATUS_ISSUE,
-    FEEDBACK,
+    FEEDBACK, FRONT,
 ]  # fmt: skip
 
 INBOX = Lines("data/inbox.jsonl", Task)
@@ -45,7 +47,8 @@ SEEDS = Lines("data/topic-lab-seeds.jsonl", Seed)
 USAGE = Lines("memory/usage.jsonl", Usage)
 FACTS = Lines("data/facts.jsonl", Fact)
 CARRIED = Lines("data/signals/carried.jsonl", Signal)
-LINES: list[Lines[Any]] = [INBOX, DECISIONS, OUTBOX, SEEDS, USAGE, FACTS, CARRIED]
+FRONT_HISTORY = Lines("data/front-history.jsonl", Showing)
+LINES: list[Lines[Any]] = [INBOX, DECISIONS, OUTBOX, SEEDS, USAGE, FACTS, CARRIED, FRONT_HISTORY]
 
 MEMORY = "MEMORY.md"
 EVOLUTION = "data/evolution.md"

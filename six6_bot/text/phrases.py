@@ -3,12 +3,20 @@
 from collections.abc import Iterable
 from datetime import date, timedelta
 
+_SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+
 
 def count(number: int, noun: str, plural: str = "") -> str:
     """Returns "1 day" or "1,200 days". `plural` is for a noun that does not just take an s."""
     if number == 1:
         return f"{number:,} {noun}"
     return f"{number:,} {plural or noun + 's'}"
+
+
+def count_in_words(number: int, noun: str, plural: str = "") -> str:
+    """Returns "one day" or "three days". From ten on it uses digits, as `count` does."""
+    digits, _, counted = count(number, noun, plural).partition(" ")
+    return f"{_SMALL_NUMBERS[number] if number < len(_SMALL_NUMBERS) else digits} {counted}"
 
 
 def day(moment: date) -> str:

@@ -27,6 +27,7 @@ def _environment() -> SandboxedEnvironment:
         target=inert.link_target,
         day=phrases.day,
         counted=phrases.count,
+        counted_in_words=phrases.count_in_words,
         listing=phrases.listing,
         sentence=phrases.sentence,
     )

@@ -1,22 +1,42 @@
-"""The brief: what to decide, what has been dropped, what keeps recurring and what is coming."""
+"""The brief: a short front with what matters most now, and a fold with everything else."""
 
+from collections import Counter
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
+from functools import cached_property
 
 from six6_bot.policy.feedback import FeedbackWeights
 from six6_bot.policy.mutes import mutes_in_force, name_of_mute, pause_in_force
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.decisions import Decision
-from six6_bot.protocol.health import Check, Health
+from six6_bot.protocol.front import Settled
+from six6_bot.protocol.health import Check
 from six6_bot.protocol.links import Links
 from six6_bot.protocol.settings import Settings
-from six6_bot.rules.sections import BriefClock
+from six6_bot.rules.sections import BriefClock, SectionKind
 from six6_bot.store.disk import Store
-from six6_bot.store.files import DECISIONS, FINDINGS, HEALTH, OUTBOX, SEEDS
+from six6_bot.store.files import DECISIONS, FINDINGS, HEALTH
 from six6_bot.text.inert import printable
-from six6_bot.text.phrases import count, day, listing
+from six6_bot.text.phrases import count, count_in_words, day, listing
 from six6_bot.text.templates import render
-from six6_bot.views.brief_sections import BriefLine, BriefSection, finding_sections, question_section, seed_section
+from six6_bot.views.brief_entries import Entry
+from six6_bot.views.brief_lines import BriefLine, LineWriter
+from six6_bot.views.front import Layout, lay_out, settled_since
+from six6_bot.views.rotation import KNOBS
+
+LONGEST_POST = 60_000
+"""GitHub takes 65,536 characters. The rest is for what a post says around the brief."""
+_DAY = timedelta(days=1)
+_WEEK = timedelta(days=7)
+_ROOM_FOR_FOLD_HEADINGS = 1000
+_CHECKS_ON_UNREAD_THREADS = ("GitHub", "backlog")
+_YOURS = SectionKind("Assigned to you, or asked of you", -1)
+
+
+@dataclass(frozen=True)
+class BriefSection:
+    title: str
+    lines: list[BriefLine]
 
 
 @dataclass
@@ -24,87 +44,265 @@ class Brief:
     project: str
     date: str
     read_up_to: str
+    has_run: bool
     models: list[str]
     checks: list[Check]
-    sections: list[BriefSection]
     standing: list[str]
     """Sentences on the pause, the mutes and what the bot has learned, so that a reader knows why it is quiet."""
+    settled: list[Settled]
+    settled_since: str
+    """The day from which `settled` counts, or nothing for the last week."""
+    _layout: Layout
+    _writer: LineWriter
+    _news_since: datetime
+    _reader: str
+    has_errors_elsewhere: bool = False
+
+    @cached_property
+    def sections(self) -> list[BriefSection]:
+        """The front."""
+        lines = []
+        for entry in self._front:
+            line = self._line(entry)
+            if entry.waits_on(self._reader):
+                line.section = _YOURS
+            lines.append(line)
+        return _in_sections(lines)
+
+    @cached_property
+    def fold(self) -> list[BriefSection]:
+        return _in_sections(self._fold_lines)
 
     @property
-    def tally(self) -> list[str]:
-        """What the headline counts, such as "1 decision" and "2 faults"."""
-        return [section.tally for section in self.sections if section.tally]
+    def fold_size(self) -> int:
+        return len(self._layout.entries) - len(self._front)
+
+    @property
+    def has_news(self) -> bool:
+        """Whether any line is marked as new, on the front or in the fold."""
+        return any(self._mark(entry) for entry in self._layout.entries.values())
+
+    @property
+    def held_questions(self) -> int:
+        """How many questions wait for the attention budget."""
+        return sum(entry.is_held for entry in self._every_entry)
+
+    @property
+    def warnings(self) -> list[Check]:
+        """The failing health checks on the front, errors first."""
+        return self._failing_checks[: KNOBS.most_warnings]
+
+    @property
+    def further_warnings(self) -> list[Check]:
+        return self._failing_checks[KNOBS.most_warnings :]
+
+    @property
+    def unseen(self) -> list[Check]:
+        return [check for check in self.checks if check.unseen]
+
+    @property
+    def tally(self) -> str:
+        """What the headline says after the date, such as "one decision, two faults". It counts the fold too."""
+        entries = [entry for entry in self._every_entry if not entry.candidate.is_filler]
+        sizes = Counter(entry.candidate.section for entry in entries if not entry.is_fold_only)
+        counted = sorted((kind for kind in sizes if kind.singular), key=lambda kind: kind.position)
+        return render(
+            "brief_tally",
+            counts=[count_in_words(sizes[kind], kind.singular, kind.plural) for kind in counted],
+            others=len(entries),
+            needs_care=bool(self._failing_checks) or self.has_errors_elsewhere,
+            has_run=self.has_run,
+            has_read_threads=all(check.name not in _CHECKS_ON_UNREAD_THREADS for check in self.unseen),
+        ).strip()
 
     @property
     def headline(self) -> str:
         name = f"{self.project}, {self.date}" if self.date else self.project
-        return f"{name}: {', '.join(self.tally) or 'nothing needs you'}"
+        return f"{name}: {self.tally}"
 
-    def as_markdown(self, links: Links | None = None) -> str:
-        return render("brief.md", brief=self, links=links or Links.for_file())
+    def leave_out_errors(self) -> None:
+        """Drops the errors from its checks, for a caller that prints them itself. The headline still counts them."""
+        self.has_errors_elsewhere = any(check.status == "error" for check in self.checks)
+        self.checks = [check for check in self.checks if check.status != "error"]
 
-    def as_text(self, command: str, folder: str, flag: str) -> str:
+    def as_markdown(self, links: Links | None = None, longest: int | None = None) -> str:
+        """Renders the front and the fold. The fold's weakest lines are left out, and counted, to fit `longest`.
+
+        Without `links` it is for a file, and of any length. With them it is for a post, and fits one.
+        """
+        if links and longest is None:
+            longest = LONGEST_POST
+        links = links or Links.for_file()
+        lines = self._fold_lines
+        if longest is not None:
+            room = longest - len(self._render_markdown(links, [])) - _ROOM_FOR_FOLD_HEADINGS
+            lines = self._as_many_as_fit(links, room)
+        return self._render_markdown(links, lines)
+
+    def as_text(self, command: str, folder: str, flag: str, *, with_fold: bool = False, live: bool = False) -> str:
         """Renders it for a terminal. The arguments say how this user reaches this mind, so hints can be pasted."""
-        return printable(render("brief.txt", brief=self, command=command, folder=folder, flag=flag))
+        values = {"command": command, "folder": folder, "flag": flag, "with_fold": with_fold, "live": live}
+        return printable(render("brief.txt", brief=self, **values))
 
     def as_data(self) -> dict[str, object]:
-        """Returns what `--json` prints."""
+        """Returns what `--json` prints. Each section has its lines on the front, and then those in the fold."""
+        sections: dict[str, list[dict[str, object]]] = {}
+        for place, its_sections in [("front", self.sections), ("fold", self.fold)]:
+            for section in its_sections:
+                sections.setdefault(section.title, []).extend(_line_as_data(line, place) for line in section.lines)
         return {
             "headline": self.headline,
-            "sections": {section.title: [_line_as_data(line) for line in section.lines] for section in self.sections},
+            "sections": sections,
+            "held_questions": self.held_questions,
+            "settled": [_settled_as_data(each) for each in self.settled],
             "models": self.models,
             "checks": [check.as_data() for check in self.checks],
             "standing": self.standing,
         }
 
+    @cached_property
+    def _ranked(self) -> list[Entry]:
+        entries = self._layout.entries
+        rotation = self._layout.rotation
+        fold_only = [entry for entry in entries.values() if entry.is_fold_only]
+        return [entries[key] for key in [*rotation.front, *rotation.fold]] + fold_only
+
+    @cached_property
+    def _front(self) -> list[Entry]:
+        """The rotation's front. What waits on the reader takes the places of its weakest lines."""
+        front = self._ranked[: len(self._layout.rotation.front)]
+        if not self._reader:
+            return front
+        urgent = [entry for entry in front if entry.candidate.is_urgent]
+        yours = [entry for entry in self._ranked if entry.waits_on(self._reader)]
+        return list(dict.fromkeys(urgent + yours + front))[: max(self._layout.room, len(urgent))]
+
+    @cached_property
+    def _fold_lines(self) -> list[BriefLine]:
+        front = set(self._front)
+        entries = [entry for entry in self._ranked if entry not in front]
+        if self._reader:
+            entries.sort(key=lambda entry: not entry.waits_on(self._reader))
+        return [self._line(entry) for entry in entries]
+
+    @cached_property
+    def _every_entry(self) -> list[Entry]:
+        """The entries, with those that share a line with another. A thread counts once in each section."""
+        entries = [each for entry in self._layout.entries.values() for each in [entry, *entry.others]]
+        return list({(entry.key, entry.candidate.section.title): entry for entry in reversed(entries)}.values())
+
+    @property
+    def _failing_checks(self) -> list[Check]:
+        failing = [check for check in self.checks if check.status != "ok"]
+        return sorted(failing, key=lambda check: check.status != "error")
+
+    def _line(self, entry: Entry) -> BriefLine:
+        line = self._writer.line(entry)
+        line.mark = self._mark(entry)
+        return line
+
+    def _mark(self, entry: Entry) -> str:
+        place = self._layout.rotation.places.get(entry.key)
+        if place is None or place.news_at is None or place.news_at <= self._news_since:
+            return ""
+        return "New" if self.date else f"New on {self._writer.clock.day(place.news_at)}"
+
+    def _as_many_as_fit(self, links: Links, room: int) -> list[BriefLine]:
+        for index, line in enumerate(self._fold_lines):
+            room -= len(line.as_markdown(links, names_origin=bool(self.models))) + 1
+            if room < 0:
+                return self._fold_lines[:index]
+        return self._fold_lines
+
+    def _render_markdown(self, links: Links, fold_lines: list[BriefLine]) -> str:
+        def listed(lines: list[BriefLine]) -> str:
+            return "\n".join(line.as_markdown(links, names_origin=bool(self.models)) for line in lines)
+
+        left_out = self.fold_size - len(fold_lines)
+        fold = _in_sections(fold_lines)
+        return render("brief.md", brief=self, links=links, listed=listed, fold=fold, left_out=left_out)
+
 
 def compose_brief(
-    store: Store, settings: Settings, now: datetime, *, just_read: bool = True, dated: bool = True
+    store: Store,
+    settings: Settings,
+    now: datetime,
+    *,
+    just_read: bool = True,
+    dated: bool = True,
+    news_since: datetime | None = None,
+    reader: str = "",
+    checks: list[Check] | None = None,
 ) -> Brief:
     """Builds the brief from the state files.
 
     Without `just_read` it says that it has read up to the last run. Without `dated` it names no time of its own and
-    gives dates in place of ages, so that it reads the same until something happens.
+    gives dates in place of ages, so that it reads the same until something happens. What is new and what was settled
+    count from `news_since`, if that is given. What waits on the login `reader` goes first. `checks` replace the stored
+    health checks.
     """
-    findings = FINDINGS.view(store)
-    decisions = DECISIONS.view(store)
     health = HEALTH.view(store)
+    if checks is None:
+        checks = health.own_checks()
     clock = BriefClock(now, settings.zone, gives_ages=dated)
-    sections = [
-        question_section(decisions, findings, _stuck_questions(store, decisions, health), clock),
-        *finding_sections(findings, decisions, clock),
-        seed_section(SEEDS.view(store), now),
-    ]
+    feedback = FeedbackWeights.of(store, settings, now)
+    layout = lay_out(store, now, checks)
+    settled = settled_since(store, news_since or now - _WEEK)
+    settled_from = news_since
+    if settled and not dated and not news_since:
+        settled_from = settled[-1].at
     read_at = now if just_read else time_of(health.updated_at)
     return Brief(
-        project=findings.project.rpartition("/")[2] or "six6",
+        project=FINDINGS.view(store).project.rpartition("/")[2] or "six6",
         date=f"{clock.local_date(now):%A} {clock.day(now)}" if dated else "",
         read_up_to=_day_and_time(read_at.astimezone(settings.zone)) if dated and read_at else "",
+        has_run=read_at is not None,
         models=health.models,
-        checks=health.own_checks(),
-        sections=[section for section in sections if section.lines],
-        standing=_pause_and_mutes(decisions, clock) + _what_it_learned(FeedbackWeights.of(store, settings, now)),
+        checks=checks,
+        standing=_pause_and_mutes(DECISIONS.view(store), clock) + _what_it_learned(feedback),
+        settled=settled,
+        settled_since=clock.day(settled_from) if settled_from else "",
+        _layout=layout,
+        _writer=LineWriter(clock, settings, feedback),
+        _news_since=news_since or (now if dated else _latest_news(layout, now)) - _DAY,
+        _reader=reader,
     )
 
 
-def _line_as_data(line: BriefLine) -> dict[str, object]:
-    urls = [evidence.url for evidence in line.evidence]
-    if line.decision:
-        urls.insert(0, line.decision.url)
-    links = [url for url in urls if url]
-    return {"id": line.id, "text": line.text, "note": line.note, "origin": line.origin, "links": links}
+def _latest_news(layout: Layout, now: datetime) -> datetime:
+    """Returns when the last line came up or changed. An undated brief marks that day's news, however long ago."""
+    places = layout.rotation.places.values()
+    return max((place.news_at for place in places if place.news_at), default=now)
+
+
+def _in_sections(lines: list[BriefLine]) -> list[BriefSection]:
+    by_section: dict[SectionKind, list[BriefLine]] = {}
+    for line in lines:
+        by_section.setdefault(line.section, []).append(line)
+    kinds = sorted(by_section, key=lambda kind: kind.position)
+    return [BriefSection(kind.title, by_section[kind]) for kind in kinds]
+
+
+def _line_as_data(line: BriefLine, place: str) -> dict[str, object]:
+    return {
+        "id": line.id,
+        "text": line.text,
+        "next_step": line.next_step,
+        "note": line.note,
+        "origin": line.origin,
+        "links": list(line.urls),
+        "place": place,
+        "new": bool(line.mark),
+    }
+
+
+def _settled_as_data(settled: Settled) -> dict[str, object]:
+    about = settled.about
+    return {"label": about.label, "title": about.note, "link": about.url, "how": settled.how}
 
 
 def _day_and_time(moment: datetime) -> str:
     return f"{day(moment)}, {moment:%H:%M %Z}"
-
-
-def _stuck_questions(store: Store, decisions: list[Decision], health: Health) -> set[str]:
-    """Returns the ids of the questions that a fault may be holding back, as opposed to the attention budget."""
-    pending_ids = {decision.id for decision in decisions if decision.pending}
-    if not pending_ids or health.status == "error":
-        return pending_ids
-    return {write.decision for write in OUTBOX.view(store) if write.error or write.status == "claimed"}
 
 
 def _pause_and_mutes(decisions: list[Decision], clock: BriefClock) -> list[str]:

@@ -155,19 +155,6 @@ def test_reverts_and_dated_todos_come_from_the_checkout(mind, clock):
     assert "shim" not in mind.run().out
 
 
-def test_plain_unanswered_reports_share_a_line_once_there_are_many(local_bot, repo, clock):
-    for wish in ("Paint it blue", "Add a whistle", "Translate the manual"):
-        repo.open(wish)
-    clock.advance(days=4)
-    assert '#2 "Add a whistle"' in local_bot.run().out
-    repo.open("Sell spare lids")
-    clock.advance(days=4)
-    repo.open("Crash on boiling")
-    brief = local_bot.run().out
-    assert ": 1 thread waiting" in brief
-    assert "Nothing marks these as pressing: #4, #3, #2 and #1." in brief
-
-
 def test_an_issue_that_only_grows_older_does_not_wake_the_tick(local_bot, repo):
     repo.close(repo.open("Paint it blue"))
     local_bot.run()

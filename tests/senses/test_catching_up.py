@@ -91,7 +91,7 @@ def test_a_first_run_takes_history_as_background(new_bot, repo, github, clock):
     clock.advance(days=10)
     old_command = repo.comment(repo.open("Chat"), "/six6 help")
     repo.label(2, "needs-decision")
-    assert "no reply from a maintainer. (a crash, 8 working days)" in new_bot.run().out
+    assert "(a crash, 8 working days)" in new_bot.run().out
     clock.advance(days=3)
     repo.edit(old_command, body="/six6 help please")
     new_bot.run()

@@ -11,7 +11,7 @@ from six6_bot.views.brief import compose_brief
 def status(queue: DecisionQueue, command: Signal) -> None:
     context = queue.context
     queue.save()  # A view reads the files, and must show what earlier commands in this run have changed.
-    brief = compose_brief(context.store, context.settings, context.now)
+    brief = compose_brief(context.store, context.settings, context.now, reader=command.actor)
     only_reply(queue, command, "said", text=brief.as_markdown(Links.without_trail(command.repo)))
 
 

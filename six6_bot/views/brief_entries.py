@@ -1,0 +1,175 @@
+"""Works out what the brief has to say: one entry for each open question, finding and seed, and one for a thread."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from six6_bot.policy.mutes import is_muted
+from six6_bot.policy.refusals import earlier_decision
+from six6_bot.protocol.base import digest
+from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.findings import Evidence, Finding
+from six6_bot.protocol.seeds import Seed
+from six6_bot.rules import call_rule, rule_of
+from six6_bot.rules.sections import DECIDE, IDEAS, SectionKind
+from six6_bot.store.disk import Store
+from six6_bot.store.files import DECISIONS, FINDINGS, HEALTH, OUTBOX, SEEDS
+from six6_bot.views.rotation import Candidate
+
+_PLANTING_SHOWN_FOR = timedelta(days=3)
+
+
+@dataclass(eq=False, slots=True)
+class Entry:
+    """A line of the brief, before it is worded."""
+
+    candidate: Candidate
+    finding: Finding
+    decision: Decision | None = None
+    """Its question, or what was decided about it earlier."""
+    seed: Seed | None = None
+    is_held: bool = False
+    """Its question waits for the attention budget."""
+    others: list["Entry"] = field(default_factory=list)
+    """What else there is to say of the same thread."""
+
+    @property
+    def key(self) -> str:
+        return self.candidate.key
+
+    @property
+    def is_fold_only(self) -> bool:
+        """Whether it is a question that cannot be answered yet, and that has no other section to stand in."""
+        return self.is_held and self.candidate.section is DECIDE
+
+    def waits_on(self, login: str) -> bool:
+        """Says whether the thread is assigned to this person, or something in it was asked of them."""
+        names = [name for entry in [self, *self.others] for name in entry.finding.waits_on]
+        return login.lower() in map(str.lower, names)
+
+
+def brief_entries(store: Store, now: datetime) -> dict[str, Entry]:
+    """Returns the entries by their keys."""
+    decisions = DECISIONS.view(store)
+    findings = {finding.id: finding for finding in FINDINGS.view(store).open}
+    questions = [decision for decision in decisions if decision.pending and not _is_snoozed(decision, now)]
+    held_ids = _held_by_budget(store, questions)
+    entries = [_question_entry(asked, findings.get(asked.id), is_held=asked.id in held_ids) for asked in questions]
+    entries += _finding_entries(list(findings.values()), decisions, now)
+    entries += [_seed_entry(seed, now) for seed in SEEDS.view(store) if _is_seed_shown(seed, decisions, now)]
+    return _one_for_each_thread(entries)
+
+
+def thread_of(finding: Finding) -> Evidence | None:
+    """Returns the thread that a finding is about. One that cites several and names none, like a surge, has none."""
+    first = finding.evidence[0] if finding.evidence else None
+    if first is None or not first.number:
+        return None
+    is_only_one = all(piece.subject == first.subject for piece in finding.evidence)
+    return first if is_only_one or first.label in finding.summary else None
+
+
+def _is_snoozed(decision: Decision, now: datetime) -> bool:
+    return decision.snoozed_until is not None and decision.snoozed_until > now
+
+
+def _held_by_budget(store: Store, questions: list[Decision]) -> set[str]:
+    """Returns the ids of the questions that wait for the attention budget, as opposed to a fault."""
+    unposted_ids = {decision.id for decision in questions if decision.status == "waiting"}
+    if not unposted_ids or HEALTH.view(store).status == "error":
+        return set()
+    return unposted_ids - {write.decision for write in OUTBOX.view(store) if write.error or write.status == "claimed"}
+
+
+def _question_entry(decision: Decision, current: Finding | None, *, is_held: bool) -> Entry:
+    """A question that waits for the budget leaves its finding in the section where that would be without it."""
+    finding = current or decision.finding
+    section = rule_of(finding).section
+    if is_held and current and section:
+        return Entry(_candidate(finding, section), finding, decision, is_held=True)
+    candidate = _candidate(finding, DECIDE)
+    candidate.since = decision.raised_at
+    candidate.due = None
+    candidate.is_question = not is_held
+    candidate.is_routine = False
+    return Entry(candidate, finding, decision, is_held=is_held)
+
+
+def _finding_entries(findings: list[Finding], decisions: list[Decision], now: datetime) -> list[Entry]:
+    """Returns an entry for each finding that is neither being asked about, nor answered, muted or faded."""
+    mutes = [decision for decision in decisions if decision.muted]
+    entries = []
+    for finding in findings:
+        section = rule_of(finding).section
+        has_faded = finding.fades is not None and finding.fades <= now
+        if section is None or has_faded or is_muted(finding, mutes):
+            continue
+        decision = earlier_decision(finding, decisions)
+        if decision and decision.pending:
+            continue
+        # What was answered goes, unless it is urgent and still broken.
+        if decision is None or decision.answer is None or finding.urgent:
+            entries.append(Entry(_candidate(finding, section), finding, decision))
+    return entries
+
+
+def _candidate(finding: Finding, section: SectionKind) -> Candidate:
+    thread = thread_of(finding)
+    return Candidate(
+        key=thread.subject if thread else finding.id,
+        version=digest(section.title, finding.summary, finding.newest, length=8),
+        section=section,
+        importance=finding.importance,
+        since=finding.since,
+        due=finding.due,
+        is_urgent=finding.urgent,
+        is_severe=finding.severe,
+        is_routine=call_rule(finding, lambda rule: rule.is_routine(finding)),
+    )
+
+
+def _is_seed_shown(seed: Seed, decisions: list[Decision], now: datetime) -> bool:
+    """Says whether a seed was just planted, or may yet be. One that a no or another Issue stands against is not."""
+    if seed.planting:
+        return not seed.planting.fate and now - seed.planting.at <= _PLANTING_SHOWN_FOR
+    if seed.growth and seed.growth.queued:
+        return True
+    if seed.status != "active" or (seed.growth and seed.growth.held and not seed.growth.lacks_support):
+        return False
+    finding = seed.as_finding(now)
+    return not is_muted(finding, decisions) and (seed.by_hand or not earlier_decision(finding, decisions))
+
+
+def _seed_entry(seed: Seed, now: datetime) -> Entry:
+    finding = seed.as_finding(now)
+    is_queued = seed.growth is not None and seed.growth.queued
+    is_growing = not seed.planting and not is_queued
+    waterings = len(seed.growth.water) + seed.growth.by_hand if seed.growth else 0
+    candidate = Candidate(
+        key=seed.id,
+        version=digest(seed.topic, seed.status, is_queued, waterings, length=8),
+        section=IDEAS,
+        importance=seed.maturity // 10 if is_growing else finding.importance,
+        since=seed.planting.at if seed.planting else finding.since,
+        is_filler=is_growing,
+    )
+    return Entry(candidate, finding, seed=seed)
+
+
+def _one_for_each_thread(entries: list[Entry]) -> dict[str, Entry]:
+    """Puts the entries about one thread under the weightiest. A second question needs its own line to be answered."""
+    by_key: dict[str, Entry] = {}
+    for entry in sorted(entries, key=_claim_to_lead):
+        if entry.key in by_key and entry.candidate.is_question:
+            entry.candidate.key = entry.finding.id
+        leader = by_key.setdefault(entry.key, entry)
+        if leader is not entry:
+            leader.others.append(entry)
+            leader.candidate.is_urgent |= entry.candidate.is_urgent
+            leader.candidate.is_routine &= entry.candidate.is_routine
+            leader.candidate.version = digest(leader.candidate.version, entry.candidate.version, length=8)
+    return by_key
+
+
+def _claim_to_lead(entry: Entry) -> tuple[bool, bool, bool, int]:
+    line = entry.candidate
+    return not line.is_question, entry.is_fold_only, not line.section.is_owed, -line.importance

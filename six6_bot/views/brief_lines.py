@@ -1,0 +1,145 @@
+"""Words the entries of the brief as lines."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from six6_bot.policy.feedback import FeedbackWeights
+from six6_bot.policy.ripeness import people_needed, supporters
+from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.errors import Notice
+from six6_bot.protocol.findings import Evidence, Origin
+from six6_bot.protocol.links import Links
+from six6_bot.protocol.seeds import Seed
+from six6_bot.protocol.settings import Settings
+from six6_bot.protocol.signals import item_subject
+from six6_bot.rules import call_rule
+from six6_bot.rules.sections import DECIDE, BriefClock, SectionKind
+from six6_bot.text.phrases import sentence
+from six6_bot.text.templates import render
+from six6_bot.views.brief_entries import Entry, thread_of
+
+_HELD_BY_BUDGET = "no Issue yet, to spare your attention"
+
+
+@dataclass(unsafe_hash=True, slots=True)
+class BriefLine:
+    """Lines that read the same are equal, so that a replay renders each only once."""
+
+    id: str
+    section: SectionKind
+    text: str
+    origin: Origin
+    evidence: list[Evidence] = field(compare=False)
+    next_step: str = ""
+    note: str = ""
+    remark: str = ""
+    mark: str = ""
+    """ "New", or where the brief has no date "New on 3 March"."""
+    decision: Decision | None = field(default=None, compare=False)
+    """The question that can be answered."""
+
+    @property
+    def words(self) -> str:
+        """What it says, without the notes, which change with the day."""
+        return f"{self.text} {self.next_step}".strip()
+
+    @property
+    def urls(self) -> tuple[str, ...]:
+        """The address of its question, and then those of its evidence."""
+        urls = [evidence.url for evidence in self.evidence]
+        if self.decision:
+            urls.insert(0, self.decision.url)
+        return tuple(url for url in urls if url)
+
+    def as_markdown(self, links: Links, *, names_origin: bool) -> str:
+        return _as_markdown(self, self.urls, links, names_origin=names_origin)
+
+
+@lru_cache(maxsize=4096)
+def _as_markdown(line: BriefLine, _urls: tuple[str, ...], links: Links, *, names_origin: bool) -> str:
+    return render("brief_line.md", line=line, links=links, names_origin=names_origin).strip()
+
+
+@dataclass(frozen=True)
+class LineWriter:
+    clock: BriefClock
+    settings: Settings
+    feedback: FeedbackWeights
+
+    def line(self, entry: Entry) -> BriefLine:
+        """Returns the entry's line, with what else there is to say of its thread."""
+        line = self._own_line(entry)
+        for other in map(self._own_line, entry.others):
+            line.text += f" Also: {_without_thread(other.text, entry)}"
+            line.evidence = [*line.evidence, *other.evidence]
+            line.next_step = line.next_step or other.next_step
+        return line
+
+    def _own_line(self, entry: Entry) -> BriefLine:
+        finding = entry.finding
+        section = entry.candidate.section
+        line = BriefLine(finding.id, section, sentence(finding.summary), finding.origin, finding.evidence)
+        if entry.seed:
+            self._word_seed(line, entry, entry.seed)
+            return line
+        failures: list[Notice] = []
+        if entry.decision and section is DECIDE:
+            notes = self._word_question(line, entry, entry.decision, failures)
+        else:
+            notes = self._word_finding(line, entry, failures)
+        if entry.is_held:
+            notes.append(_HELD_BY_BUDGET)
+        if failures:
+            notes.append("its rule failed to say more")
+        line.note = ", ".join(note for note in notes if note)
+        return line
+
+    def _word_question(self, line: BriefLine, entry: Entry, decision: Decision, failures: list[Notice]) -> list[str]:
+        """Makes the line the question, and returns its notes."""
+        finding = entry.finding
+        detail = call_rule(finding, lambda rule: rule.question_detail(finding), failures)
+        line.id = decision.id
+        line.text = f"{decision.question} {detail}".strip()
+        line.decision = decision
+        notes = list(call_rule(finding, lambda rule: rule.question_notes(finding, self.clock), failures))
+        if decision.expires_at:
+            notes.append(f"answer by {self.clock.day(decision.expires_at)}")
+        elif not entry.is_held:
+            notes.append("not posted yet")
+        return notes
+
+    def _word_finding(self, line: BriefLine, entry: Entry, failures: list[Notice]) -> list[str]:
+        """Gives the line its next step, and returns its notes."""
+        finding = entry.finding
+        line.remark = finding.remark
+        line.next_step = call_rule(finding, lambda rule: rule.next_step(finding), failures)
+        notes = list(call_rule(finding, lambda rule: rule.line_notes(finding, self.clock), failures))
+        decision = entry.decision
+        if decision and decision.answer:
+            notes.append(f"decided on {self.clock.day(decision.answer.at)}: {decision.outcome}")
+        return notes
+
+    def _word_seed(self, line: BriefLine, entry: Entry, seed: Seed) -> None:
+        if planting := seed.planting:
+            subject = item_subject(planting.repo, planting.number)
+            label = f"Issue {planting.number}"
+            url = seed.planted_issue_url or ""
+            line.evidence = [Evidence(id=subject, subject=subject, label=label, url=url, at=planting.at)]
+            line.text += f" Opened as {label}."
+        elif entry.candidate.is_filler:
+            line.next_step = render(
+                "seed_needs",
+                asked=len(supporters(seed)),
+                needed=people_needed(seed, entry.finding, self.settings, self.feedback),
+                opens_issues=self.settings.attention.issues_per_week > 0,
+                may_be_covered=not seed.by_hand,
+            ).strip()
+        else:
+            line.note = _HELD_BY_BUDGET
+
+
+def _without_thread(text: str, leader: Entry) -> str:
+    """Drops the number and the title that the line has already begun with."""
+    thread = thread_of(leader.finding)
+    opening = f'{thread.label} "{thread.note}"' if thread else ""
+    return text.removeprefix(opening).lstrip(" .:") or text
