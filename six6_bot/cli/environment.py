@@ -20,10 +20,11 @@ from six6_bot.protocol.base import time_of
 from six6_bot.protocol.errors import UsageError
 from six6_bot.protocol.ports import StateBackend
 from six6_bot.protocol.settings import Settings, repository
-from six6_bot.rules import names_that_can_be_disabled
+from six6_bot.rules import built_in_names, names_that_can_be_disabled
+from six6_bot.store.config_files import read_config
 from six6_bot.store.disk import Store, write_atomically
 from six6_bot.store.migrations import migrate
-from six6_bot.store.settings_file import load_settings
+from six6_bot.store.settings_file import SETTINGS_FILE, load_settings, parse_settings
 from six6_bot.text.inert import one_line
 from six6_bot.text.redact import register_secret
 
@@ -37,8 +38,9 @@ _ASSIGNMENT_LINE = re.compile(r"(?m)^[^\S\n]*([A-Z][A-Z0-9_]*)=(.*)$")
 class Environment:
     """The one reader of environment variables. Whatever takes time or can fail is worked out when first needed."""
 
-    def __init__(self, base_dir: Path | None, *, live: bool = False) -> None:
+    def __init__(self, base_dir: Path | None, *, live: bool = False, settings_file: Path | None = None) -> None:
         self.live = live
+        self._settings_file = settings_file
         self.variables = _read_variables()
         # Taken out of the variables, so that no child process gets it.
         self._app_key = self.variables.pop("SIX6_APP_KEY", "").strip()
@@ -74,11 +76,18 @@ class Environment:
     @cached_property
     def settings(self) -> Settings:
         """The checkout's settings. Those of a fleet's member are combined with its hub's."""
-        rule_names = names_that_can_be_disabled()
-        settings = load_settings(self.root, rule_names)
         if self.hub_root == self.root:
-            return settings
-        return settings.under(load_settings(self.hub_root, rule_names))
+            return self._own_settings(names_that_can_be_disabled())
+        hub = load_settings(self.hub_root, names_that_can_be_disabled(), built_in_names())
+        return self._own_settings(names_that_can_be_disabled() + [rule.name for rule in hub.rules.own]).under(hub)
+
+    def _own_settings(self, rule_names: list[str]) -> Settings:
+        path = self._settings_file
+        if path is None:
+            return load_settings(self.root, rule_names, built_in_names())
+        if not path.is_file():
+            raise UsageError(f"{path} is not a file", f"Give --settings a file in the form of {SETTINGS_FILE}.")
+        return parse_settings(read_config(path, path), str(path), rule_names, built_in_names())
 
     @property
     def hub_root(self) -> Path:

@@ -11,4 +11,7 @@ BaseDir = Annotated[
 Live = Annotated[
     bool, typer.Option("--live", help="Use the branch six6-state and GitHub's Issues, not the local mind.")
 ]
+SettingsFile = Annotated[
+    Path | None, typer.Option("--settings", metavar="FILE", help="Read this in place of .github/six6.yml.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from six6_bot.project.exchange import does
-from six6_bot.project.item import TrackerItem
+from six6_bot.project.item import OPENINGS, TrackerItem
 from six6_bot.project.people import People
 from six6_bot.project.similarity import SimilarityIndex
 from six6_bot.protocol.findings import Evidence
@@ -82,6 +82,7 @@ class World:
         self._pulls_by_fixed_issue: dict[str, list[TrackerItem]] = defaultdict(list)
         self._open_items: dict[str, TrackerItem] = {}
         self._items: dict[str, TrackerItem] = {}
+        self._openings_by_author: dict[str, list[Signal]] = defaultdict(list)
         self._issues_by_arrival: list[TrackerItem] = []
         self._issues_by_age: list[TrackerItem] = []
         self._open_issues: list[TrackerItem] = []
@@ -105,6 +106,8 @@ class World:
         item = self._get_or_add_item(signal.subject)
         is_new_issue = signal.kind == "issue" and item.opening is None
         was_open = item.is_open_issue
+        if signal.kind in OPENINGS:
+            self._openings_by_author[signal.actor].append(signal)
         item.take(signal)
         self._people.learn(signal, author=item.opening.actor if item.opening else "")
         if item.is_open:
@@ -169,6 +172,11 @@ class World:
         """Returns the open issues, pull requests and questions in Discussions."""
         self._catch_up()
         return list(self._open_items.values())
+
+    def openings_by(self, login: str) -> list[Signal]:
+        """Returns the openings of all the threads that this account began."""
+        self._catch_up()
+        return self._openings_by_author.get(login, [])
 
     def closed_issues_said_to_persist(self) -> list[TrackerItem]:
         """Returns the closed issues in which somebody has at some time said that the trouble still happens."""

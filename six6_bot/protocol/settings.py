@@ -18,6 +18,7 @@ from pydantic import (
 
 from six6_bot.protocol.addresses import listed_origin
 from six6_bot.protocol.base import digest
+from six6_bot.protocol.own_rules import RuleDefinitions
 from six6_bot.protocol.setting_values import Logins, Section, duration, listed, login, one_or_more
 from six6_bot.text.phrases import listing
 from six6_bot.text.spelling import nearest
@@ -62,10 +63,14 @@ def _key_variable(value: str) -> str:
 
 
 def _rule_name(value: str, info: ValidationInfo) -> str:
-    """Checks a rule's name against `rule_names` in the validation context, if the caller gave those."""
+    """Checks a rule's name against the own rules and the context's `rule_names`, if the caller gave those."""
     name = value.strip().lower()
     known = (info.context or {}).get("rule_names")
-    if known and name not in known:
+    # If `own` is missing it has a mistake, and its names are not known.
+    if not known or "own" not in info.data:
+        return name
+    known = [*known, *(rule.name for rule in info.data["own"])]
+    if name not in known:
         raise ValueError(
             f"`{value}` is no rule that can be switched off. Did you mean `{nearest(name, known)}`? "
             f"The rules are {listing(known)}"
@@ -126,7 +131,7 @@ class Questions(Section):
 
 
 class Rules(Section):
-    """The rules' thresholds, and which rules are switched off."""
+    """The rules' thresholds, the project's own rules, and which rules are switched off."""
 
     ci_failures: Positive = 2
     unanswered_after: Duration = timedelta(days=3)
@@ -137,7 +142,14 @@ class Rules(Section):
     milestone_notice: Duration = timedelta(days=14)
     todo_notice: Duration = timedelta(days=7)
     calendar_notice: Duration = timedelta(hours=72)
+    own: RuleDefinitions = []
     disabled: Annotated[list[Annotated[str, AfterValidator(_rule_name)]], BeforeValidator(listed)] = []
+
+    def with_own_rules_of(self, hub: "Rules") -> "Rules":
+        """Returns these settings with the own rules that are in force in a hub, apart from those that they replace."""
+        left_out = {*hub.disabled, *(rule.name for rule in self.own)}
+        inherited = [rule for rule in hub.own if rule.name not in left_out]
+        return self.model_copy(update={"own": inherited + self.own})
 
 
 class Caps(Section):
@@ -371,6 +383,8 @@ class Settings(Section):
         the hub's watched repositories, calendars, feeds and commands.
         """
         set_by_member = {name: getattr(self, name) for name in self.model_fields_set & MEMBER_SETTINGS}
+        if "rules" in set_by_member:
+            set_by_member["rules"] = self.rules.with_own_rules_of(hub.rules)
         inherited_senses = {name: getattr(hub.senses, name) for name in MEMBER_SENSES}
         own_senses = {name: getattr(self.senses, name) for name in self.senses.model_fields_set & MEMBER_SENSES}
         senses = Senses.model_validate(inherited_senses | own_senses)

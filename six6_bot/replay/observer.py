@@ -7,6 +7,7 @@ from typing import Any
 from six6_bot.policy.feedback import feedback_kind
 from six6_bot.project.severity import severity_of
 from six6_bot.project.world import World
+from six6_bot.replay.own_rules import OwnRulesBacktest
 from six6_bot.replay.scripted_maintainer import ScriptedMaintainer
 from six6_bot.runtime.run import Run
 from six6_bot.store.disk import Store
@@ -24,6 +25,7 @@ class ReplayObserver:
     store: Store
     world: World
     maintainer: ScriptedMaintainer
+    own_rules: OwnRulesBacktest
     _related: dict[int, list[int]] = field(default_factory=dict)
     """For each new issue, the earlier ones that are most like it."""
     _severe: set[int] = field(default_factory=set)
@@ -37,6 +39,7 @@ class ReplayObserver:
         if not run.commit_subjects:
             return
         self._note_new_signals()
+        self.own_rules.observe(self.store, run.now)
         if run.agent.budget.usages:
             self._note_usage(run)
             self._note_severe_by_model()
@@ -51,6 +54,7 @@ class ReplayObserver:
             "flagged": sorted(self._severe),
             "related": {str(number): earlier for number, earlier in self._related.items()},
             "model": self._usage,
+            "own_rules": self.own_rules.report(),
         }
 
     def _note_new_signals(self) -> None:

@@ -14,6 +14,7 @@ from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.replay.backup import BackupHistory
 from six6_bot.replay.observer import ReplayObserver
+from six6_bot.replay.own_rules import OwnRulesBacktest
 from six6_bot.replay.scripted_maintainer import ScriptedMaintainer
 from six6_bot.runtime.run import Run
 from six6_bot.senses.conversation import ConversationSense
@@ -48,7 +49,8 @@ class Replay:
 
     def __post_init__(self) -> None:
         self._world = World(SignalLog(self.store), self.history.repo, label_of, self.settings)
-        self.observer = ReplayObserver(self.store, self._world, self.maintainer)
+        own_rules = OwnRulesBacktest(self.settings, self.history.signals)
+        self.observer = ReplayObserver(self.store, self._world, self.maintainer, own_rules)
         self._run_notices: dict[Notice, None] = {}
         self._last_brief_day: date | None = None
         # The project's real maintainers never saw these questions, so their silence teaches nothing.

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Finding
+from six6_bot.protocol.settings import Settings
 from six6_bot.rules.approved_pull import ApprovedPull
 from six6_bot.rules.asked_by_name import AskedByName
 from six6_bot.rules.author_replied import AuthorReplied
@@ -15,6 +16,8 @@ from six6_bot.rules.labelled_issue import LabelledIssue
 from six6_bot.rules.milestone_at_risk import MilestoneAtRisk
 from six6_bot.rules.model_finding import ModelFinding
 from six6_bot.rules.mute_or_pause import MuteOrPause
+from six6_bot.rules.own.rule import OwnRule
+from six6_bot.rules.own.stored import StoredOwnRule, is_by_own_rule
 from six6_bot.rules.past_threshold import PastThreshold
 from six6_bot.rules.planted_seed import PlantedSeed
 from six6_bot.rules.proposed_change import ProposedChange
@@ -67,8 +70,16 @@ RULES: list[Rule[Any]] = [
 _DEFAULT_RULE: Rule[Facts] = Rule()
 
 
+def rules_in_force(settings: Settings) -> list[Rule[Any]]:
+    """Returns the built-in rules and then the project's own, without those that are switched off."""
+    rules = RULES + [OwnRule(definition) for definition in settings.rules.own]
+    return [rule for rule in rules if rule.name not in settings.rules.disabled]
+
+
 def rule_of(finding: Finding) -> Rule[Any]:
     """Returns the finding's rule. A name that this version does not know gets the default behaviour."""
+    if is_by_own_rule(finding):
+        return StoredOwnRule(finding.rule)
     for rule in RULES:
         if rule.name == finding.rule:
             return rule
@@ -90,6 +101,10 @@ def failure_notice(rule: Rule[Any], error: Exception) -> Notice:
     """Returns the health warning for a rule that has raised."""
     message = f"The rule `{rule.name}` failed, and what it found earlier is kept ({type(error).__name__}: {error})"
     return Notice("rules", "warn", message, "Please report this as a bug. `rules.disabled` switches a rule off.")
+
+
+def built_in_names() -> list[str]:
+    return [rule.name for rule in RULES]
 
 
 def names_that_can_be_disabled() -> list[str]:

@@ -123,6 +123,10 @@ class Rule(Generic[F]):
     # Asking about it
 
     question_template = "questions/base"
+    asks_at_any_importance = False
+    """Whether `ask` alone makes a question, because the project itself has said when to ask."""
+    most_waiting_apart = 0
+    """If set, this many of its questions may wait for the budget, and they take no place from another rule's."""
     asks_on_its_subject = False
     """Whether the question is a comment on the first evidence, in place of an Issue of its own."""
     offers_investigation = False

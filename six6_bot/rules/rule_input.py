@@ -36,6 +36,8 @@ class RuleInput:
     wake_at: datetime | None = None
     earlier: list[Finding] = field(default_factory=list)
     """The rules' findings of the last tick, for a rule whose findings end only on evidence that they have."""
+    writable: str = ""
+    """The repository whose threads the bot may change."""
 
     def has_reached(self, moment: datetime) -> bool:
         """Says whether the moment has come. If it has not, the rules run again when it does."""

@@ -13,6 +13,7 @@ from pydantic_core import ErrorDetails
 from six6_bot.protocol.errors import UsageError
 from six6_bot.protocol.settings import Settings
 from six6_bot.store.config_files import check_yaml_size, read_config
+from six6_bot.text.phrases import listing
 from six6_bot.text.spelling import nearest
 
 SETTINGS_FILE = ".github/six6.yml"
@@ -20,31 +21,37 @@ KeyPath = tuple[str | int, ...]
 """The keys and list indexes that lead to a value."""
 
 
-def load_settings(checkout: Path, rule_names: Collection[str] = ()) -> Settings:
-    """Returns a checkout's settings, or the defaults if it has none. `rule_names` may stand in `rules.disabled`."""
+def load_settings(checkout: Path, rule_names: Collection[str] = (), built_in: Collection[str] = ()) -> Settings:
+    """Returns a checkout's settings, or the defaults if it has none."""
     path = checkout / SETTINGS_FILE
     if not path.exists():
         path = path.with_suffix(".yaml")
     if not path.exists():
         return Settings()
     file_name = path.relative_to(checkout).as_posix()
-    return parse_settings(read_config(path, file_name), file_name, rule_names)
+    return parse_settings(read_config(path, file_name), file_name, rule_names, built_in)
 
 
-def parse_settings(text: str, file_name: str = SETTINGS_FILE, rule_names: Collection[str] = ()) -> Settings:
-    """Returns the settings in a YAML text. Raises `UsageError` with the line and cause of each mistake."""
+def parse_settings(
+    text: str, file_name: str = SETTINGS_FILE, rule_names: Collection[str] = (), built_in: Collection[str] = ()
+) -> Settings:
+    """Returns the settings in a YAML text. Raises `UsageError` with the line and cause of each mistake.
+
+    `rule_names` may stand in `rules.disabled`, and no rule of one's own may have a name that is `built_in`.
+    """
+    context = {"rule_names": rule_names, "names_in_use": dict.fromkeys(built_in, "a built-in rule")}
     reader = _YamlReader(file_name)
     try:
         check_yaml_size(text, file_name)
         root = yaml.compose(text, Loader=yaml.SafeLoader)
         values = reader.value(root, ()) if root is not None else None
-        return Settings.model_validate(values or {}, context={"rule_names": rule_names})
+        return Settings.model_validate(values or {}, context=context)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         line = mark.line + 1 if mark else 1
         raise UsageError(
             f"{file_name}:{line}: this is not valid YAML: {getattr(error, 'problem', error)}",
-            "Indent with spaces, and put quotes around a value that starts with * or @ or holds a colon.",
+            "Indent with spaces, and put quotes around a value that starts with *, @ or { or holds a colon.",
         ) from None
     except ValidationError as error:
         raise UsageError("\n".join(reader.explain(mistake) for mistake in error.errors())) from None
@@ -85,6 +92,15 @@ class _YamlReader:
         name = _dotted(mistake["loc"])
         if mistake["type"] == "extra_forbidden":
             cause = f"unknown setting `{name}`. Did you mean `{_suggestion(name)}`?"
+            if any(isinstance(step, int) for step in mistake["loc"]):
+                cause += f" The keys here are {listing(_last_part(other) for other in _neighbours(name))}"
+        elif mistake["type"] == "missing":
+            section, _, key = name.rpartition(".")
+            cause = f"`{section}` lacks `{key}`. Add it"
+        elif mistake["type"] == "list_type":
+            cause = f"`{name}` should be a list. Start each entry with `- `"
+        elif mistake["type"] == "string_type" and isinstance(mistake["input"], dict):
+            cause = f"`{name}` should be a text. Put quotes around one that starts with {{ or holds a colon"
         elif mistake["type"] == "model_type":
             cause = f"`{name or 'the file'}` should hold `name: value` lines"
         else:
@@ -130,11 +146,25 @@ def _as_json(node: yaml.Node) -> object:
 
 
 def _suggestion(unknown_name: str) -> str:
-    """Returns the setting with the same last part in another section, or else the one with the nearest name."""
+    """Returns the setting that was probably meant.
+
+    That is a neighbour which differs only in its ending, one with the same last part elsewhere, or the nearest.
+    """
     names = list(setting_names())
-    last_part = unknown_name.rpartition(".")[2]
-    misplaced = [name for name in names if name.rpartition(".")[2] == last_part]
-    return nearest(unknown_name, misplaced or names)
+    neighbours = _neighbours(unknown_name)
+    other_endings = [name for name in neighbours if name.removesuffix("s") == unknown_name.removesuffix("s")]
+    misplaced = [name for name in names if _last_part(name) == _last_part(unknown_name)]
+    return nearest(unknown_name, other_endings or misplaced or names)
+
+
+def _neighbours(name: str) -> list[str]:
+    """Returns the settings in the same section."""
+    section = name.rpartition(".")[0]
+    return [other for other in setting_names() if other.rpartition(".")[0] == section]
+
+
+def _last_part(name: str) -> str:
+    return name.rpartition(".")[2]
 
 
 def _dotted(path: KeyPath) -> str:

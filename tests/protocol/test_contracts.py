@@ -46,6 +46,7 @@ def test_the_manual_gives_every_setting_with_its_true_default():
     page = (ROOT / "docs/settings.md").read_text()
     listed = re.search(r"(?s)```yaml\n(.*?)```", page)[1]
     page += (ROOT / "docs/senses.md").read_text()
+    page += (ROOT / "docs/own-rules.md").read_text()
     assert parse_settings(listed) == parse_settings("")
     for name in setting_names():
         last_part = name.rpartition(".")[2]

@@ -12,7 +12,7 @@ import typer
 from six6_bot.adapters.local_tracker import LocalTracker
 from six6_bot.adapters.state_backends import LocalFolderBackend
 from six6_bot.cli.environment import Environment
-from six6_bot.cli.options import BaseDir, Json
+from six6_bot.cli.options import BaseDir, Json, SettingsFile
 from six6_bot.cli.output import display_path, print_json, print_message, print_text, print_to_stderr
 from six6_bot.cli.wiring import Wiring
 from six6_bot.replay.backup import BackupHistory
@@ -41,11 +41,12 @@ def replay(
         str, typer.Option(metavar="KINDS", help="Kinds of Issue that it refuses, such as report,idea.")
     ] = "",
     estimate: Annotated[bool, typer.Option("--estimate", help="Say what the model would cost, and stop.")] = False,
+    settings_file: SettingsFile = None,
     base_dir: BaseDir = None,
     as_json: Json = False,
 ) -> None:
     """Show what the bot would have said over a project's history. Nothing is posted."""
-    environment = Environment(base_dir)
+    environment = Environment(base_dir, settings_file=settings_file)
     wiring = Wiring(environment)
     step_length = parse_step(step)
     maintainer = ScriptedMaintainer.from_options(accept, refuse)

@@ -1,7 +1,7 @@
 """`six6 validate`."""
 
 from six6_bot.cli.environment import Environment
-from six6_bot.cli.options import BaseDir, Json, Live
+from six6_bot.cli.options import BaseDir, Json, Live, SettingsFile
 from six6_bot.cli.output import display_path, print_json, print_text
 from six6_bot.cli.wiring import Wiring
 from six6_bot.protocol.errors import Six6Error
@@ -9,9 +9,11 @@ from six6_bot.runtime.recovery import find_damage
 from six6_bot.text.phrases import count
 
 
-def validate(base_dir: BaseDir = None, live: Live = False, as_json: Json = False) -> None:
+def validate(
+    settings_file: SettingsFile = None, base_dir: BaseDir = None, live: Live = False, as_json: Json = False
+) -> None:
     """Check the settings, the personas and every state file, and name the file, line and cause of each fault."""
-    environment = Environment(base_dir, live=live)
+    environment = Environment(base_dir, live=live, settings_file=settings_file)
     Wiring(environment)  # Raises if the settings, the personas or the choice of models are wrong.
     with environment.state_for_reading() as store:
         faults = find_damage(store)

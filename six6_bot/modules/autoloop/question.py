@@ -52,7 +52,8 @@ def refresh_question(queue: DecisionQueue, decision: Decision, finding: Finding)
     """Words a question anew if its evidence has changed while it waits for its turn."""
     outbox = queue.context.outbox
     write = outbox.question_of(decision.id)
-    if write is None or write.status != "pending" or finding.summary == decision.finding.summary:
+    is_unchanged = finding.summary == decision.finding.summary and finding.facts == decision.finding.facts
+    if write is None or write.status != "pending" or is_unchanged:
         return
     offer = offer_for(queue, finding)
     decision.finding = finding

@@ -1,5 +1,8 @@
 """The tick: four threads look at what is new, by rules and by model, and an aggregator keeps what matters."""
 
+from collections import Counter
+from typing import NamedTuple
+
 from six6_bot import __version__
 from six6_bot.modules import Context
 from six6_bot.modules.tick import model_findings, model_threads, strength_history
@@ -10,9 +13,17 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Finding, Thought, question_order
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.limits import QUESTIONS_WAITING
+from six6_bot.rules import rule_of
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.store.files import DECISIONS, FINDINGS, INBOX, SUBCONSCIOUS, advance_reader, reader_position
 from six6_bot.text.phrases import count, listing
+
+
+class _Queue(NamedTuple):
+    """Where questions wait for the attention budget. Most rules share one, which has no name."""
+
+    rule: str
+    length: int
 
 
 def run(context: Context) -> list[Thought]:
@@ -25,7 +36,14 @@ def run(context: Context) -> list[Thought]:
     unwatched = context.unwatched_repos()
     feedback = context.feedback()
     earlier = [finding for finding in stored.open if finding.origin == "rules"]
-    given = RuleInput(context.world, context.settings, DECISIONS.view(store), context.now, earlier=earlier)
+    given = RuleInput(
+        context.world,
+        context.settings,
+        DECISIONS.view(store),
+        context.now,
+        earlier=earlier,
+        writable=context.access.writable,
+    )
 
     runner = RuleRunner(given, earlier, feedback, context.repos_with_backlog())
     by_rules = [finding for finding in runner.find_all() if finding.repo not in unwatched]
@@ -127,12 +145,14 @@ def _escalate(
 ) -> list[Thought]:
     """Puts an escalation in the inbox for each finding that has become ready for a question."""
     thoughts = []
-    waiting = len([decision for decision in DECISIONS.view(context.store) if decision.status == "waiting"])
+    decisions = DECISIONS.view(context.store)
+    waiting = Counter(_queue_of(decision.finding) for decision in decisions if decision.status == "waiting")
     for finding in sorted(findings, key=question_order):
         if finding.ask and not finding.escalated:
-            if waiting >= QUESTIONS_WAITING and not finding.urgent:
+            queue = _queue_of(finding)
+            if waiting[queue] >= queue.length and not finding.urgent:
                 continue  # It stays in the brief, and gets its turn when there is room.
-            waiting += 1
+            waiting[queue] += 1
             task = Task(
                 type="escalation",
                 ts=int(context.now.timestamp()),
@@ -146,6 +166,11 @@ def _escalate(
                 thoughts.append(Thought.about(finding, f"Still waiting: {finding.summary}"))
         finding.escalated = finding.ask
     return thoughts
+
+
+def _queue_of(finding: Finding) -> _Queue:
+    length = rule_of(finding).most_waiting_apart
+    return _Queue(finding.rule, length) if length else _Queue("", QUESTIONS_WAITING)
 
 
 def _save_subconscious(context: Context, aggregator: Aggregator) -> None:

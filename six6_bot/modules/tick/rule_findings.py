@@ -8,7 +8,7 @@ from six6_bot.policy.feedback import FeedbackWeights, feedback_kind
 from six6_bot.policy.refusals import id_after_refusals
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Finding, Thought
-from six6_bot.rules import RULES, call_rule, failure_notice
+from six6_bot.rules import call_rule, failure_notice, rule_of, rules_in_force
 from six6_bot.rules.importance import RULE_ASKS_FROM
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput
@@ -29,9 +29,7 @@ class RuleRunner:
     def find_all(self) -> list[Finding]:
         """Returns what the rules find now. A rule that raises keeps its earlier findings, and stops no other."""
         findings = []
-        for rule in RULES:
-            if rule.name in self.given.settings.rules.disabled:
-                continue
+        for rule in rules_in_force(self.given.settings):
             earlier = [finding for finding in self.earlier if finding.rule == rule.name]
             try:
                 findings += self._find(rule, earlier)
@@ -74,7 +72,7 @@ class RuleRunner:
 
     def _apply_policy(self, finding: Finding) -> None:
         """Holds back a question of a kind that is not welcome, and renews one that has outgrown a refusal."""
-        if finding.ask and not finding.urgent:
+        if finding.ask and not finding.urgent and not rule_of(finding).asks_at_any_importance:
             adjustment = self.feedback.importance_adjustment(feedback_kind(finding))
             finding.ask = finding.importance + adjustment >= RULE_ASKS_FROM
         renewed_id = id_after_refusals(finding, self.given.decisions)

@@ -1,0 +1,153 @@
+"""Finds the threads that meet a rule's `when`."""
+
+import re
+from datetime import datetime
+from fnmatch import fnmatchcase
+from functools import cache
+from glob import escape
+
+from six6_bot.project.item import TrackerItem
+from six6_bot.project.turns import whose_turn
+from six6_bot.project.turns.turn import Reason
+from six6_bot.project.world import World
+from six6_bot.protocol.own_rules import KINDS, STILL_HAPPENS, ThreadFilter, Wait
+from six6_bot.rules.rule_input import RuleInput
+
+_NOBODYS_DOING = ("fields", "pull_status")
+"""The kinds of signal that only say how a thread stood when it was read."""
+
+
+def matching_threads(when: ThreadFilter, given: RuleInput) -> list[TrackerItem]:
+    """Returns the threads that match now, the longest wait first."""
+    world = given.world
+    threads = world.open_items()
+    if STILL_HAPPENS in when.reason:
+        threads += world.closed_issues_said_to_persist()
+    # Time comes last, so that only a thread which lacks nothing else makes the rules run again.
+    matching = [
+        item
+        for item in threads
+        if _has_fields(when, item)
+        and _has_labels(when, item)
+        and _has_turn(when, item, world)
+        and _has_author(when, item, world)
+        and _has_waited(when, item, given)
+    ]
+    return sorted(matching, key=lambda item: waiting_since(when, item, world))
+
+
+def waiting_since(when: ThreadFilter, item: TrackerItem, world: World) -> datetime:
+    """Returns the start of the wait that the rule cares about: that of the turn, the silence, or the thread."""
+    if when.turn_for:
+        return whose_turn(item, world).since
+    if when.quiet_for:
+        return _last_activity(item)
+    if (when.turn or when.reason) and not when.open_for:
+        return whose_turn(item, world).since
+    return item.opened.at
+
+
+def _has_fields(when: ThreadFilter, item: TrackerItem) -> bool:
+    if when.kind and item.opened.kind not in [KINDS[kind] for kind in when.kind]:
+        return False
+    if when.title and not _has_phrase(item.title, when.title):
+        return False
+    if when.without_title and _has_phrase(item.title, when.without_title):
+        return False
+    if when.draft is not None and when.draft != item.remembered("is_draft", lambda: item.is_draft):
+        return False
+    return when.assigned is None or when.assigned == bool(item.remembered("assignees", lambda: item.assignees))
+
+
+def _has_phrase(title: str, phrases: list[str]) -> bool:
+    return any(_as_whole_words(phrase).search(title) for phrase in phrases)
+
+
+@cache
+def _as_whole_words(phrase: str) -> re.Pattern[str]:
+    """Returns the pattern for a phrase. It repeats nothing, so no title can make it slow.
+
+    Only a Latin letter or a digit needs a boundary, since some scripts put no spaces between words.
+    """
+    start = r"(?<![a-z0-9])" if re.match(r"[A-Za-z0-9]", phrase[0]) else ""
+    end = r"(?![a-z0-9])" if re.match(r"[A-Za-z0-9]", phrase[-1]) else ""
+    return re.compile(start + re.escape(phrase.strip("*")) + end, re.IGNORECASE)
+
+
+def _has_labels(when: ThreadFilter, item: TrackerItem) -> bool:
+    if not when.tests_labels:
+        return True
+    labels = item.remembered("labels", lambda: item.labels)
+
+    def has(pattern: str) -> bool:
+        return any(fnmatchcase(label.lower(), _with_only_stars(pattern)) for label in labels)
+
+    has_one_needed = not when.any_label or any(map(has, when.any_label))
+    return has_one_needed and all(map(has, when.labels)) and not any(map(has, when.without_labels))
+
+
+@cache
+def _with_only_stars(pattern: str) -> str:
+    """Returns a pattern for fnmatch in which `?` and `[` are themselves, as they are in labels."""
+    return "*".join(map(escape, pattern.lower().split("*")))
+
+
+def _has_turn(when: ThreadFilter, item: TrackerItem, world: World) -> bool:
+    if not (when.turn or when.reason or when.turn_for):
+        return True
+    turn = whose_turn(item, world)
+    if turn.why is Reason.UNREAD:
+        return False
+    return (not when.turn or turn.whose in when.turn) and (not when.reason or turn.reason in when.reason)
+
+
+def _has_author(when: ThreadFilter, item: TrackerItem, world: World) -> bool:
+    if not when.author:
+        return True
+    if item.people.is_by_bot(item.opened):
+        return "bot" in when.author
+    if item.people.is_by_maintainer(item.opened):
+        return "maintainer" in when.author
+    if "outsider" in when.author:
+        return True
+    return "first-time" in when.author and _is_authors_first(item, world)
+
+
+def _is_authors_first(item: TrackerItem, world: World) -> bool:
+    """Says whether GitHub calls it a first contribution, or the bot has read no earlier one of its kind by them.
+
+    GitHub says so only of pull requests, and not to every token.
+    """
+    opening = item.opened
+    if opening.facts.get("first_contribution"):
+        return True
+    return not any(
+        other.kind == opening.kind and other.repo == opening.repo and other.number < opening.number
+        for other in world.openings_by(opening.actor)
+    )
+
+
+def _has_waited(when: ThreadFilter, item: TrackerItem, given: RuleInput) -> bool:
+    if when.open_for and not _has_passed(when.open_for, item.opened.at, given):
+        return False
+    if when.turn_for and not _has_passed(when.turn_for, whose_turn(item, given.world).since, given):
+        return False
+    if when.quiet_for:
+        return given.world.has_whole_history(item) and _has_passed(when.quiet_for, _last_activity(item), given)
+    return True
+
+
+def _has_passed(wait: Wait, since: datetime, given: RuleInput) -> bool:
+    if wait.working_days:
+        return given.has_waited(since, wait.working_days)
+    return given.has_reached(since + wait.length)
+
+
+def _last_activity(item: TrackerItem) -> datetime:
+    """Returns when a person last did anything on the thread, or else when it was opened."""
+
+    def work_out() -> datetime:
+        deeds = [signal for signal in item.signals if signal.kind not in _NOBODYS_DOING]
+        return max([item.opened.at] + [signal.at for signal in deeds if not item.people.is_by_bot(signal)])
+
+    return item.remembered("last_activity", work_out)

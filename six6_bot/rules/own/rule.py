@@ -1,0 +1,107 @@
+"""Makes a rule from its definition in the settings."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from six6_bot.project.item import TrackerItem
+from six6_bot.project.turns import whose_turn
+from six6_bot.protocol.findings import Finding
+from six6_bot.protocol.own_rules import OwnOption, OwnQuestion, RuleDefinition
+from six6_bot.rules.importance import MINOR, PRESSING, SEVERE
+from six6_bot.rules.own.matching import matching_threads, waiting_since
+from six6_bot.rules.own.stored import OwnFacts, StoredOwnRule
+from six6_bot.rules.rule_input import RuleInput, fair_share_of_newest, short_title
+from six6_bot.text.inert import markdown, one_line
+from six6_bot.text.phrases import listing, sentence
+from six6_bot.text.placeholders import fill
+
+_IMPORTANCE = {"low": MINOR, "normal": PRESSING, "high": SEVERE}
+_THREAD = "{thread}"
+
+
+class OwnRule(StoredOwnRule):
+    """A thread is one matter to it for good, so it asks about each only once, and a no holds."""
+
+    def __init__(self, definition: RuleDefinition) -> None:
+        super().__init__(definition.name)
+        self._definition = definition
+
+    def find(self, given: RuleInput) -> Iterator[Finding]:
+        matching = matching_threads(self._definition.when, given)
+        weighed = set(fair_share_of_newest(matching))
+        # A flood must not end a finding whose question is out, since the thread does still match.
+        asked_ids = {decision.id for decision in given.decisions if decision.pending}
+        for item in matching:
+            if item in weighed or self.finding_id(item.subject) in asked_ids:
+                yield self._finding(given, item)
+
+    def _finding(self, given: RuleInput, item: TrackerItem) -> Finding:
+        definition = self._definition
+        turn = whose_turn(item, given.world)
+        since = waiting_since(definition.when, item, given.world)
+        assignees = item.remembered("assignees", lambda: item.assignees)
+        values = {
+            "thread": given.name(item),
+            "title": short_title(item),
+            "author": item.opened.actor,
+            "assignees": listing(assignees) or "nobody",
+            "labels": listing(item.remembered("labels", lambda: item.labels)) or "no label",
+            "reason": turn.why.words,
+            "since": given.day(since),
+        }
+        next_step = sentence(_line(definition.next_step, values)) if definition.next_step else ""
+        question = _question_facts(definition.ask, given, item, values) if definition.ask else {}
+        return Finding(
+            id=self.finding_id(item.subject),
+            rule=self.name,
+            thread="librarian",
+            repo=item.opened.repo,
+            summary=_summary(definition.say, values),
+            reason=f"`{self.name}`, one of this project's own",
+            importance=_IMPORTANCE[definition.priority],
+            anchors=[f"{item.subject}:own:{self.name}"],
+            evidence=[given.world.cite_item(item)],
+            since=since,
+            waits_on=list(dict.fromkeys([*turn.waits_on, *assignees])),
+            ask=bool(question),
+            facts=OwnFacts(own_rule=1, next_step=next_step, **question).as_stored(),
+        )
+
+
+def _line(text: str, values: dict[str, str]) -> str:
+    return one_line(fill(text, values))
+
+
+def _summary(say: str, values: dict[str, str]) -> str:
+    """Returns the line, which names its thread first, as every line of the brief does."""
+    line = _line(say, values)
+    return line if say.startswith(_THREAD) else f"{sentence(values['thread'])} {line}"
+
+
+def _question_facts(ask: OwnQuestion, given: RuleInput, item: TrackerItem, values: dict[str, str]) -> dict[str, str]:
+    """Returns the question and those of its options that make sense for the thread. With none there is no question."""
+    options = [_filled(option, values) for option in ask.options if _applies(option, item, given.writable)]
+    if not options:
+        return {}
+    question = ask.question if _THREAD in ask.question else f"{_THREAD}: {ask.question}"
+    return {"question": _line(question, values), "options": json.dumps(options)}
+
+
+def _applies(option: OwnOption, item: TrackerItem, writable: str) -> bool:
+    can_be_changed = item.opened.repo == writable and (item.is_issue or item.is_pull)
+    if option.changes_the_thread and not can_be_changed:
+        return False
+    return not option.close if item.closed else not option.reopen
+
+
+def _filled(option: OwnOption, values: dict[str, str]) -> dict[str, Any]:
+    """Returns the option's fields. A comment is posted as Markdown, so it takes no outside text but a login."""
+    fields = option.model_dump(exclude_defaults=True)
+    if option.name:
+        fields["name"] = _line(option.name, values)
+    if option.open_issue:
+        fields["open_issue"] = _line(option.open_issue, values)
+    if option.comment:
+        fields["comment"] = fill(option.comment, {"author": markdown(values["author"])})
+    return fields
