@@ -25,6 +25,8 @@ from six6_bot.text.spelling import nearest
 KINDS = {"issue": "issue", "pull-request": "pull", "discussion": "discussion"}
 """Each kind of thread, with the kind of the signal that opens it."""
 STANDINGS = ("outsider", "first-time", "maintainer", "bot")
+WRITERS = ("author", "maintainer", "other", "nobody")
+"""Who can have had the last word on a thread."""
 STILL_HAPPENS = "still-happens"
 """The only reason for which a closed thread can match."""
 REASONS_BY_TURN = {
@@ -146,6 +148,7 @@ class ThreadFilter(Section):
     title: Phrases = Field(default=[], description="Its title has one of these words or phrases.")
     without_title: Phrases = Field(default=[], description="Its title has none of these.")
     author: Annotated[list[Annotated[str, _one_of("standing of an author", STANDINGS)]], _IN_ONE_LINE] = []
+    last_word: Annotated[list[Annotated[str, _one_of("writer of the last word", WRITERS)]], _IN_ONE_LINE] = []
     assigned: bool | None = None
     draft: bool | None = None
     turn: Annotated[list[Annotated[str, _one_of("turn", REASONS_BY_TURN)]], _IN_ONE_LINE] = []

@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from functools import cache
 from glob import escape
 
+from six6_bot.project.exchange import Exchange
 from six6_bot.project.item import TrackerItem
 from six6_bot.project.turns import whose_turn
 from six6_bot.project.turns.turn import Reason
@@ -31,6 +32,7 @@ def matching_threads(when: ThreadFilter, given: RuleInput) -> list[TrackerItem]:
         and _has_labels(when, item)
         and _has_turn(when, item, world)
         and _has_author(when, item, world)
+        and _has_last_word(when, item, world)
         and _has_waited(when, item, given)
     ]
     return sorted(matching, key=lambda item: waiting_since(when, item, world))
@@ -125,6 +127,21 @@ def _is_authors_first(item: TrackerItem, world: World) -> bool:
         other.kind == opening.kind and other.repo == opening.repo and other.number < opening.number
         for other in world.openings_by(opening.actor)
     )
+
+
+def _has_last_word(when: ThreadFilter, item: TrackerItem, world: World) -> bool:
+    if not when.last_word:
+        return True
+    return world.has_whole_history(item) and item.remembered("last_word", lambda: _last_writer(item)) in when.last_word
+
+
+def _last_writer(item: TrackerItem) -> str:
+    exchange = Exchange(item)
+    if not exchange.posts:
+        return "nobody"
+    if exchange.is_by_author(exchange.posts[-1]):
+        return "author"
+    return "maintainer" if exchange.is_by_maintainer(exchange.posts[-1]) else "other"
 
 
 def _has_waited(when: ThreadFilter, item: TrackerItem, given: RuleInput) -> bool:
