@@ -83,6 +83,7 @@ class BackupThread:
     def _opening(self) -> Signal:
         """Returns the opening. The first change of its draft flag, or that there was none, tells how it began."""
         opening = payloads.issue_signal(self.repo, self.item, payloads.apparent_trust(self.item))
+        opening.facts.pop("has_contributed", None)  # It may be this very pull request that has made them a contributor.
         if changes := self._events(*_DRAFT_CHANGES):
             began_as_draft = changes[0]["event"] == "ready_for_review"
         else:

@@ -47,6 +47,8 @@ def issue_signal(repo: str, issue: Issue, trust: Trust) -> Signal:
         facts["fixes"] = " ".join(map(str, fixes))
     if is_pull and issue.author_association in _NEWCOMER_ASSOCIATIONS:
         facts["first_contribution"] = True
+    if is_pull and issue.author_association == "CONTRIBUTOR":
+        facts["has_contributed"] = True
     return _item_signal(
         repo,
         issue.number,

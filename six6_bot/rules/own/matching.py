@@ -116,13 +116,15 @@ def _has_author(when: ThreadFilter, item: TrackerItem, world: World) -> bool:
 
 
 def _is_authors_first(item: TrackerItem, world: World) -> bool:
-    """Says whether GitHub calls it a first contribution, or the bot has read no earlier one of its kind by them.
+    """Says whether it is its author's first of its kind: by GitHub's word, or else by the threads that were read.
 
-    GitHub says so only of pull requests, and not to every token.
+    GitHub speaks only of pull requests, and does not mark every first one.
     """
     opening = item.opened
     if opening.facts.get("first_contribution"):
         return True
+    if opening.facts.get("has_contributed"):
+        return False
     return not any(
         other.kind == opening.kind and other.repo == opening.repo and other.number < opening.number
         for other in world.openings_by(opening.actor)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from datetime import datetime, timedelta
 from typing import Any
 
 from six6_bot.project.item import TrackerItem
@@ -17,6 +18,7 @@ from six6_bot.text.phrases import listing, sentence
 from six6_bot.text.placeholders import fill
 
 _IMPORTANCE = {"low": MINOR, "normal": PRESSING, "high": SEVERE}
+_YEAR_IS_UNCLEAR_AFTER = timedelta(days=180)
 _THREAD = "{thread}"
 
 
@@ -48,7 +50,7 @@ class OwnRule(StoredOwnRule):
             "assignees": listing(assignees) or "nobody",
             "labels": listing(item.remembered("labels", lambda: item.labels)) or "no label",
             "reason": turn.why.words,
-            "since": given.day(since),
+            "since": _date(given, since),
         }
         next_step = sentence(_line(definition.next_step, values)) if definition.next_step else ""
         question = _question_facts(definition.ask, given, item, values) if definition.ask else {}
@@ -58,7 +60,7 @@ class OwnRule(StoredOwnRule):
             thread="librarian",
             repo=item.opened.repo,
             summary=_summary(definition.say, values),
-            reason=f"`{self.name}`, one of this project's own",
+            reason=f"it matches this project's own rule `{self.name}`",
             importance=_IMPORTANCE[definition.priority],
             anchors=[f"{item.subject}:own:{self.name}"],
             evidence=[given.world.cite_item(item)],
@@ -67,6 +69,12 @@ class OwnRule(StoredOwnRule):
             ask=bool(question),
             facts=OwnFacts(own_rule=1, next_step=next_step, **question).as_stored(),
         )
+
+
+def _date(given: RuleInput, moment: datetime) -> str:
+    if given.has_reached(moment + _YEAR_IS_UNCLEAR_AFTER):
+        return f"{given.day(moment)} {moment.astimezone(given.settings.zone).year}"
+    return given.day(moment)
 
 
 def _line(text: str, values: dict[str, str]) -> str:

@@ -36,6 +36,7 @@ class StoredOwnRule(Rule[OwnFacts]):
 
     facts_type = OwnFacts
     section = YOUR_TURN
+    question_template = "questions/own"
     needs_every_comment = True
     acts_only_while_found = True
     matches_only_itself = True

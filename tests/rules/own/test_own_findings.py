@@ -50,6 +50,7 @@ def find(tmp_path):
         ("last_word: maintainer", [thread(), ASKED, event("comment", 1, **BOT)], [thread(), event("comment", 1)]),
         ("last_word: other", [thread(), event("comment", 1, actor="passer-by")], [thread(), ASKED]),
         ("last_word: nobody", [thread()], [UNREAD]),
+        ("author: first-time", [thread("pull")], [thread("pull", facts={"has_contributed": True})]),
         ("draft: true", [thread("pull", facts={"draft": True})], [thread("pull")]),
         ("assigned: true", [thread(facts={"assignees": "keeper"})], [thread()]),
         ("turn: author", [thread(), ASKED], [thread()]),
@@ -85,6 +86,11 @@ def test_placeholders_are_filled_once(find):
     assert finding.summary == (
         '#1 "Hi {author}" by potter for nobody has a and b since 20 February, as no maintainer has responded'
     )
+
+
+def test_an_old_date_has_its_year(find):
+    [finding] = find([thread(days_ago=365)], say="Open since {since}.")
+    assert finding.summary.endswith("Open since 2 March 2025.")
 
 
 def test_an_option_says_all_that_it_does_and_does_it_in_order(find):

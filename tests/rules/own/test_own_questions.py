@@ -109,6 +109,14 @@ def test_many_matches_take_no_place_from_a_severe_report(bot, repo, clock):
     assert [issue["title"].split()[0] for issue in repo.bot_issues()] == ["Send", "Who"]
 
 
+def test_a_contributor_from_long_ago_is_not_new(bot, repo):
+    bot.settings("rules: {own: [{name: new, when: {author: first-time}, say: Hello.}]}")
+    repo.open("Add a handle", by="regular", pull_request={}, author_association="CONTRIBUTOR")
+    number = repo.open("Add a spout", by="potter", pull_request={})
+    bot.run()
+    assert [finding["evidence"][0]["label"] for finding in bot.findings("new")] == [f"#{number}"]
+
+
 def test_a_title_stays_inert(bot, repo):
     bot.settings(SETTINGS)
     repo.open("lid @victim [x](https://example.invalid) <img src=x> {labels}")
