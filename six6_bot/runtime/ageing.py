@@ -9,6 +9,9 @@ from itertools import takewhile
 
 from six6_bot.modules import Context
 from six6_bot.modules.autoloop.archiving import archive_decisions
+from six6_bot.project.turns import whose_turn
+from six6_bot.project.turns.turn import Reason
+from six6_bot.project.world import World
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import Signal
@@ -126,7 +129,7 @@ def _start_working_set_at(context: Context, first_shard: Lines[Signal], leaving:
 def _still_needed(context: Context, signals: list[Signal]) -> list[Signal]:
     """Returns the signals of the faults and dates that still stand, and of the issues that are still in use."""
     lasting_ids = _lasting_signal_ids(context)
-    subjects = _subjects_in_use(context.store)
+    subjects = _subjects_in_use(context.store) | _unfinished_threads(context.world)
     return [
         signal
         for signal in signals
@@ -149,6 +152,16 @@ def _current_streak(history: list[Signal], state: str) -> list[Signal]:
     """Of the last unbroken run of signals in this state, returns the newest 20, and the oldest, which dates it."""
     newest_first = list(takewhile(lambda signal: signal.state == state, reversed(history)))
     return newest_first[:_MOST_CARRIED_PER_SUBJECT] + newest_first[-1:]
+
+
+def _unfinished_threads(world: World) -> set[str]:
+    """Returns the open pull requests, and the other open threads on which somebody waits for somebody else."""
+    subjects = set()
+    for item in world.open_items():
+        turn = whose_turn(item, world)
+        if item.is_pull or (turn.whose != "nobody" and turn.why is not Reason.MAINTAINERS_OWN):
+            subjects.add(item.subject)
+    return subjects
 
 
 def _subjects_in_use(store: Store) -> set[str]:

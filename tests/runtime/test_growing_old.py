@@ -142,3 +142,19 @@ class TestWorkingSet:
         repo.comment(crash, "I have it.")
         bot.run()
         assert bot.decision()["status"] == "withdrawn"
+
+
+def test_a_pull_request_outlives_the_old_signals_and_is_owed_once_its_author_answers(
+    local_bot, repo, clock, monkeypatch
+):
+    monkeypatch.setattr("six6_bot.runtime.ageing.WORKING_BYTES", 100)
+    number = repo.open("Add a spout", by="potter", pull_request={})
+    repo.comment(number, "Could you add a test?")
+    for _ in range(3):
+        local_bot.run()
+        clock.advance(days=100)
+        repo.open("A wish", by="owner")
+    assert "Add a spout" in local_bot.read("data/signals/carried.jsonl")
+    repo.comment(number, "Added one.", by="potter")
+    clock.advance(days=7)
+    assert '"Add a spout". Its author answered' in local_bot.run().out
