@@ -9,6 +9,7 @@ from unittest import mock
 from benchmarks.bench import Bench, Row
 from benchmarks.cost import ordinary_reply
 from six6_bot.adapters.state_backends import StateBranch
+from six6_bot.replay.player import Replay
 from tests.fakes.deployment import BRANCH, CLEAN, git, six6
 from tests.fakes.model import ScriptedModel
 
@@ -59,8 +60,10 @@ def _replay_a_year(bench: Bench) -> Path:
 
     first = f"{datetime.fromisoformat(bench.last) - timedelta(days=364):%Y-%m-%d}"
     flags = ["--from", first, "--to", bench.last, "--accept", "report,recurring,idea", "--base-dir", mind]
-    with mock.patch(
-        "six6_bot.cli.commands.replay.LocalFolderBackend", lambda folder, **_: _CommittingBackend(folder, origin)
+    backend = "six6_bot.cli.commands.replay.LocalFolderBackend"
+    with (
+        mock.patch(backend, lambda folder, **_: _CommittingBackend(folder, origin)),
+        mock.patch.object(Replay, "writes_pages_in_every_run", new=True),
     ):
         result = six6(bench.scratch, model.variables, "replay", bench.folder(bench.busy), *flags)
     model.stop()

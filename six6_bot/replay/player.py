@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Protocol
+from typing import ClassVar, Protocol
 
 from six6_bot.agent.agent import Agent
 from six6_bot.project.world import World
@@ -47,6 +47,8 @@ class Replay:
     history: BackupHistory
     maintainer: ScriptedMaintainer
 
+    writes_pages_in_every_run: ClassVar[bool] = False
+
     def __post_init__(self) -> None:
         self._world = World(SignalLog(self.store), self.history.repo, label_of, self.settings)
         own_rules = OwnRulesBacktest(self.settings, self.history.signals)
@@ -72,8 +74,9 @@ class Replay:
             self._write_brief_if_due(now)
             yield now
 
-    def write_dashboard(self, now: datetime) -> None:
-        """Writes the dashboard into the replay's folder. The caller holds the lock."""
+    def write_pages(self, now: datetime) -> None:
+        """Writes the README, NOW.md and the dashboard into the replay's folder. The caller holds the lock."""
+        self._make_run(now).write_pages()
         self.store.write(DASHBOARD, dashboard(self.store, self.settings, now, "."))
         self.store.commit()
 
@@ -92,6 +95,7 @@ class Replay:
             deadline=deadline,
             setup_notices=self.setup_notices,
             world=self._world,
+            writes_pages=self.writes_pages_in_every_run,
         )
 
     def _write_brief_if_due(self, now: datetime) -> None:

@@ -76,6 +76,8 @@ class Run:
     setup_notices: Sequence[Notice] = ()
     world: World | None = None
     """A replay keeps one world for all of its runs. Any other run builds its own."""
+    writes_pages: bool = True
+    """A replay's README and NOW.md are read only when it has ended, so it writes them once, with `write_pages`."""
 
     commit_subjects: list[str] = field(default_factory=list, init=False)
     """The subject of each commit that the run has published."""
@@ -100,6 +102,13 @@ class Run:
             attempt.settle_model_usage()
 
         self._until_pushed(work, self.setup_notices)
+
+    def write_pages(self) -> None:
+        """Writes the README and NOW.md into the state folder, and publishes nothing."""
+        context = self._new_context(())
+        update_now_page(context)
+        pages.write_readme(context)
+        self.store.commit()
 
     def _until_pushed(
         self, work: Callable[[Attempt], T], notices: Sequence[Notice], *, fetch_first: bool = True
@@ -215,7 +224,7 @@ class Run:
 
     def _write_pages(self, attempt: Attempt) -> None:
         attempt.step("brief", front.record_front, logged=False)
-        if attempt.context.jobs_with_thoughts:
+        if attempt.context.jobs_with_thoughts and self.writes_pages:
             attempt.step("memory", update_now_page)
             attempt.step("brief", pages.write_readme)
 

@@ -123,7 +123,7 @@ def _make_replay(wiring: Wiring, history: BackupHistory, maintainer: ScriptedMai
 
 
 def _play(player: Replay, run_times: list[datetime]) -> None:
-    """Makes the runs behind a progress bar, and then writes the dashboard."""
+    """Makes the runs behind a progress bar, and then writes the pages."""
     from rich.console import Console
     from rich.progress import Progress
 
@@ -132,7 +132,7 @@ def _play(player: Replay, run_times: list[datetime]) -> None:
             task = progress.add_task("Replaying", total=len(run_times))
             for now in player.play(run_times):
                 progress.update(task, advance=1, description=f"Replaying {now:%Y-%m-%d}")
-        player.write_dashboard(run_times[-1])
+        player.write_pages(run_times[-1])
 
 
 def _report(environment: Environment, player: Replay, report: dict[str, Any], end: datetime, *, as_json: bool) -> None:

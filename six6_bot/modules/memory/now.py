@@ -17,10 +17,8 @@ _GENERATED_BLOCK = re.compile(f"{_BEGIN_MARKER}(?:(?!{_BEGIN_MARKER}).)*?{_END_M
 def update_now_page(context: Context) -> list[Thought]:
     """Rewrites the bot's block in `NOW.md`, and keeps what a person wrote around it.
 
-    The page only reflects the other modules' thoughts, so this adds none, and does nothing in an idle run.
+    The page only reflects the other modules' thoughts, so this adds none.
     """
-    if not context.jobs_with_thoughts:
-        return []
     brief = compose_brief(context.store, context.settings, context.now)
     summary = render("now", brief=brief, links=Links.for_file())
     block = f"{_BEGIN_MARKER}\n{summary}{_END_MARKER}"
