@@ -84,9 +84,9 @@ class TrackerItem:
         """Changes whenever anything that is worked out from this item may have."""
         return len(self.signals), len(self.references), self.people.version
 
-    def remembered(self, name: str, work_out: Callable[[], T]) -> T:
+    def remembered(self, name: str, work_out: Callable[[], T], also_depends_on: object = None) -> T:
         """Returns what `work_out` gives, and calls it again only after a change. The rules ask in every tick."""
-        version = self.version
+        version = (self.version, also_depends_on)
         known_version, value = self._remembered.get(name, (None, None))
         if known_version != version:
             value = work_out()
@@ -143,7 +143,7 @@ class TrackerItem:
     @property
     def fixes(self) -> list[int]:
         """The numbers of the issues that a pull request will close when it is merged."""
-        return [int(number) for number in str(self.fact("fixes") or "").split()]
+        return self.remembered("fixes", lambda: [int(number) for number in str(self.fact("fixes") or "").split()])
 
     def latest_with(self, fact: str) -> Signal | None:
         """Returns the latest of its signals that states this fact."""

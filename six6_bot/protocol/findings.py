@@ -26,8 +26,10 @@ class Evidence(Record):
     @classmethod
     def of(cls, signal: Signal, label: str, note: str = "") -> Self:
         """Returns evidence that points to this signal."""
-        fields = signal.model_dump(include={"id", "seq", "subject", "url", "at"})
-        return cls(**fields, label=label, note=note, by=signal.actor)
+        return cls(
+            id=signal.id, seq=signal.seq, subject=signal.subject, url=signal.url, at=signal.at,
+            label=label, note=note, by=signal.actor,
+        )  # fmt: skip
 
     @property
     def repo(self) -> str:

@@ -74,14 +74,23 @@ class OwedRule(Rule[OwedFacts]):
                 yield self._finding(given, item, turns[item])
 
     def _finding(self, given: RuleInput, item: TrackerItem, turn: Turn) -> Finding:
+        """Returns a finding of its own to the caller. It is worded anew only when one of its threads has changed."""
+        fixed = fixed_by(item, given.world)[:_MOST_FIXED_NAMED]
+        basis = (turn, [(report, report.version) for report in fixed], given.settings.timezone)
+        finding = item.remembered(self.name, lambda: self._word(given, item, turn, fixed), basis).model_copy()
+        if finding.severe and item.is_pull and not item.is_handled and not item.opened.background:
+            is_report_in_hand = fixed[0].is_handled or fixed[0].opened.background
+            finding.ask = not is_report_in_hand and given.has_reached(turn.since + _ASK_ABOUT_A_FIX_AFTER)
+        return finding
+
+    def _word(self, given: RuleInput, item: TrackerItem, turn: Turn, fixed: list[TrackerItem]) -> Finding:
         world = given.world
         line = self.line(given, item, turn)
-        fixed = fixed_by(item, world)[:_MOST_FIXED_NAMED]
         stake = _stake(world, item)
         evidence = [world.cite_item(cited) for cited in [item, *fixed]]
         if turn.cause.id != item.opened.id:
             evidence.append(world.cite(turn.cause, shorten(turn.cause.excerpt, _LONGEST_QUOTATION) or turn.cause.kind))
-        finding = Finding(
+        return Finding(
             id=self.finding_id(turn.cause.id),
             rule=self.name,
             thread="watcher" if stake else "librarian",
@@ -96,10 +105,6 @@ class OwedRule(Rule[OwedFacts]):
             severe=bool(stake) and self.is_raised_by_severity,
             facts=OwedFacts(next_step=line.next_step, stake="" if item.is_pull else stake).as_stored(),
         )
-        if stake and item.is_pull and not item.is_handled and not item.opened.background:
-            is_report_in_hand = fixed[0].is_handled or fixed[0].opened.background
-            finding.ask = not is_report_in_hand and given.has_reached(turn.since + _ASK_ABOUT_A_FIX_AFTER)
-        return finding
 
     def next_step(self, finding: Finding) -> str:
         return self.facts(finding).next_step

@@ -1,6 +1,7 @@
 """The rule `report`: an outsider's issue has had no reaction from a maintainer."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from six6_bot.project.item import TrackerItem
 from six6_bot.project.severity import Severity, severity_of
@@ -53,8 +54,10 @@ class UnansweredReport(Rule[ReportFacts]):
         for item in sorted(weighed, key=lambda item: item.opened.at):
             severity = severity_of(item)
             look_alikes = seen_before(given.world, item)[:_MOST_LOOK_ALIKES]
-            if severity or look_alikes or given.has_reached(item.opened.at + given.settings.rules.unanswered_after):
+            if severity or look_alikes:
                 yield self._finding(given, item, severity, look_alikes)
+            elif given.has_reached(item.opened.at + given.settings.rules.unanswered_after):
+                yield item.remembered(self.name, partial(self._finding, given, item, None, [])).model_copy()
 
     def _finding(
         self, given: RuleInput, item: TrackerItem, severity: Severity | None, look_alikes: list[TrackerItem]
