@@ -18,7 +18,7 @@ from pydantic import (
     model_validator,
 )
 
-FORMAT = 1
+FORMAT = 2
 """The version of the state's files that this code reads and writes."""
 _MOST_ERRORS_DESCRIBED = 3
 
@@ -117,11 +117,11 @@ class Shared(Record):
 class Versioned(Record):
     """A record that only the bot writes. Fields at their default are left out, so a default is part of the format."""
 
-    v: int = Field(default=FORMAT, ge=1, le=FORMAT, description="The version of the record's format.")
+    v: int = Field(default=FORMAT, ge=1, le=FORMAT, description="The format in which the record was last written.")
 
     def as_data(self) -> dict[str, Any]:
-        """Returns the version, and the fields that are not at their default."""
-        return {"v": self.v, **self.model_dump(mode="json", exclude_defaults=True)}
+        """Returns the present format's version, and the fields that are not at their default."""
+        return {"v": FORMAT, **self.model_dump(mode="json", exclude={"v"}, exclude_defaults=True)}
 
 
 class Format(Record):

@@ -23,4 +23,7 @@ class StatusIssue(Versioned):
     number: int = 0
     url: str = ""
     briefed_at: Time | None = Field(default=None, description="When the weekly comment was last due.")
+    weekly_by_default: bool = Field(
+        default=True, description="What holds where `status.weekly` is not set. False in a state begun in format 1."
+    )
     troubles: dict[str, Trouble] = Field(default={}, description="By the name of the check.")

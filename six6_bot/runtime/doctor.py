@@ -48,6 +48,7 @@ def check_health(
     ]
     checks = [monitor.as_check(notice) for notice in notices]
     monitor.update(health, settings, checks + carried_over, models, set(), now)
+    store.rollback()  # An earlier format stays as it is until a run.
     if is_readable:
         HEALTH.save(store, health)
     return health

@@ -77,6 +77,8 @@ def _report_pages_not_utf8(store: Store, now: datetime) -> list[Thought]:
 def recover(store: Store, backend: StateBackend, now: datetime) -> list[Thought]:
     """Makes the state fit for a run: migrates it, mends damaged files, and starts a mind if there is none."""
     thoughts = []
+    if faults := FORMAT_FILE.damage(store):  # It comes first, since the restored file may name any format.
+        thoughts.append(_restore(store, backend, FORMAT_FILE, faults[0]))
     earlier_format = migrate(store)
     if earlier_format:
         thoughts.append(Thought(f"Brought the state up from format {earlier_format}"))

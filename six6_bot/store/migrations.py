@@ -1,7 +1,7 @@
 """Brings the state of an earlier release up to this format.
 
-A change that an earlier release's state does not already fit raises `FORMAT`, adds its step here, and adds a state of
-the new format to `tests/released/`.
+The first change after a release that the release could not read raises `FORMAT`, and adds a step here. Further changes
+add to that step until the next release, which records its state in `tests/released/`.
 """
 
 from collections.abc import Callable
@@ -9,10 +9,27 @@ from collections.abc import Callable
 from six6_bot.protocol import base
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.store.disk import Store
-from six6_bot.store.files import FORMAT_FILE
+from six6_bot.store.files import FINDINGS, FORMAT_FILE, STATUS_ISSUE
 
-STEPS: dict[int, Callable[[Store], None]] = {}
-"""The migration steps, by the format that each starts from. Format 1 is the first, so none is needed yet."""
+
+def _from_format_1(store: Store) -> None:
+    """Keeps the weekly comment off unless it is set, and has the rules look at everything again.
+
+    Format 2 adds kinds of signal, rules and files, and reads every record of format 1 as it is. So signals, questions
+    and writes keep their ids and markers. A damaged file is left for recovery, which comes next.
+    """
+    if not STATUS_ISSUE.damage(store):
+        issue = STATUS_ISSUE.load(store)
+        issue.weekly_by_default = False
+        STATUS_ISSUE.save(store, issue)
+    if store.exists(FINDINGS.name) and not FINDINGS.damage(store):
+        findings = FINDINGS.load(store)
+        findings.basis = ""
+        FINDINGS.save(store, findings)
+
+
+STEPS: dict[int, Callable[[Store], None]] = {1: _from_format_1}
+"""The migration steps, by the format that each starts from."""
 
 
 def migrate(store: Store) -> int | None:
@@ -24,7 +41,7 @@ def migrate(store: Store) -> int | None:
     if old_format > base.FORMAT:
         raise Six6Error(
             f"This state has format {old_format}, and this six6-bot reads up to {base.FORMAT}. It was left untouched",
-            "Upgrade six6-bot.",
+            "Upgrade six6-bot, in every workflow and on every machine that uses this state.",
         )
     for version in range(old_format, base.FORMAT):
         STEPS[version](store)

@@ -1,6 +1,7 @@
 """Writes what a release must keep: `python -m tests.released.record`.
 
-It adds this format's state, if that is not here yet, and adds to the pinned surface. It never takes anything out.
+It adds to the pinned surface, and never takes anything out. With `--state`, which is for the day of a release, it also
+saves a state of the present format, unless there is one.
 """
 
 import json
@@ -96,6 +97,12 @@ def record_state():
         shutil.copytree(mind.base, destination, ignore=shutil.ignore_patterns(".*"))
 
 
-if __name__ == "__main__":
+def main(state: bool = False):
+    """Pins the public names, and with --state also saves a sample state."""
     pin_surface()
-    record_state()
+    if state:
+        record_state()
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,27 +1,12 @@
 """What a release stored opens whole in every later one, and what was written against it keeps working."""
 
 import json
-import shutil
 
 import pytest
 
 from six6_bot.protocol import base
-from six6_bot.store import migrations
 from tests.released.record import HERE, surface
-
-
-def snapshot(mind):
-    """Returns the content of every state file outside the cache."""
-    return {path: path.read_bytes() for path in mind.base.rglob("*") if path.is_file() and ".cache" not in path.parts}
-
-
-@pytest.fixture(params=range(1, base.FORMAT + 1))
-def released(request, mind, clock):
-    """A bot that has the state which a release stored, once for each format."""
-    shutil.copytree(HERE / f"format-{request.param}", mind.base)
-    (mind.base / ".gitignore").write_text("*\n")
-    clock.advance(days=2)
-    return mind
+from tests.released.states import snapshot
 
 
 def test_a_released_state_opens_whole(released):
@@ -60,32 +45,6 @@ def test_nothing_that_was_public_has_gone():
     for kind, names in pinned.items():
         assert set(names) <= set(current[kind]), kind
     assert current == pinned, "pin what is new with `python -m tests.released.record`"
-
-
-class TestMigration:
-    @pytest.fixture(autouse=True)
-    def a_later_release(self, monkeypatch):
-        monkeypatch.setattr(base, "FORMAT", base.FORMAT + 1)
-
-    def test_a_step_runs_once_and_a_look_changes_nothing(self, released, monkeypatch):
-        monkeypatch.setitem(migrations.STEPS, base.FORMAT - 1, lambda store: store.append("MEMORY.md", ["Migrated."]))
-        before = snapshot(released)
-        assert "Migrated." in released.recall("migrated")[0]
-        assert snapshot(released) == before
-        assert "Brought the state up from format" in released.run().err
-        released.run()
-        assert released.read("MEMORY.md").count("Migrated.") == 1
-        assert released.json("data/format.json") == {"format": base.FORMAT}
-
-    def test_a_step_that_fails_leaves_the_state_untouched(self, released, monkeypatch):
-        def fail(store):
-            store.write("MEMORY.md", "")
-            raise OSError("The disk is full")
-
-        monkeypatch.setitem(migrations.STEPS, base.FORMAT - 1, fail)
-        before = snapshot(released)
-        released.run(code=1)
-        assert snapshot(released) == before
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ def init(base_dir: BaseDir = None, live: Live = False) -> None:
     """Create the files of a mind. Nothing that exists is changed."""
     environment = Environment(base_dir, live=live)
     with environment.latest_state() as store:
+        store.rollback()  # An earlier format stays as it is until a run.
         created = add_starter_files(store)
         store.commit()
         for folder in _FOLDERS:

@@ -44,6 +44,7 @@ def open_once(context: Context) -> list[Thought]:
     if write := context.outbox.get(write_id):
         if write.receipt:
             opened = StatusIssue(repo=home, number=write.receipt.number, url=write.receipt.url, briefed_at=context.now)
+            opened.weekly_by_default = STATUS_ISSUE.view(context.store).weekly_by_default
             STATUS_ISSUE.save(context.store, opened)
         return []
     if _is_paused(context):
