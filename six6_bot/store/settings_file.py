@@ -103,6 +103,12 @@ class _YamlReader:
             cause = f"`{name}` should be a text. Put quotes around one that starts with {{ or holds a colon"
         elif mistake["type"] == "model_type":
             cause = f"`{name or 'the file'}` should hold `name: value` lines"
+            if keys := [_last_part(other) for other in _neighbours(f"{name}.")]:
+                cause += f", with names such as {listing(keys[:3], 'or')}"
+        elif mistake["type"] == "bool_parsing":
+            cause = f"`{name}` should be true or false"
+        elif mistake["type"] == "string_type" and isinstance(mistake["input"], list):
+            cause = f"`{name}` takes one text and no list. Put quotes around one that starts with ["
         else:
             cause = f"`{name}`: {mistake['msg'].removeprefix('Value error, ')}"
         return f"{self._file_name}:{self._line_of(mistake['loc'])}: {cause}"

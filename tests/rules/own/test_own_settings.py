@@ -57,6 +57,9 @@ def parse(text):
         ("label: bug", "comment: About {title}", 11, "no placeholder here"),
         ("label: bug", "close: true", 11, "completed or not-planned"),
         ("label: bug", "reopen: true", 8, "add `reason: still-happens`"),
+        ("label: bug", "close", 11, "with names such as name, comment or label"),
+        ("label: bug", "unlabel: [a, b]", 11, "takes one text and no list"),
+        ("kind: issue", "assigned: nobody", 5, "should be true or false"),
         ("- label: bug", "label: bug", 10, "should be a list"),
     ],
 )
