@@ -23,6 +23,9 @@ jobs:
       issues: write # ask, and act on answers
       actions: write # read CI, and re-run it when told to
       pull-requests: write # read pull requests, and answer commands on them
+      checks: read # see whether a pull request's checks pass
+      statuses: read # the same, for CI outside Actions
+      discussions: read # read unanswered questions
       security-events: read # read code scanning alerts
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import datetime
 from itertools import chain, islice, takewhile
 from typing import Any, TypeVar
 from urllib.parse import quote
 
-from six6_bot.adapters.github_client import GitHubClient, Response, read_payload
+from six6_bot.adapters.github_bulk import GitHubBulk
+from six6_bot.adapters.github_client import OLDEST_FIRST, GitHubClient, Response, read_payload, utc
 from six6_bot.adapters.github_identity import Identity
+from six6_bot.adapters.github_threads import GitHubThreads
 from six6_bot.protocol.errors import Forbidden, Gone, Invalid
 from six6_bot.protocol.forge import (
     Alert,
@@ -33,7 +35,6 @@ from six6_bot.protocol.ports import Access, AlertSource, Diff
 
 P = TypeVar("P", bound=Post)
 _MOST_COMMENTS = 500
-_OLDEST_FIRST = {"sort": "updated", "direction": "asc"}
 
 
 class GitHub:
@@ -49,6 +50,8 @@ class GitHub:
         self._client = GitHubClient(api_url, token, timeout)
         has_second_token = workflow_token not in ("", token)
         self._workflow_client = GitHubClient(api_url, workflow_token, timeout) if has_second_token else None
+        self.threads = GitHubThreads(self._client)
+        self.bulk = GitHubBulk(self._client, has_token=bool(token))
         self._identity = Identity(self._client, login)
         self._repositories: dict[str, Repository] = {}
         self._access: dict[tuple[str, str], Access] = {}
@@ -60,10 +63,10 @@ class GitHub:
     # Reading issues and comments
 
     def issues(self, repo: str, since: datetime, page: str = "") -> Page[Issue]:
-        return self._client.page(Issue, f"/repos/{repo}/issues", page, state="all", since=_utc(since), **_OLDEST_FIRST)
+        return self._client.page(Issue, f"/repos/{repo}/issues", page, state="all", since=utc(since), **OLDEST_FIRST)
 
     def comments(self, repo: str, since: datetime, page: str = "") -> Page[Comment]:
-        return self._client.page(Comment, f"/repos/{repo}/issues/comments", page, since=_utc(since), **_OLDEST_FIRST)
+        return self._client.page(Comment, f"/repos/{repo}/issues/comments", page, since=utc(since), **OLDEST_FIRST)
 
     def latest_comments(self, repo: str, page: str = "") -> Page[Comment]:
         return self._client.page(Comment, f"/repos/{repo}/issues/comments", page, sort="updated", direction="desc")
@@ -178,7 +181,7 @@ class GitHub:
 
     def own_comment(self, repo: str, number: int, write_id: str, since: datetime) -> Comment | None:
         self.issue(repo, number)  # Raises if the issue was transferred, before anything is posted on it.
-        comments = self._client.every(Comment, f"{_issue_path(repo, number)}/comments", since=_utc(since))
+        comments = self._client.every(Comment, f"{_issue_path(repo, number)}/comments", since=utc(since))
         return self._first_own(comments, write_id)
 
     def _first_own(self, posts: Iterable[P], write_id: str) -> P | None:
@@ -259,7 +262,3 @@ def alert_summary(alert: dict[str, Any]) -> dict[str, str]:
 
 def _issue_path(repo: str, number: int) -> str:
     return f"/repos/{repo}/issues/{number}"
-
-
-def _utc(moment: datetime) -> str:
-    return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"

@@ -1,4 +1,4 @@
-"""Sends requests to GitHub's REST API through PyGithub's requester, and reads the replies into our payloads.
+"""Sends requests to GitHub's API through PyGithub's requester, and reads the replies into our payloads.
 
 PyGithub's own objects fetch lazily, with one request for each attribute, so they are not used.
 """
@@ -6,10 +6,13 @@ PyGithub's own objects fetch lazily, with one request for each attribute, so the
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import partial
 from typing import Any, TypeVar
 
 import requests
 from github import Auth, Github, GithubException
+from github.Requester import Requester
 from pydantic import ValidationError
 from urllib3.util import Retry
 
@@ -19,6 +22,7 @@ from six6_bot.protocol.errors import ForgeError, Gone
 from six6_bot.protocol.forge import Page, Payload
 
 P = TypeVar("P", bound=Payload)
+OLDEST_FIRST = {"sort": "updated", "direction": "asc"}
 
 
 @dataclass(frozen=True)
@@ -44,16 +48,19 @@ class GitHubClient:
             respect_retry_after_header=False,
             raise_on_status=False,
         )
-        self._requester = Github(
+        connect = partial(
+            Github,
             auth=Auth.Token(token) if token else None,
             base_url=api_url.rstrip("/"),
             timeout=timeout,
             retry=retry_reads,
             seconds_between_requests=None,
-            # GitHub allows 80 creations a minute. A server on this machine is not GitHub.
-            seconds_between_writes=None if api_url.startswith("http://") else 1.0,
             api_version="2022-11-28",
-        ).requester
+        )
+        # GitHub allows 80 creations a minute. A server on this machine is not GitHub.
+        self._requester = connect(seconds_between_writes=None if api_url.startswith("http://") else 1.0).requester
+        # A query is a POST that creates nothing, and it has a rate limit of its own.
+        self._query_requester = connect(seconds_between_writes=None).requester
         logging.getLogger("github").setLevel(logging.ERROR)
 
     @property
@@ -65,10 +72,13 @@ class GitHubClient:
     def get(self, payload_type: type[P], path: str) -> P:
         return read_payload(payload_type, self.request("GET", path).data)
 
-    def query(self, query: str) -> dict[str, Any]:
-        """Sends a GraphQL query, and returns its data. What GitHub would not answer is missing from that."""
-        reply = self.request("POST", self._requester.graphql_url, query=query).data or {}
-        return reply.get("data") or {}
+    def query(self, query: str, **variables: str | None) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+        """Sends a GraphQL query, and returns its data and its errors. What GitHub would not answer is null."""
+        requester = self._query_requester
+        reply = _send(requester, "POST", requester.graphql_url, None, {"query": query, "variables": variables}).data
+        if not isinstance(reply, dict):
+            return {}, []
+        return reply.get("data") or {}, reply.get("errors") or []
 
     def every(self, payload_type: type[P], path: str, **query: str) -> Iterator[P]:
         """Yields a whole listing, and fetches each page only when it is reached."""
@@ -91,21 +101,32 @@ class GitHubClient:
 
     def request(self, method: str, path: str, query: dict[str, str] | None = None, /, **body: object) -> Response:
         """Sends one request. Every failure becomes a `ForgeError` that says what to do about it."""
-        try:
-            headers, data = self._requester.requestJsonAndCheck(method, path, query, input=body or None)
-        except GithubException as error:
-            raise as_forge_error(error, method, path.partition("?")[0]) from None
-        # PyGithub raises the last three on a foreign redirect, a foreign link and a body that is not JSON.
-        except (requests.RequestException, RuntimeError, AssertionError, ValueError) as error:
-            raise ForgeError(
-                f"GitHub gave no usable answer ({type(error).__name__})",
-                "The next run tries again. If this lasts, check GITHUB_API_URL and the network.",
-            ) from None
-        # PyGithub takes a 307 for a success, but a write that was redirected has not happened.
-        is_redirect = "location" in headers and isinstance(data, dict) and "message" in data
-        if is_redirect and method != "GET":
-            raise Gone(f"{path} has moved", "If the repository was renamed, set GITHUB_REPOSITORY to its new name.")
-        return Response(headers, data)
+        return _send(self._requester, method, path, query, body)
+
+
+def _send(
+    requester: Requester, method: str, path: str, query: dict[str, str] | None, body: dict[str, object]
+) -> Response:
+    try:
+        headers, data = requester.requestJsonAndCheck(method, path, query, input=body or None)
+    except GithubException as error:
+        raise as_forge_error(error, method, path.partition("?")[0]) from None
+    # PyGithub raises the last three on a foreign redirect, a foreign link and a body that is not JSON.
+    except (requests.RequestException, RuntimeError, AssertionError, ValueError) as error:
+        raise ForgeError(
+            f"GitHub gave no usable answer ({type(error).__name__})",
+            "The next run tries again. If this lasts, check GITHUB_API_URL and the network.",
+        ) from None
+    # PyGithub takes a 307 for a success, but a write that was redirected has not happened.
+    is_redirect = "location" in headers and isinstance(data, dict) and "message" in data
+    if is_redirect and method != "GET":
+        raise Gone(f"{path} has moved", "If the repository was renamed, set GITHUB_REPOSITORY to its new name.")
+    return Response(headers, data)
+
+
+def utc(moment: datetime) -> str:
+    """Writes a time as GitHub takes it in a request."""
+    return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
 
 
 def read_payload(payload_type: type[P], data: object) -> P:

@@ -76,7 +76,8 @@ class Identity:
         if self.person:
             return None
         with suppress(Forbidden, Gone, Invalid):
-            viewer = self._client.query("{ viewer { login } }").get("viewer") or {}
+            data, _errors = self._client.query("{ viewer { login } }")
+            viewer = data.get("viewer") or {}
             if login := viewer.get("login"):
                 return f"{login.removesuffix('[bot]')}[bot]"
         return None

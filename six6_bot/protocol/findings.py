@@ -43,6 +43,11 @@ class Evidence(Record):
         number = self.subject.partition("#")[2]
         return int(number) if number.isdecimal() else None
 
+    @property
+    def is_discussion(self) -> bool:
+        """Whether it is about a question in Discussions, which has a number and is no issue."""
+        return self.url.partition("#")[0].endswith(f"/discussions/{self.number}")
+
 
 class Finding(Record):
     """Something that a rule or a model noticed, with its evidence."""

@@ -48,6 +48,7 @@ class Repository(Payload):
     owner: User = User()
     private: bool = False
     has_issues: bool = True
+    has_discussions: bool = True
     default_branch: str = "main"
     permissions: dict[str, bool] = {}
 

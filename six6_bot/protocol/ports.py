@@ -30,6 +30,7 @@ from six6_bot.protocol.forge import (
 from six6_bot.protocol.ledger import Dialect
 from six6_bot.protocol.outbox import Action, Receipt
 from six6_bot.protocol.own_posts import OwnPosts
+from six6_bot.protocol.threads import BulkApi, ThreadApi
 
 T = TypeVar("T")
 AlertSource = Literal["dependabot", "code-scanning"]
@@ -159,6 +160,14 @@ class Tracker(Protocol):
 
 class Forge(Tracker, Protocol):
     """GitHub: a tracker that also has CI, commits, milestones, releases and alerts."""
+
+    @property
+    def threads(self) -> ThreadApi:
+        """Reads reviews, checks and the rest of single threads."""
+
+    @property
+    def bulk(self) -> BulkApi:
+        """Reads the same of many threads at once, and Discussions."""
 
     def repository(self, repo: str) -> Repository:
         """Returns a repository's details."""

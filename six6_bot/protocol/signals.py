@@ -20,6 +20,9 @@ Trust = Literal["writer", "member", "outsider", "agent", "bot"]
 """A writer's access was confirmed by the permission endpoint. A member only looks like a maintainer.
 An agent is heard, and is neither obeyed nor counted as a person."""
 
+Checks = Literal["passing", "failing", "pending", ""]
+"""How the checks of a pull request stand. Empty where there are none, or they cannot be read."""
+
 
 def item_subject(repo: str, number: int) -> str:
     """Returns the subject of an issue or pull request, such as "owner/name#12"."""
@@ -63,6 +66,22 @@ class Signal(Versioned):
         return self.kind == "comment" and "/six6" in self.excerpt.lower()
 
 
+class KnownPull(Record):
+    """How an open pull request stood when it was last looked at."""
+
+    url: str = ""
+    head: str = Field(default="", description="The hash of its last commit.")
+    base: str = Field(default="", description="The branch that it is to be merged into.")
+    draft: bool = False
+    conflicts: bool | None = Field(default=None, description="Null until GitHub has worked it out.")
+    checks: dict[str, Checks] = Field(default={}, description="The result of its `checks` and of its `statuses`.")
+    failures: dict[str, str] = Field(default={}, description="For each of those, a digest of the names that fail.")
+    linked_issues: list[int] = Field(default=[], description="The issues that GitHub says it will close.")
+    fixes: list[int] = Field(default=[], description="Those, and the ones that its text says it closes.")
+    read_at: Time | None = Field(default=None, description="Its last change when its timeline was read.")
+    read_head: str = Field(default="", description="Its last commit at that time.")
+
+
 class Cursor(Record):
     """How far one source has been read."""
 
@@ -73,6 +92,9 @@ class Cursor(Record):
     resume: str = Field(default="", description="The page at which a newest-first listing was broken off.")
     resume_newest: int = Field(default=0, description="What `newest` becomes once that gap is closed.")
     unread_before: Time | None = Field(default=None, description="Where the first reading stopped going back.")
+    pulls: dict[int, KnownPull] = Field(
+        default={}, description="The open pull requests, by number.", exclude_if=lambda pulls: not pulls
+    )
 
 
 class Cursors(Versioned):

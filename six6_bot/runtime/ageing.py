@@ -129,7 +129,10 @@ def _start_working_set_at(context: Context, first_shard: Lines[Signal], leaving:
 def _still_needed(context: Context, signals: list[Signal]) -> list[Signal]:
     """Returns the signals of the faults and dates that still stand, and of the issues that are still in use."""
     lasting_ids = _lasting_signal_ids(context)
-    subjects = _subjects_in_use(context.store) | _unfinished_threads(context.world)
+    leaving_ids = {signal.id for signal in signals}
+    # An old thread's opening can be stored after its comments. While it stays and is open, so must they.
+    staying = {item.subject for item in context.world.open_items() if item.opened.id not in leaving_ids}
+    subjects = _subjects_in_use(context.store) | _unfinished_threads(context.world) | staying
     return [
         signal
         for signal in signals

@@ -35,6 +35,8 @@ def sense(context: Context, senses: Sequence[Sense], deadline: Deadline) -> list
     context.caught_up |= reading.caught_up
     context.stray_posts += reading.stray_posts
     log = context.world.log
+    if reading.echoes and (reading.has_news or context.jobs_with_thoughts):
+        reading.signals += reading.echoes
     # Adding to the log loads the whole working set, which an idle run need not pay for.
     new = log.add(reading.signals, context.now) if reading.signals else []
     reading.cursors.head = log.head

@@ -51,7 +51,10 @@ class ConversationSense:
         self._trust = TrustLookup(tracker, repo, takes_commands=takes_commands, checks_members=checks_members)
 
     def read(self, reading: Reading) -> None:
-        """Reads the three listings, each with a cursor and a share of requests of its own."""
+        self.read_listings(reading)
+
+    def read_listings(self, reading: Reading) -> PostReader:
+        """Reads the three listings, each with a cursor and a share of its own. Returns the reader of the posts."""
         posts = PostReader(self._tracker, self._repo, self._trust, reading)
         events = EventReader(self._tracker, self._repo, self._trust, reading)
         listings = {"comments": posts.read_comments, "events": events.read, "issues": posts.read_issues}
@@ -65,21 +68,18 @@ class ConversationSense:
                 cursor.backfilling = False
                 finished.add(name)
         reading.signals[signals_before:] = drop_repeated_closes(reading.signals[signals_before:], reading.log)
-        self._look_up_missing_events(reading, posts.labelled_reports)
+        self._look_up_closers(reading)
         if finished == listings.keys():
             reading.caught_up.add(self._repo)
         is_first_run = self._repo in reading.new_repos
         if self._takes_commands and "comments" not in finished and not is_first_run:
             with reading.source(self._repo, "conversation", "error"):
                 posts.read_latest_commands()
+        return posts
 
-    def _look_up_missing_events(self, reading: Reading, labelled_reports: list[Signal]) -> None:
-        """Reads an issue's own events where the repository's listing does not reach back to them, or lags."""
+    def _look_up_closers(self, reading: Reading) -> None:
+        """Reads who closed an issue with an open question, where the repository's events lag."""
         lookups = ItemLookups(self._tracker, self._repo, reading)
-        history_start = reading.history_start(self._repo)
-        events_from = max(history_start, reading.cursor(self._repo, "events").unread_before or history_start)
-        with reading.source(self._repo, "conversation"):
-            lookups.find_old_triage([opening for opening in labelled_reports if opening.at <= events_from])
         closes = [signal for signal in reading.signals if signal.kind == "closed" and signal.repo == self._repo]
         with reading.source(self._repo, "conversation"):
             for closing in closes:

@@ -1,10 +1,12 @@
-"""Notices that an issue's title or text is no longer what the bot has stored."""
+"""Notices that an issue's title, text, labels or assignees are no longer what the bot has stored."""
 
 from six6_bot.project.item import TrackerItem
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.forge import Issue
 from six6_bot.protocol.signals import Signal
 from six6_bot.senses import payloads
+from six6_bot.senses.item_signals import ItemSignals
+from six6_bot.text.inert import one_line
 from six6_bot.text.redact import MASK
 
 
@@ -26,6 +28,20 @@ def edit_signal(item: TrackerItem, issue: Issue) -> Signal | None:
         "facts": {"new_text": True} if has_new_text else {},
     }
     return opening.model_copy(update=changes)
+
+
+def fields_signal(repo: str, item: TrackerItem | None, issue: Issue, *, was_relabelled: bool) -> Signal | None:
+    """Returns an open thread's labels and assignees, unless they are the known ones.
+
+    With `was_relabelled` the known ones are about to change, and a bot may have changed them back.
+    """
+    labels = [one_line(label.name) for label in issue.labels]
+    assignees = [user.login for user in issue.assignees]
+    has_known_labels = set(labels) == set(item.labels if item else [])
+    has_known_assignees = set(assignees) == set(item.assignees if item else [])
+    if issue.state != "open" or (has_known_labels and has_known_assignees and not was_relabelled):
+        return None
+    return ItemSignals(repo, issue.number, issue.html_url).fields(issue.updated_at, labels, assignees)
 
 
 def _is_same(stored: str, present: str) -> bool:

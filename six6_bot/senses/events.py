@@ -1,4 +1,4 @@
-"""Reads a tracker's events: closes, reopenings, labels, assignments and milestones.
+"""Reads a tracker's events: closes, merges, reopenings, labels, assignments and milestones.
 
 The listing is newest first and cannot be asked for a time, so the cursor keeps ids and pages:
 
@@ -23,7 +23,7 @@ from six6_bot.senses.overlap import OVERLAP, SECOND, move_cursor
 from six6_bot.senses.reading import Reading
 from six6_bot.senses.trust import TrustLookup, is_machine
 
-_MOST_BACKGROUND_PAGES = 3
+_MOST_BACKGROUND_PAGES = 10
 
 
 @dataclass(frozen=True)
@@ -56,9 +56,9 @@ class EventReader:
                 cursor.resume_newest = max((event.id for event in new), default=cursor.newest)
             met_known_event = len(new) < len(page.items)
             has_enough_background = pages_read >= _MOST_BACKGROUND_PAGES and self._reaches_background(cursor, new)
-            if met_known_event or not page.next:
+            if met_known_event or not new or not page.next:
                 break
-            if has_enough_background:
+            if has_enough_background or new[-1].created_at < self.reading.history_start(self.repo):
                 cursor.unread_before = new[-1].created_at
                 break
             cursor.resume = page.next

@@ -1,4 +1,4 @@
-"""Reads one repository on GitHub, with at most twelve requests when nothing has happened, and one more for red CI."""
+"""Reads one repository on GitHub, with at most fourteen requests when nothing has happened."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,10 +15,15 @@ from six6_bot.protocol.seeds import IDEA
 from six6_bot.protocol.signals import Signal, item_subject
 from six6_bot.senses import lost_access, payloads, workflows
 from six6_bot.senses.conversation import ConversationSense
+from six6_bot.senses.discussions import DiscussionReader
 from six6_bot.senses.item_lookups import ItemLookups
 from six6_bot.senses.kind import SignalKind, label_by_number
+from six6_bot.senses.mergers import read_mergers
+from six6_bot.senses.posts import PostReader
+from six6_bot.senses.pull_states import PullStates
 from six6_bot.senses.reading import Reading
 from six6_bot.senses.runs import CiReader
+from six6_bot.senses.threads import ThreadReader
 from six6_bot.senses.thumbs import ThumbsReader
 from six6_bot.text.inert import one_line
 
@@ -40,13 +45,15 @@ ALERT = SignalKind(
 KINDS = (MILESTONE, RELEASE, ALERT)
 
 T = TypeVar("T")
-_MOST_IDLE_REQUESTS = 12
+_MOST_IDLE_REQUESTS = 13
+"""One more is left for telling who the token is, which the adapter does by itself."""
 _MOST_ISSUES_CHECKED = 5
+_FEWEST_ISSUES_CHECKED = 1
 
 
 @dataclass(frozen=True)
 class GitHubSense:
-    """Reads a repository's CI, conversation, milestones, releases, security alerts and thumbs."""
+    """Reads a repository's CI, threads, Discussions, milestones, releases, security alerts and thumbs."""
 
     forge: Forge
     repo: str
@@ -71,7 +78,7 @@ class GitHubSense:
         ci_reader = CiReader(self.forge, self.repo, repository.default_branch, own_workflow)
         with reading.source(self.repo, "workflow runs"):
             self._read_runs(reading, ci_reader)
-        self._read_conversation(reading)
+        posts = self._read_conversation(reading)
         with reading.source(self.repo, "milestones"):
             self._read_milestones(reading)
         with reading.source(self.repo, "releases"):
@@ -80,29 +87,36 @@ class GitHubSense:
             for source in get_args(AlertSource):
                 with reading.source(self.repo, f"{source} alerts"):
                     self._read_alerts(reading, source)
+        self._read_discussions(reading, repository, posts)
+        states = PullStates(self.forge, self.repo, reading)
+        self._read_threads(reading, posts, states, requests_before)
         if self.takes_commands:
             self._read_thumbs(reading, requests_before)
+        self._poll_pull_requests(reading, states, requests_before)
         with reading.source(self.repo, "workflow runs"):
-            is_under_limit = reading.requests_made - requests_before < _MOST_IDLE_REQUESTS
-            ci_reader.tidy_up(reading, has_spare_request=is_under_limit or bool(reading.signals))
+            has_spare_request = _spare_requests(reading, requests_before) > 0 or reading.has_news
+            ci_reader.tidy_up(reading, has_spare_request=has_spare_request)
         self._check_some_shown(reading, requests_before)
 
     def check_exist(self, reading: Reading, issues: list[Evidence]) -> None:
-        numbers = [issue.number for issue in issues if issue.repo == self.repo and issue.number]
+        numbers = [issue.number for issue in issues if self._is_issue_here(issue) and issue.number]
         if not numbers:
             return
         with reading.source(self.repo, "conversation"):
             self.forge.repository(self.repo)  # If that is out of reach, a 404 says nothing about an issue.
             ItemLookups(self.forge, self.repo, reading).find_gone(numbers)
 
+    def _is_issue_here(self, thread: Evidence) -> bool:
+        """Says whether REST knows the thread. For a question in Discussions it would answer that there is none."""
+        return thread.repo == self.repo and not thread.is_discussion
+
     def _check_some_shown(self, reading: Reading, requests_before: int) -> None:
         """Checks a few of the issues in the brief, as far as an idle run's requests go."""
         just_read = {signal.subject for signal in reading.signals}
-        shown = [issue for issue in reading.shown if issue.repo == self.repo and issue.subject not in just_read]
+        shown = [issue for issue in reading.shown if self._is_issue_here(issue) and issue.subject not in just_read]
         room = _MOST_ISSUES_CHECKED
-        if not reading.signals:
-            requests_left = _MOST_IDLE_REQUESTS - (reading.requests_made - requests_before)
-            room = max(0, min(room, requests_left))
+        if not reading.has_news:
+            room = max(0, min(room, _spare_requests(reading, requests_before)))
         self.check_exist(reading, shown[:room])
 
     def _readable_repository(self, reading: Reading) -> Repository | None:
@@ -139,14 +153,47 @@ class GitHubSense:
             with suppress(Gone):
                 reading.notices += workflows.disabled(self.forge.workflows(self.repo))
 
-    def _read_conversation(self, reading: Reading) -> None:
+    def _read_conversation(self, reading: Reading) -> PostReader:
         if self.takes_commands and reading.cursor(self.repo, "comments").backfilling:
             with reading.source(self.repo, "conversation"):
                 self._read_labelled(reading)
         sense = ConversationSense(
             self.forge, self.repo, takes_commands=self.takes_commands, checks_members=self.is_users_own
         )
-        sense.read(reading)
+        return sense.read_listings(reading)
+
+    def _read_discussions(self, reading: Reading, repository: Repository, posts: PostReader) -> None:
+        reader = DiscussionReader(self.forge, self.repo, posts.trust, reading)
+        with reading.source(self.repo, "discussions"):
+            if repository.has_discussions:
+                reader.read()
+            else:
+                reader.close_all()
+
+    def _read_threads(self, reading: Reading, posts: PostReader, states: PullStates, requests_before: int) -> None:
+        """Reads the timelines that are due. Once, it first learns of the old open threads and of who merges."""
+        if self.repo in reading.caught_up:
+            cursor = reading.cursor(self.repo, "open threads")
+            if cursor.backfilling:
+                with reading.source(self.repo, "threads"):
+                    posts.read_open_threads(cursor, self.forge.threads.open_threads)
+            with reading.source(self.repo, "threads"):
+                read_mergers(self.forge, self.repo, reading)
+        reader = ThreadReader(self.forge, self.repo, reading, posts, states)
+        reader.read()
+        # A bot's comment makes a pull request due without being news. Unless the cursors are saved, it stays due.
+        if reader.has_read_any and _spare_requests(reading, requests_before) <= 0:
+            reading.cursor_advanced = True
+
+    def _poll_pull_requests(self, reading: Reading, states: PullStates, requests_before: int) -> None:
+        """Looks for changes in checks and conflicts, and leaves an idle run a request for the issues in the brief."""
+        spare = _spare_requests(reading, requests_before)
+        shows_issues = any(self._is_issue_here(shown) and shown.number not in states.known for shown in reading.shown)
+        if shows_issues and spare > _FEWEST_ISSUES_CHECKED:
+            spare -= _FEWEST_ISSUES_CHECKED
+        with reading.source(self.repo, "pull requests"):
+            states.poll(spare)
+        states.note_what_is_unseen()
 
     def _read_labelled(self, reading: Reading) -> None:
         """Lists the open questions before a first reading, since the state that asked them may have been deleted."""
@@ -213,12 +260,16 @@ class GitHubSense:
         open_ideas = {idea.number for idea in reading.idea_issues if idea.repo == self.repo and not idea.fate}
         numbers_by_label = {IDEA: open_ideas, NEEDS_DECISION: reading.open_questions}
         for label, numbers in numbers_by_label.items():
-            is_idle = not reading.signals
-            is_at_limit = reading.requests_made - requests_before >= _MOST_IDLE_REQUESTS
-            if not numbers or (is_idle and is_at_limit):
+            is_at_limit = _spare_requests(reading, requests_before) <= 1  # The last is for the pull requests.
+            if not numbers or (is_at_limit and not reading.has_news):
                 continue
             with reading.source(self.repo, "reactions"):
                 ThumbsReader(self.forge, self.repo).read(reading, label, numbers)
+
+
+def _spare_requests(reading: Reading, requests_before: int) -> int:
+    """Returns how many more requests an idle run may make for this repository."""
+    return _MOST_IDLE_REQUESTS - (reading.requests_made - requests_before)
 
 
 def _fetch_all_pages(reading: Reading, fetch: Callable[[str], Page[T]]) -> list[T]:

@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.severity import severity_of
 from six6_bot.protocol.errors import Gone
 from six6_bot.protocol.forge import Event, EventIssue, User
 from six6_bot.protocol.ports import Tracker
@@ -13,8 +11,6 @@ from six6_bot.protocol.signals import Signal
 from six6_bot.senses import payloads
 from six6_bot.senses.reading import Reading
 from six6_bot.senses.trust import TrustLookup, is_machine
-
-_MOST_OLD_REPORTS = 40
 
 
 @dataclass(frozen=True)
@@ -35,20 +31,6 @@ class ItemLookups:
                 gone = payloads.gone_signal(self.repo, number, self.reading.now)
                 if self.reading.log.get(gone.id) is None:
                     self.reading.signals.append(gone)
-
-    def find_old_triage(self, openings: list[Signal]) -> None:
-        """Marks the reports that a maintainer labelled before the events that were read.
-
-        Those that there is no room to look up are marked as unread, so that nobody is said to have ignored them.
-        """
-        answered = {signal.subject for signal in self.reading.signals if signal.by_maintainer}
-        reports = [opening for opening in openings if opening.subject not in answered]
-        for opening in reports:
-            opening.facts["comments_unread"] = True
-        for opening in sorted(reports, key=_weight, reverse=True)[:_MOST_OLD_REPORTS]:
-            if any(self._is_maintainers_triage(event) for event in self._events_of(opening)):
-                opening.facts["triaged"] = True
-            del opening.facts["comments_unread"]
 
     def find_closer(self, closing: Signal, trust: TrustLookup) -> None:
         """Says in the signal who closed the issue, where the repository's events do not show that yet."""
@@ -71,13 +53,3 @@ class ItemLookups:
             events = self.tracker.events_of(self.repo, signal.number)
             return [event.model_copy(update={"issue": issue}) for event in events]
         return []
-
-    def _is_maintainers_triage(self, event: Event) -> bool:
-        signal = payloads.event_signal(self.repo, event)
-        return signal is not None and signal.by_maintainer and not is_machine(self.reading, signal.actor)
-
-
-def _weight(opening: Signal) -> tuple[bool, float]:
-    """Ranks a report by whether the brief would show it: the severe ones, and then the newest."""
-    item = TrackerItem(opening.subject, opening=opening, title=opening.title)
-    return severity_of(item) is not None, opening.at.timestamp()

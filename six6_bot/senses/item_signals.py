@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.forge import Post
-from six6_bot.protocol.signals import Signal, Trust, item_subject
+from six6_bot.protocol.signals import Checks, Signal, Trust, item_subject
 from six6_bot.senses import payloads
 from six6_bot.senses.kind import SignalKind
 from six6_bot.text.excerpt import excerpt, own_words
@@ -30,8 +30,8 @@ KINDS = (
     SignalKind(name="fields", noun="thread update"),
 )
 
-Checks = Literal["passing", "failing", "pending", ""]
-"""Empty where there are none, or they cannot be read."""
+UNREAD = "comments_unread"
+"""The fact that says whether some of what was written on a thread has not been read."""
 
 _REVIEW_EXCERPT = 200
 
@@ -97,6 +97,19 @@ class ItemSignals:
         if assignees is not None:
             facts["assignees"] = " ".join(assignees)
         return self._signal(f":fields:{digest(at, facts, length=8)}", "fields", at, facts=facts)
+
+    def history(self, at: datetime, *, is_unread: bool) -> Signal:
+        """Returns that what was written on it earlier is still to be read, or now has been."""
+        suffix = f":fields:{digest(at, is_unread, length=8)}"
+        return self._signal(suffix, "fields", at, facts={UNREAD: is_unread}, background=True)
+
+    def new_title(self, at: datetime, title: str) -> Signal:
+        """Returns that a question was given another title."""
+        return self._signal(f":edited:{digest(at, title, length=8)}", "edited", at, title=one_line(title))
+
+    def earlier_merge(self, at: datetime, actor: str) -> Signal:
+        """Returns who merged it, for a merge whose close may be stored already without that."""
+        return self._signal(":merged", "closed", at, actor=actor, trust="member", state="merged", background=True)
 
     def _text(self, suffix: str, kind: str, post: Post, trust: Trust, **fields: Any) -> Signal:
         words = own_words(post.body)

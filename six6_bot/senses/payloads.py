@@ -4,6 +4,7 @@ import re
 from datetime import datetime
 from typing import Any
 
+from six6_bot.protocol.base import digest
 from six6_bot.protocol.commands import ParsedCommand, is_unreadable_answer
 from six6_bot.protocol.forge import Comment, Event, Issue, Milestone, Post, Release
 from six6_bot.protocol.outbox import NEEDS_DECISION
@@ -21,6 +22,7 @@ _MEMBER_ASSOCIATIONS = ("OWNER", "MEMBER", "COLLABORATOR")
 _NEWCOMER_ASSOCIATIONS = ("FIRST_TIME_CONTRIBUTOR", "FIRST_TIMER")
 _KIND_BY_EVENT = {
     "closed": "closed",
+    "merged": "closed",
     "reopened": "reopened",
     "labeled": "labeled",
     "unlabeled": "unlabeled",
@@ -109,6 +111,11 @@ def comment_signal(repo: str, comment: Comment, trust: Trust) -> Signal:
     )
 
 
+def comment_id(repo: str, comment: Comment) -> str:
+    """Returns the id of the signal for a comment."""
+    return f"{item_subject(repo, comment.number)}:comment:{comment.id}"
+
+
 def command_signal(repo: str, comment: Comment, command: ParsedCommand) -> Signal:
     """Returns the signal for a writer's command.
 
@@ -136,7 +143,7 @@ def command_argument(text: str) -> str:
 
 
 def event_signal(repo: str, event: Event) -> Signal | None:
-    """Returns the signal for a close, a reopening or a triage step.
+    """Returns the signal for a close, a merge, a reopening or a triage step.
 
     Triage by a bot or by the issue's author, as through an issue form, says nothing about maintainers and is left out.
     """
@@ -147,11 +154,15 @@ def event_signal(repo: str, event: Event) -> Signal | None:
     trust = _event_trust(event, author=issue.user.login)
     label = event.label.name if event.label else ""
     person_asks_for_decision = label.lower() == NEEDS_DECISION and trust != "bot"
-    if kind in ("closed", "reopened"):
+    if event.event == "merged":
+        id_suffix = _state_suffix(kind, event.created_at)
+        state = "merged"
+    elif kind in ("closed", "reopened"):
         id_suffix = _state_suffix(kind, event.created_at)
         state = event.state_reason or issue.state_reason
     elif trust == "member" or person_asks_for_decision:
-        id_suffix = f":event:{event.id}"
+        # GraphQL gives an event no number.
+        id_suffix = f":event:{event.id or digest(event.event, event.created_at, label, length=8)}"
         state = one_line(label)
     else:
         return None
@@ -235,10 +246,10 @@ def _state_suffix(kind: str, at: datetime) -> str:
 
 
 def _event_trust(event: Event, *, author: str) -> Trust:
-    """Infers the actor's standing, which an event does not give: only a member can act on someone else's issue."""
+    """Infers the actor's standing, which an event does not give: only a member merges, or acts on another's issue."""
     if event.doer.is_bot:
         return "bot"
-    if event.doer.login != author:
+    if event.doer.login != author or event.event == "merged":
         return "member"
     return "outsider"
 

@@ -1,18 +1,21 @@
 """Reads a tracker's issues and comments, which are listed in the order in which they were last updated."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cached_property
 from typing import TypeVar
 
+from six6_bot.project.item import TrackerItem
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.commands import parse_command
 from six6_bot.protocol.forge import Comment, Issue, Page, Post
 from six6_bot.protocol.ports import Tracker
 from six6_bot.protocol.signals import Cursor, Signal, item_subject
 from six6_bot.senses import payloads
-from six6_bot.senses.edits import edit_signal
+from six6_bot.senses.edits import edit_signal, fields_signal
+from six6_bot.senses.item_signals import UNREAD
 from six6_bot.senses.overlap import OVERLAP, SECOND, move_cursor
 from six6_bot.senses.reading import Reading
 from six6_bot.senses.trust import TrustLookup, is_machine
@@ -25,6 +28,7 @@ ToSignals = Callable[[P, bool], list[Signal]]
 
 _POSTS_IN_BULK_EDIT = 100
 _MOST_LATEST_PAGES = 10
+_BEFORE_GITHUB = datetime(2007, 1, 1, tzinfo=UTC)
 
 
 @dataclass
@@ -35,12 +39,31 @@ class PostReader:
     repo: str
     trust: TrustLookup
     reading: Reading
-    labelled_reports: list[Signal] = field(default_factory=list)
-    """The openings that it has read of outsiders' open issues that have a label, and no other sign of triage."""
+    openings: dict[int, Signal] = field(default_factory=dict)
+    """The openings that it has read, by number. They are not stored yet, so facts can still be added."""
+    changed: dict[int, Issue] = field(default_factory=dict)
+    """The issues and pull requests that are new or have changed, by number."""
 
     def read_issues(self, cursor: Cursor) -> None:
         """Adds the signals of the issues and pull requests that changed since the cursor."""
         self._read_listing(cursor, self.tracker.issues, self._issue_signals)
+
+    def read_open_threads(self, cursor: Cursor, fetch: FetchPage[Issue]) -> None:
+        """Adds the signals of every open thread, however old. This is done once, over as many runs as it takes."""
+
+        def fetch_unread(repo: str, since: datetime, link: str) -> Page[Issue]:
+            page = fetch(repo, since, link)
+            # Those that need no reading stay on the page, since the cursor moves by their times.
+            for issue in page.items:
+                if issue.number in self.changed or self._is_by_bot(issue):
+                    cursor.seen[str(issue.number)] = _version(issue)
+            return page
+
+        cursor.since = cursor.since or _BEFORE_GITHUB
+        self._read_listing(cursor, fetch_unread, self._issue_signals)
+        cursor.seen = {}
+        cursor.backfilling = False
+        self.reading.cursor_advanced = True
 
     def read_comments(self, cursor: Cursor) -> None:
         """Adds the signals of the comments that changed since the cursor."""
@@ -116,7 +139,7 @@ class PostReader:
     def _add_if_changed(self, post: P, cursor: Cursor, to_signals: ToSignals[P]) -> None:
         """Adds the post's signals, unless the cursor knows this version of it or the bot wrote it."""
         key = str(post.number if isinstance(post, Issue) else post.id)
-        version = f"{post.updated_at.timestamp():.0f} {digest(post.model_dump_json(), length=6)}"
+        version = _version(post)
         if cursor.seen.get(key) == version:
             return
         if not self._is_by_bot(post):
@@ -150,14 +173,45 @@ class PostReader:
         return self.tracker.is_own(self.repo, post)
 
     def _issue_signals(self, issue: Issue, background: bool) -> list[Signal]:
-        """Returns the opening of a new issue or the edit of a known one, and its close if it is closed."""
+        """Returns the opening of a new issue or the edit of a known one, and its close or else its labels."""
         closing = payloads.closing_signal(self.repo, issue)
         item = self.reading.world.item(item_subject(self.repo, issue.number))
         if item is None or item.opening is None:
-            signals = [self._opening_signal(issue, background), closing]
+            opening = self.openings.get(issue.number) or self._opening_signal(issue, background)
+            self.openings[issue.number] = opening
+            signals = [opening, closing]
         else:
             signals = [closing, edit_signal(item, issue)]
+        self.changed[issue.number] = issue
+        fields = fields_signal(self.repo, item, issue, was_relabelled=issue.number in self._relabelled_numbers)
+        if fields and self._is_echo(fields, item):
+            self.reading.echoes.append(fields)
+        else:
+            signals.append(fields)
         return [signal for signal in signals if signal is not None]
+
+    @cached_property
+    def _relabelled_numbers(self) -> set[int]:
+        """The threads whose labels have changed by the events of this run, which are read before the issues."""
+        changes = [signal for signal in self.reading.signals if signal.kind in ("labeled", "unlabeled")]
+        return {change.number for change in changes if change.repo == self.repo}
+
+    def _is_echo(self, fields: Signal, item: TrackerItem | None) -> bool:
+        """Says whether the labels and assignees differ from the known ones only by what the bot has set itself."""
+        if item is None:
+            return False
+        known = {*item.labels, *item.assignees}
+        present = {*str(fields.facts["labels"]).splitlines(), *str(fields.facts["assignees"]).split()}
+        return {name.lower() for name in known ^ present} <= self._names_set_by_bot[fields.number]
+
+    @cached_property
+    def _names_set_by_bot(self) -> dict[int, set[str]]:
+        names: dict[int, set[str]] = defaultdict(set)
+        for write in self.reading.bot_writes:
+            action = write.action
+            if action.repo == self.repo:
+                names[action.number] |= {name.lower() for name in [*action.labels, *action.assignees]}
+        return names
 
     def _opening_signal(self, issue: Issue, background: bool) -> Signal:
         trust = self.trust.of_author(self.reading, issue, background=background)
@@ -167,11 +221,8 @@ class PostReader:
         is_triaged = issue.milestone or is_assigned_to_another
         if is_triaged and opening.subject not in self.reading.triaged_by_programs:
             opening.facts["triaged"] = True
-        if issue.comments and self._is_before_history(issue.created_at):
-            opening.facts["comments_unread"] = True
-        is_open_report = opening.kind == "issue" and opening.trust == "outsider" and issue.state == "open"
-        if is_open_report and issue.labels and not opening.facts:
-            self.labelled_reports.append(opening)
+        if self._is_before_history(issue.created_at):
+            opening.facts[UNREAD] = issue.comments > 0
         return opening
 
     def _comment_signals(self, comment: Comment, background: bool) -> list[Signal]:
@@ -211,3 +262,7 @@ class PostReader:
             if write.attention and write.action.repo == self.repo and write.receipt:
                 numbers.add(write.receipt.number)
         return numbers
+
+
+def _version(post: Post) -> str:
+    return f"{post.updated_at.timestamp():.0f} {digest(post.model_dump_json(), length=6)}"

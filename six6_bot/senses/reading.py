@@ -54,6 +54,8 @@ class Reading:
 
     signals: list[Signal] = field(default_factory=list)
     """What the senses have read. The log drops the ones whose id it already has."""
+    echoes: list[Signal] = field(default_factory=list)
+    """The signals of what the bot changed itself. They are no reason for a commit, and are stored with the next."""
     notices: list[Notice] = field(default_factory=list)
     new_repos: list[str] = field(default_factory=list)
     """The repositories, calendars, feeds and commands that this run is the first to read."""
@@ -73,11 +75,19 @@ class Reading:
     _requests_for_source: int = 0
     _signals_before_source: int = 0
     _rate_limited: bool = False
+    _must_finish: bool = False
 
     @property
     def log(self) -> SignalLog:
         """The signals that earlier runs stored."""
         return self.world.log
+
+    @property
+    def has_news(self) -> bool:
+        """Whether the run will make a commit, so that it is not idle. An edited comment, for one, is no news."""
+        if self.cursor_advanced or self.new_repos:
+            return True
+        return any(self.log.get(signal.id) is None for signal in self.signals)
 
     def cursor(self, repo: str, source: str) -> Cursor:
         """Returns the cursor of one source, and creates it if the source is new."""
@@ -143,16 +153,34 @@ class Reading:
         self._requests_for_source += 1
         self.requests_made += 1
         has_had_its_share = self._requests_for_source > self.settings.senses.requests_per_source
-        if self._rate_limited or not self.deadline.left or has_had_its_share:
+        if self._rate_limited or not self.deadline.left or (has_had_its_share and not self._must_finish):
             raise OutOfRequests
+
+    @contextmanager
+    def without_a_break(self) -> Iterator[None]:
+        """Lets a source pass its share to finish one thread, which it might otherwise begin anew in every run."""
+        self._must_finish = True
+        try:
+            yield
+        finally:
+            self._must_finish = False
+
+    def stop_if_spent(self) -> None:
+        """Raises `OutOfRequests` if the source has had its share of requests or of signals."""
+        has_had_its_share = self._requests_for_source >= self.settings.senses.requests_per_source
+        if has_had_its_share or self._has_given_enough_signals:
+            raise OutOfRequests
+
+    @property
+    def _has_given_enough_signals(self) -> bool:
+        return len(self.signals) - self._signals_before_source >= SIGNALS_A_SOURCE
 
     def count_page_request(self) -> None:
         """Counts a request for a page of a long listing, and also stops a source that has given too many signals.
 
         A flood is taken a part at a time, so that a run has time left to act on what it read.
         """
-        signals_from_source = len(self.signals) - self._signals_before_source
-        if signals_from_source >= SIGNALS_A_SOURCE:
+        if self._has_given_enough_signals:
             raise OutOfRequests
         self.count_request()
 

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from tests.fakes import shapes
+from tests.fakes import graphql, shapes
 from tests.fakes.failure import Failure
 from tests.fakes.listings import listed_posts, paged
+from tests.fakes.pulls import read_checks, read_pull, timeline
 from tests.fakes.repo import STATUS, Repo
 from tests.fakes.server import Server
 from tests.fakes.shapes import user
@@ -19,11 +20,14 @@ TOKEN = "fake-token-for-tests"
 BOT = "github-actions[bot]"
 SCOPES = {
     "issues": "issues",
+    "pulls": "pull-requests",
+    "check-runs": "checks",
+    "status": "statuses",
     "actions": "actions",
     "dependabot": "vulnerability-alerts",
     "code-scanning": "security-events",
 }
-"""The permission that a request needs, by the first part of its path within a repository."""
+"""The permission that a request needs, by the first part of its path within a repository, or a commit's last."""
 _STATUS_LABELS = ["six6-status"]
 _LONGEST_TITLE = 256
 _REPO_PATH = re.compile(r"/(?:repos/(?P<name>[^/]+/[^/]+)|repositories/(?P<id>\d+))/?(?P<subpath>.*)")
@@ -64,7 +68,7 @@ class Fault:
 
 
 class FakeGitHub(Server):
-    """GitHub's REST API on loopback. In its methods, `subpath` is what follows `/repos/OWNER/NAME/`."""
+    """GitHub's API on loopback. In its methods, `subpath` is what follows `/repos/OWNER/NAME/`."""
 
     def __init__(self, clock):
         super().__init__()
@@ -79,6 +83,8 @@ class FakeGitHub(Server):
         self.other_tokens = {}
         """The account that each further token acts as, such as a person's own token."""
         self.scopes = {"issues": "write", "actions": "write", "vulnerability-alerts": "read"}
+        self.scopes |= {"pull-requests": "write", "checks": "read", "statuses": "read", "discussions": "read"}
+        self.has_graphql = True
         self.page_size = 100
         self.app = None
         self.requests_left = None
@@ -144,8 +150,8 @@ class FakeGitHub(Server):
         if not self._admits(token, path):
             raise Failure(401, "Bad credentials")
         login = self.other_tokens.get(token, self.login)
-        if path == "/graphql":
-            return 200, {"data": {"viewer": {"login": login}}}, {}
+        if path == "/graphql" and self.has_graphql:
+            return 200, graphql.answer(self, body, login), {}
         if path == "/user":
             if login.endswith("[bot]"):
                 raise Failure(403, "Resource not accessible by integration")
@@ -169,7 +175,8 @@ class FakeGitHub(Server):
         raise Failure(404, "Not Found")
 
     def _check_permission(self, repo, method, subpath):
-        area = subpath.partition("/")[0]
+        parts = subpath.split("/")
+        area = parts[-1] if parts[0] == "commits" else parts[0]
         enough = ("read", "write") if method == "GET" else ("write",)
         if area in SCOPES and self.scopes.get(SCOPES[area]) not in enough:
             raise Failure(403, "Resource not accessible by integration")
@@ -199,6 +206,7 @@ class FakeGitHub(Server):
         """Returns the record, or the whole listing, that a GET asks for."""
         if not subpath:
             fields = {"id": repo.id, "full_name": repo.name, "private": repo.private, "has_issues": repo.has_issues}
+            fields["has_discussions"] = repo.has_discussions
             return fields | {"owner": user("owner"), "default_branch": repo.default_branch}
         listings = {
             "issues": lambda: listed_posts(repo.threads.values(), {"state": "open", "direction": "desc"} | query),
@@ -215,14 +223,11 @@ class FakeGitHub(Server):
             return _permission(repo, match[1])
         if subpath.startswith("actions/"):
             return read_actions(repo, subpath, query)
-        issue, part = _find_issue(repo, subpath)
-        if part == "comments":
-            return listed_posts(repo.comments_on(issue["number"]), query)
-        if part == "events":
-            return repo.events_on(issue["number"])
-        if part == "reactions":
-            return repo.reactions.get(issue["number"], [])
-        return issue
+        if subpath.startswith("pulls/"):
+            return read_pull(repo, subpath)
+        if match := re.fullmatch(r"commits/([^/]+)/(check-runs|status)", subpath):
+            return read_checks(repo, *match.groups())
+        return _read_issue(repo, subpath, query)
 
     def _write(self, repo, method, subpath, body, login):
         """Makes the change that a request asks for, and returns the reply's body."""
@@ -270,6 +275,20 @@ class FakeGitHub(Server):
         else:
             repo.reopen(number, login)
         return issue["labels"] if part.startswith("labels") else issue
+
+
+def _read_issue(repo, subpath, query):
+    """Returns an issue, or one of its listings."""
+    issue, part = _find_issue(repo, subpath)
+    if part == "timeline":
+        return timeline(repo, issue["number"])
+    if part == "comments":
+        return listed_posts(repo.comments_on(issue["number"]), query)
+    if part == "events":
+        return repo.events_on(issue["number"])
+    if part == "reactions":
+        return repo.reactions.get(issue["number"], [])
+    return issue
 
 
 def _permission(repo, login):

@@ -3,6 +3,8 @@
 import itertools
 from collections import Counter
 
+from tests.fakes.discussions import Discussions
+from tests.fakes.pulls import Pulls
 from tests.fakes.shapes import user
 from tests.fakes.workflow_runs import WorkflowRuns
 
@@ -11,7 +13,7 @@ STATUS = 9000
 MARKER_START = "<!-- six6:"
 
 
-class Repo(WorkflowRuns):
+class Repo(Pulls, Discussions, WorkflowRuns):
     """A repository on the fake GitHub. Its methods do what people do on the site, or show what the bot has posted."""
 
     def __init__(self, hub, name):
@@ -78,6 +80,8 @@ class Repo(WorkflowRuns):
             "repository_url": self.api,
             **more,
         }
+        if "pull_request" in more:
+            self._make_pull(number)
         return number
 
     def comment(self, number, body, by="owner"):

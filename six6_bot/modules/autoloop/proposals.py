@@ -54,6 +54,8 @@ def propose(
     context = queue.context
     repo = context.access.writable or context.access.home
     target = _known_item(context.world, item_subject(repo, change.number), sources)
+    if target and target.is_discussion:
+        return f"It proposed a change to {target.label}, which is in Discussions, where I only read"
     verb = verb_named(change.change)
     option = verb.as_option(_as_draft(change, repo, target))
     if option is None:

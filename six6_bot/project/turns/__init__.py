@@ -48,6 +48,8 @@ def _work_out(item: TrackerItem, *, is_whole: bool) -> Turn:
         return Turn(Reason.CLOSED, item.last_state)
     if item.people.is_by_bot(item.opened):
         return Turn(Reason.BY_A_BOT, item.opened)
+    if item.is_pull and item.fact("comments_unread"):  # Its last word may be in a review.
+        return Turn(Reason.UNREAD, item.opened)
     if item.is_pull:
         return pulls.of_open_pull(exchange, is_whole=is_whole)
     return issues.of_open_issue(exchange, is_whole=is_whole)

@@ -1,0 +1,156 @@
+"""The pull requests of a repository on the fake GitHub: what people do to them, and REST's view of them."""
+
+import re
+from dataclasses import dataclass, field
+
+from tests.fakes.failure import Failure
+from tests.fakes.shapes import user
+
+
+@dataclass
+class Pull:
+    """What a pull request has besides what an issue has."""
+
+    draft: bool = False
+    mergeable: bool | None = True
+    """None while GitHub is still working it out."""
+    linked_issues: list = field(default_factory=list)
+    commits: list = field(default_factory=list)
+    reviews: list = field(default_factory=list)
+    review_comments: list = field(default_factory=list)
+    merged_by: dict | None = None
+
+    @property
+    def head(self):
+        return self.commits[-1]["sha"]
+
+
+class Pulls:
+    """The part of `Repo` that is about pull requests."""
+
+    def __init__(self):
+        super().__init__()
+        self.pulls = {}
+        self.check_runs = {}
+        """By the hash of a commit or the name of a branch, each check run's result by its name."""
+        self.statuses = {}
+        """The same for commit statuses."""
+
+    def open_pull(self, title, body="", by="user", *, draft=False):
+        """Opens a pull request with one commit, and returns its number."""
+        return self.open(title, body, by, pull_request={}, draft=draft)
+
+    def _make_pull(self, number):
+        thread = self.threads[number]
+        thread["html_url"] = f"{self.web}/pull/{number}"
+        self.pulls[number] = Pull(draft=thread.pop("draft", False))
+        self._add_commit(number, thread["user"]["login"], thread["created_at"])
+
+    def _add_commit(self, number, by, at):
+        self.pulls[number].commits.append({"sha": f"{next(self.hub.ids):040x}", "by": by, "at": at})
+
+    def push(self, number, by="user", *, committed_at=None, force=False):
+        """Pushes a commit. As on the site, a plain push has no event, and the commit may be older than it."""
+        at = self.hub.clock.tick()
+        self._add_commit(number, by, committed_at or at)
+        self.threads[number]["updated_at"] = at
+        if force:
+            self._add_event(number, "head_ref_force_pushed", by)
+
+    def review(self, number, verdict, body="", by="owner", *, on_lines=()):
+        """Submits a review, with a comment for each text in `on_lines`, and returns it."""
+        pull = self.pulls[number]
+        review = self._new_post(by, body) | {"state": verdict}
+        review["html_url"] = f"{self.web}/pull/{number}#pullrequestreview-{review['id']}"
+        pull.reviews.append(review)
+        for text in on_lines:
+            comment = self._new_post(by, text) | {"pull_request_review_id": review["id"]}
+            pull.review_comments.append(comment | {"html_url": f"{self.web}/pull/{number}#discussion_r{comment['id']}"})
+        self.threads[number]["updated_at"] = self.hub.clock.stamp()
+        return review
+
+    def dismiss(self, number, review, by="owner"):
+        """Dismisses a review, which then has lost its verdict."""
+        dismissed = {"state": review["state"].lower(), "review_id": review["id"], "dismissal_message": "Outdated"}
+        review["state"] = "DISMISSED"
+        self._add_event(number, "review_dismissed", by, dismissed_review=dismissed)
+
+    def request_review(self, number, reviewer, by="user", *, withdraw=False):
+        event = "review_request_removed" if withdraw else "review_requested"
+        self._add_event(number, event, by, review_requester=user(by), requested_reviewer=user(reviewer))
+
+    def set_draft(self, number, *, draft, by="user"):
+        self.pulls[number].draft = draft
+        self._add_event(number, "convert_to_draft" if draft else "ready_for_review", by)
+
+    def check(self, number, result, name="test"):
+        """Gives the last commit a check run, with a conclusion or `in_progress`. That moves no `updated_at`."""
+        self.check_runs.setdefault(self.pulls[number].head, {})[name] = result
+
+    def set_status(self, number, state, name="outside-ci"):
+        """Gives the last commit a status. That moves no `updated_at`."""
+        self.statuses.setdefault(self.pulls[number].head, {})[name] = state
+
+    def merge(self, number, by="owner"):
+        """Merges a pull request. As on the site, that gives two events."""
+        at = self._add_event(number, "merged", by)
+        self._add_event(number, "closed", by)
+        self.threads[number].update(state="closed", closed_at=at, pull_request={"merged_at": at})
+        self.pulls[number].merged_by = user(by)
+
+
+def read_pull(repo, subpath):
+    """Answers a GET under `pulls/`."""
+    match = re.fullmatch(r"pulls/(?P<number>\d+)/?(?P<part>reviews|comments|commits|)", subpath)
+    if not match or int(match["number"]) not in repo.pulls or int(match["number"]) not in repo.threads:
+        raise Failure(404, "Not Found")
+    number = int(match["number"])
+    pull = repo.pulls[number]
+    if match["part"] == "reviews":
+        return [_review(review) for review in pull.reviews]
+    if match["part"] == "comments":
+        return pull.review_comments
+    if match["part"] == "commits":
+        return [{"sha": commit["sha"], "commit": _git_commit(commit)} for commit in pull.commits]
+    ends = {"head": {"sha": pull.head, "ref": "change"}, "base": {"ref": repo.default_branch}}
+    return repo.threads[number] | ends | {"draft": pull.draft, "mergeable": pull.mergeable}
+
+
+def read_checks(repo, commit, part):
+    """Answers a GET of `commits/COMMIT/check-runs` or `commits/COMMIT/status`."""
+    if part == "status":
+        statuses = [{"context": name, "state": state} for name, state in repo.statuses.get(commit, {}).items()]
+        return {"total_count": len(statuses), "statuses": statuses}
+    runs = [check_run(name, result) for name, result in repo.check_runs.get(commit, {}).items()]
+    return {"total_count": len(runs), "check_runs": runs}
+
+
+def check_run(name, result):
+    if result == "in_progress":
+        return {"name": name, "status": result, "conclusion": None}
+    return {"name": name, "status": "completed", "conclusion": result}
+
+
+def timeline(repo, number):
+    """Returns a thread's timeline, oldest first."""
+    entries = [(event["created_at"], event) for event in repo.events_on(number)]
+    for comment in repo.comments_on(number):
+        entries.append((comment["created_at"], comment | {"event": "commented", "actor": comment["user"]}))
+    pull = repo.pulls.get(number, Pull())
+    for review in pull.reviews:
+        entries.append(
+            (review["created_at"], _review(review) | {"event": "reviewed", "state": review["state"].lower()})
+        )
+    for commit in pull.commits:
+        entries.append((commit["at"], _git_commit(commit) | {"event": "committed", "sha": commit["sha"]}))
+    return [entry for _, entry in sorted(entries, key=lambda pair: pair[0])]
+
+
+def _review(review):
+    fields = {name: value for name, value in review.items() if name not in ("created_at", "updated_at")}
+    return fields | {"submitted_at": review["created_at"]}
+
+
+def _git_commit(commit):
+    person = {"name": commit["by"], "email": f"{commit['by']}@example.com", "date": commit["at"]}
+    return {"message": "A change", "author": person, "committer": person}
