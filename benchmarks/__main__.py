@@ -6,11 +6,12 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks import cost, fleet, flood, judgement, learning, recall, scale, size, speed
+from benchmarks import cost, fleet, flood, judgement, learning, recall, scale, size, speed, turns
 from benchmarks.bench import Bench
 
 PARTS = {
     "judgement": judgement.measure,
+    "turns": turns.measure,
     "learning": learning.measure,
     "cost": cost.measure,
     "recall": recall.measure,
@@ -29,6 +30,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("parts", nargs="*", help=f"Default: all of {', '.join(PARTS)}.")
     parser.add_argument("--busy", default="neovim", help="The busy project's folder.")
     parser.add_argument("--quiet", default="nvim-lspconfig", help="The quiet project's folder.")
+    parser.add_argument("--reviewed", default="bitcoin", help="The folder of a project with reviews and pushes.")
     parser.add_argument("--from", dest="first", default="2025-01-01", help="The busy project's period.")
     parser.add_argument("--to", dest="last", default="2025-06-30")
     parser.add_argument("--severe-labels", default="bug-crash,bug-regression,security")
@@ -53,6 +55,7 @@ def main() -> None:
             scratch=scratch.resolve(),
             busy=options.busy,
             quiet=options.quiet,
+            reviewed=options.reviewed,
             first=options.first,
             last=options.last,
             severe_labels=set(options.severe_labels.split(",")),

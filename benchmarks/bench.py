@@ -65,14 +65,15 @@ def timed(command: list[Any], folder: Path, variables: dict[str, str]) -> Timed:
 class Bench:
     """The data to measure on, and the replays that have been made of it.
 
-    `busy` and `quiet` name two projects' folders in `data`. `first` and `last` are the days of the busy project's
-    period, and `dropped` is the reports of that period that should lead the brief.
+    `busy`, `quiet` and `reviewed` name projects' folders in `data`. `first` and `last` are the days of the busy
+    project's period, and `dropped` is the reports of that period that should lead the brief.
     """
 
     data: Path
     scratch: Path
     busy: str
     quiet: str
+    reviewed: str
     first: str
     last: str
     severe_labels: set[str]

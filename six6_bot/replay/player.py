@@ -25,7 +25,7 @@ from six6_bot.views.brief import compose_brief
 from six6_bot.views.dashboard import DASHBOARD, dashboard
 
 _BRIEF_HOUR = 6
-"""The first run from this local hour on writes the day's brief."""
+"""The first run from this local hour on writes the day's brief. On a day with none, its last run does."""
 
 
 class SimulatedTracker(Tracker, Protocol):
@@ -54,7 +54,6 @@ class Replay:
         own_rules = OwnRulesBacktest(self.settings, self.history.signals)
         self.observer = ReplayObserver(self.store, self._world, self.maintainer, own_rules)
         self._run_notices: dict[Notice, None] = {}
-        self._last_brief_day: date | None = None
         # The project's real maintainers never saw these questions, so their silence teaches nothing.
         attention = self.settings.attention.model_copy(update={"learn": bool(self.maintainer.accepts_by_kind)})
         self._run_settings = self.settings.model_copy(update={"attention": attention})
@@ -66,12 +65,14 @@ class Replay:
 
     def play(self, run_times: list[datetime]) -> Iterator[datetime]:
         """Makes a run at each of these times, and yields the time after each. The caller holds the lock."""
+        mornings = self._mornings(run_times)
         for now in run_times:
             run = self._make_run(now)
             faults = [notice for notice in run.execute() if notice.level in ("warn", "error")]
             self._run_notices |= dict.fromkeys(faults)
             self.observer.observe(run)
-            self._write_brief_if_due(now)
+            if now in mornings:
+                self._write_brief(now)
             yield now
 
     def write_pages(self, now: datetime) -> None:
@@ -98,12 +99,18 @@ class Replay:
             writes_pages=self.writes_pages_in_every_run,
         )
 
-    def _write_brief_if_due(self, now: datetime) -> None:
-        local_time = now.astimezone(self.settings.zone)
-        day = local_time.date()
-        if day == self._last_brief_day or local_time.hour < _BRIEF_HOUR:
-            return
-        self._last_brief_day = day
+    def _mornings(self, run_times: list[datetime]) -> set[datetime]:
+        """Returns the time of the run that writes each day's brief."""
+        by_day: dict[date, datetime] = {}
+        for now in run_times:
+            local_time = now.astimezone(self.settings.zone)
+            chosen = by_day.get(local_time.date())
+            if chosen is None or chosen.hour < _BRIEF_HOUR:
+                by_day[local_time.date()] = local_time
+        return set(by_day.values())
+
+    def _write_brief(self, now: datetime) -> None:
+        day = now.astimezone(self.settings.zone).date()
         brief = compose_brief(self.store, self._run_settings, now)
         self.store.write(f"briefs/{day}.md", brief.as_markdown())
         self.store.commit()
