@@ -90,6 +90,18 @@ class Environment:
         return parse_settings(read_config(path, path), str(path), rule_names, built_in_names())
 
     @property
+    def started_by(self) -> str:
+        """The person who started this repository's workflow by hand or set its schedule, or "".
+
+        Both need write access. On any other event the actor can be anyone, and in a fleet it is the hub's.
+        """
+        actor = self.variable("GITHUB_ACTOR")
+        is_by_choice = self.variable("GITHUB_EVENT_NAME") in ("workflow_dispatch", "schedule")
+        if not is_by_choice or actor.endswith("[bot]") or self.variable("SIX6_HUB"):
+            return ""
+        return actor
+
+    @property
     def hub_root(self) -> Path:
         """The checkout that holds the personas. In a fleet it is not the repository's own."""
         return Path(self.variable("SIX6_HUB") or self.root)

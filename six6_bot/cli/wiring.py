@@ -202,6 +202,7 @@ class Wiring:
             project=self._project,
             writable=environment.repo,
             deciders=deciders,
+            started_by=environment.started_by,
             can_rerun=can_rerun,
             home_id=home.id,
             watched=tuple(self.repos),

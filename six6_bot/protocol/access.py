@@ -18,6 +18,8 @@ class RepoAccess:
     """The repository whose issues it may change. It only reads the ones that it watches."""
     deciders: tuple[str, ...] = ()
     """The logins to which its Issues are assigned."""
+    started_by: str = ""
+    """The person who pressed "Run workflow" or set its schedule, if that is how this run began."""
     can_rerun: bool = False
     home_id: int = 0
     watched: tuple[str, ...] = ()

@@ -258,8 +258,8 @@ class Budget(Section):
 class Status(Section):
     """Whether the brief is kept in an Issue, and whether it is also posted there each week."""
 
-    issue: bool = True
-    weekly: bool = False
+    issue: bool = Field(default=True, description="With `attention.issues_per_week` at 0, it must be written out.")
+    weekly: bool | None = Field(default=None, description="If not set: on, unless the state began in format 1.")
 
 
 class Fleet(Section):

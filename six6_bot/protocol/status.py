@@ -22,7 +22,9 @@ class StatusIssue(Versioned):
     repo: str = ""
     number: int = 0
     url: str = ""
-    briefed_at: Time | None = Field(default=None, description="When the weekly comment was last due.")
+    briefed_at: Time | None = Field(default=None, description="When it was opened, or its last weekly comment.")
+    has_briefed: bool = Field(default=False, description="A weekly comment has been queued.")
+    subscribed: list[str] = Field(default=[], description="The people whom the bot has assigned or mentioned there.")
     weekly_by_default: bool = Field(
         default=True, description="What holds where `status.weekly` is not set. False in a state begun in format 1."
     )

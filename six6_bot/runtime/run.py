@@ -22,6 +22,7 @@ from six6_bot.modules import (
     topic_lab,
 )
 from six6_bot.modules.memory.now import update_now_page
+from six6_bot.modules.monitor import weekly
 from six6_bot.policy.mutes import pause_in_force
 from six6_bot.project.world import World
 from six6_bot.protocol.access import RepoAccess
@@ -166,6 +167,9 @@ class Run:
         attempt.step("monitor", monitor.run)
         claimed = self._claim(attempt)
         self._write_pages(attempt)
+        # The weekly comment comes last, since only the front's record knows what this run has found settled.
+        if attempt.step("monitor", weekly.run):
+            claimed += self._claim(attempt)
         return claimed
 
     def _recover(self, attempt: Attempt) -> None:

@@ -1,5 +1,6 @@
 """Writes numbers, dates and lists as a person would write them."""
 
+import math
 from collections.abc import Iterable
 from datetime import date, timedelta
 
@@ -31,6 +32,17 @@ def span(length: timedelta) -> str:
     if length >= timedelta(hours=1):
         return count(length // timedelta(hours=1), "hour")
     return "under an hour"
+
+
+def span_rounded_up(length: timedelta) -> str:
+    """Returns a length in the fewest minutes, hours or days that hold it, so that "within" that time is true."""
+    minutes = max(1, math.ceil(length / timedelta(minutes=1)))
+    hours = math.ceil(length / timedelta(hours=1))
+    if length < timedelta(hours=1):
+        return count(minutes, "minute")
+    if length < timedelta(days=2):
+        return count(hours, "hour")
+    return count(math.ceil(length / timedelta(days=1)), "day")
 
 
 def listing(items: Iterable[str], joiner: str = "and") -> str:

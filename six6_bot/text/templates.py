@@ -30,6 +30,7 @@ def _environment() -> SandboxedEnvironment:
         counted_in_words=phrases.count_in_words,
         listing=phrases.listing,
         sentence=phrases.sentence,
+        span_rounded_up=phrases.span_rounded_up,
     )
     return environment
 

@@ -57,6 +57,8 @@ class Brief:
     _news_since: datetime
     _reader: str
     has_errors_elsewhere: bool = False
+    after_front: str = ""
+    """Markdown that a caller wants between the front and the fold."""
 
     @cached_property
     def sections(self) -> list[BriefSection]:

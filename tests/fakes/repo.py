@@ -26,6 +26,7 @@ class Repo(Pulls, Discussions, WorkflowRuns):
         self.api = f"{hub.url}/repos/{name}"
         self.private = False
         self.has_issues = True
+        self.owner_type = "User"
         self.access = {"owner": "admin", "writer": "write", "hidden": "write", "reader": "read"}
         """Each person's permission. `hidden` may write, although the association on their posts does not show it."""
         self.associations = {"owner": "OWNER", "writer": "COLLABORATOR", "hidden": "CONTRIBUTOR", "reader": "MEMBER"}

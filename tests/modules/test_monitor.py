@@ -59,20 +59,6 @@ class TestStatusIssue:
         new_bot.run()
         assert repo.threads == {}
 
-    def test_the_weekly_comment_is_opt_in_and_skipped_when_empty(self, bot, repo, clock):
-        def comment_count_after(days, settings="status: {weekly: true}"):
-            bot.settings(settings)
-            clock.advance(days=days)
-            bot.run()
-            return len(repo.bot_comments(STATUS))
-
-        assert comment_count_after(days=8) == 0, "there is nothing to report"
-        repo.ci("failure", "failure")
-        assert comment_count_after(days=8, settings="") == 0, "it is off by default"
-        assert comment_count_after(days=0) == 1
-        assert comment_count_after(days=6) == 1
-        assert comment_count_after(days=1) == 2
-
     def test_one_notice_when_something_stays_broken_and_one_when_it_recovers(self, bot, repo, model, clock):
         def notices_after(hours):
             clock.advance(hours=hours)

@@ -40,7 +40,7 @@ def run(context: Context) -> list[Thought]:
     HEALTH.save(context.store, health)
 
     thoughts += status.open_once(context)
-    thoughts += status.queue_comments(context, failing)
+    thoughts += status.queue_fault_reports(context, failing)
     return thoughts
 
 

@@ -25,14 +25,30 @@ _REPORT_WARNING_AFTER = timedelta(days=1)
 def is_wanted(context: Context) -> bool:
     """Says whether the settings call for a status Issue. The local tracker never has one."""
     settings = context.settings
-    return context.access.home != LOCAL and settings.status.issue and settings.attention.issues_per_week > 0
+    if context.access.home == LOCAL:
+        return False
+    if "issue" in settings.status.model_fields_set:
+        return settings.status.issue
+    return settings.attention.issues_per_week > 0
+
+
+def is_weekly(context: Context) -> bool:
+    """Says whether the weekly comment is on: by the setting if that is written out, and else by the state's default."""
+    setting = context.settings.status.weekly
+    return STATUS_ISSUE.view(context.store).weekly_by_default if setting is None else setting
+
+
+def may_comment(context: Context) -> bool:
+    """Says whether the status Issue is wanted and has been opened, and the bot is not paused."""
+    is_opened = STATUS_ISSUE.view(context.store).repo == context.access.home
+    return is_wanted(context) and is_opened and not _is_paused(context)
 
 
 def page(context: Context) -> str:
     """Returns the Issue's body. It names no age and no time of reading, so it changes only when the news does."""
     brief = compose_brief(context.store, context.settings, context.now, dated=False)
     brief_markdown = brief.as_markdown(Links.without_trail(context.access.home))
-    return render("status", brief=brief_markdown.strip())
+    return render("status", brief=brief_markdown.strip(), is_weekly=is_weekly(context))
 
 
 def open_once(context: Context) -> list[Thought]:
@@ -44,24 +60,32 @@ def open_once(context: Context) -> list[Thought]:
     if write := context.outbox.get(write_id):
         if write.receipt:
             opened = StatusIssue(repo=home, number=write.receipt.number, url=write.receipt.url, briefed_at=context.now)
+            opened.subscribed = [login for login in write.action.assignees if login not in write.receipt.dropped]
             opened.weekly_by_default = STATUS_ISSUE.view(context.store).weekly_by_default
             STATUS_ISSUE.save(context.store, opened)
         return []
     if _is_paused(context):
         return []
     action = Action(verb="open_issue", repo=home, title="six6 status", body=page(context), labels=[STATUS])
-    action.assignees = list(context.access.deciders)
+    action.assignees = _readers(context)
     context.outbox.add(Write(id=write_id, action=action, queued_at=context.now, cause_at=context.now))
     return [Thought("The brief gets an Issue of its own")]
 
 
-def queue_comments(context: Context, failing: dict[str, Check]) -> list[Thought]:
-    """Queues a comment when a fault lasts or is over, and the weekly brief if that is wanted."""
-    issue = STATUS_ISSUE.load(context.store)
-    if not is_wanted(context) or issue.repo != context.access.home or _is_paused(context):
+def _readers(context: Context) -> list[str]:
+    """Returns whom to assign, which subscribes them. An organisation that names no deciders would else hear nothing."""
+    access = context.access
+    if access.deciders:
+        return list(access.deciders)
+    return [access.started_by] if access.started_by else []
+
+
+def queue_fault_reports(context: Context, failing: dict[str, Check]) -> list[Thought]:
+    """Queues a comment when a fault lasts or is over."""
+    if not may_comment(context):
         return []
+    issue = STATUS_ISSUE.load(context.store)
     thoughts = _report_faults(context, issue, failing)
-    thoughts += _post_weekly_brief(context, issue)
     STATUS_ISSUE.save(context.store, issue)
     return thoughts
 
@@ -85,7 +109,7 @@ def _report_faults(context: Context, issue: StatusIssue, failing: dict[str, Chec
 
     body = render("replies/health", broken=[failing[name] for name in lasting], mended=list(recovered))
     identity = [(name, fault.since, fault.told) for name, fault in (lasting | recovered).items()]
-    _queue_comment(context, issue, body, identity=identity)
+    queue_comment(context, issue, body, identity=identity)
     for fault in lasting.values():
         fault.told = True
     if lasting:
@@ -98,22 +122,7 @@ def _is_time_to_report(fault: Trouble, now: datetime) -> bool:
     return not fault.told and now - fault.since >= delay
 
 
-def _post_weekly_brief(context: Context, issue: StatusIssue) -> list[Thought]:
-    """Queues the brief as a comment, if that is switched on, a week has passed, and the brief is not empty."""
-    now = context.now
-    is_due = issue.briefed_at is not None and now - issue.briefed_at >= _WEEK
-    if not context.settings.status.weekly or not is_due:
-        return []
-    brief = compose_brief(context.store, context.settings, now)
-    if not brief.sections:
-        return []
-    issue.briefed_at = now
-    year, week, _ = now.isocalendar()
-    _queue_comment(context, issue, brief.as_markdown(Links.without_trail(issue.repo)), identity=(year, week))
-    return [Thought("The weekly brief is due")]
-
-
-def _queue_comment(context: Context, issue: StatusIssue, body: str, *, identity: object) -> None:
+def queue_comment(context: Context, issue: StatusIssue, body: str, *, identity: object) -> None:
     """Queues a comment on the status Issue. The write's id comes from `identity`, so that it is posted only once."""
     action = Action(verb="comment", repo=issue.repo, number=issue.number, body=body)
     write = Write(id=digest("status", identity), action=action, queued_at=context.now, cause_at=context.now - _WEEK)
