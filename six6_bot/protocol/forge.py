@@ -1,11 +1,15 @@
 """The parts of GitHub's payloads that the bot reads. The local tracker and a backup give the same fields."""
 
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
 from six6_bot.protocol.base import Time
+
+BEFORE_GITHUB = datetime(2007, 1, 1, tzinfo=UTC)
+"""A listing since this time leaves nothing out."""
 
 
 class Payload(BaseModel):
@@ -74,6 +78,7 @@ class Issue(Post):
     state_reason: str = ""
     closed_at: Time | None = None
     locked: bool = False
+    draft: bool = False
     comments: int = 0
     labels: list[Label] = []
     assignees: list[User] = []
@@ -121,6 +126,7 @@ class Event(Payload):
     event: str
     created_at: Time
     actor: User = User()
+    assignee: User | None = None
     assigner: User | None = None
     issue: EventIssue | None = None
     label: Label | None = None

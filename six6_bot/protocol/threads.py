@@ -37,6 +37,7 @@ class TimelineEntry(Payload):
     html_url: str = ""
     state: str = ""
     """A review's verdict."""
+    state_reason: str = ""
     label: Label | None = None
     assignee: User | None = None
     assigner: User | None = None

@@ -12,13 +12,14 @@ from six6_bot.protocol.base import describe_errors, time_of
 from six6_bot.protocol.errors import Notice, UsageError
 from six6_bot.protocol.forge import Milestone, Release
 from six6_bot.protocol.signals import Signal, item_subject
+from six6_bot.replay.backup_question import QUESTIONS_FOLDER, question_signals
 from six6_bot.replay.backup_thread import BackupThread, main_record
 from six6_bot.senses import payloads
 from six6_bot.senses.reading import Reading
 from six6_bot.store.disk import decode
 
 _THREAD_FOLDERS = ("issues", "pulls")
-_SUBFOLDERS = (*_THREAD_FOLDERS, "releases", "milestones")
+_SUBFOLDERS = (*_THREAD_FOLDERS, "releases", "milestones", QUESTIONS_FOLDER)
 _REPO_IN_URL = re.compile(r"https?://[^/]+/(?P<repo>[\w.-]+/[\w.-]+)/")
 
 
@@ -77,6 +78,8 @@ class BackupHistory:
             return _release_signals(self.repo, data)
         if subfolder == "milestones":
             return _milestone_signals(self.repo, data)
+        if subfolder == QUESTIONS_FOLDER:
+            return question_signals(self.repo, data)
         thread = BackupThread.of(self.repo, data, is_pull=subfolder == "pulls")
         self._undated_labels[item_subject(self.repo, thread.item.number)] = thread.undated_labels()
         return thread.signals()

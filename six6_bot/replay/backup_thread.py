@@ -13,16 +13,20 @@ from functools import cached_property
 from typing import Any, Self
 
 from six6_bot.protocol.base import time_of
-from six6_bot.protocol.forge import Comment, Event, Issue, Post, User
+from six6_bot.protocol.forge import Issue, User
 from six6_bot.protocol.signals import Signal
+from six6_bot.protocol.threads import TimelineEntry
 from six6_bot.senses import payloads
-from six6_bot.senses.item_signals import ItemSignals
+from six6_bot.senses.item_signals import UNREAD, ItemSignals
+from six6_bot.senses.timeline import DRAFT_CHANGES, TimelineSignals
 
 Record = dict[str, Any]
 
+IS_INCOMPLETE = "six6_incomplete"
+"""The key with which a download marks a thread whose timeline it has not fetched."""
+
 _SAME_CLOSE = timedelta(seconds=5)
 _FIELD_CHANGES = ("labeled", "unlabeled", "assigned", "unassigned")
-_DRAFT_CHANGES = ("convert_to_draft", "ready_for_review")
 
 
 def main_record(data: Record) -> Record:
@@ -61,13 +65,12 @@ class BackupThread:
 
     def signals(self) -> list[Signal]:
         """Returns its opening, all that happened on it, and its closing."""
-        signals = [self._opening(), *self._merge(), *self._field_changes(), *self._last_known_draft()]
-        for data in self.review_comments:
-            post = _post(data)
-            if not post.user.is_bot:
-                signals.append(self._make.review_comment(post, payloads.apparent_trust(post)))
-        for event in self.timeline:
-            if signal := self._event_signal(event):
+        opening = self._opening()
+        signals = [opening, *self._merge(), *self._field_changes(), *self._last_known_draft()]
+        from_timeline = TimelineSignals(opening)
+        review_comments = [comment | {"event": "review_comment"} for comment in self.review_comments]
+        for record in review_comments + self.timeline:
+            if signal := from_timeline.signal(TimelineEntry.model_validate(record)):
                 signals.append(signal)
         if closing := payloads.closing_signal(self.repo, self.item):
             signals.append(closing)
@@ -84,7 +87,9 @@ class BackupThread:
         """Returns the opening. The first change of its draft flag, or that there was none, tells how it began."""
         opening = payloads.issue_signal(self.repo, self.item, payloads.apparent_trust(self.item))
         opening.facts.pop("has_contributed", None)  # It may be this very pull request that has made them a contributor.
-        if changes := self._events(*_DRAFT_CHANGES):
+        if self.record.get(IS_INCOMPLETE):
+            opening.facts[UNREAD] = True
+        if changes := self._events(*DRAFT_CHANGES):
             began_as_draft = changes[0]["event"] == "ready_for_review"
         else:
             began_as_draft = self.has_every_event and bool(self.record.get("draft"))
@@ -124,50 +129,6 @@ class BackupThread:
                 latest[at] = self._make.fields(at, labels, assignees)
         yield from latest.values()
 
-    def _event_signal(self, event: Record) -> Signal | None:
-        name = event.get("event")
-        if name == "commented":
-            return self._comment(event)
-        if name == "reviewed":
-            return self._review(event)
-        if name == "committed":
-            at = time_of((event.get("committer") or {}).get("date"))
-            return self._make.pushed(at) if at and at > self.item.created_at else None
-        at = time_of(event.get("created_at"))
-        actor = _login(event.get("actor"))
-        if at is None:
-            return None
-        if name == "head_ref_force_pushed":
-            return self._make.pushed(at, actor)
-        if name in _DRAFT_CHANGES:
-            return self._make.draft(at, actor, is_draft=name == "convert_to_draft")
-        if name in ("review_requested", "review_request_removed"):
-            reviewer = self._reviewer(event)
-            return self._make.review_request(at, actor, reviewer, is_withdrawn=name == "review_request_removed")
-        issue = self.item.model_dump(include={"number", "user", "html_url"})
-        return payloads.event_signal(
-            self.repo, Event.model_validate(event | {"id": event.get("id") or 0, "issue": issue})
-        )
-
-    def _comment(self, event: Record) -> Signal | None:
-        comment = Comment(**dict(_post(event)), issue_url=f"/{self.item.number}")
-        if comment.user.is_bot:
-            return None
-        return payloads.comment_signal(self.repo, comment, payloads.apparent_trust(comment))
-
-    def _review(self, event: Record) -> Signal | None:
-        if not event.get("submitted_at"):
-            return None  # Its writer has not sent it.
-        post = _post(event | {"created_at": event["submitted_at"]})
-        # A dismissed review has lost its verdict, and the backup may not say when.
-        verdict = event.get("state") or "commented"
-        return self._make.review(post, verdict, payloads.apparent_trust(post))
-
-    def _reviewer(self, event: Record) -> str:
-        if team := event.get("requested_team"):
-            return f"{self.repo.partition('/')[0]}/{team.get('slug') or team.get('name')}"
-        return _login(event.get("requested_reviewer"))
-
 
 def _timeline(data: Record, *, is_pull: bool) -> list[Record]:
     """Returns github-backup's lists as one timeline."""
@@ -176,13 +137,6 @@ def _timeline(data: Record, *, is_pull: bool) -> list[Record]:
     timeline += [review | {"event": "reviewed"} for review in data.get("review_data") or []]
     timeline += [(commit.get("commit") or {}) | {"event": "committed"} for commit in data.get("commit_data") or []]
     return timeline + list(data.get("event_data") or [])
-
-
-def _post(data: Record) -> Post:
-    """Reads a comment or a review. Only its time of creation is shown, so that stands for its last update too."""
-    return Post.model_validate(
-        data | {"updated_at": data.get("created_at"), "user": data.get("user") or data.get("actor")}
-    )
 
 
 def _login(user: Record | None) -> str:

@@ -105,8 +105,8 @@ class Replay:
         for now in run_times:
             local_time = now.astimezone(self.settings.zone)
             chosen = by_day.get(local_time.date())
-            if chosen is None or chosen.hour < _BRIEF_HOUR:
-                by_day[local_time.date()] = local_time
+            if chosen is None or chosen.astimezone(self.settings.zone).hour < _BRIEF_HOUR:
+                by_day[local_time.date()] = now
         return set(by_day.values())
 
     def _write_brief(self, now: datetime) -> None:

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cached_property
 from typing import TypeVar
 
 from six6_bot.project.item import TrackerItem
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.commands import parse_command
-from six6_bot.protocol.forge import Comment, Issue, Page, Post
+from six6_bot.protocol.forge import BEFORE_GITHUB, Comment, Issue, Page, Post
 from six6_bot.protocol.ports import Tracker
 from six6_bot.protocol.signals import Cursor, Signal, item_subject
 from six6_bot.senses import payloads
@@ -28,7 +28,6 @@ ToSignals = Callable[[P, bool], list[Signal]]
 
 _POSTS_IN_BULK_EDIT = 100
 _MOST_LATEST_PAGES = 10
-_BEFORE_GITHUB = datetime(2007, 1, 1, tzinfo=UTC)
 
 
 @dataclass
@@ -59,7 +58,7 @@ class PostReader:
                     cursor.seen[str(issue.number)] = _version(issue)
             return page
 
-        cursor.since = cursor.since or _BEFORE_GITHUB
+        cursor.since = cursor.since or BEFORE_GITHUB
         self._read_listing(cursor, fetch_unread, self._issue_signals)
         cursor.seen = {}
         cursor.backfilling = False

@@ -200,7 +200,7 @@ class ThreadReader:
 
     def _is_only_here(self, entry: TimelineEntry) -> bool:
         """Leaves to the listings what they have, since they tell commands and the bot's own changes from the rest."""
-        if entry.created_at is None or entry.event in ("closed", "reopened", "merged"):
+        if entry.created_at is None or entry.event in timeline.STATE_CHANGES:
             return False
         if entry.event == "commented":
             return entry.created_at < self.reading.history_start(self.repo)

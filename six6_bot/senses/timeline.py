@@ -11,6 +11,7 @@ from six6_bot.senses.item_signals import ItemSignals
 
 POSTS = ("commented", "reviewed", "review_comment")
 """The events in which somebody writes something."""
+STATE_CHANGES = ("closed", "reopened", "merged")
 TRIAGE_STEPS = ("labeled", "unlabeled", "assigned", "milestoned")
 DRAFT_CHANGES = ("convert_to_draft", "ready_for_review")
 

@@ -43,7 +43,7 @@ class Pulls:
     def _make_pull(self, number):
         thread = self.threads[number]
         thread["html_url"] = f"{self.web}/pull/{number}"
-        self.pulls[number] = Pull(draft=thread.pop("draft", False))
+        self.pulls[number] = Pull(draft=thread.get("draft", False))
         self._add_commit(number, thread["user"]["login"], thread["created_at"])
 
     def _add_commit(self, number, by, at):
@@ -81,6 +81,7 @@ class Pulls:
 
     def set_draft(self, number, *, draft, by="user"):
         self.pulls[number].draft = draft
+        self.threads[number]["draft"] = draft
         self._add_event(number, "convert_to_draft" if draft else "ready_for_review", by)
 
     def check(self, number, result, name="test"):

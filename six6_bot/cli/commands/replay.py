@@ -88,7 +88,10 @@ def _download(wiring: Wiring, source: str, days: RequestedDays) -> Path:
             folder=download_folder(environment.base_dir, environment.api_url, repo),
             show_progress=spinner.update,
         )
-        return download.make_backup(start)
+        backup = download.make_backup(start)
+    for notice in download.notices:
+        print_to_stderr(str(notice))
+    return backup
 
 
 def _print_estimate(cost: CostEstimate, *, as_json: bool) -> None:

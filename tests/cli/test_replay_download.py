@@ -1,0 +1,80 @@
+"""A replay from the API reads reviews, old open threads and Discussions, and shows each from its own time."""
+
+from datetime import timedelta
+
+import pytest
+
+from tests.fakes.deployment import six6
+from tests.fakes.github import TOKEN
+
+
+@pytest.fixture
+def replay(tmp_path, github, clock):
+    """A function that replays the last four weeks of owner/project, and returns the result."""
+
+    def run_command():
+        variables = {"GITHUB_API_URL": github.url, "GITHUB_TOKEN": TOKEN, "SIX6_NOW": clock.stamp()}
+        first_day = f"{clock.now - timedelta(days=28):%Y-%m-%d}"
+        flags = ("--from", first_day, "--step", "1d", "--base-dir", "out")
+        result = six6(tmp_path, variables, "replay", "owner/project", *flags)
+        assert result.code == 0, result.err
+        return result
+
+    return run_command
+
+
+def mornings_with(tmp_path, words):
+    return sum(words in brief.read_text() for brief in (tmp_path / "out/briefs").iterdir())
+
+
+@pytest.mark.parametrize("has_graphql", [True, False])
+def test_a_pull_request_is_listed_only_while_it_was_the_maintainers_turn(
+    replay, tmp_path, github, repo, clock, has_graphql
+):
+    github.has_graphql = has_graphql
+    number = repo.open_pull("Descale the kettle")
+    repo.open_pull("Polish the kettle", draft=True)
+    clock.advance(days=7)
+    repo.review(number, "CHANGES_REQUESTED", on_lines=["This leaks."])
+    clock.advance(days=7)
+    repo.push(number)
+    clock.advance(days=7)
+    replay()
+    assert 0 < mornings_with(tmp_path, "Nobody has reviewed it") < 7
+    assert 0 < mornings_with(tmp_path, "pushed") < 7
+    assert mornings_with(tmp_path, "Polish the kettle") == 0
+    assert not github.writes
+
+
+def test_an_old_open_thread_comes_with_its_past(replay, repo, clock):
+    repo.open("The lid squeaks")
+    repo.comment(repo.open("The spout drips"), "That is by design.")
+    clock.advance(days=400)
+    brief = replay().out
+    assert "The lid squeaks" in brief
+    assert "The spout drips" not in brief
+
+
+def test_a_question_in_discussions_is_listed_until_it_was_answered(replay, tmp_path, repo, clock):
+    answered = repo.discuss("How do I descale it?")
+    repo.discuss("Which tea is best?")
+    clock.advance(days=10)
+    repo.choose_answer(answered)
+    clock.advance(days=10)
+    replay()
+    assert 0 < mornings_with(tmp_path, "How do I descale it?") < mornings_with(tmp_path, "Which tea is best?")
+
+
+def test_at_the_rate_limit_it_replays_the_rest_and_calls_nothing_unreviewed(replay, github, repo, clock):
+    github.has_graphql = False
+    for index in range(8):
+        repo.review(repo.open_pull(f"Change {index}"), "CHANGES_REQUESTED", "This leaks.")
+    repo.open("The lid squeaks")
+    clock.advance(days=14)
+    github.requests_left = 16
+    first = replay()
+    assert "rate limit is reached" in first.err
+    assert "The lid squeaks" in first.out
+    assert "Change" not in first.out
+    github.requests_left = 100
+    assert "rate limit" not in replay().err
