@@ -5,7 +5,7 @@ from six6_bot.project.item import TrackerItem
 from six6_bot.project.turns.pulls import approvals
 from six6_bot.project.turns.turn import Reason, Turn
 from six6_bot.rules.importance import NOTABLE, PRESSING, ROUTINE
-from six6_bot.rules.owed import OwedLine, OwedRule, checks_pass
+from six6_bot.rules.owed import OwedLine, OwedRule, checks_pass, reminder
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.phrases import listing
 
@@ -22,6 +22,8 @@ class ApprovedPull(OwedRule):
             why = f"It is a first contribution. {why}"
         if checks_pass(item):
             why += " Checks pass."
+        if call := reminder(given, item, turn):
+            why += f" {call}"
         importance = PRESSING
         if item.people.can_merge(item.opened):
             importance = ROUTINE

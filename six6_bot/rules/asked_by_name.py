@@ -2,7 +2,7 @@
 
 from six6_bot.project.item import TrackerItem
 from six6_bot.project.turns.turn import Reason, Turn
-from six6_bot.rules.importance import NOTABLE, ROUTINE
+from six6_bot.rules.importance import MINOR, NOTABLE, ROUTINE
 from six6_bot.rules.owed import OwedLine, OwedRule, quotation
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.phrases import listing
@@ -16,7 +16,9 @@ class AskedByName(OwedRule):
     def line(self, given: RuleInput, item: TrackerItem, turn: Turn) -> OwedLine:
         asked = listing(turn.waits_on)
         day = given.day(turn.since)
+        is_among_maintainers = item.people.is_by_maintainer(item.opened) and item.people.is_by_maintainer(turn.cause)
         if turn.cause.kind == "review_requested":
-            return OwedLine(f"A review by {asked} was requested on {day}.", "Review it, or pass it on.", ROUTINE)
+            importance = MINOR if item.people.is_by_maintainer(item.opened) else ROUTINE
+            return OwedLine(f"A review by {asked} was requested on {day}.", "Review it, or pass it on.", importance)
         why = f"{turn.cause.actor} asked {asked} on {day}{quotation(turn.cause, Act.ASKS, Act.REMINDS)}"
-        return OwedLine(why, "Answer it.", NOTABLE)
+        return OwedLine(why, "Answer it.", MINOR if is_among_maintainers else NOTABLE)

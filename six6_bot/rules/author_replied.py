@@ -2,8 +2,8 @@
 
 from six6_bot.project.item import TrackerItem
 from six6_bot.project.turns.turn import Reason, Turn
-from six6_bot.rules.importance import NOTABLE, PRESSING, ROUTINE
-from six6_bot.rules.owed import OwedLine, OwedRule, checks_pass
+from six6_bot.rules.importance import MINOR, NOTABLE, PRESSING, ROUTINE
+from six6_bot.rules.owed import OwedLine, OwedRule, checks_pass, reminder
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.phrases import listing
 
@@ -27,6 +27,9 @@ class AuthorReplied(OwedRule):
         why = f"Its author {what} on {day}, and no maintainer has reviewed it since."
         if checks_pass(item):
             why += " Checks pass."
-        # Maintainers know how to reach each other. An outsider can only wait.
-        is_a_maintainers_own = item.people.is_by_maintainer(item.opened)
-        return OwedLine(why, "Look at it again.", ROUTINE if is_a_maintainers_own else PRESSING)
+        if call := reminder(given, item, turn):
+            why += f" {call}"
+        importance = PRESSING
+        if item.people.is_by_maintainer(item.opened):  # Maintainers can reach each other. An outsider can only wait.
+            importance = ROUTINE if call else MINOR
+        return OwedLine(why, "Look at it again.", importance)

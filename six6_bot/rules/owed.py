@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 
+from six6_bot.project.exchange import Exchange, does
 from six6_bot.project.item import TrackerItem
 from six6_bot.project.severity import severity_of
 from six6_bot.project.turns import fixed_by
@@ -24,6 +25,7 @@ from six6_bot.text.speech import Act, sentence_that
 
 _LONGEST_QUOTATION = 110
 _MOST_FIXED_NAMED = 3
+_CALLS = (Act.ASKS, Act.REMINDS)
 _ASK_ABOUT_A_FIX_AFTER = timedelta(days=7)
 
 
@@ -133,6 +135,14 @@ def quotation(post: Signal, *acts: Act) -> str:
     """Returns `: "the sentence"` in which a post does one of these, or a full stop if its excerpt lacks it."""
     words = sentence_that(acts, post.excerpt)
     return f': "{shorten(words, _LONGEST_QUOTATION)}"' if words else "."
+
+
+def reminder(given: RuleInput, item: TrackerItem, turn: Turn) -> str:
+    """Returns a sentence on the author's latest question or reminder in this turn, or nothing if there is none."""
+    calls = [post for post in Exchange(item).authors_posts if post.at >= turn.since and does(post, *_CALLS)]
+    if not calls:
+        return ""
+    return f"On {given.day(calls[-1].at)} its author asked for an answer{quotation(calls[-1], *_CALLS)}"
 
 
 def checks_pass(pull: TrackerItem) -> bool:

@@ -4,7 +4,7 @@ from six6_bot.project.exchange import Exchange
 from six6_bot.project.item import TrackerItem
 from six6_bot.project.turns.turn import Reason, Turn
 from six6_bot.rules.importance import PRESSING
-from six6_bot.rules.owed import OwedLine, OwedRule, checks_pass
+from six6_bot.rules.owed import OwedLine, OwedRule, checks_pass, reminder
 from six6_bot.rules.rule import FeedbackKind
 from six6_bot.rules.rule_input import RuleInput
 
@@ -31,4 +31,6 @@ class UnreviewedPull(OwedRule):
             sentences.append("No maintainer has reviewed it.")
         else:
             sentences.append("Nobody has reviewed it.")
+        if call := reminder(given, item, turn):
+            sentences.append(call)
         return OwedLine(" ".join(sentences), "Review it, or say who will.", PRESSING)

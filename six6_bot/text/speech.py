@@ -54,17 +54,20 @@ _REMINDER = r"""any\ (?:updates?|news|progress|eta)|(?:what's|what\ is)\ the\ st
     |ready\ for\ (?:a\ |another\ |re-?)?(?:review|merg\w+)|(?:take|have)\ (?:a|another)\ look
     |(?:please|anyone|someone|you)\ (?:\w+\ )?(?:re-?)?(?:review|merge)|(?:be|get|this)\ (?:merged|reviewed)"""
 _REQUEST = r"""(?:^|[,:;]\ |@[\w-]+\ )(?:please|pls|plz|try|(?:can|could|would|will)\ you)|please\ (?!note|ignore)\w+
-    |let\ (?:me|us)\ know|(?:we|i)(?:'d|'ll|\ would|\ will)?\ need\ (?:a|an|the|more|some)|wdyt
+    |let\ (?:me|us)\ know(?!\ if\ (?:\w+\ ){0,4}(?:anything|any|else|questions?|help))
+    |(?:we|i)(?:'d|'ll|\ would|\ will)?\ need\ (?:a|an|the|more|some)|wdyt
     |(?:you|this)(?:'ll|\ will)?\ needs?\ to|^needs?\ (?:a|more)"""
 _PHRASES = {
     Act.APPROVES: r"""lgtm|looks?\ (?:good|great|fine)\ to\ me|^(?:this\ |it\ )?looks\ (?:good|great)(?=\W*$|,\ thank)
         |(?<!concept\ )(?<!approach\ )(?<!concept-)(?<!weak\ )(?<!almost\ )(?<!almost-)(?:ut|cr|re-?|t)?ack(?!\w|')
         |good\ to\ (?:go|merge)|ship\ it|^approved""",
-    Act.PROMISES: r"""(?:(?:i|we)(?:'ll|\ will|\ shall|\ plan\ to|\ intend\ to|(?:'m|\ am)\ going\ to)|^will|,\ will
-        |let\ me(?!\ know))\ (?:\w+\ )?(?:try|do|fix|add|update|change|address|look|take|check|test|push|rebase|see|get
-        |work|report|send|make|investigate|give|review|merge|remove|move|submit|open|post|provide|have\ a|keep|dig
-        |rework|split|revert|bisect|reply|come\ back|let\ you)
-        |i(?:'m|\ am)\ (?:still\ )?(?:working|looking)\ (?:on|into)|^working\ on|^on\ it""",
+    Act.PROMISES: r"""(?:(?:i|we)(?:'ll|\ will|\ shall|\ plan\ to|\ intend\ to|(?:'m|\ am)\ (?:going\ to|gonna))
+        |^gonna|^will|,\ will|let\ me(?!\ know))\ (?:\w+\ )?(?:try|do|fix|add|update|change|address|look|take|check
+        |test|push|rebase|see|get|work|report|send|make|investigate|give|review|merge|remove|move
+        |submit|open|post|provide|have\ a|keep|dig|rework|redo|mark|split|revert|bisect|reply
+        |come\ back|let\ you)
+        |i(?:'m|\ am)\ (?:still\ )?(?:working|looking)\ (?:on|into)|^working\ on|^on\ it
+        |still\ (?:a\ )?(?:wip|work\ in\ progress)""",
     Act.DELIVERS: r"""^(?:done|fixed|updated|rebased|addressed|added|changed|removed|pushed|attached)
         |here(?:'s|\ is|\ are)|i(?:'ve|\ have)?\ (?:just\ |now\ |also\ )?(?:fixed|updated|rebased|addressed|added
         |changed|removed|pushed|attached|tried|tested|made|ran|bisected)""",
@@ -82,7 +85,7 @@ _PHRASES = {
         |(?:can|could)\ (?:also\ )?(?:confirm|repro\w*)|(?:also|too)\ (?:see|hav|get|experienc|affect)\w*""",
     Act.CONFLICTS: r"""needs?\ (?:an?\ |to\ be\ )?rebas\w+|(?:please|you)\ rebase|unmergeable
         |(?:has|have|resolve|fix)\ (?:\w+\ ){0,2}conflicts|conflicts\ with\ the\ (?:target|base)\ branch""",
-    Act.DEFERS: r"""blocked\ (?:by|on)|on\ hold|(?:do\ not|don't)\ merge|supersede[sd]|in\ favou?r\ of\ \#\d+
+    Act.DEFERS: r"""blocked\ (?:by|on)|on\ hold|postponed|(?:do\ not|don't)\ merge|supersede[sd]|in\ favou?r\ of\ \#\d+
         |(?:wait(?:ing)?|depends)\ (?:for|on|until)\ (?:\w+\ ){0,2}(?:\#\d+|upstream)""",
 }
 

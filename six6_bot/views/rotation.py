@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from six6_bot.protocol.front import Place
@@ -21,7 +21,7 @@ class Knobs:
     most_urgent: int = 40
     """Past this it is a flood, and the rest go in the fold."""
     most_routine: int = 2
-    short_front: int = 8
+    short_front: int = 6
     """A front with fewer lines than this takes more of the routine ones."""
     kept_for_owed: int = 6
     """The places that minor sections leave to decisions and to "Your turn", if those can fill them."""
@@ -83,6 +83,7 @@ def rotate(
     candidates: Iterable[Candidate], places: Mapping[str, Place], now: datetime, room: int, knobs: Knobs = KNOBS
 ) -> Rotation:
     """Returns the front as of `now`, given the places that the last call returned. It changes none of its arguments."""
+    candidates = [_routine_if_backlog(candidate, now, knobs) for candidate in candidates]
     ranked = sorted(candidates, key=lambda candidate: rank(candidate, now, knobs))
     front = _Front(ranked, places, now, room, knobs)
     is_crowded = sum(not candidate.is_filler for candidate in ranked) > room
@@ -98,6 +99,18 @@ def rotate(
     )
 
 
+def _routine_if_backlog(candidate: Candidate, now: datetime, knobs: Knobs) -> Candidate:
+    """Lets an old project's backlog come by a few lines at a time, so that it never fills the front."""
+    is_pressing = candidate.is_severe or candidate.is_question or candidate.is_urgent
+    if candidate.section.is_owed and _is_backlog(candidate, now, knobs) and not is_pressing:
+        return replace(candidate, is_routine=True)
+    return candidate
+
+
+def _is_backlog(candidate: Candidate, now: datetime, knobs: Knobs) -> bool:
+    return not candidate.due and now - candidate.since > knobs.backlog_after
+
+
 def rank(candidate: Candidate, now: datetime, knobs: Knobs = KNOBS) -> tuple[bool, bool, float, timedelta, str]:
     """A sort key, weightiest first: by what is at stake, and by the length of the wait or the nearness of the date."""
     weight: float = candidate.importance
@@ -107,7 +120,7 @@ def rank(candidate: Candidate, now: datetime, knobs: Knobs = KNOBS) -> tuple[boo
     if candidate.due:
         tie_break = abs(candidate.due - now)
         weight += knobs.wait_weight * max(0, 1 - tie_break / knobs.full_wait)
-    elif wait > knobs.backlog_after:
+    elif _is_backlog(candidate, now, knobs):
         tie_break = wait
         weight += knobs.backlog_weight
     else:
@@ -241,8 +254,7 @@ class _Front:
 
     def _place_in_queue(self, line: Candidate) -> tuple[bool, bool, bool, bool, bool]:
         """A sort key for the waiting lines. A recent wait that has had no turn goes before backlog and second turns."""
-        is_backlog = not line.due and self._now - line.since > self._knobs.backlog_after
-        can_wait = is_backlog or self._place(line).turns > 0
+        can_wait = _is_backlog(line, self._now, self._knobs) or self._place(line).turns > 0
         return line.is_filler, not self._is_due(line), line.is_routine, not line.is_question, can_wait
 
     def _may_come(self, line: Candidate) -> bool:
