@@ -1,6 +1,6 @@
 """Writes a small made-up history, in the form that github-backup gives, ending today.
 
-The project, its issues and its accounts are all invented. `make demo` replays it.
+The project, its threads and its accounts are all invented. `make demo` replays it.
 """
 
 import json
@@ -30,6 +30,16 @@ class MadeUpIssue(NamedTuple):
     body: str
     replies: tuple[MadeUpReply, ...] = ()
     closed_as: str = ""
+
+
+class MadeUpPull(NamedTuple):
+    """An open pull request. With `approved_after`, the maintainer approved it that many hours after it was opened."""
+
+    days_ago: float
+    author: str
+    title: str
+    body: str
+    approved_after: int = 0
 
 
 ISSUES = [
@@ -152,6 +162,11 @@ ISSUES = [
     ),
 ]
 
+PULLS = [
+    MadeUpPull(days_ago=12, author="user-18", title="Add a Welsh translation", body="All strings.", approved_after=30),
+    MadeUpPull(days_ago=8, author="user-4", title="Describe descaling in the manual", body="Fixes #5."),
+]
+
 
 def post_fields(at: datetime, author: str, body: str, url: str) -> dict[str, object]:
     """Returns the fields that an issue and a comment share."""
@@ -180,6 +195,18 @@ def issue_fields(number: int, issue: MadeUpIssue, now: datetime) -> dict[str, ob
     return fields
 
 
+def pull_fields(number: int, pull: MadeUpPull, now: datetime) -> dict[str, object]:
+    """Returns a pull request with its reviews, as github-backup stores it."""
+    opened_at = now - timedelta(days=pull.days_ago)
+    url = f"{REPO}/pull/{number}"
+    reviews = []
+    if pull.approved_after:
+        review = post_fields(opened_at + timedelta(hours=pull.approved_after), MAINTAINER, "", url)
+        reviews.append(review | {"id": number * 100, "state": "APPROVED"})
+    fields = post_fields(opened_at, pull.author, pull.body, url)
+    return fields | {"number": number, "title": pull.title, "review_data": reviews}
+
+
 def milestone_fields(now: datetime) -> dict[str, object]:
     """Returns a milestone that is due soon and less than half done."""
     return {
@@ -194,13 +221,16 @@ def milestone_fields(now: datetime) -> dict[str, object]:
 
 
 def write_history(folder: Path, now: datetime) -> None:
-    """Writes one file for the milestone, and one for each issue."""
-    for part in ("issues", "milestones"):
+    """Writes one file for the milestone, and one for each issue and pull request."""
+    for part in ("issues", "pulls", "milestones"):
         (folder / part).mkdir(parents=True, exist_ok=True)
     (folder / "milestones" / "1.json").write_text(json.dumps(milestone_fields(now)), encoding="utf-8")
     for number, issue in enumerate(ISSUES, 1):
         text = json.dumps(issue_fields(number, issue, now))
         (folder / "issues" / f"{number}.json").write_text(text, encoding="utf-8")
+    for number, pull in enumerate(PULLS, len(ISSUES) + 1):
+        text = json.dumps(pull_fields(number, pull, now))
+        (folder / "pulls" / f"{number}.json").write_text(text, encoding="utf-8")
 
 
 if __name__ == "__main__":
