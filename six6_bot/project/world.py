@@ -157,6 +157,11 @@ class World:
         self._catch_up()
         return self._items.get(subject)
 
+    def items_numbered(self, number: int) -> list[TrackerItem]:
+        """Returns the threads with this number whose opening has been read. Each repository may have one."""
+        self._catch_up()
+        return [item for item in self._items.values() if item.opening and item.opening.number == number]
+
     def issues(self, since: datetime | None = None) -> list[TrackerItem]:
         """Returns the issues whose opening has been read, oldest first."""
         self._catch_up()

@@ -1,7 +1,8 @@
-"""`six6 why`: everything on record about one finding, decision, thought, fact, seed or signal."""
+"""`six6 why`: everything on record about one thread, finding, decision, thought, fact, seed or signal."""
 
 import re
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.errors import Six6Error
@@ -18,6 +19,7 @@ from six6_bot.store.signal_log import all_signals
 from six6_bot.text.inert import link_target, markdown, one_line, printable, without_backlink
 from six6_bot.text.templates import render
 from six6_bot.views.log import as_plain_text, date_of_log
+from six6_bot.views.thread_report import thread_reports
 
 _MOST_LINES = 30
 _FILE_PREFIX = re.compile(r"^\S+\.(?:md|jsonl)#")
@@ -48,7 +50,7 @@ class _Target:
         return self.matches(record_id, evidence[:1])
 
 
-def why(store: Store, settings: Settings, wanted: str) -> str:
+def why(store: Store, settings: Settings, wanted: str, now: datetime | None = None) -> str:
     """Returns what is on record about an id from the brief, the log or the memory, a signal's id, or a number."""
     store.prefetch(store.names("memory/*"))
     target = _Target(_FILE_PREFIX.sub("", wanted))
@@ -71,8 +73,11 @@ def why(store: Store, settings: Settings, wanted: str) -> str:
     if not any([findings, entries, facts, seeds, history]):
         signals = _matching_signals(store, target)
 
+    threads = thread_reports(store, settings, target.number, now or datetime.now(UTC)) if target.number else []
+
     explanation = render(
         "why",
+        threads=threads,
         findings=findings.values(),
         decisions={decision.id: decision for decision in decisions},
         entries=[entry for entry in entries if entry.id not in findings],
@@ -93,7 +98,7 @@ def _matching_decisions(store: Store, target: _Target) -> list[Decision]:
     asked = [decision for decision in DECISIONS.with_archived(store) if decision.id not in seed_ids]
     matches = []
     for decision in asked:
-        was_asked_there = target.number != 0 and decision.issue_number == target.number
+        was_asked_there = bool(target.number) and decision.issue_number == target.number
         if was_asked_there or target.matches_first(decision.id, decision.finding.evidence):
             matches.append(decision)
     return matches
@@ -131,9 +136,10 @@ def _log_lines_naming(store: Store, ids: set[str]) -> list[str]:
 
 def _matching_signals(store: Store, target: _Target) -> list[Signal]:
     """Returns the signal with the target's id, or those of the item with its number. Raises if there are none."""
-    subject_suffix = f"#{target.number}"
     signals = [
-        signal for signal in all_signals(store) if signal.id == target.id or signal.subject.endswith(subject_suffix)
+        signal
+        for signal in all_signals(store)
+        if signal.id == target.id or (signal.is_about_item and signal.number == target.number)
     ]
     if not signals:
         remedy = "Use an id from the brief, the log or MEMORY.md, or an issue's number."

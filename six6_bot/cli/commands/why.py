@@ -17,7 +17,7 @@ def why(
     base_dir: BaseDir = None,
     live: Live = False,
 ) -> None:
-    """Show the evidence behind a finding, a question, a fact or a seed, and what became of it."""
+    """Show whose turn it is on a thread, or the evidence behind a finding, a question, a fact or a seed."""
     environment = Environment(base_dir, live=live)
     with environment.state_for_reading() as store:
-        print_text(explain(store, environment.settings, record_id.strip("[] ")))
+        print_text(explain(store, environment.settings, record_id.strip("[] "), environment.now))

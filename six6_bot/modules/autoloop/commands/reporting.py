@@ -19,5 +19,5 @@ def why(queue: DecisionQueue, command: Signal) -> None:
     context = queue.context
     queue.save()
     wanted = command.excerpt.strip("`[] ") or str(command.number)
-    explanation = why_view.why(context.store, context.settings, wanted)
+    explanation = why_view.why(context.store, context.settings, wanted, context.now)
     only_reply(queue, command, "said", text=why_view.as_markdown(explanation, Links.for_issue(command.repo)))

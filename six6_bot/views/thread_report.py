@@ -1,0 +1,68 @@
+"""What `six6 why N` says of a thread itself: whose turn it is, and what the briefs have said of it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from six6_bot.project.item import TrackerItem
+from six6_bot.project.turns import whose_turn
+from six6_bot.project.turns.turn import Turn
+from six6_bot.project.world import World
+from six6_bot.protocol.front import Showing
+from six6_bot.protocol.settings import Settings
+from six6_bot.protocol.signals import Signal
+from six6_bot.store.disk import Store
+from six6_bot.store.files import FRONT
+from six6_bot.store.signal_log import SignalLog, all_signals
+from six6_bot.text.working_days import working_days_between
+from six6_bot.views.front import showings
+
+_MOST_SHOWINGS = 10
+
+
+@dataclass(frozen=True)
+class ThreadReport:
+    opening: Signal
+    title: str
+    turn: Turn
+    working_days: int
+    """How long the turn has lasted."""
+    has_a_line: bool
+    """Whether the present brief has it, on the front or in the fold."""
+    showings: list[Showing]
+    """The latest times that it stood on the front, oldest first."""
+
+    @property
+    def is_on_the_front(self) -> bool:
+        return any(showing.until is None for showing in self.showings)
+
+
+def thread_reports(store: Store, settings: Settings, number: int, now: datetime) -> list[ThreadReport]:
+    """Returns a report on the thread with this number, for each repository that has one."""
+    world = World(SignalLog(store), project="", settings=settings)
+    places = FRONT.view(store).places
+    every_showing = showings(store)
+    reports = []
+    for item in _threads(store, world, number):
+        turn = whose_turn(item, world)
+        about_it = [showing for showing in every_showing if showing.about and showing.about.subject == item.subject]
+        report = ThreadReport(
+            opening=item.opened,
+            title=item.title,
+            turn=turn,
+            working_days=working_days_between(turn.since, now, settings.zone),
+            has_a_line=item.subject in places and bool(places[item.subject].version),
+            showings=about_it[-_MOST_SHOWINGS:],
+        )
+        reports.append(report)
+    return reports
+
+
+def _threads(store: Store, world: World, number: int) -> list[TrackerItem]:
+    """Returns the threads with this number. One that has left the working set is put together from the archive."""
+    if known := world.items_numbered(number):
+        return known
+    by_subject: dict[str, TrackerItem] = {}
+    for signal in all_signals(store):
+        if signal.is_about_item and signal.number == number:
+            by_subject.setdefault(signal.subject, TrackerItem(signal.subject, world.people)).take(signal)
+    return [item for item in by_subject.values() if item.opening]
