@@ -54,7 +54,7 @@ _REMINDER = r"""any\ (?:updates?|news|progress|eta)|(?:what's|what\ is)\ the\ st
     |ready\ for\ (?:a\ |another\ |re-?)?(?:review|merg\w+)|(?:take|have)\ (?:a|another)\ look
     |(?:please|anyone|someone|you)\ (?:\w+\ )?(?:re-?)?(?:review|merge)|(?:be|get|this)\ (?:merged|reviewed)"""
 _REQUEST = r"""(?:^|[,:;]\ |@[\w-]+\ )(?:please|pls|plz|try|(?:can|could|would|will)\ you)|please\ (?!note|ignore)\w+
-    |let\ (?:me|us)\ know(?!\ if\ (?:\w+\ ){0,4}(?:anything|any|else|questions?|help))
+    |let\ (?:me|us)\ know(?!\ if\ (?:\w+\ ){0,4}(?:anything|any|else|questions?|help)\b)
     |(?:we|i)(?:'d|'ll|\ would|\ will)?\ need\ (?:a|an|the|more|some)|wdyt
     |(?:you|this)(?:'ll|\ will)?\ needs?\ to|^needs?\ (?:a|more)"""
 _PHRASES = {

@@ -78,3 +78,10 @@ def test_at_the_rate_limit_it_replays_the_rest_and_calls_nothing_unreviewed(repl
     assert "Change" not in first.out
     github.requests_left = 100
     assert "rate limit" not in replay().err
+
+
+def test_a_daily_step_writes_a_brief_for_every_day(replay, tmp_path, repo, clock):
+    repo.open("The lid squeaks")
+    clock.advance(days=1)
+    replay()
+    assert len(list((tmp_path / "out/briefs").iterdir())) == 29

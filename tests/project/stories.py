@@ -1,0 +1,80 @@
+"""Builds threads from short stories, in both forms of backup, for the tests of whose turn it is.
+
+A step is "WHO VERB WORDS", such as "lead says Which version?". Steps are two hours apart.
+`lead` and `second` are maintainers.
+"""
+
+from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
+
+from six6_bot.project.turns import whose_turn
+from six6_bot.project.world import World
+from six6_bot.replay.backup_thread import BackupThread
+
+REPO = "made-up/teapot"
+START = datetime(2026, 3, 2, 9, tzinfo=UTC)
+_VERDICTS = {"approves": "APPROVED", "objects": "CHANGES_REQUESTED", "reviews": "COMMENTED"}
+_EVENTS = {
+    "labels": "labeled",
+    "unlabels": "unlabeled",
+    "closes": "closed",
+    "assigns": "assigned",
+    "requests": "review_requested",
+    "drafts": "convert_to_draft",
+    "readies": "ready_for_review",
+}
+
+
+def time_of_step(index):
+    """Returns the time of a step. The opening is step 0."""
+    return START + timedelta(hours=2 * index)
+
+
+def _post(who, words, index):
+    association = "MEMBER" if who in ("lead", "second") else "NONE"
+    at = time_of_step(index).isoformat()
+    return {"id": index, "user": {"login": who}, "author_association": association, "body": words, "created_at": at}
+
+
+def _entry(step, index):
+    who, verb, words = [*step.split(" ", 2), ""][:3]
+    post = _post(who, words, index)
+    at = post["created_at"]
+    if verb == "says":
+        return post | {"event": "commented"}
+    if verb in _VERDICTS:
+        return post | {"event": "reviewed", "state": _VERDICTS[verb], "submitted_at": at}
+    if verb == "pushes":
+        return {"event": "committed", "committer": {"date": at}}
+    about = {"label": {"name": words}, "assignee": {"login": words}, "requested_reviewer": {"login": words}}
+    return {"id": index, "event": _EVENTS[verb], "actor": {"login": who}, "created_at": at} | about
+
+
+def backup_file(kind, steps, *, form="timeline", number=1, title="The lid squeaks", by="ann", body=""):
+    """Returns a thread's file as github-metadata-backup writes it, or with `form="lists"` as github-backup does."""
+    thread = _post(by, body, 0) | {"number": number, "title": title, "html_url": f"https://example.invalid/{number}"}
+    entries = [_entry(step, index) for index, step in enumerate(steps, 1)]
+    if form == "timeline":
+        return {kind: thread, "events": entries, "comments": []}
+    comments = "comment_regular_data" if kind == "pull" else "comment_data"
+    lists = {comments: [], "review_data": [], "commit_data": [], "event_data": []}
+    for entry in entries:
+        name = {"commented": comments, "reviewed": "review_data", "committed": "commit_data"}.get(entry["event"])
+        lists[name or "event_data"].append({"commit": entry} if name == "commit_data" else entry)
+    return thread | lists
+
+
+def signals_of(kind, steps, **details):
+    return BackupThread.of(REPO, backup_file(kind, steps, **details), is_pull=kind == "pull").signals()
+
+
+def world_of(*threads, settings=None):
+    """Returns the world that these lists of signals add up to. Both maintainers are known from another thread."""
+    introductions = signals_of("issue", ["second says Agreed."], number=99, by="lead")
+    signals = sorted([signal for thread in [introductions, *threads] for signal in thread], key=lambda each: each.at)
+    log = SimpleNamespace(head=len(signals), after=lambda seq: signals[seq:], horizon=None)
+    return World(log, REPO, settings=settings)
+
+
+def turn_in(world, number=1):
+    return whose_turn(world.item(f"{REPO}#{number}"), world)

@@ -1,0 +1,45 @@
+"""What a comment does is read from its words."""
+
+import pytest
+
+from six6_bot.text.speech import speech_facts
+
+
+@pytest.mark.parametrize(
+    ("text", "acts"),
+    [
+        ("Which version is this?", "asks"),
+        ("Please add a test.", "asks"),
+        ("这是哪个版本\uff1f", "asks"),
+        ("Let me know if that helps.", "asks"),
+        ("Let me know if anything else is missing.", ""),
+        ("See https://example.invalid/?", ""),
+        ("Any update on this?", "reminds"),
+        ("LGTM", "approves"),
+        ("utACK 4f2a9c1", "approves"),
+        ("Concept ACK", ""),
+        ("NACK", ""),
+        ("I will fix that tomorrow.", "promises"),
+        ("This is still a WIP.", "promises"),
+        ("Rebased.", "delivers"),
+        ("Thanks a lot!", "thanks"),
+        ("Thanks, but the log is empty.", ""),
+        ("That fixed it.", "solved"),
+        ("I am not sure that fixed it.", ""),
+        ("This still happens on 2.1.", "persists"),
+        ("If it still happens, open a new report.", ""),
+        ("Same here.", "confirms"),
+        ("Blocked by #12.", "defers"),
+    ],
+)
+def test_the_acts_of_a_comment(text, acts):
+    assert speech_facts(text)["does"] == acts
+
+
+def test_only_a_line_that_asks_addresses_anyone():
+    facts = speech_facts("Thanks, @ann.\n@Lead can you look at `@decorator` in mail@example.invalid?")
+    assert facts["addresses"] == "lead"
+
+
+def test_the_end_of_a_long_comment_is_read():
+    assert speech_facts("A line of the log\n" * 1000 + "Is that expected?")["does"] == "asks"
