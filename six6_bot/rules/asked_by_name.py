@@ -20,5 +20,5 @@ class AskedByName(OwedRule):
         if turn.cause.kind == "review_requested":
             importance = MINOR if item.people.is_by_maintainer(item.opened) else ROUTINE
             return OwedLine(f"A review by {asked} was requested on {day}.", "Review it, or pass it on.", importance)
-        why = f"{turn.cause.actor} asked {asked} on {day}{quotation(turn.cause, Act.ASKS, Act.REMINDS)}"
+        why = f"{turn.cause.actor} asked {asked} on {day}{quotation(turn.cause, Act.ASKS, Act.REMINDS) or '.'}"
         return OwedLine(why, "Answer it.", MINOR if is_among_maintainers else NOTABLE)

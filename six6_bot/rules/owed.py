@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 
-from six6_bot.project.exchange import Exchange, does
+from six6_bot.project.exchange import Exchange
 from six6_bot.project.item import TrackerItem
 from six6_bot.project.severity import severity_of
 from six6_bot.project.turns import fixed_by
@@ -25,7 +25,6 @@ from six6_bot.text.speech import Act, sentence_that
 
 _LONGEST_QUOTATION = 110
 _MOST_FIXED_NAMED = 3
-_CALLS = (Act.ASKS, Act.REMINDS)
 _ASK_ABOUT_A_FIX_AFTER = timedelta(days=7)
 
 
@@ -132,17 +131,19 @@ class OwedRule(Rule[OwedFacts]):
 
 
 def quotation(post: Signal, *acts: Act) -> str:
-    """Returns `: "the sentence"` in which a post does one of these, or a full stop if its excerpt lacks it."""
+    """Returns `: "the sentence"` in which a post does one of these, or nothing if its excerpt lacks it."""
     words = sentence_that(acts, post.excerpt)
-    return f': "{shorten(words, _LONGEST_QUOTATION)}"' if words else "."
+    return f': "{shorten(words, _LONGEST_QUOTATION)}"' if words else ""
 
 
 def reminder(given: RuleInput, item: TrackerItem, turn: Turn) -> str:
-    """Returns a sentence on the author's latest question or reminder in this turn, or nothing if there is none."""
-    calls = [post for post in Exchange(item).authors_posts if post.at >= turn.since and does(post, *_CALLS)]
-    if not calls:
+    """Returns a sentence that quotes the author, if the thread's last word is their question or reminder."""
+    exchange = Exchange(item)
+    last = exchange.posts[-1] if exchange.posts else None
+    if last is None or not exchange.is_by_author(last) or last.at < turn.since:
         return ""
-    return f"On {given.day(calls[-1].at)} its author asked for an answer{quotation(calls[-1], *_CALLS)}"
+    words = quotation(last, Act.ASKS, Act.REMINDS)
+    return f"Its author wrote on {given.day(last.at)}{words}" if words else ""
 
 
 def checks_pass(pull: TrackerItem) -> bool:

@@ -14,5 +14,5 @@ class StillHappens(OwedRule):
 
     def line(self, given: RuleInput, item: TrackerItem, turn: Turn) -> OwedLine:
         said = f"{turn.cause.actor} said on {given.day(turn.since)} that it still happens"
-        why = f"It is closed, but {said}{quotation(turn.cause, Act.PERSISTS)}"
+        why = f"It is closed, but {said}{quotation(turn.cause, Act.PERSISTS) or '.'}"
         return OwedLine(why, "Reopen it, or ask for a new report.", NOTABLE)

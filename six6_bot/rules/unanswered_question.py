@@ -21,5 +21,7 @@ class UnansweredQuestion(OwedRule):
             return OwedLine("No maintainer has answered this question in Discussions.", "Answer it.", ROUTINE)
         is_by_author = turn.cause.actor == item.opened.actor
         who = "Its author" if is_by_author else turn.cause.actor
-        why = f"{who} asked something on {given.day(turn.since)}{quotation(turn.cause, Act.ASKS)}"
-        return OwedLine(why, "Answer it.", ROUTINE if is_by_author else MINOR)
+        words = quotation(turn.cause, Act.ASKS)
+        why = f"{who} asked something on {given.day(turn.since)}{words or '.'}"
+        # A question that the excerpt lacks is deep in a long comment, where it is often rhetorical.
+        return OwedLine(why, "Answer it.", ROUTINE if is_by_author and words else MINOR)

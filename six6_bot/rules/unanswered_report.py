@@ -56,7 +56,7 @@ class UnansweredReport(Rule[ReportFacts]):
             look_alikes = seen_before(given.world, item)[:_MOST_LOOK_ALIKES]
             if severity or look_alikes:
                 yield self._finding(given, item, severity, look_alikes)
-            elif _has_waited(given, item):
+            elif given.has_reached(item.opened.at + given.settings.rules.unanswered_after):
                 yield item.remembered(self.name, partial(self._finding, given, item, None, [])).model_copy()
 
     def _finding(
@@ -83,8 +83,7 @@ class UnansweredReport(Rule[ReportFacts]):
             finding.facts = ReportFacts(kind=severity.kind, excerpt=shorten(item.opened.excerpt, 300)).as_stored()
             grace_ends = item.opened.at + given.settings.questions.report_grace
             finding.ask = not item.opened.background and given.has_reached(grace_ends)
-        # A new report that only looks like another should not take the place of somebody who has waited.
-        if look_alikes and (severity or _has_waited(given, item)):
+        if severity and look_alikes:
             finding.importance += 1
         if len(commenters) > 1:
             finding.importance += 1
@@ -106,7 +105,7 @@ class UnansweredReport(Rule[ReportFacts]):
 
     def next_step(self, finding: Finding) -> str:
         if len(finding.evidence) > 1:
-            return "Check whether it is the same, and reply."
+            return "Compare them, and reply."
         return "Reply, or take it." if finding.severe else "Reply, or label it."
 
     def line_notes(self, finding: Finding, clock: BriefClock) -> list[str]:
@@ -153,10 +152,6 @@ class UnansweredReport(Rule[ReportFacts]):
         if item and not item.is_handled:
             return "" if severity_of(item) else _EDITED  # If it is still severe, a flood has only crowded it out.
         return "The report has had a maintainer's reaction, or is closed"
-
-
-def _has_waited(given: RuleInput, item: TrackerItem) -> bool:
-    return given.has_reached(item.opened.at + given.settings.rules.unanswered_after)
 
 
 def _summary(given: RuleInput, item: TrackerItem, look_alikes: list[TrackerItem], commenters: int) -> str:

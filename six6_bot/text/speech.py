@@ -41,6 +41,11 @@ _READ_AT_EACH_END = 1500
 _LONGEST_THANKS = 160
 
 _MENTION = re.compile(r"(?<![\w/@`])@([A-Za-z0-9][A-Za-z0-9-]{0,38})(?![\w/-])")
+_SPOKEN_OF = re.compile(
+    r"\b(?:as|by|of|from|with|per|like|thanks(?: to)?,?|thank you,?) @[\w-]{1,39}"
+    r"|@[\w-]{1,39}(?:'s| (?:said|says|wrote|mentioned|suggested|pointed|noted|described))\b"
+)
+"""A mention that speaks of a person, and not to them."""
 _LINK_OR_CODE = re.compile(r"https?://\S{1,500}|`[^`\n]{1,200}`")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。\uff1f])|\n")
 _DENIAL_OR_CONDITION = re.compile(r"(?:\b(?:not?|never|if|once|when|until|unless|whether|should|hope\w*)\b|n't)[^,;]*$")
@@ -75,7 +80,7 @@ _PHRASES = {
         |(?:that|this|it)\ work(?:s|ed)(?=\W*$|,?\ thank|\ (?:perfectly|great|for\ me))|never\ ?mind|nvm|false\ alarm
         |(?:works?|working)\ (?:\w+\ ){0,2}now|(?:issue|problem|bug)\ (?:is|was|seems)\ (?:\w+\ )?(?:gone|fixed|solved
         |resolved)|no\ longer\ (?:happens|occurs|reproduce)|(?:can|could)\ be\ closed|feel\ free\ to\ close
-        |figured\ (?:it|this)\ out""",
+        |figured\ (?:it|this)\ out|the\ (?:problem|issue|cause)\ was|\d+\ fix(?:es|ed)\ (?:this|it)""",
     Act.PERSISTS: r"""still\ (?:\w+\ )?(?:happen|occur|see(?!m)|get|have\ (?:this|the)|having|experienc|facing
         |broken|fail|crash|present|persist|reproduc|exists?|there|hit|run\w*\ into|an\ issue|a\ problem|the\ same
         |(?:not|does\ ?n[o']t)\ work)\w*|(?:is|isn't|was)\ (?:still\ )?not\ (?:\w+\ )?(?:fixed|resolved|solved)
@@ -104,7 +109,7 @@ def speech_facts(own_words: str) -> dict[str, str]:
     for line in text.split("\n"):
         line_acts = {act for sentence in _SENTENCE_END.split(line) for act in _acts_of(sentence.strip(" *_-"))}
         if line_acts & {Act.ASKS, Act.REMINDS}:
-            addressed += _MENTION.findall(line)
+            addressed += _MENTION.findall(_SPOKEN_OF.sub(" ", line))
         acts |= line_acts
     if not acts and _is_only_thanks(text):
         acts.add(Act.THANKS)

@@ -53,6 +53,8 @@ ISSUES = [
     (["lead says It is by design.", "bob says @second what do you think?"], "asked-by-name", 2),
     (["lead labels bug", "bob says @second what do you think?", "second says It is fine."], "answered", 3),
     (["lead closes", "bob says This still happens on 2.1."], "still-happens", 2),
+    (["lead closes", "bob says This still happens.", "cara says #12 fixes this."], "closed", 1),
+    (["lead labels bug", "bob says Does it hang, as @second said?"], "asked", 2),
     (["lead closes", "bob says Does this still happen?"], "closed", 1),
     (["lead closes", "bob says This still happens.", "lead says Please open a new issue."], "closed", 1),
 ]

@@ -124,3 +124,28 @@ def test_a_long_fold_is_cut_to_fit_the_status_issue_and_says_so(bot, repo, clock
     assert len(body) < LONGEST_POST + 1000
     assert "There is no room here for" in body
     assert "</details>" in body
+
+
+def test_an_authors_reminder_is_quoted_and_makes_the_line_new(local_bot, repo, clock):
+    [number] = open_pulls(repo, 1)
+    clock.advance(days=7)
+    local_bot.run()
+    clock.advance(days=2)
+    repo.comment(number, "It is all done. Could anyone review it?", by="cook0")
+    local_bot.run()
+    [line], _ = front_and_fold(local_bot)
+    assert line.startswith("- **New:**")
+    assert 'Its author wrote on 11 March: "Could anyone review it?"' in line
+
+
+def test_backlog_takes_two_places_while_recent_waits_fill_the_front(local_bot, repo, clock):
+    for index in range(10):
+        repo.open_pull(f"Old change {index}", by=f"early{index}")
+    local_bot.run()
+    clock.advance(days=100)
+    open_pulls(repo, 8)
+    clock.advance(days=7)
+    local_bot.run()
+    front, fold = front_and_fold(local_bot)
+    assert [sum(words in line for line in front) for words in ("Add recipe", "Old change")] == [8, 2]
+    assert sum("Old change" in line for line in fold) == 8

@@ -19,9 +19,8 @@ def of_closed_issue(exchange: Exchange, closing: Signal) -> Turn:
     later = after(exchange.posts, max(closing.at, last_reaction))
     is_duplicate = bool(item.duplicate_of) or closing.state == "duplicate"
     for post in later:
-        own_later_posts = [other for other in later if other.actor == post.actor and other.at >= post.at]
-        is_taken_back = any(does(other, Act.SOLVED) for other in own_later_posts)
-        if does(post, Act.PERSISTS) and not is_taken_back and not is_duplicate:
+        is_solved = any(does(other, Act.SOLVED) for other in later if other.at >= post.at)
+        if does(post, Act.PERSISTS) and not is_solved and not is_duplicate:
             return Turn(Reason.STILL_HAPPENS, post)
     return Turn(Reason.CLOSED, closing)
 
