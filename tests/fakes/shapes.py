@@ -116,7 +116,8 @@ def _comment(comment):
 
 def _event(event):
     full = _NODE | _fields(None, "commit_id commit_url performed_via_github_app") | event
-    full["actor"] = _user(event["actor"])
+    for role in event.keys() & {"actor", "assignee", "assigner", "requested_reviewer", "review_requester"}:
+        full[role] = _user(event[role])
     if "issue" in event:
         full["issue"] = _issue(event["issue"])
     if "label" in event:
