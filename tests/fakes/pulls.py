@@ -114,7 +114,9 @@ def read_pull(repo, subpath):
     if match["part"] == "commits":
         return [{"sha": commit["sha"], "commit": _git_commit(commit)} for commit in pull.commits]
     ends = {"head": {"sha": pull.head, "ref": "change"}, "base": {"ref": repo.default_branch}}
-    return repo.threads[number] | ends | {"draft": pull.draft, "mergeable": pull.mergeable}
+    only_in_an_issue = ("pull_request", "repository_url", "state_reason")
+    shared = {name: value for name, value in repo.threads[number].items() if name not in only_in_an_issue}
+    return shared | ends | {"draft": pull.draft, "mergeable": pull.mergeable}
 
 
 def read_checks(repo, commit, part):
