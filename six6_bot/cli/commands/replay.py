@@ -22,7 +22,7 @@ from six6_bot.replay.folder import prepare_folder
 from six6_bot.replay.period import RequestedDays, parse_step
 from six6_bot.replay.player import Replay
 from six6_bot.replay.scripted_maintainer import ScriptedMaintainer
-from six6_bot.store.disk import Store
+from six6_bot.store.scratch import ScratchStore
 from six6_bot.text.templates import render
 from six6_bot.views.brief import compose_brief
 
@@ -112,7 +112,7 @@ def _make_replay(wiring: Wiring, history: BackupHistory, maintainer: ScriptedMai
     """Returns a replay in a fresh folder. It can be made again, so it skips fsync and backups."""
     environment = wiring.environment
     folder = prepare_folder(environment.base_dir, named_by_user=environment.user_named_base_dir)
-    store = Store(folder, durable=False)
+    store = ScratchStore(folder)
     return Replay(
         store=store,
         backend=LocalFolderBackend(store.root, keeps_copies=False),
