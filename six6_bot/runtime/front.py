@@ -35,7 +35,7 @@ def record_front(context: Context) -> list[Thought]:
             for earlier in layout.stored.settled
             if context.now - earlier.at < _SETTLED_KEPT_FOR and all(earlier.key != each.key for each in settled)
         ]
-        FRONT.save(store, layout.stored.model_copy(update={"places": places, "settled": kept + settled}))
+        FRONT.hand_over(store, layout.stored.model_copy(update={"places": places, "settled": kept + settled}))
     return [Thought("The lines on the front of the brief took turns")] if is_idle else []
 
 

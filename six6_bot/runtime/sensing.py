@@ -98,7 +98,7 @@ def _start_reading(context: Context, deadline: Deadline) -> Reading:
         idea_issues=[seed.planting for seed in SEEDS.view(store) if seed.planting],
         open_questions={decision.issue_number for decision in open_decisions if decision.on_own_issue},
         asked_subjects={decision.subject for decision in open_decisions},
-        shown=_shown_issues(context),
+        list_shown=lambda: _shown_issues(context),
         health_checks={WORKFLOWS} if context.wants_check(WORKFLOWS) else set(),
         answer_commands=answer_commands(),
         paragraph_commands=paragraph_commands(),

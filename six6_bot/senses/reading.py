@@ -1,9 +1,10 @@
 """Defines what a sense is, and the state that all senses share while one run reads."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from typing import Protocol, runtime_checkable
 
 from six6_bot.project.world import World
@@ -43,8 +44,8 @@ class Reading:
     """The numbers of the Issues in which the bot waits for an answer."""
     asked_subjects: set[str] = field(default_factory=set)
     """The subjects of all issues with an open question, people's own issues included."""
-    shown: list[Evidence] = field(default_factory=list)
-    """The issues that the brief names, in the order in which to check that they still exist."""
+    list_shown: Callable[[], list[Evidence]] = list
+    """Gives `shown`, for which only some senses ask."""
     health_checks: set[str] = field(default_factory=set)
     """The health checks that are worth a request in this run."""
     answer_commands: frozenset[str] = frozenset()
@@ -76,6 +77,11 @@ class Reading:
     _signals_before_source: int = 0
     _rate_limited: bool = False
     _must_finish: bool = False
+
+    @cached_property
+    def shown(self) -> list[Evidence]:
+        """The issues that the brief names, in the order in which to check that they still exist."""
+        return self.list_shown()
 
     @property
     def log(self) -> SignalLog:

@@ -169,6 +169,10 @@ class Store:
         value: T = self._parsed[name].value
         return value
 
+    def note_parsed(self, name: str, value: object) -> None:
+        """Notes what `parsed` would make of a file's present text, which spares the next reader the work."""
+        self._parsed[name] = _ParsedFile(self.read_bytes(name) or b"", value)
+
     def names(self, pattern: str) -> list[str]:
         """Returns the sorted names that match a glob pattern, including files that are staged or not fetched yet."""
         folder, recursion, _ = pattern.partition("**")

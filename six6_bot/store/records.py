@@ -153,6 +153,11 @@ class Document(Generic[R]):
             text = json.dumps(record.as_data(), ensure_ascii=False, indent=1)
         store.write(self.name, text + "\n")
 
+    def hand_over(self, store: Store, record: R) -> None:
+        """Saves a record that the caller will not change again, so that `view` can share it with no parsing."""
+        self.save(store, record)
+        store.note_parsed(self.name, record)
+
 
 def _why_unreadable(line: str, error: ValidationError) -> str:
     if UNDECODED_BYTE.search(line):

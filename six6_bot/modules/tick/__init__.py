@@ -10,7 +10,7 @@ from six6_bot.modules.tick.aggregator import Aggregator
 from six6_bot.modules.tick.rule_findings import RuleRunner
 from six6_bot.policy.feedback import feedback_kinds
 from six6_bot.protocol.base import digest
-from six6_bot.protocol.findings import Finding, Thought, question_order
+from six6_bot.protocol.findings import Finding, Findings, Thought, question_order
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.limits import QUESTIONS_WAITING
 from six6_bot.rules import rule_of
@@ -32,7 +32,7 @@ def run(context: Context) -> list[Thought]:
     if not _is_due(context, basis):
         return []
     store = context.store
-    stored = FINDINGS.load(store)
+    stored = _copy_to_change(FINDINGS.view(store))
     unwatched = context.unwatched_repos()
     feedback = context.feedback()
     earlier = [finding for finding in stored.open if finding.origin == "rules"]
@@ -68,10 +68,16 @@ def run(context: Context) -> list[Thought]:
     # With no basis the next tick is due, so a rule that failed is tried in every run, and its warning stands.
     stored.basis = "" if runner.failures else basis
     _save_subconscious(context, aggregator)
-    FINDINGS.save(store, stored)
+    if stored != FINDINGS.view(store):
+        FINDINGS.hand_over(store, stored)
     advance_reader(store, "tick", context.world.log.head)
     # Fading alone is no reason for a commit, but what faded must reach the log whenever the state is saved.
     return thoughts + faded if thoughts or context.jobs_with_thoughts else []
+
+
+def _copy_to_change(findings: Findings) -> Findings:
+    """Returns a copy whose findings' own fields can be set. That takes a tenth of the time of loading the file."""
+    return findings.model_copy(update={"open": [finding.model_copy() for finding in findings.open]})
 
 
 def _basis(context: Context) -> str:
