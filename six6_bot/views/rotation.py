@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from six6_bot.protocol.front import Place
+from six6_bot.rules.importance import PRESSING
 from six6_bot.rules.sections import SectionKind
 
 _DAY = timedelta(days=1)
@@ -83,7 +84,7 @@ def rotate(
     candidates: Iterable[Candidate], places: Mapping[str, Place], now: datetime, room: int, knobs: Knobs = KNOBS
 ) -> Rotation:
     """Returns the front as of `now`, given the places that the last call returned. It changes none of its arguments."""
-    candidates = [_routine_if_backlog(candidate, now, knobs) for candidate in candidates]
+    candidates = [_routine_if_backlog(each, places.get(each.key), now, knobs) for each in candidates]
     ranked = sorted(candidates, key=lambda candidate: rank(candidate, now, knobs))
     front = _Front(ranked, places, now, room, knobs)
     is_crowded = sum(not candidate.is_filler for candidate in ranked) > room
@@ -99,12 +100,14 @@ def rotate(
     )
 
 
-def _routine_if_backlog(candidate: Candidate, now: datetime, knobs: Knobs) -> Candidate:
-    """Lets an old project's backlog come by a few lines at a time, so that it never fills the front."""
-    is_pressing = candidate.is_severe or candidate.is_question or candidate.is_urgent
-    if candidate.section.is_owed and _is_backlog(candidate, now, knobs) and not is_pressing:
-        return replace(candidate, is_routine=True)
-    return candidate
+def _routine_if_backlog(candidate: Candidate, place: Place | None, now: datetime, knobs: Knobs) -> Candidate:
+    """Lets backlog come by a few lines at a time. An outsider's pull request is pressing, and has a turn first."""
+    if not candidate.section.is_owed or candidate.is_routine or not _is_backlog(candidate, now, knobs):
+        return candidate
+    if candidate.is_severe or candidate.is_question or candidate.is_urgent:
+        return candidate
+    awaits_first_turn = candidate.importance >= PRESSING and not (place and place.turns)
+    return candidate if awaits_first_turn else replace(candidate, is_routine=True)
 
 
 def _is_backlog(candidate: Candidate, now: datetime, knobs: Knobs) -> bool:

@@ -136,16 +136,3 @@ def test_an_authors_reminder_is_quoted_and_makes_the_line_new(local_bot, repo, c
     [line], _ = front_and_fold(local_bot)
     assert line.startswith("- **New:**")
     assert 'Its author wrote on 11 March: "Could anyone review it?"' in line
-
-
-def test_backlog_takes_two_places_while_recent_waits_fill_the_front(local_bot, repo, clock):
-    for index in range(10):
-        repo.open_pull(f"Old change {index}", by=f"early{index}")
-    local_bot.run()
-    clock.advance(days=100)
-    open_pulls(repo, 8)
-    clock.advance(days=7)
-    local_bot.run()
-    front, fold = front_and_fold(local_bot)
-    assert [sum(words in line for line in front) for words in ("Add recipe", "Old change")] == [8, 2]
-    assert sum("Old change" in line for line in fold) == 8

@@ -99,3 +99,12 @@ def test_dates_and_growing_seeds_do_not_crowd_out_people_who_wait():
 def test_lines_are_ranked_by_the_stake_and_then_by_the_wait():
     lines = [line("fresh"), line("waited", since=START - timedelta(days=9)), line("grave", 8)]
     assert mornings(lambda day: lines, days=1) == [["grave", "waited", "fresh"]]
+
+
+@pytest.mark.parametrize(("importance", "most_at_first"), [(5, 2), (6, 4)], ids=["a report", "a pull request"])
+def test_backlog_gets_two_places_unless_it_is_pressing_and_has_had_no_turn(importance, most_at_first):
+    backlog = [line(f"old {key}", importance, since=START - timedelta(days=200)) for key in range(6)]
+    fronts = mornings(lambda day: backlog + [line(key, version=str(day)) for key in range(8)], days=13)
+    places = [sum(key.startswith("old") for key in front) for front in fronts]
+    assert places[0] == most_at_first
+    assert places[-1] == 2
