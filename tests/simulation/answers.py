@@ -37,7 +37,9 @@ def _problem(system, answer, decision):
     replies = [reply for reply in by_bot(repo.comments_on(answer.number)) if reply["id"] > answer.comment["id"]]
     # Nothing can be posted on a locked issue, so there only the state shows what became of an answer.
     is_locked = issue.get("locked")
-    if not replies and not is_locked:
+    # A close as not planned gets no reply, and a vague answer that it has overtaken needs no hint.
+    is_overtaken = not answer.meaning and (decision.get("answer") or {}).get("url") == issue["html_url"]
+    if not replies and not is_locked and not is_overtaken:
         return "got no reply"
     if (decision.get("answer") or {}).get("url") == answer.comment["html_url"]:
         return _problem_in_applying(repo, answer, decision)

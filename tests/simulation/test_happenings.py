@@ -104,3 +104,15 @@ def test_an_exception_breaks_a_promise_even_if_it_is_caught(tmp_path, target):
 
     [broken] = play(tmp_path, script).broken
     assert "Day 0: a run ended in a traceback" in broken
+
+
+def test_a_vague_answer_needs_no_hint_once_the_question_is_closed_as_not_planned(tmp_path):
+    def script(system, people, _happenings):
+        system.repo.ci("failure", "failure")
+        run_an_hour_later(system)
+        people.answer("maybe", "unreadable")
+        people.answer(way="closed late")
+
+    result = play(tmp_path, script)
+    assert result.broken == []
+    assert result.answers == 2
