@@ -1,6 +1,7 @@
 """Writes a sample of a replay's front lines for a judge, each with its thread's raw history up to that morning.
 
-Run it as `python -m benchmarks.sheets BACKUP REPLAY_FOLDER HOW_MANY`. A sheet says nothing of the rules.
+Run it as `python -m benchmarks.sheets BACKUP REPLAY_FOLDER HOW_MANY [NUMBER ...]`, where the numbers are those of
+threads to leave out. A sheet says nothing of the rules.
 """
 
 import json
@@ -19,13 +20,13 @@ _LATEST_ENTRIES = 14
 _UNTOLD_EVENTS = ("mentioned", "subscribed", "unsubscribed", "referenced")
 
 
-def sheets(backup: Path, mind: Path, size: int) -> list[str]:
+def sheets(backup: Path, mind: Path, size: int, left_out: set[int]) -> list[str]:
     """Draws from all lines of all mornings, so that one which stands longer is likelier. A thread comes only once."""
     lines = [(day, line) for day, front in read_fronts(mind).items() for line in front]
     random.Random(0).shuffle(lines)
     by_thread: dict[int, tuple[date, str]] = {}
     for day, line in lines:
-        if number := thread_of(line):
+        if (number := thread_of(line)) and number not in left_out:
             by_thread.setdefault(number, (day, line))
     return [_sheet(backup, day, line) for day, line in list(by_thread.values())[:size]]
 
@@ -67,4 +68,5 @@ def _entry(record: Record) -> str:
 
 
 if __name__ == "__main__":
-    print("\n".join(sheets(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]))))
+    size, *left_out = map(int, sys.argv[3:])
+    print("\n".join(sheets(Path(sys.argv[1]), Path(sys.argv[2]), size, set(left_out))))

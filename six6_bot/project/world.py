@@ -80,6 +80,7 @@ class World:
         self._people = People.of(self._settings)
         self._said_to_persist: dict[str, TrackerItem] = {}
         self._pulls_by_fixed_issue: dict[str, list[TrackerItem]] = defaultdict(list)
+        self._merged_by_repo: dict[str, list[TrackerItem]] = defaultdict(list)
         self._open_items: dict[str, TrackerItem] = {}
         self._items: dict[str, TrackerItem] = {}
         self._openings_by_author: dict[str, list[Signal]] = defaultdict(list)
@@ -114,6 +115,8 @@ class World:
             self._open_items[item.subject] = item
         else:
             self._open_items.pop(item.subject, None)
+        if signal.kind == "closed" and signal.state == "merged":
+            self._merged_by_repo[signal.repo].append(item)
         if signal.kind == "comment" and does(signal, Act.PERSISTS):
             self._said_to_persist[item.subject] = item
         for number in str(signal.facts.get("fixes", "")).split():
@@ -214,6 +217,11 @@ class World:
         """Returns the pull requests whose opening has been read, in the order in which they were first heard of."""
         self._catch_up()
         return [item for item in self._items.values() if item.is_pull]
+
+    def last_merged(self, repo: str, how_many: int) -> list[TrackerItem]:
+        """Returns the pull requests whose merges were read last."""
+        self._catch_up()
+        return [pull for pull in dict.fromkeys(self._merged_by_repo[repo][-how_many:]) if pull.is_pull]
 
     def original_of(self, item: TrackerItem) -> TrackerItem | None:
         """Returns the issue that this one was called a duplicate of."""

@@ -2,9 +2,9 @@
 
 from six6_bot.project.exchange import Exchange
 from six6_bot.project.item import TrackerItem
-from six6_bot.project.turns.pulls import approvals
+from six6_bot.project.turns.pulls import approvals, usual_approvals
 from six6_bot.project.turns.turn import Reason, Turn
-from six6_bot.rules.importance import NOTABLE, PRESSING, ROUTINE
+from six6_bot.rules.importance import MINOR, NOTABLE, PRESSING, ROUTINE
 from six6_bot.rules.owed import OwedLine, OwedRule, checks_pass, reminder
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.phrases import listing
@@ -13,6 +13,9 @@ from six6_bot.text.phrases import listing
 class ApprovedPull(OwedRule):
     name = "approved"
     reasons = (Reason.APPROVED,)
+
+    def wording_depends_on(self, given: RuleInput, item: TrackerItem) -> object:
+        return usual_approvals(given.world, item.opened.repo)
 
     def line(self, given: RuleInput, item: TrackerItem, turn: Turn) -> OwedLine:
         approved = approvals(Exchange(item))
@@ -24,6 +27,9 @@ class ApprovedPull(OwedRule):
             why += " Checks pass."
         if call := reminder(given, item, turn):
             why += f" {call}"
+        if len(approved) < usual_approvals(given.world, item.opened.repo):
+            importance = MINOR if item.people.is_by_maintainer(item.opened) else NOTABLE
+            return OwedLine(why, "Most have more approvals when they are merged, so review it too.", importance)
         importance = PRESSING
         if item.people.can_merge(item.opened):
             importance = ROUTINE

@@ -65,8 +65,14 @@ class OwedRule(Rule[OwedFacts]):
         return True
 
     def is_due(self, given: RuleInput, item: TrackerItem, turn: Turn) -> bool:
-        """Says whether the wait is long enough for a line. Where something severe is at stake, any wait is."""
-        return given.has_waited(turn.since, given.settings.rules.owed_after) or bool(_stake(given.world, item))
+        """Says whether the wait is long enough for a line. Any is, if an outsider waits on something severe."""
+        if given.has_waited(turn.since, given.settings.rules.owed_after):
+            return True
+        return not item.people.is_by_maintainer(item.opened) and bool(_stake(given.world, item))
+
+    def wording_depends_on(self, given: RuleInput, item: TrackerItem) -> object:
+        """Returns what `line` goes by, apart from the thread and the reports that it fixes."""
+        return None
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
         turns = given.threads_owed_for(*self.reasons)
@@ -77,7 +83,8 @@ class OwedRule(Rule[OwedFacts]):
     def _finding(self, given: RuleInput, item: TrackerItem, turn: Turn) -> Finding:
         """Returns a finding of its own to the caller. It is worded anew only when one of its threads has changed."""
         fixed = fixed_by(item, given.world)[:_MOST_FIXED_NAMED]
-        basis = (turn, [(report, report.version) for report in fixed], given.settings.timezone)
+        basis: tuple[object, ...] = (turn, [(report, report.version) for report in fixed], given.settings.timezone)
+        basis += (self.wording_depends_on(given, item),)
         finding = item.remembered(self.name, lambda: self._word(given, item, turn, fixed), basis).model_copy()
         if finding.severe and item.is_pull and not item.is_handled and not item.opened.background:
             is_report_in_hand = fixed[0].is_handled or fixed[0].opened.background

@@ -2,12 +2,14 @@
 
 from datetime import timedelta
 
+from six6_bot.project.exchange import Exchange, does
 from six6_bot.project.item import TrackerItem
 from six6_bot.project.turns.turn import Reason, Turn
 from six6_bot.rules.importance import NOTABLE
 from six6_bot.rules.owed import OwedLine, OwedRule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.phrases import listing
+from six6_bot.text.speech import Act
 
 _STILL_FOR = timedelta(days=14)
 
@@ -21,6 +23,16 @@ class StalledReport(OwedRule):
         return given.has_reached(turn.since + _STILL_FOR)
 
     def line(self, given: RuleInput, item: TrackerItem, turn: Turn) -> OwedLine:
-        in_hand = f"It is assigned to {listing(item.assignees)}" if item.assignees else "A maintainer took it up"
-        why = f"{in_hand}, and nothing has happened since {given.day(turn.since)}."
+        why = f"{_how_it_is_in_hand(item)}, and nothing has happened since {given.day(turn.since)}."
         return OwedLine(why, "Say where it stands, or hand it on.", NOTABLE)
+
+
+def _how_it_is_in_hand(item: TrackerItem) -> str:
+    if item.assignees:
+        return f"It is assigned to {listing(item.assignees)}"
+    for post in reversed(Exchange(item).maintainers_posts):
+        if does(post, Act.PROMISES):
+            return f"{post.actor} meant to look into it"
+        if does(post, Act.CONFIRMS):
+            return f"{post.actor} confirmed it"
+    return "Its label says that it is confirmed"

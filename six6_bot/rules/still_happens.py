@@ -1,8 +1,9 @@
 """The rule `still-happens`: somebody says that a closed issue still happens, and no maintainer has reacted."""
 
+from six6_bot.project.exchange import Exchange, does
 from six6_bot.project.item import TrackerItem
 from six6_bot.project.turns.turn import Reason, Turn
-from six6_bot.rules.importance import NOTABLE
+from six6_bot.rules.importance import MINOR, NOTABLE
 from six6_bot.rules.owed import OwedLine, OwedRule, quotation
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.speech import Act
@@ -15,4 +16,8 @@ class StillHappens(OwedRule):
     def line(self, given: RuleInput, item: TrackerItem, turn: Turn) -> OwedLine:
         said = f"{turn.cause.actor} said on {given.day(turn.since)} that it still happens"
         why = f"It is closed, but {said}{quotation(turn.cause, Act.PERSISTS) or '.'}"
-        return OwedLine(why, "Reopen it, or ask for a new report.", NOTABLE)
+        since_then = [post for post in Exchange(item).posts if post.at >= turn.since]
+        people = {post.actor for post in since_then if does(post, Act.PERSISTS, Act.CONFIRMS)}
+        # One passer-by may well have another trouble that only looks the same.
+        is_weighty = len(people) > 1 or item.opened.actor in people
+        return OwedLine(why, "Reopen it, or ask for a new report.", NOTABLE if is_weighty else MINOR)

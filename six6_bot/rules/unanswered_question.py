@@ -14,14 +14,15 @@ class UnansweredQuestion(OwedRule):
     is_raised_by_severity = False
 
     def covers(self, item: TrackerItem, turn: Turn) -> bool:
-        return turn.why is Reason.ASKED or item.opened.kind == "discussion"
+        if turn.why is Reason.ASKED:
+            # A question that the excerpt lacks is deep in a long comment, where it is often rhetorical.
+            return bool(item.remembered("question's words", lambda: quotation(turn.cause, Act.ASKS)))
+        return item.opened.kind == "discussion"
 
     def line(self, given: RuleInput, item: TrackerItem, turn: Turn) -> OwedLine:
         if turn.why is Reason.NO_RESPONSE:
             return OwedLine("No maintainer has answered this question in Discussions.", "Answer it.", ROUTINE)
         is_by_author = turn.cause.actor == item.opened.actor
         who = "Its author" if is_by_author else turn.cause.actor
-        words = quotation(turn.cause, Act.ASKS)
-        why = f"{who} asked something on {given.day(turn.since)}{words or '.'}"
-        # A question that the excerpt lacks is deep in a long comment, where it is often rhetorical.
-        return OwedLine(why, "Answer it.", ROUTINE if is_by_author and words else MINOR)
+        why = f"{who} asked something on {given.day(turn.since)}{quotation(turn.cause, Act.ASKS)}"
+        return OwedLine(why, "Answer it.", ROUTINE if is_by_author else MINOR)

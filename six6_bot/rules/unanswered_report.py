@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from six6_bot.project.exchange import does
 from six6_bot.project.item import TrackerItem
 from six6_bot.project.severity import Severity, severity_of
 from six6_bot.project.troubles import seen_before
@@ -20,6 +21,7 @@ from six6_bot.rules.rule_input import RuleInput, fair_share
 from six6_bot.rules.sections import YOUR_TURN, BriefClock
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import sentence
+from six6_bot.text.speech import Act
 from six6_bot.text.templates import render
 
 _MOST_LOOK_ALIKES = 3
@@ -85,7 +87,7 @@ class UnansweredReport(Rule[ReportFacts]):
             finding.ask = not item.opened.background and given.has_reached(grace_ends)
         if severity and look_alikes:
             finding.importance += 1
-        if len(commenters) > 1:
+        if len(commenters if severity else commenters & _also_affected(item)) > 1:
             finding.importance += 1
         return finding
 
@@ -152,6 +154,11 @@ class UnansweredReport(Rule[ReportFacts]):
         if item and not item.is_handled:
             return "" if severity_of(item) else _EDITED  # If it is still severe, a flood has only crowded it out.
         return "The report has had a maintainer's reaction, or is closed"
+
+
+def _also_affected(item: TrackerItem) -> set[str]:
+    """Returns those who have the trouble too or ask for news, as opposed to those who help."""
+    return {comment.actor for comment in item.comments if does(comment, Act.CONFIRMS, Act.PERSISTS, Act.REMINDS)}
 
 
 def _summary(given: RuleInput, item: TrackerItem, look_alikes: list[TrackerItem], commenters: int) -> str:

@@ -61,18 +61,18 @@ _REMINDER = r"""any\ (?:updates?|news|progress|eta)|(?:what's|what\ is)\ the\ st
 _REQUEST = r"""(?:^|[,:;]\ |@[\w-]+\ )(?:please|pls|plz|try|(?:can|could|would|will)\ you)|please\ (?!note|ignore)\w+
     |let\ (?:me|us)\ know(?!\ if\ (?:\w+\ ){0,4}(?:anything|any|else|questions?|help)\b)
     |(?:we|i)(?:'d|'ll|\ would|\ will)?\ need\ (?:a|an|the|more|some)|wdyt
+    |merge\ (?:\w+\ )?(?:once|if|when|after)|(?:once|if|when|after)\ [^.]{1,80}(?:'ll|\ will|\ can)\ merge
     |(?:you|this)(?:'ll|\ will)?\ needs?\ to|^needs?\ (?:a|more)"""
+_PROMISE_FOR_LATER = r"(?:if|once|when)\ (?!you)[^,;.]{1,80}\ i(?:'ll|\ will)\ (?!not)\w+"
 _PHRASES = {
     Act.APPROVES: r"""lgtm|looks?\ (?:good|great|fine)\ to\ me|^(?:this\ |it\ )?looks\ (?:good|great)(?=\W*$|,\ thank)
         |(?<!concept\ )(?<!approach\ )(?<!concept-)(?<!weak\ )(?<!almost\ )(?<!almost-)(?:ut|cr|re-?|t)?ack(?!\w|')
         |good\ to\ (?:go|merge)|ship\ it|^approved""",
-    Act.PROMISES: r"""(?:(?:i|we)(?:'ll|\ will|\ shall|\ plan\ to|\ intend\ to|(?:'m|\ am)\ (?:going\ to|gonna))
-        |^gonna|^will|,\ will|let\ me(?!\ know))\ (?:\w+\ )?(?:try|do|fix|add|update|change|address|look|take|check
-        |test|push|rebase|see|get|work|report|send|make|investigate|give|review|merge|remove|move
-        |submit|open|post|provide|have\ a|keep|dig|rework|redo|mark|split|revert|bisect|reply
-        |come\ back|let\ you)
-        |i(?:'m|\ am)\ (?:still\ )?(?:working|looking)\ (?:on|into)|^working\ on|^on\ it
-        |still\ (?:a\ )?(?:wip|work\ in\ progress)""",
+    Act.PROMISES: r"""(?:i(?:'ll|\ will|\ shall|\ plan\ to|\ intend\ to|(?:'m|\ am)\ (?:going\ to|gonna)
+        |\ still\ need\ to)|we(?:'ll|\ will)|^gonna|^will|let\ me)
+        \ (?!not|never|need|say|admit|note|point|agree|know|leave|this|it\b|you|the\b|be\ (?!\w+ing))\w+
+        |,\ will\ (?:do|fix|try|update|change)|i(?:'m|\ am)\ (?:still\ )?(?:working|looking)\ (?:on|into)|^working\ on
+        |^on\ it|still\ (?:a\ )?(?:wip|work\ in\ progress)""",
     Act.DELIVERS: r"""^(?:done|fixed|updated|rebased|addressed|added|changed|removed|pushed|attached)
         |here(?:'s|\ is|\ are)|i(?:'ve|\ have)?\ (?:just\ |now\ |also\ )?(?:fixed|updated|rebased|addressed|added
         |changed|removed|pushed|attached|tried|tested|made|ran|bisected)""",
@@ -80,17 +80,20 @@ _PHRASES = {
         |(?:that|this|it)\ work(?:s|ed)(?=\W*$|,?\ thank|\ (?:perfectly|great|for\ me))|never\ ?mind|nvm|false\ alarm
         |(?:works?|working)\ (?:\w+\ ){0,2}now|(?:issue|problem|bug)\ (?:is|was|seems)\ (?:\w+\ )?(?:gone|fixed|solved
         |resolved)|no\ longer\ (?:happens|occurs|reproduce)|(?:can|could)\ be\ closed|feel\ free\ to\ close
-        |figured\ (?:it|this)\ out|the\ (?:problem|issue|cause)\ was|\d+\ fix(?:es|ed)\ (?:this|it)""",
+        |figured\ (?:it|this)\ out|the\ (?:problem|issue|cause)\ was|\d+\ fix(?:es|ed)\ (?:this|it)
+        |i\ (?:\w+\ ){0,3}(?:solved|resolved)\ (?:it|this|the)|compiles?\ now""",
     Act.PERSISTS: r"""still\ (?:\w+\ )?(?:happen|occur|see(?!m)|get|have\ (?:this|the)|having|experienc|facing
         |broken|fail|crash|present|persist|reproduc|exists?|there|hit|run\w*\ into|an\ issue|a\ problem|the\ same
         |(?:not|does\ ?n[o']t)\ work)\w*|(?:is|isn't|was)\ (?:still\ )?not\ (?:\w+\ )?(?:fixed|resolved|solved)
         |(?:issue|problem|bug|error|crash)\ (?:persists|is\ back|remains|reappeared|came\ back)
         |(?:happening|broken|happens)\ again|(?:please|be|you|we)\ re-?open\w*""",
     Act.CONFIRMS: r"""same\ (?:here|issue|problem|error|thing|for\ me)|me\ too|confirmed|reproduced
-        |(?:can|could)\ (?:also\ )?(?:confirm|repro\w*)|(?:also|too)\ (?:see|hav|get|experienc|affect)\w*""",
+        |(?:can|could)\ (?:also\ )?(?:confirm|repro\w*)|(?:also|too)\ (?:see(?!m)|hav|get|experienc|affect)\w*""",
     Act.CONFLICTS: r"""needs?\ (?:an?\ |to\ be\ )?rebas\w+|(?:please|you)\ rebase|unmergeable
         |(?:has|have|resolve|fix)\ (?:\w+\ ){0,2}conflicts|conflicts\ with\ the\ (?:target|base)\ branch""",
-    Act.DEFERS: r"""blocked\ (?:by|on)|on\ hold|postponed|(?:do\ not|don't)\ merge|supersede[sd]|in\ favou?r\ of\ \#\d+
+    Act.DEFERS: r"""blocked\ (?:by|on)|(?:a|the)\ block(?:er|ing\ (?:pr|issue))|i(?:'ll|\ will)\ (?:just\ )?wait
+        |i(?:'m|\ am)\ (?:\w+\ )?busy|(?:don't|not)\ have\ (?:the\ |much\ )?time|on\ hold|postponed
+        |(?:do\ not|don't)\ merge|supersede[sd]|in\ favou?r\ of\ \#\d+
         |(?:wait(?:ing)?|depends)\ (?:for|on|until)\ (?:\w+\ ){0,2}(?:\#\d+|upstream)""",
 }
 
@@ -133,8 +136,10 @@ def _acts_of(sentence: str) -> set[Act]:
     acts = set()
     for act, phrases in _PHRASES.items():
         # "Is it still broken?" claims nothing, and "Can you rebase?" does.
-        if (act is Act.CONFLICTS or not is_question) and _asserts(phrases, sentence):
+        if (act in (Act.CONFLICTS, Act.DEFERS) or not is_question) and _asserts(phrases, sentence):
             acts.add(act)
+    if not is_question and _compiled(_PROMISE_FOR_LATER).search(sentence):
+        acts.add(Act.PROMISES)
     if _compiled(_REMINDER).search(sentence) and Act.PROMISES not in acts and (is_question or _calls(sentence)):
         acts.add(Act.REMINDS)
     elif is_question or _compiled(_REQUEST).search(sentence):

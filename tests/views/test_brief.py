@@ -136,3 +136,26 @@ def test_an_authors_reminder_is_quoted_and_makes_the_line_new(local_bot, repo, c
     [line], _ = front_and_fold(local_bot)
     assert line.startswith("- **New:**")
     assert 'Its author wrote on 11 March: "Could anyone review it?"' in line
+
+
+@pytest.mark.parametrize(("approvers", "next_step"), [(["owner"], "Merge it"), (["owner", "writer"], "review it too")])
+def test_one_approval_is_enough_only_where_it_mostly_has_been(local_bot, repo, clock, approvers, next_step):
+    *earlier, waiting = open_pulls(repo, 11)
+    for number in earlier:
+        for approver in approvers:
+            repo.review(number, "APPROVED", by=approver)
+        repo.merge(number)
+    repo.review(waiting, "APPROVED")
+    clock.advance(days=7)
+    local_bot.run()
+    [line], _ = front_and_fold(local_bot)
+    assert next_step in line
+
+
+@pytest.mark.parametrize(("remarks", "lines"), [(2, 1), (3, 0)])
+def test_an_approval_with_many_remarks_leaves_the_turn_with_the_author(local_bot, repo, clock, remarks, lines):
+    [number] = open_pulls(repo, 1)
+    repo.review(number, "APPROVED", on_lines=["This name is unclear."] * remarks)
+    clock.advance(days=7)
+    local_bot.run()
+    assert len(front_and_fold(local_bot)[0]) == lines

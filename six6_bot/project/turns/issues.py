@@ -18,6 +18,10 @@ def of_closed_issue(exchange: Exchange, closing: Signal) -> Turn:
     last_reaction = max((action.at for action in item.maintainer_actions), default=closing.at)
     later = after(exchange.posts, max(closing.at, last_reaction))
     is_duplicate = bool(item.duplicate_of) or closing.state == "duplicate"
+    # Once a talk has gone on to something else, nobody can tell that the claim stands.
+    is_a_talk = len({post.actor for post in later}) > 1
+    if is_a_talk and not does(later[-1], Act.PERSISTS, Act.CONFIRMS, Act.REMINDS):
+        return Turn(Reason.CLOSED, closing)
     for post in later:
         is_solved = any(does(other, Act.SOLVED) for other in later if other.at >= post.at)
         if does(post, Act.PERSISTS) and not is_solved and not is_duplicate:
@@ -92,7 +96,7 @@ def _after_a_maintainer(exchange: Exchange) -> Turn:
     if later and _asks_the_project(later[-1]):
         return Turn(Reason.ASKED, later[-1])
     own_questions = [reply for reply in replies if _asks_the_project(reply)]
-    if own_questions and later[-1] is replies[-1]:
+    if own_questions and all(map(exchange.is_by_author, after(later, own_questions[-1].at))):
         return Turn(Reason.ASKED, own_questions[-1])
     return Turn(Reason.MAINTAINERS_OWN if exchange.is_a_maintainers_own else Reason.ANSWERED, last)
 

@@ -2,17 +2,23 @@
 
 import re
 from datetime import datetime, timedelta
+from functools import partial
+from statistics import median_low
 
 from six6_bot.project.exchange import POSTS, Exchange, addressed_by, after, does
-from six6_bot.project.item import in_order_of_time
+from six6_bot.project.item import TrackerItem, in_order_of_time
 from six6_bot.project.turns import common
 from six6_bot.project.turns.turn import Reason, Turn
+from six6_bot.project.world import World
 from six6_bot.protocol.signals import Signal
 from six6_bot.text.speech import Act
 
 _UNFINISHED_TITLE = re.compile(r"(?i)^\W{0,3}(?:wip|draft|do not merge|dnm)\b|[\[(](?:wip|draft|do not merge|dnm)[\])]")
 _ONE_SITTING = timedelta(hours=1)
 """A reviewer's remarks this close to their approval belong to it."""
+_MANY_REMARKS = 3
+_MERGES_COMPARED = 50
+_FEWEST_MERGES_COMPARED = 10
 
 
 def of_open_pull(exchange: Exchange, *, is_whole: bool) -> Turn:
@@ -26,7 +32,7 @@ def of_open_pull(exchange: Exchange, *, is_whole: bool) -> Turn:
         return Turn(Reason.CHANGES_REQUESTED, request)
     if promise := _open_promise(exchange, last_move):
         return Turn(Reason.PROMISED, promise)
-    if approved := _by_approval(exchange):
+    if approved := _by_approval(exchange, last_move):
         return approved
     if unanswered := after(_feedback(exchange), last_move):
         is_deferred = does(unanswered[-1], Act.DEFERS)
@@ -44,6 +50,17 @@ def approvals(exchange: Exchange) -> list[Signal]:
         elif _is_approval(post):
             by_person.setdefault(post.actor, post)
     return sorted(by_person.values(), key=in_order_of_time)
+
+
+def usual_approvals(world: World, repo: str) -> int:
+    """Returns how many approvals the project's pull requests mostly have when they are merged, and at least one."""
+    merged = world.last_merged(repo, _MERGES_COMPARED)
+    counts = [pull.remembered("approvals", partial(_count_approvals, pull)) for pull in merged]
+    return max(1, median_low(counts)) if len(counts) >= _FEWEST_MERGES_COMPARED else 1
+
+
+def _count_approvals(pull: TrackerItem) -> int:
+    return len(approvals(Exchange(pull)))
 
 
 def requested_reviewers(exchange: Exchange) -> list[Signal]:
@@ -127,12 +144,15 @@ def _open_promise(exchange: Exchange, last_move: datetime | None) -> Signal | No
     return None
 
 
-def _by_approval(exchange: Exchange) -> Turn | None:
-    """Returns the turn after an approval, unless a reviewer has raised something since."""
+def _by_approval(exchange: Exchange, last_move: datetime | None) -> Turn | None:
+    """Returns the turn after an approval, unless it came with many remarks or something was raised since."""
     approved = approvals(exchange)
     if not approved:
         return None
     latest = approved[-1]
+    on_lines = [post for post in after(exchange.of_kind("review_comment"), last_move) if _belongs_to(post, latest)]
+    if len(on_lines) >= _MANY_REMARKS:
+        return None
     raised = [post for post in after(_feedback(exchange), latest.at) if not _belongs_to(post, latest)]
     if any(post.kind != "comment" or does(post, Act.ASKS, Act.DEFERS, Act.CONFLICTS) for post in raised):
         return None
@@ -142,7 +162,7 @@ def _by_approval(exchange: Exchange) -> Turn | None:
 
 
 def _belongs_to(post: Signal, approval: Signal) -> bool:
-    return post.actor == approval.actor and post.at - approval.at < _ONE_SITTING
+    return post.actor == approval.actor and abs(post.at - approval.at) < _ONE_SITTING
 
 
 def _feedback(exchange: Exchange) -> list[Signal]:
@@ -166,12 +186,13 @@ def _is_feedback(exchange: Exchange, post: Signal) -> bool:
 def _with_nothing_for_the_author(exchange: Exchange, moves: list[Signal], *, is_whole: bool) -> Turn:
     """Returns the turn when the author has answered all that was said, if anything was."""
     item = exchange.item
-    if moves and moves[-1].kind == "comment" and does(moves[-1], Act.DEFERS):
-        return Turn(Reason.BLOCKED, moves[-1])
+    last_words = [post for post in exchange.authors_posts[-1:] if not after(moves, post.at)]
+    if last_words and does(last_words[0], Act.DEFERS) and not does(last_words[0], Act.REMINDS):
+        return Turn(Reason.BLOCKED, last_words[0])
     ready = [change for change in exchange.of_kind("draft") if not change.facts["draft"]]
     reviews = [post for post in exchange.maintainers_posts if _is_feedback(exchange, post) or _is_approval(post)]
     requested = tuple(request.state for request in requested_reviewers(exchange))
-    if reviews and (answers := after(moves, reviews[-1].at)):
+    if reviews and (answers := after(moves, exchange.maintainers_posts[-1].at) or after(moves, reviews[-1].at)):
         answer = max([answers[0], *ready], key=in_order_of_time)
         return Turn(Reason.AUTHOR_REPLIED, answer, waits_on=requested or (reviews[-1].actor,))
     if not exchange.maintainers_posts and not exchange.is_a_maintainers_own and is_whole:
