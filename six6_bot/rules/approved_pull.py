@@ -30,9 +30,7 @@ class ApprovedPull(OwedRule):
         if len(approved) < usual_approvals(given.world, item.opened.repo):
             importance = MINOR if item.people.is_by_maintainer(item.opened) else NOTABLE
             return OwedLine(why, "Most have more approvals when they are merged, so review it too.", importance)
-        importance = PRESSING
-        if item.people.can_merge(item.opened):
-            importance = ROUTINE
-        elif item.people.is_by_maintainer(item.opened) and len(approved) == 1:
-            importance = NOTABLE
+        importance = ROUTINE if item.people.can_merge(item.opened) else PRESSING
+        if item.people.is_by_maintainer(item.opened) and len(approved) == 1:
+            importance = MINOR  # Its author knows of the approval, and may want another.
         return OwedLine(why, "Merge it, or say what it still needs.", importance)

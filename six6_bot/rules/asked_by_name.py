@@ -1,5 +1,6 @@
 """The rule `asked`: a maintainer was asked something by name, or asked for a review, and has not answered."""
 
+from six6_bot.project.exchange import Exchange, after
 from six6_bot.project.item import TrackerItem
 from six6_bot.project.turns.turn import Reason, Turn
 from six6_bot.rules.importance import MINOR, NOTABLE, ROUTINE
@@ -7,6 +8,8 @@ from six6_bot.rules.owed import OwedLine, OwedRule, quotation
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.phrases import listing
 from six6_bot.text.speech import Act
+
+_POSTS_THAT_MOVE_ON = 3
 
 
 class AskedByName(OwedRule):
@@ -20,5 +23,7 @@ class AskedByName(OwedRule):
         if turn.cause.kind == "review_requested":
             importance = MINOR if item.people.is_by_maintainer(item.opened) else ROUTINE
             return OwedLine(f"A review by {asked} was requested on {day}.", "Review it, or pass it on.", importance)
-        why = f"{turn.cause.actor} asked {asked} on {day}{quotation(turn.cause, Act.ASKS, Act.REMINDS) or '.'}"
-        return OwedLine(why, "Answer it.", MINOR if is_among_maintainers else NOTABLE)
+        words = quotation(turn.cause, Act.ASKS, Act.REMINDS)
+        has_moved_on = len(after(Exchange(item).posts, turn.since)) >= _POSTS_THAT_MOVE_ON
+        importance = MINOR if is_among_maintainers or has_moved_on or not words else NOTABLE
+        return OwedLine(f"{turn.cause.actor} asked {asked} on {day}{words or '.'}", "Answer it.", importance)

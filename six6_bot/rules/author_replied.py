@@ -1,11 +1,13 @@
 """The rule `replied`: the author has answered a maintainer, pushed, or asked for review again."""
 
+from six6_bot.project.exchange import Exchange, does
 from six6_bot.project.item import TrackerItem
 from six6_bot.project.turns.turn import Reason, Turn
 from six6_bot.rules.importance import MINOR, NOTABLE, PRESSING, ROUTINE
 from six6_bot.rules.owed import OwedLine, OwedRule, checks_pass, reminder
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.phrases import listing
+from six6_bot.text.speech import Act
 
 _WHAT_THE_AUTHOR_DID = {
     "pushed": "pushed",
@@ -31,5 +33,5 @@ class AuthorReplied(OwedRule):
             why += f" {call}"
         importance = PRESSING
         if item.people.is_by_maintainer(item.opened):  # Maintainers can reach each other. An outsider can only wait.
-            importance = ROUTINE if call else MINOR
+            importance = ROUTINE if call and does(Exchange(item).posts[-1], Act.REMINDS) else MINOR
         return OwedLine(why, "Look at it again.", importance)

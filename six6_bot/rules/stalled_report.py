@@ -31,8 +31,8 @@ def _how_it_is_in_hand(item: TrackerItem) -> str:
     if item.assignees:
         return f"It is assigned to {listing(item.assignees)}"
     for post in reversed(Exchange(item).maintainers_posts):
-        if does(post, Act.PROMISES):
-            return f"{post.actor} meant to look into it"
         if does(post, Act.CONFIRMS):
             return f"{post.actor} confirmed it"
+        if does(post, Act.PROMISES):
+            return f"{post.actor} has looked at it"
     return "Its label says that it is confirmed"

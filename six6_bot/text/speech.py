@@ -59,19 +59,21 @@ _REMINDER = r"""any\ (?:updates?|news|progress|eta)|(?:what's|what\ is)\ the\ st
     |ready\ for\ (?:a\ |another\ |re-?)?(?:review|merg\w+)|(?:take|have)\ (?:a|another)\ look
     |(?:please|anyone|someone|you)\ (?:\w+\ )?(?:re-?)?(?:review|merge)|(?:be|get|this)\ (?:merged|reviewed)"""
 _REQUEST = r"""(?:^|[,:;]\ |@[\w-]+\ )(?:please|pls|plz|try|(?:can|could|would|will)\ you)|please\ (?!note|ignore)\w+
-    |let\ (?:me|us)\ know(?!\ if\ (?:\w+\ ){0,4}(?:anything|any|else|questions?|help)\b)
+    |let\ (?:me|us)\ know(?!\ if\ (?:\w+\ ){0,4}(?:anything|any|else|questions?|help|problems?|issues?|again)\b)
     |(?:we|i)(?:'d|'ll|\ would|\ will)?\ need\ (?:a|an|the|more|some)|wdyt
     |merge\ (?:\w+\ )?(?:once|if|when|after)|(?:once|if|when|after)\ [^.]{1,80}(?:'ll|\ will|\ can)\ merge
-    |(?:you|this)(?:'ll|\ will)?\ needs?\ to|^needs?\ (?:a|more)"""
+    |you(?:'ll|\ will)?\ need\ to|^needs?\ (?:a|more)"""
 _PROMISE_FOR_LATER = r"(?:if|once|when)\ (?!you)[^,;.]{1,80}\ i(?:'ll|\ will)\ (?!not)\w+"
 _PHRASES = {
     Act.APPROVES: r"""lgtm|looks?\ (?:good|great|fine)\ to\ me|^(?:this\ |it\ )?looks\ (?:good|great)(?=\W*$|,\ thank)
         |(?<!concept\ )(?<!approach\ )(?<!concept-)(?<!weak\ )(?<!almost\ )(?<!almost-)(?:ut|cr|re-?|t)?ack(?!\w|')
         |good\ to\ (?:go|merge)|ship\ it|^approved""",
     Act.PROMISES: r"""(?:i(?:'ll|\ will|\ shall|\ plan\ to|\ intend\ to|(?:'m|\ am)\ (?:going\ to|gonna)
-        |\ still\ need\ to)|we(?:'ll|\ will)|^gonna|^will|let\ me)
+        |\ still\ need\ to)|^gonna|^will|let\ me)
         \ (?!not|never|need|say|admit|note|point|agree|know|leave|this|it\b|you|the\b|be\ (?!\w+ing))\w+
-        |,\ will\ (?:do|fix|try|update|change)|i(?:'m|\ am)\ (?:still\ )?(?:working|looking)\ (?:on|into)|^working\ on
+        |(?:,\ will|we'll|we\ will)\ (?:do|fix|try|update|change|look|take|review|investigate)
+        |still\ working\ on|(?:patch|fix|pr)\ (?:is\ )?(?:underway|incoming|coming|on\ the\ way)
+        |i(?:'m|\ am)\ (?:still\ )?(?:working|looking)\ (?:on|into)|^working\ on
         |^on\ it|still\ (?:a\ )?(?:wip|work\ in\ progress)""",
     Act.DELIVERS: r"""^(?:done|fixed|updated|rebased|addressed|added|changed|removed|pushed|attached)
         |here(?:'s|\ is|\ are)|i(?:'ve|\ have)?\ (?:just\ |now\ |also\ )?(?:fixed|updated|rebased|addressed|added
@@ -109,11 +111,19 @@ def speech_facts(own_words: str) -> dict[str, str]:
     text = _LINK_OR_CODE.sub("_", text).replace("\u2019", "'").lower()
     acts: set[Act] = set()
     addressed: list[str] = []
+    has_more_to_do = False
     for line in text.split("\n"):
-        line_acts = {act for sentence in _SENTENCE_END.split(line) for act in _acts_of(sentence.strip(" *_-"))}
+        line_acts: set[Act] = set()
+        for sentence in _SENTENCE_END.split(line):
+            sentence_acts = _acts_of(" ".join(sentence.split()).strip(" *_-"))
+            line_acts |= sentence_acts
+            if sentence_acts & {Act.PROMISES, Act.DELIVERS}:
+                has_more_to_do = Act.PROMISES in sentence_acts
         if line_acts & {Act.ASKS, Act.REMINDS}:
             addressed += _MENTION.findall(_SPOKEN_OF.sub(" ", line))
         acts |= line_acts
+    if has_more_to_do:  # "Fixed the first. I will look at the second" leaves the next step with its writer.
+        acts.discard(Act.DELIVERS)
     if not acts and _is_only_thanks(text):
         acts.add(Act.THANKS)
     facts = {"does": " ".join(sorted(acts))}

@@ -21,6 +21,7 @@ from six6_bot.text.speech import speech_facts
         ("NACK", ""),
         ("I will fix that tomorrow.", "promises"),
         ("This is still a WIP.", "promises"),
+        ("Will  look into that.", "promises"),
         ("Rebased.", "delivers"),
         ("Thanks a lot!", "thanks"),
         ("Thanks, but the log is empty.", ""),

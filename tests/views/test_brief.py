@@ -159,3 +159,10 @@ def test_an_approval_with_many_remarks_leaves_the_turn_with_the_author(local_bot
     clock.advance(days=7)
     local_bot.run()
     assert len(front_and_fold(local_bot)[0]) == lines
+
+
+def test_a_long_wait_is_given_with_its_year(local_bot, repo, clock):
+    open_pulls(repo, 1)
+    local_bot.run()
+    clock.advance(days=400)
+    assert "(since March 2026)" in local_bot.run().out

@@ -145,13 +145,17 @@ def _open_promise(exchange: Exchange, last_move: datetime | None) -> Signal | No
 
 
 def _by_approval(exchange: Exchange, last_move: datetime | None) -> Turn | None:
-    """Returns the turn after an approval, unless it came with many remarks or something was raised since."""
+    """Returns the turn after an approval, unless it came with many remarks or a reviewer awaits an answer."""
     approved = approvals(exchange)
     if not approved:
         return None
     latest = approved[-1]
     on_lines = [post for post in after(exchange.of_kind("review_comment"), last_move) if _belongs_to(post, latest)]
     if len(on_lines) >= _MANY_REMARKS:
+        return None
+    approvers = {post.actor for post in approved}
+    others = [post for post in after(exchange.maintainers_posts, last_move) if post.actor not in approvers]
+    if any(_is_feedback(exchange, post) and (post.kind != "comment" or does(post, Act.ASKS)) for post in others):
         return None
     raised = [post for post in after(_feedback(exchange), latest.at) if not _belongs_to(post, latest)]
     if any(post.kind != "comment" or does(post, Act.ASKS, Act.DEFERS, Act.CONFLICTS) for post in raised):
