@@ -1,6 +1,6 @@
 """Builds threads from short stories, in both forms of backup, for the tests of whose turn it is.
 
-A step is "WHO VERB WORDS", such as "lead says Which version?". Steps are two hours apart.
+A step is "WHO VERB WORDS", such as "lead says Which version?". Steps are half an hour apart.
 `lead` and `second` are maintainers.
 """
 
@@ -20,6 +20,7 @@ _EVENTS = {
     "closes": "closed",
     "assigns": "assigned",
     "requests": "review_requested",
+    "forces": "head_ref_force_pushed",
     "drafts": "convert_to_draft",
     "readies": "ready_for_review",
 }
@@ -27,7 +28,7 @@ _EVENTS = {
 
 def time_of_step(index):
     """Returns the time of a step. The opening is step 0."""
-    return START + timedelta(hours=2 * index)
+    return START + timedelta(minutes=30 * index)
 
 
 def _post(who, words, index):

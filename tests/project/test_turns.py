@@ -31,6 +31,7 @@ PULL_REQUESTS = [
     (["lead reviews Why?", "ann says Fixed the first. I will look at the second."], "promised", 2),
     (["lead reviews Why?", "ann says I said I will fix it. Done."], "author-replied", 2),
     (["lead reviews Drop the second commit.", "second approves"], "reviewed", 1),
+    (["lead reviews Why?", "bob pushes", "bob forces"], "reviewed", 1),
     (["lead approves"], "approved", 1),
     (["lead says ACK 4f2a9c1"], "approved", 1),
     (["bob says LGTM"], "no-response", 0),

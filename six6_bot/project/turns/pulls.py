@@ -15,7 +15,7 @@ from six6_bot.text.speech import Act
 
 _UNFINISHED_TITLE = re.compile(r"(?i)^\W{0,3}(?:wip|draft|do not merge|dnm)\b|[\[(](?:wip|draft|do not merge|dnm)[\])]")
 _ONE_SITTING = timedelta(hours=1)
-"""A reviewer's remarks this close to their approval belong to it."""
+"""A reviewer's remarks this close to their approval belong to it, and so does a commit to a push."""
 _MANY_REMARKS = 3
 _MERGES_COMPARED = 50
 _FEWEST_MERGES_COMPARED = 10
@@ -88,9 +88,19 @@ def _authors_moves(exchange: Exchange) -> list[Signal]:
     for signal in exchange.of_kind("pushed", "review_requested", "draft", *POSTS):
         if not exchange.is_by_author(signal) or signal.facts.get("draft"):
             continue
+        if _is_anothers_commit(exchange, signal):
+            continue
         if signal.kind not in POSTS or not (_is_promise(signal) or _is_empty_review(signal)):
             moves.append(signal)
     return moves
+
+
+def _is_anothers_commit(exchange: Exchange, signal: Signal) -> bool:
+    """Says whether a commit that names nobody came with a forced push by someone other than the author."""
+    if signal.kind != "pushed" or signal.actor:
+        return False
+    by_others = [push for push in exchange.of_kind("pushed") if not exchange.is_by_author(push)]
+    return any(abs(push.at - signal.at) <= _ONE_SITTING for push in by_others)
 
 
 def _is_promise(post: Signal) -> bool:
