@@ -15,7 +15,7 @@ demo: .venv/core.stamp
 test: .venv/test.stamp
 	$(PYTEST) -m "not slow"
 
-# The simulations, the floods and the browser.
+# The simulations, the floods, the browser and real git.
 test-slow: .venv/test.stamp
 	$(PYTEST) -m slow
 

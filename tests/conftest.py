@@ -13,6 +13,14 @@ from tests.fakes.model import ScriptedModel
 from tests.fakes.server import Site
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Counts the tests on real git as slow. They are one test in forty, and take a quarter of the time."""
+    for item in items:
+        if item.get_closest_marker("real_git"):
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _shortcuts():
     """Spares every test the work that no test is about."""
