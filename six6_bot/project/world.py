@@ -13,7 +13,7 @@ from six6_bot.project.people import People
 from six6_bot.project.similarity import SimilarityIndex
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.settings import Settings
-from six6_bot.protocol.signals import LOCAL, Signal, item_subject
+from six6_bot.protocol.signals import LOCAL, UNREAD, Signal, item_subject
 from six6_bot.store.signal_log import SignalLog
 from six6_bot.text.speech import Act
 
@@ -198,7 +198,7 @@ class World:
 
     def has_whole_history(self, item: TrackerItem) -> bool:
         """Says whether all that was written on an item is at hand, so that silence there means something."""
-        comments_unread = item.fact("comments_unread")
+        comments_unread = item.fact(UNREAD)
         if comments_unread:
             return False
         horizon = self.log.horizon

@@ -20,6 +20,9 @@ Trust = Literal["writer", "member", "outsider", "agent", "bot"]
 """A writer's access was confirmed by the permission endpoint. A member only looks like a maintainer.
 An agent is heard, and is neither obeyed nor counted as a person."""
 
+UNREAD = "comments_unread"
+"""The fact that says whether some of what was written on a thread has not been read."""
+
 Checks = Literal["passing", "failing", "pending", ""]
 """How the checks of a pull request stand. Empty where there are none, or they cannot be read."""
 

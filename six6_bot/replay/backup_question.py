@@ -5,10 +5,10 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from six6_bot.protocol.forge import Comment
-from six6_bot.protocol.signals import Signal
+from six6_bot.protocol.signals import UNREAD, Signal
 from six6_bot.protocol.threads import DiscussionThread
 from six6_bot.senses import payloads
-from six6_bot.senses.item_signals import UNREAD, ItemSignals
+from six6_bot.senses.item_signals import ItemSignals
 
 QUESTIONS_FOLDER = "questions"
 

@@ -14,10 +14,10 @@ from typing import Any, Self
 
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.forge import Issue, User
-from six6_bot.protocol.signals import Signal
+from six6_bot.protocol.signals import UNREAD, Signal
 from six6_bot.protocol.threads import TimelineEntry
 from six6_bot.senses import payloads
-from six6_bot.senses.item_signals import UNREAD, ItemSignals
+from six6_bot.senses.item_signals import ItemSignals
 from six6_bot.senses.timeline import DRAFT_CHANGES, TimelineSignals
 
 Record = dict[str, Any]

@@ -1,12 +1,10 @@
 """The sections of the brief that rules can choose from, and the clock by which their lines give an age."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta, tzinfo
+from datetime import date, datetime, tzinfo
 
 from six6_bot.text import phrases
 from six6_bot.text.working_days import working_days_between
-
-_YEAR_IS_UNCLEAR_AFTER = timedelta(days=180)
 
 
 @dataclass(frozen=True)
@@ -52,8 +50,8 @@ class BriefClock:
 
     def wait(self, since: datetime) -> str:
         """Writes how long somebody has waited, as "6 working days", "since 3 March" or "since March 2025"."""
-        if self.now - since > _YEAR_IS_UNCLEAR_AFTER:
-            return f"since {self.day(since).partition(' ')[2]} {self.local_date(since).year}"
+        if self.now - since > phrases.YEAR_IS_UNCLEAR_AFTER:
+            return f"since {self.local_date(since):%B %Y}"
         if not self.gives_ages:
             return self.age(since)
         days = working_days_between(since, self.now, self.zone)

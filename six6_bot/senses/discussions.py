@@ -13,10 +13,10 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Forbidden, NoBulkAnswer, Notice
 from six6_bot.protocol.forge import Comment, Post
 from six6_bot.protocol.ports import Forge
-from six6_bot.protocol.signals import Cursor, Signal, Trust, item_subject
+from six6_bot.protocol.signals import UNREAD, Cursor, Signal, Trust, item_subject
 from six6_bot.protocol.threads import Discussion, DiscussionPage, DiscussionThread
 from six6_bot.senses import payloads, unseen
-from six6_bot.senses.item_signals import UNREAD, ItemSignals
+from six6_bot.senses.item_signals import ItemSignals
 from six6_bot.senses.reading import Reading
 from six6_bot.senses.trust import TrustLookup, is_machine
 from six6_bot.text.inert import one_line

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.forge import Post
-from six6_bot.protocol.signals import Checks, Signal, Trust, item_subject
+from six6_bot.protocol.signals import UNREAD, Checks, Signal, Trust, item_subject
 from six6_bot.senses import payloads
 from six6_bot.senses.kind import SignalKind
 from six6_bot.text.excerpt import excerpt, own_words
@@ -29,9 +29,6 @@ KINDS = (
     SignalKind(name="pull_status", noun="pull request update"),
     SignalKind(name="fields", noun="thread update"),
 )
-
-UNREAD = "comments_unread"
-"""The fact that says whether some of what was written on a thread has not been read."""
 
 _REVIEW_EXCERPT = 200
 

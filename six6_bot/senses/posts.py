@@ -12,10 +12,9 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.commands import parse_command
 from six6_bot.protocol.forge import BEFORE_GITHUB, Comment, Issue, Page, Post
 from six6_bot.protocol.ports import Tracker
-from six6_bot.protocol.signals import Cursor, Signal, item_subject
+from six6_bot.protocol.signals import UNREAD, Cursor, Signal, item_subject
 from six6_bot.senses import payloads
 from six6_bot.senses.edits import edit_signal, fields_signal
-from six6_bot.senses.item_signals import UNREAD
 from six6_bot.senses.overlap import OVERLAP, SECOND, move_cursor
 from six6_bot.senses.reading import Reading
 from six6_bot.senses.trust import TrustLookup, is_machine

@@ -14,11 +14,11 @@ from six6_bot.project.severity import severity_of
 from six6_bot.protocol.errors import Forbidden, ForgeError, Gone, RateLimited
 from six6_bot.protocol.forge import Issue
 from six6_bot.protocol.ports import Forge
-from six6_bot.protocol.signals import Cursor, KnownPull, Signal, item_subject
+from six6_bot.protocol.signals import UNREAD, Cursor, KnownPull, Signal, item_subject
 from six6_bot.protocol.threads import PullState, ThreadKind, TimelineEntry
 from six6_bot.senses import timeline, unseen
 from six6_bot.senses.item_lookups import ItemLookups
-from six6_bot.senses.item_signals import UNREAD, ItemSignals
+from six6_bot.senses.item_signals import ItemSignals
 from six6_bot.senses.overlap import SECOND
 from six6_bot.senses.posts import PostReader
 from six6_bot.senses.pull_states import PullStates

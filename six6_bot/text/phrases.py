@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterable
 from datetime import date, timedelta
 
+YEAR_IS_UNCLEAR_AFTER = timedelta(days=180)
+"""The age from which a date is written with its year."""
 _SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 

@@ -6,7 +6,7 @@ from six6_bot.project.severity import severity_of
 from six6_bot.project.turns import issues, pulls
 from six6_bot.project.turns.turn import Reason, Turn
 from six6_bot.project.world import World
-from six6_bot.protocol.signals import item_subject
+from six6_bot.protocol.signals import UNREAD, item_subject
 
 
 def whose_turn(item: TrackerItem, world: World) -> Turn:
@@ -48,7 +48,7 @@ def _work_out(item: TrackerItem, *, is_whole: bool) -> Turn:
         return Turn(Reason.CLOSED, item.last_state)
     if item.people.is_by_bot(item.opened):
         return Turn(Reason.BY_A_BOT, item.opened)
-    if item.is_pull and item.fact("comments_unread"):  # Its last word may be in a review.
+    if item.is_pull and item.fact(UNREAD):  # Its last word may be in a review.
         return Turn(Reason.UNREAD, item.opened)
     if item.is_pull:
         return pulls.of_open_pull(exchange, is_whole=is_whole)

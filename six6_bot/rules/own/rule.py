@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from six6_bot.project.item import TrackerItem
@@ -14,11 +14,10 @@ from six6_bot.rules.own.matching import matching_threads, waiting_since
 from six6_bot.rules.own.stored import OwnFacts, StoredOwnRule
 from six6_bot.rules.rule_input import RuleInput, fair_share_of_newest, short_title
 from six6_bot.text.inert import markdown, one_line
-from six6_bot.text.phrases import listing, sentence
+from six6_bot.text.phrases import YEAR_IS_UNCLEAR_AFTER, listing, sentence
 from six6_bot.text.placeholders import fill
 
 _IMPORTANCE = {"low": MINOR, "normal": PRESSING, "high": SEVERE}
-_YEAR_IS_UNCLEAR_AFTER = timedelta(days=180)
 _THREAD = "{thread}"
 
 
@@ -72,7 +71,7 @@ class OwnRule(StoredOwnRule):
 
 
 def _date(given: RuleInput, moment: datetime) -> str:
-    if given.has_reached(moment + _YEAR_IS_UNCLEAR_AFTER):
+    if given.has_reached(moment + YEAR_IS_UNCLEAR_AFTER):
         return f"{given.day(moment)} {moment.astimezone(given.settings.zone).year}"
     return given.day(moment)
 
