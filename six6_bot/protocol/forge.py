@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
@@ -102,6 +102,11 @@ class Comment(Post):
     """A comment on an issue or pull request."""
 
     issue_url: str
+
+    @classmethod
+    def on(cls, number: int, post: Post) -> Self:
+        """Returns a post as a comment on the thread with this number."""
+        return cls(**dict(post), issue_url=f"/{number}")
 
     @property
     def number(self) -> int:

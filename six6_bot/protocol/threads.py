@@ -97,6 +97,13 @@ class Discussion(Payload):
     def awaits_answer(self) -> bool:
         return self.is_question and self.answered_at is None and self.closed_at is None
 
+    @property
+    def ending(self) -> tuple[datetime, str] | None:
+        """When and why it ended, if it has. A chosen answer goes before a close."""
+        if self.answered_at:
+            return self.answered_at, "answered"
+        return (self.closed_at, "completed") if self.closed_at else None
+
 
 @dataclass(frozen=True)
 class DiscussionThread:

@@ -23,10 +23,9 @@ def question_signals(repo: str, data: dict[str, Any]) -> list[Signal]:
     signals = [opening]
     for post in thread.comments:
         if not post.user.is_bot:
-            comment = Comment(**dict(post), issue_url=f"/{discussion.number}")
+            comment = Comment.on(discussion.number, post)
             signals.append(payloads.comment_signal(repo, comment, payloads.apparent_trust(post)))
-    if discussion.answered_at:
-        signals.append(make.state("closed", discussion.answered_at, "answered"))
-    elif discussion.closed_at:
-        signals.append(make.state("closed", discussion.closed_at, "completed"))
+    if discussion.ending:
+        at, reason = discussion.ending
+        signals.append(make.state("closed", at, reason))
     return signals

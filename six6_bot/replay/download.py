@@ -20,6 +20,7 @@ from six6_bot.protocol.ports import Forge
 from six6_bot.protocol.settings import repository
 from six6_bot.protocol.threads import Discussion, ThreadKind, TimelineEntry
 from six6_bot.replay.fetched import Fetched, Timeline
+from six6_bot.senses.discussions import QUESTIONS_IN_A_QUERY
 from six6_bot.senses.timeline_fetching import BATCH_SIZES, TimelineFetcher
 from six6_bot.store.disk import CACHE, write_atomically
 from six6_bot.text.phrases import count
@@ -28,7 +29,6 @@ from six6_bot.text.redact import redact
 _SPARE_REQUESTS = 5
 """Requests that are left for whatever else uses the token."""
 _MAX_BODY_LENGTH = 8000
-_QUESTIONS_IN_A_QUERY = 10
 _GO_ON = "Run the same command in an hour, and it goes on from there. GITHUB_TOKEN raises the limit."
 _OVERLAP = timedelta(seconds=1)
 """A listing is resumed this much before the time reached, since more posts may share that second."""
@@ -146,8 +146,8 @@ class HistoryDownload:
             known = state.questions.get(discussion.number)
             if discussion.is_question and (known is None or known.discussion != discussion):
                 changed.append(discussion.number)
-        for first in range(0, len(changed), _QUESTIONS_IN_A_QUERY):
-            threads = self.forge.bulk.discussion_threads(self.repo, changed[first : first + _QUESTIONS_IN_A_QUERY])
+        for first in range(0, len(changed), QUESTIONS_IN_A_QUERY):
+            threads = self.forge.bulk.discussion_threads(self.repo, changed[first : first + QUESTIONS_IN_A_QUERY])
             for number, thread in threads.items():
                 if thread:
                     _make_fit_to_keep([thread.opening, *thread.comments])

@@ -22,7 +22,7 @@ from six6_bot.senses.trust import TrustLookup, is_machine
 from six6_bot.text.inert import one_line
 
 SOURCE = "discussions"
-_THREADS_IN_A_QUERY = 10
+QUESTIONS_IN_A_QUERY = 10
 _MOST_LOOKED_UP = 25
 _MOST_PAGES_OF_CHANGES = 10
 
@@ -107,9 +107,9 @@ class DiscussionReader:
 
     def _read_changed_questions(self) -> None:
         numbers = sorted((int(number) for number, version in self._cursor.seen.items() if not version), reverse=True)
-        for start in range(0, len(numbers), _THREADS_IN_A_QUERY):
+        for start in range(0, len(numbers), QUESTIONS_IN_A_QUERY):
             self.reading.count_page_request()
-            threads = self.forge.bulk.discussion_threads(self.repo, numbers[start : start + _THREADS_IN_A_QUERY])
+            threads = self.forge.bulk.discussion_threads(self.repo, numbers[start : start + QUESTIONS_IN_A_QUERY])
             for number, thread in threads.items():
                 with self.reading.without_a_break():
                     self._add_question(number, thread)
@@ -129,12 +129,8 @@ class DiscussionReader:
             self._cursor.seen[str(number)] = _version(discussion)
             return
         del self._cursor.seen[str(number)]
-        if discussion.answered_at:
-            self._add_end(number, discussion.answered_at, "answered")
-        elif discussion.closed_at:
-            self._add_end(number, discussion.closed_at, "completed")
-        else:
-            self._add_end(number, self.reading.now, "no longer a question")
+        at, reason = discussion.ending or (self.reading.now, "no longer a question")
+        self._add_end(number, at, reason)
 
     def _opening_or_changes(self, thread: DiscussionThread, stored: TrackerItem | None) -> list[Signal]:
         make = ItemSignals(self.repo, thread.discussion.number, thread.opening.html_url)
@@ -155,7 +151,7 @@ class DiscussionReader:
         """Returns comments and replies alike. None is a command, since the bot could not answer it there."""
         signals = []
         for post in sorted(thread.comments, key=lambda post: post.created_at):
-            comment = Comment(**dict(post), issue_url=f"/{thread.discussion.number}")
+            comment = Comment.on(thread.discussion.number, post)
             signal_id = payloads.comment_id(self.repo, comment)
             if post.user.is_bot or self.reading.log.get(signal_id):
                 continue

@@ -53,7 +53,7 @@ class TimelineSignals:
             return self._make.review(post, entry.state or "commented", trust)
         if entry.event == "review_comment":
             return self._make.review_comment(post, trust)
-        comment = Comment(**dict(post), issue_url=f"/{self.opening.number}")
+        comment = Comment.on(self.opening.number, post)
         return payloads.comment_signal(self.opening.repo, comment, trust)
 
     def _reviewer(self, entry: TimelineEntry) -> str:
