@@ -25,8 +25,8 @@ class ApprovedPull(OwedRule):
             why = f"It is a first contribution. {why}"
         if checks_pass(item):
             why += " Checks pass."
-        if call := reminder(given, item, turn):
-            why += f" {call}"
+        if authors_words := reminder(given, item, turn):
+            why += f" {authors_words}"
         if len(approved) < usual_approvals(given.world, item.opened.repo):
             importance = MINOR if item.people.is_by_maintainer(item.opened) else NOTABLE
             return OwedLine(why, "Most have more approvals when they are merged, so review it too.", importance)

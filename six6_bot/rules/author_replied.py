@@ -29,9 +29,10 @@ class AuthorReplied(OwedRule):
         why = f"Its author {what} on {day}, and no maintainer has reviewed it since."
         if checks_pass(item):
             why += " Checks pass."
-        if call := reminder(given, item, turn):
-            why += f" {call}"
+        if authors_words := reminder(given, item, turn):
+            why += f" {authors_words}"
         importance = PRESSING
         if item.people.is_by_maintainer(item.opened):  # Maintainers can reach each other. An outsider can only wait.
-            importance = ROUTINE if call and does(Exchange(item).posts[-1], Act.REMINDS) else MINOR
+            has_reminded = bool(authors_words) and does(Exchange(item).posts[-1], Act.REMINDS)
+            importance = ROUTINE if has_reminded else MINOR
         return OwedLine(why, "Look at it again.", importance)

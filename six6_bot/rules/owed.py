@@ -83,8 +83,8 @@ class OwedRule(Rule[OwedFacts]):
     def _finding(self, given: RuleInput, item: TrackerItem, turn: Turn) -> Finding:
         """Returns a finding of its own to the caller. It is worded anew only when one of its threads has changed."""
         fixed = fixed_by(item, given.world)[:_MOST_FIXED_NAMED]
-        basis: tuple[object, ...] = (turn, [(report, report.version) for report in fixed], given.settings.timezone)
-        basis += (self.wording_depends_on(given, item),)
+        fixed_versions = [(report, report.version) for report in fixed]
+        basis = (turn, fixed_versions, given.settings.timezone, self.wording_depends_on(given, item))
         finding = item.remembered(self.name, lambda: self._word(given, item, turn, fixed), basis).model_copy()
         if finding.severe and item.is_pull and not item.is_handled and not item.opened.background:
             is_report_in_hand = fixed[0].is_handled or fixed[0].opened.background

@@ -31,6 +31,6 @@ class UnreviewedPull(OwedRule):
             sentences.append("No maintainer has reviewed it.")
         else:
             sentences.append("Nobody has reviewed it.")
-        if call := reminder(given, item, turn):
-            sentences.append(call)
+        if authors_words := reminder(given, item, turn):
+            sentences.append(authors_words)
         return OwedLine(" ".join(sentences), "Review it, or say who will.", PRESSING)

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.errors import Six6Error
@@ -50,7 +50,7 @@ class _Target:
         return self.matches(record_id, evidence[:1])
 
 
-def why(store: Store, settings: Settings, wanted: str, now: datetime | None = None) -> str:
+def why(store: Store, settings: Settings, wanted: str, now: datetime) -> str:
     """Returns what is on record about an id from the brief, the log or the memory, a signal's id, or a number."""
     store.prefetch(store.names("memory/*"))
     target = _Target(_FILE_PREFIX.sub("", wanted))
@@ -73,7 +73,7 @@ def why(store: Store, settings: Settings, wanted: str, now: datetime | None = No
     if not any([findings, entries, facts, seeds, history]):
         signals = _matching_signals(store, target)
 
-    threads = thread_reports(store, settings, target.number, now or datetime.now(UTC)) if target.number else []
+    threads = thread_reports(store, settings, target.number, now) if target.number else []
 
     explanation = render(
         "why",

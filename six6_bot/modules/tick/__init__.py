@@ -76,7 +76,7 @@ def run(context: Context) -> list[Thought]:
 
 
 def _copy_to_change(findings: Findings) -> Findings:
-    """Returns a copy whose findings' own fields can be set. That takes a tenth of the time of loading the file."""
+    """Returns a copy whose findings' own fields can be set. That spares parsing the file again."""
     return findings.model_copy(update={"open": [finding.model_copy() for finding in findings.open]})
 
 

@@ -155,24 +155,29 @@ def _open_promise(exchange: Exchange, last_move: datetime | None) -> Signal | No
 
 
 def _by_approval(exchange: Exchange, last_move: datetime | None) -> Turn | None:
-    """Returns the turn after an approval, unless it came with many remarks or a reviewer awaits an answer."""
+    """Returns the turn after an approval, unless that is disputed."""
     approved = approvals(exchange)
-    if not approved:
-        return None
-    latest = approved[-1]
-    on_lines = [post for post in after(exchange.of_kind("review_comment"), last_move) if _belongs_to(post, latest)]
-    if len(on_lines) >= _MANY_REMARKS:
-        return None
-    approvers = {post.actor for post in approved}
-    others = [post for post in after(exchange.maintainers_posts, last_move) if post.actor not in approvers]
-    if any(_is_feedback(exchange, post) and (post.kind != "comment" or does(post, Act.ASKS)) for post in others):
-        return None
-    raised = [post for post in after(_feedback(exchange), latest.at) if not _belongs_to(post, latest)]
-    if any(post.kind != "comment" or does(post, Act.ASKS, Act.DEFERS, Act.CONFLICTS) for post in raised):
+    if not approved or _is_disputed(exchange, approved, last_move):
         return None
     if exchange.item.people.can_merge(exchange.item.opened):
         return Turn(Reason.APPROVED, approved[0], waits_on=(exchange.item.opened.actor,))
     return Turn(Reason.APPROVED, approved[0], waits_on=tuple(post.actor for post in approved))
+
+
+def _is_disputed(exchange: Exchange, approved: list[Signal], last_move: datetime | None) -> bool:
+    """Says whether the author still owes a reviewer an answer, in spite of these approvals."""
+    latest = approved[-1]
+    on_lines = [post for post in after(exchange.of_kind("review_comment"), last_move) if _belongs_to(post, latest)]
+    came_with_many_remarks = len(on_lines) >= _MANY_REMARKS
+
+    approvers = {post.actor for post in approved}
+    by_others = [post for post in after(exchange.maintainers_posts, last_move) if post.actor not in approvers]
+    feedback = [post for post in by_others if _is_feedback(exchange, post)]
+    another_awaits_answer = any(post.kind != "comment" or does(post, Act.ASKS) for post in feedback)
+
+    later = [post for post in after(_feedback(exchange), latest.at) if not _belongs_to(post, latest)]
+    was_raised_since = any(post.kind != "comment" or does(post, Act.ASKS, Act.DEFERS, Act.CONFLICTS) for post in later)
+    return came_with_many_remarks or another_awaits_answer or was_raised_since
 
 
 def _belongs_to(post: Signal, approval: Signal) -> bool:
@@ -200,9 +205,8 @@ def _is_feedback(exchange: Exchange, post: Signal) -> bool:
 def _with_nothing_for_the_author(exchange: Exchange, moves: list[Signal], *, is_whole: bool) -> Turn:
     """Returns the turn when the author has answered all that was said, if anything was."""
     item = exchange.item
-    last_words = [post for post in exchange.authors_posts[-1:] if not after(moves, post.at)]
-    if last_words and does(last_words[0], Act.DEFERS) and not does(last_words[0], Act.REMINDS):
-        return Turn(Reason.BLOCKED, last_words[0])
+    if deferral := _authors_deferral(exchange, moves):
+        return Turn(Reason.BLOCKED, deferral)
     ready = [change for change in exchange.of_kind("draft") if not change.facts["draft"]]
     reviews = [post for post in exchange.maintainers_posts if _is_feedback(exchange, post) or _is_approval(post)]
     requested = tuple(request.state for request in requested_reviewers(exchange))
@@ -218,6 +222,15 @@ def _with_nothing_for_the_author(exchange: Exchange, moves: list[Signal], *, is_
     if exchange.maintainers_posts:
         return Turn(Reason.NO_REVIEW, exchange.maintainers_posts[-1], waits_on=(exchange.maintainers_posts[-1].actor,))
     return Turn(Reason.UNREAD, item.opened)
+
+
+def _authors_deferral(exchange: Exchange, moves: list[Signal]) -> Signal | None:
+    """Returns the author's last post if it says that the work waits, and the author has done nothing since."""
+    if not exchange.authors_posts:
+        return None
+    last = exchange.authors_posts[-1]
+    defers = does(last, Act.DEFERS) and not does(last, Act.REMINDS)
+    return last if defers and not after(moves, last.at) else None
 
 
 def _by_review_request(exchange: Exchange) -> Turn | None:
