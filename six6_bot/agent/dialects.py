@@ -55,6 +55,10 @@ class Dialects:
         """Gives later requests room to think, so that a model which cannot stop thinking is not always asked twice."""
         self.remember(endpoint, self.of(endpoint).model_copy(update={"thinking_tokens": _THINKING_TOKENS}))
 
+    def spell_out_schema(self, endpoint: Endpoint) -> None:
+        """Has later prompts give the schema in words, since the endpoint has ignored it as a field."""
+        self.remember(endpoint, self.of(endpoint).model_copy(update={"ignores_schema": True}))
+
 
 def after_rejection(endpoint: Endpoint, request: Request, message: str, tried: list[Dialect]) -> Dialect | None:
     """Returns the dialect to try after the provider rejected a request with this message, or None if none is left."""

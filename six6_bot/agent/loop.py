@@ -12,7 +12,7 @@ from six6_bot.agent import wire
 from six6_bot.agent.caller import Caller, estimate_prompt_tokens
 from six6_bot.agent.nothing import ReplyHabits, empty_answer, says_nothing
 from six6_bot.agent.personas import Persona
-from six6_bot.agent.replies import compact_schema, prose_of, read_answer, was_spent_on_thinking
+from six6_bot.agent.replies import compact_schema, ignores_schema, prose_of, read_answer, was_spent_on_thinking
 from six6_bot.agent.tool_runner import ToolRunner
 from six6_bot.agent.tools.tool import LONGEST_RESULT, Tool
 from six6_bot.protocol.errors import ModelError, Six6Error
@@ -44,12 +44,10 @@ class AnswerFormat(Generic[T]):
 
 def json_format(answer_type: type[AnswerT], habits: ReplyHabits, endpoint: Endpoint) -> AnswerFormat[AnswerT]:
     """Returns the format of an answer that is one JSON object of this type."""
-    schema = compact_schema(answer_type)
-    schema_text = json.dumps(schema, separators=(",", ":"))
     return AnswerFormat(
-        instruction=f"Reply with one JSON object only, in this schema:\n{schema_text}",
+        instruction="Reply with one JSON object only.",
         read=lambda reply: _read_json_or_nothing(reply, answer_type, habits, endpoint),
-        schema=schema,
+        schema=compact_schema(answer_type),
     )
 
 
@@ -100,6 +98,8 @@ class Loop(Generic[T]):
     """Whether the latest request has tools called in the provider's own form, and not as text."""
     _may_call_tools: bool = field(init=False, default=False)
     """Whether the latest request lets the model call tools, or demands its answer."""
+    _relies_on_schema_field: bool = field(init=False, default=False)
+    """Whether the latest request gives the schema only as its `response_format`, and not in the prompt as well."""
 
     def run(self) -> T:
         """Asks the model and runs its tools until it answers, and returns the answer.
@@ -115,9 +115,13 @@ class Loop(Generic[T]):
             if calls := self._calls_in(reply):
                 self._run_calls(reply, calls)
                 continue
+            if self._relies_on_schema_field and ignores_schema(reply, self.answer_format.schema):
+                self.caller.dialects.spell_out_schema(self.caller.endpoint)
             try:
                 return self.answer_format.read(reply)
             except ModelError as error:
+                if self._relies_on_schema_field and not reply.cut_off:
+                    self.caller.dialects.spell_out_schema(self.caller.endpoint)
                 if self.caller.is_subagent and self.progress.turns >= self.most_turns:
                     raise OverLimit(f"It gave no answer within {self.most_turns} turns") from None
                 if self._correction:
@@ -174,12 +178,14 @@ class Loop(Generic[T]):
         return self._uses_native_calls and self._may_call_tools
 
     def _build_request(self, dialect: Dialect) -> Request:
-        messages = [{"role": "system", "content": self._system_prompt()}, *self._conversation()]
-        if last_instruction := self._last_instruction():
-            _add_user_text(messages, last_instruction)
         # A forced JSON reply leaves no way to write a call as text, and some providers refuse it beside tools.
         takes_tools_with_json = self._offers_native_tools and dialect.tools == "with_format"
         may_force_json = takes_tools_with_json or not self._may_call_tools
+        keeps_to_schema = dialect.response_format == "json_schema" and not dialect.ignores_schema
+        self._relies_on_schema_field = bool(self.answer_format.schema) and may_force_json and keeps_to_schema
+        messages = [{"role": "system", "content": self._system_prompt()}, *self._conversation()]
+        if last_instruction := self._last_instruction():
+            _add_user_text(messages, last_instruction)
         output_limit = (
             self.caller.endpoint.max_output_tokens or self.persona.max_output_tokens + dialect.thinking_tokens
         )
@@ -204,6 +210,8 @@ class Loop(Generic[T]):
             paragraphs.append(f"Use tools only if you need them. {self.answer_format.instruction}")
         else:
             paragraphs.append(self.answer_format.instruction)
+        if self.answer_format.schema and not self._relies_on_schema_field:
+            paragraphs.append(f"Its schema:\n{json.dumps(self.answer_format.schema, separators=(',', ':'))}")
         return "\n\n".join(paragraphs)
 
     def _conversation(self) -> list[wire.Message]:

@@ -69,7 +69,7 @@ def says_nothing(text: str) -> bool:
 def empty_answer(answer_type: type[AnswerT]) -> AnswerT | None:
     """Returns the answer with no entries, or None if this type needs more than a list, as a verdict does."""
     required = {name: field for name, field in answer_type.model_fields.items() if field.is_required()}
-    if not required or any(get_origin(field.annotation) is not list for field in required.values()):
+    if any(get_origin(field.annotation) is not list for field in required.values()):
         return None
     return answer_type.model_validate({name: [] for name in required})
 

@@ -42,6 +42,14 @@ def _as_label_keys(value: object) -> list[str]:
     return list(dict.fromkeys(map(label_key, labels)))
 
 
+def read_importance(value: object) -> object:
+    """Reads a reply such as "7/10" or 7.5 as a whole number from 1 to 10, and leaves anything else as it is."""
+    match = re.match(r"\s*(\d{1,3}(?:\.\d+)?)", str(value))
+    if match is None:
+        return value
+    return min(10, max(1, round(float(match[1]))))
+
+
 def label_key(label: str) -> str:
     """Returns the form in which a label of evidence is compared with what a model cited."""
     return label.strip().lstrip("#").casefold()
@@ -97,6 +105,17 @@ def prose_of(reply: Reply) -> str:
     if reply.cut_off or reply.message.get("tool_calls") or "{" in text:
         return ""
     return text
+
+
+def ignores_schema(reply: Reply, schema: dict[str, Any]) -> bool:
+    """Returns whether a whole reply is anything but one JSON object with keys of the schema."""
+    if reply.cut_off:
+        return False
+    try:
+        answer = json.loads(without_thinking(reply.text))
+    except (ValueError, RecursionError):
+        return True
+    return not isinstance(answer, dict) or not answer.keys() <= schema["properties"].keys()
 
 
 def read_answer(reply: Reply, answer_type: type[AnswerT]) -> AnswerT:

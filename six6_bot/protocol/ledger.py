@@ -54,6 +54,7 @@ class Dialect(Record):
     """The form of request that an endpoint accepts."""
 
     response_format: Literal["json_schema", "json_object", "none"] = "json_schema"
+    ignores_schema: bool = Field(default=False, description="It takes `json_schema`, and does not keep to it.")
     limit_field: Literal["max_tokens", "max_completion_tokens"] = Field(
         default="max_tokens", description="The request field that limits the output."
     )
