@@ -1,5 +1,6 @@
 """The `Forge` port on GitHub's REST API. The port says what each method does."""
 
+import base64
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
@@ -32,6 +33,7 @@ from six6_bot.protocol.forge import (
 from six6_bot.protocol.outbox import Action, Receipt, marker, marker_in
 from six6_bot.protocol.own_posts import OwnPosts
 from six6_bot.protocol.ports import Access, AlertSource, Diff
+from six6_bot.store.disk import decode
 
 P = TypeVar("P", bound=Post)
 _MOST_COMMENTS = 500
@@ -103,6 +105,10 @@ class GitHub:
         if repo not in self._repositories:
             self._repositories[repo] = self._client.get(Repository, f"/repos/{repo}")
         return self._repositories[repo]
+
+    def readme(self, repo: str) -> str:
+        file = self._client.request("GET", f"/repos/{repo}/readme").data
+        return decode(base64.b64decode(file.get("content") or ""))
 
     def runs(self, repo: str, branch: str, workflow: str = "", status: str = "completed") -> Page[WorkflowRun]:
         path = f"/repos/{repo}/actions/workflows/{workflow}/runs" if workflow else f"/repos/{repo}/actions/runs"

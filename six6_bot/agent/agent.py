@@ -15,6 +15,7 @@ from six6_bot.agent.breakers import PERSONA_FAULTS, Breakers, breaker_keys
 from six6_bot.agent.budget import RunBudget
 from six6_bot.agent.caller import Caller
 from six6_bot.agent.dialects import Dialects
+from six6_bot.agent.introduction import introduction
 from six6_bot.agent.loop import AnswerFormat, Loop, OverLimit, json_format
 from six6_bot.agent.nothing import ReplyHabits
 from six6_bot.agent.personas import MAIN_PERSONAS, Persona
@@ -72,6 +73,7 @@ class Agent:
         """For each endpoint, the form of request that it has turned out to accept."""
         self._habits = ReplyHabits()
         self._cache: dict[str, _CachedAnswer] = {}
+        self._introduction = ""
         self._serial_lock = threading.RLock()
 
     def begin_attempt(self, store: Store, publish: Callable[[], None], world: World) -> None:
@@ -257,7 +259,7 @@ class Agent:
         return Loop(
             caller=caller,
             persona=persona,
-            instructions=instructions,
+            instructions=f"{instructions}\n\n{self._introduce()}",
             prompt_lines=prompt_lines,
             tools=tools,
             tool_lock=self._toolbox.lock,
@@ -265,6 +267,13 @@ class Agent:
             most_turns=persona.max_turns or subagent.DEFAULT_TURNS,
             most_tokens=self.settings.work.max_tokens,
         )
+
+    def _introduce(self) -> str:
+        """Returns the date and the project's aims, which are looked up once in a run."""
+        with self._toolbox.lock:
+            if not self._introduction:
+                self._introduction = introduction(self.tool_context)
+        return self._introduction
 
     def _subagents(self) -> dict[str, Persona]:
         return {name: persona for name, persona in self.personas.items() if name not in MAIN_PERSONAS}

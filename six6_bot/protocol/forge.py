@@ -49,6 +49,7 @@ class Repository(Payload):
 
     id: int = 0
     full_name: str
+    description: str = ""
     owner: User = User()
     private: bool = False
     has_issues: bool = True

@@ -347,7 +347,7 @@ class Senses(Section):
 
 MEMBER_SETTINGS = frozenset(
     {"watch", "deciders", "timezone", "attention", "questions", "status", "rules", "tick", "memory", "ideas", "fleet"}
-    | {"maintainers", "bots"}
+    | {"about", "maintainers", "bots"}
 )
 """What a repository in a fleet may set for itself. Whatever is not listed here, or in the next list, is the hub's."""
 MEMBER_SENSES = frozenset({"git", "background", "requests_per_source"})
@@ -356,6 +356,7 @@ MEMBER_SENSES = frozenset({"git", "background", "requests_per_source"})
 class Settings(Section):
     """Everything that `.github/six6.yml` can set."""
 
+    about: str = Field(default="", max_length=1000, description="The project's aims, which every model is told.")
     watch: Repositories = Field(default=[], description="Other repositories to read. The first names the brief.")
     deciders: Logins = Field(default=[], description="The people to whom questions are assigned.")
     maintainers: Logins = Field(default=[], description="People whose reply counts as a maintainer's.")

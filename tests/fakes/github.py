@@ -207,7 +207,10 @@ class FakeGitHub(Server):
         if not subpath:
             fields = {"id": repo.id, "full_name": repo.name, "private": repo.private, "has_issues": repo.has_issues}
             fields["has_discussions"] = repo.has_discussions
+            fields["description"] = repo.description or None
             return fields | {"owner": user("owner") | {"type": repo.owner_type}, "default_branch": repo.default_branch}
+        if subpath == "readme" and repo.readme:
+            return shapes.file("README.md", repo.readme)
         listings = {
             "issues": lambda: listed_posts(repo.threads.values(), {"state": "open", "direction": "desc"} | query),
             "issues/comments": lambda: listed_posts(repo.comments, query),

@@ -24,6 +24,8 @@ class Repo(Pulls, Discussions, WorkflowRuns):
         self.id = next(hub.ids)
         self.web = f"https://github.com/{name}"
         self.api = f"{hub.url}/repos/{name}"
+        self.description = ""
+        self.readme = ""
         self.private = False
         self.has_issues = True
         self.owner_type = "User"

@@ -5,6 +5,7 @@ result.
 """
 
 import re
+from base64 import b64encode
 from functools import cache
 from urllib.parse import quote
 from zlib import crc32
@@ -222,6 +223,13 @@ def job(repo, run):
     """Returns a run's one job, which has the run's id. It failed if it has a log."""
     fields = {"id": run, "run_id": run, "name": "test", "html_url": f"{repo.web}/actions/runs/{run}/job/{run}"}
     return fields | {"conclusion": "failure" if run in repo.logs else "success"}
+
+
+def file(name, text):
+    """Returns a file of the default branch, with its content."""
+    addresses = _urls("html git download") | {"url": _URL, "_links": {"self": _URL, "git": _URL, "html": _URL}}
+    content = {"type": "file", "encoding": "base64", "content": b64encode(text.encode()).decode(), "size": len(text)}
+    return addresses | content | {"name": name, "path": name, "sha": _SHA}
 
 
 def commit(repo, sha):
