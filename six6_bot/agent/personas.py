@@ -21,9 +21,22 @@ from six6_bot.text.redact import redact
 from six6_bot.text.spelling import nearest
 
 USER_PERSONAS_FOLDER = ".github/six6/personas"
-MAIN_PERSONAS = ("watcher", "librarian", "oracle", "dreamer", "judge", "assistant", "meditation", "daydream")
+MAIN_PERSONAS = (
+    "watcher", "librarian", "oracle", "dreamer", "judge", "assistant", "meditation", "daydream", "seed-matcher",
+    "brief-editor",
+)  # fmt: skip
 """The personas that modules ask. Any other is a subagent."""
-TOOLS = ("recall", "read-file", "read-issue", "job-log", "commit-diff", "search", "web-fetch", "delegate")
+TOOLS = (
+    "recall",
+    "read-file",
+    "read-issue",
+    "list-threads",
+    "job-log",
+    "commit-diff",
+    "search",
+    "web-fetch",
+    "delegate",
+)
 
 _PLACEHOLDER = re.compile(r"\{\{ ?(?P<name>[A-Z_]+) ?\}\}")
 _SECRET_FIELD_NAME = re.compile(r"(?i)(?:^|[_-]|api)(?:key|token|secret|password|authorization)$")

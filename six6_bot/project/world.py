@@ -160,10 +160,14 @@ class World:
         self._catch_up()
         return self._items.get(subject)
 
+    def threads(self) -> list[TrackerItem]:
+        """Returns the issues, pull requests and questions whose opening has been read."""
+        self._catch_up()
+        return [item for item in self._items.values() if item.opening]
+
     def items_numbered(self, number: int) -> list[TrackerItem]:
         """Returns the threads with this number whose opening has been read. Each repository may have one."""
-        self._catch_up()
-        return [item for item in self._items.values() if item.opening and item.opening.number == number]
+        return [item for item in self.threads() if item.opened.number == number]
 
     def issues(self, since: datetime | None = None) -> list[TrackerItem]:
         """Returns the issues whose opening has been read, oldest first."""
@@ -193,8 +197,12 @@ class World:
 
     def pulls_that_fix(self, issue: TrackerItem) -> list[TrackerItem]:
         """Returns the open pull requests that will close this issue."""
+        return [pull for pull in self.pulls_naming_as_fixed(issue) if pull.is_open]
+
+    def pulls_naming_as_fixed(self, issue: TrackerItem) -> list[TrackerItem]:
+        """Returns the pull requests that say they close this issue, whatever has become of them."""
         pulls = dict.fromkeys(self._pulls_by_fixed_issue.get(issue.subject, []))
-        return [pull for pull in pulls if pull.is_open and issue.opened.number in pull.fixes]
+        return [pull for pull in pulls if pull.opening and issue.opened.number in pull.fixes]
 
     def has_whole_history(self, item: TrackerItem) -> bool:
         """Says whether all that was written on an item is at hand, so that silence there means something."""

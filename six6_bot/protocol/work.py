@@ -7,6 +7,9 @@ from pydantic import Field
 from six6_bot.protocol.base import Record
 from six6_bot.protocol.findings import Evidence
 
+OWN_FILES = "state"
+"""The subject of a source that is one of the bot's own files, and so no evidence for a thought."""
+
 
 class Step(Record):
     """One call of a tool, and its result."""

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterable
 
-from six6_bot.agent.tools import files, memory, project, web
+from six6_bot.agent.tools import files, memory, project, threads, web
 from six6_bot.agent.tools.tool import Tool, ToolContext
 
 DELEGATE = "delegate"
@@ -13,7 +13,9 @@ class Toolbox:
     """The tools that are set up for this run."""
 
     def __init__(self, context: ToolContext) -> None:
-        self._tools = memory.tools(context) | files.tools(context) | project.tools(context) | web.tools(context)
+        self._tools: dict[str, Tool] = {}
+        for family in (memory, files, project, threads, web):
+            self._tools |= family.tools(context)
         self.lock = threading.RLock()
         """Held while a tool runs, since the threads share the world, the search index and GitHub's client."""
 

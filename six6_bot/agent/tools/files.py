@@ -9,6 +9,7 @@ from pydantic import Field
 from six6_bot.agent.tools.tool import LONGEST_RESULT, Arguments, Tool, ToolContext, ToolResult
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Evidence
+from six6_bot.protocol.work import OWN_FILES
 from six6_bot.store.disk import decode
 from six6_bot.text.redact import is_secret_file, redact
 
@@ -74,7 +75,7 @@ def _read_from_state(context: ToolContext, name: str, first_line: int) -> ToolRe
     path = _existing_path(state.root, name)
     if path is None:
         return None
-    source = context.source(name, context.backends.state_file_url(name))
+    source = context.source(name, context.backends.state_file_url(name), OWN_FILES)
     if not path.is_dir():
         return _file_excerpt(path, first_line, source)
     visible = [child for child in path.iterdir() if not child.name.startswith(".")]

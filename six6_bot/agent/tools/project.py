@@ -1,25 +1,23 @@
 """The tools `read-issue`, `job-log` and `commit-diff`, which read the repositories that the owner set up."""
 
 import re
-from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
+from six6_bot.agent.thread_text import Room, thread_text
 from six6_bot.agent.tools.tool import LONGEST_RESULT, Arguments, Tool, ToolContext, ToolResult
 from six6_bot.protocol.addresses import may_follow
 from six6_bot.protocol.errors import Invalid
-from six6_bot.protocol.forge import Post
+from six6_bot.protocol.forge import Issue, Post
 from six6_bot.protocol.ports import Diff, Forge
 from six6_bot.protocol.signals import Signal, item_subject
 from six6_bot.text.excerpt import excerpt
 from six6_bot.text.inert import one_line, printable
 from six6_bot.text.redact import is_secret_file
 
-_MOST_COMMENTS = 6
-_LONGEST_FIRST_POST = 1400
-_LONGEST_LATER_POST = 400
+_ROOM_FOR_A_THREAD = Room(body=1400, posts=6, post=400)
 
 _MOST_JOBS = 2
 _LONGEST_JOB_NAME = 60
@@ -59,24 +57,6 @@ class CommitDiffArguments(Arguments):
     repo: str = ""
 
 
-class _ShownPost(NamedTuple):
-    """An item's description or one of its comments. `standing` is the author's relation to the project."""
-
-    author: str
-    standing: str
-    text: str
-
-
-@dataclass(frozen=True)
-class _ShownItem:
-    """What `read-issue` shows of an issue or pull request."""
-
-    title: str
-    state: str
-    url: str
-    posts: list[_ShownPost]
-
-
 def tools(context: ToolContext) -> dict[str, Tool]:
     """Returns those of the three tools whose adapters are set up."""
     backends = context.backends
@@ -101,7 +81,7 @@ def _choose_repo(context: ToolContext, requested: str, known_run: Signal | None 
     return allowed[chosen]
 
 
-def _forge_for(context: ToolContext, repo: str) -> Forge:
+def forge_for(context: ToolContext, repo: str) -> Forge:
     """Returns GitHub's client if it may read this repository. Nothing private may end up in a public one."""
     get_forge = context.backends.forge
     if get_forge is None or repo not in context.backends.repos:
@@ -120,44 +100,30 @@ def _read_issue(context: ToolContext, arguments: ReadIssueArguments) -> ToolResu
     repo = _choose_repo(context, arguments.repo)
     subject = item_subject(repo, arguments.number)
     label = subject.removeprefix(context.world.project)
-    if context.backends.forge:
-        item = _fetch_item(_forge_for(context, repo), repo, arguments.number, label)
-    else:
-        item = _stored_item(context, subject, label)
-    source = context.source(label, item.url, subject, one_line(item.title))
-    lines = [f"[{label}] {source.note} ({item.state})"]
-    for index, post in enumerate(item.posts):
-        length = _LONGEST_FIRST_POST if index == 0 else _LONGEST_LATER_POST
-        lines.append(f"({post.author}, {post.standing}) {excerpt(post.text, length)}")
-    return ToolResult("\n".join(lines), [source])
-
-
-def _fetch_item(forge: Forge, repo: str, number: int, label: str) -> _ShownItem:
-    """Returns the item as it is on GitHub, without what the bot itself wrote there."""
-    issue, comments = forge.thread(repo, number)
-    posts: list[Post] = [issue, *comments[-_MOST_COMMENTS:]]
-    shown_posts = [
-        _ShownPost(post.user.login, post.author_association.lower(), post.body)
-        for post in posts
-        if not forge.is_own(repo, post)
-    ]
-    if not shown_posts:
-        raise Invalid(f"{label} holds nothing but your own words")
-    return _ShownItem(title=issue.title, state=issue.state, url=issue.html_url, posts=shown_posts)
-
-
-def _stored_item(context: ToolContext, subject: str, label: str) -> _ShownItem:
-    """Returns the item as the signals have it."""
     item = context.world.item(subject)
-    if not item or not item.opening:
+    stored = context.world.cite_item(item) if item and item.opening else None
+    if context.backends.forge:
+        issue, text = _fetch_thread(forge_for(context, repo), repo, arguments.number, label)
+        source = stored or context.source(label, issue.html_url, subject, one_line(issue.title))
+        return ToolResult(f"[{label}] {text}", [source])
+    if item is None or stored is None:
         raise Invalid(f"{label} has not been read, and there is no token to fetch it with")
-    signals = [item.opened, *item.comments[-_MOST_COMMENTS:]]
-    return _ShownItem(
-        title=item.title,
-        state="closed" if item.closed else "open",
-        url=item.opened.url,
-        posts=[_ShownPost(signal.actor, signal.trust, signal.excerpt) for signal in signals],
-    )
+    return ToolResult(f"[{label}] {thread_text(context.world, item, _ROOM_FOR_A_THREAD)}", [stored])
+
+
+def _fetch_thread(forge: Forge, repo: str, number: int, label: str) -> tuple[Issue, str]:
+    """Returns the item as it is on GitHub, and its text without what the bot itself wrote there."""
+    issue, comments = forge.thread(repo, number)
+    room = _ROOM_FOR_A_THREAD
+    posts: list[Post] = [issue, *comments[-room.posts :]]
+    lines = []
+    for post in posts:
+        if not forge.is_own(repo, post):
+            text = excerpt(post.body, room.body if post is issue else room.post)
+            lines.append(f"({post.user.login}, {post.author_association.lower()}) {text}")
+    if not lines:
+        raise Invalid(f"{label} holds nothing but your own words")
+    return issue, "\n".join([f"{one_line(issue.title)} ({issue.state})", *lines])
 
 
 def _job_log(context: ToolContext, arguments: JobLogArguments) -> ToolResult:
@@ -170,7 +136,7 @@ def _job_log(context: ToolContext, arguments: JobLogArguments) -> ToolResult:
     else:
         raise Invalid("No failed run is known")
     repo = _choose_repo(context, arguments.repo, known_run)
-    forge = _forge_for(context, repo)
+    forge = forge_for(context, repo)
     failed_jobs = [job for job in forge.jobs(repo, run_number) if job.conclusion in ("failure", "timed_out")]
     if not failed_jobs:
         raise Invalid(f"Run {run_number} has no failed job")
@@ -242,7 +208,7 @@ def _commit_diff(context: ToolContext, arguments: CommitDiffArguments) -> ToolRe
     if checkout and not arguments.repo:
         diff = checkout.diff(sha)
     if diff is None:
-        diff = _forge_for(context, repo).diff(repo, sha)
+        diff = forge_for(context, repo).diff(repo, sha)
         url = diff.url
     else:
         url = context.backends.repository_url(f"commit/{sha}")

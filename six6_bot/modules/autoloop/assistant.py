@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import BaseModel, BeforeValidator
 
 from six6_bot.agent.replies import Citations, OneLine, label_key
+from six6_bot.agent.thread_text import Room, thread_text
 from six6_bot.agent.tools import DELEGATE
 from six6_bot.agent.tools.memory import recall_matches
 from six6_bot.modules import Context
@@ -27,7 +28,8 @@ from six6_bot.text.wording import key_terms
 _PERSONA = "assistant"
 _LONGEST_ANSWER = 2000
 _MOST_RESUMES = 5
-_MOST_SOURCES = 8
+_MOST_SOURCES = 20
+_ROOM_FOR_THIS_THREAD = Room(body=900, posts=6)
 _BYTES_A_LETTER_IN_OTHER_SCRIPTS = 1.5
 
 
@@ -101,7 +103,7 @@ def _item_asked_on(context: Context, task: Task) -> list[tuple[Evidence, str]]:
     item = context.world.item(task.cause.subject) if task.cause else None
     if item is None or item.opening is None:
         return []
-    return [(context.world.cite_item(item), f"This thread: {item.title} | {shorten(item.opened.excerpt, 600)}")]
+    return [(context.world.cite_item(item), f"This thread: {thread_text(context.world, item, _ROOM_FOR_THIS_THREAD)}")]
 
 
 def _ask_model(
@@ -170,7 +172,7 @@ def _sources_behind(reply: QuestionReply, steps: list[Step]) -> list[Evidence]:
 
 def _cited_labels(reply: QuestionReply) -> set[str]:
     """Returns the labels in the reply's list and in its text, each with and without a line number."""
-    in_text = re.findall(r"\[([^\[\]\n]+)\]", reply.answer)
+    in_text = re.findall(r"\[([^\[\]\n]+)\]", reply.answer) + re.findall(r"(?<![\w/])#\d+", reply.answer)
     labels = {*reply.sources, *map(label_key, in_text)}
     return labels | {re.sub(r"(?::|#l)[\dl-]+$", "", label) for label in labels}
 
