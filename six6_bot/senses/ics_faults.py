@@ -78,7 +78,7 @@ def _rule_parts(event: Any) -> list[list[str]]:
 
 def _rule_fault(event: Any) -> str:
     """Names the first part of a repeat rule that is not valid by itself."""
-    from dateutil.rrule import rrulestr  # type: ignore[import-untyped]
+    from dateutil.rrule import rrulestr
 
     for parts in _rule_parts(event):
         for part in parts:

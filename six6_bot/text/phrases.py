@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 YEAR_IS_UNCLEAR_AFTER = timedelta(days=180)
 """The age from which a date is written with its year."""
@@ -25,6 +25,12 @@ def count_in_words(number: int, noun: str, plural: str = "") -> str:
 def day(moment: date) -> str:
     """Returns a date such as "3 March"."""
     return f"{moment.day} {moment:%B}"
+
+
+def day_and_time(moment: datetime) -> str:
+    """Returns a time such as "Friday 6 March at 14:00". The start of a day is only that day."""
+    clock = f" at {moment:%H:%M}" if moment.hour or moment.minute else ""
+    return f"{moment:%A} {day(moment)}{clock}"
 
 
 def span(length: timedelta) -> str:
