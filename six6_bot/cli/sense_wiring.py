@@ -8,12 +8,14 @@ from six6_bot.adapters.http import Http
 from six6_bot.adapters.shell import CommandRunner
 from six6_bot.cli.environment import Environment
 from six6_bot.protocol.errors import Notice
+from six6_bot.protocol.health import NO_REPOSITORY
 from six6_bot.protocol.ports import Forge
 from six6_bot.senses.calendar import CalendarSense
 from six6_bot.senses.command import CommandSense
 from six6_bot.senses.feed import FeedSense
 from six6_bot.senses.git import GitSense
 from six6_bot.senses.github import GitHubSense
+from six6_bot.senses.notes import NotesSense
 from six6_bot.senses.reading import Sense
 from six6_bot.senses.sources import SourceFetcher
 
@@ -39,8 +41,14 @@ class SenseList:
             self.senses.append(GitHubSense(forge, repo, takes_commands, self.public, own_workflow, is_users_own))
 
     def leave_out_github(self, repos: Sequence[str]) -> None:
-        """Adds the notice that says why GitHub is not read, and how to have it read."""
+        """Adds the notice that says why GitHub is not read, and how to have it read.
+
+        Someone with neither a repository nor a token has nothing there to miss, and gets no advice.
+        """
         environment = self.environment
+        if not repos and not environment.token:
+            self.notices.append(Notice(NO_REPOSITORY, "note", "No repository on GitHub is known"))
+            return
         missing = []
         if not repos:
             missing.append("GITHUB_REPOSITORY=owner/name")
@@ -49,6 +57,10 @@ class SenseList:
         reason = "there is no token" if repos else "no repository on GitHub is known"
         remedy = f"To read them too, run: {' '.join(missing)} {environment.program} run{environment.base_dir_option}"
         self.notices.append(Notice("GitHub", "info", f"Issues, pull requests and CI, because {reason}", remedy))
+
+    def add_notes(self) -> None:
+        """Adds the sense of what people write in the daily logs."""
+        self.senses.append(NotesSense(self.environment.store))
 
     def add_git(self) -> None:
         """Adds the sense of the checkout's commits and TODOs, unless the settings switch it off."""

@@ -27,6 +27,7 @@ from six6_bot.runtime.preflight import issues_are_off
 from six6_bot.runtime.run import Run
 from six6_bot.runtime.single_step import Result, Step, run_single_step
 from six6_bot.senses.conversation import ConversationSense
+from six6_bot.senses.notes import NotesSense
 from six6_bot.senses.reading import Sense
 from six6_bot.store.files import FINDINGS
 from six6_bot.text.redact import register_secret
@@ -173,6 +174,7 @@ class Wiring:
         sense_list = SenseList(environment, public)
         sense_list.add_github(self.forge, self.repos)
         sense_list.add_git()
+        sense_list.add_notes()
         if not home.has_issues:
             sense_list.notices.append(issues_are_off(environment.repo, "error"))
         sense_list.add_from_settings()
@@ -214,6 +216,7 @@ class Wiring:
         sense_list = SenseList(environment, public=False)
         sense_list.senses.append(ConversationSense(tracker, LOCAL, takes_commands=True))
         sense_list.add_git()
+        sense_list.add_notes()
         if environment.token and self.repos:
             sense_list.add_github(self.forge, self.repos)
         else:
@@ -235,7 +238,7 @@ class Wiring:
         return RunSetup(
             tracker=tracker,
             access=RepoAccess(home=LOCAL, project=project, writable=project),
-            senses=[ConversationSense(tracker, LOCAL, takes_commands=True)],
+            senses=[ConversationSense(tracker, LOCAL, takes_commands=True), NotesSense(self.environment.store)],
         )
 
     def _tool_backends(self, *, public: bool) -> ToolBackends:

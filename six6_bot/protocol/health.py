@@ -8,6 +8,9 @@ from six6_bot.protocol.base import Record
 
 Status = Literal["ok", "warn", "error"]
 
+NO_REPOSITORY = "no repository"
+"""The name of the check which says that the bot has only notes and git to read."""
+
 
 class Check(Record):
     """The result of one health check, and what to do if it failed."""

@@ -9,6 +9,9 @@ from six6_bot.protocol.base import Record, Time, Versioned
 LOCAL = "local"
 """The name that the local tracker goes by, in place of `owner/name`."""
 
+NOTE = "note"
+"""The kind of signal for what a person has written in a daily log."""
+
 ACCESS = "access"
 """The source of the cursor that a repository has while GitHub refuses to show it. `since` is the first refusal."""
 LOST = "lost"

@@ -6,7 +6,19 @@ To add a sense, write its file, add its `KINDS` to the list here, and build it i
 from collections.abc import Iterable
 
 from six6_bot.protocol.signals import Signal
-from six6_bot.senses import calendar, command, conversation, feed, git, github, item_signals, observations, runs, thumbs
+from six6_bot.senses import (
+    calendar,
+    command,
+    conversation,
+    feed,
+    git,
+    github,
+    item_signals,
+    notes,
+    observations,
+    runs,
+    thumbs,
+)
 from six6_bot.senses.kind import SignalKind
 
 
@@ -29,6 +41,7 @@ KINDS = index_by_name(
         *git.KINDS,
         *github.KINDS,
         *item_signals.KINDS,
+        *notes.KINDS,
         *observations.KINDS,
         *runs.KINDS,
         *thumbs.KINDS,

@@ -12,11 +12,14 @@ from six6_bot.store.disk import Store
 from six6_bot.store.files import RECENT_LOGS
 from six6_bot.store.not_utf8 import UNDECODED_BYTE
 from six6_bot.text.excerpt import shorten
-from six6_bot.text.inert import one_line
+from six6_bot.text.inert import in_file, one_line
 from six6_bot.text.markdown import lines_after_opening_fences
 from six6_bot.text.redact import redact
 
-WRITERS = ("recovery", "outbox", "tick", "autoloop", "memory", "meditation", "daydream", "topic-lab", "monitor")
+WRITERS = (
+    "recovery", "outbox", "tick", "autoloop", "memory", "meditation", "daydream", "topic-lab", "brief-editor",
+    "monitor",
+)  # fmt: skip
 """The bot's own lines start with one of these, which is how they are kept from becoming evidence."""
 
 _TIMED_BULLET = re.compile(r"[-*] +\*\*\[?(?P<hour>\d\d?):(?P<minute>\d\d)(?::\d\d)?\]?\*\* ?")
@@ -27,6 +30,7 @@ _MARKED_NOTE = re.compile(
     r"|记住|决定|备忘|メモ|決定)\**\s?[:\uff1a]\**\s*(\S.*)"
 )
 _BOT_PREFIXES = tuple(f"{writer}: " for writer in WRITERS)
+_BOT_LINE_OR_TITLE = re.compile(rf"(?m)^(?:- \*\*\[[\d:]+\]\*\* (?:{'|'.join(WRITERS)}): .*|# [\d-]+\r?$)\n*")
 _LONG_ENTRY = 2000
 """Once a timed entry has this many characters, a blank line ends it."""
 _LONGEST_EVIDENCE_NOTE = 100
@@ -83,6 +87,12 @@ def append_to_log(store: Store, local_now: datetime, lines: list[str]) -> None:
     store.append(name, [f"- **[{local_now:%H:%M:%S}]** {line}" for line in lines])
 
 
+def append_note(store: Store, local_now: datetime, text: str) -> None:
+    """Appends a person's words to the day's log. Words that begin as the bot's lines do are put in quotes."""
+    line = in_file(text, links=True)
+    append_to_log(store, local_now, [f'"{line}"' if line.startswith(_BOT_PREFIXES) else line])
+
+
 def log_names(store: Store) -> list[str]:
     """Returns the logs' file names, oldest first. Other programs put a topic after the date, and those count too."""
     return [name for name in store.names("memory/[0-9]*.[mM][dD]") if day_of(name)]
@@ -99,6 +109,11 @@ def logs_with_notes(store: Store, taken: dict[str, str]) -> list[str]:
     wanted = [name for name in logs if name in recent or not taken.get(name, "").endswith(no_notes)]
     store.prefetch(wanted)
     return wanted
+
+
+def without_bot_lines(text: str) -> str:
+    """Returns what is left of a log without its title and the bot's lines. It is quick, and parses nothing."""
+    return _BOT_LINE_OR_TITLE.sub("", text).strip()
 
 
 def digest_of(notes: list[LogEntry]) -> str:

@@ -14,7 +14,8 @@ def test_a_run_needs_no_checkout_origin_or_token(tmp_path):
     result = six6(tmp_path, {}, "run")
     assert result.code == 0
     assert "not a git checkout" in result.out
-    assert "GITHUB_REPOSITORY=owner/name GITHUB_TOKEN=$(gh auth token) six6 run" in result.out
+    assert "nothing is due" in result.out
+    assert "token" not in result.out.partition(":")[2].lower(), "someone with no repository needs none"
 
 
 def test_a_local_mind_stays_out_of_git_status_and_an_idle_run_changes_no_file(mind, clock):
