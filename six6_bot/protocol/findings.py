@@ -1,6 +1,6 @@
 """What the threads found, and the evidence for it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 from pydantic import Field
@@ -9,6 +9,11 @@ from six6_bot.protocol.base import Record, Time, Versioned
 from six6_bot.protocol.signals import Signal
 
 Origin = Literal["rules", "model", "person", "agent"]
+
+KEPT = "Kept"
+"""The word with which the thought about a new fact begins."""
+DROPPED = "Dropped, since"
+"""The words with which the thought about an unused part of a model's answer begins."""
 
 
 class Evidence(Record):
@@ -42,6 +47,11 @@ class Evidence(Record):
         """The number of the issue or pull request, if that is what this is about."""
         number = self.subject.partition("#")[2]
         return int(number) if number.isdecimal() else None
+
+    @property
+    def is_note(self) -> bool:
+        """Whether it is something that a person wrote in a daily log."""
+        return self.id.startswith("memory/")
 
     @property
     def is_discussion(self) -> bool:
@@ -87,11 +97,21 @@ def question_order(finding: Finding) -> tuple[int, int]:
     return -finding.importance, -finding.since.toordinal()
 
 
+class HeldFinding(Record):
+    """A model's finding that is worth a line. It is held until it fades, or events overtake it."""
+
+    finding: Finding
+    read_up_to: int = Field(description="The last signal that had arrived when the model made it.")
+    overtaken: str = Field(default="", description="What has happened since. It is then not shown, and asked about.")
+
+
 class Findings(Versioned):
     """Everything that is open now. The brief is made from this, so an idle run reads no signals."""
 
     project: str = ""
     open: list[Finding] = []
+    by_models: list[HeldFinding] = Field(default=[], description="What the models' lines and remarks are made from.")
+    people_behind_an_idea: int = Field(default=0, description="How many it takes, going by the project's size.")
     basis: str = Field(default="", description="A digest of the settings and the code that these were found with.")
     wake_at: Time | None = Field(default=None, description="When time alone next changes a rule's answer.")
 
@@ -108,6 +128,21 @@ class Thought:
     evidence: list[Evidence] = field(default_factory=list)
     origin: Origin | None = None
     id: str = ""
+    is_bookkeeping: bool = False
+    """It only says that the state was kept up to date. The daily log leaves it out, and its commit is marked."""
+
+    @property
+    def adds_fact(self) -> bool:
+        """Whether it says that a fact has been put into `MEMORY.md`."""
+        return self.id.startswith("fact-") and self.text.startswith(KEPT)
+
+    def as_bookkeeping(self) -> Self:
+        return replace(self, is_bookkeeping=True)
+
+    @classmethod
+    def dropped(cls, reason: str, text: str, evidence: list[Evidence] | None = None) -> Self:
+        """Returns the thought that says why a part of a model's answer was not used."""
+        return cls(f"{DROPPED} {reason}: {text}", evidence or [], "model")
 
     @classmethod
     def about(cls, finding: Finding, text: str = "") -> Self:

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from six6_bot.protocol.base import Epoch, Record, Shared, Time, Word, optional
 from six6_bot.protocol.findings import Evidence
+from six6_bot.protocol.seeds import Idea
 from six6_bot.protocol.work import Progress
 
 CONSUMERS = {
@@ -15,6 +16,8 @@ CONSUMERS = {
     "ask": "autoloop",
     "remember": "memory",
     "forget": "memory",
+    "note": "memory",
+    "remind": "memory",
     "idea": "daydream",
     "observation": "senses",
     "topic-lab-water": "topic-lab",
@@ -41,6 +44,8 @@ class Task(Shared):
     url: str | None = optional()
     finding: str | None = optional("The id of the finding that it escalates.")
     cause: Evidence | None = optional("The comment or the close that it came from. A comment gets a reply.")
+    idea: Idea | None = optional("A model's idea, in full.")
+    due: Time | None = optional("When a reminder is due. Without it, `msg` starts with the time.")
     progress: Progress | None = optional("The work done before a run met its deadline.")
     resumes: int | None = optional("How often its work has been carried over to another run.")
     attempts: int | None = optional("How often it has failed.")

@@ -33,6 +33,7 @@ class Entry(Shared):
     repo: str | None = optional()
     anchors: list[str] | None = optional("Its identity, as in a finding.")
     evidence: list[Evidence] | None = optional()
+    read_up_to: int | None = optional("The last signal that had arrived when a model last had this thought.")
     decayed_at: Time | None = optional("The time up to which decay has been applied.")
 
 

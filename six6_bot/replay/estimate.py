@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from six6_bot.agent.providers import dollars
-from six6_bot.modules.tick.model_threads import THREADS
+from six6_bot.modules.tick.model_threads import BATCHES_TO_WAIT, THREADS
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import Signal
 from six6_bot.senses.registry import kind_of
@@ -68,15 +68,15 @@ def _calls_by_persona(signals: list[Signal], run_times: list[datetime], batch_ev
     start = run_times[0]
     end = run_times[-1]
     step = run_times[1] - start if len(run_times) > 1 else timedelta()
-    batch_length = max(batch_every, step)
     in_period = [signal for signal in signals if start <= signal.at <= end]
     calls = {}
     for thread in THREADS:
+        batch_length = max(BATCHES_TO_WAIT[thread] * batch_every, step)
         batches = {(signal.at - start) // batch_length for signal in in_period if thread in kind_of(signal).seen_by}
         calls[thread] = len(batches)
     nights = {signal.at.date() for signal in in_period if signal.kind in ("issue", "comment")}
-    calls["meditation"] = len(nights)
-    calls["daydream"] = len(nights)
+    for daily in ("meditation", "daydream", "seed-matcher", "brief-editor"):
+        calls[daily] = len(nights)
     new_issues = [signal for signal in in_period if signal.kind == "issue"]
     calls["judge"] = math.ceil(len(new_issues) / _NEW_ISSUES_PER_ESCALATION)
     return calls

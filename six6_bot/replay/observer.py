@@ -77,9 +77,8 @@ class ReplayObserver:
             self._usage["output_tokens"] += call.output_tokens
 
     def _note_severe_by_model(self) -> None:
-        for finding in FINDINGS.view(self.store).open:
-            is_by_watchers_model = finding.origin == "model" and finding.thread == "watcher"
-            if is_by_watchers_model and finding.importance >= _SEVERE_IMPORTANCE:
+        for finding in (held.finding for held in FINDINGS.view(self.store).by_models):
+            if finding.thread == "watcher" and finding.importance >= _SEVERE_IMPORTANCE:
                 cited = {evidence.number for evidence in finding.evidence if evidence.number}
                 self._severe |= cited & self._related.keys()
 

@@ -15,6 +15,8 @@ CRITICAL = 10
 
 MODEL_SHOWN_FROM = PRESSING
 """A model's finding of this importance gets a line in the brief. A rule's finding always does."""
+MODEL_LEADS_FROM = GRAVE
+"""A model's finding of this importance stands at the top of the brief."""
 RULE_ASKS_FROM = SEVERE
 """A rule's finding needs this importance, and `ask`, to become a question. Maintainers' answers move the bar."""
 MODEL_ASKS_FROM = GRAVE

@@ -1,8 +1,9 @@
 """The rule `idea`: any finding of a thread's model. The tick makes these, so this rule looks for nothing itself."""
 
 from six6_bot.protocol.findings import Finding
+from six6_bot.rules.importance import MODEL_LEADS_FROM
 from six6_bot.rules.rule import Facts, FeedbackKind, Rule
-from six6_bot.rules.sections import FROM_A_MODEL
+from six6_bot.rules.sections import FROM_A_MODEL, WARNINGS, SectionKind
 
 _THREADS = ("watcher", "librarian", "oracle", "dreamer")
 
@@ -12,6 +13,10 @@ class ModelFinding(Rule[Facts]):
     section = FROM_A_MODEL
     feedback_kinds = tuple(FeedbackKind(thread, f"what the {thread.title()}'s model finds") for thread in _THREADS)
     is_opinion = True
+
+    def section_of(self, finding: Finding) -> SectionKind | None:
+        is_warning = finding.importance >= MODEL_LEADS_FROM and finding.thread != "dreamer"
+        return WARNINGS if is_warning else FROM_A_MODEL
 
     def feedback_kind(self, finding: Finding) -> FeedbackKind | None:
         """Returns the kind of the thread that found it, since each thread's model earns its own trust."""

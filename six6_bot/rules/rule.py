@@ -87,6 +87,10 @@ class Rule(Generic[F]):
         """Returns the line for the log when a finding is new or has news."""
         return finding.summary
 
+    def is_news_bookkeeping(self, finding: Finding) -> bool:
+        """Says whether that line is no thought. That an ordinary thread has joined those which wait is none."""
+        return self.section is not None and self.section.is_owed and not finding.severe
+
     def ending(self, finding: Finding, given: RuleInput) -> Thought | None:
         """Returns the line for the log when a finding has ended. What only grew old gets none."""
         return None
@@ -95,6 +99,10 @@ class Rule(Generic[F]):
 
     section: SectionKind | None = STIRRING
     """With None, its findings are in the log and not in the brief."""
+
+    def section_of(self, finding: Finding) -> SectionKind | None:
+        """Returns the section for one finding, in a rule whose findings do not all stand in the same."""
+        return self.section
 
     def next_step(self, finding: Finding) -> str:
         """Returns a short sentence on what the reader can do, to follow the finding's summary."""

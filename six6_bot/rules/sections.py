@@ -16,11 +16,14 @@ class SectionKind:
     """How many lines it may have on a crowded front. Urgent and severe findings are shown past that."""
     is_owed: bool = False
     """Whether somebody waits for the reader here. Such a section may take all the room that the others leave."""
+    leads: bool = False
+    """Whether its first lines are on the front whatever else there is."""
     singular: str = ""
     """What the brief's headline counts a finding here as. With none, the headline leaves the section out."""
     plural: str = ""
 
 
+WARNINGS = SectionKind("A model warns", -10, room=2, leads=True, singular="warning", plural="warnings")
 DECIDE = SectionKind("Decide", 0, is_owed=True, singular="decision", plural="decisions")
 BROKEN = SectionKind("Broken", 10, singular="fault", plural="faults")
 YOUR_TURN = SectionKind(

@@ -138,10 +138,10 @@ def test_each_thread_has_its_own_tools_where_they_are_set_up(local_bot_with_mode
     repo.milestones.append({"number": 1, "title": "1.0", "state": "open", "due_on": "2026-04-01T00:00:00Z"})
     model.script("librarian", calls(READ_THE_README), found())
     local_bot_with_model.run(TAVILY_API_KEY=search_key)
-    assert offered(model.asked("watcher")[0]) == ["read-file", *fetch_tools]
-    assert offered(model.asked("librarian")[0]) == ["recall", "read-file"]
-    assert offered(model.asked("oracle")[0]) == ["recall", "read-file", *search_tools]
-    assert offered(model.asked("dreamer")[0]) == ["read-file", *search_tools]
+    assert offered(model.asked("watcher")[0]) == ["read-issue", "read-file", *fetch_tools]
+    assert offered(model.asked("librarian")[0]) == ["recall", "read-issue", "read-file"]
+    assert offered(model.asked("oracle")[0]) == ["recall", "read-issue", "read-file", *search_tools]
+    assert offered(model.asked("dreamer")[0]) == ["read-issue", "read-file", *search_tools]
     assert "A project." in model.prompt("librarian")
 
 
@@ -154,4 +154,4 @@ def test_a_provider_that_refuses_a_format_beside_tools_keeps_the_tools(local_bot
     model.script("watcher", refuse_a_format_beside_tools)
     repo.open("It hangs")
     local_bot_with_model.run()
-    assert offered(model.asked("watcher")[-1]) == ["read-file"]
+    assert offered(model.asked("watcher")[-1]) == ["read-issue", "read-file"]

@@ -7,16 +7,18 @@ from six6_bot import __version__
 from six6_bot.modules import Context
 from six6_bot.modules.tick import model_findings, model_threads, strength_history
 from six6_bot.modules.tick.aggregator import Aggregator
+from six6_bot.modules.tick.held_findings import HeldFindings
 from six6_bot.modules.tick.rule_findings import RuleRunner
 from six6_bot.policy.feedback import feedback_kinds
+from six6_bot.policy.ripeness import people_for_size
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Finding, Findings, Thought, question_order
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.limits import QUESTIONS_WAITING
 from six6_bot.rules import rule_of
 from six6_bot.rules.rule_input import RuleInput
-from six6_bot.store.files import DECISIONS, FINDINGS, INBOX, SUBCONSCIOUS, advance_reader, reader_position
-from six6_bot.text.phrases import count, listing
+from six6_bot.store.files import DECISIONS, FINDINGS, INBOX, REMINDERS, SUBCONSCIOUS, advance_reader, reader_position
+from six6_bot.text.phrases import listing
 
 
 class _Queue(NamedTuple):
@@ -42,6 +44,7 @@ def run(context: Context) -> list[Thought]:
         DECISIONS.view(store),
         context.now,
         earlier=earlier,
+        reminders=REMINDERS.view(store).reminders,
         writable=context.access.writable,
     )
 
@@ -52,18 +55,22 @@ def run(context: Context) -> list[Thought]:
     ended = _without(earlier, by_rules)
     has_new_urgent = any(finding.urgent for finding in _without(by_rules, stored.open))
 
-    aggregator = Aggregator(SUBCONSCIOUS.load(store), context.settings.tick, context.now)
+    aggregator = Aggregator(SUBCONSCIOUS.load(store), context.settings.tick, context.now, context.world.log.head)
     faded = _update_subconscious(aggregator, by_rules, ended, thoughts)
-    thoughts += _consult_models(context, aggregator, by_rules, urgent=has_new_urgent)
+    held = HeldFindings(stored.by_models, aggregator, context.world)
+    thoughts += held.take_back_overtaken()
+    thoughts += _consult_models(context, held, urgent=has_new_urgent)
     faded += aggregator.prune()
 
-    by_models = model_findings.findings_for_brief(aggregator, given, feedback, stored.open)
+    by_models = model_findings.findings_for_brief(held.current, by_rules, given, feedback, stored.open)
+    stored.by_models = held.held
     stored.open = by_rules + [finding for finding in by_models if finding.repo not in unwatched]
     thoughts += _escalate(context, aggregator, stored.open, already_logged={thought.id for thought in thoughts})
     if not thoughts:
-        thoughts = [Thought.about(finding, f"Off the brief: {finding.summary}") for finding in ended]
+        thoughts = [Thought.about(finding, f"Off the brief: {finding.summary}").as_bookkeeping() for finding in ended]
 
     stored.project = context.access.project
+    stored.people_behind_an_idea = people_for_size(context.world, context.settings, context.now)
     stored.wake_at = given.wake_at
     # With no basis the next tick is due, so a rule that failed is tried in every run, and its warning stands.
     stored.basis = "" if runner.failures else basis
@@ -87,7 +94,8 @@ def _basis(context: Context) -> str:
     backlog = sorted(context.repos_with_backlog())
     unwatched = sorted(context.unwatched_repos())
     settings = context.settings.model_dump_json()
-    return digest(__version__, settings, context.access.project, backlog, adjustments, *unwatched)
+    reminder_ids = [reminder.id for reminder in REMINDERS.view(context.store).reminders]
+    return digest(__version__, settings, context.access.project, backlog, adjustments, *unwatched, *reminder_ids)
 
 
 def _is_due(context: Context, basis: str) -> bool:
@@ -122,28 +130,32 @@ def _update_subconscious(
     return faded
 
 
-def _consult_models(
-    context: Context, aggregator: Aggregator, rule_findings: list[Finding], *, urgent: bool
-) -> list[Thought]:
-    """Asks the model of each thread that is due, and takes in what it finds."""
-    results = model_threads.ask_due_threads(context, aggregator.subconscious, urgent=urgent)
+def _consult_models(context: Context, held: HeldFindings, *, urgent: bool) -> list[Thought]:
+    """Asks the model of each thread that is due, takes in what it finds, and passes on its ideas and promises."""
+    aggregator = held.aggregator
+    results = model_threads.ask_due_threads(context, aggregator.subconscious, held.overtaken, urgent=urgent)
     if not results:
         return []
     thoughts = []
+    dropped = []
     for result in results:
+        held.release(result.rechecked_ids)
         news = []
-        for proposed in result.findings:
-            if thought := model_findings.absorb(aggregator, rule_findings, proposed):
-                news.append(thought)
-        aggregator.record_thread_result(result, context.world.log.head, found_news=bool(news))
+        for finding in result.findings:
+            if reason := aggregator.absorb(finding):
+                dropped.append(Thought.dropped(reason, finding.summary, finding.evidence))
+            else:
+                news.append(Thought.about(finding))
+        for task in result.tasks:
+            task.ts = int(context.now.timestamp())
+            INBOX.append(context.store, task)
+        aggregator.record_thread_result(result, found_news=bool(news or result.tasks))
         thoughts += news
+        dropped += result.dropped
     aggregator.rotate_focus()
-    dropped = sum(result.ungrounded for result in results)
-    if dropped or not thoughts:
-        who = listing(result.thread.title() for result in results)
-        outcome = f"dropped {count(dropped, 'finding')} with no evidence" if dropped else "nothing stands out"
-        thoughts.append(Thought(f"{who} looked at what is new; {outcome}"))
-    return thoughts
+    held.update()
+    who = listing(result.thread.title() for result in results)
+    return thoughts + dropped or [Thought(f"{who} looked at what is new").as_bookkeeping()]
 
 
 def _escalate(
@@ -169,7 +181,7 @@ def _escalate(
             INBOX.append(context.store, task)
             aggregator.record_escalation(finding)
             if finding.id not in already_logged:
-                thoughts.append(Thought.about(finding, f"Still waiting: {finding.summary}"))
+                thoughts.append(Thought.about(finding, f"Still waiting: {finding.summary}").as_bookkeeping())
         finding.escalated = finding.ask
     return thoughts
 

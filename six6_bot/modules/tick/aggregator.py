@@ -6,11 +6,13 @@ It calls no model and reads no file. Each thought is an entry in one of four lis
 from dataclasses import dataclass
 from datetime import datetime
 
-from six6_bot.modules.tick.model_threads import THREADS, ThreadResult
+from six6_bot.modules.tick.model_threads import THREADS
+from six6_bot.modules.tick.thread_replies import ThreadResult
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.findings import Evidence, Finding, Thought
 from six6_bot.protocol.settings import Tick
 from six6_bot.protocol.subconscious import SHELVES, Entry, Escalation, Shelf, Subconscious
+from six6_bot.rules.importance import MODEL_SHOWN_FROM
 from six6_bot.text.wording import key_terms, same_words
 
 _SHELF_FOR_THREAD: dict[str, Shelf] = {
@@ -33,6 +35,8 @@ class Aggregator:
     subconscious: Subconscious
     settings: Tick
     now: datetime
+    position: int
+    """The last signal that has arrived."""
 
     def decay(self, still_open: set[str]) -> list[Thought]:
         """Weakens each entry whose id is not in `still_open`, and removes those that have no strength left.
@@ -64,25 +68,30 @@ class Aggregator:
                 return moment
         return self.now
 
-    def absorb(self, finding: Finding) -> bool:
-        """Adds a finding as an entry, or reinforces the entry that it repeats. Returns whether it was news.
+    def absorb(self, finding: Finding) -> str:
+        """Adds a finding as an entry, or reinforces the entry that it repeats. Returns why it did not, if so.
 
         Only evidence that arrived after all that the entry had seen makes it stronger.
         """
         if finding.importance < self.settings.min_importance:
-            return False
-        entry = next((entry for entry in self.subconscious.entries() if _is_same_thought(entry, finding)), None)
+            return f"its importance is only {finding.importance}"
+        entry = next((entry for entry in self.subconscious.entries() if is_same_thought(entry, finding)), None)
         if entry is None:
             entry = self._add_entry(finding)
         elif _brings_news(finding, entry):
             entry.strength = min(self.settings.max_strength, entry.strength + self.settings.reinforcement)
-        else:
+        elif not self._outweighs_new_entry(finding, entry):
             if finding.origin == "rules":
                 entry.summary = finding.summary
                 entry.importance = finding.importance
-            return False
+            return f"it repeats {entry.id}, with no new evidence"
         self._update_entry(entry, finding)
-        return True
+        return ""
+
+    def _outweighs_new_entry(self, finding: Finding, entry: Entry) -> bool:
+        """Says whether another thread's model has just had the same thought, and has rated it lower."""
+        is_of_this_tick = entry.last_seen == self.now.isoformat()
+        return finding.origin == "model" and is_of_this_tick and finding.importance > (entry.importance or 0)
 
     def _add_entry(self, finding: Finding) -> Entry:
         entry = Entry(id=finding.id, strength=self.settings.start_strength, added=self.now.isoformat())
@@ -93,13 +102,16 @@ class Aggregator:
         return entry
 
     def _update_entry(self, entry: Entry, finding: Finding) -> None:
-        """Gives an entry the finding's wording and its newest evidence, and starts its decay again."""
+        """Gives an entry the finding's newest evidence, and its wording unless that is weaker. Decay starts again."""
         evidence_by_id = {evidence.id: evidence for evidence in [*(entry.evidence or []), *finding.evidence]}
         newest_first = sorted(evidence_by_id.values(), key=lambda evidence: evidence.seq, reverse=True)
         entry.evidence = newest_first[:_MOST_EVIDENCE]
         entry.anchors = sorted({*(entry.anchors or []), *finding.anchors})
-        entry.summary = finding.summary
-        entry.importance = finding.importance
+        if finding.origin == "rules" or finding.importance >= (entry.importance or 0):
+            entry.summary = finding.summary
+            entry.importance = finding.importance
+        if finding.origin == "model":
+            entry.read_up_to = self.position
         entry.last_seen = self.now.isoformat()
         entry.decayed_at = self.now
 
@@ -117,7 +129,9 @@ class Aggregator:
             shelf = self.subconscious.shelf(shelf_name)
             limit = getattr(self.settings.caps, shelf_name)
             shelf.sort(key=_rank, reverse=True)
-            thoughts += _removal_thoughts("No room for", shelf[limit:])
+            # One that is important stays in the brief, so nothing of it is lost.
+            minor = [entry for entry in shelf[limit:] if (entry.importance or 0) < MODEL_SHOWN_FROM]
+            thoughts += _removal_thoughts("No room for", minor)
             del shelf[limit:]
         return thoughts
 
@@ -129,10 +143,10 @@ class Aggregator:
         ]
         self.subconscious.hunches = [entry for entry in self.subconscious.hunches if entry.strength < strength_needed]
 
-    def record_thread_result(self, result: ThreadResult, position: int, *, found_news: bool) -> None:
-        """Records that a thread's model has read up to the signal at `position`, and what it came back with."""
+    def record_thread_result(self, result: ThreadResult, *, found_news: bool) -> None:
+        """Records that a thread's model has read all that has arrived, and what it came back with."""
         state = self.subconscious.thread(result.thread)
-        state.position = position
+        state.position = self.position
         state.looked_at = self.now
         state.ungrounded += result.ungrounded
         state.last_findings = [
@@ -194,16 +208,22 @@ def _is_relevant(evidence: Evidence, entry: Entry) -> bool:
     return len(key_terms(evidence.note) & key_terms(entry.summary)) >= _FEWEST_SHARED_TERMS
 
 
-def _is_same_thought(entry: Entry, finding: Finding) -> bool:
-    """Says whether a finding repeats an entry. A rule's goes by its id alone, a model's also by anchors or words."""
+def is_same_thought(entry: Entry, finding: Finding) -> bool:
+    """Says whether a finding repeats an entry. A rule's goes by its id alone, and a model's also by what it says.
+
+    Two thoughts on one thread both use the words of its title, so those say nothing.
+    """
     if entry.id == finding.id:
         return True
     if entry.origin == "rules" or finding.origin == "rules":
         return False
     entry_anchors = set(entry.anchors or [])
     finding_anchors = set(finding.anchors)
-    shares_half_the_anchors = len(entry_anchors & finding_anchors) >= len(entry_anchors | finding_anchors) / 2
-    return shares_half_the_anchors or same_words(entry.summary, finding.summary)
+    if entry_anchors.isdisjoint(finding_anchors):
+        return same_words(entry.summary, finding.summary)
+    title_terms = key_terms(" ".join(evidence.note for evidence in finding.evidence))
+    said = key_terms(finding.summary) - title_terms
+    return len(said & key_terms(entry.summary)) >= len(said) / 2
 
 
 def _removal_thoughts(prefix: str, removed: list[Entry]) -> list[Thought]:

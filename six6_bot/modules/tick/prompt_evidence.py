@@ -1,23 +1,33 @@
-"""Chooses the signals that each thread's model is shown, and writes them as lines of its prompt."""
+"""Chooses what each thread's model is shown, and writes it as the lines of its prompt."""
 
 import random
+import re
+from collections import defaultdict
 from dataclasses import dataclass, field
+from datetime import timedelta
 
+from six6_bot.agent.thread_text import Room, latest_posts, thread_text
 from six6_bot.project.item import TrackerItem
 from six6_bot.project.severity import severity_of
-from six6_bot.project.troubles import seen_before
 from six6_bot.project.world import World
-from six6_bot.protocol.findings import Evidence
-from six6_bot.protocol.signals import LOCAL, Signal
+from six6_bot.protocol.findings import Evidence, HeldFinding
+from six6_bot.protocol.signals import LOCAL, NOTE, Signal
 from six6_bot.senses.registry import kind_of
 from six6_bot.text.excerpt import shorten
 
-_MOST_CHARACTERS = 4000
-_NEW_EXCERPT = 260
-_OLD_EXCERPT = _NEW_EXCERPT // 3
-_MOST_SIMILAR_ISSUES = 2
+_MOST_CHARACTERS = 7000
+_NEW_ISSUE = Room(body=900, posts=3)
+_NEW_PULL = Room(body=120, posts=0)
+_NEW_POSTS = Room(body=200, posts=3)
+_EARLIER_ISSUE = Room(body=200, posts=1, post=200)
+_LONGEST_SIGNAL = 500
+_MOST_RECHECKS = 3
+_MOST_RELATED = 2
+_LEAST_SIMILARITY = 0.25
+_SAME_CAUSE_WITHIN = timedelta(days=14)
+_SHORT_HASH = re.compile(r"\b(?=[0-9a-f]{0,39}[a-f])(?=[0-9a-f]{0,39}\d)([0-9a-f]{7})[0-9a-f]{0,33}\b")
 _PRESSURE_PER_SAMPLE = 2
-_DREAMER_EXTRA_SAMPLES = 3
+_DREAMER_EXTRA_SAMPLES = 2
 
 _BACKGROUND_PRIORITY = 0
 _ROUTINE_PRIORITY = 1
@@ -29,23 +39,37 @@ _TOP_PRIORITY = 6
 class PromptEvidence:
     """The evidence in one prompt. Apart from the lines, all is kept by the label that the model is to cite."""
 
+    world: World
     lines: list[str] = field(default_factory=list)
     evidence: dict[str, Evidence] = field(default_factory=dict)
     texts: dict[str, str] = field(default_factory=dict)
     new_labels: set[str] = field(default_factory=set)
-    """The labels of the signals that this thread has not been shown as new before."""
+    """The labels of what this thread has not been shown as it is now."""
+    maintainers_words: dict[str, Evidence] = field(default_factory=dict)
+    """The owner's note, or the last post by a maintainer that was shown. Only these can hold a promise."""
+    rechecked_ids: set[str] = field(default_factory=set)
 
-    def add(self, world: World, signal: Signal, *, is_new: bool, prefix: str = "") -> None:
-        """Adds a line for the signal, unless there is one with its label already."""
-        item = world.item(signal.subject)
-        title = item.title if item else signal.title
-        evidence = world.cite(signal, title)
+    def add_thread(self, item: TrackerItem, cited: Signal, room: Room, *, is_new: bool, prefix: str = "") -> None:
+        """Adds an issue or pull request. To cite it is to cite this one of its signals."""
+        evidence = self.world.cite(cited, item.title)
+        self._add(evidence, thread_text(self.world, item, room), is_new=is_new, prefix=prefix)
+        for post in latest_posts(item, room.posts):
+            if item.people.is_by_maintainer(post):
+                self.maintainers_words[evidence.label] = self.world.cite(post, item.title)
+
+    def add_signal(self, signal: Signal) -> None:
+        """Adds a new signal that belongs to no thread, such as a commit or a note."""
+        evidence = self.world.cite(signal)
+        words = signal.excerpt if signal.kind == NOTE else f"{signal.title} | {signal.excerpt}".strip(" |")
+        self._add(evidence, f"({_describe(signal)}) {shorten(words, _LONGEST_SIGNAL)}", is_new=True)
+        if signal.kind == NOTE:
+            self.maintainers_words[evidence.label] = evidence
+
+    def _add(self, evidence: Evidence, text: str, *, is_new: bool, prefix: str = "") -> None:
         label = evidence.label
         if label in self.evidence:
             return
-        excerpt_length = _NEW_EXCERPT if is_new else _OLD_EXCERPT
-        text = shorten(f"{title} | {signal.excerpt}".strip(" |"), len(title) + excerpt_length)
-        self.lines.append(f"{prefix}[{label}] ({_describe(signal, item)}) {text}")
+        self.lines.append(f"{prefix}[{label}] {text}")
         self.evidence[label] = evidence
         self.texts[label] = text
         if is_new:
@@ -63,29 +87,96 @@ def new_signals_for(thread: str, world: World, position: int) -> list[Signal]:
 
 
 def choose_evidence(
-    thread: str, world: World, new: list[Signal], novelty_pressure: int, rng: random.Random
+    thread: str, world: World, new: list[Signal], overtaken: list[HeldFinding], novelty_pressure: int
 ) -> PromptEvidence:
-    """Returns the most notable of the new signals, as many as fit, and a few earlier issues picked at random.
+    """Returns the thoughts to check again, the most notable of what is new, and a few earlier issues at random.
 
     Nothing is lost by leaving signals out, since the rules have seen all of them.
     """
-    prompt = PromptEvidence()
-    most_notable_first = sorted(new, key=lambda signal: (_priority(world, signal), signal.at), reverse=True)
-    for signal in most_notable_first:
+    prompt = PromptEvidence(world)
+    for held in overtaken[:_MOST_RECHECKS]:
+        _add_recheck(prompt, held)
+    new_issues = []
+    for signals in _by_subject_most_notable_first(world, new):
         if prompt.is_full:
             break
-        prompt.add(world, signal, is_new=True)
-        item = world.item(signal.subject)
-        if thread == "librarian" and item and signal.kind == "issue":
-            for similar in seen_before(world, item)[:_MOST_SIMILAR_ISSUES]:
-                prompt.add(world, similar.opened, is_new=similar.opened in new, prefix="  resembles ")
+        item = world.item(signals[0].subject)
+        if item is None or item.opening is None:
+            prompt.add_signal(signals[-1])
+            continue
+        _add_new_thread(prompt, item, signals)
+        if signals[0].kind == "issue":
+            new_issues.append(item)
+    if thread != "watcher":
+        _add_related(prompt, new_issues)
+    # Seeded by the evidence, so that a run that starts again builds the same prompt.
+    rng = random.Random(f"{thread}:{world.log.head}")
     for item in _sample_issues(thread, world, novelty_pressure, rng):
-        prompt.add(world, item.opened, is_new=False, prefix="From earlier: ")
+        prompt.add_thread(item, item.opened, _EARLIER_ISSUE, is_new=False, prefix="From earlier: ")
     return prompt
 
 
+def _add_recheck(prompt: PromptEvidence, held: HeldFinding) -> None:
+    """Adds a thought that events have overtaken, with its threads as they are now."""
+    prompt.rechecked_ids.add(held.finding.id)
+    prompt.lines.append(f'You thought: "{held.finding.summary}" Since then, {held.overtaken}. Does it still hold?')
+    for evidence in held.finding.evidence:
+        item = prompt.world.item(evidence.subject)
+        if item and item.opening:
+            prompt.add_thread(item, item.opened, _NEW_POSTS, is_new=True)
+
+
+def _by_subject_most_notable_first(world: World, signals: list[Signal]) -> list[list[Signal]]:
+    """Returns each thread's new signals together. A signal that belongs to no thread stands alone."""
+    groups: dict[str, list[Signal]] = defaultdict(list)
+    for signal in signals:
+        groups[signal.subject if signal.is_about_item else signal.id].append(signal)
+
+    def claim(group: list[Signal]) -> tuple[int, object]:
+        return max((_priority(world, signal), signal.at) for signal in group)
+
+    return sorted(groups.values(), key=claim, reverse=True)
+
+
+def _add_new_thread(prompt: PromptEvidence, item: TrackerItem, signals: list[Signal]) -> None:
+    if any(signal.id == item.opened.id for signal in signals):
+        prompt.add_thread(item, item.opened, _NEW_PULL if item.is_pull else _NEW_ISSUE, is_new=True)
+    else:
+        prompt.add_thread(item, signals[-1], _NEW_POSTS, is_new=True)
+
+
+def _add_related(prompt: PromptEvidence, new_issues: list[TrackerItem]) -> None:
+    """Adds the earlier issues that name the same commit or pull request as a new one, or that read like it."""
+    world = prompt.world
+    for item in new_issues:
+        alike = [match.item for match in world.related(item) if match.score >= _LEAST_SIMILARITY]
+        for other in [*_naming_the_same_cause(world, item), *alike][:_MOST_RELATED]:
+            if not prompt.is_full:
+                prefix = f"Perhaps related to {world.label(item.opened)}: "
+                prompt.add_thread(other, other.opened, _EARLIER_ISSUE, is_new=False, prefix=prefix)
+
+
+def _naming_the_same_cause(world: World, item: TrackerItem) -> list[TrackerItem]:
+    """Returns the recent issues that refer to a thread or a commit to which this one refers too, newest first."""
+    causes = _references(item)
+    if not causes:
+        return []
+    recent = world.issues(item.opened.at - _SAME_CAUSE_WITHIN)
+    return [other for other in reversed(recent) if other is not item and causes & _references(other)]
+
+
+def _references(item: TrackerItem) -> set[int | str]:
+    def find() -> set[int | str]:
+        posts = [item.opened, *item.comments]
+        numbers = {number for post in posts for number in post.refs}
+        hashes = {sha for post in posts for sha in _SHORT_HASH.findall(post.excerpt)}
+        return {*numbers, *hashes}
+
+    return item.remembered("references", find)
+
+
 def _concerns(thread: str, world: World, signal: Signal) -> bool:
-    """Says whether the thread's model should see the signal.
+    """Says whether the signal is a reason to show its thread to this model.
 
     Of the comments, the Librarian sees maintainers', in which promises are made, and the Watcher sees users'.
     """
@@ -111,46 +202,30 @@ def _sample_issues(thread: str, world: World, novelty_pressure: int, rng: random
 
 
 def _priority(world: World, signal: Signal) -> int:
-    """Returns the signal's claim to a line in the prompt. The highest goes first."""
+    """Returns the signal's claim to a place in the prompt. The highest goes first."""
     if signal.background:
         return _BACKGROUND_PRIORITY
     item = world.item(signal.subject)
     if item is None:
         return _ROUTINE_PRIORITY if kind_of(signal).is_routine else _TOP_PRIORITY
     priority = _ROUTINE_PRIORITY
-    if signal.kind != "comment":
+    if not item.is_pull:
         priority += 1
     if not item.is_handled:
         priority += 1
-    if signal.kind == "issue" and severity_of(item) is not None:
-        priority += 2
+    if signal.kind == "issue":
+        priority += 2 if severity_of(item) else 1
     return priority
 
 
-def _describe(signal: Signal, item: TrackerItem | None) -> str:
-    """Returns the facts that stand in brackets, such as "issue by a user, 2026-03-02, unanswered"."""
-    parts = [f"{signal.kind} by {_author(signal)}", f"{signal.at:%Y-%m-%d}"]
+def _describe(signal: Signal) -> str:
+    """Returns the facts that stand in brackets, such as "milestone, 2026-03-02, due 2026-04-01, open"."""
+    author = "the owner" if signal.kind == NOTE else signal.actor or "a program"
+    parts = [f"{signal.kind} by {author}", f"{signal.at:%A %Y-%m-%d}"]
     if signal.due and kind_of(signal).due_has_time:
         parts.append(f"due {signal.due:%Y-%m-%d %H:%M} UTC")
     elif signal.due:
         parts.append(f"due {signal.due:%Y-%m-%d}")
-    status = _item_status(item) if item else signal.state
-    if status:
-        parts.append(status)
+    if signal.state:
+        parts.append(signal.state)
     return ", ".join(parts)
-
-
-def _author(signal: Signal) -> str:
-    if signal.by_maintainer:
-        return "a maintainer"
-    if signal.trust == "outsider":
-        return "a user"
-    return "a program"
-
-
-def _item_status(item: TrackerItem) -> str:
-    if item.closed:
-        return "closed"
-    if item.is_handled:
-        return "answered"
-    return "unanswered"

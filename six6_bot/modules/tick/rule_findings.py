@@ -65,7 +65,6 @@ class RuleRunner:
             if old:
                 finding.id = old.id
                 finding.escalated = old.escalated
-                finding.remark = old.remark
             self._apply_policy(finding)
             findings.append(finding)
         return findings
@@ -83,7 +82,9 @@ class RuleRunner:
     def _news(self, old: Finding | None, new: Finding) -> Thought | None:
         if old and not call_rule(new, lambda rule: rule.has_news(old, new), self.failures):
             return None
-        return Thought.about(new, call_rule(new, lambda rule: rule.news_line(new), self.failures))
+        thought = Thought.about(new, call_rule(new, lambda rule: rule.news_line(new), self.failures))
+        is_bookkeeping = call_rule(new, lambda rule: rule.is_news_bookkeeping(new), self.failures)
+        return thought.as_bookkeeping() if is_bookkeeping else thought
 
     def _ending(self, finding: Finding) -> Thought | None:
         if finding.rule in self.given.settings.rules.disabled:

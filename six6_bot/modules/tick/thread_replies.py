@@ -1,0 +1,159 @@
+"""The form of a thread's reply, and the check that keeps only what the evidence backs up."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date, datetime, time, tzinfo
+from typing import Annotated, Any, Generic, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, Field, model_validator
+
+from six6_bot.agent.ideas import IdeaFields
+from six6_bot.agent.replies import Citations, Listed, OneLine, label_key, read_importance
+from six6_bot.modules.tick.prompt_evidence import PromptEvidence
+from six6_bot.protocol.findings import Evidence, Finding, Thought
+from six6_bot.protocol.inbox import Task
+from six6_bot.protocol.work import OWN_FILES, Step
+from six6_bot.rules.importance import NOTABLE
+from six6_bot.rules.model_finding import ModelFinding
+from six6_bot.text.excerpt import shorten
+from six6_bot.text.wording import key_terms
+
+_MOST_FINDINGS = 3
+_LONGEST_SUMMARY = 280
+_LONGEST_FOCUS = 100
+
+
+# The classes of a reply have no docstrings, which would be sent to the model. Their names are.
+class ProposedFinding(BaseModel):
+    evidence: Citations
+    summary: Annotated[OneLine, Field(json_schema_extra={"maxLength": _LONGEST_SUMMARY})]
+    importance: Annotated[int, Field(ge=1, le=10), BeforeValidator(read_importance)]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _may_cite_nothing(cls, data: object) -> object:
+        """Accepts a finding with no evidence. It is then dropped and logged, which is cheaper than asking again."""
+        if isinstance(data, dict) and "summary" in data:
+            return {"evidence": []} | data
+        return data
+
+
+class FindingOrPromise(ProposedFinding):
+    due: OneLine = ""
+
+
+class FindingOrIdea(IdeaFields, ProposedFinding):
+    pass
+
+
+F = TypeVar("F", bound=ProposedFinding)
+
+
+class ThreadReply(BaseModel, Generic[F]):
+    findings: Annotated[list[F], Listed, Field(json_schema_extra={"maxItems": _MOST_FINDINGS})]
+    suggested_focus: OneLine = Field(default="", json_schema_extra={"maxLength": _LONGEST_FOCUS})
+
+    @model_validator(mode="before")
+    @classmethod
+    def _may_be_a_bare_list(cls, data: object) -> object:
+        """Accepts a list of findings without the object around it."""
+        if isinstance(data, list):
+            return {"findings": data}
+        return data
+
+
+def reply_type(thread: str) -> type[ThreadReply[Any]]:
+    """Returns the form of this thread's reply. Each is offered only the fields that it has a use for."""
+    if thread == "dreamer":
+        return ThreadReply[FindingOrIdea]
+    if thread == "watcher":
+        return ThreadReply[ProposedFinding]
+    return ThreadReply[FindingOrPromise]
+
+
+@dataclass
+class ThreadResult:
+    """What one thread's model made of one batch of signals."""
+
+    thread: str
+    focus: str
+    """What it suggests attending to next."""
+    rechecked_ids: set[str]
+    findings: list[Finding] = field(default_factory=list)
+    tasks: list[Task] = field(default_factory=list)
+    """Its ideas and the promises that it found, which other modules keep."""
+    dropped: list[Thought] = field(default_factory=list)
+    ungrounded: int = 0
+
+
+def check_reply(
+    thread: str, prompt: PromptEvidence, steps: list[Step], reply: ThreadReply[Any], zone: tzinfo
+) -> ThreadResult:
+    """Turns the most important proposals into findings and tasks, and says why each of the others was dropped."""
+    result = ThreadResult(thread, shorten(reply.suggested_focus, _LONGEST_FOCUS), prompt.rechecked_ids)
+    proposals: list[ProposedFinding] = sorted(reply.findings, key=lambda proposal: -proposal.importance)
+    for place, proposal in enumerate(proposals):
+        summary = shorten(proposal.summary, _LONGEST_SUMMARY)
+        cited = _valid_citations(prompt, steps, proposal)
+        if place >= _MOST_FINDINGS:
+            result.dropped.append(Thought.dropped(f"a reply has room for {_MOST_FINDINGS}", summary, cited))
+        elif not any(evidence.label in prompt.new_labels for evidence in cited):
+            reason = "it rests on nothing new" if cited else "it rests on nothing that the model was shown"
+            result.dropped.append(Thought.dropped(reason, summary, cited))
+            result.ungrounded += 1
+        elif task := _as_task(thread, prompt, proposal, cited, zone):
+            result.tasks.append(task)
+        else:
+            result.findings.append(_as_finding(thread, summary, proposal.importance, cited))
+    return result
+
+
+def _valid_citations(prompt: PromptEvidence, steps: list[Step], proposal: ProposedFinding) -> list[Evidence]:
+    """Returns what the proposal cites or names, if the prompt or a tool showed it and it bears on the summary."""
+    shown: dict[str, tuple[Evidence, str]] = {}
+    for step in steps:
+        from_outside = [source for source in step.sources if source.subject != OWN_FILES]
+        shown |= {label_key(source.label): (source, step.result) for source in from_outside}
+    shown |= {label_key(label): (evidence, prompt.texts[label]) for label, evidence in prompt.evidence.items()}
+    named = re.findall(r"(?<![\w/])#(\d+)", proposal.summary)
+    summary_terms = key_terms(proposal.summary)
+    cited = [shown[key] for key in dict.fromkeys([*proposal.evidence, *named]) if key in shown]
+    return [evidence for evidence, text in cited if summary_terms & key_terms(_without_details(text))]
+
+
+def _without_details(text: str) -> str:
+    """Drops the bracket that starts a thread's text. Its words, such as "issue" and "open", are in every one."""
+    return text.partition(") ")[2] if text.startswith("(") else text
+
+
+def _as_task(
+    thread: str, prompt: PromptEvidence, proposal: ProposedFinding, cited: list[Evidence], zone: tzinfo
+) -> Task | None:
+    """Returns the task for an idea or a maintainer's promise, or None for an ordinary finding."""
+    if isinstance(proposal, FindingOrIdea) and proposal.topic and proposal.importance >= NOTABLE:
+        return Task(type="idea", source=thread, idea=proposal.as_idea(proposal.summary, cited))
+    promises = [prompt.maintainers_words[each.label] for each in cited if each.label in prompt.maintainers_words]
+    if isinstance(proposal, FindingOrPromise) and promises:
+        with suppress(ValueError, OverflowError):
+            due = datetime.combine(date.fromisoformat(proposal.due[: len("YYYY-MM-DD")]), time(), zone)
+            text = shorten(proposal.summary, _LONGEST_SUMMARY)
+            return Task(type="remind", source=thread, msg=text, cause=promises[0], due=due)
+    return None
+
+
+def _as_finding(thread: str, summary: str, importance: int, cited: list[Evidence]) -> Finding:
+    # A web page or a file has no subject of its own, so it cannot tell one matter from another.
+    anchors = sorted({evidence.subject for evidence in cited if evidence.seq or evidence.number})
+    return Finding(
+        id=ModelFinding().finding_id(" ".join([*anchors, *sorted(key_terms(summary))])),
+        rule=ModelFinding.name,
+        thread=thread,
+        repo=cited[0].repo,
+        origin="model",
+        summary=summary,
+        importance=importance,
+        anchors=anchors,
+        evidence=cited,
+        since=max(evidence.at for evidence in cited),
+    )
