@@ -92,7 +92,8 @@ def test_it_gives_what_the_clean_file_does(tmp_path, clock, way):
     validation = mind.six6("validate")
     assert validation.out + validation.err == "The settings and the state are valid.\n"
     assert "JST" in mind.run().out
-    assert [(seed["topic"], seed["maturity"], seed["status"]) for seed in mind.seeds()] == [("Café", 82, "planted")]
+    # The task waters the seed, and so does the note.
+    assert [(seed["topic"], seed["maturity"], seed["status"]) for seed in mind.seeds()] == [("Café", 89, "planted")]
     thoughts = mind.json("subconscious.json")
     assert thoughts["tick_count"] > 394
     assert [(hunch["summary"], hunch["strength"]) for hunch in thoughts["hunches"]] == [("Café hunch", 2)]

@@ -1,13 +1,33 @@
 """What a seed needs before it gets an Issue. Topic-lab plants by this, and the brief says what is still missing."""
 
 import math
+from datetime import datetime, timedelta
 
 from six6_bot.policy.feedback import FeedbackWeights, feedback_kind
+from six6_bot.project.world import World
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.settings import Settings
+from six6_bot.store.disk import Store
+from six6_bot.store.files import FINDINGS
 
 FULL_MATURITY = 100
+_SIZE_MEASURED_OVER = timedelta(days=90)
+_AUTHORS_FOR_ONE_MORE = 8
+
+
+def people_for_size(world: World, settings: Settings, now: datetime) -> int:
+    """Returns how many people an idea needs. Unless the settings give a number, a small project needs fewer."""
+    needed = settings.rules.recurring_people
+    if "recurring_people" in settings.rules.model_fields_set:
+        return needed
+    authors = {issue.opened.actor for issue in world.issues(now - _SIZE_MEASURED_OVER)}
+    return min(needed, 1 + len(authors) // _AUTHORS_FOR_ONE_MORE)
+
+
+def people_behind_an_idea(store: Store, settings: Settings) -> int:
+    """Returns that number as the last tick has worked it out, which spares reading the signals."""
+    return FINDINGS.view(store).people_behind_an_idea or settings.rules.recurring_people
 
 
 def supporters(seed: Seed) -> set[str]:
@@ -15,11 +35,11 @@ def supporters(seed: Seed) -> set[str]:
     return {evidence.by for evidence in seed.growth.water} if seed.growth else set()
 
 
-def supporters_missing(seed: Seed, settings: Settings) -> int:
+def supporters_missing(seed: Seed, people: int) -> int:
     """Returns how many more people must be behind the seed, whatever its maturity."""
     if _is_backed_by_hand(seed):
         return 0
-    return max(0, settings.rules.recurring_people - len(supporters(seed)))
+    return max(0, people - len(supporters(seed)))
 
 
 def maturity_needed(seed: Seed, finding: Finding, settings: Settings, feedback: FeedbackWeights) -> int:
@@ -31,15 +51,17 @@ def maturity_needed(seed: Seed, finding: Finding, settings: Settings, feedback: 
     return ripe_at - min(0, margin) * settings.ideas.water
 
 
-def people_needed(seed: Seed, finding: Finding, settings: Settings, feedback: FeedbackWeights) -> int | None:
+def people_needed(
+    seed: Seed, finding: Finding, settings: Settings, feedback: FeedbackWeights, people: int
+) -> int | None:
     """Returns how many more people would have to ask now for it to be planted, or None if no number would do."""
     needed = maturity_needed(seed, finding, settings, feedback)
     shortfall = needed - seed.maturity
     if shortfall <= 0:
-        return supporters_missing(seed, settings)
+        return supporters_missing(seed, people)
     if needed > FULL_MATURITY or not settings.ideas.water:
         return None
-    return max(math.ceil(shortfall / settings.ideas.water), supporters_missing(seed, settings))
+    return max(math.ceil(shortfall / settings.ideas.water), supporters_missing(seed, people))
 
 
 def _is_backed_by_hand(seed: Seed) -> bool:

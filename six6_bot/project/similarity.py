@@ -89,7 +89,7 @@ class SimilarityIndex:
         """Returns the TF-IDF weight of each of a document's terms, scaled to a vector of length 1."""
         if key not in self._vectors:
             counts = self._term_counts[key]
-            weights = {term: (1 + math.log(counts[term])) * rarity for term, rarity in self._rarities(counts).items()}
+            weights = {term: (1 + math.log(counts[term])) * rarity for term, rarity in self.rarities(counts).items()}
             length = math.hypot(*weights.values()) or 1.0
             self._vectors[key] = {term: weight / length for term, weight in weights.items()}
         return self._vectors[key]
@@ -104,14 +104,14 @@ class SimilarityIndex:
 
     def title_similarity(self, one: str, other: str) -> float:
         """Returns the cosine of two documents' titles alone."""
-        left = self._rarities(self._title_terms[one])
-        right = self._rarities(self._title_terms[other])
+        left = self.rarities(self._title_terms[one])
+        right = self.rarities(self._title_terms[other])
         dot_product = math.fsum(left[term] ** 2 for term in left.keys() & right.keys())
         if dot_product == 0:
             return 0.0
         return dot_product / (math.hypot(*left.values()) * math.hypot(*right.values()))
 
-    def _rarities(self, terms: Iterable[str]) -> dict[str, float]:
+    def rarities(self, terms: Iterable[str]) -> dict[str, float]:
         """Returns each term's smoothed inverse document frequency."""
         documents = len(self._keys_by_row) + 1
         documents_with_term = self._documents_with_term

@@ -14,6 +14,16 @@ IDEA = "idea"
 Fate = Literal["done", "declined", "closed"]
 
 
+class Idea(Record):
+    """A model's idea, before it is sown."""
+
+    topic: str
+    description: str
+    symptoms: list[str] = []
+    first_step: str = ""
+    citations: list[Evidence] = []
+
+
 class Growth(Record):
     """How a seed has matured in topic-lab."""
 
@@ -21,6 +31,9 @@ class Growth(Record):
     key: str = Field(description="Gives its Issue's marker, whatever is edited later.")
     decays_at: Time = Field(description="When neglect next takes a point.")
     water: list[Evidence] = Field(default=[], description="Each independent piece of outside evidence.")
+    unconfirmed: list[Evidence] = Field(
+        default=[], description="What may be water, and waits for a model to confirm it.", exclude_if=lambda v: not v
+    )
     course: list[tuple[Time, int]] = Field(default=[], description="Its maturity after each change.")
     by_hand: int = Field(default=0, description="Waterings that a maintainer asked for.")
     neglected: bool = Field(default=False, description="It has decayed since it was last watered.")
@@ -56,6 +69,7 @@ class Seed(Shared):
     last_event: object = optional()
     origin: Annotated[Origin | None, Word] = optional("Absent on a seed that a person or another program added.")
     first_step: str | None = optional()
+    symptoms: list[str] | None = optional("The troubles that it would cure, as people report them.")
     reason: str | None = optional()
     citations: list[Evidence] | None = optional("The evidence that it began with.")
     threads: list[str] | None = optional("The subjects of the reports that it grew from.")

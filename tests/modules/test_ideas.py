@@ -372,12 +372,12 @@ class TestDaydreamWithAModel:
         self.daydream_next_day(bot_with_notes, clock)
         [seed] = bot_with_notes.seeds()
         assert [citation["url"] for citation in seed["citations"]] == ["memory/2026-01-10.md", "memory/2026-03-01.md"]
-        assert seed["maturity"] == 50
+        assert seed["maturity"] == 70, "the two days that it cites count once"
         assert len(model.asked("daydream")) == 2
 
     def test_a_seed_that_rests_on_one_day_is_dropped(self, bot_with_notes, model):
         self.script_idea(model, "Ship an offline manual", cited_words=["train"])
-        assert "Dropped an idea" in bot_with_notes.run("daydream").err
+        assert "Dropped, since the idea does not rest on two" in bot_with_notes.run("daydream").err
         assert bot_with_notes.seeds() == []
 
     def test_it_dreams_once_a_day_at_most_and_only_after_something_new(self, bot_with_notes, model, clock):
@@ -408,5 +408,5 @@ class TestDaydreamWithAModel:
             repo.comment(number, "Me too", by=person)
         local_bot_with_model.run()
         [seed] = local_bot_with_model.seeds()
-        assert seed["maturity"] == 90
+        assert seed["maturity"] == 100
         assert seed["growth"]["held"] == "#1 is open and covers it"

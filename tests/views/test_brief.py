@@ -97,7 +97,9 @@ def test_a_growing_seed_says_what_it_still_needs(local_bot):
         "id": "dry", "topic": "Warn before the tank runs dry", "description": "", "source": "daydream",
         "maturity": 55, "created_at": "2026-03-02T09:00:00",
     })  # fmt: skip
-    assert re.search(r"runs dry\. Once \w+ people ask for it, I open an Issue", local_bot.run().out)
+    assert re.search(
+        r"runs dry\. Once \w+ people ask for it, or your notes do on as many days, I open an Issue", local_bot.run().out
+    )
 
 
 def test_status_puts_what_is_asked_of_its_author_first(bot, repo, clock):

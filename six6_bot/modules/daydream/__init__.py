@@ -7,12 +7,19 @@ from six6_bot.modules import Context
 from six6_bot.modules.daydream import model_ideas, repeated_costs, submitted_ideas
 from six6_bot.modules.daydream.seed_store import SeedStore
 from six6_bot.protocol.findings import Thought
+from six6_bot.protocol.inbox import Task
 
 
 def run(context: Context) -> list[Thought]:
     """Sows the ideas that wait in the inbox, then those that the rules find, then the model's."""
     seed_store = SeedStore(context)
-    thoughts = context.process_inbox("daydream", lambda task: submitted_ideas.sow(seed_store, task))
+    thoughts = context.process_inbox("daydream", lambda task: _sow_from_inbox(seed_store, task))
     thoughts += repeated_costs.sow(seed_store)
     thoughts += model_ideas.sow(seed_store)
     return thoughts
+
+
+def _sow_from_inbox(seed_store: SeedStore, task: Task) -> list[Thought]:
+    if task.idea and not task.agent:
+        return [model_ideas.sow_idea(seed_store, task.idea, source=task.source or "a model")]
+    return submitted_ideas.sow(seed_store, task)

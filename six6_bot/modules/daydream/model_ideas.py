@@ -1,4 +1,4 @@
-"""Asks a model for ideas that link distant days, at most once a day and only after something new."""
+"""Sows the models' ideas: the Dreamer's, and those that daydream asks for once a day after something new."""
 
 import random
 from datetime import timedelta
@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
+from six6_bot.agent.ideas import LONGEST_TEXT, IdeaFields
 from six6_bot.agent.replies import Citations, Listed, OneLine
 from six6_bot.modules import Context
 from six6_bot.modules.daydream import recollections
@@ -13,6 +14,7 @@ from six6_bot.modules.daydream.recollections import Recollection
 from six6_bot.modules.daydream.seed_store import SeedStore, seed_id
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.memory import Dreaming
+from six6_bot.protocol.seeds import Idea
 from six6_bot.store import daily_log
 from six6_bot.store.files import DREAMING
 from six6_bot.text.excerpt import shorten
@@ -23,9 +25,8 @@ _PERSONA = "daydream"
 _TIME_BETWEEN_CALLS = timedelta(days=1)
 _RECENT_LOGS = 7
 _MOST_SEEDS_PER_CALL = 2
-_MOST_ACTIVE_SEEDS = 20
-_LONGEST_TOPIC = 100
-_LONGEST_TEXT = 300
+_MOST_ACTIVE_SEEDS = 40
+_MOST_LOGGED = 10
 _MOST_EXCLUSIONS = 6
 _LONGEST_EXCLUSION = 160
 _FEWEST_DAYS_CITED = 2
@@ -33,11 +34,9 @@ _FEWEST_TOPIC_TERMS = 2
 
 
 # One idea, as the model gives it. A docstring here or on `Dream` would be sent to the model, and this name is too.
-class ProposedSeed(BaseModel):
+class ProposedSeed(IdeaFields):
+    description: OneLine = Field(default="", json_schema_extra={"maxLength": LONGEST_TEXT})
     evidence: Citations = []
-    topic: OneLine = Field(json_schema_extra={"maxLength": _LONGEST_TOPIC})
-    description: OneLine = Field(default="", json_schema_extra={"maxLength": _LONGEST_TEXT})
-    first_step: OneLine = Field(default="", json_schema_extra={"maxLength": _LONGEST_TEXT})
 
 
 # The model's whole reply.
@@ -62,7 +61,7 @@ def sow(seed_store: SeedStore) -> list[Thought]:
 
     # The same state gives the same prompt, so a run that starts again can reuse the reply.
     rng = random.Random(f"{context.world.log.head}:{note_id}")
-    shown = recollections.sample(recollections.collect(context), rng)
+    shown = recollections.choose(context, recollections.collect(context), rng)
     if not shown:
         _save_progress(context, state, note_id)
         return []
@@ -72,8 +71,11 @@ def sow(seed_store: SeedStore) -> list[Thought]:
     state.dreamed_at = context.now
     _save_progress(context, state, note_id)
     if not reply.seeds:
-        return [Thought("Set distant days side by side, and no idea came of it")]
-    return [_sow_if_sound(seed_store, proposal, shown) for proposal in reply.seeds[:_MOST_SEEDS_PER_CALL]]
+        return [Thought("Daydreamed, and no idea came of it").as_bookkeeping()]
+    thoughts = [_sow_if_sound(seed_store, proposal, shown) for proposal in reply.seeds[:_MOST_SEEDS_PER_CALL]]
+    surplus = reply.seeds[_MOST_SEEDS_PER_CALL:_MOST_LOGGED]
+    reason = f"a reply has room for {_MOST_SEEDS_PER_CALL} ideas"
+    return thoughts + [Thought.dropped(reason, shorten(proposal.topic, LONGEST_TEXT)) for proposal in surplus]
 
 
 def _asked_recently(context: Context, state: Dreaming) -> bool:
@@ -116,10 +118,7 @@ def _save_progress(context: Context, state: Dreaming, note_id: str) -> None:
 
 def _prompt_lines(seed_store: SeedStore, shown: dict[str, Recollection]) -> list[str]:
     """Returns the recollections, the ideas not to propose, and how the model's earlier ideas were received."""
-    lines = []
-    for label, recollection in shown.items():
-        text = shorten(one_line(recollection.text), _LONGEST_TEXT)
-        lines.append(f"[{label}] ({recollection.day}) {text}")
+    lines = [f"[{label}] {recollections.prompt_text(seed_store.context, each)}" for label, each in shown.items()]
     lines += _exclusions(seed_store, shown)
     lines += seed_store.context.feedback().track_record(_PERSONA)
     return lines
@@ -145,31 +144,40 @@ def _exclusions(seed_store: SeedStore, shown: dict[str, Recollection]) -> list[s
 
 
 def _sow_if_sound(seed_store: SeedStore, proposal: ProposedSeed, shown: dict[str, Recollection]) -> Thought:
-    """Sows a proposal that rests on two different days and is new. The text of a dropped one is not logged."""
-    topic = shorten(proposal.topic, _LONGEST_TOPIC)
-    description = shorten(proposal.description, _LONGEST_TEXT)
-    cited = _relevant_citations(proposal.evidence, f"{topic} {description}", shown)
-    days_cited = {recollection.day for recollection in cited}
-    if len(days_cited) < _FEWEST_DAYS_CITED or len(key_terms(topic)) < _FEWEST_TOPIC_TERMS:
-        return Thought("Dropped an idea that did not rest on what it was shown")
+    """Sows a proposal that rests on two different days."""
+    words = " ".join([proposal.topic, proposal.description, *proposal.symptoms])
+    cited = _relevant_citations(proposal.evidence, words, shown)
+    idea = proposal.as_idea(proposal.description, [recollection.evidence for recollection in cited])
+    if len({recollection.day for recollection in cited}) < _FEWEST_DAYS_CITED:
+        return Thought.dropped("the idea does not rest on two of the days that were shown", idea.topic, idea.citations)
+    return sow_idea(seed_store, idea, source="daydream")
 
-    evidence = [recollection.evidence for recollection in cited]
+
+def sow_idea(seed_store: SeedStore, idea: Idea, source: str) -> Thought:
+    """Sows a model's idea, unless it is vague, was refused, is growing already, or finds no room."""
+    evidence = idea.citations
+    if len(key_terms(idea.topic)) < _FEWEST_TOPIC_TERMS:
+        return Thought.dropped("the idea is too vague", idea.topic, evidence)
     seed = seed_store.new_seed(
         id=seed_id(*sorted(citation.id for citation in evidence)),
-        topic=topic,
-        description=description or topic,
+        topic=idea.topic,
+        description=idea.description,
         origin="model",
         citations=evidence,
     )
-    seed.first_step = shorten(proposal.first_step, _LONGEST_TEXT) or None
+    seed.source = source
+    seed.symptoms = idea.symptoms or None
+    seed.first_step = idea.first_step or None
     if seed_store.is_refused(seed):
-        return Thought("Dropped an idea that was refused or muted before", evidence)
+        return Thought.dropped("the idea was refused or muted before", idea.topic, evidence)
     if existing := seed_store.similar_seed(seed):
-        seed_store.merge_citations(seed, into=existing)
+        seed_store.merge(seed, into=existing)
         text = f"Dreamt again, which waters nothing: {existing.topic}"
         return Thought(text, evidence, origin="model", id=existing.id)
+    if not _has_room(seed_store):
+        return Thought.dropped(f"{_MOST_ACTIVE_SEEDS} ideas of a model's are growing already", idea.topic, evidence)
     seed_store.sow(seed)
-    return Thought(f"Sown: {topic}", evidence, origin="model", id=seed.id)
+    return Thought(f"Sown: {idea.topic}", evidence, origin="model", id=seed.id)
 
 
 def _relevant_citations(labels: list[str], idea: str, shown: dict[str, Recollection]) -> list[Recollection]:

@@ -1,31 +1,45 @@
-"""Picks what the model daydreams about: a few things from the latest day, and a few from distant days."""
+"""Picks what the model daydreams about: a cluster of related evidence around something new, and one distant item."""
 
 import random
-from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from six6_bot.agent.thread_text import Room, thread_text
 from six6_bot.modules import Context
+from six6_bot.project.similarity import SimilarityIndex
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.signals import LOCAL, Signal
 from six6_bot.senses.registry import kind_of
 from six6_bot.store import daily_log
 from six6_bot.store.files import MEDITATION
 from six6_bot.store.memory_file import MemoryFile
+from six6_bot.text.excerpt import shorten
+from six6_bot.text.inert import one_line
 
 _DISTANT_AFTER = timedelta(days=7)
-_EARLIER_DAYS = 4
-_FROM_LATEST_DAY = 4
-_FROM_EACH_EARLIER_DAY = 2
+_MOST_CENTRES = 15
+_MOST_COMPARED = 300
+_CLUSTER_SIZE = 7
+_SMALL_CLUSTER = 4
+_LEAST_SIMILARITY = 0.12
+_ROOM_FOR_A_THREAD = Room(body=350, posts=2, post=220)
+_LONGEST_TEXT = 500
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Recollection:
     """A signal, or a person's note in a daily log, that the model may be shown."""
 
     evidence: Evidence
     text: str
     day: date
+    is_request: bool
+    """It is a note or an issue, in which people say what troubles them. A commit says only what was done."""
+
+    @property
+    def voice(self) -> object:
+        """Who speaks in it. The owner's notes of each day count as one voice."""
+        return self.day if self.evidence.is_note else self.evidence.by
 
 
 def is_memorable(signal: Signal) -> bool:
@@ -34,43 +48,77 @@ def is_memorable(signal: Signal) -> bool:
 
 
 def collect(context: Context) -> list[Recollection]:
-    """Returns all that came from outside and was not forgotten. The bot's own thoughts would only be echoed."""
+    """Returns all that came from outside and was not forgotten, oldest first. The bot's own words would only echo."""
     store = context.store
     zone = context.settings.zone
 
-    def recollection(evidence: Evidence, text: str) -> Recollection:
-        return Recollection(evidence, text, day=evidence.at.astimezone(zone).date())
+    def recollection(evidence: Evidence, text: str, *, is_request: bool) -> Recollection:
+        return Recollection(evidence, text, evidence.at.astimezone(zone).date(), is_request)
 
     candidates = []
-    for signal in context.world.log.after(0):
-        if is_memorable(signal):
-            candidates.append(recollection(context.world.cite(signal), f"{signal.title} | {signal.excerpt}"))
+    for signal in filter(is_memorable, context.world.log.after(0)):
+        text = f"{signal.title} | {signal.excerpt}"
+        candidates.append(recollection(context.world.cite(signal), text, is_request=signal.kind == "issue"))
     for log_name in daily_log.logs_with_notes(store, MEDITATION.view(store).logs):
         for note in daily_log.notes(store, log_name):
-            candidates.append(recollection(note.as_evidence(zone), note.text))
+            candidates.append(recollection(note.as_evidence(zone), note.text, is_request=True))
 
     forgotten = MemoryFile(store, zone, context.now).forgotten_evidence()
-    return [candidate for candidate in candidates if candidate.evidence.id not in forgotten]
+    remembered = [candidate for candidate in candidates if candidate.evidence.id not in forgotten]
+    return sorted(remembered, key=lambda each: each.evidence.at)
 
 
-def sample(recollections: list[Recollection], rng: random.Random) -> dict[str, Recollection]:
-    """Returns a random few, by the labels that the model cites. It is empty unless there are two days to compare."""
-    by_day: dict[date, list[Recollection]] = defaultdict(list)
-    for recollection in recollections:
-        by_day[recollection.day].append(recollection)
-    if len(by_day) < 2:
+def choose(context: Context, recollections: list[Recollection], rng: random.Random) -> dict[str, Recollection]:
+    """Returns the cluster and then the distant item, by the labels to cite. It is empty unless they span two days."""
+    if len({each.day for each in recollections}) < 2:
         return {}
-    *earlier_days, latest_day = sorted(by_day)
-
-    def distant_first_then_random(day: date) -> tuple[bool, float]:
-        is_recent = latest_day - day < _DISTANT_AFTER
-        return is_recent, rng.random()
-
-    def pick(day: date, most: int) -> list[Recollection]:
-        return rng.sample(by_day[day], min(most, len(by_day[day])))
-
-    earlier_days.sort(key=distant_first_then_random)
-    picked = pick(latest_day, _FROM_LATEST_DAY)
-    for day in earlier_days[:_EARLIER_DAYS]:
-        picked += pick(day, _FROM_EACH_EARLIER_DAY)
+    requests = [each for each in recollections if each.is_request] or recollections
+    cluster = _strongest_cluster(context, requests)
+    if len(cluster) < _SMALL_CLUSTER:
+        # Words alone miss that two short notes speak of one thing, so the latest get a look too.
+        others = [each for each in reversed(requests) if each not in cluster and each.evidence.is_note]
+        cluster += others[: _CLUSTER_SIZE - len(cluster)]
+    rest = [each for each in recollections if each not in cluster]
+    other_days = [each for each in rest if each.day != cluster[0].day]
+    distant = [each for each in rest if abs(cluster[0].day - each.day) >= _DISTANT_AFTER]
+    picked = cluster + rng.sample(distant or other_days, min(1, len(other_days)))
     return {f"e{number}": recollection for number, recollection in enumerate(picked, 1)}
+
+
+def prompt_text(context: Context, recollection: Recollection) -> str:
+    """Returns a recollection as the model reads it. A thread comes with its last words, and how it ended."""
+    item = context.world.item(recollection.evidence.subject)
+    if item and item.opening:
+        return thread_text(context.world, item, _ROOM_FOR_A_THREAD)
+    author = "a note of the owner's, " if recollection.evidence.is_note else ""
+    return f"({author}{recollection.day}) {shorten(one_line(recollection.text), _LONGEST_TEXT)}"
+
+
+def _strongest_cluster(context: Context, requests: list[Recollection]) -> list[Recollection]:
+    """Returns the one of the latest requests that most other voices agree with, and then what is most like it."""
+    centres = [each for each in requests[-_MOST_CENTRES:] if requests[-1].day - each.day <= timedelta(days=1)]
+    compared = {each.evidence.id: each for each in requests[-_MOST_COMPARED:]}
+    compared |= _older_look_alikes(context, centres, requests)
+    index = SimilarityIndex()
+    index.add([(key, each.evidence.note, each.text[:_LONGEST_TEXT]) for key, each in compared.items()])
+
+    best: list[Recollection] = []
+    best_strength = -1.0
+    for centre in reversed(centres):
+        scores = index.similar(centre.evidence.id, accept=lambda _: True)[: _CLUSTER_SIZE - 1]
+        related = {compared[key]: score for key, score in scores if score >= _LEAST_SIMILARITY}
+        best_by_voice = {each.voice: score for each, score in reversed(related.items()) if each.voice != centre.voice}
+        strength = sum(best_by_voice.values())
+        if strength > best_strength:
+            best = [centre, *related]
+            best_strength = strength
+    return best
+
+
+def _older_look_alikes(
+    context: Context, centres: list[Recollection], requests: list[Recollection]
+) -> dict[str, Recollection]:
+    """Returns the issues, however old, that the project's own index finds like one of these."""
+    items = filter(None, (context.world.item(centre.evidence.subject) for centre in centres))
+    subjects = {match.item.subject for item in items for match in context.world.related(item)}
+    return {each.evidence.id: each for each in requests if each.evidence.id in subjects}

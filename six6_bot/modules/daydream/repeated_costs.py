@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from six6_bot.modules import Context
 from six6_bot.modules.daydream.seed_store import SeedStore, seed_id
+from six6_bot.policy.ripeness import people_behind_an_idea
 from six6_bot.project.item import TrackerItem
 from six6_bot.project.troubles import TROUBLE_SPAN, cost_of, reporters, troubles
 from six6_bot.project.world import World
@@ -21,6 +22,7 @@ from six6_bot.text.terms import terms, words
 from six6_bot.text.wording import key_terms
 
 _READER = "daydream"
+_FEWEST_REPORTERS = 2
 _LONGEST_TITLE = 90
 _TITLE_PADDING = 20
 """Is added to each title's length, so that a very short title does not win by its shortness alone."""
@@ -57,8 +59,10 @@ def sow(seed_store: SeedStore) -> list[Thought]:
     new_signals = _take_new_signals(context)
     if not new_signals:
         return []
-    people_needed = context.settings.rules.recurring_people
     just_closed = _closed_reports(context.world, new_signals)
+    if not just_closed:
+        return []
+    people_needed = max(_FEWEST_REPORTERS, people_behind_an_idea(context.store, context.settings))
     thoughts = []
     for reports in troubles(context.world, just_closed, TROUBLE_SPAN, people_needed):
         closed = [report for report in reports if report.closed]

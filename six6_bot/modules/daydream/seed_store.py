@@ -13,6 +13,7 @@ from six6_bot.protocol.seeds import Seed
 from six6_bot.store.files import DECISIONS, SEEDS
 
 _MOST_CITATIONS = 8
+_MOST_SYMPTOMS = 6
 
 
 def seed_id(*parts: object) -> str:
@@ -69,8 +70,10 @@ class SeedStore:
         self.seeds.append(seed)
         SEEDS.append(self.context.store, seed)
 
-    def merge_citations(self, seed: Seed, *, into: Seed) -> None:
-        """Adds a seed's citations to a stored seed. They do not raise its maturity."""
+    def merge(self, seed: Seed, *, into: Seed) -> None:
+        """Adds a seed's citations and symptoms to a stored seed. They do not raise its maturity."""
+        symptoms = dict.fromkeys([*(into.symptoms or []), *(seed.symptoms or [])])
+        into.symptoms = list(symptoms)[:_MOST_SYMPTOMS] or None
         citations = [*(into.citations or []), *(seed.citations or [])]
         by_id = {citation.id: citation for citation in citations}
         into.citations = list(by_id.values())[:_MOST_CITATIONS]

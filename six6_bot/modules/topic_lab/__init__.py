@@ -5,9 +5,10 @@ A seed that falls too low is *composted*. One that rises high enough is *ripe*, 
 """
 
 from six6_bot.modules import Context
-from six6_bot.modules.topic_lab import growth, issue_outcome, planting, tasks
+from six6_bot.modules.topic_lab import growth, issue_outcome, matching, planting, tasks
 from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.protocol.findings import Thought
+from six6_bot.protocol.signals import NOTE
 from six6_bot.store.files import SEEDS, advance_reader, reader_position
 
 _JOB = "topic-lab"
@@ -23,8 +24,14 @@ def run(context: Context) -> list[Thought]:
         new_signals = log.after(reader_position(store, _JOB))
 
     planting.mark_planted(lab)
+    brought_in = [seed for seed in lab.active_seeds() if seed.growth is None and seed.origin is None]
     for seed in lab.active_seeds():
         growth.update_maturity(lab, seed, new_signals)
+    matching.find_candidates(lab, lab.active_seeds(), new_signals)
+    if brought_in:
+        # Notes may have spoken of a seed between the day on which it was written and the run that first sees it.
+        matching.find_candidates(lab, brought_in, context.world.latest(NOTE))
+    matching.confirm(lab)
     inbox_thoughts = context.process_inbox(_JOB, lambda task: tasks.handle(lab, task))
     for seed in lab.active_seeds():
         growth.compost_if_neglected(lab, seed)

@@ -1,43 +1,52 @@
-"""Raises and lowers a seed's maturity. Only other people raise it, and only time lowers it."""
+"""Raises and lowers a seed's maturity. Only evidence from outside raises it, and only time lowers it."""
 
-from datetime import datetime
+from datetime import date, datetime
 
 from six6_bot.modules.topic_lab import related_issues
 from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.policy.ripeness import FULL_MATURITY
-from six6_bot.project.world import World
+from six6_bot.project.exchange import does
+from six6_bot.project.item import in_order_of_time
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.seeds import Seed
-from six6_bot.protocol.signals import Signal
+from six6_bot.protocol.signals import NOTE, Signal
 from six6_bot.text.phrases import count, listing
+from six6_bot.text.speech import Act
 
 _DELETED_USER = "ghost"
 
 
 def update_maturity(lab: Lab, seed: Seed, new_signals: list[Signal]) -> None:
-    """Waters a seed with the new signals that are about it, and lets it decay up to now.
+    """Waters a seed with the new signals in the threads that are about it, and lets it decay up to now."""
+    world = lab.context.world
+    if seed.growth is not None:
+        signals = related_issues.link_and_collect_signals(world, seed, new_signals)
+        water_with(lab, seed, signals + _others_affected(seed, new_signals))
+        return
+    lab.growth_of(seed)
+    if seed.origin is None:
+        lab.add_thought(seed, f"Took in a seed at {seed.maturity}")
+    if seed.origin == "model":
+        _water_with_citations(lab, seed)
+    founding = related_issues.linked_to(world, seed) if seed.origin == "rules" else []
+    water_with(lab, seed, [signal for issue in founding for signal in issue.signals])
+
+
+def water_with(lab: Lab, seed: Seed, signals: list[Signal]) -> None:
+    """Waters a seed with those of the signals that count, and lets it decay up to now.
 
     Each signal is applied at its own time, so the result is the same however many runs there were.
     """
     world = lab.context.world
     now = lab.context.now
-    is_new = seed.growth is None
-    growth = lab.growth_of(seed)
-    if is_new:
-        signals = _founding_signals(world, seed)
-        if seed.origin is None:
-            lab.add_thought(seed, f"Took in a seed at {seed.maturity}")
-    else:
-        signals = related_issues.link_and_collect_signals(world, seed, new_signals)
-
     new_water = []
-    for signal in sorted(signals, key=lambda signal: (signal.at, signal.seq)):
+    for signal in sorted(signals, key=in_order_of_time):
         _decay(lab, seed, until=min(signal.at, now))
-        if _counts_as_water(seed, growth.water, signal):
+        if counts_as_water(lab, seed, signal):
             item = world.item(signal.subject)
             evidence = world.cite(signal, item.title if item else "")
             new_water.append(evidence)
-            growth.water.append(evidence)
+            lab.growth_of(seed).water.append(evidence)
             water(lab, seed, signal.at)
     _decay(lab, seed, until=now)
     if new_water:
@@ -45,26 +54,55 @@ def update_maturity(lab: Lab, seed: Seed, new_signals: list[Signal]) -> None:
         lab.emit_event(seed, "seed-watered")
 
 
-def _founding_signals(world: World, seed: Seed) -> list[Signal]:
-    """Returns the signals that a new seed starts with. Only a rule's seed has any: those of its reports."""
-    if seed.origin != "rules":
-        return []
-    return [signal for issue in related_issues.linked_to(world, seed) for signal in issue.signals]
+def _water_with_citations(lab: Lab, seed: Seed) -> None:
+    """Counts each person whom a model's seed cites, but never so far that it is ripe without later evidence."""
+    context = lab.context
+    growth = lab.growth_of(seed)
+    voices: dict[object, Evidence] = {}
+    for citation in seed.citations or []:
+        signal = context.world.log.get(citation.id)
+        if citation.is_note:
+            voices.setdefault(_day_of(lab, citation.at), citation)
+        elif signal and signal.is_about_item and _is_a_persons(lab, signal):
+            voices.setdefault(signal.actor, citation)
+    growth.water += voices.values()
+    ideas = context.settings.ideas
+    seed.maturity = max(seed.maturity, min(ideas.plant_above, seed.maturity + ideas.water * len(voices)))
+    growth.course = [(context.now, seed.maturity)]
 
 
-def _counts_as_water(seed: Seed, earlier_water: list[Evidence], signal: Signal) -> bool:
-    """Says whether a signal is a person's first report, or a comment from someone new.
+def _others_affected(seed: Seed, new_signals: list[Signal]) -> list[Signal]:
+    """Returns the comments that say "the same here" under a report which shows one of the seed's symptoms."""
+    subjects = {evidence.subject for evidence in seed.evidence if _is_report(evidence)}
+    comments = [signal for signal in new_signals if signal.kind == "comment" and signal.subject in subjects]
+    return [comment for comment in comments if not comment.background and does(comment, Act.CONFIRMS)]
 
-    So nobody counts more than twice. A maintainer's reply does not count at all.
+
+def counts_as_water(lab: Lab, seed: Seed, signal: Signal) -> bool:
+    """Says whether a signal is a person's first report, a comment from someone new, or a day's first note.
+
+    So nobody but the owner counts more than twice. A maintainer's reply does not count at all.
     """
-    if signal.trust == "bot" or signal.actor == _DELETED_USER:
+    earlier_water = lab.growth_of(seed).water
+    if signal.kind == NOTE:
+        days = {_day_of(lab, evidence.at) for evidence in earlier_water if evidence.is_note}
+        return _day_of(lab, signal.at) not in days
+    if not _is_a_persons(lab, signal):
         return False
     from_same_person = [evidence for evidence in earlier_water if evidence.by == signal.actor]
-    if signal.kind == "issue":
+    if signal.kind in ("issue", "discussion"):
         return not any(_is_report(evidence) for evidence in from_same_person)
     if signal.kind != "comment" or signal.by_maintainer:
         return False
     return not from_same_person and seed.maturity != FULL_MATURITY
+
+
+def _is_a_persons(lab: Lab, signal: Signal) -> bool:
+    return not lab.context.world.people.is_by_bot(signal) and signal.actor != _DELETED_USER
+
+
+def _day_of(lab: Lab, moment: datetime) -> date:
+    return moment.astimezone(lab.context.settings.zone).date()
 
 
 def water(lab: Lab, seed: Seed, at: datetime) -> None:
@@ -105,15 +143,18 @@ def compost_if_neglected(lab: Lab, seed: Seed) -> None:
 def describe_water(water: list[Evidence]) -> str:
     """Returns a phrase such as "2 reports and 1 person who commented"."""
     reports = [evidence for evidence in water if _is_report(evidence)]
-    comments = [evidence for evidence in water if not _is_report(evidence)]
+    comments = [evidence for evidence in water if not _is_report(evidence) and not evidence.is_note]
+    notes = [evidence for evidence in water if evidence.is_note]
     parts = []
     if reports:
         parts.append(count(len(reports), "report"))
     if comments:
         parts.append(count(len(comments), "person who commented", "people who commented"))
+    if notes:
+        parts.append(count(len(notes), "note"))
     return listing(parts)
 
 
 def _is_report(evidence: Evidence) -> bool:
     """Says whether the evidence is an issue itself, and not a comment in one."""
-    return evidence.id == evidence.subject
+    return evidence.id == evidence.subject and not evidence.is_note

@@ -65,6 +65,8 @@ def _body(lab: Lab, seed: Seed, decisions: list[Decision]) -> str:
     listed_reports = reports[-_MOST_REPORTS_LISTED:]
     linked_subjects = seed.threads or []
     other_sources = [citation for citation in seed.citations or [] if citation.subject not in linked_subjects]
+    cited_ids = {citation.id for citation in other_sources}
+    later = [each for each in growth.water if each.subject not in linked_subjects and each.id not in cited_ids]
     period = ""
     answer = None
     if reports:
@@ -80,6 +82,7 @@ def _body(lab: Lab, seed: Seed, decisions: list[Decision]) -> str:
         people=len(reporters(reports)),
         period=period,
         sources=other_sources,
+        later=later[-_MOST_REPORTS_LISTED:],
         answer=answer,
         watered_by=describe_water(growth.water),
         earlier_decisions=decided_before(seed.as_finding(context.now), decisions),

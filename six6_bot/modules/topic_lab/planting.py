@@ -7,7 +7,7 @@ from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.modules.topic_lab.related_issues import open_issue_covering
 from six6_bot.policy.mutes import is_muted
 from six6_bot.policy.refusals import earlier_decision, seed_about_same_matter
-from six6_bot.policy.ripeness import maturity_needed, supporters_missing
+from six6_bot.policy.ripeness import maturity_needed, people_behind_an_idea, supporters_missing
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding
@@ -150,7 +150,7 @@ def _reason_to_hold_back(lab: Lab, seed: Seed, decisions: list[Decision]) -> str
 def _lack_of_support(lab: Lab, seed: Seed, finding: Finding) -> str:
     """Returns why a seed has too little behind it, or an empty string. A maintainer's watering is always enough."""
     settings = lab.context.settings
-    if supporters_missing(seed, settings):
+    if supporters_missing(seed, people_behind_an_idea(lab.context.store, settings)):
         return _TOO_FEW_PEOPLE
     if seed.maturity < maturity_needed(seed, finding, settings, lab.context.feedback()):
         return _NOT_WELCOME

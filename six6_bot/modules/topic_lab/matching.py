@@ -1,0 +1,166 @@
+"""Finds the later reports and notes that back a seed. Words find the candidates, and a model confirms them."""
+
+from datetime import timedelta
+
+from pydantic import BaseModel
+
+from six6_bot.agent.replies import Citations, OneLine, label_key
+from six6_bot.agent.thread_text import Room, thread_text
+from six6_bot.modules.topic_lab import growth, symptoms
+from six6_bot.modules.topic_lab.lab import Lab
+from six6_bot.protocol.base import time_of
+from six6_bot.protocol.findings import Thought
+from six6_bot.protocol.limits import REPORTS_WEIGHED
+from six6_bot.protocol.seeds import Seed
+from six6_bot.protocol.signals import LOCAL, NOTE, Signal
+from six6_bot.text.phrases import count
+
+_PERSONA = "seed-matcher"
+_GATHER_FOR = timedelta(hours=20)
+_GIVE_UP_AFTER = timedelta(days=7)
+"""If no model has answered by then, the words decide."""
+_LEAST_LIKENESS = 0.3
+_SEEDS_A_SIGNAL = 3
+_MOST_SIGNALS_A_CALL = 12
+_MOST_WAITING_A_SEED = 12
+_ROOM_FOR_A_REPORT = Room(body=350, posts=1, post=200)
+
+
+# The classes of a reply have no docstrings, which would be sent to the model.
+class Match(BaseModel):
+    idea: OneLine
+    evidence: Citations = []
+
+
+class Matches(BaseModel):
+    matches: list[Match] | None = None  # None is no verdict at all, and leaves it to the words.
+
+
+def find_candidates(lab: Lab, seeds: list[Seed], new_signals: list[Signal]) -> None:
+    """Notes, with each seed, the new reports and notes that may back it."""
+    world = lab.context.world
+    has_model = lab.context.agent.has_model(_PERSONA)
+    for signal in [signal for signal in new_signals if _may_show_a_symptom(signal)][-REPORTS_WEIGHED:]:
+        candidates = [seed for seed in seeds if _is_news_to(lab, seed, signal)]
+        chosen = [seed for seed in candidates if symptoms.is_plain_match(seed, signal)]
+        if has_model:
+            chosen += [seed for seed in _likeliest(lab, candidates, signal) if seed not in chosen]
+        for seed in chosen:
+            waiting = lab.growth_of(seed).unconfirmed
+            waiting.append(world.cite(signal))
+            if has_model:
+                del waiting[:-_MOST_WAITING_A_SEED]
+
+
+def confirm(lab: Lab) -> None:
+    """Waters each seed with its candidates that hold up. A model is asked once they have gathered for a while."""
+    context = lab.context
+    seeds = [seed for seed in lab.active_seeds() if lab.growth_of(seed).unconfirmed]
+    if not seeds:
+        return
+    waited = context.now - min(evidence.at for seed in seeds for evidence in lab.growth_of(seed).unconfirmed)
+    if not context.agent.has_model(_PERSONA):
+        _settle(lab, seeds, _waiting_signals(lab, seeds), confirmed=None)
+    elif waited >= _GATHER_FOR or context.requested_job == "topic-lab":
+        _ask_model(lab, seeds, may_wait=waited < _GIVE_UP_AFTER)
+
+
+def _may_show_a_symptom(signal: Signal) -> bool:
+    is_report = signal.kind in ("issue", "discussion") and signal.repo != LOCAL
+    return (is_report or signal.kind == NOTE) and not signal.background
+
+
+def _is_news_to(lab: Lab, seed: Seed, signal: Signal) -> bool:
+    """Says whether the signal is later evidence that would count. A rule's seed finds its reports by itself."""
+    zone = lab.context.settings.zone
+    sown_at = time_of(seed.created_at) or lab.context.now
+    if signal.at.astimezone(zone).date() < sown_at.astimezone(zone).date():
+        return False
+    if seed.origin == "rules" and signal.kind != NOTE:
+        return False
+    known = [*seed.evidence, *lab.growth_of(seed).unconfirmed]
+    return all(evidence.subject != signal.subject for evidence in known) and growth.counts_as_water(lab, seed, signal)
+
+
+def _likeliest(lab: Lab, seeds: list[Seed], signal: Signal) -> list[Seed]:
+    """Returns the few seeds that are worth a model's look. Notes are few and short, so any may do for one."""
+    scores = [(symptoms.likeness(lab.context.world, seed, signal), seed) for seed in seeds]
+    least = 0 if signal.kind == NOTE else _LEAST_LIKENESS
+    scores.sort(key=lambda pair: -pair[0])
+    return [seed for score, seed in scores[:_SEEDS_A_SIGNAL] if score >= least]
+
+
+def _waiting_signals(lab: Lab, seeds: list[Seed]) -> list[Signal]:
+    """Returns the candidates' signals, oldest first, and lets go of any that has left the working set."""
+    log = lab.context.world.log
+    signals: dict[str, Signal] = {}
+    for waiting in (lab.growth_of(seed).unconfirmed for seed in seeds):
+        waiting[:] = [evidence for evidence in waiting if log.get(evidence.id)]
+        signals |= {evidence.id: signal for evidence in waiting if (signal := log.get(evidence.id))}
+    return sorted(signals.values(), key=lambda signal: signal.at)
+
+
+def _ask_model(lab: Lab, seeds: list[Seed], *, may_wait: bool) -> None:
+    agent = lab.context.agent
+    if may_wait and not agent.ready(_PERSONA):
+        return
+    signals = _waiting_signals(lab, seeds)[:_MOST_SIGNALS_A_CALL]
+    by_label = {f"e{number}": signal for number, signal in enumerate(signals, 1)}
+    ideas = {f"i{number}": seed for number, seed in enumerate(seeds, 1)}
+    reply = agent.ask(_PERSONA, _prompt_lines(lab, ideas, by_label), Matches) if signals else None
+    if reply is None and may_wait:
+        return
+    confirmed = None
+    if reply and reply.matches is not None:
+        confirmed = _confirmed_pairs(lab, reply.matches, ideas, by_label)
+    _settle(lab, seeds, signals, confirmed)
+    lab.thoughts.append(Thought(f"Compared {count(len(signals), 'report')} with the seeds").as_bookkeeping())
+
+
+def _prompt_lines(lab: Lab, ideas: dict[str, Seed], by_label: dict[str, Signal]) -> list[str]:
+    world = lab.context.world
+    lines = []
+    for idea_label, seed in ideas.items():
+        if labels := [label for label, signal in by_label.items() if _is_waiting(lab, seed, signal)]:
+            cures = f" It would cure: {'; '.join(seed.symptoms)}." if seed.symptoms else ""
+            lines.append(f"Idea {idea_label}: {seed.topic}. {seed.description}{cures} Check: {', '.join(labels)}")
+    for label, signal in by_label.items():
+        item = world.item(signal.subject)
+        text = thread_text(world, item, _ROOM_FOR_A_REPORT) if item else f"(a note of the owner's) {signal.excerpt}"
+        lines.append(f"[{label}] {text}")
+    return lines
+
+
+def _confirmed_pairs(
+    lab: Lab, matches: list[Match], ideas: dict[str, Seed], by_label: dict[str, Signal]
+) -> set[tuple[str, str]]:
+    """Returns the ids of each seed and signal that the model has matched, among those that it was asked about."""
+    pairs = set()
+    for match in matches:
+        seed = ideas.get(label_key(match.idea.strip("[]")).removeprefix("idea "))
+        for label in match.evidence:
+            signal = by_label.get(label)
+            if seed and signal and _is_waiting(lab, seed, signal):
+                pairs.add((seed.id, signal.id))
+            else:
+                about = seed.topic if seed else "an idea that does not exist"
+                lab.thoughts.append(Thought.dropped("the model was not asked about that", f"a match for {about}"))
+    return pairs
+
+
+def _is_waiting(lab: Lab, seed: Seed, signal: Signal) -> bool:
+    return any(evidence.id == signal.id for evidence in lab.growth_of(seed).unconfirmed)
+
+
+def _settle(lab: Lab, seeds: list[Seed], signals: list[Signal], confirmed: set[tuple[str, str]] | None) -> None:
+    """Waters the seeds with what the model has confirmed, or without its verdict with the plain matches."""
+    settled_ids = {signal.id for signal in signals}
+    for seed in seeds:
+        waiting = [signal for signal in signals if _is_waiting(lab, seed, signal)]
+        if confirmed is None:
+            matched = [signal for signal in waiting if symptoms.is_plain_match(seed, signal)]
+        else:
+            matched = [signal for signal in waiting if (seed.id, signal.id) in confirmed]
+        record = lab.growth_of(seed)
+        record.unconfirmed = [evidence for evidence in record.unconfirmed if evidence.id not in settled_ids]
+        growth.water_with(lab, seed, matched)

@@ -1,0 +1,60 @@
+"""Tells by its words whether a new report or note shows a trouble that a seed would cure.
+
+People report symptoms and seeds name remedies, so a seed is compared by its symptoms as well as by its topic.
+"""
+
+import re
+
+from six6_bot.project.world import World
+from six6_bot.protocol.seeds import Seed
+from six6_bot.protocol.signals import NOTE, Signal
+from six6_bot.text.wording import key_terms, rewords
+
+_EVERYDAY_WORDS = """day today week month year morning evening night time work thing good bad great really still
+much more most every each would going go went come back put take next last first better well now something"""
+"""Words that any two notes may share."""
+_PART_OF_A_NOTE = 250
+_SENTENCE_END = re.compile(r"(?<=[.!?。])\s*")
+_FEWEST_SHARED_TERMS = 2
+_FEWEST_WITH_DESCRIPTION = 3
+_OPENING_CHARACTERS = 500
+_WEIGHT_IN_BODY = 0.6
+
+
+def is_plain_match(seed: Seed, signal: Signal) -> bool:
+    """Says whether the words alone leave little doubt. With no model, nothing else waters a seed."""
+    if signal.kind != NOTE:
+        return any(rewords(symptom, signal.title) for symptom in seed.symptoms or [])
+    parts = [signal.excerpt] if len(signal.excerpt) <= _PART_OF_A_NOTE else _SENTENCE_END.split(signal.excerpt)
+    return any(_speaks_of(seed, _telling_terms(part)) for part in parts)
+
+
+def likeness(world: World, seed: Seed, signal: Signal) -> float:
+    """Returns how much of the seed's best-fitting phrase is in the signal, from 0 to 1. Rare words count for more."""
+    title_terms = _telling_terms(signal.excerpt if signal.kind == NOTE else signal.title)
+    body_terms = _telling_terms(signal.excerpt[:_OPENING_CHARACTERS]) - title_terms
+    best = 0.0
+    for phrase in _phrases(seed):
+        weights = world.index.rarities(_telling_terms(phrase))
+        found = sum(weights[term] for term in weights.keys() & title_terms)
+        found += _WEIGHT_IN_BODY * sum(weights[term] for term in weights.keys() & body_terms)
+        best = max(best, found / (sum(weights.values()) or 1))
+    return best
+
+
+def _speaks_of(seed: Seed, note_terms: frozenset[str]) -> bool:
+    """Says whether a note has two words of the topic or of a symptom. With the description's it needs three."""
+    for phrase_terms in map(_telling_terms, _phrases(seed)):
+        if phrase_terms and len(phrase_terms & note_terms) >= min(_FEWEST_SHARED_TERMS, len(phrase_terms)):
+            return True
+    topic_terms = _telling_terms(seed.topic)
+    shared = (topic_terms | _telling_terms(seed.description)) & note_terms
+    return len(shared) >= _FEWEST_WITH_DESCRIPTION and not topic_terms.isdisjoint(shared)
+
+
+def _phrases(seed: Seed) -> list[str]:
+    return [seed.topic, *(seed.symptoms or [])]
+
+
+def _telling_terms(text: str) -> frozenset[str]:
+    return key_terms(text) - key_terms(_EVERYDAY_WORDS)
