@@ -11,6 +11,7 @@ from six6_bot.rules.asked_by_name import AskedByName
 from six6_bot.rules.author_replied import AuthorReplied
 from six6_bot.rules.dated_todo import DatedTodo
 from six6_bot.rules.distant_link import DistantLink
+from six6_bot.rules.due_reminder import DueReminder
 from six6_bot.rules.inbox_question import InboxQuestion
 from six6_bot.rules.labelled_issue import LabelledIssue
 from six6_bot.rules.milestone_at_risk import MilestoneAtRisk
@@ -54,6 +55,7 @@ RULES: list[Rule[Any]] = [
     RecurringTrouble(),
     MilestoneAtRisk(),
     DatedTodo(),
+    DueReminder(),
     DistantLink(),
     UpcomingEvent(),
     PastThreshold(),

@@ -12,6 +12,7 @@ from six6_bot.project.world import World
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.limits import REPORTS_WEIGHED
+from six6_bot.protocol.reminders import Reminder
 from six6_bot.protocol.settings import Settings
 from six6_bot.text import phrases
 from six6_bot.text.excerpt import shorten
@@ -36,6 +37,7 @@ class RuleInput:
     wake_at: datetime | None = None
     earlier: list[Finding] = field(default_factory=list)
     """The rules' findings of the last tick, for a rule whose findings end only on evidence that they have."""
+    reminders: list[Reminder] = field(default_factory=list)
     writable: str = ""
     """The repository whose threads the bot may change."""
 

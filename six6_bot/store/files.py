@@ -8,6 +8,7 @@ from typing import Any
 
 from six6_bot.protocol.base import Format
 from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.edits import Edits
 from six6_bot.protocol.feedback import Feedback
 from six6_bot.protocol.findings import Findings
 from six6_bot.protocol.front import Front, Showing
@@ -16,6 +17,7 @@ from six6_bot.protocol.inbox import DeadLetter, Task
 from six6_bot.protocol.ledger import ModelState, Usage
 from six6_bot.protocol.memory import Dreaming, Fact, Meditation
 from six6_bot.protocol.outbox import Write
+from six6_bot.protocol.reminders import Reminders
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import Cursors, Positions, Signal
 from six6_bot.protocol.status import StatusIssue
@@ -35,9 +37,11 @@ DREAMING = Document("data/daydream.json", Dreaming)
 STATUS_ISSUE = Document("data/status.json", StatusIssue)
 FEEDBACK = Document("data/feedback.json", Feedback)
 FRONT = Document("data/front.json", Front)
+EDITS = Document("data/edits.json", Edits)
+REMINDERS = Document("data/reminders.json", Reminders)
 DOCUMENTS: list[Document[Any]] = [
     FORMAT_FILE, CURSORS, POSITIONS, FINDINGS, SUBCONSCIOUS, MODEL_STATE, HEALTH, MEDITATION, DREAMING, STATUS_ISSUE,
-    FEEDBACK, FRONT,
+    FEEDBACK, FRONT, EDITS, REMINDERS,
 ]  # fmt: skip
 
 INBOX = Lines("data/inbox.jsonl", Task)

@@ -84,6 +84,6 @@ def _retry_later(store: Store, now: datetime, task: Task, error: Six6Error) -> T
 
 
 def _archive(store: Store, now: datetime, task: Task) -> None:
-    if task.type == "remember":
-        return  # Its text is a fact now, and a second copy would outlast `forget`.
+    if task.type in ("remember", "note"):
+        return  # Its text is in the memory or the log now, and a second copy would outlast `forget`.
     INBOX.archive(f"{now:%Y-%m}").append(store, task.model_copy(update={"progress": None}))

@@ -79,4 +79,4 @@ def test_the_version_is_shown_and_the_help_offers_completion(tmp_path, variables
 
 def test_the_shell_is_offered_the_commands(tmp_path):
     variables = {"_SIX6_COMPLETE": "complete_bash", "COMP_WORDS": "six6 rem", "COMP_CWORD": "1"}
-    assert six6(tmp_path, variables).out.split() == ["remember"]
+    assert six6(tmp_path, variables).out.split() == ["remember", "remind"]

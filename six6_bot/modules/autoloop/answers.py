@@ -46,7 +46,7 @@ def reply_to_unapplied(queue: DecisionQueue, signals: list[Signal]) -> None:
                 reply_no_question(queue, command)
         elif latest.pending and is_overtaken(queue, latest, command):
             queue.reply(command, "overtaken")
-            queue.log(latest, f"{command.actor}'s approval came after the fault had gone: {latest.question}", command)
+            queue.log(latest, f"The yes from {command.actor} came after the fault had gone: {latest.question}", command)
 
 
 def count_thumbs(queue: DecisionQueue, thumbs: Signal) -> None:

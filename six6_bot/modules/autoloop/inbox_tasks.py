@@ -33,7 +33,7 @@ def _handle(queue: DecisionQueue, task: Task) -> list[Thought]:
         _handle_escalation(queue, task)
         # Without a thought the run would save nothing, and the task would stay in the inbox.
         if len(queue.thoughts) == thoughts_before:
-            return [Thought(f"Nothing is left to do about: {_summary(task)}")]
+            return [Thought(f"Nothing is left to do about: {_summary(task)}").as_bookkeeping()]
         return []
     known_types = ", ".join(sorted(CONSUMERS))
     raise Invalid(f"No module takes a task of type {one_line(task.type)}", f"The types are {known_types}.")

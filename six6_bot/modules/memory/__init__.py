@@ -1,23 +1,39 @@
-"""Memory: carries out `remember` and `forget`, and keeps `NOW.md`."""
+"""Memory: carries out `remember`, `forget`, `note` and `remind`, and keeps `NOW.md`."""
 
 from six6_bot.modules import Context
-from six6_bot.modules.memory.notes import forget, remember, remember_claim
+from six6_bot.modules.memory.notes import forget, remember, remember_claim, write_note
+from six6_bot.modules.memory.reminders import ReminderKeeper
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
+from six6_bot.store.files import REMINDERS
 
 
 def run(context: Context) -> list[Thought]:
-    """Carries out the memory's tasks in the inbox."""
-    return context.process_inbox("memory", lambda task: [_handle(context, task)])
+    """Carries out the memory's tasks in the inbox, and brings the reminders up to date."""
+    keeper = ReminderKeeper(context, REMINDERS.load(context.store))
+    thoughts = context.process_inbox("memory", lambda task: _handle(keeper, task))
+    keeper.find_dates_in_notes()
+    keeper.follow_memory()
+    keeper.announce_due()
+    keeper.save()
+    return thoughts + keeper.thoughts
 
 
-def _handle(context: Context, task: Task) -> Thought:
+def _handle(keeper: ReminderKeeper, task: Task) -> list[Thought]:
+    context = keeper.context
+    if task.type == "remind":
+        keeper.take_task(task)
+        # Without a thought the run would save nothing, and the task would stay in the inbox.
+        return [] if keeper.thoughts else [Thought("That reminder was set already").as_bookkeeping()]
     if task.agent:
-        return remember_claim(context, task)
+        return [remember_claim(context, task)]
     message = task.msg or ""
+    by = task.source or "the inbox"
     if task.type == "forget":
         thought, reply = forget(context, message)
+    elif task.type == "note":
+        thought, reply = write_note(context, message, by)
     else:
-        thought, reply = remember(context, message, by=task.source or "the inbox", comment=task.cause)
+        thought, reply = remember(context, message, by, comment=task.cause)
     context.reply_to_task(task, "said", text=reply)
-    return thought
+    return [thought]

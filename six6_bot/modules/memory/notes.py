@@ -84,6 +84,15 @@ def _superseded_fact(memory_file: MemoryFile, message: str, text: str) -> Fact |
     raise Invalid(f"{named_id} is not in MEMORY.md as I wrote it", "Forget it or edit its line, and say this anew.")
 
 
+def write_note(context: Context, message: str, by: str) -> MemoryEdit:
+    """Adds a person's words to today's log, where they are evidence. Unlike a fact, they stay out of `MEMORY.md`."""
+    text = one_line(message)
+    if not text:
+        raise Invalid("There is nothing to note", "Put the text after `note`.")
+    daily_log.append_note(context.store, context.now.astimezone(context.settings.zone), text)
+    return MemoryEdit(Thought(f"Wrote down a note by {by}").as_bookkeeping(), "Noted in today's log.")
+
+
 def remember_claim(context: Context, task: Task) -> Thought:
     """Keeps what another agent says as its claim. It supersedes nothing, and cannot bring back what was forgotten."""
     memory_file = _open_memory(context)

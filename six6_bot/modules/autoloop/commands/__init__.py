@@ -35,7 +35,7 @@ COMMANDS = [
     CommentCommand(
         "snooze",
         "[3d]",
-        "Put my question off",
+        "Put my question off, also `until monday`",
         answering.reply_no_question,
         answer=answering.snooze,
         on_command_line=False,
@@ -51,6 +51,14 @@ COMMANDS = [
         takes_paragraph=True,
     ),
     CommentCommand("idea", "TEXT", "Sow an idea", passing_on.as_task("idea"), takes_paragraph=True),
+    CommentCommand("note", "TEXT", "Add a line to today's log", passing_on.as_task("note"), takes_paragraph=True),
+    CommentCommand(
+        "remind",
+        "WHEN TEXT",
+        "Be reminded, as in `remind me on friday to renew the key`",
+        passing_on.as_task("remind"),
+        takes_paragraph=True,
+    ),
     CommentCommand("water", "[ID]", "Back an idea, named by its id or by words of its topic", passing_on.water),
     CommentCommand("mute", "[WHAT]", "Silence a matter, named by an id, an issue's number or some words", muting.mute),
     CommentCommand("unmute", "[WHAT]", "Lift one mute, or `all`", muting.unmute),

@@ -1,14 +1,12 @@
 """The commands that answer a question: approve, reject and snooze."""
 
 from six6_bot.actions import verb_named
-from six6_bot.modules.autoloop.commands.command import pass_to_inbox
+from six6_bot.modules.autoloop.commands.command import end_of, only_reply, pass_to_inbox
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.commands import option_number
 from six6_bot.protocol.decisions import Answer, Decision, Option
-from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.links import Links
-from six6_bot.protocol.setting_values import duration
 from six6_bot.protocol.signals import Signal
 from six6_bot.rules import rule_of
 from six6_bot.text.courtesy import has_reservation
@@ -63,9 +61,8 @@ def refuse(queue: DecisionQueue, decision: Decision, answer: Signal, why: str) -
 
 def snooze(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
     """Hides the question for a while, and gives it its full time again after that."""
-    length = command.excerpt.rstrip(".").removeprefix("for ") or _DEFAULT_SNOOZE
     try:
-        until = command.at + duration(length)
+        until = end_of(command, command.excerpt or _DEFAULT_SNOOZE, queue.context.settings.zone)
     except ValueError:
         reply_unclear(queue, decision, command)
         return
@@ -80,9 +77,7 @@ def reply_no_question(queue: DecisionQueue, command: Signal) -> None:
     if _may_answer_unposted_question(queue, command):
         return
     asked = queue.asked_on(command.subject)
-    queue.reply(command, "no_question", settled=asked[-1] if asked else None)
-    text = f"Replied to {command.actor}'s /six6 {command.state}, which changes nothing"
-    queue.thoughts.append(Thought(text, [Evidence.of(command, "the comment")]))
+    only_reply(queue, command, "no_question", settled=asked[-1] if asked else None)
 
 
 def reject_without_question(queue: DecisionQueue, command: Signal) -> None:
@@ -131,7 +126,7 @@ def _investigate(queue: DecisionQueue, decision: Decision, command: Signal) -> N
 def reply_unclear(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
     """Replies that nothing has changed, and says how to answer."""
     queue.reply(command, "unclear", options=len(decision.options))
-    queue.log(decision, f"{command.actor}'s reply is unclear, so nothing changes: {decision.question}", command)
+    queue.log(decision, f"The reply from {command.actor} is unclear, so nothing changes: {decision.question}", command)
 
 
 def _apply_option(queue: DecisionQueue, decision: Decision, command: Signal, number: int) -> None:

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime, tzinfo
 
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue, cite_command
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
+from six6_bot.protocol.setting_values import duration
 from six6_bot.protocol.signals import Signal
 from six6_bot.store.files import INBOX
+from six6_bot.text import dates
 
 
 @dataclass(frozen=True)
@@ -35,11 +38,19 @@ def pass_to_inbox(queue: DecisionQueue, command: Signal, task: Task) -> None:
     task.source = command.actor
     task.cause = cite_command(command)
     INBOX.append(queue.context.store, task)
-    queue.thoughts.append(Thought(f"Passed on {command.actor}'s /six6 {command.state}", [task.cause]))
+    queue.thoughts.append(
+        Thought(f"Passed on /six6 {command.state} from {command.actor}", [task.cause]).as_bookkeeping()
+    )
+
+
+def end_of(command: Signal, words: str, zone: tzinfo) -> datetime:
+    """Returns when a snooze or a pause ends, given words such as "3d" or "until monday". Raises ValueError."""
+    words = words.rstrip(".")
+    return dates.moment(words, command.at.astimezone(zone)) or command.at + duration(words.removeprefix("for "))
 
 
 def only_reply(queue: DecisionQueue, command: Signal, template: str, **values: object) -> None:
     """Replies, and logs that nothing has changed."""
     queue.reply(command, template, **values)
-    text = f"Replied to {command.actor}'s /six6 {command.state}, which changes nothing"
-    queue.thoughts.append(Thought(text, [cite_command(command)]))
+    text = f"Replied to /six6 {command.state} from {command.actor}, which changes nothing"
+    queue.thoughts.append(Thought(text, [cite_command(command)]).as_bookkeeping())

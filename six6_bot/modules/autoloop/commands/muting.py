@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass
 
+from six6_bot.modules.autoloop.commands.command import end_of
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue, cite_command
 from six6_bot.policy.mutes import is_muted, mutes_in_force, name_of_mute, pause_in_force, short_name
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import EVERYTHING, WORDS, Answer, Decision
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Finding, Thought
-from six6_bot.protocol.setting_values import duration
 from six6_bot.protocol.signals import Signal, item_subject
 from six6_bot.rules.mute_or_pause import MuteOrPause
 from six6_bot.text.excerpt import shorten
@@ -61,11 +61,11 @@ def unmute(queue: DecisionQueue, command: Signal) -> None:
 
 
 def pause(queue: DecisionQueue, command: Signal) -> None:
-    length = command.excerpt.rstrip(".").removeprefix("for ")
     try:
-        ends_at = command.at + duration(length) if length else None
+        ends_at = end_of(command, command.excerpt, queue.context.settings.zone) if command.excerpt else None
     except ValueError as error:
-        raise Invalid(str(error), "With no length, the pause lasts until `/six6 resume`.") from None
+        remedy = "`until monday` works too. With no length, the pause lasts until `/six6 resume`."
+        raise Invalid(str(error), remedy) from None
     _refuse_if_overtaken(queue, command)
     _end_pauses(queue)
     decision = _add_decision(queue, command, MuteTarget("everything", [EVERYTHING]))
