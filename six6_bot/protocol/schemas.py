@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from six6_bot.protocol.base import Format
 from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.edits import Edits
 from six6_bot.protocol.feedback import Feedback
 from six6_bot.protocol.findings import Findings
 from six6_bot.protocol.front import Front, Showing
@@ -16,6 +17,7 @@ from six6_bot.protocol.inbox import DeadLetter, Task
 from six6_bot.protocol.ledger import ModelState, Usage
 from six6_bot.protocol.memory import Dreaming, Fact, Meditation
 from six6_bot.protocol.outbox import Write
+from six6_bot.protocol.reminders import Reminders
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import Cursors, Positions, Signal
@@ -28,6 +30,7 @@ RECORDS: dict[str, type[BaseModel]] = {
     "daydream": Dreaming,
     "dead-letter": DeadLetter,
     "decision": Decision,
+    "edits": Edits,
     "fact": Fact,
     "feedback": Feedback,
     "findings": Findings,
@@ -39,6 +42,7 @@ RECORDS: dict[str, type[BaseModel]] = {
     "models": ModelState,
     "outbox": Write,
     "positions": Positions,
+    "reminders": Reminders,
     "seed": Seed,
     "settings": Settings,
     "showing": Showing,

@@ -6,7 +6,6 @@ from six6_bot.modules import Context
 from six6_bot.project.item import TrackerItem
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.front import Place, Settled, Settlement, Showing
-from six6_bot.rules.sections import BriefClock
 from six6_bot.store.files import DECISIONS, FINDINGS, FRONT, FRONT_HISTORY, HEALTH
 from six6_bot.views.brief_lines import BriefLine, LineWriter
 from six6_bot.views.front import Layout, lay_out
@@ -36,13 +35,13 @@ def record_front(context: Context) -> list[Thought]:
             if context.now - earlier.at < _SETTLED_KEPT_FOR and all(earlier.key != each.key for each in settled)
         ]
         FRONT.hand_over(store, layout.stored.model_copy(update={"places": places, "settled": kept + settled}))
-    return [Thought("The lines on the front of the brief took turns")] if is_idle else []
+    return [Thought("The lines on the front of the brief took turns").as_bookkeeping()] if is_idle else []
 
 
 def _note_showings(context: Context, layout: Layout, places: dict[str, Place]) -> None:
     """Gives each place on the front its present words, and moves the words that no longer stand to the history."""
     now = context.now
-    writer = LineWriter(BriefClock(now, context.settings.zone, gives_ages=False), context.settings, context.feedback())
+    writer = LineWriter.of(context.store, context.settings, now, gives_ages=False)
     ended = []
     for key, place in places.items():
         line = writer.line(layout.entries[key]) if place.on_since else None

@@ -14,6 +14,7 @@ from six6_bot.modules import (
     Context,
     Module,
     autoloop,
+    brief_editor,
     daydream,
     meditation,
     memory,
@@ -34,6 +35,7 @@ from six6_bot.protocol.settings import Settings
 from six6_bot.runtime import ageing, claims, delivery, front, pages, receipts, recovery, renaming, sensing
 from six6_bot.runtime.attempt import Attempt
 from six6_bot.runtime.own_posts import own_posts
+from six6_bot.senses.notes import NotesSense
 from six6_bot.senses.reading import Sense
 from six6_bot.senses.registry import label_of
 from six6_bot.store.disk import Store
@@ -157,11 +159,14 @@ class Run:
         attempt.step("outbox", self._settle_old_claims)
         attempt.step("senses", self._sense, vital=True, logged=False)
         self._run_modules(attempt)
+        if self._reads_a_note_just_written(attempt):
+            self._run_modules(attempt)
         while self._finds_an_issue_gone(attempt):
             self._run_modules(attempt)
         context.requested_job = self.requested_job
         attempt.step("recovery", lambda _: recovery.quarantine(self.store, context.world.log.damaged, self.now))
         attempt.step("recovery", ageing.archive_old)
+        attempt.step("brief-editor", brief_editor.run)
         attempt.settle_model_usage()
         context.notices += self.agent.notices()
         attempt.step("monitor", monitor.run)
@@ -204,9 +209,18 @@ class Run:
             context.requested_job = ""  # A job that was asked for by name is forced in the first pass only.
             inbox = self.store.read_bytes(INBOX.name)
             has_new_tasks = bool(inbox) and inbox != previous_inbox
-            if not busy_jobs or ("autoloop" not in busy_jobs and not has_new_tasks):
+            # The tick comes first, and has yet to see a new decision or reminder.
+            if not busy_jobs or (busy_jobs.isdisjoint({"autoloop", "memory"}) and not has_new_tasks):
                 break
             previous_inbox = inbox
+
+    def _reads_a_note_just_written(self, attempt: Attempt) -> bool:
+        """Reads the logs again if a command may have added a note, so that it need not wait for the next run."""
+        if "memory" not in attempt.context.jobs_with_thoughts:
+            return False
+        senses = [sense for sense in self.senses if isinstance(sense, NotesSense)]
+        read = partial(sensing.sense, senses=senses, deadline=self.deadline)
+        return attempt.step("senses", read, vital=True, logged=False)
 
     def _finds_an_issue_gone(self, attempt: Attempt) -> bool:
         """Looks up the issues that are about to be asked about, and says whether one no longer exists."""
@@ -223,7 +237,8 @@ class Run:
         if claimed:
             self.store.commit()
             if not attempt.context.jobs_with_thoughts:
-                attempt.commit("outbox", [Thought(f"Took up {count(len(claimed), 'write')} that had to wait")])
+                text = f"Took up {count(len(claimed), 'write')} that had to wait"
+                attempt.commit("outbox", [Thought(text).as_bookkeeping()])
         return claimed
 
     def _write_pages(self, attempt: Attempt) -> None:

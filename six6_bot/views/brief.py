@@ -10,7 +10,7 @@ from six6_bot.policy.mutes import mutes_in_force, name_of_mute, pause_in_force
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.front import Settled
-from six6_bot.protocol.health import Check
+from six6_bot.protocol.health import NO_REPOSITORY, Check
 from six6_bot.protocol.links import Links
 from six6_bot.protocol.settings import Settings
 from six6_bot.rules.sections import BriefClock, SectionKind
@@ -114,6 +114,7 @@ class Brief:
             others=len(entries),
             needs_care=bool(self._failing_checks) or self.has_errors_elsewhere,
             has_run=self.has_run,
+            has_repository=all(check.name != NO_REPOSITORY for check in self.checks),
             has_read_threads=all(check.name not in _CHECKS_ON_UNREAD_THREADS for check in self.unseen),
         ).strip()
 
@@ -246,8 +247,8 @@ def compose_brief(
     health = HEALTH.view(store)
     if checks is None:
         checks = health.own_checks()
-    clock = BriefClock(now, settings.zone, gives_ages=dated)
-    feedback = FeedbackWeights.of(store, settings, now)
+    writer = LineWriter.of(store, settings, now, gives_ages=dated)
+    clock = writer.clock
     layout = lay_out(store, now, checks)
     settled = settled_since(store, news_since or now - _WEEK)
     settled_from = news_since
@@ -261,11 +262,11 @@ def compose_brief(
         has_run=read_at is not None,
         models=health.models,
         checks=checks,
-        standing=_pause_and_mutes(DECISIONS.view(store), clock) + _what_it_learned(feedback),
+        standing=_pause_and_mutes(DECISIONS.view(store), clock) + _what_it_learned(writer.feedback),
         settled=settled,
         settled_since=clock.day(settled_from) if settled_from else "",
         _layout=layout,
-        _writer=LineWriter(clock, settings, feedback),
+        _writer=writer,
         _news_since=news_since or (now if dated else _latest_news(layout, now)) - _DAY,
         _reader=reader,
     )
@@ -291,6 +292,8 @@ def _line_as_data(line: BriefLine, place: str) -> dict[str, object]:
         "text": line.text,
         "next_step": line.next_step,
         "note": line.note,
+        "remark": line.remark,
+        "doubt": line.doubt,
         "origin": line.origin,
         "links": list(line.urls),
         "place": place,

@@ -7,12 +7,14 @@ from six6_bot.policy.mutes import is_muted
 from six6_bot.policy.refusals import earlier_decision
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.edits import Edit
 from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.protocol.seeds import Seed
-from six6_bot.rules import call_rule, rule_of
+from six6_bot.rules import call_rule
+from six6_bot.rules.importance import PRESSING
 from six6_bot.rules.sections import DECIDE, IDEAS, SectionKind
 from six6_bot.store.disk import Store
-from six6_bot.store.files import DECISIONS, FINDINGS, HEALTH, OUTBOX, SEEDS
+from six6_bot.store.files import DECISIONS, EDITS, FINDINGS, HEALTH, OUTBOX, SEEDS
 from six6_bot.views.rotation import Candidate
 
 _PLANTING_SHOWN_FOR = timedelta(days=3)
@@ -30,7 +32,8 @@ class Entry:
     is_held: bool = False
     """Its question waits for the attention budget."""
     others: list["Entry"] = field(default_factory=list)
-    """What else there is to say of the same thread."""
+    """What else there is to say of the same thread, or of one that the editor takes for the same matter."""
+    edit: Edit | None = None
 
     @property
     def key(self) -> str:
@@ -38,7 +41,9 @@ class Entry:
 
     @property
     def is_fold_only(self) -> bool:
-        """Whether it is a question that cannot be answered yet, and that has no other section to stand in."""
+        """Whether a model disputes it, or it is a question that cannot be answered yet and has no other section."""
+        if self.edit and self.edit.false_alarm:
+            return True
         return self.is_held and self.candidate.section is DECIDE
 
     def waits_on(self, login: str) -> bool:
@@ -56,7 +61,9 @@ def brief_entries(store: Store, now: datetime) -> dict[str, Entry]:
     entries = [_question_entry(asked, findings.get(asked.id), is_held=asked.id in held_ids) for asked in questions]
     entries += _finding_entries(list(findings.values()), decisions, now)
     entries += [_seed_entry(seed, now) for seed in SEEDS.view(store) if _is_seed_shown(seed, decisions, now)]
-    return _one_for_each_thread(entries)
+    by_key = _one_for_each_thread(entries)
+    _apply_edits(by_key, EDITS.view(store).lines)
+    return by_key
 
 
 def thread_of(finding: Finding) -> Evidence | None:
@@ -66,6 +73,10 @@ def thread_of(finding: Finding) -> Evidence | None:
         return None
     is_only_one = all(piece.subject == first.subject for piece in finding.evidence)
     return first if is_only_one or first.label in finding.summary else None
+
+
+def _section_of(finding: Finding) -> SectionKind | None:
+    return call_rule(finding, lambda rule: rule.section_of(finding))
 
 
 def _is_snoozed(decision: Decision, now: datetime) -> bool:
@@ -83,7 +94,7 @@ def _held_by_budget(store: Store, questions: list[Decision]) -> set[str]:
 def _question_entry(decision: Decision, current: Finding | None, *, is_held: bool) -> Entry:
     """A question that waits for the budget leaves its finding in the section where that would be without it."""
     finding = current or decision.finding
-    section = rule_of(finding).section
+    section = _section_of(finding)
     if is_held and current and section:
         return Entry(_candidate(finding, section), finding, decision, is_held=True)
     candidate = _candidate(finding, DECIDE)
@@ -99,13 +110,15 @@ def _finding_entries(findings: list[Finding], decisions: list[Decision], now: da
     mutes = [decision for decision in decisions if decision.muted]
     entries = []
     for finding in findings:
-        section = rule_of(finding).section
+        section = _section_of(finding)
         has_faded = finding.fades is not None and finding.fades <= now
         if section is None or has_faded or is_muted(finding, mutes):
             continue
         decision = earlier_decision(finding, decisions)
         if decision and decision.pending:
-            continue
+            if finding.origin != "model" or decision.id == finding.id:
+                continue
+            decision = None  # What a model adds to a matter is worth reading while its question is open.
         # What was answered goes, unless it is urgent and still broken.
         if decision is None or decision.answer is None or finding.urgent:
             entries.append(Entry(_candidate(finding, section), finding, decision))
@@ -165,11 +178,30 @@ def _one_for_each_thread(entries: list[Entry]) -> dict[str, Entry]:
         if leader is not entry:
             leader.others.append(entry)
             leader.candidate.is_urgent |= entry.candidate.is_urgent
+            leader.candidate.importance = max(leader.candidate.importance, entry.candidate.importance)
             leader.candidate.is_routine &= entry.candidate.is_routine
             leader.candidate.version = digest(leader.candidate.version, entry.candidate.version, length=8)
     return by_key
 
 
-def _claim_to_lead(entry: Entry) -> tuple[bool, bool, bool, int]:
+def _apply_edits(by_key: dict[str, Entry], edits: dict[str, Edit]) -> None:
+    """Gives each line the editor's changes, if it is still the line that the editor read."""
+    edited = []
+    for key, edit in edits.items():
+        entry = by_key.get(key)
+        if entry is None or entry.candidate.is_urgent or entry.candidate.version != edit.version:
+            continue
+        entry.edit = edit
+        entry.candidate.editors_weight = edit.weight
+        entry.candidate.is_routine &= (edit.weight or 0) < PRESSING
+        edited.append((entry, edit))
+    for entry, edit in edited:
+        leader = by_key.get(edit.same_as)
+        if leader and leader.edit and not leader.is_fold_only and not entry.is_fold_only:
+            leader.others += [by_key.pop(entry.key), *entry.others]
+            entry.others = []
+
+
+def _claim_to_lead(entry: Entry) -> tuple[bool, bool, bool, bool, int]:
     line = entry.candidate
-    return not line.is_question, entry.is_fold_only, not line.section.is_owed, -line.importance
+    return not line.is_question, entry.is_fold_only, not line.section.leads, not line.section.is_owed, -line.importance

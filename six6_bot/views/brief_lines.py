@@ -1,10 +1,12 @@
 """Words the entries of the brief as lines."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import lru_cache
+from typing import Self
 
 from six6_bot.policy.feedback import FeedbackWeights
-from six6_bot.policy.ripeness import people_needed, supporters
+from six6_bot.policy.ripeness import people_behind_an_idea, people_needed, supporters
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Evidence, Origin
@@ -14,6 +16,7 @@ from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import item_subject
 from six6_bot.rules import call_rule
 from six6_bot.rules.sections import DECIDE, BriefClock, SectionKind
+from six6_bot.store.disk import Store
 from six6_bot.text.phrases import sentence
 from six6_bot.text.templates import render
 from six6_bot.views.brief_entries import Entry, thread_of
@@ -33,6 +36,9 @@ class BriefLine:
     next_step: str = ""
     note: str = ""
     remark: str = ""
+    doubt: str = ""
+    """Why a model disputes the line."""
+    is_step_by_a_model: bool = False
     mark: str = ""
     """ "New", or where the brief has no date "New on 3 March"."""
     decision: Decision | None = field(default=None, compare=False)
@@ -42,6 +48,11 @@ class BriefLine:
     def words(self) -> str:
         """What it says, without the notes, which change with the day."""
         return f"{self.text} {self.next_step}".strip()
+
+    @property
+    def credit(self) -> str:
+        """Says what has produced it."""
+        return f"{self.origin}, next step by a model" if self.is_step_by_a_model else self.origin
 
     @property
     def urls(self) -> tuple[str, ...]:
@@ -65,12 +76,37 @@ class LineWriter:
     clock: BriefClock
     settings: Settings
     feedback: FeedbackWeights
+    people_behind_an_idea: int
+
+    @classmethod
+    def of(cls, store: Store, settings: Settings, now: datetime, *, gives_ages: bool) -> Self:
+        """Returns the writer for the state as it is. Without `gives_ages` its lines name dates instead."""
+        clock = BriefClock(now, settings.zone, gives_ages)
+        return cls(clock, settings, FeedbackWeights.of(store, settings, now), people_behind_an_idea(store, settings))
 
     def line(self, entry: Entry) -> BriefLine:
+        """Returns the entry's line, with the editor's changes."""
+        line = self.unedited_line(entry)
+        edit = entry.edit
+        if edit is None:
+            return line
+        line.doubt = " ".join(sentence(reason) for reason in (edit.false_alarm, edit.false_look_alike) if reason)
+        if edit.false_alarm:
+            line.next_step = ""
+        elif edit.next_step:
+            line.next_step = sentence(edit.next_step)
+            line.is_step_by_a_model = line.origin != "model"
+        return line
+
+    def unedited_line(self, entry: Entry) -> BriefLine:
         """Returns the entry's line, with what else there is to say of its thread."""
         line = self._own_line(entry)
         for other in map(self._own_line, entry.others):
-            line.text += f" Also: {_without_thread(other.text, entry)}"
+            if other.origin == "model" and line.origin != "model":
+                line.remark = f"{line.remark} {other.text}".strip()
+            else:
+                lead = "Also" if other.origin == line.origin or line.origin != "model" else "The rules add"
+                line.text += f" {lead}: {_without_thread(other.text, entry)}"
             line.evidence = [*line.evidence, *other.evidence]
             line.next_step = line.next_step or other.next_step
         return line
@@ -79,6 +115,7 @@ class LineWriter:
         finding = entry.finding
         section = entry.candidate.section
         line = BriefLine(finding.id, section, sentence(finding.summary), finding.origin, finding.evidence)
+        line.remark = sentence(finding.remark) if finding.remark else ""
         if entry.seed:
             self._word_seed(line, entry, entry.seed)
             return line
@@ -111,7 +148,6 @@ class LineWriter:
     def _word_finding(self, line: BriefLine, entry: Entry, failures: list[Notice]) -> list[str]:
         """Gives the line its next step, and returns its notes."""
         finding = entry.finding
-        line.remark = finding.remark
         line.next_step = call_rule(finding, lambda rule: rule.next_step(finding), failures)
         notes = list(call_rule(finding, lambda rule: rule.line_notes(finding, self.clock), failures))
         decision = entry.decision
@@ -127,10 +163,13 @@ class LineWriter:
             line.evidence = [Evidence(id=subject, subject=subject, label=label, url=url, at=planting.at)]
             line.text += f" Opened as {label}."
         elif entry.candidate.is_filler:
+            water = seed.growth.water if seed.growth else []
             line.next_step = render(
                 "seed_needs",
                 asked=len(supporters(seed)),
-                needed=people_needed(seed, entry.finding, self.settings, self.feedback),
+                days_noted=len([each for each in water if each.is_note]),
+                is_small=self.people_behind_an_idea == 1,
+                needed=people_needed(seed, entry.finding, self.settings, self.feedback, self.people_behind_an_idea),
                 opens_issues=self.settings.attention.issues_per_week > 0,
                 may_be_covered=not seed.by_hand,
             ).strip()

@@ -21,6 +21,7 @@ class Knobs:
     """How many of those lines the bot's own health may take."""
     most_urgent: int = 40
     """Past this it is a flood, and the rest go in the fold."""
+    most_leading: int = 2
     most_routine: int = 2
     short_front: int = 6
     """A front with fewer lines than this takes more of the routine ones."""
@@ -69,6 +70,8 @@ class Candidate:
     is_routine: bool = False
     is_filler: bool = False
     """It takes a place that nothing else wants, and gives it up at once."""
+    editors_weight: int | None = None
+    """A model's rank for it, from 1 to 10, which takes in both what is at stake and the wait."""
 
 
 @dataclass(frozen=True)
@@ -114,13 +117,16 @@ def _is_backlog(candidate: Candidate, now: datetime, knobs: Knobs) -> bool:
     return not candidate.due and now - candidate.since > knobs.backlog_after
 
 
-def rank(candidate: Candidate, now: datetime, knobs: Knobs = KNOBS) -> tuple[bool, bool, float, timedelta, str]:
+def rank(candidate: Candidate, now: datetime, knobs: Knobs = KNOBS) -> tuple[bool, bool, bool, float, timedelta, str]:
     """A sort key, weightiest first: by what is at stake, and by the length of the wait or the nearness of the date."""
     weight: float = candidate.importance
     if candidate.is_question:
         weight += knobs.question_weight
     wait = now - candidate.since
-    if candidate.due:
+    if candidate.editors_weight:
+        tie_break = -wait
+        weight = candidate.editors_weight
+    elif candidate.due:
         tie_break = abs(candidate.due - now)
         weight += knobs.wait_weight * max(0, 1 - tie_break / knobs.full_wait)
     elif _is_backlog(candidate, now, knobs):
@@ -129,7 +135,7 @@ def rank(candidate: Candidate, now: datetime, knobs: Knobs = KNOBS) -> tuple[boo
     else:
         tie_break = -wait
         weight += knobs.wait_weight * min(1, wait / knobs.full_wait)
-    return not candidate.is_urgent, candidate.is_filler, -weight, tie_break, candidate.key
+    return not candidate.is_urgent, not candidate.section.leads, candidate.is_filler, -weight, tie_break, candidate.key
 
 
 class _Front:
@@ -146,7 +152,8 @@ class _Front:
         for candidate in ranked:
             self._note_changes(candidate)
         urgent = [candidate for candidate in ranked if candidate.is_urgent]
-        self._pinned = set(urgent[: knobs.most_urgent])
+        leading = [candidate for candidate in ranked if candidate.section.leads]
+        self._pinned = {*urgent[: knobs.most_urgent], *leading[: knobs.most_leading]}
         self._room_for_minor = room
         self.lines = {candidate for candidate in ranked if self._place(candidate).on_since}
 

@@ -83,6 +83,8 @@ class ScriptedModel(Server):
             "judge": [completion({"reason": "The evidence bears it out.", "verdict": "ask"})],
             "meditation": [operations()],
             "daydream": [seeds()],
+            "editor": [completion({"lines": []})],
+            "matcher": [completion({"matches": []})],
             "assistant": [completion({"answer": ""})],
         }
         self.default = [completion(NOTHING)]
