@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from six6_bot.protocol.base import Record, Time, Versioned
-from six6_bot.protocol.findings import Finding
+from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.signals import item_subject
 from six6_bot.protocol.work import Step
@@ -29,6 +29,14 @@ class Option(Record):
     actions: list[Action] = Field(default=[], description="The changes to GitHub that choosing it makes.")
 
 
+class Position(Record):
+    """One side of a contested matter, as a model read it."""
+
+    choice: str
+    because: str = ""
+    holders: list[Evidence] = Field(description="A post by each person who holds it, labelled with their login.")
+
+
 class Answer(Record):
     """A maintainer's answer to a question."""
 
@@ -49,6 +57,7 @@ class Decision(Versioned):
     options: list[Option] = []
     recommended: int = Field(default=1, description="The number of the recommended option, from 1.")
     assessment: str = Field(default="", description="What the strong model made of it.")
+    positions: list[Position] = Field(default=[], description="The sides that people have taken in its thread.")
     inquiries: list[Step] = Field(default=[], description="What subagents found out for it.")
     raised_at: Time
     repo: str = Field(description="The repository in which it is asked.")

@@ -3,11 +3,11 @@
 from six6_bot.actions import verb_named
 from six6_bot.agent.tools import DELEGATE
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
-from six6_bot.modules.autoloop.judge import Judgement, judge
+from six6_bot.modules.autoloop.judge import Advice, judge
 from six6_bot.modules.autoloop.question import offer_for, queue_question
 from six6_bot.policy.mutes import is_muted
 from six6_bot.policy.refusals import earlier_decision, seed_about_same_matter
-from six6_bot.protocol.decisions import Decision, Status
+from six6_bot.protocol.decisions import Decision, Option, Status
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.signals import Signal
@@ -85,33 +85,47 @@ def _add_decision(queue: DecisionQueue, finding: Finding) -> None:
     context = queue.context
     offer = offer_for(queue, finding)
     progress = Progress()
-    judgement = judge(context, finding, offer, queue.decisions, progress)
-    if judgement is None and finding.origin == "model":
+    advice = judge(context, finding, offer, queue.decisions, progress)
+    if advice is None and finding.origin == "model":
         raise Unchecked("Only a model found this, and the strong model could not check it")
     decision = new_decision(queue, finding, offer)
     # A subagent that read nothing has only guessed.
     decision.inquiries = [step for step in progress.steps if step.tool == DELEGATE and step.sources]
     queue.decisions.append(decision)
-    if judgement and judgement.verdict != "ask" and not _must_be_asked(finding):
-        status: Status = "dismissed" if judgement.verdict == "dismiss" else "remembered"
+    queue.thoughts += advice.dropped if advice else []
+    if advice and advice.verdict != "ask" and not _must_be_asked(finding):
+        status: Status = "dismissed" if advice.verdict == "dismiss" else "remembered"
         log_text = f"The strong model would not ask about this, so it stays in the brief: {finding.summary}"
-        queue.settle(decision, status, judgement.reason, log_text)
+        queue.settle(decision, status, advice.reason, log_text)
         return
-    if judgement:
-        _take_advice(decision, judgement)
+    if advice:
+        _take_advice(decision, advice)
     queue_question(queue, decision)
 
 
-def _take_advice(decision: Decision, judgement: Judgement) -> None:
+def _take_advice(decision: Decision, advice: Advice) -> None:
     """Shows the model's view, and follows its recommendation where that is harmless.
 
     A bare "yes" takes the recommendation, so a model must not make it close, mute, or ignore an urgent fault.
     """
-    decision.assessment = judgement.reason
-    number = judgement.recommend or 0
+    decision.assessment = advice.reason
+    if advice.positions:
+        _offer_positions(decision, advice)
+    number = advice.recommend
     if not 1 <= number <= len(decision.options):
         return
     option = decision.options[number - 1]
     has_harmless_verbs = all(verb_named(action.verb).model_may_recommend for action in option.actions)
     if option.effect in ("write", "remember") and has_harmless_verbs:
         decision.recommended = number
+
+
+def _offer_positions(decision: Decision, advice: Advice) -> None:
+    """Asks what the thread is really about. Each position takes the place of a bare "Go ahead", and only records."""
+    decision.question = advice.question
+    decision.positions = advice.positions
+    choices = [
+        Option(effect="remember", name=position.choice, done=f'"{position.choice}" is on record as the decision')
+        for position in advice.positions
+    ]
+    decision.options = choices + [option for option in decision.options if option.effect != "remember"]

@@ -1,53 +1,146 @@
-"""Asks the strong model whether a finding deserves a question, and which option it would take."""
+"""Asks the strong model whether a finding deserves a question, which option it would take, and what is contested."""
 
+from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
 
+from six6_bot.agent.replies import Citations, Listed, OneLine
+from six6_bot.agent.thread_text import Room, latest_posts, opening_line, post_line, thread_text
 from six6_bot.modules import Context
-from six6_bot.protocol.decisions import Decision
-from six6_bot.protocol.findings import Finding
+from six6_bot.project.item import TrackerItem
+from six6_bot.project.world import World
+from six6_bot.protocol.decisions import Decision, Position
+from six6_bot.protocol.findings import Evidence, Finding, Thought
 from six6_bot.protocol.work import Progress
+from six6_bot.rules import rule_of
 from six6_bot.rules.offers import Offer
 from six6_bot.text.excerpt import shorten
-from six6_bot.text.inert import one_line
 
 _PERSONA = "judge"
 _LONGEST_REASON = 400
+_LONGEST_QUESTION = 200
+_LONGEST_CHOICE = 100
 _LONGEST_EXCERPT = 600
 _EVIDENCE_SHOWN = 6
 _DECISIONS_SHOWN = 5
-
-
-def _as_short_line(value: object) -> str:
-    return shorten(one_line(str(value or "")), _LONGEST_REASON)
+_ROOM_FOR_ITS_THREAD = Room(body=1400, posts=8, post=400)
+_ROOM_FOR_A_DEBATE = Room(body=1400, posts=24, post=400)
+_ROOM_FOR_OTHER_THREADS = Room(body=400, posts=2)
+_FEWEST_POSITIONS = 2
+_MOST_POSITIONS = 4
 
 
 def _as_word(value: object) -> str:
     return str(value).strip().lower()
 
 
-# The model is sent this class's schema, so a docstring here would become part of every request.
+# The model is sent these classes' schemas, so a docstring here would become part of every request.
 class Judgement(BaseModel):
-    reason: Annotated[str, BeforeValidator(_as_short_line), Field(json_schema_extra={"maxLength": _LONGEST_REASON})]
+    reason: Annotated[OneLine, Field(json_schema_extra={"maxLength": _LONGEST_REASON})]
     verdict: Annotated[Literal["ask", "remember", "dismiss"], BeforeValidator(_as_word)]
     recommend: int | None = None
 
 
+class HeldPosition(BaseModel):
+    choice: Annotated[OneLine, Field(json_schema_extra={"maxLength": _LONGEST_CHOICE})]
+    because: Annotated[OneLine, Field(json_schema_extra={"maxLength": _LONGEST_QUESTION})] = ""
+    posts: Citations = []
+
+
+class JudgementOfADebate(Judgement):
+    question: Annotated[OneLine, Field(json_schema_extra={"maxLength": _LONGEST_QUESTION})] = ""
+    positions: Annotated[list[HeldPosition], Listed, Field(json_schema_extra={"maxItems": _MOST_POSITIONS})] = []
+
+
+@dataclass
+class Advice:
+    """What the strong model made of a finding. With `positions`, `recommend` counts those, and not the options."""
+
+    verdict: str
+    reason: str
+    recommend: int
+    question: str = ""
+    positions: list[Position] = field(default_factory=list)
+    dropped: list[Thought] = field(default_factory=list)
+
+
 def judge(
     context: Context, finding: Finding, offer: Offer, decisions: list[Decision], progress: Progress
-) -> Judgement | None:
-    """Returns the model's judgement, or nothing if no model answered. `progress` gets the tools that it used."""
+) -> Advice | None:
+    """Returns the model's advice, or nothing if no model answered. `progress` gets the tools that it used."""
     if not context.agent.ready(_PERSONA):
         return None
+    world = context.world
     lines = [f"Finding, by {finding.origin}: {finding.summary}", f"Question: {offer.question}"]
     for number, option in enumerate(offer.options, 1):
         lines.append(f"Option {number}: {option.name}. {option.detail}")
-    for evidence in finding.evidence[:_EVIDENCE_SHOWN]:
-        signal = context.world.log.get(evidence.id)
-        excerpt = shorten(signal.excerpt, _LONGEST_EXCERPT) if signal else ""
-        lines.append(f"[{evidence.label}] {evidence.note} | {excerpt}")
+    debate = _debated_thread(world, finding)
+    posts = _add_debate(lines, world, debate) if debate else {}
+    lines += _evidence_lines(world, finding, without=debate)
     answered = [decision for decision in decisions if decision.answer]
     for decision in answered[-_DECISIONS_SHOWN:]:
         lines.append(f"Decided before: {decision.question} {decision.outcome}")
-    return context.agent.ask(_PERSONA, lines, Judgement, progress=progress)
+    reply = context.agent.ask(_PERSONA, lines, JudgementOfADebate if debate else Judgement, progress=progress)
+    if reply is None:
+        return None
+    advice = Advice(reply.verdict, shorten(reply.reason, _LONGEST_REASON), reply.recommend or 0)
+    if isinstance(reply, JudgementOfADebate) and reply.positions:
+        _frame(advice, reply, posts)
+    return advice
+
+
+def _debated_thread(world: World, finding: Finding) -> TrackerItem | None:
+    """Returns the thread on which the question will stand, since people may have taken sides there."""
+    item = world.item(finding.evidence[0].subject) if rule_of(finding).asks_on_its_subject else None
+    return item if item and item.opening else None
+
+
+def _add_debate(lines: list[str], world: World, item: TrackerItem) -> dict[str, Evidence]:
+    """Adds the thread with a label for each post, and returns the posts by those labels."""
+    room = _ROOM_FOR_A_DEBATE
+    lines.append(f"[p0] {opening_line(world, item, room.body)}")
+    posts = {"p0": Evidence.of(item.opened, item.opened.actor)}
+    for number, post in enumerate(latest_posts(item, room.posts), 1):
+        lines.append(f"[p{number}] {post_line(item, post, room.post)}")
+        posts[f"p{number}"] = Evidence.of(post, post.actor)
+    return posts
+
+
+def _evidence_lines(world: World, finding: Finding, without: TrackerItem | None) -> list[str]:
+    lines = []
+    by_label = {evidence.label: evidence for evidence in finding.evidence}
+    for evidence in list(by_label.values())[:_EVIDENCE_SHOWN]:
+        item = world.item(evidence.subject)
+        if item is None or item.opening is None:
+            signal = world.log.get(evidence.id)
+            excerpt = shorten(signal.excerpt, _LONGEST_EXCERPT) if signal else ""
+            lines.append(f"[{evidence.label}] {evidence.note} | {excerpt}")
+        elif item is not without:
+            room = _ROOM_FOR_OTHER_THREADS if lines or without else _ROOM_FOR_ITS_THREAD
+            lines.append(f"[{evidence.label}] {thread_text(world, item, room)}")
+    return lines
+
+
+def _frame(advice: Advice, reply: JudgementOfADebate, posts: dict[str, Evidence]) -> None:
+    """Gives the advice the positions that somebody holds, if there are two. Who that is comes from the posts."""
+    positions = []
+    recommended = 0
+    for number, held in enumerate(reply.positions[:_MOST_POSITIONS], 1):
+        holders = {posts[label].by: posts[label] for label in held.posts if label in posts}
+        choice = shorten(held.choice, _LONGEST_CHOICE).rstrip(".")
+        if not holders or not choice:
+            advice.dropped.append(Thought.dropped("no post of the thread holds that position", choice))
+            continue
+        because = shorten(held.because, _LONGEST_QUESTION)
+        positions.append(Position(choice=choice, because=because, holders=list(holders.values())))
+        if number == reply.recommend:
+            recommended = len(positions)
+    advice.recommend = 0
+    if len(positions) < _FEWEST_POSITIONS or not reply.question:
+        advice.dropped += [Thought.dropped("nothing stands against it", each.choice) for each in positions]
+        return
+    most_held = max(positions, key=lambda position: len(position.holders))
+    advice.question = shorten(reply.question, _LONGEST_QUESTION)
+    advice.positions = positions
+    advice.recommend = recommended or positions.index(most_held) + 1
