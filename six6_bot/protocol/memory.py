@@ -8,8 +8,9 @@ from pydantic import Field
 from six6_bot.protocol.base import Record, Time, Versioned, digest
 from six6_bot.protocol.findings import Evidence, Origin
 
-FactKind = Literal["note", "decision", "release", "pattern", "learned", "claim"]
-"""A `claim` rests on the word of someone who is no maintainer. `learned` is a model's reading of a maintainer's."""
+FactKind = Literal["note", "decision", "release", "pattern", "stated", "answer", "learned", "claim"]
+"""A `claim` rests on the word of someone who is no maintainer. `learned` is a model's reading of a maintainer's, and
+`stated` and `answer` quote one."""
 
 
 def fact_id(*parts: object) -> str:

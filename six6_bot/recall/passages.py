@@ -8,9 +8,10 @@ from typing import Literal
 
 from six6_bot.protocol.base import digest, time_of
 from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.findings import DROPPED
 from six6_bot.protocol.memory import Fact
 from six6_bot.protocol.seeds import Seed
-from six6_bot.protocol.signals import Signal
+from six6_bot.protocol.signals import NOTE, Signal
 from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FACTS, MEDITATION, MEMORY, SEEDS
@@ -168,7 +169,8 @@ def _read_log(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
         source = f"{name}:{entry.line}"
         if entry.by_bot:
             # A thought with a fact's id only repeats that fact, which is found where it now stands.
-            if not FACT_ID.search(entry.text):
+            # What was dropped from a model's answer may be made up.
+            if not FACT_ID.search(entry.text) and f": {DROPPED} " not in entry.text:
                 yield Passage(id=entry.id, kind="thought", text=plain(entry.text), source=source, date=date)
             continue
         speaker = _SPEAKER.match(entry.text)
@@ -215,10 +217,10 @@ def _read_seeds(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
 
 
 def _read_signals(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
-    """Yields each signal that has text, except for what was said to the bot."""
+    """Yields each signal that has text, except for what was said to the bot, and the notes, which the logs have."""
     for signal in Lines(name, Signal).load(store):
         text = _signal_text(signal)
-        if not text or signal.kind == "command" or signal.is_addressed_to_bot:
+        if not text or signal.kind in ("command", NOTE) or signal.is_addressed_to_bot:
             continue
         yield Passage(
             id=signal.id,

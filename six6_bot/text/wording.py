@@ -12,7 +12,18 @@ _SHORT_TEXT_TERMS = 6
 """In a longer text, two shared terms can be a coincidence."""
 _NEARLY_SAME_OVERLAP = 0.6
 _NUMBER = re.compile(r"\d+(?:\.\d+)*")
-_DENIAL = re.compile(r"(?i)\b(?:not?|never|cannot|without)\b|n['\u2019]t\b|[不没無无]")
+_DENIAL = re.compile(r"(?i)\b(?:not?|never|cannot|without|none|nobody|nothing)\b|n['\u2019]t\b|[不没無无]")
+_GIVING_UP = re.compile(
+    r"(?i)\b(?:stop(?:s|ped|ping)?|quit(?:s|ting)?|avoid(?:s|ed|ing)?|drop(?:s|ped|ping)?|forbid(?:s|den)?|ban(?:s|ned)?"
+    r"|prohibit(?:s|ed)?|disallow(?:s|ed)?|refus(?:e|es|ed)|reject(?:s|ed)?|skip(?:s|ped)?|unsupported|off.limits"
+    r"|g[ai]ve up|giving up|cut(?:ting)? out|out of scope)\b|禁止|戒"
+)
+_RESTRICTION = re.compile(
+    r"(?i)\b(?:only|except|unless|until|instead|rather than|at (?:most|least)|remov(?:e|es|ed|ing)|disabl(?:e|es|ed)"
+    r"|deprecat(?:e|es|ed))\b"
+)
+"""Words with which one thing can be said as a denial or without one, as in "only on Mondays"."""
+_FEWEST_TERMS_OF_A_CLAUSE = 2
 _ENDING = re.compile(r"(?i)\b(?:dropp|remov|gone|instead|anymore|replac|deprecat|stopp|obsolete|revert|ended|retir)")
 _SUBJECT_IS_VALUE = re.compile(
     r"(?s)(?P<subject>(?:[Tt]he|[Oo]ur) .{3,60}?) (?:is|are)(?: now)? (?P<value>(?:(?:[A-Z\d`@]|v\d)\S*+\s?){1,3})"
@@ -75,15 +86,27 @@ def is_denial(text: str) -> bool:
 
 
 def agrees(claim: str, source: str) -> bool:
-    """Returns whether the clause of the source that is most like the claim affirms or denies as the claim does."""
+    """Returns whether a claim is for or against a thing as its source is, clause by clause.
 
-    def shared_terms(clause: str) -> int:
-        return len(key_terms(clause) & key_terms(claim))
+    "Stop coffee after 2pm" and "No coffee after 2pm" agree. A clause that the source hardly speaks of is passed over.
+    """
+    source_clauses = _CLAUSE_END.split(source)
+    clauses = _CLAUSE_END.split(claim)
+    overlaps = [[len(key_terms(clause) & key_terms(other)) for other in source_clauses] for clause in clauses]
+    enough = min(_FEWEST_TERMS_OF_A_CLAUSE, max(map(max, overlaps)))
+    for clause, shared in zip(clauses, overlaps, strict=True):
+        most = max(shared)
+        nearest = [other for other, terms_shared in zip(source_clauses, shared, strict=True) if terms_shared == most]
+        if most >= enough and not any(_stances(clause) & _stances(other) for other in nearest):
+            return False
+    return True
 
-    clauses = _CLAUSE_END.split(source)
-    most_shared = max(map(shared_terms, clauses))
-    nearest = [clause for clause in clauses if shared_terms(clause) == most_shared]
-    return any(is_denial(clause) == is_denial(claim) for clause in nearest)
+
+def _stances(clause: str) -> set[bool]:
+    """Returns {True} for a clause that is against its subject, {False} for one that is not, and both if unclear."""
+    if _RESTRICTION.search(clause):
+        return {True, False}
+    return {is_denial(clause) != bool(_GIVING_UP.search(clause))}  # "We will not drop it" keeps it.
 
 
 def says_it_ended(text: str) -> bool:

@@ -239,7 +239,11 @@ class TestWithAModel:
             return operations(opposite, retire)
 
         model.script("meditation", reply)
-        assert "Dropped 2 operations" in run_next_day(local_bot_with_model, clock).err
+        run_next_day(local_bot_with_model, clock)
+        log = local_bot_with_model.six6("log").out
+        assert "Dropped, since its evidence seems to say the opposite: We will support Windows XP" in log
+        assert "Dropped, since nobody who may has said that it has ended" in log
+        assert len(local_bot_with_model.facts()) == 1
 
     def test_a_strangers_claim_stays_theirs_whatever_else_is_cited(
         self, local_bot_with_model, policy_comment, repo, model, clock

@@ -52,6 +52,7 @@ def _apply_rules(context: Context, memory_file: MemoryFile, due_days: list[Day],
     thoughts: list[Thought] = []
     for day in due_days:
         thoughts += without_model.from_day(context, memory_file, day)
+        thoughts += without_model.from_maintainers(context, memory_file, day)
     thoughts += without_model.from_decisions(context, memory_file, DECISIONS.view(context.store), today)
     thoughts += without_model.from_patterns(context, memory_file, FINDINGS.view(context.store).open, today)
     return thoughts

@@ -20,7 +20,7 @@ _FAULTS_CAUSED_BY_TEXT = ("unreadable", "rejected", "too_large")
 
 def nothing_to_keep(day: Day) -> Thought:
     """Returns the thought for a day that gave no fact."""
-    return Thought(f"Nothing of {phrases.day(day.date)} needs keeping")
+    return Thought(f"Nothing of {phrases.day(day.date)} needs keeping").as_bookkeeping()
 
 
 @dataclass
@@ -68,7 +68,7 @@ class ModelPass:
                 return False
             self._postpone(day, "The model gave no usable reply")
         elif result.unsupported and not result.supported:
-            self._postpone(day, f"Dropped {phrases.count(result.unsupported, 'operation')} with no evidence")
+            self._postpone(day, f"The model gave {phrases.count(result.unsupported, 'operation')} with no evidence")
         else:
             self.state.retries.pop(day.date, None)
             if not result.thoughts:

@@ -13,6 +13,7 @@ from six6_bot.store.memory_file import FACT_ID, MemoryFile
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.wording import agrees, key_terms, outdates, repeats, says_it_ended, support
 
+KNOWN_ALREADY = "it is known already, or was forgotten"
 _LONGEST_TEXT = 240
 _LEAST_SUPPORT = 0.5
 _MOST_SHARED_TERMS_NEEDED = 2
@@ -26,38 +27,42 @@ class Operation(BaseModel):
     fact: OneLine = ""
 
 
-def apply(memory_file: MemoryFile, day: date, operation: Operation, cited: list[DayPassage]) -> list[Thought] | None:
-    """Applies an operation. Returns None if it is unsupported, and an empty list if it is sound but changes nothing."""
+class Dropped(Exception):
+    """An operation is not applied. `is_unfounded` says that the model made it up, and may do better next time."""
+
+    def __init__(self, reason: str, *, is_unfounded: bool = False) -> None:
+        self.reason = reason
+        self.is_unfounded = is_unfounded
+
+
+def apply(memory_file: MemoryFile, day: date, operation: Operation, cited: list[DayPassage]) -> Thought:
+    """Applies an operation, or raises `Dropped`."""
     if operation.op == "retire":
         return _retire(memory_file, day, operation, cited)
     text = shorten(operation.text, _LONGEST_TEXT)
-    supporting = _supporting_passages(text, cited)
-    if not supporting:
-        return None
+    supporting = _supporting_passages(text, [passage for passage in cited if not passage.checks])
     fact = _new_fact(text, supporting)
     old = _fact_to_replace(memory_file, operation, text, supporting[0])
     if _is_known(memory_file, fact, old):
-        return []
+        raise Dropped(KNOWN_ALREADY)
 
     evidence = [passage.evidence for passage in supporting]
     if old and operation.op == "update" and old.kind == fact.kind and old.by == fact.by:
-        summary = memory_file.update(old, text, evidence, day)
-        return [Thought(summary, evidence, origin="model", id=old.id)]
-    summary = memory_file.add(fact, day, replacing=old)
-    return [Thought(summary, evidence, origin="model", id=fact.id)]
+        return Thought(memory_file.update(old, text, evidence, day), evidence, origin="model", id=old.id)
+    return Thought(memory_file.add(fact, day, replacing=old), evidence, origin="model", id=fact.id)
 
 
-def _retire(memory_file: MemoryFile, day: date, operation: Operation, cited: list[DayPassage]) -> list[Thought] | None:
-    """Retires the named fact, if a cited passage says that it has ended and its author may say so."""
+def _retire(memory_file: MemoryFile, day: date, operation: Operation, cited: list[DayPassage]) -> Thought:
+    """Retires the named fact, if its thread was closed, or a cited passage ends it and its author may do that."""
     old = _named_fact(memory_file, operation)
     if old is None:
-        return None
+        raise Dropped("the memory holds no such fact", is_unfounded=True)
     for passage in cited:
-        ends_it = _is_about(old, passage.text) and says_it_ended(passage.text)
-        if ends_it and _may_change(old, passage):
+        ends_it = not passage.checks and _is_about(old, passage.text) and says_it_ended(passage.text)
+        if old.id in passage.checks or (ends_it and _may_change(old, passage)):
             summary = memory_file.retire(old, passage.evidence, day)
-            return [Thought(summary, [passage.evidence], origin="model", id=old.id)]
-    return None
+            return Thought(summary, [passage.evidence], origin="model", id=old.id)
+    raise Dropped("nobody who may has said that it has ended", is_unfounded=True)
 
 
 def _named_fact(memory_file: MemoryFile, operation: Operation) -> Fact | None:
@@ -69,10 +74,10 @@ def _named_fact(memory_file: MemoryFile, operation: Operation) -> Fact | None:
 
 
 def _supporting_passages(text: str, cited: list[DayPassage]) -> list[DayPassage]:
-    """Returns the cited passages that say what `text` says, the closest first. They are all trusted, or none is.
+    """Returns the cited passages that say what `text` says, the closest first, or raises `Dropped`.
 
-    A fact counts as a maintainer's word only if trusted passages support it alone, and at least a third of its key
-    terms are in their own words. An item's title is the word of whoever opened it.
+    They are all trusted, or none is. A fact counts as a maintainer's word only if trusted passages support it alone,
+    and at least a third of its key terms are in their own words. An item's title is the word of whoever opened it.
     """
     fact_terms = key_terms(text)
     relevant = [passage for passage in cited if fact_terms & key_terms(passage.text_without_title)]
@@ -81,20 +86,19 @@ def _supporting_passages(text: str, cited: list[DayPassage]) -> list[DayPassage]
     trusted = [passage for passage in relevant if passage.trusted]
     maintainers_terms = key_terms(" ".join(passage.text_without_title for passage in trusted))
     is_in_their_own_words = len(fact_terms & maintainers_terms) >= len(fact_terms) / 3
-    if is_in_their_own_words and _is_supported(text, trusted):
-        return trusted
     untrusted = [passage for passage in relevant if not passage.trusted]
-    if _is_supported(text, untrusted):
-        return untrusted
-    return []
+    groups = [trusted, untrusted] if is_in_their_own_words else [untrusted]
+    supporting = [group for group in groups if support(text, _source_text(group)) >= _LEAST_SUPPORT]
+    if not supporting:
+        raise Dropped("its evidence does not say that", is_unfounded=True)
+    for group in supporting:
+        if agrees(text, _source_text(group)):
+            return group
+    raise Dropped("its evidence seems to say the opposite")
 
 
-def _is_supported(text: str, passages: list[DayPassage]) -> bool:
-    """Says whether the passages together hold enough of the text, and do not contradict it."""
-    if not passages:
-        return False
-    source_text = "\n".join(f"{passage.evidence.label} {passage.text}" for passage in passages)
-    return support(text, source_text) >= _LEAST_SUPPORT and agrees(text, source_text)
+def _source_text(passages: list[DayPassage]) -> str:
+    return "\n".join(f"{passage.evidence.label} {passage.text}" for passage in passages)
 
 
 def _new_fact(text: str, supporting: list[DayPassage]) -> Fact:
@@ -128,7 +132,7 @@ def _may_change(old: Fact, passage: DayPassage) -> bool:
     """Says whether a passage may change a fact. It must be no older, and a stranger can change only their own claim."""
     is_own_claim = old.kind == "claim" and old.by == passage.evidence.by
     has_authority = passage.trusted or is_own_claim
-    is_changeable = old.kind in ("note", "learned", "claim")
+    is_changeable = old.kind in ("note", "learned", "claim", "stated", "answer")
     return has_authority and is_changeable and passage.evidence.at >= old.at
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from six6_bot.agent.thread_text import Room, thread_text
 from six6_bot.modules import Context
 from six6_bot.modules.meditation.days import Day
 from six6_bot.protocol.findings import Evidence
@@ -18,6 +19,7 @@ _SHORTEST_COMMENT = 30
 _SUBSTANTIAL_LENGTH = 200
 """A longer text is read before a shorter one, but length beyond this makes no difference."""
 _AFTER_TITLE = " | "
+_ROOM_FOR_A_CLOSED_THREAD = Room(body=0, posts=2)
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class DayPassage:
     evidence: Evidence
     text: str
     trusted: bool
+    checks: tuple[str, ...] = ()
+    """The ids of the facts whose thread this closes. It can retire those, and supports nothing."""
 
     @property
     def text_without_title(self) -> str:
@@ -36,6 +40,8 @@ class DayPassage:
 
     def as_prompt_line(self) -> str:
         """Returns the text, shortened, after who wrote it and where."""
+        if self.checks:
+            return self.text
         author = "a maintainer" if self.trusted else "a user"
         return f"({author}, {self.evidence.label}) {shorten(one_line(self.text), LONGEST_PASSAGE)}"
 
@@ -44,13 +50,31 @@ def in_batches(context: Context, memory_file: MemoryFile, day: Day) -> list[list
     """Returns the day's passages that no fact cites yet: people's notes, then maintainers' words, then others'."""
     signals = [signal for signal in day.signals if _is_worth_reading(signal)]
     has_more_than_reports = any(signal.by_maintainer or signal.kind == "comment" for signal in signals)
-    if not day.notes and not has_more_than_reports:
+    closings = _closings_to_check(context, memory_file, day)
+    if not day.notes and not closings and not has_more_than_reports:
         return []  # That something was reported is no lasting fact.
 
     passages = [DayPassage(note.as_evidence(context.settings.zone), note.text, trusted=True) for note in day.notes]
     passages += [_from_signal(context, signal) for signal in sorted(signals, key=_reading_order)]
     cited_ids = {citation.id for fact in memory_file.known() for citation in fact.evidence}
-    return _divide([passage for passage in passages if passage.evidence.id not in cited_ids])
+    return _divide(closings + [passage for passage in passages if passage.evidence.id not in cited_ids])
+
+
+def _closings_to_check(context: Context, memory_file: MemoryFile, day: Day) -> list[DayPassage]:
+    """Returns a passage for each thread that was closed on this day, and from which a model had taken a fact."""
+    world = context.world
+    closes = {signal.subject: signal for signal in day.signals if signal.kind == "closed"}
+    learned = [fact for fact in memory_file.held() if fact.origin == "model"] if closes else []
+    passages = []
+    for subject, closing in closes.items():
+        facts = [fact for fact in learned if any(evidence.subject == subject for evidence in fact.evidence)]
+        item = world.item(subject)
+        if facts and item and item.opening and item.closed:
+            sources = "".join(f"\n  It is the source of {fact.id}: {fact.text}" for fact in facts)
+            text = f"A thread was closed: {thread_text(world, item, _ROOM_FOR_A_CLOSED_THREAD)}{sources}"
+            checks = tuple(fact.id for fact in facts)
+            passages.append(DayPassage(world.cite(closing, item.title), text, trusted=True, checks=checks))
+    return passages
 
 
 def _is_worth_reading(signal: Signal) -> bool:

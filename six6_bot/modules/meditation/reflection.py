@@ -9,14 +9,16 @@ from six6_bot.agent.replies import Listed
 from six6_bot.modules import Context
 from six6_bot.modules.meditation import operations
 from six6_bot.modules.meditation.days import Day
-from six6_bot.modules.meditation.operations import Operation
+from six6_bot.modules.meditation.operations import Dropped, Operation
 from six6_bot.modules.meditation.passages import LONGEST_PASSAGE, DayPassage
 from six6_bot.protocol.findings import Thought
 from six6_bot.recall.search_index import open_index_for_prompts
 from six6_bot.store.memory_file import MemoryFile
+from six6_bot.text.excerpt import shorten
 
 PERSONA = "meditation"
 _MOST_OPERATIONS = 5
+_MOST_OPERATIONS_READ = 10
 _MOST_MEMORIES_SHOWN = 8
 _MOST_PASSAGES_SEARCHED_FOR = 30
 
@@ -28,7 +30,7 @@ class Reflection(BaseModel):
 
 @dataclass
 class ReflectionResult:
-    """What came of one day: whether every call was answered, and how many operations the evidence supported."""
+    """What came of one day: whether every call was answered, and how many operations had any ground."""
 
     answered: bool = True
     supported: int = 0
@@ -49,15 +51,27 @@ def reflect(context: Context, memory_file: MemoryFile, day: Day, batches: list[l
         if reply is None:
             result.answered = False
             break
-        for operation in reply.operations[:_MOST_OPERATIONS]:
+        for place, operation in enumerate(reply.operations[:_MOST_OPERATIONS_READ]):
             cited = [by_label[label] for label in dict.fromkeys(operation.evidence) if label in by_label]
-            thoughts = operations.apply(memory_file, day.date, operation, cited)
-            if thoughts is None:
-                result.unsupported += 1
-            else:
+            try:
+                if place >= _MOST_OPERATIONS:
+                    raise Dropped(f"a reply has room for {_MOST_OPERATIONS}", is_unfounded=True)
+                result.thoughts.append(operations.apply(memory_file, day.date, operation, cited))
                 result.supported += 1
-                result.thoughts += thoughts
+            except Dropped as dropped:
+                _note_drop(result, dropped, operation, cited)
     return result
+
+
+def _note_drop(result: ReflectionResult, dropped: Dropped, operation: Operation, cited: list[DayPassage]) -> None:
+    """Logs why an operation was dropped. The words of a known fact are left out, since it may be a forgotten one."""
+    is_known = dropped.reason == operations.KNOWN_ALREADY
+    words = "a fact" if is_known else shorten(operation.text or operation.fact, LONGEST_PASSAGE)
+    result.thoughts.append(Thought.dropped(dropped.reason, words, [passage.evidence for passage in cited]))
+    if dropped.is_unfounded:
+        result.unsupported += 1
+    else:
+        result.supported += 1
 
 
 def _prompt_lines(context: Context, day: Day, by_label: dict[str, DayPassage]) -> list[str]:

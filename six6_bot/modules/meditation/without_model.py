@@ -1,4 +1,4 @@
-"""What meditation keeps with no model: releases, explicit notes, decisions and confirmed patterns.
+"""What meditation keeps with no model: releases, explicit notes, decisions, standing answers and confirmed patterns.
 
 A fact's id comes from its evidence, so taking a day twice adds nothing, and what was forgotten stays so.
 """
@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from datetime import date, datetime
 
 from six6_bot.modules import Context
+from six6_bot.modules.meditation import maintainers_words
 from six6_bot.modules.meditation.days import Day
+from six6_bot.modules.meditation.reflection import PERSONA
 from six6_bot.protocol.decisions import Answer, Decision
 from six6_bot.protocol.findings import Evidence, Finding, Thought
 from six6_bot.protocol.memory import Fact, fact_id
@@ -37,6 +39,26 @@ def from_day(context: Context, memory_file: MemoryFile, day: Day) -> Iterator[Th
             id=fact_id(note.id), kind="note", text=text, by=source.by, at=source.at, origin="person", evidence=[source]
         )
         yield from _keep(memory_file, fact, day.date)
+
+
+def from_maintainers(context: Context, memory_file: MemoryFile, day: Day) -> Iterator[Thought]:
+    """Keeps the answers that maintainers keep giving and, unless a model reads the day, the decisions that they state.
+
+    A decision is retired when its thread is reopened.
+    """
+    reopenings = {signal.subject: signal for signal in day.signals if signal.kind == "reopened"}
+    for fact in memory_file.held() if reopenings else []:
+        reopening = reopenings.get(fact.evidence[0].subject) if fact.kind == "stated" else None
+        if reopening and reopening.at > fact.at:
+            why = context.world.cite(reopening)
+            yield Thought(memory_file.retire(fact, why, day.date), [why], "rules", fact.id)
+    facts = list(maintainers_words.standing_answers(context, day.signals))
+    if not context.agent.has_model(PERSONA):
+        facts += maintainers_words.decisions(context, day.signals)
+    for fact in facts:
+        quoted = (other for other in memory_file.known() if other.kind in ("stated", "answer"))
+        if not any(maintainers_words.is_same_statement(fact, other) for other in quoted):
+            yield from _keep(memory_file, fact, day.date)
 
 
 def from_decisions(

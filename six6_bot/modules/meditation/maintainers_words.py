@@ -1,0 +1,110 @@
+"""Finds, with no model, what maintainers have decided in a thread, and the answers that they keep giving."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from six6_bot.modules import Context
+from six6_bot.policy.ripeness import people_behind_an_idea
+from six6_bot.project.exchange import Exchange, does
+from six6_bot.project.item import TrackerItem
+from six6_bot.project.world import World
+from six6_bot.protocol.memory import Fact, fact_id
+from six6_bot.protocol.signals import LOCAL, Signal
+from six6_bot.text.excerpt import shorten
+from six6_bot.text.inert import plain
+from six6_bot.text.speech import Act
+from six6_bot.text.statements import stated_decision
+from six6_bot.text.wording import key_terms, same_words
+
+_LONGEST_TITLE = 80
+_LONGEST_ANSWER = 300
+_MOST_DECISIONS_A_DAY = 20
+_FEWEST_ASKERS = 2
+_FEWEST_TERMS_IN_ANSWER = 4
+_LEAST_OVERLAP = 0.5
+_STOCK_WORDS = """thanks thank closing close closed duplicate fixed report reporting issue template steps reproduce
+reproduction minimal information stale reopen free feel"""
+"""The words of replies that are about the report, and answer nothing."""
+
+
+def decisions(context: Context, signals: list[Signal]) -> list[Fact]:
+    """Returns a fact for each comment in which a maintainer states a decision. It quotes them, under the title."""
+    facts = []
+    for item, comment in _maintainers_comments(context.world, signals):
+        if words := stated_decision(plain(comment.excerpt)):
+            fact = Fact(
+                id=fact_id(comment.id, "stated"),
+                kind="stated",
+                text=f'On "{shorten(item.title, _LONGEST_TITLE)}": {words}',
+                by=comment.actor,
+                at=comment.at,
+                evidence=[context.world.cite(comment, item.title)],
+            )
+            facts.append(fact)
+    return facts[-_MOST_DECISIONS_A_DAY:]
+
+
+def standing_answers(context: Context, signals: list[Signal]) -> Iterator[Fact]:
+    """Yields a fact for each new answer that maintainers have now given to several people, in much the same words."""
+    world = context.world
+    new_answers = [(item, post) for item, post in _maintainers_comments(world, signals) if post.id in _answers_in(item)]
+    if not new_answers:
+        return
+    askers_needed = max(_FEWEST_ASKERS, people_behind_an_idea(context.store, context.settings))
+    for item, answer in new_answers:
+        alike = _same_answers(world, _answers_in(item)[answer.id][1], until=answer)
+        if len({issue.opened.actor for issue in alike}) < askers_needed:
+            continue
+        question = shorten(next(iter(alike)).title, _LONGEST_TITLE)
+        yield Fact(
+            id=fact_id(answer.id, "answer"),
+            kind="answer",
+            text=f'To reports such as "{question}": {shorten(plain(answer.excerpt), _LONGEST_ANSWER)}',
+            by=answer.actor,
+            at=answer.at,
+            evidence=[world.cite(post, issue.title) for issue, post in alike.items()],
+        )
+
+
+def is_same_statement(one: Fact, other: Fact) -> bool:
+    """Says whether two quoted facts share a comment, or say much the same under different titles."""
+    if not {evidence.id for evidence in one.evidence}.isdisjoint(evidence.id for evidence in other.evidence):
+        return True
+    return same_words(one.text.partition('": ')[2], other.text.partition('": ')[2])
+
+
+def _maintainers_comments(world: World, signals: list[Signal]) -> Iterator[tuple[TrackerItem, Signal]]:
+    for signal in signals:
+        is_comment = signal.kind == "comment" and signal.repo != LOCAL and not signal.is_addressed_to_bot
+        item = world.item(signal.subject) if is_comment else None
+        if item and item.opening and world.people.is_by_maintainer(signal):
+            yield item, signal
+
+
+def _same_answers(world: World, terms: frozenset[str], until: Signal) -> dict[TrackerItem, Signal]:
+    """Returns each issue in which a maintainer has answered with most of these terms, oldest first, and that answer."""
+    alike = {}
+    for issue in world.issues():
+        for post, its_terms in _answers_in(issue).values():
+            if post.at <= until.at and len(terms & its_terms) >= _LEAST_OVERLAP * len(terms | its_terms):
+                alike[issue] = post
+    return alike
+
+
+def _answers_in(item: TrackerItem) -> dict[str, tuple[Signal, frozenset[str]]]:
+    """Returns the maintainers' answers to an outsider's issue, each with its terms, by their ids."""
+    return item.remembered("answers", partial(_find_answers, item))
+
+
+def _find_answers(item: TrackerItem) -> dict[str, tuple[Signal, frozenset[str]]]:
+    exchange = Exchange(item)
+    if not item.is_issue or exchange.is_a_maintainers_own:
+        return {}
+    answers = {}
+    for post in exchange.maintainers_posts:
+        terms = key_terms(post.excerpt)
+        stock_terms = terms & key_terms(_STOCK_WORDS)
+        says_enough = len(terms) >= _FEWEST_TERMS_IN_ANSWER and 4 * len(stock_terms) < len(terms)
+        if says_enough and "?" not in post.excerpt and not does(post, Act.PROMISES):
+            answers[post.id] = (post, terms)
+    return answers
