@@ -39,6 +39,8 @@ class StateBranch:
     The user's checkout is never involved.
     """
 
+    keeps_history = True
+
     def __init__(
         self, folder: Path, remote: str, environment: Mapping[str, str], token: str, server: str, zone: tzinfo = UTC
     ) -> None:
@@ -302,6 +304,8 @@ def _secret_remains(output: str) -> NotRecorded:
 
 class LocalFolderBackend:
     """Keeps the last good version of each document, for a local state that has no history."""
+
+    keeps_history = False
 
     def __init__(self, folder: Path, *, keeps_copies: bool = True) -> None:
         """Without `keeps_copies` it makes no copies."""

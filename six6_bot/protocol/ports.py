@@ -172,6 +172,9 @@ class Forge(Tracker, Protocol):
     def repository(self, repo: str) -> Repository:
         """Returns a repository's details."""
 
+    def readme(self, repo: str) -> str:
+        """Returns the text of a repository's README. Raises `Gone` if it has none."""
+
     def runs(self, repo: str, branch: str, workflow: str = "", status: str = "completed") -> Page[WorkflowRun]:
         """Lists the newest runs on a branch, of one workflow or of all. With an empty `status`, of any status."""
 
@@ -300,6 +303,9 @@ class LazyFiles(Protocol):
 
 class StateBackend(Protocol):
     """Keeps the state folder's history."""
+
+    keeps_history: bool
+    """Whether what is recorded becomes a commit that a person can read and revert."""
 
     def refresh(self, *, whole: bool = True) -> None:
         """Makes the folder the latest published state, dropping whatever was not published.

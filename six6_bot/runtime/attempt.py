@@ -7,8 +7,13 @@ from six6_bot.protocol.errors import Notice, NotRecorded, Six6Error
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.ports import StateBackend
 from six6_bot.store import daily_log
+from six6_bot.store.files import MEMORY
+from six6_bot.store.memory_file import pages_adding_each
 from six6_bot.text.phrases import count
-from six6_bot.views.log import commit_message, log_line
+from six6_bot.views.log import commit_message, commit_subject, log_line
+
+_LEDGER = Thought("Filed the evidence for what it has kept", is_bookkeeping=True)
+_PAGES = Thought("Brought the pages up to date", is_bookkeeping=True)
 
 
 @dataclass
@@ -20,6 +25,7 @@ class Attempt:
     commit_subjects: list[str] = field(default_factory=list)
     failed_jobs: set[str] = field(default_factory=set)
     _has_unpushed_commits: bool = False
+    _ends_with_a_fact: bool = False
 
     def step(self, job: str, module: Module, *, vital: bool = False, logged: bool = True) -> bool:
         """Runs one module as a transaction, and says whether it had a thought.
@@ -45,22 +51,50 @@ class Attempt:
             return False
         if logged:
             local_now = context.now.astimezone(context.settings.zone)
-            daily_log.append_to_log(context.store, local_now, [log_line(job, thought) for thought in thoughts])
+            lines = [log_line(job, thought) for thought in thoughts if not thought.is_bookkeeping]
+            daily_log.append_to_log(context.store, local_now, lines)
         context.store.commit()
         if thoughts:
-            self.commit(job, thoughts)
+            self._commit_with_facts_apart(job, thoughts)
         return bool(thoughts)
 
     def commit(self, job: str, thoughts: list[Thought]) -> None:
         """Records what is in the state folder as one commit, with the thoughts as its message."""
-        message = commit_message(job, thoughts)
-        self.backend.record(message, self.context.now)
-        self.commit_subjects.append(message.partition("\n")[0])
+        self._record(job, thoughts)
+        self._report(job, thoughts)
+
+    def _commit_with_facts_apart(self, job: str, thoughts: list[Thought]) -> None:
+        """Gives each new fact a commit that changes only its line of `MEMORY.md`, after one for all the rest.
+
+        So `git revert` of that commit takes out the line and nothing else, and a line that is taken out is forgotten.
+        """
+        store = self.context.store
+        on_facts = {thought.id: thought for thought in thoughts if thought.adds_fact}
+        pages = pages_adding_each(store, list(on_facts)) if on_facts and self.backend.keeps_history else {}
+        if not pages:
+            self.commit(job, thoughts)
+            return
+        others = [thought for thought in thoughts if thought.id not in pages or not thought.adds_fact]
+        for fact_id, page in pages.items():
+            store.write(MEMORY, page)
+            store.commit()
+            self._record(job, [on_facts[fact_id]] if fact_id else others or [_LEDGER])
+        self._ends_with_a_fact = True
+        self._report(job, thoughts)
+
+    def _record(self, job: str, thoughts: list[Thought]) -> None:
+        self.backend.record(commit_message(job, thoughts), self.context.now)
+        self._ends_with_a_fact = False
+
+    def _report(self, job: str, thoughts: list[Thought]) -> None:
+        self.commit_subjects.append(commit_subject(job, thoughts))
         self.context.jobs_with_thoughts.add(job)
         self._has_unpushed_commits = True
 
     def push(self) -> None:
         """Publishes the commits, if there are any. Raises `LostRace` if another run has pushed first."""
+        if self._ends_with_a_fact:  # What has changed since would otherwise become part of that commit.
+            self._record("brief", [_PAGES])
         if self.context.jobs_with_thoughts:
             self.backend.publish()
             self._has_unpushed_commits = False
@@ -80,12 +114,13 @@ class Attempt:
         # After a reservation, the usage goes out with the next commit that is not pushed yet, if there is one.
         if "agent" not in context.jobs_with_thoughts or not self._has_unpushed_commits:
             tokens = sum(usage.tokens for usage in usages)
-            self.commit("agent", [Thought(f"Spent {count(len(usages), 'model call')} and {count(tokens, 'token')}")])
+            text = f"Spent {count(len(usages), 'model call')} and {count(tokens, 'token')}"
+            self.commit("agent", [Thought(text).as_bookkeeping()])
 
     def _push_reservation(self) -> None:
         """Pushes the budget reservation. Models are called only after it lands, so a killed run's spending counts."""
         self.context.store.commit()
-        self.commit("agent", [Thought("Set part of the budget aside, to think with a model")])
+        self.commit("agent", [Thought("Set part of the budget aside, to think with a model").as_bookkeeping()])
         self.push()
 
     def _note_failure(self, job: str, error: Exception) -> None:

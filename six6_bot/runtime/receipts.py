@@ -29,7 +29,8 @@ def record(context: Context, results: list[DeliveryResult]) -> list[Thought]:
         if write.status != "claimed" and result.receipt is None:
             continue  # Another run has dealt with the claim meanwhile.
         _update(write, result, context.now)
-        thoughts.append(Thought(_describe(write, result)))
+        went_as_planned = result.status == "done" and result.receipt is not None and result.receipt.sent
+        thoughts.append(Thought(_describe(write, result), is_bookkeeping=went_as_planned and not write.attention))
         if result.status == "failed":
             dead_letter(context.store, OUTBOX.name, write.as_data(), write.error, context.now)
         if result.status == "needless":

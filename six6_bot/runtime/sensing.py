@@ -42,7 +42,8 @@ def sense(context: Context, senses: Sequence[Sense], deadline: Deadline) -> list
     reading.cursors.head = log.head
     CURSORS.save(context.store, reading.cursors)
     access_thoughts = [Thought(line) for line in reading.access_news]
-    return access_thoughts + _describe_reading(context, reading, new) + inbox_thoughts
+    read_thoughts = [thought.as_bookkeeping() for thought in _describe_reading(context, reading, new)]
+    return access_thoughts + read_thoughts + inbox_thoughts
 
 
 def check_before_asking(

@@ -5,7 +5,7 @@ from datetime import date, datetime, tzinfo
 from functools import cached_property
 
 from six6_bot.protocol.base import digest
-from six6_bot.protocol.findings import Evidence
+from six6_bot.protocol.findings import KEPT, Evidence
 from six6_bot.protocol.memory import Fact, FactKind
 from six6_bot.store.disk import Store, decode, decode_as_saved
 from six6_bot.store.files import EVOLUTION, FACTS, MEMORY
@@ -17,6 +17,8 @@ _HEADINGS: dict[FactKind, str] = {
     "decision": "## Decisions",
     "release": "## Releases",
     "pattern": "## Recurring troubles",
+    "stated": "## Decided in threads",
+    "answer": "## Standing answers",
     "learned": "## From what maintainers said",
     "claim": "## Claims by others, unconfirmed",
 }
@@ -27,6 +29,7 @@ _MOST_LINKS = 4
 _LONGEST_EVOLUTION = 200_000
 _HEADING = re.compile(r"#{1,6} ")
 FACT_ID = re.compile(r"\bfact-[0-9a-f]{8}\b")
+_FACT_ENDING = re.compile(r"\) `fact-[0-9a-f]{8}`\s*$")
 
 
 def line_digest(line: str) -> str:
@@ -101,7 +104,7 @@ class MemoryFile:
         self._insert_line(fact)
         if replacing is None:
             self._log_change(day, f"Added `{fact.id}`: {in_file(fact.text)}")
-            return f"Kept: {fact.text}"
+            return f"{KEPT}: {fact.text}"
         if replacing.status == "archived":
             self._take_from_archive(replacing)
             self._ledger.append(replacing)
@@ -111,7 +114,7 @@ class MemoryFile:
         replacing.successor = fact.id
         replacing.ended = day
         self._log_change(day, f"`{fact.id}` supersedes `{replacing.id}`: {in_file(fact.text)}")
-        return f"Kept, in place of {replacing.id}: {fact.text}"
+        return f"{KEPT}, in place of {replacing.id}: {fact.text}"
 
     def update(self, fact: Fact, text: str, evidence: list[Evidence], day: date) -> str:
         """Gives a held fact a new text and more evidence. Returns a sentence that says so."""
@@ -142,7 +145,8 @@ class MemoryFile:
         Its evidence stays, without its notes, so that the fact is not learned from it again.
         """
         fact_line = self._line_even_if_edited(fact)
-        self._lines = [line for line in self._lines if line != fact_line]
+        while fact_line in self._lines:
+            self._remove_at(self._lines.index(fact_line))
         self._take_from_archive(fact)
         evidence = [source.model_copy(update={"note": ""}) for source in fact.evidence]
         erased = fact.model_copy(
@@ -232,16 +236,34 @@ class MemoryFile:
         return next((line for line in self._lines if line.rstrip().endswith(f"`{fact.id}`")), None)
 
     def _remove_line(self, fact: Fact) -> None:
-        del self._lines[self._line_index(fact)]
+        self._remove_at(self._line_index(fact))
+
+    def _remove_at(self, index: int) -> None:
+        """Removes a fact's line, and the blank line that parted it from the next fact or the one before."""
+        del self._lines[index]
+        for blank, neighbour in ((index, index + 1), (index - 1, index - 2)):
+            if self._is_fact_line(neighbour) and not self._lines[blank].strip():
+                del self._lines[blank]
+                return
+
+    def _is_fact_line(self, index: int) -> bool:
+        return 0 <= index < len(self._lines) and _FACT_ENDING.search(self._lines[index]) is not None
 
     def _insert_line(self, fact: Fact) -> None:
-        """Writes a fact at the end of its section, behind whatever a person has added there."""
+        """Writes a fact at the end of its section, behind whatever a person has added there.
+
+        A blank line parts it from other facts, and ends the page, since git cannot revert a line once another has been
+        added next to it.
+        """
         if not self._lines[-1].endswith("\n"):
             self._lines[-1] += self._newline
         heading = _HEADINGS[fact.kind]
         if heading not in map(str.strip, self._lines):
             self._add_section(heading)
-        self._lines.insert(self._section_end(heading), self._new_line_for(fact))
+        end = self._section_end(heading)
+        before = [self._newline] if self._is_fact_line(end - 1) else []
+        after = [self._newline] if end == len(self._lines) else []
+        self._lines[end:end] = [*before, self._new_line_for(fact), *after]
 
     def _add_section(self, heading: str) -> None:
         if self._lines[-1].strip():
@@ -271,6 +293,18 @@ class MemoryFile:
         line = f"- {text} ({', '.join(sources)}) `{fact.id}`"
         fact.line = line_digest(line)
         return line + self._newline
+
+
+def pages_adding_each(store: Store, fact_ids: list[str]) -> dict[str, str]:
+    """Returns `MEMORY.md` without these facts under the key "", and then under each one's id with that one put back."""
+    lines = decode_as_saved(store.read_bytes(MEMORY) or b"").split("\n")
+    endings = {fact_id: f" `{fact_id}`" for fact_id in fact_ids}
+    missing = {fact_id: line for fact_id, ending in endings.items() for line in lines if line.rstrip().endswith(ending)}
+    pages = {}
+    for fact_id in ["", *missing] if missing else []:
+        missing.pop(fact_id, None)
+        pages[fact_id] = "\n".join(line for line in lines if line not in missing.values())
+    return pages
 
 
 def _find(facts: list[Fact], fact_id: str) -> Fact | None:

@@ -9,6 +9,7 @@ from six6_bot.store.disk import Store, encode
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import headline, link_target, plain, printable, without_backlink
 
+BOOKKEEPING = "Bookkeeping: yes"
 _LONGEST_SUBJECT = 100
 _MOST_THOUGHTS_IN_COMMIT = 30
 _LEADING_TIME = re.compile(r"^- \*\*\[(\d\d:\d\d):\d\d\]\*\*")
@@ -29,10 +30,17 @@ def log_line(module: str, thought: Thought) -> str:
     return line
 
 
+def commit_subject(module: str, thoughts: list[Thought]) -> str:
+    """Returns the module's name and its first thought. Bookkeeping stands there only if there is nothing else."""
+    first = min(thoughts, key=lambda thought: thought.is_bookkeeping)
+    return shorten(f"{module}: {headline(first.text)}", _LONGEST_SUBJECT)
+
+
 def commit_message(module: str, thoughts: list[Thought]) -> str:
-    """Returns a message whose subject is the first thought, and whose body has each thought with its evidence."""
-    subject = shorten(f"{module}: {headline(thoughts[0].text)}", _LONGEST_SUBJECT)
+    """Returns a message whose body has each thought with its evidence. Mere bookkeeping is marked on its last line."""
+    subject = commit_subject(module, thoughts)
     paragraphs = [subject]
+    thoughts = sorted(thoughts, key=lambda thought: thought.is_bookkeeping)
     for thought in thoughts[:_MOST_THOUGHTS_IN_COMMIT]:
         text = headline(thought.text)
         lines = []
@@ -41,9 +49,10 @@ def commit_message(module: str, thoughts: list[Thought]) -> str:
         lines += _provenance_lines(thought)
         if lines:
             paragraphs.append("\n".join(lines))
-    left_out = len(thoughts) - _MOST_THOUGHTS_IN_COMMIT
-    if left_out > 0:
-        paragraphs.append(f"The daily log has {left_out} more.")
+    if left_out := thoughts[_MOST_THOUGHTS_IN_COMMIT:]:
+        paragraphs.append(f"And {len(left_out)} more.")
+    if thoughts[0].is_bookkeeping:
+        paragraphs.append(BOOKKEEPING)
     return "\n\n".join(paragraphs) + "\n"
 
 
@@ -54,8 +63,9 @@ def _provenance_lines(thought: Thought) -> list[str]:
         description = headline(f"{evidence.label}: {evidence.note}").rstrip(": ")
         url = without_backlink(link_target(evidence.url))
         lines.append(f"- {description} {url}")
+    name = f" ({headline(thought.id)})" if thought.id else ""
     if thought.origin:
-        lines.append(f"Found by {Links.origin(thought.origin)} ({headline(thought.id)}).")
+        lines.append(f"Found by {Links.origin(thought.origin)}{name}.")
     return lines
 
 

@@ -45,6 +45,8 @@ class InMemoryRemote:
 class InMemoryStateBranch:
     """One run's working copy of the branch. It is a `StateBackend` and `LazyFiles`, as `StateBranch` is."""
 
+    keeps_history = True
+
     def __init__(self, folder, remote):
         self.absent = set()
         self._folder = folder

@@ -127,7 +127,7 @@ def test_forgetting_takes_the_facts_own_line_and_no_other(mind):
     note_id = mind.remember("Tulips")
     # A person rewords the fact, and adds a line below it and another that mentions its id.
     reworded = mind.read("MEMORY.md").replace("- Tulips", "* Red tulips")
-    mind.write("MEMORY.md", reworded + f"  Mine.\n- Ask about `{note_id}`\n")
+    mind.write("MEMORY.md", reworded.rstrip() + f"\n  Mine.\n- Ask about `{note_id}`\n")
     hand_written_id = source_of_best_hit(mind, "mine")
     assert "A person wrote it" in mind.six6("why", hand_written_id).out
     mind.six6("forget", hand_written_id)
