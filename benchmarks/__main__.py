@@ -6,7 +6,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks import cost, fleet, flood, judgement, learning, recall, scale, size, speed, turns
+from benchmarks import cost, fleet, flood, judgement, learning, recall, scale, size, speed, thread_recall, turns
 from benchmarks.bench import Bench
 
 PARTS = {
@@ -15,6 +15,7 @@ PARTS = {
     "learning": learning.measure,
     "cost": cost.measure,
     "recall": recall.measure,
+    "thread-recall": thread_recall.measure,
     "speed": speed.measure,
     "scale": scale.measure,
     "size": size.measure,

@@ -6,12 +6,9 @@ from datetime import UTC, datetime
 from typing import Any, TypeVar, cast
 
 from six6_bot.project.people import People
-from six6_bot.protocol.signals import GONE, Signal
+from six6_bot.protocol.signals import GONE, OPENINGS, Signal
 
 T = TypeVar("T")
-
-OPENINGS = ("issue", "pull", "discussion")
-"""The kinds of signal with which an item begins."""
 
 _NEVER = datetime.min.replace(tzinfo=UTC)
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from six6_bot.project.exchange import does
-from six6_bot.project.item import OPENINGS, TrackerItem
+from six6_bot.project.item import TrackerItem
 from six6_bot.project.people import People
 from six6_bot.project.similarity import SimilarityIndex
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.settings import Settings
-from six6_bot.protocol.signals import LOCAL, UNREAD, Signal, item_subject
+from six6_bot.protocol.signals import LOCAL, OPENINGS, UNREAD, Signal, item_subject
 from six6_bot.store.signal_log import SignalLog
 from six6_bot.text.speech import Act
 

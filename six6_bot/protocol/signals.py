@@ -12,6 +12,9 @@ LOCAL = "local"
 NOTE = "note"
 """The kind of signal for what a person has written in a daily log."""
 
+OPENINGS = ("issue", "pull", "discussion")
+"""The kinds of signal with which an issue, a pull request or a question begins."""
+
 ACCESS = "access"
 """The source of the cursor that a repository has while GitHub refuses to show it. `since` is the first refusal."""
 LOST = "lost"
@@ -23,11 +26,19 @@ Trust = Literal["writer", "member", "outsider", "agent", "bot"]
 """A writer's access was confirmed by the permission endpoint. A member only looks like a maintainer.
 An agent is heard, and is neither obeyed nor counted as a person."""
 
+THOUGHT = "thought"
+"""The fact that a command has if it was given under one of the bot's commits: the id of that commit's thought."""
+
 UNREAD = "comments_unread"
 """The fact that says whether some of what was written on a thread has not been read."""
 
 Checks = Literal["passing", "failing", "pending", ""]
 """How the checks of a pull request stand. Empty where there are none, or they cannot be read."""
+
+
+def commit_subject(repo: str, sha: str) -> str:
+    """Returns the subject of a comment on a commit."""
+    return f"{repo}:commit:{sha}"
 
 
 def item_subject(repo: str, number: int) -> str:

@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from six6_bot.protocol.base import digest, time_of
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import DROPPED
 from six6_bot.protocol.memory import Fact
 from six6_bot.protocol.seeds import Seed
-from six6_bot.protocol.signals import NOTE, Signal
+from six6_bot.protocol.signals import GONE, NOTE, OPENINGS, Signal
 from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FACTS, MEDITATION, MEMORY, SEEDS
@@ -55,10 +55,23 @@ class Passage:
     speaker: str = ""
     context: str = ""
     """Words that find the passage and are not part of it, such as the heading above it."""
+    thread: str = ""
+    """The subject of the issue, pull request or question that it was written on."""
 
 
-PassageReader = Callable[[Store, str, tzinfo], Iterator[Passage]]
-"""Yields the passages of the file with this name, dated in this time zone."""
+class ThreadChange(NamedTuple):
+    """A thread was opened, closed or opened again. Its latest change is its present state."""
+
+    thread: str
+    at: float
+    state: str
+    """As a search result shows it: "open", or such as "merged on 2026-01-31"."""
+    title: str
+    """Only an opening has one."""
+
+
+PassageReader = Callable[[Store, str, tzinfo], Iterator[Passage | ThreadChange]]
+"""Yields the passages of the file with this name, dated in this time zone, and the changes that it tells of."""
 
 
 def searchable_files(store: Store, *, whole: bool) -> dict[str, PassageReader]:
@@ -92,7 +105,7 @@ def facts_and_notes(store: Store, zone: tzinfo) -> list[Passage]:
     passages: list[Passage] = []
     for name, read in searchable_files(store, whole=True).items():
         if read is not _read_signals:  # They hold neither, and are the bulk of the state.
-            passages += read(store, name, zone)
+            passages += [found for found in read(store, name, zone) if isinstance(found, Passage)]
     return [passage for passage in passages if passage.kind in ("fact", "outdated", "note")]
 
 
@@ -216,9 +229,12 @@ def _read_seeds(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
         )
 
 
-def _read_signals(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
+def _read_signals(store: Store, name: str, zone: tzinfo) -> Iterator[Passage | ThreadChange]:
     """Yields each signal that has text, except for what was said to the bot, and the notes, which the logs have."""
     for signal in Lines(name, Signal).load(store):
+        if signal.is_about_item and signal.kind in (*OPENINGS, "closed", "reopened"):
+            title = signal.title if signal.kind in OPENINGS else ""
+            yield ThreadChange(signal.subject, signal.at.timestamp(), _state_after(signal, zone), title)
         text = _signal_text(signal)
         if not text or signal.kind in ("command", NOTE) or signal.is_addressed_to_bot:
             continue
@@ -230,7 +246,15 @@ def _read_signals(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
             date=_local_date(signal.at, zone),
             speaker=signal.actor,
             context=str(signal.number or ""),
+            thread=signal.subject if signal.is_about_item else "",
         )
+
+
+def _state_after(signal: Signal, zone: tzinfo) -> str:
+    if signal.kind != "closed":
+        return "open"
+    endings = {"merged": "merged", "not_planned": "closed as not planned", GONE: "deleted or moved"}
+    return f"{endings.get(signal.state, 'closed')} on {_local_date(signal.at, zone)}"
 
 
 def _signal_text(signal: Signal) -> str:

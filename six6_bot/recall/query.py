@@ -24,6 +24,9 @@ _DATE_IN_WORDS = re.compile(
     rf"\b(?:(in|of|during) |{_DAY} (?:of )?)?({'|'.join(_MONTHS)})\b(?: {_DAY})?(?:,? ?(\d{{4}}))?"
 )
 _DATE_IN_DIGITS = re.compile(r"(?<!\d)(\d{4})[-/年](\d\d?)(?:[-/月](\d\d?))?(?!\d)")
+_PRESENT = re.compile(
+    r"(?i)\b(?:now|nowadays|currently|current|latest|newest|recent|recently|lately|today|still|these days|at present)\b"
+)
 
 
 class PartialDate(NamedTuple):
@@ -58,12 +61,15 @@ class SearchQuery:
 
     terms: list[str]
     dates: list[PartialDate]
+    is_about_present: bool
+    """Whether it has a word such as "now" or "latest", and names no date."""
 
     @classmethod
     def parse(cls, text: str) -> Self:
         """Returns the query with the text's first distinct terms, and its first dates."""
         terms = list(dict.fromkeys(query_terms(text)))
-        return cls(terms[:_MOST_TERMS], _dates_in(text)[:_MOST_DATES])
+        dates = _dates_in(text)[:_MOST_DATES]
+        return cls(terms[:_MOST_TERMS], dates, is_about_present=bool(_PRESENT.search(text)) and not dates)
 
     def date_fit(self, date: str) -> float:
         """Returns how well a date fits the best of the query's dates, from 0 to 1."""

@@ -1,7 +1,8 @@
-"""Orders what a search found. BM25 scores each term, and this adds neighbours, dates, speakers and kinds."""
+"""Orders what a search found. BM25 scores each term, and this adds neighbours, threads, dates, speakers and kinds."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
+from datetime import date
 from typing import NamedTuple
 
 from six6_bot.recall.passages import PassageKind
@@ -14,6 +15,11 @@ _GROUP_SHARE = 0.3
 """The share of its group's score that a passage gets on top of its own."""
 _NAMED_SPEAKER_WEIGHT = 1.5
 _KIND_WEIGHTS: dict[PassageKind, float] = {"fact": 1.5, "decision": 1.2, "outdated": 0.6, "thought": 0.5}
+_WEIGHT_OF_THE_PAST = 0.5
+"""What is left of the score of a very old passage, where the query is about the present."""
+_DAYS_TO_HALF_FADE = 60
+_PASSAGES_OF_A_THREAD = 2
+"""So many of one thread's passages come before the other threads have had their turn."""
 
 
 class Candidate(NamedTuple):
@@ -25,6 +31,7 @@ class Candidate(NamedTuple):
     kind: PassageKind
     date: str
     speaker: str
+    thread: str
 
 
 class TermMatch(NamedTuple):
@@ -51,6 +58,7 @@ def rank(query: SearchQuery, matches_by_term: dict[str, list[TermMatch]], others
     term_scores = _add_up_terms(matches_by_term, candidates, matched.keys())
     best_score = max(term_scores.by_row.values(), default=1)
     query_terms = set(query.terms)
+    newest_date = max((candidate.date for candidate in matched.values()), default="")
 
     final_scores: dict[int, float] = {}
     for row, candidate in candidates.items():
@@ -62,15 +70,70 @@ def rank(query: SearchQuery, matches_by_term: dict[str, list[TermMatch]], others
         score += date_fit * best_score
         if query_terms & key_terms(candidate.speaker):
             score *= _NAMED_SPEAKER_WEIGHT
+        if query.is_about_present:
+            score *= _recency_weight(candidate.date, newest_date)
         final_scores[row] = score * _KIND_WEIGHTS.get(candidate.kind, 1)
 
     rows = sorted(final_scores, key=lambda row: (final_scores[row], candidates[row].date, -row), reverse=True)
-    return [candidates[row] for row in rows]
+    ranked = _with_threads_taking_turns([candidates[row] for row in rows])
+    return _with_facts_first(query, ranked, matches_by_term)
+
+
+def _recency_weight(written: str, newest: str) -> float:
+    """Returns 1 for the newest passage and for an undated one, and less for the older ones."""
+    try:
+        age = date.fromisoformat(newest) - date.fromisoformat(written)
+    except ValueError:
+        return 1
+    freshness = _DAYS_TO_HALF_FADE / (_DAYS_TO_HALF_FADE + max(age.days, 0))
+    return _WEIGHT_OF_THE_PAST + (1 - _WEIGHT_OF_THE_PAST) * freshness
+
+
+def _with_threads_taking_turns(ranked: list[Candidate]) -> list[Candidate]:
+    """Moves a thread's further passages to the end, so that one long discussion does not fill the results."""
+    seen: Counter[str] = Counter()
+    first: list[Candidate] = []
+    further: list[Candidate] = []
+    for candidate in ranked:
+        seen[candidate.thread] += 1
+        if candidate.thread and seen[candidate.thread] > _PASSAGES_OF_A_THREAD:
+            further.append(candidate)
+        else:
+            first.append(candidate)
+    return first + further
+
+
+def _with_facts_first(
+    query: SearchQuery, ranked: list[Candidate], matches_by_term: dict[str, list[TermMatch]]
+) -> list[Candidate]:
+    """Moves to the front each fact that has all the terms that the best passage has, and fits the date as well.
+
+    BM25 prefers a short mention to a long fact, and mentions in one log also lift each other.
+    """
+    if not ranked:
+        return ranked
+    terms_by_row: dict[int, set[str]] = defaultdict(set)
+    for term, matches in matches_by_term.items():
+        for match in matches:
+            terms_by_row[match.candidate.row].add(term)
+    best = ranked[0]
+
+    def is_as_good(candidate: Candidate) -> bool:
+        if candidate.kind != "fact" or not terms_by_row[best.row]:
+            return False
+        if query.is_about_present and "" < candidate.date < best.date:
+            return False
+        has_the_terms = terms_by_row[candidate.row] >= terms_by_row[best.row]
+        return has_the_terms and query.date_fit(candidate.date) >= query.date_fit(best.date)
+
+    return sorted(ranked, key=is_as_good, reverse=True)
 
 
 def _group_of(candidate: Candidate) -> str:
-    """Returns the key of a passage's group. The notes of one day's log are a group, and anything else stands alone."""
-    return candidate.file if candidate.kind == "note" else str(candidate.row)
+    """Returns the key of a passage's group. The notes of one day's log are a group, and so is a thread."""
+    if candidate.kind == "note":
+        return candidate.file
+    return candidate.thread or str(candidate.row)
 
 
 def _add_up_terms(

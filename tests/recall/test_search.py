@@ -100,3 +100,40 @@ def test_each_line_of_input_gets_one_line_back(mind):
 def test_searching_creates_no_state_folder(mind):
     assert 'Nothing found for "tulip"' in mind.six6("recall", "tulip").out
     assert not mind.base.exists()
+
+
+@pytest.mark.parametrize("fact", ["The key is in the blue tin, on the top shelf of the shed, behind the paint", ""])
+def test_a_fact_comes_before_passing_mentions_of_it(mind, fact):
+    mind.write("MEMORY.md", f"## Spare key\n\n{fact or 'Ask next door, at number 12, on any day but Sunday'}\n")
+    mind.note("2026-03-01", *(f"Spare key, errand {number}" for number in range(30)))
+    assert mind.six6("recall", "spare key", "--json").json[0]["source"].startswith("MEMORY.md#")
+
+
+def test_a_hit_says_how_its_thread_stands_now(local_bot, repo, clock):
+    report = repo.open("The gasket leaks")
+    repo.comment(report, "Mine drips too.", by="other")
+    local_bot.run()
+    assert local_bot.recall("gasket")[0].endswith(f"(#{report}, open)")
+    clock.advance(days=1)
+    repo.close(report)
+    local_bot.run()
+    assert local_bot.recall("drips") == [
+        f'Mine drips too. (on #{report} "The gasket leaks", closed on {clock.now:%Y-%m-%d})'
+    ]
+
+
+def test_one_long_thread_does_not_fill_the_results(local_bot, repo):
+    long_thread = repo.open("Gasket")
+    for number in range(12):
+        repo.comment(long_thread, f"Gasket {number}", by=f"user{number}")
+    repo.open("The lid of the pot does not close over the new gasket")
+    local_bot.run()
+    assert "The lid" in local_bot.recall("gasket")[2]
+
+
+def test_a_query_about_the_present_prefers_the_recent(mind):
+    mind.note("2025-06-01", "My editor is Vim")
+    mind.note("2026-03-01", "Moved my editor over to Helix")
+    mind.note("2026-02-01", *(f"Errand {number}" for number in range(10)))
+    assert mind.recall("editor")[0] == "My editor is Vim"
+    assert mind.recall("which editor do I use now?")[0] == "Moved my editor over to Helix"
