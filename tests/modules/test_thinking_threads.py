@@ -79,7 +79,7 @@ def test_a_finding_needs_evidence_that_it_was_shown(local_bot_with_model, repo, 
     assert thread_state(local_bot_with_model, "watcher")["ungrounded"] == 2
 
 
-def test_only_outside_evidence_reinforces(local_bot_with_model, repo, model):
+def test_only_outside_evidence_reinforces_whatever_the_model_calls_it(local_bot_with_model, repo, model):
     repo.open("Editor hangs on save")
     model.script("watcher", found(finding("The editor hangs", "#1")))
     local_bot_with_model.run()
@@ -87,7 +87,7 @@ def test_only_outside_evidence_reinforces(local_bot_with_model, repo, model):
     local_bot_with_model.run("tick")
     assert strengths(local_bot_with_model) == [3]
     repo.comment(1, "It freezes here too", by="another")
-    model.script("watcher", found(finding("The editor still hangs", "#1")))
+    model.script("watcher", found(finding("Saving freezes everything", "#1")))
     local_bot_with_model.run("tick")
     assert strengths(local_bot_with_model) == [5]
 

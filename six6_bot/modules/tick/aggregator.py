@@ -26,6 +26,8 @@ _REINFORCEMENTS_FOR_INSIGHT = 2
 _MOST_EVIDENCE = 8
 _DEFAULT_IMPORTANCE = 5
 _FEWEST_SHARED_TERMS = 2
+_FEWEST_TERMS_OF_A_NEW_THOUGHT = 3
+"""A model that comes back to a thread, and adds fewer words than this to its title, has only renamed its thought."""
 
 
 @dataclass
@@ -223,6 +225,11 @@ def is_same_thought(entry: Entry, finding: Finding) -> bool:
         return same_words(entry.summary, finding.summary)
     title_terms = key_terms(" ".join(evidence.note for evidence in finding.evidence))
     said = key_terms(finding.summary) - title_terms
+    is_later_look = entry.source == finding.thread and any(
+        evidence.seq > (entry.read_up_to or 0) for evidence in finding.evidence
+    )
+    if is_later_look and len(said) < _FEWEST_TERMS_OF_A_NEW_THOUGHT:
+        return True
     return len(said & key_terms(entry.summary)) >= len(said) / 2
 
 
