@@ -15,6 +15,7 @@ much more most every each would going go went come back put take next last first
 """Words that any two notes may share."""
 _PART_OF_A_NOTE = 250
 _SENTENCE_END = re.compile(r"(?<=[.!?。])\s*")
+_ASKED_FOR = re.compile(r"(?i)\bask(?:s|ed|ing)? (?:again )?for (?:an? |the |some )?(\w+)")
 _FEWEST_SHARED_TERMS = 2
 _FEWEST_WITH_DESCRIPTION = 3
 _OPENING_CHARACTERS = 500
@@ -26,7 +27,7 @@ def is_plain_match(seed: Seed, signal: Signal) -> bool:
     if signal.kind != NOTE:
         return any(rewords(symptom, signal.title) for symptom in seed.symptoms or [])
     parts = [signal.excerpt] if len(signal.excerpt) <= _PART_OF_A_NOTE else _SENTENCE_END.split(signal.excerpt)
-    return any(_speaks_of(seed, _telling_terms(part)) for part in parts)
+    return _asks_for(seed, signal.excerpt) or any(_speaks_of(seed, _telling_terms(part)) for part in parts)
 
 
 def likeness(world: World, seed: Seed, signal: Signal) -> float:
@@ -40,6 +41,12 @@ def likeness(world: World, seed: Seed, signal: Signal) -> float:
         found += _WEIGHT_IN_BODY * sum(weights[term] for term in weights.keys() & body_terms)
         best = max(best, found / (sum(weights.values()) or 1))
     return best
+
+
+def _asks_for(seed: Seed, note: str) -> bool:
+    """Says whether the note tells that somebody asked for a thing that the topic names, as in "Jo asked for undo"."""
+    asked_for = _telling_terms(" ".join(_ASKED_FOR.findall(note)))
+    return not asked_for.isdisjoint(_telling_terms(seed.topic))
 
 
 def _speaks_of(seed: Seed, note_terms: frozenset[str]) -> bool:
