@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from six6_bot.protocol.errors import Six6Error
-from six6_bot.protocol.ports import Commit, Diff
+from six6_bot.protocol.ports import Commit, Diff, Ref
 from six6_bot.store.disk_faults import disk_remedy
 from six6_bot.text.redact import register_secret
 
@@ -42,6 +42,7 @@ _SHOW_OPTIONS = (
     "--first-parent",
 )
 _COMMIT_FORMAT = "--format=%H%n%an%n%ct%n%s%n%b"
+_REF_FORMAT = "--format=%(refname) %(creatordate:unix) %(subject)"
 
 
 @dataclass(frozen=True)
@@ -208,6 +209,28 @@ class GitCheckout:
         options = ["-z", "--reverse", "--no-merges", "--no-show-signature", _COMMIT_FORMAT]
         log = self._git.run("log", *options, *selection, "--")
         return [_parse_commit(record) for record in log.split("\0") if record]
+
+    def changed_files(self, shas: list[str]) -> dict[str, list[str]]:
+        """Returns the paths that each of these commits changes, as far as its parent is in the clone."""
+        options = ["--stdin", "-r", "-z", "--name-only", "--no-renames"]
+        output = self._git.run("diff-tree", *options, stdin="".join(f"{sha}\n" for sha in shas)) if shas else ""
+        paths_by_sha: dict[str, list[str]] = {sha: [] for sha in shas}
+        paths: list[str] = []
+        for entry in _null_terminated(output):
+            if entry in paths_by_sha:
+                paths = paths_by_sha[entry]
+            else:
+                paths.append(entry)
+        return paths_by_sha
+
+    def refs(self, not_merged_into: str = "") -> list[Ref]:
+        """Returns the branches and tags, or only those that have commits which another ref lacks."""
+        selection = [f"--no-merged={not_merged_into}"] if not_merged_into else []
+        output = self._git.run(
+            "for-each-ref", _REF_FORMAT, *selection, "refs/heads", "refs/remotes/origin", "refs/tags"
+        )
+        fields = re.findall(r"(?m)^(\S+) (\d+) (.*)$", output)
+        return [Ref(name, datetime.fromtimestamp(int(seconds), UTC), subject) for name, seconds, subject in fields]
 
     def grep(self, pattern: str) -> list[tuple[str, int, str]]:
         """Returns the path, line number and text of each line at HEAD that matches the pattern."""

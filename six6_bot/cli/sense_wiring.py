@@ -71,7 +71,9 @@ class SenseList:
             self.notices.append(Notice("git", "info", "Commits and TODOs, because this folder is not a git checkout"))
             return
         project = environment.repo or environment.root.name
-        self.senses.append(GitSense(GitCheckout(environment.git), project, environment.repo_url))
+        self.senses.append(
+            GitSense(GitCheckout(environment.git), project, environment.repo_url, reads_tags=not environment.repo)
+        )
 
     def add_from_settings(self) -> None:
         """Adds the calendars, commands and feeds that the settings list. A public state gets only the feeds."""

@@ -12,6 +12,8 @@ from six6_bot.rules.author_replied import AuthorReplied
 from six6_bot.rules.dated_todo import DatedTodo
 from six6_bot.rules.distant_link import DistantLink
 from six6_bot.rules.due_reminder import DueReminder
+from six6_bot.rules.fixed_again import FixedAgain
+from six6_bot.rules.idle_branch import IdleBranch
 from six6_bot.rules.inbox_question import InboxQuestion
 from six6_bot.rules.labelled_issue import LabelledIssue
 from six6_bot.rules.milestone_at_risk import MilestoneAtRisk
@@ -53,6 +55,8 @@ RULES: list[Rule[Any]] = [
     StillHappens(),
     StalledReport(),
     RecurringTrouble(),
+    FixedAgain(),
+    IdleBranch(),
     MilestoneAtRisk(),
     DatedTodo(),
     DueReminder(),

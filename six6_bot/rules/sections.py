@@ -32,6 +32,7 @@ YOUR_TURN = SectionKind(
 RECURRING = SectionKind("Keeps coming back", 30, room=2, singular="recurring trouble", plural="recurring troubles")
 STIRRING = SectionKind("Stirring", 40, room=2)
 COMING = SectionKind("Coming", 50, room=5, singular="date to watch", plural="dates to watch")
+UNFINISHED = SectionKind("Unfinished", 55, room=2)
 FROM_SOURCES = SectionKind("From your sources", 60)
 FROM_A_MODEL = SectionKind("A model also noticed", 70)
 IDEAS = SectionKind("Ideas", 80, room=2, singular="idea", plural="ideas")

@@ -9,12 +9,19 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.ports import Checkout, Commit
 from six6_bot.protocol.signals import Signal
+from six6_bot.senses.git_refs import RefReader
 from six6_bot.senses.kind import SignalKind
 from six6_bot.senses.reading import Reading
 from six6_bot.text.excerpt import excerpt, shorten
 from six6_bot.text.inert import one_line
 
 _DATED_TODO = r"(TODO|FIXME|XXX|HACK)[^A-Za-z].{0,80}[0-9]{4}-[0-9]{2}-[0-9]{2}"
+_FIX = re.compile(r"(?i)\b(?:(?:bug|hot)?fix(?:e[sd])?|repair(?:s|ed)?)\b(?!.{0,20}\b(?:typo|spelling|lint|format))")
+_CHANGES_WITH_ANY_FIX = re.compile(
+    r"(?i)(?:^|/)(?:tests?|specs?|docs?|test_[^/]*|changelog[^/]*|version)(?:/|$)|[._](?:test|spec)\."
+    r"|[.-]lock(?:\.json|\.yaml)?$|\.(?:md|rst)$"
+)
+_MOST_FILES_OF_A_FIX = 4
 _MOST_TODOS = 200
 _LONGEST_TITLE = 200
 _LONGEST_EXCERPT = 300
@@ -52,9 +59,11 @@ class GitSense:
     repo: str
     web_url: str
     """The repository's page, or nothing if it has none."""
+    reads_tags: bool = False
+    """Whether tags stand in for releases, since GitHub is not read."""
 
     def read(self, reading: Reading) -> None:
-        """Adds the new commits and the changes in dated TODOs, if the head has moved."""
+        """Adds what has changed among the branches and, if the head has moved, the new commits and dated TODOs."""
         with reading.source(self.repo, "git"):
             head = self.checkout.head()
             if head is None:
@@ -62,11 +71,17 @@ class GitSense:
                 reading.notices.append(Notice("git", "info", message))
                 return
             cursor = reading.cursor(self.repo, "commits")
+            RefReader(self.checkout, self.repo, reading).read(with_tags=self.reads_tags)
             last_head = cursor.seen.get("head")
             if head == last_head:
                 return
             commits = self._commits_after(reading, last_head)
-            reading.signals += [self._commit_signal(commit, background=cursor.backfilling) for commit in commits]
+            files = self.checkout.changed_files([commit.sha for commit in commits if _FIX.search(commit.subject)])
+            for commit in commits:
+                signal = self._commit_signal(commit, background=cursor.backfilling)
+                if fixed_files := _code_among(files.get(commit.sha, [])):
+                    signal.facts["fixed_files"] = "\n".join(fixed_files)
+                reading.signals.append(signal)
             reading.add_changes(reading.cursor(self.repo, "todos"), self._todos(reading, head))
             cursor.seen["head"] = head
             cursor.backfilling = False
@@ -125,6 +140,12 @@ class GitSense:
             )
         soonest_first = sorted(todos, key=lambda key: todos[key].due or reading.now)
         return {key: todos[key] for key in soonest_first[:_MOST_TODOS]}
+
+
+def _code_among(paths: list[str]) -> list[str]:
+    """Returns the files that a fix has mended. A sweep over many files says nothing about any one."""
+    code = [one_line(path) for path in paths if not _CHANGES_WITH_ANY_FIX.search(path)]
+    return code if len(code) <= _MOST_FILES_OF_A_FIX else []
 
 
 def _is_revert(commit: Commit) -> bool:
