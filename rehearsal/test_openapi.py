@@ -48,6 +48,10 @@ ENDPOINTS = {
     f"GET {REPO}/installation",
     f"GET {REPO}/collaborators/{{username}}/permission",
     f"GET {REPO}/commits/{{ref}}",
+    f"GET {REPO}/comments",
+    f"GET {REPO}/commits/{{commit_sha}}/comments",
+    f"POST {REPO}/commits/{{commit_sha}}/comments",
+    f"GET {REPO}/readme",
     f"GET {REPO}/milestones",
     f"GET {REPO}/releases",
     f"GET {REPO}/dependabot/alerts",
@@ -123,6 +127,10 @@ def play_investigations(github):
     assert adapter.runs(repo.name, "main", str(run["workflow_id"]), "failure").items
     assert not adapter.workflow(repo.name, str(run["workflow_id"])).is_retired
     assert adapter.workflows(repo.name)
+    repo.readme = "# Spout"
+    assert adapter.readme(repo.name) == repo.readme
+    repo.comment_on_commit("abc1234", "/six6 why")
+    assert adapter.commit_comments(repo.name, 1).items
     assert adapter.labelled(repo.name, "bug").items
     assert adapter.thread(repo.name, 2)[1]
     assert adapter.latest_comments(repo.name).items
@@ -147,6 +155,7 @@ def play_every_write(github):
     adapter.rewrite(repo.name, number, "Another text")
     for fields in (
         {"verb": "comment", "body": marker(WRITE_ID)},
+        {"verb": "comment_on_commit", "commit": "abc1234", "body": marker(WRITE_ID)},
         {"verb": "label", "labels": ["bug", "area/good first issue"]},
         {"verb": "unlabel", "labels": ["area/good first issue"]},
         {"verb": "assign", "assignees": ["writer"]},

@@ -3,6 +3,7 @@
 from six6_bot.actions.assign import Assign
 from six6_bot.actions.close import Close
 from six6_bot.actions.comment import AddComment
+from six6_bot.actions.comment_on_commit import CommentOnCommit
 from six6_bot.actions.label import AddLabels
 from six6_bot.actions.open_issue import OpenIssue
 from six6_bot.actions.reopen import Reopen
@@ -13,6 +14,7 @@ from six6_bot.actions.verb import Verb
 
 VERBS: list[Verb] = [
     AddComment(),
+    CommentOnCommit(),
     AddLabels(),
     RemoveLabel(),
     Assign(),

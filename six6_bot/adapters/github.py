@@ -16,6 +16,7 @@ from six6_bot.protocol.errors import Forbidden, Gone, Invalid
 from six6_bot.protocol.forge import (
     Alert,
     Comment,
+    CommitComment,
     Event,
     EventIssue,
     Issue,
@@ -140,6 +141,9 @@ class GitHub:
         patches = {file["filename"]: file.get("patch") or "" for file in commit.get("files") or []}
         return Diff(commit["commit"]["message"], patches, commit.get("html_url") or "")
 
+    def commit_comments(self, repo: str, page_number: int) -> Page[CommitComment]:
+        return self._client.page(CommitComment, f"/repos/{repo}/comments", "", page=str(page_number))
+
     def milestones(self, repo: str, page: str = "") -> Page[Milestone]:
         return self._client.page(Milestone, f"/repos/{repo}/milestones", page, state="open")
 
@@ -190,6 +194,9 @@ class GitHub:
         comments = self._client.every(Comment, f"{_issue_path(repo, number)}/comments", since=utc(since))
         return self._first_own(comments, write_id)
 
+    def own_commit_comment(self, repo: str, sha: str, write_id: str) -> CommitComment | None:
+        return self._first_own(self._client.every(CommitComment, f"/repos/{repo}/commits/{sha}/comments"), write_id)
+
     def _first_own(self, posts: Iterable[P], write_id: str) -> P | None:
         marked = (post for post in posts if marker_in(post.body) == write_id)
         return next((post for post in marked if self._identity.wrote(post)), None)
@@ -235,6 +242,10 @@ class GitHub:
         comment = read_payload(Comment, response.data)
         self._identity.note_own(comment)
         return comment
+
+    def add_commit_comment(self, repo: str, sha: str, body: str) -> CommitComment:
+        response = self._write("POST", f"/repos/{repo}/commits/{sha}/comments", body=body)
+        return read_payload(CommitComment, response.data)
 
     def add_labels(self, repo: str, number: int, labels: list[str]) -> None:
         self._write("POST", f"{_issue_path(repo, number)}/labels", labels=labels)

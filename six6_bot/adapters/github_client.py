@@ -88,12 +88,12 @@ class GitHubClient:
             page = self.page(payload_type, path, page.next)
             yield from page.items
 
-    def page(self, payload_type: type[P], path: str, page: str, **query: str) -> Page[P]:
+    def page(self, payload_type: type[P], path: str, page: str, /, **query: str) -> Page[P]:
         """Returns one page of a listing that is a JSON array."""
         response = self.raw_page(path, page, **query)
         return Page([read_payload(payload_type, entry) for entry in response.data or []], response.next_page)
 
-    def raw_page(self, path: str, page: str, **query: str) -> Response:
+    def raw_page(self, path: str, page: str, /, **query: str) -> Response:
         """Fetches the first page of a listing, or else `page`, whose address holds the query already."""
         if page:
             return self.request("GET", page)

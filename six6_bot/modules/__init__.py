@@ -98,8 +98,10 @@ class Context:
         """
         body = render(f"replies/{template}", **values)
         action = Action(verb="comment", repo=command.repo, number=command.number or 0, body=body)
+        if command.commit:
+            action = Action(verb="comment_on_commit", repo=command.repo, commit=command.commit, body=body)
         write_id = digest(f"reply:{command.id}", action.verb, action.repo)
-        if command.number:
+        if command.number or command.commit:
             self.outbox.add(Write(id=write_id, action=action, queued_at=self.now, cause_at=command.at))
         else:
             self.command_line_replies.append(CommandLineReply(command.id, body, is_refusal=template == "cannot"))

@@ -49,6 +49,11 @@ class Evidence(Record):
         return int(number) if number.isdecimal() else None
 
     @property
+    def commit(self) -> str:
+        """The hash of the commit, if that is what this is about."""
+        return self.subject.partition(":commit:")[2]
+
+    @property
     def is_note(self) -> bool:
         """Whether it is something that a person wrote in a daily log."""
         return self.id.startswith("memory/")

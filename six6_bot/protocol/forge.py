@@ -115,6 +115,12 @@ class Comment(Post):
         return int(self.issue_url.rpartition("/")[2])
 
 
+class CommitComment(Post):
+    """A comment on a commit."""
+
+    commit_id: str
+
+
 class EventIssue(Payload):
     """The issue or pull request that an event happened to."""
 

@@ -32,6 +32,7 @@ class Action(Record):
     verb: str = Field(description="The name of a verb in `six6_bot.actions`. A write with an unknown one fails.")
     repo: str
     number: int = Field(default=0, description="The issue, or the workflow run.")
+    commit: str = ""
     title: str = ""
     body: str = ""
     labels: list[str] = []

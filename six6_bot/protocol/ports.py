@@ -13,6 +13,7 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.forge import (
     Alert,
     Comment,
+    CommitComment,
     Event,
     EventIssue,
     Issue,
@@ -197,6 +198,15 @@ class Forge(Tracker, Protocol):
     def diff(self, repo: str, sha: str) -> Diff:
         """Returns a commit's message and patches."""
 
+    def commit_comments(self, repo: str, page_number: int) -> Page[CommitComment]:
+        """Lists the comments on all commits, oldest first. The first page is 1."""
+
+    def own_commit_comment(self, repo: str, sha: str, write_id: str) -> CommitComment | None:
+        """Looks for the bot's comment with this marker on a commit."""
+
+    def add_commit_comment(self, repo: str, sha: str, body: str) -> CommitComment:
+        """Posts a comment on a commit, in exactly one attempt, and returns it."""
+
     def thread(self, repo: str, number: int) -> tuple[Issue, list[Comment]]:
         """Returns an issue or pull request, with its comments."""
 
@@ -227,6 +237,23 @@ class Commit:
     body: str
 
 
+@dataclass(frozen=True)
+class Ref:
+    """A branch, here or on `origin`, or a tag. `at` and `subject` are those of its last commit or its annotation."""
+
+    full_name: str
+    at: datetime
+    subject: str
+
+    @property
+    def name(self) -> str:
+        return self.full_name.split("/", 2)[2].removeprefix("origin/")
+
+    @property
+    def is_tag(self) -> bool:
+        return self.full_name.startswith("refs/tags/")
+
+
 class Checkout(Protocol):
     """The user's working tree, which is only ever read."""
 
@@ -249,6 +276,12 @@ class Checkout(Protocol):
 
     def commits(self, after: str | None, since: datetime) -> list[Commit]:
         """Returns the commits after the one given, or else those since a time, oldest first."""
+
+    def changed_files(self, shas: list[str]) -> dict[str, list[str]]:
+        """Returns the paths that each of these commits changes, as far as its parent is in the clone."""
+
+    def refs(self, not_merged_into: str = "") -> list[Ref]:
+        """Returns the branches and tags, or only those that have commits which another ref lacks."""
 
     def grep(self, pattern: str) -> list[tuple[str, int, str]]:
         """Returns the path, line number and text of each matching line at HEAD."""

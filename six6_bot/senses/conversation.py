@@ -2,7 +2,7 @@
 
 from six6_bot.protocol.errors import Level
 from six6_bot.protocol.ports import Tracker
-from six6_bot.protocol.signals import Signal
+from six6_bot.protocol.signals import THOUGHT, Signal
 from six6_bot.senses.closes import drop_repeated_closes
 from six6_bot.senses.events import EventReader
 from six6_bot.senses.item_lookups import ItemLookups
@@ -14,7 +14,7 @@ from six6_bot.senses.trust import TrustLookup
 
 def _label_command(signal: Signal) -> str:
     """Names the source of a command that was not given under an issue or pull request."""
-    return "the command line"
+    return "a comment on a commit" if THOUGHT in signal.facts else "the command line"
 
 
 KINDS = (

@@ -14,6 +14,7 @@ from six6_bot.protocol.ports import AlertSource, Forge
 from six6_bot.protocol.seeds import IDEA
 from six6_bot.protocol.signals import Signal, item_subject
 from six6_bot.senses import lost_access, payloads, workflows
+from six6_bot.senses.commit_comments import CommitCommentReader
 from six6_bot.senses.conversation import ConversationSense
 from six6_bot.senses.discussions import DiscussionReader
 from six6_bot.senses.item_lookups import ItemLookups
@@ -92,6 +93,7 @@ class GitHubSense:
         self._read_threads(reading, posts, states, requests_before)
         if self.takes_commands:
             self._read_thumbs(reading, requests_before)
+            self._read_commit_comments(reading, posts, requests_before)
         self._poll_pull_requests(reading, states, requests_before)
         with reading.source(self.repo, "workflow runs"):
             has_spare_request = _spare_requests(reading, requests_before) > 0 or reading.has_news
@@ -260,11 +262,19 @@ class GitHubSense:
         open_ideas = {idea.number for idea in reading.idea_issues if idea.repo == self.repo and not idea.fate}
         numbers_by_label = {IDEA: open_ideas, NEEDS_DECISION: reading.open_questions}
         for label, numbers in numbers_by_label.items():
-            is_at_limit = _spare_requests(reading, requests_before) <= 1  # The last is for the pull requests.
-            if not numbers or (is_at_limit and not reading.has_news):
-                continue
-            with reading.source(self.repo, "reactions"):
-                ThumbsReader(self.forge, self.repo).read(reading, label, numbers)
+            if numbers and _has_room_for_extra(reading, requests_before):
+                with reading.source(self.repo, "reactions"):
+                    ThumbsReader(self.forge, self.repo).read(reading, label, numbers)
+
+    def _read_commit_comments(self, reading: Reading, posts: PostReader, requests_before: int) -> None:
+        if _has_room_for_extra(reading, requests_before):
+            with reading.source(self.repo, "commit comments"):
+                CommitCommentReader(self.forge, self.repo, posts.trust, reading).read()
+
+
+def _has_room_for_extra(reading: Reading, requests_before: int) -> bool:
+    """Says whether one more listing can be read. An idle run keeps its last request for the pull requests."""
+    return reading.has_news or _spare_requests(reading, requests_before) > 1
 
 
 def _spare_requests(reading: Reading, requests_before: int) -> int:

@@ -131,10 +131,15 @@ def command_signal(repo: str, comment: Comment, command: ParsedCommand) -> Signa
         actor=comment.user.login,
         trust="writer",
         url=comment.html_url,
-        state=one_line(command.name)[:_LONGEST_COMMAND_NAME],
+        state=command_name(command),
         excerpt=command_argument(command.argument),
         facts={name: True for name, is_set in flags.items() if is_set},
     )
+
+
+def command_name(command: ParsedCommand) -> str:
+    """Returns a command's name as it is stored."""
+    return one_line(command.name)[:_LONGEST_COMMAND_NAME]
 
 
 def command_argument(text: str) -> str:

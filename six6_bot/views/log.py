@@ -66,6 +66,8 @@ def _provenance_lines(thought: Thought) -> list[str]:
     name = f" ({headline(thought.id)})" if thought.id else ""
     if thought.origin:
         lines.append(f"Found by {Links.origin(thought.origin)}{name}.")
+    elif name:
+        lines.append(f"About{name}.")
     return lines
 
 

@@ -42,7 +42,7 @@ def queue_write(mind, **action):
 
 
 def test_these_tests_cover_every_verb():
-    assert {verb.name for verb in VERBS} == {*CHANGES, "rerun"}
+    assert {verb.name for verb in VERBS} == {*CHANGES, "rerun", "comment_on_commit"}
 
 
 def test_each_verb_on_github(github, repo, clock):
@@ -53,6 +53,8 @@ def test_each_verb_on_github(github, repo, clock):
     repo.ci("failure")
     rerun = Action(verb="rerun", repo=repo.name, number=repo.runs[-1]["id"], attempt=1)
     assert_found_only_afterwards(tracker, rerun, clock.now)
+    on_commit = Action(verb="comment_on_commit", repo=repo.name, commit="c0ffee" * 6, body=marker(WRITE_ID))
+    assert_found_only_afterwards(tracker, on_commit, clock.now)
 
 
 def test_each_verb_in_the_local_tracker(tmp_path, clock):

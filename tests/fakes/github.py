@@ -215,6 +215,7 @@ class FakeGitHub(Server):
             "issues": lambda: listed_posts(repo.threads.values(), {"state": "open", "direction": "desc"} | query),
             "issues/comments": lambda: listed_posts(repo.comments, query),
             "issues/events": lambda: repo.events[::-1],
+            "comments": lambda: repo.commit_comments,
             "milestones": lambda: _only_open(repo.milestones),
             "releases": lambda: repo.releases[::-1],
             "dependabot/alerts": lambda: _only_open(repo.alerts),
@@ -228,6 +229,8 @@ class FakeGitHub(Server):
             return read_actions(repo, subpath, query)
         if subpath.startswith("pulls/"):
             return read_pull(repo, subpath)
+        if match := re.fullmatch(r"commits/(\w+)/comments", subpath):
+            return [comment for comment in repo.commit_comments if comment["commit_id"] == match[1]]
         if match := re.fullmatch(r"commits/([^/]+)/(check-runs|status)", subpath):
             return read_checks(repo, *match.groups())
         return _read_issue(repo, subpath, query)
@@ -238,6 +241,8 @@ class FakeGitHub(Server):
             return self._open_issue(repo, body, login)
         if match := re.fullmatch(r"actions/runs/(\d+)/rerun-failed-jobs", subpath):
             return rerun(repo, int(match[1]))
+        if match := re.fullmatch(r"commits/(\w+)/comments", subpath):
+            return repo.comment_on_commit(match[1], body["body"], login)
         issue, part = _find_issue(repo, subpath)
         return self._change_issue(repo, method, issue, part, body, login)
 

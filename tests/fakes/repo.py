@@ -47,6 +47,8 @@ class Repo(Pulls, Discussions, WorkflowRuns):
         self.code_alerts = []
         self.commits = {}
         """Each commit's patches, by its hash."""
+        self.commit_messages = {}
+        self.commit_comments = []
         self._numbers = itertools.count(1)
 
     @property
@@ -94,6 +96,16 @@ class Repo(Pulls, Discussions, WorkflowRuns):
         self.comments.append(comment)
         self.threads[number]["comments"] += 1
         self.threads[number]["updated_at"] = comment["created_at"]
+        return comment
+
+    def comment_on_commit(self, sha, body, by="owner", message=None):
+        """Comments on a commit, and returns the comment. `message` is the commit's, if it is not known yet."""
+        self.commits.setdefault(sha, {})
+        if message:
+            self.commit_messages[sha] = message
+        comment = self._new_post(by, body) | {"commit_id": sha}
+        comment["html_url"] = f"{self.web}/commit/{sha}#commitcomment-{comment['id']}"
+        self.commit_comments.append(comment)
         return comment
 
     def edit(self, post, **fields):

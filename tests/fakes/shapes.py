@@ -179,6 +179,7 @@ _FILLER_BY_PATH = {
     r"actions/workflows": _workflows,
     r"actions/workflows/\d+": _workflow,
     r"commits/\w+": _commit,
+    r"(commits/\w+/)?comments": lambda comment: _fields(None, "path position line") | _comment(comment),
     r"milestones": lambda milestone: _MILESTONE | milestone,
     r"releases": lambda release: _RELEASE | {"author": _account("owner")} | release,
     r"dependabot/alerts": _dependabot_alert,
@@ -235,4 +236,5 @@ def file(name, text):
 def commit(repo, sha):
     """Returns a commit with its patches."""
     files = [{"filename": name, "patch": patch} for name, patch in repo.commits[sha].items()]
-    return {"sha": sha, "commit": {"message": "A change"}, "files": files, "html_url": f"{repo.web}/commit/{sha}"}
+    message = repo.commit_messages.get(sha, "A change")
+    return {"sha": sha, "commit": {"message": message}, "files": files, "html_url": f"{repo.web}/commit/{sha}"}

@@ -331,13 +331,13 @@ class TestPlanting:
         assert len(repo.ideas()) == 3
         assert {seed["status"] for seed in bot.seeds()} == {"planted"}
 
-    def test_an_open_idea_costs_an_idle_run_no_more_than_ten_requests(self, bot, repo, github):
+    def test_an_open_idea_costs_an_idle_run_no_more_than_eleven_requests(self, bot, repo, github):
         repo.private = True
         bot.append(SEEDS, *self.ripe_seeds("Tea", "Coffee"))
         bot.run()
         github.requests.clear()
         bot.run()
-        assert len(github.requests) <= 10
+        assert len(github.requests) <= 11
 
 
 class TestDaydreamWithAModel:

@@ -52,7 +52,7 @@ def test_any_number_of_green_runs_leaves_the_bot_idle_and_cheap(bot, repo, githu
     bury_under_green_runs(repo, clock, 450)
     github.requests.clear()
     bot.run()
-    assert len(github.requests) <= 10
+    assert len(github.requests) <= 11
     assert bot.head == head
 
 

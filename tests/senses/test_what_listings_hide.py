@@ -61,7 +61,7 @@ def test_an_idle_run_with_many_reports_stays_within_its_requests(bot, github, re
 
     bot.run()
 
-    assert len(github.requests) <= 12
+    assert len(github.requests) <= 13
     assert bot.head == head
 
 

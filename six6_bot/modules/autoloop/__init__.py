@@ -2,13 +2,13 @@
 
 from six6_bot.modules import Context
 from six6_bot.modules.autoloop import answers, inbox_tasks, labellings, lost_questions, upkeep
-from six6_bot.modules.autoloop.commands import command_named
+from six6_bot.modules.autoloop.commands import command_named, on_commits
 from six6_bot.modules.autoloop.commands.command import only_reply
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.errors import Notice, Six6Error
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.limits import COMMANDS_A_RUN
-from six6_bot.protocol.signals import Signal
+from six6_bot.protocol.signals import THOUGHT, Signal
 from six6_bot.store.files import DECISIONS, INBOX, advance_reader, reader_position
 from six6_bot.text.phrases import count
 
@@ -95,6 +95,9 @@ def _apply_answers(queue: DecisionQueue, *, has_new_signals: bool) -> None:
 
 def _obey(queue: DecisionQueue, command: Signal) -> None:
     try:
-        command_named(command.state).handle(queue, command)
+        if THOUGHT in command.facts:
+            on_commits.obey(queue, command)
+        else:
+            command_named(command.state).handle(queue, command)
     except Six6Error as error:
         only_reply(queue, command, "cannot", error=error)

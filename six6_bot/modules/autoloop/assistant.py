@@ -181,6 +181,9 @@ def _report(queue: DecisionQueue, task: Task, template: str, **values: object) -
     """Comments where the task was set, or on the issue that it names. The result is in the log in any case."""
     context = queue.context
     home = context.access.home
+    if task.cause and task.cause.commit:
+        context.reply(task.cause, template, links=Links.for_issue(home), on_command_line=False, **values)
+        return
     if task.cause and task.cause.number is None:
         context.reply(task.cause, template, links=Links.for_file(), on_command_line=True, **values)
         return

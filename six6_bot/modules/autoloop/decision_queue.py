@@ -17,6 +17,7 @@ from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import Signal, item_subject
 from six6_bot.rules import call_rule
 from six6_bot.rules.rule import Rule
+from six6_bot.senses.registry import label_of
 from six6_bot.store.files import DECISIONS, FINDINGS, SEEDS
 from six6_bot.text import phrases
 
@@ -154,4 +155,4 @@ def write_id_for(cause: str, verb: str, repo: str) -> str:
 
 
 def cite_command(command: Signal) -> Evidence:
-    return Evidence.of(command, f"#{command.number}" if command.number else "the command line")
+    return Evidence.of(command, f"#{command.number}" if command.number else label_of(command))

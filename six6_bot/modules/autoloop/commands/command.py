@@ -31,6 +31,10 @@ class CommentCommand:
     on_command_line: bool = True
     """Whether `six6 NAME` is made from it."""
 
+    @property
+    def takes_id(self) -> bool:
+        return self.arguments.strip("[]") in ("ID", "WHAT")
+
 
 def pass_to_inbox(queue: DecisionQueue, command: Signal, task: Task) -> None:
     """Leaves the work, and the reply, to the module that takes this type of task."""
