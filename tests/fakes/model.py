@@ -47,7 +47,7 @@ def seeds(*listed):
 
 def label_of(request, words):
     """Returns the label that a request's prompt gives to the evidence with these words."""
-    return re.search(rf"(?m)^\[(\w+)\] .*{re.escape(words)}", request["messages"][1]["content"])[1]
+    return re.search(rf"(?m)^\[([^\]]+)\] .*{re.escape(words)}", request["messages"][1]["content"])[1]
 
 
 def calls(*listed):

@@ -1,0 +1,158 @@
+"""What a model is shown, and what becomes of its findings."""
+
+import pytest
+
+from tests.fakes.model import calls, completion, finding, found
+
+
+@pytest.fixture
+def bot(local_bot_with_model):
+    return local_bot_with_model
+
+
+def log_of_today(bot):
+    return bot.read("memory/2026-03-02.md")
+
+
+class TestWhatItIsShown:
+    def test_every_request_gives_the_date_and_the_aims(self, bot, repo, model):
+        bot.settings("about: A timer for tea, which must work with no network.")
+        repo.open("The lid rattles")
+        bot.run()
+        for request in model.requests:
+            assert "Today is Monday 2026-03-02" in request["messages"][0]["content"]
+            assert "must work with no network" in request["messages"][0]["content"]
+        assert len(model.requests) > 1
+
+    def test_with_no_aims_it_gives_the_description_and_the_readme(self, bot, repo, model):
+        repo.description = "Brews tea."
+        repo.open("The lid rattles")
+        bot.run()
+        assert "Brews tea. A project." in model.prompt("watcher")
+
+    def test_a_thread_comes_with_its_comments_and_its_end(self, bot, repo, model):
+        number = repo.open("The lid rattles", "Only when it boils.")
+        repo.comment(number, "That is the steam vent.")
+        repo.close(number, "not_planned")
+        bot.run()
+        prompt = model.prompt("watcher")
+        assert "Only when it boils." in prompt
+        assert "owner, a maintainer, 2026-03-02: That is the steam vent." in prompt
+        assert "closed as not planned" in prompt
+
+    def test_the_schema_is_in_the_prompt_only_once_the_endpoint_has_ignored_it(self, bot, repo, model):
+        model.script("watcher", completion('Sure! {"findings": []}'))
+        repo.open("The lid rattles")
+        bot.run()
+        assert '"properties"' not in model.prompt("watcher")
+        repo.open("The spout drips")
+        bot.run("tick")
+        assert '"properties"' in model.prompt("watcher")
+
+    def test_the_assistant_can_list_the_unreviewed_pull_requests(self, bot, repo, model):
+        repo.open("Add a Welsh translation", pull_request={})
+        repo.comment(repo.open("Shorten the manual", pull_request={}), "Why this chapter?")
+        repo.open("The lid rattles")
+        listing = calls(("list-threads", {"kind": "pull", "only": "unanswered"}))
+        model.script("assistant", listing, completion({"answer": "One.", "sources": ["#1"]}))
+        bot.six6("ask", "Which pull requests are unreviewed?")
+        result = model.asked("assistant")[-1]["messages"][-1]["content"]
+        assert "1 matches" in result
+        assert "Welsh" in result
+
+
+class TestItsFindings:
+    def test_two_thoughts_on_one_issue_are_two(self, bot, repo, model):
+        repo.open("Editor hangs on save")
+        cause = finding("The editor hang began with the new autosave timer", "#1")
+        harm = finding("People lose unsaved drafts when the editor hangs", "#1")
+        model.script("watcher", found(cause, harm))
+        bot.run()
+        brief = bot.six6("status", "--all").out
+        assert "autosave timer" in brief
+        assert "unsaved drafts" in brief
+
+    def test_a_weak_thought_does_not_overwrite_a_strong_one(self, bot, repo, model):
+        repo.open("Editor hangs on save")
+        strong = finding("The editor hang loses unsaved drafts on network drives", "#1", importance=8)
+        model.script("watcher", found(strong), found(finding("The editor hangs", "#1", importance=3)))
+        bot.run()
+        repo.comment(1, "Here too", by="another")
+        assert "network drives" in bot.run("tick").out
+
+    def test_more_good_findings_than_the_subconscious_holds_all_reach_the_brief(self, bot, repo, model):
+        bot.settings("tick: {caps: {active_threads: 1}}")
+        parts = ("lid", "spout", "handle")
+        findings = [finding(f"The {part} scalds", f"#{repo.open(f'Hot {part}')}") for part in parts]
+        model.script("watcher", found(*findings))
+        brief = bot.run().out
+        assert [part for part in parts if f"The {part} scalds" in brief] == list(parts)
+
+    def test_a_grave_finding_leads_the_brief(self, bot, repo, model, clock):
+        repo.open("Add a Welsh translation", pull_request={})
+        clock.advance(days=7)
+        repo.open("Totals look odd")
+        model.script("watcher", found(finding("Invoice totals are silently wrong", "#2", importance=9)))
+        brief = bot.run().out
+        assert brief.index("silently wrong") < brief.index("Welsh")
+
+    @pytest.mark.parametrize("event", ["was closed", "was answered by a maintainer"])
+    def test_a_finding_is_taken_back_when_one_of_its_threads_moves_on(self, bot, repo, model, event):
+        repo.open("The lid rattles")
+        repo.open("The lid is loose")
+        model.script(
+            "watcher", found(finding("Two reports on the lid, and neither has an answer", "#1", "#2")), found()
+        )
+        assert "neither has an answer" in bot.run().out
+        if event == "was closed":
+            repo.close(2)
+        else:
+            repo.comment(2, "Tighten the screw.")
+        assert "neither has an answer" not in bot.run().out
+        assert event in log_of_today(bot)
+
+    def test_a_thread_can_cite_what_its_tool_has_read(self, bot, repo, model):
+        repo.close(repo.open("The timer overflows"))
+        bot.run()
+        repo.open("The kettle never stops")
+        thought = finding("The kettle fault is the timer overflow again", "#1", "#2")
+        model.script("watcher", calls(("read-issue", {"number": 1})), found(thought))
+        bot.run("tick")
+        [shown] = bot.findings("idea")
+        assert {evidence["number"] for evidence in shown["evidence"]} == {1, 2}
+
+    def test_what_is_dropped_is_logged_with_its_reason(self, bot, repo, model):
+        repo.open("The lid rattles")
+        model.script("watcher", found(finding("Buy bananas", "#77"), finding("A lid rattles", "#1", importance=1)))
+        bot.run()
+        assert "it rests on nothing that the model was shown" in log_of_today(bot)
+        assert "its importance is only 1" in log_of_today(bot)
+
+
+class TestTheDreamersIdeas:
+    @pytest.fixture
+    def sown(self, bot, repo, model, clock):
+        """The bot, a day after the Dreamer has sown an idea from four people's reports."""
+        reports = [f"#{repo.open('Scale in the kettle', by=f'user{number}')}" for number in range(4)]
+        idea = finding("Kettle scale keeps surprising people", *reports)
+        idea |= {"topic": "Remind people to descale", "symptoms": ["White flakes in my tea"]}
+        model.script("dreamer", found(idea), found())
+        bot.run()
+        clock.advance(days=1)
+        return bot
+
+    def test_citations_water_a_seed_up_to_the_brink(self, sown):
+        [seed] = sown.seeds()
+        assert seed["maturity"] == 80
+        assert seed["status"] == "active"
+
+    @pytest.mark.parametrize("is_confirmed", [True, False])
+    def test_a_later_symptom_plants_it_if_the_model_confirms(self, sown, repo, model, clock, is_confirmed):
+        repo.open("There are flakes floating in the tea", by="newcomer")
+        matches = [{"idea": "i1", "evidence": ["e1"]}] if is_confirmed else []
+        model.script("matcher", completion({"matches": matches}))
+        sown.run()
+        clock.advance(days=1)
+        sown.run()
+        assert len(model.asked("matcher")) == 1
+        assert sown.seeds()[0]["status"] == ("planted" if is_confirmed else "active")
