@@ -24,11 +24,13 @@ _RESTRICTION = re.compile(
 )
 """Words with which one thing can be said as a denial or without one, as in "only on Mondays"."""
 _FEWEST_TERMS_OF_A_CLAUSE = 2
+_NEARLY_AS_CLOSE = 0.75
+_TERMS_THAT_A_DENIAL_REACHES = 2
 _ENDING = re.compile(r"(?i)\b(?:dropp|remov|gone|instead|anymore|replac|deprecat|stopp|obsolete|revert|ended|retir)")
 _SUBJECT_IS_VALUE = re.compile(
     r"(?s)(?P<subject>(?:[Tt]he|[Oo]ur) .{3,60}?) (?:is|are)(?: now)? (?P<value>(?:(?:[A-Z\d`@]|v\d)\S*+\s?){1,3})"
 )
-_CLAUSE_END = re.compile(r"[.!?;:|,]\s|[。;,\n]| (?:but|so|because) ")
+_CLAUSE_END = re.compile(r"[.!?;:|,]\s|[。;,\n]| (?:but|so|because|if|since) ")
 
 
 @lru_cache(maxsize=4096)
@@ -96,10 +98,24 @@ def agrees(claim: str, source: str) -> bool:
     enough = min(_FEWEST_TERMS_OF_A_CLAUSE, max(map(max, overlaps)))
     for clause, shared in zip(clauses, overlaps, strict=True):
         most = max(shared)
-        nearest = [other for other, terms_shared in zip(source_clauses, shared, strict=True) if terms_shared == most]
-        if most >= enough and not any(_stances(clause) & _stances(other) for other in nearest):
+        nearest = [
+            other
+            for other, terms_shared in zip(source_clauses, shared, strict=True)
+            if terms_shared >= _NEARLY_AS_CLOSE * most
+        ]
+        if most >= enough and all(_contradict(clause, other) for other in nearest):
             return False
     return True
+
+
+def _contradict(one: str, other: str) -> bool:
+    """Returns whether one clause is against the very thing that the other is for. A denial of something else is not."""
+    if _stances(one) & _stances(other):
+        return False
+    against, in_favour = (one, other) if True in _stances(one) else (other, one)
+    after_denial = _GIVING_UP.split(_DENIAL.split(against)[-1])[-1]
+    denied = terms(after_denial)[:_TERMS_THAT_A_DENIAL_REACHES] or terms(against)
+    return not set(denied).isdisjoint(terms(in_favour))
 
 
 def _stances(clause: str) -> set[bool]:

@@ -29,6 +29,11 @@ def test_a_question_a_doubt_or_a_condition_decides_nothing(text):
     [
         ("No coffee after 2pm", "Decided to stop coffee after 2pm", True),
         ("Python 3.9 is not supported", "We dropped Python 3.9", True),
+        ("Call parse before get_node", "get_node stopped working. Call parse first", True),
+        ("The width is in textoff", "The width is in textoff (which isn't exposed anywhere)", True),
+        ("An upload is rejected if the manifest is old", "Upload rejected because the manifest was old", True),
+        ("We support Windows", "We support Linux. We do not support Windows", False),
+        ("Windows XP is supported", "Windows XP was dropped", False),
         ("Releases are not cut on Fridays", "Releases are cut on Fridays", False),
         ("We support Windows", "We do not support Windows", False),
         ("We drop Python 3.9", "We will not drop Python 3.9", False),
