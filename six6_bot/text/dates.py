@@ -44,8 +44,13 @@ _WHEN = rf"""(?:(?P<word>on|by|before|until|till|due(?:\ on|\ by)?|in|for|at(?=\
     |{_SPAN}|(?P<time_only>{_TIME}))"""
 _DEADLINE_WORDS = ("by", "before", "until", "till", "due")
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|\n")
-_PAST = re.compile(r"(?i)\b(?:was|were|had|did|went|got|took|saw|met|came|made|ago|last|every|each|\w{2,}[^e\W]ed)\b")
+_PAST = re.compile(
+    r"(?i)\b(?:was|were|had|did|went|got|took|saw|met|came|made|broke|began|ran|fell|lost|found|sent|paid|bought|sold"
+    r"|wrote|spoke|left|gave|won|ate|slept|forgot|built|ago|last|every|each|\w{2,}[^e\W]ed)\b"
+)
 _FUTURE = re.compile(r"(?i)\b(?:will|must|should|need|needs|going|due|promised?|planned|scheduled|booked)\b|'ll\b")
+_INTENT = re.compile(r"(?i)\b(?:will|must|should|needs?|going|due|promised?|said|told|still|forgot|about)\b|'ll\b")
+_PUT_OFF = re.compile(r"(?i)\b(?:moved|postponed|rescheduled|put off|pushed(?: back)?) (?:to|until) $")
 
 
 @cache
@@ -83,8 +88,15 @@ def coming_date(text: str, now: datetime, *, only_calendar_dates: bool = False) 
     return None
 
 
+def looks_back(text: str) -> bool:
+    """Says whether a text tells of something that has happened, such as "Photos sent", and of nothing to come."""
+    return bool(_PAST.search(text)) and not _INTENT.search(text)
+
+
 def _looks_ahead(match: re.Match[str], sentence: str) -> bool:
     """Says whether words such as "on Friday" mean the coming one, and not the last one or any Friday."""
+    if _PUT_OFF.search(sentence[: match.start()]):
+        return True
     word = (match["word"] or "").lower()
     if match["time_only"] or (match["count"] and word != "in"):
         return False

@@ -70,3 +70,13 @@ def test_a_question_can_be_snoozed_until_a_named_day(bot, repo):
     repo.comment(question, "/six6 snooze until thursday")
     bot.run()
     assert re.search(r"5 March|2026-03-05", repo.bot_comments(question)[-1])
+
+
+@pytest.mark.parametrize(
+    ("later_note", "comes_back"), [("Photos sent to Jo", False), ("Haven't sent Jo's photos", True)]
+)
+def test_a_promise_in_a_note_stays_away_once_a_note_says_that_it_is_done(mind, clock, later_note, comes_back):
+    mind.six6("note", "Told Jo I'd send the photos by Friday")
+    clock.advance(days=1)
+    mind.six6("note", later_note)
+    assert ("(your note of 2 March)" in brief_after(mind, clock, days=3)) is comes_back

@@ -59,3 +59,8 @@ def test_a_note_gives_the_sentence_with_its_date():
 )
 def test_a_note_about_the_past_or_a_habit_has_no_date_to_come(note):
     assert coming_date(note, WEDNESDAY) is None
+
+
+def test_what_was_moved_to_a_day_is_still_to_come():
+    due, _ = coming_date("Dentist moved to the 12th, 3:30.", WEDNESDAY)
+    assert due.day == 12
