@@ -14,7 +14,8 @@ from six6_bot.views.brief_entries import Entry
 
 _LONGEST_TEXT = 200
 _MOST_ENTRIES_READ = 30
-_REFERENCE_OR_ADDRESS = re.compile(r"#\d+|://\S+")
+_REFERENCE_OR_ADDRESS = re.compile(r"(?<=#)\d+|://\S+")
+"""A thread may name another by its address or its bare number, so only the digits must have been shown."""
 
 Sentence = Annotated[OneLine, Field(json_schema_extra={"maxLength": _LONGEST_TEXT})]
 
