@@ -28,6 +28,7 @@ def run(context: Context) -> list[Thought]:
     for seed in lab.active_seeds():
         growth.update_maturity(lab, seed, new_signals)
     matching.find_candidates(lab, lab.active_seeds(), new_signals)
+    matching.find_likely_candidates(lab)
     if brought_in:
         # Notes may have spoken of a seed between the day on which it was written and the run that first sees it.
         matching.find_candidates(lab, brought_in, context.world.latest(NOTE))

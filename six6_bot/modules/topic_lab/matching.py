@@ -13,6 +13,7 @@ from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.limits import REPORTS_WEIGHED
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import LOCAL, NOTE, Signal
+from six6_bot.store.files import advance_reader, reader_position
 from six6_bot.text.phrases import count
 
 _PERSONA = "seed-matcher"
@@ -37,19 +38,31 @@ class Matches(BaseModel):
 
 
 def find_candidates(lab: Lab, seeds: list[Seed], new_signals: list[Signal]) -> None:
-    """Notes, with each seed, the new reports and notes that may back it."""
-    world = lab.context.world
-    has_model = lab.context.agent.has_model(_PERSONA)
-    for signal in [signal for signal in new_signals if _may_show_a_symptom(signal)][-REPORTS_WEIGHED:]:
-        candidates = [seed for seed in seeds if _is_news_to(lab, seed, signal)]
-        chosen = [seed for seed in candidates if symptoms.is_plain_match(seed, signal)]
-        if has_model:
-            chosen += [seed for seed in _likeliest(lab, candidates, signal) if seed not in chosen]
-        for seed in chosen:
-            waiting = lab.growth_of(seed).unconfirmed
-            waiting.append(world.cite(signal))
-            if has_model:
-                del waiting[:-_MOST_WAITING_A_SEED]
+    """Notes, with each seed, the new reports and notes whose words plainly speak of it."""
+    for signal in _reports_and_notes(new_signals):
+        for seed in seeds:
+            if _is_news_to(lab, seed, signal) and symptoms.is_plain_match(seed, signal):
+                lab.growth_of(seed).unconfirmed.append(lab.context.world.cite(signal))
+
+
+def find_likely_candidates(lab: Lab) -> None:
+    """Adds what is worth a model's look. This has its own position, since `six6 note` often runs with no key set."""
+    context = lab.context
+    if not context.agent.has_model(_PERSONA):
+        return
+    log = context.world.log
+    seeds = lab.active_seeds()
+    new_signals = log.after(reader_position(context.store, _PERSONA)) if seeds else []
+    for signal in _reports_and_notes(new_signals):
+        for seed in _likeliest(lab, [seed for seed in seeds if _is_news_to(lab, seed, signal)], signal):
+            lab.growth_of(seed).unconfirmed.append(context.world.cite(signal))
+    for seed in seeds:
+        del lab.growth_of(seed).unconfirmed[:-_MOST_WAITING_A_SEED]
+    advance_reader(context.store, _PERSONA, log.head)
+
+
+def _reports_and_notes(signals: list[Signal]) -> list[Signal]:
+    return [signal for signal in signals if _may_show_a_symptom(signal)][-REPORTS_WEIGHED:]
 
 
 def confirm(lab: Lab) -> None:
@@ -60,7 +73,7 @@ def confirm(lab: Lab) -> None:
         return
     waited = context.now - min(evidence.at for seed in seeds for evidence in lab.growth_of(seed).unconfirmed)
     if not context.agent.has_model(_PERSONA):
-        _settle(lab, seeds, _waiting_signals(lab, seeds), confirmed=None)
+        _settle_by_words(lab, seeds)
     elif waited >= _GATHER_FOR or context.requested_job == "topic-lab":
         _ask_model(lab, seeds, may_wait=waited < _GIVE_UP_AFTER)
 
@@ -98,6 +111,15 @@ def _waiting_signals(lab: Lab, seeds: list[Seed]) -> list[Signal]:
         waiting[:] = [evidence for evidence in waiting if log.get(evidence.id)]
         signals |= {evidence.id: signal for evidence in waiting if (signal := log.get(evidence.id))}
     return sorted(signals.values(), key=lambda signal: signal.at)
+
+
+def _settle_by_words(lab: Lab, seeds: list[Seed]) -> None:
+    """Settles the plain matches. The others were found in a run that had a model, and wait a while for the next."""
+    signals = _waiting_signals(lab, seeds)
+    given_up_before = lab.context.now - _GIVE_UP_AFTER
+    for seed in seeds:
+        due = [signal for signal in signals if signal.at < given_up_before or symptoms.is_plain_match(seed, signal)]
+        _settle(lab, [seed], due, confirmed=None)
 
 
 def _ask_model(lab: Lab, seeds: list[Seed], *, may_wait: bool) -> None:
