@@ -1,17 +1,22 @@
-"""The form in which a model proposes an idea. The Dreamer and daydream share it."""
+"""The form in which a model proposes an idea, and the ideas that it is told of. The Dreamer and daydream share both."""
 
 from typing import Annotated
 
 from pydantic import BaseModel, Field
 
 from six6_bot.agent.replies import Listed, OneLine
+from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Evidence
-from six6_bot.protocol.seeds import Idea
+from six6_bot.protocol.seeds import Idea, Seed
 from six6_bot.text.excerpt import shorten
+from six6_bot.text.inert import one_line
+from six6_bot.text.wording import key_terms
 
 LONGEST_TEXT = 300
 _LONGEST_TOPIC = 100
 _MOST_SYMPTOMS = 4
+_MOST_KNOWN_IDEAS = 6
+_LONGEST_KNOWN_IDEA = 160
 
 
 # A docstring would be sent to the model as part of the schema.
@@ -30,3 +35,14 @@ class IdeaFields(BaseModel):
             first_step=shorten(self.first_step, LONGEST_TEXT),
             citations=citations,
         )
+
+
+def known_idea_lines(seeds: list[Seed], decisions: list[Decision], shown_text: str) -> list[str]:
+    """Returns a line for each of the refused or existing ideas that are nearest to what the model is shown."""
+    refused = [decision.finding.summary for decision in decisions if decision.status == "rejected"]
+    growing = [seed.topic for seed in seeds if seed.status != "composted"]
+    known = [("Refused", idea) for idea in refused] + [("Already an idea", idea) for idea in growing]
+    shown_terms = key_terms(shown_text)
+    known.sort(key=lambda pair: len(key_terms(pair[1]) & shown_terms), reverse=True)
+    lines = [f"{state}, so do not propose it: {one_line(idea)}" for state, idea in known[:_MOST_KNOWN_IDEAS]]
+    return [shorten(line, _LONGEST_KNOWN_IDEA) for line in lines]

@@ -119,7 +119,7 @@ class TestItsFindings:
         model.script("watcher", calls(("read-issue", {"number": 1})), found(thought))
         bot.run("tick")
         [shown] = bot.findings("idea")
-        assert {evidence["number"] for evidence in shown["evidence"]} == {1, 2}
+        assert {evidence["label"] for evidence in shown["evidence"]} == {"#1", "#2"}
 
     def test_what_is_dropped_is_logged_with_its_reason(self, bot, repo, model):
         repo.open("The lid rattles")

@@ -1,7 +1,7 @@
 """What the bot does for somebody who has only notes, or only git."""
 
 from tests.fakes.deployment import git
-from tests.fakes.model import finding, found, label_of
+from tests.fakes.model import completion, finding, found, label_of
 
 IDEA = "An offline copy of the manual"
 
@@ -43,6 +43,28 @@ def test_the_threads_read_a_note_and_can_cite_it(mind, model):
     mind.six6("note", "The boiler lost pressure again")
     model.script("watcher", lambda request: found(finding("The boiler leaks", label_of(request, "lost pressure"))))
     assert "The boiler leaks" in mind.run(**model.variables).out
+
+
+def test_a_note_that_was_taken_with_no_key_set_is_still_shown_to_the_matcher(mind, model, clock):
+    mind.six6("idea", IDEA)
+    model.script("matcher", completion({"matches": [{"idea": "i1", "evidence": ["e1"]}]}))
+    mind.six6("note", "Could not look anything up on the train")
+    mind.run(**model.variables)
+    mind.six6("note", "Bought milk")
+    clock.advance(days=1)
+    mind.run(**model.variables)
+    assert mind.seeds()[0]["maturity"] == 60
+
+
+def test_the_dreamer_sees_earlier_notes_and_the_ideas_that_are_growing(mind, model, clock):
+    mind.six6("idea", IDEA)
+    mind.six6("note", "The boiler lost pressure")
+    mind.run(**model.variables)
+    clock.advance(days=1)
+    mind.six6("note", "Cold shower today")
+    mind.run(**model.variables)
+    assert "From earlier: [note 1 of 2026-03-02]" in model.prompt("dreamer")
+    assert f"Already an idea, so do not propose it: {IDEA}" in model.prompt("dreamer")
 
 
 def test_with_no_repository_it_advises_no_token(mind):

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from six6_bot.agent.ideas import LONGEST_TEXT, IdeaFields
+from six6_bot.agent.ideas import LONGEST_TEXT, IdeaFields, known_idea_lines
 from six6_bot.agent.replies import Citations, Listed, OneLine
 from six6_bot.modules import Context
 from six6_bot.modules.daydream import recollections
@@ -18,7 +18,6 @@ from six6_bot.protocol.seeds import Idea
 from six6_bot.store import daily_log
 from six6_bot.store.files import DREAMING
 from six6_bot.text.excerpt import shorten
-from six6_bot.text.inert import one_line
 from six6_bot.text.wording import key_terms
 
 _PERSONA = "daydream"
@@ -27,8 +26,6 @@ _RECENT_LOGS = 7
 _MOST_SEEDS_PER_CALL = 2
 _MOST_ACTIVE_SEEDS = 40
 _MOST_LOGGED = 10
-_MOST_EXCLUSIONS = 6
-_LONGEST_EXCLUSION = 160
 _FEWEST_DAYS_CITED = 2
 _FEWEST_TOPIC_TERMS = 2
 
@@ -119,28 +116,10 @@ def _save_progress(context: Context, state: Dreaming, note_id: str) -> None:
 def _prompt_lines(seed_store: SeedStore, shown: dict[str, Recollection]) -> list[str]:
     """Returns the recollections, the ideas not to propose, and how the model's earlier ideas were received."""
     lines = [f"[{label}] {recollections.prompt_text(seed_store.context, each)}" for label, each in shown.items()]
-    lines += _exclusions(seed_store, shown)
+    shown_text = " ".join(recollection.text for recollection in shown.values())
+    lines += known_idea_lines(seed_store.seeds, seed_store.decisions, shown_text)
     lines += seed_store.context.feedback().track_record(_PERSONA)
     return lines
-
-
-def _exclusions(seed_store: SeedStore, shown: dict[str, Recollection]) -> list[str]:
-    """Returns a line for each of the refused or existing ideas that are nearest to what the model is shown."""
-    lines = []
-    for decision in seed_store.decisions:
-        if decision.status == "rejected":
-            lines.append(f"Refused, so do not propose it: {decision.finding.summary}")
-    for seed in seed_store.seeds:
-        if seed.status != "composted":
-            lines.append(f"Already an idea, so do not propose it: {seed.topic}")
-    shown_terms = key_terms(" ".join(recollection.text for recollection in shown.values()))
-
-    def shared_terms(line: str) -> int:
-        _, _, idea = line.partition(": ")
-        return len(key_terms(idea) & shown_terms)
-
-    lines.sort(key=shared_terms, reverse=True)
-    return [shorten(one_line(line), _LONGEST_EXCLUSION) for line in lines[:_MOST_EXCLUSIONS]]
 
 
 def _sow_if_sound(seed_store: SeedStore, proposal: ProposedSeed, shown: dict[str, Recollection]) -> Thought:

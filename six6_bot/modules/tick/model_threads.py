@@ -3,6 +3,7 @@
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
+from six6_bot.agent.ideas import known_idea_lines
 from six6_bot.modules import Context
 from six6_bot.modules.tick.prompt_evidence import PromptEvidence, choose_evidence, new_signals_for
 from six6_bot.modules.tick.thread_replies import ThreadReply, ThreadResult, check_reply, reply_type
@@ -13,6 +14,7 @@ from six6_bot.protocol.subconscious import Subconscious
 from six6_bot.protocol.work import Progress
 from six6_bot.recall.search_index import open_index_for_prompts
 from six6_bot.rules.importance import GRAVE
+from six6_bot.store.files import DECISIONS, SEEDS
 from six6_bot.store.memory_file import MemoryFile
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
@@ -50,6 +52,9 @@ def ask_due_threads(
     if not prompts:
         return []
     _add_recalled_passages(context, prompts)
+    if prompt := prompts.get("dreamer"):
+        shown = " ".join(prompt.texts.values())
+        prompt.lines += known_idea_lines(SEEDS.view(context.store), DECISIONS.view(context.store), shown)
     calls: dict[str, Future[ThreadReply[Any] | None]] = {}
     progress = {thread: Progress() for thread in prompts}
     with ThreadPoolExecutor(len(prompts)) as pool:
@@ -77,7 +82,8 @@ def _evidence_for_due_threads(
         new = _without_forgotten_notes(context, new_signals_for(thread, world, state.position))
         to_recheck = [held for held in overtaken if held.finding.thread == thread]
         if new or to_recheck:
-            prompts[thread] = choose_evidence(thread, world, new, to_recheck, int(state.novelty_pressure))
+            notes = _without_forgotten_notes(context, world.latest(NOTE))
+            prompts[thread] = choose_evidence(thread, world, new, to_recheck, int(state.novelty_pressure), notes)
         else:
             state.position = world.log.head
     return prompts

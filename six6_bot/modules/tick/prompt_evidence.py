@@ -14,6 +14,7 @@ from six6_bot.protocol.findings import Evidence, HeldFinding
 from six6_bot.protocol.signals import LOCAL, NOTE, Signal
 from six6_bot.senses.registry import kind_of
 from six6_bot.text.excerpt import shorten
+from six6_bot.text.wording import key_terms
 
 _MOST_CHARACTERS = 7000
 _NEW_ISSUE = Room(body=900, posts=3)
@@ -23,6 +24,8 @@ _EARLIER_ISSUE = Room(body=200, posts=1, post=200)
 _LONGEST_SIGNAL = 500
 _MOST_RECHECKS = 3
 _MOST_RELATED = 2
+_NOTES_MOST_ALIKE = 4
+_LATEST_NOTES = 16
 _LEAST_SIMILARITY = 0.25
 _SAME_CAUSE_WITHIN = timedelta(days=14)
 _SHORT_HASH = re.compile(r"\b(?=[0-9a-f]{0,39}[a-f])(?=[0-9a-f]{0,39}\d)([0-9a-f]{7})[0-9a-f]{0,33}\b")
@@ -57,12 +60,13 @@ class PromptEvidence:
             if item.people.is_by_maintainer(post):
                 self.maintainers_words[evidence.label] = self.world.cite(post, item.title)
 
-    def add_signal(self, signal: Signal) -> None:
-        """Adds a new signal that belongs to no thread, such as a commit or a note."""
+    def add_signal(self, signal: Signal, *, is_new: bool = True) -> None:
+        """Adds a signal that belongs to no thread, such as a commit or a note."""
         evidence = self.world.cite(signal)
         words = signal.excerpt if signal.kind == NOTE else f"{signal.title} | {signal.excerpt}".strip(" |")
-        self._add(evidence, f"({_describe(signal)}) {shorten(words, _LONGEST_SIGNAL)}", is_new=True)
-        if signal.kind == NOTE:
+        text = f"({_describe(signal)}) {shorten(words, _LONGEST_SIGNAL)}"
+        self._add(evidence, text, is_new=is_new, prefix="" if is_new else "From earlier: ")
+        if signal.kind == NOTE and is_new:
             self.maintainers_words[evidence.label] = evidence
 
     def _add(self, evidence: Evidence, text: str, *, is_new: bool, prefix: str = "") -> None:
@@ -87,11 +91,16 @@ def new_signals_for(thread: str, world: World, position: int) -> list[Signal]:
 
 
 def choose_evidence(
-    thread: str, world: World, new: list[Signal], overtaken: list[HeldFinding], novelty_pressure: int
+    thread: str,
+    world: World,
+    new: list[Signal],
+    overtaken: list[HeldFinding],
+    novelty_pressure: int,
+    notes: list[Signal],
 ) -> PromptEvidence:
     """Returns the thoughts to check again, the most notable of what is new, and a few earlier issues at random.
 
-    Nothing is lost by leaving signals out, since the rules have seen all of them.
+    Nothing is lost by leaving signals out, since the rules have seen all of them. `notes` are oldest first.
     """
     prompt = PromptEvidence(world)
     for held in overtaken[:_MOST_RECHECKS]:
@@ -109,6 +118,8 @@ def choose_evidence(
             new_issues.append(item)
     if thread != "watcher":
         _add_related(prompt, new_issues)
+    if thread in ("librarian", "dreamer"):
+        _add_earlier_notes(prompt, [signal for signal in new if signal.kind == NOTE], notes)
     # Seeded by the evidence, so that a run that starts again builds the same prompt.
     rng = random.Random(f"{thread}:{world.log.head}")
     for item in _sample_issues(thread, world, novelty_pressure, rng):
@@ -154,6 +165,18 @@ def _add_related(prompt: PromptEvidence, new_issues: list[TrackerItem]) -> None:
             if not prompt.is_full:
                 prefix = f"Perhaps related to {world.label(item.opened)}: "
                 prompt.add_thread(other, other.opened, _EARLIER_ISSUE, is_new=False, prefix=prefix)
+
+
+def _add_earlier_notes(prompt: PromptEvidence, new_notes: list[Signal], notes: list[Signal]) -> None:
+    """Adds the notes that share most words with the new ones, and the latest, since short notes share few."""
+    if not new_notes:
+        return
+    new_terms = key_terms(" ".join(note.excerpt for note in new_notes))
+    newest_first = [note for note in reversed(notes) if note not in new_notes]
+    alike = sorted(newest_first, key=lambda note: len(key_terms(note.excerpt) & new_terms), reverse=True)
+    for note in alike[:_NOTES_MOST_ALIKE] + newest_first[:_LATEST_NOTES]:
+        if not prompt.is_full:
+            prompt.add_signal(note, is_new=False)
 
 
 def _naming_the_same_cause(world: World, item: TrackerItem) -> list[TrackerItem]:
