@@ -13,7 +13,8 @@ from tests.fakes.deployment import records
 from tests.fakes.model import ScriptedModel, completion, finding, persona_of
 
 _CHARACTERS_A_TOKEN = 4
-_EVIDENCE = re.compile(r"(?m)^\[([^\]]+)\] \([^)]*\) (?:.* \| )?(.{1,160})(?: |$)")
+_EVIDENCE = re.compile(r"(?m)^\[([^\]]+)\] \([^)]*\) (.{1,160})(?: |$)")
+_EDITORS_LINE = re.compile(r"(?m)^\[(l\d+)\]")
 
 
 def ordinary_reply(request: dict[str, Any]) -> Any:
@@ -34,6 +35,11 @@ def _answer(request: dict[str, Any]) -> dict[str, Any]:
     persona = persona_of(request)
     if persona == "judge":
         return {"reason": "The evidence bears it out, and nobody has replied.", "verdict": "ask"}
+    if persona == "matcher":
+        return {"matches": []}
+    if persona == "editor":
+        labels = _EDITORS_LINE.findall(request["messages"][1]["content"])
+        return {"lines": [{"line": label, "weight": 5, "next_step": "Read it, and reply."} for label in labels]}
     evidence = _EVIDENCE.findall(request["messages"][1]["content"])
     rng = random.Random(str(evidence))
     picked = rng.sample(evidence, min(len(evidence), 2))
@@ -57,13 +63,15 @@ def measure(bench: Bench) -> Iterator[Row]:
 
     calls: Counter[date] = Counter()
     tokens: Counter[date] = Counter()
+    input_tokens: Counter[date] = Counter()
     for path in replayed.mind.glob("memory/**/usage*.jsonl"):
         for usage in records(path.read_text()):
             day = datetime.fromtimestamp(usage["ts"], UTC).date()
             calls[day] += 1
             tokens[day] += usage["input_tokens"] + usage["output_tokens"]
+            input_tokens[day] += usage["input_tokens"]
     days = replayed.report["days"]
-    mean = f"{calls.total() / days:.0f} calls and {tokens.total() / days:,.0f} tokens"
-    yield Row("Model use a day", "", f"{mean}. The most: {max(calls.values())} and {max(tokens.values()):,}")
+    mean = f"{calls.total() / days:.0f} calls and {input_tokens.total() / days:,.0f} input tokens"
+    yield Row("Model use a day", "", f"{mean}. The most: {max(calls.values())} and {max(input_tokens.values()):,}")
     estimated = estimate["input_tokens"] + estimate["output_tokens"]
     yield Row("`replay --estimate` for that period", f"Spent: {tokens.total():,} tokens", f"{estimated:,}")
