@@ -135,7 +135,7 @@ def _time_of_day(words: str) -> time:
         hour = int(clock[1])
         if clock[3] and hour <= len(_NUMBERS):
             hour = hour % 12 + (12 if clock[3] == "pm" else 0)
-        elif not clock[2] and 0 < hour < _FIRST_MORNING_HOUR:
+        elif not clock[1].startswith("0") and hour < _FIRST_MORNING_HOUR:
             hour += 12
         return time(hour, int(clock[2] or 0))
     return time(_HOUR_OF.get(words.rpartition(" ")[2], 0))
