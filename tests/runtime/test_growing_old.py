@@ -115,7 +115,7 @@ class TestWorkingSet:
         assert github.writes == []
         assert len(repo.bot_comments(chat)) == 1
         assert "red" not in bot.read("MEMORY.md")
-        assert [text for text in bot.recall("crash") if text.startswith("Crash")] == ["Crash in the lid."]
+        assert [text for text in bot.recall("crash") if text.startswith("Crash")] == ["Crash in the lid. (#1, open)"]
 
     def test_a_fault_that_still_stands_is_carried_over_and_not_asked_again(self, bot, repo):
         repo.comment(bot.asked(), "no")
