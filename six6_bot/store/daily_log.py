@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time, tzinfo
+from functools import lru_cache
 from itertools import pairwise
 
 from six6_bot.protocol.base import digest
@@ -131,7 +132,13 @@ def day_of(name: str) -> date | None:
 
 def notes(store: Store, name: str) -> list[LogEntry]:
     """Returns the entries of a log that people and other programs wrote."""
-    return [entry for entry in entries(name, store.read(name)) if not entry.by_bot]
+    return list(_notes_in(name, store.read(name)))
+
+
+@lru_cache(maxsize=64)
+def _notes_in(name: str, text: str) -> tuple[LogEntry, ...]:
+    """A replay asks for the same few logs in every run."""
+    return tuple(entry for entry in entries(name, text) if not entry.by_bot)
 
 
 def entries(name: str, text: str) -> list[LogEntry]:
