@@ -1,0 +1,101 @@
+"""Finds the words with which anybody, in any project, reports a crash, a regression, lost data or a vulnerability."""
+
+import re
+from functools import cache
+from typing import Literal, NamedTuple
+
+from six6_bot.text.traces import FATAL_OUTPUT
+
+VULNERABILITY = "a vulnerability"
+LOST_DATA = "lost data"
+CRASH = "a crash"
+REGRESSION = "a regression"
+
+Part = Literal["title", "body", "comment"]
+
+
+class Cue(NamedTuple):
+    kind: str
+    words: str
+
+
+# The patterns are verbose, so a space that counts is escaped.
+_VULNERABILITY = r"""vulnerab\w{1,12}|CVE-\d{4}-\d{1,9}|security\ (?:issue|hole|flaw|bug|risk)|RCE|XSS|path\ traversal
+    |(?:remote|arbitrary)\ code\ execution|(?:sql|command|shell|code)\ injection|privilege\ escalation
+    |sicherheitslücke|уязвимост\w{1,3}|漏洞|脆弱性"""
+_LOST_DATA = r"""data.loss|los(?:es|t|ing)\ (?:\w{1,20}\ )?(?:data|work|files?)|(?:data|file|database)s?\ corrupt\w{0,3}
+    |datenverlust|perte\ de\ données|pérdida\ de\ datos|perda\ de\ dados|потеря\ данных|数据丢失|データ(?:消失|損失)"""
+_MEMORY_FAULT = r"""seg(?:mentation)?[ -]?fault(?:s|ed|ing)?|sig(?:segv|abrt|bus|ill)|use.after.free|double.free
+    |(?:heap|(?:heap|stack).buffer).overflow|null.(?:pointer.)?deref\w{0,8}|access\ violation|段错误"""
+_CRASH = r"""crash(?:es|ed|ing)?|panic(?:s|ked)?|deadlocks?|asan|ubsan|stack.overflow|aborts
+    |assert(?:ion)?\b.{0,80}\bfail\w{0,4}|fail\w{0,4}\ assert\w{0,4}
+    |abst[uü]rze?|abgestürzt|stürzt|plantage|se\ cuelga|вылет\w{0,4}|краш\w{0,4}|崩溃|崩潰|闪退|クラッシュ|크래시"""
+_HASH = r"(?=[a-f]{0,39}\d)(?=\d{0,39}[a-f])[0-9a-f]{7,40}"
+_COMMIT = rf"(?:(?:this\ |the\ )?commit\W{{1,3}})?(?:{_HASH}|https://\S{{1,100}}/commits?/\w{{7,40}})"
+_BLAME = rf"""bisected|bisect(?:ion)?\W{{1,2}}(?:gives|shows|points|says|found|led|leads)
+    |(?:using|after|did\ a|made)\W{{1,2}}(?:git\ )?bisect\w{{0,3}}|first\ bad\ commit
+    |(?:since|after|following|(?:caused|broken?|(?:bug|issue|problem|this|it|was|been)\ introduced)\ (?:in|by|with))
+     \W{{1,3}}{_COMMIT}
+    |{_COMMIT}\W{{1,2}}(?:broke|breaks)"""
+_REGRESSION_FROM = r"regression\ (?:from|since|introduced|caused)"
+_BROKEN_SINCE = r"""(?:breaks?|broken?|fails?|stopped\ working|no\ longer\ works?)
+    \b.{0,40}\b(?:since|after\ (?:\w{1,20}\ ){0,2}(?:upgrad|updat)\w{1,3})"""
+_FATAL = f"(?-i:{FATAL_OUTPUT}\n)"
+
+# A title is a summary, so a word is enough there. A body needs the fault's own output, an outright claim, or the
+# commit at fault. A comment can be about something else, so there only what was found out counts.
+_CUES: dict[Part, dict[str, str]] = {
+    "title": {
+        VULNERABILITY: _VULNERABILITY,
+        LOST_DATA: _LOST_DATA,
+        CRASH: f"{_CRASH}|{_MEMORY_FAULT}|{_FATAL}",
+        REGRESSION: f"regress(?:ion|ed)|régression|regresión|регрессия|{_BLAME}|{_BROKEN_SINCE}",
+    },
+    "body": {
+        CRASH: f"{_MEMORY_FAULT}|{_FATAL}",
+        REGRESSION: rf"(?:is|a|this|the)\ regression(?!.test)|regression\ in|{_REGRESSION_FROM}|{_BLAME}",
+    },
+    "comment": {CRASH: _FATAL, REGRESSION: f"{_REGRESSION_FROM}|{_BLAME}"},
+}
+
+_REACH = 60
+"""How many characters on each side of a cue are searched for what takes it back."""
+_DENIED_BEFORE = r"""(?: \b(?:not?|never|without|nor|kein\w{0,2}|ohne|sin|sans|pas\ de|не|без) | n['\u2019]t
+      | \bif\ you\ (?:saw|see|got|get|had|have|experienced?|encounter(?:ed)?|are\ reporting) )
+    (?:\ (?:an?|the|any|actually|really|even|seems?|appears?|to|be|think|believe|sure|if|whether|this|it|that|is
+      |it['\u2019]s|cause|get|see|longer|\w{1,20}\ (?:\w{1,20}\ )?n?or)){0,6} [\ `"]{1,2} $
+    | (?:不会|不會|没有|沒有|不再|不|未) $"""
+_DENIED_AFTER = r"(?:は|も)?(?:しない|しません|せず)|\ nicht\ ab|.(?:tests?|course|reporter|reporting)\b"
+_QUESTION_AFTER = r"[^.!]{0,40}\?"
+_NO_REPORT = r"""^\W{0,3}(?:feat(?:ure)?(?:\ request)?|docs?|rfc|proposal|refactor|ci|tests?)
+    (?:\([^)]{0,40}\))?(?:!?:|\]|\ -\ )"""
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE | re.VERBOSE)
+
+
+def _as_whole_words(cues: str) -> re.Pattern[str]:
+    """Only Latin and Cyrillic letters continue a word, since Chinese and Japanese have no spaces."""
+    letter = "[A-Za-z0-9_\u00c0-\u024f\u0400-\u04ff]"
+    return _compiled(f"(?:(?<!{letter})|(?!{letter}))(?:{cues})(?:(?!{letter})|(?<!{letter}))")
+
+
+def is_no_report(title: str) -> bool:
+    """Says whether a title begins like "docs:" or "[RFC]", and so reports no fault, whatever words follow."""
+    return _compiled(_NO_REPORT).match(title) is not None
+
+
+def cue_in(part: Part, text: str) -> Cue | None:
+    """Returns the gravest cue in this part of a report that is neither denied nor merely asked about."""
+    if not text:
+        return None
+    for kind, cues in _CUES[part].items():
+        for match in _as_whole_words(cues).finditer(text):
+            before = text[max(0, match.start() - _REACH) : match.start()]
+            after = text[match.end() : match.end() + _REACH]
+            is_asked = kind == REGRESSION and part != "title" and _compiled(_QUESTION_AFTER).match(after)
+            if not (is_asked or _compiled(_DENIED_BEFORE).search(before) or _compiled(_DENIED_AFTER).match(after)):
+                return Cue(kind, match[0])
+    return None
