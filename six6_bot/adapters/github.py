@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from six6_bot.adapters.github_bulk import GitHubBulk
 from six6_bot.adapters.github_client import OLDEST_FIRST, GitHubClient, Response, read_payload, utc
+from six6_bot.adapters.github_files import GitHubFiles
 from six6_bot.adapters.github_identity import Identity
 from six6_bot.adapters.github_threads import GitHubThreads
 from six6_bot.protocol.errors import Forbidden, Gone, Invalid
@@ -54,6 +55,7 @@ class GitHub:
         has_second_token = workflow_token not in ("", token)
         self._workflow_client = GitHubClient(api_url, workflow_token, timeout) if has_second_token else None
         self.threads = GitHubThreads(self._client)
+        self.files = GitHubFiles(self._client)
         self.bulk = GitHubBulk(self._client, has_token=bool(token))
         self._identity = Identity(self._client, login)
         self._repositories: dict[str, Repository] = {}
@@ -67,6 +69,9 @@ class GitHub:
 
     def issues(self, repo: str, since: datetime, page: str = "") -> Page[Issue]:
         return self._client.page(Issue, f"/repos/{repo}/issues", page, state="all", since=utc(since), **OLDEST_FIRST)
+
+    def newest_issues(self, repo: str, page: str = "") -> Page[Issue]:
+        return self._client.page(Issue, f"/repos/{repo}/issues", page, state="all", sort="created", direction="desc")
 
     def comments(self, repo: str, since: datetime, page: str = "") -> Page[Comment]:
         return self._client.page(Comment, f"/repos/{repo}/issues/comments", page, since=utc(since), **OLDEST_FIRST)

@@ -31,6 +31,7 @@ from six6_bot.protocol.forge import (
 from six6_bot.protocol.ledger import Dialect
 from six6_bot.protocol.outbox import Action, Receipt
 from six6_bot.protocol.own_posts import OwnPosts
+from six6_bot.protocol.repo_files import FilesApi
 from six6_bot.protocol.threads import BulkApi, ThreadApi
 
 T = TypeVar("T")
@@ -169,6 +170,13 @@ class Forge(Tracker, Protocol):
     @property
     def bulk(self) -> BulkApi:
         """Reads the same of many threads at once, and Discussions."""
+
+    @property
+    def files(self) -> FilesApi:
+        """Reads a repository's files."""
+
+    def newest_issues(self, repo: str, page: str = "") -> Page[Issue]:
+        """Lists all issues and pull requests, the one that was opened last first."""
 
     def repository(self, repo: str) -> Repository:
         """Returns a repository's details."""

@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from tests.fakes import graphql, shapes
+from tests.fakes.contents import read_contents
 from tests.fakes.failure import Failure
 from tests.fakes.listings import listed_posts, paged
 from tests.fakes.pulls import read_checks, read_pull, timeline
@@ -211,6 +212,8 @@ class FakeGitHub(Server):
             return fields | {"owner": user("owner") | {"type": repo.owner_type}, "default_branch": repo.default_branch}
         if subpath == "readme" and repo.readme:
             return shapes.file("README.md", repo.readme)
+        if subpath.startswith("contents/"):
+            return read_contents(repo, unquote(subpath.removeprefix("contents/")))
         listings = {
             "issues": lambda: listed_posts(repo.threads.values(), {"state": "open", "direction": "desc"} | query),
             "issues/comments": lambda: listed_posts(repo.comments, query),

@@ -26,6 +26,8 @@ class Repo(Pulls, Discussions, WorkflowRuns):
         self.api = f"{hub.url}/repos/{name}"
         self.description = ""
         self.readme = ""
+        self.files = {}
+        """The text of each file of the default branch, by its path."""
         self.private = False
         self.has_issues = True
         self.owner_type = "User"
