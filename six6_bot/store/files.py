@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from six6_bot.protocol.base import Format
+from six6_bot.protocol.catalogue import Assessment, Boilerplates
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.edits import Edits
 from six6_bot.protocol.feedback import Feedback
@@ -39,9 +40,10 @@ FEEDBACK = Document("data/feedback.json", Feedback)
 FRONT = Document("data/front.json", Front)
 EDITS = Document("data/edits.json", Edits)
 REMINDERS = Document("data/reminders.json", Reminders)
+BOILERPLATES = Document("data/boilerplate.json", Boilerplates)
 DOCUMENTS: list[Document[Any]] = [
     FORMAT_FILE, CURSORS, POSITIONS, FINDINGS, SUBCONSCIOUS, MODEL_STATE, HEALTH, MEDITATION, DREAMING, STATUS_ISSUE,
-    FEEDBACK, FRONT, EDITS, REMINDERS,
+    FEEDBACK, FRONT, EDITS, REMINDERS, BOILERPLATES,
 ]  # fmt: skip
 
 INBOX = Lines("data/inbox.jsonl", Task)
@@ -52,8 +54,10 @@ USAGE = Lines("memory/usage.jsonl", Usage)
 FACTS = Lines("data/facts.jsonl", Fact)
 CARRIED = Lines("data/signals/carried.jsonl", Signal)
 FRONT_HISTORY = Lines("data/front-history.jsonl", Showing)
-LINES: list[Lines[Any]] = [INBOX, DECISIONS, OUTBOX, SEEDS, USAGE, FACTS, CARRIED, FRONT_HISTORY]
+ASSESSMENTS = Lines("data/assessments.jsonl", Assessment)
+LINES: list[Lines[Any]] = [INBOX, DECISIONS, OUTBOX, SEEDS, USAGE, FACTS, CARRIED, FRONT_HISTORY, ASSESSMENTS]
 
+CATALOGUE_FOLDER = "data/catalogue/"
 MEMORY = "MEMORY.md"
 EVOLUTION = "data/evolution.md"
 NOW = "NOW.md"
@@ -67,14 +71,16 @@ _DAILY_LOG_SERIES = "memory/.md"
 
 
 def seldom_read(names: Iterable[str]) -> set[str]:
-    """Returns all but the newest files of each dated series. A run fetches one of these only when it needs it."""
+    """Returns the catalogue, and all but the newest files of each dated series. A run fetches these only at need."""
+    older: set[str] = set()
     # A series is the files whose names are the same without their digits and hyphens.
     files_by_series = defaultdict(list)
     for name in sorted(names):
-        if re.search(r"\d{4}-\d\d", name):
+        if name.startswith(CATALOGUE_FOLDER):
+            older.add(name)
+        elif re.search(r"\d{4}-\d\d", name):
             series = re.sub(r"[\d-]+", "", name)
             files_by_series[series].append(name)
-    older: set[str] = set()
     for series, oldest_first in files_by_series.items():
         recent = RECENT_LOGS if series == _DAILY_LOG_SERIES else RECENT_SHARDS
         older.update(oldest_first[:-recent])
