@@ -45,6 +45,8 @@ class Context:
     access: RepoAccess
     caught_up: set[str] = field(default_factory=set)
     """The repositories whose issues and comments have been read up to now."""
+    newly_catalogued: set[str] = field(default_factory=set)
+    """The repositories whose last old issues have entered the catalogue in this run."""
     stray_posts: list[StrayPost] = field(default_factory=list)
     """The bot's posts that the senses have met in this run, and that may be questions which the state has lost."""
     notices: list[Notice] = field(default_factory=list)

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, TypeVar, cast
 
+from six6_bot.project.conventions import Conventions
 from six6_bot.project.people import People
-from six6_bot.protocol.signals import GONE, OPENINGS, Signal
+from six6_bot.protocol.catalogue import Assessment
+from six6_bot.protocol.signals import FACTS_OF_THE_TEXT, GONE, OPENINGS, Signal
 
 T = TypeVar("T")
 
@@ -19,6 +21,7 @@ class TrackerItem:
 
     subject: str
     people: People = field(default_factory=People)
+    conventions: Conventions = field(default_factory=Conventions)
     opening: Signal | None = None
     """Its excerpt is that of the latest edit."""
     title: str = ""
@@ -33,6 +36,8 @@ class TrackerItem:
     """Whether it was its author who said so, and can take that back."""
     last_signal_at: datetime = _NEVER
     """The time of its latest signal."""
+    assessment: Assessment | None = None
+    """What the project's history says about it, if it is an issue."""
     _remembered: dict[str, tuple[object, Any]] = field(default_factory=dict)
 
     @property
@@ -41,6 +46,15 @@ class TrackerItem:
         if self.opening is None:
             raise LookupError(f"{self.subject} has not been read yet")
         return self.opening
+
+    @property
+    def number(self) -> int:
+        return int(self.subject.rpartition("#")[2])
+
+    @property
+    def own_text(self) -> str:
+        """How its text begins, without the project's boilerplate."""
+        return self.conventions.boilerplate.remove_from(self.opened.excerpt)
 
     @property
     def is_issue(self) -> bool:
@@ -77,9 +91,9 @@ class TrackerItem:
         return self.is_issue and not self.closed
 
     @property
-    def version(self) -> tuple[int, int, int]:
+    def version(self) -> tuple[object, ...]:
         """Changes whenever anything that is worked out from this item may have."""
-        return len(self.signals), len(self.references), self.people.version
+        return len(self.signals), len(self.references), self.people.version, id(self.assessment)
 
     def remembered(self, name: str, work_out: Callable[[], T], also_depends_on: object = None) -> T:
         """Returns what `work_out` gives, and calls it again only after a change. The rules ask in every tick."""
@@ -119,8 +133,12 @@ class TrackerItem:
     @property
     def labels(self) -> list[str]:
         """Its present labels: the last list that was read, with the changes since."""
+        return self.labels_after([])
+
+    def labels_after(self, earlier: list[str]) -> list[str]:
+        """Returns its present labels, given those that it had before any of its signals."""
         listing = self.latest_with("labels")
-        labels = str(listing.facts["labels"]).splitlines() if listing else []
+        labels = str(listing.facts["labels"]).splitlines() if listing else list(earlier)
         changes = [signal for signal in self.signals if signal.kind in ("labeled", "unlabeled")]
         for change in sorted(changes, key=in_order_of_time):
             if listing is None or change.at > listing.at:
@@ -166,7 +184,9 @@ class TrackerItem:
         if signal.kind in (*OPENINGS, "edited"):
             self.title = signal.title
         if self.opening and signal.facts.get("new_text"):
-            self.opening = self.opening.model_copy(update={"excerpt": signal.excerpt})
+            facts = {name: value for name, value in self.opening.facts.items() if name not in FACTS_OF_THE_TEXT}
+            facts |= {name: value for name, value in signal.facts.items() if name in FACTS_OF_THE_TEXT}
+            self.opening = self.opening.model_copy(update={"excerpt": signal.excerpt, "facts": facts})
         if signal.kind in ("closed", "reopened") and (self.last_state is None or signal.at >= self.last_state.at):
             self.last_state = signal
 

@@ -8,8 +8,11 @@ from collections.abc import Callable, Iterable
 
 from six6_bot.text.terms import terms_of_each
 
-_DOT_IN_NAME = re.compile(r"(?<=[^\W\d])\.(?=[^\W\d]\w)")
-_COMPONENT_PREFIX = re.compile(r"^(?:[^\s_]+: |\[[^\]]{1,20}\]:? )")
+_NAME_FROM_CODE = re.compile(
+    r"""(?x) \b[A-Za-z_]\w{0,40}(?:(?:\.|::)[A-Za-z_]\w{1,40}){1,6}
+      | \b(?:[a-z]{2,30}|[A-Z][a-z]{1,30}[A-Z][a-z]{1,30})(?:[A-Z][a-z]{1,30}){1,8}"""
+)
+_JOINT_IN_NAME = re.compile(r"\.|::|(?<=[a-z])(?=[A-Z])")
 _TITLE_WEIGHT = 3
 _MOST_QUERY_TERMS = 16
 _MOST_CANDIDATES = 60
@@ -28,7 +31,7 @@ class SimilarityIndex:
         self._database.execute("""CREATE VIRTUAL TABLE docs USING fts5(terms, tokenize="ascii tokenchars '_'")""")
         self._keys_by_row: dict[int, str] = {}
         self._term_counts: dict[str, Counter[str]] = {}
-        self._title_terms: dict[str, set[str]] = {}
+        self._rows: dict[str, int] = {}
         self._documents_with_term: Counter[str] = Counter()
         self._size_when_weighed = 0
         self._vectors: dict[str, dict[str, float]] = {}
@@ -41,33 +44,36 @@ class SimilarityIndex:
         return key in self._term_counts
 
     def add(self, documents: list[tuple[str, str, str]]) -> None:
-        """Indexes documents, each given as its key, title and body."""
+        """Indexes documents, each given as its key, title and body, in place of any with the same keys."""
         keys = [key for key, _, _ in documents]
-        titles = terms_of_each([title for _, title, _ in documents])
-        bodies = terms_of_each([body for _, _, body in documents])
-        bare_titles = terms_of_each([_bare_title(title) for _, title, _ in documents], parts=False)
-        for key, title, body, bare_title in zip(keys, titles, bodies, bare_titles, strict=True):
-            weighted_terms = title * _TITLE_WEIGHT + body
-            inserted = self._database.execute("INSERT INTO docs(terms) VALUES (?)", (" ".join(weighted_terms),))
-            self._keys_by_row[inserted.lastrowid or 0] = key
-            self._title_terms[key] = set(bare_title)
-            self._term_counts[key] = Counter(weighted_terms)
-            self._documents_with_term.update(self._term_counts[key].keys())
+        titles = terms_of_each([_with_names(title) for _, title, _ in documents])
+        bodies = terms_of_each([_with_names(body) for _, _, body in documents])
+        for key, title, body in zip(keys, titles, bodies, strict=True):
+            if key in self:
+                self._remove(key)
+            counts = Counter(title * _TITLE_WEIGHT + body)
+            inserted = self._database.execute("INSERT INTO docs(terms) VALUES (?)", (" ".join(counts.elements()),))
+            self._rows[key] = inserted.lastrowid or 0
+            self._keys_by_row[self._rows[key]] = key
+            self._term_counts[key] = counts
+            self._documents_with_term.update(counts.keys())
         # A few more documents barely move a term's weight, so the vectors are kept until the index has grown.
         if len(self._keys_by_row) > _GROWTH_BEFORE_REWEIGHING * self._size_when_weighed:
             self._drop_vectors()
 
     def keep_only(self, keys: set[str]) -> None:
         """Removes every document but these."""
-        unwanted = {row: key for row, key in self._keys_by_row.items() if key not in keys}
-        for row, key in unwanted.items():
-            self._database.execute("DELETE FROM docs WHERE rowid = ?", (row,))
-            self._documents_with_term.subtract(self._term_counts[key].keys())
-            del self._term_counts[key]
-            del self._keys_by_row[row]
-            del self._title_terms[key]
+        for key in self._rows.keys() - keys:
+            self._remove(key)
         self._drop_vectors()
         self._scores = {}
+
+    def _remove(self, key: str) -> None:
+        row = self._rows.pop(key)
+        self._database.execute("DELETE FROM docs WHERE rowid = ?", (row,))
+        self._documents_with_term.subtract(self._term_counts.pop(key).keys())
+        del self._keys_by_row[row]
+        self._vectors.pop(key, None)
 
     def _drop_vectors(self) -> None:
         self._vectors = {}
@@ -76,10 +82,6 @@ class SimilarityIndex:
     def is_rare(self, term: str) -> bool:
         """Returns whether few documents have this term."""
         return self._documents_with_term[term] <= max(_RARE_COUNT, _RARE_SHARE * len(self._keys_by_row))
-
-    def title_terms(self, key: str) -> set[str]:
-        """Returns a title's terms, without a leading "component:", and with a dotted name as one term."""
-        return self._title_terms[key]
 
     def has_term(self, key: str, term: str) -> bool:
         """Returns whether a document has this term in its title or its body."""
@@ -97,19 +99,13 @@ class SimilarityIndex:
     def similarity(self, one: str, other: str) -> float:
         """Returns the cosine of two documents. It is worked out once, since more documents barely move it."""
         if (one, other) not in self._scores:
-            left = self.vector(one)
-            right = self.vector(other)
-            self._scores[one, other] = math.fsum(left[term] * right[term] for term in left.keys() & right.keys())
+            self._scores[one, other] = self._cosine(one, other)
         return self._scores[one, other]
 
-    def title_similarity(self, one: str, other: str) -> float:
-        """Returns the cosine of two documents' titles alone."""
-        left = self.rarities(self._title_terms[one])
-        right = self.rarities(self._title_terms[other])
-        dot_product = math.fsum(left[term] ** 2 for term in left.keys() & right.keys())
-        if dot_product == 0:
-            return 0.0
-        return dot_product / (math.hypot(*left.values()) * math.hypot(*right.values()))
+    def _cosine(self, one: str, other: str) -> float:
+        left = self.vector(one)
+        right = self.vector(other)
+        return math.fsum(left[term] * right[term] for term in left.keys() & right.keys())
 
     def rarities(self, terms: Iterable[str]) -> dict[str, float]:
         """Returns each term's smoothed inverse document frequency."""
@@ -126,7 +122,7 @@ class SimilarityIndex:
         for (row,) in self._database.execute("SELECT rowid FROM docs WHERE docs MATCH ? ORDER BY rank", (query,)):
             other = self._keys_by_row[row]
             if other != key and accept(other):
-                scores[other] = self.similarity(key, other)
+                scores[other] = self._cosine(key, other)
                 if len(scores) == _MOST_CANDIDATES:
                     break
         best_first = sorted(scores, key=lambda other: -scores[other])
@@ -140,6 +136,10 @@ class SimilarityIndex:
         return " OR ".join(f'"{term}"' for term in shared[:_MOST_QUERY_TERMS])
 
 
-def _bare_title(title: str) -> str:
-    """Turns "lsp: vim.lsp.start fails" into "vim_lsp_start fails"."""
-    return _DOT_IN_NAME.sub("_", _COMPONENT_PREFIX.sub("", title))
+def names_in(text: str) -> list[str]:
+    """Returns the names from code in one style, so that `steepTimer`, `steep.timer` and `steep_timer` are the same."""
+    return [_JOINT_IN_NAME.sub("_", name).lower() for name in _NAME_FROM_CODE.findall(text)]
+
+
+def _with_names(text: str) -> str:
+    return " ".join([text, *names_in(text)])

@@ -6,14 +6,15 @@ gives loose groups. So similar text must come with titles that agree, and a grou
 
 from collections.abc import Iterable
 from datetime import timedelta
-from functools import cache
 from itertools import combinations
 from typing import Literal
 
 from six6_bot.project.item import TrackerItem
 from six6_bot.project.severity import severity_of
+from six6_bot.project.similarity import names_in
+from six6_bot.project.titles import says_different_things, telling_terms, title_terms
 from six6_bot.project.world import World
-from six6_bot.text.terms import terms
+from six6_bot.text.cues import CRASH
 
 TROUBLE_SPAN = timedelta(days=90)
 _MOST_FOLLOWED = 20
@@ -23,17 +24,6 @@ _VERY_SIMILAR = 0.5
 _FEWEST_TITLE_TERMS = 2
 """A title such as "spam" or "help" names no trouble."""
 _NO_TIME_FOR_A_FIX = timedelta(hours=1)
-_GENERIC_WORDS = "bug issue problem error throw raise fail failure wrong incorrect broken work cause crash assertion"
-"""Words that say only that something is amiss."""
-
-
-@cache
-def _generic_terms() -> frozenset[str]:
-    return frozenset(terms(_GENERIC_WORDS))
-
-
-def _specific_title_terms(world: World, item: TrackerItem) -> set[str]:
-    return world.index.title_terms(item.subject) - _generic_terms()
 
 
 def _plain_words(title_terms: set[str]) -> set[str]:
@@ -56,7 +46,7 @@ def closed_without_fix(item: TrackerItem) -> bool:
 
 def _is_crash(item: TrackerItem) -> bool:
     severity = severity_of(item)
-    return severity is not None and severity.kind == "a crash"
+    return severity is not None and severity.kind == CRASH
 
 
 def same_crash(world: World, one: TrackerItem, other: TrackerItem) -> bool:
@@ -68,7 +58,7 @@ def same_crash(world: World, one: TrackerItem, other: TrackerItem) -> bool:
 
 def _title_has_rare_name_from(world: World, item: TrackerItem, other: TrackerItem) -> bool:
     index = world.index
-    names = [term for term in index.title_terms(item.subject) if "_" in term]
+    names = [term for term in title_terms(item.title) if "_" in term] + names_in(item.title)
     return any(index.is_rare(name) and index.has_term(other.subject, name) for name in names)
 
 
@@ -80,18 +70,19 @@ def alike(world: World, one: TrackerItem, other: TrackerItem) -> bool:
     score = index.similarity(one.subject, other.subject)
     if score < _SIMILAR:
         return False
-    left = _specific_title_terms(world, one)
-    right = _specific_title_terms(world, other)
+    if same_crash(world, one, other):
+        return True
+    left, right = telling_terms(one.title, other.title)
     if max(len(left), len(right)) < _FEWEST_TITLE_TERMS:
         return False
-    shared_words = _plain_words(left & right)
+    if says_different_things(index, (one.subject, one.title), (other.subject, other.title)):
+        return False
+    shared_words = _plain_words(set(left) & set(right))
     if len(shared_words) >= _shared_words_needed(one, other, score):
         return True
     shares_a_rare_word = len(shared_words) >= 2 and any(map(index.is_rare, shared_words))
     # Two words can be no more than where it happens, so a crash there is not the same as a wrong result.
-    if shares_a_rare_word and _is_crash(one) == _is_crash(other):
-        return True
-    return same_crash(world, one, other)
+    return shares_a_rare_word and _is_crash(one) == _is_crash(other)
 
 
 def _shared_words_needed(one: TrackerItem, other: TrackerItem, score: float) -> int:
@@ -103,8 +94,8 @@ def _shared_words_needed(one: TrackerItem, other: TrackerItem, score: float) -> 
     return 3
 
 
-def seen_before(world: World, item: TrackerItem) -> list[TrackerItem]:
-    """Returns earlier reports of the same trouble, the likeliest original first."""
+def earlier_alike(world: World, item: TrackerItem) -> list[TrackerItem]:
+    """Returns earlier reports of the same trouble, the most similar first."""
     candidates = (match.item for match in world.related(item) if match.score >= _SIMILAR or item.duplicate_of)
     return [other for other in candidates if alike(world, item, other)]
 
@@ -119,7 +110,7 @@ def trouble_around(world: World, item: TrackerItem, within: timedelta) -> set[Tr
     original = world.original_of(item) or item
     duplicates = [other for other in world.duplicates_of(original) if other.opened.at >= earliest]
     members = {item, original, *duplicates}
-    earlier = [other for other in seen_before(world, item) if other.opened.at >= earliest]
+    earlier = [other for other in earlier_alike(world, item) if other.opened.at >= earliest]
     for one, other in combinations(earlier, 2):
         if alike(world, one, other) and _is_repeated_cost(world, [item, one, other]):
             members |= {one, other}
@@ -137,13 +128,12 @@ def _is_repeated_cost(world: World, three: list[TrackerItem]) -> bool:
     pairs = list(combinations(three, 2))
     if all(same_crash(world, one, other) for one, other in pairs):
         return True
-    return all(_titles_mostly_agree(world, one, other) for one, other in pairs)
+    return all(_titles_mostly_agree(one, other) for one, other in pairs)
 
 
-def _titles_mostly_agree(world: World, one: TrackerItem, other: TrackerItem) -> bool:
+def _titles_mostly_agree(one: TrackerItem, other: TrackerItem) -> bool:
     """Returns whether the plain words that two titles share are more than half of the shorter title."""
-    left = _specific_title_terms(world, one)
-    right = _specific_title_terms(world, other)
+    left, right = map(set, telling_terms(one.title, other.title))
     return len(_plain_words(left & right)) > min(len(left), len(right)) / 2
 
 

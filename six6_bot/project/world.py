@@ -1,28 +1,34 @@
 """Adds the signals up to the present state of the project: its issues, pull requests, workflows and so on."""
 
-import math
+import re
 from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
+from typing import TYPE_CHECKING
 
+from six6_bot.project.chains import end_of_chain
+from six6_bot.project.conventions import Conventions
 from six6_bot.project.exchange import does
 from six6_bot.project.item import TrackerItem
 from six6_bot.project.people import People
 from six6_bot.project.similarity import SimilarityIndex
+from six6_bot.protocol.catalogue import Assessment, RepoBoilerplate
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import LOCAL, OPENINGS, UNREAD, Signal, item_subject
+from six6_bot.store.catalogue import Catalogue
+from six6_bot.store.files import ASSESSMENTS, BOILERPLATES
 from six6_bot.store.signal_log import SignalLog
+from six6_bot.text.boilerplate import Boilerplate
 from six6_bot.text.speech import Act
 
-_MOST_LIKELY_ORIGINALS = 5
+if TYPE_CHECKING:
+    from six6_bot.project.learning.assessor import Assessor
+
+CLOSED_NOTE = " (closed)"
 _MOST_SIMILAR_ISSUES = 10
-# How likely an earlier issue is to be the original of a new one.
-_TITLE_WEIGHT = 0.3
-_AGE_EXPONENT = -0.15
-_STILL_OPEN_FACTOR = 1.5
 
 
 @dataclass(frozen=True)
@@ -56,6 +62,11 @@ class World:
         settings: Settings | None = None,
     ) -> None:
         self.log = log
+        self.store = log.store
+        self.catalogue = Catalogue(log.store)
+        self.assessors: dict[str, Assessor] = {}
+        """For each repository, what has been learned from its catalogue in this process."""
+        self._conventions: dict[str, Conventions] = {}
         self._settings = settings or Settings()
         self.project = project
         self._label_of = label_of
@@ -77,6 +88,7 @@ class World:
 
     def _forget_signals(self) -> None:
         self._last_seq = 0
+        self._assessments: dict[str, Assessment] = {}
         self._people = People.of(self._settings)
         self._said_to_persist: dict[str, TrackerItem] = {}
         self._pulls_by_fixed_issue: dict[str, list[TrackerItem]] = defaultdict(list)
@@ -95,6 +107,8 @@ class World:
     def _catch_up(self) -> None:
         if self._last_seq == self.log.head:
             return
+        if self._last_seq == 0:
+            self._assessments = {assessment.subject: assessment for assessment in ASSESSMENTS.view(self.store)}
         for signal in self.log.after(self._last_seq):
             if signal.is_about_item:
                 self._add_item_signal(signal)
@@ -152,8 +166,26 @@ class World:
 
     def _get_or_add_item(self, subject: str) -> TrackerItem:
         if subject not in self._items:
-            self._items[subject] = TrackerItem(subject, self._people)
+            conventions = self.conventions(subject.rpartition("#")[0])
+            self._items[subject] = TrackerItem(
+                subject, self._people, conventions, assessment=self._assessments.get(subject)
+            )
         return self._items[subject]
+
+    def conventions(self, repo: str) -> Conventions:
+        if repo not in self._conventions:
+            self._conventions[repo] = Conventions(self._settings.rules.severe_labels)
+            self.use_boilerplate(repo, BOILERPLATES.view(self.store).repos.get(repo, RepoBoilerplate()))
+        return self._conventions[repo]
+
+    def use_boilerplate(self, repo: str, learned: RepoBoilerplate) -> None:
+        self.conventions(repo).boilerplate = Boilerplate(learned.from_templates + learned.repeated)
+
+    def take_assessments(self, assessments: list[Assessment]) -> None:
+        """Gives the issues these new assessments. The caller stores them."""
+        self._catch_up()
+        for assessment in assessments:
+            self._items[assessment.subject].assessment = assessment
 
     def item(self, subject: str) -> TrackerItem | None:
         """Returns the issue or pull request with this subject, if any signal has spoken of it."""
@@ -232,16 +264,25 @@ class World:
         return [pull for pull in dict.fromkeys(self._merged_by_repo[repo][-how_many:]) if pull.is_pull]
 
     def original_of(self, item: TrackerItem) -> TrackerItem | None:
-        """Returns the issue that this one was called a duplicate of."""
-        original = self._items.get(item.duplicate_of)
-        if original is None or original is item or not original.is_issue:
+        """Returns the issue that this one duplicates. If that is a duplicate too, the chain is followed to its end."""
+        if not item.duplicate_of:
             return None
-        return original
+        repo = item.duplicate_of.rpartition("#")[0]
+
+        def duplicate_of(number: int) -> int:
+            original = self._items.get(self._items[item_subject(repo, number)].duplicate_of)
+            return original.number if original and original.is_issue else 0
+
+        end = end_of_chain(item.number, duplicate_of)
+        return None if end == item.number else self._items[item_subject(repo, end)]
 
     def duplicates_of(self, original: TrackerItem) -> list[TrackerItem]:
-        """Returns the issues that were called duplicates of this one, and not of another since."""
-        candidates = dict.fromkeys(self._duplicates_by_original.get(original.subject, []))
-        return [item for item in candidates if item.is_issue and self.original_of(item) is original]
+        """Returns the issues whose chain of duplicates ends at this one."""
+        reached = [original]
+        for item in reached:
+            claimants = dict.fromkeys(self._duplicates_by_original.get(item.subject, []))
+            reached += [other for other in claimants if other.duplicate_of == item.subject and other is not original]
+        return [item for item in reached if item.is_issue and self.original_of(item) is original]
 
     def histories(self, kind: str) -> list[list[Signal]]:
         """Returns a list of signals for each subject of this kind, such as each workflow, in arrival order."""
@@ -261,18 +302,17 @@ class World:
         if self._issues_indexed < len(self._issues_by_arrival):
             arrived = self._issues_by_arrival[self._issues_indexed :]
             missing = [item for item in arrived if item.subject not in self._index]
-            self._index.add([(item.subject, item.title, item.opened.excerpt) for item in missing])
+            self._index.add([(item.subject, item.title, item.own_text) for item in missing])
             self._issues_indexed = len(self._issues_by_arrival)
         return self._index
 
     def related(self, item: TrackerItem) -> list[Match]:
-        """Returns the earlier issues of the same repository that are like this one, the likeliest original first."""
+        """Returns the earlier issues of the same repository that are like this one, the most similar first."""
         if item.subject not in self._related and item.subject in self.index:
             self._related[item.subject] = self._find_related(item)
         return self._related.get(item.subject, [])
 
     def _find_related(self, item: TrackerItem) -> list[Match]:
-        """Returns the likeliest originals, followed by the other issues whose texts are most similar."""
         opening = item.opened
 
         def is_earlier(subject: str) -> bool:
@@ -280,21 +320,7 @@ class World:
             return other.repo == opening.repo and (other.at, other.number) < (opening.at, opening.number)
 
         scores = self.index.similar(item.subject, is_earlier)
-        most_similar = [Match(self._items[subject], score) for subject, score in scores]
-        likeliest = sorted(most_similar, key=lambda match: self._likelihood_of_original(item, match), reverse=True)
-        return list(dict.fromkeys(likeliest[:_MOST_LIKELY_ORIGINALS] + most_similar[:_MOST_SIMILAR_ISSUES]))
-
-    def _likelihood_of_original(self, item: TrackerItem, match: Match) -> float:
-        """Scores a match as the item's original. People mostly report again what is recent and not yet mended."""
-        opened_at = item.opened.at
-        other = match.item
-        similarity = match.score + _TITLE_WEIGHT * self.index.title_similarity(item.subject, other.subject)
-        weeks_apart = (opened_at - other.opened.at) / timedelta(weeks=1)
-        likelihood = similarity * math.pow(1 + weeks_apart, _AGE_EXPONENT)
-        was_closed = other.closed and other.last_state is not None and other.last_state.at < opened_at
-        if not was_closed:
-            likelihood *= _STILL_OPEN_FACTOR
-        return likelihood
+        return [Match(self._items[subject], score) for subject, score in scores[:_MOST_SIMILAR_ISSUES]]
 
     def label(self, signal: Signal) -> str:
         """Returns how a person refers to what the signal is about, such as "#12" or "run 34"."""
@@ -310,8 +336,25 @@ class World:
 
     def cite_item(self, item: TrackerItem) -> Evidence:
         """Returns evidence that points to the item's opening, with its present title and whether it is closed."""
-        note = f"{item.title} (closed)" if item.closed else item.title
+        note = f"{item.title}{CLOSED_NOTE}" if item.closed else item.title
         return self.cite(item.opened, note)
+
+    def look_alike(self, item: TrackerItem) -> Evidence | None:
+        """Returns the earlier issue that this one surely resembles. It may be older than all the signals at hand."""
+        precedent = item.assessment.looks_like if item.assessment else None
+        if precedent is None:
+            return None
+        subject = item_subject(item.opened.repo, precedent.number)
+        known = self._items.get(subject)
+        if known and known.is_gone:
+            return None
+        if known and known.opening:
+            return self.cite_item(known)
+        url = re.sub(rf"\b{item.number}(?=(?:\.md)?$)", str(precedent.number), item.opened.url)
+        place = {"id": subject, "subject": subject, "number": precedent.number, "url": url}
+        opening = item.opened.model_copy(update=place | {"at": precedent.at, "seq": 0, "actor": ""})
+        is_closed = known.closed if known and known.last_state else precedent.is_closed
+        return self.cite(opening, f"{precedent.title}{CLOSED_NOTE}" if is_closed else precedent.title)
 
 
 def _casts_doubt(signal: Signal, original: str, *, by_author: bool) -> bool:

@@ -78,6 +78,11 @@ def _rule_name(value: str, info: ValidationInfo) -> str:
     return name
 
 
+def _labels(value: object) -> object:
+    """Reads a text as labels with commas between them. A label may have spaces."""
+    return [label.strip() for label in value.split(",") if label.strip()] if isinstance(value, str) else value or []
+
+
 def _arguments(value: object) -> object:
     if isinstance(value, str):
         raise ValueError("no shell is used, so write the command as a list, such as [df, -h, /]")
@@ -142,6 +147,9 @@ class Rules(Section):
     milestone_notice: Duration = timedelta(days=14)
     todo_notice: Duration = timedelta(days=7)
     calendar_notice: Duration = timedelta(hours=72)
+    severe_labels: Annotated[list[str], BeforeValidator(_labels)] = Field(
+        default=[], description="The labels that mark a report as severe. If none is listed, their names decide."
+    )
     own: RuleDefinitions = []
     disabled: Annotated[list[Annotated[str, AfterValidator(_rule_name)]], BeforeValidator(listed)] = []
 

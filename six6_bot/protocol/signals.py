@@ -32,6 +32,13 @@ THOUGHT = "thought"
 UNREAD = "comments_unread"
 """The fact that says whether some of what was written on a thread has not been read."""
 
+FACTS_OF_THE_TEXT = ("fatal", "trace", "affirms")
+"""The facts of an issue that come from its text: the line with which a program died, its error lines and stack frames,
+and the questions of its form that were answered with a yes. An edit of the text replaces them."""
+
+CATALOGUE = "catalogue"
+"""The source of the cursor with which a repository's old issues are read."""
+
 Checks = Literal["passing", "failing", "pending", ""]
 """How the checks of a pull request stand. Empty where there are none, or they cannot be read."""
 

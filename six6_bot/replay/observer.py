@@ -13,7 +13,6 @@ from six6_bot.runtime.run import Run
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FINDINGS, OUTBOX, SEEDS
 
-_MAX_RELATED = 5
 _SEVERE_IMPORTANCE = 8
 """From this importance on, a finding of the watcher's model counts as judging its issues severe."""
 
@@ -28,6 +27,8 @@ class ReplayObserver:
     own_rules: OwnRulesBacktest
     _related: dict[int, list[int]] = field(default_factory=dict)
     """For each new issue, the earlier ones that are most like it."""
+    _look_alikes: dict[int, int] = field(default_factory=dict)
+    _labels: dict[int, list[str]] = field(default_factory=dict)
     _severe: set[int] = field(default_factory=set)
     _usage: dict[str, int] = field(default_factory=lambda: {"calls": 0, "input_tokens": 0, "output_tokens": 0})
     _opened: dict[str, dict[str, Any]] = field(default_factory=dict)
@@ -53,19 +54,23 @@ class ReplayObserver:
             "opened": sorted(self._opened.values(), key=lambda issue: issue["at"]),
             "flagged": sorted(self._severe),
             "related": {str(number): earlier for number, earlier in self._related.items()},
+            "looks_like": {str(number): earlier for number, earlier in self._look_alikes.items()},
+            "labels": {str(number): labels for number, labels in self._labels.items()},
             "model": self._usage,
             "own_rules": self.own_rules.report(),
         }
 
     def _note_new_signals(self) -> None:
-        """Notes what each new issue is related to, and which issues the rules now find severe."""
+        """Notes how each new issue was assessed, and which issues the rules now find severe."""
         for signal in self.world.log.after(self._log_position):
             item = self.world.item(signal.subject)
             if item is None or not item.is_issue or item.opened.background:
                 continue
             if signal.kind == "issue":
-                matches = self.world.related(item)[:_MAX_RELATED]
-                self._related[signal.number] = [match.item.opened.number for match in matches]
+                self._related[signal.number] = item.assessment.originals if item.assessment else []
+                self._labels[signal.number] = item.assessment.labels if item.assessment else []
+            if item.assessment and item.assessment.looks_like:
+                self._look_alikes.setdefault(signal.number, item.assessment.looks_like.number)
             if severity_of(item):
                 self._severe.add(signal.number)
         self._log_position = self.world.log.head

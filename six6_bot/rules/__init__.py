@@ -12,6 +12,7 @@ from six6_bot.rules.author_replied import AuthorReplied
 from six6_bot.rules.dated_todo import DatedTodo
 from six6_bot.rules.distant_link import DistantLink
 from six6_bot.rules.due_reminder import DueReminder
+from six6_bot.rules.fitting_labels import FittingLabels
 from six6_bot.rules.fixed_again import FixedAgain
 from six6_bot.rules.idle_branch import IdleBranch
 from six6_bot.rules.inbox_question import InboxQuestion
@@ -61,6 +62,7 @@ RULES: list[Rule[Any]] = [
     DatedTodo(),
     DueReminder(),
     DistantLink(),
+    FittingLabels(),
     UpcomingEvent(),
     PastThreshold(),
     SourceNews(),

@@ -1,7 +1,7 @@
 """The rule `label`: a maintainer has put `needs-decision` on an issue, so the question is asked there."""
 
 from six6_bot.project.item import TrackerItem
-from six6_bot.project.troubles import seen_before
+from six6_bot.project.troubles import earlier_alike
 from six6_bot.project.world import World
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Option
@@ -35,7 +35,7 @@ class LabelledIssue(Rule[LabelledFacts]):
     def finding_for(self, labelling: Signal, reason: str, world: World) -> Finding:
         """Returns the finding for one labelling, with the earlier issues that are like the labelled one."""
         item = world.item(labelling.subject) or TrackerItem(labelling.subject)
-        related = seen_before(world, item)[:_MOST_RELATED] if item.opening else []
+        related = earlier_alike(world, item)[:_MOST_RELATED] if item.opening else []
         opening = item.opening or labelling
         commenters = {comment.actor for comment in item.comments}
         return Finding(

@@ -18,6 +18,8 @@ class SectionKind:
     """Whether somebody waits for the reader here. Such a section may take all the room that the others leave."""
     leads: bool = False
     """Whether its first lines are on the front whatever else there is."""
+    is_fold_only: bool = False
+    """Whether its lines stay in the fold even while the front has room."""
     singular: str = ""
     """What the brief's headline counts a finding here as. With none, the headline leaves the section out."""
     plural: str = ""
@@ -36,6 +38,7 @@ UNFINISHED = SectionKind("Unfinished", 55, room=2)
 FROM_SOURCES = SectionKind("From your sources", 60)
 FROM_A_MODEL = SectionKind("A model also noticed", 70)
 IDEAS = SectionKind("Ideas", 80, room=2, singular="idea", plural="ideas")
+TO_LABEL = SectionKind("Labels that would fit", 90, is_fold_only=True)
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,12 @@ from functools import partial
 from six6_bot.project.exchange import does
 from six6_bot.project.item import TrackerItem
 from six6_bot.project.severity import Severity, severity_of
-from six6_bot.project.troubles import seen_before
 from six6_bot.project.turns import fix_of
 from six6_bot.project.turns.turn import Reason
-from six6_bot.project.world import World
+from six6_bot.project.world import CLOSED_NOTE, World
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Decision, Option
-from six6_bot.protocol.findings import Finding, Thought
+from six6_bot.protocol.findings import Evidence, Finding, Thought
 from six6_bot.protocol.outbox import Action
 from six6_bot.rules.importance import MINOR, SEVERE
 from six6_bot.rules.offers import Offer, label_and_title, take_it, track_it
@@ -24,7 +23,6 @@ from six6_bot.text.phrases import sentence
 from six6_bot.text.speech import Act
 from six6_bot.text.templates import render
 
-_MOST_LOOK_ALIKES = 3
 _EDITED = "The report was edited, and no longer reads as severe"
 
 
@@ -55,14 +53,14 @@ class UnansweredReport(Rule[ReportFacts]):
         weighed = fair_share(severe) + fair_share(ordinary[::-1])
         for item in sorted(weighed, key=lambda item: item.opened.at):
             severity = severity_of(item)
-            look_alikes = seen_before(given.world, item)[:_MOST_LOOK_ALIKES]
-            if severity or look_alikes:
-                yield self._finding(given, item, severity, look_alikes)
+            look_alike = given.world.look_alike(item)
+            if severity or look_alike:
+                yield self._finding(given, item, severity, look_alike)
             elif given.has_reached(item.opened.at + given.settings.rules.unanswered_after):
-                yield item.remembered(self.name, partial(self._finding, given, item, None, [])).model_copy()
+                yield item.remembered(self.name, partial(self._finding, given, item, None, None)).model_copy()
 
     def _finding(
-        self, given: RuleInput, item: TrackerItem, severity: Severity | None, look_alikes: list[TrackerItem]
+        self, given: RuleInput, item: TrackerItem, severity: Severity | None, look_alike: Evidence | None
     ) -> Finding:
         commenters = {comment.actor for comment in item.comments} - {item.opened.actor}
         finding = Finding(
@@ -70,22 +68,22 @@ class UnansweredReport(Rule[ReportFacts]):
             rule=self.name,
             thread="librarian",
             repo=item.opened.repo,
-            summary=_summary(given, item, look_alikes, len(commenters)),
+            summary=_summary(given, item, look_alike, len(commenters)),
             reason="no maintainer's reaction",
             importance=MINOR,
             anchors=[item.subject],
-            evidence=[given.world.cite_item(cited) for cited in [item, *look_alikes]],
+            evidence=[given.world.cite_item(item), *filter(None, [look_alike])],
             since=item.opened.at,
         )
         if severity:
             finding.severe = True
             finding.thread = "watcher"
             finding.importance = SEVERE
-            finding.reason = f'"{shorten(severity.cue, 60)}" in the report, and no maintainer\'s reaction'
+            finding.reason = f"{severity.reason}, and no maintainer's reaction"
             finding.facts = ReportFacts(kind=severity.kind, excerpt=shorten(item.opened.excerpt, 300)).as_stored()
             grace_ends = item.opened.at + given.settings.questions.report_grace
             finding.ask = not item.opened.background and given.has_reached(grace_ends)
-        if severity and look_alikes:
+        if severity and look_alike:
             finding.importance += 1
         if len(commenters if severity else commenters & _also_affected(item)) > 1:
             finding.importance += 1
@@ -161,12 +159,12 @@ def _also_affected(item: TrackerItem) -> set[str]:
     return {comment.actor for comment in item.comments if does(comment, Act.CONFIRMS, Act.PERSISTS, Act.REMINDS)}
 
 
-def _summary(given: RuleInput, item: TrackerItem, look_alikes: list[TrackerItem], commenters: int) -> str:
+def _summary(given: RuleInput, item: TrackerItem, look_alike: Evidence | None, commenters: int) -> str:
     parts = [f"{given.name(item)} has had no reply from a maintainer"]
-    if look_alikes:
-        closed = "closed " if all(other.closed for other in look_alikes) else ""
-        parts.append(f"Looks like {closed}{given.labels(look_alikes)}")
-        if earlier_answer := _earlier_answer(given, look_alikes):
+    if look_alike:
+        closed = "closed " if look_alike.note.endswith(CLOSED_NOTE) else ""
+        parts.append(f"Looks like {closed}{look_alike.label}")
+        if earlier_answer := _earlier_answer(given, look_alike.subject):
             parts.append(earlier_answer)
     if commenters > 1:
         parts.append(f"{commenters} others have commented")
@@ -174,10 +172,9 @@ def _summary(given: RuleInput, item: TrackerItem, look_alikes: list[TrackerItem]
     return " ".join([*map(sentence, leading), last])
 
 
-def _earlier_answer(given: RuleInput, items: list[TrackerItem]) -> str:
-    """Returns a sentence on the latest decision about any of these issues, if there was one."""
-    subjects = {item.subject for item in items}
+def _earlier_answer(given: RuleInput, subject: str) -> str:
+    """Returns a sentence on the latest decision about this issue, if there was one."""
     for decision in reversed(given.decisions):
-        if decision.answer and any(evidence.subject in subjects for evidence in decision.finding.evidence):
+        if decision.answer and any(evidence.subject == subject for evidence in decision.finding.evidence):
             return f"Decided on {given.day(decision.answer.at)}: {decision.outcome}"
     return ""

@@ -7,6 +7,7 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.ports import StateBackend
 from six6_bot.store.bundled import bundled
+from six6_bot.store.catalogue import catalogue_files
 from six6_bot.store.disk import Store, decode, encode
 from six6_bot.store.files import (
     DOCUMENTS,
@@ -40,7 +41,7 @@ def add_starter_files(store: Store) -> list[str]:
 def find_damage(store: Store) -> list[Damage]:
     """Returns every fault in every state file. An older format is migrated first, without a commit."""
     migrate(store)
-    files: list[Document[Any] | Lines[Any]] = [*DOCUMENTS, *LINES, *shards(store)]
+    files: list[Document[Any] | Lines[Any]] = [*DOCUMENTS, *LINES, *shards(store), *catalogue_files(store)]
     faults = [damage for file in files for damage in file.damage(store)]
     return faults + _pages_not_utf8(store, _page_names(store))
 

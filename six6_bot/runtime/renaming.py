@@ -3,6 +3,7 @@
 import re
 
 from six6_bot.protocol.findings import Thought
+from six6_bot.store.catalogue import catalogue_files
 from six6_bot.store.disk import Store
 from six6_bot.store.files import CURSORS, DOCUMENTS, LINES
 from six6_bot.store.signal_log import shards
@@ -29,7 +30,7 @@ def _rename_in_records(store: Store, old_name: str, new_name: str) -> None:
     store.prefetch(store.names("data/signals/**"))
     name_outside_links = re.compile(rf'(?<=[" ]){re.escape(old_name)}(?=["#:])')
     file_names = [document.name for document in DOCUMENTS]
-    file_names += [file.name for file in [*LINES, *shards(store)]]
+    file_names += [file.name for file in [*LINES, *shards(store), *catalogue_files(store)]]
     for file_name in file_names:
         if store.exists(file_name):
             store.write(file_name, name_outside_links.sub(new_name, store.read(file_name)))

@@ -15,6 +15,7 @@ from six6_bot.modules import (
     Module,
     autoloop,
     brief_editor,
+    cataloguer,
     daydream,
     meditation,
     memory,
@@ -46,6 +47,7 @@ from six6_bot.text.phrases import count
 T = TypeVar("T")
 
 _MODULES: dict[str, Module] = {
+    "catalogue": cataloguer.run,
     "tick": tick.run,
     "autoloop": autoloop.run,
     "memory": memory.run,
@@ -164,7 +166,7 @@ class Run:
         while self._finds_an_issue_gone(attempt):
             self._run_modules(attempt)
         context.requested_job = self.requested_job
-        attempt.step("recovery", lambda _: recovery.quarantine(self.store, context.world.log.damaged, self.now))
+        attempt.step("recovery", self._set_damaged_lines_aside)
         attempt.step("recovery", ageing.archive_old)
         attempt.step("brief-editor", brief_editor.run)
         attempt.settle_model_usage()
@@ -179,6 +181,11 @@ class Run:
 
     def _recover(self, attempt: Attempt) -> None:
         attempt.step("recovery", lambda _: recovery.recover(self.store, self.backend, self.now), vital=True)
+
+    def _set_damaged_lines_aside(self, context: Context) -> list[Thought]:
+        """Covers the files that a run reads only at need."""
+        world = context.world
+        return recovery.quarantine(self.store, [*world.log.damaged, *world.catalogue.take_damaged()], self.now)
 
     def _follow_renaming(self, context: Context) -> list[Thought]:
         return renaming.follow(self.store, self.access.home, self.access.home_id)
@@ -209,7 +216,7 @@ class Run:
             context.requested_job = ""  # A job that was asked for by name is forced in the first pass only.
             inbox = self.store.read_bytes(INBOX.name)
             has_new_tasks = bool(inbox) and inbox != previous_inbox
-            # The tick comes first, and has yet to see a new decision or reminder.
+            # The tick comes before them, and has yet to see a new decision or reminder.
             if not busy_jobs or (busy_jobs.isdisjoint({"autoloop", "memory"}) and not has_new_tasks):
                 break
             previous_inbox = inbox

@@ -33,6 +33,7 @@ def sense(context: Context, senses: Sequence[Sense], deadline: Deadline) -> list
     inbox_thoughts = context.process_inbox("senses", lambda task: _add_observation(reading, task))
     context.notices += reading.notices
     context.caught_up |= reading.caught_up
+    context.newly_catalogued |= reading.newly_catalogued
     context.stray_posts += reading.stray_posts
     log = context.world.log
     if reading.echoes and (reading.has_news or context.jobs_with_thoughts):

@@ -3,7 +3,7 @@
 from six6_bot.project.item import TrackerItem
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.forge import Issue
-from six6_bot.protocol.signals import Signal
+from six6_bot.protocol.signals import FACTS_OF_THE_TEXT, Signal
 from six6_bot.senses import payloads
 from six6_bot.senses.item_signals import ItemSignals
 from six6_bot.text.inert import one_line
@@ -14,7 +14,10 @@ def edit_signal(item: TrackerItem, issue: Issue) -> Signal | None:
     """Returns an `edited` signal if the title or the excerpt has changed. It has an excerpt only if that has."""
     opening = item.opened
     present = payloads.issue_signal(opening.repo, issue, opening.trust)
-    has_new_text = not _is_same(opening.excerpt, present.excerpt)
+    has_new_output = bool(present.facts.get("fatal")) != bool(opening.facts.get("fatal"))
+    has_new_claims = present.facts.get("affirms") != opening.facts.get("affirms")
+    has_new_text = has_new_output or has_new_claims or not _is_same(opening.excerpt, present.excerpt)
+    text_facts = {name: value for name, value in present.facts.items() if name in FACTS_OF_THE_TEXT}
     has_new_title = not _is_same(item.title, present.title)
     if not has_new_title and not has_new_text:
         return None
@@ -25,7 +28,7 @@ def edit_signal(item: TrackerItem, issue: Issue) -> Signal | None:
         "title": present.title if has_new_title else item.title,
         "at": issue.updated_at,
         "excerpt": present.excerpt if has_new_text else "",
-        "facts": {"new_text": True} if has_new_text else {},
+        "facts": {"new_text": True, **text_facts} if has_new_text else {},
     }
     return opening.model_copy(update=changes)
 

@@ -20,6 +20,7 @@ from six6_bot.senses.discussions import DiscussionReader
 from six6_bot.senses.item_lookups import ItemLookups
 from six6_bot.senses.kind import SignalKind, label_by_number
 from six6_bot.senses.mergers import read_mergers
+from six6_bot.senses.old_issues import OldIssueReader
 from six6_bot.senses.posts import PostReader
 from six6_bot.senses.pull_states import PullStates
 from six6_bot.senses.reading import Reading
@@ -99,6 +100,17 @@ class GitHubSense:
             has_spare_request = _spare_requests(reading, requests_before) > 0 or reading.has_news
             ci_reader.tidy_up(reading, has_spare_request=has_spare_request)
         self._check_some_shown(reading, requests_before)
+        self._read_old_issues(reading)
+
+    def _read_old_issues(self, reading: Reading) -> None:
+        """Comes last, and waits until the present has been read, since nothing urgent is in the past."""
+        if self.repo not in reading.caught_up:
+            return
+        reader = OldIssueReader(self.forge, self.repo, reading)
+        with reading.source(self.repo, "issue templates", on_failure="info"):
+            reader.read_templates()
+        with reading.source(self.repo, "old issues", on_failure="info"):
+            reader.read()
 
     def check_exist(self, reading: Reading, issues: list[Evidence]) -> None:
         numbers = [issue.number for issue in issues if self._is_issue_here(issue) and issue.number]

@@ -10,9 +10,11 @@ from six6_bot.protocol.forge import Comment, Event, Issue, Milestone, Post, Rele
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.signals import GONE, Signal, Trust, item_subject
 from six6_bot.text.duplicates import claimed_original
-from six6_bot.text.excerpt import excerpt, own_words
+from six6_bot.text.excerpt import excerpt, own_words, readable
+from six6_bot.text.forms import read_form
 from six6_bot.text.inert import one_line
 from six6_bot.text.speech import speech_facts
+from six6_bot.text.traces import fatal_line, trace
 
 _LONG_EXCERPT = 1600
 _SHORT_EXCERPT = 400
@@ -45,6 +47,13 @@ def issue_signal(repo: str, issue: Issue, trust: Trust) -> Signal:
     is_pull = issue.pull_request is not None
     text = own_words(issue.body)
     facts: dict[str, str | bool] = {}
+    answers = issue.body
+    if not is_pull:
+        form = read_form(readable(issue.body))
+        answers = form.text
+        facts |= _output_facts(answers)
+        if claims := ". ".join(form.claims):
+            facts["affirms"] = one_line(claims)[:_SHORT_EXCERPT]
     if is_pull and (fixes := fixed_numbers(repo, text)):
         facts["fixes"] = " ".join(map(str, fixes))
     if is_pull and issue.author_association in _NEWCOMER_ASSOCIATIONS:
@@ -61,10 +70,16 @@ def issue_signal(repo: str, issue: Issue, trust: Trust) -> Signal:
         trust=trust,
         url=issue.html_url,
         title=one_line(issue.title),
-        excerpt=excerpt(issue.body, _SHORT_EXCERPT if is_pull else _LONG_EXCERPT),
+        excerpt=excerpt(answers, _SHORT_EXCERPT if is_pull else _LONG_EXCERPT),
         refs=referenced_numbers(repo, text),
         facts=facts,
     )
+
+
+def _output_facts(text: str) -> dict[str, str]:
+    """Returns what a failing program has printed in this text. An excerpt has only the start of a long log."""
+    facts = {"fatal": fatal_line(text), "trace": trace(text)}
+    return {name: value for name, value in facts.items() if value}
 
 
 def closing_signal(repo: str, issue: Issue) -> Signal | None:
@@ -94,6 +109,8 @@ def comment_signal(repo: str, comment: Comment, trust: Trust) -> Signal:
     original = claimed_original(text, _reference_pattern(repo), by_maintainer=trust in ("writer", "member"))
     if original is not None:
         facts["duplicate_of"] = original
+    if "/pull/" not in comment.html_url and fatal_line(comment.body):
+        facts |= _output_facts(readable(comment.body))
     if trust == "writer" and is_unreadable_answer(comment.body):
         facts["may_be_answer"] = True
     return _item_signal(
@@ -109,6 +126,11 @@ def comment_signal(repo: str, comment: Comment, trust: Trust) -> Signal:
         refs=referenced_numbers(repo, text),
         facts=facts,
     )
+
+
+def named_original(repo: str, body: str) -> int | None:
+    """Returns the issue that a comment names as the original, on an issue that is known to be a duplicate."""
+    return claimed_original(own_words(body), _reference_pattern(repo), by_maintainer=True)
 
 
 def comment_id(repo: str, comment: Comment) -> str:

@@ -62,6 +62,8 @@ class Reading:
     """The repositories, calendars, feeds and commands that this run is the first to read."""
     caught_up: set[str] = field(default_factory=set)
     """The repositories whose issues, comments and events were read up to the present."""
+    newly_catalogued: set[str] = field(default_factory=set)
+    """The repositories whose catalogue this run has made whole."""
     access_news: list[str] = field(default_factory=list)
     """A line for each repository that has stopped being readable, or is readable again."""
     labelled_subjects: set[str] = field(default_factory=set)

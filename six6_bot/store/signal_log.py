@@ -31,7 +31,7 @@ class SignalLog:
     """
 
     def __init__(self, store: Store) -> None:
-        self._store = store
+        self.store = store
         self.damaged: list[Lines[Signal]] = []
         self.began_a_shard = False
 
@@ -39,7 +39,7 @@ class SignalLog:
         """Returns a shard's committed signals, and lists the shard in `damaged` if a line cannot be read."""
         text = ""
         with suppress(FileNotFoundError):
-            text = decode(self._store.read_committed(shard.name))
+            text = decode(self.store.read_committed(shard.name))
         signals, damage = shard.parse(text)
         if damage and shard not in self.damaged:
             self.damaged.append(shard)
@@ -47,8 +47,8 @@ class SignalLog:
 
     def working_shards(self) -> list[Lines[Signal]]:
         """Returns the shards of the working set, oldest first."""
-        first = CURSORS.view(self._store).working_from
-        return [shard for shard in shards(self._store) if shard.name >= first]
+        first = CURSORS.view(self.store).working_from
+        return [shard for shard in shards(self.store) if shard.name >= first]
 
     def start_over(self) -> None:
         """Drops the cached working set, so that it is read again."""
@@ -58,7 +58,7 @@ class SignalLog:
     @cached_property
     def horizon(self) -> datetime | None:
         """The time before which the working set lacks signals, or None if it has them all."""
-        return CURSORS.view(self._store).horizon
+        return CURSORS.view(self.store).horizon
 
     @cached_property
     def carried_subjects(self) -> set[str]:
@@ -68,14 +68,14 @@ class SignalLog:
     @cached_property
     def head(self) -> int:
         """The highest sequence number that a signal has been given."""
-        all_shards = shards(self._store)
+        all_shards = shards(self.store)
         newest_signals = self.read(all_shards[-1]) if all_shards else []
-        return max([CURSORS.view(self._store).head, *(signal.seq for signal in newest_signals)])
+        return max([CURSORS.view(self.store).head, *(signal.seq for signal in newest_signals)])
 
     @cached_property
     def _signals(self) -> list[Signal]:
         working = self.working_shards()
-        self._store.prefetch(shard.name for shard in working)
+        self.store.prefetch(shard.name for shard in working)
         by_id = {signal.id: signal for shard in [CARRIED, *working] for signal in self.read(shard)}
         return sorted(by_id.values(), key=lambda signal: signal.seq)
 
@@ -102,7 +102,7 @@ class SignalLog:
         A reader that is only a little behind need not pay for the whole working set.
         """
         signals: list[Signal] = []
-        for shard in reversed(shards(self._store)[-RECENT_SHARDS:]):
+        for shard in reversed(shards(self.store)[-RECENT_SHARDS:]):
             signals += self.read(shard)
             newer = [signal for signal in signals if signal.seq > seq]
             if len(newer) >= self.head - seq:
@@ -128,11 +128,11 @@ class SignalLog:
         while lines:
             part += 1
             name = f"data/signals/{now:%Y-%m}/{now:%Y-%m-%d}-{part:03}.jsonl"
-            size = len(self._store.read_bytes(name) or b"")
+            size = len(self.store.read_bytes(name) or b"")
             if size == 0:
                 self.began_a_shard = True
             count = _lines_to_fill(lines, room=_SHARD_BYTES - size)
-            self._store.append(name, lines[:count])
+            self.store.append(name, lines[:count])
             lines = lines[count:]
 
 

@@ -35,10 +35,14 @@ def shorten(text: str, limit: int) -> str:
     return kept.rstrip(" ,;:") + "…"
 
 
+def readable(body: str) -> str:
+    """Returns a body with no secrets in it. That comes first, since a secret cut in half no longer looks like one."""
+    return redact(body[:LONGEST_BODY]).replace("\r\n", "\n")
+
+
 def excerpt(body: str, limit: int) -> str:
     """Returns a body as one redacted line, without an issue form's boilerplate, and with long code blocks cut."""
-    # Redact first: a secret that is cut in half no longer looks like one.
-    text = redact(body[:LONGEST_BODY]).replace("\r\n", "\n")
+    text = readable(body)
     text = "\n".join(_short_code(part) if isinstance(part, CodeBlock) else part for part in prose_and_code(text))
     text = _BOILERPLATE.sub(" ", text)
     return shorten(one_line(text), limit)

@@ -41,8 +41,8 @@ class Entry:
 
     @property
     def is_fold_only(self) -> bool:
-        """Whether a model disputes it, or it is a question that cannot be answered yet and has no other section."""
-        if self.edit and self.edit.false_alarm:
+        """Whether its section says so, a model disputes it, or it is a question that cannot be answered yet."""
+        if self.candidate.section.is_fold_only or (self.edit and self.edit.false_alarm):
             return True
         return self.is_held and self.candidate.section is DECIDE
 
@@ -126,7 +126,7 @@ def _finding_entries(findings: list[Finding], decisions: list[Decision], now: da
 
 
 def _candidate(finding: Finding, section: SectionKind) -> Candidate:
-    thread = thread_of(finding)
+    thread = None if section.is_fold_only else thread_of(finding)
     return Candidate(
         key=thread.subject if thread else finding.id,
         version=digest(section.title, finding.summary, finding.newest, length=8),
@@ -135,6 +135,7 @@ def _candidate(finding: Finding, section: SectionKind) -> Candidate:
         since=finding.since,
         due=finding.due,
         is_urgent=finding.urgent,
+        is_filler=section.is_fold_only,
         is_severe=finding.severe,
         is_routine=call_rule(finding, lambda rule: rule.is_routine(finding)),
     )

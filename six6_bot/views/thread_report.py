@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from six6_bot.project.item import TrackerItem
+from six6_bot.project.severity import Severity, severity_of
 from six6_bot.project.turns import whose_turn
 from six6_bot.project.turns.turn import Turn
 from six6_bot.project.world import World
+from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.front import Showing
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import Signal
@@ -31,6 +33,13 @@ class ThreadReport:
     showings: list[Showing]
     """The latest times that it stood on the front, oldest first."""
 
+    severity: Severity | None
+    look_alike: Evidence | None
+    originals: list[int]
+    """The earlier issues that it most likely repeats."""
+    labels: list[str]
+    """Those that would fit, and that it does not have."""
+
     @property
     def is_on_the_front(self) -> bool:
         return any(showing.until is None for showing in self.showings)
@@ -52,6 +61,10 @@ def thread_reports(store: Store, settings: Settings, number: int, now: datetime)
             working_days=working_days_between(turn.since, now, settings.zone),
             has_a_line=item.subject in places and bool(places[item.subject].version),
             showings=about_it[-_MOST_SHOWINGS:],
+            severity=severity_of(item) if item.is_issue else None,
+            look_alike=world.look_alike(item),
+            originals=item.assessment.originals if item.assessment else [],
+            labels=[label for label in item.assessment.labels if label not in item.labels] if item.assessment else [],
         )
         reports.append(report)
     return reports
@@ -64,5 +77,7 @@ def _threads(store: Store, world: World, number: int) -> list[TrackerItem]:
     by_subject: dict[str, TrackerItem] = {}
     for signal in all_signals(store):
         if signal.is_about_item and signal.number == number:
-            by_subject.setdefault(signal.subject, TrackerItem(signal.subject, world.people)).take(signal)
+            by_subject.setdefault(
+                signal.subject, TrackerItem(signal.subject, world.people, world.conventions(signal.repo))
+            ).take(signal)
     return [item for item in by_subject.values() if item.opening]

@@ -38,7 +38,7 @@ def test_the_demo_gives_a_full_brief_and_a_question_that_can_be_answered(replay,
 
 def test_json_is_alone_on_standard_output(replay):
     report = replay("--json").json
-    assert list(report) == ["days", "opened", "flagged", "related", "model", "own_rules"]
+    assert list(report) == ["days", "opened", "flagged", "related", "looks_like", "labels", "model", "own_rules"]
     opened = [(issue["kind"], issue["evidence"][0]) for issue in report["opened"]]
     assert opened == [("decision", 7), ("decision", 4), ("idea", 8)]
     assert report["flagged"] == [2, 3, 7, 13, 14]

@@ -4,13 +4,17 @@ A step is "WHO VERB WORDS", such as "lead says Which version?". Steps are half a
 `lead` and `second` are maintainers.
 """
 
+import os
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from types import SimpleNamespace
 
 from six6_bot.project.turns import whose_turn
 from six6_bot.project.world import World
 from six6_bot.replay.backup_thread import BackupThread
+from six6_bot.store.disk import Store
 
+NOWHERE = Path(os.devnull).with_name("no-such-state")
 REPO = "made-up/teapot"
 START = datetime(2026, 3, 2, 9, tzinfo=UTC)
 _VERDICTS = {"approves": "APPROVED", "objects": "CHANGES_REQUESTED", "reviews": "COMMENTED"}
@@ -73,7 +77,7 @@ def world_of(*threads, settings=None):
     """Returns the world that these lists of signals add up to. Both maintainers are known from another thread."""
     introductions = signals_of("issue", ["second says Agreed."], number=99, by="lead")
     signals = sorted([signal for thread in [introductions, *threads] for signal in thread], key=lambda each: each.at)
-    log = SimpleNamespace(head=len(signals), after=lambda seq: signals[seq:], horizon=None)
+    log = SimpleNamespace(head=len(signals), after=lambda seq: signals[seq:], horizon=None, store=Store(NOWHERE))
     return World(log, REPO, settings=settings)
 
 

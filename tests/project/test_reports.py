@@ -1,18 +1,15 @@
 """How reports are read: how severe one is, and which others it resembles or duplicates."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 import pytest
 
 from six6_bot.project.item import TrackerItem
 from six6_bot.project.severity import severity_of
 from six6_bot.project.similarity import SimilarityIndex
-from six6_bot.project.world import World
 from six6_bot.protocol.forge import Comment
 from six6_bot.protocol.signals import Signal
 from six6_bot.senses.payloads import comment_signal
-from six6_bot.store.disk import Store
-from six6_bot.store.signal_log import SignalLog
 
 NOW = datetime(2026, 3, 2, tzinfo=UTC)
 
@@ -32,7 +29,6 @@ def severity_kind(item):
         ("Slow export", "I bisected it to abc123", "a regression"),
         ("Slow export", "It began after commit 4f2a9c1, I think", "a regression"),
         ("Slow export", "Commit 4f2a9c1 broke it", "a regression"),
-        ("The app immediately exits on a bad flag", "", "a crash"),
         ("Slow export", "It gives up after 1000000 rows. I found nothing on Stack Overflow, and cannot bisect.", None),
         ("Data loss on save", "", "lost data"),
         ("SQL injection in search", "", "a vulnerability"),
@@ -63,23 +59,6 @@ def test_a_report_can_turn_out_severe_later(comment, kind):
     assert severity_of(item) is None
     item.take(Signal(id="2", kind="comment", excerpt=comment, **common_fields))
     assert severity_kind(item) == kind
-
-
-@pytest.mark.parametrize(("closed", "likeliest"), [(2, 1), (1, 2), (None, 2)])
-def test_among_equals_the_likeliest_original_is_the_open_one_and_then_the_recent_one(tmp_path, closed, likeliest):
-    def signal(number, kind, days):
-        fields = {"repo": "a/b", "subject": f"a/b#{number}", "number": number, "title": "The lid rattles"}
-        return Signal(id=f"{number}{kind}", kind=kind, at=NOW + timedelta(days=days), **fields)
-
-    log = SignalLog(Store(tmp_path))
-    world = World(log, "a/b")
-    signals = [signal(1, "issue", days=0), signal(2, "issue", days=20)]
-    if closed is not None:
-        signals.append(signal(closed, "closed", days=25))
-    signals.append(signal(3, "issue", days=30))
-    log.add(signals, NOW)
-    best_match = world.related(world.item("a/b#3"))[0]
-    assert best_match.item.opened.number == likeliest
 
 
 @pytest.mark.parametrize(

@@ -15,9 +15,19 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Finding, Findings, Thought, question_order
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.limits import QUESTIONS_WAITING
+from six6_bot.protocol.signals import CATALOGUE
 from six6_bot.rules import rule_of
 from six6_bot.rules.rule_input import RuleInput
-from six6_bot.store.files import DECISIONS, FINDINGS, INBOX, REMINDERS, SUBCONSCIOUS, advance_reader, reader_position
+from six6_bot.store.files import (
+    CURSORS,
+    DECISIONS,
+    FINDINGS,
+    INBOX,
+    REMINDERS,
+    SUBCONSCIOUS,
+    advance_reader,
+    reader_position,
+)
 from six6_bot.text.phrases import listing
 
 
@@ -95,7 +105,10 @@ def _basis(context: Context) -> str:
     unwatched = sorted(context.unwatched_repos())
     settings = context.settings.model_dump_json()
     reminder_ids = [reminder.id for reminder in REMINDERS.view(context.store).reminders]
-    return digest(__version__, settings, context.access.project, backlog, adjustments, *unwatched, *reminder_ids)
+    cursors = CURSORS.view(context.store).sources
+    catalogued = [key for key, cursor in cursors.items() if key.endswith(f":{CATALOGUE}") and not cursor.backfilling]
+    project = context.access.project
+    return digest(__version__, settings, project, backlog, adjustments, *unwatched, *reminder_ids, *catalogued)
 
 
 def _is_due(context: Context, basis: str) -> bool:

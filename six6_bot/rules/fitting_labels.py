@@ -1,0 +1,48 @@
+"""The rule `labels`: a recent issue lacks a label that the project's history says it should have."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from six6_bot.project.item import TrackerItem
+from six6_bot.project.label_names import sort_of
+from six6_bot.protocol.findings import Finding
+from six6_bot.rules.rule import Facts, Rule
+from six6_bot.rules.rule_input import RuleInput, fair_share_of_newest
+from six6_bot.rules.sections import TO_LABEL
+from six6_bot.text.phrases import listing
+
+SHOWN_FOR = timedelta(days=21)
+
+
+class FittingLabels(Rule[Facts]):
+    name = "labels"
+    section = TO_LABEL
+    matches_only_itself = True
+
+    def find(self, given: RuleInput) -> Iterator[Finding]:
+        for item in fair_share_of_newest([item for item in given.issues_of_last(SHOWN_FOR) if missing_labels(item)]):
+            given.look_again_at(item.opened.at + SHOWN_FOR)
+            yield Finding(
+                id=self.finding_id(item.subject),
+                rule=self.name,
+                thread="librarian",
+                repo=item.opened.repo,
+                summary=f"{given.name(item)} could be labelled {listing(missing_labels(item))}",
+                reason="the project has given such reports these labels",
+                importance=1,
+                anchors=[f"{item.subject}:labels"],
+                evidence=[given.world.cite_item(item)],
+                since=item.opened.at,
+            )
+
+    def is_news_bookkeeping(self, finding: Finding) -> bool:
+        return True
+
+
+def missing_labels(item: TrackerItem) -> list[str]:
+    """Returns the labels proposed for an open issue, without any of a sort that it has or has had."""
+    if not item.is_open or item.assessment is None or not item.assessment.labels:
+        return []
+    removed = [signal.state for signal in item.signals if signal.kind == "unlabeled"]
+    settled_sorts = set(map(sort_of, item.labels + removed))
+    return [label for label in item.assessment.labels if sort_of(label) not in settled_sorts]
