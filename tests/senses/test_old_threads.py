@@ -25,7 +25,7 @@ def test_a_first_run_finds_what_has_waited_for_years_and_asks_nothing(new_bot, g
 
     assert owed(new_bot) == {crash: "report", self_labelled: "report", pull: "unreviewed"}
     assert github.writes == []
-    assert "Long settled" not in new_bot.run("status", "--all").out
+    assert "Long settled" not in new_bot.six6("status", "--all").out
     assert_idle(new_bot)
 
 
