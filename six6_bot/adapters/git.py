@@ -190,6 +190,11 @@ class GitCheckout:
         """Returns the commit that is checked out, or None if there is none."""
         return self._git.ask("rev-parse", "--verify", "--quiet", "HEAD")
 
+    def head_time(self) -> datetime | None:
+        """Returns when the commit that is checked out was made, or None if there is none."""
+        seconds = self._git.ask("log", "-1", "--no-show-signature", "--format=%ct", "HEAD", "--")
+        return datetime.fromtimestamp(int(seconds), UTC) if seconds else None
+
     def has(self, sha: str) -> bool:
         """Returns whether the repository has an object with this hash."""
         if not re.fullmatch(r"[0-9a-f]+", sha):

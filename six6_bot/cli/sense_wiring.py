@@ -8,6 +8,7 @@ from six6_bot.adapters.http import Http
 from six6_bot.adapters.shell import CommandRunner
 from six6_bot.cli.environment import Environment
 from six6_bot.protocol.errors import Notice
+from six6_bot.protocol.forge import Repository
 from six6_bot.protocol.health import NO_REPOSITORY
 from six6_bot.protocol.ports import Forge
 from six6_bot.senses.calendar import CalendarSense
@@ -18,6 +19,7 @@ from six6_bot.senses.github import GitHubSense
 from six6_bot.senses.notes import NotesSense
 from six6_bot.senses.reading import Sense
 from six6_bot.senses.sources import SourceFetcher
+from six6_bot.senses.workflows import coming_stop
 
 
 @dataclass
@@ -39,6 +41,14 @@ class SenseList:
             is_users_own = repo == environment.repo
             takes_commands = environment.live and is_users_own
             self.senses.append(GitHubSense(forge, repo, takes_commands, self.public, own_workflow, is_users_own))
+
+    def warn_of_quiet_repository(self, home: Repository) -> None:
+        """Adds the warning that the schedule will stop. It is for a run of the home repository's own workflow."""
+        environment = self.environment
+        if not environment.variable("GITHUB_WORKFLOW_REF").startswith(f"{environment.repo}/"):
+            return
+        if last_commit_at := GitCheckout(environment.git).head_time():
+            self.notices += coming_stop(home, last_commit_at, environment.now)
 
     def leave_out_github(self, repos: Sequence[str]) -> None:
         """Adds the notice that says why GitHub is not read, and how to have it read.

@@ -177,6 +177,7 @@ class Wiring:
         sense_list.add_notes()
         if not home.has_issues:
             sense_list.notices.append(issues_are_off(environment.repo, "error"))
+        sense_list.warn_of_quiet_repository(home)
         sense_list.add_from_settings()
         return RunSetup(
             tracker=self.forge,

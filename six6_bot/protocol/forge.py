@@ -56,6 +56,7 @@ class Repository(Payload):
     has_discussions: bool = True
     default_branch: str = "main"
     permissions: dict[str, bool] = {}
+    created_at: Time | None = None
 
 
 class Post(Payload):

@@ -208,6 +208,7 @@ class FakeGitHub(Server):
         if not subpath:
             fields = {"id": repo.id, "full_name": repo.name, "private": repo.private, "has_issues": repo.has_issues}
             fields["has_discussions"] = repo.has_discussions
+            fields["created_at"] = repo.created_at
             fields["description"] = repo.description or None
             return fields | {"owner": user("owner") | {"type": repo.owner_type}, "default_branch": repo.default_branch}
         if subpath == "readme" and repo.readme:

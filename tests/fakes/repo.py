@@ -25,6 +25,7 @@ class Repo(Pulls, Discussions, WorkflowRuns):
         self.web = f"https://github.com/{name}"
         self.api = f"{hub.url}/repos/{name}"
         self.description = ""
+        self.created_at = "2020-01-01T00:00:00Z"
         self.readme = ""
         self.files = {}
         """The text of each file of the default branch, by its path."""

@@ -11,6 +11,7 @@ from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import Action, Write
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.protocol.status import STATUS, StatusIssue, Trouble
+from six6_bot.senses.workflows import QUIET_REPOSITORY
 from six6_bot.store.files import DECISIONS, STATUS_ISSUE
 from six6_bot.text.templates import render
 from six6_bot.views.brief import compose_brief
@@ -20,6 +21,8 @@ _WEEK = timedelta(days=7)
 # A fault that passes sooner than this is not worth two notifications.
 _REPORT_ERROR_AFTER = timedelta(hours=1)
 _REPORT_WARNING_AFTER = timedelta(days=1)
+# That the bot cannot post is not something that it can post, and in a quiet repository nothing is broken yet.
+_ONLY_IN_THE_BRIEF = ("outbox", QUIET_REPOSITORY)
 
 
 def is_wanted(context: Context) -> bool:
@@ -96,8 +99,7 @@ def _is_paused(context: Context) -> bool:
 
 def _report_faults(context: Context, issue: StatusIssue, failing: dict[str, Check]) -> list[Thought]:
     """Updates the Issue's record of faults, and queues one comment on those that have lasted or are over."""
-    # That the bot cannot post is not something that it can post.
-    failing = {name: check for name, check in failing.items() if name != "outbox"}
+    failing = {name: check for name, check in failing.items() if name not in _ONLY_IN_THE_BRIEF}
     recovered = {name: fault for name, fault in issue.troubles.items() if fault.told and name not in failing}
     issue.troubles = {
         name: issue.troubles.get(name) or Trouble(since=context.now, grave=check.status == "error")
