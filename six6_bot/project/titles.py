@@ -49,12 +49,16 @@ def says_different_things(index: SimilarityIndex, one: tuple[str, str], other: t
 
 
 def _is_frame(title: str, phrase: set[str]) -> bool:
-    """Says whether the phrase opens the title, closes it or names a place. Elsewhere it is what the title is about."""
+    """Says whether the phrase opens the title, closes it or names a place.
+
+    Elsewhere it is what the title is about. Only English titles can be told apart so.
+    """
     written = title.split()
     places = [place for place, word in enumerate(written) if phrase.intersection(terms(word))]
     if not places or places[0] == 0 or places[-1] == len(written) - 1:
         return True
-    return not title.isascii() or _ENDS_IN_PREPOSITION.search(" ".join(written[: places[0]])) is not None
+    is_english = title.isascii() and _without_foreign_stop_words(title) == title
+    return not is_english or _ENDS_IN_PREPOSITION.search(" ".join(written[: places[0]])) is not None
 
 
 def _as_one_run(title: list[str], shared: set[str]) -> list[str]:
