@@ -15,7 +15,7 @@ from six6_bot.text.phrases import listing
 
 _NEW_ISSUES_PER_ESCALATION = 100  # About what the busy project of the benchmarks gives.
 # As `python -m benchmarks DATA cost` measures them, which also checks this estimate.
-_INPUT_TOKENS_PER_CALL = 1750
+_INPUT_TOKENS_PER_CALL = 2330
 _OUTPUT_TOKENS_PER_CALL = 90
 
 
