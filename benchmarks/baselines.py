@@ -1,10 +1,11 @@
 """What a few lines of script would do instead of the bot."""
 
-import math
 import re
-from collections import Counter
 from collections.abc import Callable
 from typing import Any
+
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
 
 Issues = dict[int, dict[str, Any]]
 """A backup's issues, by number."""
@@ -19,34 +20,39 @@ def has_keyword(issue: dict[str, Any]) -> bool:
     return bool(_KEYWORDS.search(issue["title"]))
 
 
+def labels_of(issue: dict[str, Any]) -> set[str]:
+    return {label["name"] for label in issue["labels"]}
+
+
 def tf_idf(issues: Issues) -> Callable[[int], list[int]]:
     """Returns a function that gives, for an issue's number, the five earlier issues with the nearest title and body."""
-    vectors = _tf_idf_vectors(issues)
+    numbers = list(issues)
+    vectors = TfidfVectorizer(sublinear_tf=True).fit_transform(map(_text, issues.values()))
 
     def nearest(number: int) -> list[int]:
-        scores = {other: _dot_product(vectors[number], vectors[other]) for other in vectors if other < number}
-        return sorted(scores, key=lambda other: scores[other], reverse=True)[:5]
+        row = numbers.index(number)
+        scores = (vectors[:row] @ vectors[row].T).toarray().ravel()
+        return [numbers[other] for other in (-scores).argsort()[:5]]
 
     return nearest
 
 
-def _tf_idf_vectors(issues: Issues) -> dict[int, dict[str, float]]:
-    """Returns each issue's weights by word, scaled to a length of 1."""
-    word_counts = {}
-    for number, issue in issues.items():
-        text = f"{issue['title']} {issue['body'] or ''}".lower()
-        word_counts[number] = Counter(re.findall(r"\w\w+", text))
-    issues_with_word = Counter(word for counts in word_counts.values() for word in counts)
-    vectors = {}
-    for number, counts in word_counts.items():
-        weights = {}
-        for word, count in counts.items():
-            rarity = 1 + math.log(len(issues) / issues_with_word[word])
-            weights[word] = (1 + math.log(count)) * rarity
-        length = math.hypot(*weights.values()) or 1
-        vectors[number] = {word: weight / length for word, weight in weights.items()}
-    return vectors
+def chances(past: Issues, future: Issues, classes: dict[str, set[str]]) -> dict[int, dict[str, float]]:
+    """Returns each future issue's chance of each class, by logistic regression on the past.
+
+    A class is given as the labels that put an issue in it.
+    """
+    vectorizer = TfidfVectorizer(sublinear_tf=True, min_df=2)
+    examples = vectorizer.fit_transform(_text(issue, title_weight=3) for issue in past.values())
+    unseen = vectorizer.transform(_text(issue, title_weight=3) for issue in future.values())
+    result: dict[int, dict[str, float]] = {number: {} for number in future}
+    for name, labels in classes.items():
+        truths = [bool(labels & labels_of(issue)) for issue in past.values()]
+        model = LogisticRegression(C=10, class_weight="balanced", solver="liblinear").fit(examples, truths)
+        for number, chance in zip(future, model.predict_proba(unseen)[:, 1], strict=True):
+            result[number][name] = chance
+    return result
 
 
-def _dot_product(left: dict[str, float], right: dict[str, float]) -> float:
-    return sum(left[word] * right[word] for word in left.keys() & right.keys())
+def _text(issue: dict[str, Any], title_weight: int = 1) -> str:
+    return " ".join([*[issue["title"]] * title_weight, issue["body"] or ""])

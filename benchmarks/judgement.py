@@ -7,25 +7,18 @@ from datetime import datetime, timedelta
 from itertools import combinations
 from typing import Any
 
-from benchmarks.baselines import Issues, has_keyword, tf_idf
+from benchmarks.baselines import Issues, has_keyword
 from benchmarks.bench import Bench, Row
 
 _MAINTAINERS = ("OWNER", "MEMBER", "COLLABORATOR")
-_DUPLICATE = re.compile(r"(?i)duplicate of:? (?:#|\S+/issues/)(\d+)")
 _WEEK = timedelta(days=7)
 
 
 def measure(bench: Bench) -> Iterator[Row]:
-    """Yields how well the bot picks out severe reports and duplicates, and how often and how aptly it interrupts."""
+    """Yields how often and how aptly the bot interrupts."""
     issues = bench.issues(bench.busy)
     in_period = {number: issue for number, issue in issues.items() if bench.in_period(issue)}
-    outside_period = {number: issue for number, issue in issues.items() if number not in in_period}
     period_report = bench.period().report
-    yield _severe_reports(bench, in_period, period_report, f"{bench.first} to {bench.last}")
-    whole_report = bench.replay(bench.folder(bench.busy), "--step", "6h").report
-    if outside_period:
-        yield _severe_reports(bench, outside_period, whole_report, "the other months")
-    yield _duplicates(issues, whole_report)
     yield _issues_opened("the busy project", period_report)
     yield _issues_opened("the quiet project", bench.replay(bench.folder(bench.quiet)).report)
     yield _needless_questions(bench, issues, period_report)
@@ -36,48 +29,6 @@ def measure(bench: Bench) -> Iterator[Row]:
 def is_about_a_report(opened: dict[str, Any]) -> bool:
     """Returns whether an Issue that the bot opened asks who takes a report."""
     return opened["title"].startswith("Who takes")
-
-
-def _severe_reports(bench: Bench, issues: Issues, report: dict[str, Any], when: str) -> Row:
-    """Scores the reports that the bot flagged against those that the maintainers labelled as severe."""
-    severe = set()
-    for number, issue in issues.items():
-        if any(label["name"] in bench.severe_labels for label in issue["labels"]):
-            severe.add(number)
-
-    def score(flagged: set[int]) -> str:
-        right = len(flagged & severe)
-        f1 = 2 * right / max(1, len(flagged) + len(severe))
-        return f"F1 {f1:.2f} ({right} right of {len(flagged)})"
-
-    by_keyword = {number for number, issue in issues.items() if has_keyword(issue)}
-    by_bot = issues.keys() & set(report["flagged"])
-    name = f"Severe reports, {when}: {len(severe)} of {len(issues):,}"
-    return Row(name, f"Title keywords: {score(by_keyword)}", score(by_bot))
-
-
-def _duplicates(issues: Issues, report: dict[str, Any]) -> Row:
-    """Scores how often a duplicate's original is among the five issues that are offered as related."""
-    originals = _originals(issues)
-
-    def share_found(related_to: Callable[[int], list[int]]) -> float:
-        hits = [number for number, original in originals.items() if original in related_to(number)]
-        return len(hits) / max(1, len(originals))
-
-    baseline = share_found(tf_idf(issues))
-    by_bot = share_found(lambda number: report["related"].get(str(number), []))
-    return Row(f"Original in the top 5, for {len(originals)} duplicates", f"TF-IDF: {baseline:.2f}", f"{by_bot:.2f}")
-
-
-def _originals(issues: Issues) -> dict[int, int]:
-    """Returns, for each duplicate, the first earlier issue that a comment names as its original."""
-    originals: dict[int, int] = {}
-    for number, issue in issues.items():
-        for comment in issue["comment_data"]:
-            for named in map(int, _DUPLICATE.findall(comment["body"] or "")):
-                if named in issues and named < number:
-                    originals.setdefault(number, named)
-    return originals
 
 
 def _issues_opened(project: str, report: dict[str, Any]) -> Row:
