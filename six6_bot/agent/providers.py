@@ -11,7 +11,7 @@ from six6_bot.protocol.addresses import origin_of
 from six6_bot.protocol.errors import Notice, UsageError
 from six6_bot.protocol.ledger import Dialect
 from six6_bot.protocol.ports import Endpoint
-from six6_bot.protocol.settings import ModelChoice, Models
+from six6_bot.protocol.settings import ModelChoice, Models, Price
 from six6_bot.store.settings_file import SETTINGS_FILE
 from six6_bot.text.phrases import listing
 from six6_bot.text.redact import register_secret
@@ -36,12 +36,21 @@ def presets() -> dict[str, Preset]:
     return {name: Preset.model_validate(fields) for name, fields in table.items()}
 
 
-def dollars(model: str, input_tokens: int, output_tokens: int) -> float | None:
-    """Returns the cost of these tokens, or None if no preset has a price for the model."""
+def dollars(
+    model: str, input_tokens: int, output_tokens: int, own_prices: Mapping[str, Price] | None = None
+) -> float | None:
+    """Returns the cost of these tokens, or None if neither the user nor a preset has a price for the model."""
+    price = (own_prices or {}).get(model) or _preset_price(model)
+    if price is None:
+        return None
+    return (price.input * input_tokens + price.output * output_tokens) / 1_000_000
+
+
+def _preset_price(model: str) -> Price | None:
     for preset in presets().values():
         if model in preset.prices:
             input_price, output_price = preset.prices[model]
-            return (input_price * input_tokens + output_price * output_tokens) / 1_000_000
+            return Price(input=input_price, output=output_price)
     return None
 
 

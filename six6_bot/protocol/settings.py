@@ -241,6 +241,13 @@ def _bare_model_name(value: object) -> object:
 Choice = Annotated[ModelChoice, BeforeValidator(_bare_model_name)]
 
 
+class Price(Section):
+    """What a model costs, in dollars for a million tokens."""
+
+    input: Annotated[float, Field(ge=0, allow_inf_nan=False)]
+    output: Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
 class Models(Section):
     """Which model does what. `cheap` and `strong` apply unless a persona has a choice of its own."""
 
@@ -253,6 +260,9 @@ class Models(Section):
     meditation: Choice = ModelChoice()
     daydream: Choice = ModelChoice()
     timeout: Duration = timedelta(minutes=2)
+    prices: dict[str, Price] = Field(
+        default={}, description="By the model's name, dollars for a million tokens. It replaces a preset's price."
+    )
 
 
 class Budget(Section):

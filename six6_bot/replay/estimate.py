@@ -57,7 +57,7 @@ def estimate_cost(
         calls=calls,
         input_tokens=calls * _INPUT_TOKENS_PER_CALL,
         output_tokens=calls * _OUTPUT_TOKENS_PER_CALL,
-        dollars=_price(calls_by_model, calls),
+        dollars=_price(calls_by_model, calls, settings),
         most_tokens=allowed_tokens,
         model=listing(sorted(calls_by_model)),
     )
@@ -82,11 +82,11 @@ def _calls_by_persona(signals: list[Signal], run_times: list[datetime], batch_ev
     return calls
 
 
-def _price(calls_by_model: Counter[str], allowed_calls: int) -> float | None:
+def _price(calls_by_model: Counter[str], allowed_calls: int, settings: Settings) -> float | None:
     """Returns the dollars for the allowed calls, shared out among the models, or None if a price is unknown."""
     total = 0.0
     for model, calls in calls_by_model.items():
-        price_of_a_call = dollars(model, _INPUT_TOKENS_PER_CALL, _OUTPUT_TOKENS_PER_CALL)
+        price_of_a_call = dollars(model, _INPUT_TOKENS_PER_CALL, _OUTPUT_TOKENS_PER_CALL, settings.models.prices)
         if price_of_a_call is None:
             return None
         total += price_of_a_call * calls

@@ -17,26 +17,34 @@ def usage_report(store: Store, settings: Settings, now: datetime) -> dict[str, A
     day_start, month_start = day_and_month_starts(now, settings)
     state = MODEL_STATE.load(store)
     reservations = [reservation for reservation in state.reservations.values() if reservation.at >= month_start]
+    rows = rows_by_persona([call for call in USAGE.load(store) if call.at >= month_start], settings)
     return {
         "today": spent(store, day_start).model_dump(include={"calls", "tokens"}),
         "month": spent(store, month_start).model_dump(include={"calls", "tokens"}),
         "reserved_tokens": sum(reservation.tokens for reservation in reservations),
         "budget": settings.budget.model_dump(),
-        "by_persona": _rows_by_persona(store, since=month_start),
+        "by_persona": rows,
+        "total": total_of(rows),
         "paused": _paused_models(state, now),
     }
 
 
-def _rows_by_persona(store: Store, since: datetime) -> list[dict[str, Any]]:
+def rows_by_persona(calls: list[Usage], settings: Settings) -> list[dict[str, Any]]:
     """Returns a row of totals for each pair of a model and a persona."""
     groups: dict[tuple[str, str], list[Usage]] = defaultdict(list)
-    for call in USAGE.load(store):
-        if call.at >= since:
-            groups[call.model, call.persona or ""].append(call)
-    return [_row(model, persona, calls) for (model, persona), calls in sorted(groups.items())]
+    for call in calls:
+        groups[call.model, call.persona or ""].append(call)
+    return [_row(model, persona, its_calls, settings) for (model, persona), its_calls in sorted(groups.items())]
 
 
-def _row(model: str, persona: str, calls: list[Usage]) -> dict[str, Any]:
+def total_of(rows: list[dict[str, Any]]) -> dict[str, Any]:
+    """Adds rows up. The cost is None if a model that used tokens has no price, since a part would pass for all."""
+    total = {key: sum(row[key] for row in rows) for key in ("calls", "failed", "input_tokens", "output_tokens")}
+    costs = [row["dollars"] for row in rows if row["input_tokens"] or row["output_tokens"]]
+    return total | {"dollars": None if None in costs else float(sum(costs))}
+
+
+def _row(model: str, persona: str, calls: list[Usage], settings: Settings) -> dict[str, Any]:
     input_tokens = sum(call.input_tokens for call in calls)
     output_tokens = sum(call.output_tokens for call in calls)
     failed_calls = [call for call in calls if call.error]
@@ -47,7 +55,7 @@ def _row(model: str, persona: str, calls: list[Usage]) -> dict[str, Any]:
         "failed": len(failed_calls),
         "input_tokens": input_tokens,
         "output_tokens": output_tokens,
-        "dollars": dollars(model, input_tokens, output_tokens),
+        "dollars": dollars(model, input_tokens, output_tokens, settings.models.prices),
     }
 
 

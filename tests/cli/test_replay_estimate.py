@@ -41,5 +41,12 @@ def test_there_is_a_price_only_if_every_model_has_one(replay):
     assert replay("cheap: {provider: openai}, strong: {provider: groq}", "--estimate")["dollars"] is None
 
 
+def test_the_users_price_replaces_a_presets(replay):
+    models = "cheap: {provider: openai}, prices: {gpt-6-luna: {input: 2, output: 2}}"
+    estimate = replay(models, "--estimate")
+    tokens = estimate["input_tokens"] + estimate["output_tokens"]
+    assert estimate["dollars"] == pytest.approx(2 * tokens / 1_000_000)
+
+
 def test_with_no_model_it_says_what_one_would_take(replay):
     assert replay("", "--estimate")["calls"] == replay("cheap: {provider: openai}", "--estimate")["calls"]

@@ -20,7 +20,8 @@ def usage(base_dir: BaseDir = None, live: Live = False, as_json: Json = False) -
         return
     print_text(render("usage", **report))
     if report["by_persona"]:
-        _print_table(report["by_persona"])
+        total = {"model": "Total", "persona": ""} | report["total"]
+        _print_table([*report["by_persona"], total])
 
 
 def _print_table(rows: list[dict[str, object]]) -> None:
