@@ -6,6 +6,7 @@ from six6_bot.actions.verb import ChangeDraft, Verb
 from six6_bot.protocol.decisions import Option
 from six6_bot.protocol.outbox import Action, Receipt, Write
 from six6_bot.protocol.ports import Tracker
+from six6_bot.text.approved import as_posted, mentioned_in
 
 
 class AddComment(Verb):
@@ -24,11 +25,13 @@ class AddComment(Verb):
     def as_option(self, draft: ChangeDraft) -> Option | None:
         if draft.target is None or not draft.text:
             return None
+        posted = as_posted(draft.text)
         return Option(
             effect="write",
             name=f"Comment on {draft.target.label}",
             detail="I post this",
             quote=draft.text,
+            notifies=mentioned_in(posted),
             done=f"I commented on {draft.target.label}",
-            actions=[Action(verb=self.name, repo=draft.repo, number=draft.target.number or 0, body=draft.text)],
+            actions=[Action(verb=self.name, repo=draft.repo, number=draft.target.number or 0, body=posted)],
         )

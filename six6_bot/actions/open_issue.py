@@ -7,6 +7,7 @@ from six6_bot.protocol.decisions import Option
 from six6_bot.protocol.outbox import Action, Receipt, Write
 from six6_bot.protocol.ports import Tracker
 from six6_bot.protocol.status import STATUS
+from six6_bot.text.approved import as_posted, mentioned_in
 
 
 class OpenIssue(Verb):
@@ -34,13 +35,15 @@ class OpenIssue(Verb):
     def as_option(self, draft: ChangeDraft) -> Option | None:
         if not draft.title or not draft.text:
             return None
+        posted = as_posted(draft.text)
         return Option(
             effect="write",
             name=f'Open the Issue "{draft.title}"',
             detail="assigned to whoever answers, with this text",
             quote=draft.text,
+            notifies=mentioned_in(posted),
             done="I opened it",
-            actions=[Action(verb=self.name, repo=draft.repo, title=draft.title, body=draft.text)],
+            actions=[Action(verb=self.name, repo=draft.repo, title=draft.title, body=posted)],
         )
 
     def describe(self, action: Action) -> str:

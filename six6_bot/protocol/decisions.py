@@ -25,6 +25,10 @@ class Option(Record):
     name: str
     detail: str = ""
     quote: str = Field(default="", description="The text that it would post, as Markdown.")
+    notifies: list[str] = Field(default=[], description="The people and teams that this text mentions.")
+    block: str = Field(default="", description="A fenced block to show: a diff, or a text to paste somewhere.")
+    link: str = Field(default="", description="The page at which a person can do what the bot cannot.")
+    evidence: list[Evidence] = Field(default=[], description="What its words refer to, besides the finding's own.")
     done: str = Field(description="What to say once it has been applied.")
     actions: list[Action] = Field(default=[], description="The changes to GitHub that choosing it makes.")
 

@@ -135,7 +135,8 @@ class DecisionQueue:
         decision.outcome = outcome
         decision.settled_at = self.context.now
         # What was chosen is in the outbox by now, and the rest would only be read again by every run.
-        decision.options = [option.model_copy(update={"actions": [], "quote": ""}) for option in decision.options]
+        spent = {"actions": [], "quote": "", "block": "", "link": ""}
+        decision.options = [option.model_copy(update=spent) for option in decision.options]
         self.log(decision, log_text, answer)
 
     def learn(self, finding: Finding, outcome: Outcome) -> None:

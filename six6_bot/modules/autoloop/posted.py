@@ -64,6 +64,8 @@ def _compare_with_post(decision: Decision, post: str) -> None:
         heading = partial(_as_posted, "questions/option_heading", decision, number=number, option=option)
         if heading(is_recommended=False) not in post:
             break  # From here on, a number would not mean what the post says.
+        if option.quote and _as_posted("questions/option_text", decision, option=option).strip() not in post:
+            break
         shown.append(option)
         if heading(is_recommended=True) in post:
             recommended = number
