@@ -164,6 +164,12 @@ class TrackerItem:
         """Returns the latest of its signals that states this fact."""
         return max((signal for signal in self.signals if fact in signal.facts), key=in_order_of_time, default=None)
 
+    @property
+    def blame(self) -> Signal | None:
+        """The latest post that names the change at fault."""
+        posts = [self.opened, *self.comments]
+        return next((post for post in reversed(posts) if "blame" in post.facts), None)
+
     def fact(self, name: str) -> str | int | None:
         """Returns what its signals last stated about this, or None if none did."""
         signal = self.latest_with(name)

@@ -9,10 +9,12 @@ from six6_bot.protocol.commands import ParsedCommand, is_unreadable_answer
 from six6_bot.protocol.forge import Comment, Event, Issue, Milestone, Post, Release
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.signals import GONE, Signal, Trust, item_subject
+from six6_bot.text.blame import blame_in
 from six6_bot.text.duplicates import claimed_original
 from six6_bot.text.excerpt import excerpt, own_words, readable
 from six6_bot.text.forms import read_form
 from six6_bot.text.inert import one_line
+from six6_bot.text.report_parts import lacking_in
 from six6_bot.text.speech import speech_facts
 from six6_bot.text.traces import fatal_line, trace
 
@@ -51,7 +53,9 @@ def issue_signal(repo: str, issue: Issue, trust: Trust) -> Signal:
     if not is_pull:
         form = read_form(readable(issue.body))
         answers = form.text
-        facts |= _output_facts(answers)
+        facts |= _output_facts(answers) | _blame_facts(repo, answers)
+        if lacking := lacking_in(answers):
+            facts["lacks"] = " ".join(lacking)
         if claims := ". ".join(form.claims):
             facts["affirms"] = one_line(claims)[:_SHORT_EXCERPT]
     if is_pull and (fixes := fixed_numbers(repo, text)):
@@ -80,6 +84,11 @@ def _output_facts(text: str) -> dict[str, str]:
     """Returns what a failing program has printed in this text. An excerpt has only the start of a long log."""
     facts = {"fatal": fatal_line(text), "trace": trace(text)}
     return {name: value for name, value in facts.items() if value}
+
+
+def _blame_facts(repo: str, text: str) -> dict[str, str]:
+    blame = blame_in(text, _reference_pattern(repo))
+    return {"blame": blame.sentence, "suspects": " ".join(blame.suspects)} if blame else {}
 
 
 def closing_signal(repo: str, issue: Issue) -> Signal | None:
@@ -111,6 +120,8 @@ def comment_signal(repo: str, comment: Comment, trust: Trust) -> Signal:
         facts["duplicate_of"] = original
     if "/pull/" not in comment.html_url and fatal_line(comment.body):
         facts |= _output_facts(readable(comment.body))
+    if "/pull/" not in comment.html_url:
+        facts |= _blame_facts(repo, readable(text))
     if trust == "writer" and is_unreadable_answer(comment.body):
         facts["may_be_answer"] = True
     return _item_signal(
