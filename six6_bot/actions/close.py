@@ -1,4 +1,4 @@
-"""Closes an issue, as completed or as not planned."""
+"""Closes an issue, as completed, as not planned or as a duplicate."""
 
 from datetime import datetime
 

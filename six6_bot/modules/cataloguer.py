@@ -66,10 +66,20 @@ def _enter(context: Context, repo: str, signals: list[Signal]) -> None:
             entries.append(entry_for(item, known.get(item.number), context.now))
         elif item.number in known:
             entries.append(with_news_of(item, known[item.number]))
+    _add_originals_named_by_the_bot(context, repo, entries)
     changed = [entry for entry in entries if entry != known.get(entry.number)]
     world.catalogue.put(changed)
     if repo in world.assessors:
         world.assessors[repo].archive.take(changed)
+
+
+def _add_originals_named_by_the_bot(context: Context, repo: str, entries: list[CatalogueEntry]) -> None:
+    """The bot's own comments are never read, so only the outbox knows what it has closed a duplicate in favour of."""
+    actions = [write.action for write in context.outbox.writes() if write.receipt and write.action.repo == repo]
+    originals = {action.number: action.original for action in actions if action.original}
+    for entry in entries:
+        if entry.closed and entry.number in originals:
+            entry.duplicate_of = originals[entry.number]
 
 
 def _to_assess(context: Context, repo: str, signals: list[Signal]) -> list[TrackerItem]:

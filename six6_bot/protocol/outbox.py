@@ -37,7 +37,8 @@ class Action(Record):
     body: str = ""
     labels: list[str] = []
     assignees: list[str] = []
-    reason: Literal["completed", "not_planned"] = Field(default="completed", description="Why the issue is closed.")
+    reason: Literal["completed", "not_planned", "duplicate"] = Field(default="completed", description="Of a close.")
+    original: int = Field(default=0, description="The issue that a duplicate is closed in favour of.")
     attempt: int = Field(default=0, description="The attempt of the run that failed.")
 
 

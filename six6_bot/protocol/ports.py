@@ -151,7 +151,7 @@ class Tracker(Protocol):
         """Assigns people, and returns the issue, which shows who was really assigned."""
 
     def close(self, repo: str, number: int, reason: str) -> None:
-        """Closes an issue, as `completed` or `not_planned`."""
+        """Closes an issue, as `completed`, `not_planned` or `duplicate`."""
 
     def reopen(self, repo: str, number: int) -> None:
         """Reopens a closed issue."""

@@ -28,6 +28,7 @@ class LabelledIssue(Rule[LabelledFacts]):
     section = None
     question_template = "questions/labelled"
     asks_on_its_subject = True
+    is_about_one_thread = True
     can_be_disabled = False
     can_be_muted_by_words = False
     is_opinion = True

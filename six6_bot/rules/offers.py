@@ -1,18 +1,24 @@
 """What a rule offers in a question, and the options that several rules share."""
 
 from dataclasses import dataclass
+from urllib.parse import urlencode
 
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Option
 from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import Action
+from six6_bot.protocol.signals import LOCAL
+from six6_bot.text.approved import fenced
 from six6_bot.text.excerpt import shorten
-from six6_bot.text.inert import headline
+from six6_bot.text.inert import headline, link_target, one_line, paragraphs, without_backlink
 from six6_bot.text.templates import render
 
 _LONGEST_QUOTED_TITLE = 100
 _LONGEST_ISSUE_TITLE = 120
+_LONGEST_QUERY = 6000
+"""GitHub refuses an address of about 8,000 characters."""
+_LEFT_TO_YOU = "It is on record that you see to it there"
 
 DO_NOTHING = Option(effect="nothing", name="Do nothing", detail="I will not ask again", done="Nothing was changed")
 NOTE_IT = Option(
@@ -43,7 +49,16 @@ class Offer:
 
 
 def track_it(finding: Finding, access: RepoAccess, title: str) -> Option:
-    """Returns the option to open an Issue with the finding's evidence. It needs no access to a watched project."""
+    """Returns the option to have an Issue with the finding's evidence, in the project that the finding is about."""
+    is_watched_projects = finding.repo in access.watched and finding.repo != access.writable
+    if is_watched_projects and access.home != LOCAL:
+        body = render("posts/tracking", finding=finding, links=Links.for_issue(finding.repo))
+        return open_issue_there(finding, "Open an Issue there yourself", shorten(title, _LONGEST_ISSUE_TITLE), body)
+    return track_it_at_home(finding, access, title)
+
+
+def track_it_at_home(finding: Finding, access: RepoAccess, title: str) -> Option:
+    """Returns the option to open an Issue with the finding's evidence in the bot's own repository."""
     title = shorten(title, _LONGEST_ISSUE_TITLE)
     body = render("posts/tracking", finding=finding, links=Links.for_issue(access.home))
     return Option(
@@ -63,6 +78,56 @@ def take_it(thread: Evidence) -> Option:
         detail=f"I assign {thread.label} to whoever answers",
         done=f"I assigned {thread.label} to you",
         actions=[Action(verb="assign", repo=thread.repo, number=thread.number or 0)],
+    )
+
+
+def duplicate_notice(original: Evidence) -> str:
+    """Returns a comment in the words by which GitHub marks a duplicate."""
+    return render("posts/duplicate", number=original.number).strip()
+
+
+def close_as_duplicate(report: Evidence, original: Evidence) -> Option:
+    text = duplicate_notice(original)
+    comment = Action(verb="comment", repo=report.repo, number=report.number or 0, body=text)
+    close = Action(verb="close", repo=report.repo, number=comment.number, reason="duplicate")
+    close.original = original.number or 0
+    return Option(
+        effect="write",
+        name=f"Close {report.label} as a duplicate of {original.label}",
+        detail="I post this, and close it",
+        quote=paragraphs(text),
+        done=f"I closed {report.label} as a duplicate of {original.label}",
+        actions=[comment, close],
+    )
+
+
+def reply_there(thread: Evidence, name: str, text: str = "") -> Option:
+    """Returns an option for a thread on which the bot cannot write: a text to paste, and the way there."""
+    address = link_target(without_backlink(thread.url))
+    return Option(
+        effect="remember",
+        name=name,
+        detail=f"I cannot write to {thread.repo}" + (", so here is a text to paste" if text else ""),
+        block=fenced(text) if text else "",
+        link=f"{address}#new_comment_field" if address else "",
+        done=_LEFT_TO_YOU,
+    )
+
+
+def open_issue_there(finding: Finding, name: str, title: str, body: str) -> Option:
+    """Returns an option for a project in which the bot cannot write: a link to a new issue that is filled in."""
+    addresses = [evidence.url.partition(f"/{finding.repo}/") for evidence in finding.evidence]
+    site = next((site for site, repo, _ in addresses if repo), "https://github.com")
+    fields = urlencode({"title": one_line(title), "body": body.strip()})
+    if len(fields) > _LONGEST_QUERY:
+        fields = urlencode({"title": one_line(title)})
+    return Option(
+        effect="remember",
+        name=name,
+        detail=f"I cannot write to {finding.repo}, so the link fills in its form with this text",
+        block=fenced(body),
+        link=link_target(f"{site}/{finding.repo}/issues/new?{fields}"),
+        done=_LEFT_TO_YOU,
     )
 
 

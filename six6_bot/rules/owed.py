@@ -15,7 +15,7 @@ from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.signals import Signal
 from six6_bot.rules.importance import MINOR, SEVERE
-from six6_bot.rules.offers import Offer, label_and_title, take_it, track_it
+from six6_bot.rules.offers import Offer, label_and_title, reply_there, take_it
 from six6_bot.rules.rule import Facts, Rule
 from six6_bot.rules.rule_input import RuleInput, fair_share_of_newest
 from six6_bot.rules.sections import YOUR_TURN, BriefClock
@@ -49,6 +49,7 @@ class OwedRule(Rule[OwedFacts]):
     """
 
     facts_type = OwedFacts
+    is_about_one_thread = True
     section = YOUR_TURN
     needs_every_comment = True
     cannot_recur = True
@@ -130,7 +131,7 @@ class OwedRule(Rule[OwedFacts]):
         pull = finding.evidence[0]
         question = f"Who reviews {label_and_title(pull, pull.note)}?"
         if finding.repo != access.writable:
-            return Offer(question, [track_it(finding, access, f"Review {pull.label}: {pull.note}")])
+            return Offer(question, [reply_there(pull, "Review it yourself")])
         return Offer(question, [take_it(pull)])
 
     def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:

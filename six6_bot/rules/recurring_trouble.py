@@ -12,7 +12,7 @@ from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import Action
 from six6_bot.rules.importance import GRAVE, NOTABLE, PRESSING, SEVERE
-from six6_bot.rules.offers import Offer, label_and_title, track_it
+from six6_bot.rules.offers import Offer, label_and_title, open_issue_there
 from six6_bot.rules.rule import NO_LONGER_PRESSING, Facts, FeedbackKind, Rule, cited_items
 from six6_bot.rules.rule_input import RuleInput, fair_share_of_newest, short_title
 from six6_bot.rules.sections import RECURRING
@@ -84,9 +84,10 @@ class RecurringTrouble(Rule[TroubleFacts]):
         original = finding.evidence[0]
         title = self.facts(finding).title
         question = f"Post a known-issue notice for {label_and_title(original, title or original.note)}?"
-        if finding.repo != access.writable:
-            return Offer(question, [track_it(finding, access, f"Post a known-issue notice for {original.label}")])
         text = render("posts/known_issue", title=title, original=original, links=Links.for_issue(finding.repo)).strip()
+        if finding.repo != access.writable:
+            notice = open_issue_there(finding, "Open a known-issue notice yourself", f"Known issue: {title}", text)
+            return Offer(question, [notice])
         post_notice = Option(
             effect="write",
             name="Open a known-issue notice",

@@ -139,6 +139,8 @@ class Rule(Generic[F]):
     """Whether the question is a comment on the first evidence, in place of an Issue of its own."""
     offers_investigation = False
     """Whether the question offers to let a model look into it, where there is a model."""
+    is_about_one_thread = False
+    """Whether its first evidence is an issue or pull request that somebody can be given, or replied to."""
     acts_only_while_found = False
     """Whether an option that changes GitHub is void once the finding has ended."""
     has_options_by_a_model = False

@@ -14,12 +14,14 @@ from six6_bot.protocol.decisions import Decision, Option
 from six6_bot.protocol.findings import Evidence, Finding, Thought
 from six6_bot.protocol.outbox import Action
 from six6_bot.rules.importance import MINOR, SEVERE
-from six6_bot.rules.offers import Offer, label_and_title, take_it, track_it
+from six6_bot.rules.offers import Offer, close_as_duplicate, duplicate_notice, label_and_title, reply_there, take_it
 from six6_bot.rules.rule import NO_LONGER_PRESSING, Facts, FeedbackKind, Rule
 from six6_bot.rules.rule_input import RuleInput, fair_share
 from six6_bot.rules.sections import YOUR_TURN, BriefClock
+from six6_bot.text.cues import CRASH
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import sentence
+from six6_bot.text.report_parts import OUTPUT, lacking_in
 from six6_bot.text.speech import Act
 from six6_bot.text.templates import render
 
@@ -27,11 +29,15 @@ _EDITED = "The report was edited, and no longer reads as severe"
 
 
 class ReportFacts(Facts):
-    """Both are kept only for a severe report."""
+    """These are kept only for a severe report."""
 
     kind: str = ""
     """What is severe about it, such as "a crash"."""
     excerpt: str = ""
+    blame: str = ""
+    """The sentence that names the change at fault."""
+    lacks: str = ""
+    """The parts that a reply should ask for."""
 
 
 class UnansweredReport(Rule[ReportFacts]):
@@ -42,6 +48,7 @@ class UnansweredReport(Rule[ReportFacts]):
     question_template = "questions/report"
     needs_every_comment = True
     offers_investigation = True
+    is_about_one_thread = True
     cannot_recur = True
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
@@ -80,7 +87,7 @@ class UnansweredReport(Rule[ReportFacts]):
             finding.thread = "watcher"
             finding.importance = SEVERE
             finding.reason = f"{severity.reason}, and no maintainer's reaction"
-            finding.facts = ReportFacts(kind=severity.kind, excerpt=shorten(item.opened.excerpt, 300)).as_stored()
+            finding.facts = _facts_of(item, severity).as_stored()
             grace_ends = item.opened.at + given.settings.questions.report_grace
             finding.ask = not item.opened.background and given.has_reached(grace_ends)
         if severity and look_alike:
@@ -123,19 +130,25 @@ class UnansweredReport(Rule[ReportFacts]):
     def offer(self, finding: Finding, access: RepoAccess) -> Offer:
         report = finding.evidence[0]
         question = f"Who takes {label_and_title(report, report.note)}?"
+        originals = finding.evidence[1:2]
+        lacking = self.facts(finding).lacks.split()
+        text = render("posts/holding", lacking=lacking).strip()
         if finding.repo != access.writable:
-            return Offer(question, [track_it(finding, access, f"Look into {report.label}: {report.note}")])
-        number = report.number or 0
-        text = render("posts/holding").strip()
-        acknowledge = Option(
+            options = [reply_there(report, "Reply to it yourself", text)]
+            for original in originals:
+                name = f"Call it a duplicate of {original.label} yourself"
+                options.append(reply_there(report, name, duplicate_notice(original)))
+            return Offer(question, options)
+        reply = Option(
             effect="write",
-            name="Tell the reporter that it was seen",
+            name="Ask the reporter for what is missing" if lacking else "Tell the reporter that it was seen",
             detail=f"I post this on {report.label}",
             quote=text,
             done=f"I commented on {report.label}",
-            actions=[Action(verb="comment", repo=finding.repo, number=number, body=text)],
+            actions=[Action(verb="comment", repo=finding.repo, number=report.number or 0, body=text)],
         )
-        return Offer(question, [take_it(report), acknowledge])
+        closings = [close_as_duplicate(report, original) for original in originals]
+        return Offer(question, [take_it(report), reply, *closings])
 
     def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
         if current and not current.severe:
@@ -152,6 +165,21 @@ class UnansweredReport(Rule[ReportFacts]):
         if item and not item.is_handled:
             return "" if severity_of(item) else _EDITED  # If it is still severe, a flood has only crowded it out.
         return "The report has had a maintainer's reaction, or is closed"
+
+
+def _facts_of(item: TrackerItem, severity: Severity) -> ReportFacts:
+    lacking = set(str(item.opened.facts.get("lacks", "")).split())
+    if severity.kind != CRASH or item.latest_with("fatal"):
+        lacking.discard(OUTPUT)
+    for comment in item.comments:
+        if comment.actor == item.opened.actor:
+            lacking &= set(lacking_in(comment.excerpt))
+    return ReportFacts(
+        kind=severity.kind,
+        excerpt=shorten(item.opened.excerpt, 300),
+        blame=str(item.blame.facts["blame"]) if item.blame else "",
+        lacks=" ".join(sorted(lacking)),
+    )
 
 
 def _also_affected(item: TrackerItem) -> set[str]:

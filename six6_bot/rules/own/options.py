@@ -8,7 +8,7 @@ from six6_bot.protocol.decisions import Option
 from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.own_rules import WHOEVER_ANSWERS, OwnOption
-from six6_bot.rules.offers import track_it
+from six6_bot.rules.offers import track_it_at_home
 from six6_bot.text.inert import paragraphs
 from six6_bot.text.phrases import listing
 
@@ -71,7 +71,7 @@ def _steps_on_thread(option: OwnOption, thread: Evidence) -> list[Option]:
 
 
 def _opening_an_issue(title: str, finding: Finding, access: RepoAccess) -> Option:
-    step = track_it(finding, access, title)
+    step = track_it_at_home(finding, access, title)
     step.name = step.name.lower()
     step.detail = step.detail.removeprefix("I ")
     step.done = step.done.removeprefix("I ")
