@@ -6,6 +6,11 @@ on:
   schedule:
     - cron: "17 * * * *"
   workflow_dispatch:
+    inputs:
+      prove:
+        description: "Prove the set-up: try each write and undo it, in place of a run"
+        type: boolean
+        default: false
 
 permissions: {}
 
@@ -36,7 +41,7 @@ jobs:
           persist-credentials: false
       - uses: ./ # zizmor: ignore[self-repository] actionlint and act do not know the newer form
         with:
-          command: run
+          command: ${{ inputs.prove && 'doctor --prove' || 'run' }}
           can-rerun: true
           github-token: ${{ secrets.SIX6_TOKEN || github.token }}
           app-id: ${{ vars.SIX6_APP_ID }}

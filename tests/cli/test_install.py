@@ -1,11 +1,14 @@
 """`six6 install` writes a workflow that is pinned to where the package came from."""
 
 import json
+import re
 from types import SimpleNamespace
 
 import pytest
 import yaml
 
+from six6_bot.rules import names_that_can_be_disabled
+from six6_bot.store.settings_file import parse_settings
 from tests.fakes.deployment import git, six6
 
 WORKFLOW = ".github/workflows/six6.yml"
@@ -44,6 +47,43 @@ def test_it_pins_the_commit_that_pip_installed(mind, monkeypatch, url):
     pretend_installed_from(monkeypatch, {"url": url, "vcs_info": {"commit_id": "a" * 40}})
     mind.six6("install")
     assert pinned_action(mind) == f"acme/six6-bot@{'a' * 40}"
+
+
+def test_a_release_is_named_beside_its_commit_for_dependabot(mind, monkeypatch):
+    vcs_info = {"commit_id": "a" * 40, "requested_revision": "v0.2.0"}
+    pretend_installed_from(monkeypatch, {"url": "https://github.com/acme/six6-bot", "vcs_info": vcs_info})
+    mind.six6("install")
+    assert f"uses: acme/six6-bot@{'a' * 40} # v0.2.0\n" in (mind.checkout / WORKFLOW).read_text()
+
+
+def test_a_released_wheel_pins_its_tag(mind, monkeypatch):
+    url = "https://github.com/acme/six6-bot/releases/download/v0.2.0/six6_bot-0.2.0-py3-none-any.whl"
+    pretend_installed_from(monkeypatch, {"url": url, "archive_info": {}})
+    mind.six6("install")
+    assert pinned_action(mind) == "acme/six6-bot@v0.2.0"
+
+
+def test_every_starter_setting_is_valid_once_it_is_uncommented(mind):
+    mind.six6("install", "--from", "acme/six6-bot@v1")
+    starter = (mind.checkout / ".github/six6.yml").read_text()
+    settings = parse_settings(re.sub(r"(?m)^# ", "", starter), rule_names=names_that_can_be_disabled())
+    assert settings.model_fields_set == {"about", "deciders", "timezone", "bots", "rules", "attention", "status"}
+
+
+def test_dependabot_is_set_up_when_asked_for(mind):
+    assert "--dependabot" in mind.six6("install", "--from", "acme/six6-bot@v1").out
+    result = mind.six6("install", "--from", "acme/six6-bot@v1", "--dependabot")
+    [update] = yaml.safe_load((mind.checkout / ".github/dependabot.yml").read_text())["updates"]
+    assert update["package-ecosystem"] == "github-actions"
+    assert "Commit and push" in result.out
+
+
+@pytest.mark.parametrize(("ecosystem", "is_advised"), [("pip", True), ("github-actions", False)])
+def test_the_owners_dependabot_file_is_kept(mind, ecosystem, is_advised):
+    mind.commit("Add Dependabot", {".github/dependabot.yaml": f"updates:\n- package-ecosystem: {ecosystem}\n"})
+    result = mind.six6("install", "--from", "acme/six6-bot@v1", "--dependabot")
+    assert "dependabot" not in git(mind.checkout, "status", "--porcelain", "-uall")
+    assert ("add this under `updates:`" in result.out) == is_advised
 
 
 def test_an_install_from_a_clone_pins_that_clones_origin(mind, monkeypatch):

@@ -1,5 +1,7 @@
 """`six6 install`."""
 
+import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,34 +11,59 @@ from six6_bot.cli.environment import Environment
 from six6_bot.cli.options import BaseDir
 from six6_bot.cli.output import print_text
 from six6_bot.protocol.errors import UsageError
-from six6_bot.runtime.installation import choose_pin, install_files
+from six6_bot.runtime.installation.files import WORKFLOW_FILE, existing_name, has_dependabot_for_actions, install_files
+from six6_bot.runtime.installation.pin import Pin, choose_pin
+from six6_bot.runtime.installation.update import plan_update
+from six6_bot.text.templates import render
 
 
 def install(
     source: Annotated[
         str, typer.Option("--from", metavar="OWNER/REPO@REF", help="Default: where this copy was installed from.")
     ] = "",
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Update an older workflow without asking.")] = False,
+    dependabot: Annotated[bool, typer.Option("--dependabot", help="Have Dependabot propose each release.")] = False,
     base_dir: BaseDir = None,
 ) -> None:
-    """Add the bot to this repository: one workflow and the settings. Nothing is overwritten."""
+    """Add the bot to this repository, or offer to update its workflow. Your settings are never overwritten."""
     environment = Environment(base_dir)
     if not environment.in_checkout:
         raise UsageError("This folder is not a git checkout", "Run it in a clone of the repository that gets the bot.")
+    root = environment.root
     pin = choose_pin(source, open_git=lambda folder: Git(folder, environment.variables))
-    wrote_any = False
-    for file in install_files(environment.root, pin):
-        if file.was_written:
-            # The last space keeps the blank line after the file, which print_text would strip.
-            print_text(f"Wrote {file.name}:\n\n{_indented(file.text)} ")
-            wrote_any = True
-        elif file.needs_new_pin:
-            print_text(f"Kept {file.name} as it is. To upgrade, set its `uses:` line to {pin}.")
-        else:
-            print_text(f"Kept {file.name} as it is.")
-    if wrote_any:
-        print_text('Commit and push these, then press "Run workflow" under Actions > six6.')
-        print_text("Whoever can read this repository can read the bot's branch and Issues.")
+    old_workflow = existing_name(root, WORKFLOW_FILE)
+    files = [file for file in install_files(root, pin, with_dependabot=dependabot) if file.name != old_workflow]
+    print_text(
+        render(
+            "install/written",
+            files=files,
+            is_first_install=not old_workflow,
+            asked_for_dependabot=dependabot,
+            has_dependabot=has_dependabot_for_actions(root),
+        )
+    )
+    if old_workflow:
+        _offer_update(root, old_workflow, pin, is_agreed=yes)
 
 
-def _indented(text: str) -> str:
-    return "".join(f"    {line}".rstrip() + "\n" for line in text.splitlines())
+def _offer_update(root: Path, name: str, pin: Pin, *, is_agreed: bool) -> None:
+    """Shows how the workflow would change, and changes it if the user agrees."""
+    try:
+        update = plan_update(root, name, pin)
+    except UsageError as error:
+        if is_agreed:
+            raise
+        print_text(f"Kept {name} as it is. {error}")
+        return
+    print_text(render("install/offer", name=name, update=update))
+    if not update.changes:
+        return
+    is_agreed = is_agreed or _asks_and_hears_yes()
+    if is_agreed:
+        update.apply()
+    print_text(render("install/outcome", name=name, update=update, pin=pin, was_applied=is_agreed))
+
+
+def _asks_and_hears_yes() -> bool:
+    """Asks only at a terminal, so that a script is never left waiting."""
+    return sys.stdin.isatty() and typer.confirm("Make these changes?")

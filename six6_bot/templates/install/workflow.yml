@@ -1,3 +1,4 @@
+# Written by six6-bot VERSION. Keep this line: `six6 install` needs it to update the file and keep your changes.
 # The name must start with "six6", which is how the bot tells its own runs from the project's CI.
 name: six6
 
@@ -10,6 +11,11 @@ on:
   issues:
     types: [labeled, unlabeled, closed]
   workflow_dispatch:
+    inputs:
+      prove:
+        description: "Prove the set-up: try each write and undo it, in place of a run"
+        type: boolean
+        default: false
 
 permissions: {}
 
@@ -48,7 +54,7 @@ jobs:
       - id: six6
         uses: OWNER/six6-bot@COMMIT
         with:
-          command: ${{ github.event.schedule == '29 6 * * *' && 'monitor' || 'run' }}
+          command: ${{ inputs.prove && 'doctor --prove' || github.event.schedule == '29 6 * * *' && 'monitor' || 'run' }}
           dashboard: ${{ github.event.schedule == '29 6 * * *' || github.event_name == 'workflow_dispatch' }}
           can-rerun: true
           github-token: ${{ secrets.SIX6_TOKEN || github.token }}
