@@ -51,6 +51,8 @@ ENDPOINTS = {
     f"GET {REPO}/comments",
     f"GET {REPO}/commits/{{commit_sha}}/comments",
     f"POST {REPO}/commits/{{commit_sha}}/comments",
+    f"DELETE {REPO}/comments/{{comment_id}}",
+    f"DELETE {REPO}/labels/{{name}}",
     f"GET {REPO}/readme",
     f"GET {REPO}/milestones",
     f"GET {REPO}/releases",
@@ -111,7 +113,7 @@ def play_live_runs(github, folder):
     repo.order("reject we are replacing it", question["number"])
     bot.run()
     assert question["state"] == "closed"
-    bot.six6("doctor")
+    assert bot.six6("doctor", "--prove").code == 0
 
 
 def play_investigations(github):

@@ -107,6 +107,25 @@ def test_a_missing_permission_fails_the_job_and_the_dashboard_is_still_kept(acti
     assert list(actions.artifacts.glob("six6-dashboard/*.html")), result.log
 
 
+@pytest.mark.parametrize(("kind", "workflow"), [("fork", "tick.yml"), ("installed", "six6.yml")])
+def test_the_proof_is_started_from_the_actions_tab(request, actions, kind, workflow):
+    project = request.getfixturevalue(kind)
+    project.repo.ci(None, name="six6", id=1, status="in_progress")  # act gives every run this id.
+    result = actions.run(project, workflow, "workflow_dispatch", {"inputs": {"prove": "true"}})
+    assert "six6 doctor --live --prove: passed\n" in result.log
+    assert "| ok | Have the permission to re-run CI |" in result.log
+    assert [issue["state"] for issue in project.repo.threads.values()] == ["closed"]
+    assert project.branches == ["main"]
+
+    actions.run(project, workflow, "workflow_dispatch", {"inputs": {"prove": "false"}})
+    assert project.branches == ["main", "six6-state"]
+
+
+def test_a_tag_in_a_fork_releases_nothing(actions, fork):
+    result = actions.run(fork, "release.yml", "push", {"ref": "refs/tags/v1.2.3"})
+    assert set(result.jobs.values()) == {"skipped"}
+
+
 def test_with_an_app_the_state_is_pushed_with_its_token(actions, installed, origins):
     app = use_app(actions)
     question = ask(actions, installed, "six6.yml")

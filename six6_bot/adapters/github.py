@@ -12,6 +12,7 @@ from six6_bot.adapters.github_bulk import GitHubBulk
 from six6_bot.adapters.github_client import OLDEST_FIRST, GitHubClient, Response, read_payload, utc
 from six6_bot.adapters.github_files import GitHubFiles
 from six6_bot.adapters.github_identity import Identity
+from six6_bot.adapters.github_removals import GitHubRemovals
 from six6_bot.adapters.github_threads import GitHubThreads
 from six6_bot.protocol.errors import Forbidden, Gone, Invalid
 from six6_bot.protocol.forge import (
@@ -56,6 +57,7 @@ class GitHub:
         self._workflow_client = GitHubClient(api_url, workflow_token, timeout) if has_second_token else None
         self.threads = GitHubThreads(self._client)
         self.files = GitHubFiles(self._client)
+        self.removals = GitHubRemovals(self._write)
         self.bulk = GitHubBulk(self._client, has_token=bool(token))
         self._identity = Identity(self._client, login)
         self._repositories: dict[str, Repository] = {}

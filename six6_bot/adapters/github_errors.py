@@ -17,6 +17,7 @@ _PERMISSION_BY_PATH = {
     "/code-scanning/": "security-events",
     "/releases": "contents",
     "/commits/": "contents",
+    "/comments/": "contents",
 }
 
 

@@ -5,13 +5,13 @@ from functools import cached_property
 
 from six6_bot.adapters.github_client import GitHubClient
 from six6_bot.protocol.errors import Forbidden, Gone, Invalid
-from six6_bot.protocol.forge import EventIssue, Issue, Post, User
+from six6_bot.protocol.forge import MEMBER_ASSOCIATIONS, EventIssue, Issue, Post, User
 from six6_bot.protocol.outbox import marker_in
 from six6_bot.protocol.own_posts import OwnPosts
+from six6_bot.protocol.proof import is_proof
 
 _WORKFLOW_LOGIN = "github-actions[bot]"
 _MOST_ISSUES_LOOKED_UP = 3
-_MEMBER_ASSOCIATIONS = ("OWNER", "MEMBER", "COLLABORATOR")
 
 
 class Identity:
@@ -46,6 +46,8 @@ class Identity:
             return True
         if write_id is None:
             return False
+        if is_proof(post):
+            return True
         if known_url := self._posts.urls.get(write_id):
             return _place(post.html_url) == _place(known_url)
         return self._is_unconfirmed_post(write_id, post) or self._has_acted_as(post.user)
@@ -101,7 +103,7 @@ class Identity:
 
 def _could_be_a_bots(post: Post | EventIssue) -> bool:
     """Judges a marked post where the bot never writes. It may be another six6's, and is then not worth reading."""
-    is_by_member = isinstance(post, Post) and post.author_association in _MEMBER_ASSOCIATIONS
+    is_by_member = isinstance(post, Post) and post.author_association in MEMBER_ASSOCIATIONS
     return post.user.is_bot or is_by_member
 
 

@@ -198,6 +198,25 @@ class StateBranch:
         if push.returncode != 0:
             raise _push_refused(push)
 
+    def push_empty_commit(self, message: str, at: datetime) -> tuple[str, bool]:
+        """Pushes a commit that changes no file. Returns its hash, and whether that has created the branch."""
+        self.refresh(whole=False)
+        is_new_branch = self._published_head is None
+        dates = {"GIT_AUTHOR_DATE": at.isoformat(), "GIT_COMMITTER_DATE": at.isoformat()}
+        self._git.run("commit", "--quiet", "--allow-empty", "--file=-", stdin=_with_skip_ci(message), **dates)
+        self._has_unpublished_commits = True
+        try:
+            self.publish()
+        except NotRecorded as error:
+            raise NotRecorded(error.message, error.remedy.removesuffix(_NOTHING_POSTED)) from None
+        return self._git.run("rev-parse", "HEAD").strip(), is_new_branch
+
+    def delete_if_at(self, commit: str) -> None:
+        """Deletes the branch, unless somebody has pushed on top of this commit."""
+        push = self._git.attempt("push", f"--force-with-lease={_REF}:{commit}", "--", self._remote, f":{_REF}")
+        if push.returncode != 0 and self._remote_head() == commit:
+            raise NotRecorded(f"The branch {BRANCH} could not be deleted: {error_message(push)}")
+
     def earlier(self, name: str) -> Iterator[bytes]:
         """Yields the versions of a file in the branch's recent history, newest first."""
         if not self._published_head:

@@ -102,6 +102,11 @@ class Environment:
         return actor
 
     @property
+    def is_in_home_workflow(self) -> bool:
+        """Whether this is a job of one of the home repository's own workflows, and not of a fleet's hub."""
+        return self.variable("GITHUB_WORKFLOW_REF").lower().startswith(f"{self.repo.lower()}/")
+
+    @property
     def hub_root(self) -> Path:
         """The checkout that holds the personas. In a fleet it is not the repository's own."""
         return Path(self.variable("SIX6_HUB") or self.root)

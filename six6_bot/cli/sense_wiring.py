@@ -45,7 +45,7 @@ class SenseList:
     def warn_of_quiet_repository(self, home: Repository) -> None:
         """Adds the warning that the schedule will stop. It is for a run of the home repository's own workflow."""
         environment = self.environment
-        if not environment.variable("GITHUB_WORKFLOW_REF").startswith(f"{environment.repo}/"):
+        if not environment.is_in_home_workflow:
             return
         if last_commit_at := GitCheckout(environment.git).head_time():
             self.notices += coming_stop(home, last_commit_at, environment.now)

@@ -10,6 +10,7 @@ from six6_bot.protocol.base import Time
 
 BEFORE_GITHUB = datetime(2007, 1, 1, tzinfo=UTC)
 """A listing since this time leaves nothing out."""
+MEMBER_ASSOCIATIONS = ("OWNER", "MEMBER", "COLLABORATOR")
 
 
 class Payload(BaseModel):
@@ -128,6 +129,7 @@ class EventIssue(Payload):
     number: int
     body: str = ""
     user: User = User()
+    author_association: str = "NONE"
     html_url: str = ""
     state_reason: str = ""
 

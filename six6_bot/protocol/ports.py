@@ -31,6 +31,7 @@ from six6_bot.protocol.forge import (
 from six6_bot.protocol.ledger import Dialect
 from six6_bot.protocol.outbox import Action, Receipt
 from six6_bot.protocol.own_posts import OwnPosts
+from six6_bot.protocol.proof import RemovalsApi
 from six6_bot.protocol.repo_files import FilesApi
 from six6_bot.protocol.threads import BulkApi, ThreadApi
 
@@ -174,6 +175,10 @@ class Forge(Tracker, Protocol):
     @property
     def files(self) -> FilesApi:
         """Reads a repository's files."""
+
+    @property
+    def removals(self) -> RemovalsApi:
+        """Deletes what a proof has made."""
 
     def newest_issues(self, repo: str, page: str = "") -> Page[Issue]:
         """Lists all issues and pull requests, the one that was opened last first."""

@@ -15,6 +15,8 @@ from six6_bot.senses import workflows
 Probe = Callable[[str, Mapping[str, str]], tuple[int, bytes]]
 """Takes an address and headers, and returns the status and the body of the response."""
 
+PERMISSIONS = "permissions"
+"""The name of the check on what the token may do."""
 _KEY_REFUSED = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
 _ANTHROPIC_VERSION = {"anthropic-version": "2023-06-01"}
 _NEEDED_PERMISSIONS = {"contents": "write", "issues": "write", "actions": "read"}
@@ -134,13 +136,13 @@ class GitHubPreflight:
             remedy = "Add it under the App's Permissions, and accept that in its installation."
             for name, needed in _NEEDED_PERMISSIONS.items():
                 if granted.get(name) not in (needed, "write"):
-                    yield Notice("permissions", self._fault_level, f"The App lacks `{name}: {needed}`", remedy)
+                    yield Notice(PERMISSIONS, self._fault_level, f"The App lacks `{name}: {needed}`", remedy)
         elif repository.permissions.get("pull") and not repository.permissions.get("push"):
             remedy = "Use a token of someone who has."
-            yield Notice("permissions", self._fault_level, "The token's user has no write access", remedy)
+            yield Notice(PERMISSIONS, self._fault_level, "The token's user has no write access", remedy)
         else:
             message = "Whether the token may write Issues, because GitHub tells that only on a write"
-            yield Notice("permissions", "info", message, "It needs `issues: write`.")
+            yield Notice(PERMISSIONS, "info", message, "It needs `issues: write`. `--prove` tries it.")
 
     def _check_workflows(self) -> list[Notice]:
         try:

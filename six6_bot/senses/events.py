@@ -17,6 +17,7 @@ from six6_bot.actions import verb_named
 from six6_bot.protocol.forge import Event
 from six6_bot.protocol.outbox import NEEDS_DECISION, Write
 from six6_bot.protocol.ports import Tracker
+from six6_bot.protocol.proof import is_proof
 from six6_bot.protocol.signals import Cursor, Signal, item_subject
 from six6_bot.senses import payloads
 from six6_bot.senses.overlap import OVERLAP, SECOND, move_cursor
@@ -93,6 +94,8 @@ class EventReader:
     def _add_event(self, event: Event, *, background: bool) -> None:
         """Adds the event's signal, unless it is too old or an echo of what the bot did."""
         if event.issue is None or event.created_at < self.reading.history_start(self.repo):
+            return
+        if is_proof(event.issue):
             return
         by_machine = is_machine(self.reading, event.doer.login)
         by_issue_form = event.doer.login == event.issue.user.login

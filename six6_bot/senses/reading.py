@@ -16,6 +16,7 @@ from six6_bot.protocol.limits import SIGNALS_A_SOURCE
 from six6_bot.protocol.outbox import NEEDS_DECISION, Receipt, Write, marker_in
 from six6_bot.protocol.own_posts import StrayPost
 from six6_bot.protocol.ports import Deadline
+from six6_bot.protocol.proof import PROOF_ID
 from six6_bot.protocol.seeds import Planting
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import Cursor, Cursors, Signal, item_subject
@@ -125,7 +126,7 @@ class Reading:
         """Keeps a post of the bot's that may be a question of which the state knows nothing."""
         subject = item_subject(repo, post.number)
         write_id = marker_in(post.body)
-        if write_id is None or subject in self.asked_subjects:
+        if write_id is None or write_id == PROOF_ID or subject in self.asked_subjects:
             return
         if isinstance(post, Issue):
             # An Issue keeps its label when it is settled, so one that was reopened asks nothing.

@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from tests.fakes import graphql, shapes
 from tests.fakes.contents import read_contents
+from tests.fakes.deletions import delete
 from tests.fakes.failure import Failure
 from tests.fakes.listings import listed_posts, paged
 from tests.fakes.pulls import read_checks, read_pull, timeline
@@ -186,6 +187,9 @@ class FakeGitHub(Server):
 
     def _answer(self, repo, method, subpath, query, body, login):
         """Answers a request within a repository, with only the fields that the fake keeps."""
+        if method == "DELETE" and subpath.startswith(("labels/", "comments/")):
+            delete(repo, subpath)
+            return 204, b"", {}
         if method != "GET":
             creates = method == "POST" and not subpath.endswith("/labels")
             status = 201 if creates else 200

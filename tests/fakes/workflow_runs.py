@@ -93,6 +93,8 @@ def rerun(repo, run_id):
     run = _find_run(repo, run_id)
     if repo.rerun_refusal:
         raise Failure(403, repo.rerun_refusal)
+    if run["status"] == "in_progress":
+        raise Failure(403, "This workflow is already running")
     run.update(run_attempt=run["run_attempt"] + 1, status="queued", conclusion=None)
     repo.reruns.append(run["id"])
     return {}

@@ -1,0 +1,42 @@
+"""What `six6 doctor --prove` leaves on GitHub, how a run tells that from people's posts, and how it is removed."""
+
+from datetime import datetime
+from typing import Protocol
+
+from six6_bot.protocol.base import digest
+from six6_bot.protocol.forge import MEMBER_ASSOCIATIONS, EventIssue, Post
+from six6_bot.protocol.outbox import marker, marker_in
+
+PROOF_LABEL = "six6-proof"
+PROOF_ID = digest("proof")
+"""The id in the marker of every post of a proof. No state holds these posts, so they share one."""
+
+
+def marked_as_proof(text: str) -> str:
+    return f"{text.rstrip()}\n\n{marker(PROOF_ID)}"
+
+
+def is_proof(post: Post | EventIssue) -> bool:
+    """Says whether a post is a proof's, whose token may not have been the bot's. A stranger's copy is not."""
+    may_have_proved = post.user.is_bot or post.author_association in MEMBER_ASSOCIATIONS
+    return may_have_proved and marker_in(post.body) == PROOF_ID
+
+
+class RemovalsApi(Protocol):
+    """Deletes what a proof has made. A run deletes nothing. Each call raises `Gone` for what does not exist."""
+
+    def delete_label(self, repo: str, label: str) -> None:
+        """Deletes a label from the repository, and so from every issue."""
+
+    def delete_commit_comment(self, repo: str, comment_id: int) -> None:
+        """Deletes a comment on a commit."""
+
+
+class ProvableBranch(Protocol):
+    """The state branch, as far as a proof needs it."""
+
+    def push_empty_commit(self, message: str, at: datetime) -> tuple[str, bool]:
+        """Pushes a commit that changes no file. Returns its hash, and whether that has created the branch."""
+
+    def delete_if_at(self, commit: str) -> None:
+        """Deletes the branch, unless somebody has pushed on top of this commit."""

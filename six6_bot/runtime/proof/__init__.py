@@ -1,0 +1,16 @@
+"""`six6 doctor --live --prove`: tries each write that a run needs, and closes or removes what it has made.
+
+Nothing goes through the outbox, so the state and the attention budget stay as they are.
+"""
+
+from six6_bot.runtime.proof.issue import prove_issue
+from six6_bot.runtime.proof.push import prove_push
+from six6_bot.runtime.proof.rerun import prove_rerun
+from six6_bot.runtime.proof.trial import Step, Trial
+
+
+def prove(trial: Trial) -> list[Step]:
+    """Returns the result of each write and of each clean-up. A write that fails stops only those that need it."""
+    for part in (prove_push, prove_issue, prove_rerun):
+        part(trial)
+    return trial.steps
