@@ -10,8 +10,10 @@ from six6_bot.protocol.catalogue import CatalogueEntry
 _MOST_ORIGINALS = 5
 _AGE_EXPONENT = -0.08
 _STILL_OPEN_FACTOR = 1.5
-_SURE_SIMILARITY = 0.5
-_FEWEST_SHARED_TERMS = 2
+_SURE_SIMILARITY = 0.75
+_SIMILARITY_WITH_ECHOED_TITLES = 0.38
+_ECHOED_SHARE = 0.9
+_FEWEST_TITLE_TERMS = 2
 
 
 @dataclass(frozen=True)
@@ -48,12 +50,23 @@ def _likelihood(archive: Archive, new: CatalogueEntry, candidate: Candidate) -> 
 
 
 def is_beyond_doubt(archive: Archive, new: CatalogueEntry, candidate: Candidate) -> bool:
-    """Says whether the bot may tell a maintainer that the new issue looks like this one."""
-    if candidate.similarity < _SURE_SIMILARITY:
+    """Says whether the bot may tell a maintainer that the new issue looks like this one.
+
+    Either their texts are nearly the same, or each has all that the other's title says.
+    """
+    other = candidate.nearest
+    if candidate.similarity < _SIMILARITY_WITH_ECHOED_TITLES:
         return False
-    left, right = telling_terms(new.title, candidate.nearest.title)
-    if len(set(left) & set(right)) < _FEWEST_SHARED_TERMS:
+    if says_different_things(archive.index, (str(new.number), new.title), (str(other.number), other.title)):
         return False
-    return not says_different_things(
-        archive.index, (str(new.number), new.title), (str(candidate.nearest.number), candidate.nearest.title)
-    )
+    left, right = telling_terms(new.title, other.title)
+    if candidate.similarity >= _SURE_SIMILARITY:
+        return min(len(left), len(right)) >= _FEWEST_TITLE_TERMS
+    shares_enough = len(set(left) & set(right)) >= _FEWEST_TITLE_TERMS
+    return shares_enough and _is_echoed(archive, left, other) and _is_echoed(archive, right, new)
+
+
+def _is_echoed(archive: Archive, title_terms: list[str], report: CatalogueEntry) -> bool:
+    rarities = archive.index.rarities(title_terms)
+    echoed = [rarity for term, rarity in rarities.items() if archive.index.has_term(str(report.number), term)]
+    return sum(echoed) >= _ECHOED_SHARE * sum(rarities.values())
