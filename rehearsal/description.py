@@ -26,6 +26,13 @@ class Exchange:
     headers: dict = field(default_factory=dict)
 
 
+def _corrected(node):
+    """Drops a union's discriminator, which would reject a folder's listing for not being an object."""
+    if "oneOf" in node:
+        node.pop("discriminator", None)
+    return _with_null(node)
+
+
 def _with_null(node):
     """Makes a nullable enum or union allow null. The description means it to, but lists null in neither."""
     if node.get("nullable") is not True:
@@ -37,14 +44,19 @@ def _with_null(node):
     return node
 
 
+def _pattern(path):
+    """Returns the pattern of an endpoint's addresses. Only a file's `{path}` may hold slashes."""
+    return re.compile(re.sub(r"\{[^}]+\}", "([^/]+)", path.replace("{path}", "(.+)")))
+
+
 class Description:
     """GitHub's OpenAPI description, read from a file."""
 
     def __init__(self, file):
-        self._root = json.loads(file.read_text(encoding="utf-8"), object_hook=_with_null)
+        self._root = json.loads(file.read_text(encoding="utf-8"), object_hook=_corrected)
         # `/issues/comments` also fits `/issues/{issue_number}`, so the more literal path is tried first.
         paths = sorted(self._root["paths"], key=lambda path: path.count("{"))
-        self._patterns = {path: re.compile(re.sub(r"\{[^}]+\}", "([^/]+)", path)) for path in paths}
+        self._patterns = {path: _pattern(path) for path in paths}
 
     def endpoint(self, exchange):
         """Returns the described endpoint that a request is for, as "METHOD /path/{parameter}", or None."""

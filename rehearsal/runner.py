@@ -76,7 +76,7 @@ class Runner:
         command += ["--no-skip-checkout", f"--job={job}", "--json", "--verbose"]  # A skip is logged only if verbose.
         values_by_flag = {
             "--local-repository": _replacements(path),
-            "--env": self._environment(project),
+            "--env": self._environment(project, workflow),
             "--var": self.variables,
             "--secret": self.secrets,
         }
@@ -90,9 +90,10 @@ class Runner:
         path.write_text(json.dumps({"repository": {"full_name": project.name, "default_branch": "main"}} | payload))
         return path
 
-    def _environment(self, project):
+    def _environment(self, project, workflow):
         return {
             "GITHUB_REPOSITORY": project.name,
+            "GITHUB_WORKFLOW_REF": f"{project.name}/.github/workflows/{workflow}@refs/heads/main",  # act sets none.
             "GITHUB_SERVER_URL": self.origins.url,
             "GITHUB_API_URL": self.github.url,
             "SIX6_NOW": self.github.clock.tick(),

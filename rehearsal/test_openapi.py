@@ -54,6 +54,7 @@ ENDPOINTS = {
     f"DELETE {REPO}/comments/{{comment_id}}",
     f"DELETE {REPO}/labels/{{name}}",
     f"GET {REPO}/readme",
+    f"GET {REPO}/contents/{{path}}",
     f"GET {REPO}/milestones",
     f"GET {REPO}/releases",
     f"GET {REPO}/dependabot/alerts",
@@ -131,6 +132,9 @@ def play_investigations(github):
     assert adapter.workflows(repo.name)
     repo.readme = "# Spout"
     assert adapter.readme(repo.name) == repo.readme
+    repo.files["docs/spout.md"] = "It drips."
+    assert adapter.files.listing(repo.name, "docs") == ["docs/spout.md"]
+    assert adapter.files.read(repo.name, "docs/spout.md").text == "It drips."
     repo.comment_on_commit("abc1234", "/six6 why")
     assert adapter.commit_comments(repo.name, 1).items
     assert adapter.labelled(repo.name, "bug").items

@@ -117,6 +117,10 @@ def test_the_proof_is_started_from_the_actions_tab(request, actions, kind, workf
     assert [issue["state"] for issue in project.repo.threads.values()] == ["closed"]
     assert project.branches == ["main"]
 
+
+@pytest.mark.parametrize(("kind", "workflow"), [("fork", "tick.yml"), ("installed", "six6.yml")])
+def test_without_the_tick_for_the_proof_the_button_makes_a_run(request, actions, kind, workflow):
+    project = request.getfixturevalue(kind)
     actions.run(project, workflow, "workflow_dispatch", {"inputs": {"prove": "false"}})
     assert project.branches == ["main", "six6-state"]
 

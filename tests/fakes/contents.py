@@ -11,4 +11,5 @@ def read_contents(repo, path):
     inside = [name for name in repo.files if name.rpartition("/")[0] == path]
     if not inside:
         raise Failure(404, "Not Found")
-    return [shapes.file(name, "") for name in inside]
+    entries = [shapes.file(name, "") for name in inside]
+    return [{field: value for field, value in entry.items() if field != "encoding"} for entry in entries]
