@@ -14,6 +14,7 @@ from six6_bot.adapters.github_files import GitHubFiles
 from six6_bot.adapters.github_identity import Identity
 from six6_bot.adapters.github_removals import GitHubRemovals
 from six6_bot.adapters.github_threads import GitHubThreads
+from six6_bot.adapters.github_work import GitHubWork
 from six6_bot.protocol.errors import Forbidden, Gone, Invalid
 from six6_bot.protocol.forge import (
     Alert,
@@ -58,6 +59,7 @@ class GitHub:
         self.threads = GitHubThreads(self._client)
         self.files = GitHubFiles(self._client)
         self.removals = GitHubRemovals(self._write)
+        self.work = GitHubWork(self._client, self._write)
         self.bulk = GitHubBulk(self._client, has_token=bool(token))
         self._identity = Identity(self._client, login)
         self._repositories: dict[str, Repository] = {}
@@ -146,7 +148,8 @@ class GitHub:
     def diff(self, repo: str, sha: str) -> Diff:
         commit = self._client.request("GET", f"/repos/{repo}/commits/{sha}").data
         patches = {file["filename"]: file.get("patch") or "" for file in commit.get("files") or []}
-        return Diff(commit["commit"]["message"], patches, commit.get("html_url") or "")
+        author = (commit.get("author") or {}).get("login") or ""
+        return Diff(commit["commit"]["message"], patches, commit.get("html_url") or "", author)
 
     def commit_comments(self, repo: str, page_number: int) -> Page[CommitComment]:
         return self._client.page(CommitComment, f"/repos/{repo}/comments", "", page=str(page_number))

@@ -17,6 +17,9 @@ _PERMISSION_BY_PATH = {
     "/code-scanning/": "security-events",
     "/releases": "contents",
     "/commits/": "contents",
+    "/branches/": "contents",
+    "/git/": "contents",
+    "/pulls": "pull-requests",
     "/comments/": "contents",
 }
 

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from six6_bot.adapters.github_client import GitHubClient
 from six6_bot.protocol.errors import Gone
-from six6_bot.protocol.repo_files import RepoFile
+from six6_bot.protocol.repo_files import RepoFile, Tip, TreeEntry
 from six6_bot.store.disk import decode
 
 
@@ -25,6 +25,17 @@ class GitHubFiles:
         if not isinstance(file, dict):
             raise Gone(f"{path} in {repo} is not a file")
         return RepoFile(path, decode(base64.b64decode(file.get("content") or "")))
+
+    def tip(self, repo: str, branch: str) -> Tip:
+        commit = self._client.request("GET", f"/repos/{repo}/branches/{quote(branch)}").data["commit"]
+        return Tip(commit["sha"], commit["commit"]["tree"]["sha"])
+
+    def tree(self, repo: str, sha: str) -> dict[str, TreeEntry]:
+        entries = self._client.request("GET", f"/repos/{repo}/git/trees/{sha}").data["tree"]
+        return {entry["path"]: TreeEntry(entry["mode"], entry["sha"], entry.get("size", 0)) for entry in entries}
+
+    def blob(self, repo: str, sha: str) -> bytes:
+        return base64.b64decode(self._client.request("GET", f"/repos/{repo}/git/blobs/{sha}").data["content"])
 
     def _contents(self, repo: str, path: str) -> Any:
         return self._client.request("GET", f"/repos/{repo}/contents/{quote(path)}").data

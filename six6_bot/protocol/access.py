@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 ISSUES_WRITE = "issues: write"
 ACTIONS_WRITE = "actions: write"
+PULLS_WRITE = "pull-requests: write"
 
 
 @dataclass(frozen=True)
@@ -27,5 +28,6 @@ class RepoAccess:
 
     @property
     def permissions(self) -> set[str]:
-        """The permissions to write that the token has. The bot cannot work without Issues, so that one is assumed."""
-        return {ISSUES_WRITE, ACTIONS_WRITE} if self.can_rerun else {ISSUES_WRITE}
+        """The permissions to write that the token has. Every workflow of the bot's has the first two."""
+        assumed = {ISSUES_WRITE, PULLS_WRITE}
+        return assumed | {ACTIONS_WRITE} if self.can_rerun else assumed

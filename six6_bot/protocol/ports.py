@@ -34,6 +34,7 @@ from six6_bot.protocol.own_posts import OwnPosts
 from six6_bot.protocol.proof import RemovalsApi
 from six6_bot.protocol.repo_files import FilesApi
 from six6_bot.protocol.threads import BulkApi, ThreadApi
+from six6_bot.protocol.work_api import WorkApi
 
 T = TypeVar("T")
 AlertSource = Literal["dependabot", "code-scanning"]
@@ -81,6 +82,8 @@ class Diff:
     message: str
     patches: dict[str, str]
     url: str = ""
+    author: str = ""
+    """The login of its author, where GitHub knows that."""
 
 
 class Tracker(Protocol):
@@ -179,6 +182,10 @@ class Forge(Tracker, Protocol):
     @property
     def removals(self) -> RemovalsApi:
         """Deletes what a proof has made."""
+
+    @property
+    def work(self) -> WorkApi:
+        """Asks for reviews, opens pull requests and starts workflows."""
 
     def newest_issues(self, repo: str, page: str = "") -> Page[Issue]:
         """Lists all issues and pull requests, the one that was opened last first."""
