@@ -7,7 +7,9 @@ from six6_bot.actions.comment_on_commit import CommentOnCommit
 from six6_bot.actions.label import AddLabels
 from six6_bot.actions.open_issue import OpenIssue
 from six6_bot.actions.reopen import Reopen
+from six6_bot.actions.request_review import RequestReview
 from six6_bot.actions.rerun import Rerun
+from six6_bot.actions.start_workflow import StartWorkflow
 from six6_bot.actions.unknown import UnknownVerb
 from six6_bot.actions.unlabel import RemoveLabel
 from six6_bot.actions.verb import Verb
@@ -22,6 +24,8 @@ VERBS: list[Verb] = [
     Reopen(),
     OpenIssue(),
     Rerun(),
+    RequestReview(),
+    StartWorkflow(),
 ]
 
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from six6_bot.protocol.access import ISSUES_WRITE, RepoAccess
-from six6_bot.protocol.decisions import Option
+from six6_bot.protocol.decisions import Decision, Option
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.outbox import Action, Receipt, Write
 from six6_bot.protocol.ports import Tracker
+from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import LOCAL
 
 
@@ -64,6 +65,10 @@ class Verb(ABC):
     def as_option(self, draft: ChangeDraft) -> Option | None:
         """Words a proposed change as an option of a question. Returns nothing if the draft lacks a part."""
         return None
+
+    def as_approved(self, action: Action, decision: Decision, settings: Settings) -> Action:
+        """Returns an offered action as it is to be done, now that it was chosen. Raises `Invalid` if it cannot be."""
+        return action.model_copy()
 
     def is_allowed(self, access: RepoAccess) -> bool:
         return self.permission in access.permissions

@@ -40,6 +40,8 @@ class Action(Record):
     reason: Literal["completed", "not_planned", "duplicate"] = Field(default="completed", description="Of a close.")
     original: int = Field(default=0, description="The issue that a duplicate is closed in favour of.")
     attempt: int = Field(default=0, description="The attempt of the run that failed.")
+    workflow: str = Field(default="", description="The name of a workflow's file.")
+    inputs: dict[str, str] = Field(default={}, description="What that workflow is started with.")
 
 
 class Receipt(Record):

@@ -16,6 +16,7 @@ from pydantic import (
     model_validator,
 )
 
+from six6_bot.protocol.action_settings import Actions
 from six6_bot.protocol.addresses import listed_origin
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.own_rules import RuleDefinitions
@@ -365,7 +366,7 @@ class Senses(Section):
 
 MEMBER_SETTINGS = frozenset(
     {"watch", "deciders", "timezone", "attention", "questions", "status", "rules", "tick", "memory", "ideas", "fleet"}
-    | {"about", "maintainers", "bots"}
+    | {"about", "maintainers", "bots", "actions"}
 )
 """What a repository in a fleet may set for itself. Whatever is not listed here, or in the next list, is the hub's."""
 MEMBER_SENSES = frozenset({"git", "background", "requests_per_source"})
@@ -388,6 +389,7 @@ class Settings(Section):
     tick: Tick = Tick()
     memory: Memory = Memory()
     ideas: Ideas = Ideas()
+    actions: Actions = Actions()
     models: Models = Models()
     budget: Budget = Budget()
     work: Work = Work()

@@ -1,0 +1,46 @@
+"""Starts a workflow that the owner has listed, such as the project's coding agent."""
+
+from datetime import datetime
+from typing import cast
+
+from six6_bot.actions.verb import Verb
+from six6_bot.protocol.access import ACTIONS_WRITE
+from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.errors import Invalid
+from six6_bot.protocol.outbox import Action, Receipt, Write
+from six6_bot.protocol.ports import Forge, Tracker
+from six6_bot.protocol.settings import Settings
+
+
+class StartWorkflow(Verb):
+    name = "start_workflow"
+    past_tense = "Started"
+    permission = ACTIONS_WRITE
+    most_refusals = 0
+    failure_keeps_question_open = True
+    # The workflow's agent reads what strangers wrote, so they must not be able to make a bare "yes" start it.
+    model_may_recommend = False
+
+    def as_approved(self, action: Action, decision: Decision, settings: Settings) -> Action:
+        """Adds the question's number and address to the inputs. They are not known before it is posted."""
+        if all(workflow.file != action.workflow for workflow in settings.actions.workflows):
+            raise Invalid(f"{action.workflow} is no longer in `actions.workflows`", "Choose another option.")
+        inputs = action.inputs | {"question": str(decision.issue_number), "question_url": decision.url}
+        return action.model_copy(update={"inputs": inputs})
+
+    def perform(self, tracker: Tracker, action: Action, now: datetime) -> Receipt:
+        forge = cast(Forge, tracker)
+        branch = forge.repository(action.repo).default_branch
+        forge.work.start_workflow(action.repo, action.workflow, branch, action.inputs)
+        return Receipt(at=now)
+
+    def find_done(self, tracker: Tracker, write: Write, since: datetime, now: datetime) -> Receipt | None:
+        """Finds nothing, since a run does not show its inputs."""
+        return None
+
+    def may_have_been_undone(self, tracker: Tracker, action: Action, since: datetime) -> bool:
+        """Always says yes: nothing proves that it did not start, and a second agent would do the work twice."""
+        return True
+
+    def target(self, action: Action) -> str:
+        return f"the workflow {action.workflow}"
