@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from datetime import timedelta
-from typing import TYPE_CHECKING
 
 from six6_bot.modules import Context
 from six6_bot.project.cataloguing import SAMPLE_SIZE, entry_for, learn_from_repetition, with_news_of
@@ -13,9 +12,6 @@ from six6_bot.protocol.catalogue import Assessment, CatalogueEntry
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.signals import Signal
 from six6_bot.store.files import ASSESSMENTS, advance_reader, reader_position
-
-if TYPE_CHECKING:
-    from six6_bot.project.learning.assessor import Assessor
 
 _READER = "catalogue"
 _MOST_OLD_ASSESSED = 500
@@ -103,7 +99,7 @@ def _may_make_severe(world: World, signal: Signal) -> bool:
 def _assess(context: Context, repo: str, issues: list[TrackerItem]) -> list[Assessment]:
     if not issues:
         return []
-    assessor = _assessor(context, repo)
+    assessor = context.world.assessor(repo)
     # An issue that is being assessed must not be its own example, nor one whose labels are only its form's.
     unjudged = {issue.number for issue in issues if not issue.opened.background}
     for issue in context.world.open_issues():
@@ -111,15 +107,6 @@ def _assess(context: Context, repo: str, issues: list[TrackerItem]) -> list[Asse
             unjudged.add(issue.number)
     assessor.learn(unjudged)
     return [assessor.assess(issue.number, context.now) for issue in issues if issue.number in assessor.archive.entries]
-
-
-def _assessor(context: Context, repo: str) -> "Assessor":
-    from six6_bot.project.learning.assessor import Assessor  # It imports numpy, which an idle run does without.
-
-    world = context.world
-    if repo not in world.assessors:
-        world.assessors[repo] = Assessor(world.catalogue.entries(repo), context.settings.rules.severe_labels)
-    return world.assessors[repo]
 
 
 def _store(context: Context, assessments: list[Assessment]) -> None:

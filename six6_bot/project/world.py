@@ -178,6 +178,14 @@ class World:
             self.use_boilerplate(repo, BOILERPLATES.view(self.store).repos.get(repo, RepoBoilerplate()))
         return self._conventions[repo]
 
+    def assessor(self, repo: str) -> "Assessor":
+        """Returns what judges a repository's issues by its catalogue. The first call fetches and indexes that."""
+        from six6_bot.project.learning.assessor import Assessor  # It imports numpy, which an idle run does without.
+
+        if repo not in self.assessors:
+            self.assessors[repo] = Assessor(self.catalogue.entries(repo), self._settings.rules.severe_labels)
+        return self.assessors[repo]
+
     def use_boilerplate(self, repo: str, learned: RepoBoilerplate) -> None:
         self.conventions(repo).boilerplate = Boilerplate(learned.from_templates + learned.repeated)
 
@@ -350,11 +358,16 @@ class World:
             return None
         if known and known.opening:
             return self.cite_item(known)
-        url = re.sub(rf"\b{item.number}(?=(?:\.md)?$)", str(precedent.number), item.opened.url)
-        place = {"id": subject, "subject": subject, "number": precedent.number, "url": url}
-        opening = item.opened.model_copy(update=place | {"at": precedent.at, "seq": 0, "actor": ""})
         is_closed = known.closed if known and known.last_state else precedent.is_closed
-        return self.cite(opening, f"{precedent.title}{CLOSED_NOTE}" if is_closed else precedent.title)
+        note = f"{precedent.title}{CLOSED_NOTE}" if is_closed else precedent.title
+        return self.cite_beside(item, precedent.number, precedent.at, note)
+
+    def cite_beside(self, item: TrackerItem, number: int, at: datetime, note: str) -> Evidence:
+        """Returns evidence for another thread of the item's repository, whose own signals may not be at hand."""
+        subject = item_subject(item.opened.repo, number)
+        url = re.sub(rf"\b{item.number}(?=(?:\.md)?$)", str(number), item.opened.url)
+        place = {"id": subject, "subject": subject, "number": number, "url": url}
+        return self.cite(item.opened.model_copy(update=place | {"at": at, "seq": 0, "actor": ""}), note)
 
 
 def _casts_doubt(signal: Signal, original: str, *, by_author: bool) -> bool:

@@ -48,8 +48,6 @@ class Assessment(Versioned):
     labels: list[str] = Field(default=[], description="The labels that would surely fit, best first.")
     severe: LearnedSeverity | None = None
     false_alarms: list[str] = Field(default=[], description="Kinds of severity that it is not, whatever it says.")
-    handler: str = Field(default="", description="The maintainer who has lately handled the most similar issues.")
-    handled: list[int] = Field(default=[], description="Those issues.")
 
 
 class RepoBoilerplate(Record):

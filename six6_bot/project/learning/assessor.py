@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from six6_bot.project.learning.archive import Archive
+from six6_bot.project.learning.handlers import handled_by_one_person
 from six6_bot.project.learning.labels import LabelProposer
 from six6_bot.project.learning.originals import is_beyond_doubt, likely_originals
 from six6_bot.project.learning.severe_reports import SevereReports
@@ -54,6 +55,10 @@ class Assessor:
             severe=self._severe_reports.judge(entry),
             false_alarms=self._severe_reports.false_alarms(entry),
         )
+
+    def handled_by_one_person(self, number: int) -> list[CatalogueEntry]:
+        entry = self.archive.entries.get(number)
+        return handled_by_one_person(self.archive, entry) if entry else []
 
 
 def _as_precedent(entry: CatalogueEntry) -> Precedent:
