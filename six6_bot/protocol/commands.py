@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from six6_bot.text.courtesy import is_only_sign_off, without_courtesy, without_greeting
 from six6_bot.text.excerpt import own_words
-from six6_bot.text.mail import HIDDEN_ADDRESS
+from six6_bot.text.mail import HIDDEN_ADDRESS, POST_MARKER, without_mail_parts
 
 # It allows three spaces of indent, since four would make the line a code block.
 _COMMAND_LINE = re.compile(r"(?mi)^[ \u00a0]{0,3}/six6(?:[:,]?[^\S\n]+(?P<name>\w+)[:,.!]?(?P<rest>.*)|[^\S\n]*)$")
@@ -26,6 +26,7 @@ _SECOND_THOUGHTS = re.compile(
 _WITHDRAWN_APPROVAL = re.compile(r"(?im)^(?:edit: )?(?:no|nope|don.t|stop|never ?mind|not yet)[.! ]{0,3}$")
 _INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\ufeff]")
 _LONGEST_SHORT_REPLY = 160
+LONGEST_REPLY = 5000
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ class ParsedCommand:
     """It was only a yes, a no or a number, with no `/six6`."""
     taken_back: bool = False
     """It approves or rejects, and a later line of the comment says otherwise or sets a condition."""
+    text: str = ""
+    """For `reply`, all the rest of the comment as it was written."""
 
 
 def parse_command(body: str, paragraph_commands: Collection[str] = ()) -> ParsedCommand | None:
@@ -50,12 +53,25 @@ def parse_command(body: str, paragraph_commands: Collection[str] = ()) -> Parsed
     name = (line["name"] or "help").lower()
     argument = line["rest"] or ""
     later_lines = text[line.end() :]
+    if name == "reply":
+        return ParsedCommand(name, text=_rest_of(body, line[0], len(argument)))
     if name in paragraph_commands:
         argument += _END_OF_PARAGRAPH.split(later_lines, maxsplit=1)[0]
     argument = " ".join(argument.split())
     if name in ("approve", "snooze", "pause"):
         argument = _meant_part(name, argument)
     return ParsedCommand(name, argument, taken_back=_is_taken_back(name, argument, later_lines))
+
+
+def _rest_of(body: str, command_line: str, argument_length: int) -> str:
+    """Returns what follows a command's name, with its code and its quotations. A mail's tail is left out."""
+    lines = body.replace("\r\n", "\n").split("\n")
+    command = command_line[: len(command_line) - argument_length].strip()
+    start = next((index for index, line in enumerate(lines) if line.strip().startswith(command)), len(lines))
+    rest = "\n".join(lines[start:]).strip().removeprefix(command)
+    if HIDDEN_ADDRESS in rest or POST_MARKER.search(rest):
+        rest = without_mail_parts(rest)
+    return rest.strip()
 
 
 def is_unreadable_answer(body: str) -> bool:
@@ -87,7 +103,7 @@ def _meant_part(name: str, argument: str) -> str:
 
 
 def _is_taken_back(name: str, argument: str, later_lines: str) -> bool:
-    if name not in ("approve", "reject"):
+    if name not in ("approve", "reject", "assign"):
         return False
     for line in _COMMAND_LINE.finditer(later_lines):
         later_name = (line["name"] or "").lower()

@@ -50,6 +50,7 @@ class OwedRule(Rule[OwedFacts]):
 
     facts_type = OwedFacts
     is_about_one_thread = True
+    asks_who_takes_it = True
     section = YOUR_TURN
     needs_every_comment = True
     cannot_recur = True

@@ -141,6 +141,10 @@ class Rule(Generic[F]):
     """Whether the question offers to let a model look into it, where there is a model."""
     is_about_one_thread = False
     """Whether its first evidence is an issue or pull request that somebody can be given, or replied to."""
+    asks_who_takes_it = False
+    """Whether the question suggests a person for that thread."""
+    offers_workflows = True
+    """Whether the question offers the workflows that the settings list."""
     acts_only_while_found = False
     """Whether an option that changes GitHub is void once the finding has ended."""
     has_options_by_a_model = False

@@ -49,6 +49,7 @@ class UnansweredReport(Rule[ReportFacts]):
     needs_every_comment = True
     offers_investigation = True
     is_about_one_thread = True
+    asks_who_takes_it = True
     cannot_recur = True
 
     def find(self, given: RuleInput) -> Iterator[Finding]:

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from six6_bot.protocol.base import digest
-from six6_bot.protocol.commands import ParsedCommand, is_unreadable_answer
+from six6_bot.protocol.commands import LONGEST_REPLY, ParsedCommand, is_unreadable_answer
 from six6_bot.protocol.forge import Comment, Event, Issue, Milestone, Post, Release
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.signals import GONE, Signal, Trust, item_subject
@@ -14,6 +14,7 @@ from six6_bot.text.duplicates import claimed_original
 from six6_bot.text.excerpt import excerpt, own_words, readable
 from six6_bot.text.forms import read_form
 from six6_bot.text.inert import one_line
+from six6_bot.text.redact import redact
 from six6_bot.text.report_parts import lacking_in
 from six6_bot.text.speech import speech_facts
 from six6_bot.text.traces import fatal_line, trace
@@ -154,7 +155,8 @@ def command_signal(repo: str, comment: Comment, command: ParsedCommand) -> Signa
 
     All versions of the comment give the same id, so it acts once, at the first version that parses.
     """
-    flags = {"bare": command.bare, "taken_back": command.taken_back}
+    text = redact(command.text)[: LONGEST_REPLY + 1]  # One more shows that it was too long.
+    facts: dict[str, str | bool] = {"bare": command.bare, "taken_back": command.taken_back, "text": text}
     return _item_signal(
         repo,
         comment.number,
@@ -166,7 +168,7 @@ def command_signal(repo: str, comment: Comment, command: ParsedCommand) -> Signa
         url=comment.html_url,
         state=command_name(command),
         excerpt=command_argument(command.argument),
-        facts={name: True for name, is_set in flags.items() if is_set},
+        facts={name: value for name, value in facts.items() if value},
     )
 
 

@@ -4,9 +4,11 @@ from datetime import timedelta
 
 from six6_bot.modules.autoloop.commands import command_named
 from six6_bot.modules.autoloop.commands.answering import is_overtaken, refuse, reply_no_question, reply_unclear
+from six6_bot.modules.autoloop.commands.command import only_reply
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.project.item import TrackerItem
 from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.signals import GONE, Signal
@@ -105,8 +107,11 @@ def _apply_command(queue: DecisionQueue, decision: Decision, command: Signal) ->
         return  # This "yes" was said to someone else, before the options were there.
     if command.facts.get("taken_back"):
         reply_unclear(queue, decision, command)
-    else:
+        return
+    try:
         answer(queue, decision, command)
+    except Invalid as error:
+        only_reply(queue, command, "cannot", error=error)
 
 
 def _apply_close(queue: DecisionQueue, decision: Decision, closing: Signal) -> None:

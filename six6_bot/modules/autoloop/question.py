@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue, write_id_for
+from six6_bot.modules.autoloop.handing_over import person_options, workflow_options
 from six6_bot.policy.refusals import decided_before
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding
@@ -17,13 +18,17 @@ from six6_bot.text.templates import render
 
 
 def offer_for(queue: DecisionQueue, finding: Finding) -> Offer:
-    """Returns the rule's question and options, followed by the options that every rule gets."""
+    """Returns the rule's question and options, with the options that every rule gets.
+
+    A suggested person comes first, and is then what a bare "yes" takes.
+    """
     context = queue.context
     offer = queue.call_rule(finding, lambda rule: rule.offer(finding, context.access))
-    options = list(offer.options)
+    suggested = person_options(context, finding)
+    options = [*suggested, *offer.options, *workflow_options(context, finding)]
     if rule_of(finding).offers_investigation and context.agent.has_model("assistant"):
         options.append(INVESTIGATE)
-    return replace(offer, options=[*options, DO_NOTHING])
+    return replace(offer, options=[*options, DO_NOTHING], recommended=1 if suggested else offer.recommended)
 
 
 def queue_question(queue: DecisionQueue, decision: Decision) -> None:
@@ -88,4 +93,5 @@ def _render(queue: DecisionQueue, decision: Decision, rule: Rule[Any]) -> str:
         past=[(queue.day(earlier.settled_at or earlier.raised_at), earlier) for earlier in earlier_decisions],
         links=Links.for_issue(queue.context.access.home),
         expiry=EXPIRY,
+        can_assign=rule.asks_who_takes_it and decision.finding.repo == queue.context.access.writable,
     )

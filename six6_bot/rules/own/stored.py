@@ -42,6 +42,8 @@ class StoredOwnRule(Rule[OwnFacts]):
     matches_only_itself = True
     asks_at_any_importance = True
     most_waiting_apart = 3
+    is_about_one_thread = True
+    offers_workflows = False
 
     def __init__(self, name: str) -> None:
         self.name = name

@@ -1,6 +1,6 @@
 """The table of comment commands. The parser, the help and the command line all take theirs from it."""
 
-from six6_bot.modules.autoloop.commands import answering, muting, passing_on, reporting
+from six6_bot.modules.autoloop.commands import answering, muting, own_answers, passing_on, reporting
 from six6_bot.modules.autoloop.commands.command import CommentCommand, only_reply
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.signals import Signal
@@ -38,6 +38,22 @@ COMMANDS = [
         "Put my question off, also `until monday`",
         answering.reply_no_question,
         answer=answering.snooze,
+        on_command_line=False,
+    ),
+    CommentCommand(
+        "assign",
+        "@SOMEONE",
+        "Give my question's subject to that person",
+        answering.reply_no_question,
+        answer=own_answers.assign,
+        on_command_line=False,
+    ),
+    CommentCommand(
+        "reply",
+        "TEXT",
+        "Post your own words on my question's thread, in place of mine",
+        answering.reply_no_question,
+        answer=own_answers.reply,
         on_command_line=False,
     ),
     CommentCommand(

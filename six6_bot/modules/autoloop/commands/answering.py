@@ -1,12 +1,11 @@
 """The commands that answer a question: approve, reject and snooze."""
 
-from six6_bot.actions import verb_named
+from six6_bot.modules.autoloop.commands.applying import apply_option
 from six6_bot.modules.autoloop.commands.command import end_of, only_reply, pass_to_inbox
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.commands import option_number
-from six6_bot.protocol.decisions import Answer, Decision, Option
+from six6_bot.protocol.decisions import Answer, Decision
 from six6_bot.protocol.inbox import Task
-from six6_bot.protocol.links import Links
 from six6_bot.protocol.signals import Signal
 from six6_bot.rules import rule_of
 from six6_bot.text.courtesy import has_reservation
@@ -29,7 +28,7 @@ def approve(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
     elif effect == "delegate":
         _investigate(queue, decision, command)
     elif not is_overtaken(queue, decision, command):
-        _apply_option(queue, decision, command, number)
+        apply_option(queue, decision, command, decision.options[number - 1], number)
 
 
 def is_overtaken(queue: DecisionQueue, decision: Decision, command: Signal) -> bool:
@@ -127,40 +126,3 @@ def reply_unclear(queue: DecisionQueue, decision: Decision, command: Signal) -> 
     """Replies that nothing has changed, and says how to answer."""
     queue.reply(command, "unclear", options=len(decision.options))
     queue.log(decision, f"The reply from {command.actor} is unclear, so nothing changes: {decision.question}", command)
-
-
-def _apply_option(queue: DecisionQueue, decision: Decision, command: Signal, number: int) -> None:
-    """Queues the option's actions, then a comment that says how they went, and then the close."""
-    option = decision.options[number - 1]
-    write_ids = _queue_actions(queue, decision, option, command)
-    if option.effect == "mute":
-        decision.muted = decision.finding.topics
-    decision.answer = Answer(by=command.actor, at=command.at, url=command.url, option=number)
-    may_stay_open = any(verb_named(action.verb).failure_keeps_question_open for action in option.actions)
-    failure_template = "replies/still_open" if may_stay_open else "replies/not_done"
-    values = {"decision": decision, "option": option, "number": number, "links": Links.for_issue(decision.repo)}
-    comment = queue.comment_on_question(
-        decision,
-        command.id,
-        render("replies/approved", **values),
-        after=write_ids,
-        body_on_failure=render(failure_template, **values),
-    )
-    queue.close_question(decision, comment, completed=True, needs=write_ids if may_stay_open else [])
-    queue.learn(decision.finding, "refused" if option.effect == "mute" else "accepted")
-    log_text = f'{command.actor} chose "{option.name}": {decision.question}'
-    options = decision.options
-    queue.settle(decision, "approved", option.name, log_text, command)
-    if may_stay_open:
-        decision.options = options  # Settling drops their actions, which a second answer would need.
-
-
-def _queue_actions(queue: DecisionQueue, decision: Decision, option: Option, command: Signal) -> list[str]:
-    finding = decision.finding
-    write_ids = []
-    for offered in option.actions:
-        action = offered.model_copy()
-        if verb_named(action.verb).takes_assignees and rule_of(finding).assigns_whoever_answers(finding, action):
-            action.assignees = [command.actor]
-        write_ids.append(queue.add_write(f"{command.id}:{action.number}", action, command.at))
-    return write_ids

@@ -1,0 +1,50 @@
+"""Carries out what a maintainer has chosen: the changes, then a comment that says how they went, and then the close."""
+
+from six6_bot.actions import verb_named
+from six6_bot.modules.autoloop.decision_queue import DecisionQueue
+from six6_bot.protocol.decisions import Answer, Decision, Option
+from six6_bot.protocol.links import Links
+from six6_bot.protocol.outbox import Action
+from six6_bot.protocol.signals import Signal
+from six6_bot.rules import rule_of
+from six6_bot.text.templates import render
+
+
+def apply_option(
+    queue: DecisionQueue, decision: Decision, command: Signal, option: Option, number: int | None = None
+) -> None:
+    """Settles a question. An option with no number was not offered, and comes from the command itself.
+
+    Raises `Invalid`, with nothing changed, if the option can no longer be carried out.
+    """
+    actions = [_as_approved(queue, decision, action, command) for action in option.actions]
+    write_ids = [queue.add_write(f"{command.id}:{action.number}", action, command.at) for action in actions]
+    if option.effect == "mute":
+        decision.muted = decision.finding.topics
+    decision.answer = Answer(by=command.actor, at=command.at, url=command.url, option=number)
+    may_stay_open = number is None or any(verb_named(action.verb).failure_keeps_question_open for action in actions)
+    failure_template = "replies/still_open" if may_stay_open else "replies/not_done"
+    values = {"decision": decision, "option": option, "number": number, "links": Links.for_issue(decision.repo)}
+    comment = queue.comment_on_question(
+        decision,
+        command.id,
+        render("replies/approved", **values),
+        after=write_ids,
+        body_on_failure=render(failure_template, **values),
+    )
+    queue.close_question(decision, comment, completed=True, needs=write_ids if may_stay_open else [])
+    queue.learn(decision.finding, "refused" if option.effect == "mute" else "accepted")
+    log_text = f'{command.actor} chose "{option.name}": {decision.question}'
+    options = decision.options
+    queue.settle(decision, "approved", option.name, log_text, command)
+    if may_stay_open:
+        decision.options = options  # Settling drops their actions, which a second answer would need.
+
+
+def _as_approved(queue: DecisionQueue, decision: Decision, offered: Action, command: Signal) -> Action:
+    verb = verb_named(offered.verb)
+    action = verb.as_approved(offered, decision, queue.context.settings)
+    goes_to_whoever_answers = rule_of(decision.finding).assigns_whoever_answers(decision.finding, action)
+    if verb.takes_assignees and goes_to_whoever_answers and not action.assignees:
+        action.assignees = [command.actor]
+    return action

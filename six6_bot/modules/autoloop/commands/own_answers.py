@@ -1,0 +1,72 @@
+"""The commands that answer a question in a way that it did not offer: assign and reply."""
+
+import re
+
+from six6_bot.modules.autoloop.commands.applying import apply_option
+from six6_bot.modules.autoloop.decision_queue import DecisionQueue
+from six6_bot.modules.autoloop.handing_over import assign_to
+from six6_bot.protocol.commands import LONGEST_REPLY
+from six6_bot.protocol.decisions import Decision, Option
+from six6_bot.protocol.errors import Invalid
+from six6_bot.protocol.findings import Evidence
+from six6_bot.protocol.outbox import Action
+from six6_bot.protocol.signals import Signal
+from six6_bot.rules import rule_of
+from six6_bot.rules.offers import track_it_at_home
+from six6_bot.text.courtesy import without_courtesy
+
+_LOGIN = re.compile(r"(?:to )?@?(?P<login>[A-Za-z0-9][\w-]{0,38})")
+
+
+def assign(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
+    """Gives the question's thread to a person. A subject that is no thread, such as red CI, gets an Issue for that."""
+    match = _LOGIN.fullmatch(command.excerpt) or _LOGIN.fullmatch(without_courtesy(command.excerpt))
+    if match is None:
+        raise Invalid("I could not tell whom you mean", "Name one person, as in `/six6 assign @someone`.")
+    login = command.actor if match[0].lower() == "me" else match["login"]
+    finding = decision.finding
+    _check_writable(queue, decision)
+    if rule_of(finding).is_about_one_thread:
+        option = assign_to(finding.evidence[0], login)
+    else:
+        option = track_it_at_home(finding, queue.context.access, finding.summary)
+        option.name = f"Assign {login}"
+        option.done = f"I opened an Issue for it, assigned to {login}"
+        option.actions[0].assignees = [login]
+    apply_option(queue, decision, command, option)
+
+
+def reply(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
+    """Posts the maintainer's own words on the question's thread, in place of a text that the bot has offered."""
+    text = str(command.facts.get("text", ""))
+    if not text:
+        raise Invalid("There is nothing to post", "Put your words after `/six6 reply`.")
+    if len(text) > LONGEST_REPLY:
+        raise Invalid(f"That is over {LONGEST_REPLY} characters", "Post it there yourself.")
+    thread = _thread_to_reply_on(queue, decision)
+    option = Option(
+        effect="write",
+        name="Reply in your own words",
+        done=f"I posted your words on {thread.label}",
+        actions=[Action(verb="comment", repo=thread.repo, number=thread.number or 0, body=text)],
+    )
+    apply_option(queue, decision, command, option)
+
+
+def _thread_to_reply_on(queue: DecisionQueue, decision: Decision) -> Evidence:
+    _check_writable(queue, decision)
+    comments = [action for option in decision.options for action in option.actions if action.verb == "comment"]
+    evidence = decision.finding.evidence
+    threads = [each for each in evidence if comments and each.number == comments[0].number]
+    if rule_of(decision.finding).is_about_one_thread:
+        threads = evidence
+    if not threads:
+        raise Invalid("This question is about no thread to reply on", "Answer with an option's number.")
+    return threads[0]
+
+
+def _check_writable(queue: DecisionQueue, decision: Decision) -> None:
+    access = queue.context.access
+    repo = decision.finding.repo
+    if repo in access.watched and repo != access.writable:
+        raise Invalid(f"I only read {repo}", "Do it there yourself, and then answer here with an option's number.")

@@ -1,0 +1,125 @@
+"""Suggests who should take a thread, and says why. The sources are tried in the order of how often they are right."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from six6_bot.modules import Context
+from six6_bot.project.item import TrackerItem
+from six6_bot.project.people import has_machine_name
+from six6_bot.project.turns import fixed_by
+from six6_bot.protocol.errors import ForgeError
+from six6_bot.protocol.findings import Evidence
+from six6_bot.protocol.ports import Forge
+from six6_bot.protocol.signals import item_subject
+from six6_bot.store.disk import decode
+from six6_bot.text.phrases import listing
+
+_CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
+_FILE_NAME = re.compile(r"(?<![\w.-])[\w.-]{1,80}\.[A-Za-z]{1,8}\b")
+_MOST_NAMED = 2
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    login: str
+    reason: str
+    """Follows the login, as in "wrote #3, which the report blames"."""
+    evidence: list[Evidence] = field(default_factory=list)
+    is_maintainer: bool = True
+
+
+def suggest_person(context: Context, thread: TrackerItem) -> Suggestion | None:
+    """Returns the person for an issue, or the reviewer for a pull request that fixes one."""
+    reports = fixed_by(thread, context.world) if thread.is_pull else [thread]
+    if not reports or not reports[0].is_issue:
+        return None
+    search = _Search(context, reports[0])
+    for source in (search.blamed_authors, search.code_owners, search.handlers):
+        # A question is worth asking without a suggestion.
+        with suppress(ForgeError):
+            for suggestion in source():
+                can_take_it = suggestion.is_maintainer or (source == search.blamed_authors and thread.is_issue)
+                if can_take_it and suggestion.login != thread.opened.actor and not has_machine_name(suggestion.login):
+                    return suggestion
+    return None
+
+
+@dataclass
+class _Search:
+    context: Context
+    report: TrackerItem
+
+    @property
+    def _repo(self) -> str:
+        return self.report.opened.repo
+
+    @cached_property
+    def _forge(self) -> Forge | None:
+        connect = self.context.agent.tool_context.backends.forge
+        return connect() if connect else None
+
+    def _suggestion(self, login: str, reason: str, evidence: list[Evidence]) -> Suggestion:
+        if self._forge:
+            is_maintainer = self._forge.access_of(self._repo, login) != "read"
+        else:
+            is_maintainer = self.context.world.people.is_maintainer(self._repo, login)
+        return Suggestion(login, reason, evidence, is_maintainer)
+
+    def blamed_authors(self) -> Iterator[Suggestion]:
+        blame = self.report.blame
+        suspects = str(blame.facts["suspects"]).split() if blame else []
+        # A pull request goes before a commit, since a person knows it by its number.
+        for suspect in sorted(suspects, key=lambda suspect: not suspect.startswith("#")):
+            change = self._merged_pull(int(suspect[1:])) if suspect.startswith("#") else self._commit(suspect)
+            if change and change.by:
+                reason = f"wrote {change.label}, which is blamed for {self.context.world.label(self.report.opened)}"
+                yield self._suggestion(change.by, reason, [change])
+
+    def _merged_pull(self, number: int) -> Evidence | None:
+        world = self.context.world
+        known = world.item(item_subject(self._repo, number))
+        if known and known.opening:
+            return world.cite_item(known) if known.is_merged else None
+        pull = self._forge.issue(self._repo, number) if self._forge else None
+        if pull is None or not (pull.pull_request or {}).get("merged_at"):
+            return None
+        evidence = world.cite_beside(self.report, number, pull.created_at, pull.title)
+        return evidence.model_copy(update={"by": pull.user.login})
+
+    def _commit(self, sha: str) -> Evidence | None:
+        if self._forge is None:
+            return None
+        commit = self._forge.diff(self._repo, sha)
+        subject = f"{self._repo}:commit:{sha}"
+        return Evidence(
+            id=subject, subject=subject, label=sha[:7], url=commit.url, at=self.context.now, by=commit.author
+        )
+
+    def code_owners(self) -> Iterator[Suggestion]:
+        """Yields the owners of the files that the report names. A name that several files have says nothing."""
+        checkout = self.context.agent.tool_context.backends.checkout
+        tracked = checkout.tracked() if checkout else []
+        rules_file = next((path for path in _CODEOWNERS if path in tracked), None)
+        if checkout is None or rules_file is None or not (checkout.folder / rules_file).is_file():
+            return
+        from codeowners import CodeOwners  # Only a project with that file needs it.
+
+        owners = CodeOwners(decode((checkout.folder / rules_file).read_bytes()))
+        opening = self.report.opened
+        text = " ".join([self.report.title, str(opening.facts.get("trace", "")), self.report.own_text])
+        for name in dict.fromkeys(_FILE_NAME.findall(text)):
+            paths = [path for path in tracked if path.rpartition("/")[2] == name]
+            for kind, owner in owners.of(paths[0]) if len(paths) == 1 else []:
+                if kind == "USERNAME":
+                    yield self._suggestion(owner.removeprefix("@"), f"owns `{paths[0]}` in CODEOWNERS", [])
+
+    def handlers(self) -> Iterator[Suggestion]:
+        world = self.context.world
+        handled = world.assessor(self._repo).handled_by_one_person(self.report.number)
+        evidence = [world.cite_beside(self.report, each.number, each.at, each.title) for each in handled[:_MOST_NAMED]]
+        if handled:
+            reason = f"lately handled the most similar reports, {listing(each.label for each in evidence)}"
+            yield self._suggestion(handled[0].handled_by, reason, evidence)
