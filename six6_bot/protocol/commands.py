@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from six6_bot.protocol.selections import selection_in
 from six6_bot.text.courtesy import is_only_sign_off, without_courtesy, without_greeting
 from six6_bot.text.excerpt import own_words
 from six6_bot.text.mail import HIDDEN_ADDRESS, POST_MARKER, without_mail_parts
@@ -34,7 +35,7 @@ class ParsedCommand:
     name: str
     argument: str = ""
     bare: bool = False
-    """It was only a yes, a no or a number, with no `/six6`."""
+    """It was only a yes, a no or some numbers, with no `/six6`."""
     taken_back: bool = False
     """It approves or rejects, and a later line of the comment says otherwise or sets a condition."""
     text: str = ""
@@ -98,6 +99,8 @@ def _meant_part(name: str, argument: str) -> str:
     """Returns an option's number or a length of time without the polite words around it."""
     if re.match(r"-\d", argument):
         return argument  # The dash of "-1" is no punctuation.
+    if name == "approve" and selection_in(without_courtesy(argument)):
+        return without_courtesy(argument)
     meant = without_courtesy(argument, agreeing=name == "approve")
     return "" if meant.lower() in ("it", "this", "that") else meant
 
@@ -134,6 +137,9 @@ def _answer_in(line: str) -> ParsedCommand | None:
     reply = without_courtesy(line).lower()
     if reply in _NO:
         return ParsedCommand("reject", bare=True)
+    selection = selection_in(reply)
+    if selection and (selection.leaves_out or len(selection.numbers) > 1):
+        return ParsedCommand("approve", reply, bare=True)
     choice = re.match(r"(?:option )?\w+", reply)
     if choice is None or without_courtesy(reply[choice.end() :], agreeing=True):
         return None

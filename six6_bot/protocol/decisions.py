@@ -48,6 +48,7 @@ class Answer(Record):
     at: Time
     url: str = ""
     option: int | None = Field(default=None, description="The number of the chosen option, from 1.")
+    lines: list[int] = Field(default=[], description="The numbers that were chosen from a checklist.")
     why: str = Field(default="", description="The reason that the maintainer gave.")
 
 
@@ -60,6 +61,7 @@ class Decision(Versioned):
     finding: Finding = Field(description="What the question is about.")
     options: list[Option] = []
     recommended: int = Field(default=1, description="The number of the recommended option, from 1.")
+    is_checklist: bool = Field(default=False, description="Any of its options can be chosen, and a yes takes all.")
     assessment: str = Field(default="", description="What the strong model made of it.")
     positions: list[Position] = Field(default=[], description="The sides that people have taken in its thread.")
     inquiries: list[Step] = Field(default=[], description="What subagents found out for it.")

@@ -32,6 +32,10 @@ class Links:
         return cls(None if home == LOCAL else "")
 
     @classmethod
+    def for_question(cls, decision: Decision) -> Self:
+        return cls.without_trail(decision.repo) if decision.is_checklist else cls.for_issue(decision.repo)
+
+    @classmethod
     def for_file(cls) -> Self:
         """Returns the writer for a file, such as the brief or the daily log."""
         return cls(None)

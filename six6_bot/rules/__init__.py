@@ -34,6 +34,7 @@ from six6_bot.rules.source_news import SourceNews
 from six6_bot.rules.stalled_report import StalledReport
 from six6_bot.rules.still_happens import StillHappens
 from six6_bot.rules.surge import Surge
+from six6_bot.rules.triage import Triage
 from six6_bot.rules.unanswered_question import UnansweredQuestion
 from six6_bot.rules.unanswered_report import UnansweredReport
 from six6_bot.rules.unreviewed_pull import UnreviewedPull
@@ -63,6 +64,7 @@ RULES: list[Rule[Any]] = [
     DueReminder(),
     DistantLink(),
     FittingLabels(),
+    Triage(),
     UpcomingEvent(),
     PastThreshold(),
     SourceNews(),

@@ -137,6 +137,8 @@ class Rule(Generic[F]):
     """If set, this many of its questions may wait for the budget, and they take no place from another rule's."""
     asks_on_its_subject = False
     """Whether the question is a comment on the first evidence, in place of an Issue of its own."""
+    is_checklist = False
+    """Whether any of its options can be chosen together. It then gets no further options, and no model looks at it."""
     offers_investigation = False
     """Whether the question offers to let a model look into it, where there is a model."""
     is_about_one_thread = False

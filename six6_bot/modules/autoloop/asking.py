@@ -60,6 +60,7 @@ def new_decision(queue: DecisionQueue, finding: Finding, offer: Offer) -> Decisi
         finding=finding,
         options=offer.options,
         recommended=offer.recommended,
+        is_checklist=rule_of(finding).is_checklist,
         raised_at=queue.context.now,
         repo=queue.context.access.home,
     )
@@ -85,7 +86,7 @@ def _add_decision(queue: DecisionQueue, finding: Finding) -> None:
     context = queue.context
     offer = offer_for(queue, finding)
     progress = Progress()
-    advice = judge(context, finding, offer, queue.decisions, progress)
+    advice = None if rule_of(finding).is_checklist else judge(context, finding, offer, queue.decisions, progress)
     if advice is None and finding.origin == "model":
         raise Unchecked("Only a model found this, and the strong model could not check it")
     decision = new_decision(queue, finding, offer)

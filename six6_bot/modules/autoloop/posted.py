@@ -56,8 +56,10 @@ def _compare_with_post(decision: Decision, post: str) -> None:
     After the state is rolled back a question is worked out anew, and a model may answer differently the second time.
     The options always come from the state. They are rendered again, and the post only confirms them or does not.
     """
-    if rule_of(decision.finding).has_options_by_a_model:
+    if decision.is_checklist or rule_of(decision.finding).has_options_by_a_model:
         decision.stale = _as_posted("questions/option_list", decision) not in post
+    if decision.is_checklist:
+        return
     shown = []
     recommended = 0
     for number, option in enumerate(decision.options, 1):
@@ -78,5 +80,5 @@ def _compare_with_post(decision: Decision, post: str) -> None:
 
 def _as_posted(template: str, decision: Decision, **values: object) -> str:
     """Renders a part of the question. It starts with a line break, so that quoted text cannot pass for it."""
-    text = render(template, decision=decision, finding=decision.finding, links=Links.for_issue(decision.repo), **values)
+    text = render(template, decision=decision, finding=decision.finding, links=Links.for_question(decision), **values)
     return "\n" + redact(text).rstrip()

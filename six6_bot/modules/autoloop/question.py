@@ -24,6 +24,8 @@ def offer_for(queue: DecisionQueue, finding: Finding) -> Offer:
     """
     context = queue.context
     offer = queue.call_rule(finding, lambda rule: rule.offer(finding, context.access))
+    if rule_of(finding).is_checklist:
+        return offer
     suggested = person_options(context, finding)
     options = [*suggested, *offer.options, *workflow_options(context, finding)]
     if rule_of(finding).offers_investigation and context.agent.has_model("assistant"):
@@ -91,7 +93,7 @@ def _render(queue: DecisionQueue, decision: Decision, rule: Rule[Any]) -> str:
         finding=decision.finding,
         facts=rule.facts(decision.finding),
         past=[(queue.day(earlier.settled_at or earlier.raised_at), earlier) for earlier in earlier_decisions],
-        links=Links.for_issue(queue.context.access.home),
+        links=Links.for_question(decision),
         expiry=EXPIRY,
         can_assign=rule.asks_who_takes_it and decision.finding.repo == queue.context.access.writable,
     )

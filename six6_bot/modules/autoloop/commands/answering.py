@@ -1,11 +1,12 @@
 """The commands that answer a question: approve, reject and snooze."""
 
-from six6_bot.modules.autoloop.commands.applying import apply_option
+from six6_bot.modules.autoloop.commands.applying import apply_lines, apply_option
 from six6_bot.modules.autoloop.commands.command import end_of, only_reply, pass_to_inbox
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.commands import option_number
 from six6_bot.protocol.decisions import Answer, Decision
 from six6_bot.protocol.inbox import Task
+from six6_bot.protocol.selections import selection_in
 from six6_bot.protocol.signals import Signal
 from six6_bot.rules import rule_of
 from six6_bot.text.courtesy import has_reservation
@@ -18,6 +19,9 @@ _LONGEST_REASON = 300
 
 def approve(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
     """Applies the option that the command names, or else the recommended one."""
+    if decision.is_checklist:
+        _approve_lines(queue, decision, command)
+        return
     number = _chosen_number(decision, command.excerpt)
     if number is None:
         reply_unclear(queue, decision, command)
@@ -29,6 +33,17 @@ def approve(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
         _investigate(queue, decision, command)
     elif not is_overtaken(queue, decision, command):
         apply_option(queue, decision, command, decision.options[number - 1], number)
+
+
+def _approve_lines(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
+    selection = selection_in(command.excerpt or "all")
+    numbers = selection.among(len(decision.options)) if selection else None
+    if numbers is None:
+        reply_unclear(queue, decision, command)
+    elif numbers:
+        apply_lines(queue, decision, command, numbers)
+    else:
+        refuse(queue, decision, command, "")
 
 
 def is_overtaken(queue: DecisionQueue, decision: Decision, command: Signal) -> bool:
@@ -124,5 +139,5 @@ def _investigate(queue: DecisionQueue, decision: Decision, command: Signal) -> N
 
 def reply_unclear(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
     """Replies that nothing has changed, and says how to answer."""
-    queue.reply(command, "unclear", options=len(decision.options))
+    queue.reply(command, "unclear", options=len(decision.options), is_checklist=decision.is_checklist)
     queue.log(decision, f"The reply from {command.actor} is unclear, so nothing changes: {decision.question}", command)

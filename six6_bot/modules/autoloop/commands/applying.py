@@ -41,6 +41,26 @@ def apply_option(
         decision.options = options  # Settling drops their actions, which a second answer would need.
 
 
+def apply_lines(queue: DecisionQueue, decision: Decision, command: Signal, numbers: list[int]) -> None:
+    """Settles a checklist with these of its lines."""
+    chosen = [decision.options[number - 1] for number in numbers]
+    write_ids: list[str] = []
+    for action in (action for option in chosen for action in option.actions):
+        write_ids.append(queue.add_write(f"{command.id}:{action.number}", action, command.at, only_if_open=True))
+    decision.answer = Answer(by=command.actor, at=command.at, url=command.url, lines=numbers)
+    outcome = f"{len(chosen)} of {len(decision.options)} lines"
+    comment = queue.comment_on_question(
+        decision,
+        command.id,
+        render("replies/lines_done", numbers=numbers, failed=False),
+        after=write_ids,
+        body_on_failure=render("replies/lines_done", numbers=numbers, failed=True),
+    )
+    queue.close_question(decision, comment, completed=True)
+    queue.learn(decision.finding, "accepted" if 2 * len(chosen) >= len(decision.options) else "disliked")
+    queue.settle(decision, "approved", outcome, f"{command.actor} chose {outcome}: {decision.question}", command)
+
+
 def _as_approved(queue: DecisionQueue, decision: Decision, offered: Action, command: Signal) -> Action:
     verb = verb_named(offered.verb)
     action = verb.as_approved(offered, decision, queue.context.settings)

@@ -25,7 +25,7 @@ def assign(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
         raise Invalid("I could not tell whom you mean", "Name one person, as in `/six6 assign @someone`.")
     login = command.actor if match[0].lower() == "me" else match["login"]
     finding = decision.finding
-    _check_writable(queue, decision)
+    _check_open_to_it(queue, decision)
     if rule_of(finding).is_about_one_thread:
         option = assign_to(finding.evidence[0], login)
     else:
@@ -54,7 +54,7 @@ def reply(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
 
 
 def _thread_to_reply_on(queue: DecisionQueue, decision: Decision) -> Evidence:
-    _check_writable(queue, decision)
+    _check_open_to_it(queue, decision)
     comments = [action for option in decision.options for action in option.actions if action.verb == "comment"]
     evidence = decision.finding.evidence
     threads = [each for each in evidence if comments and each.number == comments[0].number]
@@ -65,7 +65,9 @@ def _thread_to_reply_on(queue: DecisionQueue, decision: Decision) -> Evidence:
     return threads[0]
 
 
-def _check_writable(queue: DecisionQueue, decision: Decision) -> None:
+def _check_open_to_it(queue: DecisionQueue, decision: Decision) -> None:
+    if decision.is_checklist:
+        raise Invalid("This question is about several issues", "Answer with the numbers of its lines.")
     access = queue.context.access
     repo = decision.finding.repo
     if repo in access.watched and repo != access.writable:

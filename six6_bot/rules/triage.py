@@ -1,0 +1,157 @@
+"""The rule `triage`: one question a week lists the labels and duplicates that new issues wait for."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import timedelta
+
+from six6_bot.project.item import TrackerItem
+from six6_bot.project.severity import severity_of
+from six6_bot.project.world import World
+from six6_bot.protocol.access import RepoAccess
+from six6_bot.protocol.decisions import Decision, Option
+from six6_bot.protocol.findings import Evidence, Finding
+from six6_bot.protocol.outbox import Action
+from six6_bot.rules.fitting_labels import SHOWN_FOR, missing_labels
+from six6_bot.rules.importance import SEVERE
+from six6_bot.rules.offers import Offer, close_as_duplicate
+from six6_bot.rules.rule import NO_LONGER_PRESSING, Facts, FeedbackKind, Rule, cited_items
+from six6_bot.rules.rule_input import RuleInput
+from six6_bot.text.excerpt import shorten
+from six6_bot.text.phrases import count, listing
+
+_FEWEST = 5
+_MOST = 10
+_PAUSE = timedelta(days=7)
+_ANSWERS_COUNT_FOR = timedelta(days=90)
+_REFUSALS_THAT_DROP_IT = 2
+_LONGEST_TITLE = 80
+_DUPLICATE = ""
+"""Stands in place of the labels where a close as a duplicate is proposed."""
+
+
+class TriageFacts(Facts):
+    """Each has one entry for each line. The evidence begins with the lines' issues, in the same order."""
+
+    originals: list[int]
+    """0 where labels are proposed."""
+    labels: str
+    """A line of text for each, with a tab between two labels."""
+
+    @property
+    def labels_of_each(self) -> list[list[str]]:
+        return [line.split("\t") for line in self.labels.split("\n")]
+
+
+@dataclass(frozen=True)
+class _Line:
+    issue: TrackerItem
+    labels: list[str]
+    original: Evidence | None = None
+
+
+class Triage(Rule[TriageFacts]):
+    name = "triage"
+    facts_type = TriageFacts
+    section = None
+    question_template = "questions/triage"
+    feedback_kinds = (FeedbackKind("triage", "lists of labels and duplicates"),)
+    needs_every_comment = True
+    is_checklist = True
+    matches_only_itself = True
+    cannot_recur = True
+    is_listed_as_decision = False
+
+    def find(self, given: RuleInput) -> Iterator[Finding]:
+        asked = [each for each in given.decisions if each.finding.rule == self.name and each.issue_number]
+        if any(each.settled_at is None or given.is_within(each.settled_at, _PAUSE) for each in asked):
+            return
+        lines = self._waiting(given, asked)[:_MOST]
+        if len(lines) < _FEWEST:
+            return
+        first = lines[0].issue
+        given.look_again_at(first.opened.at + SHOWN_FOR)
+        facts = TriageFacts(
+            originals=[(line.original.number or 0) if line.original else 0 for line in lines],
+            labels="\n".join("\t".join(line.labels) for line in lines),
+        )
+        issues = [given.world.cite_item(line.issue) for line in lines]
+        yield Finding(
+            id=self.finding_id(first.subject),
+            rule=self.name,
+            thread="librarian",
+            repo=first.opened.repo,
+            summary=f"Labels or originals are known for {given.labels([line.issue for line in lines])}",
+            reason="how the project has dealt with such issues before",
+            importance=SEVERE,
+            anchors=[f"{line.issue.subject}:triage" for line in lines],
+            evidence=issues + [line.original for line in lines if line.original],
+            since=first.opened.at,
+            ask=True,
+            facts=facts.as_stored(),
+        )
+
+    def _waiting(self, given: RuleInput, asked: list[Decision]) -> list[_Line]:
+        """Returns a line for each recent issue that no maintainer has looked at, and that no earlier list had."""
+        listed = {anchor for decision in asked for anchor in decision.finding.anchors}
+        unwanted = self._unwanted(given, asked)
+        lines = []
+        for issue in given.issues_of_last(SHOWN_FOR):
+            is_ours = issue.opened.repo == given.writable and not issue.opened.background
+            if not is_ours or issue.is_handled or f"{issue.subject}:triage" in listed:
+                continue
+            original = given.world.look_alike(issue)
+            labels = [label for label in missing_labels(issue) if label not in unwanted]
+            # A severe report is not closed in passing. It has a question of its own.
+            if original and _DUPLICATE not in unwanted and not severity_of(issue):
+                lines.append(_Line(issue, [_DUPLICATE], original))
+            elif labels:
+                lines.append(_Line(issue, labels))
+        return lines
+
+    def _unwanted(self, given: RuleInput, asked: list[Decision]) -> set[str]:
+        """Returns the proposals that maintainers have lately left out twice more than they took them."""
+        refusals: Counter[str] = Counter()
+        for decision in asked:
+            if decision.answer and decision.answer.lines and given.is_within(decision.answer.at, _ANSWERS_COUNT_FOR):
+                for number, labels in enumerate(self.facts(decision.finding).labels_of_each, 1):
+                    refusals.update(dict.fromkeys(labels, -1 if number in decision.answer.lines else 1))
+        return {label for label, times in refusals.items() if times >= _REFUSALS_THAT_DROP_IT}
+
+    def is_news_bookkeeping(self, finding: Finding) -> bool:
+        return True
+
+    def offer(self, finding: Finding, access: RepoAccess) -> Offer:
+        facts = self.facts(finding)
+        by_number = {evidence.number: evidence for evidence in finding.evidence}
+        options = []
+        for issue, original, labels in zip(finding.evidence, facts.originals, facts.labels_of_each, strict=False):
+            options.append(_closing(issue, by_number[original]) if original else _labelling(issue, labels))
+        first = finding.evidence[0].label
+        return Offer(f"Triage {count(len(options), 'issue')} as proposed, from {first} on?", options, recommended=0)
+
+    def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
+        if decision.status == "waiting":
+            return "" if current and current.ask else NO_LONGER_PRESSING
+        issues = cited_items(decision.finding, world)[: len(decision.options)]
+        return "Maintainers have dealt with all of these" if all(issue.is_handled for issue in issues) else ""
+
+
+def _labelling(issue: Evidence, labels: list[str]) -> Option:
+    return Option(
+        effect="write",
+        name=f"Label {issue.label} as {listing(labels)}",
+        detail=_title(issue),
+        done=f"I labelled {issue.label}",
+        actions=[Action(verb="label", repo=issue.repo, number=issue.number or 0, labels=labels)],
+    )
+
+
+def _closing(issue: Evidence, original: Evidence) -> Option:
+    option = close_as_duplicate(issue, original)
+    option.detail = f"{_title(issue)} looks like {_title(original)}. I post this"
+    return option
+
+
+def _title(issue: Evidence) -> str:
+    return f'"{shorten(issue.note, _LONGEST_TITLE)}"'
