@@ -6,6 +6,7 @@ from six6_bot.actions.comment import AddComment
 from six6_bot.actions.comment_on_commit import CommentOnCommit
 from six6_bot.actions.label import AddLabels
 from six6_bot.actions.open_issue import OpenIssue
+from six6_bot.actions.open_pull import OpenPull
 from six6_bot.actions.reopen import Reopen
 from six6_bot.actions.request_review import RequestReview
 from six6_bot.actions.rerun import Rerun
@@ -23,6 +24,7 @@ VERBS: list[Verb] = [
     Close(),
     Reopen(),
     OpenIssue(),
+    OpenPull(),
     Rerun(),
     RequestReview(),
     StartWorkflow(),

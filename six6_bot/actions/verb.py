@@ -35,6 +35,8 @@ class Verb(ABC):
     permission = ISSUES_WRITE
     carries_marker = False
     """Whether it posts a text, which then ends in the write's hidden marker."""
+    has_result = False
+    """Whether the reply to the maintainer links to what it has made."""
     causes_signal = ""
     """The kind of signal that GitHub's event for it would become. The bot must not take that for a person's act."""
     most_refusals: int | None = 10

@@ -15,4 +15,5 @@ class ListedWorkflow(Section):
 
 
 class Actions(Section):
+    faq_file: str = Field(default="", description="The file to which a maintainer's answer can be added.")
     workflows: Annotated[list[ListedWorkflow], Field(max_length=3)] = []

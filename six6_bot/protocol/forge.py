@@ -50,6 +50,7 @@ class Repository(Payload):
 
     id: int = 0
     full_name: str
+    html_url: str = ""
     description: str = ""
     owner: User = User()
     private: bool = False

@@ -13,6 +13,8 @@ NEEDS_DECISION = "needs-decision"
 
 EXPIRY = "<!-- expiry -->"
 """Stands for a question's last day, which is known only when the question gets its turn."""
+RESULT = "<!-- result -->"
+"""Stands, in the post that follows a write, for a link to what that write has made."""
 
 
 def marker(write_id: str) -> str:
@@ -26,13 +28,21 @@ def marker_in(body: str) -> str | None:
     return match[1] if match else None
 
 
+class FileEdit(Record):
+    """Puts `new` in the place of `old`, which must stand once in the file. With no `old` it adds to the file's end."""
+
+    path: str
+    old: str = ""
+    new: str = ""
+
+
 class Action(Record):
     """One change to GitHub."""
 
     verb: str = Field(description="The name of a verb in `six6_bot.actions`. A write with an unknown one fails.")
     repo: str
     number: int = Field(default=0, description="The issue, or the workflow run.")
-    commit: str = ""
+    commit: str = Field(default="", description="The commit to comment on, or the base of a pull request.")
     title: str = ""
     body: str = ""
     labels: list[str] = []
@@ -40,6 +50,8 @@ class Action(Record):
     reason: Literal["completed", "not_planned", "duplicate"] = Field(default="completed", description="Of a close.")
     original: int = Field(default=0, description="The issue that a duplicate is closed in favour of.")
     attempt: int = Field(default=0, description="The attempt of the run that failed.")
+    branch: str = Field(default="", description="The branch to make for a pull request.")
+    edits: list[FileEdit] = []
     workflow: str = Field(default="", description="The name of a workflow's file.")
     inputs: dict[str, str] = Field(default={}, description="What that workflow is started with.")
 
@@ -54,6 +66,7 @@ class Receipt(Record):
     body: str = Field(default="", exclude=True, description="The text as it stands there. Never stored.")
     closed_as: str = Field(default="", exclude=True, description="Why the Issue is closed, if it is. Never stored.")
     sent: bool = Field(default=True, description="False where a local mind only wrote down what it would do.")
+    has_other_text: bool = Field(default=False, description="It was found there, and differs from what was queued.")
     dropped: list[str] = Field(default=[], description="Labels and assignees that GitHub silently left off.")
 
     @classmethod

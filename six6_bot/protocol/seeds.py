@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from six6_bot.protocol.base import Record, Shared, Time, Word, optional
+from six6_bot.protocol.decisions import Option
 from six6_bot.protocol.findings import Evidence, Finding, Origin
 
 IDEA = "idea"
@@ -40,6 +41,8 @@ class Growth(Record):
     held: str = Field(default="", description="Why it is ripe and not to be planted.")
     lacks_support: bool = Field(default=False, description="It is held only until more people are behind it.")
     queued: bool = Field(default=False, description="Its Issue waits for the attention budget.")
+    is_drafted: bool = Field(default=False, description="A change to the documentation has been tried for it.")
+    change: Option | None = Field(default=None, description="The pull request that its Issue offers.")
 
 
 class Planting(Record):
@@ -53,6 +56,9 @@ class Planting(Record):
     up: int = Field(default=0, description="Thumbs up on its Issue.")
     down: int = Field(default=0, description="Thumbs down on its Issue.")
     ignored: bool = Field(default=False, description="Its long silence has been counted.")
+    approvals: list[str] = Field(default=[], description="The answers to its offer that have been dealt with.")
+    pull: int = Field(default=0, description="The draft pull request that a yes has opened.")
+    pull_fate: Literal["merged", "closed"] | None = None
 
 
 class Seed(Shared):

@@ -1,5 +1,6 @@
 """Sends the claimed writes to the tracker, each at most once."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
@@ -8,10 +9,10 @@ from six6_bot.actions import verb_named
 from six6_bot.actions.unknown import UnknownVerb
 from six6_bot.modules import Context
 from six6_bot.protocol.errors import Forbidden, ForgeError, Gone, Invalid, RateLimited, Refused
-from six6_bot.protocol.outbox import EXPIRY, Action, Receipt, Write, marker
+from six6_bot.protocol.outbox import EXPIRY, RESULT, Action, Receipt, Write, marker
 from six6_bot.protocol.ports import Deadline, Tracker
 from six6_bot.text.excerpt import shorten
-from six6_bot.text.inert import markdown
+from six6_bot.text.inert import link_target, markdown
 from six6_bot.text.phrases import day, sentence
 from six6_bot.text.redact import redact
 
@@ -19,6 +20,7 @@ LONGEST_BODY = 65_000
 _LONGEST_TITLE = 256
 _CLOCK_SKEW = timedelta(days=1)
 _MOST_LOST_ATTEMPTS = 5
+_BRANCH_PAGE = re.compile(r"https?://[\w.:/-]{1,250}/compare/six6/[0-9a-f]{16}$")
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,7 @@ def deliver(context: Context, tracker: Tracker, claimed: list[Write], deadline: 
     outbox = context.outbox.writes()
     errors_by_id = {write.id: write.error for write in outbox if write.status == "failed"}
     unsettled_ids = {write.id for write in outbox if not write.settled}
+    urls_by_id = {write.id: write.receipt.url for write in outbox if write.receipt}
     is_rate_limited = False
     results = []
     for write in claimed:
@@ -81,12 +84,15 @@ def deliver(context: Context, tracker: Tracker, claimed: list[Write], deadline: 
             results.append(DeliveryResult(write.id, "needless"))
             continue
         earlier_errors = [errors_by_id[earlier] for earlier in write.after if earlier in errors_by_id]
-        action = final_form(context, write, earlier_errors)
+        earlier_url = next((urls_by_id[earlier] for earlier in write.after if earlier in urls_by_id), "")
+        action = final_form(context, write, earlier_errors, earlier_url)
         result = _attempt(tracker, write, action, _acknowledgement_of(write, claimed), context.now)
         results.append(result)
         is_rate_limited = isinstance(result.error, RateLimited)
         if result.status in ("done", "found", "failed", "dropped"):
             unsettled_ids.discard(write.id)
+        if result.receipt:
+            urls_by_id[write.id] = result.receipt.url
         if result.status == "failed":
             errors_by_id[write.id] = str(result.error)
     return results
@@ -163,14 +169,23 @@ def _may_work_later(write: Write, refusal: Refused) -> bool:
     return isinstance(refusal, RateLimited)
 
 
-def final_form(context: Context, write: Write, earlier_errors: list[str]) -> Action:
+def final_form(context: Context, write: Write, earlier_errors: list[str], earlier_url: str = "") -> Action:
     """Returns the action as it is sent: with its expiry date and its marker, with no secret, and cut to size."""
     body = write.action.body
     if earlier_errors and write.body_on_failure:
-        body = f"{write.body_on_failure}\n{markdown(sentence(earlier_errors[0]))}"
+        body = f"{write.body_on_failure}\n{_as_markdown(earlier_errors[0])}"
+    if write.after:
+        body = body.replace(RESULT, link_target(earlier_url))
     if write.expires_at:
         body = body.replace(EXPIRY, day(write.expires_at.astimezone(context.settings.zone)))
     if verb_named(write.action.verb).carries_marker:
         body = f"{redact(body)[:LONGEST_BODY].rstrip()}\n\n{marker(write.id)}"
     title = shorten(redact(write.action.title), _LONGEST_TITLE)
     return write.action.model_copy(update={"title": title, "body": body})
+
+
+def _as_markdown(error: str) -> str:
+    """Makes an error inert, apart from the address of the bot's own branch with which it may end."""
+    if page := _BRANCH_PAGE.search(error):
+        return f"{markdown(error[: page.start()])} {page[0]}"
+    return markdown(sentence(error))

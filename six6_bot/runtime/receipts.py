@@ -65,6 +65,9 @@ def _update(write: Write, result: DeliveryResult, now: datetime) -> None:
     if result.receipt:
         write.status = "done"
         write.receipt = result.receipt
+        if write.seed and result.status == "found":
+            post = result.receipt.body.replace("\r\n", "\n")
+            write.receipt.has_other_text = redact(write.action.body).strip() not in post
     elif result.status == "failed":
         write.status = "failed"
     elif result.status == "dropped":

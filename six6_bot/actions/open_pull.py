@@ -1,0 +1,85 @@
+"""Opens a draft pull request that changes documentation."""
+
+from datetime import datetime
+from typing import cast
+
+from six6_bot.actions.verb import Verb
+from six6_bot.docs_change.commit_files import texts_to_edit
+from six6_bot.docs_change.edits import apply_edits
+from six6_bot.docs_change.proposal import OPEN_PULL
+from six6_bot.protocol.access import PULLS_WRITE
+from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.errors import Forbidden, Gone, Invalid
+from six6_bot.protocol.outbox import Action, Receipt, Write
+from six6_bot.protocol.ports import Forge, Tracker
+from six6_bot.protocol.settings import Settings
+from six6_bot.text.phrases import listing
+from six6_bot.text.templates import render
+
+_ALLOW_IT = (
+    'Turn on "Allow GitHub Actions to create and approve pull requests" under Settings > Actions > General,'
+    " and give the workflow `pull-requests: write`"
+)
+
+
+class OpenPull(Verb):
+    """It takes several requests, and a run can be killed between any two. So each step accepts its own earlier work."""
+
+    name = OPEN_PULL
+    past_tense = "Opened"
+    permission = PULLS_WRITE
+    carries_marker = True
+    has_result = True
+    most_refusals = 0
+    failure_keeps_question_open = True
+
+    def as_approved(self, action: Action, decision: Decision, settings: Settings) -> Action:
+        body = render("posts/pull", number=decision.issue_number, base=action.commit, closes=False)
+        return action.model_copy(update={"body": body})
+
+    def perform(self, tracker: Tracker, action: Action, now: datetime) -> Receipt:
+        forge = cast(Forge, tracker)
+        repository = forge.repository(action.repo)
+        _make_branch(forge, action, _new_texts(forge, action, repository.default_branch))
+        try:
+            pull = forge.work.open_draft(
+                action.repo, action.branch, repository.default_branch, action.title, action.body
+            )
+        except (Forbidden, Invalid) as refusal:
+            by_hand = f"The branch is ready to be opened by hand: {repository.html_url}/compare/{action.branch}"
+            remedy = f"{_ALLOW_IT}. {by_hand}" if isinstance(refusal, Forbidden) else by_hand
+            raise Invalid(refusal.message, remedy) from None
+        return Receipt.of(pull)
+
+    def find_done(self, tracker: Tracker, write: Write, since: datetime, now: datetime) -> Receipt | None:
+        """Takes any pull request from the branch, also one that was closed, or that a person has opened."""
+        pull = cast(Forge, tracker).work.pull_from(write.action.repo, write.action.branch)
+        return Receipt(at=pull.created_at, number=pull.number, url=pull.html_url) if pull else None
+
+    def describe(self, action: Action) -> str:
+        return f'the pull request "{action.title}"'
+
+    def describe_done(self, action: Action, receipt: Receipt) -> str:
+        return f"{self.past_tense} the draft pull request #{receipt.number}: {action.title}"
+
+
+def _new_texts(forge: Forge, action: Action, default_branch: str) -> dict[str, str]:
+    """Works the change out again from the stated base, with every check, and makes sure that it is not out of date."""
+    originals = texts_to_edit(forge.files, action.repo, action.commit, action.edits)
+    tip = forge.files.tip(action.repo, default_branch).commit
+    present = originals if tip == action.commit else texts_to_edit(forge.files, action.repo, tip, action.edits)
+    if changed := [path for path in originals if originals[path] != present[path]]:
+        message = f"Somebody has changed {listing(changed)} since I showed the diff"
+        raise Invalid(message, "Make the change by hand, or ask for a new diff with `/six6 do`.")
+    return apply_edits(originals, action.edits).texts
+
+
+def _make_branch(forge: Forge, action: Action, texts: dict[str, str]) -> None:
+    tree = forge.work.create_tree(action.repo, action.commit, texts)
+    try:
+        existing = forge.files.tip(action.repo, action.branch)
+    except Gone:
+        forge.work.create_branch(action.repo, action.branch, action.commit, tree, action.title)
+        return
+    if existing.tree != tree:
+        raise Invalid(f"The branch {action.branch} holds other changes than I showed", "Open it by hand, or delete it.")
