@@ -23,7 +23,7 @@ from six6_bot.text.spelling import nearest
 USER_PERSONAS_FOLDER = ".github/six6/personas"
 MAIN_PERSONAS = (
     "watcher", "librarian", "oracle", "dreamer", "judge", "assistant", "meditation", "daydream", "seed-matcher",
-    "brief-editor",
+    "brief-editor", "writer",
 )  # fmt: skip
 """The personas that modules ask. Any other is a subagent."""
 TOOLS = (

@@ -10,13 +10,14 @@ from six6_bot.policy.feedback import FeedbackWeights
 from six6_bot.project.world import World
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.base import digest
-from six6_bot.protocol.errors import Notice, Six6Error
+from six6_bot.protocol.errors import Invalid, Notice, Six6Error
 from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.outbox import Action, Write
 from six6_bot.protocol.own_posts import StrayPost
+from six6_bot.protocol.ports import Forge
 from six6_bot.protocol.settings import Settings
-from six6_bot.protocol.signals import ACCESS, LOST
+from six6_bot.protocol.signals import ACCESS, LOCAL, LOST
 from six6_bot.store import inbox
 from six6_bot.store.disk import Store
 from six6_bot.store.files import CURSORS, HEALTH, INBOX, dead_letter
@@ -80,6 +81,15 @@ class Context:
         """Returns the repositories that were read once, and that GitHub has refused to show for a day or more."""
         cursors = CURSORS.view(self.store).sources
         return {repo for repo in self._repos_with_cursor(ACCESS) if LOST in cursors[f"{repo}:{ACCESS}"].seen}
+
+    def forge_for_changing_files(self) -> Forge:
+        """Returns GitHub, or raises `Invalid` where the bot must open no pull request."""
+        connect = self.agent.tool_context.backends.forge
+        if connect is None or self.access.home == LOCAL:
+            raise Invalid("I open pull requests only when I run with `--live`")
+        if self.access.project != self.access.home:
+            raise Invalid(f"I only read {self.access.project}, and open no pull request for it here")
+        return connect()
 
     def wants_check(self, name: str) -> bool:
         """Says whether a costly health check is due: in the monitor's own job, and in every run while it fails."""

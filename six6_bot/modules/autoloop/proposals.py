@@ -7,11 +7,13 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, WithJsonSchema
 from six6_bot.actions import VERBS, verb_named
 from six6_bot.actions.verb import ChangeDraft
 from six6_bot.agent.replies import Listed, OneLine
-from six6_bot.modules.autoloop.decision_queue import DecisionQueue
+from six6_bot.docs_change.proposal import OPEN_PULL, EditReply, pull_option
+from six6_bot.modules.autoloop.decision_queue import DecisionQueue, write_id_for
 from six6_bot.modules.autoloop.question import queue_question
 from six6_bot.project.world import World
 from six6_bot.protocol.base import digest
-from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.decisions import Decision, Option
+from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.outbox import NEEDS_DECISION
@@ -23,7 +25,7 @@ from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import headline, paragraphs
 from six6_bot.text.phrases import listing
 
-_PROPOSABLE_VERBS = [verb.name for verb in VERBS if verb.model_may_propose]
+_PROPOSABLE_VERBS = [verb.name for verb in VERBS if verb.model_may_propose] + [OPEN_PULL]
 _LONGEST_TEXT = 3000
 _LONGEST_TITLE = 120
 _LONGEST_LABEL = 50
@@ -45,6 +47,7 @@ class ChangeReply(BaseModel):
     title: OneLine = ""
     text: Annotated[str, BeforeValidator(lambda value: str(value or ""))] = ""
     labels: Annotated[list[OneLine], Listed] = []
+    edits: Annotated[list[EditReply], Listed] = []
 
 
 def propose(
@@ -57,12 +60,16 @@ def propose(
     if target and target.is_discussion:
         return f"It proposed a change to {target.label}, which is in Discussions, where I only read"
     verb = verb_named(change.change)
-    option = verb.as_option(_as_draft(change, repo, target))
+    finding = _as_finding(queue, task, goal, [target, task.cause, *sources])
+    try:
+        is_pull = change.change == OPEN_PULL
+        option = _pull_option(queue, change, finding) if is_pull else verb.as_option(_as_draft(change, repo, target))
+    except Invalid as error:
+        return f"It proposed a change to files, which I dropped. {error.message}"
     if option is None:
         return (
             f"It proposed a change that is incomplete, or is not to a thread of {repo} that I know, so I dropped that"
         )
-    finding = _as_finding(queue, task, goal, [target, task.cause, *sources])
     decision = Decision(
         id=finding.id,
         status="waiting",
@@ -78,6 +85,13 @@ def propose(
         queue.decisions.append(decision)
         queue_question(queue, decision)
     return f'That needs a change, so I am asking in a `{NEEDS_DECISION}` Issue: "{decision.question}"'
+
+
+def _pull_option(queue: DecisionQueue, change: ChangeReply, finding: Finding) -> Option:
+    home = queue.context.access.home
+    edits = [edit.as_edit() for edit in change.edits]
+    marker_id = write_id_for(finding.id, "open_issue", home)
+    return pull_option(queue.context.forge_for_changing_files(), home, change.title, edits, marker_id)
 
 
 def _known_item(world: World, subject: str, sources: list[Evidence]) -> Evidence | None:

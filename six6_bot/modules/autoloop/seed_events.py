@@ -8,7 +8,12 @@ from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.seeds import Seed
 from six6_bot.text.inert import one_line
 
-_OUTCOMES: dict[str, Outcome] = {"seed-done": "accepted", "seed-declined": "refused", "seed-ignored": "ignored"}
+_OUTCOMES: dict[str, Outcome] = {
+    "seed-done": "accepted",
+    "seed-declined": "refused",
+    "seed-ignored": "ignored",
+    "seed-pull-closed": "disliked",
+}
 
 
 def handle(queue: DecisionQueue, task: Task) -> list[Thought]:
@@ -60,7 +65,7 @@ def _as_decision(queue: DecisionQueue, seed: Seed, task: Task) -> Decision:
 
 def _outcome(seed: Seed, why: str, *, is_done: bool) -> str:
     outcome = "Done" if is_done else "No"
-    if why and not is_done:
+    if why:
         outcome += f" ({why})"
     if seed.planting and (seed.planting.up or seed.planting.down):
         outcome += f", with {seed.planting.up} thumbs up and {seed.planting.down} down"

@@ -5,7 +5,7 @@ A seed that falls too low is *composted*. One that rises high enough is *ripe*, 
 """
 
 from six6_bot.modules import Context
-from six6_bot.modules.topic_lab import growth, issue_outcome, matching, planting, tasks
+from six6_bot.modules.topic_lab import growth, issue_outcome, matching, planting, pull_outcome, tasks
 from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.signals import NOTE
@@ -52,6 +52,7 @@ def _plant_and_follow(lab: Lab) -> None:
         planting.queue_if_ripe(lab, seed)
     for seed in lab.seeds:
         planting.adopt_existing_issue(lab, seed)
+        pull_outcome.follow(lab, seed)
         issue_outcome.follow(lab, seed)
 
 

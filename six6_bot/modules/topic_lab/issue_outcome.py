@@ -79,7 +79,7 @@ def _apply_signal(lab: Lab, seed: Seed, planting: Planting, signal: Signal) -> N
     elif signal.kind == "closed" and not planting.fate:
         fate = _fate_from_closing(signal)
         reason = "closed as not planned" if fate == "declined" else ""
-        _record_fate(lab, seed, fate, cause=cause, reason=reason)
+        record_fate(lab, seed, fate, cause=cause, reason=reason)
     elif signal.kind == "reopened" and planting.fate:
         planting.fate = None
         planting.fate_at = signal.at
@@ -89,7 +89,7 @@ def _apply_signal(lab: Lab, seed: Seed, planting: Planting, signal: Signal) -> N
 
 def decline(lab: Lab, seed: Seed, *, comment: Evidence | None, reason: str) -> None:
     """Records that a maintainer declined a seed. Closes its Issue, or composts it if it has none."""
-    _record_fate(lab, seed, "declined", cause=comment, reason=shorten(one_line(reason), _LONGEST_REASON))
+    record_fate(lab, seed, "declined", cause=comment, reason=shorten(one_line(reason), _LONGEST_REASON))
     if seed.planting is None:
         seed.status = "composted"
     elif seed.planting.repo == lab.context.access.home:
@@ -116,7 +116,7 @@ def _fate_from_closing(closing: Signal) -> Fate:
     return "done"
 
 
-def _record_fate(lab: Lab, seed: Seed, fate: Fate, *, cause: Evidence | None, reason: str) -> None:
+def record_fate(lab: Lab, seed: Seed, fate: Fate, *, cause: Evidence | None, reason: str) -> None:
     if seed.planting:
         seed.planting.fate = fate
         seed.planting.fate_at = cause.at if cause else lab.context.now

@@ -2,6 +2,7 @@
 
 import re
 
+from six6_bot.modules.topic_lab.drafting import draft_change
 from six6_bot.modules.topic_lab.issue_text import issue_for
 from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.modules.topic_lab.related_issues import open_issue_covering
@@ -54,6 +55,8 @@ def _is_queued(seed: Seed) -> bool:
 
 def _mark_planted(lab: Lab, seed: Seed, repo: str, receipt: Receipt) -> None:
     lab.growth_of(seed).queued = False
+    if receipt.has_other_text:
+        lab.growth_of(seed).change = None  # The state was rolled back, and a yes must not apply a diff that nobody saw.
     seed.status = "planted"
     seed.planted_issue_url = receipt.url
     seed.planting = Planting(repo=repo, number=receipt.number, at=receipt.at)
@@ -80,6 +83,7 @@ def queue_if_ripe(lab: Lab, seed: Seed) -> None:
         _hold_back(lab, seed, reason)
         return
 
+    draft_change(lab, seed)
     action = issue_for(lab, seed, decisions)
     if write:
         outbox.update(write.model_copy(update={"action": action}))

@@ -20,7 +20,7 @@ COMMANDS = [
         "approve",
         "[N]",
         'Take an option of my question. "yes" or "2" works there too',
-        answering.reply_no_question,
+        answering.approve_without_question,
         answer=answering.approve,
         on_command_line=False,
     ),

@@ -94,6 +94,15 @@ def reply_no_question(queue: DecisionQueue, command: Signal) -> None:
     only_reply(queue, command, "no_question", settled=asked[-1] if asked else None)
 
 
+def approve_without_question(queue: DecisionQueue, command: Signal) -> None:
+    """Leaves a yes on a seed's Issue to topic-lab, if that Issue offers a pull request."""
+    seed = queue.seed_planted_as(command.subject)
+    if seed is None or seed.growth is None:
+        reply_no_question(queue, command)
+    elif seed.growth.change is None:
+        only_reply(queue, command, "no_change")
+
+
 def reject_without_question(queue: DecisionQueue, command: Signal) -> None:
     """Leaves a no on a seed's Issue to topic-lab, which reads its own Issues."""
     seed = queue.seed_planted_as(command.subject)

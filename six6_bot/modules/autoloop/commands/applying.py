@@ -4,7 +4,7 @@ from six6_bot.actions import verb_named
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.decisions import Answer, Decision, Option
 from six6_bot.protocol.links import Links
-from six6_bot.protocol.outbox import Action
+from six6_bot.protocol.outbox import RESULT, Action
 from six6_bot.protocol.signals import Signal
 from six6_bot.rules import rule_of
 from six6_bot.text.templates import render
@@ -25,10 +25,11 @@ def apply_option(
     may_stay_open = number is None or any(verb_named(action.verb).failure_keeps_question_open for action in actions)
     failure_template = "replies/still_open" if may_stay_open else "replies/not_done"
     values = {"decision": decision, "option": option, "number": number, "links": Links.for_issue(decision.repo)}
+    result = RESULT if any(verb_named(action.verb).has_result for action in actions) else ""
     comment = queue.comment_on_question(
         decision,
         command.id,
-        render("replies/approved", **values),
+        render("replies/approved", result=result, **values),
         after=write_ids,
         body_on_failure=render(failure_template, **values),
     )
