@@ -212,6 +212,7 @@ class Deployment(LiveMind):
         self._clone_numbers = itertools.count()
         git(folder, "init", "--quiet", "--bare", "--initial-branch=main", self.origin)
         super().__init__(folder, github)
+        self.repo.git_folder = self.origin
 
     def commit(self, message, files=None):
         """Commits files, and pushes them."""
@@ -288,6 +289,7 @@ class InMemoryDeployment(LiveMind):
     def __init__(self, folder, github):
         self.remote = InMemoryRemote()
         super().__init__(folder, github)
+        self.repo.git_folder = self.checkout
 
     def six6(self, *arguments, **variables):
         def open_branch(folder, *_git_settings, **_named_git_settings):

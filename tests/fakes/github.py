@@ -11,6 +11,7 @@ from tests.fakes import graphql, shapes
 from tests.fakes.contents import read_contents
 from tests.fakes.deletions import delete
 from tests.fakes.failure import Failure
+from tests.fakes.handed_over import answer_about_work, is_about_work
 from tests.fakes.listings import listed_posts, paged
 from tests.fakes.pulls import read_checks, read_pull, timeline
 from tests.fakes.repo import STATUS, Repo
@@ -23,6 +24,7 @@ BOT = "github-actions[bot]"
 SCOPES = {
     "issues": "issues",
     "pulls": "pull-requests",
+    "git": "contents",
     "check-runs": "checks",
     "status": "statuses",
     "actions": "actions",
@@ -84,7 +86,7 @@ class FakeGitHub(Server):
         """The account that the token acts as."""
         self.other_tokens = {}
         """The account that each further token acts as, such as a person's own token."""
-        self.scopes = {"issues": "write", "actions": "write", "vulnerability-alerts": "read"}
+        self.scopes = {"contents": "write", "issues": "write", "actions": "write", "vulnerability-alerts": "read"}
         self.scopes |= {"pull-requests": "write", "checks": "read", "statuses": "read", "discussions": "read"}
         self.has_graphql = True
         self.page_size = 100
@@ -187,6 +189,8 @@ class FakeGitHub(Server):
 
     def _answer(self, repo, method, subpath, query, body, login):
         """Answers a request within a repository, with only the fields that the fake keeps."""
+        if is_about_work(subpath):
+            return answer_about_work(repo, method, subpath, query, body, login)
         if method == "DELETE" and subpath.startswith(("labels/", "comments/")):
             delete(repo, subpath)
             return 204, b"", {}

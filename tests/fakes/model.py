@@ -85,6 +85,7 @@ class ScriptedModel(Server):
             "daydream": [seeds()],
             "editor": [completion({"lines": []})],
             "matcher": [completion({"matches": []})],
+            "writer": [completion({"edits": []})],
             "assistant": [completion({"answer": ""})],
         }
         self.default = [completion(NOTHING)]

@@ -19,6 +19,7 @@ class Pull:
     reviews: list = field(default_factory=list)
     review_comments: list = field(default_factory=list)
     merged_by: dict | None = None
+    branch: str = "change"
 
     @property
     def head(self):
@@ -31,6 +32,7 @@ class Pulls:
     def __init__(self):
         super().__init__()
         self.pulls = {}
+        self.lets_actions_open_pulls = True
         self.check_runs = {}
         """By the hash of a commit or the name of a branch, each check run's result by its name."""
         self.statuses = {}
@@ -113,7 +115,7 @@ def read_pull(repo, subpath):
         return pull.review_comments
     if match["part"] == "commits":
         return [{"sha": commit["sha"], "commit": _git_commit(commit)} for commit in pull.commits]
-    ends = {"head": {"sha": pull.head, "ref": "change"}, "base": {"ref": repo.default_branch}}
+    ends = {"head": {"sha": pull.head, "ref": pull.branch}, "base": {"ref": repo.default_branch}}
     only_in_an_issue = ("pull_request", "repository_url", "state_reason")
     shared = {name: value for name, value in repo.threads[number].items() if name not in only_in_an_issue}
     return shared | ends | {"draft": pull.draft, "mergeable": pull.mergeable}

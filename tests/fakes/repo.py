@@ -29,6 +29,11 @@ class Repo(Pulls, Discussions, WorkflowRuns):
         self.readme = ""
         self.files = {}
         """The text of each file of the default branch, by its path."""
+        self.git_folder = None
+        """The git repository that its branches are in. A live bot sets it."""
+        self.startable_workflows = set()
+        self.started_workflows = []
+        """The file and the inputs of each workflow that the bot has started."""
         self.private = False
         self.has_issues = True
         self.owner_type = "User"
@@ -51,6 +56,7 @@ class Repo(Pulls, Discussions, WorkflowRuns):
         self.commits = {}
         """Each commit's patches, by its hash."""
         self.commit_messages = {}
+        self.commit_authors = {}
         self.commit_comments = []
         self._numbers = itertools.count(1)
 

@@ -237,4 +237,6 @@ def commit(repo, sha):
     """Returns a commit with its patches."""
     files = [{"filename": name, "patch": patch} for name, patch in repo.commits[sha].items()]
     message = repo.commit_messages.get(sha, "A change")
-    return {"sha": sha, "commit": {"message": message}, "files": files, "html_url": f"{repo.web}/commit/{sha}"}
+    author = _account(repo.commit_authors[sha]) if sha in repo.commit_authors else None
+    fields = {"sha": sha, "commit": {"message": message}, "files": files, "author": author}
+    return fields | {"html_url": f"{repo.web}/commit/{sha}"}
