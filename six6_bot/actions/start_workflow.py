@@ -6,10 +6,11 @@ from typing import cast
 from six6_bot.actions.verb import Verb
 from six6_bot.protocol.access import ACTIONS_WRITE
 from six6_bot.protocol.decisions import Decision
-from six6_bot.protocol.errors import Invalid
+from six6_bot.protocol.errors import Gone, Invalid
 from six6_bot.protocol.outbox import Action, Receipt, Write
 from six6_bot.protocol.ports import Forge, Tracker
 from six6_bot.protocol.settings import Settings
+from six6_bot.text.phrases import listing
 
 
 class StartWorkflow(Verb):
@@ -31,7 +32,14 @@ class StartWorkflow(Verb):
     def perform(self, tracker: Tracker, action: Action, now: datetime) -> Receipt:
         forge = cast(Forge, tracker)
         branch = forge.repository(action.repo).default_branch
-        forge.work.start_workflow(action.repo, action.workflow, branch, action.inputs)
+        try:
+            forge.work.start_workflow(action.repo, action.workflow, branch, action.inputs)
+        except (Gone, Invalid) as refusal:
+            remedy = (
+                f"Check that .github/workflows/{action.workflow} is on {branch},"
+                f" and that its `workflow_dispatch` has the inputs {listing(sorted(action.inputs))}."
+            )
+            raise Invalid(refusal.message, remedy) from None
         return Receipt(at=now)
 
     def find_done(self, tracker: Tracker, write: Write, since: datetime, now: datetime) -> Receipt | None:

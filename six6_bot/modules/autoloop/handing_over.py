@@ -74,7 +74,7 @@ def workflow_options(context: Context, finding: Finding) -> list[Option]:
     return [
         Option(
             effect="write",
-            name=f'Hand it to the workflow "{workflow.name}"',
+            name=f"Start the workflow {workflow.name}",
             detail=f"I start {workflow.file}, once",
             done=f'I started the workflow "{workflow.name}"',
             actions=[Action(verb=StartWorkflow.name, repo=access.home, workflow=workflow.file, inputs=inputs)],
