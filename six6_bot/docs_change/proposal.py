@@ -39,7 +39,7 @@ def pull_option(forge: Forge, repo: str, title: str, edits: list[FileEdit], mark
     title = headline(shorten(title, _LONGEST_TITLE)) or "Update the documentation"
     return Option(
         effect="write",
-        name=f'Open the draft pull request "{title}"',
+        name=f"Open a draft pull request: {title}",
         detail=f"it makes exactly this change to {branch} at {base[:7]}",
         block=fenced(edited.diff, "diff"),
         done="I opened the draft pull request, and will not merge it",

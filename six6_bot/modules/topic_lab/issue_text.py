@@ -1,6 +1,5 @@
 """Writes the Issue for a ripe seed: the idea, who asked and where, how it grew, and a first step."""
 
-
 from six6_bot.modules.topic_lab import related_issues
 from six6_bot.modules.topic_lab.best_answer import best_answer
 from six6_bot.modules.topic_lab.growth import describe_water
