@@ -4,9 +4,11 @@ import argparse
 import itertools
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from tests import shortcuts
+from tests.simulation.handing_over import kill_handing_over
 from tests.simulation.story import kill_at, simulate
 from tests.simulation.system import EVERY_STEP
 
@@ -21,7 +23,7 @@ def parse_arguments():
     parser.add_argument("--faults", type=int, default=1000)
     parser.add_argument("--acts-a-day", type=float, default=6)
     parser.add_argument(
-        "--kills", action="store_true", help="Instead, kill one busy run before and after each of its steps."
+        "--kills", action="store_true", help="Instead, kill two busy runs before and after each of their steps."
     )
     return parser.parse_args()
 
@@ -31,17 +33,22 @@ def temporary_folder():
     return tempfile.TemporaryDirectory(dir=FOLDER_IN_MEMORY if FOLDER_IN_MEMORY.is_dir() else None)
 
 
-def kill_at_every_point():
+def kill_at_every_point(name, kill):
     """Kills the same run at each of its points in turn, and returns what went wrong."""
     problems = []
     for point in itertools.count():
         with temporary_folder() as folder:
-            broken = kill_at(Path(folder), point, EVERY_STEP)
+            broken = kill(Path(folder), point)
         if broken is None:
             break
-        problems += [f"Killed at {point}: {problem}" for problem in broken]
-    print(f"Killed at each of {point} points.")
+        problems += [f"{name}, killed at {point}: {problem}" for problem in broken]
+    print(f"{name}: killed at each of {point} points.")
     return problems
+
+
+def kill_both_runs():
+    problems = kill_at_every_point("A run that asks and replies", partial(kill_at, kinds=EVERY_STEP))
+    return problems + kill_at_every_point("A run that hands work on", kill_handing_over)
 
 
 def play_story(options):
@@ -67,7 +74,7 @@ def main():
     """Runs the simulation, and exits 1 if anything went wrong."""
     options = parse_arguments()
     with shortcuts.applied():
-        problems = kill_at_every_point() if options.kills else play_story(options)
+        problems = kill_both_runs() if options.kills else play_story(options)
     if problems:
         print("\n".join(problems))
         sys.exit(1)

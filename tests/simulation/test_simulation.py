@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from tests.simulation.handing_over import kill_handing_over
 from tests.simulation.story import kill_at, simulate
 
 pytestmark = pytest.mark.slow
@@ -27,6 +28,11 @@ def test_a_seed_tells_the_same_story_again(tmp_path_factory):
 @pytest.mark.parametrize("point", [0, 1, 3])
 def test_a_kill_at_a_write(tmp_path, point):
     assert kill_at(tmp_path, point, ("write",)) == []
+
+
+@pytest.mark.parametrize("point", [3, 7, 11])
+def test_a_kill_while_work_is_handed_on(tmp_path, point):
+    assert kill_handing_over(tmp_path, point) == []
 
 
 @pytest.mark.parametrize(
