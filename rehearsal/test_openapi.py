@@ -17,10 +17,11 @@ from rehearsal.writes import find, perform
 from six6_bot.actions import verb_named
 from six6_bot.adapters.app import App
 from six6_bot.adapters.github import GitHub, alert_summary
+from six6_bot.docs_change.proposal import pull_option
 from six6_bot.protocol import forge
 from six6_bot.protocol.commands import parse_command
 from six6_bot.protocol.errors import Forbidden, ForgeError, Gone, Invalid, RateLimited
-from six6_bot.protocol.outbox import Action, marker
+from six6_bot.protocol.outbox import Action, FileEdit, marker
 from six6_bot.protocol.signals import Signal
 from six6_bot.senses import payloads
 from tests.fakes.app import FakeApp, private_key
@@ -38,6 +39,17 @@ SHORT_REPLIES = {
     f"GET {PULL}/reviews",
     f"GET {REPO}/commits/{{ref}}/check-runs",
     f"GET {REPO}/commits/{{ref}}/status",
+    f"GET {REPO}/branches/{{branch}}",
+    f"GET {REPO}/git/blobs/{{file_sha}}",
+    f"GET {REPO}/git/commits/{{commit_sha}}",
+    f"GET {REPO}/git/trees/{{tree_sha}}",
+    f"POST {REPO}/git/commits",
+    f"POST {REPO}/git/refs",
+    f"POST {REPO}/git/trees",
+    f"GET {REPO}/pulls",
+    f"POST {REPO}/pulls",
+    f"GET {PULL}/requested_reviewers",
+    f"POST {PULL}/requested_reviewers",
 }
 """The endpoints whose replies the fake gives without the fields that the bot does not read."""
 ENDPOINTS = {
@@ -67,6 +79,7 @@ ENDPOINTS = {
     f"GET {REPO}/actions/workflows",
     f"GET {REPO}/actions/workflows/{{workflow_id}}",
     f"GET {REPO}/actions/workflows/{{workflow_id}}/runs",
+    f"POST {REPO}/actions/workflows/{{workflow_id}}/dispatches",
     f"GET {REPO}/issues",
     f"POST {REPO}/issues",
     f"GET {REPO}/issues/comments",
@@ -90,6 +103,7 @@ def play_live_runs(github, folder):
     """Uses the command line, from a first run to an answered question, with two records a page."""
     bot = Deployment(folder, github)
     repo = bot.repo
+    bot.commit("Describe the spout", {"docs/spout.md": "It drips.\n"})
     github.page_size = 2
     repo.private = True
     github.scopes["security-events"] = "read"
@@ -137,6 +151,7 @@ def play_investigations(github):
     assert adapter.files.read(repo.name, "docs/spout.md").text == "It drips."
     repo.comment_on_commit("abc1234", "/six6 why")
     assert adapter.commit_comments(repo.name, 1).items
+    assert adapter.newest_issues(repo.name).items
     assert adapter.labelled(repo.name, "bug").items
     assert adapter.thread(repo.name, 2)[1]
     assert adapter.latest_comments(repo.name).items
@@ -167,12 +182,25 @@ def play_every_write(github):
         {"verb": "assign", "assignees": ["writer"]},
         {"verb": "close", "reason": "completed"},
         {"verb": "reopen"},
+        {"verb": "close", "reason": "duplicate"},
+        {"verb": "request_review", "number": repo.open_pull("A fix", by="visitor"), "assignees": ["writer"]},
         {"verb": "rerun", "number": repo.runs[-1]["id"], "attempt": 1},
     ):
         action = Action(**{"repo": repo.name, "number": number} | fields)
         verb_named(action.verb).may_have_been_undone(adapter, action, NOW)
         perform(adapter, action)
         assert find(adapter, action, WRITE_ID, NOW)
+
+
+def play_handing_over(github):
+    """Opens a draft pull request that changes a file, and starts a workflow."""
+    repo = github.repo("owner/project")
+    adapter = GitHub(github.url, TOKEN)
+    edit = FileEdit(path="docs/spout.md", new="Wipe it.\n")
+    [opening] = pull_option(adapter, repo.name, "Explain the spout", [edit], WRITE_ID).actions
+    assert perform(adapter, opening).number == find(adapter, opening, WRITE_ID, NOW).number
+    repo.startable_workflows.add("agent.yml")
+    perform(adapter, Action(verb="start_workflow", repo=repo.name, workflow="agent.yml", inputs={"subject": "1"}))
 
 
 def play_refusals(github):
@@ -252,7 +280,7 @@ def recorded(tmp_path_factory):
             patch.setattr(*key, recording(key, method))
         try:
             play_live_runs(github, tmp_path_factory.mktemp("live"))
-            for scenario in (play_investigations, play_every_write, play_refusals, play_as_an_app):
+            for scenario in (play_investigations, play_every_write, play_handing_over, play_refusals, play_as_an_app):
                 scenario(github)
         finally:
             github.stop()

@@ -27,7 +27,7 @@ class GitHubFiles:
         return RepoFile(path, decode(base64.b64decode(file.get("content") or "")))
 
     def tip(self, repo: str, branch: str) -> Tip:
-        commit = self._client.request("GET", f"/repos/{repo}/branches/{quote(branch)}").data["commit"]
+        commit = self._client.request("GET", f"/repos/{repo}/branches/{quote(branch, safe='')}").data["commit"]
         return Tip(commit["sha"], commit["commit"]["tree"]["sha"])
 
     def tree(self, repo: str, sha: str) -> dict[str, TreeEntry]:
