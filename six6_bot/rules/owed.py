@@ -130,7 +130,7 @@ class OwedRule(Rule[OwedFacts]):
 
     def offer(self, finding: Finding, access: RepoAccess) -> Offer:
         pull = finding.evidence[0]
-        question = f"Who reviews {label_and_title(pull, pull.note)}?"
+        question = f"Who reviews pull request {label_and_title(pull, pull.note)}?"
         if finding.repo != access.writable:
             return Offer(question, [reply_there(pull, "Review it yourself")])
         return Offer(question, [take_it(pull)])

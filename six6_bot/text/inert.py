@@ -42,6 +42,7 @@ def headline(text: str) -> str:
 
     `#12` becomes "issue 12", since GitHub would link it there, and not to an address of our choosing.
     """
+    text = re.sub(r"(?<=pull request )#(?=\d)", "", text)
     return _unlinked(re.sub(r"(\w?)#(?=\d)", _spell_out_reference, text))
 
 

@@ -48,6 +48,7 @@ def test_a_log_holds_no_workflow_command_or_escape(text):
 def test_ordinary_text_reads_as_it_was_written():
     assert markdown("`vim.o` breaks buf_count (again)") == "`vim.o` breaks buf_count (again)"
     assert headline("Fixes #12 and a/b#3") == "Fixes issue 12 and a/b issue 3"
+    assert headline("Who reviews pull request #4?") == "Who reviews pull request 4?"
 
 
 @pytest.mark.parametrize(
