@@ -30,6 +30,16 @@ def test_it_comes_at_most_once_in_seven_days(bot, repo):
     assert len(comments_after(bot, repo, days=1)) == 2
 
 
+def test_it_waits_a_run_for_the_link_to_a_new_question(bot, repo, clock):
+    clock.advance(days=8)
+    repo.ci("failure", "failure")
+    assert comments_after(bot, repo, days=0) == []
+    (comment,) = comments_after(bot, repo, days=0)
+    (question,) = repo.bot_issues()
+    assert f"/issues/{question['number']})" in comment
+    assert "not posted yet" not in comment
+
+
 def test_it_tells_what_was_settled_and_what_still_waits(bot, repo):
     merged = repo.open_pull("Descale the kettle")
     repo.open_pull("Polish the kettle")

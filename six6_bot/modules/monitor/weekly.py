@@ -24,6 +24,8 @@ def run(context: Context) -> list[Thought]:
     is_due = issue.briefed_at is not None and now - issue.briefed_at >= _WEEK
     if not is_due or not status.is_weekly(context) or not status.may_comment(context):
         return []
+    if _is_about_to_open_an_issue(context):
+        return []
     brief = compose_brief(context.store, context.settings, now, news_since=issue.briefed_at)
     if not _is_worth_a_notification(brief, issue):
         return []
@@ -37,6 +39,12 @@ def run(context: Context) -> list[Thought]:
     issue.subscribed = issue.subscribed + newcomers
     STATUS_ISSUE.save(context.store, issue)
     return [Thought("The weekly brief is due")]
+
+
+def _is_about_to_open_an_issue(context: Context) -> bool:
+    """A comment is never edited, so it waits one run for the link to a question that this run has queued."""
+    unsent = [write for write in context.outbox.writes() if not write.settled]
+    return any(write.action.verb == "open_issue" and write.queued_at == context.now for write in unsent)
 
 
 def _is_worth_a_notification(brief: Brief, issue: StatusIssue) -> bool:
