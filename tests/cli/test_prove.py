@@ -41,6 +41,7 @@ def test_a_new_deployment_is_proved_and_nothing_is_left(new_bot, repo, model, tm
     assert report.startswith("### six6 doctor --live --prove: passed\n")
     assert "- Token: the workflow's own" in report
     assert "| ok | Have the permission to re-run CI |" in report
+    assert "| not tried | Open a draft pull request |" in report
     assert "Whether the token may write" not in report
     assert summary.read_text().count(report.strip()) == 2
     events = [event["event"] for event in repo.events_on(1)]

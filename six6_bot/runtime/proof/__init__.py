@@ -8,9 +8,14 @@ from six6_bot.runtime.proof.push import prove_push
 from six6_bot.runtime.proof.rerun import prove_rerun
 from six6_bot.runtime.proof.trial import Step, Trial
 
+_WHY_NO_PULL_REQUEST = (
+    'One cannot be deleted. It needs "Allow GitHub Actions to create and approve pull requests" in the settings.'
+)
+
 
 def prove(trial: Trial) -> list[Step]:
     """Returns the result of each write and of each clean-up. A write that fails stops only those that need it."""
     for part in (prove_push, prove_issue, prove_rerun):
         part(trial)
+    trial.skip("Open a draft pull request", _WHY_NO_PULL_REQUEST)
     return trial.steps
