@@ -19,10 +19,10 @@ jobs:
       group: six6
       cancel-in-progress: false
     permissions:
-      contents: write # push the branch six6-state
+      contents: write # push six6-state, and the branch of an approved pull request
       issues: write # ask, and act on answers
-      actions: write # read CI, and re-run it when told to
-      pull-requests: write # read pull requests, and answer commands on them
+      actions: write # read CI; after a yes, re-run it or start a listed workflow
+      pull-requests: write # read and answer them; after a yes, ask for a review or open a draft
       checks: read # see whether a pull request's checks pass
       statuses: read # the same, for CI outside Actions
       discussions: read # read unanswered questions
