@@ -187,14 +187,18 @@ class Environment:
         self.store.lazy_files = branch
         return branch
 
-    @contextmanager
-    def locked(self) -> Iterator[Store]:
-        """Holds the mind's lock, and creates its folder if there is none."""
+    def create_base_dir(self) -> None:
+        """Creates the mind's folder if there is none."""
         # A folder that ignores itself stays out of `git status` without a change to the user's files.
         gitignore = self.base_dir / ".gitignore"
         default_dir_lacks_it = not self.user_named_base_dir and not gitignore.exists()
         if not self.base_dir.exists() or default_dir_lacks_it:
             write_atomically(gitignore, b"*\n")
+
+    @contextmanager
+    def locked(self) -> Iterator[Store]:
+        """Holds the mind's lock, and creates its folder if there is none."""
+        self.create_base_dir()
         with self.store.locked(self.settings.deadline.total_seconds()):
             yield self.store
 

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from six6_bot.cli.environment import Environment
+from six6_bot.cli.last_run import noting_the_run
 from six6_bot.cli.options import BaseDir, Json, Live
 from six6_bot.cli.run_report import report_run
 from six6_bot.cli.wiring import Wiring
@@ -43,6 +44,6 @@ def pulse(
 
 
 def _run_and_report(environment: Environment, requested_job: str, *, as_json: bool) -> None:
-    with Wiring(environment).locked_run(requested_job=requested_job) as run:
+    with noting_the_run(environment), Wiring(environment).locked_run(requested_job=requested_job) as run:
         notices = run.execute()
         report_run(environment, run, notices, as_json=as_json)

@@ -1,0 +1,77 @@
+"""Finds out when the bot last ran, which the state cannot tell: from a note on this machine, or else from GitHub."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+import typer
+
+from six6_bot.cli.environment import Environment
+from six6_bot.cli.wiring import Wiring
+from six6_bot.protocol.errors import BadToken, Notice, Six6Error, UsageError
+from six6_bot.protocol.ports import Forge
+from six6_bot.senses import workflows
+from six6_bot.store.last_run import LastRun, note_run, noted_run
+from six6_bot.text.inert import one_line
+
+_NOTE_IS_ENOUGH_FOR = timedelta(hours=1)
+_ERROR_BY_CONCLUSION = {
+    "success": "",
+    "failure": "Its job on Actions failed.",
+    "timed_out": "Its job on Actions ran out of time.",
+    "startup_failure": "Its workflow could not start.",
+}
+"""A skipped or a cancelled job says nothing about the bot."""
+
+
+@contextmanager
+def noting_the_run(environment: Environment) -> Iterator[None]:
+    """Notes the run that is made within it. A command that was used wrongly is no run."""
+    try:
+        yield
+    except UsageError:
+        raise
+    except typer.Exit:  # The run came to its end, and its errors are in the health file.
+        _note(environment, "")
+        raise
+    except Exception as error:
+        _note(environment, str(error) if isinstance(error, Six6Error) else f"{type(error).__name__}: {error}")
+        raise
+    _note(environment, "")
+
+
+def _note(environment: Environment, error: str) -> None:
+    try:
+        environment.create_base_dir()
+    except OSError:
+        return  # The run's own error says more than this one would.
+    note_run(environment.store, LastRun(at=environment.now, error=one_line(error)))
+
+
+def find_last_run(environment: Environment) -> tuple[LastRun | None, list[Notice]]:
+    """Returns the latest run that is known, and what asking GitHub for it has shown to be wrong."""
+    noted = noted_run(environment.store)
+    is_fresh = noted is not None and environment.now - noted.at < _NOTE_IS_ENOUGH_FOR
+    if is_fresh or not (environment.live and environment.repo and environment.has_credentials):
+        return noted, []
+    try:
+        forge = Wiring(environment).forge
+        runs = _runs_on_actions(forge, environment.repo)
+        notices = list(workflows.disabled(forge.workflows(environment.repo)))
+    except BadToken as error:
+        return noted, [error.notice("GitHub")]
+    except Six6Error as error:
+        return noted, [Notice("last run", "info", f"The runs on Actions: {error.message}", error.remedy)]
+    if noted:
+        runs.append(noted)
+    return max(runs, key=lambda run: run.at, default=None), notices
+
+
+def _runs_on_actions(forge: Forge, repo: str) -> list[LastRun]:
+    """Returns the bot's runs among the newest of all workflows."""
+    branch = forge.repository(repo).default_branch
+    return [
+        LastRun(at=run.updated_at or run.created_at, error=_ERROR_BY_CONCLUSION[run.conclusion], url=run.html_url)
+        for run in forge.runs(repo, branch).items
+        if workflows.is_bot_workflow(run.name) and run.conclusion in _ERROR_BY_CONCLUSION
+    ]
