@@ -262,7 +262,7 @@ def compose_brief(
         has_run=read_at is not None,
         models=health.models,
         checks=checks,
-        standing=_pause_and_mutes(DECISIONS.view(store), clock) + _what_it_learned(writer.feedback),
+        standing=_pause_and_mutes(DECISIONS.view(store), clock) + what_it_learned(writer.feedback),
         settled=settled,
         settled_since=clock.day(settled_from) if settled_from else "",
         _layout=layout,
@@ -319,7 +319,8 @@ def _pause_and_mutes(decisions: list[Decision], clock: BriefClock) -> list[str]:
     return sentences
 
 
-def _what_it_learned(feedback: FeedbackWeights) -> list[str]:
+def what_it_learned(feedback: FeedbackWeights) -> list[str]:
+    """Returns sentences on how its Issues were received, and on what it now asks less about."""
     sentences = []
     if outcomes := feedback.latest_outcomes():
         sentences.append(f"You took up {outcomes.count('accepted')} of its last {count(len(outcomes), 'Issue')}.")

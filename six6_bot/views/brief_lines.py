@@ -9,7 +9,7 @@ from six6_bot.policy.feedback import FeedbackWeights
 from six6_bot.policy.ripeness import people_behind_an_idea, people_needed, supporters
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.errors import Notice
-from six6_bot.protocol.findings import Evidence, Origin
+from six6_bot.protocol.findings import Evidence, Finding, Origin
 from six6_bot.protocol.links import Links
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.settings import Settings
@@ -43,6 +43,8 @@ class BriefLine:
     """ "New", or where the brief has no date "New on 3 March"."""
     decision: Decision | None = field(default=None, compare=False)
     """The question that can be answered."""
+    findings: list[Finding] = field(default_factory=list, compare=False)
+    """What it is made from."""
 
     @property
     def words(self) -> str:
@@ -101,6 +103,7 @@ class LineWriter:
     def unedited_line(self, entry: Entry) -> BriefLine:
         """Returns the entry's line, with what else there is to say of its thread."""
         line = self._own_line(entry)
+        line.findings = [each.finding for each in [entry, *entry.others]]
         for other in map(self._own_line, entry.others):
             if other.origin == "model" and line.origin != "model":
                 line.remark = f"{line.remark} {other.text}".strip()
@@ -110,6 +113,19 @@ class LineWriter:
             line.evidence = [*line.evidence, *other.evidence]
             line.next_step = line.next_step or other.next_step
         return line
+
+    def what_seed_needs(self, seed: Seed, finding: Finding) -> str:
+        """Returns a sentence on who has asked for a growing seed, and how many more must."""
+        water = seed.growth.water if seed.growth else []
+        return render(
+            "seed_needs",
+            asked=len(supporters(seed)),
+            days_noted=len([each for each in water if each.is_note]),
+            is_small=self.people_behind_an_idea == 1,
+            needed=people_needed(seed, finding, self.settings, self.feedback, self.people_behind_an_idea),
+            opens_issues=self.settings.attention.issues_per_week > 0,
+            may_be_covered=not seed.by_hand,
+        ).strip()
 
     def _own_line(self, entry: Entry) -> BriefLine:
         finding = entry.finding
@@ -163,16 +179,7 @@ class LineWriter:
             line.evidence = [Evidence(id=subject, subject=subject, label=label, url=url, at=planting.at)]
             line.text += f" Opened as {label}."
         elif entry.candidate.is_filler:
-            water = seed.growth.water if seed.growth else []
-            line.next_step = render(
-                "seed_needs",
-                asked=len(supporters(seed)),
-                days_noted=len([each for each in water if each.is_note]),
-                is_small=self.people_behind_an_idea == 1,
-                needed=people_needed(seed, entry.finding, self.settings, self.feedback, self.people_behind_an_idea),
-                opens_issues=self.settings.attention.issues_per_week > 0,
-                may_be_covered=not seed.by_hand,
-            ).strip()
+            line.next_step = self.what_seed_needs(seed, entry.finding)
         else:
             line.note = _HELD_BY_BUDGET
 

@@ -26,7 +26,7 @@ def response_times(world: World, cursors: Cursors, settings: Settings, now: date
     week_began = now - _WEEK
 
     def row(measure: Callable[[Iterable[TrackerItem]], list[Wait]], items: list[TrackerItem]) -> _Row:
-        waits = measure(item for item in items if _can_be_measured(item, world, cursors, settings))
+        waits = measure(item for item in items if can_be_measured(item, world, cursors, settings))
         return _Row(pace(waits, week_began, now), pace(waits, week_began - _WEEKS_BEFORE * _WEEK, week_began))
 
     pulls = world.pull_requests()
@@ -40,7 +40,7 @@ def response_times(world: World, cursors: Cursors, settings: Settings, now: date
     return render("response_times", weeks_before=_WEEKS_BEFORE, **rows)
 
 
-def _can_be_measured(item: TrackerItem, world: World, cursors: Cursors, settings: Settings) -> bool:
+def can_be_measured(item: TrackerItem, world: World, cursors: Cursors, settings: Settings) -> bool:
     """Says whether a thread is from a time of which every thread was read.
 
     Of earlier times the bot knows only the threads that are still open, and those would make any project look slow.
