@@ -23,6 +23,7 @@ from six6_bot.store.disk import Store
 from six6_bot.store.signal_log import SignalLog
 from six6_bot.views.brief import compose_brief
 from six6_bot.views.dashboard import DASHBOARD, dashboard
+from six6_bot.views.dashboard.deployment import Deployment
 
 _BRIEF_HOUR = 6
 """The first run from this local hour on writes the day's brief. On a day with none, its last run does."""
@@ -75,10 +76,10 @@ class Replay:
                 self._write_brief(now)
             yield now
 
-    def write_pages(self, now: datetime) -> None:
+    def write_pages(self, now: datetime, deployment: Deployment | None = None) -> None:
         """Writes the README, NOW.md and the dashboard into the replay's folder. The caller holds the lock."""
         self._make_run(now).write_pages()
-        self.store.write(DASHBOARD, dashboard(self.store, self.settings, now, "."))
+        self.store.write(DASHBOARD, dashboard(self.store, self.settings, now, ".", deployment))
         self.store.commit()
 
     def _make_run(self, now: datetime) -> Run:

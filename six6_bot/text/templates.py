@@ -24,6 +24,7 @@ def _environment() -> SandboxedEnvironment:
     environment.filters.update(
         md=inert.markdown,
         line=inert.one_line,
+        printable=inert.printable,
         target=inert.link_target,
         day=phrases.day,
         counted=phrases.count,

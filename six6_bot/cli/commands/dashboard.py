@@ -9,14 +9,18 @@ from urllib.parse import quote
 import typer
 
 from six6_bot.cli.environment import Environment
+from six6_bot.cli.last_run import find_last_run
 from six6_bot.cli.options import BaseDir, Live
 from six6_bot.cli.output import display_path, print_text
+from six6_bot.modules.monitor import as_check
 from six6_bot.protocol.base import time_of
+from six6_bot.protocol.errors import ForgeError, NotRecorded, Six6Error
 from six6_bot.replay.folder import holds_replay
-from six6_bot.store.disk import encode, write_atomically
+from six6_bot.store.disk import Store, encode, write_atomically
 from six6_bot.store.files import HEALTH
-from six6_bot.views.dashboard import DASHBOARD
+from six6_bot.views.dashboard import DASHBOARD, fault_page
 from six6_bot.views.dashboard import dashboard as render_dashboard
+from six6_bot.views.dashboard.deployment import Deployment
 
 
 def dashboard(
@@ -31,11 +35,57 @@ def dashboard(
     path = (output or environment.base_dir / DASHBOARD).absolute()
     if path.is_dir():
         path = path / DASHBOARD
-    with environment.latest_state() as store:
-        html = render_dashboard(store, environment.settings, _present(environment), _link_to_state(environment, path))
-        write_atomically(path, encode(html))
+    fault: Six6Error | None
+    try:
+        with environment.latest_state() as store:
+            html, fault = _page_and_fault(environment, store, path)
+    except (NotRecorded, ForgeError) as error:
+        html = _fault_page(environment, error)
+        fault = error
+    write_atomically(path, encode(html))
     environment.set_step_output("dashboard", str(path))
     print_text(f"Open {display_path(path)} in a browser.")
+    if fault:
+        raise fault
+
+
+def local_deployment(environment: Environment, mind: Path) -> Deployment:
+    """Returns how this user reaches the local mind in a folder, from wherever the page is read."""
+    is_default = mind == environment.base_dir and not environment.user_named_base_dir
+    return Deployment(
+        program=environment.program,
+        working_folder=Path.cwd(),
+        base_dir="" if is_default else display_path(mind),
+        home_folder=Path.home(),
+        is_replay=holds_replay(mind),
+    )
+
+
+def _page_and_fault(environment: Environment, store: Store, path: Path) -> tuple[str, Six6Error | None]:
+    """Returns the dashboard, or for a damaged state a page that says so and the error."""
+    deployment = _deployment(environment)
+    state_page = _link_to_state(environment, path)
+    try:
+        return render_dashboard(store, environment.settings, _present(environment), state_page, deployment), None
+    except Six6Error as error:
+        return _fault_page(environment, error), error
+
+
+def _fault_page(environment: Environment, error: Six6Error) -> str:
+    repo_url = environment.repo_url if environment.live else ""
+    project = environment.repo or environment.root.name
+    return fault_page(project, error, environment.settings, environment.now, repo_url)
+
+
+def _deployment(environment: Environment) -> Deployment:
+    if environment.live:
+        deployment = Deployment(is_live=True, repo_url=environment.repo_url)
+    else:
+        deployment = local_deployment(environment, environment.base_dir)
+    deployment.project = environment.repo or environment.root.name
+    deployment.last_run, notices = find_last_run(environment)
+    deployment.checks = [as_check(notice) for notice in notices]
+    return deployment
 
 
 def _present(environment: Environment) -> datetime:

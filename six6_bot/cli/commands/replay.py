@@ -11,6 +11,7 @@ import typer
 
 from six6_bot.adapters.local_tracker import LocalTracker
 from six6_bot.adapters.state_backends import LocalFolderBackend
+from six6_bot.cli.commands.dashboard import local_deployment
 from six6_bot.cli.environment import Environment
 from six6_bot.cli.options import BaseDir, Json, SettingsFile
 from six6_bot.cli.output import display_path, print_json, print_message, print_text, print_to_stderr
@@ -69,7 +70,7 @@ def replay(
         _confirm_cost(cost)
 
     player = _make_replay(wiring, history, maintainer)
-    _play(player, run_times)
+    _play(environment, player, run_times)
     _report(environment, player, player.observer.report(period.days), run_times[-1], as_json=as_json)
 
 
@@ -125,7 +126,7 @@ def _make_replay(wiring: Wiring, history: BackupHistory, maintainer: ScriptedMai
     )
 
 
-def _play(player: Replay, run_times: list[datetime]) -> None:
+def _play(environment: Environment, player: Replay, run_times: list[datetime]) -> None:
     """Makes the runs behind a progress bar, and then writes the pages."""
     from rich.console import Console
     from rich.progress import Progress
@@ -135,7 +136,7 @@ def _play(player: Replay, run_times: list[datetime]) -> None:
             task = progress.add_task("Replaying", total=len(run_times))
             for now in player.play(run_times):
                 progress.update(task, advance=1, description=f"Replaying {now:%Y-%m-%d}")
-        player.write_pages(run_times[-1])
+        player.write_pages(run_times[-1], local_deployment(environment, player.store.root))
 
 
 def _report(environment: Environment, player: Replay, report: dict[str, Any], end: datetime, *, as_json: bool) -> None:

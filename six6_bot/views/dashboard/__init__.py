@@ -7,41 +7,76 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.settings import Settings
-from six6_bot.rules import rule_of
 from six6_bot.store.disk import Store
-from six6_bot.store.files import DECISIONS, HEALTH
+from six6_bot.store.files import FINDINGS, HEALTH, OUTBOX, STATUS_ISSUE
 from six6_bot.text.templates import render
 from six6_bot.views.brief import compose_brief
-from six6_bot.views.dashboard import panels
+from six6_bot.views.dashboard.brief_panel import brief_panel
+from six6_bot.views.dashboard.condition import OUT_OF_DATE_AFTER, condition_of
+from six6_bot.views.dashboard.cost_panel import cost_panel
+from six6_bot.views.dashboard.decisions_panel import decisions_panel
+from six6_bot.views.dashboard.deployment import Deployment
 from six6_bot.views.dashboard.html import HtmlFormatter
+from six6_bot.views.dashboard.memory_panel import memory_panel
+from six6_bot.views.dashboard.pulse_panel import pulse_panel
+from six6_bot.views.dashboard.seeds_panel import seeds_panel
 from six6_bot.views.dashboard.subconscious_panel import subconscious_panel
-from six6_bot.views.usage import usage_report
 
 DASHBOARD = "dashboard.html"
 _ASSETS = Path(__file__).parents[2] / "templates" / "dashboard"
-_MOST_DECISIONS = 200
+_SCRIPTS = ("age.js", "search.js", "rows.js")
 
 
-def dashboard(store: Store, settings: Settings, now: datetime, state_page: str = "") -> str:
+def dashboard(
+    store: Store, settings: Settings, now: datetime, state_page: str = "", deployment: Deployment | None = None
+) -> str:
     """Returns the dashboard's HTML. `state_page` is the address under which the state's own files can be opened."""
-    script = _read_asset("search.js")
+    deployment = deployment or Deployment(base_dir=str(store.root))
+    condition = condition_of(store, deployment, now)
+    # An age would count up to now, although nothing is known of the time since the last run.
+    brief = compose_brief(store, settings, now, dated=not condition.silent_for, checks=condition.checks)
+    return _render_page(
+        "page",
+        FINDINGS.view(store).project or deployment.project,
+        HtmlFormatter(zone=settings.zone, state_page=state_page),
+        now,
+        settings=settings,
+        deployment=deployment,
+        condition=condition,
+        brief=brief,
+        lines=brief_panel(brief),
+        pulse=pulse_panel(store, settings, now),
+        seeds=seeds_panel(store, settings, now),
+        decisions=decisions_panel(store, settings, now),
+        memory=memory_panel(store, settings),
+        subconscious=subconscious_panel(store, settings, now),
+        cost=cost_panel(store, settings, now),
+        health=HEALTH.view(store),
+        unsent=[write for write in OUTBOX.view(store) if not write.settled],
+        status_issue=STATUS_ISSUE.view(store),
+    )
+
+
+def fault_page(project: str, error: Six6Error, settings: Settings, now: datetime, repo_url: str = "") -> str:
+    """Returns the page that stands in for the dashboard when the state cannot be read."""
+    html = HtmlFormatter(zone=settings.zone, state_page="")
+    return _render_page("fault", project, html, now, error=error, repo_url=repo_url)
+
+
+def _render_page(name: str, project: str, html: HtmlFormatter, now: datetime, **values: object) -> str:
+    script = Markup().join(map(_read_asset, _SCRIPTS))
     return render(
-        "dashboard/page.html",
+        f"dashboard/{name}.html",
+        project=project.rpartition("/")[2] or "six6",
+        html=html,
+        now=now,
+        out_of_date_at=now + OUT_OF_DATE_AFTER,
         style=_read_asset("style.css"),
         script=script,
         script_hash=_policy_hash(script),
-        brief=compose_brief(store, settings, now, just_read=False),
-        subconscious=subconscious_panel(store, settings, now),
-        seed_cards=panels.seed_cards(store, now),
-        ideas=settings.ideas,
-        decisions=_decisions_to_show(store),
-        memory_rows=panels.memory_rows(store, settings),
-        usage=usage_report(store, settings, now),
-        spending=panels.spending_chart(store, settings, now),
-        health=HEALTH.load(store),
-        html=HtmlFormatter(zone=settings.zone, state_page=state_page),
+        **values,
     )
 
 
@@ -53,10 +88,3 @@ def _policy_hash(script: str) -> str:
     """Returns the hash by which the page's Content-Security-Policy allows this one script."""
     script_digest = hashlib.sha256(script.encode()).digest()
     return "sha256-" + base64.b64encode(script_digest).decode()
-
-
-def _decisions_to_show(store: Store) -> list[Decision]:
-    """Returns the open questions and then the settled ones, each newest first."""
-    decisions = [decision for decision in DECISIONS.load(store) if rule_of(decision.finding).is_listed_as_decision]
-    decisions.sort(key=lambda decision: (decision.pending, decision.raised_at), reverse=True)
-    return decisions[:_MOST_DECISIONS]

@@ -2,14 +2,14 @@
 
 import re
 from dataclasses import dataclass
-from datetime import tzinfo
+from datetime import datetime, tzinfo
 from urllib.parse import quote
 
 from markupsafe import Markup, escape
 
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.findings import Evidence
-from six6_bot.text.inert import link_target, one_line
+from six6_bot.text.inert import link_target, one_line, plain, printable
 
 _INLINE_CODE = re.compile(r"`([^`]+)`")
 _STATE_FILE = re.compile(r"(?P<path>(?:(?:tracker|memory|data)/[\w/-]+|MEMORY)\.(?:md|jsonl))(?:[#:].*)?")
@@ -64,21 +64,25 @@ class HtmlFormatter:
         any_label = "|".join(re.escape(label) for label in longest_first)
         pieces = re.split(rf"(?<![\w/#])({any_label})(?!\w)", text)
         if len(pieces) == 1:
-            return Markup("{} ({})").format(self.text(text), self.links(evidence, _MOST_LINKS_AFTER_TEXT))
+            return Markup("{} ({})").format(self.text(text), self._first_links(evidence))
         parts = []
         for index, piece in enumerate(pieces):
             is_label = index % 2 == 1
             parts.append(self.link(urls[piece], piece) if is_label else self.text(piece))
         return Markup().join(parts)
 
-    def links(self, evidence: list[Evidence], most: int) -> Markup:
-        """Returns a link for each distinct label, up to `most`, and then how many more there are."""
+    def _first_links(self, evidence: list[Evidence]) -> Markup:
         by_label = {citation.label: citation for citation in evidence}
-        distinct = list(by_label.values())
-        links = Markup(", ").join(self.link(citation.url, citation.label) for citation in distinct[:most])
-        if len(distinct) > most:
-            links += f" and {len(distinct) - most} more"
-        return links
+        first = list(by_label.values())[:_MOST_LINKS_AFTER_TEXT]
+        return Markup(", ").join(self.link(citation.url, citation.label) for citation in first)
+
+    def post(self, markdown: str) -> str:
+        """Returns Markdown that the bot would post as plain text with its lines. The template escapes it."""
+        return printable(plain(markdown))
+
+    def time(self, moment: datetime) -> str:
+        """Returns a time as a local date and time, such as "3 May 2024, 09:30 UTC"."""
+        return f"{self.day(moment)}, {moment.astimezone(self.zone):%H:%M %Z}"
 
     def day(self, value: object) -> str:
         """Returns a time as a local date such as "3 May 2024", or an empty string if the value is no time."""

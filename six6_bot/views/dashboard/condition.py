@@ -1,0 +1,96 @@
+"""Works out whether the bot is running, which decides how far the rest of the page can be believed."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Literal
+
+from six6_bot.policy.mutes import pause_in_force
+from six6_bot.protocol.base import time_of
+from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.health import Check, Health
+from six6_bot.store.disk import Store
+from six6_bot.store.files import DECISIONS, FINDINGS, HEALTH
+from six6_bot.store.last_run import LastRun
+from six6_bot.views.dashboard.deployment import Deployment
+
+OUT_OF_DATE_AFTER = timedelta(days=2)
+"""The age at which a last run, or the page itself, is too old. One daily run can be dropped before that."""
+
+State = Literal["broken", "not started", "silent", "needs care", "paused", "replay", "well"]
+
+
+@dataclass(frozen=True)
+class Condition:
+    """`last_change` is when a run last changed the state. A later run that found nothing shows only in `last_run`."""
+
+    has_started: bool
+    last_run: LastRun | None
+    last_change: datetime | None
+    silent_for: timedelta | None
+    """How long there has been no sign of a run, if that is too long."""
+    is_last_run_known: bool
+    """False if only the state speaks of a run, so that there may have been idle ones since."""
+    checks: list[Check]
+    pause: Decision | None
+    is_replay: bool
+
+    @property
+    def has_failed(self) -> bool:
+        return self.last_run is not None and bool(self.last_run.error)
+
+    @property
+    def faults(self) -> list[Check]:
+        """The failing checks, errors first."""
+        failing = [check for check in self.checks if check.status != "ok"]
+        return sorted(failing, key=lambda check: check.status != "error")
+
+    @property
+    def is_current(self) -> bool:
+        """Whether a recent run has succeeded, so that an empty brief means that nothing is owed."""
+        return self.has_started and not self.has_failed and not self.silent_for
+
+    @property
+    def state(self) -> State:
+        """The worst that is true."""
+        if self.has_failed or any(check.status == "error" for check in self.checks):
+            return "broken"
+        if not self.has_started:
+            return "not started"
+        if self.silent_for:
+            return "silent"
+        if self.faults:
+            return "needs care"
+        if self.pause:
+            return "paused"
+        return "replay" if self.is_replay else "well"
+
+
+def condition_of(store: Store, deployment: Deployment, now: datetime) -> Condition:
+    """Puts what the state says together with what is known of the runs.
+
+    The health file's own date is not used, since `doctor` renews it without running anything.
+    """
+    health = HEALTH.view(store)
+    last_change = _last_change(health)
+    last_run = deployment.last_run
+    is_last_run_known = last_run is not None
+    if last_change and (last_run is None or last_run.at < last_change):
+        last_run = LastRun(at=last_change)
+    is_silent = last_run is not None and now - last_run.at > OUT_OF_DATE_AFTER and not deployment.is_replay
+    checks = {(check.name, check.message): check for check in [*health.own_checks(), *deployment.checks]}
+    return Condition(
+        has_started=last_change is not None or store.exists(FINDINGS.name),
+        last_run=last_run,
+        last_change=last_change,
+        silent_for=now - last_run.at if last_run and is_silent else None,
+        is_last_run_known=is_last_run_known,
+        checks=list(checks.values()),
+        pause=pause_in_force(DECISIONS.view(store), now),
+        is_replay=deployment.is_replay,
+    )
+
+
+def _last_change(health: Health) -> datetime | None:
+    records = health.modules.values() if isinstance(health.modules, dict) else []
+    times = [time_of(record.get("last_work")) for record in records if isinstance(record, dict)]
+    return max((moment for moment in times if moment), default=None)

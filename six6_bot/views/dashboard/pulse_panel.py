@@ -1,0 +1,115 @@
+"""The dashboard's panel on the project itself: how many threads wait, and how long outsiders waited in each month."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cached_property
+from itertools import pairwise
+
+from six6_bot.project.pulse import Pace, Wait, pace, waits_for_a_response, waits_for_a_review
+from six6_bot.project.turns import whose_turn
+from six6_bot.project.world import World
+from six6_bot.protocol.settings import Settings
+from six6_bot.protocol.signals import LOCAL, Signal
+from six6_bot.store.disk import Store
+from six6_bot.store.files import CURSORS, FINDINGS
+from six6_bot.store.records import Lines
+from six6_bot.store.signal_log import SignalLog, shards
+from six6_bot.views.week import can_be_measured
+
+_MONTHS = 12
+_LONGEST_MONTH = timedelta(days=31)
+
+
+@dataclass(frozen=True)
+class Month:
+    """The waits that began in a month. `waiting_at_end` counts those from earlier months too."""
+
+    start: datetime
+    pace: Pace
+    waiting_at_end: int
+
+
+@dataclass(frozen=True)
+class Measure:
+    """One kind of wait, month by month from the first that has any."""
+
+    name: str
+    months: list[Month]
+
+    def share_of_slowest(self, median: timedelta) -> float:
+        """Returns the length of a median's bar, from 0 to 1."""
+        slowest = max(month.pace.median or timedelta() for month in self.months)
+        return median / slowest if slowest else 0
+
+
+@dataclass(frozen=True)
+class PulsePanel:
+    """`pulls` and `others` count the open threads by whose turn it is. `since` is when the first wait began."""
+
+    pulls: Counter[str]
+    others: Counter[str]
+    measures: list[Measure]
+    since: datetime | None
+
+
+class _LogSince(SignalLog):
+    """The working set, and the older signals back to a time. A busy project's working set holds only three months."""
+
+    def __init__(self, store: Store, since: datetime) -> None:
+        super().__init__(store)
+        self._since = since
+
+    def working_shards(self) -> list[Lines[Signal]]:
+        day_before = self._since - timedelta(days=1)  # Shards are named in UTC.
+        first = min(CURSORS.view(self.store).working_from, f"data/signals/{day_before:%Y-%m}")
+        return [shard for shard in shards(self.store) if shard.name >= first]
+
+    @cached_property
+    def horizon(self) -> datetime | None:
+        stored = CURSORS.view(self.store).horizon
+        return min(stored, self._since) if stored else None
+
+
+def pulse_panel(store: Store, settings: Settings, now: datetime) -> PulsePanel | None:
+    """Returns the pulse of the last twelve months, or None for a mind that knows of no issue or pull request."""
+    starts = _month_starts(now.astimezone(settings.zone))
+    world = World(_LogSince(store, starts[0]), FINDINGS.view(store).project, settings=settings)
+    cursors = CURSORS.view(store)
+    threads = [item for item in [*world.issues(), *world.pull_requests()] if item.opened.repo != LOCAL]
+    if not threads:
+        return None
+    measured = [item for item in threads if item.opened.at >= starts[0]]
+    measured = [item for item in measured if can_be_measured(item, world, cursors, settings)]
+    waits_by_name = {
+        "issues": waits_for_a_response(item for item in measured if item.is_issue),
+        "pulls": waits_for_a_response(item for item in measured if item.is_pull),
+        "reviews": waits_for_a_review(measured),
+    }
+    open_items = [item for item in world.open_items() if item.opened.repo != LOCAL]
+    return PulsePanel(
+        pulls=Counter(whose_turn(item, world).whose for item in open_items if item.is_pull),
+        others=Counter(whose_turn(item, world).whose for item in open_items if not item.is_pull),
+        measures=[Measure(name, _months(waits, starts)) for name, waits in waits_by_name.items() if waits],
+        since=min((wait.began for waits in waits_by_name.values() for wait in waits), default=None),
+    )
+
+
+def _month_starts(local_now: datetime) -> list[datetime]:
+    """Returns the start of each month that is shown, oldest first, and last the start of the next month."""
+    this_month = local_now.replace(day=1, hour=0, minute=0, second=0, microsecond=0)
+    starts = [this_month, (this_month + _LONGEST_MONTH).replace(day=1)]
+    while len(starts) <= _MONTHS:
+        starts.insert(0, (starts[0] - timedelta(days=1)).replace(day=1))
+    return starts
+
+
+def _months(waits: list[Wait], starts: list[datetime]) -> list[Month]:
+    first = min(wait.began for wait in waits)
+    return [
+        Month(start, pace(waits, start, end), _waiting_at(end, waits)) for start, end in pairwise(starts) if end > first
+    ]
+
+
+def _waiting_at(moment: datetime, waits: list[Wait]) -> int:
+    return sum(wait.began < moment and (wait.ended is None or wait.ended >= moment) for wait in waits)
