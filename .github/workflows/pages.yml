@@ -20,6 +20,7 @@ jobs:
     environment: github-pages
     permissions:
       contents: read # read the branch six6-state
+      actions: read # see when the bot last ran, since a run that finds nothing leaves no commit
       pages: write # publish
       id-token: write # prove to Pages where this comes from
     steps:
