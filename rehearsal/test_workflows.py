@@ -104,7 +104,28 @@ def test_a_missing_permission_fails_the_job_and_the_dashboard_is_still_kept(acti
     del github.scopes["issues"]
     result = actions.run(fork, "monitor.yml", code=1)
     assert "Add `issues: write` to the workflow's `permissions`" in result.log
-    assert list(actions.artifacts.glob("six6-dashboard/*.html")), result.log
+    [page] = actions.artifacts.glob("six6-dashboard/*.html")
+    assert 'class="pill error" href="#health">Broken<' in page.read_text()
+
+
+def test_a_refused_token_fails_the_job_and_the_artifact_says_so(actions, fork):
+    actions.secrets["SIX6_TOKEN"] = "revoked"
+    actions.run(fork, "monitor.yml", code=1)
+    [page] = actions.artifacts.glob("six6-dashboard/*.html")
+    assert "state could not be read" in page.read_text()
+
+
+def test_pages_publishes_the_dashboard_only_once_its_variable_is_set(actions, fork):
+    question = ask(actions, fork, "tick.yml")
+    assert actions.run(fork, "pages.yml").jobs == {"pages": "skipped"}
+    assert not list(actions.artifacts.iterdir())
+
+    actions.variables["SIX6_PAGES"] = "public"
+    actions.run(fork, "pages.yml")
+    [page] = (actions.artifacts / "published").iterdir()
+    assert page.name == "index.html"
+    assert question["html_url"] in page.read_text()
+    assert TOKEN not in page.read_text()
 
 
 @pytest.mark.parametrize(("kind", "workflow"), [("fork", "tick.yml"), ("installed", "six6.yml")])
