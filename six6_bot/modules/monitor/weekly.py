@@ -43,6 +43,8 @@ def run(context: Context) -> list[Thought]:
 
 def _is_about_to_open_an_issue(context: Context) -> bool:
     """A comment is never edited, so it waits one run for the link to a question that this run has queued."""
+    if not context.settings.attention.issues_per_week:
+        return False
     unsent = [write for write in context.outbox.writes() if not write.settled]
     return any(write.action.verb == "open_issue" and write.queued_at == context.now for write in unsent)
 
