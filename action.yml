@@ -18,7 +18,7 @@ inputs:
     description: Set to `true` to write the dashboard after the run.
     default: "false"
   can-rerun:
-    description: "Set to `true` if the token has `actions: write`, so that questions offer to re-run failed jobs."
+    description: "Set to `true` if the token has `actions: write`, so that questions offer re-runs and workflows."
     default: "false"
   llm-api-key:
     description: The model's key. With none, rules work alone.

@@ -122,7 +122,7 @@ Repositories = Annotated[list[Annotated[str, AfterValidator(repository)]], Befor
 class Attention(Section):
     """How many Issues the bot may open unasked."""
 
-    issues_per_week: Count = 3
+    issues_per_week: Count = Field(default=3, description="With 0 it asks nothing, even about urgent faults.")
     urgent_extra: Count = Field(default=2, description="Further Issues a week, for urgent faults only.")
     learn: bool = Field(default=True, description="Whether to learn from answers, thumbs and silence.")
 
@@ -139,17 +139,21 @@ class Questions(Section):
 class Rules(Section):
     """The rules' thresholds, the project's own rules, and which rules are switched off."""
 
-    ci_failures: Positive = 2
-    unanswered_after: Duration = timedelta(days=3)
-    owed_after: Count = Field(
-        default=3, description="The working days after which a pull request, a reply or a question is in the brief."
+    ci_failures: Positive = Field(default=2, description="Failures in a row that make CI red.")
+    unanswered_after: Duration = Field(
+        default=timedelta(days=3), description="Until an ordinary report is in the brief."
     )
-    recurring_people: Annotated[int, Field(ge=2)] = 3
+    owed_after: Count = Field(
+        default=3, description="Working days until a pull request, a reply or a question is in the brief."
+    )
+    recurring_people: Annotated[int, Field(ge=2)] = Field(
+        default=3, description="Reporters that make a trouble recurring."
+    )
     milestone_notice: Duration = timedelta(days=14)
     todo_notice: Duration = timedelta(days=7)
     calendar_notice: Duration = timedelta(hours=72)
     severe_labels: Annotated[list[str], BeforeValidator(_labels)] = Field(
-        default=[], description="The labels that mark a report as severe. If none is listed, their names decide."
+        default=[], description="If none is listed, labels count by their names, such as crash."
     )
     own: RuleDefinitions = []
     disabled: Annotated[list[Annotated[str, AfterValidator(_rule_name)]], BeforeValidator(listed)] = []
@@ -180,18 +184,18 @@ class Tick(Section):
     decay: DurationOrTick = Field(
         default=timedelta(days=1), description="A thought loses 1 strength in this time. `tick` means 5m."
     )
-    min_importance: Scale = 3
+    min_importance: Scale = Field(default=3, description="Out of 10. A lesser finding becomes no thought.")
     start_strength: Positive = 3
-    reinforcement: Count = 2
+    reinforcement: Count = Field(default=2, description="The strength that new evidence adds.")
     max_strength: Positive = 10
     max_novelty: Count = 10
-    caps: Caps = Caps()
+    caps: Caps = Field(default=Caps(), description="How many thoughts the prompts carry.")
 
 
 class Memory(Section):
     """The size of `MEMORY.md`. Older facts move to the archive."""
 
-    max_characters: Annotated[int, Field(ge=2000)] = 16_000
+    max_characters: Annotated[int, Field(ge=2000)] = Field(default=16_000, description="Of MEMORY.md.")
 
 
 class Ideas(Section):
@@ -252,17 +256,17 @@ class Price(Section):
 class Models(Section):
     """Which model does what. `cheap` and `strong` apply unless a persona has a choice of its own."""
 
-    cheap: Choice = ModelChoice()
-    strong: Choice = ModelChoice()
+    cheap: Choice = Field(default=ModelChoice(), description="Reads what is new.")
+    strong: Choice = Field(default=ModelChoice(), description="Judges questions, edits the brief and does tasks.")
     watcher: Choice = ModelChoice()
     librarian: Choice = ModelChoice()
     oracle: Choice = ModelChoice()
     dreamer: Choice = ModelChoice()
     meditation: Choice = ModelChoice()
     daydream: Choice = ModelChoice()
-    timeout: Duration = timedelta(minutes=2)
+    timeout: Duration = Field(default=timedelta(minutes=2), description="For one call.")
     prices: dict[str, Price] = Field(
-        default={}, description="By the model's name, dollars for a million tokens. It replaces a preset's price."
+        default={}, description="Dollars for a million tokens, as in `{my-model: {input: 0.1, output: 0.5}}`."
     )
 
 
@@ -284,22 +288,26 @@ class Status(Section):
 class Fleet(Section):
     """The repositories that a hub runs the bot for."""
 
-    repos: Repositories = []
-    exclude: Annotated[list[str], BeforeValidator(listed)] = []
+    repos: Repositories = Field(
+        default=[], description="By default, all of the App's that have Issues and are not archived."
+    )
+    exclude: Annotated[list[str], BeforeValidator(listed)] = Field(default=[], description="Such as `org/sandbox-*`.")
     per_job: Positive = 25
 
 
 class Work(Section):
     """Limits on a model's work with tools."""
 
-    max_tokens: Positive = 24_000
+    max_tokens: Positive = Field(default=24_000, description="For one conversation with tools.")
     subagent_timeout: Duration = timedelta(minutes=3)
 
 
 class Tools(Section):
     """What the web tools may reach."""
 
-    hosts: Annotated[list[Annotated[str, AfterValidator(listed_origin)]], BeforeValidator(listed)] = []
+    hosts: Annotated[list[Annotated[str, AfterValidator(listed_origin)]], BeforeValidator(listed)] = Field(
+        default=[], description="For `web-fetch`: exact names, on https unless you write `http://host:port`."
+    )
     search_url: Annotated[str, Field(pattern=r"^https?://\S+$")] = "https://api.tavily.com"
     search_key_env: Variable = "TAVILY_API_KEY"
 
@@ -356,12 +364,12 @@ class Command(Section):
 class Senses(Section):
     """What the bot reads besides GitHub, and how much it reads."""
 
-    git: bool = True
+    git: bool = Field(default=True, description="Read the checkout's commits and TODOs.")
     calendars: Annotated[list[Source], BeforeValidator(one_or_more)] = []
     feeds: Annotated[list[Source], BeforeValidator(one_or_more)] = []
     commands: Annotated[list[Command], AfterValidator(_with_unique_names)] = []
     background: Duration = Field(default=timedelta(days=90), description="How far back a first run reads.")
-    requests_per_source: Annotated[int, Field(ge=3)] = 60
+    requests_per_source: Annotated[int, Field(ge=3)] = Field(default=60, description="In one run, for each listing.")
 
 
 MEMBER_SETTINGS = frozenset(
@@ -375,13 +383,19 @@ MEMBER_SENSES = frozenset({"git", "background", "requests_per_source"})
 class Settings(Section):
     """Everything that `.github/six6.yml` can set."""
 
-    about: str = Field(default="", max_length=1000, description="The project's aims, which every model is told.")
+    about: str = Field(
+        default="",
+        max_length=1000,
+        description="The project's aims, for models. By default, its description and README.",
+    )
     watch: Repositories = Field(default=[], description="Other repositories to read. The first names the brief.")
-    deciders: Logins = Field(default=[], description="The people to whom questions are assigned.")
+    deciders: Logins = Field(
+        default=[], description="Who is assigned the questions. By default the owner, if a person."
+    )
     maintainers: Logins = Field(default=[], description="People whose reply counts as a maintainer's.")
     bots: Accounts = Field(default=[], description="Ordinary accounts that programs use.")
     timezone: Annotated[str, AfterValidator(_zone)] = "UTC"
-    deadline: Duration = timedelta(minutes=8)
+    deadline: Duration = Field(default=timedelta(minutes=8), description="Of one run. Keep it below the job's timeout.")
     attention: Attention = Attention()
     questions: Questions = Questions()
     status: Status = Status()

@@ -1,4 +1,7 @@
-"""The rule `todo`: a TODO in the code names a date that is near or past."""
+"""The rule `todo`: a TODO in the code names a date, as `YYYY-MM-DD`, that is near or past.
+
+FIXME, XXX and HACK count too. It is shown from `rules.todo_notice` before the date until 30 days after.
+"""
 
 from collections.abc import Iterator
 from datetime import timedelta

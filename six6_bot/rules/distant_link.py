@@ -1,4 +1,7 @@
-"""The rule `link`: a new issue is much like one from long ago, and nobody has linked the two."""
+"""The rule `link`: a new issue is much like one from long ago. This goes to the log, and not the brief.
+
+Long ago is over 90 days, and nobody has linked the two.
+"""
 
 from collections.abc import Iterator
 from datetime import timedelta

@@ -1,4 +1,7 @@
-"""The rule `refixed`: one file is fixed again and again."""
+"""The rule `refixed`: one file is fixed again and again.
+
+That is three fixes in 60 days, on two days or more, if those are 15% of all fixes.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator

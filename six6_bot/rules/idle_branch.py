@@ -1,4 +1,7 @@
-"""The rule `branch`: a branch with unmerged work has had no commit for a month."""
+"""The rule `branch`: a branch with unmerged work has had no commit for a month.
+
+It is shown for 14 days, and needs a clone with its history.
+"""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta

@@ -1,4 +1,7 @@
-"""The rule `milestone`: a milestone's date is near or past, and it still has open issues."""
+"""The rule `milestone`: a milestone's date is near or past, and it still has open issues.
+
+It is shown from `rules.milestone_notice` before the date until 30 days after.
+"""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta

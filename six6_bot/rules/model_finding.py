@@ -1,4 +1,9 @@
-"""The rule `idea`: any finding of a thread's model. The tick makes these, so this rule looks for nothing itself."""
+"""The rule `idea`: a model has found something.
+
+It asks when that is grave and several people wait.
+
+The tick makes these findings, so this rule looks for nothing itself. Switched off, they go only to the log.
+"""
 
 from six6_bot.protocol.findings import Finding
 from six6_bot.rules.importance import MODEL_LEADS_FROM

@@ -1,4 +1,11 @@
-"""The rule `recurring`: several people have reported one and the same trouble."""
+"""The rule `recurring`: several people have reported one and the same trouble.
+
+It asks when a closed report draws `rules.recurring_people` duplicates in 14 days.
+
+The reports of the last 90 days count, closed ones too. They are one trouble when a maintainer or the reporter called
+one a duplicate of another, or when their text is similar, their titles agree, and they were turned away or are the same
+crash. A shared component name is not enough.
+"""
 
 from collections.abc import Iterator
 from datetime import timedelta

@@ -1,4 +1,12 @@
-"""The rule `ci`: a workflow of the default branch keeps failing, or hangs."""
+"""The rule `ci`: a workflow of the default branch keeps failing, or hangs.
+
+It asks after `rules.ci_failures` failures in a row.
+
+Workflows that broke on one commit are one fault. A workflow goes by its own name and not by its `run-name`, and is
+called green only after a run that passed. Its failures leave the brief, and its question is withdrawn, when the default
+branch changes or the workflow is deleted or switched off. If GitHub answers only 404 for it, that happens a week after
+its last run.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator

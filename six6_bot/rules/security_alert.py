@@ -1,4 +1,9 @@
-"""The rule `alert`: Dependabot or code scanning has open alerts."""
+"""The rule `alert`: Dependabot or code scanning has open alerts.
+
+It asks at once if one is high or critical.
+
+Alerts that are first read together are one finding.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator

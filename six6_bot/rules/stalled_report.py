@@ -1,4 +1,4 @@
-"""The rule `stalled`: a maintainer has taken or confirmed a severe report, and it has lain still since."""
+"""The rule `stalled`: a severe report that a maintainer took or confirmed has lain still for 14 days."""
 
 from datetime import timedelta
 

@@ -1,4 +1,7 @@
-"""The rule `surge`: a crowd has joined one issue, or far more reports than usual have come in."""
+"""The rule `surge`: a crowd has joined one issue, or far more reports than usual have come in.
+
+A crowd is five people on an unanswered thread in three days. Far more is twice the usual number in four days.
+"""
 
 import math
 import re

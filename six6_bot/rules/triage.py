@@ -1,4 +1,7 @@
-"""The rule `triage`: one question a week lists the labels and duplicates that new issues wait for."""
+"""The rule `triage`: five or more new issues wait for a label, or look like duplicates.
+
+It asks once a week at most.
+"""
 
 from collections import Counter
 from collections.abc import Iterator

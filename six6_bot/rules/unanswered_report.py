@@ -1,4 +1,9 @@
-"""The rule `report`: an outsider's issue has had no reaction from a maintainer."""
+"""The rule `report`: an outsider's issue has had no reaction from a maintainer.
+
+It asks about a severe one after `questions.report_grace`.
+
+A severe report or a likely duplicate is in the brief at once, and any other after `rules.unanswered_after`.
+"""
 
 from collections.abc import Iterator
 from functools import partial

@@ -1,4 +1,7 @@
-"""The rule `unreviewed`: an outsider's pull request has had no review from a maintainer."""
+"""The rule `unreviewed`: an outsider's pull request has had no review from a maintainer.
+
+It asks after a week, if that fixes a severe report which nobody has taken.
+"""
 
 from six6_bot.project.exchange import Exchange
 from six6_bot.project.item import TrackerItem
