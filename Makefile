@@ -3,7 +3,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 PYTEST := $(BIN)/pytest -q -n auto --dist worksteal
 
-.PHONY: run demo test test-slow test-all lint schemas constraints
+.PHONY: run demo test test-slow test-all lint schemas manual constraints
 
 run: .venv/core.stamp
 	@$(BIN)/six6 run
@@ -31,6 +31,10 @@ lint: .venv/lint.stamp
 
 schemas: .venv/core.stamp
 	$(BIN)/python -m six6_bot.protocol.schemas protocol
+
+# The tables of rules, actions, commands, settings and permissions in docs/.
+manual: .venv/core.stamp
+	$(BIN)/python docs/generate.py
 
 # Pins every dependency anew, for all platforms and Pythons. Needs uv.
 constraints:

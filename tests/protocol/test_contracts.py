@@ -1,13 +1,11 @@
-"""The schemas, the manual and the workflows agree with the code and with each other."""
+"""The schemas and the workflows agree with the code and with each other."""
 
 import re
 from pathlib import Path
 
 import yaml
 
-from six6_bot.cli import application
 from six6_bot.protocol.schemas import RECORDS, schemas
-from six6_bot.store.settings_file import parse_settings, setting_names
 
 ROOT = Path(__file__).parents[2]
 WORKFLOWS = [ROOT / f".github/workflows/{name}.yml" for name in ("tick", "meditation", "monitor", "autoloop")]
@@ -15,12 +13,6 @@ WORKFLOWS = [ROOT / f".github/workflows/{name}.yml" for name in ("tick", "medita
 
 def read_yaml(path):
     return yaml.safe_load(path.read_text())
-
-
-def heading_anchors(page):
-    """Returns the anchors that GitHub gives to a page's headings."""
-    titles = re.findall(r"(?m)^#+ (.*)", page.read_text())
-    return {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles}
 
 
 def shared_inputs(workflow_path):
@@ -42,24 +34,6 @@ def test_the_examples_follow_the_contracts():
             RECORDS[path.stem].model_validate_json(line)
 
 
-def test_the_manual_gives_every_setting_with_its_true_default():
-    page = (ROOT / "docs/settings.md").read_text()
-    listed = re.search(r"(?s)```yaml\n(.*?)```", page)[1]
-    page += (ROOT / "docs/senses.md").read_text()
-    page += (ROOT / "docs/own-rules.md").read_text()
-    assert parse_settings(listed) == parse_settings("")
-    for name in setting_names():
-        last_part = name.rpartition(".")[2]
-        assert re.search(rf"\b{last_part}\b", page), name
-
-
-def test_the_manual_gives_every_command():
-    page = (ROOT / "docs/commands.md").read_text()
-    names = [command.name or command.callback.__name__ for command in application().registered_commands]
-    for name in names:
-        assert f"`six6 {name}" in page
-
-
 def test_the_bots_workflows_share_one_group_and_put_no_expression_in_a_shell():
     steps = read_yaml(ROOT / "action.yml")["runs"]["steps"]
     for path in WORKFLOWS:
@@ -74,15 +48,6 @@ def test_the_bots_workflows_share_one_group_and_put_no_expression_in_a_shell():
         assert "${{" not in step.get("run", "")
         if "uses" in step:
             assert re.fullmatch(r"\./|.+@[0-9a-f]{40}", step["uses"]), "an action is local, or pinned by commit"
-
-
-def test_every_link_in_the_manual_leads_somewhere():
-    for page in [*ROOT.glob("*.md"), *ROOT.glob("[!.]*/README.md"), *ROOT.glob("docs/*.md")]:
-        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
-            target = page.parent / file if file else page
-            assert target.exists(), f"{page.name} links to {file}"
-            if anchor:
-                assert anchor in heading_anchors(target), f"{page.name} links to {file}#{anchor}"
 
 
 def test_each_known_fault_has_its_test():

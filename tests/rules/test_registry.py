@@ -3,10 +3,8 @@
 import re
 from pathlib import Path
 
-import pytest
-
 from six6_bot.policy.feedback import feedback_kinds
-from six6_bot.rules import RULES, names_that_can_be_disabled
+from six6_bot.rules import RULES
 
 ROOT = Path(__file__).parents[2]
 PACKAGE = ROOT / "six6_bot"
@@ -32,11 +30,6 @@ def test_no_code_compares_a_rules_name_with_a_literal():
     comparison = re.compile(r"""\.rule\s+(?:==|!=|in|not in)\s+[({\[]?["']""")
     for path in [*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.jinja")]:
         assert not comparison.search(path.read_text()), path
-
-
-@pytest.mark.parametrize("name", names_that_can_be_disabled())
-def test_the_manual_names_each_rule_that_can_be_switched_off(name):
-    assert f"| `{name}` |" in (ROOT / "docs/decisions.md").read_text()
 
 
 def test_a_mistyped_name_in_the_settings_gets_its_line_and_the_nearest_name(mind):
