@@ -10,7 +10,7 @@ from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.signals import Signal
 from six6_bot.rules.importance import SEVERE
 from six6_bot.rules.offers import Offer, label_and_title
-from six6_bot.rules.rule import Facts, Rule
+from six6_bot.rules.rule import Facts, Quotation, Rule
 from six6_bot.text.excerpt import shorten
 
 _MOST_RELATED = 5
@@ -53,6 +53,9 @@ class LabelledIssue(Rule[LabelledFacts]):
             since=labelling.at,
             facts=LabelledFacts(excerpt=shorten(opening.excerpt, 400), people=len(commenters)).as_stored(),
         )
+
+    def quotations(self, finding: Finding) -> list[Quotation]:
+        return [Quotation("The issue begins", self.facts(finding).excerpt)]
 
     def offer(self, finding: Finding, access: RepoAccess) -> Offer:
         issue = finding.evidence[0]

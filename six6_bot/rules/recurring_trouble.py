@@ -20,7 +20,7 @@ from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import Action
 from six6_bot.rules.importance import GRAVE, NOTABLE, PRESSING, SEVERE
 from six6_bot.rules.offers import Offer, label_and_title, open_issue_there
-from six6_bot.rules.rule import NO_LONGER_PRESSING, Facts, FeedbackKind, Rule, cited_items
+from six6_bot.rules.rule import NO_LONGER_PRESSING, Facts, FeedbackKind, Quotation, Rule, cited_items
 from six6_bot.rules.rule_input import RuleInput, fair_share_of_newest, short_title
 from six6_bot.rules.sections import RECURRING
 from six6_bot.text.excerpt import shorten
@@ -86,6 +86,9 @@ class RecurringTrouble(Rule[TroubleFacts]):
 
     def question_detail(self, finding: Finding) -> str:
         return f"{count(len(finding.anchors), 'report')} so far."
+
+    def quotations(self, finding: Finding) -> list[Quotation]:
+        return [Quotation("The last word before it was closed", self.facts(finding).excerpt)]
 
     def offer(self, finding: Finding, access: RepoAccess) -> Offer:
         original = finding.evidence[0]

@@ -48,6 +48,15 @@ class FeedbackKind:
     """The thread whose model is shown the answers. By default it is the finding's."""
 
 
+@dataclass(frozen=True)
+class Quotation:
+    """Words from outside that a finding rests on. The lines of a log keep their breaks."""
+
+    caption: str
+    text: str
+    is_log: bool = False
+
+
 class Rule(Generic[F]):
     """One kind of finding: how it is found, shown, asked about and ended.
 
@@ -120,6 +129,10 @@ class Rule(Generic[F]):
         """Returns a sentence to follow its question, under "Decide"."""
         return ""
 
+    def quotations(self, finding: Finding) -> list[Quotation]:
+        """Returns what the dashboard quotes when asked why the line is there. One with no text is left out."""
+        return []
+
     def is_routine(self, finding: Finding) -> bool:
         """Says whether the finding is of so little weight that a crowded front has room for only a few like it."""
         return False
@@ -188,7 +201,7 @@ class Rule(Generic[F]):
     cannot_recur = False
     """Whether a yes or an expiry may go to the archive in time, because that very case will not be found again."""
     is_listed_as_decision = True
-    """Whether the memory, the dashboard and later questions name what was decided."""
+    """Whether the memory and later questions name what was decided. The dashboard lists these, and checklists."""
 
     def feedback_kind(self, finding: Finding) -> FeedbackKind | None:
         """Returns the kind that an answer about this finding teaches the bot about."""

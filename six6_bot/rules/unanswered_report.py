@@ -20,7 +20,7 @@ from six6_bot.protocol.findings import Evidence, Finding, Thought
 from six6_bot.protocol.outbox import Action
 from six6_bot.rules.importance import MINOR, SEVERE
 from six6_bot.rules.offers import Offer, close_as_duplicate, duplicate_notice, label_and_title, reply_there, take_it
-from six6_bot.rules.rule import NO_LONGER_PRESSING, Facts, FeedbackKind, Rule
+from six6_bot.rules.rule import NO_LONGER_PRESSING, Facts, FeedbackKind, Quotation, Rule
 from six6_bot.rules.rule_input import RuleInput, fair_share
 from six6_bot.rules.sections import YOUR_TURN, BriefClock
 from six6_bot.text.cues import CRASH
@@ -129,6 +129,10 @@ class UnansweredReport(Rule[ReportFacts]):
 
     def question_notes(self, finding: Finding, clock: BriefClock) -> list[str]:
         return [self.facts(finding).kind, f"{clock.age(finding.since)} without a reply"]
+
+    def quotations(self, finding: Finding) -> list[Quotation]:
+        facts = self.facts(finding)
+        return [Quotation("The report begins", facts.excerpt), Quotation("On the cause", facts.blame)]
 
     def is_routine(self, finding: Finding) -> bool:
         return finding.importance <= MINOR
