@@ -8,11 +8,15 @@ from pathlib import Path
 from markupsafe import Markup
 
 from six6_bot.protocol.errors import Six6Error
+from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.settings import Settings
+from six6_bot.rules import call_rule
+from six6_bot.rules.rule import Quotation
 from six6_bot.store.disk import Store
 from six6_bot.store.files import FINDINGS, HEALTH, OUTBOX, STATUS_ISSUE
 from six6_bot.text.templates import render
 from six6_bot.views.brief import compose_brief
+from six6_bot.views.dashboard.blocks import block_lines, is_diff
 from six6_bot.views.dashboard.brief_panel import brief_panel
 from six6_bot.views.dashboard.condition import OUT_OF_DATE_AFTER, condition_of
 from six6_bot.views.dashboard.cost_panel import cost_panel
@@ -56,6 +60,9 @@ def dashboard(
         health=HEALTH.view(store),
         unsent=[write for write in OUTBOX.view(store) if not write.settled],
         status_issue=STATUS_ISSUE.view(store),
+        quotations=_quotations,
+        block_lines=block_lines,
+        is_diff=is_diff,
     )
 
 
@@ -63,6 +70,10 @@ def fault_page(project: str, error: Six6Error, settings: Settings, now: datetime
     """Returns the page that stands in for the dashboard when the state cannot be read."""
     html = HtmlFormatter(zone=settings.zone, state_page="")
     return _render_page("fault", project, html, now, error=error, repo_url=repo_url)
+
+
+def _quotations(finding: Finding) -> list[Quotation]:
+    return call_rule(finding, lambda rule: rule.quotations(finding))
 
 
 def _render_page(name: str, project: str, html: HtmlFormatter, now: datetime, **values: object) -> str:

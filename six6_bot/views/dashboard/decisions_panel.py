@@ -31,7 +31,7 @@ class DecisionsPanel:
 def decisions_panel(store: Store, settings: Settings, now: datetime) -> DecisionsPanel:
     """Returns the open questions and then the settled ones, archived or not, each newest first."""
     decisions = DECISIONS.with_archived(store)
-    questions = [decision for decision in decisions if rule_of(decision.finding).is_listed_as_decision]
+    questions = [each for each in decisions if each.is_checklist or rule_of(each.finding).is_listed_as_decision]
     questions.sort(key=lambda decision: (decision.pending, decision.raised_at), reverse=True)
     return DecisionsPanel(
         questions=questions[:_MOST_DECISIONS],

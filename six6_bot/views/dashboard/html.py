@@ -51,25 +51,21 @@ class HtmlFormatter:
                 parts.append(escape(part))
         return Markup().join(parts)
 
-    def cited(self, text: str, evidence: list[Evidence]) -> Markup:
-        """Returns the text with its evidence linked: where the text names it, or at the end if it names none."""
-        urls: dict[str, str] = {}
-        for citation in reversed(evidence):
-            if citation.label:
-                urls[citation.label] = citation.url
-        if not urls:
-            return self.text(text)
-
-        longest_first = sorted(urls, key=len, reverse=True)
-        any_label = "|".join(re.escape(label) for label in longest_first)
-        pieces = re.split(rf"(?<![\w/#])({any_label})(?!\w)", text)
-        if len(pieces) == 1:
-            return Markup("{} ({})").format(self.text(text), self._first_links(evidence))
+    def linked(self, text: str, evidence: list[Evidence]) -> Markup:
+        """Returns the text with a link wherever it names a piece of the evidence."""
+        urls = {citation.label: citation.url for citation in reversed(evidence)}
         parts = []
-        for index, piece in enumerate(pieces):
+        for index, piece in enumerate(_split_at_labels(text, evidence)):
             is_label = index % 2 == 1
             parts.append(self.link(urls[piece], piece) if is_label else self.text(piece))
         return Markup().join(parts)
+
+    def cited(self, text: str, evidence: list[Evidence]) -> Markup:
+        """Returns the text with its evidence linked: where the text names it, or at the end if it names none."""
+        labelled = [citation for citation in evidence if citation.label]
+        if labelled and len(_split_at_labels(text, labelled)) == 1:
+            return Markup("{} ({})").format(self.text(text), self._first_links(labelled))
+        return self.linked(text, labelled)
 
     def _first_links(self, evidence: list[Evidence]) -> Markup:
         by_label = {citation.label: citation for citation in evidence}
@@ -91,6 +87,15 @@ class HtmlFormatter:
             return ""
         local = moment.astimezone(self.zone)
         return f"{local.day} {local:%b %Y}"
+
+
+def _split_at_labels(text: str, evidence: list[Evidence]) -> list[str]:
+    """Returns the text in pieces, with each label of the evidence that it names at an odd index."""
+    longest_first = sorted({citation.label for citation in evidence if citation.label}, key=len, reverse=True)
+    if not longest_first:
+        return [text]
+    any_label = "|".join(re.escape(label) for label in longest_first)
+    return re.split(rf"(?<![\w/#])({any_label})(?!\w)", text)
 
 
 def _one_line_keeping_outer_spaces(text: str) -> str:
