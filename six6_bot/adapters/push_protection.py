@@ -1,4 +1,9 @@
-"""Reads a refusal by GitHub's push protection, and takes the secrets that it names out of the unpushed commits."""
+"""Reads a refusal by GitHub's push protection, and takes the secrets that it names out of the unpushed commits.
+
+GitHub names a line and not the secret. So a line first loses the words most likely to be it, and then its text. A
+record keeps its id and its times. After 12 refusals of one push the run fails, with GitHub's link for allowing the
+secret.
+"""
 
 import re
 from collections.abc import Callable, Iterator

@@ -1,4 +1,8 @@
-"""Circuit breakers: stops calling a model that keeps failing, and tries it again at growing intervals."""
+"""Circuit breakers: stops calling a model that keeps failing, and tries it again at growing intervals.
+
+A refused key, a missing model or a spent quota gives a rest of 6 hours. Failures in three runs running give one of an
+hour. A rest doubles with each further failure, up to a day.
+"""
 
 import threading
 from datetime import datetime, timedelta

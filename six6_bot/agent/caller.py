@@ -1,4 +1,14 @@
-"""Sends one turn to a model. Each kind of fault has one remedy and few tries, so the requests are bounded."""
+"""Sends one turn to a model. Each kind of fault has one remedy and few tries, so the requests are bounded.
+
+- A 429, a 5xx, a broken connection or an error inside a 200: two more tries, after 1 and 3 seconds, or after a
+  `Retry-After` of up to 10. An endpoint that is already failing gets one retry a run.
+- No answer in time: one more try.
+- A request that is too large: one try with half the evidence.
+- An empty, cut-off or unusable reply: one more try, and then that persona alone fails.
+- An output limit used up on thinking: 2,000 more tokens from then on, unless `max_output_tokens` is set.
+
+Retries count against the budget, and end at the run's deadline.
+"""
 
 import json
 import time

@@ -1,4 +1,9 @@
-"""Finds the form of request that an endpoint accepts, from what it rejects, and remembers it."""
+"""Finds the form of request that an endpoint accepts, from what it rejects, and remembers it.
+
+A schema that is refused or ignored goes in the prompt, and so do tools where there are no native ones. A preset's field
+that is refused is left out from then on. A refused field of the owner's `extra_body` fails the run, unless the endpoint
+only refuses tools beside it.
+"""
 
 import re
 import threading

@@ -1,4 +1,11 @@
-"""Learns from maintainers' answers: each moves a weight for its kind of Issue, which moves the bar for the next one."""
+"""Learns from maintainers' answers: each moves a weight for its kind of Issue, which moves the bar for the next one.
+
+A weight runs from -4 to 4, and a point fades in 90 days. A yes gives +1 and a no or a mute -1. A writer's thumb gives
+half a point, and silence -0.25. One answer is about one case, so the first point either way moves no bar. When the
+attention budget is short, the kind with the higher weight goes first.
+
+To set a weight by hand, edit its `points` in `data/feedback.json`, and drop its `at` to keep it from fading.
+"""
 
 import math
 from dataclasses import dataclass

@@ -1,4 +1,8 @@
-"""Tells whether two findings are about the same matter, and whether a matter has new evidence."""
+"""Tells whether two findings are about the same matter, and whether a matter has new evidence.
+
+Two things are the same matter if they share half of their evidence, or if two thirds of the shorter one's telling words
+are in the other and they name no different numbers. Synonyms get past that, so models are shown the refusals too.
+"""
 
 from datetime import datetime
 

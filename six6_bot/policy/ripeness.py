@@ -1,4 +1,8 @@
-"""What a seed needs before it gets an Issue. Topic-lab plants by this, and the brief says what is still missing."""
+"""What a seed needs before it gets an Issue. Topic-lab plants by this, and the brief says what is still missing.
+
+The bot's own seed needs one person behind it, and one more for every eight who opened an issue in the last 90 days, up
+to three. Setting `rules.recurring_people` fixes the number.
+"""
 
 import math
 from datetime import datetime, timedelta

@@ -1,4 +1,7 @@
-"""Orders what a search found. BM25 scores each term, and this adds neighbours, threads, dates, speakers and kinds."""
+"""Orders what a search found. BM25 scores each term, and this adds neighbours, threads, dates, speakers and kinds.
+
+A fact comes before passing mentions of it, and a word such as "now" or "latest" favours what is recent.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection

@@ -1,4 +1,9 @@
-"""The rule `approved`: a pull request is approved, nothing stands in its way, and it is not merged."""
+"""The rule `approved`: a pull request is approved, nothing stands in its way, and it is not merged.
+
+"LGTM" and "ACK" count. An approval leaves the turn with the author while another maintainer awaits an answer, or if it
+came with three remarks or more on lines of the change. Where most of the last 50 merged pull requests had more
+approvals, the line asks for another review and not for a merge.
+"""
 
 from six6_bot.project.exchange import Exchange
 from six6_bot.project.item import TrackerItem

@@ -1,4 +1,12 @@
-"""Tells whether a workflow's failures are only the flapping that maintainers have been asked about already."""
+"""Tells whether a workflow's failures are only the flapping that maintainers have been asked about already.
+
+A workflow flaps when it fails and then passes on the same commit. It is asked about once. After a no that holds for
+good, and otherwise until it has gone 30 days without a flap.
+
+It is asked about again if it fails on several commits, or more often in a row than in its flaps. A commit that has
+passed before is allowed one more failure. One that has not must pass within a day, or within twice the length of the
+longest flap if that is more.
+"""
 
 from datetime import timedelta
 

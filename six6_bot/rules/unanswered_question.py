@@ -1,4 +1,7 @@
-"""The rule `question`: a question in Discussions has no response, or one under an issue has no answer."""
+"""The rule `question`: a question in Discussions has no response, or one under an issue has no answer.
+
+A question gets no line if it stands so deep in a long comment that the bot cannot quote it.
+"""
 
 from six6_bot.project.item import TrackerItem
 from six6_bot.project.turns.turn import Reason, Turn

@@ -1,6 +1,8 @@
 """Runs a command that the owner listed, and reads its output.
 
 New words in the output are a signal. A number that moves is one only when it crosses the command's threshold.
+
+A number must come back by 2% of the threshold, so that one which hovers there gives only one line.
 """
 
 import re

@@ -1,4 +1,8 @@
-"""Parses an iCalendar file into the entries that fall in a span of time."""
+"""Parses an iCalendar file into the entries that fall in a span of time.
+
+Whole days and times with no zone are taken in the configured zone. Cancelled entries, journals and to-dos with no due
+date are left out. A broken entry is named with its cause while the rest are read.
+"""
 
 import warnings
 from dataclasses import dataclass

@@ -1,4 +1,8 @@
-"""Looks up single issues, for what a repository's listings cannot tell."""
+"""Looks up single issues, for what a repository's listings cannot tell.
+
+GitHub does not announce that an issue was transferred or deleted. So each run looks up a few of those in the brief, and
+a report is looked up again just before its question is posted.
+"""
 
 from collections.abc import Iterable
 from contextlib import suppress

@@ -1,4 +1,8 @@
-"""Fills the catalogue with a repository's whole history, a few pages in each of the first runs."""
+"""Fills the catalogue with a repository's whole history, a few pages in each of the first runs.
+
+It takes 2,000 threads a run, newest first, and none while fewer than 300 requests are left in the hour. An old issue's
+original is looked up only if it was closed or labelled as a duplicate, for the newest 1,000 of those.
+"""
 
 from dataclasses import dataclass
 from datetime import timedelta

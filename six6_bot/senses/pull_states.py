@@ -2,6 +2,9 @@
 
 Checks and conflicts change without moving `updated_at`, so no listing tells of them, and they are polled. The cursor
 keeps what is known of each pull request, so that a run that finds no change need not load the signals.
+
+Each run polls with the requests that it has left: 25 pull requests at a time through GraphQL, or one through REST,
+which takes about five requests. Those that are unsettled or in the brief come first.
 """
 
 from dataclasses import dataclass, field

@@ -1,6 +1,8 @@
 """Tells the runs that timed out from those that a newer run replaced or a person cancelled.
 
 GitHub calls them all `cancelled`. A time limit shows in that it ends run after run at about the same age.
+
+That takes three runs in a row, of four minutes or more. Where GitHub gives no times, it takes eight.
 """
 
 from datetime import timedelta

@@ -1,4 +1,14 @@
-"""Chooses the lines for the front of the brief. It reads no file and no clock. docs/brief.md gives its rules."""
+"""Chooses the lines for the front of the brief. It reads no file and no clock.
+
+While everything fits, an owed line stays. Otherwise the lines take turns:
+- They are ranked by what is at stake and by the wait. After 90 days a thread is backlog, and goes last.
+- Ordinary reports, backlog and what maintainers owe each other share two places. An outsider's pull request has one
+  turn before it counts as backlog.
+- A line stays for three mornings, unless an urgent fault, a health warning or a new question displaces it. Then it
+  gives way to one that has not had its turn, and after a week with no change it gives way in any case.
+- It returns when something happens, or after a pause that starts at a week and doubles.
+- No line stays for over 14 mornings running, unless it is urgent. Growing ideas take only the places left over.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping

@@ -1,4 +1,8 @@
-"""The week's waits for a first response and a first review, beside those of the weeks before."""
+"""The week's waits for a first response and a first review, beside those of the weeks before.
+
+The waits are by the clock, weekends included. A thread that still waits counts as the slowest, so ignoring one never
+improves the figure. With fewer than five threads, each wait is listed.
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass

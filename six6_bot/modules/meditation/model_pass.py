@@ -1,4 +1,9 @@
-"""Decides which days the model reads in one run, and postpones a day that it cannot handle."""
+"""Decides which days the model reads in one run, and postpones a day that it cannot handle.
+
+A day takes at most three calls of about 6,000 characters. Catching up takes at most seven days a run, and stops when
+half of the day's budget is spent. A day with no usable reply holds up no later one: it is tried seven times in a month,
+and is then left to the rules.
+"""
 
 from dataclasses import dataclass, field
 from datetime import date, timedelta

@@ -1,4 +1,8 @@
-"""Applies a change to the memory that the model proposes, but only if the passages that it cites support it."""
+"""Applies a change to the memory that the model proposes, but only if the passages that it cites support it.
+
+At least half of a fact's words, and all of its numbers, must be in them, and it must not turn a denial around. What
+rests on someone who is no maintainer is their claim, and can replace only their own claim.
+"""
 
 from datetime import date
 from typing import Annotated, Literal

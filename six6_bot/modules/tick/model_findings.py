@@ -1,4 +1,8 @@
-"""Decides how the brief shows a model's finding: as a remark on a rule's finding, as a line, or as a question."""
+"""Decides how the brief shows a model's finding: as a remark on a rule's finding, as a line, or as a question.
+
+A finding gets a line from importance 6, and leads the brief from 8. It is taken back when one of its threads is closed
+or a maintainer answers there.
+"""
 
 from six6_bot.policy.feedback import FeedbackWeights
 from six6_bot.policy.matters import cited_subjects

@@ -1,4 +1,8 @@
-"""Raises and lowers a seed's maturity. Only evidence from outside raises it, and only time lowers it."""
+"""Raises and lowers a seed's maturity. Only evidence from outside raises it, and only time lowers it.
+
+In Neovim's history, reports of one trouble came up to 69 days apart. The defaults let a seed of three reports last 90
+days. The reports that a model cites bring a seed to 80 at most, so that planting needs later evidence.
+"""
 
 from datetime import date, datetime
 

@@ -1,6 +1,8 @@
 """`six6 doctor --live --prove`: tries each write that a run needs, and closes or removes what it has made.
 
 Nothing goes through the outbox, so the state and the attention budget stay as they are.
+
+It cleans up after a failure too, and names what it could not remove. If it is killed, the next proof closes its Issue.
 """
 
 from six6_bot.runtime.proof.issue import prove_issue
