@@ -1,4 +1,4 @@
-"""The five rules in the manual load as they stand there, and each fires only where it should."""
+"""The rule in the manual and the five examples load as they stand, and each fires only where it should."""
 
 import re
 from pathlib import Path
@@ -10,8 +10,9 @@ from six6_bot.rules import built_in_names
 from six6_bot.store.settings_file import parse_settings
 from tests.rules.own.threads import BOT, MAINTAINER, event, findings, rule_input, thread
 
-PAGE = (Path(__file__).parents[3] / "docs/own-rules.md").read_text()
-SETTINGS = re.search(r"(?s)```yaml\n(.*?)```", PAGE)[1]
+ROOT = Path(__file__).parents[3]
+PAGE = (ROOT / "docs/own-rules.md").read_text()
+SETTINGS = (ROOT / "examples/own-rules.yml").read_text()
 
 CHANGES_REQUESTED = [thread("pull", 60), event("review", 50, state="changes_requested", **MAINTAINER)]
 DETAILS_WANTED = [
@@ -56,7 +57,9 @@ def test_none_fires_on_a_near_miss(case, tmp_path):
 
 
 def test_the_line_is_the_one_that_the_manual_shows(tmp_path):
-    [finding] = findings(rule_input(tmp_path, SETTINGS, [thread("pull", 4, "Add a spout", number=41)]))
+    settings = re.search(r"(?s)```yaml\n(.*?)```", PAGE)[1]
+    blocker = thread("issue", 6, "The lid sticks", number=41, labels=["blocker"])
+    [finding] = findings(rule_input(tmp_path, settings, [blocker]))
     assert f"> {finding.summary} {finding.facts['next_step']}" in PAGE
 
 
