@@ -6,11 +6,13 @@ from datetime import datetime
 from six6_bot.policy.feedback import FeedbackWeights
 from six6_bot.policy.mutes import mutes_in_force, name_of_mute
 from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.outbox import Receipt
 from six6_bot.protocol.settings import Settings
 from six6_bot.rules import rule_of
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS
 from six6_bot.views.brief import what_it_learned
+from six6_bot.views.dashboard.pulls import pulls_opened
 
 _MOST_DECISIONS = 1000
 
@@ -21,6 +23,8 @@ class DecisionsPanel:
 
     questions: list[Decision]
     total: int
+    pulls: dict[str, Receipt]
+    """The draft pull request that an answer has opened, by the decision's id."""
     snoozed: list[Decision]
     mutes: list[tuple[str, Decision]]
     """Each mute in force, after its name."""
@@ -36,6 +40,7 @@ def decisions_panel(store: Store, settings: Settings, now: datetime) -> Decision
     return DecisionsPanel(
         questions=questions[:_MOST_DECISIONS],
         total=len(questions),
+        pulls=pulls_opened(store, {question.id: question.options for question in questions}),
         snoozed=[asked for asked in decisions if asked.pending and (asked.snoozed_until or now) > now],
         mutes=[(name_of_mute(mute), mute) for mute in mutes_in_force(decisions)],
         learned=what_it_learned(FeedbackWeights.of(store, settings, now)),

@@ -7,12 +7,14 @@ from six6_bot.policy.mutes import is_muted
 from six6_bot.policy.refusals import earlier_decision
 from six6_bot.policy.ripeness import FULL_MATURITY
 from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.outbox import Receipt
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.settings import Ideas, Settings
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, SEEDS
 from six6_bot.views.brief_lines import LineWriter
 from six6_bot.views.dashboard.charts import ChartPoint, step_path
+from six6_bot.views.dashboard.pulls import pulls_opened
 
 _MOST_SEEDS = 500
 _STATUS_ORDER = ("active", "planted", "composted")
@@ -30,6 +32,8 @@ class SeedCard:
     """A sentence on who must still ask for it. Only a seed that more people would help has one."""
     composted_at: datetime | None
     """When it is given up if nothing waters it."""
+    pull: Receipt | None
+    """The draft pull request that its Issue has led to."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,7 @@ def seeds_panel(store: Store, settings: Settings, now: datetime) -> SeedsPanel:
     seeds = sorted(newest_first, key=_display_order)
     decisions = DECISIONS.view(store)
     writer = LineWriter.of(store, settings, now, gives_ages=False)
+    pulls = pulls_opened(store, {seed.id: [seed.growth.change] for seed in seeds if seed.growth and seed.growth.change})
     cards = []
     for seed in seeds[:_MOST_SEEDS]:
         state = _state_of(seed, decisions, settings.ideas, now)
@@ -56,6 +61,7 @@ def seeds_panel(store: Store, settings: Settings, now: datetime) -> SeedsPanel:
             path=_maturity_path(seed, now),
             needs=writer.what_seed_needs(seed, seed.as_finding(now)) if needs_people else "",
             composted_at=_composted_at(seed, settings.ideas),
+            pull=pulls.get(seed.id),
         )
         cards.append(card)
     return SeedsPanel(cards, total=len(seeds))

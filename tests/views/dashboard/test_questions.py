@@ -1,8 +1,9 @@
-"""How the dashboard shows a checklist, a diff, and what a question quotes."""
+"""How the dashboard shows a checklist, a diff, a draft pull request, and what a question quotes."""
 
 import pytest
 
 from tests.modules.test_assistant import answer
+from tests.modules.test_ideas import report_and_decline
 from tests.modules.test_learning import give_history
 from tests.modules.test_pull_requests_for_docs import FAQ
 from tests.modules.test_triage import ORDINARY, open_reports
@@ -54,6 +55,40 @@ class TestADiff:
         assert block.xpath("*[@class='added']/text()") == ["+Only when <b>full</b>:\n", "+\n", "+    `level` > 9\n"]
         assert "docs/faq.md" in block.text_content()
         assert "```" not in block.text_content()
+
+    def test_after_a_yes_it_links_to_the_pull_request_for_good(self, bot, repo, clock, question):
+        repo.comment(question["number"], page_of(bot).command("approve"))
+        bot.run()
+        [number] = repo.pulls
+        assert f"It led to the draft pull request #{number}" in page_of(bot).text("decisions")
+        clock.advance(days=70)
+        repo.open("Something new")
+        bot.run()
+        assert repo.threads[number]["html_url"] in page_of(bot).links("decisions")
+
+
+def test_a_seed_shows_its_diff_and_then_what_became_of_its_pull_request(bot, repo):
+    bot.commit("Add an FAQ", {"docs/faq.md": FAQ})
+    bot.settings("actions: {faq_file: docs/faq.md}\n")
+    report_and_decline(repo, "a", "b", "c")
+    bot.run()
+    report_and_decline(repo, "d")
+    bot.run()
+    [idea] = repo.ideas()
+    page = page_of(bot)
+    assert "+That is limescale. Wipe the level sensor." in page.text("seeds")
+
+    repo.comment(idea["number"], page.command("approve"))
+    bot.run()
+    bot.run()
+    [number] = repo.pulls
+    page = page_of(bot)
+    assert f"#{number}, waits for a person to merge it" in page.text("seeds")
+    assert repo.threads[number]["html_url"] in page.links("seeds")
+
+    repo.merge(number)
+    bot.run()
+    assert f"#{number}, was merged" in page_of(bot).text("seeds")
 
 
 def test_why_a_report_is_there_quotes_it(local_bot, repo, clock):
