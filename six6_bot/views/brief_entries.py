@@ -98,6 +98,8 @@ def _question_entry(decision: Decision, current: Finding | None, *, is_held: boo
     if is_held and current and section:
         return Entry(_candidate(finding, section), finding, decision, is_held=True)
     candidate = _candidate(finding, DECIDE)
+    if decision.is_checklist:
+        candidate.key = finding.id  # It is about many threads, so the first one's lines do not join it.
     candidate.since = decision.raised_at
     candidate.due = None
     candidate.is_question = not is_held
