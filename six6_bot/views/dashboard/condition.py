@@ -49,6 +49,10 @@ class Condition:
         """Whether a recent run has succeeded, so that an empty brief means that nothing is owed."""
         return self.has_started and not self.has_failed and not self.silent_for
 
+    def known_until(self, now: datetime) -> datetime:
+        """Returns where a chart or a table must end. A bot that has stopped knows nothing of the time since."""
+        return now - self.silent_for if self.silent_for else now
+
     @property
     def state(self) -> State:
         """The worst that is true."""

@@ -22,6 +22,15 @@ def test_a_bot_that_has_not_run_for_46_days_says_so_and_marks_past_deadlines(loc
     assert "Every check passes" not in page.text("health")
 
 
+def test_the_pulse_and_the_chart_of_a_silent_bot_end_with_its_last_run(local_bot, repo, clock):
+    repo.open("Crash on save")
+    local_bot.run()
+    clock.advance(days=46)
+    page = page_of(local_bot)
+    assert [month for month, *_ in page.table("pulse-issues")] == ["Mar 2026 so far"]
+    assert "April" not in page.text("thoughts")
+
+
 def test_a_quiet_bot_is_well_although_its_state_is_as_old_as_a_dead_ones(local_bot, clock):
     clock.advance(days=20)
     health_before = local_bot.read("data/health.json")
