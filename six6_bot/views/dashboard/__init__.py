@@ -13,7 +13,7 @@ from six6_bot.protocol.settings import Settings
 from six6_bot.rules import call_rule
 from six6_bot.rules.rule import Quotation
 from six6_bot.store.disk import Store
-from six6_bot.store.files import FINDINGS, HEALTH, OUTBOX, STATUS_ISSUE
+from six6_bot.store.files import FINDINGS, HEALTH, OUTBOX, REMINDERS, STATUS_ISSUE
 from six6_bot.text.templates import render
 from six6_bot.views.brief import compose_brief
 from six6_bot.views.dashboard.blocks import block_lines, is_diff
@@ -50,7 +50,7 @@ def dashboard(
         deployment=deployment,
         condition=condition,
         brief=brief,
-        lines=brief_panel(brief),
+        lines=brief_panel(brief, REMINDERS.view(store).reminders),
         pulse=pulse_panel(store, settings, condition.known_until(now)),
         seeds=seeds_panel(store, settings, now),
         decisions=decisions_panel(store, settings, now),

@@ -3,7 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from six6_bot.rules.sections import DECIDE, YOUR_TURN, SectionKind
+from six6_bot.protocol.reminders import Reminder
+from six6_bot.rules.sections import COMING, DECIDE, YOUR_TURN, SectionKind
 from six6_bot.views.brief import Brief
 from six6_bot.views.brief_lines import BriefLine
 
@@ -32,21 +33,27 @@ class RowGroup:
     on_the_front: int = 0
 
     @property
+    def is_owed(self) -> bool:
+        """Whether it leads the page. Dates do, since they are all that one person with notes can owe."""
+        return self.kind.position <= YOUR_TURN.position or self.kind is COMING
+
+    @property
     def shown_at_first(self) -> int:
         return max(self.on_the_front, _FEWEST_SHOWN)
 
 
 @dataclass(frozen=True)
 class BriefPanel:
-    """`people` counts the lines that wait on each login, most first."""
+    """`people` counts the lines that wait on each login, most first. `later` are the reminders that are not yet due."""
 
     owed: list[RowGroup]
     other: list[RowGroup]
     people: list[tuple[str, int]]
+    later: list[Reminder]
 
 
-def brief_panel(brief: Brief) -> BriefPanel:
-    """Returns the brief's lines by section. Those up to "Your turn" are owed."""
+def brief_panel(brief: Brief, reminders: list[Reminder]) -> BriefPanel:
+    """Returns the brief's lines by section. It adds the reminders that the brief shows only on their day."""
     front = [line for section in brief.sections for line in section.lines]
     fold = [line for section in brief.fold for line in section.lines]
     groups: dict[SectionKind, RowGroup] = {}
@@ -58,8 +65,11 @@ def brief_panel(brief: Brief) -> BriefPanel:
     for line in front:
         groups[line.section].on_the_front += 1
     in_order = sorted(groups.values(), key=lambda group: group.kind.position)
+    shown_ids = {line.id for line in front + fold}
+    later = [each for each in reminders if each.kind == "asked" and not each.announced and each.id not in shown_ids]
     return BriefPanel(
-        owed=[group for group in in_order if group.kind.position <= YOUR_TURN.position],
-        other=[group for group in in_order if group.kind.position > YOUR_TURN.position],
+        owed=[group for group in in_order if group.is_owed],
+        other=[group for group in in_order if not group.is_owed],
+        later=sorted(later, key=lambda reminder: reminder.due),
         people=people.most_common(),
     )

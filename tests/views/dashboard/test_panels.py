@@ -57,6 +57,18 @@ def test_a_line_gives_its_reason_and_all_its_evidence_with_who_and_when(local_bo
         assert f"{piece['label']} {piece['by']}, 2 Mar 2026" in details
 
 
+def test_a_reminder_is_listed_for_later_and_is_owed_on_its_day(mind, clock):
+    mind.six6("remind", "friday", "renew the passport")
+    [reminder] = page_of(mind).rows("later")
+    assert "renew the passport Due on 6 Mar 2026" in reminder
+    clock.advance(days=4)
+    mind.run()
+    page = page_of(mind)
+    [line] = page.rows("owed")
+    assert "Friday 6 March: renew the passport" in line
+    assert "nothing to decide" not in page.text()
+
+
 class TestSeeds:
     def test_a_fading_one_names_the_day_on_which_it_is_then_composted(self, mind, clock):
         mind.append(SEEDS, seed("Offline manual", 50))
