@@ -10,7 +10,7 @@ from markupsafe import Markup
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.settings import Settings
-from six6_bot.rules import call_rule
+from six6_bot.rules import call_rule, rule_of
 from six6_bot.rules.rule import Quotation
 from six6_bot.store.disk import Store
 from six6_bot.store.files import FINDINGS, HEALTH, OUTBOX, REMINDERS, STATUS_ISSUE
@@ -63,6 +63,7 @@ def dashboard(
         quotations=_quotations,
         block_lines=block_lines,
         is_diff=is_diff,
+        rule_of=rule_of,
     )
 
 

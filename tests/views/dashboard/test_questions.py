@@ -51,7 +51,9 @@ class TestADiff:
 
     @pytest.mark.usefixtures("question")
     def test_it_is_shown_character_for_character(self, bot):
-        [block] = page_of(bot).root.xpath("//*[@id='owed']//pre")
+        page = page_of(bot)
+        assert "A model proposed this change" in page.text("owed")
+        [block] = page.root.xpath("//*[@id='owed']//pre")
         assert block.xpath("*[@class='removed']/text()") == ["-No.\n"]
         assert block.xpath("*[@class='added']/text()") == ["+Only when <b>full</b>:\n", "+\n", "+    `level` > 9\n"]
         assert "docs/faq.md" in block.text_content()
