@@ -62,10 +62,10 @@ class HtmlFormatter:
 
     def cited(self, text: str, evidence: list[Evidence]) -> Markup:
         """Returns the text with its evidence linked: where the text names it, or at the end if it names none."""
-        labelled = [citation for citation in evidence if citation.label]
-        if labelled and len(_split_at_labels(text, labelled)) == 1:
-            return Markup("{} ({})").format(self.text(text), self._first_links(labelled))
-        return self.linked(text, labelled)
+        linkable = [citation for citation in evidence if citation.label and self.href(citation.url)]
+        if linkable and len(_split_at_labels(text, evidence)) == 1:
+            return Markup("{} ({})").format(self.text(text), self._first_links(linkable))
+        return self.linked(text, evidence)
 
     def _first_links(self, evidence: list[Evidence]) -> Markup:
         by_label = {citation.label: citation for citation in evidence}

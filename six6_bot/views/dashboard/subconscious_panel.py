@@ -12,6 +12,8 @@ from six6_bot.store.files import SUBCONSCIOUS, course_of
 from six6_bot.views.dashboard.charts import BarChart, ChartPoint, bar_chart, step_path
 
 _PERIOD_SHOWN = timedelta(days=183)
+_SHORTEST_PERIOD = timedelta(days=13)
+"""Keeps a new mind's one bar from filling the chart."""
 _MOST_THOUGHTS = 60
 
 
@@ -55,7 +57,8 @@ def subconscious_panel(store: Store, settings: Settings, now: datetime) -> Subco
     zone = settings.zone
     histories = _histories(store, now)
     first_change_at = min((history.points[0].at for history in histories), default=now)
-    first_day = max(now - _PERIOD_SHOWN, first_change_at).astimezone(zone).date()
+    first_shown_at = min(first_change_at, now - _SHORTEST_PERIOD)
+    first_day = max(now - _PERIOD_SHOWN, first_shown_at).astimezone(zone).date()
     day_count = (now.astimezone(zone).date() - first_day).days + 1
     days = [first_day + timedelta(days=offset) for offset in range(day_count)]
     daily = {day: _strength_by_shelf(histories, day, zone) for day in days}
