@@ -261,6 +261,20 @@ def test_after_show_all_by_keyboard_the_focus_is_in_sight_on_the_first_new_row(v
     assert is_on_the_screen(page, page.locator(":focus"))
 
 
+@pytest.mark.parametrize("width", [320, 1200])
+def test_the_tab_key_reaches_every_control_and_each_is_outlined_and_in_sight(visit, width):
+    page = visit(width=width, height=568)
+    controls = page.locator("a[href]:visible, summary:visible, button:visible, input, select").count()
+    is_in_sight = """() => {
+        const box = document.activeElement.getBoundingClientRect();
+        const isOutlined = getComputedStyle(document.activeElement).outlineStyle !== "none";
+        return isOutlined && box.bottom > 0 && box.top < innerHeight;
+    }"""
+    for _ in range(controls):
+        page.keyboard.press("Tab")
+        assert page.evaluate(is_in_sight), page.evaluate("document.activeElement.outerHTML")
+
+
 def test_a_page_that_is_opened_46_days_later_knows_its_age(visit):
     fresh = visit()
     assert fresh.locator("#state").inner_text() == "Well"
