@@ -6,11 +6,26 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks import cost, fleet, flood, judgement, learning, recall, scale, size, speed, thread_recall, triage, turns
+from benchmarks import (
+    cost,
+    fleet,
+    flood,
+    judgement,
+    learning,
+    people,
+    recall,
+    scale,
+    size,
+    speed,
+    thread_recall,
+    triage,
+    turns,
+)
 from benchmarks.bench import Bench
 
 PARTS = {
     "triage": triage.measure,
+    "people": people.measure,
     "judgement": judgement.measure,
     "turns": turns.measure,
     "learning": learning.measure,

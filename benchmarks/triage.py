@@ -31,23 +31,26 @@ class Trial:
     def __str__(self) -> str:
         return f"{self.project}, {self.first[:7]} to {self.last[:7]}"
 
+    def scores(self, issue: dict[str, Any]) -> bool:
+        return bool(self.first <= issue["created_at"][:10] <= self.last)
+
+
+def trials(bench: Bench) -> list[Trial]:
+    rust = Trial("rust", "2014-07-01", "2014-12-31", {"I-ICE", "I-crash", "I-unsound", "regression-*"})
+    return [Trial(bench.busy, bench.first, bench.last, bench.severe_labels), rust]
+
 
 def measure(bench: Bench) -> Iterator[Row]:
     """Yields how well the bot picks out severe reports, originals and labels in each of two projects."""
-    rust = Trial("rust", "2014-07-01", "2014-12-31", {"I-ICE", "I-crash", "I-unsound", "regression-*"})
-    for trial in [Trial(bench.busy, bench.first, bench.last, bench.severe_labels), rust]:
+    for trial in trials(bench):
         issues = bench.issues(trial.project)
         past = {number: issue for number, issue in issues.items() if issue["created_at"] < trial.first}
-        future = {number: issue for number, issue in issues.items() if _is_scored(issue, trial)}
+        future = {number: issue for number, issue in issues.items() if trial.scores(issue)}
         folder = bench.folder(trial.project)
         report = bench.replay(folder, "--from", trial.first, "--to", trial.last, "--step", "1d").report
         yield _severe_reports(trial, past, future, report)
         yield _first_labels(trial, past, future, report)
         yield _duplicates(trial.project, issues, bench.replay(folder, "--step", "1d").report)
-
-
-def _is_scored(issue: dict[str, Any], trial: Trial) -> bool:
-    return trial.first <= issue["created_at"][:10] <= trial.last
 
 
 def _severe_reports(trial: Trial, past: Issues, future: Issues, report: dict[str, Any]) -> Row:

@@ -1,0 +1,127 @@
+"""Is the suggested person the one who took the issue? Each source is scored beside the most active maintainer.
+
+An issue was taken by the first maintainer who answered it, and by the author of a merged pull request that fixes it.
+"""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
+
+from benchmarks.baselines import Issues
+from benchmarks.bench import Bench, Row
+from benchmarks.thread_recall import Thread, make_queries, read_threads
+from benchmarks.triage import Trial, trials
+from six6_bot.project.learning.archive import Archive
+from six6_bot.project.learning.handlers import handled_by_one_person
+from six6_bot.protocol.catalogue import CatalogueEntry
+from six6_bot.store.catalogue import catalogue_files
+from six6_bot.store.disk import Store
+from six6_bot.text.blame import blame_in
+
+_MAINTAINERS = {"OWNER", "MEMBER", "COLLABORATOR"}
+_LATELY = timedelta(days=180)
+_REFERENCE = r"(?:#|/pull/)(\d+)\b"
+
+Guesses = dict[int, str]
+"""A login for each issue about which a source has something to say."""
+
+
+class FirstAnswer(NamedTuple):
+    at: datetime
+    number: int
+    login: str
+
+
+def measure(bench: Bench) -> Iterator[Row]:
+    """Yields a row for each source that has something to say in a project."""
+    for trial in trials(bench):
+        issues = bench.issues(trial.project)
+        threads = read_threads(bench.folder(trial.project))
+        answers = sorted(filter(None, map(_first_answer, issues.values())))
+        takers = _takers(answers, threads)
+        scored = {number: issue for number, issue in issues.items() if trial.scores(issue) and takers[number]}
+        sources = {
+            "who handled similar issues": _by_similar_issues(_catalogue(bench, trial), answers, scored),
+            "who wrote what is blamed": _by_blame(scored, threads),
+        }
+        for source, guesses in sources.items():
+            if guesses:
+                baseline = {number: _most_active(answers, scored[number]) for number in guesses}
+                name = f"Right person, by {source}: {trial}, {len(guesses)} of {len(scored):,}"
+                yield Row(name, f"Most active: {_share_right(baseline, takers)}", _share_right(guesses, takers))
+
+
+def _first_answer(issue: dict[str, Any]) -> FirstAnswer | None:
+    for comment in issue["comment_data"]:
+        login = comment["user"]["login"]
+        if comment["author_association"] in _MAINTAINERS and login != issue["user"]["login"]:
+            return FirstAnswer(datetime.fromisoformat(comment["created_at"]), issue["number"], login)
+    return None
+
+
+def _takers(answers: list[FirstAnswer], threads: dict[int, Thread]) -> dict[int, set[str]]:
+    """Leaves out a reporter who fixed their own issue, since the bot never suggests the reporter."""
+    takers = defaultdict(set)
+    for answer in answers:
+        takers[answer.number].add(answer.login)
+    for fix in make_queries(threads):
+        for number in fix.issues:
+            takers[number] |= {_author(threads[fix.pull])} - {_author(threads[number])}
+    return takers
+
+
+def _author(thread: Thread) -> str:
+    return str(thread.record["user"]["login"])
+
+
+def _catalogue(bench: Bench, trial: Trial) -> list[CatalogueEntry]:
+    """Returns the bot's catalogue of the project, without what it knew in the end about who handled what."""
+    store = Store(bench.replay(bench.folder(trial.project), "--step", "1d").mind)
+    entries = [entry for file in catalogue_files(store) for entry in file.view(store)]
+    return sorted((entry.model_copy(update={"handled_by": ""}) for entry in entries), key=lambda entry: entry.number)
+
+
+def _by_similar_issues(catalogue: list[CatalogueEntry], answers: list[FirstAnswer], scored: Issues) -> Guesses:
+    """Goes through the issues in order, and tells the archive of each answer only once it has been given."""
+    archive = Archive([])
+    coming = deque(answers)
+    guesses = {}
+    for entry in catalogue:
+        archive.take([entry])
+        while coming and coming[0].at < entry.at:
+            answer = coming.popleft()
+            if answered := archive.entries.get(answer.number):
+                archive.take([answered.model_copy(update={"handled_by": answer.login})])
+        handled = handled_by_one_person(archive, entry) if entry.number in scored else []
+        if handled and handled[0].handled_by != scored[entry.number]["user"]["login"]:
+            guesses[entry.number] = handled[0].handled_by
+    return guesses
+
+
+def _by_blame(scored: Issues, threads: dict[int, Thread]) -> Guesses:
+    """A backup has no commits, so a hash is known only if it is that of a pull request's merge."""
+    authors = {}
+    for number, thread in threads.items():
+        if thread.record.get("merged_at"):
+            authors[f"#{number}"] = authors[thread.record["merge_commit_sha"][:7]] = _author(thread)
+    guesses = {}
+    for number, issue in scored.items():
+        blame = blame_in(issue["body"] or "", _REFERENCE)
+        for suspect in blame.suspects if blame else []:
+            author = authors.get(suspect if suspect.startswith("#") else suspect[:7])
+            if author and author != issue["user"]["login"]:
+                guesses.setdefault(number, author)
+    return guesses
+
+
+def _most_active(answers: list[FirstAnswer], issue: dict[str, Any]) -> str:
+    opened = datetime.fromisoformat(issue["created_at"])
+    counts = Counter(answer.login for answer in answers if opened - _LATELY < answer.at < opened)
+    del counts[issue["user"]["login"]]
+    return max(counts, key=counts.__getitem__, default="")
+
+
+def _share_right(guesses: Guesses, takers: dict[int, set[str]]) -> str:
+    right = [number for number, login in guesses.items() if login in takers[number]]
+    return f"{len(right) / len(guesses):.2f}"
