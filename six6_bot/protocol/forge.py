@@ -195,6 +195,14 @@ class Workflow(Payload):
         return self.state == "deleted" or self.state.startswith("disabled")
 
 
+class JobStep(Payload):
+    """One step of a job."""
+
+    name: str = ""
+    conclusion: str = ""
+    completed_at: Time | None = None
+
+
 class Job(Payload):
     """One job of a workflow run."""
 
@@ -202,6 +210,17 @@ class Job(Payload):
     name: str = ""
     conclusion: str = ""
     html_url: str = ""
+    completed_at: Time | None = None
+    steps: list[JobStep] = []
+
+    @property
+    def has_failed(self) -> bool:
+        return self.conclusion in ("failure", "timed_out")
+
+    @property
+    def failed_step(self) -> JobStep | None:
+        """The first step that failed or was stopped."""
+        return next((step for step in self.steps if step.conclusion in ("failure", "timed_out", "cancelled")), None)
 
 
 class Milestone(Payload):

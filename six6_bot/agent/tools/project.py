@@ -1,6 +1,7 @@
 """The tools `read-issue`, `job-log` and `commit-diff`, which read the repositories that the owner set up."""
 
 import re
+from datetime import datetime
 from functools import partial
 from typing import Annotated
 
@@ -8,26 +9,22 @@ from pydantic import BeforeValidator, Field
 
 from six6_bot.agent.thread_text import Room, thread_text
 from six6_bot.agent.tools.tool import LONGEST_RESULT, Arguments, Tool, ToolContext, ToolResult
-from six6_bot.protocol.addresses import may_follow
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.forge import Issue, Post
-from six6_bot.protocol.ports import Diff, Forge
+from six6_bot.protocol.ports import Diff, Forge, Web
 from six6_bot.protocol.signals import Signal, item_subject
+from six6_bot.senses.job_log import download_log
 from six6_bot.text.excerpt import excerpt
 from six6_bot.text.inert import one_line, printable
+from six6_bot.text.job_logs.failure import failure_in
+from six6_bot.text.job_logs.steps import failed_step_output
 from six6_bot.text.redact import is_secret_file
 
 _ROOM_FOR_A_THREAD = Room(body=1400, posts=6, post=400)
 
 _MOST_JOBS = 2
 _LONGEST_JOB_NAME = 60
-_LARGEST_LOG_BYTES = 200_000_000
-_KEPT_END_OF_LOG = 400_000
-_DOWNLOAD_SECONDS = 30
 _ROOM_FOR_LOGS = LONGEST_RESULT - 400  # The rest is for their headings.
-_LONGEST_FAILURE_LINE = 200
-_TIMESTAMP = re.compile(r"(?m)^\ufeff?\d{4}-\d\d-\d\dT[\d:.]+Z ?")
-_FAILURE = re.compile(r"\b(?:FAIL(?:ED|URE)?|ERROR|[Ee]rror(?:\[\w+\])?:|panicked|AssertionError)")
 
 _LONGEST_COMMIT_MESSAGE = 400
 _ROOM_FOR_PATCHES = LONGEST_RESULT - 800  # The rest is for the message and the paths.
@@ -64,7 +61,7 @@ def tools(context: ToolContext) -> dict[str, Tool]:
     available = {"read-issue": Tool(help_text, ReadIssueArguments, partial(_read_issue, context))}
     if backends.forge and backends.web:
         help_text = "Read the end of the failed jobs' logs in a workflow run. Default: the last run that failed."
-        available["job-log"] = Tool(help_text, JobLogArguments, partial(_job_log, context))
+        available["job-log"] = Tool(help_text, JobLogArguments, partial(_job_log, context, backends.web))
     if backends.forge or backends.checkout:
         help_text = "Read a commit's message and diff."
         available["commit-diff"] = Tool(help_text, CommitDiffArguments, partial(_commit_diff, context))
@@ -126,7 +123,7 @@ def _fetch_thread(forge: Forge, repo: str, number: int, label: str) -> tuple[Iss
     return issue, "\n".join([f"{one_line(issue.title)} ({issue.state})", *lines])
 
 
-def _job_log(context: ToolContext, arguments: JobLogArguments) -> ToolResult:
+def _job_log(context: ToolContext, web: Web, arguments: JobLogArguments) -> ToolResult:
     """Returns the end of the logs of a workflow run's failed jobs."""
     known_run = _latest_failed_run(context, arguments.run)
     if arguments.run:
@@ -137,7 +134,7 @@ def _job_log(context: ToolContext, arguments: JobLogArguments) -> ToolResult:
         raise Invalid("No failed run is known")
     repo = _choose_repo(context, arguments.repo, known_run)
     forge = forge_for(context, repo)
-    failed_jobs = [job for job in forge.jobs(repo, run_number) if job.conclusion in ("failure", "timed_out")]
+    failed_jobs = [job for job in forge.jobs(repo, run_number) if job.has_failed]
     if not failed_jobs:
         raise Invalid(f"Run {run_number} has no failed job")
 
@@ -148,8 +145,9 @@ def _job_log(context: ToolContext, arguments: JobLogArguments) -> ToolResult:
     for job in shown_jobs:
         job_name = one_line(job.name)[:_LONGEST_JOB_NAME]
         source = context.source(f"log of {job_name}", job.html_url, f"{repo}:job:{job.id}")
-        log = _download_log(context, forge, repo, job.id)
-        sections.append(f"[{source.label}] in run {run_number}\n{log_tail(log, room_per_job)}")
+        log = download_log(forge, web, repo, job.id, context.deadline)
+        ended_at = job.failed_step.completed_at if job.failed_step else None
+        sections.append(f"[{source.label}] in run {run_number}\n{log_tail(log, room_per_job, ended_at)}")
         sources.append(source)
     if len(failed_jobs) > _MOST_JOBS:
         sections.append(f"{len(failed_jobs) - _MOST_JOBS} more jobs failed.")
@@ -164,39 +162,16 @@ def _latest_failed_run(context: ToolContext, number: int) -> Signal | None:
     return max(failed_runs, key=lambda run: run.at, default=None)
 
 
-def _download_log(context: ToolContext, forge: Forge, repo: str, job_id: int) -> str:
-    """Returns a job's log. GitHub usually names the storage that holds it, which is read without the token."""
-    text, url = forge.job_log(repo, job_id)
-    web = context.backends.web
-    if not url or web is None:
+def log_tail(log: str, room: int, ended_at: datetime | None = None) -> str:
+    """Returns about `room` characters of the failed step: earlier lines that report a failure, and then its end."""
+    output = failed_step_output(log, ended_at)
+    text = "\n".join(output).rstrip()
+    if len(text) <= room:
         return text
-    seconds = min(_DOWNLOAD_SECONDS, context.deadline.left)
-    download = web.get(url, lambda hop: may_follow(hop, url), _LARGEST_LOG_BYTES, seconds, tail=_KEPT_END_OF_LOG)
-    return download.body.decode(errors="replace")
-
-
-def log_tail(log: str, room: int) -> str:
-    """Returns about `room` characters of a log: earlier lines that report a failure, and then its end."""
-    log = _TIMESTAMP.sub("", log[-_KEPT_END_OF_LOG:]).replace("\r\n", "\n")
-    log = printable(_up_to_last_error(log)).rstrip()
     room_for_failures = room // 4
-    room_for_tail = room - room_for_failures
-    earlier = log[:-room_for_tail]
-    tail = log[-room_for_tail:]
-    if not earlier:
-        return tail
-    failure_lines = [line.strip()[:_LONGEST_FAILURE_LINE] for line in earlier.split("\n") if _FAILURE.search(line)]
-    failures = "\n".join(dict.fromkeys(failure_lines))
+    tail = text[room_for_failures - room :]
+    failures = "\n".join(line for line in failure_in(output).lines if line not in tail)
     return f"{failures[:room_for_failures]}\n…\n{tail}".lstrip("\n")
-
-
-def _up_to_last_error(log: str) -> str:
-    """Returns the log without what follows its last error line, since that is only clean-up steps."""
-    error_start = log.rfind("##[error]")
-    if error_start < 0:
-        return log
-    error_line, _, _ = log[error_start:].partition("\n")
-    return log[:error_start] + error_line
 
 
 def _commit_diff(context: ToolContext, arguments: CommitDiffArguments) -> ToolResult:

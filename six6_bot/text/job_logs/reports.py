@@ -1,0 +1,128 @@
+"""The ways in which tools report a failure. To teach the bot another, add it here and add a real log to the tests.
+
+The patterns see a line with its tabs as four spaces, and with paths in the workspace made relative.
+"""
+
+import re
+from dataclasses import dataclass
+
+from six6_bot.text.traces import FATAL_OUTPUT
+
+
+@dataclass(frozen=True)
+class ReportForm:
+    """One way of reporting a failure."""
+
+    start: re.Pattern[str]
+    """Finds the line that names the failure."""
+    next_line: re.Pattern[str] | None = None
+    """What must come right after it, if the line alone does not tell."""
+    detail: re.Pattern[str] | None = None
+    """Finds the later lines that explain it. Without it, they are the ones that are indented further."""
+    end: re.Pattern[str] | None = None
+    """Finds the line at which to stop looking for `detail`."""
+    place: re.Pattern[str] | None = None
+    """Finds the nearest earlier line of its paragraph that says where it happened."""
+    is_heading: bool = False
+    """Whether its first line only names a test, so that the headline needs a detail too."""
+    cause: re.Pattern[str] | None = None
+    """Finds the details that can follow a heading in the headline. The last counts, or else the first detail."""
+    needs_detail: bool = False
+    """Whether its first line can also be the heading of something else."""
+    repeats_start: bool = False
+    """Whether each of its lines begins as the first does."""
+
+
+_ANY_LINE = re.compile(r"\S")
+_BLANK_LINE = re.compile(r"^$")
+_EXCEPTION_NAME = r"(?:[\w.]{1,80}\.)?(?:[A-Z]\w{0,60})?(?:Error|Exception)(?: \[\w{1,40}\])?(?::|$)"
+
+_PYTEST = ReportForm(
+    start=re.compile(r"^_{1,200} (?!_ )\S.{0,300} _{1,200}$"),
+    detail=re.compile(r"^E {3}|^\S{1,200}:\d{1,6}: \w{1,60}$"),
+    end=re.compile(r"^(?:===|---)"),
+    is_heading=True,
+    cause=re.compile(rf"^E {{3,12}}{_EXCEPTION_NAME}"),
+    needs_detail=True,
+)
+_GO_TEST = ReportForm(start=re.compile(r"^ {0,20}--- FAIL: "), is_heading=True, cause=re.compile(r"\.go:\d{1,6}: "))
+_GO_PANIC = ReportForm(
+    start=re.compile(r"^panic: |^fatal error: (?:all goroutines|concurrent map)"),
+    detail=re.compile(r"^ {4}[^/ ]\S{0,200}\.go:\d|^ {8}Test"),
+    end=re.compile(r"^FAIL|^exit status"),
+)
+_RUST_PANIC = ReportForm(
+    start=re.compile(r"^ {0,8}thread '.{1,200} panicked at "),
+    detail=_ANY_LINE,
+    end=re.compile(r"^$|^ {0,8}(?:note: run with|stack backtrace:)"),
+    is_heading=True,
+)
+_WITH_AN_ARROW = ReportForm(  # As rustc, clippy and ruff write it.
+    start=re.compile(r"^(?!warning|note|help)\S"),
+    next_line=re.compile(r"^ {1,9}--> "),
+    detail=re.compile(r"^ {0,9}(?:--> |\d{0,6} {1,7}\| )"),
+    end=re.compile(r"^$|^(?:help|note):"),
+)
+_COMPILER = ReportForm(
+    start=re.compile(
+        r"""^\S{1,200}[:(]\d{1,6}(?:[:,]\d{1,4})?\)?:?\ (?:-\ )?(?:fatal\ )?error\b
+          | ^\S{1,200}\.go:\d{1,6}:\d{1,4}:[ ]
+          | undefined\ reference\ to | multiple\ definition\ of | \bld:\ cannot\ find""",
+        re.VERBOSE,
+    ),
+    place=re.compile(r"required from here$"),
+)
+_CMAKE = ReportForm(start=re.compile(r"^CMake Error"), is_heading=True)
+_JEST = ReportForm(start=re.compile(r"^ {0,4}● (?!Console$)"), is_heading=True)
+_MOCHA = ReportForm(
+    start=re.compile(r"^ {2}\d{1,3}\) \S"),
+    next_line=re.compile(r"^ {5,40}\S.{0,300}:$|^ {7,40}\w"),
+    detail=_ANY_LINE,
+    end=re.compile(r"^ {6}at "),
+    is_heading=True,
+    cause=re.compile(rf"^ {{1,9}}{_EXCEPTION_NAME}"),
+)
+_ESLINT = ReportForm(start=re.compile(r"^ {2,6}\d{1,6}:\d{1,4} {2,6}error {2}"), place=re.compile(r"^\S"))
+
+_EXCEPTION = ReportForm(
+    start=re.compile(rf"^(?:E {{3}})?(?!Error){_EXCEPTION_NAME}"),
+    place=re.compile(r'^(?:E {3})? {2}File ".{1,300}", line \d'),
+)
+_PYTHON_CRASH = ReportForm(start=re.compile(r"Fatal Python error: "), detail=re.compile(r'^ {2}File "[^/]'))
+_CRASH = ReportForm(start=re.compile(rf"(?!Traceback|goroutine)(?:{FATAL_OUTPUT})", re.VERBOSE))
+_RUST_TEST = ReportForm(
+    start=re.compile(r"^---- .{1,200} stdout ----$"), detail=_ANY_LINE, end=_BLANK_LINE, is_heading=True
+)
+_PERL_TEST = ReportForm(start=re.compile(r"^# {3}Failed test"), detail=re.compile(r"^# {3}"), end=_BLANK_LINE)
+_FAILED_TEST = ReportForm(start=re.compile(r"^ {0,12}(?:FAIL(?:ED)?:? |not ok |[\u00d7\u2716-\u2718] )"))
+
+_NPM = ReportForm(
+    start=re.compile(r"^npm (?:error|ERR!)"),
+    detail=re.compile(r"^npm (?:error|ERR!)"),
+    is_heading=True,
+    repeats_start=True,
+)
+_ERROR = ReportForm(
+    start=re.compile(r"(?i:(?:^|: | \[|^\[)(?:error|fatal)[:\]])|^E: |^error\[|: command not found$"),
+)
+
+FORMS_BY_RANK = (
+    (_PYTEST, _GO_TEST, _GO_PANIC, _RUST_PANIC, _WITH_AN_ARROW, _COMPILER, _CMAKE, _JEST, _MOCHA, _ESLINT),
+    (_EXCEPTION, _PYTHON_CRASH, _CRASH, _RUST_TEST, _PERL_TEST, _FAILED_TEST),
+    (_NPM, _ERROR),
+)
+"""A rank is used only if none before it finds anything, since tests that pass print errors too."""
+
+SAYS_NOTHING = re.compile(
+    r"""^[\s|^~+=_-]*+$                                                   # Rules, and marks under a line of code
+      | ^\ {0,9}\d{1,6}\ \|$ | ^Caused\ by:$ | ^\ {1,20}(?:---\ (?:PASS|SKIP):|duration_ms:|failureType:)
+      | ^\ {0,12}(?:at|File)\ .{0,300}(?:node:internal|node_modules|site-packages)     # Other people's code
+      | ^Process\ completed\ with\ exit\ code | ^The\ process\ .{1,200}\ failed\ with\ exit\ code
+      | ^npm\ (?:error|ERR!)(?:$|\ A\ complete\ log)
+      | ^error:\ (?:could\ not\ compile|test\ failed,\ to\ rerun)""",
+    re.VERBOSE,
+)
+WAS_STOPPED = re.compile(
+    r"The operation was canceled|exceeded the maximum execution time|has timed out after|received a shutdown signal"
+)
+"""Finds the runner's word that it ended the step. What the step printed last then says more than any error in it."""
