@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from urllib.parse import quote
 
 from six6_bot.adapters.github_bulk import GitHubBulk
+from six6_bot.adapters.github_ci import GitHubCi
 from six6_bot.adapters.github_client import OLDEST_FIRST, GitHubClient, Response, read_payload, utc
 from six6_bot.adapters.github_files import GitHubFiles
 from six6_bot.adapters.github_identity import Identity
@@ -57,6 +58,7 @@ class GitHub:
         has_second_token = workflow_token not in ("", token)
         self._workflow_client = GitHubClient(api_url, workflow_token, timeout) if has_second_token else None
         self.threads = GitHubThreads(self._client)
+        self.ci = GitHubCi(self._client)
         self.files = GitHubFiles(self._client)
         self.removals = GitHubRemovals(self._write)
         self.work = GitHubWork(self._client, self._write)

@@ -40,7 +40,8 @@ class SenseList:
         for repo in repos:
             is_users_own = repo == environment.repo
             takes_commands = environment.live and is_users_own
-            self.senses.append(GitHubSense(forge, repo, takes_commands, self.public, own_workflow, is_users_own))
+            sense = GitHubSense(forge, Http(), repo, takes_commands, self.public, own_workflow, is_users_own)
+            self.senses.append(sense)
 
     def warn_of_quiet_repository(self, home: Repository) -> None:
         """Adds the warning that the schedule will stop. It is for a run of the home repository's own workflow."""

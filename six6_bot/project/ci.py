@@ -8,6 +8,9 @@ from six6_bot.project.world import World
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.signals import Signal
 
+FAILED_JOB_KIND = "failed_job"
+COMMIT_RANGE_KIND = "commit_range"
+
 Streak = list[Signal]
 """One workflow's failed runs with no success among them, oldest first."""
 
@@ -75,6 +78,17 @@ class WorkflowHistory:
 def workflow_histories(world: World) -> dict[str, WorkflowHistory]:
     """Returns the history of each workflow that has ever failed, by its subject."""
     return {signals[0].subject: WorkflowHistory.of(signals) for signals in world.histories("run")}
+
+
+def failed_jobs_of(run: Signal, world: World) -> list[Signal]:
+    """Returns the failed jobs that were read of this attempt of the run."""
+    jobs = [job for history in world.histories(FAILED_JOB_KIND) for job in history]
+    return [job for job in jobs if job.number == run.number and job.facts.get("attempt") == run.facts["attempt"]]
+
+
+def commit_range_of(run: Signal, world: World) -> Signal | None:
+    """Returns the commits from the last green run up to this one, if they were read."""
+    return next((found for found in world.latest(COMMIT_RANGE_KIND) if found.number == run.number), None)
 
 
 def commit_of(run: Signal) -> str:

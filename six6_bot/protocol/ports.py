@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Literal, Protocol, TypeVar
 
 from six6_bot.protocol.base import digest
+from six6_bot.protocol.ci import CiApi
 from six6_bot.protocol.forge import (
     Alert,
     Comment,
@@ -174,6 +175,10 @@ class Forge(Tracker, Protocol):
     @property
     def bulk(self) -> BulkApi:
         """Reads the same of many threads at once, and Discussions."""
+
+    @property
+    def ci(self) -> CiApi:
+        """Reads what explains a failed run."""
 
     @property
     def files(self) -> FilesApi:

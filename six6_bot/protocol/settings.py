@@ -365,6 +365,7 @@ class Senses(Section):
     """What the bot reads besides GitHub, and how much it reads."""
 
     git: bool = Field(default=True, description="Read the checkout's commits and TODOs.")
+    job_logs: bool = Field(default=True, description="Quote a few lines from the log of a failed job.")
     calendars: Annotated[list[Source], BeforeValidator(one_or_more)] = []
     feeds: Annotated[list[Source], BeforeValidator(one_or_more)] = []
     commands: Annotated[list[Command], AfterValidator(_with_unique_names)] = []
@@ -377,7 +378,7 @@ MEMBER_SETTINGS = frozenset(
     | {"about", "maintainers", "bots", "actions"}
 )
 """What a repository in a fleet may set for itself. Whatever is not listed here, or in the next list, is the hub's."""
-MEMBER_SENSES = frozenset({"git", "background", "requests_per_source"})
+MEMBER_SENSES = frozenset({"git", "job_logs", "background", "requests_per_source"})
 
 
 class Settings(Section):

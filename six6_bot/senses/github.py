@@ -10,20 +10,23 @@ from six6_bot.protocol.errors import BadToken, Forbidden, Gone, Notice, RateLimi
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.forge import Alert, Page, Repository
 from six6_bot.protocol.outbox import NEEDS_DECISION
-from six6_bot.protocol.ports import AlertSource, Forge
+from six6_bot.protocol.ports import AlertSource, Forge, Web
 from six6_bot.protocol.seeds import IDEA
 from six6_bot.protocol.signals import Signal, item_subject
 from six6_bot.senses import lost_access, payloads, workflows
 from six6_bot.senses.commit_comments import CommitCommentReader
 from six6_bot.senses.conversation import ConversationSense
 from six6_bot.senses.discussions import DiscussionReader
+from six6_bot.senses.flakes import FlakeReader
 from six6_bot.senses.item_lookups import ItemLookups
+from six6_bot.senses.job_lookup import JobLookup
 from six6_bot.senses.kind import SignalKind, label_by_number
 from six6_bot.senses.mergers import read_mergers
 from six6_bot.senses.old_issues import OldIssueReader
 from six6_bot.senses.posts import PostReader
 from six6_bot.senses.pull_states import PullStates
 from six6_bot.senses.reading import Reading
+from six6_bot.senses.red_runs import RedRunReader
 from six6_bot.senses.runs import CiReader
 from six6_bot.senses.threads import ThreadReader
 from six6_bot.senses.thumbs import ThumbsReader
@@ -58,6 +61,8 @@ class GitHubSense:
     """Reads a repository's CI, threads, Discussions, milestones, releases, security alerts and thumbs."""
 
     forge: Forge
+    web: Web
+    """Fetches job logs from where GitHub stores them."""
     repo: str
     takes_commands: bool
     """This is the one repository whose writers command the bot."""
@@ -100,7 +105,16 @@ class GitHubSense:
             has_spare_request = _spare_requests(reading, requests_before) > 0 or reading.has_news
             ci_reader.tidy_up(reading, has_spare_request=has_spare_request)
         self._check_some_shown(reading, requests_before)
+        self._read_jobs(reading, ci_reader)
         self._read_old_issues(reading)
+
+    def _read_jobs(self, reading: Reading, ci_reader: CiReader) -> None:
+        """Comes after the conversation, so that a slow log cannot keep a command waiting."""
+        jobs = JobLookup(self.forge, self.repo)
+        with reading.source(self.repo, "failed jobs", on_failure="info"):
+            RedRunReader(self.forge, self.web, ci_reader, jobs, reading).read()
+        with reading.source(self.repo, "flaky jobs", on_failure="info"):
+            FlakeReader(ci_reader, jobs).read(reading)
 
     def _read_old_issues(self, reading: Reading) -> None:
         """Comes last, and waits until the present has been read, since nothing urgent is in the past."""

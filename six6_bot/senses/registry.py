@@ -9,8 +9,11 @@ from six6_bot.protocol.signals import Signal
 from six6_bot.senses import (
     calendar,
     command,
+    commit_range,
     conversation,
+    failed_jobs,
     feed,
+    flakes,
     git,
     git_refs,
     github,
@@ -37,8 +40,11 @@ KINDS = index_by_name(
     [
         *calendar.KINDS,
         *command.KINDS,
+        *commit_range.KINDS,
         *conversation.KINDS,
+        *failed_jobs.KINDS,
         *feed.KINDS,
+        *flakes.KINDS,
         *git.KINDS,
         *git_refs.KINDS,
         *github.KINDS,

@@ -41,8 +41,10 @@ class CiReader:
     branch: str
     own_workflow: str
     """The path of the workflow that runs the bot, whose results are not the project's CI."""
-    _results: RunsByWorkflow = field(default_factory=dict)
+    results: RunsByWorkflow = field(default_factory=dict)
     """The runs that `read` has seen pass, fail or time out."""
+    _fully_listed: set[str] = field(default_factory=set)
+    """The workflows of which a listing of their own would give no more runs than `results` has."""
 
     @cached_property
     def _lookup(self) -> WorkflowLookup:
@@ -55,16 +57,34 @@ class CiReader:
         reading.count_request()
         page = self.forge.runs(self.repo, self.branch, status=_ANY_STATUS)
         runs = self._group_by_workflow(reading, page.items)
-        if page.next and page.items:
+        if not page.next:
+            self._fully_listed.update(runs)
+        elif page.items:
             runs |= self._read_past_first_page(reading, cursor, runs, page.items[-1].created_at)
         for workflow, workflow_runs in runs.items():
-            self._results[workflow] = _with_a_result(workflow_runs)
-            for run in self._results[workflow]:
+            self.results[workflow] = _with_a_result(workflow_runs)
+            for run in self.results[workflow]:
                 self._add_result(reading, cursor, workflow, run)
         if page.items:
             cursor.since = max(run.created_at for run in page.items)
         cursor.backfilling = False
         return [run for run in page.items if run.status == "completed"]
+
+    def recent_results(self, reading: Reading, workflow: str) -> list[WorkflowRun]:
+        """Returns a workflow's results, oldest first. That takes a request if other workflows filled the first page."""
+        if workflow not in self._fully_listed:
+            reading.count_request()
+            with suppress(Gone):
+                page = self.forge.runs(self.repo, self.branch, workflow, _ANY_STATUS)
+                listed = _with_a_result(self._group_by_workflow(reading, page.items).get(workflow, []))
+                by_id = {run.id: run for run in [*self.results.get(workflow, []), *listed]}
+                self.results[workflow] = sorted(by_id.values(), key=result_key)
+            self._fully_listed.add(workflow)
+        return self.results.get(workflow, [])
+
+    def name_of(self, reading: Reading, workflow: str, run: WorkflowRun) -> str:
+        """Returns the name of the workflow that this is a run of."""
+        return self._lookup.name(reading, run, self.results[workflow])
 
     def tidy_up(self, reading: Reading, *, has_spare_request: bool) -> None:
         """Adds again the results whose signals were lost, and ends the failures of workflows that are gone."""
@@ -105,6 +125,7 @@ class CiReader:
             with suppress(Gone):
                 page = self.forge.runs(self.repo, self.branch, workflow, _ANY_STATUS)
                 runs |= self._group_by_workflow(reading, page.items)
+            self._fully_listed.add(workflow)
         for workflow in unexamined:
             examined[workflow] = suspects[workflow]
             reading.cursor_advanced = True
@@ -158,7 +179,7 @@ class CiReader:
             if "sha" in signal.facts
         }
         last_states = {signal.subject: signal.state for signal in signals}
-        for workflow, runs in self._results.items():
+        for workflow, runs in self.results.items():
             known = KnownResults.of(cursor, workflow)
             subject = workflow_subject(self.repo, workflow)
             is_wrongly_red = last_states.get(subject, "success") != "success" and not known.failures
@@ -182,7 +203,7 @@ class CiReader:
             number=run.id,
             trust="bot",
             url=run.html_url,
-            title=self._lookup.name(reading, run, self._results[workflow]),
+            title=self.name_of(reading, workflow, run),
             excerpt=one_line(run.display_title),
             state=_state(run),
             facts={"sha": run.head_sha, "attempt": run.run_attempt, "branch": one_line(self.branch)},

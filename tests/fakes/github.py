@@ -17,7 +17,7 @@ from tests.fakes.pulls import read_checks, read_pull, timeline
 from tests.fakes.repo import STATUS, Repo
 from tests.fakes.server import Server
 from tests.fakes.shapes import user
-from tests.fakes.workflow_runs import read_actions, rerun
+from tests.fakes.workflow_runs import compare, log_address, read_actions, rerun
 
 TOKEN = "fake-token-for-tests"
 BOT = "github-actions[bot]"
@@ -198,11 +198,10 @@ class FakeGitHub(Server):
             creates = method == "POST" and not subpath.endswith("/labels")
             status = 201 if creates else 200
             return status, self._write(repo, method, subpath, body, login), {}
-        log = re.fullmatch(r"actions/jobs/(\d+)/logs", subpath)
-        if log and int(log[1]) in repo.logs:
-            return 302, b"", {"Location": repo.logs[int(log[1])]}
-        if jobs := re.fullmatch(r"actions/runs/(\d+)/jobs", subpath):
-            return 200, {"jobs": [shapes.job(repo, int(jobs[1]))]}, {}
+        if log := re.fullmatch(r"actions/jobs/(\d+)/logs", subpath):
+            return 302, b"", {"Location": log_address(repo, int(log[1]))}
+        if compared := re.fullmatch(r"compare/(\w+)\.\.\.(\w+)", subpath):
+            return 200, compare(repo, *compared.groups(), query), {}
         commit = re.fullmatch(r"commits/(\w+)", subpath)
         if commit and commit[1] in repo.commits:
             return 200, shapes.commit(repo, commit[1]), {}

@@ -169,13 +169,24 @@ def _dependabot_alert(alert):
     return _ALERT | alert | parts
 
 
+def _comparison(comparison):
+    def compared(commit):
+        return _commit({"html_url": _URL, "files": []} | commit | {"author": _user(commit.get("author"))})
+
+    base = compared({"sha": _SHA, "commit": {"message": ""}})
+    fields = _urls("permalink diff patch") | {"url": _URL, "base_commit": base, "merge_base_commit": base}
+    fields |= {"status": "ahead", "ahead_by": comparison["total_commits"], "behind_by": 0}
+    return fields | comparison | {"commits": [compared(commit) for commit in comparison["commits"]]}
+
+
 _FILLER_BY_PATH = {
     r"issues(/\d+(/assignees)?)?": _issue,
     r"issues(/\d+)?/comments": _comment,
     r"issues(/\d+)?/events": _event,
     r"issues/\d+/reactions": lambda reaction: {"node_id": "node"} | reaction | {"user": _user(reaction["user"])},
     r"issues/\d+/labels(/.+)?": lambda label: _LABEL | _fields(None, "archived_at archived_by") | label,
-    r"actions/runs/\d+/jobs": _jobs,
+    r"actions/runs/\d+(/attempts/\d+)?/jobs": _jobs,
+    r"compare/.+": _comparison,
     r"actions/workflows": _workflows,
     r"actions/workflows/\d+": _workflow,
     r"commits/\w+": _commit,
@@ -218,12 +229,6 @@ def installation(permissions):
 def error(message):
     """Returns the body of an error reply."""
     return {"message": message, "documentation_url": _URL}
-
-
-def job(repo, run):
-    """Returns a run's one job, which has the run's id. It failed if it has a log."""
-    fields = {"id": run, "run_id": run, "name": "test", "html_url": f"{repo.web}/actions/runs/{run}/job/{run}"}
-    return fields | {"conclusion": "failure" if run in repo.logs else "success"}
 
 
 def file(name, text):

@@ -4,7 +4,7 @@ import re
 from datetime import datetime, timedelta
 
 from tests.fakes.failure import Failure
-from tests.fakes.shapes import workflow_file
+from tests.fakes.shapes import user, workflow_file
 
 
 class WorkflowRuns:
@@ -23,7 +23,11 @@ class WorkflowRuns:
         self.reruns = []
         """The id of each run that the bot has started again."""
         self.logs = {}
-        """The address of the log of a run's one job, by the run's id."""
+        """The address of each job's log, by the job's id."""
+        self.jobs = {}
+        """The jobs of each run and attempt. Without any, a run with a log has one failed job, with the run's id."""
+        self.pushed = []
+        """The commits of the default branch that can be compared, oldest first."""
 
     def ci(self, *conclusions, name="CI", sha=None, run_name=None, minutes=0, **more):
         """Adds a finished workflow run on the default branch for each conclusion, oldest first.
@@ -57,6 +61,32 @@ class WorkflowRuns:
                 }
             )
 
+    def job(self, name="test", conclusion="failure", step="Run the tests", log=""):
+        """Adds a job to the latest attempt of the last run. `log` is the address of its log."""
+        run = self.runs[-1]
+        job = _job(self, run["id"], next(self.hub.ids), name, conclusion)
+        steps = [("Set up job", "success"), (step, conclusion), ("Complete job", "success")]
+        job["steps"] = [
+            {"name": step_name, "number": number, "status": "completed", "conclusion": step_conclusion}
+            for number, (step_name, step_conclusion) in enumerate(steps, start=1)
+        ]
+        self.jobs.setdefault((run["id"], run["run_attempt"]), []).append(job)
+        if log:
+            self.logs[job["id"]] = log
+        return job
+
+    def try_again(self, conclusion):
+        """Lets another attempt of the last run finish."""
+        run = self.runs[-1]
+        run.update(run_attempt=run["run_attempt"] + 1, conclusion=conclusion)
+
+    def push_to_main(self, message, by="writer"):
+        """Adds a commit to the default branch, and returns its hash. With no `by`, its author has no account."""
+        sha = f"{next(self.hub.ids):07x}".ljust(40, "c")
+        commit = {"message": message, "author": {"name": by or "No Account"}}
+        self.pushed.append({"sha": sha, "commit": commit, "author": user(by) if by else None})
+        return sha
+
     def flap(self, name="Nightly", sha="f" * 40):
         """Adds the next scheduled run of a workflow that goes fail, fail, pass on one commit, again and again."""
         earlier = [run for run in self.runs if run["workflow_id"] == sum(name.encode())]
@@ -74,7 +104,7 @@ class WorkflowRuns:
 
 
 def read_actions(repo, subpath, query):
-    """Returns the workflows, one workflow, the runs of one or of all, or one run."""
+    """Returns the workflows, one workflow, the runs of one or of all, one run, or its jobs."""
     if subpath == "actions/runs":
         return _listed_runs(repo, query)
     if subpath == "actions/workflows":
@@ -85,7 +115,36 @@ def read_actions(repo, subpath, query):
         return [run for run in _listed_runs(repo, query) if run["workflow_id"] == int(match[1])]
     if match := re.fullmatch(r"actions/runs/(\d+)", subpath):
         return _find_run(repo, int(match[1]))
+    if match := re.fullmatch(r"actions/runs/(\d+)(?:/attempts/(\d+))?/jobs", subpath):
+        run = _find_run(repo, int(match[1]))
+        return {"jobs": _jobs(repo, run["id"], int(match[2] or run["run_attempt"]))}
     raise Failure(404, "Not Found")
+
+
+def runner_log(output, ending="Process completed with exit code 1."):
+    """Returns a job's log as the runner frames it, with one step that prints `output` and fails."""
+    before = ["##[group]Run actions/checkout@v4", "##[endgroup]", "error: of a step that passed"]
+    header = ["##[group]Run make test", "env:", "  IN_THE_HEADER: error: yes", "##[endgroup]"]
+    after = [f"##[error]{ending}", "Post job cleanup.", "error: while cleaning up"]
+    lines = [*before, *header, *output.removesuffix("\n").split("\n"), *after]
+    return "\ufeff" + "".join(f"2026-03-02T09:00:00.1234567Z {line}\n" for line in lines)
+
+
+def log_address(repo, job_id):
+    """Returns where a job's log is stored. As on the site, one that has expired is a 410."""
+    if job_id not in repo.logs:
+        raise Failure(410, "Server Error")
+    return repo.logs[job_id]
+
+
+def compare(repo, base, head, query):
+    """Returns the first page of the commits after `base`, up to `head`."""
+    hashes = [commit["sha"] for commit in repo.pushed]
+    if base not in hashes or head not in hashes:
+        raise Failure(404, "Not Found")
+    commits = repo.pushed[hashes.index(base) + 1 : hashes.index(head) + 1]
+    address = f"{repo.web}/compare/{base}...{head}"
+    return {"html_url": address, "total_commits": len(commits), "commits": commits[: int(query["per_page"])]}
 
 
 def rerun(repo, run_id):
@@ -98,6 +157,17 @@ def rerun(repo, run_id):
     run.update(run_attempt=run["run_attempt"] + 1, status="queued", conclusion=None)
     repo.reruns.append(run["id"])
     return {}
+
+
+def _jobs(repo, run_id, attempt):
+    if (run_id, attempt) in repo.jobs:
+        return repo.jobs[run_id, attempt]
+    return [_job(repo, run_id, run_id, "test", "failure")] if run_id in repo.logs else []
+
+
+def _job(repo, run_id, job_id, name, conclusion):
+    address = f"{repo.web}/actions/runs/{run_id}/job/{job_id}"
+    return {"id": job_id, "run_id": run_id, "name": name, "conclusion": conclusion, "html_url": address}
 
 
 def _workflow(repo, workflow_id):
