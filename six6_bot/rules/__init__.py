@@ -14,6 +14,7 @@ from six6_bot.rules.distant_link import DistantLink
 from six6_bot.rules.due_reminder import DueReminder
 from six6_bot.rules.fitting_labels import FittingLabels
 from six6_bot.rules.fixed_again import FixedAgain
+from six6_bot.rules.flaky_job import FlakyJob
 from six6_bot.rules.idle_branch import IdleBranch
 from six6_bot.rules.inbox_question import InboxQuestion
 from six6_bot.rules.labelled_issue import LabelledIssue
@@ -45,6 +46,7 @@ T = TypeVar("T")
 RULES: list[Rule[Any]] = [
     # These look at the project in every tick, in this order.
     RedCi(),
+    FlakyJob(),
     SecurityAlert(),
     Revert(),
     Surge(),
