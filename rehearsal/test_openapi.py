@@ -74,6 +74,8 @@ ENDPOINTS = {
     f"GET {REPO}/actions/runs",
     f"GET {REPO}/actions/runs/{{run_id}}",
     f"GET {REPO}/actions/runs/{{run_id}}/jobs",
+    f"GET {REPO}/actions/runs/{{run_id}}/attempts/{{attempt_number}}/jobs",
+    f"GET {REPO}/compare/{{basehead}}",
     f"POST {REPO}/actions/runs/{{run_id}}/rerun-failed-jobs",
     f"GET {REPO}/actions/jobs/{{job_id}}/logs",
     f"GET {REPO}/actions/workflows",
@@ -122,7 +124,10 @@ def play_live_runs(github, folder):
     rule = {"description": "SQL injection", "security_severity_level": "low"}
     alert = {"number": 1, "state": "open", "created_at": github.clock.tick(), "html_url": repo.web, "rule": rule}
     repo.code_alerts.append(alert)
-    repo.ci("success", "failure", "failure", "failure")
+    repo.ci("success", sha=repo.push_to_main("Boil the water"))
+    repo.push_to_main("Pour it", by="")
+    repo.ci("failure", "failure", "failure", sha=repo.push_to_main("Steep for less time"))
+    repo.job()
     bot.run()
     [question] = [issue for issue in repo.bot_issues() if "CI" in issue["title"]]
     repo.order("reject we are replacing it", question["number"])
@@ -136,10 +141,10 @@ def play_investigations(github):
     repo = github.repo("owner/project")
     adapter = GitHub(github.url, TOKEN)
     run = repo.runs[-1]
-    repo.logs[run["id"]] = f"{github.url}/log"
     repo.commits["abc1234"] = {"spout.py": "+drips = False"}
     [job] = adapter.jobs(repo.name, run["id"])
-    assert adapter.job_log(repo.name, job.id)[1] == repo.logs[run["id"]]
+    repo.logs[job.id] = f"{github.url}/log"
+    assert adapter.job_log(repo.name, job.id)[1] == repo.logs[job.id]
     assert adapter.diff(repo.name, "abc1234").patches == repo.commits["abc1234"]
     assert adapter.runs(repo.name, "main", str(run["workflow_id"]), "failure").items
     assert not adapter.workflow(repo.name, str(run["workflow_id"])).is_retired

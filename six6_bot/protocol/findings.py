@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from six6_bot.protocol.base import Record, Time, Versioned
 from six6_bot.protocol.signals import Signal
@@ -87,9 +87,7 @@ class Finding(Record):
     urgent: bool = False
     ask: bool = Field(default=False, description="It is ready to become a question.")
     escalated: bool = Field(default=False, description="It has been handed to autoloop, to become a question.")
-    facts: dict[str, str | int | list[int]] = Field(
-        default={}, description="Details that its rule keeps. Each rule has its own keys."
-    )
+    facts: dict[str, JsonValue] = Field(default={}, description="Details that its rule keeps, under its own keys.")
 
     @property
     def newest(self) -> int:

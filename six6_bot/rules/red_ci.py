@@ -20,34 +20,23 @@ from six6_bot.protocol.decisions import Decision, Option
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.signals import Signal
+from six6_bot.rules.ci_explanation import explain
+from six6_bot.rules.ci_facts import RedCiFacts
 from six6_bot.rules.flapping import is_known_flapping
 from six6_bot.rules.importance import PRESSING, URGENT
 from six6_bot.rules.offers import Offer, track_it
-from six6_bot.rules.rule import NO_LONGER_PRESSING, Facts, FeedbackKind, Rule
+from six6_bot.rules.rule import NO_LONGER_PRESSING, FeedbackKind, Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import BROKEN
+from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import count, listing, sentence
+from six6_bot.text.templates import render
 
 _TOO_OLD_TO_ASK = timedelta(days=14)
 """A workflow that last failed this long before the bot's first run is listed, and not asked about."""
 _LATEST_RUNS_CITED = 4
 _MOST_COMMITS_OF_A_FLAKE = 2
-
-
-class RedCiFacts(Facts):
-    workflows: str
-    """Their names, as a list in words."""
-    branch: str
-    runs: list[int]
-    """The latest failed run of each workflow."""
-    attempts: list[int]
-    """The attempt of each of those runs."""
-    commits: int
-    """On how many commits they have failed."""
-    hangs: bool = False
-    """Whether the latest run of each timed out."""
-    threshold: int = 2
-    """The setting `ci_failures` when it was found."""
+_LONGEST_CAUSE = 120
 
 
 class RedCi(Rule[RedCiFacts]):
@@ -55,6 +44,7 @@ class RedCi(Rule[RedCiFacts]):
     facts_type = RedCiFacts
     section = BROKEN
     feedback_kinds = (FeedbackKind("ci", "red CI", always_asked=True),)
+    question_template = "questions/red_ci"
     offers_investigation = True
     acts_only_while_found = True
     cannot_recur = True
@@ -89,6 +79,8 @@ class RedCi(Rule[RedCiFacts]):
         runs = sorted((run for streak in streaks for run in streak), key=lambda run: (run.at, run.seq))
         first = runs[0]
         last = runs[-1]
+        cited_runs = [first, *runs[1:][-_LATEST_RUNS_CITED:]]
+        explanation, explaining_evidence = explain(given, streaks)
         facts = RedCiFacts(
             workflows=listing(sorted(streak[-1].title for streak in streaks)),
             branch=str(first.facts["branch"]),
@@ -97,9 +89,10 @@ class RedCi(Rule[RedCiFacts]):
             commits=len({commit_of(run) for run in runs}),
             hangs=all(streak[-1].facts.get("timed_out") for streak in streaks),
             threshold=given.settings.rules.ci_failures,
+            runs_cited=len(cited_runs),
+            explanation=explanation,
         )
         where = f"on {facts.branch}{given.in_repo(first.repo)}"
-        cited_runs = [first, *runs[1:][-_LATEST_RUNS_CITED:]]
         return Finding(
             id=self.finding_id(first.id),
             rule=self.name,
@@ -110,7 +103,7 @@ class RedCi(Rule[RedCiFacts]):
             importance=URGENT,
             anchors=[streak[0].id for streak in streaks],
             topics=[streak[0].subject for streak in streaks],
-            evidence=[given.world.cite(run, _describe_failure(given, run)) for run in cited_runs],
+            evidence=[given.world.cite(run, _describe_failure(given, run)) for run in cited_runs] + explaining_evidence,
             since=first.at,
             urgent=True,
             ask=not last.background or given.is_within(last.at, _TOO_OLD_TO_ASK),
@@ -125,8 +118,15 @@ class RedCi(Rule[RedCiFacts]):
         text = f"{names} on {self.facts(finding).branch}{given.in_repo(finding.repo)} is green again"
         return Thought(text, [given.world.cite(run) for run in green_runs], "rules", finding.id)
 
+    def next_step(self, finding: Finding) -> str:
+        """Gives the first failure that was read, and where to look for its cause."""
+        explanation = self.facts(finding).explanation
+        failure = next(iter(explanation.failures), None)
+        cause = shorten(failure.headline, _LONGEST_CAUSE) if failure else ""
+        return " ".join(render("red_ci_line", failure=failure, cause=cause, changes=explanation.changes).split())
+
     def question_detail(self, finding: Finding) -> str:
-        return sentence(finding.summary)
+        return f"{sentence(finding.summary)} {self.next_step(finding)}".strip()
 
     def short_name(self, finding: Finding) -> str:
         return self.facts(finding).workflows
@@ -145,9 +145,8 @@ class RedCi(Rule[RedCiFacts]):
         )
         if finding.repo != access.home or not verb_named("rerun").is_allowed(access):
             return Offer(question, [track, mute])
-        # A failure that has outlived a re-run, or several commits, is not a flake.
-        may_be_flaky = max(facts.attempts) == 1 and facts.commits <= _MOST_COMMITS_OF_A_FLAKE and not facts.hangs
-        return Offer(question, [_rerun_option(finding.repo, facts), track, mute], recommended=1 if may_be_flaky else 2)
+        options = [_rerun_option(finding.repo, facts), track, mute]
+        return Offer(question, options, recommended=1 if _may_be_flaky(facts) else 2)
 
     def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
         if current:
@@ -169,6 +168,14 @@ def _endings(finding: Finding, world: World) -> list[Signal]:
     histories = workflow_histories(world)
     endings = [_ending(histories, topic, finding) for topic in finding.topics]
     return [ending for ending in endings if ending]
+
+
+def _may_be_flaky(facts: RedCiFacts) -> bool:
+    """Says whether a re-run may help. It will not where one was tried, or the same failure outlived a commit."""
+    if facts.hangs or max(facts.attempts) > 1 or facts.commits > _MOST_COMMITS_OF_A_FLAKE:
+        return False
+    failures = facts.explanation.failures
+    return all(failure.has_passed_by_itself or not failure.outlived_a_commit for failure in failures)
 
 
 def _as_flapping(finding: Finding) -> Finding:

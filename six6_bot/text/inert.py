@@ -71,6 +71,11 @@ def paragraphs(text: str) -> str:
     return "\n".join(lines)
 
 
+def code_block(lines: list[str]) -> str:
+    """Returns lines of output as a fenced block that none of them can close."""
+    return "\n".join(["```text", *map(_code_line, lines), "```"])
+
+
 def _code_line(line: str) -> str:
     """Returns a line of a code block with its indent. It cannot close the block."""
     indent = len(line) - len(line.lstrip())

@@ -23,6 +23,7 @@ def _environment() -> SandboxedEnvironment:
     )
     environment.filters.update(
         md=inert.markdown,
+        code_block=inert.code_block,
         line=inert.one_line,
         printable=inert.printable,
         target=inert.link_target,
