@@ -1,13 +1,43 @@
-"""Reading the log of a failed job: which step failed, and which of its lines say why."""
+"""Reading the log of a failed job: which step failed, and which of its lines say why.
+
+`job_logs/` holds what real tools printed for tiny projects, with only the paths rewritten: pytest 9, cargo 1.95,
+Node 20 with npm 11, Jest, tsc, Go and gcc 12. In `second_run/`, the same code had moved down by some lines.
+"""
 
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 
+from six6_bot.text.job_logs.failure import MOST_LINES, Failure, failure_in
 from six6_bot.text.job_logs.steps import ANNOTATION, failed_step_output
 from tests.fakes.workflow_runs import runner_log
 
 EXIT = "Process completed with exit code 1."
+LOGS = Path(__file__).parent / "job_logs"
+CAUSES = {
+    "pytest_assertions": ("test_fahrenheit: assert 212.5 == 212", "KeyError: 'oolong'"),
+    "pytest_import": ("ERROR collecting test_a.py: ModuleNotFoundError: No module named 'thermostat'", "test_b.py"),
+    "pytest_fixture": ("ERROR at setup of test_boil: fixture 'stove' not found", "fixture 'stove'"),
+    "cargo_build": ("error[E0308]: mismatched types", "expected `u32`, found `&str`"),
+    "npm_jest": ("kettle › boils: expect(received).toBe(expected) // Object.is equality", "Received: 99"),
+    "npm_tsc": ("kettle.ts:2:22 - error TS2322: Type 'string' is not assignable to type 'number'.", "TS7006"),
+    "go_build": ('./main.go:3:8: "os" imported and not used', "undefined: pour"),
+    "go_test": ("FAIL: TestBoil/full: kettle_test.go:8: got 99, want 100", "got 99, want 100"),
+    "go_panic": ("panic: runtime error: index out of range [3] with length 1 [recovered, repanicked]", "kettle.go:3"),
+    "gcc_compile": ("main.c:4:13: error: ‘struct kettle’ has no member named ‘litres’", "return k.litres;"),
+    "gcc_link": ("main.c:(.text+0xf): undefined reference to `pour'", "undefined reference"),
+}
+"""For each log, its headline and something else that its lines must show."""
+NOISE = ("connection refused", "fetch failed", "sensor is slow", "warning", "deprecated", "/home/runner", "\x1b")
+
+
+def failure_of(output, ending=EXIT):
+    return failure_in(failed_step_output(runner_log(output, ending)))
+
+
+def real_output(name):
+    return (LOGS / f"{name}.txt").read_text(encoding="utf-8")
 
 
 def printed(log, ended_at=None):
@@ -60,3 +90,47 @@ def test_colours_and_links_go():
 def test_a_secret_goes_before_its_line_is_cut():
     [line] = printed(runner_log("x " * 190 + "ghp_" + "a1B2" * 9))
     assert "a1B2" not in line
+
+
+@pytest.mark.parametrize("name", CAUSES)
+def test_the_cause_is_picked_from_real_output_and_the_noise_is_not(name):
+    headline, detail = CAUSES[name]
+    failure = failure_of(real_output(name))
+    shown = "\n".join(failure.lines)
+    assert failure.headline == headline
+    assert detail in shown
+    assert [noise for noise in NOISE if noise in shown] == []
+    assert len(failure.lines) <= MOST_LINES
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in (LOGS / "second_run").iterdir()))
+def test_two_runs_of_one_failure_share_a_fingerprint(name):
+    first, second = real_output(name), real_output(f"second_run/{name}")
+    assert first != second
+    assert failure_of(first).fingerprint == failure_of(second).fingerprint
+
+
+def test_different_failures_have_different_fingerprints():
+    outputs = [real_output(path.stem) for path in LOGS.glob("*.txt")]
+    outputs.append(real_output("pytest_assertions").replace("oolong", "sencha"))
+    outputs.append(real_output("gcc_link").replace("pour", "boil"))
+    assert len({failure_of(output).fingerprint for output in outputs}) == len(outputs)
+
+
+def test_reports_past_the_first_few_are_counted():
+    failure = failure_of("".join(f"main.c:{line}:1: error: unknown type\n" for line in range(10)))
+    assert (len(failure.lines), failure.left_out) == (4, 6)
+
+
+def test_output_of_an_unknown_form_gives_its_last_lines_and_no_headline():
+    failure = failure_of("".join(f"cup {number}\n" for number in range(20)))
+    assert (failure.headline, failure.lines) == ("", [f"cup {number}" for number in range(12, 20)])
+
+
+def test_a_stopped_step_gives_its_last_lines_whatever_errors_came_before():
+    failure = failure_of(real_output("go_build") + "waiting for the stove", "The operation was canceled.")
+    assert (failure.headline, failure.lines[-2]) == ("", "waiting for the stove")
+
+
+def test_a_silent_step_gives_nothing():
+    assert failure_of("") == Failure([])
