@@ -134,3 +134,10 @@ def test_a_stopped_step_gives_its_last_lines_whatever_errors_came_before():
 
 def test_a_silent_step_gives_nothing():
     assert failure_of("") == Failure([])
+
+
+@pytest.mark.parametrize(("name", "offset"), [("go_panic", "+0xa"), ("gcc_link", "+0xf")])
+def test_an_offset_in_machine_code_is_no_part_of_a_fingerprint(name, offset):
+    output = real_output(name)
+    assert offset in output
+    assert failure_of(output.replace(offset, "+0x2c")).fingerprint == failure_of(output).fingerprint

@@ -4,7 +4,7 @@ import re
 from hashlib import sha256
 
 _FOLDERS = re.compile(r"(?<!\S)\S*[/\\]")
-_VARYING_NUMBER = re.compile(r"\b(?:0x)?[0-9a-f]{7,64}\b|(?<![A-Za-z_\d])\d+")
+_VARYING_NUMBER = re.compile(r"\b(?:0x[0-9a-f]{1,64}|[0-9a-f]{7,64})\b|(?<![A-Za-z_\d])\d+")
 
 
 def fingerprint_of(lines: list[str]) -> str:
