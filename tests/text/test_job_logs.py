@@ -141,3 +141,8 @@ def test_an_offset_in_machine_code_is_no_part_of_a_fingerprint(name, offset):
     output = real_output(name)
     assert offset in output
     assert failure_of(output.replace(offset, "+0x2c")).fingerprint == failure_of(output).fingerprint
+
+
+def test_a_rust_test_that_returns_an_error_is_shown_beside_one_that_panics():
+    lines = failure_of(real_output("cargo_test")).lines
+    assert lines[-3:] == [" right: 100", "---- steeps stdout ----", 'Error: "no such tea"']

@@ -35,6 +35,7 @@ class ReportForm:
 
 _ANY_LINE = re.compile(r"\S")
 _BLANK_LINE = re.compile(r"^$")
+_RUST_TEST_HEADING = re.compile(r"^---- .{1,200} stdout ----$")
 _EXCEPTION_NAME = r"(?:[\w.]{1,80}\.)?(?:[A-Z]\w{0,60})?(?:Error|Exception)(?: \[\w{1,40}\])?(?::|$)"
 
 _PYTEST = ReportForm(
@@ -56,6 +57,14 @@ _RUST_PANIC = ReportForm(
     detail=_ANY_LINE,
     end=re.compile(r"^$|^ {0,8}(?:note: run with|stack backtrace:)"),
     is_heading=True,
+)
+_RUST_TEST_WITHOUT_PANIC = ReportForm(
+    start=_RUST_TEST_HEADING,
+    detail=re.compile(r"^Error: |^note: test did not panic"),
+    end=re.compile(r"^failures:$"),
+    is_heading=True,
+    cause=_ANY_LINE,
+    needs_detail=True,
 )
 _WITH_AN_ARROW = ReportForm(  # As rustc, clippy and ruff write it.
     start=re.compile(r"^(?!warning|note|help)\S"),
@@ -90,9 +99,7 @@ _EXCEPTION = ReportForm(
 )
 _PYTHON_CRASH = ReportForm(start=re.compile(r"Fatal Python error: "), detail=re.compile(r'^ {2}File "[^/]'))
 _CRASH = ReportForm(start=re.compile(rf"(?!Traceback|goroutine)(?:{FATAL_OUTPUT})", re.VERBOSE))
-_RUST_TEST = ReportForm(
-    start=re.compile(r"^---- .{1,200} stdout ----$"), detail=_ANY_LINE, end=_BLANK_LINE, is_heading=True
-)
+_RUST_TEST = ReportForm(start=_RUST_TEST_HEADING, detail=_ANY_LINE, end=_BLANK_LINE, is_heading=True)
 _PERL_TEST = ReportForm(start=re.compile(r"^# {3}Failed test"), detail=re.compile(r"^# {3}"), end=_BLANK_LINE)
 _FAILED_TEST = ReportForm(start=re.compile(r"^ {0,12}(?:FAIL(?:ED)?:? |not ok |[\u00d7\u2716-\u2718] )"))
 
@@ -107,7 +114,19 @@ _ERROR = ReportForm(
 )
 
 FORMS_BY_RANK = (
-    (_PYTEST, _GO_TEST, _GO_PANIC, _RUST_PANIC, _WITH_AN_ARROW, _COMPILER, _CMAKE, _JEST, _MOCHA, _ESLINT),
+    (
+        _PYTEST,
+        _GO_TEST,
+        _GO_PANIC,
+        _RUST_PANIC,
+        _RUST_TEST_WITHOUT_PANIC,
+        _WITH_AN_ARROW,
+        _COMPILER,
+        _CMAKE,
+        _JEST,
+        _MOCHA,
+        _ESLINT,
+    ),
     (_EXCEPTION, _PYTHON_CRASH, _CRASH, _RUST_TEST, _PERL_TEST, _FAILED_TEST),
     (_NPM, _ERROR),
 )
