@@ -11,7 +11,9 @@ MOST_REPORTS = 200
 _LINES_SEARCHED = 1000
 """How far from its first line the details of a report may be."""
 _HEADING_RULE = re.compile(r"^_{1,200} | _{1,200}$")
-_DECORATION = re.compile(r"^(?:-{3,4}|E|npm error|●|\d{1,3}\)) | \([\d.]{1,12}s\)$| stdout ----$|:$")
+_DECORATION = re.compile(
+    r"^(?:-{3,4}|E|npm error|●|\d{1,3}\)) | \([\d.]{1,12}s\)$| stdout ----$|:$|(?<=') \(\d{1,9}\)(?= panicked)"
+)
 _GO_TEST_RUNS = re.compile(r"=== (?:RUN|CONT|NAME) {1,9}(\S+)")
 _GO_TEST_FAILED = re.compile(r" {0,20}--- FAIL: (\S+)")
 _NUMBERED_CODE = re.compile(r" {0,9}\d{1,6} \| ")
