@@ -12,7 +12,8 @@ _LINES_SEARCHED = 1000
 """How far from its first line the details of a report may be."""
 _HEADING_RULE = re.compile(r"^_{1,200} | _{1,200}$")
 _DECORATION = re.compile(
-    r"^(?:-{3,4}|E|npm error|●|\d{1,3}\)) | \([\d.]{1,12}s\)$| stdout ----$|:$|(?<=') \(\d{1,9}\)(?= panicked)"
+    r"^(?:-{3,4}|E|npm error|not ok \d{1,6} -|●|\d{1,3}\)) "
+    r"| \([\d.]{1,12}s\)$| stdout ----$|:$|(?<=') \(\d{1,9}\)(?= panicked)"
 )
 _GO_TEST_RUNS = re.compile(r"=== (?:RUN|CONT|NAME) {1,9}(\S+)")
 _GO_TEST_FAILED = re.compile(r" {0,20}--- FAIL: (\S+)")

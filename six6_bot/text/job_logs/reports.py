@@ -91,6 +91,14 @@ _MOCHA = ReportForm(
     is_heading=True,
     cause=re.compile(rf"^ {{1,9}}{_EXCEPTION_NAME}"),
 )
+_NODE_TEST = ReportForm(  # As `node --test` writes it without a terminal. The message is between `error` and `code`.
+    start=re.compile(r"^ {0,40}not ok \d{1,6} - (?!.{0,300} # TODO)"),
+    next_line=re.compile(r"^ {2,42}---$"),
+    detail=re.compile(r"^ {2,60}(?!type: |location: |error: \|-$)\S"),
+    end=re.compile(r"^ {2,42}(?:code: '|stack: |exitCode: |\.\.\.$|failureType: 'subtestsFailed')"),
+    is_heading=True,
+    needs_detail=True,
+)
 _ESLINT = ReportForm(start=re.compile(r"^ {2,6}\d{1,6}:\d{1,4} {2,6}error {2}"), place=re.compile(r"^\S"))
 
 _EXCEPTION = ReportForm(
@@ -125,6 +133,7 @@ FORMS_BY_RANK = (
         _CMAKE,
         _JEST,
         _MOCHA,
+        _NODE_TEST,
         _ESLINT,
     ),
     (_EXCEPTION, _PYTHON_CRASH, _CRASH, _RUST_TEST, _PERL_TEST, _FAILED_TEST),
