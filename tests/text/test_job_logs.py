@@ -29,6 +29,7 @@ CAUSES = {
     "gcc_link": ("main.c:(.text+0xf): undefined reference to `pour'", "undefined reference"),
     "cargo_test": ("thread 'boils' panicked at src/lib.rs:3:57: assertion `left == right` failed", "left: 99"),
     "npm_node_test": ("boils: Expected values to be strictly equal", "99 !== 100"),
+    "npm_missing_script": ('Missing script: "lint"', "Did you mean"),
 }
 """For each log, its headline and something else that its lines must show."""
 NOISE = ("connection refused", "fetch failed", "sensor is slow", "warning", "deprecated", "/home/runner", "\x1b")

@@ -111,12 +111,9 @@ _RUST_TEST = ReportForm(start=_RUST_TEST_HEADING, detail=_ANY_LINE, end=_BLANK_L
 _PERL_TEST = ReportForm(start=re.compile(r"^# {3}Failed test"), detail=re.compile(r"^# {3}"), end=_BLANK_LINE)
 _FAILED_TEST = ReportForm(start=re.compile(r"^ {0,12}(?:FAIL(?:ED)?:? |not ok |[\u00d7\u2716-\u2718] )"))
 
-_NPM = ReportForm(
-    start=re.compile(r"^npm (?:error|ERR!)"),
-    detail=re.compile(r"^npm (?:error|ERR!)"),
-    is_heading=True,
-    repeats_start=True,
-)
+_NPM_LINE = re.compile(r"^npm (?:error|ERR!)")
+_NPM_WITH_A_CODE = ReportForm(start=re.compile(r"^npm (?:error|ERR!) code "), detail=_NPM_LINE, is_heading=True)
+_NPM = ReportForm(start=_NPM_LINE, detail=_NPM_LINE, repeats_start=True)
 _ERROR = ReportForm(
     start=re.compile(r"(?i:(?:^|: | \[|^\[)(?:error|fatal)[:\]])|^E: |^error\[|: command not found$"),
 )
@@ -137,7 +134,7 @@ FORMS_BY_RANK = (
         _ESLINT,
     ),
     (_EXCEPTION, _PYTHON_CRASH, _CRASH, _RUST_TEST, _PERL_TEST, _FAILED_TEST),
-    (_NPM, _ERROR),
+    (_NPM_WITH_A_CODE, _NPM, _ERROR),
 )
 """A rank is used only if none before it finds anything, since tests that pass print errors too."""
 
