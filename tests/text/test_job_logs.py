@@ -149,3 +149,8 @@ def test_an_offset_in_machine_code_is_no_part_of_a_fingerprint(name, offset):
 def test_a_rust_test_that_returns_an_error_is_shown_beside_one_that_panics():
     lines = failure_of(real_output("cargo_test")).lines
     assert lines[-3:] == [" right: 100", "---- steeps stdout ----", 'Error: "no such tea"']
+
+
+def test_a_node_test_file_that_cannot_load_shows_its_exception():
+    output = "# Error: Cannot find module './db'\n# Subtest: a.test.js\nnot ok 1 - a.test.js\n  ---\n  exitCode: 1\n"
+    assert "Cannot find module './db'" in failure_of(output).headline

@@ -105,6 +105,7 @@ _EXCEPTION = ReportForm(
     start=re.compile(rf"^(?:E {{3}})?(?!Error){_EXCEPTION_NAME}"),
     place=re.compile(r'^(?:E {3})? {2}File ".{1,300}", line \d'),
 )
+_EXCEPTION_IN_NODE_TEST_FILE = ReportForm(start=re.compile(rf"^# {_EXCEPTION_NAME}"))
 _PYTHON_CRASH = ReportForm(start=re.compile(r"Fatal Python error: "), detail=re.compile(r'^ {2}File "[^/]'))
 _CRASH = ReportForm(start=re.compile(rf"(?!Traceback|goroutine)(?:{FATAL_OUTPUT})", re.VERBOSE))
 _RUST_TEST = ReportForm(start=_RUST_TEST_HEADING, detail=_ANY_LINE, end=_BLANK_LINE, is_heading=True)
@@ -133,7 +134,7 @@ FORMS_BY_RANK = (
         _NODE_TEST,
         _ESLINT,
     ),
-    (_EXCEPTION, _PYTHON_CRASH, _CRASH, _RUST_TEST, _PERL_TEST, _FAILED_TEST),
+    (_EXCEPTION, _EXCEPTION_IN_NODE_TEST_FILE, _PYTHON_CRASH, _CRASH, _RUST_TEST, _PERL_TEST, _FAILED_TEST),
     (_NPM_WITH_A_CODE, _NPM, _ERROR),
 )
 """A rank is used only if none before it finds anything, since tests that pass print errors too."""
