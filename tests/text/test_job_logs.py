@@ -154,3 +154,8 @@ def test_a_rust_test_that_returns_an_error_is_shown_beside_one_that_panics():
 def test_a_node_test_file_that_cannot_load_shows_its_exception():
     output = "# Error: Cannot find module './db'\n# Subtest: a.test.js\nnot ok 1 - a.test.js\n  ---\n  exitCode: 1\n"
     assert "Cannot find module './db'" in failure_of(output).headline
+
+
+def test_a_go_test_that_only_prints_the_word_panic_is_not_the_failure():
+    output = "panic: recovered\n--- PASS: TestA (0.00s)\n--- FAIL: TestB (0.00s)\n    b_test.go:3: got 7\n"
+    assert failure_of(output).headline == "FAIL: TestB: b_test.go:3: got 7"

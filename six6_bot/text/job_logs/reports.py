@@ -49,6 +49,7 @@ _PYTEST = ReportForm(
 _GO_TEST = ReportForm(start=re.compile(r"^ {0,20}--- FAIL: "), is_heading=True, cause=re.compile(r"\.go:\d{1,6}: "))
 _GO_PANIC = ReportForm(
     start=re.compile(r"^panic: |^fatal error: (?:all goroutines|concurrent map)"),
+    next_line=re.compile(r"^$|^\[signal |^fatal error: |^ {4}(?!\S{1,200}\.go:\d{1,6}: )"),
     detail=re.compile(r"^ {4}[^/ ]\S{0,200}\.go:\d|^ {8}Test"),
     end=re.compile(r"^FAIL|^exit status"),
 )
