@@ -159,3 +159,8 @@ def test_a_node_test_file_that_cannot_load_shows_its_exception():
 def test_a_go_test_that_only_prints_the_word_panic_is_not_the_failure():
     output = "panic: recovered\n--- PASS: TestA (0.00s)\n--- FAIL: TestB (0.00s)\n    b_test.go:3: got 7\n"
     assert failure_of(output).headline == "FAIL: TestB: b_test.go:3: got 7"
+
+
+def test_a_fault_in_a_makefile_is_a_headline():
+    fault = "make: *** No rule to make target 'spout.o', needed by 'app'.  Stop."
+    assert "No rule to make target 'spout.o'" in failure_of(f"gcc -c main.c\n{fault}").headline

@@ -116,6 +116,7 @@ _FAILED_TEST = ReportForm(start=re.compile(r"^ {0,12}(?:FAIL(?:ED)?:? |not ok |[
 _NPM_LINE = re.compile(r"^npm (?:error|ERR!)")
 _NPM_WITH_A_CODE = ReportForm(start=re.compile(r"^npm (?:error|ERR!) code "), detail=_NPM_LINE, is_heading=True)
 _NPM = ReportForm(start=_NPM_LINE, detail=_NPM_LINE, repeats_start=True)
+_MAKE = ReportForm(start=re.compile(r": \*{3} .{1,300}\. {2}Stop\.$"))
 _ERROR = ReportForm(
     start=re.compile(r"(?i:(?:^|: | \[|^\[)(?:error|fatal)[:\]])|^E: |^error\[|: command not found$"),
 )
@@ -136,7 +137,7 @@ FORMS_BY_RANK = (
         _ESLINT,
     ),
     (_EXCEPTION, _EXCEPTION_IN_NODE_TEST_FILE, _PYTHON_CRASH, _CRASH, _RUST_TEST, _PERL_TEST, _FAILED_TEST),
-    (_NPM_WITH_A_CODE, _NPM, _ERROR),
+    (_NPM_WITH_A_CODE, _NPM, _MAKE, _ERROR),
 )
 """A rank is used only if none before it finds anything, since tests that pass print errors too."""
 
