@@ -99,9 +99,11 @@ class _Merge:
             old_value = _value(old.get(key))
             new_value = _value(new.get(key))
             edited_value = _value(edited.get(key))
-            if new_value in (old_value, edited_value):
+            if new_value == old_value == edited_value:
+                self._update_comments(old[key], new[key], edited[key])
+            elif new_value in (old_value, edited_value):
                 continue
-            if key not in old and key not in edited:
+            elif key not in old and key not in edited:
                 self._add(key, new, edited)
             elif self._merges_inside((*place, key), old.get(key), new.get(key), edited.get(key)):
                 continue
@@ -111,6 +113,11 @@ class _Merge:
                 self._remove(edited[key])
             else:
                 self._skip((*place, key), new.get(key))
+
+    def _update_comments(self, old: _Entry, new: _Entry, edited: _Entry) -> None:
+        """Gives an entry whose value stays its new comments, unless the owner has touched it."""
+        if edited.text_at(0) == old.text_at(0) != new.text_at(0):
+            self._replace(edited, new)
 
     def _merges_inside(self, place: Place, old: _Entry | None, new: _Entry | None, edited: _Entry | None) -> bool:
         """Merges three values part by part, and says whether their form allowed that."""

@@ -62,7 +62,7 @@ def test_an_untouched_workflow_becomes_what_a_new_install_gets(mind):
     ("original", "owners"),
     [
         ('"17 * * * *"', '"5 */4 * * *" # to save minutes'),
-        ("pull-requests: write # read pull requests, and answer commands on them", "pull-requests: read"),
+        ("issues: write # ask, and act on answers", "issues: read"),
         ("      - id: six6\n", "      - run: make notes\n\n      # Ours.\n      - id: six6\n"),
         ("3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1", "v8"),
         ("    timeout-minutes: 12\n", ""),
@@ -73,6 +73,12 @@ def test_the_owners_change_is_kept(mind, original, owners):
     text, out = updated(mind, RELEASED.replace(original, owners))
     assert text == CURRENT.replace(original, owners)
     assert "You have changed" not in out
+
+
+def test_the_owners_comment_stays_where_ours_has_changed(mind):
+    permission = r"contents: write #.*"
+    text, _ = updated(mind, re.sub(permission, "contents: write # agreed with security", RELEASED))
+    assert text == re.sub(permission, "contents: write # agreed with security", CURRENT)
 
 
 def test_a_permission_that_was_added_by_hand_is_not_added_twice(mind):
