@@ -1,11 +1,13 @@
 """Notes when the last run on this machine was, and whether it failed.
 
 An idle run leaves the state as it is, and a failed one cannot write to it. So the note is in the cache.
+The run's time is the file's modification time, so that an idle run changes the content of no file.
 """
 
+import json
+import os
 from contextlib import suppress
-
-from pydantic import ValidationError
+from datetime import UTC, datetime
 
 from six6_bot.protocol.base import Record, Time
 from six6_bot.store.disk import CACHE, Store, encode, write_atomically
@@ -23,13 +25,17 @@ class LastRun(Record):
 
 def note_run(store: Store, run: LastRun) -> None:
     """Replaces the note. Failing to do so fails no run."""
+    path = store.root / _FILE
     with suppress(OSError):
-        write_atomically(store.root / _FILE, encode(run.as_line()), durable=False)
+        write_atomically(path, encode(run.model_dump_json(exclude={"at"})), durable=False)
+        os.utime(path, (run.at.timestamp(), run.at.timestamp()))
 
 
 def noted_run(store: Store) -> LastRun | None:
     """Returns the noted run, or None if there is no readable note."""
+    path = store.root / _FILE
     try:
-        return LastRun.model_validate_json((store.root / _FILE).read_bytes())
-    except (OSError, ValidationError):
+        at = datetime.fromtimestamp(path.stat().st_mtime, UTC)
+        return LastRun.model_validate({**json.loads(path.read_bytes()), "at": at})
+    except (OSError, TypeError, ValueError):
         return None

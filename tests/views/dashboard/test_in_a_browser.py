@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
+from six6_bot.store.disk import Store
+from six6_bot.store.last_run import LastRun, note_run
 from tests.fakes.deployment import records, six6
 from tests.views.dashboard.reading import Page, paste
 
@@ -64,7 +66,7 @@ def make_hostile(mind):
     findings = mind / "data/findings.json"
     findings.write_text(json.dumps(with_hostile_text(json.loads(findings.read_text()))))
     (mind / "memory/2026-03-01.md").write_text(f"- {HOSTILE}\n")
-    (mind / ".cache/last-run.json").write_text(json.dumps({"at": NOW.isoformat(), "error": HOSTILE}))
+    note_run(Store(mind), LastRun(at=NOW, error=HOSTILE))
 
 
 @pytest.fixture(scope="module")
