@@ -42,7 +42,10 @@ def queue_write(mind, **action):
 
 
 def test_these_tests_cover_every_verb():
-    assert {verb.name for verb in VERBS} == {*CHANGES, "rerun", "comment_on_commit"}
+    # Their tests need a whole bot: see test_pull_requests_for_docs.py and test_handing_over.py.
+    tested_end_to_end = {"open_pull", "start_workflow"}
+    only_on_github = {"rerun", "comment_on_commit", "request_review"}
+    assert {verb.name for verb in VERBS} == {*CHANGES, *only_on_github, *tested_end_to_end}
 
 
 def test_each_verb_on_github(github, repo, clock):
@@ -55,6 +58,8 @@ def test_each_verb_on_github(github, repo, clock):
     assert_found_only_afterwards(tracker, rerun, clock.now)
     on_commit = Action(verb="comment_on_commit", repo=repo.name, commit="c0ffee" * 6, body=marker(WRITE_ID))
     assert_found_only_afterwards(tracker, on_commit, clock.now)
+    review = Action(verb="request_review", repo=repo.name, number=repo.open_pull("Mend the lid"), assignees=["writer"])
+    assert_found_only_afterwards(tracker, review, clock.now)
 
 
 def test_each_verb_in_the_local_tracker(tmp_path, clock):

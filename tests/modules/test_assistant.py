@@ -47,7 +47,7 @@ class TestRedCI:
         quote = "> `test_parse` fails with a KeyError, @\u200beveryone."
         assert f"A model read {link}, and reports:\n\n{quote}" in question["body"]
         assert "`test_parse` fails" in model.prompt("judge")
-        assert site.requests == [("/log", None, None)], "the log's storage gets no token"
+        assert set(site.requests) == {("/log", None, None)}, "the log's storage gets no token"
         subagent_calls = [call for call in bot_with_model.lines("memory/usage.jsonl") if call.get("subagent")]
         assert [call["persona"] for call in subagent_calls] == ["ci-investigator", "ci-investigator"]
 

@@ -173,7 +173,7 @@ class TestJudge:
         clock.advance(days=3)
         local_bot_with_model.run()
         assert "A model's view: It blocks releases." in local_bot_with_model.read("tracker/1.md")
-        assert "it was seen** (recommended)" in local_bot_with_model.read("tracker/1.md")
+        assert "2. **Ask the reporter for what is missing** (recommended)" in local_bot_with_model.read("tracker/1.md")
 
     def test_what_it_dismisses_stays_in_the_brief(self, local_bot_with_model, repo, model, clock):
         self.script_judge(model, "dismiss")
@@ -237,7 +237,7 @@ class TestModelFindings:
         assert not local_bot_with_model.read("tracker/1.md")
 
 
-def test_tracking_a_watched_projects_recurring_trouble_assigns_whoever_answers(bot, github, repo):
+def test_a_watched_projects_known_issue_notice_is_not_opened_at_home(bot, github, repo):
     watched = github.repo("other/watched")
     bot.settings("watch: [other/watched]")
     bot.run()
@@ -252,4 +252,7 @@ def test_tracking_a_watched_projects_recurring_trouble_assigns_whoever_answers(b
     repo.comment(bot.decision()["issue_number"], "1", by="writer")
     bot.run()
 
-    assert [person["login"] for person in repo.bot_issues()[-1]["assignees"]] == ["writer"]
+    [question] = repo.bot_issues()
+    assert question["state"] == "closed"
+    assert "/other/watched/issues/new?title=Known+issue" in question["body"]
+    assert watched.bot_issues() == []
