@@ -5,8 +5,8 @@ from functools import cached_property
 
 from six6_bot.adapters.github_client import GitHubClient
 from six6_bot.protocol.errors import Forbidden, Gone, Invalid
-from six6_bot.protocol.forge import MEMBER_ASSOCIATIONS, EventIssue, Issue, Post, User
-from six6_bot.protocol.outbox import marker_in
+from six6_bot.protocol.forge import EventIssue, Issue, Post, User
+from six6_bot.protocol.outbox import is_by_some_six6, marker_in
 from six6_bot.protocol.own_posts import OwnPosts
 from six6_bot.protocol.proof import is_proof
 
@@ -37,7 +37,7 @@ class Identity:
     def is_own(self, repo: str, post: Post | EventIssue) -> bool:
         if repo == self._posts.repo:
             return self.wrote(post)
-        return marker_in(post.body) is not None and _could_be_a_bots(post)
+        return is_by_some_six6(post)
 
     def wrote(self, post: Post | EventIssue) -> bool:
         """Says whether this post in the home repository is the bot's."""
@@ -99,12 +99,6 @@ class Identity:
             if marker_in(issue.body) and issue.user.login != User().login:
                 return issue.user.login
         return ""
-
-
-def _could_be_a_bots(post: Post | EventIssue) -> bool:
-    """Judges a marked post where the bot never writes. It may be another six6's, and is then not worth reading."""
-    is_by_member = isinstance(post, Post) and post.author_association in MEMBER_ASSOCIATIONS
-    return post.user.is_bot or is_by_member
 
 
 def _place(url: str) -> str:

@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import Field
 
 from six6_bot.protocol.base import Record, Time, Versioned
-from six6_bot.protocol.forge import Comment, Issue
+from six6_bot.protocol.forge import MEMBER_ASSOCIATIONS, Comment, EventIssue, Issue, Post
 
 NEEDS_DECISION = "needs-decision"
 """The label of an open question."""
@@ -26,6 +26,12 @@ def marker_in(body: str) -> str | None:
     """Returns the write's id from a post's marker. A marker must have a line of its own, so a quoted one is none."""
     match = re.search(r"(?m)^<!-- six6:([0-9a-f]{16}) -->\s*$", body)
     return match[1] if match else None
+
+
+def is_by_some_six6(post: Post | EventIssue) -> bool:
+    """Judges a post where this bot has no record of its own. Another six6's posts are not worth reading."""
+    is_by_member = isinstance(post, Post) and post.author_association in MEMBER_ASSOCIATIONS
+    return marker_in(post.body) is not None and (post.user.is_bot or is_by_member)
 
 
 class FileEdit(Record):

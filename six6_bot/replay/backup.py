@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from six6_bot.protocol.base import describe_errors, time_of
 from six6_bot.protocol.errors import Notice, UsageError
 from six6_bot.protocol.forge import Milestone, Release
+from six6_bot.protocol.outbox import is_by_some_six6
 from six6_bot.protocol.signals import Signal, item_subject
 from six6_bot.replay.backup_question import QUESTIONS_FOLDER, question_signals
 from six6_bot.replay.backup_thread import BackupThread, main_record
@@ -81,6 +82,8 @@ class BackupHistory:
         if subfolder == QUESTIONS_FOLDER:
             return question_signals(self.repo, data)
         thread = BackupThread.of(self.repo, data, is_pull=subfolder == "pulls")
+        if is_by_some_six6(thread.item):
+            return []
         self._undated_labels[item_subject(self.repo, thread.item.number)] = thread.undated_labels()
         return thread.signals()
 

@@ -46,6 +46,19 @@ def test_a_pull_request_is_listed_only_while_it_was_the_maintainers_turn(
     assert not github.writes
 
 
+def test_the_issues_of_a_deployed_bot_are_not_read_as_reports(replay, tmp_path, bot, repo, clock):
+    repo.open("Segfault when the lid opens")
+    clock.advance(days=3)
+    bot.run()
+    assert repo.bot_issues()
+    clock.advance(days=3)
+    replay()
+    signals = "".join(path.read_text() for path in (tmp_path / "out/data").glob("signals/*/*"))
+    assert "Segfault when the lid opens" in signals
+    assert "Who takes" not in signals
+    assert "six6 status" not in signals
+
+
 def test_an_old_open_thread_comes_with_its_past(replay, repo, clock):
     repo.open("The lid squeaks")
     repo.comment(repo.open("The spout drips"), "That is by design.")
