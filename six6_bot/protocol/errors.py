@@ -113,6 +113,12 @@ class OutOfTime(NoCall):
     """The model was not asked, because the deadline is too near."""
 
 
+def how_to_install(extra: str) -> str:
+    """Returns the remedy for a missing extra, for both ways of installing."""
+    as_a_tool = f'uv tool install "six6-bot[{extra}] @ git+URL"'
+    return f"In a clone of six6-bot, run: pip install '.[{extra}]'. Or, with that clone's URL: {as_a_tool}"
+
+
 def needs_extra(what: str) -> Six6Error:
     """Returns the error for a feature whose optional packages are not installed."""
-    return Six6Error(f"{what} needs the extra `senses`", "In a clone of six6-bot, run: pip install '.[senses]'")
+    return Six6Error(f"{what} needs the extra `senses`", how_to_install("senses"))

@@ -8,7 +8,7 @@ from six6_bot.cli.environment import Environment
 from six6_bot.cli.mcp_service import McpService
 from six6_bot.cli.options import BaseDir, Live
 from six6_bot.cli.wiring import Wiring
-from six6_bot.protocol.errors import UsageError
+from six6_bot.protocol.errors import UsageError, how_to_install
 
 
 def mcp(
@@ -21,6 +21,5 @@ def mcp(
     try:
         from six6_bot.cli.mcp_server import make_server
     except ImportError:
-        remedy = "In a clone of six6-bot, run: pip install '.[mcp]'"
-        raise UsageError("`six6 mcp` needs the extra `mcp`", remedy) from None
+        raise UsageError("`six6 mcp` needs the extra `mcp`", how_to_install("mcp")) from None
     make_server(McpService(base_dir, live, agent)).run()
