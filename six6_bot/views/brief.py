@@ -17,7 +17,7 @@ from six6_bot.rules.sections import BriefClock, SectionKind
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FINDINGS, HEALTH
 from six6_bot.text.inert import printable
-from six6_bot.text.phrases import count, count_in_words, day, listing
+from six6_bot.text.phrases import count_in_words, day, listing
 from six6_bot.text.templates import render
 from six6_bot.views.brief_entries import Entry
 from six6_bot.views.brief_lines import BriefLine, LineWriter
@@ -322,8 +322,9 @@ def _pause_and_mutes(decisions: list[Decision], clock: BriefClock) -> list[str]:
 def what_it_learned(feedback: FeedbackWeights) -> list[str]:
     """Returns sentences on how its Issues were received, and on what it now asks less about."""
     sentences = []
-    if outcomes := feedback.latest_outcomes():
-        sentences.append(f"You took up {outcomes.count('accepted')} of its last {count(len(outcomes), 'Issue')}.")
+    outcomes = feedback.latest_outcomes()
+    if len(outcomes) > 1:
+        sentences.append(f"You took up {outcomes.count('accepted')} of its last {len(outcomes)} Issues.")
     if quieter := feedback.quieter_kinds():
         sentences.append(f"It asks less about {listing(kind.description for kind in quieter)}.")
     return sentences
