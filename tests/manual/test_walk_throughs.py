@@ -1,11 +1,14 @@
 """What the manual shows as the bot's words is what the bot says, when a reader does as the page tells them."""
 
 import re
+import runpy
 import shlex
 
 import yaml
 
 from docs.generate import DOCS
+from six6_bot.rules import RULES
+from tests.fakes.deployment import six6
 
 
 def blocks(page, language):
@@ -65,6 +68,18 @@ def test_one_persons_notes(mind, clock):
     clock.advance(days=2)
     [shown] = blocks("notes.md", "text")
     assert_says(mind.run().out, shown)
+
+
+def test_the_sample_rule_puts_a_line_in_the_demos_brief(tmp_path, clock):
+    sample = tmp_path / "unowned.py"
+    sample.write_text(blocks("../CONTRIBUTING.md", "python")[0])
+    runpy.run_path(str(DOCS.parent / "examples/demo.py"))["write_history"](tmp_path / "history", clock.now)
+    RULES.append(runpy.run_path(str(sample))["Unowned"]())
+    try:
+        result = six6(tmp_path, {"SIX6_NOW": clock.stamp()}, "replay", "history", "--step", "6h", "--base-dir", "out")
+    finally:
+        RULES.pop()
+    assert "#1 Support Fahrenheit in the status line has no owner" in result.out
 
 
 def test_the_coding_agents_workflow_declares_the_inputs_that_it_is_started_with(bot, repo):

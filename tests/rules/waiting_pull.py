@@ -1,4 +1,4 @@
-"""The sample rule of CONTRIBUTING.md: an outsider's pull request has waited 14 days for a maintainer."""
+"""A sample rule with a question: an outsider's pull request has waited 14 days for a maintainer."""
 
 from collections.abc import Iterator
 from datetime import timedelta
