@@ -281,8 +281,8 @@ class Budget(Section):
 class Status(Section):
     """Whether the brief is kept in an Issue, and whether it is also posted there each week."""
 
-    issue: bool = Field(default=True, description="With `attention.issues_per_week` at 0, it must be written out.")
-    weekly: bool | None = Field(default=None, description="If not set: on, unless the state began in format 1.")
+    issue: bool = Field(default=True, description="With `attention.issues_per_week` at 0, it is off unless you set it.")
+    weekly: bool | None = Field(default=None, description="If not set: on, unless you started on 0.1.")
 
 
 class Fleet(Section):
