@@ -145,6 +145,7 @@ def play_investigations(github):
     [job] = adapter.jobs(repo.name, run["id"])
     repo.logs[job.id] = f"{github.url}/log"
     assert adapter.job_log(repo.name, job.id)[1] == repo.logs[job.id]
+    assert adapter.ci.compare(repo.name, repo.pushed[0]["sha"], run["head_sha"], most=8).total_commits == 2
     assert adapter.diff(repo.name, "abc1234").patches == repo.commits["abc1234"]
     assert adapter.runs(repo.name, "main", str(run["workflow_id"]), "failure").items
     assert not adapter.workflow(repo.name, str(run["workflow_id"])).is_retired
