@@ -103,10 +103,11 @@ class Triage(Rule[TriageFacts]):
             is_ours = issue.opened.repo == given.writable and not issue.opened.background
             if not is_ours or issue.is_handled or f"{issue.subject}:triage" in listed:
                 continue
+            if severity_of(issue):
+                continue  # It gets a question of its own, and is not to be settled in passing.
             original = given.world.look_alike(issue)
             labels = [label for label in missing_labels(issue) if label not in unwanted]
-            # A severe report is not closed in passing. It has a question of its own.
-            if original and _DUPLICATE not in unwanted and not severity_of(issue):
+            if original and _DUPLICATE not in unwanted:
                 lines.append(_Line(issue, [_DUPLICATE], original))
             elif labels:
                 lines.append(_Line(issue, labels))

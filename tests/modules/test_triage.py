@@ -111,6 +111,15 @@ def test_it_counts_against_the_attention_budget(taught_bot, repo):
     assert len(repo.bot_issues()) == 1
 
 
+def test_a_severe_report_is_left_to_its_own_question(taught_bot, repo):
+    severe = repo.open("Segfault: dim screen flickers on the jasmine menu at night")
+    open_reports(repo, 5)
+    taught_bot.run()
+    [question] = repo.bot_issues()
+    assert question["title"].startswith("Triage 5 issues")
+    assert f"#{severe}" not in question["body"]
+
+
 def test_a_label_that_was_left_out_twice_is_not_proposed_again(taught_bot, repo, clock):
     open_reports(repo, 5)
     taught_bot.run()
