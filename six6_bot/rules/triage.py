@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
+from itertools import takewhile
 
 from six6_bot.project.item import TrackerItem
 from six6_bot.project.severity import severity_of
@@ -26,6 +27,7 @@ from six6_bot.text.phrases import count, listing
 _FEWEST = 5
 _MOST = 10
 _PAUSE = timedelta(days=7)
+_MOST_DOUBLINGS = 4
 _ANSWERS_COUNT_FOR = timedelta(days=90)
 _REFUSALS_THAT_DROP_IT = 2
 _LONGEST_TITLE = 80
@@ -67,7 +69,8 @@ class Triage(Rule[TriageFacts]):
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
         asked = [each for each in given.decisions if each.finding.rule == self.name and each.issue_number]
-        if any(each.settled_at is None or given.is_within(each.settled_at, _PAUSE) for each in asked):
+        pause = _pause_after(asked)
+        if any(each.settled_at is None or given.is_within(each.settled_at, pause) for each in asked):
             return
         lines = self._waiting(given, asked)[:_MOST]
         if len(lines) < _FEWEST:
@@ -139,6 +142,14 @@ class Triage(Rule[TriageFacts]):
             return "" if current and current.ask else NO_LONGER_PRESSING
         issues = cited_items(decision.finding, world)[: len(decision.options)]
         return "Maintainers have dealt with all of these" if all(issue.is_handled for issue in issues) else ""
+
+
+def _pause_after(asked: list[Decision]) -> timedelta:
+    """Returns the time between two lists. It doubles from the second list in a row that nobody has answered."""
+    newest_first = sorted(asked, key=lambda decision: decision.raised_at, reverse=True)
+    ignored = list(takewhile(lambda decision: decision.status == "expired", newest_first))
+    doublings = min(len(ignored[1:]), _MOST_DOUBLINGS)
+    return timedelta(days=_PAUSE.days * 2**doublings)
 
 
 def _labelling(issue: Evidence, labels: list[str]) -> Option:

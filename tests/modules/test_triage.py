@@ -120,6 +120,16 @@ def test_a_severe_report_is_left_to_its_own_question(taught_bot, repo):
     assert f"#{severe}" not in question["body"]
 
 
+def test_lists_that_nobody_answers_come_less_often(taught_bot, repo, clock):
+    lists_so_far = []
+    for _ in range(6):
+        open_reports(repo, 5)
+        taught_bot.run()
+        lists_so_far.append(len(repo.bot_issues()))
+        clock.advance(days=8)
+    assert lists_so_far == [1, 1, 2, 2, 2, 3]
+
+
 def test_a_label_that_was_left_out_twice_is_not_proposed_again(taught_bot, repo, clock):
     open_reports(repo, 5)
     taught_bot.run()
