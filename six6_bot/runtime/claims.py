@@ -39,6 +39,8 @@ class _Candidates:
     context: Context
     findings: dict[str, Finding]
     """What each question and each idea is about, by the id of its decision or seed."""
+    checklists: set[str]
+    """The ids of the decisions that are routine lists."""
     is_paused: bool
     failed_jobs: set[str]
     repos_with_backlog: set[str]
@@ -50,7 +52,8 @@ class _Candidates:
         findings |= {finding.id: finding for finding in FINDINGS.view(context.store).open if finding.id in findings}
         findings |= {seed.id: seed.as_finding(context.now) for seed in SEEDS.view(context.store)}
         is_paused = pause_in_force(decisions, context.now) is not None
-        return cls(context, findings, is_paused, failed_jobs, context.repos_with_backlog())
+        checklists = {decision.id for decision in decisions if decision.is_checklist}
+        return cls(context, findings, checklists, is_paused, failed_jobs, context.repos_with_backlog())
 
     def order(self, write: Write) -> tuple[_Priority, float, tuple[int, int]]:
         """Sorts by priority, and among equals the kind that maintainers have welcomed first.
@@ -64,6 +67,13 @@ class _Candidates:
         if finding and priority is _Priority.QUESTION:
             return priority, -weight, question_order(finding)
         return priority, -weight, (0, 0)
+
+    def limits_for(self, write: Write) -> Attention:
+        """Returns the attention budget. A routine list leaves the week's last Issue for a severe report."""
+        limits = self.context.settings.attention
+        if write.decision in self.checklists and limits.issues_per_week > 1:
+            return limits.model_copy(update={"issues_per_week": limits.issues_per_week - 1})
+        return limits
 
     def is_ready(self, write: Write) -> bool:
         """Says whether the write may go out. An Issue that nobody asked for waits until it is known to still matter."""
@@ -106,7 +116,7 @@ def _choose(context: Context, run_id: str, failed_jobs: set[str]) -> list[Write]
     for write in sorted(pending, key=candidates.order):
         if not unfinished_ids.isdisjoint(write.after) or not candidates.is_ready(write):
             continue
-        if write.attention and not _has_room(write, outbox, context.settings.attention, context.now):
+        if write.attention and not _has_room(write, outbox, candidates.limits_for(write), context.now):
             continue
         _mark_claimed(context, write, run_id)
         claimed.append(write)

@@ -11,7 +11,7 @@ from six6_bot.protocol.edits import Edit
 from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.protocol.seeds import Seed
 from six6_bot.rules import call_rule
-from six6_bot.rules.importance import PRESSING
+from six6_bot.rules.importance import PRESSING, ROUTINE
 from six6_bot.rules.sections import DECIDE, IDEAS, SectionKind
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, EDITS, FINDINGS, HEALTH, OUTBOX, SEEDS
@@ -100,6 +100,7 @@ def _question_entry(decision: Decision, current: Finding | None, *, is_held: boo
     candidate = _candidate(finding, DECIDE)
     if decision.is_checklist:
         candidate.key = finding.id  # It is about many threads, so the first one's lines do not join it.
+        candidate.importance = ROUTINE
     candidate.since = decision.raised_at
     candidate.due = None
     candidate.is_question = not is_held
