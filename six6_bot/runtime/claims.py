@@ -28,8 +28,9 @@ class _Priority(IntEnum):
     URGENT_QUESTION = 1
     LONG_WAITING_IDEA = 2
     QUESTION = 3
-    IDEA = 4
-    QUESTION_ON_A_LABEL = 5
+    CHECKLIST = 4
+    IDEA = 5
+    QUESTION_ON_A_LABEL = 6
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,8 @@ class _Candidates:
         """
         now = self.context.now
         priority = _priority(write, now)
+        if priority is _Priority.QUESTION and write.decision in self.checklists:
+            priority = _Priority.CHECKLIST
         finding = self.findings.get(write.decision or write.seed)
         weight = self.context.feedback().weight(feedback_kind(finding)) if finding else 0
         if finding and priority is _Priority.QUESTION:
@@ -69,11 +72,17 @@ class _Candidates:
         return priority, -weight, (0, 0)
 
     def limits_for(self, write: Write) -> Attention:
-        """Returns the attention budget. A routine list leaves the week's last Issue for a severe report."""
+        """Returns the attention budget. A routine list leaves the last Issue to a report that may soon need it."""
         limits = self.context.settings.attention
-        if write.decision in self.checklists and limits.issues_per_week > 1:
+        if write.decision in self.checklists and limits.issues_per_week > 1 and self._has_new_severe_report():
             return limits.model_copy(update={"issues_per_week": limits.issues_per_week - 1})
         return limits
+
+    def _has_new_severe_report(self) -> bool:
+        """Says whether a severe report is still within the time that maintainers get before it is asked about."""
+        asked_about_up_to = self.context.now - self.context.settings.questions.report_grace
+        findings = FINDINGS.view(self.context.store).open
+        return any(finding.severe and finding.since > asked_about_up_to for finding in findings)
 
     def is_ready(self, write: Write) -> bool:
         """Says whether the write may go out. An Issue that nobody asked for waits until it is known to still matter."""

@@ -130,17 +130,18 @@ def test_lists_that_nobody_answers_come_less_often(taught_bot, repo, clock):
     assert lists_so_far == [1, 1, 2, 2, 2, 3]
 
 
-def test_it_leaves_the_weeks_last_issue_to_a_severe_report(taught_bot, repo, clock):
+@pytest.mark.parametrize(("title", "second"), [("Data loss in saved recipes", "Who takes"), ("A bell", "Triage 5 ")])
+def test_it_leaves_the_weeks_last_issue_only_to_a_severe_report(taught_bot, repo, clock, title, second):
     taught_bot.settings("attention: {issues_per_week: 2}\n")
     repo.open("Segfault when the lid opens")
     clock.advance(days=3)
     taught_bot.run()
     open_reports(repo, 5)
-    repo.open("Data loss in saved recipes", by="cook")
+    repo.open(title, by="cook")
     taught_bot.run()
     clock.advance(days=3)
     taught_bot.run()
-    assert [issue["title"][:9] for issue in repo.bot_issues()] == ["Who takes", "Who takes"]
+    assert [issue["title"][:9] for issue in repo.bot_issues()] == ["Who takes", second]
 
 
 def test_in_the_brief_it_stands_below_a_severe_report(taught_bot, repo, clock):
