@@ -88,7 +88,7 @@ def _lines(text: str) -> list[str]:
 
 def _last_parts(name: str) -> str:
     """Turns `org.teapot.Timer.reset` or `teapot::timer::reset::h1a2b3c` into `Timer.reset` or `timer.reset`."""
-    parts = [part for part in re.split(r"\W+", name) if part and not re.fullmatch(r"h\w*\d\w*\d\w*", part)]
+    parts = [part for part in re.split(r"\W+", name) if part and not re.fullmatch(r"h\D*\d\D*\d\w*", part)]
     return ".".join(parts[-2:])
 
 

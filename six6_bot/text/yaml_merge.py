@@ -63,8 +63,8 @@ class _Entry:
         """Where its last line ends, before the line break. Comments and blank lines after that are not its own."""
         blank_or_comment = r"\n *(?:#.*)?(?=\n)"
         nested = rf"\n {{{self.column}}}(?: +[^\s#]|- ).*"
-        match = re.compile(rf".*(?:(?:{blank_or_comment})*+{nested})*+").match(self.source, self.start)
-        return match.end() if match else self.start
+        match = re.match(rf".*(?:(?:{blank_or_comment})*+{nested})*+", self.source[self.start :])
+        return self.start + (match.end() if match else 0)
 
     @property
     def starts_its_line(self) -> bool:
