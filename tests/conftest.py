@@ -28,6 +28,12 @@ def _shortcuts():
         yield
 
 
+@pytest.fixture(autouse=True)
+def _forget_secrets(monkeypatch):
+    """A real run is a process of its own, so what one test's runs learned to mask must not reach the next test."""
+    monkeypatch.setattr("six6_bot.text.redact._registered_secrets", set())
+
+
 @pytest.fixture
 def clock():
     """The time, as the bot and the fake GitHub see it."""
