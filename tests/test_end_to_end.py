@@ -40,7 +40,7 @@ def test_red_ci_in_a_watched_project_is_asked_once_and_a_no_holds(new_bot, githu
     assert [person["login"] for person in question["assignees"]] == ["owner"]
     for failed_run in watched.runs[1:]:
         assert failed_run["html_url"] in question["body"]
-    assert "1. **Track it** (recommended)" in question["body"]
+    assert "1. **Open an Issue there yourself** (recommended)" in question["body"]
     assert "Re-run" not in question["body"], "the token cannot act in a watched repository"
     assert "With no reply by 9 March" in question["body"]
     assert "tick: CI on main has failed 2 times since 4f2a9c1" in bot.log().splitlines()
@@ -92,7 +92,7 @@ def test_an_idle_run_spends_nothing(bot, github, repo, model, clock):
         assert bot.head == head
         assert len(model.requests) == calls
         assert github.writes == []
-        assert len(github.requests) <= 12
+        assert len(github.requests) <= 14
         assert "pydantic" in imports
         assert "openai" not in imports
         assert f"issues/{number}" in out

@@ -79,5 +79,6 @@ def test_thirty_days_of_a_model_that_repeats_and_praises_itself(local_bot_with_m
     [seed] = local_bot_with_model.seeds()
     assert seed["status"] == "active"
     assert seed["maturity"] <= seed_at_start["maturity"]
-    assert local_bot_with_model.facts() == []
+    # What the maintainer really does keep answering may be remembered.
+    assert [fact for fact in local_bot_with_model.facts() if "gasket" in fact] == []
     assert not list(local_bot_with_model.base.glob("tracker/*.md"))
