@@ -17,7 +17,8 @@ def earlier_decision(finding: Finding, decisions: list[Decision]) -> Decision | 
     for decision in reversed(decisions):
         # This test is only for speed. It must let through every pair that `same_matter` can accept.
         asked = decision.finding
-        if not (may_be_reworded or asked.origin == "model" or asked.id == finding.id or anchors & set(asked.anchors)):
+        is_apart = anchors.isdisjoint(asked.anchors) and asked.id != finding.id
+        if is_apart and not may_be_reworded and asked.origin != "model":
             continue
         if _covers(decision, finding) and not _is_outgrown(decision, finding):
             return decision

@@ -1,7 +1,7 @@
 """Finds the words with which anybody, in any project, reports a crash, a regression, lost data or a vulnerability."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from six6_bot.text.traces import FATAL_OUTPUT
@@ -87,6 +87,7 @@ def is_no_report(title: str) -> bool:
     return _compiled(_NO_REPORT).match(title) is not None
 
 
+@lru_cache(maxsize=32_768)
 def cue_in(part: Part, text: str) -> Cue | None:
     """Returns the gravest cue in this part of a report that is neither denied nor merely asked about."""
     if not text:

@@ -41,11 +41,16 @@ def key_terms(text: str) -> frozenset[str]:
 
 def same_words(one: str, other: str) -> bool:
     """Returns whether two texts have nearly the same terms."""
-    left = set(terms(one))
-    right = set(terms(other))
-    if not left or not right:
+    left = _all_terms(one)
+    right = _all_terms(other)
+    if left.isdisjoint(right):
         return False
     return len(left & right) / len(left | right) >= _NEARLY_SAME_OVERLAP
+
+
+@lru_cache(maxsize=4096)
+def _all_terms(text: str) -> frozenset[str]:
+    return frozenset(terms(text))
 
 
 def rewords(one: str, other: str) -> bool:

@@ -26,6 +26,9 @@ _STOCK_WORDS = """thanks thank closing close closed duplicate fixed report repor
 reproduction minimal information stale reopen free feel"""
 """The words of replies that are about the report, and answer nothing."""
 
+_Answer = tuple[TrackerItem, Signal, frozenset[str]]
+"""An issue, a maintainer's answer to it, and that answer's terms."""
+
 
 def decisions(context: Context, signals: list[Signal]) -> list[Fact]:
     """Returns a fact for each comment in which a maintainer states a decision. It quotes them, under the title."""
@@ -51,8 +54,9 @@ def standing_answers(context: Context, signals: list[Signal]) -> Iterator[Fact]:
     if not new_answers:
         return
     askers_needed = max(_FEWEST_ASKERS, people_behind_an_idea(context.store, context.settings))
+    given = [(issue, post, terms) for issue in world.issues() for post, terms in _answers_in(issue).values()]
     for item, answer in new_answers:
-        alike = _same_answers(world, _answers_in(item)[answer.id][1], until=answer)
+        alike = _same_answers(given, _answers_in(item)[answer.id][1], until=answer)
         if len({issue.opened.actor for issue in alike}) < askers_needed:
             continue
         question = shorten(next(iter(alike)).title, _LONGEST_TITLE)
@@ -81,13 +85,15 @@ def _maintainers_comments(world: World, signals: list[Signal]) -> Iterator[tuple
             yield item, signal
 
 
-def _same_answers(world: World, terms: frozenset[str], until: Signal) -> dict[TrackerItem, Signal]:
+def _same_answers(given: list[_Answer], terms: frozenset[str], until: Signal) -> dict[TrackerItem, Signal]:
     """Returns each issue in which a maintainer has answered with most of these terms, oldest first, and that answer."""
     alike = {}
-    for issue in world.issues():
-        for post, its_terms in _answers_in(issue).values():
-            if post.at <= until.at and len(terms & its_terms) >= _LEAST_OVERLAP * len(terms | its_terms):
-                alike[issue] = post
+    for issue, post, its_terms in given:
+        if terms.isdisjoint(its_terms) or post.at > until.at:
+            continue
+        shared = len(terms & its_terms)
+        if shared >= _LEAST_OVERLAP * (len(terms) + len(its_terms) - shared):
+            alike[issue] = post
     return alike
 
 
