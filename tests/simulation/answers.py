@@ -60,12 +60,20 @@ def _chosen_option(answer, decision):
     return None if decision["options"][number - 1]["effect"] == "nothing" else number
 
 
+def _was_read_as_meant(answer, decision):
+    """On a checklist, a yes means every line, and a number means that line."""
+    if not decision.get("is_checklist") or answer.meaning == "no":
+        is_right_option = decision["answer"].get("option") == _chosen_option(answer, decision)
+        return is_right_option and not decision["answer"].get("lines")
+    every_line = list(range(1, len(decision["options"]) + 1))
+    return decision["answer"].get("lines") == (every_line if answer.meaning == "yes" else [int(answer.meaning)])
+
+
 def _problem_in_applying(repo, answer, decision):
     """Checks that an answer did what it meant, and that the question was then ended."""
     if not answer.meaning:
         return "was applied, although it says nothing"
-    option = _chosen_option(answer, decision)
-    if decision["answer"].get("option") != option:
+    if not _was_read_as_meant(answer, decision):
         return f"was misread: the question is {decision['status']}"
     issue = repo.threads[answer.number]
     if issue.get("locked"):

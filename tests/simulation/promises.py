@@ -102,12 +102,18 @@ def _check_questions(system, people):
 
 
 def _check_copies_are_ignored(system, people):
-    """Checks that the bot never took another app's issue, with a copy of its marker, for its own."""
+    """Checks that the bot never took another app's issue, with a copy of its marker, for its own.
+
+    Like any report, one may be closed as a duplicate once a maintainer has approved a triage list.
+    """
     outbox = intact_records(system.bot.read("data/outbox.jsonl"))
-    posted_as = {write["receipt"].get("number") for write in outbox if write.get("receipt")}
+    openings = [write for write in outbox if write["action"]["verb"] == "open_issue"]
+    posted_as = {write["receipt"].get("number") for write in openings if write.get("receipt")}
     for number, body in people.copies.items():
         issue = system.repo.threads[number]
-        is_changed = issue["body"] != body or issue["state"] != "open" or system.repo.bot_comments(number)
+        is_closed_wrongly = issue["state"] != "open" and issue["state_reason"] != "duplicate"
+        remarks = [text for text in system.repo.bot_comments(number) if not text.startswith("Duplicate of #")]
+        is_changed = issue["body"] != body or is_closed_wrongly or remarks
         if is_changed or number in posted_as:
             yield f"Day {system.day(created_at(issue))}: another app's issue {number} was taken for the bot's own"
 
