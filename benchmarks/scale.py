@@ -17,6 +17,7 @@ from tests.fakes.github import Clock, FakeGitHub
 
 _TIMES = 10
 _ROUNDS = 5
+_MOST_RUNS_TO_SETTLE = 40
 _NEW_ISSUES = 5
 _TIME = re.compile(r'"(\d{4}-\d\d-\d\dT[\d:]{8}Z)"')
 _NUMBER = re.compile(r'("number": |(?<![\w&])#|/issues/)(\d{3,6})\b')
@@ -47,7 +48,16 @@ def _shifted(text: str, time_shift: timedelta, number_shift: int) -> str:
     return _NUMBER.sub(lambda match: f"{match[1]}{int(match[2]) + number_shift}", text)
 
 
-def _deploy(mind: Path, folder: Path, end: datetime) -> Deployment:
+def _open_on_github(bot: Deployment, backup: Path, end: datetime) -> None:
+    """Puts the issues that are open at the end on the fake GitHub, or the bot would find each of them deleted."""
+    for path in backup.glob("issues/*.json"):
+        issue = json.loads(path.read_bytes())
+        if not issue["closed_at"] or datetime.fromisoformat(issue["closed_at"]) >= end:
+            times = {"created_at": issue["created_at"], "updated_at": issue["created_at"]}
+            bot.repo.open(issue["title"], issue["body"] or "", issue["user"]["login"], number=issue["number"], **times)
+
+
+def _deploy(mind: Path, backup: Path, folder: Path, end: datetime) -> Deployment:
     """Puts a replay's state on the branch of the same project on the fake GitHub, and runs until the bot is idle."""
     folder.mkdir()
     clock = Clock()
@@ -55,13 +65,17 @@ def _deploy(mind: Path, folder: Path, end: datetime) -> Deployment:
     bot = Deployment(folder, FakeGitHub(clock))
     bot.repo = bot.github.repo(json.loads((mind / "data/findings.json").read_text())["project"])
     bot.variables["GITHUB_REPOSITORY"] = bot.repo.name
+    _open_on_github(bot, backup, end)
     state = shutil.copytree(mind, folder / "state", ignore=shutil.ignore_patterns(".*", "briefs", "tracker", "*.html"))
     git(state, "init", "--quiet", f"--initial-branch={BRANCH}")
     git(state, "add", "--all")
     git(state, "commit", "--quiet", "--message", "A replayed mind")
     git(state, "push", "--quiet", bot.origin, BRANCH)
-    for _ in range(3):
+    for _ in range(_MOST_RUNS_TO_SETTLE):
+        head_before = bot.head
         bot.run()
+        if bot.head == head_before:
+            break
     git(bot.origin, "gc", "--quiet")
     return bot
 
@@ -127,8 +141,8 @@ def measure(bench: Bench) -> Iterator[Row]:
     large = bench.replay(many_copies, "--step", "6h", "--to", bench.last)
     yield _compare_replays("the period, copied", small, large)
 
-    small_bot = _deploy(small.mind, bench.scratch / "live-0", end)
-    large_bot = _deploy(large.mind, bench.scratch / "live-1", end)
+    small_bot = _deploy(small.mind, one_copy, bench.scratch / "live-0", end)
+    large_bot = _deploy(large.mind, many_copies, bench.scratch / "live-1", end)
     unseen = [issue for number, issue in everything.items() if number not in in_period]
     new_issues = unseen or list(in_period.values())
     yield _compare_live_runs("Idle", small_bot, large_bot, new_issues, per_run=0)
