@@ -5,9 +5,12 @@ import gc
 
 def main() -> None:
     # Most of an idle run is imports, which leave no garbage. Nor is there a point in collecting on the way out.
-    gc.set_threshold(100_000, 20, 100)
+    gc.disable()
     from six6_bot import cli
 
+    gc.freeze()
+    gc.set_threshold(100_000, 20, 100)
+    gc.enable()
     try:
         cli.main()
     finally:
