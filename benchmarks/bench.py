@@ -83,7 +83,7 @@ class Bench:
     def folder(self, name: str) -> Path:
         """Returns a folder of the data, and exits if it is missing."""
         if not (self.data / name).is_dir():
-            sys.exit(f"{self.data} has no folder {name}. docs/benchmarks.md says what it should hold.")
+            sys.exit(f"{self.data} has no folder {name}. benchmarks/README.md says what it should hold.")
         return self.data / name
 
     def issues(self, name: str) -> dict[int, dict[str, Any]]:
