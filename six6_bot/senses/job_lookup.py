@@ -1,10 +1,12 @@
 """Looks up the jobs of a run's attempt, with no request made twice."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 from six6_bot.protocol.errors import ForgeError, RateLimited
 from six6_bot.protocol.forge import Job
 from six6_bot.protocol.ports import Forge
+from six6_bot.senses.pages import first_pages
 from six6_bot.senses.reading import Reading
 
 _MOST_PAGES = 3
@@ -28,13 +30,5 @@ class JobLookup:
         return self._answers[run, attempt]
 
     def _fetch(self, reading: Reading, run: int, attempt: int) -> list[Job]:
-        jobs = []
-        link = ""
-        for _ in range(_MOST_PAGES):
-            reading.count_request()
-            page = self.forge.ci.jobs_of_attempt(self.repo, run, attempt, link)
-            jobs += page.items
-            link = page.next
-            if not link:
-                break
-        return jobs
+        fetch = partial(self.forge.ci.jobs_of_attempt, self.repo, run, attempt)
+        return first_pages(fetch, _MOST_PAGES, reading.count_request)

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 from six6_bot.protocol.errors import Gone
 from six6_bot.protocol.ports import Forge
 from six6_bot.protocol.threads import ThreadKind, TimelineEntry, TimelinePart
+from six6_bot.senses.pages import first_pages
 
 BATCH_SIZES: dict[ThreadKind, int] = {"pull": 10, "issue": 25}
 """How many threads one query asks for. GitHub gives up on a query after ten seconds."""
@@ -56,13 +58,5 @@ class TimelineFetcher:
         return entries
 
     def _listing(self, number: int, part: TimelinePart) -> list[TimelineEntry]:
-        entries: list[TimelineEntry] = []
-        link = ""
-        for _ in range(_MOST_PAGES):
-            self.before_request()
-            page = self.forge.threads.entries(self.repo, number, part, link)
-            entries += page.items
-            link = page.next
-            if not link:
-                break
-        return entries
+        fetch = partial(self.forge.threads.entries, self.repo, number, part)
+        return first_pages(fetch, _MOST_PAGES, self.before_request)
