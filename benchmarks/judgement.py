@@ -9,8 +9,8 @@ from typing import Any
 
 from benchmarks.baselines import Issues, has_keyword
 from benchmarks.bench import Bench, Row
+from six6_bot.protocol.forge import MEMBER_ASSOCIATIONS
 
-_MAINTAINERS = ("OWNER", "MEMBER", "COLLABORATOR")
 _WEEK = timedelta(days=7)
 
 
@@ -59,7 +59,7 @@ def _are_twins(one: dict[str, Any], other: dict[str, Any]) -> bool:
 def _was_in_hand(issue: dict[str, Any], by: datetime) -> bool:
     """Returns whether, by this time, a maintainer had written or answered an issue, or it had been closed."""
     posts = [issue, *issue["comment_data"]]
-    times = [post["created_at"] for post in posts if post["author_association"] in _MAINTAINERS]
+    times = [post["created_at"] for post in posts if post["author_association"] in MEMBER_ASSOCIATIONS]
     times.append(issue["closed_at"])
     return any(datetime.fromisoformat(at) <= by for at in times if at)
 

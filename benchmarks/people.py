@@ -15,11 +15,11 @@ from benchmarks.triage import Trial, trials
 from six6_bot.project.learning.archive import Archive
 from six6_bot.project.learning.handlers import handled_by_one_person
 from six6_bot.protocol.catalogue import CatalogueEntry
+from six6_bot.protocol.forge import MEMBER_ASSOCIATIONS
 from six6_bot.store.catalogue import catalogue_files
 from six6_bot.store.disk import Store
 from six6_bot.text.blame import blame_in
 
-_MAINTAINERS = {"OWNER", "MEMBER", "COLLABORATOR"}
 _LATELY = timedelta(days=180)
 _REFERENCE = r"(?:#|/pull/)(\d+)\b"
 
@@ -55,7 +55,7 @@ def measure(bench: Bench) -> Iterator[Row]:
 def _first_answer(issue: dict[str, Any]) -> FirstAnswer | None:
     for comment in issue["comment_data"]:
         login = comment["user"]["login"]
-        if comment["author_association"] in _MAINTAINERS and login != issue["user"]["login"]:
+        if comment["author_association"] in MEMBER_ASSOCIATIONS and login != issue["user"]["login"]:
             return FirstAnswer(datetime.fromisoformat(comment["created_at"]), issue["number"], login)
     return None
 

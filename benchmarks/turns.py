@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.bench import Bench, Row
+from six6_bot.protocol.forge import MEMBER_ASSOCIATIONS
 
 Record = dict[str, Any]
 Stretch = tuple[datetime, datetime]
 
-_MAINTAINERS = ("OWNER", "MEMBER", "COLLABORATOR")
 _DROPPED_AFTER = timedelta(days=14)
 _MORNINGS_NEEDED = 3
 _MORNING = time(6, tzinfo=UTC)
@@ -111,7 +111,7 @@ def lines_out_of_turn(backup: Path, fronts: dict[date, list[str]]) -> Row:
 
 def _waits(pull: Record) -> list[Stretch]:
     """Returns the stretches in which the author had the last word, if it is an outsider's and was merged in the end."""
-    if pull["author_association"] in _MAINTAINERS or not pull.get("merged_at") or _is_by_bot(pull):
+    if pull["author_association"] in MEMBER_ASSOCIATIONS or not pull.get("merged_at") or _is_by_bot(pull):
         return []
     comments = [*(pull.get("comment_data") or []), *(pull.get("comment_regular_data") or [])]
     posts = [post for post in [pull, *comments] if not _is_by_bot(post) and post["created_at"] <= pull["merged_at"]]

@@ -6,7 +6,7 @@ from typing import Any
 
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.commands import LONGEST_REPLY, ParsedCommand, is_unreadable_answer
-from six6_bot.protocol.forge import Comment, Event, Issue, Milestone, Post, Release
+from six6_bot.protocol.forge import MEMBER_ASSOCIATIONS, Comment, Event, Issue, Milestone, Post, Release
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.signals import GONE, Signal, Trust, item_subject
 from six6_bot.text.blame import blame_in
@@ -23,7 +23,6 @@ _LONG_EXCERPT = 1600
 _SHORT_EXCERPT = 400
 _LONGEST_COMMAND_NAME = 40
 _MOST_REFERENCES = 10
-_MEMBER_ASSOCIATIONS = ("OWNER", "MEMBER", "COLLABORATOR")
 _NEWCOMER_ASSOCIATIONS = ("FIRST_TIME_CONTRIBUTOR", "FIRST_TIMER")
 _KIND_BY_EVENT = {
     "closed": "closed",
@@ -40,7 +39,7 @@ def apparent_trust(post: Post) -> Trust:
     """Returns what the payload alone says of its author, with no request for their permissions."""
     if post.user.is_bot:
         return "bot"
-    if post.author_association in _MEMBER_ASSOCIATIONS:
+    if post.author_association in MEMBER_ASSOCIATIONS:
         return "member"
     return "outsider"
 
