@@ -12,7 +12,7 @@ class Discussions:
     def discuss(self, title, body="", by="user", *, is_question=True):
         """Starts a discussion, in a category that takes answers or in another, and returns its number."""
         self.has_discussions = True
-        number = next(self._numbers)
+        number = next(self.numbers)
         self.discussions[number] = self._new_post(by, body) | {
             "number": number,
             "title": title,

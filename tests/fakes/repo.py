@@ -58,7 +58,7 @@ class Repo(Pulls, Discussions, WorkflowRuns):
         self.commit_messages = {}
         self.commit_authors = {}
         self.commit_comments = []
-        self._numbers = itertools.count(1)
+        self.numbers = itertools.count(1)
 
     @property
     def issues(self):
@@ -79,7 +79,7 @@ class Repo(Pulls, Discussions, WorkflowRuns):
 
     def open(self, title, body="", by="user", **more):
         """Opens an issue, and returns its number. `more` adds or replaces fields."""
-        number = more.pop("number", None) or next(self._numbers)
+        number = more.pop("number", None) or next(self.numbers)
         self.threads[number] = self._new_post(by, body) | {
             "number": number,
             "title": title,

@@ -4,13 +4,13 @@ import shutil
 
 import pytest
 
-from tests.released.states import STATES
+from tests.released.states import FORMAT_1
 
 
-@pytest.fixture(params=STATES, ids=lambda folder: folder.name)
-def released(request, mind, clock):
-    """A local bot that has the state which a release stored two days ago, once for each released format."""
-    shutil.copytree(request.param, mind.base)
+@pytest.fixture
+def released(mind, clock):
+    """A local bot that has the state which the first release stored two days ago."""
+    shutil.copytree(FORMAT_1, mind.base)
     (mind.base / ".gitignore").write_text("*\n")
     clock.advance(days=2)
     return mind

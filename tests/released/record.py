@@ -5,7 +5,6 @@ saves a state of the present format, unless there is one.
 """
 
 import json
-import shutil
 import tempfile
 from pathlib import Path
 
@@ -17,9 +16,9 @@ from six6_bot.modules.autoloop.commands import COMMANDS
 from six6_bot.protocol.base import FORMAT
 from six6_bot.protocol.inbox import CONSUMERS
 from six6_bot.store.settings_file import setting_names
-from tests.fakes.deployment import Mind
-from tests.fakes.github import TOKEN, Clock, FakeGitHub
-from tests.fakes.model import ScriptedModel, finding, found
+from tests.fakes.github import Clock, FakeGitHub
+from tests.fakes.model import ScriptedModel
+from tests.released import github_side, sample
 
 HERE = Path(__file__).parent
 
@@ -47,38 +46,6 @@ def _commands_and_flags(command, name):
         yield from _commands_and_flags(subcommand, f"{name} {word}")
 
 
-def build_sample_bot(folder):
-    """Returns a bot whose state holds one of everything.
-
-    That is a fact, a forgotten and a superseded one, a no, a mute, seeds, a task and an open question.
-    """
-    clock = Clock()
-    github = FakeGitHub(clock)
-    model = ScriptedModel()
-    repo = github.repo("owner/project")
-    mind = Mind(folder, clock, {"GITHUB_REPOSITORY": repo.name, "GITHUB_TOKEN": TOKEN, "GITHUB_API_URL": github.url})
-    mind.run()
-    for text in ("The release day is Monday", "The release day is Friday"):
-        mind.remember(text)
-    mind.six6("forget", mind.remember("A secret plan"))
-    mind.append("MEMORY.md", "", "A line of my own.")
-    mind.append("data/inbox.jsonl", {"type": "escalation", "msg": "Move the manual?"}, "{cut off")
-    mind.run()
-    mind.six6("comment", 1, "no")
-    for command in ("mute spam", "idea Nightly builds", "idea A printed poster", *["water poster"] * 4):
-        mind.six6("comment", 1, f"/six6 {command}")
-    repo.comment(repo.open("The editor hangs on large files"), "Me too", by="other")
-    repo.ci("failure", "failure")
-    model.script("watcher", found(finding("The editor hangs on large files", "#1")))
-    mind.run(**model.variables)
-    clock.advance(days=1)
-    mind.append("data/inbox.jsonl", {"type": "x-todo", "msg": "Wait for a model", "own": 1})
-    mind.run()
-    github.stop()
-    model.stop()
-    return mind
-
-
 def pin_surface():
     """Adds the public names of today to surface.json."""
     path = HERE / "surface.json"
@@ -88,13 +55,21 @@ def pin_surface():
 
 
 def record_state():
-    """Saves a sample state in the current format, unless there is one."""
+    """Saves a sample state in the current format, and what GitHub held then, unless there is one."""
     destination = HERE / f"format-{FORMAT}"
     if destination.exists():
         return
+    github = FakeGitHub(Clock())
+    model = ScriptedModel()
     with tempfile.TemporaryDirectory() as scratch:
-        mind = build_sample_bot(Path(scratch))
-        shutil.copytree(mind.base, destination, ignore=shutil.ignore_patterns(".*"))
+        bot = sample.project_before_the_story(Path(scratch), github)
+        sample.tell_story(bot, model)
+    github.stop()
+    model.stop()
+    for name, content in bot.remote.head.files.items():
+        (destination / name).parent.mkdir(parents=True, exist_ok=True)
+        (destination / name).write_bytes(content)
+    github_side.save(bot.repo, HERE / f"github-{FORMAT}.json")
 
 
 def main(state: bool = False):

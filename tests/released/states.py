@@ -4,7 +4,10 @@ from pathlib import Path
 
 from six6_bot.store.disk import CACHE
 
-STATES = sorted(Path(__file__).parent.glob("format-*"))
+FORMAT_1 = Path(__file__).with_name("format-1")
+"""The state of a local bot."""
+FORMAT_2 = Path(__file__).with_name("format-2")
+"""The state of a live bot. `github-2.json` has what GitHub held then."""
 
 
 def files_in(folder):

@@ -8,7 +8,7 @@ from six6_bot.protocol.base import FORMAT
 from six6_bot.store import migrations
 from tests.fakes.deployment import records
 from tests.fakes.state_branch import Commit
-from tests.released.states import STATES, files_in, snapshot
+from tests.released.states import FORMAT_1, files_in, snapshot
 
 QUESTION = 3
 """The open question, which is about red CI."""
@@ -91,7 +91,7 @@ def test_a_report_on_the_state_writes_only_itself(released, command, output):
 
 
 def test_a_look_at_a_live_state_pushes_nothing_and_a_run_migrates_it_in_one_commit(new_bot):
-    new_bot.remote.head = Commit("The release's last run", files_in(STATES[0]), parent=None)
+    new_bot.remote.head = Commit("The release's last run", files_in(FORMAT_1), parent=None)
     head = new_bot.head
     assert "CI keeps failing" in new_bot.six6("status").out
     assert new_bot.head == head
@@ -101,7 +101,7 @@ def test_a_look_at_a_live_state_pushes_nothing_and_a_run_migrates_it_in_one_comm
 
 
 def test_an_earlier_format_that_recovery_restores_is_migrated_too(new_bot):
-    new_bot.remote.head = Commit("The release's last run", files_in(STATES[0]), parent=None)
+    new_bot.remote.head = Commit("The release's last run", files_in(FORMAT_1), parent=None)
     new_bot.edit_state("data/format.json", lambda text: text[:5])
     new_bot.run()
     assert new_bot.json("data/format.json") == {"format": FORMAT}

@@ -6,7 +6,7 @@ import pytest
 
 from tests.fakes.state_branch import Commit
 from tests.fakes.workflow_runs import runner_log
-from tests.released.states import STATES, files_in
+from tests.released.states import FORMAT_1, files_in
 
 TOO_COLD = "--- FAIL: TestBoils (0.02s)\n    kettle_test.go:5: got 99, want 100\nFAIL"
 TOO_COLD_LATER = "--- FAIL: TestBoils (0.31s)\n    kettle_test.go:48: got 99, want 100\nFAIL"
@@ -285,7 +285,7 @@ def test_a_small_share_of_requests_explains_every_workflow_in_turn(local_bot, fa
 
 
 def test_a_failure_that_a_release_stored_is_explained_after_the_upgrade(new_bot, repo, site, clock):
-    new_bot.remote.head = Commit("The release's last run", files_in(STATES[0]), parent=None)
+    new_bot.remote.head = Commit("The release's last run", files_in(FORMAT_1), parent=None)
     repo.ci("failure", "failure")
     for run, released_id in zip(repo.runs, (1003, 1004), strict=True):
         run.update(id=released_id, created_at=f"2026-03-02T09:00:{released_id - 984}Z")

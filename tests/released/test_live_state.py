@@ -1,0 +1,87 @@
+"""A live state of format 2 opens whole beside the GitHub that it was recorded with."""
+
+import pytest
+
+from tests.fakes.state_branch import Commit
+from tests.released import github_side, sample
+from tests.released.states import FORMAT_2, files_in
+
+
+@pytest.fixture
+def upgraded(tmp_path, github):
+    """A live bot that has the release's state, an hour after the release's last run."""
+    bot = sample.project_before_the_story(tmp_path, github)
+    github_side.restore(bot.repo, FORMAT_2.with_name("github-2.json"))
+    bot.remote.head = Commit("The release's last run", files_in(FORMAT_2), parent=None)
+    bot.clock.advance(hours=1)
+    return bot
+
+
+def question(bot, start):
+    """Returns the decision whose question starts so."""
+    [decision] = [each for each in bot.lines("data/decisions.jsonl") if each["question"].startswith(start)]
+    return decision
+
+
+def test_nothing_is_lost_asked_again_or_obeyed_again(upgraded, github):
+    memory = upgraded.read("MEMORY.md")
+    statuses = [decision["status"] for decision in upgraded.lines("data/decisions.jsonl")]
+    seeds = [(seed["topic"], seed["maturity"], seed["status"]) for seed in upgraded.seeds()]
+    upgraded.run()
+    assert github.writes == []
+    assert upgraded.read("MEMORY.md") == memory
+    assert [decision["status"] for decision in upgraded.lines("data/decisions.jsonl")] == statuses
+    assert [(seed["topic"], seed["maturity"], seed["status"]) for seed in upgraded.seeds()] == seeds
+    assert upgraded.six6("validate").code == 0
+    brief = upgraded.six6("status", "--all").out
+    for words in ("Descale the kettle", "Polish the spout", "How do I brew cold tea?", 'Muted: "spam"'):
+        assert words in brief
+
+
+@pytest.mark.parametrize("runs_before", [0, 1])
+@pytest.mark.parametrize(
+    ("start", "write"),
+    [
+        ("Post a known-issue notice", "issues"),
+        ("Act on this? Rename the project", "issues"),
+        ("Act on this? Security alert", "issues"),
+        ("Act on this? Three people lose", "issues"),
+        ("Go ahead with #48", "issues/48/labels/needs-decision"),
+        ("CI keeps failing", "rerun-failed-jobs"),
+        ("Triage 6 issues", "issues/41/labels"),
+        ("Who takes #36", "issues/36/assignees"),
+        ("Send #47", "issues/47/comments"),
+    ],
+)
+def test_each_kind_of_question_does_what_it_offered(upgraded, github, runs_before, start, write):
+    for _ in range(runs_before):
+        upgraded.run()
+    upgraded.repo.order("approve 1", question(upgraded, start)["issue_number"])
+    upgraded.run()
+    assert question(upgraded, start)["status"] == "approved"
+    assert any(request.endswith(write) for request in github.writes)
+
+
+def test_a_no_holds(upgraded, github):
+    upgraded.append("data/inbox.jsonl", {"type": "escalation", "msg": "Shall we move the manual?"})
+    upgraded.run()
+    assert github.writes == []
+
+
+def test_reminders_come_back(upgraded):
+    upgraded.clock.advance(days=9)
+    upgraded.run()
+    assert any("renew the key" in text for text in upgraded.repo.bot_comments(21)[-1:])
+    upgraded.clock.advance(days=22)
+    assert "The CSV importer" in upgraded.run().out
+
+
+def test_old_history_can_still_be_searched(upgraded):
+    upgraded.run()
+    assert any("limescale" in text for text in upgraded.recall("limescale"))
+
+
+def test_an_old_closed_issue_is_still_found_as_an_original(upgraded):
+    upgraded.repo.open("Kettle screen flickers on the darjeeling menu", by="other")
+    upgraded.run()
+    assert "Looks like closed #17" in upgraded.six6("status", "--all").out
