@@ -1,3 +1,3 @@
 """A background mind for a GitHub repository."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
