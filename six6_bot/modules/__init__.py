@@ -1,16 +1,17 @@
 """The mind's modules. They never import each other: each gets a `Context`, and they speak through files."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from six6_bot.agent.agent import Agent
 from six6_bot.policy.feedback import FeedbackWeights
 from six6_bot.project.world import World
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.base import digest
-from six6_bot.protocol.errors import Invalid, Notice, Six6Error
+from six6_bot.protocol.errors import Bug, Invalid, Notice, NotRecorded, Six6Error, as_failure
 from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.outbox import Action, Write
@@ -22,7 +23,20 @@ from six6_bot.store import inbox
 from six6_bot.store.disk import Store
 from six6_bot.store.files import CURSORS, HEALTH, INBOX, dead_letter
 from six6_bot.store.outbox import Outbox
+from six6_bot.text.inert import one_line
 from six6_bot.text.templates import render
+
+
+class _HasId(Protocol):
+    @property
+    def id(self) -> str: ...
+
+
+Item = TypeVar("Item", bound=_HasId)
+
+
+class StartOver(Exception):
+    """One item has failed half done. The module's step is rolled back, and runs again without that item."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +72,8 @@ class Context:
     requested_job: str = ""
     """The job that was asked for by name, as in `six6 tick`."""
     command_line_replies: list[CommandLineReply] = field(default_factory=list)
+    failed_items: dict[str, Six6Error] = field(default_factory=dict)
+    """The work that made a step start over, and why it failed."""
 
     @property
     def outbox(self) -> Outbox:
@@ -96,11 +112,56 @@ class Context:
         failing = {check.name for check in HEALTH.view(self.store).own_checks() if check.status != "ok"}
         return self.requested_job == "monitor" or name in failing
 
+    @contextmanager
+    def all_or_nothing(self, work: str, details: str = "") -> Iterator[None]:
+        """Makes the work on one item either happen whole, or raise a `Six6Error` with nothing changed.
+
+        `work` follows "Could not", and together with `details` it tells this item from all others. Modules keep their
+        changes in memory, so the one sure way to undo a half-done item is to start the step over. The item's block
+        then raises before it begins. Models' answers are cached, and are not paid for again.
+        """
+        key = digest(work, details)
+        if failure := self.failed_items.get(key):
+            if isinstance(failure, Bug):
+                self._warn(work, failure)
+            raise failure
+        staged_before = self.store.staged()
+        try:
+            yield
+        except (NotRecorded, StartOver, inbox.Postponed):
+            raise
+        except Exception as error:
+            is_clean_refusal = isinstance(error, Six6Error) and self.store.staged() == staged_before
+            if is_clean_refusal:
+                raise
+            self.failed_items[key] = as_failure(error)
+            raise StartOver from error
+
+    def each_alone(self, items: Iterable[Item], verb: str, work: Callable[[Item], object]) -> None:
+        """Works on each item. One that fails stays as it was, and gives a warning: "Could not VERB ID"."""
+        for item in items:
+            name = f"{verb} {item.id}"
+            try:
+                with self.all_or_nothing(name):
+                    work(item)
+            except NotRecorded:
+                raise
+            except Six6Error as failure:
+                self._warn(name, failure)
+
+    def _warn(self, work: str, failure: Six6Error) -> None:
+        self.notices.append(Notice("skipped", "warn", f"Could not {work}: {failure.message}", failure.remedy))
+
     def process_inbox(
         self, consumer: str, handle: Callable[[Task], list[Thought]], only_type: str = ""
     ) -> list[Thought]:
         """Passes each of the consumer's due tasks to `handle`, which raises `Invalid` for one that can never work."""
-        return inbox.process_inbox(self.store, self.now, consumer, handle, self._give_up, only_type)
+
+        def handle_alone(task: Task) -> list[Thought]:
+            with self.all_or_nothing(f"carry out a task of type {one_line(task.type)}", repr(task)):
+                return handle(task)
+
+        return inbox.process_inbox(self.store, self.now, consumer, handle_alone, self._give_up, only_type)
 
     def reply(self, command: Evidence, template: str, **values: object) -> str:
         """Queues a reply to a command, from `templates/replies`, and returns the id of the write.

@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from six6_bot.text.excerpt import shorten
+from six6_bot.text.inert import one_line
 from six6_bot.text.phrases import sentence
 
 Level = Literal["note", "info", "warn", "error"]
 """`info` names a source that was left out. A `note` is for the health file alone."""
+_LONGEST_CAUSE = 200
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,19 @@ class Six6Error(Exception):
     def notice(self, source: str, level: Level = "error") -> Notice:
         """Returns this failure as a notice, for a run that reports it and goes on."""
         return Notice(source, level, self.message, self.remedy)
+
+
+class Bug(Six6Error):
+    """An exception that no code expected, in words. Trying again would only repeat it."""
+
+    def __init__(self, error: Exception) -> None:
+        cause = shorten(one_line(f"{type(error).__name__}: {error}"), _LONGEST_CAUSE)
+        super().__init__(f"Something unexpected went wrong ({cause})", "Please report this as a bug.")
+
+
+def as_failure(error: Exception) -> Six6Error:
+    """Returns any exception as a failure that can be told to a person."""
+    return error if isinstance(error, Six6Error) else Bug(error)
 
 
 class UsageError(Six6Error):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from six6_bot.modules import Context, Module
+from six6_bot.modules import Context, Module, StartOver
 from six6_bot.protocol.errors import Notice, NotRecorded, Six6Error
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.ports import StateBackend
@@ -34,14 +34,11 @@ class Attempt:
         commit, and with `logged` also lines in the daily log.
         """
         context = self.context
-        replies_before = list(context.command_line_replies)
         try:
-            thoughts = module(context)
+            thoughts = self._run_without_failing_items(module)
         except NotRecorded:
             raise
         except Exception as error:
-            context.store.rollback()
-            context.command_line_replies = replies_before
             if vital:
                 raise
             self._note_failure(job, error)
@@ -57,6 +54,25 @@ class Attempt:
         if thoughts:
             self._commit_with_facts_apart(job, thoughts)
         return bool(thoughts)
+
+    def _run_without_failing_items(self, module: Module) -> list[Thought]:
+        """Runs the module, and again after each item that asks for that. Any failure leaves nothing behind."""
+        context = self.context
+        replies = list(context.command_line_replies)
+        notices = list(context.notices)
+        commands_taken = context.commands_taken
+        labels_taken = context.labels_taken
+        while True:
+            try:
+                return module(context)
+            except Exception as error:
+                context.store.rollback()
+                context.command_line_replies = list(replies)
+                context.notices = list(notices)
+                context.commands_taken = commands_taken
+                context.labels_taken = labels_taken
+                if not isinstance(error, StartOver):
+                    raise
 
     def commit(self, job: str, thoughts: list[Thought]) -> None:
         """Records what is in the state folder as one commit, with the thoughts as its message."""

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from datetime import datetime
 
 from six6_bot.modules import Context
 from six6_bot.modules.autoloop.commands import answer_commands, paragraph_commands
@@ -23,6 +24,9 @@ _MOST_CITED_SIGNALS = 10
 
 def sense(context: Context, senses: Sequence[Sense], deadline: Deadline) -> list[Thought]:
     """Reads every sense and the inbox's observations, stores the new signals, and returns what to say about them."""
+    # The inbox goes first, so that a step which starts over for a bad task has read nothing twice.
+    observations: list[Signal] = []
+    inbox_thoughts = context.process_inbox("senses", lambda task: _add_observation(observations, task, context.now))
     reading = _start_reading(context, deadline)
     for each_sense in senses:
         try:
@@ -30,7 +34,7 @@ def sense(context: Context, senses: Sequence[Sense], deadline: Deadline) -> list
         except Exception as error:
             message = f"A sense failed ({type(error).__name__}: {error})"
             reading.notices.append(Notice("senses", "error", message, "Please report this as a bug."))
-    inbox_thoughts = context.process_inbox("senses", lambda task: _add_observation(reading, task))
+    reading.signals += observations
     context.notices += reading.notices
     context.caught_up |= reading.caught_up
     context.newly_catalogued |= reading.newly_catalogued
@@ -107,9 +111,9 @@ def _start_reading(context: Context, deadline: Deadline) -> Reading:
     )
 
 
-def _add_observation(reading: Reading, task: Task) -> list[Thought]:
+def _add_observation(signals: list[Signal], task: Task, now: datetime) -> list[Thought]:
     """Adds the task's signal. It needs no thought of its own, since it is counted with the other signals."""
-    reading.signals.append(observation_signal(task, reading.now))
+    signals.append(observation_signal(task, now))
     return []
 
 

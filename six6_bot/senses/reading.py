@@ -9,7 +9,7 @@ from typing import Protocol, runtime_checkable
 
 from six6_bot.project.world import World
 from six6_bot.protocol.base import digest
-from six6_bot.protocol.errors import Level, Notice, RateLimited, Six6Error
+from six6_bot.protocol.errors import Level, Notice, RateLimited, as_failure
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.forge import Comment, Issue
 from six6_bot.protocol.limits import SIGNALS_A_SOURCE
@@ -154,8 +154,9 @@ class Reading:
         except RateLimited as error:
             self._rate_limited = True
             self.notices.append(error.notice("rate limit", "warn"))
-        except Six6Error as error:
-            self.notices.append(Notice(f"{repo} {name}", on_failure, f"{repo}: {error.message}", error.remedy))
+        except Exception as error:
+            failure = as_failure(error)
+            self.notices.append(Notice(f"{repo} {name}", on_failure, f"{repo}: {failure.message}", failure.remedy))
 
     def count_request(self) -> None:
         """Counts a request that is about to be made, and raises `OutOfRequests` if it must not be."""

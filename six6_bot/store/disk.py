@@ -214,6 +214,10 @@ class Store:
             text += "\n"
         self.write(name, text + "\n".join(lines) + "\n")
 
+    def staged(self) -> dict[str, bytes]:
+        """Returns the files that are staged at this moment."""
+        return dict(self._staged)
+
     def rollback(self) -> None:
         """Drops what is staged, and forgets what was read."""
         self._as_read = {}

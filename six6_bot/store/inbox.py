@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import datetime, timedelta
 
-from six6_bot.protocol.errors import Invalid, NotRecorded, Six6Error
+from six6_bot.protocol.errors import Bug, Invalid, NotRecorded, Six6Error
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import CONSUMERS, Task
 from six6_bot.store.disk import Store
@@ -72,7 +72,7 @@ def _is_due(task: Task, now: datetime, consumer: str, only_type: str) -> bool:
 
 def _deserves_retry(task: Task, error: Six6Error) -> bool:
     attempts = (task.attempts or 0) + 1
-    return attempts < _MOST_ATTEMPTS and not isinstance(error, Invalid)
+    return attempts < _MOST_ATTEMPTS and not isinstance(error, Invalid | Bug)
 
 
 def _retry_later(store: Store, now: datetime, task: Task, error: Six6Error) -> Thought:

@@ -54,6 +54,8 @@ class Lines(Generic[R]):
                 records.append(self.record.model_validate_json(encode(line.lstrip("\ufeff"))))
             except ValidationError as error:
                 damage.append(Damage(file=self.name, line=number, cause=_why_unreadable(line, error), text=line))
+            except Exception as error:  # pydantic passes on what a validator raises, unless it is a ValueError.
+                damage.append(Damage(file=self.name, line=number, cause=str(error), text=line))
         return records, damage
 
     def _extend(self, parsed: tuple[list[R], list[Damage]], added: str) -> tuple[list[R], list[Damage]] | None:
@@ -119,6 +121,8 @@ class Document(Generic[R]):
             if undecoded := undecoded_lines(text):
                 return Damage(self.name, min(undecoded), NOT_UTF8)
             return Damage(self.name, _line_of_error(text, error), describe_errors(error))
+        except Exception as error:
+            return Damage(self.name, 1, str(error))
 
     def damage(self, store: Store) -> list[Damage]:
         """Returns why the file cannot be read, or an empty list."""

@@ -1,10 +1,13 @@
 """Autoloop: obeys commands, works through the inbox, asks what needs a person, and applies the answers."""
 
+from functools import partial
+
 from six6_bot.modules import Context
 from six6_bot.modules.autoloop import answers, inbox_tasks, labellings, lost_questions, upkeep
 from six6_bot.modules.autoloop.commands import command_named, on_commits
 from six6_bot.modules.autoloop.commands.command import only_reply
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
+from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.errors import Notice, Six6Error
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.limits import COMMANDS_A_RUN
@@ -27,9 +30,8 @@ def run(context: Context) -> list[Thought]:
     lost_questions.take_up_again(queue, all_answers)
     _apply_answers(queue, has_new_signals=bool(new))
     labellings.ask(queue, new, answered={command.subject for command in answer_commands})
-    for signal in new:
-        if signal.kind == "reactions":
-            answers.count_thumbs(queue, signal)
+    thumbs = [signal for signal in new if signal.kind == "reactions"]
+    context.each_alone(thumbs, "count", partial(answers.count_thumbs, queue))
     # These go before the inbox, since a mute or a pause must be in force before anything is asked.
     for command in other_commands:
         _obey(queue, command)
@@ -41,7 +43,7 @@ def run(context: Context) -> list[Thought]:
         is_heard = any(command.id in decision.heard for decision in queue.asked_on(command.subject))
         if command in unclosed and not is_heard:
             _obey(queue, command)
-    answers.reply_to_unapplied(queue, by_writers)
+    context.each_alone(by_writers, "reply to", partial(answers.reply_if_unapplied, queue))
     queue.save()
     return queue.thoughts
 
@@ -87,17 +89,20 @@ def _is_by_writer_at_home(context: Context, signal: Signal) -> bool:
 
 
 def _apply_answers(queue: DecisionQueue, *, has_new_signals: bool) -> None:
-    for decision in queue.decisions:
+    def apply(decision: Decision) -> None:
         if decision.status == "open" and not decision.stale and (has_new_signals or decision.reread):
             answers.apply_answers(queue, decision)
             decision.reread = False
 
+    queue.context.each_alone([each for each in queue.decisions if each.pending], "read the answers to", apply)
+
 
 def _obey(queue: DecisionQueue, command: Signal) -> None:
     try:
-        if THOUGHT in command.facts:
-            on_commits.obey(queue, command)
-        else:
-            command_named(command.state).handle(queue, command)
+        with queue.context.all_or_nothing(f"obey {command.id}"):
+            if THOUGHT in command.facts:
+                on_commits.obey(queue, command)
+            else:
+                command_named(command.state).handle(queue, command)
     except Six6Error as error:
         only_reply(queue, command, "cannot", error=error)

@@ -8,7 +8,7 @@ from six6_bot.modules.autoloop.commands.command import only_reply
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.project.item import TrackerItem
 from six6_bot.protocol.decisions import Decision
-from six6_bot.protocol.errors import Invalid
+from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.signals import GONE, Signal
@@ -36,19 +36,18 @@ def apply_answers(queue: DecisionQueue, decision: Decision) -> None:
         _hint_once(queue, decision, item)
 
 
-def reply_to_unapplied(queue: DecisionQueue, signals: list[Signal]) -> None:
-    """Replies to each answer among writers' new signals that has had no effect, and that nothing else replies to."""
-    for command in signals:
-        asked = queue.asked_on(command.subject) if command.kind == "command" else []
-        if not asked:
-            continue
-        latest = asked[-1]
-        if not any(command.id in decision.heard for decision in asked):
-            if command.facts.get("bare") and _is_late_answer(command, latest):
-                reply_no_question(queue, command)
-        elif latest.pending and is_overtaken(queue, latest, command):
-            queue.reply(command, "overtaken")
-            queue.log(latest, f"The yes from {command.actor} came after the fault had gone: {latest.question}", command)
+def reply_if_unapplied(queue: DecisionQueue, command: Signal) -> None:
+    """Replies to a writer's new signal if it is an answer that has had no effect, and that nothing else replies to."""
+    asked = queue.asked_on(command.subject) if command.kind == "command" else []
+    if not asked:
+        return
+    latest = asked[-1]
+    if not any(command.id in decision.heard for decision in asked):
+        if command.facts.get("bare") and _is_late_answer(command, latest):
+            reply_no_question(queue, command)
+    elif latest.pending and is_overtaken(queue, latest, command):
+        queue.reply(command, "overtaken")
+        queue.log(latest, f"The yes from {command.actor} came after the fault had gone: {latest.question}", command)
 
 
 def count_thumbs(queue: DecisionQueue, thumbs: Signal) -> None:
@@ -109,8 +108,9 @@ def _apply_command(queue: DecisionQueue, decision: Decision, command: Signal) ->
         reply_unclear(queue, decision, command)
         return
     try:
-        answer(queue, decision, command)
-    except Invalid as error:
+        with queue.context.all_or_nothing(f"apply {command.id}"):
+            answer(queue, decision, command)
+    except Six6Error as error:
         only_reply(queue, command, "cannot", error=error)
 
 

@@ -30,15 +30,19 @@ def ask(queue: DecisionQueue, new: list[Signal], answered: set[str]) -> None:
     labellings = [signal for signal in signals if _needs_question(context, signal, asked_ids)]
     room = _room(queue)
     left_over = []
-    for labelling in labellings:
+
+    def ask_if_room(labelling: Signal) -> None:
+        nonlocal room
         if room <= 0 and labelling.subject not in answered:
             left_over.append(labelling)
-            continue
+            return
         decisions_before = len(queue.decisions)
         ask_on_labelled_issue(queue, labelling, f"{labelling.actor} added the label")
         if len(queue.decisions) > decisions_before:
             context.labels_taken += 1
             room -= 1
+
+    context.each_alone(labellings, "ask about", ask_if_room)
     if left_over or position is not None:
         _note_left_over(context, left_over)
 

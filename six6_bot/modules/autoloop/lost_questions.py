@@ -3,6 +3,8 @@
 A question whose finding is still there is taken up again. If it is not, whoever answers is told so.
 """
 
+from functools import partial
+
 from six6_bot.modules.autoloop.asking import new_decision
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue, write_id_for
 from six6_bot.modules.autoloop.posted import open_decision
@@ -19,10 +21,13 @@ from six6_bot.text.templates import render
 def take_up_again(queue: DecisionQueue, answers: list[Signal]) -> None:
     """Opens a decision for each stray question whose marker is that of a present finding."""
     for post in [*queue.context.stray_posts, *_posts_in_outbox(queue, answers)]:
-        finding = _finding_of(queue, post)
-        decision = _decision_to_open(queue, finding, post) if finding else None
-        if decision:
-            _open(queue, decision, post.receipt)
+        if finding := _finding_of(queue, post):
+            queue.context.each_alone([finding], "find again the question", partial(_take_up, queue, post))
+
+
+def _take_up(queue: DecisionQueue, post: StrayPost, finding: Finding) -> None:
+    if decision := _decision_to_open(queue, finding, post):
+        _open(queue, decision, post.receipt)
 
 
 def close_answered(queue: DecisionQueue, answers: list[Signal]) -> list[Signal]:

@@ -1,5 +1,7 @@
 """Ends the questions that need no answer any more, and wakes the snoozed ones."""
 
+from functools import partial
+
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.modules.autoloop.question import refresh_question
 from six6_bot.policy.mutes import is_muted, pause_in_force
@@ -12,11 +14,15 @@ def expire_or_withdraw(queue: DecisionQueue) -> None:
     """Looks after every question that has no answer yet. During a pause they all stay as they are."""
     if pause_in_force(queue.decisions, queue.context.now):
         return
-    for decision in queue.decisions:
-        if decision.status == "waiting":
-            _check_waiting(queue, decision)
-        elif decision.status == "open":
-            _check_open(queue, decision)
+    pending = [decision for decision in queue.decisions if decision.pending]
+    queue.context.each_alone(pending, "look after the question", partial(_check, queue))
+
+
+def _check(queue: DecisionQueue, decision: Decision) -> None:
+    if decision.status == "waiting":
+        _check_waiting(queue, decision)
+    else:
+        _check_open(queue, decision)
 
 
 def _check_waiting(queue: DecisionQueue, decision: Decision) -> None:

@@ -4,10 +4,13 @@ A seed has a maturity from 0 to 100. Outside evidence *waters* it, which raises 
 A seed that falls too low is *composted*. One that rises high enough is *ripe*, and is *planted* as an Issue.
 """
 
+from functools import partial
+
 from six6_bot.modules import Context
 from six6_bot.modules.topic_lab import growth, issue_outcome, matching, planting, pull_outcome, tasks
 from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.protocol.findings import Thought
+from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import NOTE
 from six6_bot.store.files import SEEDS, advance_reader, reader_position
 
@@ -25,8 +28,7 @@ def run(context: Context) -> list[Thought]:
 
     planting.mark_planted(lab)
     brought_in = [seed for seed in lab.active_seeds() if seed.growth is None and seed.origin is None]
-    for seed in lab.active_seeds():
-        growth.update_maturity(lab, seed, new_signals)
+    context.each_alone(lab.active_seeds(), "grow the seed", lambda seed: growth.update_maturity(lab, seed, new_signals))
     matching.find_candidates(lab, lab.active_seeds(), new_signals)
     matching.find_likely_candidates(lab)
     if brought_in:
@@ -34,8 +36,7 @@ def run(context: Context) -> list[Thought]:
         matching.find_candidates(lab, brought_in, context.world.latest(NOTE))
     matching.confirm(lab)
     inbox_thoughts = context.process_inbox(_JOB, lambda task: tasks.handle(lab, task))
-    for seed in lab.active_seeds():
-        growth.compost_if_neglected(lab, seed)
+    context.each_alone(lab.active_seeds(), "compost the seed", partial(growth.compost_if_neglected, lab))
 
     # An idle run saves nothing, so only a run that will be saved looks at planting.
     has_news = any([new_signals, inbox_thoughts, lab.thoughts, context.jobs_with_thoughts])
@@ -48,12 +49,14 @@ def run(context: Context) -> list[Thought]:
 
 def _plant_and_follow(lab: Lab) -> None:
     """Queues the Issues of ripe seeds, and reads what has happened in the Issues of planted ones."""
-    for seed in lab.active_seeds():
-        planting.queue_if_ripe(lab, seed)
-    for seed in lab.seeds:
-        planting.adopt_existing_issue(lab, seed)
-        pull_outcome.follow(lab, seed)
-        issue_outcome.follow(lab, seed)
+    lab.context.each_alone(lab.active_seeds(), "plant the seed", partial(planting.queue_if_ripe, lab))
+    lab.context.each_alone(lab.seeds, "follow the seed", partial(_follow, lab))
+
+
+def _follow(lab: Lab, seed: Seed) -> None:
+    planting.adopt_existing_issue(lab, seed)
+    pull_outcome.follow(lab, seed)
+    issue_outcome.follow(lab, seed)
 
 
 def mark_planted_after_delivery(context: Context) -> list[Thought]:
@@ -62,7 +65,6 @@ def mark_planted_after_delivery(context: Context) -> list[Thought]:
     planting.mark_planted(lab)
     if lab.thoughts:
         # If the state branch was reset, delivery has found the existing Issue, which may be answered already.
-        for seed in lab.seeds:
-            issue_outcome.follow(lab, seed)
+        context.each_alone(lab.seeds, "follow the seed", partial(issue_outcome.follow, lab))
     lab.save()
     return lab.thoughts
