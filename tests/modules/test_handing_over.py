@@ -71,7 +71,14 @@ class TestTheRightPerson:
         assert "writer lately handled the most similar reports" in question["body"]
 
     @pytest.mark.parametrize(
-        ("words", "person"), [("@writer", "writer"), ("me", "owner"), ("to writer, thanks", "writer")]
+        ("words", "person"),
+        [
+            ("@writer", "writer"),
+            ("me", "owner"),
+            ("to me", "owner"),
+            ("it to myself", "owner"),
+            ("to writer, thanks", "writer"),
+        ],
     )
     def test_assign_hands_the_report_over_and_settles_the_question(self, bot, repo, words, person):
         report, question = asked_about(bot, repo)

@@ -15,7 +15,7 @@ from six6_bot.rules import rule_of
 from six6_bot.rules.offers import track_it_at_home
 from six6_bot.text.courtesy import without_courtesy
 
-_LOGIN = re.compile(r"(?:to )?@?(?P<login>[A-Za-z0-9][\w-]{0,38})")
+_LOGIN = re.compile(r"(?i)(?:it |this )?(?:to )?@?(?P<login>[A-Za-z0-9][\w-]{0,38})")
 
 
 def assign(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
@@ -23,7 +23,7 @@ def assign(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
     match = _LOGIN.fullmatch(command.excerpt) or _LOGIN.fullmatch(without_courtesy(command.excerpt))
     if match is None:
         raise Invalid("I could not tell whom you mean", "Name one person, as in `/six6 assign @someone`.")
-    login = command.actor if match[0].lower() == "me" else match["login"]
+    login = command.actor if match["login"].lower() in ("me", "myself") else match["login"]
     finding = decision.finding
     _check_open_to_it(queue, decision)
     if rule_of(finding).is_about_one_thread:
