@@ -56,6 +56,25 @@ def propose(bot, repo, model):
 
 
 class TestFromAnIdea:
+    @pytest.mark.parametrize("has_run_between", [False, True])
+    def test_a_no_after_a_yes_is_told_of_the_pull_request(self, bot, repo, ripe_idea, has_run_between):
+        repo.order("approve", ripe_idea["number"])
+        if has_run_between:
+            bot.run()
+        repo.order("reject", ripe_idea["number"])
+        bot.run()
+        assert len(repo.pulls) == 1
+        opened, declined = repo.bot_comments(ripe_idea["number"])
+        assert "I opened the draft pull request" in opened
+        assert "draft pull request" in declined
+        assert "I did nothing" not in declined
+
+    def test_a_yes_after_a_no_opens_nothing(self, bot, repo, ripe_idea):
+        repo.order("reject", ripe_idea["number"])
+        repo.order("approve", ripe_idea["number"])
+        bot.run()
+        assert repo.pulls == {}
+
     @pytest.mark.real_git
     def test_people_ask_a_maintainer_says_yes_and_the_merge_is_remembered(self, bot, repo, ripe_idea, clock):
         assert "+That is limescale. Wipe the level sensor." in ripe_idea["body"]

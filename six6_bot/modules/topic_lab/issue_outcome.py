@@ -101,10 +101,18 @@ def _queue_closing(lab: Lab, seed: Seed, planting: Planting, comment: Evidence |
     context = lab.context
     reply_ids = []
     if comment:
-        reply_ids.append(context.reply(comment, "rejected"))
+        has_pull = bool(planting.pull) or any(write.status != "failed" for write in pull_writes(lab, seed))
+        reply_ids.append(context.reply(comment, "rejected_after_yes" if has_pull else "rejected", pull=planting.pull))
     close = Action(verb="close", repo=planting.repo, number=planting.number, reason="not_planned")
     write_id = digest(comment.id if comment else context.now, seed.id, "close")
     context.outbox.add(Write(id=write_id, action=close, queued_at=context.now, cause_at=context.now, after=reply_ids))
+
+
+def pull_writes(lab: Lab, seed: Seed) -> list[Write]:
+    """Returns the writes that open the pull request for a seed's change."""
+    change = seed.growth.change if seed.growth else None
+    branch = change.actions[0].branch if change else None
+    return [write for write in lab.context.outbox.writes() if write.action.branch == branch]
 
 
 def _fate_from_closing(closing: Signal) -> Fate:

@@ -1,6 +1,6 @@
 """Opens the pull request that a seed's Issue offers once a maintainer says yes, and follows what becomes of it."""
 
-from six6_bot.modules.topic_lab.issue_outcome import record_fate
+from six6_bot.modules.topic_lab.issue_outcome import pull_writes, record_fate
 from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Evidence
@@ -21,14 +21,8 @@ def follow(lab: Lab, seed: Seed) -> None:
         _note_end(lab, seed, planting)
 
 
-def _writes_for(lab: Lab, seed: Seed) -> list[Write]:
-    change = lab.growth_of(seed).change
-    branch = change.actions[0].branch if change else None
-    return [write for write in lab.context.outbox.writes() if write.action.branch == branch]
-
-
 def _note_opened(lab: Lab, seed: Seed, planting: Planting) -> None:
-    receipt = next((write.receipt for write in _writes_for(lab, seed) if write.receipt), None)
+    receipt = next((write.receipt for write in pull_writes(lab, seed) if write.receipt), None)
     if receipt and not planting.pull:
         planting.pull = receipt.number
         lab.add_thought(seed, f"Its change is the draft pull request #{receipt.number}")
@@ -50,13 +44,21 @@ def _take_approvals(lab: Lab, seed: Seed, planting: Planting, offered: Action) -
 
 
 def _obstacle(lab: Lab, seed: Seed, planting: Planting, command: Signal) -> str:
-    if planting.pull or any(not write.settled for write in _writes_for(lab, seed)):
+    if planting.pull or any(not write.settled for write in pull_writes(lab, seed)):
         return "This change has had its yes already"
-    if planting.fate:
+    if planting.fate or _follows_a_no(lab, planting, command):
         return "This idea is settled"
     if command.facts.get("taken_back") or command.excerpt not in ("", "1"):
         return "I could not tell whether that is a yes to the diff as it stands"
     return ""
+
+
+def _follows_a_no(lab: Lab, planting: Planting, command: Signal) -> bool:
+    """Says whether a no came before this yes, and has yet to be recorded as the idea's fate."""
+    issue = lab.context.world.item(command.subject)
+    earlier = [signal for signal in (issue.signals if issue else []) if signal.at < command.at]
+    unrecorded = [signal for signal in earlier if planting.fate_at is None or signal.at > planting.fate_at]
+    return any(signal.state in ("reject", "not_planned") for signal in unrecorded)
 
 
 def _queue(lab: Lab, planting: Planting, offered: Action, command: Signal) -> None:
