@@ -18,13 +18,6 @@ _NO = {"no", "n", "reject", "rejected"}
 _STARTS_AS_ANSWER = re.compile(
     r"(?ix) \W{0,3} (?: yes | no | approved? | reject(?:ed)? | (?:option\ )?\d\d? ) (?: \ ?[,.!:;\n—-] | \ but )"
 )
-_SECOND_THOUGHTS = re.compile(
-    r"""(?imx) ^[^\w\n]{0,3} (?:(?:edit|p\.?s\.?|oh|oops|sorry|hmm|no)[,:.]?\ ){0,2}
-        (?: actually,?\ (?:no|yes|wait|don.t|do\ not|let|make|option|\d) | wait | hold\ (?:on|off) | scratch\ that
-          | on\ second\ thoughts? | (?:ignore|disregard|cancel)\ that | i\ take\ (?:that|it)\ back
-          | i\ changed\ my\ mind | (?:but\ )?only\ (?:if|after|when|once) | but\ not | unless | i\ meant )\b"""
-)
-_WITHDRAWN_APPROVAL = re.compile(r"(?im)^(?:edit: )?(?:no|nope|don.t|stop|never ?mind|not yet)[.! ]{0,3}$")
 _INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\ufeff]")
 _LONGEST_SHORT_REPLY = 160
 LONGEST_REPLY = 5000
@@ -37,7 +30,7 @@ class ParsedCommand:
     bare: bool = False
     """It was only a yes, a no or some numbers, with no `/six6`."""
     taken_back: bool = False
-    """It approves or rejects, and a later line of the comment says otherwise or sets a condition."""
+    """It is an answer, and the rest of the comment may say otherwise."""
     text: str = ""
     """For `reply`, all the rest of the comment as it was written."""
 
@@ -61,7 +54,7 @@ def parse_command(body: str, paragraph_commands: Collection[str] = ()) -> Parsed
     argument = " ".join(argument.split())
     if name in ("approve", "snooze", "pause"):
         argument = _meant_part(name, argument)
-    return ParsedCommand(name, argument, taken_back=_is_taken_back(name, argument, later_lines))
+    return ParsedCommand(name, argument, taken_back=_is_taken_back(name, later_lines))
 
 
 def _rest_of(body: str, command_line: str, argument_length: int) -> str:
@@ -105,18 +98,11 @@ def _meant_part(name: str, argument: str) -> str:
     return "" if meant.lower() in ("it", "this", "that") else meant
 
 
-def _is_taken_back(name: str, argument: str, later_lines: str) -> bool:
-    if name not in ("approve", "reject", "assign"):
-        return False
-    for line in _COMMAND_LINE.finditer(later_lines):
-        later_name = (line["name"] or "").lower()
-        if later_name in ("approve", "reject") and later_name != name:
-            return True
-        if later_name == name == "approve" and _meant_part(name, line["rest"].strip()) != argument:
-            return True
-    if name == "approve" and _WITHDRAWN_APPROVAL.search(later_lines):
-        return True
-    return _SECOND_THOUGHTS.search(later_lines) is not None
+def _is_taken_back(name: str, later_lines: str) -> bool:
+    """Any words below a go-ahead may limit it, unless they are courtesy or a signature. Below a no they are reasons."""
+    if name == "reject":
+        return any((line["name"] or "").lower() == "approve" for line in _COMMAND_LINE.finditer(later_lines))
+    return name in ("approve", "assign") and not is_only_sign_off(later_lines, agreeing=True)
 
 
 def _bare_answer(text: str) -> ParsedCommand | None:

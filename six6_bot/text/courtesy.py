@@ -74,11 +74,6 @@ _SENT_FROM = re.compile(r"(?i)sent (?:from|via|with|using) ")
 _LEGAL_NOTICE = re.compile(r"(?i)confiden[tc]i|intended recipient|privileged|vertraulich")
 
 
-def has_reservation(text: str) -> bool:
-    """Returns whether a text holds a word that denies, doubts, delays, sets a condition or names another choice."""
-    return _RESERVATION.search(text) is not None
-
-
 def without_courtesy(line: str, *, agreeing: bool = False) -> str:
     """Returns a line without its "please", its thanks and the punctuation around it.
 
@@ -87,7 +82,7 @@ def without_courtesy(line: str, *, agreeing: bool = False) -> str:
     if len(line) > _LONGEST_LINE:
         return line
     closing = _CLOSING.search(line)
-    if closing and not has_reservation(closing[0]):
+    if closing and not _has_reservation(closing[0]):
         line = line[: closing.start()]
     line = _POLITE_PHRASE.sub(" ", line)
     if agreeing:
@@ -99,7 +94,7 @@ def without_greeting(text: str) -> str:
     """Returns a text without the "Hi Ann," that it starts with."""
     first_line, _, rest = text.strip().partition("\n")
     greeting = _GREETING.match(first_line.strip())
-    if greeting is None or has_reservation(greeting["names"]):
+    if greeting is None or _has_reservation(greeting["names"]):
         return text.strip()
     return f"{first_line[greeting.end() :]}\n{rest}".strip()
 
@@ -125,6 +120,11 @@ def is_only_sign_off(text: str, *, agreeing: bool = False) -> bool:
     return True
 
 
+def _has_reservation(text: str) -> bool:
+    """Returns whether a text holds a word that denies, doubts, delays, sets a condition or names another choice."""
+    return _RESERVATION.search(text) is not None
+
+
 def _is_legal_notice(paragraph: str) -> bool:
     return len(paragraph.split()) >= _FEWEST_WORDS_IN_LEGAL_NOTICE and _LEGAL_NOTICE.search(paragraph) is not None
 
@@ -132,7 +132,7 @@ def _is_legal_notice(paragraph: str) -> bool:
 def _is_mail_app_line(line: str) -> bool:
     """Says whether it is a line such as "Get Outlook for Android", in any language."""
     line = _CONTACT.sub(" ", line)
-    if has_reservation(line) or len(line.split()) > _MOST_WORDS_IN_SIGNATURE_LINE:
+    if _has_reservation(line) or len(line.split()) > _MOST_WORDS_IN_SIGNATURE_LINE:
         return False
     return bool(_SENT_FROM.match(line) or (_MAIL_APP.search(line) and _SENDING.search(line)))
 
@@ -140,19 +140,23 @@ def _is_mail_app_line(line: str) -> bool:
 def _is_sign_off(line: str) -> bool:
     """Says whether it is a few words and a comma, as a sign-off is in most languages."""
     is_short = len(line.split()) <= _MOST_WORDS_IN_SIGN_OFF and line.endswith((",", "\uff0c", "\u060c"))
-    return is_short and not has_reservation(line) and not _SENTENCE_WORD.search(line)
+    has_number = any(character.isdigit() for character in line)
+    return is_short and not has_number and not _has_reservation(line) and not _SENTENCE_WORD.search(line)
 
 
 def _is_signature_line(line: str, *, follows_sign_off: bool, follows_name: bool) -> bool:
     """Says whether it reads as a name, a post or an address, and not as a sentence."""
     text = _CONTACT.sub(" ", line)
     words = re.findall(r"[^\W\d_]+", text)
-    if has_reservation(text) or _SENTENCE_WORD.search(text) or len(words) > _MOST_WORDS_IN_SIGNATURE_LINE:
+    if _has_reservation(text) or _SENTENCE_WORD.search(text) or len(words) > _MOST_WORDS_IN_SIGNATURE_LINE:
         return False
     if not words:
         return not any(character.isdigit() for character in text)
+    if "#" in text or "/six6" in text:
+        return False
     if follows_name:
-        return True
+        ends_as_sentence = text.rstrip().endswith((".", "!")) and words[-1].islower()
+        return not ends_as_sentence and not (len(words) > 1 and words[0].islower())
     if any(character.isdigit() for character in text) or text.endswith("!"):
         return False
     is_signed = follows_sign_off or line.startswith(("-", "\u2013", "—", "~"))

@@ -1,5 +1,7 @@
 """A writer's answer that cannot be applied is replied to."""
 
+import pytest
+
 from six6_bot.protocol.commands import ParsedCommand, parse_command
 
 
@@ -47,3 +49,29 @@ def test_a_yes_above_a_copy_of_the_question_is_read(bot, repo):
     number = bot.asked()
     question = repo.issues[number]["body"]
     assert parse_command(f"yes\n\n---\n\n{question}") == ParsedCommand("approve", bare=True)
+
+
+@pytest.mark.parametrize(
+    "comment",
+    [
+        "/six6 approve\nExcept 1, that is no duplicate.",
+        "/six6 approve\n\nThe Windows job can stay as it is.",
+        "/six6 approve 1 sobald der Runner wieder läuft",
+        "/six6 approve\nsauf le premier",
+        "/six6 approve\nOhne 2,\nAnn",
+        "/six6 approve\n\nThanks,\nAnn\nWindows stays red.",
+        "/six6 approve\n\nThanks,\nAnn\nMinus #4",
+        "/six6 approve\n/six6 snooze 3d",
+        "/six6 assign @writer\nfrom March on",
+    ],
+)
+def test_a_go_ahead_with_further_words_is_asked_about_again(bot, repo, comment):
+    number = bot.asked()
+    repo.comment(number, comment)
+    bot.run()
+    [reply] = repo.bot_comments(number)
+    assert "nothing has changed" in reply
+    assert repo.reruns == []
+    repo.comment(number, "/six6 approve\n\nThanks,\nAnn Lee\nRelease manager, Acme")
+    bot.run()
+    assert len(repo.reruns) == 1

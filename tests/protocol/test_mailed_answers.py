@@ -141,7 +141,9 @@ def test_thanks_are_no_part_of_an_argument(line, argument):
         ("/six6 approve\nbut only if it is small", True),
         ("/six6 approve 1\n/six6 approve 2", True),
         ("/six6 reject\n/six6 approve", True),
-        ("/six6 approve\n\nIt is not the first time that this job has failed.", False),
+        ("/six6 approve\n\nIt is not the first time that this job has failed.", True),
+        ("/six6 approve\n\nGo ahead. Thanks,\nAnn", False),
+        ("/six6 reject\n\nThe job is flaky.", False),
         ("/six6 reject\n\nNo.", False),
     ],
 )

@@ -9,7 +9,6 @@ from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.selections import selection_in
 from six6_bot.protocol.signals import Signal
 from six6_bot.rules import rule_of
-from six6_bot.text.courtesy import has_reservation
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.templates import render
 
@@ -126,18 +125,11 @@ def _may_answer_unposted_question(queue: DecisionQueue, command: Signal) -> bool
 
 
 def _chosen_number(decision: Decision, argument: str) -> int | None:
-    """Reads "2", "#2" or "option 2, it is flaky". Returns nothing unless one option is meant, with no condition."""
-    words = argument.replace(",", " ").split()
-    if not words:
+    """Reads "2", "#2" or "option 2". Returns nothing if there are any other words, which may set a condition."""
+    if not argument:
         return decision.recommended
-    if has_reservation(" ".join(words[1:])):
-        return None
-    as_numbers = [option_number(word.lstrip("#")) for word in words]
-    numbers = [number for number in as_numbers if number is not None]
-    starts_with_choice = words[0].lower() == "option" or as_numbers[0] is not None
-    if starts_with_choice and len(numbers) == 1 and 1 <= numbers[0] <= len(decision.options):
-        return numbers[0]
-    return None
+    number = option_number(argument.replace("#", ""))
+    return number if number and number <= len(decision.options) else None
 
 
 def _investigate(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
