@@ -1,8 +1,16 @@
-"""Removes credentials from text before it is stored, prompted or shown."""
+"""Removes credentials from text.
+
+Logs and strangers' text go through `redact` once, as they come in, which also guesses. All text goes through
+`mask_secrets` before it is stored, prompted or shown. That takes only what is sure, so a writer's words stay whole.
+"""
 
 import re
 
+from six6_bot.text.address_passwords import mask_address_passwords
+from six6_bot.text.key_blocks import mask_key_blocks
+from six6_bot.text.named_secrets import mask_named_secrets
 from six6_bot.text.random_words import mask_random_words
+from six6_bot.text.secret_values import is_words
 
 MASK = "[redacted]"
 
@@ -10,32 +18,28 @@ MASK = "[redacted]"
 _SHORTEST_SECRET = 8
 _registered_secrets: set[str] = set()
 
-# Private keys, the tokens of well-known services, JWTs, and the user and password in an address.
+# The tokens of well-known services, and JWTs.
 # A key in one case, or in hex, looks like a hash, so only its prefix gives it away.
-_CREDENTIAL = re.compile(
+_KNOWN_TOKEN = re.compile(
     r"""
-    -----BEGIN\ [A-Z\ ]{0,30}PRIVATE\ KEY(?:\ BLOCK)?----- [\s\S]*?
-        (?:-----END\ [A-Z\ ]{0,30}PRIVATE\ KEY(?:\ BLOCK)?-----|\Z)
-    | \b(?: gh[pousr]_[\w.-]{19,}\w | github_pat_\w{20,} | gl(?:pat|dt|rt|ptt)-[\w-]{20,}
+      \b(?: gh[pousr]_[\w.-]{19,}\w | github_pat_\w{20,} | gl(?:pat|dt|rt|ptt)-[\w-]{20,}
           | sk-[\w-]{20,} | [sr]k_(?:live|test)_\w{16,} | gsk_\w{20,} | hf_[A-Za-z0-9]{30,} | tvly-[\w-]{16,}
           | npm_[A-Za-z0-9]{30,} | pypi-[\w-]{50,} | (?:xox[abeprs]|xapp)-[\w-]{10,}
           | (?:AKIA|ASIA)[A-Z0-9]{16} | AIza[\w-]{30,} | GOCSPX-[\w-]{20,} | ya29\.[\w-]{20,}
           | SG\.[\w-]{16,}\.[\w-]{16,} | AGE-SECRET-KEY-1[A-Z0-9]{50,} | NRAK-[A-Z0-9]{27}
           | (?: shp(?:at|ca|pa|ss)_ | do[opr]_v1_ | dapi | sbp_ | rubygems_ | pul- | PMAK- | x(?:key|smtp)sib-
               | sntry[su]_ | shippo_(?:live|test)_ | pplx- | whsec_ ) [0-9a-f]{24}[\w-]*
-          | (?:SK|key-)[0-9a-f]{32}\b | [0-9a-f]{32}-us\d\d?\b )
+          | (?:SK|(?<!-)key-)[0-9a-f]{32}\b | [0-9a-f]{32}-us\d\d?\b )
     | (?<![\w-]) eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]{8,}
     | (?<=hooks\.slack\.com/services/) [\w/]{20,}
-    | (?<=://) [^\s/@:]{1,100}:[^\s/@]{1,1000} (?=@)
     """,
     re.VERBOSE | re.ASCII,
 )
-# A value that is given to a name such as `password`.
-# It must hold a digit, which spares code such as `token = lexer.next_token()`.
-_ASSIGNED_SECRET = re.compile(
-    r"""((?:password|passwd|secret|token|(?:api|access|secret)[_-]?key)["']?\ ?[:=]\ ?["']?|\bbearer\ |\bbasic\ )
-        (?=[\w+/.~=!$%*-]{0,200}\d)[\w+/.~=!$%*-]{12,}""",
-    re.VERBOSE | re.IGNORECASE,
+# The cookies in a header, and the login that follows an option as in `curl -u name:password`.
+_LIKELY_LOGIN = re.compile(
+    r"""( \b[Cc]ookie["']?:\ ["']? ) [\w.-]{1,60}=[^\s"';\\]{8,}+ (?: ;\ [\w.-]{1,60}=[^\s"';]*+ )*+
+      | ( \ (?:-u|--user)[\ =]["']? ) [\w.@-]{1,60}: (?!//|\$|[a-z-]*+[\s"']|\d{1,5}\b) [^\s"']{6,}+""",
+    re.VERBOSE,
 )
 _SECRET_FILE = re.compile(
     r"""\.git | \.env.* | .*\.env | \.(?:netrc|npmrc|pypirc|git-credentials|ssh|aws|gnupg)
@@ -56,12 +60,30 @@ def is_secret_file(path: str) -> bool:
     return any(_SECRET_FILE.fullmatch(part) for part in path.split("/"))
 
 
+def mask_secrets(text: str) -> str:
+    """Masks what is surely a secret: a registered value, a private key, a known kind of token, or a given password."""
+    return _mask_credentials(_mask_registered(text), guess=False)
+
+
 def redact(text: str, *, mask_registered: bool = True) -> str:
-    """Masks whatever looks like a secret and, unless told not to, the values given to `register_secret`."""
+    """Masks whatever may be a secret and, unless told not to, the values given to `register_secret`."""
     if mask_registered:
-        # Longest first, since one secret may contain another.
-        for secret in sorted(_registered_secrets, key=len, reverse=True):
-            text = text.replace(secret, MASK)
-    text = _CREDENTIAL.sub(MASK, text)
-    text = _ASSIGNED_SECRET.sub(rf"\1{MASK}", text)
+        text = _mask_registered(text)
+    text = _mask_credentials(text, guess=True)
+    text = _LIKELY_LOGIN.sub(rf"\1\2{MASK}", text)
     return mask_random_words(text, MASK)
+
+
+def _mask_registered(text: str) -> str:
+    # Longest first, since one secret may contain another.
+    for secret in sorted(_registered_secrets, key=len, reverse=True):
+        text = text.replace(secret, MASK)
+    return text
+
+
+def _mask_credentials(text: str, *, guess: bool) -> str:
+    text = mask_key_blocks(text, MASK)
+    text = mask_address_passwords(text, MASK, guess=guess)
+    # A name such as `sk-learn-compatible-estimators` only starts as a token does.
+    text = _KNOWN_TOKEN.sub(lambda token: token[0] if is_words(token[0]) else MASK, text)
+    return mask_named_secrets(text, MASK, guess=guess)
