@@ -14,7 +14,7 @@ from six6_bot.fleet.results import MemberBriefLine, MemberResult
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.ports import Deadline
 from six6_bot.text.excerpt import shorten
-from six6_bot.text.inert import one_line
+from six6_bot.text.inert import outside_line
 
 _JOB_SECONDS = 50 * 60
 _GRACE_SECONDS = 120
@@ -77,7 +77,7 @@ class Hub:
                     raise Six6Error("Its job ran out of time before its turn", "Lower `fleet.per_job`.")
                 result = self._run_member(repo)
             except (Six6Error, OSError) as error:
-                result = MemberResult(repo=repo, failure=one_line(str(error)))
+                result = MemberResult(repo=repo, failure=outside_line(str(error)))
             yield result
 
     def _run_member(self, repo: str) -> MemberResult:
@@ -142,4 +142,4 @@ def _failure_of(process: subprocess.CompletedProcess[bytes]) -> str:
     error_message = stderr.partition("six6: ")[2]
     last_line = stderr.strip().rpartition("\n")[2]
     failure = error_message or last_line or f"It ended with status {process.returncode}."
-    return shorten(one_line(failure), _MAX_FAILURE_LENGTH)
+    return shorten(outside_line(failure), _MAX_FAILURE_LENGTH)

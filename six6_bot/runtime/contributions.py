@@ -8,7 +8,7 @@ from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.store.files import INBOX
 from six6_bot.text.excerpt import shorten
-from six6_bot.text.inert import link_target, one_line
+from six6_bot.text.inert import link_target, one_line, outside_line
 
 _MAX_TEXT_LENGTH = 1000
 _MAX_NAME_LENGTH = 40
@@ -18,12 +18,12 @@ _MAX_WAITING = 100
 
 def contribution_task(kind: str, text: str, *, agent_name: str, url: str, now: datetime) -> Task:
     """Returns the inbox task for a contribution. Raises Invalid if its text is empty or too long."""
-    message = one_line(text)
+    message = outside_line(text)
     if not 0 < len(message) <= _MAX_TEXT_LENGTH:
         raise Invalid(f"The text must have 1 to {_MAX_TEXT_LENGTH:,} characters")
     name = shorten(one_line(agent_name or "unnamed"), _MAX_NAME_LENGTH)
     task = Task(type=kind, ts=int(now.timestamp()), msg=message, source="mcp", agent=name)
-    task.url = link_target(one_line(url)[:_MAX_URL_LENGTH]) or None
+    task.url = link_target(outside_line(url)[:_MAX_URL_LENGTH]) or None
     return task
 
 

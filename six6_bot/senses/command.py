@@ -17,7 +17,7 @@ from six6_bot.protocol.signals import Signal
 from six6_bot.senses.kind import SignalKind
 from six6_bot.senses.reading import Reading
 from six6_bot.text.excerpt import shorten
-from six6_bot.text.inert import printable
+from six6_bot.text.inert import outside_text
 
 OUTPUT = SignalKind(name="output", noun="command output", seen_by=("watcher",), lasting_state="over")
 KINDS = (OUTPUT,)
@@ -84,7 +84,7 @@ class CommandSense:
         """Returns the lines that the command prints, without blank lines and with single spaces."""
         reading.count_request()
         seconds = min(self.command.timeout.total_seconds(), reading.deadline.left)
-        output = printable(self.commands(self.command.run, self.command.env, seconds))
+        output = outside_text(self.commands(self.command.run, self.command.env, seconds))
         lines = [" ".join(line.split()) for line in output.split("\n")]
         return [line for line in lines if line]
 

@@ -9,7 +9,7 @@ from six6_bot.protocol.signals import Signal
 from six6_bot.senses.kind import SignalKind
 from six6_bot.senses.reading import Reading
 from six6_bot.text.excerpt import shorten
-from six6_bot.text.inert import one_line
+from six6_bot.text.inert import one_line, outside_line
 
 COMMIT_RANGE = SignalKind(name=COMMIT_RANGE_KIND, noun="commit range")
 """Its excerpt has a line for each commit: the hash, the author and the subject, with tabs between them."""
@@ -64,5 +64,5 @@ def _compare(forge: Forge, reading: Reading, failed: Signal, green_commit: str) 
 
 def _commit_line(commit: ComparedCommit) -> str:
     author = one_line(commit.author.login or commit.commit.author.name)
-    subject = one_line(commit.commit.message.strip().partition("\n")[0])
+    subject = outside_line(commit.commit.message.strip().partition("\n")[0])
     return "\t".join([commit.sha, shorten(author, _LONGEST_AUTHOR), shorten(subject, _LONGEST_SUBJECT)])

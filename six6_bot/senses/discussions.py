@@ -19,7 +19,7 @@ from six6_bot.senses import payloads, unseen
 from six6_bot.senses.item_signals import ItemSignals
 from six6_bot.senses.reading import Reading
 from six6_bot.senses.trust import TrustLookup, is_machine
-from six6_bot.text.inert import one_line
+from six6_bot.text.inert import outside_line
 
 SOURCE = "discussions"
 QUESTIONS_IN_A_QUERY = 10
@@ -141,7 +141,7 @@ class DiscussionReader:
             opening.facts[UNREAD] = not thread.has_every_comment
             opening.background = self._is_background(opening.at)
             signals.append(opening)
-        elif one_line(thread.title) != stored.title:
+        elif outside_line(thread.title) != stored.title:
             signals.append(make.new_title(now, thread.title))
         if stored and stored.closed and thread.discussion.awaits_answer:
             signals.append(make.state("reopened", now))

@@ -12,7 +12,7 @@ from six6_bot.senses.job_lookup import JobLookup
 from six6_bot.senses.kind import SignalKind
 from six6_bot.senses.reading import Reading
 from six6_bot.text.excerpt import shorten
-from six6_bot.text.inert import one_line
+from six6_bot.text.inert import outside_line
 from six6_bot.text.job_logs.failure import Failure, failure_in
 from six6_bot.text.job_logs.steps import failed_step_output
 
@@ -71,7 +71,7 @@ class FailedJobReader:
 
 def job_name(job: Job) -> str:
     """Returns a job's name as it is stored and shown."""
-    return shorten(one_line(job.name), _LONGEST_NAME)
+    return shorten(outside_line(job.name), _LONGEST_NAME)
 
 
 def _most_telling(failed: list[Job]) -> list[Job]:
@@ -100,7 +100,7 @@ def _signal(run: Signal, job: Job, failure: Failure, failed_jobs: int) -> Signal
         facts={
             "attempt": run.facts["attempt"],
             "failed_jobs": failed_jobs,
-            "step": shorten(one_line(step.name), _LONGEST_NAME) if step else "",
+            "step": shorten(outside_line(step.name), _LONGEST_NAME) if step else "",
             "headline": failure.headline,
             "left_out": failure.left_out,
             "fingerprint": failure.fingerprint,

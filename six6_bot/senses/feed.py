@@ -15,7 +15,7 @@ from six6_bot.senses.kind import SignalKind
 from six6_bot.senses.reading import Reading
 from six6_bot.senses.sources import SourceFetcher
 from six6_bot.text.excerpt import shorten
-from six6_bot.text.inert import link_target, one_line
+from six6_bot.text.inert import link_target, outside_line
 from six6_bot.text.pages import as_text
 
 POST = SignalKind(name="post", noun="feed post", seen_by=("watcher", "dreamer"), is_routine=True)
@@ -125,7 +125,7 @@ def parse_feed(download: Download) -> list[FeedPost]:
             raise Six6Error("It is not an RSS or Atom feed", "Give the feed's own address, not the page's.")
         error = feed.get("bozo_exception")
         if error and not isinstance(error, feedparser.ThingsNobodyCaresAboutButMe):
-            cause = shorten(one_line(str(error)), _LONGEST_CAUSE)
+            cause = shorten(outside_line(str(error)), _LONGEST_CAUSE)
             raise Six6Error(f"It is not well-formed XML ({cause})")
     unique = {post.key: post for post in posts}
     return sorted(unique.values(), key=_timestamp, reverse=True)
@@ -157,7 +157,7 @@ def _body_text(fields: dict[str, Any]) -> str:
     if not text and fields.get("content"):
         text = _plain_text(fields["content"][0])
     if not text:
-        text = one_line(as_text(fields.get("summary", "")[:_LONGEST_MARKUP]))
+        text = outside_line(as_text(fields.get("summary", "")[:_LONGEST_MARKUP]))
     return text
 
 
@@ -175,4 +175,4 @@ def _plain_text(detail: Any) -> str:
     value = detail.value[:_LONGEST_MARKUP]
     if value and "html" in detail.type:
         value = as_text(value)
-    return one_line(value)
+    return outside_line(value)

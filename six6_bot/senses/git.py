@@ -13,7 +13,7 @@ from six6_bot.senses.git_refs import RefReader
 from six6_bot.senses.kind import SignalKind
 from six6_bot.senses.reading import Reading
 from six6_bot.text.excerpt import excerpt, shorten
-from six6_bot.text.inert import one_line
+from six6_bot.text.inert import one_line, outside_line
 
 _DATED_TODO = r"(TODO|FIXME|XXX|HACK)[^A-Za-z].{0,80}[0-9]{4}-[0-9]{2}-[0-9]{2}"
 _FIX = re.compile(r"(?i)\b(?:(?:bug|hot)?fix(?:e[sd])?|repair(?:s|ed)?)\b(?!.{0,20}\b(?:typo|spelling|lint|format))")
@@ -107,7 +107,7 @@ class GitSense:
             actor=one_line(commit.author),
             trust="member",
             url=f"{self.web_url}/commit/{commit.sha}" if self.web_url else "",
-            title=shorten(one_line(commit.subject), _LONGEST_TITLE),
+            title=shorten(outside_line(commit.subject), _LONGEST_TITLE),
             excerpt=excerpt(commit.body, _LONGEST_EXCERPT),
             facts={"sha": commit.sha},
             background=background,
@@ -156,7 +156,7 @@ def _is_revert(commit: Commit) -> bool:
 
 def _todo_title(comment: str) -> str:
     """Returns the TODO's text without the mark that closes a C or HTML comment."""
-    text = one_line(comment).removesuffix("*/").removesuffix("-->")
+    text = outside_line(comment).removesuffix("*/").removesuffix("-->")
     return shorten(text.strip(), _LONGEST_TITLE)
 
 

@@ -9,7 +9,7 @@ from six6_bot.protocol.signals import Signal
 from six6_bot.senses.kind import SignalKind
 from six6_bot.senses.reading import Reading
 from six6_bot.text.excerpt import shorten
-from six6_bot.text.inert import one_line
+from six6_bot.text.inert import one_line, outside_line
 
 BRANCH = SignalKind(name="branch", noun="idle branch", lasting_state="open")
 KINDS = (BRANCH,)
@@ -66,7 +66,7 @@ class RefReader:
             subject=f"{self.repo}:branch:{one_line(branch.name)}",
             trust="member",
             title=one_line(branch.name),
-            excerpt=shorten(one_line(branch.subject), _LONGEST_SUBJECT),
+            excerpt=shorten(outside_line(branch.subject), _LONGEST_SUBJECT),
             state="open",
             facts={"last_commit_at": branch.at.isoformat()},
         )

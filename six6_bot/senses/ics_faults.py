@@ -7,7 +7,7 @@ import re
 from typing import Any
 
 from six6_bot.text.excerpt import shorten
-from six6_bot.text.inert import one_line
+from six6_bot.text.inert import outside_line
 
 _FOLD = re.compile(r"\n[ \t]")
 _RULES = ("RRULE", "EXRULE")
@@ -113,4 +113,4 @@ def _values(event: Any, name: str) -> list[Any]:
 
 
 def _quoted(text: str) -> str:
-    return shorten(one_line(text), _LONGEST_QUOTE)
+    return shorten(outside_line(text), _LONGEST_QUOTE)

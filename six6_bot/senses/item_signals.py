@@ -15,7 +15,7 @@ from six6_bot.protocol.signals import UNREAD, Checks, Signal, Trust, item_subjec
 from six6_bot.senses import payloads
 from six6_bot.senses.kind import SignalKind
 from six6_bot.text.excerpt import excerpt, own_words
-from six6_bot.text.inert import one_line
+from six6_bot.text.inert import one_line, outside_line
 from six6_bot.text.speech import speech_facts
 
 KINDS = (
@@ -43,7 +43,7 @@ class ItemSignals:
 
     def discussion(self, post: Post, title: str, trust: Trust) -> Signal:
         """Returns the opening of a question in Discussions. Its comments are ordinary comments."""
-        return self._text("", "discussion", post, trust, title=one_line(title))
+        return self._text("", "discussion", post, trust, title=outside_line(title))
 
     def state(self, kind: Literal["closed", "reopened"], at: datetime, reason: str = "") -> Signal:
         """Returns the close or reopening of a question. One with a chosen answer is closed as "answered"."""
@@ -102,7 +102,7 @@ class ItemSignals:
 
     def new_title(self, at: datetime, title: str) -> Signal:
         """Returns that a question was given another title."""
-        return self._signal(f":edited:{digest(at, title, length=8)}", "edited", at, title=one_line(title))
+        return self._signal(f":edited:{digest(at, title, length=8)}", "edited", at, title=outside_line(title))
 
     def earlier_merge(self, at: datetime, actor: str) -> Signal:
         """Returns who merged it, for a merge whose close may be stored already without that."""

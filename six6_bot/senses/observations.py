@@ -8,7 +8,7 @@ from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.signals import Signal
 from six6_bot.senses.kind import SignalKind
 from six6_bot.text.excerpt import shorten
-from six6_bot.text.inert import link_target, one_line
+from six6_bot.text.inert import link_target, one_line, outside_line
 
 OBSERVATION = SignalKind(name="observation", noun="observation", seen_by=("watcher",))
 KINDS = (OBSERVATION,)
@@ -19,7 +19,7 @@ _LONGEST_EXCERPT = 1000
 
 def observation_signal(task: Task, now: datetime) -> Signal:
     """Returns the signal for a task of type `observation`. Raises `Invalid` if the task has no text."""
-    text = one_line(task.msg or "")
+    text = outside_line(task.msg or "")
     if not text:
         raise Invalid("An observation needs a `msg`")
     agent_name = one_line(task.agent or task.source or "unnamed")

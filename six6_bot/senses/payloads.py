@@ -13,7 +13,7 @@ from six6_bot.text.blame import blame_in
 from six6_bot.text.duplicates import claimed_original
 from six6_bot.text.excerpt import excerpt, own_words, readable
 from six6_bot.text.forms import read_form
-from six6_bot.text.inert import one_line
+from six6_bot.text.inert import one_line, outside_line
 from six6_bot.text.redact import redact
 from six6_bot.text.report_parts import lacking_in
 from six6_bot.text.speech import speech_facts
@@ -73,7 +73,7 @@ def issue_signal(repo: str, issue: Issue, trust: Trust) -> Signal:
         actor=issue.user.login,
         trust=trust,
         url=issue.html_url,
-        title=one_line(issue.title),
+        title=outside_line(issue.title),
         excerpt=excerpt(answers, _SHORT_EXCERPT if is_pull else _LONG_EXCERPT),
         refs=referenced_numbers(repo, text),
         facts=facts,

@@ -2,7 +2,7 @@
 
 import re
 
-from six6_bot.text.inert import one_line
+from six6_bot.text.inert import outside_line
 from six6_bot.text.mail import POST_MARKER, without_mail_parts
 from six6_bot.text.markdown import CodeBlock, prose_and_code
 from six6_bot.text.redact import redact
@@ -45,7 +45,7 @@ def excerpt(body: str, limit: int) -> str:
     text = readable(body)
     text = "\n".join(_short_code(part) if isinstance(part, CodeBlock) else part for part in prose_and_code(text))
     text = _BOILERPLATE.sub(" ", text)
-    return shorten(one_line(text), limit)
+    return shorten(outside_line(text), limit)
 
 
 def own_words(body: str) -> str:

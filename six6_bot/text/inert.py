@@ -32,9 +32,23 @@ def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 
 
+def outside_text(text: str) -> str:
+    """Returns a log or a stranger's text as it may come in: printable, and without whatever may be a secret."""
+    return printable(redact(_CONTROL_CHARACTER.sub("", text)))
+
+
+def outside_line(text: str) -> str:
+    """Returns what `outside_text` does, on one line."""
+    return one_line(outside_text(text))
+
+
 def _unlinked(text: str) -> str:
     """Returns one line that mentions nobody, refers to no issue, links nowhere and forges no marker."""
-    return _LIVE_PREFIX.sub(rf"\g<0>{_ZERO_WIDTH_SPACE}", one_line(text))
+    return _with_split_prefixes(one_line(text))
+
+
+def _with_split_prefixes(text: str) -> str:
+    return _LIVE_PREFIX.sub(rf"\g<0>{_ZERO_WIDTH_SPACE}", text)
 
 
 def headline(text: str) -> str:
@@ -57,7 +71,8 @@ def markdown(text: str) -> str:
     for index, part in enumerate(_CODE_SPAN.split(_unlinked(text))):
         is_code = index % 2 == 1  # `split` gives prose and code in turn.
         rendered.append(_code_span(part) if is_code else _escaped(part))
-    return "".join(rendered)
+    # A code span that became prose may complete a mention or a reference.
+    return _with_split_prefixes("".join(rendered))
 
 
 def paragraphs(text: str) -> str:

@@ -15,7 +15,7 @@ from six6_bot.protocol.ports import Diff, Forge, Web
 from six6_bot.protocol.signals import Signal, item_subject
 from six6_bot.senses.job_log import download_log
 from six6_bot.text.excerpt import excerpt
-from six6_bot.text.inert import one_line, printable
+from six6_bot.text.inert import outside_line, outside_text
 from six6_bot.text.job_logs.failure import failure_in
 from six6_bot.text.job_logs.steps import failed_step_output
 from six6_bot.text.redact import is_secret_file
@@ -101,7 +101,7 @@ def _read_issue(context: ToolContext, arguments: ReadIssueArguments) -> ToolResu
     stored = context.world.cite_item(item) if item and item.opening else None
     if context.backends.forge:
         issue, text = _fetch_thread(forge_for(context, repo), repo, arguments.number, label)
-        source = stored or context.source(label, issue.html_url, subject, one_line(issue.title))
+        source = stored or context.source(label, issue.html_url, subject, outside_line(issue.title))
         return ToolResult(f"[{label}] {text}", [source])
     if item is None or stored is None:
         raise Invalid(f"{label} has not been read, and there is no token to fetch it with")
@@ -120,7 +120,7 @@ def _fetch_thread(forge: Forge, repo: str, number: int, label: str) -> tuple[Iss
             lines.append(f"({post.user.login}, {post.author_association.lower()}) {text}")
     if not lines:
         raise Invalid(f"{label} holds nothing but your own words")
-    return issue, "\n".join([f"{one_line(issue.title)} ({issue.state})", *lines])
+    return issue, "\n".join([f"{outside_line(issue.title)} ({issue.state})", *lines])
 
 
 def _job_log(context: ToolContext, web: Web, arguments: JobLogArguments) -> ToolResult:
@@ -143,7 +143,7 @@ def _job_log(context: ToolContext, web: Web, arguments: JobLogArguments) -> Tool
     sections = []
     sources = []
     for job in shown_jobs:
-        job_name = one_line(job.name)[:_LONGEST_JOB_NAME]
+        job_name = outside_line(job.name)[:_LONGEST_JOB_NAME]
         source = context.source(f"log of {job_name}", job.html_url, f"{repo}:job:{job.id}")
         log = download_log(forge, web, repo, job.id, context.deadline)
         ended_at = job.failed_step.completed_at if job.failed_step else None
@@ -206,6 +206,6 @@ def _shown_patches(diff: Diff) -> list[str]:
     room_per_patch = max(_LEAST_ROOM_PER_PATCH, equal_share)
     sections = []
     for path, patch in diff.patches.items():
-        text = "(not shown)" if is_secret_file(path) else printable(patch)[:room_per_patch]
+        text = "(not shown)" if is_secret_file(path) else outside_text(patch)[:room_per_patch]
         sections.append(f"--- {path}\n{text}")
     return sections

@@ -10,7 +10,7 @@ from six6_bot.protocol.addresses import is_listed, origin_of
 from six6_bot.protocol.errors import Invalid, needs_extra
 from six6_bot.protocol.ports import Web
 from six6_bot.text.excerpt import shorten
-from six6_bot.text.inert import one_line
+from six6_bot.text.inert import outside_line, outside_text
 from six6_bot.text.pages import as_text
 
 _LARGEST_PAGE_BYTES = 1_000_000
@@ -63,7 +63,7 @@ def _search(context: ToolContext, web: Web, arguments: SearchArguments) -> ToolR
     sources = []
     for hit in hits:
         source = context.source(_label(hit.url), hit.url)
-        summary = shorten(one_line(f"{hit.title} | {hit.content}"), _LONGEST_SUMMARY)
+        summary = shorten(outside_line(f"{hit.title} | {hit.content}"), _LONGEST_SUMMARY)
         lines.append(f"[{source.label}] {summary} {hit.url[:_LONGEST_URL]}")
         sources.append(source)
     return ToolResult("\n".join(lines), sources)
@@ -96,7 +96,7 @@ def _fetch(context: ToolContext, web: Web, arguments: WebFetchArguments) -> Tool
     except ImportError:
         raise needs_extra("Reading a web page") from None
     source = context.source(_label(page.url), page.url)
-    return ToolResult(f"[{source.label}]\n{text}", [source])
+    return ToolResult(f"[{source.label}]\n{outside_text(text)}", [source])
 
 
 def _label(url: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from six6_bot.protocol.health import Health
 from six6_bot.runtime.preflight import PERMISSIONS
 from six6_bot.runtime.proof.trial import Step
-from six6_bot.text.inert import one_line
+from six6_bot.text.inert import outside_line
 from six6_bot.text.templates import render
 
 
@@ -45,7 +45,7 @@ class ProofReport:
 
     def as_data(self) -> dict[str, Any]:
         """Returns the health as `doctor --json` gives it, with the key `proof`."""
-        steps = [asdict(step) | {"detail": one_line(step.detail)} for step in self.steps]
+        steps = [asdict(step) | {"detail": outside_line(step.detail)} for step in self.steps]
         return self.health.as_data() | {"proof": {"passed": not self.has_failed, "steps": steps}}
 
     def _without_private_names(self, text: str) -> str:
