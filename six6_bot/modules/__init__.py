@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
 from typing import Protocol, TypeVar
 
 from six6_bot.agent.agent import Agent
@@ -32,6 +33,7 @@ class _HasId(Protocol):
     def id(self) -> str: ...
 
 
+T = TypeVar("T")
 Item = TypeVar("Item", bound=_HasId)
 
 
@@ -137,17 +139,21 @@ class Context:
             self.failed_items[key] = as_failure(error)
             raise StartOver from error
 
+    def alone(self, name: str, work: Callable[[], T]) -> T | None:
+        """Does work that nobody is waiting for. If it fails, it is undone and gives a warning: "Could not NAME"."""
+        try:
+            with self.all_or_nothing(name):
+                return work()
+        except NotRecorded:
+            raise
+        except Six6Error as failure:
+            self._warn(name, failure)
+            return None
+
     def each_alone(self, items: Iterable[Item], verb: str, work: Callable[[Item], object]) -> None:
-        """Works on each item. One that fails stays as it was, and gives a warning: "Could not VERB ID"."""
+        """Works on each item alone, under the name "VERB ID"."""
         for item in items:
-            name = f"{verb} {item.id}"
-            try:
-                with self.all_or_nothing(name):
-                    work(item)
-            except NotRecorded:
-                raise
-            except Six6Error as failure:
-                self._warn(name, failure)
+            self.alone(f"{verb} {item.id}", partial(work, item))
 
     def _warn(self, work: str, failure: Six6Error) -> None:
         self.notices.append(Notice("skipped", "warn", f"Could not {work}: {failure.message}", failure.remedy))

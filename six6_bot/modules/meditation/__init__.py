@@ -1,5 +1,6 @@
 """Meditation: takes each finished day once, and keeps what will still matter in `MEMORY.md`."""
 
+from collections.abc import Iterator
 from datetime import date
 
 from six6_bot.modules import Context
@@ -50,11 +51,15 @@ def run(context: Context) -> list[Thought]:
 def _apply_rules(context: Context, memory_file: MemoryFile, due_days: list[Day], today: date) -> list[Thought]:
     """Keeps the facts that need no model, and returns a thought for each."""
     thoughts: list[Thought] = []
+
+    def keep(source: str, facts: Iterator[Thought]) -> None:
+        context.alone(f"keep facts from {source}", lambda: thoughts.extend(facts))
+
     for day in due_days:
-        thoughts += without_model.from_day(context, memory_file, day)
-        thoughts += without_model.from_maintainers(context, memory_file, day)
-    thoughts += without_model.from_decisions(context, memory_file, DECISIONS.view(context.store), today)
-    thoughts += without_model.from_patterns(context, memory_file, FINDINGS.view(context.store).open, today)
+        keep(f"the events and notes of {day.date}", without_model.from_day(context, memory_file, day))
+        keep(f"maintainers' words of {day.date}", without_model.from_maintainers(context, memory_file, day))
+    keep("the decisions", without_model.from_decisions(context, memory_file, DECISIONS.view(context.store), today))
+    keep("the findings", without_model.from_patterns(context, memory_file, FINDINGS.view(context.store).open, today))
     return thoughts
 
 

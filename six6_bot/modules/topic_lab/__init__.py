@@ -11,7 +11,7 @@ from six6_bot.modules.topic_lab import growth, issue_outcome, matching, planting
 from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.seeds import Seed
-from six6_bot.protocol.signals import NOTE
+from six6_bot.protocol.signals import NOTE, Signal
 from six6_bot.store.files import SEEDS, advance_reader, reader_position
 
 _JOB = "topic-lab"
@@ -29,12 +29,7 @@ def run(context: Context) -> list[Thought]:
     planting.mark_planted(lab)
     brought_in = [seed for seed in lab.active_seeds() if seed.growth is None and seed.origin is None]
     context.each_alone(lab.active_seeds(), "grow the seed", lambda seed: growth.update_maturity(lab, seed, new_signals))
-    matching.find_candidates(lab, lab.active_seeds(), new_signals)
-    matching.find_likely_candidates(lab)
-    if brought_in:
-        # Notes may have spoken of a seed between the day on which it was written and the run that first sees it.
-        matching.find_candidates(lab, brought_in, context.world.latest(NOTE))
-    matching.confirm(lab)
+    context.alone("compare the news with the seeds", lambda: _match(lab, new_signals, brought_in))
     inbox_thoughts = context.process_inbox(_JOB, lambda task: tasks.handle(lab, task))
     context.each_alone(lab.active_seeds(), "compost the seed", partial(growth.compost_if_neglected, lab))
 
@@ -45,6 +40,16 @@ def run(context: Context) -> list[Thought]:
     advance_reader(store, _JOB, log.head)
     lab.save()
     return lab.thoughts + inbox_thoughts
+
+
+def _match(lab: Lab, new_signals: list[Signal], brought_in: list[Seed]) -> None:
+    """Waters the seeds of which new reports and notes speak."""
+    matching.find_candidates(lab, lab.active_seeds(), new_signals)
+    matching.find_likely_candidates(lab)
+    if brought_in:
+        # Notes may have spoken of a seed between the day on which it was written and the run that first sees it.
+        matching.find_candidates(lab, brought_in, lab.context.world.latest(NOTE))
+    matching.confirm(lab)
 
 
 def _plant_and_follow(lab: Lab) -> None:
