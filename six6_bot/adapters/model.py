@@ -26,6 +26,10 @@ _GARBLED_REPLY = re.compile(
 )
 # A router says this with a 404 when it has the model, and no host of it takes the request's tools or fields.
 _NOT_SERVED = re.compile(r"(?i)no endpoints.{0,40}(support|handle)|tool use")
+# Providers send a filter's refusal with the statuses of a bad key and of a bad field, so only its words tell.
+_FILTERED = re.compile(r"(?i)moderat|flagged|guardrail|content.?(filter|policy|management|exists)|unsafe")
+_ABOUT_THE_KEY = re.compile(r"(?i)\bkeys?\b|api_?key|credential|authenticat|^$")
+_ABOUT_THE_ACCOUNT = re.compile(r"(?i)permission|access|authori[sz]|^forbidden|account|country|region|credit|billing")
 
 
 class _RawResponse(NamedTuple):
@@ -157,9 +161,8 @@ def _as_model_error(endpoint: Endpoint, status: int, retry_after: str, body: obj
         return ModelError(
             "unreadable", f"The provider could not read the model's reply ({cause})", remedy, maybe_billed=True
         )
-    if status in (401, 403) or (status == 400 and re.search(r"(?i)api.key", message)):
-        # The provider's words are left out: some quote part of the key.
-        return ModelError("auth", f"The provider refused the key ({status})", "Replace LLM_API_KEY.")
+    if refusal := _refusal(status, message, error_json):
+        return refusal
     if status == 404 and not _NOT_SERVED.search(message):
         remedy = "Check LLM_MODEL and LLM_API_BASE."
         return ModelError("auth", f"The provider has no {endpoint.model} ({cause})", remedy)
@@ -175,6 +178,21 @@ def _as_model_error(endpoint: Endpoint, status: int, retry_after: str, body: obj
     if status >= 400:
         return ModelError("rejected", f"The provider rejected the request ({cause})", "Check the `models` settings.")
     return ModelError("down", f"The provider sent no completion ({cause})", _OUTAGE_REMEDY, maybe_billed=True)
+
+
+def _refusal(status: int, message: str, error_json: str) -> ModelError | None:
+    """Tells a refusal of the key or the account from one of this request's text. A 403 that names neither is that."""
+    is_filtered = status in (400, 403, 422, 451) and _FILTERED.search(error_json)
+    if not is_filtered:
+        is_about_the_key = status == 403 and _ABOUT_THE_KEY.search(message)
+        if status == 401 or is_about_the_key or (status == 400 and re.search(r"(?i)api.key", message)):
+            # The provider's words are left out: some quote part of the key.
+            return ModelError("auth", f"The provider refused the key ({status})", "Replace LLM_API_KEY.")
+        if status != 403:
+            return None
+        if _ABOUT_THE_ACCOUNT.search(message):
+            return ModelError("auth", f"The provider refused access (403: {message})", "Check your account there.")
+    return ModelError("flagged", f"The provider refused the text of one request ({status}: {message})")
 
 
 def _effective_status(status: int, error: object) -> int:

@@ -24,7 +24,7 @@ from six6_bot.agent.tools import DELEGATE, Toolbox
 from six6_bot.agent.tools.tool import Tool, ToolBackends, ToolContext, ToolResult
 from six6_bot.project.world import World
 from six6_bot.protocol.base import digest
-from six6_bot.protocol.errors import ModelError, NoCall, Notice, OutOfTime, Six6Error
+from six6_bot.protocol.errors import Bug, ModelError, NoCall, Notice, NotRecorded, OutOfTime, Six6Error
 from six6_bot.protocol.ports import Chat, Deadline, Endpoint
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.work import Progress
@@ -131,6 +131,15 @@ class Agent:
         """Returns whether the persona's endpoint has an outage that may pass, so that its work should simply wait."""
         return self.has_model(name) and self._breakers.has_passing_outage(self.endpoints[name])
 
+    def refusal_of_text(self, name: str) -> ModelError | None:
+        """Returns the provider's refusal of the text that the persona has just sent, if that is what stopped it."""
+        error = self.stopped.get(name)
+        return error if isinstance(error, ModelError) and error.fault == "flagged" else None
+
+    def is_refused_again(self, name: str) -> bool:
+        """Returns whether the persona's text was refused after an earlier failure, so that it is time to drop it."""
+        return self._breakers.is_flagged_again(self.endpoints[name], name)
+
     def clear_task_failure(self, name: str) -> None:
         """Lets the persona be asked again, if what stopped it was peculiar to its last task."""
         error = self.stopped.get(name)
@@ -212,6 +221,12 @@ class Agent:
         except (ModelError, NoCall, OverLimit) as error:
             self._stop(name, error)
             return None
+        except NotRecorded:
+            raise
+        except Exception as error:
+            bug = Bug(error)
+            self._stop(name, ModelError("unreadable", bug.message, bug.remedy))
+            return None
         self._breakers.record_success(self.endpoints[name], name)
         return answer
 
@@ -221,7 +236,9 @@ class Agent:
         if isinstance(error, OverLimit):
             # It counts as a request that was too large, so that a persona that always overruns gets a rest too.
             error = ModelError("too_large", error.message, "Raise `work.max_tokens`.")
-        if isinstance(error, ModelError):
+        # The writer of a refused command is told why, and the next command is another text.
+        is_refused_command = name == _COMMAND_PERSONA and self.refusal_of_text(name)
+        if isinstance(error, ModelError) and not is_refused_command:
             self._breakers.record_failure(self.endpoints[name], name, error)
 
     def _tools_of(self, name: str, progress: Progress) -> dict[str, Tool]:
@@ -324,8 +341,8 @@ class Agent:
                 raise
             return subagent.failure(f"it gave no answer within {seconds:.0f} seconds")
         except (ModelError, NoCall, OverLimit) as error:
-            # One unreadable answer says nothing about the endpoint, and the parent can do without it.
-            if isinstance(error, ModelError) and error.fault != "unreadable" and not by_hand:
+            # One unreadable answer or refused text says nothing about the endpoint, and the parent can do without it.
+            if isinstance(error, ModelError) and error.fault not in ("unreadable", "flagged") and not by_hand:
                 self._breakers.record_failure(endpoint, name, error)
             if self.personas[name].base_url:
                 # The remedy names the LLM_ variables, which a persona with an endpoint of its own does not use.

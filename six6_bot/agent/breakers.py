@@ -12,7 +12,7 @@ from six6_bot.protocol.errors import Fault, Level, ModelError, Notice
 from six6_bot.protocol.ledger import Breaker
 from six6_bot.protocol.ports import Endpoint
 
-PERSONA_FAULTS: tuple[Fault, ...] = ("unreadable", "too_large")
+PERSONA_FAULTS: tuple[Fault, ...] = ("unreadable", "too_large", "flagged")
 """Faults that come from what one persona sent or got back. Any other is the fault of the whole endpoint."""
 _LASTING_FAULTS: tuple[Fault, ...] = ("auth", "quota")
 """Faults that will not pass soon, so the breaker opens on the first of them."""
@@ -47,6 +47,8 @@ class Breakers:
         """None stands for a breaker that a success has cleared."""
         self._answered: set[str] = set()
         """The breakers that a success has cleared at any time in this run."""
+        self._flagged: set[str] = set()
+        """The breakers whose failure in this run was a refused text, which is no fault of the set-up."""
         self._retried: set[str] = set()
         """The failing endpoints that have had their one retry of this run."""
         self._retry_lock = threading.Lock()
@@ -73,6 +75,11 @@ class Breakers:
         """Returns whether the endpoint is busy or down, and it is too early to call that lasting."""
         breaker = self.current().get(endpoint.id)
         return breaker is not None and breaker.passing_since is not None
+
+    def is_flagged_again(self, endpoint: Endpoint, persona: str) -> bool:
+        """Returns whether the persona's text was refused in this run, and its last request before that failed too."""
+        key = breaker_keys(endpoint, persona).persona
+        return key in self._flagged and key in self._stored
 
     def claim_retry(self, endpoint: Endpoint) -> bool:
         """Returns whether a request may be repeated.
@@ -101,6 +108,8 @@ class Breakers:
         else:
             key = keys.endpoint
             message = f"{endpoint.model}: {error.message}"
+        if error.fault == "flagged":
+            self._flagged.add(key)
         earlier = self._stored.get(key)
         if error.may_pass and key in self._answered:
             earlier = None  # That outage has ended, and this is a new one.
@@ -146,5 +155,7 @@ class Breakers:
         """Returns `info` while a fault may pass, `error` in the run that finds it real, and `warn` from then on."""
         if breaker.passing_since:
             return "info"
+        if key in self._flagged:
+            return "warn"
         was_reported = key in self._stored and not self._stored[key].passing_since
         return "warn" if was_reported else "error"

@@ -99,7 +99,7 @@ class Invalid(Refused):
     """The request itself is wrong, and repeating it cannot help."""
 
 
-Fault = Literal["auth", "quota", "busy", "down", "unreachable", "rejected", "too_large", "unreadable"]
+Fault = Literal["auth", "quota", "busy", "down", "unreachable", "rejected", "flagged", "too_large", "unreadable"]
 
 
 class Locked(Invalid):

@@ -78,6 +78,7 @@ def work_on(queue: DecisionQueue, task: Task) -> list[Thought]:
         found=search_results,
         asked=reply is not None,
         has_model=context.agent.has_model(_PERSONA),
+        refusal=context.agent.refusal_of_text(_PERSONA),
     )
     lead = f'On "{shorten(goal, 80)}"'
     if reply is None:
@@ -130,8 +131,11 @@ def _ask_model(
 def _put_off(queue: DecisionQueue, task: Task, progress: Progress, obstacle: Six6Error | None) -> Exception:
     """Returns what to raise for a task that got no reply.
 
-    A deadline, a spent budget, a pause or a short outage only delays it. Any other failure uses up one of its attempts.
+    A deadline, a spent budget, a pause or a short outage only delays it. Any other failure uses up one of its attempts,
+    and a text that the provider refuses gets no second one.
     """
+    if refusal := queue.context.agent.refusal_of_text(_PERSONA):
+        return Invalid(refusal.message, "Try other words.")
     may_pass = queue.context.agent.is_worth_waiting_for(_PERSONA)
     if obstacle is not None and not isinstance(obstacle, NoCall) and not may_pass:
         return Six6Error(f"The model failed: {obstacle.message}")

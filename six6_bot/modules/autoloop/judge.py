@@ -69,6 +69,8 @@ def judge(
     context: Context, finding: Finding, offer: Offer, decisions: list[Decision], progress: Progress
 ) -> Advice | None:
     """Returns the model's advice, or nothing if no model answered. `progress` gets the tools that it used."""
+    if context.agent.refusal_of_text(_PERSONA):
+        context.agent.clear_task_failure(_PERSONA)
     if not context.agent.ready(_PERSONA):
         return None
     world = context.world

@@ -7,6 +7,7 @@ and is then left to the rules.
 
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from functools import partial
 
 from six6_bot.modules import Context
 from six6_bot.modules.meditation import days, passages, reflection
@@ -19,7 +20,7 @@ from six6_bot.text import phrases
 
 _MOST_TRIES = 7
 _MOST_DAYS_PER_RUN = 7
-_FAULTS_CAUSED_BY_TEXT = ("unreadable", "rejected", "too_large")
+_FAULTS_CAUSED_BY_TEXT = ("unreadable", "rejected", "too_large", "flagged")
 """Faults that one day's text can cause every time, for example by tripping a provider's content filter."""
 
 
@@ -66,7 +67,11 @@ class ModelPass:
             return False
 
         self.asked_about.append(day.date)
-        result = reflection.reflect(self.context, self.memory_file, day, batches)
+        reflect = partial(reflection.reflect, self.context, self.memory_file, day, batches)
+        result = self.context.alone(f"meditate on {day.date}", reflect)
+        if result is None:
+            self._postpone(day, "The model's reply could not be applied")
+            return True
         self.thoughts += result.thoughts
         if not result.answered:
             if not self._failed_because_of_the_text():

@@ -1,6 +1,7 @@
 """Decides when the models of the four threads are asked, and asks them."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 from six6_bot.agent.ideas import known_idea_lines
@@ -8,7 +9,7 @@ from six6_bot.modules import Context
 from six6_bot.modules.tick.prompt_evidence import PromptEvidence, choose_evidence, new_signals_for
 from six6_bot.modules.tick.thread_replies import ThreadReply, ThreadResult, check_reply, reply_type
 from six6_bot.policy.feedback import FeedbackWeights
-from six6_bot.protocol.findings import HeldFinding
+from six6_bot.protocol.findings import HeldFinding, Thought
 from six6_bot.protocol.signals import NOTE, Signal
 from six6_bot.protocol.subconscious import Subconscious
 from six6_bot.protocol.work import Progress
@@ -47,6 +48,7 @@ def ask_due_threads(
     """Asks the models of all threads that are due, at the same time. `urgent` hurries only the Watcher.
 
     A thread whose call fails has no result and keeps its position, so its evidence waits for the next run.
+    Evidence that the provider keeps refusing is passed over, or one post would stop the thread for good.
     """
     prompts = _evidence_for_due_threads(context, subconscious, overtaken, urgent=urgent)
     if not prompts:
@@ -64,9 +66,20 @@ def ask_due_threads(
             calls[thread] = pool.submit(ask, thread, prompt.lines, reply_type(thread), placeholders, progress[thread])
     results = []
     for thread, call in calls.items():
+        prompt = prompts[thread]
         if reply := call.result():
-            results.append(check_reply(thread, prompts[thread], progress[thread].steps, reply, context.settings.zone))
+            check = partial(check_reply, thread, prompt, progress[thread].steps, reply, context.settings.zone)
+            result = context.alone(f"use the reply of {thread}", check)
+            results.append(result or _passed_over(thread, prompt, "Its reply could not be used"))
+        elif (refusal := context.agent.refusal_of_text(thread)) and context.agent.is_refused_again(thread):
+            results.append(_passed_over(thread, prompt, refusal.message))
     return results
+
+
+def _passed_over(thread: str, prompt: PromptEvidence, reason: str) -> ThreadResult:
+    """Returns a result that moves the thread past its evidence."""
+    thought = Thought(f"{reason}, so {thread.title()} leaves this news to the rules")
+    return ThreadResult(thread, "", prompt.rechecked_ids, dropped=[thought])
 
 
 def _evidence_for_due_threads(
