@@ -19,6 +19,7 @@ from six6_bot.text.phrases import listing
 
 _CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
 _FILE_NAME = re.compile(r"(?<![\w.-])[\w.-]{1,80}\.[A-Za-z]{1,8}\b")
+_COMMENT = re.compile(r"(?<!\\)#.*")
 _MOST_NAMED = 2
 
 
@@ -37,6 +38,10 @@ def suggest_person(context: Context, thread: TrackerItem) -> Suggestion | None:
     if not reports or not reports[0].is_issue:
         return None
     search = _Search(context, reports[0])
+    return context.alone(f"suggest a person for {thread.opened.subject}", lambda: _first_able(search, thread))
+
+
+def _first_able(search: "_Search", thread: TrackerItem) -> Suggestion | None:
     for source in (search.blamed_authors, search.code_owners, search.handlers):
         # A question is worth asking without a suggestion.
         with suppress(ForgeError):
@@ -107,12 +112,19 @@ class _Search:
             return
         from codeowners import CodeOwners  # Only a project with that file needs it.
 
-        owners = CodeOwners(decode((checkout.folder / rules_file).read_bytes()))
+        rules = []
+        for line in decode((checkout.folder / rules_file).read_bytes()).splitlines():
+            with suppress(ValueError, re.error):  # GitHub skips a line that it cannot read, too.
+                rules.append(CodeOwners(_COMMENT.sub("", line)))
         opening = self.report.opened
         text = " ".join([self.report.title, str(opening.facts.get("trace", "")), self.report.own_text])
         for name in dict.fromkeys(_FILE_NAME.findall(text)):
             paths = [path for path in tracked if path.rpartition("/")[2] == name]
-            for kind, owner in owners.of(paths[0]) if len(paths) == 1 else []:
+            if len(paths) != 1:
+                continue
+            matches = [match for rule in rules for match in rule.matching_lines(paths[0])]
+            owners = matches[-1][0] if matches else []  # The last line that matches counts.
+            for kind, owner in owners:
                 if kind == "USERNAME":
                     yield self._suggestion(owner.removeprefix("@"), f"owns `{paths[0]}` in CODEOWNERS", [])
 
