@@ -40,7 +40,8 @@ class OpenPull(Verb):
     def perform(self, tracker: Tracker, action: Action, now: datetime) -> Receipt:
         forge = cast(Forge, tracker)
         repository = forge.repository(action.repo)
-        _make_branch(forge, action, _new_texts(forge, action, repository.default_branch))
+        tip = forge.files.tip(action.repo, repository.default_branch).commit
+        _make_branch(forge, action, tip, _new_texts(forge, action, tip))
         try:
             pull = forge.work.open_draft(
                 action.repo, action.branch, repository.default_branch, action.title, action.body
@@ -63,10 +64,9 @@ class OpenPull(Verb):
         return f"{self.past_tense} the draft pull request #{receipt.number}: {action.title}"
 
 
-def _new_texts(forge: Forge, action: Action, default_branch: str) -> dict[str, str]:
+def _new_texts(forge: Forge, action: Action, tip: str) -> dict[str, str]:
     """Works the change out again from the stated base, with every check, and makes sure that it is not out of date."""
     originals = texts_to_edit(forge.files, action.repo, action.commit, action.edits)
-    tip = forge.files.tip(action.repo, default_branch).commit
     present = originals if tip == action.commit else texts_to_edit(forge.files, action.repo, tip, action.edits)
     if changed := [path for path in originals if originals[path] != present[path]]:
         message = f"Somebody has changed {listing(changed)} since I showed the diff"
@@ -74,12 +74,14 @@ def _new_texts(forge: Forge, action: Action, default_branch: str) -> dict[str, s
     return apply_edits(originals, action.edits).texts
 
 
-def _make_branch(forge: Forge, action: Action, texts: dict[str, str]) -> None:
-    tree = forge.work.create_tree(action.repo, action.commit, texts)
+def _make_branch(forge: Forge, action: Action, tip: str, texts: dict[str, str]) -> None:
+    """Builds on the present tip, since a workflow's token may make no branch whose workflow files are out of date."""
     try:
         existing = forge.files.tip(action.repo, action.branch)
     except Gone:
-        forge.work.create_branch(action.repo, action.branch, action.commit, tree, action.title)
+        tree = forge.work.create_tree(action.repo, tip, texts)
+        forge.work.create_branch(action.repo, action.branch, tip, tree, action.title)
         return
-    if existing.tree != tree:
+    # An earlier attempt has built on the tip of its day.
+    if existing.tree != forge.work.create_tree(action.repo, existing.parent or tip, texts):
         raise Invalid(f"The branch {action.branch} holds other changes than I showed", "Open it by hand, or delete it.")

@@ -28,7 +28,8 @@ class GitHubFiles:
 
     def tip(self, repo: str, branch: str) -> Tip:
         commit = self._client.request("GET", f"/repos/{repo}/branches/{quote(branch, safe='')}").data["commit"]
-        return Tip(commit["sha"], commit["commit"]["tree"]["sha"])
+        parent = next((parent["sha"] for parent in commit.get("parents", [])), "")
+        return Tip(commit["sha"], commit["commit"]["tree"]["sha"], parent)
 
     def tree(self, repo: str, sha: str) -> dict[str, TreeEntry]:
         entries = self._client.request("GET", f"/repos/{repo}/git/trees/{sha}").data["tree"]

@@ -20,6 +20,7 @@ class Tip:
 
     commit: str
     tree: str
+    parent: str = ""
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,11 @@ def read_git(repo, subpath):
     if subpath.startswith("branches/"):
         name = unquote(subpath.removeprefix("branches/"))
         sha = hash_of(repo, f"refs/heads/{name}")
-        return {"name": name, "commit": {"sha": sha, "commit": {"tree": _commit(repo, sha)["tree"]}}}
+        parents = [{"sha": parent} for parent in git_in(repo, "rev-parse", f"{sha}^@").decode().split()]
+        return {
+            "name": name,
+            "commit": {"sha": sha, "parents": parents, "commit": {"tree": _commit(repo, sha)["tree"]}},
+        }
     match = re.fullmatch(r"git/(commits|trees|blobs)/(\w+)", subpath)
     if not match:
         raise Failure(404, "Not Found")
@@ -51,8 +55,15 @@ def write_git(repo, subpath, body):
         [parent] = body["parents"]
         sha = git_in(repo, "commit-tree", body["tree"], "-p", parent, "-m", body["message"], status=422)
         return _commit(repo, sha.decode().strip())
+    tips = git_in(repo, "for-each-ref", "--format=%(objectname)", "refs/heads/").decode().split()
+    if _workflows(repo, body["sha"]) not in [_workflows(repo, tip) for tip in tips]:
+        raise Failure(403, "Resource not accessible by integration")  # It takes the permission `workflows`.
     git_in(repo, "update-ref", body["ref"], body["sha"], "", status=422)  # Fails if the branch exists.
     return {"ref": body["ref"], "object": {"type": "commit", "sha": body["sha"]}}
+
+
+def _workflows(repo, sha):
+    return git_in(repo, "ls-tree", "-r", sha, ".github/workflows")
 
 
 def _write_tree(repo, body):
