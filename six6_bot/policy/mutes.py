@@ -6,6 +6,7 @@ from six6_bot.policy.matters import same_matter
 from six6_bot.protocol.decisions import EVERYTHING, WORDS, Decision
 from six6_bot.protocol.findings import Finding
 from six6_bot.rules import call_rule, rule_of
+from six6_bot.rules.planted_seed import PlantedSeed
 from six6_bot.text.terms import terms
 
 
@@ -19,7 +20,7 @@ def is_muted(finding: Finding, decisions: list[Decision]) -> bool:
         return True
     if finding.id in muted or not muted.isdisjoint(finding.anchors) or _is_about_muted_item(finding, muted):
         return True
-    if any(mute.matter and same_matter(mute.matter, finding) for mute in mutes):
+    if any(mute.matter and _covers(mute.matter, finding) for mute in mutes):
         return True
     return rule_of(finding).can_be_muted_by_words and _has_muted_words(finding, muted)
 
@@ -42,6 +43,12 @@ def short_name(finding: Finding) -> str:
 def name_of_mute(mute: Decision) -> str:
     """Returns what the brief calls a mute, which `unmute` accepts too."""
     return short_name(mute.finding) or mute.finding.summary
+
+
+def _covers(matter: Finding, finding: Finding) -> bool:
+    """A muted idea covers its rewordings, and not what the rules say of the trouble that it would cure."""
+    is_trouble_behind_idea = matter.rule == PlantedSeed.name != finding.rule and finding.origin == "rules"
+    return not is_trouble_behind_idea and same_matter(matter, finding)
 
 
 def _is_about_muted_item(finding: Finding, muted: set[str]) -> bool:

@@ -146,14 +146,18 @@ def _candidate(finding: Finding, section: SectionKind) -> Candidate:
 
 def _is_seed_shown(seed: Seed, decisions: list[Decision], now: datetime) -> bool:
     """Says whether a seed was just planted, or may yet be. One that a no or another Issue stands against is not."""
+    if seed.status == "composted":
+        return False
+    finding = seed.as_finding(now)
+    if is_muted(finding, decisions):
+        return False
     if seed.planting:
         return not seed.planting.fate and now - seed.planting.at <= _PLANTING_SHOWN_FOR
     if seed.growth and seed.growth.queued:
         return True
     if seed.status != "active" or (seed.growth and seed.growth.held and not seed.growth.lacks_support):
         return False
-    finding = seed.as_finding(now)
-    return not is_muted(finding, decisions) and (seed.by_hand or not earlier_decision(finding, decisions))
+    return seed.by_hand or not earlier_decision(finding, decisions)
 
 
 def _seed_entry(seed: Seed, now: datetime) -> Entry:

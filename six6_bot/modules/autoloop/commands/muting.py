@@ -12,6 +12,7 @@ from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.signals import Signal, item_subject
 from six6_bot.rules.mute_or_pause import MuteOrPause
+from six6_bot.rules.planted_seed import PlantedSeed
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import listing
 from six6_bot.text.terms import terms
@@ -37,7 +38,9 @@ def mute(queue: DecisionQueue, command: Signal) -> None:
         if _argument(later).lower() == "all" or _is_aimed_at(queue, later, target):
             raise _overtaken_by(later)
     decision = _add_decision(queue, command, target)
-    hidden = [finding for finding in queue.findings.open if is_muted(finding, [decision])]
+    living = [seed for seed in queue.seeds if seed.status != "composted" and not (seed.planting and seed.planting.fate)]
+    ideas = [seed.as_finding(queue.context.now) for seed in living]
+    hidden = [finding for finding in [*queue.findings.open, *ideas] if is_muted(finding, [decision])]
     queue.reply(command, "muted", name=target.name, mute_id=decision.id, hidden=len(hidden))
     queue.thoughts.append(Thought(f"{command.actor} muted {target.name}", [cite_command(command)], id=decision.id))
 
@@ -171,6 +174,8 @@ def _item_target(queue: DecisionQueue, subject: str) -> MuteTarget:
 
 def _finding_target(finding: Finding) -> MuteTarget:
     name = short_name(finding) or f'"{shorten(finding.summary, 80)}"'
+    if finding.rule == PlantedSeed.name:
+        return MuteTarget(name, [finding.id], finding)  # Its anchors are those of the trouble behind it.
     return MuteTarget(name, [finding.id, *(finding.topics or finding.anchors)], finding)
 
 
