@@ -37,10 +37,12 @@ class SenseList:
         environment = self.environment
         workflow_path = environment.variable("GITHUB_WORKFLOW_REF").partition("@")[0]
         own_workflow = workflow_path.removeprefix(f"{environment.repo}/")
+        run_id = environment.variable("GITHUB_RUN_ID")
+        own_run = int(run_id) if run_id.isdecimal() else 0
         for repo in repos:
             is_users_own = repo == environment.repo
             takes_commands = environment.live and is_users_own
-            sense = GitHubSense(forge, Http(), repo, takes_commands, self.public, own_workflow, is_users_own)
+            sense = GitHubSense(forge, Http(), repo, takes_commands, self.public, own_workflow, is_users_own, own_run)
             self.senses.append(sense)
 
     def warn_of_quiet_repository(self, home: Repository) -> None:

@@ -72,6 +72,8 @@ class GitHubSense:
     """The path of the workflow that runs the bot."""
     is_users_own: bool = False
     """This is the user's repository and not a watched one, so the token can probably look up people's access."""
+    own_run: int = 0
+    """The id of the run on Actions in which the bot is working."""
 
     def read(self, reading: Reading) -> None:
         """Reads each part as a source of its own, so that one that fails stops no other."""
@@ -82,7 +84,7 @@ class GitHubSense:
         if repository.private:
             reading.cursors.holds_private = True
         own_workflow = self.own_workflow if self.takes_commands else ""
-        ci_reader = CiReader(self.forge, self.repo, repository.default_branch, own_workflow)
+        ci_reader = CiReader(self.forge, self.repo, repository.default_branch, own_workflow, self.own_run)
         with reading.source(self.repo, "workflow runs"):
             self._read_runs(reading, ci_reader)
         posts = self._read_conversation(reading)

@@ -41,6 +41,8 @@ class CiReader:
     branch: str
     own_workflow: str
     """The path of the workflow that runs the bot, whose results are not the project's CI."""
+    own_run: int = 0
+    """The id of the run on Actions in which the bot is working."""
     results: RunsByWorkflow = field(default_factory=dict)
     """The runs that `read` has seen pass, fail or time out."""
     _fully_listed: set[str] = field(default_factory=set)
@@ -56,6 +58,7 @@ class CiReader:
         RunEndings(self.repo, self._lookup).follow_default_branch(reading, self.branch)
         reading.count_request()
         page = self.forge.runs(self.repo, self.branch, status=_ANY_STATUS)
+        is_stale = self._is_stale(page.items, cursor)
         runs = self._group_by_workflow(reading, page.items)
         if not page.next:
             self._fully_listed.update(runs)
@@ -66,9 +69,16 @@ class CiReader:
             for run in self.results[workflow]:
                 self._add_result(reading, cursor, workflow, run)
         if page.items:
-            cursor.since = max(run.created_at for run in page.items)
+            newest = max(run.created_at for run in page.items)
+            cursor.since = max(newest, cursor.since or newest)
         cursor.backfilling = False
-        return [run for run in page.items if run.status == "completed"]
+        return [] if is_stale else [run for run in page.items if run.status == "completed"]
+
+    def _is_stale(self, listed: list[WorkflowRun], cursor: Cursor) -> bool:
+        """Says whether GitHub has served an old page: one from before this very run, or before the last reading."""
+        if all(run.id < self.own_run for run in listed):
+            return True
+        return cursor.since is not None and all(run.created_at < cursor.since for run in listed)
 
     def recent_results(self, reading: Reading, workflow: str) -> list[WorkflowRun]:
         """Returns a workflow's results, oldest first. That takes a request if other workflows filled the first page."""
