@@ -63,7 +63,7 @@ def test_a_write_is_tried_once_and_its_failure_is_told_apart(client, reply, erro
 
 @responses.activate
 def test_a_repositorys_name_has_no_say_in_which_permission_is_missing(client):
-    responses.get(f"{API}/repos/actions/releases/issues", status=403, json={"message": "No"})
+    responses.get(f"{API}/repos/actions/releases/issues", status=403, json={"message": "Forbidden"})
     with pytest.raises(Forbidden, match="`issues: write`"):
         client.issues("actions/releases", NOW)
 

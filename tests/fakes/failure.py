@@ -6,5 +6,5 @@ from tests.fakes import shapes
 class Failure(Exception):
     """Ends a request with an error reply."""
 
-    def __init__(self, status, message="", headers=None):
-        self.reply = status, shapes.error(message), headers or {}
+    def __init__(self, status, message="", headers=None, **more):
+        self.reply = status, shapes.error(message) | more, headers or {}
