@@ -14,7 +14,7 @@ _ABOUT_PERMISSION = re.compile(
     r"(?i)not accessible|permission|\brights\b|\bscopes?\b|\b(?:push|write|admin) access\b|^forbidden$|^$"
 )
 _COMMIT_COMMENTS = re.compile(r"/commits/\w+/comments$")
-_COMMIT_PART = re.compile(r"/commits/.+/(check-runs|status)$")
+_COMMIT_PART = re.compile(r"^/commits/.+/(check-runs|status)$")
 _PERMISSION_BY_COMMIT_PART = {"check-runs": "checks", "status": "statuses"}
 _PERMISSION_BY_PATH = {
     "/actions/": "actions",
