@@ -21,12 +21,15 @@ from pydantic import (
 FORMAT = 2
 """The version of the state's files that this code reads and writes."""
 _MOST_ERRORS_DESCRIBED = 3
+_EARLIEST = datetime(1000, 1, 1, tzinfo=UTC)
+_LATEST = datetime(8000, 1, 1, tzinfo=UTC)
 
 
 def _in_utc(moment: datetime) -> datetime:
+    """Also draws a time in from the calendar's ends, where adding a day or changing the zone would overflow."""
     if moment.tzinfo is None:
-        return moment.replace(tzinfo=UTC)
-    return moment.astimezone(UTC)
+        moment = moment.replace(tzinfo=UTC)
+    return min(max(moment, _EARLIEST), _LATEST).astimezone(UTC)
 
 
 Time = Annotated[datetime, AfterValidator(_in_utc)]
@@ -38,7 +41,7 @@ def time_of(value: object) -> datetime | None:
 
     A time with no zone is taken as UTC.
     """
-    with suppress(ValidationError, OverflowError):
+    with suppress(ValidationError):
         return _TIME.validate_python(value)
     if isinstance(value, str):
         with suppress(ValueError, TypeError, OverflowError):

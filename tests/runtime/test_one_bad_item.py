@@ -115,11 +115,15 @@ def test_a_seed_that_fails_holds_up_no_other(mind, break_after):
     assert [seed["status"] for seed in mind.seeds()] == ["active", "planted"]
 
 
-def test_a_line_whose_time_is_outside_the_calendar_is_set_aside(mind):
-    odd = {"type": "remind", "msg": "Renew", "due": "9999-12-31T23:59:00-08:00"}
+@pytest.mark.parametrize("moment", ["9999-12-31T23:59:00-08:00", "0001-01-01T00:00:00+09:00"])
+def test_a_time_at_the_end_of_the_calendar_stops_nothing(mind, moment):
+    mind.settings("timezone: Asia/Tokyo")
+    seed = {"id": "a", "topic": "Dark mode", "description": "", "source": "me", "maturity": 50, "created_at": moment}
+    mind.append("data/topic-lab-seeds.jsonl", seed)
+    mind.append("memory/usage.jsonl", {"ts": moment, "model": "any", "input_tokens": 1, "output_tokens": 1})
+    odd = {"type": "remind", "msg": "Renew", "due": moment}
     mind.append("data/inbox.jsonl", odd, {"type": "remember", "msg": "We ship on Fridays"})
 
-    mind.run()
-
+    assert "bug" not in mind.run().out
     assert len(mind.facts()) == 1
-    assert "9999-12-31" in mind.read("deadletter/inbox-deadletter.jsonl")
+    mind.run("dashboard")
