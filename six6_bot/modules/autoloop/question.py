@@ -5,6 +5,7 @@ from typing import Any
 
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue, write_id_for
 from six6_bot.modules.autoloop.handing_over import person_options, workflow_options
+from six6_bot.policy.assignees import assignees
 from six6_bot.policy.refusals import decided_before
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding
@@ -81,7 +82,7 @@ def _as_action(queue: DecisionQueue, decision: Decision) -> Action:
         title=headline(decision.question),
         body=body,
         labels=[NEEDS_DECISION],
-        assignees=list(access.deciders),
+        assignees=assignees(queue.context.store, access),
     )
 
 

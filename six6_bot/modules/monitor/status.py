@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 
 from six6_bot.modules import Context
+from six6_bot.policy.assignees import assignees
 from six6_bot.policy.mutes import pause_in_force
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Thought
@@ -70,17 +71,9 @@ def open_once(context: Context) -> list[Thought]:
     if _is_paused(context):
         return []
     action = Action(verb="open_issue", repo=home, title="six6 status", body=page(context), labels=[STATUS])
-    action.assignees = _readers(context)
+    action.assignees = assignees(context.store, context.access)
     context.outbox.add(Write(id=write_id, action=action, queued_at=context.now, cause_at=context.now))
     return [Thought("The brief gets an Issue of its own")]
-
-
-def _readers(context: Context) -> list[str]:
-    """Returns whom to assign, which subscribes them. An organisation that names no deciders would else hear nothing."""
-    access = context.access
-    if access.deciders:
-        return list(access.deciders)
-    return [access.started_by] if access.started_by else []
 
 
 def queue_fault_reports(context: Context, failing: dict[str, Check]) -> list[Thought]:

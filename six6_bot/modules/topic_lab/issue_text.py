@@ -4,6 +4,7 @@ from six6_bot.modules.topic_lab import related_issues
 from six6_bot.modules.topic_lab.best_answer import best_answer
 from six6_bot.modules.topic_lab.growth import describe_water
 from six6_bot.modules.topic_lab.lab import Lab
+from six6_bot.policy.assignees import assignees
 from six6_bot.policy.refusals import decided_before
 from six6_bot.project.troubles import reporters
 from six6_bot.protocol.decisions import Decision
@@ -26,7 +27,7 @@ def issue_for(lab: Lab, seed: Seed, decisions: list[Decision]) -> Action:
         title=f"[topic-lab] {headline(seed.topic)}",
         body=_body(lab, seed, decisions),
         labels=[IDEA],
-        assignees=list(access.deciders),
+        assignees=assignees(lab.context.store, access),
     )
 
 
