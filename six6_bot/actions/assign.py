@@ -7,6 +7,7 @@ from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.forge import Issue
 from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.ports import Tracker
+from six6_bot.protocol.thread_changes import Change, ThreadChange
 
 
 class Assign(IssueChange):
@@ -24,6 +25,16 @@ class Assign(IssueChange):
 
     def is_in_effect(self, issue: Issue, action: Action) -> bool:
         return not issue.missing_assignees(action.assignees)
+
+    def is_overtaken(self, action: Action, change: ThreadChange) -> bool:
+        if change.kind is Change.ASSIGNED:
+            return not self.causes(action, change)
+        if change.kind is Change.UNASSIGNED:
+            return not change.name or change.names_one_of(action.assignees)
+        return super().is_overtaken(action, change)
+
+    def causes(self, action: Action, change: ThreadChange) -> bool:
+        return change.kind is Change.ASSIGNED and change.names_one_of(action.assignees)
 
     def as_option(self, draft: ChangeDraft) -> Option | None:
         if draft.target is None:

@@ -8,6 +8,7 @@ from six6_bot.protocol.decisions import Option
 from six6_bot.protocol.forge import Issue
 from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.ports import Tracker
+from six6_bot.protocol.thread_changes import Change, ThreadChange
 
 
 class Close(IssueChange):
@@ -22,6 +23,15 @@ class Close(IssueChange):
 
     def is_in_effect(self, issue: Issue, action: Action) -> bool:
         return issue.state == "closed"
+
+    def is_overtaken(self, action: Action, change: ThreadChange) -> bool:
+        """A close can lose a report, so all that people did counts, apart from a label that agrees with it."""
+        is_labelling = change.kind in (Change.LABELLED, Change.UNLABELLED)
+        agrees = change.kind is Change.LABELLED and action.reason in change.name.lower()
+        return not (is_labelling and (change.is_by_program or agrees))
+
+    def causes(self, action: Action, change: ThreadChange) -> bool:
+        return change.kind is Change.CLOSED
 
     def may_have_been_undone(self, tracker: Tracker, action: Action, since: datetime) -> bool:
         return tracker.issue(action.repo, action.number).state_reason == "reopened"

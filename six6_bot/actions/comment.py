@@ -6,6 +6,7 @@ from six6_bot.actions.verb import ChangeDraft, Verb
 from six6_bot.protocol.decisions import Option
 from six6_bot.protocol.outbox import Action, Receipt, Write
 from six6_bot.protocol.ports import Tracker
+from six6_bot.protocol.thread_changes import Change
 from six6_bot.text.approved import as_posted, mentioned_in
 
 
@@ -13,6 +14,14 @@ class AddComment(Verb):
     name = "comment"
     past_tense = "Commented on"
     carries_marker = True
+    overtaken_by = (
+        Change.CLOSED,
+        Change.REOPENED,
+        Change.LOCKED,
+        Change.EDITED,
+        Change.AUTHOR_WROTE,
+        Change.MAINTAINER_WROTE,
+    )
     model_may_propose = True
 
     def perform(self, tracker: Tracker, action: Action, now: datetime) -> Receipt:

@@ -2,10 +2,12 @@
 
 from six6_bot.actions.issue_change import IssueChange
 from six6_bot.actions.verb import ChangeDraft
+from six6_bot.project.label_names import sort_of
 from six6_bot.protocol.decisions import Option
 from six6_bot.protocol.forge import Issue
 from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.ports import Tracker
+from six6_bot.protocol.thread_changes import Change, ThreadChange
 from six6_bot.text.phrases import listing
 
 
@@ -14,12 +16,24 @@ class AddLabels(IssueChange):
     past_tense = "Labelled"
     causes_signal = "labeled"
     model_may_propose = True
+    overtaken_by = (Change.CLOSED, Change.LOCKED, Change.EDITED)
 
     def apply(self, tracker: Tracker, action: Action) -> None:
         tracker.add_labels(action.repo, action.number, action.labels)
 
     def is_in_effect(self, issue: Issue, action: Action) -> bool:
         return not issue.missing_labels(action.labels)
+
+    def is_overtaken(self, action: Action, change: ThreadChange) -> bool:
+        """It must not put back what was taken off, nor add a rival to the area or the type that a person chose."""
+        if change.kind is Change.UNLABELLED:
+            return change.names_one_of(action.labels)
+        if change.kind is Change.LABELLED and not change.is_by_program and not self.causes(action, change):
+            return sort_of(change.name) in set(map(sort_of, action.labels)) - {"state"}
+        return super().is_overtaken(action, change)
+
+    def causes(self, action: Action, change: ThreadChange) -> bool:
+        return change.kind is Change.LABELLED and change.names_one_of(action.labels)
 
     def as_option(self, draft: ChangeDraft) -> Option | None:
         if draft.target is None or not draft.labels:

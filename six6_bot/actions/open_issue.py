@@ -7,6 +7,7 @@ from six6_bot.protocol.decisions import Option
 from six6_bot.protocol.outbox import Action, Receipt, Write
 from six6_bot.protocol.ports import Tracker
 from six6_bot.protocol.status import STATUS
+from six6_bot.protocol.thread_changes import Change
 from six6_bot.text.approved import as_posted, mentioned_in
 
 
@@ -18,6 +19,7 @@ class OpenIssue(Verb):
     # A token that has lost its access is told that the repository does not exist.
     waits_for_lost_access = True
     takes_assignees = True
+    overtaken_by = (Change.CLOSED, Change.REOPENED)
     model_may_propose = True
 
     def perform(self, tracker: Tracker, action: Action, now: datetime) -> Receipt:

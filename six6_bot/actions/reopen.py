@@ -8,6 +8,7 @@ from six6_bot.protocol.decisions import Option
 from six6_bot.protocol.forge import Issue
 from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.ports import Tracker
+from six6_bot.protocol.thread_changes import Change, ThreadChange
 
 
 class Reopen(IssueChange):
@@ -15,12 +16,16 @@ class Reopen(IssueChange):
     past_tense = "Reopened"
     causes_signal = "reopened"
     model_may_propose = True
+    overtaken_by = (Change.CLOSED, Change.LOCKED, Change.MAINTAINER_WROTE)
 
     def apply(self, tracker: Tracker, action: Action) -> None:
         tracker.reopen(action.repo, action.number)
 
     def is_in_effect(self, issue: Issue, action: Action) -> bool:
         return issue.state != "closed"
+
+    def causes(self, action: Action, change: ThreadChange) -> bool:
+        return change.kind is Change.REOPENED
 
     def may_have_been_undone(self, tracker: Tracker, action: Action, since: datetime) -> bool:
         closed_at = tracker.issue(action.repo, action.number).closed_at

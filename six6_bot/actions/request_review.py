@@ -7,6 +7,7 @@ from six6_bot.actions.verb import Verb
 from six6_bot.protocol.access import PULLS_WRITE
 from six6_bot.protocol.outbox import Action, Receipt, Write
 from six6_bot.protocol.ports import Forge, Tracker
+from six6_bot.protocol.thread_changes import Change
 
 
 class RequestReview(Verb):
@@ -15,6 +16,7 @@ class RequestReview(Verb):
     permission = PULLS_WRITE
     most_refusals = 0
     failure_keeps_question_open = True
+    overtaken_by = (Change.CLOSED, Change.REVIEW_CANCELLED)
 
     def perform(self, tracker: Tracker, action: Action, now: datetime) -> Receipt:
         cast(Forge, tracker).work.request_review(action.repo, action.number, action.assignees)

@@ -29,5 +29,8 @@ class Rerun(Verb):
         """Always says yes: nothing proves that a re-run did not start, and a second one could deploy twice."""
         return True
 
+    def thread_of(self, action: Action) -> int:
+        return 0  # Its number is that of a run.
+
     def target(self, action: Action) -> str:
         return f"run {action.number}"

@@ -10,6 +10,7 @@ from six6_bot.protocol.errors import Gone, Invalid
 from six6_bot.protocol.outbox import Action, Receipt, Write
 from six6_bot.protocol.ports import Forge, Tracker
 from six6_bot.protocol.settings import Settings
+from six6_bot.protocol.thread_changes import Change
 from six6_bot.text.phrases import listing
 
 
@@ -19,6 +20,8 @@ class StartWorkflow(Verb):
     permission = ACTIONS_WRITE
     most_refusals = 0
     failure_keeps_question_open = True
+    can_be_read_back = False
+    overtaken_by = (Change.CLOSED, Change.EDITED, Change.ASSIGNED, Change.MAINTAINER_WROTE)
     # The workflow's agent reads what strangers wrote, so they must not be able to make a bare "yes" start it.
     model_may_recommend = False
 
@@ -46,9 +49,8 @@ class StartWorkflow(Verb):
         """Finds nothing, since a run does not show its inputs."""
         return None
 
-    def may_have_been_undone(self, tracker: Tracker, action: Action, since: datetime) -> bool:
-        """Always says yes: nothing proves that it did not start, and a second agent would do the work twice."""
-        return True
+    def thread_of(self, action: Action) -> int:
+        return int(action.inputs.get("subject") or 0)
 
     def target(self, action: Action) -> str:
         return f"the workflow {action.workflow}"

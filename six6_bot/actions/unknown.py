@@ -23,5 +23,8 @@ class UnknownVerb(Verb):
     def find_done(self, tracker: Tracker, write: Write, since: datetime, now: datetime) -> Receipt | None:
         raise self.error()
 
+    def thread_of(self, action: Action) -> int:
+        return 0  # Its number may be that of anything.
+
     def error(self) -> Invalid:
         return Invalid(f"This version of six6-bot has no action `{self.name}`", "Upgrade it, or do this by hand.")

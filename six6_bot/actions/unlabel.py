@@ -4,6 +4,7 @@ from six6_bot.actions.issue_change import IssueChange
 from six6_bot.protocol.forge import Issue
 from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.ports import Tracker
+from six6_bot.protocol.thread_changes import Change, ThreadChange
 
 
 class RemoveLabel(IssueChange):
@@ -16,3 +17,10 @@ class RemoveLabel(IssueChange):
 
     def is_in_effect(self, issue: Issue, action: Action) -> bool:
         return bool(issue.missing_labels(action.labels))
+
+    def is_overtaken(self, action: Action, change: ThreadChange) -> bool:
+        is_put_back = change.kind is Change.LABELLED and change.names_one_of(action.labels)
+        return is_put_back or super().is_overtaken(action, change)
+
+    def causes(self, action: Action, change: ThreadChange) -> bool:
+        return change.kind is Change.UNLABELLED and change.names_one_of(action.labels)

@@ -11,6 +11,7 @@ from six6_bot.protocol.outbox import Action, Receipt, Write
 from six6_bot.protocol.ports import Tracker
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import LOCAL
+from six6_bot.protocol.thread_changes import Change, ThreadChange
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,10 @@ class Verb(ABC):
     """Whether it is tried again when GitHub says that the repository does not exist."""
     failure_keeps_question_open = False
     """Whether a question stays open if this fails, for a verb that can fail where a person would fail too."""
+    can_be_read_back = True
+    """Whether GitHub shows that it was done. If not, it is sent once at most, and any doubt is reported."""
+    overtaken_by: tuple[Change, ...] = (Change.CLOSED,)
+    """The changes to its thread after which an approval of it no longer holds."""
     takes_assignees = False
     """Whether it can assign the maintainer who approved it."""
     model_may_propose = False
@@ -62,6 +67,18 @@ class Verb(ABC):
 
     def may_have_been_undone(self, tracker: Tracker, action: Action, since: datetime) -> bool:
         """Says whether an attempt with an unknown outcome may have worked, although GitHub does not show it now."""
+        return False
+
+    def thread_of(self, action: Action) -> int:
+        """Returns the number of the issue or pull request that the action is about, or 0 if it names none."""
+        return action.number
+
+    def is_overtaken(self, action: Action, change: ThreadChange) -> bool:
+        """Says whether a maintainer who approved the action might not have, had they known of this change."""
+        return change.kind in self.overtaken_by
+
+    def causes(self, action: Action, change: ThreadChange) -> bool:
+        """Says whether the change is the very one that the action makes."""
         return False
 
     def as_option(self, draft: ChangeDraft) -> Option | None:

@@ -91,6 +91,11 @@ class GitHub:
     def events_of(self, repo: str, number: int) -> list[Event]:
         return self._client.page(Event, f"{_issue_path(repo, number)}/events", "").items
 
+    def activity(self, repo: str, number: int, since: datetime) -> tuple[list[Event], list[Comment]]:
+        events = self._client.every(Event, f"{_issue_path(repo, number)}/events")
+        comments = self._client.every(Comment, f"{_issue_path(repo, number)}/comments", since=utc(since))
+        return [event for event in events if event.created_at >= since], list(comments)
+
     def issue(self, repo: str, number: int) -> Issue:
         issue = self._client.get(Issue, _issue_path(repo, number))
         # PyGithub follows a transfer's redirect even with a POST, which would write to a repository nobody chose.

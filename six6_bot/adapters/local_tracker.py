@@ -57,6 +57,9 @@ class LocalTracker:
     def events_of(self, repo: str, number: int) -> list[Event]:
         return []
 
+    def activity(self, repo: str, number: int, since: datetime) -> tuple[list[Event], list[Comment]]:
+        return [], [comment for comment in self.comments(repo, since).items if comment.number == number]
+
     def issue(self, repo: str, number: int) -> Issue:
         path = self._issue_path(number)
         if not path.exists():

@@ -129,6 +129,10 @@ class People:
         """Says whether a program made the signal: an App, or an ordinary account that a program uses."""
         return signal.trust in ("bot", "agent") or signal.actor.lower() in self._bots
 
+    def is_program(self, login: str) -> bool:
+        """Says whether a program uses this ordinary account, which may not have been seen before."""
+        return login.lower() in self._bots or self._is_bot_by_name(login)
+
     def is_by_maintainer(self, signal: Signal) -> bool:
         """Says whether a maintainer made the signal, whatever GitHub called them at the time."""
         if self.is_by_bot(signal):

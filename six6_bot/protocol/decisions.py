@@ -31,6 +31,7 @@ class Option(Record):
     evidence: list[Evidence] = Field(default=[], description="What its words refer to, besides the finding's own.")
     done: str = Field(description="What to say once it has been applied.")
     actions: list[Action] = Field(default=[], description="The changes to GitHub that choosing it makes.")
+    skipped_at: Time | None = Field(default=None, description="When it was skipped, if a maintainer can still insist.")
 
 
 class Position(Record):
@@ -84,6 +85,11 @@ class Decision(Versioned):
     def pending(self) -> bool:
         """Whether the question still waits to be posted or to be answered."""
         return self.status in ("waiting", "open")
+
+    @property
+    def skipped(self) -> list[int]:
+        """The numbers of the options that were chosen and skipped, and on which a maintainer can insist."""
+        return [number for number, option in enumerate(self.options, 1) if option.skipped_at]
 
     @property
     def mute_name(self) -> str:

@@ -84,6 +84,33 @@ class Receipt(Record):
         return receipt
 
 
+class Choice(Record):
+    """The option, or the line of a list, that a write carries out. Its writes are checked and skipped together."""
+
+    decision: str
+    number: int = Field(default=0, description="The option's number. It is 0 where the command said what to do.")
+    name: str = Field(description="The option's name, as Markdown.")
+    is_line: bool = False
+    is_under_open_question: bool = Field(default=False, description="Whether the answer would end a question.")
+    thread: int = Field(default=0, description="The issue or pull request that it is about, if there is one.")
+    since: Time = Field(description="When the bot last showed the maintainer how that thread stood.")
+    seen_until: Time = Field(description="Later than `since` if the answer stands below what happened meanwhile.")
+    finding: str = Field(default="", description="A finding without which it is pointless.")
+
+
+class Skip(Record):
+    """Why a choice was not carried out."""
+
+    reason: str
+    remedy: Literal["insist", "choose", "none"] = Field(
+        description="Whether the maintainer can have it done anyway, can only choose otherwise, or has nothing to do."
+    )
+
+    def keeps_open(self, choice: Choice) -> bool:
+        """Says whether the question is still to be decided. A list ends, since its other lines are done."""
+        return choice.is_under_open_question and not choice.is_line and self.remedy != "none"
+
+
 class Write(Versioned):
     """An action in the outbox, and how far its delivery has come."""
 
@@ -95,6 +122,11 @@ class Write(Versioned):
     attention: Literal["ordinary", "urgent"] | None = Field(default=None, description="Set on unasked-for Issues.")
     decision: str = Field(default="", description="The decision whose question this posts.")
     seed: str = Field(default="", description="The seed that this plants.")
+    command: str = Field(default="", description="The id of the command that this carries out.")
+    refuses: str = Field(default="", description="The id of the command that this reply turns down.")
+    choice: Choice | None = None
+    skip: Skip | None = Field(default=None, description="Set if it was cancelled because its choice was overtaken.")
+    in_doubt: bool = Field(default=False, description="It counts as failed, but GitHub may have carried it out.")
     after: list[str] = Field(default=[], description="Writes that must be settled first.")
     body_on_failure: str = Field(default="", description="Replaces the body if one of those failed.")
     needs: list[str] = Field(

@@ -105,6 +105,9 @@ class Tracker(Protocol):
     def events_of(self, repo: str, number: int) -> list[Event]:
         """Lists one issue's first hundred events, oldest first. They do not repeat the issue."""
 
+    def activity(self, repo: str, number: int, since: datetime) -> tuple[list[Event], list[Comment]]:
+        """Returns all of one issue's events since a time, and the comments written or edited since, oldest first."""
+
     def access_of(self, repo: str, login: str) -> Access:
         """Returns what this person may do in the repository."""
 

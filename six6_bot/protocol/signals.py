@@ -32,11 +32,12 @@ THOUGHT = "thought"
 UNREAD = "comments_unread"
 """The fact that says whether some of what was written on a thread has not been read."""
 
-FACTS_OF_THE_TEXT = ("fatal", "trace", "affirms", "blame", "suspects", "lacks")
+FACTS_OF_THE_TEXT = ("fatal", "trace", "affirms", "blame", "suspects", "lacks", "whole_text")
 """The facts of an issue that come from its text, and that an edit of the text replaces.
 
 They are the line with which a program died, its error lines and stack frames, the questions of its form that were
-answered with a yes, the sentence that names the change at fault, that change, and the parts that the report lacks.
+answered with a yes, the sentence that names the change at fault, that change, the parts that the report lacks, and
+a digest of a text that is longer than its excerpt.
 """
 
 CATALOGUE = "catalogue"

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from itertools import takewhile
 
+from six6_bot.project.duplicates import living_original
 from six6_bot.project.item import TrackerItem
 from six6_bot.project.severity import severity_of
 from six6_bot.project.world import World
@@ -102,16 +103,20 @@ class Triage(Rule[TriageFacts]):
         listed = {anchor for decision in asked for anchor in decision.finding.anchors}
         unwanted = self._unwanted(given, asked)
         lines = []
+        originals: dict[str, Evidence] = {}
         for issue in given.issues_of_last(SHOWN_FOR):
             is_ours = issue.opened.repo == given.writable and not issue.opened.background
             if not is_ours or issue.is_handled or f"{issue.subject}:triage" in listed:
                 continue
             if severity_of(issue):
                 continue  # It gets a question of its own, and is not to be settled in passing.
-            original = given.world.look_alike(issue)
+            original = living_original(given.world, issue)
+            if original and original.subject in originals:
+                original = originals[original.subject]  # An earlier line closes it.
             labels = [label for label in missing_labels(issue) if label not in unwanted]
             if original and _DUPLICATE not in unwanted:
                 lines.append(_Line(issue, [_DUPLICATE], original))
+                originals[issue.subject] = original
             elif labels:
                 lines.append(_Line(issue, labels))
         return lines

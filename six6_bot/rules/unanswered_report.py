@@ -8,6 +8,7 @@ A severe report or a likely duplicate is in the brief at once, and any other aft
 from collections.abc import Iterator
 from functools import partial
 
+from six6_bot.project.duplicates import living_original
 from six6_bot.project.exchange import does
 from six6_bot.project.item import TrackerItem
 from six6_bot.project.severity import Severity, severity_of
@@ -43,6 +44,8 @@ class ReportFacts(Facts):
     """The sentence that names the change at fault."""
     lacks: str = ""
     """The parts that a reply should ask for."""
+    has_dead_original: bool = False
+    """Whether the issue that it looks like is closed, and was no fix for it."""
 
 
 class UnansweredReport(Rule[ReportFacts]):
@@ -93,7 +96,10 @@ class UnansweredReport(Rule[ReportFacts]):
             finding.thread = "watcher"
             finding.importance = SEVERE
             finding.reason = f"{severity.reason}, and no maintainer's reaction"
-            finding.facts = _facts_of(item, severity).as_stored()
+            facts = _facts_of(item, severity)
+            if look_alike and living_original(given.world, item) is None:
+                facts = facts.model_copy(update={"has_dead_original": True})
+            finding.facts = facts.as_stored()
             grace_ends = item.opened.at + given.settings.questions.report_grace
             finding.ask = not item.opened.background and given.has_reached(grace_ends)
         if severity and look_alike:
@@ -140,7 +146,7 @@ class UnansweredReport(Rule[ReportFacts]):
     def offer(self, finding: Finding, access: RepoAccess) -> Offer:
         report = finding.evidence[0]
         question = f"Who takes {label_and_title(report, report.note)}?"
-        originals = finding.evidence[1:2]
+        originals = [] if self.facts(finding).has_dead_original else finding.evidence[1:2]
         lacking = self.facts(finding).lacks.split()
         text = render("posts/holding", lacking=lacking).strip()
         if finding.repo != access.writable:

@@ -1,7 +1,7 @@
 """Sends the claimed writes to the tracker, each at most once."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -9,8 +9,10 @@ from six6_bot.actions import verb_named
 from six6_bot.actions.unknown import UnknownVerb
 from six6_bot.modules import Context
 from six6_bot.protocol.errors import Forbidden, ForgeError, Gone, Invalid, RateLimited, Refused
-from six6_bot.protocol.outbox import EXPIRY, RESULT, Action, Receipt, Write, marker
+from six6_bot.protocol.outbox import EXPIRY, RESULT, Action, Receipt, Skip, Write, marker
 from six6_bot.protocol.ports import Deadline, Tracker
+from six6_bot.runtime.outcomes import reply_to
+from six6_bot.runtime.overtaking import why_skipped
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import link_target, markdown
 from six6_bot.text.phrases import day, sentence
@@ -35,14 +37,32 @@ class DeliveryResult:
     | unknown | It was sent and no answer came, so it stays claimed |
     | lost | Its outcome was unknown, its claim has run out, and GitHub does not show it |
     | failed | It can never be made |
-    | needless | It would close a question whose chosen option has failed, so it was not sent |
+    | doubtful | It may have been made, GitHub cannot show whether it was, and it is not sent again |
+    | skipped | What the maintainer chose was overtaken, so it was not sent |
+    | needless | It would close a question whose chosen option has failed or was skipped, so it was not sent |
     | dropped | It is no longer wanted |
     """
 
     write_id: str
-    status: Literal["done", "found", "released", "unknown", "lost", "failed", "needless", "dropped"]
+    status: Literal[
+        "done", "found", "released", "unknown", "lost", "failed", "doubtful", "skipped", "needless", "dropped"
+    ]
     receipt: Receipt | None = None
     error: ForgeError | None = None
+    skip: Skip | None = None
+
+    def settle(self, write: Write) -> None:
+        """Notes this result in its write, if it ends the delivery."""
+        write.error = redact(str(self.error or ""))
+        write.skip = self.skip
+        write.in_doubt = self.status == "doubtful"
+        if self.receipt:
+            write.status = "done"
+            write.receipt = self.receipt
+        elif self.status in ("failed", "doubtful"):
+            write.status = "failed"
+        elif self.status in ("skipped", "dropped"):
+            write.status = "cancelled"
 
 
 def check_old_claims(context: Context, tracker: Tracker) -> list[DeliveryResult]:
@@ -69,33 +89,63 @@ def check_old_claims(context: Context, tracker: Tracker) -> list[DeliveryResult]
 
 def deliver(context: Context, tracker: Tracker, claimed: list[Write], deadline: Deadline) -> list[DeliveryResult]:
     """Sends the writes in order. Releases those that the deadline, the rate limit or an earlier write holds up."""
-    outbox = context.outbox.writes()
-    errors_by_id = {write.id: write.error for write in outbox if write.status == "failed"}
-    unsettled_ids = {write.id for write in outbox if not write.settled}
-    urls_by_id = {write.id: write.receipt.url for write in outbox if write.receipt}
+    outbox = {write.id: write for write in context.outbox.copies()}
+    check = _ChoiceCheck(context, tracker, outbox)
     is_rate_limited = False
     results = []
     for write in claimed:
-        must_wait = not unsettled_ids.isdisjoint(write.after)
-        if must_wait or is_rate_limited or not deadline.left:
+        earlier = _among(outbox, write.after)
+        if is_rate_limited or not deadline.left or not all(other.settled for other in earlier):
             results.append(DeliveryResult(write.id, "released"))
             continue
-        if any(needed in errors_by_id for needed in write.needs):
+        if _question_stays_open(write, outbox):
             results.append(DeliveryResult(write.id, "needless"))
             continue
-        earlier_errors = [errors_by_id[earlier] for earlier in write.after if earlier in errors_by_id]
-        earlier_url = next((urls_by_id[earlier] for earlier in write.after if earlier in urls_by_id), "")
-        action = final_form(context, write, earlier_errors, earlier_url)
-        result = _attempt(tracker, write, action, _acknowledgement_of(write, claimed), context.now)
+        action = final_form(context, write, earlier)
+        result = _attempt(tracker, write, action, _acknowledgement_of(write, claimed), check, context.now)
         results.append(result)
+        result.settle(outbox[write.id])
         is_rate_limited = isinstance(result.error, RateLimited)
-        if result.status in ("done", "found", "failed", "dropped"):
-            unsettled_ids.discard(write.id)
-        if result.receipt:
-            urls_by_id[write.id] = result.receipt.url
-        if result.status == "failed":
-            errors_by_id[write.id] = str(result.error)
     return results
+
+
+@dataclass
+class _ChoiceCheck:
+    """Checks each choice once in a run, before its first write, so that it is done whole or not at all."""
+
+    context: Context
+    tracker: Tracker
+    outbox: dict[str, Write]
+    _verdicts: dict[str, Skip | ForgeError | None] = field(default_factory=dict)
+
+    def why_skipped(self, write: Write) -> Skip | None:
+        """Raises `ForgeError`, for each of the choice's writes, if its thread cannot be read."""
+        if write.choice is None:
+            return None
+        if write.id not in self._verdicts:
+            of_answer = [other for other in self.outbox.values() if other.command == write.command]
+            together = [other for other in of_answer if other.choice == write.choice]
+            verdict: Skip | ForgeError | None
+            try:
+                verdict = why_skipped(self.context, self.tracker, write.choice, together)
+            except ForgeError as error:
+                verdict = error
+            self._verdicts |= {other.id: verdict for other in together}
+        verdict = self._verdicts[write.id]
+        if isinstance(verdict, ForgeError):
+            raise verdict
+        return verdict
+
+
+def _among(outbox: dict[str, Write], write_ids: list[str]) -> list[Write]:
+    return [outbox[write_id] for write_id in write_ids if write_id in outbox]
+
+
+def _question_stays_open(close: Write, outbox: dict[str, Write]) -> bool:
+    """Says whether a write would close a question that has to be answered again. It follows the answer's reply."""
+    chosen = [write for reply in _among(outbox, close.after) for write in _among(outbox, reply.after)]
+    is_skipped = any(write.choice and write.skip and write.skip.keeps_open(write.choice) for write in chosen)
+    return is_skipped or any(write.status == "failed" and not write.in_doubt for write in _among(outbox, close.needs))
 
 
 def _acknowledgement_of(write: Write, claimed: list[Write]) -> Write | None:
@@ -112,26 +162,39 @@ def _find(tracker: Tracker, write: Write, now: datetime) -> Receipt | None:
 
 
 def _attempt(
-    tracker: Tracker, write: Write, action: Action, acknowledgement: Write | None, now: datetime
+    tracker: Tracker, write: Write, action: Action, acknowledgement: Write | None, check: _ChoiceCheck, now: datetime
 ) -> DeliveryResult:
     """Makes one write, unless it was made before. After a rollback, only its acknowledgement may still show that."""
+    can_be_read_back = verb_named(action.verb).can_be_read_back
     was_sent = False
     try:
         if write.only_if_open and not _is_open(tracker, action):
             return DeliveryResult(write.id, "dropped")
-        receipt = _find(tracker, write, now)
-        if receipt is None and acknowledgement is not None:
-            receipt = _find(tracker, acknowledgement, now)
-        if receipt:
+        acknowledged = _find(tracker, acknowledgement, now) if acknowledgement else None
+        if not acknowledged and write.lost_attempts and not can_be_read_back:
+            return _in_doubt(write)
+        if not acknowledged and (skip := check.why_skipped(write)):
+            return DeliveryResult(write.id, "skipped", skip=skip)
+        if receipt := _find(tracker, write, now) or acknowledged:
             return DeliveryResult(write.id, "found", receipt)
         if _is_unsafe_to_repeat(tracker, write):
-            raise Invalid(f"GitHub never confirmed this {action.verb.replace('_', ' ')}, and I will not repeat it")
+            raise Invalid(_never_confirmed(action))
         was_sent = True
         return DeliveryResult(write.id, "done", _perform(tracker, action, now))
     except Refused as error:
         return DeliveryResult(write.id, "released" if _may_work_later(write, error) else "failed", error=error)
     except ForgeError as error:
+        if was_sent and not can_be_read_back:
+            return _in_doubt(write)
         return DeliveryResult(write.id, "unknown" if was_sent else "released", error=error)
+
+
+def _in_doubt(write: Write) -> DeliveryResult:
+    return DeliveryResult(write.id, "doubtful", error=ForgeError(_never_confirmed(write.action)))
+
+
+def _never_confirmed(action: Action) -> str:
+    return f"GitHub never confirmed this {action.verb.replace('_', ' ')}, and I will not repeat it"
 
 
 def _is_open(tracker: Tracker, action: Action) -> bool:
@@ -169,13 +232,18 @@ def _may_work_later(write: Write, refusal: Refused) -> bool:
     return isinstance(refusal, RateLimited)
 
 
-def final_form(context: Context, write: Write, earlier_errors: list[str], earlier_url: str = "") -> Action:
-    """Returns the action as it is sent: with its expiry date and its marker, with no secret, and cut to size."""
+def final_form(context: Context, write: Write, earlier: list[Write]) -> Action:
+    """Returns the action as it is sent: with its expiry date and its marker, with no secret, and cut to size.
+
+    A reply tells what became of the `earlier` writes, which it has waited for.
+    """
     body = write.action.body
-    if earlier_errors and write.body_on_failure:
-        body = f"{write.body_on_failure}\n{_as_markdown(earlier_errors[0])}"
+    errors = [other.error for other in earlier if other.status == "failed"]
+    if errors and write.body_on_failure:
+        body = f"{write.body_on_failure}\n{_as_markdown(errors[0])}"
+    body = reply_to(earlier) or body
     if write.after:
-        body = body.replace(RESULT, link_target(earlier_url))
+        body = body.replace(RESULT, link_target(next((other.receipt.url for other in earlier if other.receipt), "")))
     if write.expires_at:
         body = body.replace(EXPIRY, day(write.expires_at.astimezone(context.settings.zone)))
     if verb_named(write.action.verb).carries_marker:

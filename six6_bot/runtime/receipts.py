@@ -5,7 +5,7 @@ from datetime import datetime
 from six6_bot.actions import verb_named
 from six6_bot.modules import Context
 from six6_bot.modules.autoloop.posted import mark_posted
-from six6_bot.modules.autoloop.reopening import reopen_question
+from six6_bot.modules.autoloop.reopening import note_skip, reopen_question
 from six6_bot.protocol.errors import Forbidden, Gone, Level, Locked, Notice, RateLimited
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.outbox import Write
@@ -33,6 +33,8 @@ def record(context: Context, results: list[DeliveryResult]) -> list[Thought]:
         thoughts.append(Thought(_describe(write, result), is_bookkeeping=went_as_planned and not write.attention))
         if result.status == "failed":
             dead_letter(context.store, OUTBOX.name, write.as_data(), write.error, context.now)
+        if result.skip and write.choice:
+            note_skip(context, write.choice, result.skip)
         if result.status == "needless":
             reopen_question(context, write)
         if result.receipt:
@@ -61,18 +63,11 @@ def notices(results: list[DeliveryResult]) -> list[Notice]:
 
 
 def _update(write: Write, result: DeliveryResult, now: datetime) -> None:
-    write.error = redact(str(result.error or ""))
-    if result.receipt:
-        write.status = "done"
-        write.receipt = result.receipt
-        if write.seed and result.status == "found":
-            post = result.receipt.body.replace("\r\n", "\n")
-            write.receipt.has_other_text = redact(write.action.body).strip() not in post
-    elif result.status == "failed":
-        write.status = "failed"
-    elif result.status == "dropped":
-        write.status = "cancelled"
-    elif result.status != "unknown":
+    result.settle(write)
+    if write.seed and write.receipt and result.status == "found":
+        post = write.receipt.body.replace("\r\n", "\n")
+        write.receipt.has_other_text = redact(write.action.body).strip() not in post
+    if not write.settled and result.status != "unknown":
         _release(write, result, now)
 
 
@@ -99,10 +94,12 @@ def _describe(write: Write, result: DeliveryResult) -> str:
     if result.receipt:
         return verb.describe_done(write.action, result.receipt)
     if result.status == "needless":
-        return f"Left the question open, since its option failed: {verb.target(write.action)}"
+        return f"Left the question open, since its option was not carried out: {verb.target(write.action)}"
     if result.status == "unknown":
         return f"Not sure that it went through, so the next run looks for {what}"
-    if result.status == "failed":
+    if result.skip:
+        return f"Skipped {what}, because {result.skip.reason}"
+    if result.status in ("failed", "doubtful"):
         return f"Gave up on {what}: {write.error}"
     if result.status == "dropped":
         return f"Dropped, since that Issue is closed, locked or gone: {what}"

@@ -16,7 +16,8 @@ def edit_signal(item: TrackerItem, issue: Issue) -> Signal | None:
     present = payloads.issue_signal(opening.repo, issue, opening.trust)
     has_new_output = bool(present.facts.get("fatal")) != bool(opening.facts.get("fatal"))
     has_new_claims = present.facts.get("affirms") != opening.facts.get("affirms")
-    has_new_text = has_new_output or has_new_claims or not _is_same(opening.excerpt, present.excerpt)
+    has_new_ending = "whole_text" in opening.facts and present.facts.get("whole_text") != opening.facts["whole_text"]
+    has_new_text = has_new_output or has_new_ending or has_new_claims or not _is_same(opening.excerpt, present.excerpt)
     text_facts = {name: value for name, value in present.facts.items() if name in FACTS_OF_THE_TEXT}
     has_new_title = not _is_same(item.title, present.title)
     if not has_new_title and not has_new_text:

@@ -64,6 +64,9 @@ def issue_signal(repo: str, issue: Issue, trust: Trust) -> Signal:
         facts["first_contribution"] = True
     if is_pull and issue.author_association == "CONTRIBUTOR":
         facts["has_contributed"] = True
+    beginning = excerpt(answers, _SHORT_EXCERPT if is_pull else _LONG_EXCERPT)
+    if "…" in beginning and not is_pull:
+        facts["whole_text"] = digest(answers.split(), length=8)
     return _item_signal(
         repo,
         issue.number,
@@ -74,7 +77,7 @@ def issue_signal(repo: str, issue: Issue, trust: Trust) -> Signal:
         trust=trust,
         url=issue.html_url,
         title=outside_line(issue.title),
-        excerpt=excerpt(answers, _SHORT_EXCERPT if is_pull else _LONG_EXCERPT),
+        excerpt=beginning,
         refs=referenced_numbers(repo, text),
         facts=facts,
     )
@@ -152,7 +155,7 @@ def comment_id(repo: str, comment: Comment) -> str:
 def command_signal(repo: str, comment: Comment, command: ParsedCommand) -> Signal:
     """Returns the signal for a writer's command.
 
-    All versions of the comment give the same id, so it acts once, at the first version that parses.
+    All versions of the comment give the same id, so it acts once, unless `edited_commands` gives it another.
     """
     text = redact(command.text)[: LONGEST_REPLY + 1]  # One more shows that it was too long.
     facts: dict[str, str | bool] = {"bare": command.bare, "taken_back": command.taken_back, "text": text}

@@ -82,7 +82,7 @@ def without_courtesy(line: str, *, agreeing: bool = False) -> str:
     if len(line) > _LONGEST_LINE:
         return line
     closing = _CLOSING.search(line)
-    if closing and not _has_reservation(closing[0]):
+    if closing and not has_reservation(closing[0]):
         line = line[: closing.start()]
     line = _POLITE_PHRASE.sub(" ", line)
     if agreeing:
@@ -94,7 +94,7 @@ def without_greeting(text: str) -> str:
     """Returns a text without the "Hi Ann," that it starts with."""
     first_line, _, rest = text.strip().partition("\n")
     greeting = _GREETING.match(first_line.strip())
-    if greeting is None or _has_reservation(greeting["names"]):
+    if greeting is None or has_reservation(greeting["names"]):
         return text.strip()
     return f"{first_line[greeting.end() :]}\n{rest}".strip()
 
@@ -120,7 +120,7 @@ def is_only_sign_off(text: str, *, agreeing: bool = False) -> bool:
     return True
 
 
-def _has_reservation(text: str) -> bool:
+def has_reservation(text: str) -> bool:
     """Returns whether a text holds a word that denies, doubts, delays, sets a condition or names another choice."""
     return _RESERVATION.search(text) is not None
 
@@ -132,7 +132,7 @@ def _is_legal_notice(paragraph: str) -> bool:
 def _is_mail_app_line(line: str) -> bool:
     """Says whether it is a line such as "Get Outlook for Android", in any language."""
     line = _CONTACT.sub(" ", line)
-    if _has_reservation(line) or len(line.split()) > _MOST_WORDS_IN_SIGNATURE_LINE:
+    if has_reservation(line) or len(line.split()) > _MOST_WORDS_IN_SIGNATURE_LINE:
         return False
     return bool(_SENT_FROM.match(line) or (_MAIL_APP.search(line) and _SENDING.search(line)))
 
@@ -141,14 +141,14 @@ def _is_sign_off(line: str) -> bool:
     """Says whether it is a few words and a comma, as a sign-off is in most languages."""
     is_short = len(line.split()) <= _MOST_WORDS_IN_SIGN_OFF and line.endswith((",", "\uff0c", "\u060c"))
     has_number = any(character.isdigit() for character in line)
-    return is_short and not has_number and not _has_reservation(line) and not _SENTENCE_WORD.search(line)
+    return is_short and not has_number and not has_reservation(line) and not _SENTENCE_WORD.search(line)
 
 
 def _is_signature_line(line: str, *, follows_sign_off: bool, follows_name: bool) -> bool:
     """Says whether it reads as a name, a post or an address, and not as a sentence."""
     text = _CONTACT.sub(" ", line)
     words = re.findall(r"[^\W\d_]+", text)
-    if _has_reservation(text) or _SENTENCE_WORD.search(text) or len(words) > _MOST_WORDS_IN_SIGNATURE_LINE:
+    if has_reservation(text) or _SENTENCE_WORD.search(text) or len(words) > _MOST_WORDS_IN_SIGNATURE_LINE:
         return False
     if not words:
         return not any(character.isdigit() for character in text)

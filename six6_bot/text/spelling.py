@@ -1,6 +1,10 @@
-"""Suggests what a mistyped name was meant to be."""
+"""Suggests what a mistyped name was meant to be, and tells a mended typo from a rewording."""
 
+import re
 from collections.abc import Iterable
+
+_FEWEST_LETTERS = 5
+"""In a shorter word one letter often changes the meaning, as from "now" to "not"."""
 
 
 def nearest(word: str, choices: Iterable[str]) -> str:
@@ -8,3 +12,18 @@ def nearest(word: str, choices: Iterable[str]) -> str:
     from rapidfuzz import fuzz  # Imported here, since only a mistake needs it.
 
     return max(choices, key=lambda choice: fuzz.ratio(word.lower(), choice))
+
+
+def is_respelling(old: str, new: str) -> bool:
+    """Says whether two texts differ only in case, in punctuation, and by one letter in some long words."""
+    from rapidfuzz.distance import OSA
+
+    old_words = re.findall(r"\w+", old.lower())
+    new_words = re.findall(r"\w+", new.lower())
+    if len(old_words) != len(new_words):
+        return False
+    changed = [pair for pair in zip(old_words, new_words, strict=True) if pair[0] != pair[1]]
+    return all(
+        "".join(pair).isalpha() and min(map(len, pair)) >= _FEWEST_LETTERS and OSA.distance(*pair) == 1
+        for pair in changed
+    )

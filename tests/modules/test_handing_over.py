@@ -200,7 +200,13 @@ class TestAWorkflow:
         bot.clock.advance(hours=1)
         bot.six6("run")
         assert len(repo.started_workflows) == 1
-        assert "never confirmed" in repo.bot_comments(offered[1]["number"])[0]
+        [reply] = repo.bot_comments(offered[1]["number"])
+        assert "may or may not be running" in reply
+        assert "choose again" not in reply
+        assert offered[1]["state"] == "closed"
+        repo.comment(offered[1]["number"], option_number(offered[1], "Fix with agent"))
+        bot.run()
+        assert len(repo.started_workflows) == 1
 
     def test_one_that_is_no_longer_listed_is_not_started(self, bot, repo, offered):
         bot.settings("")

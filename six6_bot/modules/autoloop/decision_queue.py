@@ -34,10 +34,10 @@ class DecisionQueue:
 
     @classmethod
     def load(cls, context: Context) -> Self:
-        """Reads the decisions. One that is settled and mutes nothing never changes again, so it is not copied."""
+        """Reads the decisions. Most settled ones never change again, so they are not copied."""
         decisions = []
         for decision in DECISIONS.view(context.store):
-            may_change = decision.pending or bool(decision.muted)
+            may_change = decision.pending or bool(decision.muted or decision.skipped)
             # Reading it back from its line is several times as quick as a deep copy.
             decisions.append(Decision.model_validate_json(decision.as_line()) if may_change else decision)
         return cls(context, decisions)
@@ -135,8 +135,12 @@ class DecisionQueue:
         decision.outcome = outcome
         decision.settled_at = self.context.now
         # What was chosen is in the outbox by now, and the rest would only be read again by every run.
-        spent = {"actions": [], "quote": "", "block": "", "link": ""}
-        decision.options = [option.model_copy(update=spent) for option in decision.options]
+        spent: dict[str, object] = {"actions": [], "quote": "", "block": "", "link": "", "skipped_at": None}
+        can_insist = status == "withdrawn"
+        decision.options = [
+            option if can_insist and option.skipped_at else option.model_copy(update=spent)
+            for option in decision.options
+        ]
         self.log(decision, log_text, answer)
 
     def learn(self, finding: Finding, outcome: Outcome) -> None:

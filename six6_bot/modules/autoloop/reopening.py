@@ -1,9 +1,25 @@
-"""Opens a question again when the option that was chosen could not be carried out."""
+"""Corrects a decision when the option that was chosen was not carried out, and opens its question again."""
 
 from six6_bot.modules import Context
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
-from six6_bot.protocol.outbox import Write
+from six6_bot.protocol.outbox import Choice, Skip, Write
 from six6_bot.protocol.signals import item_subject
+
+
+def note_skip(context: Context, choice: Choice, skip: Skip) -> None:
+    """Keeps the record true, and lets a maintainer insist on the option if they can."""
+    queue = DecisionQueue.load(context)
+    known = next((decision for decision in queue.decisions if decision.id == choice.decision), None)
+    if known is None:
+        return
+    decision = known.model_copy(deep=True)
+    if choice.number and skip.remedy == "insist":
+        decision.options[choice.number - 1].skipped_at = context.now
+    note = f", line {choice.number} skipped" if choice.is_line else f", skipped because {skip.reason}"
+    if note not in decision.outcome:
+        decision.outcome += note
+    queue.decisions = [decision if other is known else other for other in queue.decisions]
+    queue.save()
 
 
 def reopen_question(context: Context, close: Write) -> None:

@@ -88,7 +88,8 @@ def _withdraw(queue: DecisionQueue, decision: Decision, why: str) -> None:
 
 def _expire(queue: DecisionQueue, decision: Decision) -> None:
     if decision.on_own_issue:
-        comment = queue.comment_on_question(decision, "expired", render("replies/expired"), only_if_open=True)
+        text = render("replies/expired", had_replies=bool(decision.heard))
+        comment = queue.comment_on_question(decision, "expired", text, only_if_open=True)
         queue.close_question(decision, comment, completed=False)
     queue.learn(decision.finding, "ignored")
     queue.settle(decision, "expired", "Nobody answered", f"No answer, so nothing was done: {decision.question}")

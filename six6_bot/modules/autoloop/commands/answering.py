@@ -94,12 +94,31 @@ def reply_no_question(queue: DecisionQueue, command: Signal) -> None:
 
 
 def approve_without_question(queue: DecisionQueue, command: Signal) -> None:
-    """Leaves a yes on a seed's Issue to topic-lab, if that Issue offers a pull request."""
+    """Takes a maintainer's insisting on what was skipped, and leaves a yes to a seed's pull request to topic-lab."""
+    asked = queue.asked_on(command.subject)
+    if asked and asked[-1].skipped and not asked[-1].pending:
+        _insist(queue, asked[-1], command)
+        return
     seed = queue.seed_planted_as(command.subject)
     if seed is None or seed.growth is None:
         reply_no_question(queue, command)
     elif seed.growth.change is None:
         only_reply(queue, command, "no_change")
+
+
+def _insist(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
+    """Carries out what was skipped, although the question has ended since. It must be named by its number."""
+    selection = selection_in(command.excerpt)
+    named = selection.among(len(decision.options)) if selection else None
+    numbers = [number for number in named or [] if number in decision.skipped]
+    if not numbers or command.facts.get("taken_back"):
+        reply_no_question(queue, command)
+        return
+    decision.heard.append(command.id)
+    if decision.is_checklist:
+        apply_lines(queue, decision, command, numbers)
+    else:
+        apply_option(queue, decision, command, decision.options[numbers[0] - 1], numbers[0])
 
 
 def reject_without_question(queue: DecisionQueue, command: Signal) -> None:

@@ -1,0 +1,63 @@
+"""Tells whether an original is alive, so that a duplicate can be closed in its favour.
+
+It is alive while it is open, and if it was fixed after the duplicate was reported. To close a report into any other
+would lose it.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from six6_bot.project.item import TrackerItem
+from six6_bot.project.world import CLOSED_NOTE, World
+from six6_bot.protocol.findings import Evidence
+
+_AS_DONE = ("", "completed", "merged")
+
+
+@dataclass(frozen=True)
+class Closing:
+    """How an original was closed."""
+
+    at: datetime
+    reason: str
+    is_by_maintainer: bool
+    """A stale bot, or a reporter who gives up, also closes issues as completed."""
+    is_called_duplicate: bool
+    """People who write "Duplicate of #1" often close with the usual button."""
+
+    def why_no_fix(self, reported_at: datetime) -> str:
+        """Says why this close did not fix a report of that time, or returns nothing if it may have."""
+        if self.reason == "duplicate" or self.is_called_duplicate:
+            return "the original was itself closed as a duplicate"
+        if self.reason not in _AS_DONE or not self.is_by_maintainer:
+            return "the original was closed, and nothing shows that it was fixed"
+        if self.at < reported_at:
+            return "the original was closed before this was reported"
+        return ""
+
+
+def living_original(world: World, report: TrackerItem) -> Evidence | None:
+    """Returns the earlier issue that a report surely resembles, if the report can be closed into it."""
+    cited = world.look_alike(report)
+    if cited is None:
+        return None
+    original = world.item(cited.subject)
+    if original and leads_to(world, original, report.subject):
+        return None
+    if not cited.note.endswith(CLOSED_NOTE) or (original and original.opening and not original.closed):
+        return cited
+    if original is None or original.last_state is None:
+        return None  # It was closed before anything that the bot has read.
+    close = original.last_state
+    closing = Closing(close.at, close.state, world.people.is_by_maintainer(close), bool(original.duplicate_of))
+    return None if closing.why_no_fix(report.opened.at) else cited
+
+
+def leads_to(world: World, start: TrackerItem, subject: str) -> bool:
+    """Says whether following "duplicate of" from one issue reaches another."""
+    passed = set()
+    item: TrackerItem | None = start
+    while item and item.duplicate_of and item.duplicate_of not in passed:
+        passed.add(item.duplicate_of)
+        item = world.item(item.duplicate_of)
+    return subject in passed
