@@ -36,6 +36,9 @@ class _HasId(Protocol):
 T = TypeVar("T")
 Item = TypeVar("Item", bound=_HasId)
 
+_REFUSALS = ("cannot", "unclear", "unknown", "no_question", "no_change", "no_pull")
+"""The replies that turn a command down. Such a command counts again when it is edited."""
+
 
 class StartOver(Exception):
     """One item has failed half done. The module's step is rolled back, and runs again without that item."""
@@ -181,7 +184,9 @@ class Context:
             action = Action(verb="comment_on_commit", repo=command.repo, commit=command.commit, body=body)
         write_id = digest(f"reply:{command.id}", action.verb, action.repo)
         if command.number or command.commit:
-            self.outbox.add(Write(id=write_id, action=action, queued_at=self.now, cause_at=command.at))
+            write = Write(id=write_id, action=action, queued_at=self.now, cause_at=command.at)
+            write.refuses = command.id if template in _REFUSALS else ""
+            self.outbox.add(write)
         else:
             self.command_line_replies.append(CommandLineReply(command.id, body, is_refusal=template == "cannot"))
         return write_id

@@ -12,6 +12,7 @@ from six6_bot.protocol.outbox import marker_in
 from six6_bot.protocol.ports import Forge
 from six6_bot.protocol.signals import THOUGHT, Cursor, Signal, commit_subject
 from six6_bot.senses import payloads
+from six6_bot.senses.edited_commands import as_latest_version, was_refused
 from six6_bot.senses.reading import Reading
 from six6_bot.senses.trust import TrustLookup
 from six6_bot.text.inert import one_line
@@ -51,6 +52,8 @@ class CommitCommentReader:
                 if comment.id > cursor.newest:
                     self._add_if_command(comment)
                     cursor.newest = comment.id
+                elif comment.updated_at > comment.created_at and was_refused(self.reading, self._id_of(comment)):
+                    self._add_if_edited(comment)
             if number != int(cursor.resume or 1):
                 cursor.resume = str(number)
                 self.reading.cursor_advanced = True
@@ -75,11 +78,28 @@ class CommitCommentReader:
             if _OWN_MESSAGE.match(message):
                 reading.signals.append(self._signal(comment, command, message))
 
+    def _add_if_edited(self, comment: CommitComment) -> None:
+        """Reads a refused command again. Its first signal knows the commit, so that takes no request for it."""
+        first = self.reading.log.get(self._id_of(comment))
+        command = parse_command(comment.body, self.reading.paragraph_commands)
+        if first is None or command is None or command.bare:
+            return
+        present = self._signal(comment, command, "")
+        present.at = comment.updated_at
+        present.title = first.title
+        present.facts[THOUGHT] = first.facts[THOUGHT]
+        latest = as_latest_version(self.reading, present)
+        if latest.id != first.id and self.trust.can_write(self.reading, comment.user.login):
+            self.reading.signals.append(latest)
+
+    def _id_of(self, comment: CommitComment) -> str:
+        return f"{commit_subject(self.repo, comment.commit_id)}:command:{comment.id}"
+
     def _signal(self, comment: CommitComment, command: ParsedCommand, message: str) -> Signal:
         subject = commit_subject(self.repo, comment.commit_id)
         thought_id = _FIRST_ID.search(message)
         return Signal(
-            id=f"{subject}:command:{comment.id}",
+            id=self._id_of(comment),
             kind="command",
             at=comment.created_at,
             repo=self.repo,

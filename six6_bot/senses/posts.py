@@ -14,6 +14,7 @@ from six6_bot.protocol.forge import BEFORE_GITHUB, Comment, Issue, Page, Post
 from six6_bot.protocol.ports import Tracker
 from six6_bot.protocol.signals import UNREAD, Cursor, Signal, item_subject
 from six6_bot.senses import payloads
+from six6_bot.senses.edited_commands import as_latest_version
 from six6_bot.senses.edits import edit_signal, fields_signal
 from six6_bot.senses.overlap import OVERLAP, SECOND, move_cursor
 from six6_bot.senses.reading import Reading
@@ -237,7 +238,7 @@ class PostReader:
         command = parse_command(comment.body, self.reading.paragraph_commands)
         if command is None or self._is_edit_of_history(signal):
             return [signal]
-        return [signal, payloads.command_signal(self.repo, comment, command)]
+        return [signal, as_latest_version(self.reading, payloads.command_signal(self.repo, comment, command))]
 
     def _mark_if_by_machine(self, signal: Signal) -> None:
         """Keeps a machine account's post from passing for a maintainer's. Its commands are still obeyed."""

@@ -66,6 +66,7 @@ def _queue(lab: Lab, planting: Planting, offered: Action, command: Signal) -> No
     body = render("posts/pull", number=planting.number, base=offered.commit, closes=True)
     action = offered.model_copy(update={"body": body})
     pull = Write(id=digest(command.id, action.verb), action=action, queued_at=lab.context.now, cause_at=command.at)
+    pull.command = command.id
     text = render("replies/pull_opened", result=RESULT)
     reply = Write(
         id=digest(command.id, "comment"),
