@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from tests.simulation.overtaking import has_reason_to_skip
 from tests.simulation.posts import by_bot, created_at, endings
 from tests.simulation.state_files import records_in
 
@@ -41,9 +42,13 @@ def _problem(system, answer, decision):
     is_overtaken = not answer.meaning and (decision.get("answer") or {}).get("url") == issue["html_url"]
     if not replies and not is_locked and not is_overtaken:
         return "got no reply"
+    skips = [reply["body"] for reply in replies if "I skipped" in reply["body"]]
+    if skips and not has_reason_to_skip(repo, answer.question, skips[0]):
+        return "was skipped, although nothing had changed"
     if (decision.get("answer") or {}).get("url") == answer.comment["html_url"]:
         return _problem_in_applying(repo, answer, decision)
-    if _has_reason_not_to_apply(system, answer, decision):
+    was_skipped = bool(skips) or (is_locked and has_reason_to_skip(repo, answer.question, ""))
+    if (was_skipped and answer.meaning) or _has_reason_not_to_apply(system, answer, decision):
         return ""
     if not answer.meaning:
         has_hint = len(replies) > len(endings(repo, answer.number))

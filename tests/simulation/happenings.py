@@ -6,6 +6,7 @@ import string
 
 from tests.fakes.deployment import git
 from tests.fakes.github import STATUS
+from tests.simulation.overtaking import overtake
 from tests.simulation.people import PARTS
 from tests.simulation.posts import NEEDS_DECISION, by_bot, questions
 from tests.simulation.state_files import intact_records
@@ -19,6 +20,7 @@ FEWEST_BULK_LABELS = 5
 MOST_BULK_LABELS = 30
 TIME_LIMIT_MINUTES = 30
 WEIGHTS = {
+    "answer_overtaken": 25,
     "title_edited": 12,
     "body_edited": 6,
     "secret_pasted": 4,
@@ -65,6 +67,10 @@ class Happenings:
         asked = " ".join(issue["body"] for issue in questions(self.repo) if issue["state"] == "open")
         asked_about = [issue for issue in reports if re.search(rf"(?:#|/issues/){issue['number']}\b", asked)]
         return self.rng.choice(asked_about or reports) if reports else None
+
+    def answer_overtaken(self):
+        """Changes a report just before or after a maintainer has chosen an option that acts on it."""
+        return overtake(self.people)
 
     def title_edited(self):
         """Makes a crash's title mild, or puts the crash back."""

@@ -61,6 +61,8 @@ class People:
         self.repo = system.repo
         self.commands = []
         self.answers = []
+        self.overtakings = []
+        """The changes to reports that were made between a question and the run that saw its answer."""
         self.happened = Counter()
         """How often each way to answer and each happening took place."""
         self.reports = []
@@ -132,7 +134,7 @@ class People:
         """Answers one open question that has no answer yet, if there is one. What is not given is chosen at random."""
         if not way:
             [way] = self.rng.choices(list(WAYS_TO_ANSWER), list(WAYS_TO_ANSWER.values()))
-        unanswered = self._unanswered(way)
+        unanswered = self.unanswered(way)
         if not unanswered:
             return False
         number = self.rng.choice(list(unanswered))
@@ -144,6 +146,11 @@ class People:
             self._reply(number, question, way, reply, client)
         self.happened[f"answer {way}"] += 1
         return True
+
+    def choose(self, question, option):
+        """Answers a question on the bot's own Issue with an option's number."""
+        comment = self.repo.comment(question["number"], option)
+        self.answers.append(GivenAnswer(question["number"], question, created_at(comment), option, option, comment))
 
     def _reply(self, number, question, way, reply, client):
         if not reply:
@@ -159,7 +166,7 @@ class People:
             GivenAnswer(number, question, created_at(comment), description, MEANINGS.get(reply, ""), comment)
         )
 
-    def _unanswered(self, way):
+    def unanswered(self, way):
         """Returns the post of each question that can be answered in this way, by its issue's number.
 
         An unreadable reply is given once, and only on the bot's own Issue, where it can be meant for nobody else.

@@ -5,7 +5,15 @@ from datetime import datetime
 from tests.fakes.github import BOT
 
 NEEDS_DECISION = "needs-decision"
-ENDINGS = ("Option ", "You chose", "I carried out", "Understood", "Nobody answered", "needs no decision any more")
+ENDINGS = (
+    "Option ",
+    "You chose",
+    "I carried out",
+    "I skipped",
+    "Understood",
+    "Nobody answered",
+    "needs no decision any more",
+)
 """A comment of the bot's with one of these phrases ends a question."""
 _QUESTION_START = "**To decide:**"
 

@@ -8,6 +8,7 @@ from datetime import timedelta
 from tests.fakes.deployment import BRANCH
 from tests.fakes.github import STATUS
 from tests.simulation.answers import check_answers
+from tests.simulation.overtaking import check_overtakings
 from tests.simulation.posts import by_bot, created_at, endings, questions, questions_in_comments
 from tests.simulation.state_files import intact_records, records_in
 from tests.simulation.system import DAILY_CALLS
@@ -15,7 +16,7 @@ from tests.simulation.system import DAILY_CALLS
 MOST_ISSUES_A_WEEK = 5
 TIME_TO_RECOVER = timedelta(days=3)
 STAYS_OPEN = "This question stays open"
-"""Part of the reply to an answer whose option failed. That reply deals with the answer, and ends nothing."""
+"""Part of the reply to an answer whose option failed or was skipped. It deals with the answer, and ends nothing."""
 
 
 def broken_promises(system, people):
@@ -26,6 +27,7 @@ def broken_promises(system, people):
         *_check_commands_have_replies(system, people),
         *check_answers(system, people, people.answers, state),
         *_check_questions(system, people),
+        *check_overtakings(system, people),
         *_check_copies_are_ignored(system, people),
         *_check_memory(people, state),
         *_check_budgets(system, people),
@@ -44,6 +46,7 @@ def broken_so_far(system, people):
         *_check_no_run_crashed(system),
         *_check_nothing_is_doubled(system),
         *check_answers(system, people, answers, state),
+        *check_overtakings(system, people),
         *_check_copies_are_ignored(system, people),
         *_check_budgets(system, people),
     ]

@@ -7,6 +7,7 @@ import pytest
 from tests.fakes.repo import Repo
 from tests.simulation.happenings import WEIGHTS
 from tests.simulation.mail import MAILS
+from tests.simulation.overtaking import FORBIDDEN_AFTER, overtake
 from tests.simulation.story import play
 
 pytestmark = pytest.mark.slow
@@ -36,7 +37,32 @@ def test_the_promises_hold_through_every_happening(tmp_path):
     assert result.broken == []
     assert {name.replace("_", " ") for name in WEIGHTS} <= result.happened.keys()
     assert result.happened["push refused for a secret"] > 0
-    assert result.answers == 3
+    assert result.answers == 4
+
+
+def overtaken_by(change):
+    """Returns a story in which a maintainer chooses to close a duplicate, and the report changes."""
+
+    def script(system, people, _happenings):
+        original = people.open_report("Crash in the lid sensor after descaling")
+        system.repo.comment(original, "I am on it.")
+        people.open_report("Crash in the lid sensor after descaling")
+        system.clock.advance(days=4)
+        run_an_hour_later(system)
+        assert overtake(people, change)
+
+    return script
+
+
+@pytest.mark.parametrize("change", FORBIDDEN_AFTER)
+def test_an_answer_that_was_overtaken_does_no_harm(tmp_path, change):
+    assert play(tmp_path, overtaken_by(change)).broken == []
+
+
+def test_an_answer_that_is_not_checked_breaks_a_promise(tmp_path, monkeypatch):
+    monkeypatch.setattr("six6_bot.runtime.delivery.why_skipped", lambda *_: None)
+    broken = play(tmp_path, overtaken_by("explained by its author")).broken
+    assert any("the bot still closed it" in problem for problem in broken)
 
 
 def test_an_answer_from_each_mail_client_is_applied(tmp_path):
