@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import (
+    ci_logs,
     cost,
     fleet,
     flood,
@@ -32,6 +33,7 @@ PARTS = {
     "cost": cost.measure,
     "recall": recall.measure,
     "thread-recall": thread_recall.measure,
+    "ci-logs": ci_logs.measure,
     "speed": speed.measure,
     "scale": scale.measure,
     "size": size.measure,
@@ -43,7 +45,7 @@ PARTS = {
 def parse_arguments() -> argparse.Namespace:
     """Returns the command line's options."""
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("data", type=Path, help="The folder that holds the backups and locomo.")
+    parser.add_argument("data", type=Path, help="The folder that holds the backups, locomo and ci-logs.")
     parser.add_argument("parts", nargs="*", help=f"Default: all of {', '.join(PARTS)}.")
     parser.add_argument("--busy", default="neovim", help="The busy project's folder.")
     parser.add_argument("--quiet", default="nvim-lspconfig", help="The quiet project's folder.")

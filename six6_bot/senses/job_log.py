@@ -17,9 +17,12 @@ def download_log(forge: Forge, web: Web, repo: str, job: int, deadline: Deadline
         download = web.get(url, lambda hop: may_follow(hop, url), _LARGEST_LOG_BYTES, seconds, tail=_KEPT_END_BYTES)
         if not download.whole:
             raise Six6Error("The log is too long to be read to its end")
-        log = download.body
-    else:
-        log = text.encode(errors="replace")[-_KEPT_END_BYTES:]
-    if len(log) == _KEPT_END_BYTES:
-        _, _, log = log.partition(b"\n")  # The first line may start in the middle of a secret.
+        return end_of_log(download.body)
+    return end_of_log(text.encode(errors="replace"))
+
+
+def end_of_log(log: bytes) -> str:
+    """Returns as much of a log's end as the bot reads."""
+    if len(log) >= _KEPT_END_BYTES:
+        _, _, log = log[-_KEPT_END_BYTES:].partition(b"\n")  # The first line may start in the middle of a secret.
     return log.decode(errors="replace")

@@ -118,12 +118,12 @@ def test_a_log_ends_at_its_last_error_and_keeps_an_early_failure():
         "FAILED test_early",
         *["ok"] * 5000,
         "\x1b[31mtest_parse failed\x1b[0m",
-        "##[error]Exit 1",
+        "##[error]Process completed with exit code 1.",
         *["Clean-up"] * 900,
     ]
     tail = log_tail("".join(f"2026-03-02T09:00:00.1234567Z {line}\r\n" for line in lines), 1000)
     assert tail.startswith("FAILED test_early\n…\n")
-    assert tail.endswith("\ntest_parse failed\n## [error]Exit 1")
+    assert tail.endswith("\ntest_parse failed\n## [error]Process completed with exit code 1.")
     assert len(tail) <= 1003
 
 

@@ -1,13 +1,13 @@
 """Finds the reports of a failure in a step's output, by the forms that `reports.py` lists."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice, takewhile
 
 from six6_bot.text.job_logs.reports import FORMS_BY_RANK, SAYS_NOTHING, ReportForm
 
 _MOST_LINES_A_REPORT = 6
-MOST_REPORTS = 200
+_MOST_REPORTS = 200
 _LINES_SEARCHED = 1000
 """How far from its first line the details of a report may be."""
 _HEADING_RULE = re.compile(r"^_{1,200} | _{1,200}$")
@@ -26,6 +26,8 @@ class Report:
 
     headline: str
     lines: tuple[str, ...]
+    start: int = field(compare=False)
+    """The index of its first line in the output."""
     is_only_a_name: bool = False
     """Whether it names a test and gives no cause, as Go does before a panic or a failed subtest."""
 
@@ -34,7 +36,7 @@ def recognised_reports(lines: list[str]) -> list[Report]:
     """Returns the reports of the best rank that has any. One that a tool repeats in its summary counts once."""
     for forms in FORMS_BY_RANK:
         starts = {index: form for index in range(len(lines)) if (form := _form_at(lines, index, forms))}
-        reports = [report for index in islice(starts, MOST_REPORTS) if (report := _report(lines, index, starts))]
+        reports = [report for index in islice(starts, _MOST_REPORTS) if (report := _report(lines, index, starts))]
         if reports:
             return list(dict.fromkeys(reports))
     return []
@@ -47,8 +49,6 @@ def _form_at(lines: list[str], index: int, forms: tuple[ReportForm, ...]) -> Rep
 def _starts(form: ReportForm, lines: list[str], index: int) -> bool:
     """Says whether a report of this form starts at the line."""
     if not form.start.search(lines[index]) or SAYS_NOTHING.search(lines[index]):
-        return False
-    if form.repeats_start and index > 0 and form.start.search(lines[index - 1]):
         return False
     if form.next_line is None:
         return True
@@ -66,7 +66,7 @@ def _report(lines: list[str], start: int, starts: dict[int, ReportForm]) -> Repo
         return None
     kept = [*_place(form, earlier), first, *_without_surrounding_code(details)]
     is_only_a_name = form.is_heading and not details
-    return Report(_headline(form, first, details), tuple(kept[:_MOST_LINES_A_REPORT]), is_only_a_name)
+    return Report(_headline(form, first, details), tuple(kept[:_MOST_LINES_A_REPORT]), start, is_only_a_name)
 
 
 def _headline(form: ReportForm, first: str, details: list[str]) -> str:
@@ -74,8 +74,12 @@ def _headline(form: ReportForm, first: str, details: list[str]) -> str:
     if form.is_heading and details:
         causes = [line for line in details if form.cause and form.cause.search(line)]
         parts.append(causes[-1] if causes else details[0])
-    bare = [_DECORATION.sub("", " ".join(part.split())) for part in parts]
-    return ": ".join(bare)
+    return ": ".join(map(undecorated, parts))
+
+
+def undecorated(line: str) -> str:
+    """Returns a line as part of a headline: without a tool's bullets, numbers and times."""
+    return _DECORATION.sub("", " ".join(line.split()))
 
 
 def _details(form: ReportForm, first: str, later: list[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""The ways in which tools report a failure. To teach the bot another, add it here and add a real log to the tests.
+"""The reports of test runners and compilers, whose details lie far apart. Any other tool is left to `ranking.py`.
 
 The patterns see a line with its tabs as four spaces, and with paths in the workspace made relative.
 """
@@ -29,8 +29,6 @@ class ReportForm:
     """Finds the details that can follow a heading in the headline. The last counts, or else the first detail."""
     needs_detail: bool = False
     """Whether its first line can also be the heading of something else."""
-    repeats_start: bool = False
-    """Whether each of its lines begins as the first does."""
 
 
 _ANY_LINE = re.compile(r"\S")
@@ -82,8 +80,9 @@ _COMPILER = ReportForm(
     ),
     place=re.compile(r"required from here$"),
 )
-_CMAKE = ReportForm(start=re.compile(r"^CMake Error"), is_heading=True)
-_JEST = ReportForm(start=re.compile(r"^ {0,4}● (?!Console$)"), is_heading=True)
+_JEST = ReportForm(
+    start=re.compile(r"^ {0,4}● (?!Console$)\S"), next_line=_BLANK_LINE, is_heading=True, needs_detail=True
+)
 _MOCHA = ReportForm(
     start=re.compile(r"^ {2}\d{1,3}\) \S"),
     next_line=re.compile(r"^ {5,40}\S.{0,300}:$|^ {7,40}\w"),
@@ -110,16 +109,6 @@ _EXCEPTION_IN_NODE_TEST_FILE = ReportForm(start=re.compile(rf"^# {_EXCEPTION_NAM
 _PYTHON_CRASH = ReportForm(start=re.compile(r"Fatal Python error: "), detail=re.compile(r'^ {2}File "[^/]'))
 _CRASH = ReportForm(start=re.compile(rf"(?!Traceback|goroutine)(?:{FATAL_OUTPUT})", re.VERBOSE))
 _RUST_TEST = ReportForm(start=_RUST_TEST_HEADING, detail=_ANY_LINE, end=_BLANK_LINE, is_heading=True)
-_PERL_TEST = ReportForm(start=re.compile(r"^# {3}Failed test"), detail=re.compile(r"^# {3}"), end=_BLANK_LINE)
-_FAILED_TEST = ReportForm(start=re.compile(r"^ {0,12}(?:FAIL(?:ED)?:? |not ok |[\u00d7\u2716-\u2718] )"))
-
-_NPM_LINE = re.compile(r"^npm (?:error|ERR!)")
-_NPM_WITH_A_CODE = ReportForm(start=re.compile(r"^npm (?:error|ERR!) code "), detail=_NPM_LINE, is_heading=True)
-_NPM = ReportForm(start=_NPM_LINE, detail=_NPM_LINE, repeats_start=True)
-_MAKE = ReportForm(start=re.compile(r": \*{3} .{1,300}\. {2}Stop\.$"))
-_ERROR = ReportForm(
-    start=re.compile(r"(?i:(?:^|: | \[|^\[)(?:error|fatal)[:\]])|^E: |^error\[|: command not found$"),
-)
 
 FORMS_BY_RANK = (
     (
@@ -130,14 +119,12 @@ FORMS_BY_RANK = (
         _RUST_TEST_WITHOUT_PANIC,
         _WITH_AN_ARROW,
         _COMPILER,
-        _CMAKE,
         _JEST,
         _MOCHA,
         _NODE_TEST,
         _ESLINT,
     ),
-    (_EXCEPTION, _EXCEPTION_IN_NODE_TEST_FILE, _PYTHON_CRASH, _CRASH, _RUST_TEST, _PERL_TEST, _FAILED_TEST),
-    (_NPM_WITH_A_CODE, _NPM, _MAKE, _ERROR),
+    (_EXCEPTION, _EXCEPTION_IN_NODE_TEST_FILE, _PYTHON_CRASH, _CRASH, _RUST_TEST),
 )
 """A rank is used only if none before it finds anything, since tests that pass print errors too."""
 

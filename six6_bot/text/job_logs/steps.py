@@ -8,16 +8,20 @@ from six6_bot.text.inert import printable
 
 ANNOTATION = "## [error]"
 """How the runner's mark for an error reads once it is printable."""
+WARNING = "## [warning]"
 
 _RAW_ANNOTATION = "##[error]"
 _STEP_HEADER = "##[group]Run "
 _END_OF_GROUP = "##[endgroup]"
 _CLEAN_UP = ("Post job cleanup.", "Cleaning up orphan processes")
-_RUNNERS_OWN = ("##[group]", _END_OF_GROUP, "##[debug]", "##[warning]", "##[notice]", "[command]")
+_RUNNERS_OWN = ("##[group]", _END_OF_GROUP, "##[debug]", "##[notice]", "[command]")
 _TIMESTAMP = re.compile(r"\ufeff?(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?)Z ?")
-_LINK_OR_CHARSET_ESCAPE = re.compile(r"\x1b\]8;[^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|\x1b\(B")
+_ESCAPE = re.compile(r"\x1b\]8;[^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|\x1b\(B|\^\[\[[\d;]{0,40}[mK]")
+"""What `printable` would leave of a terminal's codes: links, character sets, and colours that were spelled out."""
 _HALF_A_SECOND = timedelta(seconds=0.5)
 """The API cuts a step's end down to a whole second."""
+_MOST_LINES_OF_AN_ERROR = 12
+_EXIT_CODE = "##[error]Process completed with exit code"
 _MOST_LINES = 20_000
 _LONGEST_LINE = 400
 
@@ -40,11 +44,13 @@ def failed_step_output(log: str, ended_at: datetime | None = None) -> list[str]:
     failed = [step for step in steps if step.length_at_error]
     if failed:
         step = min(reversed(failed), key=lambda step: _distance(step.error_at, ended_at))
-        lines = step.lines[: step.length_at_error]
+        # An action's error can go on for several lines. After a command's exit code, the step is over.
+        is_over = step.lines[step.length_at_error - 1].startswith(_EXIT_CODE)
+        lines = step.lines[: step.length_at_error + (0 if is_over else _MOST_LINES_OF_AN_ERROR)]
     else:
         lines = [line for step in steps for line in step.lines]
     # Secrets go before anything is cut, since half of one no longer looks like one.
-    text = printable(_LINK_OR_CHARSET_ESCAPE.sub("", "\n".join(lines)))
+    text = printable(_ESCAPE.sub("", "\n".join(lines)))
     return [line[:_LONGEST_LINE].rstrip() for line in text.split("\n")[-_MOST_LINES:]]
 
 
