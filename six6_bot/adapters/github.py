@@ -125,7 +125,7 @@ class GitHub:
 
     def readme(self, repo: str) -> str:
         file = self._client.request("GET", f"/repos/{repo}/readme").data
-        return decode(base64.b64decode(file.get("content") or ""))
+        return decode(base64.b64decode(file.get("content") or ""), errors="replace")
 
     def runs(self, repo: str, branch: str, workflow: str = "", status: str = "completed") -> Page[WorkflowRun]:
         path = f"/repos/{repo}/actions/workflows/{workflow}/runs" if workflow else f"/repos/{repo}/actions/runs"

@@ -24,7 +24,7 @@ class GitHubFiles:
         file = self._contents(repo, path)
         if not isinstance(file, dict):
             raise Gone(f"{path} in {repo} is not a file")
-        return RepoFile(path, decode(base64.b64decode(file.get("content") or "")))
+        return RepoFile(path, decode(base64.b64decode(file.get("content") or ""), errors="replace"))
 
     def tip(self, repo: str, branch: str) -> Tip:
         commit = self._client.request("GET", f"/repos/{repo}/branches/{quote(branch, safe='')}").data["commit"]

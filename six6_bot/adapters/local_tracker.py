@@ -18,7 +18,7 @@ from six6_bot.protocol.own_posts import OwnPosts
 from six6_bot.protocol.ports import Access
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.store.config_files import check_yaml_size
-from six6_bot.store.disk import decode, encode, write_atomically
+from six6_bot.store.disk import NotUnicode, decode, encode, write_atomically
 
 _BOT = "six6[bot]"
 P = TypeVar("P", bound=Post)
@@ -162,7 +162,7 @@ class LocalTracker:
         """Changes an Issue's front matter, and keeps whatever else a person has put there."""
         self.issue(LOCAL, number)  # Raises if the file is missing or damaged.
         path = self._issue_path(number)
-        fields, body = frontmatter.parse(decode(path.read_bytes()))
+        fields, body = frontmatter.parse(decode(path.read_bytes(), self._address(path)))
         _write(path, body, **{**fields, **changes, "updated_at": self.now})
 
     def _read_folder(self, post_type: type[P], folder: Path) -> list[P]:
@@ -180,6 +180,8 @@ class LocalTracker:
         if key not in self._cached_files:
             try:
                 self._cached_files[key] = post_type.model_validate(self._as_payload(path, decode(data)))
+            except NotUnicode as error:
+                raise ForgeError(f"{self._address(path)}:{error.line}: {error.cause}", error.remedy) from None
             except (yaml.YAMLError, ValidationError, TypeError) as error:
                 cause = (
                     describe_errors(error) if isinstance(error, ValidationError) else "the front matter is not valid"

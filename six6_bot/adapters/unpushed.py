@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from six6_bot.adapters.git import Git
-from six6_bot.store.disk import encode, write_atomically
+from six6_bot.store.disk import write_atomically
 
 SKIP_CI = "[skip ci]"
 """In the message of every state commit, so that CI services leave the branch alone."""
@@ -50,7 +50,7 @@ class Unpushed:
         for name, lines in newest_versions.items():
             path = self.git.folder / name
             if path.exists():
-                write_atomically(path, encode("\n".join(lines)), durable=False)
+                write_atomically(path, "\n".join(lines).encode(errors="surrogateescape"), durable=False)
         self.git.run("add", "--all")
 
     def _commit(self, sha: str) -> UnpushedCommit:
@@ -78,7 +78,8 @@ def _import_commands(commit: UnpushedCommit, ref: str) -> str:
 
 
 def _data(text: str) -> str:
-    return f"data {len(encode(text))}\n{text}\n"
+    size = len(text.encode(errors="surrogateescape"))
+    return f"data {size}\n{text}\n"
 
 
 def _quoted(name: str) -> str:

@@ -50,7 +50,7 @@ def _readme_of(checkout: Checkout) -> str:
     for name in filter(_README_NAME.fullmatch, checkout.tracked()):
         path = checkout.folder / name
         if not path.is_symlink():
-            return decode(path.read_bytes())
+            return decode(path.read_bytes(), errors="replace")
     return ""
 
 

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 
 from six6_bot.adapters.git import Git
 from six6_bot.adapters.state_backends import BRANCH, LocalFolderBackend, StateBranch
-from six6_bot.cli.output import display_path
+from six6_bot.cli.output import display_path, print_message
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.errors import UsageError
 from six6_bot.protocol.ports import StateBackend
@@ -25,6 +25,7 @@ from six6_bot.store.config_files import read_config
 from six6_bot.store.disk import Store, write_atomically
 from six6_bot.store.migrations import migrate
 from six6_bot.store.settings_file import SETTINGS_FILE, load_settings, parse_settings
+from six6_bot.store.unreadable import unreadable_notices
 from six6_bot.text.inert import one_line
 from six6_bot.text.redact import register_secret
 
@@ -212,12 +213,19 @@ class Environment:
 
     @contextmanager
     def state_for_reading(self) -> Iterator[Store]:
-        """Gives the latest state to a command that only reads. It creates no local mind."""
+        """Gives the latest state to a command that only reads. It creates no local mind.
+
+        Afterwards it names the files that could not be read, since the command's result lacks what is in them.
+        """
         if not self.live and not self.base_dir.exists():
             yield self.store
             return
         with self.latest_state() as store:
-            yield store
+            try:
+                yield store
+            finally:
+                for notice in unreadable_notices(store):
+                    print_message(str(notice))
 
     @property
     def has_job_summary(self) -> bool:

@@ -9,6 +9,7 @@ from six6_bot.cli.environment import Environment
 from six6_bot.cli.wiring import Wiring
 from six6_bot.recall.search_index import SearchIndex
 from six6_bot.runtime.contributions import add_to_inbox, contribution_task
+from six6_bot.store.unreadable import unreadable_notices
 from six6_bot.views.brief import compose_brief
 
 
@@ -28,13 +29,15 @@ class McpService:
             return compose_brief(store, environment.settings, environment.now, just_read=False).as_markdown()
 
     def recall(self, query: str, limit: int) -> list[dict[str, str]]:
-        """Returns the passages that best match the query."""
+        """Returns the passages that best match the query, and then one for each file that could not be searched."""
         environment = Environment(self.base_dir, live=self.live)
         with (
             environment.state_for_reading() as store,
             closing(SearchIndex.open(store, environment.settings.zone, environment.now)) as search_index,
         ):
-            return [passage_data(passage) for passage in search_index.search(query, limit)]
+            found = [passage_data(passage) for passage in search_index.search(query, limit)]
+            unread = [{"text": str(each), "source": each.source, "date": ""} for each in unreadable_notices(store)]
+        return found + unread
 
     def contribute(self, kind: str, text: str, client_name: str, url: str = "") -> str:
         """Adds a task of this kind to the inbox, and returns the reply for the agent."""

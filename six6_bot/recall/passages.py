@@ -16,7 +16,6 @@ from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FACTS, MEDITATION, MEMORY, SEEDS
 from six6_bot.store.memory_file import FACT_ID
-from six6_bot.store.not_utf8 import UNDECODED_BYTE
 from six6_bot.store.records import Lines
 from six6_bot.store.signal_log import shards
 from six6_bot.text.inert import plain
@@ -112,7 +111,8 @@ def facts_and_notes(store: Store, zone: tzinfo) -> list[Passage]:
 def hand_written_entries(store: Store) -> dict[str, daily_log.LogEntry]:
     """Returns what people wrote in `MEMORY.md`, by the id that each entry goes by."""
     # The bot's lines are blanked and not removed, so that the others keep their line numbers.
-    lines = ["" if _FACT_LINE.fullmatch(line.strip()) else line for line in store.read(MEMORY).split("\n")]
+    page = store.read_or_skip(MEMORY) or ""
+    lines = ["" if _FACT_LINE.fullmatch(line.strip()) else line for line in page.split("\n")]
     entries = daily_log.entries(MEMORY, "\n".join(lines))
     return {f"line-{digest(entry.text, length=8)}": entry for entry in entries}
 
@@ -139,9 +139,9 @@ def _read_memory_file(store: Store, name: str, zone: tzinfo) -> Iterator[Passage
 def _read_fact_lines(store: Store, name: str) -> Iterator[Passage]:
     """Yields the facts that the bot wrote in `MEMORY.md`. One that a person has edited is found as it now reads."""
     facts = {fact.id: fact for fact in FACTS.load(store)}
-    for line in store.read(name).split("\n"):
+    for line in (store.read_or_skip(name) or "").split("\n"):
         match = _FACT_LINE.fullmatch(line.strip())
-        if not match or UNDECODED_BYTE.search(line):
+        if not match:
             continue
         fact_id = FACT_ID.findall(line)[-1]
         fact = facts.get(fact_id)
@@ -178,7 +178,7 @@ def _read_archived_facts(store: Store, name: str, zone: tzinfo) -> Iterator[Pass
 def _read_log(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
     """Yields the people's notes and the bot's thoughts in a Markdown file under `memory/`."""
     date = str(daily_log.day_of(name) or "")
-    for entry in daily_log.entries(name, store.read(name)):
+    for entry in daily_log.entries(name, store.read_or_skip(name) or ""):
         source = f"{name}:{entry.line}"
         if entry.by_bot:
             # A thought with a fact's id only repeats that fact, which is found where it now stands.

@@ -223,7 +223,9 @@ def _update(database: sqlite3.Connection, store: Store, zone: tzinfo, *, whole: 
         digest = hashlib.sha256(f"{__version__} {zone} ".encode() + content).hexdigest()
         if indexed_digests.get(name) != digest:
             _remove_file(database, name)
-            _add_file(database, name, digest, list(read(store, name, zone)))
+            found = list(read(store, name, zone))
+            if name not in store.skipped:  # It is tried again, so that every search names it.
+                _add_file(database, name, digest, found)
 
 
 def _add_file(database: sqlite3.Connection, name: str, digest: str, found: list[Passage | ThreadChange]) -> None:

@@ -17,7 +17,7 @@ from six6_bot.replay.backup_question import QUESTIONS_FOLDER, question_signals
 from six6_bot.replay.backup_thread import BackupThread, main_record
 from six6_bot.senses import payloads
 from six6_bot.senses.reading import Reading
-from six6_bot.store.disk import decode
+from six6_bot.store.disk import NotUnicode, decode
 
 _THREAD_FOLDERS = ("issues", "pulls")
 _SUBFOLDERS = (*_THREAD_FOLDERS, "releases", "milestones", QUESTIONS_FOLDER)
@@ -61,7 +61,7 @@ class BackupHistory:
             for path in sorted(self._root.glob(f"{subfolder}/*.json")):
                 try:
                     signals += self._load_file(path, subfolder)
-                except (ValueError, TypeError, AttributeError, KeyError) as error:
+                except (NotUnicode, ValueError, TypeError, AttributeError, KeyError) as error:
                     cause = describe_errors(error) if isinstance(error, ValidationError) else error
                     self.notices.append(Notice("history", "warn", f"{path} was skipped: {cause}"))
         if not signals:
@@ -71,7 +71,7 @@ class BackupHistory:
 
     def _load_file(self, path: Path, subfolder: str) -> list[Signal]:
         """Returns one file's signals. The first file also gives the repository's name."""
-        data = json.loads(decode(path.read_bytes()))
+        data = json.loads(decode(path.read_bytes(), path.name))
         match = _REPO_IN_URL.match(main_record(data).get("html_url") or "")
         if not self.repo:
             self.repo = match["repo"] if match else f"backup/{self._root.name}"

@@ -13,9 +13,18 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.subconscious import SHELVES, Subconscious
 from six6_bot.runtime.import_source import SourceFile, list_source
-from six6_bot.runtime.recovery import dead_letter_line
-from six6_bot.store.disk import Store, decode
-from six6_bot.store.files import EVOLUTION, INBOX, MEMORY, NOW, SEEDS, SUBCONSCIOUS, USAGE, dead_letter_file
+from six6_bot.store.disk import NotUnicode, Store, decode, encode
+from six6_bot.store.files import (
+    EVOLUTION,
+    INBOX,
+    MEMORY,
+    NOW,
+    SEEDS,
+    SUBCONSCIOUS,
+    USAGE,
+    dead_letter,
+    dead_letter_file,
+)
 from six6_bot.store.records import Damage, Lines
 from six6_bot.text.redact import redact
 
@@ -36,6 +45,8 @@ class ImportReport:
     """How many things of each kind were added."""
     has_repeats: bool = False
     """Whether something was passed over because it had been imported before."""
+    unreadable: list[str] = field(default_factory=list)
+    """The error of each file that is in another encoding."""
     set_aside: list[str] = field(default_factory=list)
     """The fault of each thing that could not be read."""
     masked: list[str] = field(default_factory=list)
@@ -81,7 +92,11 @@ class _Importer:
         if path.is_symlink() or not path.is_file() or path.stat().st_size > _MAX_FILE_BYTES:
             self._report.skipped.append(f"{file.name} (a link, or over 20 MB)")
             return None
-        text = decode(path.read_bytes())
+        try:
+            text = decode(path.read_bytes(), file.name)
+        except NotUnicode as error:
+            self._report.unreadable.append(str(error))
+            return None
         if _NOT_TEXT.search(text):
             self._report.skipped.append(f"{file.name} (not text)")
             return None
@@ -144,10 +159,10 @@ class _Importer:
     def _import_records(self, file: Lines[Any], text: str) -> None:
         """Appends the new lines of a JSON Lines file. One that cannot be read goes to `deadletter/`."""
         for number, line in self._mark_new_lines(file.name, text).items():
-            records, faults = file.parse(line)
+            records, faults = file.parse(encode(line))
             if faults:
                 cause = f"{file.name}:{number}: {faults[0].cause}"
-                dead_letter_line(self._store, file.name, line, cause, self._now)
+                dead_letter(self._store, file.name, line, cause, self._now)
                 self._report.set_aside.append(cause)
                 continue
             # A seed that has grown there since the last import is a new line, but still the same seed.
@@ -158,7 +173,7 @@ class _Importer:
 
     def _import_subconscious(self, text: str) -> None:
         """Merges their thoughts into ours. These will fade like any others, so the file itself is kept too."""
-        theirs = SUBCONSCIOUS.parse(text)
+        theirs = SUBCONSCIOUS.parse(encode(text))
         is_new = self._keep_whole(SUBCONSCIOUS.name, text)
         if not is_new:
             return

@@ -15,7 +15,7 @@ _README_MARK = "<!-- six6 rewrites this page after every change. -->"
 
 def write_readme(context: Context) -> list[Thought]:
     """Writes the brief as the README. One that a person wrote, as in an imported folder, is left alone."""
-    existing = context.store.read(README)
+    existing = context.store.read(README, errors="replace")
     if not existing or _README_MARK in existing:
         brief = compose_brief(context.store, context.settings, context.now)
         context.store.write(README, f"{brief.as_markdown()}\n{_README_MARK}\n")

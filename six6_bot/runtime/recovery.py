@@ -8,22 +8,17 @@ from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.ports import StateBackend
 from six6_bot.store.bundled import bundled
 from six6_bot.store.catalogue import catalogue_files
-from six6_bot.store.disk import Store, decode, encode
+from six6_bot.store.disk import Store, as_utf8
 from six6_bot.store.files import (
     DOCUMENTS,
-    EVOLUTION,
     FORMAT_FILE,
     LINES,
-    MEMORY,
-    NOW,
     dead_letter,
-    dead_letter_file,
-    seldom_read,
 )
 from six6_bot.store.migrations import migrate
-from six6_bot.store.not_utf8 import NOT_UTF8, undecoded_lines
 from six6_bot.store.records import Damage, Document, Lines
 from six6_bot.store.signal_log import shards
+from six6_bot.store.unreadable import page_names, unreadable_among
 
 
 def add_starter_files(store: Store) -> list[str]:
@@ -43,36 +38,7 @@ def find_damage(store: Store) -> list[Damage]:
     migrate(store)
     files: list[Document[Any] | Lines[Any]] = [*DOCUMENTS, *LINES, *shards(store), *catalogue_files(store)]
     faults = [damage for file in files for damage in file.damage(store)]
-    return faults + _pages_not_utf8(store, _page_names(store))
-
-
-def _page_names(store: Store) -> list[str]:
-    """Returns the Markdown files that people write in."""
-    return [MEMORY, NOW, EVOLUTION, *store.names("memory/**/*.[mM][dD]")]
-
-
-def _pages_not_utf8(store: Store, names: list[str]) -> list[Damage]:
-    """Returns a fault for each page that is not UTF-8, at its first such line. Its text is all of those lines."""
-    store.prefetch(names)
-    faults = []
-    for name in names:
-        if lines := undecoded_lines(store.read(name)):
-            faults.append(Damage(file=name, line=min(lines), cause=NOT_UTF8, text="\n".join(lines.values())))
-    return faults
-
-
-def _report_pages_not_utf8(store: Store, now: datetime) -> list[Thought]:
-    """Says once that a current page is not UTF-8, and leaves it as it is. A dead letter records that it was said."""
-    names = _page_names(store)
-    old_names = seldom_read(names)
-    thoughts = []
-    for damage in _pages_not_utf8(store, [name for name in names if name not in old_names]):
-        fault = {"file": damage.file, "digest": digest(encode(damage.text).hex(), length=8)}
-        if all(letter.item != fault for letter in dead_letter_file(damage.file).view(store)):
-            message = f"{damage}. Until then, such lines are kept and not read"
-            dead_letter(store, damage.file, fault, message, now)
-            thoughts.append(Thought(message))
-    return thoughts
+    return faults + [Damage.of(error) for error in unreadable_among(store, page_names(store))]
 
 
 def recover(store: Store, backend: StateBackend, now: datetime) -> list[Thought]:
@@ -90,7 +56,7 @@ def recover(store: Store, backend: StateBackend, now: datetime) -> list[Thought]
     if not store.exists(FORMAT_FILE.name):
         add_starter_files(store)
         thoughts.insert(0, Thought("A new mind begins"))
-    return thoughts + quarantine(store, LINES, now) + _report_pages_not_utf8(store, now)
+    return thoughts + quarantine(store, LINES, now)
 
 
 def quarantine(store: Store, files: list[Lines[Any]], now: datetime) -> list[Thought]:
@@ -101,19 +67,13 @@ def quarantine(store: Store, files: list[Lines[Any]], now: datetime) -> list[Tho
         if not faults:
             continue
         for damage in faults:
-            dead_letter_line(store, file.name, damage.text, str(damage), now)
+            dead_letter(store, file.name, damage.data.decode(errors="backslashreplace"), str(damage), now)
             thoughts.append(Thought(f"Set a line aside in deadletter/: {damage}"))
         damaged_numbers = {damage.line for damage in faults}
-        lines = store.read(file.name).split("\n")
+        lines = as_utf8(store.read_bytes(file.name) or b"").split(b"\n")
         good_lines = [line for number, line in enumerate(lines, 1) if line and number not in damaged_numbers]
-        store.write(file.name, "".join(f"{line}\n" for line in good_lines))
+        store.write(file.name, b"".join(line + b"\n" for line in good_lines))
     return thoughts
-
-
-def dead_letter_line(store: Store, file_name: str, line: str, cause: str, now: datetime) -> None:
-    """Keeps an unreadable line in `deadletter/`. Bytes that are not UTF-8 are written as escapes."""
-    escaped = encode(line).decode(errors="backslashreplace")
-    dead_letter(store, file_name, escaped, cause, now)
 
 
 def _restore(store: Store, backend: StateBackend, document: Document[Any], damage: Damage) -> Thought:
@@ -124,7 +84,7 @@ def _restore(store: Store, backend: StateBackend, document: Document[Any], damag
     copy_name = f"deadletter/{base_name}.damaged-{digest(damaged_bytes.hex(), length=8)}"
     store.write(copy_name, damaged_bytes)
     for version in backend.earlier(name):
-        if not isinstance(document.parse(decode(version)), Damage):
+        if not isinstance(document.parse(version), Damage):
             store.write(name, version)
             return Thought(f"Restored the last good {name}, and kept the damaged one as {copy_name}: {damage}")
     document.save(store, document.record())

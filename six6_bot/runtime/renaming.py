@@ -4,7 +4,7 @@ import re
 
 from six6_bot.protocol.findings import Thought
 from six6_bot.store.catalogue import catalogue_files
-from six6_bot.store.disk import Store
+from six6_bot.store.disk import Store, as_utf8
 from six6_bot.store.files import CURSORS, DOCUMENTS, LINES
 from six6_bot.store.signal_log import shards
 
@@ -28,9 +28,10 @@ def follow(store: Store, name: str, repo_id: int) -> list[Thought]:
 def _rename_in_records(store: Store, old_name: str, new_name: str) -> None:
     """Replaces the name where it is a value or part of an id. Links stay as they are, since GitHub redirects them."""
     store.prefetch(store.names("data/signals/**"))
-    name_outside_links = re.compile(rf'(?<=[" ]){re.escape(old_name)}(?=["#:])')
+    name_outside_links = re.compile(rf'(?<=[" ]){re.escape(old_name)}(?=["#:])'.encode())
     file_names = [document.name for document in DOCUMENTS]
     file_names += [file.name for file in [*LINES, *shards(store), *catalogue_files(store)]]
     for file_name in file_names:
         if store.exists(file_name):
-            store.write(file_name, name_outside_links.sub(new_name, store.read(file_name)))
+            content = as_utf8(store.read_bytes(file_name) or b"")
+            store.write(file_name, name_outside_links.sub(new_name.encode(), content))

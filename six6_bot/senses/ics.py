@@ -4,6 +4,7 @@ Whole days and times with no zone are taken in the configured zone. Cancelled en
 date are left out. A broken entry is named with its cause while the rest are read.
 """
 
+import re
 import warnings
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
@@ -17,6 +18,8 @@ from six6_bot.text.inert import link_target, one_line
 
 _COMPONENTS = ["VEVENT", "VTODO"]
 _FINISHED_STATUSES = ("CANCELLED", "COMPLETED")
+_FOLD_IN_A_CHARACTER = re.compile(rb"(?<=[\x80-\xff])\r?\n[ \t](?=[\x80-\xbf])")
+"""iCalendar folds its lines by bytes, so a fold can part those of one character."""
 _HEADER_CHARACTERS = 2000
 _LONGEST_TITLE = 150
 _LONGEST_DETAILS = 300
@@ -70,7 +73,7 @@ def _occurrences(library: Any, series: Any, start: datetime, end: datetime) -> l
 
 def _parse(calendar_class: Any, data: bytes) -> list[Any]:
     """Returns the calendars in a file, or raises an error that says what is wrong with it."""
-    text = decode(data)
+    text = decode(_FOLD_IN_A_CHARACTER.sub(b"", data), "the calendar")
     if "BEGIN:VCALENDAR" not in text[:_HEADER_CHARACTERS].upper():
         raise Six6Error("It is not an iCalendar file", "Use the calendar's .ics export or address.")
     try:

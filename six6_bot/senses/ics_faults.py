@@ -21,8 +21,9 @@ _LONGEST_QUOTE = 60
 
 
 def tidy(text: str) -> str:
-    """Returns the file with no spaces or stray commas in its times and repeat rules, as in `BYDAY=MO, TU`."""
-    return _TIME_LINE.sub(_tidy_line, _FOLD.sub("", text))
+    """Returns the file with no spaces at the ends of lines, and no spaces or stray commas in times and repeat rules."""
+    lines = [line.rstrip() for line in _FOLD.sub("", text).split("\n")]
+    return _TIME_LINE.sub(_tidy_line, "\n".join(lines))
 
 
 def _tidy_line(match: re.Match[str]) -> str:

@@ -40,7 +40,7 @@ class NotesSense:
         present = {}
         for name in daily_log.log_names(self.store)[-RECENT_LOGS:]:
             day = daily_log.day_of(name)
-            peoples_lines = daily_log.without_bot_lines(self.store.read(name))
+            peoples_lines = daily_log.without_bot_lines(self.store.read_or_skip(name) or "")
             if day is None or day > today or not peoples_lines:
                 continue
             present[name] = digest(peoples_lines, length=8)

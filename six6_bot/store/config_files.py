@@ -8,8 +8,7 @@ import yaml
 
 from six6_bot.protocol.errors import UsageError
 from six6_bot.protocol.limits import CONFIG_BYTES, YAML_DEPTH, YAML_VALUES
-from six6_bot.store.disk import decode
-from six6_bot.store.not_utf8 import UNDECODED_BYTE
+from six6_bot.store.disk import NotUnicode, decode
 
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
 
@@ -20,9 +19,10 @@ def read_config(path: Path, name: object) -> str:
         data = file.read(CONFIG_BYTES + 1)
     if len(data) > CONFIG_BYTES:
         raise UsageError(f"{name}:1: the file is larger than {CONFIG_BYTES // 1_000_000} MB", "Shorten it.")
-    text = decode(data)
-    if match := UNDECODED_BYTE.search(text):
-        raise UsageError(f"{name}:{_line_number(match)}: this is not UTF-8", "Save the file as UTF-8.")
+    try:
+        text = decode(data, name)
+    except NotUnicode as error:
+        raise UsageError(error.message, error.remedy) from None
     if match := _CONTROL_CHARACTER.search(text):
         cause = f"this holds the control character U+{ord(match[0]):04X}"
         raise UsageError(f"{name}:{_line_number(match)}: {cause}", "Delete it.")

@@ -11,7 +11,6 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Evidence
 from six6_bot.store.disk import Store
 from six6_bot.store.files import RECENT_LOGS
-from six6_bot.store.not_utf8 import UNDECODED_BYTE
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import in_file, one_line
 from six6_bot.text.markdown import lines_after_opening_fences
@@ -81,8 +80,10 @@ class LogEntry:
 
 
 def append_to_log(store: Store, local_now: datetime, lines: list[str]) -> None:
-    """Appends each line to the day's log as a timed bullet."""
+    """Appends each line to the day's log as a timed bullet. If that log cannot be read, a second one is begun."""
     name = f"memory/{local_now:%Y-%m-%d}.md"
+    if lines and store.read_or_skip(name) is None:
+        name = f"memory/{local_now:%Y-%m-%d}-continued.md"  # No editor could mend a file in two encodings.
     if lines and not store.exists(name):
         store.write(name, f"# {local_now:%Y-%m-%d}\n\n")
     store.append(name, [f"- **[{local_now:%H:%M:%S}]** {line}" for line in lines])
@@ -132,7 +133,7 @@ def day_of(name: str) -> date | None:
 
 def notes(store: Store, name: str) -> list[LogEntry]:
     """Returns the entries of a log that people and other programs wrote."""
-    return list(_notes_in(name, store.read(name)))
+    return list(_notes_in(name, store.read_or_skip(name) or ""))
 
 
 @lru_cache(maxsize=64)
@@ -142,17 +143,12 @@ def _notes_in(name: str, text: str) -> tuple[LogEntry, ...]:
 
 
 def entries(name: str, text: str) -> list[LogEntry]:
-    """Splits any Markdown into redacted entries. A timed entry runs on over blank lines, as a transcript does.
-
-    An entry that is not UTF-8 is left out until a person mends it, so that nothing garbled is kept as a fact.
-    """
+    """Splits any Markdown into redacted entries. A timed entry runs on over blank lines, as a transcript does."""
     lines = text.replace("\xa0", " ").split("\n")
-    readable = [entry for entry in _split_into_entries(name, lines) if not UNDECODED_BYTE.search(entry.text)]
-    for entry in readable:
+    all_entries = _split_into_entries(name, lines)
+    for entry in all_entries:
         entry.text = redact(entry.text.strip())
-        if UNDECODED_BYTE.search(entry.heading):
-            entry.heading = ""
-    return [entry for entry in readable if entry.text]
+    return [entry for entry in all_entries if entry.text]
 
 
 def _split_into_entries(name: str, lines: list[str]) -> list[LogEntry]:

@@ -22,31 +22,42 @@ T = TypeVar("T")
 CACHE = ".cache"
 
 
-def decode_as_saved(data: bytes) -> str:
-    """Returns the text of a UTF-8 or UTF-16 file, with its line ends and a UTF-8 byte order mark as they are.
+class NotUnicode(Six6Error):
+    """A file is neither UTF-8 nor UTF-16. No other encoding is guessed, since a wrong guess turns "£5" into "Ł5"."""
 
-    Bytes that are not UTF-8 survive a round trip through `encode`.
-    """
-    encoding = json.detect_encoding(data)
-    if encoding.startswith("utf-16"):
-        return data.decode(encoding, "replace")
-    # UTF-32 is not taken up: a file whose start was zeroed by a crash looks like it, and would lose its intact lines.
-    return data.decode("utf-8", "surrogateescape")
+    cause = "this is not UTF-8"
+
+    def __init__(self, file: object, line: int) -> None:
+        super().__init__(f"{file}:{line}: {self.cause}", "Save the file as UTF-8.")
+        self.file = str(file)
+        self.line = line
 
 
-def decode(data: bytes) -> str:
-    """Returns the text of a file however an editor saved it, with no byte order mark and with LF line ends."""
-    text = decode_as_saved(data).removeprefix("\ufeff")
+def decode_as_saved(data: bytes, name: object = "", errors: str = "strict") -> str:
+    """Returns the text of a UTF-8 or UTF-16 file, or raises NotUnicode with its `name`. `errors` is as in `str`."""
+    try:
+        return str(data, json.detect_encoding(data), errors)
+    except UnicodeDecodeError as error:
+        raise NotUnicode(name, line=error.object.count(b"\n", 0, error.start) + 1) from None
+
+
+def decode(data: bytes, name: object = "", errors: str = "strict") -> str:
+    """Returns what `decode_as_saved` does, with LF line ends."""
+    text = decode_as_saved(data, name, errors)
     line_end = "\r\n" if "\n" in text else "\r"
     return text.replace(line_end, "\n")
 
 
 def encode(text: str) -> bytes:
-    """Returns UTF-8, with the bytes that `decode` could not read as they were."""
-    try:
-        return text.encode("utf-8", "surrogateescape")
-    except UnicodeEncodeError:
-        return text.encode("utf-8", "replace")
+    """Returns UTF-8. Half of a surrogate pair, which JSON can hold and UTF-8 cannot, becomes a question mark."""
+    return text.encode(errors="replace")
+
+
+def as_utf8(data: bytes) -> bytes:
+    """Returns a file as the bot writes it, for work on single lines. One that is not Unicode stays as it is."""
+    with suppress(NotUnicode):
+        return encode(decode(data))
+    return data
 
 
 def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
@@ -88,6 +99,8 @@ class Store:
     def __init__(self, root: Path, *, durable: bool = True, lazy_files: LazyFiles | None = None) -> None:
         self.root = root
         self.lazy_files = lazy_files
+        self.skipped: dict[str, NotUnicode] = {}
+        """The files that `read_or_skip` could not read, for the command to name."""
         self._durable = durable
         self._as_read: dict[str, bytes | None] = {}  # None stands for a file that does not exist.
         self._staged: dict[str, bytes] = {}
@@ -150,12 +163,21 @@ class Store:
         """Returns whether a file is in the state or staged."""
         return self.read_bytes(name) is not None
 
-    def read(self, name: str) -> str:
-        """Returns a file's text, which is empty if the file does not exist."""
-        return decode(self.read_bytes(name) or b"")
+    def read(self, name: str, errors: str = "strict") -> str:
+        """Returns a file's text, which is empty if the file does not exist, or raises NotUnicode."""
+        return decode(self.read_bytes(name) or b"", name, errors)
 
-    def parsed(self, name: str, parse: Callable[[str], T], extend: Callable[[T, str], T | None] | None = None) -> T:
-        """Returns what `parse` makes of a file's text. It parses again only once the file has changed.
+    def read_or_skip(self, name: str) -> str | None:
+        """Returns a file's text for work that can go on without it, or else None, and lists it in `skipped`."""
+        self.skipped.pop(name, None)
+        try:
+            return self.read(name)
+        except NotUnicode as error:
+            self.skipped[name] = error
+            return None
+
+    def parsed(self, name: str, parse: Callable[[bytes], T], extend: Callable[[T, bytes], T | None] | None = None) -> T:
+        """Returns what `parse` makes of a file. It parses again only once the file has changed.
 
         If lines were only added, `extend` gets the last result and those lines. With None it asks for a whole parse.
         """
@@ -164,8 +186,8 @@ class Store:
         if last is None or last.data != data:
             extended = None
             if extend and last and last.data.endswith(b"}\n") and data.startswith(last.data):
-                extended = extend(last.value, decode(data[len(last.data) :]))
-            self._parsed[name] = _ParsedFile(data, extended or parse(decode(data)))
+                extended = extend(last.value, data[len(last.data) :])
+            self._parsed[name] = _ParsedFile(data, extended or parse(data))
         value: T = self._parsed[name].value
         return value
 
@@ -206,13 +228,13 @@ class Store:
             self._staged[name] = data
 
     def append(self, name: str, lines: list[str]) -> None:
-        """Stages lines at the end of a file."""
+        """Stages lines at the end of a file. One that is not Unicode keeps its bytes."""
         if not lines:
             return
-        text = self.read(name)
-        if text and not text.endswith("\n"):
-            text += "\n"
-        self.write(name, text + "\n".join(lines) + "\n")
+        data = as_utf8(self.read_bytes(name) or b"")
+        if data and not data.endswith(b"\n"):
+            data += b"\n"
+        self.write(name, data + encode("\n".join(lines) + "\n"))
 
     def staged(self) -> dict[str, bytes]:
         """Returns the files that are staged at this moment."""

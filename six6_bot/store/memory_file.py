@@ -1,5 +1,6 @@
 """Edits `MEMORY.md` and the ledger of facts behind it. A line that a person wrote or edited is never changed."""
 
+import codecs
 import re
 from datetime import date, datetime, tzinfo
 from functools import cached_property
@@ -7,7 +8,7 @@ from functools import cached_property
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import KEPT, Evidence
 from six6_bot.protocol.memory import Fact, FactKind
-from six6_bot.store.disk import Store, decode, decode_as_saved
+from six6_bot.store.disk import Store, decode_as_saved
 from six6_bot.store.files import EVOLUTION, FACTS, MEMORY
 from six6_bot.text.inert import in_file, link_target
 from six6_bot.text.markdown import lines_after_opening_fences
@@ -47,16 +48,22 @@ class MemoryFile:
         self._store = store
         self._zone = zone
         self._now = now
-        data = store.read_bytes(MEMORY) or b""
-        text = decode_as_saved(data)
-        if "\n" not in text:
-            text = decode(data)  # Lines are split at LF, so ends that are a lone CR cannot be kept.
-        self._newline = "\r\n" if "\r\n" in text else "\n"
-        if not text.strip():
-            text = "# Memory\n"
-        self._lines: list[str] = re.findall(r"[^\n]*\n|[^\n]+", text)  # Each keeps its line end.
         self._ledger = FACTS.load(store)
         self._changes: list[str] = []
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        """The page's lines, each with its line end. It raises NotUnicode, so such a page is never rewritten."""
+        text = _page_as_saved(self._store)
+        if "\n" not in text:
+            text = self._store.read(MEMORY)  # Lines are split at LF, so ends that are a lone CR cannot be kept.
+        if not text.strip("\ufeff \t\r\n"):
+            text = "# Memory\n"
+        return re.findall(r"[^\n]*\n|[^\n]+", text)
+
+    @cached_property
+    def _newline(self) -> str:
+        return "\r\n" if any(line.endswith("\r\n") for line in self._lines) else "\n"
 
     @cached_property
     def _archived(self) -> list[Fact]:
@@ -90,7 +97,8 @@ class MemoryFile:
 
     def forgotten_evidence(self) -> set[str]:
         """Returns the ids of the evidence behind forgotten facts. To delete a fact's line by hand forgets it too."""
-        ids_on_page = set(FACT_ID.findall("".join(self._lines)))
+        page = "".join(self._lines) if self._changes else self._store.read(MEMORY, errors="replace")  # Ids are ASCII.
+        ids_on_page = set(FACT_ID.findall(page))
         evidence_ids: set[str] = set()
         for fact in self._ledger:
             deleted_by_hand = fact.status == "held" and fact.id not in ids_on_page
@@ -173,10 +181,10 @@ class MemoryFile:
         if not self._changes:
             return
         self._archive_to_fit(limit)
-        self._store.write(MEMORY, "".join(self._lines))
         month = f"{self._now:%Y-%m}"
-        self._save_ledger(month)
         self._save_evolution(month)
+        self._store.write(MEMORY, "".join(self._lines))
+        self._save_ledger(month)
 
     def _save_ledger(self, month: str) -> None:
         leaving = [fact for fact in self._ledger if fact.status not in _LEDGER_STATUSES]
@@ -297,7 +305,7 @@ class MemoryFile:
 
 def pages_adding_each(store: Store, fact_ids: list[str]) -> dict[str, str]:
     """Returns `MEMORY.md` without these facts under the key "", and then under each one's id with that one put back."""
-    lines = decode_as_saved(store.read_bytes(MEMORY) or b"").split("\n")
+    lines = _page_as_saved(store).split("\n")
     endings = {fact_id: f" `{fact_id}`" for fact_id in fact_ids}
     missing = {fact_id: line for fact_id, ending in endings.items() for line in lines if line.rstrip().endswith(ending)}
     pages = {}
@@ -305,6 +313,13 @@ def pages_adding_each(store: Store, fact_ids: list[str]) -> dict[str, str]:
         missing.pop(fact_id, None)
         pages[fact_id] = "\n".join(line for line in lines if line not in missing.values())
     return pages
+
+
+def _page_as_saved(store: Store) -> str:
+    """Returns `MEMORY.md` with its line ends and its UTF-8 byte order mark, so that a rewrite keeps them."""
+    data = store.read_bytes(MEMORY) or b""
+    mark = "\ufeff" if data.startswith(codecs.BOM_UTF8) else ""
+    return mark + decode_as_saved(data, MEMORY)
 
 
 def _find(facts: list[Fact], fact_id: str) -> Fact | None:

@@ -1,5 +1,6 @@
 """Reads and writes JSON and JSON Lines files as typed records."""
 
+import codecs
 import json
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
@@ -9,8 +10,7 @@ from pydantic_core import PydanticSerializationError, to_json
 
 from six6_bot.protocol.base import Record, describe_errors
 from six6_bot.protocol.errors import Six6Error
-from six6_bot.store.disk import Store, encode
-from six6_bot.store.not_utf8 import NOT_UTF8, UNDECODED_BYTE, undecoded_lines
+from six6_bot.store.disk import NotUnicode, Store, as_utf8, decode, encode
 
 R = TypeVar("R", bound=Record)
 
@@ -19,12 +19,17 @@ _NO_ARRAY = "this is a JSON array, and the file takes one object on each line"
 
 @dataclass(frozen=True)
 class Damage:
-    """Where a file cannot be read, and why. For a JSON Lines file, `text` is the line itself."""
+    """Where a file cannot be read, and why. For a JSON Lines file, `data` is the line itself."""
 
     file: str
     line: int
     cause: str
-    text: str = ""
+    data: bytes = b""
+
+    @classmethod
+    def of(cls, error: NotUnicode) -> "Damage":
+        """Returns the damage of a file that is in another encoding."""
+        return cls(error.file, error.line, f"{error.cause}. {error.remedy.removesuffix('.')}")
 
     @property
     def can_be_set_aside(self) -> bool:
@@ -42,23 +47,21 @@ class Lines(Generic[R]):
     name: str
     record: type[R]
 
-    def parse(self, text: str) -> tuple[list[R], list[Damage]]:
+    def parse(self, data: bytes) -> tuple[list[R], list[Damage]]:
         """Returns the records, and the lines that cannot be read."""
         records = []
         damage = []
-        for number, line in enumerate(text.split("\n"), 1):
+        for number, line in enumerate(as_utf8(data).split(b"\n"), 1):
             if not line.strip():
                 continue
             try:
                 # Files that were joined together can have a byte order mark on any line.
-                records.append(self.record.model_validate_json(encode(line.lstrip("\ufeff"))))
-            except ValidationError as error:
-                damage.append(Damage(file=self.name, line=number, cause=_why_unreadable(line, error), text=line))
+                records.append(self.record.model_validate_json(line.removeprefix(codecs.BOM_UTF8)))
             except Exception as error:  # pydantic passes on what a validator raises, unless it is a ValueError.
-                damage.append(Damage(file=self.name, line=number, cause=str(error), text=line))
+                damage.append(Damage(file=self.name, line=number, cause=_why_unreadable(line, error), data=line))
         return records, damage
 
-    def _extend(self, parsed: tuple[list[R], list[Damage]], added: str) -> tuple[list[R], list[Damage]] | None:
+    def _extend(self, parsed: tuple[list[R], list[Damage]], added: bytes) -> tuple[list[R], list[Damage]] | None:
         """Adds new lines to a result of `parse`, unless one is damaged, since its line number would be wrong."""
         records, damage = parsed
         new_records, new_damage = self.parse(added)
@@ -76,15 +79,15 @@ class Lines(Generic[R]):
 
     def load(self, store: Store) -> list[R]:
         """Returns fresh records, which the caller may change."""
-        records, _ = self.parse(store.read(self.name))
+        records, _ = self.parse(store.read_bytes(self.name) or b"")
         return records
 
     def save(self, store: Store, records: list[R]) -> None:
         """Stages these records in place of the file's. Lines that cannot be read stay, for recovery to set aside."""
         old_records, damage = store.parsed(self.name, self.parse, self._extend)
         if records != old_records:
-            lines = [record.as_line() for record in records] + [damaged.text for damaged in damage]
-            store.write(self.name, "".join(line + "\n" for line in lines))
+            lines = [encode(record.as_line()) for record in records] + [damaged.data for damaged in damage]
+            store.write(self.name, b"".join(line + b"\n" for line in lines))
 
     def append(self, store: Store, *records: R) -> None:
         """Stages records at the end of the file."""
@@ -113,13 +116,14 @@ class Document(Generic[R]):
     name: str
     record: type[R]
 
-    def parse(self, text: str) -> R | Damage:
+    def parse(self, data: bytes) -> R | Damage:
         """Returns the record, or else why it cannot be read."""
         try:
-            return self.record.model_validate_json(encode(text))
+            text = decode(data, self.name)
+            return self.record.model_validate_json(text)
+        except NotUnicode as error:
+            return Damage.of(error)
         except ValidationError as error:
-            if undecoded := undecoded_lines(text):
-                return Damage(self.name, min(undecoded), NOT_UTF8)
             return Damage(self.name, _line_of_error(text, error), describe_errors(error))
         except Exception as error:
             return Damage(self.name, 1, str(error))
@@ -135,7 +139,7 @@ class Document(Generic[R]):
         """Returns a fresh record, which the caller may change."""
         if not store.exists(self.name):
             return self.record()
-        return self._raise_if_damaged(self.parse(store.read(self.name)))
+        return self._raise_if_damaged(self.parse(store.read_bytes(self.name) or b""))
 
     def view(self, store: Store) -> R:
         """Returns the record for reading only. It is shared with every other reader of the same text."""
@@ -153,7 +157,7 @@ class Document(Generic[R]):
         try:
             text = to_json(record.as_data(), indent=1).decode()
         except PydanticSerializationError:
-            # `to_json` is ten times as quick, but refuses text that holds bytes which were not UTF-8.
+            # `to_json` is ten times as quick, but refuses text that holds half of a surrogate pair.
             text = json.dumps(record.as_data(), ensure_ascii=False, indent=1)
         store.write(self.name, text + "\n")
 
@@ -163,10 +167,14 @@ class Document(Generic[R]):
         store.note_parsed(self.name, record)
 
 
-def _why_unreadable(line: str, error: ValidationError) -> str:
-    if UNDECODED_BYTE.search(line):
-        return NOT_UTF8
-    if line.lstrip().startswith("["):
+def _why_unreadable(line: bytes, error: Exception) -> str:
+    try:
+        text = decode(line)
+    except NotUnicode as not_unicode:
+        return Damage.of(not_unicode).cause
+    if not isinstance(error, ValidationError):
+        return str(error)
+    if text.lstrip().startswith("["):
         return _NO_ARRAY
     # Each line is parsed alone, so to pydantic every fault is on line 1.
     return describe_errors(error).replace("at line 1 ", "at ")

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property
 
 from six6_bot.protocol.signals import Signal
-from six6_bot.store.disk import Store, decode
+from six6_bot.store.disk import Store
 from six6_bot.store.files import CARRIED, CURSORS, RECENT_SHARDS
 from six6_bot.store.records import Lines
 
@@ -37,10 +37,10 @@ class SignalLog:
 
     def read(self, shard: Lines[Signal]) -> list[Signal]:
         """Returns a shard's committed signals, and lists the shard in `damaged` if a line cannot be read."""
-        text = ""
+        data = b""
         with suppress(FileNotFoundError):
-            text = decode(self.store.read_committed(shard.name))
-        signals, damage = shard.parse(text)
+            data = self.store.read_committed(shard.name)
+        signals, damage = shard.parse(data)
         if damage and shard not in self.damaged:
             self.damaged.append(shard)
         return signals

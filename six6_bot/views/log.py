@@ -5,7 +5,7 @@ import re
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.links import Links
 from six6_bot.store import daily_log
-from six6_bot.store.disk import Store, encode
+from six6_bot.store.disk import Store
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import headline, link_target, plain, printable, without_backlink
 
@@ -76,11 +76,6 @@ def as_plain_text(line: str) -> str:
     return plain(_LEADING_TIME.sub(r"\1", line))
 
 
-def _with_bytes_escaped(text: str) -> str:
-    """Shows each byte that is not UTF-8 as an escape, where it would otherwise be dropped unseen."""
-    return encode(text).decode(errors="backslashreplace")
-
-
 def date_of_log(log_name: str) -> str:
     """Returns "2024-05-01" for "memory/2024-05-01.md"."""
     return log_name.removeprefix("memory/")[: len("YYYY-MM-DD")]
@@ -93,8 +88,9 @@ def recent(store: Store, limit: int) -> str:
     for log_name in reversed(daily_log.log_names(store)):
         if remaining <= 0:
             break
-        lines = [line for line in store.read(log_name).splitlines() if line.strip() and not line.startswith("# ")]
-        indented = [f"  {_with_bytes_escaped(as_plain_text(line))}" for line in lines[-remaining:]]
+        text = store.read_or_skip(log_name) or ""
+        lines = [line for line in text.splitlines() if line.strip() and not line.startswith("# ")]
+        indented = [f"  {as_plain_text(line)}" for line in lines[-remaining:]]
         remaining -= len(indented)
         newest_first.append("\n".join([date_of_log(log_name), *indented]))
     return printable("\n\n".join(reversed(newest_first)))

@@ -128,7 +128,7 @@ def _log_lines_naming(store: Store, ids: set[str]) -> list[str]:
     quoted_ids = [f"`{record_id}`" for record_id in ids]
     lines = []
     for log_name in daily_log.log_names(store):
-        for line in store.read(log_name).splitlines():
+        for line in (store.read_or_skip(log_name) or "").splitlines():
             if any(quoted_id in line for quoted_id in quoted_ids):
                 lines.append(f"{date_of_log(log_name)} {as_plain_text(line)}")
     return lines

@@ -114,9 +114,9 @@ class TestWithoutAModel:
 
 class TestMemoryFile:
     def test_what_a_person_wrote_survives_byte_for_byte(self, mind):
-        """The file has a BOM, CRLF line ends, a byte that is not UTF-8, a code fence and no final line end."""
+        """The file has a BOM, CRLF line ends, a letter that is not ASCII, a code fence and no final line end."""
         written = (
-            codecs.BOM_UTF8 + b"# Mine\r\n\r\n## Notes\r\n* caf\xe9  \r\n```\r\n# code\r\n```\r\n\r\n## More\r\nEnd"
+            codecs.BOM_UTF8 + b"# Mine\r\n\r\n## Notes\r\n* caf\xc3\xa9  \r\n```\r\n# code\r\n```\r\n\r\n## More\r\nEnd"
         )
         mind.write("MEMORY.md", written)
         mind.note("2026-03-01", "Note: backups run at noon")

@@ -8,7 +8,7 @@ import pytest
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.memory import Fact
 from six6_bot.protocol.ports import Download
-from six6_bot.store.disk import Store, decode, encode
+from six6_bot.store.disk import Store, decode
 from six6_bot.store.files import INBOX, MEMORY
 from six6_bot.store.memory_file import MemoryFile
 
@@ -23,15 +23,6 @@ def test_a_file_reads_the_same_however_it_was_saved(encoding, mark, line_end):
     assert decode((mark + text.replace("\n", line_end)).encode(encoding)) == text
 
 
-@pytest.mark.parametrize("data", [b"", b"caf\xe9\n", b"\xff not text\n", b"\0\0\0\0\0\0\0\0text\n"])
-def test_bytes_that_are_not_utf_8_survive_a_round_trip(data):
-    assert encode(decode(data)) == data
-
-
-def test_a_utf_16_file_that_was_cut_short_is_read_up_to_the_cut():
-    assert decode("one\ntwo".encode("utf-16")[:-1]) == "one\ntw\ufffd"
-
-
 def test_a_file_whose_start_was_zeroed_keeps_its_intact_lines(tmp_path):
     store = Store(tmp_path)
     store.write(INBOX.name, b'\0\0\0\0\0\0"}\n{"type": "idea"}\n')
@@ -41,7 +32,6 @@ def test_a_file_whose_start_was_zeroed_keeps_its_intact_lines(tmp_path):
 @pytest.mark.parametrize(
     ("saved", "rewritten"),
     [
-        (b"# Caf\xe9\n", b"# Caf\xe9\n\n## Notes\n"),
         (codecs.BOM_UTF8 + b"# Mine\r\n", codecs.BOM_UTF8 + b"# Mine\r\n\r\n## Notes\r\n"),
         ("# Café\r\n".encode("utf-16"), "# Café\r\n\r\n## Notes\r\n".encode()),
         ("# Café\n".encode("utf-16-be"), "# Café\n\n## Notes\n".encode()),

@@ -129,7 +129,7 @@ def _file_excerpt(path: Path, first_line: int, source: Evidence) -> ToolResult:
     """Returns as much of the file as fits, from `first_line` on, and says where to go on reading."""
     if path.stat().st_size > _LARGEST_FILE_BYTES:
         raise Invalid(_TOO_LARGE_OR_BINARY)
-    text = decode(path.read_bytes())
+    text = decode(path.read_bytes(), errors="backslashreplace")
     if "\0" in text:
         raise Invalid(_TOO_LARGE_OR_BINARY)
     # Masked before it is cut, or a key could be read in halves.

@@ -11,13 +11,14 @@ import typer
 from six6_bot.cli.environment import Environment
 from six6_bot.cli.last_run import find_last_run
 from six6_bot.cli.options import BaseDir, Live
-from six6_bot.cli.output import display_path, print_text
+from six6_bot.cli.output import display_path, print_message, print_text
 from six6_bot.modules.monitor import as_check
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.errors import ForgeError, NotRecorded, Six6Error
 from six6_bot.replay.folder import holds_replay
 from six6_bot.store.disk import Store, encode, write_atomically
 from six6_bot.store.files import HEALTH
+from six6_bot.store.unreadable import page_names, unreadable_among, unreadable_notices
 from six6_bot.views.dashboard import DASHBOARD, fault_page
 from six6_bot.views.dashboard import dashboard as render_dashboard
 from six6_bot.views.dashboard.deployment import Deployment
@@ -66,6 +67,10 @@ def _page_and_fault(environment: Environment, store: Store, path: Path) -> tuple
     deployment = _deployment(environment)
     state_page = _link_to_state(environment, path)
     try:
+        unreadable_among(store, page_names(store))  # The page shows old logs too.
+        for notice in unreadable_notices(store):
+            print_message(str(notice))
+            deployment.checks.append(as_check(notice))
         return render_dashboard(store, environment.settings, _present(environment), state_page, deployment), None
     except Six6Error as error:
         return _fault_page(environment, error), error

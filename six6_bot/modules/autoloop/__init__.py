@@ -73,7 +73,7 @@ def _take_new_signals(context: Context) -> list[Signal]:
 
 
 def _has_work(context: Context, new: list[Signal]) -> bool:
-    has_tasks = bool(context.store.read(INBOX.name).strip())
+    has_tasks = bool(context.store.read(INBOX.name, errors="replace").strip())
     has_questions = any(decision.pending for decision in DECISIONS.view(context.store))
     has_news = bool(context.stray_posts) or any(signal.repo == context.access.home for signal in new)
     return has_tasks or has_questions or has_news or labellings.are_waiting(context)

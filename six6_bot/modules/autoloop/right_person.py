@@ -113,7 +113,7 @@ class _Search:
         from codeowners import CodeOwners  # Only a project with that file needs it.
 
         rules = []
-        for line in decode((checkout.folder / rules_file).read_bytes()).splitlines():
+        for line in decode((checkout.folder / rules_file).read_bytes(), errors="replace").splitlines():
             with suppress(ValueError, re.error):  # GitHub skips a line that it cannot read, too.
                 rules.append(CodeOwners(_COMMENT.sub("", line)))
         opening = self.report.opened

@@ -9,8 +9,9 @@ from six6_bot.modules.meditation.days import Day
 from six6_bot.modules.meditation.model_pass import ModelPass, nothing_to_keep
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.memory import Meditation
-from six6_bot.store.files import DECISIONS, FINDINGS, MEDITATION
+from six6_bot.store.files import DECISIONS, EVOLUTION, FINDINGS, MEDITATION, MEMORY
 from six6_bot.store.memory_file import MemoryFile
+from six6_bot.store.unreadable import unreadable_among
 
 
 def run(context: Context) -> list[Thought]:
@@ -19,6 +20,8 @@ def run(context: Context) -> list[Thought]:
     today = context.now.astimezone(context.settings.zone).date()
     if MEDITATION.view(store).checked == today and context.requested_job != "meditate":
         return []
+    if unreadable_among(store, [MEMORY, EVOLUTION]):
+        return []  # The days stay due, and the monitor names the file.
     state = MEDITATION.load(store)
     memory_file = MemoryFile(store, context.settings.zone, context.now)
     due_days = days.due(context, state, today)

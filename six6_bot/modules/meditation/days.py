@@ -47,7 +47,7 @@ def due(context: Context, state: Meditation, today: date) -> list[Day]:
             continue
         old_size, _, old_digest = state.logs.get(log_name, "").partition(" ")
         size = (context.store.root / log_name).stat().st_size
-        if str(size) == old_size:
+        if str(size) == old_size or context.store.read_or_skip(log_name) is None:
             continue
         notes = daily_log.notes(context.store, log_name)
         notes_digest = daily_log.digest_of(notes)

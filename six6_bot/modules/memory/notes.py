@@ -152,14 +152,14 @@ def _erase_from_logs(store: Store, forgotten_id: str) -> None:
 
     daily_log_line = rf"(?m)^(- \*\*\[[\d:]+\]\*\* (?:memory|meditation):) .* `{forgotten_id}`$"
     for name in daily_log.log_names(store):
-        text = store.read(name)
-        if forgotten_id in text:
+        if forgotten_id in store.read(name, errors="replace"):
+            text = store.read(name)
             store.write(name, re.sub(daily_log_line, rf"\1 (forgotten) · `{forgotten_id}`", text))
 
     evolution_line = rf"(?m)^(- \*\*[\d-]+\*\*: (?:\w+ )?`{forgotten_id}`).*$"
     for name in [EVOLUTION, *store.names("data/archive/evolution-*.md")]:
-        text = store.read(name)
-        if forgotten_id in text:
+        if forgotten_id in store.read(name, errors="replace"):
+            text = store.read(name)
             store.write(name, re.sub(evolution_line, r"\1 (forgotten)", text))
 
 

@@ -23,6 +23,8 @@ def update_now_page(context: Context) -> list[Thought]:
     summary = render("now", brief=brief, links=Links.for_file())
     block = f"{_BEGIN_MARKER}\n{summary}{_END_MARKER}"
 
+    if context.store.read_or_skip(NOW) is None:
+        return []
     page = context.store.read(NOW) or "# Now\n"
     if not _GENERATED_BLOCK.search(page):
         page = f"{page.rstrip()}\n\n{_BEGIN_MARKER}{_END_MARKER}\n"

@@ -88,7 +88,10 @@ class ReminderKeeper:
     def follow_memory(self) -> None:
         """Keeps a reminder for each fact that names a day to come, and drops it when the fact goes."""
         store = self.context.store
-        fingerprint = digest(store.read(MEMORY), length=8)
+        page = store.read_or_skip(MEMORY)
+        if page is None:
+            return
+        fingerprint = digest(page, length=8)
         if fingerprint == self.stored.memory:
             return
         self.stored.memory = fingerprint

@@ -14,6 +14,7 @@ from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.settings import Settings
 from six6_bot.store.disk import Store
 from six6_bot.store.files import HEALTH, OUTBOX
+from six6_bot.store.unreadable import unreadable_notices
 from six6_bot.text.inert import one_line
 
 _MOST_FILES_NAMED = 3
@@ -52,6 +53,7 @@ def _add_own_notices(context: Context) -> None:
     for notice in state_notices(store, OUTBOX.view(store)):
         if str(notice) not in already_reported:
             context.notices.append(notice)
+    context.notices += unreadable_notices(store)
     context.notices += progress_notices(store, has_model=has_model)
     if has_model:
         context.notices += limits.budget_notices(store, context.settings, context.now)
