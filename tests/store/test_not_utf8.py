@@ -118,6 +118,11 @@ def test_the_memory_is_not_rewritten_and_nothing_else_waits_for_it(local_bot):
     assert "We meet at the café on 20 March" in local_bot.recall("meet")
 
 
+def test_forget_names_the_page_in_which_it_could_not_look(mind):
+    mind.write("MEMORY.md", PAGE.encode("cp1252"))
+    assert "MEMORY.md:3: this is not UTF-8" in mind.six6("forget", "line-12345678").err
+
+
 def test_one_line_of_the_inbox_is_set_aside_and_the_others_are_read_rightly(local_bot):
     task = '{"type": "remember", "msg": "%s"}\n'
     local_bot.write("data/inbox.jsonl", (task % "The fee is £5").encode("cp1252") + (task % "Tea in 東京").encode())

@@ -13,7 +13,7 @@ from six6_bot.recall.passages import hand_written_entries
 from six6_bot.recall.search_index import discard_index
 from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
-from six6_bot.store.files import EVOLUTION
+from six6_bot.store.files import EVOLUTION, MEMORY
 from six6_bot.store.memory_file import FACT_ID, MemoryFile
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import link_target, one_line
@@ -125,6 +125,8 @@ def forget(context: Context, reference: str) -> MemoryEdit:
     elif entry := hand_written_entries(store).get(wanted_id):
         line_count = entry.text.count("\n") + 1
         memory_file.remove_hand_written(entry.line, line_count, _today(context))
+    elif MEMORY in store.skipped:
+        raise store.skipped[MEMORY]
     else:
         problem = f"No fact has the id {one_line(reference)}" if wanted_id else "`forget` needs a fact's id"
         raise Invalid(problem, "Give the id that ends its line in MEMORY.md, or that `six6 recall` shows.")
