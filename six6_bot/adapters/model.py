@@ -8,7 +8,7 @@ from six6_bot.protocol.errors import ModelError
 from six6_bot.protocol.ports import Endpoint, Reply, Request, run_with_timeout
 from six6_bot.protocol.settings import OWN_REQUEST_FIELDS
 from six6_bot.text.excerpt import shorten
-from six6_bot.text.inert import one_line
+from six6_bot.text.inert import outside_line
 
 _LONGEST_ERROR_MESSAGE = 200
 _CONNECT_SECONDS = 10.0
@@ -212,4 +212,4 @@ def _message_of(error: object) -> str:
         if isinstance(error.get("metadata"), dict):
             parts.append(error["metadata"].get("raw"))
     message = ": ".join(str(part) for part in parts if part)
-    return shorten(one_line(message), _LONGEST_ERROR_MESSAGE)
+    return shorten(outside_line(message), _LONGEST_ERROR_MESSAGE)

@@ -14,7 +14,7 @@ from six6_bot.protocol.errors import Six6Error, needs_extra
 from six6_bot.senses.ics_faults import file_fault, never_advances, series_fault, tidy
 from six6_bot.store.disk import decode, encode
 from six6_bot.text.excerpt import excerpt, shorten
-from six6_bot.text.inert import link_target, one_line
+from six6_bot.text.inert import link_target, outside_line
 
 _COMPONENTS = ["VEVENT", "VTODO"]
 _FINISHED_STATUSES = ("CANCELLED", "COMPLETED")
@@ -143,4 +143,4 @@ def _text(event: Any, name: str) -> str:
 
 def _title(event: Any) -> str:
     summary = _text(event, "SUMMARY") or "An entry with no title"
-    return shorten(one_line(summary), _LONGEST_TITLE)
+    return shorten(outside_line(summary), _LONGEST_TITLE)

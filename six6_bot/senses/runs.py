@@ -16,7 +16,7 @@ from six6_bot.senses.known_results import KnownResults, result_key, signal_id, w
 from six6_bot.senses.reading import Reading
 from six6_bot.senses.run_endings import RunEndings
 from six6_bot.senses.workflow_lookup import WorkflowLookup, file_name, has_run_name
-from six6_bot.text.inert import one_line
+from six6_bot.text.inert import one_line, outside_line
 
 RUN = SignalKind(name="run", noun="CI result", label=label_by_number, seen_by=("watcher",), lasting_state="failure")
 KINDS = (RUN,)
@@ -214,7 +214,7 @@ class CiReader:
             trust="bot",
             url=run.html_url,
             title=self.name_of(reading, workflow, run),
-            excerpt=one_line(run.display_title),
+            excerpt=outside_line(run.display_title),
             state=_state(run),
             facts={"sha": run.head_sha, "attempt": run.run_attempt, "branch": one_line(self.branch)},
             background=background,

@@ -15,7 +15,7 @@ from six6_bot.protocol.settings import Settings
 from six6_bot.store.disk import Store
 from six6_bot.store.files import HEALTH, OUTBOX
 from six6_bot.store.unreadable import unreadable_notices
-from six6_bot.text.inert import one_line
+from six6_bot.text.inert import outside_line
 
 _MOST_FILES_NAMED = 3
 
@@ -110,8 +110,8 @@ def as_check(notice: Notice) -> Check:
     return Check(
         name=notice.source,
         status=check_status,
-        message=one_line(notice.message),
-        remedy=one_line(notice.remedy),
+        message=outside_line(notice.message),
+        remedy=outside_line(notice.remedy),
         unseen=notice.level == "info",
     )
 

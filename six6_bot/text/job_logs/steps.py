@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
-from six6_bot.text.inert import printable
+from six6_bot.text.inert import outside_text
 
 ANNOTATION = "## [error]"
 """How the runner's mark for an error reads once it is printable."""
@@ -50,7 +50,7 @@ def failed_step_output(log: str, ended_at: datetime | None = None) -> list[str]:
     else:
         lines = [line for step in steps for line in step.lines]
     # Secrets go before anything is cut, since half of one no longer looks like one.
-    text = printable(_ESCAPE.sub("", "\n".join(lines)))
+    text = outside_text(_ESCAPE.sub("", "\n".join(lines)))
     return [line[:_LONGEST_LINE].rstrip() for line in text.split("\n")[-_MOST_LINES:]]
 
 
