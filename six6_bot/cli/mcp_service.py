@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from six6_bot.cli.commands.recall import passage_data
+from six6_bot.cli.consent import confirm_publishing
 from six6_bot.cli.environment import Environment
 from six6_bot.cli.wiring import Wiring
 from six6_bot.recall.search_index import SearchIndex
 from six6_bot.runtime.contributions import add_to_inbox, contribution_task
 from six6_bot.store.unreadable import unreadable_notices
 from six6_bot.views.brief import compose_brief
+
+CONTRIBUTIONS = "what agents add"
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,8 @@ class McpService:
     live: bool
     agent_name: str
     """Who is credited, in place of the name that the client gives."""
+    may_publish: bool = False
+    """Whether the user said yes to a public state. A private one may turn public while the server runs."""
 
     def brief(self) -> str:
         """Returns the brief as Markdown."""
@@ -43,4 +48,6 @@ class McpService:
         """Adds a task of this kind to the inbox, and returns the reply for the agent."""
         environment = Environment(self.base_dir, live=self.live)
         task = contribution_task(kind, text, agent_name=self.agent_name or client_name, url=url, now=environment.now)
-        return Wiring(environment).run_step("memory", lambda context: add_to_inbox(context, task))
+        wiring = Wiring(environment)
+        confirm_publishing(wiring, CONTRIBUTIONS, yes=self.may_publish, can_ask=False)
+        return wiring.run_step("memory", lambda context: add_to_inbox(context, task))

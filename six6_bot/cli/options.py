@@ -11,6 +11,7 @@ BaseDir = Annotated[
 Live = Annotated[
     bool, typer.Option("--live", help="Use the branch six6-state and GitHub's Issues, not the local mind.")
 ]
+Yes = Annotated[bool, typer.Option("--yes", help="With --live in a public repository, publish without asking.")]
 SettingsFile = Annotated[
     Path | None, typer.Option("--settings", metavar="FILE", help="Read this in place of .github/six6.yml.")
 ]

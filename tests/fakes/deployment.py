@@ -182,7 +182,8 @@ class LiveMind(Mind):
         self.folder = folder
         self.github = github
         self.repo = github.repo("owner/project")
-        super().__init__(folder, github.clock, github_variables(github, self.repo) | {"SIX6_CAN_RERUN": "true"})
+        as_on_actions = {"GITHUB_ACTIONS": "true", "SIX6_CAN_RERUN": "true"}
+        super().__init__(folder, github.clock, github_variables(github, self.repo) | as_on_actions)
 
     def edit_state(self, name, change):
         """Pushes a hand edit to the state branch. `change` turns the file's text into its new text."""

@@ -1,13 +1,15 @@
 """`six6 idea`, `six6 mute` and the other commands that are made from the table of comment commands."""
 
+import re
 import uuid
 from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
+from six6_bot.cli.consent import confirm_publishing
 from six6_bot.cli.environment import Environment
-from six6_bot.cli.options import BaseDir, Live
+from six6_bot.cli.options import BaseDir, Live, Yes
 from six6_bot.cli.output import print_message, print_text
 from six6_bot.cli.run_report import exit_on_errors
 from six6_bot.cli.wiring import Wiring
@@ -17,6 +19,7 @@ from six6_bot.senses.command_line import TypedCommand
 from six6_bot.views.terminal import reply_for_terminal
 
 _KEY_LENGTH = 12
+_REFERENCE = re.compile(r"all|#?\d++|[a-z_-]+-[0-9a-f]{8}")
 
 
 def add_to(app: typer.Typer) -> None:
@@ -35,25 +38,41 @@ def _make_function(command: CommentCommand) -> Callable[..., None]:
     argument = typer.Argument(metavar=command.arguments.strip("[]"), show_default=False)
 
     def no_words(base_dir: BaseDir = None, live: Live = False) -> None:
-        _obey(Environment(base_dir, live=live), command.name, "")
+        _obey(Environment(base_dir, live=live), command, "", yes=False)
 
     def optional_words(
-        words: Annotated[list[str] | None, argument] = None, base_dir: BaseDir = None, live: Live = False
+        words: Annotated[list[str] | None, argument] = None,
+        base_dir: BaseDir = None,
+        live: Live = False,
+        yes: Yes = False,
     ) -> None:
-        _obey(Environment(base_dir, live=live), command.name, " ".join(words or []))
+        _obey(Environment(base_dir, live=live), command, " ".join(words or []), yes=yes)
 
-    def required_words(words: Annotated[list[str], argument], base_dir: BaseDir = None, live: Live = False) -> None:
-        _obey(Environment(base_dir, live=live), command.name, " ".join(words))
+    def required_words(
+        words: Annotated[list[str], argument], base_dir: BaseDir = None, live: Live = False, yes: Yes = False
+    ) -> None:
+        _obey(Environment(base_dir, live=live), command, " ".join(words), yes=yes)
 
     if not command.arguments:
         return no_words
     return optional_words if command.arguments.startswith("[") else required_words
 
 
-def _obey(environment: Environment, name: str, argument: str) -> None:
+def _has_own_words(command: CommentCommand, argument: str) -> bool:
+    """Says whether the argument is free text. An id, a number or a length of time gives nothing away."""
+    if not argument or _REFERENCE.fullmatch(argument):
+        return False
+    return command.takes_paragraph or command.takes_id
+
+
+def _obey(environment: Environment, command: CommentCommand, argument: str, *, yes: bool) -> None:
     """Makes the run that the comment would have started, and prints the reply that the comment would have got."""
-    with Wiring(environment).locked_run() as run:
-        typed = TypedCommand(name, argument, environment.user_name, run.access.home, uuid.uuid4().hex[:_KEY_LENGTH])
+    wiring = Wiring(environment)
+    if _has_own_words(command, argument):
+        confirm_publishing(wiring, "these words", yes=yes)
+    with wiring.locked_run() as run:
+        key = uuid.uuid4().hex[:_KEY_LENGTH]
+        typed = TypedCommand(command.name, argument, environment.user_name, run.access.home, key)
         run.senses = [*run.senses, typed]
         notices = run.execute()
     replies = [reply for reply in run.command_line_replies if reply.command_id == typed.signal_id]

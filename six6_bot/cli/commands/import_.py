@@ -1,14 +1,14 @@
 """`six6 import`. The underscore is there because `import` is a keyword."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from six6_bot.adapters.state_backends import BRANCH
+from six6_bot.cli.consent import confirm_publishing
 from six6_bot.cli.environment import Environment
-from six6_bot.cli.options import BaseDir, Live
+from six6_bot.cli.options import BaseDir, Live, Yes
 from six6_bot.cli.output import display_path, print_text
 from six6_bot.cli.wiring import Wiring
 from six6_bot.protocol.errors import UsageError
@@ -21,6 +21,7 @@ def import_(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder of six6, thinking-agents or OpenClaw.")],
     base_dir: BaseDir = None,
     live: Live = False,
+    yes: Yes = False,
 ) -> None:
     """Take in another mind's memory, logs, thoughts, seeds and tasks. The folder is left as it is."""
     environment = Environment(base_dir, live=live)
@@ -30,9 +31,8 @@ def import_(
     if source == environment.store.root.resolve():
         raise UsageError(f"{folder} is this mind itself", "Name another folder for the mind with --base-dir.")
     list_source(source)  # Refuses a folder with nothing to import, before anything is asked or created.
-    if live and sys.stdin.isatty():
-        question = f"Whoever can read this repository can read {BRANCH}, for good. Push these files there?"
-        typer.confirm(question, abort=True)
-    report = Wiring(environment).run_step("memory", lambda context: import_folder(context, source))
+    wiring = Wiring(environment)
+    confirm_publishing(wiring, f"the files of {folder}", yes=yes)
+    report = wiring.run_step("memory", lambda context: import_folder(context, source))
     target = f"the branch {BRANCH}" if live else display_path(environment.store.root)
     print_text(render("import", report=report, target=target))

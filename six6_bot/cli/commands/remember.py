@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
+from six6_bot.cli.consent import confirm_publishing
 from six6_bot.cli.environment import Environment
-from six6_bot.cli.options import BaseDir, Live
+from six6_bot.cli.options import BaseDir, Live, Yes
 from six6_bot.cli.output import print_text
 from six6_bot.cli.wiring import Wiring
 from six6_bot.modules import Context
@@ -19,13 +20,16 @@ def remember(
     text: Annotated[list[str], typer.Argument(help='The fact. Add "replaces ID" to supersede another.')],
     base_dir: BaseDir = None,
     live: Live = False,
+    yes: Yes = False,
 ) -> None:
     """Keep a fact in MEMORY.md, as your word."""
     fact = " ".join(text)
     if not fact.strip():
         raise UsageError("There is nothing to remember", 'Give the fact, as in: six6 remember "We release on Mondays"')
     environment = Environment(base_dir, live=live)
-    _change_memory(environment, lambda context: notes.remember(context, fact, environment.user_name))
+    wiring = Wiring(environment)
+    confirm_publishing(wiring, "these words", yes=yes)
+    _change_memory(wiring, lambda context: notes.remember(context, fact, environment.user_name))
 
 
 def forget(
@@ -37,19 +41,19 @@ def forget(
 ) -> None:
     """Drop a fact, and do not learn it again from the same evidence. Git history still holds it."""
     try:
-        _change_memory(Environment(base_dir, live=live), lambda context: notes.forget(context, fact_id))
+        _change_memory(Wiring(Environment(base_dir, live=live)), lambda context: notes.forget(context, fact_id))
     except Invalid as error:
         if live:
             raise
         raise Invalid(error.message, f"{error.remedy} For the deployed mind, add --live.") from None
 
 
-def _change_memory(environment: Environment, change: Callable[[Context], tuple[Thought, str]]) -> None:
+def _change_memory(wiring: Wiring, change: Callable[[Context], tuple[Thought, str]]) -> None:
     """Makes one change to the memory, and prints its reply without Markdown's backticks."""
 
     def step(context: Context) -> tuple[list[Thought], str]:
         thought, reply = change(context)
         return [thought], reply
 
-    reply = Wiring(environment).run_step("memory", step)
+    reply = wiring.run_step("memory", step)
     print_text(reply.replace("`", ""))
