@@ -8,7 +8,7 @@ from typing import Literal
 from six6_bot.actions import verb_named
 from six6_bot.actions.unknown import UnknownVerb
 from six6_bot.modules import Context
-from six6_bot.protocol.errors import Forbidden, ForgeError, Gone, Invalid, RateLimited, Refused
+from six6_bot.protocol.errors import Forbidden, ForgeError, Gone, Invalid, RateLimited, Refused, as_failure
 from six6_bot.protocol.outbox import EXPIRY, RESULT, Action, Receipt, Skip, Write, marker
 from six6_bot.protocol.ports import Deadline, Tracker
 from six6_bot.runtime.outcomes import reply_to
@@ -80,6 +80,9 @@ def check_old_claims(context: Context, tracker: Tracker) -> list[DeliveryResult]
             continue
         except ForgeError:
             continue
+        except Exception as error:
+            results.append(_given_up(write, error))
+            continue
         if receipt:
             results.append(DeliveryResult(write.id, "found", receipt))
         elif write.claimed_until is None or context.now >= write.claimed_until:
@@ -101,12 +104,21 @@ def deliver(context: Context, tracker: Tracker, claimed: list[Write], deadline: 
         if _question_stays_open(write, outbox):
             results.append(DeliveryResult(write.id, "needless"))
             continue
-        action = final_form(context, write, earlier)
-        result = _attempt(tracker, write, action, _acknowledgement_of(write, claimed), check, context.now)
+        try:
+            action = final_form(context, write, earlier)
+            result = _attempt(tracker, write, action, _acknowledgement_of(write, claimed), check, context.now)
+        except Exception as error:
+            result = _given_up(write, error)
         results.append(result)
         result.settle(outbox[write.id])
         is_rate_limited = isinstance(result.error, RateLimited)
     return results
+
+
+def _given_up(write: Write, error: Exception) -> DeliveryResult:
+    """Fails one write for a cause that is not GitHub's, so that the others still go out."""
+    failure = as_failure(error)
+    return DeliveryResult(write.id, "failed", error=Invalid(failure.message, failure.remedy))
 
 
 @dataclass
@@ -206,10 +218,17 @@ def _is_open(tracker: Tracker, action: Action) -> bool:
 
 
 def _perform(tracker: Tracker, action: Action, now: datetime) -> Receipt:
+    """Raises only `ForgeError`, since after any other failure the write may have happened too."""
     verb = verb_named(action.verb)
-    if tracker.can_reach(action.repo) or isinstance(verb, UnknownVerb):
-        return verb.perform(tracker, action, now)
-    return tracker.keep_unsent(action)
+    try:
+        if tracker.can_reach(action.repo) or isinstance(verb, UnknownVerb):
+            return verb.perform(tracker, action, now)
+        return tracker.keep_unsent(action)
+    except ForgeError:
+        raise
+    except Exception as error:
+        failure = as_failure(error)
+        raise ForgeError(failure.message, failure.remedy) from error
 
 
 def _is_unsafe_to_repeat(tracker: Tracker, write: Write) -> bool:

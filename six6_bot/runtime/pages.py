@@ -2,7 +2,7 @@
 
 from six6_bot.modules import Context
 from six6_bot.modules.monitor import status
-from six6_bot.protocol.errors import ForgeError, Gone, Locked, Notice
+from six6_bot.protocol.errors import Gone, Locked, Notice, as_failure
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.ports import Tracker
 from six6_bot.runtime.delivery import LONGEST_BODY
@@ -31,5 +31,6 @@ def edit_status_issue(context: Context, tracker: Tracker) -> None:
         tracker.rewrite(issue.repo, issue.number, redact(status.page(context))[:LONGEST_BODY])
     except (Gone, Locked):
         return  # Whoever deleted or locked it wants to do without it.
-    except ForgeError as error:
-        context.notices.append(Notice("status", "warn", f"The status Issue is not up to date: {error.message}"))
+    except Exception as error:
+        cause = as_failure(error).message
+        context.notices.append(Notice("status", "warn", f"The status Issue is not up to date: {cause}"))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from six6_bot.adapters.github import GitHub
 from six6_bot.modules import memory
 from six6_bot.modules.autoloop import upkeep
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
@@ -90,6 +91,30 @@ def test_a_half_applied_answer_leaves_its_question_open_for_the_next(bot, repo, 
     repo.comment(question, "no")
     bot.run()
     assert repo.issues[question]["state"] == "closed"
+
+
+def test_a_write_that_breaks_before_it_is_sent_holds_up_no_other(bot, repo, break_after):
+    break_after(GitHub, "own_comment", "project', 1,")
+    bad = repo.order("help")
+    good = repo.order("help")
+
+    assert "ZeroDivisionError" in bot.run(code=1).err
+    bot.run()
+
+    assert repo.bot_comments(bad) == []
+    assert len(repo.bot_comments(good)) == 1
+    assert "ZeroDivisionError" in bot.read("deadletter/outbox-deadletter.jsonl")
+
+
+def test_a_write_that_breaks_after_it_is_sent_is_not_repeated(bot, repo, break_after):
+    break_after(GitHub, "add_comment", "project', 1,")
+    numbers = [repo.order("help"), repo.order("help")]
+
+    bot.run(code=1)
+    bot.clock.advance(hours=1)
+    bot.run()
+
+    assert [len(repo.bot_comments(number)) for number in numbers] == [1, 1]
 
 
 def test_a_question_that_cannot_be_looked_after_holds_up_no_command(bot, repo, break_after):
