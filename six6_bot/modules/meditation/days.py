@@ -1,5 +1,6 @@
 """Finds the finished days that are due, with the outside evidence of each."""
 
+import math
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import NamedTuple
@@ -59,11 +60,18 @@ def due(context: Context, state: Meditation, today: date) -> list[Day]:
 
 
 def _logs_to_check(context: Context, state: Meditation) -> list[str]:
-    """Fetches and names the recent logs and those never taken. `six6 meditate` checks them all."""
+    """Fetches and names the logs that a person may have edited. `six6 meditate` checks them all.
+
+    Of the old ones that are not in the folder, a run that is not idle fetches one batch, and the next on the next day.
+    """
     log_names = daily_log.log_names(context.store)
     if context.requested_job != "meditate":
-        old_and_never_taken = [name for name in log_names[:-RECENT_LOGS] if name not in state.logs]
-        log_names = old_and_never_taken + log_names[-RECENT_LOGS:]
+        lazy_files = context.store.lazy_files
+        remote = [name for name in log_names if lazy_files and name in lazy_files.absent and name in state.logs]
+        batches = math.ceil(len(remote) / RECENT_LOGS)
+        in_turn = remote[context.now.toordinal() % batches :: batches] if remote and context.jobs_with_thoughts else []
+        left_out = set(remote) - set(in_turn)
+        log_names = [name for name in log_names if name not in left_out]
     context.store.prefetch(log_names)
     return log_names
 
