@@ -33,6 +33,8 @@ class ParsedCommand:
     """It is an answer, and the rest of the comment may say otherwise."""
     text: str = ""
     """For `reply`, all the rest of the comment as it was written."""
+    further: str = ""
+    """The names of the comment's later commands, which are not obeyed, with spaces between them."""
 
 
 def parse_command(body: str, paragraph_commands: Collection[str] = ()) -> ParsedCommand | None:
@@ -54,7 +56,8 @@ def parse_command(body: str, paragraph_commands: Collection[str] = ()) -> Parsed
     argument = " ".join(argument.split())
     if name in ("approve", "snooze", "pause"):
         argument = _meant_part(name, argument)
-    return ParsedCommand(name, argument, taken_back=_is_taken_back(name, later_lines))
+    further = " ".join((later["name"] or "help").lower() for later in _COMMAND_LINE.finditer(later_lines))
+    return ParsedCommand(name, argument, taken_back=_is_taken_back(name, later_lines), further=further)
 
 
 def _rest_of(body: str, command_line: str, argument_length: int) -> str:

@@ -110,5 +110,9 @@ class CommitCommentReader:
             title=one_line(message.partition("\n")[0].partition(": ")[2]),
             state=payloads.command_name(command),
             excerpt=payloads.command_argument(command.argument),
-            facts={THOUGHT: thought_id["id"] if thought_id else "", "taken_back": command.taken_back},
+            facts={
+                THOUGHT: thought_id["id"] if thought_id else "",
+                "taken_back": command.taken_back,
+                "further": payloads.command_argument(command.further),
+            },
         )

@@ -159,6 +159,7 @@ def command_signal(repo: str, comment: Comment, command: ParsedCommand) -> Signa
     """
     text = redact(command.text)[: LONGEST_REPLY + 1]  # One more shows that it was too long.
     facts: dict[str, str | bool] = {"bare": command.bare, "taken_back": command.taken_back, "text": text}
+    facts["further"] = command_argument(command.further)
     return _item_signal(
         repo,
         comment.number,

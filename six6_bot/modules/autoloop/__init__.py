@@ -6,14 +6,14 @@ from six6_bot.modules import Context
 from six6_bot.modules.autoloop import answers, inbox_tasks, labellings, lost_questions, upkeep
 from six6_bot.modules.autoloop.commands import command_named, on_commits
 from six6_bot.modules.autoloop.commands.command import only_reply
-from six6_bot.modules.autoloop.decision_queue import DecisionQueue
+from six6_bot.modules.autoloop.decision_queue import DecisionQueue, cite_command
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.errors import Notice, Six6Error
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.limits import COMMANDS_A_RUN
 from six6_bot.protocol.signals import THOUGHT, Signal
 from six6_bot.store.files import DECISIONS, INBOX, advance_reader, reader_position
-from six6_bot.text.phrases import count
+from six6_bot.text.phrases import count, listing
 
 
 def run(context: Context) -> list[Thought]:
@@ -44,6 +44,7 @@ def run(context: Context) -> list[Thought]:
         if command in unclosed and not is_heard:
             _obey(queue, command)
     context.each_alone(by_writers, "reply to", partial(answers.reply_if_unapplied, queue))
+    context.each_alone(commands, "reply to the rest of", partial(_name_further_commands, context))
     queue.save()
     return queue.thoughts
 
@@ -95,6 +96,14 @@ def _apply_answers(queue: DecisionQueue, *, has_new_signals: bool) -> None:
             decision.reread = False
 
     queue.context.each_alone([each for each in queue.decisions if each.pending], "read the answers to", apply)
+
+
+def _name_further_commands(context: Context, command: Signal) -> None:
+    """Tells the writer that a comment's later commands were not obeyed, unless its answer is asked for again anyway."""
+    names = str(command.facts.get("further", "")).split()
+    if names and not command.facts.get("taken_back"):
+        rest = cite_command(command).model_copy(update={"id": f"{command.id}:further"})
+        context.reply(rest, "further_commands", names=listing(f'"{name}"' for name in names))
 
 
 def _obey(queue: DecisionQueue, command: Signal) -> None:
