@@ -2,7 +2,6 @@
 
 import base64
 from collections.abc import Iterable
-from contextlib import suppress
 from datetime import datetime
 from itertools import chain, islice, takewhile
 from typing import Any, TypeVar
@@ -10,13 +9,14 @@ from urllib.parse import quote
 
 from six6_bot.adapters.github_bulk import GitHubBulk
 from six6_bot.adapters.github_ci import GitHubCi
-from six6_bot.adapters.github_client import OLDEST_FIRST, GitHubClient, Response, read_payload, utc
+from six6_bot.adapters.github_client import OLDEST_FIRST, GitHubClient, read_payload, utc
 from six6_bot.adapters.github_files import GitHubFiles
 from six6_bot.adapters.github_identity import Identity
 from six6_bot.adapters.github_removals import GitHubRemovals
 from six6_bot.adapters.github_threads import GitHubThreads
+from six6_bot.adapters.github_tokens import TwoTokenClient
 from six6_bot.adapters.github_work import GitHubWork
-from six6_bot.protocol.errors import Forbidden, Gone, Invalid
+from six6_bot.protocol.errors import Gone, Invalid
 from six6_bot.protocol.forge import (
     Alert,
     Comment,
@@ -47,23 +47,26 @@ _MOST_COMMENTS = 500
 class GitHub:
     """Reads and writes with one token.
 
-    `login` is the account that the token acts as, where the caller knows that. If the token is a person's, writes
-    are made with `workflow_token` instead, since nobody is notified of their own posts.
+    `login` is the account that the token acts as, where the caller knows that. If the token is a person's, the
+    repository `home` is reached with `workflow_token` instead.
     """
 
     def __init__(
-        self, api_url: str, token: str, *, timeout: int = 20, login: str = "", workflow_token: str = ""
+        self, api_url: str, token: str, *, timeout: int = 20, login: str = "", workflow_token: str = "", home: str = ""
     ) -> None:
         self._client = GitHubClient(api_url, token, timeout)
-        has_second_token = workflow_token not in ("", token)
-        self._workflow_client = GitHubClient(api_url, workflow_token, timeout) if has_second_token else None
+        self._identity = Identity(self._client, login)
+        self._workflows_home = home if workflow_token not in ("", token) else ""
+        if self._workflows_home:
+            self._client = TwoTokenClient(
+                api_url, token, timeout, workflow_token=workflow_token, home=home, is_personal=self._is_personal
+            )
         self.threads = GitHubThreads(self._client)
         self.ci = GitHubCi(self._client)
         self.files = GitHubFiles(self._client)
-        self.removals = GitHubRemovals(self._write)
-        self.work = GitHubWork(self._client, self._write)
+        self.removals = GitHubRemovals(self._client.request)
+        self.work = GitHubWork(self._client)
         self.bulk = GitHubBulk(self._client, has_token=bool(token))
-        self._identity = Identity(self._client, login)
         self._repositories: dict[str, Repository] = {}
         self._access: dict[tuple[str, str], Access] = {}
 
@@ -191,6 +194,12 @@ class GitHub:
     def is_self(self, user: User) -> bool:
         return user.is_bot or user.login == self._identity.person
 
+    def reads_as_a_person(self, repo: str) -> bool:
+        return repo != self._workflows_home and self._is_personal()
+
+    def _is_personal(self) -> bool:
+        return self._identity.person is not None
+
     def recall_own(self, posts: OwnPosts) -> None:
         self._identity.recall(posts)
 
@@ -220,13 +229,6 @@ class GitHub:
 
     # Writing
 
-    def _write(self, method: str, path: str, /, **body: object) -> Response:
-        """Sends a write as the workflow if it would otherwise be a person's, and as that person if it is refused."""
-        if self._workflow_client and self._identity.person:
-            with suppress(Forbidden):
-                return self._workflow_client.request(method, path, **body)
-        return self._client.request(method, path, **body)
-
     def can_reach(self, repo: str) -> bool:
         return True
 
@@ -236,12 +238,12 @@ class GitHub:
     def open_issue(self, repo: str, title: str, body: str, labels: list[str], assignees: list[str]) -> Issue:
         path = f"/repos/{repo}/issues"
         try:
-            response = self._write("POST", path, title=title, body=body, labels=labels, assignees=assignees)
+            response = self._client.request("POST", path, title=title, body=body, labels=labels, assignees=assignees)
         except Invalid:
             if not assignees:
                 raise
             # GitHub refuses the whole Issue if one person cannot be assigned.
-            response = self._write("POST", path, title=title, body=body, labels=labels)
+            response = self._client.request("POST", path, title=title, body=body, labels=labels)
         issue = read_payload(Issue, response.data)
         self._identity.note_own(issue)
         return issue
@@ -252,36 +254,36 @@ class GitHub:
         if write_id := marker_in(issue.body):
             body += f"\n\n{marker(write_id)}"
         if issue.state == "open" and issue.body.replace("\r\n", "\n").strip() != body:
-            self._write("PATCH", _issue_path(repo, number), body=body)
+            self._client.request("PATCH", _issue_path(repo, number), body=body)
 
     def add_comment(self, repo: str, number: int, body: str) -> Comment:
-        response = self._write("POST", f"{_issue_path(repo, number)}/comments", body=body)
+        response = self._client.request("POST", f"{_issue_path(repo, number)}/comments", body=body)
         comment = read_payload(Comment, response.data)
         self._identity.note_own(comment)
         return comment
 
     def add_commit_comment(self, repo: str, sha: str, body: str) -> CommitComment:
-        response = self._write("POST", f"/repos/{repo}/commits/{sha}/comments", body=body)
+        response = self._client.request("POST", f"/repos/{repo}/commits/{sha}/comments", body=body)
         return read_payload(CommitComment, response.data)
 
     def add_labels(self, repo: str, number: int, labels: list[str]) -> None:
-        self._write("POST", f"{_issue_path(repo, number)}/labels", labels=labels)
+        self._client.request("POST", f"{_issue_path(repo, number)}/labels", labels=labels)
 
     def remove_label(self, repo: str, number: int, label: str) -> None:
-        self._write("DELETE", f"{_issue_path(repo, number)}/labels/{quote(label, safe='')}")
+        self._client.request("DELETE", f"{_issue_path(repo, number)}/labels/{quote(label, safe='')}")
 
     def add_assignees(self, repo: str, number: int, logins: list[str]) -> Issue:
-        response = self._write("POST", f"{_issue_path(repo, number)}/assignees", assignees=logins)
+        response = self._client.request("POST", f"{_issue_path(repo, number)}/assignees", assignees=logins)
         return read_payload(Issue, response.data)
 
     def close(self, repo: str, number: int, reason: str) -> None:
-        self._write("PATCH", _issue_path(repo, number), state="closed", state_reason=reason)
+        self._client.request("PATCH", _issue_path(repo, number), state="closed", state_reason=reason)
 
     def reopen(self, repo: str, number: int) -> None:
-        self._write("PATCH", _issue_path(repo, number), state="open")
+        self._client.request("PATCH", _issue_path(repo, number), state="open")
 
     def rerun_failed_jobs(self, repo: str, run_id: int) -> None:
-        self._write("POST", f"/repos/{repo}/actions/runs/{run_id}/rerun-failed-jobs")
+        self._client.request("POST", f"/repos/{repo}/actions/runs/{run_id}/rerun-failed-jobs")
 
 
 def alert_summary(alert: dict[str, Any]) -> dict[str, str]:

@@ -122,7 +122,9 @@ class Wiring:
         environment = self.environment
         login = environment.grant.login if environment.grant else ""
         workflow_token = "" if environment.grant else environment.variable("SIX6_WORKFLOW_TOKEN")
-        return GitHub(environment.api_url, environment.token, login=login, workflow_token=workflow_token)
+        return GitHub(
+            environment.api_url, environment.token, login=login, workflow_token=workflow_token, home=environment.repo
+        )
 
     @cached_property
     def repos(self) -> list[str]:

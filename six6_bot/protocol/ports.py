@@ -214,6 +214,9 @@ class Forge(Tracker, Protocol):
     def requests_left(self) -> int | None:
         """How many requests GitHub's rate limit still allows, or None if that is not known."""
 
+    def reads_as_a_person(self, repo: str) -> bool:
+        """Returns whether the repository is read with a personal token."""
+
     def workflows(self, repo: str) -> list[Workflow]:
         """Lists the repository's workflows."""
 

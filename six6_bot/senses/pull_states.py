@@ -7,12 +7,13 @@ Each run polls with the requests that it has left: 25 pull requests at a time th
 which takes about five requests. Those that are unsettled or in the brief come first.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, get_args
 
 from six6_bot.protocol.base import digest
-from six6_bot.protocol.errors import Forbidden, Gone, Invalid
+from six6_bot.protocol.errors import Forbidden, ForgeError, Gone, Invalid
 from six6_bot.protocol.ports import Forge
 from six6_bot.protocol.signals import Checks, Cursor, KnownPull
 from six6_bot.protocol.threads import Check, CheckSource, PullState
@@ -227,8 +228,18 @@ class PullStates:
             del self._cursor.seen[permission]
 
     def note_what_is_unseen(self) -> None:
-        if self.known:
-            self.reading.notices += [unseen.lacks_permission(self.repo, name) for name in sorted(self._cursor.seen)]
+        if not self.known:
+            return
+        for permission in sorted(self._cursor.seen):
+            if permission == "checks" and self._is_read_as_a_person():
+                self.reading.notices.append(unseen.fine_grained_token(self.repo))
+            else:
+                self.reading.notices.append(unseen.lacks_permission(self.repo, permission))
+
+    def _is_read_as_a_person(self) -> bool:
+        with suppress(ForgeError):  # The note is worth giving without that.
+            return self.forge.reads_as_a_person(self.repo)
+        return False
 
 
 def _all_checks(pull: KnownPull) -> Checks:

@@ -11,6 +11,12 @@ _WHAT_IT_READS = {
 }
 
 
+def fine_grained_token(repo: str) -> Notice:
+    """Returns the note for a personal token that is refused check runs. Only the fine-grained kind is."""
+    message = f"{_WHAT_IT_READS['checks']} in {repo}, because a fine-grained personal token cannot read them"
+    return Notice(f"{repo} checks", "info", message, "Use a classic token, or an App.")
+
+
 def lacks_permission(repo: str, permission: str) -> Notice:
     """Returns the note for a missing permission. It is no fault: an older workflow does not grant these."""
     message = f"{_WHAT_IT_READS[permission]} in {repo}, because the token may not read them"

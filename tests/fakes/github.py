@@ -86,6 +86,8 @@ class FakeGitHub(Server):
         """The account that the token acts as."""
         self.other_tokens = {}
         """The account that each further token acts as, such as a person's own token."""
+        self.fine_grained_logins = set()
+        """The people whose tokens are of the kind that cannot read check runs."""
         self.scopes = {"contents": "write", "issues": "write", "actions": "write", "vulnerability-alerts": "read"}
         self.scopes |= {"pull-requests": "write", "checks": "read", "statuses": "read", "discussions": "read"}
         self.has_graphql = True
@@ -162,6 +164,8 @@ class FakeGitHub(Server):
             return 200, shapes.profile(login), {}
         repo, subpath = self._find_repo(path)
         self._check_permission(repo, method, subpath)
+        if subpath.endswith("/check-runs") and login in self.fine_grained_logins:
+            raise Failure(403, "Resource not accessible by personal access token")
         status, reply, headers = self._answer(repo, method, subpath, query, body, login)
         return status, shapes.filled(repo, subpath, reply), headers
 

@@ -32,14 +32,15 @@ def answer(hub, body, login):
     permission = {"Issue": "issues", "Discussion": "discussions"}.get(re.match("Issue|Discussion|", name[1])[0])
     if (permission or "pull-requests") not in hub.scopes:
         return {"data": {"repository": None}, "errors": [{"type": "FORBIDDEN", "message": _REFUSAL}]}
-    query = _Query(repo, body["query"], variables)
+    query = _Query(repo, body["query"], variables, login)
     fields = query.fields(name[1])
     reply = {"data": {"repository": {"nameWithOwner": repo.name} | fields}}
     return reply | {"errors": query.errors} if query.errors else reply
 
 
 class _Query:
-    def __init__(self, repo, text, variables):
+    def __init__(self, repo, text, variables, login):
+        self.login = login
         self.repo = repo
         self.text = text
         self.variables = variables
@@ -102,7 +103,8 @@ class _Query:
         }
 
     def _rollup(self, sha):
-        if not {"checks", "statuses"} <= self.repo.hub.scopes.keys():
+        hub = self.repo.hub
+        if not {"checks", "statuses"} <= hub.scopes.keys() or self.login in hub.fine_grained_logins:
             self.errors.append({"type": "FORBIDDEN", "message": _REFUSAL})
             return None
         nodes = []

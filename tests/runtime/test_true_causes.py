@@ -4,7 +4,7 @@ import pytest
 
 from tests.fakes.deployment import git
 from tests.fakes.failure import Failure
-from tests.fakes.github import Fault
+from tests.fakes.github import TOKEN, Fault
 from tests.modules.test_handing_over import asked_about
 from tests.modules.test_ideas import report_and_decline
 from tests.modules.test_monitor import ON_ACTIONS
@@ -95,6 +95,42 @@ def test_commit_comments_that_are_switched_off_are_named(bot, repo, github):
 
     assert "commit comments are off" in result.err
     assert "contents: write" not in result.err
+
+
+@pytest.fixture
+def fine_grained(bot, github):
+    """The bot on Actions, with a fine-grained personal token beside the workflow's."""
+    github.other_tokens["token-of-owner"] = "owner"
+    github.fine_grained_logins.add("owner")
+    bot.variables |= {"GITHUB_TOKEN": "token-of-owner", "SIX6_WORKFLOW_TOKEN": TOKEN}
+    return bot
+
+
+@pytest.mark.parametrize("has_graphql", [True, False])
+def test_the_home_repository_is_read_with_the_workflows_token(fine_grained, github, repo, has_graphql):
+    github.has_graphql = has_graphql
+    repo.check(repo.open_pull("Descale the kettle"), "failure")
+    repo.open_pull("Polish the lid")
+    fine_grained.run()
+    github.clock.advance(days=7)
+
+    brief = fine_grained.run().out
+
+    assert "Polish the lid" in brief
+    assert "Descale" not in brief
+    assert "Check runs" not in brief
+
+
+def test_a_fine_grained_token_is_named_where_nothing_else_can_read_checks(fine_grained, github):
+    watched = github.repo("other/kettle")
+    watched.check(watched.open_pull("Descale the kettle"), "failure")
+    fine_grained.settings("watch: [other/kettle]")
+    fine_grained.run()
+
+    brief = " ".join(fine_grained.run().out.split())
+
+    assert "a fine-grained personal token cannot read them" in brief
+    assert "checks: read" not in brief
 
 
 @pytest.fixture
