@@ -17,7 +17,7 @@ from pydantic import (
 )
 
 from six6_bot.protocol.outbox import NEEDS_DECISION
-from six6_bot.protocol.setting_values import Logins, Section, duration
+from six6_bot.protocol.setting_values import AmbiguousLength, Logins, Section, duration
 from six6_bot.text.phrases import listing
 from six6_bot.text.placeholders import unknown_placeholder
 from six6_bot.text.spelling import nearest
@@ -67,6 +67,8 @@ def _wait(value: object) -> Wait:
         return Wait(working_days=int(match["count"]))
     try:
         return Wait(length=duration(value))
+    except AmbiguousLength:
+        raise
     except ValueError:
         raise ValueError(f"{value!r} is not a length of time; write it like 3 working days, 12h, 30d or 2w") from None
 

@@ -20,7 +20,7 @@ from six6_bot.protocol.action_settings import Actions
 from six6_bot.protocol.addresses import listed_origin
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.own_rules import RuleDefinitions
-from six6_bot.protocol.setting_values import Logins, Section, duration, listed, login, one_or_more
+from six6_bot.protocol.setting_values import Logins, Section, duration, listed, login, one_or_more, short_duration
 from six6_bot.text.phrases import listing
 from six6_bot.text.spelling import nearest
 
@@ -30,7 +30,7 @@ _RESERVED_VARIABLE_PREFIXES = ("GITHUB_", "GH_", "ACTIONS_", "SIX6_APP", "SIX6_S
 
 
 def _duration_or_tick(value: object) -> timedelta:
-    return _SEED_TICK if value == "tick" else duration(value)
+    return _SEED_TICK if value == "tick" else short_duration(value)
 
 
 def repository(value: str) -> str:
@@ -109,6 +109,8 @@ def _with_unique_names(commands: list["Command"]) -> list["Command"]:
 
 _AS_TEXT = WithJsonSchema({"type": "string"})
 Duration = Annotated[timedelta, BeforeValidator(duration), _AS_TEXT]
+ShortDuration = Annotated[timedelta, BeforeValidator(short_duration), _AS_TEXT]
+"""For a setting that nobody would give in months, so that `m` means minutes."""
 DurationOrTick = Annotated[timedelta, BeforeValidator(_duration_or_tick), _AS_TEXT]
 Variable = Annotated[str, AfterValidator(_key_variable)]
 Count = Annotated[int, Field(ge=0)]
@@ -178,7 +180,7 @@ class Caps(Section):
 class Tick(Section):
     """How often the threads ask a model, and how their thoughts gain and lose strength."""
 
-    batch_every: Duration = Field(
+    batch_every: ShortDuration = Field(
         default=timedelta(hours=6), description="The least time between a thread's model calls, unless urgent."
     )
     decay: DurationOrTick = Field(
@@ -264,7 +266,7 @@ class Models(Section):
     dreamer: Choice = ModelChoice()
     meditation: Choice = ModelChoice()
     daydream: Choice = ModelChoice()
-    timeout: Duration = Field(default=timedelta(minutes=2), description="For one call.")
+    timeout: ShortDuration = Field(default=timedelta(minutes=2), description="For one call.")
     prices: dict[str, Price] = Field(
         default={}, description="Dollars for a million tokens, as in `{my-model: {input: 0.1, output: 0.5}}`."
     )
@@ -299,7 +301,7 @@ class Work(Section):
     """Limits on a model's work with tools."""
 
     max_tokens: Positive = Field(default=24_000, description="For one conversation with tools.")
-    subagent_timeout: Duration = timedelta(minutes=3)
+    subagent_timeout: ShortDuration = timedelta(minutes=3)
 
 
 class Tools(Section):
@@ -353,7 +355,7 @@ class Command(Section):
     name: str = Field(min_length=1)
     run: Annotated[list[str], BeforeValidator(_arguments), Field(min_length=1)]
     env: Annotated[list[Variable], BeforeValidator(listed)] = []
-    timeout: Duration = timedelta(seconds=10)
+    timeout: ShortDuration = timedelta(seconds=10)
     number: Annotated[str, AfterValidator(_number_pattern)] | None = Field(
         default=None, description="A regular expression whose one group captures the number."
     )
@@ -396,7 +398,9 @@ class Settings(Section):
     maintainers: Logins = Field(default=[], description="People whose reply counts as a maintainer's.")
     bots: Accounts = Field(default=[], description="Ordinary accounts that programs use.")
     timezone: Annotated[str, AfterValidator(_zone)] = "UTC"
-    deadline: Duration = Field(default=timedelta(minutes=8), description="Of one run. Keep it below the job's timeout.")
+    deadline: ShortDuration = Field(
+        default=timedelta(minutes=8), description="Of one run. Keep it below the job's timeout."
+    )
     attention: Attention = Attention()
     questions: Questions = Questions()
     status: Status = Status()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time, timedelta, tzinfo
 
 from six6_bot.protocol.errors import UsageError
-from six6_bot.protocol.setting_values import duration
+from six6_bot.protocol.setting_values import short_duration
 from six6_bot.protocol.signals import Signal
 
 _DAY = timedelta(days=1)
@@ -16,7 +16,7 @@ _DEFAULT_DOWNLOAD = timedelta(days=182)
 def parse_step(text: str) -> timedelta:
     """Returns the time between simulated runs, as `--step` gives it."""
     try:
-        step = duration(text)
+        step = short_duration(text)
     except ValueError as error:
         raise UsageError(f"--step: {error}") from None
     if step < timedelta(minutes=1):
