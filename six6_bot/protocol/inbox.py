@@ -18,6 +18,8 @@ CONSUMERS = {
     "forget": "memory",
     "note": "memory",
     "remind": "memory",
+    "routines": "memory",
+    "stop": "memory",
     "idea": "daydream",
     "observation": "senses",
     "topic-lab-water": "topic-lab",

@@ -27,10 +27,15 @@ def day(moment: date) -> str:
     return f"{moment.day} {moment:%B}"
 
 
-def day_and_time(moment: datetime) -> str:
-    """Returns a time such as "Friday 6 March at 14:00". The start of a day is only that day."""
+def day_and_time(moment: datetime, now: datetime) -> str:
+    """Returns a time such as "Friday 6 March at 14:00" in the zone of `now`, with the year if it is another.
+
+    The start of a day is only that day.
+    """
+    moment = moment.astimezone(now.tzinfo)
+    year = f" {moment.year}" if moment.year != now.year else ""
     clock = f" at {moment:%H:%M}" if moment.hour or moment.minute else ""
-    return f"{moment:%A} {day(moment)}{clock}"
+    return f"{moment:%A} {day(moment)}{year}{clock}"
 
 
 def span(length: timedelta) -> str:

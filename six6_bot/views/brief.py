@@ -17,7 +17,7 @@ from six6_bot.rules.sections import BriefClock, SectionKind
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FINDINGS, HEALTH
 from six6_bot.text.inert import printable
-from six6_bot.text.phrases import count_in_words, day, listing
+from six6_bot.text.phrases import count_in_words, day, day_and_time, listing
 from six6_bot.text.templates import render
 from six6_bot.views.brief_entries import Entry
 from six6_bot.views.brief_lines import BriefLine, LineWriter
@@ -313,7 +313,8 @@ def _day_and_time(moment: datetime) -> str:
 def _pause_and_mutes(decisions: list[Decision], clock: BriefClock) -> list[str]:
     sentences = []
     if pause := pause_in_force(decisions, clock.now):
-        sentences.append(f"Paused until {clock.day(pause.expires_at)}." if pause.expires_at else "Paused.")
+        until = f" until {day_and_time(pause.expires_at, clock.now.astimezone(clock.zone))}" if pause.expires_at else ""
+        sentences.append(f"Paused{until}.")
     if mutes := mutes_in_force(decisions):
         sentences.append(f"Muted: {listing(map(name_of_mute, mutes))}.")
     return sentences

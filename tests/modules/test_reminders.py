@@ -72,11 +72,135 @@ def test_a_question_can_be_snoozed_until_a_named_day(bot, repo):
     assert re.search(r"5 March|2026-03-05", repo.bot_comments(question)[-1])
 
 
-@pytest.mark.parametrize(
-    ("later_note", "comes_back"), [("Photos sent to Jo", False), ("Haven't sent Jo's photos", True)]
-)
-def test_a_promise_in_a_note_stays_away_once_a_note_says_that_it_is_done(mind, clock, later_note, comes_back):
-    mind.six6("note", "Told Jo I'd send the photos by Friday")
+@pytest.mark.parametrize("later_note", ["Exported a CSV for the importer's tests", "CSV importer finished"])
+def test_a_later_note_does_not_end_a_date(mind, clock, later_note):
+    mind.six6("note", "The CSV importer is due on 12 March")
     clock.advance(days=1)
     mind.six6("note", later_note)
-    assert ("(your note of 2 March)" in brief_after(mind, clock, days=3)) is comes_back
+    assert "The CSV importer is due" in brief_after(mind, clock, days=9)
+
+
+@pytest.mark.parametrize("command", ["note", "remember"])
+def test_each_date_of_a_note_or_a_fact_comes_back(mind, clock, command):
+    mind.six6(command, "The draft is due on 12 March. " + "Mind the margins. " * 40 + "It expires on 20 December.")
+    mind.six6(command, "Rehearsals are on 1 April and 1 May")
+    for days, line in [(10, "12 March: The draft"), (20, "1 April: Reh"), (30, "1 May: Reh"), (233, "20 December: It")]:
+        assert line in brief_after(mind, clock, days=days)
+
+
+@pytest.mark.parametrize("days_late", [9, 200])
+@pytest.mark.parametrize("command", ["remind", "note", "remember"])
+def test_what_is_found_due_late_is_shown_from_that_run(mind, clock, command, days_late):
+    mind.six6(command, "Water the fern on 3 March")
+    assert "Water the fern" in brief_after(mind, clock, days=days_late)
+    assert "Water the fern" in brief_after(mind, clock, days=2)
+    assert "Water the fern" not in brief_after(mind, clock, days=6)
+    mind.remember("The shed is green")
+    assert "Water the fern" not in brief_after(mind, clock, days=40)
+    mind.remember("The gate is red")
+    assert "Water the fern" not in brief_after(mind, clock, days=1)
+
+
+def test_a_note_written_by_hand_comes_back_when_the_next_run_is_late(mind, clock):
+    mind.run()
+    mind.append("memory/2026-03-02.md", "", "- The rent is due on 4 March")
+    assert "The rent is due" in brief_after(mind, clock, days=12)
+
+
+def test_the_past_dates_of_old_logs_stay_away(mind, clock):
+    mind.append("memory/2026-02-20.md", "- The rent is due on 24 February")
+    assert "rent" not in brief_after(mind, clock, days=1)
+
+
+def reminder_ids(text):
+    return re.findall(r"reminder-[0-9a-f]{8}", text)
+
+
+def test_a_reminder_is_listed_and_stopped_by_comment(bot, repo, clock):
+    number = repo.order("remind me on Friday to renew the certificate")
+    bot.run()
+    [reminder_id] = reminder_ids(repo.bot_comments(number)[-1])
+    for command in ("routines", f"stop `{reminder_id}`", "routines"):
+        repo.order(command, number)
+    bot.run()
+    assert "renew" not in brief_after(bot, clock, days=4)
+    _, listed, stopped, listed_after = repo.bot_comments(number)
+    assert f"`{reminder_id}` Friday 6 March: renew the certificate" in listed
+    assert "Stopped" in stopped
+    assert "There are no reminders" in listed_after
+
+
+@pytest.mark.parametrize(
+    ("command", "text"),
+    [
+        ("remind", "20 March: the lease"),
+        ("note", "Remember: the lease ends on 20 March"),
+        ("remember", "20 March: lease"),
+    ],
+)
+def test_a_stopped_date_does_not_come_back(mind, clock, command, text):
+    mind.six6(command, text)
+    [reminder_id] = reminder_ids(mind.six6("routines").out)
+    assert mind.six6("stop", reminder_id).code == 0
+    brief_after(mind, clock, days=2)
+    mind.remember("The shed is green")
+    assert reminder_ids(mind.six6("routines").out) == []
+    assert "lease" not in brief_after(mind, clock, days=16)
+
+
+def test_stop_takes_a_due_reminder_off_the_brief(mind, clock):
+    [reminder_id] = reminder_ids(mind.six6("remind", "tomorrow to water the fern").out)
+    assert "fern" in brief_after(mind, clock, days=1)
+    mind.six6("stop", reminder_id)
+    assert "fern" not in mind.six6("status").out
+
+
+def test_stop_with_an_unknown_id_says_where_to_find_one(mind):
+    result = mind.six6("stop", "reminder-00000000")
+    assert result.code == 1
+    assert "six6 routines" in result.err
+
+
+def test_a_long_text_is_kept_whole_or_refused(bot, repo, clock):
+    text = "check " + "this and that, " * 50 + "the last thing"
+    number = repo.order(f"remind me tomorrow to {text}")
+    repo.order(f"remind me tomorrow to {text} {text}", number)
+    bot.run()
+    assert text in brief_after(bot, clock, days=1)
+    confirmation, refusal, reminder = repo.bot_comments(number)
+    assert text in confirmation
+    assert "over 1,000 characters" in refusal
+    assert text in reminder
+
+
+@pytest.mark.parametrize(
+    ("words", "reply"),
+    [
+        ("until tomorrow at 9 p.m.", "Tuesday 3 March at 21:00"),
+        ("until tomorrow at 14:00 UTC", "Tuesday 3 March at 15:00"),
+        ("until 2 weeks before 15 February", "Monday 1 February 2027"),
+        ("until tomorrow at 6:30", "is ambiguous: write 06:30 or 18:30"),
+        ("until tomorrow after lunch", 'cannot tell what "after lunch" adds'),
+        ("until 9999-12-31 23:59", "more than 100 years ahead"),
+        ("3m", "is ambiguous: write 3 minutes or 3 months"),
+    ],
+)
+@pytest.mark.parametrize("command", ["snooze {}", "pause {}", "remind me {} to renew"])
+def test_the_reply_gives_the_time_as_it_was_read_or_the_reason(bot, repo, command, words, reply):
+    bot.settings("timezone: Europe/Berlin")
+    question = bot.asked()
+    repo.order(command.format(words.removeprefix("until ") if "remind" in command else words), question)
+    bot.run()
+    assert reply in repo.bot_comments(question)[-1]
+
+
+def test_a_stored_reminder_for_the_year_9999_is_dropped_and_stops_nothing(bot, repo):
+    bot.settings("timezone: Asia/Tokyo")
+    number = repo.order("remind me on 2030-01-01 at noon to renew")
+    bot.run()
+    bot.edit_state("data/reminders.json", lambda text: text.replace("2030-01-01T03:00", "9999-12-31T23:59"))
+    repo.order("remember The shed is green", number)
+    bot.run()
+    replies = "".join(repo.bot_comments(number))
+    assert "I have dropped the reminder" in replies
+    assert "Remembered" in replies

@@ -1,4 +1,4 @@
-"""Memory: carries out `remember`, `forget`, `note` and `remind`, and keeps `NOW.md`."""
+"""Memory: carries out `remember`, `forget`, `note`, `remind`, `routines` and `stop`, and keeps `NOW.md`."""
 
 from six6_bot.modules import Context
 from six6_bot.modules.memory.notes import forget, remember, remember_claim, write_note
@@ -11,9 +11,9 @@ from six6_bot.store.files import REMINDERS
 def run(context: Context) -> list[Thought]:
     """Carries out the memory's tasks in the inbox, and brings the reminders up to date."""
     keeper = ReminderKeeper(context, REMINDERS.load(context.store))
+    keeper.drop_too_far()
     thoughts = context.process_inbox("memory", lambda task: _handle(keeper, task))
-    keeper.find_dates_in_notes()
-    keeper.follow_memory()
+    keeper.find_dates()
     keeper.announce_due()
     keeper.save()
     return thoughts + keeper.thoughts
@@ -27,6 +27,10 @@ def _handle(keeper: ReminderKeeper, task: Task) -> list[Thought]:
         return [] if keeper.thoughts else [Thought("That reminder was set already").as_bookkeeping()]
     if task.agent:
         return [remember_claim(context, task)]
+    if task.type == "routines":
+        return [keeper.list_all(task)]
+    if task.type == "stop":
+        return [keeper.stop(task)]
     message = task.msg or ""
     by = task.source or "the inbox"
     if task.type == "forget":

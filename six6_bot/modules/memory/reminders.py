@@ -1,6 +1,5 @@
 """Keeps what is to come back on a day, and posts the comment of a reminder that was asked for on a thread."""
 
-import re
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -11,21 +10,24 @@ from six6_bot.protocol.findings import Evidence, Origin, Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.outbox import Action, Write
 from six6_bot.protocol.reminders import Reminder, Reminders
-from six6_bot.protocol.signals import NOTE
+from six6_bot.protocol.signals import NOTE, Signal
 from six6_bot.recall.passages import hand_written_entries
-from six6_bot.store.files import MEMORY, REMINDERS, advance_reader, reader_position
+from six6_bot.store import daily_log
+from six6_bot.store.files import HEALTH, MEMORY, REMINDERS, advance_reader, reader_position
 from six6_bot.store.memory_file import MemoryFile
-from six6_bot.text import dates, phrases
-from six6_bot.text.excerpt import shorten
+from six6_bot.text import phrases
 from six6_bot.text.inert import one_line
 from six6_bot.text.templates import render
+from six6_bot.text.times.commands import EXAMPLES, split_reminder, text_of, without_opening
+from six6_bot.text.times.errors import UnclearTime
+from six6_bot.text.times.meaning import MOST_YEARS_AHEAD, is_too_far
+from six6_bot.text.times.notes import ComingDate, coming_dates
 
 _READER = "reminders"
-_LONGEST_TEXT = 300
+_LONGEST_TEXT = 1000
 _KEPT_AFTER_DUE = timedelta(days=30)
 _FURTHEST_PROMISE = timedelta(days=366)
-_WHO = re.compile(r"(?i)^(?:me|us) ")
-_BEFORE_TEXT = re.compile(r"(?i)^(?:to|about|that|of) ")
+_TOO_FAR = f"is more than {MOST_YEARS_AHEAD} years ahead"
 
 
 @dataclass
@@ -45,53 +47,96 @@ class ReminderKeeper:
             return
         due, text = self._read_request(task)
         key = task.cause.id if task.cause else task.as_line()
-        self._add(Reminder(id=_reminder_id(key), kind="asked", text=text, due=due, source=task.cause))
-        self.context.reply_to_task(task, "reminder_set", when=self._when(due), text=text)
+        reminder = Reminder(id=_reminder_id(key), kind="asked", text=text, due=due, source=task.cause)
+        self._add(reminder)
+        self.context.reply_to_task(task, "reminder_set", when=self._when(due), reminder=reminder)
+
+    def list_all(self, task: Task) -> Thought:
+        """Replies with every reminder that is to come or in the brief, the earliest first."""
+        self.find_dates()
+        current = [each for each in self.stored.reminders if not each.is_over(self.context.now)]
+        rows = [(self._when(each.due), each) for each in sorted(current, key=lambda each: each.due)]
+        self.context.reply_to_task(task, "routines", rows=rows)
+        return Thought(f"Listed {phrases.count(len(rows), 'reminder')}").as_bookkeeping()
+
+    def stop(self, task: Task) -> Thought:
+        """Ends the reminder whose id the task gives. The note or the fact that it came from stays."""
+        wanted = one_line(task.msg or "").strip("`[]()\"'. ").lower()
+        self.find_dates()
+        reminder = next((each for each in self.stored.reminders if each.id in (wanted, f"reminder-{wanted}")), None)
+        if reminder is None:
+            problem = f"No reminder has the id {wanted}" if wanted else "`stop` needs a reminder's id"
+            raise Invalid(problem, "`/six6 routines` lists them with their ids.")
+        if reminder.stopped:
+            raise Invalid(f"{reminder.id} was stopped already")
+        reminder.stopped = True
+        self.context.reply_to_task(task, "stopped", when=self._when(reminder.due), reminder=reminder)
+        text = f"{task.source or 'The inbox'} stopped the reminder for {self._when(reminder.due)}"
+        return Thought(text, [task.cause] if task.cause else [], "person", reminder.id)
+
+    def drop_too_far(self) -> None:
+        """Refuses a stored reminder that would be refused if it were asked for now, and tells whoever set it."""
+        for reminder in [each for each in self.stored.reminders if is_too_far(each.due, self.context.now)]:
+            self.stored.reminders.remove(reminder)
+            problem = f"The year {reminder.due.year} {_TOO_FAR}, so I have dropped the reminder {reminder.id}"
+            self.thoughts.append(Thought(problem if reminder.fact else f"{problem}: {reminder.text}", id=reminder.id))
+            if reminder.kind == "asked":
+                self._comment(reminder, "reminder_dropped", problem=problem)
 
     def _read_request(self, task: Task) -> tuple[datetime, str]:
         """Returns when and of what to remind. "Tomorrow" counts from the command, however late that is read."""
-        words = _WHO.sub("", one_line(task.msg or ""))
-        asked_at = task.cause.at if task.cause else time_of(task.ts) or self.context.now
+        words = one_line(task.msg or "")
+        asked_at = self._local(task.cause.at if task.cause else time_of(task.ts) or self.context.now)
         try:
-            due, text = (task.due, words) if task.due else dates.split_off_time(words, self._local(asked_at))
-        except ValueError as error:
-            raise Invalid(str(error), f"Write `remind WHEN to TEXT`, with a time such as {dates.EXAMPLES}.") from None
-        text = shorten(_BEFORE_TEXT.sub("", text), _LONGEST_TEXT)
+            due, text = (task.due, text_of(without_opening(words))) if task.due else split_reminder(words, asked_at)
+        except UnclearTime as error:
+            raise Invalid(str(error), f"Write `remind WHEN to TEXT`, with a time such as {EXAMPLES}.") from None
+        if is_too_far(due, asked_at):
+            raise Invalid(f"The year {due.year} {_TOO_FAR}")
+        if len(text) > _LONGEST_TEXT:
+            raise Invalid(f"That text is over {_LONGEST_TEXT:,} characters", "Shorten it, or link to the rest.")
+        if task.topic:
+            text = f'{text} (on "{one_line(task.topic)}")'.strip()
         if not text and not (task.cause and task.cause.number):
             raise Invalid("There is nothing to remind you of", "Put it after the time.")
         return due, text or "look at this again"
 
     def _keep_promise(self, task: Task, due: datetime, source: Evidence) -> None:
-        text = shorten(one_line(task.msg or ""), _LONGEST_TEXT)
-        reminder = Reminder(id=self._id_for(source.id, due), kind="promise", text=text, due=due, source=source)
+        text = one_line(task.msg or "")
         if not source.at - timedelta(days=1) <= due <= source.at + _FURTHEST_PROMISE:
             self.thoughts.append(Thought.dropped("its date is not within a year after the promise", text, [source]))
         elif any(other.source and other.source.id == source.id for other in self.stored.reminders):
             self.thoughts.append(Thought.dropped("it has a reminder already", text, [source]))
         else:
-            self._add(reminder)
+            self._add(Reminder(id=self._id_for(source.id, due), kind="promise", text=text, due=due, source=source))
 
-    def find_dates_in_notes(self) -> None:
-        """Keeps a reminder for each new note that names a day to come."""
+    def find_dates(self) -> None:
+        """Keeps a reminder for each day to come that a new note or a fact names."""
+        self._follow_notes()
+        self._follow_memory()
+
+    def _follow_notes(self) -> None:
         context = self.context
         log = context.world.log
         new_signals = log.after(reader_position(context.store, _READER))
         for note in (signal for signal in new_signals if signal.kind == NOTE):
-            found = dates.coming_date(note.excerpt, self._local(note.at))
-            if found and found[0] > context.now - timedelta(days=1):
-                due, text = found
-                source = context.world.cite(note)
-                self._add(Reminder(id=self._id_for(note.id, due), kind="note", text=text, due=due, source=source))
+            for found in coming_dates(self._whole_text(note), self._local(note.at)):
+                self._add_date(found, context.world.cite(note))
         if new_signals:
             advance_reader(context.store, _READER, log.head)
 
-    def follow_memory(self) -> None:
-        """Keeps a reminder for each fact that names a day to come, and drops it when the fact goes."""
+    def _whole_text(self, note: Signal) -> str:
+        """Returns a note as its log has it, since the signal has only its beginning."""
+        entries = daily_log.notes(self.context.store, note.url)
+        return next((one_line(entry.text) for entry in entries if entry.id == note.id), note.excerpt)
+
+    def _follow_memory(self) -> None:
+        """Searches the facts whenever the memory has changed, and drops a reminder when its fact goes."""
         store = self.context.store
         page = store.read_or_skip(MEMORY)
         if page is None:
             return
-        fingerprint = digest(page, length=8)
+        fingerprint = digest(page)
         if fingerprint == self.stored.memory:
             return
         self.stored.memory = fingerprint
@@ -106,34 +151,63 @@ class ReminderKeeper:
             if each.fact in present and not (each.source and each.source.id in forgotten)
         ]
         for fact in facts:
-            found = dates.coming_date(fact.text, self._local(fact.at))
-            self._add_fact(fact.id, found, fact.evidence[0] if fact.evidence else None)
-        now = self._local(self.context.now)
+            for found in coming_dates(fact.text, self._local(fact.at)):
+                self._add_date(found, fact.evidence[0] if fact.evidence else None, fact.id)
+        searched_at = self._local(self._previous_run() or self.context.now)
         for line_id, line in lines.items():
             # Nobody knows when such a line was written, so "on Friday" says nothing there.
-            self._add_fact(line_id, dates.coming_date(one_line(line.text), now, only_calendar_dates=True), None)
+            for found in coming_dates(one_line(line.text), searched_at, only_calendar_dates=True):
+                self._add_date(found, None, line_id)
 
-    def _add_fact(self, fact_id: str, found: tuple[datetime, str] | None, source: Evidence | None) -> None:
-        if found and found[0] > self.context.now - timedelta(days=1):
-            due, text = found
-            reminder_id = self._id_for(source.id if source else fact_id, due)
-            self._add(Reminder(id=reminder_id, kind="fact", text=text, due=due, source=source, fact=fact_id))
+    def _add_date(self, found: ComingDate, source: Evidence | None, fact_id: str = "") -> None:
+        """Keeps a date, unless it had passed by the previous run, as most of those in old logs have."""
+        counts_from = self._previous_run() or (source.at if source and not source.is_note else self.context.now)
+        if found.at > counts_from - timedelta(days=1):
+            reminder = Reminder(
+                id=self._id_for(source.id if source else fact_id, found.at),
+                kind="fact" if fact_id else "note",
+                text=found.text,
+                due=found.at,
+                source=source,
+                fact=fact_id,
+            )
+            self._add(reminder)
+
+    def _previous_run(self) -> datetime | None:
+        """Returns when a run last saved the state, if one has."""
+        return time_of(HEALTH.view(self.context.store).updated_at)
 
     def announce_due(self) -> None:
-        """Says that each reminder which was asked for is due, on its thread if it has one. Lets go of old ones."""
-        context = self.context
+        """Notices each reminder that is due, and says so if it was asked for. Lets go of old ones."""
+        now = self.context.now
         for reminder in self.stored.reminders:
-            if reminder.kind != "asked" or reminder.announced or context.now < reminder.due:
+            if reminder.noticed_at or reminder.announced or now < reminder.due:
                 continue
-            reminder.announced = True
-            source = reminder.source
-            self.thoughts.append(Thought(f"Due now: {reminder.text}", [source] if source else [], id=reminder.id))
-            if source and source.number and source.repo == context.access.home:
-                body = render("replies/reminder", reminder=reminder, asked_on=phrases.day(self._local(source.at)))
-                action = Action(verb="comment", repo=source.repo, number=source.number, body=body)
-                write_id = digest(reminder.id, action.verb, action.repo)
-                context.outbox.add(Write(id=write_id, action=action, queued_at=context.now, cause_at=source.at))
-        self.stored.reminders = [each for each in self.stored.reminders if context.now < each.due + _KEPT_AFTER_DUE]
+            reminder.noticed_at = now
+            if reminder.kind == "asked" and not reminder.stopped:
+                self._announce(reminder)
+            elif not reminder.stopped:
+                self.thoughts.append(Thought(f"The day of {reminder.id} has come").as_bookkeeping())
+        self.stored.reminders = [
+            each for each in self.stored.reminders if now - (each.noticed_at or each.due) < _KEPT_AFTER_DUE
+        ]
+
+    def _announce(self, reminder: Reminder) -> None:
+        reminder.announced = True
+        source = reminder.source
+        self.thoughts.append(Thought(f"Due now: {reminder.text}", [source] if source else [], id=reminder.id))
+        if source:
+            self._comment(reminder, "reminder", asked_on=phrases.day(self._local(source.at)))
+
+    def _comment(self, reminder: Reminder, template: str, **values: object) -> None:
+        """Queues the one later comment that a reminder gets, if it was asked for on a thread."""
+        context = self.context
+        source = reminder.source
+        if source and source.number and source.repo == context.access.home:
+            body = render(f"replies/{template}", reminder=reminder, **values)
+            action = Action(verb="comment", repo=source.repo, number=source.number, body=body)
+            write_id = digest(reminder.id, action.verb, action.repo)
+            context.outbox.add(Write(id=write_id, action=action, queued_at=context.now, cause_at=source.at))
 
     def save(self) -> None:
         if self.stored != REMINDERS.view(self.context.store):
@@ -142,7 +216,6 @@ class ReminderKeeper:
     def _add(self, reminder: Reminder) -> None:
         if any(other.id == reminder.id for other in self.stored.reminders):
             return
-        reminder.text = shorten(reminder.text, _LONGEST_TEXT)
         self.stored.reminders.append(reminder)
         # A fact's words stay out of the log, so that forgetting it leaves none behind.
         about = f"the date in {reminder.fact}" if reminder.fact else reminder.text
@@ -156,7 +229,7 @@ class ReminderKeeper:
         return _reminder_id(f"{source_id} {self._local(due).date()}")
 
     def _when(self, due: datetime) -> str:
-        return phrases.day_and_time(self._local(due))
+        return phrases.day_and_time(due, self._local(self.context.now))
 
     def _local(self, moment: datetime) -> datetime:
         return moment.astimezone(self.context.settings.zone)

@@ -104,11 +104,11 @@ def _basis(context: Context) -> str:
     backlog = sorted(context.repos_with_backlog())
     unwatched = sorted(context.unwatched_repos())
     settings = context.settings.model_dump_json()
-    reminder_ids = [reminder.id for reminder in REMINDERS.view(context.store).reminders]
+    reminders = [reminder.as_line() for reminder in REMINDERS.view(context.store).reminders]
     cursors = CURSORS.view(context.store).sources
     catalogued = [key for key, cursor in cursors.items() if key.endswith(f":{CATALOGUE}") and not cursor.backfilling]
     project = context.access.project
-    return digest(__version__, settings, project, backlog, adjustments, *unwatched, *reminder_ids, *catalogued)
+    return digest(__version__, settings, project, backlog, adjustments, *unwatched, *reminders, *catalogued)
 
 
 def _is_due(context: Context, basis: str) -> bool:

@@ -66,7 +66,8 @@ def brief_panel(brief: Brief, reminders: list[Reminder]) -> BriefPanel:
         groups[line.section].on_the_front += 1
     in_order = sorted(groups.values(), key=lambda group: group.kind.position)
     shown_ids = {line.id for line in front + fold}
-    later = [each for each in reminders if each.kind == "asked" and not each.announced and each.id not in shown_ids]
+    asked = [each for each in reminders if each.kind == "asked" and not each.stopped]
+    later = [each for each in asked if not each.announced and each.id not in shown_ids]
     return BriefPanel(
         owed=[group for group in in_order if group.is_owed],
         other=[group for group in in_order if not group.is_owed],

@@ -1,16 +1,19 @@
 """The commands that answer a question: approve, reject and snooze."""
 
 from six6_bot.modules.autoloop.commands.applying import apply_lines, apply_option
-from six6_bot.modules.autoloop.commands.command import end_of, only_reply, pass_to_inbox
+from six6_bot.modules.autoloop.commands.command import only_reply, pass_to_inbox, written_time
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.commands import option_number
 from six6_bot.protocol.decisions import Answer, Decision
+from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.selections import selection_in
 from six6_bot.protocol.signals import Signal
 from six6_bot.rules import rule_of
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.templates import render
+from six6_bot.text.times.commands import end_of
+from six6_bot.text.times.errors import NoTime, UnclearTime
 
 _DEFAULT_SNOOZE = "3d"
 _LONGEST_REASON = 300
@@ -75,14 +78,17 @@ def refuse(queue: DecisionQueue, decision: Decision, answer: Signal, why: str) -
 def snooze(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
     """Hides the question for a while, and gives it its full time again after that."""
     try:
-        until = end_of(command, command.excerpt or _DEFAULT_SNOOZE, queue.context.settings.zone)
-    except ValueError:
+        until = end_of(command.excerpt or _DEFAULT_SNOOZE, command.at.astimezone(queue.context.settings.zone))
+    except NoTime:
         reply_unclear(queue, decision, command)
         return
+    except UnclearTime as error:
+        raise Invalid(str(error), "Write it like `snooze 3d` or `snooze until monday`.") from None
     decision.snoozed_until = until
     decision.expires_at = max(until, queue.context.now) + queue.context.settings.questions.expire_after
-    queue.reply(command, "snoozed", until=queue.day(until))
-    queue.log(decision, f"{command.actor} snoozed this until {queue.day(until)}: {decision.question}", command)
+    when = written_time(queue, until)
+    queue.reply(command, "snoozed", until=when)
+    queue.log(decision, f"{command.actor} snoozed this until {when}: {decision.question}", command)
 
 
 def reply_no_question(queue: DecisionQueue, command: Signal) -> None:

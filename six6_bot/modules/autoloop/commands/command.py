@@ -2,16 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime, tzinfo
+from datetime import datetime
 
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue, cite_command
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
-from six6_bot.protocol.setting_values import duration
 from six6_bot.protocol.signals import Signal
 from six6_bot.store.files import INBOX
-from six6_bot.text import dates
+from six6_bot.text import phrases
 
 
 @dataclass(frozen=True)
@@ -47,10 +46,9 @@ def pass_to_inbox(queue: DecisionQueue, command: Signal, task: Task) -> None:
     )
 
 
-def end_of(command: Signal, words: str, zone: tzinfo) -> datetime:
-    """Returns when a snooze or a pause ends, given words such as "3d" or "until monday". Raises ValueError."""
-    words = words.rstrip(".")
-    return dates.moment(words, command.at.astimezone(zone)) or command.at + duration(words.removeprefix("for "))
+def written_time(queue: DecisionQueue, moment: datetime) -> str:
+    """Writes a time for a reply, so that its writer sees how the command was read."""
+    return phrases.day_and_time(moment, queue.context.now.astimezone(queue.context.settings.zone))
 
 
 def only_reply(queue: DecisionQueue, command: Signal, template: str, **values: object) -> None:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from six6_bot.modules.autoloop.commands.command import end_of
+from six6_bot.modules.autoloop.commands.command import written_time
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue, cite_command
 from six6_bot.policy.mutes import is_muted, mutes_in_force, name_of_mute, pause_in_force, short_name
 from six6_bot.protocol.base import digest
@@ -16,6 +16,8 @@ from six6_bot.rules.planted_seed import PlantedSeed
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import listing
 from six6_bot.text.terms import terms
+from six6_bot.text.times.commands import end_of
+from six6_bot.text.times.errors import UnclearTime
 
 _ID = re.compile(r"[a-z]+-[0-9a-f]{8}(?:-\d+)?")
 _ISSUE_REFERENCE = re.compile(r"(?:(?P<repo>[\w.-]+/[\w.-]+)?#)?(?P<number>\d{1,9})")
@@ -64,16 +66,17 @@ def unmute(queue: DecisionQueue, command: Signal) -> None:
 
 
 def pause(queue: DecisionQueue, command: Signal) -> None:
+    written_at = command.at.astimezone(queue.context.settings.zone)
     try:
-        ends_at = end_of(command, command.excerpt, queue.context.settings.zone) if command.excerpt else None
-    except ValueError as error:
-        remedy = "`until monday` works too. With no length, the pause lasts until `/six6 resume`."
+        ends_at = end_of(command.excerpt, written_at, needs_until=True) if command.excerpt else None
+    except UnclearTime as error:
+        remedy = "Write it like `3d` or `until monday`. With no time, the pause lasts until `/six6 resume`."
         raise Invalid(str(error), remedy) from None
     _refuse_if_overtaken(queue, command)
     _end_pauses(queue)
     decision = _add_decision(queue, command, MuteTarget("everything", [EVERYTHING]))
     decision.expires_at = ends_at
-    until = f"until {queue.day(ends_at)}" if ends_at else "until further notice"
+    until = f"until {written_time(queue, ends_at)}" if ends_at else "until further notice"
     queue.reply(command, "paused", until=until)
     queue.thoughts.append(Thought(f"{command.actor} paused the bot {until}", [cite_command(command)]))
 

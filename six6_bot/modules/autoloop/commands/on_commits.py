@@ -22,7 +22,7 @@ def obey(queue: DecisionQueue, command: Signal) -> None:
         _reject(queue, command, _required(thought_id))
     elif known.takes_id and not command.excerpt:
         known.handle(queue, command.model_copy(update={"excerpt": _required(thought_id)}))
-    elif command.state in ("ask", "do", "remind") and command.excerpt:
+    elif command.state in ("ask", "do") and command.excerpt:
         known.handle(queue, command.model_copy(update={"excerpt": f'{command.excerpt} (on "{command.title}")'}))
     else:
         known.handle(queue, command)

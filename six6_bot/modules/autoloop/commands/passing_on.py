@@ -5,7 +5,7 @@ from collections.abc import Callable
 from six6_bot.modules.autoloop.commands.command import pass_to_inbox
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.inbox import Task
-from six6_bot.protocol.signals import Signal
+from six6_bot.protocol.signals import THOUGHT, Signal
 
 
 def as_task(task_type: str) -> Callable[[DecisionQueue, Signal], None]:
@@ -15,6 +15,12 @@ def as_task(task_type: str) -> Callable[[DecisionQueue, Signal], None]:
         pass_to_inbox(queue, command, Task(type=task_type, msg=command.excerpt))
 
     return handle
+
+
+def remind(queue: DecisionQueue, command: Signal) -> None:
+    """Under one of the bot's commits, the reminder names that commit. Its title is not searched for times."""
+    topic = command.title if THOUGHT in command.facts else None
+    pass_to_inbox(queue, command, Task(type="remind", msg=command.excerpt, topic=topic))
 
 
 def water(queue: DecisionQueue, command: Signal) -> None:

@@ -1,0 +1,6 @@
+"""Reads times as people type them in English, such as "on Friday", "3 March at 9pm" or "2 weeks before 15 March".
+
+`grammar` finds a phrase as a run of parts. `meaning` gives the one moment that fits all of its parts, or refuses.
+`commands` sees to it that no word of time is left over, and `notes` picks the dates to come out of free text.
+Every function takes the time at which the words were written, in the writer's zone.
+"""

@@ -1,0 +1,210 @@
+"""Reads the time in a command. It is read whole or refused: no word of it may be left over, or pass for the text."""
+
+import re
+from dataclasses import replace
+from datetime import datetime
+
+from six6_bot.text.times.errors import NoTime, UnclearTime
+from six6_bot.text.times.grammar import MONTH, NUMBER, TIME_KINDS, UNIT, WEEKDAY, Phrase, phrase_at, phrases_in
+from six6_bot.text.times.meaning import moment_of
+
+EXAMPLES = "tomorrow, on friday, 3 March at 14:00, 2027-03-31 or in 2 weeks"
+
+# These words are never read. They only show that a time goes on beyond what the grammar has understood.
+_TIME_NOUN = rf"""(?:{UNIT}|{WEEKDAY}|{MONTH}|half|quarter|weekend|weekday|today|tomorrow|yesterday
+    |morning|afternoon|evening|(?:to|mid)?night|noon|dawn|dusk|sunrise|sunset|breakfast|lunch|dinner
+    |(?:lunch|dinner|tea|bed|some)?time
+    |christmas|xmas|easter|thanksgiving|halloween|eve|year['\u2019]s|spring|summer|autumn|winter|q[1-4])"""
+_FIGURE = rf"(?:\d[\w:.]*|{NUMBER})"
+_MODIFIER = r"""(?:early|earlier|late|later|next|last|following|previous|mid|first|second|third|fourth|fifth|other
+    |first\ thing|eod|eow|cob|[ap]\.?m|\d*ish|ago|latest|earliest|utc|gmt)"""
+_LINK = r"(?:before|after|from|until|till|since|between|around|past|through|within|starting|or|and|but|then|except)"
+_GOES_ON = rf"""(?:{_FIGURE}|{_TIME_NOUN}|{_MODIFIER}|{_LINK}|at|on|in|by|for|during|when|once|if|unless
+    |(?:the|this|an?)\ (?:{_MODIFIER}|{_TIME_NOUN})|give\ or|plus|minus|not(?!\ to\b)|no\ later)(?![\w'\u2019])
+    |[+\u2013/&-]\ ?\d"""
+_LEADS_UP = rf"""(?<![\w-])(?:{_MODIFIER}|{_LINK}|to|of|than|not|every|each|the|\d+(?:st|nd|rd|th)|\d+\ ?[-\u2013]
+    |(?:at|on|in|by|this|the(?=\ (?:morning|afternoon|evening|night))|{_LINK})\ (?:\w+\ ){{0,2}}?{_TIME_NOUN}
+    |(?:early|late|next|last|mid)\ {_TIME_NOUN}|(?:at|by|half|{_LINK})\ (?:{_FIGURE}\ )?{_FIGURE}
+    |(?:{_FIGURE}|an?|few|several|end\ of|start\ of)\ {UNIT}|same\ time|of\ business|(?:before|after)\ \w+
+    |at\ {_FIGURE}\ (?:to|past)\ {_FIGURE})$"""
+_REPEATS = rf"""\b(?:(?:every|each)\ (?:(?:other|single|few|first|last|{_FIGURE})\ )?{_TIME_NOUN}(?:\ {UNIT})?
+    |(?:once|twice|\w+\ times)\ (?:a|per)\ {UNIT}|every\ \d+(?:st|nd|rd|th|[hdwm])
+    |(?:on\ )?(?:(?:mon|tues|wednes|thurs|fri|satur|sun|week)days|weekends)
+    |(?<!the\ )(?:everyday|hourly|daily|nightly|(?:bi-?)?weekly|fortnightly|monthly|quarterly|yearly|annually))\b"""
+_MOVES_THE_TIME = rf",\ \w+\ {UNIT}\ (?:earlier|early|later|in\ advance|beforehand)\W*$"
+_AFTER_REPEAT = r"[ ,.!)]*(?:$|(?:after|thereafter|from|starting|until|for|to|about|please|thanks)\b)"
+
+_OPENING = re.compile(r"(?i)(?:(?:me|us|please)\b[ ,:]*)*")
+_CLOSING = re.compile(r"(?i)[ ,.!?)]*(?:(?:please|pls|thanks|thank you|thx)[ ,.!?]*)*")
+_BEFORE_TEXT = re.compile(
+    r"(?i)[ ,.;:]*(?:please\b[ ,]*)?(?:[\u2013—-]+ (?!\d))?(?:(?P<word>to|about|that|of)(?: |$))?"
+)
+_STRAY_WORD = re.compile(
+    r"(?!not |remember )\S+ to (?!(?:the|an?|my|our|your|his|her|their|this|that|him|them|it)\b)[a-z]"
+)
+"""One word between the time and "to call", which is more likely the time's than the text's."""
+_QUOTED = re.compile(r'"[^"]*"|“[^”]*”|`[^`]*`')
+_CLAUSE = re.compile(r"(?i)\b(?:that(?= \w)|why|whether|how|which|who)\b")
+_SECOND_TIME = re.compile(r"(?i)(?:\b(?:and|or|then)(?: then)? again|, (?:and|or|then)(?: then)?) $")
+_ONLY_A_LINK = re.compile(r"(?i)(?:[ ,]+(?:and|or|then|again|also))*")
+_SUBJECTS_LEADS = ("for", "until", "till", "til")
+"""In "book a table for Friday", the day is the table's."""
+
+
+def end_of(words: str, now: datetime, *, needs_until: bool = False) -> datetime:
+    """Returns when something ends, given only words such as "3d" or "until monday".
+
+    `needs_until` is for what might as well begin at that time, as in "pause tomorrow".
+    """
+    words = " ".join(words.split()).strip(" .!")
+    until = re.match(r"(?i)(?:up )?(?:until|till?|to) ", words)
+    phrase = phrase_at(words, until.end() if until else 0)
+    if until and (phrase is None or phrase.end < len(words)):
+        phrase = phrase_at(words) or phrase
+    if phrase is None:
+        raise NoTime(f'"{words}" is not a length of time or a date that I can read')
+    if phrase.end < len(words):
+        raise _left_over(phrase, words[phrase.end :])
+    is_length = phrase.parts.keys() == {"span"} and phrase.lead in ("", "for")
+    if not until and not is_length and (needs_until or phrase.lead == "for"):
+        raise UnclearTime(f'"{words}" does not say when it ends: write "until" before the time')
+    return moment_of(phrase, now)
+
+
+def split_reminder(words: str, now: datetime) -> tuple[datetime, str]:
+    """Returns the time that the words begin with, or else end with, and the text."""
+    words = without_opening(words)
+    # A quotation is all text, so the search is made in a copy that has it blanked out.
+    searched = _QUOTED.sub(lambda quotation: '"' * len(quotation[0]), words)
+    _refuse_repetition(searched)
+    if first := _first_phrase(searched):
+        return _split_after(first, words, searched, now)
+    found = list(phrases_in(searched))
+    if not found or not _CLOSING.fullmatch(searched, found[-1].end) or found[-1].lead in _SUBJECTS_LEADS:
+        raise NoTime("I found no time that I can read at the start or the end of that")
+    return _split_before(found[-1], found[:-1], words, now)
+
+
+def without_opening(words: str) -> str:
+    """Returns a request without the "me" or "please" that it begins with."""
+    return words[_skip(_OPENING, words) :]
+
+
+def text_of(words: str) -> str:
+    """Returns a reminder's text without the "to" or "about" that it begins with."""
+    return words[_skip(_BEFORE_TEXT, words) :].strip()
+
+
+def _first_phrase(searched: str) -> Phrase | None:
+    phrase = phrase_at(searched)
+    if phrase and phrase.lead in _SUBJECTS_LEADS[1:]:
+        raise UnclearTime(f'A reminder comes once, so it cannot go on "{phrase.words}"')
+    return phrase
+
+
+def _split_after(phrase: Phrase, words: str, searched: str, now: datetime) -> tuple[datetime, str]:
+    """Reads "on Friday to call the bank"."""
+    start = _skip(_BEFORE_TEXT, searched, phrase.end)
+    joint = searched[phrase.end : start].lower()
+    text = searched[start:]
+    inner = list(phrases_in(text))
+    if re.search(r"\b(?:to|about|that|of)\b|:", joint):
+        # In "Monday to Friday to stretch" and "ten to five to leave", the first "to" is the time's.
+        range_end = (
+            inner[0].end if inner and inner[0].start == 0 else _skip(_verbose(rf"(?:\d+|{NUMBER})(?![\w-])"), text)
+        )
+        is_left_over = bool(range_end) and (joint.strip() == "to" or text[range_end:].startswith((" to ", ", to ")))
+    else:
+        is_left_over = bool(_verbose(_GOES_ON).match(text.lstrip("(")) or _STRAY_WORD.match(text))
+        is_left_over = is_left_over or _goes_on_before_to(text) or bool(inner and inner[0].start == 0)
+    if is_left_over or _verbose(_MOVES_THE_TIME).search(text):
+        raise _left_over(phrase, words[phrase.end :])
+    for other in inner:
+        if _SECOND_TIME.search(text, 0, other.start):
+            raise UnclearTime(f'"{phrase.words}" and "{other.words}" are two times: set one reminder for each')
+    if not re.search(r"about|that|of", joint):
+        phrase = _completed(phrase, inner, text)
+    return moment_of(phrase, now), "" if _CLOSING.fullmatch(text) else words[start:].strip()
+
+
+def _goes_on_before_to(text: str) -> bool:
+    """Says whether the few words before "to" speak of time, as "right after work" does."""
+    before_to = re.match(r"((?:\S+ ){0,5}?\S+?),? to ", text)
+    of_time = rf"\b(?:before|after|soon|of\ business|(?:{_TIME_NOUN}|{_MODIFIER})\)?$)\b"
+    return bool(before_to and _verbose(of_time).search(before_to[1]))
+
+
+def _split_before(phrase: Phrase, earlier: list[Phrase], words: str, now: datetime) -> tuple[datetime, str]:
+    """Reads "to call the bank on Friday"."""
+    text = words[: phrase.start].rstrip(" ,:(\u2013—")
+    if tail := _verbose(_LEADS_UP).search(text):
+        raise _left_over(phrase, tail[0])
+    for other in earlier:
+        if _ONLY_A_LINK.fullmatch(text, min(other.end, len(text))) or "offset" in other.parts:
+            raise _left_over(phrase, other.words)
+    return moment_of(_completed(phrase, earlier, text), now), text_of(text.rstrip(" -"))
+
+
+def _completed(phrase: Phrase, others: list[Phrase], text: str) -> Phrase:
+    """Adds the time of day in "tomorrow to call Jo at 5pm". Refuses where the text may hold the rest of the day."""
+    for other in others:
+        is_a_count = other.is_bare_number and not re.match(r"[ ,.!]*(?:$|about |to )", text[other.end :])
+        is_an_adjective = not other.lead and re.search(r"(?i)\b(?:the|an?|my|our) $", text[: other.start])
+        if is_a_count or is_an_adjective or _CLAUSE.search(text, 0, other.start):
+            continue
+        if other.lead not in ("", "at", "@", "around", "on", "in"):
+            continue
+        if not other.names_a_day and _leaves_room_for(other, phrase):
+            phrase = replace(phrase, parts=phrase.parts | other.parts, words=f"{phrase.words} {other.words}")
+        elif other.names_a_day and _may_narrow(other, phrase):
+            raise UnclearTime(
+                f'I cannot tell whether "{other.words}" is part of the time: put it beside "{phrase.words}", '
+                "or put the text in quotation marks"
+            )
+    return phrase
+
+
+def _leaves_room_for(time_of_day: Phrase, phrase: Phrase) -> bool:
+    span = phrase.parts.get("span")
+    counts_hours = span is not None and re.search(r"(?i)(?<![a-z])(?:h|m(?!o)|s)", span["lengths"]) is not None
+    return not counts_hours and "clock" not in phrase.parts and phrase.parts.keys().isdisjoint(time_of_day.parts)
+
+
+def _may_narrow(day: Phrase, phrase: Phrase) -> bool:
+    """Says whether the day would make the phrase exact, as "on Friday" would "at 9" or "next week"."""
+    kinds = phrase.parts.keys() - TIME_KINDS
+    if not phrase.names_a_day:
+        return True
+    is_a_stretch = bool(kinds) and kinds <= {"period", "month", "year"}
+    return is_a_stretch and not day.parts.keys().isdisjoint({"weekday", "ordinal"})
+
+
+def _refuse_repetition(searched: str) -> None:
+    """Refuses "every week" and the like, unless it is the text's own, as in "send the weekly report"."""
+    for repeat in _verbose(_REPEATS).finditer(searched):
+        before = searched[: repeat.start()]
+        first = phrase_at(searched)
+        stands_with_time = not before or bool(
+            first and re.fullmatch(r"(?i)[ ,(]*(?:(?:and|then|of|repeat\w*) )*", before[first.end :])
+        )
+        stands_last = _verbose(_AFTER_REPEAT).match(searched, repeat.end()) or phrase_at(searched, repeat.end() + 1)
+        if stands_with_time or (stands_last and not _CLAUSE.search(before)):
+            raise UnclearTime(
+                f'I cannot repeat a reminder, as "{repeat[0]}" asks. If those words belong to the text, '
+                "put it in quotation marks"
+            )
+
+
+def _left_over(phrase: Phrase, rest: str) -> UnclearTime:
+    unread = re.split(r"(?<=\w) to ", rest.strip(" ,"), maxsplit=1)[0].split()[:6]
+    return UnclearTime(f'I read "{phrase.words}", but cannot tell what "{" ".join(unread)}" adds to that time')
+
+
+def _skip(pattern: re.Pattern[str], text: str, start: int = 0) -> int:
+    """Returns the place after what the pattern matches at `start`."""
+    match = pattern.match(text, start)
+    return match.end() if match else start
+
+
+def _verbose(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.VERBOSE | re.IGNORECASE)
