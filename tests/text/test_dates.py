@@ -105,7 +105,7 @@ TEXTS = listed("""
     rename the "every Monday" job | move the Monday meeting | read chapter 5 | march on | second the motion
     check the 24/7 rota | plan film night | finish the 1/2 done port | update the docs for v2 | one-up Jo
     review the fix in PR 7 | test on Python 3.12 | look at issue 40 | work on the release | ask about build time
-    finish the report for March
+    finish the report for March | check nightly for errors | compare daily to weekly numbers | join 9am standup
 """)
 
 
@@ -153,6 +153,10 @@ def test_an_ordinary_text_is_kept_whole(form, text):
         2027-01-01 / book the room for Monday = tomorrow to book the room for Monday
         2027-01-01 / the key expires on 20 March = tomorrow that the key expires on 20 March
         2027-01-01 / the talk at 3pm = tomorrow about the talk at 3pm
+        2027-01-01 / cap it at 50 = tomorrow to cap it at 50
+        2027-01-01 / look at 2.10 = tomorrow to look at 2.10
+        2027-01-01 / prepare for the talk at 3pm = tomorrow to prepare for the talk at 3pm
+        2026-12-31 17:00 / cancel Monday standup = at 5pm to cancel Monday standup
         2027-01-01 / send it by 5pm = tomorrow to send it by 5pm
         2027-01-01 / "run it every day" = tomorrow to "run it every day"
         2027-01-01 17:00 / call Jo at 5pm = tomorrow to call Jo at 5pm

@@ -47,6 +47,7 @@ _QUOTED = re.compile(r'"[^"]*"|“[^”]*”|`[^`]*`')
 _CLAUSE = re.compile(r"(?i)\b(?:that(?= \w)|why|whether|how|which|who)\b")
 _SECOND_TIME = re.compile(r"(?i)(?:\b(?:and|or|then)(?: then)? again|, (?:and|or|then)(?: then)?) $")
 _ONLY_A_LINK = re.compile(r"(?i)(?:[ ,]+(?:and|or|then|again|also))*")
+_AN_HOUR = re.compile(r"(?i)[ @](?:[01]?\d|2[0-3]|[a-z]+)$")
 _SUBJECTS_LEADS = ("for", "until", "till", "til")
 """In "book a table for Friday", the day is the table's."""
 
@@ -148,11 +149,7 @@ def _split_before(phrase: Phrase, earlier: list[Phrase], words: str, now: dateti
 def _completed(phrase: Phrase, others: list[Phrase], text: str) -> Phrase:
     """Adds the time of day in "tomorrow to call Jo at 5pm". Refuses where the text may hold the rest of the day."""
     for other in others:
-        is_a_count = other.is_bare_number and not re.match(r"[ ,.!]*(?:$|about |to )", text[other.end :])
-        is_an_adjective = not other.lead and re.search(r"(?i)\b(?:the|an?|my|our) $", text[: other.start])
-        if is_a_count or is_an_adjective or _CLAUSE.search(text, 0, other.start):
-            continue
-        if other.lead not in ("", "at", "@", "around", "on", "in"):
+        if _belongs_to_text(other, text):
             continue
         if not other.names_a_day and _leaves_room_for(other, phrase):
             phrase = replace(phrase, parts=phrase.parts | other.parts, words=f"{phrase.words} {other.words}")
@@ -162,6 +159,20 @@ def _completed(phrase: Phrase, others: list[Phrase], text: str) -> Phrase:
                 "or put the text in quotation marks"
             )
     return phrase
+
+
+def _belongs_to_text(phrase: Phrase, text: str) -> bool:
+    """Says whether a time inside the text is plainly about the text's subject, or is only a number."""
+    before = text[: phrase.start]
+    ends_a_clause = re.match(r"[ ,.!]*(?:$|about |to )", text[phrase.end :]) is not None
+    if phrase.lead not in ("", "at", "@", "around", "on", "in") or _CLAUSE.search(before):
+        return True
+    if phrase.is_bare_number and not (ends_a_clause and _AN_HOUR.search(phrase.words)):
+        return True
+    if phrase.lead:
+        return re.search(r"(?i)\bfor (?:the|an?|my|our) \w+ $", before) is not None
+    has_article = re.search(r"(?i)\b(?:the|an?|my|our) $", before) is not None
+    return has_article or (not ends_a_clause and phrase.parts.keys() <= {"weekday", "clock"})
 
 
 def _leaves_room_for(time_of_day: Phrase, phrase: Phrase) -> bool:
@@ -187,7 +198,9 @@ def _refuse_repetition(searched: str) -> None:
         stands_with_time = not before or bool(
             first and re.fullmatch(r"(?i)[ ,(]*(?:(?:and|then|of|repeat\w*) )*", before[first.end :])
         )
-        stands_last = _verbose(_AFTER_REPEAT).match(searched, repeat.end()) or phrase_at(searched, repeat.end() + 1)
+        # One word, such as "nightly", is often a name, so nothing but a time may follow it.
+        ending = _verbose(_AFTER_REPEAT).match if " " in repeat[0] else _CLOSING.fullmatch
+        stands_last = ending(searched, repeat.end()) or phrase_at(searched, repeat.end() + 1)
         if stands_with_time or (stands_last and not _CLAUSE.search(before)):
             raise UnclearTime(
                 f'I cannot repeat a reminder, as "{repeat[0]}" asks. If those words belong to the text, '

@@ -18,9 +18,9 @@ _CLAUSE_END = re.compile(r"(?i)[,:] | (?:and|but|so|which) ")
 _LIST_GAP = re.compile(r",? (?:and |or )?")
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _AND = r"(?:,\ |,?\ and\ |\ ?[&\u2013-]\ ?)"
-_DAYS_OF_ONE_MONTH = rf"""(?ix)(?<![\w:./#-])(?:(?P<days>{_DAY}(?:{_AND}{_DAY})+)\ (?:of\ )?(?P<month>{MONTH})
-    |(?P<month_first>{MONTH})\ (?P<days_last>{_DAY}(?:{_AND}{_DAY})+)(?![:.]\d|\ ?[ap]m|\ {MONTH}\b))
-    \b(?P<year>,?\ \d{{4}})?"""
+_DAYS_OF_ONE_MONTH = rf"""(?ix)(?<![\w:./#-])(?:(?P<days>{_DAY}(?:{_AND}{_DAY}){{1,30}})\ (?:of\ )?(?P<month>{MONTH})
+    |(?P<month_first>{MONTH})\ (?P<days_last>{_DAY}(?:{_AND}{_DAY}){{1,30}})
+    (?![:.]\d|\ ?[ap]m|\ {MONTH}\b))\b(?P<year>,?\ \d{{4}})?"""
 _PAST = re.compile(
     r"(?i)\b(?:was|were|had|did|went|got|took|saw|met|came|made|broke|began|ran|fell|lost|found|sent|paid|bought|sold"
     r"|wrote|spoke|left|gave|won|ate|slept|forgot|built|ago|last|since|every|each|\w{2,}[^e\W]ed)\b"
