@@ -11,7 +11,9 @@ def run_after_editing(bot, comment, *bodies):
         bot.six6("run")
 
 
-@pytest.mark.parametrize("first", ["/six6 assign @writr", "/six6 assign", "/six6 approve 9", "/six6 snooze a bit"])
+@pytest.mark.parametrize(
+    "first", ["/six6 assign @writr", "/six6 asign @writer", "/six6 assign", "/six6 approve 9", "/six6 snooze a bit"]
+)
 def test_a_refused_answer_counts_again(bot, repo, first):
     report, question = asked_about(bot, repo)
     comment = repo.comment(question["number"], first)
@@ -22,7 +24,7 @@ def test_a_refused_answer_counts_again(bot, repo, first):
     assert question["state"] == "closed"
 
 
-@pytest.mark.parametrize("first", ["/six6 remind me about tea", "/six6 forget nothing"])
+@pytest.mark.parametrize("first", ["/six6 remembr Tea is at four", "/six6 remind me about tea", "/six6 forget nothing"])
 def test_any_refused_command_counts_again_until_it_works(bot, repo, first):
     chat = repo.open("A chat", by="owner")
     comment = repo.comment(chat, first)
@@ -51,7 +53,7 @@ def test_an_edit_that_leaves_the_command_as_it_was_is_not_refused_again(bot, rep
 
 
 def test_a_refused_command_under_a_commit_counts_again(bot, repo):
-    comment = repo.comment_on_commit("abc1234", "/six6 remind me about tea", message="tick: Saw it\n\n[skip ci]")
+    comment = repo.comment_on_commit("abc1234", "/six6 remembr Tea is at four", message="tick: Saw it\n\n[skip ci]")
     bot.run()
     run_after_editing(bot, comment, "/six6 remember Tea is at four", "/six6 remember Coffee is at ten")
     assert "Tea is at four" in bot.read("MEMORY.md")

@@ -10,7 +10,8 @@ from six6_bot.text.spelling import nearest
 def _reply_with_help(queue: DecisionQueue, command: Signal) -> None:
     """Lists the commands. For a name that is none of them, it suggests the nearest too."""
     suggestion = nearest(command.state, [known.name for known in COMMANDS])
-    only_reply(queue, command, "help", name=command.state, suggestion=suggestion, commands=COMMANDS)
+    template = "help" if command.state == "help" else "unknown"
+    only_reply(queue, command, template, name=command.state, suggestion=suggestion, commands=COMMANDS)
 
 
 _HELP = CommentCommand("help", "", "See this list", _reply_with_help, on_command_line=False)
