@@ -6,6 +6,7 @@ from six6_bot.adapters.github import GitHub
 from six6_bot.modules import memory
 from six6_bot.modules.autoloop import upkeep
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
+from six6_bot.modules.memory.reminders import ReminderKeeper
 from six6_bot.modules.topic_lab import growth
 from six6_bot.protocol.errors import Invalid
 
@@ -126,6 +127,20 @@ def test_a_question_that_cannot_be_looked_after_holds_up_no_command(bot, repo, b
 
     assert f"Could not look after the question {bot.decision()['id']}" in result.out
     assert "Fridays" in bot.read("MEMORY.md")
+
+
+def test_a_reminder_that_fails_holds_up_no_other_and_no_task(bot, repo, break_after):
+    bad = repo.order("remind me tomorrow to descale")
+    good = repo.order("remind me tomorrow to renew the key")
+    bot.run()
+    break_after(ReminderKeeper, "_announce", "descale")
+    bot.clock.advance(days=2)
+    repo.order("remember We ship on time")
+
+    assert "Could not announce reminder-" in bot.run().out
+    assert len(repo.bot_comments(bad)) == 1
+    assert len(repo.bot_comments(good)) == 2
+    assert "We ship on time" in bot.read("MEMORY.md")
 
 
 def test_a_seed_that_fails_holds_up_no_other(mind, break_after):

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import partial
 
 from six6_bot.modules import Context
 from six6_bot.protocol.base import digest, time_of
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Evidence, Origin, Thought
 from six6_bot.protocol.inbox import Task
+from six6_bot.protocol.memory import Fact
 from six6_bot.protocol.outbox import Action, Write
 from six6_bot.protocol.reminders import Reminder, Reminders
 from six6_bot.protocol.signals import NOTE, Signal
@@ -119,11 +121,14 @@ class ReminderKeeper:
         context = self.context
         log = context.world.log
         new_signals = log.after(reader_position(context.store, _READER))
-        for note in (signal for signal in new_signals if signal.kind == NOTE):
-            for found in coming_dates(self._whole_text(note), self._local(note.at)):
-                self._add_date(found, context.world.cite(note))
+        notes = [signal for signal in new_signals if signal.kind == NOTE]
+        context.each_alone(notes, "read the dates in", self._add_dates_in_note)
         if new_signals:
             advance_reader(context.store, _READER, log.head)
+
+    def _add_dates_in_note(self, note: Signal) -> None:
+        for found in coming_dates(self._whole_text(note), self._local(note.at)):
+            self._add_date(found, self.context.world.cite(note))
 
     def _whole_text(self, note: Signal) -> str:
         """Returns a note as its log has it, since the signal has only its beginning."""
@@ -150,14 +155,19 @@ class ReminderKeeper:
             for each in self.stored.reminders
             if each.fact in present and not (each.source and each.source.id in forgotten)
         ]
-        for fact in facts:
-            for found in coming_dates(fact.text, self._local(fact.at)):
-                self._add_date(found, fact.evidence[0] if fact.evidence else None, fact.id)
-        searched_at = self._local(self._previous_run() or self.context.now)
+        self.context.each_alone(facts, "read the dates in", self._add_dates_in_fact)
         for line_id, line in lines.items():
-            # Nobody knows when such a line was written, so "on Friday" says nothing there.
-            for found in coming_dates(one_line(line.text), searched_at, only_calendar_dates=True):
-                self._add_date(found, None, line_id)
+            self.context.alone(f"read the dates in {line_id}", partial(self._add_dates_in_line, line_id, line.text))
+
+    def _add_dates_in_fact(self, fact: Fact) -> None:
+        for found in coming_dates(fact.text, self._local(fact.at)):
+            self._add_date(found, fact.evidence[0] if fact.evidence else None, fact.id)
+
+    def _add_dates_in_line(self, line_id: str, text: str) -> None:
+        """Nobody knows when a hand-written line was written, so "on Friday" says nothing there."""
+        searched_at = self._local(self._previous_run() or self.context.now)
+        for found in coming_dates(one_line(text), searched_at, only_calendar_dates=True):
+            self._add_date(found, None, line_id)
 
     def _add_date(self, found: ComingDate, source: Evidence | None, fact_id: str = "") -> None:
         """Keeps a date, unless it had passed by the previous run, as most of those in old logs have."""
@@ -180,17 +190,18 @@ class ReminderKeeper:
     def announce_due(self) -> None:
         """Notices each reminder that is due, and says so if it was asked for. Lets go of old ones."""
         now = self.context.now
-        for reminder in self.stored.reminders:
-            if reminder.noticed_at or reminder.announced or now < reminder.due:
-                continue
-            reminder.noticed_at = now
-            if reminder.kind == "asked" and not reminder.stopped:
-                self._announce(reminder)
-            elif not reminder.stopped:
-                self.thoughts.append(Thought(f"The day of {reminder.id} has come").as_bookkeeping())
+        unnoticed = [each for each in self.stored.reminders if not each.noticed_at and not each.announced]
+        self.context.each_alone([each for each in unnoticed if each.due <= now], "announce", self._notice)
         self.stored.reminders = [
             each for each in self.stored.reminders if now - (each.noticed_at or each.due) < _KEPT_AFTER_DUE
         ]
+
+    def _notice(self, reminder: Reminder) -> None:
+        reminder.noticed_at = self.context.now
+        if reminder.kind == "asked" and not reminder.stopped:
+            self._announce(reminder)
+        elif not reminder.stopped:
+            self.thoughts.append(Thought(f"The day of {reminder.id} has come").as_bookkeeping())
 
     def _announce(self, reminder: Reminder) -> None:
         reminder.announced = True
