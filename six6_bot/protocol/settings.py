@@ -393,7 +393,7 @@ class Settings(Section):
     )
     watch: Repositories = Field(default=[], description="Other repositories to read. The first names the brief.")
     deciders: Logins = Field(
-        default=[], description="Who is assigned the questions. By default the owner, if a person."
+        default=[], description="Who is assigned the questions. By default the owner, or whoever started the bot."
     )
     maintainers: Logins = Field(default=[], description="People whose reply counts as a maintainer's.")
     bots: Accounts = Field(default=[], description="Ordinary accounts that programs use.")
