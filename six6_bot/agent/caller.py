@@ -21,7 +21,7 @@ from six6_bot.agent.dialects import Dialects, after_rejection
 from six6_bot.protocol.errors import Fault, ModelError, NoCall, OutOfTime
 from six6_bot.protocol.ledger import Dialect, Usage
 from six6_bot.protocol.ports import Chat, Deadline, Endpoint, Reply, Request
-from six6_bot.text.redact import redact
+from six6_bot.text.redact import mask_secrets
 
 _WAITS_IN_SECONDS = (1.0, 3.0)
 """The pause before each retry at a provider that is busy or down."""
@@ -158,7 +158,7 @@ class Caller:
 
     def _call(self, request: Request) -> Reply:
         """Sends exactly one request, with secrets masked, and charges it to the budget whatever comes of it."""
-        messages = [message | {"content": redact(message["content"])} for message in request.messages]
+        messages = [message | {"content": mask_secrets(message["content"])} for message in request.messages]
         prompt_tokens = estimate_prompt_tokens(request)
         seconds = min(self.timeout, self.deadline.left)
         self.check_time()

@@ -13,7 +13,7 @@ from six6_bot.protocol.base import describe_errors
 from six6_bot.protocol.errors import NoCall, NotRecorded, Six6Error
 from six6_bot.protocol.work import Step
 from six6_bot.text.inert import printable
-from six6_bot.text.redact import redact
+from six6_bot.text.redact import mask_secrets
 
 _LONGEST_TOOL_NAME = 40
 _LONGEST_ARGUMENT = 2000
@@ -80,4 +80,4 @@ def _masked(value: object) -> int | str:
         return value
     if isinstance(value, list):
         value = ",".join(map(str, value))
-    return redact(str(value))[:_LONGEST_ARGUMENT]
+    return mask_secrets(str(value))[:_LONGEST_ARGUMENT]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.outbox import EXPIRY, FileEdit
-from six6_bot.text.redact import redact
+from six6_bot.text.redact import mask_secrets
 
 MOST_FILES = 5
 MOST_LINES = 300
@@ -65,5 +65,5 @@ def _check_can_be_shown(added: str) -> None:
     """What would be masked or unseen in the question must not reach a file."""
     if any(unicodedata.category(each) in _INVISIBLE_CATEGORIES for each in set(added) - {"\n", "\t"}):
         raise Invalid("The new text has invisible characters")
-    if redact(added) != added or "##[" in added or EXPIRY in added:
+    if mask_secrets(added) != added or "##[" in added or EXPIRY in added:
         raise Invalid("The new text has something that I cannot show as it is, such as a secret")

@@ -19,12 +19,13 @@ from six6_bot.protocol.outbox import Action, Write
 from six6_bot.protocol.own_posts import StrayPost
 from six6_bot.protocol.ports import Forge
 from six6_bot.protocol.settings import Settings
-from six6_bot.protocol.signals import ACCESS, LOCAL, LOST
+from six6_bot.protocol.signals import ACCESS, LOCAL, LOST, MASKED
 from six6_bot.store import inbox
 from six6_bot.store.disk import Store
 from six6_bot.store.files import CURSORS, HEALTH, INBOX, dead_letter
 from six6_bot.store.outbox import Outbox
 from six6_bot.text.inert import one_line
+from six6_bot.text.redact import has_secret
 from six6_bot.text.templates import render
 
 
@@ -168,7 +169,10 @@ class Context:
 
         def handle_alone(task: Task) -> list[Thought]:
             with self.all_or_nothing(f"carry out a task of type {one_line(task.type)}", repr(task)):
-                return handle(task)
+                thoughts = handle(task)
+            if has_secret(task.msg or task.reason or ""):
+                thoughts.append(Thought("A line of the inbox held a secret, which I masked. Revoke it"))
+            return thoughts
 
         return inbox.process_inbox(self.store, self.now, consumer, handle_alone, self._give_up, only_type)
 
@@ -178,7 +182,7 @@ class Context:
         The id comes from the command, so a command gets one reply whichever module gives it. A command from the
         command line has its reply printed instead.
         """
-        body = render(f"replies/{template}", **values)
+        body = render(f"replies/{template}", **values) + self.masking_notice(command.id)
         action = Action(verb="comment", repo=command.repo, number=command.number or 0, body=body)
         if command.commit:
             action = Action(verb="comment_on_commit", repo=command.repo, commit=command.commit, body=body)
@@ -190,6 +194,11 @@ class Context:
         else:
             self.command_line_replies.append(CommandLineReply(command.id, body, is_refusal=template == "cannot"))
         return write_id
+
+    def masking_notice(self, command_id: str) -> str:
+        """Returns the end of a reply which says that the command's words lost a secret, or "" if they did not."""
+        signal = self.world.log.get(command_id)
+        return "\n" + render("replies/masked") if signal and MASKED in signal.facts else ""
 
     def reply_to_task(self, task: Task, template: str, **values: object) -> None:
         """Replies to the command that a task came from, if it came from one."""

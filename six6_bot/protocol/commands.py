@@ -7,12 +7,13 @@ from dataclasses import dataclass
 
 from six6_bot.protocol.selections import selection_in
 from six6_bot.text.courtesy import is_only_sign_off, without_courtesy, without_greeting
-from six6_bot.text.excerpt import own_words
-from six6_bot.text.mail import HIDDEN_ADDRESS, POST_MARKER, without_mail_parts
+from six6_bot.text.excerpt import LONGEST_BODY, own_words
+from six6_bot.text.mail import HIDDEN_ADDRESS, came_by_mail, without_mail_parts
+from six6_bot.text.markdown import lines_after_opening_fences
 
 # It allows three spaces of indent, since four would make the line a code block.
 _COMMAND_LINE = re.compile(r"(?mi)^[ \u00a0]{0,3}/six6(?:[:,]?[^\S\n]+(?P<name>\w+)[:,.!]?(?P<rest>.*)|[^\S\n]*)$")
-_END_OF_PARAGRAPH = re.compile(r"(?i)\n[^\S\n]*(?:\n|/six6)")
+_SIGN_OFF = re.compile(r"\n\n(?P<thanks>\w.{0,30})(?:\n[A-Z]\w{0,20}(?: [A-Z]\w{0,20})?)?\Z")
 _YES = {"yes", "y", "approve", "approved"}
 _NO = {"no", "n", "reject", "rejected"}
 _STARTS_AS_ANSWER = re.compile(
@@ -20,7 +21,6 @@ _STARTS_AS_ANSWER = re.compile(
 )
 _INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\ufeff]")
 _LONGEST_SHORT_REPLY = 160
-LONGEST_REPLY = 5000
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,10 @@ class ParsedCommand:
     """The names of the comment's later commands, which are not obeyed, with spaces between them."""
 
 
-def parse_command(body: str, paragraph_commands: Collection[str] = ()) -> ParsedCommand | None:
+def parse_command(body: str, text_commands: Collection[str] = ()) -> ParsedCommand | None:
     """Returns the first `/six6` line, or else the answer in a comment that says only yes, no or a number.
 
-    The argument runs to the end of the line, and for the `paragraph_commands` to the end of the paragraph.
+    The argument runs to the end of the line, and for the `text_commands` to the end of the comment.
     """
     text = own_words(body)
     line = _COMMAND_LINE.search(text)
@@ -50,9 +50,9 @@ def parse_command(body: str, paragraph_commands: Collection[str] = ()) -> Parsed
     argument = line["rest"] or ""
     later_lines = text[line.end() :]
     if name == "reply":
-        return ParsedCommand(name, text=_rest_of(body, line[0], len(argument)))
-    if name in paragraph_commands:
-        argument += _END_OF_PARAGRAPH.split(later_lines, maxsplit=1)[0]
+        return ParsedCommand(name, text=_rest_of(body, line).strip())
+    if name in text_commands:
+        argument = _up_to_next_command(_rest_of(body, line))
     argument = " ".join(argument.split())
     if name in ("approve", "snooze", "pause"):
         argument = _meant_part(name, argument)
@@ -60,15 +60,32 @@ def parse_command(body: str, paragraph_commands: Collection[str] = ()) -> Parsed
     return ParsedCommand(name, argument, taken_back=_is_taken_back(name, later_lines), further=further)
 
 
-def _rest_of(body: str, command_line: str, argument_length: int) -> str:
+def _rest_of(body: str, command_line: re.Match[str]) -> str:
     """Returns what follows a command's name, with its code and its quotations. A mail's tail is left out."""
-    lines = body.replace("\r\n", "\n").split("\n")
-    command = command_line[: len(command_line) - argument_length].strip()
-    start = next((index for index, line in enumerate(lines) if line.strip().startswith(command)), len(lines))
-    rest = "\n".join(lines[start:]).strip().removeprefix(command)
-    if HIDDEN_ADDRESS in rest or POST_MARKER.search(rest):
-        rest = without_mail_parts(rest)
-    return rest.strip()
+    lines = re.split(r"\r\n?|\n", body[:LONGEST_BODY])
+    command = command_line.string[command_line.start() : command_line.start("rest")].strip()
+    start = next((index for index in _command_lines(lines) if lines[index].strip().startswith(command)), None)
+    if start is None:  # The line shows only once hidden HTML is taken out.
+        return command_line.string[command_line.start("rest") :]
+    rest = "\n".join(lines[start:]).lstrip().removeprefix(command)
+    return without_mail_parts(rest) if came_by_mail(rest) else rest
+
+
+def _command_lines(lines: list[str]) -> list[int]:
+    """Returns the indexes of the `/six6` lines that stand outside code blocks."""
+    in_code = lines_after_opening_fences(lines)
+    return [index for index, line in enumerate(lines) if _COMMAND_LINE.match(line) and index not in in_code]
+
+
+def _up_to_next_command(text: str) -> str:
+    """Returns a command's text up to the next command, without thanks and a name at its end."""
+    lines = text.split("\n")
+    end = next((index for index in _command_lines(lines) if index), len(lines))
+    text = "\n".join(lines[:end]).rstrip()
+    sign_off = _SIGN_OFF.search(text)
+    if sign_off and not without_courtesy(sign_off["thanks"]):
+        text = text[: sign_off.start()]
+    return text
 
 
 def is_unreadable_answer(body: str) -> bool:

@@ -82,6 +82,13 @@ class Decision(Versioned):
     reread: bool = Field(default=False, description="Answers may have been read before the question's receipt.")
 
     @property
+    def whole_outcome(self) -> str:
+        """The outcome with all of a maintainer's reason, of which `outcome` has only the start."""
+        if self.status == "rejected" and self.answer and self.answer.why:
+            return f"No ({self.answer.why})"
+        return self.outcome
+
+    @property
     def pending(self) -> bool:
         """Whether the question still waits to be posted or to be answered."""
         return self.status in ("waiting", "open")

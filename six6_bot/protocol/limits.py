@@ -6,6 +6,9 @@ STATE_FILE_BYTES = 20_000_000
 YAML_VALUES = 10_000
 """The most values in one YAML document, with every alias written out."""
 YAML_DEPTH = 30
+WRITERS_CHARACTERS = 5000
+"""The longest text that a command takes. A longer one is refused, and never cut."""
+FACT_CHARACTERS = 1000
 COMMANDS_A_RUN = 50
 LABELS_A_RUN = 50
 LABELS_AN_HOUR = 200

@@ -29,6 +29,9 @@ An agent is heard, and is neither obeyed nor counted as a person."""
 THOUGHT = "thought"
 """The fact that a command has if it was given under one of the bot's commits: the id of that commit's thought."""
 
+MASKED = "masked"
+"""The fact that a command has if a secret was taken out of its words."""
+
 UNREAD = "comments_unread"
 """The fact that says whether some of what was written on a thread has not been read."""
 

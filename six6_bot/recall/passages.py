@@ -20,7 +20,7 @@ from six6_bot.store.records import Lines
 from six6_bot.store.signal_log import shards
 from six6_bot.text.inert import plain
 from six6_bot.text.phrases import sentence
-from six6_bot.text.redact import redact
+from six6_bot.text.redact import mask_secrets
 
 PassageKind = Literal["fact", "outdated", "note", "thought", "decision", "seed", "report", "signal"]
 """A `note` is a person's entry in a log, and a `thought` the bot's. A `signal` is a comment, a `report` any other."""
@@ -147,7 +147,7 @@ def _read_fact_lines(store: Store, name: str) -> Iterator[Passage]:
         fact = facts.get(fact_id)
         author = plain(match["author"])
         text_in_file = plain(_BULLET.sub("", match["text"]))
-        text = fact.text if fact and plain(fact.text) == text_in_file else redact(text_in_file)
+        text = fact.text if fact and plain(fact.text) == text_in_file else mask_secrets(text_in_file)
         if fact and fact.kind == "claim":
             text = f"{author} claims: {text}"
         yield Passage(
@@ -191,7 +191,7 @@ def _read_log(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
         yield Passage(
             id=entry.id,
             kind="note",
-            text=entry.text,
+            text=entry.words,
             source=source,
             date=date,
             speaker=speaker["name"] if speaker else "",
@@ -206,7 +206,7 @@ def _read_decisions(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
         if not answer and not decision.url:
             continue
         answer_url = answer.url if answer else ""
-        outcome = decision.outcome or "Not answered yet"
+        outcome = decision.whole_outcome or "Not answered yet"
         yield Passage(
             id=decision.id,
             kind="decision",

@@ -16,7 +16,7 @@ from six6_bot.runtime.overtaking import why_skipped
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import link_target, markdown
 from six6_bot.text.phrases import day, sentence
-from six6_bot.text.redact import redact
+from six6_bot.text.redact import mask_secrets
 
 LONGEST_BODY = 65_000
 _LONGEST_TITLE = 256
@@ -53,7 +53,7 @@ class DeliveryResult:
 
     def settle(self, write: Write) -> None:
         """Notes this result in its write, if it ends the delivery."""
-        write.error = redact(str(self.error or ""))
+        write.error = mask_secrets(str(self.error or ""))
         write.skip = self.skip
         write.in_doubt = self.status == "doubtful"
         if self.receipt:
@@ -266,8 +266,8 @@ def final_form(context: Context, write: Write, earlier: list[Write]) -> Action:
     if write.expires_at:
         body = body.replace(EXPIRY, day(write.expires_at.astimezone(context.settings.zone)))
     if verb_named(write.action.verb).carries_marker:
-        body = f"{redact(body)[:LONGEST_BODY].rstrip()}\n\n{marker(write.id)}"
-    title = shorten(redact(write.action.title), _LONGEST_TITLE)
+        body = f"{mask_secrets(body)[:LONGEST_BODY].rstrip()}\n\n{marker(write.id)}"
+    title = shorten(mask_secrets(write.action.title), _LONGEST_TITLE)
     return write.action.model_copy(update={"title": title, "body": body})
 
 

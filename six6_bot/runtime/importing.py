@@ -26,7 +26,7 @@ from six6_bot.store.files import (
     dead_letter_file,
 )
 from six6_bot.store.records import Damage, Lines
-from six6_bot.text.redact import redact
+from six6_bot.text.redact import is_secret_file, mask_secrets, redact
 
 _IMPORTED_DIGESTS = "data/imported.txt"
 """A digest of each thing taken in. So a task that was done, or a line that was forgotten, does not come again."""
@@ -100,7 +100,7 @@ class _Importer:
         if _NOT_TEXT.search(text):
             self._report.skipped.append(f"{file.name} (not text)")
             return None
-        masked_text = redact(text)
+        masked_text = redact(text) if is_secret_file(file.name) else mask_secrets(text)
         if masked_text != text:
             self._report.masked.append(file.name)
         return masked_text

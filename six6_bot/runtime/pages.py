@@ -7,7 +7,7 @@ from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.ports import Tracker
 from six6_bot.runtime.delivery import LONGEST_BODY
 from six6_bot.store.files import README, STATUS_ISSUE
-from six6_bot.text.redact import redact
+from six6_bot.text.redact import mask_secrets
 from six6_bot.views.brief import compose_brief
 
 _README_MARK = "<!-- six6 rewrites this page after every change. -->"
@@ -28,7 +28,7 @@ def edit_status_issue(context: Context, tracker: Tracker) -> None:
     if not status.is_wanted(context) or issue.repo != context.access.home:
         return
     try:
-        tracker.rewrite(issue.repo, issue.number, redact(status.page(context))[:LONGEST_BODY])
+        tracker.rewrite(issue.repo, issue.number, mask_secrets(status.page(context))[:LONGEST_BODY])
     except (Gone, Locked):
         return  # Whoever deleted or locked it wants to do without it.
     except Exception as error:

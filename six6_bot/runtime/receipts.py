@@ -12,7 +12,7 @@ from six6_bot.protocol.outbox import Write
 from six6_bot.runtime.delivery import DeliveryResult
 from six6_bot.store.files import OUTBOX, dead_letter
 from six6_bot.text.phrases import listing
-from six6_bot.text.redact import redact
+from six6_bot.text.redact import mask_secrets
 
 
 def record(context: Context, results: list[DeliveryResult]) -> list[Thought]:
@@ -66,7 +66,7 @@ def _update(write: Write, result: DeliveryResult, now: datetime) -> None:
     result.settle(write)
     if write.seed and write.receipt and result.status == "found":
         post = write.receipt.body.replace("\r\n", "\n")
-        write.receipt.has_other_text = redact(write.action.body).strip() not in post
+        write.receipt.has_other_text = mask_secrets(write.action.body).strip() not in post
     if not write.settled and result.status != "unknown":
         _release(write, result, now)
 

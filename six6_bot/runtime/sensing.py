@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from six6_bot.modules import Context
-from six6_bot.modules.autoloop.commands import answer_commands, paragraph_commands
+from six6_bot.modules.autoloop.commands import answer_commands, text_commands
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Evidence, Finding, Thought
@@ -107,7 +107,7 @@ def _start_reading(context: Context, deadline: Deadline) -> Reading:
         list_shown=lambda: _shown_issues(context),
         health_checks={WORKFLOWS} if context.wants_check(WORKFLOWS) else set(),
         answer_commands=answer_commands(),
-        paragraph_commands=paragraph_commands(),
+        text_commands=text_commands(),
     )
 
 

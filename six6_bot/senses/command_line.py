@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from six6_bot.protocol.commands import ParsedCommand
 from six6_bot.protocol.signals import Signal
-from six6_bot.senses.payloads import command_argument
+from six6_bot.senses.payloads import command_facts
 from six6_bot.senses.reading import Reading
+from six6_bot.text.inert import one_line
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class TypedCommand:
             actor=self.user,
             trust="writer",
             state=self.name,
-            excerpt=command_argument(self.argument),
+            excerpt=one_line(self.argument),
+            facts=command_facts(ParsedCommand(self.name, self.argument)),
         )
         reading.signals.append(signal)

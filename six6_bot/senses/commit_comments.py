@@ -66,7 +66,7 @@ class CommitCommentReader:
         heard_from = max(reading.watched_since(self.repo), reading.now - _HEARD_WITHIN)
         if comment.created_at < heard_from or comment.user.is_bot or marker_in(comment.body):
             return
-        command = parse_command(comment.body, reading.paragraph_commands)
+        command = parse_command(comment.body, reading.text_commands)
         if command is None or command.bare:
             return
         reading.cursor_advanced = True  # Or every idle run would look it up again.
@@ -81,7 +81,7 @@ class CommitCommentReader:
     def _add_if_edited(self, comment: CommitComment) -> None:
         """Reads a refused command again. Its first signal knows the commit, so that takes no request for it."""
         first = self.reading.log.get(self._id_of(comment))
-        command = parse_command(comment.body, self.reading.paragraph_commands)
+        command = parse_command(comment.body, self.reading.text_commands)
         if first is None or command is None or command.bare:
             return
         present = self._signal(comment, command, "")
@@ -109,10 +109,6 @@ class CommitCommentReader:
             url=comment.html_url,
             title=one_line(message.partition("\n")[0].partition(": ")[2]),
             state=payloads.command_name(command),
-            excerpt=payloads.command_argument(command.argument),
-            facts={
-                THOUGHT: thought_id["id"] if thought_id else "",
-                "taken_back": command.taken_back,
-                "further": payloads.command_argument(command.further),
-            },
+            excerpt=one_line(command.argument),
+            facts={THOUGHT: thought_id["id"] if thought_id else "", **payloads.command_facts(command)},
         )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from six6_bot.protocol.base import digest
+from six6_bot.protocol.limits import WRITERS_CHARACTERS
 from six6_bot.protocol.signals import NOTE, Cursor, Signal
 from six6_bot.senses.kind import SignalKind
 from six6_bot.senses.reading import Reading
@@ -15,7 +16,6 @@ from six6_bot.text.inert import one_line
 
 _SOURCE = "notes"
 _CURSOR = f"{_SOURCE}:logs"
-_LONGEST_EXCERPT = 600
 _MOST_NOTES_A_LOG = 200
 _NEWS_FOR = timedelta(days=7)
 
@@ -63,7 +63,7 @@ class NotesSense:
                 trust="member",
                 url=evidence.url,
                 title=evidence.note,
-                excerpt=shorten(one_line(note.text), _LONGEST_EXCERPT),
+                excerpt=shorten(one_line(note.words), WRITERS_CHARACTERS),
                 facts={"label": f"note {number} of {day}"},
                 background=background,
             )

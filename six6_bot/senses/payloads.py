@@ -5,16 +5,16 @@ from datetime import datetime
 from typing import Any
 
 from six6_bot.protocol.base import digest
-from six6_bot.protocol.commands import LONGEST_REPLY, ParsedCommand, is_unreadable_answer
+from six6_bot.protocol.commands import ParsedCommand, is_unreadable_answer
 from six6_bot.protocol.forge import MEMBER_ASSOCIATIONS, Comment, Event, Issue, Milestone, Post, Release
 from six6_bot.protocol.outbox import NEEDS_DECISION
-from six6_bot.protocol.signals import GONE, Signal, Trust, item_subject
+from six6_bot.protocol.signals import GONE, MASKED, Signal, Trust, item_subject
 from six6_bot.text.blame import blame_in
 from six6_bot.text.duplicates import claimed_original
 from six6_bot.text.excerpt import excerpt, own_words, readable
 from six6_bot.text.forms import read_form
 from six6_bot.text.inert import one_line, outside_line
-from six6_bot.text.redact import redact
+from six6_bot.text.redact import has_secret, mask_secrets
 from six6_bot.text.report_parts import lacking_in
 from six6_bot.text.speech import speech_facts
 from six6_bot.text.traces import fatal_line, trace
@@ -157,9 +157,6 @@ def command_signal(repo: str, comment: Comment, command: ParsedCommand) -> Signa
 
     All versions of the comment give the same id, so it acts once, unless `edited_commands` gives it another.
     """
-    text = redact(command.text)[: LONGEST_REPLY + 1]  # One more shows that it was too long.
-    facts: dict[str, str | bool] = {"bare": command.bare, "taken_back": command.taken_back, "text": text}
-    facts["further"] = command_argument(command.further)
     return _item_signal(
         repo,
         comment.number,
@@ -170,8 +167,8 @@ def command_signal(repo: str, comment: Comment, command: ParsedCommand) -> Signa
         trust="writer",
         url=comment.html_url,
         state=command_name(command),
-        excerpt=command_argument(command.argument),
-        facts={name: value for name, value in facts.items() if value},
+        excerpt=one_line(command.argument),
+        facts=command_facts(command),
     )
 
 
@@ -180,9 +177,16 @@ def command_name(command: ParsedCommand) -> str:
     return one_line(command.name)[:_LONGEST_COMMAND_NAME]
 
 
-def command_argument(text: str) -> str:
-    """Returns what follows a command's name as it is stored: on one line, with no secret, and cut to size."""
-    return one_line(text)[:_LONG_EXCERPT]
+def command_facts(command: ParsedCommand) -> dict[str, str | int | bool]:
+    """Returns what is stored of a command besides its name and its argument."""
+    facts: dict[str, str | int | bool] = {
+        "bare": command.bare,
+        "taken_back": command.taken_back,
+        "text": mask_secrets(command.text),
+        MASKED: has_secret(command.argument or command.text),
+        "further": one_line(command.further),
+    }
+    return {name: value for name, value in facts.items() if value}
 
 
 def event_signal(repo: str, event: Event) -> Signal | None:

@@ -235,7 +235,7 @@ class PostReader:
             signal.refs = []  # To mention a report under the bot's question is not to handle it.
         if trust != "writer" or background:
             return [signal]
-        command = parse_command(comment.body, self.reading.paragraph_commands)
+        command = parse_command(comment.body, self.reading.text_commands)
         if command is None or self._is_edit_of_history(signal):
             return [signal]
         return [signal, as_latest_version(self.reading, payloads.command_signal(self.repo, comment, command))]

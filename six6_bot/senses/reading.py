@@ -51,7 +51,7 @@ class Reading:
     """The health checks that are worth a request in this run."""
     answer_commands: frozenset[str] = frozenset()
     """The comment commands that answer a question."""
-    paragraph_commands: frozenset[str] = frozenset()
+    text_commands: frozenset[str] = frozenset()
     """The comment commands whose text runs to the end of its paragraph."""
 
     signals: list[Signal] = field(default_factory=list)

@@ -14,7 +14,7 @@ from six6_bot.store.files import RECENT_LOGS
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import in_file, one_line
 from six6_bot.text.markdown import lines_after_opening_fences
-from six6_bot.text.redact import redact
+from six6_bot.text.redact import mask_secrets
 
 WRITERS = (
     "recovery", "outbox", "tick", "autoloop", "memory", "meditation", "daydream", "topic-lab", "brief-editor",
@@ -54,9 +54,14 @@ class LogEntry:
         return self.clock is not None and self.text.startswith(_BOT_PREFIXES)
 
     @property
+    def words(self) -> str:
+        """The text as it was typed, without the escapes that keep HTML and images out of the file."""
+        return self.text.replace("&lt;", "<").replace("!\\[", "![")
+
+    @property
     def marked_note(self) -> str:
         """The text that follows a leading word such as "Note:", which asks for it to be kept. Empty without one."""
-        match = _MARKED_NOTE.match(self.text)
+        match = _MARKED_NOTE.match(self.words)
         return one_line(match[1]) if match else ""
 
     @property
@@ -74,7 +79,7 @@ class LogEntry:
             label=f"log of {day}",
             url=self.file,
             at=datetime.combine(day, self.clock or _NOON, zone),
-            note=shorten(one_line(self.text), _LONGEST_EVIDENCE_NOTE),
+            note=shorten(one_line(self.words), _LONGEST_EVIDENCE_NOTE),
             by="the daily log",
         )
 
@@ -147,7 +152,7 @@ def entries(name: str, text: str) -> list[LogEntry]:
     lines = text.replace("\xa0", " ").split("\n")
     all_entries = _split_into_entries(name, lines)
     for entry in all_entries:
-        entry.text = redact(entry.text.strip())
+        entry.text = mask_secrets(entry.text.strip())
     return [entry for entry in all_entries if entry.text]
 
 

@@ -7,6 +7,7 @@ from six6_bot.text.inert import link_target, printable
 
 _SPLIT_REFERENCE = re.compile(r"(?i)(@|#|GH-|:|\bwww|\bgithub)\u200b")
 _ADDRESS = re.compile(r"(?<!\S)https?://\S{0,2000}[\w/=]")
+_SPLIT_ADDRESS = re.compile(r"https?:\u200b//(?:(?!&[lg]t;|\\?[\[\]`])\S){1,2000}")
 _MENTION = re.compile(r"(?<![A-Za-z0-9])@([A-Za-z0-9][\w-]{0,99}(?:/[\w-]{1,99})?)")
 
 
@@ -15,6 +16,11 @@ def as_posted(shown: str) -> str:
     parts = _SPLIT_REFERENCE.sub(r"\1", shown).split("```")
     parts[::2] = [_ADDRESS.sub(_without_escapes, prose) for prose in parts[::2]]
     return "```".join(parts)
+
+
+def with_addresses(shown: str) -> str:
+    """Returns a writer's inert words with their addresses working again. Mentions and references stay inert."""
+    return _SPLIT_ADDRESS.sub(lambda address: as_posted(address[0]), shown)
 
 
 def _without_escapes(address: re.Match[str]) -> str:

@@ -4,7 +4,7 @@ import html
 import re
 
 from six6_bot.text.markdown import CodeBlock, prose_and_code
-from six6_bot.text.redact import redact
+from six6_bot.text.redact import mask_secrets, redact
 
 _ZERO_WIDTH_SPACE = "\u200b"
 _CONTROL_CHARACTER = re.compile(
@@ -20,8 +20,8 @@ _GITHUB = "https://github.com/"
 
 
 def printable(text: str) -> str:
-    """Returns text that is safe in a terminal or an Actions log: no secret, control character or workflow command."""
-    text = redact(_CONTROL_CHARACTER.sub("", text))
+    """Returns text that is safe in a terminal or a job's log: no sure secret, control character or workflow command."""
+    text = mask_secrets(_CONTROL_CHARACTER.sub("", text))
     # A visible space, because the runner's string comparison can skip zero-width characters.
     text = re.sub(r"(?m)^((?:[^\S\n]|\u200b)*+):(?=:)", r"\1: ", text)
     return text.replace("##[", "## [")
@@ -78,7 +78,7 @@ def markdown(text: str) -> str:
 def paragraphs(text: str) -> str:
     """Returns several lines as inert as `markdown` makes one, but with their headings, bullets and code blocks."""
     lines = []
-    for part in prose_and_code(redact(text).replace("\r\n", "\n").strip()):
+    for part in prose_and_code(mask_secrets(text).replace("\r\n", "\n").strip()):
         if isinstance(part, CodeBlock):
             lines += ["```", *map(_code_line, part.code), "```"]
         else:

@@ -42,6 +42,15 @@ _AFTERTHOUGHT = re.compile(
 _CONTINUATION = re.compile(r"[a-z]|(?:But|Only|If|Unless|Not|Don.t|Do not)\b")
 
 
+def came_by_mail(text: str) -> bool:
+    """Says whether a comment shows traces of a mail client. In any other, a quotation or a rule is its author's own."""
+    if HIDDEN_ADDRESS in text or POST_MARKER.search(text) or _DEVICE_LINE.search(text):
+        return True
+    lines = text.split("\n")
+    has_header = any(line.rstrip().endswith(":") and _WROTE.search(line) and _DATE.search(line) for line in lines)
+    return has_header or "-- " in lines
+
+
 def without_mail_parts(text: str) -> str:
     """Returns a text without its quoted lines, their header, a copy of the earlier message or a signature block.
 

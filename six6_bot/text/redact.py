@@ -65,6 +65,11 @@ def mask_secrets(text: str) -> str:
     return _mask_credentials(_mask_registered(text), guess=False)
 
 
+def has_secret(text: str) -> bool:
+    """Says whether `mask_secrets` would take something out of the text, as it stands or on one line."""
+    return any(mask_secrets(form) != form for form in (text, " ".join(text.split())))
+
+
 def redact(text: str, *, mask_registered: bool = True) -> str:
     """Masks whatever may be a secret and, unless told not to, the values given to `register_secret`."""
     if mask_registered:

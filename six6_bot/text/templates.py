@@ -6,7 +6,7 @@ from functools import cache
 from jinja2 import PackageLoader, StrictUndefined
 from jinja2.sandbox import SandboxedEnvironment
 
-from six6_bot.text import inert, phrases
+from six6_bot.text import approved, inert, phrases
 
 
 @cache
@@ -23,6 +23,7 @@ def _environment() -> SandboxedEnvironment:
     )
     environment.filters.update(
         md=inert.markdown,
+        with_addresses=approved.with_addresses,
         code_block=inert.code_block,
         line=inert.one_line,
         printable=inert.printable,

@@ -104,7 +104,7 @@ def test_one_row_of_the_table_gives_the_comment_its_help_and_its_twin(bot, repo)
     def echo(queue, command):
         only_reply(queue, command, "said", text=command.excerpt)
 
-    COMMANDS.append(CommentCommand("echo", "TEXT", "Hear it said back", echo, takes_paragraph=True))
+    COMMANDS.append(CommentCommand("echo", "TEXT", "Hear it said back", echo, takes_text=True))
     try:
         number = repo.open("Chat")
         repo.comment(number, "/six6 echo one\ntwo")

@@ -1,6 +1,7 @@
 """The tool `read-file`, which reads the bot's state and the repository's tracked files."""
 
 import re
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path, PurePosixPath
 
@@ -11,7 +12,7 @@ from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.work import OWN_FILES
 from six6_bot.store.disk import decode
-from six6_bot.text.redact import is_secret_file, redact
+from six6_bot.text.redact import is_secret_file, mask_secrets, redact
 
 _LARGEST_FILE_BYTES = 2_000_000
 _LONGEST_EXCERPT = LONGEST_RESULT - 500  # The rest is for the label and the last line.
@@ -77,7 +78,7 @@ def _read_from_state(context: ToolContext, name: str, first_line: int) -> ToolRe
         return None
     source = context.source(name, context.backends.state_file_url(name), OWN_FILES)
     if not path.is_dir():
-        return _file_excerpt(path, first_line, source)
+        return _file_excerpt(path, first_line, source, mask_secrets)
     visible = [child for child in path.iterdir() if not child.name.startswith(".")]
     return _listing(source, [f"{child.name}/" if child.is_dir() else child.name for child in visible])
 
@@ -91,7 +92,7 @@ def _read_from_checkout(context: ToolContext, name: str, first_line: int) -> Too
     if path is None or not path.is_file():
         return None
     source = context.source(name, context.backends.repository_url(f"blob/HEAD/{name}"))
-    return _file_excerpt(path, first_line, source)
+    return _file_excerpt(path, first_line, source, redact)
 
 
 def _list_tracked_folder(context: ToolContext, name: str, tracked: list[str]) -> ToolResult:
@@ -125,7 +126,7 @@ def _listing(folder: Evidence, names: list[str]) -> ToolResult:
     return ToolResult("\n".join(lines), [folder])
 
 
-def _file_excerpt(path: Path, first_line: int, source: Evidence) -> ToolResult:
+def _file_excerpt(path: Path, first_line: int, source: Evidence, mask: Callable[[str], str]) -> ToolResult:
     """Returns as much of the file as fits, from `first_line` on, and says where to go on reading."""
     if path.stat().st_size > _LARGEST_FILE_BYTES:
         raise Invalid(_TOO_LARGE_OR_BINARY)
@@ -133,7 +134,7 @@ def _file_excerpt(path: Path, first_line: int, source: Evidence) -> ToolResult:
     if "\0" in text:
         raise Invalid(_TOO_LARGE_OR_BINARY)
     # Masked before it is cut, or a key could be read in halves.
-    lines = redact(text).split("\n")
+    lines = mask(text).split("\n")
     remainder = "\n".join(lines[first_line - 1 :])
     excerpt = remainder[:_LONGEST_EXCERPT]
     result = f"[{source.label}]\n{excerpt}"

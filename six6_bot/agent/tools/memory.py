@@ -5,6 +5,7 @@ from functools import partial
 
 from six6_bot.agent.tools.tool import SearchArguments, Tool, ToolContext, ToolResult
 from six6_bot.protocol.findings import Evidence
+from six6_bot.protocol.limits import WRITERS_CHARACTERS
 from six6_bot.recall.passages import CITABLE_KINDS, SIGNAL_KINDS, Passage
 from six6_bot.recall.search_index import SearchIndex
 from six6_bot.text.excerpt import shorten
@@ -12,6 +13,7 @@ from six6_bot.text.inert import one_line
 
 _MOST_HITS = 6
 _LONGEST_PASSAGE = 400
+_WRITERS_KINDS = ("fact", "note", "decision", "seed")
 
 
 def tools(context: ToolContext) -> dict[str, Tool]:
@@ -25,7 +27,14 @@ def recall_matches(context: ToolContext, query: str, limit: int = _MOST_HITS) ->
     index = SearchIndex.open(context.state.committed(), context.settings.zone, context.now)
     with closing(index):
         passages = index.search(query, limit, CITABLE_KINDS)
-    return [(_source_of(context, passage), _as_line(passage)) for passage in passages]
+    matches = []
+    spare_room = WRITERS_CHARACTERS  # What writers said is shown whole, best match first, while this lasts.
+    for passage in passages:
+        room = _LONGEST_PASSAGE + (spare_room if passage.kind in _WRITERS_KINDS else 0)
+        text = shorten(one_line(passage.text), room)
+        spare_room -= max(0, len(text) - _LONGEST_PASSAGE)
+        matches.append((_source_of(context, passage), _as_line(passage, text)))
+    return matches
 
 
 def _recall(context: ToolContext, arguments: SearchArguments) -> ToolResult:
@@ -36,9 +45,8 @@ def _recall(context: ToolContext, arguments: SearchArguments) -> ToolResult:
     return ToolResult("\n".join(lines), [source for source, _ in matches])
 
 
-def _as_line(passage: Passage) -> str:
-    """Returns the passage on one line, followed by who said it and when."""
-    text = shorten(one_line(passage.text), _LONGEST_PASSAGE)
+def _as_line(passage: Passage, text: str) -> str:
+    """Returns the text of a passage, followed by who said it and when."""
     details = []
     if passage.speaker and passage.kind != "note":  # A note's text starts with its speaker.
         details.append(passage.speaker)

@@ -62,7 +62,7 @@ def _has_own_words(command: CommentCommand, argument: str) -> bool:
     """Says whether the argument is free text. An id, a number or a length of time gives nothing away."""
     if not argument or _REFERENCE.fullmatch(argument):
         return False
-    return command.takes_paragraph or command.takes_id
+    return command.takes_text or command.takes_id
 
 
 def _obey(environment: Environment, command: CommentCommand, argument: str, *, yes: bool) -> None:

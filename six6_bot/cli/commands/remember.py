@@ -14,6 +14,8 @@ from six6_bot.modules import Context
 from six6_bot.modules.memory import notes
 from six6_bot.protocol.errors import Invalid, UsageError
 from six6_bot.protocol.findings import Thought
+from six6_bot.text.redact import has_secret
+from six6_bot.text.templates import render
 
 
 def remember(
@@ -30,6 +32,8 @@ def remember(
     wiring = Wiring(environment)
     confirm_publishing(wiring, "these words", yes=yes)
     _change_memory(wiring, lambda context: notes.remember(context, fact, environment.user_name))
+    if has_secret(fact):
+        print_text(render("replies/masked"))
 
 
 def forget(

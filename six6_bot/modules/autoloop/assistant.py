@@ -196,6 +196,7 @@ def _report(queue: DecisionQueue, task: Task, template: str, **values: object) -
         return
     body = render(f"replies/{template}", links=Links.for_issue(home), on_command_line=False, **values)
     if task.cause:
+        body += context.masking_notice(task.cause.id)
         key = task.cause.id
         cause_at = task.cause.at
     else:

@@ -108,6 +108,7 @@ class DecisionQueue:
 
     def comment_on_question(self, decision: Decision, cause: str, body: str, **fields: Any) -> str:
         """Queues a comment where the question was asked, and returns the id of the write."""
+        body += self.context.masking_notice(cause)
         action = Action(verb="comment", repo=decision.repo, number=decision.issue_number, body=body)
         return self.add_write(f"{decision.id}:{cause}", action, decision.finding.since, **fields)
 

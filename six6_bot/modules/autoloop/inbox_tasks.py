@@ -2,6 +2,7 @@
 
 from six6_bot.modules.autoloop import assistant, seed_events
 from six6_bot.modules.autoloop.asking import Unchecked, ask_on_labelled_issue, escalate
+from six6_bot.modules.autoloop.commands.command import check_length
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Invalid
@@ -13,8 +14,6 @@ from six6_bot.rules.importance import SEVERE
 from six6_bot.rules.inbox_question import InboxQuestion
 from six6_bot.store.inbox import Postponed
 from six6_bot.text.inert import one_line
-
-_LONGEST_SUMMARY = 1000
 
 
 def process(queue: DecisionQueue, only_type: str = "") -> None:
@@ -65,6 +64,7 @@ def _escalate_or_wait(queue: DecisionQueue, task: Task, finding: Finding) -> Non
 
 def _as_finding(queue: DecisionQueue, task: Task) -> Finding:
     summary = _summary(task)
+    check_length(summary)
     return Finding(
         id=f"{InboxQuestion.name}-{digest(summary, task.ts, length=8)}",
         rule=InboxQuestion.name,
@@ -108,4 +108,4 @@ def _repo_of_issue(queue: DecisionQueue, task: Task, number: int) -> str:
 
 
 def _summary(task: Task) -> str:
-    return one_line(task.reason or task.msg or f"a task of type {task.type}")[:_LONGEST_SUMMARY]
+    return one_line(task.reason or task.msg or f"a task of type {task.type}")

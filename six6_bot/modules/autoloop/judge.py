@@ -12,6 +12,7 @@ from six6_bot.project.item import TrackerItem
 from six6_bot.project.world import World
 from six6_bot.protocol.decisions import Decision, Position
 from six6_bot.protocol.findings import Evidence, Finding, Thought
+from six6_bot.protocol.limits import WRITERS_CHARACTERS
 from six6_bot.protocol.work import Progress
 from six6_bot.rules import rule_of
 from six6_bot.rules.offers import Offer
@@ -82,7 +83,7 @@ def judge(
     lines += _evidence_lines(world, finding, without=debate)
     answered = [decision for decision in decisions if decision.answer]
     for decision in answered[-_DECISIONS_SHOWN:]:
-        lines.append(f"Decided before: {decision.question} {decision.outcome}")
+        lines.append(f"Decided before: {decision.question} {shorten(decision.whole_outcome, WRITERS_CHARACTERS)}")
     reply = context.agent.ask(_PERSONA, lines, JudgementOfADebate if debate else Judgement, progress=progress)
     if reply is None:
         return None

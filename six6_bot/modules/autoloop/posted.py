@@ -9,7 +9,7 @@ from six6_bot.protocol.decisions import Decision, Status
 from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import Receipt, Write
 from six6_bot.rules import rule_of
-from six6_bot.text.redact import redact
+from six6_bot.text.redact import mask_secrets
 from six6_bot.text.templates import render
 
 
@@ -81,4 +81,4 @@ def _compare_with_post(decision: Decision, post: str) -> None:
 def _as_posted(template: str, decision: Decision, **values: object) -> str:
     """Renders a part of the question. It starts with a line break, so that quoted text cannot pass for it."""
     text = render(template, decision=decision, finding=decision.finding, links=Links.for_question(decision), **values)
-    return "\n" + redact(text).rstrip()
+    return "\n" + mask_secrets(text).rstrip()

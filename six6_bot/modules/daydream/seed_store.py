@@ -11,6 +11,7 @@ from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Evidence, Origin
 from six6_bot.protocol.seeds import Seed
 from six6_bot.store.files import DECISIONS, SEEDS
+from six6_bot.text.phrases import sentence
 
 _MOST_CITATIONS = 8
 _MOST_SYMPTOMS = 6
@@ -69,6 +70,12 @@ class SeedStore:
             seed.id = f"{seed.id}-{len(namesakes) + 1}"
         self.seeds.append(seed)
         SEEDS.append(self.context.store, seed)
+
+    def add_to_description(self, seed: Seed, words: str) -> None:
+        """Keeps a maintainer's words with a stored seed, unless it has them already."""
+        if words.lower().rstrip(".") not in f"{seed.topic} {seed.description}".lower():
+            seed.description = f"{sentence(seed.description or seed.topic)} {words}"
+            SEEDS.save(self.context.store, self.seeds)
 
     def merge(self, seed: Seed, *, into: Seed) -> None:
         """Adds a seed's citations and symptoms to a stored seed. They do not raise its maturity."""

@@ -6,7 +6,7 @@ from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.seeds import Seed
 from six6_bot.text.excerpt import shorten
-from six6_bot.text.inert import one_line
+from six6_bot.text.inert import one_line, outside_line
 from six6_bot.text.wording import repeats
 
 _LONGEST_TOPIC = 100
@@ -14,7 +14,7 @@ _LONGEST_TOPIC = 100
 
 def sow(seed_store: SeedStore, task: Task) -> list[Thought]:
     """Sows the idea in a task. Its first sentence becomes the seed's topic."""
-    description = one_line(task.msg or "")
+    description = outside_line(task.msg or "") if task.agent else one_line(task.msg or "")
     if not description:
         raise Invalid("There is no idea to sow", "Put it after `idea`.")
     first_sentence, _, _ = description.partition(". ")
@@ -29,6 +29,7 @@ def _sow_for_maintainer(seed_store: SeedStore, task: Task, topic: str, descripti
     """Sows a maintainer's idea and replies. It needs no evidence, and is only checked for being there already."""
     context = seed_store.context
     if existing := _active_seed_with_topic(seed_store, topic):
+        seed_store.add_to_description(existing, description)
         context.reply_to_task(task, "sown", seed=existing, is_new=False, ideas=context.settings.ideas)
         return Thought(f"Already growing: {existing.topic}", existing.evidence, origin="person", id=existing.id)
 

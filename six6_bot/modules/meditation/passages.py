@@ -31,6 +31,8 @@ class DayPassage:
     trusted: bool
     checks: tuple[str, ...] = ()
     """The ids of the facts whose thread this closes. It can retire those, and supports nothing."""
+    room: int = LONGEST_PASSAGE
+    """How many of its characters the model reads."""
 
     @property
     def text_without_title(self) -> str:
@@ -43,7 +45,7 @@ class DayPassage:
         if self.checks:
             return self.text
         author = "a maintainer" if self.trusted else "a user"
-        return f"({author}, {self.evidence.label}) {shorten(one_line(self.text), LONGEST_PASSAGE)}"
+        return f"({author}, {self.evidence.label}) {shorten(one_line(self.text), self.room)}"
 
 
 def in_batches(context: Context, memory_file: MemoryFile, day: Day) -> list[list[DayPassage]]:
@@ -54,7 +56,10 @@ def in_batches(context: Context, memory_file: MemoryFile, day: Day) -> list[list
     if not day.notes and not closings and not has_more_than_reports:
         return []  # That something was reported is no lasting fact.
 
-    passages = [DayPassage(note.as_evidence(context.settings.zone), note.text, trusted=True) for note in day.notes]
+    # Notes are read whole, unless the day has so many that the later ones would find no room.
+    room = max(LONGEST_PASSAGE, _BATCH_CHARACTERS * (_MOST_BATCHES - 1) // max(1, len(day.notes)))
+    zone = context.settings.zone
+    passages = [DayPassage(note.as_evidence(zone), note.words, trusted=True, room=room) for note in day.notes]
     passages += [_from_signal(context, signal) for signal in sorted(signals, key=_reading_order)]
     cited_ids = {citation.id for fact in memory_file.known() for citation in fact.evidence}
     return _divide(closings + [passage for passage in passages if passage.evidence.id not in cited_ids])

@@ -12,16 +12,15 @@ from six6_bot.modules.meditation.days import Day
 from six6_bot.modules.meditation.reflection import PERSONA
 from six6_bot.protocol.decisions import Answer, Decision
 from six6_bot.protocol.findings import Evidence, Finding, Thought
+from six6_bot.protocol.limits import FACT_CHARACTERS
 from six6_bot.protocol.memory import Fact, fact_id
 from six6_bot.protocol.signals import Signal
 from six6_bot.rules import call_rule, rule_of
 from six6_bot.rules.planted_seed import SLOT_PREFIX
 from six6_bot.store.memory_file import MemoryFile
-from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import sentence
 from six6_bot.text.wording import outdates
 
-_LONGEST_NOTE = 500
 _KEEPS_BEING_REPORTED = " keeps being reported, by "
 
 
@@ -31,10 +30,15 @@ def from_day(context: Context, memory_file: MemoryFile, day: Day) -> Iterator[Th
     for release in sorted(releases, key=lambda release: release.at):
         yield from _keep(memory_file, _release_fact(context, release), day.date)
     for note in day.notes:
-        text = shorten(note.marked_note, _LONGEST_NOTE)
+        text = note.marked_note
         if not text or memory_file.has_had(text, day.date):
             continue
         source = note.as_evidence(context.settings.zone)
+        if len(text) > FACT_CHARACTERS:
+            yield Thought(
+                f"A note of over {FACT_CHARACTERS:,} characters makes no fact, and stays in its log", [source]
+            )
+            continue
         fact = Fact(
             id=fact_id(note.id), kind="note", text=text, by=source.by, at=source.at, origin="person", evidence=[source]
         )

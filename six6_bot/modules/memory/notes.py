@@ -8,6 +8,7 @@ from six6_bot.modules import Context
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.inbox import Task
+from six6_bot.protocol.limits import FACT_CHARACTERS
 from six6_bot.protocol.memory import Fact, fact_id
 from six6_bot.recall.passages import hand_written_entries
 from six6_bot.recall.search_index import discard_index
@@ -16,10 +17,9 @@ from six6_bot.store.disk import Store
 from six6_bot.store.files import EVOLUTION, MEMORY
 from six6_bot.store.memory_file import FACT_ID, MemoryFile
 from six6_bot.text.excerpt import shorten
-from six6_bot.text.inert import link_target, one_line
+from six6_bot.text.inert import link_target, one_line, outside_line
 from six6_bot.text.wording import outdates
 
-_LONGEST_NOTE = 1000
 _REPLACES_CLAUSE = re.compile(rf"(?i)\(?\b(?:replac(?:es|ing)|instead of) `?({FACT_ID.pattern})`?\)?:?")
 """Matches "replaces fact-1234abcd", "(instead of `fact-1234abcd`)" and the like."""
 _ID_WITHOUT_PREFIX = re.compile("[0-9a-f]{8}")
@@ -67,8 +67,8 @@ def _note_text(message: str) -> str:
     text = one_line(_REPLACES_CLAUSE.sub("", message))
     if not text:
         raise Invalid("There is nothing to remember", "Put the text after `remember`.")
-    if len(text) > _LONGEST_NOTE:
-        raise Invalid(f"That is over {_LONGEST_NOTE:,} characters", "Shorten it, or write it into MEMORY.md by hand.")
+    if len(text) > FACT_CHARACTERS:
+        raise Invalid(f"That is over {FACT_CHARACTERS:,} characters", "Shorten it, or write it into MEMORY.md by hand.")
     return text
 
 
@@ -96,7 +96,7 @@ def write_note(context: Context, message: str, by: str) -> MemoryEdit:
 def remember_claim(context: Context, task: Task) -> Thought:
     """Keeps what another agent says as its claim. It supersedes nothing, and cannot bring back what was forgotten."""
     memory_file = _open_memory(context)
-    text = shorten(one_line(task.msg or ""), _LONGEST_NOTE)
+    text = shorten(outside_line(task.msg or ""), FACT_CHARACTERS)
     if task.type != "remember" or not text:
         raise Invalid("An agent can only add to the memory, with a `msg`")
     by = f"agent {one_line(task.agent or '')}"

@@ -64,9 +64,11 @@ class PromptEvidence:
         """Adds a signal that belongs to no thread, such as a commit or a note."""
         evidence = self.world.cite(signal)
         words = signal.excerpt if signal.kind == NOTE else f"{signal.title} | {signal.excerpt}".strip(" |")
-        text = f"({_describe(signal)}) {shorten(words, _LONGEST_SIGNAL)}"
+        is_new_note = signal.kind == NOTE and is_new
+        room = max(_LONGEST_SIGNAL, self._room_left // 2) if is_new_note else _LONGEST_SIGNAL
+        text = f"({_describe(signal)}) {shorten(words, room)}"
         self._add(evidence, text, is_new=is_new, prefix="" if is_new else "From earlier: ")
-        if signal.kind == NOTE and is_new:
+        if is_new_note:
             self.maintainers_words[evidence.label] = evidence
 
     def _add(self, evidence: Evidence, text: str, *, is_new: bool, prefix: str = "") -> None:
@@ -82,7 +84,11 @@ class PromptEvidence:
     @property
     def is_full(self) -> bool:
         """Whether the lines have used up their share of the prompt."""
-        return sum(len(line) for line in self.lines) >= _MOST_CHARACTERS
+        return self._room_left <= 0
+
+    @property
+    def _room_left(self) -> int:
+        return _MOST_CHARACTERS - sum(len(line) for line in self.lines)
 
 
 def new_signals_for(thread: str, world: World, position: int) -> list[Signal]:

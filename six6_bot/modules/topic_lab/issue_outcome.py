@@ -8,12 +8,10 @@ from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.outbox import Action, Write
 from six6_bot.protocol.seeds import Fate, Planting, Seed
 from six6_bot.protocol.signals import Signal, item_subject
-from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
 
 _IGNORED_AFTER = timedelta(days=30)
 _TOO_OLD_TO_JUDGE = timedelta(days=90)
-_LONGEST_REASON = 300
 _FATE_IN_WORDS: dict[Fate, str] = {"done": "Done", "declined": "Declined", "closed": "Closed with no verdict"}
 
 
@@ -89,7 +87,7 @@ def _apply_signal(lab: Lab, seed: Seed, planting: Planting, signal: Signal) -> N
 
 def decline(lab: Lab, seed: Seed, *, comment: Evidence | None, reason: str) -> None:
     """Records that a maintainer declined a seed. Closes its Issue, or composts it if it has none."""
-    record_fate(lab, seed, "declined", cause=comment, reason=shorten(one_line(reason), _LONGEST_REASON))
+    record_fate(lab, seed, "declined", cause=comment, reason=one_line(reason))
     if seed.planting is None:
         seed.status = "composted"
     elif seed.planting.repo == lab.context.access.home:

@@ -31,6 +31,7 @@ COMMANDS = [
         'Refuse my question or idea. Under a question, "no" works too',
         answering.reject_without_question,
         answer=answering.reject,
+        takes_text=True,
         on_command_line=False,
     ),
     CommentCommand(
@@ -57,24 +58,22 @@ COMMANDS = [
         answer=own_answers.reply,
         on_command_line=False,
     ),
-    CommentCommand(
-        "ask", "QUESTION", "Get an answer with its sources", passing_on.as_task("ask"), takes_paragraph=True
-    ),
+    CommentCommand("ask", "QUESTION", "Get an answer with its sources", passing_on.as_task("ask"), takes_text=True),
     CommentCommand(
         "do",
         "TASK",
         "Set a task for the model. Any change is proposed first",
         passing_on.as_task("x-todo"),
-        takes_paragraph=True,
+        takes_text=True,
     ),
-    CommentCommand("idea", "TEXT", "Sow an idea", passing_on.as_task("idea"), takes_paragraph=True),
-    CommentCommand("note", "TEXT", "Add a line to today's log", passing_on.as_task("note"), takes_paragraph=True),
+    CommentCommand("idea", "TEXT", "Sow an idea", passing_on.as_task("idea"), takes_text=True),
+    CommentCommand("note", "TEXT", "Add a line to today's log", passing_on.as_task("note"), takes_text=True),
     CommentCommand(
         "remind",
         "WHEN TEXT",
         "Be reminded, as in `remind me on friday to renew the key`",
         passing_on.remind,
-        takes_paragraph=True,
+        takes_text=True,
     ),
     CommentCommand("routines", "", "List the reminders, with their ids", passing_on.as_task("routines")),
     CommentCommand("stop", "ID", "End a reminder", passing_on.as_task("stop")),
@@ -89,7 +88,7 @@ COMMANDS = [
         "TEXT",
         "Add a fact to the memory",
         passing_on.as_task("remember"),
-        takes_paragraph=True,
+        takes_text=True,
         on_command_line=False,
     ),
     CommentCommand("forget", "ID", "Drop a fact", passing_on.as_task("forget"), on_command_line=False),
@@ -109,6 +108,6 @@ def answer_commands() -> frozenset[str]:
     return frozenset(command.name for command in COMMANDS if command.answer)
 
 
-def paragraph_commands() -> frozenset[str]:
-    """Returns the names of the commands whose text runs to the end of the paragraph."""
-    return frozenset(command.name for command in COMMANDS if command.takes_paragraph)
+def text_commands() -> frozenset[str]:
+    """Returns the names of the commands whose text runs to the end of the comment."""
+    return frozenset(command.name for command in COMMANDS if command.takes_text)

@@ -16,7 +16,7 @@ from six6_bot.text.times.commands import end_of
 from six6_bot.text.times.errors import NoTime, UnclearTime
 
 _DEFAULT_SNOOZE = "3d"
-_LONGEST_REASON = 300
+_LONGEST_REASON_IN_OUTCOME = 300
 
 
 def approve(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
@@ -65,14 +65,14 @@ def reject(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
 
 def refuse(queue: DecisionQueue, decision: Decision, answer: Signal, why: str) -> None:
     """Records a no. `answer` is a command, which gets a reply, or the closing of the Issue, which needs none."""
-    why = shorten(why, _LONGEST_REASON)
     decision.answer = Answer(by=answer.actor, at=answer.at, url=answer.url, why=why)
     if answer.kind == "command":
         comment = queue.comment_on_question(decision, answer.id, render("replies/rejected"))
         queue.close_question(decision, comment, completed=False)
     queue.learn(decision.finding, "refused")
     because = f" ({why})" if why else ""
-    queue.settle(decision, "rejected", f"No{because}", f"{answer.actor} said no{because}: {decision.question}", answer)
+    outcome = f"No ({shorten(why, _LONGEST_REASON_IN_OUTCOME)})" if why else "No"
+    queue.settle(decision, "rejected", outcome, f"{answer.actor} said no{because}: {decision.question}", answer)
 
 
 def snooze(queue: DecisionQueue, decision: Decision, command: Signal) -> None:

@@ -6,8 +6,10 @@ from datetime import datetime
 
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue, cite_command
 from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
+from six6_bot.protocol.limits import WRITERS_CHARACTERS
 from six6_bot.protocol.signals import Signal
 from six6_bot.store.files import INBOX
 from six6_bot.text import phrases
@@ -25,8 +27,8 @@ class CommentCommand:
     """Carries it out and replies. It raises `Invalid` to refuse, and must have changed nothing by then."""
     answer: Callable[[DecisionQueue, Decision, Signal], None] | None = None
     """Applies it to the open question that it was written under. `handle` then serves only where there is none."""
-    takes_paragraph: bool = False
-    """Whether its text runs to the end of the paragraph, since mail clients and people break long lines."""
+    takes_text: bool = False
+    """Whether its text runs to the end of the comment, and not only of the line."""
     on_command_line: bool = True
     """Whether `six6 NAME` is made from it."""
 
@@ -37,6 +39,7 @@ class CommentCommand:
 
 def pass_to_inbox(queue: DecisionQueue, command: Signal, task: Task) -> None:
     """Leaves the work, and the reply, to the module that takes this type of task."""
+    check_length(command.excerpt)
     task.ts = int(command.at.timestamp())
     task.source = command.actor
     task.cause = cite_command(command)
@@ -44,6 +47,12 @@ def pass_to_inbox(queue: DecisionQueue, command: Signal, task: Task) -> None:
     queue.thoughts.append(
         Thought(f"Passed on /six6 {command.state} from {command.actor}", [task.cause]).as_bookkeeping()
     )
+
+
+def check_length(text: str) -> None:
+    """Raises `Invalid` if a writer's text is too long to be kept whole."""
+    if len(text) > WRITERS_CHARACTERS:
+        raise Invalid(f"That is over {WRITERS_CHARACTERS:,} characters", "Shorten it, or send it in parts.")
 
 
 def written_time(queue: DecisionQueue, moment: datetime) -> str:

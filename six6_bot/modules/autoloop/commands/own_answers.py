@@ -5,12 +5,12 @@ import re
 from six6_bot.modules.autoloop.commands.applying import apply_option
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.modules.autoloop.handing_over import assign_to
-from six6_bot.protocol.commands import LONGEST_REPLY
 from six6_bot.protocol.decisions import Decision, Option
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Evidence
+from six6_bot.protocol.limits import WRITERS_CHARACTERS
 from six6_bot.protocol.outbox import Action
-from six6_bot.protocol.signals import Signal
+from six6_bot.protocol.signals import MASKED, Signal
 from six6_bot.rules import rule_of
 from six6_bot.rules.offers import track_it_at_home
 from six6_bot.text.courtesy import without_courtesy
@@ -41,8 +41,10 @@ def reply(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
     text = str(command.facts.get("text", ""))
     if not text:
         raise Invalid("There is nothing to post", "Put your words after `/six6 reply`.")
-    if len(text) > LONGEST_REPLY:
-        raise Invalid(f"That is over {LONGEST_REPLY} characters", "Post it there yourself.")
+    if len(text) > WRITERS_CHARACTERS:
+        raise Invalid(f"That is over {WRITERS_CHARACTERS} characters", "Post it there yourself.")
+    if command.facts.get(MASKED):
+        raise Invalid("I posted nothing, since your words hold a secret", "Send them again without it.")
     thread = _thread_to_reply_on(queue, decision)
     option = Option(
         effect="write",
