@@ -10,6 +10,7 @@ from datetime import datetime
 from tests.fakes.deployment import BRANCH, git
 from tests.simulation.answers import SURELY_IN_TIME
 from tests.simulation.mail import MAILS, as_mail
+from tests.simulation.overtaking import overtake
 from tests.simulation.posts import created_at, questions, questions_in_comments
 
 PARTS = ["lid", "spout", "handle", "timer", "sensor", "filter", "cord", "base", "switch", "scale", "valve", "seal"]
@@ -17,6 +18,8 @@ DAMAGEABLE = ["subconscious.json", "data/cursors.json", "data/findings.json", "d
 REPORTERS = 50
 SHARE_OF_REPORTS_CLOSED = 0.7
 SHARE_OF_COMMANDS_ON_A_NEW_ISSUE = 0.3
+SHARE_OF_ANSWERS_OVERTAKEN = 0.6
+"""Of those that can be, since their option acts on a report."""
 MEANINGS = {"yes": "yes", "no": "no", "1": "1", "2": "2", "/six6 approve 1": "1", "/six6 approve thanks!": "yes"}
 """What each reply means: yes, no, or an option's number."""
 UNREADABLE = ["hmm", "the second one?", "maybe", "1 or 2", "vielleicht"]
@@ -85,7 +88,7 @@ class People:
 
     def act(self):
         """Does one thing, chosen at random."""
-        weights = {self.report: 5, self.change_ci: 2, self.command: 4, self.answer: 5, self.intrude: 1}
+        weights = {self.report: 5, self.change_ci: 2, self.command: 4, self.settle: 5, self.intrude: 1}
         [chosen] = self.rng.choices(list(weights), list(weights.values()))
         return chosen()
 
@@ -129,6 +132,13 @@ class People:
         comment = self.repo.comment(self._chat_number, f"/six6 {verb} {argument}", maintainer)
         self.commands.append(GivenCommand(verb, token, self._chat_number, comment))
         return True
+
+    def settle(self):
+        """Answers a question, often while the report that it is about changes."""
+        if self.rng.random() < SHARE_OF_ANSWERS_OVERTAKEN and overtake(self):
+            self.happened["answer overtaken"] += 1
+            return True
+        return self.answer()
 
     def answer(self, reply="", way="", client=""):
         """Answers one open question that has no answer yet, if there is one. What is not given is chosen at random."""
