@@ -47,7 +47,7 @@ def test_a_kill_while_work_is_handed_on(tmp_path, point):
 def test_the_same_story_fails_without(tmp_path_factory, monkeypatch, fault, guard, replacement):
     def broken():
         folder = tmp_path_factory.mktemp("story")
-        return simulate(folder, seed=3, days=0.25, faults=3, acts_a_day=48, only=fault).broken
+        return simulate(folder, seed=1, days=0.25, faults=3, acts_a_day=48, only=fault).broken
 
     assert broken() == []
     monkeypatch.setattr(f"six6_bot.runtime.{guard}", replacement)
