@@ -31,7 +31,7 @@ _CLOSING_PUNCTUATION = ".,;:)]}'\"`\\"
 _CODE = re.compile(
     r"""[&*!]? [A-Za-z_]\w*+ (?: (?:\.|::|->) [A-Za-z_]\w*+ )*+ !? [(\[<] (?: [a-z]?["'] | [\w.,&*=(\[<>\])-]*+$ )
       | \(? [a-z_]\w*+ (?: \.[a-z_]\w*+ )++ \( | [a-z_]++ (?: (?:\.|::|->) [a-z_]++\d? )++ $
-      | [a-z]["'] | [(\[{] (?: ["'{] | [\w.,]*+$ )""",
+      | [a-z]["'] | [(\[{] (?: ["'{] | [a-z_.,]*+$ )""",
     re.VERBOSE,
 )
 _PATH_OR_VERSION = re.compile(r"[~.]{0,2}/[a-z.]++[/_-]|[A-Z]:\\|\w++://|[v^~]?\d++\.\d++(?:\.|$)")
@@ -40,6 +40,7 @@ _SHORT_FOR_PASSWORD = ("pass", "pwd", "pw", "Pass", "Pwd", "PASS", "PWD", "PW")
 _LONGEST_LOOK = 200
 """A value is judged by its start, so that a flood of names takes linear time."""
 _SHORTEST_PASSWORD = 4
+_SHORTEST_PASSWORD_WITH_DIGIT = 6
 _SHORTEST_KEY = 8
 _SHORTEST_SURE_KEY = 12
 _SHORTEST_DOUBTFUL_KEY = 16
@@ -97,7 +98,8 @@ class _Assignment:
             return True
         if self._is_prose:
             return False
-        if len(value) >= _SHORTEST_SURE_KEY and " " not in value and any(map(str.isdigit, value)):
+        shortest = _SHORTEST_PASSWORD_WITH_DIGIT if self._is_password else _SHORTEST_SURE_KEY
+        if len(value) >= shortest and " " not in value and any(map(str.isdigit, value)):
             return True
         return len(value) >= (_SHORTEST_PASSWORD if self._is_password else _SHORTEST_KEY) and self._is_setting
 

@@ -42,6 +42,8 @@ LIKELY = [
     ("  POSTGRES_PASSWORD: {}\nnext", "swordfish"),
     ('"password": "{}"', "open sesame"),
     ("password: {}", "correcthorsebattery"),
+    ("password: {} was refused", "s3cr3t"),
+    ("password={}", "(abc12345"),
     ("ENCRYPTION_KEY={} STRIPE_KEY={}", HEX[:16]),
     ("my password is {}, and it fails", "hunter22"),
     ("machine host login ann password {}", "hunter22"),
