@@ -8,7 +8,7 @@ from typing import Any
 from six6_bot.protocol.health import Health
 from six6_bot.runtime.preflight import PERMISSIONS
 from six6_bot.runtime.proof.trial import Step
-from six6_bot.text.inert import outside_line
+from six6_bot.text.inert import outside_line, outside_text
 from six6_bot.text.templates import render
 
 
@@ -33,7 +33,7 @@ class ProofReport:
     def as_markdown(self) -> str:
         # The preflight cannot see whether Issues may be written, but the steps have shown it.
         checks = [check for check in self.health.own_checks() if not (check.unseen and check.name == PERMISSIONS)]
-        return render(
+        report = render(
             "proof/report",
             has_failed=self.has_failed,
             has_warnings="warn" in self._results,
@@ -42,6 +42,7 @@ class ProofReport:
             checks=checks,
             without_private_names=self._without_private_names,
         )
+        return outside_text(report)  # It quotes servers' errors, and is meant to be pasted in public.
 
     def as_data(self) -> dict[str, Any]:
         """Returns the health as `doctor --json` gives it, with the key `proof`."""
