@@ -37,13 +37,13 @@ _AFTER_REPEAT = r"[ ,.!)]*(?:$|(?:after|thereafter|from|starting|until|for|to|ab
 _OPENING = re.compile(r"(?i)(?:(?:me|us|please)\b[ ,:]*)*")
 _CLOSING = re.compile(r"(?i)[ ,.!?)]*(?:(?:please|pls|thanks|thank you|thx)[ ,.!?]*)*")
 _BEFORE_TEXT = re.compile(
-    r"(?i)[ ,.;:]*(?:please\b[ ,]*)?(?:[\u2013—-]+ (?!\d))?(?:(?P<word>to|about|that|of)(?: |$))?"
+    r"(?i)[ ,.;:]*(?:please\b[ ,]*)?(?:[\u2013—-]{1,3} (?!\d))?(?:(?P<word>to|about|that|of)(?: |$))?"
 )
 _STRAY_WORD = re.compile(
     r"(?!not |remember )\S+ to (?!(?:the|an?|my|our|your|his|her|their|this|that|him|them|it)\b)[a-z]"
 )
 """One word between the time and "to call", which is more likely the time's than the text's."""
-_QUOTED = re.compile(r'"[^"]*"|“[^”]*”|`[^`]*`')
+_QUOTED = re.compile(r'"[^"]*"|“[^“”]*”|`[^`]*`')
 _CLAUSE = re.compile(r"(?i)\b(?:that(?= \w)|why|whether|how|which|who)\b")
 _SECOND_TIME = re.compile(r"(?i)(?:\b(?:and|or|then)(?: then)? again|, (?:and|or|then)(?: then)?) $")
 _ONLY_A_LINK = re.compile(r"(?i)(?:[ ,]+(?:and|or|then|again|also))*")
