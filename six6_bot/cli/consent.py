@@ -12,12 +12,9 @@ _REMEDY = "Add --yes to publish all the same, or leave out --live to use the min
 
 
 def confirm_publishing(wiring: Wiring, what: str, *, yes: bool, can_ask: bool = True) -> bool:
-    """Raises unless `what` stays private or may be published. Returns whether there was a yes.
-
-    A workflow counts as its author's yes.
-    """
+    """Raises unless `what` stays private or may be published. Returns whether there was a yes."""
     environment = wiring.environment
-    if yes or environment.variable("GITHUB_ACTIONS") == "true":
+    if yes:
         return True
     exposure = _exposure(wiring) if environment.live else ""
     if not exposure:

@@ -17,6 +17,7 @@ from dataclasses import dataclass
 from unittest import mock
 
 from six6_bot.cli import main
+from six6_bot.modules.autoloop.commands import COMMANDS
 from tests.fakes.github import TOKEN
 from tests.fakes.state_branch import Commit, InMemoryRemote, InMemoryStateBranch, files_of, history_of
 
@@ -182,8 +183,13 @@ class LiveMind(Mind):
         self.folder = folder
         self.github = github
         self.repo = github.repo("owner/project")
-        as_on_actions = {"GITHUB_ACTIONS": "true", "SIX6_CAN_RERUN": "true"}
-        super().__init__(folder, github.clock, github_variables(github, self.repo) | as_on_actions)
+        self.says_yes = True
+        """Whether a command that would ask before it publishes is given `--yes`."""
+        super().__init__(folder, github.clock, github_variables(github, self.repo) | {"SIX6_CAN_RERUN": "true"})
+
+    def _live(self, arguments):
+        may_ask = {"remember", "import", *(each.name for each in COMMANDS if each.on_command_line and each.arguments)}
+        return [*arguments, "--live", *(["--yes"] if self.says_yes and arguments[0] in may_ask else [])]
 
     def edit_state(self, name, change):
         """Pushes a hand edit to the state branch. `change` turns the file's text into its new text."""
@@ -227,7 +233,7 @@ class Deployment(LiveMind):
         return clone
 
     def six6(self, *arguments, **variables):
-        return six6(self.clone(), self._variables(variables), *arguments, "--live")
+        return six6(self.clone(), self._variables(variables), *self._live(arguments))
 
     def start(self, *arguments, **variables):
         """Starts a run in a process of its own, and returns the process."""
@@ -298,7 +304,7 @@ class InMemoryDeployment(LiveMind):
 
         try:
             with mock.patch("six6_bot.cli.environment.StateBranch", open_branch):
-                return super().six6(*arguments, "--live", **variables)
+                return super().six6(*self._live(arguments), **variables)
         finally:
             shutil.rmtree(self.base, ignore_errors=True)
 
