@@ -3,7 +3,7 @@
 An issue was taken by the first maintainer who answered it, and by the author of a merged pull request that fixes it.
 """
 
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
@@ -12,13 +12,13 @@ from benchmarks.baselines import Issues
 from benchmarks.bench import Bench, Row
 from benchmarks.thread_recall import Thread, make_queries, read_threads
 from benchmarks.triage import Trial, trials
-from six6_bot.project.learning.archive import Archive
-from six6_bot.project.learning.handlers import handled_by_one_person
-from six6_bot.protocol.catalogue import CatalogueEntry
 from six6_bot.protocol.forge import MEMBER_ASSOCIATIONS
-from six6_bot.store.catalogue import catalogue_files
+from six6_bot.protocol.settings import Settings
 from six6_bot.store.disk import Store
 from six6_bot.text.blame import blame_in
+from six6_bot.threads.learning.archive import Archive
+from six6_bot.threads.learning.handlers import handled_by_one_person, handler_of
+from six6_bot.threads.world import World
 
 _LATELY = timedelta(days=180)
 _REFERENCE = r"(?:#|/pull/)(\d+)\b"
@@ -42,7 +42,7 @@ def measure(bench: Bench) -> Iterator[Row]:
         takers = _takers(answers, threads)
         scored = {number: issue for number, issue in issues.items() if trial.scores(issue) and takers[number]}
         sources = {
-            "who handled similar issues": _by_similar_issues(_catalogue(bench, trial), answers, scored),
+            "who handled similar issues": _by_similar_issues(bench, trial, scored),
             "who wrote what is blamed": _by_blame(scored, threads),
         }
         for source, guesses in sources.items():
@@ -75,27 +75,22 @@ def _author(thread: Thread) -> str:
     return str(thread.record["user"]["login"])
 
 
-def _catalogue(bench: Bench, trial: Trial) -> list[CatalogueEntry]:
-    """Returns the bot's catalogue of the project, without what it knew in the end about who handled what."""
+def _by_similar_issues(bench: Bench, trial: Trial, scored: Issues) -> Guesses:
+    """Goes through the issues in order, and shows the archive each earlier one as it stood at the time."""
     store = Store(bench.replay(bench.folder(trial.project), "--step", "1d").mind)
-    entries = [entry for file in catalogue_files(store) for entry in file.view(store)]
-    return sorted((entry.model_copy(update={"handled_by": ""}) for entry in entries), key=lambda entry: entry.number)
-
-
-def _by_similar_issues(catalogue: list[CatalogueEntry], answers: list[FirstAnswer], scored: Issues) -> Guesses:
-    """Goes through the issues in order, and tells the archive of each answer only once it has been given."""
     archive = Archive([])
-    coming = deque(answers)
+    unhandled = []
     guesses = {}
-    for entry in catalogue:
-        archive.take([entry])
-        while coming and coming[0].at < entry.at:
-            answer = coming.popleft()
-            if answered := archive.entries.get(answer.number):
-                archive.take([answered.model_copy(update={"handled_by": answer.login})])
-        handled = handled_by_one_person(archive, entry) if entry.number in scored else []
-        if handled and handled[0].handled_by != scored[entry.number]["user"]["login"]:
-            guesses[entry.number] = handled[0].handled_by
+    for issue in World(store, "", Settings()).issues():
+        unhandled = [other for other in [*unhandled, issue] if issue.opened.at - other.opened.at < _LATELY]
+        for other in unhandled:
+            as_it_stood = other.as_of(issue.opened.at)
+            as_it_stood.project = other.project
+            archive.note(as_it_stood)
+        unhandled = [other for other in unhandled if handler_of(other) and not handler_of(archive.issues[other.number])]
+        handled = handled_by_one_person(archive, issue) if issue.number in scored else []
+        if handled and handler_of(handled[0]) != issue.opened.actor:
+            guesses[issue.number] = handler_of(handled[0])
     return guesses
 
 

@@ -13,7 +13,7 @@ from six6_bot.protocol.thread_changes import Change, ThreadChange
 class Assign(IssueChange):
     name = "assign"
     past_tense = "Assigned"
-    causes_signal = "triaged"
+    causes_event = "assigned"
     takes_assignees = True
     model_may_propose = True
 

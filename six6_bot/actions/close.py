@@ -14,12 +14,12 @@ from six6_bot.protocol.thread_changes import Change, ThreadChange
 class Close(IssueChange):
     name = "close"
     past_tense = "Closed"
-    causes_signal = "closed"
+    causes_event = "closed"
     model_may_propose = True
     model_may_recommend = False
 
     def apply(self, tracker: Tracker, action: Action) -> None:
-        tracker.close(action.repo, action.number, action.reason)
+        tracker.close(action.repo, action.number, action.reason, action.original)
 
     def is_in_effect(self, issue: Issue, action: Action) -> bool:
         return issue.state == "closed"

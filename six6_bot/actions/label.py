@@ -2,19 +2,19 @@
 
 from six6_bot.actions.issue_change import IssueChange
 from six6_bot.actions.verb import ChangeDraft
-from six6_bot.project.label_names import sort_of
 from six6_bot.protocol.decisions import Option
 from six6_bot.protocol.forge import Issue
 from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.ports import Tracker
 from six6_bot.protocol.thread_changes import Change, ThreadChange
 from six6_bot.text.phrases import listing
+from six6_bot.threads.label_names import sort_of
 
 
 class AddLabels(IssueChange):
     name = "label"
     past_tense = "Labelled"
-    causes_signal = "labeled"
+    causes_event = "labeled"
     model_may_propose = True
     overtaken_by = (Change.CLOSED, Change.LOCKED, Change.EDITED)
 

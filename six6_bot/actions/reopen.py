@@ -14,7 +14,7 @@ from six6_bot.protocol.thread_changes import Change, ThreadChange
 class Reopen(IssueChange):
     name = "reopen"
     past_tense = "Reopened"
-    causes_signal = "reopened"
+    causes_event = "reopened"
     model_may_propose = True
     overtaken_by = (Change.CLOSED, Change.LOCKED, Change.MAINTAINER_WROTE)
 

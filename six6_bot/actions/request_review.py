@@ -13,6 +13,7 @@ from six6_bot.protocol.thread_changes import Change
 class RequestReview(Verb):
     name = "request_review"
     past_tense = "Requested a review of"
+    causes_event = "review_requested"
     permission = PULLS_WRITE
     most_refusals = 0
     failure_keeps_question_open = True

@@ -10,7 +10,7 @@ from six6_bot.protocol.thread_changes import Change, ThreadChange
 class RemoveLabel(IssueChange):
     name = "unlabel"
     past_tense = "Took the label off"
-    causes_signal = "unlabeled"
+    causes_event = "unlabeled"
 
     def apply(self, tracker: Tracker, action: Action) -> None:
         tracker.remove_label(action.repo, action.number, action.labels[0])

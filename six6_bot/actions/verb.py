@@ -38,7 +38,7 @@ class Verb(ABC):
     """Whether it posts a text, which then ends in the write's hidden marker."""
     has_result = False
     """Whether the reply to the maintainer links to what it has made."""
-    causes_signal = ""
+    causes_event = ""
     """The kind of signal that GitHub's event for it would become. The bot must not take that for a person's act."""
     most_refusals: int | None = 10
     """How often it is tried again while the token lacks the permission. With None it waits for ever."""

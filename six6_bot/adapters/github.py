@@ -7,13 +7,11 @@ from itertools import chain, islice, takewhile
 from typing import Any, TypeVar
 from urllib.parse import quote
 
-from six6_bot.adapters.github_bulk import GitHubBulk
 from six6_bot.adapters.github_ci import GitHubCi
 from six6_bot.adapters.github_client import OLDEST_FIRST, GitHubClient, read_payload, utc
 from six6_bot.adapters.github_files import GitHubFiles
 from six6_bot.adapters.github_identity import Identity
 from six6_bot.adapters.github_removals import GitHubRemovals
-from six6_bot.adapters.github_threads import GitHubThreads
 from six6_bot.adapters.github_tokens import TwoTokenClient
 from six6_bot.adapters.github_work import GitHubWork
 from six6_bot.protocol.errors import Gone, Invalid
@@ -61,26 +59,17 @@ class GitHub:
             self._client = TwoTokenClient(
                 api_url, token, timeout, workflow_token=workflow_token, home=home, is_personal=self._is_personal
             )
-        self.threads = GitHubThreads(self._client)
         self.ci = GitHubCi(self._client)
         self.files = GitHubFiles(self._client)
         self.removals = GitHubRemovals(self._client.request)
         self.work = GitHubWork(self._client)
-        self.bulk = GitHubBulk(self._client, has_token=bool(token))
         self._repositories: dict[str, Repository] = {}
         self._access: dict[tuple[str, str], Access] = {}
-
-    @property
-    def requests_left(self) -> int | None:
-        return self._client.requests_left
 
     # Reading issues and comments
 
     def issues(self, repo: str, since: datetime, page: str = "") -> Page[Issue]:
         return self._client.page(Issue, f"/repos/{repo}/issues", page, state="all", since=utc(since), **OLDEST_FIRST)
-
-    def newest_issues(self, repo: str, page: str = "") -> Page[Issue]:
-        return self._client.page(Issue, f"/repos/{repo}/issues", page, state="all", sort="created", direction="desc")
 
     def comments(self, repo: str, since: datetime, page: str = "") -> Page[Comment]:
         return self._client.page(Comment, f"/repos/{repo}/issues/comments", page, since=utc(since), **OLDEST_FIRST)
@@ -88,11 +77,9 @@ class GitHub:
     def latest_comments(self, repo: str, page: str = "") -> Page[Comment]:
         return self._client.page(Comment, f"/repos/{repo}/issues/comments", page, sort="updated", direction="desc")
 
-    def events(self, repo: str, page: str = "") -> Page[Event]:
-        return self._client.page(Event, f"/repos/{repo}/issues/events", page)
-
-    def events_of(self, repo: str, number: int) -> list[Event]:
-        return self._client.page(Event, f"{_issue_path(repo, number)}/events", "").items
+    def query(self, repo: str, query: str) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+        owner, _, name = repo.partition("/")
+        return self._client.query(query, owner=owner, name=name)
 
     def activity(self, repo: str, number: int, since: datetime) -> tuple[list[Event], list[Comment]]:
         events = self._client.every(Event, f"{_issue_path(repo, number)}/events")
@@ -276,8 +263,9 @@ class GitHub:
         response = self._client.request("POST", f"{_issue_path(repo, number)}/assignees", assignees=logins)
         return read_payload(Issue, response.data)
 
-    def close(self, repo: str, number: int, reason: str) -> None:
-        self._client.request("PATCH", _issue_path(repo, number), state="closed", state_reason=reason)
+    def close(self, repo: str, number: int, reason: str, original: int = 0) -> None:
+        duplicate_of = {"duplicate_issue_id": self.issue(repo, original).id} if original else {}
+        self._client.request("PATCH", _issue_path(repo, number), state="closed", state_reason=reason, **duplicate_of)
 
     def reopen(self, repo: str, number: int) -> None:
         self._client.request("PATCH", _issue_path(repo, number), state="open")

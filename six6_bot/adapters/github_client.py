@@ -63,12 +63,6 @@ class GitHubClient:
         self._query_requester = connect(seconds_between_writes=None).requester
         logging.getLogger("github").setLevel(logging.ERROR)
 
-    @property
-    def requests_left(self) -> int | None:
-        """How many requests are left in this hour, as the last reply gave it."""
-        remaining, _limit = self._requester.rate_limiting
-        return remaining if remaining >= 0 else None
-
     def get(self, payload_type: type[P], path: str) -> P:
         return read_payload(payload_type, self.request("GET", path).data)
 

@@ -25,11 +25,6 @@ class TwoTokenClient(GitHubClient):
         self._home = home.lower()
         self._home_paths = {f"/repos/{self._home}/"}
 
-    @property
-    def requests_left(self) -> int | None:
-        known = [left for left in (super().requests_left, self._workflow.requests_left) if left is not None]
-        return min(known, default=None)
-
     def request(self, method: str, path: str, query: dict[str, str] | None = None, /, **body: object) -> Response:
         folder = f"{urlsplit(path).path.lower()}/"
         if any(home_path in folder for home_path in self._home_paths) and self._is_personal():

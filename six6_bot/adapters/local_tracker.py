@@ -51,12 +51,6 @@ class LocalTracker:
     def latest_comments(self, repo: str, page: str = "") -> Page[Comment]:
         return Page(self._read_folder(Comment, self._comments_folder)[::-1])
 
-    def events(self, repo: str, page: str = "") -> Page[Event]:
-        return Page([])
-
-    def events_of(self, repo: str, number: int) -> list[Event]:
-        return []
-
     def activity(self, repo: str, number: int, since: datetime) -> tuple[list[Event], list[Comment]]:
         return [], [comment for comment in self.comments(repo, since).items if comment.number == number]
 
@@ -131,7 +125,7 @@ class LocalTracker:
         self._edit(number, assignees=[user.login for user in issue.assignees] + logins)
         return self.issue(repo, number)
 
-    def close(self, repo: str, number: int, reason: str) -> None:
+    def close(self, repo: str, number: int, reason: str, original: int = 0) -> None:
         self._edit(number, state="closed", state_reason=reason, closed_at=self.now)
 
     def reopen(self, repo: str, number: int) -> None:

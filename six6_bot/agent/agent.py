@@ -22,7 +22,6 @@ from six6_bot.agent.personas import MAIN_PERSONAS, Persona
 from six6_bot.agent.subagent import Delegation, SubagentAnswer
 from six6_bot.agent.tools import DELEGATE, Toolbox
 from six6_bot.agent.tools.tool import Tool, ToolBackends, ToolContext, ToolResult
-from six6_bot.project.world import World
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Bug, ModelError, NoCall, Notice, NotRecorded, OutOfTime, Six6Error
 from six6_bot.protocol.ports import Chat, Deadline, Endpoint
@@ -30,6 +29,7 @@ from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.work import Progress
 from six6_bot.store.disk import Store
 from six6_bot.store.files import MODEL_STATE
+from six6_bot.threads.world import World
 
 AnswerT = TypeVar("AnswerT", bound=BaseModel)
 T = TypeVar("T")

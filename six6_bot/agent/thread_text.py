@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from six6_bot.project.exchange import Exchange
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.turns import whose_turn
-from six6_bot.project.world import World
-from six6_bot.protocol.signals import Signal
+from six6_bot.protocol.signals import thread_subject
 from six6_bot.text.excerpt import shorten
+from six6_bot.threads.event import Event
+from six6_bot.threads.exchange import Exchange
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.turns import whose_turn
+from six6_bot.threads.world import World
 
 _KIND_IN_WORDS = {"pull": "pull request", "discussion": "question"}
 _MOST_LINKS = 3
@@ -22,7 +23,7 @@ class Room(NamedTuple):
     post: int = 280
 
 
-def thread_text(world: World, item: TrackerItem, room: Room) -> str:
+def thread_text(world: World, item: Thread, room: Room) -> str:
     """Returns the thread's opening on one line, and its latest posts indented below it."""
     posts = latest_posts(item, room.posts)
     lines = [opening_line(world, item, room.body)]
@@ -30,7 +31,7 @@ def thread_text(world: World, item: TrackerItem, room: Room) -> str:
     return "\n".join(lines)
 
 
-def opening_line(world: World, item: TrackerItem, body_length: int) -> str:
+def opening_line(world: World, item: Thread, body_length: int) -> str:
     """Returns a line such as "(issue by ann, 2026-03-02; closed on 2026-03-04) The title | The body"."""
     opening = item.opened
     kind = _KIND_IN_WORDS.get(opening.kind, opening.kind)
@@ -43,19 +44,19 @@ def opening_line(world: World, item: TrackerItem, body_length: int) -> str:
     return line
 
 
-def latest_posts(item: TrackerItem, most: int) -> list[Signal]:
+def latest_posts(item: Thread, most: int) -> list[Event]:
     """Returns the last posts that say something, oldest first. A review says its verdict, even with no text."""
     posts = [post for post in Exchange(item).posts if post.excerpt or post.state in ("approved", "changes_requested")]
     return posts[max(0, len(posts) - most) :]
 
 
-def post_line(item: TrackerItem, post: Signal, length: int) -> str:
+def post_line(item: Thread, post: Event, length: int) -> str:
     """Returns a line such as "lead, a maintainer, 2026-03-03: Which version?"."""
     verdict = f", {post.state.replace('_', ' ')}" if post.kind == "review" else ""
     return f"{_author(item, post)}, {post.at:%Y-%m-%d}{verdict}: {shorten(post.excerpt, length)}"
 
 
-def _author(item: TrackerItem, signal: Signal) -> str:
+def _author(item: Thread, signal: Event) -> str:
     if item.people.is_by_bot(signal):
         return f"{signal.actor}, a program"
     if item.people.is_by_maintainer(signal):
@@ -63,7 +64,7 @@ def _author(item: TrackerItem, signal: Signal) -> str:
     return signal.actor
 
 
-def _state(world: World, item: TrackerItem) -> str:
+def _state(world: World, item: Thread) -> str:
     closing = item.last_state
     if closing is None or not item.closed:
         return f"open, {whose_turn(item, world).why.words}"
@@ -73,11 +74,11 @@ def _state(world: World, item: TrackerItem) -> str:
     return f"closed{reason} on {closing.at:%Y-%m-%d}"
 
 
-def _links(world: World, item: TrackerItem) -> list[str]:
+def _links(world: World, item: Thread) -> list[str]:
     """Returns a phrase for the thread's original, for each fix that it has, and for each issue that it fixes."""
     links = []
-    if item.duplicate_of:
-        links.append(f"called a duplicate of {item.duplicate_of.removeprefix(world.project)}")
+    if item.original:
+        links.append(f"called a duplicate of {thread_subject(item.repo, item.original).removeprefix(world.project)}")
     for pull in world.pulls_naming_as_fixed(item)[-_MOST_LINKS:]:
         if pull.is_merged:
             links.append(f"fixed by {world.label(pull.opened)}")

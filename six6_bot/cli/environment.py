@@ -21,9 +21,9 @@ from six6_bot.protocol.errors import UsageError
 from six6_bot.protocol.ports import StateBackend
 from six6_bot.protocol.settings import Settings, repository
 from six6_bot.rules import built_in_names, names_that_can_be_disabled
+from six6_bot.runtime.migrations import migrate
 from six6_bot.store.config_files import read_config
 from six6_bot.store.disk import Store, write_atomically
-from six6_bot.store.migrations import migrate
 from six6_bot.store.settings_file import SETTINGS_FILE, load_settings, parse_settings
 from six6_bot.store.unreadable import unreadable_notices
 from six6_bot.text.inert import one_line

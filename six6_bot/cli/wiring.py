@@ -26,7 +26,7 @@ from six6_bot.replay.folder import holds_replay
 from six6_bot.runtime.preflight import issues_are_off
 from six6_bot.runtime.run import Run
 from six6_bot.runtime.single_step import Result, Step, run_single_step
-from six6_bot.senses.conversation import ConversationSense
+from six6_bot.senses.local_tracker import LocalTrackerSense
 from six6_bot.senses.notes import NotesSense
 from six6_bot.senses.reading import Sense
 from six6_bot.store.files import FINDINGS
@@ -217,7 +217,7 @@ class Wiring:
         environment = self.environment
         tracker = self.local_tracker()
         sense_list = SenseList(environment, public=False)
-        sense_list.senses.append(ConversationSense(tracker, LOCAL, takes_commands=True))
+        sense_list.senses.append(LocalTrackerSense(tracker))
         sense_list.add_git()
         sense_list.add_notes()
         if environment.token and self.repos:
@@ -241,7 +241,7 @@ class Wiring:
         return RunSetup(
             tracker=tracker,
             access=RepoAccess(home=LOCAL, project=project, writable=project),
-            senses=[ConversationSense(tracker, LOCAL, takes_commands=True), NotesSense(self.environment.store)],
+            senses=[LocalTrackerSense(tracker), NotesSense(self.environment.store)],
         )
 
     def _tool_backends(self, *, public: bool) -> ToolBackends:

@@ -1,5 +1,6 @@
 """The mind's modules. They never import each other: each gets a `Context`, and they speak through files."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -9,7 +10,6 @@ from typing import Protocol, TypeVar
 
 from six6_bot.agent.agent import Agent
 from six6_bot.policy.feedback import FeedbackWeights
-from six6_bot.project.world import World
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Bug, Invalid, Notice, NotRecorded, Six6Error, as_failure
@@ -27,6 +27,7 @@ from six6_bot.store.outbox import Outbox
 from six6_bot.text.inert import one_line
 from six6_bot.text.redact import has_secret
 from six6_bot.text.templates import render
+from six6_bot.threads.world import World
 
 
 class _HasId(Protocol):
@@ -66,8 +67,8 @@ class Context:
     access: RepoAccess
     caught_up: set[str] = field(default_factory=set)
     """The repositories whose issues and comments have been read up to now."""
-    newly_catalogued: set[str] = field(default_factory=set)
-    """The repositories whose last old issues have entered the catalogue in this run."""
+    threads_read: dict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
+    """The numbers of the threads that this run has read from GitHub, by repository."""
     stray_posts: list[StrayPost] = field(default_factory=list)
     """The bot's posts that the senses have met in this run, and that may be questions which the state has lost."""
     notices: list[Notice] = field(default_factory=list)
@@ -197,7 +198,7 @@ class Context:
 
     def masking_notice(self, command_id: str) -> str:
         """Returns the end of a reply which says that the command's words lost a secret, or "" if they did not."""
-        signal = self.world.log.get(command_id)
+        signal = self.world.journal.get(command_id)
         return "\n" + render("replies/masked") if signal and MASKED in signal.facts else ""
 
     def reply_to_task(self, task: Task, template: str, **values: object) -> None:

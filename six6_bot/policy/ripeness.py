@@ -8,12 +8,12 @@ import math
 from datetime import datetime, timedelta
 
 from six6_bot.policy.feedback import FeedbackWeights, feedback_kind
-from six6_bot.project.world import World
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.settings import Settings
 from six6_bot.store.disk import Store
 from six6_bot.store.files import FINDINGS
+from six6_bot.threads.world import World
 
 FULL_MATURITY = 100
 _SIZE_MEASURED_OVER = timedelta(days=90)

@@ -18,7 +18,7 @@ from pydantic import (
     model_validator,
 )
 
-FORMAT = 2
+FORMAT = 3
 """The version of the state's files that this code reads and writes."""
 _MOST_ERRORS_DESCRIBED = 3
 _EARLIEST = datetime(1000, 1, 1, tzinfo=UTC)

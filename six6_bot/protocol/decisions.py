@@ -7,7 +7,7 @@ from pydantic import Field
 from six6_bot.protocol.base import Record, Time, Versioned
 from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.protocol.outbox import Action
-from six6_bot.protocol.signals import item_subject
+from six6_bot.protocol.signals import thread_subject
 from six6_bot.protocol.work import Step
 
 Status = Literal["waiting", "open", "approved", "rejected", "expired", "withdrawn", "dismissed", "remembered"]
@@ -106,7 +106,7 @@ class Decision(Versioned):
     @property
     def subject(self) -> str:
         """The subject of the signals about the Issue on which it is asked."""
-        return item_subject(self.repo, self.issue_number)
+        return thread_subject(self.repo, self.issue_number)
 
     @property
     def on_own_issue(self) -> bool:

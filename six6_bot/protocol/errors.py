@@ -71,10 +71,6 @@ class ForgeError(Six6Error):
     """GitHub or the local tracker failed. Unless a subclass says more, a write may or may not have happened."""
 
 
-class NoBulkAnswer(ForgeError):
-    """GitHub's GraphQL API gave no usable answer to a question that REST cannot be asked."""
-
-
 class Refused(ForgeError):
     """The request certainly had no effect."""
 

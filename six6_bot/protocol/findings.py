@@ -1,12 +1,13 @@
 """What the threads found, and the evidence for it."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal, Self
+from datetime import datetime
+from typing import Literal, Protocol, Self
 
 from pydantic import Field, JsonValue
 
 from six6_bot.protocol.base import Record, Time, Versioned
-from six6_bot.protocol.signals import Signal
+from six6_bot.protocol.sync import ThreadKind
 
 Origin = Literal["rules", "model", "person", "agent"]
 
@@ -16,8 +17,23 @@ DROPPED = "Dropped, since"
 """The words with which the thought about an unused part of a model's answer begins."""
 
 
+class Source(Protocol):
+    """What can be cited: a signal, or an event on a thread."""
+
+    @property
+    def id(self) -> str: ...
+    @property
+    def subject(self) -> str: ...
+    @property
+    def url(self) -> str: ...
+
+    seq: int
+    at: datetime
+    actor: str
+
+
 class Evidence(Record):
-    """A pointer to a signal. Where `label` occurs in a text, it is shown as the link."""
+    """A pointer to a signal or an event. Where `label` occurs in a text, it is shown as the link."""
 
     id: str = Field(description="The signal's id.")
     seq: int = Field(default=0, description="The signal's position in the order of arrival.")
@@ -29,7 +45,7 @@ class Evidence(Record):
     by: str = Field(default="", description="The signal's actor.")
 
     @classmethod
-    def of(cls, signal: Signal, label: str, note: str = "") -> Self:
+    def of(cls, signal: Source, label: str, note: str = "") -> Self:
         """Returns evidence that points to this signal."""
         return cls(
             id=signal.id, seq=signal.seq, subject=signal.subject, url=signal.url, at=signal.at,
@@ -57,6 +73,13 @@ class Evidence(Record):
     def is_note(self) -> bool:
         """Whether it is something that a person wrote in a daily log."""
         return self.id.startswith("memory/")
+
+    @property
+    def thread_kind(self) -> ThreadKind:
+        """What kind of thread this is about, if it has a `number`."""
+        if self.is_discussion:
+            return "discussion"
+        return "pull" if self.url.partition("#")[0].endswith(f"/pull/{self.number}") else "issue"
 
     @property
     def is_discussion(self) -> bool:

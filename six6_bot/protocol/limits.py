@@ -13,8 +13,6 @@ COMMANDS_A_RUN = 50
 LABELS_A_RUN = 50
 LABELS_AN_HOUR = 200
 """The most questions on labelled issues. Each takes three of the 1,000 requests that a workflow has in an hour."""
-SIGNALS_A_SOURCE = 2000
-"""The most signals that one run takes from one listing of one repository."""
 REPORTS_WEIGHED = 300
 """The most severe reports that the rules weigh in one tick. They weigh as many again of the other reports."""
 QUESTIONS_WAITING = 20

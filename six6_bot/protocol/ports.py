@@ -34,7 +34,6 @@ from six6_bot.protocol.outbox import Action, Receipt
 from six6_bot.protocol.own_posts import OwnPosts
 from six6_bot.protocol.proof import RemovalsApi
 from six6_bot.protocol.repo_files import FilesApi
-from six6_bot.protocol.threads import BulkApi, ThreadApi
 from six6_bot.protocol.work_api import WorkApi
 
 T = TypeVar("T")
@@ -99,12 +98,6 @@ class Tracker(Protocol):
     def latest_comments(self, repo: str, page: str = "") -> Page[Comment]:
         """Lists the comments, most recently updated first."""
 
-    def events(self, repo: str, page: str = "") -> Page[Event]:
-        """Lists the events on issues and pull requests, newest first."""
-
-    def events_of(self, repo: str, number: int) -> list[Event]:
-        """Lists one issue's first hundred events, oldest first. They do not repeat the issue."""
-
     def activity(self, repo: str, number: int, since: datetime) -> tuple[list[Event], list[Comment]]:
         """Returns all of one issue's events since a time, and the comments written or edited since, oldest first."""
 
@@ -158,8 +151,8 @@ class Tracker(Protocol):
     def add_assignees(self, repo: str, number: int, logins: list[str]) -> Issue:
         """Assigns people, and returns the issue, which shows who was really assigned."""
 
-    def close(self, repo: str, number: int, reason: str) -> None:
-        """Closes an issue, as `completed`, `not_planned` or `duplicate`."""
+    def close(self, repo: str, number: int, reason: str, original: int = 0) -> None:
+        """Closes an issue, as `completed`, `not_planned` or a `duplicate` of `original`."""
 
     def reopen(self, repo: str, number: int) -> None:
         """Reopens a closed issue."""
@@ -170,14 +163,6 @@ class Tracker(Protocol):
 
 class Forge(Tracker, Protocol):
     """GitHub: a tracker that also has CI, commits, milestones, releases and alerts."""
-
-    @property
-    def threads(self) -> ThreadApi:
-        """Reads reviews, checks and the rest of single threads."""
-
-    @property
-    def bulk(self) -> BulkApi:
-        """Reads the same of many threads at once, and Discussions."""
 
     @property
     def ci(self) -> CiApi:
@@ -195,9 +180,6 @@ class Forge(Tracker, Protocol):
     def work(self) -> WorkApi:
         """Asks for reviews, opens pull requests and starts workflows."""
 
-    def newest_issues(self, repo: str, page: str = "") -> Page[Issue]:
-        """Lists all issues and pull requests, the one that was opened last first."""
-
     def repository(self, repo: str) -> Repository:
         """Returns a repository's details."""
 
@@ -210,9 +192,8 @@ class Forge(Tracker, Protocol):
     def workflow(self, repo: str, workflow: str) -> Workflow:
         """Returns the workflow with this id, or raises `Gone`."""
 
-    @property
-    def requests_left(self) -> int | None:
-        """How many requests GitHub's rate limit still allows, or None if that is not known."""
+    def query(self, repo: str, query: str) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+        """Sends a GraphQL query that takes `$owner` and `$name`, and returns its data and its errors."""
 
     def reads_as_a_person(self, repo: str) -> bool:
         """Returns whether the repository is read with a personal token."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from six6_bot.protocol.base import Format
-from six6_bot.protocol.catalogue import Assessment, Boilerplates, CatalogueEntry
+from six6_bot.protocol.boilerplate import Boilerplates
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.edits import Edits
 from six6_bot.protocol.feedback import Feedback
@@ -26,9 +26,7 @@ from six6_bot.protocol.status import StatusIssue
 from six6_bot.protocol.subconscious import Change, Subconscious
 
 RECORDS: dict[str, type[BaseModel]] = {
-    "assessment": Assessment,
     "boilerplate": Boilerplates,
-    "catalogue": CatalogueEntry,
     "change": Change,
     "cursors": Cursors,
     "daydream": Dreaming,

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from six6_bot.protocol.base import Record, Time, Versioned
+from six6_bot.protocol.sync import Sync
 
 LOCAL = "local"
 """The name that the local tracker goes by, in place of `owner/name`."""
@@ -20,7 +21,7 @@ ACCESS = "access"
 LOST = "lost"
 """The key in that cursor's `seen` which says that the refusals have lasted."""
 GONE = "gone"
-"""The state of the `closed` signal for an issue that was deleted or transferred."""
+"""The state of the close of an issue that was deleted or transferred."""
 
 Trust = Literal["writer", "member", "outsider", "agent", "bot"]
 """A writer's access was confirmed by the permission endpoint. A member only looks like a maintainer.
@@ -32,22 +33,13 @@ THOUGHT = "thought"
 MASKED = "masked"
 """The fact that a command has if a secret was taken out of its words."""
 
-UNREAD = "comments_unread"
-"""The fact that says whether some of what was written on a thread has not been read."""
-
-FACTS_OF_THE_TEXT = ("fatal", "trace", "affirms", "blame", "suspects", "lacks", "whole_text")
-"""The facts of an issue that come from its text, and that an edit of the text replaces.
-
-They are the line with which a program died, its error lines and stack frames, the questions of its form that were
-answered with a yes, the sentence that names the change at fault, that change, the parts that the report lacks, and
-a digest of a text that is longer than its excerpt.
-"""
-
-CATALOGUE = "catalogue"
-"""The source of the cursor with which a repository's old issues are read."""
-
-Checks = Literal["passing", "failing", "pending", ""]
-"""How the checks of a pull request stand. Empty where there are none, or they cannot be read."""
+EDITED = "edited"
+"""The kind of signal that says that a thread's title or text has changed."""
+CHANGED = "changed"
+"""The kind for any other change to a thread that is no event, such as the deletion of a comment."""
+HISTORY = "history"
+"""The kind that says that threads of the past have been read. Its state is "whole" once all of them have."""
+_NOT_EVENTS = ("command", "reactions", EDITED, CHANGED)
 
 
 def commit_subject(repo: str, sha: str) -> str:
@@ -55,7 +47,7 @@ def commit_subject(repo: str, sha: str) -> str:
     return f"{repo}:commit:{sha}"
 
 
-def item_subject(repo: str, number: int) -> str:
+def thread_subject(repo: str, number: int) -> str:
     """Returns the subject of an issue or pull request, such as "owner/name#12"."""
     return f"{repo}#{number}"
 
@@ -82,9 +74,14 @@ class Signal(Versioned):
     background: bool = Field(default=False, description="It happened before the bot started to watch.")
 
     @property
-    def is_about_item(self) -> bool:
+    def is_about_thread(self) -> bool:
         """Whether the subject is an issue or pull request. A command from the command line has the number 0."""
-        return self.number > 0 and self.subject == item_subject(self.repo, self.number)
+        return self.number > 0 and self.subject == thread_subject(self.repo, self.number)
+
+    @property
+    def points_to_event(self) -> bool:
+        """Whether it only says that an event is new. The event has the same id, and any text."""
+        return self.kind not in _NOT_EVENTS and self.is_about_thread
 
     @property
     def by_maintainer(self) -> bool:
@@ -97,35 +94,14 @@ class Signal(Versioned):
         return self.kind == "comment" and "/six6" in self.excerpt.lower()
 
 
-class KnownPull(Record):
-    """How an open pull request stood when it was last looked at."""
-
-    url: str = ""
-    head: str = Field(default="", description="The hash of its last commit.")
-    base: str = Field(default="", description="The branch that it is to be merged into.")
-    draft: bool = False
-    conflicts: bool | None = Field(default=None, description="Null until GitHub has worked it out.")
-    checks: dict[str, Checks] = Field(default={}, description="The result of its `checks` and of its `statuses`.")
-    failures: dict[str, str] = Field(default={}, description="For each of those, a digest of the names that fail.")
-    linked_issues: list[int] = Field(default=[], description="The issues that GitHub says it will close.")
-    fixes: list[int] = Field(default=[], description="Those, and the ones that its text says it closes.")
-    read_at: Time | None = Field(default=None, description="Its last change when its timeline was read.")
-    read_head: str = Field(default="", description="Its last commit at that time.")
-
-
 class Cursor(Record):
     """How far one source has been read."""
 
     since: Time | None = None
     seen: dict[str, str] = Field(default={}, description="What was last seen of each thing that may be listed again.")
     backfilling: bool = Field(default=True, description="The first reading has not reached the present yet.")
-    newest: int = Field(default=0, description="In a newest-first listing, all up to this id is read.")
-    resume: str = Field(default="", description="The page at which a newest-first listing was broken off.")
-    resume_newest: int = Field(default=0, description="What `newest` becomes once that gap is closed.")
-    unread_before: Time | None = Field(default=None, description="Where the first reading stopped going back.")
-    pulls: dict[int, KnownPull] = Field(
-        default={}, description="The open pull requests, by number.", exclude_if=lambda pulls: not pulls
-    )
+    newest: int = Field(default=0, description="In a listing by id, all up to this id is read.")
+    resume: str = Field(default="", description="The page at which such a listing goes on.")
 
 
 class Cursors(Versioned):
@@ -134,8 +110,8 @@ class Cursors(Versioned):
     home_id: int = Field(default=0, description="Tells a renamed repository from a copy of it.")
     started: dict[str, Time] = Field(default={}, description="When each repository was first read.")
     sources: dict[str, Cursor] = {}
-    working_from: str = Field(default="", description="The oldest shard that a run reads.")
-    horizon: Time | None = Field(default=None, description="What was said before this may be in an earlier shard.")
+    threads: dict[str, Sync] = Field(default={}, description="How far each repository's threads have been read.")
+    horizon: Time | None = Field(default=None, description="A run no longer reads the signals from before this.")
     holds_private: bool = Field(default=False, description="Some evidence must never be public.")
 
 

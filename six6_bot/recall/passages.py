@@ -4,23 +4,27 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from six6_bot.protocol.base import digest, time_of
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import DROPPED
 from six6_bot.protocol.memory import Fact
 from six6_bot.protocol.seeds import Seed
-from six6_bot.protocol.signals import GONE, NOTE, OPENINGS, Signal
+from six6_bot.protocol.signals import NOTE, Signal
 from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FACTS, MEDITATION, MEMORY, SEEDS
+from six6_bot.store.journal import shards
 from six6_bot.store.memory_file import FACT_ID
 from six6_bot.store.records import Lines
-from six6_bot.store.signal_log import shards
+from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import plain
 from six6_bot.text.phrases import sentence
 from six6_bot.text.redact import mask_secrets
+from six6_bot.threads.event import News
+from six6_bot.threads.storage import thread_files
+from six6_bot.threads.thread import Thread
 
 PassageKind = Literal["fact", "outdated", "note", "thought", "decision", "seed", "report", "signal"]
 """A `note` is a person's entry in a log, and a `thought` the bot's. A `signal` is a comment, a `report` any other."""
@@ -36,6 +40,7 @@ _FACT_LINE = re.compile(
     r"(?s)(?=.*\)\s`fact-[0-9a-f]{8}`\Z)"  # Checking the end first keeps the search linear.
     r"(?P<text>.*)\s\((?P<author>[^()]*),\s(?P<date>\d{4}-\d\d-\d\d)(?:,\s.*)?\)\s`fact-[0-9a-f]{8}`"
 )
+_LONGEST_TITLE = 80
 _BULLET = re.compile(r"^[-*+]\s+")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
@@ -56,27 +61,18 @@ class Passage:
     """Words that find the passage and are not part of it, such as the heading above it."""
     thread: str = ""
     """The subject of the issue, pull request or question that it was written on."""
+    thread_note: str = ""
+    """What a result adds about that thread, such as `(on #12 "Title", open)`."""
 
 
-class ThreadChange(NamedTuple):
-    """A thread was opened, closed or opened again. Its latest change is its present state."""
-
-    thread: str
-    at: float
-    state: str
-    """As a search result shows it: "open", or such as "merged on 2026-01-31"."""
-    title: str
-    """Only an opening has one."""
-
-
-PassageReader = Callable[[Store, str, tzinfo], Iterator[Passage | ThreadChange]]
-"""Yields the passages of the file with this name, dated in this time zone, and the changes that it tells of."""
+PassageReader = Callable[[Store, str, tzinfo], Iterator[Passage]]
+"""Yields the passages of the file with this name, dated in this time zone."""
 
 
 def searchable_files(store: Store, *, whole: bool) -> dict[str, PassageReader]:
     """Returns the files to search, each with its reader, and fetches those that are not here yet.
 
-    Without `whole` it leaves out signals, archived decisions and seeds, and old logs in which no person wrote.
+    Without `whole` it leaves out threads, signals, archived decisions and seeds, and old logs in which no person wrote.
     """
     readers: dict[str, PassageReader] = {
         MEMORY: _read_memory_file,
@@ -88,6 +84,7 @@ def searchable_files(store: Store, *, whole: bool) -> dict[str, PassageReader]:
     readers |= {archive.name: _read_archived_facts for archive in FACTS.archives(store)}
     if whole:
         readers |= {shard.name: _read_signals for shard in shards(store)}
+        readers |= {file.name: _read_threads for file in thread_files(store)}
         readers |= {archive.name: _read_decisions for archive in DECISIONS.archives(store)}
         readers |= {archive.name: _read_seeds for archive in SEEDS.archives(store)}
     store.prefetch(readers)
@@ -103,8 +100,8 @@ def facts_and_notes(store: Store, zone: tzinfo) -> list[Passage]:
     """Returns every fact, current or outdated, and every note that a person wrote."""
     passages: list[Passage] = []
     for name, read in searchable_files(store, whole=True).items():
-        if read is not _read_signals:  # They hold neither, and are the bulk of the state.
-            passages += [found for found in read(store, name, zone) if isinstance(found, Passage)]
+        if read not in (_read_signals, _read_threads):  # They hold neither, and are the bulk of the state.
+            passages += read(store, name, zone)
     return [passage for passage in passages if passage.kind in ("fact", "outdated", "note")]
 
 
@@ -229,37 +226,54 @@ def _read_seeds(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
         )
 
 
-def _read_signals(store: Store, name: str, zone: tzinfo) -> Iterator[Passage | ThreadChange]:
-    """Yields each signal that has text, except for what was said to the bot, and the notes, which the logs have."""
+def _read_signals(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
+    """Yields each signal that has text, except for commands, and for the notes, which the logs have."""
     for signal in Lines(name, Signal).load(store):
-        if signal.is_about_item and signal.kind in (*OPENINGS, "closed", "reopened"):
-            title = signal.title if signal.kind in OPENINGS else ""
-            yield ThreadChange(signal.subject, signal.at.timestamp(), _state_after(signal, zone), title)
-        text = _signal_text(signal)
-        if not text or signal.kind in ("command", NOTE) or signal.is_addressed_to_bot:
-            continue
-        yield Passage(
-            id=signal.id,
-            kind="signal" if signal.kind == "comment" else "report",
-            text=text,
-            source=signal.url or f"{name}#{signal.id}",
-            date=_local_date(signal.at, zone),
-            speaker=signal.actor,
-            context=str(signal.number or ""),
-            thread=signal.subject if signal.is_about_item else "",
+        text = _text_of(signal)
+        if signal.kind == "run":
+            text += f" ({signal.state})"
+        if text and signal.kind not in ("command", NOTE):
+            yield Passage(
+                id=signal.id,
+                kind="report",
+                text=text,
+                source=signal.url or f"{name}#{signal.id}",
+                date=_local_date(signal.at, zone),
+                speaker=signal.actor,
+                context=str(signal.number or ""),
+            )
+
+
+def _read_threads(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
+    """Yields each thread's opening and posts, except for what was said to the bot."""
+    for thread in Lines(name, Thread).load(store):
+        state = _state_of(thread, zone)
+        on_thread = (
+            f'on #{thread.number} "{shorten(thread.title, _LONGEST_TITLE)}"' if thread.title else f"#{thread.number}"
         )
+        for event in thread.events:
+            if (text := _text_of(event)) and not event.is_addressed_to_bot:
+                yield Passage(
+                    id=event.id,
+                    kind="signal" if event.kind == "comment" else "report",
+                    text=text,
+                    source=event.url,
+                    date=_local_date(event.at, zone),
+                    speaker=event.actor,
+                    context=str(thread.number),
+                    thread=thread.subject,
+                    thread_note=f"({on_thread if event.key else f'#{thread.number}'}, {state})",
+                )
 
 
-def _state_after(signal: Signal, zone: tzinfo) -> str:
-    if signal.kind != "closed":
+def _state_of(thread: Thread, zone: tzinfo) -> str:
+    closing = thread.last_state
+    if closing is None or thread.is_open:
         return "open"
-    endings = {"merged": "merged", "not_planned": "closed as not planned", GONE: "deleted or moved"}
-    return f"{endings.get(signal.state, 'closed')} on {_local_date(signal.at, zone)}"
+    endings = {"merged": "merged", "not_planned": "closed as not planned"}
+    return f"{endings.get(closing.state, 'closed')} on {_local_date(closing.at, zone)}"
 
 
-def _signal_text(signal: Signal) -> str:
-    title = sentence(signal.title) if signal.title else ""
-    text = " ".join(part for part in (title, signal.excerpt) if part)
-    if signal.kind == "run":
-        text += f" ({signal.state})"
-    return text
+def _text_of(news: News) -> str:
+    title = sentence(news.title) if news.title else ""
+    return " ".join(part for part in (title, news.excerpt) if part)

@@ -9,7 +9,7 @@ from datetime import datetime, tzinfo
 from typing import Self
 
 from six6_bot import __version__
-from six6_bot.recall.passages import SIGNAL_KINDS, Passage, PassageKind, ThreadChange, searchable_files
+from six6_bot.recall.passages import SIGNAL_KINDS, Passage, PassageKind, searchable_files
 from six6_bot.recall.query import SearchQuery
 from six6_bot.recall.ranking import Candidate, TermMatch, rank
 from six6_bot.store.disk import CACHE, Store
@@ -19,13 +19,11 @@ from six6_bot.text.inert import one_line
 from six6_bot.text.terms import search_terms
 from six6_bot.text.wording import key_terms
 
-_INDEX_FILE = f"{CACHE}/recall-2.sqlite"
+_INDEX_FILE = f"{CACHE}/recall-3.sqlite"
 _SCHEMA = """
     PRAGMA synchronous = OFF;
     CREATE TABLE IF NOT EXISTS files (name TEXT PRIMARY KEY, digest TEXT);
-    CREATE TABLE IF NOT EXISTS passages (file, id, kind, text, source, date, speaker, context, thread);
-    CREATE TABLE IF NOT EXISTS changes (file, thread, at, state, title);
-    CREATE INDEX IF NOT EXISTS by_thread ON changes (thread);
+    CREATE TABLE IF NOT EXISTS passages (file, id, kind, text, source, date, speaker, context, thread, thread_note);
     CREATE INDEX IF NOT EXISTS by_file ON passages (file);
     CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(terms, tokenize="ascii tokenchars '_'");
 """
@@ -33,7 +31,6 @@ _CANDIDATE_COLUMNS = "passages.rowid, file, id, kind, date, speaker, thread"
 _PASSAGE_COLUMNS = "id, kind, text, source, date, speaker"
 _MOST_MATCHES_PER_TERM = 2000
 _LONGEST_PROMPT_LINE = 200
-_LONGEST_TITLE = 80
 _FACT_WEIGHT_IN_PROMPTS = 1.5
 
 
@@ -72,8 +69,7 @@ class SearchIndex:
             if len(passages) >= limit:
                 break
             if not self._is_forgotten(candidate):
-                passage = self._passage_at(candidate.row)
-                passages.append(self._with_thread_state(passage, candidate.thread))
+                passages.append(self._passage_at(candidate.row))
         return passages
 
     def _matches(self, term: str, kinds: Collection[PassageKind]) -> list[TermMatch]:
@@ -104,21 +100,10 @@ class SearchIndex:
         return [Candidate(*columns) for columns in rows]
 
     def _passage_at(self, row: int) -> Passage:
-        cursor = self._database.execute(f"SELECT {_PASSAGE_COLUMNS} FROM passages WHERE rowid = ?", (row,))
-        return Passage(*cursor.fetchone())
-
-    def _with_thread_state(self, passage: Passage, thread: str) -> Passage:
-        """Returns the passage with a note on its thread, such as `(#12, open)` or `(on #12 "Title", open)`."""
-        statement = "SELECT state, title FROM changes WHERE thread = ? ORDER BY at, title = '', rowid"
-        changes = self._database.execute(statement, (thread,)).fetchall()
-        if not changes:
-            return passage
-        state = changes[-1][0]
-        title = next((title for _, title in changes if title), "")
-        name = thread[thread.rindex("#") :]
-        if title and not passage.text.startswith(title):
-            name = f'on {name} "{shorten(title, _LONGEST_TITLE)}"'
-        return replace(passage, text=f"{passage.text} ({name}, {state})")
+        cursor = self._database.execute(f"SELECT {_PASSAGE_COLUMNS}, thread_note FROM passages WHERE rowid = ?", (row,))
+        *columns, thread_note = cursor.fetchone()
+        passage = Passage(*columns)
+        return replace(passage, text=f"{passage.text} {thread_note}") if thread_note else passage
 
     def _is_forgotten(self, candidate: Candidate) -> bool:
         """Returns whether this is a note or comment behind a forgotten fact. An issue or a release stays findable."""
@@ -228,15 +213,14 @@ def _update(database: sqlite3.Connection, store: Store, zone: tzinfo, *, whole: 
                 _add_file(database, name, digest, found)
 
 
-def _add_file(database: sqlite3.Connection, name: str, digest: str, found: list[Passage | ThreadChange]) -> None:
+def _add_file(database: sqlite3.Connection, name: str, digest: str, passages: list[Passage]) -> None:
     database.execute("INSERT INTO files VALUES (?, ?)", (name, digest))
-    changes = [(name, *change) for change in found if isinstance(change, ThreadChange)]
-    database.executemany("INSERT INTO changes VALUES (?, ?, ?, ?, ?)", changes)
-    passages = [passage for passage in found if isinstance(passage, Passage)]
     texts = [f"{passage.text} {passage.context}" for passage in passages]
     search_terms(" ".join(texts))  # For speed: stems all the new words in one go, and caches them.
     for passage, text in zip(passages, texts, strict=True):
-        cursor = database.execute("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (name, *astuple(passage)))
+        cursor = database.execute(
+            "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (name, *astuple(passage))
+        )
         terms = " ".join(search_terms(text))
         database.execute("INSERT INTO words (rowid, terms) VALUES (?, ?)", (cursor.lastrowid, terms))
 
@@ -244,5 +228,4 @@ def _add_file(database: sqlite3.Connection, name: str, digest: str, found: list[
 def _remove_file(database: sqlite3.Connection, name: str) -> None:
     database.execute("DELETE FROM words WHERE rowid IN (SELECT rowid FROM passages WHERE file = ?)", (name,))
     database.execute("DELETE FROM passages WHERE file = ?", (name,))
-    database.execute("DELETE FROM changes WHERE file = ?", (name,))
     database.execute("DELETE FROM files WHERE name = ?", (name,))

@@ -1,8 +1,10 @@
-"""A folder that github-backup or github-metadata-backup wrote, played back as it happened."""
+"""Reads a folder that github-backup or github-metadata-backup wrote."""
 
 import json
 import re
-from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -11,86 +13,80 @@ from pydantic import ValidationError
 from six6_bot.protocol.base import describe_errors, time_of
 from six6_bot.protocol.errors import Notice, UsageError
 from six6_bot.protocol.forge import Milestone, Release
-from six6_bot.protocol.outbox import is_by_some_six6
-from six6_bot.protocol.signals import Signal, item_subject
-from six6_bot.replay.backup_question import QUESTIONS_FOLDER, question_signals
-from six6_bot.replay.backup_thread import BackupThread, main_record
+from six6_bot.protocol.signals import Signal
+from six6_bot.replay.backup_thread import BackupThread, backed_up_question, main_record
+from six6_bot.replay.history import History
+from six6_bot.replay.period import RequestedDays
 from six6_bot.senses import payloads
-from six6_bot.senses.reading import Reading
-from six6_bot.store.disk import NotUnicode, decode
+from six6_bot.store.disk import decode
+from six6_bot.threads.thread import Thread
 
 _THREAD_FOLDERS = ("issues", "pulls")
-_SUBFOLDERS = (*_THREAD_FOLDERS, "releases", "milestones", QUESTIONS_FOLDER)
+_SUBFOLDERS = (*_THREAD_FOLDERS, "discussions", "releases", "milestones")
 _REPO_IN_URL = re.compile(r"https?://[^/]+/(?P<repo>[\w.-]+/[\w.-]+)/")
 
 
-class BackupHistory:
-    """A sense that gives a backup's signals as the simulated clock reaches them."""
-
+class Backup:
     def __init__(self, folder: Path) -> None:
         self._root = _backup_root(folder)
-        self.repo = ""
-        self.notices: list[Notice] = []
-        """A warning for each file that was skipped."""
-        self._undated_labels: dict[str, list[str]] = {}
-        self.signals = self._load_signals()
-        """Oldest first."""
-        self.background_until = self.signals[0].at
-
-    def read(self, reading: Reading) -> None:
-        """Adds to the reading what has happened since the last run."""
-        cursor = reading.cursor(self.repo, "history")
-        end = bisect_right(self.signals, reading.now, key=lambda signal: signal.at)
-        for signal in self.signals[cursor.newest : end]:
-            reading.signals.append(self._as_read(signal))
-        cursor.newest = end
-        cursor.backfilling = False
-        reading.caught_up.add(self.repo)
-
-    def _as_read(self, signal: Signal) -> Signal:
-        """Returns a copy to store. A thread from before the replay comes with its labels, as in a first live run."""
-        is_background = signal.at < self.background_until
-        copy = signal.model_copy(update={"background": is_background})
-        if is_background and (labels := self._undated_labels.get(signal.id)):
-            copy.facts = signal.facts | {"labels": "\n".join(labels)}
-        return copy
-
-    def _load_signals(self) -> list[Signal]:
-        signals = []
+        self._repo = ""
+        self._notices: list[Notice] = []
+        self._files: dict[Path, BackupThread] = {}
+        self._questions: list[Thread] = []
+        self._signals: list[Signal] = []
         for subfolder in _SUBFOLDERS:
             for path in sorted(self._root.glob(f"{subfolder}/*.json")):
-                try:
-                    signals += self._load_file(path, subfolder)
-                except (NotUnicode, ValueError, TypeError, AttributeError, KeyError) as error:
-                    cause = describe_errors(error) if isinstance(error, ValidationError) else error
-                    self.notices.append(Notice("history", "warn", f"{path} was skipped: {cause}"))
-        if not signals:
-            first_cause = str(self.notices[0]) if self.notices else ""
+                with self._skipping(path):
+                    self._load(path, subfolder)
+        if not (self._files or self._questions or self._signals):
+            first_cause = str(self._notices[0]) if self._notices else ""
             raise UsageError(f"No issue in {self._root} can be read", first_cause)
-        return sorted(signals, key=lambda signal: signal.at)
 
-    def _load_file(self, path: Path, subfolder: str) -> list[Signal]:
-        """Returns one file's signals. The first file also gives the repository's name."""
-        data = json.loads(decode(path.read_bytes(), path.name))
+    def history(self, days: RequestedDays, background: timedelta) -> History:
+        """Returns what a replay of these days needs.
+
+        Of a pull request that ended before the `background`, that is who did what, and none of what they wrote.
+        """
+        times = [at for file in self._files.values() for at in (file.issue.created_at, file.last_move_at)]
+        times += [event.at for question in self._questions for event in question.events if event.has_text]
+        times += [signal.at for signal in self._signals]
+        period = days.period(min(times), max(times))
+        threads = list(self._questions)
+        for path, file in self._files.items():
+            issue = file.issue
+            has_long_ended = (
+                issue.closed_at is not None and max(issue.closed_at, file.last_move_at) < period.start - background
+            )
+            if issue.created_at < period.end:
+                with self._skipping(path):
+                    with_texts = issue.pull_request is None or not has_long_ended
+                    threads.append(file.thread(period.start, period.end, with_texts=with_texts))
+        threads = [thread for thread in threads if not thread.is_own]
+        return History(self._repo, period, threads, self._signals, self._notices)
+
+    @contextmanager
+    def _skipping(self, path: Path) -> Iterator[None]:
+        """Turns a fault in one file into a warning."""
+        try:
+            yield
+        except (ValueError, TypeError, AttributeError, KeyError) as error:
+            cause = describe_errors(error) if isinstance(error, ValidationError) else error
+            self._notices.append(Notice("history", "warn", f"{path} was skipped: {cause}"))
+
+    def _load(self, path: Path, subfolder: str) -> None:
+        """Reads one file. The first also gives the repository's name."""
+        data = json.loads(decode(path.read_bytes()))
         match = _REPO_IN_URL.match(main_record(data).get("html_url") or "")
-        if not self.repo:
-            self.repo = match["repo"] if match else f"backup/{self._root.name}"
-        if subfolder == "releases":
-            return _release_signals(self.repo, data)
-        if subfolder == "milestones":
-            return _milestone_signals(self.repo, data)
-        if subfolder == QUESTIONS_FOLDER:
-            return question_signals(self.repo, data)
-        thread = BackupThread.of(self.repo, data, is_pull=subfolder == "pulls")
-        if is_by_some_six6(thread.item):
-            return []
-        self._undated_labels[item_subject(self.repo, thread.item.number)] = thread.undated_labels()
-        return thread.signals()
-
-
-def _release_signals(repo: str, data: dict[str, Any]) -> list[Signal]:
-    signal = payloads.release_signal(repo, Release.model_validate(data))
-    return [signal] if signal else []
+        if not self._repo:
+            self._repo = match["repo"] if match else f"backup/{self._root.name}"
+        if subfolder in _THREAD_FOLDERS:
+            self._files[path] = BackupThread.of(self._repo, data, is_pull=subfolder == "pulls")
+        elif subfolder == "discussions":
+            self._questions += filter(None, [backed_up_question(self._repo, data)])
+        elif subfolder == "releases":
+            self._signals += filter(None, [payloads.release_signal(self._repo, Release.model_validate(data))])
+        else:
+            self._signals += _milestone_signals(self._repo, data)
 
 
 def _milestone_signals(repo: str, data: dict[str, Any]) -> list[Signal]:

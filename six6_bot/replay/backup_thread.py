@@ -1,32 +1,44 @@
-"""Turns one backed-up issue or pull request into signals.
+"""Reads one file of a backup as a thread.
 
 github-metadata-backup stores GitHub's timeline of a thread. github-backup stores comments, reviews, commits and events
-as lists of their own, which are put into the same form here.
+as lists of their own, which are put into the same form here. It stores a discussion as GraphQL gave it.
 
-A backup holds a thread's final labels, milestone, assignees and draft flag. Only what has a time is shown.
+A backup holds a thread's final labels, assignees and draft flag. A replay must not show those early, so they are
+worked out from the dated events.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime, timedelta
-from functools import cached_property
+from datetime import datetime
 from typing import Any, Self
 
 from six6_bot.protocol.base import time_of
-from six6_bot.protocol.forge import Issue, User
-from six6_bot.protocol.signals import UNREAD, Signal
-from six6_bot.protocol.threads import TimelineEntry
-from six6_bot.senses import payloads
-from six6_bot.senses.item_signals import ItemSignals
-from six6_bot.senses.timeline import DRAFT_CHANGES, TimelineSignals
+from six6_bot.protocol.forge import Issue, Post, User
+from six6_bot.protocol.outbox import is_by_some_six6
+from six6_bot.threads import queries
+from six6_bot.threads.event import Event, PostKind, StepKind
+from six6_bot.threads.thread import Thread, reviewers_by
+from six6_bot.threads.timeline import Timeline
 
 Record = dict[str, Any]
 
-IS_INCOMPLETE = "six6_incomplete"
-"""The key with which a download marks a thread whose timeline it has not fetched."""
-
-_SAME_CLOSE = timedelta(seconds=5)
-_FIELD_CHANGES = ("labeled", "unlabeled", "assigned", "unassigned")
+_POSTS: dict[str, PostKind] = {"commented": "comment", "reviewed": "review", "review_comment": "review_comment"}
+_STEPS: dict[str, StepKind] = {
+    "closed": "closed",
+    "reopened": "reopened",
+    "labeled": "labeled",
+    "unlabeled": "unlabeled",
+    "assigned": "assigned",
+    "unassigned": "unassigned",
+    "milestoned": "triaged",
+    "issue_type_added": "triaged",
+    "issue_type_changed": "triaged",
+    "committed": "pushed",
+    "head_ref_force_pushed": "pushed",
+    "convert_to_draft": "draft",
+    "ready_for_review": "ready",
+    "review_requested": "review_requested",
+    "review_request_removed": "review_unrequested",
+}
 
 
 def main_record(data: Record) -> Record:
@@ -37,11 +49,12 @@ def main_record(data: Record) -> Record:
 
 @dataclass(frozen=True)
 class BackupThread:
+    """An issue or a pull request, with its texts still whole. Working those out is most of the cost of a backup."""
+
     repo: str
-    record: Record
-    item: Issue
-    timeline: list[Record]
-    review_comments: list[Record]
+    issue: Issue
+    entries: list[tuple[datetime, Record]]
+    merged_by: Record | None
     has_every_event: bool
 
     @classmethod
@@ -51,106 +64,129 @@ class BackupThread:
         fields = {"updated_at": record.get("created_at")} | record
         if is_pull:
             fields["pull_request"] = {"merged_at": record.get("merged_at")}
-        item = Issue.model_validate(fields)
-        if record is not data:
-            return cls(repo, record, item, data.get("events") or [], data.get("comments") or [], has_every_event=True)
-        review_comments = (data.get("comment_data") or []) if is_pull else []
-        return cls(repo, record, item, _timeline(data, is_pull=is_pull), review_comments, "event_data" in data)
-
-    def undated_labels(self) -> list[str]:
-        """Returns its final labels, unless events say when they came."""
-        if any(event.get("event") == "labeled" for event in self.timeline):
-            return []
-        return [label.name for label in self.item.labels]
-
-    def signals(self) -> list[Signal]:
-        """Returns its opening, all that happened on it, and its closing."""
-        opening = self._opening()
-        signals = [opening, *self._merge(), *self._field_changes(), *self._last_known_draft()]
-        from_timeline = TimelineSignals(opening)
-        review_comments = [comment | {"event": "review_comment"} for comment in self.review_comments]
-        for record in review_comments + self.timeline:
-            if signal := from_timeline.signal(TimelineEntry.model_validate(record)):
-                signals.append(signal)
-        if closing := payloads.closing_signal(self.repo, self.item):
-            signals.append(closing)
-        return _without_repeated_closes(signals)
-
-    @cached_property
-    def _make(self) -> ItemSignals:
-        return ItemSignals(self.repo, self.item.number, self.item.html_url)
-
-    def _events(self, *names: str) -> list[Record]:
-        return [event for event in self.timeline if event.get("event") in names]
-
-    def _opening(self) -> Signal:
-        """Returns the opening. The first change of its draft flag, or that there was none, tells how it began."""
-        opening = payloads.issue_signal(self.repo, self.item, payloads.apparent_trust(self.item))
-        opening.facts.pop("has_contributed", None)  # It may be this very pull request that has made them a contributor.
-        if self.record.get(IS_INCOMPLETE):
-            opening.facts[UNREAD] = True
-        if changes := self._events(*DRAFT_CHANGES):
-            began_as_draft = changes[0]["event"] == "ready_for_review"
+        if record is data:
+            timeline = _as_timeline(data, is_pull=is_pull)
         else:
-            began_as_draft = self.has_every_event and bool(self.record.get("draft"))
-        if began_as_draft:
-            opening.facts["draft"] = True
-        return opening
+            timeline = _named("review_comment", data.get("comments")) + list(data.get("events") or [])
+        entries = [(at, entry) for entry in timeline if (at := _time_of_entry(entry))]
+        merges = [entry.get("actor") for _, entry in entries if entry.get("event") == "merged"]
+        merged_by = merges[-1] if merges else record.get("merged_by")
+        return cls(repo, Issue.model_validate(fields), entries, merged_by, record is not data or "event_data" in data)
 
-    def _last_known_draft(self) -> Iterator[Signal]:
-        """Yields that it is a draft at its last update, where no event says since when."""
-        if self.record.get("draft") and not self.has_every_event:
-            yield self._make.pull_status(self.item.updated_at, is_draft=True)
+    @property
+    def last_move_at(self) -> datetime:
+        """When something last happened on it, apart from a close, which a late backup has long after all else."""
+        times = [at for at, entry in self.entries if entry.get("event") in (*_POSTS, *_STEPS.keys() - {"closed"})]
+        return max([self.issue.created_at, *times])
 
-    def _merge(self) -> Iterator[Signal]:
-        """Yields the close by a merge, if the backup says who merged."""
-        closing = payloads.closing_signal(self.repo, self.item)
-        merges = self._events("merged")
-        merger = merges[-1].get("actor") if merges else self.record.get("merged_by")
-        if closing and merger:
-            user = User.model_validate(merger)
-            trust = "bot" if user.is_bot else "member"
-            yield closing.model_copy(update={"state": "merged", "actor": user.login, "trust": trust})
+    def thread(self, start: datetime, end: datetime, *, with_texts: bool = True) -> Thread:
+        """Returns the thread for a replay of this period. The posts from after its end are left out."""
+        issue = self.issue
+        timeline = Timeline(
+            repo=self.repo,
+            number=issue.number,
+            kind="issue" if issue.pull_request is None else "pull",
+            opening=issue if with_texts else issue.model_copy(update={"body": ""}),
+            is_own=is_by_some_six6(issue),
+        )
+        is_merged = bool(self.merged_by or (issue.pull_request or {}).get("merged_at"))
+        if issue.closed_at and is_merged:
+            timeline.add_step("closed", issue.closed_at, _user(self.merged_by), "merged")
+        for at, entry in self.entries:
+            name = entry.get("event")
+            if name in _POSTS and at < end:
+                timeline.add_post(_POSTS[name], _post(entry, at, with_text=with_texts), _verdict(entry))
+            elif name in _STEPS:
+                doer = _user(entry.get("assigner") or entry.get("actor"))
+                timeline.add_step(_STEPS[name], at, doer, self._subject_of(entry))
+        if issue.closed_at and issue.state == "closed":
+            timeline.add_step("closed", issue.closed_at, None, issue.state_reason)
+        if issue.draft and not self.has_every_event:
+            timeline.add_step("draft", issue.updated_at, None)
+        thread = timeline.finish(issue.title, updated_at=issue.updated_at)
+        self._add_final_state(thread, start)
+        return thread
 
-    def _field_changes(self) -> Iterator[Signal]:
-        """Yields its labels and assignees after each change, since bots and forms change them too."""
-        labels: dict[str, None] = {}
-        assignees: dict[str, None] = {}
-        latest: dict[datetime, Signal] = {}
-        for event in self._events(*_FIELD_CHANGES):
-            is_label = event["event"].endswith("labeled")
-            changed = labels if is_label else assignees
-            name = (event.get("label") or {}).get("name") if is_label else _login(event.get("assignee"))
-            if event["event"].startswith("un"):
-                changed.pop(name or "", None)
-            elif name:
-                changed[name] = None
-            if at := time_of(event.get("created_at")):
-                latest[at] = self._make.fields(at, labels, assignees)
-        yield from latest.values()
+    def _subject_of(self, entry: Record) -> str:
+        """Returns what a step is about: a label, a person, a team, or the reason for a close."""
+        if entry["event"].endswith("labeled"):
+            return str(entry["label"]["name"])
+        if entry["event"].endswith("assigned"):
+            return str((entry.get("assignee") or {}).get("login") or "")
+        if entry["event"].startswith("review_request"):
+            team = entry.get("requested_team") or {}
+            reviewer = _user(entry.get("requested_reviewer"))
+            if team:
+                return f"{self.repo.partition('/')[0]}/{team.get('slug') or team.get('name')}"
+            return reviewer.login if reviewer and not reviewer.is_bot else ""
+        return str(entry.get("state_reason") or "") if entry["event"] == "closed" else ""
+
+    def _add_final_state(self, thread: Thread, start: datetime) -> None:
+        """A thread from before the replay comes with labels that have no date, as in a first live run."""
+        thread.labels = _left_by(thread.events, "labeled")
+        if not thread.of_kind("labeled") and thread.opened.at < start:
+            thread.labels = tuple(label.name for label in self.issue.labels)
+        thread.assignees = _left_by(thread.events, "assigned")
+        thread.reviewers = reviewers_by(thread.events)
+        changes = thread.of_kind("draft", "ready")
+        thread.is_draft = changes[-1].kind == "draft" if changes else self.issue.draft
+        if thread.opened.association == "CONTRIBUTOR":  # It may be this very pull request that has made them one.
+            thread.opened.association = "NONE"
 
 
-def _timeline(data: Record, *, is_pull: bool) -> list[Record]:
+def backed_up_question(repo: str, data: Record) -> Thread | None:
+    """Returns a discussion that github-backup wrote, if it is a question."""
+    if not queries.is_question(data):
+        return None
+    comments = [comment | {"replies": _connection(comment.get("reply_data"))} for comment in data["comment_data"]]
+    timeline = Timeline(repo=repo, number=data["number"], kind="discussion", opening=queries.read_post(data))
+    return queries.read_question(timeline, data | {"comments": _connection(comments)})
+
+
+def _connection(entries: list[Record] | None) -> Record:
+    return {"totalCount": len(entries or []), "nodes": entries or []}
+
+
+def _as_timeline(data: Record, *, is_pull: bool) -> list[Record]:
     """Returns github-backup's lists as one timeline."""
-    comments = data.get("comment_regular_data" if is_pull else "comment_data") or []
-    timeline = [comment | {"event": "commented"} for comment in comments]
-    timeline += [review | {"event": "reviewed"} for review in data.get("review_data") or []]
-    timeline += [(commit.get("commit") or {}) | {"event": "committed"} for commit in data.get("commit_data") or []]
+    timeline = _named("review_comment", data.get("comment_data")) if is_pull else []
+    timeline += _named("commented", data.get("comment_regular_data" if is_pull else "comment_data"))
+    timeline += _named("reviewed", data.get("review_data"))
+    timeline += _named("committed", [commit.get("commit") or {} for commit in data.get("commit_data") or []])
     return timeline + list(data.get("event_data") or [])
 
 
-def _login(user: Record | None) -> str:
-    return str(user.get("login") or "") if user else ""
+def _named(event: str, entries: list[Record] | None) -> list[Record]:
+    return [entry | {"event": event} for entry in entries or []]
 
 
-def _without_repeated_closes(signals: list[Signal]) -> list[Signal]:
-    """Keeps the first account of each close. A merge, its close event and `closed_at` can differ by a second."""
-    kept: list[Signal] = []
-    close_times: list[datetime] = []
-    for signal in signals:
-        if signal.kind == "closed":
-            if any(abs(signal.at - at) <= _SAME_CLOSE for at in close_times):
-                continue
-            close_times.append(signal.at)
-        kept.append(signal)
-    return kept
+def _time_of_entry(entry: Record) -> datetime | None:
+    """Reviews, commits and comments each keep their time under a name of their own. An unsent review has none."""
+    text = entry.get("submitted_at") or (entry.get("committer") or {}).get("date") or entry.get("created_at")
+    return time_of(text) if text else None
+
+
+def _post(entry: Record, at: datetime, *, with_text: bool) -> Post:
+    fields = {name: entry.get(name) for name in ("id", "author_association", "html_url")}
+    fields["user"] = entry.get("user") or entry.get("actor")
+    fields["body"] = entry.get("body") if with_text else ""
+    return Post.model_validate(fields | {"created_at": at, "updated_at": at})
+
+
+def _verdict(entry: Record) -> str:
+    return str(entry.get("state") or "commented") if entry["event"] == "reviewed" else ""
+
+
+def _user(record: Record | None) -> User | None:
+    return User.model_validate(record) if record else None
+
+
+def _left_by(events: list[Event], adding: str) -> tuple[str, ...]:
+    """Returns the labels or the assignees that these events leave."""
+    names: dict[str, None] = {}
+    for event in events:
+        if event.kind == adding and event.state:
+            names[event.state] = None
+        elif event.kind == f"un{adding}":
+            names.pop(event.state, None)
+    return tuple(names)

@@ -9,9 +9,9 @@ from datetime import datetime, timedelta
 from six6_bot.agent.providers import dollars
 from six6_bot.modules.tick.model_threads import BATCHES_TO_WAIT, THREADS
 from six6_bot.protocol.settings import Settings
-from six6_bot.protocol.signals import Signal
 from six6_bot.senses.registry import kind_of
 from six6_bot.text.phrases import listing
+from six6_bot.threads.event import News
 
 _NEW_ISSUES_PER_ESCALATION = 100  # About what the busy project of the benchmarks gives.
 # As `python -m benchmarks DATA cost` measures them, which also checks this estimate.
@@ -33,7 +33,7 @@ class CostEstimate:
 
 
 def estimate_cost(
-    signals: list[Signal], run_times: list[datetime], settings: Settings, models: Mapping[str, str]
+    signals: list[News], run_times: list[datetime], settings: Settings, models: Mapping[str, str]
 ) -> CostEstimate:
     """Returns the cost of the calls that the history would cause, as far as the budget allows them.
 
@@ -63,7 +63,7 @@ def estimate_cost(
     )
 
 
-def _calls_by_persona(signals: list[Signal], run_times: list[datetime], batch_every: timedelta) -> dict[str, int]:
+def _calls_by_persona(signals: list[News], run_times: list[datetime], batch_every: timedelta) -> dict[str, int]:
     """Counts a call for each batch in which a thread has something to read, each night with news, and each question."""
     start = run_times[0]
     end = run_times[-1]

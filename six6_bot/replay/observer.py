@@ -5,13 +5,13 @@ from datetime import datetime
 from typing import Any
 
 from six6_bot.policy.feedback import feedback_kind
-from six6_bot.project.severity import severity_of
-from six6_bot.project.world import World
 from six6_bot.replay.own_rules import OwnRulesBacktest
 from six6_bot.replay.scripted_maintainer import ScriptedMaintainer
 from six6_bot.runtime.run import Run
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FINDINGS, OUTBOX, SEEDS
+from six6_bot.threads.severity import severity_of
+from six6_bot.threads.world import World
 
 _SEVERE_IMPORTANCE = 8
 """From this importance on, a finding of the watcher's model counts as judging its issues severe."""
@@ -62,18 +62,18 @@ class ReplayObserver:
 
     def _note_new_signals(self) -> None:
         """Notes how each new issue was assessed, and which issues the rules now find severe."""
-        for signal in self.world.log.after(self._log_position):
-            item = self.world.item(signal.subject)
+        for signal in self.world.journal.after(self._log_position):
+            item = self.world.thread(signal.subject)
             if item is None or not item.is_issue or item.opened.background:
                 continue
             if signal.kind == "issue":
-                self._related[signal.number] = item.assessment.originals if item.assessment else []
-                self._labels[signal.number] = item.assessment.labels if item.assessment else []
+                self._related[signal.number] = list(item.assessment.originals) if item.assessment else []
+                self._labels[signal.number] = list(item.assessment.labels) if item.assessment else []
             if item.assessment and item.assessment.looks_like:
-                self._look_alikes.setdefault(signal.number, item.assessment.looks_like.number)
+                self._look_alikes.setdefault(signal.number, item.assessment.looks_like)
             if severity_of(item):
                 self._severe.add(signal.number)
-        self._log_position = self.world.log.head
+        self._log_position = self.world.journal.head
 
     def _note_usage(self, run: Run) -> None:
         for call in run.agent.budget.usages:

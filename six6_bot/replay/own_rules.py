@@ -7,10 +7,10 @@ from typing import Any
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.own_rules import RuleDefinition
 from six6_bot.protocol.settings import Settings
-from six6_bot.protocol.signals import Signal
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FINDINGS
 from six6_bot.text.phrases import sentence
+from six6_bot.threads.event import News
 
 
 @dataclass
@@ -22,7 +22,7 @@ class _Tally:
 
 
 class OwnRulesBacktest:
-    def __init__(self, settings: Settings, history: list[Signal]) -> None:
+    def __init__(self, settings: Settings, history: list[News]) -> None:
         self._rules = settings.rules
         self._history = history
         self._tallies = {definition.name: _Tally() for definition in settings.rules.own}
@@ -58,7 +58,7 @@ class OwnRulesBacktest:
     def _undated(self, definition: RuleDefinition) -> list[str]:
         """Returns what the rule tests and the history has no events for, so that the count would mislead."""
         tested = {"labels": definition.when.tests_labels, "assignees": definition.when.assigned is not None}
-        has_events = any(signal.kind == "fields" for signal in self._history)
+        has_events = any(news.kind in ("labeled", "assigned") for news in self._history)
         return [] if has_events else [name for name, is_tested in tested.items() if is_tested]
 
 

@@ -1,13 +1,11 @@
 """The time that a replay covers, and the times of its simulated runs."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time, timedelta, tzinfo
 
 from six6_bot.protocol.errors import UsageError
 from six6_bot.protocol.setting_values import short_duration
-from six6_bot.protocol.signals import Signal
 
 _DAY = timedelta(days=1)
 _DEFAULT_DOWNLOAD = timedelta(days=182)
@@ -65,16 +63,9 @@ class RequestedDays:
         last = self.last or f"{self.now.astimezone(self.zone):%Y-%m-%d}"
         return replace(self, first=first, last=last)
 
-    def start_of_first_day(self) -> datetime:
-        """Returns the midnight with which `--from` begins."""
-        return self._midnight("--from", self.first, default=self.now)
-
-    def period(self, signals: Sequence[Signal]) -> ReplayPeriod:
-        """Returns the period to replay. A day that was not given is that of the history's first or last signal."""
-        earliest = signals[0].at
+    def period(self, earliest: datetime, latest: datetime) -> ReplayPeriod:
+        """Returns the period to replay. A day that was not given is that on which the history begins or ends."""
         start = self._midnight("--from", self.first, default=earliest)
-        # A backup made later holds closes long after its last issue, and those would only stretch the replay.
-        latest = max(signal.at for signal in signals if signal.kind != "closed")
         end = self._midnight("--to", self.last, default=latest) + _DAY
         if start < self.now < end:
             end = self.now

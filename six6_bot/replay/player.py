@@ -6,21 +6,20 @@ from datetime import date, datetime
 from typing import ClassVar, Protocol
 
 from six6_bot.agent.agent import Agent
-from six6_bot.project.world import World
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.ports import Deadline, StateBackend, Tracker
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import LOCAL
-from six6_bot.replay.backup import BackupHistory
+from six6_bot.replay.history import History
 from six6_bot.replay.observer import ReplayObserver
 from six6_bot.replay.own_rules import OwnRulesBacktest
 from six6_bot.replay.scripted_maintainer import ScriptedMaintainer
 from six6_bot.runtime.run import Run
-from six6_bot.senses.conversation import ConversationSense
+from six6_bot.senses.local_tracker import LocalTrackerSense
 from six6_bot.senses.registry import label_of
 from six6_bot.store.disk import Store
-from six6_bot.store.signal_log import SignalLog
+from six6_bot.threads.world import World
 from six6_bot.views.brief import compose_brief
 from six6_bot.views.dashboard import DASHBOARD, dashboard
 from six6_bot.views.dashboard.deployment import Deployment
@@ -45,14 +44,14 @@ class Replay:
     make_agent: Callable[[datetime, Deadline], Agent]
     settings: Settings
     setup_notices: Sequence[Notice]
-    history: BackupHistory
+    history: History
     maintainer: ScriptedMaintainer
 
     writes_pages_in_every_run: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
-        self._world = World(SignalLog(self.store), self.history.repo, label_of, self.settings)
-        own_rules = OwnRulesBacktest(self.settings, self.history.signals)
+        self._world = World(self.store, self.history.repo, self.settings, label_of)
+        own_rules = OwnRulesBacktest(self.settings, self.history.news)
         self.observer = ReplayObserver(self.store, self._world, self.maintainer, own_rules)
         self._run_notices: dict[Notice, None] = {}
         # The project's real maintainers never saw these questions, so their silence teaches nothing.
@@ -89,7 +88,7 @@ class Replay:
             store=self.store,
             backend=self.backend,
             tracker=self.tracker,
-            senses=(ConversationSense(self.tracker, LOCAL, takes_commands=True), self.history, self.maintainer),
+            senses=(LocalTrackerSense(self.tracker), self.history, self.maintainer),
             agent=self.make_agent(now, deadline),
             settings=self._run_settings,
             access=RepoAccess(home=LOCAL, project=self.history.repo, writable=self.history.repo),

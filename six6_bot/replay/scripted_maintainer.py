@@ -1,13 +1,15 @@
 """A maintainer for a replay, who always answers a kind of Issue in the same way, a day after it was opened."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from six6_bot.policy.feedback import feedback_kinds
 from six6_bot.protocol.errors import UsageError
-from six6_bot.protocol.signals import LOCAL, Signal, item_subject
+from six6_bot.protocol.signals import LOCAL, Signal, thread_subject
 from six6_bot.senses.reading import Reading
 from six6_bot.text.phrases import listing
+from six6_bot.threads.intake import Intake
+from six6_bot.threads.timeline import step
 
 _DELAY = timedelta(days=1)
 
@@ -31,7 +33,7 @@ class ScriptedMaintainer:
         """Schedules the answer to an Issue that the bot has just opened. An idea is accepted by completing it."""
         if kind not in self.accepts_by_kind:
             return
-        subject = item_subject(LOCAL, number)
+        subject = thread_subject(LOCAL, number)
         answer = Signal(
             id=f"{subject}:command:script",
             kind="command",
@@ -53,7 +55,13 @@ class ScriptedMaintainer:
 
     def read(self, reading: Reading) -> None:
         """Adds the answers that are due to the reading."""
-        reading.signals += [answer for answer in self._pending_answers if answer.at <= reading.now]
+        for answer in (answer for answer in self._pending_answers if answer.at <= reading.now):
+            if answer.kind == "command":
+                reading.signals.append(answer)
+            elif issue := reading.world.own_thread(answer.subject):
+                closing = replace(step("closed", answer.at, answer.state), actor=answer.actor, trust="writer")
+                intake = Intake(reading.world, LOCAL, reading.now, answer.at, answer.at)
+                reading.added += intake.take([replace(issue, events=[*map(replace, issue.events), closing])])
         self._pending_answers = [answer for answer in self._pending_answers if answer.at > reading.now]
 
 

@@ -5,34 +5,34 @@ came with three remarks or more on lines of the change. Where most of the last 5
 approvals, the line asks for another review and not for a merge.
 """
 
-from six6_bot.project.exchange import Exchange
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.turns.pulls import approvals, usual_approvals
-from six6_bot.project.turns.turn import Reason, Turn
 from six6_bot.rules.importance import MINOR, NOTABLE, PRESSING, ROUTINE
 from six6_bot.rules.owed import OwedLine, OwedRule, checks_pass, reminder
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.phrases import listing
+from six6_bot.threads.exchange import Exchange
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.turns.pulls import approvals, usual_approvals
+from six6_bot.threads.turns.turn import Reason, Turn
 
 
 class ApprovedPull(OwedRule):
     name = "approved"
     reasons = (Reason.APPROVED,)
 
-    def wording_depends_on(self, given: RuleInput, item: TrackerItem) -> object:
-        return usual_approvals(given.world, item.opened.repo)
+    def wording_depends_on(self, given: RuleInput, item: Thread) -> object:
+        return usual_approvals(given.world, item.repo)
 
-    def line(self, given: RuleInput, item: TrackerItem, turn: Turn) -> OwedLine:
+    def line(self, given: RuleInput, item: Thread, turn: Turn) -> OwedLine:
         approved = approvals(Exchange(item))
         by = "by" if len(approved) > 1 else "on"
         why = f"{listing(post.actor for post in approved)} approved it {by} {given.day(approved[-1].at)}."
-        if item.opened.facts.get("first_contribution"):
+        if item.is_first_contribution:
             why = f"It is a first contribution. {why}"
         if checks_pass(item):
             why += " Checks pass."
         if authors_words := reminder(given, item, turn):
             why += f" {authors_words}"
-        if len(approved) < usual_approvals(given.world, item.opened.repo):
+        if len(approved) < usual_approvals(given.world, item.repo):
             importance = MINOR if item.people.is_by_maintainer(item.opened) else NOTABLE
             return OwedLine(why, "Most have more approvals when they are merged, so review it too.", importance)
         importance = ROUTINE if item.people.can_merge(item.opened) else PRESSING

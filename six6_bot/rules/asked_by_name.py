@@ -1,13 +1,13 @@
 """The rule `asked`: a maintainer was asked something by name, or asked for a review, and has not answered."""
 
-from six6_bot.project.exchange import Exchange, after
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.turns.turn import Reason, Turn
 from six6_bot.rules.importance import MINOR, NOTABLE, ROUTINE
 from six6_bot.rules.owed import OwedLine, OwedRule, quotation
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.phrases import listing
 from six6_bot.text.speech import Act
+from six6_bot.threads.exchange import Exchange, after
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.turns.turn import Reason, Turn
 
 _POSTS_THAT_MOVE_ON = 3
 
@@ -16,7 +16,7 @@ class AskedByName(OwedRule):
     name = "asked"
     reasons = (Reason.ASKED_BY_NAME,)
 
-    def line(self, given: RuleInput, item: TrackerItem, turn: Turn) -> OwedLine:
+    def line(self, given: RuleInput, item: Thread, turn: Turn) -> OwedLine:
         asked = listing(turn.waits_on)
         day = given.day(turn.since)
         is_among_maintainers = item.people.is_by_maintainer(item.opened) and item.people.is_by_maintainer(turn.cause)

@@ -1,18 +1,18 @@
 """The rule `replied`: the author has answered a maintainer, pushed, or asked for review again."""
 
-from six6_bot.project.exchange import Exchange, does
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.turns.turn import Reason, Turn
 from six6_bot.rules.importance import MINOR, NOTABLE, PRESSING, ROUTINE
 from six6_bot.rules.owed import OwedLine, OwedRule, checks_pass, reminder
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.phrases import listing
 from six6_bot.text.speech import Act
+from six6_bot.threads.exchange import Exchange
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.turns.turn import Reason, Turn
 
 _WHAT_THE_AUTHOR_DID = {
     "pushed": "pushed",
     "review_requested": "asked for another review",
-    "draft": "marked it ready",
+    "ready": "marked it ready",
 }
 
 
@@ -20,7 +20,7 @@ class AuthorReplied(OwedRule):
     name = "replied"
     reasons = (Reason.AUTHOR_REPLIED,)
 
-    def line(self, given: RuleInput, item: TrackerItem, turn: Turn) -> OwedLine:
+    def line(self, given: RuleInput, item: Thread, turn: Turn) -> OwedLine:
         day = given.day(turn.since)
         if not item.is_pull:
             why = f"{listing(turn.waits_on)} asked, and the reporter answered on {day}."
@@ -33,6 +33,6 @@ class AuthorReplied(OwedRule):
             why += f" {authors_words}"
         importance = PRESSING
         if item.people.is_by_maintainer(item.opened):  # Maintainers can reach each other. An outsider can only wait.
-            has_reminded = bool(authors_words) and does(Exchange(item).posts[-1], Act.REMINDS)
+            has_reminded = bool(authors_words) and Exchange(item).posts[-1].does(Act.REMINDS)
             importance = ROUTINE if has_reminded else MINOR
         return OwedLine(why, "Look at it again.", importance)

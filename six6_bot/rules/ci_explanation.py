@@ -3,8 +3,8 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from six6_bot.project.ci import Streak, commit_of, commit_range_of, failed_jobs_of
-from six6_bot.project.flakes import flake_rates
+from six6_bot.ci.flakes import flake_rates
+from six6_bot.ci.workflows import Streak, commit_of, commit_range_of, failed_jobs_of
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.signals import Signal
 from six6_bot.rules.ci_facts import Changes, Commit, Explanation, JobFailure, Link

@@ -1,6 +1,6 @@
 """Looks for the same failure of CI in the past, and for what was decided about it."""
 
-from six6_bot.project.ci import FAILED_JOB_KIND, Streak, commit_of, workflow_histories
+from six6_bot.ci.workflows import FAILED_JOB_KIND, Streak, commit_of, workflow_histories
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.signals import Signal
 from six6_bot.rules.ci_facts import Decided, Explanation, Link, SeenBefore
@@ -10,7 +10,9 @@ from six6_bot.rules.rule_input import RuleInput
 def seen_before(given: RuleInput, streak: Streak, fingerprint: str) -> SeenBefore | None:
     """Returns when a job of the repository last had this failure before the streak, and how that ended."""
     first = streak[0]
-    jobs = [job for history in given.world.histories(FAILED_JOB_KIND) for job in history if job.repo == first.repo]
+    jobs = [
+        job for history in given.world.journal.histories(FAILED_JOB_KIND) for job in history if job.repo == first.repo
+    ]
     same = [job for job in jobs if fingerprint and job.facts.get("fingerprint") == fingerprint]
     histories = workflow_histories(given.world)
     standing = {run.number for history in histories.values() for run in history.streak}

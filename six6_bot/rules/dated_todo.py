@@ -23,7 +23,7 @@ class DatedTodo(Rule[Facts]):
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
         lead_time = given.settings.rules.todo_notice
-        for todo in given.world.latest("todo"):
+        for todo in given.world.journal.latest("todo"):
             if todo.state != "open" or todo.due is None:
                 continue
             if given.has_reached(todo.due - lead_time) and given.is_within(todo.due, _SHOWN_OVERDUE_FOR):

@@ -6,13 +6,13 @@ Long ago is over 90 days, and nobody has linked the two.
 from collections.abc import Iterator
 from datetime import timedelta
 
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.troubles import alike
-from six6_bot.project.world import World
 from six6_bot.protocol.findings import Finding
 from six6_bot.rules.importance import MINOR
 from six6_bot.rules.rule import Facts, Rule
 from six6_bot.rules.rule_input import RuleInput, fair_share_of_newest, short_title
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.troubles import alike
+from six6_bot.threads.world import World
 
 _SHOWN_FOR = timedelta(days=3)
 _LONG_AGO = timedelta(days=90)
@@ -33,25 +33,25 @@ class DistantLink(Rule[Facts]):
                 id=self.finding_id(item.subject),
                 rule=self.name,
                 thread="dreamer",
-                repo=item.opened.repo,
+                repo=item.repo,
                 summary=f"{given.label(item)} echoes {given.label(old)} of {old.opened.at:%B %Y}: {short_title(old)}",
                 reason="their titles and text agree, and nobody has linked them",
                 importance=MINOR,
                 anchors=[f"{item.subject}:link"],
-                evidence=[given.world.cite_item(item), given.world.cite_item(old)],
+                evidence=[given.world.cite_thread(item), given.world.cite_thread(old)],
                 since=item.opened.at,
             )
 
 
-def _distant_look_alike(world: World, item: TrackerItem) -> TrackerItem | None:
+def _distant_look_alike(world: World, item: Thread) -> Thread | None:
     """Returns the issue that is most like this one, if it is old, and the likeness is strong and would be news."""
     best = max(world.related(item), key=lambda match: match.score, default=None)
     if best is None or best.score < _LEAST_SIMILARITY:
         return None
-    old = best.item
+    old = best.thread
     is_distant = item.opened.at - old.opened.at >= _LONG_AGO
     has_same_author = old.opened.actor == item.opened.actor
-    is_linked = any(old.opened.number in signal.refs for signal in item.signals)
+    is_linked = any(old.number in signal.refs for signal in item.events)
     if is_distant and not has_same_author and not is_linked and alike(world, item, old):
         return old
     return None

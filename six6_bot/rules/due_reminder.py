@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from six6_bot.project.exchange import Exchange, after, does
-from six6_bot.project.world import World
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.reminders import Reminder
 from six6_bot.rules.importance import PRESSING, SEVERE
@@ -12,6 +10,8 @@ from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import COMING
 from six6_bot.text import phrases
 from six6_bot.text.speech import Act
+from six6_bot.threads.exchange import Exchange, after
+from six6_bot.threads.world import World
 
 
 class DueReminder(Rule[Facts]):
@@ -61,10 +61,10 @@ def _origin(given: RuleInput, reminder: Reminder) -> str:
 def _is_kept(reminder: Reminder, world: World) -> bool:
     """Says whether a promise's thread has been closed, or whoever made it has said there that it is done."""
     source = reminder.source
-    item = world.item(source.subject) if source and reminder.kind == "promise" else None
-    if source is None or item is None or item.opening is None:
+    item = world.thread(source.subject) if source and reminder.kind == "promise" else None
+    if source is None or item is None:
         return False
     if item.closed and item.last_state and item.last_state.at > source.at:
         return True
     later = after(Exchange(item).posts, source.at)
-    return any(post.actor == source.by and does(post, Act.DELIVERS, Act.SOLVED) for post in later)
+    return any(post.actor == source.by and post.does(Act.DELIVERS, Act.SOLVED) for post in later)

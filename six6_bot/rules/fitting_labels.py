@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.label_names import sort_of
 from six6_bot.protocol.findings import Finding
 from six6_bot.rules.rule import Facts, Rule
 from six6_bot.rules.rule_input import RuleInput, fair_share_of_newest
 from six6_bot.rules.sections import TO_LABEL
 from six6_bot.text.phrases import listing
+from six6_bot.threads.label_names import sort_of
+from six6_bot.threads.thread import Thread
 
 SHOWN_FOR = timedelta(days=21)
 
@@ -26,12 +26,12 @@ class FittingLabels(Rule[Facts]):
                 id=self.finding_id(item.subject),
                 rule=self.name,
                 thread="librarian",
-                repo=item.opened.repo,
+                repo=item.repo,
                 summary=f"{given.name(item)} could be labelled {listing(missing_labels(item))}",
                 reason="the project has given such reports these labels",
                 importance=1,
                 anchors=[f"{item.subject}:labels"],
-                evidence=[given.world.cite_item(item)],
+                evidence=[given.world.cite_thread(item)],
                 since=item.opened.at,
             )
 
@@ -39,10 +39,10 @@ class FittingLabels(Rule[Facts]):
         return True
 
 
-def missing_labels(item: TrackerItem) -> list[str]:
+def missing_labels(item: Thread) -> list[str]:
     """Returns the labels proposed for an open issue, without any of a sort that it has or has had."""
     if not item.is_open or item.assessment is None or not item.assessment.labels:
         return []
-    removed = [signal.state for signal in item.signals if signal.kind == "unlabeled"]
-    settled_sorts = set(map(sort_of, item.labels + removed))
+    removed = [signal.state for signal in item.events if signal.kind == "unlabeled"]
+    settled_sorts = set(map(sort_of, [*item.labels, *removed]))
     return [label for label in item.assessment.labels if sort_of(label) not in settled_sorts]

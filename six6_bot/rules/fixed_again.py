@@ -32,7 +32,7 @@ class FixedAgain(Rule[Facts]):
     section = RECURRING
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
-        fixes = [commit for commit in given.world.latest("commit") if commit.facts.get("fixed_files")]
+        fixes = [commit for commit in given.world.journal.latest("commit") if commit.facts.get("fixed_files")]
         recent = [fix for fix in fixes if fix.at >= given.start_of_last(_WINDOW)]
         fixes_by_file = defaultdict(list)
         for fix in sorted(recent, key=lambda fix: fix.at):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from six6_bot.project.flakes import FlakeRate, flake_rates
+from six6_bot.ci.flakes import FlakeRate, flake_rates
 from six6_bot.protocol.findings import Finding
 from six6_bot.rules.importance import NOTABLE, ROUTINE
 from six6_bot.rules.rule import Facts, Rule

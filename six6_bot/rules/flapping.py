@@ -10,7 +10,7 @@ longest flap if that is more.
 
 from datetime import timedelta
 
-from six6_bot.project.ci import WorkflowHistory, commit_of
+from six6_bot.ci.workflows import WorkflowHistory, commit_of
 from six6_bot.rules.rule_input import RuleInput
 
 _QUIET_WITHOUT_A_NO = timedelta(days=30)

@@ -22,7 +22,7 @@ class IdleBranch(Rule[Facts]):
     section = UNFINISHED
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
-        idle = [branch for branch in given.world.latest("branch") if branch.state == "open"]
+        idle = [branch for branch in given.world.journal.latest("branch") if branch.state == "open"]
         for branch in [branch for branch in idle if given.is_within(branch.at, _SHOWN_FOR)][-_MOST_SHOWN:]:
             last_commit_at = datetime.fromisoformat(str(branch.facts["last_commit_at"]))
             last_commit = f'Its last commit, "{branch.excerpt}", is of {given.day(last_commit_at)}'

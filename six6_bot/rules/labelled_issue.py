@@ -1,17 +1,16 @@
 """The rule `label`: a maintainer has put `needs-decision` on an issue, so the question is asked there."""
 
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.troubles import earlier_alike
-from six6_bot.project.world import World
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Option
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.outbox import Action
-from six6_bot.protocol.signals import Signal
 from six6_bot.rules.importance import SEVERE
 from six6_bot.rules.offers import Offer, label_and_title
 from six6_bot.rules.rule import Facts, Quotation, Rule
 from six6_bot.text.excerpt import shorten
+from six6_bot.threads.event import News
+from six6_bot.threads.troubles import earlier_alike
+from six6_bot.threads.world import World
 
 _MOST_RELATED = 5
 
@@ -33,23 +32,23 @@ class LabelledIssue(Rule[LabelledFacts]):
     can_be_muted_by_words = False
     is_opinion = True
 
-    def finding_for(self, labelling: Signal, reason: str, world: World) -> Finding:
+    def finding_for(self, labelling: News, reason: str, world: World) -> Finding:
         """Returns the finding for one labelling, with the earlier issues that are like the labelled one."""
-        item = world.item(labelling.subject) or TrackerItem(labelling.subject)
-        related = earlier_alike(world, item)[:_MOST_RELATED] if item.opening else []
-        opening = item.opening or labelling
-        commenters = {comment.actor for comment in item.comments}
+        item = world.thread(labelling.subject)
+        related = earlier_alike(world, item)[:_MOST_RELATED] if item else []
+        opening = item.opened if item else labelling
+        commenters = {comment.actor for comment in item.comments} if item else set()
         return Finding(
             id=self.finding_id(labelling.id),
             rule=self.name,
             thread="librarian",
             repo=labelling.repo,
             origin="person",
-            summary=f"{world.label(labelling)} {item.title}".strip(),
+            summary=f"{world.label(labelling)} {opening.title}".strip(),
             reason=reason,
             importance=SEVERE,
             anchors=[labelling.id],
-            evidence=[world.cite(opening, item.title or "this Issue"), *map(world.cite_item, related)],
+            evidence=[world.cite(opening, opening.title or "this Issue"), *map(world.cite_thread, related)],
             since=labelling.at,
             facts=LabelledFacts(excerpt=shorten(opening.excerpt, 400), people=len(commenters)).as_stored(),
         )

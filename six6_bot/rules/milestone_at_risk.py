@@ -24,7 +24,7 @@ class MilestoneAtRisk(Rule[Facts]):
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
         lead_time = given.settings.rules.milestone_notice
-        for milestone in given.world.latest("milestone"):
+        for milestone in given.world.journal.latest("milestone"):
             due = milestone.due
             if milestone.state != "open" or due is None or not int(milestone.facts["open"]):
                 continue

@@ -4,16 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 
-from six6_bot.project.exchange import Exchange
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.severity import severity_of
-from six6_bot.project.turns import fixed_by
-from six6_bot.project.turns.turn import Reason, Turn
-from six6_bot.project.world import World
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding
-from six6_bot.protocol.signals import Signal
 from six6_bot.rules.importance import MINOR, SEVERE
 from six6_bot.rules.offers import Offer, label_and_title, reply_there, take_it
 from six6_bot.rules.rule import Facts, Rule
@@ -22,6 +15,13 @@ from six6_bot.rules.sections import YOUR_TURN, BriefClock
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import sentence
 from six6_bot.text.speech import Act, sentence_that
+from six6_bot.threads.event import Event
+from six6_bot.threads.exchange import Exchange
+from six6_bot.threads.severity import severity_of
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.turns import fixed_by
+from six6_bot.threads.turns.turn import Reason, Turn
+from six6_bot.threads.world import World
 
 _LONGEST_QUOTATION = 110
 _MOST_FIXED_NAMED = 3
@@ -58,21 +58,21 @@ class OwedRule(Rule[OwedFacts]):
     is_raised_by_severity = True
     """Whether a severe thread makes its line severe."""
 
-    def line(self, given: RuleInput, item: TrackerItem, turn: Turn) -> OwedLine:
+    def line(self, given: RuleInput, item: Thread, turn: Turn) -> OwedLine:
         """Returns what the brief says of the thread."""
         raise NotImplementedError
 
-    def covers(self, item: TrackerItem, turn: Turn) -> bool:
+    def covers(self, item: Thread, turn: Turn) -> bool:
         """Says whether a thread that is owed for one of its reasons is this rule's."""
         return True
 
-    def is_due(self, given: RuleInput, item: TrackerItem, turn: Turn) -> bool:
+    def is_due(self, given: RuleInput, item: Thread, turn: Turn) -> bool:
         """Says whether the wait is long enough for a line. Any is, if an outsider waits on something severe."""
         if given.has_waited(turn.since, given.settings.rules.owed_after):
             return True
         return not item.people.is_by_maintainer(item.opened) and bool(_stake(given.world, item))
 
-    def wording_depends_on(self, given: RuleInput, item: TrackerItem) -> object:
+    def wording_depends_on(self, given: RuleInput, item: Thread) -> object:
         """Returns what `line` goes by, apart from the thread and the reports that it fixes."""
         return None
 
@@ -82,7 +82,7 @@ class OwedRule(Rule[OwedFacts]):
             if self.is_due(given, item, turns[item]):
                 yield self._finding(given, item, turns[item])
 
-    def _finding(self, given: RuleInput, item: TrackerItem, turn: Turn) -> Finding:
+    def _finding(self, given: RuleInput, item: Thread, turn: Turn) -> Finding:
         """Returns a finding of its own to the caller. It is worded anew only when one of its threads has changed."""
         fixed = fixed_by(item, given.world)[:_MOST_FIXED_NAMED]
         fixed_versions = [(report, report.version) for report in fixed]
@@ -93,18 +93,18 @@ class OwedRule(Rule[OwedFacts]):
             finding.ask = not is_report_in_hand and given.has_reached(turn.since + _ASK_ABOUT_A_FIX_AFTER)
         return finding
 
-    def _word(self, given: RuleInput, item: TrackerItem, turn: Turn, fixed: list[TrackerItem]) -> Finding:
+    def _word(self, given: RuleInput, item: Thread, turn: Turn, fixed: list[Thread]) -> Finding:
         world = given.world
         line = self.line(given, item, turn)
         stake = _stake(world, item)
-        evidence = [world.cite_item(cited) for cited in [item, *fixed]]
+        evidence = [world.cite_thread(cited) for cited in [item, *fixed]]
         if turn.cause.id != item.opened.id:
             evidence.append(world.cite(turn.cause, shorten(turn.cause.excerpt, _LONGEST_QUOTATION) or turn.cause.kind))
         return Finding(
             id=self.finding_id(turn.cause.id),
             rule=self.name,
             thread="watcher" if stake else "librarian",
-            repo=item.opened.repo,
+            repo=item.repo,
             summary=f"{sentence(given.name(item) + _what_it_fixes(given, fixed))} {line.why}",
             reason=turn.why.words,
             importance=max(line.importance, SEVERE) if stake and self.is_raised_by_severity else line.importance,
@@ -139,13 +139,13 @@ class OwedRule(Rule[OwedFacts]):
         return "" if current and current.ask else "It no longer waits for a first review of a severe report's fix"
 
 
-def quotation(post: Signal, *acts: Act) -> str:
+def quotation(post: Event, *acts: Act) -> str:
     """Returns `: "the sentence"` in which a post does one of these, or nothing if its excerpt lacks it."""
     words = sentence_that(acts, post.excerpt)
     return f': "{shorten(words, _LONGEST_QUOTATION)}"' if words else ""
 
 
-def reminder(given: RuleInput, item: TrackerItem, turn: Turn) -> str:
+def reminder(given: RuleInput, item: Thread, turn: Turn) -> str:
     """Returns a sentence that quotes the author, if the thread's last word is their question or reminder."""
     exchange = Exchange(item)
     last = exchange.posts[-1] if exchange.posts else None
@@ -155,18 +155,18 @@ def reminder(given: RuleInput, item: TrackerItem, turn: Turn) -> str:
     return f"Its author wrote on {given.day(last.at)}{words}" if words else ""
 
 
-def checks_pass(pull: TrackerItem) -> bool:
-    return pull.fact("checks") == "passing"
+def checks_pass(pull: Thread) -> bool:
+    return pull.checks == "passing"
 
 
-def _stake(world: World, item: TrackerItem) -> str:
+def _stake(world: World, item: Thread) -> str:
     """Returns what is severe about an issue, or about the open report that a pull request fixes."""
     reports = fixed_by(item, world) if item.is_pull else [item]
     severity = severity_of(reports[0]) if reports and reports[0].is_issue else None
     return severity.kind if severity else ""
 
 
-def _what_it_fixes(given: RuleInput, fixed: list[TrackerItem]) -> str:
+def _what_it_fixes(given: RuleInput, fixed: list[Thread]) -> str:
     if not fixed:
         return ""
     severity = severity_of(fixed[0])

@@ -16,7 +16,7 @@ class PastThreshold(Rule[Facts]):
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
         command_names = {command.name for command in given.settings.senses.commands}
-        for output in given.world.latest("output"):
+        for output in given.world.journal.latest("output"):
             if output.title in command_names and output.state == "over":
                 yield Finding(
                     id=self.finding_id(output.subject),

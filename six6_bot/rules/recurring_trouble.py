@@ -10,9 +10,6 @@ crash. A shared component name is not enough.
 from collections.abc import Iterator
 from datetime import timedelta
 
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.troubles import TROUBLE_SPAN, cost_of, most_central, reporters, troubles
-from six6_bot.project.world import World
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Decision, Option
 from six6_bot.protocol.findings import Finding
@@ -20,13 +17,16 @@ from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import Action
 from six6_bot.rules.importance import GRAVE, NOTABLE, PRESSING, SEVERE
 from six6_bot.rules.offers import Offer, label_and_title, open_issue_there
-from six6_bot.rules.rule import NO_LONGER_PRESSING, Facts, FeedbackKind, Quotation, Rule, cited_items
+from six6_bot.rules.rule import NO_LONGER_PRESSING, Facts, FeedbackKind, Quotation, Rule, cited_threads
 from six6_bot.rules.rule_input import RuleInput, fair_share_of_newest, short_title
 from six6_bot.rules.sections import RECURRING
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import headline
 from six6_bot.text.phrases import count, sentence, span
 from six6_bot.text.templates import render
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.troubles import TROUBLE_SPAN, cost_of, most_central, reporters, troubles
+from six6_bot.threads.world import World
 
 _SHOWN_FOR = timedelta(days=7)
 """Counted from the latest report."""
@@ -58,7 +58,7 @@ class RecurringTrouble(Rule[TroubleFacts]):
             given.look_again_at(reports[-1].opened.at + _SHOWN_FOR)
             yield self._finding(given, reports)
 
-    def _finding(self, given: RuleInput, reports: list[TrackerItem]) -> Finding:
+    def _finding(self, given: RuleInput, reports: list[Thread]) -> Finding:
         main = most_central(given.world, reports)
         others = [item for item in reversed(reports) if item is not main]
         facts = TroubleFacts(title=short_title(main), excerpt=_last_word(main), cost=cost_of(reports) or "")
@@ -66,12 +66,12 @@ class RecurringTrouble(Rule[TroubleFacts]):
             id=self.finding_id(reports[0].subject),
             rule=self.name,
             thread="librarian",
-            repo=main.opened.repo,
+            repo=main.repo,
             summary=_summary(given, reports, main, others),
             reason="reports that were called duplicates, or whose titles and text agree",
             importance=PRESSING if len(reports) >= _MANY else NOTABLE,
             anchors=[f"{item.subject}:recurring" for item in reports],
-            evidence=[given.world.cite_item(item) for item in [main, *others[:_MOST_OTHERS_CITED]]],
+            evidence=[given.world.cite_thread(item) for item in [main, *others[:_MOST_OTHERS_CITED]]],
             since=reports[0].opened.at,
             facts=facts.as_stored(),
         )
@@ -125,7 +125,7 @@ class RecurringTrouble(Rule[TroubleFacts]):
         if decision.status == "waiting":
             return NO_LONGER_PRESSING
         # A trouble also leaves the brief by growing old, and that does not answer a question that was already put.
-        reports = cited_items(decision.finding, world)
+        reports = cited_threads(decision.finding, world)
         return "" if reports and reports[0].closed else "The original report is open again"
 
     def compared_words(self, finding: Finding) -> str:
@@ -136,12 +136,12 @@ class RecurringTrouble(Rule[TroubleFacts]):
         return facts.title if facts.cost else ""
 
 
-def _recent_duplicates(given: RuleInput, original: TrackerItem) -> list[TrackerItem]:
+def _recent_duplicates(given: RuleInput, original: Thread) -> list[Thread]:
     duplicates = [item for item in given.world.duplicates_of(original) if not item.opened.background]
     return [item for item in duplicates if given.is_within(item.opened.at, _DUPLICATES_WINDOW)]
 
 
-def _summary(given: RuleInput, reports: list[TrackerItem], main: TrackerItem, others: list[TrackerItem]) -> str:
+def _summary(given: RuleInput, reports: list[Thread], main: Thread, others: list[Thread]) -> str:
     lead = sentence(f"{given.label(main)} {short_title(main)}")
     people = count(len(reporters(reports)), "person", "people")
     period = span(reports[-1].opened.at - reports[0].opened.at)
@@ -150,7 +150,7 @@ def _summary(given: RuleInput, reports: list[TrackerItem], main: TrackerItem, ot
     return f"{lead} Reported by {people} in {period}, also as {given.labels(others)}. {state}"
 
 
-def _last_word(item: TrackerItem) -> str:
+def _last_word(item: Thread) -> str:
     """Returns what the reporter or a maintainer said last before the issue was closed, which is often the remedy."""
     closed_at = item.last_state.at if item.last_state else item.opened.at
     before_closing = [comment for comment in item.comments if comment.at <= closed_at]

@@ -13,8 +13,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from six6_bot.actions import verb_named
-from six6_bot.project.ci import Streak, WorkflowHistory, commit_of, workflow_histories
-from six6_bot.project.world import World
+from six6_bot.ci.workflows import Streak, WorkflowHistory, commit_of, workflow_histories
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Decision, Option
 from six6_bot.protocol.findings import Finding, Thought
@@ -31,6 +30,7 @@ from six6_bot.rules.sections import BROKEN
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import count, listing, sentence
 from six6_bot.text.templates import render
+from six6_bot.threads.world import World
 
 _TOO_OLD_TO_ASK = timedelta(days=14)
 """A workflow that last failed this long before the bot's first run is listed, and not asked about."""

@@ -17,7 +17,7 @@ class Revert(Rule[Facts]):
     section = STIRRING
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
-        for revert in given.world.latest("revert"):
+        for revert in given.world.journal.latest("revert"):
             if given.is_within(revert.at, _SHOWN_FOR):
                 yield Finding(
                     id=self.finding_id(revert.subject),

@@ -6,8 +6,6 @@ from typing import Any, Generic, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict
 
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.world import World
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import Decision, Option
@@ -17,6 +15,8 @@ from six6_bot.rules.offers import NOTE_IT, Offer, track_it
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import STIRRING, BriefClock, SectionKind
 from six6_bot.text.excerpt import shorten
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.world import World
 
 NO_LONGER_PRESSING = "It is no longer pressing"
 _LONGEST_SUMMARY_ASKED = 160
@@ -184,7 +184,7 @@ class Rule(Generic[F]):
         if decision.status == "waiting":
             return NO_LONGER_PRESSING
         # A finding can also end by growing old, and that does not answer a question that was already put.
-        is_handled = any(item.is_handled for item in cited_items(decision.finding, world))
+        is_handled = any(item.is_handled for item in cited_threads(decision.finding, world))
         return "A maintainer has acted on it" if is_handled else ""
 
     # What its answers count for
@@ -224,7 +224,7 @@ class Rule(Generic[F]):
         return ""
 
 
-def cited_items(finding: Finding, world: World) -> list[TrackerItem]:
+def cited_threads(finding: Finding, world: World) -> list[Thread]:
     """Returns the issues and pull requests that a finding cites, as they are now."""
-    items = [world.item(evidence.subject) for evidence in finding.evidence]
+    items = [world.thread(evidence.subject) for evidence in finding.evidence]
     return [item for item in items if item is not None]

@@ -5,10 +5,6 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
 
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.turns import whose_turn
-from six6_bot.project.turns.turn import Reason, Turn
-from six6_bot.project.world import World
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.limits import REPORTS_WEIGHED
@@ -17,6 +13,10 @@ from six6_bot.protocol.settings import Settings
 from six6_bot.text import phrases
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.working_days import after_working_days
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.turns import whose_turn
+from six6_bot.threads.turns.turn import Reason, Turn
+from six6_bot.threads.world import World
 
 _MOST_NAMED = 5
 _LONGEST_TITLE = 100
@@ -63,7 +63,7 @@ class RuleInput:
         """
         return self._now - length + timedelta.resolution
 
-    def issues_of_last(self, length: timedelta) -> list[TrackerItem]:
+    def issues_of_last(self, length: timedelta) -> list[Thread]:
         """Returns the issues that were opened in a window that ends now, oldest first."""
         return self.world.issues(self.start_of_last(length))
 
@@ -73,15 +73,15 @@ class RuleInput:
             return True  # A quick answer for the long waits, which are most.
         return self.has_reached(after_working_days(since, working_days, self.settings.zone))
 
-    def threads_owed_for(self, *reasons: Reason) -> dict[TrackerItem, Turn]:
+    def threads_owed_for(self, *reasons: Reason) -> dict[Thread, Turn]:
         """Returns the threads that are the maintainers' turn for one of these reasons, the longest wait first."""
         owed = [pair for reason in reasons for pair in self._owed_by_reason[reason]]
         return dict(sorted(owed, key=lambda pair: pair[1].since))
 
     @cached_property
-    def _owed_by_reason(self) -> dict[Reason, list[tuple[TrackerItem, Turn]]]:
+    def _owed_by_reason(self) -> dict[Reason, list[tuple[Thread, Turn]]]:
         by_reason = defaultdict(list)
-        for item in self.world.open_items() + self.world.closed_issues_said_to_persist():
+        for item in self.world.open_threads() + self.world.closed_issues_said_to_persist():
             turn = whose_turn(item, self.world)
             by_reason[turn.why].append((item, turn))
         return by_reason
@@ -94,15 +94,15 @@ class RuleInput:
         """Returns " in owner/name", or nothing for the project that the brief is about."""
         return "" if repo == self.world.project else f" in {repo}"
 
-    def label(self, item: TrackerItem) -> str:
+    def label(self, item: Thread) -> str:
         """Returns how a person refers to the item, such as "#12"."""
         return self.world.label(item.opened)
 
-    def name(self, item: TrackerItem) -> str:
+    def name(self, item: Thread) -> str:
         """Returns the item's label and title, as in `#12 "Crash on start"`."""
         return f'{self.label(item)} "{short_title(item).rstrip(".")}"'
 
-    def labels(self, items: list[TrackerItem]) -> str:
+    def labels(self, items: list[Thread]) -> str:
         """Lists the first few items by label, and counts the rest."""
         names = [self.label(item) for item in items[:_MOST_NAMED]]
         if len(items) > _MOST_NAMED:
@@ -110,11 +110,11 @@ class RuleInput:
         return phrases.listing(names)
 
 
-def short_title(item: TrackerItem) -> str:
+def short_title(item: Thread) -> str:
     return shorten(item.title, _LONGEST_TITLE)
 
 
-def fair_share(items: list[TrackerItem]) -> list[TrackerItem]:
+def fair_share(items: list[Thread]) -> list[Thread]:
     """Cuts a flood down to as many items as one tick weighs, and keeps their order.
 
     Everyone's first item is taken before anyone's second, so that one person cannot crowd the others out.
@@ -128,6 +128,6 @@ def fair_share(items: list[TrackerItem]) -> list[TrackerItem]:
     return [item for item in items if item in chosen]
 
 
-def fair_share_of_newest(items: list[TrackerItem]) -> list[TrackerItem]:
+def fair_share_of_newest(items: list[Thread]) -> list[Thread]:
     """The same for items that come oldest first, where the newest matter most."""
     return fair_share(items[::-1])[::-1]

@@ -8,7 +8,6 @@ Alerts that are first read together are one finding.
 from collections import defaultdict
 from collections.abc import Iterator
 
-from six6_bot.project.world import World
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.signals import Signal
@@ -17,6 +16,7 @@ from six6_bot.rules.rule import NO_LONGER_PRESSING, Facts, FeedbackKind, Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import BROKEN
 from six6_bot.text.phrases import count
+from six6_bot.threads.world import World
 
 _MOST_CITED = 10
 
@@ -32,7 +32,7 @@ class SecurityAlert(Rule[Facts]):
     def find(self, given: RuleInput) -> Iterator[Finding]:
         """Yields one finding for the alerts that were first read together, so that a neglected lock file asks once."""
         batches: dict[tuple[str, object], list[Signal]] = defaultdict(list)
-        for history in given.world.histories("alert"):
+        for history in given.world.journal.histories("alert"):
             if history[-1].state == "open":
                 batches[history[0].repo, history[0].facts["read_at"]].append(history[-1])
         for alerts in batches.values():

@@ -25,7 +25,7 @@ class SourceNews(Rule[Facts]):
 
     def _changed_outputs(self, given: RuleInput) -> Iterator[Finding]:
         command_names = {command.name for command in given.settings.senses.commands}
-        for history in given.world.histories("output"):
+        for history in given.world.journal.histories("output"):
             name = history[-1].title
             if name not in command_names:
                 continue
@@ -36,12 +36,12 @@ class SourceNews(Rule[Facts]):
 
     def _feed_entries(self, given: RuleInput) -> Iterator[Finding]:
         feed_keys = {source.key for source in given.settings.senses.feeds}
-        for post in given.world.latest("post"):
+        for post in given.world.journal.latest("post"):
             if post.facts["source"] in feed_keys and _is_new(given, post):
                 yield self._finding(given, post, f"{post.actor}: {post.title}", importance=MINOR)
 
     def _observations(self, given: RuleInput) -> Iterator[Finding]:
-        for observation in given.world.latest("observation"):
+        for observation in given.world.journal.latest("observation"):
             if _is_new(given, observation):
                 text = shorten(observation.excerpt or observation.title, 200)
                 yield self._finding(given, observation, f"The {observation.actor} says: {text}", importance=ROUTINE)

@@ -2,14 +2,14 @@
 
 from datetime import timedelta
 
-from six6_bot.project.exchange import Exchange, does
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.turns.turn import Reason, Turn
 from six6_bot.rules.importance import NOTABLE
 from six6_bot.rules.owed import OwedLine, OwedRule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.phrases import listing
 from six6_bot.text.speech import Act
+from six6_bot.threads.exchange import Exchange
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.turns.turn import Reason, Turn
 
 _STILL_FOR = timedelta(days=14)
 
@@ -19,20 +19,20 @@ class StalledReport(OwedRule):
     reasons = (Reason.SEVERE_IN_HAND,)
     is_raised_by_severity = False  # A maintainer knows of it, so it goes after what nobody has seen.
 
-    def is_due(self, given: RuleInput, item: TrackerItem, turn: Turn) -> bool:
+    def is_due(self, given: RuleInput, item: Thread, turn: Turn) -> bool:
         return given.has_reached(turn.since + _STILL_FOR)
 
-    def line(self, given: RuleInput, item: TrackerItem, turn: Turn) -> OwedLine:
+    def line(self, given: RuleInput, item: Thread, turn: Turn) -> OwedLine:
         why = f"{_how_it_is_in_hand(item)}, and nothing has happened since {given.day(turn.since)}."
         return OwedLine(why, "Say where it stands, or hand it on.", NOTABLE)
 
 
-def _how_it_is_in_hand(item: TrackerItem) -> str:
+def _how_it_is_in_hand(item: Thread) -> str:
     if item.assignees:
         return f"It is assigned to {listing(item.assignees)}"
     for post in reversed(Exchange(item).maintainers_posts):
-        if does(post, Act.CONFIRMS):
+        if post.does(Act.CONFIRMS):
             return f"{post.actor} confirmed it"
-        if does(post, Act.PROMISES):
+        if post.does(Act.PROMISES):
             return f"{post.actor} has looked at it"
     return "Its label says that it is confirmed"

@@ -9,7 +9,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from six6_bot.project.item import TrackerItem
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.signals import Signal
 from six6_bot.rules.importance import PRESSING
@@ -18,6 +17,8 @@ from six6_bot.rules.rule_input import RuleInput, short_title
 from six6_bot.rules.sections import (
     STIRRING,
 )
+from six6_bot.threads.event import Event
+from six6_bot.threads.thread import Thread
 
 _CROWD = 5
 _CROWD_WINDOW = timedelta(days=3)
@@ -43,8 +44,8 @@ class Surge(Rule[Facts]):
     def _crowded_issues(self, given: RuleInput) -> Iterator[Finding]:
         """Yields the open issues that several people have joined since a maintainer last acted there."""
         window_start = given.start_of_last(_CROWD_WINDOW)
-        for item in given.world.open_issues():
-            if len(item.signals) <= _CROWD or item.last_signal_at < window_start:
+        for item in given.world.open_threads():
+            if item.events[-1].at < window_start or len(item.events) <= _CROWD or not item.is_issue:
                 continue  # A quick test that spares reading the comments of most issues.
             comments = _latest_comment_of_each_newcomer(item, window_start)
             if len(comments) < _CROWD:
@@ -67,10 +68,10 @@ class Surge(Rule[Facts]):
 
     def _waves_of_reports(self, given: RuleInput) -> Iterator[Finding]:
         """Yields the repositories with far more reports than they usually get, which mostly follows a release."""
-        reports_by_repo: dict[str, list[TrackerItem]] = defaultdict(list)
+        reports_by_repo: dict[str, list[Thread]] = defaultdict(list)
         for item in given.issues_of_last(_SURGE_WINDOW + _BASELINE):
             if item.opened.trust == "outsider":
-                reports_by_repo[item.opened.repo].append(item)
+                reports_by_repo[item.repo].append(item)
         window_start = given.start_of_last(_SURGE_WINDOW)
         for reports in reports_by_repo.values():
             recent = [item for item in reports if item.opened.at >= window_start]
@@ -81,10 +82,10 @@ class Surge(Rule[Facts]):
                 given.look_again_at(sorted(latest_by_person.values())[-people_needed] + _SURGE_WINDOW)
                 yield self._wave(given, recent, usual)
 
-    def _wave(self, given: RuleInput, reports: list[TrackerItem], usual: float) -> Finding:
-        repo = reports[0].opened.repo
+    def _wave(self, given: RuleInput, reports: list[Thread], usual: float) -> Finding:
+        repo = reports[0].repo
         summary = f"{len(reports)} reports{given.in_repo(repo)} in four days, against a usual {max(1, round(usual))}"
-        evidence = [given.world.cite_item(item) for item in reversed(reports[-_REPORTS_CITED:])]
+        evidence = [given.world.cite_thread(item) for item in reversed(reports[-_REPORTS_CITED:])]
         if release := _recent_release(given, repo):
             summary += f", since the release of {release.title}"
             evidence.insert(0, given.world.cite(release))
@@ -104,7 +105,7 @@ class Surge(Rule[Facts]):
         )
 
 
-def _latest_comment_of_each_newcomer(item: TrackerItem, window_start: datetime) -> list[Signal]:
+def _latest_comment_of_each_newcomer(item: Thread, window_start: datetime) -> list[Event]:
     """Returns one comment for each person, the reporter aside, who wrote in the window and has had no reply."""
     last_handled = max((signal.at for signal in item.maintainer_actions), default=item.opened.at)
     by_person = {}
@@ -122,11 +123,13 @@ def _people_for_a_surge(usual: float) -> int:
 
 def _recent_release(given: RuleInput, repo: str) -> Signal | None:
     earliest = given.start_of_last(2 * _SURGE_WINDOW)
-    releases = [release for release in given.world.latest("release") if release.repo == repo and release.at >= earliest]
+    releases = [
+        release for release in given.world.journal.latest("release") if release.repo == repo and release.at >= earliest
+    ]
     return releases[-1] if releases else None
 
 
-def _blamed_version(reports: list[TrackerItem]) -> str:
+def _blamed_version(reports: list[Thread]) -> str:
     """Returns a clause on the version number that most titles name, if several do."""
     titles_by_version = Counter[str]()
     for item in reports:

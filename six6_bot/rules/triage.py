@@ -9,10 +9,6 @@ from dataclasses import dataclass
 from datetime import timedelta
 from itertools import takewhile
 
-from six6_bot.project.duplicates import living_original
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.severity import severity_of
-from six6_bot.project.world import World
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Decision, Option
 from six6_bot.protocol.findings import Evidence, Finding
@@ -20,10 +16,14 @@ from six6_bot.protocol.outbox import Action
 from six6_bot.rules.fitting_labels import SHOWN_FOR, missing_labels
 from six6_bot.rules.importance import SEVERE
 from six6_bot.rules.offers import Offer, close_as_duplicate
-from six6_bot.rules.rule import NO_LONGER_PRESSING, Facts, FeedbackKind, Rule, cited_items
+from six6_bot.rules.rule import NO_LONGER_PRESSING, Facts, FeedbackKind, Rule, cited_threads
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import count, listing
+from six6_bot.threads.duplicates import living_original
+from six6_bot.threads.severity import severity_of
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.world import World
 
 _FEWEST = 5
 _MOST = 10
@@ -51,7 +51,7 @@ class TriageFacts(Facts):
 
 @dataclass(frozen=True)
 class _Line:
-    issue: TrackerItem
+    issue: Thread
     labels: list[str]
     original: Evidence | None = None
 
@@ -82,12 +82,12 @@ class Triage(Rule[TriageFacts]):
             originals=[(line.original.number or 0) if line.original else 0 for line in lines],
             labels="\n".join("\t".join(line.labels) for line in lines),
         )
-        issues = [given.world.cite_item(line.issue) for line in lines]
+        issues = [given.world.cite_thread(line.issue) for line in lines]
         yield Finding(
             id=self.finding_id(first.subject),
             rule=self.name,
             thread="librarian",
-            repo=first.opened.repo,
+            repo=first.repo,
             summary=f"Labels or originals are known for {given.labels([line.issue for line in lines])}",
             reason="how the project has dealt with such issues before",
             importance=SEVERE,
@@ -105,7 +105,7 @@ class Triage(Rule[TriageFacts]):
         lines = []
         originals: dict[str, Evidence] = {}
         for issue in given.issues_of_last(SHOWN_FOR):
-            is_ours = issue.opened.repo == given.writable and not issue.opened.background
+            is_ours = issue.repo == given.writable and not issue.opened.background
             if not is_ours or issue.is_handled or f"{issue.subject}:triage" in listed:
                 continue
             if severity_of(issue):
@@ -145,7 +145,7 @@ class Triage(Rule[TriageFacts]):
     def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
         if decision.status == "waiting":
             return "" if current and current.ask else NO_LONGER_PRESSING
-        issues = cited_items(decision.finding, world)[: len(decision.options)]
+        issues = cited_threads(decision.finding, world)[: len(decision.options)]
         return "Maintainers have dealt with all of these" if all(issue.is_handled for issue in issues) else ""
 
 

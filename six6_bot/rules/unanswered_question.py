@@ -3,12 +3,12 @@
 A question gets no line if it stands so deep in a long comment that the bot cannot quote it.
 """
 
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.turns.turn import Reason, Turn
 from six6_bot.rules.importance import MINOR, ROUTINE
 from six6_bot.rules.owed import OwedLine, OwedRule, quotation
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.speech import Act
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.turns.turn import Reason, Turn
 
 
 class UnansweredQuestion(OwedRule):
@@ -16,13 +16,13 @@ class UnansweredQuestion(OwedRule):
     reasons = (Reason.NO_RESPONSE, Reason.ASKED)
     is_raised_by_severity = False
 
-    def covers(self, item: TrackerItem, turn: Turn) -> bool:
+    def covers(self, item: Thread, turn: Turn) -> bool:
         if turn.why is Reason.ASKED:
             # A question that the excerpt lacks is deep in a long comment, where it is often rhetorical.
             return bool(item.remembered("question's words", lambda: quotation(turn.cause, Act.ASKS)))
         return item.opened.kind == "discussion"
 
-    def line(self, given: RuleInput, item: TrackerItem, turn: Turn) -> OwedLine:
+    def line(self, given: RuleInput, item: Thread, turn: Turn) -> OwedLine:
         if turn.why is Reason.NO_RESPONSE:
             return OwedLine("No maintainer has answered this question in Discussions.", "Answer it.", ROUTINE)
         is_by_author = turn.cause.actor == item.opened.actor

@@ -8,13 +8,6 @@ A severe report or a likely duplicate is in the brief at once, and any other aft
 from collections.abc import Iterator
 from functools import partial
 
-from six6_bot.project.duplicates import living_original
-from six6_bot.project.exchange import does
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.severity import Severity, severity_of
-from six6_bot.project.turns import fix_of
-from six6_bot.project.turns.turn import Reason
-from six6_bot.project.world import CLOSED_NOTE, World
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Decision, Option
 from six6_bot.protocol.findings import Evidence, Finding, Thought
@@ -30,6 +23,12 @@ from six6_bot.text.phrases import sentence
 from six6_bot.text.report_parts import OUTPUT, lacking_in
 from six6_bot.text.speech import Act
 from six6_bot.text.templates import render
+from six6_bot.threads.duplicates import living_original
+from six6_bot.threads.severity import Severity, severity_of
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.turns import fix_of
+from six6_bot.threads.turns.turn import Reason
+from six6_bot.threads.world import CLOSED_NOTE, World
 
 _EDITED = "The report was edited, and no longer reads as severe"
 
@@ -69,26 +68,27 @@ class UnansweredReport(Rule[ReportFacts]):
         weighed = fair_share(severe) + fair_share(ordinary[::-1])
         for item in sorted(weighed, key=lambda item: item.opened.at):
             severity = severity_of(item)
-            look_alike = given.world.look_alike(item)
+            alike = given.world.look_alike(item)
+            look_alike = given.world.cite_thread(alike) if alike else None
             if severity or look_alike:
                 yield self._finding(given, item, severity, look_alike)
             elif given.has_reached(item.opened.at + given.settings.rules.unanswered_after):
                 yield item.remembered(self.name, partial(self._finding, given, item, None, None)).model_copy()
 
     def _finding(
-        self, given: RuleInput, item: TrackerItem, severity: Severity | None, look_alike: Evidence | None
+        self, given: RuleInput, item: Thread, severity: Severity | None, look_alike: Evidence | None
     ) -> Finding:
         commenters = {comment.actor for comment in item.comments} - {item.opened.actor}
         finding = Finding(
             id=self.finding_id(item.subject),
             rule=self.name,
             thread="librarian",
-            repo=item.opened.repo,
+            repo=item.repo,
             summary=_summary(given, item, look_alike, len(commenters)),
             reason="no maintainer's reaction",
             importance=MINOR,
             anchors=[item.subject],
-            evidence=[given.world.cite_item(item), *filter(None, [look_alike])],
+            evidence=[given.world.cite_thread(item), *filter(None, [look_alike])],
             since=item.opened.at,
         )
         if severity:
@@ -114,7 +114,7 @@ class UnansweredReport(Rule[ReportFacts]):
 
     def ending(self, finding: Finding, given: RuleInput) -> Thought | None:
         report = finding.evidence[0]
-        item = given.world.item(report.subject)
+        item = given.world.thread(report.subject)
         if not finding.severe or item is None or not item.is_handled:
             return None
         state = "is closed" if item.closed else "is in hand"
@@ -171,21 +171,21 @@ class UnansweredReport(Rule[ReportFacts]):
             return _EDITED
         if current:
             return NO_LONGER_PRESSING if decision.status == "waiting" and not current.ask else ""
-        item = world.item(decision.finding.evidence[0].subject)
+        item = world.thread(decision.finding.evidence[0].subject)
         if item and item.is_gone:
             return "The report was moved or deleted"
-        if item and not item.is_handled and item.duplicate_of:
+        if item and not item.is_handled and item.original:
             return "Its reporter has called it a duplicate"
-        if item and not item.is_handled and item.opening and (fix := fix_of(item, world)):
+        if item and not item.is_handled and (fix := fix_of(item, world)):
             return f"A fix waits in {world.label(fix.opened)}"
         if item and not item.is_handled:
             return "" if severity_of(item) else _EDITED  # If it is still severe, a flood has only crowded it out.
         return "The report has had a maintainer's reaction, or is closed"
 
 
-def _facts_of(item: TrackerItem, severity: Severity) -> ReportFacts:
-    lacking = set(str(item.opened.facts.get("lacks", "")).split())
-    if severity.kind != CRASH or item.latest_with("fatal"):
+def _facts_of(item: Thread, severity: Severity) -> ReportFacts:
+    lacking = set(item.opened.lacks)
+    if severity.kind != CRASH or any(event.fatal for event in item.events):
         lacking.discard(OUTPUT)
     for comment in item.comments:
         if comment.actor == item.opened.actor:
@@ -193,17 +193,17 @@ def _facts_of(item: TrackerItem, severity: Severity) -> ReportFacts:
     return ReportFacts(
         kind=severity.kind,
         excerpt=shorten(item.opened.excerpt, 300),
-        blame=str(item.blame.facts["blame"]) if item.blame else "",
+        blame=item.blame.blame if item.blame else "",
         lacks=" ".join(sorted(lacking)),
     )
 
 
-def _also_affected(item: TrackerItem) -> set[str]:
+def _also_affected(item: Thread) -> set[str]:
     """Returns those who have the trouble too or ask for news, as opposed to those who help."""
-    return {comment.actor for comment in item.comments if does(comment, Act.CONFIRMS, Act.PERSISTS, Act.REMINDS)}
+    return {comment.actor for comment in item.comments if comment.does(Act.CONFIRMS, Act.PERSISTS, Act.REMINDS)}
 
 
-def _summary(given: RuleInput, item: TrackerItem, look_alike: Evidence | None, commenters: int) -> str:
+def _summary(given: RuleInput, item: Thread, look_alike: Evidence | None, commenters: int) -> str:
     parts = [f"{given.name(item)} has had no reply from a maintainer"]
     if look_alike:
         closed = "closed " if look_alike.note.endswith(CLOSED_NOTE) else ""

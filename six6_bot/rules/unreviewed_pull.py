@@ -3,13 +3,13 @@
 It asks after a week, if that fixes a severe report which nobody has taken.
 """
 
-from six6_bot.project.exchange import Exchange
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.turns.turn import Reason, Turn
 from six6_bot.rules.importance import PRESSING
 from six6_bot.rules.owed import OwedLine, OwedRule, checks_pass, reminder
 from six6_bot.rules.rule import FeedbackKind
 from six6_bot.rules.rule_input import RuleInput
+from six6_bot.threads.exchange import Exchange
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.turns.turn import Reason, Turn
 
 
 class UnreviewedPull(OwedRule):
@@ -17,12 +17,12 @@ class UnreviewedPull(OwedRule):
     reasons = (Reason.NO_RESPONSE, Reason.NO_REVIEW)
     feedback_kinds = (FeedbackKind("fix", "fixes that wait for a review"),)
 
-    def covers(self, item: TrackerItem, turn: Turn) -> bool:
+    def covers(self, item: Thread, turn: Turn) -> bool:
         return item.is_pull
 
-    def line(self, given: RuleInput, item: TrackerItem, turn: Turn) -> OwedLine:
+    def line(self, given: RuleInput, item: Thread, turn: Turn) -> OwedLine:
         sentences = []
-        if item.opened.facts.get("first_contribution"):
+        if item.is_first_contribution:
             sentences.append("It is a first contribution.")
         if checks_pass(item):
             sentences.append("Checks pass.")

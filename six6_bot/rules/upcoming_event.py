@@ -17,7 +17,7 @@ class UpcomingEvent(Rule[Facts]):
     def find(self, given: RuleInput) -> Iterator[Finding]:
         """Yields the entries of the calendars that are still in the settings. The sense reads only those near."""
         calendars = {(source.key, f"calendar {source.title}") for source in given.settings.senses.calendars}
-        for event in given.world.latest("event"):
+        for event in given.world.journal.latest("event"):
             if event.due is None or event.state != "open" or (event.facts["source"], event.repo) not in calendars:
                 continue
             end = datetime.fromisoformat(str(event.facts["ends"]))

@@ -3,10 +3,10 @@
 from datetime import datetime, timedelta
 
 from six6_bot.modules import Context
-from six6_bot.project.item import TrackerItem
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.front import Place, Settled, Settlement, Showing
 from six6_bot.store.files import DECISIONS, FINDINGS, FRONT, FRONT_HISTORY, HEALTH
+from six6_bot.threads.thread import Thread
 from six6_bot.views.brief_lines import BriefLine, LineWriter
 from six6_bot.views.front import Layout, lay_out
 
@@ -83,7 +83,7 @@ def _how_settled(context: Context, key: str, showing: Showing, since: datetime) 
     answers = [decision.answer for decision in DECISIONS.view(context.store) if decision.id == showing.id]
     if any(answer and answer.at >= since for answer in answers):
         return "decided"
-    item = context.world.item(key)
+    item = context.world.thread(key)
     if item is None or item.is_gone:
         return None
     if item.closed and item.last_state and item.last_state.at >= since:
@@ -92,7 +92,7 @@ def _how_settled(context: Context, key: str, showing: Showing, since: datetime) 
     return "answered" if not is_still_found and _has_answer(item, since) else None
 
 
-def _has_answer(item: TrackerItem, since: datetime) -> bool:
+def _has_answer(item: Thread, since: datetime) -> bool:
     """Says whether a maintainer has written in the thread since then, other than to command the bot."""
     return any(
         signal.subject == item.subject

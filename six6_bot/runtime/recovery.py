@@ -6,8 +6,8 @@ from typing import Any
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.ports import StateBackend
+from six6_bot.runtime.migrations import migrate
 from six6_bot.store.bundled import bundled
-from six6_bot.store.catalogue import catalogue_files
 from six6_bot.store.disk import Store, as_utf8
 from six6_bot.store.files import (
     DOCUMENTS,
@@ -15,10 +15,10 @@ from six6_bot.store.files import (
     LINES,
     dead_letter,
 )
-from six6_bot.store.migrations import migrate
+from six6_bot.store.journal import shards
 from six6_bot.store.records import Damage, Document, Lines
-from six6_bot.store.signal_log import shards
 from six6_bot.store.unreadable import page_names, unreadable_among
+from six6_bot.threads.storage import thread_files
 
 
 def add_starter_files(store: Store) -> list[str]:
@@ -36,7 +36,7 @@ def add_starter_files(store: Store) -> list[str]:
 def find_damage(store: Store) -> list[Damage]:
     """Returns every fault in every state file. An older format is migrated first, without a commit."""
     migrate(store)
-    files: list[Document[Any] | Lines[Any]] = [*DOCUMENTS, *LINES, *shards(store), *catalogue_files(store)]
+    files: list[Document[Any] | Lines[Any]] = [*DOCUMENTS, *LINES, *shards(store), *thread_files(store)]
     faults = [damage for file in files for damage in file.damage(store)]
     return faults + [Damage.of(error) for error in unreadable_among(store, page_names(store))]
 

@@ -3,10 +3,9 @@
 import re
 
 from six6_bot.protocol.findings import Thought
-from six6_bot.store.catalogue import catalogue_files
 from six6_bot.store.disk import Store, as_utf8
-from six6_bot.store.files import CURSORS, DOCUMENTS, LINES
-from six6_bot.store.signal_log import shards
+from six6_bot.store.files import CURSORS, DOCUMENTS, LINES, THREADS_FOLDER
+from six6_bot.store.journal import shards
 
 
 def follow(store: Store, name: str, repo_id: int) -> list[Thought]:
@@ -30,8 +29,16 @@ def _rename_in_records(store: Store, old_name: str, new_name: str) -> None:
     store.prefetch(store.names("data/signals/**"))
     name_outside_links = re.compile(rf'(?<=[" ]){re.escape(old_name)}(?=["#:])'.encode())
     file_names = [document.name for document in DOCUMENTS]
-    file_names += [file.name for file in [*LINES, *shards(store), *catalogue_files(store)]]
+    file_names += [file.name for file in [*LINES, *shards(store)]]
     for file_name in file_names:
         if store.exists(file_name):
             content = as_utf8(store.read_bytes(file_name) or b"")
             store.write(file_name, name_outside_links.sub(new_name.encode(), content))
+    thread_files = store.names(f"{THREADS_FOLDER}{old_name}/*.jsonl")
+    store.prefetch(thread_files)
+    for file_name in thread_files:
+        store.write(
+            file_name.replace(old_name, new_name, 1),
+            name_outside_links.sub(new_name.encode(), store.read_bytes(file_name) or b""),
+        )
+        store.delete(file_name)

@@ -13,9 +13,9 @@ from six6_bot.modules import (
     CommandLineReply,
     Context,
     Module,
+    assessing,
     autoloop,
     brief_editor,
-    cataloguer,
     daydream,
     meditation,
     memory,
@@ -26,7 +26,6 @@ from six6_bot.modules import (
 from six6_bot.modules.memory.now import update_now_page
 from six6_bot.modules.monitor import weekly
 from six6_bot.policy.mutes import pause_in_force
-from six6_bot.project.world import World
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.errors import LostRace, Notice, NotRecorded, Six6Error
 from six6_bot.protocol.findings import Thought
@@ -40,14 +39,14 @@ from six6_bot.senses.notes import NotesSense
 from six6_bot.senses.reading import Sense
 from six6_bot.senses.registry import label_of
 from six6_bot.store.disk import Store
-from six6_bot.store.files import CURSORS, DECISIONS, INBOX
-from six6_bot.store.signal_log import SignalLog
+from six6_bot.store.files import CURSORS, DECISIONS, FINDINGS, INBOX
 from six6_bot.text.phrases import count
+from six6_bot.threads.world import World
 
 T = TypeVar("T")
 
 _MODULES: dict[str, Module] = {
-    "catalogue": cataloguer.run,
+    "assessing": assessing.run,
     "tick": tick.run,
     "autoloop": autoloop.run,
     "memory": memory.run,
@@ -143,7 +142,7 @@ class Run:
             now=self.now,
             settings=self.settings,
             store=self.store,
-            world=self.world or World(SignalLog(self.store), self.access.project, label_of, self.settings),
+            world=self.world or World(self.store, self.access.project, self.settings, label_of),
             agent=self.agent,
             access=self.access,
             notices=list(notices),
@@ -160,10 +159,11 @@ class Run:
         self.tracker.recall_own(own_posts(context))
         attempt.step("outbox", self._settle_old_claims)
         attempt.step("senses", self._sense, vital=True, logged=False)
+        shown_before = {finding.id for finding in FINDINGS.view(self.store).open}
         self._run_modules(attempt)
         if self._reads_a_note_just_written(attempt):
             self._run_modules(attempt)
-        while self._finds_an_issue_gone(attempt):
+        while self._finds_a_thread_changed(attempt, shown_before):
             self._run_modules(attempt)
         context.requested_job = self.requested_job
         attempt.step("recovery", self._set_damaged_lines_aside)
@@ -185,7 +185,7 @@ class Run:
     def _set_damaged_lines_aside(self, context: Context) -> list[Thought]:
         """Covers the files that a run reads only at need."""
         world = context.world
-        return recovery.quarantine(self.store, [*world.log.damaged, *world.catalogue.take_damaged()], self.now)
+        return recovery.quarantine(self.store, [*world.journal.damaged, *world.storage.take_damaged()], self.now)
 
     def _follow_renaming(self, context: Context) -> list[Thought]:
         return renaming.follow(self.store, self.access.home, self.access.home_id)
@@ -229,12 +229,12 @@ class Run:
         read = partial(sensing.sense, senses=senses, deadline=self.deadline)
         return attempt.step("senses", read, vital=True, logged=False)
 
-    def _finds_an_issue_gone(self, attempt: Attempt) -> bool:
-        """Looks up the issues that are about to be asked about, and says whether one no longer exists."""
-        findings = claims.about_to_be_asked(attempt.context, attempt.failed_jobs)
-        if not findings or not self.can_post:
-            return False
-        check = partial(sensing.check_before_asking, senses=self.senses, deadline=self.deadline, findings=findings)
+    def _finds_a_thread_changed(self, attempt: Attempt, shown_before: set[str]) -> bool:
+        """Reads the threads that are about to be asked about or first shown, and says whether one has changed."""
+        findings = claims.about_to_be_asked(attempt.context, attempt.failed_jobs) if self.can_post else []
+        if attempt.context.jobs_with_thoughts:
+            findings += [finding for finding in FINDINGS.view(self.store).open if finding.id not in shown_before]
+        check = partial(sensing.read_before_showing, senses=self.senses, deadline=self.deadline, findings=findings)
         return attempt.step("senses", check, vital=True, logged=False)
 
     def _claim(self, attempt: Attempt) -> list[Write]:

@@ -6,17 +6,17 @@ from datetime import datetime
 
 from six6_bot.modules import Context
 from six6_bot.modules.autoloop.commands import answer_commands, text_commands
-from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Evidence, Finding, Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.ports import Deadline
-from six6_bot.protocol.signals import LOCAL, Signal, item_subject
+from six6_bot.protocol.signals import HISTORY, LOCAL, Signal
+from six6_bot.runtime.standing import keep_standing
 from six6_bot.senses.observations import observation_signal
-from six6_bot.senses.reading import ChecksIssues, Reading, Sense
+from six6_bot.senses.reading import Reading, ReadsThreads, Sense
 from six6_bot.senses.registry import kind_of
 from six6_bot.senses.workflows import WORKFLOWS
-from six6_bot.store.files import CURSORS, DECISIONS, FINDINGS, SEEDS
+from six6_bot.store.files import CURSORS, DECISIONS, FINDINGS, FRONT, SEEDS, STATUS_ISSUE
 from six6_bot.text.phrases import count, listing
 
 _MOST_CITED_SIGNALS = 10
@@ -37,47 +37,47 @@ def sense(context: Context, senses: Sequence[Sense], deadline: Deadline) -> list
     reading.signals += observations
     context.notices += reading.notices
     context.caught_up |= reading.caught_up
-    context.newly_catalogued |= reading.newly_catalogued
     context.stray_posts += reading.stray_posts
-    log = context.world.log
-    if reading.echoes and (reading.has_news or context.jobs_with_thoughts):
-        reading.signals += reading.echoes
-    # Adding to the log loads the whole working set, which an idle run need not pay for.
-    new = log.add(reading.signals, context.now) if reading.signals else []
-    reading.cursors.head = log.head
-    CURSORS.save(context.store, reading.cursors)
+    new = _store(context, reading)
     access_thoughts = [Thought(line) for line in reading.access_news]
     read_thoughts = [thought.as_bookkeeping() for thought in _describe_reading(context, reading, new)]
     return access_thoughts + read_thoughts + inbox_thoughts
 
 
-def check_before_asking(
+def read_before_showing(
     context: Context, senses: Sequence[Sense], deadline: Deadline, findings: list[Finding]
 ) -> list[Thought]:
-    """Stores a close for each of these findings' issues that was deleted or transferred since it was read."""
-    issues = _main_issues(findings)
-    if not issues:
+    """Reads the threads behind findings that are about to be shown or asked about, since they may have been edited."""
+    cited = [piece for piece in _threads_cited(findings) if piece.number not in context.threads_read[piece.repo]]
+    if not cited:
         return []
     reading = _start_reading(context, deadline)
     for each_sense in senses:
-        if isinstance(each_sense, ChecksIssues):
-            each_sense.check_exist(reading, issues)
-    new = context.world.log.add(reading.signals, context.now)
-    return [Thought(f"{context.world.label(signal)} was moved or deleted") for signal in new]
+        if isinstance(each_sense, ReadsThreads):
+            each_sense.read_again(reading, cited)
+    new = _store(context, reading)
+    return [thought.as_bookkeeping() for thought in _describe_reading(context, reading, new) if new]
 
 
-def _main_issues(findings: list[Finding]) -> list[Evidence]:
-    """Returns the issue or pull request that each finding is about, where it is about one."""
-    main = [finding.evidence[0] for finding in findings if finding.evidence]
-    issues = [piece for piece in main if piece.number and piece.subject == item_subject(piece.repo, piece.number)]
-    return list({issue.subject: issue for issue in issues}.values())
+def _store(context: Context, reading: Reading) -> list[Signal]:
+    """Stages the new signals and the cursors. Adding to the journal loads it, which an idle run need not pay for."""
+    journal = context.world.journal
+    new = reading.added + (journal.add(reading.signals, context.now) if reading.signals else [])
+    keep_standing(context.store, new)
+    reading.cursors.head = journal.head
+    if new:
+        reading.cursors.horizon = journal.horizon
+    CURSORS.save(context.store, reading.cursors)
+    return new
 
 
-def _shown_issues(context: Context) -> list[Evidence]:
-    """Returns the issues in the brief, with the open questions and the severe reports first.
+def _threads_cited(findings: list[Finding]) -> list[Evidence]:
+    cited = [piece for finding in findings for piece in finding.evidence if piece.number]
+    return list({piece.subject: piece for piece in cited}.values())
 
-    An idle run can store no place in the list, so the order is shuffled by the time, and each gets its turn.
-    """
+
+def _shown_threads(context: Context) -> list[Evidence]:
+    """Returns the bot's open questions, and the thread that each line of the brief is about."""
     pending = [decision for decision in DECISIONS.view(context.store) if decision.pending]
     findings = [*FINDINGS.view(context.store).open, *(decision.finding for decision in pending)]
     questions = [
@@ -85,10 +85,14 @@ def _shown_issues(context: Context) -> list[Evidence]:
         for decision in pending
         if decision.status == "open" and decision.on_own_issue
     ]
-    weighty = questions + _main_issues([finding for finding in findings if finding.severe])
-    weighty_subjects = {issue.subject for issue in weighty}
-    issues = questions + _main_issues(findings)
-    return sorted(issues, key=lambda issue: (issue.subject not in weighty_subjects, digest(issue.subject, context.now)))
+    return questions + [piece for finding in findings for piece in finding.evidence[:1] if piece.number]
+
+
+def _on_the_front(context: Context) -> list[Evidence]:
+    places = FRONT.view(context.store).places
+    subjects = {key for key, place in places.items() if place.on_since}
+    findings = FINDINGS.view(context.store).open
+    return _threads_cited([each for each in findings if each.evidence and each.evidence[0].subject in subjects])
 
 
 def _start_reading(context: Context, deadline: Deadline) -> Reading:
@@ -104,7 +108,11 @@ def _start_reading(context: Context, deadline: Deadline) -> Reading:
         idea_issues=[seed.planting for seed in SEEDS.view(store) if seed.planting],
         open_questions={decision.issue_number for decision in open_decisions if decision.on_own_issue},
         asked_subjects={decision.subject for decision in open_decisions},
-        list_shown=lambda: _shown_issues(context),
+        list_shown=lambda: _shown_threads(context),
+        on_the_front=lambda: _on_the_front(context),
+        cited_by_questions={decision.subject: decision.finding.evidence for decision in open_decisions},
+        status_number=STATUS_ISSUE.view(store).number,
+        threads_read=context.threads_read,
         health_checks={WORKFLOWS} if context.wants_check(WORKFLOWS) else set(),
         answer_commands=answer_commands(),
         text_commands=text_commands(),
@@ -128,7 +136,8 @@ def _describe_reading(context: Context, reading: Reading, new: list[Signal]) -> 
     if len(new) == 1 and new[0].title:
         return [Thought(f"Read {_count_by_kind(new)}: {new[0].title}", [context.world.cite(new[0])])]
     if new:
-        evidence = [context.world.cite(signal, signal.kind) for signal in new[:_MOST_CITED_SIGNALS]]
+        ids = [signal.id for signal in new[:_MOST_CITED_SIGNALS] if signal.kind != HISTORY]
+        evidence = [context.world.cite(news, news.kind) for news in map(context.world.find, ids) if news]
         return [Thought(f"Read {_count_by_kind(new)}", evidence)]
     if reading.cursor_advanced:
         return [Thought("Read on, and found nothing new")]

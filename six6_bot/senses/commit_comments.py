@@ -70,7 +70,8 @@ class CommitCommentReader:
         if command is None or command.bare:
             return
         reading.cursor_advanced = True  # Or every idle run would look it up again.
-        if not self.trust.can_write(reading, comment.user.login):
+        reading.count_request()
+        if not self.trust.can_write(comment.user.login):
             return
         reading.count_request()
         with suppress(Gone):
@@ -80,7 +81,7 @@ class CommitCommentReader:
 
     def _add_if_edited(self, comment: CommitComment) -> None:
         """Reads a refused command again. Its first signal knows the commit, so that takes no request for it."""
-        first = self.reading.log.get(self._id_of(comment))
+        first = self.reading.journal.get(self._id_of(comment))
         command = parse_command(comment.body, self.reading.text_commands)
         if first is None or command is None or command.bare:
             return
@@ -89,7 +90,7 @@ class CommitCommentReader:
         present.title = first.title
         present.facts[THOUGHT] = first.facts[THOUGHT]
         latest = as_latest_version(self.reading, present)
-        if latest.id != first.id and self.trust.can_write(self.reading, comment.user.login):
+        if latest.id != first.id and self.trust.can_write(comment.user.login):
             self.reading.signals.append(latest)
 
     def _id_of(self, comment: CommitComment) -> str:

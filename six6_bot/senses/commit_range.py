@@ -1,6 +1,6 @@
 """Reads the commits between a workflow's last green run and its latest failure."""
 
-from six6_bot.project.ci import COMMIT_RANGE_KIND, Streak, commit_of
+from six6_bot.ci.workflows import COMMIT_RANGE_KIND, Streak, commit_of
 from six6_bot.protocol.ci import ComparedCommit, Comparison
 from six6_bot.protocol.errors import ForgeError, RateLimited
 from six6_bot.protocol.forge import WorkflowRun

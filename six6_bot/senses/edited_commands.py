@@ -15,10 +15,10 @@ def as_latest_version(reading: Reading, command: Signal) -> Signal:
 
 def _versions(reading: Reading, command_id: str) -> list[Signal]:
     versions: list[Signal] = []
-    version = reading.log.get(command_id)
+    version = reading.journal.get(command_id)
     while version:
         versions.append(version)
-        version = reading.log.get(f"{command_id}:{len(versions) + 1}")
+        version = reading.journal.get(f"{command_id}:{len(versions) + 1}")
     return versions
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from six6_bot.project.ci import FAILED_JOB_KIND, failed_jobs_of
+from six6_bot.ci.workflows import FAILED_JOB_KIND, failed_jobs_of
 from six6_bot.protocol.errors import RateLimited, Six6Error
 from six6_bot.protocol.forge import Job
 from six6_bot.protocol.ports import Deadline, Forge, Web

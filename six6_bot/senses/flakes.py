@@ -6,7 +6,7 @@ GitHub lists only a run's latest attempt, so a failure that was re-run between t
 from dataclasses import dataclass
 from itertools import takewhile
 
-from six6_bot.project.flakes import COUNTED_FOR, FLAKE_KIND
+from six6_bot.ci.flakes import COUNTED_FOR, FLAKE_KIND
 from six6_bot.protocol.forge import Job, WorkflowRun
 from six6_bot.protocol.signals import Signal
 from six6_bot.senses.failed_jobs import job_name

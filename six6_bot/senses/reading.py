@@ -1,5 +1,6 @@
 """Defines what a sense is, and the state that all senses share while one run reads."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -7,20 +8,19 @@ from datetime import datetime
 from functools import cached_property
 from typing import Protocol, runtime_checkable
 
-from six6_bot.project.world import World
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Level, Notice, RateLimited, as_failure
 from six6_bot.protocol.findings import Evidence
-from six6_bot.protocol.forge import Comment, Issue
-from six6_bot.protocol.limits import SIGNALS_A_SOURCE
+from six6_bot.protocol.forge import BEFORE_GITHUB, Comment, Issue
 from six6_bot.protocol.outbox import NEEDS_DECISION, Receipt, Write, marker_in
 from six6_bot.protocol.own_posts import StrayPost
 from six6_bot.protocol.ports import Deadline
 from six6_bot.protocol.proof import PROOF_ID
 from six6_bot.protocol.seeds import Planting
 from six6_bot.protocol.settings import Settings
-from six6_bot.protocol.signals import Cursor, Cursors, Signal, item_subject
-from six6_bot.store.signal_log import SignalLog
+from six6_bot.protocol.signals import Cursor, Cursors, Signal, thread_subject
+from six6_bot.store.journal import Journal
+from six6_bot.threads.world import World
 
 
 class OutOfRequests(Exception):
@@ -47,6 +47,13 @@ class Reading:
     """The subjects of all issues with an open question, people's own issues included."""
     list_shown: Callable[[], list[Evidence]] = list
     """Gives `shown`, for which only some senses ask."""
+    on_the_front: Callable[[], list[Evidence]] = list
+    """Gives the threads that the front of the brief names."""
+    cited_by_questions: dict[str, list[Evidence]] = field(default_factory=dict)
+    """What each open question is about, by the subject of the issue on which it was asked."""
+    status_number: int = 0
+    threads_read: dict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
+    """The numbers of the threads that this run has read, by repository."""
     health_checks: set[str] = field(default_factory=set)
     """The health checks that are worth a request in this run."""
     answer_commands: frozenset[str] = frozenset()
@@ -55,48 +62,54 @@ class Reading:
     """The comment commands whose text runs to the end of its paragraph."""
 
     signals: list[Signal] = field(default_factory=list)
-    """What the senses have read. The log drops the ones whose id it already has."""
-    echoes: list[Signal] = field(default_factory=list)
-    """The signals of what the bot changed itself. They are no reason for a commit, and are stored with the next."""
+    """What the senses have read. The journal drops the ones whose id it already has."""
+    added: list[Signal] = field(default_factory=list)
+    """The signals about threads, which are in the journal already."""
     notices: list[Notice] = field(default_factory=list)
     new_repos: list[str] = field(default_factory=list)
     """The repositories, calendars, feeds and commands that this run is the first to read."""
     caught_up: set[str] = field(default_factory=set)
     """The repositories whose issues, comments and events were read up to the present."""
-    newly_catalogued: set[str] = field(default_factory=set)
-    """The repositories whose catalogue this run has made whole."""
     access_news: list[str] = field(default_factory=list)
     """A line for each repository that has stopped being readable, or is readable again."""
     labelled_subjects: set[str] = field(default_factory=set)
     """The open issues with the label `needs-decision`. Only a first reading lists them."""
     stray_posts: list[StrayPost] = field(default_factory=list)
-    triaged_by_programs: set[str] = field(default_factory=set)
-    """The subjects of the issues that a bot, a machine account or an issue form has assigned or given a milestone."""
     cursor_advanced: bool = False
     """A cursor moved far enough to be worth a commit even without a signal."""
-    requests_made: int = 0
 
     _requests_for_source: int = 0
-    _signals_before_source: int = 0
     _rate_limited: bool = False
     _must_finish: bool = False
 
     @cached_property
     def shown(self) -> list[Evidence]:
-        """The issues that the brief names, in the order in which to check that they still exist."""
+        """The threads that the brief names, and the bot's open questions."""
         return self.list_shown()
 
     @property
-    def log(self) -> SignalLog:
+    def journal(self) -> Journal:
         """The signals that earlier runs stored."""
-        return self.world.log
+        return self.world.journal
 
     @property
     def has_news(self) -> bool:
         """Whether the run will make a commit, so that it is not idle. An edited comment, for one, is no news."""
-        if self.cursor_advanced or self.new_repos:
+        if self.cursor_advanced or self.new_repos or self.added:
             return True
-        return any(self.log.get(signal.id) is None for signal in self.signals)
+        return any(self.journal.get(signal.id) is None for signal in self.signals)
+
+    @cached_property
+    def writes_by_subject(self) -> dict[str, list[Write]]:
+        by_subject = defaultdict(list)
+        for write in self.bot_writes:
+            by_subject[thread_subject(write.action.repo, write.action.number)].append(write)
+        return by_subject
+
+    def needed_by_answers(self) -> list[Evidence]:
+        """Returns what the questions are about on which this run has read a command."""
+        commands = [signal for signal in self.signals if signal.kind == "command" and not self.journal.get(signal.id)]
+        return [evidence for command in commands for evidence in self.cited_by_questions.get(command.subject, [])]
 
     def cursor(self, repo: str, source: str) -> Cursor:
         """Returns the cursor of one source, and creates it if the source is new."""
@@ -110,11 +123,8 @@ class Reading:
         return self.cursors.started[repo]
 
     def history_start(self, repo: str) -> datetime:
-        """Returns the earliest time that counts. Anything before it was never read, or has left the working set."""
-        first_read = self.watched_since(repo) - self.settings.senses.background
-        if self.cursors.horizon is None:
-            return first_read
-        return max(first_read, self.cursors.horizon)
+        """Returns the earliest time that counts. Anything before it was never read, or may have left the journal."""
+        return max(self.watched_since(repo) - self.settings.senses.background, self.cursors.horizon or BEFORE_GITHUB)
 
     def is_background(self, repo: str, cursor: Cursor, at: datetime) -> bool:
         """Says whether something that happened at this time is history from before the bot began to watch."""
@@ -124,7 +134,7 @@ class Reading:
 
     def note_own_post(self, repo: str, post: Issue | Comment) -> None:
         """Keeps a post of the bot's that may be a question of which the state knows nothing."""
-        subject = item_subject(repo, post.number)
+        subject = thread_subject(repo, post.number)
         write_id = marker_in(post.body)
         if write_id is None or write_id == PROOF_ID or subject in self.asked_subjects:
             return
@@ -140,13 +150,12 @@ class Reading:
     def awaits_answer(self, repo: str, number: int) -> bool:
         """Says whether the bot has asked on this issue. An answer there counts, even in a first reading."""
         is_stray = any(post.receipt.number == number for post in self.stray_posts)
-        return item_subject(repo, number) in self.asked_subjects or is_stray
+        return thread_subject(repo, number) in self.asked_subjects or is_stray
 
     @contextmanager
     def source(self, repo: str, name: str, on_failure: Level = "warn") -> Iterator[None]:
         """Gives one source its share of requests, and turns its failure into a notice so that the others go on."""
         self._requests_for_source = 0
-        self._signals_before_source = len(self.signals)
         try:
             yield
         except OutOfRequests:
@@ -161,38 +170,20 @@ class Reading:
     def count_request(self) -> None:
         """Counts a request that is about to be made, and raises `OutOfRequests` if it must not be."""
         self._requests_for_source += 1
-        self.requests_made += 1
         has_had_its_share = self._requests_for_source > self.settings.senses.requests_per_source
         if self._rate_limited or not self.deadline.left or (has_had_its_share and not self._must_finish):
             raise OutOfRequests
 
     @contextmanager
     def without_a_break(self) -> Iterator[None]:
-        """Lets a source pass its share to finish one thread, which it might otherwise begin anew in every run."""
+        """Lets a source pass its share to finish one thing, which it might otherwise begin anew in every run."""
+        if self._requests_for_source >= self.settings.senses.requests_per_source:
+            raise OutOfRequests
         self._must_finish = True
         try:
             yield
         finally:
             self._must_finish = False
-
-    def stop_if_spent(self) -> None:
-        """Raises `OutOfRequests` if the source has had its share of requests or of signals."""
-        has_had_its_share = self._requests_for_source >= self.settings.senses.requests_per_source
-        if has_had_its_share or self._has_given_enough_signals:
-            raise OutOfRequests
-
-    @property
-    def _has_given_enough_signals(self) -> bool:
-        return len(self.signals) - self._signals_before_source >= SIGNALS_A_SOURCE
-
-    def count_page_request(self) -> None:
-        """Counts a request for a page of a long listing, and also stops a source that has given too many signals.
-
-        A flood is taken a part at a time, so that a run has time left to act on what it read.
-        """
-        if self._has_given_enough_signals:
-            raise OutOfRequests
-        self.count_request()
 
     def add_changes(self, cursor: Cursor, present: Mapping[str, Signal]) -> None:
         """Adds a signal for each thing that appeared, changed or went since the last run, and gives it its id.
@@ -210,7 +201,7 @@ class Reading:
 
     def add_ending(self, last_id: str, state: str) -> None:
         """Adds a copy of a stored signal with a final state, to say that its subject no longer exists."""
-        last = self.log.get(last_id)
+        last = self.journal.get(last_id)
         if last is None:
             return
         changes = {"id": f"{last.id}:{state}", "state": state, "at": self.now, "background": False}
@@ -235,8 +226,8 @@ class Sense(Protocol):
 
 
 @runtime_checkable
-class ChecksIssues(Protocol):
-    """A sense whose issues can vanish without a trace in any listing."""
+class ReadsThreads(Protocol):
+    """A sense whose threads can be edited or deleted without a trace in any listing."""
 
-    def check_exist(self, reading: Reading, issues: list[Evidence]) -> None:
-        """Adds a close for each of these issues that is this sense's, and was deleted or transferred."""
+    def read_again(self, reading: Reading, cited: list[Evidence]) -> None:
+        """Reads those of these threads that are this sense's, unless this run has."""

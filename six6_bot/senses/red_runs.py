@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from six6_bot.project.ci import Streak, WorkflowHistory
+from six6_bot.ci.workflows import Streak, WorkflowHistory
 from six6_bot.protocol.ports import Forge, Web
 from six6_bot.protocol.signals import Signal
 from six6_bot.senses.commit_range import read_commit_range
@@ -41,7 +41,6 @@ class RedRunReader:
             state = f"{len(failures)} {failures[-1]}"
             if explained.get(workflow) == state:
                 continue
-            self.reading.stop_if_spent()
             with self.reading.without_a_break():
                 self._explain(workflow)
             explained[workflow] = state
@@ -70,10 +69,10 @@ class RedRunReader:
     def _streak(self, workflow: str) -> Streak:
         """Returns the failures of a workflow that stand, now that the new results are in."""
         subject = workflow_subject(self.ci.repo, workflow)
-        stored = [run for history in self.reading.world.histories(RUN.name) for run in history]
+        stored = [run for history in self.reading.world.journal.histories(RUN.name) for run in history]
         results = [run for run in stored + self._new_results() if run.subject == subject]
         return WorkflowHistory.of(results).streak if results else []
 
     def _new_results(self) -> list[Signal]:
         results = [signal for signal in self.reading.signals if signal.kind == RUN.name]
-        return [run for run in results if run.repo == self.ci.repo and self.reading.log.get(run.id) is None]
+        return [run for run in results if run.repo == self.ci.repo and self.reading.journal.get(run.id) is None]

@@ -9,21 +9,22 @@ from six6_bot.protocol.signals import Signal
 from six6_bot.senses import (
     calendar,
     command,
+    comments,
     commit_range,
-    conversation,
     failed_jobs,
     feed,
     flakes,
     git,
     git_refs,
     github,
-    item_signals,
     notes,
     observations,
     runs,
+    threads,
     thumbs,
 )
 from six6_bot.senses.kind import SignalKind
+from six6_bot.threads.event import News
 
 
 def index_by_name(kinds: Iterable[SignalKind]) -> dict[str, SignalKind]:
@@ -41,23 +42,23 @@ KINDS = index_by_name(
         *calendar.KINDS,
         *command.KINDS,
         *commit_range.KINDS,
-        *conversation.KINDS,
+        *comments.KINDS,
         *failed_jobs.KINDS,
         *feed.KINDS,
         *flakes.KINDS,
         *git.KINDS,
         *git_refs.KINDS,
         *github.KINDS,
-        *item_signals.KINDS,
         *notes.KINDS,
         *observations.KINDS,
         *runs.KINDS,
+        *threads.KINDS,
         *thumbs.KINDS,
     ]
 )
 
 
-def kind_of(signal: Signal) -> SignalKind:
+def kind_of(signal: News) -> SignalKind:
     """Returns the signal's kind. One that no sense declares, perhaps from a later release, gets the defaults."""
     if signal.kind in KINDS:
         return KINDS[signal.kind]

@@ -39,10 +39,10 @@ class RunEndings:
             cursor.since = None
         noted["name"] = branch
 
-    def retire_workflows(self, reading: Reading, *, has_spare_request: bool) -> None:
+    def retire_workflows(self, reading: Reading) -> None:
         """Ends the failures of the workflows that were deleted or switched off.
 
-        Of those that ran lately, each run looks at one, and only with a request to spare, so that idling stays cheap.
+        Of those that ran lately, each run looks at one, so that idling stays cheap.
         """
         cursor = reading.cursor(self.repo, "runs")
         failing = _failing(cursor)
@@ -50,8 +50,6 @@ class RunEndings:
         silent = [workflow for workflow in failing if silences[workflow] >= _LONGEST_SILENCE]
         needed = reading.settings.rules.ci_failures
         red = [workflow for workflow in failing if workflow not in silent and len(failing[workflow]) >= needed]
-        if not has_spare_request:
-            red = []
         red.sort(key=lambda workflow: digest(workflow, reading.now.isoformat()))
         for workflow in silent + red[:1]:
             details = self.lookup.get(reading, workflow)
@@ -66,7 +64,7 @@ class RunEndings:
         return last is not None and last.facts.get("branch") != one_line(branch)
 
     def _last_stored(self, reading: Reading, failures: list[str]) -> Signal | None:
-        stored = (reading.log.get(signal_id(self.repo, key)) for key in reversed(failures))
+        stored = (reading.journal.get(signal_id(self.repo, key)) for key in reversed(failures))
         return next((signal for signal in stored if signal), None)
 
     def _end(self, reading: Reading, workflow: str, failures: list[str], state: str) -> None:

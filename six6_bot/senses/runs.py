@@ -96,12 +96,12 @@ class CiReader:
         """Returns the name of the workflow that this is a run of."""
         return self._lookup.name(reading, run, self.results[workflow])
 
-    def tidy_up(self, reading: Reading, *, has_spare_request: bool) -> None:
+    def tidy_up(self, reading: Reading) -> None:
         """Adds again the results whose signals were lost, and ends the failures of workflows that are gone."""
         # Looking for lost signals loads the whole working set, which an idle run need not pay for.
         if reading.signals:
             self._restore_lost_signals(reading)
-        RunEndings(self.repo, self._lookup).retire_workflows(reading, has_spare_request=has_spare_request)
+        RunEndings(self.repo, self._lookup).retire_workflows(reading)
 
     def _group_by_workflow(self, reading: Reading, runs: list[WorkflowRun]) -> RunsByWorkflow:
         """Returns each workflow's recent CI runs, oldest first."""
@@ -182,7 +182,7 @@ class CiReader:
     def _restore_lost_signals(self, reading: Reading) -> None:
         """Adds the signals that the cursor says were stored, and that are missing or no longer say what they did."""
         cursor = reading.cursor(self.repo, "runs")
-        signals = [signal for signal in [*reading.log.after(0), *reading.signals] if signal.kind == RUN.name]
+        signals = [signal for signal in [*reading.journal.after(0), *reading.signals] if signal.kind == RUN.name]
         intact = {
             (signal.subject, signal.number, signal.facts.get("attempt"), signal.state)
             for signal in signals
@@ -199,7 +199,7 @@ class CiReader:
                 is_needed = key in known.failures or is_missed_success
                 if is_needed and (subject, run.id, run.run_attempt, _state(run)) not in intact:
                     signal = self._signal(reading, run, workflow, background=False)
-                    if reading.log.get(signal.id):
+                    if reading.journal.get(signal.id):
                         signal.id += ":restored"
                     reading.signals.append(signal)
 

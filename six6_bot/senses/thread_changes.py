@@ -7,22 +7,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from six6_bot.project.duplicates import Closing, leads_to
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.world import World
 from six6_bot.protocol.commands import parse_command
 from six6_bot.protocol.errors import Gone
 from six6_bot.protocol.forge import Comment, Event, Issue, User
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.ports import Tracker
-from six6_bot.protocol.signals import OPENINGS, Signal, item_subject
+from six6_bot.protocol.signals import thread_subject
 from six6_bot.protocol.thread_changes import Change, ThreadChange
-from six6_bot.senses import payloads
-from six6_bot.senses.edits import edit_signal
 from six6_bot.text.courtesy import has_reservation, without_courtesy
 from six6_bot.text.cues import cue_in
-from six6_bot.text.speech import Act, speech_facts
-from six6_bot.text.spelling import is_respelling
+from six6_bot.text.duplicates import claimed_original
+from six6_bot.text.excerpt import own_words
+from six6_bot.text.speech import Act, speech_of
+from six6_bot.threads.duplicates import Closing, leads_to
+from six6_bot.threads.merging import is_rewritten
+from six6_bot.threads.references import reference_pattern
+from six6_bot.threads.timeline import Timeline, apparent_trust
+from six6_bot.threads.world import World
 
 _CHANGE_BY_EVENT = {
     "labeled": Change.LABELLED,
@@ -67,9 +68,12 @@ class ThreadReader:
             return "the original was moved or deleted"
         events, comments = self.tracker.activity(self.repo, number, report.created_at)
         by_maintainers = [comment for comment in comments if self._is_by_maintainer(comment)]
-        named = {payloads.named_original(self.repo, comment.body) for comment in by_maintainers} - {None}
-        item = self.world.item(item_subject(self.repo, number))
-        if report.number in named or (item and leads_to(self.world, item, item_subject(self.repo, report.number))):
+        named = {
+            claimed_original(own_words(comment.body), reference_pattern(self.repo), by_maintainer=True)
+            for comment in by_maintainers
+        } - {None}
+        item = self.world.thread(thread_subject(self.repo, number))
+        if report.number in named or (item and leads_to(self.world, item, report.number)):
             return "the original was itself called a duplicate of this one"
         if original.state != "closed":
             return ""
@@ -78,21 +82,19 @@ class ThreadReader:
             at=original.closed_at or original.updated_at,
             reason=original.state_reason,
             is_by_maintainer=not closers or self._closes_as_maintainer(closers[-1], original),
-            is_called_duplicate=bool(named or (item and item.duplicate_of)),
+            is_called_duplicate=bool(named or (item and item.original)),
         )
         return closing.why_no_fix(report.created_at)
 
     def _was_edited(self, issue: Issue, since: datetime, activity: list[Event | Comment]) -> bool:
         """Compares the title and the text with those of that time. GitHub lists no event for an edit of the text."""
-        earlier = TrackerItem(item_subject(self.repo, issue.number))
-        item = self.world.item(earlier.subject)
-        for signal in item.signals if item else []:
-            if signal.kind in OPENINGS or signal.at < since:
-                earlier.take(signal)
-        if earlier.opening and (edit := edit_signal(earlier, issue)):
-            return not _only_mends_spelling(earlier, edit)
-        if earlier.opening and ("whole_text" in earlier.opened.facts or "…" not in earlier.opened.excerpt):
-            return False
+        stored = self.world.thread(thread_subject(self.repo, issue.number))
+        if stored:
+            present = Timeline(repo=self.repo, number=issue.number, kind=stored.kind, opening=issue).finish(issue.title)
+            if (stored.rewritten_at and stored.rewritten_at >= since) or is_rewritten(stored, present):
+                return True
+            if stored.opened.fingerprint or "…" not in stored.opened.excerpt:
+                return False
         # The state cannot tell what the text was, so an update that nothing else explains counts as an edit.
         times = [each.updated_at if isinstance(each, Comment) else each.created_at for each in activity]
         return not times or issue.updated_at > max(times) + _LAG_OF_AN_UPDATE
@@ -117,33 +119,24 @@ class ThreadReader:
             command = parse_command(text)
             is_for_the_bot = command is not None and (not command.bare or command.name == "approve")
             return None if is_for_the_bot else Change.MAINTAINER_WROTE
-        acts = speech_facts(text)["does"]
+        acts = speech_of(text).acts
         is_slight = len(text.split()) <= _MOST_WORDS_IN_A_VOTE and cue_in("title", text) is None  # As short as one.
-        if is_slight and acts == Act.REMINDS:
+        if is_slight and acts == (Act.REMINDS,):
             return None
         if comment.user.login == issue.user.login:
             return Change.AUTHOR_WROTE
-        is_vote = (acts == Act.CONFIRMS or text.startswith("+1")) and not has_reservation(text)
+        is_vote = (acts == (Act.CONFIRMS,) or text.startswith("+1")) and not has_reservation(text)
         return None if is_slight and is_vote else Change.BYSTANDER_WROTE
 
     def _is_program(self, user: User) -> bool:
         return user.is_bot or self.world.people.is_program(user.login)
 
     def _is_by_maintainer(self, comment: Comment) -> bool:
-        is_member = payloads.apparent_trust(comment) == "member"
+        is_member = apparent_trust(comment) == "member"
         return is_member or self.world.people.is_maintainer(self.repo, comment.user.login)
 
     def _closes_as_maintainer(self, closer: User, issue: Issue) -> bool:
         """Only a member can close another's issue."""
         if closer.login == issue.user.login:
-            return payloads.apparent_trust(issue) == "member"
+            return apparent_trust(issue) == "member"
         return not self._is_program(closer)
-
-
-def _only_mends_spelling(earlier: TrackerItem, edit: Signal) -> bool:
-    if not is_respelling(earlier.title, edit.title):
-        return False
-    if not edit.facts.get("new_text"):
-        return True
-    is_cut = "whole_text" in edit.facts
-    return not is_cut and is_respelling(earlier.opened.excerpt, edit.excerpt)

@@ -1,66 +1,77 @@
-"""Decides how far the author of a post is trusted, asking the tracker about their access where that matters."""
+"""Decides how far the author of a post or a step is trusted, and looks up their access where that matters."""
 
-from six6_bot.project.people import has_machine_name
-from six6_bot.protocol.commands import parse_command
+from dataclasses import dataclass, field
+
 from six6_bot.protocol.errors import Forbidden
-from six6_bot.protocol.forge import Comment, Post
+from six6_bot.protocol.forge import Post
+from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.ports import Access, Tracker
+from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import Trust
-from six6_bot.senses import payloads
-from six6_bot.senses.reading import Reading
+from six6_bot.threads.event import GHOST, Event
+from six6_bot.threads.people import People
+from six6_bot.threads.timeline import apparent_trust
 
 _MOST_BACKGROUND_LOOKUPS = 15
 _MOST_STRANGER_LOOKUPS = 40
 
 
+@dataclass
 class TrustLookup:
-    """Looks up people's access to one repository. Each new person costs a request, so the lookups are rationed."""
+    """Looks up people's access to one repository. Each new person costs a request, so a crowd is not looked up."""
 
-    def __init__(self, tracker: Tracker, repo: str, *, takes_commands: bool, checks_members: bool = False) -> None:
-        self._tracker = tracker
-        self._repo = repo
-        self.takes_commands = takes_commands
-        """Whether this repository's writers command the bot."""
-        self._checks_members = checks_members or takes_commands
-        self._access_by_login: dict[str, Access | None] = {}
+    tracker: Tracker
+    repo: str
+    settings: Settings
+    takes_commands: bool
+    """Whether this repository's writers command the bot."""
+    checks_members: bool = False
+    """Whether members' access is looked up although they command nothing, as in a local mind's own repository."""
+    _access_by_login: dict[str, Access | None] = field(default_factory=dict)
 
-    def of_author(self, reading: Reading, post: Post, *, background: bool) -> Trust:
-        """Returns "writer" if the author's write access is confirmed, and otherwise what the payload says.
+    def has_looked_up(self, login: str) -> bool:
+        return login in self._access_by_login
+
+    def can_write(self, login: str) -> bool:
+        return self._access(login) == "write"
+
+    def of_post(self, post: Post, *, background: bool) -> Trust:
+        """Returns "writer" if the author's write access is confirmed, and otherwise what the post says.
 
         A member of the organisation who may only read is an outsider here.
         """
-        apparent = payloads.apparent_trust(post)
-        if apparent == "bot" or not self._checks_members:
+        apparent = apparent_trust(post)
+        if apparent == "bot" or post.user.login == GHOST or not (self.checks_members or self.takes_commands):
             return apparent
         if self.takes_commands and not background:
-            access = self._access_of_new_author(reading, post, apparent)
+            is_worth_it = apparent == "member" or self._can_afford(post.user.login, _MOST_STRANGER_LOOKUPS)
+            access = self._access(post.user.login) if is_worth_it else None
         else:
-            access = self._access_of_past_author(reading, post)
+            access = self._access_of_past_author(post)
         if access == "write":
             return "writer" if self.takes_commands else "member"
         if access == "read" and post.author_association != "OWNER":
             return "outsider"
         return apparent
 
-    def can_write(self, reading: Reading, login: str) -> bool:
-        """Says whether a person has write access."""
-        return self._access(reading, login) == "write"
+    def judge_step(self, step: Event) -> None:
+        """Confirms the access of whoever took a step that can settle a question or ask for one."""
+        is_about_asking = step.state.lower() == NEEDS_DECISION
+        could_settle = step.thread.is_own or step.kind == "closed" or is_about_asking
+        if step.trust == "bot" or not step.actor:
+            return
+        if People.of(self.settings).is_program(step.actor) and not is_about_asking:
+            step.trust = "bot"
+        elif could_settle and self.takes_commands and not step.background and self.can_write(step.actor):
+            step.trust = "writer"
 
-    def _access(self, reading: Reading, login: str) -> Access | None:
+    def _access(self, login: str) -> Access | None:
         """Asks the tracker once for each person."""
         if self._access_by_login.get(login) is None:
-            reading.count_request()
-            self._access_by_login[login] = self._tracker.access_of(self._repo, login)
+            self._access_by_login[login] = self.tracker.access_of(self.repo, login)
         return self._access_by_login[login]
 
-    def _access_of_new_author(self, reading: Reading, post: Post, apparent: Trust) -> Access | None:
-        """Looks up members and commands always, and others up to a limit, so that a crowd cannot spend the requests."""
-        is_command = isinstance(post, Comment) and parse_command(post.body) is not None
-        if apparent == "member" or is_command or self._can_afford(post.user.login, _MOST_STRANGER_LOOKUPS):
-            return self._access(reading, post.user.login)
-        return None
-
-    def _access_of_past_author(self, reading: Reading, post: Post) -> Access | None:
+    def _access_of_past_author(self, post: Post) -> Access | None:
         """Looks up a contributor, who may be a private member, and a member, who may only read.
 
         Only a few are tried, since these posts command nothing.
@@ -73,21 +84,10 @@ class TrustLookup:
         if not self._can_afford(login, _MOST_BACKGROUND_LOOKUPS):
             return None
         try:
-            return self._access(reading, login)
+            return self._access(login)
         except Forbidden:
             self._access_by_login[login] = None
             return None
 
     def _can_afford(self, login: str, most_lookups: int) -> bool:
         return login in self._access_by_login or len(self._access_by_login) < most_lookups
-
-
-def is_machine(reading: Reading, login: str) -> bool:
-    """Says whether an ordinary account is run by a program, by the settings or by a name such as `widget-ci-bot`.
-
-    GitHub does not mark these. What one of them says or labels is no maintainer's reaction.
-    """
-    settings = reading.settings
-    if login.lower() in (name.lower() for name in settings.bots):
-        return True
-    return has_machine_name(login) and login.lower() not in (name.lower() for name in settings.maintainers)

@@ -104,6 +104,7 @@ class Store:
         self._durable = durable
         self._as_read: dict[str, bytes | None] = {}  # None stands for a file that does not exist.
         self._staged: dict[str, bytes] = {}
+        self._deleted: set[str] = set()
         self._parsed: dict[str, _ParsedFile] = {}
         self._drafts_folder = root / CACHE / "staged"
         self._manifest = self._drafts_folder / "manifest.json"
@@ -236,6 +237,12 @@ class Store:
             data += b"\n"
         self.write(name, data + encode("\n".join(lines) + "\n"))
 
+    def delete(self, name: str) -> None:
+        """Stages a file's removal. It reads as empty from now on, and a kill during the commit may leave it so."""
+        if self.exists(name):
+            self._staged[name] = b""
+            self._deleted.add(name)
+
     def staged(self) -> dict[str, bytes]:
         """Returns the files that are staged at this moment."""
         return dict(self._staged)
@@ -244,6 +251,7 @@ class Store:
         """Drops what is staged, and forgets what was read."""
         self._as_read = {}
         self._staged = {}
+        self._deleted = set()
 
     @contextmanager
     def staged_set_aside(self) -> Iterator[None]:
@@ -273,6 +281,8 @@ class Store:
             manifest.append(_ManifestRow(name, len(as_read), _fingerprint(as_read)))
         write_atomically(self._manifest, json.dumps(manifest).encode(), durable=self._durable)
         self._land_all(manifest)
+        for name in self._deleted:
+            (self.root / name).unlink()
         self.rollback()
 
     def _land_all(self, manifest: list[_ManifestRow]) -> None:

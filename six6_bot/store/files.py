@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from six6_bot.protocol.base import Format
-from six6_bot.protocol.catalogue import Assessment, Boilerplates
+from six6_bot.protocol.boilerplate import Boilerplates
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.edits import Edits
 from six6_bot.protocol.feedback import Feedback
@@ -52,12 +52,11 @@ OUTBOX = Lines("data/outbox.jsonl", Write)
 SEEDS = Lines("data/topic-lab-seeds.jsonl", Seed)
 USAGE = Lines("memory/usage.jsonl", Usage)
 FACTS = Lines("data/facts.jsonl", Fact)
-CARRIED = Lines("data/signals/carried.jsonl", Signal)
+STANDING = Lines("data/standing.jsonl", Signal)
 FRONT_HISTORY = Lines("data/front-history.jsonl", Showing)
-ASSESSMENTS = Lines("data/assessments.jsonl", Assessment)
-LINES: list[Lines[Any]] = [INBOX, DECISIONS, OUTBOX, SEEDS, USAGE, FACTS, CARRIED, FRONT_HISTORY, ASSESSMENTS]
+LINES: list[Lines[Any]] = [INBOX, DECISIONS, OUTBOX, SEEDS, USAGE, FACTS, STANDING, FRONT_HISTORY]
 
-CATALOGUE_FOLDER = "data/catalogue/"
+THREADS_FOLDER = "data/threads/"
 MEMORY = "MEMORY.md"
 EVOLUTION = "data/evolution.md"
 NOW = "NOW.md"
@@ -71,12 +70,12 @@ _DAILY_LOG_SERIES = "memory/.md"
 
 
 def seldom_read(names: Iterable[str]) -> set[str]:
-    """Returns the catalogue, and all but the newest files of each dated series. A run fetches these only at need."""
+    """Returns the threads, and all but the newest files of each dated series. A run fetches these only at need."""
     older: set[str] = set()
     # A series is the files whose names are the same without their digits and hyphens.
     files_by_series = defaultdict(list)
     for name in sorted(names):
-        if name.startswith(CATALOGUE_FOLDER):
+        if name.startswith(THREADS_FOLDER):
             older.add(name)
         elif re.search(r"\d{4}-\d\d", name):
             series = re.sub(r"[\d-]+", "", name)
@@ -93,9 +92,9 @@ def course_of(month: str) -> Lines[Change]:
 
 
 def dead_letter_file(of: str) -> Lines[DeadLetter]:
-    """Returns the dead letter that belongs to the state file named `of`. All files of signals share one."""
-    if of.startswith("data/signals/"):
-        stem = "signals"
+    """Returns the dead letter that belongs to the state file named `of`. Signals share one, and so do threads."""
+    if of.startswith(("data/signals/", THREADS_FOLDER)):
+        stem = of.split("/")[1]
     else:
         file_name = of.rpartition("/")[2]
         stem = file_name.partition(".")[0]

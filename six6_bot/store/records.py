@@ -3,7 +3,7 @@
 import codecs
 import json
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Protocol, Self, TypeVar
 
 from pydantic import ValidationError
 from pydantic_core import PydanticSerializationError, to_json
@@ -12,7 +12,17 @@ from six6_bot.protocol.base import Record, describe_errors
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.store.disk import NotUnicode, Store, as_utf8, decode, encode
 
-R = TypeVar("R", bound=Record)
+
+class LineRecord(Protocol):
+    """What stands on one line of a file. Every `Record` is one."""
+
+    @classmethod
+    def model_validate_json(cls, line: bytes, /) -> Self: ...
+    def as_line(self) -> str: ...
+
+
+R = TypeVar("R", bound=LineRecord)
+D = TypeVar("D", bound=Record)
 
 _NO_ARRAY = "this is a JSON array, and the file takes one object on each line"
 
@@ -77,9 +87,13 @@ class Lines(Generic[R]):
         records, _ = store.parsed(self.name, self.parse, self._extend)
         return list(records)
 
+    def read_once(self, store: Store) -> tuple[list[R], list[Damage]]:
+        """Returns what `parse` does, for a caller that keeps the records itself."""
+        return self.parse(store.read_bytes(self.name) or b"")
+
     def load(self, store: Store) -> list[R]:
         """Returns fresh records, which the caller may change."""
-        records, _ = self.parse(store.read_bytes(self.name) or b"")
+        records, _ = self.read_once(store)
         return records
 
     def save(self, store: Store, records: list[R]) -> None:
@@ -110,13 +124,13 @@ class Lines(Generic[R]):
 
 
 @dataclass(frozen=True)
-class Document(Generic[R]):
+class Document(Generic[D]):
     """A JSON file of the state, with one record. A missing file reads as the record's defaults."""
 
     name: str
-    record: type[R]
+    record: type[D]
 
-    def parse(self, data: bytes) -> R | Damage:
+    def parse(self, data: bytes) -> D | Damage:
         """Returns the record, or else why it cannot be read."""
         try:
             text = decode(data, self.name)
@@ -135,24 +149,24 @@ class Document(Generic[R]):
         parsed = store.parsed(self.name, self.parse)
         return [parsed] if isinstance(parsed, Damage) else []
 
-    def load(self, store: Store) -> R:
+    def load(self, store: Store) -> D:
         """Returns a fresh record, which the caller may change."""
         if not store.exists(self.name):
             return self.record()
         return self._raise_if_damaged(self.parse(store.read_bytes(self.name) or b""))
 
-    def view(self, store: Store) -> R:
+    def view(self, store: Store) -> D:
         """Returns the record for reading only. It is shared with every other reader of the same text."""
         if not store.exists(self.name):
             return self.record()
         return self._raise_if_damaged(store.parsed(self.name, self.parse))
 
-    def _raise_if_damaged(self, parsed: R | Damage) -> R:
+    def _raise_if_damaged(self, parsed: D | Damage) -> D:
         if isinstance(parsed, Damage):
             raise Six6Error(str(parsed), "`six6 run` sets the file aside and restores its last good version.")
         return parsed
 
-    def save(self, store: Store, record: R) -> None:
+    def save(self, store: Store, record: D) -> None:
         """Stages the record as the file's content."""
         try:
             text = to_json(record.as_data(), indent=1).decode()
@@ -161,7 +175,7 @@ class Document(Generic[R]):
             text = json.dumps(record.as_data(), ensure_ascii=False, indent=1)
         store.write(self.name, text + "\n")
 
-    def hand_over(self, store: Store, record: R) -> None:
+    def hand_over(self, store: Store, record: D) -> None:
         """Saves a record that the caller will not change again, so that `view` can share it with no parsing."""
         self.save(store, record)
         store.note_parsed(self.name, record)

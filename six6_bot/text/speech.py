@@ -7,6 +7,7 @@ understood counts as an answer. That errs towards showing a thread.
 import re
 from enum import StrEnum
 from functools import cache
+from typing import NamedTuple
 
 from six6_bot.text.courtesy import without_courtesy
 
@@ -100,11 +101,14 @@ _PHRASES = {
 }
 
 
-def speech_facts(own_words: str) -> dict[str, str]:
-    """Returns the facts to store with a comment, since its excerpt may lack the sentence that matters.
+class Speech(NamedTuple):
+    acts: tuple[Act, ...]
+    addresses: tuple[str, ...]
+    """The people whom a line both names and asks something."""
 
-    `does` lists its acts. `addresses` lists the people whom a line of it both names and asks something.
-    """
+
+def speech_of(own_words: str) -> Speech:
+    """Returns what a comment does. That is stored with it, since its excerpt may lack the sentence that matters."""
     text = own_words
     if len(text) > 2 * _READ_AT_EACH_END:
         text = f"{text[:_READ_AT_EACH_END]}\n{text[-_READ_AT_EACH_END:]}"
@@ -126,16 +130,13 @@ def speech_facts(own_words: str) -> dict[str, str]:
         acts.discard(Act.DELIVERS)
     if not acts and _is_only_thanks(text):
         acts.add(Act.THANKS)
-    facts = {"does": " ".join(sorted(acts))}
-    if addressed:
-        facts["addresses"] = " ".join(list(dict.fromkeys(addressed))[:_MOST_MENTIONS])
-    return facts
+    return Speech(tuple(sorted(acts)), tuple(dict.fromkeys(addressed))[:_MOST_MENTIONS])
 
 
 def sentence_that(acts: tuple[Act, ...], text: str) -> str:
     """Returns the last sentence of a text that does one of these, or nothing. It is what a reader needs quoted."""
     sentences = [sentence.strip() for sentence in _SENTENCE_END.split(text)]
-    matching = [sentence for sentence in sentences if set(acts) & set(speech_facts(sentence)["does"].split())]
+    matching = [sentence for sentence in sentences if set(acts) & set(speech_of(sentence).acts)]
     return matching[-1] if matching else ""
 
 

@@ -13,7 +13,7 @@ from six6_bot.protocol.findings import Evidence, Finding, Origin
 from six6_bot.protocol.links import Links
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.settings import Settings
-from six6_bot.protocol.signals import item_subject
+from six6_bot.protocol.signals import thread_subject
 from six6_bot.rules import call_rule
 from six6_bot.rules.sections import DECIDE, BriefClock, SectionKind
 from six6_bot.store.disk import Store
@@ -173,7 +173,7 @@ class LineWriter:
 
     def _word_seed(self, line: BriefLine, entry: Entry, seed: Seed) -> None:
         if planting := seed.planting:
-            subject = item_subject(planting.repo, planting.number)
+            subject = thread_subject(planting.repo, planting.number)
             label = f"Issue {planting.number}"
             url = seed.planted_issue_url or ""
             line.evidence = [Evidence(id=subject, subject=subject, label=label, url=url, at=planting.at)]

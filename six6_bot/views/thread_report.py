@@ -3,19 +3,17 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.severity import Severity, severity_of
-from six6_bot.project.turns import whose_turn
-from six6_bot.project.turns.turn import Turn
-from six6_bot.project.world import World
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.front import Showing
 from six6_bot.protocol.settings import Settings
-from six6_bot.protocol.signals import Signal
 from six6_bot.store.disk import Store
 from six6_bot.store.files import FRONT
-from six6_bot.store.signal_log import SignalLog, all_signals
 from six6_bot.text.working_days import working_days_between
+from six6_bot.threads.event import Event
+from six6_bot.threads.severity import Severity, severity_of
+from six6_bot.threads.turns import whose_turn
+from six6_bot.threads.turns.turn import Turn
+from six6_bot.threads.world import World
 from six6_bot.views.front import showings
 
 _MOST_SHOWINGS = 10
@@ -23,7 +21,7 @@ _MOST_SHOWINGS = 10
 
 @dataclass(frozen=True)
 class ThreadReport:
-    opening: Signal
+    opening: Event
     title: str
     turn: Turn
     working_days: int
@@ -47,11 +45,11 @@ class ThreadReport:
 
 def thread_reports(store: Store, settings: Settings, number: int, now: datetime) -> list[ThreadReport]:
     """Returns a report on the thread with this number, for each repository that has one."""
-    world = World(SignalLog(store), project="", settings=settings)
+    world = World(store, "", settings)
     places = FRONT.view(store).places
     every_showing = showings(store)
     reports = []
-    for item in _threads(store, world, number):
+    for item in (thread for thread in world.threads() if thread.number == number):
         turn = whose_turn(item, world)
         about_it = [showing for showing in every_showing if showing.about and showing.about.subject == item.subject]
         report = ThreadReport(
@@ -62,22 +60,9 @@ def thread_reports(store: Store, settings: Settings, number: int, now: datetime)
             has_a_line=item.subject in places and bool(places[item.subject].version),
             showings=about_it[-_MOST_SHOWINGS:],
             severity=severity_of(item) if item.is_issue else None,
-            look_alike=world.look_alike(item),
-            originals=item.assessment.originals if item.assessment else [],
+            look_alike=world.cite_thread(alike) if (alike := world.look_alike(item)) else None,
+            originals=list(item.assessment.originals) if item.assessment else [],
             labels=[label for label in item.assessment.labels if label not in item.labels] if item.assessment else [],
         )
         reports.append(report)
     return reports
-
-
-def _threads(store: Store, world: World, number: int) -> list[TrackerItem]:
-    """Returns the threads with this number. One that has left the working set is put together from the archive."""
-    if known := world.items_numbered(number):
-        return known
-    by_subject: dict[str, TrackerItem] = {}
-    for signal in all_signals(store):
-        if signal.is_about_item and signal.number == number:
-            by_subject.setdefault(
-                signal.subject, TrackerItem(signal.subject, world.people, world.conventions(signal.repo))
-            ).take(signal)
-    return [item for item in by_subject.values() if item.opening]

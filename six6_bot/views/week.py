@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.pulse import Pace, Wait, pace, waits_for_a_response, waits_for_a_review
-from six6_bot.project.world import World
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import Cursors
 from six6_bot.text.templates import render
+from six6_bot.threads.pulse import Pace, Wait, pace, waits_for_a_response, waits_for_a_review
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.world import World
 
 _WEEK = timedelta(days=7)
 _WEEKS_BEFORE = 4
@@ -29,11 +29,11 @@ def response_times(world: World, cursors: Cursors, settings: Settings, now: date
     """Returns a table in Markdown, or nothing if no outsider has opened a thread in all those weeks."""
     week_began = now - _WEEK
 
-    def row(measure: Callable[[Iterable[TrackerItem]], list[Wait]], items: list[TrackerItem]) -> _Row:
-        waits = measure(item for item in items if can_be_measured(item, world, cursors, settings))
+    def row(measure: Callable[[Iterable[Thread]], list[Wait]], items: list[Thread]) -> _Row:
+        waits = measure(item for item in items if can_be_measured(item, cursors, settings))
         return _Row(pace(waits, week_began, now), pace(waits, week_began - _WEEKS_BEFORE * _WEEK, week_began))
 
-    pulls = world.pull_requests()
+    pulls = [thread for thread in world.threads() if thread.is_pull]
     rows = {
         "issues": row(waits_for_a_response, world.issues()),
         "pulls": row(waits_for_a_response, pulls),
@@ -44,16 +44,13 @@ def response_times(world: World, cursors: Cursors, settings: Settings, now: date
     return render("response_times", weeks_before=_WEEKS_BEFORE, **rows)
 
 
-def can_be_measured(item: TrackerItem, world: World, cursors: Cursors, settings: Settings) -> bool:
+def can_be_measured(item: Thread, cursors: Cursors, settings: Settings) -> bool:
     """Says whether a thread is from a time of which every thread was read.
 
-    Of earlier times the bot knows only the threads that are still open, and those would make any project look slow.
+    Of earlier times the bot reads the open threads first, and those alone would make any project look slow.
     """
     opening = item.opened
     started = cursors.started.get(opening.repo)
     if started and opening.at < started - settings.senses.background:
         return False
-    timelines = cursors.sources.get(f"{opening.repo}:unread threads")
-    if item.is_pull and timelines and timelines.since and opening.at < timelines.since:
-        return False
-    return world.has_whole_history(item)
+    return item.is_read and (item.updated_at is not None or item.is_issue)  # A pull request of 0.1 has no reviews.

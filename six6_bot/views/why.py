@@ -10,14 +10,15 @@ from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.protocol.links import Links
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.settings import Settings
-from six6_bot.protocol.signals import Signal
 from six6_bot.recall.passages import hand_written_entries
 from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FACTS, FINDINGS, SEEDS, SUBCONSCIOUS
-from six6_bot.store.signal_log import all_signals
+from six6_bot.store.journal import all_signals
 from six6_bot.text.inert import link_target, markdown, one_line, printable, without_backlink
 from six6_bot.text.templates import render
+from six6_bot.threads.event import Event, News
+from six6_bot.threads.world import World
 from six6_bot.views.log import as_plain_text, date_of_log
 from six6_bot.views.thread_report import thread_reports
 
@@ -71,7 +72,7 @@ def why(store: Store, settings: Settings, wanted: str, now: datetime) -> str:
     history = _log_lines_naming(store, ids)
     signals = []
     if not any([findings, entries, facts, seeds, history]):
-        signals = _matching_signals(store, target)
+        signals = _what_was_read(World(store, "", settings), target)
 
     threads = thread_reports(store, settings, target.number, now) if target.number else []
 
@@ -134,13 +135,15 @@ def _log_lines_naming(store: Store, ids: set[str]) -> list[str]:
     return lines
 
 
-def _matching_signals(store: Store, target: _Target) -> list[Signal]:
-    """Returns the signal with the target's id, or those of the item with its number. Raises if there are none."""
-    signals = [
-        signal
-        for signal in all_signals(store)
-        if signal.id == target.id or (signal.is_about_item and signal.number == target.number)
-    ]
+def _what_was_read(world: World, target: _Target) -> list[News]:
+    """Returns what has the target's id, or what happened on the thread with its number. Raises if there is none."""
+    signals: list[News] = []
+    for signal in all_signals(world.store):
+        if signal.id == target.id or (signal.is_about_thread and signal.number == target.number):
+            signals += filter(None, [world.find(signal.id) if signal.points_to_event else signal])
+    for thread in world.threads():
+        if thread.number == target.number:
+            signals = [*thread.events, *(signal for signal in signals if not isinstance(signal, Event))]
     if not signals:
         remedy = "Use an id from the brief, the log or MEMORY.md, or an issue's number."
         raise Six6Error(f"Nothing is known about {target.id}", remedy)

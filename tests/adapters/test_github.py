@@ -78,5 +78,5 @@ def test_a_read_is_retried(client):
 @responses.activate
 def test_the_token_does_not_follow_a_link_to_another_host(client):
     with pytest.raises(ForgeError):
-        client.events("a/b", "http://127.0.0.2:9/repositories/1/issues/events")
+        client.comments("a/b", datetime.now(UTC), "http://127.0.0.2:9/repositories/1/issues/comments")
     assert not responses.calls

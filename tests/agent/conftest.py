@@ -10,11 +10,11 @@ from six6_bot.agent.agent import Agent
 from six6_bot.agent.personas import Persona
 from six6_bot.agent.providers import endpoints
 from six6_bot.modules.tick.model_threads import ThreadReply
-from six6_bot.project.world import World
 from six6_bot.protocol.ports import Deadline
+from six6_bot.protocol.settings import Settings
 from six6_bot.store.disk import Store
 from six6_bot.store.settings_file import parse_settings
-from six6_bot.store.signal_log import SignalLog
+from six6_bot.threads.world import World
 
 PERSONAS = {"watcher": Persona(prompt="You are the Watcher.", tools=["recall"], max_turns=2, max_output_tokens=800)}
 
@@ -41,7 +41,7 @@ class Runs:
         self.model.script("watcher", *replies)
         by_persona, _ = endpoints(PERSONAS, self.settings.models, self.variables)
         self.agent = Agent(chat, PERSONAS, by_persona, self.settings, self.now, uuid.uuid4().hex, Deadline(seconds))
-        self.agent.begin_attempt(self.store, self.store.commit, World(SignalLog(self.store), "project"))
+        self.agent.begin_attempt(self.store, self.store.commit, World(self.store, "project", Settings()))
         answer = self.agent.ask("watcher", ["[#1] It hangs"], answer_type)
         self.agent.save_usage(self.store)
         self.store.commit()

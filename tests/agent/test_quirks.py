@@ -12,11 +12,10 @@ from six6_bot.agent.agent import Agent
 from six6_bot.agent.personas import Persona
 from six6_bot.modules.daydream.model_ideas import Dream
 from six6_bot.modules.tick.model_threads import ThreadReply
-from six6_bot.project.world import World
 from six6_bot.protocol.ports import Deadline, Endpoint
 from six6_bot.protocol.settings import Settings
 from six6_bot.store.disk import Store
-from six6_bot.store.signal_log import SignalLog
+from six6_bot.threads.world import World
 from tests.fakes.model import completion, error, finding, found
 
 GOOD_JSON = json.dumps({"findings": [finding("It hangs", "#1")]})
@@ -40,7 +39,7 @@ class Watcher:
         endpoints = {"watcher": Endpoint(self.model.url, "scripted", "key")}
         run_id = uuid.uuid4().hex
         self.agent = Agent(chat, personas, endpoints, settings, NOW, run_id, Deadline(60))
-        self.agent.begin_attempt(self.store, self.store.commit, World(SignalLog(self.store), "project"))
+        self.agent.begin_attempt(self.store, self.store.commit, World(self.store, "project", Settings()))
         answer = self.agent.ask("watcher", list(evidence), ThreadReply)
         self.agent.save_usage(self.store)
         self.store.commit()

@@ -140,9 +140,9 @@ class TestFromTheApi:
     def test_it_stops_short_of_the_rate_limit_and_goes_on_from_there(self, replay, github):
         results = []
         while not results or results[-1].code:
-            github.requests_left = 12
+            github.graphql.points_left = 204
             results.append(replay("owner/project"))
-            assert github.requests_left > 0
+            assert github.graphql.points_left >= 200
             assert len(results) < 6
         assert "Run the same command in an hour" in results[0].err
         assert len(results[-1].json["related"]) == 10

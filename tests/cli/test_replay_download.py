@@ -12,12 +12,12 @@ from tests.fakes.github import TOKEN
 def replay(tmp_path, github, clock):
     """A function that replays the last four weeks of owner/project, and returns the result."""
 
-    def run_command():
+    def run_command(code=0):
         variables = {"GITHUB_API_URL": github.url, "GITHUB_TOKEN": TOKEN, "SIX6_NOW": clock.stamp()}
         first_day = f"{clock.now - timedelta(days=28):%Y-%m-%d}"
         flags = ("--from", first_day, "--step", "1d", "--base-dir", "out")
         result = six6(tmp_path, variables, "replay", "owner/project", *flags)
-        assert result.code == 0, result.err
+        assert result.code == code, result.err
         return result
 
     return run_command
@@ -27,11 +27,7 @@ def mornings_with(tmp_path, words):
     return sum(words in brief.read_text() for brief in (tmp_path / "out/briefs").iterdir())
 
 
-@pytest.mark.parametrize("has_graphql", [True, False])
-def test_a_pull_request_is_listed_only_while_it_was_the_maintainers_turn(
-    replay, tmp_path, github, repo, clock, has_graphql
-):
-    github.has_graphql = has_graphql
+def test_a_pull_request_is_listed_only_while_it_was_the_maintainers_turn(replay, tmp_path, github, repo, clock):
     number = repo.open_pull("Descale the kettle")
     repo.open_pull("Polish the kettle", draft=True)
     clock.advance(days=7)
@@ -53,10 +49,10 @@ def test_the_issues_of_a_deployed_bot_are_not_read_as_reports(replay, tmp_path, 
     assert repo.bot_issues()
     clock.advance(days=3)
     replay()
-    signals = "".join(path.read_text() for path in (tmp_path / "out/data").glob("signals/*/*"))
-    assert "Segfault when the lid opens" in signals
-    assert "Who takes" not in signals
-    assert "six6 status" not in signals
+    threads = "".join(path.read_text() for path in (tmp_path / "out/data").glob("threads/**/*.jsonl"))
+    assert "Segfault when the lid opens" in threads
+    assert "Who takes" not in threads
+    assert "six6 status" not in threads
 
 
 def test_an_old_open_thread_comes_with_its_past(replay, repo, clock):
@@ -78,19 +74,28 @@ def test_a_question_in_discussions_is_listed_until_it_was_answered(replay, tmp_p
     assert 0 < mornings_with(tmp_path, "How do I descale it?") < mornings_with(tmp_path, "Which tea is best?")
 
 
-def test_at_the_rate_limit_it_replays_the_rest_and_calls_nothing_unreviewed(replay, github, repo, clock):
-    github.has_graphql = False
-    for index in range(8):
+def test_at_the_rate_limit_it_stops_and_the_same_command_goes_on(replay, github, repo, clock):
+    for index in range(25):
         repo.review(repo.open_pull(f"Change {index}"), "CHANGES_REQUESTED", "This leaks.")
     repo.open("The lid squeaks")
     clock.advance(days=14)
-    github.requests_left = 16
-    first = replay()
-    assert "rate limit is reached" in first.err
-    assert "The lid squeaks" in first.out
-    assert "Change" not in first.out
-    github.requests_left = 100
-    assert "rate limit" not in replay().err
+    for _ in range(3):
+        github.during(
+            "POST", "/graphql", lambda: setattr(github.graphql, "points_left", github.graphql.points_left - 270)
+        )
+    assert "Run the same command in an hour" in replay(code=1).err
+    github.graphql.points_left = 1000
+    brief = replay().out
+    assert "The lid squeaks" in brief
+    assert "Change" not in brief
+    assert sorted(github.graphql.threads_read()) == list(range(1, 27))
+
+
+def test_without_a_token_it_says_how_to_give_one(tmp_path, github):
+    result = six6(tmp_path, {"GITHUB_API_URL": github.url}, "replay", "owner/project")
+    assert result.code == 2
+    assert "GITHUB_TOKEN=$(gh auth token) six6 replay owner/project" in result.err
+    assert github.requests == []
 
 
 def test_a_daily_step_writes_a_brief_for_every_day(replay, tmp_path, repo, clock):

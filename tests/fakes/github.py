@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from tests.fakes import graphql, shapes
+from tests.fakes import shapes
 from tests.fakes.contents import read_contents
 from tests.fakes.deletions import delete
 from tests.fakes.failure import Failure
+from tests.fakes.graphql import GraphQL
 from tests.fakes.handed_over import answer_about_work, is_about_work
 from tests.fakes.listings import listed_posts, paged
-from tests.fakes.pulls import read_checks, read_pull, timeline
+from tests.fakes.pulls import read_pull
 from tests.fakes.repo import STATUS, Repo
 from tests.fakes.server import Server
 from tests.fakes.shapes import user
@@ -90,7 +91,7 @@ class FakeGitHub(Server):
         """The people whose tokens are of the kind that cannot read check runs."""
         self.scopes = {"contents": "write", "issues": "write", "actions": "write", "vulnerability-alerts": "read"}
         self.scopes |= {"pull-requests": "write", "checks": "read", "statuses": "read", "discussions": "read"}
-        self.has_graphql = True
+        self.graphql = GraphQL(self)
         self.page_size = 100
         self.app = None
         self.requests_left = None
@@ -156,16 +157,14 @@ class FakeGitHub(Server):
         if not self._admits(token, path):
             raise Failure(401, "Bad credentials")
         login = self.other_tokens.get(token, self.login)
-        if path == "/graphql" and self.has_graphql:
-            return 200, graphql.answer(self, body, login), {}
+        if path == "/graphql":
+            return 200, self.graphql.answer(body, login), {}
         if path == "/user":
             if login.endswith("[bot]"):
                 raise Failure(403, "Resource not accessible by integration")
             return 200, shapes.profile(login), {}
         repo, subpath = self._find_repo(path)
         self._check_permission(repo, method, subpath)
-        if subpath.endswith("/check-runs") and login in self.fine_grained_logins:
-            raise Failure(403, "Resource not accessible by personal access token")
         status, reply, headers = self._answer(repo, method, subpath, query, body, login)
         return status, shapes.filled(repo, subpath, reply), headers
 
@@ -229,7 +228,6 @@ class FakeGitHub(Server):
         listings = {
             "issues": lambda: listed_posts(repo.threads.values(), {"state": "open", "direction": "desc"} | query),
             "issues/comments": lambda: listed_posts(repo.comments, query),
-            "issues/events": lambda: repo.events[::-1],
             "comments": lambda: repo.commit_comments,
             "milestones": lambda: _only_open(repo.milestones),
             "releases": lambda: repo.releases[::-1],
@@ -246,8 +244,6 @@ class FakeGitHub(Server):
             return read_pull(repo, subpath)
         if match := re.fullmatch(r"commits/(\w+)/comments", subpath):
             return [comment for comment in repo.commit_comments if comment["commit_id"] == match[1]]
-        if match := re.fullmatch(r"commits/([^/]+)/(check-runs|status)", subpath):
-            return read_checks(repo, *match.groups())
         return _read_issue(repo, subpath, query)
 
     def _write(self, repo, method, subpath, body, login):
@@ -294,7 +290,10 @@ class FakeGitHub(Server):
         elif "body" in body:
             repo.edit(issue, body=body["body"])
         elif body["state"] == "closed":
-            repo.close(number, body["state_reason"], login)
+            originals = [
+                each["number"] for each in repo.threads.values() if each["id"] == body.get("duplicate_issue_id")
+            ]
+            repo.close(number, body["state_reason"], login, duplicate_of=next(iter(originals), None))
         else:
             repo.reopen(number, login)
         return issue["labels"] if part.startswith("labels") else issue
@@ -303,8 +302,6 @@ class FakeGitHub(Server):
 def _read_issue(repo, subpath, query):
     """Returns an issue, or one of its listings."""
     issue, part = _find_issue(repo, subpath)
-    if part == "timeline":
-        return timeline(repo, issue["number"])
     if part == "comments":
         return listed_posts(repo.comments_on(issue["number"]), query)
     if part == "events":

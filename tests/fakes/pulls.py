@@ -20,6 +20,8 @@ class Pull:
     review_comments: list = field(default_factory=list)
     merged_by: dict | None = None
     branch: str = "change"
+    requested: list = field(default_factory=list)
+    """The accounts and teams whose review is requested now."""
 
     @property
     def head(self):
@@ -65,6 +67,10 @@ class Pulls:
         review = self._new_post(by, body) | {"state": verdict}
         review["html_url"] = f"{self.web}/pull/{number}#pullrequestreview-{review['id']}"
         pull.reviews.append(review)
+        is_member = by in self.access
+        pull.requested = [
+            each for each in pull.requested if each.get("login") != by and not (is_member and "slug" in each)
+        ]
         for text in on_lines:
             comment = self._new_post(by, text) | {"pull_request_review_id": review["id"]}
             pull.review_comments.append(comment | {"html_url": f"{self.web}/pull/{number}#discussion_r{comment['id']}"})
@@ -79,7 +85,11 @@ class Pulls:
 
     def request_review(self, number, reviewer, by="user", *, withdraw=False):
         event = "review_request_removed" if withdraw else "review_requested"
-        self._add_event(number, event, by, review_requester=user(by), requested_reviewer=user(reviewer))
+        asked = {"slug": reviewer.partition("/")[2]} if "/" in reviewer else user(reviewer)
+        pull = self.pulls[number]
+        pull.requested = [each for each in pull.requested if each != asked] + ([] if withdraw else [asked])
+        field_name = "requested_team" if "slug" in asked else "requested_reviewer"
+        self._add_event(number, event, by, review_requester=user(by), **{field_name: asked})
 
     def set_draft(self, number, *, draft, by="user"):
         self.pulls[number].draft = draft
@@ -119,36 +129,6 @@ def read_pull(repo, subpath):
     only_in_an_issue = ("pull_request", "repository_url", "state_reason")
     shared = {name: value for name, value in repo.threads[number].items() if name not in only_in_an_issue}
     return shared | ends | {"draft": pull.draft, "mergeable": pull.mergeable}
-
-
-def read_checks(repo, commit, part):
-    """Answers a GET of `commits/COMMIT/check-runs` or `commits/COMMIT/status`."""
-    if part == "status":
-        statuses = [{"context": name, "state": state} for name, state in repo.statuses.get(commit, {}).items()]
-        return {"total_count": len(statuses), "statuses": statuses}
-    runs = [check_run(name, result) for name, result in repo.check_runs.get(commit, {}).items()]
-    return {"total_count": len(runs), "check_runs": runs}
-
-
-def check_run(name, result):
-    if result == "in_progress":
-        return {"name": name, "status": result, "conclusion": None}
-    return {"name": name, "status": "completed", "conclusion": result}
-
-
-def timeline(repo, number):
-    """Returns a thread's timeline, oldest first."""
-    entries = [(event["created_at"], event) for event in repo.events_on(number)]
-    for comment in repo.comments_on(number):
-        entries.append((comment["created_at"], comment | {"event": "commented", "actor": comment["user"]}))
-    pull = repo.pulls.get(number, Pull())
-    for review in pull.reviews:
-        entries.append(
-            (review["created_at"], _review(review) | {"event": "reviewed", "state": review["state"].lower()})
-        )
-    for commit in pull.commits:
-        entries.append((commit["at"], _git_commit(commit) | {"event": "committed", "sha": commit["sha"]}))
-    return [entry for _, entry in sorted(entries, key=lambda pair: pair[0])]
 
 
 def _review(review):

@@ -46,6 +46,10 @@ class Repo(Pulls, Discussions, WorkflowRuns):
         """The new address of each transferred issue, by its old number."""
         self.deleted = set()
         """The numbers of the deleted issues."""
+        self.originals = {}
+        """The original of each issue that was closed as a duplicate with the button."""
+        self.edited_at = {}
+        """When the text of a post was last edited, by its id."""
         self.reactions = {}
         self.comments = []
         self.events = []
@@ -120,6 +124,17 @@ class Repo(Pulls, Discussions, WorkflowRuns):
     def edit(self, post, **fields):
         """Changes fields of an issue or a comment."""
         post.update(fields, updated_at=self.hub.clock.tick())
+        if "body" in fields:
+            self.edited_at[post["id"]] = post["updated_at"]
+
+    def delete_comment(self, comment):
+        """Deletes a comment. It is not known whether that moves its thread's `updated_at`, so here it does not."""
+        self.comments.remove(comment)
+        self.threads[int(comment["issue_url"].rpartition("/")[2])]["comments"] -= 1
+
+    def triage(self, number, event="issue_type_added", by="owner"):
+        """Sets an issue's type, or with another `event` a field or its milestone."""
+        self._add_event(number, event, by)
 
     def _add_event(self, number, event, by, **more):
         """Records an event on an issue, and returns its time."""
@@ -140,9 +155,10 @@ class Repo(Pulls, Discussions, WorkflowRuns):
         self.threads[number]["labels"].remove({"name": name})
         self._add_event(number, "unlabeled", by, label={"name": name})
 
-    def close(self, number, reason="completed", by="owner", *, late_event=False):
+    def close(self, number, reason="completed", by="owner", *, late_event=False, duplicate_of=None):
         """Closes an issue. With `late_event`, the event is a second after `closed_at`, as one in seven really is."""
         at = self._add_event(number, "closed", by, state_reason=reason)
+        self.originals[number] = duplicate_of
         if late_event:
             self.events[-1]["created_at"] = self.hub.clock.tick()
         self.threads[number].update(state="closed", state_reason=reason, closed_at=at)

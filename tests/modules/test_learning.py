@@ -1,10 +1,12 @@
-"""The bot catalogues a whole tracker, and learns its severe reports and its labels from it."""
+"""The bot reads a whole tracker, and learns its severe reports and its labels from it."""
 
 import itertools
 
 import pytest
 
-CATALOGUE = "data/catalogue/000000.jsonl"
+from tests.senses.test_pull_requests import assert_idle
+
+THREADS = "data/threads/owner/project/000000.jsonl"
 DRINKS = ["oolong", "sencha", "rooibos", "matcha", "chai", "assam", "mint", "jasmine", "darjeeling", "mate"]
 FAULTS = {
     "I-ICE": "Kettle scalds the {} tray",
@@ -35,41 +37,42 @@ def test_an_old_closed_issue_is_found_as_the_original(new_bot, repo, clock):
     assert f"Looks like closed #{original}" in new_bot.run().out
 
 
-def test_the_catalogue_fills_over_several_runs_and_then_costs_nothing(new_bot, github, repo, clock):
+def test_history_is_read_over_several_runs_after_what_is_recent_and_then_costs_nothing(new_bot, github, repo, clock):
+    old_but_open = repo.open("An old wish")
     for number in range(230):
         repo.close(repo.open(f"Old report {number}"))
     clock.advance(days=900)
-    new_bot.settings("senses:\n  requests_per_source: 3\n")
+    recent = repo.open("A recent wish")
+    clock.advance(days=30)
+    new_bot.settings("senses:\n  requests_per_source: 5\n")
     new_bot.run()
-    assert len(new_bot.lines(CATALOGUE)) < 230
+    assert github.graphql.threads_read() == [recent, old_but_open]
     for _ in range(4):
         new_bot.run()
-    assert len(new_bot.lines(CATALOGUE)) == 230
-    head = new_bot.head
-    github.requests.clear()
-    new_bot.run()
-    assert new_bot.head == head
-    assert len(github.requests) <= 14
+    assert sorted(github.graphql.threads_read()) == list(range(1, 233))
+    assert_idle(new_bot)
 
 
-def test_an_old_duplicate_is_catalogued_with_its_original(new_bot, repo, clock):
+@pytest.mark.parametrize("by_button", [False, True])
+def test_an_old_duplicate_leads_to_its_original(new_bot, repo, clock, by_button):
     original = repo.open("Hinge tolerance is off")
-    duplicate = repo.open("The lid rattles")
-    repo.comment(duplicate, f"Duplicate of #{original}")
-    repo.close(duplicate, "duplicate")
+    duplicate = repo.open("The lid rattles when the water boils")
+    if not by_button:
+        repo.comment(duplicate, f"Duplicate of #{original}")
+    repo.close(duplicate, "duplicate", duplicate_of=original if by_button else None)
     clock.advance(days=900)
     new_bot.run()
-    entries = {entry["number"]: entry for entry in new_bot.lines(CATALOGUE)}
-    assert entries[duplicate]["duplicate_of"] == original
+    repo.open("Lid rattles as the water boils", by="other")
+    assert f"Looks like #{original}" in new_bot.run().out
 
 
-def test_a_damaged_line_of_the_catalogue_is_set_aside_and_the_rest_is_used(bot, repo):
+def test_a_damaged_line_among_the_threads_is_set_aside_and_the_rest_is_used(bot, repo):
     repo.open("The lid rattles when the water boils")
     bot.run()
-    bot.edit_state(CATALOGUE, lambda text: text + "{not json\n")
+    bot.edit_state(THREADS, lambda text: text + "{not json\n")
     repo.open("Lid rattles as the water boils", by="other")
     assert "Looks like #1" in bot.run().out
-    assert "{not json" not in bot.read(CATALOGUE)
+    assert "{not json" not in bot.read(THREADS)
 
 
 def test_a_report_is_severe_by_its_likeness_to_those_that_were_labelled_so(new_bot, repo, clock):

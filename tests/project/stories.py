@@ -7,12 +7,12 @@ A step is "WHO VERB WORDS", such as "lead says Which version?". Steps are half a
 import os
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from types import SimpleNamespace
 
-from six6_bot.project.turns import whose_turn
-from six6_bot.project.world import World
+from six6_bot.protocol.settings import Settings
 from six6_bot.replay.backup_thread import BackupThread
 from six6_bot.store.disk import Store
+from six6_bot.threads.turns import whose_turn
+from six6_bot.threads.world import World
 
 NOWHERE = Path(os.devnull).with_name("no-such-state")
 REPO = "made-up/teapot"
@@ -69,17 +69,17 @@ def backup_file(kind, steps, *, form="timeline", number=1, title="The lid squeak
     return thread | lists
 
 
-def signals_of(kind, steps, **details):
-    return BackupThread.of(REPO, backup_file(kind, steps, **details), is_pull=kind == "pull").signals()
+def thread_of(kind, steps, **details):
+    file = BackupThread.of(REPO, backup_file(kind, steps, **details), is_pull=kind == "pull")
+    return file.thread(START, time_of_step(len(steps) + 1))
 
 
 def world_of(*threads, settings=None):
-    """Returns the world that these lists of signals add up to. Both maintainers are known from another thread."""
-    introductions = signals_of("issue", ["second says Agreed."], number=99, by="lead")
-    signals = sorted([signal for thread in [introductions, *threads] for signal in thread], key=lambda each: each.at)
-    log = SimpleNamespace(head=len(signals), after=lambda seq: signals[seq:], horizon=None, store=Store(NOWHERE))
-    return World(log, REPO, settings=settings)
+    """Returns the world with these threads. Both maintainers are known from another."""
+    world = World(Store(NOWHERE), REPO, settings or Settings())
+    world.take([thread_of("issue", ["second says Agreed."], number=99, by="lead"), *threads])
+    return world
 
 
 def turn_in(world, number=1):
-    return whose_turn(world.item(f"{REPO}#{number}"), world)
+    return whose_turn(world.thread(f"{REPO}#{number}"), world)

@@ -1,17 +1,10 @@
 """How reports are read: how severe one is, and which others it resembles or duplicates."""
 
-from datetime import UTC, datetime
-
 import pytest
 
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.severity import severity_of
-from six6_bot.project.similarity import SimilarityIndex
-from six6_bot.protocol.forge import Comment
-from six6_bot.protocol.signals import Signal
-from six6_bot.senses.payloads import comment_signal
-
-NOW = datetime(2026, 3, 2, tzinfo=UTC)
+from six6_bot.threads.severity import severity_of
+from six6_bot.threads.similarity import SimilarityIndex
+from tests.project.stories import thread_of
 
 
 def severity_kind(item):
@@ -39,9 +32,7 @@ def severity_kind(item):
     ],
 )
 def test_severity_is_read_from_the_title_and_the_body(title, body, kind):
-    item = TrackerItem("a/b#1")
-    item.take(Signal(id="1", kind="issue", at=NOW, repo="a/b", subject="a/b#1", title=title, excerpt=body))
-    assert severity_kind(item) == kind
+    assert severity_kind(thread_of("issue", [], title=title, body=body)) == kind
 
 
 @pytest.mark.parametrize(
@@ -53,27 +44,22 @@ def test_severity_is_read_from_the_title_and_the_body(title, body, kind):
     ],
 )
 def test_a_report_can_turn_out_severe_later(comment, kind):
-    item = TrackerItem("a/b#1")
-    common_fields = {"at": NOW, "repo": "a/b", "subject": "a/b#1"}
-    item.take(Signal(id="1", kind="issue", title="Odd export", **common_fields))
-    assert severity_of(item) is None
-    item.take(Signal(id="2", kind="comment", excerpt=comment, **common_fields))
-    assert severity_kind(item) == kind
+    assert severity_of(thread_of("issue", [], title="Odd export")) is None
+    assert severity_kind(thread_of("issue", [f"bob says {comment}"], title="Odd export")) == kind
 
 
 @pytest.mark.parametrize(
     ("body", "original"),
     [
         ("Duplicate of #12", 12),
-        ("Closing, dup of https://github.com/a/b/issues/12", 12),
+        ("Closing, dup of https://github.com/made-up/teapot/issues/12", 12),
         ("This is not a duplicate of #12", None),
         ("Duplicate of other/repo#12", None),
         ("> Duplicate of #12\n\nI disagree", None),
     ],
 )
 def test_only_a_comment_that_declares_a_duplicate_in_this_repository_names_an_original(body, original):
-    comment = Comment(body=body, issue_url="/1", created_at=NOW, updated_at=NOW)
-    assert comment_signal("a/b", comment, "member").facts.get("duplicate_of") == original
+    assert thread_of("issue", [f"lead says {body}"]).original == (original or 0)
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,10 @@
 
 import pytest
 
-from six6_bot.project.severity import severity_of
-from six6_bot.project.troubles import TROUBLE_SPAN, troubles
 from six6_bot.text.boilerplate import Boilerplate, phrases_of_templates
-from tests.project.stories import REPO, signals_of, world_of
+from six6_bot.threads.severity import severity_of
+from six6_bot.threads.troubles import TROUBLE_SPAN, troubles
+from tests.project.stories import REPO, thread_of, world_of
 
 LONG_LOG = "".join(f"step {number} of the brew went well\n" for number in range(60))
 FATAL_OUTPUT = [
@@ -22,8 +22,8 @@ FATAL_OUTPUT = [
 
 
 def kind_of(title, body="", steps=()):
-    world = world_of(signals_of("issue", steps, title=title, body=body))
-    severity = severity_of(world.item(f"{REPO}#1"))
+    world = world_of(thread_of("issue", steps, title=title, body=body))
+    severity = severity_of(world.thread(f"{REPO}#1"))
     return severity.kind if severity else None
 
 
@@ -100,7 +100,7 @@ def test_a_commit_that_is_only_mentioned_is_not_blamed():
 )
 def test_reports_that_share_only_a_stock_phrase_are_no_trouble(titles):
     threads = [
-        signals_of("issue", ["lead closes"], number=number, title=title, by=f"user{number}")
+        thread_of("issue", ["lead closes"], number=number, title=title, by=f"user{number}")
         for number, title in enumerate(titles, 1)
     ]
     world = world_of(*threads)

@@ -3,7 +3,7 @@
 import pytest
 
 from six6_bot.protocol.settings import Settings
-from tests.project.stories import signals_of, time_of_step, turn_in, world_of
+from tests.project.stories import thread_of, time_of_step, turn_in, world_of
 
 # Each has the steps, the reason, and the step that began the turn.
 PULL_REQUESTS = [
@@ -75,26 +75,26 @@ ISSUES = [
 @pytest.mark.parametrize("form", ["timeline", "lists"])
 @pytest.mark.parametrize(("kind", "stories"), [("pull", PULL_REQUESTS), ("issue", ISSUES)], ids=["pull", "issue"])
 def test_each_story_gives_its_turn_from_both_forms_of_backup(kind, stories, form):
-    turns = [(steps, turn_in(world_of(signals_of(kind, steps, form=form)))) for steps, _, _ in stories]
+    turns = [(steps, turn_in(world_of(thread_of(kind, steps, form=form)))) for steps, _, _ in stories]
     found = [(steps, turn.reason, turn.since) for steps, turn in turns]
     assert found == [(steps, reason, time_of_step(step)) for steps, reason, step in stories]
 
 
 def test_a_maintainers_own_thread_is_owed_only_once_somebody_is_asked():
-    assert turn_in(world_of(signals_of("pull", [], by="lead"))).whose == "author"
-    asked = turn_in(world_of(signals_of("pull", ["lead requests second"], by="lead")))
+    assert turn_in(world_of(thread_of("pull", [], by="lead"))).whose == "author"
+    asked = turn_in(world_of(thread_of("pull", ["lead requests second"], by="lead")))
     assert (asked.whose, asked.waits_on) == ("maintainers", ("second",))
 
 
 @pytest.mark.parametrize(("title", "reason"), [("Segfault in the lid", "severe-in-hand"), ("A squeak", "answered")])
 def test_a_report_that_was_taken_stays_owed_only_if_it_is_severe(title, reason):
-    assert turn_in(world_of(signals_of("issue", ["lead assigns lead"], title=title))).reason == reason
+    assert turn_in(world_of(thread_of("issue", ["lead assigns lead"], title=title))).reason == reason
 
 
 def test_a_report_hands_its_turn_to_its_fix_unless_it_is_severe_and_the_fix_unfinished():
     def reason(title, steps_of_the_fix):
-        fix = signals_of("pull", steps_of_the_fix, number=2, by="bob", body="Fixes #1")
-        return turn_in(world_of(signals_of("issue", [], title=title), fix)).reason
+        fix = thread_of("pull", steps_of_the_fix, number=2, by="bob", body="Fixes #1")
+        return turn_in(world_of(thread_of("issue", [], title=title), fix)).reason
 
     assert reason("Segfault in the lid", []) == "has-fix"
     assert reason("Segfault in the lid", ["bob drafts"]) == "no-response"
@@ -102,24 +102,24 @@ def test_a_report_hands_its_turn_to_its_fix_unless_it_is_severe_and_the_fix_unfi
 
 
 class TestPeople:
-    ANSWERED_BY_CARA = signals_of("issue", ["cara says That is by design."])
+    ANSWERED_BY_CARA = thread_of("issue", ["cara says That is by design."])
 
     @pytest.mark.parametrize("step", ["cara labels bug", "cara closes"])
     def test_whoever_triages_another_persons_thread_is_a_maintainer_in_earlier_ones_too(self, step):
-        elsewhere = signals_of("issue", ["bob says Hello", "bob says Hello", step], number=2, by="bob")
+        elsewhere = thread_of("issue", ["bob says Hello", "bob says Hello", step], number=2, by="bob")
         assert turn_in(world_of(self.ANSWERED_BY_CARA, elsewhere)).reason == "answered"
 
     def test_closing_ones_own_thread_makes_nobody_a_maintainer(self):
-        own = signals_of("issue", ["cara closes"], number=2, by="cara")
+        own = thread_of("issue", ["cara closes"], number=2, by="cara")
         assert turn_in(world_of(self.ANSWERED_BY_CARA, own)).reason == "no-response"
 
     def test_the_settings_name_more_maintainers_and_bots(self):
         assert turn_in(world_of(self.ANSWERED_BY_CARA, settings=Settings(maintainers=["Cara"]))).reason == "answered"
-        greeted = signals_of("issue", ["lead says Welcome to the project."])
+        greeted = thread_of("issue", ["lead says Welcome to the project."])
         assert turn_in(world_of(greeted, settings=Settings(bots=["lead"]))).reason == "no-response"
 
     @pytest.mark.parametrize(("threads", "reason"), [(3, "answered"), (12, "no-response")])
     def test_an_account_that_always_fills_in_the_same_form_is_a_program(self, threads, reason):
         form = "lead says The following sections might be updated with supplementary data for #{}."
-        greeted = [signals_of("issue", [form.format(number)], number=number) for number in range(1, threads + 1)]
+        greeted = [thread_of("issue", [form.format(number)], number=number) for number in range(1, threads + 1)]
         assert turn_in(world_of(*greeted)).reason == reason

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from six6_bot.protocol.base import FORMAT
-from six6_bot.store import migrations
+from six6_bot.runtime import migrations
 from tests.fakes.deployment import records
 from tests.fakes.state_branch import Commit
 from tests.released.states import FORMAT_1, files_in, snapshot
@@ -34,7 +34,9 @@ def test_no_record_is_lost_and_nothing_is_asked_again(released):
     assert before.keys() <= after.keys()
     assert [name for name in after.keys() - before.keys() if name.startswith(("tracker/", "deadletter/"))] == []
     for name in before:
-        if name.endswith(".jsonl"):
+        if name.startswith("data/signals/"):  # They lose the text of posts.
+            assert len(after[name].splitlines()) >= len(before[name].splitlines()), name
+        elif name.endswith(".jsonl"):
             kept = _without_versions(after[name])
             assert all(record in kept for record in _without_versions(before[name])), name
         elif name.startswith(("memory/", "tracker/")):

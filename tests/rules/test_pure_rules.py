@@ -4,7 +4,6 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from six6_bot.project.world import World
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import Signal
@@ -17,9 +16,7 @@ from six6_bot.rules.sections import BriefClock
 from six6_bot.rules.security_alert import SecurityAlert
 from six6_bot.rules.surge import Surge
 from six6_bot.rules.unanswered_report import UnansweredReport
-from six6_bot.senses.registry import label_of
-from six6_bot.store.disk import Store
-from six6_bot.store.signal_log import SignalLog
+from tests.rules.own import threads
 
 NOW = datetime(2026, 3, 2, tzinfo=UTC)
 REPO = "a/b"
@@ -35,12 +32,16 @@ def signal(kind, subject, age, **fields):
 
 
 def issue(number, title, age, actor="reporter"):
-    subject = f"{REPO}#{number}"
-    return signal("issue", subject, age, id=subject, number=number, title=title, actor=actor)
+    return _dated(threads.thread(title=title, number=number, actor=actor), age)
 
 
 def comment(number, age, actor, trust="outsider"):
-    return signal("comment", f"{REPO}#{number}", age, number=number, actor=actor, trust=trust)
+    return _dated(threads.event("comment", 0, number, actor=actor, trust=trust), age)
+
+
+def _dated(happening, age):
+    happening.event.at = NOW - age
+    return happening
 
 
 def ci_run(number, state, sha="aaaaaaa", workflow="CI", attempt=1):
@@ -59,9 +60,9 @@ def given(tmp_path):
     """A function that makes a rule's input from signals."""
 
     def make(*signals):
-        log = SignalLog(Store(tmp_path))
-        log.add(list(signals), NOW)
-        return RuleInput(World(log, REPO, label_of), Settings(), [], NOW)
+        world = threads.world_with(tmp_path, Settings(), [each for each in signals if not isinstance(each, Signal)])
+        world.journal.add([each for each in signals if isinstance(each, Signal)], NOW)
+        return RuleInput(world, Settings(), [], NOW)
 
     return make
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from six6_bot.project.world import World
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Decision, Option
 from six6_bot.protocol.findings import Finding
@@ -13,6 +12,7 @@ from six6_bot.rules.offers import Offer
 from six6_bot.rules.rule import Facts, FeedbackKind, Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import YOUR_TURN, BriefClock
+from six6_bot.threads.world import World
 
 _PATIENCE = timedelta(days=14)
 
@@ -28,17 +28,17 @@ class WaitingPull(Rule[WaitingPullFacts]):
     feedback_kinds = (FeedbackKind("waiting-pull", "waiting pull requests"),)
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
-        for pull in given.world.pull_requests():
-            if not pull.is_handled and given.has_reached(pull.opened.at + _PATIENCE):
+        for pull in given.world.open_threads():
+            if pull.is_pull and not pull.is_handled and given.has_reached(pull.opened.at + _PATIENCE):
                 yield Finding(
                     id=self.finding_id(pull.subject),
                     rule=self.name,
                     thread="watcher",
-                    repo=pull.opened.repo,
+                    repo=pull.repo,
                     summary=f"{given.label(pull)} {pull.title} waits for a review",
                     importance=SEVERE,
                     anchors=[f"{pull.subject}:review"],
-                    evidence=[given.world.cite_item(pull)],
+                    evidence=[given.world.cite_thread(pull)],
                     since=pull.opened.at,
                     ask=True,
                     facts=WaitingPullFacts(author=pull.opened.actor).as_stored(),

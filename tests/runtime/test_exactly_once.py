@@ -170,8 +170,7 @@ def test_a_strangers_copy_of_the_marker_is_not_the_bots_issue(bot, repo, github)
 def test_a_transferred_issue_is_not_followed_into_another_repository(bot, repo, github, clock):
     number = bot.asked()
     elsewhere = github.repo("else/where")
-    new_number = elsewhere.open("Moved")
-    repo.moved[number] = f"{elsewhere.api}/issues/{new_number}"
+    repo.transfer(number, elsewhere)
     clock.advance(days=8)
     assert "Moved or deleted" in bot.run().err
     bot.run()

@@ -81,22 +81,16 @@ def test_what_is_settled_rolls_out_of_a_large_file_and_a_no_stays(bot, repo, clo
     assert "Track it" in bot.six6("why", 2).out
 
 
-class TestWorkingSet:
+class TestOldSignals:
     @pytest.fixture(autouse=True)
-    def shrink_the_working_set(self, monkeypatch):
-        monkeypatch.setattr("six6_bot.runtime.ageing.WORKING_BYTES", 500)
+    def read_few_signals(self, monkeypatch):
+        monkeypatch.setattr("six6_bot.store.journal._MOST_SIGNALS_READ", 1)
 
     def run_much_later(self, bot, days=100):
         """Moves the clock on, runs with a new issue so that the run is not idle, and returns the brief."""
         bot.clock.advance(days=days)
         bot.repo.open("A newer wish", by="owner")
         return bot.run().out
-
-    def test_nothing_recent_is_archived(self, bot, repo):
-        repo.open("The lid rattles", "At length. " * 100)
-        bot.run()
-        self.run_much_later(bot, days=80)
-        assert "horizon" not in bot.json("data/cursors.json")
 
     def test_old_talk_is_left_to_recall_and_is_no_news_when_it_comes_back(self, bot, repo, github, clock):
         crash = repo.open("Crash in the lid")
@@ -105,7 +99,6 @@ class TestWorkingSet:
         command = repo.comment(chat, "/six6 remember The lid is blue")
         bot.run()
         self.run_much_later(bot)
-        assert "is left to recall" in bot.log()
 
         github.requests.clear()
         repo.comment(crash, "Still so.", "other")
@@ -117,7 +110,7 @@ class TestWorkingSet:
         assert "red" not in bot.read("MEMORY.md")
         assert [text for text in bot.recall("crash") if text.startswith("Crash")] == ["Crash in the lid. (#1, open)"]
 
-    def test_a_fault_that_still_stands_is_carried_over_and_not_asked_again(self, bot, repo):
+    def test_a_fault_that_still_stands_is_still_seen_and_not_asked_again(self, bot, repo):
         repo.comment(bot.asked(), "no")
         bot.run()
         brief = self.run_much_later(bot)
@@ -147,14 +140,13 @@ class TestWorkingSet:
 def test_a_pull_request_outlives_the_old_signals_and_is_owed_once_its_author_answers(
     local_bot, repo, clock, monkeypatch
 ):
-    monkeypatch.setattr("six6_bot.runtime.ageing.WORKING_BYTES", 100)
+    monkeypatch.setattr("six6_bot.store.journal._MOST_SIGNALS_READ", 1)
     number = repo.open("Add a spout", by="potter", pull_request={})
     repo.comment(number, "Could you add a test?")
     for _ in range(3):
         local_bot.run()
         clock.advance(days=100)
         repo.open("A wish", by="owner")
-    assert "Add a spout" in local_bot.read("data/signals/carried.jsonl")
     repo.comment(number, "Added one.", by="potter")
     clock.advance(days=7)
     assert '"Add a spout". Its author answered' in local_bot.run().out

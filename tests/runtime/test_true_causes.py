@@ -106,9 +106,7 @@ def fine_grained(bot, github):
     return bot
 
 
-@pytest.mark.parametrize("has_graphql", [True, False])
-def test_the_home_repository_is_read_with_the_workflows_token(fine_grained, github, repo, has_graphql):
-    github.has_graphql = has_graphql
+def test_the_home_repository_is_read_with_the_workflows_token(fine_grained, github, repo):
     repo.check(repo.open_pull("Descale the kettle"), "failure")
     repo.open_pull("Polish the lid")
     fine_grained.run()

@@ -11,7 +11,15 @@ def signals(mind, kind):
     return [signal for signal in stored if signal["kind"] == kind]
 
 
-def test_a_backlog_is_worked_off_over_several_runs_without_a_gap(local_bot, repo, github):
+def events(mind, kind):
+    """Returns the stored threads' events of one kind."""
+    threads = [
+        thread for path in sorted(mind.base.glob("data/threads/**/*.jsonl")) for thread in records(path.read_text())
+    ]
+    return [event for thread in threads for event in thread["events"] if event["kind"] == kind]
+
+
+def test_a_backlog_is_worked_off_over_several_runs_without_a_gap(local_bot, repo, github, clock):
     github.page_size = 4
     local_bot.settings("senses:\n  requests_per_source: 3\n")
     for index in range(20):
@@ -20,7 +28,8 @@ def test_a_backlog_is_worked_off_over_several_runs_without_a_gap(local_bot, repo
         repo.label(number, "bug")
     assert "still unread" in local_bot.run().out
     repo.label(1, "later")
-    for _ in range(8):
+    for _ in range(12):
+        clock.advance(minutes=30)
         brief = local_bot.run().out
     assert "still unread" not in brief
     assert len(signals(local_bot, "issue")) == 20
@@ -35,9 +44,11 @@ def test_an_item_that_moves_between_pages_hides_no_other(local_bot, repo, github
         clock.advance(hours=1)
 
     def edit_the_first_issue_during_the_next_page():
-        github.during("GET", "/issues$", lambda: repo.edit(repo.issues[1]))
+        github.during("POST", "/graphql", lambda: repo.edit(repo.issues[1]))
 
-    github.during("GET", "/issues$", edit_the_first_issue_during_the_next_page)
+    github.during("POST", "/graphql", edit_the_first_issue_during_the_next_page)
+    local_bot.run()
+    assert len(signals(local_bot, "issue")) >= 6
     local_bot.run()
     assert len(signals(local_bot, "issue")) == 7
 
@@ -51,25 +62,13 @@ def test_a_list_that_lags_loses_nothing(local_bot, repo):
     local_bot.run()
     repo.comments.append(late)
     local_bot.run()
-    assert [signal["excerpt"] for signal in signals(local_bot, "comment")] == ["Second", "First"]
-
-
-def test_a_close_that_is_listed_late_is_still_a_no(bot, repo):
-    question = bot.asked()
-    other = repo.open("Other")
-    repo.close(question, "not_planned")
-    late = repo.events.pop()
-    repo.label(other, "bug")
-    bot.run()
-    repo.events.insert(-1, late)
-    bot.run()
-    assert bot.decision()["status"] == "rejected"
+    assert [comment["excerpt"] for comment in events(local_bot, "comment")] == ["First", "Second"]
 
 
 def test_an_old_report_opens_nothing_after_a_first_run_that_was_cut_short(new_bot, repo, github, clock):
     number = repo.open("Segfault on start")
     clock.advance(days=40)
-    github.fail("GET", "project/issues$", 403, "API rate limit exceeded")
+    github.fail("POST", "/graphql", 403, "API rate limit exceeded")
     new_bot.run()
     repo.comment(number, "Same here", by="other")
     assert "Segfault on start" in new_bot.run().out

@@ -3,8 +3,8 @@
 import pytest
 
 from tests.fakes.deployment import github_variables
-from tests.senses.test_catching_up import signals
-from tests.senses.test_pull_requests import assert_idle, owed, run_a_week_later, unseen
+from tests.senses.test_catching_up import events
+from tests.senses.test_pull_requests import assert_idle, owed, run_a_week_later
 
 
 def test_an_unanswered_question_is_in_the_brief_and_is_never_taken_for_an_issue(bot, github, repo):
@@ -67,14 +67,7 @@ def test_old_questions_are_found_over_several_runs_as_background(mind, github, r
     github.page_size = 2
     numbers = [repo.discuss(f"Question {index}") for index in range(7)]
     clock.advance(days=900)
-    for _ in range(3):
+    for _ in range(8):
         mind.run()
     assert sorted(owed(mind)) == numbers
-    assert all(question["background"] for question in signals(mind, "discussion"))
-
-
-def test_without_graphql_they_are_noted_as_not_seen(bot, github, repo):
-    github.has_graphql = False
-    repo.discuss("How do I descale the kettle?")
-    assert "Questions in Discussions" in bot.run().out
-    assert "`discussions: read`" not in unseen(bot)
+    assert all(question["background"] for question in events(mind, "discussion"))

@@ -4,14 +4,14 @@ from datetime import UTC, datetime
 
 import pytest
 
-from six6_bot.project.world import World
-from six6_bot.protocol.signals import LOCAL, Signal, item_subject
+from six6_bot.protocol.settings import Settings
+from six6_bot.protocol.signals import LOCAL, Signal, thread_subject
 from six6_bot.runtime import sensing
 from six6_bot.senses import registry
 from six6_bot.senses.kind import SignalKind
 from six6_bot.store.disk import Store
-from six6_bot.store.files import CARRIED
-from six6_bot.store.signal_log import SignalLog
+from six6_bot.store.files import STANDING
+from six6_bot.threads.world import World
 
 NOW = datetime(2026, 3, 2, tzinfo=UTC)
 
@@ -65,9 +65,9 @@ def outages(monkeypatch):
 
 def world_with(folder, signal):
     """Returns the view of a project whose log holds only this signal."""
-    log = SignalLog(Store(folder))
-    log.add([signal], NOW)
-    return World(log, "a/b", registry.label_of)
+    world = World(Store(folder), "a/b", Settings(), registry.label_of)
+    world.journal.add([signal], NOW)
+    return world
 
 
 class TestASampleSense:
@@ -86,8 +86,8 @@ class TestASampleSense:
         assert "The lid rattles" in model.prompt("librarian")
         assert "The mirror is unreachable" not in model.prompt("librarian")
 
-    def test_its_lasting_state_is_carried_through_ageing(self, local_bot, repo, clock, outages, monkeypatch):
-        monkeypatch.setattr("six6_bot.runtime.ageing.WORKING_BYTES", 500)
+    def test_its_lasting_state_is_kept_however_old(self, local_bot, repo, clock, outages, monkeypatch):
+        monkeypatch.setattr("six6_bot.store.journal._MOST_SIGNALS_READ", 1)
         repo.open("The lid rattles", "At length. " * 100, by="owner")
         outages.down = {7: "The mirror is unreachable", 8: "The wiki is unreachable"}
         local_bot.run()
@@ -96,7 +96,7 @@ class TestASampleSense:
         clock.advance(days=100)
         repo.open("A newer wish", by="owner")
         local_bot.run()
-        assert [signal["title"] for signal in local_bot.lines(CARRIED.name)] == ["The mirror is unreachable"]
+        assert [signal["title"] for signal in local_bot.lines(STANDING.name)] == ["The mirror is unreachable"]
 
 
 class TestAnUnknownKind:
@@ -108,7 +108,7 @@ class TestAnUnknownKind:
         shard = max(local_bot.base.glob("data/signals/*/*.jsonl")).relative_to(local_bot.base)
         head = local_bot.json("data/cursors.json")["head"]
         shared = {"v": 1, "at": local_bot.clock.tick(), "repo": repo.name}
-        review = {"id": "review-1", "kind": "review", "subject": item_subject(repo.name, number), "number": number}
+        review = {"id": "review-1", "kind": "review", "subject": thread_subject(repo.name, number), "number": number}
         deploy = {"id": "deploy-1", "kind": "deployment", "subject": "staging", "title": "Marmalade went out"}
         local_bot.append(shard, shared | review | {"seq": head + 1}, shared | deploy | {"seq": head + 2})
         return shard
@@ -123,7 +123,7 @@ class TestAnUnknownKind:
 
     def test_every_command_that_reads_it_works(self, local_bot, stored):
         local_bot.run()
-        for command in (["status"], ["why", "deploy-1"], ["why", "review-1"], ["dashboard"], ["validate"]):
+        for command in (["status"], ["why", "deploy-1"], ["why", "1"], ["dashboard"], ["validate"]):
             result = local_bot.six6(*command)
             assert result.code == 0, (command, result.err)
         assert local_bot.recall("marmalade") == ["Marmalade went out."]
@@ -136,18 +136,12 @@ class TestAnUnknownKind:
         assert kind.lasting_state is None
         assert registry.label_of(signal) == "staging"
 
-    def test_it_belongs_to_the_issue_that_is_its_subject(self, tmp_path):
-        review = Signal(id="1", kind="review", at=NOW, repo="a/b", subject="a/b#3", number=3)
-        world = world_with(tmp_path, review)
-        assert world.item("a/b#3").signals == [review]
-        assert world.label(review) == "#3"
 
-
-@pytest.mark.parametrize("subject", [item_subject(LOCAL, 0), "local:command line"])
+@pytest.mark.parametrize("subject", [thread_subject(LOCAL, 0), "local:command line"])
 def test_a_command_from_the_command_line_is_about_no_issue(tmp_path, subject):
     command = Signal(id="1", kind="command", at=NOW, repo=LOCAL, subject=subject, trust="writer", state="idea")
     world = world_with(tmp_path, command)
-    assert world.item(subject) is None
+    assert world.thread(subject) is None
     assert world.label(command) == "the command line"
 
 

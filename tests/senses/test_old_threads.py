@@ -1,12 +1,6 @@
 """A first run learns of every open thread, however old, and says nothing false while part of them is unread."""
 
-import json
-
-import pytest
-
 from tests.senses.test_pull_requests import assert_idle, owed
-
-pytestmark = pytest.mark.usefixtures("api")
 
 
 def test_a_first_run_finds_what_has_waited_for_years_and_asks_nothing(new_bot, github, repo, clock):
@@ -40,34 +34,10 @@ def test_a_small_budget_takes_several_runs_and_calls_no_answered_thread_unanswer
     clock.advance(days=900)
 
     assert "still unread" in new_bot.run().out
-    for _ in range(10):
+    for _ in range(20):
         assert set(owed(new_bot)) <= set(waiting)
         if "still unread" not in new_bot.run().out:
             break
 
     assert sorted(owed(new_bot)) == waiting
     assert_idle(new_bot)
-
-
-def test_a_state_that_has_no_timelines_catches_up(new_bot, github, repo, clock, monkeypatch):
-    """The first release read issues and comments from 90 days back, and nothing else of a thread."""
-    old = repo.open("The kettle is slow")
-    clock.advance(days=400)
-    reviewed = repo.open_pull("Polish the kettle")
-    repo.review(reviewed, "CHANGES_REQUESTED", "Not with sand.")
-    waiting = repo.open_pull("Descale the kettle")
-    clock.advance(hours=1)
-    repo.open("Plans", by="owner")
-    with monkeypatch.context() as patch:
-        patch.setattr("six6_bot.senses.github.GitHubSense._read_threads", lambda *_: None)
-        new_bot.run()
-    assert f"{repo.name}:unread threads" not in json.loads(new_bot.read("data/cursors.json"))["sources"]
-    new_bot.settings("senses:\n  requests_per_source: 3\n")
-    clock.advance(days=7)
-
-    for _ in range(2):
-        new_bot.run()
-        assert reviewed not in owed(new_bot)
-
-    assert owed(new_bot) == {old: "report", waiting: "unreviewed"}
-    assert github.writes == []

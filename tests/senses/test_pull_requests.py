@@ -1,8 +1,8 @@
-"""Pull requests are read through GraphQL, and as well through REST where that is all there is."""
+"""Pull requests are read through GraphQL with their reviews, pushes, checks and conflicts."""
 
 import pytest
 
-from tests.senses.test_catching_up import signals
+from tests.senses.test_catching_up import events
 
 MOST_IDLE_REQUESTS = 14
 RELEASED_SCOPES = {"issues": "write", "actions": "write", "pull-requests": "write"}
@@ -36,7 +36,7 @@ def assert_idle(bot):
         assert bot.head == head
 
 
-def test_a_pull_request_goes_back_and_forth_until_it_is_merged(bot, api, repo):
+def test_a_pull_request_goes_back_and_forth_until_it_is_merged(bot, repo):
     number = repo.open_pull("Descale the kettle")
     assert "Descale the kettle" in run_a_week_later(bot).out
     assert owed(bot) == {number: "unreviewed"}
@@ -71,7 +71,7 @@ OBSTACLES = {
 
 
 @pytest.mark.parametrize("obstacle", OBSTACLES)
-def test_an_obstacle_keeps_it_out_until_it_clears(bot, api, repo, obstacle):
+def test_an_obstacle_keeps_it_out_until_it_clears(bot, repo, obstacle):
     number = repo.open_pull("Descale the kettle")
     run_a_week_later(bot)
 
@@ -84,7 +84,7 @@ def test_an_obstacle_keeps_it_out_until_it_clears(bot, api, repo, obstacle):
     assert owed(bot) == {number: "unreviewed"}
 
 
-def test_a_check_that_fails_on_the_base_branch_too_is_not_the_authors(bot, api, repo):
+def test_a_check_that_fails_on_the_base_branch_too_is_not_the_authors(bot, repo):
     number = repo.open_pull("Descale the kettle")
     repo.check_runs["main"] = {"test": "failure"}
     repo.check(number, "failure")
@@ -96,7 +96,7 @@ def test_a_check_that_fails_on_the_base_branch_too_is_not_the_authors(bot, api, 
     assert owed(bot) == {}
 
 
-def test_conflicts_that_github_is_working_out_anew_change_nothing(bot, api, repo):
+def test_conflicts_that_github_is_working_out_anew_change_nothing(bot, repo):
     number = repo.open_pull("Descale the kettle")
     repo.pulls[number].mergeable = False
     run_a_week_later(bot)
@@ -105,7 +105,7 @@ def test_conflicts_that_github_is_working_out_anew_change_nothing(bot, api, repo
     assert owed(bot) == {}
 
 
-def test_a_commit_made_before_the_review_and_pushed_after_it_answers_it(bot, api, repo, clock):
+def test_a_commit_made_before_the_review_and_pushed_after_it_answers_it(bot, repo, clock):
     number = repo.open_pull("Descale the kettle")
     committed_at = clock.tick()
     repo.review(number, "CHANGES_REQUESTED", "This leaks.")
@@ -115,7 +115,7 @@ def test_a_commit_made_before_the_review_and_pushed_after_it_answers_it(bot, api
     assert owed(bot) == {number: "replied"}
 
 
-def test_a_request_for_a_maintainers_review_counts_until_it_is_withdrawn(bot, api, repo):
+def test_a_request_for_a_maintainers_review_counts_until_it_is_withdrawn(bot, repo):
     repo.open("Plans", by="writer")
     number = repo.open_pull("Descale the kettle", by="owner")
     repo.request_review(number, "writer", by="owner")
@@ -127,7 +127,7 @@ def test_a_request_for_a_maintainers_review_counts_until_it_is_withdrawn(bot, ap
     assert owed(bot) == {}
 
 
-def test_a_report_and_its_fix_are_one_line_once_the_text_says_so(bot, api, repo):
+def test_a_report_and_its_fix_are_one_line_once_the_text_says_so(bot, repo):
     report = repo.open("The kettle is slow")
     fix = repo.open_pull("Descale the kettle")
     run_a_week_later(bot)
@@ -154,67 +154,16 @@ def test_a_label_that_a_bot_sets_and_takes_off_is_followed(bot, repo):
     assert owed(bot) == {number: "unreviewed"}
 
 
-def test_a_review_and_a_merge_between_two_runs_are_both_read(local_bot, api, repo):
+def test_a_review_and_a_merge_between_two_runs_are_both_read(local_bot, repo):
     number = repo.open_pull("Descale the kettle")
     repo.review(number, "APPROVED")
     repo.merge(number, by="writer")
     local_bot.run()
-    assert [(close["state"], close["actor"]) for close in signals(local_bot, "closed")] == [("merged", "writer")]
-    assert [review["state"] for review in signals(local_bot, "review")] == ["approved"]
+    assert [(close["state"], close["actor"]) for close in events(local_bot, "closed")] == [("merged", "writer")]
+    assert [review["state"] for review in events(local_bot, "review")] == ["approved"]
 
 
-def test_both_apis_give_the_same_signals(local_bot, github, repo):
-    number = repo.open_pull("Descale the kettle", draft=True)
-    repo.set_draft(number, draft=False)
-    repo.request_review(number, "owner")
-    repo.review(number, "COMMENTED", on_lines=["Why?"])
-    repo.review(number, "COMMENTED", "A summary", by="reviewer[bot]", on_lines=["Consider this."])
-    repo.push(number, force=True)
-    repo.check(number, "in_progress")
-    local_bot.run()
-    head = local_bot.json("data/cursors.json")["head"]
-    for kind, count in {"draft": 1, "review_requested": 1, "review": 1, "review_comment": 1, "pushed": 2}.items():
-        assert len(signals(local_bot, kind)) == count
-
-    github.has_graphql = False
-    for _ in range(2):
-        repo.edit(repo.threads[number])
-        local_bot.run()
-        assert local_bot.json("data/cursors.json")["head"] == head
-        github.fail("GET", "/timeline", 404, times=10)  # The second time, as from a server that has no timelines.
-    assert f"GET /repos/{repo.name}/pulls/{number}/commits" in github.requests
-
-
-def test_a_thread_too_long_for_a_query_is_read_through_rest(local_bot, repo):
-    number = repo.open_pull("Descale the kettle")
-    repo.review(number, "COMMENTED", on_lines=[f"Remark {index}" for index in range(31)])
-    local_bot.run()
-    assert len(signals(local_bot, "review_comment")) == 31
-
-
-@pytest.mark.parametrize("status", [401, 403, 429, 502, 200])
-def test_graphql_that_fails_leaves_all_to_rest(bot, github, repo, status):
-    number = repo.open_pull("Descale the kettle")
-    repo.check(repo.open_pull("Polish the kettle"), "failure")
-    github.fail("POST", "/graphql", status, times=100)
-    run_a_week_later(bot)
-    assert owed(bot) == {number: "unreviewed"}
-    assert bot.json("data/health.json")["status"] == "ok"
-
-
-def test_a_pull_request_that_cannot_be_read_holds_up_no_other_and_is_not_called_unreviewed(bot, github, repo):
-    github.has_graphql = False
-    readable = repo.open_pull("Descale the kettle")
-    broken = repo.open_pull("Polish the kettle")
-    github.fail("GET", f"/{broken}/timeline", 500, times=3)
-    run_a_week_later(bot)
-    assert owed(bot) == {readable: "unreviewed"}
-    assert bot.json("data/health.json")["status"] == "warn"
-    bot.run()
-    assert owed(bot) == {readable: "unreviewed", broken: "unreviewed"}
-
-
-def test_a_deleted_pull_request_leaves(bot, api, repo):
+def test_a_deleted_pull_request_leaves(bot, repo):
     number = repo.open_pull("Buy cheap kettles")
     run_a_week_later(bot)
     repo.delete(number)
@@ -223,7 +172,7 @@ def test_a_deleted_pull_request_leaves(bot, api, repo):
     assert_idle(bot)
 
 
-def test_a_released_workflow_finds_the_rest_and_says_what_to_add(bot, api, github, repo):
+def test_a_released_workflow_finds_the_rest_and_says_what_to_add(bot, github, repo):
     scopes = github.scopes
     github.scopes = RELEASED_SCOPES
     failing = repo.open_pull("Descale the kettle")
@@ -234,7 +183,7 @@ def test_a_released_workflow_finds_the_rest_and_says_what_to_add(bot, api, githu
     assert owed(bot) == {failing: "unreviewed"}
     assert "`checks: read`" in unseen(bot)
     assert "`statuses: read`" in unseen(bot)
-    assert ("`discussions: read`" in unseen(bot)) is (api == "graphql")
+    assert "`discussions: read`" in unseen(bot)
     assert_idle(bot)
 
     github.scopes = scopes
@@ -244,7 +193,7 @@ def test_a_released_workflow_finds_the_rest_and_says_what_to_add(bot, api, githu
     assert "`checks: read`" not in unseen(bot)
 
 
-def test_a_token_that_may_not_read_pull_requests_says_nothing_of_them(bot, api, github, repo):
+def test_a_token_that_may_not_read_pull_requests_says_nothing_of_them(bot, github, repo):
     del github.scopes["pull-requests"]
     repo.open_pull("Descale the kettle")
     run_a_week_later(bot)
@@ -254,7 +203,7 @@ def test_a_token_that_may_not_read_pull_requests_says_nothing_of_them(bot, api, 
 
 
 @pytest.mark.parametrize("scopes", [{}, {"checks": None, "statuses": None, "discussions": None}])
-def test_an_idle_run_in_a_busy_private_project_spends_nothing(bot, api, github, repo, scopes):
+def test_an_idle_run_in_a_busy_private_project_spends_nothing(bot, github, repo, scopes):
     github.scopes = {name: access for name, access in github.scopes.items() if name not in scopes}
     repo.private = True
     for index in range(8):
@@ -267,7 +216,7 @@ def test_an_idle_run_in_a_busy_private_project_spends_nothing(bot, api, github, 
     assert_idle(bot)
 
 
-def test_its_own_reply_on_a_pull_request_does_not_wake_it(bot, api, repo):
+def test_its_own_reply_on_a_pull_request_does_not_wake_it(bot, repo):
     number = repo.open_pull("Descale the kettle")
     repo.review(number, "COMMENTED", on_lines=["Why?"])
     repo.order("help", number)
@@ -276,7 +225,7 @@ def test_its_own_reply_on_a_pull_request_does_not_wake_it(bot, api, repo):
     assert_idle(bot)
 
 
-def test_bots_comments_on_many_pull_requests_do_not_make_every_run_dear(bot, api, repo):
+def test_bots_comments_on_many_pull_requests_do_not_make_every_run_dear(bot, repo):
     numbers = [repo.open_pull(f"Change {index}") for index in range(6)]
     bot.run()
     for number in numbers:
@@ -285,28 +234,7 @@ def test_bots_comments_on_many_pull_requests_do_not_make_every_run_dear(bot, api
     assert_idle(bot)
 
 
-def test_graphql_reads_ten_pull_requests_in_two_requests(bot, github, repo):
-    for index in range(30):
-        repo.open_pull(f"Change {index}")
-    github.requests.clear()
-    bot.run()
-    assert github.requests.count("POST /graphql") == 6
-    assert not any("/pulls/" in request or "/timeline" in request for request in github.requests)
-
-
-def test_the_deadline_stops_the_reading_and_the_next_run_goes_on(bot, github, repo, skip_seconds):
-    github.has_graphql = False
-    numbers = [repo.open_pull(f"Change {index}") for index in range(5)]
-    github.during("GET", f"/{numbers[3]}/timeline", lambda: skip_seconds(300))
-    github.requests.clear()
-    run_a_week_later(bot)
-    assert sum("/timeline" in request for request in github.requests) == 2
-    assert list(owed(bot)) == [numbers[4]]
-    bot.run()
-    assert sorted(owed(bot)) == numbers
-
-
-def test_a_fork_follows_a_watched_project_and_writes_nothing_there(bot, api, github, clock):
+def test_a_fork_follows_a_watched_project_and_writes_nothing_there(bot, github, clock):
     watched = github.repo("upstream/tool")
     watched.associations = {}
     watched.merge(watched.open_pull("An old change", by="lead"), by="lead")

@@ -27,10 +27,10 @@ def test_a_report_that_is_gone_leaves_the_brief(bot, repo, how):
 
 def test_a_report_is_looked_up_just_before_its_question_is_posted(bot, github, repo):
     number = repo.open("Crash in the oven")
+    bot.clock.advance(days=2, hours=-2)
     bot.run()
-    bot.clock.advance(days=3)
-    github.during("GET", rf"/issues/{number}$", lambda: None)
-    github.during("GET", rf"/issues/{number}$", lambda: repo.delete(number))
+    bot.clock.advance(hours=3)
+    github.during("GET", "/releases$", lambda: repo.delete(number))
 
     bot.run()
 
@@ -93,20 +93,6 @@ def test_a_close_whose_event_is_a_second_late_is_one_close_and_a_no(bot, repo):
 
     assert bot.decision()["status"] == "rejected"
     assert "Read 1 close" in result.out + result.err
-
-
-def test_a_close_that_the_events_list_only_later_is_one_close_and_a_no(bot, github, repo):
-    number = labelled_issue_with_question(bot)
-    repo.close(number, "not_planned", late_event=True)
-    event = repo.events.pop()
-    github.during("GET", rf"/issues/{number}/events", lambda: repo.events.append(event))
-
-    bot.run()
-    head = bot.head
-    bot.run()
-
-    assert bot.decision()["status"] == "rejected"
-    assert bot.head == head
 
 
 @pytest.mark.parametrize("how", ["transfer", "delete"])

@@ -1,11 +1,9 @@
 """Whose words and labels count as a maintainer's."""
 
-from types import SimpleNamespace
-
 import pytest
 
 from six6_bot.protocol.settings import Settings
-from six6_bot.senses.trust import is_machine
+from six6_bot.threads.people import People
 
 MACHINE = "widget-ci-bot"
 
@@ -16,12 +14,12 @@ def listed_reports(bot):
 
 @pytest.mark.parametrize("login", [MACHINE, "k8s-ci-robot", "bot-acme", "AcmeBot", "acme_ci", "torchmergebot"])
 def test_names_of_machines(login):
-    assert is_machine(SimpleNamespace(settings=Settings()), login)
+    assert People.of(Settings()).is_program(login)
 
 
 @pytest.mark.parametrize("login", ["talbot", "abbott", "botanist", "marci", "ci-li", "robot-fan-7", "1234"])
 def test_names_of_people(login):
-    assert not is_machine(SimpleNamespace(settings=Settings()), login)
+    assert not People.of(Settings()).is_program(login)
 
 
 @pytest.mark.parametrize("account", [MACHINE, "greeter"])

@@ -9,7 +9,7 @@ from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.signals import Signal
 from six6_bot.store.disk import Store
 from six6_bot.store.files import INBOX, SUBCONSCIOUS
-from six6_bot.store.signal_log import SignalLog
+from six6_bot.store.journal import Journal
 
 
 @pytest.fixture
@@ -78,7 +78,7 @@ def test_a_busy_day_is_split_into_shards_under_a_megabyte(store, tmp_path):
     signals = [
         Signal(id=str(n), kind="issue", at=now, repo="a/b", subject="s", excerpt="茶" * 1000) for n in range(500)
     ]
-    SignalLog(store).add(signals, now)
+    Journal(store).add(signals, now)
     store.commit()
     assert max(path.stat().st_size for path in tmp_path.glob("data/signals/*/*")) < 1_000_000
-    assert [signal.seq for signal in SignalLog(store).after(0)] == list(range(1, 501))
+    assert [signal.seq for signal in Journal(store).after(0)] == list(range(1, 501))

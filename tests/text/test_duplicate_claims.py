@@ -1,18 +1,13 @@
 """A comment makes its issue a duplicate only if it says so, and means it."""
 
-from datetime import UTC, datetime
-
 import pytest
 
-from six6_bot.protocol.forge import Comment
-from six6_bot.senses.payloads import comment_signal
-
-NOW = datetime(2026, 3, 2, tzinfo=UTC)
+from tests.project.stories import thread_of
 
 
 def original(body, trust):
-    comment = Comment(body=body, issue_url="/9", created_at=NOW, updated_at=NOW)
-    return comment_signal("a/b", comment, trust).facts.get("duplicate_of")
+    who = "lead" if trust == "member" else "ann"
+    return thread_of("issue", [f"{who} says {body}"], number=9).events[1].original or None
 
 
 @pytest.mark.parametrize("trust", ["outsider", "member"])
@@ -22,7 +17,7 @@ def original(body, trust):
         "I wondered whether this is the same as #1, but it is different",
         "Is this the same as #1?",
         "is this a duplicate of #1",
-        "Duplicate of https://github.com/a/b/issues/1 ?",
+        "Duplicate of https://github.com/made-up/teapot/issues/1 ?",
         "I am not at all convinced that this could really be a duplicate of #1",
         "I don\u2019t think this is a duplicate of #1",
         "NOT a duplicate of #1",

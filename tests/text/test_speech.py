@@ -2,7 +2,7 @@
 
 import pytest
 
-from six6_bot.text.speech import speech_facts
+from six6_bot.text.speech import speech_of
 
 
 @pytest.mark.parametrize(
@@ -34,13 +34,13 @@ from six6_bot.text.speech import speech_facts
     ],
 )
 def test_the_acts_of_a_comment(text, acts):
-    assert speech_facts(text)["does"] == acts
+    assert " ".join(speech_of(text).acts) == acts
 
 
 def test_only_a_line_that_asks_addresses_anyone():
-    facts = speech_facts("Thanks, @ann.\n@Lead can you look at `@decorator` in mail@example.invalid?")
-    assert facts["addresses"] == "lead"
+    speech = speech_of("Thanks, @ann.\n@Lead can you look at `@decorator` in mail@example.invalid?")
+    assert speech.addresses == ("lead",)
 
 
 def test_the_end_of_a_long_comment_is_read():
-    assert speech_facts("A line of the log\n" * 1000 + "Is that expected?")["does"] == "asks"
+    assert " ".join(speech_of("A line of the log\n" * 1000 + "Is that expected?").acts) == "asks"

@@ -60,7 +60,7 @@ def _as_line(passage: Passage, text: str) -> str:
 def _source_of(context: ToolContext, passage: Passage) -> Evidence:
     """Returns what to cite for a passage: its signal, its web page, or else the file of the state that holds it."""
     if passage.kind in SIGNAL_KINDS:
-        signal = context.world.log.get(passage.id)
+        signal = context.world.find(passage.id)
         if signal:
             return context.world.cite(signal)
     if passage.source.startswith("http"):

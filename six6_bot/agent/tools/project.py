@@ -12,7 +12,7 @@ from six6_bot.agent.tools.tool import LONGEST_RESULT, Arguments, Tool, ToolConte
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.forge import Issue, Post
 from six6_bot.protocol.ports import Diff, Forge, Web
-from six6_bot.protocol.signals import Signal, item_subject
+from six6_bot.protocol.signals import Signal, thread_subject
 from six6_bot.senses.job_log import download_log
 from six6_bot.text.excerpt import excerpt
 from six6_bot.text.inert import outside_line, outside_text
@@ -89,16 +89,16 @@ def forge_for(context: ToolContext, repo: str) -> Forge:
 
 
 def _known_runs(context: ToolContext) -> list[Signal]:
-    return [run for history in context.world.histories("run") for run in history]
+    return [run for history in context.world.journal.histories("run") for run in history]
 
 
 def _read_issue(context: ToolContext, arguments: ReadIssueArguments) -> ToolResult:
     """Returns an issue or pull request with its last comments: from GitHub, or without a token from the signals."""
     repo = _choose_repo(context, arguments.repo)
-    subject = item_subject(repo, arguments.number)
+    subject = thread_subject(repo, arguments.number)
     label = subject.removeprefix(context.world.project)
-    item = context.world.item(subject)
-    stored = context.world.cite_item(item) if item and item.opening else None
+    item = context.world.thread(subject)
+    stored = context.world.cite_thread(item) if item else None
     if context.backends.forge:
         issue, text = _fetch_thread(forge_for(context, repo), repo, arguments.number, label)
         source = stored or context.source(label, issue.html_url, subject, outside_line(issue.title))

@@ -8,11 +8,11 @@ from pydantic import Field
 
 from six6_bot.agent.thread_text import opening_line
 from six6_bot.agent.tools.tool import LONGEST_RESULT, Arguments, Tool, ToolContext, ToolResult
-from six6_bot.project.exchange import Exchange
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.turns import whose_turn
 from six6_bot.text.phrases import count
 from six6_bot.text.terms import terms
+from six6_bot.threads.exchange import Exchange
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.turns import whose_turn
 
 _LIST_LABEL = "the list of threads"
 _ROOM_FOR_LINES = LONGEST_RESULT - 200  # The rest is for the count.
@@ -45,7 +45,7 @@ def _list_threads(context: ToolContext, wanted: ListThreadsArguments) -> ToolRes
     sources = []
     room = _ROOM_FOR_LINES
     for item in matching:
-        source = world.cite_item(item)
+        source = world.cite_thread(item)
         line = f"[{source.label}] {opening_line(world, item, body_length=0)}"
         room -= len(line) + 1
         if room < 0:
@@ -58,7 +58,7 @@ def _list_threads(context: ToolContext, wanted: ListThreadsArguments) -> ToolRes
     return ToolResult("\n".join([heading, *lines]), [context.source(_LIST_LABEL, ""), *sources])
 
 
-def _fits(context: ToolContext, item: TrackerItem, wanted: ListThreadsArguments) -> bool:
+def _fits(context: ToolContext, item: Thread, wanted: ListThreadsArguments) -> bool:
     """Says whether a thread has the kind, state, age, label, person and words that were asked for."""
     opening = item.opened
     state = "closed" if item.closed else "open"
@@ -73,7 +73,7 @@ def _fits(context: ToolContext, item: TrackerItem, wanted: ListThreadsArguments)
     return not wanted.words or set(terms(wanted.words)) <= set(terms(f"{item.title} {opening.excerpt}"))
 
 
-def _waits(context: ToolContext, item: TrackerItem, wanted: ListThreadsArguments) -> bool:
+def _waits(context: ToolContext, item: Thread, wanted: ListThreadsArguments) -> bool:
     if wanted.only == "all":
         return True
     if wanted.only == "unanswered":

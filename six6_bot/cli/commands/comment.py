@@ -12,7 +12,7 @@ from six6_bot.cli.wiring import Wiring
 from six6_bot.protocol.commands import parse_command
 from six6_bot.protocol.errors import Invalid, UsageError
 from six6_bot.runtime.local_comment import respond_to_comment
-from six6_bot.store.migrations import migrate
+from six6_bot.runtime.migrations import migrate
 from six6_bot.text.redact import has_secret, mask_secrets
 from six6_bot.text.templates import render
 

@@ -16,13 +16,15 @@ from six6_bot.cli.environment import Environment
 from six6_bot.cli.options import BaseDir, Json, SettingsFile
 from six6_bot.cli.output import display_path, print_json, print_message, print_text, print_to_stderr
 from six6_bot.cli.wiring import Wiring
-from six6_bot.replay.backup import BackupHistory
+from six6_bot.replay.backup import Backup
 from six6_bot.replay.download import HistoryDownload, download_folder, repo_to_download
 from six6_bot.replay.estimate import CostEstimate, estimate_cost
 from six6_bot.replay.folder import prepare_folder
+from six6_bot.replay.history import History
 from six6_bot.replay.period import RequestedDays, parse_step
 from six6_bot.replay.player import Replay
 from six6_bot.replay.scripted_maintainer import ScriptedMaintainer
+from six6_bot.store.disk import Store
 from six6_bot.store.scratch import ScratchStore
 from six6_bot.text.templates import render
 from six6_bot.views.brief import compose_brief
@@ -52,17 +54,15 @@ def replay(
     step_length = parse_step(step)
     maintainer = ScriptedMaintainer.from_options(accept, refuse)
     days = RequestedDays(first, last, environment.settings.zone, environment.now)
-    backup_folder = Path(source)
-    if not backup_folder.is_dir():
-        days = days.with_download_defaults()
-        backup_folder = _download(wiring, source, days)
-    history = BackupHistory(backup_folder)
-    period = days.period(history.signals)
-    history.background_until = period.start
+    if Path(source).is_dir():
+        history = Backup(Path(source)).history(days, environment.settings.senses.background)
+    else:
+        history = _download(wiring, source, days.with_download_defaults())
+    period = history.period
     run_times = period.run_times(step_length)
 
     models = {persona: endpoint.model for persona, endpoint in wiring.endpoints.items()}
-    cost = estimate_cost(history.signals, run_times, environment.settings, models)
+    cost = estimate_cost(history.news, run_times, environment.settings, models)
     if estimate:
         _print_estimate(cost, as_json=as_json)
         return
@@ -74,25 +74,17 @@ def replay(
     _report(environment, player, player.observer.report(period.days), run_times[-1], as_json=as_json)
 
 
-def _download(wiring: Wiring, source: str, days: RequestedDays) -> Path:
-    """Downloads the requested days and the background before them, and returns the backup folder."""
+def _download(wiring: Wiring, source: str, days: RequestedDays) -> History:
+    """Downloads the requested days and the background before them."""
     from rich.console import Console
 
     environment = wiring.environment
-    repo = repo_to_download(source)
-    start = days.start_of_first_day() - environment.settings.senses.background
-    with environment.locked(), Console(stderr=True).status(f"Reading {repo}") as spinner:
-        download = HistoryDownload(
-            forge=wiring.forge,
-            source=source,
-            repo=repo,
-            folder=download_folder(environment.base_dir, environment.api_url, repo),
-            show_progress=spinner.update,
-        )
-        backup = download.make_backup(start)
-    for notice in download.notices:
-        print_to_stderr(str(notice))
-    return backup
+    repo = repo_to_download(source, has_token=bool(environment.token))
+    period = days.period(environment.now, environment.now)
+    store = Store(download_folder(environment.base_dir, environment.api_url, repo), durable=False)
+    with environment.locked(), store.locked(seconds=0), Console(stderr=True).status(f"Reading {repo}") as spinner:
+        download = HistoryDownload(wiring.forge, repo, store, environment.now, spinner.update)
+        return download.history(period, period.start - environment.settings.senses.background)
 
 
 def _print_estimate(cost: CostEstimate, *, as_json: bool) -> None:
@@ -109,7 +101,7 @@ def _confirm_cost(cost: CostEstimate) -> None:
         typer.confirm("Go ahead?", default=True, abort=True, err=True)
 
 
-def _make_replay(wiring: Wiring, history: BackupHistory, maintainer: ScriptedMaintainer) -> Replay:
+def _make_replay(wiring: Wiring, history: History, maintainer: ScriptedMaintainer) -> Replay:
     """Returns a replay in a fresh folder. It can be made again, so it skips fsync and backups."""
     environment = wiring.environment
     folder = prepare_folder(environment.base_dir, named_by_user=environment.user_named_base_dir)
@@ -117,7 +109,7 @@ def _make_replay(wiring: Wiring, history: BackupHistory, maintainer: ScriptedMai
     return Replay(
         store=store,
         backend=LocalFolderBackend(store.root, keeps_copies=False),
-        tracker=LocalTracker(store.root / "tracker", history.background_until),
+        tracker=LocalTracker(store.root / "tracker", history.period.start),
         make_agent=wiring.make_agent,
         settings=wiring.settings,
         setup_notices=wiring.model_notices,

@@ -59,7 +59,7 @@ def take_seed_events(context: Context) -> list[Thought]:
 
 def _take_new_signals(context: Context) -> list[Signal]:
     """Returns the signals that autoloop has not seen, up to the last command that this run has room for."""
-    new = context.world.log.after(reader_position(context.store, "autoloop"))
+    new = context.world.journal.after(reader_position(context.store, "autoloop"))
     commands = [signal for signal in new if _is_explicit_command(signal)]
     # The limit holds for the whole run, however many passes it makes.
     room = max(0, COMMANDS_A_RUN - context.commands_taken)

@@ -6,12 +6,12 @@ from six6_bot.modules.autoloop.commands import command_named
 from six6_bot.modules.autoloop.commands.answering import is_overtaken, refuse, reply_no_question, reply_unclear
 from six6_bot.modules.autoloop.commands.command import only_reply
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
-from six6_bot.project.item import TrackerItem
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.signals import GONE, Signal
+from six6_bot.threads.event import Event, News
 
 _LATE_ANSWER = timedelta(days=1)
 """For how long after a question on a person's issue is settled a bare "yes" there is still taken to be for the bot."""
@@ -23,17 +23,15 @@ def apply_answers(queue: DecisionQueue, decision: Decision) -> None:
     It looks at the whole issue and not only at the new signals, since an answer can be read before the receipt that
     tells the decision which Issue is its own.
     """
-    item = queue.context.world.item(decision.subject)
-    if item is None:
-        return
-    unheard = [signal for signal in item.signals if signal.id not in decision.heard and _may_answer(signal, decision)]
+    happened = queue.context.world.happened_on(decision.subject)
+    unheard = [news for news in happened if news.id not in decision.heard and _may_answer(news, decision)]
     # A comment and a close in the same second are "Close with comment", and the comment says more.
     for signal in sorted(unheard, key=lambda signal: (signal.at, signal.kind != "command", signal.seq)):
         if not decision.pending:
             return
-        _apply(queue, decision, item, signal)
+        _apply(queue, decision, signal)
     if decision.pending and decision.on_own_issue:
-        _hint_once(queue, decision, item)
+        _hint_once(queue, decision, happened)
 
 
 def reply_if_unapplied(queue: DecisionQueue, command: Signal) -> None:
@@ -62,10 +60,10 @@ def count_thumbs(queue: DecisionQueue, thumbs: Signal) -> None:
     queue.thoughts.append(Thought.about(finding, f"Maintainers' thumbs went {direction}: {finding.summary}"))
 
 
-def _hint_once(queue: DecisionQueue, decision: Decision, item: TrackerItem) -> None:
+def _hint_once(queue: DecisionQueue, decision: Decision, happened: list[News]) -> None:
     """Says how to answer, after the first of writers' replies that could not be read."""
-    commented = {signal.id.replace(":command:", ":comment:") for signal in item.signals if signal.kind == "command"}
-    unreadable = [signal for signal in item.comments if signal.facts.get("may_be_answer") and not signal.background]
+    commented = {signal.id.replace(":command:", ":comment:") for signal in happened if signal.kind == "command"}
+    unreadable = [news for news in happened if isinstance(news, Event) and news.may_be_answer and not news.background]
     if any(signal.id in decision.heard for signal in unreadable):
         return
     # A comment that was edited into a command has had its reply.
@@ -82,18 +80,19 @@ def _is_late_answer(command: Signal, decision: Decision) -> bool:
     return decision.on_own_issue or decision.raised_at <= command.at <= decision.settled_at + _LATE_ANSWER
 
 
-def _may_answer(signal: Signal, decision: Decision) -> bool:
+def _may_answer(signal: News, decision: Decision) -> bool:
     """Says whether the signal can be an answer. On a person's issue, nothing from before the labelling is."""
     return decision.on_own_issue or (signal.at >= decision.finding.since and not signal.background)
 
 
-def _apply(queue: DecisionQueue, decision: Decision, item: TrackerItem, signal: Signal) -> None:
-    if signal.kind == "command":
-        _apply_command(queue, decision, signal)
-    elif signal.kind == "closed" and item.closed:
-        decision.heard.append(signal.id)
-        _apply_close(queue, decision, signal)
-    elif signal.kind == "unlabeled" and signal is item.last_change_of(NEEDS_DECISION):
+def _apply(queue: DecisionQueue, decision: Decision, news: News) -> None:
+    if isinstance(news, Signal):
+        if news.kind == "command":
+            _apply_command(queue, decision, news)
+    elif news.kind == "closed" and news.thread.closed:
+        decision.heard.append(news.id)
+        _apply_close(queue, decision, news)
+    elif news.kind == "unlabeled" and news is news.thread.last_change_of(NEEDS_DECISION):
         queue.settle(decision, "withdrawn", "The label was removed", f"No longer asked: {decision.question}")
 
 
@@ -114,7 +113,7 @@ def _apply_command(queue: DecisionQueue, decision: Decision, command: Signal) ->
         only_reply(queue, command, "cannot", error=error)
 
 
-def _apply_close(queue: DecisionQueue, decision: Decision, closing: Signal) -> None:
+def _apply_close(queue: DecisionQueue, decision: Decision, closing: Event) -> None:
     if closing.trust == "writer" and closing.state == "not_planned":
         refuse(queue, decision, closing, "closed as not planned")
     elif closing.state == GONE:

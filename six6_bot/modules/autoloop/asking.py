@@ -10,11 +10,11 @@ from six6_bot.policy.refusals import earlier_decision, seed_about_same_matter
 from six6_bot.protocol.decisions import Decision, Option, Status
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.findings import Finding, Thought
-from six6_bot.protocol.signals import Signal
 from six6_bot.protocol.work import Progress
 from six6_bot.rules import rule_of
 from six6_bot.rules.labelled_issue import LabelledIssue
 from six6_bot.rules.offers import Offer
+from six6_bot.threads.event import News
 
 
 class Unchecked(Six6Error):
@@ -37,10 +37,10 @@ def escalate(queue: DecisionQueue, finding: Finding) -> None:
         _add_decision(queue, finding)
 
 
-def ask_on_labelled_issue(queue: DecisionQueue, labelling: Signal, reason: str) -> None:
+def ask_on_labelled_issue(queue: DecisionQueue, labelling: News, reason: str) -> None:
     """Posts a question on an issue that was given `needs-decision`, unless it is closed or has one already."""
     world = queue.context.world
-    item = world.item(labelling.subject)
+    item = world.thread(labelling.subject)
     asked = queue.asked_on(labelling.subject)
     if (item and item.closed) or any(decision.pending or decision.on_own_issue for decision in asked):
         return

@@ -101,10 +101,12 @@ def _checked_goal(context: Context, task: Task) -> str:
 
 def _item_asked_on(context: Context, task: Task) -> list[tuple[Evidence, str]]:
     """Returns the issue that the command was a comment on, so that the model knows what "this" means."""
-    item = context.world.item(task.cause.subject) if task.cause else None
-    if item is None or item.opening is None:
+    item = context.world.thread(task.cause.subject) if task.cause else None
+    if item is None:
         return []
-    return [(context.world.cite_item(item), f"This thread: {thread_text(context.world, item, _ROOM_FOR_THIS_THREAD)}")]
+    return [
+        (context.world.cite_thread(item), f"This thread: {thread_text(context.world, item, _ROOM_FOR_THIS_THREAD)}")
+    ]
 
 
 def _ask_model(

@@ -14,12 +14,13 @@ from six6_bot.protocol.findings import Evidence, Finding, Findings, Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.outbox import NEEDS_DECISION, Action, Write
 from six6_bot.protocol.seeds import Seed
-from six6_bot.protocol.signals import Signal, item_subject
+from six6_bot.protocol.signals import thread_subject
 from six6_bot.rules import call_rule
 from six6_bot.rules.rule import Rule
 from six6_bot.senses.registry import label_of
 from six6_bot.store.files import DECISIONS, FINDINGS, SEEDS
 from six6_bot.text import phrases
+from six6_bot.threads.event import Event, News
 
 T = TypeVar("T")
 
@@ -71,7 +72,7 @@ class DecisionQueue:
         """Returns the seed whose Issue this is."""
         url_ending = f"/{subject.replace('#', '/issues/')}".lower()
         for seed in self.seeds:
-            if seed.planting and item_subject(seed.planting.repo, seed.planting.number) == subject:
+            if seed.planting and thread_subject(seed.planting.repo, seed.planting.number) == subject:
                 return seed
             # A seed that another program planted has only the address.
             if not seed.planting and (seed.planted_issue_url or "").lower().endswith(url_ending):
@@ -102,7 +103,7 @@ class DecisionQueue:
         self.context.outbox.add(write)
         return write_id
 
-    def reply(self, command: Signal, template: str, **values: object) -> None:
+    def reply(self, command: News, template: str, **values: object) -> None:
         """Replies to a command, from `templates/replies`."""
         self.context.reply(cite_command(command), template, **values)
 
@@ -129,7 +130,7 @@ class DecisionQueue:
     # Keeping the record
 
     def settle(
-        self, decision: Decision, status: Status, outcome: str, log_text: str, answer: Signal | None = None
+        self, decision: Decision, status: Status, outcome: str, log_text: str, answer: News | None = None
     ) -> None:
         """Ends a decision, and logs that."""
         decision.status = status
@@ -147,7 +148,7 @@ class DecisionQueue:
     def learn(self, finding: Finding, outcome: Outcome) -> None:
         self.context.feedback().learn(self.context.store, finding, outcome)
 
-    def log(self, decision: Decision, text: str, answer: Signal | None = None) -> None:
+    def log(self, decision: Decision, text: str, answer: News | None = None) -> None:
         """Adds a thought about a decision. `answer` is the maintainer's comment or close that caused it."""
         finding = decision.finding
         if answer:
@@ -160,5 +161,7 @@ def write_id_for(cause: str, verb: str, repo: str) -> str:
     return digest(cause, verb, repo)
 
 
-def cite_command(command: Signal) -> Evidence:
-    return Evidence.of(command, f"#{command.number}" if command.number else label_of(command))
+def cite_command(command: News) -> Evidence:
+    return Evidence.of(
+        command, f"#{command.number}" if isinstance(command, Event) or command.number else label_of(command)
+    )

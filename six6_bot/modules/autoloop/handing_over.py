@@ -16,8 +16,8 @@ def person_options(context: Context, finding: Finding) -> list[Option]:
     if not rule_of(finding).asks_who_takes_it or finding.repo != context.access.writable:
         return []
     subject = finding.evidence[0]
-    thread = context.world.item(subject.subject)
-    person = suggest_person(context, thread) if thread and thread.opening else None
+    thread = context.world.thread(subject.subject)
+    person = suggest_person(context, thread) if thread else None
     if thread is None or person is None:
         return []
     if thread.is_pull:

@@ -9,7 +9,7 @@ from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.inbox import CONSUMERS, Task
 from six6_bot.protocol.outbox import NEEDS_DECISION, Action
-from six6_bot.protocol.signals import LOCAL, Signal, item_subject
+from six6_bot.protocol.signals import LOCAL, Signal, thread_subject
 from six6_bot.rules.importance import SEVERE
 from six6_bot.rules.inbox_question import InboxQuestion
 from six6_bot.store.inbox import Postponed
@@ -81,16 +81,16 @@ def _label_issue(queue: DecisionQueue, task: Task, number: int) -> None:
     """Puts `needs-decision` on an issue, and asks there if the issue is in the home repository."""
     context = queue.context
     repo = _repo_of_issue(queue, task, number)
-    subject = item_subject(repo, number)
+    subject = thread_subject(repo, number)
     action = Action(verb="label", repo=repo, number=number, labels=[NEEDS_DECISION])
     write_id = queue.add_write(f"{task.as_line()}:{context.now}", action, context.now)
 
-    item = context.world.item(subject)
-    evidence = [context.world.cite_item(item)] if item and item.opening else []
+    item = context.world.thread(subject)
+    evidence = [context.world.cite_thread(item)] if item else []
     label = f"#{number}" if repo == context.access.project else subject
     queue.thoughts.append(Thought(f"{label} needs a decision: {_summary(task)}", evidence))
     if repo == context.access.home:
-        # The bot's own labelling never comes back as a signal, so one is made up here.
+        # The bot's own labelling is no news, so a signal for it is made up here.
         labelling = Signal(id=write_id, kind="labeled", at=context.now, repo=repo, subject=subject, number=number)
         ask_on_labelled_issue(queue, labelling, f"an escalation in the inbox says: {_summary(task).rstrip('.')}")
 

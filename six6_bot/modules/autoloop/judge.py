@@ -8,8 +8,6 @@ from pydantic import BaseModel, BeforeValidator, Field
 from six6_bot.agent.replies import Citations, Listed, OneLine
 from six6_bot.agent.thread_text import Room, latest_posts, opening_line, post_line, thread_text
 from six6_bot.modules import Context
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.world import World
 from six6_bot.protocol.decisions import Decision, Position
 from six6_bot.protocol.findings import Evidence, Finding, Thought
 from six6_bot.protocol.limits import WRITERS_CHARACTERS
@@ -17,6 +15,8 @@ from six6_bot.protocol.work import Progress
 from six6_bot.rules import rule_of
 from six6_bot.rules.offers import Offer
 from six6_bot.text.excerpt import shorten
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.world import World
 
 _PERSONA = "judge"
 _LONGEST_REASON = 400
@@ -93,13 +93,13 @@ def judge(
     return advice
 
 
-def _debated_thread(world: World, finding: Finding) -> TrackerItem | None:
+def _debated_thread(world: World, finding: Finding) -> Thread | None:
     """Returns the thread on which the question will stand, since people may have taken sides there."""
-    item = world.item(finding.evidence[0].subject) if rule_of(finding).asks_on_its_subject else None
-    return item if item and item.opening else None
+    item = world.thread(finding.evidence[0].subject) if rule_of(finding).asks_on_its_subject else None
+    return item if item else None
 
 
-def _add_debate(lines: list[str], world: World, item: TrackerItem) -> dict[str, Evidence]:
+def _add_debate(lines: list[str], world: World, item: Thread) -> dict[str, Evidence]:
     """Adds the thread with a label for each post, and returns the posts by those labels."""
     room = _ROOM_FOR_A_DEBATE
     lines.append(f"[p0] {opening_line(world, item, room.body)}")
@@ -110,13 +110,13 @@ def _add_debate(lines: list[str], world: World, item: TrackerItem) -> dict[str, 
     return posts
 
 
-def _evidence_lines(world: World, finding: Finding, without: TrackerItem | None) -> list[str]:
+def _evidence_lines(world: World, finding: Finding, without: Thread | None) -> list[str]:
     lines = []
     by_label = {evidence.label: evidence for evidence in finding.evidence}
     for evidence in list(by_label.values())[:_EVIDENCE_SHOWN]:
-        item = world.item(evidence.subject)
-        if item is None or item.opening is None:
-            signal = world.log.get(evidence.id)
+        item = world.thread(evidence.subject)
+        if item is None:
+            signal = world.find(evidence.id)
             excerpt = shorten(signal.excerpt, _LONGEST_EXCERPT) if signal else ""
             lines.append(f"[{evidence.label}] {evidence.note} | {excerpt}")
         elif item is not without:

@@ -12,6 +12,7 @@ from six6_bot.protocol.signals import Signal
 from six6_bot.rules.labelled_issue import LabelledIssue
 from six6_bot.store.files import POSITIONS
 from six6_bot.text.phrases import count
+from six6_bot.threads.event import News
 
 _READER = "labels"
 """It has a position only while labellings wait, so that they hold up no command."""
@@ -25,13 +26,14 @@ def ask(queue: DecisionQueue, new: list[Signal], answered: set[str]) -> None:
     """Asks on as many labelled issues as there is room for. `answered` are subjects that cannot wait."""
     context = queue.context
     position = POSITIONS.view(context.store).readers.get(_READER)
-    signals = new if position is None else context.world.log.after(position)
+    signals = new if position is None else context.world.journal.after(position)
+    events = [context.world.find(signal.id) for signal in signals if signal.kind == "labeled"]
     asked_ids = {decision.id for decision in queue.decisions}
-    labellings = [signal for signal in signals if _needs_question(context, signal, asked_ids)]
+    labellings = [event for event in events if event and _needs_question(context, event, asked_ids)]
     room = _room(queue)
     left_over = []
 
-    def ask_if_room(labelling: Signal) -> None:
+    def ask_if_room(labelling: News) -> None:
         nonlocal room
         if room <= 0 and labelling.subject not in answered:
             left_over.append(labelling)
@@ -47,11 +49,11 @@ def ask(queue: DecisionQueue, new: list[Signal], answered: set[str]) -> None:
         _note_left_over(context, left_over)
 
 
-def _needs_question(context: Context, signal: Signal, asked_ids: set[str]) -> bool:
+def _needs_question(context: Context, signal: News, asked_ids: set[str]) -> bool:
     if signal.kind != "labeled" or signal.trust != "writer" or signal.background or signal.repo != context.access.home:
         return False
-    item = context.world.item(signal.subject)
-    if item is None or signal != item.last_change_of(NEEDS_DECISION):
+    item = context.world.thread(signal.subject)
+    if item is None or signal is not item.last_change_of(NEEDS_DECISION):
         return False
     return LabelledIssue().finding_id(signal.id) not in asked_ids
 
@@ -64,7 +66,7 @@ def _room(queue: DecisionQueue) -> int:
     return min(LABELS_A_RUN - context.labels_taken, LABELS_AN_HOUR - len(recent))
 
 
-def _note_left_over(context: Context, left_over: list[Signal]) -> None:
+def _note_left_over(context: Context, left_over: list[News]) -> None:
     positions = POSITIONS.load(context.store)
     positions.readers.pop(_READER, None)
     context.notices[:] = [notice for notice in context.notices if notice.source != _READER]

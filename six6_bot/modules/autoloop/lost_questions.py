@@ -13,7 +13,7 @@ from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Evidence, Finding, Thought
 from six6_bot.protocol.outbox import NEEDS_DECISION, Action, Receipt
 from six6_bot.protocol.own_posts import StrayPost
-from six6_bot.protocol.signals import Signal, item_subject
+from six6_bot.protocol.signals import Signal, thread_subject
 from six6_bot.rules.labelled_issue import LabelledIssue
 from six6_bot.text.templates import render
 
@@ -68,7 +68,7 @@ def _finding_of(queue: DecisionQueue, post: StrayPost) -> Finding | None:
         waiting = [decision.finding for decision in queue.decisions if decision.status == "waiting"]
         candidates = [*waiting, *queue.findings.open]
     else:
-        candidates = _labelled_findings(queue, item_subject(home, post.receipt.number))
+        candidates = _labelled_findings(queue, thread_subject(home, post.receipt.number))
     verb = "open_issue" if post.is_issue else "comment"
     return next((finding for finding in candidates if write_id_for(finding.id, verb, home) == post.write_id), None)
 
@@ -76,7 +76,7 @@ def _finding_of(queue: DecisionQueue, post: StrayPost) -> Finding | None:
 def _labelled_findings(queue: DecisionQueue, subject: str) -> list[Finding]:
     """Returns the finding for the issue's label, if the issue is open and has the label."""
     world = queue.context.world
-    item = world.item(subject)
+    item = world.thread(subject)
     labelling = item.last_change_of(NEEDS_DECISION) if item and not item.closed else None
     if labelling is None or labelling.kind != "labeled":
         return []

@@ -31,9 +31,10 @@ def _settle_if_closed_long_ago(queue: DecisionQueue, decision: Decision, receipt
     """Ends a question that was found closed, unless an answer was read that can be applied again."""
     if not receipt.closed_as:
         return
-    item = queue.context.world.item(decision.subject)
-    signals = item.signals if item else []
-    if any(signal.kind in ("command", "closed") and not signal.background for signal in signals):
+    signals = queue.context.world.happened_on(decision.subject)
+    if any(
+        signal.kind in ("command", "closed") and not signal.background and signal.trust != "bot" for signal in signals
+    ):
         return
     status: Status = "rejected" if receipt.closed_as == "not_planned" else "withdrawn"
     queue.settle(decision, status, "Its Issue was found closed", f"Found closed: {decision.question}")

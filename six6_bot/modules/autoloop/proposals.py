@@ -10,20 +10,20 @@ from six6_bot.agent.replies import Listed, OneLine
 from six6_bot.docs_change.proposal import OPEN_PULL, EditReply, pull_option
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue, write_id_for
 from six6_bot.modules.autoloop.question import queue_question
-from six6_bot.project.world import World
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import Decision, Option
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.outbox import NEEDS_DECISION
-from six6_bot.protocol.signals import item_subject
+from six6_bot.protocol.signals import thread_subject
 from six6_bot.rules.importance import SEVERE
 from six6_bot.rules.offers import DO_NOTHING
 from six6_bot.rules.proposed_change import ProposedChange
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import headline, paragraphs
 from six6_bot.text.phrases import listing
+from six6_bot.threads.world import World
 
 _PROPOSABLE_VERBS = [verb.name for verb in VERBS if verb.model_may_propose] + [OPEN_PULL]
 _LONGEST_TEXT = 3000
@@ -56,7 +56,7 @@ def propose(
     """Queues a question about the change, and returns what to tell whoever set the task."""
     context = queue.context
     repo = context.access.writable or context.access.home
-    target = _known_item(context.world, item_subject(repo, change.number), sources)
+    target = _known_item(context.world, thread_subject(repo, change.number), sources)
     if target and target.is_discussion:
         return f"It proposed a change to {target.label}, which is in Discussions, where I only read"
     verb = verb_named(change.change)
@@ -96,9 +96,9 @@ def _pull_option(queue: DecisionQueue, change: ChangeReply, finding: Finding) ->
 
 def _known_item(world: World, subject: str, sources: list[Evidence]) -> Evidence | None:
     """Returns the issue or pull request that the model named, if the bot or one of the model's tools has read it."""
-    item = world.item(subject)
-    if item and item.opening:
-        return world.cite_item(item)
+    item = world.thread(subject)
+    if item:
+        return world.cite_thread(item)
     return next((source for source in sources if source.subject == subject), None)
 
 

@@ -3,7 +3,7 @@
 from six6_bot.modules import Context
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.outbox import Choice, Skip, Write
-from six6_bot.protocol.signals import item_subject
+from six6_bot.protocol.signals import thread_subject
 
 
 def note_skip(context: Context, choice: Choice, skip: Skip) -> None:
@@ -26,7 +26,7 @@ def reopen_question(context: Context, close: Write) -> None:
     """Takes back the approval that queued this close, which was not sent. The question gets its full time again."""
     context.outbox.remove(close.id)  # The next answer's close has the same id.
     queue = DecisionQueue.load(context)
-    subject = item_subject(close.action.repo, close.action.number)
+    subject = thread_subject(close.action.repo, close.action.number)
     asked = queue.asked_on(subject)
     if not asked or asked[-1].status != "approved":
         return
@@ -37,8 +37,7 @@ def reopen_question(context: Context, close: Write) -> None:
     decision.outcome = ""
     decision.expires_at = context.now + context.settings.questions.expire_after
     # Commands that followed the approval were told that they change nothing. A close by hand still counts.
-    item = context.world.item(subject)
-    commands = [signal.id for signal in item.signals if signal.kind == "command"] if item else []
+    commands = [command.id for command in context.world.commands_on(subject)]
     decision.heard = list(dict.fromkeys(decision.heard + commands))
     decision.reread = True
     queue.decisions = [decision if other is asked[-1] else other for other in queue.decisions]

@@ -7,15 +7,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from six6_bot.modules import Context
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.people import has_machine_name
-from six6_bot.project.turns import fixed_by
 from six6_bot.protocol.errors import ForgeError
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.ports import Forge
-from six6_bot.protocol.signals import item_subject
+from six6_bot.protocol.signals import thread_subject
 from six6_bot.store.disk import decode
 from six6_bot.text.phrases import listing
+from six6_bot.threads.learning.handlers import handler_of
+from six6_bot.threads.people import has_machine_name
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.turns import fixed_by
 
 _CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
 _FILE_NAME = re.compile(r"(?<![\w.-])[\w.-]{1,80}\.[A-Za-z]{1,8}\b")
@@ -32,16 +33,16 @@ class Suggestion:
     is_maintainer: bool = True
 
 
-def suggest_person(context: Context, thread: TrackerItem) -> Suggestion | None:
+def suggest_person(context: Context, thread: Thread) -> Suggestion | None:
     """Returns the person for an issue, or the reviewer for a pull request that fixes one."""
     reports = fixed_by(thread, context.world) if thread.is_pull else [thread]
     if not reports or not reports[0].is_issue:
         return None
     search = _Search(context, reports[0])
-    return context.alone(f"suggest a person for {thread.opened.subject}", lambda: _first_able(search, thread))
+    return context.alone(f"suggest a person for {thread.subject}", lambda: _first_able(search, thread))
 
 
-def _first_able(search: "_Search", thread: TrackerItem) -> Suggestion | None:
+def _first_able(search: "_Search", thread: Thread) -> Suggestion | None:
     for source in (search.blamed_authors, search.code_owners, search.handlers):
         # A question is worth asking without a suggestion.
         with suppress(ForgeError):
@@ -55,11 +56,11 @@ def _first_able(search: "_Search", thread: TrackerItem) -> Suggestion | None:
 @dataclass
 class _Search:
     context: Context
-    report: TrackerItem
+    report: Thread
 
     @property
     def _repo(self) -> str:
-        return self.report.opened.repo
+        return self.report.repo
 
     @cached_property
     def _forge(self) -> Forge | None:
@@ -75,7 +76,7 @@ class _Search:
 
     def blamed_authors(self) -> Iterator[Suggestion]:
         blame = self.report.blame
-        suspects = str(blame.facts["suspects"]).split() if blame else []
+        suspects = blame.suspects if blame else ()
         # A pull request goes before a commit, since a person knows it by its number.
         for suspect in sorted(suspects, key=lambda suspect: not suspect.startswith("#")):
             change = self._merged_pull(int(suspect[1:])) if suspect.startswith("#") else self._commit(suspect)
@@ -85,14 +86,23 @@ class _Search:
 
     def _merged_pull(self, number: int) -> Evidence | None:
         world = self.context.world
-        known = world.item(item_subject(self._repo, number))
-        if known and known.opening:
-            return world.cite_item(known) if known.is_merged else None
+        known = world.thread(thread_subject(self._repo, number))
+        if known:
+            return world.cite_thread(known) if known.is_merged else None
         pull = self._forge.issue(self._repo, number) if self._forge else None
         if pull is None or not (pull.pull_request or {}).get("merged_at"):
             return None
-        evidence = world.cite_beside(self.report, number, pull.created_at, pull.title)
-        return evidence.model_copy(update={"by": pull.user.login})
+        subject = thread_subject(self._repo, number)
+        label = f"#{number}" if self._repo == world.project else subject
+        return Evidence(
+            id=subject,
+            subject=subject,
+            label=label,
+            url=pull.html_url,
+            at=pull.created_at,
+            note=pull.title,
+            by=pull.user.login,
+        )
 
     def _commit(self, sha: str) -> Evidence | None:
         if self._forge is None:
@@ -117,7 +127,7 @@ class _Search:
             with suppress(ValueError, re.error):  # GitHub skips a line that it cannot read, too.
                 rules.append(CodeOwners(_COMMENT.sub("", line)))
         opening = self.report.opened
-        text = " ".join([self.report.title, str(opening.facts.get("trace", "")), self.report.own_text])
+        text = " ".join([self.report.title, opening.trace, self.report.own_text])
         for name in dict.fromkeys(_FILE_NAME.findall(text)):
             paths = [path for path in tracked if path.rpartition("/")[2] == name]
             if len(paths) != 1:
@@ -130,8 +140,8 @@ class _Search:
 
     def handlers(self) -> Iterator[Suggestion]:
         world = self.context.world
-        handled = world.assessor(self._repo).handled_by_one_person(self.report.number)
-        evidence = [world.cite_beside(self.report, each.number, each.at, each.title) for each in handled[:_MOST_NAMED]]
+        handled = world.assessor(self._repo).handled_by_one_person(self.report)
+        evidence = [world.cite(each.opened) for each in handled[:_MOST_NAMED]]
         if handled:
             reason = f"lately handled the most similar reports, {listing(each.label for each in evidence)}"
-            yield self._suggestion(handled[0].handled_by, reason, evidence)
+            yield self._suggestion(handler_of(handled[0]), reason, evidence)

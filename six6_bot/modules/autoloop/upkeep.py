@@ -62,7 +62,7 @@ def _why_withdrawn(queue: DecisionQueue, decision: Decision) -> str:
         return "My memory was rolled back, and no longer holds the change that I proposed here"
     if is_muted(finding, queue.decisions):
         return "It was muted"
-    are_findings_current = reader_position(context.store, "tick") >= context.world.log.head
+    are_findings_current = reader_position(context.store, "tick") >= context.world.journal.head
     if finding.origin == "person" or not are_findings_current:
         return ""
     if finding.repo in context.lost_repos():

@@ -22,7 +22,7 @@ _MOST_LINES = 15
 _ROOM_FOR_ITS_THREAD = Room(body=300, posts=2, post=260)
 _ROOM_FOR_OTHER_THREADS = Room(body=150, posts=0)
 _MOST_THREADS_A_LINE = 3
-_UNSEEN_KINDS = ("fields", "labeled", "unlabeled", "pull_status")
+_UNSEEN_KINDS = ("labeled", "unlabeled", "status")
 """What changes on a thread without a word being said. Where it matters, the line itself changes."""
 
 
@@ -57,7 +57,7 @@ def run(context: Context) -> list[Thought]:
 def _let_lapse(context: Context, edits: Edits) -> None:
     """Drops each edit on whose threads something has happened, since its words may no longer be true."""
     store = context.store
-    log = context.world.log
+    log = context.world.journal
     new_signals = log.after(reader_position(store, _PERSONA)) if edits.lines else []
     moved = {signal.subject for signal in new_signals if signal.kind not in _UNSEEN_KINDS}
     edits.lines = {key: edit for key, edit in edits.lines.items() if moved.isdisjoint(edit.subjects)}
@@ -87,7 +87,7 @@ def _show(context: Context, entry: Entry) -> ShownLine:
     world = context.world
     line = LineWriter.of(context.store, context.settings, context.now, gives_ages=True).unedited_line(entry)
     subjects = dict.fromkeys(evidence.subject for evidence in line.evidence)
-    items = [item for item in map(world.item, subjects) if item and item.opening][:_MOST_THREADS_A_LINE]
+    items = [item for item in map(world.thread, subjects) if item][:_MOST_THREADS_A_LINE]
     parts = [f"{line.words} ({line.note})" if line.note else line.words]
     for item in items:
         room = _ROOM_FOR_ITS_THREAD if item is items[0] else _ROOM_FOR_OTHER_THREADS

@@ -57,7 +57,7 @@ def sow(seed_store: SeedStore) -> list[Thought]:
         return []
 
     # The same state gives the same prompt, so a run that starts again can reuse the reply.
-    rng = random.Random(f"{context.world.log.head}:{note_id}")
+    rng = random.Random(f"{context.world.journal.head}:{note_id}")
     shown = recollections.choose(context, recollections.collect(context), rng)
     if not shown:
         _save_progress(context, state, note_id)
@@ -95,7 +95,7 @@ def _has_news(context: Context, state: Dreaming, note_id: str) -> bool:
     """Says whether a note or a memorable signal has arrived since the last daydream."""
     if note_id and note_id != state.note:
         return True
-    new_signals = context.world.log.after(state.position)
+    new_signals = context.world.news(state.position)
     return any(recollections.is_memorable(signal) and not signal.background for signal in new_signals)
 
 
@@ -107,7 +107,7 @@ def _has_room(seed_store: SeedStore) -> bool:
 
 def _save_progress(context: Context, state: Dreaming, note_id: str) -> None:
     """Records that the signals and notes so far are no longer news."""
-    state.position = context.world.log.head
+    state.position = context.world.journal.head
     if note_id:
         state.note = note_id
     DREAMING.save(context.store, state)

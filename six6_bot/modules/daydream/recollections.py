@@ -6,15 +6,16 @@ from datetime import date, timedelta
 
 from six6_bot.agent.thread_text import Room, thread_text
 from six6_bot.modules import Context
-from six6_bot.project.similarity import SimilarityIndex
 from six6_bot.protocol.findings import Evidence
-from six6_bot.protocol.signals import LOCAL, Signal
+from six6_bot.protocol.signals import LOCAL
 from six6_bot.senses.registry import kind_of
 from six6_bot.store import daily_log
 from six6_bot.store.files import MEDITATION
 from six6_bot.store.memory_file import MemoryFile
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
+from six6_bot.threads.event import News
+from six6_bot.threads.similarity import SimilarityIndex
 
 _DISTANT_AFTER = timedelta(days=7)
 _MOST_CENTRES = 15
@@ -42,7 +43,7 @@ class Recollection:
         return self.day if self.evidence.is_note else self.evidence.by
 
 
-def is_memorable(signal: Signal) -> bool:
+def is_memorable(signal: News) -> bool:
     """Says whether a signal is worth showing to the model."""
     return kind_of(signal).read_by_daydream and signal.trust != "bot" and signal.repo != LOCAL
 
@@ -56,7 +57,7 @@ def collect(context: Context) -> list[Recollection]:
         return Recollection(evidence, text, evidence.at.astimezone(zone).date(), is_request)
 
     candidates = []
-    for signal in filter(is_memorable, context.world.log.after(0)):
+    for signal in filter(is_memorable, context.world.news(0)):
         text = f"{signal.title} | {signal.excerpt}"
         candidates.append(recollection(context.world.cite(signal), text, is_request=signal.kind == "issue"))
     for log_name in daily_log.logs_with_notes(store, MEDITATION.view(store).logs):
@@ -87,8 +88,8 @@ def choose(context: Context, recollections: list[Recollection], rng: random.Rand
 
 def prompt_text(context: Context, recollection: Recollection) -> str:
     """Returns a recollection as the model reads it. A thread comes with its last words, and how it ended."""
-    item = context.world.item(recollection.evidence.subject)
-    if item and item.opening:
+    item = context.world.thread(recollection.evidence.subject)
+    if item:
         return thread_text(context.world, item, _ROOM_FOR_A_THREAD)
     author = "a note of the owner's, " if recollection.evidence.is_note else ""
     return f"({author}{recollection.day}) {shorten(one_line(recollection.text), _LONGEST_TEXT)}"
@@ -119,6 +120,6 @@ def _older_look_alikes(
     context: Context, centres: list[Recollection], requests: list[Recollection]
 ) -> dict[str, Recollection]:
     """Returns the issues, however old, that the project's own index finds like one of these."""
-    items = filter(None, (context.world.item(centre.evidence.subject) for centre in centres))
-    subjects = {match.item.subject for item in items for match in context.world.related(item)}
+    items = filter(None, (context.world.thread(centre.evidence.subject) for centre in centres))
+    subjects = {match.thread.subject for item in items for match in context.world.related(item)}
     return {each.evidence.id: each for each in requests if each.evidence.id in subjects}

@@ -9,17 +9,17 @@ from dataclasses import dataclass
 from six6_bot.modules import Context
 from six6_bot.modules.daydream.seed_store import SeedStore, seed_id
 from six6_bot.policy.ripeness import people_behind_an_idea
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.troubles import TROUBLE_SPAN, cost_of, reporters, troubles
-from six6_bot.project.world import World
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.limits import REPORTS_WEIGHED
 from six6_bot.protocol.seeds import Seed
-from six6_bot.protocol.signals import Signal
 from six6_bot.store.files import advance_reader, reader_position
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.terms import terms, words
 from six6_bot.text.wording import key_terms
+from six6_bot.threads.event import Event, News
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.troubles import TROUBLE_SPAN, cost_of, reporters, troubles
+from six6_bot.threads.world import World
 
 _READER = "daydream"
 _FEWEST_REPORTERS = 2
@@ -76,32 +76,32 @@ def sow(seed_store: SeedStore) -> list[Thought]:
     return thoughts
 
 
-def _take_new_signals(context: Context) -> list[Signal]:
+def _take_new_signals(context: Context) -> list[News]:
     """Returns the signals that daydream has not read yet, and marks them as read."""
-    log = context.world.log
-    new_signals = log.after(reader_position(context.store, _READER))
-    if new_signals:
+    log = context.world.journal
+    new_signals = context.world.news(reader_position(context.store, _READER))
+    if log.head > reader_position(context.store, _READER):
         advance_reader(context.store, _READER, log.head)
     return new_signals
 
 
-def _closed_reports(world: World, signals: list[Signal]) -> list[TrackerItem]:
+def _closed_reports(world: World, signals: list[News]) -> list[Thread]:
     """Returns the issues that these signals close or mark as duplicates, which is when a cost shows.
 
     What happened before the bot was installed sows nothing by itself.
     """
     reports = []
     for signal in signals:
-        ends_a_report = signal.kind == "closed" or "duplicate_of" in signal.facts
+        ends_a_report = signal.kind == "closed" or (isinstance(signal, Event) and signal.original)
         if signal.background or not ends_a_report:
             continue
-        item = world.item(signal.subject)
+        item = world.thread(signal.subject)
         if item and item.is_issue and not item.opened.background:
             reports.append(item)
     return reports[-REPORTS_WEIGHED:]
 
 
-def _seed_for(seed_store: SeedStore, reports: list[TrackerItem]) -> Seed | None:
+def _seed_for(seed_store: SeedStore, reports: list[Thread]) -> Seed | None:
     """Returns a seed with the stock remedy for these reports, or None if they show no repeated cost."""
     world = seed_store.context.world
     cost = cost_of(reports)
@@ -114,7 +114,7 @@ def _seed_for(seed_store: SeedStore, reports: list[TrackerItem]) -> Seed | None:
         topic=idea.topic.format(title=title),
         description=idea.description,
         origin="rules",
-        citations=[world.cite_item(report) for report in reports],
+        citations=[world.cite_thread(report) for report in reports],
     )
     seed.threads = [report.subject for report in reports]
     seed.first_step = idea.first_step
@@ -122,11 +122,11 @@ def _seed_for(seed_store: SeedStore, reports: list[TrackerItem]) -> Seed | None:
     return seed
 
 
-def _count_titles_by_term(reports: list[TrackerItem]) -> Counter[str]:
+def _count_titles_by_term(reports: list[Thread]) -> Counter[str]:
     return Counter(term for report in reports for term in key_terms(report.title))
 
 
-def _most_typical_title(reports: list[TrackerItem]) -> str:
+def _most_typical_title(reports: list[Thread]) -> str:
     """Returns the title that says the most of what the reports share, in the fewest words."""
     titles_with_term = _count_titles_by_term(reports)
 
@@ -137,18 +137,18 @@ def _most_typical_title(reports: list[TrackerItem]) -> str:
     return max((report.title for report in reports), key=typicality)
 
 
-def _why_grouped(world: World, reports: list[TrackerItem]) -> str:
+def _why_grouped(world: World, reports: list[Thread]) -> str:
     """Returns the phrase that tells a reader why these reports were taken for one trouble."""
     if word := _rarest_shared_word(world, reports):
         reason = f'reports that have "{word}" in their titles, and whose text agrees'
     else:
         reason = "reports whose titles and text agree"
-    if any(report.duplicate_of for report in reports):
+    if any(report.original for report in reports):
         reason += ", or that were called duplicates"
     return reason
 
 
-def _rarest_shared_word(world: World, reports: list[TrackerItem]) -> str:
+def _rarest_shared_word(world: World, reports: list[Thread]) -> str:
     """Returns the most distinctive word that is in every title, as the first report spells it. It may be empty."""
     titles_with_term = _count_titles_by_term(reports)
     shared_terms = sorted(term for term, titles in titles_with_term.items() if titles == len(reports))

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from six6_bot.modules import Context
 from six6_bot.protocol.memory import Meditation
-from six6_bot.protocol.signals import Signal
 from six6_bot.store import daily_log
 from six6_bot.store.files import CURSORS, RECENT_LOGS, advance_reader, reader_position
+from six6_bot.threads.event import News
 
 _READER = "meditation"
 _CLOCK_TOLERANCE = timedelta(days=1)
@@ -21,7 +21,7 @@ class Day:
     """What meditation has yet to read of one day: its signals, and the notes that people wrote in its logs."""
 
     date: date
-    signals: list[Signal] = field(default_factory=list)
+    signals: list[News] = field(default_factory=list)
     notes: list[daily_log.LogEntry] = field(default_factory=list)
     fingerprints: dict[str, str] = field(default_factory=dict)
     """For each of the day's logs that changed: its size, a space, and the digest of its notes."""
@@ -30,7 +30,7 @@ class Day:
 class _PendingSignal(NamedTuple):
     """A signal that meditation has not taken, and the day that it will be taken with."""
 
-    signal: Signal
+    signal: News
     day: date
 
 
@@ -80,7 +80,7 @@ def _pending_signals(context: Context, state: Meditation) -> list[_PendingSignal
     """Returns the signals not yet taken. One that is background, or too late for its own day, goes with the next."""
     first_day = _first_day_not_taken(context, state)
     pending = []
-    for signal in context.world.log.after(reader_position(context.store, _READER)):
+    for signal in context.world.news(reader_position(context.store, _READER)):
         signal_date = signal.at.astimezone(context.settings.zone).date()
         is_misdated = signal.at > context.now + _CLOCK_TOLERANCE
         was_taken = signal.seq <= state.head and signal_date < first_day
@@ -106,7 +106,7 @@ def to_retry(context: Context, state: Meditation, today: date) -> list[Day]:
             continue
         day = Day(postponed_date)
         for signal_id in retry.signals:
-            if signal := context.world.log.get(signal_id):
+            if signal := context.world.find(signal_id):
                 day.signals.append(signal)
         for log_name in retry.logs:
             day.notes += daily_log.notes(context.store, log_name)
@@ -116,7 +116,7 @@ def to_retry(context: Context, state: Meditation, today: date) -> list[Day]:
 
 def mark_taken(context: Context, state: Meditation, days: list[Day]) -> None:
     """Records that these days are done, and moves the reader up to the first signal that still waits."""
-    log = context.world.log
+    log = context.world.journal
     for day in days:
         state.logs |= day.fingerprints
         if day.signals:

@@ -6,11 +6,12 @@ from six6_bot.agent.thread_text import Room, thread_text
 from six6_bot.modules import Context
 from six6_bot.modules.meditation.days import Day
 from six6_bot.protocol.findings import Evidence
-from six6_bot.protocol.signals import LOCAL, Signal
+from six6_bot.protocol.signals import LOCAL
 from six6_bot.senses.registry import kind_of
 from six6_bot.store.memory_file import MemoryFile
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
+from six6_bot.threads.event import News
 
 LONGEST_PASSAGE = 400
 _BATCH_CHARACTERS = 6000
@@ -73,8 +74,8 @@ def _closings_to_check(context: Context, memory_file: MemoryFile, day: Day) -> l
     passages = []
     for subject, closing in closes.items():
         facts = [fact for fact in learned if any(evidence.subject == subject for evidence in fact.evidence)]
-        item = world.item(subject)
-        if facts and item and item.opening and item.closed:
+        item = world.thread(subject)
+        if facts and item and item.closed:
             sources = "".join(f"\n  It is the source of {fact.id}: {fact.text}" for fact in facts)
             text = f"A thread was closed: {thread_text(world, item, _ROOM_FOR_A_CLOSED_THREAD)}{sources}"
             checks = tuple(fact.id for fact in facts)
@@ -82,7 +83,7 @@ def _closings_to_check(context: Context, memory_file: MemoryFile, day: Day) -> l
     return passages
 
 
-def _is_worth_reading(signal: Signal) -> bool:
+def _is_worth_reading(signal: News) -> bool:
     """Says whether a signal may hold a fact. What is said to the bot or in its local tracker mostly echoes the bot."""
     if signal.background or signal.trust == "bot" or signal.repo == LOCAL or signal.is_addressed_to_bot:
         return False
@@ -91,14 +92,14 @@ def _is_worth_reading(signal: Signal) -> bool:
     return kind_of(signal).read_by_meditation
 
 
-def _reading_order(signal: Signal) -> tuple[bool, bool, int]:
+def _reading_order(signal: News) -> tuple[bool, bool, int]:
     """Returns a sort key: maintainers before others, then commits last, then longer texts first."""
     length = min(len(signal.excerpt), _SUBSTANTIAL_LENGTH)
     return not signal.by_maintainer, signal.kind == "commit", -length
 
 
-def _from_signal(context: Context, signal: Signal) -> DayPassage:
-    item = context.world.item(signal.subject)
+def _from_signal(context: Context, signal: News) -> DayPassage:
+    item = context.world.thread(signal.subject)
     title = item.title if item else signal.title
     text = f"{title}{_AFTER_TITLE}{signal.excerpt}".strip(_AFTER_TITLE)
     return DayPassage(context.world.cite(signal, title), text, trusted=signal.by_maintainer)

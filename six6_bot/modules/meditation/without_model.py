@@ -14,12 +14,12 @@ from six6_bot.protocol.decisions import Answer, Decision
 from six6_bot.protocol.findings import Evidence, Finding, Thought
 from six6_bot.protocol.limits import FACT_CHARACTERS
 from six6_bot.protocol.memory import Fact, fact_id
-from six6_bot.protocol.signals import Signal
 from six6_bot.rules import call_rule, rule_of
 from six6_bot.rules.planted_seed import SLOT_PREFIX
 from six6_bot.store.memory_file import MemoryFile
 from six6_bot.text.phrases import sentence
 from six6_bot.text.wording import outdates
+from six6_bot.threads.event import News
 
 _KEEPS_BEING_REPORTED = " keeps being reported, by "
 
@@ -99,7 +99,7 @@ def _local_date(context: Context, moment: datetime) -> date:
     return moment.astimezone(context.settings.zone).date()
 
 
-def _release_fact(context: Context, release: Signal) -> Fact:
+def _release_fact(context: Context, release: News) -> Fact:
     return Fact(
         id=fact_id(release.id),
         kind="release",

@@ -119,7 +119,7 @@ class ReminderKeeper:
 
     def _follow_notes(self) -> None:
         context = self.context
-        log = context.world.log
+        log = context.world.journal
         new_signals = log.after(reader_position(context.store, _READER))
         notes = [signal for signal in new_signals if signal.kind == NOTE]
         context.each_alone(notes, "read the dates in", self._add_dates_in_note)

@@ -15,11 +15,9 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Finding, Findings, Thought, question_order
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.limits import QUESTIONS_WAITING
-from six6_bot.protocol.signals import CATALOGUE
 from six6_bot.rules import rule_of
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.store.files import (
-    CURSORS,
     DECISIONS,
     FINDINGS,
     INBOX,
@@ -65,7 +63,7 @@ def run(context: Context) -> list[Thought]:
     ended = _without(earlier, by_rules)
     has_new_urgent = any(finding.urgent for finding in _without(by_rules, stored.open))
 
-    aggregator = Aggregator(SUBCONSCIOUS.load(store), context.settings.tick, context.now, context.world.log.head)
+    aggregator = Aggregator(SUBCONSCIOUS.load(store), context.settings.tick, context.now, context.world.journal.head)
     faded = _update_subconscious(aggregator, by_rules, ended, thoughts)
     held = HeldFindings(stored.by_models, aggregator, context.world)
     thoughts += held.take_back_overtaken()
@@ -87,7 +85,7 @@ def run(context: Context) -> list[Thought]:
     _save_subconscious(context, aggregator)
     if stored != FINDINGS.view(store):
         FINDINGS.hand_over(store, stored)
-    advance_reader(store, "tick", context.world.log.head)
+    advance_reader(store, "tick", context.world.journal.head)
     # Fading alone is no reason for a commit, but what faded must reach the log whenever the state is saved.
     return thoughts + faded if thoughts or context.jobs_with_thoughts else []
 
@@ -105,17 +103,15 @@ def _basis(context: Context) -> str:
     unwatched = sorted(context.unwatched_repos())
     settings = context.settings.model_dump_json()
     reminders = [reminder.as_line() for reminder in REMINDERS.view(context.store).reminders]
-    cursors = CURSORS.view(context.store).sources
-    catalogued = [key for key, cursor in cursors.items() if key.endswith(f":{CATALOGUE}") and not cursor.backfilling]
     project = context.access.project
-    return digest(__version__, settings, project, backlog, adjustments, *unwatched, *reminders, *catalogued)
+    return digest(__version__, settings, project, backlog, adjustments, *unwatched, *reminders)
 
 
 def _is_due(context: Context, basis: str) -> bool:
     stored = FINDINGS.view(context.store)
     if context.requested_job == "tick" or stored.basis != basis:
         return True
-    if reader_position(context.store, "tick") < context.world.log.head:
+    if reader_position(context.store, "tick") < context.world.journal.head:
         return True
     if stored.wake_at is not None and context.now >= stored.wake_at:
         return True

@@ -7,13 +7,13 @@ fades, and does not depend on keeping its place there.
 from dataclasses import dataclass
 
 from six6_bot.modules.tick.aggregator import Aggregator, is_same_thought
-from six6_bot.project.exchange import POSTS
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.world import World
 from six6_bot.protocol.findings import Evidence, Finding, HeldFinding, Thought
 from six6_bot.protocol.subconscious import Entry
 from six6_bot.rules.importance import MODEL_SHOWN_FROM
 from six6_bot.rules.model_finding import ModelFinding
+from six6_bot.threads.event import POSTS
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.world import World
 
 _MOST_HELD = 30
 
@@ -94,13 +94,13 @@ class HeldFindings:
     def _event_since(self, evidence: list[Evidence], position: int) -> str:
         """Returns a phrase such as "#12 was closed" for what has happened to the cited threads, or nothing."""
         for piece in evidence:
-            item = self.world.item(piece.subject)
+            item = self.world.thread(piece.subject)
             if item and (event := _event_on(item, position)):
                 return f"{piece.label} {event}"
         return ""
 
 
-def _event_on(item: TrackerItem, position: int) -> str:
+def _event_on(item: Thread, position: int) -> str:
     """Says what has happened on a thread after the signal at `position`, if it can make a remark on it false."""
     if item.last_state is not None and item.last_state.seq > position:
         if item.is_merged:

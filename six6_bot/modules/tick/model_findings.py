@@ -7,13 +7,13 @@ or a maintainer answers there.
 from six6_bot.policy.feedback import FeedbackWeights
 from six6_bot.policy.matters import cited_subjects
 from six6_bot.policy.refusals import id_after_refusals
-from six6_bot.project.item import TrackerItem
 from six6_bot.protocol.findings import Finding
 from six6_bot.rules.importance import MODEL_ASKS_FROM, MODEL_LEADS_FROM, MODEL_SHOWN_FROM
 from six6_bot.rules.model_finding import ModelFinding
-from six6_bot.rules.rule import cited_items
+from six6_bot.rules.rule import cited_threads
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.phrases import sentence
+from six6_bot.threads.thread import Thread
 
 _FEWEST_PEOPLE_FOR_A_QUESTION = 2
 
@@ -37,7 +37,7 @@ def findings_for_brief(
         if known and has_weighty_line and finding.importance < MODEL_LEADS_FROM:
             known.remark = f"{sentence(known.remark)} {finding.summary}" if known.remark else finding.summary
             continue
-        items = [item for item in cited_items(finding, given.world) if item.opening is not None]
+        items = cited_threads(finding, given.world)
         finding.ask = not has_weighty_line and _deserves_a_question(finding, items, given, feedback)
         finding.id = id_after_refusals(finding, given.decisions)
         finding.escalated = finding.id in escalated_ids
@@ -55,9 +55,7 @@ def _rule_finding_repeated_by(proposed: Finding, rule_findings: list[Finding]) -
     return max(repeated, key=lambda finding: finding.importance, default=None)
 
 
-def _deserves_a_question(
-    finding: Finding, items: list[TrackerItem], given: RuleInput, feedback: FeedbackWeights
-) -> bool:
+def _deserves_a_question(finding: Finding, items: list[Thread], given: RuleInput, feedback: FeedbackWeights) -> bool:
     """Says whether the finding is grave, involves several people, and cites only what maintainers left for days."""
     if finding.importance + feedback.importance_adjustment(finding.thread) < MODEL_ASKS_FROM:
         return False
@@ -65,7 +63,7 @@ def _deserves_a_question(
     return len(people) >= _FEWEST_PEOPLE_FOR_A_QUESTION and all(_is_neglected(item, given) for item in items)
 
 
-def _is_neglected(item: TrackerItem, given: RuleInput) -> bool:
+def _is_neglected(item: Thread, given: RuleInput) -> bool:
     if item.is_handled or item.opened.background:
         return False
     return given.has_reached(item.opened.at + given.settings.questions.report_grace)

@@ -2,7 +2,7 @@
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from six6_bot.agent.ideas import known_idea_lines
 from six6_bot.modules import Context
@@ -10,7 +10,7 @@ from six6_bot.modules.tick.prompt_evidence import PromptEvidence, choose_evidenc
 from six6_bot.modules.tick.thread_replies import ThreadReply, ThreadResult, check_reply, reply_type
 from six6_bot.policy.feedback import FeedbackWeights
 from six6_bot.protocol.findings import HeldFinding, Thought
-from six6_bot.protocol.signals import NOTE, Signal
+from six6_bot.protocol.signals import NOTE
 from six6_bot.protocol.subconscious import Subconscious
 from six6_bot.protocol.work import Progress
 from six6_bot.recall.search_index import open_index_for_prompts
@@ -19,6 +19,9 @@ from six6_bot.store.files import DECISIONS, SEEDS
 from six6_bot.store.memory_file import MemoryFile
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
+from six6_bot.threads.event import News
+
+N = TypeVar("N", bound=News)
 
 THREADS = ("watcher", "librarian", "oracle", "dreamer")
 BATCHES_TO_WAIT = {"watcher": 1, "librarian": 2, "oracle": 1, "dreamer": 2}
@@ -35,7 +38,7 @@ def is_due(context: Context, subconscious: Subconscious, thread: str, *, urgent:
     state = subconscious.thread_state.get(thread)
     if state is None:
         return True
-    if state.position >= context.world.log.head:
+    if state.position >= context.world.journal.head:
         return False
     if urgent or context.requested_job == "tick" or state.looked_at is None:
         return True
@@ -95,14 +98,14 @@ def _evidence_for_due_threads(
         new = _without_forgotten_notes(context, new_signals_for(thread, world, state.position))
         to_recheck = [held for held in overtaken if held.finding.thread == thread]
         if new or to_recheck:
-            notes = _without_forgotten_notes(context, world.latest(NOTE))
+            notes = _without_forgotten_notes(context, world.journal.latest(NOTE))
             prompts[thread] = choose_evidence(thread, world, new, to_recheck, int(state.novelty_pressure), notes)
         else:
-            state.position = world.log.head
+            state.position = world.journal.head
     return prompts
 
 
-def _without_forgotten_notes(context: Context, signals: list[Signal]) -> list[Signal]:
+def _without_forgotten_notes(context: Context, signals: list[N]) -> list[N]:
     if all(signal.kind != NOTE for signal in signals):
         return signals
     forgotten = MemoryFile(context.store, context.settings.zone, context.now).forgotten_evidence()

@@ -7,14 +7,15 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 
 from six6_bot.agent.thread_text import Room, latest_posts, thread_text
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.severity import severity_of
-from six6_bot.project.world import World
 from six6_bot.protocol.findings import Evidence, HeldFinding
 from six6_bot.protocol.signals import LOCAL, NOTE, Signal
 from six6_bot.senses.registry import kind_of
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.wording import key_terms
+from six6_bot.threads.event import Event, News
+from six6_bot.threads.severity import severity_of
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.world import World
 
 _MOST_CHARACTERS = 7000
 _NEW_ISSUE = Room(body=900, posts=3)
@@ -52,7 +53,7 @@ class PromptEvidence:
     """The owner's note, or the last post by a maintainer that was shown. Only these can hold a promise."""
     rechecked_ids: set[str] = field(default_factory=set)
 
-    def add_thread(self, item: TrackerItem, cited: Signal, room: Room, *, is_new: bool, prefix: str = "") -> None:
+    def add_thread(self, item: Thread, cited: News, room: Room, *, is_new: bool, prefix: str = "") -> None:
         """Adds an issue or pull request. To cite it is to cite this one of its signals."""
         evidence = self.world.cite(cited, item.title)
         self._add(evidence, thread_text(self.world, item, room), is_new=is_new, prefix=prefix)
@@ -91,15 +92,15 @@ class PromptEvidence:
         return _MOST_CHARACTERS - sum(len(line) for line in self.lines)
 
 
-def new_signals_for(thread: str, world: World, position: int) -> list[Signal]:
+def new_signals_for(thread: str, world: World, position: int) -> list[News]:
     """Returns the signals after the thread's position that its model should see."""
-    return [signal for signal in world.log.after(position) if _concerns(thread, world, signal)]
+    return [signal for signal in world.news(position) if _concerns(thread, world, signal)]
 
 
 def choose_evidence(
     thread: str,
     world: World,
-    new: list[Signal],
+    new: list[News],
     overtaken: list[HeldFinding],
     novelty_pressure: int,
     notes: list[Signal],
@@ -115,19 +116,19 @@ def choose_evidence(
     for signals in _by_subject_most_notable_first(world, new):
         if prompt.is_full:
             break
-        item = world.item(signals[0].subject)
-        if item is None or item.opening is None:
+        if isinstance(signals[-1], Signal):
             prompt.add_signal(signals[-1])
             continue
+        item = signals[-1].thread
         _add_new_thread(prompt, item, signals)
         if signals[0].kind == "issue":
             new_issues.append(item)
     if thread != "watcher":
         _add_related(prompt, new_issues)
     if thread in ("librarian", "dreamer"):
-        _add_earlier_notes(prompt, [signal for signal in new if signal.kind == NOTE], notes)
+        _add_earlier_notes(prompt, [news for news in new if isinstance(news, Signal) and news.kind == NOTE], notes)
     # Seeded by the evidence, so that a run that starts again builds the same prompt.
-    rng = random.Random(f"{thread}:{world.log.head}")
+    rng = random.Random(f"{thread}:{world.journal.head}")
     for item in _sample_issues(thread, world, novelty_pressure, rng):
         prompt.add_thread(item, item.opened, _EARLIER_ISSUE, is_new=False, prefix="From earlier: ")
     return prompt
@@ -138,35 +139,35 @@ def _add_recheck(prompt: PromptEvidence, held: HeldFinding) -> None:
     prompt.rechecked_ids.add(held.finding.id)
     prompt.lines.append(f'You thought: "{held.finding.summary}" Since then, {held.overtaken}. Does it still hold?')
     for evidence in held.finding.evidence:
-        item = prompt.world.item(evidence.subject)
-        if item and item.opening:
+        item = prompt.world.thread(evidence.subject)
+        if item:
             prompt.add_thread(item, item.opened, _NEW_POSTS, is_new=True)
 
 
-def _by_subject_most_notable_first(world: World, signals: list[Signal]) -> list[list[Signal]]:
+def _by_subject_most_notable_first(world: World, signals: list[News]) -> list[list[News]]:
     """Returns each thread's new signals together. A signal that belongs to no thread stands alone."""
-    groups: dict[str, list[Signal]] = defaultdict(list)
+    groups: dict[str, list[News]] = defaultdict(list)
     for signal in signals:
-        groups[signal.subject if signal.is_about_item else signal.id].append(signal)
+        groups[signal.subject if isinstance(signal, Event) else signal.id].append(signal)
 
-    def claim(group: list[Signal]) -> tuple[int, object]:
+    def claim(group: list[News]) -> tuple[int, object]:
         return max((_priority(world, signal), signal.at) for signal in group)
 
     return sorted(groups.values(), key=claim, reverse=True)
 
 
-def _add_new_thread(prompt: PromptEvidence, item: TrackerItem, signals: list[Signal]) -> None:
+def _add_new_thread(prompt: PromptEvidence, item: Thread, signals: list[News]) -> None:
     if any(signal.id == item.opened.id for signal in signals):
         prompt.add_thread(item, item.opened, _NEW_PULL if item.is_pull else _NEW_ISSUE, is_new=True)
     else:
         prompt.add_thread(item, signals[-1], _NEW_POSTS, is_new=True)
 
 
-def _add_related(prompt: PromptEvidence, new_issues: list[TrackerItem]) -> None:
+def _add_related(prompt: PromptEvidence, new_issues: list[Thread]) -> None:
     """Adds the earlier issues that name the same commit or pull request as a new one, or that read like it."""
     world = prompt.world
     for item in new_issues:
-        alike = [match.item for match in world.related(item) if match.score >= _LEAST_SIMILARITY]
+        alike = [match.thread for match in world.related(item) if match.score >= _LEAST_SIMILARITY]
         for other in [*_naming_the_same_cause(world, item), *alike][:_MOST_RELATED]:
             if not prompt.is_full:
                 prefix = f"Perhaps related to {world.label(item.opened)}: "
@@ -185,7 +186,7 @@ def _add_earlier_notes(prompt: PromptEvidence, new_notes: list[Signal], notes: l
             prompt.add_signal(note, is_new=False)
 
 
-def _naming_the_same_cause(world: World, item: TrackerItem) -> list[TrackerItem]:
+def _naming_the_same_cause(world: World, item: Thread) -> list[Thread]:
     """Returns the recent issues that refer to a thread or a commit to which this one refers too, newest first."""
     causes = _references(item)
     if not causes:
@@ -194,7 +195,7 @@ def _naming_the_same_cause(world: World, item: TrackerItem) -> list[TrackerItem]
     return [other for other in reversed(recent) if other is not item and causes & _references(other)]
 
 
-def _references(item: TrackerItem) -> set[int | str]:
+def _references(item: Thread) -> set[int | str]:
     def find() -> set[int | str]:
         posts = [item.opened, *item.comments]
         numbers = {number for post in posts for number in post.refs}
@@ -204,7 +205,7 @@ def _references(item: TrackerItem) -> set[int | str]:
     return item.remembered("references", find)
 
 
-def _concerns(thread: str, world: World, signal: Signal) -> bool:
+def _concerns(thread: str, world: World, signal: News) -> bool:
     """Says whether the signal is a reason to show its thread to this model.
 
     Of the comments, the Librarian sees maintainers', in which promises are made, and the Watcher sees users'.
@@ -213,28 +214,28 @@ def _concerns(thread: str, world: World, signal: Signal) -> bool:
         return False
     if signal.kind != "comment":
         return True
-    item = world.item(signal.subject)
-    if item is None or item.opening is None or signal.is_addressed_to_bot:
+    item = world.thread(signal.subject)
+    if item is None or signal.is_addressed_to_bot:
         return False
     if thread == "librarian":
         return signal.by_maintainer
     return not signal.by_maintainer
 
 
-def _sample_issues(thread: str, world: World, novelty_pressure: int, rng: random.Random) -> list[TrackerItem]:
+def _sample_issues(thread: str, world: World, novelty_pressure: int, rng: random.Random) -> list[Thread]:
     """Picks issues at random: more as the thread's novelty pressure rises, and always some for the Dreamer."""
     wanted = novelty_pressure // _PRESSURE_PER_SAMPLE
     if thread == "dreamer":
         wanted += _DREAMER_EXTRA_SAMPLES
-    issues = world.issues()
+    issues = world.recent_issues()
     return rng.sample(issues, min(wanted, len(issues)))
 
 
-def _priority(world: World, signal: Signal) -> int:
+def _priority(world: World, signal: News) -> int:
     """Returns the signal's claim to a place in the prompt. The highest goes first."""
     if signal.background:
         return _BACKGROUND_PRIORITY
-    item = world.item(signal.subject)
+    item = world.thread(signal.subject)
     if item is None:
         return _ROUTINE_PRIORITY if kind_of(signal).is_routine else _TOP_PRIORITY
     priority = _ROUTINE_PRIORITY

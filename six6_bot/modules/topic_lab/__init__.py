@@ -11,8 +11,9 @@ from six6_bot.modules.topic_lab import growth, issue_outcome, matching, planting
 from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.seeds import Seed
-from six6_bot.protocol.signals import NOTE, Signal
+from six6_bot.protocol.signals import NOTE
 from six6_bot.store.files import SEEDS, advance_reader, reader_position
+from six6_bot.threads.event import News
 
 _JOB = "topic-lab"
 
@@ -20,11 +21,11 @@ _JOB = "topic-lab"
 def run(context: Context) -> list[Thought]:
     """Brings each seed's maturity up to date, carries out the inbox's tasks, and plants what is ripe."""
     store = context.store
-    log = context.world.log
+    log = context.world.journal
     lab = Lab(context, SEEDS.load(store))
     new_signals = []
     if lab.seeds:
-        new_signals = log.after(reader_position(store, _JOB))
+        new_signals = context.world.news(reader_position(store, _JOB))
 
     planting.mark_planted(lab)
     brought_in = [seed for seed in lab.active_seeds() if seed.growth is None and seed.origin is None]
@@ -42,13 +43,13 @@ def run(context: Context) -> list[Thought]:
     return lab.thoughts + inbox_thoughts
 
 
-def _match(lab: Lab, new_signals: list[Signal], brought_in: list[Seed]) -> None:
+def _match(lab: Lab, new_signals: list[News], brought_in: list[Seed]) -> None:
     """Waters the seeds of which new reports and notes speak."""
     matching.find_candidates(lab, lab.active_seeds(), new_signals)
     matching.find_likely_candidates(lab)
     if brought_in:
         # Notes may have spoken of a seed between the day on which it was written and the run that first sees it.
-        matching.find_candidates(lab, brought_in, lab.context.world.latest(NOTE))
+        matching.find_candidates(lab, brought_in, [*lab.context.world.journal.latest(NOTE)])
     matching.confirm(lab)
 
 

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.troubles import most_central
-from six6_bot.project.world import World
 from six6_bot.protocol.findings import Evidence
-from six6_bot.protocol.signals import Signal
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.wording import key_terms
+from six6_bot.threads.event import Event
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.troubles import most_central
+from six6_bot.threads.world import World
 
 _LONGEST_QUOTE = 300
 _NEAR_CLOSING = timedelta(hours=1)
@@ -33,7 +33,7 @@ class QuotedAnswer:
     text: str
 
 
-def best_answer(world: World, reports: list[TrackerItem]) -> QuotedAnswer | None:
+def best_answer(world: World, reports: list[Thread]) -> QuotedAnswer | None:
     """Returns the comment that most likely holds the remedy. Of two with the same score, the later one wins."""
     title_terms = key_terms(" ".join(report.title for report in reports))
     central_report = most_central(world, reports)
@@ -52,7 +52,7 @@ def best_answer(world: World, reports: list[TrackerItem]) -> QuotedAnswer | None
     return QuotedAnswer(evidence=world.cite(best), by_maintainer=best.by_maintainer, text=text)
 
 
-def _score(comment: Signal, report: TrackerItem, title_terms: frozenset[str], *, is_central: bool) -> int:
+def _score(comment: Event, report: Thread, title_terms: frozenset[str], *, is_central: bool) -> int:
     """Scores a comment. The remedy is mostly among the last words on the report that the others are like."""
     score = min(_MOST_POINTS_FOR_TOPIC, len(key_terms(comment.excerpt) & title_terms))
     if is_central:
@@ -67,7 +67,7 @@ def _score(comment: Signal, report: TrackerItem, title_terms: frozenset[str], *,
     return score
 
 
-def _possible_answers(report: TrackerItem) -> list[Signal]:
+def _possible_answers(report: Thread) -> list[Event]:
     """Returns the maintainers' comments, or else the reporter's, without questions and mere courtesies."""
     comments = [comment for comment in report.comments if comment.by_maintainer]
     if not comments:
@@ -75,7 +75,7 @@ def _possible_answers(report: TrackerItem) -> list[Signal]:
     return [comment for comment in comments if _says_something(comment)]
 
 
-def _says_something(comment: Signal) -> bool:
+def _says_something(comment: Event) -> bool:
     if "?" in comment.excerpt:
         return False
     return len(key_terms(comment.excerpt) - key_terms(_COURTESIES)) >= _FEWEST_TERMS_IN_ANSWER

@@ -12,8 +12,6 @@ from six6_bot.docs_change.proposal import EditReply, pull_option
 from six6_bot.modules.topic_lab import related_issues
 from six6_bot.modules.topic_lab.best_answer import best_answer
 from six6_bot.modules.topic_lab.lab import Lab
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.troubles import most_central
 from six6_bot.protocol.errors import ForgeError, Invalid
 from six6_bot.protocol.outbox import FileEdit
 from six6_bot.protocol.ports import Forge
@@ -21,6 +19,8 @@ from six6_bot.protocol.seeds import Seed
 from six6_bot.text.inert import in_file, one_line
 from six6_bot.text.mail import HIDDEN_ADDRESS, without_mail_parts
 from six6_bot.text.templates import render
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.troubles import most_central
 
 _PERSONA = "writer"
 _MOST_REPORTS = 4
@@ -56,7 +56,7 @@ def draft_change(lab: Lab, seed: Seed) -> None:
             lab.add_thought(seed, f"Its Issue goes without that change to the documentation ({error.message})")
 
 
-def _by_a_model(lab: Lab, forge: Forge, seed: Seed, reports: list[TrackerItem]) -> tuple[str, list[FileEdit]]:
+def _by_a_model(lab: Lab, forge: Forge, seed: Seed, reports: list[Thread]) -> tuple[str, list[FileEdit]]:
     context = lab.context
     checkout = context.agent.tool_context.backends.checkout
     if checkout is None or not context.agent.ready(_PERSONA):
@@ -72,7 +72,7 @@ def _by_a_model(lab: Lab, forge: Forge, seed: Seed, reports: list[TrackerItem]) 
     return (reply.title, [edit.as_edit() for edit in reply.edits]) if reply else ("", [])
 
 
-def _from_an_answer(lab: Lab, forge: Forge, seed: Seed, reports: list[TrackerItem]) -> tuple[str, list[FileEdit]]:
+def _from_an_answer(lab: Lab, forge: Forge, seed: Seed, reports: list[Thread]) -> tuple[str, list[FileEdit]]:
     """Returns the edit that adds a maintainer's whole comment to the FAQ, under the title of the main report."""
     world = lab.context.world
     path = lab.context.settings.actions.faq_file

@@ -9,18 +9,17 @@ from datetime import date, datetime
 from six6_bot.modules.topic_lab import related_issues
 from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.policy.ripeness import FULL_MATURITY
-from six6_bot.project.exchange import does
-from six6_bot.project.item import in_order_of_time
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.seeds import Seed
-from six6_bot.protocol.signals import NOTE, Signal
+from six6_bot.protocol.signals import NOTE
 from six6_bot.text.phrases import count, listing
 from six6_bot.text.speech import Act
+from six6_bot.threads.event import Event, News, in_order_of_time
 
 _DELETED_USER = "ghost"
 
 
-def update_maturity(lab: Lab, seed: Seed, new_signals: list[Signal]) -> None:
+def update_maturity(lab: Lab, seed: Seed, new_signals: list[News]) -> None:
     """Waters a seed with the new signals in the threads that are about it, and lets it decay up to now."""
     world = lab.context.world
     if seed.growth is not None:
@@ -33,10 +32,10 @@ def update_maturity(lab: Lab, seed: Seed, new_signals: list[Signal]) -> None:
     if seed.origin == "model":
         _water_with_citations(lab, seed)
     founding = related_issues.linked_to(world, seed) if seed.origin == "rules" else []
-    water_with(lab, seed, [signal for issue in founding for signal in issue.signals])
+    water_with(lab, seed, [signal for issue in founding for signal in issue.events])
 
 
-def water_with(lab: Lab, seed: Seed, signals: list[Signal]) -> None:
+def water_with(lab: Lab, seed: Seed, signals: list[News]) -> None:
     """Waters a seed with those of the signals that count, and lets it decay up to now.
 
     Each signal is applied at its own time, so the result is the same however many runs there were.
@@ -47,7 +46,7 @@ def water_with(lab: Lab, seed: Seed, signals: list[Signal]) -> None:
     for signal in sorted(signals, key=in_order_of_time):
         _decay(lab, seed, until=min(signal.at, now))
         if counts_as_water(lab, seed, signal):
-            item = world.item(signal.subject)
+            item = world.thread(signal.subject)
             evidence = world.cite(signal, item.title if item else "")
             new_water.append(evidence)
             lab.growth_of(seed).water.append(evidence)
@@ -64,10 +63,10 @@ def _water_with_citations(lab: Lab, seed: Seed) -> None:
     growth = lab.growth_of(seed)
     voices: dict[object, Evidence] = {}
     for citation in seed.citations or []:
-        signal = context.world.log.get(citation.id)
+        signal = context.world.find(citation.id)
         if citation.is_note:
             voices.setdefault(_day_of(lab, citation.at), citation)
-        elif signal and signal.is_about_item and _is_a_persons(lab, signal):
+        elif isinstance(signal, Event) and _is_a_persons(lab, signal):
             voices.setdefault(signal.actor, citation)
     growth.water += voices.values()
     ideas = context.settings.ideas
@@ -75,14 +74,18 @@ def _water_with_citations(lab: Lab, seed: Seed) -> None:
     growth.course = [(context.now, seed.maturity)]
 
 
-def _others_affected(seed: Seed, new_signals: list[Signal]) -> list[Signal]:
+def _others_affected(seed: Seed, new_signals: list[News]) -> list[News]:
     """Returns the comments that say "the same here" under a report which shows one of the seed's symptoms."""
     subjects = {evidence.subject for evidence in seed.evidence if _is_report(evidence)}
-    comments = [signal for signal in new_signals if signal.kind == "comment" and signal.subject in subjects]
-    return [comment for comment in comments if not comment.background and does(comment, Act.CONFIRMS)]
+    comments = [news for news in new_signals if isinstance(news, Event) and news.kind == "comment"]
+    return [
+        comment
+        for comment in comments
+        if comment.subject in subjects and not comment.background and comment.does(Act.CONFIRMS)
+    ]
 
 
-def counts_as_water(lab: Lab, seed: Seed, signal: Signal) -> bool:
+def counts_as_water(lab: Lab, seed: Seed, signal: News) -> bool:
     """Says whether a signal is a person's first report, a comment from someone new, or a day's first note.
 
     So nobody but the owner counts more than twice. A maintainer's reply does not count at all.
@@ -101,7 +104,7 @@ def counts_as_water(lab: Lab, seed: Seed, signal: Signal) -> bool:
     return not from_same_person and seed.maturity != FULL_MATURITY
 
 
-def _is_a_persons(lab: Lab, signal: Signal) -> bool:
+def _is_a_persons(lab: Lab, signal: News) -> bool:
     return not lab.context.world.people.is_by_bot(signal) and signal.actor != _DELETED_USER
 
 

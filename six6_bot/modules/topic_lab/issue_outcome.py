@@ -7,8 +7,9 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.outbox import Action, Write
 from six6_bot.protocol.seeds import Fate, Planting, Seed
-from six6_bot.protocol.signals import Signal, item_subject
+from six6_bot.protocol.signals import Signal, thread_subject
 from six6_bot.text.inert import one_line
+from six6_bot.threads.event import News
 
 _IGNORED_AFTER = timedelta(days=30)
 _TOO_OLD_TO_JUDGE = timedelta(days=90)
@@ -23,8 +24,7 @@ def follow(lab: Lab, seed: Seed) -> None:
     planting = seed.planting
     if planting is None:
         return
-    issue = lab.context.world.item(item_subject(planting.repo, planting.number))
-    signals = issue.signals if issue else []
+    signals = lab.context.world.happened_on(thread_subject(planting.repo, planting.number))
     _record_if_ignored(lab, seed, planting, signals)
     _record_votes(lab, seed, planting, signals)
     for signal in sorted(signals, key=_in_order_of_events):
@@ -32,12 +32,12 @@ def follow(lab: Lab, seed: Seed) -> None:
             _apply_signal(lab, seed, planting, signal)
 
 
-def _in_order_of_events(signal: Signal) -> tuple[datetime, bool, int]:
+def _in_order_of_events(signal: News) -> tuple[datetime, bool, int]:
     """Returns a sort key. "Close with comment" gives two signals in one second, and the command says more."""
     return signal.at, signal.kind != "command", signal.seq
 
 
-def _record_if_ignored(lab: Lab, seed: Seed, planting: Planting, signals: list[Signal]) -> None:
+def _record_if_ignored(lab: Lab, seed: Seed, planting: Planting, signals: list[News]) -> None:
     """Reports, once, that no maintainer has reacted for a long time to an Issue that was the bot's own idea."""
     context = lab.context
     age = context.now - planting.at
@@ -45,7 +45,7 @@ def _record_if_ignored(lab: Lab, seed: Seed, planting: Planting, signals: list[S
         return
     if planting.fate or planting.ignored or seed.by_hand:
         return
-    if any(signal.by_maintainer or signal.facts.get("swing") for signal in signals):
+    if any(signal.by_maintainer or (isinstance(signal, Signal) and signal.facts.get("swing")) for signal in signals):
         return
     if context.repos_with_backlog():
         return  # A reply may be among the comments that are not read yet.
@@ -54,9 +54,9 @@ def _record_if_ignored(lab: Lab, seed: Seed, planting: Planting, signals: list[S
     lab.emit_event(seed, "seed-ignored")
 
 
-def _record_votes(lab: Lab, seed: Seed, planting: Planting, signals: list[Signal]) -> None:
+def _record_votes(lab: Lab, seed: Seed, planting: Planting, signals: list[News]) -> None:
     """Copies the latest count of thumbs up and down, if it has changed."""
-    counts = [signal for signal in signals if signal.kind == "reactions"]
+    counts = [signal for signal in signals if isinstance(signal, Signal) and signal.kind == "reactions"]
     if not counts:
         return
     latest = counts[-1]
@@ -68,7 +68,7 @@ def _record_votes(lab: Lab, seed: Seed, planting: Planting, signals: list[Signal
         lab.add_thought(seed, f"Thumbs are {up} up and {down} down")
 
 
-def _apply_signal(lab: Lab, seed: Seed, planting: Planting, signal: Signal) -> None:
+def _apply_signal(lab: Lab, seed: Seed, planting: Planting, signal: News) -> None:
     """Changes the seed's fate if the signal rejects, closes or reopens its Issue."""
     cause = Evidence.of(signal, f"#{planting.number}")
     is_rejection = signal.kind == "command" and signal.state == "reject"
@@ -113,7 +113,7 @@ def pull_writes(lab: Lab, seed: Seed) -> list[Write]:
     return [write for write in lab.context.outbox.writes() if write.action.branch == branch]
 
 
-def _fate_from_closing(closing: Signal) -> Fate:
+def _fate_from_closing(closing: News) -> Fate:
     """Returns what a close means. It is a verdict only from someone with write access, and not for a duplicate."""
     if closing.trust != "writer" or closing.state == "duplicate":
         return "closed"

@@ -6,7 +6,6 @@ from six6_bot.modules.topic_lab.growth import describe_water
 from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.policy.assignees import assignees
 from six6_bot.policy.refusals import decided_before
-from six6_bot.project.troubles import reporters
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import Action
@@ -14,6 +13,7 @@ from six6_bot.protocol.seeds import IDEA, Seed
 from six6_bot.text import phrases
 from six6_bot.text.inert import headline
 from six6_bot.text.templates import render
+from six6_bot.threads.troubles import reporters
 
 _MOST_REPORTS_LISTED = 12
 
@@ -50,7 +50,7 @@ def _body(lab: Lab, seed: Seed, decisions: list[Decision]) -> str:
         "idea",
         seed=seed,
         growth=growth,
-        reports=[context.world.cite_item(report) for report in listed_reports],
+        reports=[context.world.cite_thread(report) for report in listed_reports],
         unlisted=len(reports) - len(listed_reports),
         people=len(reporters(reports)),
         period=period,

@@ -12,9 +12,10 @@ from six6_bot.protocol.base import time_of
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.limits import REPORTS_WEIGHED
 from six6_bot.protocol.seeds import Seed
-from six6_bot.protocol.signals import LOCAL, NOTE, Signal
+from six6_bot.protocol.signals import LOCAL, NOTE
 from six6_bot.store.files import advance_reader, reader_position
 from six6_bot.text.phrases import count
+from six6_bot.threads.event import News
 
 _PERSONA = "seed-matcher"
 _GATHER_FOR = timedelta(hours=20)
@@ -37,7 +38,7 @@ class Matches(BaseModel):
     matches: list[Match] | None = None  # None is no verdict at all, and leaves it to the words.
 
 
-def find_candidates(lab: Lab, seeds: list[Seed], new_signals: list[Signal]) -> None:
+def find_candidates(lab: Lab, seeds: list[Seed], new_signals: list[News]) -> None:
     """Notes, with each seed, the new reports and notes whose words plainly speak of it."""
     for signal in _reports_and_notes(new_signals):
         for seed in seeds:
@@ -50,9 +51,9 @@ def find_likely_candidates(lab: Lab) -> None:
     context = lab.context
     if not context.agent.has_model(_PERSONA):
         return
-    log = context.world.log
+    log = context.world.journal
     seeds = lab.active_seeds()
-    new_signals = log.after(reader_position(context.store, _PERSONA)) if seeds else []
+    new_signals = context.world.news(reader_position(context.store, _PERSONA)) if seeds else []
     for signal in _reports_and_notes(new_signals):
         for seed in _likeliest(lab, [seed for seed in seeds if _is_news_to(lab, seed, signal)], signal):
             lab.growth_of(seed).unconfirmed.append(context.world.cite(signal))
@@ -61,7 +62,7 @@ def find_likely_candidates(lab: Lab) -> None:
     advance_reader(context.store, _PERSONA, log.head)
 
 
-def _reports_and_notes(signals: list[Signal]) -> list[Signal]:
+def _reports_and_notes(signals: list[News]) -> list[News]:
     return [signal for signal in signals if _may_show_a_symptom(signal)][-REPORTS_WEIGHED:]
 
 
@@ -78,12 +79,12 @@ def confirm(lab: Lab) -> None:
         _ask_model(lab, seeds, may_wait=waited < _GIVE_UP_AFTER)
 
 
-def _may_show_a_symptom(signal: Signal) -> bool:
+def _may_show_a_symptom(signal: News) -> bool:
     is_report = signal.kind in ("issue", "discussion") and signal.repo != LOCAL
     return (is_report or signal.kind == NOTE) and not signal.background
 
 
-def _is_news_to(lab: Lab, seed: Seed, signal: Signal) -> bool:
+def _is_news_to(lab: Lab, seed: Seed, signal: News) -> bool:
     """Says whether the signal is later evidence that would count. A rule's seed finds its reports by itself."""
     zone = lab.context.settings.zone
     sown_at = time_of(seed.created_at) or lab.context.now
@@ -95,7 +96,7 @@ def _is_news_to(lab: Lab, seed: Seed, signal: Signal) -> bool:
     return all(evidence.subject != signal.subject for evidence in known) and growth.counts_as_water(lab, seed, signal)
 
 
-def _likeliest(lab: Lab, seeds: list[Seed], signal: Signal) -> list[Seed]:
+def _likeliest(lab: Lab, seeds: list[Seed], signal: News) -> list[Seed]:
     """Returns the few seeds that are worth a model's look. Notes are few and short, so any may do for one."""
     scores = [(symptoms.likeness(lab.context.world, seed, signal), seed) for seed in seeds]
     least = 0 if signal.kind == NOTE else _LEAST_LIKENESS
@@ -103,13 +104,13 @@ def _likeliest(lab: Lab, seeds: list[Seed], signal: Signal) -> list[Seed]:
     return [seed for score, seed in scores[:_SEEDS_A_SIGNAL] if score >= least]
 
 
-def _waiting_signals(lab: Lab, seeds: list[Seed]) -> list[Signal]:
-    """Returns the candidates' signals, oldest first, and lets go of any that has left the working set."""
-    log = lab.context.world.log
-    signals: dict[str, Signal] = {}
+def _waiting_signals(lab: Lab, seeds: list[Seed]) -> list[News]:
+    """Returns the candidates' signals, oldest first, and lets go of any that is no longer there."""
+    world = lab.context.world
+    signals: dict[str, News] = {}
     for waiting in (lab.growth_of(seed).unconfirmed for seed in seeds):
-        waiting[:] = [evidence for evidence in waiting if log.get(evidence.id)]
-        signals |= {evidence.id: signal for evidence in waiting if (signal := log.get(evidence.id))}
+        waiting[:] = [evidence for evidence in waiting if world.find(evidence.id)]
+        signals |= {evidence.id: signal for evidence in waiting if (signal := world.find(evidence.id))}
     return sorted(signals.values(), key=lambda signal: signal.at)
 
 
@@ -139,7 +140,7 @@ def _ask_model(lab: Lab, seeds: list[Seed], *, may_wait: bool) -> None:
     lab.thoughts.append(Thought(f"Compared {count(len(signals), 'report')} with the seeds").as_bookkeeping())
 
 
-def _prompt_lines(lab: Lab, ideas: dict[str, Seed], by_label: dict[str, Signal]) -> list[str]:
+def _prompt_lines(lab: Lab, ideas: dict[str, Seed], by_label: dict[str, News]) -> list[str]:
     world = lab.context.world
     lines = []
     for idea_label, seed in ideas.items():
@@ -147,14 +148,14 @@ def _prompt_lines(lab: Lab, ideas: dict[str, Seed], by_label: dict[str, Signal])
             cures = f" It would cure: {'; '.join(seed.symptoms)}." if seed.symptoms else ""
             lines.append(f"Idea {idea_label}: {seed.topic}. {seed.description}{cures} Check: {', '.join(labels)}")
     for label, signal in by_label.items():
-        item = world.item(signal.subject)
+        item = world.thread(signal.subject)
         text = thread_text(world, item, _ROOM_FOR_A_REPORT) if item else f"(a note of the owner's) {signal.excerpt}"
         lines.append(f"[{label}] {text}")
     return lines
 
 
 def _confirmed_pairs(
-    lab: Lab, matches: list[Match], ideas: dict[str, Seed], by_label: dict[str, Signal]
+    lab: Lab, matches: list[Match], ideas: dict[str, Seed], by_label: dict[str, News]
 ) -> set[tuple[str, str]]:
     """Returns the ids of each seed and signal that the model has matched, among those that it was asked about."""
     pairs = set()
@@ -170,11 +171,11 @@ def _confirmed_pairs(
     return pairs
 
 
-def _is_waiting(lab: Lab, seed: Seed, signal: Signal) -> bool:
+def _is_waiting(lab: Lab, seed: Seed, signal: News) -> bool:
     return any(evidence.id == signal.id for evidence in lab.growth_of(seed).unconfirmed)
 
 
-def _settle(lab: Lab, seeds: list[Seed], signals: list[Signal], confirmed: set[tuple[str, str]] | None) -> None:
+def _settle(lab: Lab, seeds: list[Seed], signals: list[News], confirmed: set[tuple[str, str]] | None) -> None:
     """Waters the seeds with what the model has confirmed, or without its verdict with the plain matches."""
     settled_ids = {signal.id for signal in signals}
     for seed in seeds:

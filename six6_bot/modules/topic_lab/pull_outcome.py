@@ -6,7 +6,7 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.outbox import RESULT, Action, Write
 from six6_bot.protocol.seeds import Planting, Seed
-from six6_bot.protocol.signals import Signal, item_subject
+from six6_bot.protocol.signals import Signal, thread_subject
 from six6_bot.text.templates import render
 
 
@@ -29,9 +29,8 @@ def _note_opened(lab: Lab, seed: Seed, planting: Planting) -> None:
 
 
 def _take_approvals(lab: Lab, seed: Seed, planting: Planting, offered: Action) -> None:
-    issue = lab.context.world.item(item_subject(planting.repo, planting.number))
-    for command in issue.signals if issue else []:
-        if command.kind != "command" or command.state != "approve" or command.id in planting.approvals:
+    for command in lab.context.world.commands_on(thread_subject(planting.repo, planting.number)):
+        if command.state != "approve" or command.id in planting.approvals:
             continue
         planting.approvals.append(command.id)
         cause = Evidence.of(command, f"#{planting.number}")
@@ -55,8 +54,7 @@ def _obstacle(lab: Lab, seed: Seed, planting: Planting, command: Signal) -> str:
 
 def _follows_a_no(lab: Lab, planting: Planting, command: Signal) -> bool:
     """Says whether a no came before this yes, and has yet to be recorded as the idea's fate."""
-    issue = lab.context.world.item(command.subject)
-    earlier = [signal for signal in (issue.signals if issue else []) if signal.at < command.at]
+    earlier = [news for news in lab.context.world.happened_on(command.subject) if news.at < command.at]
     unrecorded = [signal for signal in earlier if planting.fate_at is None or signal.at > planting.fate_at]
     return any(signal.state in ("reject", "not_planned") for signal in unrecorded)
 
@@ -82,7 +80,7 @@ def _queue(lab: Lab, planting: Planting, offered: Action, command: Signal) -> No
 
 def _note_end(lab: Lab, seed: Seed, planting: Planting) -> None:
     """A merge carries the idea out. A close without one counts against its kind, and leaves the idea open."""
-    pull = lab.context.world.item(item_subject(planting.repo, planting.pull))
+    pull = lab.context.world.own_thread(thread_subject(planting.repo, planting.pull))
     if pull is None or pull.last_state is None or not pull.closed:
         return
     cause = Evidence.of(pull.last_state, f"#{planting.pull}")

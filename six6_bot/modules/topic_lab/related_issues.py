@@ -2,13 +2,14 @@
 
 from collections import Counter
 
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.troubles import TROUBLE_SPAN, alike, troubles
-from six6_bot.project.world import World
 from six6_bot.protocol.limits import REPORTS_WEIGHED
 from six6_bot.protocol.seeds import Seed
-from six6_bot.protocol.signals import Signal, item_subject
+from six6_bot.protocol.signals import thread_subject
 from six6_bot.text.wording import key_terms, rewords
+from six6_bot.threads.event import News
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.troubles import TROUBLE_SPAN, alike, troubles
+from six6_bot.threads.world import World
 
 _OPENING_CHARACTERS = 400
 _FEWEST_REPORTERS = 2
@@ -19,17 +20,17 @@ _TOPIC_SHARE_WITH_SAME_TITLE = 0.5
 _TOPIC_SHARE_WITH_OTHER_TITLE = 0.75
 
 
-def linked_to(world: World, seed: Seed) -> list[TrackerItem]:
+def linked_to(world: World, seed: Seed) -> list[Thread]:
     """Returns the issues that are known to be about the seed, oldest first."""
     issues = []
     for subject in seed.threads or []:
-        item = world.item(subject)
+        item = world.thread(subject)
         if item and item.is_issue:
             issues.append(item)
     return sorted(issues, key=lambda issue: issue.opened.at)
 
 
-def link_and_collect_signals(world: World, seed: Seed, new_signals: list[Signal]) -> list[Signal]:
+def link_and_collect_signals(world: World, seed: Seed, new_signals: list[News]) -> list[News]:
     """Links the issues that turn out to be about the seed, and returns the signals that may water it."""
     activity = [
         signal
@@ -37,9 +38,9 @@ def link_and_collect_signals(world: World, seed: Seed, new_signals: list[Signal]
         if not signal.background and signal.kind in ("issue", "comment", "edited", "closed")
     ]
     active_subjects = list(dict.fromkeys(signal.subject for signal in activity))
-    collected = []
+    collected: list[News] = []
     for subject in active_subjects[:REPORTS_WEIGHED]:
-        item = world.item(subject)
+        item = world.thread(subject)
         if item is None or not item.is_issue:
             continue
         if subject in (seed.threads or []):
@@ -48,14 +49,14 @@ def link_and_collect_signals(world: World, seed: Seed, new_signals: list[Signal]
         for issue in _issues_to_link(world, seed, item):
             seed.threads = [*(seed.threads or []), issue.subject]
             if seed.origin == "rules":
-                collected += issue.signals
+                collected += issue.events
             else:
                 # A model's or a person's seed has yet to show that anyone wants it, so the past does not count.
-                collected += [signal for signal in issue.signals if signal in activity]
+                collected += [signal for signal in activity if signal.subject == issue.subject]
     return collected
 
 
-def _issues_to_link(world: World, seed: Seed, issue: TrackerItem) -> list[TrackerItem]:
+def _issues_to_link(world: World, seed: Seed, issue: Thread) -> list[Thread]:
     """Returns the issue if it is about the seed. A new report of a trouble can bring earlier reports with it."""
     linked = linked_to(world, seed)
     if seed.origin == "rules":
@@ -70,7 +71,7 @@ def _issues_to_link(world: World, seed: Seed, issue: TrackerItem) -> list[Tracke
     return []
 
 
-def _asks_for(seed: Seed, issue: TrackerItem) -> bool:
+def _asks_for(seed: Seed, issue: Thread) -> bool:
     """Says whether an issue's title and opening hold enough of the seed's topic to be a request for it."""
     topic_terms = key_terms(seed.topic)
     title_terms = key_terms(issue.title)
@@ -83,7 +84,7 @@ def _asks_for(seed: Seed, issue: TrackerItem) -> bool:
     return shared >= max(_FEWEST_SHARED_TERMS, _TOPIC_SHARE_WITH_OTHER_TITLE * len(topic_terms))
 
 
-def open_issue_covering(world: World, seed: Seed) -> TrackerItem | None:
+def open_issue_covering(world: World, seed: Seed) -> Thread | None:
     """Returns an open issue that would make the seed's own Issue a repetition, if there is one."""
     linked = linked_to(world, seed)
     originals = [world.original_of(issue) for issue in linked]
@@ -95,21 +96,21 @@ def open_issue_covering(world: World, seed: Seed) -> TrackerItem | None:
     return next((issue for issue in world.open_issues() if rewords(seed.topic, issue.title)), None)
 
 
-def _often_pointed_to(world: World, issues: list[TrackerItem]) -> list[TrackerItem]:
+def _often_pointed_to(world: World, issues: list[Thread]) -> list[Thread]:
     """Returns the items that these issues lead to more than once, by being alike or by a maintainer's reference."""
-    pointers: Counter[TrackerItem] = Counter()
+    pointers: Counter[Thread] = Counter()
     for issue in issues:
-        pointers.update(match.item for match in world.related(issue) if alike(world, issue, match.item))
+        pointers.update(match.thread for match in world.related(issue) if alike(world, issue, match.thread))
     for issue in issues:
         pointers.update(_referred_to_by_maintainers(world, issue))
     return [item for item, times in pointers.items() if times >= _FEWEST_POINTERS]
 
 
-def _referred_to_by_maintainers(world: World, issue: TrackerItem) -> list[TrackerItem]:
+def _referred_to_by_maintainers(world: World, issue: Thread) -> list[Thread]:
     """Returns the issues that maintainers mention in their comments on this one."""
     subjects: set[str] = set()
     for comment in issue.comments:
         if comment.by_maintainer:
-            subjects.update(item_subject(comment.repo, number) for number in comment.refs)
-    items = [world.item(subject) for subject in subjects]
+            subjects.update(thread_subject(comment.repo, number) for number in comment.refs)
+    items = [world.thread(subject) for subject in subjects]
     return [item for item in items if item and item.is_issue]

@@ -5,10 +5,11 @@ People report symptoms and seeds name remedies, so a seed is compared by its sym
 
 import re
 
-from six6_bot.project.world import World
 from six6_bot.protocol.seeds import Seed
-from six6_bot.protocol.signals import NOTE, Signal
+from six6_bot.protocol.signals import NOTE
 from six6_bot.text.wording import key_terms, rewords
+from six6_bot.threads.event import News
+from six6_bot.threads.world import World
 
 _EVERYDAY_WORDS = """day today week month year morning evening night time work thing good bad great really still
 much more most every each would going go went come back put take next last first better well now something"""
@@ -22,7 +23,7 @@ _OPENING_CHARACTERS = 500
 _WEIGHT_IN_BODY = 0.6
 
 
-def is_plain_match(seed: Seed, signal: Signal) -> bool:
+def is_plain_match(seed: Seed, signal: News) -> bool:
     """Says whether the words alone leave little doubt. With no model, nothing else waters a seed."""
     if signal.kind != NOTE:
         return any(rewords(symptom, signal.title) for symptom in seed.symptoms or [])
@@ -30,7 +31,7 @@ def is_plain_match(seed: Seed, signal: Signal) -> bool:
     return _asks_for(seed, signal.excerpt) or any(_speaks_of(seed, _telling_terms(part)) for part in parts)
 
 
-def likeness(world: World, seed: Seed, signal: Signal) -> float:
+def likeness(world: World, seed: Seed, signal: News) -> float:
     """Returns how much of the seed's best-fitting phrase is in the signal, from 0 to 1. Rare words count for more."""
     title_terms = _telling_terms(signal.excerpt if signal.kind == NOTE else signal.title)
     body_terms = _telling_terms(signal.excerpt[:_OPENING_CHARACTERS]) - title_terms

@@ -6,7 +6,7 @@ from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.seeds import Seed
-from six6_bot.protocol.signals import item_subject
+from six6_bot.protocol.signals import thread_subject
 from six6_bot.text.inert import one_line
 from six6_bot.text.phrases import listing
 from six6_bot.text.wording import key_terms
@@ -56,7 +56,7 @@ def _subjects_of(seed: Seed) -> set[str]:
     """Returns the subjects of a seed's evidence and of its own Issue."""
     subjects = {evidence.subject for evidence in seed.evidence}
     if seed.planting:
-        subjects.add(item_subject(seed.planting.repo, seed.planting.number))
+        subjects.add(thread_subject(seed.planting.repo, seed.planting.number))
     return subjects
 
 

@@ -6,22 +6,19 @@ from fnmatch import fnmatchcase
 from functools import cache
 from glob import escape
 
-from six6_bot.project.exchange import Exchange
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.turns import whose_turn
-from six6_bot.project.turns.turn import Reason
-from six6_bot.project.world import World
 from six6_bot.protocol.own_rules import KINDS, STILL_HAPPENS, ThreadFilter, Wait
 from six6_bot.rules.rule_input import RuleInput
+from six6_bot.threads.exchange import Exchange
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.turns import whose_turn
+from six6_bot.threads.turns.turn import Reason
+from six6_bot.threads.world import World
 
-_NOBODYS_DOING = ("fields", "pull_status")
-"""The kinds of signal that only say how a thread stood when it was read."""
 
-
-def matching_threads(when: ThreadFilter, given: RuleInput) -> list[TrackerItem]:
+def matching_threads(when: ThreadFilter, given: RuleInput) -> list[Thread]:
     """Returns the threads that match now, the longest wait first."""
     world = given.world
-    threads = world.open_items()
+    threads = world.open_threads()
     if STILL_HAPPENS in when.reason:
         threads += world.closed_issues_said_to_persist()
     # Time comes last, so that only a thread which lacks nothing else makes the rules run again.
@@ -38,7 +35,7 @@ def matching_threads(when: ThreadFilter, given: RuleInput) -> list[TrackerItem]:
     return sorted(matching, key=lambda item: waiting_since(when, item, world))
 
 
-def waiting_since(when: ThreadFilter, item: TrackerItem, world: World) -> datetime:
+def waiting_since(when: ThreadFilter, item: Thread, world: World) -> datetime:
     """Returns the start of the wait that the rule cares about: that of the turn, the silence, or the thread."""
     if when.turn_for:
         return whose_turn(item, world).since
@@ -49,16 +46,16 @@ def waiting_since(when: ThreadFilter, item: TrackerItem, world: World) -> dateti
     return item.opened.at
 
 
-def _has_fields(when: ThreadFilter, item: TrackerItem) -> bool:
+def _has_fields(when: ThreadFilter, item: Thread) -> bool:
     if when.kind and item.opened.kind not in [KINDS[kind] for kind in when.kind]:
         return False
     if when.title and not _has_phrase(item.title, when.title):
         return False
     if when.without_title and _has_phrase(item.title, when.without_title):
         return False
-    if when.draft is not None and when.draft != item.remembered("is_draft", lambda: item.is_draft):
+    if when.draft is not None and when.draft != item.is_draft:
         return False
-    return when.assigned is None or when.assigned == bool(item.remembered("assignees", lambda: item.assignees))
+    return when.assigned is None or when.assigned == bool(item.assignees)
 
 
 def _has_phrase(title: str, phrases: list[str]) -> bool:
@@ -76,10 +73,10 @@ def _as_whole_words(phrase: str) -> re.Pattern[str]:
     return re.compile(start + re.escape(phrase.strip("*")) + end, re.IGNORECASE)
 
 
-def _has_labels(when: ThreadFilter, item: TrackerItem) -> bool:
+def _has_labels(when: ThreadFilter, item: Thread) -> bool:
     if not when.tests_labels:
         return True
-    labels = item.remembered("labels", lambda: item.labels)
+    labels = item.labels
 
     def has(pattern: str) -> bool:
         return any(fnmatchcase(label.lower(), _with_only_stars(pattern)) for label in labels)
@@ -94,7 +91,7 @@ def _with_only_stars(pattern: str) -> str:
     return "*".join(map(escape, pattern.lower().split("*")))
 
 
-def _has_turn(when: ThreadFilter, item: TrackerItem, world: World) -> bool:
+def _has_turn(when: ThreadFilter, item: Thread, world: World) -> bool:
     if not (when.turn or when.reason or when.turn_for):
         return True
     turn = whose_turn(item, world)
@@ -103,7 +100,7 @@ def _has_turn(when: ThreadFilter, item: TrackerItem, world: World) -> bool:
     return (not when.turn or turn.whose in when.turn) and (not when.reason or turn.reason in when.reason)
 
 
-def _has_author(when: ThreadFilter, item: TrackerItem, world: World) -> bool:
+def _has_author(when: ThreadFilter, item: Thread, world: World) -> bool:
     if not when.author:
         return True
     if item.people.is_by_bot(item.opened):
@@ -115,29 +112,29 @@ def _has_author(when: ThreadFilter, item: TrackerItem, world: World) -> bool:
     return "first-time" in when.author and _is_authors_first(item, world)
 
 
-def _is_authors_first(item: TrackerItem, world: World) -> bool:
+def _is_authors_first(item: Thread, world: World) -> bool:
     """Says whether it is its author's first of its kind: by GitHub's word, or else by the threads that were read.
 
     GitHub speaks only of pull requests, and does not mark every first one.
     """
     opening = item.opened
-    if opening.facts.get("first_contribution"):
+    if item.is_first_contribution:
         return True
-    if opening.facts.get("has_contributed"):
+    if item.is_pull and opening.association == "CONTRIBUTOR":
         return False
     return not any(
         other.kind == opening.kind and other.repo == opening.repo and other.number < opening.number
-        for other in world.openings_by(opening.actor)
+        for other in world.threads_by(opening.actor)
     )
 
 
-def _has_last_word(when: ThreadFilter, item: TrackerItem, world: World) -> bool:
+def _has_last_word(when: ThreadFilter, item: Thread, world: World) -> bool:
     if not when.last_word:
         return True
-    return world.has_whole_history(item) and item.remembered("last_word", lambda: _last_writer(item)) in when.last_word
+    return item.is_read and item.remembered("last_word", lambda: _last_writer(item)) in when.last_word
 
 
-def _last_writer(item: TrackerItem) -> str:
+def _last_writer(item: Thread) -> str:
     exchange = Exchange(item)
     if not exchange.posts:
         return "nobody"
@@ -146,13 +143,13 @@ def _last_writer(item: TrackerItem) -> str:
     return "maintainer" if exchange.is_by_maintainer(exchange.posts[-1]) else "other"
 
 
-def _has_waited(when: ThreadFilter, item: TrackerItem, given: RuleInput) -> bool:
+def _has_waited(when: ThreadFilter, item: Thread, given: RuleInput) -> bool:
     if when.open_for and not _has_passed(when.open_for, item.opened.at, given):
         return False
     if when.turn_for and not _has_passed(when.turn_for, whose_turn(item, given.world).since, given):
         return False
     if when.quiet_for:
-        return given.world.has_whole_history(item) and _has_passed(when.quiet_for, _last_activity(item), given)
+        return item.is_read and _has_passed(when.quiet_for, _last_activity(item), given)
     return True
 
 
@@ -162,11 +159,13 @@ def _has_passed(wait: Wait, since: datetime, given: RuleInput) -> bool:
     return given.has_reached(since + wait.length)
 
 
-def _last_activity(item: TrackerItem) -> datetime:
+def _last_activity(item: Thread) -> datetime:
     """Returns when a person last did anything on the thread, or else when it was opened."""
 
     def work_out() -> datetime:
-        deeds = [signal for signal in item.signals if signal.kind not in _NOBODYS_DOING]
-        return max([item.opened.at] + [signal.at for signal in deeds if not item.people.is_by_bot(signal)])
+        deeds = [signal for signal in item.events if signal.kind != "status"]
+        return max(
+            [item.rewritten_at or item.opened.at] + [signal.at for signal in deeds if not item.people.is_by_bot(signal)]
+        )
 
     return item.remembered("last_activity", work_out)

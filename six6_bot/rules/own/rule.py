@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-from six6_bot.project.item import TrackerItem
-from six6_bot.project.turns import whose_turn
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.own_rules import OwnOption, OwnQuestion, RuleDefinition
 from six6_bot.rules.importance import MINOR, PRESSING, SEVERE
@@ -16,6 +14,8 @@ from six6_bot.rules.rule_input import RuleInput, fair_share_of_newest, short_tit
 from six6_bot.text.inert import markdown, one_line
 from six6_bot.text.phrases import YEAR_IS_UNCLEAR_AFTER, listing, sentence
 from six6_bot.text.placeholders import fill
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.turns import whose_turn
 
 _IMPORTANCE = {"low": MINOR, "normal": PRESSING, "high": SEVERE}
 _THREAD = "{thread}"
@@ -37,17 +37,17 @@ class OwnRule(StoredOwnRule):
             if item in weighed or self.finding_id(item.subject) in asked_ids:
                 yield self._finding(given, item)
 
-    def _finding(self, given: RuleInput, item: TrackerItem) -> Finding:
+    def _finding(self, given: RuleInput, item: Thread) -> Finding:
         definition = self._definition
         turn = whose_turn(item, given.world)
         since = waiting_since(definition.when, item, given.world)
-        assignees = item.remembered("assignees", lambda: item.assignees)
+        assignees = item.assignees
         values = {
             "thread": given.name(item),
             "title": short_title(item),
             "author": item.opened.actor,
             "assignees": listing(assignees) or "nobody",
-            "labels": listing(item.remembered("labels", lambda: item.labels)) or "no label",
+            "labels": listing(item.labels) or "no label",
             "reason": turn.why.words,
             "since": _date(given, since),
         }
@@ -57,12 +57,12 @@ class OwnRule(StoredOwnRule):
             id=self.finding_id(item.subject),
             rule=self.name,
             thread="librarian",
-            repo=item.opened.repo,
+            repo=item.repo,
             summary=_summary(definition.say, values),
             reason=f"it matches this project's own rule `{self.name}`",
             importance=_IMPORTANCE[definition.priority],
             anchors=[f"{item.subject}:own:{self.name}"],
-            evidence=[given.world.cite_item(item)],
+            evidence=[given.world.cite_thread(item)],
             since=since,
             waits_on=list(dict.fromkeys([*turn.waits_on, *assignees])),
             ask=bool(question),
@@ -86,7 +86,7 @@ def _summary(say: str, values: dict[str, str]) -> str:
     return line if say.startswith(_THREAD) else f"{sentence(values['thread'])} {line}"
 
 
-def _question_facts(ask: OwnQuestion, given: RuleInput, item: TrackerItem, values: dict[str, str]) -> dict[str, str]:
+def _question_facts(ask: OwnQuestion, given: RuleInput, item: Thread, values: dict[str, str]) -> dict[str, str]:
     """Returns the question and those of its options that make sense for the thread. With none there is no question."""
     options = [_filled(option, values) for option in ask.options if _applies(option, item, given.writable)]
     if not options:
@@ -95,8 +95,8 @@ def _question_facts(ask: OwnQuestion, given: RuleInput, item: TrackerItem, value
     return {"question": _line(question, values), "options": json.dumps(options)}
 
 
-def _applies(option: OwnOption, item: TrackerItem, writable: str) -> bool:
-    can_be_changed = item.opened.repo == writable and (item.is_issue or item.is_pull)
+def _applies(option: OwnOption, item: Thread, writable: str) -> bool:
+    can_be_changed = item.repo == writable and (item.is_issue or item.is_pull)
     if option.changes_the_thread and not can_be_changed:
         return False
     return not option.close if item.closed else not option.reopen

@@ -2,7 +2,6 @@
 
 import json
 
-from six6_bot.project.world import World
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding
@@ -13,6 +12,7 @@ from six6_bot.rules.offers import Offer
 from six6_bot.rules.own.options import as_option, is_allowed
 from six6_bot.rules.rule import Facts, Rule
 from six6_bot.rules.sections import YOUR_TURN, BriefClock
+from six6_bot.threads.world import World
 
 
 class OwnFacts(Facts):
@@ -74,7 +74,7 @@ class StoredOwnRule(Rule[OwnFacts]):
         if current:
             return "" if current.ask else f"The rule `{self.name}` no longer has a question for it"
         thread = decision.finding.evidence[0]
-        item = world.item(thread.subject)
+        item = world.thread(thread.subject)
         if item and item.closed and item.last_state and item.last_state.at >= decision.raised_at:
             return "It was merged" if item.is_merged else "It was closed"
         return f"It no longer matches the rule `{self.name}`, or that rule was removed"

@@ -3,18 +3,15 @@
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import cached_property
 from itertools import pairwise
 
-from six6_bot.project.pulse import Pace, Wait, pace, waits_for_a_response, waits_for_a_review
-from six6_bot.project.turns import whose_turn
-from six6_bot.project.world import World
 from six6_bot.protocol.settings import Settings
-from six6_bot.protocol.signals import LOCAL, Signal
+from six6_bot.protocol.signals import LOCAL
 from six6_bot.store.disk import Store
 from six6_bot.store.files import CURSORS, FINDINGS
-from six6_bot.store.records import Lines
-from six6_bot.store.signal_log import SignalLog, shards
+from six6_bot.threads.pulse import Pace, Wait, pace, waits_for_a_response, waits_for_a_review
+from six6_bot.threads.turns import whose_turn
+from six6_bot.threads.world import World
 from six6_bot.views.week import can_be_measured
 
 _MONTHS = 12
@@ -53,40 +50,22 @@ class PulsePanel:
     since: datetime | None
 
 
-class _LogSince(SignalLog):
-    """The working set, and the older signals back to a time. A busy project's working set holds only three months."""
-
-    def __init__(self, store: Store, since: datetime) -> None:
-        super().__init__(store)
-        self._since = since
-
-    def working_shards(self) -> list[Lines[Signal]]:
-        day_before = self._since - timedelta(days=1)  # Shards are named in UTC.
-        first = min(CURSORS.view(self.store).working_from, f"data/signals/{day_before:%Y-%m}")
-        return [shard for shard in shards(self.store) if shard.name >= first]
-
-    @cached_property
-    def horizon(self) -> datetime | None:
-        stored = CURSORS.view(self.store).horizon
-        return min(stored, self._since) if stored else None
-
-
 def pulse_panel(store: Store, settings: Settings, now: datetime) -> PulsePanel | None:
     """Returns the pulse of the last twelve months, or None for a mind that knows of no issue or pull request."""
     starts = _month_starts(now.astimezone(settings.zone))
-    world = World(_LogSince(store, starts[0]), FINDINGS.view(store).project, settings=settings)
+    world = World(store, FINDINGS.view(store).project, settings)
     cursors = CURSORS.view(store)
-    threads = [item for item in [*world.issues(), *world.pull_requests()] if item.opened.repo != LOCAL]
+    threads = [item for item in world.threads() if item.kind != "discussion" and item.repo != LOCAL]
     if not threads:
         return None
     measured = [item for item in threads if item.opened.at >= starts[0]]
-    measured = [item for item in measured if can_be_measured(item, world, cursors, settings)]
+    measured = [item for item in measured if can_be_measured(item, cursors, settings)]
     waits_by_name = {
         "issues": waits_for_a_response(item for item in measured if item.is_issue),
         "pulls": waits_for_a_response(item for item in measured if item.is_pull),
         "reviews": waits_for_a_review(measured),
     }
-    open_items = [item for item in world.open_items() if item.opened.repo != LOCAL]
+    open_items = [item for item in world.open_threads() if item.repo != LOCAL]
     return PulsePanel(
         pulls=Counter(whose_turn(item, world).whose for item in open_items if item.is_pull),
         others=Counter(whose_turn(item, world).whose for item in open_items if not item.is_pull),

@@ -5,16 +5,16 @@ from datetime import timedelta
 import pytest
 
 from six6_bot.actions import VERBS
-from six6_bot.project.turns.turn import Reason, Turn
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.own_rules import REASONS_BY_TURN, VERBS_OF_OPTIONS
 from six6_bot.rules import rule_of
+from six6_bot.threads.turns.turn import Reason, Turn
 from tests.rules.own.threads import BOT, MAINTAINER, NOW, REPO, event, findings, rule_input, thread
 
 ACCESS = RepoAccess(home=REPO, project=REPO, writable=REPO)
 ASKED = event("comment", 5, excerpt="Which version is this?", **MAINTAINER)
 STILL_HAPPENS = [thread(), event("closed", 8, **MAINTAINER), event("comment", 4, excerpt="This still happens on 2.0.")]
-UNREAD = thread(facts={"comments_unread": True})
+UNREAD = thread(state={"coverage": "partial"})
 
 
 def settings(when="kind: issue", say="Look.", options=""):
@@ -50,16 +50,16 @@ def find(tmp_path):
         ("last_word: maintainer", [thread(), ASKED, event("comment", 1, **BOT)], [thread(), event("comment", 1)]),
         ("last_word: other", [thread(), event("comment", 1, actor="passer-by")], [thread(), ASKED]),
         ("last_word: nobody", [thread()], [UNREAD]),
-        ("author: first-time", [thread("pull")], [thread("pull", facts={"has_contributed": True})]),
-        ("draft: true", [thread("pull", facts={"draft": True})], [thread("pull")]),
-        ("assigned: true", [thread(facts={"assignees": "keeper"})], [thread()]),
+        ("author: first-time", [thread("pull")], [thread("pull", association="CONTRIBUTOR")]),
+        ("draft: true", [thread("pull", state={"is_draft": True})], [thread("pull")]),
+        ("assigned: true", [thread(state={"assignees": ("keeper",)})], [thread()]),
         ("turn: author", [thread(), ASKED], [thread()]),
         ("turn: nobody", [thread(**BOT)], [UNREAD]),
         ("reason: still-happens", STILL_HAPPENS, STILL_HAPPENS[:2]),
         ("turn: maintainers", [thread()], STILL_HAPPENS),
         ("turn_for: 6d", [thread()], [thread(), ASKED]),
         ("open_for: 2 working days", [thread(days_ago=4)], [thread(days_ago=3)]),
-        ("quiet_for: 1w", [thread(), event("comment", 1, **BOT), event("fields", 1)], [thread(), ASKED]),
+        ("quiet_for: 1w", [thread(), event("comment", 1, **BOT), event("status", 1)], [thread(), ASKED]),
         ("quiet_for: 1w", [thread()], [UNREAD]),
     ],
 )

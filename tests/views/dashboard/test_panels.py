@@ -165,12 +165,10 @@ class TestPulse:
         assert page.table("pulse-reviews") == [["Mar 2026", "1", "too few", "1"], ["Apr 2026 so far", "0", "none", "1"]]
 
     @pytest.mark.usefixtures("two_months")
-    def test_it_keeps_the_months_that_runs_no_longer_read(self, local_bot, repo, clock, monkeypatch):
-        monkeypatch.setattr("six6_bot.runtime.ageing.WORKING_BYTES", 100)
+    def test_it_keeps_the_months_of_threads_that_were_closed_long_ago(self, local_bot, repo, clock):
         clock.advance(days=120)
         repo.open("Something new")
         local_bot.run()
-        assert local_bot.json("data/cursors.json")["working_from"] > "data/signals/2026-04"
         assert page_of(local_bot).table("pulse-issues")[0] == ["Mar 2026", "5", "3 hours", "0"]
 
     def test_a_mind_with_only_notes_has_none(self, mind):

@@ -14,6 +14,7 @@ from six6_bot.text.excerpt import shorten
 from six6_bot.text.templates import render
 from six6_bot.text.times.commands import end_of
 from six6_bot.text.times.errors import NoTime, UnclearTime
+from six6_bot.threads.event import News
 
 _DEFAULT_SNOOZE = "3d"
 _LONGEST_REASON_IN_OUTCOME = 300
@@ -63,7 +64,7 @@ def reject(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
     refuse(queue, decision, command, command.excerpt)
 
 
-def refuse(queue: DecisionQueue, decision: Decision, answer: Signal, why: str) -> None:
+def refuse(queue: DecisionQueue, decision: Decision, answer: News, why: str) -> None:
     """Records a no. `answer` is a command, which gets a reply, or the closing of the Issue, which needs none."""
     decision.answer = Answer(by=answer.actor, at=answer.at, url=answer.url, why=why)
     if answer.kind == "command":
@@ -143,9 +144,7 @@ def _may_answer_unposted_question(queue: DecisionQueue, command: Signal) -> bool
     waiting = [decision for decision in queue.decisions if decision.status == "waiting"]
     if any(decision.subject == command.subject for decision in waiting):
         return True
-    # The bot's own Issues are never read as signals, so they are the ones with no opening.
-    item = queue.context.world.item(command.subject)
-    is_unknown_issue = item is not None and item.opening is None and not queue.asked_on(command.subject)
+    is_unknown_issue = queue.context.world.thread(command.subject) is None and not queue.asked_on(command.subject)
     return is_unknown_issue and any(decision.on_own_issue for decision in waiting)
 
 
@@ -163,7 +162,7 @@ def _investigate(queue: DecisionQueue, decision: Decision, command: Signal) -> N
     pass_to_inbox(queue, command, Task(type="ask", msg=goal))
 
 
-def reply_unclear(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
+def reply_unclear(queue: DecisionQueue, decision: Decision, command: News) -> None:
     """Replies that nothing has changed, and says how to answer."""
     queue.reply(command, "unclear", options=len(decision.options), is_checklist=decision.is_checklist)
     queue.log(decision, f"The reply from {command.actor} is unclear, so nothing changes: {decision.question}", command)

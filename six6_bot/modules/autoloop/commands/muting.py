@@ -10,7 +10,7 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import EVERYTHING, WORDS, Answer, Decision
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Finding, Thought
-from six6_bot.protocol.signals import Signal, item_subject
+from six6_bot.protocol.signals import Signal, thread_subject
 from six6_bot.rules.mute_or_pause import MuteOrPause
 from six6_bot.rules.planted_seed import PlantedSeed
 from six6_bot.text.excerpt import shorten
@@ -95,7 +95,7 @@ def _later_commands(queue: DecisionQueue, command: Signal, *names: str) -> list[
 
     That happens in a backlog, of which the newest commands are read first.
     """
-    earlier_read = [signal for signal in queue.context.world.log.after(0) if signal.seq < command.seq]
+    earlier_read = [signal for signal in queue.context.world.journal.after(0) if signal.seq < command.seq]
     commands = [signal for signal in earlier_read if signal.kind == "command" and signal.repo == command.repo]
     return [other for other in commands if other.state in names and other.at > command.at]
 
@@ -144,8 +144,8 @@ def _target(queue: DecisionQueue, command: Signal) -> MuteTarget:
     if reference := _ISSUE_REFERENCE.fullmatch(wanted):
         number = int(reference["number"])
         # A bare number is one of the bot's Issues, or else is the watched project's, as the brief writes them.
-        at_home = item_subject(reference["repo"] or command.repo, number)
-        in_project = item_subject(reference["repo"] or queue.context.access.project, number)
+        at_home = thread_subject(reference["repo"] or command.repo, number)
+        in_project = thread_subject(reference["repo"] or queue.context.access.project, number)
         return _own_issue_target(queue, at_home) or _item_target(queue, in_project)
     if not terms(wanted):
         raise Invalid("Those words are too common to mute", "Give words from a line of the brief.")

@@ -1,0 +1,1 @@
+"""Continuous integration: workflow runs, their jobs, their logs and their flakes."""

@@ -1,0 +1,1 @@
+"""Issues, pull requests and questions: their record, how they are read and stored, and what follows from them."""

@@ -1,0 +1,59 @@
+"""Puts what people said and did on one thread in order, and says who each of them is there."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from six6_bot.text.speech import Act
+from six6_bot.threads.event import GHOST, POSTS, Event
+from six6_bot.threads.thread import Thread
+
+
+def after(events: list[Event], moment: datetime | None) -> list[Event]:
+    """Returns the events that are later than a moment, or all of them if there is none."""
+    return [event for event in events if moment is None or event.at > moment]
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """One thread, as a conversation between its author, the maintainers and others. All lists are oldest first."""
+
+    item: Thread
+
+    @cached_property
+    def posts(self) -> list[Event]:
+        """What people wrote. Bots are nobody, and a command is addressed to this bot alone."""
+        posts = [event for event in self.item.events if event.kind in POSTS and not self.item.people.is_by_bot(event)]
+        return [post for post in posts if not post.excerpt.startswith("/six6")]
+
+    @cached_property
+    def authors_posts(self) -> list[Event]:
+        return [post for post in self.posts if self.is_by_author(post)]
+
+    @cached_property
+    def maintainers_posts(self) -> list[Event]:
+        """What maintainers other than the author wrote."""
+        return [post for post in self.posts if self.is_by_maintainer(post) and not self.is_by_author(post)]
+
+    @property
+    def is_a_maintainers_own(self) -> bool:
+        return self.is_by_maintainer(self.item.opened)
+
+    def is_by_author(self, event: Event) -> bool:
+        """Says whether the author did it. A push whose maker is not known is taken to be theirs."""
+        if event.actor == GHOST:
+            return event is self.item.opened
+        return event.actor == self.item.opened.actor or (event.kind == "pushed" and not event.actor)
+
+    def is_by_maintainer(self, event: Event) -> bool:
+        return self.item.people.is_by_maintainer(event)
+
+    def maintainers_asked_in(self, post: Event) -> list[str]:
+        """Returns the maintainers whom a post asks by name, apart from its writer."""
+        others = [login for login in post.addresses if login != post.actor.lower()]
+        return [login for login in others if self.item.people.is_maintainer(post.repo, login)]
+
+    def asks_the_author(self, post: Event) -> bool:
+        """Says whether a post asks something, and not just of other people by name."""
+        addressed = post.addresses
+        return post.does(Act.ASKS) and (not addressed or self.item.opened.actor.lower() in addressed)

@@ -1,0 +1,86 @@
+"""All of one repository's issues, indexed by their words."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from datetime import timedelta
+
+from six6_bot.text.excerpt import shorten
+from six6_bot.threads.chains import end_of_chain
+from six6_bot.threads.similarity import SimilarityIndex
+from six6_bot.threads.thread import Thread
+
+_TRACE_WEIGHT = 2
+_OPENING_WORDS = 600
+_OPENING_WORDS_WHEN_OLD = 200
+_OLD = timedelta(days=2 * 365)
+_MOST_READ_IN_FULL = 6000
+"""Of the issues before these newest ones, a closed one is found by its title and its trace alone."""
+
+
+class Archive:
+    def __init__(self, issues: list[Thread]) -> None:
+        """`issues` come oldest first."""
+        self.issues: dict[int, Thread] = {}
+        self._index = SimilarityIndex()
+        self._duplicates: dict[int, set[int]] = defaultdict(set)
+        self._unindexed: dict[int, int] = {}
+        """The issues that are new or edited, each with how much of its text counts."""
+        for issue in issues:
+            self.note(issue)
+            if issues[-1].opened.at - issue.opened.at > _OLD:
+                self._unindexed[issue.number] = _OPENING_WORDS_WHEN_OLD
+        self._unindexed |= {issue.number: 0 for issue in issues[:-_MOST_READ_IN_FULL] if issue.closed}
+
+    def note(self, issue: Thread) -> None:
+        """Adds an issue, or replaces the earlier record of it."""
+        earlier = self.issues.get(issue.number)
+        self.issues[issue.number] = issue
+        if original := issue.original:
+            self._duplicates[original].add(issue.number)
+        if earlier is None or _indexed_text(earlier) != _indexed_text(issue):
+            self._unindexed[issue.number] = _OPENING_WORDS
+
+    @property
+    def index(self) -> SimilarityIndex:
+        if self._unindexed:
+            self._index.add([_document(self.issues[number], length) for number, length in self._unindexed.items()])
+            self._unindexed = {}
+        return self._index
+
+    def vector(self, issue: Thread) -> dict[str, float]:
+        return self.index.vector(str(issue.number))
+
+    def similar(self, issue: Thread, accept: Callable[[Thread], bool]) -> list[tuple[Thread, float]]:
+        """Returns the similar issues that `accept` allows, each with its cosine, best first."""
+
+        def is_wanted(key: str) -> bool:
+            other = self.issues[int(key)]
+            return not other.is_gone and accept(other)
+
+        return [(self.issues[int(key)], score) for key, score in self.index.similar(str(issue.number), is_wanted)]
+
+    def original_of(self, issue: Thread) -> Thread:
+        """Returns the issue at the end of its chain of duplicates, which is itself if it duplicates none."""
+        return self.issues[end_of_chain(issue.number, self._next_in_chain)]
+
+    def has_duplicates(self, issue: Thread, before: int) -> bool:
+        """Says whether an issue with a number below `before` was called its duplicate."""
+        claimants = self._duplicates.get(issue.number, ())
+        return any(number < before and self.issues[number].original == issue.number for number in claimants)
+
+    def _next_in_chain(self, number: int) -> int:
+        original = self.issues.get(self.issues[number].original)
+        return original.number if original and not original.is_gone else 0
+
+
+def _trace_of(issue: Thread) -> str:
+    return next((event.trace for event in issue.events if event.trace), "")
+
+
+def _indexed_text(issue: Thread) -> tuple[str, str, str]:
+    return issue.title, issue.opened.excerpt, _trace_of(issue)
+
+
+def _document(issue: Thread, length: int) -> tuple[str, str, str]:
+    words = shorten(issue.own_text, length) if length else ""
+    return str(issue.number), issue.title, " ".join([words, *[_trace_of(issue)] * _TRACE_WEIGHT])

@@ -1,0 +1,56 @@
+"""Assesses one repository's issues by what all the earlier ones teach."""
+
+from collections.abc import Sequence
+
+from six6_bot.threads.assessment import Assessment
+from six6_bot.threads.learning.archive import Archive
+from six6_bot.threads.learning.handlers import handled_by_one_person
+from six6_bot.threads.learning.labels import LabelProposer
+from six6_bot.threads.learning.originals import is_beyond_doubt, likely_originals
+from six6_bot.threads.learning.severe_reports import SevereReports
+from six6_bot.threads.thread import Thread
+
+_MOST_EXAMPLES = 3000
+_NEW_SHARE_BEFORE_RELEARNING = 0.1
+
+
+class Assessor:
+    """A live run makes one and learns once. A replay keeps it, and it learns again as labels come in."""
+
+    def __init__(self, issues: list[Thread], severe_labels: Sequence[str]) -> None:
+        self.archive = Archive(issues)
+        self._severe_labels = severe_labels
+        self._labelled_when_learned = 0
+        self._severe_reports = SevereReports(self.archive, [], severe_labels)
+        self._proposer = LabelProposer(self.archive, [])
+
+    def learn(self, unjudged: set[int]) -> None:
+        """Learns from the newest issues, apart from those whose labels a maintainer has yet to look at.
+
+        It stops at the last one that has a label. In a replay, those that follow may have labels that are not known.
+        """
+        judged = [issue for issue in self.archive.issues.values() if issue.number not in unjudged]
+        labelled = [issue.number for issue in judged if issue.labels]
+        unlearned = len(labelled) - self._labelled_when_learned
+        if unlearned <= _NEW_SHARE_BEFORE_RELEARNING * min(self._labelled_when_learned, _MOST_EXAMPLES):
+            return
+        last = max(labelled)
+        examples = sorted((issue for issue in judged if issue.number <= last), key=lambda issue: issue.number)
+        examples = examples[-_MOST_EXAMPLES:]
+        self._labelled_when_learned = len(labelled)
+        self._severe_reports = SevereReports(self.archive, examples, self._severe_labels)
+        self._proposer = LabelProposer(self.archive, [example for example in examples if example.labels])
+
+    def assess(self, issue: Thread) -> Assessment:
+        candidates = likely_originals(self.archive, issue)
+        sure = [candidate.original for candidate in candidates if is_beyond_doubt(self.archive, issue, candidate)]
+        return Assessment(
+            originals=tuple(candidate.original.number for candidate in candidates),
+            looks_like=sure[0].number if sure else 0,
+            labels=tuple(self._proposer.propose(issue)),
+            severe=self._severe_reports.judge(issue),
+            false_alarms=tuple(self._severe_reports.false_alarms(issue)),
+        )
+
+    def handled_by_one_person(self, issue: Thread) -> list[Thread]:
+        return handled_by_one_person(self.archive, issue) if issue.is_issue else []

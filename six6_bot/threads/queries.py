@@ -1,0 +1,323 @@
+"""What GraphQL is asked about a thread, and how its reply becomes a `Thread`. A new field is added to both here."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+from zlib import crc32
+
+from six6_bot.protocol.base import digest, time_of
+from six6_bot.protocol.forge import Post, User
+from six6_bot.protocol.sync import Listing, Mark, Priority, ThreadKind
+from six6_bot.threads import checks
+from six6_bot.threads.event import StepKind
+from six6_bot.threads.thread import Coverage, Thread
+from six6_bot.threads.timeline import Timeline
+
+Node = dict[str, Any]
+
+_WHO = "{ __typename login }"
+_POST = f"url body createdAt authorAssociation author {_WHO}"
+_STEP = f"createdAt actor {_WHO}"
+_REVIEWER = "requestedReviewer { __typename ... on User { login } ... on Team { slug } }"
+_ASSIGNEE = "assignee { ... on User { login } ... on Bot { login } }"
+
+_STEPS: dict[str, tuple[StepKind, str]] = {
+    "ClosedEvent": ("closed", "stateReason"),
+    "ReopenedEvent": ("reopened", ""),
+    "LabeledEvent": ("labeled", "label { name }"),
+    "UnlabeledEvent": ("unlabeled", "label { name }"),
+    "AssignedEvent": ("assigned", _ASSIGNEE),
+    "UnassignedEvent": ("unassigned", _ASSIGNEE),
+    "MilestonedEvent": ("triaged", ""),
+}
+"""For each type in a timeline, the kind of step that it is and the further fields to ask for."""
+_PULL_STEPS: dict[str, tuple[StepKind, str]] = {
+    "HeadRefForcePushedEvent": ("pushed", ""),
+    "ConvertToDraftEvent": ("draft", ""),
+    "ReadyForReviewEvent": ("ready", ""),
+    "ReviewRequestedEvent": ("review_requested", _REVIEWER),
+    "ReviewRequestRemovedEvent": ("review_unrequested", _REVIEWER),
+}
+_NEW_ISSUE_STEPS: dict[str, tuple[StepKind, str]] = dict.fromkeys(
+    ("IssueTypeAddedEvent", "IssueTypeChangedEvent", "IssueFieldAddedEvent", "IssueFieldChangedEvent"), ("triaged", "")
+)
+_NEW_ISSUE_FIELDS = "duplicateOf { number repository { nameWithOwner } }"
+NEW_NAMES = ("duplicateof", "issuetype", "issue_type", "issuefield", "issue_field")
+"""An older GitHub Enterprise Server refuses a whole query for one of these, and is then asked without them."""
+
+_FIELD = {"issue": "issue", "pull": "pullRequest", "discussion": "discussion"}
+_TYPE = {"issue": "Issue", "pull": "PullRequest", "discussion": "Discussion"}
+_MARKED = {
+    "issue": "",
+    "pull": f"headRefOid mergeable last: commits(last: 1) {{ nodes {{ commit {{ {checks.COUNTS} }} }} }}",
+    "discussion": "isAnswered",
+}
+_FILTERS = {
+    ("issue", Priority.OPEN): "states: [OPEN]",
+    ("issue", Priority.OLD): "states: [CLOSED]",
+    ("pull", Priority.OPEN): "states: [OPEN]",
+    ("pull", Priority.OLD): "states: [CLOSED, MERGED]",
+    ("discussion", Priority.OPEN): "states: [OPEN], answered: false",
+}
+_POSTS = ("comments", "firstComments", "reviews")
+_WEB_COMMITTER = "web-flow"
+"""The account that commits what people change on the site."""
+
+
+# Asking
+
+
+def page_of(listing: Listing) -> str:
+    """Returns the field that lists the next page of a listing."""
+    arguments = [f"first: {listing.size}", "orderBy: {field: UPDATED_AT, direction: DESC}"]
+    if listing.after:
+        arguments.append(f'after: "{listing.after}"')
+    if filters := _FILTERS.get((listing.kind, listing.priority)):
+        arguments.append(filters)
+    page = "pageInfo { hasNextPage endCursor } nodes { number updatedAt }"
+    return f"{_FIELD[listing.kind]}s({', '.join(arguments)}) {{ {page} }}"
+
+
+def mark_of(kind: ThreadKind, number: int) -> str:
+    """Returns the field that tells whether a thread has changed."""
+    return f"{_FIELD[kind]}(number: {number}) {{ ...{_TYPE[kind]}Mark }}"
+
+
+def whole(kind: ThreadKind, number: int) -> str:
+    """Returns the field that reads a thread."""
+    return f"{_FIELD[kind]}(number: {number}) {{ ...{_TYPE[kind]}Mark ...{_TYPE[kind]}Thread }}"
+
+
+def fragments(*, is_older_server: bool) -> dict[str, str]:
+    """Returns the definition of each fragment that those fields use, by its name."""
+    issue = _shared_fields(_STEPS) if is_older_server else _shared_fields(_STEPS | _NEW_ISSUE_STEPS) + _NEW_ISSUE_FIELDS
+    threads = {"issue": f"{issue} stateReason", "pull": _pull_fields(), "discussion": _question_fields()}
+    definitions = {}
+    for kind, type_name in _TYPE.items():
+        mark = f"updatedAt lastEditedAt closed count: comments {{ totalCount }} {_MARKED[kind]}"
+        for name, fields in ((f"{type_name}Mark", mark), (f"{type_name}Thread", threads[kind])):
+            definitions[name] = f"fragment {name} on {type_name} {{ {' '.join(fields.split())} }}"
+    return definitions
+
+
+def _shared_fields(steps: dict[str, tuple[StepKind, str]]) -> str:
+    """Returns what issues and pull requests both have. Of a long thread it asks for the beginning and the end."""
+    types = ", ".join(re.sub("(?<=.)(?=[A-Z])", "_", name).upper() for name in steps)
+    details = " ".join(f"... on {name} {{ {_STEP} {fields} }}" for name, (_, fields) in steps.items())
+    return f"""
+        title {_POST} closedAt
+        labels(first: 100) {{ nodes {{ name }} }}
+        assignees(first: 10) {{ nodes {{ login }} }}
+        firstComments: comments(first: 20) {{ nodes {{ fullDatabaseId {_POST} }} }}
+        comments(last: 100) {{ totalCount nodes {{ fullDatabaseId {_POST} }} }}
+        timelineItems(last: 100, itemTypes: [{types}]) {{ nodes {{ __typename {details} }} }}
+    """
+
+
+def _pull_fields() -> str:
+    return f"""
+        {_shared_fields(_STEPS | _PULL_STEPS)} isDraft mergedAt mergedBy {_WHO}
+        reviewRequests(first: 30) {{ nodes {{ {_REVIEWER} }} }}
+        closingIssuesReferences(first: 10) {{ nodes {{ number repository {{ nameWithOwner }} }} }}
+        reviews(last: 50) {{
+            totalCount
+            nodes {{
+                fullDatabaseId state submittedAt {_POST}
+                comments(last: 20) {{ totalCount nodes {{ fullDatabaseId {_POST} }} }}
+            }}
+        }}
+        commits(last: 30) {{
+            nodes {{ commit {{ committedDate committer {{ user {{ login }} }} author {{ user {{ login }} }} }} }}
+        }}
+        checked: commits(last: 1) {{ nodes {{ commit {{ {checks.FIELDS} }} }} }}
+        baseRef {{ target {{ ... on Commit {{ {checks.FIELDS} }} }} }}
+    """
+
+
+def _question_fields() -> str:
+    return f"""
+        title {_POST} closedAt answerChosenAt category {{ isAnswerable }}
+        comments(last: 50) {{
+            totalCount
+            nodes {{ id {_POST} replies(last: 30) {{ totalCount nodes {{ id {_POST} }} }} }}
+        }}
+    """
+
+
+# Reading the reply. A field that GitHub would not give is null, and so is an entry of a list.
+
+
+def nodes(connection: Node | None) -> list[Node]:
+    return [node for node in (connection or {}).get("nodes") or [] if node]
+
+
+def read_mark(kind: ThreadKind, node: Node) -> Mark:
+    details = [node.get(name) for name in ("lastEditedAt", "count", "headRefOid", "last", "isAnswered")]
+    return Mark(
+        kind=kind,
+        updated_at=node["updatedAt"],
+        details=digest(*details, length=8),
+        has_conflicts=_has_conflicts(node),
+        is_unsettled=kind != "issue" and not node["closed"] and not node.get("isAnswered"),
+    )
+
+
+def read_post(node: Node, post_id: int = 0) -> Post:
+    at = node.get("submittedAt") or node["createdAt"]
+    return Post(
+        id=post_id or int(node.get("fullDatabaseId") or 0),
+        user=_user(node["author"]),
+        author_association=node["authorAssociation"],
+        body=node["body"],
+        html_url=node["url"],
+        created_at=at,
+        updated_at=at,
+    )
+
+
+def read_thread(timeline: Timeline, node: Node, full_name: str) -> Thread:
+    """Returns the thread that began with `timeline.opening`. `full_name` is the repository as GitHub spells it."""
+    if timeline.kind == "discussion":
+        return read_question(timeline, node)
+    _add_posts(timeline, node)
+    original = _numbers_in(full_name, [node.get("duplicateOf")])
+    if node.get("mergedAt"):
+        timeline.add_step("closed", _time(node["mergedAt"]), _user(node["mergedBy"]), "merged")
+    for entry in nodes(node["timelineItems"]):
+        _add_step(timeline, entry)
+    if node["closed"]:
+        timeline.add_step("closed", _time(node["closedAt"] or node["updatedAt"]), None)
+    for entry in nodes(node.get("commits")):
+        timeline.add_step("pushed", _time(entry["commit"]["committedDate"]), _committer(entry["commit"]))
+    thread = timeline.finish(
+        node["title"],
+        updated_at=_time(node["updatedAt"]),
+        labels=tuple(label["name"] for label in nodes(node["labels"])),
+        assignees=tuple(user["login"] for user in nodes(node["assignees"])),
+        coverage=_coverage(node),
+        **(_pull_state(timeline.repo, node, full_name) if timeline.kind == "pull" else {}),
+    )
+    if thread.last_state and thread.closed and thread.is_issue:  # The reason can be changed after the close.
+        thread.last_state.state = (node["stateReason"] or thread.last_state.state).lower()
+        thread.last_state.original = original[0] if original else 0
+    return thread
+
+
+def read_question(timeline: Timeline, node: Node) -> Thread:
+    """Returns a discussion as a question. One with a chosen answer is closed as "answered"."""
+    listings = [node["comments"], *(comment["replies"] for comment in nodes(node["comments"]))]
+    comments = [comment for listing in listings for comment in nodes(listing)]
+    for comment in comments:
+        timeline.add_post("comment", read_post(comment, crc32(comment["id"].encode())))
+    updated_at = _time(node["updatedAt"])
+    if node["isAnswered"]:
+        timeline.add_step("closed", time_of(node["answerChosenAt"]) or updated_at, None, "answered")
+    elif node["closed"]:
+        timeline.add_step("closed", time_of(node["closedAt"]) or updated_at, None, "completed")
+    elif not is_question(node):
+        timeline.add_step("closed", updated_at, None, "no longer a question")
+    coverage: Coverage = "partial"
+    if all(listings):
+        coverage = "trimmed" if len(comments) < sum(listing["totalCount"] for listing in listings) else "whole"
+    return timeline.finish(node["title"], updated_at=updated_at, coverage=coverage)
+
+
+def is_question(discussion: Node) -> bool:
+    return bool(discussion["category"]["isAnswerable"])
+
+
+def comments_in(node: Node) -> Iterator[Post]:
+    """Yields each comment of an issue or a pull request once."""
+    by_url = {comment["url"]: comment for name in ("firstComments", "comments") for comment in nodes(node[name])}
+    return map(read_post, by_url.values())
+
+
+def _add_posts(timeline: Timeline, node: Node) -> None:
+    for comment in comments_in(node):
+        timeline.add_post("comment", comment)
+    for review in nodes(node.get("reviews")):
+        if review["state"] != "PENDING":
+            for remark in nodes(review["comments"]):
+                timeline.add_post("review_comment", read_post(remark))
+            timeline.add_post("review", read_post(review), review["state"])
+
+
+def _add_step(timeline: Timeline, entry: Node) -> None:
+    kind, _ = (_STEPS | _PULL_STEPS | _NEW_ISSUE_STEPS).get(entry["__typename"], (None, ""))
+    state = (entry.get("stateReason") or "").lower() if timeline.kind == "issue" else ""
+    if "label" in entry:
+        state = (entry["label"] or {}).get("name", "")
+    elif "assignee" in entry:
+        state = (entry["assignee"] or {}).get("login", "")
+    elif "requestedReviewer" in entry:
+        state = _reviewer(timeline.repo, entry)
+        if not state:
+            return
+    if kind:
+        timeline.add_step(kind, _time(entry["createdAt"]), _user(entry["actor"]), state)
+
+
+def _pull_state(repo: str, node: Node, full_name: str) -> dict[str, Any]:
+    [head] = [entry["commit"] for entry in nodes(node["checked"])] or [{}]
+    base = (node["baseRef"] or {}).get("target") or {}
+    reviewers = [_reviewer(repo, request) for request in nodes(node["reviewRequests"])]
+    is_open = not node["closed"]
+    return {
+        "is_draft": node["isDraft"],
+        "head": node["headRefOid"],
+        "checks": checks.verdict(head, base) if is_open else "",
+        "has_conflicts": _has_conflicts(node) if is_open else None,
+        "reviewers": tuple(filter(None, reviewers)),
+        "linked_issues": _numbers_in(full_name, [*nodes(node["closingIssuesReferences"])]),
+    }
+
+
+def _coverage(node: Node) -> Coverage:
+    if node["timelineItems"] is None:
+        return "partial"
+    for connection in (node[name] for name in _POSTS if name in node):
+        if connection is None or connection["nodes"] is None or None in connection["nodes"]:
+            return "partial"
+    listings = (
+        [node["reviews"], *(review["comments"] for review in nodes(node["reviews"]))] if "reviews" in node else []
+    )
+    is_cut = any(listing is None or listing["totalCount"] > len(nodes(listing)) for listing in listings)
+    comments_read = len({comment["url"] for name in ("firstComments", "comments") for comment in nodes(node[name])})
+    return "trimmed" if is_cut or node["comments"]["totalCount"] > comments_read else "whole"
+
+
+def _has_conflicts(node: Node) -> bool | None:
+    return {"MERGEABLE": False, "CONFLICTING": True}.get(node.get("mergeable") or "")
+
+
+def _numbers_in(full_name: str, threads: list[Node | None]) -> tuple[int, ...]:
+    return tuple(each["number"] for each in threads if each and each["repository"]["nameWithOwner"] == full_name)
+
+
+def _reviewer(repo: str, request: Node) -> str:
+    """Returns a person's login or "org/team". It is empty for a bot, and for a team that the token may not read."""
+    reviewer = request["requestedReviewer"] or {}
+    if slug := reviewer.get("slug"):
+        return f"{repo.partition('/')[0]}/{slug}"
+    return str(reviewer.get("login") or "")
+
+
+def _committer(commit: Node) -> User | None:
+    """Takes a commit's committer for the one who pushed it, or its author if it was made on the site."""
+    people = [(commit.get(role) or {}).get("user") for role in ("committer", "author")]
+    logins = [person["login"] for person in people if person and person["login"] != _WEB_COMMITTER]
+    return User(login=logins[0]) if logins else None
+
+
+def _user(actor: Node | None) -> User:
+    """Returns an account as REST names it. GraphQL leaves `[bot]` off an App's login."""
+    if not actor:
+        return User()
+    if actor.get("__typename") == "Bot":
+        return User(login=f"{actor['login'].removesuffix('[bot]')}[bot]", type="Bot")
+    return User(login=actor["login"])
+
+
+def _time(text: str) -> datetime:
+    return datetime.fromisoformat(text)

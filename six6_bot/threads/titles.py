@@ -1,0 +1,101 @@
+"""Compares two titles by what their writers chose to say."""
+
+import re
+from collections import Counter, defaultdict
+from functools import cache, lru_cache
+
+from six6_bot.text.terms import terms
+from six6_bot.threads.similarity import SimilarityIndex
+
+_DOT_IN_NAME = re.compile(r"(?<=[^\W\d])\.(?=[^\W\d]\w)")
+_COMPONENT_PREFIX = re.compile(r"^(?:[^\s_]+: |\[[^\]]{1,30}\]:? )")
+_HEADING = re.compile(r"(?P<heading>.{1,60}?)(?:: | [-\u2013\u2014|] )(?P<rest>.*)")
+_ENDS_IN_PREPOSITION = re.compile(r"(?i)\b(?:on|in|at|of|from|for|with|under)(?: the| an?)?$")
+_GENERIC_WORDS = "bug issue problem error throw raise fail failure wrong incorrect broken work cause crash assertion"
+"""Words that say only that something is amiss."""
+_FEWEST_STOP_WORDS = 2
+"""It takes this many of a language's commonest words to show that a title is in that language."""
+
+
+def telling_terms(one: str, other: str) -> tuple[list[str], list[str]]:
+    """Returns the terms of each title, without a heading that both have, as in "New icon request - Teapot"."""
+    left = _HEADING.match(one)
+    right = _HEADING.match(other)
+    if left and right and left["heading"].casefold() == right["heading"].casefold():
+        return title_terms(left["rest"]), title_terms(right["rest"])
+    return title_terms(one), title_terms(other)
+
+
+def says_different_things(index: SimilarityIndex, one: tuple[str, str], other: tuple[str, str]) -> bool:
+    """Says whether two reports, each given as its key and its title, have only a stock phrase in common.
+
+    Such a phrase is often just where it happens, as in "on the settings page". They are about the same thing only if
+    what else one title says comes up in the other report.
+    """
+    left_key, left_title = one
+    right_key, right_title = other
+    left, right = telling_terms(left_title, right_title)
+    shared = set(left) & set(right)
+    left_rest = set(left) - shared
+    right_rest = set(right) - shared
+    phrase = _as_one_run(left, shared)
+    if not (left_rest and right_rest and phrase and phrase == _as_one_run(right, shared)):
+        return False
+    if not (_is_frame(left_title, shared) and _is_frame(right_title, shared)):
+        return False
+    left_is_echoed = any(index.has_term(right_key, term) for term in left_rest)
+    right_is_echoed = any(index.has_term(left_key, term) for term in right_rest)
+    return not left_is_echoed and not right_is_echoed
+
+
+def _is_frame(title: str, phrase: set[str]) -> bool:
+    """Says whether the phrase opens the title, closes it or names a place.
+
+    Elsewhere it is what the title is about. Only English titles can be told apart so.
+    """
+    written = title.split()
+    places = [place for place, word in enumerate(written) if phrase.intersection(terms(word))]
+    if not places or places[0] == 0 or places[-1] == len(written) - 1:
+        return True
+    is_english = title.isascii() and _without_foreign_stop_words(title) == title
+    return not is_english or _ENDS_IN_PREPOSITION.search(" ".join(written[: places[0]])) is not None
+
+
+def _as_one_run(title: list[str], shared: set[str]) -> list[str]:
+    """Returns the shared terms in the title's order, if they stand together there."""
+    places = [place for place, term in enumerate(title) if term in shared]
+    stand_together = bool(places) and places[-1] - places[0] + 1 == len(places)
+    return [title[place] for place in places] if stand_together else []
+
+
+@lru_cache(maxsize=10_000)
+def title_terms(title: str) -> list[str]:
+    """Returns a title's terms, without a leading "component:", and with a dotted name as one term."""
+    bare = _DOT_IN_NAME.sub("_", _COMPONENT_PREFIX.sub("", _without_foreign_stop_words(title)))
+    return [term for term in terms(bare, parts=False) if term not in _generic_terms()]
+
+
+@cache
+def _generic_terms() -> frozenset[str]:
+    return frozenset(terms(_GENERIC_WORDS))
+
+
+def _without_foreign_stop_words(title: str) -> str:
+    languages_of = _languages_by_stop_word()
+    written = title.split()
+    votes = Counter(language for word in written for language in languages_of.get(word.casefold(), ()))
+    language, count = max(votes.items(), key=lambda vote: (vote[1], vote[0]), default=("en", 0))
+    if count < _FEWEST_STOP_WORDS or count <= votes["en"]:
+        return title
+    return " ".join(word for word in written if language not in languages_of.get(word.casefold(), ()))
+
+
+@cache
+def _languages_by_stop_word() -> dict[str, list[str]]:
+    import stopwordsiso  # An idle run compares no titles.
+
+    languages = defaultdict(list)
+    for language in stopwordsiso.langs():
+        for word in stopwordsiso.stopwords(language):
+            languages[word].append(language)
+    return dict(languages)

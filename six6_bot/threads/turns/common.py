@@ -1,0 +1,59 @@
+"""The reasons for a turn that issues and pull requests share: a label, and a question to a maintainer by name."""
+
+import re
+
+from six6_bot.text.speech import Act
+from six6_bot.threads.event import Event
+from six6_bot.threads.exchange import Exchange, after
+from six6_bot.threads.turns.turn import Reason, Turn
+
+# These are matched against a label's words, so "S-waiting-on-author" reads as "s waiting on author".
+_WAITS_FOR_AUTHOR = re.compile(
+    r"""\b(?: (?:a?wait(?:ing|s)?|needs?|pending|requires?) \ (?:(?:on|for|more|a)\ )?
+            (?: author|reporter|op|user|contributor|submitter|customer|response|reply|info\w*|feedback|repro\w*|details
+              | changes|work|rebase|revision|tests?|mcve|mre|mwe|cla )
+        | more\ info\w* | (?:info\w*|feedback|changes|rebase|repro\w*|response)\ (?:needed|requested|required)
+        | needinfo | (?:merge|has)\ conflicts? | ci\ failed | wip | work\ in\ progress )\b""",
+    re.VERBOSE,
+)
+_NAMES_MAINTAINERS = re.compile(r"\b(?:maintainers?|team|review(?:ers?)?|triage)\b")
+_BLOCKED = re.compile(r"\b(?:blocked|on hold|do not merge|dont merge|postponed|wontfix|up for grabs)\b|^hold$")
+
+
+def by_label(exchange: Exchange, authors_moves: list[Event]) -> Turn | None:
+    """Returns the turn that one of the thread's labels gives it.
+
+    People forget to take a label off, so one that waits for the author ends when the author has moved since.
+    """
+    item = exchange.item
+    for label in item.labels:
+        words = " ".join(re.findall(r"[a-z]+", label.lower().replace("'", "")))
+        labelling = item.last_change_of(label.lower())
+        cause = labelling or item.opened
+        if _BLOCKED.search(words):
+            return Turn(Reason.BLOCKED, cause)
+        is_outdated = labelling is not None and bool(after(authors_moves, labelling.at))
+        if _WAITS_FOR_AUTHOR.search(words) and not _NAMES_MAINTAINERS.search(words) and not is_outdated:
+            return Turn(Reason.LABEL_WAITS, cause)
+    return None
+
+
+def by_name(exchange: Exchange) -> Turn | None:
+    """Returns the turn of the maintainers who were asked by name, unless a maintainer has written since."""
+    turn = None
+    for post in exchange.posts:
+        if turn and _settles(exchange, post, turn.cause):
+            turn = None
+        asked = exchange.maintainers_asked_in(post)
+        if post.actor != exchange.item.opened.actor and exchange.item.is_pull:
+            # To ask a maintainer about their own pull request is to review it.
+            asked = [login for login in asked if login != exchange.item.opened.actor.lower()]
+        if asked and turn is None:
+            turn = Turn(Reason.ASKED_BY_NAME, post, waits_on=tuple(asked))
+    return turn
+
+
+def _settles(exchange: Exchange, post: Event, question: Event) -> bool:
+    if post.actor == question.actor:
+        return post.does(Act.SOLVED, Act.THANKS)
+    return exchange.is_by_maintainer(post)

@@ -1,0 +1,249 @@
+"""Whose turn it is on an open pull request."""
+
+import re
+from datetime import datetime, timedelta
+from functools import partial
+from statistics import median_low
+
+from six6_bot.text.speech import Act
+from six6_bot.threads.event import POSTS, Event, in_order_of_time
+from six6_bot.threads.exchange import Exchange, after
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.turns import common
+from six6_bot.threads.turns.turn import Reason, Turn
+from six6_bot.threads.world import World
+
+_UNFINISHED_TITLE = re.compile(r"(?i)^\W{0,3}(?:wip|draft|do not merge|dnm)\b|[\[(](?:wip|draft|do not merge|dnm)[\])]")
+_ONE_SITTING = timedelta(hours=1)
+"""A reviewer's remarks this close to their approval belong to it, and so does a commit to a push."""
+_MANY_REMARKS = 3
+_MERGES_COMPARED = 50
+_FEWEST_MERGES_COMPARED = 10
+
+
+def of_open_pull(exchange: Exchange) -> Turn:
+    """Returns the turn on a pull request."""
+    moves = _authors_moves(exchange)
+    obstacle = _obstacle(exchange) or common.by_label(exchange, moves)
+    if obstacle:
+        return obstacle
+    last_move = moves[-1].at if moves else None
+    if request := _change_request(exchange, last_move):
+        return Turn(Reason.CHANGES_REQUESTED, request)
+    if promise := _open_promise(exchange, last_move):
+        return Turn(Reason.PROMISED, promise)
+    if approved := _by_approval(exchange, last_move):
+        return approved
+    if unanswered := after(_feedback(exchange), last_move):
+        is_deferred = unanswered[-1].does(Act.DEFERS)
+        return Turn(Reason.BLOCKED if is_deferred else Reason.REVIEWED, unanswered[-1])
+    return _with_nothing_for_the_author(exchange, moves)
+
+
+def approvals(exchange: Exchange) -> list[Event]:
+    """Returns each maintainer's approval of the code as it is now, by a review or by words such as "LGTM"."""
+    pushes = [push for push in exchange.item.of_kind("pushed") if exchange.is_by_author(push)]
+    by_person: dict[str, Event] = {}
+    for post in after(exchange.maintainers_posts, pushes[-1].at if pushes else None):
+        if post.state in ("changes_requested", "dismissed"):
+            by_person.pop(post.actor, None)
+        elif _is_approval(post):
+            by_person.setdefault(post.actor, post)
+    return sorted(by_person.values(), key=in_order_of_time)
+
+
+def usual_approvals(world: World, repo: str) -> int:
+    """Returns how many approvals the project's pull requests mostly have when they are merged, and at least one."""
+    merged = world.last_merged(repo, _MERGES_COMPARED)
+    counts = [pull.remembered("approvals", partial(_count_approvals, pull)) for pull in merged]
+    return max(1, median_low(counts)) if len(counts) >= _FEWEST_MERGES_COMPARED else 1
+
+
+def _count_approvals(pull: Thread) -> int:
+    return len(approvals(Exchange(pull)))
+
+
+def requested_reviewers(exchange: Exchange) -> list[Event]:
+    """Returns the requests for a review that stand now, apart from those whose reviewer has written since."""
+    open_requests: dict[str, Event] = {}
+    for event in exchange.item.of_kind("review_requested", *POSTS):
+        if event.kind != "review_requested":
+            open_requests.pop(event.actor.lower(), None)
+        elif event.state in exchange.item.reviewers and not exchange.item.people.is_program(event.state):
+            open_requests[event.state.lower()] = event
+    return list(open_requests.values())
+
+
+def _is_approval(post: Event) -> bool:
+    if post.kind == "review" and post.state == "approved":
+        return True
+    # "LGTM" on one line is about that line.
+    return post.kind != "review_comment" and post.does(Act.APPROVES) and not post.does(Act.ASKS, Act.DEFERS)
+
+
+def _authors_moves(exchange: Exchange) -> list[Event]:
+    """Returns what the author did that hands the pull request back: a push, an answer, or a request for review."""
+    moves = []
+    for event in exchange.item.of_kind("pushed", "review_requested", "ready", *POSTS):
+        if not exchange.is_by_author(event):
+            continue
+        if _is_anothers_commit(exchange, event):
+            continue
+        if event.kind not in POSTS or not (_is_promise(event) or _is_empty_review(event)):
+            moves.append(event)
+    return moves
+
+
+def _is_anothers_commit(exchange: Exchange, event: Event) -> bool:
+    """Says whether a commit that names nobody came with a forced push by someone other than the author."""
+    if event.kind != "pushed" or event.actor:
+        return False
+    by_others = [push for push in exchange.item.of_kind("pushed") if not exchange.is_by_author(push)]
+    return any(abs(push.at - event.at) <= _ONE_SITTING for push in by_others)
+
+
+def _is_promise(post: Event) -> bool:
+    return post.does(Act.PROMISES) and not post.does(Act.ASKS, Act.REMINDS, Act.DELIVERS)
+
+
+def _is_empty_review(post: Event) -> bool:
+    """Says whether it is only the review that GitHub wraps around comments on lines."""
+    return post.kind == "review" and post.state in ("commented", "dismissed") and not post.excerpt
+
+
+def _obstacle(exchange: Exchange) -> Turn | None:
+    """Returns the author's turn if it is a draft, has conflicts, or its own checks fail."""
+    item = exchange.item
+    if item.is_draft or _UNFINISHED_TITLE.search(item.title):
+        return Turn(Reason.DRAFT, _latest(item, "draft"))
+    if conflict := _conflict(exchange):
+        return Turn(Reason.CONFLICTS, conflict)
+    if item.checks == "failing":
+        return Turn(Reason.CHECKS_FAIL, _latest(item, "status"))
+    return None
+
+
+def _latest(pull: Thread, kind: str) -> Event:
+    """Returns the last event of a kind, or else the opening."""
+    return [pull.opened, *pull.of_kind(kind)][-1]
+
+
+def _conflict(exchange: Exchange) -> Event | None:
+    """Returns GitHub's word that it has conflicts. Where that is not known, a bot's notice since the last push."""
+    if exchange.item.has_conflicts is not None:
+        return _latest(exchange.item, "status") if exchange.item.has_conflicts else None
+    mended = [*exchange.item.of_kind("pushed"), *(post for post in exchange.authors_posts if post.does(Act.DELIVERS))]
+    comments = after(exchange.item.of_kind("comment"), max((event.at for event in mended), default=None))
+    notices = [post for post in comments if exchange.item.people.is_by_bot(post) and post.does(Act.CONFLICTS)]
+    return notices[0] if notices else None
+
+
+def _change_request(exchange: Exchange, last_move: datetime | None) -> Event | None:
+    """Returns a request for changes that the author has not answered, and its reviewer has not taken back."""
+    by_person: dict[str, Event] = {}
+    for post in after(exchange.posts, last_move):
+        if post.state == "changes_requested":
+            by_person[post.actor] = post
+        elif post.state in ("approved", "dismissed"):
+            by_person.pop(post.actor, None)
+    return next(iter(by_person.values()), None)
+
+
+def _open_promise(exchange: Exchange, last_move: datetime | None) -> Event | None:
+    """Returns the author's "I will fix that", if nothing has come of it and no approval has made it needless."""
+    promises = [post for post in after(exchange.authors_posts, last_move) if _is_promise(post)]
+    if promises and not after(approvals(exchange), promises[-1].at):
+        return promises[-1]
+    return None
+
+
+def _by_approval(exchange: Exchange, last_move: datetime | None) -> Turn | None:
+    """Returns the turn after an approval, unless that is disputed."""
+    approved = approvals(exchange)
+    if not approved or _is_disputed(exchange, approved, last_move):
+        return None
+    if exchange.item.people.can_merge(exchange.item.opened):
+        return Turn(Reason.APPROVED, approved[0], waits_on=(exchange.item.opened.actor,))
+    return Turn(Reason.APPROVED, approved[0], waits_on=tuple(post.actor for post in approved))
+
+
+def _is_disputed(exchange: Exchange, approved: list[Event], last_move: datetime | None) -> bool:
+    """Says whether the author still owes a reviewer an answer, in spite of these approvals."""
+    latest = approved[-1]
+    on_lines = [post for post in after(exchange.item.of_kind("review_comment"), last_move) if _belongs_to(post, latest)]
+    came_with_many_remarks = len(on_lines) >= _MANY_REMARKS
+
+    approvers = {post.actor for post in approved}
+    by_others = [post for post in after(exchange.maintainers_posts, last_move) if post.actor not in approvers]
+    feedback = [post for post in by_others if _is_feedback(exchange, post)]
+    another_awaits_answer = any(post.kind != "comment" or post.does(Act.ASKS) for post in feedback)
+
+    later = [post for post in after(_feedback(exchange), latest.at) if not _belongs_to(post, latest)]
+    was_raised_since = any(post.kind != "comment" or post.does(Act.ASKS, Act.DEFERS, Act.CONFLICTS) for post in later)
+    return came_with_many_remarks or another_awaits_answer or was_raised_since
+
+
+def _belongs_to(post: Event, approval: Event) -> bool:
+    return post.actor == approval.actor and abs(post.at - approval.at) < _ONE_SITTING
+
+
+def _feedback(exchange: Exchange) -> list[Event]:
+    """Returns what others wrote that calls for the author's answer."""
+    others = [post for post in exchange.posts if not exchange.is_by_author(post)]
+    return [post for post in others if _is_feedback(exchange, post)]
+
+
+def _is_feedback(exchange: Exchange, post: Event) -> bool:
+    """All that a maintainer says is, unless it leaves the next step with the maintainers. Of others, only a review."""
+    if _is_empty_review(post) or _is_approval(post):
+        return False
+    if post.kind == "review_comment" or exchange.asks_the_author(post) or post.does(Act.CONFLICTS):
+        return True
+    if not exchange.is_by_maintainer(post):
+        return post.kind == "review"
+    passes_it_on = bool(post.addresses) and exchange.item.opened.actor.lower() not in post.addresses
+    return not passes_it_on and not post.does(Act.PROMISES, Act.THANKS)
+
+
+def _with_nothing_for_the_author(exchange: Exchange, moves: list[Event]) -> Turn:
+    """Returns the turn when the author has answered all that was said, if anything was."""
+    item = exchange.item
+    if deferral := _authors_deferral(exchange, moves):
+        return Turn(Reason.BLOCKED, deferral)
+    ready = item.of_kind("ready")
+    reviews = [post for post in exchange.maintainers_posts if _is_feedback(exchange, post) or _is_approval(post)]
+    requested = tuple(request.state for request in requested_reviewers(exchange))
+    if reviews and (answers := after(moves, exchange.maintainers_posts[-1].at) or after(moves, reviews[-1].at)):
+        answer = max([answers[0], *ready], key=in_order_of_time)
+        return Turn(Reason.AUTHOR_REPLIED, answer, waits_on=requested or (reviews[-1].actor,))
+    if not exchange.maintainers_posts and not exchange.is_a_maintainers_own:
+        return Turn(Reason.NO_RESPONSE, ready[-1] if ready else item.opened, waits_on=requested)
+    if asked := common.by_name(exchange) or _by_review_request(exchange):
+        return asked
+    if exchange.is_a_maintainers_own:
+        return Turn(Reason.MAINTAINERS_OWN, item.opened)
+    if exchange.maintainers_posts:
+        return Turn(Reason.NO_REVIEW, exchange.maintainers_posts[-1], waits_on=(exchange.maintainers_posts[-1].actor,))
+    return Turn(Reason.UNREAD, item.opened)
+
+
+def _authors_deferral(exchange: Exchange, moves: list[Event]) -> Event | None:
+    """Returns the author's last post if it says that the work waits, and the author has done nothing since."""
+    if not exchange.authors_posts:
+        return None
+    last = exchange.authors_posts[-1]
+    defers = last.does(Act.DEFERS) and not last.does(Act.REMINDS)
+    return last if defers and not after(moves, last.at) else None
+
+
+def _by_review_request(exchange: Exchange) -> Turn | None:
+    """Returns the turn of the maintainers, or their team, whose review is requested."""
+    people = exchange.item.people
+    requests = [
+        request
+        for request in requested_reviewers(exchange)
+        if "/" in request.state or people.is_maintainer(request.repo, request.state)
+    ]
+    if not requests:
+        return None
+    return Turn(Reason.ASKED_BY_NAME, requests[0], waits_on=tuple(request.state for request in requests))
