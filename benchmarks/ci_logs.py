@@ -10,10 +10,10 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks.bench import Bench, Row
-from six6_bot.senses.job_log import end_of_log
+from six6_bot.ci.job_log import end_of_log
+from six6_bot.ci.job_logs.failure import failure_in
+from six6_bot.ci.job_logs.steps import failed_step_output
 from six6_bot.text.inert import printable
-from six6_bot.text.job_logs.failure import failure_in
-from six6_bot.text.job_logs.steps import failed_step_output
 
 _LINES_BEFORE_THE_ERROR = 12
 _SHORTEST_CAUSE = 12

@@ -8,8 +8,8 @@ from unittest import mock
 
 from benchmarks.bench import Bench, Row
 from benchmarks.cost import ordinary_reply
-from six6_bot.adapters.state_backends import StateBranch
 from six6_bot.replay.player import Replay
+from six6_bot.store.branch.backends import StateBranch
 from tests.fakes.deployment import BRANCH, CLEAN, git, six6
 from tests.fakes.model import ScriptedModel
 

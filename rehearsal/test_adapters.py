@@ -12,8 +12,8 @@ import requests
 
 from rehearsal.runner import kit
 from rehearsal.writes import find, perform
-from six6_bot.adapters.app import App
-from six6_bot.adapters.github import GitHub
+from six6_bot.github.app import App
+from six6_bot.github.forge import GitHub
 from six6_bot.protocol.errors import Forbidden, Gone
 from six6_bot.protocol.outbox import Action, marker
 from tests.fakes.app import private_key

@@ -15,15 +15,15 @@ from rehearsal.recording import RecordingGitHub, play_threads
 from rehearsal.runner import kit
 from rehearsal.writes import find, perform
 from six6_bot.actions import verb_named
-from six6_bot.adapters.app import App
-from six6_bot.adapters.github import GitHub, alert_summary
-from six6_bot.docs_change.proposal import pull_option
+from six6_bot.actions.docs_change.proposal import pull_option
+from six6_bot.github.app import App
+from six6_bot.github.forge import GitHub, alert_summary
 from six6_bot.protocol import forge
 from six6_bot.protocol.commands import parse_command
 from six6_bot.protocol.errors import Forbidden, ForgeError, Gone, Invalid, RateLimited
 from six6_bot.protocol.outbox import Action, FileEdit, marker
 from six6_bot.protocol.signals import Signal
-from six6_bot.senses import payloads
+from six6_bot.sources import payloads
 from tests.fakes.app import FakeApp, private_key
 from tests.fakes.deployment import Deployment
 from tests.fakes.github import TOKEN, Clock

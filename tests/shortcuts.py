@@ -7,7 +7,7 @@ from unittest import mock
 
 import yaml
 
-from six6_bot.adapters.git import Git
+from six6_bot.store.branch.git import Git
 from tests.fakes.deployment import CLEAN
 
 ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000

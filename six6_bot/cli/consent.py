@@ -4,9 +4,9 @@ import sys
 
 import typer
 
-from six6_bot.adapters.state_backends import BRANCH
 from six6_bot.cli.wiring import Wiring
 from six6_bot.protocol.errors import Six6Error, UsageError
+from six6_bot.store.branch.backends import BRANCH
 
 _REMEDY = "Add --yes to publish all the same, or leave out --live to use the mind on this machine."
 

@@ -13,8 +13,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from six6_bot.adapters.git import Git
-from six6_bot.adapters.state_backends import BRANCH, LocalFolderBackend, StateBranch
 from six6_bot.cli.output import display_path, print_message
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.errors import UsageError
@@ -22,6 +20,8 @@ from six6_bot.protocol.ports import StateBackend
 from six6_bot.protocol.settings import Settings, repository
 from six6_bot.rules import built_in_names, names_that_can_be_disabled
 from six6_bot.runtime.migrations import migrate
+from six6_bot.store.branch.backends import BRANCH, LocalFolderBackend, StateBranch
+from six6_bot.store.branch.git import Git
 from six6_bot.store.config_files import read_config
 from six6_bot.store.disk import Store, write_atomically
 from six6_bot.store.settings_file import SETTINGS_FILE, load_settings, parse_settings
@@ -30,7 +30,7 @@ from six6_bot.text.inert import one_line
 from six6_bot.text.redact import register_secret
 
 if TYPE_CHECKING:
-    from six6_bot.adapters.app import App, Grant
+    from six6_bot.github.app import App, Grant
 
 _SECRET_NAME = re.compile(r"(?:^|_)(?:TOKEN|SECRET|PASSWORD|API_KEY|PRIVATE_KEY|APP_KEY)$")
 _ASSIGNMENT_LINE = re.compile(r"(?m)^[^\S\n]*([A-Z][A-Z0-9_]*)=(.*)$")
@@ -154,7 +154,7 @@ class Environment:
         if not app_id or not self._app_key:
             missing = "SIX6_APP_KEY" if app_id else "SIX6_APP_ID"
             raise UsageError(f"The GitHub App is only partly set up: {missing} is missing", "Set both, or neither.")
-        from six6_bot.adapters.app import App  # Half a second that a run with no App need not pay.
+        from six6_bot.github.app import App  # Half a second that a run with no App need not pay.
 
         return App(self.api_url, app_id, self._app_key)
 

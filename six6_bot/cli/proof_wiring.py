@@ -4,15 +4,15 @@ import platform
 from contextlib import suppress
 
 from six6_bot import __version__
-from six6_bot.adapters.state_backends import StateBranch
 from six6_bot.cli.environment import Environment
 from six6_bot.cli.wiring import Wiring
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.health import Health
-from six6_bot.runtime.proof import prove
-from six6_bot.runtime.proof.report import ProofReport
-from six6_bot.runtime.proof.trial import Step, Trial
+from six6_bot.setup.proof import prove
+from six6_bot.setup.proof.report import ProofReport
+from six6_bot.setup.proof.trial import Step, Trial
+from six6_bot.store.branch.backends import StateBranch
 
 
 def prove_deployment(wiring: Wiring, access: RepoAccess | None, health: Health) -> ProofReport:

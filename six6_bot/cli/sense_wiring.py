@@ -3,23 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from six6_bot.adapters.git import GitCheckout
-from six6_bot.adapters.http import Http
-from six6_bot.adapters.shell import CommandRunner
 from six6_bot.cli.environment import Environment
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.forge import Repository
 from six6_bot.protocol.health import NO_REPOSITORY
 from six6_bot.protocol.ports import Forge
-from six6_bot.senses.calendar import CalendarSense
-from six6_bot.senses.command import CommandSense
-from six6_bot.senses.feed import FeedSense
-from six6_bot.senses.git import GitSense
-from six6_bot.senses.github import GitHubSense
-from six6_bot.senses.notes import NotesSense
-from six6_bot.senses.reading import Sense
-from six6_bot.senses.sources import SourceFetcher
-from six6_bot.senses.workflows import coming_stop
+from six6_bot.reading.reading import Sense
+from six6_bot.sources.calendar import CalendarSense
+from six6_bot.sources.command import CommandSense
+from six6_bot.sources.configured import SourceFetcher
+from six6_bot.sources.feed import FeedSense
+from six6_bot.sources.git import GitSense
+from six6_bot.sources.github.own_workflows import coming_stop
+from six6_bot.sources.github.repository import GitHubSense
+from six6_bot.sources.http import Http
+from six6_bot.sources.notes import NotesSense
+from six6_bot.sources.shell import CommandRunner
+from six6_bot.store.branch.git import GitCheckout
 
 
 @dataclass

@@ -7,28 +7,28 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
-from six6_bot.adapters.git import GitCheckout
-from six6_bot.adapters.http import Http
-from six6_bot.adapters.local_tracker import LocalTracker
-from six6_bot.adapters.model import chat
 from six6_bot.agent.agent import Agent
+from six6_bot.agent.client import chat
 from six6_bot.agent.personas import load_personas
 from six6_bot.agent.providers import endpoints
 from six6_bot.agent.tools.tool import ToolBackends
 from six6_bot.cli.environment import Environment
 from six6_bot.cli.sense_wiring import SenseList
+from six6_bot.github.local_tracker import LocalTracker
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.errors import Notice, UsageError
 from six6_bot.protocol.forge import Repository
 from six6_bot.protocol.ports import Deadline, Forge, Tracker
 from six6_bot.protocol.signals import LOCAL
+from six6_bot.reading.reading import Sense
 from six6_bot.replay.folder import holds_replay
-from six6_bot.runtime.preflight import issues_are_off
 from six6_bot.runtime.run import Run
 from six6_bot.runtime.single_step import Result, Step, run_single_step
-from six6_bot.senses.local_tracker import LocalTrackerSense
-from six6_bot.senses.notes import NotesSense
-from six6_bot.senses.reading import Sense
+from six6_bot.setup.preflight import issues_are_off
+from six6_bot.sources.http import Http
+from six6_bot.sources.local_tracker import LocalTrackerSense
+from six6_bot.sources.notes import NotesSense
+from six6_bot.store.branch.git import GitCheckout
 from six6_bot.store.files import FINDINGS
 from six6_bot.text.redact import register_secret
 
@@ -117,7 +117,7 @@ class Wiring:
     @cached_property
     def forge(self) -> Forge:
         """GitHub, with the environment's token."""
-        from six6_bot.adapters.github import GitHub  # Half a second that a run with no token need not pay.
+        from six6_bot.github.forge import GitHub  # Half a second that a run with no token need not pay.
 
         environment = self.environment
         login = environment.grant.login if environment.grant else ""

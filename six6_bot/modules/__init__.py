@@ -9,7 +9,6 @@ from functools import partial
 from typing import Protocol, TypeVar
 
 from six6_bot.agent.agent import Agent
-from six6_bot.policy.feedback import FeedbackWeights
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Bug, Invalid, Notice, NotRecorded, Six6Error, as_failure
@@ -20,6 +19,7 @@ from six6_bot.protocol.own_posts import StrayPost
 from six6_bot.protocol.ports import Forge
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import ACCESS, LOCAL, LOST, MASKED
+from six6_bot.rules.policy.feedback import FeedbackWeights
 from six6_bot.store import inbox
 from six6_bot.store.disk import Store
 from six6_bot.store.files import CURSORS, HEALTH, INBOX, dead_letter

@@ -17,7 +17,7 @@ from six6_bot.protocol.signals import Signal
 from six6_bot.replay.backup_thread import BackupThread, backed_up_question, main_record
 from six6_bot.replay.history import History
 from six6_bot.replay.period import RequestedDays
-from six6_bot.senses import payloads
+from six6_bot.sources import payloads
 from six6_bot.store.disk import decode
 from six6_bot.threads.thread import Thread
 

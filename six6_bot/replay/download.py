@@ -18,7 +18,7 @@ from six6_bot.protocol.signals import Cursors
 from six6_bot.protocol.sync import Priority, Sync, ThreadKind
 from six6_bot.replay.history import History
 from six6_bot.replay.period import ReplayPeriod
-from six6_bot.senses import payloads
+from six6_bot.sources import payloads
 from six6_bot.store.disk import CACHE, Store
 from six6_bot.store.files import CURSORS
 from six6_bot.threads.batches import Batches, OutOfPoints

@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from six6_bot.agent.providers import dollars
 from six6_bot.modules.tick.model_threads import BATCHES_TO_WAIT, THREADS
 from six6_bot.protocol.settings import Settings
-from six6_bot.senses.registry import kind_of
+from six6_bot.sources.registry import kind_of
 from six6_bot.text.phrases import listing
 from six6_bot.threads.event import News
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from six6_bot.policy.feedback import feedback_kind
 from six6_bot.replay.own_rules import OwnRulesBacktest
 from six6_bot.replay.scripted_maintainer import ScriptedMaintainer
+from six6_bot.rules.policy.feedback import feedback_kind
 from six6_bot.runtime.run import Run
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FINDINGS, OUTBOX, SEEDS

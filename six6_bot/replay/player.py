@@ -16,8 +16,8 @@ from six6_bot.replay.observer import ReplayObserver
 from six6_bot.replay.own_rules import OwnRulesBacktest
 from six6_bot.replay.scripted_maintainer import ScriptedMaintainer
 from six6_bot.runtime.run import Run
-from six6_bot.senses.local_tracker import LocalTrackerSense
-from six6_bot.senses.registry import label_of
+from six6_bot.sources.local_tracker import LocalTrackerSense
+from six6_bot.sources.registry import label_of
 from six6_bot.store.disk import Store
 from six6_bot.threads.world import World
 from six6_bot.views.brief import compose_brief

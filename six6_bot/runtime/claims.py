@@ -6,11 +6,11 @@ from enum import IntEnum
 from typing import Self
 
 from six6_bot.modules import Context
-from six6_bot.policy.feedback import feedback_kind
-from six6_bot.policy.mutes import pause_in_force
 from six6_bot.protocol.findings import Finding, question_order
 from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.settings import Attention
+from six6_bot.rules.policy.feedback import feedback_kind
+from six6_bot.rules.policy.mutes import pause_in_force
 from six6_bot.store.files import DECISIONS, FINDINGS, SEEDS
 
 _WEEK = timedelta(days=7)

@@ -10,7 +10,7 @@ from six6_bot.protocol.errors import Gone
 from six6_bot.protocol.outbox import Action, Choice, Skip, Write
 from six6_bot.protocol.ports import Tracker
 from six6_bot.protocol.thread_changes import Change
-from six6_bot.senses.thread_changes import ThreadReader
+from six6_bot.sources.github.thread_changes import ThreadReader
 from six6_bot.store.files import FINDINGS
 
 _MOST_REASONS = 5

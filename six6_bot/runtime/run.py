@@ -25,19 +25,19 @@ from six6_bot.modules import (
 )
 from six6_bot.modules.memory.now import update_now_page
 from six6_bot.modules.monitor import weekly
-from six6_bot.policy.mutes import pause_in_force
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.errors import LostRace, Notice, NotRecorded, Six6Error
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.ports import Deadline, StateBackend, Tracker
 from six6_bot.protocol.settings import Settings
+from six6_bot.reading.reading import Sense
+from six6_bot.rules.policy.mutes import pause_in_force
 from six6_bot.runtime import ageing, claims, delivery, front, pages, receipts, recovery, renaming, sensing
 from six6_bot.runtime.attempt import Attempt
 from six6_bot.runtime.own_posts import own_posts
-from six6_bot.senses.notes import NotesSense
-from six6_bot.senses.reading import Sense
-from six6_bot.senses.registry import label_of
+from six6_bot.sources.notes import NotesSense
+from six6_bot.sources.registry import label_of
 from six6_bot.store.disk import Store
 from six6_bot.store.files import CURSORS, DECISIONS, FINDINGS, INBOX
 from six6_bot.text.phrases import count

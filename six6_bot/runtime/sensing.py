@@ -11,11 +11,11 @@ from six6_bot.protocol.findings import Evidence, Finding, Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.ports import Deadline
 from six6_bot.protocol.signals import HISTORY, LOCAL, Signal
+from six6_bot.reading.reading import Reading, ReadsThreads, Sense
 from six6_bot.runtime.standing import keep_standing
-from six6_bot.senses.observations import observation_signal
-from six6_bot.senses.reading import Reading, ReadsThreads, Sense
-from six6_bot.senses.registry import kind_of
-from six6_bot.senses.workflows import WORKFLOWS
+from six6_bot.sources.github.own_workflows import WORKFLOWS
+from six6_bot.sources.observations import observation_signal
+from six6_bot.sources.registry import kind_of
 from six6_bot.store.files import CURSORS, DECISIONS, FINDINGS, FRONT, SEEDS, STATUS_ISSUE
 from six6_bot.text.phrases import count, listing
 

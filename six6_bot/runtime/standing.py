@@ -1,7 +1,7 @@
 """Keeps the last signal of whatever still stands, such as an open alert, so that a run sees it however old it is."""
 
 from six6_bot.protocol.signals import Signal
-from six6_bot.senses.registry import kind_of
+from six6_bot.sources.registry import kind_of
 from six6_bot.store.disk import Store
 from six6_bot.store.files import STANDING
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
 
-from six6_bot.policy.feedback import FeedbackWeights
-from six6_bot.policy.mutes import mutes_in_force, name_of_mute, pause_in_force
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.front import Settled
 from six6_bot.protocol.health import NO_REPOSITORY, Check
 from six6_bot.protocol.links import Links
 from six6_bot.protocol.settings import Settings
+from six6_bot.rules.policy.feedback import FeedbackWeights
+from six6_bot.rules.policy.mutes import mutes_in_force, name_of_mute, pause_in_force
 from six6_bot.rules.sections import BriefClock, SectionKind
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FINDINGS, HEALTH

@@ -3,8 +3,6 @@
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from six6_bot.policy.mutes import is_muted
-from six6_bot.policy.refusals import earlier_decision
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.edits import Edit
@@ -12,6 +10,8 @@ from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.protocol.seeds import Seed
 from six6_bot.rules import call_rule
 from six6_bot.rules.importance import PRESSING, ROUTINE
+from six6_bot.rules.policy.mutes import is_muted
+from six6_bot.rules.policy.refusals import earlier_decision
 from six6_bot.rules.sections import DECIDE, IDEAS, SectionKind
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, EDITS, FINDINGS, HEALTH, OUTBOX, SEEDS

@@ -5,8 +5,6 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Self
 
-from six6_bot.policy.feedback import FeedbackWeights
-from six6_bot.policy.ripeness import people_behind_an_idea, people_needed, supporters
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Evidence, Finding, Origin
@@ -15,6 +13,8 @@ from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import thread_subject
 from six6_bot.rules import call_rule
+from six6_bot.rules.policy.feedback import FeedbackWeights
+from six6_bot.rules.policy.ripeness import people_behind_an_idea, people_needed, supporters
 from six6_bot.rules.sections import DECIDE, BriefClock, SectionKind
 from six6_bot.store.disk import Store
 from six6_bot.text.phrases import sentence

@@ -6,8 +6,8 @@ import pytest
 
 from six6_bot.actions import VERBS, verb_named
 from six6_bot.actions.verb import ChangeDraft
-from six6_bot.adapters.github import GitHub
-from six6_bot.adapters.local_tracker import LocalTracker
+from six6_bot.github.forge import GitHub
+from six6_bot.github.local_tracker import LocalTracker
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.outbox import Action, Write, marker
 from six6_bot.protocol.signals import LOCAL

@@ -5,8 +5,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from six6_bot.adapters.model import chat
 from six6_bot.agent.agent import Agent
+from six6_bot.agent.client import chat
 from six6_bot.agent.personas import Persona
 from six6_bot.agent.providers import endpoints
 from six6_bot.modules.tick.model_threads import ThreadReply

@@ -2,9 +2,9 @@
 
 import pytest
 
-from six6_bot.adapters.http import Http
 from six6_bot.protocol.ports import Endpoint
-from six6_bot.runtime.preflight import check_endpoint
+from six6_bot.setup.preflight import check_endpoint
+from six6_bot.sources.http import Http
 from tests.fakes.providers import Anthropic
 
 

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from six6_bot.adapters.model import chat
 from six6_bot.agent.agent import Agent
+from six6_bot.agent.client import chat
 from six6_bot.agent.personas import Persona
 from six6_bot.modules.daydream.model_ideas import Dream
 from six6_bot.modules.tick.model_threads import ThreadReply

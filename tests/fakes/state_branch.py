@@ -1,6 +1,6 @@
 """A state branch that is kept in memory, for the tests that are not about git.
 
-`tests/adapters/test_state_branch.py` runs the same cases against this and against the real one.
+`tests/store/branch/test_state_branch.py` runs the same cases against this and against the real one.
 """
 
 import shutil

@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from tests.senses.test_pull_requests import assert_idle
+from tests.threads.test_pull_requests import assert_idle
 
 THREADS = "data/threads/owner/project/000000.jsonl"
 DRINKS = ["oolong", "sencha", "rooibos", "matcha", "chai", "assam", "mint", "jasmine", "darjeeling", "mate"]

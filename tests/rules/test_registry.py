@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from six6_bot.policy.feedback import feedback_kinds
 from six6_bot.rules import RULES
+from six6_bot.rules.policy.feedback import feedback_kinds
 
 ROOT = Path(__file__).parents[2]
 PACKAGE = ROOT / "six6_bot"

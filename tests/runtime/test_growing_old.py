@@ -47,7 +47,7 @@ class TestFetching:
         assert "Bertha" in repo.bot_comments(number)[0]
 
     def test_a_server_that_sends_only_whole_trees_works_too(self, old_bot, repo, monkeypatch):
-        monkeypatch.setattr("six6_bot.adapters.state_backends._LOCAL_SERVER", "git upload-pack")
+        monkeypatch.setattr("six6_bot.store.branch.backends._LOCAL_SERVER", "git upload-pack")
         self.test_a_run_fetches_an_old_file_when_it_needs_one(old_bot, repo)
 
     def test_a_working_copy_that_is_kept_follows_edits_and_drops_what_was_not_pushed(self, old_bot):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from six6_bot.adapters.github import GitHub
+from six6_bot.github.forge import GitHub
 from six6_bot.modules import memory
 from six6_bot.modules.autoloop import upkeep
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue

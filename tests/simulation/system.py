@@ -14,9 +14,9 @@ from datetime import timedelta
 from pathlib import Path
 from unittest import mock
 
-from six6_bot.adapters import model as model_adapter
-from six6_bot.adapters.git import Git
-from six6_bot.adapters.github_client import GitHubClient
+from six6_bot.agent import client as model_adapter
+from six6_bot.github.client import GitHubClient
+from six6_bot.store.branch.git import Git
 from tests.fakes.deployment import CLEAN, Deployment, git, six6
 from tests.fakes.github import Clock, FakeGitHub
 from tests.fakes.model import ScriptedModel
@@ -98,7 +98,7 @@ class System:
         self._watch(model_adapter, "_post", lambda *_: "model")
         # Nothing runs in parallel and nothing waits, so that a seed gives the same story every time.
         self._patch("six6_bot.modules.tick.model_threads.ThreadPoolExecutor", lambda _: ThreadPoolExecutor(1))
-        self._patch("six6_bot.adapters.model.run_with_timeout", lambda _, work: work())
+        self._patch("six6_bot.agent.client.run_with_timeout", lambda _, work: work())
         self._patch("time.sleep", lambda _: None)
         # With a time limit, Python polls for a process's end, and without sleep that would take a core from git.
         wait = subprocess.Popen.wait

@@ -118,7 +118,7 @@ def test_a_no_by_closing_that_is_not_taken_for_one_breaks_a_promise(tmp_path):
     [
         "six6_bot.runtime.run.Run.execute",
         "six6_bot.modules.autoloop.inbox_tasks.process",
-        "six6_bot.senses.github.GitHubSense.read",
+        "six6_bot.sources.github.repository.GitHubSense.read",
     ],
     ids=["outside any step", "in a module", "in a sense"],
 )

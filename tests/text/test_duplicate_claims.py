@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.project.stories import thread_of
+from tests.threads.stories import thread_of
 
 
 def original(body, trust):

@@ -9,15 +9,15 @@ from pydantic import BeforeValidator, Field
 
 from six6_bot.agent.thread_text import Room, thread_text
 from six6_bot.agent.tools.tool import LONGEST_RESULT, Arguments, Tool, ToolContext, ToolResult
+from six6_bot.ci.job_log import download_log
+from six6_bot.ci.job_logs.failure import failure_in
+from six6_bot.ci.job_logs.steps import failed_step_output
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.forge import Issue, Post
 from six6_bot.protocol.ports import Diff, Forge, Web
 from six6_bot.protocol.signals import Signal, thread_subject
-from six6_bot.senses.job_log import download_log
 from six6_bot.text.excerpt import excerpt
 from six6_bot.text.inert import outside_line, outside_text
-from six6_bot.text.job_logs.failure import failure_in
-from six6_bot.text.job_logs.steps import failed_step_output
 from six6_bot.text.redact import is_secret_file
 
 _ROOM_FOR_A_THREAD = Room(body=1400, posts=6, post=400)

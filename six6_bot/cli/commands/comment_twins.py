@@ -15,7 +15,7 @@ from six6_bot.cli.run_report import exit_on_errors
 from six6_bot.cli.wiring import Wiring
 from six6_bot.modules.autoloop.commands import COMMANDS
 from six6_bot.modules.autoloop.commands.command import CommentCommand
-from six6_bot.senses.command_line import TypedCommand
+from six6_bot.sources.command_line import TypedCommand
 from six6_bot.views.terminal import reply_for_terminal
 
 _KEY_LENGTH = 12

@@ -4,8 +4,6 @@ from typing import Annotated
 
 import typer
 
-from six6_bot.adapters.http import Http
-from six6_bot.adapters.state_backends import BRANCH, StateBranch
 from six6_bot.cli.environment import Environment
 from six6_bot.cli.options import BaseDir, Json, Live
 from six6_bot.cli.output import print_json, print_text
@@ -14,9 +12,11 @@ from six6_bot.cli.wiring import Wiring
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.errors import ForgeError, Notice, NotRecorded, UsageError
 from six6_bot.protocol.health import Health
-from six6_bot.runtime.doctor import check_health
-from six6_bot.runtime.preflight import GitHubPreflight, check_endpoint
-from six6_bot.runtime.proof.report import ProofReport
+from six6_bot.setup.doctor import check_health
+from six6_bot.setup.preflight import GitHubPreflight, check_endpoint
+from six6_bot.setup.proof.report import ProofReport
+from six6_bot.sources.http import Http
+from six6_bot.store.branch.backends import BRANCH, StateBranch
 from six6_bot.text.phrases import sentence
 from six6_bot.text.templates import render
 

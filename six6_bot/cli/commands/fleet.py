@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from six6_bot.adapters.git import Git, error_message, with_token
-from six6_bot.adapters.state_backends import BRANCH
 from six6_bot.cli.environment import Environment
 from six6_bot.cli.options import BaseDir, Live
 from six6_bot.cli.output import print_json, print_message, print_text
@@ -19,9 +17,11 @@ from six6_bot.fleet.results import combined_brief, load_results, matrix_jobs, re
 from six6_bot.fleet.selection import discover_repos, without_excluded
 from six6_bot.protocol.errors import Six6Error, UsageError
 from six6_bot.protocol.settings import repository
+from six6_bot.store.branch.backends import BRANCH
+from six6_bot.store.branch.git import Git, error_message, with_token
 
 if TYPE_CHECKING:
-    from six6_bot.adapters.app import App
+    from six6_bot.github.app import App
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Run many repositories from one hub.")
 
@@ -110,7 +110,7 @@ class _GitHubMemberHost:
         return MemberToken(grant.token, can_rerun=grant.permissions.get("actions") == "write")
 
     def is_private(self, repo: str, token: str) -> bool:
-        from six6_bot.adapters.github import GitHub  # Slow to import, and most commands do not need it.
+        from six6_bot.github.forge import GitHub  # Slow to import, and most commands do not need it.
 
         return GitHub(self.environment.api_url, token).repository(repo).private
 

@@ -5,15 +5,15 @@ from typing import Annotated
 
 import typer
 
-from six6_bot.adapters.state_backends import BRANCH
 from six6_bot.cli.consent import confirm_publishing
 from six6_bot.cli.environment import Environment
 from six6_bot.cli.options import BaseDir, Live, Yes
 from six6_bot.cli.output import display_path, print_text
 from six6_bot.cli.wiring import Wiring
 from six6_bot.protocol.errors import UsageError
-from six6_bot.runtime.import_source import list_source
-from six6_bot.runtime.importing import import_folder
+from six6_bot.setup.import_source import list_source
+from six6_bot.setup.importing import import_folder
+from six6_bot.store.branch.backends import BRANCH
 from six6_bot.text.templates import render
 
 

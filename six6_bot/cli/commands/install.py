@@ -6,14 +6,14 @@ from typing import Annotated
 
 import typer
 
-from six6_bot.adapters.git import Git
 from six6_bot.cli.environment import Environment
 from six6_bot.cli.options import BaseDir
 from six6_bot.cli.output import print_text
 from six6_bot.protocol.errors import UsageError
-from six6_bot.runtime.installation.files import WORKFLOW_FILE, existing_name, has_dependabot_for_actions, install_files
-from six6_bot.runtime.installation.pin import Pin, choose_pin
-from six6_bot.runtime.installation.update import plan_update
+from six6_bot.setup.installation.files import WORKFLOW_FILE, existing_name, has_dependabot_for_actions, install_files
+from six6_bot.setup.installation.pin import Pin, choose_pin
+from six6_bot.setup.installation.update import plan_update
+from six6_bot.store.branch.git import Git
 from six6_bot.text.templates import render
 
 

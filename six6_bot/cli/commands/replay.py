@@ -9,13 +9,12 @@ from typing import Annotated, Any
 
 import typer
 
-from six6_bot.adapters.local_tracker import LocalTracker
-from six6_bot.adapters.state_backends import LocalFolderBackend
 from six6_bot.cli.commands.dashboard import local_deployment
 from six6_bot.cli.environment import Environment
 from six6_bot.cli.options import BaseDir, Json, SettingsFile
 from six6_bot.cli.output import display_path, print_json, print_message, print_text, print_to_stderr
 from six6_bot.cli.wiring import Wiring
+from six6_bot.github.local_tracker import LocalTracker
 from six6_bot.replay.backup import Backup
 from six6_bot.replay.download import HistoryDownload, download_folder, repo_to_download
 from six6_bot.replay.estimate import CostEstimate, estimate_cost
@@ -24,6 +23,7 @@ from six6_bot.replay.history import History
 from six6_bot.replay.period import RequestedDays, parse_step
 from six6_bot.replay.player import Replay
 from six6_bot.replay.scripted_maintainer import ScriptedMaintainer
+from six6_bot.store.branch.backends import LocalFolderBackend
 from six6_bot.store.disk import Store
 from six6_bot.store.scratch import ScratchStore
 from six6_bot.text.templates import render

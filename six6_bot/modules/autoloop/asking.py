@@ -5,8 +5,6 @@ from six6_bot.agent.tools import DELEGATE
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.modules.autoloop.judge import Advice, judge
 from six6_bot.modules.autoloop.question import offer_for, queue_question
-from six6_bot.policy.mutes import is_muted
-from six6_bot.policy.refusals import earlier_decision, seed_about_same_matter
 from six6_bot.protocol.decisions import Decision, Option, Status
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.findings import Finding, Thought
@@ -14,6 +12,8 @@ from six6_bot.protocol.work import Progress
 from six6_bot.rules import rule_of
 from six6_bot.rules.labelled_issue import LabelledIssue
 from six6_bot.rules.offers import Offer
+from six6_bot.rules.policy.mutes import is_muted
+from six6_bot.rules.policy.refusals import earlier_decision, seed_about_same_matter
 from six6_bot.threads.event import News
 
 

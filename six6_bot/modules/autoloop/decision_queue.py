@@ -17,7 +17,7 @@ from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import thread_subject
 from six6_bot.rules import call_rule
 from six6_bot.rules.rule import Rule
-from six6_bot.senses.registry import label_of
+from six6_bot.sources.registry import label_of
 from six6_bot.store.files import DECISIONS, FINDINGS, SEEDS
 from six6_bot.text import phrases
 from six6_bot.threads.event import Event, News

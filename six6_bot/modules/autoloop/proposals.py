@@ -5,9 +5,9 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel, BeforeValidator, WithJsonSchema
 
 from six6_bot.actions import VERBS, verb_named
+from six6_bot.actions.docs_change.proposal import OPEN_PULL, EditReply, pull_option
 from six6_bot.actions.verb import ChangeDraft
 from six6_bot.agent.replies import Listed, OneLine
-from six6_bot.docs_change.proposal import OPEN_PULL, EditReply, pull_option
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue, write_id_for
 from six6_bot.modules.autoloop.question import queue_question
 from six6_bot.protocol.base import digest

@@ -5,14 +5,14 @@ from typing import Any
 
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue, write_id_for
 from six6_bot.modules.autoloop.handing_over import person_options, workflow_options
-from six6_bot.policy.assignees import assignees
-from six6_bot.policy.refusals import decided_before
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import EXPIRY, NEEDS_DECISION, Action, Write
 from six6_bot.rules import rule_of
 from six6_bot.rules.offers import DO_NOTHING, INVESTIGATE, Offer
+from six6_bot.rules.policy.assignees import assignees
+from six6_bot.rules.policy.refusals import decided_before
 from six6_bot.rules.rule import Rule
 from six6_bot.text.inert import headline
 from six6_bot.text.templates import render

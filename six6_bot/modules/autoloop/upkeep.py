@@ -4,8 +4,8 @@ from functools import partial
 
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.modules.autoloop.question import refresh_question
-from six6_bot.policy.mutes import is_muted, pause_in_force
 from six6_bot.protocol.decisions import Decision
+from six6_bot.rules.policy.mutes import is_muted, pause_in_force
 from six6_bot.store.files import reader_position
 from six6_bot.text.templates import render
 

@@ -8,7 +8,7 @@ from six6_bot.agent.thread_text import Room, thread_text
 from six6_bot.modules import Context
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.signals import LOCAL
-from six6_bot.senses.registry import kind_of
+from six6_bot.sources.registry import kind_of
 from six6_bot.store import daily_log
 from six6_bot.store.files import MEDITATION
 from six6_bot.store.memory_file import MemoryFile

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 from six6_bot.modules import Context
 from six6_bot.modules.daydream.seed_store import SeedStore, seed_id
-from six6_bot.policy.ripeness import people_behind_an_idea
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.limits import REPORTS_WEIGHED
 from six6_bot.protocol.seeds import Seed
+from six6_bot.rules.policy.ripeness import people_behind_an_idea
 from six6_bot.store.files import advance_reader, reader_position
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.terms import terms, words

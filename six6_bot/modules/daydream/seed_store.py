@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from six6_bot.modules import Context
-from six6_bot.policy.mutes import is_muted
-from six6_bot.policy.refusals import earlier_decision, seed_about_same_matter
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Evidence, Origin
 from six6_bot.protocol.seeds import Seed
+from six6_bot.rules.policy.mutes import is_muted
+from six6_bot.rules.policy.refusals import earlier_decision, seed_about_same_matter
 from six6_bot.store.files import DECISIONS, SEEDS
 from six6_bot.text.phrases import sentence
 

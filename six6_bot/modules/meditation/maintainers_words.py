@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from six6_bot.modules import Context
-from six6_bot.policy.ripeness import people_behind_an_idea
 from six6_bot.protocol.memory import Fact, fact_id
 from six6_bot.protocol.signals import LOCAL
+from six6_bot.rules.policy.ripeness import people_behind_an_idea
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import plain
 from six6_bot.text.speech import Act

@@ -7,7 +7,7 @@ from six6_bot.modules import Context
 from six6_bot.modules.meditation.days import Day
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.signals import LOCAL
-from six6_bot.senses.registry import kind_of
+from six6_bot.sources.registry import kind_of
 from six6_bot.store.memory_file import MemoryFile
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line

@@ -3,8 +3,6 @@
 from datetime import datetime, timedelta
 
 from six6_bot.modules import Context
-from six6_bot.policy.assignees import assignees
-from six6_bot.policy.mutes import pause_in_force
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.health import Check
@@ -12,7 +10,9 @@ from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import Action, Write
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.protocol.status import STATUS, StatusIssue, Trouble
-from six6_bot.senses.workflows import QUIET_REPOSITORY
+from six6_bot.rules.policy.assignees import assignees
+from six6_bot.rules.policy.mutes import pause_in_force
+from six6_bot.sources.github.own_workflows import QUIET_REPOSITORY
 from six6_bot.store.files import DECISIONS, STATUS_ISSUE
 from six6_bot.text.templates import render
 from six6_bot.views.brief import compose_brief

@@ -9,13 +9,13 @@ from six6_bot.modules.tick import model_findings, model_threads, strength_histor
 from six6_bot.modules.tick.aggregator import Aggregator
 from six6_bot.modules.tick.held_findings import HeldFindings
 from six6_bot.modules.tick.rule_findings import RuleRunner
-from six6_bot.policy.feedback import feedback_kinds
-from six6_bot.policy.ripeness import people_for_size
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Finding, Findings, Thought, question_order
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.limits import QUESTIONS_WAITING
 from six6_bot.rules import rule_of
+from six6_bot.rules.policy.feedback import feedback_kinds
+from six6_bot.rules.policy.ripeness import people_for_size
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.store.files import (
     DECISIONS,

@@ -4,12 +4,12 @@ A finding gets a line from importance 6, and leads the brief from 8. It is taken
 or a maintainer answers there.
 """
 
-from six6_bot.policy.feedback import FeedbackWeights
-from six6_bot.policy.matters import cited_subjects
-from six6_bot.policy.refusals import id_after_refusals
 from six6_bot.protocol.findings import Finding
 from six6_bot.rules.importance import MODEL_ASKS_FROM, MODEL_LEADS_FROM, MODEL_SHOWN_FROM
 from six6_bot.rules.model_finding import ModelFinding
+from six6_bot.rules.policy.feedback import FeedbackWeights
+from six6_bot.rules.policy.matters import cited_subjects
+from six6_bot.rules.policy.refusals import id_after_refusals
 from six6_bot.rules.rule import cited_threads
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.phrases import sentence

@@ -8,13 +8,13 @@ from six6_bot.agent.ideas import known_idea_lines
 from six6_bot.modules import Context
 from six6_bot.modules.tick.prompt_evidence import PromptEvidence, choose_evidence, new_signals_for
 from six6_bot.modules.tick.thread_replies import ThreadReply, ThreadResult, check_reply, reply_type
-from six6_bot.policy.feedback import FeedbackWeights
 from six6_bot.protocol.findings import HeldFinding, Thought
 from six6_bot.protocol.signals import NOTE
 from six6_bot.protocol.subconscious import Subconscious
 from six6_bot.protocol.work import Progress
 from six6_bot.recall.search_index import open_index_for_prompts
 from six6_bot.rules.importance import GRAVE
+from six6_bot.rules.policy.feedback import FeedbackWeights
 from six6_bot.store.files import DECISIONS, SEEDS
 from six6_bot.store.memory_file import MemoryFile
 from six6_bot.text.excerpt import shorten

@@ -9,7 +9,7 @@ from datetime import timedelta
 from six6_bot.agent.thread_text import Room, latest_posts, thread_text
 from six6_bot.protocol.findings import Evidence, HeldFinding
 from six6_bot.protocol.signals import LOCAL, NOTE, Signal
-from six6_bot.senses.registry import kind_of
+from six6_bot.sources.registry import kind_of
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.wording import key_terms
 from six6_bot.threads.event import Event, News

@@ -4,12 +4,12 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from six6_bot.policy.feedback import FeedbackWeights, feedback_kind
-from six6_bot.policy.refusals import id_after_refusals
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.rules import call_rule, failure_notice, rule_of, rules_in_force
 from six6_bot.rules.importance import RULE_ASKS_FROM
+from six6_bot.rules.policy.feedback import FeedbackWeights, feedback_kind
+from six6_bot.rules.policy.refusals import id_after_refusals
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput
 

@@ -5,10 +5,10 @@ from typing import Annotated
 
 from pydantic import BaseModel
 
+from six6_bot.actions.docs_change.paths import why_protected
+from six6_bot.actions.docs_change.proposal import EditReply, pull_option
 from six6_bot.agent.replies import Listed, OneLine
 from six6_bot.agent.thread_text import Room, thread_text
-from six6_bot.docs_change.paths import why_protected
-from six6_bot.docs_change.proposal import EditReply, pull_option
 from six6_bot.modules.topic_lab import related_issues
 from six6_bot.modules.topic_lab.best_answer import best_answer
 from six6_bot.modules.topic_lab.lab import Lab

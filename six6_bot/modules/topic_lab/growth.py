@@ -8,10 +8,10 @@ from datetime import date, datetime
 
 from six6_bot.modules.topic_lab import related_issues
 from six6_bot.modules.topic_lab.lab import Lab
-from six6_bot.policy.ripeness import FULL_MATURITY
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import NOTE
+from six6_bot.rules.policy.ripeness import FULL_MATURITY
 from six6_bot.text.phrases import count, listing
 from six6_bot.text.speech import Act
 from six6_bot.threads.event import Event, News, in_order_of_time

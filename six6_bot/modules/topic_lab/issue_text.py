@@ -4,12 +4,12 @@ from six6_bot.modules.topic_lab import related_issues
 from six6_bot.modules.topic_lab.best_answer import best_answer
 from six6_bot.modules.topic_lab.growth import describe_water
 from six6_bot.modules.topic_lab.lab import Lab
-from six6_bot.policy.assignees import assignees
-from six6_bot.policy.refusals import decided_before
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.seeds import IDEA, Seed
+from six6_bot.rules.policy.assignees import assignees
+from six6_bot.rules.policy.refusals import decided_before
 from six6_bot.text import phrases
 from six6_bot.text.inert import headline
 from six6_bot.text.templates import render

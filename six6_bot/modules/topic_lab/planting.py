@@ -6,14 +6,14 @@ from six6_bot.modules.topic_lab.drafting import draft_change
 from six6_bot.modules.topic_lab.issue_text import issue_for
 from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.modules.topic_lab.related_issues import open_issue_covering
-from six6_bot.policy.mutes import is_muted
-from six6_bot.policy.refusals import earlier_decision, seed_about_same_matter
-from six6_bot.policy.ripeness import maturity_needed, people_behind_an_idea, supporters_missing
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.outbox import Action, Receipt, Write
 from six6_bot.protocol.seeds import Planting, Seed
+from six6_bot.rules.policy.mutes import is_muted
+from six6_bot.rules.policy.refusals import earlier_decision, seed_about_same_matter
+from six6_bot.rules.policy.ripeness import maturity_needed, people_behind_an_idea, supporters_missing
 from six6_bot.store.files import DECISIONS
 
 _TOO_FEW_PEOPLE = "too few people are behind it"

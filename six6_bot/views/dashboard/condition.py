@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
 
-from six6_bot.policy.mutes import pause_in_force
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.health import Check, Health
+from six6_bot.rules.policy.mutes import pause_in_force
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FINDINGS, HEALTH
 from six6_bot.store.last_run import LastRun

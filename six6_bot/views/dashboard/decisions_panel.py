@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from six6_bot.policy.feedback import FeedbackWeights
-from six6_bot.policy.mutes import mutes_in_force, name_of_mute
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.outbox import Receipt
 from six6_bot.protocol.settings import Settings
 from six6_bot.rules import rule_of
+from six6_bot.rules.policy.feedback import FeedbackWeights
+from six6_bot.rules.policy.mutes import mutes_in_force, name_of_mute
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS
 from six6_bot.views.brief import what_it_learned

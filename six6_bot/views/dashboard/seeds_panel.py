@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from six6_bot.policy.mutes import is_muted
-from six6_bot.policy.refusals import earlier_decision
-from six6_bot.policy.ripeness import FULL_MATURITY
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.outbox import Receipt
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.settings import Ideas, Settings
+from six6_bot.rules.policy.mutes import is_muted
+from six6_bot.rules.policy.refusals import earlier_decision
+from six6_bot.rules.policy.ripeness import FULL_MATURITY
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, SEEDS
 from six6_bot.views.brief_lines import LineWriter

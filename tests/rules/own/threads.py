@@ -7,7 +7,7 @@ from itertools import count
 
 from six6_bot.rules.own.rule import OwnRule
 from six6_bot.rules.rule_input import RuleInput
-from six6_bot.senses.registry import label_of
+from six6_bot.sources.registry import label_of
 from six6_bot.store.disk import Store
 from six6_bot.store.settings_file import parse_settings
 from six6_bot.text.speech import speech_of

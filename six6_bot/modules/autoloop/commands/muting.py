@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from six6_bot.modules.autoloop.commands.command import written_time
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue, cite_command
-from six6_bot.policy.mutes import is_muted, mutes_in_force, name_of_mute, pause_in_force, short_name
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import EVERYTHING, WORDS, Answer, Decision
 from six6_bot.protocol.errors import Invalid
@@ -13,6 +12,7 @@ from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.signals import Signal, thread_subject
 from six6_bot.rules.mute_or_pause import MuteOrPause
 from six6_bot.rules.planted_seed import PlantedSeed
+from six6_bot.rules.policy.mutes import is_muted, mutes_in_force, name_of_mute, pause_in_force, short_name
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import listing
 from six6_bot.text.terms import terms

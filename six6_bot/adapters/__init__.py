@@ -1,1 +1,0 @@
-"""The ports, implemented: GitHub, the local tracker, the model and git."""

@@ -1,0 +1,288 @@
+"""The `Forge` port on GitHub's REST API. The port says what each method does."""
+
+import base64
+from collections.abc import Iterable
+from datetime import datetime
+from itertools import chain, islice, takewhile
+from typing import Any, TypeVar
+from urllib.parse import quote
+
+from six6_bot.github.ci import GitHubCi
+from six6_bot.github.client import OLDEST_FIRST, GitHubClient, read_payload, utc
+from six6_bot.github.files import GitHubFiles
+from six6_bot.github.identity import Identity
+from six6_bot.github.removals import GitHubRemovals
+from six6_bot.github.tokens import TwoTokenClient
+from six6_bot.github.work import GitHubWork
+from six6_bot.protocol.errors import Gone, Invalid
+from six6_bot.protocol.forge import (
+    Alert,
+    Comment,
+    CommitComment,
+    Event,
+    EventIssue,
+    Issue,
+    Job,
+    Milestone,
+    Page,
+    Post,
+    Reaction,
+    Release,
+    Repository,
+    User,
+    Workflow,
+    WorkflowRun,
+)
+from six6_bot.protocol.outbox import Action, Receipt, marker, marker_in
+from six6_bot.protocol.own_posts import OwnPosts
+from six6_bot.protocol.ports import Access, AlertSource, Diff
+from six6_bot.store.disk import decode
+
+P = TypeVar("P", bound=Post)
+_MOST_COMMENTS = 500
+
+
+class GitHub:
+    """Reads and writes with one token.
+
+    `login` is the account that the token acts as, where the caller knows that. If the token is a person's, the
+    repository `home` is reached with `workflow_token` instead.
+    """
+
+    def __init__(
+        self, api_url: str, token: str, *, timeout: int = 20, login: str = "", workflow_token: str = "", home: str = ""
+    ) -> None:
+        self._client = GitHubClient(api_url, token, timeout)
+        self._identity = Identity(self._client, login)
+        self._workflows_home = home if workflow_token not in ("", token) else ""
+        if self._workflows_home:
+            self._client = TwoTokenClient(
+                api_url, token, timeout, workflow_token=workflow_token, home=home, is_personal=self._is_personal
+            )
+        self.ci = GitHubCi(self._client)
+        self.files = GitHubFiles(self._client)
+        self.removals = GitHubRemovals(self._client.request)
+        self.work = GitHubWork(self._client)
+        self._repositories: dict[str, Repository] = {}
+        self._access: dict[tuple[str, str], Access] = {}
+
+    # Reading issues and comments
+
+    def issues(self, repo: str, since: datetime, page: str = "") -> Page[Issue]:
+        return self._client.page(Issue, f"/repos/{repo}/issues", page, state="all", since=utc(since), **OLDEST_FIRST)
+
+    def comments(self, repo: str, since: datetime, page: str = "") -> Page[Comment]:
+        return self._client.page(Comment, f"/repos/{repo}/issues/comments", page, since=utc(since), **OLDEST_FIRST)
+
+    def latest_comments(self, repo: str, page: str = "") -> Page[Comment]:
+        return self._client.page(Comment, f"/repos/{repo}/issues/comments", page, sort="updated", direction="desc")
+
+    def query(self, repo: str, query: str) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+        owner, _, name = repo.partition("/")
+        return self._client.query(query, owner=owner, name=name)
+
+    def activity(self, repo: str, number: int, since: datetime) -> tuple[list[Event], list[Comment]]:
+        events = self._client.every(Event, f"{_issue_path(repo, number)}/events")
+        comments = self._client.every(Comment, f"{_issue_path(repo, number)}/comments", since=utc(since))
+        return [event for event in events if event.created_at >= since], list(comments)
+
+    def issue(self, repo: str, number: int) -> Issue:
+        issue = self._client.get(Issue, _issue_path(repo, number))
+        # PyGithub follows a transfer's redirect even with a POST, which would write to a repository nobody chose.
+        expected_ending = f"/{self.repository(repo).full_name}".lower()
+        is_in_repo = not issue.repository_url or issue.repository_url.lower().endswith(expected_ending)
+        if issue.number != number or not is_in_repo:
+            raise Gone(f"Issue {number} of {repo} was transferred to another repository")
+        return issue
+
+    def thread(self, repo: str, number: int) -> tuple[Issue, list[Comment]]:
+        issue = self.issue(repo, number)
+        comments = self._client.every(Comment, f"{_issue_path(repo, number)}/comments")
+        return issue, list(islice(comments, _MOST_COMMENTS))
+
+    def labelled(self, repo: str, label: str) -> Page[Issue]:
+        return self._client.page(Issue, f"/repos/{repo}/issues", "", labels=label, state="open")
+
+    def reactions(self, repo: str, number: int) -> list[Reaction]:
+        return self._client.page(Reaction, f"{_issue_path(repo, number)}/reactions", "").items
+
+    # Reading the rest of the project
+
+    def repository(self, repo: str) -> Repository:
+        if repo not in self._repositories:
+            self._repositories[repo] = self._client.get(Repository, f"/repos/{repo}")
+        return self._repositories[repo]
+
+    def readme(self, repo: str) -> str:
+        file = self._client.request("GET", f"/repos/{repo}/readme").data
+        return decode(base64.b64decode(file.get("content") or ""), errors="replace")
+
+    def runs(self, repo: str, branch: str, workflow: str = "", status: str = "completed") -> Page[WorkflowRun]:
+        path = f"/repos/{repo}/actions/workflows/{workflow}/runs" if workflow else f"/repos/{repo}/actions/runs"
+        filters = {"branch": branch, "status": status} if status else {"branch": branch}
+        response = self._client.raw_page(path, "", **filters)
+        return Page([read_payload(WorkflowRun, run) for run in response.data["workflow_runs"]], response.next_page)
+
+    def workflow_run(self, repo: str, run_id: int) -> WorkflowRun:
+        return self._client.get(WorkflowRun, f"/repos/{repo}/actions/runs/{run_id}")
+
+    def workflow(self, repo: str, workflow: str) -> Workflow:
+        return self._client.get(Workflow, f"/repos/{repo}/actions/workflows/{workflow}")
+
+    def workflows(self, repo: str) -> list[Workflow]:
+        response = self._client.raw_page(f"/repos/{repo}/actions/workflows", "")
+        return [read_payload(Workflow, workflow) for workflow in response.data["workflows"]]
+
+    def jobs(self, repo: str, run: int) -> list[Job]:
+        response = self._client.raw_page(f"/repos/{repo}/actions/runs/{run}/jobs", "")
+        return [read_payload(Job, job) for job in response.data["jobs"]]
+
+    def job_log(self, repo: str, job: int) -> tuple[str, str]:
+        response = self._client.request("GET", f"/repos/{repo}/actions/jobs/{job}/logs")
+        text = str((response.data or {}).get("data", ""))
+        return text, response.headers.get("location", "")
+
+    def diff(self, repo: str, sha: str) -> Diff:
+        commit = self._client.request("GET", f"/repos/{repo}/commits/{sha}").data
+        patches = {file["filename"]: file.get("patch") or "" for file in commit.get("files") or []}
+        author = (commit.get("author") or {}).get("login") or ""
+        return Diff(commit["commit"]["message"], patches, commit.get("html_url") or "", author)
+
+    def commit_comments(self, repo: str, page_number: int) -> Page[CommitComment]:
+        return self._client.page(CommitComment, f"/repos/{repo}/comments", "", page=str(page_number))
+
+    def milestones(self, repo: str, page: str = "") -> Page[Milestone]:
+        return self._client.page(Milestone, f"/repos/{repo}/milestones", page, state="open")
+
+    def releases(self, repo: str) -> Page[Release]:
+        return self._client.page(Release, f"/repos/{repo}/releases", "", per_page="10")
+
+    def alerts(self, repo: str, source: AlertSource, page: str = "") -> Page[Alert]:
+        response = self._client.raw_page(f"/repos/{repo}/{source}/alerts", page, state="open")
+        alerts = [read_payload(Alert, alert | alert_summary(alert)) for alert in response.data or []]
+        return Page(alerts, response.next_page)
+
+    # Who is who
+
+    def access_of(self, repo: str, login: str) -> Access:
+        if (repo, login) not in self._access:
+            self._access[repo, login] = self._fetch_access(repo, login)
+        return self._access[repo, login]
+
+    def _fetch_access(self, repo: str, login: str) -> Access:
+        try:
+            reply = self._client.request("GET", f"/repos/{repo}/collaborators/{login}/permission").data
+        except Gone:
+            return "read"
+        if reply["permission"] in ("admin", "maintain", "write"):
+            return "write"
+        return "triage" if "triage" in (reply["permission"], reply.get("role_name")) else "read"
+
+    def is_self(self, user: User) -> bool:
+        return user.is_bot or user.login == self._identity.person
+
+    def reads_as_a_person(self, repo: str) -> bool:
+        return repo != self._workflows_home and self._is_personal()
+
+    def _is_personal(self) -> bool:
+        return self._identity.person is not None
+
+    def recall_own(self, posts: OwnPosts) -> None:
+        self._identity.recall(posts)
+
+    def is_own(self, repo: str, post: Post | EventIssue) -> bool:
+        return self._identity.is_own(repo, post)
+
+    # Finding the bot's own posts
+
+    def own_issue(self, repo: str, write_id: str, since: datetime, any_age_label: str = "") -> Issue | None:
+        path = f"/repos/{repo}/issues"
+        labelled = self._client.page(Issue, path, "", labels=any_age_label, state="all").items if any_age_label else []
+        newest_first = self._client.every(Issue, path, state="all", sort="created", direction="desc")
+        recent = takewhile(lambda issue: issue.created_at >= since, newest_first)
+        return self._first_own(chain(labelled, recent), write_id)
+
+    def own_comment(self, repo: str, number: int, write_id: str, since: datetime) -> Comment | None:
+        self.issue(repo, number)  # Raises if the issue was transferred, before anything is posted on it.
+        comments = self._client.every(Comment, f"{_issue_path(repo, number)}/comments", since=utc(since))
+        return self._first_own(comments, write_id)
+
+    def own_commit_comment(self, repo: str, sha: str, write_id: str) -> CommitComment | None:
+        return self._first_own(self._client.every(CommitComment, f"/repos/{repo}/commits/{sha}/comments"), write_id)
+
+    def _first_own(self, posts: Iterable[P], write_id: str) -> P | None:
+        marked = (post for post in posts if marker_in(post.body) == write_id)
+        return next((post for post in marked if self._identity.wrote(post)), None)
+
+    # Writing
+
+    def can_reach(self, repo: str) -> bool:
+        return True
+
+    def keep_unsent(self, action: Action) -> Receipt:
+        raise Invalid("A live mind sends its writes, and keeps none back")
+
+    def open_issue(self, repo: str, title: str, body: str, labels: list[str], assignees: list[str]) -> Issue:
+        path = f"/repos/{repo}/issues"
+        try:
+            response = self._client.request("POST", path, title=title, body=body, labels=labels, assignees=assignees)
+        except Invalid:
+            if not assignees:
+                raise
+            # GitHub refuses the whole Issue if one person cannot be assigned.
+            response = self._client.request("POST", path, title=title, body=body, labels=labels)
+        issue = read_payload(Issue, response.data)
+        self._identity.note_own(issue)
+        return issue
+
+    def rewrite(self, repo: str, number: int, text: str) -> None:
+        issue = self.issue(repo, number)
+        body = text.rstrip()
+        if write_id := marker_in(issue.body):
+            body += f"\n\n{marker(write_id)}"
+        if issue.state == "open" and issue.body.replace("\r\n", "\n").strip() != body:
+            self._client.request("PATCH", _issue_path(repo, number), body=body)
+
+    def add_comment(self, repo: str, number: int, body: str) -> Comment:
+        response = self._client.request("POST", f"{_issue_path(repo, number)}/comments", body=body)
+        comment = read_payload(Comment, response.data)
+        self._identity.note_own(comment)
+        return comment
+
+    def add_commit_comment(self, repo: str, sha: str, body: str) -> CommitComment:
+        response = self._client.request("POST", f"/repos/{repo}/commits/{sha}/comments", body=body)
+        return read_payload(CommitComment, response.data)
+
+    def add_labels(self, repo: str, number: int, labels: list[str]) -> None:
+        self._client.request("POST", f"{_issue_path(repo, number)}/labels", labels=labels)
+
+    def remove_label(self, repo: str, number: int, label: str) -> None:
+        self._client.request("DELETE", f"{_issue_path(repo, number)}/labels/{quote(label, safe='')}")
+
+    def add_assignees(self, repo: str, number: int, logins: list[str]) -> Issue:
+        response = self._client.request("POST", f"{_issue_path(repo, number)}/assignees", assignees=logins)
+        return read_payload(Issue, response.data)
+
+    def close(self, repo: str, number: int, reason: str, original: int = 0) -> None:
+        duplicate_of = {"duplicate_issue_id": self.issue(repo, original).id} if original else {}
+        self._client.request("PATCH", _issue_path(repo, number), state="closed", state_reason=reason, **duplicate_of)
+
+    def reopen(self, repo: str, number: int) -> None:
+        self._client.request("PATCH", _issue_path(repo, number), state="open")
+
+    def rerun_failed_jobs(self, repo: str, run_id: int) -> None:
+        self._client.request("POST", f"/repos/{repo}/actions/runs/{run_id}/rerun-failed-jobs")
+
+
+def alert_summary(alert: dict[str, Any]) -> dict[str, str]:
+    """Returns an alert's summary and severity, which Dependabot and code scanning keep in different places."""
+    if advisory := alert.get("security_advisory"):
+        package = (alert.get("dependency") or {}).get("package") or {}
+        package_name = package.get("name") or "a dependency"
+        return {"summary": f"{package_name}: {advisory.get('summary', '')}", "severity": advisory.get("severity", "")}
+    rule = alert.get("rule") or {}
+    return {"summary": rule.get("description") or "", "severity": rule.get("security_severity_level") or "low"}
+
+
+def _issue_path(repo: str, number: int) -> str:
+    return f"/repos/{repo}/issues/{number}"

@@ -1,0 +1,64 @@
+"""Reads the mutes and the pause that are in force. Each is a decision whose `muted` list is not empty."""
+
+from datetime import datetime
+
+from six6_bot.protocol.decisions import EVERYTHING, WORDS, Decision
+from six6_bot.protocol.findings import Finding
+from six6_bot.rules import call_rule, rule_of
+from six6_bot.rules.planted_seed import PlantedSeed
+from six6_bot.rules.policy.matters import same_matter
+from six6_bot.text.terms import terms
+
+
+def is_muted(finding: Finding, decisions: list[Decision]) -> bool:
+    """Says whether a mute covers the finding: by its topics, id, anchor, first issue, matter or words."""
+    mutes = [decision for decision in decisions if decision.muted]
+    if not mutes:
+        return False
+    muted = {topic for mute in mutes for topic in mute.muted}
+    if finding.topics and muted.issuperset(finding.topics):
+        return True
+    if finding.id in muted or not muted.isdisjoint(finding.anchors) or _is_about_muted_item(finding, muted):
+        return True
+    if any(mute.matter and _covers(mute.matter, finding) for mute in mutes):
+        return True
+    return rule_of(finding).can_be_muted_by_words and _has_muted_words(finding, muted)
+
+
+def mutes_in_force(decisions: list[Decision]) -> list[Decision]:
+    """Returns the mutes, without the pauses."""
+    return [decision for decision in decisions if decision.muted and EVERYTHING not in decision.muted]
+
+
+def pause_in_force(decisions: list[Decision], now: datetime) -> Decision | None:
+    pauses = (decision for decision in decisions if EVERYTHING in decision.muted)
+    return next((pause for pause in pauses if pause.expires_at is None or now < pause.expires_at), None)
+
+
+def short_name(finding: Finding) -> str:
+    """Returns the name that the finding's rule has for its subject, such as a workflow's, if it has one."""
+    return call_rule(finding, lambda rule: rule.short_name(finding))
+
+
+def name_of_mute(mute: Decision) -> str:
+    """Returns what the brief calls a mute, which `unmute` accepts too."""
+    return short_name(mute.finding) or mute.finding.summary
+
+
+def _covers(matter: Finding, finding: Finding) -> bool:
+    """A muted idea covers its rewordings, and not what the rules say of the trouble that it would cure."""
+    is_trouble_behind_idea = matter.rule == PlantedSeed.name != finding.rule and finding.origin == "rules"
+    return not is_trouble_behind_idea and same_matter(matter, finding)
+
+
+def _is_about_muted_item(finding: Finding, muted: set[str]) -> bool:
+    """Says whether the finding's main issue is muted. What a person brings up about that issue is still heard."""
+    if not finding.evidence or finding.origin == "person":
+        return False
+    first = finding.evidence[0]
+    return bool(first.number) and first.subject in muted
+
+
+def _has_muted_words(finding: Finding, muted: set[str]) -> bool:
+    phrases = [topic.removeprefix(WORDS) for topic in muted if topic.startswith(WORDS)]
+    return any(set(terms(phrase)) <= set(terms(finding.summary)) for phrase in phrases)

@@ -1,1 +1,0 @@
-"""Reads what happens outside (GitHub, git, calendars, feeds and commands) and turns it into signals."""

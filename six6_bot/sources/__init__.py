@@ -1,0 +1,1 @@
+"""Reads what happens outside: GitHub, git, notes, calendars, feeds and commands."""

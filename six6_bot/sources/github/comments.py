@@ -1,0 +1,150 @@
+"""Reads a tracker's listing of comments, oldest change first, for writers' commands and for edits.
+
+Commands come from here alone, and never from a thread, so reading a thread again cannot repeat one.
+"""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from six6_bot.protocol.base import digest
+from six6_bot.protocol.commands import parse_command
+from six6_bot.protocol.forge import Comment
+from six6_bot.protocol.ports import Tracker
+from six6_bot.protocol.signals import THOUGHT, Cursor, Signal
+from six6_bot.reading.kinds import SignalKind
+from six6_bot.reading.reading import Reading
+from six6_bot.sources import payloads
+from six6_bot.sources.github.edited_commands import as_latest_version
+from six6_bot.sources.github.trust import TrustLookup
+from six6_bot.threads.reader import OVERLAP
+from six6_bot.threads.timeline import apparent_trust
+
+
+def _label_command(signal: Signal) -> str:
+    """Names the source of a command that was not given under an issue or pull request."""
+    return "a comment on a commit" if THOUGHT in signal.facts else "the command line"
+
+
+KINDS = (SignalKind(name="command", noun="command", label=_label_command),)
+
+_SECOND = timedelta(seconds=1)
+"""The precision of GitHub's times."""
+_COMMENTS_IN_A_BURST = 100
+_MOST_LATEST_PAGES = 10
+
+
+@dataclass
+class CommentReader:
+    """Reads one repository in one run. The cursor's `seen` has the time and a digest of each comment in the overlap."""
+
+    tracker: Tracker
+    repo: str
+    trust: TrustLookup
+    reading: Reading
+    touched: set[int] = field(default_factory=set)
+    """The threads on which somebody has written or edited a comment."""
+    is_finished: bool = False
+
+    def read(self, first_from: datetime) -> None:
+        """Reads on from the cursor. A first reading begins at `first_from`."""
+        reading = self.reading
+        cursor = reading.cursor(self.repo, "comments")
+        with reading.source(self.repo, "conversation", "error" if self.trust.takes_commands else "warn"):
+            self._read_listing(cursor, cursor.since or first_from)
+            cursor.backfilling = False
+            self.is_finished = True
+        if self.trust.takes_commands and not self.is_finished and self.repo not in reading.new_repos:
+            with reading.source(self.repo, "conversation", "error"):
+                self._read_latest_commands()
+
+    def _read_listing(self, cursor: Cursor, start: datetime) -> None:
+        """Reads pages until the listing ends or the requests run out, and moves the cursor as far as it got."""
+        since = start
+        reached = start
+        link = ""
+        overlap = _SECOND
+        try:
+            while True:
+                self.reading.count_request()
+                page = self.tracker.comments(self.repo, since, link)
+                for comment in page.items:
+                    self._take_if_changed(comment, cursor)
+                    reached = max(reached, comment.updated_at)
+                if not page.next:
+                    break
+                self.reading.cursor_advanced = True
+                # Asking anew from the time reached skips no comment, as the next page can when an earlier one moves.
+                link = "" if reached - _SECOND > since else page.next
+                since = max(since, reached - _SECOND)
+            # A crowded overlap is given up once the lag has passed, since it would cost every idle run several pages.
+            is_crowded = len(cursor.seen) >= _COMMENTS_IN_A_BURST and reached < self.reading.now - OVERLAP
+            overlap = -_SECOND if is_crowded else OVERLAP
+        finally:
+            cursor.since = max(start, reached - overlap)
+            oldest_kept = (cursor.since - _SECOND).timestamp()
+            cursor.seen = {key: seen for key, seen in cursor.seen.items() if int(seen.split()[0]) >= oldest_kept}
+
+    def _take_if_changed(self, comment: Comment, cursor: Cursor) -> None:
+        version = f"{comment.updated_at.timestamp():.0f} {digest(comment.model_dump_json(), length=6)}"
+        if cursor.seen.get(str(comment.id)) == version:
+            return
+        if self.tracker.is_own(self.repo, comment):
+            if self.trust.takes_commands:
+                self.reading.note_own_post(self.repo, comment)
+        elif not comment.user.is_bot:
+            self.touched.add(comment.number)
+            self._take_command(comment)
+        cursor.seen[str(comment.id)] = version
+
+    def _take_command(self, comment: Comment) -> None:
+        """Adds the comment's command, if it has one that is to be obeyed."""
+        reading = self.reading
+        command = parse_command(comment.body, reading.text_commands) if self.trust.takes_commands else None
+        if command is None:
+            return
+        # An answer to an open question is never history, even if the cursors were deleted.
+        is_answer = command.name in reading.answer_commands and reading.awaits_answer(self.repo, comment.number)
+        if self._is_history(comment) and not is_answer:
+            return
+        if not self.trust.has_looked_up(comment.user.login):
+            reading.count_request()
+        if self.trust.can_write(comment.user.login):
+            reading.signals.append(as_latest_version(reading, payloads.command_signal(self.repo, comment, command)))
+
+    def _is_history(self, comment: Comment) -> bool:
+        """Says whether it is from before the first run, or so old that the journal may not show that it was obeyed."""
+        reading = self.reading
+        if self.repo in reading.new_repos or comment.created_at < reading.watched_since(self.repo):
+            return True
+        return reading.journal.horizon is not None and comment.created_at < reading.journal.horizon
+
+    def _read_latest_commands(self) -> None:
+        """Adds maintainers' commands from the newest comments, so that they do not wait behind a flood.
+
+        The cursor stays. When it reaches these comments, the journal already has their commands.
+        """
+        likely = []
+        possible = []
+        for comment in reversed(self._latest_comments()):
+            is_known = self.reading.world.people.is_maintainer(self.repo, comment.user.login)
+            if is_known or apparent_trust(comment) == "member":
+                likely.append(comment)
+            elif comment.author_association == "CONTRIBUTOR":  # That is how a private member appears.
+                possible.append(comment)
+        # Each new person costs a lookup, so the likely ones go first in case the requests run out.
+        for comment in likely + possible:
+            if not self.tracker.is_own(self.repo, comment):
+                self._take_command(comment)
+
+    def _latest_comments(self) -> list[Comment]:
+        """Returns the newest few pages of comments, newest first."""
+        comments: list[Comment] = []
+        link = ""
+        for _ in range(_MOST_LATEST_PAGES):
+            self.reading.count_request()
+            page = self.tracker.latest_comments(self.repo, link)
+            comments += page.items
+            if not page.next:
+                break
+            link = page.next
+        return comments

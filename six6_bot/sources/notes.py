@@ -1,0 +1,71 @@
+"""Reads what people write in the daily logs, so that a note is evidence like any other signal."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from six6_bot.protocol.base import digest
+from six6_bot.protocol.limits import WRITERS_CHARACTERS
+from six6_bot.protocol.signals import NOTE, Cursor, Signal
+from six6_bot.reading.kinds import SignalKind
+from six6_bot.reading.reading import Reading
+from six6_bot.store import daily_log
+from six6_bot.store.disk import Store
+from six6_bot.store.files import RECENT_LOGS
+from six6_bot.text.excerpt import shorten
+from six6_bot.text.inert import one_line
+
+_SOURCE = "notes"
+_CURSOR = f"{_SOURCE}:logs"
+_MOST_NOTES_A_LOG = 200
+_NEWS_FOR = timedelta(days=7)
+
+
+def _label(signal: Signal) -> str:
+    return str(signal.facts["label"])
+
+
+KINDS = (SignalKind(name=NOTE, noun="note", label=_label, seen_by=("watcher", "librarian", "oracle", "dreamer")),)
+
+
+@dataclass(frozen=True)
+class NotesSense:
+    """Reads the newest logs. Its cursor has a digest of the people's lines in each, so the bot's own change nothing."""
+
+    store: Store
+
+    def read(self, reading: Reading) -> None:
+        """Adds a signal for each note in a log that has changed. The log of signals drops those that it has."""
+        today = reading.now.astimezone(reading.settings.zone).date()
+        known = reading.cursors.sources.get(_CURSOR, Cursor()).seen
+        present = {}
+        for name in daily_log.log_names(self.store)[-RECENT_LOGS:]:
+            day = daily_log.day_of(name)
+            peoples_lines = daily_log.without_bot_lines(self.store.read_or_skip(name) or "")
+            if day is None or day > today or not peoples_lines:
+                continue
+            present[name] = digest(peoples_lines, length=8)
+            if known.get(name) != present[name]:
+                reading.signals += self._signals(reading, name, day, background=today - day > _NEWS_FOR)
+        if present != known:
+            reading.cursors.sources[_CURSOR] = Cursor(seen=present, backfilling=False)
+
+    def _signals(self, reading: Reading, name: str, day: date, *, background: bool) -> list[Signal]:
+        signals = []
+        for number, note in enumerate(daily_log.notes(self.store, name), 1):
+            evidence = note.as_evidence(reading.settings.zone)
+            signal = Signal(
+                id=evidence.id,
+                kind=NOTE,
+                at=min(evidence.at, reading.now),
+                repo=_SOURCE,
+                subject=evidence.subject,
+                actor=evidence.by,
+                trust="member",
+                url=evidence.url,
+                title=evidence.note,
+                excerpt=shorten(one_line(note.words), WRITERS_CHARACTERS),
+                facts={"label": f"note {number} of {day}"},
+                background=background,
+            )
+            signals.append(signal)
+        return signals[-_MOST_NOTES_A_LOG:]

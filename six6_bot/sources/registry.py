@@ -1,0 +1,61 @@
+"""Gathers the kinds of signal that the senses declare.
+
+To add a sense, write its file, add its `KINDS` to the list here, and build it in `cli/sense_wiring.py`.
+"""
+
+from collections.abc import Iterable
+
+from six6_bot.ci import commit_range, failed_jobs, flake_reader, runs
+from six6_bot.protocol.signals import Signal
+from six6_bot.reading.kinds import SignalKind
+from six6_bot.sources import calendar, command, feed, git, git_refs, notes, observations
+from six6_bot.sources.github import comments, repository, threads, thumbs
+from six6_bot.threads.event import News
+
+
+def index_by_name(kinds: Iterable[SignalKind]) -> dict[str, SignalKind]:
+    """Returns the kinds by name, and refuses a name that is declared twice."""
+    by_name: dict[str, SignalKind] = {}
+    for kind in kinds:
+        if kind.name in by_name:
+            raise ValueError(f"The kind of signal {kind.name!r} is declared twice. Give one of them another name.")
+        by_name[kind.name] = kind
+    return by_name
+
+
+KINDS = index_by_name(
+    [
+        *calendar.KINDS,
+        *command.KINDS,
+        *commit_range.KINDS,
+        *comments.KINDS,
+        *failed_jobs.KINDS,
+        *feed.KINDS,
+        *flake_reader.KINDS,
+        *git.KINDS,
+        *git_refs.KINDS,
+        *repository.KINDS,
+        *notes.KINDS,
+        *observations.KINDS,
+        *runs.KINDS,
+        *threads.KINDS,
+        *thumbs.KINDS,
+    ]
+)
+
+
+def kind_of(signal: News) -> SignalKind:
+    """Returns the signal's kind. One that no sense declares, perhaps from a later release, gets the defaults."""
+    if signal.kind in KINDS:
+        return KINDS[signal.kind]
+    return SignalKind(name=signal.kind, noun=signal.kind, label=_label_unknown)
+
+
+def label_of(signal: Signal) -> str:
+    """Returns how a person refers to a signal that is not about an issue or pull request."""
+    return kind_of(signal).label(signal)
+
+
+def _label_unknown(signal: Signal) -> str:
+    """Returns the title or else the subject, since an unknown kind may have no title."""
+    return signal.title or signal.subject
