@@ -284,7 +284,7 @@ class Status(Section):
     """Whether the brief is kept in an Issue, and whether it is also posted there each week."""
 
     issue: bool = Field(default=True, description="With `attention.issues_per_week` at 0, it is off unless you set it.")
-    weekly: bool | None = Field(default=None, description="If not set: on, unless you started on 0.1.")
+    weekly: bool = Field(default=True, description="A weekly comment there, in a week that has news.")
 
 
 class Fleet(Section):

@@ -25,7 +25,4 @@ class StatusIssue(Versioned):
     briefed_at: Time | None = Field(default=None, description="When it was opened, or its last weekly comment.")
     has_briefed: bool = Field(default=False, description="A weekly comment has been queued.")
     subscribed: list[str] = Field(default=[], description="The people whom the bot has assigned or mentioned there.")
-    weekly_by_default: bool = Field(
-        default=True, description="What holds where `status.weekly` is not set. False in a state begun in format 1."
-    )
     troubles: dict[str, Trouble] = Field(default={}, description="By the name of the check.")

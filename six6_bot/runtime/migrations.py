@@ -11,21 +11,17 @@ from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.findings import Finding, HeldFinding
 from six6_bot.runtime.format_3 import from_format_2
 from six6_bot.store.disk import Store
-from six6_bot.store.files import FINDINGS, FORMAT_FILE, STATUS_ISSUE
+from six6_bot.store.files import FINDINGS, FORMAT_FILE
 
 _IMPORTANCE_OF_A_REMARK = 6
 
 
 def _from_format_1(store: Store) -> None:
-    """Keeps the weekly comment off unless it is set, and has the rules look at everything again.
+    """Has the rules look at everything again.
 
     Format 2 adds kinds of signal, rules and files, and reads every record of format 1 as it is. So signals, questions
     and writes keep their ids and markers. A damaged file is left for recovery, which comes next.
     """
-    if not STATUS_ISSUE.damage(store):
-        issue = STATUS_ISSUE.load(store)
-        issue.weekly_by_default = False
-        STATUS_ISSUE.save(store, issue)
     if store.exists(FINDINGS.name) and not FINDINGS.damage(store):
         findings = FINDINGS.load(store)
         findings.basis = ""

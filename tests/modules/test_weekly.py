@@ -71,12 +71,9 @@ def test_it_compares_the_weeks_waits_with_those_before(bot, repo, clock):
     ]
 
 
-@pytest.mark.parametrize(
-    ("by_default", "settings", "comments"),
-    [(True, "status: {weekly: false}", 0), (False, "", 0), (False, "status: {weekly: true}", 1)],
-)
-def test_the_setting_goes_before_the_states_default(bot, repo, by_default, settings, comments):
-    bot.edit_state("data/status.json", lambda text: json.dumps(json.loads(text) | {"weekly_by_default": by_default}))
+@pytest.mark.parametrize(("settings", "comments"), [("status: {weekly: false}", 0), ("", 1)])
+def test_only_the_setting_switches_it_off(bot, repo, settings, comments):
+    bot.edit_state("data/status.json", lambda text: json.dumps(json.loads(text) | {"weekly_by_default": False}))
     bot.settings(settings)
     repo.open_pull("Descale the kettle")
     assert len(comments_after(bot, repo, days=7)) == comments

@@ -107,7 +107,7 @@ def test_an_earlier_format_that_recovery_restores_is_migrated_too(new_bot):
     new_bot.edit_state("data/format.json", lambda text: text[:5])
     new_bot.run()
     assert new_bot.json("data/format.json") == {"format": FORMAT}
-    assert new_bot.json("data/status.json")["weekly_by_default"] is False
+    assert "Brought the state up from format 1" in new_bot.everything()
 
 
 @pytest.mark.parametrize("name", ["data/findings.json", "data/status.json"])

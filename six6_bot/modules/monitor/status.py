@@ -36,12 +36,6 @@ def is_wanted(context: Context) -> bool:
     return settings.attention.issues_per_week > 0
 
 
-def is_weekly(context: Context) -> bool:
-    """Says whether the weekly comment is on: by the setting if that is written out, and else by the state's default."""
-    setting = context.settings.status.weekly
-    return STATUS_ISSUE.view(context.store).weekly_by_default if setting is None else setting
-
-
 def may_comment(context: Context) -> bool:
     """Says whether the status Issue is wanted and has been opened, and the bot is not paused."""
     is_opened = STATUS_ISSUE.view(context.store).repo == context.access.home
@@ -52,7 +46,7 @@ def page(context: Context) -> str:
     """Returns the Issue's body. It names no age and no time of reading, so it changes only when the news does."""
     brief = compose_brief(context.store, context.settings, context.now, dated=False)
     brief_markdown = brief.as_markdown(Links.without_trail(context.access.home))
-    return render("status", brief=brief_markdown.strip(), is_weekly=is_weekly(context))
+    return render("status", brief=brief_markdown.strip(), is_weekly=context.settings.status.weekly)
 
 
 def open_once(context: Context) -> list[Thought]:
@@ -65,7 +59,6 @@ def open_once(context: Context) -> list[Thought]:
         if write.receipt:
             opened = StatusIssue(repo=home, number=write.receipt.number, url=write.receipt.url, briefed_at=context.now)
             opened.subscribed = [login for login in write.action.assignees if login not in write.receipt.dropped]
-            opened.weekly_by_default = STATUS_ISSUE.view(context.store).weekly_by_default
             STATUS_ISSUE.save(context.store, opened)
         return []
     if _is_paused(context):

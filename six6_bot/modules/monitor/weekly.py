@@ -22,7 +22,7 @@ def run(context: Context) -> list[Thought]:
     now = context.now
     issue = STATUS_ISSUE.load(context.store)
     is_due = issue.briefed_at is not None and now - issue.briefed_at >= _WEEK
-    if not is_due or not status.is_weekly(context) or not status.may_comment(context):
+    if not is_due or not context.settings.status.weekly or not status.may_comment(context):
         return []
     if _is_about_to_open_an_issue(context):
         return []
