@@ -30,7 +30,7 @@ lint: .venv/lint.stamp
 	$(BIN)/zizmor --offline --quiet .github/workflows action.yml
 
 schemas: .venv/core.stamp
-	$(BIN)/python -m six6_bot.protocol.schemas protocol
+	$(BIN)/python -m six6_bot.setup.schemas protocol
 
 # The tables of rules, actions, commands, settings and permissions in docs/.
 manual: .venv/core.stamp

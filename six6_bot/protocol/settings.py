@@ -16,7 +16,6 @@ from pydantic import (
     model_validator,
 )
 
-from six6_bot.protocol.action_settings import Actions
 from six6_bot.protocol.addresses import listed_origin
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.own_rules import RuleDefinitions
@@ -209,6 +208,20 @@ class Ideas(Section):
     compost_at: Percent = 20
     grace: Duration = Field(default=timedelta(days=30), description="The time without water before decay begins.")
     decay: Duration = Field(default=timedelta(days=1), description="A neglected seed loses 1 in this time.")
+
+
+class ListedWorkflow(Section):
+    """A workflow to which a question's subject can be handed."""
+
+    name: str = Field(min_length=1, max_length=60, description="What the option calls it.")
+    file: str = Field(pattern=r"^[\w.-]+\.ya?ml$", description="The name of its file in `.github/workflows`.")
+
+
+class Actions(Section):
+    """What a question's options may do beyond the tracker."""
+
+    faq_file: str = Field(default="", description="The file to which a maintainer's answer can be added.")
+    workflows: Annotated[list[ListedWorkflow], Field(max_length=3)] = []
 
 
 OWN_REQUEST_FIELDS = frozenset(

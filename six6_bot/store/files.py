@@ -1,15 +1,12 @@
-"""The name of each state file, and the record that it holds."""
+"""The state files that several features share: the name of each, and the record that it holds."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Any
 
 from six6_bot.protocol.base import Format
-from six6_bot.protocol.boilerplate import Boilerplates
 from six6_bot.protocol.decisions import Decision
-from six6_bot.protocol.edits import Edits
 from six6_bot.protocol.feedback import Feedback
 from six6_bot.protocol.findings import Findings
 from six6_bot.protocol.front import Front, Showing
@@ -38,13 +35,7 @@ DREAMING = Document("data/daydream.json", Dreaming)
 STATUS_ISSUE = Document("data/status.json", StatusIssue)
 FEEDBACK = Document("data/feedback.json", Feedback)
 FRONT = Document("data/front.json", Front)
-EDITS = Document("data/edits.json", Edits)
 REMINDERS = Document("data/reminders.json", Reminders)
-BOILERPLATES = Document("data/boilerplate.json", Boilerplates)
-DOCUMENTS: list[Document[Any]] = [
-    FORMAT_FILE, CURSORS, POSITIONS, FINDINGS, SUBCONSCIOUS, MODEL_STATE, HEALTH, MEDITATION, DREAMING, STATUS_ISSUE,
-    FEEDBACK, FRONT, EDITS, REMINDERS, BOILERPLATES,
-]  # fmt: skip
 
 INBOX = Lines("data/inbox.jsonl", Task)
 DECISIONS = Lines("data/decisions.jsonl", Decision)
@@ -54,7 +45,6 @@ USAGE = Lines("memory/usage.jsonl", Usage)
 FACTS = Lines("data/facts.jsonl", Fact)
 STANDING = Lines("data/standing.jsonl", Signal)
 FRONT_HISTORY = Lines("data/front-history.jsonl", Showing)
-LINES: list[Lines[Any]] = [INBOX, DECISIONS, OUTBOX, SEEDS, USAGE, FACTS, STANDING, FRONT_HISTORY]
 
 THREADS_FOLDER = "data/threads/"
 MEMORY = "MEMORY.md"

@@ -5,7 +5,6 @@ from datetime import datetime, timedelta
 
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import Decision
-from six6_bot.protocol.edits import Edit
 from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.protocol.seeds import Seed
 from six6_bot.rules import call_rule
@@ -14,7 +13,8 @@ from six6_bot.rules.policy.mutes import is_muted
 from six6_bot.rules.policy.refusals import earlier_decision
 from six6_bot.rules.sections import DECIDE, IDEAS, SectionKind
 from six6_bot.store.disk import Store
-from six6_bot.store.files import DECISIONS, EDITS, FINDINGS, HEALTH, OUTBOX, SEEDS
+from six6_bot.store.files import DECISIONS, FINDINGS, HEALTH, OUTBOX, SEEDS
+from six6_bot.views.edits import EDITS, Edit
 from six6_bot.views.rotation import Candidate
 
 _PLANTING_SHOWN_FOR = timedelta(days=3)

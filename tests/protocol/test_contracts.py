@@ -5,7 +5,7 @@ from pathlib import Path
 
 import yaml
 
-from six6_bot.protocol.schemas import RECORDS, schemas
+from six6_bot.setup.schemas import RECORDS, schemas
 
 ROOT = Path(__file__).parents[2]
 WORKFLOWS = [ROOT / f".github/workflows/{name}.yml" for name in ("tick", "meditation", "monitor", "autoloop")]

@@ -8,12 +8,12 @@ from datetime import timedelta
 from six6_bot.agent.thread_text import Room, thread_text
 from six6_bot.modules import Context
 from six6_bot.modules.brief_editor.reply import EditorReply, ShownLine, edits_from
-from six6_bot.protocol.edits import Edits
 from six6_bot.protocol.findings import Thought
 from six6_bot.rules.sections import COMING
-from six6_bot.store.files import EDITS, HEALTH, advance_reader, reader_position
+from six6_bot.store.files import HEALTH, advance_reader, reader_position
 from six6_bot.views.brief_entries import Entry
 from six6_bot.views.brief_lines import LineWriter
+from six6_bot.views.edits import EDITS, Edits
 from six6_bot.views.front import Layout, lay_out
 
 _PERSONA = "brief-editor"

@@ -7,10 +7,10 @@ from typing import Annotated
 from pydantic import BaseModel, BeforeValidator, Field
 
 from six6_bot.agent.replies import Listed, OneLine, label_key, read_importance
-from six6_bot.protocol.edits import Edit
 from six6_bot.protocol.findings import Thought
 from six6_bot.text.excerpt import shorten
 from six6_bot.views.brief_entries import Entry
+from six6_bot.views.edits import Edit
 
 _LONGEST_TEXT = 200
 _MOST_ENTRIES_READ = 30

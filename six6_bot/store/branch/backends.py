@@ -13,7 +13,7 @@ from six6_bot.store.branch.push_protection import MOST_REFUSALS, SecretRemover, 
 from six6_bot.store.branch.unpushed import SKIP_CI, Unpushed
 from six6_bot.store.daily_log import append_to_log
 from six6_bot.store.disk import CACHE, Store, write_atomically
-from six6_bot.store.files import DOCUMENTS, OUTBOX, seldom_read
+from six6_bot.store.files import OUTBOX, SUBCONSCIOUS, seldom_read
 from six6_bot.text.phrases import listing
 from six6_bot.text.redact import MASK
 
@@ -342,10 +342,8 @@ class LocalFolderBackend:
         """Copies each document as it is now."""
         if not self._keeps_copies:
             return
-        for document in DOCUMENTS:
-            path = self._folder / document.name
-            if path.exists():
-                write_atomically(self._copies_folder / document.name, path.read_bytes(), durable=False)
+        for path in [*self._folder.glob(SUBCONSCIOUS.name), *self._folder.glob("data/*.json")]:
+            write_atomically(self._copies_folder / path.relative_to(self._folder), path.read_bytes(), durable=False)
 
     def earlier(self, name: str) -> Iterator[bytes]:
         """Yields the file's copy, if there is one."""

@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from six6_bot.protocol.base import Record, Time, Versioned
+from six6_bot.store.records import Document
 
 
 class Edit(Record):
@@ -22,3 +23,6 @@ class Edits(Versioned):
 
     edited_at: Time | None = None
     lines: dict[str, Edit] = Field(default={}, description="By the line's key in `data/front.json`.")
+
+
+EDITS = Document("data/edits.json", Edits)

@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from six6_bot.protocol.base import Record, Versioned
+from six6_bot.store.records import Document
 
 
 class RepoBoilerplate(Record):
@@ -16,3 +17,6 @@ class RepoBoilerplate(Record):
 
 class Boilerplates(Versioned):
     repos: dict[str, RepoBoilerplate] = {}
+
+
+BOILERPLATES = Document("data/boilerplate.json", Boilerplates)

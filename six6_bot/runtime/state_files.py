@@ -1,0 +1,39 @@
+"""Lists the state's files of records, so that recovery checks each and each has a schema in `protocol/`.
+
+A file that several features share is declared in `store/files.py`. Any other is declared by its feature.
+"""
+
+from typing import Any
+
+from six6_bot.store import files
+from six6_bot.store.records import Document, Lines
+from six6_bot.threads.learning.boilerplate_file import BOILERPLATES
+from six6_bot.views.edits import EDITS
+
+BY_SCHEMA: dict[str, Document[Any] | Lines[Any]] = {
+    "format": files.FORMAT_FILE,
+    "cursors": files.CURSORS,
+    "positions": files.POSITIONS,
+    "findings": files.FINDINGS,
+    "subconscious": files.SUBCONSCIOUS,
+    "models": files.MODEL_STATE,
+    "health": files.HEALTH,
+    "meditation": files.MEDITATION,
+    "daydream": files.DREAMING,
+    "status": files.STATUS_ISSUE,
+    "feedback": files.FEEDBACK,
+    "front": files.FRONT,
+    "edits": EDITS,
+    "reminders": files.REMINDERS,
+    "boilerplate": BOILERPLATES,
+    "inbox": files.INBOX,
+    "decision": files.DECISIONS,
+    "outbox": files.OUTBOX,
+    "seed": files.SEEDS,
+    "usage": files.USAGE,
+    "fact": files.FACTS,
+    "signal": files.STANDING,
+    "showing": files.FRONT_HISTORY,
+}
+DOCUMENTS = [file for file in BY_SCHEMA.values() if isinstance(file, Document)]
+LINES = [file for file in BY_SCHEMA.values() if isinstance(file, Lines)]
