@@ -13,7 +13,7 @@ import requests
 from rehearsal.runner import kit
 from rehearsal.writes import find, perform
 from six6_bot.github.app import App
-from six6_bot.github.forge import GitHub
+from six6_bot.github.connection import connect
 from six6_bot.protocol.errors import Forbidden, Gone
 from six6_bot.protocol.outbox import Action, marker
 from tests.fakes.app import private_key
@@ -82,7 +82,7 @@ def app(url):
 @pytest.fixture(params=["a person's token", "the App's token"])
 def forge(request, url, app):
     """The GitHub adapter, once with each kind of token."""
-    return GitHub(url, app.grant(REPO).token if "App" in request.param else "token-of-owner")
+    return connect(url, app.grant(REPO).token if "App" in request.param else "token-of-owner")
 
 
 def fetch(url, path):
@@ -121,7 +121,7 @@ def test_an_unknown_assignee_does_not_lose_the_issue(forge, url):
 def test_a_comment_is_found_by_its_marker_and_a_strangers_copy_is_not(forge, url):
     number = perform(forge, question()).number
     action = Action(verb="comment", repo=REPO, number=number, body=f"Done.\n\n{marker(OTHER_WRITE_ID)}")
-    perform(GitHub(url, "token-of-stranger"), action)
+    perform(connect(url, "token-of-stranger"), action)
     assert find(forge, action, OTHER_WRITE_ID, START) is None
 
     receipt = perform(forge, action)
@@ -152,7 +152,7 @@ def test_each_change_takes_effect_and_is_found_only_afterwards(forge, url):
 
 @pytest.mark.parametrize("name", ["help wanted", "area/ci", "C#"])
 def test_a_label_is_removed_whatever_its_name(url, name):
-    forge = GitHub(url, "token-of-owner")
+    forge = connect(url, "token-of-owner")
     number = perform(forge, question(labels=["C", name])).number
     perform(forge, Action(verb="unlabel", repo=REPO, number=number, labels=[name]))
     assert [label["name"] for label in fetch(url, f"issues/{number}")["labels"]] == ["C"]
@@ -168,7 +168,7 @@ def test_a_rewrite_keeps_the_marker_and_leaves_a_closed_issue_alone(forge, url):
 
 def test_a_grant_writes_as_the_app_in_its_one_repository(app, url):
     grant = app.grant(REPO)
-    forge = GitHub(url, grant.token)
+    forge = connect(url, grant.token)
     author = fetch(url, f"issues/{perform(forge, question()).number}")["user"]
     assert author["login"] == "my-six6[bot]"
     assert author["type"] == "Bot"
@@ -176,7 +176,7 @@ def test_a_grant_writes_as_the_app_in_its_one_repository(app, url):
 
     with pytest.raises((Forbidden, Gone)):
         perform(forge, question("owner/secret"))
-    assert perform(GitHub(url, app.grant("owner/secret").token), question("owner/secret")).number == 1
+    assert perform(connect(url, app.grant("owner/secret").token), question("owner/secret")).number == 1
 
 
 def test_a_repository_without_the_app_is_named(app):

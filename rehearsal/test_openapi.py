@@ -16,8 +16,10 @@ from rehearsal.runner import kit
 from rehearsal.writes import find, perform
 from six6_bot.actions import verb_named
 from six6_bot.actions.docs_change.proposal import pull_option
+from six6_bot.github import ci
 from six6_bot.github.app import App
-from six6_bot.github.forge import GitHub, alert_summary
+from six6_bot.github.connection import connect
+from six6_bot.github.forge import Forge
 from six6_bot.protocol import forge
 from six6_bot.protocol.commands import parse_command
 from six6_bot.protocol.errors import Forbidden, ForgeError, Gone, Invalid, RateLimited
@@ -139,17 +141,17 @@ def play_live_runs(github, folder):
 def play_investigations(github):
     """Makes the reads that those runs did not need."""
     repo = github.repo("owner/project")
-    adapter = GitHub(github.url, TOKEN)
+    adapter = connect(github.url, TOKEN)
     run = repo.runs[-1]
     repo.commits["abc1234"] = {"spout.py": "+drips = False"}
-    [job] = adapter.jobs(repo.name, run["id"])
+    [job] = adapter.ci.jobs(repo.name, run["id"]).items
     repo.logs[job.id] = f"{github.url}/log"
-    assert adapter.job_log(repo.name, job.id)[1] == repo.logs[job.id]
+    assert adapter.ci.job_log(repo.name, job.id)[1] == repo.logs[job.id]
     assert adapter.ci.compare(repo.name, repo.pushed[0]["sha"], run["head_sha"], most=8).total_commits == 2
     assert adapter.diff(repo.name, "abc1234").patches == repo.commits["abc1234"]
-    assert adapter.runs(repo.name, "main", str(run["workflow_id"]), "failure").items
-    assert not adapter.workflow(repo.name, str(run["workflow_id"])).is_retired
-    assert adapter.workflows(repo.name)
+    assert adapter.ci.runs(repo.name, "main", str(run["workflow_id"]), "failure").items
+    assert not adapter.ci.workflow(repo.name, str(run["workflow_id"])).is_retired
+    assert adapter.ci.workflows(repo.name)
     repo.readme = "# Spout"
     assert adapter.readme(repo.name) == repo.readme
     repo.files["docs/spout.md"] = "It drips."
@@ -173,10 +175,10 @@ def play_every_write(github):
     """
     github.login = "owner"
     repo = github.repo("owner/project")
-    adapter = GitHub(github.url, TOKEN)
+    adapter = connect(github.url, TOKEN)
     opening = Action(verb="open_issue", repo=repo.name, title="T", body=marker(WRITE_ID), assignees=["stranger"])
     number = perform(adapter, opening).number
-    next_runs_adapter = GitHub(github.url, TOKEN)
+    next_runs_adapter = connect(github.url, TOKEN)
     assert find(next_runs_adapter, opening, WRITE_ID, NOW).number == number
     assert adapter.is_self(adapter.issue(repo.name, number).user)
     adapter.rewrite(repo.name, number, "Another text")
@@ -201,7 +203,7 @@ def play_every_write(github):
 def play_handing_over(github):
     """Opens a draft pull request that changes a file, and starts a workflow."""
     repo = github.repo("owner/project")
-    adapter = GitHub(github.url, TOKEN)
+    adapter = connect(github.url, TOKEN)
     edit = FileEdit(path="docs/spout.md", new="Wipe it.\n")
     [opening] = pull_option(adapter, repo.name, "Explain the spout", [edit], WRITE_ID).actions
     assert perform(adapter, opening).number == find(adapter, opening, WRITE_ID, NOW).number
@@ -212,7 +214,7 @@ def play_handing_over(github):
 def play_refusals(github):
     """Meets each kind of refusal."""
     repo = github.repo("owner/refusing")
-    adapter = GitHub(github.url, TOKEN)
+    adapter = connect(github.url, TOKEN)
     opening = Action(verb="open_issue", repo=repo.name, title="T", body="B")
     number = repo.open("Here")
     repo.moved[99] = f"{github.repo('owner/project').api}/issues/1"
@@ -221,7 +223,7 @@ def play_refusals(github):
         with pytest.raises(kind):
             call(*arguments)
 
-    assert_raises(Forbidden, GitHub(github.url, "wrong").repository, repo.name)
+    assert_raises(Forbidden, connect(github.url, "wrong").repository, repo.name)
     assert_raises(Gone, adapter.repository, "owner/nothing")
     assert_raises(Gone, adapter.thread, repo.name, 99)
     assert_raises(Gone, perform, adapter, Action(verb="unlabel", repo=repo.name, number=number, labels=["absent"]))
@@ -240,7 +242,7 @@ def play_as_an_app(github):
     for index in range(20):
         github.repo(f"owner/member-{index}")
     app = App(github.url, "7", private_key())
-    assert GitHub(github.url, app.grant("owner/project").token).repository("owner/project").private
+    assert connect(github.url, app.grant("owner/project").token).repository("owner/project").private
     assert len(app.repositories("owner/project")) == len(github.repos)
 
 
@@ -250,7 +252,7 @@ def threads_through_rest(folder):
     github.has_graphql = False
     try:
         play_threads(github, folder)
-        threads = GitHub(github.url, TOKEN).threads
+        threads = connect(github.url, TOKEN).threads
         for part in ("reviews", "commits"):  # Only a server without timelines is asked for these.
             threads.entries("owner/project", max(github.repo("owner/project").pulls), part)
     finally:
@@ -261,7 +263,7 @@ def threads_through_rest(folder):
 def public_methods():
     """Returns the public methods of the two adapters, by class and name."""
     methods = {}
-    for owner in (GitHub, App):
+    for owner in (Forge, App):
         for name, method in inspect.getmembers(owner, inspect.isfunction):
             if not name.startswith("_"):
                 methods[owner, name] = method
@@ -424,18 +426,18 @@ def from_review_comment(repo, example):
 
 def from_run(repo, example):
     """Checks how an example's workflow run is read."""
-    run = forge.WorkflowRun.model_validate(example["workflow_run"])
+    run = ci.WorkflowRun.model_validate(example["workflow_run"])
     real = example["workflow_run"]
     assert run.workflow_id == real["workflow_id"]
     assert run.head_sha == real["head_sha"]
     assert run.status == real["status"]
-    assert forge.Workflow.model_validate(example["workflow"]).name == example["workflow"]["name"]
+    assert ci.Workflow.model_validate(example["workflow"]).name == example["workflow"]["name"]
     return []
 
 
 def from_job(repo, example):
     """Checks how an example's job is read."""
-    assert forge.Job.model_validate(example["workflow_job"]).conclusion == (example["workflow_job"]["conclusion"] or "")
+    assert ci.Job.model_validate(example["workflow_job"]).conclusion == (example["workflow_job"]["conclusion"] or "")
     return []
 
 
@@ -457,7 +459,7 @@ def from_release(repo, example):
 
 def from_alert(repo, example):
     """Checks that an example's alert gets a summary and a known severity."""
-    alert = forge.Alert.model_validate(example["alert"] | alert_summary(example["alert"]))
+    alert = forge.Alert.model_validate(example["alert"])
     assert alert.summary
     assert alert.severity in ("low", "medium", "high", "critical")
     return []

@@ -4,9 +4,10 @@ from datetime import datetime
 from typing import cast
 
 from six6_bot.actions.verb import Verb
+from six6_bot.github.forge import Forge
 from six6_bot.protocol.forge import CommitComment
 from six6_bot.protocol.outbox import Action, Receipt, Write
-from six6_bot.protocol.ports import Forge, Tracker
+from six6_bot.protocol.ports import Tracker
 
 
 class CommentOnCommit(Verb):

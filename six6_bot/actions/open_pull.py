@@ -7,11 +7,12 @@ from six6_bot.actions.docs_change.commit_files import texts_to_edit
 from six6_bot.actions.docs_change.edits import apply_edits
 from six6_bot.actions.docs_change.proposal import OPEN_PULL
 from six6_bot.actions.verb import Verb
+from six6_bot.github.forge import Forge
 from six6_bot.protocol.access import PULLS_WRITE
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.errors import Forbidden, Gone, Invalid
 from six6_bot.protocol.outbox import Action, Receipt, Write
-from six6_bot.protocol.ports import Forge, Tracker
+from six6_bot.protocol.ports import Tracker
 from six6_bot.protocol.settings import Settings
 from six6_bot.text.phrases import listing
 from six6_bot.text.templates import render

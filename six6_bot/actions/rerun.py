@@ -1,8 +1,10 @@
 """Starts the failed jobs of a workflow run again."""
 
 from datetime import datetime
+from typing import cast
 
 from six6_bot.actions.verb import Verb
+from six6_bot.github.forge import Forge
 from six6_bot.protocol.access import ACTIONS_WRITE
 from six6_bot.protocol.outbox import Action, Receipt, Write
 from six6_bot.protocol.ports import Tracker
@@ -17,11 +19,11 @@ class Rerun(Verb):
     failure_keeps_question_open = True
 
     def perform(self, tracker: Tracker, action: Action, now: datetime) -> Receipt:
-        tracker.rerun_failed_jobs(action.repo, action.number)
+        cast(Forge, tracker).ci.rerun_failed_jobs(action.repo, action.number)
         return Receipt(at=now, number=action.number)
 
     def find_done(self, tracker: Tracker, write: Write, since: datetime, now: datetime) -> Receipt | None:
-        run = tracker.workflow_run(write.action.repo, write.action.number)
+        run = cast(Forge, tracker).ci.run(write.action.repo, write.action.number)
         has_restarted = run.run_attempt > write.action.attempt or run.status != "completed"
         return Receipt(at=now, number=run.id, url=run.html_url) if has_restarted else None
 

@@ -4,11 +4,12 @@ from datetime import datetime
 from typing import cast
 
 from six6_bot.actions.verb import Verb
+from six6_bot.github.forge import Forge
 from six6_bot.protocol.access import ACTIONS_WRITE
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.errors import Gone, Invalid
 from six6_bot.protocol.outbox import Action, Receipt, Write
-from six6_bot.protocol.ports import Forge, Tracker
+from six6_bot.protocol.ports import Tracker
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.thread_changes import Change
 from six6_bot.text.phrases import listing

@@ -1,10 +1,9 @@
 """Reads the commits between a workflow's last green run and its latest failure."""
 
 from six6_bot.ci.workflows import COMMIT_RANGE_KIND, Streak, commit_of
-from six6_bot.protocol.ci import ComparedCommit, Comparison
+from six6_bot.github.ci import ComparedCommit, Comparison, WorkflowRun
+from six6_bot.github.forge import Forge
 from six6_bot.protocol.errors import ForgeError, RateLimited
-from six6_bot.protocol.forge import WorkflowRun
-from six6_bot.protocol.ports import Forge
 from six6_bot.protocol.signals import Signal
 from six6_bot.reading.kinds import SignalKind
 from six6_bot.reading.reading import Reading

@@ -7,9 +7,10 @@ from six6_bot.ci.job_logs.failure import Failure, failure_in
 from six6_bot.ci.job_logs.steps import failed_step_output
 from six6_bot.ci.job_lookup import JobLookup
 from six6_bot.ci.workflows import FAILED_JOB_KIND, failed_jobs_of
+from six6_bot.github.ci import Job
+from six6_bot.github.forge import Forge
 from six6_bot.protocol.errors import RateLimited, Six6Error
-from six6_bot.protocol.forge import Job
-from six6_bot.protocol.ports import Deadline, Forge, Web
+from six6_bot.protocol.ports import Deadline, Web
 from six6_bot.protocol.signals import Signal
 from six6_bot.reading.kinds import SignalKind
 from six6_bot.reading.reading import Reading

@@ -11,7 +11,7 @@ from six6_bot.ci.flakes import COUNTED_FOR, FLAKE_KIND
 from six6_bot.ci.job_lookup import JobLookup
 from six6_bot.ci.known_results import created_at, result_key, workflow_subject
 from six6_bot.ci.runs import CiReader
-from six6_bot.protocol.forge import Job, WorkflowRun
+from six6_bot.github.ci import Job, WorkflowRun
 from six6_bot.protocol.signals import Signal
 from six6_bot.reading.kinds import SignalKind
 from six6_bot.reading.reading import Reading

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from functools import partial
 
+from six6_bot.github.ci import Job
+from six6_bot.github.forge import Forge
 from six6_bot.protocol.errors import ForgeError, RateLimited
-from six6_bot.protocol.forge import Job
-from six6_bot.protocol.ports import Forge
 from six6_bot.reading.pages import first_pages
 from six6_bot.reading.reading import Reading
 
@@ -30,5 +30,5 @@ class JobLookup:
         return self._answers[run, attempt]
 
     def _fetch(self, reading: Reading, run: int, attempt: int) -> list[Job]:
-        fetch = partial(self.forge.ci.jobs_of_attempt, self.repo, run, attempt)
+        fetch = partial(self.forge.ci.jobs, self.repo, run, attempt)
         return first_pages(fetch, _MOST_PAGES, reading.count_request)

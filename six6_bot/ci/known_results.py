@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import NamedTuple, Self
 
-from six6_bot.protocol.forge import WorkflowRun
+from six6_bot.github.ci import WorkflowRun
 from six6_bot.protocol.signals import Cursor
 
 

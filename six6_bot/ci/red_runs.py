@@ -9,7 +9,8 @@ from six6_bot.ci.job_lookup import JobLookup
 from six6_bot.ci.known_results import KnownResults, workflow_subject
 from six6_bot.ci.runs import RUN, CiReader
 from six6_bot.ci.workflows import Streak, WorkflowHistory
-from six6_bot.protocol.ports import Forge, Web
+from six6_bot.github.forge import Forge
+from six6_bot.protocol.ports import Web
 from six6_bot.protocol.signals import Signal
 from six6_bot.reading.reading import Reading
 

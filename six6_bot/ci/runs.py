@@ -10,9 +10,9 @@ from six6_bot.ci import time_outs
 from six6_bot.ci.known_results import KnownResults, result_key, signal_id, workflow_subject
 from six6_bot.ci.run_endings import RunEndings
 from six6_bot.ci.workflow_lookup import WorkflowLookup, file_name, has_run_name
+from six6_bot.github.ci import WorkflowRun
+from six6_bot.github.forge import Forge
 from six6_bot.protocol.errors import Gone
-from six6_bot.protocol.forge import WorkflowRun
-from six6_bot.protocol.ports import Forge
 from six6_bot.protocol.signals import Cursor, Signal
 from six6_bot.reading.kinds import SignalKind, label_by_number
 from six6_bot.reading.reading import Reading
@@ -57,7 +57,7 @@ class CiReader:
         cursor = reading.cursor(self.repo, "runs")
         RunEndings(self.repo, self._lookup).follow_default_branch(reading, self.branch)
         reading.count_request()
-        page = self.forge.runs(self.repo, self.branch, status=_ANY_STATUS)
+        page = self.forge.ci.runs(self.repo, self.branch, status=_ANY_STATUS)
         is_stale = self._is_stale(page.items, cursor)
         runs = self._group_by_workflow(reading, page.items)
         if not page.next:
@@ -85,7 +85,7 @@ class CiReader:
         if workflow not in self._fully_listed:
             reading.count_request()
             with suppress(Gone):
-                page = self.forge.runs(self.repo, self.branch, workflow, _ANY_STATUS)
+                page = self.forge.ci.runs(self.repo, self.branch, workflow, _ANY_STATUS)
                 listed = _with_a_result(self._group_by_workflow(reading, page.items).get(workflow, []))
                 by_id = {run.id: run for run in [*self.results.get(workflow, []), *listed]}
                 self.results[workflow] = sorted(by_id.values(), key=result_key)
@@ -133,7 +133,7 @@ class CiReader:
         for workflow in sorted(unexamined | self._may_have_earlier_failures(reading, cursor, first_page, page_start)):
             reading.count_request()
             with suppress(Gone):
-                page = self.forge.runs(self.repo, self.branch, workflow, _ANY_STATUS)
+                page = self.forge.ci.runs(self.repo, self.branch, workflow, _ANY_STATUS)
                 runs |= self._group_by_workflow(reading, page.items)
             self._fully_listed.add(workflow)
         for workflow in unexamined:
@@ -151,7 +151,7 @@ class CiReader:
         may_have_missed_runs = cursor.since is None or page_start > cursor.since - _LONGEST_RUN
         if may_have_missed_runs:
             reading.count_request()
-            failed_page = self.forge.runs(self.repo, self.branch, status="failure")
+            failed_page = self.forge.ci.runs(self.repo, self.branch, status="failure")
             for workflow, failed_runs in self._group_by_workflow(reading, failed_page.items).items():
                 known = KnownResults.of(cursor, workflow)
                 has_missed_failure = any(run.created_at <= page_start and known.is_new(run) for run in failed_runs)

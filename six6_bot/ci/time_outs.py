@@ -8,7 +8,7 @@ That takes three runs in a row, of four minutes or more. Where GitHub gives no t
 from datetime import timedelta
 from itertools import pairwise, takewhile, zip_longest
 
-from six6_bot.protocol.forge import WorkflowRun
+from six6_bot.github.ci import WorkflowRun
 
 _FEWEST_TIME_OUTS = 3
 _FEWEST_WITHOUT_TIMES = 8

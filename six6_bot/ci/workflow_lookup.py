@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
+from six6_bot.github.ci import Workflow, WorkflowRun
+from six6_bot.github.forge import Forge
 from six6_bot.protocol.errors import ForgeError, Gone, RateLimited
-from six6_bot.protocol.forge import Workflow, WorkflowRun
-from six6_bot.protocol.ports import Forge
 from six6_bot.reading.reading import Reading
 from six6_bot.text.inert import one_line
 
@@ -23,7 +23,7 @@ class WorkflowLookup:
         if workflow not in self._answers:
             reading.count_request()
             try:
-                self._answers[workflow] = self.forge.workflow(self.repo, workflow)
+                self._answers[workflow] = self.forge.ci.workflow(self.repo, workflow)
             except Gone:
                 self._answers[workflow] = None
             except RateLimited:

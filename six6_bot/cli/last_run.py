@@ -8,8 +8,8 @@ import typer
 
 from six6_bot.cli.environment import Environment
 from six6_bot.cli.wiring import Wiring
+from six6_bot.github.forge import Forge
 from six6_bot.protocol.errors import BadToken, Notice, Six6Error, UsageError
-from six6_bot.protocol.ports import Forge
 from six6_bot.sources.github import own_workflows
 from six6_bot.store.last_run import LastRun, note_run, noted_run
 from six6_bot.text.inert import one_line
@@ -57,7 +57,7 @@ def find_last_run(environment: Environment) -> tuple[LastRun | None, list[Notice
     try:
         forge = Wiring(environment).forge
         runs = _runs_on_actions(forge, environment.repo)
-        notices = list(own_workflows.disabled(forge.workflows(environment.repo)))
+        notices = list(own_workflows.disabled(forge.ci.workflows(environment.repo)))
     except BadToken as error:
         return noted, [error.notice("GitHub")]
     except Six6Error as error:
@@ -72,6 +72,6 @@ def _runs_on_actions(forge: Forge, repo: str) -> list[LastRun]:
     branch = forge.repository(repo).default_branch
     return [
         LastRun(at=run.updated_at or run.created_at, error=_ERROR_BY_CONCLUSION[run.conclusion], url=run.html_url)
-        for run in forge.runs(repo, branch).items
+        for run in forge.ci.runs(repo, branch, status="completed").items
         if own_workflows.is_bot_workflow(run.name) and run.conclusion in _ERROR_BY_CONCLUSION
     ]

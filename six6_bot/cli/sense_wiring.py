@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from six6_bot.cli.environment import Environment
+from six6_bot.github.forge import Forge
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.forge import Repository
 from six6_bot.protocol.health import NO_REPOSITORY
-from six6_bot.protocol.ports import Forge
 from six6_bot.reading.reading import Sense
 from six6_bot.sources.calendar import CalendarSense
 from six6_bot.sources.command import CommandSense

@@ -14,11 +14,12 @@ from six6_bot.agent.providers import endpoints
 from six6_bot.agent.tools.tool import ToolBackends
 from six6_bot.cli.environment import Environment
 from six6_bot.cli.sense_wiring import SenseList
+from six6_bot.github.forge import Forge
 from six6_bot.github.local_tracker import LocalTracker
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.errors import Notice, UsageError
 from six6_bot.protocol.forge import Repository
-from six6_bot.protocol.ports import Deadline, Forge, Tracker
+from six6_bot.protocol.ports import Deadline, Tracker
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.reading.reading import Sense
 from six6_bot.replay.folder import holds_replay
@@ -117,12 +118,12 @@ class Wiring:
     @cached_property
     def forge(self) -> Forge:
         """GitHub, with the environment's token."""
-        from six6_bot.github.forge import GitHub  # Half a second that a run with no token need not pay.
+        from six6_bot.github.connection import connect  # Half a second that a run with no token need not pay.
 
         environment = self.environment
         login = environment.grant.login if environment.grant else ""
         workflow_token = "" if environment.grant else environment.variable("SIX6_WORKFLOW_TOKEN")
-        return GitHub(
+        return connect(
             environment.api_url, environment.token, login=login, workflow_token=workflow_token, home=environment.repo
         )
 

@@ -6,7 +6,6 @@ PyGithub's own objects fetch lazily, with one request for each attribute, so the
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import partial
 from typing import Any, TypeVar
 
@@ -22,7 +21,7 @@ from six6_bot.protocol.errors import ForgeError, Gone
 from six6_bot.protocol.forge import Page, Payload
 
 P = TypeVar("P", bound=Payload)
-OLDEST_FIRST = {"sort": "updated", "direction": "asc"}
+TIMEOUT_SECONDS = 20
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ class Response:
 
 
 class GitHubClient:
-    def __init__(self, api_url: str, token: str, timeout: int) -> None:
+    def __init__(self, api_url: str, auth: Auth.Auth | None, timeout: int = TIMEOUT_SECONDS) -> None:
         # Only reads are retried: a repeated POST files a duplicate. A long Retry-After would outlast the job.
         retry_reads = Retry(
             total=2,
@@ -50,7 +49,7 @@ class GitHubClient:
         )
         connect = partial(
             Github,
-            auth=Auth.Token(token) if token else None,
+            auth=auth,
             base_url=api_url.rstrip("/"),
             timeout=timeout,
             retry=retry_reads,
@@ -63,8 +62,12 @@ class GitHubClient:
         self._query_requester = connect(seconds_between_writes=None).requester
         logging.getLogger("github").setLevel(logging.ERROR)
 
-    def get(self, payload_type: type[P], path: str) -> P:
-        return read_payload(payload_type, self.request("GET", path).data)
+    def get(self, payload_type: type[P], path: str, /, **query: str) -> P:
+        return read_payload(payload_type, self.request("GET", path, query or None).data)
+
+    def post(self, payload_type: type[P], path: str, /, **body: object) -> P:
+        """Creates something, in exactly one attempt, and returns it."""
+        return read_payload(payload_type, self.request("POST", path, **body).data)
 
     def query(self, query: str, **variables: str | None) -> tuple[dict[str, Any], list[dict[str, Any]]]:
         """Sends a GraphQL query, and returns its data and its errors. What GitHub would not answer is null."""
@@ -82,10 +85,11 @@ class GitHubClient:
             page = self.page(payload_type, path, page.next)
             yield from page.items
 
-    def page(self, payload_type: type[P], path: str, page: str, /, **query: str) -> Page[P]:
-        """Returns one page of a listing that is a JSON array."""
+    def page(self, payload_type: type[P], path: str, page: str, key: str = "", /, **query: str) -> Page[P]:
+        """Returns one page of a listing. `key` names the array, where GitHub wraps it in an object."""
         response = self.raw_page(path, page, **query)
-        return Page([read_payload(payload_type, entry) for entry in response.data or []], response.next_page)
+        entries = response.data[key] if key else response.data or []
+        return Page([read_payload(payload_type, entry) for entry in entries], response.next_page)
 
     def raw_page(self, path: str, page: str, /, **query: str) -> Response:
         """Fetches the first page of a listing, or else `page`, whose address holds the query already."""
@@ -116,11 +120,6 @@ def _send(
     if is_redirect and method != "GET":
         raise Gone(f"{path} has moved", "If the repository was renamed, set GITHUB_REPOSITORY to its new name.")
     return Response(headers, data)
-
-
-def utc(moment: datetime) -> str:
-    """Writes a time as GitHub takes it in a request."""
-    return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
 
 
 def read_payload(payload_type: type[P], data: object) -> P:

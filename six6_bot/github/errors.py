@@ -14,8 +14,6 @@ _ABOUT_PERMISSION = re.compile(
     r"(?i)not accessible|permission|\brights\b|\bscopes?\b|\b(?:push|write|admin) access\b|^forbidden$|^$"
 )
 _COMMIT_COMMENTS = re.compile(r"/commits/\w+/comments$")
-_COMMIT_PART = re.compile(r"^/commits/.+/(check-runs|status)$")
-_PERMISSION_BY_COMMIT_PART = {"check-runs": "checks", "status": "statuses"}
 _PERMISSION_BY_PATH = {
     "/actions/": "actions",
     "/dependabot/": "vulnerability-alerts",
@@ -103,8 +101,6 @@ def _forbidden(verb: str, path: str, message: str) -> Forbidden:
 def _permission_for(verb: str, path: str) -> str:
     """Returns the line of a workflow's `permissions` that a request needs, if any. On issues, the bot must write."""
     path_in_repository = _UP_TO_REPOSITORY.sub("", path)
-    if part := _COMMIT_PART.search(path_in_repository):
-        return f"{_PERMISSION_BY_COMMIT_PART[part[1]]}: read"
     for prefix, scope in _PERMISSION_BY_PATH.items():
         if path_in_repository.startswith(prefix):
             access = "read" if verb == "GET" else "write"

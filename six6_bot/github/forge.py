@@ -1,18 +1,15 @@
-"""The `Forge` port on GitHub's REST API. The port says what each method does."""
+"""GitHub, as the bot reads and writes it. `Tracker` says what the methods do that a local mind has too."""
 
 import base64
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import UTC, datetime
 from itertools import chain, islice, takewhile
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 from urllib.parse import quote
 
 from six6_bot.github.ci import GitHubCi
-from six6_bot.github.client import OLDEST_FIRST, GitHubClient, read_payload, utc
 from six6_bot.github.files import GitHubFiles
 from six6_bot.github.identity import Identity
-from six6_bot.github.removals import GitHubRemovals
-from six6_bot.github.tokens import TwoTokenClient
 from six6_bot.github.work import GitHubWork
 from six6_bot.protocol.errors import Gone, Invalid
 from six6_bot.protocol.forge import (
@@ -22,7 +19,6 @@ from six6_bot.protocol.forge import (
     Event,
     EventIssue,
     Issue,
-    Job,
     Milestone,
     Page,
     Post,
@@ -30,38 +26,31 @@ from six6_bot.protocol.forge import (
     Release,
     Repository,
     User,
-    Workflow,
-    WorkflowRun,
 )
 from six6_bot.protocol.outbox import Action, Receipt, marker, marker_in
 from six6_bot.protocol.own_posts import OwnPosts
-from six6_bot.protocol.ports import Access, AlertSource, Diff
+from six6_bot.protocol.ports import Access, Diff
 from six6_bot.store.disk import decode
 
+if TYPE_CHECKING:
+    from six6_bot.github.client import GitHubClient
+
 P = TypeVar("P", bound=Post)
+AlertSource = Literal["dependabot", "code-scanning"]
+_OLDEST_FIRST = {"sort": "updated", "direction": "asc"}
 _MOST_COMMENTS = 500
 
 
-class GitHub:
-    """Reads and writes with one token.
+class Forge:
+    """A tracker that also has CI, commits, milestones, releases and alerts. `connection.connect` builds one."""
 
-    `login` is the account that the token acts as, where the caller knows that. If the token is a person's, the
-    repository `home` is reached with `workflow_token` instead.
-    """
-
-    def __init__(
-        self, api_url: str, token: str, *, timeout: int = 20, login: str = "", workflow_token: str = "", home: str = ""
-    ) -> None:
-        self._client = GitHubClient(api_url, token, timeout)
-        self._identity = Identity(self._client, login)
-        self._workflows_home = home if workflow_token not in ("", token) else ""
-        if self._workflows_home:
-            self._client = TwoTokenClient(
-                api_url, token, timeout, workflow_token=workflow_token, home=home, is_personal=self._is_personal
-            )
+    def __init__(self, client: "GitHubClient", identity: Identity, workflows_home: str = "") -> None:
+        """`workflows_home` is the repository that the client reaches as the workflow, if the token is a person's."""
+        self._client = client
+        self._identity = identity
+        self._workflows_home = workflows_home
         self.ci = GitHubCi(self._client)
         self.files = GitHubFiles(self._client)
-        self.removals = GitHubRemovals(self._client.request)
         self.work = GitHubWork(self._client)
         self._repositories: dict[str, Repository] = {}
         self._access: dict[tuple[str, str], Access] = {}
@@ -69,21 +58,22 @@ class GitHub:
     # Reading issues and comments
 
     def issues(self, repo: str, since: datetime, page: str = "") -> Page[Issue]:
-        return self._client.page(Issue, f"/repos/{repo}/issues", page, state="all", since=utc(since), **OLDEST_FIRST)
+        return self._client.page(Issue, f"/repos/{repo}/issues", page, state="all", since=_utc(since), **_OLDEST_FIRST)
 
     def comments(self, repo: str, since: datetime, page: str = "") -> Page[Comment]:
-        return self._client.page(Comment, f"/repos/{repo}/issues/comments", page, since=utc(since), **OLDEST_FIRST)
+        return self._client.page(Comment, f"/repos/{repo}/issues/comments", page, since=_utc(since), **_OLDEST_FIRST)
 
     def latest_comments(self, repo: str, page: str = "") -> Page[Comment]:
         return self._client.page(Comment, f"/repos/{repo}/issues/comments", page, sort="updated", direction="desc")
 
     def query(self, repo: str, query: str) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+        """Sends a GraphQL query that takes `$owner` and `$name`, and returns its data and its errors."""
         owner, _, name = repo.partition("/")
         return self._client.query(query, owner=owner, name=name)
 
     def activity(self, repo: str, number: int, since: datetime) -> tuple[list[Event], list[Comment]]:
         events = self._client.every(Event, f"{_issue_path(repo, number)}/events")
-        comments = self._client.every(Comment, f"{_issue_path(repo, number)}/comments", since=utc(since))
+        comments = self._client.every(Comment, f"{_issue_path(repo, number)}/comments", since=_utc(since))
         return [event for event in events if event.created_at >= since], list(comments)
 
     def issue(self, repo: str, number: int) -> Issue:
@@ -96,71 +86,54 @@ class GitHub:
         return issue
 
     def thread(self, repo: str, number: int) -> tuple[Issue, list[Comment]]:
+        """Returns an issue or pull request, with its comments."""
         issue = self.issue(repo, number)
         comments = self._client.every(Comment, f"{_issue_path(repo, number)}/comments")
         return issue, list(islice(comments, _MOST_COMMENTS))
 
     def labelled(self, repo: str, label: str) -> Page[Issue]:
+        """Lists the newest open Issues with this label."""
         return self._client.page(Issue, f"/repos/{repo}/issues", "", labels=label, state="open")
 
     def reactions(self, repo: str, number: int) -> list[Reaction]:
+        """Lists the first hundred reactions on an issue."""
         return self._client.page(Reaction, f"{_issue_path(repo, number)}/reactions", "").items
 
     # Reading the rest of the project
 
     def repository(self, repo: str) -> Repository:
+        """Returns a repository's details."""
         if repo not in self._repositories:
             self._repositories[repo] = self._client.get(Repository, f"/repos/{repo}")
         return self._repositories[repo]
 
     def readme(self, repo: str) -> str:
+        """Returns the text of a repository's README. Raises `Gone` if it has none."""
         file = self._client.request("GET", f"/repos/{repo}/readme").data
         return decode(base64.b64decode(file.get("content") or ""), errors="replace")
 
-    def runs(self, repo: str, branch: str, workflow: str = "", status: str = "completed") -> Page[WorkflowRun]:
-        path = f"/repos/{repo}/actions/workflows/{workflow}/runs" if workflow else f"/repos/{repo}/actions/runs"
-        filters = {"branch": branch, "status": status} if status else {"branch": branch}
-        response = self._client.raw_page(path, "", **filters)
-        return Page([read_payload(WorkflowRun, run) for run in response.data["workflow_runs"]], response.next_page)
-
-    def workflow_run(self, repo: str, run_id: int) -> WorkflowRun:
-        return self._client.get(WorkflowRun, f"/repos/{repo}/actions/runs/{run_id}")
-
-    def workflow(self, repo: str, workflow: str) -> Workflow:
-        return self._client.get(Workflow, f"/repos/{repo}/actions/workflows/{workflow}")
-
-    def workflows(self, repo: str) -> list[Workflow]:
-        response = self._client.raw_page(f"/repos/{repo}/actions/workflows", "")
-        return [read_payload(Workflow, workflow) for workflow in response.data["workflows"]]
-
-    def jobs(self, repo: str, run: int) -> list[Job]:
-        response = self._client.raw_page(f"/repos/{repo}/actions/runs/{run}/jobs", "")
-        return [read_payload(Job, job) for job in response.data["jobs"]]
-
-    def job_log(self, repo: str, job: int) -> tuple[str, str]:
-        response = self._client.request("GET", f"/repos/{repo}/actions/jobs/{job}/logs")
-        text = str((response.data or {}).get("data", ""))
-        return text, response.headers.get("location", "")
-
     def diff(self, repo: str, sha: str) -> Diff:
+        """Returns a commit's message and patches."""
         commit = self._client.request("GET", f"/repos/{repo}/commits/{sha}").data
         patches = {file["filename"]: file.get("patch") or "" for file in commit.get("files") or []}
         author = (commit.get("author") or {}).get("login") or ""
         return Diff(commit["commit"]["message"], patches, commit.get("html_url") or "", author)
 
     def commit_comments(self, repo: str, page_number: int) -> Page[CommitComment]:
+        """Lists the comments on all commits, oldest first. The first page is 1."""
         return self._client.page(CommitComment, f"/repos/{repo}/comments", "", page=str(page_number))
 
     def milestones(self, repo: str, page: str = "") -> Page[Milestone]:
+        """Lists the open milestones."""
         return self._client.page(Milestone, f"/repos/{repo}/milestones", page, state="open")
 
     def releases(self, repo: str) -> Page[Release]:
+        """Lists the newest releases."""
         return self._client.page(Release, f"/repos/{repo}/releases", "", per_page="10")
 
     def alerts(self, repo: str, source: AlertSource, page: str = "") -> Page[Alert]:
-        response = self._client.raw_page(f"/repos/{repo}/{source}/alerts", page, state="open")
-        alerts = [read_payload(Alert, alert | alert_summary(alert)) for alert in response.data or []]
-        return Page(alerts, response.next_page)
+        """Lists the open security alerts from one source."""
+        return self._client.page(Alert, f"/repos/{repo}/{source}/alerts", page, state="open")
 
     # Who is who
 
@@ -182,10 +155,8 @@ class GitHub:
         return user.is_bot or user.login == self._identity.person
 
     def reads_as_a_person(self, repo: str) -> bool:
-        return repo != self._workflows_home and self._is_personal()
-
-    def _is_personal(self) -> bool:
-        return self._identity.person is not None
+        """Returns whether the repository is read with a personal token."""
+        return repo != self._workflows_home and self._identity.person is not None
 
     def recall_own(self, posts: OwnPosts) -> None:
         self._identity.recall(posts)
@@ -204,10 +175,11 @@ class GitHub:
 
     def own_comment(self, repo: str, number: int, write_id: str, since: datetime) -> Comment | None:
         self.issue(repo, number)  # Raises if the issue was transferred, before anything is posted on it.
-        comments = self._client.every(Comment, f"{_issue_path(repo, number)}/comments", since=utc(since))
+        comments = self._client.every(Comment, f"{_issue_path(repo, number)}/comments", since=_utc(since))
         return self._first_own(comments, write_id)
 
     def own_commit_comment(self, repo: str, sha: str, write_id: str) -> CommitComment | None:
+        """Looks for the bot's comment with this marker on a commit."""
         return self._first_own(self._client.every(CommitComment, f"/repos/{repo}/commits/{sha}/comments"), write_id)
 
     def _first_own(self, posts: Iterable[P], write_id: str) -> P | None:
@@ -225,13 +197,12 @@ class GitHub:
     def open_issue(self, repo: str, title: str, body: str, labels: list[str], assignees: list[str]) -> Issue:
         path = f"/repos/{repo}/issues"
         try:
-            response = self._client.request("POST", path, title=title, body=body, labels=labels, assignees=assignees)
+            issue = self._client.post(Issue, path, title=title, body=body, labels=labels, assignees=assignees)
         except Invalid:
             if not assignees:
                 raise
             # GitHub refuses the whole Issue if one person cannot be assigned.
-            response = self._client.request("POST", path, title=title, body=body, labels=labels)
-        issue = read_payload(Issue, response.data)
+            issue = self._client.post(Issue, path, title=title, body=body, labels=labels)
         self._identity.note_own(issue)
         return issue
 
@@ -244,14 +215,13 @@ class GitHub:
             self._client.request("PATCH", _issue_path(repo, number), body=body)
 
     def add_comment(self, repo: str, number: int, body: str) -> Comment:
-        response = self._client.request("POST", f"{_issue_path(repo, number)}/comments", body=body)
-        comment = read_payload(Comment, response.data)
+        comment = self._client.post(Comment, f"{_issue_path(repo, number)}/comments", body=body)
         self._identity.note_own(comment)
         return comment
 
     def add_commit_comment(self, repo: str, sha: str, body: str) -> CommitComment:
-        response = self._client.request("POST", f"/repos/{repo}/commits/{sha}/comments", body=body)
-        return read_payload(CommitComment, response.data)
+        """Posts a comment on a commit, in exactly one attempt, and returns it."""
+        return self._client.post(CommitComment, f"/repos/{repo}/commits/{sha}/comments", body=body)
 
     def add_labels(self, repo: str, number: int, labels: list[str]) -> None:
         self._client.request("POST", f"{_issue_path(repo, number)}/labels", labels=labels)
@@ -260,8 +230,7 @@ class GitHub:
         self._client.request("DELETE", f"{_issue_path(repo, number)}/labels/{quote(label, safe='')}")
 
     def add_assignees(self, repo: str, number: int, logins: list[str]) -> Issue:
-        response = self._client.request("POST", f"{_issue_path(repo, number)}/assignees", assignees=logins)
-        return read_payload(Issue, response.data)
+        return self._client.post(Issue, f"{_issue_path(repo, number)}/assignees", assignees=logins)
 
     def close(self, repo: str, number: int, reason: str, original: int = 0) -> None:
         duplicate_of = {"duplicate_issue_id": self.issue(repo, original).id} if original else {}
@@ -270,19 +239,20 @@ class GitHub:
     def reopen(self, repo: str, number: int) -> None:
         self._client.request("PATCH", _issue_path(repo, number), state="open")
 
-    def rerun_failed_jobs(self, repo: str, run_id: int) -> None:
-        self._client.request("POST", f"/repos/{repo}/actions/runs/{run_id}/rerun-failed-jobs")
+    # Removing what a proof has made. A run deletes nothing. Each raises `Gone` for what does not exist.
 
+    def delete_label(self, repo: str, label: str) -> None:
+        """Deletes a label from the repository, and so from every issue."""
+        self._client.request("DELETE", f"/repos/{repo}/labels/{quote(label, safe='')}")
 
-def alert_summary(alert: dict[str, Any]) -> dict[str, str]:
-    """Returns an alert's summary and severity, which Dependabot and code scanning keep in different places."""
-    if advisory := alert.get("security_advisory"):
-        package = (alert.get("dependency") or {}).get("package") or {}
-        package_name = package.get("name") or "a dependency"
-        return {"summary": f"{package_name}: {advisory.get('summary', '')}", "severity": advisory.get("severity", "")}
-    rule = alert.get("rule") or {}
-    return {"summary": rule.get("description") or "", "severity": rule.get("security_severity_level") or "low"}
+    def delete_commit_comment(self, repo: str, comment_id: int) -> None:
+        self._client.request("DELETE", f"/repos/{repo}/comments/{comment_id}")
 
 
 def _issue_path(repo: str, number: int) -> str:
     return f"/repos/{repo}/issues/{number}"
+
+
+def _utc(moment: datetime) -> str:
+    """Writes a time as GitHub takes it in a request."""
+    return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"

@@ -2,13 +2,16 @@
 
 from contextlib import suppress
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from six6_bot.github.client import GitHubClient
 from six6_bot.protocol.errors import Forbidden, Gone, Invalid
 from six6_bot.protocol.forge import EventIssue, Issue, Post, User
 from six6_bot.protocol.outbox import is_by_some_six6, marker_in
 from six6_bot.protocol.own_posts import OwnPosts
 from six6_bot.protocol.proof import is_proof
+
+if TYPE_CHECKING:
+    from six6_bot.github.client import GitHubClient
 
 _WORKFLOW_LOGIN = "github-actions[bot]"
 _MOST_ISSUES_LOOKED_UP = 3
@@ -17,7 +20,7 @@ _MOST_ISSUES_LOOKED_UP = 3
 class Identity:
     """Knows the accounts that the bot has acted as. That takes five requests at most, however many posts it judges."""
 
-    def __init__(self, client: GitHubClient, login: str) -> None:
+    def __init__(self, client: "GitHubClient", login: str) -> None:
         self._client = client
         self._given_login = login
         self._posts = OwnPosts()

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from six6_bot.protocol.base import describe_errors
 from six6_bot.protocol.errors import ForgeError, Gone, Invalid
-from six6_bot.protocol.forge import Comment, Event, EventIssue, Issue, Label, Page, Post, User, WorkflowRun
+from six6_bot.protocol.forge import Comment, Event, EventIssue, Issue, Label, Page, Post, User
 from six6_bot.protocol.outbox import Action, Receipt, marker_in
 from six6_bot.protocol.own_posts import OwnPosts
 from six6_bot.protocol.ports import Access
@@ -59,9 +59,6 @@ class LocalTracker:
         if not path.exists():
             raise Gone(f"The local tracker has no Issue {number}", "`six6 status` lists the open questions.")
         return self._read_file(Issue, path)
-
-    def workflow_run(self, repo: str, run_id: int) -> WorkflowRun:
-        raise Invalid("The local tracker has no workflows")
 
     def access_of(self, repo: str, login: str) -> Access:
         return "write"  # Whoever can write the folder owns the mind.
@@ -130,9 +127,6 @@ class LocalTracker:
 
     def reopen(self, repo: str, number: int) -> None:
         self._edit(number, state="open", state_reason="reopened", closed_at=None)
-
-    def rerun_failed_jobs(self, repo: str, run_id: int) -> None:
-        raise Invalid("The local tracker has no workflows")
 
     # The files
 

@@ -9,6 +9,7 @@ from functools import partial
 from typing import Protocol, TypeVar
 
 from six6_bot.agent.agent import Agent
+from six6_bot.github.forge import Forge
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Bug, Invalid, Notice, NotRecorded, Six6Error, as_failure
@@ -16,7 +17,6 @@ from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.outbox import Action, Write
 from six6_bot.protocol.own_posts import StrayPost
-from six6_bot.protocol.ports import Forge
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import ACCESS, LOCAL, LOST, MASKED
 from six6_bot.rules.policy.feedback import FeedbackWeights

@@ -161,68 +161,6 @@ class Reaction(Payload):
     user: User = User()
 
 
-class WorkflowRun(Payload):
-    """One run of an Actions workflow."""
-
-    id: int
-    name: str = ""
-    path: str = ""
-    workflow_id: int = 0
-    event: str = "push"
-    status: str = "completed"
-    conclusion: str = ""
-    head_branch: str = ""
-    head_sha: str = ""
-    display_title: str = ""
-    run_attempt: int = 1
-    html_url: str = ""
-    created_at: Time
-    run_started_at: Time | None = None
-    """When its latest attempt began."""
-    updated_at: Time | None = None
-    """For a finished run, when it ended."""
-
-
-class Workflow(Payload):
-    """An Actions workflow, and whether it is switched on."""
-
-    name: str = ""
-    state: str = "active"
-
-    @property
-    def is_retired(self) -> bool:
-        """Whether it was deleted or switched off, so that it will not run again by itself."""
-        return self.state == "deleted" or self.state.startswith("disabled")
-
-
-class JobStep(Payload):
-    """One step of a job."""
-
-    name: str = ""
-    conclusion: str = ""
-    completed_at: Time | None = None
-
-
-class Job(Payload):
-    """One job of a workflow run."""
-
-    id: int
-    name: str = ""
-    conclusion: str = ""
-    html_url: str = ""
-    completed_at: Time | None = None
-    steps: list[JobStep] = []
-
-    @property
-    def has_failed(self) -> bool:
-        return self.conclusion in ("failure", "timed_out")
-
-    @property
-    def failed_step(self) -> JobStep | None:
-        """The first step that failed or was stopped."""
-        return next((step for step in self.steps if step.conclusion in ("failure", "timed_out", "cancelled")), None)
-
-
 class Milestone(Payload):
     """A milestone, with its due date and its counts of issues."""
 
@@ -255,6 +193,20 @@ class Alert(Payload):
     severity: str
     html_url: str = ""
     created_at: Time
+
+    @model_validator(mode="before")
+    @classmethod
+    def _summarise(cls, alert: Any) -> Any:
+        """Finds the summary and the severity, which Dependabot and code scanning keep in different places."""
+        if not isinstance(alert, dict):
+            return alert
+        if advisory := alert.get("security_advisory"):
+            package = (alert.get("dependency") or {}).get("package") or {}
+            summary = f"{package.get('name') or 'a dependency'}: {advisory.get('summary', '')}"
+            return alert | {"summary": summary, "severity": advisory.get("severity", "")}
+        rule = alert.get("rule") or {}
+        severity = rule.get("security_severity_level") or "low"
+        return alert | {"summary": rule.get("description") or "", "severity": severity}
 
 
 T = TypeVar("T")

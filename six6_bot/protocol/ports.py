@@ -10,34 +10,20 @@ from pathlib import Path
 from typing import Any, Literal, Protocol, TypeVar
 
 from six6_bot.protocol.base import digest
-from six6_bot.protocol.ci import CiApi
 from six6_bot.protocol.forge import (
-    Alert,
     Comment,
-    CommitComment,
     Event,
     EventIssue,
     Issue,
-    Job,
-    Milestone,
     Page,
     Post,
-    Reaction,
-    Release,
-    Repository,
     User,
-    Workflow,
-    WorkflowRun,
 )
 from six6_bot.protocol.ledger import Dialect
 from six6_bot.protocol.outbox import Action, Receipt
 from six6_bot.protocol.own_posts import OwnPosts
-from six6_bot.protocol.proof import RemovalsApi
-from six6_bot.protocol.repo_files import FilesApi
-from six6_bot.protocol.work_api import WorkApi
 
 T = TypeVar("T")
-AlertSource = Literal["dependabot", "code-scanning"]
 Access = Literal["write", "triage", "read"]
 """The most that a person may do in a repository. "read" includes having no access of one's own."""
 
@@ -125,9 +111,6 @@ class Tracker(Protocol):
     def own_comment(self, repo: str, number: int, write_id: str, since: datetime) -> Comment | None:
         """Looks for the bot's comment with this marker."""
 
-    def workflow_run(self, repo: str, run_id: int) -> WorkflowRun:
-        """Returns a workflow run as it is now."""
-
     def can_reach(self, repo: str) -> bool:
         """Says whether this tracker can write there. A local mind's tracker cannot write to GitHub."""
 
@@ -156,86 +139,6 @@ class Tracker(Protocol):
 
     def reopen(self, repo: str, number: int) -> None:
         """Reopens a closed issue."""
-
-    def rerun_failed_jobs(self, repo: str, run_id: int) -> None:
-        """Starts the failed jobs of a workflow run again."""
-
-
-class Forge(Tracker, Protocol):
-    """GitHub: a tracker that also has CI, commits, milestones, releases and alerts."""
-
-    @property
-    def ci(self) -> CiApi:
-        """Reads what explains a failed run."""
-
-    @property
-    def files(self) -> FilesApi:
-        """Reads a repository's files."""
-
-    @property
-    def removals(self) -> RemovalsApi:
-        """Deletes what a proof has made."""
-
-    @property
-    def work(self) -> WorkApi:
-        """Asks for reviews, opens pull requests and starts workflows."""
-
-    def repository(self, repo: str) -> Repository:
-        """Returns a repository's details."""
-
-    def readme(self, repo: str) -> str:
-        """Returns the text of a repository's README. Raises `Gone` if it has none."""
-
-    def runs(self, repo: str, branch: str, workflow: str = "", status: str = "completed") -> Page[WorkflowRun]:
-        """Lists the newest runs on a branch, of one workflow or of all. With an empty `status`, of any status."""
-
-    def workflow(self, repo: str, workflow: str) -> Workflow:
-        """Returns the workflow with this id, or raises `Gone`."""
-
-    def query(self, repo: str, query: str) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-        """Sends a GraphQL query that takes `$owner` and `$name`, and returns its data and its errors."""
-
-    def reads_as_a_person(self, repo: str) -> bool:
-        """Returns whether the repository is read with a personal token."""
-
-    def workflows(self, repo: str) -> list[Workflow]:
-        """Lists the repository's workflows."""
-
-    def jobs(self, repo: str, run: int) -> list[Job]:
-        """Lists the jobs of a workflow run."""
-
-    def job_log(self, repo: str, job: int) -> tuple[str, str]:
-        """Returns a job's log and the address to fetch it from. GitHub gives one or the other."""
-
-    def diff(self, repo: str, sha: str) -> Diff:
-        """Returns a commit's message and patches."""
-
-    def commit_comments(self, repo: str, page_number: int) -> Page[CommitComment]:
-        """Lists the comments on all commits, oldest first. The first page is 1."""
-
-    def own_commit_comment(self, repo: str, sha: str, write_id: str) -> CommitComment | None:
-        """Looks for the bot's comment with this marker on a commit."""
-
-    def add_commit_comment(self, repo: str, sha: str, body: str) -> CommitComment:
-        """Posts a comment on a commit, in exactly one attempt, and returns it."""
-
-    def thread(self, repo: str, number: int) -> tuple[Issue, list[Comment]]:
-        """Returns an issue or pull request, with its comments."""
-
-    def labelled(self, repo: str, label: str) -> Page[Issue]:
-        """Lists the newest open Issues with this label."""
-
-    def reactions(self, repo: str, number: int) -> list[Reaction]:
-        """Lists the first hundred reactions on an issue."""
-
-    def milestones(self, repo: str, page: str = "") -> Page[Milestone]:
-        """Lists the open milestones."""
-
-    def releases(self, repo: str) -> Page[Release]:
-        """Lists the newest releases."""
-
-    def alerts(self, repo: str, source: AlertSource, page: str = "") -> Page[Alert]:
-        """Lists the open security alerts from one source."""
 
 
 @dataclass(frozen=True)

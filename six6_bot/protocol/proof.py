@@ -22,16 +22,6 @@ def is_proof(post: Post | EventIssue) -> bool:
     return may_have_proved and marker_in(post.body) == PROOF_ID
 
 
-class RemovalsApi(Protocol):
-    """Deletes what a proof has made. A run deletes nothing. Each call raises `Gone` for what does not exist."""
-
-    def delete_label(self, repo: str, label: str) -> None:
-        """Deletes a label from the repository, and so from every issue."""
-
-    def delete_commit_comment(self, repo: str, comment_id: int) -> None:
-        """Deletes a comment on a commit."""
-
-
 class ProvableBranch(Protocol):
     """The state branch, as far as a proof needs it."""
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
+from six6_bot.github.forge import Forge
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Gone, Six6Error, UsageError
 from six6_bot.protocol.forge import Post
 from six6_bot.protocol.outbox import is_by_some_six6
-from six6_bot.protocol.ports import Forge
 from six6_bot.protocol.settings import repository
 from six6_bot.protocol.signals import Cursors
 from six6_bot.protocol.sync import Priority, Sync, ThreadKind

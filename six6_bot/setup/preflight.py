@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from http import HTTPStatus
 
+from six6_bot.github.forge import Forge
 from six6_bot.protocol.errors import Level, Notice, Six6Error
 from six6_bot.protocol.forge import Repository
-from six6_bot.protocol.ports import Endpoint, Forge
+from six6_bot.protocol.ports import Endpoint
 from six6_bot.sources.github import own_workflows
 
 Probe = Callable[[str, Mapping[str, str]], tuple[int, bytes]]
@@ -146,7 +147,7 @@ class GitHubPreflight:
 
     def _check_workflows(self) -> list[Notice]:
         try:
-            listed = self.get_forge().workflows(self.home)
+            listed = self.get_forge().ci.workflows(self.home)
         except Six6Error as error:
             return [error.notice(own_workflows.WORKFLOWS, "warn")]
         if not any(own_workflows.is_bot_workflow(workflow.name) for workflow in listed):

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
+from six6_bot.github.forge import Forge
 from six6_bot.protocol.errors import ForgeError, RateLimited, Refused
-from six6_bot.protocol.ports import Forge
 from six6_bot.threads import queries
 from six6_bot.threads.queries import Node
 

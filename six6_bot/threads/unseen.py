@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
+from six6_bot.github.forge import Forge
 from six6_bot.protocol.errors import ForgeError, Notice
-from six6_bot.protocol.ports import Forge
 from six6_bot.protocol.sync import ThreadKind
 from six6_bot.text.phrases import listing
 

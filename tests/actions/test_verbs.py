@@ -6,7 +6,7 @@ import pytest
 
 from six6_bot.actions import VERBS, verb_named
 from six6_bot.actions.verb import ChangeDraft
-from six6_bot.github.forge import GitHub
+from six6_bot.github.connection import connect
 from six6_bot.github.local_tracker import LocalTracker
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.outbox import Action, Write, marker
@@ -49,7 +49,7 @@ def test_these_tests_cover_every_verb():
 
 
 def test_each_verb_on_github(github, repo, clock):
-    tracker = GitHub(github.url, TOKEN)
+    tracker = connect(github.url, TOKEN)
     number = repo.open("The lid rattles")
     for name, fields in CHANGES.items():
         assert_found_only_afterwards(tracker, Action(verb=name, repo=repo.name, number=number, **fields), clock.now)

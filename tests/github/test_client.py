@@ -6,7 +6,7 @@ import pytest
 import requests
 import responses
 
-from six6_bot.github.forge import GitHub
+from six6_bot.github.connection import connect
 from six6_bot.protocol.errors import Forbidden, ForgeError, Gone, Invalid, RateLimited
 
 API = "http://127.0.0.1:9"
@@ -15,7 +15,7 @@ NOW = datetime(2026, 3, 2, tzinfo=UTC)
 
 @pytest.fixture
 def client():
-    return GitHub(API, "token")
+    return connect(API, "token")
 
 
 @responses.activate

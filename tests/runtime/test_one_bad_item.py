@@ -2,7 +2,7 @@
 
 import pytest
 
-from six6_bot.github.forge import GitHub
+from six6_bot.github.forge import Forge
 from six6_bot.modules import memory
 from six6_bot.modules.autoloop import upkeep
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
@@ -95,7 +95,7 @@ def test_a_half_applied_answer_leaves_its_question_open_for_the_next(bot, repo, 
 
 
 def test_a_write_that_breaks_before_it_is_sent_holds_up_no_other(bot, repo, break_after):
-    break_after(GitHub, "own_comment", "project', 1,")
+    break_after(Forge, "own_comment", "project', 1,")
     bad = repo.order("help")
     good = repo.order("help")
 
@@ -108,7 +108,7 @@ def test_a_write_that_breaks_before_it_is_sent_holds_up_no_other(bot, repo, brea
 
 
 def test_a_write_that_breaks_after_it_is_sent_is_not_repeated(bot, repo, break_after):
-    break_after(GitHub, "add_comment", "project', 1,")
+    break_after(Forge, "add_comment", "project', 1,")
     numbers = [repo.order("help"), repo.order("help")]
 
     bot.run(code=1)

@@ -117,7 +117,7 @@ class TestFailures:
         assert left_behind(new_bot) == []
 
     def test_an_interruption_still_closes_the_issue(self, new_bot, repo):
-        with mock.patch("six6_bot.github.forge.GitHub.add_comment", side_effect=KeyboardInterrupt):
+        with mock.patch("six6_bot.github.forge.Forge.add_comment", side_effect=KeyboardInterrupt):
             assert new_bot.six6("doctor", "--prove").code != 0
         assert len(repo.issues) == 1
         assert left_behind(new_bot) == []

@@ -2,16 +2,16 @@
 
 from six6_bot.actions.docs_change.edits import MOST_FILES
 from six6_bot.actions.docs_change.paths import why_protected
+from six6_bot.github.files import FOLDER, PLAIN_FILE, GitHubFiles, TreeEntry
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.outbox import FileEdit
-from six6_bot.protocol.repo_files import FOLDER, PLAIN_FILE, FilesApi, TreeEntry
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
 
 _LARGEST_FILE = 500_000
 
 
-def texts_to_edit(files: FilesApi, repo: str, commit: str, edits: list[FileEdit]) -> dict[str, str | None]:
+def texts_to_edit(files: GitHubFiles, repo: str, commit: str, edits: list[FileEdit]) -> dict[str, str | None]:
     """Returns the text of each file to edit, or None for a new one. Raises `Invalid` for a protected one."""
     paths = list(dict.fromkeys(edit.path for edit in edits))
     if len(paths) > MOST_FILES:
@@ -22,7 +22,7 @@ def texts_to_edit(files: FilesApi, repo: str, commit: str, edits: list[FileEdit]
     return {path: _text_of(files, repo, commit, path) for path in paths}
 
 
-def _text_of(files: FilesApi, repo: str, commit: str, path: str) -> str | None:
+def _text_of(files: GitHubFiles, repo: str, commit: str, path: str) -> str | None:
     entry = TreeEntry(FOLDER, commit)
     for name in path.split("/"):
         if entry.mode != FOLDER:

@@ -6,9 +6,9 @@ from pydantic import BaseModel, BeforeValidator
 
 from six6_bot.actions.docs_change.commit_files import texts_to_edit
 from six6_bot.actions.docs_change.edits import apply_edits
+from six6_bot.github.forge import Forge
 from six6_bot.protocol.decisions import Option
 from six6_bot.protocol.outbox import Action, FileEdit
-from six6_bot.protocol.ports import Forge
 from six6_bot.text.approved import fenced
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import headline

@@ -12,9 +12,10 @@ from six6_bot.agent.tools.tool import LONGEST_RESULT, Arguments, Tool, ToolConte
 from six6_bot.ci.job_log import download_log
 from six6_bot.ci.job_logs.failure import failure_in
 from six6_bot.ci.job_logs.steps import failed_step_output
+from six6_bot.github.forge import Forge
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.forge import Issue, Post
-from six6_bot.protocol.ports import Diff, Forge, Web
+from six6_bot.protocol.ports import Diff, Web
 from six6_bot.protocol.signals import Signal, thread_subject
 from six6_bot.text.excerpt import excerpt
 from six6_bot.text.inert import outside_line, outside_text
@@ -134,7 +135,7 @@ def _job_log(context: ToolContext, web: Web, arguments: JobLogArguments) -> Tool
         raise Invalid("No failed run is known")
     repo = _choose_repo(context, arguments.repo, known_run)
     forge = forge_for(context, repo)
-    failed_jobs = [job for job in forge.jobs(repo, run_number) if job.has_failed]
+    failed_jobs = [job for job in forge.ci.jobs(repo, run_number).items if job.has_failed]
     if not failed_jobs:
         raise Invalid(f"Run {run_number} has no failed job")
 

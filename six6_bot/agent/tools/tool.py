@@ -9,8 +9,9 @@ from urllib.parse import quote
 from pydantic import BaseModel, ConfigDict, Field
 
 from six6_bot.agent.replies import compact_schema
+from six6_bot.github.forge import Forge
 from six6_bot.protocol.findings import Evidence
-from six6_bot.protocol.ports import Checkout, Deadline, Forge, Web
+from six6_bot.protocol.ports import Checkout, Deadline, Web
 from six6_bot.protocol.settings import Settings
 from six6_bot.store.disk import Store
 from six6_bot.threads.world import World

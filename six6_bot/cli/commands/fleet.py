@@ -110,9 +110,9 @@ class _GitHubMemberHost:
         return MemberToken(grant.token, can_rerun=grant.permissions.get("actions") == "write")
 
     def is_private(self, repo: str, token: str) -> bool:
-        from six6_bot.github.forge import GitHub  # Slow to import, and most commands do not need it.
+        from six6_bot.github.connection import connect  # Slow to import, and most commands do not need it.
 
-        return GitHub(self.environment.api_url, token).repository(repo).private
+        return connect(self.environment.api_url, token).repository(repo).private
 
     def clone(self, repo: str, token: str, target: Path, variables: Mapping[str, str]) -> None:
         server = self.environment.server

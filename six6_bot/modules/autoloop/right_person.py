@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from six6_bot.github.forge import Forge
 from six6_bot.modules import Context
 from six6_bot.protocol.errors import ForgeError
 from six6_bot.protocol.findings import Evidence
-from six6_bot.protocol.ports import Forge
 from six6_bot.protocol.signals import thread_subject
 from six6_bot.store.disk import decode
 from six6_bot.text.phrases import listing

@@ -9,12 +9,12 @@ from six6_bot.actions.docs_change.paths import why_protected
 from six6_bot.actions.docs_change.proposal import EditReply, pull_option
 from six6_bot.agent.replies import Listed, OneLine
 from six6_bot.agent.thread_text import Room, thread_text
+from six6_bot.github.forge import Forge
 from six6_bot.modules.topic_lab import related_issues
 from six6_bot.modules.topic_lab.best_answer import best_answer
 from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.protocol.errors import ForgeError, Invalid
 from six6_bot.protocol.outbox import FileEdit
-from six6_bot.protocol.ports import Forge
 from six6_bot.protocol.seeds import Seed
 from six6_bot.text.inert import in_file, one_line
 from six6_bot.text.mail import HIDDEN_ADDRESS, without_mail_parts

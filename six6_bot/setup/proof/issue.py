@@ -93,4 +93,4 @@ class _IssueProof:
             if issue.number != self.number and is_proof(issue):
                 forge.close(repo, issue.number, "completed")
         with suppress(Gone):
-            forge.removals.delete_label(repo, PROOF_LABEL)
+            forge.delete_label(repo, PROOF_LABEL)

@@ -44,4 +44,4 @@ def _delete_comment(trial: Trial, commit: str, posted: CommitComment | None) -> 
     """Without `posted` it looks for the marker, since a comment can be made although the reply is lost."""
     with suppress(Gone):
         if comment := posted or trial.forge.own_commit_comment(trial.repo, commit, PROOF_ID):
-            trial.forge.removals.delete_commit_comment(trial.repo, comment.id)
+            trial.forge.delete_commit_comment(trial.repo, comment.id)

@@ -24,4 +24,4 @@ def prove_rerun(trial: Trial) -> None:
 
 def _ask_to_rerun(trial: Trial, run_id: int) -> None:
     with suppress(Invalid):
-        trial.forge.rerun_failed_jobs(trial.repo, run_id)
+        trial.forge.ci.rerun_failed_jobs(trial.repo, run_id)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, TypeVar
 
+from six6_bot.github.forge import Forge
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.errors import Refused, Six6Error
-from six6_bot.protocol.ports import Forge
 from six6_bot.protocol.proof import ProvableBranch
 from six6_bot.text.phrases import sentence
 

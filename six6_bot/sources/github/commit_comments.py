@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 
+from six6_bot.github.forge import Forge
 from six6_bot.protocol.commands import ParsedCommand, parse_command
 from six6_bot.protocol.errors import Forbidden, Gone
 from six6_bot.protocol.forge import CommitComment
 from six6_bot.protocol.outbox import marker_in
-from six6_bot.protocol.ports import Forge
 from six6_bot.protocol.signals import THOUGHT, Cursor, Signal, commit_subject
 from six6_bot.reading.reading import Reading
 from six6_bot.sources import payloads

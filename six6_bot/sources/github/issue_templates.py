@@ -2,8 +2,8 @@
 
 from datetime import timedelta
 
+from six6_bot.github.forge import Forge
 from six6_bot.protocol.errors import Gone, Refused
-from six6_bot.protocol.ports import Forge
 from six6_bot.reading.reading import Reading
 from six6_bot.threads.learning.boilerplate import learn_from_templates
 

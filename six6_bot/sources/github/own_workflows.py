@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
+from six6_bot.github.ci import Workflow, WorkflowRun
 from six6_bot.protocol.errors import Notice
-from six6_bot.protocol.forge import Repository, Workflow, WorkflowRun
+from six6_bot.protocol.forge import Repository
 from six6_bot.text.inert import one_line
 from six6_bot.text.phrases import day, listing
 

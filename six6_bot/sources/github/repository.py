@@ -10,11 +10,12 @@ from six6_bot.ci.flake_reader import FlakeReader
 from six6_bot.ci.job_lookup import JobLookup
 from six6_bot.ci.red_runs import RedRunReader
 from six6_bot.ci.runs import CiReader
+from six6_bot.github.forge import AlertSource, Forge
 from six6_bot.protocol.errors import BadToken, Forbidden, Gone, Notice, RateLimited, Refused
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.forge import Alert, Page, Repository
 from six6_bot.protocol.outbox import NEEDS_DECISION
-from six6_bot.protocol.ports import AlertSource, Forge, Web
+from six6_bot.protocol.ports import Web
 from six6_bot.protocol.seeds import IDEA
 from six6_bot.protocol.signals import Signal, thread_subject
 from six6_bot.reading.kinds import SignalKind, label_by_number
@@ -145,7 +146,7 @@ class GitHubSense:
         if self.takes_commands and own_workflows.WORKFLOWS in reading.health_checks:
             reading.count_request()
             with suppress(Gone):
-                reading.notices += own_workflows.disabled(self.forge.workflows(self.repo))
+                reading.notices += own_workflows.disabled(self.forge.ci.workflows(self.repo))
 
     def _read_conversation(self, reading: Reading, repository: Repository, trust: TrustLookup) -> None:
         """Reads the commands first, so that no flood of threads can keep them waiting."""

@@ -5,10 +5,10 @@ from datetime import datetime, timedelta
 from functools import cached_property
 
 from six6_bot.actions import verb_named
+from six6_bot.github.forge import Forge
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.forge import Issue, Label, Post, Repository, User
 from six6_bot.protocol.outbox import Write
-from six6_bot.protocol.ports import Forge
 from six6_bot.protocol.signals import CHANGED, EDITED, HISTORY, Trust
 from six6_bot.protocol.sync import Priority, Sync, ThreadKind
 from six6_bot.reading.kinds import SignalKind

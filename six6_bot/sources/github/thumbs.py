@@ -4,9 +4,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from six6_bot.github.forge import Forge
 from six6_bot.protocol.errors import Gone
 from six6_bot.protocol.forge import Issue
-from six6_bot.protocol.ports import Forge
 from six6_bot.protocol.signals import Cursor
 from six6_bot.reading.kinds import SignalKind
 from six6_bot.reading.reading import Reading
