@@ -1,7 +1,7 @@
 """The rules, one a file. A new rule is added to `RULES`, and no other code needs to know its name."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Finding
@@ -29,7 +29,7 @@ from six6_bot.rules.proposed_change import ProposedChange
 from six6_bot.rules.recurring_trouble import RecurringTrouble
 from six6_bot.rules.red_ci import RedCi
 from six6_bot.rules.revert import Revert
-from six6_bot.rules.rule import Facts, Rule
+from six6_bot.rules.rule import Rule
 from six6_bot.rules.security_alert import SecurityAlert
 from six6_bot.rules.source_news import SourceNews
 from six6_bot.rules.stalled_report import StalledReport
@@ -43,7 +43,7 @@ from six6_bot.rules.upcoming_event import UpcomingEvent
 
 T = TypeVar("T")
 
-RULES: list[Rule[Any]] = [
+RULES: list[Rule] = [
     # These look at the project in every tick, in this order.
     RedCi(),
     FlakyJob(),
@@ -79,16 +79,16 @@ RULES: list[Rule[Any]] = [
     MuteOrPause(),
 ]
 
-_DEFAULT_RULE: Rule[Facts] = Rule()
+_DEFAULT_RULE = Rule()
 
 
-def rules_in_force(settings: Settings) -> list[Rule[Any]]:
+def rules_in_force(settings: Settings) -> list[Rule]:
     """Returns the built-in rules and then the project's own, without those that are switched off."""
     rules = RULES + [OwnRule(definition) for definition in settings.rules.own]
     return [rule for rule in rules if rule.name not in settings.rules.disabled]
 
 
-def rule_of(finding: Finding) -> Rule[Any]:
+def rule_of(finding: Finding) -> Rule:
     """Returns the finding's rule. A name that this version does not know gets the default behaviour."""
     if is_by_own_rule(finding):
         return StoredOwnRule(finding.rule)
@@ -98,7 +98,7 @@ def rule_of(finding: Finding) -> Rule[Any]:
     return _DEFAULT_RULE
 
 
-def call_rule(finding: Finding, part: Callable[[Rule[Any]], T], notices: list[Notice] | None = None) -> T:
+def call_rule(finding: Finding, part: Callable[[Rule], T], notices: list[Notice] | None = None) -> T:
     """Calls a part of the finding's rule. If it raises, the default behaviour answers, and `notices` gets a warning."""
     rule = rule_of(finding)
     try:
@@ -109,7 +109,7 @@ def call_rule(finding: Finding, part: Callable[[Rule[Any]], T], notices: list[No
         return part(_DEFAULT_RULE)
 
 
-def failure_notice(rule: Rule[Any], error: Exception) -> Notice:
+def failure_notice(rule: Rule, error: Exception) -> Notice:
     """Returns the health warning for a rule that has raised."""
     message = f"The rule `{rule.name}` failed, and what it found earlier is kept ({type(error).__name__}: {error})"
     return Notice("rules", "warn", message, "Please report this as a bug. `rules.disabled` switches a rule off.")

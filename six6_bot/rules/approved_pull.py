@@ -6,7 +6,7 @@ approvals, the line asks for another review and not for a merge.
 """
 
 from six6_bot.rules.importance import MINOR, NOTABLE, PRESSING, ROUTINE
-from six6_bot.rules.owed import OwedLine, OwedRule, checks_pass, reminder
+from six6_bot.rules.owed import Explanation, OwedRule, checks_pass, reminder
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.phrases import listing
 from six6_bot.threads.exchange import Exchange
@@ -22,7 +22,7 @@ class ApprovedPull(OwedRule):
     def wording_depends_on(self, given: RuleInput, item: Thread) -> object:
         return usual_approvals(given.world, item.repo)
 
-    def line(self, given: RuleInput, item: Thread, turn: Turn) -> OwedLine:
+    def explain(self, given: RuleInput, item: Thread, turn: Turn) -> Explanation:
         approved = approvals(Exchange(item))
         by = "by" if len(approved) > 1 else "on"
         why = f"{listing(post.actor for post in approved)} approved it {by} {given.day(approved[-1].at)}."
@@ -34,8 +34,8 @@ class ApprovedPull(OwedRule):
             why += f" {authors_words}"
         if len(approved) < usual_approvals(given.world, item.repo):
             importance = MINOR if item.people.is_by_maintainer(item.opened) else NOTABLE
-            return OwedLine(why, "Most have more approvals when they are merged, so review it too.", importance)
+            return Explanation(why, "Most have more approvals when they are merged, so review it too.", importance)
         importance = ROUTINE if item.people.can_merge(item.opened) else PRESSING
         if item.people.is_by_maintainer(item.opened) and len(approved) == 1:
             importance = MINOR  # Its author knows of the approval, and may want another.
-        return OwedLine(why, "Merge it, or say what it still needs.", importance)
+        return Explanation(why, "Merge it, or say what it still needs.", importance)

@@ -1,7 +1,7 @@
 """The rule `asked`: a maintainer was asked something by name, or asked for a review, and has not answered."""
 
 from six6_bot.rules.importance import MINOR, NOTABLE, ROUTINE
-from six6_bot.rules.owed import OwedLine, OwedRule, quotation
+from six6_bot.rules.owed import Explanation, OwedRule, quotation
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.phrases import listing
 from six6_bot.text.speech import Act
@@ -16,14 +16,14 @@ class AskedByName(OwedRule):
     name = "asked"
     reasons = (Reason.ASKED_BY_NAME,)
 
-    def line(self, given: RuleInput, item: Thread, turn: Turn) -> OwedLine:
+    def explain(self, given: RuleInput, item: Thread, turn: Turn) -> Explanation:
         asked = listing(turn.waits_on)
         day = given.day(turn.since)
         is_among_maintainers = item.people.is_by_maintainer(item.opened) and item.people.is_by_maintainer(turn.cause)
         if turn.cause.kind == "review_requested":
             importance = MINOR if item.people.is_by_maintainer(item.opened) else ROUTINE
-            return OwedLine(f"A review by {asked} was requested on {day}.", "Review it, or pass it on.", importance)
+            return Explanation(f"A review by {asked} was requested on {day}.", "Review it, or pass it on.", importance)
         words = quotation(turn.cause, Act.ASKS, Act.REMINDS)
         has_moved_on = len(after(Exchange(item).posts, turn.since)) >= _POSTS_THAT_MOVE_ON
         importance = MINOR if is_among_maintainers or has_moved_on or not words else NOTABLE
-        return OwedLine(f"{turn.cause.actor} asked {asked} on {day}{words or '.'}", "Answer it.", importance)
+        return Explanation(f"{turn.cause.actor} asked {asked} on {day}{words or '.'}", "Answer it.", importance)

@@ -1,7 +1,7 @@
 """The rule `replied`: the author has answered a maintainer, pushed, or asked for review again."""
 
 from six6_bot.rules.importance import MINOR, NOTABLE, PRESSING, ROUTINE
-from six6_bot.rules.owed import OwedLine, OwedRule, checks_pass, reminder
+from six6_bot.rules.owed import Explanation, OwedRule, checks_pass, reminder
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.phrases import listing
 from six6_bot.text.speech import Act
@@ -20,11 +20,11 @@ class AuthorReplied(OwedRule):
     name = "replied"
     reasons = (Reason.AUTHOR_REPLIED,)
 
-    def line(self, given: RuleInput, item: Thread, turn: Turn) -> OwedLine:
+    def explain(self, given: RuleInput, item: Thread, turn: Turn) -> Explanation:
         day = given.day(turn.since)
         if not item.is_pull:
             why = f"{listing(turn.waits_on)} asked, and the reporter answered on {day}."
-            return OwedLine(why, "Read the answer, and reply.", NOTABLE)
+            return Explanation(why, "Read the answer, and reply.", NOTABLE)
         what = _WHAT_THE_AUTHOR_DID.get(turn.cause.kind, "answered")
         why = f"Its author {what} on {day}, and no maintainer has reviewed it since."
         if checks_pass(item):
@@ -35,4 +35,4 @@ class AuthorReplied(OwedRule):
         if item.people.is_by_maintainer(item.opened):  # Maintainers can reach each other. An outsider can only wait.
             has_reminded = bool(authors_words) and Exchange(item).posts[-1].does(Act.REMINDS)
             importance = ROUTINE if has_reminded else MINOR
-        return OwedLine(why, "Look at it again.", importance)
+        return Explanation(why, "Look at it again.", importance)

@@ -1,6 +1,6 @@
 """What the rule `ci` keeps with a finding, which is all that its question is written from."""
 
-from six6_bot.rules.rule import Facts
+from six6_bot.rules.parts import Facts
 
 
 class Link(Facts):

@@ -8,7 +8,10 @@ from datetime import timedelta
 
 from six6_bot.protocol.findings import Finding
 from six6_bot.rules.importance import ROUTINE
-from six6_bot.rules.rule import Facts, Rule
+from six6_bot.rules.parts import (
+    Line,
+)
+from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import COMING, BriefClock
 from six6_bot.text.phrases import span
@@ -17,9 +20,22 @@ _SHOWN_OVERDUE_FOR = timedelta(days=30)
 """How long an overdue TODO stays in the brief. An older date is often just the day on which it was written."""
 
 
-class DatedTodo(Rule[Facts]):
+class _Countdown(Line):
+    def notes(self, finding: Finding, clock: BriefClock) -> list[str]:
+        if finding.due is None or not clock.gives_ages:
+            return []
+        today = clock.local_date(clock.now)
+        due = clock.local_date(finding.due)
+        if due > today:
+            return [f"in {span(due - today)}"]
+        if due < today:
+            return [f"{span(today - due)} ago"]
+        return ["today"]
+
+
+class DatedTodo(Rule):
     name = "todo"
-    section = COMING
+    line = _Countdown(COMING)
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
         lead_time = given.settings.rules.todo_notice
@@ -40,14 +56,3 @@ class DatedTodo(Rule[Facts]):
                     since=todo.due - lead_time,
                     due=todo.due,
                 )
-
-    def line_notes(self, finding: Finding, clock: BriefClock) -> list[str]:
-        if finding.due is None or not clock.gives_ages:
-            return []
-        today = clock.local_date(clock.now)
-        due = clock.local_date(finding.due)
-        if due > today:
-            return [f"in {span(due - today)}"]
-        if due < today:
-            return [f"{span(today - due)} ago"]
-        return ["today"]

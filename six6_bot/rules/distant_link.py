@@ -8,7 +8,10 @@ from datetime import timedelta
 
 from six6_bot.protocol.findings import Finding
 from six6_bot.rules.importance import MINOR
-from six6_bot.rules.rule import Facts, Rule
+from six6_bot.rules.parts import (
+    NO_LINE,
+)
+from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput, fair_share_of_newest, short_title
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.troubles import alike
@@ -19,9 +22,9 @@ _LONG_AGO = timedelta(days=90)
 _LEAST_SIMILARITY = 0.45
 
 
-class DistantLink(Rule[Facts]):
+class DistantLink(Rule):
     name = "link"
-    section = None
+    line = NO_LINE
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
         for item in fair_share_of_newest(given.issues_of_last(_SHOWN_FOR)):

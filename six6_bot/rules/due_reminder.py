@@ -2,10 +2,15 @@
 
 from collections.abc import Iterator
 
-from six6_bot.protocol.findings import Finding
+from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.reminders import Reminder
 from six6_bot.rules.importance import PRESSING, SEVERE
-from six6_bot.rules.rule import Facts, Rule
+from six6_bot.rules.parts import (
+    Line,
+    Log,
+    Matter,
+)
+from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import COMING
 from six6_bot.text import phrases
@@ -14,10 +19,16 @@ from six6_bot.threads.exchange import Exchange, after
 from six6_bot.threads.world import World
 
 
-class DueReminder(Rule[Facts]):
+class _LogWithoutText(Log):
+    def news(self, finding: Finding) -> Thought:
+        return Thought.about(finding, f"In the brief: {finding.id}").as_bookkeeping()
+
+
+class DueReminder(Rule):
     name = "reminder"
-    section = COMING
-    matches_only_itself = True
+    line = Line(COMING)
+    log = _LogWithoutText()
+    matter = Matter(matches_only_itself=True)
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
         for reminder in given.reminders:
@@ -39,12 +50,6 @@ class DueReminder(Rule[Facts]):
                 since=reminder.shown_from,
                 due=reminder.due,
             )
-
-    def news_line(self, finding: Finding) -> str:
-        return f"In the brief: {finding.id}"
-
-    def is_news_bookkeeping(self, finding: Finding) -> bool:
-        return True
 
 
 def _origin(given: RuleInput, reminder: Reminder) -> str:

@@ -4,7 +4,12 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from six6_bot.protocol.findings import Finding
-from six6_bot.rules.rule import Facts, Rule
+from six6_bot.rules.parts import (
+    Line,
+    Log,
+    Matter,
+)
+from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput, fair_share_of_newest
 from six6_bot.rules.sections import TO_LABEL
 from six6_bot.text.phrases import listing
@@ -14,10 +19,11 @@ from six6_bot.threads.thread import Thread
 SHOWN_FOR = timedelta(days=21)
 
 
-class FittingLabels(Rule[Facts]):
+class FittingLabels(Rule):
     name = "labels"
-    section = TO_LABEL
-    matches_only_itself = True
+    line = Line(TO_LABEL)
+    log = Log(is_bookkeeping=True)
+    matter = Matter(matches_only_itself=True)
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
         for item in fair_share_of_newest([item for item in given.issues_of_last(SHOWN_FOR) if missing_labels(item)]):
@@ -34,9 +40,6 @@ class FittingLabels(Rule[Facts]):
                 evidence=[given.world.cite_thread(item)],
                 since=item.opened.at,
             )
-
-    def is_news_bookkeeping(self, finding: Finding) -> bool:
-        return True
 
 
 def missing_labels(item: Thread) -> list[str]:

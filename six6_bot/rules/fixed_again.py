@@ -10,7 +10,10 @@ from datetime import timedelta
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.signals import Signal
 from six6_bot.rules.importance import ROUTINE
-from six6_bot.rules.rule import Facts, Rule
+from six6_bot.rules.parts import (
+    Line,
+)
+from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import RECURRING
 from six6_bot.text.excerpt import shorten
@@ -27,9 +30,9 @@ _MOST_FILES = 2
 _MOST_CITED = 5
 
 
-class FixedAgain(Rule[Facts]):
+class FixedAgain(Rule):
     name = "refixed"
-    section = RECURRING
+    line = Line(RECURRING, "See whether they have one cause, or lack one test.")
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
         fixes = [commit for commit in given.world.journal.latest("commit") if commit.facts.get("fixed_files")]
@@ -61,6 +64,3 @@ class FixedAgain(Rule[Facts]):
             evidence=[given.world.cite(fix) for fix in reversed(fixes[-_MOST_CITED:])],
             since=fixes[0].at,
         )
-
-    def next_step(self, finding: Finding) -> str:
-        return "See whether they have one cause, or lack one test."

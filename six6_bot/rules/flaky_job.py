@@ -6,7 +6,10 @@ from datetime import timedelta
 from six6_bot.ci.flakes import FlakeRate, flake_rates
 from six6_bot.protocol.findings import Finding
 from six6_bot.rules.importance import NOTABLE, ROUTINE
-from six6_bot.rules.rule import Facts, Rule
+from six6_bot.rules.parts import (
+    Line,
+)
+from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import RECURRING, STIRRING, SectionKind
 from six6_bot.text.phrases import count
@@ -15,8 +18,14 @@ _SHOWN_FOR = timedelta(days=14)
 _MOST_RUNS_CITED = 3
 
 
-class FlakyJob(Rule[Facts]):
+class _FlakyLine(Line):
+    def section_of(self, finding: Finding) -> SectionKind:
+        return RECURRING if len(finding.evidence) > 1 else STIRRING
+
+
+class FlakyJob(Rule):
     name = "flaky"
+    line = _FlakyLine(STIRRING)
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
         """Yields one finding for each workflow, since one outage can fail every job of a matrix."""
@@ -43,9 +52,6 @@ class FlakyJob(Rule[Facts]):
                 evidence=[given.world.cite(flake) for flake in reversed(worst.flakes[-_MOST_RUNS_CITED:])],
                 since=worst.flakes[0].at,
             )
-
-    def section_of(self, finding: Finding) -> SectionKind:
-        return RECURRING if len(finding.evidence) > 1 else STIRRING
 
 
 def rate_in_words(given: RuleInput, rate: FlakeRate) -> str:

@@ -8,7 +8,10 @@ from datetime import datetime, timedelta
 
 from six6_bot.protocol.findings import Finding
 from six6_bot.rules.importance import MINOR
-from six6_bot.rules.rule import Facts, Rule
+from six6_bot.rules.parts import (
+    Line,
+)
+from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import UNFINISHED
 
@@ -17,9 +20,9 @@ _SHOWN_FOR = timedelta(days=14)
 _MOST_SHOWN = 3
 
 
-class IdleBranch(Rule[Facts]):
+class IdleBranch(Rule):
     name = "branch"
-    section = UNFINISHED
+    line = Line(UNFINISHED, "Finish it, or delete it.")
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
         idle = [branch for branch in given.world.journal.latest("branch") if branch.state == "open"]
@@ -38,9 +41,3 @@ class IdleBranch(Rule[Facts]):
                 evidence=[given.world.cite(branch, branch.excerpt)],
                 since=last_commit_at,
             )
-
-    def next_step(self, finding: Finding) -> str:
-        return "Finish it, or delete it."
-
-    def is_routine(self, finding: Finding) -> bool:
-        return True

@@ -1,14 +1,11 @@
 """The rule `task`: a question that a person or another program has put in the inbox."""
 
-from six6_bot.protocol.decisions import Option
-from six6_bot.rules.rule import Facts, Rule
+from six6_bot.rules.parts import NO_LINE, Matter
+from six6_bot.rules.rule import Rule
 
 
-class InboxQuestion(Rule[Facts]):
+class InboxQuestion(Rule):
     name = "task"
-    section = None
+    line = NO_LINE
     can_be_disabled = False
-    is_opinion = True
-
-    def is_go_ahead(self, option: Option) -> bool:
-        return True
+    matter = Matter(is_opinion=True, go_aheads=("write", "remember"))

@@ -6,7 +6,14 @@ from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.outbox import Action
 from six6_bot.rules.importance import SEVERE
 from six6_bot.rules.offers import Offer, label_and_title
-from six6_bot.rules.rule import Facts, Quotation, Rule
+from six6_bot.rules.parts import (
+    NO_LINE,
+    Facts,
+    Matter,
+    Question,
+    Quotation,
+)
+from six6_bot.rules.rule import Rule
 from six6_bot.text.excerpt import shorten
 from six6_bot.threads.event import News
 from six6_bot.threads.troubles import earlier_alike
@@ -21,16 +28,38 @@ class LabelledFacts(Facts):
     """How many have commented on the issue."""
 
 
-class LabelledIssue(Rule[LabelledFacts]):
-    name = "label"
+class _GoAhead(Question):
+    template = "questions/labelled"
     facts_type = LabelledFacts
-    section = None
-    question_template = "questions/labelled"
-    asks_on_its_subject = True
     is_about_one_thread = True
+    is_asked_on_its_thread = True
+
+    def offer(self, finding: Finding, access: RepoAccess) -> Offer:
+        issue = finding.evidence[0]
+        go_ahead = Option(
+            effect="remember",
+            name="Go ahead",
+            detail="I record the decision and remove the label, and this stays open",
+            done="The decision to go ahead is on record",
+        )
+        close = Option(
+            effect="write",
+            name="Close this as not planned",
+            done="I closed this as not planned",
+            actions=[Action(verb="close", repo=finding.repo, number=issue.number or 0, reason="not_planned")],
+        )
+        return Offer(f"Go ahead with {label_and_title(issue, issue.note)}?", [go_ahead, close])
+
+    def quotations(self, finding: Finding) -> list[Quotation]:
+        return [Quotation("The issue begins", LabelledFacts.of(finding).excerpt)]
+
+
+class LabelledIssue(Rule):
+    name = "label"
     can_be_disabled = False
-    can_be_muted_by_words = False
-    is_opinion = True
+    line = NO_LINE
+    question = _GoAhead()
+    matter = Matter(is_opinion=True, go_aheads=("remember",))
 
     def finding_for(self, labelling: News, reason: str, world: World) -> Finding:
         """Returns the finding for one labelling, with the earlier issues that are like the labelled one."""
@@ -52,25 +81,3 @@ class LabelledIssue(Rule[LabelledFacts]):
             since=labelling.at,
             facts=LabelledFacts(excerpt=shorten(opening.excerpt, 400), people=len(commenters)).as_stored(),
         )
-
-    def quotations(self, finding: Finding) -> list[Quotation]:
-        return [Quotation("The issue begins", self.facts(finding).excerpt)]
-
-    def offer(self, finding: Finding, access: RepoAccess) -> Offer:
-        issue = finding.evidence[0]
-        go_ahead = Option(
-            effect="remember",
-            name="Go ahead",
-            detail="I record the decision and remove the label, and this stays open",
-            done="The decision to go ahead is on record",
-        )
-        close = Option(
-            effect="write",
-            name="Close this as not planned",
-            done="I closed this as not planned",
-            actions=[Action(verb="close", repo=finding.repo, number=issue.number or 0, reason="not_planned")],
-        )
-        return Offer(f"Go ahead with {label_and_title(issue, issue.note)}?", [go_ahead, close])
-
-    def is_go_ahead(self, option: Option) -> bool:
-        return option.effect == "remember"

@@ -9,7 +9,10 @@ from datetime import datetime, timedelta
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.signals import Signal
 from six6_bot.rules.importance import PRESSING, ROUTINE
-from six6_bot.rules.rule import Facts, Rule
+from six6_bot.rules.parts import (
+    Line,
+)
+from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import COMING
 from six6_bot.text.phrases import count, day
@@ -18,9 +21,9 @@ _SHOWN_OVERDUE_FOR = timedelta(days=30)
 """How long an overdue milestone stays in the brief. After that, its date was probably never a real deadline."""
 
 
-class MilestoneAtRisk(Rule[Facts]):
+class MilestoneAtRisk(Rule):
     name = "milestone"
-    section = COMING
+    line = Line(COMING)
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
         lead_time = given.settings.rules.milestone_notice

@@ -7,22 +7,31 @@ The tick makes these findings, so this rule looks for nothing itself. Switched o
 
 from six6_bot.protocol.findings import Finding
 from six6_bot.rules.importance import MODEL_LEADS_FROM
-from six6_bot.rules.rule import Facts, FeedbackKind, Rule
+from six6_bot.rules.parts import (
+    FeedbackKind,
+    Line,
+    Matter,
+)
+from six6_bot.rules.rule import Rule
 from six6_bot.rules.sections import FROM_A_MODEL, WARNINGS, SectionKind
 
 _THREADS = ("watcher", "librarian", "oracle", "dreamer")
 
 
-class ModelFinding(Rule[Facts]):
-    name = "idea"
-    section = FROM_A_MODEL
-    feedback_kinds = tuple(FeedbackKind(thread, f"what the {thread.title()}'s model finds") for thread in _THREADS)
-    is_opinion = True
-
+class _ModelsLine(Line):
     def section_of(self, finding: Finding) -> SectionKind | None:
         is_warning = finding.importance >= MODEL_LEADS_FROM and finding.thread != "dreamer"
         return WARNINGS if is_warning else FROM_A_MODEL
 
-    def feedback_kind(self, finding: Finding) -> FeedbackKind | None:
-        """Returns the kind of the thread that found it, since each thread's model earns its own trust."""
-        return next((kind for kind in self.feedback_kinds if kind.name == finding.thread), None)
+
+def _found_by(thread: str) -> FeedbackKind:
+    """Returns one thread's kind, since each thread's model earns its own trust."""
+    description = f"what the {thread.title()}'s model finds"
+    return FeedbackKind(thread, description, covers=lambda finding: finding.thread == thread)
+
+
+class ModelFinding(Rule):
+    name = "idea"
+    line = _ModelsLine(FROM_A_MODEL)
+    matter = Matter(is_opinion=True)
+    feedback_kinds = tuple(map(_found_by, _THREADS))

@@ -1,11 +1,11 @@
 """The rule `order`: a mute or a pause. It is kept as a decision, so every module meets it when it checks for a no."""
 
-from six6_bot.rules.rule import Facts, Rule
+from six6_bot.rules.parts import NO_LINE, Matter
+from six6_bot.rules.rule import Rule
 
 
-class MuteOrPause(Rule[Facts]):
+class MuteOrPause(Rule):
     name = "order"
-    section = None
     can_be_disabled = False
-    is_listed_as_decision = False
-    matches_only_itself = True
+    line = NO_LINE
+    matter = Matter(matches_only_itself=True)

@@ -46,6 +46,8 @@ class Offer:
     options: list[Option]
     recommended: int = 1
     """The number of the option that a bare "yes" takes, counted from 1."""
+    is_checklist: bool = False
+    """Whether any of its options can be chosen together. It then gets no further options, and no model looks at it."""
 
 
 def track_it(finding: Finding, access: RepoAccess, title: str) -> Option:

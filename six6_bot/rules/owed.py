@@ -6,10 +6,17 @@ from datetime import timedelta
 
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Decision
-from six6_bot.protocol.findings import Finding
-from six6_bot.rules.importance import MINOR, SEVERE
+from six6_bot.protocol.findings import Finding, Thought
+from six6_bot.rules.importance import SEVERE
 from six6_bot.rules.offers import Offer, label_and_title, reply_there, take_it
-from six6_bot.rules.rule import Facts, Rule
+from six6_bot.rules.parts import (
+    Facts,
+    Line,
+    Log,
+    Matter,
+    Question,
+)
+from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput, fair_share_of_newest
 from six6_bot.rules.sections import YOUR_TURN, BriefClock
 from six6_bot.text.excerpt import shorten
@@ -35,30 +42,69 @@ class OwedFacts(Facts):
 
 
 @dataclass(frozen=True)
-class OwedLine:
+class Explanation:
     why: str
     """A sentence on why it is the reader's turn."""
     next_step: str
     importance: int
 
 
-class OwedRule(Rule[OwedFacts]):
+class WaitingLine(Line):
+    """A line that says how long somebody has waited."""
+
+    def next_step(self, finding: Finding) -> str:
+        return OwedFacts.of(finding).next_step
+
+    def notes(self, finding: Finding, clock: BriefClock) -> list[str]:
+        return [OwedFacts.of(finding).stake, clock.wait(finding.since)]
+
+
+class WaitingLog(Log):
+    """That an ordinary thread has joined those which wait is no thought."""
+
+    def news(self, finding: Finding) -> Thought:
+        thought = Thought.about(finding, self.text(finding))
+        return thought if finding.severe else thought.as_bookkeeping()
+
+    def text(self, finding: Finding) -> str:
+        return finding.summary
+
+
+class _WhoReviews(Question):
+    is_about_one_thread = True
+    suggests_a_person = True
+
+    def offer(self, finding: Finding, access: RepoAccess) -> Offer:
+        pull = finding.evidence[0]
+        question = f"Who reviews pull request {label_and_title(pull, pull.note)}?"
+        if finding.repo != access.writable:
+            return Offer(question, [reply_there(pull, "Review it yourself")])
+        return Offer(question, [take_it(pull)])
+
+    def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
+        return "" if current and current.ask else "It no longer waits for a first review of a severe report's fix"
+
+
+ONE_THREAD = Matter(cannot_recur=True, words=lambda finding: finding.evidence[0].note)
+"""The matter of a thread that waits. A model's finding is compared with that thread's title."""
+
+
+class OwedRule(Rule):
     """A rule that gives each thread a line once the maintainers have owed it something for a few working days.
 
     Only the fix of a severe report becomes a question, since it stands in for that report.
     """
 
-    facts_type = OwedFacts
-    is_about_one_thread = True
-    asks_who_takes_it = True
-    section = YOUR_TURN
     needs_every_comment = True
-    cannot_recur = True
+    line = WaitingLine(YOUR_TURN)
+    log = WaitingLog()
+    question = _WhoReviews()
+    matter = ONE_THREAD
     reasons: tuple[Reason, ...] = ()
     is_raised_by_severity = True
     """Whether a severe thread makes its line severe."""
 
-    def line(self, given: RuleInput, item: Thread, turn: Turn) -> OwedLine:
+    def explain(self, given: RuleInput, item: Thread, turn: Turn) -> Explanation:
         """Returns what the brief says of the thread."""
         raise NotImplementedError
 
@@ -73,7 +119,7 @@ class OwedRule(Rule[OwedFacts]):
         return not item.people.is_by_maintainer(item.opened) and bool(_stake(given.world, item))
 
     def wording_depends_on(self, given: RuleInput, item: Thread) -> object:
-        """Returns what `line` goes by, apart from the thread and the reports that it fixes."""
+        """Returns what `explain` goes by, apart from the thread and the reports that it fixes."""
         return None
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
@@ -95,7 +141,7 @@ class OwedRule(Rule[OwedFacts]):
 
     def _word(self, given: RuleInput, item: Thread, turn: Turn, fixed: list[Thread]) -> Finding:
         world = given.world
-        line = self.line(given, item, turn)
+        line = self.explain(given, item, turn)
         stake = _stake(world, item)
         evidence = [world.cite_thread(cited) for cited in [item, *fixed]]
         if turn.cause.id != item.opened.id:
@@ -115,28 +161,6 @@ class OwedRule(Rule[OwedFacts]):
             severe=bool(stake) and self.is_raised_by_severity,
             facts=OwedFacts(next_step=line.next_step, stake="" if item.is_pull else stake).as_stored(),
         )
-
-    def next_step(self, finding: Finding) -> str:
-        return self.facts(finding).next_step
-
-    def line_notes(self, finding: Finding, clock: BriefClock) -> list[str]:
-        return [self.facts(finding).stake, clock.wait(finding.since)]
-
-    def is_routine(self, finding: Finding) -> bool:
-        return finding.importance <= MINOR
-
-    def compared_words(self, finding: Finding) -> str:
-        return finding.evidence[0].note
-
-    def offer(self, finding: Finding, access: RepoAccess) -> Offer:
-        pull = finding.evidence[0]
-        question = f"Who reviews pull request {label_and_title(pull, pull.note)}?"
-        if finding.repo != access.writable:
-            return Offer(question, [reply_there(pull, "Review it yourself")])
-        return Offer(question, [take_it(pull)])
-
-    def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
-        return "" if current and current.ask else "It no longer waits for a first review of a severe report's fix"
 
 
 def quotation(post: Event, *acts: Act) -> str:

@@ -2,17 +2,22 @@
 
 from collections.abc import Iterator
 
-from six6_bot.protocol.findings import Finding, Thought
+from six6_bot.protocol.findings import Finding
 from six6_bot.rules.importance import SEVERE
-from six6_bot.rules.rule import Facts, Rule
+from six6_bot.rules.parts import (
+    Line,
+    Log,
+)
+from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import BROKEN
 from six6_bot.text.excerpt import shorten
 
 
-class PastThreshold(Rule[Facts]):
+class PastThreshold(Rule):
     name = "threshold"
-    section = BROKEN
+    line = Line(BROKEN)
+    log = Log(ended="No longer so")
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
         command_names = {command.name for command in given.settings.senses.commands}
@@ -29,6 +34,3 @@ class PastThreshold(Rule[Facts]):
                     evidence=[given.world.cite(output)],
                     since=output.at,
                 )
-
-    def ending(self, finding: Finding, given: RuleInput) -> Thought | None:
-        return Thought.about(finding, f"No longer so: {finding.summary}")

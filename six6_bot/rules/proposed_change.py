@@ -1,12 +1,16 @@
 """The rule `proposal`: a change that a model proposes for a task from `/six6 do`. The verb words its option."""
 
-from six6_bot.rules.rule import Facts, Rule
+from six6_bot.rules.parts import NO_LINE, Matter, Question
+from six6_bot.rules.rule import Rule
 
 
-class ProposedChange(Rule[Facts]):
+class _Proposal(Question):
+    template = "questions/proposal"
+
+
+class ProposedChange(Rule):
     name = "proposal"
-    section = None
-    question_template = "questions/proposal"
     can_be_disabled = False
-    has_options_by_a_model = True
-    matches_only_itself = True
+    line = NO_LINE
+    question = _Proposal()
+    matter = Matter(matches_only_itself=True)

@@ -17,8 +17,17 @@ from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import Action
 from six6_bot.rules.importance import GRAVE, NOTABLE, PRESSING, SEVERE
 from six6_bot.rules.offers import Offer, label_and_title, open_issue_there
-from six6_bot.rules.rule import NO_LONGER_PRESSING, Facts, FeedbackKind, Quotation, Rule, cited_threads
-from six6_bot.rules.rule_input import RuleInput, fair_share_of_newest, short_title
+from six6_bot.rules.parts import (
+    NO_LONGER_PRESSING,
+    Facts,
+    FeedbackKind,
+    Line,
+    Matter,
+    Question,
+    Quotation,
+)
+from six6_bot.rules.rule import Rule
+from six6_bot.rules.rule_input import RuleInput, cited_threads, fair_share_of_newest, short_title
 from six6_bot.rules.sections import RECURRING
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import headline
@@ -44,13 +53,57 @@ class TroubleFacts(Facts):
     """Holds "fault" if it was mended and came back, or "question" if it is closed again and again."""
 
 
-class RecurringTrouble(Rule[TroubleFacts]):
-    name = "recurring"
+class _PostANotice(Question):
+    template = "questions/recurring"
     facts_type = TroubleFacts
-    section = RECURRING
+
+    def offer(self, finding: Finding, access: RepoAccess) -> Offer:
+        original = finding.evidence[0]
+        title = TroubleFacts.of(finding).title
+        question = f"Post a known-issue notice for {label_and_title(original, title or original.note)}?"
+        text = render("posts/known_issue", title=title, original=original, links=Links.for_issue(finding.repo)).strip()
+        if finding.repo != access.writable:
+            notice = open_issue_there(finding, "Open a known-issue notice yourself", f"Known issue: {title}", text)
+            return Offer(question, [notice])
+        post_notice = Option(
+            effect="write",
+            name="Open a known-issue notice",
+            detail="I open an Issue that a search will find, with this text",
+            quote=text,
+            done="I opened the notice",
+            actions=[Action(verb="open_issue", repo=finding.repo, title=headline(f"Known issue: {title}"), body=text)],
+        )
+        reopen = Option(
+            effect="write",
+            name=f"Reopen {original.label}",
+            detail="a search will then find the report itself",
+            done=f"I reopened {original.label}",
+            actions=[Action(verb="reopen", repo=finding.repo, number=original.number or 0)],
+        )
+        return Offer(question, [post_notice, reopen])
+
+    def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
+        if current and current.ask:
+            return ""
+        if decision.status == "waiting":
+            return NO_LONGER_PRESSING
+        # A trouble also leaves the brief by growing old, and that does not answer a question that was already put.
+        reports = cited_threads(decision.finding, world)
+        return "" if reports and reports[0].closed else "The original report is open again"
+
+    def detail(self, finding: Finding) -> str:
+        return f"{count(len(finding.anchors), 'report')} so far."
+
+    def quotations(self, finding: Finding) -> list[Quotation]:
+        return [Quotation("The last word before it was closed", TroubleFacts.of(finding).excerpt)]
+
+
+class RecurringTrouble(Rule):
+    name = "recurring"
+    line = Line(RECURRING)
+    question = _PostANotice()
+    matter = Matter(is_opinion=True, words=lambda finding: TroubleFacts.of(finding).title or finding.summary)
     feedback_kinds = (FeedbackKind("recurring", "known-issue notices"),)
-    question_template = "questions/recurring"
-    is_opinion = True
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
         recent = fair_share_of_newest(given.issues_of_last(_SHOWN_FOR))
@@ -84,56 +137,13 @@ class RecurringTrouble(Rule[TroubleFacts]):
             finding.importance = GRAVE if len(duplicates) >= _MANY else SEVERE
         return finding
 
-    def question_detail(self, finding: Finding) -> str:
-        return f"{count(len(finding.anchors), 'report')} so far."
 
-    def quotations(self, finding: Finding) -> list[Quotation]:
-        return [Quotation("The last word before it was closed", self.facts(finding).excerpt)]
-
-    def offer(self, finding: Finding, access: RepoAccess) -> Offer:
-        original = finding.evidence[0]
-        title = self.facts(finding).title
-        question = f"Post a known-issue notice for {label_and_title(original, title or original.note)}?"
-        text = render("posts/known_issue", title=title, original=original, links=Links.for_issue(finding.repo)).strip()
-        if finding.repo != access.writable:
-            notice = open_issue_there(finding, "Open a known-issue notice yourself", f"Known issue: {title}", text)
-            return Offer(question, [notice])
-        post_notice = Option(
-            effect="write",
-            name="Open a known-issue notice",
-            detail="I open an Issue that a search will find, with this text",
-            quote=text,
-            done="I opened the notice",
-            actions=[Action(verb="open_issue", repo=finding.repo, title=headline(f"Known issue: {title}"), body=text)],
-        )
-        reopen = Option(
-            effect="write",
-            name=f"Reopen {original.label}",
-            detail="a search will then find the report itself",
-            done=f"I reopened {original.label}",
-            actions=[Action(verb="reopen", repo=finding.repo, number=original.number or 0)],
-        )
-        return Offer(question, [post_notice, reopen])
-
-    def assigns_whoever_answers(self, finding: Finding, action: Action) -> bool:
-        is_known_issue_notice = action.repo == finding.repo
-        return not is_known_issue_notice
-
-    def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
-        if current and current.ask:
-            return ""
-        if decision.status == "waiting":
-            return NO_LONGER_PRESSING
-        # A trouble also leaves the brief by growing old, and that does not answer a question that was already put.
-        reports = cited_threads(decision.finding, world)
-        return "" if reports and reports[0].closed else "The original report is open again"
-
-    def compared_words(self, finding: Finding) -> str:
-        return self.facts(finding).title or finding.summary
-
-    def lasting_trouble(self, finding: Finding) -> str:
-        facts = self.facts(finding)
-        return facts.title if facts.cost else ""
+def lasting_trouble(finding: Finding) -> str:
+    """Returns the title under which the memory should keep a finding as a recurring trouble, if it should."""
+    if finding.rule != RecurringTrouble.name:
+        return ""
+    facts = TroubleFacts.of(finding)
+    return facts.title if facts.cost else ""
 
 
 def _recent_duplicates(given: RuleInput, original: Thread) -> list[Thread]:

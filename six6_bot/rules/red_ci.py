@@ -24,7 +24,15 @@ from six6_bot.rules.ci_facts import RedCiFacts
 from six6_bot.rules.flapping import is_known_flapping
 from six6_bot.rules.importance import PRESSING, URGENT
 from six6_bot.rules.offers import Offer, track_it
-from six6_bot.rules.rule import NO_LONGER_PRESSING, FeedbackKind, Rule
+from six6_bot.rules.parts import (
+    NO_LONGER_PRESSING,
+    FeedbackKind,
+    Line,
+    Log,
+    Matter,
+    Question,
+)
+from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import BROKEN
 from six6_bot.text.excerpt import shorten
@@ -39,15 +47,72 @@ _MOST_COMMITS_OF_A_FLAKE = 2
 _LONGEST_CAUSE = 120
 
 
-class RedCi(Rule[RedCiFacts]):
-    name = "ci"
+class _RedCiLine(Line):
+    def next_step(self, finding: Finding) -> str:
+        """Gives the first failure that was read, and where to look for its cause."""
+        explanation = RedCiFacts.of(finding).explanation
+        failure = next(iter(explanation.failures), None)
+        cause = shorten(failure.headline, _LONGEST_CAUSE) if failure else ""
+        return " ".join(render("red_ci_line", failure=failure, cause=cause, changes=explanation.changes).split())
+
+    def short_name(self, finding: Finding) -> str:
+        return RedCiFacts.of(finding).workflows
+
+
+class _GreenAgain(Log):
+    def ending(self, finding: Finding, given: RuleInput) -> Thought | None:
+        green_runs = [ending for ending in _endings(finding, given.world) if ending.state == "success"]
+        if not green_runs:
+            return None
+        names = listing(sorted(run.title for run in green_runs))
+        text = f"{names} on {RedCiFacts.of(finding).branch}{given.in_repo(finding.repo)} is green again"
+        return Thought(text, [given.world.cite(run) for run in green_runs], "rules", finding.id)
+
+
+class _WhatShouldHappen(Question):
+    template = "questions/red_ci"
     facts_type = RedCiFacts
-    section = BROKEN
-    feedback_kinds = (FeedbackKind("ci", "red CI", always_asked=True),)
-    question_template = "questions/red_ci"
     offers_investigation = True
     acts_only_while_found = True
-    cannot_recur = True
+
+    def offer(self, finding: Finding, access: RepoAccess) -> Offer:
+        facts = RedCiFacts.of(finding)
+        where = f"on {facts.branch}" if finding.repo == access.project else f"on {facts.branch} in {finding.repo}"
+        trouble = "hangs" if facts.hangs else "keeps failing"
+        question = f"{facts.workflows} {trouble} {where}. What should happen?"
+        track = track_it(finding, access, f"Fix {facts.workflows} {where}")
+        mute = Option(
+            effect="mute",
+            name=f"Mute {facts.workflows}",
+            detail="I will not report its failures again",
+            done="I muted it",
+        )
+        if finding.repo != access.home or not verb_named("rerun").is_allowed(access):
+            return Offer(question, [track, mute])
+        options = [_rerun_option(finding.repo, facts), track, mute]
+        return Offer(question, options, recommended=1 if _may_be_flaky(facts) else 2)
+
+    def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
+        if current:
+            return ""
+        states = {ending.state for ending in _endings(decision.finding, world)}
+        if "moved" in states:
+            return f"The default branch is no longer {RedCiFacts.of(decision.finding).branch}"
+        if "retired" in states:
+            return "The workflow was deleted or switched off"
+        return "The workflow is green again" if states else NO_LONGER_PRESSING
+
+    def detail(self, finding: Finding) -> str:
+        return f"{sentence(finding.summary)} {RedCi.line.next_step(finding)}".strip()
+
+
+class RedCi(Rule):
+    name = "ci"
+    line = _RedCiLine(BROKEN)
+    log = _GreenAgain()
+    question = _WhatShouldHappen()
+    matter = Matter(cannot_recur=True)
+    feedback_kinds = (FeedbackKind("ci", "red CI", always_asked=True),)
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
         """Yields one finding for all the workflows that went red on the same commit.
@@ -59,7 +124,7 @@ class RedCi(Rule[RedCiFacts]):
         red = {subject: history for subject, history in histories.items() if len(history.streak) >= threshold}
         earlier_anchors: dict[str, list[str]] = {}
         for earlier in given.earlier:
-            if earlier.rule != self.name or self.facts(earlier).threshold < threshold:
+            if earlier.rule != self.name or RedCiFacts.of(earlier).threshold < threshold:
                 continue
             still_red = [topic for topic in earlier.topics if not _ending(histories, topic, earlier)]
             earlier_anchors |= dict.fromkeys(still_red, earlier.anchors)
@@ -109,54 +174,6 @@ class RedCi(Rule[RedCiFacts]):
             ask=not last.background or given.is_within(last.at, _TOO_OLD_TO_ASK),
             facts=facts.as_stored(),
         )
-
-    def ending(self, finding: Finding, given: RuleInput) -> Thought | None:
-        green_runs = [ending for ending in _endings(finding, given.world) if ending.state == "success"]
-        if not green_runs:
-            return None
-        names = listing(sorted(run.title for run in green_runs))
-        text = f"{names} on {self.facts(finding).branch}{given.in_repo(finding.repo)} is green again"
-        return Thought(text, [given.world.cite(run) for run in green_runs], "rules", finding.id)
-
-    def next_step(self, finding: Finding) -> str:
-        """Gives the first failure that was read, and where to look for its cause."""
-        explanation = self.facts(finding).explanation
-        failure = next(iter(explanation.failures), None)
-        cause = shorten(failure.headline, _LONGEST_CAUSE) if failure else ""
-        return " ".join(render("red_ci_line", failure=failure, cause=cause, changes=explanation.changes).split())
-
-    def question_detail(self, finding: Finding) -> str:
-        return f"{sentence(finding.summary)} {self.next_step(finding)}".strip()
-
-    def short_name(self, finding: Finding) -> str:
-        return self.facts(finding).workflows
-
-    def offer(self, finding: Finding, access: RepoAccess) -> Offer:
-        facts = self.facts(finding)
-        where = f"on {facts.branch}" if finding.repo == access.project else f"on {facts.branch} in {finding.repo}"
-        trouble = "hangs" if facts.hangs else "keeps failing"
-        question = f"{facts.workflows} {trouble} {where}. What should happen?"
-        track = track_it(finding, access, f"Fix {facts.workflows} {where}")
-        mute = Option(
-            effect="mute",
-            name=f"Mute {facts.workflows}",
-            detail="I will not report its failures again",
-            done="I muted it",
-        )
-        if finding.repo != access.home or not verb_named("rerun").is_allowed(access):
-            return Offer(question, [track, mute])
-        options = [_rerun_option(finding.repo, facts), track, mute]
-        return Offer(question, options, recommended=1 if _may_be_flaky(facts) else 2)
-
-    def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
-        if current:
-            return ""
-        states = {ending.state for ending in _endings(decision.finding, world)}
-        if "moved" in states:
-            return f"The default branch is no longer {self.facts(decision.finding).branch}"
-        if "retired" in states:
-            return "The workflow was deleted or switched off"
-        return "The workflow is green again" if states else NO_LONGER_PRESSING
 
 
 def _ending(histories: dict[str, WorkflowHistory], subject: str, finding: Finding) -> Signal | None:

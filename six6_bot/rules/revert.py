@@ -5,16 +5,14 @@ from datetime import timedelta
 
 from six6_bot.protocol.findings import Finding
 from six6_bot.rules.importance import ROUTINE
-from six6_bot.rules.rule import Facts, Rule
+from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput
-from six6_bot.rules.sections import STIRRING
 
 _SHOWN_FOR = timedelta(days=3)
 
 
-class Revert(Rule[Facts]):
+class Revert(Rule):
     name = "revert"
-    section = STIRRING
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
         for revert in given.world.journal.latest("revert"):

@@ -110,6 +110,12 @@ class RuleInput:
         return phrases.listing(names)
 
 
+def cited_threads(finding: Finding, world: World) -> list[Thread]:
+    """Returns the issues and pull requests that a finding cites, as they are now."""
+    items = [world.thread(evidence.subject) for evidence in finding.evidence]
+    return [item for item in items if item is not None]
+
+
 def short_title(item: Thread) -> str:
     return shorten(item.title, _LONGEST_TITLE)
 

@@ -9,10 +9,18 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from six6_bot.protocol.decisions import Decision
-from six6_bot.protocol.findings import Finding, Thought
+from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.signals import Signal
 from six6_bot.rules.importance import CRITICAL, NOTABLE
-from six6_bot.rules.rule import NO_LONGER_PRESSING, Facts, FeedbackKind, Rule
+from six6_bot.rules.parts import (
+    NO_LONGER_PRESSING,
+    FeedbackKind,
+    Line,
+    Log,
+    Matter,
+    Question,
+)
+from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import BROKEN
 from six6_bot.text.phrases import count
@@ -21,13 +29,24 @@ from six6_bot.threads.world import World
 _MOST_CITED = 10
 
 
-class SecurityAlert(Rule[Facts]):
+class _WhileOpen(Question):
+    def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
+        if current is None:
+            return "The alerts are no longer open"
+        if decision.status == "waiting" and not current.ask:
+            return NO_LONGER_PRESSING
+        return ""
+
+
+class SecurityAlert(Rule):
     """An alert's signal has its severity as its excerpt."""
 
     name = "alert"
-    section = BROKEN
+    line = Line(BROKEN)
+    log = Log(ended="No longer open")
+    question = _WhileOpen()
+    matter = Matter(cannot_recur=True)
     feedback_kinds = (FeedbackKind("alert", "security alerts", always_asked=True),)
-    cannot_recur = True
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
         """Yields one finding for the alerts that were first read together, so that a neglected lock file asks once."""
@@ -61,13 +80,3 @@ class SecurityAlert(Rule[Facts]):
             urgent=bool(grave),
             ask=bool(grave),
         )
-
-    def ending(self, finding: Finding, given: RuleInput) -> Thought | None:
-        return Thought.about(finding, f"No longer open: {finding.summary}")
-
-    def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
-        if current is None:
-            return "The alerts are no longer open"
-        if decision.status == "waiting" and not current.ask:
-            return NO_LONGER_PRESSING
-        return ""

@@ -6,7 +6,10 @@ from datetime import timedelta
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.signals import Signal
 from six6_bot.rules.importance import MINOR, ROUTINE
-from six6_bot.rules.rule import Facts, Rule
+from six6_bot.rules.parts import (
+    Line,
+)
+from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import FROM_SOURCES
 from six6_bot.text.excerpt import shorten
@@ -14,9 +17,9 @@ from six6_bot.text.excerpt import shorten
 _SHOWN_FOR = timedelta(days=2)
 
 
-class SourceNews(Rule[Facts]):
+class SourceNews(Rule):
     name = "news"
-    section = FROM_SOURCES
+    line = Line(FROM_SOURCES)
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
         yield from self._changed_outputs(given)

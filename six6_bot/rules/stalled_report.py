@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from six6_bot.rules.importance import NOTABLE
-from six6_bot.rules.owed import OwedLine, OwedRule
+from six6_bot.rules.owed import Explanation, OwedRule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.phrases import listing
 from six6_bot.text.speech import Act
@@ -22,9 +22,9 @@ class StalledReport(OwedRule):
     def is_due(self, given: RuleInput, item: Thread, turn: Turn) -> bool:
         return given.has_reached(turn.since + _STILL_FOR)
 
-    def line(self, given: RuleInput, item: Thread, turn: Turn) -> OwedLine:
+    def explain(self, given: RuleInput, item: Thread, turn: Turn) -> Explanation:
         why = f"{_how_it_is_in_hand(item)}, and nothing has happened since {given.day(turn.since)}."
-        return OwedLine(why, "Say where it stands, or hand it on.", NOTABLE)
+        return Explanation(why, "Say where it stands, or hand it on.", NOTABLE)
 
 
 def _how_it_is_in_hand(item: Thread) -> str:

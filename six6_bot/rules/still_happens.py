@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from six6_bot.rules.importance import MINOR, NOTABLE
-from six6_bot.rules.owed import OwedLine, OwedRule, quotation
+from six6_bot.rules.owed import Explanation, OwedRule, quotation
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.speech import Act
 from six6_bot.threads.exchange import Exchange
@@ -21,11 +21,11 @@ class StillHappens(OwedRule):
         """What was said years ago of a closed issue is mostly about a version that nobody runs."""
         return given.is_within(turn.since, _SHOWN_FOR) and super().is_due(given, item, turn)
 
-    def line(self, given: RuleInput, item: Thread, turn: Turn) -> OwedLine:
+    def explain(self, given: RuleInput, item: Thread, turn: Turn) -> Explanation:
         said = f"{turn.cause.actor} said on {given.day(turn.since)} that it still happens"
         why = f"It is closed, but {said}{quotation(turn.cause, Act.PERSISTS) or '.'}"
         since_then = [post for post in Exchange(item).posts if post.at >= turn.since]
         people = {post.actor for post in since_then if post.does(Act.PERSISTS, Act.CONFIRMS)}
         # One passer-by may well have another trouble that only looks the same.
         is_weighty = len(people) > 1 or item.opened.actor in people
-        return OwedLine(why, "Reopen it, or ask for a new report.", NOTABLE if is_weighty else MINOR)
+        return Explanation(why, "Reopen it, or ask for a new report.", NOTABLE if is_weighty else MINOR)

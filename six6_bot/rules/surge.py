@@ -12,11 +12,11 @@ from datetime import datetime, timedelta
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.signals import Signal
 from six6_bot.rules.importance import PRESSING
-from six6_bot.rules.rule import Facts, Rule
-from six6_bot.rules.rule_input import RuleInput, short_title
-from six6_bot.rules.sections import (
-    STIRRING,
+from six6_bot.rules.parts import (
+    Log,
 )
+from six6_bot.rules.rule import Rule
+from six6_bot.rules.rule_input import RuleInput, short_title
 from six6_bot.threads.event import Event
 from six6_bot.threads.thread import Thread
 
@@ -30,16 +30,13 @@ _REPORTS_CITED = 3
 _TITLES_TO_BLAME_A_VERSION = 3
 
 
-class Surge(Rule[Facts]):
+class Surge(Rule):
     name = "surge"
-    section = STIRRING
+    log = Log(tells_changes=False)  # Its count moves with every issue.
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
         yield from self._crowded_issues(given)
         yield from self._waves_of_reports(given)
-
-    def has_news(self, old: Finding, new: Finding) -> bool:
-        return False  # Its count moves with every issue, and once is enough for the log.
 
     def _crowded_issues(self, given: RuleInput) -> Iterator[Finding]:
         """Yields the open issues that several people have joined since a maintainer last acted there."""

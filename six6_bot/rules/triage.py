@@ -16,8 +16,17 @@ from six6_bot.protocol.outbox import Action
 from six6_bot.rules.fitting_labels import SHOWN_FOR, missing_labels
 from six6_bot.rules.importance import SEVERE
 from six6_bot.rules.offers import Offer, close_as_duplicate
-from six6_bot.rules.rule import NO_LONGER_PRESSING, Facts, FeedbackKind, Rule, cited_threads
-from six6_bot.rules.rule_input import RuleInput
+from six6_bot.rules.parts import (
+    NO_LINE,
+    NO_LONGER_PRESSING,
+    Facts,
+    FeedbackKind,
+    Log,
+    Matter,
+    Question,
+)
+from six6_bot.rules.rule import Rule
+from six6_bot.rules.rule_input import RuleInput, cited_threads
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import count, listing
 from six6_bot.threads.duplicates import living_original
@@ -56,17 +65,34 @@ class _Line:
     original: Evidence | None = None
 
 
-class Triage(Rule[TriageFacts]):
+class _Checklist(Question):
+    template = "questions/triage"
+
+    def offer(self, finding: Finding, access: RepoAccess) -> Offer:
+        facts = TriageFacts.of(finding)
+        by_number = {evidence.number: evidence for evidence in finding.evidence}
+        options = []
+        for issue, original, labels in zip(finding.evidence, facts.originals, facts.labels_of_each, strict=False):
+            options.append(_closing(issue, by_number[original]) if original else _labelling(issue, labels))
+        first = finding.evidence[0].label
+        question = f"Triage {count(len(options), 'issue')} as proposed, from {first} on?"
+        return Offer(question, options, recommended=0, is_checklist=True)
+
+    def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
+        if decision.status == "waiting":
+            return "" if current and current.ask else NO_LONGER_PRESSING
+        issues = cited_threads(decision.finding, world)[: len(decision.options)]
+        return "Maintainers have dealt with all of these" if all(issue.is_handled for issue in issues) else ""
+
+
+class Triage(Rule):
     name = "triage"
-    facts_type = TriageFacts
-    section = None
-    question_template = "questions/triage"
-    feedback_kinds = (FeedbackKind("triage", "lists of labels and duplicates"),)
     needs_every_comment = True
-    is_checklist = True
-    matches_only_itself = True
-    cannot_recur = True
-    is_listed_as_decision = False
+    line = NO_LINE
+    log = Log(is_bookkeeping=True)
+    question = _Checklist()
+    matter = Matter(matches_only_itself=True, cannot_recur=True)
+    feedback_kinds = (FeedbackKind("triage", "lists of labels and duplicates"),)
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
         asked = [each for each in given.decisions if each.finding.rule == self.name and each.issue_number]
@@ -126,27 +152,9 @@ class Triage(Rule[TriageFacts]):
         refusals: Counter[str] = Counter()
         for decision in asked:
             if decision.answer and decision.answer.lines and given.is_within(decision.answer.at, _ANSWERS_COUNT_FOR):
-                for number, labels in enumerate(self.facts(decision.finding).labels_of_each, 1):
+                for number, labels in enumerate(TriageFacts.of(decision.finding).labels_of_each, 1):
                     refusals.update(dict.fromkeys(labels, -1 if number in decision.answer.lines else 1))
         return {label for label, times in refusals.items() if times >= _REFUSALS_THAT_DROP_IT}
-
-    def is_news_bookkeeping(self, finding: Finding) -> bool:
-        return True
-
-    def offer(self, finding: Finding, access: RepoAccess) -> Offer:
-        facts = self.facts(finding)
-        by_number = {evidence.number: evidence for evidence in finding.evidence}
-        options = []
-        for issue, original, labels in zip(finding.evidence, facts.originals, facts.labels_of_each, strict=False):
-            options.append(_closing(issue, by_number[original]) if original else _labelling(issue, labels))
-        first = finding.evidence[0].label
-        return Offer(f"Triage {count(len(options), 'issue')} as proposed, from {first} on?", options, recommended=0)
-
-    def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
-        if decision.status == "waiting":
-            return "" if current and current.ask else NO_LONGER_PRESSING
-        issues = cited_threads(decision.finding, world)[: len(decision.options)]
-        return "Maintainers have dealt with all of these" if all(issue.is_handled for issue in issues) else ""
 
 
 def _pause_after(asked: list[Decision]) -> timedelta:

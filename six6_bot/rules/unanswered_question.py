@@ -4,7 +4,7 @@ A question gets no line if it stands so deep in a long comment that the bot cann
 """
 
 from six6_bot.rules.importance import MINOR, ROUTINE
-from six6_bot.rules.owed import OwedLine, OwedRule, quotation
+from six6_bot.rules.owed import Explanation, OwedRule, quotation
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.speech import Act
 from six6_bot.threads.thread import Thread
@@ -22,10 +22,10 @@ class UnansweredQuestion(OwedRule):
             return bool(item.remembered("question's words", lambda: quotation(turn.cause, Act.ASKS)))
         return item.opened.kind == "discussion"
 
-    def line(self, given: RuleInput, item: Thread, turn: Turn) -> OwedLine:
+    def explain(self, given: RuleInput, item: Thread, turn: Turn) -> Explanation:
         if turn.why is Reason.NO_RESPONSE:
-            return OwedLine("No maintainer has answered this question in Discussions.", "Answer it.", ROUTINE)
+            return Explanation("No maintainer has answered this question in Discussions.", "Answer it.", ROUTINE)
         is_by_author = turn.cause.actor == item.opened.actor
         who = "Its author" if is_by_author else turn.cause.actor
         why = f"{who} asked something on {given.day(turn.since)}{quotation(turn.cause, Act.ASKS)}"
-        return OwedLine(why, "Answer it.", ROUTINE if is_by_author else MINOR)
+        return Explanation(why, "Answer it.", ROUTINE if is_by_author else MINOR)

@@ -14,7 +14,16 @@ from six6_bot.protocol.findings import Evidence, Finding, Thought
 from six6_bot.protocol.outbox import Action
 from six6_bot.rules.importance import MINOR, SEVERE
 from six6_bot.rules.offers import Offer, close_as_duplicate, duplicate_notice, label_and_title, reply_there, take_it
-from six6_bot.rules.rule import NO_LONGER_PRESSING, Facts, FeedbackKind, Quotation, Rule
+from six6_bot.rules.owed import ONE_THREAD, WaitingLog
+from six6_bot.rules.parts import (
+    NO_LONGER_PRESSING,
+    Facts,
+    FeedbackKind,
+    Line,
+    Question,
+    Quotation,
+)
+from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput, fair_share
 from six6_bot.rules.sections import YOUR_TURN, BriefClock
 from six6_bot.text.cues import CRASH
@@ -47,17 +56,94 @@ class ReportFacts(Facts):
     """Whether the issue that it looks like is closed, and was no fix for it."""
 
 
-class UnansweredReport(Rule[ReportFacts]):
-    name = "report"
+class _ReportLine(Line):
+    def next_step(self, finding: Finding) -> str:
+        if len(finding.evidence) > 1:
+            return "Compare them, and reply."
+        return "Reply, or take it." if finding.severe else "Reply, or label it."
+
+    def notes(self, finding: Finding, clock: BriefClock) -> list[str]:
+        return [ReportFacts.of(finding).kind, clock.wait(finding.since)]
+
+
+class _ReportLog(WaitingLog):
+    def text(self, finding: Finding) -> str:
+        kind = ReportFacts.of(finding).kind or "a report"
+        return f"{kind.capitalize()} with no maintainer's reply: {finding.summary}"
+
+    def ending(self, finding: Finding, given: RuleInput) -> Thought | None:
+        report = finding.evidence[0]
+        item = given.world.thread(report.subject)
+        if not finding.severe or item is None or not item.is_handled:
+            return None
+        state = "is closed" if item.closed else "is in hand"
+        if item.is_gone:
+            state = "was moved or deleted"
+        return Thought(f"{report.label} {state}: {item.title}", [report], "rules", finding.id)
+
+
+class _WhoTakesIt(Question):
+    template = "questions/report"
     facts_type = ReportFacts
-    section = YOUR_TURN
-    feedback_kinds = (FeedbackKind("report", "dropped reports"),)
-    question_template = "questions/report"
-    needs_every_comment = True
-    offers_investigation = True
     is_about_one_thread = True
-    asks_who_takes_it = True
-    cannot_recur = True
+    suggests_a_person = True
+    offers_investigation = True
+
+    def offer(self, finding: Finding, access: RepoAccess) -> Offer:
+        report = finding.evidence[0]
+        question = f"Who takes {label_and_title(report, report.note)}?"
+        originals = [] if ReportFacts.of(finding).has_dead_original else finding.evidence[1:2]
+        lacking = ReportFacts.of(finding).lacks.split()
+        text = render("posts/holding", lacking=lacking).strip()
+        if finding.repo != access.writable:
+            options = [reply_there(report, "Reply to it yourself", text)]
+            for original in originals:
+                name = f"Call it a duplicate of {original.label} yourself"
+                options.append(reply_there(report, name, duplicate_notice(original)))
+            return Offer(question, options)
+        reply = Option(
+            effect="write",
+            name="Ask the reporter for what is missing" if lacking else "Tell the reporter that it was seen",
+            detail=f"I post this on {report.label}",
+            quote=text,
+            done=f"I commented on {report.label}",
+            actions=[Action(verb="comment", repo=finding.repo, number=report.number or 0, body=text)],
+        )
+        closings = [close_as_duplicate(report, original) for original in originals]
+        return Offer(question, [take_it(report), reply, *closings])
+
+    def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
+        if current and not current.severe:
+            return _EDITED
+        if current:
+            return NO_LONGER_PRESSING if decision.status == "waiting" and not current.ask else ""
+        item = world.thread(decision.finding.evidence[0].subject)
+        if item and item.is_gone:
+            return "The report was moved or deleted"
+        if item and not item.is_handled and item.original:
+            return "Its reporter has called it a duplicate"
+        if item and not item.is_handled and (fix := fix_of(item, world)):
+            return f"A fix waits in {world.label(fix.opened)}"
+        if item and not item.is_handled:
+            return "" if severity_of(item) else _EDITED  # If it is still severe, a flood has only crowded it out.
+        return "The report has had a maintainer's reaction, or is closed"
+
+    def notes(self, finding: Finding, clock: BriefClock) -> list[str]:
+        return [ReportFacts.of(finding).kind, f"{clock.age(finding.since)} without a reply"]
+
+    def quotations(self, finding: Finding) -> list[Quotation]:
+        facts = ReportFacts.of(finding)
+        return [Quotation("The report begins", facts.excerpt), Quotation("On the cause", facts.blame)]
+
+
+class UnansweredReport(Rule):
+    name = "report"
+    needs_every_comment = True
+    line = _ReportLine(YOUR_TURN)
+    log = _ReportLog()
+    question = _WhoTakesIt()
+    matter = ONE_THREAD
+    feedback_kinds = (FeedbackKind("report", "dropped reports"),)
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
         """Yields a severe report and a likely duplicate at once, and any other report after a few days."""
@@ -107,80 +193,6 @@ class UnansweredReport(Rule[ReportFacts]):
         if len(commenters if severity else commenters & _also_affected(item)) > 1:
             finding.importance += 1
         return finding
-
-    def news_line(self, finding: Finding) -> str:
-        kind = self.facts(finding).kind or "a report"
-        return f"{kind.capitalize()} with no maintainer's reply: {finding.summary}"
-
-    def ending(self, finding: Finding, given: RuleInput) -> Thought | None:
-        report = finding.evidence[0]
-        item = given.world.thread(report.subject)
-        if not finding.severe or item is None or not item.is_handled:
-            return None
-        state = "is closed" if item.closed else "is in hand"
-        if item.is_gone:
-            state = "was moved or deleted"
-        return Thought(f"{report.label} {state}: {item.title}", [report], "rules", finding.id)
-
-    def next_step(self, finding: Finding) -> str:
-        if len(finding.evidence) > 1:
-            return "Compare them, and reply."
-        return "Reply, or take it." if finding.severe else "Reply, or label it."
-
-    def line_notes(self, finding: Finding, clock: BriefClock) -> list[str]:
-        return [self.facts(finding).kind, clock.wait(finding.since)]
-
-    def compared_words(self, finding: Finding) -> str:
-        return finding.evidence[0].note
-
-    def question_notes(self, finding: Finding, clock: BriefClock) -> list[str]:
-        return [self.facts(finding).kind, f"{clock.age(finding.since)} without a reply"]
-
-    def quotations(self, finding: Finding) -> list[Quotation]:
-        facts = self.facts(finding)
-        return [Quotation("The report begins", facts.excerpt), Quotation("On the cause", facts.blame)]
-
-    def is_routine(self, finding: Finding) -> bool:
-        return finding.importance <= MINOR
-
-    def offer(self, finding: Finding, access: RepoAccess) -> Offer:
-        report = finding.evidence[0]
-        question = f"Who takes {label_and_title(report, report.note)}?"
-        originals = [] if self.facts(finding).has_dead_original else finding.evidence[1:2]
-        lacking = self.facts(finding).lacks.split()
-        text = render("posts/holding", lacking=lacking).strip()
-        if finding.repo != access.writable:
-            options = [reply_there(report, "Reply to it yourself", text)]
-            for original in originals:
-                name = f"Call it a duplicate of {original.label} yourself"
-                options.append(reply_there(report, name, duplicate_notice(original)))
-            return Offer(question, options)
-        reply = Option(
-            effect="write",
-            name="Ask the reporter for what is missing" if lacking else "Tell the reporter that it was seen",
-            detail=f"I post this on {report.label}",
-            quote=text,
-            done=f"I commented on {report.label}",
-            actions=[Action(verb="comment", repo=finding.repo, number=report.number or 0, body=text)],
-        )
-        closings = [close_as_duplicate(report, original) for original in originals]
-        return Offer(question, [take_it(report), reply, *closings])
-
-    def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
-        if current and not current.severe:
-            return _EDITED
-        if current:
-            return NO_LONGER_PRESSING if decision.status == "waiting" and not current.ask else ""
-        item = world.thread(decision.finding.evidence[0].subject)
-        if item and item.is_gone:
-            return "The report was moved or deleted"
-        if item and not item.is_handled and item.original:
-            return "Its reporter has called it a duplicate"
-        if item and not item.is_handled and (fix := fix_of(item, world)):
-            return f"A fix waits in {world.label(fix.opened)}"
-        if item and not item.is_handled:
-            return "" if severity_of(item) else _EDITED  # If it is still severe, a flood has only crowded it out.
-        return "The report has had a maintainer's reaction, or is closed"
 
 
 def _facts_of(item: Thread, severity: Severity) -> ReportFacts:

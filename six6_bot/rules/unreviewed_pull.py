@@ -4,8 +4,10 @@ It asks after a week, if that fixes a severe report which nobody has taken.
 """
 
 from six6_bot.rules.importance import PRESSING
-from six6_bot.rules.owed import OwedLine, OwedRule, checks_pass, reminder
-from six6_bot.rules.rule import FeedbackKind
+from six6_bot.rules.owed import Explanation, OwedRule, checks_pass, reminder
+from six6_bot.rules.parts import (
+    FeedbackKind,
+)
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.threads.exchange import Exchange
 from six6_bot.threads.thread import Thread
@@ -20,7 +22,7 @@ class UnreviewedPull(OwedRule):
     def covers(self, item: Thread, turn: Turn) -> bool:
         return item.is_pull
 
-    def line(self, given: RuleInput, item: Thread, turn: Turn) -> OwedLine:
+    def explain(self, given: RuleInput, item: Thread, turn: Turn) -> Explanation:
         sentences = []
         if item.is_first_contribution:
             sentences.append("It is a first contribution.")
@@ -36,4 +38,4 @@ class UnreviewedPull(OwedRule):
             sentences.append("Nobody has reviewed it.")
         if authors_words := reminder(given, item, turn):
             sentences.append(authors_words)
-        return OwedLine(" ".join(sentences), "Review it, or say who will.", PRESSING)
+        return Explanation(" ".join(sentences), "Review it, or say who will.", PRESSING)

@@ -5,14 +5,17 @@ from datetime import datetime, timedelta
 
 from six6_bot.protocol.findings import Finding
 from six6_bot.rules.importance import ROUTINE
-from six6_bot.rules.rule import Facts, Rule
+from six6_bot.rules.parts import (
+    Line,
+)
+from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import COMING
 
 
-class UpcomingEvent(Rule[Facts]):
+class UpcomingEvent(Rule):
     name = "event"
-    section = COMING
+    line = Line(COMING)
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
         """Yields the entries of the calendars that are still in the settings. The sense reads only those near."""

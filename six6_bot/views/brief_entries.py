@@ -8,10 +8,10 @@ from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.protocol.seeds import Seed
 from six6_bot.rules import call_rule
-from six6_bot.rules.importance import PRESSING, ROUTINE
+from six6_bot.rules.importance import MINOR, PRESSING, ROUTINE
 from six6_bot.rules.policy.mutes import is_muted
 from six6_bot.rules.policy.refusals import earlier_decision
-from six6_bot.rules.sections import DECIDE, IDEAS, SectionKind
+from six6_bot.rules.sections import DECIDE, IDEAS, UNFINISHED, YOUR_TURN, SectionKind
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FINDINGS, HEALTH, OUTBOX, SEEDS
 from six6_bot.views.edits import EDITS, Edit
@@ -76,7 +76,7 @@ def thread_of(finding: Finding) -> Evidence | None:
 
 
 def _section_of(finding: Finding) -> SectionKind | None:
-    return call_rule(finding, lambda rule: rule.section_of(finding))
+    return call_rule(finding, lambda rule: rule.line.section_of(finding))
 
 
 def _is_snoozed(decision: Decision, now: datetime) -> bool:
@@ -140,7 +140,7 @@ def _candidate(finding: Finding, section: SectionKind) -> Candidate:
         is_urgent=finding.urgent,
         is_filler=section.is_fold_only,
         is_severe=finding.severe,
-        is_routine=call_rule(finding, lambda rule: rule.is_routine(finding)),
+        is_routine=finding.importance <= MINOR and section in (YOUR_TURN, UNFINISHED),
     )
 
 

@@ -150,11 +150,11 @@ class LineWriter:
     def _word_question(self, line: BriefLine, entry: Entry, decision: Decision, failures: list[Notice]) -> list[str]:
         """Makes the line the question, and returns its notes."""
         finding = entry.finding
-        detail = call_rule(finding, lambda rule: rule.question_detail(finding), failures)
+        detail = call_rule(finding, lambda rule: rule.question.detail(finding), failures)
         line.id = decision.id
         line.text = f"{decision.question} {detail}".strip()
         line.decision = decision
-        notes = list(call_rule(finding, lambda rule: rule.question_notes(finding, self.clock), failures))
+        notes = list(call_rule(finding, lambda rule: rule.question.notes(finding, self.clock), failures))
         if decision.expires_at:
             notes.append(f"answer by {self.clock.day(decision.expires_at)}")
         elif not entry.is_held:
@@ -164,8 +164,8 @@ class LineWriter:
     def _word_finding(self, line: BriefLine, entry: Entry, failures: list[Notice]) -> list[str]:
         """Gives the line its next step, and returns its notes."""
         finding = entry.finding
-        line.next_step = call_rule(finding, lambda rule: rule.next_step(finding), failures)
-        notes = list(call_rule(finding, lambda rule: rule.line_notes(finding, self.clock), failures))
+        line.next_step = call_rule(finding, lambda rule: rule.line.next_step(finding), failures)
+        notes = list(call_rule(finding, lambda rule: rule.line.notes(finding, self.clock), failures))
         decision = entry.decision
         if decision and decision.answer:
             notes.append(f"decided on {self.clock.day(decision.answer.at)}: {decision.outcome}")

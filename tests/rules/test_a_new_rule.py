@@ -3,7 +3,7 @@
 import pytest
 
 from six6_bot.rules import RULES
-from tests.rules.waiting_pull import WaitingPull
+from tests.rules.waiting_pull import WaitingPull, WhoReviews
 
 
 @pytest.fixture
@@ -136,12 +136,12 @@ class TestWhenItRaises:
         assert bot.json("data/health.json")["status"] == "ok"
 
     def test_a_question_that_it_cannot_word_gets_the_default_options(self, registered, bot, repo, clock, monkeypatch):
-        monkeypatch.setattr(WaitingPull, "offer", raise_an_error)
+        monkeypatch.setattr(WhoReviews, "offer", raise_an_error)
         repo.open("Add a spout", by="potter", pull_request={})
         clock.advance(days=15)
         assert "The rule `waiting-pull` failed" in bot.run().out
         assert repo.bot_issues()[0]["title"].startswith("Act on this?")
 
     def test_a_line_that_it_cannot_word_says_so(self, question, bot, monkeypatch):
-        monkeypatch.setattr(WaitingPull, "question_notes", raise_an_error)
+        monkeypatch.setattr(WhoReviews, "notes", raise_an_error)
         assert "its rule failed to say more" in bot.run().out

@@ -7,6 +7,7 @@ import pytest
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import Signal
+from six6_bot.rules.ci_facts import RedCiFacts
 from six6_bot.rules.dated_todo import DatedTodo
 from six6_bot.rules.milestone_at_risk import MilestoneAtRisk
 from six6_bot.rules.red_ci import RedCi
@@ -15,7 +16,7 @@ from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import BriefClock
 from six6_bot.rules.security_alert import SecurityAlert
 from six6_bot.rules.surge import Surge
-from six6_bot.rules.unanswered_report import UnansweredReport
+from six6_bot.rules.unanswered_report import ReportFacts, UnansweredReport
 from tests.rules.own import threads
 
 NOW = datetime(2026, 3, 2, tzinfo=UTC)
@@ -85,7 +86,7 @@ class TestRedCi:
         lint_runs = [ci_run(number, "failure", workflow="Lint") for number in (2, 4)]
         [finding] = RedCi().find(given(ci_run(1, "failure"), ci_run(3, "failure"), *lint_runs))
         assert finding.summary == "CI and Lint on main have failed 2 times since aaaaaaa"
-        assert RedCi().facts(finding).runs == [3, 4]
+        assert RedCiFacts.of(finding).runs == [3, 4]
 
     @pytest.mark.parametrize(
         ("can_rerun", "attempt", "recommended"),
@@ -93,7 +94,7 @@ class TestRedCi:
     )
     def test_it_recommends_a_rerun_only_if_it_can_and_none_was_tried(self, given, can_rerun, attempt, recommended):
         [finding] = RedCi().find(given(ci_run(1, "failure"), ci_run(2, "failure", attempt=attempt)))
-        offer = RedCi().offer(finding, RepoAccess(REPO, REPO, REPO, can_rerun=can_rerun))
+        offer = RedCi.question.offer(finding, RepoAccess(REPO, REPO, REPO, can_rerun=can_rerun))
         assert offer.options[offer.recommended - 1].name == recommended
 
 
@@ -117,7 +118,7 @@ class TestUnansweredReport:
     def test_a_severe_one_shows_at_once_and_says_when_to_ask(self, given):
         rule_input = given(issue(1, "Crash on start", days(1)))
         [finding] = UnansweredReport().find(rule_input)
-        assert UnansweredReport().facts(finding).kind == "a crash"
+        assert ReportFacts.of(finding).kind == "a crash"
         assert not finding.ask
         assert rule_input.wake_at == NOW + days(1)
 
@@ -151,4 +152,4 @@ def test_a_milestone_shows_from_two_weeks_before_to_a_month_after(given, due_in,
 def test_a_todo_says_how_near_its_date_is(given, due_in, note):
     fields = {"title": "TODO drop", "state": "open", "due": NOW + days(due_in), "facts": {"path": "a.py", "line": 1}}
     [finding] = DatedTodo().find(given(signal("todo", f"{REPO}:todo:1", days(9), **fields)))
-    assert DatedTodo().line_notes(finding, BriefClock(NOW, UTC, gives_ages=True)) == [note]
+    assert DatedTodo.line.notes(finding, BriefClock(NOW, UTC, gives_ages=True)) == [note]

@@ -9,7 +9,13 @@ from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.outbox import Action
 from six6_bot.rules.importance import SEVERE
 from six6_bot.rules.offers import Offer
-from six6_bot.rules.rule import Facts, FeedbackKind, Rule
+from six6_bot.rules.parts import (
+    Facts,
+    FeedbackKind,
+    Line,
+    Question,
+)
+from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import YOUR_TURN, BriefClock
 from six6_bot.threads.world import World
@@ -21,10 +27,28 @@ class WaitingPullFacts(Facts):
     author: str
 
 
-class WaitingPull(Rule[WaitingPullFacts]):
+class WhoReviews(Question):
+    def offer(self, finding: Finding, access: RepoAccess) -> Offer:
+        pull = finding.evidence[0]
+        review_it = Option(
+            effect="write",
+            name="Review it",
+            done=f"I assigned {pull.label} to you",
+            actions=[Action(verb="assign", repo=finding.repo, number=pull.number or 0)],
+        )
+        return Offer(f"Who reviews {pull.label}?", [review_it] if finding.repo == access.writable else [])
+
+    def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
+        return "" if current else "The pull request has had a maintainer's reaction"
+
+    def notes(self, finding: Finding, clock: BriefClock) -> list[str]:
+        return [f"by {WaitingPullFacts.of(finding).author}"]
+
+
+class WaitingPull(Rule):
     name = "waiting-pull"
-    facts_type = WaitingPullFacts
-    section = YOUR_TURN
+    line = Line(YOUR_TURN)
+    question = WhoReviews()
     feedback_kinds = (FeedbackKind("waiting-pull", "waiting pull requests"),)
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
@@ -43,19 +67,3 @@ class WaitingPull(Rule[WaitingPullFacts]):
                     ask=True,
                     facts=WaitingPullFacts(author=pull.opened.actor).as_stored(),
                 )
-
-    def question_notes(self, finding: Finding, clock: BriefClock) -> list[str]:
-        return [f"by {self.facts(finding).author}"]
-
-    def offer(self, finding: Finding, access: RepoAccess) -> Offer:
-        pull = finding.evidence[0]
-        review_it = Option(
-            effect="write",
-            name="Review it",
-            done=f"I assigned {pull.label} to you",
-            actions=[Action(verb="assign", repo=finding.repo, number=pull.number or 0)],
-        )
-        return Offer(f"Who reviews {pull.label}?", [review_it] if finding.repo == access.writable else [])
-
-    def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
-        return "" if current else "The pull request has had a maintainer's reaction"

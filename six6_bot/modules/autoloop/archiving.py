@@ -20,5 +20,5 @@ def _is_spent(decision: Decision, settled_before: datetime) -> bool:
     if decision.muted or decision.settled_at is None or decision.settled_at >= settled_before:
         return False
     if decision.status in ("approved", "expired"):
-        return rule_of(decision.finding).cannot_recur
+        return rule_of(decision.finding).matter.cannot_recur
     return decision.status in ("withdrawn", "dismissed", "remembered")

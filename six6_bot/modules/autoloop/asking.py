@@ -60,11 +60,11 @@ def new_decision(queue: DecisionQueue, finding: Finding, offer: Offer) -> Decisi
         finding=finding,
         options=offer.options,
         recommended=offer.recommended,
-        is_checklist=rule_of(finding).is_checklist,
+        is_checklist=offer.is_checklist,
         raised_at=queue.context.now,
         repo=queue.context.access.home,
     )
-    if rule_of(finding).asks_on_its_subject:
+    if rule_of(finding).question.is_asked_on_its_thread:
         decision.issue_number = finding.evidence[0].number or 0
     return decision
 
@@ -86,7 +86,7 @@ def _add_decision(queue: DecisionQueue, finding: Finding) -> None:
     context = queue.context
     offer = offer_for(queue, finding)
     progress = Progress()
-    advice = None if rule_of(finding).is_checklist else judge(context, finding, offer, queue.decisions, progress)
+    advice = None if offer.is_checklist else judge(context, finding, offer, queue.decisions, progress)
     if advice is None and finding.origin == "model":
         raise Unchecked("Only a model found this, and the strong model could not check it")
     decision = new_decision(queue, finding, offer)

@@ -79,7 +79,7 @@ class DecisionQueue:
                 return seed
         return None
 
-    def call_rule(self, finding: Finding, part: Callable[[Rule[Any]], T]) -> T:
+    def call_rule(self, finding: Finding, part: Callable[[Rule], T]) -> T:
         """Calls a part of the finding's rule. If it raises, the run gets a warning and the default behaviour."""
         return call_rule(finding, part, self.context.notices)
 

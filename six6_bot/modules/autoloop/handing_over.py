@@ -7,13 +7,14 @@ from six6_bot.protocol.decisions import Option
 from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.protocol.outbox import Action
 from six6_bot.rules import rule_of
+from six6_bot.rules.own.stored import is_by_own_rule
 from six6_bot.text.inert import paragraphs
 from six6_bot.text.templates import render
 
 
 def person_options(context: Context, finding: Finding) -> list[Option]:
     """Returns the option that gives the finding's thread to the right person, if one is known."""
-    if not rule_of(finding).asks_who_takes_it or finding.repo != context.access.writable:
+    if not rule_of(finding).question.suggests_a_person or finding.repo != context.access.writable:
         return []
     subject = finding.evidence[0]
     thread = context.world.thread(subject.subject)
@@ -67,7 +68,7 @@ def workflow_options(context: Context, finding: Finding) -> list[Option]:
     """Returns an option for each listed workflow. Its inputs are numbers and addresses, and never anybody's words."""
     access = context.access
     is_at_home = bool(finding.evidence) and finding.evidence[0].repo == access.home
-    if not (is_at_home and rule_of(finding).offers_workflows and StartWorkflow().is_allowed(access)):
+    if not is_at_home or is_by_own_rule(finding) or not StartWorkflow().is_allowed(access):
         return []
     subject = finding.evidence[0]
     inputs = {"subject": str(subject.number or ""), "subject_url": subject.url}

@@ -8,7 +8,7 @@ from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.decisions import Decision, Status
 from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import Receipt, Write
-from six6_bot.rules import rule_of
+from six6_bot.rules.proposed_change import ProposedChange
 from six6_bot.text.redact import mask_secrets
 from six6_bot.text.templates import render
 
@@ -57,7 +57,7 @@ def _compare_with_post(decision: Decision, post: str) -> None:
     After the state is rolled back a question is worked out anew, and a model may answer differently the second time.
     The options always come from the state. They are rendered again, and the post only confirms them or does not.
     """
-    if decision.is_checklist or rule_of(decision.finding).has_options_by_a_model:
+    if decision.is_checklist or decision.finding.rule == ProposedChange.name:
         decision.stale = _as_posted("questions/option_list", decision) not in post
     if decision.is_checklist:
         return

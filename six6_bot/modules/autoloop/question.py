@@ -1,7 +1,6 @@
 """Words a decision as a question, and queues it as an Issue or a comment."""
 
 from dataclasses import replace
-from typing import Any
 
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue, write_id_for
 from six6_bot.modules.autoloop.handing_over import person_options, workflow_options
@@ -11,9 +10,9 @@ from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import EXPIRY, NEEDS_DECISION, Action, Write
 from six6_bot.rules import rule_of
 from six6_bot.rules.offers import DO_NOTHING, INVESTIGATE, Offer
+from six6_bot.rules.parts import Question
 from six6_bot.rules.policy.assignees import assignees
 from six6_bot.rules.policy.refusals import decided_before
-from six6_bot.rules.rule import Rule
 from six6_bot.text.inert import headline
 from six6_bot.text.templates import render
 
@@ -24,12 +23,12 @@ def offer_for(queue: DecisionQueue, finding: Finding) -> Offer:
     A suggested person comes first, and is then what a bare "yes" takes.
     """
     context = queue.context
-    offer = queue.call_rule(finding, lambda rule: rule.offer(finding, context.access))
-    if rule_of(finding).is_checklist:
+    offer = queue.call_rule(finding, lambda rule: rule.question.offer(finding, context.access))
+    if offer.is_checklist:
         return offer
     suggested = person_options(context, finding)
     options = [*suggested, *offer.options, *workflow_options(context, finding)]
-    if rule_of(finding).offers_investigation and context.agent.has_model("assistant"):
+    if rule_of(finding).question.offers_investigation and context.agent.has_model("assistant"):
         options.append(INVESTIGATE)
     return replace(offer, options=[*options, DO_NOTHING], recommended=1 if suggested else offer.recommended)
 
@@ -73,7 +72,7 @@ def refresh_question(queue: DecisionQueue, decision: Decision, finding: Finding)
 
 def _as_action(queue: DecisionQueue, decision: Decision) -> Action:
     access = queue.context.access
-    body = queue.call_rule(decision.finding, lambda rule: _render(queue, decision, rule))
+    body = queue.call_rule(decision.finding, lambda rule: _render(queue, decision, rule.question))
     if not decision.on_own_issue:
         return Action(verb="comment", repo=access.home, number=decision.issue_number, body=body)
     return Action(
@@ -86,15 +85,15 @@ def _as_action(queue: DecisionQueue, decision: Decision) -> Action:
     )
 
 
-def _render(queue: DecisionQueue, decision: Decision, rule: Rule[Any]) -> str:
+def _render(queue: DecisionQueue, decision: Decision, question: Question) -> str:
     earlier_decisions = decided_before(decision.finding, queue.decisions)
     return render(
-        rule.question_template,
+        question.template,
         decision=decision,
         finding=decision.finding,
-        facts=rule.facts(decision.finding),
+        facts=question.facts_type.of(decision.finding),
         past=[(queue.day(earlier.settled_at or earlier.raised_at), earlier) for earlier in earlier_decisions],
         links=Links.for_question(decision),
         expiry=EXPIRY,
-        can_assign=rule.asks_who_takes_it and decision.finding.repo == queue.context.access.writable,
+        can_assign=question.suggests_a_person and decision.finding.repo == queue.context.access.writable,
     )

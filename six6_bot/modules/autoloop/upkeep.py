@@ -72,7 +72,7 @@ def _why_withdrawn(queue: DecisionQueue, decision: Decision) -> str:
     if finding.rule in context.settings.rules.disabled:
         return f"The rule `{finding.rule}` is switched off"
     current = queue.findings.get(decision.id)
-    return queue.call_rule(finding, lambda rule: rule.why_withdrawn(decision, current, context.world))
+    return queue.call_rule(finding, lambda rule: rule.question.why_withdrawn(decision, current, context.world))
 
 
 def _withdraw(queue: DecisionQueue, decision: Decision, why: str) -> None:

@@ -14,8 +14,9 @@ from six6_bot.protocol.decisions import Answer, Decision
 from six6_bot.protocol.findings import Evidence, Finding, Thought
 from six6_bot.protocol.limits import FACT_CHARACTERS
 from six6_bot.protocol.memory import Fact, fact_id
-from six6_bot.rules import call_rule, rule_of
-from six6_bot.rules.planted_seed import SLOT_PREFIX
+from six6_bot.rules.planted_seed import SLOT_PREFIX, memory_slot
+from six6_bot.rules.policy.refusals import is_precedent
+from six6_bot.rules.recurring_trouble import lasting_trouble
 from six6_bot.store.memory_file import MemoryFile
 from six6_bot.text.phrases import sentence
 from six6_bot.text.wording import outdates
@@ -74,7 +75,7 @@ def from_decisions(
         if fact.slot.startswith(SLOT_PREFIX) and fact.slot not in slots_with_verdict:
             yield Thought(memory_file.retire(fact, fact.evidence[0], today), [], "rules", fact.id)
     for decision in decisions:
-        if decision.answer is None or not rule_of(decision.finding).is_listed_as_decision:
+        if decision.answer is None or not is_precedent(decision):
             continue
         answered_on = _local_date(context, decision.answer.at)
         if answered_on < today:
@@ -84,15 +85,11 @@ def from_decisions(
 def from_patterns(context: Context, memory_file: MemoryFile, findings: list[Finding], today: date) -> Iterator[Thought]:
     """Keeps the recurring troubles. One that goes on growing stays one fact, which is updated."""
     for finding in findings:
-        if title := _lasting_trouble(context, finding):
+        if title := lasting_trouble(finding):
             forgotten = memory_file.forgotten_evidence()
             reports = [report for report in finding.evidence if report.id not in forgotten]
             reports = [report for report in reports if _local_date(context, report.at) < today]
             yield from _keep_trouble(context, memory_file, title, reports)
-
-
-def _lasting_trouble(context: Context, finding: Finding) -> str:
-    return call_rule(finding, lambda rule: rule.lasting_trouble(finding), context.notices)
 
 
 def _local_date(context: Context, moment: datetime) -> date:
@@ -127,7 +124,7 @@ def _decision_fact(context: Context, decision: Decision, answer: Answer) -> Fact
         by=answer.by,
         at=answer.at,
         evidence=[source],
-        slot=call_rule(decision.finding, lambda rule: rule.memory_slot(decision), context.notices),
+        slot=memory_slot(decision),
     )
 
 

@@ -13,7 +13,7 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Finding, Findings, Thought, question_order
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.limits import QUESTIONS_WAITING
-from six6_bot.rules import rule_of
+from six6_bot.rules.own.stored import OWN_QUESTIONS_WAITING, is_by_own_rule
 from six6_bot.rules.policy.feedback import feedback_kinds
 from six6_bot.rules.policy.ripeness import people_for_size
 from six6_bot.rules.rule_input import RuleInput
@@ -196,8 +196,7 @@ def _escalate(
 
 
 def _queue_of(finding: Finding) -> _Queue:
-    length = rule_of(finding).most_waiting_apart
-    return _Queue(finding.rule, length) if length else _Queue("", QUESTIONS_WAITING)
+    return _Queue(finding.rule, OWN_QUESTIONS_WAITING) if is_by_own_rule(finding) else _Queue("", QUESTIONS_WAITING)
 
 
 def _save_subconscious(context: Context, aggregator: Aggregator) -> None:

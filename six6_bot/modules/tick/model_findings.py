@@ -10,8 +10,7 @@ from six6_bot.rules.model_finding import ModelFinding
 from six6_bot.rules.policy.feedback import FeedbackWeights
 from six6_bot.rules.policy.matters import cited_subjects
 from six6_bot.rules.policy.refusals import id_after_refusals
-from six6_bot.rules.rule import cited_threads
-from six6_bot.rules.rule_input import RuleInput
+from six6_bot.rules.rule_input import RuleInput, cited_threads
 from six6_bot.text.phrases import sentence
 from six6_bot.threads.thread import Thread
 

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any
 
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Finding, Thought
-from six6_bot.rules import call_rule, failure_notice, rule_of, rules_in_force
+from six6_bot.rules import call_rule, failure_notice, rules_in_force
 from six6_bot.rules.importance import RULE_ASKS_FROM
+from six6_bot.rules.own.stored import is_by_own_rule
 from six6_bot.rules.policy.feedback import FeedbackWeights, feedback_kind
 from six6_bot.rules.policy.refusals import id_after_refusals
 from six6_bot.rules.rule import Rule
@@ -52,7 +52,7 @@ class RuleRunner:
         ranked.sort(key=lambda pair: pair[0], reverse=True)
         return [thought for _importance, thought in ranked]
 
-    def _find(self, rule: Rule[Any], earlier: list[Finding]) -> list[Finding]:
+    def _find(self, rule: Rule, earlier: list[Finding]) -> list[Finding]:
         predecessors = _Predecessors(earlier)
         findings = []
         for finding in rule.find(self.given):
@@ -71,7 +71,7 @@ class RuleRunner:
 
     def _apply_policy(self, finding: Finding) -> None:
         """Holds back a question of a kind that is not welcome, and renews one that has outgrown a refusal."""
-        if finding.ask and not finding.urgent and not rule_of(finding).asks_at_any_importance:
+        if finding.ask and not finding.urgent and not is_by_own_rule(finding):  # A project's own rule says when to ask.
             adjustment = self.feedback.importance_adjustment(feedback_kind(finding))
             finding.ask = finding.importance + adjustment >= RULE_ASKS_FROM
         renewed_id = id_after_refusals(finding, self.given.decisions)
@@ -80,16 +80,14 @@ class RuleRunner:
             finding.escalated = False
 
     def _news(self, old: Finding | None, new: Finding) -> Thought | None:
-        if old and not call_rule(new, lambda rule: rule.has_news(old, new), self.failures):
+        if old and not call_rule(new, lambda rule: rule.log.has_news(old, new), self.failures):
             return None
-        thought = Thought.about(new, call_rule(new, lambda rule: rule.news_line(new), self.failures))
-        is_bookkeeping = call_rule(new, lambda rule: rule.is_news_bookkeeping(new), self.failures)
-        return thought.as_bookkeeping() if is_bookkeeping else thought
+        return call_rule(new, lambda rule: rule.log.news(new), self.failures)
 
     def _ending(self, finding: Finding) -> Thought | None:
         if finding.rule in self.given.settings.rules.disabled:
             return None  # It has not ended. Nobody looks for it any more.
-        return call_rule(finding, lambda rule: rule.ending(finding, self.given), self.failures)
+        return call_rule(finding, lambda rule: rule.log.ending(finding, self.given), self.failures)
 
 
 class _Predecessors:

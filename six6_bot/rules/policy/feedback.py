@@ -15,8 +15,10 @@ from typing import Self
 from six6_bot.protocol.feedback import Feedback, Outcome, Verdict, Weight
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.settings import Settings
-from six6_bot.rules import RULES, call_rule
-from six6_bot.rules.rule import FeedbackKind
+from six6_bot.rules import RULES, rule_of
+from six6_bot.rules.parts import (
+    FeedbackKind,
+)
 from six6_bot.store.disk import Store
 from six6_bot.store.files import FEEDBACK
 from six6_bot.text.excerpt import shorten
@@ -45,7 +47,7 @@ def feedback_kind(finding: Finding) -> str:
 
 
 def _kind_of(finding: Finding) -> FeedbackKind | None:
-    return call_rule(finding, lambda rule: rule.feedback_kind(finding))
+    return next((kind for kind in rule_of(finding).feedback_kinds if kind.covers(finding)), None)
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ def same_matter(one: Finding, other: Finding) -> bool:
 
 def has_new_evidence(finding: Finding, earlier: Finding, since: datetime) -> bool:
     """Says whether three people who had no part in an opinion before have each raised it in a new issue since."""
-    if not rule_of(finding).is_opinion:
+    if not rule_of(finding).matter.is_opinion:
         return False
     known_people = {evidence.by for evidence in earlier.evidence}
     known_subjects = cited_subjects(earlier)
@@ -42,13 +42,13 @@ def cited_subjects(finding: Finding) -> set[str]:
 def _may_be_rewordings(one: Finding, other: Finding) -> bool:
     """Says whether two findings could be one matter in different words: both are opinions, or a model made one."""
     is_by_a_model = "model" in (one.origin, other.origin)
-    one_rule = rule_of(one)
-    if not is_by_a_model and not one_rule.is_opinion:
+    one_matter = rule_of(one).matter
+    if not is_by_a_model and not one_matter.is_opinion:
         return False
-    other_rule = rule_of(other)
-    if one_rule.matches_only_itself or other_rule.matches_only_itself:
+    other_matter = rule_of(other).matter
+    if one_matter.matches_only_itself or other_matter.matches_only_itself:
         return False
-    return is_by_a_model or other_rule.is_opinion
+    return is_by_a_model or other_matter.is_opinion
 
 
 def _share_most_evidence(one: Finding, other: Finding) -> bool:
@@ -60,4 +60,4 @@ def _share_most_evidence(one: Finding, other: Finding) -> bool:
 
 
 def _compared_words(finding: Finding) -> str:
-    return call_rule(finding, lambda rule: rule.compared_words(finding))
+    return call_rule(finding, lambda rule: rule.matter.words(finding))

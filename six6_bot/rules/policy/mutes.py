@@ -4,7 +4,8 @@ from datetime import datetime
 
 from six6_bot.protocol.decisions import EVERYTHING, WORDS, Decision
 from six6_bot.protocol.findings import Finding
-from six6_bot.rules import call_rule, rule_of
+from six6_bot.rules import call_rule
+from six6_bot.rules.labelled_issue import LabelledIssue
 from six6_bot.rules.planted_seed import PlantedSeed
 from six6_bot.rules.policy.matters import same_matter
 from six6_bot.text.terms import terms
@@ -22,7 +23,8 @@ def is_muted(finding: Finding, decisions: list[Decision]) -> bool:
         return True
     if any(mute.matter and _covers(mute.matter, finding) for mute in mutes):
         return True
-    return rule_of(finding).can_be_muted_by_words and _has_muted_words(finding, muted)
+    # A maintainer who labels an issue wants the question, whatever words its title has.
+    return finding.rule != LabelledIssue.name and _has_muted_words(finding, muted)
 
 
 def mutes_in_force(decisions: list[Decision]) -> list[Decision]:
@@ -37,7 +39,7 @@ def pause_in_force(decisions: list[Decision], now: datetime) -> Decision | None:
 
 def short_name(finding: Finding) -> str:
     """Returns the name that the finding's rule has for its subject, such as a workflow's, if it has one."""
-    return call_rule(finding, lambda rule: rule.short_name(finding))
+    return call_rule(finding, lambda rule: rule.line.short_name(finding))
 
 
 def name_of_mute(mute: Decision) -> str:

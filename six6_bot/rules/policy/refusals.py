@@ -4,7 +4,9 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.seeds import Seed
-from six6_bot.rules import call_rule, rule_of
+from six6_bot.rules import rule_of
+from six6_bot.rules.mute_or_pause import MuteOrPause
+from six6_bot.rules.planted_seed import PlantedSeed
 from six6_bot.rules.policy.matters import cited_subjects, has_new_evidence, same_matter
 
 _MOST_EARLIER_ANSWERS = 3
@@ -13,7 +15,7 @@ _MOST_EARLIER_ANSWERS = 3
 def earlier_decision(finding: Finding, decisions: list[Decision]) -> Decision | None:
     """Returns the latest decision that still covers the finding."""
     anchors = set(finding.anchors)
-    may_be_reworded = finding.origin == "model" or rule_of(finding).is_opinion
+    may_be_reworded = finding.origin == "model" or rule_of(finding).matter.is_opinion
     for decision in reversed(decisions):
         # This test is only for speed. It must let through every pair that `same_matter` can accept.
         asked = decision.finding
@@ -50,11 +52,14 @@ def seed_about_same_matter(finding: Finding, seeds: list[Seed]) -> Seed | None:
 
 def decided_before(finding: Finding, decisions: list[Decision]) -> list[Decision]:
     """Returns the last answers on the same or a related matter, which a new Issue must name."""
-    answered = [
-        decision for decision in decisions if decision.answer and rule_of(decision.finding).is_listed_as_decision
-    ]
+    answered = [decision for decision in decisions if decision.answer and is_precedent(decision)]
     related = [decision for decision in answered if _is_related(decision.finding, finding)]
     return related[-_MOST_EARLIER_ANSWERS:]
+
+
+def is_precedent(decision: Decision) -> bool:
+    """Says whether the memory and later questions should name a decision. A checklist, a mute or a pause is none."""
+    return not decision.is_checklist and decision.finding.rule != MuteOrPause.name
 
 
 def _is_related(earlier: Finding, finding: Finding) -> bool:
@@ -77,13 +82,14 @@ def _is_go_ahead(decision: Decision) -> bool:
     if decision.answer is None or not decision.answer.option:
         return False
     chosen = decision.options[decision.answer.option - 1]
-    return call_rule(decision.finding, lambda rule: rule.is_go_ahead(chosen))
+    return chosen.effect in rule_of(decision.finding).matter.go_aheads
 
 
 def _is_outgrown(decision: Decision, finding: Finding) -> bool:
     """Says whether enough has happened since the decision for the matter to be raised again."""
     was_turned_down = decision.status in ("rejected", "expired")
-    if not was_turned_down and not rule_of(decision.finding).yes_can_be_outgrown:
+    # A yes to an idea can be outgrown too, since the trouble can come back after the idea was carried out.
+    if not was_turned_down and decision.finding.rule != PlantedSeed.name:
         return False
     decided_at = decision.answer.at if decision.answer else (decision.settled_at or decision.raised_at)
     return has_new_evidence(finding, decision.finding, decided_at)

@@ -10,8 +10,9 @@ from markupsafe import Markup
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.settings import Settings
-from six6_bot.rules import call_rule, rule_of
-from six6_bot.rules.rule import Quotation
+from six6_bot.rules import call_rule
+from six6_bot.rules.parts import Quotation
+from six6_bot.rules.proposed_change import ProposedChange
 from six6_bot.store.disk import Store
 from six6_bot.store.files import FINDINGS, HEALTH, OUTBOX, REMINDERS, STATUS_ISSUE
 from six6_bot.text.templates import render
@@ -63,7 +64,7 @@ def dashboard(
         quotations=_quotations,
         block_lines=block_lines,
         is_diff=is_diff,
-        rule_of=rule_of,
+        proposal_rule=ProposedChange.name,
     )
 
 
@@ -74,7 +75,7 @@ def fault_page(project: str, error: Six6Error, settings: Settings, now: datetime
 
 
 def _quotations(finding: Finding) -> list[Quotation]:
-    return call_rule(finding, lambda rule: rule.quotations(finding))
+    return call_rule(finding, lambda rule: rule.question.quotations(finding))
 
 
 def _render_page(name: str, project: str, html: HtmlFormatter, now: datetime, **values: object) -> str:

@@ -6,7 +6,7 @@ from datetime import datetime
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.outbox import Receipt
 from six6_bot.protocol.settings import Settings
-from six6_bot.rules import rule_of
+from six6_bot.rules.mute_or_pause import MuteOrPause
 from six6_bot.rules.policy.feedback import FeedbackWeights
 from six6_bot.rules.policy.mutes import mutes_in_force, name_of_mute
 from six6_bot.store.disk import Store
@@ -35,7 +35,7 @@ class DecisionsPanel:
 def decisions_panel(store: Store, settings: Settings, now: datetime) -> DecisionsPanel:
     """Returns the open questions and then the settled ones, archived or not, each newest first."""
     decisions = DECISIONS.with_archived(store)
-    questions = [each for each in decisions if each.is_checklist or rule_of(each.finding).is_listed_as_decision]
+    questions = [each for each in decisions if each.finding.rule != MuteOrPause.name]
     questions.sort(key=lambda decision: (decision.pending, decision.raised_at), reverse=True)
     return DecisionsPanel(
         questions=questions[:_MOST_DECISIONS],

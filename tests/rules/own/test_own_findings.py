@@ -96,7 +96,7 @@ def test_an_old_date_has_its_year(find):
 def test_an_option_says_all_that_it_does_and_does_it_in_order(find):
     options = "{close: not planned, assign: keeper, unlabel: new, label: 'a, b c', comment: 'Bye, @{author}.'}"
     [finding] = find([thread()], options=options)
-    offer = rule_of(finding).offer(finding, ACCESS)
+    offer = rule_of(finding).question.offer(finding, ACCESS)
     [option] = offer.options
     assert offer.question == '#1 "The lid rattles": What now?'
     assert option.detail == (
@@ -114,11 +114,11 @@ def test_a_thread_that_it_cannot_change_gets_only_an_issue_of_its_own(find, open
     [line_only] = find([opening], when="open_for: 1d", options="{label: bug}")
     assert not line_only.ask
     [finding] = find([opening], when="open_for: 1d", options="{label: bug}, {open_issue: 'Look at {title}'}")
-    [option] = rule_of(finding).offer(finding, ACCESS).options
+    [option] = rule_of(finding).question.offer(finding, ACCESS).options
     [action] = option.actions
     assert (action.verb, action.repo, action.title) == ("open_issue", REPO, "Look at The lid rattles")
 
 
 def test_a_closed_thread_is_offered_no_close(find):
     [finding] = find(STILL_HAPPENS, when="reason: still-happens", options="{close: completed}, {reopen: true}")
-    assert [option.name for option in rule_of(finding).offer(finding, ACCESS).options] == ["Reopen it"]
+    assert [option.name for option in rule_of(finding).question.offer(finding, ACCESS).options] == ["Reopen it"]

@@ -57,7 +57,7 @@ def is_overtaken(queue: DecisionQueue, decision: Decision, command: Signal) -> b
     number = _chosen_number(decision, command.excerpt)
     if command.state != "approve" or number is None or decision.options[number - 1].effect != "write":
         return False
-    return queue.findings.get(decision.id) is None and rule_of(decision.finding).acts_only_while_found
+    return queue.findings.get(decision.id) is None and rule_of(decision.finding).question.acts_only_while_found
 
 
 def reject(queue: DecisionQueue, decision: Decision, command: Signal) -> None:

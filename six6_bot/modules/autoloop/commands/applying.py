@@ -9,6 +9,7 @@ from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import RESULT, Action, Choice
 from six6_bot.protocol.signals import Signal
 from six6_bot.rules import rule_of
+from six6_bot.rules.recurring_trouble import RecurringTrouble
 from six6_bot.text.templates import render
 
 
@@ -82,7 +83,7 @@ def _queue_choice(queue: DecisionQueue, decision: Decision, command: Signal, opt
         thread=thread,
         since=since,
         seen_until=command.at + timedelta(seconds=1) if is_answered_there else since,
-        finding=decision.id if number and rule_of(decision.finding).acts_only_while_found else "",
+        finding=decision.id if number and rule_of(decision.finding).question.acts_only_while_found else "",
     )
     return [
         queue.add_write(f"{command.id}:{action.number}", action, command.at, command=command.id, choice=choice)
@@ -116,7 +117,7 @@ def _shown_at(queue: DecisionQueue, decision: Decision, command: Signal, option:
 def _as_approved(queue: DecisionQueue, decision: Decision, offered: Action, command: Signal) -> Action:
     verb = verb_named(offered.verb)
     action = verb.as_approved(offered, decision, queue.context.settings)
-    goes_to_whoever_answers = rule_of(decision.finding).assigns_whoever_answers(decision.finding, action)
-    if verb.takes_assignees and goes_to_whoever_answers and not action.assignees:
+    is_notice = decision.finding.rule == RecurringTrouble.name and action.repo == decision.finding.repo
+    if verb.takes_assignees and not is_notice and not action.assignees:
         action.assignees = [command.actor]
     return action

@@ -26,7 +26,7 @@ def assign(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
     login = command.actor if match["login"].lower() in ("me", "myself") else match["login"]
     finding = decision.finding
     _check_open_to_it(queue, decision)
-    if rule_of(finding).is_about_one_thread:
+    if rule_of(finding).question.is_about_one_thread:
         option = assign_to(finding.evidence[0], login)
     else:
         option = track_it_at_home(finding, queue.context.access, finding.summary)
@@ -60,7 +60,7 @@ def _thread_to_reply_on(queue: DecisionQueue, decision: Decision) -> Evidence:
     comments = [action for option in decision.options for action in option.actions if action.verb == "comment"]
     evidence = decision.finding.evidence
     threads = [each for each in evidence if comments and each.number == comments[0].number]
-    if rule_of(decision.finding).is_about_one_thread:
+    if rule_of(decision.finding).question.is_about_one_thread:
         threads = evidence
     if not threads:
         raise Invalid("This question is about no thread to reply on", "Answer with an option's number.")
