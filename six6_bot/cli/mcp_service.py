@@ -8,6 +8,7 @@ from six6_bot.cli.commands.recall import passage_data
 from six6_bot.cli.consent import confirm_publishing
 from six6_bot.cli.environment import Environment
 from six6_bot.cli.wiring import Wiring
+from six6_bot.protocol import jobs
 from six6_bot.recall.search_index import SearchIndex
 from six6_bot.runtime.contributions import add_to_inbox, contribution_task
 from six6_bot.store.unreadable import unreadable_notices
@@ -50,4 +51,4 @@ class McpService:
         task = contribution_task(kind, text, agent_name=self.agent_name or client_name, url=url, now=environment.now)
         wiring = Wiring(environment)
         confirm_publishing(wiring, CONTRIBUTIONS, yes=self.may_publish, can_ask=False)
-        return wiring.run_step("memory", lambda context: add_to_inbox(context, task))
+        return wiring.run_step(jobs.MEMORY, lambda context: add_to_inbox(context, task))

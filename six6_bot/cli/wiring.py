@@ -19,12 +19,12 @@ from six6_bot.github.local_tracker import LocalTracker
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.errors import Notice, UsageError
 from six6_bot.protocol.forge import Repository
+from six6_bot.protocol.jobs import Job
 from six6_bot.protocol.ports import Deadline, Tracker
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.reading.reading import Sense
 from six6_bot.replay.folder import holds_replay
-from six6_bot.runtime.run import Run
-from six6_bot.runtime.single_step import Result, Step, run_single_step
+from six6_bot.runtime.run import Result, Run, Step
 from six6_bot.setup.preflight import issues_are_off
 from six6_bot.sources.http import Http
 from six6_bot.sources.local_tracker import LocalTrackerSense
@@ -61,14 +61,14 @@ class Wiring:
         self.endpoints, self.model_notices = endpoints(self.personas, self.settings.models, environment.variables)
 
     @contextmanager
-    def locked_run(self, *, requested_job: str = "") -> Iterator[Run]:
+    def locked_run(self, *, requested_job: Job | None = None) -> Iterator[Run]:
         """Holds the lock, and gives a whole run that is ready to execute. Waiting for the lock uses up its deadline."""
         deadline = self.new_deadline()
         setup = self.run_setup()
         with self.environment.locked():
             yield self._make_run(setup, deadline, requested_job)
 
-    def run_step(self, job: str, step: Step[Result], *, with_tools: bool = False) -> Result:
+    def run_step(self, job: Job, step: Step[Result], *, with_tools: bool = False) -> Result:
         """Takes the lock, runs one step under a job's name, and returns its result. Nothing is sensed or posted."""
         # What the tools read is not stored, so they may read private things.
         tool_backends = self._tool_backends(public=False) if with_tools else None
@@ -80,7 +80,7 @@ class Wiring:
         )
         run = self._make_run(setup, self.new_deadline())
         with self.environment.locked():
-            return run_single_step(run, job, step)
+            return run.execute_step(job, step)
 
     def run_setup(self) -> RunSetup:
         """Returns the tracker, rights and senses of a whole run. For a live mind it asks GitHub."""
@@ -145,7 +145,7 @@ class Wiring:
             return watched[0]
         return home or self.environment.root.name
 
-    def _make_run(self, setup: RunSetup, deadline: Deadline, requested_job: str = "") -> Run:
+    def _make_run(self, setup: RunSetup, deadline: Deadline, requested_job: Job | None = None) -> Run:
         environment = self.environment
         return Run(
             store=environment.store,

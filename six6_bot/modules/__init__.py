@@ -1,7 +1,6 @@
 """The mind's modules. They never import each other: each gets a `Context`, and they speak through files."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -10,6 +9,7 @@ from typing import Protocol, TypeVar
 
 from six6_bot.agent.agent import Agent
 from six6_bot.github.forge import Forge
+from six6_bot.protocol import jobs
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Bug, Invalid, Notice, NotRecorded, Six6Error, as_failure
@@ -55,9 +55,9 @@ class CommandLineReply:
     is_refusal: bool = False
 
 
-@dataclass
+@dataclass(frozen=True)
 class Context:
-    """What a module is given for one run."""
+    """What a module is given for one step. Each step gets its own, so one module can leave nothing here for another."""
 
     now: datetime
     settings: Settings
@@ -65,22 +65,36 @@ class Context:
     world: World
     agent: Agent
     access: RepoAccess
-    caught_up: set[str] = field(default_factory=set)
+
+    # What the run has found out so far, for reading only.
+    job: jobs.Job = jobs.RECOVERY
+    """The job whose step this is."""
+    is_first_pass: bool = True
+    """Whether it is that job's first step. A limit for the whole run must not be granted anew in a later one."""
+    requested_job: jobs.Job | None = None
+    """The job that was asked for by its command, as in `six6 tick`."""
+    caught_up: Set[str] = frozenset()
     """The repositories whose issues and comments have been read up to now."""
-    threads_read: dict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
-    """The numbers of the threads that this run has read from GitHub, by repository."""
-    stray_posts: list[StrayPost] = field(default_factory=list)
+    stray_posts: Sequence[StrayPost] = ()
     """The bot's posts that the senses have met in this run, and that may be questions which the state has lost."""
+    earlier_notices: Sequence[Notice] = ()
+    jobs_with_thoughts: Set[str] = frozenset()
+
+    # What this step gives back. The run takes it only if the step succeeds.
     notices: list[Notice] = field(default_factory=list)
-    jobs_with_thoughts: set[str] = field(default_factory=set)
-    """The jobs that have had a thought in this run. While it is empty, the run is idle and saves nothing."""
-    commands_taken: int = 0
-    labels_taken: int = 0
-    requested_job: str = ""
-    """The job that was asked for by name, as in `six6 tick`."""
     command_line_replies: list[CommandLineReply] = field(default_factory=list)
     failed_items: dict[str, Six6Error] = field(default_factory=dict)
-    """The work that made a step start over, and why it failed."""
+    """The work that made this step start over, and why it failed."""
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether no job has had a thought yet. A run that ends so saves nothing."""
+        return not self.jobs_with_thoughts
+
+    @property
+    def is_requested(self) -> bool:
+        """Whether this job was asked for by its command, and so should not wait for its usual time."""
+        return self.is_first_pass and self.job is self.requested_job
 
     @property
     def outbox(self) -> Outbox:
@@ -117,7 +131,7 @@ class Context:
     def wants_check(self, name: str) -> bool:
         """Says whether a costly health check is due: in the monitor's own job, and in every run while it fails."""
         failing = {check.name for check in HEALTH.view(self.store).own_checks() if check.status != "ok"}
-        return self.requested_job == "monitor" or name in failing
+        return self.requested_job is jobs.MONITOR or name in failing
 
     @contextmanager
     def all_or_nothing(self, work: str, details: str = "") -> Iterator[None]:
@@ -163,10 +177,8 @@ class Context:
     def _warn(self, work: str, failure: Six6Error) -> None:
         self.notices.append(Notice("skipped", "warn", f"Could not {work}: {failure.message}", failure.remedy))
 
-    def process_inbox(
-        self, consumer: str, handle: Callable[[Task], list[Thought]], only_type: str = ""
-    ) -> list[Thought]:
-        """Passes each of the consumer's due tasks to `handle`, which raises `Invalid` for one that can never work."""
+    def process_inbox(self, handle: Callable[[Task], list[Thought]], only_type: str = "") -> list[Thought]:
+        """Passes each of this job's due tasks to `handle`, which raises `Invalid` for one that can never work."""
 
         def handle_alone(task: Task) -> list[Thought]:
             with self.all_or_nothing(f"carry out a task of type {one_line(task.type)}", repr(task)):
@@ -175,7 +187,7 @@ class Context:
                 thoughts.append(Thought("A line of the inbox held a secret, which I masked. Revoke it"))
             return thoughts
 
-        return inbox.process_inbox(self.store, self.now, consumer, handle_alone, self._give_up, only_type)
+        return inbox.process_inbox(self.store, self.now, self.job.name, handle_alone, self._give_up, only_type)
 
     def reply(self, command: Evidence, template: str, **values: object) -> str:
         """Queues a reply to a command, from `templates/replies`, and returns the id of the write.

@@ -26,7 +26,7 @@ def run(context: Context) -> list[Thought]:
         _assess(world, repo, old[-_MOST_OLD_ASSESSED:] + [issue for issue in issues if not issue.opened.background])
     if signals:
         advance_reader(context.store, READER, world.journal.head)
-    if issues_by_repo and not context.jobs_with_thoughts:
+    if issues_by_repo and context.is_idle:
         return [Thought("Compared new issues with the earlier ones").as_bookkeeping()]
     return []
 

@@ -6,25 +6,11 @@ from pydantic import Field
 
 from six6_bot.protocol.base import Epoch, Record, Shared, Time, Word, optional
 from six6_bot.protocol.findings import Evidence
+from six6_bot.protocol.jobs import JOBS
 from six6_bot.protocol.seeds import Idea
 from six6_bot.protocol.work import Progress
 
-CONSUMERS = {
-    "escalation": "autoloop",
-    "topic-lab-event": "autoloop",
-    "x-todo": "autoloop",
-    "ask": "autoloop",
-    "remember": "memory",
-    "forget": "memory",
-    "note": "memory",
-    "remind": "memory",
-    "routines": "memory",
-    "stop": "memory",
-    "idea": "daydream",
-    "observation": "senses",
-    "topic-lab-water": "topic-lab",
-    "topic-lab-decline": "topic-lab",
-}
+CONSUMERS = {task_type: job.name for job in JOBS for task_type in job.tasks}
 """Each type of task has one consumer. Autoloop sets any other type aside."""
 
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from six6_bot.agent.providers import dollars
-from six6_bot.modules.tick.model_threads import BATCHES_TO_WAIT, THREADS
+from six6_bot.modules.tick.model_threads import BATCHES_TO_WAIT
+from six6_bot.protocol.jobs import JOBS, Pace
 from six6_bot.protocol.settings import Settings
 from six6_bot.sources.registry import kind_of
 from six6_bot.text.phrases import listing
@@ -69,17 +70,18 @@ def _calls_by_persona(signals: list[News], run_times: list[datetime], batch_ever
     end = run_times[-1]
     step = run_times[1] - start if len(run_times) > 1 else timedelta()
     in_period = [signal for signal in signals if start <= signal.at <= end]
-    calls = {}
-    for thread in THREADS:
-        batch_length = max(BATCHES_TO_WAIT[thread] * batch_every, step)
-        batches = {(signal.at - start) // batch_length for signal in in_period if thread in kind_of(signal).seen_by}
-        calls[thread] = len(batches)
     nights = {signal.at.date() for signal in in_period if signal.kind in ("issue", "comment")}
-    for daily in ("meditation", "daydream", "seed-matcher", "brief-editor"):
-        calls[daily] = len(nights)
     new_issues = [signal for signal in in_period if signal.kind == "issue"]
-    calls["judge"] = math.ceil(len(new_issues) / _NEW_ISSUES_PER_ESCALATION)
-    return calls
+
+    def calls(persona: str, pace: Pace) -> int:
+        if pace == "night":
+            return len(nights)
+        if pace == "question":
+            return math.ceil(len(new_issues) / _NEW_ISSUES_PER_ESCALATION)
+        batch_length = max(BATCHES_TO_WAIT.get(persona, 1) * batch_every, step)
+        return len({(signal.at - start) // batch_length for signal in in_period if persona in kind_of(signal).seen_by})
+
+    return {persona: calls(persona, pace) for job in JOBS for persona, pace in job.personas.items()}
 
 
 def _price(calls_by_model: Counter[str], allowed_calls: int, settings: Settings) -> float | None:

@@ -1,41 +1,69 @@
 """One attempt to change the state: steps that are each all or nothing, and the commits that they make."""
 
-from dataclasses import dataclass, field
+from dataclasses import replace
+from pkgutil import resolve_name
 
-from six6_bot.modules import Context, Module, StartOver
+from six6_bot.modules import CommandLineReply, Context, Module, StartOver
+from six6_bot.protocol import jobs
 from six6_bot.protocol.errors import Notice, NotRecorded, Six6Error
 from six6_bot.protocol.findings import Thought
+from six6_bot.protocol.jobs import Job, Stage
 from six6_bot.protocol.ports import StateBackend
+from six6_bot.runtime.sensing import Sensed
 from six6_bot.store import daily_log
 from six6_bot.store.files import MEMORY
 from six6_bot.store.memory_file import pages_adding_each
 from six6_bot.text.phrases import count
 from six6_bot.views.log import commit_message, commit_subject, log_line
 
+_AGENT = "agent"
+"""The name on the commits that count the models' spending."""
 _LEDGER = Thought("Filed the evidence for what it has kept", is_bookkeeping=True)
 _PAGES = Thought("Brought the pages up to date", is_bookkeeping=True)
 
 
-@dataclass
 class Attempt:
-    """Works on one head of the state. If another run pushes first, all of it is dropped and a new attempt begins."""
+    """Works on one head of the state. If another run pushes first, all of it is dropped and a new attempt begins.
 
-    context: Context
-    backend: StateBackend
-    commit_subjects: list[str] = field(default_factory=list)
-    failed_jobs: set[str] = field(default_factory=set)
-    _has_unpushed_commits: bool = False
-    _ends_with_a_fact: bool = False
+    It alone keeps what the run has found out so far. The modules can only read that.
+    """
 
-    def step(self, job: str, module: Module, *, vital: bool = False, logged: bool = True) -> bool:
+    def __init__(self, context: Context, backend: StateBackend) -> None:
+        self.backend = backend
+        self.sensed = Sensed()
+        self.notices = list(context.earlier_notices)
+        self.command_line_replies: list[CommandLineReply] = []
+        self.commit_subjects: list[str] = []
+        self.failed_jobs: list[Job] = []
+        self._jobs_with_thoughts: set[str] = set()
+        self._jobs_begun: set[str] = set()
+        self._has_unpushed_commits = False
+        self._ends_with_a_fact = False
+        self.context = replace(
+            context,
+            caught_up=self.sensed.caught_up,
+            stray_posts=self.sensed.stray_posts,
+            earlier_notices=self.notices,
+            jobs_with_thoughts=self._jobs_with_thoughts,
+        )
+
+    def stage(self, stage: Stage) -> list[Job]:
+        """Makes a step of each job that has a function for this stage. Returns the jobs that had a thought."""
+        busy = []
+        for job in jobs.JOBS:
+            if stage in job.runs and job not in self.failed_jobs and self.step(job, resolve_name(job.runs[stage])):
+                busy.append(job)
+        return busy
+
+    def step(self, job: Job, module: Module, *, vital: bool = False) -> bool:
         """Runs one module as a transaction, and says whether it had a thought.
 
         A module that fails is rolled back, and the run goes on unless the step is `vital`. Its thoughts become a
-        commit, and with `logged` also lines in the daily log.
+        commit, and lines in the daily log.
         """
         context = self.context
         try:
-            thoughts = self._run_without_failing_items(module)
+            thoughts = self._run_without_failing_items(job, module)
         except NotRecorded:
             raise
         except Exception as error:
@@ -43,36 +71,35 @@ class Attempt:
                 raise
             self._note_failure(job, error)
             return False
-        if not thoughts and not context.jobs_with_thoughts:
+        if not thoughts and context.is_idle:
             context.store.rollback()  # An idle run saves no bookkeeping.
             return False
-        if logged:
+        if job.writes_log:
             local_now = context.now.astimezone(context.settings.zone)
-            lines = [log_line(job, thought) for thought in thoughts if not thought.is_bookkeeping]
+            lines = [log_line(job.name, thought) for thought in thoughts if not thought.is_bookkeeping]
             daily_log.append_to_log(context.store, local_now, lines)
         context.store.commit()
         if thoughts:
-            self._commit_with_facts_apart(job, thoughts)
+            self._commit_with_facts_apart(job.name, thoughts)
         return bool(thoughts)
 
-    def _run_without_failing_items(self, module: Module) -> list[Thought]:
+    def _run_without_failing_items(self, job: Job, module: Module) -> list[Thought]:
         """Runs the module, and again after each item that asks for that. Any failure leaves nothing behind."""
-        context = self.context
-        replies = list(context.command_line_replies)
-        notices = list(context.notices)
-        commands_taken = context.commands_taken
-        labels_taken = context.labels_taken
+        is_first_pass = job.name not in self._jobs_begun
+        self._jobs_begun.add(job.name)
+        context = replace(self.context, job=job, is_first_pass=is_first_pass, failed_items={})
         while True:
+            context = replace(context, notices=[], command_line_replies=[])
             try:
-                return module(context)
+                thoughts = module(context)
             except Exception as error:
                 context.store.rollback()
-                context.command_line_replies = list(replies)
-                context.notices = list(notices)
-                context.commands_taken = commands_taken
-                context.labels_taken = labels_taken
                 if not isinstance(error, StartOver):
                     raise
+            else:
+                self.notices += context.notices
+                self.command_line_replies += context.command_line_replies
+                return thoughts
 
     def commit(self, job: str, thoughts: list[Thought]) -> None:
         """Records what is in the state folder as one commit, with the thoughts as its message."""
@@ -104,14 +131,14 @@ class Attempt:
 
     def _report(self, job: str, thoughts: list[Thought]) -> None:
         self.commit_subjects.append(commit_subject(job, thoughts))
-        self.context.jobs_with_thoughts.add(job)
+        self._jobs_with_thoughts.add(job)
         self._has_unpushed_commits = True
 
     def push(self) -> None:
         """Publishes the commits, if there are any. Raises `LostRace` if another run has pushed first."""
         if self._ends_with_a_fact:  # What has changed since would otherwise become part of that commit.
-            self._record("brief", [_PAGES])
-        if self.context.jobs_with_thoughts:
+            self._record(jobs.BRIEF.name, [_PAGES])
+        if self._jobs_with_thoughts:
             self.backend.publish()
             self._has_unpushed_commits = False
 
@@ -128,18 +155,18 @@ class Attempt:
         context.agent.save_usage(context.store)
         context.store.commit()
         # After a reservation, the usage goes out with the next commit that is not pushed yet, if there is one.
-        if "agent" not in context.jobs_with_thoughts or not self._has_unpushed_commits:
+        if _AGENT not in self._jobs_with_thoughts or not self._has_unpushed_commits:
             tokens = sum(usage.tokens for usage in usages)
             text = f"Spent {count(len(usages), 'model call')} and {count(tokens, 'token')}"
-            self.commit("agent", [Thought(text).as_bookkeeping()])
+            self.commit(_AGENT, [Thought(text).as_bookkeeping()])
 
     def _push_reservation(self) -> None:
         """Pushes the budget reservation. Models are called only after it lands, so a killed run's spending counts."""
         self.context.store.commit()
-        self.commit("agent", [Thought("Set part of the budget aside, to think with a model").as_bookkeeping()])
+        self.commit(_AGENT, [Thought("Set part of the budget aside, to think with a model").as_bookkeeping()])
         self.push()
 
-    def _note_failure(self, job: str, error: Exception) -> None:
-        self.failed_jobs.add(job)
+    def _note_failure(self, job: Job, error: Exception) -> None:
+        self.failed_jobs.append(job)
         cause = str(error) if isinstance(error, Six6Error) else f"{type(error).__name__}: {error}"
-        self.context.notices.append(Notice(job, "error", f"{job} failed and was rolled back: {cause}"))
+        self.notices.append(Notice(job.name, "error", f"{job.name} failed and was rolled back: {cause}"))

@@ -7,6 +7,7 @@ from typing import Self
 
 from six6_bot.modules import Context
 from six6_bot.protocol.findings import Finding, question_order
+from six6_bot.protocol.jobs import Job
 from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.settings import Attention
 from six6_bot.rules.policy.feedback import feedback_kind
@@ -18,9 +19,6 @@ _LONG_WAIT = timedelta(days=14)
 _CLAIM_MARGIN = timedelta(minutes=15)
 """How long past the run's deadline a claim holds."""
 _REST_AFTER_REFUSALS = timedelta(days=1)
-# If one of these has failed, nobody has checked that the Issue is still wanted, or has heard a pause or a mute.
-_JOBS_BEHIND_QUESTIONS = ("outbox", "tick", "autoloop")
-_JOBS_BEHIND_IDEAS = ("outbox", "topic-lab", "autoloop")
 
 
 class _Priority(IntEnum):
@@ -43,11 +41,11 @@ class _Candidates:
     checklists: set[str]
     """The ids of the decisions that are routine lists."""
     is_paused: bool
-    failed_jobs: set[str]
+    failed_jobs: list[Job]
     repos_with_backlog: set[str]
 
     @classmethod
-    def of(cls, context: Context, failed_jobs: set[str]) -> Self:
+    def of(cls, context: Context, failed_jobs: list[Job]) -> Self:
         decisions = DECISIONS.view(context.store)
         findings = {decision.id: decision.finding for decision in decisions}
         findings |= {finding.id: finding for finding in FINDINGS.view(context.store).open if finding.id in findings}
@@ -86,18 +84,18 @@ class _Candidates:
 
     def is_ready(self, write: Write) -> bool:
         """Says whether the write may go out. An Issue that nobody asked for waits until it is known to still matter."""
-        if _is_resting(write, self.context.now) and not self.context.jobs_with_thoughts:
+        if _is_resting(write, self.context.now) and self.context.is_idle:
             return False
         if not write.attention:
             return True
         finding = self.findings.get(write.decision or write.seed)
-        needed_jobs = _JOBS_BEHIND_IDEAS if write.seed else _JOBS_BEHIND_QUESTIONS
-        if finding is None or self.is_paused or not self.failed_jobs.isdisjoint(needed_jobs):
+        kind = "ideas" if write.seed else "questions"
+        if finding is None or self.is_paused or any(kind in job.holds_back for job in self.failed_jobs):
             return False
         return finding.urgent or finding.repo not in self.repos_with_backlog
 
 
-def claim(context: Context, run_id: str, failed_jobs: set[str]) -> list[Write]:
+def claim(context: Context, run_id: str, failed_jobs: list[Job]) -> list[Write]:
     """Stages a claim on each write that may go out now, and returns those writes in the order of delivery."""
     claimed = _choose(context, run_id, failed_jobs)
     if claimed:
@@ -105,7 +103,7 @@ def claim(context: Context, run_id: str, failed_jobs: set[str]) -> list[Write]:
     return claimed
 
 
-def about_to_be_asked(context: Context, failed_jobs: set[str]) -> list[Finding]:
+def about_to_be_asked(context: Context, failed_jobs: list[Job]) -> list[Finding]:
     """Returns the findings whose questions would get an Issue if writes were claimed now."""
     decision_ids = {write.decision for write in _choose(context, "", failed_jobs) if write.attention}
     if not decision_ids:
@@ -113,7 +111,7 @@ def about_to_be_asked(context: Context, failed_jobs: set[str]) -> list[Finding]:
     return [decision.finding for decision in DECISIONS.view(context.store) if decision.id in decision_ids]
 
 
-def _choose(context: Context, run_id: str, failed_jobs: set[str]) -> list[Write]:
+def _choose(context: Context, run_id: str, failed_jobs: list[Job]) -> list[Write]:
     """Returns copies of the writes that may go out now, marked as claimed."""
     if not any(write.status == "pending" for write in context.outbox.writes()):
         return []

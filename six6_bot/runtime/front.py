@@ -20,7 +20,7 @@ def record_front(context: Context) -> list[Thought]:
     """Saves the rotation along with the run's other changes. Alone, it is worth a commit only if lines take turns."""
     store = context.store
     layout = lay_out(store, context.now, HEALTH.view(store).own_checks())
-    is_idle = not context.jobs_with_thoughts
+    is_idle = context.is_idle
     stood = {key for key, place in layout.stored.places.items() if place.on_since}
     if is_idle and (not layout.rotation.is_crowded or stood == set(layout.rotation.front)):
         return []

@@ -22,15 +22,16 @@ def write_readme(context: Context) -> list[Thought]:
     return []
 
 
-def edit_status_issue(context: Context, tracker: Tracker) -> None:
+def edit_status_issue(context: Context, tracker: Tracker) -> list[Notice]:
     """Puts the brief in the status Issue. An edit can be repeated safely, so it needs no claim and no receipt."""
     issue = STATUS_ISSUE.view(context.store)
     if not status.is_wanted(context) or issue.repo != context.access.home:
-        return
+        return []
     try:
         tracker.rewrite(issue.repo, issue.number, mask_secrets(status.page(context))[:LONGEST_BODY])
     except (Gone, Locked):
-        return  # Whoever deleted or locked it wants to do without it.
+        return []  # Whoever deleted or locked it wants to do without it.
     except Exception as error:
         cause = as_failure(error).message
-        context.notices.append(Notice("status", "warn", f"The status Issue is not up to date: {cause}"))
+        return [Notice("status", "warn", f"The status Issue is not up to date: {cause}")]
+    return []

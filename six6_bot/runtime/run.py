@@ -9,25 +9,13 @@ from functools import partial
 from typing import TypeVar
 
 from six6_bot.agent.agent import Agent
-from six6_bot.modules import (
-    CommandLineReply,
-    Context,
-    Module,
-    assessing,
-    autoloop,
-    brief_editor,
-    daydream,
-    meditation,
-    memory,
-    monitor,
-    tick,
-    topic_lab,
-)
+from six6_bot.modules import CommandLineReply, Context
 from six6_bot.modules.memory.now import update_now_page
-from six6_bot.modules.monitor import weekly
+from six6_bot.protocol import jobs
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.errors import LostRace, Notice, NotRecorded, Six6Error
 from six6_bot.protocol.findings import Thought
+from six6_bot.protocol.jobs import Job, Stage
 from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.ports import Deadline, StateBackend, Tracker
 from six6_bot.protocol.settings import Settings
@@ -43,17 +31,10 @@ from six6_bot.store.files import CURSORS, DECISIONS, FINDINGS, INBOX
 from six6_bot.text.phrases import count
 from six6_bot.threads.world import World
 
-T = TypeVar("T")
+Result = TypeVar("Result")
+Step = Callable[[Context], tuple[list[Thought], Result]]
+"""Stages changes, and returns its thoughts and a result for the caller. With no thought, nothing is saved."""
 
-_MODULES: dict[str, Module] = {
-    "assessing": assessing.run,
-    "tick": tick.run,
-    "autoloop": autoloop.run,
-    "memory": memory.run,
-    "meditation": meditation.run,
-    "daydream": daydream.run,
-    "topic-lab": topic_lab.run,
-}
 _MOST_PASSES = 4
 _MOST_RACES = 6
 _SENSING_SHARE = 0.4
@@ -73,7 +54,7 @@ class Run:
     access: RepoAccess
     now: datetime
     deadline: Deadline
-    requested_job: str = ""
+    requested_job: Job | None = None
     can_post: bool = True
     public: bool = False
     """Whether anyone can read the state."""
@@ -91,13 +72,22 @@ class Run:
         """Does everything that is due, and returns what the run has to say about itself."""
         attempt, claimed = self._until_pushed(self._think, self.setup_notices)
         if claimed:
-            attempt = self._deliver(attempt.context, claimed)
+            attempt = self._deliver(attempt, claimed)
         if self.commit_subjects and self.can_post and self.deadline.left:
-            pages.edit_status_issue(attempt.context, self.tracker)
-        return list(dict.fromkeys(attempt.context.notices))
+            attempt.notices += pages.edit_status_issue(attempt.context, self.tracker)
+        return list(dict.fromkeys(attempt.notices))
 
-    def execute_step(self, job: str, module: Module) -> None:
-        """Runs just one step under a job's name. Nothing is sensed and nothing is posted."""
+    def execute_step(self, job: Job, step: Step[Result]) -> Result:
+        """Runs and publishes just one step under a job's name. Nothing is sensed and nothing is posted.
+
+        A step that loses the race to push is run again, so the result is that of its last attempt.
+        """
+        results = []
+
+        def module(context: Context) -> list[Thought]:
+            thoughts, result = step(context)
+            results.append(result)
+            return thoughts
 
         def work(attempt: Attempt) -> None:
             self._recover(attempt)
@@ -106,6 +96,7 @@ class Run:
             attempt.settle_model_usage()
 
         self._until_pushed(work, self.setup_notices)
+        return results[-1]
 
     def write_pages(self) -> None:
         """Writes the README and NOW.md into the state folder, and publishes nothing."""
@@ -115,8 +106,8 @@ class Run:
         self.store.commit()
 
     def _until_pushed(
-        self, work: Callable[[Attempt], T], notices: Sequence[Notice], *, fetch_first: bool = True
-    ) -> tuple[Attempt, T]:
+        self, work: Callable[[Attempt], Result], notices: Sequence[Notice], *, fetch_first: bool = True
+    ) -> tuple[Attempt, Result]:
         """Does the work and pushes it. If another run has pushed first, does it again on top of that run's state."""
         races_lost = 0
         while True:
@@ -134,7 +125,7 @@ class Run:
                 time.sleep(random.uniform(0, 0.2 * races_lost))
             else:
                 self.commit_subjects += attempt.commit_subjects
-                self.command_line_replies += attempt.context.command_line_replies
+                self.command_line_replies += attempt.command_line_replies
                 return attempt, result
 
     def _new_context(self, notices: Sequence[Notice]) -> Context:
@@ -145,42 +136,39 @@ class Run:
             world=self.world or World(self.store, self.access.project, self.settings, label_of),
             agent=self.agent,
             access=self.access,
-            notices=list(notices),
+            earlier_notices=notices,
             requested_job=self.requested_job,
         )
 
     def _think(self, attempt: Attempt) -> list[Write]:
         """Does all that comes before posting, and returns the writes that it has claimed."""
-        context = attempt.context
         self._recover(attempt)
-        attempt.step("recovery", self._follow_renaming, vital=True)
+        attempt.step(jobs.RECOVERY, self._follow_renaming, vital=True)
         self._refuse_private_state_in_public()
         attempt.open_agent()
-        self.tracker.recall_own(own_posts(context))
-        attempt.step("outbox", self._settle_old_claims)
-        attempt.step("senses", self._sense, vital=True, logged=False)
+        self.tracker.recall_own(own_posts(attempt.context))
+        attempt.step(jobs.OUTBOX, self._settle_old_claims)
+        self._sense(attempt, self.senses, self.deadline.share(_SENSING_SHARE))
         shown_before = {finding.id for finding in FINDINGS.view(self.store).open}
-        self._run_modules(attempt)
+        self._run_in_passes(attempt, Stage.THINK)
         if self._reads_a_note_just_written(attempt):
-            self._run_modules(attempt)
+            self._run_in_passes(attempt, Stage.THINK)
         while self._finds_a_thread_changed(attempt, shown_before):
-            self._run_modules(attempt)
-        context.requested_job = self.requested_job
-        attempt.step("recovery", self._set_damaged_lines_aside)
-        attempt.step("recovery", ageing.archive_old)
-        attempt.step("brief-editor", brief_editor.run)
+            self._run_in_passes(attempt, Stage.THINK)
+        attempt.step(jobs.RECOVERY, self._set_damaged_lines_aside)
+        attempt.step(jobs.RECOVERY, ageing.archive_old)
+        attempt.stage(Stage.REVIEW)
         attempt.settle_model_usage()
-        context.notices += self.agent.notices()
-        attempt.step("monitor", monitor.run)
+        attempt.notices += self.agent.notices()
+        attempt.stage(Stage.CHECK)
         claimed = self._claim(attempt)
         self._write_pages(attempt)
-        # The weekly comment comes last, since only the front's record knows what this run has found settled.
-        if attempt.step("monitor", weekly.run):
+        if attempt.stage(Stage.ANNOUNCE):
             claimed += self._claim(attempt)
         return claimed
 
     def _recover(self, attempt: Attempt) -> None:
-        attempt.step("recovery", lambda _: recovery.recover(self.store, self.backend, self.now), vital=True)
+        attempt.step(jobs.RECOVERY, lambda _: recovery.recover(self.store, self.backend, self.now), vital=True)
 
     def _set_damaged_lines_aside(self, context: Context) -> list[Thought]:
         """Covers the files that a run reads only at need."""
@@ -200,42 +188,41 @@ class Run:
     def _settle_old_claims(self, context: Context) -> list[Thought]:
         return receipts.record(context, delivery.check_old_claims(context, self.tracker))
 
-    def _sense(self, context: Context) -> list[Thought]:
-        return sensing.sense(context, self.senses, self.deadline.share(_SENSING_SHARE))
+    def _sense(self, attempt: Attempt, senses: Sequence[Sense], deadline: Deadline) -> bool:
+        read = partial(sensing.sense, sensed=attempt.sensed, senses=senses, deadline=deadline)
+        return attempt.step(jobs.SENSES, read, vital=True)
 
-    def _run_modules(self, attempt: Attempt) -> None:
-        """Runs the modules in passes until they are quiet, since they hand work to each other through the inbox."""
-        context = attempt.context
+    def _run_in_passes(self, attempt: Attempt, stage: Stage) -> None:
+        """Repeats a stage until its jobs are quiet, since they hand work to each other through files."""
         previous_inbox = None
         for _ in range(_MOST_PASSES):
             self.agent.paused = pause_in_force(DECISIONS.view(self.store), self.now) is not None
-            busy_jobs = set()
-            for job, module in _MODULES.items():
-                if job not in attempt.failed_jobs and attempt.step(job, module):
-                    busy_jobs.add(job)
-            context.requested_job = ""  # A job that was asked for by name is forced in the first pass only.
+            busy_jobs = attempt.stage(stage)
             inbox = self.store.read_bytes(INBOX.name)
             has_new_tasks = bool(inbox) and inbox != previous_inbox
-            # The tick comes before them, and has yet to see a new decision or reminder.
-            if not busy_jobs or (busy_jobs.isdisjoint({"autoloop", "memory"}) and not has_new_tasks):
+            if not any(has_new_tasks or job.wakes_earlier_jobs for job in busy_jobs):
                 break
             previous_inbox = inbox
 
     def _reads_a_note_just_written(self, attempt: Attempt) -> bool:
         """Reads the logs again if a command may have added a note, so that it need not wait for the next run."""
-        if "memory" not in attempt.context.jobs_with_thoughts:
+        if jobs.MEMORY.name not in attempt.context.jobs_with_thoughts:
             return False
-        senses = [sense for sense in self.senses if isinstance(sense, NotesSense)]
-        read = partial(sensing.sense, senses=senses, deadline=self.deadline)
-        return attempt.step("senses", read, vital=True, logged=False)
+        return self._sense(attempt, [sense for sense in self.senses if isinstance(sense, NotesSense)], self.deadline)
 
     def _finds_a_thread_changed(self, attempt: Attempt, shown_before: set[str]) -> bool:
         """Reads the threads that are about to be asked about or first shown, and says whether one has changed."""
         findings = claims.about_to_be_asked(attempt.context, attempt.failed_jobs) if self.can_post else []
-        if attempt.context.jobs_with_thoughts:
+        if not attempt.context.is_idle:
             findings += [finding for finding in FINDINGS.view(self.store).open if finding.id not in shown_before]
-        check = partial(sensing.read_before_showing, senses=self.senses, deadline=self.deadline, findings=findings)
-        return attempt.step("senses", check, vital=True, logged=False)
+        check = partial(
+            sensing.read_before_showing,
+            sensed=attempt.sensed,
+            senses=self.senses,
+            deadline=self.deadline,
+            findings=findings,
+        )
+        return attempt.step(jobs.SENSES, check, vital=True)
 
     def _claim(self, attempt: Attempt) -> list[Write]:
         if not self.can_post or not self.deadline.left:
@@ -243,23 +230,26 @@ class Run:
         claimed = claims.claim(attempt.context, self.agent.budget.run_id, attempt.failed_jobs)
         if claimed:
             self.store.commit()
-            if not attempt.context.jobs_with_thoughts:
+            if attempt.context.is_idle:
                 text = f"Took up {count(len(claimed), 'write')} that had to wait"
-                attempt.commit("outbox", [Thought(text).as_bookkeeping()])
+                attempt.commit(jobs.OUTBOX.name, [Thought(text).as_bookkeeping()])
         return claimed
 
     def _write_pages(self, attempt: Attempt) -> None:
-        attempt.step("brief", front.record_front, logged=False)
-        if attempt.context.jobs_with_thoughts and self.writes_pages:
-            attempt.step("memory", update_now_page)
-            attempt.step("brief", pages.write_readme)
+        attempt.step(jobs.BRIEF, front.record_front)
+        if not attempt.context.is_idle and self.writes_pages:
+            attempt.step(jobs.MEMORY, update_now_page)
+            attempt.step(jobs.BRIEF, pages.write_readme)
 
-    def _deliver(self, context: Context, claimed: list[Write]) -> Attempt:
+    def _deliver(self, attempt: Attempt, claimed: list[Write]) -> Attempt:
         """Posts the claimed writes, and pushes their receipts."""
+        context = attempt.context
         self.store.rollback()  # Push protection may have changed the writes, and what is stored is what goes out.
         claimed = [stored for write in claimed if (stored := context.outbox.get(write.id))]
         results = delivery.deliver(context, self.tracker, claimed, self.deadline)
-        notices = [notice for notice in context.notices if notice.source != "outbox"] + receipts.notices(results)
+        notices = [notice for notice in attempt.notices if notice.source != jobs.OUTBOX.name] + receipts.notices(
+            results
+        )
         try:
             attempt, _ = self._until_pushed(lambda new: self._record_results(new, results), notices, fetch_first=False)
         except NotRecorded as error:
@@ -269,8 +259,7 @@ class Run:
 
     def _record_results(self, attempt: Attempt, results: list[delivery.DeliveryResult]) -> None:
         self._recover(attempt)
-        attempt.step("outbox", lambda context: receipts.record(context, results), vital=True)
-        if attempt.step("topic-lab", topic_lab.mark_planted_after_delivery):
-            attempt.step("autoloop", autoloop.take_seed_events)
-        attempt.step("monitor", monitor.run)
+        attempt.step(jobs.OUTBOX, lambda context: receipts.record(context, results), vital=True)
+        self._run_in_passes(attempt, Stage.FOLLOW_UP)
+        attempt.stage(Stage.CHECK)
         self._write_pages(attempt)

@@ -1,7 +1,8 @@
 """Runs the senses and stores what is new."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from six6_bot.modules import Context
@@ -9,6 +10,7 @@ from six6_bot.modules.autoloop.commands import answer_commands, text_commands
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Evidence, Finding, Thought
 from six6_bot.protocol.inbox import Task
+from six6_bot.protocol.own_posts import StrayPost
 from six6_bot.protocol.ports import Deadline
 from six6_bot.protocol.signals import HISTORY, LOCAL, Signal
 from six6_bot.reading.reading import Reading, ReadsThreads, Sense
@@ -22,12 +24,22 @@ from six6_bot.text.phrases import count, listing
 _MOST_CITED_SIGNALS = 10
 
 
-def sense(context: Context, senses: Sequence[Sense], deadline: Deadline) -> list[Thought]:
+@dataclass
+class Sensed:
+    """What this run's readings have found out, and no file holds."""
+
+    caught_up: set[str] = field(default_factory=set)
+    stray_posts: list[StrayPost] = field(default_factory=list)
+    threads_read: dict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
+    """The numbers of the threads that were read from GitHub, by repository."""
+
+
+def sense(context: Context, sensed: Sensed, senses: Sequence[Sense], deadline: Deadline) -> list[Thought]:
     """Reads every sense and the inbox's observations, stores the new signals, and returns what to say about them."""
     # The inbox goes first, so that a step which starts over for a bad task has read nothing twice.
     observations: list[Signal] = []
-    inbox_thoughts = context.process_inbox("senses", lambda task: _add_observation(observations, task, context.now))
-    reading = _start_reading(context, deadline)
+    inbox_thoughts = context.process_inbox(lambda task: _add_observation(observations, task, context.now))
+    reading = _start_reading(context, sensed, deadline)
     for each_sense in senses:
         try:
             each_sense.read(reading)
@@ -35,9 +47,9 @@ def sense(context: Context, senses: Sequence[Sense], deadline: Deadline) -> list
             message = f"A sense failed ({type(error).__name__}: {error})"
             reading.notices.append(Notice("senses", "error", message, "Please report this as a bug."))
     reading.signals += observations
-    context.notices += reading.notices
-    context.caught_up |= reading.caught_up
-    context.stray_posts += reading.stray_posts
+    context.notices.extend(reading.notices)
+    sensed.caught_up |= reading.caught_up
+    sensed.stray_posts += reading.stray_posts
     new = _store(context, reading)
     access_thoughts = [Thought(line) for line in reading.access_news]
     read_thoughts = [thought.as_bookkeeping() for thought in _describe_reading(context, reading, new)]
@@ -45,13 +57,13 @@ def sense(context: Context, senses: Sequence[Sense], deadline: Deadline) -> list
 
 
 def read_before_showing(
-    context: Context, senses: Sequence[Sense], deadline: Deadline, findings: list[Finding]
+    context: Context, sensed: Sensed, senses: Sequence[Sense], deadline: Deadline, findings: list[Finding]
 ) -> list[Thought]:
     """Reads the threads behind findings that are about to be shown or asked about, since they may have been edited."""
-    cited = [piece for piece in _threads_cited(findings) if piece.number not in context.threads_read[piece.repo]]
+    cited = [piece for piece in _threads_cited(findings) if piece.number not in sensed.threads_read[piece.repo]]
     if not cited:
         return []
-    reading = _start_reading(context, deadline)
+    reading = _start_reading(context, sensed, deadline)
     for each_sense in senses:
         if isinstance(each_sense, ReadsThreads):
             each_sense.read_again(reading, cited)
@@ -95,7 +107,7 @@ def _on_the_front(context: Context) -> list[Evidence]:
     return _threads_cited([each for each in findings if each.evidence and each.evidence[0].subject in subjects])
 
 
-def _start_reading(context: Context, deadline: Deadline) -> Reading:
+def _start_reading(context: Context, sensed: Sensed, deadline: Deadline) -> Reading:
     store = context.store
     open_decisions = [decision for decision in DECISIONS.view(store) if decision.status == "open"]
     return Reading(
@@ -112,7 +124,7 @@ def _start_reading(context: Context, deadline: Deadline) -> Reading:
         on_the_front=lambda: _on_the_front(context),
         cited_by_questions={decision.subject: decision.finding.evidence for decision in open_decisions},
         status_number=STATUS_ISSUE.view(store).number,
-        threads_read=context.threads_read,
+        threads_read=sensed.threads_read,
         health_checks={WORKFLOWS} if context.wants_check(WORKFLOWS) else set(),
         answer_commands=answer_commands(),
         text_commands=text_commands(),

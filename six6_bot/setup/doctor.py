@@ -11,23 +11,14 @@ from six6_bot.modules.monitor import limits
 from six6_bot.modules.monitor.progress import progress_notices
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.health import Health
+from six6_bot.protocol.jobs import JOBS, SENSES
 from six6_bot.protocol.settings import Settings
 from six6_bot.runtime.recovery import find_damage
 from six6_bot.runtime.repeated_notices import without_repeats
 from six6_bot.store.disk import Store
 from six6_bot.store.files import FORMAT_FILE, HEALTH, MEDITATION, MODEL_STATE, OUTBOX
 
-_CHECKED_ONLY_BY_RUNS = {
-    "model",
-    "senses",
-    "rules",
-    "tick",
-    "autoloop",
-    "memory",
-    "meditation",
-    "daydream",
-    "topic-lab",
-}
+_CHECKED_ONLY_BY_RUNS = {"model", "rules", SENSES.name, *(job.name for job in JOBS if job.runs)}
 """The checks whose results are carried over from the last run."""
 
 
@@ -47,7 +38,7 @@ def check_health(
         *_state_notices(store, settings, now, has_model=bool(models)),
     ]
     checks = [monitor.as_check(notice) for notice in notices]
-    monitor.update(health, settings, checks + carried_over, models, set(), now)
+    monitor.update(health, checks + carried_over, models, set(), now)
     store.rollback()  # An earlier format stays as it is until a run.
     if is_readable:
         HEALTH.save(store, health)

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Evidence
+from six6_bot.protocol.jobs import JOBS
 from six6_bot.store.disk import Store
 from six6_bot.store.files import RECENT_LOGS
 from six6_bot.text.excerpt import shorten
@@ -16,10 +17,7 @@ from six6_bot.text.inert import in_file, one_line
 from six6_bot.text.markdown import lines_after_opening_fences
 from six6_bot.text.redact import mask_secrets
 
-WRITERS = (
-    "recovery", "outbox", "tick", "autoloop", "memory", "meditation", "daydream", "topic-lab", "brief-editor",
-    "monitor",
-)  # fmt: skip
+WRITERS = tuple(job.name for job in JOBS if job.writes_log)
 """The bot's own lines start with one of these, which is how they are kept from becoming evidence."""
 
 _TIMED_BULLET = re.compile(r"[-*] +\*\*\[?(?P<hour>\d\d?):(?P<minute>\d\d)(?::\d\d)?\]?\*\* ?")

@@ -2,16 +2,14 @@
 
 import pytest
 
-from six6_bot.runtime import run
-
 
 def fail(context):
     raise RuntimeError("broken")
 
 
-@pytest.mark.parametrize("job", ["daydream", "meditation", "topic-lab", "memory"])
+@pytest.mark.parametrize("job", ["daydream", "meditation", "topic_lab", "memory"])
 def test_a_question_goes_out_although_another_module_fails(bot, repo, monkeypatch, job):
-    monkeypatch.setitem(run._MODULES, job, fail)
+    monkeypatch.setattr(f"six6_bot.modules.{job}.run", fail)
     repo.ci("failure", "failure")
 
     bot.run(code=1)
@@ -23,7 +21,7 @@ def test_a_waiting_question_stays_back_while_the_tick_fails(bot, github, repo, m
     repo.ci("failure", "failure")
     github.fail("POST", r"/issues$", 429)
     bot.run()
-    monkeypatch.setitem(run._MODULES, "tick", fail)
+    monkeypatch.setattr("six6_bot.modules.tick.run", fail)
 
     bot.run(code=1)
 

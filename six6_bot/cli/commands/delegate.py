@@ -9,6 +9,7 @@ from six6_bot.cli.environment import Environment
 from six6_bot.cli.options import BaseDir, Live
 from six6_bot.cli.output import print_message, print_text
 from six6_bot.cli.wiring import Wiring
+from six6_bot.protocol import jobs
 from six6_bot.protocol.errors import UsageError
 from six6_bot.runtime.manual_delegation import ManualDelegation, check_persona
 
@@ -35,7 +36,7 @@ def delegate(
         raise
     delegation = subagent.Delegation(goal=goal_text, tools=tools, persona=persona.lower(), max_turns=max_turns or 0)
     task = ManualDelegation(delegation, environment.user_name, warn=print_message)
-    digest = wiring.run_step("autoloop", task.step, with_tools=True)
+    digest = wiring.run_step(jobs.AUTOLOOP, task.step, with_tools=True)
     print_text(digest.text)
     if digest.failed:
         raise typer.Exit(1)

@@ -10,6 +10,7 @@ from six6_bot.cli.environment import Environment
 from six6_bot.cli.options import BaseDir, Live, Yes
 from six6_bot.cli.output import display_path, print_text
 from six6_bot.cli.wiring import Wiring
+from six6_bot.protocol import jobs
 from six6_bot.protocol.errors import UsageError
 from six6_bot.setup.import_source import list_source
 from six6_bot.setup.importing import import_folder
@@ -33,6 +34,6 @@ def import_(
     list_source(source)  # Refuses a folder with nothing to import, before anything is asked or created.
     wiring = Wiring(environment)
     confirm_publishing(wiring, f"the files of {folder}", yes=yes)
-    report = wiring.run_step("memory", lambda context: import_folder(context, source))
+    report = wiring.run_step(jobs.MEMORY, lambda context: import_folder(context, source))
     target = f"the branch {BRANCH}" if live else display_path(environment.store.root)
     print_text(render("import", report=report, target=target))

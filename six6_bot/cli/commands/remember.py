@@ -12,6 +12,7 @@ from six6_bot.cli.output import print_text
 from six6_bot.cli.wiring import Wiring
 from six6_bot.modules import Context
 from six6_bot.modules.memory import notes
+from six6_bot.protocol import jobs
 from six6_bot.protocol.errors import Invalid, UsageError
 from six6_bot.protocol.findings import Thought
 from six6_bot.text.redact import has_secret
@@ -59,5 +60,5 @@ def _change_memory(wiring: Wiring, change: Callable[[Context], tuple[Thought, st
         thought, reply = change(context)
         return [thought], reply
 
-    reply = wiring.run_step("memory", step)
+    reply = wiring.run_step(jobs.MEMORY, step)
     print_text(reply.replace("`", ""))

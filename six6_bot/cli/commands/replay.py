@@ -23,9 +23,9 @@ from six6_bot.replay.history import History
 from six6_bot.replay.period import RequestedDays, parse_step
 from six6_bot.replay.player import Replay
 from six6_bot.replay.scripted_maintainer import ScriptedMaintainer
+from six6_bot.replay.store import ReplayStore
 from six6_bot.store.branch.backends import LocalFolderBackend
 from six6_bot.store.disk import Store
-from six6_bot.store.scratch import ScratchStore
 from six6_bot.text.templates import render
 from six6_bot.views.brief import compose_brief
 
@@ -105,7 +105,7 @@ def _make_replay(wiring: Wiring, history: History, maintainer: ScriptedMaintaine
     """Returns a replay in a fresh folder. It can be made again, so it skips fsync and backups."""
     environment = wiring.environment
     folder = prepare_folder(environment.base_dir, named_by_user=environment.user_named_base_dir)
-    store = ScratchStore(folder)
+    store = ReplayStore(folder)
     return Replay(
         store=store,
         backend=LocalFolderBackend(store.root, keeps_copies=False),

@@ -61,9 +61,7 @@ def _take_new_signals(context: Context) -> list[Signal]:
     """Returns the signals that autoloop has not seen, up to the last command that this run has room for."""
     new = context.world.journal.after(reader_position(context.store, "autoloop"))
     commands = [signal for signal in new if _is_explicit_command(signal)]
-    # The limit holds for the whole run, however many passes it makes.
-    room = max(0, COMMANDS_A_RUN - context.commands_taken)
-    context.commands_taken += len(commands[:room])
+    room = COMMANDS_A_RUN if context.is_first_pass else 0
     if left_over := commands[room:]:
         new = [signal for signal in new if signal.seq < left_over[0].seq]
         message = f"{count(len(left_over), 'command')}, since a run takes {COMMANDS_A_RUN}"

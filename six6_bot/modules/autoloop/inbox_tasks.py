@@ -18,7 +18,7 @@ from six6_bot.text.inert import one_line
 
 def process(queue: DecisionQueue, only_type: str = "") -> None:
     """Handles each of autoloop's tasks that is due."""
-    thoughts = queue.context.process_inbox("autoloop", lambda task: _handle(queue, task), only_type)
+    thoughts = queue.context.process_inbox(lambda task: _handle(queue, task), only_type)
     queue.thoughts += thoughts
 
 

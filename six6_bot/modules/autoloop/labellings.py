@@ -41,7 +41,6 @@ def ask(queue: DecisionQueue, new: list[Signal], answered: set[str]) -> None:
         decisions_before = len(queue.decisions)
         ask_on_labelled_issue(queue, labelling, f"{labelling.actor} added the label")
         if len(queue.decisions) > decisions_before:
-            context.labels_taken += 1
             room -= 1
 
     context.each_alone(labellings, "ask about", ask_if_room)
@@ -63,13 +62,13 @@ def _room(queue: DecisionQueue) -> int:
     context = queue.context
     an_hour_ago = context.now - timedelta(hours=1)
     recent = [decision for decision in queue.decisions if decision.raised_at > an_hour_ago]
-    return min(LABELS_A_RUN - context.labels_taken, LABELS_AN_HOUR - len(recent))
+    of_this_run = [] if context.is_first_pass else [each for each in recent if each.raised_at == context.now]
+    return min(LABELS_A_RUN - len(of_this_run), LABELS_AN_HOUR - len(recent))
 
 
 def _note_left_over(context: Context, left_over: list[News]) -> None:
     positions = POSITIONS.load(context.store)
     positions.readers.pop(_READER, None)
-    context.notices[:] = [notice for notice in context.notices if notice.source != _READER]
     if left_over:
         positions.readers[_READER] = left_over[0].seq - 1
         message = f"{count(len(left_over), 'issue')} labelled `{NEEDS_DECISION}`, since I ask on a few at a time"

@@ -29,7 +29,7 @@ _UNSEEN_KINDS = ("labeled", "unlabeled", "status")
 def run(context: Context) -> list[Thought]:
     """Lets the edits lapse whose threads have moved on, and makes a pass if one is due. An idle run does neither."""
     store = context.store
-    if not context.jobs_with_thoughts or not (context.agent.has_model(_PERSONA) or store.exists(EDITS.name)):
+    if context.is_idle or not (context.agent.has_model(_PERSONA) or store.exists(EDITS.name)):
         return []
     edits = EDITS.load(store)
     _let_lapse(context, edits)

@@ -13,7 +13,7 @@ from six6_bot.protocol.inbox import Task
 def run(context: Context) -> list[Thought]:
     """Sows the ideas that wait in the inbox, then those that the rules find, then the model's."""
     seed_store = SeedStore(context)
-    thoughts = context.process_inbox("daydream", lambda task: _sow_from_inbox(seed_store, task))
+    thoughts = context.process_inbox(lambda task: _sow_from_inbox(seed_store, task))
     thoughts += context.alone("sow the rules' ideas", lambda: repeated_costs.sow(seed_store)) or []
     thoughts += context.alone("sow the model's ideas", lambda: model_ideas.sow(seed_store)) or []
     return thoughts

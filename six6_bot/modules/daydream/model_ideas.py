@@ -47,7 +47,7 @@ def sow(seed_store: SeedStore) -> list[Thought]:
     if not context.agent.ready(_PERSONA):
         return []
     state = DREAMING.load(context.store)
-    was_requested = context.requested_job == "daydream"
+    was_requested = context.is_requested
     if _asked_recently(context, state) and not was_requested:
         return []
     note_id = _latest_note_id(context, search_all_logs=was_requested)

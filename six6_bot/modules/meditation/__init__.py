@@ -18,7 +18,7 @@ def run(context: Context) -> list[Thought]:
     """Takes the days that are due, first by the rules and then with the model, and records how far it came."""
     store = context.store
     today = context.now.astimezone(context.settings.zone).date()
-    if MEDITATION.view(store).checked == today and context.requested_job != "meditate":
+    if MEDITATION.view(store).checked == today and not context.is_requested:
         return []
     if unreadable_among(store, [MEMORY, EVOLUTION]):
         return []  # The days stay due, and the monitor names the file.

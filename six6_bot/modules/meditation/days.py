@@ -65,7 +65,7 @@ def _logs_to_check(context: Context, state: Meditation) -> list[str]:
     Of the old ones that are not in the folder, a run that is not idle fetches one batch, and the next on the next day.
     """
     log_names = daily_log.log_names(context.store)
-    if context.requested_job != "meditate":
+    if not context.is_requested:
         lazy_files = context.store.lazy_files
         remote = [name for name in log_names if lazy_files and name in lazy_files.absent and name in state.logs]
         batches = math.ceil(len(remote) / RECENT_LOGS)
@@ -102,7 +102,7 @@ def to_retry(context: Context, state: Meditation, today: date) -> list[Day]:
     """Returns the postponed days whose time has come, oldest first. For `six6 meditate` that is all of them."""
     days = []
     for postponed_date, retry in sorted(state.retries.items()):
-        if retry.on > today and context.requested_job != "meditate":
+        if retry.on > today and not context.is_requested:
             continue
         day = Day(postponed_date)
         for signal_id in retry.signals:

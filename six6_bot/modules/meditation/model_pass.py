@@ -94,7 +94,7 @@ class ModelPass:
         if not agent.ready(reflection.PERSONA) or len(self.asked_about) >= _MOST_DAYS_PER_RUN:
             return False
         is_first_day = not self.asked_about
-        was_requested = self.context.requested_job == "meditate"
+        was_requested = self.context.is_requested
         is_behind = any(due_date not in self.state.retries for due_date in self.state.due)
         if is_first_day and (was_requested or not is_behind):
             return True

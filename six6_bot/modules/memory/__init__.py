@@ -12,7 +12,7 @@ def run(context: Context) -> list[Thought]:
     """Carries out the memory's tasks in the inbox, and brings the reminders up to date."""
     keeper = ReminderKeeper(context, REMINDERS.load(context.store))
     keeper.drop_too_far()
-    thoughts = context.process_inbox("memory", lambda task: _handle(keeper, task))
+    thoughts = context.process_inbox(lambda task: _handle(keeper, task))
     keeper.find_dates()
     keeper.announce_due()
     keeper.save()

@@ -6,12 +6,11 @@ from datetime import datetime
 from six6_bot.modules import Context
 from six6_bot.modules.monitor import limits, status
 from six6_bot.modules.monitor.progress import progress_notices
-from six6_bot.modules.monitor.schedule import schedule
+from six6_bot.protocol import jobs
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.health import Check, Health, Status
 from six6_bot.protocol.outbox import Write
-from six6_bot.protocol.settings import Settings
 from six6_bot.store.disk import Store
 from six6_bot.store.files import HEALTH, OUTBOX
 from six6_bot.store.unreadable import unreadable_notices
@@ -24,20 +23,20 @@ def run(context: Context) -> list[Thought]:
     """Turns the run's notices into health checks, saves them, and queues what the status Issue needs."""
     health = HEALTH.load(context.store)
     _add_own_notices(context)
-    checks = [as_check(notice) for notice in dict.fromkeys(context.notices)]
+    checks = [as_check(notice) for notice in dict.fromkeys([*context.earlier_notices, *context.notices])]
     failing = {check.name: check for check in checks if check.status != "ok"}
 
     thoughts = _describe_changes(health, failing)
     is_first_check = not health.updated_at
-    if is_first_check and not thoughts and not context.jobs_with_thoughts:
+    if is_first_check and not thoughts and context.is_idle:
         thoughts.append(Thought("First health check: all is well"))
 
     jobs_with_thoughts = set(context.jobs_with_thoughts)
     if jobs_with_thoughts:
-        jobs_with_thoughts.add("memory")  # It rewrites NOW.md after any other job's thought.
+        jobs_with_thoughts.add(jobs.MEMORY.name)  # It rewrites NOW.md after any other job's thought.
     if thoughts:
-        jobs_with_thoughts.add("monitor")
-    update(health, context.settings, checks, context.agent.models, jobs_with_thoughts, context.now)
+        jobs_with_thoughts.add(jobs.MONITOR.name)
+    update(health, checks, context.agent.models, jobs_with_thoughts, context.now)
     HEALTH.save(context.store, health)
 
     thoughts += status.open_once(context)
@@ -49,16 +48,16 @@ def _add_own_notices(context: Context) -> None:
     """Runs the monitor's own checks, and adds their notices to those of the run."""
     store = context.store
     has_model = bool(context.agent.models)
-    already_reported = {str(notice) for notice in context.notices}
+    already_reported = {str(notice) for notice in context.earlier_notices}
     for notice in state_notices(store, OUTBOX.view(store)):
         if str(notice) not in already_reported:
             context.notices.append(notice)
-    context.notices += unreadable_notices(store)
-    context.notices += progress_notices(store, has_model=has_model)
+    context.notices.extend(unreadable_notices(store))
+    context.notices.extend(progress_notices(store, has_model=has_model))
     if has_model:
-        context.notices += limits.budget_notices(store, context.settings, context.now)
+        context.notices.extend(limits.budget_notices(store, context.settings, context.now))
     if context.wants_check(limits.STATE_SIZE):
-        context.notices += limits.size_notices(store)
+        context.notices.extend(limits.size_notices(store))
 
 
 def _describe_changes(before: Health, failing: dict[str, Check]) -> list[Thought]:
@@ -74,22 +73,15 @@ def _describe_changes(before: Health, failing: dict[str, Check]) -> list[Thought
     return thoughts
 
 
-def update(
-    health: Health,
-    settings: Settings,
-    checks: list[Check],
-    models: list[str],
-    jobs_with_thoughts: set[str],
-    now: datetime,
-) -> None:
+def update(health: Health, checks: list[Check], models: list[str], jobs_with_thoughts: set[str], now: datetime) -> None:
     """Puts the checks and each job's schedule into `health`. What other programs wrote about a job is kept."""
-    jobs = health.modules if isinstance(health.modules, dict) else {}
-    for job, due in schedule(settings).items():
-        record = jobs[job] if isinstance(jobs.get(job), dict) else {}
-        last_work = now.isoformat() if job in jobs_with_thoughts else record.get("last_work")
-        jobs[job] = record | {"due": due, "last_work": last_work}
+    records = health.modules if isinstance(health.modules, dict) else {}
+    for job in jobs.JOBS:
+        record = records[job.name] if isinstance(records.get(job.name), dict) else {}
+        last_work = now.isoformat() if job.name in jobs_with_thoughts else record.get("last_work")
+        records[job.name] = record | {"due": job.due, "last_work": last_work}
     health.status = _worst_status(checks)
-    health.modules = jobs
+    health.modules = records
     health.checks = list(checks)
     health.models = models
     health.updated_at = now.isoformat()

@@ -12,6 +12,7 @@ from six6_bot.modules.tick.rule_findings import RuleRunner
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Finding, Findings, Thought, question_order
 from six6_bot.protocol.inbox import Task
+from six6_bot.protocol.jobs import THINKING_THREADS
 from six6_bot.protocol.limits import QUESTIONS_WAITING
 from six6_bot.rules.own.stored import OWN_QUESTIONS_WAITING, is_by_own_rule
 from six6_bot.rules.policy.feedback import feedback_kinds
@@ -59,7 +60,7 @@ def run(context: Context) -> list[Thought]:
     runner = RuleRunner(given, earlier, feedback, context.repos_with_backlog())
     by_rules = [finding for finding in runner.find_all() if finding.repo not in unwatched]
     thoughts = runner.changes(by_rules)
-    context.notices += runner.failures
+    context.notices.extend(runner.failures)
     ended = _without(earlier, by_rules)
     has_new_urgent = any(finding.urgent for finding in _without(by_rules, stored.open))
 
@@ -87,7 +88,7 @@ def run(context: Context) -> list[Thought]:
         FINDINGS.hand_over(store, stored)
     advance_reader(store, "tick", context.world.journal.head)
     # Fading alone is no reason for a commit, but what faded must reach the log whenever the state is saved.
-    return thoughts + faded if thoughts or context.jobs_with_thoughts else []
+    return thoughts + faded if thoughts or not context.is_idle else []
 
 
 def _copy_to_change(findings: Findings) -> Findings:
@@ -109,14 +110,14 @@ def _basis(context: Context) -> str:
 
 def _is_due(context: Context, basis: str) -> bool:
     stored = FINDINGS.view(context.store)
-    if context.requested_job == "tick" or stored.basis != basis:
+    if context.is_requested or stored.basis != basis:
         return True
     if reader_position(context.store, "tick") < context.world.journal.head:
         return True
     if stored.wake_at is not None and context.now >= stored.wake_at:
         return True
     subconscious = SUBCONSCIOUS.view(context.store)
-    return any(model_threads.is_due(context, subconscious, thread) for thread in model_threads.THREADS)
+    return any(model_threads.is_due(context, subconscious, thread) for thread in THINKING_THREADS)
 
 
 def _without(findings: list[Finding], others: list[Finding]) -> list[Finding]:

@@ -6,10 +6,10 @@ It calls no model and reads no file. Each thought is an entry in one of four lis
 from dataclasses import dataclass
 from datetime import datetime
 
-from six6_bot.modules.tick.model_threads import THREADS
 from six6_bot.modules.tick.thread_replies import ThreadResult
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.findings import Evidence, Finding, Thought
+from six6_bot.protocol.jobs import THINKING_THREADS
 from six6_bot.protocol.settings import Tick
 from six6_bot.protocol.subconscious import SHELVES, Entry, Escalation, Shelf, Subconscious
 from six6_bot.rules.importance import MODEL_SHOWN_FROM
@@ -162,8 +162,8 @@ class Aggregator:
 
     def rotate_focus(self) -> None:
         """Gives each thread the other three's suggestions, and never its own. Which comes first changes each tick."""
-        for index, thread in enumerate(THREADS):
-            others = [*THREADS[index + 1 :], *THREADS[:index]]
+        for index, thread in enumerate(THINKING_THREADS):
+            others = [*THINKING_THREADS[index + 1 :], *THINKING_THREADS[:index]]
             first = self.subconscious.tick_count % len(others)
             hints = []
             for other in others[first:] + others[:first]:

@@ -9,6 +9,7 @@ from six6_bot.modules import Context
 from six6_bot.modules.tick.prompt_evidence import PromptEvidence, choose_evidence, new_signals_for
 from six6_bot.modules.tick.thread_replies import ThreadReply, ThreadResult, check_reply, reply_type
 from six6_bot.protocol.findings import HeldFinding, Thought
+from six6_bot.protocol.jobs import THINKING_THREADS
 from six6_bot.protocol.signals import NOTE
 from six6_bot.protocol.subconscious import Subconscious
 from six6_bot.protocol.work import Progress
@@ -23,7 +24,6 @@ from six6_bot.threads.event import News
 
 N = TypeVar("N", bound=News)
 
-THREADS = ("watcher", "librarian", "oracle", "dreamer")
 BATCHES_TO_WAIT = {"watcher": 1, "librarian": 2, "oracle": 1, "dreamer": 2}
 """Patterns and ideas can wait, and show better in a larger batch."""
 _MOST_RECALLED_PASSAGES = 3
@@ -40,7 +40,7 @@ def is_due(context: Context, subconscious: Subconscious, thread: str, *, urgent:
         return True
     if state.position >= context.world.journal.head:
         return False
-    if urgent or context.requested_job == "tick" or state.looked_at is None:
+    if urgent or context.is_requested or state.looked_at is None:
         return True
     return context.now >= state.looked_at + BATCHES_TO_WAIT[thread] * context.settings.tick.batch_every
 
@@ -91,7 +91,7 @@ def _evidence_for_due_threads(
     """Returns each due thread's evidence. A thread that none of the new signals concerns is moved past them."""
     world = context.world
     prompts = {}
-    for thread in THREADS:
+    for thread in THINKING_THREADS:
         if not is_due(context, subconscious, thread, urgent=urgent and thread == "watcher"):
             continue
         state = subconscious.thread(thread)

@@ -31,12 +31,12 @@ def run(context: Context) -> list[Thought]:
     brought_in = [seed for seed in lab.active_seeds() if seed.growth is None and seed.origin is None]
     context.each_alone(lab.active_seeds(), "grow the seed", lambda seed: growth.update_maturity(lab, seed, new_signals))
     context.alone("compare the news with the seeds", lambda: _match(lab, new_signals, brought_in))
-    inbox_thoughts = context.process_inbox(_JOB, lambda task: tasks.handle(lab, task))
+    inbox_thoughts = context.process_inbox(lambda task: tasks.handle(lab, task))
     context.each_alone(lab.active_seeds(), "compost the seed", partial(growth.compost_if_neglected, lab))
 
     # An idle run saves nothing, so only a run that will be saved looks at planting.
     has_news = any([new_signals, inbox_thoughts, lab.thoughts, context.jobs_with_thoughts])
-    if has_news or context.requested_job == _JOB:
+    if has_news or context.is_requested:
         _plant_and_follow(lab)
     advance_reader(store, _JOB, log.head)
     lab.save()

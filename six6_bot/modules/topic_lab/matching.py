@@ -75,7 +75,7 @@ def confirm(lab: Lab) -> None:
     waited = context.now - min(evidence.at for seed in seeds for evidence in lab.growth_of(seed).unconfirmed)
     if not context.agent.has_model(_PERSONA):
         _settle_by_words(lab, seeds)
-    elif waited >= _GATHER_FOR or context.requested_job == "topic-lab":
+    elif waited >= _GATHER_FOR or context.is_requested:
         _ask_model(lab, seeds, may_wait=waited < _GIVE_UP_AFTER)
 
 

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.findings import Finding
+from six6_bot.protocol.jobs import JOBS
 from six6_bot.protocol.settings import Settings
 from six6_bot.rules import call_rule
 from six6_bot.rules.parts import Quotation
@@ -59,6 +60,7 @@ def dashboard(
         subconscious=subconscious_panel(store, settings, condition.known_until(now)),
         cost=cost_panel(store, settings, now),
         health=HEALTH.view(store),
+        jobs={job.name: job.does for job in JOBS},
         unsent=[write for write in OUTBOX.view(store) if not write.settled],
         status_issue=STATUS_ISSUE.view(store),
         quotations=_quotations,

@@ -2,7 +2,6 @@
 
 import pytest
 
-from six6_bot.runtime import run
 from tests.fakes.model import error
 from tests.views.dashboard.reading import page_of, paste_for
 
@@ -106,7 +105,7 @@ def test_a_job_is_explained_in_the_table_and_where_it_fails(local_bot, monkeypat
     def fail(_context):
         raise ValueError("Out of tea")
 
-    monkeypatch.setitem(run._MODULES, "tick", fail)
+    monkeypatch.setattr("six6_bot.modules.tick.run", fail)
     local_bot.run(code=1)
     page = page_of(local_bot)
     assert "tick: Looks at what is new" in page.text("alerts")

@@ -6,7 +6,7 @@ from pathlib import Path
 from six6_bot.store.disk import Store
 
 
-class ScratchStore(Store):
+class ReplayStore(Store):
     """Writes files in place and reads each only once, which would not survive a kill or another writer."""
 
     def __init__(self, root: Path) -> None:
