@@ -3,7 +3,7 @@
 import itertools
 import threading
 from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple, TypeVar
@@ -17,7 +17,6 @@ from six6_bot.agent.caller import Caller
 from six6_bot.agent.dialects import Dialects
 from six6_bot.agent.introduction import introduction
 from six6_bot.agent.loop import AnswerFormat, Loop, OverLimit, json_format
-from six6_bot.agent.nothing import ReplyHabits
 from six6_bot.agent.personas import MAIN_PERSONAS, Persona
 from six6_bot.agent.subagent import Delegation, SubagentAnswer
 from six6_bot.agent.tools import DELEGATE, Toolbox
@@ -71,7 +70,6 @@ class Agent:
         """Rests an endpoint or a persona that keeps failing."""
         self._dialects = Dialects()
         """For each endpoint, the form of request that it has turned out to accept."""
-        self._habits = ReplyHabits()
         self._cache: dict[str, _CachedAnswer] = {}
         self._introduction = ""
         self._serial_lock = threading.RLock()
@@ -81,7 +79,6 @@ class Agent:
         state = MODEL_STATE.load(store)
         self._breakers.load(state.breakers)
         self._dialects.load(state.dialects)
-        self._habits.load(state.habits)
         self.budget.begin_attempt(store, publish)
         self.tool_context = ToolContext(
             backends=self.backends,
@@ -100,7 +97,6 @@ class Agent:
         state = MODEL_STATE.load(store)
         state.breakers = {key: breaker for key, breaker in self._breakers.current().items() if key in configured}
         state.dialects = {key: dialect for key, dialect in self._dialects.by_endpoint.items() if key in configured}
-        state.habits = {key: habit for key, habit in self._habits.current().items() if key in configured}
         MODEL_STATE.save(store, state)
 
     def notices(self) -> list[Notice]:
@@ -164,7 +160,15 @@ class Agent:
             progress = Progress()
         key = digest(name, answer_type.__module__, answer_type.__qualname__, *prompt_lines, progress.turns)
         if key not in self._cache and self.ready(name):
-            self._ask_and_cache(key, name, prompt_lines, answer_type, placeholders or {}, progress)
+            answer_format = json_format(answer_type, self._dialects, self.endpoints[name])
+            instructions = self.personas[name].instructions(placeholders or {})
+            loop = self._new_loop(name, instructions, prompt_lines, answer_format, progress)
+            with nullcontext() if self.endpoints[name].parallel else self._serial_lock:
+                # Another call may have failed while this one waited for its turn.
+                answer = self._converse(name, loop) if self.ready(name) else None
+            # When the budget or the deadline stops it, what its tools have read is worth keeping too.
+            if answer or isinstance(self.stopped.get(name), NoCall):
+                self._cache[key] = _CachedAnswer(answer, progress)
         cached = self._cache.get(key)
         if cached is None:
             return None
@@ -174,48 +178,8 @@ class Agent:
         cached_answer: AnswerT | None = cached.answer
         return cached_answer
 
-    def _ask_and_cache(
-        self,
-        key: str,
-        name: str,
-        prompt_lines: list[str],
-        answer_type: type[AnswerT],
-        placeholders: Mapping[str, str],
-        progress: Progress,
-    ) -> None:
-        """Waits for the persona's turn, asks it, and keeps the result under `key`."""
-        with self._lock_for(name):
-            answer = None
-            if self.ready(name):  # Another call may have failed while this one waited for the lock.
-                answer = self._ask_model(name, prompt_lines, answer_type, placeholders, progress)
-            # When the budget or the deadline stops it, what its tools have read is worth keeping too.
-            if answer or isinstance(self.stopped.get(name), NoCall):
-                self._cache[key] = _CachedAnswer(answer, progress)
-
-    def _lock_for(self, name: str) -> AbstractContextManager[object]:
-        """Returns the lock that makes personas take turns, unless this one's endpoint takes parallel requests."""
-        if self.endpoints[name].parallel:
-            return nullcontext()
-        return self._serial_lock
-
-    def _ask_model(
-        self,
-        name: str,
-        prompt_lines: list[str],
-        answer_type: type[AnswerT],
-        placeholders: Mapping[str, str],
-        progress: Progress,
-    ) -> AnswerT | None:
+    def _converse(self, name: str, loop: Loop[T]) -> T | None:
         """Holds one conversation, and records its success or failure."""
-        loop = self._new_loop(
-            name,
-            instructions=self.personas[name].instructions(placeholders),
-            prompt_lines=prompt_lines,
-            tools=self._tools_of(name, progress),
-            answer_format=json_format(answer_type, self._habits, self.endpoints[name]),
-            deadline=self.deadline,
-        )
-        loop.progress = progress
         try:
             answer = loop.run()
         except (ModelError, NoCall, OverLimit) as error:
@@ -241,56 +205,40 @@ class Agent:
         if isinstance(error, ModelError) and not is_refused_command:
             self._breakers.record_failure(self.endpoints[name], name, error)
 
-    def _tools_of(self, name: str, progress: Progress) -> dict[str, Tool]:
-        """Returns those of the persona's tools that are set up here."""
-        tool_names = self.personas[name].tools or []
-        tools = self._toolbox.select(tool_names)
-        if DELEGATE in tool_names and self._subagents():
-            tools[DELEGATE] = self._delegate_tool(name, progress)
-        return tools
-
     def _new_loop(
-        self,
-        name: str,
-        *,
-        instructions: str,
-        prompt_lines: list[str],
-        tools: Mapping[str, Tool],
-        answer_format: AnswerFormat[T],
-        deadline: Deadline,
+        self, name: str, instructions: str, prompt_lines: list[str], answer_format: AnswerFormat[T], progress: Progress
     ) -> Loop[T]:
+        """Returns a conversation with the persona, and with those of its tools that are set up here."""
         persona = self.personas[name]
+        tools = self._toolbox.select(persona.tools or [])
+        if DELEGATE in (persona.tools or []) and self._subagents():
+            tools[DELEGATE] = self._delegate_tool(name, progress)
+        with self._toolbox.lock:
+            self._introduction = self._introduction or introduction(self.tool_context)
         caller = Caller(
             chat=self.chat,
             endpoint=self.endpoints[name],
             budget=self.budget,
             dialects=self._dialects,
-            may_retry=lambda: self._breakers.claim_retry(self.endpoints[name]),
+            breakers=self._breakers,
             timeout=self.settings.models.timeout.total_seconds(),
-            deadline=deadline,
+            deadline=self.deadline,
             persona=name,
-            now=self.now,
             is_subagent=name not in MAIN_PERSONAS,
             may_use_reserve=name == _COMMAND_PERSONA,
         )
         return Loop(
             caller=caller,
             persona=persona,
-            instructions=f"{instructions}\n\n{self._introduce()}",
+            instructions=f"{instructions}\n\n{self._introduction}",
             prompt_lines=prompt_lines,
             tools=tools,
             tool_lock=self._toolbox.lock,
             answer_format=answer_format,
             most_turns=persona.max_turns or subagent.DEFAULT_TURNS,
             most_tokens=self.settings.work.max_tokens,
+            progress=progress,
         )
-
-    def _introduce(self) -> str:
-        """Returns the date and the project's aims, which are looked up once in a run."""
-        with self._toolbox.lock:
-            if not self._introduction:
-                self._introduction = introduction(self.tool_context)
-        return self._introduction
 
     def _subagents(self) -> dict[str, Persona]:
         return {name: persona for name, persona in self.personas.items() if name not in MAIN_PERSONAS}
@@ -329,9 +277,13 @@ class Agent:
         name = delegation.persona.lower()
         if refusal := self._delegation_refusal(name, by_hand=by_hand):
             return subagent.failure(refusal)
+        persona = self.personas[name]
         endpoint = self.endpoints[name]
         seconds = self.settings.work.subagent_timeout.total_seconds()
-        loop = self._subagent_loop(name, delegation, seconds)
+        loop = self._new_loop(name, persona.prompt, [delegation.goal], subagent.digest_format(persona), Progress())
+        loop.tools = self.tools_for(delegation)
+        loop.most_turns = subagent.allowed_turns(delegation, persona)
+        loop.caller.deadline = Deadline(min(seconds, self.deadline.left))
         loop.caller.may_use_reserve = by_hand or may_use_reserve
         try:
             text = loop.run()
@@ -344,7 +296,7 @@ class Agent:
             # One unreadable answer or refused text says nothing about the endpoint, and the parent can do without it.
             if isinstance(error, ModelError) and error.fault not in ("unreadable", "flagged") and not by_hand:
                 self._breakers.record_failure(endpoint, name, error)
-            if self.personas[name].base_url:
+            if persona.base_url:
                 # The remedy names the LLM_ variables, which a persona with an endpoint of its own does not use.
                 return subagent.failure(error.message)
             return subagent.failure(error)
@@ -362,16 +314,3 @@ class Agent:
         if not by_hand and not self.ready(name):
             return f"the model of {name} has failed, and is resting"
         return None
-
-    def _subagent_loop(self, name: str, delegation: Delegation, seconds: float) -> Loop[str]:
-        persona = self.personas[name]
-        loop = self._new_loop(
-            name,
-            instructions=persona.prompt,
-            prompt_lines=[delegation.goal],
-            tools=self.tools_for(delegation),
-            answer_format=subagent.digest_format(persona),
-            deadline=Deadline(min(seconds, self.deadline.left)),
-        )
-        loop.most_turns = subagent.allowed_turns(delegation, persona)
-        return loop

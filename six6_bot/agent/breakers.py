@@ -4,7 +4,6 @@ A refused key, a missing model or a spent quota gives a rest of 6 hours. Failure
 hour. A rest doubles with each further failure, up to a day.
 """
 
-import threading
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -51,7 +50,6 @@ class Breakers:
         """The breakers whose failure in this run was a refused text, which is no fault of the set-up."""
         self._retried: set[str] = set()
         """The failing endpoints that have had their one retry of this run."""
-        self._retry_lock = threading.Lock()
 
     def load(self, stored: dict[str, Breaker]) -> None:
         """Takes the breakers of earlier runs. This run's changes are kept."""
@@ -86,12 +84,11 @@ class Breakers:
 
         An endpoint that is known to fail gets one retry a run, so that an outage leaves budget for after it.
         """
-        with self._retry_lock:
-            if endpoint.id not in self.current():
-                return True
-            is_first_retry = endpoint.id not in self._retried
-            self._retried.add(endpoint.id)
-            return is_first_retry
+        if endpoint.id not in self.current():
+            return True
+        is_first_retry = endpoint.id not in self._retried
+        self._retried.add(endpoint.id)
+        return is_first_retry
 
     def record_success(self, endpoint: Endpoint, persona: str) -> None:
         """Clears both breakers of the persona."""

@@ -29,11 +29,6 @@ class _Amount(NamedTuple):
         return self.calls > limit.calls or self.tokens > limit.tokens
 
 
-class _OtherRunsSpending(NamedTuple):
-    today: Reservation
-    this_month: Reservation
-
-
 def spent(store: Store, since: datetime, *, without_run: str = "") -> Reservation:
     """Returns the usage from `since` on. A reservation that was never settled counts as spent."""
     usages = [usage for usage in USAGE.view(store) if usage.at >= since and usage.run != without_run]
@@ -72,7 +67,8 @@ class RunBudget:
         """Starts an attempt of the run. `publish` must push what is staged, or raise."""
         self._store = store
         self._publish = publish
-        self._other_runs: _OtherRunsSpending | None = None
+        self._other_runs: list[Reservation] = []
+        """What other runs have spent today and this month, once that has been looked up."""
         self._push_error: NotRecorded | None = None
         self._reservation = MODEL_STATE.load(store).reservations.get(self.run_id)
 
@@ -86,19 +82,20 @@ class RunBudget:
         return 2 * calls_left > self._limits.daily_calls and 2 * tokens_left > self._limits.daily_tokens
 
     @contextmanager
-    def spending(self, most_tokens: int, *, may_use_reserve: bool) -> Iterator[None]:
-        """Admits one call that can cost up to `most_tokens`, or raises NoCall.
+    def spending(self, model: str, most_tokens: int, *, may_use_reserve: bool) -> Iterator[Usage]:
+        """Admits one call that can cost up to `most_tokens`, or raises NoCall. Gives the usage for the block to fill.
 
-        The caller adds the call's usage to `usages` inside the block. Work that a maintainer asked for
-        `may_use_reserve`.
+        Work that a maintainer asked for `may_use_reserve`.
         """
         with self._lock:
             self._admit(most_tokens, may_use_reserve=may_use_reserve)
             self._in_flight.append(most_tokens)
+        usage = Usage(ts=int(self._now.timestamp()), model=model, input_tokens=0, output_tokens=0, run=self.run_id)
         try:
-            yield
+            yield usage
         finally:
             with self._lock:
+                self.usages.append(usage)
                 self._in_flight.remove(most_tokens)
 
     def _admit(self, most_tokens: int, *, may_use_reserve: bool) -> None:
@@ -123,19 +120,18 @@ class RunBudget:
 
         Anyone can give the threads something to think about, so a share is kept for what maintainers command.
         """
-        if self._other_runs is None:
-            self._other_runs = _OtherRunsSpending(
-                today=spent(self._store, self._day_start, without_run=self.run_id),
-                this_month=spent(self._store, self._month_start, without_run=self.run_id),
-            )
+        if not self._other_runs:
+            starts = (self._day_start, self._month_start)
+            self._other_runs = [spent(self._store, start, without_run=self.run_id) for start in starts]
+        today, this_month = self._other_runs
         kept_share = 0 if may_use_reserve else _SHARE_KEPT_FOR_COMMANDS
 
         def usable(limit: int) -> int:
             return limit - int(limit * kept_share)
 
-        calls_today = usable(self._limits.daily_calls) - self._other_runs.today.calls
-        tokens_today = usable(self._limits.daily_tokens) - self._other_runs.today.tokens
-        tokens_this_month = usable(self._limits.monthly_tokens) - self._other_runs.this_month.tokens
+        calls_today = usable(self._limits.daily_calls) - today.calls
+        tokens_today = usable(self._limits.daily_tokens) - today.tokens
+        tokens_this_month = usable(self._limits.monthly_tokens) - this_month.tokens
         return _Amount(calls_today, min(tokens_today, tokens_this_month))
 
     def _reserve(self, calls: int, tokens: int) -> None:

@@ -13,9 +13,10 @@ Retries count against the budget, and end at the run's deadline.
 import json
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 
+from six6_bot.agent.breakers import Breakers
 from six6_bot.agent.budget import RunBudget
 from six6_bot.agent.dialects import Dialects, after_rejection
 from six6_bot.protocol.errors import Fault, ModelError, NoCall, OutOfTime
@@ -28,6 +29,7 @@ _WAITS_IN_SECONDS = (1.0, 3.0)
 _LONGEST_WAIT_SECONDS = 10.0
 _SHORTEST_CALL_SECONDS = 1.0
 _BYTES_PER_TOKEN = 4
+_HAS_ANSWERED_BEFORE = "It has answered before, so a later run tries again. If this lasts, see whether it is running."
 
 
 @dataclass
@@ -38,87 +40,67 @@ class Caller:
     endpoint: Endpoint
     budget: RunBudget
     dialects: Dialects
-    may_retry: Callable[[], bool]
-    """Says whether a provider that is busy or down is worth another request in this run."""
+    breakers: Breakers
     timeout: float
     deadline: Deadline
     persona: str
-    now: datetime
-    is_subagent: bool = False
-    may_use_reserve: bool = False
+    is_subagent: bool
+    may_use_reserve: bool
     tokens: int = 0
     """What this conversation has cost in this run."""
     _retried_faults: set[Fault] = field(default_factory=set)
 
     def send(self, compose: Callable[[Dialect], Request], shrink: Callable[[], bool]) -> Reply:
-        """Returns the model's reply to the request that `compose` builds, retrying where a remedy exists.
+        """Returns the model's reply to the request that `compose` builds, trying other dialects until one is accepted.
 
         `shrink` makes the next request smaller, and returns whether it could.
         """
         dialect = self.dialects.of(self.endpoint)
-        try:
-            reply = self._send_with_retries(dialect, compose, shrink)
-        except ModelError as error:
-            if error.fault != "rejected":
-                raise
-            with self.dialects.search_lock:
-                return self._find_dialect(dialect, error, compose, shrink)
-        if not self.dialects.has_answered(self.endpoint):
-            self.dialects.remember(self.endpoint, dialect)
+        rejected: list[Dialect] = []
+        with ExitStack() as locks:
+            while True:
+                try:
+                    reply = self._send_in(dialect, compose, shrink)
+                    break
+                except ModelError as error:
+                    if error.fault != "rejected":
+                        raise
+                    if not rejected:
+                        locks.enter_context(self.dialects.search_lock)
+                    rejected.append(dialect)
+                    dialect = self._next_dialect(compose(dialect), error, rejected)
+            if rejected or not self.dialects.has_answered(self.endpoint):
+                self.dialects.by_endpoint[self.endpoint.id] = dialect
         return reply
+
+    def _next_dialect(self, request: Request, error: ModelError, rejected: list[Dialect]) -> Dialect:
+        """Returns the dialect to try next, or raises the error. One that another conversation has found goes first."""
+        shared = self.dialects.of(self.endpoint)
+        dialect = after_rejection(self.endpoint, request, error.message, rejected) if shared in rejected else shared
+        if dialect is None:
+            raise error
+        return dialect
 
     def check_time(self) -> None:
         """Raises OutOfTime if too little time is left for another call."""
         if self.deadline.left < _SHORTEST_CALL_SECONDS:
             raise _out_of_time()
 
-    def _find_dialect(
-        self, rejected: Dialect, error: ModelError, compose: Callable[[Dialect], Request], shrink: Callable[[], bool]
-    ) -> Reply:
-        """Tries other dialects until one is accepted, and returns its reply. Another conversation's find goes first."""
-        tried = [rejected]
-        dialect: Dialect | None = self.dialects.of(self.endpoint)
-        if dialect == rejected:
-            dialect = after_rejection(self.endpoint, compose(rejected), error.message, tried)
-        while dialect is not None:
-            try:
-                reply = self._send_with_retries(dialect, compose, shrink)
-            except ModelError as new_error:
-                if new_error.fault != "rejected":
-                    raise
-                error = new_error
-                tried.append(dialect)
-                dialect = after_rejection(self.endpoint, compose(dialect), error.message, tried)
-            else:
-                self.dialects.remember(self.endpoint, dialect)
-                return reply
-        raise error
-
-    def _send_with_retries(
-        self, dialect: Dialect, compose: Callable[[Dialect], Request], shrink: Callable[[], bool]
-    ) -> Reply:
-        """Returns the reply to a request in this dialect, after any retries."""
+    def _send_in(self, dialect: Dialect, compose: Callable[[Dialect], Request], shrink: Callable[[], bool]) -> Reply:
+        """Returns the reply to a request in this dialect. A garbled reply, or a request too large, gets a retry."""
         while True:
             request = compose(dialect)
             try:
                 return self._call_through_outage(request)
             except ModelError as error:
-                if error.fault == "unreadable" and request.tools and error.fault in self._retried_faults:
-                    # A second garbled tool call. This turn does without native calls, and nothing is remembered.
-                    dialect = dialect.model_copy(update={"tools": "as_text"})
+                is_first = error.fault not in self._retried_faults
+                self._retried_faults.add(error.fault)
+                if is_first and (error.fault == "unreadable" or (error.fault == "too_large" and shrink())):
                     continue
-                will_retry = self._prepare_retry(error, shrink)
-                if not will_retry:
+                if error.fault != "unreadable" or not request.tools:
                     raise
-
-    def _prepare_retry(self, error: ModelError, shrink: Callable[[], bool]) -> bool:
-        """Returns whether to try again: once after a garbled reply, and once with a request that was made smaller."""
-        if error.fault in self._retried_faults:
-            return False
-        self._retried_faults.add(error.fault)
-        if error.fault == "too_large":
-            return shrink()
-        return error.fault == "unreadable"
+                # A second garbled tool call. This turn does without native calls, and nothing is remembered.
+                dialect = dialect.model_copy(update={"tools": "as_text"})
 
     def _call_through_outage(self, request: Request) -> Reply:
         """Sends a request, and sends it again after a pause while the provider is busy or down."""
@@ -128,33 +110,20 @@ class Caller:
         while True:
             try:
                 return self._call(request)
-            except NoCall:
-                if outage is None:
-                    raise
-                # The budget or the deadline stopped the retry, and the failure before it still counts.
-                raise outage from None
+            except NoCall as refusal:
+                # If the budget or the deadline stops a retry, the failure before it still counts.
+                raise outage or refusal from None
             except ModelError as error:
-                outage = self._in_light_of_the_past(error)
-            if not (outage.may_pass and waits and time_for_retries.left and self.may_retry()):
+                outage = error
+            if outage.fault == "unreachable" and self.dialects.has_answered(self.endpoint):
+                outage = ModelError("down", outage.message, _HAS_ANSWERED_BEFORE)
+            if not (outage.may_pass and waits and time_for_retries.left and self.breakers.claim_retry(self.endpoint)):
                 raise outage
             usual_wait = waits.pop(0)
-            has_waited = self._wait(outage.wait or usual_wait)
-            if not has_waited:
+            seconds = outage.wait or usual_wait
+            if seconds > min(_LONGEST_WAIT_SECONDS, self.deadline.left - _SHORTEST_CALL_SECONDS):
                 raise outage
-
-    def _in_light_of_the_past(self, error: ModelError) -> ModelError:
-        """Returns an outage in place of a wrong address, if the address has answered before."""
-        if error.fault == "unreachable" and self.dialects.has_answered(self.endpoint):
-            remedy = "It has answered before, so a later run tries again. If this lasts, see whether it is running."
-            return ModelError("down", error.message, remedy)
-        return error
-
-    def _wait(self, seconds: float) -> bool:
-        """Sleeps, unless that would take too long. Returns whether it did."""
-        if seconds > min(_LONGEST_WAIT_SECONDS, self.deadline.left - _SHORTEST_CALL_SECONDS):
-            return False
-        time.sleep(seconds)
-        return True
+            time.sleep(seconds)
 
     def _call(self, request: Request) -> Reply:
         """Sends exactly one request, with secrets masked, and charges it to the budget whatever comes of it."""
@@ -164,50 +133,32 @@ class Caller:
         self.check_time()
         # Twice the usual estimate, since hashes, code and other scripts take more tokens.
         most_tokens = 2 * prompt_tokens + request.max_tokens
-        with self.budget.spending(most_tokens, may_use_reserve=self.may_use_reserve):
-            usage = self._empty_usage()
+        with self.budget.spending(self.endpoint.model, most_tokens, may_use_reserve=self.may_use_reserve) as usage:
+            usage.persona = self.persona
+            usage.subagent = True if self.is_subagent else None
             try:
                 reply = self.chat(self.endpoint, replace(request, messages=messages, seconds=seconds))
                 _count_reply(usage, reply, prompt_tokens)
                 return reply
             except ModelError as error:
-                _count_failure(usage, error, prompt_tokens)
+                usage.error = error.fault
+                if error.maybe_billed:
+                    usage.input_tokens = prompt_tokens
+                    usage.estimated = True
                 met_deadline = seconds < self.timeout and not self.deadline.left
                 if error.fault == "down" and met_deadline:
                     raise _out_of_time() from None
                 raise
             finally:
-                self.budget.usages.append(usage)
                 self.tokens += usage.tokens
-
-    def _empty_usage(self) -> Usage:
-        usage = Usage(ts=int(self.now.timestamp()), model=self.endpoint.model, input_tokens=0, output_tokens=0)
-        usage.persona = self.persona
-        usage.run = self.budget.run_id
-        if self.is_subagent:
-            usage.subagent = True
-        return usage
 
 
 def _count_reply(usage: Usage, reply: Reply, prompt_tokens: int) -> None:
     """Fills `usage` with the provider's counts, or with estimates where it gave none."""
-    if reply.input_tokens:
-        usage.input_tokens = reply.input_tokens
-    else:
-        usage.input_tokens = prompt_tokens
-        usage.estimated = True
-    if reply.output_tokens is not None:
-        usage.output_tokens = reply.output_tokens
-    else:
-        usage.output_tokens = _estimate_tokens(reply.text + json.dumps(reply.message.get("tool_calls") or ""))
-        usage.estimated = True
-
-
-def _count_failure(usage: Usage, error: ModelError, prompt_tokens: int) -> None:
-    """Fills `usage` for a failed request. A provider that gave no answer may have done the work, and billed it."""
-    usage.error = error.fault
-    if error.maybe_billed:
-        usage.input_tokens = prompt_tokens
+    usage.input_tokens = reply.input_tokens or prompt_tokens
+    written = reply.text + json.dumps(reply.message.get("tool_calls") or "")
+    usage.output_tokens = _estimate_tokens(written) if reply.output_tokens is None else reply.output_tokens
+    if not reply.input_tokens or reply.output_tokens is None:
         usage.estimated = True
 
 

@@ -16,6 +16,7 @@ from six6_bot.protocol.ledger import Dialect
 from six6_bot.protocol.ports import Endpoint, Request
 
 _THINKING_TOKENS = 2000
+_RUNS_BEFORE_INSISTING = 3
 _SIMPLER_RESPONSE_FORMAT = {"json_schema": "json_object", "json_object": "none"}
 _ABOUT_TOOLS = re.compile(r"tool|function")
 _ABOUT_FORMAT = re.compile(r"format|json|schema|grammar|structured|combin|together")
@@ -28,9 +29,11 @@ class Dialects:
         self.by_endpoint: dict[str, Dialect] = {}
         self.search_lock = threading.Lock()
         """Held by the one conversation that is trying other dialects, so that the rest need not try them too."""
+        self._stored: Mapping[str, Dialect] = {}
 
     def load(self, stored: Mapping[str, Dialect]) -> None:
         """Takes what earlier runs learned. What this run has learned is kept."""
+        self._stored = stored
         self.by_endpoint = {**stored, **self.by_endpoint}
 
     def has_answered(self, endpoint: Endpoint) -> bool:
@@ -38,31 +41,28 @@ class Dialects:
         return endpoint.id in self.by_endpoint
 
     def of(self, endpoint: Endpoint) -> Dialect:
-        """Returns the dialect to try first."""
-        basis = digest(endpoint.dialect.as_line(), length=6)
-        from_preset = endpoint.dialect.model_copy(update={"basis": basis})
+        """Returns the dialect to try first. What was learned from another preset is learned again."""
+        basis = digest(endpoint.dialect.model_dump_json(exclude_defaults=True), length=6)
         learned = self.by_endpoint.get(endpoint.id)
-        if learned is None:
-            return from_preset
-        if learned.basis == basis:
+        if learned and learned.basis == basis:
             return learned
-        # It was learned with another preset. Today's fields may be just what native tools were lacking.
-        still_true = learned.model_dump(exclude_defaults=True, exclude={"basis", "extra_body"})
-        if learned.tools == "as_text":
-            del still_true["tools"]
-        return from_preset.model_copy(update=still_true)
+        return endpoint.dialect.model_copy(update={"basis": basis})
 
-    def remember(self, endpoint: Endpoint, dialect: Dialect) -> None:
-        """Keeps a dialect that has worked."""
-        self.by_endpoint[endpoint.id] = dialect
+    def learn(self, endpoint: Endpoint, **fields: object) -> None:
+        """Changes these fields of the endpoint's dialect."""
+        self.by_endpoint[endpoint.id] = self.of(endpoint).model_copy(update=fields)
 
     def allow_for_thinking(self, endpoint: Endpoint) -> None:
         """Gives later requests room to think, so that a model which cannot stop thinking is not always asked twice."""
-        self.remember(endpoint, self.of(endpoint).model_copy(update={"thinking_tokens": _THINKING_TOKENS}))
+        self.learn(endpoint, thinking_tokens=_THINKING_TOKENS)
 
-    def spell_out_schema(self, endpoint: Endpoint) -> None:
-        """Has later prompts give the schema in words, since the endpoint has ignored it as a field."""
-        self.remember(endpoint, self.of(endpoint).model_copy(update={"ignores_schema": True}))
+    def accept_words(self, endpoint: Endpoint) -> bool:
+        """Counts a "nothing" in words, or returns False if it is time for the model to show that it can write JSON."""
+        if self.of(endpoint).gave_form:
+            return True
+        earlier_runs = self._stored.get(endpoint.id, Dialect()).runs_with_words
+        self.learn(endpoint, runs_with_words=min(earlier_runs + 1, _RUNS_BEFORE_INSISTING))
+        return earlier_runs < _RUNS_BEFORE_INSISTING
 
 
 def after_rejection(endpoint: Endpoint, request: Request, message: str, tried: list[Dialect]) -> Dialect | None:

@@ -10,10 +10,18 @@ from pydantic import BaseModel
 
 from six6_bot.agent import wire
 from six6_bot.agent.caller import Caller, estimate_prompt_tokens
-from six6_bot.agent.nothing import ReplyHabits, empty_answer, says_nothing
+from six6_bot.agent.dialects import Dialects
+from six6_bot.agent.nothing import says_nothing
 from six6_bot.agent.personas import Persona
-from six6_bot.agent.replies import compact_schema, ignores_schema, prose_of, read_answer, was_spent_on_thinking
-from six6_bot.agent.tool_runner import ToolRunner
+from six6_bot.agent.replies import (
+    compact_schema,
+    empty_answer,
+    ignores_schema,
+    prose_of,
+    read_answer,
+    was_spent_on_thinking,
+)
+from six6_bot.agent.tool_runner import run_call
 from six6_bot.agent.tools.tool import LONGEST_RESULT, Tool
 from six6_bot.protocol.errors import ModelError, Six6Error
 from six6_bot.protocol.ledger import Dialect
@@ -42,29 +50,24 @@ class AnswerFormat(Generic[T]):
     """Empty for an answer in free text."""
 
 
-def json_format(answer_type: type[AnswerT], habits: ReplyHabits, endpoint: Endpoint) -> AnswerFormat[AnswerT]:
-    """Returns the format of an answer that is one JSON object of this type."""
-    return AnswerFormat(
-        instruction="Reply with one JSON object only.",
-        read=lambda reply: _read_json_or_nothing(reply, answer_type, habits, endpoint),
-        schema=compact_schema(answer_type),
-    )
+def json_format(answer_type: type[AnswerT], dialects: Dialects, endpoint: Endpoint) -> AnswerFormat[AnswerT]:
+    """Returns the format of an answer that is one JSON object of this type, or "nothing" in words."""
 
+    def read(reply: Reply) -> AnswerT:
+        try:
+            answer = read_answer(reply, answer_type)
+        except ModelError as error:
+            prose = prose_of(reply)
+            no_entries = empty_answer(answer_type)
+            if no_entries is not None and says_nothing(prose) and dialects.accept_words(endpoint):
+                return no_entries
+            # Other words may hold a finding, so the evidence waits. A model that knows the form is not broken by that.
+            error.may_pass = bool(prose) and dialects.of(endpoint).gave_form
+            raise
+        dialects.learn(endpoint, gave_form=True)
+        return answer
 
-def _read_json_or_nothing(reply: Reply, answer_type: type[AnswerT], habits: ReplyHabits, endpoint: Endpoint) -> AnswerT:
-    """Returns the answer in a reply, which is an empty one if the model says in words that it has nothing."""
-    try:
-        answer = read_answer(reply, answer_type)
-    except ModelError as error:
-        prose = prose_of(reply)
-        no_entries = empty_answer(answer_type)
-        if no_entries is not None and says_nothing(prose) and habits.accept_words(endpoint):
-            return no_entries
-        # Other words may hold a finding, so the evidence waits. A model that knows the form is not broken by that.
-        error.may_pass = bool(prose) and habits.has_given_form(endpoint)
-        raise
-    habits.record_form(endpoint)
-    return answer
+    return AnswerFormat("Reply with one JSON object only.", read, compact_schema(answer_type))
 
 
 class OverLimit(Six6Error):
@@ -84,7 +87,7 @@ class Loop(Generic[T]):
     answer_format: AnswerFormat[T]
     most_turns: int
     most_tokens: int
-    progress: Progress = field(default_factory=Progress)
+    progress: Progress
 
     _earlier_steps: list[Step] = field(init=False, default_factory=list)
     """The tool calls of an earlier run, which this one resumes."""
@@ -116,12 +119,12 @@ class Loop(Generic[T]):
                 self._run_calls(reply, calls)
                 continue
             if self._relies_on_schema_field and ignores_schema(reply, self.answer_format.schema):
-                self.caller.dialects.spell_out_schema(self.caller.endpoint)
+                self.caller.dialects.learn(self.caller.endpoint, ignores_schema=True)
             try:
                 return self.answer_format.read(reply)
             except ModelError as error:
                 if self._relies_on_schema_field and not reply.cut_off:
-                    self.caller.dialects.spell_out_schema(self.caller.endpoint)
+                    self.caller.dialects.learn(self.caller.endpoint, ignores_schema=True)
                 if self.caller.is_subagent and self.progress.turns >= self.most_turns:
                     raise OverLimit(f"It gave no answer within {self.most_turns} turns") from None
                 if self._correction:
@@ -145,10 +148,11 @@ class Loop(Generic[T]):
 
     def _run_calls(self, reply: Reply, calls: list[wire.ToolCall]) -> None:
         """Runs the calls of one reply, and adds the reply and their results to the history."""
-        runner = ToolRunner(self.tools, self.tool_lock, self.caller.check_time)
         steps = []
         for index, call in enumerate(calls[:_MOST_ANSWERED_CALLS]):
-            step = runner.run(call, index)
+            self.caller.check_time()
+            with self.tool_lock:
+                step = run_call(self.tools, call, index)
             steps.append(step)
             self.progress.steps.append(step)  # At once, since the deadline may come before the next call.
         self._history += wire.turn_messages(reply, steps)

@@ -1,18 +1,8 @@
-"""Reads "Nothing to report." as an answer with no findings, and counts how often a model says it in words."""
+"""Recognises a reply such as "Nothing to report.", which small models give in place of an empty list."""
 
 import re
-import threading
-from collections.abc import Mapping
-from typing import TypeVar, get_origin
 
-from pydantic import BaseModel
-
-from six6_bot.protocol.ledger import ReplyHabit
-from six6_bot.protocol.ports import Endpoint
-
-AnswerT = TypeVar("AnswerT", bound=BaseModel)
 _LONGEST_TEXT = 400
-_RUNS_BEFORE_INSISTING = 3
 
 _NOTABLE = (
     r"(?:new|notable|noteworthy|significant|important|relevant|actionable|urgent|unusual|concerning|major|particular"
@@ -64,53 +54,3 @@ def says_nothing(text: str) -> bool:
         if clause and not _PREAMBLE.match(clause):
             return False
     return False
-
-
-def empty_answer(answer_type: type[AnswerT]) -> AnswerT | None:
-    """Returns the answer with no entries, or None if this type needs more than a list, as a verdict does."""
-    required = {name: field for name, field in answer_type.model_fields.items() if field.is_required()}
-    if any(get_origin(field.annotation) is not list for field in required.values()):
-        return None
-    return answer_type.model_validate({name: [] for name in required})
-
-
-class ReplyHabits:
-    """What earlier runs stored about how each model answers, with this run's replies on top."""
-
-    def __init__(self) -> None:
-        self._stored: Mapping[str, ReplyHabit] = {}
-        self._gave_form: set[str] = set()
-        self._nothing_in_words: dict[str, int] = {}
-        self._lock = threading.Lock()
-
-    def load(self, stored: Mapping[str, ReplyHabit]) -> None:
-        """Takes the habits that earlier runs saw. This run's replies are kept."""
-        self._stored = stored
-
-    def current(self) -> dict[str, ReplyHabit]:
-        """Returns each endpoint's habit, this run included."""
-        habits = {key: habit.model_copy() for key, habit in self._stored.items()}
-        for key in sorted(self._gave_form):
-            habits.setdefault(key, ReplyHabit()).gave_form = True
-        for key, replies in sorted(self._nothing_in_words.items()):
-            habit = habits.setdefault(key, ReplyHabit())
-            habit.nothing_in_words += replies
-            habit.runs_with_words += 1
-        return habits
-
-    def has_given_form(self, endpoint: Endpoint) -> bool:
-        """Returns whether the model has ever answered in the form that was asked for."""
-        return endpoint.id in self._gave_form or self._stored.get(endpoint.id, ReplyHabit()).gave_form
-
-    def record_form(self, endpoint: Endpoint) -> None:
-        """Notes an answer in the form that was asked for."""
-        self._gave_form.add(endpoint.id)
-
-    def accept_words(self, endpoint: Endpoint) -> bool:
-        """Counts a "nothing" in words, or returns False if it is time for the model to show that it can do more."""
-        earlier_runs = self._stored.get(endpoint.id, ReplyHabit()).runs_with_words
-        if earlier_runs >= _RUNS_BEFORE_INSISTING and not self.has_given_form(endpoint):
-            return False
-        with self._lock:
-            self._nothing_in_words[endpoint.id] = self._nothing_in_words.get(endpoint.id, 0) + 1
-        return True

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, get_origin
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
@@ -116,6 +116,14 @@ def ignores_schema(reply: Reply, schema: dict[str, Any]) -> bool:
     except (ValueError, RecursionError):
         return True
     return not isinstance(answer, dict) or not answer.keys() <= schema["properties"].keys()
+
+
+def empty_answer(answer_type: type[AnswerT]) -> AnswerT | None:
+    """Returns the answer with no entries, or None if this type needs more than a list, as a verdict does."""
+    required = {name: field for name, field in answer_type.model_fields.items() if field.is_required()}
+    if any(get_origin(field.annotation) is not list for field in required.values()):
+        return None
+    return answer_type.model_validate({name: [] for name in required})
 
 
 def read_answer(reply: Reply, answer_type: type[AnswerT]) -> AnswerT:

@@ -1,8 +1,6 @@
 """Runs the tool calls that a model wrote, and turns whatever goes wrong into a result that the model can read."""
 
-from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from collections.abc import Mapping
 from typing import Any
 
 from pydantic import ValidationError
@@ -19,46 +17,36 @@ _LONGEST_TOOL_NAME = 40
 _LONGEST_ARGUMENT = 2000
 
 
-@dataclass(frozen=True)
-class ToolRunner:
-    """Runs calls to the tools that one persona was given."""
+def run_call(tools: Mapping[str, Tool], call: ToolCall, index: int) -> Step:
+    """Runs a call, and returns the record of it. `index` is its position among the calls of one reply."""
+    name = call.tool.lower().replace("_", "-")[:_LONGEST_TOOL_NAME]
+    tool = tools.get(name)
+    given = _arguments_by_name(call, tool)
+    arguments = {key: _masked(value) for key, value in given.items() if value not in (None, "")}
+    if index >= MOST_CALLS:
+        result = _error(f"not run, since a turn has {MOST_CALLS} calls at most")
+    elif tool is None:
+        result = _error(f"there is no such tool. The tools are {', '.join(tools)}")
+    else:
+        result = _run_tool(tool, arguments)
+    text = printable(result.text)
+    if len(text) > LONGEST_RESULT:
+        text = text[: LONGEST_RESULT - 1] + "…"
+    return Step(tool=name, arguments=arguments, result=text, sources=result.sources)
 
-    tools: Mapping[str, Tool]
-    lock: AbstractContextManager[object]
-    check_time: Callable[[], None]
-    """Raises OutOfTime when the deadline is near."""
 
-    def run(self, call: ToolCall, index: int) -> Step:
-        """Runs a call, and returns the record of it. `index` is its position among the calls of one reply."""
-        name = call.tool.lower().replace("_", "-")[:_LONGEST_TOOL_NAME]
-        tool = self.tools.get(name)
-        given = _arguments_by_name(call, tool)
-        arguments = {key: _masked(value) for key, value in given.items() if value not in (None, "")}
-        if index >= MOST_CALLS:
-            result = _error(f"not run, since a turn has {MOST_CALLS} calls at most")
-        elif tool is None:
-            result = _error(f"there is no such tool. The tools are {', '.join(self.tools)}")
-        else:
-            result = self._run_tool(tool, arguments)
-        text = printable(result.text)
-        if len(text) > LONGEST_RESULT:
-            text = text[: LONGEST_RESULT - 1] + "…"
-        return Step(tool=name, arguments=arguments, result=text, sources=result.sources)
-
-    def _run_tool(self, tool: Tool, arguments: dict[str, Any]) -> ToolResult:
-        """Returns the tool's result or its error. Only what ends the whole conversation is raised."""
-        self.check_time()
-        try:
-            with self.lock:
-                return tool.run(tool.arguments.model_validate(arguments))
-        except (NotRecorded, NoCall):
-            raise
-        except ValidationError as error:
-            return _error(describe_errors(error))
-        except Six6Error as error:
-            return _error(error.message)
-        except Exception as error:
-            return _error(f"the tool failed with {type(error).__name__}")
+def _run_tool(tool: Tool, arguments: dict[str, Any]) -> ToolResult:
+    """Returns the tool's result or its error. Only what ends the whole conversation is raised."""
+    try:
+        return tool.run(tool.arguments.model_validate(arguments))
+    except (NotRecorded, NoCall):
+        raise
+    except ValidationError as error:
+        return _error(describe_errors(error))
+    except Six6Error as error:
+        return _error(error.message)
+    except Exception as error:
+        return _error(f"the tool failed with {type(error).__name__}")
 
 
 def _error(message: str) -> ToolResult:

@@ -51,7 +51,7 @@ class Breaker(Record):
 
 
 class Dialect(Record):
-    """The form of request that an endpoint accepts."""
+    """The form of request that an endpoint accepts, and how its model answers."""
 
     response_format: Literal["json_schema", "json_object", "none"] = "json_schema"
     ignores_schema: bool = Field(default=False, description="It takes `json_schema`, and does not keep to it.")
@@ -64,15 +64,9 @@ class Dialect(Record):
     )
     extra_body: dict[str, Any] = Field(default={}, description="Further fields. Null marks one that was refused.")
     thinking_tokens: int = Field(default=0, ge=0, description="Added to the output limit, for a model that thinks.")
+    gave_form: bool = Field(default=False, description="It has answered in the form that was asked for.")
+    runs_with_words: int = Field(default=0, description="Until then, the runs in which it had nothing, in words.")
     basis: str = Field(default="", description="A digest of the preset from which this was learned.")
-
-
-class ReplyHabit(Record):
-    """Whether a model answers in the form that is asked for, and how often it says in words that it has nothing."""
-
-    gave_form: bool = False
-    nothing_in_words: int = 0
-    runs_with_words: int = 0
 
 
 class ModelState(Versioned):
@@ -81,4 +75,3 @@ class ModelState(Versioned):
     reservations: dict[str, Reservation] = {}
     breakers: dict[str, Breaker] = {}
     dialects: dict[str, Dialect] = {}
-    habits: dict[str, ReplyHabit] = {}

@@ -8,7 +8,6 @@ from six6_bot.modules.autoloop.judge import Judgement
 from six6_bot.modules.daydream.model_ideas import Dream
 from six6_bot.modules.meditation.reflection import Reflection
 from six6_bot.modules.tick.model_threads import ThreadReply
-from six6_bot.store.files import MODEL_STATE
 from tests.fakes.model import completion, finding, found
 
 IN_WORDS = completion("Nothing to report.")
@@ -56,12 +55,10 @@ def test_these_say_something(text):
 @pytest.mark.parametrize(
     ("answer_type", "name"), [(ThreadReply, "findings"), (Reflection, "operations"), (Dream, "seeds")]
 )
-def test_it_is_an_empty_list_for_one_call_and_is_counted(runs, model, answer_type, name):
+def test_it_is_an_empty_list_for_one_call(runs, model, answer_type, name):
     assert getattr(runs.ask(IN_WORDS, answer_type=answer_type), name) == []
     assert len(model.requests) == 1
     assert runs.levels == []
-    (habit,) = MODEL_STATE.load(runs.store).habits.values()
-    assert habit.nothing_in_words == 1
 
 
 @pytest.mark.parametrize("answer_type", [Judgement, QuestionReply])

@@ -71,7 +71,7 @@ def test_a_404_about_the_model_is_still_a_missing_model(runs):
 
 
 @pytest.mark.parametrize("name", ["openai", "groq"])
-def test_native_tools_that_an_older_version_gave_up_come_back(runs, model, name):
+def test_what_was_learned_from_another_preset_is_learned_again(runs, model, name):
     runs.use(f"provider: {name}")
     runs.ask(found())
     store_dialect(runs, lambda _: Dialect(tools="as_text"))
