@@ -15,9 +15,9 @@ from benchmarks.triage import Trial, trials
 from six6_bot.protocol.forge import MEMBER_ASSOCIATIONS
 from six6_bot.protocol.settings import Settings
 from six6_bot.store.disk import Store
-from six6_bot.text.blame import blame_in
 from six6_bot.threads.learning.archive import Archive
 from six6_bot.threads.learning.handlers import handled_by_one_person, handler_of
+from six6_bot.threads.posts.blame import blame_in
 from six6_bot.threads.world import World
 
 _LATELY = timedelta(days=180)

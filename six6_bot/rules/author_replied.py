@@ -4,8 +4,8 @@ from six6_bot.rules.importance import MINOR, NOTABLE, PRESSING, ROUTINE
 from six6_bot.rules.owed import Explanation, OwedRule, checks_pass, reminder
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.phrases import listing
-from six6_bot.text.speech import Act
 from six6_bot.threads.exchange import Exchange
+from six6_bot.threads.posts.speech import Act
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.turns.turn import Reason, Turn
 

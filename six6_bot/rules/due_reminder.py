@@ -14,8 +14,8 @@ from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import COMING
 from six6_bot.text import phrases
-from six6_bot.text.speech import Act
 from six6_bot.threads.exchange import Exchange, after
+from six6_bot.threads.posts.speech import Act
 from six6_bot.threads.world import World
 
 

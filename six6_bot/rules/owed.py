@@ -21,9 +21,9 @@ from six6_bot.rules.rule_input import RuleInput, fair_share_of_newest
 from six6_bot.rules.sections import YOUR_TURN, BriefClock
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import sentence
-from six6_bot.text.speech import Act, sentence_that
 from six6_bot.threads.event import Event
 from six6_bot.threads.exchange import Exchange
+from six6_bot.threads.posts.speech import Act, sentence_that
 from six6_bot.threads.severity import severity_of
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.turns import fixed_by

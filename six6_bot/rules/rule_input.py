@@ -10,9 +10,9 @@ from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.limits import REPORTS_WEIGHED
 from six6_bot.protocol.reminders import Reminder
 from six6_bot.protocol.settings import Settings
+from six6_bot.rules.working_days import after_working_days
 from six6_bot.text import phrases
 from six6_bot.text.excerpt import shorten
-from six6_bot.text.working_days import after_working_days
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.turns import whose_turn
 from six6_bot.threads.turns.turn import Reason, Turn

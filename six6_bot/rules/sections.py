@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from datetime import date, datetime, tzinfo
 
+from six6_bot.rules.working_days import working_days_between
 from six6_bot.text import phrases
-from six6_bot.text.working_days import working_days_between
 
 
 @dataclass(frozen=True)

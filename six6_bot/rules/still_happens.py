@@ -5,8 +5,8 @@ from datetime import timedelta
 from six6_bot.rules.importance import MINOR, NOTABLE
 from six6_bot.rules.owed import Explanation, OwedRule, quotation
 from six6_bot.rules.rule_input import RuleInput
-from six6_bot.text.speech import Act
 from six6_bot.threads.exchange import Exchange
+from six6_bot.threads.posts.speech import Act
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.turns.turn import Reason, Turn
 

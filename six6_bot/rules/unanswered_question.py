@@ -6,7 +6,7 @@ A question gets no line if it stands so deep in a long comment that the bot cann
 from six6_bot.rules.importance import MINOR, ROUTINE
 from six6_bot.rules.owed import Explanation, OwedRule, quotation
 from six6_bot.rules.rule_input import RuleInput
-from six6_bot.text.speech import Act
+from six6_bot.threads.posts.speech import Act
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.turns.turn import Reason, Turn
 

@@ -26,13 +26,13 @@ from six6_bot.rules.parts import (
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput, fair_share
 from six6_bot.rules.sections import YOUR_TURN, BriefClock
-from six6_bot.text.cues import CRASH
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import sentence
-from six6_bot.text.report_parts import OUTPUT, lacking_in
-from six6_bot.text.speech import Act
 from six6_bot.text.templates import render
 from six6_bot.threads.duplicates import living_original
+from six6_bot.threads.posts.cues import CRASH
+from six6_bot.threads.posts.report_parts import OUTPUT, lacking_in
+from six6_bot.threads.posts.speech import Act
 from six6_bot.threads.severity import Severity, severity_of
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.turns import fix_of

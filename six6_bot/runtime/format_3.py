@@ -21,9 +21,9 @@ from six6_bot.store.disk import Store
 from six6_bot.store.files import CURSORS, POSITIONS
 from six6_bot.store.journal import shards
 from six6_bot.store.records import Lines
-from six6_bot.text.speech import Act, speech_of
 from six6_bot.threads.assessment import Assessment, LearnedSeverity
 from six6_bot.threads.event import Event, PostKind, StepKind
+from six6_bot.threads.posts.speech import Act, speech_of
 from six6_bot.threads.reader import listings_of_the_past
 from six6_bot.threads.storage import ThreadStorage
 from six6_bot.threads.thread import Checks, Thread, reviewers_by

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from six6_bot.protocol.base import Time
 from six6_bot.protocol.signals import Signal, Trust
 from six6_bot.protocol.sync import ThreadKind
-from six6_bot.text.speech import Act
+from six6_bot.threads.posts.speech import Act
 
 if TYPE_CHECKING:
     from six6_bot.threads.thread import Thread

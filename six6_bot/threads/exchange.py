@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
-from six6_bot.text.speech import Act
 from six6_bot.threads.event import GHOST, POSTS, Event
+from six6_bot.threads.posts.speech import Act
 from six6_bot.threads.thread import Thread
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal
 
-from six6_bot.text.cues import CRASH, LOST_DATA, REGRESSION, VULNERABILITY
+from six6_bot.threads.posts.cues import CRASH, LOST_DATA, REGRESSION, VULNERABILITY
 
 SEVERE = "a severe report"
 """The kind of severity of a label whose name says no more than that."""

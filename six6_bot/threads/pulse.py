@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from six6_bot.text.speech import Act
 from six6_bot.threads.event import Event
 from six6_bot.threads.exchange import Exchange
+from six6_bot.threads.posts.speech import Act
 from six6_bot.threads.thread import Thread
 
 FEWEST_FOR_A_MEDIAN = 5

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import partial
 
-from six6_bot.text.cues import Cue, Part, cue_in, is_no_report
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import listing
 from six6_bot.threads.label_names import SEVERE, severe_kind
+from six6_bot.threads.posts.cues import Cue, Part, cue_in, is_no_report
 from six6_bot.threads.thread import Thread
 
 _LONGEST_CUE = 60

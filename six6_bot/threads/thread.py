@@ -11,10 +11,10 @@ from pydantic import TypeAdapter
 from six6_bot.protocol.base import Time
 from six6_bot.protocol.signals import GONE, thread_subject
 from six6_bot.protocol.sync import ThreadKind
-from six6_bot.text.boilerplate import Boilerplate
 from six6_bot.threads.assessment import Assessment
 from six6_bot.threads.event import Event
 from six6_bot.threads.people import People
+from six6_bot.threads.posts.boilerplate import Boilerplate
 
 T = TypeVar("T")
 

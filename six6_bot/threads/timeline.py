@@ -10,15 +10,15 @@ from six6_bot.protocol.commands import is_unreadable_answer
 from six6_bot.protocol.forge import MEMBER_ASSOCIATIONS, Post, User
 from six6_bot.protocol.signals import GONE, Trust
 from six6_bot.protocol.sync import ThreadKind
-from six6_bot.text.blame import blame_in
-from six6_bot.text.duplicates import claimed_original
 from six6_bot.text.excerpt import excerpt, own_words, readable
-from six6_bot.text.forms import read_form
 from six6_bot.text.inert import one_line, outside_line
-from six6_bot.text.report_parts import lacking_in
-from six6_bot.text.speech import speech_of
-from six6_bot.text.traces import fatal_line, trace
 from six6_bot.threads.event import GHOST, Event, PostKind, StepKind
+from six6_bot.threads.posts.blame import blame_in
+from six6_bot.threads.posts.duplicates import claimed_original
+from six6_bot.threads.posts.forms import read_form
+from six6_bot.threads.posts.report_parts import lacking_in
+from six6_bot.threads.posts.speech import speech_of
+from six6_bot.threads.posts.traces import fatal_line, trace
 from six6_bot.threads.references import fixed_numbers, reference_pattern, referenced_numbers
 from six6_bot.threads.thread import Thread
 

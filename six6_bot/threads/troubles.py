@@ -9,7 +9,7 @@ from datetime import timedelta
 from itertools import combinations
 from typing import Literal
 
-from six6_bot.text.cues import CRASH
+from six6_bot.threads.posts.cues import CRASH
 from six6_bot.threads.severity import severity_of
 from six6_bot.threads.similarity import names_in
 from six6_bot.threads.thread import Thread

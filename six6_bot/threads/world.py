@@ -12,12 +12,12 @@ from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import LOCAL, Signal, thread_subject
 from six6_bot.store.disk import Store
 from six6_bot.store.journal import Journal
-from six6_bot.text.boilerplate import Boilerplate
-from six6_bot.text.speech import Act
 from six6_bot.threads.chains import end_of_chain
 from six6_bot.threads.event import Event, News, in_order_of_time
 from six6_bot.threads.learning.boilerplate_file import BOILERPLATES
 from six6_bot.threads.people import People
+from six6_bot.threads.posts.boilerplate import Boilerplate
+from six6_bot.threads.posts.speech import Act
 from six6_bot.threads.similarity import SimilarityIndex
 from six6_bot.threads.storage import ThreadStorage
 from six6_bot.threads.thread import Project, Thread

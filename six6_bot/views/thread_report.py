@@ -6,9 +6,9 @@ from datetime import datetime
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.front import Showing
 from six6_bot.protocol.settings import Settings
+from six6_bot.rules.working_days import working_days_between
 from six6_bot.store.disk import Store
 from six6_bot.store.files import FRONT
-from six6_bot.text.working_days import working_days_between
 from six6_bot.threads.event import Event
 from six6_bot.threads.severity import Severity, severity_of
 from six6_bot.threads.turns import whose_turn

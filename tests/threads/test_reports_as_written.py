@@ -2,7 +2,7 @@
 
 import pytest
 
-from six6_bot.text.boilerplate import Boilerplate, phrases_of_templates
+from six6_bot.threads.posts.boilerplate import Boilerplate, phrases_of_templates
 from six6_bot.threads.severity import severity_of
 from six6_bot.threads.troubles import TROUBLE_SPAN, troubles
 from tests.threads.stories import REPO, thread_of, world_of

@@ -6,7 +6,7 @@ The patterns see a line with its tabs as four spaces, and with paths in the work
 import re
 from dataclasses import dataclass
 
-from six6_bot.text.traces import FATAL_OUTPUT
+from six6_bot.threads.posts.traces import FATAL_OUTPUT
 
 
 @dataclass(frozen=True)

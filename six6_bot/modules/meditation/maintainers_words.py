@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from functools import partial
 
 from six6_bot.modules import Context
+from six6_bot.modules.meditation.statements import stated_decision
 from six6_bot.protocol.memory import Fact, fact_id
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.rules.policy.ripeness import people_behind_an_idea
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import plain
-from six6_bot.text.speech import Act
-from six6_bot.text.statements import stated_decision
 from six6_bot.text.wording import key_terms, same_words
 from six6_bot.threads.event import Event, News
 from six6_bot.threads.exchange import Exchange
+from six6_bot.threads.posts.speech import Act
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.world import World
 

@@ -13,8 +13,8 @@ from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import NOTE
 from six6_bot.rules.policy.ripeness import FULL_MATURITY
 from six6_bot.text.phrases import count, listing
-from six6_bot.text.speech import Act
 from six6_bot.threads.event import Event, News, in_order_of_time
+from six6_bot.threads.posts.speech import Act
 
 _DELETED_USER = "ghost"
 

@@ -15,12 +15,12 @@ from six6_bot.protocol.ports import Tracker
 from six6_bot.protocol.signals import thread_subject
 from six6_bot.protocol.thread_changes import Change, ThreadChange
 from six6_bot.text.courtesy import has_reservation, without_courtesy
-from six6_bot.text.cues import cue_in
-from six6_bot.text.duplicates import claimed_original
 from six6_bot.text.excerpt import own_words
-from six6_bot.text.speech import Act, speech_of
 from six6_bot.threads.duplicates import Closing, leads_to
 from six6_bot.threads.merging import is_rewritten
+from six6_bot.threads.posts.cues import cue_in
+from six6_bot.threads.posts.duplicates import claimed_original
+from six6_bot.threads.posts.speech import Act, speech_of
 from six6_bot.threads.references import reference_pattern
 from six6_bot.threads.timeline import Timeline, apparent_trust
 from six6_bot.threads.world import World

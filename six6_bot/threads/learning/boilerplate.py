@@ -1,7 +1,7 @@
 """Keeps up what is known of the phrases that a repository's reports have without their writers having chosen them."""
 
-from six6_bot.text.boilerplate import Boilerplate, Report, phrases_of_templates, repeated_phrases
 from six6_bot.threads.learning.boilerplate_file import BOILERPLATES, RepoBoilerplate
+from six6_bot.threads.posts.boilerplate import Boilerplate, Report, phrases_of_templates, repeated_phrases
 from six6_bot.threads.world import World
 
 _SAMPLE_SIZE = 300

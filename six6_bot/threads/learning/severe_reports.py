@@ -4,12 +4,12 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from six6_bot.text.cues import REGRESSION
 from six6_bot.text.terms import terms, words
 from six6_bot.threads.assessment import LearnedSeverity
 from six6_bot.threads.label_names import severe_kind
 from six6_bot.threads.learning.archive import Archive
 from six6_bot.threads.learning.linear import LinearModel
+from six6_bot.threads.posts.cues import REGRESSION
 from six6_bot.threads.thread import Thread
 
 _SEVERE = "severe"

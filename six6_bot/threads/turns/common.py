@@ -2,9 +2,9 @@
 
 import re
 
-from six6_bot.text.speech import Act
 from six6_bot.threads.event import Event
 from six6_bot.threads.exchange import Exchange, after
+from six6_bot.threads.posts.speech import Act
 from six6_bot.threads.turns.turn import Reason, Turn
 
 # These are matched against a label's words, so "S-waiting-on-author" reads as "s waiting on author".

@@ -2,9 +2,9 @@
 
 import re
 
-from six6_bot.text.speech import Act
 from six6_bot.threads.event import Event
 from six6_bot.threads.exchange import Exchange, after
+from six6_bot.threads.posts.speech import Act
 from six6_bot.threads.severity import severity_of
 from six6_bot.threads.turns import common
 from six6_bot.threads.turns.turn import Reason, Turn

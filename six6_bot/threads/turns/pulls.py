@@ -5,9 +5,9 @@ from datetime import datetime, timedelta
 from functools import partial
 from statistics import median_low
 
-from six6_bot.text.speech import Act
 from six6_bot.threads.event import POSTS, Event, in_order_of_time
 from six6_bot.threads.exchange import Exchange, after
+from six6_bot.threads.posts.speech import Act
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.turns import common
 from six6_bot.threads.turns.turn import Reason, Turn

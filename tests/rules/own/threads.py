@@ -10,8 +10,8 @@ from six6_bot.rules.rule_input import RuleInput
 from six6_bot.sources.registry import label_of
 from six6_bot.store.disk import Store
 from six6_bot.store.settings_file import parse_settings
-from six6_bot.text.speech import speech_of
 from six6_bot.threads.event import Event
+from six6_bot.threads.posts.speech import speech_of
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.world import World
 

@@ -2,7 +2,7 @@
 
 import re
 
-from six6_bot.text.secret_values import is_placeholder, is_scrambled
+from six6_bot.text.redact.secret_values import is_placeholder, is_scrambled
 
 _AFTER_SCHEME = re.compile(r"(?<=://)(?:(?!://)\S)++")
 _USER = re.compile(r"[^/:\[\"'?#]*+:")

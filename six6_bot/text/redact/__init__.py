@@ -6,11 +6,11 @@ Logs and strangers' text go through `redact` once, as they come in, which also g
 
 import re
 
-from six6_bot.text.address_passwords import mask_address_passwords
-from six6_bot.text.key_blocks import mask_key_blocks
-from six6_bot.text.named_secrets import mask_named_secrets
-from six6_bot.text.random_words import mask_random_words
-from six6_bot.text.secret_values import is_words
+from six6_bot.text.redact.address_passwords import mask_address_passwords
+from six6_bot.text.redact.key_blocks import mask_key_blocks
+from six6_bot.text.redact.named_secrets import mask_named_secrets
+from six6_bot.text.redact.random_words import mask_random_words
+from six6_bot.text.redact.secret_values import is_words
 
 MASK = "[redacted]"
 

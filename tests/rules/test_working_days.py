@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from six6_bot.text.working_days import after_working_days, working_days_between
+from six6_bot.rules.working_days import after_working_days, working_days_between
 
 FRIDAY_NOON = datetime(2026, 3, 6, 12, tzinfo=UTC)
 

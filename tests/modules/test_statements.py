@@ -2,7 +2,7 @@
 
 import pytest
 
-from six6_bot.text.statements import stated_decision
+from six6_bot.modules.meditation.statements import stated_decision
 from six6_bot.text.wording import agrees
 
 

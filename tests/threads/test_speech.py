@@ -2,7 +2,7 @@
 
 import pytest
 
-from six6_bot.text.speech import speech_of
+from six6_bot.threads.posts.speech import speech_of
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from six6_bot.text.secret_values import is_placeholder, is_scrambled, is_words
+from six6_bot.text.redact.secret_values import is_placeholder, is_scrambled, is_words
 
 _PASSWORD = r"pass(?:word|wd|phrase)"
 _SECRET = r"secret | token | (?:api|access|private|master|signing|encryption|account|license|auth|app)[_.-]?key"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from six6_bot.text.blame import blame_in
+from six6_bot.threads.posts.blame import blame_in
 
 NUMBER = r"#(\d+)"
 

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
-from six6_bot.text.traces import FATAL_OUTPUT
+from six6_bot.threads.posts.traces import FATAL_OUTPUT
 
 VULNERABILITY = "a vulnerability"
 LOST_DATA = "lost data"
