@@ -17,13 +17,14 @@ from six6_bot.agent.caller import Caller
 from six6_bot.agent.dialects import Dialects
 from six6_bot.agent.introduction import introduction
 from six6_bot.agent.loop import AnswerFormat, Loop, OverLimit, json_format
+from six6_bot.agent.model import Chat, Endpoint
 from six6_bot.agent.personas import MAIN_PERSONAS, Persona
 from six6_bot.agent.subagent import Delegation, SubagentAnswer
 from six6_bot.agent.tools import DELEGATE, Toolbox
 from six6_bot.agent.tools.tool import Tool, ToolBackends, ToolContext, ToolResult
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Bug, ModelError, NoCall, Notice, NotRecorded, OutOfTime, Six6Error
-from six6_bot.protocol.ports import Chat, Deadline, Endpoint
+from six6_bot.protocol.ports import Deadline
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.work import Progress
 from six6_bot.store.disk import Store

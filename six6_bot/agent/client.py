@@ -4,8 +4,9 @@ import json
 import re
 from typing import Any, NamedTuple
 
+from six6_bot.agent.model import Endpoint, Reply, Request
 from six6_bot.protocol.errors import ModelError
-from six6_bot.protocol.ports import Endpoint, Reply, Request, run_with_timeout
+from six6_bot.protocol.ports import run_with_timeout
 from six6_bot.protocol.settings import OWN_REQUEST_FIELDS
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import outside_line

@@ -7,9 +7,9 @@ from typing import Annotated, Any, TypeVar, get_origin
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
+from six6_bot.agent.model import Reply
 from six6_bot.protocol.base import describe_errors
 from six6_bot.protocol.errors import ModelError
-from six6_bot.protocol.ports import Reply
 from six6_bot.text.inert import one_line
 
 AnswerT = TypeVar("AnswerT", bound=BaseModel)

@@ -7,13 +7,13 @@ from pydantic import Field
 
 from six6_bot.agent import wire
 from six6_bot.agent.loop import AnswerFormat
+from six6_bot.agent.model import Reply
 from six6_bot.agent.personas import TOOLS, Persona
 from six6_bot.agent.replies import without_thinking
 from six6_bot.agent.tools import DELEGATE
 from six6_bot.agent.tools.tool import Arguments
 from six6_bot.protocol.errors import ModelError
 from six6_bot.protocol.findings import Evidence
-from six6_bot.protocol.ports import Reply
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from six6_bot.agent import sexp
+from six6_bot.agent.model import Reply
 from six6_bot.agent.replies import without_thinking
 from six6_bot.agent.tools.tool import Tool
-from six6_bot.protocol.ports import Reply
 from six6_bot.protocol.work import Step
 
 Message = dict[str, Any]

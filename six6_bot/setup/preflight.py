@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from http import HTTPStatus
 
+from six6_bot.agent.model import Endpoint
 from six6_bot.github.forge import Forge
 from six6_bot.protocol.errors import Level, Notice, Six6Error
 from six6_bot.protocol.forge import Repository
-from six6_bot.protocol.ports import Endpoint
 from six6_bot.sources.github import own_workflows
 
 Probe = Callable[[str, Mapping[str, str]], tuple[int, bytes]]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from six6_bot.protocol.ports import Endpoint
+from six6_bot.agent.model import Endpoint
 from six6_bot.setup.preflight import check_endpoint
 from six6_bot.sources.http import Http
 from tests.fakes.providers import Anthropic

@@ -9,10 +9,11 @@ import pytest
 
 from six6_bot.agent.agent import Agent
 from six6_bot.agent.client import chat
+from six6_bot.agent.model import Endpoint
 from six6_bot.agent.personas import Persona
 from six6_bot.modules.daydream.model_ideas import Dream
 from six6_bot.modules.tick.model_threads import ThreadReply
-from six6_bot.protocol.ports import Deadline, Endpoint
+from six6_bot.protocol.ports import Deadline
 from six6_bot.protocol.settings import Settings
 from six6_bot.store.disk import Store
 from six6_bot.threads.world import World
