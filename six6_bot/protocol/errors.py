@@ -64,7 +64,7 @@ class NotRecorded(Six6Error):
 
 
 class LostRace(NotRecorded):
-    """Someone else pushed first."""
+    """The branch is not what this attempt built on, mostly because someone else pushed first. A run begins again."""
 
 
 class ForgeError(Six6Error):

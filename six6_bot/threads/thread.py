@@ -51,6 +51,8 @@ class Thread:
     number: int
     url: str = ""
     title: str = ""
+    title_fingerprint: str = ""
+    """A digest of the title as it was written. One that push protection withheld stays so until it is edited."""
     updated_at: Time | None = None
     """GitHub's time of its last change, if it was read from there."""
     rewritten_at: Time | None = None

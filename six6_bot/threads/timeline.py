@@ -88,11 +88,15 @@ class Timeline:
             named = fixed_numbers(self.repo, own_words(self.opening.body))
             fields["fixes"] = tuple(dict.fromkeys(named + linked_issues))
         fields["labels"] = tuple(map(one_line, fields.get("labels", ())))
+        fingerprint = "" if self.is_own else digest(title, length=8)
+        if self.earlier and self.earlier.title_fingerprint == fingerprint:
+            title = self.earlier.title
         return Thread(
             repo=self.repo,
             number=self.number,
             url=self.opening.html_url,
             title="" if self.is_own else outside_line(title),
+            title_fingerprint=fingerprint,
             is_own=self.is_own,
             events=[opening, *sorted(by_key.values(), key=lambda event: event.at)],
             **fields,

@@ -9,13 +9,11 @@ from pathlib import Path
 
 from six6_bot.protocol.errors import LostRace, NotRecorded
 from six6_bot.store.branch.git import Git, error_message, machine_remedy, printed, with_config, with_token
-from six6_bot.store.branch.push_protection import MOST_REFUSALS, SecretRemover, is_about_secrets, parse_locations
-from six6_bot.store.branch.unpushed import SKIP_CI, Unpushed
+from six6_bot.store.branch.push_protection import MOST_REFUSALS, Withholder, is_about_secrets, named_places
 from six6_bot.store.daily_log import append_to_log
 from six6_bot.store.disk import CACHE, Store, write_atomically
-from six6_bot.store.files import OUTBOX, SUBCONSCIOUS, seldom_read
+from six6_bot.store.files import SUBCONSCIOUS, seldom_read
 from six6_bot.text.phrases import listing
-from six6_bot.text.redact import MASK
 
 BRANCH = "six6-state"
 _REF = f"refs/heads/{BRANCH}"
@@ -30,6 +28,10 @@ _IDENTITY = {
     "GIT_COMMITTER_NAME": "six6",
     "GIT_COMMITTER_EMAIL": "six6@users.noreply.invalid",
 }
+_SKIP_CI = "[skip ci]"
+"""In the message of every state commit, so that CI services leave the branch alone."""
+_READING_SUBJECT = "^senses: "
+_WITHHELD_MESSAGE = "recovery: Withheld text that push protection took for a secret\n"
 _NOTHING_POSTED = "Nothing was posted, and the next run does this work again."
 
 
@@ -44,7 +46,7 @@ class StateBranch:
     def __init__(
         self, folder: Path, remote: str, environment: Mapping[str, str], token: str, server: str, zone: tzinfo = UTC
     ) -> None:
-        """`zone` is that of the daily log, in which the branch notes what push protection made it blank."""
+        """`zone` is that of the daily log, in which the branch notes what push protection made it withhold."""
         self._zone = zone
         variables = with_config(with_token(environment, token, server), _git_config(remote))
         self._git = Git(folder, variables | _IDENTITY)
@@ -119,20 +121,30 @@ class StateBranch:
 
     def record(self, message: str, at: datetime) -> None:
         """Commits the folder's changes, if there are any."""
-        message = _with_skip_ci(message)
-        dates = {"GIT_AUTHOR_DATE": at.isoformat(), "GIT_COMMITTER_DATE": at.isoformat()}
         with self._index_lock:
-            self._git.run("add", "--all")
-            if self._has_staged_changes():
-                self._git.run("commit", "--quiet", "--cleanup=whitespace", "--file=-", stdin=message, **dates)
-                self._has_unpublished_commits = True
+            if self._stage_changes():
+                self._commit(message, at)
+
+    def _commit(self, message: str, at: datetime) -> None:
+        subject, _, body = message.partition("\n")
+        message = f"{subject}\n\n{_SKIP_CI}\n{body}"  # Some hosts read only a message's start.
+        dates = {"GIT_AUTHOR_DATE": at.isoformat(), "GIT_COMMITTER_DATE": at.isoformat()}
+        self._git.run("commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--file=-", stdin=message, **dates)
+        self._has_unpublished_commits = True
 
     def publish(self) -> None:
-        """Pushes the recorded commits, or raises LostRace if another run pushed first. Nothing is forced or merged."""
+        """Pushes the recorded commits, or raises LostRace if the run must begin again. Nothing is forced or merged."""
         if not self._has_unpublished_commits:
             return
-        self._add_changes_to_last_commit()
-        push = self._push_without_secrets()
+        has_dropped_work = False
+        with self._index_lock:
+            if self._stage_changes():
+                date = self._last_commit_time().isoformat()
+                self._git.run("commit", "--quiet", "--amend", "--no-edit", "--allow-empty", GIT_COMMITTER_DATE=date)
+            push = self._push()
+            if _is_refused_for_secrets(push):
+                has_dropped_work = self._drop_what_followed_reading()
+                push = self._push_without_secrets()
         if push.returncode != 0:
             remote_head = self._remote_head()
             # A push can land and still report a failure, as when the connection drops before the answer.
@@ -142,47 +154,68 @@ class StateBranch:
                     raise LostRace(f"Other runs kept pushing to {BRANCH} first", "The next run catches up.")
                 raise _push_refused(push)
         self._mark_published()
+        if has_dropped_work:
+            raise LostRace("Withholding secrets left no time for the rest of the run", "The next run catches up.")
 
     def _push(self) -> subprocess.CompletedProcess[bytes]:
         return self._git.attempt("push", "--porcelain", "--", self._remote, f"HEAD:{_REF}")
 
+    def _drop_what_followed_reading(self) -> bool:
+        """Drops the unpublished commits that came after the first reading, and says whether there were any.
+
+        They may quote the secret in ways that GitHub misses. The run does that work again, from the withheld text.
+        """
+        unpublished = f"{self._published_head}..HEAD" if self._published_head else "HEAD"
+        readings = self._git.run("rev-list", "--reverse", f"--grep={_READING_SUBJECT}", unpublished).split()
+        if not readings or readings[0] == self._head():
+            return False
+        self._git.run("reset", "--quiet", "--hard", readings[0])
+        return True
+
     def _push_without_secrets(self) -> subprocess.CompletedProcess[bytes]:
-        """Pushes, and while push protection refuses, blanks what it names and pushes again. Returns the last push."""
-        unpushed = Unpushed(self._git, self._published_head)
-        remover = SecretRemover(unpushed.published_lines)
-        notes: list[str] = []
-        push = self._push()
-        while push.returncode != 0 and is_about_secrets(printed(push)) and remover.refusals < MOST_REFUSALS:
-            with self._index_lock:
-                commits = unpushed.commits()
-                if not remover.remove(printed(push), commits):
-                    break
-                for commit in commits:
-                    commit.message = _with_skip_ci(commit.message)
-                unpushed.replace(commits, _REF)
-                new_notes = [note for note in _notes_on_blanking(remover) if note not in notes]
-                self._record_notes(new_notes)
-                notes += new_notes
+        """Pushes the folder as one commit, and withholds what each refusal names. Returns the last push.
+
+        So no earlier version and no commit's message can hold the secret, and GitHub's lines are those of the folder.
+        """
+        at = self._last_commit_time()
+        self._squash(at)
+        options = ["-r", "-z", "--root", "--no-commit-id", "--name-only", "--diff-filter=AM"]
+        names = self._git.run("diff-tree", *options, "HEAD", errors="surrogateescape").split("\0")[:-1]
+        withholder = Withholder(self._git.folder, names, self._published_text)
+        noted_files: set[str] = set()
+        for _ in range(MOST_REFUSALS):
             push = self._push()
+            if not _is_refused_for_secrets(push):
+                break
+            changed_files = withholder.withhold(named_places(printed(push)))
+            if not changed_files:
+                break
+            self._note_withholding(changed_files - noted_files, at)
+            noted_files |= changed_files
+            self._squash(at)
         return push
 
-    def _record_notes(self, notes: list[str]) -> None:
-        """Adds lines to the daily log, in a commit with the date of the last one."""
-        if not notes:
-            return
-        at = datetime.fromisoformat(self._git.run("log", "-1", "--format=%cI").strip())
-        store = Store(self._git.folder, durable=False, lazy_files=self)
-        append_to_log(store, at.astimezone(self._zone), [f"recovery: {note}" for note in notes])
-        store.commit()
-        self.record("recovery: Blanked text that push protection took for a secret\n", at)
+    def _squash(self, at: datetime) -> None:
+        """Puts one commit with the folder's files in the place of the unpublished ones."""
+        if self._published_head:
+            self._git.run("update-ref", _REF, self._published_head)
+        else:
+            self._git.run("update-ref", "-d", _REF)
+        self._stage_changes()
+        self._commit(_WITHHELD_MESSAGE, at)
 
-    def _add_changes_to_last_commit(self) -> None:
-        """Amends the last commit with what has changed since, and keeps its date."""
-        with self._index_lock:
-            self._git.run("add", "--all")
-            if self._has_staged_changes():
-                date = self._git.run("log", "-1", "--format=%cI").strip()
-                self._git.run("commit", "--quiet", "--amend", "--no-edit", "--allow-empty", GIT_COMMITTER_DATE=date)
+    def _published_text(self, name: str) -> str:
+        return (self._git.ask("show", f"{self._published_head}:{name}") or "") if self._published_head else ""
+
+    def _note_withholding(self, files: set[str], at: datetime) -> None:
+        if files:
+            note = f"recovery: GitHub's push protection found a secret, so I withheld text in {listing(sorted(files))}"
+            store = Store(self._git.folder, durable=False, lazy_files=self)
+            append_to_log(store, at.astimezone(self._zone), [f"{note}. Revoke it: it still stands where it was pasted"])
+            store.commit()
+
+    def _last_commit_time(self) -> datetime:
+        return datetime.fromisoformat(self._git.run("log", "-1", "--format=%cI").strip())
 
     def _mark_published(self) -> None:
         self._published_head = self._head()
@@ -202,9 +235,7 @@ class StateBranch:
         """Pushes a commit that changes no file. Returns its hash, and whether that has created the branch."""
         self.refresh(whole=False)
         is_new_branch = self._published_head is None
-        dates = {"GIT_AUTHOR_DATE": at.isoformat(), "GIT_COMMITTER_DATE": at.isoformat()}
-        self._git.run("commit", "--quiet", "--allow-empty", "--file=-", stdin=_with_skip_ci(message), **dates)
-        self._has_unpublished_commits = True
+        self._commit(message, at)
         try:
             self.publish()
         except NotRecorded as error:
@@ -230,7 +261,9 @@ class StateBranch:
     def _head(self) -> str | None:
         return self._git.ask("rev-parse", "--verify", "--quiet", "HEAD")
 
-    def _has_staged_changes(self) -> bool:
+    def _stage_changes(self) -> bool:
+        """Stages the folder, and says whether it differs from the last commit."""
+        self._git.run("add", "--all")
         return self._git.attempt("diff", "--cached", "--no-renames", "--quiet").returncode != 0
 
     def _remote_head(self) -> str | None:
@@ -270,22 +303,8 @@ def _git_config(remote: str) -> dict[str, str]:
     return config
 
 
-def _with_skip_ci(message: str) -> str:
-    """Returns the message with `[skip ci]` right below its subject, since some hosts read only a message's start."""
-    subject, _, body = message.partition("\n")
-    if body.startswith(f"\n{SKIP_CI}\n"):
-        return message
-    return f"{subject}\n\n{SKIP_CI}\n{body}"
-
-
-def _notes_on_blanking(remover: SecretRemover) -> list[str]:
-    """Returns what the daily log should say about the changes so far. No note quotes anything."""
-    notes = [f"GitHub's push protection found a secret in what I was about to store, so I put {MASK} in its place"]
-    if OUTBOX.name in remover.changed_files:
-        notes.append(f"A post held that secret, and goes out with {MASK} in its place")
-    for name in sorted(remover.files_that_lost_a_line):
-        notes.append(f"Left a line out of {name}, because push protection refused even its id")
-    return notes
+def _is_refused_for_secrets(push: subprocess.CompletedProcess[bytes]) -> bool:
+    return push.returncode != 0 and is_about_secrets(printed(push))
 
 
 def _branch_unreadable(result: subprocess.CompletedProcess[bytes]) -> NotRecorded:
@@ -295,7 +314,7 @@ def _branch_unreadable(result: subprocess.CompletedProcess[bytes]) -> NotRecorde
 
 def _push_refused(push: subprocess.CompletedProcess[bytes]) -> NotRecorded:
     """Returns the error for a refused push, with the remedy that git's message suggests."""
-    if is_about_secrets(printed(push)):
+    if _is_refused_for_secrets(push):
         return _secret_remains(printed(push))
     git_message = error_message(push)
     if remedy := machine_remedy(push):
@@ -310,9 +329,9 @@ def _push_refused(push: subprocess.CompletedProcess[bytes]) -> NotRecorded:
 
 
 def _secret_remains(output: str) -> NotRecorded:
-    """Returns the error for a push that push protection refuses whatever is blanked."""
-    paths = sorted({location.path for locations in parse_locations(output) for location in locations})
-    message = f"GitHub's push protection refuses {BRANCH} for a secret that I could not blank"
+    """Returns the error for a push that push protection refuses whatever is withheld."""
+    paths = sorted({place.path for place in named_places(output)})
+    message = f"GitHub's push protection refuses {BRANCH} for a secret that I could not withhold"
     if paths:
         message += f", in {listing(paths)}"
     remedy = "Delete the secret from the issue, comment or file that it came from"

@@ -1,38 +1,45 @@
-"""Reads a refusal by GitHub's push protection, and takes the secrets that it names out of the unpushed commits.
+"""Withholds the text in which GitHub's push protection has found a secret.
 
-GitHub names a line and not the secret. So a line first loses the words most likely to be it, and then its text. A
-record keeps its id and its times. After 12 refusals of one push the run fails, with GitHub's link for allowing the
-secret.
+GitHub names a line and never the secret, and one line can hold a whole thread. So a line first loses the text with
+the longest new word, and twice as many texts each time that it is named again. A text goes whole, since taking out a
+word can hide a secret from GitHub and still leave most of it. A record keeps its id and its times.
 """
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
 
-from six6_bot.store.branch.blanking import Blanked, StateLine, looks_like_key, mask_words, words_in
-from six6_bot.store.branch.unpushed import SKIP_CI, UnpushedCommit
-from six6_bot.text.inert import markdown
+from six6_bot.store.disk import write_atomically
+from six6_bot.store.files import THREADS_FOLDER
 from six6_bot.text.redact import MASK, register_secret
 
-MOST_REFUSALS = 12
+WITHHELD_BODY = f"{MASK} This text was withheld, because GitHub's push protection found a secret in it."
+MOST_REFUSALS = 20
 """After this many refusals of one push, the run gives up."""
-_REFUSALS_BEFORE_WHOLE_FILES = 6
-"""GitHub names five secrets at a time. After this many refusals, a flood is blanked by the file and not by the line."""
-_SHORTEST_COPY = 8
-"""A shorter text is not looked for in other lines, where it would be there by chance."""
+_REFUSALS_BEFORE_WHOLE_FILES = 8
+"""GitHub names five secrets at a time. After this many refusals, a flood is withheld by the file."""
+_KEY_LENGTH = 16
+"""A new word of this length may be a key, and any text that holds as much of it is taken for a copy."""
+_STRANGERS_FOLDERS = (THREADS_FOLDER, "data/signals/")
 
 _REFUSAL = re.compile(r"(?i)cannot contain secrets|GH009")
-_PLACE = re.compile(r"\bcommit: *(?P<commit>[0-9a-f]{7,64})\b|\bpath: *(?P<path>.*)")
-_PATH_AND_LINE = re.compile(r"(?P<path>.*?)(?::(?P<line>\d{1,9}))?")
-_MESSAGE_START = re.compile(r"(?:[a-z-]+: )?")
-_SIGNALS_FOLDER = "data/signals/"
+_PLACE = re.compile(r"(?m)\bpath: *(?P<path>.*?)(?::(?P<line>\d{1,9}))?[ \t\r]*$")
+_WORD = re.compile(r"[\w+=-]+", re.ASCII)
+_TIME = re.compile(r"\d{4}-\d\d-\d\d[\dT:.+Z -]*")
+_JSON_STRING = re.compile(r'"(?P<text>(?:[^"\\]|\\.)*+)"(?P<colon>\s*:)?')
+_PROSE_KEYS = {"title", "excerpt", "fatal", "trace", "summary", "body", "text", "note", "msg", "topic", "description"}
+"""These hold prose even if it is one word. Under any other key, prose is told by its spaces."""
+# The time and the job in a daily log mark a line as the bot's own, and the id at its end marks a fact.
+_MARKDOWN_LINE = re.compile(
+    r"(?:- \*\*\[[\d:]+\]\*\* (?:[a-z-]+: )?|\s*(?:[-*#]+ )?)(?P<text>.*?)(?: `fact-[0-9a-f]{8}`)?\r?"
+)
 
 
-@dataclass(frozen=True)
-class Location:
+class Place(NamedTuple):
     """Where GitHub saw a secret. `line` counts from 1, and is 0 if none was given."""
 
-    commit: str
     path: str
     line: int
 
@@ -42,202 +49,116 @@ def is_about_secrets(output: str) -> bool:
     return bool(_REFUSAL.search(output))
 
 
-def parse_locations(output: str) -> list[list[Location]]:
-    """Returns the locations of each secret that a refusal lists."""
-    secrets = []
-    for section in output.split("locations:"):
-        commit = ""
-        locations = []
-        for match in _PLACE.finditer(section):
-            if match["commit"]:
-                commit = match["commit"]
-            elif place := _PATH_AND_LINE.fullmatch(match["path"].strip()):
-                locations.append(Location(commit, place["path"], int(place["line"] or 0)))
-        if locations:
-            secrets.append(locations)
-    return secrets
+def named_places(output: str) -> set[Place]:
+    """Returns the places that a refusal lists."""
+    return {Place(match["path"], int(match["line"] or 0)) for match in _PLACE.finditer(output)}
 
 
-@dataclass
-class SecretRemover:
-    """Edits the unpushed commits after each refusal of one push.
+class _Text(NamedTuple):
+    """A string of a JSON line, or what a line of Markdown says. `start` and `end` are its offsets in that line."""
 
-    What it takes out of a named line, it also takes out of the other new lines, out of the commits' messages, and
-    out of all that this process posts or prints afterwards.
-    """
+    place: Place
+    start: int
+    end: int
+    written: str
+    key: str = ""
+    is_prose: bool = True
 
-    published_lines: Callable[[str], list[str]]
-    """Returns the lines that a file has on the server."""
-    refusals: int = 0
-    changed_files: set[str] = field(default_factory=set)
-    files_that_lost_a_line: set[str] = field(default_factory=set)
-    _removed_texts: set[str] = field(default_factory=set)
-    _published: dict[str, set[str]] = field(default_factory=dict)
-    _published_words: set[str] = field(default_factory=set)
+    @property
+    def unescaped(self) -> str:
+        """The text without the escapes of JSON and Markdown, so that a word is the same in each copy."""
+        return re.sub(r"\\[nrt]", " ", self.written).replace("\\", "")
 
-    def remove(self, output: str, commits: list[UnpushedCommit]) -> bool:
-        """Changes the commits in place, and says whether there was anything left to take out."""
-        self.refusals += 1
-        self._read_published(commits)
-        secrets = parse_locations(output)
-        changes: dict[StateLine, Blanked] = {}
-        for locations in secrets:
-            changes |= self._blank_named_lines(locations, commits)
-        has_new_message = _replace_named_messages(secrets, commits)
-        is_stuck = not changes and not has_new_message
-        if is_stuck or self.refusals > _REFUSALS_BEFORE_WHOLE_FILES:
-            named_files = {location.path for locations in secrets for location in locations}
-            changes = self._blank_whole_files(named_files, commits) | changes
-        self._apply(changes, commits)
-        return bool(changes) or has_new_message
-
-    def _read_published(self, commits: list[UnpushedCommit]) -> None:
-        for name in {name for commit in commits for name in commit.files} - self._published.keys():
-            lines = self.published_lines(name)
-            self._published[name] = set(lines)
-            self._published_words |= words_in("\n".join(lines))
-
-    def _is_new(self, line: StateLine) -> bool:
-        return line.content not in self._published[line.file]
-
-    def _new_lines(self, commits: list[UnpushedCommit]) -> set[StateLine]:
-        files = (file for commit in commits for file in commit.files.items())
-        lines = {StateLine(name, content) for name, contents in files for content in contents}
-        return set(filter(self._is_new, lines))
-
-    def _blank_named_lines(self, locations: list[Location], commits: list[UnpushedCommit]) -> dict[StateLine, Blanked]:
-        """Returns the mildest change to each line that holds one secret."""
-        lines = {line for location in locations if (line := _line_at(location, commits))}
-        if len(lines) > 1:
-            # The secret is among the words that all of its lines have.
-            suspects = set.intersection(*(line.words() for line in lines))
-        else:
-            suspects = words_in(" ".join(self._removed_texts))
-        changes = {}
-        for line in lines:
-            attempts = self._ways_to_blank(line, suspects)
-            if blanked := next((attempt for attempt in attempts if attempt.line != line.content), None):
-                changes[line] = blanked
-        return changes
-
-    def _ways_to_blank(self, line: StateLine, suspects: set[str]) -> Iterator[Blanked]:
-        """Yields ever larger changes. One that was made after an earlier refusal changes nothing now."""
-        # A word that the server has taken before is no secret, unless this is the very line that it took.
-        words = line.words() - self._published_words if self._is_new(line) else line.words()
-        keys = set(filter(looks_like_key, words))
-        yield line.without_words(keys & suspects)
-        yield line.without_words(keys)
-        yield line.without_words({word for word in words & suspects if len(word) >= _SHORTEST_COPY})
-        yield line.without_words(words & suspects)
-        if not _has_masked_text(line):
-            yield line.without_longest_text()
-        yield line.without_prose()
-        yield line.without_values()
-        yield line.without_anything()
-
-    def _blank_whole_files(self, names: set[str], commits: list[UnpushedCommit]) -> dict[StateLine, Blanked]:
-        """Masks the keys in all new lines. With none, masks the new prose of these files, or else of the signals."""
-        lines = self._new_lines(commits)
-        changes = {}
-        for line in lines:
-            keys = set(filter(looks_like_key, line.words() - self._published_words))
-            if keys:
-                changes[line] = line.without_words(keys)
-        if changes:
-            return changes
-        for line in lines:
-            is_wanted = line.file in names if names else line.file.startswith(_SIGNALS_FOLDER)
-            is_a_writers_word = '"trust": "writer"' in line.content  # It may be an answer that still waits its turn.
-            if is_wanted and not is_a_writers_word and (blanked := line.without_prose()).removed:
-                changes[line] = blanked
-        return changes
-
-    def _apply(self, changes: dict[StateLine, Blanked], commits: list[UnpushedCommit]) -> None:
-        """Makes the changes in every commit, and masks the copies of what they removed."""
-        removed = {text for blanked in changes.values() for text in blanked.removed}
-        self._removed_texts |= removed
-        new_contents = {line: blanked.line for line, blanked in changes.items()}
-        copies = _forms_of(removed)
-        for line in self._new_lines(commits) - changes.keys():
-            content = line.with_texts(lambda text: _mask_copies(text, copies))
-            if content != line.content:
-                new_contents[line] = content
-        self.changed_files |= {line.file for line in new_contents}
-        self.files_that_lost_a_line |= {line.file for line, content in new_contents.items() if not content}
-        for commit in commits:
-            commit.message = _masked_message(commit.message, " ".join(removed))
-            for name, contents in commit.files.items():
-                contents[:] = [new_contents.get(StateLine(name, content), content) for content in contents]
-        for text in copies:
-            register_secret(text)
+    @property
+    def words(self) -> list[str]:
+        return _WORD.findall(self.unescaped)
 
 
-def _commit_at(location: Location, commits: list[UnpushedCommit]) -> UnpushedCommit | None:
-    """Returns the commit that is named. If none is, returns the last one that changed the file."""
-    if location.commit:
-        for commit in commits:
-            if commit.sha.startswith(location.commit):
-                return commit
-    return next((commit for commit in reversed(commits) if location.path in commit.files), None)
+class Withholder:
+    """Edits the files of one commit in the folder, after each refusal of that commit."""
+
+    def __init__(self, folder: Path, changed_files: Iterable[str], published: Callable[[str], str]) -> None:
+        """`published` returns the text that a file has on the server."""
+        self._folder = folder
+        self._names = list(changed_files)
+        self._published_lines = {line for name in self._names for line in published(name).split("\n")}
+        self._published_words = set(_WORD.findall("\n".join(self._published_lines)))
+        self._times_named = Counter[Place]()
+        self._refusals = 0
+
+    def withhold(self, places: set[Place]) -> set[str]:
+        """Takes out the texts that most likely hold the secrets at these places. Returns the files that it changed."""
+        self._refusals += 1
+        files = {name: self._read(name) for name in self._names}
+        lines = {Place(name, number): line for name in files for number, line in enumerate(files[name], 1)}
+        new_lines = {place: line for place, line in lines.items() if line not in self._published_lines}
+        new_prose = [text for place, line in new_lines.items() for text in _texts(place, line) if text.is_prose]
+
+        suspects = {text for place in places & lines.keys() for text in self._likeliest(place, lines[place])}
+        chosen = suspects | self._copies(suspects, among=new_prose)
+        if not suspects or self._refusals > _REFUSALS_BEFORE_WHOLE_FILES:
+            paths = tuple(place.path for place in places) or _STRANGERS_FOLDERS
+            chosen |= {
+                text
+                for text in new_prose
+                if text.place.path.startswith(paths) and self._new_word(text) and not _is_command(lines[text.place])
+            }
+
+        for text in sorted(chosen, reverse=True):  # From each line's end, so that the other offsets hold.
+            path, number = text.place
+            line = files[path][number - 1]
+            stand_in = WITHHELD_BODY if text.key == "body" else MASK  # A post must say why it is empty.
+            files[path][number - 1] = line[: text.start] + stand_in + line[text.end :]
+        changed = {text.place.path for text in chosen}
+        for name in changed:
+            write_atomically(self._folder / name, "\n".join(files[name]).encode(errors="surrogateescape"))
+        return changed
+
+    def _read(self, name: str) -> list[str]:
+        return (self._folder / name).read_bytes().decode(errors="surrogateescape").split("\n")
+
+    def _likeliest(self, place: Place, line: str) -> list[_Text]:
+        """Returns the texts that a named line loses now. An address or an id goes only when no prose is left."""
+        texts = _texts(place, line)
+        texts.sort(key=lambda text: (len(self._new_word(text)), max(map(len, text.words))), reverse=True)
+        count = 2 ** self._times_named[place]
+        self._times_named[place] += 1
+        return [text for text in texts if text.is_prose][:count] or texts[:1]
+
+    def _copies(self, suspects: set[_Text], among: list[_Text]) -> set[_Text]:
+        """Returns the texts that quote a suspect's key, perhaps escaped or cut short, so that GitHub would miss it.
+
+        The suspects are also masked in whatever this process prints or posts from now on.
+        """
+        prose = [text for text in suspects if text.is_prose]
+        keys = {word for word in map(self._new_word, prose) if len(word) >= _KEY_LENGTH}
+        for secret in [*keys, *(text.unescaped for text in prose)]:
+            register_secret(secret)
+        return {text for text in among if any(key[:_KEY_LENGTH] in text.unescaped for key in keys)}
+
+    def _new_word(self, text: _Text) -> str:
+        """Returns the longest word of a text that the server has not taken before, or ""."""
+        return max((word for word in text.words if word not in self._published_words), key=len, default="")
 
 
-def _line_at(location: Location, commits: list[UnpushedCommit]) -> StateLine | None:
-    """Returns the line at a location, or None if that is not in a file which these commits change."""
-    commit = _commit_at(location, commits)
-    if commit is None:
-        return None
-    history = commits[: commits.index(commit) + 1]
-    versions = [earlier.files[location.path] for earlier in history if location.path in earlier.files]
-    if not versions or not 1 <= location.line <= len(versions[-1]):
-        return None
-    return StateLine(location.path, versions[-1][location.line - 1])
+def _texts(place: Place, line: str) -> list[_Text]:
+    """Returns what a line could still lose. A line of JSON need not be a whole value, since a document has many."""
+    texts = []
+    if place.path.endswith((".json", ".jsonl")):
+        key = ""
+        for match in _JSON_STRING.finditer(line):
+            key = match["text"] if match["colon"] else key
+            is_prose = not match["colon"] and key not in ("id", "subject") and (key in _PROSE_KEYS or " " in match[1])
+            texts.append(_Text(place, *match.span("text"), match["text"], key, is_prose))
+    elif whole_line := _MARKDOWN_LINE.fullmatch(line):
+        texts.append(_Text(place, *whole_line.span("text"), whole_line["text"]))
+    return [text for text in texts if text.words and not _must_stay(text.written)]
 
 
-def _replace_named_messages(secrets: list[list[Location]], commits: list[UnpushedCommit]) -> bool:
-    """Masks the messages of the named commits if no location is in a file, and says whether any changed.
-
-    While a file is named, what it loses is masked in the messages too, and that may be enough.
-    """
-    locations = [location for secret in secrets for location in secret]
-    if any(location.path in commit.files for location in locations for commit in commits):
-        return False
-    has_changed = False
-    for location in locations:
-        commit = _commit_at(location, commits)
-        if commit is None:
-            continue
-        masked = f"{_job_prefix(commit.message)}{MASK}\n"
-        if commit.message.removesuffix(f"\n{SKIP_CI}\n") != masked:
-            commit.message = masked
-            has_changed = True
-    return has_changed
+def _must_stay(text: str) -> bool:
+    return text in (MASK, WITHHELD_BODY) or bool(_TIME.fullmatch(text))
 
 
-def _has_masked_text(line: StateLine) -> bool:
-    return any(text.startswith(MASK) for text in line.texts())
-
-
-def _forms_of(texts: set[str]) -> list[str]:
-    """Returns the texts as they are and as Markdown has them, longest first, since one may contain another."""
-    forms = {form for text in texts for form in (text, markdown(text)) if len(form.replace(MASK, "")) >= _SHORTEST_COPY}
-    return sorted(forms, key=lambda form: (-len(form), form))
-
-
-def _mask_copies(text: str, copies: list[str]) -> str:
-    for copy in copies:
-        text = text.replace(copy, MASK)
-    return text
-
-
-def _job_prefix(message: str) -> str:
-    match = _MESSAGE_START.match(message)
-    return match[0] if match else ""
-
-
-def _masked_message(message: str, removed: str) -> str:
-    """Masks each word that is in the removed text, even as a part of a word there, since a subject is cut short."""
-    prefix = _job_prefix(message)
-    text = message.removeprefix(prefix)
-    removed_words = words_in(removed)
-    words = {word for word in words_in(text) if word in removed or any(part in word for part in removed_words)}
-    return prefix + mask_words(text, words)
+def _is_command(line: str) -> bool:
+    """Says whether a line of the journal is a command, which may be an answer that still waits its turn."""
+    return '"kind": "command"' in line
