@@ -1,8 +1,6 @@
 """Assigns people to an issue or a pull request."""
 
 from six6_bot.actions.issue_change import IssueChange
-from six6_bot.actions.verb import ChangeDraft
-from six6_bot.protocol.decisions import Option
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.forge import Issue
 from six6_bot.protocol.outbox import Action
@@ -15,7 +13,6 @@ class Assign(IssueChange):
     past_tense = "Assigned"
     causes_event = "assigned"
     takes_assignees = True
-    model_may_propose = True
 
     def apply(self, tracker: Tracker, action: Action) -> None:
         issue = tracker.add_assignees(action.repo, action.number, action.assignees)
@@ -35,14 +32,3 @@ class Assign(IssueChange):
 
     def causes(self, action: Action, change: ThreadChange) -> bool:
         return change.kind is Change.ASSIGNED and change.names_one_of(action.assignees)
-
-    def as_option(self, draft: ChangeDraft) -> Option | None:
-        if draft.target is None:
-            return None
-        return Option(
-            effect="write",
-            name=f"Assign {draft.target.label}",
-            detail="to whoever answers",
-            done=f"I assigned {draft.target.label} to you",
-            actions=[Action(verb=self.name, repo=draft.repo, number=draft.target.number or 0)],
-        )

@@ -1,13 +1,10 @@
 """Adds labels to an issue or a pull request."""
 
 from six6_bot.actions.issue_change import IssueChange
-from six6_bot.actions.verb import ChangeDraft
-from six6_bot.protocol.decisions import Option
 from six6_bot.protocol.forge import Issue
 from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.ports import Tracker
 from six6_bot.protocol.thread_changes import Change, ThreadChange
-from six6_bot.text.phrases import listing
 from six6_bot.threads.label_names import sort_of
 
 
@@ -15,7 +12,6 @@ class AddLabels(IssueChange):
     name = "label"
     past_tense = "Labelled"
     causes_event = "labeled"
-    model_may_propose = True
     overtaken_by = (Change.CLOSED, Change.LOCKED, Change.EDITED)
 
     def apply(self, tracker: Tracker, action: Action) -> None:
@@ -34,13 +30,3 @@ class AddLabels(IssueChange):
 
     def causes(self, action: Action, change: ThreadChange) -> bool:
         return change.kind is Change.LABELLED and change.names_one_of(action.labels)
-
-    def as_option(self, draft: ChangeDraft) -> Option | None:
-        if draft.target is None or not draft.labels:
-            return None
-        return Option(
-            effect="write",
-            name=f"Label {draft.target.label} as {listing(draft.labels)}",
-            done=f"I labelled {draft.target.label}",
-            actions=[Action(verb=self.name, repo=draft.repo, number=draft.target.number or 0, labels=draft.labels)],
-        )

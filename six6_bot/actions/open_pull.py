@@ -32,7 +32,6 @@ class OpenPull(Verb):
     carries_marker = True
     has_result = True
     most_refusals = 0
-    failure_keeps_question_open = True
 
     def as_approved(self, action: Action, decision: Decision, settings: Settings) -> Action:
         body = render("posts/pull", number=decision.issue_number, base=action.commit, closes=False)

@@ -3,8 +3,6 @@
 from datetime import datetime
 
 from six6_bot.actions.issue_change import IssueChange
-from six6_bot.actions.verb import ChangeDraft
-from six6_bot.protocol.decisions import Option
 from six6_bot.protocol.forge import Issue
 from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.ports import Tracker
@@ -15,7 +13,6 @@ class Reopen(IssueChange):
     name = "reopen"
     past_tense = "Reopened"
     causes_event = "reopened"
-    model_may_propose = True
     overtaken_by = (Change.CLOSED, Change.LOCKED, Change.MAINTAINER_WROTE)
 
     def apply(self, tracker: Tracker, action: Action) -> None:
@@ -30,13 +27,3 @@ class Reopen(IssueChange):
     def may_have_been_undone(self, tracker: Tracker, action: Action, since: datetime) -> bool:
         closed_at = tracker.issue(action.repo, action.number).closed_at
         return closed_at is None or closed_at >= since
-
-    def as_option(self, draft: ChangeDraft) -> Option | None:
-        if draft.target is None:
-            return None
-        return Option(
-            effect="write",
-            name=f"Reopen {draft.target.label}",
-            done=f"I reopened {draft.target.label}",
-            actions=[Action(verb=self.name, repo=draft.repo, number=draft.target.number or 0)],
-        )

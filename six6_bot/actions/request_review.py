@@ -17,7 +17,6 @@ class RequestReview(Verb):
     causes_event = "review_requested"
     permission = PULLS_WRITE
     most_refusals = 0
-    failure_keeps_question_open = True
     overtaken_by = (Change.CLOSED, Change.REVIEW_CANCELLED)
 
     def perform(self, tracker: Tracker, action: Action, now: datetime) -> Receipt:

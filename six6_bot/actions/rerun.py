@@ -16,7 +16,6 @@ class Rerun(Verb):
     permission = ACTIONS_WRITE
     # By the time that the permission is granted the run is stale, and the reply to the maintainer must not wait.
     most_refusals = 0
-    failure_keeps_question_open = True
 
     def perform(self, tracker: Tracker, action: Action, now: datetime) -> Receipt:
         cast(Forge, tracker).ci.rerun_failed_jobs(action.repo, action.number)

@@ -20,7 +20,6 @@ class StartWorkflow(Verb):
     past_tense = "Started"
     permission = ACTIONS_WRITE
     most_refusals = 0
-    failure_keeps_question_open = True
     can_be_read_back = False
     overtaken_by = (Change.CLOSED, Change.EDITED, Change.ASSIGNED, Change.MAINTAINER_WROTE)
     # The workflow's agent reads what strangers wrote, so they must not be able to make a bare "yes" start it.

@@ -1,29 +1,15 @@
 """What every verb has to say about itself, and what most of them have in common."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 from datetime import datetime
 
 from six6_bot.protocol.access import ISSUES_WRITE, RepoAccess
-from six6_bot.protocol.decisions import Decision, Option
-from six6_bot.protocol.findings import Evidence
+from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.outbox import Action, Receipt, Write
 from six6_bot.protocol.ports import Tracker
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.protocol.thread_changes import Change, ThreadChange
-
-
-@dataclass(frozen=True)
-class ChangeDraft:
-    """A change that a model has proposed, with its texts made harmless. A verb takes the parts that it needs."""
-
-    repo: str
-    target: Evidence | None
-    """The issue or pull request to change, if the model named one that the bot knows."""
-    title: str
-    text: str
-    labels: list[str]
 
 
 class Verb(ABC):
@@ -41,19 +27,17 @@ class Verb(ABC):
     causes_event = ""
     """The kind of signal that GitHub's event for it would become. The bot must not take that for a person's act."""
     most_refusals: int | None = 10
-    """How often it is tried again while the token lacks the permission. With None it waits for ever."""
-    waits_for_lost_access = False
-    """Whether it is tried again when GitHub says that the repository does not exist."""
-    failure_keeps_question_open = False
-    """Whether a question stays open if this fails, for a verb that can fail where a person would fail too."""
+    """How often it is tried again while the token lacks the permission.
+
+    With 0 its question stays open if it fails, so that the maintainer can choose again. With None it waits for ever,
+    also while GitHub says that the repository does not exist, as it does to a token that has lost its access.
+    """
     can_be_read_back = True
     """Whether GitHub shows that it was done. If not, it is sent once at most, and any doubt is reported."""
     overtaken_by: tuple[Change, ...] = (Change.CLOSED,)
     """The changes to its thread after which an approval of it no longer holds."""
     takes_assignees = False
     """Whether it can assign the maintainer who approved it."""
-    model_may_propose = False
-    """Whether `/six6 do` can end in it. Such a verb needs `as_option`."""
     model_may_recommend = True
     """A bare "yes" takes the recommended option, so a model must not recommend what shuts somebody out."""
 
@@ -80,10 +64,6 @@ class Verb(ABC):
     def causes(self, action: Action, change: ThreadChange) -> bool:
         """Says whether the change is the very one that the action makes."""
         return False
-
-    def as_option(self, draft: ChangeDraft) -> Option | None:
-        """Words a proposed change as an option of a question. Returns nothing if the draft lacks a part."""
-        return None
 
     def as_approved(self, action: Action, decision: Decision, settings: Settings) -> Action:
         """Returns an offered action as it is to be done, now that it was chosen. Raises `Invalid` if it cannot be."""

@@ -31,6 +31,7 @@ class Option(Record):
     evidence: list[Evidence] = Field(default=[], description="What its words refer to, besides the finding's own.")
     done: str = Field(description="What to say once it has been applied.")
     actions: list[Action] = Field(default=[], description="The changes to GitHub that choosing it makes.")
+    assigns_nobody: bool = Field(default=False, description="Its Issue does not go to whoever answers.")
     skipped_at: Time | None = Field(default=None, description="When it was skipped, if a maintainer can still insist.")
 
 
@@ -97,11 +98,6 @@ class Decision(Versioned):
     def skipped(self) -> list[int]:
         """The numbers of the options that were chosen and skipped, and on which a maintainer can insist."""
         return [number for number, option in enumerate(self.options, 1) if option.skipped_at]
-
-    @property
-    def mute_name(self) -> str:
-        """What a mute is called, for programs that read this record. The bot itself asks the finding's rule."""
-        return str(self.finding.facts.get("workflows") or self.finding.summary)
 
     @property
     def subject(self) -> str:

@@ -3,9 +3,8 @@
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Option
 from six6_bot.protocol.findings import Finding
-from six6_bot.protocol.outbox import Action
 from six6_bot.rules.importance import SEVERE
-from six6_bot.rules.offers import Offer, label_and_title
+from six6_bot.rules.offers import Offer, action_on, label_and_title
 from six6_bot.rules.parts import (
     NO_LINE,
     Facts,
@@ -46,7 +45,7 @@ class _GoAhead(Question):
             effect="write",
             name="Close this as not planned",
             done="I closed this as not planned",
-            actions=[Action(verb="close", repo=finding.repo, number=issue.number or 0, reason="not_planned")],
+            actions=[action_on(issue, "close", reason="not_planned")],
         )
         return Offer(f"Go ahead with {label_and_title(issue, issue.note)}?", [go_ahead, close])
 

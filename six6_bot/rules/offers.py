@@ -1,6 +1,7 @@
 """What a rule offers in a question, and the options that several rules share."""
 
 from dataclasses import dataclass
+from typing import Any
 from urllib.parse import urlencode
 
 from six6_bot.protocol.access import RepoAccess
@@ -12,6 +13,7 @@ from six6_bot.protocol.signals import LOCAL
 from six6_bot.text.approved import fenced
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import headline, link_target, one_line, paragraphs, without_backlink
+from six6_bot.text.phrases import listing
 from six6_bot.text.templates import render
 
 _LONGEST_QUOTED_TITLE = 100
@@ -72,6 +74,11 @@ def track_it_at_home(finding: Finding, access: RepoAccess, title: str) -> Option
     )
 
 
+def action_on(thread: Evidence, verb: str, **fields: Any) -> Action:
+    """Returns a change to the issue or pull request that the evidence is about."""
+    return Action(verb=verb, repo=thread.repo, number=thread.number or 0, **fields)
+
+
 def take_it(thread: Evidence) -> Option:
     """Returns the option to assign an issue or pull request to whoever answers."""
     return Option(
@@ -79,8 +86,34 @@ def take_it(thread: Evidence) -> Option:
         name="Take it",
         detail=f"I assign {thread.label} to whoever answers",
         done=f"I assigned {thread.label} to you",
-        actions=[Action(verb="assign", repo=thread.repo, number=thread.number or 0)],
+        actions=[action_on(thread, "assign")],
     )
+
+
+def assign_to(thread: Evidence, login: str) -> Option:
+    action = action_on(thread, "assign", assignees=[login])
+    return Option(
+        effect="write", name=f"Assign {login}", done=f"I assigned {thread.label} to {login}", actions=[action]
+    )
+
+
+def label_it(thread: Evidence, labels: list[str], detail: str = "") -> Option:
+    name = f"Label {thread.label} as {listing(labels)}"
+    action = action_on(thread, "label", labels=labels)
+    return Option(effect="write", name=name, detail=detail, done=f"I labelled {thread.label}", actions=[action])
+
+
+def reopen_it(thread: Evidence, detail: str = "") -> Option:
+    name = f"Reopen {thread.label}"
+    action = action_on(thread, "reopen")
+    return Option(effect="write", name=name, detail=detail, done=f"I reopened {thread.label}", actions=[action])
+
+
+def comment_on(thread: Evidence, name: str, detail: str, text: str) -> Option:
+    """Returns the option to post a text, which the question quotes as it is."""
+    action = action_on(thread, "comment", body=text)
+    done = f"I commented on {thread.label}"
+    return Option(effect="write", name=name, detail=detail, quote=text, done=done, actions=[action])
 
 
 def duplicate_notice(original: Evidence) -> str:
@@ -90,9 +123,8 @@ def duplicate_notice(original: Evidence) -> str:
 
 def close_as_duplicate(report: Evidence, original: Evidence) -> Option:
     text = duplicate_notice(original)
-    comment = Action(verb="comment", repo=report.repo, number=report.number or 0, body=text)
-    close = Action(verb="close", repo=report.repo, number=comment.number, reason="duplicate")
-    close.original = original.number or 0
+    comment = action_on(report, "comment", body=text)
+    close = action_on(report, "close", reason="duplicate", original=original.number or 0)
     return Option(
         effect="write",
         name=f"Close {report.label} as a duplicate of {original.label}",

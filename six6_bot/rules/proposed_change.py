@@ -1,4 +1,4 @@
-"""The rule `proposal`: a change that a model proposes for a task from `/six6 do`. The verb words its option."""
+"""The rule `proposal`: a change that a model proposes for a task from `/six6 do`."""
 
 from six6_bot.rules.parts import NO_LINE, Matter, Question
 from six6_bot.rules.rule import Rule

@@ -16,7 +16,12 @@ from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import Action
 from six6_bot.rules.importance import GRAVE, NOTABLE, PRESSING, SEVERE
-from six6_bot.rules.offers import Offer, label_and_title, open_issue_there
+from six6_bot.rules.offers import (
+    Offer,
+    label_and_title,
+    open_issue_there,
+    reopen_it,
+)
 from six6_bot.rules.parts import (
     NO_LONGER_PRESSING,
     Facts,
@@ -71,16 +76,10 @@ class _PostANotice(Question):
             detail="I open an Issue that a search will find, with this text",
             quote=text,
             done="I opened the notice",
+            assigns_nobody=True,
             actions=[Action(verb="open_issue", repo=finding.repo, title=headline(f"Known issue: {title}"), body=text)],
         )
-        reopen = Option(
-            effect="write",
-            name=f"Reopen {original.label}",
-            detail="a search will then find the report itself",
-            done=f"I reopened {original.label}",
-            actions=[Action(verb="reopen", repo=finding.repo, number=original.number or 0)],
-        )
-        return Offer(question, [post_notice, reopen])
+        return Offer(question, [post_notice, reopen_it(original, "a search will then find the report itself")])
 
     def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
         if current and current.ask:

@@ -12,10 +12,13 @@ from itertools import takewhile
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Decision, Option
 from six6_bot.protocol.findings import Evidence, Finding
-from six6_bot.protocol.outbox import Action
 from six6_bot.rules.fitting_labels import SHOWN_FOR, missing_labels
 from six6_bot.rules.importance import SEVERE
-from six6_bot.rules.offers import Offer, close_as_duplicate
+from six6_bot.rules.offers import (
+    Offer,
+    close_as_duplicate,
+    label_it,
+)
 from six6_bot.rules.parts import (
     NO_LINE,
     NO_LONGER_PRESSING,
@@ -28,7 +31,7 @@ from six6_bot.rules.parts import (
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput, cited_threads
 from six6_bot.text.excerpt import shorten
-from six6_bot.text.phrases import count, listing
+from six6_bot.text.phrases import count
 from six6_bot.threads.duplicates import living_original
 from six6_bot.threads.severity import severity_of
 from six6_bot.threads.thread import Thread
@@ -73,7 +76,7 @@ class _Checklist(Question):
         by_number = {evidence.number: evidence for evidence in finding.evidence}
         options = []
         for issue, original, labels in zip(finding.evidence, facts.originals, facts.labels_of_each, strict=False):
-            options.append(_closing(issue, by_number[original]) if original else _labelling(issue, labels))
+            options.append(_closing(issue, by_number[original]) if original else label_it(issue, labels, _title(issue)))
         first = finding.evidence[0].label
         question = f"Triage {count(len(options), 'issue')} as proposed, from {first} on?"
         return Offer(question, options, recommended=0, is_checklist=True)
@@ -163,16 +166,6 @@ def _pause_after(asked: list[Decision]) -> timedelta:
     ignored = list(takewhile(lambda decision: decision.status == "expired", newest_first))
     doublings = min(len(ignored[1:]), _MOST_DOUBLINGS)
     return timedelta(days=_PAUSE.days * 2**doublings)
-
-
-def _labelling(issue: Evidence, labels: list[str]) -> Option:
-    return Option(
-        effect="write",
-        name=f"Label {issue.label} as {listing(labels)}",
-        detail=_title(issue),
-        done=f"I labelled {issue.label}",
-        actions=[Action(verb="label", repo=issue.repo, number=issue.number or 0, labels=labels)],
-    )
 
 
 def _closing(issue: Evidence, original: Evidence) -> Option:

@@ -9,11 +9,18 @@ from collections.abc import Iterator
 from functools import partial
 
 from six6_bot.protocol.access import RepoAccess
-from six6_bot.protocol.decisions import Decision, Option
+from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Evidence, Finding, Thought
-from six6_bot.protocol.outbox import Action
 from six6_bot.rules.importance import MINOR, SEVERE
-from six6_bot.rules.offers import Offer, close_as_duplicate, duplicate_notice, label_and_title, reply_there, take_it
+from six6_bot.rules.offers import (
+    Offer,
+    close_as_duplicate,
+    comment_on,
+    duplicate_notice,
+    label_and_title,
+    reply_there,
+    take_it,
+)
 from six6_bot.rules.owed import ONE_THREAD, WaitingLog
 from six6_bot.rules.parts import (
     NO_LONGER_PRESSING,
@@ -101,14 +108,8 @@ class _WhoTakesIt(Question):
                 name = f"Call it a duplicate of {original.label} yourself"
                 options.append(reply_there(report, name, duplicate_notice(original)))
             return Offer(question, options)
-        reply = Option(
-            effect="write",
-            name="Ask the reporter for what is missing" if lacking else "Tell the reporter that it was seen",
-            detail=f"I post this on {report.label}",
-            quote=text,
-            done=f"I commented on {report.label}",
-            actions=[Action(verb="comment", repo=finding.repo, number=report.number or 0, body=text)],
-        )
+        name = "Ask the reporter for what is missing" if lacking else "Tell the reporter that it was seen"
+        reply = comment_on(report, name, f"I post this on {report.label}", text)
         closings = [close_as_duplicate(report, original) for original in originals]
         return Offer(question, [take_it(report), reply, *closings])
 

@@ -247,7 +247,7 @@ def _may_work_later(write: Write, refusal: Refused) -> bool:
     if isinstance(refusal, Forbidden):
         return verb.most_refusals is None or write.refusals < verb.most_refusals
     if isinstance(refusal, Gone):
-        return verb.waits_for_lost_access
+        return verb.most_refusals is None
     return isinstance(refusal, RateLimited)
 
 

@@ -5,10 +5,8 @@ from datetime import timedelta
 import pytest
 
 from six6_bot.actions import VERBS, verb_named
-from six6_bot.actions.verb import ChangeDraft
 from six6_bot.github.connection import connect
 from six6_bot.github.local_tracker import LocalTracker
-from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.outbox import Action, Write, marker
 from six6_bot.protocol.signals import LOCAL
 from tests.fakes.github import TOKEN
@@ -67,14 +65,6 @@ def test_each_verb_in_the_local_tracker(tmp_path, clock):
     number = tracker.open_issue(LOCAL, "The lid rattles", "", labels=[], assignees=[]).number
     for name, fields in CHANGES.items():
         assert_found_only_afterwards(tracker, Action(verb=name, repo=LOCAL, number=number, **fields), clock.now)
-
-
-@pytest.mark.parametrize("verb", [verb for verb in VERBS if verb.model_may_propose], ids=lambda verb: verb.name)
-def test_a_proposed_change_is_worded_only_if_it_is_complete(verb, clock):
-    target = Evidence(id="a/b#7", subject="a/b#7", label="#7", at=clock.now)
-    option = verb.as_option(ChangeDraft("a/b", target, title="Title", text="Text", labels=["bug"]))
-    assert [action.verb for action in option.actions] == [verb.name]
-    assert verb.as_option(ChangeDraft("a/b", None, title="", text="", labels=[])) is None
 
 
 @pytest.mark.parametrize("repo_name", [LOCAL, "owner/project"])

@@ -7,6 +7,7 @@ from six6_bot.protocol.decisions import Option
 from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.protocol.outbox import Action
 from six6_bot.rules import rule_of
+from six6_bot.rules.offers import action_on, assign_to
 from six6_bot.rules.own.stored import is_by_own_rule
 from six6_bot.text.inert import paragraphs
 from six6_bot.text.templates import render
@@ -32,21 +33,12 @@ def person_options(context: Context, finding: Finding) -> list[Option]:
     return [option]
 
 
-def assign_to(thread: Evidence, login: str) -> Option:
-    return Option(
-        effect="write",
-        name=f"Assign {login}",
-        done=f"I assigned {thread.label} to {login}",
-        actions=[Action(verb="assign", repo=thread.repo, number=thread.number or 0, assignees=[login])],
-    )
-
-
 def _review_by(pull: Evidence, login: str) -> Option:
     return Option(
         effect="write",
         name=f"Ask {login} for a review",
         done=f"I asked {login} to review {pull.label}",
-        actions=[Action(verb="request_review", repo=pull.repo, number=pull.number or 0, assignees=[login])],
+        actions=[action_on(pull, "request_review", assignees=[login])],
     )
 
 
@@ -60,7 +52,7 @@ def _ask_author(report: Evidence, author: Suggestion) -> Option:
         quote=paragraphs(text),
         notifies=[author.login],
         done=f"I asked {author.login} on {report.label}",
-        actions=[Action(verb="comment", repo=report.repo, number=report.number or 0, body=text)],
+        actions=[action_on(report, "comment", body=text)],
     )
 
 

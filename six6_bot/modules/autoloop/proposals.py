@@ -1,31 +1,31 @@
-"""Asks about a change that a task needs. The model describes it, its verb words it, and a maintainer decides."""
+"""Asks about a change that a task needs. The model describes it, code words it, and a maintainer decides."""
 
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, WithJsonSchema
 
-from six6_bot.actions import VERBS, verb_named
+from six6_bot.actions import verb_named
 from six6_bot.actions.docs_change.proposal import OPEN_PULL, EditReply, pull_option
-from six6_bot.actions.verb import ChangeDraft
 from six6_bot.agent.replies import Listed, OneLine
+from six6_bot.modules.autoloop.asking import new_decision
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue, write_id_for
 from six6_bot.modules.autoloop.question import queue_question
-from six6_bot.protocol.base import digest
-from six6_bot.protocol.decisions import Decision, Option
+from six6_bot.protocol.decisions import Option
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.protocol.inbox import Task
-from six6_bot.protocol.outbox import NEEDS_DECISION
+from six6_bot.protocol.outbox import NEEDS_DECISION, Action
 from six6_bot.protocol.signals import thread_subject
 from six6_bot.rules.importance import SEVERE
-from six6_bot.rules.offers import DO_NOTHING
+from six6_bot.rules.offers import DO_NOTHING, Offer, action_on, comment_on, label_it, reopen_it, take_it
 from six6_bot.rules.proposed_change import ProposedChange
+from six6_bot.text.approved import as_posted, mentioned_in
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import headline, paragraphs
 from six6_bot.text.phrases import listing
 from six6_bot.threads.world import World
 
-_PROPOSABLE_VERBS = [verb.name for verb in VERBS if verb.model_may_propose] + [OPEN_PULL]
+_PROPOSABLE_VERBS = ["comment", "label", "assign", "close", "reopen", "open_issue", OPEN_PULL]
 _LONGEST_TEXT = 3000
 _LONGEST_TITLE = 120
 _LONGEST_LABEL = 50
@@ -59,28 +59,18 @@ def propose(
     target = _known_item(context.world, thread_subject(repo, change.number), sources)
     if target and target.is_discussion:
         return f"It proposed a change to {target.label}, which is in Discussions, where I only read"
-    verb = verb_named(change.change)
     finding = _as_finding(queue, task, goal, [target, task.cause, *sources])
     try:
-        is_pull = change.change == OPEN_PULL
-        option = _pull_option(queue, change, finding) if is_pull else verb.as_option(_as_draft(change, repo, target))
+        option = _pull_option(queue, change, finding) if change.change == OPEN_PULL else _option(change, repo, target)
     except Invalid as error:
         return f"It proposed a change to files, which I dropped. {error.message}"
     if option is None:
         return (
             f"It proposed a change that is incomplete, or is not to a thread of {repo} that I know, so I dropped that"
         )
-    decision = Decision(
-        id=finding.id,
-        status="waiting",
-        question=f"{option.name}?",
-        finding=finding,
-        options=[option, DO_NOTHING],
-        recommended=1 if verb.model_may_recommend else 2,
-        assessment=shorten(answer, 600),
-        raised_at=context.now,
-        repo=context.access.home,
-    )
+    recommended = 1 if verb_named(change.change).model_may_recommend else 2
+    decision = new_decision(queue, finding, Offer(f"{option.name}?", [option, DO_NOTHING], recommended))
+    decision.assessment = shorten(answer, 600)
     if all(other.id != decision.id for other in queue.decisions):
         queue.decisions.append(decision)
         queue_question(queue, decision)
@@ -102,24 +92,56 @@ def _known_item(world: World, subject: str, sources: list[Evidence]) -> Evidence
     return next((source for source in sources if source.subject == subject), None)
 
 
-def _as_draft(change: ChangeReply, repo: str, target: Evidence | None) -> ChangeDraft:
-    """Cuts the model's texts to size and makes them harmless."""
+def _option(change: ChangeReply, repo: str, target: Evidence | None) -> Option | None:
+    """Words the change, with the model's texts cut to size and made harmless. Returns nothing if it lacks a part."""
+    title = headline(shorten(change.title, _LONGEST_TITLE))
+    text = paragraphs(shorten(change.text, _LONGEST_TEXT))
     labels = [label for label in change.labels if 0 < len(label) <= _LONGEST_LABEL and label.lower() != NEEDS_DECISION]
-    return ChangeDraft(
-        repo=repo,
-        target=target,
-        title=headline(shorten(change.title, _LONGEST_TITLE)),
-        text=paragraphs(shorten(change.text, _LONGEST_TEXT)),
-        labels=labels[:_MOST_LABELS],
+    if change.change == "open_issue":
+        return _with_live_mentions(_open_issue(repo, title, text)) if title and text else None
+    if target is None:
+        return None
+    match change.change:
+        case "comment" if text:
+            return _with_live_mentions(comment_on(target, f"Comment on {target.label}", "I post this", text))
+        case "label" if labels:
+            return label_it(target, labels[:_MOST_LABELS])
+        case "assign":
+            return take_it(target).model_copy(update={"name": f"Assign {target.label}", "detail": "to whoever answers"})
+        case "close":
+            close = action_on(target, "close")
+            return Option(
+                effect="write", name=f"Close {target.label}", done=f"I closed {target.label}", actions=[close]
+            )
+        case "reopen":
+            return reopen_it(target)
+    return None
+
+
+def _open_issue(repo: str, title: str, text: str) -> Option:
+    return Option(
+        effect="write",
+        name=f'Open the Issue "{title}"',
+        detail="assigned to whoever answers, with this text",
+        quote=text,
+        done="I opened it",
+        actions=[Action(verb="open_issue", repo=repo, title=title, body=text)],
     )
 
 
+def _with_live_mentions(option: Option) -> Option:
+    """The question quotes the text so that it notifies nobody, and says whom the post itself will notify."""
+    option.actions[0].body = as_posted(option.quote)
+    option.notifies = mentioned_in(option.actions[0].body)
+    return option
+
+
 def _as_finding(queue: DecisionQueue, task: Task, goal: str, evidence: list[Evidence | None]) -> Finding:
-    key = task.cause.id if task.cause else (goal, task.ts)
+    key = task.cause.id if task.cause else str((goal, task.ts))
     asker = task.cause.by if task.cause else "The inbox"
     evidence_by_label = {piece.label: piece for piece in evidence if piece}
     return Finding(
-        id=f"{ProposedChange.name}-{digest(key, length=8)}",
+        id=ProposedChange().finding_id(key),
         rule=ProposedChange.name,
         thread="assistant",
         origin="person",

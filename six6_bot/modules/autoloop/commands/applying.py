@@ -9,7 +9,6 @@ from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import RESULT, Action, Choice
 from six6_bot.protocol.signals import Signal
 from six6_bot.rules import rule_of
-from six6_bot.rules.recurring_trouble import RecurringTrouble
 from six6_bot.text.templates import render
 
 
@@ -25,7 +24,7 @@ def apply_option(
     if option.effect == "mute":
         decision.muted = decision.finding.topics
     decision.answer = Answer(by=command.actor, at=command.at, url=command.url, option=number)
-    may_stay_open = number is None or any(verb_named(action.verb).failure_keeps_question_open for action in actions)
+    may_stay_open = number is None or any(verb_named(action.verb).most_refusals == 0 for action in actions)
     failure_template = "replies/still_open" if may_stay_open else "replies/not_done"
     values = {"decision": decision, "option": option, "number": number, "links": Links.for_issue(decision.repo)}
     result = RESULT if any(verb_named(action.verb).has_result for action in actions) else ""
@@ -68,7 +67,7 @@ def apply_lines(queue: DecisionQueue, decision: Decision, command: Signal, numbe
 
 def _queue_choice(queue: DecisionQueue, decision: Decision, command: Signal, option: Option, number: int) -> list[str]:
     """Queues an option's writes with all that delivery needs to check it, and returns their ids."""
-    actions = [_as_approved(queue, decision, action, command) for action in option.actions]
+    actions = [_as_approved(queue, decision, option, action, command) for action in option.actions]
     if not actions:
         return []
     thread = _thread_of(decision, actions[0])
@@ -114,10 +113,9 @@ def _shown_at(queue: DecisionQueue, decision: Decision, command: Signal, option:
     return min(question.receipt.at, worked_out_at or question.receipt.at)
 
 
-def _as_approved(queue: DecisionQueue, decision: Decision, offered: Action, command: Signal) -> Action:
+def _as_approved(queue: DecisionQueue, decision: Decision, option: Option, offered: Action, command: Signal) -> Action:
     verb = verb_named(offered.verb)
     action = verb.as_approved(offered, decision, queue.context.settings)
-    is_notice = decision.finding.rule == RecurringTrouble.name and action.repo == decision.finding.repo
-    if verb.takes_assignees and not is_notice and not action.assignees:
+    if verb.takes_assignees and not option.assigns_nobody and not action.assignees:
         action.assignees = [command.actor]
     return action

@@ -4,15 +4,13 @@ import re
 
 from six6_bot.modules.autoloop.commands.applying import apply_option
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
-from six6_bot.modules.autoloop.handing_over import assign_to
 from six6_bot.protocol.decisions import Decision, Option
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.limits import WRITERS_CHARACTERS
-from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.signals import MASKED, Signal
 from six6_bot.rules import rule_of
-from six6_bot.rules.offers import track_it_at_home
+from six6_bot.rules.offers import action_on, assign_to, track_it_at_home
 from six6_bot.text.courtesy import without_courtesy
 
 _LOGIN = re.compile(r"(?i)(?:it |this )?(?:to )?@?(?P<login>[A-Za-z0-9][\w-]{0,38})")
@@ -50,7 +48,7 @@ def reply(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
         effect="write",
         name="Reply in your own words",
         done=f"I posted your words on {thread.label}",
-        actions=[Action(verb="comment", repo=thread.repo, number=thread.number or 0, body=text)],
+        actions=[action_on(thread, "comment", body=text)],
     )
     apply_option(queue, decision, command, option)
 
