@@ -4,8 +4,7 @@ from datetime import datetime
 
 from six6_bot.actions import verb_named
 from six6_bot.modules import Context
-from six6_bot.modules.autoloop.posted import mark_posted
-from six6_bot.modules.autoloop.reopening import note_skip, reopen_question
+from six6_bot.modules.autoloop.after_delivery import mark_posted, note_skip, reopen_question
 from six6_bot.protocol.errors import Forbidden, Gone, Level, Locked, Notice, RateLimited
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.outbox import Write

@@ -102,7 +102,7 @@ def test_a_secret_is_not_stored(mind):
 
 def test_one_row_of_the_table_gives_the_comment_its_help_and_its_twin(bot, repo):
     def echo(queue, command):
-        only_reply(queue, command, "said", text=command.excerpt)
+        only_reply(queue, command, "said", text=command.argument)
 
     COMMANDS.append(CommentCommand("echo", "TEXT", "Hear it said back", echo, takes_text=True))
     try:

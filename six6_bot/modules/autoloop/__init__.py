@@ -5,10 +5,10 @@ from functools import partial
 from six6_bot.modules import Context
 from six6_bot.modules.autoloop import answers, inbox_tasks, labellings, lost_questions, upkeep
 from six6_bot.modules.autoloop.commands import command_named, on_commits
-from six6_bot.modules.autoloop.commands.command import only_reply
+from six6_bot.modules.autoloop.commands.command import Command, carry_out
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue, cite_command
 from six6_bot.protocol.decisions import Decision
-from six6_bot.protocol.errors import Notice, Six6Error
+from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.limits import COMMANDS_A_RUN
 from six6_bot.protocol.signals import THOUGHT, Signal
@@ -17,15 +17,16 @@ from six6_bot.text.phrases import count, listing
 
 
 def run(context: Context) -> list[Thought]:
+    """Deals with what is new since its last step: answers first, then other commands, and then the inbox."""
     new = _take_new_signals(context)
     if not _has_work(context, new):
         return []
     queue = DecisionQueue.load(context)
-    by_writers = [signal for signal in new if _is_by_writer_at_home(context, signal)]
-    commands = sorted(filter(_is_explicit_command, by_writers), key=lambda command: command.at)
-    answer_commands = [command for command in commands if command_named(command.state).answer]
-    all_answers = [signal for signal in by_writers if signal.kind == "command" and command_named(signal.state).answer]
-    other_commands = [command for command in commands if not command_named(command.state).answer]
+    given = [Command.of(signal) for signal in new if _is_command_to_obey(context, signal)]
+    all_answers = [command for command in given if command_named(command.name).answer]
+    commands = sorted((command for command in given if not command.is_bare), key=lambda command: command.at)
+    answer_commands = [command for command in commands if command in all_answers]
+    other_commands = [command for command in commands if command not in all_answers]
 
     lost_questions.take_up_again(queue, all_answers)
     _apply_answers(queue, has_new_signals=bool(new))
@@ -43,7 +44,7 @@ def run(context: Context) -> list[Thought]:
         is_heard = any(command.id in decision.heard for decision in queue.asked_on(command.subject))
         if command in unclosed and not is_heard:
             _obey(queue, command)
-    context.each_alone(by_writers, "reply to", partial(answers.reply_if_unapplied, queue))
+    context.each_alone(given, "reply to", partial(answers.reply_if_unapplied, queue))
     context.each_alone(commands, "reply to the rest of", partial(_name_further_commands, context))
     queue.save()
     return queue.thoughts
@@ -60,7 +61,7 @@ def take_seed_events(context: Context) -> list[Thought]:
 def _take_new_signals(context: Context) -> list[Signal]:
     """Returns the signals that autoloop has not seen, up to the last command that this run has room for."""
     new = context.world.journal.after(reader_position(context.store, "autoloop"))
-    commands = [signal for signal in new if _is_explicit_command(signal)]
+    commands = [signal for signal in new if signal.kind == "command" and not Command.of(signal).is_bare]
     room = COMMANDS_A_RUN if context.is_first_pass else 0
     if left_over := commands[room:]:
         new = [signal for signal in new if signal.seq < left_over[0].seq]
@@ -78,13 +79,9 @@ def _has_work(context: Context, new: list[Signal]) -> bool:
     return has_tasks or has_questions or has_news or labellings.are_waiting(context)
 
 
-def _is_explicit_command(signal: Signal) -> bool:
-    """Says whether it is a `/six6` command. A bare "yes" or "2" is not, and counts only under an open question."""
-    return signal.kind == "command" and not signal.facts.get("bare")
-
-
-def _is_by_writer_at_home(context: Context, signal: Signal) -> bool:
-    return signal.repo == context.access.home and signal.trust == "writer" and not signal.background
+def _is_command_to_obey(context: Context, signal: Signal) -> bool:
+    is_by_writer_at_home = signal.repo == context.access.home and signal.trust == "writer"
+    return signal.kind == "command" and is_by_writer_at_home and not signal.background
 
 
 def _apply_answers(queue: DecisionQueue, *, has_new_signals: bool) -> None:
@@ -96,20 +93,14 @@ def _apply_answers(queue: DecisionQueue, *, has_new_signals: bool) -> None:
     queue.context.each_alone([each for each in queue.decisions if each.pending], "read the answers to", apply)
 
 
-def _name_further_commands(context: Context, command: Signal) -> None:
+def _name_further_commands(context: Context, command: Command) -> None:
     """Tells the writer that a comment's later commands were not obeyed, unless its answer is asked for again anyway."""
     names = str(command.facts.get("further", "")).split()
-    if names and not command.facts.get("taken_back"):
+    if names and not command.is_taken_back:
         rest = cite_command(command).model_copy(update={"id": f"{command.id}:further"})
         context.reply(rest, "further_commands", names=listing(f'"{name}"' for name in names))
 
 
-def _obey(queue: DecisionQueue, command: Signal) -> None:
-    try:
-        with queue.context.all_or_nothing(f"obey {command.id}"):
-            if THOUGHT in command.facts:
-                on_commits.obey(queue, command)
-            else:
-                command_named(command.state).handle(queue, command)
-    except Six6Error as error:
-        only_reply(queue, command, "cannot", error=error)
+def _obey(queue: DecisionQueue, command: Command) -> None:
+    handle = on_commits.obey if THOUGHT in command.facts else command_named(command.name).handle
+    carry_out(queue, command, "obey", partial(handle, queue, command))

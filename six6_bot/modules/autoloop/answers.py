@@ -1,13 +1,13 @@
 """Finds what maintainers have said and done under the open questions, and applies each answer once."""
 
 from datetime import timedelta
+from functools import partial
 
 from six6_bot.modules.autoloop.commands import command_named
 from six6_bot.modules.autoloop.commands.answering import is_overtaken, refuse, reply_no_question, reply_unclear
-from six6_bot.modules.autoloop.commands.command import only_reply
+from six6_bot.modules.autoloop.commands.command import Command, carry_out
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.decisions import Decision
-from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.signals import GONE, Signal
@@ -34,14 +34,14 @@ def apply_answers(queue: DecisionQueue, decision: Decision) -> None:
         _hint_once(queue, decision, happened)
 
 
-def reply_if_unapplied(queue: DecisionQueue, command: Signal) -> None:
-    """Replies to a writer's new signal if it is an answer that has had no effect, and that nothing else replies to."""
-    asked = queue.asked_on(command.subject) if command.kind == "command" else []
+def reply_if_unapplied(queue: DecisionQueue, command: Command) -> None:
+    """Replies to a writer's new command if it is an answer that has had no effect, and that nothing else replies to."""
+    asked = queue.asked_on(command.subject)
     if not asked:
         return
     latest = asked[-1]
     if not any(command.id in decision.heard for decision in asked):
-        if command.facts.get("bare") and _is_late_answer(command, latest):
+        if command.is_bare and _is_late_answer(command, latest):
             reply_no_question(queue, command)
     elif latest.pending and is_overtaken(queue, latest, command):
         queue.reply(command, "overtaken")
@@ -73,7 +73,7 @@ def _hint_once(queue: DecisionQueue, decision: Decision, happened: list[News]) -
         reply_unclear(queue, decision, reply)
 
 
-def _is_late_answer(command: Signal, decision: Decision) -> bool:
+def _is_late_answer(command: Command, decision: Decision) -> bool:
     """Says whether a bare answer was meant for a settled question. On a person's issue it may be for someone else."""
     if decision.settled_at is None:
         return False
@@ -88,7 +88,7 @@ def _may_answer(signal: News, decision: Decision) -> bool:
 def _apply(queue: DecisionQueue, decision: Decision, news: News) -> None:
     if isinstance(news, Signal):
         if news.kind == "command":
-            _apply_command(queue, decision, news)
+            _apply_command(queue, decision, Command.of(news))
     elif news.kind == "closed" and news.thread.closed:
         decision.heard.append(news.id)
         _apply_close(queue, decision, news)
@@ -96,21 +96,17 @@ def _apply(queue: DecisionQueue, decision: Decision, news: News) -> None:
         queue.settle(decision, "withdrawn", "The label was removed", f"No longer asked: {decision.question}")
 
 
-def _apply_command(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
-    answer = command_named(command.state).answer
+def _apply_command(queue: DecisionQueue, decision: Decision, command: Command) -> None:
+    answer = command_named(command.name).answer
     if answer is None:
         return
     decision.heard.append(command.id)
-    if command.facts.get("bare") and not decision.on_own_issue and command.at < decision.raised_at:
+    if command.is_bare and not decision.on_own_issue and command.at < decision.raised_at:
         return  # This "yes" was said to someone else, before the options were there.
-    if command.facts.get("taken_back"):
+    if command.is_taken_back:
         reply_unclear(queue, decision, command)
         return
-    try:
-        with queue.context.all_or_nothing(f"apply {command.id}"):
-            answer(queue, decision, command)
-    except Six6Error as error:
-        only_reply(queue, command, "cannot", error=error)
+    carry_out(queue, command, "apply", partial(answer, queue, decision, command))
 
 
 def _apply_close(queue: DecisionQueue, decision: Decision, closing: Event) -> None:

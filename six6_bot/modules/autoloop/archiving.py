@@ -6,13 +6,20 @@ from six6_bot.modules import Context
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.decisions import Decision
 from six6_bot.rules import rule_of
+from six6_bot.store.files import DECISIONS, FINDINGS
 
 
 def archive_decisions(context: Context, settled_before: datetime) -> int:
     """Archives what is spent, and returns how many decisions that was."""
-    queue = DecisionQueue.load(context)
-    open_ids = {finding.id for finding in queue.findings.open}
-    return queue.archive(lambda decision: _is_spent(decision, settled_before) and decision.id not in open_ids)
+    open_ids = {finding.id for finding in FINDINGS.view(context.store).open}
+    spent: list[Decision] = []
+    kept: list[Decision] = []
+    for decision in DECISIONS.view(context.store):
+        is_spent = _is_spent(decision, settled_before) and decision.id not in open_ids
+        (spent if is_spent else kept).append(decision)
+    DECISIONS.archive(f"{context.now:%Y-%m}").append(context.store, *spent)
+    DecisionQueue(context, kept).save()
+    return len(spent)
 
 
 def _is_spent(decision: Decision, settled_before: datetime) -> bool:

@@ -46,13 +46,11 @@ class DecisionQueue:
     def save(self) -> None:
         DECISIONS.save(self.context.store, self.decisions)
 
-    def archive(self, is_old: Callable[[Decision], bool]) -> int:
-        """Moves the old decisions to this month's archive, saves the rest, and returns how many it moved."""
-        old = [decision for decision in self.decisions if is_old(decision)]
-        DECISIONS.archive(f"{self.context.now:%Y-%m}").append(self.context.store, *old)
-        self.decisions = [decision for decision in self.decisions if not is_old(decision)]
-        self.save()
-        return len(old)
+    def editable(self, decision: Decision) -> Decision:
+        """Puts a copy that may be changed in the place of a settled decision, and returns it."""
+        copy = decision.model_copy(deep=True)
+        self.decisions = [copy if other is decision else other for other in self.decisions]
+        return copy
 
     # Looking things up
 

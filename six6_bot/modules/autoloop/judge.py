@@ -95,8 +95,7 @@ def judge(
 
 def _debated_thread(world: World, finding: Finding) -> Thread | None:
     """Returns the thread on which the question will stand, since people may have taken sides there."""
-    item = world.thread(finding.evidence[0].subject) if rule_of(finding).question.is_asked_on_its_thread else None
-    return item if item else None
+    return world.thread(finding.evidence[0].subject) if rule_of(finding).question.is_asked_on_its_thread else None
 
 
 def _add_debate(lines: list[str], world: World, item: Thread) -> dict[str, Evidence]:

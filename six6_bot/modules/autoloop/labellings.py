@@ -15,7 +15,7 @@ from six6_bot.text.phrases import count
 from six6_bot.threads.event import News
 
 _READER = "labels"
-"""It has a position only while labellings wait, so that they hold up no command."""
+"""Deferred labellings have a cursor of their own, so that commands are not delayed. It exists only while some wait."""
 
 
 def are_waiting(context: Context) -> bool:

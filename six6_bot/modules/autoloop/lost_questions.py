@@ -5,20 +5,21 @@ A question whose finding is still there is taken up again. If it is not, whoever
 
 from functools import partial
 
+from six6_bot.modules.autoloop.after_delivery import open_decision
 from six6_bot.modules.autoloop.asking import new_decision
+from six6_bot.modules.autoloop.commands.command import Command
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue, write_id_for
-from six6_bot.modules.autoloop.posted import open_decision
 from six6_bot.modules.autoloop.question import offer_for, question_write
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Evidence, Finding, Thought
 from six6_bot.protocol.outbox import NEEDS_DECISION, Action, Receipt
 from six6_bot.protocol.own_posts import StrayPost
-from six6_bot.protocol.signals import Signal, thread_subject
+from six6_bot.protocol.signals import thread_subject
 from six6_bot.rules.labelled_issue import LabelledIssue
 from six6_bot.text.templates import render
 
 
-def take_up_again(queue: DecisionQueue, answers: list[Signal]) -> None:
+def take_up_again(queue: DecisionQueue, answers: list[Command]) -> None:
     """Opens a decision for each stray question whose marker is that of a present finding."""
     for post in [*queue.context.stray_posts, *_posts_in_outbox(queue, answers)]:
         if finding := _finding_of(queue, post):
@@ -30,7 +31,7 @@ def _take_up(queue: DecisionQueue, post: StrayPost, finding: Finding) -> None:
         _open(queue, decision, post.receipt)
 
 
-def close_answered(queue: DecisionQueue, answers: list[Signal]) -> list[Signal]:
+def close_answered(queue: DecisionQueue, answers: list[Command]) -> list[Command]:
     """Closes each stray Issue that was answered and cannot be taken up. Returns the other answers."""
     context = queue.context
     stray_numbers = {post.receipt.number for post in context.stray_posts if post.is_issue}
@@ -49,7 +50,7 @@ def close_answered(queue: DecisionQueue, answers: list[Signal]) -> list[Signal]:
     return others
 
 
-def _posts_in_outbox(queue: DecisionQueue, answers: list[Signal]) -> list[StrayPost]:
+def _posts_in_outbox(queue: DecisionQueue, answers: list[Command]) -> list[StrayPost]:
     """Returns the questions on people's issues that were answered, and that only the outbox still knows."""
     numbers = {answer.number for answer in answers if not queue.asked_on(answer.subject)}
     posts = []

@@ -1,20 +1,19 @@
 """The table of comment commands. The parser, the help and the command line all take theirs from it."""
 
 from six6_bot.modules.autoloop.commands import answering, muting, own_answers, passing_on, reporting
-from six6_bot.modules.autoloop.commands.command import CommentCommand, only_reply
+from six6_bot.modules.autoloop.commands.command import Command, CommentCommand, only_reply
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
-from six6_bot.protocol.signals import Signal
 from six6_bot.text.spelling import nearest
 
 
-def _reply_with_help(queue: DecisionQueue, command: Signal) -> None:
+def _reply_with_help(queue: DecisionQueue, command: Command) -> None:
     """Lists the commands. For a name that is none of them, it suggests the nearest too."""
-    suggestion = nearest(command.state, [known.name for known in COMMANDS])
-    template = "help" if command.state == "help" else "unknown"
-    only_reply(queue, command, template, name=command.state, suggestion=suggestion, commands=COMMANDS)
+    suggestion = nearest(command.name, [known.name for known in COMMANDS])
+    template = "help" if command.name == "help" else "unknown"
+    only_reply(queue, command, template, name=command.name, suggestion=suggestion, commands=COMMANDS)
 
 
-_HELP = CommentCommand("help", "", "See this list", _reply_with_help, on_command_line=False)
+_HELP = CommentCommand("help", "", "See this list", _reply_with_help, is_comment_only=True)
 
 COMMANDS = [
     CommentCommand(
@@ -23,7 +22,6 @@ COMMANDS = [
         'Take an option of my question. "yes" or "2" works there too',
         answering.approve_without_question,
         answer=answering.approve,
-        on_command_line=False,
     ),
     CommentCommand(
         "reject",
@@ -32,7 +30,6 @@ COMMANDS = [
         answering.reject_without_question,
         answer=answering.reject,
         takes_text=True,
-        on_command_line=False,
     ),
     CommentCommand(
         "snooze",
@@ -40,7 +37,6 @@ COMMANDS = [
         "Put my question off, also `until monday`",
         answering.reply_no_question,
         answer=answering.snooze,
-        on_command_line=False,
     ),
     CommentCommand(
         "assign",
@@ -48,7 +44,6 @@ COMMANDS = [
         "Give my question's subject to that person",
         answering.reply_no_question,
         answer=own_answers.assign,
-        on_command_line=False,
     ),
     CommentCommand(
         "reply",
@@ -56,7 +51,6 @@ COMMANDS = [
         "Post your own words on my question's thread, in place of mine",
         answering.reply_no_question,
         answer=own_answers.reply,
-        on_command_line=False,
     ),
     CommentCommand("ask", "QUESTION", "Get an answer with its sources", passing_on.as_task("ask"), takes_text=True),
     CommentCommand(
@@ -89,11 +83,11 @@ COMMANDS = [
         "Add a fact to the memory",
         passing_on.as_task("remember"),
         takes_text=True,
-        on_command_line=False,
+        is_comment_only=True,
     ),
-    CommentCommand("forget", "ID", "Drop a fact", passing_on.as_task("forget"), on_command_line=False),
-    CommentCommand("status", "", "See the brief", reporting.status, on_command_line=False),
-    CommentCommand("why", "[ID]", "See the evidence for something", reporting.why, on_command_line=False),
+    CommentCommand("forget", "ID", "Drop a fact", passing_on.as_task("forget"), is_comment_only=True),
+    CommentCommand("status", "", "See the brief", reporting.status, is_comment_only=True),
+    CommentCommand("why", "[ID]", "See the evidence for something", reporting.why, is_comment_only=True),
     _HELP,
 ]
 

@@ -1,14 +1,13 @@
 """The commands that answer a question: approve, reject and snooze."""
 
 from six6_bot.modules.autoloop.commands.applying import apply_lines, apply_option
-from six6_bot.modules.autoloop.commands.command import only_reply, pass_to_inbox, written_time
+from six6_bot.modules.autoloop.commands.command import Command, only_reply, pass_to_inbox, written_time
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.commands import option_number
 from six6_bot.protocol.decisions import Answer, Decision
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.selections import selection_in
-from six6_bot.protocol.signals import Signal
 from six6_bot.rules import rule_of
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.templates import render
@@ -20,12 +19,12 @@ _DEFAULT_SNOOZE = "3d"
 _LONGEST_REASON_IN_OUTCOME = 300
 
 
-def approve(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
+def approve(queue: DecisionQueue, decision: Decision, command: Command) -> None:
     """Applies the option that the command names, or else the recommended one."""
     if decision.is_checklist:
         _approve_lines(queue, decision, command)
         return
-    number = _chosen_number(decision, command.excerpt)
+    number = _chosen_number(decision, command.argument)
     if number is None:
         reply_unclear(queue, decision, command)
         return
@@ -38,8 +37,8 @@ def approve(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
         apply_option(queue, decision, command, decision.options[number - 1], number)
 
 
-def _approve_lines(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
-    selection = selection_in(command.excerpt or "all")
+def _approve_lines(queue: DecisionQueue, decision: Decision, command: Command) -> None:
+    selection = selection_in(command.argument or "all")
     numbers = selection.among(len(decision.options)) if selection else None
     if numbers is None:
         reply_unclear(queue, decision, command)
@@ -49,19 +48,19 @@ def _approve_lines(queue: DecisionQueue, decision: Decision, command: Signal) ->
         refuse(queue, decision, command, "")
 
 
-def is_overtaken(queue: DecisionQueue, decision: Decision, command: Signal) -> bool:
+def is_overtaken(queue: DecisionQueue, decision: Decision, command: Command) -> bool:
     """Returns whether the command approves a change that is pointless, now that the fault has gone.
 
     It is not applied. The question's withdrawal tells the maintainer so, or else a reply at the end of the step.
     """
-    number = _chosen_number(decision, command.excerpt)
-    if command.state != "approve" or number is None or decision.options[number - 1].effect != "write":
+    number = _chosen_number(decision, command.argument)
+    if command.name != "approve" or number is None or decision.options[number - 1].effect != "write":
         return False
     return queue.findings.get(decision.id) is None and rule_of(decision.finding).question.acts_only_while_found
 
 
-def reject(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
-    refuse(queue, decision, command, command.excerpt)
+def reject(queue: DecisionQueue, decision: Decision, command: Command) -> None:
+    refuse(queue, decision, command, command.argument)
 
 
 def refuse(queue: DecisionQueue, decision: Decision, answer: News, why: str) -> None:
@@ -76,10 +75,10 @@ def refuse(queue: DecisionQueue, decision: Decision, answer: News, why: str) -> 
     queue.settle(decision, "rejected", outcome, f"{answer.actor} said no{because}: {decision.question}", answer)
 
 
-def snooze(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
+def snooze(queue: DecisionQueue, decision: Decision, command: Command) -> None:
     """Hides the question for a while, and gives it its full time again after that."""
     try:
-        until = end_of(command.excerpt or _DEFAULT_SNOOZE, command.at.astimezone(queue.context.settings.zone))
+        until = end_of(command.argument or _DEFAULT_SNOOZE, command.at.astimezone(queue.context.settings.zone))
     except NoTime:
         reply_unclear(queue, decision, command)
         return
@@ -92,7 +91,7 @@ def snooze(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
     queue.log(decision, f"{command.actor} snoozed this until {when}: {decision.question}", command)
 
 
-def reply_no_question(queue: DecisionQueue, command: Signal) -> None:
+def reply_no_question(queue: DecisionQueue, command: Command) -> None:
     """Replies to an answer that no open question took, unless its question may yet turn up."""
     if _may_answer_unposted_question(queue, command):
         return
@@ -100,7 +99,7 @@ def reply_no_question(queue: DecisionQueue, command: Signal) -> None:
     only_reply(queue, command, "no_question", settled=asked[-1] if asked else None)
 
 
-def approve_without_question(queue: DecisionQueue, command: Signal) -> None:
+def approve_without_question(queue: DecisionQueue, command: Command) -> None:
     """Takes a maintainer's insisting on what was skipped, and leaves a yes to a seed's pull request to topic-lab."""
     asked = queue.asked_on(command.subject)
     if asked and asked[-1].skipped and not asked[-1].pending:
@@ -113,12 +112,12 @@ def approve_without_question(queue: DecisionQueue, command: Signal) -> None:
         only_reply(queue, command, "no_change")
 
 
-def _insist(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
+def _insist(queue: DecisionQueue, decision: Decision, command: Command) -> None:
     """Carries out what was skipped, although the question has ended since. It must be named by its number."""
-    selection = selection_in(command.excerpt)
+    selection = selection_in(command.argument)
     named = selection.among(len(decision.options)) if selection else None
     numbers = [number for number in named or [] if number in decision.skipped]
-    if not numbers or command.facts.get("taken_back"):
+    if not numbers or command.is_taken_back:
         reply_no_question(queue, command)
         return
     decision.heard.append(command.id)
@@ -128,7 +127,7 @@ def _insist(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
         apply_option(queue, decision, command, decision.options[numbers[0] - 1], numbers[0])
 
 
-def reject_without_question(queue: DecisionQueue, command: Signal) -> None:
+def reject_without_question(queue: DecisionQueue, command: Command) -> None:
     """Leaves a no on a seed's Issue to topic-lab, which reads its own Issues."""
     seed = queue.seed_planted_as(command.subject)
     is_already_declined = seed is not None and seed.planting is not None and seed.planting.fate == "declined"
@@ -136,7 +135,7 @@ def reject_without_question(queue: DecisionQueue, command: Signal) -> None:
         reply_no_question(queue, command)
 
 
-def _may_answer_unposted_question(queue: DecisionQueue, command: Signal) -> bool:
+def _may_answer_unposted_question(queue: DecisionQueue, command: Command) -> bool:
     """Says whether the command may answer a question that the state holds as not yet posted.
 
     After a rollback, the bot's own Issue can be answered before the bot has found it again.
@@ -156,7 +155,7 @@ def _chosen_number(decision: Decision, argument: str) -> int | None:
     return number if number and number <= len(decision.options) else None
 
 
-def _investigate(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
+def _investigate(queue: DecisionQueue, decision: Decision, command: Command) -> None:
     labels = ", ".join(evidence.label for evidence in decision.finding.evidence)
     goal = f"What is the likely cause of this, and what would mend it? {decision.finding.summary} ({labels})"
     pass_to_inbox(queue, command, Task(type="ask", msg=goal))

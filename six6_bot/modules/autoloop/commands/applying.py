@@ -3,17 +3,17 @@
 from datetime import datetime, timedelta
 
 from six6_bot.actions import verb_named
+from six6_bot.modules.autoloop.commands.command import Command
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.decisions import Answer, Decision, Option
 from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import RESULT, Action, Choice
-from six6_bot.protocol.signals import Signal
 from six6_bot.rules import rule_of
 from six6_bot.text.templates import render
 
 
 def apply_option(
-    queue: DecisionQueue, decision: Decision, command: Signal, option: Option, number: int | None = None
+    queue: DecisionQueue, decision: Decision, command: Command, option: Option, number: int | None = None
 ) -> None:
     """Settles a question. An option with no number was not offered, and comes from the command itself.
 
@@ -46,7 +46,7 @@ def apply_option(
         decision.options = options  # Settling drops their actions, which a second answer would need.
 
 
-def apply_lines(queue: DecisionQueue, decision: Decision, command: Signal, numbers: list[int]) -> None:
+def apply_lines(queue: DecisionQueue, decision: Decision, command: Command, numbers: list[int]) -> None:
     """Settles a checklist with these of its lines, or carries out some that were skipped."""
     write_ids = []
     for number in numbers:
@@ -65,7 +65,7 @@ def apply_lines(queue: DecisionQueue, decision: Decision, command: Signal, numbe
     decision.options = options  # A maintainer may insist on a line that is skipped.
 
 
-def _queue_choice(queue: DecisionQueue, decision: Decision, command: Signal, option: Option, number: int) -> list[str]:
+def _queue_choice(queue: DecisionQueue, decision: Decision, command: Command, option: Option, number: int) -> list[str]:
     """Queues an option's writes with all that delivery needs to check it, and returns their ids."""
     actions = [_as_approved(queue, decision, option, action, command) for action in option.actions]
     if not actions:
@@ -101,7 +101,7 @@ def _thread_of(decision: Decision, action: Action) -> int:
     return subject.number or 0
 
 
-def _shown_at(queue: DecisionQueue, decision: Decision, command: Signal, option: Option) -> datetime:
+def _shown_at(queue: DecisionQueue, decision: Decision, command: Command, option: Option) -> datetime:
     """Returns when the bot last told of the option: in the question, or in saying why it skipped it."""
     if option.skipped_at and option.skipped_at < command.at:
         return option.skipped_at
@@ -113,7 +113,7 @@ def _shown_at(queue: DecisionQueue, decision: Decision, command: Signal, option:
     return min(question.receipt.at, worked_out_at or question.receipt.at)
 
 
-def _as_approved(queue: DecisionQueue, decision: Decision, option: Option, offered: Action, command: Signal) -> Action:
+def _as_approved(queue: DecisionQueue, decision: Decision, option: Option, offered: Action, command: Command) -> Action:
     verb = verb_named(offered.verb)
     action = verb.as_approved(offered, decision, queue.context.settings)
     if verb.takes_assignees and not option.assigns_nobody and not action.assignees:

@@ -1,12 +1,13 @@
-"""What a comment command is, and the two things that most handlers do."""
+"""A command as a writer gave it, a row of the table of commands, and what most handlers do."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Self
 
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue, cite_command
 from six6_bot.protocol.decisions import Decision
-from six6_bot.protocol.errors import Invalid
+from six6_bot.protocol.errors import Invalid, Six6Error
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.limits import WRITERS_CHARACTERS
@@ -15,37 +16,80 @@ from six6_bot.store.files import INBOX
 from six6_bot.text import phrases
 
 
+class Command(Signal):
+    """A signal of the kind `command`, with names for what it holds."""
+
+    @classmethod
+    def of(cls, signal: Signal) -> Self:
+        return cls.model_construct(**dict(signal))
+
+    @property
+    def name(self) -> str:
+        return self.state
+
+    @property
+    def argument(self) -> str:
+        """What follows the name, on one line."""
+        return self.excerpt
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it is only a "yes", a "no" or some numbers. That counts only under an open question."""
+        return bool(self.facts.get("bare"))
+
+    @property
+    def is_taken_back(self) -> bool:
+        """Whether it is an answer that the rest of its comment may contradict."""
+        return bool(self.facts.get("taken_back"))
+
+    def reworded(self, name: str, argument: str) -> Self:
+        return self.model_copy(update={"state": name, "excerpt": argument})
+
+
 @dataclass(frozen=True)
 class CommentCommand:
-    """One `/six6` command. Its handler gets a signal whose `state` is the name and whose `excerpt` is the rest."""
+    """One row of the table of `/six6` commands."""
 
     name: str
     arguments: str
     """How the help writes what follows the name, such as "TEXT" or "[ID]"."""
     help: str
-    handle: Callable[[DecisionQueue, Signal], None]
+    handle: Callable[[DecisionQueue, Command], None]
     """Carries it out and replies. It raises `Invalid` to refuse, and must have changed nothing by then."""
-    answer: Callable[[DecisionQueue, Decision, Signal], None] | None = None
+    answer: Callable[[DecisionQueue, Decision, Command], None] | None = None
     """Applies it to the open question that it was written under. `handle` then serves only where there is none."""
     takes_text: bool = False
     """Whether its text runs to the end of the comment, and not only of the line."""
-    on_command_line: bool = True
-    """Whether `six6 NAME` is made from it."""
+    is_comment_only: bool = False
+
+    @property
+    def on_command_line(self) -> bool:
+        """Whether `six6 NAME` is made from it. An answer needs a question to stand under."""
+        return not self.is_comment_only and self.answer is None
 
     @property
     def takes_id(self) -> bool:
         return self.arguments.strip("[]") in ("ID", "WHAT")
 
 
-def pass_to_inbox(queue: DecisionQueue, command: Signal, task: Task) -> None:
+def carry_out(queue: DecisionQueue, command: Command, verb: str, work: Callable[[], None]) -> None:
+    """Does the command's work whole, or else changes nothing and replies with the reason."""
+    try:
+        with queue.context.all_or_nothing(f"{verb} {command.id}"):
+            work()
+    except Six6Error as error:
+        only_reply(queue, command, "cannot", error=error)
+
+
+def pass_to_inbox(queue: DecisionQueue, command: Command, task: Task) -> None:
     """Leaves the work, and the reply, to the module that takes this type of task."""
-    check_length(command.excerpt)
+    check_length(command.argument)
     task.ts = int(command.at.timestamp())
     task.source = command.actor
     task.cause = cite_command(command)
     INBOX.append(queue.context.store, task)
     queue.thoughts.append(
-        Thought(f"Passed on /six6 {command.state} from {command.actor}", [task.cause]).as_bookkeeping()
+        Thought(f"Passed on /six6 {command.name} from {command.actor}", [task.cause]).as_bookkeeping()
     )
 
 
@@ -60,8 +104,8 @@ def written_time(queue: DecisionQueue, moment: datetime) -> str:
     return phrases.day_and_time(moment, queue.context.now.astimezone(queue.context.settings.zone))
 
 
-def only_reply(queue: DecisionQueue, command: Signal, template: str, **values: object) -> None:
+def only_reply(queue: DecisionQueue, command: Command, template: str, **values: object) -> None:
     """Replies, and logs that nothing has changed."""
     queue.reply(command, template, **values)
-    text = f"Replied to /six6 {command.state} from {command.actor}, which changes nothing"
+    text = f"Replied to /six6 {command.name} from {command.actor}, which changes nothing"
     queue.thoughts.append(Thought(text, [cite_command(command)]).as_bookkeeping())

@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass
 
-from six6_bot.modules.autoloop.commands.command import written_time
+from six6_bot.modules.autoloop.commands.command import Command, written_time
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue, cite_command
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import EVERYTHING, WORDS, Answer, Decision
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Finding, Thought
-from six6_bot.protocol.signals import Signal, thread_subject
+from six6_bot.protocol.signals import thread_subject
 from six6_bot.rules.mute_or_pause import MuteOrPause
 from six6_bot.rules.planted_seed import PlantedSeed
 from six6_bot.rules.policy.mutes import is_muted, mutes_in_force, name_of_mute, pause_in_force, short_name
@@ -34,7 +34,7 @@ class MuteTarget:
     finding: Finding | None = None
 
 
-def mute(queue: DecisionQueue, command: Signal) -> None:
+def mute(queue: DecisionQueue, command: Command) -> None:
     target = _target(queue, command)
     for later in _later_commands(queue, command, "unmute"):
         if _argument(later).lower() == "all" or _is_aimed_at(queue, later, target):
@@ -47,7 +47,7 @@ def mute(queue: DecisionQueue, command: Signal) -> None:
     queue.thoughts.append(Thought(f"{command.actor} muted {target.name}", [cite_command(command)], id=decision.id))
 
 
-def unmute(queue: DecisionQueue, command: Signal) -> None:
+def unmute(queue: DecisionQueue, command: Command) -> None:
     mutes = mutes_in_force(queue.decisions)
     if not mutes:
         raise Invalid("That is not muted", "Nothing is.")
@@ -65,10 +65,10 @@ def unmute(queue: DecisionQueue, command: Signal) -> None:
     queue.thoughts.append(Thought(f"{command.actor} unmuted {names}", [cite_command(command)]))
 
 
-def pause(queue: DecisionQueue, command: Signal) -> None:
+def pause(queue: DecisionQueue, command: Command) -> None:
     written_at = command.at.astimezone(queue.context.settings.zone)
     try:
-        ends_at = end_of(command.excerpt, written_at, needs_until=True) if command.excerpt else None
+        ends_at = end_of(command.argument, written_at, needs_until=True) if command.argument else None
     except UnclearTime as error:
         remedy = "Write it like `3d` or `until monday`. With no time, the pause lasts until `/six6 resume`."
         raise Invalid(str(error), remedy) from None
@@ -81,7 +81,7 @@ def pause(queue: DecisionQueue, command: Signal) -> None:
     queue.thoughts.append(Thought(f"{command.actor} paused the bot {until}", [cite_command(command)]))
 
 
-def resume(queue: DecisionQueue, command: Signal) -> None:
+def resume(queue: DecisionQueue, command: Command) -> None:
     _refuse_if_overtaken(queue, command)
     if not pause_in_force(queue.decisions, queue.context.now):
         raise Invalid("I am not paused")
@@ -90,37 +90,37 @@ def resume(queue: DecisionQueue, command: Signal) -> None:
     queue.thoughts.append(Thought(f"{command.actor} ended the pause", [cite_command(command)]))
 
 
-def _later_commands(queue: DecisionQueue, command: Signal, *names: str) -> list[Signal]:
+def _later_commands(queue: DecisionQueue, command: Command, *names: str) -> list[Command]:
     """Returns the commands of these names that were given after this one, and yet were read before it.
 
     That happens in a backlog, of which the newest commands are read first.
     """
-    earlier_read = [signal for signal in queue.context.world.journal.after(0) if signal.seq < command.seq]
-    commands = [signal for signal in earlier_read if signal.kind == "command" and signal.repo == command.repo]
-    return [other for other in commands if other.state in names and other.at > command.at]
+    earlier = [signal for signal in queue.context.world.journal.after(0) if signal.seq < command.seq]
+    commands = [Command.of(signal) for signal in earlier if signal.kind == "command" and signal.repo == command.repo]
+    return [other for other in commands if other.name in names and other.at > command.at]
 
 
-def _refuse_if_overtaken(queue: DecisionQueue, command: Signal) -> None:
+def _refuse_if_overtaken(queue: DecisionQueue, command: Command) -> None:
     if later := _later_commands(queue, command, "pause", "resume"):
         raise _overtaken_by(later[-1])
 
 
-def _overtaken_by(later: Signal) -> Invalid:
-    return Invalid(f"I read this late, and the `{later.state}` that {later.actor} gave after it holds")
+def _overtaken_by(later: Command) -> Invalid:
+    return Invalid(f"I read this late, and the `{later.name}` that {later.actor} gave after it holds")
 
 
-def _is_aimed_at(queue: DecisionQueue, command: Signal, target: MuteTarget) -> bool:
+def _is_aimed_at(queue: DecisionQueue, command: Command, target: MuteTarget) -> bool:
     try:
         return not set(target.topics).isdisjoint(_target(queue, command).topics)
     except Invalid:
         return False
 
 
-def _argument(command: Signal) -> str:
-    return command.excerpt.strip("`[]\"'. ")
+def _argument(command: Command) -> str:
+    return command.argument.strip("`[]\"'. ")
 
 
-def _mutes_meant(queue: DecisionQueue, command: Signal, mutes: list[Decision]) -> list[Decision]:
+def _mutes_meant(queue: DecisionQueue, command: Command, mutes: list[Decision]) -> list[Decision]:
     """Returns the mutes that `unmute` names: all, by their own id or name, by what `mute` takes, or by a muted id."""
     wanted = _argument(command)
     meant = [decision for decision in mutes if wanted.lower() in ("all", decision.id, name_of_mute(decision).lower())]
@@ -130,7 +130,7 @@ def _mutes_meant(queue: DecisionQueue, command: Signal, mutes: list[Decision]) -
     return meant or [decision for decision in mutes if wanted in decision.muted]
 
 
-def _target(queue: DecisionQueue, command: Signal) -> MuteTarget:
+def _target(queue: DecisionQueue, command: Command) -> MuteTarget:
     """Reads the command's argument as an id, an issue's number or words. None means the issue that it is on."""
     wanted = _argument(command)
     if not wanted:
@@ -188,9 +188,9 @@ def _end_pauses(queue: DecisionQueue) -> None:
             decision.muted = []
 
 
-def _add_decision(queue: DecisionQueue, command: Signal, target: MuteTarget) -> Decision:
+def _add_decision(queue: DecisionQueue, command: Command, target: MuteTarget) -> Decision:
     """Records a mute or a pause as a decision that is settled from the start."""
-    decision_id = f"{command.state}-{digest(command.id, length=8)}"
+    decision_id = f"{command.name}-{digest(command.id, length=8)}"
     finding = Finding(
         id=decision_id,
         rule=MuteOrPause.name,
@@ -204,7 +204,7 @@ def _add_decision(queue: DecisionQueue, command: Signal, target: MuteTarget) -> 
     decision = Decision(
         id=decision_id,
         status="approved",
-        question=f"{command.state.capitalize()} {target.name}",
+        question=f"{command.name.capitalize()} {target.name}",
         finding=finding,
         raised_at=command.at,
         repo=command.repo,

@@ -2,40 +2,40 @@
 
 from six6_bot.modules.autoloop.commands import command_named
 from six6_bot.modules.autoloop.commands.answering import reply_unclear
-from six6_bot.modules.autoloop.commands.command import only_reply, pass_to_inbox
+from six6_bot.modules.autoloop.commands.command import Command, only_reply, pass_to_inbox
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.inbox import Task
-from six6_bot.protocol.signals import THOUGHT, Signal
+from six6_bot.protocol.signals import THOUGHT
 
 
-def obey(queue: DecisionQueue, command: Signal) -> None:
+def obey(queue: DecisionQueue, command: Command) -> None:
     """Carries the command out. With no argument it means the thought, and an answer goes to the thought's question."""
     thought_id = str(command.facts[THOUGHT])
-    known = command_named(command.state)
+    known = command_named(command.name)
     question = next((each for each in queue.decisions if each.id == thought_id and each.status == "open"), None)
-    if known.answer and question and command.facts.get("taken_back"):
+    if known.answer and question and command.is_taken_back:
         reply_unclear(queue, question, command)
     elif known.answer and question:
         known.answer(queue, question, command)
-    elif command.state == "reject":
+    elif command.name == "reject":
         _reject(queue, command, _required(thought_id))
-    elif known.takes_id and not command.excerpt:
-        known.handle(queue, command.model_copy(update={"excerpt": _required(thought_id)}))
-    elif command.state in ("ask", "do") and command.excerpt:
-        known.handle(queue, command.model_copy(update={"excerpt": f'{command.excerpt} (on "{command.title}")'}))
+    elif known.takes_id and not command.argument:
+        known.handle(queue, command.reworded(command.name, _required(thought_id)))
+    elif command.name in ("ask", "do") and command.argument:
+        known.handle(queue, command.reworded(command.name, f'{command.argument} (on "{command.title}")'))
     else:
         known.handle(queue, command)
 
 
-def _reject(queue: DecisionQueue, command: Signal, thought_id: str) -> None:
+def _reject(queue: DecisionQueue, command: Command, thought_id: str) -> None:
     """Says no to a thought that has no question: declines a seed, forgets a fact, and mutes anything else."""
     if any(seed.id == thought_id for seed in queue.seeds):
-        pass_to_inbox(queue, command, Task(type="topic-lab-decline", seed_id=thought_id, reason=command.excerpt))
+        pass_to_inbox(queue, command, Task(type="topic-lab-decline", seed_id=thought_id, reason=command.argument))
         only_reply(queue, command, "rejected")
         return
     name = "forget" if thought_id.startswith("fact-") else "mute"
-    command_named(name).handle(queue, command.model_copy(update={"state": name, "excerpt": thought_id}))
+    command_named(name).handle(queue, command.reworded(name, thought_id))
 
 
 def _required(thought_id: str) -> str:

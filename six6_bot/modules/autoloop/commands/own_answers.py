@@ -3,12 +3,13 @@
 import re
 
 from six6_bot.modules.autoloop.commands.applying import apply_option
+from six6_bot.modules.autoloop.commands.command import Command
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.decisions import Decision, Option
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.limits import WRITERS_CHARACTERS
-from six6_bot.protocol.signals import MASKED, Signal
+from six6_bot.protocol.signals import MASKED
 from six6_bot.rules import rule_of
 from six6_bot.rules.offers import action_on, assign_to, track_it_at_home
 from six6_bot.text.courtesy import without_courtesy
@@ -16,9 +17,9 @@ from six6_bot.text.courtesy import without_courtesy
 _LOGIN = re.compile(r"(?i)(?:it |this )?(?:to )?@?(?P<login>[A-Za-z0-9][\w-]{0,38})")
 
 
-def assign(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
+def assign(queue: DecisionQueue, decision: Decision, command: Command) -> None:
     """Gives the question's thread to a person. A subject that is no thread, such as red CI, gets an Issue for that."""
-    match = _LOGIN.fullmatch(command.excerpt) or _LOGIN.fullmatch(without_courtesy(command.excerpt))
+    match = _LOGIN.fullmatch(command.argument) or _LOGIN.fullmatch(without_courtesy(command.argument))
     if match is None:
         raise Invalid("I could not tell whom you mean", "Name one person, as in `/six6 assign @someone`.")
     login = command.actor if match["login"].lower() in ("me", "myself") else match["login"]
@@ -34,7 +35,7 @@ def assign(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
     apply_option(queue, decision, command, option)
 
 
-def reply(queue: DecisionQueue, decision: Decision, command: Signal) -> None:
+def reply(queue: DecisionQueue, decision: Decision, command: Command) -> None:
     """Posts the maintainer's own words on the question's thread, in place of a text that the bot has offered."""
     text = str(command.facts.get("text", ""))
     if not text:

@@ -2,26 +2,26 @@
 
 from collections.abc import Callable
 
-from six6_bot.modules.autoloop.commands.command import pass_to_inbox
+from six6_bot.modules.autoloop.commands.command import Command, pass_to_inbox
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.inbox import Task
-from six6_bot.protocol.signals import THOUGHT, Signal
+from six6_bot.protocol.signals import THOUGHT
 
 
-def as_task(task_type: str) -> Callable[[DecisionQueue, Signal], None]:
+def as_task(task_type: str) -> Callable[[DecisionQueue, Command], None]:
     """Returns a handler that puts the command's text in the inbox, as a task of this type."""
 
-    def handle(queue: DecisionQueue, command: Signal) -> None:
-        pass_to_inbox(queue, command, Task(type=task_type, msg=command.excerpt))
+    def handle(queue: DecisionQueue, command: Command) -> None:
+        pass_to_inbox(queue, command, Task(type=task_type, msg=command.argument))
 
     return handle
 
 
-def remind(queue: DecisionQueue, command: Signal) -> None:
+def remind(queue: DecisionQueue, command: Command) -> None:
     """Under one of the bot's commits, the reminder names that commit. Its title is not searched for times."""
     topic = command.title if THOUGHT in command.facts else None
-    pass_to_inbox(queue, command, Task(type="remind", msg=command.excerpt, topic=topic))
+    pass_to_inbox(queue, command, Task(type="remind", msg=command.argument, topic=topic))
 
 
-def water(queue: DecisionQueue, command: Signal) -> None:
-    pass_to_inbox(queue, command, Task(type="topic-lab-water", seed_id=command.excerpt or None))
+def water(queue: DecisionQueue, command: Command) -> None:
+    pass_to_inbox(queue, command, Task(type="topic-lab-water", seed_id=command.argument or None))

@@ -1,4 +1,4 @@
-"""Opens a decision once its question stands on the tracker."""
+"""Brings the decisions in line with what delivery did: a question is posted, or a chosen option was not carried out."""
 
 from datetime import datetime
 from functools import partial
@@ -7,7 +7,8 @@ from six6_bot.modules import Context
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.decisions import Decision, Status
 from six6_bot.protocol.links import Links
-from six6_bot.protocol.outbox import Receipt, Write
+from six6_bot.protocol.outbox import Choice, Receipt, Skip, Write
+from six6_bot.protocol.signals import thread_subject
 from six6_bot.rules.proposed_change import ProposedChange
 from six6_bot.text.redact import mask_secrets
 from six6_bot.text.templates import render
@@ -83,3 +84,39 @@ def _as_posted(template: str, decision: Decision, **values: object) -> str:
     """Renders a part of the question. It starts with a line break, so that quoted text cannot pass for it."""
     text = render(template, decision=decision, finding=decision.finding, links=Links.for_question(decision), **values)
     return "\n" + mask_secrets(text).rstrip()
+
+
+def note_skip(context: Context, choice: Choice, skip: Skip) -> None:
+    """Keeps the record true, and lets a maintainer insist on the option if they can."""
+    queue = DecisionQueue.load(context)
+    known = next((decision for decision in queue.decisions if decision.id == choice.decision), None)
+    if known is None:
+        return
+    decision = queue.editable(known)
+    if choice.number and skip.remedy == "insist":
+        decision.options[choice.number - 1].skipped_at = context.now
+    note = f", line {choice.number} skipped" if choice.is_line else f", skipped because {skip.reason}"
+    if note not in decision.outcome:
+        decision.outcome += note
+    queue.save()
+
+
+def reopen_question(context: Context, close: Write) -> None:
+    """Takes back the approval that queued this close, which was not sent. The question gets its full time again."""
+    context.outbox.remove(close.id)  # The next answer's close has the same id.
+    queue = DecisionQueue.load(context)
+    subject = thread_subject(close.action.repo, close.action.number)
+    asked = queue.asked_on(subject)
+    if not asked or asked[-1].status != "approved":
+        return
+    decision = queue.editable(asked[-1])
+    decision.status = "open"
+    decision.answer = None
+    decision.settled_at = None
+    decision.outcome = ""
+    decision.expires_at = context.now + context.settings.questions.expire_after
+    # Commands that followed the approval were told that they change nothing. A close by hand still counts.
+    commands = [command.id for command in context.world.commands_on(subject)]
+    decision.heard = list(dict.fromkeys(decision.heard + commands))
+    decision.reread = True
+    queue.save()
