@@ -164,6 +164,23 @@ class TestDo:
         bot_with_model.run()
         assert github.writes[0].replace("/repos/owner/project/", "") == first_write
 
+    @pytest.mark.parametrize(
+        "proposal",
+        [
+            {"change": "comment", "number": 1},
+            {"change": "label", "number": 1, "labels": "needs-decision"},
+            {"change": "reopen", "number": 99},
+            {"change": "open_issue", "title": "Oil the lid"},
+        ],
+    )
+    def test_a_change_that_lacks_a_part_is_dropped(self, bot_with_model, repo, model, proposal):
+        repo.open("The lid sticks")
+        number = repo.order("do triage the lid report")
+        model.script("assistant", answer("The lid report has no log.", "#1", **proposal))
+        bot_with_model.run()
+        assert repo.bot_issues() == []
+        assert "a change that is incomplete" in repo.bot_comments(number)[0]
+
     def test_after_a_rollback_a_yes_cannot_apply_a_change_that_was_not_shown(self, bot_with_model, repo, model):
         repo.open("The lid sticks")
         bot_with_model.run()

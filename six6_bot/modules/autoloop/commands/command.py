@@ -20,7 +20,7 @@ class Command(Signal):
     """A signal of the kind `command`, with names for what it holds."""
 
     @classmethod
-    def of(cls, signal: Signal) -> Self:
+    def of(cls, signal: Signal) -> "Command":
         return cls.model_construct(**dict(signal))
 
     @property
