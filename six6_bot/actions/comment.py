@@ -5,7 +5,7 @@ from datetime import datetime
 from six6_bot.actions.verb import Verb
 from six6_bot.protocol.outbox import Action, Receipt, Write
 from six6_bot.protocol.ports import Tracker
-from six6_bot.protocol.thread_changes import Change
+from six6_bot.threads.changes import Change
 
 
 class AddComment(Verb):

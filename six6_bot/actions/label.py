@@ -4,7 +4,7 @@ from six6_bot.actions.issue_change import IssueChange
 from six6_bot.protocol.forge import Issue
 from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.ports import Tracker
-from six6_bot.protocol.thread_changes import Change, ThreadChange
+from six6_bot.threads.changes import Change, ThreadChange
 from six6_bot.threads.label_names import sort_of
 
 

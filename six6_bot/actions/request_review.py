@@ -8,7 +8,7 @@ from six6_bot.github.forge import Forge
 from six6_bot.protocol.access import PULLS_WRITE
 from six6_bot.protocol.outbox import Action, Receipt, Write
 from six6_bot.protocol.ports import Tracker
-from six6_bot.protocol.thread_changes import Change
+from six6_bot.threads.changes import Change
 
 
 class RequestReview(Verb):

@@ -11,8 +11,8 @@ from six6_bot.protocol.errors import Gone, Invalid
 from six6_bot.protocol.outbox import Action, Receipt, Write
 from six6_bot.protocol.ports import Tracker
 from six6_bot.protocol.settings import Settings
-from six6_bot.protocol.thread_changes import Change
 from six6_bot.text.phrases import listing
+from six6_bot.threads.changes import Change
 
 
 class StartWorkflow(Verb):

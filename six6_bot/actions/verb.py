@@ -9,7 +9,7 @@ from six6_bot.protocol.outbox import Action, Receipt, Write
 from six6_bot.protocol.ports import Tracker
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import LOCAL
-from six6_bot.protocol.thread_changes import Change, ThreadChange
+from six6_bot.threads.changes import Change, ThreadChange
 
 
 class Verb(ABC):

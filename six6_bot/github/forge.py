@@ -16,8 +16,6 @@ from six6_bot.protocol.forge import (
     Alert,
     Comment,
     CommitComment,
-    Event,
-    EventIssue,
     Issue,
     Milestone,
     Page,
@@ -70,11 +68,6 @@ class Forge:
         """Sends a GraphQL query that takes `$owner` and `$name`, and returns its data and its errors."""
         owner, _, name = repo.partition("/")
         return self._client.query(query, owner=owner, name=name)
-
-    def activity(self, repo: str, number: int, since: datetime) -> tuple[list[Event], list[Comment]]:
-        events = self._client.every(Event, f"{_issue_path(repo, number)}/events")
-        comments = self._client.every(Comment, f"{_issue_path(repo, number)}/comments", since=_utc(since))
-        return [event for event in events if event.created_at >= since], list(comments)
 
     def issue(self, repo: str, number: int) -> Issue:
         issue = self._client.get(Issue, _issue_path(repo, number))
@@ -161,7 +154,7 @@ class Forge:
     def recall_own(self, posts: OwnPosts) -> None:
         self._identity.recall(posts)
 
-    def is_own(self, repo: str, post: Post | EventIssue) -> bool:
+    def is_own(self, repo: str, post: Post) -> bool:
         return self._identity.is_own(repo, post)
 
     # Finding the bot's own posts

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from six6_bot.protocol.errors import Forbidden, Gone, Invalid
-from six6_bot.protocol.forge import EventIssue, Issue, Post, User
+from six6_bot.protocol.forge import Issue, Post, User
 from six6_bot.protocol.outbox import is_by_some_six6, marker_in
 from six6_bot.protocol.own_posts import OwnPosts
 from six6_bot.protocol.proof import is_proof
@@ -37,15 +37,15 @@ class Identity:
         """Learns an account from a post that the bot has just made."""
         self._logins.add(post.user.login)
 
-    def is_own(self, repo: str, post: Post | EventIssue) -> bool:
+    def is_own(self, repo: str, post: Post) -> bool:
         if repo == self._posts.repo:
             return self.wrote(post)
         return is_by_some_six6(post)
 
-    def wrote(self, post: Post | EventIssue) -> bool:
+    def wrote(self, post: Post) -> bool:
         """Says whether this post in the home repository is the bot's."""
         write_id = marker_in(post.body)
-        if isinstance(post, Issue | EventIssue) and post.number in self._issue_numbers:
+        if isinstance(post, Issue) and post.number in self._issue_numbers:
             return True
         if write_id is None:
             return False
@@ -55,7 +55,7 @@ class Identity:
             return _place(post.html_url) == _place(known_url)
         return self._is_unconfirmed_post(write_id, post) or self._has_acted_as(post.user)
 
-    def _is_unconfirmed_post(self, write_id: str, post: Post | EventIssue) -> bool:
+    def _is_unconfirmed_post(self, write_id: str, post: Post) -> bool:
         """Says whether an app posted, word for word, what was sent. Its token may have been replaced since."""
         sent = self._posts.unconfirmed_texts.get(write_id)
         return post.user.is_bot and sent == post.body.replace("\r\n", "\n").strip()

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from six6_bot.protocol.base import describe_errors
 from six6_bot.protocol.errors import ForgeError, Gone, Invalid
-from six6_bot.protocol.forge import Comment, Event, EventIssue, Issue, Label, Page, Post, User
+from six6_bot.protocol.forge import Comment, Issue, Label, Page, Post, User
 from six6_bot.protocol.outbox import Action, Receipt, marker_in
 from six6_bot.protocol.own_posts import OwnPosts
 from six6_bot.protocol.ports import Access
@@ -51,9 +51,6 @@ class LocalTracker:
     def latest_comments(self, repo: str, page: str = "") -> Page[Comment]:
         return Page(self._read_folder(Comment, self._comments_folder)[::-1])
 
-    def activity(self, repo: str, number: int, since: datetime) -> tuple[list[Event], list[Comment]]:
-        return [], [comment for comment in self.comments(repo, since).items if comment.number == number]
-
     def issue(self, repo: str, number: int) -> Issue:
         path = self._issue_path(number)
         if not path.exists():
@@ -69,7 +66,7 @@ class LocalTracker:
     def recall_own(self, posts: OwnPosts) -> None:
         return  # Here the bot has only ever had one name.
 
-    def is_own(self, repo: str, post: Post | EventIssue) -> bool:
+    def is_own(self, repo: str, post: Post) -> bool:
         return marker_in(post.body) is not None and self.is_self(post.user)
 
     def own_issue(self, repo: str, write_id: str, since: datetime, any_age_label: str = "") -> Issue | None:

@@ -124,36 +124,6 @@ class CommitComment(Post):
     commit_id: str
 
 
-class EventIssue(Payload):
-    """The issue or pull request that an event happened to."""
-
-    number: int
-    body: str = ""
-    user: User = User()
-    author_association: str = "NONE"
-    html_url: str = ""
-    state_reason: str = ""
-
-
-class Event(Payload):
-    """A change to an issue or pull request, such as a close or a new label."""
-
-    id: int
-    event: str
-    created_at: Time
-    actor: User = User()
-    assignee: User | None = None
-    assigner: User | None = None
-    issue: EventIssue | None = None
-    label: Label | None = None
-    state_reason: str = ""
-
-    @property
-    def doer(self) -> User:
-        """Who did it. For an assignment, `actor` can be the person who was assigned."""
-        return self.assigner or self.actor
-
-
 class Reaction(Payload):
     """One person's emoji on an issue. `content` is its name, such as `+1`."""
 

@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import Field
 
 from six6_bot.protocol.base import Record, Time, Versioned
-from six6_bot.protocol.forge import MEMBER_ASSOCIATIONS, Comment, EventIssue, Issue, Post
+from six6_bot.protocol.forge import MEMBER_ASSOCIATIONS, Comment, Issue, Post
 
 NEEDS_DECISION = "needs-decision"
 """The label of an open question."""
@@ -28,9 +28,9 @@ def marker_in(body: str) -> str | None:
     return match[1] if match else None
 
 
-def is_by_some_six6(post: Post | EventIssue) -> bool:
+def is_by_some_six6(post: Post) -> bool:
     """Judges a post where this bot has no record of its own. Another six6's posts are not worth reading."""
-    is_by_member = isinstance(post, Post) and post.author_association in MEMBER_ASSOCIATIONS
+    is_by_member = post.author_association in MEMBER_ASSOCIATIONS
     return marker_in(post.body) is not None and (post.user.is_bot or is_by_member)
 
 

@@ -11,8 +11,6 @@ from typing import Any, Literal, Protocol, TypeVar
 
 from six6_bot.protocol.forge import (
     Comment,
-    Event,
-    EventIssue,
     Issue,
     Page,
     Post,
@@ -82,9 +80,6 @@ class Tracker(Protocol):
     def latest_comments(self, repo: str, page: str = "") -> Page[Comment]:
         """Lists the comments, most recently updated first."""
 
-    def activity(self, repo: str, number: int, since: datetime) -> tuple[list[Event], list[Comment]]:
-        """Returns all of one issue's events since a time, and the comments written or edited since, oldest first."""
-
     def access_of(self, repo: str, login: str) -> Access:
         """Returns what this person may do in the repository."""
 
@@ -94,7 +89,7 @@ class Tracker(Protocol):
     def recall_own(self, posts: OwnPosts) -> None:
         """Takes what the state knows of the bot's earlier posts, for `is_own` to go by."""
 
-    def is_own(self, repo: str, post: Post | EventIssue) -> bool:
+    def is_own(self, repo: str, post: Post) -> bool:
         """Returns whether the bot wrote this, now or under an earlier identity. A marker alone is not enough."""
 
     def rewrite(self, repo: str, number: int, text: str) -> None:

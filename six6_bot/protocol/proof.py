@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Protocol
 
 from six6_bot.protocol.base import digest
-from six6_bot.protocol.forge import MEMBER_ASSOCIATIONS, EventIssue, Post
+from six6_bot.protocol.forge import MEMBER_ASSOCIATIONS, Post
 from six6_bot.protocol.outbox import marker, marker_in
 
 PROOF_LABEL = "six6-proof"
@@ -16,7 +16,7 @@ def marked_as_proof(text: str) -> str:
     return f"{text.rstrip()}\n\n{marker(PROOF_ID)}"
 
 
-def is_proof(post: Post | EventIssue) -> bool:
+def is_proof(post: Post) -> bool:
     """Says whether a post is a proof's, whose token may not have been the bot's. A stranger's copy is not."""
     may_have_proved = post.user.is_bot or post.author_association in MEMBER_ASSOCIATIONS
     return may_have_proved and marker_in(post.body) == PROOF_ID

@@ -3,15 +3,28 @@
 Every option and every line of a list passes through here. Each verb says which changes to a thread overtake it.
 """
 
+from dataclasses import replace
+from typing import cast
+
 from six6_bot.actions import verb_named
 from six6_bot.actions.close import Close
+from six6_bot.github.forge import Forge
 from six6_bot.modules import Context
-from six6_bot.protocol.errors import Gone
+from six6_bot.protocol.errors import ForgeError, Gone, RateLimited
+from six6_bot.protocol.forge import BEFORE_GITHUB, Post
 from six6_bot.protocol.outbox import Action, Choice, Skip, Write
 from six6_bot.protocol.ports import Tracker
-from six6_bot.protocol.thread_changes import Change
-from six6_bot.sources.github.thread_changes import ThreadReader
+from six6_bot.protocol.signals import LOCAL, Trust
+from six6_bot.protocol.sync import ThreadKind
+from six6_bot.sources.local_tracker import local_thread
 from six6_bot.store.files import FINDINGS
+from six6_bot.threads import queries
+from six6_bot.threads.batches import Batches, OutOfPoints, Part
+from six6_bot.threads.changes import Change, changes_on
+from six6_bot.threads.duplicates import why_dead
+from six6_bot.threads.merging import merge
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.timeline import Timeline, apparent_trust
 
 _MOST_REASONS = 5
 
@@ -26,19 +39,19 @@ def why_skipped(context: Context, tracker: Tracker, choice: Choice, writes: list
     repo = unsent[0].repo
     if not choice.thread or not tracker.can_reach(repo):
         return None
-    try:
-        issue = tracker.issue(repo, choice.thread)
-    except Gone:
+    thread = _as_it_is_now(context, tracker, repo, choice.thread)
+    if thread is None:
         return Skip(reason="it was moved or deleted", remedy="none")
-    reader = ThreadReader(tracker, context.world, repo)
-    changes = reader.changes(issue, choice.since, choice.seen_until)
+    changes = changes_on(thread, choice.since, choice.seen_until)
     changes = [change for change in changes if not any(verb_named(own.verb).causes(own, change) for own in done)]
     fatal = [change for change in changes if any(verb_named(each.verb).is_overtaken(each, change) for each in unsent)]
-    is_closed_already = issue.state == "closed" and any(action.verb == Close.name for action in unsent)
+    is_closed_already = thread.closed and any(action.verb == Close.name for action in unsent)
     if is_closed_already or any(change.kind is Change.CLOSED for change in fatal):
         return Skip(reason=Change.CLOSED.value, remedy="none")
-    if (original := _original_in(unsent)) and (reason := reader.why_no_original(original, issue)):
-        return Skip(reason=reason, remedy="choose")
+    if number := _original_in(unsent):
+        original = _as_it_is_now(context, tracker, repo, number)
+        if reason := why_dead(context.world, original, thread) if original else "the original was moved or deleted":
+            return Skip(reason=reason, remedy="choose")
     reasons = list(dict.fromkeys(map(str, fatal)))
     if reasons[_MOST_REASONS:]:
         reasons[_MOST_REASONS - 1 :] = ["more has happened there"]
@@ -47,3 +60,45 @@ def why_skipped(context: Context, tracker: Tracker, choice: Choice, writes: list
 
 def _original_in(actions: list[Action]) -> int:
     return next((action.original for action in actions if action.original), 0)
+
+
+def _as_it_is_now(context: Context, tracker: Tracker, repo: str, number: int) -> Thread | None:
+    """Reads a thread, since the state is always a little behind. Returns None if it was moved or deleted.
+
+    It is not stored. The next run reads it again, and takes in what is new there.
+    """
+    world = context.world
+    stored = world.storage.get(repo, number)
+    try:
+        if repo == LOCAL:
+            comments = [comment for comment in tracker.comments(repo, BEFORE_GITHUB).items if comment.number == number]
+            fresh = local_thread(tracker, tracker.issue(repo, number), comments)
+        else:
+            fresh = _read_from_github(cast(Forge, tracker), repo, number, stored)
+    except Gone:
+        return None
+    thread, _ = merge(stored, fresh, context.now)
+    thread.project = replace(world.project_of(repo), people=world.people)
+    return thread
+
+
+def _read_from_github(forge: Forge, repo: str, number: int, stored: Thread | None) -> Thread:
+    def trust_of(post: Post) -> Trust:
+        return "bot" if forge.is_own(repo, post) else apparent_trust(post)
+
+    is_pull = stored.is_pull if stored else forge.issue(repo, number).pull_request is not None
+    kind: ThreadKind = "pull" if is_pull else "issue"
+    batches = Batches(forge, repo)
+    try:
+        [[(_, reply)]] = batches.ask([Part(number, queries.whole(kind, number), weight=1)])
+    except OutOfPoints as error:
+        raise RateLimited(error.message, error.remedy) from None
+    if reply.outcome == "gone":
+        raise Gone(f"{repo}#{number} was moved or deleted")
+    if reply.outcome == "read":
+        opening = queries.read_post(reply.node)
+        timeline = Timeline(repo=repo, number=number, kind=kind, opening=opening, trust_of=trust_of, earlier=stored)
+        thread = queries.read_thread(timeline, reply.node, batches.full_name)
+        if thread.is_read:
+            return thread
+    raise ForgeError(f"GitHub did not give {repo}#{number} to check it", "A later run tries again.")

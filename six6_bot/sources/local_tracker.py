@@ -31,7 +31,7 @@ class LocalTrackerSense:
                 if self.tracker.is_own(LOCAL, issue):
                     reading.note_own_post(LOCAL, issue)
             comments.read(first_from=BEFORE_GITHUB)
-            threads = self._threads(changed + [issue for issue in issues if issue.number in comments.touched])
+            threads = self._threads([issue for issue in issues if issue in changed or issue.number in comments.touched])
             reading.added += intake_for(reading, trust, reading.history_start(LOCAL)).take(threads)
             if comments.is_finished:
                 reading.caught_up.add(LOCAL)
@@ -46,20 +46,21 @@ class LocalTrackerSense:
         comments: dict[int, list[Comment]] = defaultdict(list)
         for comment in self.tracker.comments(LOCAL, BEFORE_GITHUB).items if issues else []:
             comments[comment.number].append(comment)
-        return [self._thread(issue, comments[number]) for number, issue in {i.number: i for i in issues}.items()]
+        return [local_thread(self.tracker, issue, comments[issue.number]) for issue in issues]
 
-    def _thread(self, issue: Issue, comments: list[Comment]) -> Thread:
-        is_own = self.tracker.is_own(LOCAL, issue)
-        timeline = Timeline(
-            repo=LOCAL, number=issue.number, kind="issue", opening=issue, is_own=is_own, trust_of=self._trust_of
-        )
-        for comment in comments:
-            timeline.add_post("comment", comment)
-        if issue.state == "closed" and issue.closed_at:
-            timeline.add_step("closed", issue.closed_at, None, issue.state_reason)
-        labels = tuple(label.name for label in issue.labels)
-        assignees = tuple(user.login for user in issue.assignees)
-        return timeline.finish(issue.title, updated_at=issue.updated_at, labels=labels, assignees=assignees)
 
-    def _trust_of(self, post: Post) -> Trust:
-        return "bot" if post.user.is_bot else "writer"  # Whoever can write the folder owns the mind.
+def local_thread(tracker: Tracker, issue: Issue, comments: list[Comment]) -> Thread:
+    """Returns an Issue of the local tracker, with its comments, as a thread."""
+    is_own = tracker.is_own(LOCAL, issue)
+    timeline = Timeline(repo=LOCAL, number=issue.number, kind="issue", opening=issue, is_own=is_own, trust_of=_trust_of)
+    for comment in comments:
+        timeline.add_post("comment", comment)
+    if issue.state == "closed" and issue.closed_at:
+        timeline.add_step("closed", issue.closed_at, None, issue.state_reason)
+    labels = tuple(label.name for label in issue.labels)
+    assignees = tuple(user.login for user in issue.assignees)
+    return timeline.finish(issue.title, updated_at=issue.updated_at, labels=labels, assignees=assignees)
+
+
+def _trust_of(post: Post) -> Trust:
+    return "bot" if post.user.is_bot else "writer"  # Whoever can write the folder owns the mind.

@@ -45,14 +45,14 @@ class Batches:
 
     forge: Forge
     repo: str
-    before_request: Callable[[], None]
+    before_request: Callable[[], None] = lambda: None
     room: int = MOST_WEIGHT
     """The weight of the next request. It is halved after a time-out."""
     full_name: str = ""
     """The repository as GitHub spells it."""
     _points_left: int | None = None
     _failures: int = 0
-    _is_older_server: bool = False
+    _left_out: set[str] = field(default_factory=set)
 
     def ask(self, parts: Sequence[Part[T]]) -> Iterator[list[tuple[T, Reply]]]:
         """Yields the replies of each request. A part has failed if it timed out in a request of its own."""
@@ -104,8 +104,10 @@ class Batches:
             raise OutOfPoints(_TOO_FEW_POINTS, "A later run goes on.")
         self._points_left = (data.get("rateLimit") or {}).get("remaining")
         repository = data.get("repository")
-        if not repository and not self._is_older_server and any(map(_names_something_new, errors)):
-            self._is_older_server = True
+        if any(error.get("type") == "RESOURCE_LIMITS_EXCEEDED" for error in errors):
+            return None  # What did come has gaps. Less must be asked for, as after a time-out.
+        if not repository and (refused := _optional_parts_in(errors) - self._left_out):
+            self._left_out |= refused
             return self._send(batch)
         if not repository:
             return self._without_the_culprits(batch, errors)
@@ -127,7 +129,7 @@ class Batches:
     def _query_for(self, batch: list[Part[T]]) -> str:
         fields = " ".join(f"part{index}: {part.field}" for index, part in enumerate(batch))
         repository = f"repository(owner: $owner, name: $name) {{ nameWithOwner {fields} }}"
-        definitions = queries.fragments(is_older_server=self._is_older_server)
+        definitions = queries.fragments(without=self._left_out)
         used = " ".join(definition for name, definition in definitions.items() if f"...{name} " in fields)
         return f"query Threads($owner: String!, $name: String!) {{ rateLimit {{ remaining }} {repository} }} {used}"
 
@@ -136,7 +138,10 @@ def _reply_for(alias: str, repository: Node, errors: list[dict[str, Any]]) -> Re
     """Judges each error by its path, so that it costs only the field that it is about."""
     own = [error for error in errors if (error.get("path") or [])[1:2] == [alias]]
     if node := repository.get(alias):
-        return Reply("read", node, sorted({_field_of(error["path"]) for error in own}))
+        unseen = {_field_of(error["path"]) for error in own}
+        if queries.has_unnamed_team(node):
+            unseen.add("requestedReviewer")
+        return Reply("read", node, sorted(unseen))
     if any(map(_is_refusal, own)):
         return Reply("refused")
     is_gone = any(error.get("type") == "NOT_FOUND" and len(error["path"]) == 2 for error in own)
@@ -153,5 +158,6 @@ def _is_refusal(error: dict[str, Any]) -> bool:
     return error.get("type") in ("FORBIDDEN", "INSUFFICIENT_SCOPES") or "not accessible" in str(error.get("message"))
 
 
-def _names_something_new(error: dict[str, Any]) -> bool:
-    return any(name in str(error.get("message")).lower() for name in queries.NEW_NAMES)
+def _optional_parts_in(errors: list[dict[str, Any]]) -> set[str]:
+    messages = " ".join(str(error.get("message")) for error in errors).lower()
+    return {part for part, names in queries.OPTIONAL_PARTS.items() if any(name in messages for name in names)}

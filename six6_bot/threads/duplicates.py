@@ -4,9 +4,6 @@ It is alive while it is open, and if it was fixed after the duplicate was report
 would lose it.
 """
 
-from dataclasses import dataclass
-from datetime import datetime
-
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.signals import thread_subject
 from six6_bot.threads.thread import Thread
@@ -15,41 +12,34 @@ from six6_bot.threads.world import World
 _AS_DONE = ("", "completed", "merged")
 
 
-@dataclass(frozen=True)
-class Closing:
-    """How an original was closed."""
-
-    at: datetime
-    reason: str
-    is_by_maintainer: bool
-    """A stale bot, or a reporter who gives up, also closes issues as completed."""
-    is_called_duplicate: bool
-    """People who write "Duplicate of #1" often close with the usual button."""
-
-    def why_no_fix(self, reported_at: datetime) -> str:
-        """Says why this close did not fix a report of that time, or returns nothing if it may have."""
-        if self.reason == "duplicate" or self.is_called_duplicate:
-            return "the original was itself closed as a duplicate"
-        if self.reason not in _AS_DONE or not self.is_by_maintainer:
-            return "the original was closed, and nothing shows that it was fixed"
-        if self.at < reported_at:
-            return "the original was closed before this was reported"
-        return ""
-
-
 def living_original(world: World, report: Thread) -> Evidence | None:
     """Returns the earlier issue that a report surely resembles, if the report can be closed into it."""
     original = world.look_alike(report)
-    if original is None or leads_to(world, original, report.number):
+    if original is None or why_dead(world, original, report):
         return None
-    if original.closed and (close := original.last_state):
-        closing = Closing(close.at, close.state, world.people.is_by_maintainer(close), bool(original.original))
-        if closing.why_no_fix(report.opened.at):
-            return None
     return world.cite_thread(original)
 
 
-def leads_to(world: World, start: Thread, number: int) -> bool:
+def why_dead(world: World, original: Thread, report: Thread) -> str:
+    """Says why a report cannot be closed as a duplicate of this issue, or returns nothing if it can."""
+    if _leads_to(world, original, report.number):
+        return "the original was itself called a duplicate of this one"
+    close = original.last_state
+    if close is None or original.is_open:
+        return ""
+    # People who write "Duplicate of #1" often close with the usual button.
+    if close.state == "duplicate" or original.original:
+        return "the original was itself closed as a duplicate"
+    # A stale bot, or a reporter who gives up, also closes issues as completed.
+    closer = original.opened if close.actor == original.opened.actor else close
+    if close.state not in _AS_DONE or not world.people.is_by_maintainer(closer):
+        return "the original was closed, and nothing shows that it was fixed"
+    if close.at < report.opened.at:
+        return "the original was closed before this was reported"
+    return ""
+
+
+def _leads_to(world: World, start: Thread, number: int) -> bool:
     """Says whether following "duplicate of" from one issue reaches another."""
     passed = set()
     issue: Thread | None = start

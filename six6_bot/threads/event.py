@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 PostKind = Literal["comment", "review", "review_comment"]
 StepKind = Literal[
-    "closed", "reopened", "labeled", "unlabeled", "assigned", "unassigned", "triaged",
+    "closed", "reopened", "labeled", "unlabeled", "assigned", "unassigned", "triaged", "locked",
     "pushed", "draft", "ready", "review_requested", "review_unrequested", "status",
 ]  # fmt: skip
 """`triaged` sets a milestone, a type or a field. `status` is a change in a pull request's checks or conflicts."""
@@ -58,7 +58,10 @@ class Event(_Placed):
     """What GitHub calls the writer, such as FIRST_TIME_CONTRIBUTOR."""
     fingerprint: str = ""
     """A digest of the whole text, which shows an edit."""
+    edited_at: Time | None = None
     excerpt: str = ""
+    has_more: bool = False
+    """The post also has code or a quotation, which its excerpt leaves out."""
     refs: tuple[int, ...] = ()
     """The threads of the same repository that the text names."""
     acts: tuple[Act, ...] = ()

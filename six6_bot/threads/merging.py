@@ -27,7 +27,7 @@ def merge(stored: Thread | None, fresh: Thread, now: datetime) -> tuple[Thread, 
     events = [*_absent_but_kept(stored, fresh), *fresh.events[1:], *inferred]
     events.sort(key=lambda event: event.at)
     thread = replace(fresh, events=[fresh.opened, *events], cue=stored.cue, assessment=stored.assessment)
-    thread.rewritten_at = (fresh.updated_at or now) if is_rewritten(stored, fresh) else stored.rewritten_at
+    thread.rewritten_at = _time_of_rewriting(stored, fresh, now) or stored.rewritten_at
     if not fresh.is_read:
         thread.coverage = stored.coverage
     if fresh.head == stored.head:
@@ -43,16 +43,20 @@ def merge(stored: Thread | None, fresh: Thread, now: datetime) -> tuple[Thread, 
     return thread, [event for event in thread.events if id(event) in added]
 
 
-def is_rewritten(earlier: Thread, later: Thread) -> bool:
-    """Says whether the title or the text has changed by more than its spelling."""
+def _time_of_rewriting(earlier: Thread, later: Thread, now: datetime) -> datetime | None:
+    """Returns when the title or the text changed by more than its spelling, if one has."""
     before = earlier.opened
     after = later.opened
     if not is_respelling(earlier.title, later.title):
-        return True
-    if before.fingerprint == after.fingerprint or not earlier.is_read:
-        return False
-    is_cut = bool(before.fingerprint) and "…" in after.excerpt  # The change may then be in what was cut off.
-    return is_cut or not is_respelling(before.excerpt, after.excerpt)
+        return later.updated_at or now
+    if before.fingerprint == after.fingerprint:
+        return None
+    if not before.fingerprint:  # An earlier format kept too little of the text to compare.
+        return after.edited_at
+    is_cut = "…" in after.excerpt  # The change may then be in what was cut off.
+    if is_cut or not is_respelling(before.excerpt, after.excerpt):
+        return after.edited_at or later.updated_at or now
+    return None
 
 
 def _take_over(stored: Thread, fresh: Thread) -> list[Event]:

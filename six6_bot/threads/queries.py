@@ -1,7 +1,7 @@
 """What GraphQL is asked about a thread, and how its reply becomes a `Thread`. A new field is added to both here."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 from zlib import crc32
@@ -17,9 +17,10 @@ from six6_bot.threads.timeline import Timeline
 Node = dict[str, Any]
 
 _WHO = "{ __typename login }"
-_POST = f"url body createdAt authorAssociation author {_WHO}"
+_POST = f"url body createdAt lastEditedAt authorAssociation author {_WHO}"
 _STEP = f"createdAt actor {_WHO}"
-_REVIEWER = "requestedReviewer { __typename ... on User { login } ... on Team { slug } }"
+_TEAM = "... on Team { slug }"
+_REVIEWER = f"requestedReviewer {{ __typename ... on User {{ login }} {_TEAM} }}"
 _ASSIGNEE = "assignee { ... on User { login } ... on Bot { login } }"
 
 _STEPS: dict[str, tuple[StepKind, str]] = {
@@ -30,6 +31,7 @@ _STEPS: dict[str, tuple[StepKind, str]] = {
     "AssignedEvent": ("assigned", _ASSIGNEE),
     "UnassignedEvent": ("unassigned", _ASSIGNEE),
     "MilestonedEvent": ("triaged", ""),
+    "LockedEvent": ("locked", ""),
 }
 """For each type in a timeline, the kind of step that it is and the further fields to ask for."""
 _PULL_STEPS: dict[str, tuple[StepKind, str]] = {
@@ -43,8 +45,14 @@ _NEW_ISSUE_STEPS: dict[str, tuple[StepKind, str]] = dict.fromkeys(
     ("IssueTypeAddedEvent", "IssueTypeChangedEvent", "IssueFieldAddedEvent", "IssueFieldChangedEvent"), ("triaged", "")
 )
 _NEW_ISSUE_FIELDS = "duplicateOf { number repository { nameWithOwner } }"
-NEW_NAMES = ("duplicateof", "issuetype", "issue_type", "issuefield", "issue_field")
-"""An older GitHub Enterprise Server refuses a whole query for one of these, and is then asked without them."""
+OPTIONAL_PARTS = {
+    "new fields": ("duplicateof", "issuetype", "issue_type", "issuefield", "issue_field"),
+    "teams": ("'slug' field",),
+}
+"""What can have a whole query refused, which is then asked without it, and the words by which the error names it.
+
+An older GitHub Enterprise Server lacks the new fields, and a classic token without `read:org` may name no team.
+"""
 
 _FIELD = {"issue": "issue", "pull": "pullRequest", "discussion": "discussion"}
 _TYPE = {"issue": "Issue", "pull": "PullRequest", "discussion": "Discussion"}
@@ -89,10 +97,13 @@ def whole(kind: ThreadKind, number: int) -> str:
     return f"{_FIELD[kind]}(number: {number}) {{ ...{_TYPE[kind]}Mark ...{_TYPE[kind]}Thread }}"
 
 
-def fragments(*, is_older_server: bool) -> dict[str, str]:
-    """Returns the definition of each fragment that those fields use, by its name."""
-    issue = _shared_fields(_STEPS) if is_older_server else _shared_fields(_STEPS | _NEW_ISSUE_STEPS) + _NEW_ISSUE_FIELDS
-    threads = {"issue": f"{issue} stateReason", "pull": _pull_fields(), "discussion": _question_fields()}
+def fragments(without: Collection[str] = ()) -> dict[str, str]:
+    """Returns the definition of each fragment that those fields use, by its name, `without` some optional parts."""
+    issue = _shared_fields(_STEPS | _NEW_ISSUE_STEPS) + _NEW_ISSUE_FIELDS
+    if "new fields" in without:
+        issue = _shared_fields(_STEPS)
+    pull = _pull_fields().replace(_TEAM, "") if "teams" in without else _pull_fields()
+    threads = {"issue": f"{issue} stateReason", "pull": pull, "discussion": _question_fields()}
     definitions = {}
     for kind, type_name in _TYPE.items():
         mark = f"updatedAt lastEditedAt closed count: comments {{ totalCount }} {_MARKED[kind]}"
@@ -172,7 +183,7 @@ def read_post(node: Node, post_id: int = 0) -> Post:
         body=node["body"],
         html_url=node["url"],
         created_at=at,
-        updated_at=at,
+        updated_at=node.get("lastEditedAt") or at,
     )
 
 
@@ -227,15 +238,20 @@ def is_question(discussion: Node) -> bool:
     return bool(discussion["category"]["isAnswerable"])
 
 
-def comments_in(node: Node) -> Iterator[Post]:
-    """Yields each comment of an issue or a pull request once."""
+def has_unnamed_team(node: Node) -> bool:
+    """Says whether a team's review is requested, and the query has not asked for its name."""
+    return {"requestedReviewer": {"__typename": "Team"}} in nodes(node.get("reviewRequests"))
+
+
+def _comments_in(node: Node) -> list[Node]:
+    """Returns each comment of an issue or a pull request once."""
     by_url = {comment["url"]: comment for name in ("firstComments", "comments") for comment in nodes(node[name])}
-    return map(read_post, by_url.values())
+    return list(by_url.values())
 
 
 def _add_posts(timeline: Timeline, node: Node) -> None:
-    for comment in comments_in(node):
-        timeline.add_post("comment", comment)
+    for comment in _comments_in(node):
+        timeline.add_post("comment", read_post(comment))
     for review in nodes(node.get("reviews")):
         if review["state"] != "PENDING":
             for remark in nodes(review["comments"]):
@@ -283,8 +299,7 @@ def _coverage(node: Node) -> Coverage:
         [node["reviews"], *(review["comments"] for review in nodes(node["reviews"]))] if "reviews" in node else []
     )
     is_cut = any(listing is None or listing["totalCount"] > len(nodes(listing)) for listing in listings)
-    comments_read = len({comment["url"] for name in ("firstComments", "comments") for comment in nodes(node[name])})
-    return "trimmed" if is_cut or node["comments"]["totalCount"] > comments_read else "whole"
+    return "trimmed" if is_cut or node["comments"]["totalCount"] > len(_comments_in(node)) else "whole"
 
 
 def _has_conflicts(node: Node) -> bool | None:

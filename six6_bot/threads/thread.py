@@ -23,8 +23,8 @@ Checks = Literal["passing", "failing", "pending", ""]
 Coverage = Literal["whole", "trimmed", "partial"]
 """A trimmed thread was so long that its middle is left out. Of a partial one, posts could not be read."""
 
-_NO_REACTION = ("review_requested", "unassigned")
-"""GitHub makes the first for code owners, and the second leaves a thread with nobody."""
+_NO_REACTION = ("review_requested", "unassigned", "locked")
+"""GitHub makes the first for code owners, and the others leave a thread with nobody."""
 
 
 @dataclass(eq=False)
@@ -56,7 +56,7 @@ class Thread:
     updated_at: Time | None = None
     """GitHub's time of its last change, if it was read from there."""
     rewritten_at: Time | None = None
-    """When the bot last noticed that its title or its text had changed by more than their spelling."""
+    """When its title or its text last changed by more than their spelling, as far as is known."""
     labels: tuple[str, ...] = ()
     assignees: tuple[str, ...] = ()
     is_own: bool = False

@@ -7,7 +7,7 @@ from typing import Any
 
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.commands import is_unreadable_answer
-from six6_bot.protocol.forge import MEMBER_ASSOCIATIONS, Post, User
+from six6_bot.protocol.forge import MEMBER_ASSOCIATIONS, Issue, Post, User
 from six6_bot.protocol.signals import GONE, Trust
 from six6_bot.protocol.sync import ThreadKind
 from six6_bot.text.excerpt import excerpt, own_words, readable
@@ -116,6 +116,8 @@ class Timeline:
         fingerprint = digest(post.body.split(), length=8)
         if known and known.fingerprint == fingerprint:
             return replace(known)
+        # An issue's time of update also moves with each comment on it.
+        was_edited = post.updated_at > post.created_at and not isinstance(post, Issue)
         event = Event(
             kind=kind,
             key=key,
@@ -125,6 +127,7 @@ class Timeline:
             anchor=post.html_url.partition("#")[2],
             association=post.author_association,
             fingerprint=fingerprint,
+            edited_at=post.updated_at if was_edited else None,
         )
         if post.body:
             self._read_text(event, post.body)
@@ -142,6 +145,7 @@ class Timeline:
             event.excerpt = excerpt(body, _SHORT_EXCERPT)
         else:
             event.excerpt = excerpt(words, _SHORT_EXCERPT)
+            event.has_more = words.split() != body.split()
             event.acts, event.addresses = speech_of(words)
         if event.kind == "comment":
             self._read_comment(event, body, words)

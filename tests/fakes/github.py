@@ -14,7 +14,6 @@ from tests.fakes.failure import Failure
 from tests.fakes.graphql import GraphQL
 from tests.fakes.handed_over import answer_about_work, is_about_work
 from tests.fakes.listings import listed_posts, paged
-from tests.fakes.pulls import read_pull
 from tests.fakes.repo import STATUS, Repo
 from tests.fakes.server import Server
 from tests.fakes.shapes import user
@@ -240,8 +239,6 @@ class FakeGitHub(Server):
             return _permission(repo, match[1])
         if subpath.startswith("actions/"):
             return read_actions(repo, subpath, query)
-        if subpath.startswith("pulls/"):
-            return read_pull(repo, subpath)
         if match := re.fullmatch(r"commits/(\w+)/comments", subpath):
             return [comment for comment in repo.commit_comments if comment["commit_id"] == match[1]]
         return _read_issue(repo, subpath, query)
@@ -304,8 +301,6 @@ def _read_issue(repo, subpath, query):
     issue, part = _find_issue(repo, subpath)
     if part == "comments":
         return listed_posts(repo.comments_on(issue["number"]), query)
-    if part == "events":
-        return repo.events_on(issue["number"])
     if part == "reactions":
         return repo.reactions.get(issue["number"], [])
     return issue

@@ -95,6 +95,7 @@ def _post(post):
         "url": post["html_url"],
         "body": post["body"] or "",
         "createdAt": post["created_at"],
+        "lastEditedAt": post["updated_at"] if post["updated_at"] > post["created_at"] else None,
         "authorAssociation": post["author_association"],
         "author": _actor(post["user"]),
     }

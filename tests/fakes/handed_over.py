@@ -42,7 +42,7 @@ def _read(repo, subpath, query):
 
 def _in_short(repo, number):
     """Returns a pull request as a listing has it."""
-    pull = read_pull(repo, f"pulls/{number}")
+    pull = read_pull(repo, int(number))
     return {name: value for name, value in pull.items() if name not in ("mergeable", "comments")}
 
 
@@ -70,4 +70,4 @@ def _open_pull(repo, body, login):
         raise Failure(422, "A pull request already exists.")
     number = repo.open_pull(body["title"], body["body"], login, draft=body["draft"])
     repo.pulls[number].branch = body["head"]
-    return read_pull(repo, f"pulls/{number}")
+    return read_pull(repo, int(number))

@@ -1,6 +1,5 @@
 """The pull requests of a repository on the fake GitHub: what people do to them, and REST's view of them."""
 
-import re
 from dataclasses import dataclass, field
 
 from tests.fakes.failure import Failure
@@ -112,30 +111,12 @@ class Pulls:
         self.pulls[number].merged_by = user(by)
 
 
-def read_pull(repo, subpath):
-    """Answers a GET under `pulls/`."""
-    match = re.fullmatch(r"pulls/(?P<number>\d+)/?(?P<part>reviews|comments|commits|)", subpath)
-    if not match or int(match["number"]) not in repo.pulls or int(match["number"]) not in repo.threads:
+def read_pull(repo, number):
+    """Returns a pull request as REST shows it."""
+    if number not in repo.pulls or number not in repo.threads:
         raise Failure(404, "Not Found")
-    number = int(match["number"])
     pull = repo.pulls[number]
-    if match["part"] == "reviews":
-        return [_review(review) for review in pull.reviews]
-    if match["part"] == "comments":
-        return pull.review_comments
-    if match["part"] == "commits":
-        return [{"sha": commit["sha"], "commit": _git_commit(commit)} for commit in pull.commits]
     ends = {"head": {"sha": pull.head, "ref": pull.branch}, "base": {"ref": repo.default_branch}}
     only_in_an_issue = ("pull_request", "repository_url", "state_reason")
     shared = {name: value for name, value in repo.threads[number].items() if name not in only_in_an_issue}
     return shared | ends | {"draft": pull.draft, "mergeable": pull.mergeable}
-
-
-def _review(review):
-    fields = {name: value for name, value in review.items() if name not in ("created_at", "updated_at")}
-    return fields | {"submitted_at": review["created_at"]}
-
-
-def _git_commit(commit):
-    person = {"name": commit["by"], "email": f"{commit['by']}@example.com", "date": commit["at"]}
-    return {"message": "A change", "author": person, "committer": person}

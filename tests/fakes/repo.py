@@ -252,9 +252,8 @@ class Repo(Pulls, Discussions, WorkflowRuns):
         return [comment for comment in self.comments if comment["issue_url"].endswith(f"/{number}")]
 
     def events_on(self, number):
-        """Returns an issue's own events, oldest first. As on the site, these do not repeat the issue."""
-        events = [event for event in self.events if event["issue"]["number"] == number]
-        return [{field: value for field, value in event.items() if field != "issue"} for event in events]
+        """Returns an issue's events, oldest first."""
+        return [event for event in self.events if event["issue"]["number"] == number]
 
     def bot_comments(self, number):
         """Returns the text of each comment that the bot has posted on an issue."""

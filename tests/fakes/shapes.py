@@ -115,17 +115,6 @@ def _comment(comment):
     return _NODE | comment | {"user": _user(comment["user"])}
 
 
-def _event(event):
-    full = _NODE | _fields(None, "commit_id commit_url performed_via_github_app") | event
-    for role in event.keys() & {"actor", "assignee", "assigner", "requested_reviewer", "review_requester"}:
-        full[role] = _user(event[role])
-    if "issue" in event:
-        full["issue"] = _issue(event["issue"])
-    if "label" in event:
-        full["label"] = {"color": _LABEL["color"]} | event["label"]
-    return full
-
-
 def workflow_file(name):
     return f".github/workflows/{quote(name.lower().replace(' ', '-'))}.yml"
 
@@ -182,7 +171,6 @@ def _comparison(comparison):
 _FILLER_BY_PATH = {
     r"issues(/\d+(/assignees)?)?": _issue,
     r"issues(/\d+)?/comments": _comment,
-    r"issues(/\d+)?/events": _event,
     r"issues/\d+/reactions": lambda reaction: {"node_id": "node"} | reaction | {"user": _user(reaction["user"])},
     r"issues/\d+/labels(/.+)?": lambda label: _LABEL | _fields(None, "archived_at archived_by") | label,
     r"actions/runs/\d+(/attempts/\d+)?/jobs": _jobs,

@@ -40,6 +40,9 @@ OVERTAKING = {
     "title or text was changed": lambda repo, report, _: repo.retitle(report, "All my recipes are erased", by="cook"),
     "text was changed": lambda repo, report, _: repo.edit(repo.threads[report], body="Now my recipes are gone."),
     "its author wrote": lambda repo, report, _: repo.comment(report, "Meiner ist anders.", by="cook"),
+    "author wrote on it": lambda repo, report, _: repo.comment(report, "Thanks\n```\nE42: lid\n```", by="cook"),
+    "owner gave it a milestone": lambda repo, report, _: repo.triage(report, "milestoned"),
+    "it was locked": lambda repo, report, _: repo.lock(report),
     "fan added to it": lambda repo, report, _: repo.comment(report, "Same here, with data loss", by="fan"),
     "assigned to writer": take_it,
     "owner labelled it hinge": lambda repo, report, _: repo.label(report, "hinge"),
@@ -136,9 +139,10 @@ class TestAList:
     def test_nothing_is_done_while_the_thread_cannot_be_read(self, new_bot, repo, github, listed):
         question, report, _, _ = listed
         repo.comment(question, "1")
-        github.fail("GET", f"/issues/{report}/events$", 429)
+        github.graphql.times_out = lambda query: f"(number: {report}) {{ ...IssueMark ...IssueThread" in query
         new_bot.six6("run")
         assert repo.bot_comments(report) == []
+        github.graphql.times_out = None
         new_bot.run()
         assert repo.threads[report]["state"] == "closed"
 

@@ -33,7 +33,7 @@ _NOUNS = {
     CHANGED: "change to a thread",
     HISTORY: "batch of earlier threads",
     **dict.fromkeys(("labeled", "unlabeled"), "label change"),
-    **dict.fromkeys(("assigned", "unassigned", "triaged"), "triage step"),
+    **dict.fromkeys(("assigned", "unassigned", "triaged", "locked"), "triage step"),
     **dict.fromkeys(("review_requested", "review_unrequested"), "review request"),
     **dict.fromkeys(("draft", "ready"), "draft change"),
 }
