@@ -123,20 +123,11 @@ def question_order(finding: Finding) -> tuple[int, int]:
     return -finding.importance, -finding.since.toordinal()
 
 
-class HeldFinding(Record):
-    """A model's finding that is worth a line. It is held until it fades, or events overtake it."""
-
-    finding: Finding
-    read_up_to: int = Field(description="The last signal that had arrived when the model made it.")
-    overtaken: str = Field(default="", description="What has happened since. It is then not shown, and asked about.")
-
-
 class Findings(Versioned):
     """Everything that is open now. The brief is made from this, so an idle run reads no signals."""
 
     project: str = ""
     open: list[Finding] = []
-    by_models: list[HeldFinding] = Field(default=[], description="What the models' lines and remarks are made from.")
     people_behind_an_idea: int = Field(default=0, description="How many it takes, going by the project's size.")
     basis: str = Field(default="", description="A digest of the settings and the code that these were found with.")
     wake_at: Time | None = Field(default=None, description="When time alone next changes a rule's answer.")

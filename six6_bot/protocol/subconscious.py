@@ -1,13 +1,13 @@
 """`subconscious.json`, in the format that thinking-agents gave it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from datetime import datetime
 from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from six6_bot.protocol.base import Shared, Time, Versioned, Word, digest, optional
-from six6_bot.protocol.findings import Evidence, Origin
+from six6_bot.protocol.findings import Evidence, Finding, Origin, Thought
 
 Shelf = Literal["active_threads", "patterns", "hunches", "insights"]
 """The name of one of the four lists of thoughts."""
@@ -18,8 +18,17 @@ _MOST_LINKS = 5
 RawTime = str | int | float | None
 
 
+def _unless_empty(default: object, description: str | None = None) -> Any:
+    """Declares a field of ours, which other programs' records lack, and do not gain."""
+    return Field(default=default, description=description, exclude_if=lambda value: not value)
+
+
+_NULL_AS_ZERO = BeforeValidator(lambda value: value or 0)
+_NULL_AS_EMPTY = BeforeValidator(lambda value: value or [])
+
+
 class Entry(Shared):
-    """A thought that prompts carry. It gains strength when it is seen again, and loses it with time."""
+    """A thought. It gains strength when it is seen again, and loses it with time."""
 
     id: str | int = ""
     summary: str = ""
@@ -28,13 +37,37 @@ class Entry(Shared):
     added: RawTime = optional()
     created: RawTime = optional()
     last_seen: RawTime = optional()
-    importance: int | None = optional()
+    importance: Annotated[int, _NULL_AS_ZERO] = _unless_empty(0)
     origin: Annotated[Origin | None, Word] = optional()
     repo: str | None = optional()
-    anchors: list[str] | None = optional("Its identity, as in a finding.")
-    evidence: list[Evidence] | None = optional()
-    read_up_to: int | None = optional("The last signal that had arrived when a model last had this thought.")
+    anchors: Annotated[list[str], _NULL_AS_EMPTY] = _unless_empty([], "Its identity, as in a finding.")
+    evidence: Annotated[list[Evidence], _NULL_AS_EMPTY] = _unless_empty([])
+    read_up_to: int = _unless_empty(0, "The last signal that had arrived when a model last had this thought.")
     decayed_at: Time | None = optional("The time up to which decay has been applied.")
+    overtaken: str = _unless_empty("", "What has happened since. It is not shown, and its model is asked again.")
+
+    @classmethod
+    def of(cls, finding: Finding) -> Self:
+        """Returns a finding as a thought."""
+        return cls(
+            id=finding.id,
+            summary=finding.summary,
+            source=finding.thread,
+            importance=finding.importance,
+            origin=finding.origin,
+            repo=finding.repo,
+            anchors=finding.anchors,
+            evidence=finding.evidence,
+        )
+
+    @property
+    def newest(self) -> int:
+        """The sequence number of its latest evidence, or 0."""
+        return max((piece.seq for piece in self.evidence), default=0)
+
+    def as_thought(self, text: str = "") -> Thought:
+        """Returns a line for the log, with this entry's evidence. Its text is the summary, unless one is given."""
+        return Thought(text or self.summary, self.evidence, self.origin, str(self.id))
 
 
 class Change(Versioned):
@@ -62,7 +95,7 @@ class Change(Versioned):
             shelf=shelf,
             summary=summary,
             origin=entry.origin,
-            evidence=_evidence_to_link(entry.evidence or [], summary),
+            evidence=_evidence_to_link(entry.evidence, summary),
         )
 
 
@@ -107,6 +140,9 @@ class Subconscious(Shared):
     patterns: list[Entry] = []
     hunches: list[Entry] = []
     insights: list[Entry] = []
+    set_aside: list[Entry] = _unless_empty(
+        [], "Models' important thoughts that the prompts do not carry: there is no room, or they were overtaken."
+    )
     escalation_history: list[Escalation] = []
     thread_state: dict[str, ThreadState] = {}
 
@@ -115,10 +151,22 @@ class Subconscious(Shared):
         entries: list[Entry] = getattr(self, name)
         return entries
 
-    def entries(self) -> Iterator[Entry]:
-        """Yields the thoughts of all four lists."""
-        for name in SHELVES:
-            yield from self.shelf(name)
+    def entries(self) -> list[Entry]:
+        """Returns the thoughts that the prompts carry: those of the four lists."""
+        return [entry for name in SHELVES for entry in self.shelf(name)]
+
+    def all_entries(self) -> list[Entry]:
+        return self.entries() + self.set_aside
+
+    def remove(self, is_unwanted: Callable[[Entry], bool]) -> list[Entry]:
+        """Takes out the thoughts that fit, wherever they are, and returns them."""
+        removed = []
+        for entries in (*map(self.shelf, SHELVES), self.set_aside):
+            unwanted = list(filter(is_unwanted, entries))
+            if unwanted:
+                entries[:] = [entry for entry in entries if not is_unwanted(entry)]
+                removed += unwanted
+        return removed
 
     def thread(self, name: str) -> ThreadState:
         """Returns a thread's state, and adds an empty one if there is none."""

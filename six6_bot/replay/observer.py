@@ -9,7 +9,7 @@ from six6_bot.replay.scripted_maintainer import ScriptedMaintainer
 from six6_bot.rules.policy.feedback import feedback_kind
 from six6_bot.runtime.run import Run
 from six6_bot.store.disk import Store
-from six6_bot.store.files import DECISIONS, FINDINGS, OUTBOX, SEEDS
+from six6_bot.store.files import DECISIONS, OUTBOX, SEEDS, SUBCONSCIOUS
 from six6_bot.threads.severity import severity_of
 from six6_bot.threads.world import World
 
@@ -82,9 +82,9 @@ class ReplayObserver:
             self._usage["output_tokens"] += call.output_tokens
 
     def _note_severe_by_model(self) -> None:
-        for finding in (held.finding for held in FINDINGS.view(self.store).by_models):
-            if finding.thread == "watcher" and finding.importance >= _SEVERE_IMPORTANCE:
-                cited = {evidence.number for evidence in finding.evidence if evidence.number}
+        for entry in SUBCONSCIOUS.view(self.store).all_entries():
+            if entry.origin == "model" and entry.source == "watcher" and entry.importance >= _SEVERE_IMPORTANCE:
+                cited = {evidence.number for evidence in entry.evidence if evidence.number}
                 self._severe |= cited & self._related.keys()
 
     def _note_opened_issues(self, now: datetime) -> None:

@@ -6,16 +6,11 @@ The tick makes these findings, so this rule looks for nothing itself. Switched o
 """
 
 from six6_bot.protocol.findings import Finding
+from six6_bot.protocol.jobs import THINKING_THREADS
 from six6_bot.rules.importance import MODEL_LEADS_FROM
-from six6_bot.rules.parts import (
-    FeedbackKind,
-    Line,
-    Matter,
-)
+from six6_bot.rules.parts import FeedbackKind, Line, Matter
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.sections import FROM_A_MODEL, WARNINGS, SectionKind
-
-_THREADS = ("watcher", "librarian", "oracle", "dreamer")
 
 
 class _ModelsLine(Line):
@@ -34,4 +29,4 @@ class ModelFinding(Rule):
     name = "idea"
     line = _ModelsLine(FROM_A_MODEL)
     matter = Matter(is_opinion=True)
-    feedback_kinds = tuple(map(_found_by, _THREADS))
+    feedback_kinds = tuple(map(_found_by, THINKING_THREADS))

@@ -16,6 +16,7 @@ from six6_bot.protocol.base import Record, Time
 from six6_bot.protocol.forge import BEFORE_GITHUB
 from six6_bot.protocol.signals import GONE, LOCAL, OPENINGS, Cursors, Signal, thread_subject
 from six6_bot.protocol.sync import Priority, Queued, Sync, ThreadKind
+from six6_bot.runtime.old_thoughts import gather_thoughts
 from six6_bot.runtime.standing import keep_standing
 from six6_bot.store.disk import Store
 from six6_bot.store.files import CURSORS, POSITIONS
@@ -81,6 +82,7 @@ def from_format_2(store: Store) -> None:
     for shard in shards(store):
         shard.save(store, [_in_the_journal(signal) for signal in shard.load(store)])
     keep_standing(store, signals)
+    gather_thoughts(store)
     for name in [_CARRIED, _ASSESSMENTS, *catalogue_names]:
         store.delete(name)
     if not POSITIONS.damage(store):

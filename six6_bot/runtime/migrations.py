@@ -8,12 +8,9 @@ from collections.abc import Callable
 
 from six6_bot.protocol import base
 from six6_bot.protocol.errors import Six6Error
-from six6_bot.protocol.findings import Finding, HeldFinding
 from six6_bot.runtime.format_3 import from_format_2
 from six6_bot.store.disk import Store
 from six6_bot.store.files import FINDINGS, FORMAT_FILE
-
-_IMPORTANCE_OF_A_REMARK = 6
 
 
 def _from_format_1(store: Store) -> None:
@@ -25,15 +22,7 @@ def _from_format_1(store: Store) -> None:
     if store.exists(FINDINGS.name) and not FINDINGS.damage(store):
         findings = FINDINGS.load(store)
         findings.basis = ""
-        findings.by_models += [_remark_as_finding(finding) for finding in findings.open if finding.remark]
         FINDINGS.save(store, findings)
-
-
-def _remark_as_finding(finding: Finding) -> HeldFinding:
-    """Returns a model's remark on a rule's finding as a held finding, from which remarks are now made."""
-    changes = {"id": f"{finding.id}-remark", "rule": "idea", "origin": "model", "summary": finding.remark}
-    remark = finding.model_copy(update=changes | {"importance": _IMPORTANCE_OF_A_REMARK, "remark": "", "facts": {}})
-    return HeldFinding(finding=remark.model_copy(update={"severe": False, "urgent": False}), read_up_to=finding.newest)
 
 
 STEPS: dict[int, Callable[[Store], None]] = {1: _from_format_1, 2: from_format_2}

@@ -88,6 +88,34 @@ class TestItsFindings:
         brief = bot.run().out
         assert [part for part in parts if f"The {part} scalds" in brief] == list(parts)
 
+    def test_one_that_had_no_room_is_stored_once_is_reinforced_and_fades(self, bot, repo, model, clock):
+        bot.settings("tick: {caps: {active_threads: 0}}")
+        repo.open("Hot lid")
+        scalds = found(finding("The lid scalds", "#1"))
+        model.script("watcher", scalds, scalds, found())
+        bot.run()
+        repo.comment(1, "Mine too", by="another")
+        assert "The lid scalds" in bot.run("tick").out
+        [entry] = bot.json("subconscious.json")["set_aside"]
+        assert entry["strength"] == 5
+
+        clock.advance(days=6)
+        repo.open("Nicer colours")
+        bot.run()
+        assert "set_aside" not in bot.json("subconscious.json")
+        assert "Faded: The lid scalds" in bot.six6("log").out
+
+    def test_one_that_was_taken_back_returns_if_its_model_says_it_again(self, bot, repo, model):
+        repo.open("Hot lid")
+        model.script("watcher", found(finding("The lid scalds", "#1")))
+        bot.run()
+        repo.comment(1, "Use a cloth.")
+        assert "The lid scalds" not in bot.run().out
+
+        assert "The lid scalds" in bot.run("tick").out
+        assert 'You thought: "The lid scalds" Since then, #1 was answered' in model.prompt("watcher")
+        assert "set_aside" not in bot.json("subconscious.json")
+
     def test_a_grave_finding_leads_the_brief(self, bot, repo, model, clock):
         repo.open("Add a Welsh translation", pull_request={})
         clock.advance(days=7)

@@ -7,7 +7,6 @@ from six6_bot import __version__
 from six6_bot.modules import Context
 from six6_bot.modules.tick import model_findings, model_threads, strength_history
 from six6_bot.modules.tick.aggregator import Aggregator
-from six6_bot.modules.tick.held_findings import HeldFindings
 from six6_bot.modules.tick.rule_findings import RuleRunner
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Finding, Findings, Thought, question_order
@@ -27,7 +26,6 @@ from six6_bot.store.files import (
     advance_reader,
     reader_position,
 )
-from six6_bot.text.phrases import listing
 
 
 class _Queue(NamedTuple):
@@ -61,21 +59,21 @@ def run(context: Context) -> list[Thought]:
     by_rules = [finding for finding in runner.find_all() if finding.repo not in unwatched]
     thoughts = runner.changes(by_rules)
     context.notices.extend(runner.failures)
-    ended = _without(earlier, by_rules)
     has_new_urgent = any(finding.urgent for finding in _without(by_rules, stored.open))
 
-    aggregator = Aggregator(SUBCONSCIOUS.load(store), context.settings.tick, context.now, context.world.journal.head)
-    faded = _update_subconscious(aggregator, by_rules, ended, thoughts)
-    held = HeldFindings(stored.by_models, aggregator, context.world)
-    thoughts += held.take_back_overtaken()
-    thoughts += _consult_models(context, held, urgent=has_new_urgent)
+    lasting_ids = {finding.id for finding in by_rules if finding.urgent or finding.severe}
+    aggregator = Aggregator(SUBCONSCIOUS.load(store), context.settings.tick, context.now, lasting_ids)
+    faded = aggregator.decay()
+    aggregator.follow_rules(by_rules, ids_with_news={thought.id for thought in thoughts})
+    thoughts += model_findings.take_back_overtaken(aggregator, context.world)
+    thoughts += model_threads.consult(context, aggregator, urgent=has_new_urgent)
     faded += aggregator.prune()
 
-    by_models = model_findings.findings_for_brief(held.current, by_rules, given, feedback, stored.open)
-    stored.by_models = held.held
+    by_models = model_findings.findings_for_brief(aggregator, by_rules, given, feedback, stored.open)
     stored.open = by_rules + [finding for finding in by_models if finding.repo not in unwatched]
     thoughts += _escalate(context, aggregator, stored.open, already_logged={thought.id for thought in thoughts})
     if not thoughts:
+        ended = _without(earlier, by_rules)
         thoughts = [Thought.about(finding, f"Off the brief: {finding.summary}").as_bookkeeping() for finding in ended]
 
     stored.project = context.access.project
@@ -124,48 +122,6 @@ def _without(findings: list[Finding], others: list[Finding]) -> list[Finding]:
     """Returns the findings whose id none of the others has."""
     other_ids = {other.id for other in others}
     return [finding for finding in findings if finding.id not in other_ids]
-
-
-def _update_subconscious(
-    aggregator: Aggregator, findings: list[Finding], ended: list[Finding], news: list[Thought]
-) -> list[Thought]:
-    """Drops what has ended, lets the rest fade, and strengthens what has news. Returns thoughts on what faded away."""
-    lasting_ids = {finding.id for finding in findings if finding.urgent or finding.severe}
-    ids_with_news = {thought.id for thought in news}
-    aggregator.drop({finding.id for finding in ended})
-    faded = aggregator.decay(lasting_ids)
-    for finding in findings:
-        if finding.id in ids_with_news or finding.id in lasting_ids:
-            aggregator.absorb(finding)
-    return faded
-
-
-def _consult_models(context: Context, held: HeldFindings, *, urgent: bool) -> list[Thought]:
-    """Asks the model of each thread that is due, takes in what it finds, and passes on its ideas and promises."""
-    aggregator = held.aggregator
-    results = model_threads.ask_due_threads(context, aggregator.subconscious, held.overtaken, urgent=urgent)
-    if not results:
-        return []
-    thoughts = []
-    dropped = []
-    for result in results:
-        held.release(result.rechecked_ids)
-        news = []
-        for finding in result.findings:
-            if reason := aggregator.absorb(finding):
-                dropped.append(Thought.dropped(reason, finding.summary, finding.evidence))
-            else:
-                news.append(Thought.about(finding))
-        for task in result.tasks:
-            task.ts = int(context.now.timestamp())
-            INBOX.append(context.store, task)
-        aggregator.record_thread_result(result, found_news=bool(news or result.tasks))
-        thoughts += news
-        dropped += result.dropped
-    aggregator.rotate_focus()
-    held.update()
-    who = listing(result.thread.title() for result in results)
-    return thoughts + dropped or [Thought(f"{who} looked at what is new").as_bookkeeping()]
 
 
 def _escalate(

@@ -1,30 +1,24 @@
-"""Keeps the subconscious: strengthens the thoughts that recur, and lets the rest fade.
+"""Keeps the subconscious: strengthens the thoughts that recur, and lets the rest fade. It calls no model.
 
-It calls no model and reads no file. Each thought is an entry in one of four lists, which are called shelves.
+Each thought is one entry. Four short lists, which are called shelves, hold those that the prompts carry. A model's
+thought that is worth a line of the brief is set aside when its shelf is full, and so does not depend on its place.
 """
 
 from dataclasses import dataclass
 from datetime import datetime
 
-from six6_bot.modules.tick.thread_replies import ThreadResult
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.findings import Evidence, Finding, Thought
-from six6_bot.protocol.jobs import THINKING_THREADS
 from six6_bot.protocol.settings import Tick
 from six6_bot.protocol.subconscious import SHELVES, Entry, Escalation, Shelf, Subconscious
-from six6_bot.rules.importance import MODEL_SHOWN_FROM
+from six6_bot.rules.importance import MODEL_SHOWN_FROM, NOTABLE
 from six6_bot.text.wording import key_terms, same_words
 
-_SHELF_FOR_THREAD: dict[str, Shelf] = {
-    "watcher": "active_threads",
-    "oracle": "active_threads",
-    "librarian": "patterns",
-    "dreamer": "hunches",
-}
+_SHELF_FOR_THREAD: dict[str | None, Shelf] = {"librarian": "patterns", "dreamer": "hunches"}
 _REINFORCEMENTS_FOR_INSIGHT = 2
 """A hunch that outside evidence has reinforced this often is an insight."""
 _MOST_EVIDENCE = 8
-_DEFAULT_IMPORTANCE = 5
+_MOST_SET_ASIDE = 30
 _FEWEST_SHARED_TERMS = 2
 _FEWEST_TERMS_OF_A_NEW_THOUGHT = 3
 """A model that comes back to a thread, and adds fewer words than this to its title, has only renamed its thought."""
@@ -37,30 +31,37 @@ class Aggregator:
     subconscious: Subconscious
     settings: Tick
     now: datetime
-    position: int
-    """The last signal that has arrived."""
+    lasting_ids: set[str]
+    """The thoughts that do not fade, since what they are about is grave and still open."""
 
-    def decay(self, still_open: set[str]) -> list[Thought]:
-        """Weakens each entry whose id is not in `still_open`, and removes those that have no strength left.
+    def follow_rules(self, findings: list[Finding], ids_with_news: set[str]) -> None:
+        """Makes the rules' entries say what the rules now find, and strengthens those that have news."""
+        by_id = {finding.id: finding for finding in findings}
+        self.subconscious.remove(lambda entry: entry.origin == "rules" and entry.id not in by_id)
+        for finding in findings:
+            if finding.id in ids_with_news or finding.id in self.lasting_ids:
+                self.absorb(Entry.of(finding))
+        for entry in self.subconscious.entries():
+            if entry.origin == "rules":
+                finding = by_id[str(entry.id)]
+                entry.summary = finding.summary
+                entry.importance = finding.importance
+                entry.evidence = _newest(finding.evidence)
 
-        It goes by elapsed time, so the result is the same however many runs there were.
-        """
-        thoughts = []
-        for shelf_name in SHELVES:
-            shelf = self.subconscious.shelf(shelf_name)
-            for entry in shelf:
-                last_decay = self._last_decay(entry)
-                intervals = max(0, (self.now - last_decay) // self.settings.decay)
-                entry.decayed_at = last_decay + intervals * self.settings.decay
-                if entry.id not in still_open:
-                    entry.strength -= intervals
-            faded = [entry for entry in shelf if entry.strength <= 0]
-            thoughts += _removal_thoughts("Faded", faded)
-            shelf[:] = [entry for entry in shelf if entry.strength > 0]
-        return thoughts
+    def decay(self) -> list[Thought]:
+        """Weakens the entries by the time that has passed, however many runs there were, and removes the spent ones."""
+        for entry in self.subconscious.all_entries():
+            last_decay = self._last_decay(entry)
+            intervals = max(0, (self.now - last_decay) // self.settings.decay)
+            entry.decayed_at = last_decay + intervals * self.settings.decay
+            if entry.id not in self.lasting_ids:
+                entry.strength -= intervals
+        return _removal_thoughts("Faded", self.subconscious.remove(lambda entry: entry.strength <= 0))
 
-    def fades_at(self, entry: Entry) -> datetime:
+    def fades_at(self, entry: Entry) -> datetime | None:
         """Returns when an entry will be gone, unless something reinforces it."""
+        if entry.id in self.lasting_ids:
+            return None
         return self._last_decay(entry) + entry.strength * self.settings.decay
 
     def _last_decay(self, entry: Entry) -> datetime:
@@ -70,107 +71,68 @@ class Aggregator:
                 return moment
         return self.now
 
-    def absorb(self, finding: Finding) -> str:
-        """Adds a finding as an entry, or reinforces the entry that it repeats. Returns why it did not, if so.
+    def absorb(self, new: Entry) -> str:
+        """Adds a thought, or reinforces the entry that it repeats. Returns why it did not, if so.
 
         Only evidence that arrived after all that the entry had seen makes it stronger.
         """
-        if finding.importance < self.settings.min_importance:
-            return f"its importance is only {finding.importance}"
-        entry = next((entry for entry in self.subconscious.entries() if is_same_thought(entry, finding)), None)
+        if new.importance < self.settings.min_importance:
+            return f"its importance is only {new.importance}"
+        self.subconscious.remove(lambda entry: bool(entry.overtaken) and _is_same_thought(entry, new))
+        entry = next((entry for entry in self.subconscious.all_entries() if _is_same_thought(entry, new)), None)
         if entry is None:
-            entry = self._add_entry(finding)
-        elif _brings_news(finding, entry):
+            entry = new.model_copy(update={"strength": self.settings.start_strength, "added": self.now.isoformat()})
+        elif _brings_news(new, entry):
             entry.strength = min(self.settings.max_strength, entry.strength + self.settings.reinforcement)
-        elif not self._outweighs_new_entry(finding, entry):
-            if finding.origin == "rules":
-                entry.summary = finding.summary
-                entry.importance = finding.importance
+        elif not self._outweighs(new, entry):
             return f"it repeats {entry.id}, with no new evidence"
-        self._update_entry(entry, finding)
+        self._refresh(entry, new)
+        if not any(entry is shelved for shelved in self.subconscious.entries()):
+            self.subconscious.remove(lambda other: other is entry)
+            self.subconscious.shelf(_SHELF_FOR_THREAD.get(entry.source, "active_threads")).append(entry)
         return ""
 
-    def _outweighs_new_entry(self, finding: Finding, entry: Entry) -> bool:
+    def _outweighs(self, new: Entry, entry: Entry) -> bool:
         """Says whether another thread's model has just had the same thought, and has rated it lower."""
         is_of_this_tick = entry.last_seen == self.now.isoformat()
-        return finding.origin == "model" and is_of_this_tick and finding.importance > (entry.importance or 0)
+        return new.origin == "model" and is_of_this_tick and new.importance > entry.importance
 
-    def _add_entry(self, finding: Finding) -> Entry:
-        entry = Entry(id=finding.id, strength=self.settings.start_strength, added=self.now.isoformat())
-        entry.source = finding.thread
-        entry.origin = finding.origin
-        entry.repo = finding.repo
-        self.subconscious.shelf(_SHELF_FOR_THREAD[finding.thread]).append(entry)
-        return entry
-
-    def _update_entry(self, entry: Entry, finding: Finding) -> None:
-        """Gives an entry the finding's newest evidence, and its wording unless that is weaker. Decay starts again."""
-        evidence_by_id = {evidence.id: evidence for evidence in [*(entry.evidence or []), *finding.evidence]}
-        newest_first = sorted(evidence_by_id.values(), key=lambda evidence: evidence.seq, reverse=True)
-        entry.evidence = newest_first[:_MOST_EVIDENCE]
-        entry.anchors = sorted({*(entry.anchors or []), *finding.anchors})
-        if finding.origin == "rules" or finding.importance >= (entry.importance or 0):
-            entry.summary = finding.summary
-            entry.importance = finding.importance
-        if finding.origin == "model":
-            entry.read_up_to = self.position
+    def _refresh(self, entry: Entry, new: Entry) -> None:
+        """Gives an entry the new thought's evidence, and its wording unless that is weaker. Decay starts again."""
+        entry.evidence = _newest([*entry.evidence, *new.evidence])
+        entry.anchors = sorted({*entry.anchors, *new.anchors})
+        if new.importance >= entry.importance:
+            entry.summary = new.summary
+            entry.importance = new.importance
+        entry.read_up_to = max(entry.read_up_to, new.read_up_to)
         entry.last_seen = self.now.isoformat()
         entry.decayed_at = self.now
 
-    def drop(self, finding_ids: set[str]) -> None:
-        """Removes the entries of these findings."""
-        for shelf_name in SHELVES:
-            shelf = self.subconscious.shelf(shelf_name)
-            shelf[:] = [entry for entry in shelf if entry.id not in finding_ids]
+    def take_back(self, entry: Entry, event: str) -> Thought:
+        """Takes a thought out of the prompts and the brief. One that had a line waits for its model to look again."""
+        self.subconscious.remove(lambda other: other is entry)
+        if deserves_a_line(entry):
+            entry.overtaken = event
+            self.subconscious.set_aside.append(entry)
+        return entry.as_thought(f"Taken back, since {event}: {entry.summary}")
 
     def prune(self) -> list[Thought]:
-        """Makes insights of the strong hunches, and then cuts each shelf down to its limit."""
+        """Makes insights of the strong hunches, and then cuts each list down to its limit."""
+        subconscious = self.subconscious
         self._promote_hunches()
-        thoughts = []
-        for shelf_name in SHELVES:
-            shelf = self.subconscious.shelf(shelf_name)
-            limit = getattr(self.settings.caps, shelf_name)
-            shelf.sort(key=_rank, reverse=True)
-            # One that is important stays in the brief, so nothing of it is lost.
-            minor = [entry for entry in shelf[limit:] if (entry.importance or 0) < MODEL_SHOWN_FROM]
-            thoughts += _removal_thoughts("No room for", minor)
-            del shelf[limit:]
-        return thoughts
+        overflow = []
+        for name in SHELVES:
+            overflow += _cut(subconscious.shelf(name), getattr(self.settings.caps, name))
+        subconscious.set_aside += filter(deserves_a_line, overflow)
+        lost = [entry for entry in overflow if not deserves_a_line(entry)]
+        return _removal_thoughts("No room for", lost + _cut(subconscious.set_aside, _MOST_SET_ASIDE))
 
     def _promote_hunches(self) -> None:
         gain_needed = max(1, _REINFORCEMENTS_FOR_INSIGHT * self.settings.reinforcement)
         strength_needed = self.settings.start_strength + gain_needed
-        self.subconscious.insights += [
-            entry for entry in self.subconscious.hunches if entry.strength >= strength_needed
-        ]
-        self.subconscious.hunches = [entry for entry in self.subconscious.hunches if entry.strength < strength_needed]
-
-    def record_thread_result(self, result: ThreadResult, *, found_news: bool) -> None:
-        """Records that a thread's model has read all that has arrived, and what it came back with."""
-        state = self.subconscious.thread(result.thread)
-        state.position = self.position
-        state.looked_at = self.now
-        state.ungrounded += result.ungrounded
-        state.last_findings = [
-            {"summary": finding.summary, "importance": finding.importance} for finding in result.findings
-        ]
-        if found_news:
-            state.novelty_pressure = 0
-        else:
-            state.novelty_pressure = min(self.settings.max_novelty, state.novelty_pressure + 1)
-        state.suggested_focus = result.focus or None
-
-    def rotate_focus(self) -> None:
-        """Gives each thread the other three's suggestions, and never its own. Which comes first changes each tick."""
-        for index, thread in enumerate(THINKING_THREADS):
-            others = [*THINKING_THREADS[index + 1 :], *THINKING_THREADS[:index]]
-            first = self.subconscious.tick_count % len(others)
-            hints = []
-            for other in others[first:] + others[:first]:
-                hint = self.subconscious.thread(other).suggested_focus
-                if hint and hint not in hints:
-                    hints.append(hint)
-            self.subconscious.thread(thread).focus_hint = "; ".join(hints) or None
+        hunches = self.subconscious.hunches
+        self.subconscious.insights += [entry for entry in hunches if entry.strength >= strength_needed]
+        self.subconscious.hunches = [entry for entry in hunches if entry.strength < strength_needed]
 
     def record_escalation(self, finding: Finding) -> None:
         """Adds a finding to the short history of those that were passed on as questions."""
@@ -179,64 +141,65 @@ class Aggregator:
         self.subconscious.escalation_history = history[-self.settings.caps.escalations :]
 
 
-def _rank(entry: Entry) -> tuple[int, float, int]:
-    """Returns a sort key: importance, then strength, then recency.
+def deserves_a_line(entry: Entry) -> bool:
+    """Says whether it is a model's thought that is important enough for the brief."""
+    return entry.origin == "model" and bool(entry.evidence) and entry.importance >= MODEL_SHOWN_FROM
+
+
+def _newest(evidence: list[Evidence]) -> list[Evidence]:
+    """Returns the newest pieces, each once, and in its last version."""
+    by_id = {piece.id: piece for piece in evidence}
+    return sorted(by_id.values(), key=lambda piece: piece.seq, reverse=True)[:_MOST_EVIDENCE]
+
+
+def _cut(entries: list[Entry], limit: int) -> list[Entry]:
+    """Sorts a list by importance, then strength, then recency, and takes out and returns what is over the limit.
 
     Recency is that of the evidence. Otherwise an open fault that was pruned would be the newest again at every tick.
     """
-    return entry.importance or _DEFAULT_IMPORTANCE, entry.strength, _newest_seq(entry)
+    entries.sort(key=lambda entry: (entry.importance or NOTABLE, entry.strength, entry.newest), reverse=True)
+    overflow = entries[limit:]
+    del entries[limit:]
+    return overflow
 
 
-def _newest_seq(entry: Entry) -> int:
-    """Returns the sequence number of the latest signal that an entry cites, or 0."""
-    return max((evidence.seq for evidence in entry.evidence or []), default=0)
-
-
-def _brings_news(finding: Finding, entry: Entry) -> bool:
-    """Says whether a finding cites evidence for an entry that is newer than all that the entry has."""
-    newest_seen = _newest_seq(entry)
-    newer = [evidence for evidence in finding.evidence if evidence.seq > newest_seen]
+def _brings_news(new: Entry, entry: Entry) -> bool:
+    """Says whether a thought cites evidence for an entry that is newer than all that the entry has."""
+    newer = [evidence for evidence in new.evidence if evidence.seq > entry.newest]
     # Another agent may have read the thought in the brief, and be handing it back.
     independent = [evidence for evidence in newer if not evidence.by.startswith("agent ")]
-    if finding.origin == "rules":
+    if new.origin == "rules":
         return bool(independent)
     # A model can pin an old thought on whatever is new, so the new thing itself must be about that thought.
     return any(_is_relevant(evidence, entry) for evidence in independent)
 
 
 def _is_relevant(evidence: Evidence, entry: Entry) -> bool:
-    if evidence.subject in (entry.anchors or []):
+    if evidence.subject in entry.anchors:
         return True
     return len(key_terms(evidence.note) & key_terms(entry.summary)) >= _FEWEST_SHARED_TERMS
 
 
-def is_same_thought(entry: Entry, finding: Finding) -> bool:
-    """Says whether a finding repeats an entry. A rule's goes by its id alone, and a model's also by what it says.
+def _is_same_thought(entry: Entry, new: Entry) -> bool:
+    """Says whether a thought repeats an entry. A rule's goes by its id alone, and a model's also by what it says.
 
     Two thoughts on one thread both use the words of its title, so those say nothing.
     """
-    if entry.id == finding.id:
+    if entry.id == new.id:
         return True
-    if entry.origin == "rules" or finding.origin == "rules":
+    if entry.origin == "rules" or new.origin == "rules":
         return False
-    entry_anchors = set(entry.anchors or [])
-    finding_anchors = set(finding.anchors)
-    if entry_anchors.isdisjoint(finding_anchors):
-        return same_words(entry.summary, finding.summary)
-    title_terms = key_terms(" ".join(evidence.note for evidence in finding.evidence))
-    said = key_terms(finding.summary) - title_terms
-    is_later_look = entry.source == finding.thread and any(
-        evidence.seq > (entry.read_up_to or 0) for evidence in finding.evidence
-    )
+    if set(entry.anchors).isdisjoint(new.anchors):
+        return same_words(entry.summary, new.summary)
+    title_terms = key_terms(" ".join(evidence.note for evidence in new.evidence))
+    said = key_terms(new.summary) - title_terms
+    is_later_look = entry.source == new.source and new.newest > entry.read_up_to
     if is_later_look and len(said) < _FEWEST_TERMS_OF_A_NEW_THOUGHT:
         return True
     return len(said & key_terms(entry.summary)) >= len(said) / 2
 
 
 def _removal_thoughts(prefix: str, removed: list[Entry]) -> list[Thought]:
-    """Returns a thought for each removed entry, except a rule's: that was logged when made, and stays in the brief."""
-    return [
-        Thought(f"{prefix}: {entry.summary}", entry.evidence or [], origin=entry.origin, id=str(entry.id))
-        for entry in removed
-        if entry.origin != "rules"
-    ]
+    """Returns a thought for each removed entry, unless it is a rule's, which stays in the brief, or was taken back."""
+    unlogged = [entry for entry in removed if entry.origin != "rules" and not entry.overtaken]
+    return [entry.as_thought(f"{prefix}: {entry.summary}") for entry in unlogged]

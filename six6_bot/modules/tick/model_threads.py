@@ -1,4 +1,4 @@
-"""Decides when the models of the four threads are asked, and asks them."""
+"""Decides when the models of the four threads are asked, asks them, and takes in their replies."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
@@ -6,20 +6,22 @@ from typing import Any, TypeVar
 
 from six6_bot.agent.ideas import known_idea_lines
 from six6_bot.modules import Context
+from six6_bot.modules.tick.aggregator import Aggregator
 from six6_bot.modules.tick.prompt_evidence import PromptEvidence, choose_evidence, new_signals_for
 from six6_bot.modules.tick.thread_replies import ThreadReply, ThreadResult, check_reply, reply_type
-from six6_bot.protocol.findings import HeldFinding, Thought
+from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.jobs import THINKING_THREADS
 from six6_bot.protocol.signals import NOTE
-from six6_bot.protocol.subconscious import Subconscious
+from six6_bot.protocol.subconscious import Subconscious, ThreadState
 from six6_bot.protocol.work import Progress
 from six6_bot.recall.search_index import open_index_for_prompts
 from six6_bot.rules.importance import GRAVE
 from six6_bot.rules.policy.feedback import FeedbackWeights
-from six6_bot.store.files import DECISIONS, SEEDS
+from six6_bot.store.files import DECISIONS, INBOX, SEEDS
 from six6_bot.store.memory_file import MemoryFile
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
+from six6_bot.text.phrases import listing
 from six6_bot.threads.event import News
 
 N = TypeVar("N", bound=News)
@@ -45,15 +47,61 @@ def is_due(context: Context, subconscious: Subconscious, thread: str, *, urgent:
     return context.now >= state.looked_at + BATCHES_TO_WAIT[thread] * context.settings.tick.batch_every
 
 
-def ask_due_threads(
-    context: Context, subconscious: Subconscious, overtaken: list[HeldFinding], *, urgent: bool
-) -> list[ThreadResult]:
+def consult(context: Context, aggregator: Aggregator, *, urgent: bool) -> list[Thought]:
+    """Asks the model of each thread that is due, takes in what it finds, and passes on its ideas and promises."""
+    subconscious = aggregator.subconscious
+    results = _ask_due_threads(context, subconscious, urgent=urgent)
+    if not results:
+        return []
+    # What still holds of these, their models have said anew.
+    rechecked_ids = {entry_id for result in results for entry_id in result.rechecked_ids}
+    subconscious.remove(lambda entry: entry.id in rechecked_ids)
+    thoughts = []
+    dropped = []
+    for result in results:
+        news = []
+        for entry in result.entries:
+            if reason := aggregator.absorb(entry):
+                dropped.append(Thought.dropped(reason, entry.summary, entry.evidence))
+            else:
+                news.append(entry.as_thought())
+        for task in result.tasks:
+            task.ts = int(context.now.timestamp())
+            INBOX.append(context.store, task)
+        _record_look(context, subconscious.thread(result.thread), result, found_news=bool(news or result.tasks))
+        thoughts += news
+        dropped += result.dropped
+    _rotate_focus(subconscious)
+    who = listing(result.thread.title() for result in results)
+    return thoughts + dropped or [Thought(f"{who} looked at what is new").as_bookkeeping()]
+
+
+def _record_look(context: Context, state: ThreadState, result: ThreadResult, *, found_news: bool) -> None:
+    """Records that a thread's model has read all that has arrived, and what it came back with."""
+    state.position = context.world.journal.head
+    state.looked_at = context.now
+    state.ungrounded += result.ungrounded
+    state.last_findings = [{"summary": entry.summary, "importance": entry.importance} for entry in result.entries]
+    state.novelty_pressure = 0 if found_news else min(context.settings.tick.max_novelty, state.novelty_pressure + 1)
+    state.suggested_focus = result.focus or None
+
+
+def _rotate_focus(subconscious: Subconscious) -> None:
+    """Gives each thread the other three's suggestions, and never its own. Which comes first changes each tick."""
+    for index, thread in enumerate(THINKING_THREADS):
+        others = [*THINKING_THREADS[index + 1 :], *THINKING_THREADS[:index]]
+        first = subconscious.tick_count % len(others)
+        hints = [subconscious.thread(other).suggested_focus for other in others[first:] + others[:first]]
+        subconscious.thread(thread).focus_hint = "; ".join(dict.fromkeys(filter(None, hints))) or None
+
+
+def _ask_due_threads(context: Context, subconscious: Subconscious, *, urgent: bool) -> list[ThreadResult]:
     """Asks the models of all threads that are due, at the same time. `urgent` hurries only the Watcher.
 
     A thread whose call fails has no result and keeps its position, so its evidence waits for the next run.
     Evidence that the provider keeps refusing is passed over, or one post would stop the thread for good.
     """
-    prompts = _evidence_for_due_threads(context, subconscious, overtaken, urgent=urgent)
+    prompts = _evidence_for_due_threads(context, subconscious, urgent=urgent)
     if not prompts:
         return []
     _add_recalled_passages(context, prompts)
@@ -86,7 +134,7 @@ def _passed_over(thread: str, prompt: PromptEvidence, reason: str) -> ThreadResu
 
 
 def _evidence_for_due_threads(
-    context: Context, subconscious: Subconscious, overtaken: list[HeldFinding], *, urgent: bool
+    context: Context, subconscious: Subconscious, *, urgent: bool
 ) -> dict[str, PromptEvidence]:
     """Returns each due thread's evidence. A thread that none of the new signals concerns is moved past them."""
     world = context.world
@@ -96,7 +144,7 @@ def _evidence_for_due_threads(
             continue
         state = subconscious.thread(thread)
         new = _without_forgotten_notes(context, new_signals_for(thread, world, state.position))
-        to_recheck = [held for held in overtaken if held.finding.thread == thread]
+        to_recheck = [entry for entry in subconscious.set_aside if entry.overtaken and entry.source == thread]
         if new or to_recheck:
             notes = _without_forgotten_notes(context, world.journal.latest(NOTE))
             prompts[thread] = choose_evidence(thread, world, new, to_recheck, int(state.novelty_pressure), notes)
@@ -128,7 +176,7 @@ def _placeholders(subconscious: Subconscious, thread: str, feedback: FeedbackWei
     """
     state = subconscious.thread(thread)
     past_summaries = _summaries(state.last_findings)[:_MOST_PAST_FINDINGS]
-    held = [entry for entry in subconscious.entries() if entry.origin != "rules" or (entry.importance or 0) >= GRAVE]
+    held = [entry for entry in subconscious.entries() if entry.origin != "rules" or entry.importance >= GRAVE]
     return {
         "SUBCONSCIOUS": _bullets([entry.summary for entry in held]),
         "THREAD_HISTORY": "\n".join([_bullets(past_summaries), *feedback.track_record(thread)]),

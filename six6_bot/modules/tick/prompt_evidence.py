@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 
 from six6_bot.agent.thread_text import Room, latest_posts, thread_text
-from six6_bot.protocol.findings import Evidence, HeldFinding
+from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.signals import LOCAL, NOTE, Signal
+from six6_bot.protocol.subconscious import Entry
 from six6_bot.sources.registry import kind_of
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.wording import key_terms
@@ -51,7 +52,8 @@ class PromptEvidence:
     """The labels of what this thread has not been shown as it is now."""
     maintainers_words: dict[str, Evidence] = field(default_factory=dict)
     """The owner's note, or the last post by a maintainer that was shown. Only these can hold a promise."""
-    rechecked_ids: set[str] = field(default_factory=set)
+    rechecked_ids: set[str | int] = field(default_factory=set)
+    """The overtaken thoughts of which the model is asked whether they still hold."""
 
     def add_thread(self, item: Thread, cited: News, room: Room, *, is_new: bool, prefix: str = "") -> None:
         """Adds an issue or pull request. To cite it is to cite this one of its signals."""
@@ -101,7 +103,7 @@ def choose_evidence(
     thread: str,
     world: World,
     new: list[News],
-    overtaken: list[HeldFinding],
+    overtaken: list[Entry],
     novelty_pressure: int,
     notes: list[Signal],
 ) -> PromptEvidence:
@@ -110,8 +112,8 @@ def choose_evidence(
     Nothing is lost by leaving signals out, since the rules have seen all of them. `notes` are oldest first.
     """
     prompt = PromptEvidence(world)
-    for held in overtaken[:_MOST_RECHECKS]:
-        _add_recheck(prompt, held)
+    for entry in overtaken[:_MOST_RECHECKS]:
+        _add_recheck(prompt, entry)
     new_issues = []
     for signals in _by_subject_most_notable_first(world, new):
         if prompt.is_full:
@@ -134,11 +136,11 @@ def choose_evidence(
     return prompt
 
 
-def _add_recheck(prompt: PromptEvidence, held: HeldFinding) -> None:
+def _add_recheck(prompt: PromptEvidence, entry: Entry) -> None:
     """Adds a thought that events have overtaken, with its threads as they are now."""
-    prompt.rechecked_ids.add(held.finding.id)
-    prompt.lines.append(f'You thought: "{held.finding.summary}" Since then, {held.overtaken}. Does it still hold?')
-    for evidence in held.finding.evidence:
+    prompt.rechecked_ids.add(entry.id)
+    prompt.lines.append(f'You thought: "{entry.summary}" Since then, {entry.overtaken}. Does it still hold?')
+    for evidence in entry.evidence:
         item = prompt.world.thread(evidence.subject)
         if item:
             prompt.add_thread(item, item.opened, _NEW_POSTS, is_new=True)

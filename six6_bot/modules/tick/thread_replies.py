@@ -11,8 +11,9 @@ from pydantic import BaseModel, BeforeValidator, Field, model_validator
 from six6_bot.agent.ideas import IdeaFields
 from six6_bot.agent.replies import Citations, Listed, OneLine, label_key, read_importance
 from six6_bot.modules.tick.prompt_evidence import PromptEvidence
-from six6_bot.protocol.findings import Evidence, Finding, Thought
+from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.inbox import Task
+from six6_bot.protocol.subconscious import Entry
 from six6_bot.protocol.work import OWN_FILES, Step
 from six6_bot.rules.importance import NOTABLE
 from six6_bot.rules.model_finding import ModelFinding
@@ -79,8 +80,8 @@ class ThreadResult:
     thread: str
     focus: str
     """What it suggests attending to next."""
-    rechecked_ids: set[str]
-    findings: list[Finding] = field(default_factory=list)
+    rechecked_ids: set[str | int]
+    entries: list[Entry] = field(default_factory=list)
     tasks: list[Task] = field(default_factory=list)
     """Its ideas and the promises that it found, which other modules keep."""
     dropped: list[Thought] = field(default_factory=list)
@@ -105,7 +106,7 @@ def check_reply(
         elif task := _as_task(thread, prompt, proposal, cited, zone):
             result.tasks.append(task)
         else:
-            result.findings.append(_as_finding(thread, summary, proposal.importance, cited))
+            result.entries.append(_as_entry(thread, summary, proposal.importance, cited, prompt.world.journal.head))
     return result
 
 
@@ -142,18 +143,17 @@ def _as_task(
     return None
 
 
-def _as_finding(thread: str, summary: str, importance: int, cited: list[Evidence]) -> Finding:
+def _as_entry(thread: str, summary: str, importance: int, cited: list[Evidence], read_up_to: int) -> Entry:
     # A web page or a file has no subject of its own, so it cannot tell one matter from another.
     anchors = sorted({evidence.subject for evidence in cited if evidence.seq or evidence.number})
-    return Finding(
+    return Entry(
         id=ModelFinding().finding_id(" ".join([*anchors, *sorted(key_terms(summary))])),
-        rule=ModelFinding.name,
-        thread=thread,
+        source=thread,
         repo=cited[0].repo,
         origin="model",
         summary=summary,
         importance=importance,
         anchors=anchors,
         evidence=cited,
-        since=max(evidence.at for evidence in cited),
+        read_up_to=read_up_to,
     )
