@@ -1,4 +1,4 @@
-"""The facts behind `MEMORY.md`, and how far meditation and daydream have come."""
+"""The facts behind `MEMORY.md`, and how far meditation has come."""
 
 from datetime import date
 from typing import Literal
@@ -55,11 +55,3 @@ class Meditation(Versioned):
     due: list[date] = Field(default=[], description="Finished days that still wait for the model.")
     retries: dict[date, Retry] = {}
     barren: int = Field(default=0, description="Days with evidence since a fact was last kept.")
-
-
-class Dreaming(Versioned):
-    """`data/daydream.json`: when daydream last ran, and what it had seen by then."""
-
-    dreamed_at: Time | None = None
-    position: int = Field(default=0, description="The last signal that had arrived by then.")
-    note: str = Field(default="", description="The latest hand-written log entry at that time.")

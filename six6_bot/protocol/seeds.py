@@ -32,9 +32,6 @@ class Growth(Record):
     key: str = Field(description="Gives its Issue's marker, whatever is edited later.")
     decays_at: Time = Field(description="When neglect next takes a point.")
     water: list[Evidence] = Field(default=[], description="Each independent piece of outside evidence.")
-    unconfirmed: list[Evidence] = Field(
-        default=[], description="What may be water, and waits for a model to confirm it.", exclude_if=lambda v: not v
-    )
     course: list[tuple[Time, int]] = Field(default=[], description="Its maturity after each change.")
     by_hand: int = Field(default=0, description="Waterings that a maintainer asked for.")
     neglected: bool = Field(default=False, description="It has decayed since it was last watered.")

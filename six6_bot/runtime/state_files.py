@@ -5,6 +5,7 @@ A file that several features share is declared in `store/files.py`. Any other is
 
 from typing import Any
 
+from six6_bot.modules.daydream.dreaming import DREAMING
 from six6_bot.store import files
 from six6_bot.store.records import Document, Lines
 from six6_bot.threads.learning.boilerplate_file import BOILERPLATES
@@ -19,7 +20,7 @@ BY_SCHEMA: dict[str, Document[Any] | Lines[Any]] = {
     "models": files.MODEL_STATE,
     "health": files.HEALTH,
     "meditation": files.MEDITATION,
-    "daydream": files.DREAMING,
+    "daydream": DREAMING,
     "status": files.STATUS_ISSUE,
     "feedback": files.FEEDBACK,
     "front": files.FRONT,

@@ -13,7 +13,7 @@ from six6_bot.protocol.front import Front, Showing
 from six6_bot.protocol.health import Health
 from six6_bot.protocol.inbox import DeadLetter, Task
 from six6_bot.protocol.ledger import ModelState, Usage
-from six6_bot.protocol.memory import Dreaming, Fact, Meditation
+from six6_bot.protocol.memory import Fact, Meditation
 from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.reminders import Reminders
 from six6_bot.protocol.seeds import Seed
@@ -31,7 +31,6 @@ SUBCONSCIOUS = Document("subconscious.json", Subconscious)
 MODEL_STATE = Document("data/models.json", ModelState)
 HEALTH = Document("data/health.json", Health)
 MEDITATION = Document("data/meditation.json", Meditation)
-DREAMING = Document("data/daydream.json", Dreaming)
 STATUS_ISSUE = Document("data/status.json", StatusIssue)
 FEEDBACK = Document("data/feedback.json", Feedback)
 FRONT = Document("data/front.json", Front)

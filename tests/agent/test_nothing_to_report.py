@@ -5,7 +5,7 @@ import pytest
 from six6_bot.agent.nothing import says_nothing
 from six6_bot.modules.autoloop.assistant import QuestionReply
 from six6_bot.modules.autoloop.judge import Judgement
-from six6_bot.modules.daydream.model_ideas import Dream
+from six6_bot.modules.daydream.dreaming import Dream
 from six6_bot.modules.meditation.reflection import Reflection
 from six6_bot.modules.tick.model_threads import ThreadReply
 from tests.fakes.model import completion, finding, found

@@ -11,7 +11,7 @@ from six6_bot.agent.agent import Agent
 from six6_bot.agent.client import chat
 from six6_bot.agent.model import Endpoint
 from six6_bot.agent.personas import Persona
-from six6_bot.modules.daydream.model_ideas import Dream
+from six6_bot.modules.daydream.dreaming import Dream
 from six6_bot.modules.tick.model_threads import ThreadReply
 from six6_bot.protocol.ports import Deadline
 from six6_bot.protocol.settings import Settings

@@ -79,13 +79,13 @@ def _from_an_answer(lab: Lab, forge: Forge, seed: Seed, reports: list[Thread]) -
     answer = best_answer(world, reports) if path and reports else None
     if answer is None or not answer.by_maintainer:
         return "", []
-    _, comments = forge.thread(answer.evidence.repo, answer.evidence.number or 0)
-    body = next((comment.body for comment in comments if comment.html_url == answer.evidence.url), "")
+    _, comments = forge.thread(answer.repo, answer.number)
+    body = next((comment.body for comment in comments if comment.html_url == answer.url), "")
     body = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", without_mail_parts(body) if HIDDEN_ADDRESS in body else body).strip()
     if not body:
         return "", []
     question = most_central(world, reports).title
     is_markdown = path.lower().endswith((".md", ".markdown"))
     heading = in_file(question).replace("\u200b", "") if is_markdown else question
-    entry = render("posts/faq_entry", heading=heading, is_markdown=is_markdown, text=body, source=answer.evidence)
+    entry = render("posts/faq_entry", heading=heading, is_markdown=is_markdown, text=body, source=world.cite(answer))
     return f'Answer "{question}" in the FAQ', [FileEdit(path=path, new=f"\n{entry}")]

@@ -4,7 +4,7 @@ In Neovim's history, reports of one trouble came up to 69 days apart. The defaul
 days. The reports that a model cites bring a seed to 80 at most, so that planting needs later evidence.
 """
 
-from datetime import date, datetime
+from datetime import datetime
 
 from six6_bot.modules.topic_lab import related_issues
 from six6_bot.modules.topic_lab.lab import Lab
@@ -13,10 +13,8 @@ from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import NOTE
 from six6_bot.rules.policy.ripeness import FULL_MATURITY
 from six6_bot.text.phrases import count, listing
-from six6_bot.threads.event import Event, News, in_order_of_time
+from six6_bot.threads.event import GHOST, Event, News, in_order_of_time
 from six6_bot.threads.posts.speech import Act
-
-_DELETED_USER = "ghost"
 
 
 def update_maturity(lab: Lab, seed: Seed, new_signals: list[News]) -> None:
@@ -65,7 +63,7 @@ def _water_with_citations(lab: Lab, seed: Seed) -> None:
     for citation in seed.citations or []:
         signal = context.world.find(citation.id)
         if citation.is_note:
-            voices.setdefault(_day_of(lab, citation.at), citation)
+            voices.setdefault(lab.day_of(citation.at), citation)
         elif isinstance(signal, Event) and _is_a_persons(lab, signal):
             voices.setdefault(signal.actor, citation)
     growth.water += voices.values()
@@ -92,8 +90,8 @@ def counts_as_water(lab: Lab, seed: Seed, signal: News) -> bool:
     """
     earlier_water = lab.growth_of(seed).water
     if signal.kind == NOTE:
-        days = {_day_of(lab, evidence.at) for evidence in earlier_water if evidence.is_note}
-        return _day_of(lab, signal.at) not in days
+        days = {lab.day_of(evidence.at) for evidence in earlier_water if evidence.is_note}
+        return lab.day_of(signal.at) not in days
     if not _is_a_persons(lab, signal):
         return False
     from_same_person = [evidence for evidence in earlier_water if evidence.by == signal.actor]
@@ -105,11 +103,7 @@ def counts_as_water(lab: Lab, seed: Seed, signal: News) -> bool:
 
 
 def _is_a_persons(lab: Lab, signal: News) -> bool:
-    return not lab.context.world.people.is_by_bot(signal) and signal.actor != _DELETED_USER
-
-
-def _day_of(lab: Lab, moment: datetime) -> date:
-    return moment.astimezone(lab.context.settings.zone).date()
+    return not lab.context.world.people.is_by_bot(signal) and signal.actor != GHOST
 
 
 def water(lab: Lab, seed: Seed, at: datetime) -> None:
@@ -149,17 +143,14 @@ def compost_if_neglected(lab: Lab, seed: Seed) -> None:
 
 def describe_water(water: list[Evidence]) -> str:
     """Returns a phrase such as "2 reports and 1 person who commented"."""
-    reports = [evidence for evidence in water if _is_report(evidence)]
-    comments = [evidence for evidence in water if not _is_report(evidence) and not evidence.is_note]
-    notes = [evidence for evidence in water if evidence.is_note]
-    parts = []
-    if reports:
-        parts.append(count(len(reports), "report"))
-    if comments:
-        parts.append(count(len(comments), "person who commented", "people who commented"))
-    if notes:
-        parts.append(count(len(notes), "note"))
-    return listing(parts)
+    reports = sum(map(_is_report, water))
+    notes = sum(evidence.is_note for evidence in water)
+    kinds = [
+        (reports, "report", "reports"),
+        (len(water) - reports - notes, "person who commented", "people who commented"),
+        (notes, "note", "notes"),
+    ]
+    return listing(count(number, singular, plural) for number, singular, plural in kinds if number)
 
 
 def _is_report(evidence: Evidence) -> bool:

@@ -1,7 +1,7 @@
 """Writes the Issue for a ripe seed: the idea, who asked and where, how it grew, and a first step."""
 
 from six6_bot.modules.topic_lab import related_issues
-from six6_bot.modules.topic_lab.best_answer import best_answer
+from six6_bot.modules.topic_lab.best_answer import LONGEST_QUOTE, best_answer
 from six6_bot.modules.topic_lab.growth import describe_water
 from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.protocol.decisions import Decision
@@ -11,6 +11,7 @@ from six6_bot.protocol.seeds import IDEA, Seed
 from six6_bot.rules.policy.assignees import assignees
 from six6_bot.rules.policy.refusals import decided_before
 from six6_bot.text import phrases
+from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import headline
 from six6_bot.text.templates import render
 from six6_bot.threads.troubles import reporters
@@ -40,12 +41,7 @@ def _body(lab: Lab, seed: Seed, decisions: list[Decision]) -> str:
     other_sources = [citation for citation in seed.citations or [] if citation.subject not in linked_subjects]
     cited_ids = {citation.id for citation in other_sources}
     later = [each for each in growth.water if each.subject not in linked_subjects and each.id not in cited_ids]
-    period = ""
-    answer = None
-    if reports:
-        period = phrases.span(reports[-1].opened.at - reports[0].opened.at)
-        if seed.origin == "rules":
-            answer = best_answer(context.world, reports)
+    answer = best_answer(context.world, reports) if seed.origin == "rules" else None
     return render(
         "idea",
         seed=seed,
@@ -53,10 +49,12 @@ def _body(lab: Lab, seed: Seed, decisions: list[Decision]) -> str:
         reports=[context.world.cite_thread(report) for report in listed_reports],
         unlisted=len(reports) - len(listed_reports),
         people=len(reporters(reports)),
-        period=period,
+        period=phrases.span(reports[-1].opened.at - reports[0].opened.at) if reports else "",
         sources=other_sources,
         later=later[-_MOST_REPORTS_LISTED:],
         answer=answer,
+        quote=shorten(answer.excerpt, LONGEST_QUOTE) if answer else "",
+        quoted=context.world.cite(answer) if answer else None,
         watered_by=describe_water(growth.water),
         earlier_decisions=decided_before(seed.as_finding(context.now), decisions),
         zone=context.settings.zone,

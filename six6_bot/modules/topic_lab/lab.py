@@ -1,13 +1,14 @@
 """Topic-lab's working state during one run."""
 
 from dataclasses import dataclass, field
+from datetime import date, datetime
 
 from six6_bot.modules import Context
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.seeds import Growth, Seed
-from six6_bot.store.files import INBOX, SEEDS
+from six6_bot.store.files import INBOX
 
 
 @dataclass
@@ -47,6 +48,9 @@ class Lab:
             candidate = f"{wanted_id}-{number}"
         return candidate
 
+    def day_of(self, moment: datetime) -> date:
+        return moment.astimezone(self.context.settings.zone).date()
+
     def is_ripe(self, seed: Seed) -> bool:
         """Says whether a seed is mature enough for an Issue."""
         return seed.maturity > self.context.settings.ideas.plant_above
@@ -65,7 +69,3 @@ class Lab:
         task.reason = reason or None
         task.cause = cause
         INBOX.append(self.context.store, task)
-
-    def save(self) -> None:
-        """Writes the seeds back."""
-        SEEDS.save(self.context.store, self.seeds)

@@ -22,11 +22,8 @@ _TOPIC_SHARE_WITH_OTHER_TITLE = 0.75
 
 def linked_to(world: World, seed: Seed) -> list[Thread]:
     """Returns the issues that are known to be about the seed, oldest first."""
-    issues = []
-    for subject in seed.threads or []:
-        item = world.thread(subject)
-        if item and item.is_issue:
-            issues.append(item)
+    threads = map(world.thread, seed.threads or [])
+    issues = [thread for thread in threads if thread and thread.is_issue and not thread.is_gone]
     return sorted(issues, key=lambda issue: issue.opened.at)
 
 

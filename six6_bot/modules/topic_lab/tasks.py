@@ -27,29 +27,17 @@ def handle(lab: Lab, task: Task) -> list[Thought]:
 def _find_seed(lab: Lab, task: Task) -> Seed:
     """Returns the seed that a task means: by its id, by where the comment is, or by words that fit only its topic."""
     query = (task.seed_id or task.topic or "").strip("`[] ")
-    active_first = sorted(lab.seeds, key=lambda seed: seed.status != "active")
-    for seed in active_first:
-        if seed.id == query:
-            return seed
     if task.cause and not query:
-        seed_here = _seed_for_subject(lab, task.cause.subject)
-        if seed_here:
-            return seed_here
-    matches = _active_seeds_matching(lab, query)
+        named = [seed for seed in lab.seeds if task.cause.subject in _subjects_of(seed)]
+    else:
+        named = [seed for seed in lab.seeds if seed.id == query]
+    if named:
+        return next((seed for seed in reversed(named) if seed.status == "active"), named[0])
+    query_terms = key_terms(query)
+    matches = [seed for seed in lab.active_seeds() if query_terms and query_terms <= key_terms(seed.topic)]
     if len(matches) == 1:
         return matches[0]
     raise _no_single_seed_error(lab, query, matches)
-
-
-def _seed_for_subject(lab: Lab, subject: str) -> Seed | None:
-    """Returns the newest active seed that an item belongs to, or else the oldest seed that it belongs to."""
-    seeds = [seed for seed in lab.seeds if subject in _subjects_of(seed)]
-    active = [seed for seed in seeds if seed.status == "active"]
-    if active:
-        return active[-1]
-    if seeds:
-        return seeds[0]
-    return None
 
 
 def _subjects_of(seed: Seed) -> set[str]:
@@ -58,14 +46,6 @@ def _subjects_of(seed: Seed) -> set[str]:
     if seed.planting:
         subjects.add(thread_subject(seed.planting.repo, seed.planting.number))
     return subjects
-
-
-def _active_seeds_matching(lab: Lab, query: str) -> list[Seed]:
-    """Returns the active seeds whose topic has every key term of the query."""
-    query_terms = key_terms(query)
-    if not query_terms:
-        return []
-    return [seed for seed in lab.active_seeds() if query_terms <= key_terms(seed.topic)]
 
 
 def _no_single_seed_error(lab: Lab, query: str, matches: list[Seed]) -> Invalid:

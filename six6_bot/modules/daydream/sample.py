@@ -1,0 +1,97 @@
+"""Picks what the model daydreams about: a cluster of related evidence around something new, and one distant item."""
+
+import math
+import random
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from six6_bot.modules import Context
+from six6_bot.protocol.findings import Evidence
+from six6_bot.protocol.signals import LOCAL
+from six6_bot.sources.registry import kind_of
+from six6_bot.store import daily_log
+from six6_bot.store.files import MEDITATION
+from six6_bot.store.memory_file import MemoryFile
+from six6_bot.text.wording import key_terms
+from six6_bot.threads.event import News
+
+_DISTANT_AFTER = timedelta(days=7)
+_MOST_CENTRES = 15
+_CLUSTER_SIZE = 7
+_LEAST_SIMILARITY = 0.12
+
+
+@dataclass(frozen=True, eq=False)
+class Recollection:
+    """A signal, or a person's note in a daily log, that the model may be shown."""
+
+    evidence: Evidence
+    text: str
+    day: date
+    is_request: bool
+    """It is a note or an issue, in which people say what troubles them. A commit says only what was done."""
+
+    @property
+    def voice(self) -> object:
+        """Who speaks in it. The owner's notes of each day count as one voice."""
+        return self.day if self.evidence.is_note else self.evidence.by
+
+
+def is_memorable(signal: News) -> bool:
+    """Says whether a signal is worth showing to the model."""
+    return kind_of(signal).read_by_daydream and signal.trust != "bot" and signal.repo != LOCAL
+
+
+def choose(context: Context, rng: random.Random) -> list[Recollection]:
+    """Returns the latest request that most other voices agree with, what is most like it, and a distant item."""
+    everything = _collect(context)
+    requests = [each for each in everything if each.is_request] or everything
+    centres = [each for each in requests[-_MOST_CENTRES:] if requests[-1].day - each.day <= timedelta(days=1)]
+    if not centres:
+        return []
+    related = {centre: _related(context, centre, requests) for centre in reversed(centres)}
+    centre = max(related, key=lambda centre: _agreement(centre, related[centre]))
+    # Words alone miss that two short notes speak of one thing, so the latest get a look too.
+    latest_notes = [each for each in reversed(requests) if each.evidence.is_note]
+    cluster = list(dict.fromkeys([centre, *related[centre], *latest_notes]))[:_CLUSTER_SIZE]
+
+    other_days = [each for each in everything if each not in cluster and each.day != centre.day]
+    distant = [each for each in other_days if abs(centre.day - each.day) >= _DISTANT_AFTER] or other_days
+    return cluster + rng.sample(distant, min(1, len(distant)))
+
+
+def _collect(context: Context) -> list[Recollection]:
+    """Returns all that came from outside and was not forgotten, oldest first. The bot's own words would only echo."""
+    store = context.store
+    zone = context.settings.zone
+    found = []
+    for signal in filter(is_memorable, context.world.news(0)):
+        text = f"{signal.title} | {signal.excerpt}"
+        day = signal.at.astimezone(zone).date()
+        found.append(Recollection(context.world.cite(signal), text, day, is_request=signal.kind == "issue"))
+    for log_name in daily_log.logs_with_notes(store, MEDITATION.view(store).logs):
+        for note in daily_log.notes(store, log_name):
+            evidence = note.as_evidence(zone)
+            found.append(Recollection(evidence, note.text, evidence.at.astimezone(zone).date(), is_request=True))
+    forgotten = MemoryFile(store, zone, context.now).forgotten_evidence()
+    return sorted((each for each in found if each.evidence.id not in forgotten), key=lambda each: each.evidence.at)
+
+
+def _related(context: Context, centre: Recollection, requests: list[Recollection]) -> dict[Recollection, float]:
+    """Returns the requests that are most like this one, the closest first, each with its similarity from 0 to 1."""
+    if thread := context.world.thread(centre.evidence.subject):
+        by_subject = {match.thread.subject: match.score for match in context.world.related(thread)}
+        scores = {each: by_subject.get(each.evidence.subject, 0) for each in requests}
+    else:
+        scores = {each: _share_of_words(centre.text, each.text) for each in requests if each is not centre}
+    closest = sorted(scores, key=lambda each: -scores[each])[: _CLUSTER_SIZE - 1]
+    return {each: scores[each] for each in closest if scores[each] >= _LEAST_SIMILARITY}
+
+
+def _share_of_words(one: str, other: str) -> float:
+    return len(key_terms(one) & key_terms(other)) / math.sqrt(len(key_terms(one)) * len(key_terms(other)) or 1)
+
+
+def _agreement(centre: Recollection, related: dict[Recollection, float]) -> float:
+    """Adds up how far others agree with a request. Each voice counts once, with what it said that is closest."""
+    return sum({each.voice: score for each, score in reversed(related.items()) if each.voice != centre.voice}.values())
