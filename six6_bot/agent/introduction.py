@@ -1,4 +1,4 @@
-"""Words what every request tells a model first: the date, the project, and what the project is for."""
+"""Words what every request tells a model first: the date, the project, what it is for, and what is in progress."""
 
 import re
 from contextlib import suppress
@@ -7,6 +7,7 @@ from six6_bot.agent.tools.project import forge_for
 from six6_bot.agent.tools.tool import ToolContext
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.ports import Checkout
+from six6_bot.store import now_page
 from six6_bot.store.disk import decode
 from six6_bot.text.excerpt import excerpt, shorten
 from six6_bot.text.inert import one_line, plain
@@ -18,6 +19,14 @@ _TAG_OR_RULE = re.compile(r"<[^<>]{0,500}>|[=~-]{4,}")
 
 
 def introduction(context: ToolContext) -> str:
+    """Returns the date and the project's aims, and below them what `NOW.md` says is in progress."""
+    text = _date_and_aims(context)
+    if in_progress := now_page.for_prompts(context.state, context.now):
+        text += f'\nIn progress, by NOW.md, which is background and no evidence: "{in_progress}"'
+    return text
+
+
+def _date_and_aims(context: ToolContext) -> str:
     """Returns a short paragraph, such as "Today is Monday 2026-03-02. The project is owner/teapot. Its aims: ..."."""
     today = context.now.astimezone(context.settings.zone)
     text = f"Today is {today:%A %Y-%m-%d}. The project is {context.world.project}."

@@ -36,6 +36,13 @@ class Fact(Versioned):
     line: str = Field(default="", description="A digest of its line as written, by which a hand edit is noticed.")
 
 
+class Activity(Record):
+    """Something that a maintainer is in the middle of, as `NOW.md` shows it."""
+
+    text: str
+    source: Evidence = Field(description="The latest note or post that says so.")
+
+
 class Retry(Record):
     """A day on which meditation's model call failed. It is tried again apart, so that it holds up no later day."""
 
@@ -54,4 +61,5 @@ class Meditation(Versioned):
     logs: dict[str, str] = Field(default={}, description="Each log that is taken: its size, and its notes' digest.")
     due: list[date] = Field(default=[], description="Finished days that still wait for the model.")
     retries: dict[date, Retry] = {}
+    in_progress: list[Activity] = []
     barren: int = Field(default=0, description="Days with evidence since a fact was last kept.")

@@ -24,6 +24,13 @@ class TestWhatItIsShown:
             assert "must work with no network" in request["messages"][0]["content"]
         assert len(model.requests) > 1
 
+    def test_every_request_gives_what_a_person_wrote_in_now_md(self, bot, repo, model):
+        bot.append("NOW.md", "We are moving the timer to the new clock chip.")
+        repo.open("The lid rattles")
+        bot.run()
+        for persona in ("watcher", "dreamer"):
+            assert "moving the timer to the new clock chip" in model.prompt(persona)
+
     def test_with_no_aims_it_gives_the_description_and_the_readme(self, bot, repo, model):
         repo.description = "Brews tea."
         repo.open("The lid rattles")
