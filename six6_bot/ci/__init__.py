@@ -1,1 +1,1 @@
-"""Continuous integration: workflow runs, their jobs, their logs and their flakes."""
+"""The default branch's CI: `reader` keeps each workflow's `history`, and `explanation` says why one is red."""

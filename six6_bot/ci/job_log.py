@@ -1,6 +1,6 @@
 """Downloads the log of a job, for the sense of red CI and for the model's tool."""
 
-from six6_bot.github.forge import Forge
+from six6_bot.github.ci import GitHubCi
 from six6_bot.protocol.addresses import may_follow
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.ports import Deadline, Web
@@ -10,9 +10,9 @@ _KEPT_END_BYTES = 1_000_000
 _DOWNLOAD_SECONDS = 30
 
 
-def download_log(forge: Forge, web: Web, repo: str, job: int, deadline: Deadline) -> str:
+def download_log(github: GitHubCi, web: Web, repo: str, job: int, deadline: Deadline) -> str:
     """Returns the end of a job's log. GitHub usually names the storage that holds it, which gets no token."""
-    text, url = forge.ci.job_log(repo, job)
+    text, url = github.job_log(repo, job)
     if url:
         seconds = min(_DOWNLOAD_SECONDS, deadline.left)
         download = web.get(url, lambda hop: may_follow(hop, url), _LARGEST_LOG_BYTES, seconds, tail=_KEPT_END_BYTES)

@@ -20,8 +20,8 @@ _LONGEST_REPLACEMENT = timedelta(minutes=10)
 """A replaced run has ended by this long after the newer one was created. GitHub forces that after five minutes."""
 
 
-def timed_out(runs: list[WorkflowRun]) -> list[WorkflowRun]:
-    """Returns the runs that timed out since the last success, of one workflow's runs. Both lists are oldest first."""
+def timed_out(runs: list[WorkflowRun]) -> set[int]:
+    """Returns the ids of those that timed out since the last success, of one workflow's runs, oldest first."""
     candidates = suspects(runs)
     ids: set[int] = set()
     for start in range(len(candidates) - _FEWEST_TIME_OUTS + 1):
@@ -32,7 +32,7 @@ def timed_out(runs: list[WorkflowRun]) -> list[WorkflowRun]:
     without_times = list(takewhile(_is_cancelled_without_times, reversed(runs)))
     if len(without_times) >= _FEWEST_WITHOUT_TIMES:
         ids.update(run.id for run in without_times)
-    return [run for run in runs if run.id in ids]
+    return ids
 
 
 def suspects(runs: list[WorkflowRun]) -> list[WorkflowRun]:

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import Protocol, runtime_checkable
+from typing import Protocol, TypeVar, runtime_checkable
 
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Level, Notice, RateLimited, as_failure
 from six6_bot.protocol.findings import Evidence
-from six6_bot.protocol.forge import BEFORE_GITHUB, Comment, Issue
+from six6_bot.protocol.forge import BEFORE_GITHUB, Comment, Issue, Page
 from six6_bot.protocol.outbox import NEEDS_DECISION, Receipt, Write, marker_in
 from six6_bot.protocol.own_posts import StrayPost
 from six6_bot.protocol.ports import Deadline
@@ -21,6 +21,8 @@ from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import Cursor, Cursors, Signal, thread_subject
 from six6_bot.store.journal import Journal
 from six6_bot.threads.world import World
+
+T = TypeVar("T")
 
 
 class OutOfRequests(Exception):
@@ -173,6 +175,14 @@ class Reading:
         has_had_its_share = self._requests_for_source > self.settings.senses.requests_per_source
         if self._rate_limited or not self.deadline.left or (has_had_its_share and not self._must_finish):
             raise OutOfRequests
+
+    def all_pages(self, fetch: Callable[[str], Page[T]], most_pages: int = 0) -> list[T]:
+        """Returns a whole listing, or its first pages. `fetch` takes a page's link, which is empty for the first."""
+        pages: list[Page[T]] = []
+        while not pages or (pages[-1].next and len(pages) != most_pages):
+            self.count_request()
+            pages.append(fetch(pages[-1].next if pages else ""))
+        return [item for page in pages for item in page.items]
 
     @contextmanager
     def without_a_break(self) -> Iterator[None]:

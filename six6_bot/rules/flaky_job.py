@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from six6_bot.ci.flakes import FlakeRate, flake_rates
+from six6_bot.ci import news
+from six6_bot.ci.flakes import rate_in_words
+from six6_bot.ci.history import workflow_histories
 from six6_bot.protocol.findings import Finding
 from six6_bot.rules.importance import NOTABLE, ROUTINE
-from six6_bot.rules.parts import (
-    Line,
-)
+from six6_bot.rules.parts import Line
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import RECURRING, STIRRING, SectionKind
@@ -29,35 +29,29 @@ class FlakyJob(Rule):
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
         """Yields one finding for each workflow, since one outage can fail every job of a matrix."""
-        for subject, rates in flake_rates(given.world).items():
-            recent = [rate for rate in rates if given.is_within(rate.flakes[-1].at, _SHOWN_FOR)]
+        for history in workflow_histories(given.world.store):
+            if history.flaky is None:
+                continue
+            recent = [each for each in history.flaky.by_job().values() if given.is_within(each[-1].at, _SHOWN_FOR)]
             if not recent:
                 continue
-            worst, *others = recent
-            latest = worst.flakes[-1]
-            workflow = f"{latest.facts.get('workflow', 'CI')}{given.in_repo(latest.repo)}"
-            summary = f'The job "{worst.job}" of {workflow} is flaky: {rate_in_words(given, worst)}'
+            flakes, *others = recent
+            job = flakes[0].job
+            workflow = f"{history.name}{given.in_repo(history.repo)}"
+            summary = f'The job "{job}" of {workflow} is flaky: {rate_in_words(history.flaky, job, given.day)}'
             if others:
                 summary += f". {count(len(others), 'other job')} flaked too"
+            cited = reversed(flakes[-_MOST_RUNS_CITED:])
             yield Finding(
-                id=self.finding_id(subject),
+                id=self.finding_id(history.subject),
                 rule=self.name,
                 thread="librarian",
-                repo=latest.repo,
+                repo=history.repo,
                 summary=summary,
                 reason="a job failed and then passed with nothing changed",
-                importance=NOTABLE if len(worst.flakes) > 1 else ROUTINE,
-                anchors=[f"{subject}:flaky"],
-                topics=[subject],
-                evidence=[given.world.cite(flake) for flake in reversed(worst.flakes[-_MOST_RUNS_CITED:])],
-                since=worst.flakes[0].at,
+                importance=NOTABLE if len(flakes) > 1 else ROUTINE,
+                anchors=[f"{history.subject}:flaky"],
+                topics=[history.subject],
+                evidence=[news.cite(given.world, news.of_flake(history, flake)) for flake in cited],
+                since=flakes[0].at,
             )
-
-
-def rate_in_words(given: RuleInput, rate: FlakeRate) -> str:
-    """The days are named, since runs that pass later leave no trace and would make "so far" untrue."""
-    first_day = given.day(rate.counted_from)
-    last_day = given.day(rate.counted_to)
-    days = f"on {last_day}" if first_day == last_day else f"from {first_day} to {last_day}"
-    share = f"{len(rate.flakes)} of {count(rate.runs, 'run')} ({rate.percent}%)"
-    return f"it failed and then passed on the same commit in {share} {days}"

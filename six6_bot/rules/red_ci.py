@@ -13,29 +13,22 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from six6_bot.actions import verb_named
-from six6_bot.ci.workflows import Streak, WorkflowHistory, commit_of, workflow_histories
+from six6_bot.ci import news
+from six6_bot.ci.explanation import Explainer, Explanation
+from six6_bot.ci.flapping import is_known_flapping
+from six6_bot.ci.history import Run, Streak, WorkflowHistory, workflow_histories
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Decision, Option
-from six6_bot.protocol.findings import Finding, Thought
+from six6_bot.protocol.findings import Evidence, Finding, Thought
 from six6_bot.protocol.outbox import Action
-from six6_bot.protocol.signals import Signal
-from six6_bot.rules.ci_explanation import explain
-from six6_bot.rules.ci_facts import RedCiFacts
-from six6_bot.rules.flapping import is_known_flapping
 from six6_bot.rules.importance import PRESSING, URGENT
 from six6_bot.rules.offers import Offer, track_it
-from six6_bot.rules.parts import (
-    NO_LONGER_PRESSING,
-    FeedbackKind,
-    Line,
-    Log,
-    Matter,
-    Question,
-)
+from six6_bot.rules.parts import NO_LONGER_PRESSING, Facts, FeedbackKind, Line, Log, Matter, Question
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import BROKEN
 from six6_bot.text.excerpt import shorten
+from six6_bot.text.inert import one_line
 from six6_bot.text.phrases import count, listing, sentence
 from six6_bot.text.templates import render
 from six6_bot.threads.world import World
@@ -45,6 +38,23 @@ _TOO_OLD_TO_ASK = timedelta(days=14)
 _LATEST_RUNS_CITED = 4
 _MOST_COMMITS_OF_A_FLAKE = 2
 _LONGEST_CAUSE = 120
+
+
+class RedCiFacts(Facts):
+    workflows: str
+    """Their names, as a list in words."""
+    branch: str
+    runs: list[int]
+    """The latest failed run of each workflow."""
+    attempts: list[int]
+    """The attempt of each of those runs."""
+    commits: int
+    """On how many commits they have failed."""
+    hangs: bool = False
+    """Whether the latest run of each timed out."""
+    runs_cited: int = 0
+    """How many pieces of the evidence are runs, which come first. 0 stands for all."""
+    explanation: Explanation = Explanation()
 
 
 class _RedCiLine(Line):
@@ -61,12 +71,13 @@ class _RedCiLine(Line):
 
 class _GreenAgain(Log):
     def ending(self, finding: Finding, given: RuleInput) -> Thought | None:
-        green_runs = [ending for ending in _endings(finding, given.world) if ending.state == "success"]
+        endings = _endings(finding, given.world)
+        green_runs = [news.of_run(history, streak.fix) for history, streak in endings if streak.fix]
         if not green_runs:
             return None
         names = listing(sorted(run.title for run in green_runs))
         text = f"{names} on {RedCiFacts.of(finding).branch}{given.in_repo(finding.repo)} is green again"
-        return Thought(text, [given.world.cite(run) for run in green_runs], "rules", finding.id)
+        return Thought(text, [news.cite(given.world, run) for run in green_runs], "rules", finding.id)
 
 
 class _WhatShouldHappen(Question):
@@ -95,12 +106,12 @@ class _WhatShouldHappen(Question):
     def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
         if current:
             return ""
-        states = {ending.state for ending in _endings(decision.finding, world)}
-        if "moved" in states:
+        cut_offs = {streak.cut_off for _, streak in _endings(decision.finding, world)}
+        if "moved" in cut_offs:
             return f"The default branch is no longer {RedCiFacts.of(decision.finding).branch}"
-        if "retired" in states:
+        if "retired" in cut_offs:
             return "The workflow was deleted or switched off"
-        return "The workflow is green again" if states else NO_LONGER_PRESSING
+        return "The workflow is green again" if cut_offs else NO_LONGER_PRESSING
 
     def detail(self, finding: Finding) -> str:
         return f"{sentence(finding.summary)} {RedCi.line.next_step(finding)}".strip()
@@ -115,84 +126,77 @@ class RedCi(Rule):
     feedback_kinds = (FeedbackKind("ci", "red CI", always_asked=True),)
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
-        """Yields one finding for all the workflows that went red on the same commit.
-
-        A workflow that was red stays so until a signal ends that, even if the signals of its failures are lost.
-        """
-        histories = workflow_histories(given.world)
-        threshold = given.settings.rules.ci_failures
-        red = {subject: history for subject, history in histories.items() if len(history.streak) >= threshold}
-        earlier_anchors: dict[str, list[str]] = {}
-        for earlier in given.earlier:
-            if earlier.rule != self.name or RedCiFacts.of(earlier).threshold < threshold:
-                continue
-            still_red = [topic for topic in earlier.topics if not _ending(histories, topic, earlier)]
-            earlier_anchors |= dict.fromkeys(still_red, earlier.anchors)
-            if still_red and red.keys().isdisjoint(still_red):
-                yield earlier.model_copy(update={"topics": still_red})
-        groups: dict[tuple[str, str, bool], list[Streak]] = defaultdict(list)
-        for history in red.values():
-            first = history.streak[0]
-            groups[first.repo, commit_of(first), is_known_flapping(given, history)].append(history.streak)
-        for (_repo, _commit, is_flapping), streaks in groups.items():
-            finding = self._finding(given, streaks)
-            kept_anchors = [anchor for topic in finding.topics for anchor in earlier_anchors.get(topic, [])]
-            finding.anchors = list(dict.fromkeys(finding.anchors + kept_anchors))
+        """Yields one finding for all the workflows that went red on the same commit."""
+        groups: dict[tuple[str, str, bool], list[WorkflowHistory]] = defaultdict(list)
+        for history in workflow_histories(given.world.store):
+            if history.streak.length >= given.settings.rules.ci_failures:
+                is_flapping = is_known_flapping(history, given.decisions, given.is_within)
+                groups[history.repo, history.streak.first.commit, is_flapping].append(history)
+        for (_repo, _commit, is_flapping), red in groups.items():
+            finding = self._finding(given, red)
             yield _as_flapping(finding) if is_flapping else finding
 
-    def _finding(self, given: RuleInput, streaks: list[Streak]) -> Finding:
-        runs = sorted((run for streak in streaks for run in streak), key=lambda run: (run.at, run.seq))
-        first = runs[0]
-        last = runs[-1]
-        cited_runs = [first, *runs[1:][-_LATEST_RUNS_CITED:]]
-        explanation, explaining_evidence = explain(given, streaks)
+    def _finding(self, given: RuleInput, red: list[WorkflowHistory]) -> Finding:
+        streaks = [history.streak for history in red]
+        failures = [(history, run) for history in red for run in history.streak.failures]
+        failures.sort(key=lambda failure: failure[1].key)
+        history, first = failures[0]
+        _, last = failures[-1]
+        cited = [_cite(given, *failure) for failure in [failures[0], *failures[1:][-_LATEST_RUNS_CITED:]]]
+        explanation, explaining_evidence = Explainer(given.world, given.decisions, given.day).explain(red)
         facts = RedCiFacts(
-            workflows=listing(sorted(streak[-1].title for streak in streaks)),
-            branch=str(first.facts["branch"]),
-            runs=[streak[-1].number for streak in streaks],
-            attempts=[int(streak[-1].facts["attempt"]) for streak in streaks],
-            commits=len({commit_of(run) for run in runs}),
-            hangs=all(streak[-1].facts.get("timed_out") for streak in streaks),
-            threshold=given.settings.rules.ci_failures,
-            runs_cited=len(cited_runs),
+            workflows=listing(sorted(each.name for each in red)),
+            branch=one_line(history.branch),
+            runs=[streak.latest.id for streak in streaks],
+            attempts=[streak.latest.attempt for streak in streaks],
+            commits=len({run.commit for _, run in failures}),
+            hangs=all(streak.latest.result == "timed out" for streak in streaks),
+            runs_cited=len(cited),
             explanation=explanation,
         )
-        where = f"on {facts.branch}{given.in_repo(first.repo)}"
+        where = f"on {facts.branch}{given.in_repo(history.repo)}"
+        failed_runs = count(sum(streak.length for streak in streaks), "failed run")
         return Finding(
-            id=self.finding_id(first.id),
+            id=self.finding_id(history.id_of(first)),
             rule=self.name,
             thread="watcher",
-            repo=first.repo,
-            summary=f"{facts.workflows} {where} {_trouble(facts, streaks)} since {_short_sha(streaks[0][0])}",
-            reason=f"{count(len(runs), 'failed run')} on the default branch, and no success since",
+            repo=history.repo,
+            summary=f"{facts.workflows} {where} {_trouble(facts, streaks)} since {first.commit[:7]}",
+            reason=f"{failed_runs} on the default branch, and no success since",
             importance=URGENT,
-            anchors=[streak[0].id for streak in streaks],
-            topics=[streak[0].subject for streak in streaks],
-            evidence=[given.world.cite(run, _describe_failure(given, run)) for run in cited_runs] + explaining_evidence,
+            anchors=self._anchors(given, red),
+            topics=[each.subject for each in red],
+            evidence=cited + explaining_evidence,
             since=first.at,
             urgent=True,
             ask=not last.background or given.is_within(last.at, _TOO_OLD_TO_ASK),
             facts=facts.as_stored(),
         )
 
+    def _anchors(self, given: RuleInput, red: list[WorkflowHistory]) -> list[str]:
+        """Returns each streak's first run, and the fault's earlier anchors, since a run can finish late."""
+        anchors = [history.id_of(history.streak.first) for history in red]
+        for earlier in given.earlier:
+            if earlier.rule == self.name and any(each.has_among(each.streak, earlier.anchors) for each in red):
+                anchors += earlier.anchors
+        return list(dict.fromkeys(anchors))
 
-def _ending(histories: dict[str, WorkflowHistory], subject: str, finding: Finding) -> Signal | None:
-    return histories[subject].ending_of(finding) if subject in histories else None
 
-
-def _endings(finding: Finding, world: World) -> list[Signal]:
-    """Returns the signal that has ended the failures, for each of the finding's workflows that has one."""
-    histories = workflow_histories(world)
-    endings = [_ending(histories, topic, finding) for topic in finding.topics]
-    return [ending for ending in endings if ending]
+def _endings(finding: Finding, world: World) -> list[tuple[WorkflowHistory, Streak]]:
+    """Returns each of the finding's workflows whose failures are over, with the streak that they were."""
+    endings = []
+    for history in workflow_histories(world.store):
+        ended = [streak for streak in history.past if history.has_among(streak, finding.anchors)]
+        if ended and history.subject in finding.topics:
+            endings.append((history, ended[-1]))
+    return endings
 
 
 def _may_be_flaky(facts: RedCiFacts) -> bool:
     """Says whether a re-run may help. It will not where one was tried, or the same failure outlived a commit."""
     if facts.hangs or max(facts.attempts) > 1 or facts.commits > _MOST_COMMITS_OF_A_FLAKE:
         return False
-    failures = facts.explanation.failures
-    return all(failure.has_passed_by_itself or not failure.outlived_a_commit for failure in failures)
+    return all(failure.may_pass_by_itself for failure in facts.explanation.failures)
 
 
 def _as_flapping(finding: Finding) -> Finding:
@@ -205,26 +209,21 @@ def _trouble(facts: RedCiFacts, streaks: list[Streak]) -> str:
     """Returns words such as "has failed 3 times"."""
     is_one = len(streaks) == 1
     if facts.hangs:
-        time_outs = max(len([run for run in streak if run.facts.get("timed_out")]) for streak in streaks)
+        time_outs = max(each.length - sum(run.result == "failed" for run in each.failures) for each in streaks)
         hangs = "hangs, and has" if is_one else "hang, and have"
         return f"{hangs} timed out {count(time_outs, 'time')}"
     have = "has" if is_one else "have"
-    return f"{have} failed {count(max(len(streak) for streak in streaks), 'time')}"
+    return f"{have} failed {count(max(streak.length for streak in streaks), 'time')}"
 
 
-def _short_sha(run: Signal) -> str:
-    return commit_of(run)[:7]
-
-
-def _describe_failure(given: RuleInput, run: Signal) -> str:
-    outcome = "timed out" if run.facts.get("timed_out") else "failed"
-    text = f"{run.title} {outcome} on {given.day(run.at)}"
-    if run.facts["attempt"] != 1:
-        text += f" (attempt {run.facts['attempt']})"
-    text += f" at {_short_sha(run)}"
-    if run.excerpt and run.excerpt != run.title:
-        text += f": {run.excerpt}"
-    return text
+def _cite(given: RuleInput, history: WorkflowHistory, run: Run) -> Evidence:
+    note = f"{history.name} {run.result} on {given.day(run.at)}"
+    if run.attempt != 1:
+        note += f" (attempt {run.attempt})"
+    note += f" at {run.commit[:7]}"
+    if run.title and run.title != history.name:
+        note += f": {run.title}"
+    return news.cite(given.world, news.of_run(history, run), note)
 
 
 def _rerun_option(repo: str, facts: RedCiFacts) -> Option:

@@ -36,7 +36,7 @@ class RuleInput:
     _now: datetime
     wake_at: datetime | None = None
     earlier: list[Finding] = field(default_factory=list)
-    """The rules' findings of the last tick, for a rule whose findings end only on evidence that they have."""
+    """The rules' findings of the last tick, for a rule whose findings keep their earlier anchors."""
     reminders: list[Reminder] = field(default_factory=list)
     writable: str = ""
     """The repository whose threads the bot may change."""

@@ -16,6 +16,7 @@ from six6_bot.protocol.base import Record, Time
 from six6_bot.protocol.forge import BEFORE_GITHUB
 from six6_bot.protocol.signals import GONE, LOCAL, OPENINGS, Cursors, Signal, thread_subject
 from six6_bot.protocol.sync import Priority, Queued, Sync, ThreadKind
+from six6_bot.runtime.old_ci import fold_ci
 from six6_bot.runtime.old_thoughts import gather_thoughts
 from six6_bot.runtime.standing import keep_standing
 from six6_bot.store.disk import Store
@@ -91,6 +92,7 @@ def from_format_2(store: Store) -> None:
         POSITIONS.save(store, positions)
     if store.exists(CURSORS.name) and not CURSORS.damage(store):
         CURSORS.save(store, _new_cursors(json.loads(store.read(CURSORS.name)), list(threads.values())))
+    fold_ci(store, signals)
 
 
 def _in_the_journal(signal: Signal) -> Signal:

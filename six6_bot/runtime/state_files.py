@@ -5,6 +5,7 @@ A file that several features share is declared in `store/files.py`. Any other is
 
 from typing import Any
 
+from six6_bot.ci.history import CI
 from six6_bot.modules.daydream.dreaming import DREAMING
 from six6_bot.store import files
 from six6_bot.store.records import Document, Lines
@@ -14,6 +15,7 @@ from six6_bot.views.edits import EDITS
 BY_SCHEMA: dict[str, Document[Any] | Lines[Any]] = {
     "format": files.FORMAT_FILE,
     "cursors": files.CURSORS,
+    "ci": CI,
     "positions": files.POSITIONS,
     "findings": files.FINDINGS,
     "subconscious": files.SUBCONSCIOUS,

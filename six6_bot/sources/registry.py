@@ -5,7 +5,7 @@ To add a sense, write its file, add its `KINDS` to the list here, and build it i
 
 from collections.abc import Iterable
 
-from six6_bot.ci import commit_range, failed_jobs, flake_reader, runs
+from six6_bot.ci import news as ci_news
 from six6_bot.protocol.signals import Signal
 from six6_bot.reading.kinds import SignalKind
 from six6_bot.sources import calendar, command, feed, git, git_refs, notes, observations
@@ -27,17 +27,14 @@ KINDS = index_by_name(
     [
         *calendar.KINDS,
         *command.KINDS,
-        *commit_range.KINDS,
+        *ci_news.KINDS,
         *comments.KINDS,
-        *failed_jobs.KINDS,
         *feed.KINDS,
-        *flake_reader.KINDS,
         *git.KINDS,
         *git_refs.KINDS,
         *repository.KINDS,
         *notes.KINDS,
         *observations.KINDS,
-        *runs.KINDS,
         *threads.KINDS,
         *thumbs.KINDS,
     ]

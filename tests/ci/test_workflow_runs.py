@@ -1,23 +1,10 @@
-"""Workflows that flap, hang, are named by `run-name`, lose a stored signal, or stop for good."""
+"""Workflows that flap, hang, are named by `run-name`, have their history damaged, or stop for good."""
+
+import json
 
 import pytest
 
 SHA = "f" * 40
-
-
-def signal_files(bot):
-    return [name for name in bot.remote.head.files if name.startswith("data/signals/")]
-
-
-def damage_signal(bot, run, change):
-    """Edits the stored line of one run."""
-
-    def edit(text):
-        lines = [change(line) if f':run:{run["id"]}:1"' in line else line for line in text.splitlines()]
-        return "".join(f"{line}\n" for line in lines if line)
-
-    for name in signal_files(bot):
-        bot.edit_state(name, edit)
 
 
 def flap_once(bot, repo, clock, answer=""):
@@ -40,6 +27,13 @@ class TestFlapping:
         repo.ci("failure", "failure", name="Nightly", sha="e" * 40)
         assert "has flapped like this before" in bot.run().out
         assert len(repo.bot_issues()) == 1
+
+    def test_a_no_outlasts_the_old_streaks(self, bot, repo, clock, monkeypatch):
+        monkeypatch.setattr("six6_bot.ci.history._MOST_PAST_FAILURES", 2)
+        for answer in ("no", "", "", ""):
+            flap_once(bot, repo, clock, answer)
+        assert len(repo.bot_issues()) == 1
+        assert bot.read("data/ci.json").count('"fix"') == 2
 
     @pytest.mark.parametrize(
         ("failures", "details", "days"),
@@ -107,19 +101,26 @@ def test_a_run_name_is_not_the_workflows_name(local_bot, repo, github, is_known,
     assert f"{name} on main has failed 2 times" in local_bot.run().out
 
 
+def without_a_failure(text):
+    stored = json.loads(text)
+    [workflow] = stored["repos"]["owner/project"]["workflows"].values()
+    del workflow["streak"]["failures"][0]
+    return json.dumps(stored)
+
+
 DAMAGE = {
-    "cut off": lambda line: line[:-3],
-    "deleted": lambda _line: "",
-    "state": lambda line: line.replace('"state": "', '"state": "x'),
-    "fact": lambda line: line.replace('"sha"', '"sah"'),
+    "cut off": lambda text: text[:-30],
+    "emptied": lambda _text: "{}",
+    "a run deleted": without_a_failure,
+    "a result": lambda text: text.replace('"failed"', '"fine"'),
+    "a key": lambda text: text.replace('"commit"', '"comet"'),
 }
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
-@pytest.mark.parametrize("index", [0, 1])
-def test_a_damaged_failure_is_not_green_and_not_a_new_fault(bot, repo, damage, index):
+def test_a_damaged_history_is_not_green_and_not_a_new_fault(bot, repo, damage):
     bot.asked()
-    damage_signal(bot, repo.runs[index], DAMAGE[damage])
+    bot.edit_state("data/ci.json", DAMAGE[damage])
     assert "CI on main has failed 2 times" in bot.run("tick").out
     repo.ci("failure")
     assert "CI on main has failed 3 times" in bot.run().out
@@ -129,19 +130,42 @@ def test_a_damaged_failure_is_not_green_and_not_a_new_fault(bot, repo, damage, i
 
 def test_a_lost_success_is_read_again(bot, repo):
     bot.asked()
+    while_red = bot.read("data/ci.json")
     repo.ci("success")
     bot.run()
-    damage_signal(bot, repo.runs[-1], DAMAGE["deleted"])
+    bot.edit_state("data/ci.json", lambda _text: while_red)
     repo.ci("failure", name="Other")
     bot.run()
     assert not bot.findings("ci")
 
 
-@pytest.mark.parametrize("has_noted_branch", [True, False])
-def test_a_renamed_default_branch_takes_its_failures_along(bot, repo, has_noted_branch):
+def test_a_long_streak_is_counted_whole_and_stored_short(bot, repo):
+    bot.asked()
+    for total in (32, 62):
+        repo.ci(*["failure"] * 30)
+        assert f"CI on main has failed {total} times since {repo.runs[0]['head_sha'][:7]}" in bot.run().out
+    assert bot.read("data/ci.json").count('"failed"') == 20
+    repo.ci("success")
+    assert "green again" in bot.run().err
+    assert len(repo.bot_issues()) == 1
+
+
+def test_workflows_that_broke_on_one_commit_are_one_fault(local_bot, repo):
+    for name in ("CI", "Lint", "CI", "Lint"):
+        repo.ci("failure", name=name, sha=SHA)
+    assert "CI and Lint on main have failed 2 times since fffffff" in local_bot.run().out
+
+
+@pytest.mark.parametrize(("attempt", "recommended"), [(1, "Re-run the failed jobs"), (2, "Track it")])
+def test_a_rerun_is_recommended_only_if_none_was_tried(bot, repo, attempt, recommended):
+    repo.ci("failure", "failure", run_attempt=attempt)
+    bot.run()
+    decision = bot.decision()
+    assert decision["options"][decision.get("recommended", 1) - 1]["name"] == recommended
+
+
+def test_a_renamed_default_branch_takes_its_failures_along(bot, repo):
     question = bot.asked()
-    if not has_noted_branch:
-        bot.edit_state("data/cursors.json", lambda text: text.replace(":default branch", ":other"))
     repo.rename_branch("trunk")
     repo.ci("failure")
     assert "has failed" not in bot.run().out

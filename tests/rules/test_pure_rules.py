@@ -4,13 +4,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import Signal
-from six6_bot.rules.ci_facts import RedCiFacts
 from six6_bot.rules.dated_todo import DatedTodo
 from six6_bot.rules.milestone_at_risk import MilestoneAtRisk
-from six6_bot.rules.red_ci import RedCi
 from six6_bot.rules.revert import Revert
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import BriefClock
@@ -45,12 +42,6 @@ def _dated(happening, age):
     return happening
 
 
-def ci_run(number, state, sha="aaaaaaa", workflow="CI", attempt=1):
-    facts = {"sha": sha, "attempt": attempt, "branch": "main"}
-    age = timedelta(hours=100 - number)
-    return signal("run", f"{REPO}:workflow:{workflow}", age, number=number, title=workflow, state=state, facts=facts)
-
-
 def alert(number, severity):
     fields = {"number": number, "title": "A hole", "excerpt": severity, "state": "open", "facts": {"read_at": "then"}}
     return signal("alert", f"{REPO}:dependabot:{number}", days(1), **fields)
@@ -66,36 +57,6 @@ def given(tmp_path):
         return RuleInput(world, Settings(), [], NOW)
 
     return make
-
-
-class TestRedCi:
-    @pytest.mark.parametrize(
-        ("states", "is_red"),
-        [
-            (["failure"], False),
-            (["failure", "failure"], True),
-            (["failure", "failure", "success"], False),
-            (["failure", "success", "failure"], False),
-        ],
-    )
-    def test_it_takes_two_failures_in_a_row(self, given, states, is_red):
-        runs = [ci_run(number, state) for number, state in enumerate(states, 1)]
-        assert bool(list(RedCi().find(given(*runs)))) == is_red
-
-    def test_workflows_that_broke_on_one_commit_are_one_finding(self, given):
-        lint_runs = [ci_run(number, "failure", workflow="Lint") for number in (2, 4)]
-        [finding] = RedCi().find(given(ci_run(1, "failure"), ci_run(3, "failure"), *lint_runs))
-        assert finding.summary == "CI and Lint on main have failed 2 times since aaaaaaa"
-        assert RedCiFacts.of(finding).runs == [3, 4]
-
-    @pytest.mark.parametrize(
-        ("can_rerun", "attempt", "recommended"),
-        [(True, 1, "Re-run the failed jobs"), (True, 2, "Track it"), (False, 1, "Track it")],
-    )
-    def test_it_recommends_a_rerun_only_if_it_can_and_none_was_tried(self, given, can_rerun, attempt, recommended):
-        [finding] = RedCi().find(given(ci_run(1, "failure"), ci_run(2, "failure", attempt=attempt)))
-        offer = RedCi.question.offer(finding, RepoAccess(REPO, REPO, REPO, can_rerun=can_rerun))
-        assert offer.options[offer.recommended - 1].name == recommended
 
 
 class TestSecurityAlert:

@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field
 
 from six6_bot.agent.thread_text import Room, thread_text
 from six6_bot.agent.tools.tool import LONGEST_RESULT, Arguments, Tool, ToolContext, ToolResult
+from six6_bot.ci.history import workflow_histories
 from six6_bot.ci.job_log import download_log
 from six6_bot.ci.job_logs.failure import failure_in
 from six6_bot.ci.job_logs.steps import failed_step_output
@@ -16,7 +17,7 @@ from six6_bot.github.forge import Forge
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.forge import Issue, Post
 from six6_bot.protocol.ports import Diff, Web
-from six6_bot.protocol.signals import Signal, thread_subject
+from six6_bot.protocol.signals import thread_subject
 from six6_bot.text.excerpt import excerpt
 from six6_bot.text.inert import outside_line, outside_text
 from six6_bot.text.redact import is_secret_file
@@ -69,9 +70,9 @@ def tools(context: ToolContext) -> dict[str, Tool]:
     return available
 
 
-def _choose_repo(context: ToolContext, requested: str, known_run: Signal | None = None) -> str:
+def _choose_repo(context: ToolContext, requested: str, repo_of_run: str = "") -> str:
     """Returns the repository that the model named, or that of the run, or the project. It must be a configured one."""
-    default = known_run.repo if known_run else context.world.project
+    default = repo_of_run or context.world.project
     chosen = (requested or default).lower()
     allowed = {repo.lower(): repo for repo in (context.world.project, *context.backends.repos)}
     if chosen not in allowed:
@@ -87,10 +88,6 @@ def forge_for(context: ToolContext, repo: str) -> Forge:
     if context.backends.public and get_forge().repository(repo).private:
         raise Invalid(f"{repo} is private, and this repository is public")
     return get_forge()
-
-
-def _known_runs(context: ToolContext) -> list[Signal]:
-    return [run for history in context.world.journal.histories("run") for run in history]
 
 
 def _read_issue(context: ToolContext, arguments: ReadIssueArguments) -> ToolResult:
@@ -126,14 +123,10 @@ def _fetch_thread(forge: Forge, repo: str, number: int, label: str) -> tuple[Iss
 
 def _job_log(context: ToolContext, web: Web, arguments: JobLogArguments) -> ToolResult:
     """Returns the end of the logs of a workflow run's failed jobs."""
-    known_run = _latest_failed_run(context, arguments.run)
-    if arguments.run:
-        run_number = arguments.run
-    elif known_run:
-        run_number = known_run.number
-    else:
+    repo_of_run, run_number = _latest_failed_run(context, arguments.run)
+    if not run_number:
         raise Invalid("No failed run is known")
-    repo = _choose_repo(context, arguments.repo, known_run)
+    repo = _choose_repo(context, arguments.repo, repo_of_run)
     forge = forge_for(context, repo)
     failed_jobs = [job for job in forge.ci.jobs(repo, run_number).items if job.has_failed]
     if not failed_jobs:
@@ -146,7 +139,7 @@ def _job_log(context: ToolContext, web: Web, arguments: JobLogArguments) -> Tool
     for job in shown_jobs:
         job_name = outside_line(job.name)[:_LONGEST_JOB_NAME]
         source = context.source(f"log of {job_name}", job.html_url, f"{repo}:job:{job.id}")
-        log = download_log(forge, web, repo, job.id, context.deadline)
+        log = download_log(forge.ci, web, repo, job.id, context.deadline)
         ended_at = job.failed_step.completed_at if job.failed_step else None
         sections.append(f"[{source.label}] in run {run_number}\n{log_tail(log, room_per_job, ended_at)}")
         sources.append(source)
@@ -155,12 +148,12 @@ def _job_log(context: ToolContext, web: Web, arguments: JobLogArguments) -> Tool
     return ToolResult("\n".join(sections), sources)
 
 
-def _latest_failed_run(context: ToolContext, number: int) -> Signal | None:
-    """Returns the latest known failure of the run with this number, or of any run if the number is 0."""
-    failed_runs = [run for run in _known_runs(context) if run.state == "failure"]
-    if number:
-        failed_runs = [run for run in failed_runs if run.number == number]
-    return max(failed_runs, key=lambda run: run.at, default=None)
+def _latest_failed_run(context: ToolContext, number: int) -> tuple[str, int]:
+    """Returns a run's repository, if that is known, and its number. The number 0 asks for the last that failed."""
+    histories = workflow_histories(context.world.store)
+    runs = [(history.repo, run) for history in histories for run in history.runs if run.result != "passed"]
+    failed = [(run.at, repo, run.id) for repo, run in runs if number in (0, run.id)]
+    return max(failed)[1:] if failed else ("", number)
 
 
 def log_tail(log: str, room: int, ended_at: datetime | None = None) -> str:
@@ -178,7 +171,7 @@ def log_tail(log: str, room: int, ended_at: datetime | None = None) -> str:
 def _commit_diff(context: ToolContext, arguments: CommitDiffArguments) -> ToolResult:
     """Returns a commit's message and patches: from the checkout if that has the commit, or else from GitHub."""
     sha = arguments.sha.lower()
-    repo = _choose_repo(context, arguments.repo, _run_of_commit(context, sha))
+    repo = _choose_repo(context, arguments.repo, _repo_of_commit(context, sha))
     checkout = context.backends.checkout
     diff = None
     if checkout and not arguments.repo:
@@ -193,12 +186,10 @@ def _commit_diff(context: ToolContext, arguments: CommitDiffArguments) -> ToolRe
     return ToolResult("\n".join([heading, *_shown_patches(diff)]), [source])
 
 
-def _run_of_commit(context: ToolContext, sha: str) -> Signal | None:
-    """Returns a workflow run on this commit, which tells in which repository the commit is."""
-    for run in _known_runs(context):
-        if str(run.facts["sha"]).startswith(sha):
-            return run
-    return None
+def _repo_of_commit(context: ToolContext, sha: str) -> str:
+    """Returns the repository that has a known workflow run on this commit, if one has."""
+    histories = workflow_histories(context.world.store)
+    return next((history.repo for history in histories for run in history.runs if run.commit.startswith(sha)), "")
 
 
 def _shown_patches(diff: Diff) -> list[str]:

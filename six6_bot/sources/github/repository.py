@@ -1,19 +1,15 @@
 """Reads one repository on GitHub."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TypeVar, get_args
+from typing import get_args
 
-from six6_bot.ci.flake_reader import FlakeReader
-from six6_bot.ci.job_lookup import JobLookup
-from six6_bot.ci.red_runs import RedRunReader
-from six6_bot.ci.runs import CiReader
+from six6_bot.ci.reader import CiReader
 from six6_bot.github.forge import AlertSource, Forge
 from six6_bot.protocol.errors import BadToken, Forbidden, Gone, Notice, RateLimited, Refused
 from six6_bot.protocol.findings import Evidence
-from six6_bot.protocol.forge import Alert, Page, Repository
+from six6_bot.protocol.forge import Alert, Repository
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.ports import Web
 from six6_bot.protocol.seeds import IDEA
@@ -48,8 +44,6 @@ ALERT = SignalKind(
 )
 KINDS = (MILESTONE, RELEASE, ALERT)
 
-T = TypeVar("T")
-
 
 @dataclass(frozen=True)
 class GitHubSense:
@@ -78,7 +72,7 @@ class GitHubSense:
         if repository.private:
             reading.cursors.holds_private = True
         own_workflow = self.own_workflow if self.takes_commands else ""
-        ci_reader = CiReader(self.forge, self.repo, repository.default_branch, own_workflow, self.own_run)
+        ci_reader = CiReader(self.forge.ci, reading, self.repo, repository.default_branch, own_workflow)
         with reading.source(self.repo, "workflow runs"):
             self._read_runs(reading, ci_reader)
         trust = self._trust(reading)
@@ -95,9 +89,7 @@ class GitHubSense:
             self._read_thumbs(reading)
             with reading.source(self.repo, "commit comments"):
                 CommitCommentReader(self.forge, self.repo, trust, reading).read()
-        with reading.source(self.repo, "workflow runs"):
-            ci_reader.tidy_up(reading)
-        self._read_jobs(reading, ci_reader)
+        ci_reader.finish(self.web)
 
     def read_again(self, reading: Reading, cited: list[Evidence]) -> None:
         if self.repo in reading.cursors.threads:
@@ -105,14 +97,6 @@ class GitHubSense:
 
     def _trust(self, reading: Reading) -> TrustLookup:
         return TrustLookup(self.forge, self.repo, reading.settings, self.takes_commands, self.is_users_own)
-
-    def _read_jobs(self, reading: Reading, ci_reader: CiReader) -> None:
-        """Comes after the conversation, so that a slow log cannot keep a command waiting."""
-        jobs = JobLookup(self.forge, self.repo)
-        with reading.source(self.repo, "failed jobs", on_failure="info"):
-            RedRunReader(self.forge, self.web, ci_reader, jobs, reading).read()
-        with reading.source(self.repo, "flaky jobs", on_failure="info"):
-            FlakeReader(ci_reader, jobs).read(reading)
 
     def _readable_repository(self, reading: Reading) -> Repository | None:
         """Returns the repository's details, or leaves a notice if it cannot or must not be read."""
@@ -140,8 +124,8 @@ class GitHubSense:
 
     def _read_runs(self, reading: Reading, ci_reader: CiReader) -> None:
         """Reads the CI results, and in the bot's own repository checks that its workflows still start."""
-        newest_runs = ci_reader.read(reading)
-        if ci_reader.own_workflow:
+        newest_runs = ci_reader.read_results(self.own_run)
+        if self.takes_commands and self.own_workflow:
             reading.notices += own_workflows.schedule_gaps(newest_runs, reading.now)
         if self.takes_commands and own_workflows.WORKFLOWS in reading.health_checks:
             reading.count_request()
@@ -176,7 +160,7 @@ class GitHubSense:
         return [max(issue.created_at, reading.history_start(self.repo)) for issue in issues]
 
     def _read_milestones(self, reading: Reading) -> None:
-        milestones = _fetch_all_pages(reading, lambda link: self.forge.milestones(self.repo, link))
+        milestones = reading.all_pages(lambda link: self.forge.milestones(self.repo, link))
         present = {
             str(milestone.number): payloads.milestone_signal(self.repo, milestone, reading.now)
             for milestone in milestones
@@ -199,7 +183,7 @@ class GitHubSense:
 
     def _read_alerts(self, reading: Reading, source: AlertSource) -> None:
         try:
-            alerts = _fetch_all_pages(reading, lambda link: self.forge.alerts(self.repo, source, link))
+            alerts = reading.all_pages(lambda link: self.forge.alerts(self.repo, source, link))
         except (Forbidden, Gone):
             # GitHub answers the same whether the feature is off or the token lacks the permission.
             permission = "vulnerability-alerts" if source == "dependabot" else "security-events"
@@ -235,16 +219,3 @@ class GitHubSense:
             if numbers:
                 with reading.source(self.repo, "reactions"):
                     ThumbsReader(self.forge, self.repo).read(reading, label, numbers)
-
-
-def _fetch_all_pages(reading: Reading, fetch: Callable[[str], Page[T]]) -> list[T]:
-    """Returns the whole of a listing. `fetch` takes the link to a page, which is empty for the first."""
-    entries: list[T] = []
-    link = ""
-    while True:
-        reading.count_request()
-        page = fetch(link)
-        entries += page.items
-        if not page.next:
-            return entries
-        link = page.next
