@@ -90,7 +90,7 @@ def test_a_permission_that_was_added_by_hand_is_not_added_twice(mind):
 def test_where_both_have_changed_the_owners_stays_and_ours_is_shown(mind):
     text, out = updated(mind, re.sub(r"command: .*", "command: tick", RELEASED))
     assert text == re.sub(r"command: .*", "command: tick", CURRENT)
-    assert "You have changed `jobs > run > steps > six6 > with > command`" in out
+    assert "You have changed these lines, so they stay as they are:\n\n              command: tick\n" in out
     assert "    command: ${{ inputs.prove" in out
 
 
@@ -99,10 +99,17 @@ def test_what_the_owner_undoes_after_an_update_is_not_offered_again(mind):
     assert "is up to date" in mind.six6(*INSTALL).out
 
 
-def test_a_workflow_that_a_formatter_rewrote_is_updated(mind):
-    values = yaml.load(RELEASED, Loader=yaml.BaseLoader)
-    text, _ = updated(mind, yaml.safe_dump(values, indent=4, width=60))
-    assert yaml.load(text, Loader=yaml.BaseLoader) == yaml.load(CURRENT, Loader=yaml.BaseLoader)
+def test_a_workflow_that_a_formatter_rewrote_gets_the_pin_and_is_shown_the_rest(mind):
+    rewritten = yaml.safe_dump(yaml.load(RELEASED, Loader=yaml.BaseLoader), indent=4, width=60)
+    text, out = updated(mind, rewritten)
+    assert text.partition("\n")[2] == rewritten.replace("six6-bot@v1", "six6-bot@v2")
+    assert "checks: read" in out.partition("This version would write:")[2]
+
+
+def test_nothing_is_added_below_a_key_that_the_owner_has_closed(mind):
+    commit_workflow(mind, RELEASED.replace("  workflow_dispatch:\n", "  workflow_dispatch: {}\n  # Ours.\n"))
+    mind.six6(*INSTALL, "--yes")
+    assert yaml.safe_load((mind.checkout / WORKFLOW).read_text())[True]["workflow_dispatch"] == {}
 
 
 def test_windows_line_breaks_and_a_byte_order_mark_stay(mind):

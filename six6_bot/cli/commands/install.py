@@ -1,7 +1,6 @@
 """`six6 install`."""
 
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -30,7 +29,7 @@ def install(
     if not environment.in_checkout:
         raise UsageError("This folder is not a git checkout", "Run it in a clone of the repository that gets the bot.")
     root = environment.root
-    pin = choose_pin(source, open_git=lambda folder: Git(folder, environment.variables))
+    pin = choose_pin(source, environment.variables)
     old_workflow = existing_name(root, WORKFLOW_FILE)
     files = [file for file in install_files(root, pin, with_dependabot=dependabot) if file.name != old_workflow]
     print_text(
@@ -43,13 +42,13 @@ def install(
         )
     )
     if old_workflow:
-        _offer_update(root, old_workflow, pin, is_agreed=yes)
+        _offer_update(environment.git, old_workflow, pin, is_agreed=yes)
 
 
-def _offer_update(root: Path, name: str, pin: Pin, *, is_agreed: bool) -> None:
-    """Shows how the workflow would change, and changes it if the user agrees."""
+def _offer_update(git: Git, name: str, pin: Pin, *, is_agreed: bool) -> None:
+    """Shows how the workflow would change, and changes it if the user agrees. A script is never left waiting."""
     try:
-        update = plan_update(root, name, pin)
+        update = plan_update(git, name, pin)
     except UsageError as error:
         if is_agreed:
             raise
@@ -58,12 +57,7 @@ def _offer_update(root: Path, name: str, pin: Pin, *, is_agreed: bool) -> None:
     print_text(render("install/offer", name=name, update=update))
     if not update.changes:
         return
-    is_agreed = is_agreed or _asks_and_hears_yes()
+    is_agreed = is_agreed or (sys.stdin.isatty() and typer.confirm("Make these changes?"))
     if is_agreed:
         update.apply()
     print_text(render("install/outcome", name=name, update=update, pin=pin, was_applied=is_agreed))
-
-
-def _asks_and_hears_yes() -> bool:
-    """Asks only at a terminal, so that a script is never left waiting."""
-    return sys.stdin.isatty() and typer.confirm("Make these changes?")

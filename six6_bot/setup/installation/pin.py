@@ -2,14 +2,14 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
-from typing import Protocol
 from urllib.parse import unquote, urlsplit
 
 from six6_bot.protocol.errors import UsageError
+from six6_bot.store.branch.git import Git
 
 _PIN = re.compile(r"[\w-]+/[\w.-]+@\w[\w./-]*", re.ASCII)
 _SHORT_HASH = re.compile(r"(?i)[0-9a-f]{7,39}|(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{4,6}")
@@ -18,13 +18,6 @@ _DATE_TAG = re.compile(r"20\d\d(?:0[1-9]|1[0-2])[0-3]\d\d{0,6}")
 _REPOSITORY_URL = re.compile(r"(?:https://|ssh://|git@)[^/]+[:/](?P<repo>[\w-]+/[\w.-]+?)(?:\.git)?/?")
 _RELEASE_TAG = re.compile(r"v\d+\.\d+\.\d+")
 _RELEASED_WHEEL = re.compile(r"https://[^/]+/(?P<repo>[\w-]+/[\w.-]+)/releases/download/(?P<tag>[\w.]+)/[^/]+\.whl")
-
-
-class GitReader(Protocol):
-    """Git in one folder."""
-
-    def ask(self, *arguments: str) -> str | None:
-        """Returns a command's output, or None if it fails."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +46,7 @@ class _Source:
     repo: str = ""
     commit: str = ""
     release: str = ""
-    clone: GitReader | None = None
+    clone: Git | None = None
 
     @property
     def pin(self) -> str:
@@ -61,9 +54,9 @@ class _Source:
         return f"{self.repo}@{ref}" if self.repo and ref else ""
 
 
-def choose_pin(requested: str, open_git: Callable[[Path], GitReader]) -> Pin:
+def choose_pin(requested: str, variables: Mapping[str, str]) -> Pin:
     """Returns the pin given with `--from`, or else that of this copy. Raises UsageError if Actions cannot use it."""
-    source = _source_of_this_copy(open_git)
+    source = _source_of_this_copy(variables)
     pin = requested.strip() or source.pin
     if not _PIN.fullmatch(pin):
         remedy = "Say where Actions can get six6-bot, as in: six6 install --from owner/six6-bot@COMMIT"
@@ -91,7 +84,7 @@ def _full_hash(short_hash: str, source: _Source) -> str:
     )
 
 
-def _source_of_this_copy(open_git: Callable[[Path], GitReader]) -> _Source:
+def _source_of_this_copy(variables: Mapping[str, str]) -> _Source:
     """Returns the repository and commit that this copy was installed from, as far as they are known.
 
     pip records the address and the commit of a git install, the address of a wheel, and the folder of a clone.
@@ -109,7 +102,7 @@ def _source_of_this_copy(open_git: Callable[[Path], GitReader]) -> _Source:
     folder = Path(unquote(urlsplit(url).path))
     clone = None
     if url.startswith("file:") and (folder / ".git").exists():
-        clone = open_git(folder)
+        clone = Git(folder, variables)
         url = clone.ask("remote", "get-url", "origin") or ""
         commit = commit or clone.ask("rev-parse", "HEAD")
     match = _REPOSITORY_URL.fullmatch(url)

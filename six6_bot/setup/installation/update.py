@@ -13,10 +13,11 @@ import yaml
 from six6_bot import __version__
 from six6_bot.protocol.errors import UsageError
 from six6_bot.setup.installation.files import TEMPLATES, workflow_text
+from six6_bot.setup.installation.merge import Conflict, merge_workflow
 from six6_bot.setup.installation.pin import Pin
+from six6_bot.store.branch.git import Git
 from six6_bot.store.config_files import check_yaml_size, read_config
 from six6_bot.store.disk import write_atomically
-from six6_bot.text.yaml_merge import SkippedChange, merge_yaml
 
 _VERSION_LINE = re.compile(r"(?m)^# Written by six6-bot (?P<version>\d+\.\d+\.\d+)\..*\n")
 _FIRST_RELEASE = "0.1.0"
@@ -45,7 +46,7 @@ class Update:
 
     root: Path
     changes: list[FileChange]
-    skipped: list[SkippedChange]
+    conflicts: list[Conflict]
     moves_pin: bool
 
     def apply(self) -> None:
@@ -57,20 +58,22 @@ class Update:
             write_atomically(path, text.encode("utf-8-sig" if stored.startswith(codecs.BOM_UTF8) else "utf-8"))
 
 
-def plan_update(root: Path, name: str, pin: Pin) -> Update:
-    """Returns the update of the workflow `name`, or raises UsageError if that file is not one to update.
+def plan_update(git: Git, name: str, pin: Pin) -> Update:
+    """Returns the update of the checkout's workflow `name`, or raises UsageError if that file is not one to update.
 
     Other workflows that use the bot get the new pin too, since all that share a state must run one version.
     """
+    root = git.folder
     text = _read_workflow(root, name)
     old_pin = _pin_in(text, name)
-    old_template = _template_of(_version_of(text, name))
-    merged = merge_yaml(workflow_text(pin, old_template), workflow_text(pin), _with_pin(text, old_pin, pin))
-    changes = [FileChange(name, text, _with_version_line(merged.text, pin))]
+    old = _with_version_line(workflow_text(pin, _template_of(_version_of(text, name))), pin)
+    edited = _with_version_line(_with_pin(text, old_pin, pin), pin)
+    merged, conflicts = merge_workflow(git, name, old=old, new=workflow_text(pin), edited=edited)
+    changes = [FileChange(name, text, merged if text.endswith("\n") else merged.removesuffix("\n"))]
     for other_name, other_text in _other_workflows(root, name).items():
         changes.append(FileChange(other_name, other_text, _with_pin(other_text, old_pin, pin)))
     real_changes = [change for change in changes if change.before != change.after]
-    return Update(root, real_changes, merged.skipped, moves_pin=old_pin != pin.uses)
+    return Update(root, real_changes, conflicts, moves_pin=old_pin != pin.uses)
 
 
 def _read_workflow(root: Path, name: str) -> str:
