@@ -3,6 +3,7 @@
 import io
 import sqlite3
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -13,6 +14,8 @@ from six6_bot.cli.output import print_message, print_text
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.store.disk_faults import disk_remedy
 
+_Commands = list[Callable[..., None]]
+
 
 def application(first_argument: str = "") -> typer.Typer:
     """Returns the application with all commands, or with just the one if `first_argument` names a run.
@@ -22,64 +25,25 @@ def application(first_argument: str = "") -> typer.Typer:
     # Typer's own tracebacks can show local variables, and those hold tokens.
     app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.callback()(_global_options)
-    if first_argument in run.HELP_BY_COMMAND:
-        _add_run_command(app, first_argument)
-        return app
-    for name in run.HELP_BY_COMMAND:
-        _add_run_command(app, name)
-    _add_other_commands(app)
+    is_run = first_argument in run.HELP_BY_COMMAND
+    for name in [first_argument] if is_run else run.HELP_BY_COMMAND:
+        app.command(name, help=run.HELP_BY_COMMAND[name])(run.make_command(name))
+    if not is_run:
+        _add_other_commands(app)
     return app
-
-
-def _add_run_command(app: typer.Typer, name: str) -> None:
-    app.command(name, help=run.HELP_BY_COMMAND[name])(run.make_command(name))
 
 
 def _add_other_commands(app: typer.Typer) -> None:
     """Adds them in the order of `--help`. A function's name is its command, and its docstring is its help."""
-    from six6_bot.cli.commands import (
-        comment,
-        comment_twins,
-        dashboard,
-        delegate,
-        doctor,
-        fleet,
-        import_,
-        init,
-        install,
-        log,
-        mcp,
-        recall,
-        remember,
-        replay,
-        status,
-        usage,
-        validate,
-        why,
-    )
+    from six6_bot.cli.commands import dashboard, delegate, doctor, fleet, install, mcp, replay, show, state, talk
 
-    for command in (
-        run.pulse,
-        status.status,
-        log.log,
-        why.why,
-        usage.usage,
-        dashboard.dashboard,
-        recall.recall,
-        remember.remember,
-        remember.forget,
-        comment.comment,
-        delegate.delegate,
-        replay.replay,
-        init.init,
-        validate.validate,
-        doctor.doctor,
-        install.install,
-        mcp.mcp,
-    ):
+    reading: _Commands = [show.status, show.log, show.why, show.usage, dashboard.dashboard, show.recall]
+    working: _Commands = [talk.remember, talk.forget, talk.comment, delegate.delegate, replay.replay]
+    setting_up: _Commands = [state.init, state.validate, doctor.doctor, install.install, mcp.mcp]
+    for command in [run.pulse, *reading, *working, *setting_up]:
         app.command()(command)
-    comment_twins.add_to(app)
-    app.command("import")(import_.import_)
+    talk.add_comment_commands(app)
+    app.command("import")(state.import_)
     app.add_typer(fleet.app, name="fleet")
 
 

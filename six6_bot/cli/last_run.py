@@ -1,18 +1,13 @@
 """Finds out when the bot last ran, which the state cannot tell: from a note on this machine, or else from GitHub."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import timedelta
-
-import typer
 
 from six6_bot.cli.environment import Environment
 from six6_bot.cli.wiring import Wiring
 from six6_bot.github.forge import Forge
-from six6_bot.protocol.errors import BadToken, Notice, Six6Error, UsageError
+from six6_bot.protocol.errors import BadToken, Notice, Six6Error
 from six6_bot.sources.github import own_workflows
-from six6_bot.store.last_run import LastRun, note_run, noted_run
-from six6_bot.text.inert import one_line
+from six6_bot.store.last_run import LastRun, noted_run
 
 _NOTE_IS_ENOUGH_FOR = timedelta(hours=1)
 _ERROR_BY_CONCLUSION = {
@@ -22,30 +17,6 @@ _ERROR_BY_CONCLUSION = {
     "startup_failure": "Its workflow could not start.",
 }
 """A skipped or a cancelled job says nothing about the bot."""
-
-
-@contextmanager
-def noting_the_run(environment: Environment) -> Iterator[None]:
-    """Notes the run that is made within it. A command that was used wrongly is no run."""
-    try:
-        yield
-    except UsageError:
-        raise
-    except typer.Exit:  # The run came to its end, and its errors are in the health file.
-        _note(environment, "")
-        raise
-    except Exception as error:
-        _note(environment, str(error) if isinstance(error, Six6Error) else f"{type(error).__name__}: {error}")
-        raise
-    _note(environment, "")
-
-
-def _note(environment: Environment, error: str) -> None:
-    try:
-        environment.create_base_dir()
-    except OSError:
-        return  # The run's own error says more than this one would.
-    note_run(environment.store, LastRun(at=environment.now, error=one_line(error)))
 
 
 def find_last_run(environment: Environment) -> tuple[LastRun | None, list[Notice]]:

@@ -10,6 +10,7 @@ from six6_bot.protocol.forge import Repository
 from six6_bot.protocol.health import NO_REPOSITORY
 from six6_bot.reading.reading import Sense
 from six6_bot.sources.calendar import CalendarSense
+from six6_bot.sources.checkout import GitCheckout
 from six6_bot.sources.command import CommandSense
 from six6_bot.sources.configured import SourceFetcher
 from six6_bot.sources.feed import FeedSense
@@ -19,7 +20,6 @@ from six6_bot.sources.github.repository import GitHubSense
 from six6_bot.sources.http import Http
 from six6_bot.sources.notes import NotesSense
 from six6_bot.sources.shell import CommandRunner
-from six6_bot.store.branch.git import GitCheckout
 
 
 @dataclass

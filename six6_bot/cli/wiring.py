@@ -26,10 +26,10 @@ from six6_bot.reading.reading import Sense
 from six6_bot.replay.folder import holds_replay
 from six6_bot.runtime.run import Result, Run, Step
 from six6_bot.setup.preflight import issues_are_off
+from six6_bot.sources.checkout import GitCheckout
 from six6_bot.sources.http import Http
 from six6_bot.sources.local_tracker import LocalTrackerSense
 from six6_bot.sources.notes import NotesSense
-from six6_bot.store.branch.git import GitCheckout
 from six6_bot.store.files import FINDINGS
 from six6_bot.text.redact import register_secret
 

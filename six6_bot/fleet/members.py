@@ -8,11 +8,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import Protocol
 
 from six6_bot.fleet.results import MemberBriefLine, MemberResult
+from six6_bot.github.app import App
+from six6_bot.github.connection import connect
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.ports import Deadline
+from six6_bot.store.branch.backends import BRANCH
+from six6_bot.store.branch.git import Git, error_message, with_token
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import outside_line
 
@@ -33,34 +36,12 @@ _HUB_ONLY_VARIABLES = (
 
 
 @dataclass(frozen=True)
-class MemberToken:
-    """A token that reaches one member alone."""
-
-    value: str = field(repr=False)
-    can_rerun: bool
-
-
-class MemberHost(Protocol):
-    """What a hub needs from GitHub to run a member."""
-
-    def token_for(self, repo: str) -> MemberToken:
-        """Returns a new token for the repository."""
-
-    def is_private(self, repo: str, token: str) -> bool:
-        """Returns whether the repository is private."""
-
-    def clone(self, repo: str, token: str, target: Path, variables: Mapping[str, str]) -> None:
-        """Clones the repository with git, which gets these variables. Raises Six6Error if that fails."""
-
-    def state_url(self, repo: str) -> str:
-        """Returns the address of the repository's state branch on the web."""
-
-
-@dataclass(frozen=True)
 class Hub:
     """The repository from which the members are run."""
 
-    host: MemberHost
+    app: App
+    api_url: str
+    server: str
     root: Path
     """Its checkout, which holds the personas and the settings that members inherit."""
     variables: Mapping[str, str] = field(repr=False)
@@ -81,21 +62,23 @@ class Hub:
             yield result
 
     def _run_member(self, repo: str) -> MemberResult:
-        token = self.host.token_for(repo)
-        if self.is_public and self.host.is_private(repo, token.value):
+        grant = self.app.grant(repo)
+        if self.is_public and connect(self.api_url, grant.token).repository(repo).private:
             raise Six6Error("It is private, and this hub's logs are public", "Make the hub private.")
         inherited = {name: value for name, value in self.variables.items() if name not in _HUB_ONLY_VARIABLES}
         member_variables = {
             "GITHUB_REPOSITORY": repo,
-            "GITHUB_TOKEN": token.value,
+            "GITHUB_TOKEN": grant.token,
             "SIX6_HUB": str(self.root),
-            "SIX6_CAN_RERUN": str(token.can_rerun),
+            "SIX6_CAN_RERUN": str(grant.permissions.get("actions") == "write"),
         }
         with tempfile.TemporaryDirectory() as folder:
-            checkout = Path(folder, "checkout")
-            self.host.clone(repo, token.value, checkout, inherited)
-            process = self._run_six6(checkout, Path(folder, "mind"), inherited | member_variables)
-        return _result_of(process, repo, self.host.state_url(repo))
+            git = Git(Path(folder), with_token(inherited, grant.token, self.server))
+            clone = git.attempt("clone", "--quiet", "--depth=50", "--", f"{self.server}/{repo}.git", "checkout")
+            if clone.returncode:
+                raise Six6Error(f"It cannot be cloned: {error_message(clone)}")
+            process = self._run_six6(Path(folder, "checkout"), Path(folder, "mind"), inherited | member_variables)
+        return _result_of(process, repo, f"{self.server}/{repo}/tree/{BRANCH}")
 
     def _run_six6(
         self, checkout: Path, base_dir: Path, variables: dict[str, str]

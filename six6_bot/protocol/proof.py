@@ -1,7 +1,4 @@
-"""What `six6 doctor --prove` leaves on GitHub, how a run tells that from people's posts, and how it is removed."""
-
-from datetime import datetime
-from typing import Protocol
+"""What `six6 doctor --prove` leaves on GitHub, and how a run tells that from people's posts."""
 
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.forge import MEMBER_ASSOCIATIONS, Post
@@ -20,13 +17,3 @@ def is_proof(post: Post) -> bool:
     """Says whether a post is a proof's, whose token may not have been the bot's. A stranger's copy is not."""
     may_have_proved = post.user.is_bot or post.author_association in MEMBER_ASSOCIATIONS
     return may_have_proved and marker_in(post.body) == PROOF_ID
-
-
-class ProvableBranch(Protocol):
-    """The state branch, as far as a proof needs it."""
-
-    def push_empty_commit(self, message: str, at: datetime) -> tuple[str, bool]:
-        """Pushes a commit that changes no file. Returns its hash, and whether that has created the branch."""
-
-    def delete_if_at(self, commit: str) -> None:
-        """Deletes the branch, unless somebody has pushed on top of this commit."""

@@ -11,6 +11,7 @@ from typing import Any
 from six6_bot.modules import Context
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Thought
+from six6_bot.protocol.limits import STATE_FILE_BYTES
 from six6_bot.protocol.subconscious import SHELVES, Subconscious
 from six6_bot.setup.import_source import SourceFile, list_source
 from six6_bot.store.disk import NotUnicode, Store, decode, encode
@@ -33,7 +34,6 @@ _IMPORTED_DIGESTS = "data/imported.txt"
 _RECORD_FILES: dict[str, Lines[Any]] = {file.name: file for file in (INBOX, SEEDS, USAGE, dead_letter_file(INBOX.name))}
 _NOT_TEXT = re.compile(r"\x00|\A[\x01-\x08]")
 """A NUL, or a control character at the start, which is what a binary file gives when it is read as UTF-16."""
-_MAX_FILE_BYTES = 20_000_000
 _AT_MOST_A_HEADING = re.compile(r"\s*+(?:# [^\n]*+)?\s*")
 
 
@@ -89,7 +89,7 @@ class _Importer:
     def _read(self, file: SourceFile) -> str | None:
         """Returns a file's text with its secrets masked, or None if it has to be skipped."""
         path = file.path
-        if path.is_symlink() or not path.is_file() or path.stat().st_size > _MAX_FILE_BYTES:
+        if path.is_symlink() or not path.is_file() or path.stat().st_size > STATE_FILE_BYTES:
             self._report.skipped.append(f"{file.name} (a link, or over 20 MB)")
             return None
         try:

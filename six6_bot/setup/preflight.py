@@ -12,6 +12,7 @@ from six6_bot.github.forge import Forge
 from six6_bot.protocol.errors import Level, Notice, Six6Error
 from six6_bot.protocol.forge import Repository
 from six6_bot.sources.github import own_workflows
+from six6_bot.store.branch.backends import BRANCH, StateBranch
 
 Probe = Callable[[str, Mapping[str, str]], tuple[int, bytes]]
 """Takes an address and headers, and returns the status and the body of the response."""
@@ -79,24 +80,20 @@ def issues_are_off(repo: str, level: Level) -> Notice:
 class GitHubPreflight:
     """Checks that the token can see every repository, and that the home repository is ready for the bot."""
 
-    get_forge: Callable[[], Forge]
-    """A function, because getting an App's token can fail, and that is one of the faults to report."""
-    get_app_permissions: Callable[[], Mapping[str, str] | None]
-    """Returns None when the token is not an App's."""
-    try_push: Callable[[], object] | None
-    """Tries a push that changes nothing. None for a local mind."""
-    repos: Sequence[str]
+    forge: Forge
+    app_permissions: Mapping[str, str] | None
+    """None when the token is not an App's."""
+    branch: StateBranch | None
+    """None for a local mind."""
     home: str
-    state_branch: str
-    live: bool
     now: datetime
 
-    def notices(self) -> Iterator[Notice]:
+    def notices(self, repos: Sequence[str]) -> Iterator[Notice]:
         """Makes the checks, and yields the result of each."""
-        for repo in self.repos:
+        for repo in repos:
             source = f"{repo} repository"
             try:
-                repository = self.get_forge().repository(repo)
+                repository = self.forge.repository(repo)
             except Six6Error as error:
                 yield Notice(source, "error", f"{repo}: {error.message}", error.remedy)
                 continue
@@ -107,19 +104,19 @@ class GitHubPreflight:
     @property
     def _fault_level(self) -> Level:
         """A local mind neither posts nor pushes, so for it a fault of the home repository is only a warning."""
-        return "error" if self.live else "warn"
+        return "error" if self.branch else "warn"
 
     def _check_home(self, repository: Repository) -> Iterator[Notice]:
         yield self._check_visibility(repository)
         yield self._check_issues(repository)
         yield from self._check_permissions(repository)
-        if self.try_push:
-            success = f"git may push to {self.state_branch}, unless a branch rule forbids it"
-            yield self._attempt("push", self.try_push, success)
+        if self.branch:
+            success = f"git may push to {BRANCH}, unless a branch rule forbids it"
+            yield self._attempt("push", self.branch.try_push, success)
         yield from self._check_workflows()
 
     def _check_visibility(self, repository: Repository) -> Notice:
-        what_is_stored = f"{self.state_branch} and the bot's Issues"
+        what_is_stored = f"{BRANCH} and the bot's Issues"
         if repository.private:
             return Notice("visibility", "note", f"{self.home} is private, and so are {what_is_stored}")
         remedy = "For a private mind, use a private copy of the repository."
@@ -128,11 +125,10 @@ class GitHubPreflight:
     def _check_issues(self, repository: Repository) -> Notice:
         if not repository.has_issues:
             return issues_are_off(self.home, self._fault_level)
-        forge = self.get_forge()
-        return self._attempt("issues", lambda: forge.issues(self.home, self.now), "Issues are on, and can be read")
+        return self._attempt("issues", lambda: self.forge.issues(self.home, self.now), "Issues are on, and can be read")
 
     def _check_permissions(self, repository: Repository) -> Iterator[Notice]:
-        granted = self.get_app_permissions()
+        granted = self.app_permissions
         if granted is not None:
             remedy = "Add it under the App's Permissions, and accept that in its installation."
             for name, needed in _NEEDED_PERMISSIONS.items():
@@ -147,7 +143,7 @@ class GitHubPreflight:
 
     def _check_workflows(self) -> list[Notice]:
         try:
-            listed = self.get_forge().ci.workflows(self.home)
+            listed = self.forge.ci.workflows(self.home)
         except Six6Error as error:
             return [error.notice(own_workflows.WORKFLOWS, "warn")]
         if not any(own_workflows.is_bot_workflow(workflow.name) for workflow in listed):

@@ -6,7 +6,6 @@ The run's time is the file's modification time, so that an idle run changes the 
 
 import json
 import os
-from contextlib import suppress
 from datetime import UTC, datetime
 
 from six6_bot.protocol.base import Record, Time
@@ -24,11 +23,10 @@ class LastRun(Record):
 
 
 def note_run(store: Store, run: LastRun) -> None:
-    """Replaces the note. Failing to do so fails no run."""
+    """Replaces the note."""
     path = store.root / _FILE
-    with suppress(OSError):
-        write_atomically(path, encode(run.model_dump_json(exclude={"at"})), durable=False)
-        os.utime(path, (run.at.timestamp(), run.at.timestamp()))
+    write_atomically(path, encode(run.model_dump_json(exclude={"at"})), durable=False)
+    os.utime(path, (run.at.timestamp(), run.at.timestamp()))
 
 
 def noted_run(store: Store) -> LastRun | None:

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from six6_bot.cli.mcp_service import McpService
+from six6_bot.cli.commands.mcp import McpService
 
 WORDS = "the merger with Acme"
 COMMANDS = [

@@ -1,22 +1,26 @@
-"""`six6 doctor`."""
+"""`six6 doctor`, and its proof of a deployment."""
 
+import platform
+from contextlib import suppress
 from typing import Annotated
 
 import typer
 
+from six6_bot import __version__
 from six6_bot.cli.environment import Environment
 from six6_bot.cli.options import BaseDir, Json, Live
 from six6_bot.cli.output import print_json, print_text
-from six6_bot.cli.proof_wiring import prove_deployment
 from six6_bot.cli.wiring import Wiring
 from six6_bot.protocol.access import RepoAccess
-from six6_bot.protocol.errors import ForgeError, Notice, NotRecorded, UsageError
+from six6_bot.protocol.errors import ForgeError, Notice, NotRecorded, Six6Error, UsageError
 from six6_bot.protocol.health import Health
 from six6_bot.setup.doctor import check_health
 from six6_bot.setup.preflight import GitHubPreflight, check_endpoint
+from six6_bot.setup.proof import prove
 from six6_bot.setup.proof.report import ProofReport
+from six6_bot.setup.proof.trial import Step, Trial
 from six6_bot.sources.http import Http
-from six6_bot.store.branch.backends import BRANCH, StateBranch
+from six6_bot.store.branch.backends import StateBranch
 from six6_bot.text.phrases import sentence
 from six6_bot.text.templates import render
 
@@ -38,7 +42,8 @@ def doctor(base_dir: BaseDir = None, live: Live = False, as_json: Json = False, 
         if not live:
             store.commit()
         if prove:
-            _report_proof(environment, prove_deployment(wiring, access, health), as_json=as_json)
+            report = ProofReport(health, _try_writes(wiring, access), _set_up(wiring), _private_names(wiring))
+            _report_proof(environment, report, as_json=as_json)
             return
     if as_json:
         print_json(health.as_data())
@@ -59,26 +64,23 @@ def _check_setup(wiring: Wiring) -> tuple[RepoAccess | None, list[Notice]]:
         setup = wiring.run_setup()
         notices += setup.notices
         environment.backend.refresh()
+        preflight = _github_preflight(wiring) if environment.has_credentials else None
     except (ForgeError, NotRecorded) as error:
         return None, [*notices, error.notice("GitHub")]
     for endpoint in dict.fromkeys(wiring.endpoints.values()):
         notices.append(check_endpoint(endpoint, Http().probe))
-    if environment.has_credentials:
-        notices += _github_preflight(wiring).notices()
+    if preflight:
+        notices += preflight.notices(wiring.repos)
     return setup.access, notices
 
 
 def _github_preflight(wiring: Wiring) -> GitHubPreflight:
     environment = wiring.environment
-    backend = environment.backend
     return GitHubPreflight(
-        get_forge=lambda: wiring.forge,
-        get_app_permissions=lambda: environment.grant.permissions if environment.grant else None,
-        try_push=backend.try_push if isinstance(backend, StateBranch) else None,
-        repos=wiring.repos,
+        forge=wiring.forge,
+        app_permissions=environment.grant.permissions if environment.grant else None,
+        branch=environment.backend if isinstance(environment.backend, StateBranch) else None,
         home=environment.repo,
-        state_branch=BRANCH,
-        live=environment.live,
         now=environment.now,
     )
 
@@ -101,3 +103,49 @@ def _report_proof(environment: Environment, report: ProofReport, *, as_json: boo
         print_text(markdown)
     if report.has_failed:
         raise typer.Exit(1)
+
+
+def _try_writes(wiring: Wiring, access: RepoAccess | None) -> list[Step]:
+    """Tries the writes, unless `access` is None because GitHub could not be read. The caller holds the lock."""
+    environment = wiring.environment
+    branch = environment.backend
+    if not access or not isinstance(branch, StateBranch):
+        return []
+    run_id = environment.variable("GITHUB_RUN_ID")
+    is_own_run = environment.is_in_home_workflow and run_id.isdecimal()
+    return prove(Trial(wiring.forge, branch, access, environment.now, int(run_id) if is_own_run else None))
+
+
+def _set_up(wiring: Wiring) -> dict[str, str]:
+    environment = wiring.environment
+    git_version = environment.git.ask("version") or "no git"
+    return {
+        "Version": f"six6-bot {__version__}, Python {platform.python_version()}, {git_version}, {platform.system()}",
+        "Started": "on Actions" if environment.is_in_home_workflow else "outside Actions",
+        "Token": _kind_of_token(environment),
+        "Models": ", ".join(wiring.models_in_use()) or "none",
+    }
+
+
+def _kind_of_token(environment: Environment) -> str:
+    if environment.app:
+        return "an App's"
+    workflow_token = environment.variable("SIX6_WORKFLOW_TOKEN")
+    if not workflow_token:
+        return "from GITHUB_TOKEN"
+    return "the workflow's own" if workflow_token == environment.token else "one given to the action"
+
+
+def _private_names(wiring: Wiring) -> dict[str, str]:
+    """Returns a stand-in for the mind's folder, and for each repository that is not known to be public."""
+    names = {str(wiring.environment.base_dir): "BASE-DIR"}
+    for number, repo in enumerate(wiring.repos):
+        if not _is_public(wiring, repo):
+            names[repo] = f"WATCHED/REPO-{number}" if number else "OWNER/REPO"
+    return names
+
+
+def _is_public(wiring: Wiring, repo: str) -> bool:
+    with suppress(Six6Error):
+        return not wiring.forge.repository(repo).private
+    return False

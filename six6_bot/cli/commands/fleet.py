@@ -1,9 +1,6 @@
 """`six6 fleet`: a hub repository gives each of many others an ordinary run."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -12,13 +9,10 @@ from six6_bot.cli.environment import Environment
 from six6_bot.cli.options import BaseDir, Live
 from six6_bot.cli.output import print_json, print_message, print_text
 from six6_bot.cli.wiring import Wiring
-from six6_bot.fleet.members import Hub, MemberToken
 from six6_bot.fleet.results import combined_brief, load_results, matrix_jobs, repos_in_matrix, save_result
-from six6_bot.fleet.selection import discover_repos, without_excluded
-from six6_bot.protocol.errors import Six6Error, UsageError
+from six6_bot.fleet.selection import usable_repos, without_excluded
+from six6_bot.protocol.errors import UsageError
 from six6_bot.protocol.settings import repository
-from six6_bot.store.branch.backends import BRANCH
-from six6_bot.store.branch.git import Git, error_message, with_token
 
 if TYPE_CHECKING:
     from six6_bot.github.app import App
@@ -35,13 +29,10 @@ def plan(base_dir: BaseDir = None, live: Live = False) -> None:
     settings = environment.settings.fleet
     repos = settings.repos
     if not repos:
-        installed = github_app.repositories(environment.repo)
-        discovered = discover_repos(installed, environment.repo, hub_is_public=hub_is_public)
-        repos = discovered.names
-        if discovered.private_left_out:
-            print_message(
-                f"{discovered.private_left_out} private repositories are left out, because this hub is public."
-            )
+        usable = usable_repos(github_app.repositories(environment.repo), environment.repo)
+        repos = [name for name, is_private in usable.items() if not (is_private and hub_is_public)]
+        if left_out := len(usable) - len(repos):
+            print_message(f"{left_out} private repositories are left out, because this hub is public.")
     jobs = matrix_jobs(without_excluded(repos, settings.exclude), settings.per_job)
     environment.set_step_output("shards", json.dumps(jobs))
     print_json(jobs)
@@ -52,13 +43,17 @@ def run(
     repos: Annotated[list[str], typer.Argument(metavar="OWNER/NAME...")], base_dir: BaseDir = None, live: Live = False
 ) -> None:
     """Give each repository a run with its own token, and keep the results in fleet/ below the base directory."""
+    from six6_bot.fleet.members import Hub  # It imports PyGithub, which most commands do not need.
+
     try:
         repos = [repository(repo) for repo in repos]
     except ValueError as error:
         raise UsageError(str(error)) from None
     environment = Environment(base_dir)
     hub = Hub(
-        host=_GitHubMemberHost(environment, _require_app(environment)),
+        app=_require_app(environment),
+        api_url=environment.api_url,
+        server=environment.server,
         root=environment.root,
         variables=environment.variables,
         is_public=_is_public(environment),
@@ -96,30 +91,3 @@ def _require_app(environment: Environment) -> "App":
 def _is_public(environment: Environment) -> bool:
     """Returns whether anyone can read the hub, and so its logs."""
     return not Wiring(environment).forge.repository(environment.repo).private
-
-
-@dataclass(frozen=True)
-class _GitHubMemberHost:
-    """A `MemberHost` made of the App, GitHub's API and git."""
-
-    environment: Environment
-    github_app: "App"
-
-    def token_for(self, repo: str) -> MemberToken:
-        grant = self.github_app.grant(repo)
-        return MemberToken(grant.token, can_rerun=grant.permissions.get("actions") == "write")
-
-    def is_private(self, repo: str, token: str) -> bool:
-        from six6_bot.github.connection import connect  # Slow to import, and most commands do not need it.
-
-        return connect(self.environment.api_url, token).repository(repo).private
-
-    def clone(self, repo: str, token: str, target: Path, variables: Mapping[str, str]) -> None:
-        server = self.environment.server
-        git = Git(target.parent, with_token(variables, token, server))
-        process = git.attempt("clone", "--quiet", "--depth=50", "--", f"{server}/{repo}.git", target.name)
-        if process.returncode:
-            raise Six6Error(f"It cannot be cloned: {error_message(process)}")
-
-    def state_url(self, repo: str) -> str:
-        return f"{self.environment.server}/{repo}/tree/{BRANCH}"

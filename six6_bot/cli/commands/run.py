@@ -1,16 +1,19 @@
 """`six6 run`, and the other names under which a run can be started."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Annotated, Literal
 
 import typer
 
 from six6_bot.cli.environment import Environment
-from six6_bot.cli.last_run import noting_the_run
 from six6_bot.cli.options import BaseDir, Json, Live
 from six6_bot.cli.run_report import report_run
 from six6_bot.cli.wiring import Wiring
 from six6_bot.protocol import jobs
+from six6_bot.protocol.errors import Six6Error, UsageError
+from six6_bot.store.last_run import LastRun, note_run
+from six6_bot.text.inert import one_line
 
 _JOB_BY_COMMAND = {job.command.name: job for job in jobs.JOBS if job.command}
 HELP_BY_COMMAND = {
@@ -41,6 +44,20 @@ def pulse(
 
 
 def _run_and_report(environment: Environment, requested_job: jobs.Job | None, *, as_json: bool) -> None:
-    with noting_the_run(environment), Wiring(environment).locked_run(requested_job=requested_job) as run:
-        notices = run.execute()
-        report_run(environment, run, notices, as_json=as_json)
+    """Also notes the run on this machine, for the dashboard. A command that was used wrongly is no run."""
+    try:
+        with Wiring(environment).locked_run(requested_job=requested_job) as run:
+            notices = run.execute()
+            _note(environment, "")  # The errors of a run that came to its end are in the health file.
+            report_run(environment, run, notices, as_json=as_json)
+    except (UsageError, typer.Exit):
+        raise
+    except Exception as error:
+        _note(environment, str(error) if isinstance(error, Six6Error) else f"{type(error).__name__}: {error}")
+        raise
+
+
+def _note(environment: Environment, error: str) -> None:
+    with suppress(OSError):  # The run's own error says more than this one would.
+        environment.create_base_dir()
+        note_run(environment.store, LastRun(at=environment.now, error=one_line(error)))

@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 from six6_bot.github.forge import Forge
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.errors import Refused, Six6Error
-from six6_bot.protocol.proof import ProvableBranch
+from six6_bot.store.branch.backends import StateBranch
 from six6_bot.text.phrases import sentence
 
 T = TypeVar("T")
@@ -30,7 +30,7 @@ class Trial:
     """One proof of one deployment."""
 
     forge: Forge
-    branch: ProvableBranch
+    branch: StateBranch
     access: RepoAccess
     now: datetime
     own_run_id: int | None

@@ -8,6 +8,7 @@ from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 
 from six6_bot.protocol.errors import LostRace, NotRecorded
+from six6_bot.protocol.jobs import SENSES
 from six6_bot.store.branch.git import Git, error_message, machine_remedy, printed, with_config, with_token
 from six6_bot.store.branch.push_protection import MOST_REFUSALS, Withholder, is_about_secrets, named_places
 from six6_bot.store.daily_log import append_to_log
@@ -30,7 +31,7 @@ _IDENTITY = {
 }
 _SKIP_CI = "[skip ci]"
 """In the message of every state commit, so that CI services leave the branch alone."""
-_READING_SUBJECT = "^senses: "
+_READING_SUBJECT = f"^{SENSES.name}: "
 _WITHHELD_MESSAGE = "recovery: Withheld text that push protection took for a secret\n"
 _NOTHING_POSTED = "Nothing was posted, and the next run does this work again."
 
