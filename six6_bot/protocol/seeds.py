@@ -85,6 +85,11 @@ class Seed(Shared):
         return self.origin in (None, "person")
 
     @property
+    def is_backed_by_hand(self) -> bool:
+        """Whether a person added or watered it, which is always support enough."""
+        return self.by_hand or bool(self.growth and self.growth.by_hand)
+
+    @property
     def evidence(self) -> list[Evidence]:
         """Its citations and then its water, with only the first piece about each subject."""
         pieces = list(self.citations or [])

@@ -181,6 +181,14 @@ class TestTheDreamersIdeas:
         assert seed["maturity"] == 80
         assert seed["status"] == "active"
 
+    @pytest.mark.parametrize(("deleted", "seeds_left"), [(3, 1), (4, 0)])
+    def test_a_seed_goes_once_all_its_reports_are_deleted(self, sown, repo, deleted, seeds_left):
+        for number in range(1, deleted + 1):
+            repo.delete(number)
+        repo.open("The lid rattles")
+        sown.run()
+        assert len(sown.seeds()) == seeds_left
+
     @pytest.mark.parametrize("is_confirmed", [True, False])
     def test_a_later_symptom_plants_it_if_the_model_confirms(self, sown, repo, model, clock, is_confirmed):
         repo.open("There are flakes floating in the tea", by="newcomer")

@@ -8,7 +8,7 @@ from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.modules.topic_lab.related_issues import open_issue_covering
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.decisions import Decision
-from six6_bot.protocol.findings import Finding
+from six6_bot.protocol.findings import Evidence, Finding, Thought
 from six6_bot.protocol.outbox import Action, Receipt, Write
 from six6_bot.protocol.seeds import Planting, Seed
 from six6_bot.rules.policy.mutes import is_muted
@@ -29,6 +29,21 @@ def adopt_existing_issue(lab: Lab, seed: Seed) -> None:
     if url_match:
         planted_at = time_of(seed.created_at) or lab.context.now
         seed.planting = Planting(repo=home, number=int(url_match[1]), at=planted_at)
+
+
+def drop_if_unfounded(lab: Lab, seed: Seed) -> None:
+    """Drops the bot's own seed, with its words, once all that it rests on has been removed from GitHub."""
+    if seed.is_backed_by_hand or not seed.evidence or not all(_is_gone(lab, each) for each in seed.evidence):
+        return
+    _unqueue(lab, seed)
+    lab.seeds = [other for other in lab.seeds if other is not seed]
+    lab.thoughts.append(Thought("Dropped a seed, since all that it rested on was removed", id=seed.id))
+
+
+def _is_gone(lab: Lab, evidence: Evidence) -> bool:
+    """Says whether a thread was deleted, or a post is absent from a complete reading of its thread."""
+    thread = lab.context.world.thread(evidence.subject)
+    return thread is not None and (thread.is_gone or (thread.coverage == "whole" and not thread.event(evidence.id)))
 
 
 def mark_planted(lab: Lab) -> None:

@@ -41,7 +41,7 @@ def supporters(seed: Seed) -> set[str]:
 
 def supporters_missing(seed: Seed, people: int) -> int:
     """Returns how many more people must be behind the seed, whatever its maturity."""
-    if _is_backed_by_hand(seed):
+    if seed.is_backed_by_hand:
         return 0
     return max(0, people - len(supporters(seed)))
 
@@ -49,7 +49,7 @@ def supporters_missing(seed: Seed, people: int) -> int:
 def maturity_needed(seed: Seed, finding: Finding, settings: Settings, feedback: FeedbackWeights) -> int:
     """Returns the least maturity at which the seed is planted. It is higher for a kind that has not been welcome."""
     ripe_at = settings.ideas.plant_above + 1
-    if _is_backed_by_hand(seed):
+    if seed.is_backed_by_hand:
         return ripe_at
     margin = feedback.importance_adjustment(feedback_kind(finding))
     return ripe_at - min(0, margin) * settings.ideas.water
@@ -66,8 +66,3 @@ def people_needed(
     if needed > FULL_MATURITY or not settings.ideas.water:
         return None
     return max(math.ceil(shortfall / settings.ideas.water), supporters_missing(seed, people))
-
-
-def _is_backed_by_hand(seed: Seed) -> bool:
-    """Says whether a person added or watered it, which is always support enough."""
-    return seed.by_hand or bool(seed.growth and seed.growth.by_hand)
