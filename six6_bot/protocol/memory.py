@@ -43,10 +43,10 @@ class Activity(Record):
     source: Evidence = Field(description="The latest note or post that says so.")
 
 
-class Retry(Record):
-    """A day on which meditation's model call failed. It is tried again apart, so that it holds up no later day."""
+class WaitingDay(Record):
+    """A finished day that the rules have taken, and that the model has yet to read."""
 
-    signals: list[str] = Field(default=[], description="The ids of the day's signals.")
+    signals: list[str] = Field(default=[], description="The ids of the signals to read.")
     logs: list[str] = Field(default=[], description="The names of the day's log files.")
     tries: int = 0
     on: date = Field(description="The day of the next try.")
@@ -59,7 +59,6 @@ class Meditation(Versioned):
     through: date | None = Field(default=None, description="The last day whose signals are taken.")
     head: int = Field(default=0, description="The last signal that had arrived by then.")
     logs: dict[str, str] = Field(default={}, description="Each log that is taken: its size, and its notes' digest.")
-    due: list[date] = Field(default=[], description="Finished days that still wait for the model.")
-    retries: dict[date, Retry] = {}
+    waiting: dict[date, WaitingDay] = {}
     in_progress: list[Activity] = []
     barren: int = Field(default=0, description="Days with evidence since a fact was last kept.")

@@ -40,6 +40,7 @@ _FACT_LINE = re.compile(
     r"(?s)(?=.*\)\s`fact-[0-9a-f]{8}`\Z)"  # Checking the end first keeps the search linear.
     r"(?P<text>.*)\s\((?P<author>[^()]*),\s(?P<date>\d{4}-\d\d-\d\d)(?:,\s.*)?\)\s`fact-[0-9a-f]{8}`"
 )
+_LOGS = "memory/**/*.[mM][dD]"
 _LONGEST_TITLE = 80
 _BULLET = re.compile(r"^[-*+]\s+")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
@@ -69,39 +70,33 @@ PassageReader = Callable[[Store, str, tzinfo], Iterator[Passage]]
 """Yields the passages of the file with this name, dated in this time zone."""
 
 
-def searchable_files(store: Store, *, whole: bool) -> dict[str, PassageReader]:
-    """Returns the files to search, each with its reader, and fetches those that are not here yet.
-
-    Without `whole` it leaves out threads, signals, archived decisions and seeds, and old logs in which no person wrote.
-    """
-    readers: dict[str, PassageReader] = {
-        MEMORY: _read_memory_file,
-        DECISIONS.name: _read_decisions,
-        SEEDS.name: _read_seeds,
-    }
-    skipped_logs = set() if whole else _old_logs_without_notes(store)
-    readers |= {name: _read_log for name in store.names("memory/**/*.[mM][dD]") if name not in skipped_logs}
+def memory_files(store: Store) -> dict[str, PassageReader]:
+    """Fetches and returns the files with facts, notes and the decisions that are not archived, each with its reader."""
+    logs_with_notes = daily_log.logs_with_notes(store, MEDITATION.view(store).logs)
+    without_notes = set(daily_log.log_names(store)).difference(logs_with_notes)
+    readers: dict[str, PassageReader] = {MEMORY: read_memory_file, DECISIONS.name: _read_decisions}
+    readers |= {name: _read_log for name in store.names(_LOGS) if name not in without_notes}
     readers |= {archive.name: _read_archived_facts for archive in FACTS.archives(store)}
-    if whole:
-        readers |= {shard.name: _read_signals for shard in shards(store)}
-        readers |= {file.name: _read_threads for file in thread_files(store)}
-        readers |= {archive.name: _read_decisions for archive in DECISIONS.archives(store)}
-        readers |= {archive.name: _read_seeds for archive in SEEDS.archives(store)}
     store.prefetch(readers)
     return readers
 
 
-def _old_logs_without_notes(store: Store) -> set[str]:
-    logs_with_notes = daily_log.logs_with_notes(store, MEDITATION.view(store).logs)
-    return set(daily_log.log_names(store)).difference(logs_with_notes)
+def searchable_files(store: Store) -> dict[str, PassageReader]:
+    """Fetches and returns all files that a search covers, each with its reader."""
+    readers = memory_files(store) | dict.fromkeys(store.names(_LOGS), _read_log)
+    readers |= {shard.name: _read_signals for shard in shards(store)}
+    readers |= {file.name: _read_threads for file in thread_files(store)}
+    readers |= {archive.name: _read_decisions for archive in DECISIONS.archives(store)}
+    readers |= {file.name: _read_seeds for file in [SEEDS, *SEEDS.archives(store)]}
+    store.prefetch(readers)
+    return readers
 
 
 def facts_and_notes(store: Store, zone: tzinfo) -> list[Passage]:
     """Returns every fact, current or outdated, and every note that a person wrote."""
-    passages: list[Passage] = []
-    for name, read in searchable_files(store, whole=True).items():
-        if read not in (_read_signals, _read_threads):  # They hold neither, and are the bulk of the state.
-            passages += read(store, name, zone)
+    readers = memory_files(store) | dict.fromkeys(store.names(_LOGS), _read_log)
+    store.prefetch(readers)
+    passages = [passage for name, read in readers.items() for passage in read(store, name, zone)]
     return [passage for passage in passages if passage.kind in ("fact", "outdated", "note")]
 
 
@@ -118,7 +113,7 @@ def _local_date(at: datetime, zone: tzinfo) -> str:
     return f"{at.astimezone(zone):%Y-%m-%d}"
 
 
-def _read_memory_file(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
+def read_memory_file(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
     """Yields the bot's facts in `MEMORY.md`, and then what people wrote there."""
     yield from _read_fact_lines(store, name)
     for entry_id, entry in hand_written_entries(store).items():

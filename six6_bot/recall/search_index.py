@@ -2,22 +2,18 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Collection, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Collection
 from dataclasses import astuple, replace
 from datetime import datetime, tzinfo
 from typing import Self
 
 from six6_bot import __version__
-from six6_bot.recall.passages import SIGNAL_KINDS, Passage, PassageKind, searchable_files
+from six6_bot.recall.passages import Passage, PassageKind, searchable_files
 from six6_bot.recall.query import SearchQuery
 from six6_bot.recall.ranking import Candidate, TermMatch, rank
 from six6_bot.store.disk import CACHE, Store
 from six6_bot.store.memory_file import MemoryFile
-from six6_bot.text.excerpt import shorten
-from six6_bot.text.inert import one_line
 from six6_bot.text.terms import search_terms
-from six6_bot.text.wording import key_terms
 
 _INDEX_FILE = f"{CACHE}/recall-3.sqlite"
 _SCHEMA = """
@@ -28,10 +24,7 @@ _SCHEMA = """
     CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(terms, tokenize="ascii tokenchars '_'");
 """
 _CANDIDATE_COLUMNS = "passages.rowid, file, id, kind, date, speaker, thread"
-_PASSAGE_COLUMNS = "id, kind, text, source, date, speaker"
 _MOST_MATCHES_PER_TERM = 2000
-_LONGEST_PROMPT_LINE = 200
-_FACT_WEIGHT_IN_PROMPTS = 1.5
 
 
 class SearchIndex:
@@ -42,17 +35,14 @@ class SearchIndex:
         self._forgotten_ids = forgotten_ids
 
     @classmethod
-    def open(cls, store: Store, zone: tzinfo, now: datetime, *, whole: bool = True) -> Self:
-        """Returns the index, brought up to date, and rebuilt if it was damaged. The caller holds the state's lock.
-
-        Without `whole` it leaves out the bulky files, and is quick to build, as a run in a new clone needs.
-        """
+    def open(cls, store: Store, zone: tzinfo, now: datetime) -> Self:
+        """Returns the index, brought up to date, and rebuilt if it was damaged. The caller holds the state's lock."""
         forgotten_ids = MemoryFile(store, zone, now).forgotten_evidence()
         try:
-            database = _open_database(store, zone, whole=whole)
+            database = _open_database(store, zone)
         except sqlite3.DatabaseError:
             discard_index(store)
-            database = _open_database(store, zone, whole=whole)
+            database = _open_database(store, zone)
         return cls(database, forgotten_ids)
 
     def close(self) -> None:
@@ -65,7 +55,7 @@ class SearchIndex:
         matches_by_term = {term: self._matches(term, kinds) for term in query.terms}
         others = self._notes_beside(matches_by_term) + self._in_named_months(query, kinds)
         passages: list[Passage] = []
-        for candidate in _without_repeated_signals(rank(query, matches_by_term, others)):
+        for candidate in rank(query, matches_by_term, others):
             if len(passages) >= limit:
                 break
             if not self._is_forgotten(candidate):
@@ -100,41 +90,14 @@ class SearchIndex:
         return [Candidate(*columns) for columns in rows]
 
     def _passage_at(self, row: int) -> Passage:
-        cursor = self._database.execute(f"SELECT {_PASSAGE_COLUMNS}, thread_note FROM passages WHERE rowid = ?", (row,))
-        *columns, thread_note = cursor.fetchone()
+        statement = "SELECT id, kind, text, source, date, speaker, thread_note FROM passages WHERE rowid = ?"
+        *columns, thread_note = self._database.execute(statement, (row,)).fetchone()
         passage = Passage(*columns)
         return replace(passage, text=f"{passage.text} {thread_note}") if thread_note else passage
 
     def _is_forgotten(self, candidate: Candidate) -> bool:
         """Returns whether this is a note or comment behind a forgotten fact. An issue or a release stays findable."""
         return candidate.id in self._forgotten_ids and candidate.kind in ("note", "signal")
-
-    def prompt_lines(self, texts: list[str], limit: int, without: Collection[str] = ()) -> list[str]:
-        """Returns the facts, decisions and notes that bear most on these texts, as lines for a prompt.
-
-        There are `limit` at most, so a prompt does not grow with the memory. `without` holds ids to leave out.
-        """
-        scores: dict[Passage, float] = {}
-        for text in texts:
-            facts_and_decisions = self._quick_search(text, limit, ["fact", "decision"])
-            notes = self._quick_search(text, limit, ["note"])
-            for passage in facts_and_decisions + notes:
-                if passage.id in without or passage.id in self._forgotten_ids:
-                    continue
-                if score := _overlap(text, passage):
-                    scores[passage] = max(score, scores.get(passage, 0))
-        best_first = sorted(scores, key=lambda passage: -scores[passage])
-        return [_prompt_line(passage) for passage in best_first[:limit]]
-
-    def _quick_search(self, text: str, limit: int, kinds: Collection[PassageKind]) -> list[Passage]:
-        """Returns the best matches by BM25 alone, which is quick enough to do for every line of a prompt."""
-        terms = SearchQuery.parse(text).terms
-        if not terms:
-            return []
-        any_term = " OR ".join(f'"{term}"' for term in terms)
-        statement = f"""SELECT {_PASSAGE_COLUMNS} FROM words JOIN passages ON passages.rowid = words.rowid
-            WHERE words MATCH ? {_kind_filter(kinds)} ORDER BY rank LIMIT {limit}"""
-        return [Passage(*columns) for columns in self._database.execute(statement, (any_term,))]
 
 
 def _kind_filter(kinds: Collection[PassageKind]) -> str:
@@ -145,63 +108,32 @@ def _kind_filter(kinds: Collection[PassageKind]) -> str:
     return f"AND kind IN ({quoted})"
 
 
-def _without_repeated_signals(candidates: list[Candidate]) -> list[Candidate]:
-    """Returns each signal once. An item that comes back after years is read again, and then stands in two shards."""
-    distinct: dict[str | Candidate, Candidate] = {}
-    for candidate in candidates:
-        key = candidate.id if candidate.kind in SIGNAL_KINDS else candidate
-        distinct[key] = candidate
-    return list(distinct.values())
-
-
-def _overlap(text: str, passage: Passage) -> float:
-    """Returns how many terms the text shares with the part of the passage that a prompt shows. A fact counts more."""
-    shared_terms = key_terms(text) & key_terms(passage.text[:_LONGEST_PROMPT_LINE])
-    weight = _FACT_WEIGHT_IN_PROMPTS if passage.kind == "fact" else 1
-    return len(shared_terms) * weight
-
-
-def _prompt_line(passage: Passage) -> str:
-    text = shorten(one_line(passage.text), _LONGEST_PROMPT_LINE)
-    if passage.id.startswith("fact-"):
-        text = f"{passage.id}: {text}"
-    return f"Already known, and not evidence: {text} ({passage.date or 'undated'})"
-
-
-@contextmanager
-def open_index_for_prompts(store: Store, zone: tzinfo, now: datetime) -> Iterator[SearchIndex]:
-    """Opens the index with only the files that `SearchIndex.context` needs, and closes it afterwards."""
-    with closing(SearchIndex.open(store, zone, now, whole=False)) as search_index:
-        yield search_index
-
-
 def discard_index(store: Store) -> None:
     """Deletes the index's files. The next search builds them again."""
     for name in store.names(f"{_INDEX_FILE}*"):
         (store.root / name).unlink()
 
 
-def _open_database(store: Store, zone: tzinfo, *, whole: bool) -> sqlite3.Connection:
+def _open_database(store: Store, zone: tzinfo) -> sqlite3.Connection:
     """Returns the up-to-date database. It is in memory if the state has no cache folder."""
     has_cache_folder = (store.root / CACHE).is_dir()
     database = sqlite3.connect(store.root / _INDEX_FILE if has_cache_folder else ":memory:")
     try:
         database.executescript(_SCHEMA)
         with database:
-            _update(database, store, zone, whole=whole)
+            _update(database, store, zone)
     except sqlite3.DatabaseError:
         database.close()
         raise
     return database
 
 
-def _update(database: sqlite3.Connection, store: Store, zone: tzinfo, *, whole: bool) -> None:
+def _update(database: sqlite3.Connection, store: Store, zone: tzinfo) -> None:
     """Removes the files that are gone, and indexes those that are new or have changed."""
     indexed_digests = dict(database.execute("SELECT name, digest FROM files"))
-    readers = searchable_files(store, whole=whole)
+    readers = searchable_files(store)
     for name in indexed_digests.keys() - readers.keys():
-        if not (store.root / name).exists():
-            _remove_file(database, name)
+        _remove_file(database, name)
     for name, read in readers.items():
         # Another version of the bot, or another time zone, can make other passages of the same bytes.
         content = store.read_bytes(name) or b""

@@ -17,6 +17,7 @@ from six6_bot.protocol.forge import BEFORE_GITHUB
 from six6_bot.protocol.signals import GONE, LOCAL, OPENINGS, Cursors, Signal, thread_subject
 from six6_bot.protocol.sync import Priority, Queued, Sync, ThreadKind
 from six6_bot.runtime.old_ci import fold_ci
+from six6_bot.runtime.old_queues import move_queues
 from six6_bot.runtime.old_thoughts import gather_thoughts
 from six6_bot.runtime.standing import keep_standing
 from six6_bot.store.disk import Store
@@ -84,6 +85,7 @@ def from_format_2(store: Store) -> None:
         shard.save(store, [_in_the_journal(signal) for signal in shard.load(store)])
     keep_standing(store, signals)
     gather_thoughts(store)
+    move_queues(store)
     for name in [_CARRIED, _ASSESSMENTS, *catalogue_names]:
         store.delete(name)
     if not POSITIONS.damage(store):

@@ -193,11 +193,11 @@ class TestWithAModel:
         note, release = local_bot_with_model.facts()
         assert note.startswith("- Backups run at noon")
         assert release.startswith("- The most recent release")
-        assert local_bot_with_model.json("data/meditation.json")["due"] == ["2026-03-02"]
+        assert list(local_bot_with_model.json("data/meditation.json")["waiting"]) == ["2026-03-02"]
         model.script("meditation", reply_with_operation("Releases are cut from the stable branch.", "soak"))
         local_bot_with_model.run("meditate")
         assert len(local_bot_with_model.facts()) == 3
-        assert "due" not in local_bot_with_model.json("data/meditation.json")
+        assert "waiting" not in local_bot_with_model.json("data/meditation.json")
 
     @pytest.mark.parametrize(
         "reply", [reply_with_operation("Tabs beat spaces.", "soak"), completion("No."), error(400, "Filtered")]
@@ -223,7 +223,7 @@ class TestWithAModel:
                 days_tried.add(day)
         assert days_tried == {1, 2, 4}
         assert len(local_bot_with_model.facts()) == 1
-        assert local_bot_with_model.json("data/meditation.json")["due"] == ["2026-03-02"]
+        assert list(local_bot_with_model.json("data/meditation.json")["waiting"]) == ["2026-03-02"]
         assert not list(local_bot_with_model.base.glob("deadletter/*"))
 
     def test_a_fact_cannot_say_the_opposite_or_be_retired_by_a_passing_mention(
@@ -286,16 +286,16 @@ class TestWithAModel:
             assert old_id not in local_bot_with_model.read("MEMORY.md")
         assert "stable branch" in local_bot_with_model.read("data/evolution.md")
 
-    def test_a_huge_day_is_a_few_calls_and_the_rules_see_all_of_it(self, mind, model):
+    def test_a_huge_day_is_one_call_and_the_rules_see_all_of_it(self, mind, model):
         mind.variables |= model.variables
         chatter = [f"Looked at the gasket of kettle {number}, which seems to be in order" for number in range(5000)]
         mind.note("2026-03-01", *chatter, "Decided: gaskets are replaced yearly")
         mind.run("meditate")
         sizes = [len(request["messages"][1]["content"]) for request in model.asked("meditation")]
-        assert len(sizes) == 3
-        assert max(sizes) < 9000
+        assert len(sizes) == 1
+        assert max(sizes) < 18_000
         assert "gaskets are replaced yearly" in mind.facts()[0]
-        assert "due" not in mind.json("data/meditation.json")
+        assert "waiting" not in mind.json("data/meditation.json")
 
     def test_catching_up_leaves_half_the_budget_and_goes_on_the_next_day(self, mind, model, clock):
         mind.variables |= model.variables

@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass, field
 from datetime import date, timedelta
-from typing import NamedTuple
 
 from six6_bot.modules import Context
 from six6_bot.protocol.memory import Meditation
@@ -23,24 +22,21 @@ class Day:
     date: date
     signals: list[News] = field(default_factory=list)
     notes: list[daily_log.LogEntry] = field(default_factory=list)
-    fingerprints: dict[str, str] = field(default_factory=dict)
-    """For each of the day's logs that changed: its size, a space, and the digest of its notes."""
 
 
-class _PendingSignal(NamedTuple):
-    """A signal that meditation has not taken, and the day that it will be taken with."""
-
-    signal: News
-    day: date
-
-
-def due(context: Context, state: Meditation, today: date) -> list[Day]:
-    """Returns the days before today that have new signals or a changed log, oldest first."""
+def take_due(context: Context, state: Meditation, today: date) -> list[Day]:
+    """Returns the days before today that have new signals or a changed log, oldest first, and records them as taken."""
     days: dict[date, Day] = {}
-    for pending in _pending_signals(context, state):
-        if pending.day < today:
-            day = days.setdefault(pending.day, Day(pending.day))
-            day.signals.append(pending.signal)
+    position = context.world.journal.head
+    for signal, signal_date in _pending_signals(context, state):
+        if signal_date < today:
+            days.setdefault(signal_date, Day(signal_date)).signals.append(signal)
+        else:
+            position = min(position, signal.seq - 1)
+    advance_reader(context.store, _READER, position)
+    if days:
+        state.through = max(days)
+        state.head = context.world.journal.head
 
     for log_name in _logs_to_check(context, state):
         log_date = daily_log.day_of(log_name)
@@ -52,10 +48,9 @@ def due(context: Context, state: Meditation, today: date) -> list[Day]:
             continue
         notes = daily_log.notes(context.store, log_name)
         notes_digest = daily_log.digest_of(notes)
-        day = days.setdefault(log_date, Day(log_date))
-        day.fingerprints[log_name] = f"{size} {notes_digest}"
-        if notes_digest != old_digest:
-            day.notes += notes
+        state.logs[log_name] = f"{size} {notes_digest}"
+        if notes and notes_digest != old_digest:
+            days.setdefault(log_date, Day(log_date)).notes += notes
     return sorted(days.values(), key=lambda day: day.date)
 
 
@@ -76,8 +71,8 @@ def _logs_to_check(context: Context, state: Meditation) -> list[str]:
     return log_names
 
 
-def _pending_signals(context: Context, state: Meditation) -> list[_PendingSignal]:
-    """Returns the signals not yet taken. One that is background, or too late for its own day, goes with the next."""
+def _pending_signals(context: Context, state: Meditation) -> list[tuple[News, date]]:
+    """Returns each signal not yet taken, with its day. One that came too late for its own day goes with the next."""
     first_day = _first_day_not_taken(context, state)
     pending = []
     for signal in context.world.news(reader_position(context.store, _READER)):
@@ -85,7 +80,7 @@ def _pending_signals(context: Context, state: Meditation) -> list[_PendingSignal
         is_misdated = signal.at > context.now + _CLOCK_TOLERANCE
         was_taken = signal.seq <= state.head and signal_date < first_day
         if not is_misdated and not was_taken:
-            pending.append(_PendingSignal(signal, day=max(signal_date, first_day)))
+            pending.append((signal, max(signal_date, first_day)))
     return pending
 
 
@@ -96,32 +91,3 @@ def _first_day_not_taken(context: Context, state: Meditation) -> date:
     start_times = CURSORS.view(context.store).started.values()
     started_at = min(start_times, default=context.now)
     return started_at.astimezone(context.settings.zone).date()
-
-
-def to_retry(context: Context, state: Meditation, today: date) -> list[Day]:
-    """Returns the postponed days whose time has come, oldest first. For `six6 meditate` that is all of them."""
-    days = []
-    for postponed_date, retry in sorted(state.retries.items()):
-        if retry.on > today and not context.is_requested:
-            continue
-        day = Day(postponed_date)
-        for signal_id in retry.signals:
-            if signal := context.world.find(signal_id):
-                day.signals.append(signal)
-        for log_name in retry.logs:
-            day.notes += daily_log.notes(context.store, log_name)
-        days.append(day)
-    return days
-
-
-def mark_taken(context: Context, state: Meditation, days: list[Day]) -> None:
-    """Records that these days are done, and moves the reader up to the first signal that still waits."""
-    log = context.world.journal
-    for day in days:
-        state.logs |= day.fingerprints
-        if day.signals:
-            state.through = day.date
-            state.head = log.head
-    waiting = [pending.signal.seq for pending in _pending_signals(context, state)]
-    position = min(waiting) - 1 if waiting else log.head
-    advance_reader(context.store, _READER, position)

@@ -1,20 +1,20 @@
-"""Decides which days the model reads in one run, and postpones a day that it cannot handle.
+"""Keeps the queue of days that wait for the model, and decides which of them it reads in one run.
 
-A day takes at most three calls of about 6,000 characters. Catching up takes at most seven days a run, and stops when
-half of the day's budget is spent. A day with no usable reply holds up no later one: it is tried seven times in a month,
-and is then left to the rules.
+Catching up takes at most seven days a run, and stops when half of the day's budget is spent. A day with no usable reply
+holds up no later one: it is tried seven times in a month, and is then left to the rules.
 """
 
-from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import partial
 
 from six6_bot.modules import Context
-from six6_bot.modules.meditation import days, passages, reflection
+from six6_bot.modules.meditation import passages, reflection
 from six6_bot.modules.meditation.days import Day
+from six6_bot.modules.meditation.reflection import PERSONA
 from six6_bot.protocol.errors import ModelError
 from six6_bot.protocol.findings import Thought
-from six6_bot.protocol.memory import Meditation, Retry
+from six6_bot.protocol.memory import Meditation, WaitingDay
+from six6_bot.store import daily_log
 from six6_bot.store.memory_file import MemoryFile
 from six6_bot.text import phrases
 
@@ -24,102 +24,69 @@ _FAULTS_CAUSED_BY_TEXT = ("unreadable", "rejected", "too_large", "flagged")
 """Faults that one day's text can cause every time, for example by tripping a provider's content filter."""
 
 
-def nothing_to_keep(day: Day) -> Thought:
+def read_days(
+    context: Context, memory_file: MemoryFile, state: Meditation, new_days: list[Day], today: date
+) -> list[Thought]:
+    """Adds the new days to the queue, and has the model read as many as it may: first those that have never failed."""
+    agent = context.agent
+    was_behind = any(not left.tries for left in state.waiting.values())
+    if not agent.has_model(PERSONA):
+        state.waiting = {}
+        return []
+    for day in new_days:
+        _enqueue(context, memory_file, state, day, today)
+    due = [day for day, left in state.waiting.items() if left.on <= today or context.is_requested]
+    due.sort(key=lambda day: (state.waiting[day].tries > 0, day))
+
+    thoughts: list[Thought] = []
+    for place, waiting_date in enumerate(due[:_MOST_DAYS_PER_RUN]):
+        is_catching_up = place > 0 or (was_behind and not context.is_requested)
+        if not agent.ready(PERSONA) or (is_catching_up and not agent.budget.more_than_half_left):
+            break
+        thoughts += _read(context, memory_file, state, waiting_date, today)
+    return thoughts
+
+
+def nothing_to_keep(day: date) -> Thought:
     """Returns the thought for a day that gave no fact."""
-    return Thought(f"Nothing of {phrases.day(day.date)} needs keeping").as_bookkeeping()
+    return Thought(f"Nothing of {phrases.day(day)} needs keeping").as_bookkeeping()
 
 
-@dataclass
-class ModelPass:
-    """The model's share of one meditation. It collects its thoughts in `thoughts`."""
+def _enqueue(context: Context, memory_file: MemoryFile, state: Meditation, day: Day, today: date) -> None:
+    """Notes what the model is to read of a day, if there is anything."""
+    sources = [passage.evidence for passage in passages.of_day(context, memory_file, day)]
+    if sources:
+        left = state.waiting.setdefault(day.date, WaitingDay(on=today))
+        left.signals = list(dict.fromkeys(left.signals + [source.id for source in sources if not source.is_note]))
+        left.logs = sorted({*left.logs, *(note.file for note in day.notes)})
 
-    context: Context
-    memory_file: MemoryFile
-    state: Meditation
-    today: date
-    asked_about: list[date] = field(default_factory=list)
-    thoughts: list[Thought] = field(default_factory=list)
 
-    def take_in_order(self, due_days: list[Day]) -> list[Day]:
-        """Takes days until one has to wait, and returns those that were taken."""
-        taken_days = []
-        for day in due_days:
-            if not self._take(day):
-                break
-            taken_days.append(day)
-        return taken_days
+def _read(context: Context, memory_file: MemoryFile, state: Meditation, when: date, today: date) -> list[Thought]:
+    """Has the model read one day, which then leaves the queue. After an outage it keeps its place there."""
+    left = state.waiting[when]
+    day = Day(when, signals=list(filter(None, map(context.world.find, left.signals))))
+    day.notes = [note for log_name in left.logs for note in daily_log.notes(context.store, log_name)]
+    result = context.alone(f"meditate on {when}", partial(reflection.reflect, context, memory_file, day))
+    if result is None:
+        return [_postpone(state, when, today, "The model's reply could not be applied")]
+    if not result.answered:
+        error = context.agent.stopped.get(PERSONA)
+        is_caused_by_text = isinstance(error, ModelError) and error.fault in _FAULTS_CAUSED_BY_TEXT
+        return [_postpone(state, when, today, "The model gave no usable reply")] if is_caused_by_text else []
+    if result.unsupported and not result.supported:
+        reason = f"The model gave {phrases.count(result.unsupported, 'operation')} with no evidence"
+        return [*result.thoughts, _postpone(state, when, today, reason)]
+    del state.waiting[when]
+    return result.thoughts or [nothing_to_keep(when)]
 
-    def retry_postponed_days(self) -> None:
-        """Tries again the postponed days whose time has come, except those that this run has just asked about."""
-        for day in days.to_retry(self.context, self.state, self.today):
-            if day.date not in self.asked_about:
-                self._take(day)
 
-    def _take(self, day: Day) -> bool:
-        """Has the model read one day. Returns False if the day, and so every later one, must wait for another run."""
-        batches = []
-        if self.context.agent.has_model(reflection.PERSONA):
-            batches = passages.in_batches(self.context, self.memory_file, day)
-        if not batches:
-            self.state.retries.pop(day.date, None)
-            return True
-        if not self._may_ask():
-            return False
-
-        self.asked_about.append(day.date)
-        reflect = partial(reflection.reflect, self.context, self.memory_file, day, batches)
-        result = self.context.alone(f"meditate on {day.date}", reflect)
-        if result is None:
-            self._postpone(day, "The model's reply could not be applied")
-            return True
-        self.thoughts += result.thoughts
-        if not result.answered:
-            if not self._failed_because_of_the_text():
-                return False
-            self._postpone(day, "The model gave no usable reply")
-        elif result.unsupported and not result.supported:
-            self._postpone(day, f"The model gave {phrases.count(result.unsupported, 'operation')} with no evidence")
-        else:
-            self.state.retries.pop(day.date, None)
-            if not result.thoughts:
-                self.thoughts.append(nothing_to_keep(day))
-        return True
-
-    def _may_ask(self) -> bool:
-        """Says whether the model may be asked about one more day.
-
-        Catching up can wait, so it leaves half of each day's budget to the other modules.
-        """
-        agent = self.context.agent
-        if not agent.ready(reflection.PERSONA) or len(self.asked_about) >= _MOST_DAYS_PER_RUN:
-            return False
-        is_first_day = not self.asked_about
-        was_requested = self.context.is_requested
-        is_behind = any(due_date not in self.state.retries for due_date in self.state.due)
-        if is_first_day and (was_requested or not is_behind):
-            return True
-        return agent.budget.more_than_half_left
-
-    def _failed_because_of_the_text(self) -> bool:
-        """Says whether the last call may have failed for this day's text, and not for an outage or the budget."""
-        error = self.context.agent.stopped.get(reflection.PERSONA)
-        return isinstance(error, ModelError) and error.fault in _FAULTS_CAUSED_BY_TEXT
-
-    def _postpone(self, day: Day, reason: str) -> None:
-        """Schedules a day to be tried again: in the next run, and then after 1, 2, 4, 8 and 16 days."""
-        retry = self.state.retries.setdefault(day.date, Retry(on=self.today))
-        signal_ids = retry.signals + [signal.id for signal in day.signals]
-        retry.signals = list(dict.fromkeys(signal_ids))
-        log_names = retry.logs + [note.file for note in day.notes]
-        retry.logs = sorted(set(log_names))
-        if retry.on <= self.today:
-            days_to_wait = 2**retry.tries // 2
-            retry.on = self.today + timedelta(days=days_to_wait)
-            retry.tries += 1
-
-        if retry.tries >= _MOST_TRIES:
-            del self.state.retries[day.date]
-            consequence = "is left to the rules"
-        else:
-            consequence = "stays due"
-        self.thoughts.append(Thought(f"{reason}, so {phrases.day(day.date)} {consequence}"))
+def _postpone(state: Meditation, day: date, today: date, reason: str) -> Thought:
+    """Schedules a day to be tried again: in the next run, and then after 1, 2, 4, 8 and 16 days."""
+    left = state.waiting[day]
+    if left.on <= today:
+        left.on = today + timedelta(days=2**left.tries // 2)
+        left.tries += 1
+    if left.tries < _MOST_TRIES:
+        return Thought(f"{reason}, so {phrases.day(day)} stays due")
+    del state.waiting[day]
+    return Thought(f"{reason}, so {phrases.day(day)} is left to the rules")

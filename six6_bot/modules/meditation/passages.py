@@ -1,4 +1,4 @@
-"""Chooses what the model reads of one day, and divides it into batches that each fit a prompt."""
+"""Chooses what the model reads of one day, so that it fits one prompt."""
 
 from dataclasses import dataclass
 
@@ -14,8 +14,9 @@ from six6_bot.text.inert import one_line
 from six6_bot.threads.event import News
 
 LONGEST_PASSAGE = 400
-_BATCH_CHARACTERS = 6000
-_MOST_BATCHES = 3
+_ROOM_FOR_TRUSTED = 12_000
+_ROOM_FOR_ANY = 6000
+"""Strangers' words only fill a prompt up to so many characters."""
 _SHORTEST_COMMENT = 30
 _SUBSTANTIAL_LENGTH = 200
 """A longer text is read before a shorter one, but length beyond this makes no difference."""
@@ -49,7 +50,7 @@ class DayPassage:
         return f"({author}, {self.evidence.label}) {shorten(one_line(self.text), self.room)}"
 
 
-def in_batches(context: Context, memory_file: MemoryFile, day: Day) -> list[list[DayPassage]]:
+def of_day(context: Context, memory_file: MemoryFile, day: Day) -> list[DayPassage]:
     """Returns the day's passages that no fact cites yet: people's notes, then maintainers' words, then others'."""
     signals = [signal for signal in day.signals if _is_worth_reading(signal)]
     has_more_than_reports = any(signal.by_maintainer or signal.kind == "comment" for signal in signals)
@@ -58,12 +59,12 @@ def in_batches(context: Context, memory_file: MemoryFile, day: Day) -> list[list
         return []  # That something was reported is no lasting fact.
 
     # Notes are read whole, unless the day has so many that the later ones would find no room.
-    room = max(LONGEST_PASSAGE, _BATCH_CHARACTERS * (_MOST_BATCHES - 1) // max(1, len(day.notes)))
+    room = max(LONGEST_PASSAGE, _ROOM_FOR_TRUSTED // max(1, len(day.notes)))
     zone = context.settings.zone
     passages = [DayPassage(note.as_evidence(zone), note.words, trusted=True, room=room) for note in day.notes]
     passages += [_from_signal(context, signal) for signal in sorted(signals, key=_reading_order)]
     cited_ids = {citation.id for fact in memory_file.known() for citation in fact.evidence}
-    return _divide(closings + [passage for passage in passages if passage.evidence.id not in cited_ids])
+    return _as_many_as_fit(closings + [passage for passage in passages if passage.evidence.id not in cited_ids])
 
 
 def _closings_to_check(context: Context, memory_file: MemoryFile, day: Day) -> list[DayPassage]:
@@ -105,18 +106,10 @@ def _from_signal(context: Context, signal: News) -> DayPassage:
     return DayPassage(context.world.cite(signal, title), text, trusted=signal.by_maintainer)
 
 
-def _divide(passages: list[DayPassage]) -> list[list[DayPassage]]:
-    """Divides passages into batches. An untrusted one can fill a batch up, but is not worth a further call."""
-    if not passages:
-        return []
-    batches: list[list[DayPassage]] = [[]]
+def _as_many_as_fit(passages: list[DayPassage]) -> list[DayPassage]:
     characters = 0
-    for passage in passages:
-        if characters >= _BATCH_CHARACTERS:
-            if len(batches) == _MOST_BATCHES or not passage.trusted:
-                break
-            batches.append([])
-            characters = 0
-        batches[-1].append(passage)
+    for place, passage in enumerate(passages):
+        if characters >= (_ROOM_FOR_TRUSTED if passage.trusted else _ROOM_FOR_ANY):
+            return passages[:place]
         characters += len(passage.as_prompt_line())
-    return batches
+    return passages

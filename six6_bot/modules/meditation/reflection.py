@@ -10,9 +10,9 @@ from six6_bot.modules import Context
 from six6_bot.modules.meditation import operations
 from six6_bot.modules.meditation.days import Day
 from six6_bot.modules.meditation.operations import Dropped, Operation
-from six6_bot.modules.meditation.passages import LONGEST_PASSAGE, DayPassage
+from six6_bot.modules.meditation.passages import LONGEST_PASSAGE, DayPassage, of_day
 from six6_bot.protocol.findings import Thought
-from six6_bot.recall.search_index import open_index_for_prompts
+from six6_bot.recall.known import known_passages, most_related, prompt_line
 from six6_bot.store.memory_file import MemoryFile
 from six6_bot.text.excerpt import shorten
 
@@ -20,7 +20,6 @@ PERSONA = "meditation"
 _MOST_OPERATIONS = 5
 _MOST_OPERATIONS_READ = 10
 _MOST_MEMORIES_SHOWN = 8
-_MOST_PASSAGES_SEARCHED_FOR = 30
 
 
 # The model's whole reply. A docstring would be sent to the model as part of the schema.
@@ -30,7 +29,7 @@ class Reflection(BaseModel):
 
 @dataclass
 class ReflectionResult:
-    """What came of one day: whether every call was answered, and how many operations had any ground."""
+    """What came of one day: whether the model answered, and how many operations had any ground."""
 
     answered: bool = True
     supported: int = 0
@@ -38,28 +37,25 @@ class ReflectionResult:
     thoughts: list[Thought] = field(default_factory=list)
 
 
-def reflect(context: Context, memory_file: MemoryFile, day: Day, batches: list[list[DayPassage]]) -> ReflectionResult:
-    """Asks the model about each batch, and applies its operations. Only the first batch may use up the budget."""
+def reflect(context: Context, memory_file: MemoryFile, day: Day) -> ReflectionResult:
+    """Asks the model about a day, and applies its operations."""
+    by_label = {f"e{number}": passage for number, passage in enumerate(of_day(context, memory_file, day), 1)}
+    if not by_label:
+        return ReflectionResult()
+    memory_file.save(context.settings.memory.max_characters)  # The prompt is made from the saved page.
+    reply = context.agent.ask(PERSONA, _prompt_lines(context, day, by_label), Reflection)
+    if reply is None:
+        return ReflectionResult(answered=False)
     result = ReflectionResult()
-    for index, batch in enumerate(batches):
-        if index > 0 and not context.agent.budget.more_than_half_left:
-            break
-        # The search reads the saved file, and must find the facts that were just added.
-        memory_file.save(context.settings.memory.max_characters)
-        by_label = {f"e{number}": passage for number, passage in enumerate(batch, 1)}
-        reply = context.agent.ask(PERSONA, _prompt_lines(context, day, by_label), Reflection)
-        if reply is None:
-            result.answered = False
-            break
-        for place, operation in enumerate(reply.operations[:_MOST_OPERATIONS_READ]):
-            cited = [by_label[label] for label in dict.fromkeys(operation.evidence) if label in by_label]
-            try:
-                if place >= _MOST_OPERATIONS:
-                    raise Dropped(f"a reply has room for {_MOST_OPERATIONS}", is_unfounded=True)
-                result.thoughts.append(operations.apply(memory_file, day.date, operation, cited))
-                result.supported += 1
-            except Dropped as dropped:
-                _note_drop(result, dropped, operation, cited)
+    for place, operation in enumerate(reply.operations[:_MOST_OPERATIONS_READ]):
+        cited = [by_label[label] for label in operation.evidence if label in by_label]
+        try:
+            if place >= _MOST_OPERATIONS:
+                raise Dropped(f"a reply has room for {_MOST_OPERATIONS}", is_unfounded=True)
+            result.thoughts.append(operations.apply(memory_file, day.date, operation, cited))
+            result.supported += 1
+        except Dropped as dropped:
+            _note_drop(result, dropped, operation, cited)
     return result
 
 
@@ -77,10 +73,8 @@ def _note_drop(result: ReflectionResult, dropped: Dropped, operation: Operation,
 def _prompt_lines(context: Context, day: Day, by_label: dict[str, DayPassage]) -> list[str]:
     """Returns the date, what the memory already holds on these subjects, and the labelled passages."""
     queries = [passage.text[:LONGEST_PASSAGE] for passage in by_label.values()]
-    note_ids = {note.id for note in day.notes}
-    with open_index_for_prompts(context.store, context.settings.zone, context.now) as search_index:
-        memories = search_index.prompt_lines(
-            queries[:_MOST_PASSAGES_SEARCHED_FOR], _MOST_MEMORIES_SHOWN, without=note_ids
-        )
+    known = known_passages(context.store, context.settings.zone, context.now)
+    related = most_related(known, queries, without={note.id for note in day.notes})
+    memories = map(prompt_line, related[:_MOST_MEMORIES_SHOWN])
     passage_lines = [f"[{label}] {passage.as_prompt_line()}" for label, passage in by_label.items()]
     return [f"The day is {day.date}.", *memories, *passage_lines]

@@ -11,12 +11,13 @@ from six6_bot.modules.meditation import maintainers_words
 from six6_bot.modules.meditation.days import Day
 from six6_bot.modules.meditation.reflection import PERSONA
 from six6_bot.protocol.decisions import Answer, Decision
-from six6_bot.protocol.findings import Evidence, Finding, Thought
+from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.limits import FACT_CHARACTERS
 from six6_bot.protocol.memory import Fact, fact_id
 from six6_bot.rules.planted_seed import SLOT_PREFIX, memory_slot
 from six6_bot.rules.policy.refusals import is_precedent
 from six6_bot.rules.recurring_trouble import lasting_trouble
+from six6_bot.store.files import DECISIONS, FINDINGS
 from six6_bot.store.memory_file import MemoryFile
 from six6_bot.text.phrases import sentence
 from six6_bot.text.wording import outdates
@@ -25,7 +26,22 @@ from six6_bot.threads.event import News
 _KEEPS_BEING_REPORTED = " keeps being reported, by "
 
 
-def from_day(context: Context, memory_file: MemoryFile, day: Day) -> Iterator[Thought]:
+def keep_facts(context: Context, memory_file: MemoryFile, days: list[Day], today: date) -> list[Thought]:
+    """Keeps the facts that need no model, and returns a thought for each."""
+    thoughts: list[Thought] = []
+
+    def keep(source: str, facts: Iterator[Thought]) -> None:
+        context.alone(f"keep facts from {source}", lambda: thoughts.extend(facts))
+
+    for day in days:
+        keep(f"the events and notes of {day.date}", _from_day(context, memory_file, day))
+        keep(f"maintainers' words of {day.date}", _from_maintainers(context, memory_file, day))
+    keep("the decisions", _from_decisions(context, memory_file, today))
+    keep("the findings", _from_patterns(context, memory_file, today))
+    return thoughts
+
+
+def _from_day(context: Context, memory_file: MemoryFile, day: Day) -> Iterator[Thought]:
     """Keeps the day's releases, and the notes in its log that start with a word such as "Remember:"."""
     releases = [signal for signal in day.signals if signal.kind == "release"]
     for release in sorted(releases, key=lambda release: release.at):
@@ -46,7 +62,7 @@ def from_day(context: Context, memory_file: MemoryFile, day: Day) -> Iterator[Th
         yield from _keep(memory_file, fact, day.date)
 
 
-def from_maintainers(context: Context, memory_file: MemoryFile, day: Day) -> Iterator[Thought]:
+def _from_maintainers(context: Context, memory_file: MemoryFile, day: Day) -> Iterator[Thought]:
     """Keeps the answers that maintainers keep giving and, unless a model reads the day, the decisions that they state.
 
     A decision is retired when its thread is reopened.
@@ -66,10 +82,9 @@ def from_maintainers(context: Context, memory_file: MemoryFile, day: Day) -> Ite
             yield from _keep(memory_file, fact, day.date)
 
 
-def from_decisions(
-    context: Context, memory_file: MemoryFile, decisions: list[Decision], today: date
-) -> Iterator[Thought]:
+def _from_decisions(context: Context, memory_file: MemoryFile, today: date) -> Iterator[Thought]:
     """Keeps the answers that were given before today, and retires the verdict on an idea whose Issue was reopened."""
+    decisions = DECISIONS.view(context.store)
     slots_with_verdict = {SLOT_PREFIX + decision.url for decision in decisions}
     for fact in memory_file.held():
         if fact.slot.startswith(SLOT_PREFIX) and fact.slot not in slots_with_verdict:
@@ -82,9 +97,9 @@ def from_decisions(
             yield from _keep(memory_file, _decision_fact(context, decision, decision.answer), answered_on)
 
 
-def from_patterns(context: Context, memory_file: MemoryFile, findings: list[Finding], today: date) -> Iterator[Thought]:
+def _from_patterns(context: Context, memory_file: MemoryFile, today: date) -> Iterator[Thought]:
     """Keeps the recurring troubles. One that goes on growing stays one fact, which is updated."""
-    for finding in findings:
+    for finding in FINDINGS.view(context.store).open:
         if title := lasting_trouble(finding):
             forgotten = memory_file.forgotten_evidence()
             reports = [report for report in finding.evidence if report.id not in forgotten]

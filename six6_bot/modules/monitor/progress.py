@@ -20,8 +20,8 @@ def progress_notices(store: Store, *, has_model: bool) -> Iterator[Notice]:
 
 def _meditation_notices(store: Store, *, has_model: bool) -> Iterator[Notice]:
     meditation = MEDITATION.view(store)
-    if len(meditation.due) >= _OVERDUE_DAYS:
-        message = f"Meditation is {count(len(meditation.due), 'day')} behind, since {day(meditation.due[0])}"
+    if len(meditation.waiting) >= _OVERDUE_DAYS:
+        message = f"Meditation is {count(len(meditation.waiting), 'day')} behind, since {day(min(meditation.waiting))}"
         yield Notice("days due", "warn", message, remedy="It catches up as the model and its budget allow.")
     if meditation.barren >= _DAYS_WITHOUT_A_FACT:
         message = f"Meditation is barren: {meditation.barren} days with activity have left no fact"

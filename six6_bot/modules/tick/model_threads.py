@@ -14,7 +14,7 @@ from six6_bot.protocol.jobs import THINKING_THREADS
 from six6_bot.protocol.signals import NOTE
 from six6_bot.protocol.subconscious import Subconscious, ThreadState
 from six6_bot.protocol.work import Progress
-from six6_bot.recall.search_index import open_index_for_prompts
+from six6_bot.recall.known import known_passages, most_related, prompt_line
 from six6_bot.rules.importance import GRAVE
 from six6_bot.rules.policy.feedback import FeedbackWeights
 from six6_bot.store.files import DECISIONS, INBOX, SEEDS
@@ -162,11 +162,11 @@ def _without_forgotten_notes(context: Context, signals: list[N]) -> list[N]:
 
 def _add_recalled_passages(context: Context, prompts: dict[str, PromptEvidence]) -> None:
     """Adds to each prompt what the bot already knows about its new signals."""
-    with open_index_for_prompts(context.store, context.settings.zone, context.now) as search_index:
-        for prompt in prompts.values():
-            new_texts = [prompt.texts[label] for label in sorted(prompt.new_labels)]
-            shown_ids = {evidence.id for evidence in prompt.evidence.values()}
-            prompt.lines += search_index.prompt_lines(new_texts, _MOST_RECALLED_PASSAGES, without=shown_ids)
+    known = known_passages(context.store, context.settings.zone, context.now)
+    for prompt in prompts.values():
+        new_texts = [prompt.texts[label] for label in prompt.new_labels]
+        related = most_related(known, new_texts, without={evidence.id for evidence in prompt.evidence.values()})
+        prompt.lines += map(prompt_line, related[:_MOST_RECALLED_PASSAGES])
 
 
 def _placeholders(subconscious: Subconscious, thread: str, feedback: FeedbackWeights) -> dict[str, str]:
