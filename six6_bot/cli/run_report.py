@@ -8,7 +8,6 @@ from six6_bot.cli.environment import Environment
 from six6_bot.cli.output import display_path, print_json, print_message, print_text, print_to_stderr
 from six6_bot.modules.monitor import as_check
 from six6_bot.protocol.errors import Notice
-from six6_bot.runtime.repeated_notices import distinct_errors, without_repeats
 from six6_bot.runtime.run import Run
 from six6_bot.views.brief import Brief, compose_brief
 
@@ -32,7 +31,7 @@ def report_run(environment: Environment, run: Run, notices: Sequence[Notice], *,
 
 def exit_on_errors(notices: Sequence[Notice]) -> None:
     """Prints each error among a run's notices once, and exits 1 if there is any."""
-    errors = distinct_errors(notices)
+    errors = _distinct_errors(notices)
     for error in errors:
         print_message(error)
     if errors:
@@ -48,7 +47,16 @@ def brief_for_terminal(environment: Environment, brief: Brief, *, with_fold: boo
 
 def _brief_with_notices(environment: Environment, notices: Sequence[Notice]) -> Brief:
     """Returns the brief, with this run's notices in place of the stored health checks."""
-    errors = distinct_errors(notices)
-    to_show = [notice for notice in notices if notice.level != "error" or str(notice) in errors]
-    checks = [as_check(notice) for notice in without_repeats(to_show)]
+    errors = _distinct_errors(notices)
+    by_text = {str(notice): notice for notice in notices}  # Several sources can give the same one.
+    checks = [as_check(notice) for text, notice in by_text.items() if notice.level != "error" or text in errors]
     return compose_brief(environment.store, environment.settings, environment.now, checks=checks)
+
+
+def _distinct_errors(notices: Sequence[Notice]) -> list[str]:
+    """Returns the text of each error, unless another error gives it as its cause.
+
+    One missing permission stops a sense and a write alike, and the write's error quotes the sense's.
+    """
+    errors = dict.fromkeys(str(notice) for notice in notices if notice.level == "error")
+    return [error for error in errors if not any(other.endswith(f": {error}") for other in errors)]

@@ -1,1 +1,1 @@
-"""One run: its steps, claims and delivery, recovery, ageing and import."""
+"""One run: its steps, claims and delivery, recovery and migration."""

@@ -14,7 +14,6 @@ from six6_bot.protocol.health import Health
 from six6_bot.protocol.jobs import JOBS, SENSES
 from six6_bot.protocol.settings import Settings
 from six6_bot.runtime.recovery import find_damage
-from six6_bot.runtime.repeated_notices import without_repeats
 from six6_bot.store.disk import Store
 from six6_bot.store.files import FORMAT_FILE, HEALTH, MEDITATION, MODEL_STATE, OUTBOX
 
@@ -32,8 +31,9 @@ def check_health(
     is_readable = not HEALTH.damage(store)
     health = HEALTH.load(store) if is_readable else Health()
     carried_over = [check for check in health.own_checks() if check.name in _CHECKED_ONLY_BY_RUNS]
+    setup_by_text = {str(notice): notice for notice in setup_notices}  # Several checks can meet the same fault.
     notices = [
-        *without_repeats(setup_notices),
+        *setup_by_text.values(),
         *_machine_notices(),
         *_state_notices(store, settings, now, has_model=bool(models)),
     ]

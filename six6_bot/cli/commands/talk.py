@@ -21,9 +21,10 @@ from six6_bot.protocol import jobs
 from six6_bot.protocol.commands import parse_command
 from six6_bot.protocol.errors import Invalid, UsageError
 from six6_bot.protocol.findings import Thought
-from six6_bot.runtime.local_comment import respond_to_comment
+from six6_bot.protocol.signals import LOCAL
 from six6_bot.runtime.migrations import migrate
 from six6_bot.sources.command_line import TypedCommand
+from six6_bot.store.files import OUTBOX
 from six6_bot.text.redact import has_secret, mask_secrets
 from six6_bot.text.templates import render
 from six6_bot.views.terminal import reply_for_terminal
@@ -51,19 +52,24 @@ def comment(
     with wiring.locked_run() as run:
         migrate(environment.store)  # A newer format is refused before the comment is written.
         posted = tracker.comment(number, mask_secrets(body), "you")
-        response = respond_to_comment(run, number, posted.at)
-        for reply in response.replies:
+        earlier_comments = {other.id for other in tracker.comments(LOCAL, posted.at).items}
+        earlier_writes = {write.id for write in OUTBOX.view(run.store)}
+        notices = run.execute()
+        new_comments = [each for each in tracker.comments(LOCAL, posted.at).items if each.id not in earlier_comments]
+        new_writes = [write for write in OUTBOX.view(run.store) if write.id not in earlier_writes]
+        replies = [each.body.rpartition("<!--")[0].strip() for each in new_comments if each.number == number]
+        for reply in replies:
             print_text(f"six6 replies: {reply}")
         if has_secret(body):
             print_text(render("replies/masked"))
-        if response.has_unsent_writes:
+        if any(write.receipt and not write.receipt.sent for write in new_writes):
             unsent_folder = display_path(tracker.folder / "not-sent")
             print_text(f"This mind is local, so GitHub was not touched: see {unsent_folder}.")
-        if not response.replies:
+        if not replies:
             print_text(
                 "That is no answer to an open question, so nothing has changed. Try yes, no or an option's number."
             )
-        report_run(environment, run, response.notices)
+        report_run(environment, run, notices)
 
 
 def remember(
