@@ -48,7 +48,7 @@ class Job:
     due: str
     """When it has work, in words. Every run calls it, and its function returns at once if nothing is due."""
     runs: Mapping[Stage, str] = field(default_factory=dict)
-    """Its function for each stage. The run calls the jobs that have none itself, since they need its adapters."""
+    """Its function for each stage. The run itself calls what needs its adapters, such as reading and delivery."""
     tasks: tuple[str, ...] = ()
     """The types of task that it takes from the inbox."""
     personas: Mapping[str, Pace] = field(default_factory=dict)
@@ -70,14 +70,8 @@ SENSES = Job(
     name="senses",
     does="Reads what is new: GitHub, git, your notes and other sources.",
     due="every run",
-    tasks=("observation",),
-    writes_log=False,
-)
-ASSESSING = Job(
-    name="assessing",
-    does="Compares each new issue with the earlier ones, to find duplicates and labels.",
-    due="on every new or edited issue",
     runs={Stage.THINK: "six6_bot.modules.assessing:run"},
+    tasks=("observation",),
     writes_log=False,
 )
 TICK = Job(
@@ -168,7 +162,6 @@ OUTBOX = Job(
 JOBS = [
     RECOVERY,
     SENSES,
-    ASSESSING,
     TICK,
     AUTOLOOP,
     MEMORY,

@@ -7,17 +7,16 @@ from contextlib import closing
 from datetime import datetime
 
 from six6_bot.modules import monitor
-from six6_bot.modules.monitor import limits
-from six6_bot.modules.monitor.progress import progress_notices
+from six6_bot.modules.monitor.checks import size_notices, state_notices
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.health import Health
-from six6_bot.protocol.jobs import JOBS, SENSES
+from six6_bot.protocol.jobs import JOBS
 from six6_bot.protocol.settings import Settings
 from six6_bot.runtime.recovery import find_damage
 from six6_bot.store.disk import Store
-from six6_bot.store.files import FORMAT_FILE, HEALTH, MEDITATION, MODEL_STATE, OUTBOX
+from six6_bot.store.files import FORMAT_FILE, HEALTH
 
-_CHECKED_ONLY_BY_RUNS = {"model", "rules", SENSES.name, *(job.name for job in JOBS if job.runs)}
+_CHECKED_ONLY_BY_RUNS = {"model", "rules", *(job.name for job in JOBS if job.runs)}
 """The checks whose results are carried over from the last run."""
 
 
@@ -62,9 +61,5 @@ def _state_notices(store: Store, settings: Settings, now: datetime, *, has_model
     for damage in find_damage(store):
         remedy = "Mend it, or let the next run set it aside in deadletter/." if damage.can_be_set_aside else ""
         yield Notice("state", "error", str(damage), remedy)
-    yield from monitor.state_notices(store, OUTBOX.load(store))
-    if not MEDITATION.damage(store):
-        yield from progress_notices(store, has_model=has_model)
-    if not MODEL_STATE.damage(store):
-        yield from limits.budget_notices(store, settings, now)
-        yield from limits.size_notices(store)
+    yield from state_notices(store, settings, now, has_model=has_model)
+    yield from size_notices(store)

@@ -206,3 +206,9 @@ class TestGitHubApp:
         github.app.permissions["actions"] = "read"
         question = new_bot.asked()
         assert "Re-run" not in repo.issues[question]["body"]
+
+
+def test_the_findings_of_a_large_project_raise_no_alarm(mind):
+    mind.run()
+    mind.write("data/findings.json", mind.read("data/findings.json") + " " * 2_000_000)
+    assert "larger than" not in mind.six6("doctor").out

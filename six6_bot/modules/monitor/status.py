@@ -70,21 +70,10 @@ def open_once(context: Context) -> list[Thought]:
 
 
 def queue_fault_reports(context: Context, failing: dict[str, Check]) -> list[Thought]:
-    """Queues a comment when a fault lasts or is over."""
+    """Updates the Issue's record of faults, and queues one comment on those that have lasted or are over."""
     if not may_comment(context):
         return []
     issue = STATUS_ISSUE.load(context.store)
-    thoughts = _report_faults(context, issue, failing)
-    STATUS_ISSUE.save(context.store, issue)
-    return thoughts
-
-
-def _is_paused(context: Context) -> bool:
-    return bool(pause_in_force(DECISIONS.view(context.store), context.now))
-
-
-def _report_faults(context: Context, issue: StatusIssue, failing: dict[str, Check]) -> list[Thought]:
-    """Updates the Issue's record of faults, and queues one comment on those that have lasted or are over."""
     failing = {name: check for name, check in failing.items() if name not in _ONLY_IN_THE_BRIEF}
     recovered = {name: fault for name, fault in issue.troubles.items() if fault.told and name not in failing}
     issue.troubles = {
@@ -92,17 +81,20 @@ def _report_faults(context: Context, issue: StatusIssue, failing: dict[str, Chec
         for name, check in failing.items()
     }
     lasting = {name: fault for name, fault in issue.troubles.items() if _is_time_to_report(fault, context.now)}
-    if not lasting and not recovered:
-        return []
-
-    body = render("replies/health", broken=[failing[name] for name in lasting], mended=list(recovered))
-    identity = [(name, fault.since, fault.told) for name, fault in (lasting | recovered).items()]
-    queue_comment(context, issue, body, identity=identity)
+    thoughts = []
+    if lasting or recovered:
+        body = render("replies/health", broken=[failing[name] for name in lasting], mended=list(recovered))
+        identity = [(name, fault.since, fault.told) for name, fault in (lasting | recovered).items()]
+        queue_comment(context, issue, body, identity=identity)
+        thoughts.append(Thought(f"Told the deciders {'of a lasting fault' if lasting else 'that it is mended'}"))
     for fault in lasting.values():
         fault.told = True
-    if lasting:
-        return [Thought("Told the deciders of a lasting fault")]
-    return [Thought("Told the deciders that it is mended")]
+    STATUS_ISSUE.save(context.store, issue)
+    return thoughts
+
+
+def _is_paused(context: Context) -> bool:
+    return bool(pause_in_force(DECISIONS.view(context.store), context.now))
 
 
 def _is_time_to_report(fault: Trouble, now: datetime) -> bool:

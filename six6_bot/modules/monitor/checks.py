@@ -1,0 +1,80 @@
+"""The checks on the state, which a run and `six6 doctor` both make."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from six6_bot.agent.budget import day_and_month_starts, spent
+from six6_bot.modules.monitor.progress import progress_notices
+from six6_bot.protocol.errors import Notice
+from six6_bot.protocol.limits import STATE_FILE_BYTES
+from six6_bot.protocol.settings import Settings
+from six6_bot.store.disk import Store
+from six6_bot.store.files import MEDITATION, MODEL_STATE, OUTBOX, README
+
+STATE_SIZE = "state size"
+"""The name of the check on the state's size."""
+_MOST_FILES_NAMED = 3
+_WARN_AT_SHARE = 0.9
+_LARGE_FILE_BYTES = 1_000_000
+"""GitHub advises that a file stays under this."""
+_LARGE_STATE_BYTES = 200_000_000
+
+
+def state_notices(store: Store, settings: Settings, now: datetime, *, has_model: bool) -> Iterator[Notice]:
+    """Makes the cheap checks. One that needs a damaged file is left out."""
+    if dead_letters := store.names("deadletter/[!.]*"):
+        file_list = ", ".join(dead_letters[:_MOST_FILES_NAMED])
+        if len(dead_letters) > _MOST_FILES_NAMED:
+            file_list += " and more"
+        message = f"What could not be read or done is kept in {file_list}"
+        yield Notice("dead letters", "warn", message, remedy="Look at it, then delete it.")
+    for error in sorted({write.error for write in OUTBOX.view(store) if write.error and not write.settled}):
+        yield Notice("outbox", "warn", error)
+    if not MEDITATION.damage(store):
+        yield from progress_notices(store, has_model=has_model)
+    if has_model and not MODEL_STATE.damage(store):
+        yield from _budget_notices(store, settings, now)
+
+
+def _budget_notices(store: Store, settings: Settings, now: datetime) -> Iterator[Notice]:
+    """Yields a warning if this month's model budget is nearly spent."""
+    limit = settings.budget.monthly_tokens
+    if not limit:
+        return
+    _, month_start = day_and_month_starts(now, settings)
+    if spent(store, month_start).tokens >= _WARN_AT_SHARE * limit:
+        remedy = "Rules carry on when it is gone. `budget.monthly_tokens` raises it."
+        yield Notice("monthly budget", "warn", "Over 90% of this month's model budget is spent", remedy)
+
+
+def size_notices(store: Store) -> Iterator[Notice]:
+    """Yields a warning if a file is too large, and one if the whole state is. It has to fetch every file."""
+    sizes = _file_sizes(store)
+    for name, size in sizes.items():
+        if size > _largest_size(name):
+            message = f"{name} is larger than {_largest_size(name) // 1_000_000} MB"
+            yield Notice(STATE_SIZE, "warn", message, "Move its older part to another file.")
+            break
+    if sum(sizes.values()) > _LARGE_STATE_BYTES:
+        remedy = "Delete the oldest months of data/signals."
+        yield Notice(STATE_SIZE, "warn", "The state is larger than 200 MB", remedy)
+
+
+def _largest_size(name: str) -> int:
+    """A file that holds only the present is as large as the project makes it, so it counts only near the hard limit."""
+    holds_only_the_present = name.endswith(".json") or name == README
+    return STATE_FILE_BYTES // 2 if holds_only_the_present else _LARGE_FILE_BYTES
+
+
+def _file_sizes(store: Store) -> dict[str, int]:
+    """Returns the size in bytes of each file of the state, except the dashboard."""
+    names: list[str] = []
+    for pattern in ("*.*", "data/**", "memory/**", "deadletter/**"):
+        names += store.names(pattern)
+    store.prefetch(names)
+    sizes = {}
+    for name in names:
+        path = store.root / name
+        if path.is_file() and path.suffix != ".html":
+            sizes[name] = path.stat().st_size
+    return sizes
