@@ -1,6 +1,5 @@
 """Sends the claimed writes to the tracker, each at most once."""
 
-import re
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Literal
@@ -9,20 +8,14 @@ from six6_bot.actions import verb_named
 from six6_bot.actions.unknown import UnknownVerb
 from six6_bot.modules import Context
 from six6_bot.protocol.errors import Forbidden, ForgeError, Gone, Invalid, RateLimited, Refused, as_failure
-from six6_bot.protocol.outbox import EXPIRY, RESULT, Action, Receipt, Skip, Write, marker
+from six6_bot.protocol.outbox import Action, Receipt, Skip, Write
 from six6_bot.protocol.ports import Deadline, Tracker
-from six6_bot.runtime.outcomes import reply_to
+from six6_bot.runtime.final_form import final_form
 from six6_bot.runtime.overtaking import why_skipped
-from six6_bot.text.excerpt import shorten
-from six6_bot.text.inert import link_target, markdown
-from six6_bot.text.phrases import day, sentence
 from six6_bot.text.redact import mask_secrets
 
-LONGEST_BODY = 65_000
-_LONGEST_TITLE = 256
 _CLOCK_SKEW = timedelta(days=1)
 _MOST_LOST_ATTEMPTS = 5
-_BRANCH_PAGE = re.compile(r"https?://[\w.:/-]{1,250}/compare/six6/[0-9a-f]{16}$")
 
 
 @dataclass(frozen=True)
@@ -90,52 +83,91 @@ def check_old_claims(context: Context, tracker: Tracker) -> list[DeliveryResult]
     return results
 
 
-def deliver(context: Context, tracker: Tracker, claimed: list[Write], deadline: Deadline) -> list[DeliveryResult]:
-    """Sends the writes in order. Releases those that the deadline, the rate limit or an earlier write holds up."""
-    outbox = {write.id: write for write in context.outbox.copies()}
-    check = _ChoiceCheck(context, tracker, outbox)
-    is_rate_limited = False
-    results = []
-    for write in claimed:
-        earlier = _among(outbox, write.after)
-        if is_rate_limited or not deadline.left or not all(other.settled for other in earlier):
-            results.append(DeliveryResult(write.id, "released"))
-            continue
-        if _question_stays_open(write, outbox):
-            results.append(DeliveryResult(write.id, "needless"))
-            continue
-        try:
-            action = final_form(context, write, earlier)
-            result = _attempt(tracker, write, action, _acknowledgement_of(write, claimed), check, context.now)
-        except Exception as error:
-            result = _given_up(write, error)
-        results.append(result)
-        result.settle(outbox[write.id])
-        is_rate_limited = isinstance(result.error, RateLimited)
-    return results
-
-
-def _given_up(write: Write, error: Exception) -> DeliveryResult:
-    """Fails one write for a cause that is not GitHub's, so that the others still go out."""
-    failure = as_failure(error)
-    return DeliveryResult(write.id, "failed", error=Invalid(failure.message, failure.remedy))
-
-
 @dataclass
-class _ChoiceCheck:
-    """Checks each choice once in a run, before its first write, so that it is done whole or not at all."""
+class Delivery:
+    """Sends one run's claimed writes."""
 
     context: Context
     tracker: Tracker
-    outbox: dict[str, Write]
+    claimed: list[Write]
+    _outbox: dict[str, Write] = field(init=False)
+    """A copy that has the results so far, since a reply tells what became of the writes before it."""
     _verdicts: dict[str, Skip | ForgeError | None] = field(default_factory=dict)
 
-    def why_skipped(self, write: Write) -> Skip | None:
-        """Raises `ForgeError`, for each of the choice's writes, if its thread cannot be read."""
+    def send(self, deadline: Deadline) -> list[DeliveryResult]:
+        """Sends them in order. Releases those that the deadline, the rate limit or an earlier write holds up."""
+        self._outbox = {write.id: write for write in self.context.outbox.copies()}
+        is_rate_limited = False
+        results = []
+        for write in self.claimed:
+            earlier = self._writes(write.after)
+            if is_rate_limited or not deadline.left or not all(other.settled for other in earlier):
+                results.append(DeliveryResult(write.id, "released"))
+                continue
+            if self._question_stays_open(write):
+                results.append(DeliveryResult(write.id, "needless"))
+                continue
+            try:
+                result = self._send_once(write, final_form(self.context, write, earlier))
+            except Exception as error:
+                result = _given_up(write, error)
+            results.append(result)
+            result.settle(self._outbox[write.id])
+            is_rate_limited = isinstance(result.error, RateLimited)
+        return results
+
+    def _writes(self, write_ids: list[str]) -> list[Write]:
+        return [self._outbox[write_id] for write_id in write_ids if write_id in self._outbox]
+
+    def _question_stays_open(self, close: Write) -> bool:
+        """Says whether a write would close a question that has to be answered again. It follows the answer's reply."""
+        chosen = [write for reply in self._writes(close.after) for write in self._writes(reply.after)]
+        is_skipped = any(write.choice and write.skip and write.skip.keeps_open(write.choice) for write in chosen)
+        return is_skipped or any(write.status == "failed" and not write.in_doubt for write in self._writes(close.needs))
+
+    def _send_once(self, write: Write, action: Action) -> DeliveryResult:
+        """Makes one write, unless it was made before."""
+        tracker = self.tracker
+        now = self.context.now
+        can_be_read_back = verb_named(action.verb).can_be_read_back
+        was_sent = False
+        try:
+            if write.only_if_open and not _is_open(tracker, action):
+                return DeliveryResult(write.id, "dropped")
+            acknowledged = self._find_acknowledgement(write)
+            if not acknowledged and write.lost_attempts and not can_be_read_back:
+                return _in_doubt(write)
+            if not acknowledged and (skip := self._why_skipped(write)):
+                return DeliveryResult(write.id, "skipped", skip=skip)
+            if receipt := _find(tracker, write, now) or acknowledged:
+                return DeliveryResult(write.id, "found", receipt)
+            if _is_unsafe_to_repeat(tracker, write):
+                raise Invalid(_never_confirmed(action))
+            was_sent = True
+            return DeliveryResult(write.id, "done", _perform(tracker, action, now))
+        except Refused as error:
+            return DeliveryResult(write.id, "released" if _may_work_later(write, error) else "failed", error=error)
+        except ForgeError as error:
+            if was_sent and not can_be_read_back:
+                return _in_doubt(write)
+            return DeliveryResult(write.id, "unknown" if was_sent else "released", error=error)
+
+    def _find_acknowledgement(self, write: Write) -> Receipt | None:
+        """Looks for the post that follows a write to say that it was done. After a rollback, only that may show it."""
+        for other in self.claimed:
+            if write.id in other.after and verb_named(other.action.verb).carries_marker:
+                return _find(self.tracker, other, self.context.now)
+        return None
+
+    def _why_skipped(self, write: Write) -> Skip | None:
+        """Checks a choice once, before its first write, so that it is done whole or not at all.
+
+        Raises `ForgeError`, for each of the choice's writes, if its thread cannot be read.
+        """
         if write.choice is None:
             return None
         if write.id not in self._verdicts:
-            of_answer = [other for other in self.outbox.values() if other.command == write.command]
+            of_answer = [other for other in self._outbox.values() if other.command == write.command]
             together = [other for other in of_answer if other.choice == write.choice]
             verdict: Skip | ForgeError | None
             try:
@@ -149,21 +181,10 @@ class _ChoiceCheck:
         return verdict
 
 
-def _among(outbox: dict[str, Write], write_ids: list[str]) -> list[Write]:
-    return [outbox[write_id] for write_id in write_ids if write_id in outbox]
-
-
-def _question_stays_open(close: Write, outbox: dict[str, Write]) -> bool:
-    """Says whether a write would close a question that has to be answered again. It follows the answer's reply."""
-    chosen = [write for reply in _among(outbox, close.after) for write in _among(outbox, reply.after)]
-    is_skipped = any(write.choice and write.skip and write.skip.keeps_open(write.choice) for write in chosen)
-    return is_skipped or any(write.status == "failed" and not write.in_doubt for write in _among(outbox, close.needs))
-
-
-def _acknowledgement_of(write: Write, claimed: list[Write]) -> Write | None:
-    """Returns the post that follows a write to say that it was done."""
-    followers = (other for other in claimed if write.id in other.after)
-    return next((other for other in followers if verb_named(other.action.verb).carries_marker), None)
+def _given_up(write: Write, error: Exception) -> DeliveryResult:
+    """Fails one write for a cause that is not GitHub's, so that the others still go out."""
+    failure = as_failure(error)
+    return DeliveryResult(write.id, "failed", error=Invalid(failure.message, failure.remedy))
 
 
 def _find(tracker: Tracker, write: Write, now: datetime) -> Receipt | None:
@@ -171,34 +192,6 @@ def _find(tracker: Tracker, write: Write, now: datetime) -> Receipt | None:
     if not tracker.can_reach(write.action.repo):
         return None
     return verb_named(write.action.verb).find_done(tracker, write, write.cause_at - _CLOCK_SKEW, now)
-
-
-def _attempt(
-    tracker: Tracker, write: Write, action: Action, acknowledgement: Write | None, check: _ChoiceCheck, now: datetime
-) -> DeliveryResult:
-    """Makes one write, unless it was made before. After a rollback, only its acknowledgement may still show that."""
-    can_be_read_back = verb_named(action.verb).can_be_read_back
-    was_sent = False
-    try:
-        if write.only_if_open and not _is_open(tracker, action):
-            return DeliveryResult(write.id, "dropped")
-        acknowledged = _find(tracker, acknowledgement, now) if acknowledgement else None
-        if not acknowledged and write.lost_attempts and not can_be_read_back:
-            return _in_doubt(write)
-        if not acknowledged and (skip := check.why_skipped(write)):
-            return DeliveryResult(write.id, "skipped", skip=skip)
-        if receipt := _find(tracker, write, now) or acknowledged:
-            return DeliveryResult(write.id, "found", receipt)
-        if _is_unsafe_to_repeat(tracker, write):
-            raise Invalid(_never_confirmed(action))
-        was_sent = True
-        return DeliveryResult(write.id, "done", _perform(tracker, action, now))
-    except Refused as error:
-        return DeliveryResult(write.id, "released" if _may_work_later(write, error) else "failed", error=error)
-    except ForgeError as error:
-        if was_sent and not can_be_read_back:
-            return _in_doubt(write)
-        return DeliveryResult(write.id, "unknown" if was_sent else "released", error=error)
 
 
 def _in_doubt(write: Write) -> DeliveryResult:
@@ -249,30 +242,3 @@ def _may_work_later(write: Write, refusal: Refused) -> bool:
     if isinstance(refusal, Gone):
         return verb.most_refusals is None
     return isinstance(refusal, RateLimited)
-
-
-def final_form(context: Context, write: Write, earlier: list[Write]) -> Action:
-    """Returns the action as it is sent: with its expiry date and its marker, with no secret, and cut to size.
-
-    A reply tells what became of the `earlier` writes, which it has waited for.
-    """
-    body = write.action.body
-    errors = [other.error for other in earlier if other.status == "failed"]
-    if errors and write.body_on_failure:
-        body = f"{write.body_on_failure}\n{_as_markdown(errors[0])}"
-    body = reply_to(earlier) or body
-    if write.after:
-        body = body.replace(RESULT, link_target(next((other.receipt.url for other in earlier if other.receipt), "")))
-    if write.expires_at:
-        body = body.replace(EXPIRY, day(write.expires_at.astimezone(context.settings.zone)))
-    if verb_named(write.action.verb).carries_marker:
-        body = f"{mask_secrets(body)[:LONGEST_BODY].rstrip()}\n\n{marker(write.id)}"
-    title = shorten(mask_secrets(write.action.title), _LONGEST_TITLE)
-    return write.action.model_copy(update={"title": title, "body": body})
-
-
-def _as_markdown(error: str) -> str:
-    """Makes an error inert, apart from the address of the bot's own branch with which it may end."""
-    if page := _BRANCH_PAGE.search(error):
-        return f"{markdown(error[: page.start()])} {page[0]}"
-    return markdown(sentence(error))

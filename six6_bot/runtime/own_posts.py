@@ -3,7 +3,7 @@
 from six6_bot.actions import verb_named
 from six6_bot.modules import Context
 from six6_bot.protocol.own_posts import OwnPosts
-from six6_bot.runtime.delivery import final_form
+from six6_bot.runtime.final_form import final_form
 from six6_bot.store.files import DECISIONS, SEEDS, STATUS_ISSUE
 
 

@@ -5,7 +5,7 @@ from six6_bot.modules.monitor import status
 from six6_bot.protocol.errors import Gone, Locked, Notice, as_failure
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.ports import Tracker
-from six6_bot.runtime.delivery import LONGEST_BODY
+from six6_bot.runtime.final_form import LONGEST_BODY
 from six6_bot.store.files import README, STATUS_ISSUE
 from six6_bot.text.redact import mask_secrets
 from six6_bot.views.brief import compose_brief

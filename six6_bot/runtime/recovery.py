@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Any
 
+from six6_bot.modules import Context
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.ports import StateBackend
@@ -52,10 +53,16 @@ def recover(store: Store, backend: StateBackend, now: datetime) -> list[Thought]
     if not store.exists(FORMAT_FILE.name):
         add_starter_files(store)
         thoughts.insert(0, Thought("A new mind begins"))
-    return thoughts + quarantine(store, LINES, now)
+    return thoughts + _quarantine(store, LINES, now)
 
 
-def quarantine(store: Store, files: list[Lines[Any]], now: datetime) -> list[Thought]:
+def quarantine_what_was_read(context: Context) -> list[Thought]:
+    """Covers the signals and the threads, which a run reads only at need."""
+    world = context.world
+    return _quarantine(context.store, [*world.journal.damaged, *world.storage.take_damaged()], context.now)
+
+
+def _quarantine(store: Store, files: list[Lines[Any]], now: datetime) -> list[Thought]:
     """Moves each line of these files that cannot be read to `deadletter/`."""
     thoughts = []
     for file in files:

@@ -2,6 +2,7 @@
 
 import re
 
+from six6_bot.modules import Context
 from six6_bot.protocol.findings import Thought
 from six6_bot.runtime.state_files import DOCUMENTS, LINES
 from six6_bot.store.disk import Store, as_utf8
@@ -9,8 +10,11 @@ from six6_bot.store.files import CURSORS, THREADS_FOLDER
 from six6_bot.store.journal import shards
 
 
-def follow(store: Store, name: str, repo_id: int) -> list[Thought]:
+def follow(context: Context) -> list[Thought]:
     """Records the home repository's name and id. A known id with a new name is a rename, which all records get."""
+    store = context.store
+    name = context.access.home
+    repo_id = context.access.home_id
     cursors = CURSORS.load(store)
     old_name = cursors.home
     is_same_repository = cursors.home_id == repo_id

@@ -143,7 +143,7 @@ class Run:
     def _think(self, attempt: Attempt) -> list[Write]:
         """Does all that comes before posting, and returns the writes that it has claimed."""
         self._recover(attempt)
-        attempt.step(jobs.RECOVERY, self._follow_renaming, vital=True)
+        attempt.step(jobs.RECOVERY, renaming.follow, vital=True)
         self._refuse_private_state_in_public()
         attempt.open_agent()
         self.tracker.recall_own(own_posts(attempt.context))
@@ -155,7 +155,7 @@ class Run:
             self._run_in_passes(attempt, Stage.THINK)
         while self._finds_a_thread_changed(attempt, shown_before):
             self._run_in_passes(attempt, Stage.THINK)
-        attempt.step(jobs.RECOVERY, self._set_damaged_lines_aside)
+        attempt.step(jobs.RECOVERY, recovery.quarantine_what_was_read)
         attempt.step(jobs.RECOVERY, ageing.archive_old)
         attempt.stage(Stage.REVIEW)
         attempt.settle_model_usage()
@@ -169,14 +169,6 @@ class Run:
 
     def _recover(self, attempt: Attempt) -> None:
         attempt.step(jobs.RECOVERY, lambda _: recovery.recover(self.store, self.backend, self.now), vital=True)
-
-    def _set_damaged_lines_aside(self, context: Context) -> list[Thought]:
-        """Covers the files that a run reads only at need."""
-        world = context.world
-        return recovery.quarantine(self.store, [*world.journal.damaged, *world.storage.take_damaged()], self.now)
-
-    def _follow_renaming(self, context: Context) -> list[Thought]:
-        return renaming.follow(self.store, self.access.home, self.access.home_id)
 
     def _refuse_private_state_in_public(self) -> None:
         if self.public and CURSORS.view(self.store).holds_private:
@@ -246,10 +238,9 @@ class Run:
         context = attempt.context
         self.store.rollback()  # Push protection may have changed the writes, and what is stored is what goes out.
         claimed = [stored for write in claimed if (stored := context.outbox.get(write.id))]
-        results = delivery.deliver(context, self.tracker, claimed, self.deadline)
-        notices = [notice for notice in attempt.notices if notice.source != jobs.OUTBOX.name] + receipts.notices(
-            results
-        )
+        results = delivery.Delivery(context, self.tracker, claimed).send(self.deadline)
+        notices = [notice for notice in attempt.notices if notice.source != jobs.OUTBOX.name]
+        notices += receipts.notices(results)
         try:
             attempt, _ = self._until_pushed(lambda new: self._record_results(new, results), notices, fetch_first=False)
         except NotRecorded as error:
