@@ -39,7 +39,7 @@ def _rename_in_records(store: Store, old_name: str, new_name: str) -> None:
         if store.exists(file_name):
             content = as_utf8(store.read_bytes(file_name) or b"")
             store.write(file_name, name_outside_links.sub(new_name.encode(), content))
-    thread_files = store.names(f"{THREADS_FOLDER}{old_name}/*.jsonl")
+    thread_files = store.names(f"{THREADS_FOLDER}{old_name}/**/*.jsonl")
     store.prefetch(thread_files)
     for file_name in thread_files:
         store.write(

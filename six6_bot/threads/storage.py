@@ -7,7 +7,9 @@ from six6_bot.store.files import THREADS_FOLDER
 from six6_bot.store.records import Lines
 from six6_bot.threads.thread import Thread
 
-_NUMBERS_IN_A_FILE = 50
+_NUMBERS_IN_A_FILE = 20
+"""Twenty of the longest threads that are kept still stay under the limit for a file of the state."""
+_NUMBERS_IN_A_FOLDER = 10_000
 
 
 def thread_files(store: Store) -> list[Lines[Thread]]:
@@ -18,7 +20,8 @@ def thread_files(store: Store) -> list[Lines[Thread]]:
 
 
 def _file_name(repo: str, number: int) -> str:
-    return f"{THREADS_FOLDER}{repo}/{number - number % _NUMBERS_IN_A_FILE:06}.jsonl"
+    folder = f"{THREADS_FOLDER}{repo}/{number // _NUMBERS_IN_A_FOLDER}"
+    return f"{folder}/{number - number % _NUMBERS_IN_A_FILE:06}.jsonl"
 
 
 class ThreadStorage:

@@ -6,7 +6,7 @@ import pytest
 
 from tests.threads.test_pull_requests import assert_idle
 
-THREADS = "data/threads/owner/project/000000.jsonl"
+THREADS = "data/threads/owner/project/0/000000.jsonl"
 DRINKS = ["oolong", "sencha", "rooibos", "matcha", "chai", "assam", "mint", "jasmine", "darjeeling", "mate"]
 FAULTS = {
     "I-ICE": "Kettle scalds the {} tray",
