@@ -103,12 +103,9 @@ def claim(context: Context, run_id: str, failed_jobs: list[Job]) -> list[Write]:
     return claimed
 
 
-def about_to_be_asked(context: Context, failed_jobs: list[Job]) -> list[Finding]:
-    """Returns the findings whose questions would get an Issue if writes were claimed now."""
-    decision_ids = {write.decision for write in _choose(context, "", failed_jobs) if write.attention}
-    if not decision_ids:
-        return []
-    return [decision.finding for decision in DECISIONS.view(context.store) if decision.id in decision_ids]
+def about_to_go_out(context: Context, failed_jobs: list[Job]) -> list[Write]:
+    """Returns the writes that `claim` would take now."""
+    return _choose(context, "", failed_jobs)
 
 
 def _choose(context: Context, run_id: str, failed_jobs: list[Job]) -> list[Write]:

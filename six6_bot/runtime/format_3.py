@@ -8,14 +8,14 @@ them, and nothing that was handled is new again.
 import json
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, cast, get_args
 
 from six6_bot.modules import assessing
 from six6_bot.protocol.base import Record, Time
 from six6_bot.protocol.forge import BEFORE_GITHUB
-from six6_bot.protocol.signals import GONE, LOCAL, OPENINGS, Cursors, Signal, thread_subject
-from six6_bot.protocol.sync import Priority, Queued, Sync, ThreadKind
+from six6_bot.protocol.signals import LOCAL, OPENINGS, Cursors, Signal, thread_subject
+from six6_bot.protocol.sync import Sync, ThreadKind
 from six6_bot.runtime.old_ci import fold_ci
 from six6_bot.runtime.old_queues import move_queues
 from six6_bot.runtime.old_thoughts import gather_thoughts
@@ -25,6 +25,8 @@ from six6_bot.store.files import CURSORS, POSITIONS
 from six6_bot.store.journal import shards
 from six6_bot.store.records import Lines
 from six6_bot.threads.assessment import Assessment, LearnedSeverity
+from six6_bot.threads.erasure.removals import Removal, removals_between
+from six6_bot.threads.erasure.sweep import erase
 from six6_bot.threads.event import Event, PostKind, StepKind
 from six6_bot.threads.posts.speech import Act, speech_of
 from six6_bot.threads.reader import listings_of_the_past
@@ -73,7 +75,7 @@ def from_format_2(store: Store) -> None:
     by_id = {signal.id: signal for file in [Lines(_CARRIED, Signal), *shards(store)] for signal in file.load(store)}
     signals = sorted(by_id.values(), key=lambda signal: signal.seq)
 
-    threads = _fold(signals, entries)
+    threads, removals = _fold(signals, entries)
     for old in Lines(_ASSESSMENTS, _OldAssessment).load(store):
         if old.subject in threads and not threads[old.subject].is_gone:
             looks_like = (old.looks_like or {}).get("number", 0)
@@ -93,8 +95,11 @@ def from_format_2(store: Store) -> None:
         positions.readers[assessing.READER] = positions.readers.pop("catalogue", 0)
         POSITIONS.save(store, positions)
     if store.exists(CURSORS.name) and not CURSORS.damage(store):
-        CURSORS.save(store, _new_cursors(json.loads(store.read(CURSORS.name)), list(threads.values())))
+        CURSORS.save(store, _new_cursors(json.loads(store.read(CURSORS.name))))
     fold_ci(store, signals)
+    if removals:
+        standing = [_in_the_journal(signal) for signal in signals]
+        erase(store, removals, list(threads.values()), standing, now=max(signal.at for signal in signals))
 
 
 def _in_the_journal(signal: Signal) -> Signal:
@@ -105,7 +110,7 @@ def _in_the_journal(signal: Signal) -> Signal:
     return Signal(**pointer | ({"kind": "changed"} if signal.kind in ("fields", "pull_status") else {}))
 
 
-def _new_cursors(data: dict[str, Any], threads: list[Thread]) -> Cursors:
+def _new_cursors(data: dict[str, Any]) -> Cursors:
     """Each repository is listed from where its issues were, and all that is stored is read again, the open first."""
     cursors = Cursors.model_validate({key: data[key] for key in data.keys() - {"working_from"}})
     for repo, started in cursors.started.items():
@@ -115,9 +120,6 @@ def _new_cursors(data: dict[str, Any], threads: list[Thread]) -> Cursors:
         since = old["issues"].since or started
         sync = Sync(news_from=since, since={"issue": since, "pull": since})
         sync.listings = [*listings_of_the_past("issue", since), *listings_of_the_past("pull", since)]
-        for thread in threads:
-            if thread.repo == repo and thread.is_open and not thread.is_own:
-                sync.queue.append(Queued(number=thread.number, kind=thread.kind, priority=Priority.OPEN))
         cursors.threads[repo] = sync
     for cursor in cursors.sources.values():
         for name in ("resume_newest", "unread_before", "pulls"):
@@ -125,7 +127,8 @@ def _new_cursors(data: dict[str, Any], threads: list[Thread]) -> Cursors:
     return cursors
 
 
-def _fold(signals: list[Signal], entries: list[_CatalogueEntry]) -> dict[str, Thread]:
+def _fold(signals: list[Signal], entries: list[_CatalogueEntry]) -> tuple[dict[str, Thread], list[Removal]]:
+    """Returns the threads by their subjects, and the texts that were already known to be edited or gone."""
     signals_by_subject = defaultdict(list)
     addresses = {}
     for signal in signals:
@@ -135,6 +138,7 @@ def _fold(signals: list[Signal], entries: list[_CatalogueEntry]) -> dict[str, Th
             addresses[signal.repo] = signal.url
     entry_by_subject = {thread_subject(entry.repo, entry.number): entry for entry in entries}
     threads = {}
+    removals = []
     for subject in dict.fromkeys([*entry_by_subject, *signals_by_subject]):
         repo, _, number = subject.rpartition("#")
         url = re.sub(r"\d+(?=(?:\.md)?$)", number, addresses.get(repo, f"https://github.com/{repo}/issues/0"))
@@ -143,8 +147,14 @@ def _fold(signals: list[Signal], entries: list[_CatalogueEntry]) -> dict[str, Th
             fold.take_entry(entry)
         for signal in sorted(signals_by_subject[subject], key=lambda signal: (signal.kind not in OPENINGS, signal.at)):
             fold.take(signal)
-        threads[subject] = fold.thread()
-    return threads
+        thread = fold.thread()
+        if thread.last_state and thread.is_gone:
+            fold.earlier_versions.append(thread)
+            thread = gone(thread, thread.last_state.at)
+        threads[subject] = thread
+        for earlier in fold.earlier_versions:
+            removals += removals_between(earlier, thread)
+    return threads, removals
 
 
 @dataclass
@@ -163,6 +173,7 @@ class _Fold:
     state: dict[str, str | int | bool] = field(default_factory=dict)
     """The last value of each fact about the thread as a whole."""
     entry_closing: Event | None = None
+    earlier_versions: list[Thread] = field(default_factory=list)
 
     def take_entry(self, entry: _CatalogueEntry) -> None:
         self.title = entry.title
@@ -180,6 +191,9 @@ class _Fold:
         if signal.kind in OPENINGS:
             self._take_opening(signal)
         elif signal.kind == "edited":
+            if self.opening:
+                earlier = Thread(repo=self.repo, number=self.number, title=self.title, events=[replace(self.opening)])
+                self.earlier_versions.append(earlier)
             self.title = signal.title
             self.rewritten_at = signal.at
             if self.opening and signal.facts.get("new_text"):
@@ -218,7 +232,7 @@ class _Fold:
         unread = Event(kind="pull" if is_pull else "issue", at=events[0].at if events else BEFORE_GITHUB, trust="bot")
         events = [self.opening or unread, *events]
         conflicts = self.state.get("conflicts")
-        thread = Thread(
+        return Thread(
             repo=self.repo,
             number=self.number,
             url=self.url,
@@ -236,7 +250,6 @@ class _Fold:
             rewritten_at=self.rewritten_at,
             events=events,
         )
-        return gone(thread, thread.last_state.at) if thread.last_state and thread.last_state.state == GONE else thread
 
 
 def _as_event(signal: Signal) -> Event:

@@ -203,16 +203,18 @@ class Run:
         return self._sense(attempt, [sense for sense in self.senses if isinstance(sense, NotesSense)], self.deadline)
 
     def _finds_a_thread_changed(self, attempt: Attempt, shown_before: set[str]) -> bool:
-        """Reads the threads that are about to be asked about or first shown, and says whether one has changed."""
-        findings = claims.about_to_be_asked(attempt.context, attempt.failed_jobs) if self.can_post else []
+        """Reads the threads that are about to be quoted or first shown, and says whether one has changed."""
+        writes = claims.about_to_go_out(attempt.context, attempt.failed_jobs) if self.can_post else []
+        findings = []
         if not attempt.context.is_idle:
-            findings += [finding for finding in FINDINGS.view(self.store).open if finding.id not in shown_before]
+            findings = [finding for finding in FINDINGS.view(self.store).open if finding.id not in shown_before]
         check = partial(
             sensing.read_before_showing,
             sensed=attempt.sensed,
             senses=self.senses,
             deadline=self.deadline,
             findings=findings,
+            writes=writes,
         )
         return attempt.step(jobs.SENSES, check, vital=True)
 

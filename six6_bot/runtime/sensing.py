@@ -1,5 +1,6 @@
 """Runs the senses and stores what is new."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from six6_bot.modules.autoloop.commands import answer_commands, text_commands
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Evidence, Finding, Thought
 from six6_bot.protocol.inbox import Task
+from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.own_posts import StrayPost
 from six6_bot.protocol.ports import Deadline
 from six6_bot.protocol.signals import HISTORY, LOCAL, Signal
@@ -57,10 +59,18 @@ def sense(context: Context, sensed: Sensed, senses: Sequence[Sense], deadline: D
 
 
 def read_before_showing(
-    context: Context, sensed: Sensed, senses: Sequence[Sense], deadline: Deadline, findings: list[Finding]
+    context: Context,
+    sensed: Sensed,
+    senses: Sequence[Sense],
+    deadline: Deadline,
+    findings: list[Finding],
+    writes: list[Write],
 ) -> list[Thought]:
-    """Reads the threads behind findings that are about to be shown or asked about, since they may have been edited."""
-    cited = [piece for piece in _threads_cited(findings) if piece.number not in sensed.threads_read[piece.repo]]
+    """Reads the threads that new findings cite or that posts link to, since they may have been edited."""
+    asked = {write.decision for write in writes if write.attention}
+    questions = [decision.finding for decision in DECISIONS.view(context.store) if decision.id in asked]
+    cited = _threads_cited(findings + questions) + _threads_linked(context, writes)
+    cited = [piece for piece in cited if piece.number not in sensed.threads_read[piece.repo]]
     if not cited:
         return []
     reading = _start_reading(context, sensed, deadline)
@@ -86,6 +96,16 @@ def _store(context: Context, reading: Reading) -> list[Signal]:
 def _threads_cited(findings: list[Finding]) -> list[Evidence]:
     cited = [piece for finding in findings for piece in finding.evidence if piece.number]
     return list({piece.subject: piece for piece in cited}.values())
+
+
+def _threads_linked(context: Context, writes: list[Write]) -> list[Evidence]:
+    """Returns people's threads to which these posts link. Whatever a post quotes, it links to."""
+    text = "\n".join(write.action.body for write in writes)
+    threads = []
+    for repo in CURSORS.view(context.store).threads:
+        numbers = set(re.findall(rf"(?i)/{re.escape(repo)}/(?:issues|pull|discussions)/(\d{{1,9}})\b", text))
+        threads += [context.world.storage.get(repo, int(number)) for number in sorted(numbers)]
+    return [Evidence.of(thread.opened, "") for thread in threads if thread and not thread.is_own]
 
 
 def _shown_threads(context: Context) -> list[Evidence]:

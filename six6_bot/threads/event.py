@@ -115,6 +115,11 @@ class Event(_Placed):
         return not self.key or self.kind in POSTS
 
     @property
+    def texts(self) -> list[str]:
+        """All that is kept of what its writer said."""
+        return [text for text in (self.excerpt, self.fatal, self.trace, self.blame, self.affirms) if text]
+
+    @property
     def by_maintainer(self) -> bool:
         """Whether its actor was a maintainer by what GitHub said at the time. `People` knows more."""
         return self.trust in ("writer", "member")

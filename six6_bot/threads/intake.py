@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from six6_bot.protocol.signals import CHANGED, EDITED, HISTORY, Signal
+from six6_bot.threads.erasure.removals import Removal, removals_between
+from six6_bot.threads.erasure.sweep import erase
 from six6_bot.threads.event import Event
 from six6_bot.threads.learning.boilerplate import learn_from_repetition
 from six6_bot.threads.merging import merge
@@ -43,8 +45,11 @@ class Intake:
         changed = []
         new_events: list[Event] = []
         signals = []
+        removals: list[Removal] = []
         for fresh in read:
             stored = self.world.storage.get(fresh.repo, fresh.number)
+            lost = removals_between(stored, fresh) if stored else []
+            removals += lost
             thread, new = merge(stored, fresh, self.now)
             own = self._judge(new)
             threads.append(thread)
@@ -53,8 +58,10 @@ class Intake:
             changed.append(thread)
             news = [event for event in new if self._is_news(event, own)]
             new_events += news
-            signals += self._change_signals(stored, thread, has_news=bool(news))
+            signals += self._change_signals(stored, thread, has_news=bool(news), has_lost_words=bool(lost))
         self.world.take(threads)
+        if removals:
+            erase(self.world.store, removals, self.world.storage.everything(), self.world.journal.after(0), self.now)
         self._find_cues([thread for thread in changed if thread.is_issue and not thread.is_own])
         added = self._enter(new_events, signals, changed)
         for thread in threads:
@@ -83,12 +90,15 @@ class Intake:
     def _is_news(self, event: Event, own: list[Event]) -> bool:
         return event.at >= self.news_from and (_ends_a_persons_thread(event) or all(event is not mine for mine in own))
 
-    def _change_signals(self, stored: Thread | None, thread: Thread, *, has_news: bool) -> list[Signal]:
+    def _change_signals(
+        self, stored: Thread | None, thread: Thread, *, has_news: bool, has_lost_words: bool
+    ) -> list[Signal]:
         """Returns a signal for an edit of the title or the text, or for any other change that no event tells of."""
-        if stored is None or stored.updated_at is None or thread.is_own or thread.is_gone:
+        if stored is None or thread.is_gone:
             return []
+        is_comparable = stored.updated_at is not None and not thread.is_own
         was_edited = (stored.title, stored.opened.fingerprint) != (thread.title, thread.opened.fingerprint)
-        if has_news and not was_edited:
+        if not has_lost_words and (not is_comparable or (has_news and not was_edited)):
             return []
         kind = EDITED if was_edited else CHANGED
         return [_pointer(f"{thread.subject}:{kind}:{self.world.journal.head}", kind, self.now, thread)]

@@ -16,6 +16,8 @@ from six6_bot.threads.timeline import Timeline
 
 Node = dict[str, Any]
 
+FIRST_COMMENTS = 20
+"""How many comments are read at the beginning of a long thread."""
 _WHO = "{ __typename login }"
 _POST = f"url body createdAt lastEditedAt authorAssociation author {_WHO}"
 _STEP = f"createdAt actor {_WHO}"
@@ -120,7 +122,7 @@ def _shared_fields(steps: dict[str, tuple[StepKind, str]]) -> str:
         title {_POST} closedAt
         labels(first: 100) {{ nodes {{ name }} }}
         assignees(first: 10) {{ nodes {{ login }} }}
-        firstComments: comments(first: 20) {{ nodes {{ fullDatabaseId {_POST} }} }}
+        firstComments: comments(first: {FIRST_COMMENTS}) {{ nodes {{ fullDatabaseId {_POST} }} }}
         comments(last: 100) {{ totalCount nodes {{ fullDatabaseId {_POST} }} }}
         timelineItems(last: 100, itemTypes: [{types}]) {{ nodes {{ __typename {details} }} }}
     """

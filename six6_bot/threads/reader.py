@@ -26,6 +26,8 @@ _SMALLEST_PAGE = 5
 _MARK_WEIGHT = 3
 _MOST_MARKS_CHECKED = 50
 _LATEST_MARKS_KEPT = 200
+_MOST_UNSETTLED_MARKS_KEPT = 1000
+_QUEUED_AT_ONCE = 100
 _MOST_FAILED_RUNS = 3
 
 Threads = dict[int, ThreadKind]
@@ -104,6 +106,19 @@ class ThreadReader:
         for priority in (priority for priority in Priority if priority <= up_to):
             while self._read_a_batch(priority) or self._list_a_page(priority):
                 pass
+
+    def read_the_unlisted(self) -> None:
+        """Reads the threads that an earlier format stored and no listing has named, as those that were deleted."""
+        passed_over = self.read_numbers | self.sync.skipped.keys()
+        unread = [
+            thread
+            for thread in self.storage.everything()
+            if thread.repo == self.repo and thread.updated_at is None and not thread.is_gone and not thread.is_own
+        ]
+        unread = [each for each in unread if each.number not in passed_over and each.kind not in self.sync.refused]
+        for start in range(0, len(unread), _QUEUED_AT_ONCE):
+            self.enqueue({each.number: each.kind for each in unread[start : start + _QUEUED_AT_ONCE]}, Priority.OLD)
+            self.read()
 
     def end_all(self, kind: ThreadKind) -> None:
         """Lets go of the open threads of a kind that the repository has switched off."""
@@ -273,9 +288,10 @@ class ThreadReader:
 
     def _drop_old_marks(self) -> None:
         marks = self.sync.marks
-        settled = [number for number, mark in marks.items() if not mark.is_unsettled]
-        settled.sort(key=lambda number: marks[number].updated_at or self.now)
-        for number in settled[:-_LATEST_MARKS_KEPT]:
+        oldest_first = sorted(marks, key=lambda number: marks[number].updated_at or self.now)
+        settled = [number for number in oldest_first if not marks[number].is_unsettled]
+        unsettled = [number for number in oldest_first if marks[number].is_unsettled]
+        for number in settled[:-_LATEST_MARKS_KEPT] + unsettled[:-_MOST_UNSETTLED_MARKS_KEPT]:
             del marks[number]
 
 

@@ -330,6 +330,10 @@ class InMemoryDeployment(LiveMind):
                 texts += [name, content.decode()]
         return "\n".join(texts)
 
+    def files_with(self, words):
+        """Returns the names of the files at the branch's tip that have these words, in any letter case."""
+        return [name for name, content in self.remote.head.files.items() if words.lower() in content.decode().lower()]
+
     def edit_state(self, name, change):
         files = self.remote.head.files | {name: change(self._text(name)).encode()}
         self.remote.head = Commit(HAND_EDIT, files, parent=self.remote.head)

@@ -85,3 +85,48 @@ def test_an_old_closed_issue_is_still_found_as_an_original(upgraded):
     upgraded.repo.open("Kettle screen flickers on the darjeeling menu", by="other")
     upgraded.run()
     assert "Looks like closed #17" in upgraded.six6("status", "--all").out
+
+
+def test_the_signals_lose_the_text_of_posts(upgraded):
+    assert any(name.startswith("data/signals/") for name in upgraded.files_with("copper lid"))
+    upgraded.run()
+    assert [name.split("/")[1] for name in upgraded.files_with("copper lid")] == ["threads"]
+
+
+@pytest.mark.parametrize("runs_before", [0, 1])
+def test_words_that_were_removed_before_or_after_the_upgrade_go(upgraded, runs_before):
+    repo = upgraded.repo
+    for _ in range(runs_before):
+        upgraded.run()
+    words = ["Segfault when the lid opens", "copper lid", "whistle never stops", "darjeeling"]
+    assert all(map(upgraded.files_with, words))
+    for number, thread in repo.issues.items():
+        if thread["user"]["type"] == "User" and any(each in thread["title"] for each in words):
+            repo.delete(number)
+    for _ in range(1 + 4 * runs_before):  # Each run looks at a part of the threads that no listing names.
+        upgraded.run()
+    assert {each: upgraded.files_with(each) for each in words} == {each: [] for each in words}
+
+
+def test_what_the_release_knew_to_be_removed_goes(upgraded):
+    shard = max(name for name in upgraded.remote.head.files if name.startswith("data/signals/2"))
+    head = upgraded.json("data/cursors.json")["head"]
+    edit = {"v": 2, "id": "owner/project#36:edited:1", "seq": head + 1, "kind": "edited", "at": upgraded.clock.stamp()}
+    edit |= {"repo": "owner/project", "subject": "owner/project#36", "number": 36, "title": "Segfault at night"}
+    upgraded.append(shard, edit)
+    upgraded.repo.retitle(36, "Segfault at night", by="cook")
+    upgraded.run()
+    assert upgraded.files_with("when the lid opens") == []
+
+
+def test_an_old_command_labelling_or_close_that_is_listed_again_does_nothing(upgraded, github):
+    repo = upgraded.repo
+    decisions = [(each["id"], each["status"]) for each in upgraded.lines("data/decisions.jsonl")]
+    feedback = upgraded.read("data/feedback.json")
+    for post in [*repo.comments, *repo.issues.values()]:
+        repo.edit(post)
+    upgraded.run()
+    upgraded.run()
+    assert github.writes == []
+    assert [(each["id"], each["status"]) for each in upgraded.lines("data/decisions.jsonl")] == decisions
+    assert upgraded.read("data/feedback.json") == feedback

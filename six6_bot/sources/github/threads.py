@@ -116,6 +116,8 @@ class ThreadSense:
             reader.find_changes(kinds_in(repository), self._cited(reading.shown))
             has_listed = True
             reader.read()
+            if not self._sync.has_history and not reader.waits(Priority.OLD):
+                reader.read_the_unlisted()
         if has_listed and not self._sync.has_history and not reader.waits(Priority.OLD):
             self._sync.has_history = True
             reading.added += self._intake.note_whole_history()

@@ -1,0 +1,103 @@
+"""Finds the words of removed texts in what the bot has written, and erases them.
+
+It compares words alone, so a quotation is found however it was cut, escaped or punctuated. Words that still have a
+source are left: another post or a writer may have said the same, or they may be the bot's own.
+"""
+
+import calendar
+import re
+from collections.abc import Iterator
+from functools import cache
+from importlib import resources
+from itertools import pairwise
+from pathlib import Path
+
+ERASED = "(removed)"
+
+_WITHOUT_SPACES = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
+"""Scripts in which each character has to count as a word."""
+_WORD = rf"[{_WITHOUT_SPACES}]|[^\W_{_WITHOUT_SPACES}]+"
+_PIECE = re.compile(
+    rf"""(?P<structure> \n | <!--[^>]{{0,80}}--> | \b[a-z]{{1,20}}-[0-9a-f]{{8}}\b
+           | \]\([^()\s]{{0,200}}/(?:issues|pull|discussions)/\d[^()\s]{{0,80}}\) )
+      | &(?:amp|lt|gt);
+      | (?:\\?\[)? (?P<word>{_WORD}) (?:\\?\](?!\())?""",
+    re.VERBOSE,
+)
+"""A word, an escape between words, or what is never erased: a line break, a marker, an id or a link to a thread."""
+_FEWEST_WORDS_IN_A_PHRASE = 3
+_FEWEST_WORDS_OF_A_CUT_TITLE = 6
+_LONGEST_COMMON_NUMBER = 4
+
+Words = tuple[str, ...]
+
+
+def words_of(text: str) -> Words:
+    return tuple(piece["word"].lower() for piece in _PIECE.finditer(text) if piece["word"])
+
+
+class Eraser:
+    """Erases the `removed` texts, apart from what one of the `standing` texts says too.
+
+    `new_titles` gives the present title for each old one, so that a thread which was only renamed keeps a name.
+    """
+
+    def __init__(self, removed: list[str], new_titles: dict[str, str], standing: list[str]) -> None:
+        self._whole_texts = set(map(words_of, removed))
+        self._words = {word for text in self._whole_texts for word in text}
+        self._pairs = {pair for text in self._whole_texts for pair in pairwise(text)}
+        # Bare words are harmless in any file or post.
+        self._new_titles = {words_of(old): " ".join(re.findall(r"[^\W_]+", new)) for old, new in new_titles.items()}
+        self._standing = [*_own_wording(), *map(str.lower, standing)]
+        self._spaced = cache(lambda text: f" {' '.join(words_of(text))} ")
+        self._stands = cache(self._look_for)
+
+    def erase_from(self, text: str) -> str:
+        """Returns the text with `ERASED` in the place of each quotation."""
+        for run in reversed(list(self._runs_in(text))):
+            words = tuple(piece["word"].lower() for piece in run)
+            if self._is_removed(words):
+                text = text[: run[0].start()] + self._replacement_for(words) + text[run[-1].end() :]
+        return text
+
+    def _runs_in(self, text: str) -> Iterator[list[re.Match[str]]]:
+        """Yields each stretch of words that follow each other as they did in a removed text. It may be one word."""
+        run: list[re.Match[str]] = []
+        for piece in _PIECE.finditer(text):
+            if not piece["word"] and not piece["structure"]:
+                continue
+            word = (piece["word"] or "").lower()
+            if run and (run[-1]["word"].lower(), word) not in self._pairs:
+                yield run
+                run = []
+            if word in self._words:
+                run.append(piece)
+        if run:
+            yield run
+
+    def _is_removed(self, words: Words) -> bool:
+        """A word or two can meet by chance, so one of them must then have no other source."""
+        telling = [word for word in words if not word.isdecimal() or len(word) > _LONGEST_COMMON_NUMBER]
+        if len(telling) >= _FEWEST_WORDS_IN_A_PHRASE or (telling and words in self._whole_texts):
+            return not self._stands(words)
+        return not all(self._stands((word,)) for word in telling)
+
+    def _look_for(self, words: Words) -> bool:
+        longest = max(words, key=len)
+        phrase = f" {' '.join(words)} "
+        return any(phrase in self._spaced(text) for text in self._standing if longest in text)
+
+    def _replacement_for(self, words: Words) -> str:
+        for old, new in self._new_titles.items():
+            if words == old or (words == old[: len(words)] and len(words) >= _FEWEST_WORDS_OF_A_CUT_TITLE):
+                return new
+        return ERASED
+
+
+@cache
+def _own_wording() -> list[str]:
+    """Returns the lines of the bot's code and templates, and the names of days and months."""
+    package = Path(str(resources.files("six6_bot")))
+    files = [*package.rglob("*.jinja"), *package.rglob("*.py")]
+    texts = [*calendar.day_name, *calendar.month_name, *(file.read_text(encoding="utf-8") for file in files)]
+    return [line for text in texts for line in text.lower().splitlines()]
