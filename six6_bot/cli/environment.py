@@ -18,12 +18,14 @@ from six6_bot.protocol.base import time_of
 from six6_bot.protocol.errors import UsageError
 from six6_bot.protocol.ports import StateBackend
 from six6_bot.protocol.settings import Settings, repository
+from six6_bot.replay.folder import holds_replay
 from six6_bot.rules import built_in_names, names_that_can_be_disabled
 from six6_bot.runtime.migrations import migrate
 from six6_bot.store.branch.backends import BRANCH, LocalFolderBackend, StateBranch
 from six6_bot.store.branch.git import Git
 from six6_bot.store.config_files import read_config
 from six6_bot.store.disk import Store, write_atomically
+from six6_bot.store.files import HEALTH
 from six6_bot.store.settings_file import SETTINGS_FILE, load_settings, parse_settings
 from six6_bot.store.unreadable import unreadable_notices
 from six6_bot.text.inert import one_line
@@ -226,6 +228,13 @@ class Environment:
             finally:
                 for notice in unreadable_notices(store):
                     print_message(str(notice))
+
+    @property
+    def present(self) -> datetime:
+        """The time that a report on the state takes as now. For a replay's folder that is the time of its last run."""
+        if holds_replay(self.base_dir):
+            return time_of(HEALTH.load(self.store).updated_at) or self.now
+        return self.now
 
     @property
     def has_job_summary(self) -> bool:

@@ -96,6 +96,11 @@ class Finding(Record):
     repo: str = ""
     origin: Origin = "rules"
     summary: str = Field(description="Holds no age or countdown, so that it changes only with the evidence.")
+    quote: str = Field(
+        default="",
+        description="A post's words, to follow the summary. Only an open finding has them, which is made anew with its "
+        "thread, so the brief can quote without reading threads.",
+    )
     reason: str = Field(default="", description="Why the rule fired.")
     remark: str = Field(default="", description="What a model added to a rule's finding.")
     importance: int = Field(ge=1, le=10)
@@ -111,6 +116,15 @@ class Finding(Record):
     ask: bool = Field(default=False, description="It is ready to become a question.")
     escalated: bool = Field(default=False, description="It has been handed to autoloop, to become a question.")
     facts: dict[str, JsonValue] = Field(default={}, description="Details that its rule keeps, under its own keys.")
+
+    @property
+    def with_quote(self) -> str:
+        """The summary and the quote, for showing and not for storing."""
+        return f'{self.summary}: "{self.quote}"' if self.quote else self.summary
+
+    def for_keeping(self) -> Self:
+        """Returns the finding as a decision keeps it. That outlasts the post, so it has no quote."""
+        return self.model_copy(update={"quote": ""})
 
     @property
     def newest(self) -> int:

@@ -6,7 +6,7 @@ approvals, the line asks for another review and not for a merge.
 """
 
 from six6_bot.rules.importance import MINOR, NOTABLE, PRESSING, ROUTINE
-from six6_bot.rules.owed import Explanation, OwedRule, checks_pass, reminder
+from six6_bot.rules.owed import Explanation, OwedRule, with_reminder
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.phrases import listing
 from six6_bot.threads.exchange import Exchange
@@ -28,14 +28,20 @@ class ApprovedPull(OwedRule):
         why = f"{listing(post.actor for post in approved)} approved it {by} {given.day(approved[-1].at)}."
         if item.is_first_contribution:
             why = f"It is a first contribution. {why}"
-        if checks_pass(item):
+        if item.checks == "passing":
             why += " Checks pass."
-        if authors_words := reminder(given, item, turn):
-            why += f" {authors_words}"
-        if len(approved) < usual_approvals(given.world, item.repo):
-            importance = MINOR if item.people.is_by_maintainer(item.opened) else NOTABLE
-            return Explanation(why, "Most have more approvals when they are merged, so review it too.", importance)
-        importance = ROUTINE if item.people.can_merge(item.opened) else PRESSING
-        if item.people.is_by_maintainer(item.opened) and len(approved) == 1:
-            importance = MINOR  # Its author knows of the approval, and may want another.
-        return Explanation(why, "Merge it, or say what it still needs.", importance)
+        return with_reminder(Explanation(why, *_what_next(given, item, len(approved))), given, item, turn)
+
+
+def _what_next(given: RuleInput, pull: Thread, approved_by: int) -> tuple[str, int]:
+    """Returns the next step, and its importance."""
+    is_a_maintainers = pull.people.is_by_maintainer(pull.opened)
+    if approved_by < usual_approvals(given.world, pull.repo):
+        return (
+            "Most have more approvals when they are merged, so review it too.",
+            MINOR if is_a_maintainers else NOTABLE,
+        )
+    importance = ROUTINE if pull.people.can_merge(pull.opened) else PRESSING
+    if is_a_maintainers and approved_by == 1:
+        importance = MINOR  # Its author knows of the approval, and may want another.
+    return "Merge it, or say what it still needs.", importance

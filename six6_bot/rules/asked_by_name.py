@@ -26,4 +26,4 @@ class AskedByName(OwedRule):
         words = quotation(turn.cause, Act.ASKS, Act.REMINDS)
         has_moved_on = len(after(Exchange(item).posts, turn.since)) >= _POSTS_THAT_MOVE_ON
         importance = MINOR if is_among_maintainers or has_moved_on or not words else NOTABLE
-        return Explanation(f"{turn.cause.actor} asked {asked} on {day}{words or '.'}", "Answer it.", importance)
+        return Explanation(f"{turn.cause.actor} asked {asked} on {day}", "Answer it.", importance, words)

@@ -1,7 +1,9 @@
 """The rule `replied`: the author has answered a maintainer, pushed, or asked for review again."""
 
+from dataclasses import replace
+
 from six6_bot.rules.importance import MINOR, NOTABLE, PRESSING, ROUTINE
-from six6_bot.rules.owed import Explanation, OwedRule, checks_pass, reminder
+from six6_bot.rules.owed import Explanation, OwedRule, with_reminder
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.phrases import listing
 from six6_bot.threads.exchange import Exchange
@@ -27,12 +29,11 @@ class AuthorReplied(OwedRule):
             return Explanation(why, "Read the answer, and reply.", NOTABLE)
         what = _WHAT_THE_AUTHOR_DID.get(turn.cause.kind, "answered")
         why = f"Its author {what} on {day}, and no maintainer has reviewed it since."
-        if checks_pass(item):
+        if item.checks == "passing":
             why += " Checks pass."
-        if authors_words := reminder(given, item, turn):
-            why += f" {authors_words}"
-        importance = PRESSING
-        if item.people.is_by_maintainer(item.opened):  # Maintainers can reach each other. An outsider can only wait.
-            has_reminded = bool(authors_words) and Exchange(item).posts[-1].does(Act.REMINDS)
-            importance = ROUTINE if has_reminded else MINOR
-        return Explanation(why, "Look at it again.", importance)
+        explanation = with_reminder(Explanation(why, "Look at it again.", PRESSING), given, item, turn)
+        if not item.people.is_by_maintainer(item.opened):
+            return explanation
+        # Maintainers can reach each other. An outsider can only wait.
+        has_reminded = bool(explanation.quote) and Exchange(item).posts[-1].does(Act.REMINDS)
+        return replace(explanation, importance=ROUTINE if has_reminded else MINOR)

@@ -7,11 +7,10 @@ from six6_bot.rules.importance import SEVERE
 from six6_bot.rules.offers import Offer, action_on, label_and_title
 from six6_bot.rules.parts import (
     NO_LINE,
-    Facts,
     Matter,
     Question,
-    Quotation,
 )
+from six6_bot.rules.quoting import Quotation
 from six6_bot.rules.rule import Rule
 from six6_bot.text.excerpt import shorten
 from six6_bot.threads.event import News
@@ -21,15 +20,8 @@ from six6_bot.threads.world import World
 _MOST_RELATED = 5
 
 
-class LabelledFacts(Facts):
-    excerpt: str = ""
-    people: int = 0
-    """How many have commented on the issue."""
-
-
 class _GoAhead(Question):
     template = "questions/labelled"
-    facts_type = LabelledFacts
     is_about_one_thread = True
     is_asked_on_its_thread = True
 
@@ -49,8 +41,9 @@ class _GoAhead(Question):
         )
         return Offer(f"Go ahead with {label_and_title(issue, issue.note)}?", [go_ahead, close])
 
-    def quotations(self, finding: Finding) -> list[Quotation]:
-        return [Quotation("The issue begins", LabelledFacts.of(finding).excerpt)]
+    def quotations(self, finding: Finding, world: World) -> list[Quotation]:
+        issue = world.thread(finding.evidence[0].subject)
+        return [Quotation("The issue begins", shorten(issue.opened.excerpt, 400) if issue else "")]
 
 
 class LabelledIssue(Rule):
@@ -65,7 +58,6 @@ class LabelledIssue(Rule):
         item = world.thread(labelling.subject)
         related = earlier_alike(world, item)[:_MOST_RELATED] if item else []
         opening = item.opened if item else labelling
-        commenters = {comment.actor for comment in item.comments} if item else set()
         return Finding(
             id=self.finding_id(labelling.id),
             rule=self.name,
@@ -78,5 +70,4 @@ class LabelledIssue(Rule):
             anchors=[labelling.id],
             evidence=[world.cite(opening, opening.title or "this Issue"), *map(world.cite_thread, related)],
             since=labelling.at,
-            facts=LabelledFacts(excerpt=shorten(opening.excerpt, 400), people=len(commenters)).as_stored(),
         )

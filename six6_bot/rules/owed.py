@@ -1,7 +1,7 @@
 """What the rules about the maintainers' turn have in common. Each says which turns are its own, and in what words."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from six6_bot.protocol.access import RepoAccess
@@ -16,6 +16,7 @@ from six6_bot.rules.parts import (
     Matter,
     Question,
 )
+from six6_bot.rules.quoting import LONGEST_QUOTE
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput, fair_share_of_newest
 from six6_bot.rules.sections import YOUR_TURN, BriefClock
@@ -30,7 +31,6 @@ from six6_bot.threads.turns import fixed_by
 from six6_bot.threads.turns.turn import Reason, Turn
 from six6_bot.threads.world import World
 
-_LONGEST_QUOTATION = 110
 _MOST_FIXED_NAMED = 3
 _ASK_ABOUT_A_FIX_AFTER = timedelta(days=7)
 
@@ -47,6 +47,8 @@ class Explanation:
     """A sentence on why it is the reader's turn."""
     next_step: str
     importance: int
+    quote: str = ""
+    """The words of a post, which follow `why` after a colon."""
 
 
 class WaitingLine(Line):
@@ -145,13 +147,14 @@ class OwedRule(Rule):
         stake = _stake(world, item)
         evidence = [world.cite_thread(cited) for cited in [item, *fixed]]
         if turn.cause.id != item.opened.id:
-            evidence.append(world.cite(turn.cause, shorten(turn.cause.excerpt, _LONGEST_QUOTATION) or turn.cause.kind))
+            evidence.append(world.cite(turn.cause, "" if turn.cause.has_text else turn.cause.kind))
         return Finding(
             id=self.finding_id(turn.cause.id),
             rule=self.name,
             thread="watcher" if stake else "librarian",
             repo=item.repo,
             summary=f"{sentence(given.name(item) + _what_it_fixes(given, fixed))} {line.why}",
+            quote=line.quote,
             reason=turn.why.words,
             importance=max(line.importance, SEVERE) if stake and self.is_raised_by_severity else line.importance,
             anchors=[f"{turn.cause.id}:owed"],
@@ -164,23 +167,19 @@ class OwedRule(Rule):
 
 
 def quotation(post: Event, *acts: Act) -> str:
-    """Returns `: "the sentence"` in which a post does one of these, or nothing if its excerpt lacks it."""
-    words = sentence_that(acts, post.excerpt)
-    return f': "{shorten(words, _LONGEST_QUOTATION)}"' if words else ""
+    """Returns the sentence in which a post does one of these, or nothing if its excerpt lacks it."""
+    return shorten(sentence_that(acts, post.excerpt), LONGEST_QUOTE)
 
 
-def reminder(given: RuleInput, item: Thread, turn: Turn) -> str:
-    """Returns a sentence that quotes the author, if the thread's last word is their question or reminder."""
+def with_reminder(explanation: Explanation, given: RuleInput, item: Thread, turn: Turn) -> Explanation:
+    """Adds the author's words, if the thread's last word is their question or reminder."""
     exchange = Exchange(item)
     last = exchange.posts[-1] if exchange.posts else None
     if last is None or not exchange.is_by_author(last) or last.at < turn.since:
-        return ""
+        return explanation
     words = quotation(last, Act.ASKS, Act.REMINDS)
-    return f"Its author wrote on {given.day(last.at)}{words}" if words else ""
-
-
-def checks_pass(pull: Thread) -> bool:
-    return pull.checks == "passing"
+    why = f"{explanation.why} Its author wrote on {given.day(last.at)}"
+    return replace(explanation, why=why, quote=words) if words else explanation
 
 
 def _stake(world: World, item: Thread) -> str:

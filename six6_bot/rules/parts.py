@@ -14,6 +14,7 @@ from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.rules.offers import NOTE_IT, Offer, track_it
+from six6_bot.rules.quoting import Quotation
 from six6_bot.rules.rule_input import RuleInput, cited_threads
 from six6_bot.rules.sections import BriefClock, SectionKind
 from six6_bot.text.excerpt import shorten
@@ -87,14 +88,6 @@ class Log:
         return Thought.about(finding, f"{self.ended}: {finding.summary}") if self.ended else None
 
 
-@dataclass(frozen=True)
-class Quotation:
-    """Words from outside that a finding rests on."""
-
-    caption: str
-    text: str
-
-
 class Question:
     """What is asked about a finding that has `ask` set, and for how long. This one offers to track it or note it."""
 
@@ -138,8 +131,8 @@ class Question:
         """Returns the notes in brackets after the question in the brief."""
         return []
 
-    def quotations(self, finding: Finding) -> list[Quotation]:
-        """Returns what the dashboard quotes when asked why the line is there. One with no text is left out."""
+    def quotations(self, finding: Finding, world: World) -> list[Quotation]:
+        """Returns what its template and the dashboard quote, as it stands now. One with no text is left out."""
         return []
 
 

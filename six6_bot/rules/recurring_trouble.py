@@ -29,8 +29,8 @@ from six6_bot.rules.parts import (
     Line,
     Matter,
     Question,
-    Quotation,
 )
+from six6_bot.rules.quoting import Quotation
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput, cited_threads, fair_share_of_newest, short_title
 from six6_bot.rules.sections import RECURRING
@@ -52,15 +52,12 @@ _MOST_OTHERS_CITED = 11
 class TroubleFacts(Facts):
     title: str
     """The title of the main report, to which the others were pointed or which is most like them."""
-    excerpt: str = ""
-    """The last word on the main report before it was closed."""
     cost: str = ""
     """Holds "fault" if it was mended and came back, or "question" if it is closed again and again."""
 
 
 class _PostANotice(Question):
     template = "questions/recurring"
-    facts_type = TroubleFacts
 
     def offer(self, finding: Finding, access: RepoAccess) -> Offer:
         original = finding.evidence[0]
@@ -93,8 +90,9 @@ class _PostANotice(Question):
     def detail(self, finding: Finding) -> str:
         return f"{count(len(finding.anchors), 'report')} so far."
 
-    def quotations(self, finding: Finding) -> list[Quotation]:
-        return [Quotation("The last word before it was closed", TroubleFacts.of(finding).excerpt)]
+    def quotations(self, finding: Finding, world: World) -> list[Quotation]:
+        main = world.thread(finding.evidence[0].subject)
+        return [Quotation("The last word before it was closed", _last_word(main) if main else "")]
 
 
 class RecurringTrouble(Rule):
@@ -113,7 +111,7 @@ class RecurringTrouble(Rule):
     def _finding(self, given: RuleInput, reports: list[Thread]) -> Finding:
         main = most_central(given.world, reports)
         others = [item for item in reversed(reports) if item is not main]
-        facts = TroubleFacts(title=short_title(main), excerpt=_last_word(main), cost=cost_of(reports) or "")
+        facts = TroubleFacts(title=short_title(main), cost=cost_of(reports) or "")
         finding = Finding(
             id=self.finding_id(reports[0].subject),
             rule=self.name,

@@ -22,10 +22,10 @@ class StillHappens(OwedRule):
         return given.is_within(turn.since, _SHOWN_FOR) and super().is_due(given, item, turn)
 
     def explain(self, given: RuleInput, item: Thread, turn: Turn) -> Explanation:
-        said = f"{turn.cause.actor} said on {given.day(turn.since)} that it still happens"
-        why = f"It is closed, but {said}{quotation(turn.cause, Act.PERSISTS) or '.'}"
+        why = f"It is closed, but {turn.cause.actor} said on {given.day(turn.since)} that it still happens"
         since_then = [post for post in Exchange(item).posts if post.at >= turn.since]
         people = {post.actor for post in since_then if post.does(Act.PERSISTS, Act.CONFIRMS)}
         # One passer-by may well have another trouble that only looks the same.
         is_weighty = len(people) > 1 or item.opened.actor in people
-        return Explanation(why, "Reopen it, or ask for a new report.", NOTABLE if is_weighty else MINOR)
+        words = quotation(turn.cause, Act.PERSISTS)
+        return Explanation(why, "Reopen it, or ask for a new report.", NOTABLE if is_weighty else MINOR, words)

@@ -45,26 +45,25 @@ _ANSWERS_COUNT_FOR = timedelta(days=90)
 _REFUSALS_THAT_DROP_IT = 2
 _LONGEST_TITLE = 80
 _DUPLICATE = ""
-"""Stands in place of the labels where a close as a duplicate is proposed."""
+"""Stands for closes as a duplicate, among the labels that maintainers have left out."""
+
+
+class Proposal(Facts):
+    """One line of the list: labels to add, or else the issue that it duplicates."""
+
+    labels: list[str] = []
+    original: int = 0
 
 
 class TriageFacts(Facts):
-    """Each has one entry for each line. The evidence begins with the lines' issues, in the same order."""
-
-    originals: list[int]
-    """0 where labels are proposed."""
-    labels: str
-    """A line of text for each, with a tab between two labels."""
-
-    @property
-    def labels_of_each(self) -> list[list[str]]:
-        return [line.split("\t") for line in self.labels.split("\n")]
+    lines: list[Proposal]
+    """The evidence begins with their issues, in the same order."""
 
 
 @dataclass(frozen=True)
 class _Line:
     issue: Thread
-    labels: list[str]
+    proposal: Proposal
     original: Evidence | None = None
 
 
@@ -72,11 +71,11 @@ class _Checklist(Question):
     template = "questions/triage"
 
     def offer(self, finding: Finding, access: RepoAccess) -> Offer:
-        facts = TriageFacts.of(finding)
         by_number = {evidence.number: evidence for evidence in finding.evidence}
-        options = []
-        for issue, original, labels in zip(finding.evidence, facts.originals, facts.labels_of_each, strict=False):
-            options.append(_closing(issue, by_number[original]) if original else label_it(issue, labels, _title(issue)))
+        options = [
+            _closing(issue, by_number[line.original]) if line.original else label_it(issue, line.labels, _title(issue))
+            for issue, line in zip(finding.evidence, TriageFacts.of(finding).lines, strict=False)
+        ]
         first = finding.evidence[0].label
         question = f"Triage {count(len(options), 'issue')} as proposed, from {first} on?"
         return Offer(question, options, recommended=0, is_checklist=True)
@@ -107,10 +106,7 @@ class Triage(Rule):
             return
         first = lines[0].issue
         given.look_again_at(first.opened.at + SHOWN_FOR)
-        facts = TriageFacts(
-            originals=[(line.original.number or 0) if line.original else 0 for line in lines],
-            labels="\n".join("\t".join(line.labels) for line in lines),
-        )
+        facts = TriageFacts(lines=[line.proposal for line in lines])
         issues = [given.world.cite_thread(line.issue) for line in lines]
         yield Finding(
             id=self.finding_id(first.subject),
@@ -144,10 +140,10 @@ class Triage(Rule):
                 original = originals[original.subject]  # An earlier line closes it.
             labels = [label for label in missing_labels(issue) if label not in unwanted]
             if original and _DUPLICATE not in unwanted:
-                lines.append(_Line(issue, [_DUPLICATE], original))
+                lines.append(_Line(issue, Proposal(original=original.number or 0), original))
                 originals[issue.subject] = original
             elif labels:
-                lines.append(_Line(issue, labels))
+                lines.append(_Line(issue, Proposal(labels=labels)))
         return lines
 
     def _unwanted(self, given: RuleInput, asked: list[Decision]) -> set[str]:
@@ -155,7 +151,8 @@ class Triage(Rule):
         refusals: Counter[str] = Counter()
         for decision in asked:
             if decision.answer and decision.answer.lines and given.is_within(decision.answer.at, _ANSWERS_COUNT_FOR):
-                for number, labels in enumerate(TriageFacts.of(decision.finding).labels_of_each, 1):
+                for number, line in enumerate(TriageFacts.of(decision.finding).lines, 1):
+                    labels = line.labels or [_DUPLICATE]
                     refusals.update(dict.fromkeys(labels, -1 if number in decision.answer.lines else 1))
         return {label for label, times in refusals.items() if times >= _REFUSALS_THAT_DROP_IT}
 

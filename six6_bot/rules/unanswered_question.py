@@ -27,5 +27,5 @@ class UnansweredQuestion(OwedRule):
             return Explanation("No maintainer has answered this question in Discussions.", "Answer it.", ROUTINE)
         is_by_author = turn.cause.actor == item.opened.actor
         who = "Its author" if is_by_author else turn.cause.actor
-        why = f"{who} asked something on {given.day(turn.since)}{quotation(turn.cause, Act.ASKS)}"
-        return Explanation(why, "Answer it.", ROUTINE if is_by_author else MINOR)
+        why = f"{who} asked something on {given.day(turn.since)}"
+        return Explanation(why, "Answer it.", ROUTINE if is_by_author else MINOR, quotation(turn.cause, Act.ASKS))

@@ -10,7 +10,7 @@ from functools import partial
 
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Decision
-from six6_bot.protocol.findings import Evidence, Finding, Thought
+from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.rules.importance import MINOR, SEVERE
 from six6_bot.rules.offers import (
     Offer,
@@ -28,8 +28,8 @@ from six6_bot.rules.parts import (
     FeedbackKind,
     Line,
     Question,
-    Quotation,
 )
+from six6_bot.rules.quoting import Quotation
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput, fair_share
 from six6_bot.rules.sections import YOUR_TURN, BriefClock
@@ -44,7 +44,7 @@ from six6_bot.threads.severity import Severity, severity_of
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.turns import fix_of
 from six6_bot.threads.turns.turn import Reason
-from six6_bot.threads.world import CLOSED_NOTE, World
+from six6_bot.threads.world import World
 
 _EDITED = "The report was edited, and no longer reads as severe"
 
@@ -54,10 +54,7 @@ class ReportFacts(Facts):
 
     kind: str = ""
     """What is severe about it, such as "a crash"."""
-    excerpt: str = ""
-    blame: str = ""
-    """The sentence that names the change at fault."""
-    lacks: str = ""
+    missing: list[str] = []
     """The parts that a reply should ask for."""
     has_dead_original: bool = False
     """Whether the issue that it looks like is closed, and was no fix for it."""
@@ -99,8 +96,9 @@ class _WhoTakesIt(Question):
     def offer(self, finding: Finding, access: RepoAccess) -> Offer:
         report = finding.evidence[0]
         question = f"Who takes {label_and_title(report, report.note)}?"
-        originals = [] if ReportFacts.of(finding).has_dead_original else finding.evidence[1:2]
-        lacking = ReportFacts.of(finding).lacks.split()
+        facts = ReportFacts.of(finding)
+        originals = [] if facts.has_dead_original else finding.evidence[1:2]
+        lacking = facts.missing
         text = render("posts/holding", lacking=lacking).strip()
         if finding.repo != access.writable:
             options = [reply_there(report, "Reply to it yourself", text)]
@@ -132,9 +130,11 @@ class _WhoTakesIt(Question):
     def notes(self, finding: Finding, clock: BriefClock) -> list[str]:
         return [ReportFacts.of(finding).kind, f"{clock.age(finding.since)} without a reply"]
 
-    def quotations(self, finding: Finding) -> list[Quotation]:
-        facts = ReportFacts.of(finding)
-        return [Quotation("The report begins", facts.excerpt), Quotation("On the cause", facts.blame)]
+    def quotations(self, finding: Finding, world: World) -> list[Quotation]:
+        report = world.thread(finding.evidence[0].subject) if finding.severe else None
+        opening = shorten(report.opened.excerpt, 300) if report else ""
+        blame = report.blame.blame if report and report.blame else ""
+        return [Quotation("The report begins", opening), Quotation("On the cause", blame)]
 
 
 class UnansweredReport(Rule):
@@ -155,16 +155,13 @@ class UnansweredReport(Rule):
         weighed = fair_share(severe) + fair_share(ordinary[::-1])
         for item in sorted(weighed, key=lambda item: item.opened.at):
             severity = severity_of(item)
-            alike = given.world.look_alike(item)
-            look_alike = given.world.cite_thread(alike) if alike else None
+            look_alike = given.world.look_alike(item)
             if severity or look_alike:
                 yield self._finding(given, item, severity, look_alike)
             elif given.has_reached(item.opened.at + given.settings.rules.unanswered_after):
                 yield item.remembered(self.name, partial(self._finding, given, item, None, None)).model_copy()
 
-    def _finding(
-        self, given: RuleInput, item: Thread, severity: Severity | None, look_alike: Evidence | None
-    ) -> Finding:
+    def _finding(self, given: RuleInput, item: Thread, severity: Severity | None, look_alike: Thread | None) -> Finding:
         commenters = {comment.actor for comment in item.comments} - {item.opened.actor}
         finding = Finding(
             id=self.finding_id(item.subject),
@@ -175,7 +172,7 @@ class UnansweredReport(Rule):
             reason="no maintainer's reaction",
             importance=MINOR,
             anchors=[item.subject],
-            evidence=[given.world.cite_thread(item), *filter(None, [look_alike])],
+            evidence=[given.world.cite_thread(cited) for cited in (item, look_alike) if cited],
             since=item.opened.at,
         )
         if severity:
@@ -183,9 +180,8 @@ class UnansweredReport(Rule):
             finding.thread = "watcher"
             finding.importance = SEVERE
             finding.reason = f"{severity.reason}, and no maintainer's reaction"
-            facts = _facts_of(item, severity)
-            if look_alike and living_original(given.world, item) is None:
-                facts = facts.model_copy(update={"has_dead_original": True})
+            is_dead = look_alike is not None and living_original(given.world, item) is None
+            facts = ReportFacts(kind=severity.kind, missing=_missing_parts(item, severity), has_dead_original=is_dead)
             finding.facts = facts.as_stored()
             grace_ends = item.opened.at + given.settings.questions.report_grace
             finding.ask = not item.opened.background and given.has_reached(grace_ends)
@@ -196,19 +192,14 @@ class UnansweredReport(Rule):
         return finding
 
 
-def _facts_of(item: Thread, severity: Severity) -> ReportFacts:
+def _missing_parts(item: Thread, severity: Severity) -> list[str]:
     lacking = set(item.opened.lacks)
     if severity.kind != CRASH or any(event.fatal for event in item.events):
         lacking.discard(OUTPUT)
     for comment in item.comments:
         if comment.actor == item.opened.actor:
             lacking &= set(lacking_in(comment.excerpt))
-    return ReportFacts(
-        kind=severity.kind,
-        excerpt=shorten(item.opened.excerpt, 300),
-        blame=item.blame.blame if item.blame else "",
-        lacks=" ".join(sorted(lacking)),
-    )
+    return sorted(lacking)
 
 
 def _also_affected(item: Thread) -> set[str]:
@@ -216,11 +207,11 @@ def _also_affected(item: Thread) -> set[str]:
     return {comment.actor for comment in item.comments if comment.does(Act.CONFIRMS, Act.PERSISTS, Act.REMINDS)}
 
 
-def _summary(given: RuleInput, item: Thread, look_alike: Evidence | None, commenters: int) -> str:
+def _summary(given: RuleInput, item: Thread, look_alike: Thread | None, commenters: int) -> str:
     parts = [f"{given.name(item)} has had no reply from a maintainer"]
     if look_alike:
-        closed = "closed " if look_alike.note.endswith(CLOSED_NOTE) else ""
-        parts.append(f"Looks like {closed}{look_alike.label}")
+        closed = "closed " if look_alike.closed else ""
+        parts.append(f"Looks like {closed}{given.label(look_alike)}")
         if earlier_answer := _earlier_answer(given, look_alike.subject):
             parts.append(earlier_answer)
     if commenters > 1:

@@ -4,7 +4,7 @@ It asks after a week, if that fixes a severe report which nobody has taken.
 """
 
 from six6_bot.rules.importance import PRESSING
-from six6_bot.rules.owed import Explanation, OwedRule, checks_pass, reminder
+from six6_bot.rules.owed import Explanation, OwedRule, with_reminder
 from six6_bot.rules.parts import (
     FeedbackKind,
 )
@@ -26,7 +26,7 @@ class UnreviewedPull(OwedRule):
         sentences = []
         if item.is_first_contribution:
             sentences.append("It is a first contribution.")
-        if checks_pass(item):
+        if item.checks == "passing":
             sentences.append("Checks pass.")
         if turn.why is Reason.NO_REVIEW:
             sentences.append(
@@ -36,6 +36,6 @@ class UnreviewedPull(OwedRule):
             sentences.append("No maintainer has reviewed it.")
         else:
             sentences.append("Nobody has reviewed it.")
-        if authors_words := reminder(given, item, turn):
-            sentences.append(authors_words)
-        return Explanation(" ".join(sentences), "Review it, or say who will.", PRESSING)
+        return with_reminder(
+            Explanation(" ".join(sentences), "Review it, or say who will.", PRESSING), given, item, turn
+        )

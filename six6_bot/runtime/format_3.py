@@ -17,6 +17,7 @@ from six6_bot.protocol.forge import BEFORE_GITHUB
 from six6_bot.protocol.signals import LOCAL, OPENINGS, Cursors, Signal, thread_subject
 from six6_bot.protocol.sync import Sync, ThreadKind
 from six6_bot.runtime.old_ci import fold_ci
+from six6_bot.runtime.old_questions import update_questions
 from six6_bot.runtime.old_queues import move_queues
 from six6_bot.runtime.old_thoughts import gather_thoughts
 from six6_bot.runtime.standing import keep_standing
@@ -86,6 +87,7 @@ def from_format_2(store: Store) -> None:
     for shard in shards(store):
         shard.save(store, [_in_the_journal(signal) for signal in shard.load(store)])
     keep_standing(store, signals)
+    update_questions(store)
     gather_thoughts(store)
     move_queues(store)
     for name in [_CARRIED, _ASSESSMENTS, *catalogue_names]:

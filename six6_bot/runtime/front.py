@@ -1,5 +1,6 @@
 """The one owner of `data/front.json` and its history. It notes what the front shows once the modules have run."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from six6_bot.modules import Context
@@ -41,7 +42,7 @@ def record_front(context: Context) -> list[Thought]:
 def _note_showings(context: Context, layout: Layout, places: dict[str, Place]) -> None:
     """Gives each place on the front its present words, and moves the words that no longer stand to the history."""
     now = context.now
-    writer = LineWriter.of(context.store, context.settings, now, gives_ages=False)
+    writer = replace(LineWriter.of(context.store, context.settings, now, gives_ages=False), quotes_posts=False)
     ended = []
     for key, place in places.items():
         line = writer.line(layout.entries[key]) if place.on_since else None

@@ -79,6 +79,8 @@ class LineWriter:
     settings: Settings
     feedback: FeedbackWeights
     people_behind_an_idea: int
+    quotes_posts: bool = True
+    """False for words that are stored, which would outlast the post."""
 
     @classmethod
     def of(cls, store: Store, settings: Settings, now: datetime, *, gives_ages: bool) -> Self:
@@ -130,7 +132,8 @@ class LineWriter:
     def _own_line(self, entry: Entry) -> BriefLine:
         finding = entry.finding
         section = entry.candidate.section
-        line = BriefLine(finding.id, section, sentence(finding.summary), finding.origin, finding.evidence)
+        text = finding.with_quote if self.quotes_posts else finding.summary
+        line = BriefLine(finding.id, section, sentence(text), finding.origin, finding.evidence)
         line.remark = sentence(finding.remark) if finding.remark else ""
         if entry.seed:
             self._word_seed(line, entry, entry.seed)

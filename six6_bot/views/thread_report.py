@@ -1,13 +1,11 @@
 """What `six6 why N` says of a thread itself: whose turn it is, and what the briefs have said of it."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, tzinfo
 
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.front import Showing
-from six6_bot.protocol.settings import Settings
 from six6_bot.rules.working_days import working_days_between
-from six6_bot.store.disk import Store
 from six6_bot.store.files import FRONT
 from six6_bot.threads.event import Event
 from six6_bot.threads.severity import Severity, severity_of
@@ -22,7 +20,6 @@ _MOST_SHOWINGS = 10
 @dataclass(frozen=True)
 class ThreadReport:
     opening: Event
-    title: str
     turn: Turn
     working_days: int
     """How long the turn has lasted."""
@@ -43,20 +40,18 @@ class ThreadReport:
         return any(showing.until is None for showing in self.showings)
 
 
-def thread_reports(store: Store, settings: Settings, number: int, now: datetime) -> list[ThreadReport]:
+def thread_reports(world: World, number: int, now: datetime, zone: tzinfo) -> list[ThreadReport]:
     """Returns a report on the thread with this number, for each repository that has one."""
-    world = World(store, "", settings)
-    places = FRONT.view(store).places
-    every_showing = showings(store)
+    places = FRONT.view(world.store).places
+    every_showing = showings(world.store)
     reports = []
     for item in (thread for thread in world.threads() if thread.number == number):
         turn = whose_turn(item, world)
         about_it = [showing for showing in every_showing if showing.about and showing.about.subject == item.subject]
         report = ThreadReport(
             opening=item.opened,
-            title=item.title,
             turn=turn,
-            working_days=working_days_between(turn.since, now, settings.zone),
+            working_days=working_days_between(turn.since, now, zone),
             has_a_line=item.subject in places and bool(places[item.subject].version),
             showings=about_it[-_MOST_SHOWINGS:],
             severity=severity_of(item) if item.is_issue else None,

@@ -1,26 +1,30 @@
 """`six6 why`: everything on record about one thread, finding, decision, thought, fact, seed or signal."""
 
 import re
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, field
+from datetime import datetime, tzinfo
+from functools import partial
 
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.protocol.links import Links
+from six6_bot.protocol.memory import Fact
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.settings import Settings
+from six6_bot.protocol.subconscious import Entry
 from six6_bot.recall.passages import hand_written_entries
+from six6_bot.rules.quoting import with_present_words
 from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FACTS, FINDINGS, SEEDS, SUBCONSCIOUS
 from six6_bot.store.journal import all_signals
-from six6_bot.text.inert import link_target, markdown, one_line, printable, without_backlink
+from six6_bot.text.inert import link_target, printable, without_backlink
 from six6_bot.text.templates import render
 from six6_bot.threads.event import Event, News
 from six6_bot.threads.world import World
 from six6_bot.views.log import as_plain_text, date_of_log
-from six6_bot.views.thread_report import thread_reports
+from six6_bot.views.thread_report import ThreadReport, thread_reports
 
 _MOST_LINES = 30
 _FILE_PREFIX = re.compile(r"^\S+\.(?:md|jsonl)#")
@@ -51,45 +55,53 @@ class _Target:
         return self.matches(record_id, evidence[:1])
 
 
-def why(store: Store, settings: Settings, wanted: str, now: datetime) -> str:
+@dataclass
+class Explanation:
+    """What is on record about one id or number."""
+
+    id: str
+    zone: tzinfo
+    by_hand: daily_log.LogEntry | None = None
+    """The line of MEMORY.md, if that is what has the id."""
+    threads: list[ThreadReport] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    decisions: list[Decision] = field(default_factory=list)
+    thoughts: list[Entry] = field(default_factory=list)
+    facts: list[Fact] = field(default_factory=list)
+    seeds: list[Seed] = field(default_factory=list)
+    log_lines: list[str] = field(default_factory=list)
+    read: list[News] = field(default_factory=list)
+    """What was read, where nothing rests on it."""
+
+    def as_text(self) -> str:
+        return printable(render("why", why=self, origin=Links.origin, address=None))
+
+    def as_comment(self, links: Links) -> str:
+        return render("why", why=self, origin=Links.origin, address=partial(_address, home=links.home))
+
+
+def why(store: Store, settings: Settings, wanted: str, now: datetime) -> Explanation:
     """Returns what is on record about an id from the brief, the log or the memory, a signal's id, or a number."""
     store.prefetch(store.names("memory/*"))
     target = _Target(_FILE_PREFIX.sub("", wanted))
-    if entry := hand_written_entries(store).get(target.id):
-        origin = f"A person wrote it at MEMORY.md:{entry.line}, and `git blame` says who."
-        return f"{target.id}: {one_line(entry.text)}\n  {origin}"
+    known = Explanation(target.id, settings.zone, hand_written_entries(store).get(target.id))
+    if known.by_hand:
+        return known
 
-    decisions = _matching_decisions(store, target)
-    findings = _matching_findings(store, target, decisions)
-    all_entries = SUBCONSCIOUS.load(store).entries()
-    entries = [entry for entry in all_entries if target.matches_first(entry.id, entry.evidence or [])]
-    facts = [fact for fact in FACTS.with_archived(store) if target.matches(fact.id, fact.evidence)]
-    seeds = _matching_seeds(store, target)
-
-    ids = {target.id, *findings}
-    ids.update(str(entry.id) for entry in entries)
-    ids.update(seed.id for seed in seeds)
-    history = _log_lines_naming(store, ids)
-    signals = []
-    if not any([findings, entries, facts, seeds, history]):
-        signals = _what_was_read(World(store, "", settings), target)
-
-    threads = thread_reports(store, settings, target.number, now) if target.number else []
-
-    explanation = render(
-        "why",
-        threads=threads,
-        findings=findings.values(),
-        decisions={decision.id: decision for decision in decisions},
-        entries=[entry for entry in entries if entry.id not in findings],
-        facts=facts,
-        seeds=seeds,
-        history=history[-_MOST_LINES:],
-        signals=signals[-_MOST_LINES:],
-        zone=settings.zone,
-        origin=Links.origin,
-    )
-    return printable(explanation)
+    world = World(store, "", settings)
+    known.threads = thread_reports(world, target.number, now, settings.zone) if target.number else []
+    known.decisions = _matching_decisions(store, target)
+    findings = _matching_findings(store, target, known.decisions)
+    known.findings = [with_present_words(finding, world) for finding in findings.values()]
+    entries = [entry for entry in SUBCONSCIOUS.load(store).entries() if entry.id not in findings]
+    known.thoughts = [entry for entry in entries if target.matches_first(entry.id, entry.evidence or [])]
+    known.facts = [fact for fact in FACTS.with_archived(store) if target.matches(fact.id, fact.evidence)]
+    known.seeds = _matching_seeds(store, target)
+    ids = {target.id, *findings, *(str(entry.id) for entry in known.thoughts), *(seed.id for seed in known.seeds)}
+    known.log_lines = _log_lines_naming(store, ids)[-_MOST_LINES:]
+    if not any([findings, known.thoughts, known.facts, known.seeds, known.log_lines]):
+        known.read = _what_was_read(world, target)[-_MOST_LINES:]
+    return known
 
 
 def _matching_decisions(store: Store, target: _Target) -> list[Decision]:
@@ -150,35 +162,7 @@ def _what_was_read(world: World, target: _Target) -> list[News]:
     return signals
 
 
-def as_markdown(explanation: str, links: Links) -> str:
-    """Returns the text of `why` as a comment: indented lines become a list, and the others start a paragraph."""
-    lines = []
-    for line in explanation.splitlines():
-        content = _line_as_markdown(line, links)
-        if line.startswith(" "):
-            lines.append(f"- {content}")
-        else:
-            lines.append(f"\n{content}")
-    return "\n".join(lines)
-
-
-def _line_as_markdown(line: str, links: Links) -> str:
-    """Escapes a line, and makes a link of the address at its end.
-
-    Outside text has only single spaces, so an address after two spaces is one that the template put there.
-    """
-    text, _, url_after_http = line.rpartition("  http")
-    url = link_target(f"http{url_after_http}") if text.strip() else ""
-    if not url:
-        return _escape(line)
-    is_in_another_repo = links.home is not None and f"/{links.home}/" not in url
-    if is_in_another_repo:
-        url = without_backlink(url)  # A plain link would leave a "mentioned this" there.
-    if not url:
-        return _escape(text)
-    return f"{_escape(text)} ([link]({url}))"
-
-
-def _escape(line: str) -> str:
-    """Returns a line as inert Markdown, without its indentation and its bullet."""
-    return markdown(line.strip().removeprefix("- "))
+def _address(url: str, home: str | None) -> str:
+    """Returns the address for a link in a comment. One into another repository must leave no "mentioned this" there."""
+    url = link_target(url)
+    return url if home is None or f"/{home}/" in url else without_backlink(url)

@@ -36,6 +36,14 @@ def test_the_demo_gives_a_full_brief_and_a_question_that_can_be_answered(replay,
     assert "Option 1 it is" in six6(tmp_path, CLOCK, *command).out
 
 
+def test_why_counts_a_wait_to_the_end_of_the_replay(replay, tmp_path):
+    replay("--base-dir", "demo")
+    at_its_end = six6(tmp_path, CLOCK, "why", "7", "--base-dir", "demo").out
+    a_year_later = {"SIX6_NOW": (NOW + timedelta(days=365)).isoformat()}
+    assert "the maintainers' turn" in at_its_end
+    assert six6(tmp_path, a_year_later, "why", "7", "--base-dir", "demo").out == at_its_end
+
+
 def test_json_is_alone_on_standard_output(replay):
     report = replay("--json").json
     assert list(report) == ["days", "opened", "flagged", "related", "looks_like", "labels", "model", "own_rules"]

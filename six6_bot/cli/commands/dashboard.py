@@ -1,7 +1,6 @@
 """`six6 dashboard`."""
 
 import os
-from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import quote
@@ -13,11 +12,9 @@ from six6_bot.cli.last_run import find_last_run
 from six6_bot.cli.options import BaseDir, Live
 from six6_bot.cli.output import display_path, print_message, print_text
 from six6_bot.modules.monitor import as_check
-from six6_bot.protocol.base import time_of
 from six6_bot.protocol.errors import ForgeError, NotRecorded, Six6Error
 from six6_bot.replay.folder import holds_replay
 from six6_bot.store.disk import Store, encode, write_atomically
-from six6_bot.store.files import HEALTH
 from six6_bot.store.unreadable import page_names, unreadable_among, unreadable_notices
 from six6_bot.views.dashboard import DASHBOARD, fault_page
 from six6_bot.views.dashboard import dashboard as render_dashboard
@@ -71,7 +68,7 @@ def _page_and_fault(environment: Environment, store: Store, path: Path) -> tuple
         for notice in unreadable_notices(store):
             print_message(str(notice))
             deployment.checks.append(as_check(notice))
-        return render_dashboard(store, environment.settings, _present(environment), state_page, deployment), None
+        return render_dashboard(store, environment.settings, environment.present, state_page, deployment), None
     except Six6Error as error:
         return _fault_page(environment, error), error
 
@@ -91,13 +88,6 @@ def _deployment(environment: Environment) -> Deployment:
     deployment.last_run, notices = find_last_run(environment)
     deployment.checks = [as_check(notice) for notice in notices]
     return deployment
-
-
-def _present(environment: Environment) -> datetime:
-    """Returns the time that the dashboard takes as now. For a replay that is the time of its last run."""
-    if holds_replay(environment.base_dir):
-        return time_of(HEALTH.load(environment.store).updated_at) or environment.now
-    return environment.now
 
 
 def _link_to_state(environment: Environment, dashboard_path: Path) -> str:

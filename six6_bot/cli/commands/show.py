@@ -64,7 +64,7 @@ def why(
     """Show whose turn it is on a thread, or the evidence behind a finding, a question, a fact or a seed."""
     environment = Environment(base_dir, live=live)
     with environment.state_for_reading() as store:
-        print_text(explain(store, environment.settings, record_id.strip("[] "), environment.now))
+        print_text(explain(store, environment.settings, record_id.strip("[] "), environment.present).as_text())
 
 
 def recall(

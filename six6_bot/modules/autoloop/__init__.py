@@ -7,6 +7,7 @@ from six6_bot.modules.autoloop import answers, inbox_tasks, labellings, lost_que
 from six6_bot.modules.autoloop.commands import command_named, on_commits
 from six6_bot.modules.autoloop.commands.command import Command, carry_out
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue, cite_command
+from six6_bot.modules.autoloop.question import quote_anew
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Thought
@@ -37,6 +38,7 @@ def run(context: Context) -> list[Thought]:
     for command in other_commands:
         _obey(queue, command)
     upkeep.expire_or_withdraw(queue)
+    quote_anew(queue, changed={signal.subject for signal in new})
     inbox_tasks.process(queue)
     # These go after it, since an answer that no question took may be to one that the inbox has just raised.
     unclosed = lost_questions.close_answered(queue, all_answers)

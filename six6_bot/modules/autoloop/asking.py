@@ -57,7 +57,7 @@ def new_decision(queue: DecisionQueue, finding: Finding, offer: Offer) -> Decisi
         id=finding.id,
         status="waiting",
         question=offer.question,
-        finding=finding,
+        finding=finding.for_keeping(),
         options=offer.options,
         recommended=offer.recommended,
         is_checklist=offer.is_checklist,

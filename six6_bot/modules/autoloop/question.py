@@ -1,6 +1,7 @@
 """Words a decision as a question, and queues it as an Issue or a comment."""
 
 from dataclasses import replace
+from functools import partial
 
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue, write_id_for
 from six6_bot.modules.autoloop.handing_over import person_options, workflow_options
@@ -12,7 +13,9 @@ from six6_bot.rules import rule_of
 from six6_bot.rules.offers import DO_NOTHING, INVESTIGATE, Offer
 from six6_bot.rules.parts import Question
 from six6_bot.rules.policy.assignees import assignees
+from six6_bot.rules.policy.matters import cited_subjects
 from six6_bot.rules.policy.refusals import decided_before
+from six6_bot.rules.quoting import with_present_words
 from six6_bot.text.inert import headline
 from six6_bot.text.templates import render
 
@@ -56,18 +59,29 @@ def question_write(queue: DecisionQueue, decision: Decision) -> Write:
 
 
 def refresh_question(queue: DecisionQueue, decision: Decision, finding: Finding) -> None:
-    """Words a question anew if its evidence has changed while it waits for its turn."""
-    outbox = queue.context.outbox
-    write = outbox.question_of(decision.id)
-    is_unchanged = finding.summary == decision.finding.summary and finding.facts == decision.finding.facts
-    if write is None or write.status != "pending" or is_unchanged:
+    """Works a question out anew if its finding has changed while it waits for its turn."""
+    if finding.summary == decision.finding.summary and finding.facts == decision.finding.facts:
         return
     offer = offer_for(queue, finding)
-    decision.finding = finding
+    decision.finding = finding.for_keeping()
     decision.question = offer.question
     decision.options = offer.options
     decision.recommended = offer.recommended
-    outbox.update(write.model_copy(update={"action": _as_action(queue, decision)}))
+    _rewrite(queue, decision)
+
+
+def quote_anew(queue: DecisionQueue, changed: set[str]) -> None:
+    """Rewrites the unposted questions that cite one of these threads, since they may quote what is gone."""
+    waiting = [decision for decision in queue.decisions if decision.status == "waiting"]
+    affected = [decision for decision in waiting if changed & cited_subjects(decision.finding)]
+    queue.context.each_alone(affected, "reword the question", partial(_rewrite, queue))
+
+
+def _rewrite(queue: DecisionQueue, decision: Decision) -> None:
+    outbox = queue.context.outbox
+    write = outbox.question_of(decision.id)
+    if write and write.status == "pending":
+        outbox.update(write.model_copy(update={"action": _as_action(queue, decision)}))
 
 
 def _as_action(queue: DecisionQueue, decision: Decision) -> Action:
@@ -86,11 +100,16 @@ def _as_action(queue: DecisionQueue, decision: Decision) -> Action:
 
 
 def _render(queue: DecisionQueue, decision: Decision, question: Question) -> str:
+    world = queue.context.world
+    shown = with_present_words(decision.finding, world)
+    if current := queue.findings.get(decision.id):
+        shown.quote = current.quote
     earlier_decisions = decided_before(decision.finding, queue.decisions)
     return render(
         question.template,
         decision=decision,
-        finding=decision.finding,
+        finding=shown,
+        quotations=question.quotations(decision.finding, world),
         facts=question.facts_type.of(decision.finding),
         past=[(queue.day(earlier.settled_at or earlier.raised_at), earlier) for earlier in earlier_decisions],
         links=Links.for_question(decision),

@@ -2,24 +2,20 @@
 
 import re
 
-from six6_bot.actions import verb_named
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Option
 from six6_bot.protocol.findings import Evidence, Finding
-from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.own_rules import WHOEVER_ANSWERS, OwnOption
-from six6_bot.rules.offers import track_it_at_home
+from six6_bot.rules.offers import action_on, track_it_at_home
 from six6_bot.text.inert import paragraphs
 from six6_bot.text.phrases import listing
 
 _MENTION = re.compile(r"(?<![\w`/])@([A-Za-z0-9][\w/-]*)")
 
 
-def is_allowed(option: OwnOption, finding: Finding, access: RepoAccess) -> bool:
-    """Says whether the token can do all of it. A watched project's threads are only ever read."""
-    if option.changes_the_thread and finding.repo != access.writable:
-        return False
-    return all(verb_named(verb).is_allowed(access) for verb in option.verbs)
+def is_possible(option: OwnOption, can_change_thread: bool) -> bool:
+    """Says whether the bot can do all of it. It only reads Discussions and a watched project's threads."""
+    return can_change_thread or not option.changes_the_thread
 
 
 def as_option(option: OwnOption, finding: Finding, access: RepoAccess) -> Option:
@@ -45,7 +41,7 @@ def _steps_on_thread(option: OwnOption, thread: Evidence) -> list[Option]:
     steps: list[Option] = []
 
     def add(verb: str, name: str, detail: str, done: str, **fields: object) -> None:
-        action = Action.model_validate({"verb": verb, "repo": thread.repo, "number": thread.number} | fields)
+        action = action_on(thread, verb, **fields)
         steps.append(Option(effect="write", name=name, detail=detail, done=done, actions=[action]))
 
     it = thread.label

@@ -1,6 +1,5 @@
 """Makes a rule from its definition in the settings."""
 
-import json
 from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
@@ -9,6 +8,7 @@ from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.own_rules import OwnOption, OwnQuestion, RuleDefinition
 from six6_bot.rules.importance import MINOR, PRESSING, SEVERE
 from six6_bot.rules.own.matching import matching_threads, waiting_since
+from six6_bot.rules.own.options import is_possible
 from six6_bot.rules.own.stored import OwnFacts, StoredOwnRule
 from six6_bot.rules.rule_input import RuleInput, fair_share_of_newest, short_title
 from six6_bot.text.inert import markdown, one_line
@@ -52,7 +52,9 @@ class OwnRule(StoredOwnRule):
             "since": _date(given, since),
         }
         next_step = sentence(_line(definition.next_step, values)) if definition.next_step else ""
-        question = _question_facts(definition.ask, given, item, values) if definition.ask else {}
+        facts = OwnFacts(own_rule=True, next_step=next_step)
+        if definition.ask and (choices := _choices(definition.ask, item, given.writable, values)):
+            facts = facts.model_copy(update={"question": _question(definition.ask, values), "choices": choices})
         return Finding(
             id=self.finding_id(item.subject),
             rule=self.name,
@@ -65,8 +67,8 @@ class OwnRule(StoredOwnRule):
             evidence=[given.world.cite_thread(item)],
             since=since,
             waits_on=list(dict.fromkeys([*turn.waits_on, *assignees])),
-            ask=bool(question),
-            facts=OwnFacts(own_rule=1, next_step=next_step, **question).as_stored(),
+            ask=bool(facts.choices),
+            facts=facts.as_stored(),
         )
 
 
@@ -86,20 +88,15 @@ def _summary(say: str, values: dict[str, str]) -> str:
     return line if say.startswith(_THREAD) else f"{sentence(values['thread'])} {line}"
 
 
-def _question_facts(ask: OwnQuestion, given: RuleInput, item: Thread, values: dict[str, str]) -> dict[str, str]:
-    """Returns the question and those of its options that make sense for the thread. With none there is no question."""
-    options = [_filled(option, values) for option in ask.options if _applies(option, item, given.writable)]
-    if not options:
-        return {}
-    question = ask.question if _THREAD in ask.question else f"{_THREAD}: {ask.question}"
-    return {"question": _line(question, values), "options": json.dumps(options)}
+def _question(ask: OwnQuestion, values: dict[str, str]) -> str:
+    return _line(ask.question if _THREAD in ask.question else f"{_THREAD}: {ask.question}", values)
 
 
-def _applies(option: OwnOption, item: Thread, writable: str) -> bool:
+def _choices(ask: OwnQuestion, item: Thread, writable: str, values: dict[str, str]) -> list[dict[str, Any]]:
+    """Returns the options that make sense for the thread. With none there is no question."""
     can_be_changed = item.repo == writable and (item.is_issue or item.is_pull)
-    if option.changes_the_thread and not can_be_changed:
-        return False
-    return not option.close if item.closed else not option.reopen
+    possible = [option for option in ask.options if is_possible(option, can_be_changed)]
+    return [_filled(option, values) for option in possible if not (option.close if item.closed else option.reopen)]
 
 
 def _filled(option: OwnOption, values: dict[str, str]) -> dict[str, Any]:

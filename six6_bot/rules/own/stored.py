@@ -1,17 +1,15 @@
 """Shows and asks about what a rule of one's own has found."""
 
-import json
+from typing import Any
 
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.own_rules import OwnOption
 from six6_bot.rules.offers import Offer
-from six6_bot.rules.owed import WaitingLog
-from six6_bot.rules.own.options import as_option, is_allowed
+from six6_bot.rules.owed import OwedFacts, WaitingLine, WaitingLog
+from six6_bot.rules.own.options import as_option, is_possible
 from six6_bot.rules.parts import (
-    Facts,
-    Line,
     Matter,
     Question,
 )
@@ -23,23 +21,19 @@ OWN_QUESTIONS_WAITING = 3
 """So many questions of each such rule may wait for the attention budget. They take no place from another rule's."""
 
 
-class OwnFacts(Facts):
-    own_rule: int
-    """Always 1. It marks the finding as that of a rule from the settings."""
-    next_step: str = ""
+class OwnFacts(OwedFacts):
+    own_rule: bool
+    """Marks the finding as that of a rule from the settings."""
     question: str = ""
-    options: str = ""
-    """The options as JSON, with their placeholders filled in."""
+    choices: list[dict[str, Any]] = []
+    """The fields of each `OwnOption`, with their placeholders filled in."""
 
 
 def is_by_own_rule(finding: Finding) -> bool:
     return "own_rule" in finding.facts
 
 
-class _OwnLine(Line):
-    def next_step(self, finding: Finding) -> str:
-        return OwnFacts.of(finding).next_step
-
+class _OwnLine(WaitingLine):
     def notes(self, finding: Finding, clock: BriefClock) -> list[str]:
         return [clock.wait(finding.since), f"rule {finding.rule}"]
 
@@ -52,8 +46,12 @@ class _OwnQuestion(Question):
     def offer(self, finding: Finding, access: RepoAccess) -> Offer:
         facts = OwnFacts.of(finding)
         # The texts were checked as settings, and what was filled in since may look like a mistake.
-        written = [OwnOption.model_construct(**fields) for fields in json.loads(facts.options or "[]")]
-        options = [as_option(option, finding, access) for option in written if is_allowed(option, finding, access)]
+        written = [OwnOption.model_construct(**fields) for fields in facts.choices]
+        options = [
+            as_option(option, finding, access)
+            for option in written
+            if is_possible(option, finding.repo == access.writable)
+        ]
         return Offer(facts.question, options) if options else super().offer(finding, access)
 
     def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:

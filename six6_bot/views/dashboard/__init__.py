@@ -3,6 +3,7 @@
 import base64
 import hashlib
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from markupsafe import Markup
@@ -12,11 +13,12 @@ from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.jobs import JOBS
 from six6_bot.protocol.settings import Settings
 from six6_bot.rules import call_rule
-from six6_bot.rules.parts import Quotation
 from six6_bot.rules.proposed_change import ProposedChange
+from six6_bot.rules.quoting import Quotation, with_present_words
 from six6_bot.store.disk import Store
 from six6_bot.store.files import FINDINGS, HEALTH, OUTBOX, REMINDERS, STATUS_ISSUE
 from six6_bot.text.templates import render
+from six6_bot.threads.world import World
 from six6_bot.views.brief import compose_brief
 from six6_bot.views.dashboard.blocks import block_lines, is_diff
 from six6_bot.views.dashboard.brief_panel import brief_panel
@@ -43,9 +45,10 @@ def dashboard(
     condition = condition_of(store, deployment, now)
     # An age would count up to now, although nothing is known of the time since the last run.
     brief = compose_brief(store, settings, now, dated=not condition.silent_for, checks=condition.checks)
+    world = World(store, FINDINGS.view(store).project, settings)
     return _render_page(
         "page",
-        FINDINGS.view(store).project or deployment.project,
+        world.project or deployment.project,
         HtmlFormatter(zone=settings.zone, state_page=state_page),
         now,
         settings=settings,
@@ -53,7 +56,7 @@ def dashboard(
         condition=condition,
         brief=brief,
         lines=brief_panel(brief, REMINDERS.view(store).reminders),
-        pulse=pulse_panel(store, settings, condition.known_until(now)),
+        pulse=pulse_panel(world, settings, condition.known_until(now)),
         seeds=seeds_panel(store, settings, now),
         decisions=decisions_panel(store, settings, now),
         memory=memory_panel(store, settings),
@@ -63,7 +66,8 @@ def dashboard(
         jobs={job.name: job.does for job in JOBS},
         unsent=[write for write in OUTBOX.view(store) if not write.settled],
         status_issue=STATUS_ISSUE.view(store),
-        quotations=_quotations,
+        quotations=partial(_quotations, world=world),
+        with_present_words=partial(with_present_words, world=world),
         block_lines=block_lines,
         is_diff=is_diff,
         proposal_rule=ProposedChange.name,
@@ -76,8 +80,8 @@ def fault_page(project: str, error: Six6Error, settings: Settings, now: datetime
     return _render_page("fault", project, html, now, error=error, repo_url=repo_url)
 
 
-def _quotations(finding: Finding) -> list[Quotation]:
-    return call_rule(finding, lambda rule: rule.question.quotations(finding))
+def _quotations(finding: Finding, world: World) -> list[Quotation]:
+    return call_rule(finding, lambda rule: rule.question.quotations(finding, world))
 
 
 def _render_page(name: str, project: str, html: HtmlFormatter, now: datetime, **values: object) -> str:

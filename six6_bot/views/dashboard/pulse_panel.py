@@ -7,8 +7,7 @@ from itertools import pairwise
 
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import LOCAL
-from six6_bot.store.disk import Store
-from six6_bot.store.files import CURSORS, FINDINGS
+from six6_bot.store.files import CURSORS
 from six6_bot.threads.pulse import Pace, Wait, pace, waits_for_a_response, waits_for_a_review
 from six6_bot.threads.turns import whose_turn
 from six6_bot.threads.world import World
@@ -50,11 +49,10 @@ class PulsePanel:
     since: datetime | None
 
 
-def pulse_panel(store: Store, settings: Settings, now: datetime) -> PulsePanel | None:
+def pulse_panel(world: World, settings: Settings, now: datetime) -> PulsePanel | None:
     """Returns the pulse of the last twelve months, or None for a mind that knows of no issue or pull request."""
     starts = _month_starts(now.astimezone(settings.zone))
-    world = World(store, FINDINGS.view(store).project, settings)
-    cursors = CURSORS.view(store)
+    cursors = CURSORS.view(world.store)
     threads = [item for item in world.threads() if item.kind != "discussion" and item.repo != LOCAL]
     if not threads:
         return None

@@ -212,7 +212,7 @@ def _add_decision(queue: DecisionQueue, command: Command, target: MuteTarget) ->
         settled_at=command.at,
         outcome="Done",
         muted=target.topics,
-        matter=target.finding,
+        matter=target.finding.for_keeping() if target.finding else None,
     )
     queue.decisions.append(decision)
     return decision

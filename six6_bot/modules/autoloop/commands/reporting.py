@@ -19,4 +19,4 @@ def why(queue: DecisionQueue, command: Command) -> None:
     queue.save()
     wanted = command.argument.strip("`[] ") or str(command.number)
     explanation = why_view.why(context.store, context.settings, wanted, context.now)
-    only_reply(queue, command, "said", text=why_view.as_markdown(explanation, Links.for_issue(command.repo)))
+    only_reply(queue, command, "said", text=explanation.as_comment(Links.for_issue(command.repo)))

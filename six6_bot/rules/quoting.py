@@ -1,0 +1,33 @@
+"""Looks up the words that a finding cites, at the time when they are shown.
+
+A finding does not store them, so what its writer has edited or deleted since is never shown.
+"""
+
+from dataclasses import dataclass
+
+from six6_bot.protocol.findings import Evidence, Finding
+from six6_bot.text.excerpt import shorten
+from six6_bot.threads.event import POSTS
+from six6_bot.threads.world import World
+
+LONGEST_QUOTE = 110
+
+
+@dataclass(frozen=True)
+class Quotation:
+    """Words from outside that a finding rests on."""
+
+    caption: str
+    text: str
+
+
+def with_present_words(finding: Finding, world: World) -> Finding:
+    """Returns the finding to show, in which each cited post that has no note has its first words."""
+    return finding.model_copy(update={"evidence": [_with_words(evidence, world) for evidence in finding.evidence]})
+
+
+def _with_words(evidence: Evidence, world: World) -> Evidence:
+    post = world.find(evidence.id) if evidence.number and not evidence.note else None
+    if post is None or post.kind not in POSTS:
+        return evidence
+    return evidence.model_copy(update={"note": shorten(post.excerpt, LONGEST_QUOTE) or post.kind})
