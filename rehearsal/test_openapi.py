@@ -21,11 +21,11 @@ from six6_bot.github.app import App
 from six6_bot.github.connection import connect
 from six6_bot.github.forge import Forge
 from six6_bot.protocol import forge
-from six6_bot.protocol.commands import parse_command
 from six6_bot.protocol.errors import Forbidden, ForgeError, Gone, Invalid, RateLimited
 from six6_bot.protocol.outbox import Action, FileEdit, marker
 from six6_bot.protocol.signals import Signal
 from six6_bot.sources import payloads
+from six6_bot.text.commands import parse_command
 from tests.fakes.app import FakeApp, private_key
 from tests.fakes.deployment import Deployment
 from tests.fakes.github import TOKEN, Clock

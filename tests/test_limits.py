@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from six6_bot.protocol.commands import parse_command
+from six6_bot.text.commands import parse_command
 from six6_bot.text.excerpt import excerpt
 from six6_bot.text.inert import markdown
 from tests.fakes.deployment import CLEAN, records

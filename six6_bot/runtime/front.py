@@ -5,11 +5,11 @@ from datetime import datetime, timedelta
 
 from six6_bot.modules import Context
 from six6_bot.protocol.findings import Thought
-from six6_bot.protocol.front import Place, Settled, Settlement, Showing
-from six6_bot.store.files import DECISIONS, FINDINGS, FRONT, FRONT_HISTORY, HEALTH
+from six6_bot.store.files import DECISIONS, FINDINGS, HEALTH
 from six6_bot.threads.thread import Thread
 from six6_bot.views.brief_lines import BriefLine, LineWriter
 from six6_bot.views.front import Layout, lay_out
+from six6_bot.views.front_file import FRONT, FRONT_HISTORY, Place, Settled, Settlement, Showing
 
 _SETTLED_KEPT_FOR = timedelta(weeks=5)
 _MOST_SHOWINGS = 600

@@ -20,8 +20,9 @@ from six6_bot.runtime.standing import keep_standing
 from six6_bot.sources.github.own_workflows import WORKFLOWS
 from six6_bot.sources.observations import observation_signal
 from six6_bot.sources.registry import kind_of
-from six6_bot.store.files import CURSORS, DECISIONS, FINDINGS, FRONT, SEEDS, STATUS_ISSUE
+from six6_bot.store.files import CURSORS, DECISIONS, FINDINGS, SEEDS, STATUS_ISSUE
 from six6_bot.text.phrases import count, listing
+from six6_bot.views.front_file import FRONT
 
 _MOST_CITED_SIGNALS = 10
 

@@ -7,10 +7,12 @@ from typing import Any
 
 from six6_bot.ci.history import CI
 from six6_bot.modules.daydream.dreaming import DREAMING
+from six6_bot.rules.policy.feedback_file import FEEDBACK
 from six6_bot.store import files
 from six6_bot.store.records import Document, Lines
 from six6_bot.threads.learning.boilerplate_file import BOILERPLATES
 from six6_bot.views.edits import EDITS
+from six6_bot.views.front_file import FRONT, FRONT_HISTORY
 
 BY_SCHEMA: dict[str, Document[Any] | Lines[Any]] = {
     "format": files.FORMAT_FILE,
@@ -24,8 +26,8 @@ BY_SCHEMA: dict[str, Document[Any] | Lines[Any]] = {
     "meditation": files.MEDITATION,
     "daydream": DREAMING,
     "status": files.STATUS_ISSUE,
-    "feedback": files.FEEDBACK,
-    "front": files.FRONT,
+    "feedback": FEEDBACK,
+    "front": FRONT,
     "edits": EDITS,
     "reminders": files.REMINDERS,
     "boilerplate": BOILERPLATES,
@@ -36,7 +38,7 @@ BY_SCHEMA: dict[str, Document[Any] | Lines[Any]] = {
     "usage": files.USAGE,
     "fact": files.FACTS,
     "signal": files.STANDING,
-    "showing": files.FRONT_HISTORY,
+    "showing": FRONT_HISTORY,
 }
 DOCUMENTS = [file for file in BY_SCHEMA.values() if isinstance(file, Document)]
 LINES = [file for file in BY_SCHEMA.values() if isinstance(file, Lines)]

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from six6_bot.protocol.commands import ParsedCommand
 from six6_bot.protocol.signals import Signal
 from six6_bot.reading.reading import Reading
 from six6_bot.sources.payloads import command_facts
+from six6_bot.text.commands import ParsedCommand
 from six6_bot.text.inert import one_line
 
 

@@ -3,9 +3,9 @@
 from datetime import datetime
 from typing import Any
 
-from six6_bot.protocol.commands import ParsedCommand
 from six6_bot.protocol.forge import Comment, Issue, Milestone, Release
 from six6_bot.protocol.signals import MASKED, Signal, thread_subject
+from six6_bot.text.commands import ParsedCommand
 from six6_bot.text.excerpt import excerpt
 from six6_bot.text.inert import one_line
 from six6_bot.text.redact import has_secret, mask_secrets

@@ -7,9 +7,7 @@ from datetime import datetime
 
 from six6_bot.protocol.base import Format
 from six6_bot.protocol.decisions import Decision
-from six6_bot.protocol.feedback import Feedback
 from six6_bot.protocol.findings import Findings
-from six6_bot.protocol.front import Front, Showing
 from six6_bot.protocol.health import Health
 from six6_bot.protocol.inbox import DeadLetter, Task
 from six6_bot.protocol.ledger import ModelState, Usage
@@ -32,8 +30,6 @@ MODEL_STATE = Document("data/models.json", ModelState)
 HEALTH = Document("data/health.json", Health)
 MEDITATION = Document("data/meditation.json", Meditation)
 STATUS_ISSUE = Document("data/status.json", StatusIssue)
-FEEDBACK = Document("data/feedback.json", Feedback)
-FRONT = Document("data/front.json", Front)
 REMINDERS = Document("data/reminders.json", Reminders)
 
 INBOX = Lines("data/inbox.jsonl", Task)
@@ -43,7 +39,6 @@ SEEDS = Lines("data/topic-lab-seeds.jsonl", Seed)
 USAGE = Lines("memory/usage.jsonl", Usage)
 FACTS = Lines("data/facts.jsonl", Fact)
 STANDING = Lines("data/standing.jsonl", Signal)
-FRONT_HISTORY = Lines("data/front-history.jsonl", Showing)
 
 THREADS_FOLDER = "data/threads/"
 MEMORY = "MEMORY.md"

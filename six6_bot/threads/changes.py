@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum
 
-from six6_bot.protocol.commands import parse_command
 from six6_bot.protocol.outbox import NEEDS_DECISION
+from six6_bot.text.commands import parse_command
 from six6_bot.text.courtesy import has_reservation, without_courtesy
 from six6_bot.threads.event import POSTS, Event
 from six6_bot.threads.posts.cues import cue_in

@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from six6_bot.protocol.base import digest
-from six6_bot.protocol.commands import is_unreadable_answer
 from six6_bot.protocol.forge import MEMBER_ASSOCIATIONS, Issue, Post, User
 from six6_bot.protocol.signals import GONE, Trust
 from six6_bot.protocol.sync import ThreadKind
+from six6_bot.text.commands import is_unreadable_answer
 from six6_bot.text.excerpt import excerpt, own_words, readable
 from six6_bot.text.inert import one_line, outside_line
 from six6_bot.threads.event import GHOST, Event, PostKind, StepKind

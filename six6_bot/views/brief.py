@@ -7,7 +7,6 @@ from functools import cached_property
 
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.decisions import Decision
-from six6_bot.protocol.front import Settled
 from six6_bot.protocol.health import NO_REPOSITORY, Check
 from six6_bot.protocol.links import Links
 from six6_bot.protocol.settings import Settings
@@ -22,6 +21,7 @@ from six6_bot.text.templates import render
 from six6_bot.views.brief_entries import Entry
 from six6_bot.views.brief_lines import BriefLine, LineWriter
 from six6_bot.views.front import Layout, lay_out, settled_since
+from six6_bot.views.front_file import Settled
 from six6_bot.views.rotation import KNOBS
 
 LONGEST_POST = 60_000

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from six6_bot.protocol.front import Front, Settled, Showing
 from six6_bot.protocol.health import Check
 from six6_bot.store.disk import Store
-from six6_bot.store.files import FRONT, FRONT_HISTORY
 from six6_bot.views.brief_entries import Entry, brief_entries
+from six6_bot.views.front_file import FRONT, FRONT_HISTORY, Front, Settled, Showing
 from six6_bot.views.rotation import KNOBS, Rotation, rotate
 
 

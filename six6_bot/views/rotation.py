@@ -15,9 +15,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from six6_bot.protocol.front import Place
 from six6_bot.rules.importance import PRESSING
 from six6_bot.rules.sections import SectionKind
+from six6_bot.views.front_file import Place
 
 _DAY = timedelta(days=1)
 

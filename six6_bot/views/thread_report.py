@@ -4,15 +4,14 @@ from dataclasses import dataclass
 from datetime import datetime, tzinfo
 
 from six6_bot.protocol.findings import Evidence
-from six6_bot.protocol.front import Showing
 from six6_bot.rules.working_days import working_days_between
-from six6_bot.store.files import FRONT
 from six6_bot.threads.event import Event
 from six6_bot.threads.severity import Severity, severity_of
 from six6_bot.threads.turns import whose_turn
 from six6_bot.threads.turns.turn import Turn
 from six6_bot.threads.world import World
 from six6_bot.views.front import showings
+from six6_bot.views.front_file import FRONT, Showing
 
 _MOST_SHOWINGS = 10
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from six6_bot.protocol.commands import ParsedCommand, parse_command
+from six6_bot.text.commands import ParsedCommand, parse_command
 
 
 def test_a_mailed_answer_is_applied(bot, repo):

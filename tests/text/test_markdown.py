@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from six6_bot.protocol.commands import ParsedCommand, parse_command
 from six6_bot.store.daily_log import entries
+from six6_bot.text.commands import ParsedCommand, parse_command
 from six6_bot.text.excerpt import excerpt, own_words
 from six6_bot.text.inert import paragraphs
 from six6_bot.text.markdown import CodeBlock, code_blocks

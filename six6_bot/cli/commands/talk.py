@@ -18,13 +18,13 @@ from six6_bot.modules.autoloop.commands import COMMANDS
 from six6_bot.modules.autoloop.commands.command import CommentCommand
 from six6_bot.modules.memory import notes
 from six6_bot.protocol import jobs
-from six6_bot.protocol.commands import parse_command
 from six6_bot.protocol.errors import Invalid, UsageError
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.runtime.migrations import migrate
 from six6_bot.sources.command_line import TypedCommand
 from six6_bot.store.files import OUTBOX
+from six6_bot.text.commands import parse_command
 from six6_bot.text.redact import has_secret, mask_secrets
 from six6_bot.text.templates import render
 from six6_bot.views.terminal import reply_for_terminal

@@ -9,13 +9,13 @@ from typing import Any, Self, TypeVar
 from six6_bot.modules import Context
 from six6_bot.protocol.base import digest, time_of
 from six6_bot.protocol.decisions import Decision, Status
-from six6_bot.protocol.feedback import Outcome
 from six6_bot.protocol.findings import Evidence, Finding, Findings, Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.outbox import NEEDS_DECISION, Action, Write
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import thread_subject
 from six6_bot.rules import call_rule
+from six6_bot.rules.policy.feedback_file import Outcome
 from six6_bot.rules.rule import Rule
 from six6_bot.sources.registry import label_of
 from six6_bot.store.files import DECISIONS, FINDINGS, SEEDS

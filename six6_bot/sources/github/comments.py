@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from six6_bot.protocol.base import digest
-from six6_bot.protocol.commands import parse_command
 from six6_bot.protocol.forge import Comment
 from six6_bot.protocol.ports import Tracker
 from six6_bot.protocol.signals import THOUGHT, Cursor, Signal
@@ -16,6 +15,7 @@ from six6_bot.reading.reading import Reading
 from six6_bot.sources import payloads
 from six6_bot.sources.github.edited_commands import as_latest_version
 from six6_bot.sources.github.trust import TrustLookup
+from six6_bot.text.commands import parse_command
 from six6_bot.threads.reader import OVERLAP
 from six6_bot.threads.timeline import apparent_trust
 

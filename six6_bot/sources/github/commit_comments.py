@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from six6_bot.github.forge import Forge
-from six6_bot.protocol.commands import ParsedCommand, parse_command
 from six6_bot.protocol.errors import Forbidden, Gone
 from six6_bot.protocol.forge import CommitComment
 from six6_bot.protocol.outbox import marker_in
@@ -15,6 +14,7 @@ from six6_bot.reading.reading import Reading
 from six6_bot.sources import payloads
 from six6_bot.sources.github.edited_commands import as_latest_version, was_refused
 from six6_bot.sources.github.trust import TrustLookup
+from six6_bot.text.commands import ParsedCommand, parse_command
 from six6_bot.text.inert import one_line
 
 _HEARD_WITHIN = timedelta(days=30)

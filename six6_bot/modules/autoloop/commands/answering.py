@@ -3,13 +3,13 @@
 from six6_bot.modules.autoloop.commands.applying import apply_lines, apply_option
 from six6_bot.modules.autoloop.commands.command import Command, only_reply, pass_to_inbox, written_time
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
-from six6_bot.protocol.commands import option_number
 from six6_bot.protocol.decisions import Answer, Decision
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.inbox import Task
-from six6_bot.protocol.selections import selection_in
 from six6_bot.rules import rule_of
+from six6_bot.text.commands import option_number
 from six6_bot.text.excerpt import shorten
+from six6_bot.text.selections import selection_in
 from six6_bot.text.templates import render
 from six6_bot.text.times.commands import end_of
 from six6_bot.text.times.errors import NoTime, UnclearTime

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from six6_bot.protocol.commands import ParsedCommand, parse_command
+from six6_bot.text.commands import ParsedCommand, parse_command
 
 
 @pytest.mark.parametrize(

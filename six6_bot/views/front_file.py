@@ -6,6 +6,7 @@ from pydantic import Field
 
 from six6_bot.protocol.base import Record, Time, Versioned
 from six6_bot.protocol.findings import Evidence
+from six6_bot.store.records import Document, Lines
 
 Settlement = Literal["closed", "merged", "decided", "answered"]
 
@@ -51,3 +52,7 @@ class Front(Versioned):
 
     places: dict[str, Place] = Field(default={}, description="By the subject of the line's thread, or else its id.")
     settled: list[Settled] = Field(default=[], description="Those of the last five weeks, oldest first.")
+
+
+FRONT = Document("data/front.json", Front)
+FRONT_HISTORY = Lines("data/front-history.jsonl", Showing)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from six6_bot.protocol.commands import ParsedCommand, is_unreadable_answer, parse_command
+from six6_bot.text.commands import ParsedCommand, is_unreadable_answer, parse_command
 
 QUOTE = "\n\n> Reply 1, 2 or 3\n> /six6 snooze 3d"
 QUESTION = "CI is red.\n\n1. Re-run\n2. Track it\n\n/six6 snooze 3d\n\n<!-- six6:0123456789abcdef -->"

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from six6_bot.protocol.base import Record, Time, Versioned
+from six6_bot.store.records import Document
 
 Outcome = Literal["accepted", "refused", "liked", "disliked", "ignored"]
 
@@ -31,3 +32,6 @@ class Feedback(Versioned):
 
     weights: dict[str, Weight] = {}
     verdicts: list[Verdict] = Field(default=[], description="The latest, oldest first.")
+
+
+FEEDBACK = Document("data/feedback.json", Feedback)

@@ -5,11 +5,11 @@ import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from six6_bot.protocol.selections import selection_in
 from six6_bot.text.courtesy import is_only_sign_off, without_courtesy, without_greeting
 from six6_bot.text.excerpt import LONGEST_BODY, own_words
 from six6_bot.text.mail import HIDDEN_ADDRESS, came_by_mail, without_mail_parts
 from six6_bot.text.markdown import lines_after_opening_fences
+from six6_bot.text.selections import selection_in
 
 # It allows three spaces of indent, since four would make the line a code block.
 _COMMAND_LINE = re.compile(r"(?mi)^[ \u00a0]{0,3}/six6(?:[:,]?[^\S\n]+(?P<name>\w+)[:,.!]?(?P<rest>.*)|[^\S\n]*)$")
