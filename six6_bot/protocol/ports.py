@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass
 from datetime import datetime
@@ -224,13 +224,6 @@ class Web(Protocol):
 
     def post(self, url: str, key: str, body: dict[str, Any], most: int, seconds: float) -> Download:
         """Posts JSON with a key, and returns the reply. It follows no redirect, since the key must go nowhere else."""
-
-
-class Commands(Protocol):
-    """Runs the commands that the settings list as senses."""
-
-    def __call__(self, arguments: Sequence[str], passed: Sequence[str], seconds: float) -> str:
-        """Runs a command, and returns what it printed. `passed` names the variables that it gets besides PATH."""
 
 
 class LazyFiles(Protocol):

@@ -206,16 +206,10 @@ class Reading:
         gone = [key for key in cursor.seen if key not in present]
         for key in gone:
             _, _, last_id = cursor.seen.pop(key).partition(" ")
-            self.add_ending(last_id, "closed")
+            if last := self.journal.get(last_id):
+                ending = {"id": f"{last.id}:closed", "state": "closed", "at": self.now, "background": False}
+                self.signals.append(last.model_copy(update=ending))
         cursor.backfilling = False
-
-    def add_ending(self, last_id: str, state: str) -> None:
-        """Adds a copy of a stored signal with a final state, to say that its subject no longer exists."""
-        last = self.journal.get(last_id)
-        if last is None:
-            return
-        changes = {"id": f"{last.id}:{state}", "state": state, "at": self.now, "background": False}
-        self.signals.append(last.model_copy(update=changes))
 
     def _add_if_changed(self, cursor: Cursor, key: str, signal: Signal) -> None:
         fingerprint = digest(signal.title, signal.state, signal.due, signal.excerpt, length=8)

@@ -7,11 +7,11 @@ A number must come back by 2% of the threshold, so that one which hovers there g
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Six6Error
-from six6_bot.protocol.ports import Commands
 from six6_bot.protocol.settings import Command
 from six6_bot.protocol.signals import Signal
 from six6_bot.reading.kinds import SignalKind
@@ -48,7 +48,8 @@ _LONGEST_EXCERPT = 600
 class CommandSense:
     """Reads one command. The cursor's keys are the shapes of its lines, or of those past the threshold."""
 
-    commands: Commands
+    run: Callable[[Command, float], str]
+    """Runs a command for so many seconds at most, and returns what it printed."""
     command: Command
 
     @property
@@ -65,7 +66,7 @@ class CommandSense:
             lines = self._run(reading)
             cursor = reading.cursor(self._name, "output")
             is_first_run = cursor.backfilling
-            previous = _with_current_shapes(set(cursor.seen), lines)
+            previous = set(cursor.seen)
             if self._has_threshold:
                 present = lines_past_threshold(self.command, lines, previous)
             else:
@@ -84,7 +85,7 @@ class CommandSense:
         """Returns the lines that the command prints, without blank lines and with single spaces."""
         reading.count_request()
         seconds = min(self.command.timeout.total_seconds(), reading.deadline.left)
-        output = outside_text(self.commands(self.command.run, self.command.env, seconds))
+        output = outside_text(self.run(self.command, seconds))
         lines = [" ".join(line.split()) for line in output.split("\n")]
         return [line for line in lines if line]
 
@@ -114,21 +115,7 @@ class CommandSense:
 def shape(line: str) -> str:
     """Returns a digest that is the same for two lines that differ only in their numbers, units, dates and hex ids."""
     # An id becomes a number, since a hash can by chance be all digits.
-    return _shape_with_ids(_HEX_ID.sub("0", line))
-
-
-def _with_current_shapes(keys: set[str], lines: list[str]) -> set[str]:
-    """Returns a cursor's keys as `shape` gives them. A stored key may be that of a line with its hex ids left in."""
-    current = {_shape_with_ids(line): shape(line) for line in lines}
-    translated = set()
-    for key in keys:
-        line_shape, dot, position = key.partition(".")
-        translated.add(current.get(line_shape, line_shape) + dot + position)
-    return translated
-
-
-def _shape_with_ids(line: str) -> str:
-    without_quantities = _QUANTITIES.sub("#", line)
+    without_quantities = _QUANTITIES.sub("#", _HEX_ID.sub("0", line))
     without_plurals = re.sub(r"(#[a-z]+)s\b", r"\1", without_quantities)
     return digest(without_plurals, length=10)
 

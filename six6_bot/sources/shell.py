@@ -3,13 +3,14 @@
 import os
 import signal
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.ports import run_with_timeout
+from six6_bot.protocol.settings import Command
 
 _MOST_OUTPUT_BYTES = 65_536
 _LONGEST_OUTPUT_IN_ERROR = 200
@@ -22,10 +23,10 @@ class CommandRunner:
     folder: Path
     variables: Mapping[str, str]
 
-    def __call__(self, arguments: Sequence[str], passed: Sequence[str], seconds: float) -> str:
-        """Returns what the command printed, or raises. `passed` names the variables that it gets besides PATH."""
-        program = arguments[0]
-        process = self._start(arguments, passed)
+    def __call__(self, command: Command, seconds: float) -> str:
+        """Returns what the command printed, or raises. Of the variables it gets PATH, and those in its `env`."""
+        program = command.run[0]
+        process = self._start(command)
         try:
             output, status = run_with_timeout(seconds, lambda: _output_and_status(process))
         except TimeoutError:
@@ -37,11 +38,11 @@ class CommandRunner:
             raise Six6Error(f"`{program}` ended with status {status}: {last_output}".rstrip(": "))
         return output
 
-    def _start(self, arguments: Sequence[str], passed: Sequence[str]) -> subprocess.Popen[bytes]:
-        environment = {name: self.variables[name] for name in ("PATH", *passed) if name in self.variables}
+    def _start(self, command: Command) -> subprocess.Popen[bytes]:
+        environment = {name: self.variables[name] for name in ("PATH", *command.env) if name in self.variables}
         try:
             return subprocess.Popen(
-                arguments,
+                command.run,
                 cwd=self.folder,
                 env={"LC_ALL": "C.UTF-8"} | environment,
                 stdin=subprocess.DEVNULL,
@@ -51,7 +52,7 @@ class CommandRunner:
             )
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", error)
-            message = f"`{arguments[0]}` cannot be started ({cause})"
+            message = f"`{command.run[0]}` cannot be started ({cause})"
             raise Six6Error(message, "Check `run`, and that it is installed.") from None
 
 
