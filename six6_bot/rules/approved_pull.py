@@ -19,18 +19,18 @@ class ApprovedPull(OwedRule):
     name = "approved"
     reasons = (Reason.APPROVED,)
 
-    def wording_depends_on(self, given: RuleInput, item: Thread) -> object:
-        return usual_approvals(given.world, item.repo)
+    def wording_depends_on(self, given: RuleInput, thread: Thread) -> object:
+        return usual_approvals(given.world, thread.repo)
 
-    def explain(self, given: RuleInput, item: Thread, turn: Turn) -> Explanation:
-        approved = approvals(Exchange(item))
+    def explain(self, given: RuleInput, thread: Thread, turn: Turn) -> Explanation:
+        approved = approvals(Exchange(thread))
         by = "by" if len(approved) > 1 else "on"
         why = f"{listing(post.actor for post in approved)} approved it {by} {given.day(approved[-1].at)}."
-        if item.is_first_contribution:
+        if thread.is_first_contribution:
             why = f"It is a first contribution. {why}"
-        if item.checks == "passing":
+        if thread.checks == "passing":
             why += " Checks pass."
-        return with_reminder(Explanation(why, *_what_next(given, item, len(approved))), given, item, turn)
+        return with_reminder(Explanation(why, *_what_next(given, thread, len(approved))), given, thread, turn)
 
 
 def _what_next(given: RuleInput, pull: Thread, approved_by: int) -> tuple[str, int]:

@@ -16,14 +16,16 @@ class AskedByName(OwedRule):
     name = "asked"
     reasons = (Reason.ASKED_BY_NAME,)
 
-    def explain(self, given: RuleInput, item: Thread, turn: Turn) -> Explanation:
+    def explain(self, given: RuleInput, thread: Thread, turn: Turn) -> Explanation:
         asked = listing(turn.waits_on)
         day = given.day(turn.since)
-        is_among_maintainers = item.people.is_by_maintainer(item.opened) and item.people.is_by_maintainer(turn.cause)
+        is_among_maintainers = thread.people.is_by_maintainer(thread.opened) and thread.people.is_by_maintainer(
+            turn.cause
+        )
         if turn.cause.kind == "review_requested":
-            importance = MINOR if item.people.is_by_maintainer(item.opened) else ROUTINE
+            importance = MINOR if thread.people.is_by_maintainer(thread.opened) else ROUTINE
             return Explanation(f"A review by {asked} was requested on {day}.", "Review it, or pass it on.", importance)
         words = quotation(turn.cause, Act.ASKS, Act.REMINDS)
-        has_moved_on = len(after(Exchange(item).posts, turn.since)) >= _POSTS_THAT_MOVE_ON
+        has_moved_on = len(after(Exchange(thread).posts, turn.since)) >= _POSTS_THAT_MOVE_ON
         importance = MINOR if is_among_maintainers or has_moved_on or not words else NOTABLE
         return Explanation(f"{turn.cause.actor} asked {asked} on {day}", "Answer it.", importance, words)

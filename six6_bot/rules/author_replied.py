@@ -22,18 +22,18 @@ class AuthorReplied(OwedRule):
     name = "replied"
     reasons = (Reason.AUTHOR_REPLIED,)
 
-    def explain(self, given: RuleInput, item: Thread, turn: Turn) -> Explanation:
+    def explain(self, given: RuleInput, thread: Thread, turn: Turn) -> Explanation:
         day = given.day(turn.since)
-        if not item.is_pull:
+        if not thread.is_pull:
             why = f"{listing(turn.waits_on)} asked, and the reporter answered on {day}."
             return Explanation(why, "Read the answer, and reply.", NOTABLE)
         what = _WHAT_THE_AUTHOR_DID.get(turn.cause.kind, "answered")
         why = f"Its author {what} on {day}, and no maintainer has reviewed it since."
-        if item.checks == "passing":
+        if thread.checks == "passing":
             why += " Checks pass."
-        explanation = with_reminder(Explanation(why, "Look at it again.", PRESSING), given, item, turn)
-        if not item.people.is_by_maintainer(item.opened):
+        explanation = with_reminder(Explanation(why, "Look at it again.", PRESSING), given, thread, turn)
+        if not thread.people.is_by_maintainer(thread.opened):
             return explanation
         # Maintainers can reach each other. An outsider can only wait.
-        has_reminded = bool(explanation.quote) and Exchange(item).posts[-1].does(Act.REMINDS)
+        has_reminded = bool(explanation.quote) and Exchange(thread).posts[-1].does(Act.REMINDS)
         return replace(explanation, importance=ROUTINE if has_reminded else MINOR)

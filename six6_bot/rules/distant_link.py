@@ -27,34 +27,34 @@ class DistantLink(Rule):
     line = NO_LINE
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
-        for item in fair_share_of_newest(given.issues_of_last(_SHOWN_FOR)):
-            old = _distant_look_alike(given.world, item)
+        for thread in fair_share_of_newest(given.issues_of_last(_SHOWN_FOR)):
+            old = _distant_look_alike(given.world, thread)
             if old is None:
                 continue
-            given.look_again_at(item.opened.at + _SHOWN_FOR)
+            given.look_again_at(thread.opened.at + _SHOWN_FOR)
             yield Finding(
-                id=self.finding_id(item.subject),
+                id=self.finding_id(thread.subject),
                 rule=self.name,
                 thread="dreamer",
-                repo=item.repo,
-                summary=f"{given.label(item)} echoes {given.label(old)} of {old.opened.at:%B %Y}: {short_title(old)}",
+                repo=thread.repo,
+                summary=f"{given.label(thread)} echoes {given.label(old)} of {old.opened.at:%B %Y}: {short_title(old)}",
                 reason="their titles and text agree, and nobody has linked them",
                 importance=MINOR,
-                anchors=[f"{item.subject}:link"],
-                evidence=[given.world.cite_thread(item), given.world.cite_thread(old)],
-                since=item.opened.at,
+                anchors=[f"{thread.subject}:link"],
+                evidence=[given.world.cite_thread(thread), given.world.cite_thread(old)],
+                since=thread.opened.at,
             )
 
 
-def _distant_look_alike(world: World, item: Thread) -> Thread | None:
+def _distant_look_alike(world: World, thread: Thread) -> Thread | None:
     """Returns the issue that is most like this one, if it is old, and the likeness is strong and would be news."""
-    best = max(world.related(item), key=lambda match: match.score, default=None)
+    best = max(world.related(thread), key=lambda match: match.score, default=None)
     if best is None or best.score < _LEAST_SIMILARITY:
         return None
     old = best.thread
-    is_distant = item.opened.at - old.opened.at >= _LONG_AGO
-    has_same_author = old.opened.actor == item.opened.actor
-    is_linked = any(old.number in signal.refs for signal in item.events)
-    if is_distant and not has_same_author and not is_linked and alike(world, item, old):
+    is_distant = thread.opened.at - old.opened.at >= _LONG_AGO
+    has_same_author = old.opened.actor == thread.opened.actor
+    is_linked = any(old.number in signal.refs for signal in thread.events)
+    if is_distant and not has_same_author and not is_linked and alike(world, thread, old):
         return old
     return None

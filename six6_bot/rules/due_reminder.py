@@ -66,10 +66,10 @@ def _origin(given: RuleInput, reminder: Reminder) -> str:
 def _is_kept(reminder: Reminder, world: World) -> bool:
     """Says whether a promise's thread has been closed, or whoever made it has said there that it is done."""
     source = reminder.source
-    item = world.thread(source.subject) if source and reminder.kind == "promise" else None
-    if source is None or item is None:
+    thread = world.thread(source.subject) if source and reminder.kind == "promise" else None
+    if source is None or thread is None:
         return False
-    if item.closed and item.last_state and item.last_state.at > source.at:
+    if thread.closed and thread.last_state and thread.last_state.at > source.at:
         return True
-    later = after(Exchange(item).posts, source.at)
+    later = after(Exchange(thread).posts, source.at)
     return any(post.actor == source.by and post.does(Act.DELIVERS, Act.SOLVED) for post in later)

@@ -26,26 +26,28 @@ class FittingLabels(Rule):
     matter = Matter(matches_only_itself=True)
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
-        for item in fair_share_of_newest([item for item in given.issues_of_last(SHOWN_FOR) if missing_labels(item)]):
-            given.look_again_at(item.opened.at + SHOWN_FOR)
+        for thread in fair_share_of_newest(
+            [thread for thread in given.issues_of_last(SHOWN_FOR) if missing_labels(thread)]
+        ):
+            given.look_again_at(thread.opened.at + SHOWN_FOR)
             yield Finding(
-                id=self.finding_id(item.subject),
+                id=self.finding_id(thread.subject),
                 rule=self.name,
                 thread="librarian",
-                repo=item.repo,
-                summary=f"{given.name(item)} could be labelled {listing(missing_labels(item))}",
+                repo=thread.repo,
+                summary=f"{given.name(thread)} could be labelled {listing(missing_labels(thread))}",
                 reason="the project has given such reports these labels",
                 importance=1,
-                anchors=[f"{item.subject}:labels"],
-                evidence=[given.world.cite_thread(item)],
-                since=item.opened.at,
+                anchors=[f"{thread.subject}:labels"],
+                evidence=[given.world.cite_thread(thread)],
+                since=thread.opened.at,
             )
 
 
-def missing_labels(item: Thread) -> list[str]:
+def missing_labels(thread: Thread) -> list[str]:
     """Returns the labels proposed for an open issue, without any of a sort that it has or has had."""
-    if not item.is_open or item.assessment is None or not item.assessment.labels:
+    if not thread.is_open or thread.assessment is None or not thread.assessment.labels:
         return []
-    removed = [signal.state for signal in item.events if signal.kind == "unlabeled"]
-    settled_sorts = set(map(sort_of, [*item.labels, *removed]))
-    return [label for label in item.assessment.labels if sort_of(label) not in settled_sorts]
+    removed = [signal.state for signal in thread.events if signal.kind == "unlabeled"]
+    settled_sorts = set(map(sort_of, [*thread.labels, *removed]))
+    return [label for label in thread.assessment.labels if sort_of(label) not in settled_sorts]

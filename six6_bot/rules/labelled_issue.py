@@ -55,9 +55,9 @@ class LabelledIssue(Rule):
 
     def finding_for(self, labelling: News, reason: str, world: World) -> Finding:
         """Returns the finding for one labelling, with the earlier issues that are like the labelled one."""
-        item = world.thread(labelling.subject)
-        related = earlier_alike(world, item)[:_MOST_RELATED] if item else []
-        opening = item.opened if item else labelling
+        thread = world.thread(labelling.subject)
+        related = earlier_alike(world, thread)[:_MOST_RELATED] if thread else []
+        opening = thread.opened if thread else labelling
         return Finding(
             id=self.finding_id(labelling.id),
             rule=self.name,

@@ -106,63 +106,63 @@ class OwedRule(Rule):
     is_raised_by_severity = True
     """Whether a severe thread makes its line severe."""
 
-    def explain(self, given: RuleInput, item: Thread, turn: Turn) -> Explanation:
+    def explain(self, given: RuleInput, thread: Thread, turn: Turn) -> Explanation:
         """Returns what the brief says of the thread."""
         raise NotImplementedError
 
-    def covers(self, item: Thread, turn: Turn) -> bool:
+    def covers(self, thread: Thread, turn: Turn) -> bool:
         """Says whether a thread that is owed for one of its reasons is this rule's."""
         return True
 
-    def is_due(self, given: RuleInput, item: Thread, turn: Turn) -> bool:
+    def is_due(self, given: RuleInput, thread: Thread, turn: Turn) -> bool:
         """Says whether the wait is long enough for a line. Any is, if an outsider waits on something severe."""
         if given.has_waited(turn.since, given.settings.rules.owed_after):
             return True
-        return not item.people.is_by_maintainer(item.opened) and bool(_stake(given.world, item))
+        return not thread.people.is_by_maintainer(thread.opened) and bool(_stake(given.world, thread))
 
-    def wording_depends_on(self, given: RuleInput, item: Thread) -> object:
+    def wording_depends_on(self, given: RuleInput, thread: Thread) -> object:
         """Returns what `explain` goes by, apart from the thread and the reports that it fixes."""
         return None
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
         turns = given.threads_owed_for(*self.reasons)
-        for item in fair_share_of_newest([item for item, turn in turns.items() if self.covers(item, turn)]):
-            if self.is_due(given, item, turns[item]):
-                yield self._finding(given, item, turns[item])
+        for thread in fair_share_of_newest([thread for thread, turn in turns.items() if self.covers(thread, turn)]):
+            if self.is_due(given, thread, turns[thread]):
+                yield self._finding(given, thread, turns[thread])
 
-    def _finding(self, given: RuleInput, item: Thread, turn: Turn) -> Finding:
+    def _finding(self, given: RuleInput, thread: Thread, turn: Turn) -> Finding:
         """Returns a finding of its own to the caller. It is worded anew only when one of its threads has changed."""
-        fixed = fixed_by(item, given.world)[:_MOST_FIXED_NAMED]
+        fixed = fixed_by(thread, given.world)[:_MOST_FIXED_NAMED]
         fixed_versions = [(report, report.version) for report in fixed]
-        basis = (turn, fixed_versions, given.settings.timezone, self.wording_depends_on(given, item))
-        finding = item.remembered(self.name, lambda: self._word(given, item, turn, fixed), basis).model_copy()
-        if finding.severe and item.is_pull and not item.is_handled and not item.opened.background:
+        basis = (turn, fixed_versions, given.settings.timezone, self.wording_depends_on(given, thread))
+        finding = thread.remembered(self.name, lambda: self._word(given, thread, turn, fixed), basis).model_copy()
+        if finding.severe and thread.is_pull and not thread.is_handled and not thread.opened.background:
             is_report_in_hand = fixed[0].is_handled or fixed[0].opened.background
             finding.ask = not is_report_in_hand and given.has_reached(turn.since + _ASK_ABOUT_A_FIX_AFTER)
         return finding
 
-    def _word(self, given: RuleInput, item: Thread, turn: Turn, fixed: list[Thread]) -> Finding:
+    def _word(self, given: RuleInput, thread: Thread, turn: Turn, fixed: list[Thread]) -> Finding:
         world = given.world
-        line = self.explain(given, item, turn)
-        stake = _stake(world, item)
-        evidence = [world.cite_thread(cited) for cited in [item, *fixed]]
-        if turn.cause.id != item.opened.id:
+        line = self.explain(given, thread, turn)
+        stake = _stake(world, thread)
+        evidence = [world.cite_thread(cited) for cited in [thread, *fixed]]
+        if turn.cause.id != thread.opened.id:
             evidence.append(world.cite(turn.cause, "" if turn.cause.has_text else turn.cause.kind))
         return Finding(
             id=self.finding_id(turn.cause.id),
             rule=self.name,
             thread="watcher" if stake else "librarian",
-            repo=item.repo,
-            summary=f"{sentence(given.name(item) + _what_it_fixes(given, fixed))} {line.why}",
+            repo=thread.repo,
+            summary=f"{sentence(given.name(thread) + _what_it_fixes(given, fixed))} {line.why}",
             quote=line.quote,
             reason=turn.why.words,
             importance=max(line.importance, SEVERE) if stake and self.is_raised_by_severity else line.importance,
             anchors=[f"{turn.cause.id}:owed"],
             evidence=evidence,
             since=turn.since,
-            waits_on=list(dict.fromkeys([*turn.waits_on, *item.assignees])),
+            waits_on=list(dict.fromkeys([*turn.waits_on, *thread.assignees])),
             severe=bool(stake) and self.is_raised_by_severity,
-            facts=OwedFacts(next_step=line.next_step, stake="" if item.is_pull else stake).as_stored(),
+            facts=OwedFacts(next_step=line.next_step, stake="" if thread.is_pull else stake).as_stored(),
         )
 
 
@@ -171,9 +171,9 @@ def quotation(post: Event, *acts: Act) -> str:
     return shorten(sentence_that(acts, post.excerpt), LONGEST_QUOTE)
 
 
-def with_reminder(explanation: Explanation, given: RuleInput, item: Thread, turn: Turn) -> Explanation:
+def with_reminder(explanation: Explanation, given: RuleInput, thread: Thread, turn: Turn) -> Explanation:
     """Adds the author's words, if the thread's last word is their question or reminder."""
-    exchange = Exchange(item)
+    exchange = Exchange(thread)
     last = exchange.posts[-1] if exchange.posts else None
     if last is None or not exchange.is_by_author(last) or last.at < turn.since:
         return explanation
@@ -182,9 +182,9 @@ def with_reminder(explanation: Explanation, given: RuleInput, item: Thread, turn
     return replace(explanation, why=why, quote=words) if words else explanation
 
 
-def _stake(world: World, item: Thread) -> str:
+def _stake(world: World, thread: Thread) -> str:
     """Returns what is severe about an issue, or about the open report that a pull request fixes."""
-    reports = fixed_by(item, world) if item.is_pull else [item]
+    reports = fixed_by(thread, world) if thread.is_pull else [thread]
     severity = severity_of(reports[0]) if reports and reports[0].is_issue else None
     return severity.kind if severity else ""
 

@@ -120,7 +120,7 @@ class Question:
         if decision.status == "waiting":
             return NO_LONGER_PRESSING
         # A finding can also end by growing old, and that does not answer a question that was already put.
-        is_handled = any(item.is_handled for item in cited_threads(decision.finding, world))
+        is_handled = any(thread.is_handled for thread in cited_threads(decision.finding, world))
         return "A maintainer has acted on it" if is_handled else ""
 
     def detail(self, finding: Finding) -> str:

@@ -110,7 +110,7 @@ class RecurringTrouble(Rule):
 
     def _finding(self, given: RuleInput, reports: list[Thread]) -> Finding:
         main = most_central(given.world, reports)
-        others = [item for item in reversed(reports) if item is not main]
+        others = [thread for thread in reversed(reports) if thread is not main]
         facts = TroubleFacts(title=short_title(main), cost=cost_of(reports) or "")
         finding = Finding(
             id=self.finding_id(reports[0].subject),
@@ -120,15 +120,15 @@ class RecurringTrouble(Rule):
             summary=_summary(given, reports, main, others),
             reason="reports that were called duplicates, or whose titles and text agree",
             importance=PRESSING if len(reports) >= _MANY else NOTABLE,
-            anchors=[f"{item.subject}:recurring" for item in reports],
-            evidence=[given.world.cite_thread(item) for item in [main, *others[:_MOST_OTHERS_CITED]]],
+            anchors=[f"{thread.subject}:recurring" for thread in reports],
+            evidence=[given.world.cite_thread(thread) for thread in [main, *others[:_MOST_OTHERS_CITED]]],
             since=reports[0].opened.at,
             facts=facts.as_stored(),
         )
         duplicates = _recent_duplicates(given, main)
         draws_duplicates = len(reporters(duplicates)) >= given.settings.rules.recurring_people
         # People search open issues only, so a closed original keeps drawing duplicates. That is worth a question.
-        if draws_duplicates and all(item.closed for item in reports):
+        if draws_duplicates and all(thread.closed for thread in reports):
             finding.ask = True
             finding.reason = f"{count(len(duplicates), 'comment')} that call a report its duplicate"
             finding.importance = GRAVE if len(duplicates) >= _MANY else SEVERE
@@ -144,24 +144,24 @@ def lasting_trouble(finding: Finding) -> str:
 
 
 def _recent_duplicates(given: RuleInput, original: Thread) -> list[Thread]:
-    duplicates = [item for item in given.world.duplicates_of(original) if not item.opened.background]
-    return [item for item in duplicates if given.is_within(item.opened.at, _DUPLICATES_WINDOW)]
+    duplicates = [thread for thread in given.world.duplicates_of(original) if not thread.opened.background]
+    return [thread for thread in duplicates if given.is_within(thread.opened.at, _DUPLICATES_WINDOW)]
 
 
 def _summary(given: RuleInput, reports: list[Thread], main: Thread, others: list[Thread]) -> str:
     lead = sentence(f"{given.label(main)} {short_title(main)}")
     people = count(len(reporters(reports)), "person", "people")
     period = span(reports[-1].opened.at - reports[0].opened.at)
-    still_open = [item for item in reports if not item.closed]
+    still_open = [thread for thread in reports if not thread.closed]
     state = f"{len(still_open)} still open" if still_open else "All are closed"
     return f"{lead} Reported by {people} in {period}, also as {given.labels(others)}. {state}"
 
 
-def _last_word(item: Thread) -> str:
+def _last_word(thread: Thread) -> str:
     """Returns what the reporter or a maintainer said last before the issue was closed, which is often the remedy."""
-    closed_at = item.last_state.at if item.last_state else item.opened.at
-    before_closing = [comment for comment in item.comments if comment.at <= closed_at]
-    comments = [comment for comment in before_closing if comment.by_maintainer or comment.actor == item.opened.actor]
+    closed_at = thread.last_state.at if thread.last_state else thread.opened.at
+    before_closing = [comment for comment in thread.comments if comment.at <= closed_at]
+    comments = [comment for comment in before_closing if comment.by_maintainer or comment.actor == thread.opened.actor]
     if not comments:
         return ""
     return shorten(max(comments, key=lambda comment: comment.at).excerpt, 300)

@@ -81,9 +81,9 @@ class RuleInput:
     @cached_property
     def _owed_by_reason(self) -> dict[Reason, list[tuple[Thread, Turn]]]:
         by_reason = defaultdict(list)
-        for item in self.world.open_threads() + self.world.closed_issues_said_to_persist():
-            turn = whose_turn(item, self.world)
-            by_reason[turn.why].append((item, turn))
+        for thread in self.world.open_threads() + self.world.closed_issues_said_to_persist():
+            turn = whose_turn(thread, self.world)
+            by_reason[turn.why].append((thread, turn))
         return by_reason
 
     def day(self, moment: datetime) -> str:
@@ -94,46 +94,46 @@ class RuleInput:
         """Returns " in owner/name", or nothing for the project that the brief is about."""
         return "" if repo == self.world.project else f" in {repo}"
 
-    def label(self, item: Thread) -> str:
-        """Returns how a person refers to the item, such as "#12"."""
-        return self.world.label(item.opened)
+    def label(self, thread: Thread) -> str:
+        """Returns how a person refers to the thread, such as "#12"."""
+        return self.world.label(thread.opened)
 
-    def name(self, item: Thread) -> str:
-        """Returns the item's label and title, as in `#12 "Crash on start"`."""
-        return f'{self.label(item)} "{short_title(item).rstrip(".")}"'
+    def name(self, thread: Thread) -> str:
+        """Returns the thread's label and title, as in `#12 "Crash on start"`."""
+        return f'{self.label(thread)} "{short_title(thread).rstrip(".")}"'
 
-    def labels(self, items: list[Thread]) -> str:
-        """Lists the first few items by label, and counts the rest."""
-        names = [self.label(item) for item in items[:_MOST_NAMED]]
-        if len(items) > _MOST_NAMED:
-            names.append(f"{len(items) - _MOST_NAMED} more")
+    def labels(self, threads: list[Thread]) -> str:
+        """Lists the first few threads by label, and counts the rest."""
+        names = [self.label(thread) for thread in threads[:_MOST_NAMED]]
+        if len(threads) > _MOST_NAMED:
+            names.append(f"{len(threads) - _MOST_NAMED} more")
         return phrases.listing(names)
 
 
 def cited_threads(finding: Finding, world: World) -> list[Thread]:
     """Returns the issues and pull requests that a finding cites, as they are now."""
-    items = [world.thread(evidence.subject) for evidence in finding.evidence]
-    return [item for item in items if item is not None]
+    threads = [world.thread(evidence.subject) for evidence in finding.evidence]
+    return [thread for thread in threads if thread is not None]
 
 
-def short_title(item: Thread) -> str:
-    return shorten(item.title, _LONGEST_TITLE)
+def short_title(thread: Thread) -> str:
+    return shorten(thread.title, _LONGEST_TITLE)
 
 
-def fair_share(items: list[Thread]) -> list[Thread]:
-    """Cuts a flood down to as many items as one tick weighs, and keeps their order.
+def fair_share(threads: list[Thread]) -> list[Thread]:
+    """Cuts a flood down to as many threads as one tick weighs, and keeps their order.
 
-    Everyone's first item is taken before anyone's second, so that one person cannot crowd the others out.
+    Everyone's first thread is taken before anyone's second, so that one person cannot crowd the others out.
     """
-    items_by_author = Counter[str]()
+    threads_by_author = Counter[str]()
     rank_for_author = {}
-    for item in items:
-        items_by_author[item.opened.actor] += 1
-        rank_for_author[item] = items_by_author[item.opened.actor]
-    chosen = set(sorted(items, key=lambda item: rank_for_author[item])[:REPORTS_WEIGHED])
-    return [item for item in items if item in chosen]
+    for thread in threads:
+        threads_by_author[thread.opened.actor] += 1
+        rank_for_author[thread] = threads_by_author[thread.opened.actor]
+    chosen = set(sorted(threads, key=lambda thread: rank_for_author[thread])[:REPORTS_WEIGHED])
+    return [thread for thread in threads if thread in chosen]
 
 
-def fair_share_of_newest(items: list[Thread]) -> list[Thread]:
-    """The same for items that come oldest first, where the newest matter most."""
-    return fair_share(items[::-1])[::-1]
+def fair_share_of_newest(threads: list[Thread]) -> list[Thread]:
+    """The same for threads that come oldest first, where the newest matter most."""
+    return fair_share(threads[::-1])[::-1]

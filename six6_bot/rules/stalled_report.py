@@ -19,18 +19,18 @@ class StalledReport(OwedRule):
     reasons = (Reason.SEVERE_IN_HAND,)
     is_raised_by_severity = False  # A maintainer knows of it, so it goes after what nobody has seen.
 
-    def is_due(self, given: RuleInput, item: Thread, turn: Turn) -> bool:
+    def is_due(self, given: RuleInput, thread: Thread, turn: Turn) -> bool:
         return given.has_reached(turn.since + _STILL_FOR)
 
-    def explain(self, given: RuleInput, item: Thread, turn: Turn) -> Explanation:
-        why = f"{_how_it_is_in_hand(item)}, and nothing has happened since {given.day(turn.since)}."
+    def explain(self, given: RuleInput, thread: Thread, turn: Turn) -> Explanation:
+        why = f"{_how_it_is_in_hand(thread)}, and nothing has happened since {given.day(turn.since)}."
         return Explanation(why, "Say where it stands, or hand it on.", NOTABLE)
 
 
-def _how_it_is_in_hand(item: Thread) -> str:
-    if item.assignees:
-        return f"It is assigned to {listing(item.assignees)}"
-    for post in reversed(Exchange(item).maintainers_posts):
+def _how_it_is_in_hand(thread: Thread) -> str:
+    if thread.assignees:
+        return f"It is assigned to {listing(thread.assignees)}"
+    for post in reversed(Exchange(thread).maintainers_posts):
         if post.does(Act.CONFIRMS):
             return f"{post.actor} confirmed it"
         if post.does(Act.PROMISES):

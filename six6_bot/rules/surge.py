@@ -41,39 +41,39 @@ class Surge(Rule):
     def _crowded_issues(self, given: RuleInput) -> Iterator[Finding]:
         """Yields the open issues that several people have joined since a maintainer last acted there."""
         window_start = given.start_of_last(_CROWD_WINDOW)
-        for item in given.world.open_threads():
-            if item.events[-1].at < window_start or len(item.events) <= _CROWD or not item.is_issue:
+        for thread in given.world.open_threads():
+            if thread.events[-1].at < window_start or len(thread.events) <= _CROWD or not thread.is_issue:
                 continue  # A quick test that spares reading the comments of most issues.
-            comments = _latest_comment_of_each_newcomer(item, window_start)
+            comments = _latest_comment_of_each_newcomer(thread, window_start)
             if len(comments) < _CROWD:
                 continue
             times = sorted(comment.at for comment in comments)
             given.look_again_at(times[-_CROWD] + _CROWD_WINDOW)
             latest = max(comments, key=lambda comment: comment.at)
             yield Finding(
-                id=self.finding_id(item.subject),
+                id=self.finding_id(thread.subject),
                 rule=self.name,
                 thread="watcher",
                 repo=latest.repo,
-                summary=f"{len(comments)} people joined {given.label(item)} within three days: {short_title(item)}",
+                summary=f"{len(comments)} people joined {given.label(thread)} within three days: {short_title(thread)}",
                 reason="none of them has had a maintainer's reply",
                 importance=PRESSING,
-                anchors=[f"{item.subject}:crowd"],
-                evidence=[given.world.cite(latest, item.title)],
+                anchors=[f"{thread.subject}:crowd"],
+                evidence=[given.world.cite(latest, thread.title)],
                 since=times[0],
             )
 
     def _waves_of_reports(self, given: RuleInput) -> Iterator[Finding]:
         """Yields the repositories with far more reports than they usually get, which mostly follows a release."""
         reports_by_repo: dict[str, list[Thread]] = defaultdict(list)
-        for item in given.issues_of_last(_SURGE_WINDOW + _BASELINE):
-            if item.opened.trust == "outsider":
-                reports_by_repo[item.repo].append(item)
+        for thread in given.issues_of_last(_SURGE_WINDOW + _BASELINE):
+            if thread.opened.trust == "outsider":
+                reports_by_repo[thread.repo].append(thread)
         window_start = given.start_of_last(_SURGE_WINDOW)
         for reports in reports_by_repo.values():
-            recent = [item for item in reports if item.opened.at >= window_start]
+            recent = [thread for thread in reports if thread.opened.at >= window_start]
             usual = (len(reports) - len(recent)) * (_SURGE_WINDOW / _BASELINE)
-            latest_by_person = {item.opened.actor: item.opened.at for item in recent}
+            latest_by_person = {thread.opened.actor: thread.opened.at for thread in recent}
             people_needed = _people_for_a_surge(usual)
             if usual and len(latest_by_person) >= people_needed:
                 given.look_again_at(sorted(latest_by_person.values())[-people_needed] + _SURGE_WINDOW)
@@ -82,7 +82,7 @@ class Surge(Rule):
     def _wave(self, given: RuleInput, reports: list[Thread], usual: float) -> Finding:
         repo = reports[0].repo
         summary = f"{len(reports)} reports{given.in_repo(repo)} in four days, against a usual {max(1, round(usual))}"
-        evidence = [given.world.cite_thread(item) for item in reversed(reports[-_REPORTS_CITED:])]
+        evidence = [given.world.cite_thread(thread) for thread in reversed(reports[-_REPORTS_CITED:])]
         if release := _recent_release(given, repo):
             summary += f", since the release of {release.title}"
             evidence.insert(0, given.world.cite(release))
@@ -102,12 +102,12 @@ class Surge(Rule):
         )
 
 
-def _latest_comment_of_each_newcomer(item: Thread, window_start: datetime) -> list[Event]:
+def _latest_comment_of_each_newcomer(thread: Thread, window_start: datetime) -> list[Event]:
     """Returns one comment for each person, the reporter aside, who wrote in the window and has had no reply."""
-    last_handled = max((signal.at for signal in item.maintainer_actions), default=item.opened.at)
+    last_handled = max((signal.at for signal in thread.maintainer_actions), default=thread.opened.at)
     by_person = {}
-    for comment in item.comments:
-        if comment.actor != item.opened.actor and comment.at > last_handled and comment.at >= window_start:
+    for comment in thread.comments:
+        if comment.actor != thread.opened.actor and comment.at > last_handled and comment.at >= window_start:
             by_person[comment.actor] = comment
     return list(by_person.values())
 
@@ -129,8 +129,8 @@ def _recent_release(given: RuleInput, repo: str) -> Signal | None:
 def _blamed_version(reports: list[Thread]) -> str:
     """Returns a clause on the version number that most titles name, if several do."""
     titles_by_version = Counter[str]()
-    for item in reports:
-        titles_by_version.update(set(re.findall(r"(?<![\d.])\d+\.\d+", item.title)))
+    for thread in reports:
+        titles_by_version.update(set(re.findall(r"(?<![\d.])\d+\.\d+", thread.title)))
     if not titles_by_version:
         return ""
     [(version, titles)] = titles_by_version.most_common(1)

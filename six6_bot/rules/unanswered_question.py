@@ -16,16 +16,16 @@ class UnansweredQuestion(OwedRule):
     reasons = (Reason.NO_RESPONSE, Reason.ASKED)
     is_raised_by_severity = False
 
-    def covers(self, item: Thread, turn: Turn) -> bool:
+    def covers(self, thread: Thread, turn: Turn) -> bool:
         if turn.why is Reason.ASKED:
             # A question that the excerpt lacks is deep in a long comment, where it is often rhetorical.
-            return bool(item.remembered("question's words", lambda: quotation(turn.cause, Act.ASKS)))
-        return item.opened.kind == "discussion"
+            return bool(thread.remembered("question's words", lambda: quotation(turn.cause, Act.ASKS)))
+        return thread.opened.kind == "discussion"
 
-    def explain(self, given: RuleInput, item: Thread, turn: Turn) -> Explanation:
+    def explain(self, given: RuleInput, thread: Thread, turn: Turn) -> Explanation:
         if turn.why is Reason.NO_RESPONSE:
             return Explanation("No maintainer has answered this question in Discussions.", "Answer it.", ROUTINE)
-        is_by_author = turn.cause.actor == item.opened.actor
+        is_by_author = turn.cause.actor == thread.opened.actor
         who = "Its author" if is_by_author else turn.cause.actor
         why = f"{who} asked something on {given.day(turn.since)}"
         return Explanation(why, "Answer it.", ROUTINE if is_by_author else MINOR, quotation(turn.cause, Act.ASKS))

@@ -77,13 +77,13 @@ class _ReportLog(WaitingLog):
 
     def ending(self, finding: Finding, given: RuleInput) -> Thought | None:
         report = finding.evidence[0]
-        item = given.world.thread(report.subject)
-        if not finding.severe or item is None or not item.is_handled:
+        thread = given.world.thread(report.subject)
+        if not finding.severe or thread is None or not thread.is_handled:
             return None
-        state = "is closed" if item.closed else "is in hand"
-        if item.is_gone:
+        state = "is closed" if thread.closed else "is in hand"
+        if thread.is_gone:
             state = "was moved or deleted"
-        return Thought(f"{report.label} {state}: {item.title}", [report], "rules", finding.id)
+        return Thought(f"{report.label} {state}: {thread.title}", [report], "rules", finding.id)
 
 
 class _WhoTakesIt(Question):
@@ -116,15 +116,15 @@ class _WhoTakesIt(Question):
             return _EDITED
         if current:
             return NO_LONGER_PRESSING if decision.status == "waiting" and not current.ask else ""
-        item = world.thread(decision.finding.evidence[0].subject)
-        if item and item.is_gone:
+        thread = world.thread(decision.finding.evidence[0].subject)
+        if thread and thread.is_gone:
             return "The report was moved or deleted"
-        if item and not item.is_handled and item.original:
+        if thread and not thread.is_handled and thread.original:
             return "Its reporter has called it a duplicate"
-        if item and not item.is_handled and (fix := fix_of(item, world)):
+        if thread and not thread.is_handled and (fix := fix_of(thread, world)):
             return f"A fix waits in {world.label(fix.opened)}"
-        if item and not item.is_handled:
-            return "" if severity_of(item) else _EDITED  # If it is still severe, a flood has only crowded it out.
+        if thread and not thread.is_handled:
+            return "" if severity_of(thread) else _EDITED  # If it is still severe, a flood has only crowded it out.
         return "The report has had a maintainer's reaction, or is closed"
 
     def notes(self, finding: Finding, clock: BriefClock) -> list[str]:
@@ -148,67 +148,69 @@ class UnansweredReport(Rule):
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
         """Yields a severe report and a likely duplicate at once, and any other report after a few days."""
-        waiting = [item for item in given.threads_owed_for(Reason.NO_RESPONSE) if item.is_issue]
-        severe = [item for item in waiting if severity_of(item)]
-        ordinary = [item for item in waiting if not severity_of(item)]
+        waiting = [thread for thread in given.threads_owed_for(Reason.NO_RESPONSE) if thread.is_issue]
+        severe = [thread for thread in waiting if severity_of(thread)]
+        ordinary = [thread for thread in waiting if not severity_of(thread)]
         # In a flood the oldest severe reports stay, since they may have a question open, and the newest ordinary ones.
         weighed = fair_share(severe) + fair_share(ordinary[::-1])
-        for item in sorted(weighed, key=lambda item: item.opened.at):
-            severity = severity_of(item)
-            look_alike = given.world.look_alike(item)
+        for thread in sorted(weighed, key=lambda thread: thread.opened.at):
+            severity = severity_of(thread)
+            look_alike = given.world.look_alike(thread)
             if severity or look_alike:
-                yield self._finding(given, item, severity, look_alike)
-            elif given.has_reached(item.opened.at + given.settings.rules.unanswered_after):
-                yield item.remembered(self.name, partial(self._finding, given, item, None, None)).model_copy()
+                yield self._finding(given, thread, severity, look_alike)
+            elif given.has_reached(thread.opened.at + given.settings.rules.unanswered_after):
+                yield thread.remembered(self.name, partial(self._finding, given, thread, None, None)).model_copy()
 
-    def _finding(self, given: RuleInput, item: Thread, severity: Severity | None, look_alike: Thread | None) -> Finding:
-        commenters = {comment.actor for comment in item.comments} - {item.opened.actor}
+    def _finding(
+        self, given: RuleInput, thread: Thread, severity: Severity | None, look_alike: Thread | None
+    ) -> Finding:
+        commenters = {comment.actor for comment in thread.comments} - {thread.opened.actor}
         finding = Finding(
-            id=self.finding_id(item.subject),
+            id=self.finding_id(thread.subject),
             rule=self.name,
             thread="librarian",
-            repo=item.repo,
-            summary=_summary(given, item, look_alike, len(commenters)),
+            repo=thread.repo,
+            summary=_summary(given, thread, look_alike, len(commenters)),
             reason="no maintainer's reaction",
             importance=MINOR,
-            anchors=[item.subject],
-            evidence=[given.world.cite_thread(cited) for cited in (item, look_alike) if cited],
-            since=item.opened.at,
+            anchors=[thread.subject],
+            evidence=[given.world.cite_thread(cited) for cited in (thread, look_alike) if cited],
+            since=thread.opened.at,
         )
         if severity:
             finding.severe = True
             finding.thread = "watcher"
             finding.importance = SEVERE
             finding.reason = f"{severity.reason}, and no maintainer's reaction"
-            is_dead = look_alike is not None and living_original(given.world, item) is None
-            facts = ReportFacts(kind=severity.kind, missing=_missing_parts(item, severity), has_dead_original=is_dead)
+            is_dead = look_alike is not None and living_original(given.world, thread) is None
+            facts = ReportFacts(kind=severity.kind, missing=_missing_parts(thread, severity), has_dead_original=is_dead)
             finding.facts = facts.as_stored()
-            grace_ends = item.opened.at + given.settings.questions.report_grace
-            finding.ask = not item.opened.background and given.has_reached(grace_ends)
+            grace_ends = thread.opened.at + given.settings.questions.report_grace
+            finding.ask = not thread.opened.background and given.has_reached(grace_ends)
         if severity and look_alike:
             finding.importance += 1
-        if len(commenters if severity else commenters & _also_affected(item)) > 1:
+        if len(commenters if severity else commenters & _also_affected(thread)) > 1:
             finding.importance += 1
         return finding
 
 
-def _missing_parts(item: Thread, severity: Severity) -> list[str]:
-    lacking = set(item.opened.lacks)
-    if severity.kind != CRASH or any(event.fatal for event in item.events):
+def _missing_parts(thread: Thread, severity: Severity) -> list[str]:
+    lacking = set(thread.opened.lacks)
+    if severity.kind != CRASH or any(event.fatal for event in thread.events):
         lacking.discard(OUTPUT)
-    for comment in item.comments:
-        if comment.actor == item.opened.actor:
+    for comment in thread.comments:
+        if comment.actor == thread.opened.actor:
             lacking &= set(lacking_in(comment.excerpt))
     return sorted(lacking)
 
 
-def _also_affected(item: Thread) -> set[str]:
+def _also_affected(thread: Thread) -> set[str]:
     """Returns those who have the trouble too or ask for news, as opposed to those who help."""
-    return {comment.actor for comment in item.comments if comment.does(Act.CONFIRMS, Act.PERSISTS, Act.REMINDS)}
+    return {comment.actor for comment in thread.comments if comment.does(Act.CONFIRMS, Act.PERSISTS, Act.REMINDS)}
 
 
-def _summary(given: RuleInput, item: Thread, look_alike: Thread | None, commenters: int) -> str:
-    parts = [f"{given.name(item)} has had no reply from a maintainer"]
+def _summary(given: RuleInput, thread: Thread, look_alike: Thread | None, commenters: int) -> str:
+    parts = [f"{given.name(thread)} has had no reply from a maintainer"]
     if look_alike:
         closed = "closed " if look_alike.closed else ""
         parts.append(f"Looks like {closed}{given.label(look_alike)}")

@@ -19,23 +19,23 @@ class UnreviewedPull(OwedRule):
     reasons = (Reason.NO_RESPONSE, Reason.NO_REVIEW)
     feedback_kinds = (FeedbackKind("fix", "fixes that wait for a review"),)
 
-    def covers(self, item: Thread, turn: Turn) -> bool:
-        return item.is_pull
+    def covers(self, thread: Thread, turn: Turn) -> bool:
+        return thread.is_pull
 
-    def explain(self, given: RuleInput, item: Thread, turn: Turn) -> Explanation:
+    def explain(self, given: RuleInput, thread: Thread, turn: Turn) -> Explanation:
         sentences = []
-        if item.is_first_contribution:
+        if thread.is_first_contribution:
             sentences.append("It is a first contribution.")
-        if item.checks == "passing":
+        if thread.checks == "passing":
             sentences.append("Checks pass.")
         if turn.why is Reason.NO_REVIEW:
             sentences.append(
                 f"{turn.cause.actor} saw it on {given.day(turn.since)}, and no maintainer has reviewed it."
             )
-        elif any(post.actor != item.opened.actor for post in Exchange(item).posts):
+        elif any(post.actor != thread.opened.actor for post in Exchange(thread).posts):
             sentences.append("No maintainer has reviewed it.")
         else:
             sentences.append("Nobody has reviewed it.")
         return with_reminder(
-            Explanation(" ".join(sentences), "Review it, or say who will.", PRESSING), given, item, turn
+            Explanation(" ".join(sentences), "Review it, or say who will.", PRESSING), given, thread, turn
         )

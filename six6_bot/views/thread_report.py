@@ -44,19 +44,21 @@ def thread_reports(world: World, number: int, now: datetime, zone: tzinfo) -> li
     places = FRONT.view(world.store).places
     every_showing = showings(world.store)
     reports = []
-    for item in (thread for thread in world.threads() if thread.number == number):
-        turn = whose_turn(item, world)
-        about_it = [showing for showing in every_showing if showing.about and showing.about.subject == item.subject]
+    for thread in (each for each in world.threads() if each.number == number):
+        turn = whose_turn(thread, world)
+        about_it = [showing for showing in every_showing if showing.about and showing.about.subject == thread.subject]
         report = ThreadReport(
-            opening=item.opened,
+            opening=thread.opened,
             turn=turn,
             working_days=working_days_between(turn.since, now, zone),
-            has_a_line=item.subject in places and bool(places[item.subject].version),
+            has_a_line=thread.subject in places and bool(places[thread.subject].version),
             showings=about_it[-_MOST_SHOWINGS:],
-            severity=severity_of(item) if item.is_issue else None,
-            look_alike=world.cite_thread(alike) if (alike := world.look_alike(item)) else None,
-            originals=list(item.assessment.originals) if item.assessment else [],
-            labels=[label for label in item.assessment.labels if label not in item.labels] if item.assessment else [],
+            severity=severity_of(thread) if thread.is_issue else None,
+            look_alike=world.cite_thread(alike) if (alike := world.look_alike(thread)) else None,
+            originals=list(thread.assessment.originals) if thread.assessment else [],
+            labels=[label for label in thread.assessment.labels if label not in thread.labels]
+            if thread.assessment
+            else [],
         )
         reports.append(report)
     return reports

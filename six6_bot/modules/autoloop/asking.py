@@ -40,9 +40,9 @@ def escalate(queue: DecisionQueue, finding: Finding) -> None:
 def ask_on_labelled_issue(queue: DecisionQueue, labelling: News, reason: str) -> None:
     """Posts a question on an issue that was given `needs-decision`, unless it is closed or has one already."""
     world = queue.context.world
-    item = world.thread(labelling.subject)
+    thread = world.thread(labelling.subject)
     asked = queue.asked_on(labelling.subject)
-    if (item and item.closed) or any(decision.pending or decision.on_own_issue for decision in asked):
+    if (thread and thread.closed) or any(decision.pending or decision.on_own_issue for decision in asked):
         return
     if any(decision.answer and decision.answer.at >= labelling.at for decision in asked):
         return  # The label was put back while the question was open, and the answer came after that.

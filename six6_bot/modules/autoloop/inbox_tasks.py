@@ -85,8 +85,8 @@ def _label_issue(queue: DecisionQueue, task: Task, number: int) -> None:
     action = Action(verb="label", repo=repo, number=number, labels=[NEEDS_DECISION])
     write_id = queue.add_write(f"{task.as_line()}:{context.now}", action, context.now)
 
-    item = context.world.thread(subject)
-    evidence = [context.world.cite_thread(item)] if item else []
+    thread = context.world.thread(subject)
+    evidence = [context.world.cite_thread(thread)] if thread else []
     label = f"#{number}" if repo == context.access.project else subject
     queue.thoughts.append(Thought(f"{label} needs a decision: {_summary(task)}", evidence))
     if repo == context.access.home:

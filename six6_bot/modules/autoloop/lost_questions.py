@@ -77,8 +77,8 @@ def _finding_of(queue: DecisionQueue, post: StrayPost) -> Finding | None:
 def _labelled_findings(queue: DecisionQueue, subject: str) -> list[Finding]:
     """Returns the finding for the issue's label, if the issue is open and has the label."""
     world = queue.context.world
-    item = world.thread(subject)
-    labelling = item.last_change_of(NEEDS_DECISION) if item and not item.closed else None
+    thread = world.thread(subject)
+    labelling = thread.last_change_of(NEEDS_DECISION) if thread and not thread.closed else None
     if labelling is None or labelling.kind != "labeled":
         return []
     return [LabelledIssue().finding_for(labelling, f"{labelling.actor} added the label", world)]

@@ -23,39 +23,39 @@ def matching_threads(when: ThreadFilter, given: RuleInput) -> list[Thread]:
         threads += world.closed_issues_said_to_persist()
     # Time comes last, so that only a thread which lacks nothing else makes the rules run again.
     matching = [
-        item
-        for item in threads
-        if _has_fields(when, item)
-        and _has_labels(when, item)
-        and _has_turn(when, item, world)
-        and _has_author(when, item, world)
-        and _has_last_word(when, item, world)
-        and _has_waited(when, item, given)
+        thread
+        for thread in threads
+        if _has_fields(when, thread)
+        and _has_labels(when, thread)
+        and _has_turn(when, thread, world)
+        and _has_author(when, thread, world)
+        and _has_last_word(when, thread, world)
+        and _has_waited(when, thread, given)
     ]
-    return sorted(matching, key=lambda item: waiting_since(when, item, world))
+    return sorted(matching, key=lambda thread: waiting_since(when, thread, world))
 
 
-def waiting_since(when: ThreadFilter, item: Thread, world: World) -> datetime:
+def waiting_since(when: ThreadFilter, thread: Thread, world: World) -> datetime:
     """Returns the start of the wait that the rule cares about: that of the turn, the silence, or the thread."""
     if when.turn_for:
-        return whose_turn(item, world).since
+        return whose_turn(thread, world).since
     if when.quiet_for:
-        return _last_activity(item)
+        return _last_activity(thread)
     if (when.turn or when.reason) and not when.open_for:
-        return whose_turn(item, world).since
-    return item.opened.at
+        return whose_turn(thread, world).since
+    return thread.opened.at
 
 
-def _has_fields(when: ThreadFilter, item: Thread) -> bool:
-    if when.kind and item.opened.kind not in [KINDS[kind] for kind in when.kind]:
+def _has_fields(when: ThreadFilter, thread: Thread) -> bool:
+    if when.kind and thread.opened.kind not in [KINDS[kind] for kind in when.kind]:
         return False
-    if when.title and not _has_phrase(item.title, when.title):
+    if when.title and not _has_phrase(thread.title, when.title):
         return False
-    if when.without_title and _has_phrase(item.title, when.without_title):
+    if when.without_title and _has_phrase(thread.title, when.without_title):
         return False
-    if when.draft is not None and when.draft != item.is_draft:
+    if when.draft is not None and when.draft != thread.is_draft:
         return False
-    return when.assigned is None or when.assigned == bool(item.assignees)
+    return when.assigned is None or when.assigned == bool(thread.assignees)
 
 
 def _has_phrase(title: str, phrases: list[str]) -> bool:
@@ -73,10 +73,10 @@ def _as_whole_words(phrase: str) -> re.Pattern[str]:
     return re.compile(start + re.escape(phrase.strip("*")) + end, re.IGNORECASE)
 
 
-def _has_labels(when: ThreadFilter, item: Thread) -> bool:
+def _has_labels(when: ThreadFilter, thread: Thread) -> bool:
     if not when.tests_labels:
         return True
-    labels = item.labels
+    labels = thread.labels
 
     def has(pattern: str) -> bool:
         return any(fnmatchcase(label.lower(), _with_only_stars(pattern)) for label in labels)
@@ -91,36 +91,36 @@ def _with_only_stars(pattern: str) -> str:
     return "*".join(map(escape, pattern.lower().split("*")))
 
 
-def _has_turn(when: ThreadFilter, item: Thread, world: World) -> bool:
+def _has_turn(when: ThreadFilter, thread: Thread, world: World) -> bool:
     if not (when.turn or when.reason or when.turn_for):
         return True
-    turn = whose_turn(item, world)
+    turn = whose_turn(thread, world)
     if turn.why is Reason.UNREAD:
         return False
     return (not when.turn or turn.whose in when.turn) and (not when.reason or turn.reason in when.reason)
 
 
-def _has_author(when: ThreadFilter, item: Thread, world: World) -> bool:
+def _has_author(when: ThreadFilter, thread: Thread, world: World) -> bool:
     if not when.author:
         return True
-    if item.people.is_by_bot(item.opened):
+    if thread.people.is_by_bot(thread.opened):
         return "bot" in when.author
-    if item.people.is_by_maintainer(item.opened):
+    if thread.people.is_by_maintainer(thread.opened):
         return "maintainer" in when.author
     if "outsider" in when.author:
         return True
-    return "first-time" in when.author and _is_authors_first(item, world)
+    return "first-time" in when.author and _is_authors_first(thread, world)
 
 
-def _is_authors_first(item: Thread, world: World) -> bool:
+def _is_authors_first(thread: Thread, world: World) -> bool:
     """Says whether it is its author's first of its kind: by GitHub's word, or else by the threads that were read.
 
     GitHub speaks only of pull requests, and does not mark every first one.
     """
-    opening = item.opened
-    if item.is_first_contribution:
+    opening = thread.opened
+    if thread.is_first_contribution:
         return True
-    if item.is_pull and opening.association == "CONTRIBUTOR":
+    if thread.is_pull and opening.association == "CONTRIBUTOR":
         return False
     return not any(
         other.kind == opening.kind and other.repo == opening.repo and other.number < opening.number
@@ -128,14 +128,14 @@ def _is_authors_first(item: Thread, world: World) -> bool:
     )
 
 
-def _has_last_word(when: ThreadFilter, item: Thread, world: World) -> bool:
+def _has_last_word(when: ThreadFilter, thread: Thread, world: World) -> bool:
     if not when.last_word:
         return True
-    return item.is_read and item.remembered("last_word", lambda: _last_writer(item)) in when.last_word
+    return thread.is_read and thread.remembered("last_word", lambda: _last_writer(thread)) in when.last_word
 
 
-def _last_writer(item: Thread) -> str:
-    exchange = Exchange(item)
+def _last_writer(thread: Thread) -> str:
+    exchange = Exchange(thread)
     if not exchange.posts:
         return "nobody"
     if exchange.is_by_author(exchange.posts[-1]):
@@ -143,13 +143,13 @@ def _last_writer(item: Thread) -> str:
     return "maintainer" if exchange.is_by_maintainer(exchange.posts[-1]) else "other"
 
 
-def _has_waited(when: ThreadFilter, item: Thread, given: RuleInput) -> bool:
-    if when.open_for and not _has_passed(when.open_for, item.opened.at, given):
+def _has_waited(when: ThreadFilter, thread: Thread, given: RuleInput) -> bool:
+    if when.open_for and not _has_passed(when.open_for, thread.opened.at, given):
         return False
-    if when.turn_for and not _has_passed(when.turn_for, whose_turn(item, given.world).since, given):
+    if when.turn_for and not _has_passed(when.turn_for, whose_turn(thread, given.world).since, given):
         return False
     if when.quiet_for:
-        return item.is_read and _has_passed(when.quiet_for, _last_activity(item), given)
+        return thread.is_read and _has_passed(when.quiet_for, _last_activity(thread), given)
     return True
 
 
@@ -159,13 +159,14 @@ def _has_passed(wait: Wait, since: datetime, given: RuleInput) -> bool:
     return given.has_reached(since + wait.length)
 
 
-def _last_activity(item: Thread) -> datetime:
+def _last_activity(thread: Thread) -> datetime:
     """Returns when a person last did anything on the thread, or else when it was opened."""
 
     def work_out() -> datetime:
-        deeds = [signal for signal in item.events if signal.kind != "status"]
+        deeds = [signal for signal in thread.events if signal.kind != "status"]
         return max(
-            [item.rewritten_at or item.opened.at] + [signal.at for signal in deeds if not item.people.is_by_bot(signal)]
+            [thread.rewritten_at or thread.opened.at]
+            + [signal.at for signal in deeds if not thread.people.is_by_bot(signal)]
         )
 
-    return item.remembered("last_activity", work_out)
+    return thread.remembered("last_activity", work_out)

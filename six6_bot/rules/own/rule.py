@@ -33,38 +33,38 @@ class OwnRule(StoredOwnRule):
         weighed = set(fair_share_of_newest(matching))
         # A flood must not end a finding whose question is out, since the thread does still match.
         asked_ids = {decision.id for decision in given.decisions if decision.pending}
-        for item in matching:
-            if item in weighed or self.finding_id(item.subject) in asked_ids:
-                yield self._finding(given, item)
+        for thread in matching:
+            if thread in weighed or self.finding_id(thread.subject) in asked_ids:
+                yield self._finding(given, thread)
 
-    def _finding(self, given: RuleInput, item: Thread) -> Finding:
+    def _finding(self, given: RuleInput, thread: Thread) -> Finding:
         definition = self._definition
-        turn = whose_turn(item, given.world)
-        since = waiting_since(definition.when, item, given.world)
-        assignees = item.assignees
+        turn = whose_turn(thread, given.world)
+        since = waiting_since(definition.when, thread, given.world)
+        assignees = thread.assignees
         values = {
-            "thread": given.name(item),
-            "title": short_title(item),
-            "author": item.opened.actor,
+            "thread": given.name(thread),
+            "title": short_title(thread),
+            "author": thread.opened.actor,
             "assignees": listing(assignees) or "nobody",
-            "labels": listing(item.labels) or "no label",
+            "labels": listing(thread.labels) or "no label",
             "reason": turn.why.words,
             "since": _date(given, since),
         }
         next_step = sentence(_line(definition.next_step, values)) if definition.next_step else ""
         facts = OwnFacts(own_rule=True, next_step=next_step)
-        if definition.ask and (choices := _choices(definition.ask, item, given.writable, values)):
+        if definition.ask and (choices := _choices(definition.ask, thread, given.writable, values)):
             facts = facts.model_copy(update={"question": _question(definition.ask, values), "choices": choices})
         return Finding(
-            id=self.finding_id(item.subject),
+            id=self.finding_id(thread.subject),
             rule=self.name,
             thread="librarian",
-            repo=item.repo,
+            repo=thread.repo,
             summary=_summary(definition.say, values),
             reason=f"it matches this project's own rule `{self.name}`",
             importance=_IMPORTANCE[definition.priority],
-            anchors=[f"{item.subject}:own:{self.name}"],
-            evidence=[given.world.cite_thread(item)],
+            anchors=[f"{thread.subject}:own:{self.name}"],
+            evidence=[given.world.cite_thread(thread)],
             since=since,
             waits_on=list(dict.fromkeys([*turn.waits_on, *assignees])),
             ask=bool(facts.choices),
@@ -92,11 +92,11 @@ def _question(ask: OwnQuestion, values: dict[str, str]) -> str:
     return _line(ask.question if _THREAD in ask.question else f"{_THREAD}: {ask.question}", values)
 
 
-def _choices(ask: OwnQuestion, item: Thread, writable: str, values: dict[str, str]) -> list[dict[str, Any]]:
+def _choices(ask: OwnQuestion, thread: Thread, writable: str, values: dict[str, str]) -> list[dict[str, Any]]:
     """Returns the options that make sense for the thread. With none there is no question."""
-    can_be_changed = item.repo == writable and (item.is_issue or item.is_pull)
+    can_be_changed = thread.repo == writable and (thread.is_issue or thread.is_pull)
     possible = [option for option in ask.options if is_possible(option, can_be_changed)]
-    return [_filled(option, values) for option in possible if not (option.close if item.closed else option.reopen)]
+    return [_filled(option, values) for option in possible if not (option.close if thread.closed else option.reopen)]
 
 
 def _filled(option: OwnOption, values: dict[str, str]) -> dict[str, Any]:

@@ -57,10 +57,9 @@ class _OwnQuestion(Question):
     def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
         if current:
             return "" if current.ask else f"The rule `{decision.finding.rule}` no longer has a question for it"
-        thread = decision.finding.evidence[0]
-        item = world.thread(thread.subject)
-        if item and item.closed and item.last_state and item.last_state.at >= decision.raised_at:
-            return "It was merged" if item.is_merged else "It was closed"
+        thread = world.thread(decision.finding.evidence[0].subject)
+        if thread and thread.closed and thread.last_state and thread.last_state.at >= decision.raised_at:
+            return "It was merged" if thread.is_merged else "It was closed"
         return f"It no longer matches the rule `{decision.finding.rule}`, or that rule was removed"
 
     def notes(self, finding: Finding, clock: BriefClock) -> list[str]:

@@ -19,7 +19,7 @@ def is_muted(finding: Finding, decisions: list[Decision]) -> bool:
     muted = {topic for mute in mutes for topic in mute.muted}
     if finding.topics and muted.issuperset(finding.topics):
         return True
-    if finding.id in muted or not muted.isdisjoint(finding.anchors) or _is_about_muted_item(finding, muted):
+    if finding.id in muted or not muted.isdisjoint(finding.anchors) or _is_about_muted_thread(finding, muted):
         return True
     if any(mute.matter and _covers(mute.matter, finding) for mute in mutes):
         return True
@@ -53,7 +53,7 @@ def _covers(matter: Finding, finding: Finding) -> bool:
     return not is_trouble_behind_idea and same_matter(matter, finding)
 
 
-def _is_about_muted_item(finding: Finding, muted: set[str]) -> bool:
+def _is_about_muted_thread(finding: Finding, muted: set[str]) -> bool:
     """Says whether the finding's main issue is muted. What a person brings up about that issue is still heard."""
     if not finding.evidence or finding.origin == "person":
         return False

@@ -9,10 +9,10 @@ from six6_bot.threads.turns.turn import Reason, Turn
 from six6_bot.threads.world import World
 
 
-def whose_turn(item: Thread, world: World) -> Turn:
+def whose_turn(thread: Thread, world: World) -> Turn:
     """Returns the turn on a thread. It depends on the threads and the people alone, and not on the time."""
-    turn = _turn_on_its_own(item)
-    if turn.whose == "maintainers" and item.is_open_issue and (fix := fix_of(item, world)):
+    turn = _turn_on_its_own(thread)
+    if turn.whose == "maintainers" and thread.is_open_issue and (fix := fix_of(thread, world)):
         return Turn(Reason.HAS_FIX, fix.opened)
     return turn
 
@@ -31,25 +31,25 @@ def fix_of(issue: Thread, world: World) -> Thread | None:
 def fixed_by(pull: Thread, world: World) -> list[Thread]:
     """Returns the open issues that a pull request fixes, the severe ones first."""
     named = [world.thread(thread_subject(pull.repo, number)) for number in pull.fixes]
-    fixed = [item for item in named if item is not None and item.is_open_issue]
-    return sorted(fixed, key=lambda item: severity_of(item) is None)
+    fixed = [thread for thread in named if thread is not None and thread.is_open_issue]
+    return sorted(fixed, key=lambda thread: severity_of(thread) is None)
 
 
-def _turn_on_its_own(item: Thread) -> Turn:
+def _turn_on_its_own(thread: Thread) -> Turn:
     """Returns the turn that the thread's own events give."""
-    return item.remembered("turn", lambda: _work_out(item))
+    return thread.remembered("turn", lambda: _work_out(thread))
 
 
-def _work_out(item: Thread) -> Turn:
-    exchange = Exchange(item)
-    if item.closed and item.last_state:
-        if item.is_issue and not item.is_gone:
-            return issues.of_closed_issue(exchange, item.last_state)
-        return Turn(Reason.CLOSED, item.last_state)
-    if item.people.is_by_bot(item.opened):
-        return Turn(Reason.BY_A_BOT, item.opened)
-    if item.is_pull and not item.is_read:  # Its last word may be in a review.
-        return Turn(Reason.UNREAD, item.opened)
-    if item.is_pull:
+def _work_out(thread: Thread) -> Turn:
+    exchange = Exchange(thread)
+    if thread.closed and thread.last_state:
+        if thread.is_issue and not thread.is_gone:
+            return issues.of_closed_issue(exchange, thread.last_state)
+        return Turn(Reason.CLOSED, thread.last_state)
+    if thread.people.is_by_bot(thread.opened):
+        return Turn(Reason.BY_A_BOT, thread.opened)
+    if thread.is_pull and not thread.is_read:  # Its last word may be in a review.
+        return Turn(Reason.UNREAD, thread.opened)
+    if thread.is_pull:
         return pulls.of_open_pull(exchange)
     return issues.of_open_issue(exchange)

@@ -25,11 +25,11 @@ def by_label(exchange: Exchange, authors_moves: list[Event]) -> Turn | None:
 
     People forget to take a label off, so one that waits for the author ends when the author has moved since.
     """
-    item = exchange.item
-    for label in item.labels:
+    thread = exchange.item
+    for label in thread.labels:
         words = " ".join(re.findall(r"[a-z]+", label.lower().replace("'", "")))
-        labelling = item.last_change_of(label.lower())
-        cause = labelling or item.opened
+        labelling = thread.last_change_of(label.lower())
+        cause = labelling or thread.opened
         if _BLOCKED.search(words):
             return Turn(Reason.BLOCKED, cause)
         is_outdated = labelling is not None and bool(after(authors_moves, labelling.at))

@@ -14,10 +14,10 @@ _CONFIRMING_LABEL = re.compile(r"(?i)\b(?:confirmed|accepted|reproduc(?:ed|ible)
 
 def of_closed_issue(exchange: Exchange, closing: Event) -> Turn:
     """Returns the maintainers' turn if somebody says that it still happens, and no maintainer has reacted."""
-    item = exchange.item
-    last_reaction = max((action.at for action in item.maintainer_actions), default=closing.at)
+    thread = exchange.item
+    last_reaction = max((action.at for action in thread.maintainer_actions), default=closing.at)
     later = after(exchange.posts, max(closing.at, last_reaction))
-    is_duplicate = bool(item.original) or closing.state == "duplicate"
+    is_duplicate = bool(thread.original) or closing.state == "duplicate"
     # Once a talk has gone on to something else, nobody can tell that the claim stands.
     is_a_talk = len({post.actor for post in later}) > 1
     if is_a_talk and not later[-1].does(Act.PERSISTS, Act.CONFIRMS, Act.REMINDS):
@@ -31,29 +31,29 @@ def of_closed_issue(exchange: Exchange, closing: Event) -> Turn:
 
 def of_open_issue(exchange: Exchange) -> Turn:
     """Returns the turn on an open issue or question."""
-    item = exchange.item
-    if item.original:
+    thread = exchange.item
+    if thread.original:
         return Turn(Reason.DUPLICATE, exchange.item.events[-1])
     if turn := common.by_label(exchange, exchange.authors_posts):
         return turn
-    if not item.maintainer_actions and item.is_read:
+    if not thread.maintainer_actions and thread.is_read:
         return _before_any_maintainer(exchange)
     turn = _after_a_maintainer(exchange)
     if turn.why is not Reason.AUTHOR_REPLIED:
         turn = common.by_name(exchange) or turn
-    if turn.whose == "nobody" and not item.maintainer_actions:
-        return Turn(Reason.UNREAD, item.opened)
+    if turn.whose == "nobody" and not thread.maintainer_actions:
+        return Turn(Reason.UNREAD, thread.opened)
     if turn.why in (Reason.ANSWERED, Reason.MAINTAINERS_OWN, Reason.ASKS_NOTHING) and _is_severe_in_hand(exchange):
-        moves = [item.opened, *exchange.posts, *item.maintainer_actions]
-        return Turn(Reason.SEVERE_IN_HAND, max(moves, key=lambda move: move.at), tuple(item.assignees))
+        moves = [thread.opened, *exchange.posts, *thread.maintainer_actions]
+        return Turn(Reason.SEVERE_IN_HAND, max(moves, key=lambda move: move.at), tuple(thread.assignees))
     return turn
 
 
 def _before_any_maintainer(exchange: Exchange) -> Turn:
     """Other users can settle an ordinary report or a question among themselves, and not a severe report."""
-    item = exchange.item
-    waiting = Turn(Reason.NO_RESPONSE, item.opened)
-    if severity_of(item) and item.is_issue:
+    thread = exchange.item
+    waiting = Turn(Reason.NO_RESPONSE, thread.opened)
+    if severity_of(thread) and thread.is_issue:
         return waiting
     own = exchange.authors_posts
     if own and own[-1].does(Act.SOLVED) and not own[-1].does(Act.ASKS):
@@ -66,7 +66,7 @@ def _before_any_maintainer(exchange: Exchange) -> Turn:
         return Turn(Reason.ASKS_NOTHING, replies[-1])
     if not replies and exchange.asks_the_author(responses[-1]):
         return Turn(Reason.QUESTION_OPEN, responses[-1])
-    if not replies and not item.is_issue:
+    if not replies and not thread.is_issue:
         return Turn(Reason.ANSWERED, responses[-1])
     return waiting
 
@@ -78,9 +78,11 @@ def _is_response(post: Event) -> bool:
 
 def _after_a_maintainer(exchange: Exchange) -> Turn:
     """Goes by what has been written since a maintainer last wrote, or else since the triage."""
-    item = exchange.item
+    thread = exchange.item
     written = [post for post in exchange.posts if exchange.is_by_maintainer(post)]
-    last = written[-1] if written else min(item.maintainer_actions, key=lambda action: action.at, default=item.opened)
+    last = (
+        written[-1] if written else min(thread.maintainer_actions, key=lambda action: action.at, default=thread.opened)
+    )
     later = after(exchange.posts, last.at)
     replies = [post for post in later if exchange.is_by_author(post)]
     question = _open_question(exchange, before=last)
@@ -124,8 +126,8 @@ def _asks_the_project(post: Event) -> bool:
 
 
 def _is_severe_in_hand(exchange: Exchange) -> bool:
-    item = exchange.item
-    if not item.is_issue or not severity_of(item) or any(post.does(Act.SOLVED) for post in exchange.posts[-1:]):
+    thread = exchange.item
+    if not thread.is_issue or not severity_of(thread) or any(post.does(Act.SOLVED) for post in exchange.posts[-1:]):
         return False
     is_confirmed = any(post.does(Act.CONFIRMS, Act.PROMISES) for post in exchange.maintainers_posts)
-    return is_confirmed or bool(item.assignees) or any(_CONFIRMING_LABEL.search(label) for label in item.labels)
+    return is_confirmed or bool(thread.assignees) or any(_CONFIRMING_LABEL.search(label) for label in thread.labels)

@@ -113,13 +113,13 @@ def _is_empty_review(post: Event) -> bool:
 
 def _obstacle(exchange: Exchange) -> Turn | None:
     """Returns the author's turn if it is a draft, has conflicts, or its own checks fail."""
-    item = exchange.item
-    if item.is_draft or _UNFINISHED_TITLE.search(item.title):
-        return Turn(Reason.DRAFT, _latest(item, "draft"))
+    thread = exchange.item
+    if thread.is_draft or _UNFINISHED_TITLE.search(thread.title):
+        return Turn(Reason.DRAFT, _latest(thread, "draft"))
     if conflict := _conflict(exchange):
         return Turn(Reason.CONFLICTS, conflict)
-    if item.checks == "failing":
-        return Turn(Reason.CHECKS_FAIL, _latest(item, "status"))
+    if thread.checks == "failing":
+        return Turn(Reason.CHECKS_FAIL, _latest(thread, "status"))
     return None
 
 
@@ -207,24 +207,24 @@ def _is_feedback(exchange: Exchange, post: Event) -> bool:
 
 def _with_nothing_for_the_author(exchange: Exchange, moves: list[Event]) -> Turn:
     """Returns the turn when the author has answered all that was said, if anything was."""
-    item = exchange.item
+    thread = exchange.item
     if deferral := _authors_deferral(exchange, moves):
         return Turn(Reason.BLOCKED, deferral)
-    ready = item.of_kind("ready")
+    ready = thread.of_kind("ready")
     reviews = [post for post in exchange.maintainers_posts if _is_feedback(exchange, post) or _is_approval(post)]
     requested = tuple(request.state for request in requested_reviewers(exchange))
     if reviews and (answers := after(moves, exchange.maintainers_posts[-1].at) or after(moves, reviews[-1].at)):
         answer = max([answers[0], *ready], key=in_order_of_time)
         return Turn(Reason.AUTHOR_REPLIED, answer, waits_on=requested or (reviews[-1].actor,))
     if not exchange.maintainers_posts and not exchange.is_a_maintainers_own:
-        return Turn(Reason.NO_RESPONSE, ready[-1] if ready else item.opened, waits_on=requested)
+        return Turn(Reason.NO_RESPONSE, ready[-1] if ready else thread.opened, waits_on=requested)
     if asked := common.by_name(exchange) or _by_review_request(exchange):
         return asked
     if exchange.is_a_maintainers_own:
-        return Turn(Reason.MAINTAINERS_OWN, item.opened)
+        return Turn(Reason.MAINTAINERS_OWN, thread.opened)
     if exchange.maintainers_posts:
         return Turn(Reason.NO_REVIEW, exchange.maintainers_posts[-1], waits_on=(exchange.maintainers_posts[-1].actor,))
-    return Turn(Reason.UNREAD, item.opened)
+    return Turn(Reason.UNREAD, thread.opened)
 
 
 def _authors_deferral(exchange: Exchange, moves: list[Event]) -> Event | None:

@@ -136,7 +136,7 @@ def _target(queue: DecisionQueue, command: Command) -> MuteTarget:
     if not wanted:
         if not command.number:
             raise Invalid("Nothing was named", "Give an id, an issue's number, or words from a line of the brief.")
-        return _own_issue_target(queue, command.subject) or _item_target(queue, command.subject)
+        return _own_issue_target(queue, command.subject) or _thread_target(queue, command.subject)
     if finding := _finding_with_id(queue, wanted):
         return _finding_target(finding)
     if _ID.fullmatch(wanted):
@@ -146,7 +146,7 @@ def _target(queue: DecisionQueue, command: Command) -> MuteTarget:
         # A bare number is one of the bot's Issues, or else is the watched project's, as the brief writes them.
         at_home = thread_subject(reference["repo"] or command.repo, number)
         in_project = thread_subject(reference["repo"] or queue.context.access.project, number)
-        return _own_issue_target(queue, at_home) or _item_target(queue, in_project)
+        return _own_issue_target(queue, at_home) or _thread_target(queue, in_project)
     if not terms(wanted):
         raise Invalid("Those words are too common to mute", "Give words from a line of the brief.")
     words = " ".join(wanted.lower().split()[:_MOST_WORDS])
@@ -171,7 +171,7 @@ def _own_issue_target(queue: DecisionQueue, subject: str) -> MuteTarget | None:
     return None
 
 
-def _item_target(queue: DecisionQueue, subject: str) -> MuteTarget:
+def _thread_target(queue: DecisionQueue, subject: str) -> MuteTarget:
     return MuteTarget(subject.removeprefix(queue.context.access.project), [subject])
 
 
