@@ -60,16 +60,24 @@ class ThreadReader:
     """The threads that this run has read, or has tried to."""
     has_made_headway: bool = False
     """Whether `sync` has changed in a way that is worth saving, even with no news."""
-    _failed_listings: list[Listing] = field(default_factory=list)
+    _unlisted_kinds: set[ThreadKind] = field(default_factory=set)
+    """The kinds of which even the shortest page has timed out. This run asks for no more of them."""
 
     @property
     def repo(self) -> str:
         return self.batches.repo
 
-    def waits(self, priority: Priority) -> bool:
-        """Says whether anything of this priority, or a more pressing one, is still to be read."""
+    @property
+    def is_done(self) -> bool:
+        """Whether nothing waits to be listed or read."""
+        return not self.sync.listings and not self.sync.queue
+
+    @property
+    def has_every_change(self) -> bool:
+        """Whether no reply can be unread. Questions that cannot be listed must not hold up all else for good."""
+        stuck = {"discussion"} & self._unlisted_kinds
         entries: list[Listing | Queued] = [*self.sync.listings, *self.sync.queue]
-        return any(entry.priority <= priority for entry in entries)
+        return all(entry.priority > Priority.CHANGED or entry.kind in stuck for entry in entries)
 
     def enqueue(self, threads: Threads, priority: Priority) -> None:
         queued = {entry.number: entry for entry in self.sync.queue}
@@ -135,7 +143,7 @@ class ThreadReader:
         failed = [entry.number for entry in self.sync.queue if entry.failures] + list(self.sync.skipped)
         notices = [unseen.refused_kind(self.repo, kind) for kind in self.sync.refused]
         notices += [unseen.refused_field(self.batches.forge, self.repo, name) for name in sorted(fields)]
-        notices += [unseen.failed_listing(self.repo, listing.kind) for listing in self._failed_listings]
+        notices += [unseen.failed_listing(self.repo, kind) for kind in sorted(self._unlisted_kinds)]
         return notices + ([unseen.failed_threads(self.repo, failed)] if failed else [])
 
     # Listing
@@ -174,14 +182,14 @@ class ThreadReader:
         for newest in queries.nodes(reply.node)[:1]:
             since = max(since, min(self.now - OVERLAP, datetime.fromisoformat(newest["updatedAt"]) + _SECOND))
         self.sync.since[listing.kind] = since
-        if listing in self.sync.listings:
-            self.sync.listings.remove(listing)
-        self.sync.listings.append(listing)
+        # One that an earlier run could not begin covers the same time.
+        others = [each for each in self.sync.listings if each.model_copy(update={"size": listing.size}) != listing]
+        self.sync.listings = [*others, listing]
         self._take_page(listing, reply)
 
     def _list_a_page(self, priority: Priority) -> bool:
         listings = [each for each in self.sync.listings if each.priority == priority]
-        listings = [listing for listing in listings if listing not in self._failed_listings]
+        listings = [listing for listing in listings if listing.kind not in self._unlisted_kinds]
         parts = [Part(listing, queries.page_of(listing), _PAGE_WEIGHT) for listing in listings]
         for replies in self.batches.ask(parts):
             for listing, reply in replies:
@@ -195,7 +203,7 @@ class ThreadReader:
             return
         if reply.outcome != "read":
             if listing.size == _SMALLEST_PAGE:
-                self._failed_listings.append(listing)
+                self._unlisted_kinds.add(listing.kind)
             listing.size = max(_SMALLEST_PAGE, listing.size // 4)
             return
         listed = {node["number"]: datetime.fromisoformat(node["updatedAt"]) for node in queries.nodes(reply.node)}

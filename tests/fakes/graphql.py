@@ -23,6 +23,10 @@ class GraphQL:
     """The names of the fields that the token may not read, wherever they stand."""
     times_out: object = None
     """A function of a query's text. Where it is true, the reply is a 502."""
+    is_too_large: object = None
+    """The same, for a reply in which every list of nodes has exceeded GitHub's resource limits."""
+    lacks_read_org: bool = False
+    """The token is a classic one, which may not even ask for a team's name."""
     schema: object = None
     """Another schema to execute on, such as GitHub's own."""
 
@@ -39,6 +43,9 @@ class GraphQL:
             raise Failure(502, "We couldn't respond to your request in time.")
         if self.points_left <= 0:
             return {"errors": [{"type": "RATE_LIMITED", "message": "API rate limit exceeded"}]}
+        if self.lacks_read_org and "slug" in query:
+            message = "The 'slug' field requires one of the following scopes: ['read:org', 'read:discussion']"
+            return {"errors": [{"type": "INSUFFICIENT_SCOPES", "message": message}]}
         schema = self.schema or _schema(self.is_older_server)
         if problems := _problems(schema, re.sub(r"(?<=number: )\d+", "1", query)):
             return {"errors": [{"message": problem.message} for problem in problems]}
@@ -61,6 +68,8 @@ class GraphQL:
         return repository_node(self.hub.repos[f"{owner}/{name}"])
 
     def _resolve(self, source, info, **arguments):
+        if info.field_name == "nodes" and self.is_too_large and self.is_too_large(self.queries[-1]):
+            raise FieldError("RESOURCE_LIMITS_EXCEEDED", "Resource limits for this query exceeded.")
         is_fine_grained = info.root_value["viewer"]["login"] in self.hub.fine_grained_logins
         if info.field_name in self.refused_fields or (is_fine_grained and info.field_name == "statusCheckRollup"):
             raise refusal()

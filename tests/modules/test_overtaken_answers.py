@@ -107,6 +107,7 @@ class TestAList:
         repo.comment(question, "yes")
         new_bot.run()
         assert repo.threads[report]["state_reason"] == "duplicate"
+        assert repo.originals[report] == original
         assert repo.bot_comments(question)[0].startswith("I carried out lines 1, 2, 3, 4 and 5.")
 
     @pytest.mark.parametrize("moment", ["before the run", "during the run", "while the write waits"])

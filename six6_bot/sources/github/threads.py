@@ -116,14 +116,13 @@ class ThreadSense:
             reader.find_changes(kinds_in(repository), self._cited(reading.shown))
             has_listed = True
             reader.read()
-            if not self._sync.has_history and not reader.waits(Priority.OLD):
+            if not self._sync.has_history and reader.is_done:
                 reader.read_the_unlisted()
-        if has_listed and not self._sync.has_history and not reader.waits(Priority.OLD):
-            self._sync.has_history = True
-            reading.added += self._intake.note_whole_history()
+                self._sync.has_history = True
+                reading.added += self._intake.note_whole_history()
         reading.cursor_advanced |= reader.has_made_headway
         reading.notices += reader.notices()
-        return has_listed and not reader.waits(Priority.CHANGED)
+        return has_listed and reader.has_every_change
 
     def read_again(self, cited: list[Evidence]) -> None:
         """Reads these threads now, unless this run has."""

@@ -1,0 +1,121 @@
+"""A turn goes by how a thread stands on GitHub now, however long ago it came to that."""
+
+import json
+
+import pytest
+
+from tests.fakes.deployment import six6
+from tests.threads.stories import START, backup_file
+from tests.threads.test_pull_requests import owed, run_a_week_later
+
+
+def test_a_report_is_owed_again_once_the_claim_of_a_duplicate_is_deleted(bot, repo):
+    repo.open("Plans", by="owner")
+    crash = repo.open("Crash in the oven")
+    claim = repo.comment(crash, "Duplicate of #1")
+    bot.run()
+    assert owed(bot) == {}
+
+    repo.delete_comment(claim)
+    bot.run()
+    assert owed(bot) == {crash: "report"}
+
+
+@pytest.mark.parametrize("event", ["issue_type_added", "issue_type_changed", "issue_field_added", "milestoned"])
+@pytest.mark.parametrize(("by", "is_owed"), [("owner", False), ("user", True)])
+def test_a_maintainer_triages_by_setting_a_type_or_a_field(bot, repo, event, by, is_owed):
+    repo.triage(repo.open("Crash in the oven"), event, by)
+    bot.run()
+    assert bool(owed(bot)) is is_owed
+
+
+def test_deleted_accounts_are_not_one_maintainer(bot, repo):
+    repo.label(repo.open("A wish", by="owner"), "idea", by="ghost")
+    crash = repo.open("Crash in the oven")
+    repo.comment(crash, "Have you tried a smaller dish?", by="ghost")
+    bot.run()
+    assert owed(bot) == {crash: "report"}
+
+
+@pytest.mark.parametrize("reviewer", ["copilot-pull-request-reviewer[bot]", "owner/core"])
+def test_nothing_waits_on_a_bot_or_a_team_that_has_reviewed(bot, github, repo, reviewer):
+    github.scopes["members"] = "read"
+    number = repo.open_pull("Descale the kettle")
+    repo.request_review(number, reviewer)
+    repo.review(number, "COMMENTED", "Please add a test.", by="writer" if "/" in reviewer else reviewer)
+    repo.push(number)
+    brief = run_a_week_later(bot).out
+    assert "Descale the kettle" in brief
+    assert "copilot" not in brief
+    assert "core" not in brief
+
+
+class TestFailingChecks:
+    @pytest.fixture
+    def number(self, repo):
+        return repo.open_pull("Descale the kettle")
+
+    def assert_failing(self, bot, number):
+        run_a_week_later(bot)
+        assert owed(bot) == {}
+        assert "its checks fail" in bot.six6("why", number).out
+
+    def test_one_of_two_with_the_same_name(self, bot, repo, number):
+        repo.check(number, "failure", name="Linux / build")
+        repo.check(number, "success", name="Windows / build")
+        self.assert_failing(bot, number)
+
+    def test_one_after_the_first_hundred(self, bot, repo, number):
+        for index in range(100):
+            repo.check(number, "success", name=f"test {index}")
+        repo.check(number, "failure", name="the last")
+        self.assert_failing(bot, number)
+
+    def test_one_that_github_has_deleted_for_its_age(self, bot, repo, number):
+        repo.check(number, "failure")
+        bot.run()
+        bot.clock.advance(days=90)
+        repo.check_runs.clear()
+        self.assert_failing(bot, number)
+
+
+def test_a_maintainer_is_known_after_the_journal_has_forgotten_them(bot, repo, clock, monkeypatch):
+    monkeypatch.setattr("six6_bot.store.journal._MOST_SIGNALS_READ", 1)
+    repo.close(repo.open("An old wish"), by="writer")
+    for _ in range(2):
+        bot.run()
+        clock.advance(days=300)
+        repo.open("Plans", by="owner")
+    number = repo.open("The kettle is slow")
+    repo.label(number, "bug")
+    repo.comment(number, "@writer could you look at this?", by="user")
+    run_a_week_later(bot)
+    assert bot.findings("asked")[0]["waits_on"] == ["writer"]
+
+
+class TestAReplay:
+    def replay(self, folder, *flags):
+        result = six6(folder, {"SIX6_NOW": "2026-09-01T09:00:00Z"}, "replay", "history", "--step", "24h", *flags)
+        assert result.code == 0, result.err
+        return result.out
+
+    def write(self, folder, name, data):
+        path = folder / "history" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(data))
+
+    @pytest.mark.parametrize("first_day", ["2026-07-20", "2026-03-01"])
+    def test_its_first_day_does_not_decide_who_is_a_maintainer(self, tmp_path, first_day):
+        self.write(tmp_path, "issues/1.json", backup_file("issue", ["second says Agreed.", "second closes"]))
+        question = backup_file("issue", ["lead labels bug", "ann says @second could you look at this?"], number=2)
+        self.write(tmp_path, "issues/2.json", json.loads(json.dumps(question).replace("2026-03-02", "2026-07-13")))
+        assert "asked second" in self.replay(tmp_path, "--from", first_day, "--to", "2026-07-22")
+
+    def test_it_reads_the_discussions_of_github_backup(self, tmp_path):
+        self.write(tmp_path, "issues/1.json", backup_file("issue", ["lead closes"]))
+        question = {"number": 2, "title": "How do I descale it?", "body": "", "url": "https://example.invalid/2"}
+        question |= {"author": {"login": "ann"}, "authorAssociation": "NONE", "category": {"isAnswerable": True}}
+        question |= {"createdAt": START.isoformat(), "updatedAt": START.isoformat(), "comment_data": []}
+        question |= {"isAnswered": False, "answerChosenAt": None, "closed": False, "closedAt": None}
+        self.write(tmp_path, "discussions/2.json", question)
+        assert "How do I descale it?" in self.replay(tmp_path, "--from", "2026-03-02", "--to", "2026-03-12")
