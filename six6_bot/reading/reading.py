@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Protocol, TypeVar, runtime_checkable
 
 from six6_bot.protocol.base import digest
+from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.errors import Level, Notice, RateLimited, as_failure
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.forge import BEFORE_GITHUB, Comment, Issue, Page
@@ -19,6 +20,7 @@ from six6_bot.protocol.proof import PROOF_ID
 from six6_bot.protocol.seeds import Planting
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import Cursor, Cursors, Signal, thread_subject
+from six6_bot.store.files import DECISIONS, FINDINGS, OUTBOX, SEEDS, STATUS_ISSUE
 from six6_bot.store.journal import Journal
 from six6_bot.threads.world import World
 
@@ -39,21 +41,8 @@ class Reading:
     cursors: Cursors
     world: World
     """The project as earlier runs left it."""
-    bot_writes: list[Write]
-    """The outbox, by which a sense knows what the bot did itself."""
-    idea_issues: list[Planting]
-    """The Issues that were opened for seeds."""
-    open_questions: set[int] = field(default_factory=set)
-    """The numbers of the Issues in which the bot waits for an answer."""
-    asked_subjects: set[str] = field(default_factory=set)
-    """The subjects of all issues with an open question, people's own issues included."""
-    list_shown: Callable[[], list[Evidence]] = list
-    """Gives `shown`, for which only some senses ask."""
     on_the_front: Callable[[], list[Evidence]] = list
     """Gives the threads that the front of the brief names."""
-    cited_by_questions: dict[str, list[Evidence]] = field(default_factory=dict)
-    """What each open question is about, by the subject of the issue on which it was asked."""
-    status_number: int = 0
     threads_read: dict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
     """The numbers of the threads that this run has read, by repository."""
     health_checks: set[str] = field(default_factory=set)
@@ -84,11 +73,6 @@ class Reading:
     _rate_limited: bool = False
     _must_finish: bool = False
 
-    @cached_property
-    def shown(self) -> list[Evidence]:
-        """The threads that the brief names, and the bot's open questions."""
-        return self.list_shown()
-
     @property
     def journal(self) -> Journal:
         """The signals that earlier runs stored."""
@@ -101,6 +85,43 @@ class Reading:
             return True
         return any(self.journal.get(signal.id) is None for signal in self.signals)
 
+    # What the bot has done, and waits for
+
+    @property
+    def bot_writes(self) -> list[Write]:
+        return OUTBOX.view(self.world.store)
+
+    @property
+    def idea_issues(self) -> list[Planting]:
+        return [seed.planting for seed in SEEDS.view(self.world.store) if seed.planting]
+
+    @property
+    def status_number(self) -> int:
+        return STATUS_ISSUE.view(self.world.store).number
+
+    @cached_property
+    def _asked(self) -> dict[str, Decision]:
+        """The open questions by the subject of their issue, which may be a person's."""
+        return {each.subject: each for each in DECISIONS.view(self.world.store) if each.status == "open"}
+
+    @property
+    def open_questions(self) -> set[int]:
+        """The numbers of the bot's own Issues in which it waits for an answer."""
+        return {decision.issue_number for decision in self._asked.values() if decision.on_own_issue}
+
+    @cached_property
+    def shown(self) -> list[Evidence]:
+        """The bot's open questions, and the thread that each line of the brief is about."""
+        store = self.world.store
+        pending = [decision for decision in DECISIONS.view(store) if decision.pending]
+        findings = [*FINDINGS.view(store).open, *(decision.finding for decision in pending)]
+        questions = [
+            Evidence(id=decision.id, subject=subject, label="", url=decision.url, at=decision.raised_at)
+            for subject, decision in self._asked.items()
+            if decision.on_own_issue
+        ]
+        return questions + [piece for finding in findings for piece in finding.evidence[:1] if piece.number]
+
     @cached_property
     def writes_by_subject(self) -> dict[str, list[Write]]:
         by_subject = defaultdict(list)
@@ -111,7 +132,30 @@ class Reading:
     def needed_by_answers(self) -> list[Evidence]:
         """Returns what the questions are about on which this run has read a command."""
         commands = [signal for signal in self.signals if signal.kind == "command" and not self.journal.get(signal.id)]
-        return [evidence for command in commands for evidence in self.cited_by_questions.get(command.subject, [])]
+        answered = [self._asked[command.subject] for command in commands if command.subject in self._asked]
+        return [evidence for decision in answered for evidence in decision.finding.evidence]
+
+    def note_own_post(self, repo: str, post: Issue | Comment) -> None:
+        """Keeps a post of the bot's that may be a question of which the state knows nothing."""
+        subject = thread_subject(repo, post.number)
+        write_id = marker_in(post.body)
+        if write_id is None or write_id == PROOF_ID or subject in self._asked:
+            return
+        if isinstance(post, Issue):
+            # An Issue keeps its label when it is settled, so one that was reopened asks nothing.
+            is_open = post.state == "open" and post.state_reason != "reopened"
+            may_be_question = is_open and not post.missing_labels([NEEDS_DECISION])
+        else:
+            may_be_question = subject in self.labelled_subjects
+        if may_be_question:
+            self.stray_posts.append(StrayPost(write_id, Receipt.of(post), is_issue=isinstance(post, Issue)))
+
+    def awaits_answer(self, repo: str, number: int) -> bool:
+        """Says whether the bot has asked on this issue. An answer there counts, even in a first reading."""
+        is_stray = any(post.receipt.number == number for post in self.stray_posts)
+        return thread_subject(repo, number) in self._asked or is_stray
+
+    # How far a source has been read
 
     def cursor(self, repo: str, source: str) -> Cursor:
         """Returns the cursor of one source, and creates it if the source is new."""
@@ -128,31 +172,7 @@ class Reading:
         """Returns the earliest time that counts. Anything before it was never read, or may have left the journal."""
         return max(self.watched_since(repo) - self.settings.senses.background, self.cursors.horizon or BEFORE_GITHUB)
 
-    def is_background(self, repo: str, cursor: Cursor, at: datetime) -> bool:
-        """Says whether something that happened at this time is history from before the bot began to watch."""
-        if not cursor.backfilling:
-            return False
-        return repo in self.new_repos or at < self.watched_since(repo)
-
-    def note_own_post(self, repo: str, post: Issue | Comment) -> None:
-        """Keeps a post of the bot's that may be a question of which the state knows nothing."""
-        subject = thread_subject(repo, post.number)
-        write_id = marker_in(post.body)
-        if write_id is None or write_id == PROOF_ID or subject in self.asked_subjects:
-            return
-        if isinstance(post, Issue):
-            # An Issue keeps its label when it is settled, so one that was reopened asks nothing.
-            is_open = post.state == "open" and post.state_reason != "reopened"
-            may_be_question = is_open and not post.missing_labels([NEEDS_DECISION])
-        else:
-            may_be_question = subject in self.labelled_subjects
-        if may_be_question:
-            self.stray_posts.append(StrayPost(write_id, Receipt.of(post), is_issue=isinstance(post, Issue)))
-
-    def awaits_answer(self, repo: str, number: int) -> bool:
-        """Says whether the bot has asked on this issue. An answer there counts, even in a first reading."""
-        is_stray = any(post.receipt.number == number for post in self.stray_posts)
-        return thread_subject(repo, number) in self.asked_subjects or is_stray
+    # Requests
 
     @contextmanager
     def source(self, repo: str, name: str, on_failure: Level = "warn") -> Iterator[None]:
@@ -194,6 +214,8 @@ class Reading:
             yield
         finally:
             self._must_finish = False
+
+    # Changes
 
     def add_changes(self, cursor: Cursor, present: Mapping[str, Signal]) -> None:
         """Adds a signal for each thing that appeared, changed or went since the last run, and gives it its id.

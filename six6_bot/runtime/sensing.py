@@ -20,7 +20,7 @@ from six6_bot.runtime.standing import keep_standing
 from six6_bot.sources.github.own_workflows import WORKFLOWS
 from six6_bot.sources.observations import observation_signal
 from six6_bot.sources.registry import kind_of
-from six6_bot.store.files import CURSORS, DECISIONS, FINDINGS, SEEDS, STATUS_ISSUE
+from six6_bot.store.files import CURSORS, DECISIONS, FINDINGS
 from six6_bot.text.phrases import count, listing
 from six6_bot.views.front_file import FRONT
 
@@ -109,18 +109,6 @@ def _threads_linked(context: Context, writes: list[Write]) -> list[Evidence]:
     return [Evidence.of(thread.opened, "") for thread in threads if thread and not thread.is_own]
 
 
-def _shown_threads(context: Context) -> list[Evidence]:
-    """Returns the bot's open questions, and the thread that each line of the brief is about."""
-    pending = [decision for decision in DECISIONS.view(context.store) if decision.pending]
-    findings = [*FINDINGS.view(context.store).open, *(decision.finding for decision in pending)]
-    questions = [
-        Evidence(id=decision.id, subject=decision.subject, label="", url=decision.url, at=decision.raised_at)
-        for decision in pending
-        if decision.status == "open" and decision.on_own_issue
-    ]
-    return questions + [piece for finding in findings for piece in finding.evidence[:1] if piece.number]
-
-
 def _on_the_front(context: Context) -> list[Evidence]:
     places = FRONT.view(context.store).places
     subjects = {key for key, place in places.items() if place.on_since}
@@ -129,22 +117,13 @@ def _on_the_front(context: Context) -> list[Evidence]:
 
 
 def _start_reading(context: Context, sensed: Sensed, deadline: Deadline) -> Reading:
-    store = context.store
-    open_decisions = [decision for decision in DECISIONS.view(store) if decision.status == "open"]
     return Reading(
         now=context.now,
         settings=context.settings,
         deadline=deadline,
-        cursors=CURSORS.load(store),
+        cursors=CURSORS.load(context.store),
         world=context.world,
-        bot_writes=context.outbox.writes(),
-        idea_issues=[seed.planting for seed in SEEDS.view(store) if seed.planting],
-        open_questions={decision.issue_number for decision in open_decisions if decision.on_own_issue},
-        asked_subjects={decision.subject for decision in open_decisions},
-        list_shown=lambda: _shown_threads(context),
         on_the_front=lambda: _on_the_front(context),
-        cited_by_questions={decision.subject: decision.finding.evidence for decision in open_decisions},
-        status_number=STATUS_ISSUE.view(store).number,
         threads_read=sensed.threads_read,
         health_checks={WORKFLOWS} if context.wants_check(WORKFLOWS) else set(),
         answer_commands=answer_commands(),
