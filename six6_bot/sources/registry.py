@@ -43,6 +43,8 @@ KINDS = index_by_name(
 
 def kind_of(signal: News) -> SignalKind:
     """Returns the signal's kind. One that no sense declares, perhaps from a later release, gets the defaults."""
+    if signal.kind == "closed" and signal.state == "merged":
+        return threads.MERGE
     if signal.kind in KINDS:
         return KINDS[signal.kind]
     return SignalKind(name=signal.kind, noun=signal.kind, label=_label_unknown)

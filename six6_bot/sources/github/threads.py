@@ -49,6 +49,8 @@ KINDS = (
     SignalKind(name="comment", noun="comment", seen_by=("watcher", "librarian"), read_by_meditation=True),
     *(SignalKind(name=name, noun=noun) for name, noun in _NOUNS.items()),
 )
+MERGE = SignalKind(name="closed", noun="merge", seen_by=("watcher", "dreamer"))
+"""The close that merges a pull request. It is shown as a commit is, since it tells what has changed."""
 
 _SECOND = timedelta(seconds=1)
 
