@@ -212,7 +212,7 @@ class Agent:
         """Returns a conversation with the persona, and with those of its tools that are set up here."""
         persona = self.personas[name]
         tools = self._toolbox.select(persona.tools or [])
-        if DELEGATE in (persona.tools or []) and self._subagents():
+        if DELEGATE in (persona.tools or []) and any(map(self.has_model, self._subagents())):
             tools[DELEGATE] = self._delegate_tool(name, progress)
         with self._toolbox.lock:
             self._introduction = self._introduction or introduction(self.tool_context)
@@ -258,8 +258,9 @@ class Agent:
 
         help_parts = ["Have a helper find something out. It sees only the goal, and returns one line. The personas:"]
         for name, persona in self._subagents().items():
-            tool_names = ", ".join(self._toolbox.select(persona.tools or []))
-            help_parts.append(f"{name} ({tool_names}): {persona.description}")
+            if self.has_model(name):
+                tool_names = ", ".join(self._toolbox.select(persona.tools or []))
+                help_parts.append(f"{name} ({tool_names}): {persona.description}")
         return Tool(" ".join(help_parts), Delegation, run)
 
     def tools_for(self, delegation: Delegation) -> dict[str, Tool]:

@@ -29,8 +29,10 @@ MAIN_PERSONAS = (
 TOOLS = (
     "recall",
     "read-file",
+    "search-files",
     "read-issue",
     "list-threads",
+    "list-merged",
     "job-log",
     "commit-diff",
     "search",

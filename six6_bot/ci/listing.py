@@ -11,6 +11,7 @@ from six6_bot.ci import time_outs
 from six6_bot.ci.history import RepoCi, Run, RunKey, WorkflowHistory
 from six6_bot.github.ci import GitHubCi, Job, Workflow, WorkflowRun
 from six6_bot.protocol.errors import ForgeError, Gone, RateLimited
+from six6_bot.protocol.forge import Page
 from six6_bot.reading.reading import Reading
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line, outside_line
@@ -45,13 +46,16 @@ class Listing:
         new = WorkflowHistory(repo=self.repo, id=workflow, branch=self.branch)
         return self.known.workflows.setdefault(workflow, new)
 
+    def first_page(self) -> Page[WorkflowRun]:
+        self.reading.count_request()
+        return self.github.runs(self.repo, self.branch)
+
     def read(self) -> list[WorkflowRun]:
         """Lists every run that may be news, and returns the first page.
 
         Past that page it lists single workflows. Further pages would make an idle run dearer with every green run.
         """
-        self.reading.count_request()
-        page = self.github.runs(self.repo, self.branch)
+        page = self.first_page()
         self.runs.update(self._by_workflow(page.items))
         if not page.next:
             self._fully_listed.update(self.runs)

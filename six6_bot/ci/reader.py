@@ -28,15 +28,18 @@ class CiReader:
         self._listing = Listing(github, reading, repo, branch, own_workflow, self._known)
         self._new_failures: dict[str, Run] = {}
 
-    def read_results(self, own_run: int) -> list[WorkflowRun]:
+    def read_results(self, own_run: int, *, keeps_them: bool = True) -> list[WorkflowRun]:
         """Takes in the new results, and returns the newest finished runs, which show whether the bot's schedule holds.
 
         It returns none if GitHub has served an old page: one from before the bot's `own_run`, or its last reading.
+        Unless it `keeps_them`, the runs are listed only for that check.
         """
         cursor = self._reading.cursor(self._repo, "runs")
+        if not keeps_them:
+            self._known.workflows.clear()
         self._follow_default_branch()
         try:
-            page = self._listing.read()
+            page = self._listing.read() if keeps_them else self._listing.first_page().items
             for workflow in self._listing.runs:
                 for listed in self._listing.results(workflow):
                     self._take(self._listing.history(workflow), listed, background=cursor.backfilling)

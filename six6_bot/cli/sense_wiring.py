@@ -14,7 +14,8 @@ from six6_bot.sources.checkout import GitCheckout
 from six6_bot.sources.command import CommandSense
 from six6_bot.sources.configured import SourceFetcher
 from six6_bot.sources.feed import FeedSense
-from six6_bot.sources.git import GitSense
+from six6_bot.sources.git import ForgottenCheckout, GitSense
+from six6_bot.sources.github.commits import CommitSense
 from six6_bot.sources.github.own_workflows import coming_stop
 from six6_bot.sources.github.repository import GitHubSense
 from six6_bot.sources.http import Http
@@ -29,10 +30,12 @@ class SenseList:
     environment: Environment
     public: bool
     """Whether anyone can read the state, so that nothing private may get into it."""
+    is_fork: bool
+    """Whether the checkout is six6-bot's own code, which is no project."""
     senses: list[Sense] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
 
-    def add_github(self, forge: Forge, repos: Sequence[str]) -> None:
+    def add_github(self, forge: Forge, repos: Sequence[str], project: str) -> None:
         """Adds a sense for each repository. Commands are obeyed only in a live mind's home repository."""
         environment = self.environment
         workflow_path = environment.variable("GITHUB_WORKFLOW_REF").partition("@")[0]
@@ -42,8 +45,13 @@ class SenseList:
         for repo in repos:
             is_users_own = repo == environment.repo
             takes_commands = environment.live and is_users_own
-            sense = GitHubSense(forge, Http(), repo, takes_commands, self.public, own_workflow, is_users_own, own_run)
+            has_project = not (self.is_fork and is_users_own)
+            sense = GitHubSense(
+                forge, Http(), repo, takes_commands, self.public, own_workflow, is_users_own, own_run, has_project
+            )
             self.senses.append(sense)
+        if project != environment.repo and project in repos and environment.settings.senses.git:
+            self.senses.append(CommitSense(forge, project, f"{environment.server}/{project}", self.public))
 
     def warn_of_quiet_repository(self, home: Repository) -> None:
         """Adds the warning that the schedule will stop. It is for a run of the home repository's own workflow."""
@@ -78,12 +86,14 @@ class SenseList:
     def add_git(self) -> None:
         """Adds the sense of the checkout's commits and TODOs, unless the settings switch it off."""
         environment = self.environment
-        if not environment.settings.senses.git:
+        project = environment.repo or environment.root.name
+        if self.is_fork:
+            self.senses.append(ForgottenCheckout(project))
+        if self.is_fork or not environment.settings.senses.git:
             return
         if not environment.in_checkout:
             self.notices.append(Notice("git", "info", "Commits and TODOs, because this folder is not a git checkout"))
             return
-        project = environment.repo or environment.root.name
         self.senses.append(
             GitSense(GitCheckout(environment.git), project, environment.repo_url, reads_tags=not environment.repo)
         )

@@ -145,6 +145,17 @@ class Wiring:
             return watched[0]
         return home or self.environment.root.name
 
+    @cached_property
+    def _is_fork(self) -> bool:
+        """Whether this is a fork or a copy of six6-bot that serves as a mind, so that its code is nobody's project.
+
+        Whoever works on six6-bot itself lists their repository in `watch`, or runs a local mind that watches nothing.
+        """
+        environment = self.environment
+        watched = [repo.lower() for repo in self.settings.watch]
+        holds_the_bot = (environment.root / "six6_bot/__init__.py").is_file()
+        return holds_the_bot and (environment.live or bool(watched)) and environment.repo.lower() not in watched
+
     def _make_run(self, setup: RunSetup, deadline: Deadline, requested_job: Job | None = None) -> Run:
         environment = self.environment
         return Run(
@@ -174,8 +185,8 @@ class Wiring:
             raise UsageError("--live needs a repository on GitHub", "Set GITHUB_REPOSITORY to owner/name.")
         home = self.forge.repository(environment.repo)
         public = not home.private
-        sense_list = SenseList(environment, public)
-        sense_list.add_github(self.forge, self.repos)
+        sense_list = SenseList(environment, public, self._is_fork)
+        sense_list.add_github(self.forge, self.repos, self._project)
         sense_list.add_git()
         sense_list.add_notes()
         if not home.has_issues:
@@ -212,24 +223,27 @@ class Wiring:
             can_rerun=can_rerun,
             home_id=home.id,
             watched=tuple(self.repos),
+            is_fork=self._is_fork,
         )
 
     def _local_setup(self) -> RunSetup:
         environment = self.environment
         tracker = self.local_tracker()
-        sense_list = SenseList(environment, public=False)
+        sense_list = SenseList(environment, public=False, is_fork=self._is_fork)
         sense_list.senses.append(LocalTrackerSense(tracker))
         sense_list.add_git()
         sense_list.add_notes()
         if environment.token and self.repos:
-            sense_list.add_github(self.forge, self.repos)
+            sense_list.add_github(self.forge, self.repos, self._project)
         else:
             sense_list.leave_out_github(self.repos)
         sense_list.add_from_settings()
         watched = tuple(self.repos) if environment.token else ()
         return RunSetup(
             tracker=tracker,
-            access=RepoAccess(home=LOCAL, project=self._project, writable=environment.repo, watched=watched),
+            access=RepoAccess(
+                home=LOCAL, project=self._project, writable=environment.repo, watched=watched, is_fork=self._is_fork
+            ),
             senses=sense_list.senses,
             notices=sense_list.notices,
             tool_backends=self._tool_backends(public=False),
@@ -252,11 +266,13 @@ class Wiring:
         can_read_github = environment.has_credentials and bool(self.repos)
         return ToolBackends(
             forge=(lambda: self.forge) if can_read_github else None,
-            checkout=GitCheckout(environment.git) if environment.in_checkout else None,
+            checkout=GitCheckout(environment.git) if environment.in_checkout and not self._is_fork else None,
             web=Http(),
             search_key=search_key,
             repos=tuple(self.repos),
             public=public,
-            page=environment.repo_url,
+            home=environment.repo or environment.root.name,
+            is_fork=self._is_fork,
+            server=environment.server,
             state_page=environment.state_url,
         )

@@ -1,11 +1,14 @@
-"""Reads the files of a repository on GitHub."""
+"""Reads the files and commits of a repository on GitHub."""
 
 import base64
+from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
-from six6_bot.protocol.errors import Gone
+from six6_bot.protocol.errors import Gone, Invalid
+from six6_bot.protocol.ports import Commit
 from six6_bot.store.disk import decode
 
 if TYPE_CHECKING:
@@ -14,6 +17,7 @@ if TYPE_CHECKING:
 PLAIN_FILE = "100644"
 """Git's mode for a file that is neither executable nor a link."""
 FOLDER = "040000"
+_COMMITS_A_PAGE = 30
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,45 @@ class GitHubFiles:
             raise Gone(f"{path} in {repo} is not a file")
         return RepoFile(path, decode(base64.b64decode(file.get("content") or ""), errors="replace"))
 
+    def file_or_folder(self, repo: str, path: str) -> bytes | list[str]:
+        """Returns a file's content, or the names in a folder, where a folder's ends in a slash."""
+        found = self._contents(repo, path)
+        if isinstance(found, list):
+            names = {entry["path"].rpartition("/")[2]: entry["type"] for entry in found}
+            return [f"{name}/" if kind == "dir" else name for name, kind in names.items()]
+        if found["type"] != "file" or found["path"] != path:
+            raise Gone(f"{path} in {repo} is a link or a submodule")
+        if found["size"] and not found.get("content"):
+            raise Invalid("That file has over 1 MB, which is too large")
+        return base64.b64decode(found.get("content") or "")
+
+    def links(self, repo: str, folder: str) -> list[str]:
+        """Returns the paths of the symbolic links in a folder."""
+        return [entry["path"] for entry in self._contents(repo, folder) if entry["type"] == "symlink"]
+
+    def archive_address(self, repo: str) -> str:
+        """Returns where the files of the default branch can be fetched as a tar.gz, for a few minutes."""
+        return str(self._client.request("GET", f"/repos/{repo}/tarball").headers.get("location", ""))
+
+    def commits(self, repo: str, since: datetime) -> Iterator[list[Commit]]:
+        """Yields pages of the default branch's commits, newest first and without merges. Each page is a request."""
+        query = {"since": f"{since.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}", "per_page": str(_COMMITS_A_PAGE)}
+        page = ""
+        while True:
+            response = self._client.raw_page(f"/repos/{repo}/commits", page, **query)
+            yield [_as_commit(entry) for entry in response.data if len(entry.get("parents") or []) < 2]
+            page = response.next_page
+            if not page:
+                return
+
+    def time_of(self, repo: str, tag: str) -> datetime | None:
+        """Returns when the commit that a tag names was made, or None if there is no such tag."""
+        try:
+            entries = self._client.raw_page(f"/repos/{repo}/commits", "", sha=tag, per_page="1").data
+        except Gone:
+            return None
+        return _as_commit(entries[0]).at if entries else None
+
     def tip(self, repo: str, branch: str) -> Tip:
         """Returns where a branch stands."""
         commit = self._client.request("GET", f"/repos/{repo}/branches/{quote(branch, safe='')}").data["commit"]
@@ -77,3 +120,10 @@ class GitHubFiles:
 
     def _contents(self, repo: str, path: str) -> Any:
         return self._client.request("GET", f"/repos/{repo}/contents/{quote(path)}").data
+
+
+def _as_commit(entry: dict[str, Any]) -> Commit:
+    details = entry["commit"]
+    subject, _, body = details["message"].partition("\n")
+    author = (entry.get("author") or {}).get("login") or (details.get("author") or {}).get("name", "")
+    return Commit(entry["sha"], author, datetime.fromisoformat(details["committer"]["date"]), subject, body)

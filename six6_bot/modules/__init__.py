@@ -126,6 +126,8 @@ class Context:
             raise Invalid("I open pull requests only when I run with `--live`")
         if self.access.project != self.access.home:
             raise Invalid(f"I only read {self.access.project}, and open no pull request for it here")
+        if self.access.is_fork:
+            raise Invalid("This is a copy of six6-bot, and I open no pull request for its code")
         return connect()
 
     def wants_check(self, name: str) -> bool:

@@ -25,6 +25,8 @@ class RepoAccess:
     home_id: int = 0
     watched: tuple[str, ...] = ()
     """Every repository on GitHub that it is set up to read. Empty where that is not known."""
+    is_fork: bool = False
+    """Whether home is a fork or a copy of six6-bot, whose code is no project."""
 
     @property
     def permissions(self) -> set[str]:

@@ -379,7 +379,7 @@ class Command(Section):
 class Senses(Section):
     """What the bot reads besides GitHub, and how much it reads."""
 
-    git: bool = Field(default=True, description="Read the checkout's commits and TODOs.")
+    git: bool = Field(default=True, description="Read the project's commits, and the checkout's TODOs.")
     job_logs: bool = Field(default=True, description="Quote a few lines from the log of a failed job.")
     calendars: Annotated[list[Source], BeforeValidator(one_or_more)] = []
     feeds: Annotated[list[Source], BeforeValidator(one_or_more)] = []

@@ -11,7 +11,7 @@ from six6_bot.protocol.ports import Checkout, Commit
 from six6_bot.protocol.signals import Signal
 from six6_bot.reading.kinds import SignalKind
 from six6_bot.reading.reading import Reading
-from six6_bot.sources.git_refs import RefReader
+from six6_bot.sources.git_refs import BRANCH, RefReader
 from six6_bot.text.excerpt import excerpt, shorten
 from six6_bot.text.inert import one_line, outside_line
 
@@ -78,7 +78,7 @@ class GitSense:
             commits = self._commits_after(reading, last_head)
             files = self.checkout.changed_files([commit.sha for commit in commits if _FIX.search(commit.subject)])
             for commit in commits:
-                signal = self._commit_signal(commit, background=cursor.backfilling)
+                signal = commit_signal(self.repo, self.web_url, commit, background=cursor.backfilling)
                 if fixed_files := _code_among(files.get(commit.sha, [])):
                     signal.facts["fixed_files"] = "\n".join(fixed_files)
                 reading.signals.append(signal)
@@ -95,23 +95,6 @@ class GitSense:
             message = "The checkout is shallow, so some commits since the last run were not seen"
             reading.notices.append(Notice("git", "info", message, "Check out with `fetch-depth: 0`."))
         return self.checkout.commits(None, history_start)
-
-    def _commit_signal(self, commit: Commit, *, background: bool) -> Signal:
-        subject = f"{self.repo}:commit:{commit.sha[:_SHA_IN_SUBJECT]}"
-        return Signal(
-            id=subject,
-            kind=REVERT.name if _is_revert(commit) else COMMIT.name,
-            at=commit.at,
-            repo=self.repo,
-            subject=subject,
-            actor=one_line(commit.author),
-            trust="member",
-            url=f"{self.web_url}/commit/{commit.sha}" if self.web_url else "",
-            title=shorten(outside_line(commit.subject), _LONGEST_TITLE),
-            excerpt=excerpt(commit.body, _LONGEST_EXCERPT),
-            facts={"sha": commit.sha},
-            background=background,
-        )
 
     def _todos(self, reading: Reading, head: str) -> dict[str, Signal]:
         """Returns the dated TODOs that are due soonest, by a key that stays the same when one moves in its file."""
@@ -140,6 +123,41 @@ class GitSense:
             )
         soonest_first = sorted(todos, key=lambda key: todos[key].due or reading.now)
         return {key: todos[key] for key in soonest_first[:_MOST_TODOS]}
+
+
+@dataclass(frozen=True)
+class ForgottenCheckout:
+    """Takes out what was once read of a checkout that is no project, as when a clone of six6-bot begins to watch."""
+
+    repo: str
+
+    def read(self, reading: Reading) -> None:
+        if f"{self.repo}:commits" not in reading.cursors.sources:
+            return
+        kinds = [kind.name for kind in (*KINDS, BRANCH)]
+        reading.journal.remove(lambda signal: signal.repo == self.repo and signal.kind in kinds)
+        for source in ("commits", "todos", "branches"):
+            reading.cursors.sources.pop(f"{self.repo}:{source}", None)
+        reading.access_news.append("Forgot six6-bot's own commits, which are no part of the project")
+
+
+def commit_signal(repo: str, web_url: str, commit: Commit, *, background: bool) -> Signal:
+    """Returns the signal of a commit or a revert. `web_url` is the repository's page, if it has one."""
+    subject = f"{repo}:commit:{commit.sha[:_SHA_IN_SUBJECT]}"
+    return Signal(
+        id=subject,
+        kind=REVERT.name if _is_revert(commit) else COMMIT.name,
+        at=commit.at,
+        repo=repo,
+        subject=subject,
+        actor=one_line(commit.author),
+        trust="member",
+        url=f"{web_url}/commit/{commit.sha}" if web_url else "",
+        title=shorten(outside_line(commit.subject), _LONGEST_TITLE),
+        excerpt=excerpt(commit.body, _LONGEST_EXCERPT),
+        facts={"sha": commit.sha},
+        background=background,
+    )
 
 
 def _code_among(paths: list[str]) -> list[str]:

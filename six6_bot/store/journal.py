@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 
 from six6_bot.protocol.signals import Signal
@@ -97,6 +97,18 @@ class Journal:
                 new.append(signal)
         self._write([signal.as_line() for signal in new], now)
         return new
+
+    def remove(self, is_unwanted: Callable[[Signal], bool]) -> None:
+        """Stages the journal without these signals, however old they are. The others keep their numbers."""
+        self._head = self.head
+        self.store.prefetch(shard.name for shard in shards(self.store))
+        for file in [STANDING, *shards(self.store)]:
+            signals = file.load(self.store)
+            if any(map(is_unwanted, signals)):
+                file.save(self.store, [signal for signal in signals if not is_unwanted(signal)])
+        self._is_loaded = False
+        for index in (self._signals, self._by_id, self._by_subject, self._histories):
+            index.clear()
 
     def _load(self) -> None:
         if self._is_loaded:

@@ -1,5 +1,6 @@
 """The projects as they stand: their threads, with the indexes that the rules need, and the journal of what is new."""
 
+import re
 from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Callable
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from six6_bot.threads.learning.assessor import Assessor
 
 CLOSED_NOTE = " (closed)"
+_REPOSITORY = re.compile(r"[\w-]{1,39}/[\w.-]{1,100}")
 _RECENT_ISSUES = 1000
 """Among how many of the newest issues the rules look for repeated troubles and answers."""
 _SLACK_IN_INDEX = 1.25
@@ -323,8 +325,13 @@ class World:
     def label(self, news: News) -> str:
         """Returns how a person refers to what something is about, such as "#12" or "run 34"."""
         if not isinstance(news, Event) and not news.is_about_thread:
-            return self._label_of(news)
+            label = self._label_of(news)
+            return self.label_in(news.repo, label) if _REPOSITORY.fullmatch(news.repo) else label
         return f"#{news.number}" if news.repo in (self.project, LOCAL) else news.subject
+
+    def label_in(self, repo: str, label: str) -> str:
+        """Returns the label of a commit, a file or a run, after its repository unless that is the project."""
+        return label if repo == self.project else f"{repo} {label}"
 
     def cite(self, news: News, note: str = "") -> Evidence:
         """Returns evidence that points to an event or a signal. The note is its title unless one is given."""

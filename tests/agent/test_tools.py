@@ -6,7 +6,7 @@ import time
 import pytest
 
 from six6_bot.agent.tools import web
-from six6_bot.agent.tools.project import log_tail
+from six6_bot.agent.tools.job_log import log_tail
 from six6_bot.protocol.addresses import is_listed, listed_origin, may_follow
 from tests.fakes.deployment import git
 from tests.fakes.github import TOKEN

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from tests.fakes import shapes
-from tests.fakes.contents import read_contents
+from tests.fakes.contents import archive, listed_commits, read_contents
 from tests.fakes.deletions import delete
 from tests.fakes.failure import Failure
 from tests.fakes.graphql import GraphQL
@@ -153,6 +153,8 @@ class FakeGitHub(Server):
         """Checks the token, and returns the status, body and headers of the reply."""
         if self.app and (reply := self.app.route(method, path, query, token, body)):
             return reply
+        if path.startswith("/storage/"):
+            return 200, archive(self.repos[path.removeprefix("/storage/")]), {}
         if not self._admits(token, path):
             raise Failure(401, "Bad credentials")
         login = self.other_tokens.get(token, self.login)
@@ -202,6 +204,8 @@ class FakeGitHub(Server):
             return status, self._write(repo, method, subpath, body, login), {}
         if log := re.fullmatch(r"actions/jobs/(\d+)/logs", subpath):
             return 302, b"", {"Location": log_address(repo, int(log[1]))}
+        if subpath == "tarball":
+            return 302, b"", {"Location": f"{self.url}/storage/{repo.name}"}
         if compared := re.fullmatch(r"compare/(\w+)\.\.\.(\w+)", subpath):
             return 200, compare(repo, *compared.groups(), query), {}
         commit = re.fullmatch(r"commits/(\w+)", subpath)
@@ -228,6 +232,7 @@ class FakeGitHub(Server):
             "issues": lambda: listed_posts(repo.threads.values(), {"state": "open", "direction": "desc"} | query),
             "issues/comments": lambda: listed_posts(repo.comments, query),
             "comments": lambda: repo.commit_comments,
+            "commits": lambda: listed_commits(repo, query),
             "milestones": lambda: _only_open(repo.milestones),
             "releases": lambda: repo.releases[::-1],
             "dependabot/alerts": lambda: _only_open(repo.alerts),

@@ -29,6 +29,10 @@ class Repo(Pulls, Discussions, WorkflowRuns):
         self.readme = ""
         self.files = {}
         """The text of each file of the default branch, by its path."""
+        self.links = {}
+        """The path that each symbolic link leads to."""
+        self.tags = {}
+        """The hash of each tag's commit."""
         self.git_folder = None
         """The git repository that its branches are in. A live bot sets it."""
         self.startable_workflows = set()

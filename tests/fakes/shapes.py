@@ -158,14 +158,15 @@ def _dependabot_alert(alert):
     return _ALERT | alert | parts
 
 
-def _comparison(comparison):
-    def compared(commit):
-        return _commit({"html_url": _URL, "files": []} | commit | {"author": _user(commit.get("author"))})
+def _listed_commit(commit):
+    return _commit({"html_url": _URL, "files": []} | commit | {"author": _user(commit.get("author"))})
 
-    base = compared({"sha": _SHA, "commit": {"message": ""}})
+
+def _comparison(comparison):
+    base = _listed_commit({"sha": _SHA, "commit": {"message": ""}})
     fields = _urls("permalink diff patch") | {"url": _URL, "base_commit": base, "merge_base_commit": base}
     fields |= {"status": "ahead", "ahead_by": comparison["total_commits"], "behind_by": 0}
-    return fields | comparison | {"commits": [compared(commit) for commit in comparison["commits"]]}
+    return fields | comparison | {"commits": [_listed_commit(commit) for commit in comparison["commits"]]}
 
 
 _FILLER_BY_PATH = {
@@ -177,6 +178,7 @@ _FILLER_BY_PATH = {
     r"compare/.+": _comparison,
     r"actions/workflows": _workflows,
     r"actions/workflows/\d+": _workflow,
+    r"commits": _listed_commit,
     r"commits/\w+": _commit,
     r"(commits/\w+/)?comments": lambda comment: _fields(None, "path position line") | _comment(comment),
     r"milestones": lambda milestone: _MILESTONE | milestone,

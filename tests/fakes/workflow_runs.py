@@ -83,7 +83,11 @@ class WorkflowRuns:
     def push_to_main(self, message, by="writer"):
         """Adds a commit to the default branch, and returns its hash. With no `by`, its author has no account."""
         sha = f"{next(self.hub.ids):07x}".ljust(40, "c")
-        commit = {"message": message, "author": {"name": by or "No Account"}}
+        commit = {
+            "message": message,
+            "author": {"name": by or "No Account"},
+            "committer": {"date": self.hub.clock.stamp()},
+        }
         self.pushed.append({"sha": sha, "commit": commit, "author": user(by) if by else None})
         return sha
 

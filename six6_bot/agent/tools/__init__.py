@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterable
 
-from six6_bot.agent.tools import files, memory, project, threads, web
+from six6_bot.agent.tools import changes, files, job_log, memory, threads, web
 from six6_bot.agent.tools.tool import Tool, ToolContext
 
 DELEGATE = "delegate"
@@ -13,12 +13,15 @@ class Toolbox:
     """The tools that are set up for this run."""
 
     def __init__(self, context: ToolContext) -> None:
+        self._context = context
         self._tools: dict[str, Tool] = {}
-        for family in (memory, files, project, threads, web):
-            self._tools |= family.tools(context)
         self.lock = threading.RLock()
         """Held while a tool runs, since the threads share the world, the search index and GitHub's client."""
 
     def select(self, names: Iterable[str]) -> dict[str, Tool]:
         """Returns those of the named tools that are set up, in the order of the names."""
+        with self.lock:
+            if not self._tools:  # Finding out what can be read may take a request, which an idle run must not make.
+                for family in (memory, files, threads, changes, job_log, web):
+                    self._tools |= family.tools(self._context)
         return {name: self._tools[name] for name in names if name in self._tools}

@@ -1,22 +1,26 @@
-"""The tool `read-file`, which reads the bot's state and the repository's tracked files."""
+"""The tools `read-file` and `search-files`, which read the bot's state and the project's files."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path, PurePosixPath
+from itertools import islice
+from pathlib import PurePosixPath
 
 from pydantic import Field
 
-from six6_bot.agent.tools.tool import LONGEST_RESULT, Arguments, Tool, ToolContext, ToolResult
+from six6_bot.agent.tools.code import TOO_LARGE_OR_BINARY, Code, existing_path, file_under
+from six6_bot.agent.tools.tool import Arguments, Tool, ToolContext, ToolResult, paged
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.work import OWN_FILES
 from six6_bot.store.disk import decode
 from six6_bot.text.redact import is_secret_file, mask_secrets, redact
 
-_LARGEST_FILE_BYTES = 2_000_000
-_LONGEST_EXCERPT = LONGEST_RESULT - 500  # The rest is for the label and the last line.
-_TOO_LARGE_OR_BINARY = "That file is too large, or is not text"
+_MOST_HITS = 20
+_MOST_HITS_IN_A_FILE = 4
+_AROUND_A_HIT = 50
+_MEANT_AS_THE_PROJECTS = ("README.md", "AGENTS.md")
+"""The state may have files of these names too. Its README is only the brief."""
 # The state's folder may be a workspace with other things in it, so only the bot's own files can be read.
 _STATE_PATH = re.compile(
     r"(?:memory|data|deadletter|tracker)(?:/[^./][^/]*)*|[^./][^/]*\.(?:md|txt)|subconscious\.json"
@@ -24,31 +28,42 @@ _STATE_PATH = re.compile(
 
 
 class ReadFileArguments(Arguments):
-    path: str = Field(max_length=400)
+    path: str = Field(default="", max_length=400)
     line: int = Field(default=1, ge=1)
+    repo: str = ""
+
+
+class SearchFilesArguments(Arguments):
+    text: str = Field(min_length=2, max_length=100)
+    folder: str = Field(default="", max_length=400)
+    repo: str = ""
 
 
 def tools(context: ToolContext) -> dict[str, Tool]:
-    """Returns `read-file`, which needs no set-up."""
-    help_text = "Read a file or folder of the memory or the repository."
-    return {"read-file": Tool(help_text, ReadFileArguments, partial(_read_file, context))}
+    """Returns `read-file`, which needs no set-up, and `search-files` where there is a project's code."""
+    repos = context.repos_with_code
+    help_text = f"Read a file, or list a folder, of the {'project or the ' if repos else ''}memory."
+    available = {"read-file": Tool(help_text, ReadFileArguments, partial(_read_file, context), repos)}
+    if repos:
+        help_text = "Find an exact text, in any letter case, in the project's files and their names."
+        available["search-files"] = Tool(help_text, SearchFilesArguments, partial(_search_files, context), repos)
+    return available
 
 
 def _read_file(context: ToolContext, arguments: ReadFileArguments) -> ToolResult:
-    """Returns part of a file, or a folder's listing. It looks in the state first, and then in the repository."""
+    """Returns part of a file or of a folder's listing. Unless a repository is named, it looks in the state too."""
     name = _checked_name(arguments.path)
-    tracked = _readable_tracked_files(context)
-    # The state's README is only the brief, and whoever asks for one means the project's.
-    means_project_readme = name == "README.md" and name in tracked
-    if _STATE_PATH.fullmatch(name) and not means_project_readme:
-        result = _read_from_state(context, name, arguments.line)
-        if result:
+    readers = []
+    if _STATE_PATH.fullmatch(name) and not arguments.repo:
+        readers.append(_read_from_state)
+    if context.repos_with_code or arguments.repo:
+        readers.append(_read_from_repository)
+    if name in _MEANT_AS_THE_PROJECTS:
+        readers.reverse()
+    for read in readers:
+        if result := read(context, name, arguments):
             return result
-    if name in tracked:
-        result = _read_from_checkout(context, name, arguments.line)
-        if result:
-            return result
-    return _list_tracked_folder(context, name, tracked)
+    raise Invalid("There is no such file or folder")
 
 
 def _checked_name(requested: str) -> str:
@@ -61,84 +76,78 @@ def _checked_name(requested: str) -> str:
     return "/".join(path.parts)
 
 
-def _readable_tracked_files(context: ToolContext) -> list[str]:
-    checkout = context.backends.checkout
-    if not checkout:
-        return []
-    return [name for name in checkout.tracked() if not is_secret_file(name)]
-
-
-def _read_from_state(context: ToolContext, name: str, first_line: int) -> ToolResult | None:
+def _read_from_state(context: ToolContext, name: str, arguments: ReadFileArguments) -> ToolResult | None:
     """Reads a file or folder of the state, fetching it first if this run has not. Returns None if there is none."""
     state = context.state
     if state.lazy_files:
         state.prefetch([file for file in state.lazy_files.absent if file == name or file.startswith(f"{name}/")])
-    path = _existing_path(state.root, name)
+    path = existing_path(state.root, name)
     if path is None:
         return None
     source = context.source(name, context.backends.state_file_url(name), OWN_FILES)
     if not path.is_dir():
-        return _file_excerpt(path, first_line, source, mask_secrets)
+        return _file_excerpt(file_under(state.root, name) or b"", arguments.line, source, mask_secrets)
     visible = [child for child in path.iterdir() if not child.name.startswith(".")]
-    return _listing(source, [f"{child.name}/" if child.is_dir() else child.name for child in visible])
+    return _listing([f"{child.name}/" if child.is_dir() else child.name for child in visible], arguments.line, source)
 
 
-def _read_from_checkout(context: ToolContext, name: str, first_line: int) -> ToolResult | None:
-    """Reads a file of the checkout. Returns None if there is none."""
-    checkout = context.backends.checkout
-    if not checkout:
+def _read_from_repository(context: ToolContext, name: str, arguments: ReadFileArguments) -> ToolResult | None:
+    code = context.code_of(arguments.repo)
+    content = code.read(name)
+    if isinstance(content, list):
+        names = [child for child in content if not is_secret_file(child)]
+        return _listing(names, arguments.line, context.file_source(code, name, "tree"))
+    if content is None:
         return None
-    path = _existing_path(checkout.folder, name)
-    if path is None or not path.is_file():
-        return None
-    source = context.source(name, context.backends.repository_url(f"blob/HEAD/{name}"))
-    return _file_excerpt(path, first_line, source, redact)
+    return _file_excerpt(content, arguments.line, context.file_source(code, name), redact)
 
 
-def _list_tracked_folder(context: ToolContext, name: str, tracked: list[str]) -> ToolResult:
-    """Lists a folder of the repository from the names of the tracked files. The name "" is the top folder."""
-    prefix = f"{name}/" if name else ""
-    children = []
-    for file in tracked:
-        if file.startswith(prefix):
-            child, slash_if_folder, _ = file.removeprefix(prefix).partition("/")
-            children.append(child + slash_if_folder)
-    if not children:
-        raise Invalid("There is no such file in the memory or among the repository's tracked files")
-    source = context.source(name or "the top folder", context.backends.repository_url(f"tree/HEAD/{name}"))
-    return _listing(source, children)
+def _listing(names: list[str], first_line: int, folder: Evidence) -> ToolResult:
+    return paged(f"[{folder.label}]", sorted(set(names)), first_line, [folder])
 
 
-def _existing_path(root: Path, name: str) -> Path | None:
-    """Returns the file or folder under `root`, or None. A link is refused wherever it leads, at any step."""
-    path = root.resolve() / name
-    try:
-        has_no_link = path.resolve(strict=True) == path
-        if has_no_link and (path.is_file() or path.is_dir()):
-            return path
-    except (OSError, RuntimeError):
-        return None
-    return None
-
-
-def _listing(folder: Evidence, names: list[str]) -> ToolResult:
-    lines = [f"[{folder.label}]", *sorted(set(names))]
-    return ToolResult("\n".join(lines), [folder])
-
-
-def _file_excerpt(path: Path, first_line: int, source: Evidence, mask: Callable[[str], str]) -> ToolResult:
-    """Returns as much of the file as fits, from `first_line` on, and says where to go on reading."""
-    if path.stat().st_size > _LARGEST_FILE_BYTES:
-        raise Invalid(_TOO_LARGE_OR_BINARY)
-    text = decode(path.read_bytes(), errors="backslashreplace")
+def _file_excerpt(content: bytes, first_line: int, source: Evidence, mask: Callable[[str], str]) -> ToolResult:
+    text = decode(content, errors="backslashreplace")
     if "\0" in text:
-        raise Invalid(_TOO_LARGE_OR_BINARY)
+        raise Invalid(TOO_LARGE_OR_BINARY)
     # Masked before it is cut, or a key could be read in halves.
-    lines = mask(text).split("\n")
-    remainder = "\n".join(lines[first_line - 1 :])
-    excerpt = remainder[:_LONGEST_EXCERPT]
-    result = f"[{source.label}]\n{excerpt}"
-    if len(excerpt) < len(remainder):
-        whole_lines = max(1, excerpt.count("\n"))
-        result += f"\n(It goes on from line {first_line + whole_lines}.)"
-    return ToolResult(result, [source])
+    return paged(f"[{source.label}]", mask(text).split("\n"), first_line, [source])
+
+
+def _search_files(context: ToolContext, arguments: SearchFilesArguments) -> ToolResult:
+    """Returns a line for each of the first hits, and says if there may be others."""
+    code = context.code_of(arguments.repo)
+    lines: list[str] = []
+    sources = {}
+    try:
+        for name, hit in _hits(context, code, arguments):
+            if len(lines) == _MOST_HITS:
+                raise Invalid("There are more. Give a folder, or a longer text")
+            sources[name] = context.file_source(code, name)
+            lines.append(f"[{sources[name].label}] {hit}")
+    except Invalid as reason:
+        lines.append(f"({reason})")
+    return ToolResult("\n".join(lines) or "Nothing found.", list(sources.values()))
+
+
+def _hits(context: ToolContext, code: Code, arguments: SearchFilesArguments) -> Iterator[tuple[str, str]]:
+    """Yields a file's name with each hit. Only masked text is matched, so that no secret can be guessed bit by bit."""
+    folder = _checked_name(arguments.folder)
+    wanted = re.compile(re.escape(arguments.text), re.IGNORECASE)
+    for name, content in code.every_file():
+        if not context.deadline.left:
+            raise Invalid("Time ran out before all files were searched")
+        if is_secret_file(name) or not PurePosixPath(name).is_relative_to(folder):
+            continue
+        if wanted.search(name):
+            yield name, "has it in its name"
+        text = decode(content, errors="backslashreplace")
+        if "\0" not in text and wanted.search(text):
+            for hit in islice(_matching_lines(wanted, redact(text)), _MOST_HITS_IN_A_FILE):
+                yield name, hit
+
+
+def _matching_lines(wanted: re.Pattern[str], text: str) -> Iterator[str]:
+    for number, line in enumerate(text.split("\n"), 1):
+        if match := wanted.search(line):
+            yield f"line {number}: {line[max(0, match.start() - _AROUND_A_HIT) : match.end() + _AROUND_A_HIT].strip()}"

@@ -1,21 +1,43 @@
-"""The tool `list-threads`, which answers questions about many threads at once, such as which ones wait for a review."""
+"""The tools `read-issue`, for one thread, and `list-threads`, for questions such as which ones wait for a review."""
 
+import textwrap
 from datetime import timedelta
 from functools import partial
 from typing import Literal
 
 from pydantic import Field
 
-from six6_bot.agent.thread_text import opening_line
-from six6_bot.agent.tools.tool import LONGEST_RESULT, Arguments, Tool, ToolContext, ToolResult
+from six6_bot.agent.thread_text import Room, opening_line, thread_text
+from six6_bot.agent.tools.tool import LONGEST_RESULT, Arguments, Number, Tool, ToolContext, ToolResult, paged
+from six6_bot.protocol.errors import Invalid
+from six6_bot.protocol.forge import Post
+from six6_bot.protocol.signals import thread_subject
+from six6_bot.text.excerpt import excerpt
+from six6_bot.text.inert import outside_line, outside_text
 from six6_bot.text.phrases import count
 from six6_bot.text.terms import terms
 from six6_bot.threads.exchange import Exchange
+from six6_bot.threads.live import fetch_thread
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.turns import whose_turn
 
 _LIST_LABEL = "the list of threads"
 _ROOM_FOR_LINES = LONGEST_RESULT - 200  # The rest is for the count.
+_ROOM_FOR_A_THREAD = Room(body=1400, posts=6, post=380)
+_LONGEST_LINE = 1000
+"""A post's longer lines are broken, so that each fits a page."""
+
+
+class ReadIssueArguments(Arguments):
+    number: Number = Field(ge=1)
+    line: int = Field(default=0, ge=0)
+    repo: str = ""
+
+
+# Without a token there are only the stored excerpts.
+class StoredIssueArguments(Arguments):
+    number: Number = Field(ge=1)
+    repo: str = ""
 
 
 class ListThreadsArguments(Arguments):
@@ -28,18 +50,84 @@ class ListThreadsArguments(Arguments):
     person: str = Field(default="", description="Its author or assignee.")
     words: str = Field(default="", description="All must be in the title or body.")
     days: int = Field(default=0, ge=0, le=10_000, description="Opened in the last so many.")
+    repo: str = ""
 
 
 def tools(context: ToolContext) -> dict[str, Tool]:
-    """Returns `list-threads`, which needs no set-up."""
+    """Returns both tools, which need no set-up."""
+    help_text = "Read an issue or pull request, with its last comments."
+    reading = Tool(help_text, StoredIssueArguments, partial(_read_stored, context), context.backends.repos)
+    if context.backends.forge:
+        help_text += " With `line` 1, read all its posts whole."
+        reading = Tool(help_text, ReadIssueArguments, partial(_read_live, context), context.repos_on_github)
     help_text = "List and count issues and pull requests, with how each stands."
-    return {"list-threads": Tool(help_text, ListThreadsArguments, partial(_list_threads, context))}
+    listing = Tool(help_text, ListThreadsArguments, partial(_list_threads, context), context.backends.repos)
+    return {"read-issue": reading, "list-threads": listing}
+
+
+def _read_stored(context: ToolContext, arguments: StoredIssueArguments) -> ToolResult:
+    thread = context.world.thread(thread_subject(context.choose_repo(arguments.repo), arguments.number))
+    if thread is None:
+        raise Invalid(f"#{arguments.number} has not been read, and there is no token to fetch it with")
+    source = context.world.cite_thread(thread)
+    return ToolResult(f"[{source.label}] {thread_text(context.world, thread, _ROOM_FOR_A_THREAD)}", [source])
+
+
+def _read_live(context: ToolContext, arguments: ReadIssueArguments) -> ToolResult:
+    """Returns a thread as it is on GitHub, without what the bot itself wrote there: in short, or a page of it whole."""
+    repo = context.choose_repo(arguments.repo)
+    forge = context.forge_for(repo)
+    live = fetch_thread(forge, repo, arguments.number)
+    subject = thread_subject(repo, arguments.number)
+    title = outside_line(live.title)
+    label = f"#{arguments.number}" if repo == context.world.project else subject
+    stored = context.world.thread(subject)
+    source = (
+        context.world.cite_thread(stored) if stored else context.source(label, live.opening.html_url, subject, title)
+    )
+    posts = [post for post in (live.opening, *live.posts) if not forge.is_own(repo, post)]
+    if not posts:
+        raise Invalid(f"{label} holds nothing but your own words")
+    heading = f"[{label}] {title} ({live.state})"
+    if not arguments.line:
+        return ToolResult("\n".join([heading, *_in_short(posts)]), [source])
+    if not live.is_whole:
+        heading += ". Some of its posts could not be read"
+    return paged(heading, [line for post in posts for line in _whole(post)], arguments.line, [source])
+
+
+def _in_short(posts: list[Post]) -> list[str]:
+    """Returns a line for the first post and for each of the last ones."""
+    room = _ROOM_FOR_A_THREAD
+    first, *others = posts
+    lines = [f"{_writer(first)} {excerpt(first.body, room.body)}"]
+    if len(others) > room.posts:
+        lines.append(f"({count(len(others) - room.posts, 'post')} left out)")
+    return lines + [f"{_writer(post)} {excerpt(post.body, room.post)}" for post in others[-room.posts :]]
+
+
+def _whole(post: Post) -> list[str]:
+    """Returns a post's lines. They are indented, so that none can pass for the start of another's post."""
+    lines = [f"{_writer(post)} {post.created_at:%Y-%m-%d}"]
+    for line in outside_text(post.body).split("\n"):
+        lines += [
+            f"  {part}" for part in textwrap.wrap(line, _LONGEST_LINE, expand_tabs=False, replace_whitespace=False)
+        ]
+    return lines
+
+
+def _writer(post: Post) -> str:
+    return f"({post.user.login}, {post.author_association.lower()})"
 
 
 def _list_threads(context: ToolContext, wanted: ListThreadsArguments) -> ToolResult:
     """Returns the number of matching threads, and as many of them as fit, newest first."""
     world = context.world
-    matching = [item for item in world.threads() if _fits(context, item, wanted) and _waits(context, item, wanted)]
+    matching = [
+        item
+        for item in _threads_of(context, wanted.repo)
+        if _fits(context, item, wanted) and _waits(context, item, wanted)
+    ]
     matching.sort(key=lambda item: item.opened.at, reverse=True)
     lines = []
     sources = []
@@ -56,6 +144,16 @@ def _list_threads(context: ToolContext, wanted: ListThreadsArguments) -> ToolRes
     if len(lines) < len(matching):
         heading += f" These are the newest {len(lines)}."
     return ToolResult("\n".join([heading, *lines]), [context.source(_LIST_LABEL, ""), *sources])
+
+
+def _threads_of(context: ToolContext, requested: str) -> list[Thread]:
+    """Returns one repository's threads, or else all. A fork's own Issues are then left out, as no part of a project."""
+    if requested:
+        repo = context.choose_repo(requested)
+        return [thread for thread in context.world.threads() if thread.repo == repo]
+    home = context.backends.home
+    is_watching = context.backends.is_fork and home != context.world.project
+    return [thread for thread in context.world.threads() if not (is_watching and thread.repo == home)]
 
 
 def _fits(context: ToolContext, item: Thread, wanted: ListThreadsArguments) -> bool:

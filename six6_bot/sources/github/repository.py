@@ -63,6 +63,8 @@ class GitHubSense:
     """This is the user's repository and not a watched one, so the token can probably look up people's access."""
     own_run: int = 0
     """The id of the run on Actions in which the bot is working."""
+    has_project: bool = True
+    """False for a fork or a copy of six6-bot, whose CI, releases and alerts are about six6-bot's own code."""
 
     def read(self, reading: Reading) -> None:
         """Reads each part as a source of its own, so that one that fails stops no other."""
@@ -79,9 +81,10 @@ class GitHubSense:
         self._read_conversation(reading, repository, trust)
         with reading.source(self.repo, "milestones"):
             self._read_milestones(reading)
-        with reading.source(self.repo, "releases"):
-            self._read_releases(reading)
-        if not self.public_state:
+        if self.has_project:
+            with reading.source(self.repo, "releases"):
+                self._read_releases(reading)
+        if self.has_project and not self.public_state:
             for source in get_args(AlertSource):
                 with reading.source(self.repo, f"{source} alerts"):
                     self._read_alerts(reading, source)
@@ -124,7 +127,7 @@ class GitHubSense:
 
     def _read_runs(self, reading: Reading, ci_reader: CiReader) -> None:
         """Reads the CI results, and in the bot's own repository checks that its workflows still start."""
-        newest_runs = ci_reader.read_results(self.own_run)
+        newest_runs = ci_reader.read_results(self.own_run, keeps_them=self.has_project)
         if self.takes_commands and self.own_workflow:
             reading.notices += own_workflows.schedule_gaps(newest_runs, reading.now)
         if self.takes_commands and own_workflows.WORKFLOWS in reading.health_checks:
