@@ -1,9 +1,10 @@
 """Works on `/six6 ask`, `/six6 do` and the inbox's `x-todo`. The model reads, and can only propose a change."""
 
 import re
-from typing import Annotated
+from functools import cache
+from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator
+from pydantic import BaseModel, BeforeValidator, create_model
 
 from six6_bot.agent.replies import Citations, OneLine, label_key
 from six6_bot.agent.thread_text import Room, thread_text
@@ -11,7 +12,7 @@ from six6_bot.agent.tools import DELEGATE
 from six6_bot.agent.tools.memory import recall_matches
 from six6_bot.modules import Context
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
-from six6_bot.modules.autoloop.proposals import ChangeReply, propose
+from six6_bot.modules.autoloop.proposals import ChangeReply, change_reply, possible_changes, propose
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Invalid, NoCall, Notice, OutOfTime, Six6Error
 from six6_bot.protocol.findings import Evidence, Thought
@@ -46,7 +47,15 @@ class QuestionReply(BaseModel):
 
 
 class TaskReply(QuestionReply):
-    proposal: Annotated[ChangeReply | None, BeforeValidator(_none_unless_a_change)] = None
+    proposal: ChangeReply | None = None
+
+
+@cache
+def _task_reply(verbs: tuple[str, ...]) -> type[TaskReply]:
+    """Returns the form of a task's reply where only these changes can be made."""
+    change: Any = change_reply(verbs) | None
+    proposal: Any = Annotated[change, BeforeValidator(_none_unless_a_change)]
+    return create_model("TaskReply", __base__=TaskReply, proposal=(proposal, None))
 
 
 def work_on(queue: DecisionQueue, task: Task) -> list[Thought]:
@@ -119,7 +128,8 @@ def _ask_model(
     lines += [f"[{evidence.label}] {text}" for evidence, text in shown]
     agent.clear_task_failure(_PERSONA)
     was_ready = agent.ready(_PERSONA)
-    reply = agent.ask(_PERSONA, lines, QuestionReply if is_question else TaskReply, progress=progress)
+    reply_type = QuestionReply if is_question else _task_reply(possible_changes(queue.context.access))
+    reply = agent.ask(_PERSONA, lines, reply_type, progress=progress)
     if reply is not None:
         return reply
     obstacle = agent.stopped.get(_PERSONA)

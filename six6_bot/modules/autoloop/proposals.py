@@ -1,8 +1,9 @@
 """Asks about a change that a task needs. The model describes it, code words it, and a maintainer decides."""
 
-from typing import Annotated
+from functools import cache
+from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, WithJsonSchema
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from six6_bot.actions import verb_named
 from six6_bot.actions.docs_change.proposal import OPEN_PULL, EditReply, pull_option
@@ -10,12 +11,13 @@ from six6_bot.agent.replies import Listed, OneLine
 from six6_bot.modules.autoloop.asking import new_decision
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue, write_id_for
 from six6_bot.modules.autoloop.question import queue_question
+from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Option
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.outbox import NEEDS_DECISION, Action
-from six6_bot.protocol.signals import thread_subject
+from six6_bot.protocol.signals import LOCAL, thread_subject
 from six6_bot.rules.importance import SEVERE
 from six6_bot.rules.offers import DO_NOTHING, Offer, action_on, comment_on, label_it, reopen_it, take_it
 from six6_bot.rules.proposed_change import ProposedChange
@@ -30,6 +32,10 @@ _LONGEST_TEXT = 3000
 _LONGEST_TITLE = 120
 _LONGEST_LABEL = 50
 _MOST_LABELS = 3
+_ABOUT_EDITS = (
+    "For `open_pull`, a small change to documentation that you have read. `old` stands exactly once in the file, and"
+    " `new` takes its place. With `old` empty, `new` is added at the end, or starts a new file."
+)
 
 
 def _check_proposable(name: str) -> str:
@@ -40,14 +46,38 @@ def _check_proposable(name: str) -> str:
 
 # The model is sent this class's schema, so a docstring here would become part of every request.
 class ChangeReply(BaseModel):
-    change: Annotated[
-        str, AfterValidator(_check_proposable), WithJsonSchema({"enum": _PROPOSABLE_VERBS, "type": "string"})
-    ]
+    change: Annotated[str, AfterValidator(_check_proposable)]
     number: Annotated[int, BeforeValidator(lambda value: str(value or 0).lstrip("#"))] = 0
     title: OneLine = ""
     text: Annotated[str, BeforeValidator(lambda value: str(value or ""))] = ""
     labels: Annotated[list[OneLine], Listed] = []
-    edits: Annotated[list[EditReply], Listed] = []
+    edits: Annotated[list[EditReply], Listed] = Field(default=[], description=_ABOUT_EDITS)
+
+
+def possible_changes(access: RepoAccess) -> tuple[str, ...]:
+    """Returns the changes that can be made from here. In a fork, a number means a thread that the bot only reads."""
+    is_watching = access.project != (access.writable or access.project)
+    if is_watching and access.is_fork:
+        return ("open_issue",)
+    can_open_pull = not (is_watching or access.is_fork or access.home == LOCAL)
+    return tuple(verb for verb in _PROPOSABLE_VERBS if can_open_pull or verb != OPEN_PULL)
+
+
+@cache
+def change_reply(verbs: tuple[str, ...]) -> type[ChangeReply]:
+    """Returns the form of a proposal whose schema offers only these changes, and the fields that they take."""
+
+    def narrow(schema: dict[str, Any]) -> None:
+        fields = schema["properties"]
+        fields["change"] = {"enum": list(verbs), "type": "string"}
+        for name, verb in (("edits", OPEN_PULL), ("labels", "label"), ("number", "comment")):
+            if verb not in verbs:
+                del fields[name]
+
+    class PossibleChange(ChangeReply):
+        model_config = ConfigDict(json_schema_extra=narrow)
+
+    return PossibleChange
 
 
 def propose(
@@ -56,6 +86,8 @@ def propose(
     """Queues a question about the change, and returns what to tell whoever set the task."""
     context = queue.context
     repo = context.access.writable or context.access.home
+    if change.change not in (OPEN_PULL, *possible_changes(context.access)):
+        return f"It proposed a change to {context.access.project}, which I only read, so I dropped that"
     target = _known_item(context.world, thread_subject(repo, change.number), sources)
     if target and target.is_discussion:
         return f"It proposed a change to {target.label}, which is in Discussions, where I only read"
