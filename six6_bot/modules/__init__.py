@@ -239,6 +239,5 @@ def _command_behind(task: Task) -> Evidence | None:
     return None
 
 
-class Module(Protocol):
-    def __call__(self, context: Context, /) -> list[Thought]:
-        """Does whatever is due. What it stages without a thought is saved only along with a real change."""
+Module = Callable[[Context], list[Thought]]
+"""A job's function. It does whatever is due. What it stages without a thought is saved only with a real change."""

@@ -1,38 +1,19 @@
 """The tick: four threads look at what is new, by rules and by model, and an aggregator keeps what matters."""
 
-from collections import Counter
-from typing import NamedTuple
-
 from six6_bot import __version__
 from six6_bot.modules import Context
 from six6_bot.modules.tick import model_findings, model_threads, strength_history
 from six6_bot.modules.tick.aggregator import Aggregator
+from six6_bot.modules.tick.escalation import escalate
 from six6_bot.modules.tick.rule_findings import RuleRunner
 from six6_bot.protocol.base import digest
-from six6_bot.protocol.findings import Finding, Findings, Thought, question_order
-from six6_bot.protocol.inbox import Task
-from six6_bot.protocol.jobs import THINKING_THREADS
-from six6_bot.protocol.limits import QUESTIONS_WAITING
-from six6_bot.rules.own.stored import OWN_QUESTIONS_WAITING, is_by_own_rule
+from six6_bot.protocol.findings import Finding, Thought
+from six6_bot.protocol.jobs import THINKING_THREADS, TICK
+from six6_bot.protocol.subconscious import Subconscious
 from six6_bot.rules.policy.feedback import feedback_kinds
 from six6_bot.rules.policy.ripeness import people_for_size
 from six6_bot.rules.rule_input import RuleInput
-from six6_bot.store.files import (
-    DECISIONS,
-    FINDINGS,
-    INBOX,
-    REMINDERS,
-    SUBCONSCIOUS,
-    advance_reader,
-    reader_position,
-)
-
-
-class _Queue(NamedTuple):
-    """Where questions wait for the attention budget. Most rules share one, which has no name."""
-
-    rule: str
-    length: int
+from six6_bot.store.files import DECISIONS, FINDINGS, REMINDERS, SUBCONSCIOUS, advance_reader, reader_position
 
 
 def run(context: Context) -> list[Thought]:
@@ -41,57 +22,59 @@ def run(context: Context) -> list[Thought]:
     if not _is_due(context, basis):
         return []
     store = context.store
-    stored = _copy_to_change(FINDINGS.view(store))
+    before = FINDINGS.view(store)
     unwatched = context.unwatched_repos()
     feedback = context.feedback()
-    earlier = [finding for finding in stored.open if finding.origin == "rules"]
-    given = RuleInput(
-        context.world,
-        context.settings,
-        DECISIONS.view(store),
-        context.now,
-        earlier=earlier,
-        reminders=REMINDERS.view(store).reminders,
-        writable=context.access.writable,
-    )
+    given = _rule_input(context, before.open)
 
-    runner = RuleRunner(given, earlier, feedback, context.repos_with_backlog())
+    runner = RuleRunner(given, feedback, context.repos_with_backlog())
     by_rules = [finding for finding in runner.find_all() if finding.repo not in unwatched]
     thoughts = runner.changes(by_rules)
     context.notices.extend(runner.failures)
-    has_new_urgent = any(finding.urgent for finding in _without(by_rules, stored.open))
 
+    subconscious = SUBCONSCIOUS.load(store)
     lasting_ids = {finding.id for finding in by_rules if finding.urgent or finding.severe}
-    aggregator = Aggregator(SUBCONSCIOUS.load(store), context.settings.tick, context.now, lasting_ids)
+    aggregator = Aggregator(subconscious, context.settings.tick, context.now, lasting_ids)
     faded = aggregator.decay()
     aggregator.follow_rules(by_rules, ids_with_news={thought.id for thought in thoughts})
     thoughts += model_findings.take_back_overtaken(aggregator, context.world)
+    has_new_urgent = any(finding.urgent for finding in _without(by_rules, before.open))
     thoughts += model_threads.consult(context, aggregator, urgent=has_new_urgent)
     faded += aggregator.prune()
 
-    by_models = model_findings.findings_for_brief(aggregator, by_rules, given, feedback, stored.open)
-    stored.open = by_rules + [finding for finding in by_models if finding.repo not in unwatched]
-    thoughts += _escalate(context, aggregator, stored.open, already_logged={thought.id for thought in thoughts})
-    if not thoughts:
-        ended = _without(earlier, by_rules)
-        thoughts = [Thought.about(finding, f"Off the brief: {finding.summary}").as_bookkeeping() for finding in ended]
+    by_models = model_findings.findings_for_brief(aggregator, by_rules, given, feedback, before.open)
+    findings = by_rules + [finding for finding in by_models if finding.repo not in unwatched]
+    logged_ids = {thought.id for thought in thoughts}
+    escalated = escalate(context, subconscious, findings)
+    thoughts += _bookkeeping("Still waiting", [finding for finding in escalated if finding.id not in logged_ids])
+    thoughts = thoughts or _bookkeeping("Off the brief", _without(given.earlier, by_rules))
 
-    stored.project = context.access.project
-    stored.people_behind_an_idea = people_for_size(context.world, context.settings, context.now)
-    stored.wake_at = given.wake_at
+    after = before.model_copy()
+    after.open = findings
+    after.project = context.access.project
+    after.people_behind_an_idea = people_for_size(context.world, context.settings, context.now)
+    after.wake_at = given.wake_at
     # With no basis the next tick is due, so a rule that failed is tried in every run, and its warning stands.
-    stored.basis = "" if runner.failures else basis
-    _save_subconscious(context, aggregator)
-    if stored != FINDINGS.view(store):
-        FINDINGS.hand_over(store, stored)
-    advance_reader(store, "tick", context.world.journal.head)
+    after.basis = "" if runner.failures else basis
+    if after != before:
+        FINDINGS.hand_over(store, after)
+    _save_subconscious(context, subconscious)
+    advance_reader(store, TICK.name, context.world.journal.head)
     # Fading alone is no reason for a commit, but what faded must reach the log whenever the state is saved.
     return thoughts + faded if thoughts or not context.is_idle else []
 
 
-def _copy_to_change(findings: Findings) -> Findings:
-    """Returns a copy whose findings' own fields can be set. That spares parsing the file again."""
-    return findings.model_copy(update={"open": [finding.model_copy() for finding in findings.open]})
+def _rule_input(context: Context, last_findings: list[Finding]) -> RuleInput:
+    """The rules' earlier findings are copies, since one that is carried over may have its fields set."""
+    return RuleInput(
+        context.world,
+        context.settings,
+        DECISIONS.view(context.store),
+        context.now,
+        earlier=[finding.model_copy() for finding in last_findings if finding.origin == "rules"],
+        reminders=REMINDERS.view(context.store).reminders,
+        writable=context.access.writable,
+    )
 
 
 def _basis(context: Context) -> str:
@@ -110,7 +93,7 @@ def _is_due(context: Context, basis: str) -> bool:
     stored = FINDINGS.view(context.store)
     if context.is_requested or stored.basis != basis:
         return True
-    if reader_position(context.store, "tick") < context.world.journal.head:
+    if reader_position(context.store, TICK.name) < context.world.journal.head:
         return True
     if stored.wake_at is not None and context.now >= stored.wake_at:
         return True
@@ -124,40 +107,11 @@ def _without(findings: list[Finding], others: list[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.id not in other_ids]
 
 
-def _escalate(
-    context: Context, aggregator: Aggregator, findings: list[Finding], already_logged: set[str]
-) -> list[Thought]:
-    """Puts an escalation in the inbox for each finding that has become ready for a question."""
-    thoughts = []
-    decisions = DECISIONS.view(context.store)
-    waiting = Counter(_queue_of(decision.finding) for decision in decisions if decision.status == "waiting")
-    for finding in sorted(findings, key=question_order):
-        if finding.ask and not finding.escalated:
-            queue = _queue_of(finding)
-            if waiting[queue] >= queue.length and not finding.urgent:
-                continue  # It stays in the brief, and gets its turn when there is room.
-            waiting[queue] += 1
-            task = Task(
-                type="escalation",
-                ts=int(context.now.timestamp()),
-                source=finding.thread,
-                finding=finding.id,
-                reason=finding.summary,
-            )
-            INBOX.append(context.store, task)
-            aggregator.record_escalation(finding)
-            if finding.id not in already_logged:
-                thoughts.append(Thought.about(finding, f"Still waiting: {finding.summary}").as_bookkeeping())
-        finding.escalated = finding.ask
-    return thoughts
+def _bookkeeping(prefix: str, findings: list[Finding]) -> list[Thought]:
+    return [Thought.about(finding, f"{prefix}: {finding.summary}").as_bookkeeping() for finding in findings]
 
 
-def _queue_of(finding: Finding) -> _Queue:
-    return _Queue(finding.rule, OWN_QUESTIONS_WAITING) if is_by_own_rule(finding) else _Queue("", QUESTIONS_WAITING)
-
-
-def _save_subconscious(context: Context, aggregator: Aggregator) -> None:
-    subconscious = aggregator.subconscious
+def _save_subconscious(context: Context, subconscious: Subconscious) -> None:
     subconscious.last_tick = context.now.isoformat()
     subconscious.tick_count += 1
     strength_history.record(context.store, SUBCONSCIOUS.view(context.store), subconscious, context.now)

@@ -10,7 +10,7 @@ from datetime import datetime
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.findings import Evidence, Finding, Thought
 from six6_bot.protocol.settings import Tick
-from six6_bot.protocol.subconscious import SHELVES, Entry, Escalation, Shelf, Subconscious
+from six6_bot.protocol.subconscious import SHELVES, Entry, Shelf, Subconscious
 from six6_bot.rules.importance import MODEL_SHOWN_FROM, NOTABLE
 from six6_bot.text.wording import key_terms, same_words
 
@@ -133,12 +133,6 @@ class Aggregator:
         hunches = self.subconscious.hunches
         self.subconscious.insights += [entry for entry in hunches if entry.strength >= strength_needed]
         self.subconscious.hunches = [entry for entry in hunches if entry.strength < strength_needed]
-
-    def record_escalation(self, finding: Finding) -> None:
-        """Adds a finding to the short history of those that were passed on as questions."""
-        escalation = Escalation(thread=finding.thread, reason=finding.summary, timestamp=self.now.isoformat())
-        history = [*self.subconscious.escalation_history, escalation]
-        self.subconscious.escalation_history = history[-self.settings.caps.escalations :]
 
 
 def deserves_a_line(entry: Entry) -> bool:

@@ -19,8 +19,6 @@ class RuleRunner:
     """Runs each rule once. A finding that is found again keeps its id, so that it is one matter from tick to tick."""
 
     given: RuleInput
-    earlier: list[Finding]
-    """The rules' findings of the last tick."""
     feedback: FeedbackWeights
     repos_with_backlog: set[str]
     failures: list[Notice] = field(default_factory=list)
@@ -30,7 +28,7 @@ class RuleRunner:
         """Returns what the rules find now. A rule that raises keeps its earlier findings, and stops no other."""
         findings = []
         for rule in rules_in_force(self.given.settings):
-            earlier = [finding for finding in self.earlier if finding.rule == rule.name]
+            earlier = [finding for finding in self.given.earlier if finding.rule == rule.name]
             try:
                 findings += self._find(rule, earlier)
             except Exception as error:
@@ -40,13 +38,13 @@ class RuleRunner:
 
     def changes(self, findings: list[Finding]) -> list[Thought]:
         """Returns a thought for each finding that is new, has news or has ended, the most important first."""
-        earlier_by_id = {finding.id: finding for finding in self.earlier}
+        earlier_by_id = {finding.id: finding for finding in self.given.earlier}
         open_ids = {finding.id for finding in findings}
         ranked: list[tuple[int, Thought]] = []
         for finding in findings:
             if thought := self._news(earlier_by_id.get(finding.id), finding):
                 ranked.append((finding.importance, thought))
-        for finding in self.earlier:
+        for finding in self.given.earlier:
             if finding.id not in open_ids and (thought := self._ending(finding)):
                 ranked.append((finding.importance - 1, thought))
         ranked.sort(key=lambda pair: pair[0], reverse=True)
