@@ -28,7 +28,6 @@ class Reminder(Record):
     due: Time
     source: Evidence | None = Field(default=None, description="The command, note or comment that it comes from.")
     fact: str = Field(default="", description="The id of the line of MEMORY.md with which it ends.")
-    announced: bool = Field(default=False, description="Its time has come, and its comment is in the outbox.")
     noticed_at: Time | None = Field(default=None, description="The first run that found it due.")
     stopped: bool = Field(default=False, description="A writer ended it. It is kept so that it is not found again.")
 
@@ -44,9 +43,7 @@ class Reminder(Record):
     @property
     def shown_until(self) -> datetime | None:
         """When it leaves the brief. That counts from the first run that found it due, however late that was."""
-        if self.noticed_at is None and not self.announced:
-            return None
-        return (self.noticed_at or self.due) + _SHOWN_FOR[self.kind]
+        return self.noticed_at + _SHOWN_FOR[self.kind] if self.noticed_at else None
 
 
 class Reminders(Versioned):

@@ -22,7 +22,7 @@ from six6_bot.runtime.old_queues import move_queues
 from six6_bot.runtime.old_thoughts import gather_thoughts
 from six6_bot.runtime.standing import keep_standing
 from six6_bot.store.disk import Store
-from six6_bot.store.files import CURSORS, POSITIONS
+from six6_bot.store.files import CURSORS, POSITIONS, REMINDERS
 from six6_bot.store.journal import shards
 from six6_bot.store.records import Lines
 from six6_bot.threads.assessment import Assessment, LearnedSeverity
@@ -90,6 +90,7 @@ def from_format_2(store: Store) -> None:
     update_questions(store)
     gather_thoughts(store)
     move_queues(store)
+    _date_announcements(store)
     for name in [_CARRIED, _ASSESSMENTS, *catalogue_names]:
         store.delete(name)
     if not POSITIONS.damage(store):
@@ -102,6 +103,16 @@ def from_format_2(store: Store) -> None:
     if removals:
         standing = [_in_the_journal(signal) for signal in signals]
         erase(store, removals, list(threads.values()), standing, now=max(signal.at for signal in signals))
+
+
+def _date_announcements(store: Store) -> None:
+    """Format 2 noted only that a reminder had been announced, and not when."""
+    if store.exists(REMINDERS.name) and not REMINDERS.damage(store):
+        stored = REMINDERS.load(store)
+        for reminder in stored.reminders:
+            if (reminder.model_extra or {}).pop("announced", False):
+                reminder.noticed_at = reminder.due
+        REMINDERS.save(store, stored)
 
 
 def _in_the_journal(signal: Signal) -> Signal:

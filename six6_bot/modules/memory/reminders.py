@@ -190,21 +190,19 @@ class ReminderKeeper:
     def announce_due(self) -> None:
         """Notices each reminder that is due, and says so if it was asked for. Lets go of old ones."""
         now = self.context.now
-        unnoticed = [each for each in self.stored.reminders if not each.noticed_at and not each.announced]
-        self.context.each_alone([each for each in unnoticed if each.due <= now], "announce", self._notice)
+        due = [each for each in self.stored.reminders if not each.noticed_at and each.due <= now]
+        self.context.each_alone(due, "announce", self._notice)
         self.stored.reminders = [
             each for each in self.stored.reminders if now - (each.noticed_at or each.due) < _KEPT_AFTER_DUE
         ]
 
     def _notice(self, reminder: Reminder) -> None:
         reminder.noticed_at = self.context.now
-        if reminder.kind == "asked" and not reminder.stopped:
-            self._announce(reminder)
-        elif not reminder.stopped:
+        if reminder.stopped:
+            return
+        if reminder.kind != "asked":
             self.thoughts.append(Thought(f"The day of {reminder.id} has come").as_bookkeeping())
-
-    def _announce(self, reminder: Reminder) -> None:
-        reminder.announced = True
+            return
         source = reminder.source
         self.thoughts.append(Thought(f"Due now: {reminder.text}", [source] if source else [], id=reminder.id))
         if source:

@@ -67,7 +67,7 @@ def brief_panel(brief: Brief, reminders: list[Reminder]) -> BriefPanel:
     in_order = sorted(groups.values(), key=lambda group: group.kind.position)
     shown_ids = {line.id for line in front + fold}
     asked = [each for each in reminders if each.kind == "asked" and not each.stopped]
-    later = [each for each in asked if not each.announced and each.id not in shown_ids]
+    later = [each for each in asked if not each.noticed_at and each.id not in shown_ids]
     return BriefPanel(
         owed=[group for group in in_order if group.is_owed],
         other=[group for group in in_order if not group.is_owed],
