@@ -116,3 +116,14 @@ def test_an_old_command_labelling_or_close_that_is_listed_again_does_nothing(upg
     assert github.writes == []
     assert [(each["id"], each["status"]) for each in upgraded.lines("data/decisions.jsonl")] == decisions
     assert upgraded.read("data/feedback.json") == feedback
+
+
+def test_a_reminder_that_was_announced_is_not_announced_again(upgraded):
+    announced = '"text": "renew the key", "announced": true,'
+    upgraded.edit_state("data/reminders.json", lambda text: text.replace('"text": "renew the key",', announced))
+    upgraded.clock.advance(days=12)
+
+    upgraded.run()
+
+    assert "renew the key" in upgraded.six6("status", "--all").out
+    assert "Due now" not in upgraded.log()

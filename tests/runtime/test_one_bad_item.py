@@ -133,7 +133,7 @@ def test_a_reminder_that_fails_holds_up_no_other_and_no_task(bot, repo, break_af
     bad = repo.order("remind me tomorrow to descale")
     good = repo.order("remind me tomorrow to renew the key")
     bot.run()
-    break_after(ReminderKeeper, "_announce", "descale")
+    break_after(ReminderKeeper, "_notice", "descale")
     bot.clock.advance(days=2)
     repo.order("remember We ship on time")
 

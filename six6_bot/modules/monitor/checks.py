@@ -9,7 +9,7 @@ from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.limits import STATE_FILE_BYTES
 from six6_bot.protocol.settings import Settings
 from six6_bot.store.disk import Store
-from six6_bot.store.files import MEDITATION, MODEL_STATE, OUTBOX, README
+from six6_bot.store.files import MEDITATION, MODEL_STATE, OUTBOX, README, THREADS_FOLDER
 
 STATE_SIZE = "state size"
 """The name of the check on the state's size."""
@@ -62,7 +62,7 @@ def size_notices(store: Store) -> Iterator[Notice]:
 
 def _largest_size(name: str) -> int:
     """A file that holds only the present is as large as the project makes it, so it counts only near the hard limit."""
-    holds_only_the_present = name.endswith(".json") or name == README
+    holds_only_the_present = name.endswith(".json") or name.startswith(THREADS_FOLDER) or name == README
     return STATE_FILE_BYTES // 2 if holds_only_the_present else _LARGE_FILE_BYTES
 
 
