@@ -31,9 +31,10 @@ class OutageSense:
         self.down = {}
 
     def read(self, reading):
-        present = {str(number): self.signal(number, reading.now) for number in self.down}
-        if present:
-            reading.add_changes(reading.cursor("status page", "outages"), present)
+        with reading.source("status page", "outages"):
+            reading.count_request()
+            down = {str(number): self.signal(number, reading.now) for number in self.down}
+            reading.add_changes(reading.cursor("status page", "outages"), down)
 
     def signal(self, number, now):
         return Signal(
@@ -85,6 +86,14 @@ class TestASampleSense:
         assert "[incident 7] (outage by a program" in model.prompt("watcher")
         assert "The lid rattles" in model.prompt("librarian")
         assert "The mirror is unreachable" not in model.prompt("librarian")
+
+    def test_a_rule_reads_how_each_service_stands(self, mind, outages):
+        outages.down = {7: "The mirror is unreachable", 8: "The wiki is unreachable"}
+        mind.run()
+        del outages.down[8]
+        mind.run()
+        latest = World(Store(mind.base), "a/b", Settings()).journal.latest("outage")
+        assert [(signal.number, signal.state) for signal in latest] == [(7, "down"), (8, "closed")]
 
     def test_its_lasting_state_is_kept_however_old(self, local_bot, repo, clock, outages, monkeypatch):
         monkeypatch.setattr("six6_bot.store.journal._MOST_SIGNALS_READ", 1)
