@@ -60,7 +60,7 @@ class CauseReader:
             return
         jobs = self._listing.jobs(run.id, run.attempt)
         failed = [job for job in jobs if job.has_failed]
-        if not failed and run.result == "timed out":
+        if not failed and run.result == "timed_out":
             failed = [job for job in jobs if job.conclusion == "cancelled"]
         run.jobs = [self._failed_job(job) for job in _most_telling(failed)]
         run.failed_jobs = len(failed)

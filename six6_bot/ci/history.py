@@ -42,7 +42,7 @@ class Run(Record):
     id: int
     attempt: int = 1
     at: Time
-    result: Literal["passed", "failed", "timed out"]
+    result: Literal["passed", "failed", "timed_out"]
     commit: str
     title: str = ""
     url: str = ""

@@ -177,7 +177,7 @@ def as_run(listed: WorkflowRun, *, background: bool = False) -> Run:
         id=listed.id,
         attempt=listed.run_attempt,
         at=listed.created_at,
-        result="passed" if listed.conclusion == "success" else "timed out" if has_timed_out else "failed",
+        result="passed" if listed.conclusion == "success" else "timed_out" if has_timed_out else "failed",
         commit=listed.head_sha,
         title=outside_line(listed.display_title),
         url=listed.html_url,

@@ -86,7 +86,6 @@ class Issue(Post):
     comments: int = 0
     labels: list[Label] = []
     assignees: list[User] = []
-    milestone: dict[str, Any] | None = None
     pull_request: dict[str, Any] | None = None
     repository_url: str = ""
     reactions: dict[str, Any] = {}

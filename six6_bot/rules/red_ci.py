@@ -150,7 +150,7 @@ class RedCi(Rule):
             runs=[streak.latest.id for streak in streaks],
             attempts=[streak.latest.attempt for streak in streaks],
             commits=len({run.commit for _, run in failures}),
-            hangs=all(streak.latest.result == "timed out" for streak in streaks),
+            hangs=all(streak.latest.result == "timed_out" for streak in streaks),
             runs_cited=len(cited),
             explanation=explanation,
         )
@@ -217,7 +217,8 @@ def _trouble(facts: RedCiFacts, streaks: list[Streak]) -> str:
 
 
 def _cite(given: RuleInput, history: WorkflowHistory, run: Run) -> Evidence:
-    note = f"{history.name} {run.result} on {given.day(run.at)}"
+    outcome = "timed out" if run.result == "timed_out" else "failed"
+    note = f"{history.name} {outcome} on {given.day(run.at)}"
     if run.attempt != 1:
         note += f" (attempt {run.attempt})"
     note += f" at {run.commit[:7]}"

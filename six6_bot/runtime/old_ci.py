@@ -63,7 +63,7 @@ def _take_run(history: WorkflowHistory, signal: Signal) -> None:
         id=signal.number,
         attempt=int(signal.facts["attempt"]),
         at=signal.at,
-        result="passed" if signal.state == "success" else "timed out" if signal.facts.get("timed_out") else "failed",
+        result="passed" if signal.state == "success" else "timed_out" if signal.facts.get("timed_out") else "failed",
         commit=str(signal.facts["sha"]),
         title=signal.excerpt,
         url=signal.url,

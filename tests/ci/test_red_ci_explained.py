@@ -4,6 +4,7 @@ import itertools
 
 import pytest
 
+from tests.fakes.push_protection import PushProtection
 from tests.fakes.state_branch import Commit
 from tests.fakes.workflow_runs import runner_log
 from tests.released.states import FORMAT_1, files_in
@@ -328,6 +329,18 @@ def test_a_secret_in_a_log_is_neither_posted_nor_stored(bot, repo, fail):
     assert "sent " in body
     assert "a1B2" not in body
     assert "a1B2" not in bot.everything()
+
+
+@pytest.mark.real_git
+def test_a_line_that_push_protection_refuses_is_withheld_and_the_question_is_asked(bot, fail):
+    key = "walrus_kettle_orchard_lantern"
+    PushProtection(bot, key)
+    for _ in range(2):
+        fail(f"--- FAIL: TestLogin\n    login_test.go:5: got 401\n    sent {key}")
+    body = question(bot)
+    assert "failed at the step" in body
+    assert "orchard" not in body + bot.everything()
+    assert bot.six6("validate").code == 0
 
 
 def test_the_cut_in_a_long_log_leaves_no_half_of_a_secret(bot, repo, site):
