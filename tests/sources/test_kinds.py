@@ -4,10 +4,10 @@ from datetime import UTC, datetime
 
 import pytest
 
+from six6_bot.cli.sense_wiring import SenseList
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import LOCAL, Signal, thread_subject
 from six6_bot.reading.kinds import SignalKind
-from six6_bot.runtime import sensing
 from six6_bot.sources import registry
 from six6_bot.store.disk import Store
 from six6_bot.store.files import STANDING
@@ -54,13 +54,14 @@ class OutageSense:
 def outages(monkeypatch):
     """Registers the sample sense's kind, and adds the sense to every run."""
     sample = OutageSense()
-    run_senses = sensing.sense
+    add_notes = SenseList.add_notes
 
-    def run_with_the_sample(context, senses, limit):
-        return run_senses(context, [*senses, sample], limit)
+    def add_notes_and_the_sample(sense_list):
+        add_notes(sense_list)
+        sense_list.senses.append(sample)
 
     monkeypatch.setitem(registry.KINDS, OUTAGE.name, OUTAGE)
-    monkeypatch.setattr(sensing, "sense", run_with_the_sample)
+    monkeypatch.setattr(SenseList, "add_notes", add_notes_and_the_sample)
     return sample
 
 
