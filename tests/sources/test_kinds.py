@@ -76,7 +76,7 @@ class TestASampleSense:
     def test_the_log_uses_its_noun(self, mind, outages):
         mind.run()
         outages.down = {7: "The mirror is unreachable", 8: "The wiki is unreachable"}
-        assert "read 2 service outages" in mind.run().err
+        assert "Read 2 service outages" in mind.run().err
 
     def test_only_the_thread_that_it_names_is_shown_it_under_its_label(
         self, local_bot_with_model, model, repo, outages
