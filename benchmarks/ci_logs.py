@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks.bench import Bench, Row
-from six6_bot.ci.job_log import end_of_log
+from six6_bot.ci.job_logs.download import end_of_log
 from six6_bot.ci.job_logs.failure import failure_in
 from six6_bot.ci.job_logs.steps import failed_step_output
 from six6_bot.text.inert import printable

@@ -2,7 +2,7 @@
 
 from six6_bot.ci import news
 from six6_bot.ci.history import Commit, CommitRange, FailedJob, Run, WorkflowHistory
-from six6_bot.ci.job_log import download_log
+from six6_bot.ci.job_logs.download import download_log
 from six6_bot.ci.job_logs.failure import Failure, failure_in
 from six6_bot.ci.job_logs.steps import failed_step_output
 from six6_bot.ci.listing import Listing, as_run, stored_name

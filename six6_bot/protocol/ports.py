@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
 from typing import Any, Literal, Protocol, TypeVar
 
 from six6_bot.protocol.forge import (
@@ -143,56 +142,6 @@ class Commit:
     at: datetime
     subject: str
     body: str
-
-
-@dataclass(frozen=True)
-class Ref:
-    """A branch, here or on `origin`, or a tag. `at` and `subject` are those of its last commit or its annotation."""
-
-    full_name: str
-    at: datetime
-    subject: str
-
-    @property
-    def name(self) -> str:
-        return self.full_name.split("/", 2)[2].removeprefix("origin/")
-
-    @property
-    def is_tag(self) -> bool:
-        return self.full_name.startswith("refs/tags/")
-
-
-class Checkout(Protocol):
-    """The user's working tree, which is only ever read."""
-
-    folder: Path
-
-    def head(self) -> str | None:
-        """Returns the hash of the commit that is checked out, or None if there is none."""
-
-    def tracked(self) -> list[str]:
-        """Returns the paths of all tracked files."""
-
-    def diff(self, sha: str) -> Diff | None:
-        """Returns a commit's message and patches, or None if it is not in the history of HEAD."""
-
-    def has(self, sha: str) -> bool:
-        """Returns whether the repository has an object with this hash."""
-
-    def is_shallow(self) -> bool:
-        """Returns whether the clone lacks the older history."""
-
-    def commits(self, after: str | None, since: datetime) -> list[Commit]:
-        """Returns the commits after the one given, or else those since a time, oldest first."""
-
-    def changed_files(self, shas: list[str]) -> dict[str, list[str]]:
-        """Returns the paths that each of these commits changes, as far as its parent is in the clone."""
-
-    def refs(self, not_merged_into: str = "") -> list[Ref]:
-        """Returns the branches and tags, or only those that have commits which another ref lacks."""
-
-    def grep(self, pattern: str) -> list[tuple[str, int, str]]:
-        """Returns the path, line number and text of each matching line at HEAD."""
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,11 @@
 """Reads the user's checkout with git."""
 
 import re
+from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from six6_bot.protocol.errors import Six6Error
-from six6_bot.protocol.ports import Commit, Diff, Ref
+from six6_bot.protocol.ports import Commit, Diff
 from six6_bot.store.branch.git import Git, error_message
 
 _MOST_COMMITS_ON_FIRST_READ = 200
@@ -20,6 +21,23 @@ _SHOW_OPTIONS = (
 )
 _COMMIT_FORMAT = "--format=%H%n%an%n%ct%n%s%n%b"
 _REF_FORMAT = "--format=%(refname) %(creatordate:unix) %(subject)"
+
+
+@dataclass(frozen=True)
+class Ref:
+    """A branch, here or on `origin`, or a tag. `at` and `subject` are those of its last commit or its annotation."""
+
+    full_name: str
+    at: datetime
+    subject: str
+
+    @property
+    def name(self) -> str:
+        return self.full_name.split("/", 2)[2].removeprefix("origin/")
+
+    @property
+    def is_tag(self) -> bool:
+        return self.full_name.startswith("refs/tags/")
 
 
 class GitCheckout:

@@ -7,10 +7,11 @@ from urllib.parse import quote
 
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Notice
-from six6_bot.protocol.ports import Checkout, Commit
+from six6_bot.protocol.ports import Commit
 from six6_bot.protocol.signals import Signal
 from six6_bot.reading.kinds import SignalKind
 from six6_bot.reading.reading import Reading
+from six6_bot.sources.checkout import GitCheckout
 from six6_bot.sources.git_refs import BRANCH, RefReader
 from six6_bot.text.excerpt import excerpt, shorten
 from six6_bot.text.inert import one_line, outside_line
@@ -55,7 +56,7 @@ KINDS = (COMMIT, REVERT, TODO)
 class GitSense:
     """Reads one checkout. The cursor of its commits holds the head that was read last."""
 
-    checkout: Checkout
+    checkout: GitCheckout
     repo: str
     web_url: str
     """The repository's page, or nothing if it has none."""

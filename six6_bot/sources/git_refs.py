@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from datetime import timedelta
 
-from six6_bot.protocol.ports import Checkout, Ref
 from six6_bot.protocol.signals import Signal
 from six6_bot.reading.kinds import SignalKind
 from six6_bot.reading.reading import Reading
+from six6_bot.sources.checkout import GitCheckout, Ref
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line, outside_line
 
@@ -30,7 +30,7 @@ _VERSION_TAG = re.compile(r"v?\d+(?:\.\d+)+")
 class RefReader:
     """Reads the branches and tags of one checkout."""
 
-    checkout: Checkout
+    checkout: GitCheckout
     repo: str
     reading: Reading
 

@@ -15,7 +15,8 @@ from pathlib import Path
 from six6_bot.github.forge import Forge
 from six6_bot.protocol.addresses import may_follow
 from six6_bot.protocol.errors import Gone, Invalid
-from six6_bot.protocol.ports import Checkout, Commit, Deadline, Diff, Download, Web
+from six6_bot.protocol.ports import Commit, Deadline, Diff, Download, Web
+from six6_bot.sources.checkout import GitCheckout
 
 LARGEST_FILE_BYTES = 2_000_000
 TOO_LARGE_OR_BINARY = "That file is too large, or is not text"
@@ -32,7 +33,7 @@ class CheckoutCode:
     repo: str
     page: str
     """The repository's address on the web, if it has one."""
-    checkout: Checkout
+    checkout: GitCheckout
 
     def read(self, name: str) -> bytes | list[str] | None:
         """Returns a file's content or the names in a folder, or None if there is neither. "" is the top folder."""

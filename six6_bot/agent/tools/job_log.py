@@ -7,7 +7,7 @@ from pydantic import Field
 
 from six6_bot.agent.tools.tool import LONGEST_RESULT, Arguments, Number, Tool, ToolContext, ToolResult
 from six6_bot.ci.history import workflow_histories
-from six6_bot.ci.job_log import download_log
+from six6_bot.ci.job_logs.download import download_log
 from six6_bot.ci.job_logs.failure import failure_in
 from six6_bot.ci.job_logs.steps import failed_step_output
 from six6_bot.protocol.errors import Invalid

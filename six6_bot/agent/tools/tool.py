@@ -16,8 +16,9 @@ from six6_bot.agent.tools.code import CheckoutCode, Code, GitHubCode
 from six6_bot.github.forge import Forge
 from six6_bot.protocol.errors import Invalid, Six6Error
 from six6_bot.protocol.findings import Evidence
-from six6_bot.protocol.ports import Checkout, Deadline, Web
+from six6_bot.protocol.ports import Deadline, Web
 from six6_bot.protocol.settings import Settings
+from six6_bot.sources.checkout import GitCheckout
 from six6_bot.store.disk import Store
 from six6_bot.threads.world import World
 
@@ -93,7 +94,7 @@ class ToolBackends:
     """The adapters that the command line set up for the tools. A tool whose adapter is missing is not offered."""
 
     forge: Callable[[], Forge] | None = None
-    checkout: Checkout | None = None
+    checkout: GitCheckout | None = None
     web: Web | None = None
     search_key: str = field(default="", repr=False)
     repos: tuple[str, ...] = ()
