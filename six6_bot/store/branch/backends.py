@@ -69,14 +69,23 @@ class StateBranch:
         """
         self._prepare_repository()
         self.absent = set()
-        if self._remote_head():
-            self._fetch("--depth=1", _WITHOUT_FILES, "--", _REMOTE, _REF)
+        if self._fetch_tip():
             self._check_out(whole=whole)
         else:
             self._git.run("update-ref", "-d", _REF)
             self._git.run("read-tree", "--empty")
         self._git.run("clean", "--quiet", "-ffdx", "--exclude", f"/{CACHE}/")
         self._mark_published()
+
+    def _fetch_tip(self) -> bool:
+        """Fetches the list of the tip's files, and says whether the branch exists. A failed fetch does not say so."""
+        try:
+            self._fetch("--depth=1", _WITHOUT_FILES, "--", _REMOTE, _REF)
+        except NotRecorded:
+            if not self._remote_head():
+                return False
+            self._fetch("--depth=1", _WITHOUT_FILES, "--", _REMOTE, _REF)  # Another run may have just created it.
+        return True
 
     def _prepare_repository(self) -> None:
         """Creates the repository, or makes one that an earlier run left usable."""
@@ -110,7 +119,7 @@ class StateBranch:
         ids_to_fetch = {self._blob_ids[name] for name in names} & missing_ids
         if ids_to_fetch:
             id_lines = "".join(f"{blob_id}\n" for blob_id in ids_to_fetch)
-            self._fetch(_WITHOUT_FILES, "--no-write-fetch-head", "--stdin", _REMOTE, blob_ids=id_lines)
+            self._fetch(_WITHOUT_FILES, "--no-write-fetch-head", "--no-auto-gc", "--stdin", _REMOTE, blob_ids=id_lines)
         with self._index_lock:
             self._run_on_files(names, "update-index", "--no-skip-worktree")
             self._run_on_files(names, "checkout-index", "--force", "--index")
