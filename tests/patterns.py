@@ -95,7 +95,7 @@ def package_patterns() -> Iterator[Use]:
 def _is_call_of_re(node):
     if not isinstance(node, ast.Call) or not isinstance(node.func, ast.Attribute):
         return False
-    return ast.unparse(node.func.value) == "re" and node.func.attr in FLAGS_POSITION
+    return ast.unparse(node.func.value) in ("re", "lazy_re") and node.func.attr in FLAGS_POSITION
 
 
 def _pattern_of(call, names):

@@ -8,6 +8,7 @@ from six6_bot.agent.model import Endpoint, Reply, Request
 from six6_bot.protocol.errors import ModelError
 from six6_bot.protocol.ports import run_with_timeout
 from six6_bot.protocol.settings import OWN_REQUEST_FIELDS
+from six6_bot.text import lazy_re
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import outside_line
 
@@ -19,18 +20,20 @@ _OUTAGE_STATUSES = (408, 498, 499)
 """The statuses below 500 that mean a time-out or a lack of capacity."""
 _OUTAGE_REMEDY = "A later run tries again. If this lasts, see the provider's status page."
 # Not "billing": a limit per minute points to the billing page too.
-_QUOTA_SPENT = re.compile(r"(?i)per.?day|daily|insufficient.(quota|balance|credit)")
-_TOO_LARGE = re.compile(r"(?i)context.(length|size|window)|too (large|long)")
+_QUOTA_SPENT = lazy_re.compile(r"(?i)per.?day|daily|insufficient.(quota|balance|credit)")
+_TOO_LARGE = lazy_re.compile(r"(?i)context.(length|size|window)|too (large|long)")
 # The model wrote a tool call or JSON that the provider could not parse. The request itself was in order.
-_GARBLED_REPLY = re.compile(
+_GARBLED_REPLY = lazy_re.compile(
     r"(?i)(tool_use|json_validate|output_parse)_failed|failed_generation|failed to call a function"
 )
 # A router says this with a 404 when it has the model, and no host of it takes the request's tools or fields.
-_NOT_SERVED = re.compile(r"(?i)no endpoints.{0,40}(support|handle)|tool use")
+_NOT_SERVED = lazy_re.compile(r"(?i)no endpoints.{0,40}(support|handle)|tool use")
 # Providers send a filter's refusal with the statuses of a bad key and of a bad field, so only its words tell.
-_FILTERED = re.compile(r"(?i)moderat|flagged|guardrail|content.?(filter|policy|management|exists)|unsafe")
-_ABOUT_THE_KEY = re.compile(r"(?i)\bkeys?\b|api_?key|credential|authenticat|^$")
-_ABOUT_THE_ACCOUNT = re.compile(r"(?i)permission|access|authori[sz]|^forbidden|account|country|region|credit|billing")
+_FILTERED = lazy_re.compile(r"(?i)moderat|flagged|guardrail|content.?(filter|policy|management|exists)|unsafe")
+_ABOUT_THE_KEY = lazy_re.compile(r"(?i)\bkeys?\b|api_?key|credential|authenticat|^$")
+_ABOUT_THE_ACCOUNT = lazy_re.compile(
+    r"(?i)permission|access|authori[sz]|^forbidden|account|country|region|credit|billing"
+)
 
 
 class _RawResponse(NamedTuple):

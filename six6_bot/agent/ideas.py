@@ -20,7 +20,7 @@ _LONGEST_KNOWN_IDEA = 160
 
 
 # A docstring would be sent to the model as part of the schema.
-class IdeaFields(BaseModel):
+class IdeaFields(BaseModel, defer_build=True):
     topic: OneLine = Field(default="", json_schema_extra={"maxLength": _LONGEST_TOPIC})
     symptoms: Annotated[list[OneLine], Listed] = Field(default=[], json_schema_extra={"maxItems": _MOST_SYMPTOMS})
     first_step: OneLine = Field(default="", json_schema_extra={"maxLength": LONGEST_TEXT})

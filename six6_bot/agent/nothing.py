@@ -2,6 +2,8 @@
 
 import re
 
+from six6_bot.text import lazy_re
+
 _LONGEST_TEXT = 400
 
 _NOTABLE = (
@@ -29,13 +31,13 @@ _IN_OTHER_LANGUAGES = (
     r"|(?:niente|nulla) da|niets te|ничего (?:нового|важного)|нечего сообщ"
     r"|(?:没有|暂无|无)(?:什么|任何|需要|可|新的?|值得)*(?:报告|汇报|发现|异常)|特になし|報告.{0,8}(?:ありません|なし)"
 )
-_SAYS_NOTHING = re.compile(f"{_IN_ENGLISH}|{_IN_OTHER_LANGUAGES}")
-_PREAMBLE = re.compile(
+_SAYS_NOTHING = lazy_re.compile(f"{_IN_ENGLISH}|{_IN_OTHER_LANGUAGES}")
+_PREAMBLE = lazy_re.compile(
     r"(?:i(?: have|'ve)? (?:reviewed|looked|read|checked)|after (?:review|look|read|check)|based on)"
     r"|(?:ok|okay|findings|result|answer)$"
 )
 # An exception, a refusal, a citation or the beginning of JSON: the reply may hold more than "nothing".
-_SAYS_MORE = re.compile(
+_SAYS_MORE = lazy_re.compile(
     r"\b(?:but|however|except|apart|aside|besides|although|though|other than|cannot|can't|unable|sorry"
     r"|aber|außer|mais|sauf|pero|excepto|mas|ma|maar|но|кроме)\b|但|除|#\d|\[\w|\{"
 )

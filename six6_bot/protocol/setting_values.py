@@ -59,4 +59,4 @@ Logins = Annotated[list[Annotated[str, AfterValidator(login)]], BeforeValidator(
 class Section(BaseModel):
     """A group of settings. An unknown key is an error, so that a typing mistake is noticed."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)

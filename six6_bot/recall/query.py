@@ -1,9 +1,9 @@
 """Reads the text of a search into its terms and the dates that it names."""
 
-import re
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
+from six6_bot.text import lazy_re
 from six6_bot.text.terms import query_terms
 
 _MOST_TERMS = 40
@@ -20,11 +20,11 @@ _MONTHS = ("january", "february", "march", "april", "may", "june", "july", "augu
            "november", "december")  # fmt: skip
 _DAY = r"(\d\d?)(?:st|nd|rd|th)?\b"
 # Its groups: a preposition, a day before the month, the month, a day after it, and the year.
-_DATE_IN_WORDS = re.compile(
+_DATE_IN_WORDS = lazy_re.compile(
     rf"\b(?:(in|of|during) |{_DAY} (?:of )?)?({'|'.join(_MONTHS)})\b(?: {_DAY})?(?:,? ?(\d{{4}}))?"
 )
-_DATE_IN_DIGITS = re.compile(r"(?<!\d)(\d{4})[-/年](\d\d?)(?:[-/月](\d\d?))?(?!\d)")
-_PRESENT = re.compile(
+_DATE_IN_DIGITS = lazy_re.compile(r"(?<!\d)(\d{4})[-/年](\d\d?)(?:[-/月](\d\d?))?(?!\d)")
+_PRESENT = lazy_re.compile(
     r"(?i)\b(?:now|nowadays|currently|current|latest|newest|recent|recently|lately|today|still|these days|at present)\b"
 )
 

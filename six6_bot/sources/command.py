@@ -16,6 +16,7 @@ from six6_bot.protocol.settings import Command
 from six6_bot.protocol.signals import Signal
 from six6_bot.reading.kinds import SignalKind
 from six6_bot.reading.reading import Reading
+from six6_bot.text import lazy_re
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import outside_text
 
@@ -27,9 +28,9 @@ _UNIT = r"%|[kmgtp]i?b?|bytes?|[mn]?s|h|d|[ap]m|(?:sec|second|min|minute|hr|hour
 _DAY_OR_MONTH = (
     r"(?:mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6},?\s(?=[a-z]{0,9}\s?\d)"
 )
-_QUANTITIES = re.compile(rf"(?i)(?:(?:\b{_DAY_OR_MONTH})*[-+]?\d[\d.,:/-]*\s?(?:(?:{_UNIT})(?![a-z]))?[\s,]*)+")
+_QUANTITIES = lazy_re.compile(rf"(?i)(?:(?:\b{_DAY_OR_MONTH})*[-+]?\d[\d.,:/-]*\s?(?:(?:{_UNIT})(?![a-z]))?[\s,]*)+")
 """Matches a run of numbers, dates and times, with their units."""
-_HEX_ID = re.compile(
+_HEX_ID = lazy_re.compile(
     r"""(?<![a-z0-9])(?:
           [0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}  # A UUID.
         | [0-9a-f]{2}(?::[0-9a-f]{2}){5,}              # A MAC address or a fingerprint.

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from six6_bot.text import lazy_re
 from six6_bot.text.courtesy import is_only_sign_off, without_courtesy, without_greeting
 from six6_bot.text.excerpt import LONGEST_BODY, own_words
 from six6_bot.text.mail import HIDDEN_ADDRESS, came_by_mail, without_mail_parts
@@ -12,14 +13,14 @@ from six6_bot.text.markdown import lines_after_opening_fences
 from six6_bot.text.selections import selection_in
 
 # It allows three spaces of indent, since four would make the line a code block.
-_COMMAND_LINE = re.compile(r"(?mi)^[ \u00a0]{0,3}/six6(?:[:,]?[^\S\n]+(?P<name>\w+)[:,.!]?(?P<rest>.*)|[^\S\n]*)$")
-_SIGN_OFF = re.compile(r"\n\n(?P<thanks>\w.{0,30})(?:\n[A-Z]\w{0,20}(?: [A-Z]\w{0,20})?)?\Z")
+_COMMAND_LINE = lazy_re.compile(r"(?mi)^[ \u00a0]{0,3}/six6(?:[:,]?[^\S\n]+(?P<name>\w+)[:,.!]?(?P<rest>.*)|[^\S\n]*)$")
+_SIGN_OFF = lazy_re.compile(r"\n\n(?P<thanks>\w.{0,30})(?:\n[A-Z]\w{0,20}(?: [A-Z]\w{0,20})?)?\Z")
 _YES = {"yes", "y", "approve", "approved"}
 _NO = {"no", "n", "reject", "rejected"}
-_STARTS_AS_ANSWER = re.compile(
+_STARTS_AS_ANSWER = lazy_re.compile(
     r"(?ix) \W{0,3} (?: yes | no | approved? | reject(?:ed)? | (?:option\ )?\d\d? ) (?: \ ?[,.!:;\n—-] | \ but )"
 )
-_INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\ufeff]")
+_INVISIBLE = lazy_re.compile("[\u200b-\u200f\u202a-\u202e\ufeff]")
 _LONGEST_SHORT_REPLY = 160
 
 

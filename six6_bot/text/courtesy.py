@@ -6,13 +6,15 @@ act against their wish.
 
 import re
 
+from six6_bot.text import lazy_re
+
 _LONGEST_LINE = 200
 _MOST_WORDS_IN_NAME = 3
 _MOST_WORDS_IN_SIGN_OFF = 4
 _MOST_WORDS_IN_SIGNATURE_LINE = 12
 _FEWEST_WORDS_IN_LEGAL_NOTICE = 12
 
-_RESERVATION = re.compile(
+_RESERVATION = lazy_re.compile(
     r"""(?ix) \b(?: but | only | if | unless | until | when | once | after | before | provided | assuming | except
         | however | though | although | or | instead | rather | not? | nope | nah | never | nothing | none | dont
         | cannot | without | wait | hold | stop | cancel\w{0,3} | abort | undo | ignore | disregard | scratch | skip
@@ -24,7 +26,7 @@ _RESERVATION = re.compile(
         | pero | solo | espera | não | nee | niet | nej | nie | нет | не | но | если | стоп )\b
       | n['\u2019]t\b | [?\uff1f¿👎❌🚫🛑不别別没但等待] | ない | やめ | いいえ | 아니 | 취소"""
 )
-_SENTENCE_WORD = re.compile(
+_SENTENCE_WORD = lazy_re.compile(
     r"(?i)\b(?:i|we|you|it|that|this|is|are|was|be|go|make|use|take|let|leave|keep|yes|please|meant?)\b"
 )
 _THANKS = r"""(?:many\ )?thanks(?:\ (?:a\ lot|so\ much|again|all|everyone|in\ advance))?
@@ -41,10 +43,10 @@ _AGREEMENT = r"""lgtm | sgtm | (?:looks|sounds)\ (?:good|fine|great)(?:\ to\ me)
     | nice | (?:good|nice)\ (?:catch|find|work)
     | \+1 | :\+1: | :thumbsup: | :rocket: | :shipit: | [👍👌✅🚀🎉]"""
 _SMILE = r"[:;]-?[)D] | :(?:pray|smile|heart|tada): | [🙏🙂😊😀😄❤]"
-_POLITE_PHRASE = re.compile(rf"(?ix)(?<![^\W_])(?:{_THANKS}|{_SIGN_OFF}|please|pls|plz|bitte)(?![^\W_])|{_SMILE}")
-_AGREEING_PHRASE = re.compile(rf"(?ix)(?<![^\W_])(?:{_AGREEMENT})(?![^\W_])")
+_POLITE_PHRASE = lazy_re.compile(rf"(?ix)(?<![^\W_])(?:{_THANKS}|{_SIGN_OFF}|please|pls|plz|bitte)(?![^\W_])|{_SMILE}")
+_AGREEING_PHRASE = lazy_re.compile(rf"(?ix)(?<![^\W_])(?:{_AGREEMENT})(?![^\W_])")
 # Thanks may go on to say what they are for, and thanks or a sign-off may be followed by a name.
-_CLOSING = re.compile(
+_CLOSING = lazy_re.compile(
     rf"""(?x) (?<![^\W_]) (?i: {_THANKS} | {_SIGN_OFF} )
         (?: \ for\ [^\d.,;!]{{1,60}}
         | [,!.]?\ (?:[-\u2013—]\ ?)?(?:@[\w-]{{1,39}}|bot|six6|team|folks|guys|mate
@@ -52,26 +54,28 @@ _CLOSING = re.compile(
         [.!]? $"""
 )
 _PUNCTUATION = " ,.!;:*`\"'()-\u2013—。、\uff01\uff0c\ufe0f🏻🏼🏽🏾🏿"
-_GREETING = re.compile(
+_GREETING = lazy_re.compile(
     r"""(?ix) (?: hi | hello | hey | dear | greetings | good\ (?:morning|afternoon|evening) | hallo | moin | servus
         | guten\ (?:tag|morgen) | bonjour | salut | hola | olá | oi | ciao | hej | hoi | cześć | привет | здравствуйте
         | 你好 | 您好 | こんにちは | 안녕하세요 ) (?!\w)
         (?P<names>(?:\ [^\s,!:.]{1,30}){0,2}?) (?:\ ?[,!:.\uff0c\uff01—-]|$)"""
 )
-_CONTACT = re.compile(r"\(\w{2,4}/\w{2,4}\)|<?(?:https?://|www\.)\S{1,200}|\S{0,60}@\S{1,60}|\+?\d[\d ()./-]{6,20}\d")
+_CONTACT = lazy_re.compile(
+    r"\(\w{2,4}/\w{2,4}\)|<?(?:https?://|www\.)\S{1,200}|\S{0,60}@\S{1,60}|\+?\d[\d ()./-]{6,20}\d"
+)
 """Matches pronouns in brackets, a link, an address or a telephone number."""
-_MAIL_APP = re.compile(
+_MAIL_APP = lazy_re.compile(
     r"(?i)iphone|ipad|ios\b|android|outlook|mail\b|galaxy|samsung|huawei|blackberry|"
     r"thunderbird|smartphone|邮箱|手机|почт"
 )
-_SENDING = re.compile(
+_SENDING = lazy_re.compile(
     r"""(?ix) \b(?: sent | get | gesendet | herunterladen | envoyé | obtenir
     | télécharger | enviad[oa] | obtener | obter
         | inviato | scarica | ottieni | verzonden | verstuurd | downloaden | skickat | sendt | wysłan\w | lähetetty )\b
       | outlook\ \w{2,5}\ (?:ios|android) | [^\x00-\x7f\W]"""
 )
-_SENT_FROM = re.compile(r"(?i)sent (?:from|via|with|using) ")
-_LEGAL_NOTICE = re.compile(r"(?i)confiden[tc]i|intended recipient|privileged|vertraulich")
+_SENT_FROM = lazy_re.compile(r"(?i)sent (?:from|via|with|using) ")
+_LEGAL_NOTICE = lazy_re.compile(r"(?i)confiden[tc]i|intended recipient|privileged|vertraulich")
 
 
 def without_courtesy(line: str, *, agreeing: bool = False) -> str:

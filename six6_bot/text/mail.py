@@ -1,8 +1,8 @@
 """Removes what a mail client adds to a reply: the quote's header, the earlier message and the signature block."""
 
-import re
+from six6_bot.text import lazy_re
 
-POST_MARKER = re.compile(r"<!-- six6:[0-9a-f]{16} -->")
+POST_MARKER = lazy_re.compile(r"<!-- six6:[0-9a-f]{16} -->")
 """Ends each of the bot's posts. In a person's comment it shows that a post was copied there."""
 HIDDEN_ADDRESS = "***@***"
 """What GitHub puts for each address in a comment that came by mail."""
@@ -13,33 +13,33 @@ _MOST_WORDS_IN_SHORT_HEADER = 3
 _FEWEST_FIELDS = 3
 _INVISIBLE = " \t\u00a0\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufeff"
 
-_ADDRESS = re.compile(r"[\w*\]]@[\w*-]{1,60}\.[a-z*]{2}")
-_DATE = re.compile(r"(?<!\d)(?:20\d\d|\d\d?[./-]\d\d?[./-]\d\d)(?!\d)")
-_TIME = re.compile(r"(?<!\d)\d\d?[:.h]\d\d(?!\d)")
-_WROTE = re.compile(
+_ADDRESS = lazy_re.compile(r"[\w*\]]@[\w*-]{1,60}\.[a-z*]{2}")
+_DATE = lazy_re.compile(r"(?<!\d)(?:20\d\d|\d\d?[./-]\d\d?[./-]\d\d)(?!\d)")
+_TIME = lazy_re.compile(r"(?<!\d)\d\d?[:.h]\d\d(?!\d)")
+_WROTE = lazy_re.compile(
     r"""(?ix) \b(?: wrote | writes | schrieb | écrit | escribió | escreveu | scritto | schreef | skrev | kirjoitti
                   | napisał\w? | napsal\w? | pisze | yazd\u0131 | írta | menulis | написал\w? | пишет | έγραψε )\b
         | 写道 | 寫道 | 書きました | 작성 | كتب | כתב"""
 )
-_STARTS_AS_HEADER = re.compile(r"(?:On|Am|Le|El|Il|Em|Op|Den) ")
-_FIELD = re.compile(r"[*| ]{0,3}[^\W\d_]{1,15}(?: [^\W\d_]{1,15}){0,2}[ \u00a0]?\*{0,2}[:\uff1a|]")
-_TITLED_RULE = re.compile(r"-{2,40}[^-].{1,200}[^-]-{2,40}")
-_RULE = re.compile(r"(?:[-_*=] ?){3,200}|[—─]{1,200}|<hr ?/?>")
-_CERTAIN_TAIL = re.compile(r"(?i)--|_{5,}|-{1,40} ?Original Message ?-{1,40}")
-_DEVICE_LINE = re.compile(r"(?mi)^Sent from my .*")
-_END_OF_COPY = re.compile(
+_STARTS_AS_HEADER = lazy_re.compile(r"(?:On|Am|Le|El|Il|Em|Op|Den) ")
+_FIELD = lazy_re.compile(r"[*| ]{0,3}[^\W\d_]{1,15}(?: [^\W\d_]{1,15}){0,2}[ \u00a0]?\*{0,2}[:\uff1a|]")
+_TITLED_RULE = lazy_re.compile(r"-{2,40}[^-].{1,200}[^-]-{2,40}")
+_RULE = lazy_re.compile(r"(?:[-_*=] ?){3,200}|[—─]{1,200}|<hr ?/?>")
+_CERTAIN_TAIL = lazy_re.compile(r"(?i)--|_{5,}|-{1,40} ?Original Message ?-{1,40}")
+_DEVICE_LINE = lazy_re.compile(r"(?mi)^Sent from my .*")
+_END_OF_COPY = lazy_re.compile(
     rf"{POST_MARKER.pattern}|^—?Reply to this email directly|^Reply 1\b.{{0,40}}, or `?/six6 snooze"
 )
 # Apple Mail's HTML reaches GitHub with its line breaks gone: "yesSent from my iPhoneOn 2 Mar 2026, ...".
-_LOST_LINE_BREAK = re.compile(r"(?<=[a-z\d.!])(?=Sent from my |(?:On|Am|Le|El) (?:\w{3,9},? ){0,2}\d)")
-_AFTERTHOUGHT = re.compile(
+_LOST_LINE_BREAK = lazy_re.compile(r"(?<=[a-z\d.!])(?=Sent from my |(?:On|Am|Le|El) (?:\w{3,9},? ){0,2}\d)")
+_AFTERTHOUGHT = lazy_re.compile(
     r"""(?ix) \W{0,3} (?:(?:oh|oops|sorry|no),?\ )?
         (?: (?: p\.?\ ?s | edit | actually | wait | scratch\ that | on\ second\ thoughts? | never\ ?mind | not\ yet
               | hold\ (?:on|off) | but\ only | only\ if | (?:ignore|forget|cancel)\ (?:it|that|my)
               | i\ (?:meant|take\ (?:it|that)\ back|changed\ my\ mind) )\b
           | (?:no|don.t|stop)\W{0,3}$ )"""
 )
-_CONTINUATION = re.compile(r"[a-z]|(?:But|Only|If|Unless|Not|Don.t|Do not)\b")
+_CONTINUATION = lazy_re.compile(r"[a-z]|(?:But|Only|If|Unless|Not|Don.t|Do not)\b")
 
 
 def came_by_mail(text: str) -> bool:

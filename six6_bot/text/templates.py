@@ -1,12 +1,30 @@
 """Renders the texts in `six6_bot/templates`."""
 
 import re
+from contextlib import suppress
 from functools import cache
+from pathlib import Path
 
-from jinja2 import PackageLoader, StrictUndefined
+from jinja2 import FileSystemBytecodeCache, PackageLoader, StrictUndefined
+from jinja2.bccache import Bucket
 from jinja2.sandbox import SandboxedEnvironment
 
+from six6_bot import __version__
 from six6_bot.text import approved, inert, phrases
+
+_CACHE_FOLDER = Path(__file__).parent / "__pycache__"
+
+
+class _CompiledTemplates(FileSystemBytecodeCache):
+    """Keeps compiled templates beside Python's own bytecode. Like Python, it does without where it cannot write."""
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError, EOFError):
+            super().load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
 
 
 @cache
@@ -17,6 +35,7 @@ def _environment() -> SandboxedEnvironment:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        bytecode_cache=_CompiledTemplates(str(_CACHE_FOLDER), f"%s.{__version__}.jinja.cache"),
         auto_reload=False,
         optimized=False,
         autoescape=lambda name: ".html." in (name or ""),

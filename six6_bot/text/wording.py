@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from six6_bot.text import lazy_re
 from six6_bot.text.terms import terms
 
 _FILLER = """add allow answer create document enable implement introduce keep let make need new offer once people
@@ -11,14 +12,14 @@ please provide regression support test think want way idea issue bug problem err
 _SHORT_TEXT_TERMS = 6
 """In a longer text, two shared terms can be a coincidence."""
 _NEARLY_SAME_OVERLAP = 0.6
-_NUMBER = re.compile(r"\d+(?:\.\d+)*")
-_DENIAL = re.compile(r"(?i)\b(?:not?|never|cannot|without|none|nobody|nothing)\b|n['\u2019]t\b|[不没無无]")
-_GIVING_UP = re.compile(
+_NUMBER = lazy_re.compile(r"\d+(?:\.\d+)*")
+_DENIAL = lazy_re.compile(r"(?i)\b(?:not?|never|cannot|without|none|nobody|nothing)\b|n['\u2019]t\b|[不没無无]")
+_GIVING_UP = lazy_re.compile(
     r"(?i)\b(?:stop(?:s|ped|ping)?|quit(?:s|ting)?|avoid(?:s|ed|ing)?|drop(?:s|ped|ping)?|forbid(?:s|den)?|ban(?:s|ned)?"
     r"|prohibit(?:s|ed)?|disallow(?:s|ed)?|refus(?:e|es|ed)|reject(?:s|ed)?|skip(?:s|ped)?|unsupported|off.limits"
     r"|g[ai]ve up|giving up|cut(?:ting)? out|out of scope)\b|禁止|戒"
 )
-_RESTRICTION = re.compile(
+_RESTRICTION = lazy_re.compile(
     r"(?i)\b(?:only|except|unless|until|instead|rather than|at (?:most|least)|remov(?:e|es|ed|ing)|disabl(?:e|es|ed)"
     r"|deprecat(?:e|es|ed))\b"
 )
@@ -26,11 +27,13 @@ _RESTRICTION = re.compile(
 _FEWEST_TERMS_OF_A_CLAUSE = 2
 _NEARLY_AS_CLOSE = 0.75
 _TERMS_THAT_A_DENIAL_REACHES = 2
-_ENDING = re.compile(r"(?i)\b(?:dropp|remov|gone|instead|anymore|replac|deprecat|stopp|obsolete|revert|ended|retir)")
-_SUBJECT_IS_VALUE = re.compile(
+_ENDING = lazy_re.compile(
+    r"(?i)\b(?:dropp|remov|gone|instead|anymore|replac|deprecat|stopp|obsolete|revert|ended|retir)"
+)
+_SUBJECT_IS_VALUE = lazy_re.compile(
     r"(?s)(?P<subject>(?:[Tt]he|[Oo]ur) .{3,60}?) (?:is|are)(?: now)? (?P<value>(?:(?:[A-Z\d`@]|v\d)\S*+\s?){1,3})"
 )
-_CLAUSE_END = re.compile(r"[.!?;:|,]\s|[。;,\n]| (?:but|so|because|if|since) ")
+_CLAUSE_END = lazy_re.compile(r"[.!?;:|,]\s|[。;,\n]| (?:but|so|because|if|since) ")
 
 
 @lru_cache(maxsize=4096)

@@ -19,7 +19,7 @@ _Text = Annotated[str, BeforeValidator(lambda value: str(value or ""))]
 
 
 # The model is sent this class's schema, so a docstring here would become part of every request.
-class EditReply(BaseModel):
+class EditReply(BaseModel, defer_build=True):
     path: str
     old: _Text = ""
     new: _Text = ""

@@ -26,7 +26,7 @@ class WebFetchArguments(Arguments):
     url: str = Field(max_length=500)
 
 
-class WebSearchHit(BaseModel):
+class WebSearchHit(BaseModel, defer_build=True):
     """One page that the search service found."""
 
     title: str | None = ""
@@ -34,7 +34,7 @@ class WebSearchHit(BaseModel):
     content: str | None = ""
 
 
-class WebSearchResponse(BaseModel):
+class WebSearchResponse(BaseModel, defer_build=True):
     """The body of the search service's response."""
 
     results: list[WebSearchHit]

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from six6_bot.ci.job_logs.reports import SAYS_NOTHING
 from six6_bot.ci.job_logs.steps import ANNOTATION, WARNING
+from six6_bot.text import lazy_re
 
 LIKELY = 5.0
 """The score of a line that is worth showing even beside a recognised report."""
@@ -25,13 +26,13 @@ _LINES_AFTER_AN_ALARM = 4
 _FURTHEST_COMPLAINT = 40
 """Output that passes is full of such words, so they count only this many lines from the end."""
 
-_VERDICT = re.compile(
+_VERDICT = lazy_re.compile(
     r"""(?<![\w/-])(?:FAIL(?:ED|URE)?|ERRORS?|FATAL)(?![\w/-]) | \bFailed$ | went\ wrong
       | (?i:(?<![\w/-])(?:error|fatal)(?:\[\w{1,20}\])?[:\]] | ^(?:\w{1,20}\ )?(?:error|err!)\ )
       | [a-z](?:Error|Exception): | ^\s*(?:not\ ok|E:|[\u00d7\u2716-\u2718\u274c])\ | :\ \*{3}\ """,
     re.VERBOSE,
 )
-_COMPLAINT = re.compile(
+_COMPLAINT = lazy_re.compile(
     r"""(?<![\w/-])(?<!\b0\ )(?<!\bno\ )
         (?: fail(?:s|ed|ing|ures?)? | errors? | cannot | could\ not | unable
           | not\ found | no\ such | denied | timed\ out | invalid | missing )
@@ -39,12 +40,12 @@ _COMPLAINT = re.compile(
       | ^diff\s""",
     re.VERBOSE | re.IGNORECASE,
 )
-_EXIT_STATUS = re.compile(
+_EXIT_STATUS = lazy_re.compile(
     r"\bexit(?:ed|ing)?(?: with)?(?: (?:code|status))?:? \d|non-zero|command failed|lifecycle|\berror (?:code )?\d+$",
     re.IGNORECASE,
 )
 """Finds the word of a wrapper, such as make, npm or docker, that what it ran has failed."""
-_NO_CAUSE = re.compile(
+_NO_CAUSE = lazy_re.compile(
     r"""\.(?:\(.{1,40}\))?(?:Passed|Skipped)$ | \ (?:PASSED|\.\.\.\ ok)\b | ^\s*(?:ok|PASS|[\u2713\u2714])(?:\s|$)
       | ^(?:===\ (?:RUN|CONT|PAUSE)|---\ (?:PASS|SKIP):)\s
       | ^\s+at\ \S.{0,300}[\d)]$ | ^\s+\.\.\.\ \d+\ more$                            # Stack frames
@@ -52,7 +53,7 @@ _NO_CAUSE = re.compile(
       | (?i:run\ with\ [`-] | for\ more\ (?:information|details),?\ see | more\ help\ at)   # Tips""",
     re.VERBOSE,
 )
-_WORD = re.compile(r"[^\W\d]+")
+_WORD = lazy_re.compile(r"[^\W\d]+")
 
 
 class RankedLine(NamedTuple):

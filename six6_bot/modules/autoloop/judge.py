@@ -37,13 +37,13 @@ def _as_word(value: object) -> str:
 
 
 # The model is sent these classes' schemas, so a docstring here would become part of every request.
-class Judgement(BaseModel):
+class Judgement(BaseModel, defer_build=True):
     reason: Annotated[OneLine, Field(json_schema_extra={"maxLength": _LONGEST_REASON})]
     verdict: Annotated[Literal["ask", "remember", "dismiss"], BeforeValidator(_as_word)]
     recommend: int | None = None
 
 
-class HeldPosition(BaseModel):
+class HeldPosition(BaseModel, defer_build=True):
     choice: Annotated[OneLine, Field(json_schema_extra={"maxLength": _LONGEST_CHOICE})]
     because: Annotated[OneLine, Field(json_schema_extra={"maxLength": _LONGEST_QUESTION})] = ""
     posts: Citations = []

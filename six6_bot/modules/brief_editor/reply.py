@@ -21,7 +21,7 @@ Sentence = Annotated[OneLine, Field(json_schema_extra={"maxLength": _LONGEST_TEX
 
 
 # The classes of a reply have no docstrings, which would be sent to the model.
-class EditedLine(BaseModel):
+class EditedLine(BaseModel, defer_build=True):
     line: OneLine
     weight: Annotated[int | None, Field(ge=1, le=10), BeforeValidator(read_importance)] = None
     next_step: Sentence = ""
@@ -30,7 +30,7 @@ class EditedLine(BaseModel):
     false_look_alike: Sentence = ""
 
 
-class EditorReply(BaseModel):
+class EditorReply(BaseModel, defer_build=True):
     lines: Annotated[list[EditedLine], Listed] = []
 
 

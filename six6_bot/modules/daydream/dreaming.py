@@ -47,7 +47,7 @@ class ProposedSeed(IdeaFields):
 
 
 # The model's whole reply.
-class Dream(BaseModel):
+class Dream(BaseModel, defer_build=True):
     seeds: Annotated[list[ProposedSeed], Listed, Field(json_schema_extra={"maxItems": _MOST_SEEDS_PER_CALL})]
 
 

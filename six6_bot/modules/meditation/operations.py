@@ -24,7 +24,7 @@ _MOST_SHARED_TERMS_NEEDED = 2
 
 
 # One change that the model proposes. A docstring would be sent to the model in the schema, and this name is too.
-class Operation(BaseModel):
+class Operation(BaseModel, defer_build=True):
     op: Annotated[Literal["add", "update", "supersede", "retire"], BeforeValidator(lambda op: str(op).strip().lower())]
     evidence: Citations = []
     text: OneLine = Field(default="", json_schema_extra={"maxLength": _LONGEST_TEXT})

@@ -23,7 +23,7 @@ _MOST_MEMORIES_SHOWN = 8
 
 
 # The model's whole reply. A docstring would be sent to the model as part of the schema.
-class Reflection(BaseModel):
+class Reflection(BaseModel, defer_build=True):
     operations: Annotated[list[Operation], Listed, Field(json_schema_extra={"maxItems": _MOST_OPERATIONS})]
 
 

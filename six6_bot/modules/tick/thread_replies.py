@@ -26,7 +26,7 @@ _LONGEST_FOCUS = 100
 
 
 # The classes of a reply have no docstrings, which would be sent to the model. Their names are.
-class ProposedFinding(BaseModel):
+class ProposedFinding(BaseModel, defer_build=True):
     evidence: Citations
     summary: Annotated[OneLine, Field(json_schema_extra={"maxLength": _LONGEST_SUMMARY})]
     importance: Annotated[int, Field(ge=1, le=10), BeforeValidator(read_importance)]
@@ -51,7 +51,7 @@ class FindingOrIdea(IdeaFields, ProposedFinding):
 F = TypeVar("F", bound=ProposedFinding)
 
 
-class ThreadReply(BaseModel, Generic[F]):
+class ThreadReply(BaseModel, Generic[F], defer_build=True):
     findings: Annotated[list[F], Listed, Field(json_schema_extra={"maxItems": _MOST_FINDINGS})]
     suggested_focus: OneLine = Field(default="", json_schema_extra={"maxLength": _LONGEST_FOCUS})
 

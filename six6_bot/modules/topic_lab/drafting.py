@@ -29,7 +29,7 @@ _ROOM_FOR_A_REPORT = Room(body=400, posts=3)
 
 
 # The model is sent this class's schema, so a docstring here would become part of every request.
-class DraftReply(BaseModel):
+class DraftReply(BaseModel, defer_build=True):
     title: OneLine = ""
     edits: Annotated[list[EditReply], Listed] = []
 

@@ -36,12 +36,12 @@ _ROOM_FOR_A_REPORT = Room(body=350, posts=1, post=200)
 
 
 # The classes of a reply have no docstrings, which would be sent to the model.
-class Match(BaseModel):
+class Match(BaseModel, defer_build=True):
     idea: OneLine
     evidence: Citations = []
 
 
-class Matches(BaseModel):
+class Matches(BaseModel, defer_build=True):
     matches: list[Match] | None = None  # None is no verdict at all, and leaves it to the words.
 
 

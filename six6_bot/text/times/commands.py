@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from datetime import datetime
 
+from six6_bot.text import lazy_re
 from six6_bot.text.times.errors import NoTime, UnclearTime
 from six6_bot.text.times.grammar import MONTH, NUMBER, TIME_KINDS, UNIT, WEEKDAY, Phrase, phrase_at, phrases_in
 from six6_bot.text.times.meaning import moment_of
@@ -34,20 +35,20 @@ _REPEATS = rf"""\b(?:(?:every|each)\ (?:(?:other|single|few|first|last|{_FIGURE}
 _MOVES_THE_TIME = rf",\ \w+\ {UNIT}\ (?:earlier|early|later|in\ advance|beforehand)\W*$"
 _AFTER_REPEAT = r"[ ,.!)]*(?:$|(?:after|thereafter|from|starting|until|for|to|about|please|thanks)\b)"
 
-_OPENING = re.compile(r"(?i)(?:(?:me|us|please)\b[ ,:]*)*")
-_CLOSING = re.compile(r"(?i)[ ,.!?)]*(?:(?:please|pls|thanks|thank you|thx)[ ,.!?]*)*")
-_BEFORE_TEXT = re.compile(
+_OPENING = lazy_re.compile(r"(?i)(?:(?:me|us|please)\b[ ,:]*)*")
+_CLOSING = lazy_re.compile(r"(?i)[ ,.!?)]*(?:(?:please|pls|thanks|thank you|thx)[ ,.!?]*)*")
+_BEFORE_TEXT = lazy_re.compile(
     r"(?i)[ ,.;:]*(?:please\b[ ,]*)?(?:[\u2013—-]{1,3} (?!\d))?(?:(?P<word>to|about|that|of)(?: |$))?"
 )
-_STRAY_WORD = re.compile(
+_STRAY_WORD = lazy_re.compile(
     r"(?!not |remember )\S+ to (?!(?:the|an?|my|our|your|his|her|their|this|that|him|them|it)\b)[a-z]"
 )
 """One word between the time and "to call", which is more likely the time's than the text's."""
-_QUOTED = re.compile(r'"[^"]*"|“[^“”]*”|`[^`]*`')
-_CLAUSE = re.compile(r"(?i)\b(?:that(?= \w)|why|whether|how|which|who)\b")
-_SECOND_TIME = re.compile(r"(?i)(?:\b(?:and|or|then)(?: then)? again|, (?:and|or|then)(?: then)?) $")
-_ONLY_A_LINK = re.compile(r"(?i)(?:[ ,]+(?:and|or|then|again|also))*")
-_AN_HOUR = re.compile(r"(?i)[ @](?:[01]?\d|2[0-3]|[a-z]+)$")
+_QUOTED = lazy_re.compile(r'"[^"]*"|“[^“”]*”|`[^`]*`')
+_CLAUSE = lazy_re.compile(r"(?i)\b(?:that(?= \w)|why|whether|how|which|who)\b")
+_SECOND_TIME = lazy_re.compile(r"(?i)(?:\b(?:and|or|then)(?: then)? again|, (?:and|or|then)(?: then)?) $")
+_ONLY_A_LINK = lazy_re.compile(r"(?i)(?:[ ,]+(?:and|or|then|again|also))*")
+_AN_HOUR = lazy_re.compile(r"(?i)[ @](?:[01]?\d|2[0-3]|[a-z]+)$")
 _SUBJECTS_LEADS = ("for", "until", "till", "til")
 """In "book a table for Friday", the day is the table's."""
 
@@ -220,4 +221,4 @@ def _skip(pattern: re.Pattern[str], text: str, start: int = 0) -> int:
 
 
 def _verbose(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.VERBOSE | re.IGNORECASE)
+    return lazy_re.compile(pattern, re.VERBOSE | re.IGNORECASE)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 
+from six6_bot.text import lazy_re
 from six6_bot.text.times.errors import UnclearTime
 from six6_bot.text.times.grammar import MONTH, TIME_KINDS, Phrase, phrases_in
 from six6_bot.text.times.meaning import moment_of
@@ -13,22 +14,22 @@ from six6_bot.text.times.meaning import moment_of
 _HALF_A_YEAR = timedelta(days=183)
 _NEARLY_A_YEAR = timedelta(days=351)
 _DEADLINE_WORDS = ("by", "before", "until", "til", "due")
-_SENTENCE_END = re.compile(r"(?<=[.!?;])(?<![ap]\.m\.)\s+(?!\d)|\n")
-_CLAUSE_END = re.compile(r"(?i)[,:] | (?:and|but|so|which) ")
-_LIST_GAP = re.compile(r",? (?:and |or )?")
+_SENTENCE_END = lazy_re.compile(r"(?<=[.!?;])(?<![ap]\.m\.)\s+(?!\d)|\n")
+_CLAUSE_END = lazy_re.compile(r"(?i)[,:] | (?:and|but|so|which) ")
+_LIST_GAP = lazy_re.compile(r",? (?:and |or )?")
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _AND = r"(?:,\ |,?\ and\ |\ ?[&\u2013-]\ ?)"
 _DAYS_OF_ONE_MONTH = rf"""(?ix)(?<![\w:./#-])(?:(?P<days>{_DAY}(?:{_AND}{_DAY}){{1,30}})\ (?:of\ )?(?P<month>{MONTH})
     |(?P<month_first>{MONTH})\ (?P<days_last>{_DAY}(?:{_AND}{_DAY}){{1,30}})
     (?![:.]\d|\ ?[ap]m|\ {MONTH}\b))\b(?P<year>,?\ \d{{4}})?"""
-_PAST = re.compile(
+_PAST = lazy_re.compile(
     r"(?i)\b(?:was|were|had|did|went|got|took|saw|met|came|made|broke|began|ran|fell|lost|found|sent|paid|bought|sold"
     r"|wrote|spoke|left|gave|won|ate|slept|forgot|built|ago|last|since|every|each|\w{2,}[^e\W]ed)\b"
 )
-_FUTURE = re.compile(
+_FUTURE = lazy_re.compile(
     r"(?i)\b(?:will|must|should|need|needs|going|due|promised?|planned|scheduled|booked|expires?|ends|is on)\b|'ll\b"
 )
-_PUT_OFF = re.compile(r"(?i)\b(?:moved|postponed|rescheduled|put off|pushed(?: back)?) (?:to |until )?$")
+_PUT_OFF = lazy_re.compile(r"(?i)\b(?:moved|postponed|rescheduled|put off|pushed(?: back)?) (?:to |until )?$")
 
 
 @dataclass(frozen=True)

@@ -2,29 +2,31 @@
 
 import re
 
+from six6_bot.text import lazy_re
+
 _PHRASE = r"(?i)\b(?:dup(?:e|licates?|licate issue)?|same (?:issue |bug )?as)\b(?: of)?:? (?:\S{0,100}?)"
 """Matches "duplicate of " or "same as ", and the start of a link, up to where the reference begins."""
 _CONTEXT = 300
 """How many characters are read on each side of the phrase."""
 _MOST_CLAIMS = 10
-_SENTENCE_END = re.compile(r"[.!?](?=\s|$)|\n[^\S\n]*\n")
-_CLAUSE_END = re.compile(r"(?i)[,;\n]| - |\b(?:but|so|since|because)\b")
-_DENIAL = re.compile(r"(?i)\b(?:not?|never|nor|neither|hardly|unlikely|isnt|dont|cannot)\b|n['\u2019]t\b")
-_OPEN_QUESTION = re.compile(
+_SENTENCE_END = lazy_re.compile(r"[.!?](?=\s|$)|\n[^\S\n]*\n")
+_CLAUSE_END = lazy_re.compile(r"(?i)[,;\n]| - |\b(?:but|so|since|because)\b")
+_DENIAL = lazy_re.compile(r"(?i)\b(?:not?|never|nor|neither|hardly|unlikely|isnt|dont|cannot)\b|n['\u2019]t\b")
+_OPEN_QUESTION = lazy_re.compile(
     r"""(?ix) \b(?: wonder\w{0,3} | whether | if | unless | unsure | doubt\w{0,3} | thought | assumed | suspected
         | at\ first | initially | originally | wrongly | mistakenly | incorrectly | in\ case | before )\b
       | ^\W{0,5} (?:is|was|could|would|might|can) \ (?:this|it|that)\b"""
 )
-_GUESS = re.compile(
+_GUESS = lazy_re.compile(
     r"(?i)\b(?:maybe|perhaps|possibl[ey]|potential(?:ly)?|might|may|could|almost|nearly|similar|related|kind of)\b"
 )
-_TAKEN_BACK = re.compile(
+_TAKEN_BACK = lazy_re.compile(
     r"""(?ix) \b(?: differ(?:s|ent|ently)? | unrelated | distinct | separate\ (?:issue|bug|problem)
         | not\ (?:sure|certain) | unsure | i\ was\ wrong | never\ ?mind | scratch\ that | or\ not )\b
       | (?:\bnot|n['\u2019]t)\ (?:(?:an?|the|quite|exactly|really|actually)\ ){0,3}(?:dup|same\b)
       | \b(?:it|this)(?:\ is|['\u2019]s)(?:\ not|n['\u2019]t)\ ?(?:[.,;!)]|$) | n['\u2019]t\ think\ so"""
 )
-_CONTRAST = re.compile(r"(?i)\b(?:but|however|though|although|except|yet|still|whereas|unlike)\b")
+_CONTRAST = lazy_re.compile(r"(?i)\b(?:but|however|though|although|except|yet|still|whereas|unlike)\b")
 
 
 def claimed_original(text: str, reference_pattern: str, *, by_maintainer: bool) -> int | None:

@@ -3,24 +3,25 @@
 import re
 from dataclasses import dataclass, field
 
+from six6_bot.text import lazy_re
 from six6_bot.text.markdown import CodeBlock, prose_and_code
 
 _LONGEST_QUESTION = 300
-_COMMENT = re.compile(r"<!--[\s\S]*?(?:-->|\Z)")
+_COMMENT = lazy_re.compile(r"<!--[\s\S]*?(?:-->|\Z)")
 _BULLET = r"\s{0,8}(?:(?:[-*+]|\d{1,2}[.)]) {1,4})?"
 _BOLD = r"(?:\*\*|__)"
-_TICK_BOX = re.compile(rf"{_BULLET}\[(?P<tick>[ xX])\] (?P<question>.*)")
-_HEADING = re.compile(r"#{1,6} (?P<question>.*)(?P<answer>)")
-_BOLD_LINE = re.compile(rf"{_BULLET}{_BOLD}(?P<question>[^*]{{1,200}}[^*.!]){_BOLD}:?\s{{0,9}}(?P<answer>)$")
-_BOLD_LEAD = re.compile(rf"{_BULLET}{_BOLD}(?P<question>[^*]{{1,200}})(?:[?:]{_BOLD}|{_BOLD}:)(?P<answer>.*)")
-_TABLE_ROW = re.compile(r"\s{0,8}\|(?P<question>[^|]{1,200})\|(?P<answer>[^|]{0,200})\|?\s{0,9}$")
-_PLAIN_QUESTION = re.compile(rf"{_BULLET}(?P<question>[^?:]{{1,200}}[?:]):?(?P<answer>.*)")
-_YES = re.compile(r"(?i)\W{0,5}(?:(?:yes|yep|yeah|true|ja|oui|sí|sim|да)\b|是|はい)")
-_NO = re.compile(
+_TICK_BOX = lazy_re.compile(rf"{_BULLET}\[(?P<tick>[ xX])\] (?P<question>.*)")
+_HEADING = lazy_re.compile(r"#{1,6} (?P<question>.*)(?P<answer>)")
+_BOLD_LINE = lazy_re.compile(rf"{_BULLET}{_BOLD}(?P<question>[^*]{{1,200}}[^*.!]){_BOLD}:?\s{{0,9}}(?P<answer>)$")
+_BOLD_LEAD = lazy_re.compile(rf"{_BULLET}{_BOLD}(?P<question>[^*]{{1,200}})(?:[?:]{_BOLD}|{_BOLD}:)(?P<answer>.*)")
+_TABLE_ROW = lazy_re.compile(r"\s{0,8}\|(?P<question>[^|]{1,200})\|(?P<answer>[^|]{0,200})\|?\s{0,9}$")
+_PLAIN_QUESTION = lazy_re.compile(rf"{_BULLET}(?P<question>[^?:]{{1,200}}[?:]):?(?P<answer>.*)")
+_YES = lazy_re.compile(r"(?i)\W{0,5}(?:(?:yes|yep|yeah|true|ja|oui|sí|sim|да)\b|是|はい)")
+_NO = lazy_re.compile(
     r"(?i)\W{0,5}(?:(?:no|nope|false|none|n/?a|not sure|unsure|unknown|(?:i )?don.t know|no response|nein|non|não|нет)"
     r"\W{0,3}$|(?:no|nope|nein|non)[,.]|否|いいえ)"
 )
-_CHORE = re.compile(r"(?i)\b(?:search|read|check|confirm|agree|attach|includ|understand|tried|look|not?\b|n't)")
+_CHORE = lazy_re.compile(r"(?i)\b(?:search|read|check|confirm|agree|attach|includ|understand|tried|look|not?\b|n't)")
 _BARE_ANSWER_WORDS = 3
 
 

@@ -9,6 +9,7 @@ from enum import StrEnum
 from functools import cache
 from typing import NamedTuple
 
+from six6_bot.text import lazy_re
 from six6_bot.text.courtesy import without_courtesy
 
 
@@ -41,16 +42,18 @@ _MOST_MENTIONS = 10
 _READ_AT_EACH_END = 1500
 _LONGEST_THANKS = 160
 
-_MENTION = re.compile(r"(?<![\w/@`])@([A-Za-z0-9][A-Za-z0-9-]{0,38})(?![\w/-])")
-_SPOKEN_OF = re.compile(
+_MENTION = lazy_re.compile(r"(?<![\w/@`])@([A-Za-z0-9][A-Za-z0-9-]{0,38})(?![\w/-])")
+_SPOKEN_OF = lazy_re.compile(
     r"\b(?:as|by|of|from|with|per|like|thanks(?: to)?,?|thank you,?) @[\w-]{1,39}"
     r"|@[\w-]{1,39}(?:'s| (?:said|says|wrote|mentioned|suggested|pointed|noted|described))\b"
 )
 """A mention that speaks of a person, and not to them."""
-_LINK_OR_CODE = re.compile(r"https?://\S{1,500}|`[^`\n]{1,200}`")
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。\uff1f])|\n")
-_DENIAL_OR_CONDITION = re.compile(r"(?:\b(?:not?|never|if|once|when|until|unless|whether|should|hope\w*)\b|n't)[^,;]*$")
-_ACKNOWLEDGEMENT = re.compile(
+_LINK_OR_CODE = lazy_re.compile(r"https?://\S{1,500}|`[^`\n]{1,200}`")
+_SENTENCE_END = lazy_re.compile(r"(?<=[.!?])\s+|(?<=[。\uff1f])|\n")
+_DENIAL_OR_CONDITION = lazy_re.compile(
+    r"(?:\b(?:not?|never|if|once|when|until|unless|whether|should|hope\w*)\b|n't)[^,;]*$"
+)
+_ACKNOWLEDGEMENT = lazy_re.compile(
     r"\b(?:ok(?:ay)?|ah+|oh|i see|got it|understood|makes sense|fair enough|good to know|sounds good|great|cool"
     r"|awesome|perfect|nice|no (?:problem|worries)|that)\b|@[\w-]+|\bfor (?:the|your|\w+ing)\b[^.,;!\n]{0,60}"
 )
@@ -173,7 +176,7 @@ def _asserts(phrases: str, sentence: str) -> bool:
 
 @cache
 def _compiled(phrases: str) -> re.Pattern[str]:
-    return re.compile(rf"(?:\b|^|(?=[@,:;]))(?:{phrases})(?!\w)", re.VERBOSE)
+    return lazy_re.compile(rf"(?:\b|^|(?=[@,:;]))(?:{phrases})(?!\w)", re.VERBOSE)
 
 
 def _is_only_thanks(text: str) -> bool:
