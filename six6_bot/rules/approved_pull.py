@@ -30,18 +30,13 @@ class ApprovedPull(OwedRule):
             why = f"It is a first contribution. {why}"
         if thread.checks == "passing":
             why += " Checks pass."
-        return with_reminder(Explanation(why, *_what_next(given, thread, len(approved))), given, thread, turn)
-
-
-def _what_next(given: RuleInput, pull: Thread, approved_by: int) -> tuple[str, int]:
-    """Returns the next step, and its importance."""
-    is_a_maintainers = pull.people.is_by_maintainer(pull.opened)
-    if approved_by < usual_approvals(given.world, pull.repo):
-        return (
-            "Most have more approvals when they are merged, so review it too.",
-            MINOR if is_a_maintainers else NOTABLE,
-        )
-    importance = ROUTINE if pull.people.can_merge(pull.opened) else PRESSING
-    if is_a_maintainers and approved_by == 1:
-        importance = MINOR  # Its author knows of the approval, and may want another.
-    return "Merge it, or say what it still needs.", importance
+        is_a_maintainers = thread.people.is_by_maintainer(thread.opened)
+        if len(approved) < usual_approvals(given.world, thread.repo):
+            next_step = "Most have more approvals when they are merged, so review it too."
+            importance = MINOR if is_a_maintainers else NOTABLE
+        else:
+            next_step = "Merge it, or say what it still needs."
+            importance = ROUTINE if thread.people.can_merge(thread.opened) else PRESSING
+        if is_a_maintainers and len(approved) == 1:
+            importance = MINOR  # Its author knows of the approval, and may want another.
+        return with_reminder(Explanation(why, next_step, importance), given, thread, turn)

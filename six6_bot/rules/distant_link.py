@@ -8,9 +8,7 @@ from datetime import timedelta
 
 from six6_bot.protocol.findings import Finding
 from six6_bot.rules.importance import MINOR
-from six6_bot.rules.parts import (
-    NO_LINE,
-)
+from six6_bot.rules.parts import NO_LINE
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput, fair_share_of_newest, short_title
 from six6_bot.threads.thread import Thread

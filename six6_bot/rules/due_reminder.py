@@ -5,11 +5,7 @@ from collections.abc import Iterator
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.reminders import Reminder
 from six6_bot.rules.importance import PRESSING, SEVERE
-from six6_bot.rules.parts import (
-    Line,
-    Log,
-    Matter,
-)
+from six6_bot.rules.parts import Line, Log, Matter
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import COMING

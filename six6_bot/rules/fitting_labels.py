@@ -4,11 +4,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from six6_bot.protocol.findings import Finding
-from six6_bot.rules.parts import (
-    Line,
-    Log,
-    Matter,
-)
+from six6_bot.rules.parts import Line, Log, Matter
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput, fair_share_of_newest
 from six6_bot.rules.sections import TO_LABEL

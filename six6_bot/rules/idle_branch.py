@@ -8,9 +8,7 @@ from datetime import datetime, timedelta
 
 from six6_bot.protocol.findings import Finding
 from six6_bot.rules.importance import MINOR
-from six6_bot.rules.parts import (
-    Line,
-)
+from six6_bot.rules.parts import Line
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import UNFINISHED

@@ -5,11 +5,7 @@ from six6_bot.protocol.decisions import Option
 from six6_bot.protocol.findings import Finding
 from six6_bot.rules.importance import SEVERE
 from six6_bot.rules.offers import Offer, action_on, label_and_title
-from six6_bot.rules.parts import (
-    NO_LINE,
-    Matter,
-    Question,
-)
+from six6_bot.rules.parts import NO_LINE, Matter, Question
 from six6_bot.rules.quoting import Quotation
 from six6_bot.rules.rule import Rule
 from six6_bot.text.excerpt import shorten

@@ -9,9 +9,7 @@ from datetime import datetime, timedelta
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.signals import Signal
 from six6_bot.rules.importance import PRESSING, ROUTINE
-from six6_bot.rules.parts import (
-    Line,
-)
+from six6_bot.rules.parts import Line
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import COMING

@@ -9,13 +9,7 @@ from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.rules.importance import SEVERE
 from six6_bot.rules.offers import Offer, label_and_title, reply_there, take_it
-from six6_bot.rules.parts import (
-    Facts,
-    Line,
-    Log,
-    Matter,
-    Question,
-)
+from six6_bot.rules.parts import Facts, Line, Log, Matter, Question
 from six6_bot.rules.quoting import LONGEST_QUOTE
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput, fair_share_of_newest

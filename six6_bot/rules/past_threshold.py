@@ -4,10 +4,7 @@ from collections.abc import Iterator
 
 from six6_bot.protocol.findings import Finding
 from six6_bot.rules.importance import SEVERE
-from six6_bot.rules.parts import (
-    Line,
-    Log,
-)
+from six6_bot.rules.parts import Line, Log
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import BROKEN

@@ -1,11 +1,7 @@
 """The rule `seed`: a seed, as it is compared with findings and decided on. Topic-lab opens its Issue."""
 
 from six6_bot.protocol.decisions import Decision
-from six6_bot.rules.parts import (
-    NO_LINE,
-    FeedbackKind,
-    Matter,
-)
+from six6_bot.rules.parts import NO_LINE, FeedbackKind, Matter
 from six6_bot.rules.rule import Rule
 
 SLOT_PREFIX = "idea:"

@@ -16,20 +16,8 @@ from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import Action
 from six6_bot.rules.importance import GRAVE, NOTABLE, PRESSING, SEVERE
-from six6_bot.rules.offers import (
-    Offer,
-    label_and_title,
-    open_issue_there,
-    reopen_it,
-)
-from six6_bot.rules.parts import (
-    NO_LONGER_PRESSING,
-    Facts,
-    FeedbackKind,
-    Line,
-    Matter,
-    Question,
-)
+from six6_bot.rules.offers import Offer, label_and_title, open_issue_there, reopen_it
+from six6_bot.rules.parts import NO_LONGER_PRESSING, Facts, FeedbackKind, Line, Matter, Question
 from six6_bot.rules.quoting import Quotation
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput, cited_threads, fair_share_of_newest, short_title

@@ -12,14 +12,7 @@ from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.signals import Signal
 from six6_bot.rules.importance import CRITICAL, NOTABLE
-from six6_bot.rules.parts import (
-    NO_LONGER_PRESSING,
-    FeedbackKind,
-    Line,
-    Log,
-    Matter,
-    Question,
-)
+from six6_bot.rules.parts import NO_LONGER_PRESSING, FeedbackKind, Line, Log, Matter, Question
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import BROKEN

@@ -12,9 +12,7 @@ from datetime import datetime, timedelta
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.signals import Signal
 from six6_bot.rules.importance import PRESSING
-from six6_bot.rules.parts import (
-    Log,
-)
+from six6_bot.rules.parts import Log
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput, short_title
 from six6_bot.threads.event import Event

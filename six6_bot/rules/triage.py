@@ -14,20 +14,8 @@ from six6_bot.protocol.decisions import Decision, Option
 from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.rules.fitting_labels import SHOWN_FOR, missing_labels
 from six6_bot.rules.importance import SEVERE
-from six6_bot.rules.offers import (
-    Offer,
-    close_as_duplicate,
-    label_it,
-)
-from six6_bot.rules.parts import (
-    NO_LINE,
-    NO_LONGER_PRESSING,
-    Facts,
-    FeedbackKind,
-    Log,
-    Matter,
-    Question,
-)
+from six6_bot.rules.offers import Offer, close_as_duplicate, label_it
+from six6_bot.rules.parts import NO_LINE, NO_LONGER_PRESSING, Facts, FeedbackKind, Log, Matter, Question
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput, cited_threads
 from six6_bot.text.excerpt import shorten

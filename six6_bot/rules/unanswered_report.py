@@ -22,13 +22,7 @@ from six6_bot.rules.offers import (
     take_it,
 )
 from six6_bot.rules.owed import ONE_THREAD, WaitingLog
-from six6_bot.rules.parts import (
-    NO_LONGER_PRESSING,
-    Facts,
-    FeedbackKind,
-    Line,
-    Question,
-)
+from six6_bot.rules.parts import NO_LONGER_PRESSING, Facts, FeedbackKind, Line, Question
 from six6_bot.rules.quoting import Quotation
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput, fair_share

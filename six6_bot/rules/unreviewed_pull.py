@@ -5,9 +5,7 @@ It asks after a week, if that fixes a severe report which nobody has taken.
 
 from six6_bot.rules.importance import PRESSING
 from six6_bot.rules.owed import Explanation, OwedRule, with_reminder
-from six6_bot.rules.parts import (
-    FeedbackKind,
-)
+from six6_bot.rules.parts import FeedbackKind
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.threads.exchange import Exchange
 from six6_bot.threads.thread import Thread

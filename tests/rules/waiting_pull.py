@@ -9,12 +9,7 @@ from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.outbox import Action
 from six6_bot.rules.importance import SEVERE
 from six6_bot.rules.offers import Offer
-from six6_bot.rules.parts import (
-    Facts,
-    FeedbackKind,
-    Line,
-    Question,
-)
+from six6_bot.rules.parts import Facts, FeedbackKind, Line, Question
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import YOUR_TURN, BriefClock

@@ -1,6 +1,7 @@
 """Asks on the issues that writers have given `needs-decision`, a part at a time if they are many."""
 
 from datetime import timedelta
+from functools import partial
 
 from six6_bot.modules import Context
 from six6_bot.modules.autoloop.asking import ask_on_labelled_issue
@@ -32,18 +33,13 @@ def ask(queue: DecisionQueue, new: list[Signal], answered: set[str]) -> None:
     labellings = [event for event in events if event and _needs_question(context, event, asked_ids)]
     room = _room(queue)
     left_over = []
-
-    def ask_if_room(labelling: News) -> None:
-        nonlocal room
-        if room <= 0 and labelling.subject not in answered:
+    decisions_before = len(queue.decisions)
+    for labelling in labellings:
+        if len(queue.decisions) - decisions_before >= room and labelling.subject not in answered:
             left_over.append(labelling)
-            return
-        decisions_before = len(queue.decisions)
-        ask_on_labelled_issue(queue, labelling, f"{labelling.actor} added the label")
-        if len(queue.decisions) > decisions_before:
-            room -= 1
-
-    context.each_alone(labellings, "ask about", ask_if_room)
+        else:
+            reason = f"{labelling.actor} added the label"
+            context.alone(f"ask about {labelling.id}", partial(ask_on_labelled_issue, queue, labelling, reason))
     if left_over or position is not None:
         _note_left_over(context, left_over)
 

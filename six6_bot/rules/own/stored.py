@@ -9,10 +9,7 @@ from six6_bot.protocol.own_rules import OwnOption
 from six6_bot.rules.offers import Offer
 from six6_bot.rules.owed import OwedFacts, WaitingLine, WaitingLog
 from six6_bot.rules.own.options import as_option, is_possible
-from six6_bot.rules.parts import (
-    Matter,
-    Question,
-)
+from six6_bot.rules.parts import Matter, Question
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.sections import YOUR_TURN, BriefClock
 from six6_bot.threads.world import World
@@ -47,11 +44,8 @@ class _OwnQuestion(Question):
         facts = OwnFacts.of(finding)
         # The texts were checked as settings, and what was filled in since may look like a mistake.
         written = [OwnOption.model_construct(**fields) for fields in facts.choices]
-        options = [
-            as_option(option, finding, access)
-            for option in written
-            if is_possible(option, finding.repo == access.writable)
-        ]
+        is_ours = finding.repo == access.writable
+        options = [as_option(option, finding, access) for option in written if is_possible(option, is_ours)]
         return Offer(facts.question, options) if options else super().offer(finding, access)
 
     def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:

@@ -15,9 +15,7 @@ from typing import Self
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.settings import Settings
 from six6_bot.rules import RULES, rule_of
-from six6_bot.rules.parts import (
-    FeedbackKind,
-)
+from six6_bot.rules.parts import FeedbackKind
 from six6_bot.rules.policy.feedback_file import FEEDBACK, Feedback, Outcome, Verdict, Weight
 from six6_bot.store.disk import Store
 from six6_bot.text.excerpt import shorten
