@@ -109,6 +109,10 @@ def test_its_files_are_read_and_listed_and_the_bots_are_not(use):
     assert own == "(error: owner/project holds no project's code)"
 
 
+def test_a_line_past_a_files_end_is_named_as_that(use):
+    assert use(("read-file", {"path": "CHANGELOG.md", "line": 9})) == ["(error: It ends at line 2)"]
+
+
 def test_secrets_in_its_files_stay_hidden(use):
     secret, link, source = use(*[("read-file", {"path": path}) for path in (".env", "notes.md", "src/steep.py")])
     assert secret.startswith("(error: ")
@@ -195,7 +199,7 @@ def test_only_what_can_be_done_there_is_offered_or_taken(fork, repo, model):
     assert '"enum": ["open_issue"]' in json.dumps(request["response_format"])
     assert "open_pull" not in json.dumps(request)
     assert "repo" not in parameters(request, "read-file")
-    assert parameters(request, "read-issue")["repo"]["enum"] == ["owner/project", "up/teapot"]
+    assert parameters(request, "read-issue")["repo"]["enum"] == ["up/teapot", "owner/project"]
     assert "which I only read" in repo.bot_comments(number)[0]
     assert repo.bot_issues() == []
 

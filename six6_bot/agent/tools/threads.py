@@ -61,7 +61,7 @@ def tools(context: ToolContext) -> dict[str, Tool]:
         help_text += " With `line` 1, read all its posts whole."
         reading = Tool(help_text, ReadIssueArguments, partial(_read_live, context), context.repos_on_github)
     help_text = "List and count issues and pull requests, with how each stands."
-    listing = Tool(help_text, ListThreadsArguments, partial(_list_threads, context), context.backends.repos)
+    listing = Tool(help_text, ListThreadsArguments, partial(_list_threads, context), context.repos_on_github)
     return {"read-issue": reading, "list-threads": listing}
 
 

@@ -55,6 +55,8 @@ class ToolResult:
 
 def paged(heading: str, lines: list[str], first_line: int, sources: list[Evidence]) -> ToolResult:
     """Returns as many lines as fit, from `first_line` on, with the sources that they name and where to go on."""
+    if first_line > max(1, len(lines)):
+        raise Invalid(f"It ends at line {len(lines)}")
     remainder = "\n".join(lines[first_line - 1 :])
     page = remainder[:_LONGEST_PAGE]
     if len(page) < len(remainder):
@@ -131,13 +133,13 @@ class ToolContext:
 
     @cached_property
     def repos_on_github(self) -> list[str]:
-        """The repositories that can be read on GitHub from here."""
+        """The repositories that can be read on GitHub from here, the project first."""
         readable = []
         for repo in self.backends.repos:
             with suppress(Six6Error):
                 self.forge_for(repo)
                 readable.append(repo)
-        return readable
+        return sorted(readable, key=lambda repo: repo != self.world.project)
 
     @cached_property
     def repos_with_code(self) -> list[str]:
