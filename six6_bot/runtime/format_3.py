@@ -41,7 +41,9 @@ _EVENT_KINDS = (*OPENINGS, *get_args(PostKind), *get_args(StepKind))
 _STATE_KINDS = ("edited", "fields", "pull_status")
 """The kinds of signal that only said how a thread stood."""
 _FACTS_OF_THE_TEXT = ("fatal", "trace", "affirms", "blame", "suspects", "lacks")
-_OLD_SOURCES = ("issues", "events", "open threads", "unread threads", "pull requests", "discussions", "catalogue")
+_OLD_SOURCES = (
+    "issues", "events", "open threads", "unread threads", "pull requests", "mergers", "discussions", "catalogue",
+)  # fmt: skip
 
 
 class _CatalogueEntry(Record):

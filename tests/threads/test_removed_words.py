@@ -116,6 +116,23 @@ def test_a_comment_that_the_brief_quotes_leaves_it(bot, repo, how):
     assert_never_said_again(bot)
 
 
+def test_a_quotation_in_the_fold_is_checked_daily_however_old_its_thread(bot, repo, monkeypatch):
+    monkeypatch.setattr("six6_bot.threads.reader._LATEST_MARKS_KEPT", 1)
+    number = repo.open("The lid rattles")
+    repo.close(number)
+    comment = repo.comment(number, STILL_HAPPENS, by="user")
+    for index in range(13):
+        repo.open(f"Crash {index}", by=f"cook-{index}")
+    bot.clock.advance(days=7)
+    bot.run()
+    assert WORD in repo.threads[STATUS]["body"].partition("<details>")[2]
+
+    repo.delete_comment(comment)
+    run_for_days(bot, 1)
+
+    assert WORD not in repo.threads[STATUS]["body"]
+
+
 def test_a_seed_loses_the_title_of_a_deleted_report(bot, repo):
     for person, title in zip("abc", TITLES, strict=False):
         number = repo.open(f"{title} {WORD}", REPORT_BODY, by=person)

@@ -14,6 +14,7 @@ from six6_bot.protocol.sync import Priority, Sync, ThreadKind
 from six6_bot.reading.kinds import SignalKind
 from six6_bot.reading.reading import Reading
 from six6_bot.sources.github.trust import TrustLookup
+from six6_bot.store.files import FINDINGS
 from six6_bot.threads.batches import Batches
 from six6_bot.threads.event import Event
 from six6_bot.threads.intake import Intake
@@ -53,6 +54,7 @@ MERGE = SignalKind(name="closed", noun="merge", seen_by=("watcher", "dreamer"))
 """The close that merges a pull request. It is shown as a commit is, since it tells what has changed."""
 
 _SECOND = timedelta(seconds=1)
+_MOST_QUOTES_CHECKED = 100
 
 
 def intake_for(reading: Reading, trust: TrustLookup, news_from: datetime) -> Intake:
@@ -154,12 +156,17 @@ class ThreadSense:
                 self.reading.note_own_post(self.repo, Issue(number=thread.number, labels=labels, **dict(opening)))
 
     def _enqueue_daily(self) -> None:
-        """In the day's first run, reads again what the front shows, and tries again what was skipped."""
+        """In the day's first run, reads again what the brief shows, and tries again what was skipped."""
         today = self.reading.now.astimezone(self.reading.settings.zone).date()
         if self._sync.front_read_on != today:
             self._sync.front_read_on = today
-            self._reader.enqueue(self._cited(self.reading.on_the_front()), Priority.CHANGED)
+            self._reader.enqueue(self._cited(self.reading.on_the_front() + self._quoted()), Priority.CHANGED)
             self._reader.enqueue(self._sync.skipped, Priority.OLD)
+
+    def _quoted(self) -> list[Evidence]:
+        """Returns the threads that the brief quotes, and that have no mark by which a deletion would show."""
+        threads = [each.evidence[0] for each in FINDINGS.view(self.reading.world.store).open if each.quote]
+        return [thread for thread in threads if thread.number not in self._sync.marks][-_MOST_QUOTES_CHECKED:]
 
     def _cited(self, evidence: list[Evidence]) -> Threads:
         return {piece.number: piece.thread_kind for piece in evidence if piece.number and piece.repo == self.repo}

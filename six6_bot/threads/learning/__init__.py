@@ -1,1 +1,1 @@
-"""Learns a project's judgement from its catalogue. Nothing learned is stored: a run that needs it learns it anew."""
+"""Learns a project's judgement from its past issues. Nothing learned is stored: a run that needs it learns it anew."""
