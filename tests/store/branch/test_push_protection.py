@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from six6_bot.protocol.errors import LostRace
+from six6_bot.store.branch.backends import StateBranch
 from six6_bot.store.branch.push_protection import (
     MOST_REFUSALS,
     WITHHELD_BODY,
@@ -13,6 +15,7 @@ from six6_bot.store.branch.push_protection import (
     named_places,
 )
 from six6_bot.text import redact
+from tests.fakes.deployment import CLEAN
 from tests.fakes.push_protection import PushProtection, refusal
 
 SECRET = "swordfish"
@@ -165,15 +168,54 @@ def test_a_text_stays_withheld_when_its_thread_is_read_again_until_it_is_edited(
 
 
 @pytest.mark.real_git
-def test_a_secret_from_a_terminal_is_withheld_and_old_files_stay(bot):
-    bot.repo.open("Mail is slow")
-    bot.run()
+def test_a_secret_from_a_terminal_is_withheld(bot):
     PushProtection(bot, KEY)
     result = bot.six6("remember", f"The relay takes {KEY}")
     assert result.code == 0
     assert "orchard" not in bot.everything() + result.out
-    assert "Mail is slow" in bot.read("data/threads/owner/project/000000.jsonl")
     assert bot.six6("validate").code == 0
+
+
+@pytest.mark.real_git
+def test_a_writer_whose_words_were_withheld_is_told_so(bot):
+    number = bot.repo.open("Mail is slow")
+    PushProtection(bot, KEY)
+    bot.repo.comment(number, f"/six6 remember The relay takes {KEY}")
+    bot.run()
+    [reply] = bot.repo.bot_comments(number)
+    assert "GitHub found a secret in your words" in str(reply)
+    assert bot.facts() == []
+    assert "orchard" not in bot.everything()
+
+
+@pytest.mark.real_git
+def test_no_model_is_shown_the_secret(bot, model):
+    PushProtection(bot, KEY)
+    bot.repo.open("It crashes and loses data", f"I log in with {KEY}.")
+    bot.run("tick", **model.variables)
+    assert "It crashes and loses data" in str(model.requests)
+    assert "orchard" not in str(model.requests) + bot.everything()
+
+
+@pytest.mark.real_git
+def test_what_followed_the_reading_is_dropped_and_files_that_were_not_fetched_stay(new_bot, tmp_path):
+    def commit(name, files):
+        (tmp_path / name).mkdir()
+        branch = StateBranch(tmp_path / name, new_bot.origin.as_uri(), CLEAN, token="", server="")
+        branch.refresh(whole=False)
+        (tmp_path / name / "memory").mkdir(exist_ok=True)
+        for path, (job, text) in files.items():
+            (tmp_path / name / path).write_text(text)
+            branch.record(f"{job}: {text}", new_bot.clock.now)
+        branch.publish()
+
+    commit("first", {f"memory/2020-01-{day:02}.md": ("memory", "An old day") for day in range(1, 17)})
+    PushProtection(new_bot, SECRET)
+    with pytest.raises(LostRace):
+        commit("second", {"read.md": ("senses", f"Use {SECRET}"), "thought.md": ("tick", f"Use {SECRET[:6]}")})
+    assert new_bot.read("read.md") == "[redacted]"
+    assert SECRET[:6] not in new_bot.everything()
+    assert new_bot.read("memory/2020-01-01.md") == "An old day"
 
 
 @pytest.mark.real_git

@@ -11,9 +11,10 @@ from six6_bot.protocol.errors import Invalid, Six6Error
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.limits import WRITERS_CHARACTERS
-from six6_bot.protocol.signals import Signal
+from six6_bot.protocol.signals import MASKED, Signal
 from six6_bot.store.files import INBOX
 from six6_bot.text import phrases
+from six6_bot.text.redact import MASK
 
 
 class Command(Signal):
@@ -41,6 +42,11 @@ class Command(Signal):
     def is_taken_back(self) -> bool:
         """Whether it is an answer that the rest of its comment may contradict."""
         return bool(self.facts.get("taken_back"))
+
+    @property
+    def is_withheld(self) -> bool:
+        """Whether push protection found a secret in its words, so that they were not stored."""
+        return MASK in (self.argument, self.facts.get("text")) and MASKED not in self.facts
 
     def reworded(self, name: str, argument: str) -> Self:
         return self.model_copy(update={"state": name, "excerpt": argument})
@@ -83,6 +89,8 @@ def carry_out(queue: DecisionQueue, command: Command, verb: str, work: Callable[
 
 def pass_to_inbox(queue: DecisionQueue, command: Command, task: Task) -> None:
     """Leaves the work, and the reply, to the module that takes this type of task."""
+    if command.is_withheld:
+        raise Invalid("I kept nothing, since GitHub found a secret in your words", "Send them again without it.")
     check_length(command.argument)
     task.ts = int(command.at.timestamp())
     task.source = command.actor

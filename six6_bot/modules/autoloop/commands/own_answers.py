@@ -42,7 +42,7 @@ def reply(queue: DecisionQueue, decision: Decision, command: Command) -> None:
         raise Invalid("There is nothing to post", "Put your words after `/six6 reply`.")
     if len(text) > WRITERS_CHARACTERS:
         raise Invalid(f"That is over {WRITERS_CHARACTERS} characters", "Post it there yourself.")
-    if command.facts.get(MASKED):
+    if command.facts.get(MASKED) or command.is_withheld:
         raise Invalid("I posted nothing, since your words hold a secret", "Send them again without it.")
     thread = _thread_to_reply_on(queue, decision)
     option = Option(
