@@ -16,6 +16,7 @@ from six6_bot.agent.budget import RunBudget
 from six6_bot.agent.caller import Caller
 from six6_bot.agent.dialects import Dialects
 from six6_bot.agent.introduction import introduction
+from six6_bot.agent.ledger import MODEL_STATE
 from six6_bot.agent.loop import AnswerFormat, Loop, OverLimit, json_format
 from six6_bot.agent.model import Chat, Endpoint
 from six6_bot.agent.personas import MAIN_PERSONAS, Persona
@@ -28,7 +29,6 @@ from six6_bot.protocol.ports import Deadline
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.work import Progress
 from six6_bot.store.disk import Store
-from six6_bot.store.files import MODEL_STATE
 from six6_bot.threads.world import World
 
 AnswerT = TypeVar("AnswerT", bound=BaseModel)

@@ -7,9 +7,9 @@ hour. A rest doubles with each further failure, up to a day.
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from six6_bot.agent.ledger import Breaker
 from six6_bot.agent.model import Endpoint
 from six6_bot.protocol.errors import Fault, Level, ModelError, Notice
-from six6_bot.protocol.ledger import Breaker
 
 PERSONA_FAULTS: tuple[Fault, ...] = ("unreadable", "too_large", "flagged")
 """Faults that come from what one persona sent or got back. Any other is the fault of the whole endpoint."""

@@ -7,11 +7,10 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import NamedTuple
 
+from six6_bot.agent.ledger import MODEL_STATE, USAGE, Reservation, Usage
 from six6_bot.protocol.errors import NoCall, NotRecorded
-from six6_bot.protocol.ledger import Reservation, Usage
 from six6_bot.protocol.settings import Settings
 from six6_bot.store.disk import Store
-from six6_bot.store.files import MODEL_STATE, USAGE
 
 # Enough for a tick and its escalations with one push, and little enough to lose to a killed run.
 _RESERVED_CALLS = 8

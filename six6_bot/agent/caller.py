@@ -19,9 +19,9 @@ from dataclasses import dataclass, field, replace
 from six6_bot.agent.breakers import Breakers
 from six6_bot.agent.budget import RunBudget
 from six6_bot.agent.dialects import Dialects, after_rejection
+from six6_bot.agent.ledger import Dialect, Usage
 from six6_bot.agent.model import Chat, Endpoint, Reply, Request
 from six6_bot.protocol.errors import Fault, ModelError, NoCall, OutOfTime
-from six6_bot.protocol.ledger import Dialect, Usage
 from six6_bot.protocol.ports import Deadline
 from six6_bot.text.redact import mask_secrets
 

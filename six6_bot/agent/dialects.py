@@ -10,10 +10,10 @@ import threading
 from collections.abc import Mapping
 from typing import Any
 
+from six6_bot.agent.ledger import Dialect
 from six6_bot.agent.model import Endpoint, Request
 from six6_bot.agent.providers import presets
 from six6_bot.protocol.base import digest
-from six6_bot.protocol.ledger import Dialect
 
 _THINKING_TOKENS = 2000
 _RUNS_BEFORE_INSISTING = 3

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from six6_bot.agent import wire
 from six6_bot.agent.caller import Caller, estimate_prompt_tokens
 from six6_bot.agent.dialects import Dialects
+from six6_bot.agent.ledger import Dialect
 from six6_bot.agent.model import Endpoint, Reply, Request
 from six6_bot.agent.nothing import says_nothing
 from six6_bot.agent.personas import Persona
@@ -25,7 +26,6 @@ from six6_bot.agent.replies import (
 from six6_bot.agent.tool_runner import run_call
 from six6_bot.agent.tools.tool import LONGEST_RESULT, Tool
 from six6_bot.protocol.errors import ModelError, Six6Error
-from six6_bot.protocol.ledger import Dialect
 from six6_bot.protocol.work import Progress, Step
 
 T = TypeVar("T")

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from six6_bot.agent.ledger import Dialect
 from six6_bot.protocol.base import digest
-from six6_bot.protocol.ledger import Dialect
 
 
 @dataclass(frozen=True)

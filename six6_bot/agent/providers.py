@@ -6,11 +6,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from six6_bot.agent.ledger import Dialect
 from six6_bot.agent.model import Endpoint
 from six6_bot.agent.personas import MAIN_PERSONAS, Persona
 from six6_bot.protocol.addresses import origin_of
 from six6_bot.protocol.errors import Notice, UsageError
-from six6_bot.protocol.ledger import Dialect
 from six6_bot.protocol.settings import ModelChoice, Models, Price
 from six6_bot.store.settings_file import SETTINGS_FILE
 from six6_bot.text.phrases import listing

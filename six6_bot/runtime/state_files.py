@@ -5,6 +5,7 @@ A file that several features share is declared in `store/files.py`. Any other is
 
 from typing import Any
 
+from six6_bot.agent.ledger import MODEL_STATE, USAGE
 from six6_bot.ci.history import CI
 from six6_bot.modules.daydream.dreaming import DREAMING
 from six6_bot.rules.policy.feedback_file import FEEDBACK
@@ -21,7 +22,7 @@ BY_SCHEMA: dict[str, Document[Any] | Lines[Any]] = {
     "positions": files.POSITIONS,
     "findings": files.FINDINGS,
     "subconscious": files.SUBCONSCIOUS,
-    "models": files.MODEL_STATE,
+    "models": MODEL_STATE,
     "health": files.HEALTH,
     "meditation": files.MEDITATION,
     "daydream": DREAMING,
@@ -35,7 +36,7 @@ BY_SCHEMA: dict[str, Document[Any] | Lines[Any]] = {
     "decision": files.DECISIONS,
     "outbox": files.OUTBOX,
     "seed": files.SEEDS,
-    "usage": files.USAGE,
+    "usage": USAGE,
     "fact": files.FACTS,
     "signal": files.STANDING,
     "showing": FRONT_HISTORY,

@@ -8,6 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from six6_bot.agent.ledger import USAGE
 from six6_bot.modules import Context
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Thought
@@ -15,17 +16,7 @@ from six6_bot.protocol.limits import STATE_FILE_BYTES
 from six6_bot.protocol.subconscious import SHELVES, Subconscious
 from six6_bot.setup.import_source import SourceFile, list_source
 from six6_bot.store.disk import NotUnicode, Store, decode, encode
-from six6_bot.store.files import (
-    EVOLUTION,
-    INBOX,
-    MEMORY,
-    NOW,
-    SEEDS,
-    SUBCONSCIOUS,
-    USAGE,
-    dead_letter,
-    dead_letter_file,
-)
+from six6_bot.store.files import EVOLUTION, INBOX, MEMORY, NOW, SEEDS, SUBCONSCIOUS, dead_letter, dead_letter_file
 from six6_bot.store.records import Damage, Lines
 from six6_bot.text.redact import is_secret_file, mask_secrets, redact
 

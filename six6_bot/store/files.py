@@ -10,7 +10,6 @@ from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Findings
 from six6_bot.protocol.health import Health
 from six6_bot.protocol.inbox import DeadLetter, Task
-from six6_bot.protocol.ledger import ModelState, Usage
 from six6_bot.protocol.memory import Fact, Meditation
 from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.reminders import Reminders
@@ -26,7 +25,6 @@ CURSORS = Document("data/cursors.json", Cursors)
 POSITIONS = Document("data/positions.json", Positions)
 FINDINGS = Document("data/findings.json", Findings)
 SUBCONSCIOUS = Document("subconscious.json", Subconscious)
-MODEL_STATE = Document("data/models.json", ModelState)
 HEALTH = Document("data/health.json", Health)
 MEDITATION = Document("data/meditation.json", Meditation)
 STATUS_ISSUE = Document("data/status.json", StatusIssue)
@@ -36,7 +34,6 @@ INBOX = Lines("data/inbox.jsonl", Task)
 DECISIONS = Lines("data/decisions.jsonl", Decision)
 OUTBOX = Lines("data/outbox.jsonl", Write)
 SEEDS = Lines("data/topic-lab-seeds.jsonl", Seed)
-USAGE = Lines("memory/usage.jsonl", Usage)
 FACTS = Lines("data/facts.jsonl", Fact)
 STANDING = Lines("data/standing.jsonl", Signal)
 

@@ -2,7 +2,7 @@
 
 from six6_bot.protocol.errors import Notice
 from six6_bot.store.disk import NotUnicode, Store
-from six6_bot.store.files import EVOLUTION, MEMORY, NOW, USAGE, seldom_read
+from six6_bot.store.files import EVOLUTION, MEMORY, NOW, seldom_read
 
 
 def page_names(store: Store) -> list[str]:
@@ -20,7 +20,7 @@ def unreadable_notices(store: Store) -> list[Notice]:
     """Returns a warning for each current file that cannot be read, and for each old one that was skipped."""
     pages = page_names(store)
     current = set(pages) - seldom_read(pages)
-    names = sorted({*current, USAGE.name, *store.names("data/*.jsonl"), *store.skipped})
+    names = sorted({*current, *store.names("memory/*.jsonl"), *store.names("data/*.jsonl"), *store.skipped})
     return [
         Notice(error.file, "warn", f"{error.message}, so it is left unread", error.remedy)
         for error in unreadable_among(store, names)

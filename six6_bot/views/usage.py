@@ -5,11 +5,10 @@ from datetime import datetime
 from typing import Any
 
 from six6_bot.agent.budget import day_and_month_starts, spent
+from six6_bot.agent.ledger import MODEL_STATE, USAGE, ModelState, Usage
 from six6_bot.agent.providers import dollars
-from six6_bot.protocol.ledger import ModelState, Usage
 from six6_bot.protocol.settings import Settings
 from six6_bot.store.disk import Store
-from six6_bot.store.files import MODEL_STATE, USAGE
 
 
 def usage_report(store: Store, settings: Settings, now: datetime) -> dict[str, Any]:

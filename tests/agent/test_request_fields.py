@@ -2,12 +2,11 @@
 
 import pytest
 
+from six6_bot.agent.ledger import MODEL_STATE, Dialect
 from six6_bot.agent.personas import load_personas
 from six6_bot.agent.providers import endpoints
 from six6_bot.protocol.errors import UsageError
-from six6_bot.protocol.ledger import Dialect
 from six6_bot.protocol.settings import Models
-from six6_bot.store.files import MODEL_STATE
 from tests.fakes import providers
 from tests.fakes.model import error, found
 

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from six6_bot.agent.budget import day_and_month_starts, spent
+from six6_bot.agent.ledger import MODEL_STATE
 from six6_bot.modules.monitor.progress import progress_notices
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.limits import STATE_FILE_BYTES
 from six6_bot.protocol.settings import Settings
 from six6_bot.store.disk import Store
-from six6_bot.store.files import MEDITATION, MODEL_STATE, OUTBOX, README, THREADS_FOLDER
+from six6_bot.store.files import MEDITATION, OUTBOX, README, THREADS_FOLDER
 
 STATE_SIZE = "state size"
 """The name of the check on the state's size."""

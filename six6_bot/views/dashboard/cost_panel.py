@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Any
 
-from six6_bot.protocol.ledger import Breaker, Usage
+from six6_bot.agent.ledger import MODEL_STATE, USAGE, Breaker, Usage
 from six6_bot.protocol.settings import Settings
 from six6_bot.store.disk import Store
-from six6_bot.store.files import MODEL_STATE, USAGE
 from six6_bot.views.dashboard.charts import BarChart, bar_chart
 from six6_bot.views.usage import rows_by_persona, total_of, usage_report
 

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from six6_bot.protocol.base import Record, Shared, Time, Versioned, optional, time_of
+from six6_bot.store.records import Document, Lines
 
 
 class Usage(Shared):
@@ -75,3 +76,7 @@ class ModelState(Versioned):
     reservations: dict[str, Reservation] = {}
     breakers: dict[str, Breaker] = {}
     dialects: dict[str, Dialect] = {}
+
+
+MODEL_STATE = Document("data/models.json", ModelState)
+USAGE = Lines("memory/usage.jsonl", Usage)
