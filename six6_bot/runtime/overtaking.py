@@ -10,21 +10,19 @@ from six6_bot.actions import verb_named
 from six6_bot.actions.close import Close
 from six6_bot.github.forge import Forge
 from six6_bot.modules import Context
-from six6_bot.protocol.errors import ForgeError, Gone, RateLimited
-from six6_bot.protocol.forge import BEFORE_GITHUB, Post
+from six6_bot.protocol.errors import Gone, RateLimited
+from six6_bot.protocol.forge import BEFORE_GITHUB
 from six6_bot.protocol.outbox import Action, Choice, Skip, Write
 from six6_bot.protocol.ports import Tracker
-from six6_bot.protocol.signals import LOCAL, Trust
-from six6_bot.protocol.sync import ThreadKind
+from six6_bot.protocol.signals import LOCAL
 from six6_bot.sources.local_tracker import local_thread
 from six6_bot.store.files import FINDINGS
-from six6_bot.threads import queries
-from six6_bot.threads.batches import Batches, OutOfPoints, Part
+from six6_bot.threads.batches import OutOfPoints
 from six6_bot.threads.changes import Change, changes_on
 from six6_bot.threads.duplicates import why_dead
+from six6_bot.threads.live import read_now
 from six6_bot.threads.merging import merge
 from six6_bot.threads.thread import Thread
-from six6_bot.threads.timeline import Timeline, apparent_trust
 
 _MOST_REASONS = 5
 
@@ -74,31 +72,11 @@ def _as_it_is_now(context: Context, tracker: Tracker, repo: str, number: int) ->
             comments = [comment for comment in tracker.comments(repo, BEFORE_GITHUB).items if comment.number == number]
             fresh = local_thread(tracker, tracker.issue(repo, number), comments)
         else:
-            fresh = _read_from_github(cast(Forge, tracker), repo, number, stored)
+            fresh = read_now(cast(Forge, tracker), repo, number, stored)
     except Gone:
         return None
+    except OutOfPoints as error:
+        raise RateLimited(error.message, error.remedy) from None
     thread, _ = merge(stored, fresh, context.now)
     thread.project = replace(world.project_of(repo), people=world.people)
     return thread
-
-
-def _read_from_github(forge: Forge, repo: str, number: int, stored: Thread | None) -> Thread:
-    def trust_of(post: Post) -> Trust:
-        return "bot" if forge.is_own(repo, post) else apparent_trust(post)
-
-    is_pull = stored.is_pull if stored else forge.issue(repo, number).pull_request is not None
-    kind: ThreadKind = "pull" if is_pull else "issue"
-    batches = Batches(forge, repo)
-    try:
-        [[(_, reply)]] = batches.ask([Part(number, queries.whole(kind, number), weight=1)])
-    except OutOfPoints as error:
-        raise RateLimited(error.message, error.remedy) from None
-    if reply.outcome == "gone":
-        raise Gone(f"{repo}#{number} was moved or deleted")
-    if reply.outcome == "read":
-        opening = queries.read_post(reply.node)
-        timeline = Timeline(repo=repo, number=number, kind=kind, opening=opening, trust_of=trust_of, earlier=stored)
-        thread = queries.read_thread(timeline, reply.node, batches.full_name)
-        if thread.is_read:
-            return thread
-    raise ForgeError(f"GitHub did not give {repo}#{number} to check it", "A later run tries again.")

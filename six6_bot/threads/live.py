@@ -1,16 +1,19 @@
-"""Fetches a thread with its posts whole, for a model that needs more than the stored excerpts. Nothing is stored."""
+"""Fetches one thread as it is now: to check an answer, or for a model that needs its posts whole. Nothing is stored."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import get_args
 
 from six6_bot.github.forge import Forge
 from six6_bot.protocol.errors import ForgeError, Gone
 from six6_bot.protocol.forge import Post
+from six6_bot.protocol.signals import Trust
 from six6_bot.protocol.sync import ThreadKind
 from six6_bot.threads import queries
 from six6_bot.threads.batches import Batches, Part
 from six6_bot.threads.queries import Node
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.timeline import Timeline, apparent_trust
 
 _LISTS_OF_POSTS = ("firstComments", "comments", "reviews", "replies")
 
@@ -30,13 +33,7 @@ class LiveThread:
 
 def fetch_thread(forge: Forge, repo: str, number: int) -> LiveThread:
     """Returns the issue, pull request or discussion with this number, in one request. Raises `Gone` if none has it."""
-    parts = [Part(kind, queries.whole(kind, number), weight=1) for kind in get_args(ThreadKind)]
-    replies = [reply for batch in Batches(forge, repo, before_request=lambda: None).ask(parts) for _, reply in batch]
-    node = next((reply.node for reply in replies if reply.outcome == "read"), None)
-    if node is None and any(reply.outcome == "failed" for reply in replies):
-        raise ForgeError(f"GitHub did not give {repo}#{number}")
-    if node is None:
-        raise Gone(f"{repo} has no thread {number} that can be read")
+    _, node = _fetch(Batches(forge, repo), number, get_args(ThreadKind))
     by_url = {post["url"]: queries.read_post(post) for post in _posts_under(node)}
     state = "closed" if node["closed"] else "open"
     return LiveThread(
@@ -46,6 +43,34 @@ def fetch_thread(forge: Forge, repo: str, number: int) -> LiveThread:
         posts=sorted((post for post in by_url.values() if post.body), key=lambda post: post.created_at),
         is_whole=all(map(_has_every_post, [node, *_posts_under(node)])),
     )
+
+
+def read_now(forge: Forge, repo: str, number: int, stored: Thread | None) -> Thread:
+    """Returns an issue or pull request as a run would read it. Raises `Gone`, or `ForgeError` if posts are missing."""
+
+    def trust_of(post: Post) -> Trust:
+        return "bot" if forge.is_own(repo, post) else apparent_trust(post)
+
+    batches = Batches(forge, repo)
+    kind, node = _fetch(batches, number, [stored.kind] if stored else ["issue", "pull"])
+    opening = queries.read_post(node)
+    timeline = Timeline(repo=repo, number=number, kind=kind, opening=opening, trust_of=trust_of, earlier=stored)
+    thread = queries.read_thread(timeline, node, batches.full_name)
+    if not thread.is_read:
+        raise ForgeError(f"GitHub did not give the posts of {repo}#{number}")
+    return thread
+
+
+def _fetch(batches: Batches, number: int, kinds: Iterable[ThreadKind]) -> tuple[ThreadKind, Node]:
+    parts = [Part(kind, queries.whole(kind, number), weight=1) for kind in kinds]
+    replies = {kind: reply for batch in batches.ask(parts) for kind, reply in batch}
+    for kind, reply in replies.items():
+        if reply.outcome == "read":
+            return kind, reply.node
+    outcomes = {reply.outcome for reply in replies.values()}
+    if "failed" in outcomes or "gone" not in outcomes:
+        raise ForgeError(f"GitHub did not give {batches.repo}#{number}")
+    raise Gone(f"{batches.repo} has no thread {number} that can be read")
 
 
 def _posts_under(node: Node) -> Iterator[Node]:
