@@ -1,8 +1,6 @@
 """What the migration does to the questions that a release stored."""
 
-from tests.released.test_live_state import question, upgraded
-
-__all__ = ["upgraded"]
+from tests.released.test_live_state import question
 
 
 def test_they_lose_their_copies_of_posts(upgraded):

@@ -2,9 +2,7 @@
 
 import pytest
 
-from tests.released.test_live_state import question, upgraded
-
-__all__ = ["upgraded"]
+from tests.released.test_live_state import question
 
 
 @pytest.mark.parametrize("runs_between", [0, 1])
