@@ -7,6 +7,7 @@ from typing import Any
 
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.forge import MEMBER_ASSOCIATIONS, Issue, Post, User
+from six6_bot.protocol.proof import is_proof
 from six6_bot.protocol.signals import GONE, Trust
 from six6_bot.protocol.sync import ThreadKind
 from six6_bot.text.commands import is_unreadable_answer
@@ -69,7 +70,7 @@ class Timeline:
         """Adds something that was done. Of two accounts of one close, the first stays."""
         if kind == "pushed" and at <= self.opening.created_at:
             return  # These commits came with the opening.
-        if self.is_own and kind not in ("closed", "reopened"):
+        if self.is_own and (kind not in ("closed", "reopened") or is_proof(self.opening)):
             return
         if kind == "closed" and any(_is_close_near(event, at) for event in self._events):
             return
