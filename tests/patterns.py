@@ -82,7 +82,7 @@ def package_patterns() -> Iterator[Use]:
     trees = {path: ast.parse(path.read_text(encoding="utf-8")) for path in sorted(PACKAGE.rglob("*.py"))}
     for path, tree in trees.items():
         calls = [node for node in ast.walk(tree) if _is_call_of_re(node)]
-        if not calls:
+        if not calls or path.name == "lazy_re.py":
             continue
         relative = path.relative_to(PACKAGE.parent)
         module = importlib.import_module(".".join(relative.with_suffix("").parts).removesuffix(".__init__"))

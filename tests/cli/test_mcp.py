@@ -67,7 +67,8 @@ def test_an_agent_reads_and_contributes_with_an_agents_trust(mind, clock):
 @pytest.mark.real_git
 def test_with_live_a_contribution_is_pushed(bot, github, clock):
     variables = bot.variables | {"SIX6_NOW": clock.tick()}
-    call_tools(bot.clone(), variables, [("observe", {"text": "It is slow"})], "--live", "--agent", "night shift")
+    flags = ["--live", "--yes", "--agent", "night shift"]
+    call_tools(bot.clone(), variables, [("observe", {"text": "It is slow"})], *flags)
     assert [(task["agent"], task["msg"]) for task in bot.lines("data/inbox.jsonl")] == [("night shift", "It is slow")]
     assert not github.writes
 
