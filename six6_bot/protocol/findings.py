@@ -11,8 +11,6 @@ from six6_bot.protocol.sync import ThreadKind
 
 Origin = Literal["rules", "model", "person", "agent"]
 
-KEPT = "Kept"
-"""The word with which the thought about a new fact begins."""
 DROPPED = "Dropped, since"
 """The words with which the thought about an unused part of a model's answer begins."""
 
@@ -161,11 +159,10 @@ class Thought:
     id: str = ""
     is_bookkeeping: bool = False
     """It only says that the state was kept up to date. The daily log leaves it out, and its commit is marked."""
-
-    @property
-    def adds_fact(self) -> bool:
-        """Whether it says that a fact has been put into `MEMORY.md`."""
-        return self.id.startswith("fact-") and self.text.startswith(KEPT)
+    reason: str = ""
+    """Why the bot concluded it. What merely happened, or repeats what a person said, has none."""
+    adds_fact: bool = False
+    """It says that the fact `id` has been put into `MEMORY.md`."""
 
     def as_bookkeeping(self) -> Self:
         return replace(self, is_bookkeeping=True)

@@ -28,6 +28,7 @@ class Fact(Versioned):
     at: Time
     origin: Origin = "rules"
     evidence: list[Evidence] = []
+    reason: str = Field(default="", description="How its evidence shows it, if the bot worked it out.")
     slot: str = Field(default="", description="A newer fact in the same slot supersedes this one.")
     status: Literal["held", "archived", "superseded", "retired", "forgotten"] = "held"
     successor: str = Field(default="", description="The id of the fact that superseded it.")

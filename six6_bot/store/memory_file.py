@@ -6,7 +6,7 @@ from datetime import date, datetime, tzinfo
 from functools import cached_property
 
 from six6_bot.protocol.base import digest
-from six6_bot.protocol.findings import KEPT, Evidence
+from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.memory import Fact, FactKind
 from six6_bot.store.disk import Store, decode_as_saved
 from six6_bot.store.files import EVOLUTION, FACTS, MEMORY
@@ -112,7 +112,7 @@ class MemoryFile:
         self._insert_line(fact)
         if replacing is None:
             self._log_change(day, f"Added `{fact.id}`: {in_file(fact.text)}")
-            return f"{KEPT}: {fact.text}"
+            return f"Kept: {fact.text}"
         if replacing.status == "archived":
             self._take_from_archive(replacing)
             self._ledger.append(replacing)
@@ -122,7 +122,7 @@ class MemoryFile:
         replacing.successor = fact.id
         replacing.ended = day
         self._log_change(day, f"`{fact.id}` supersedes `{replacing.id}`: {in_file(fact.text)}")
-        return f"{KEPT}, in place of {replacing.id}: {fact.text}"
+        return f"Kept, in place of {replacing.id}: {fact.text}"
 
     def update(self, fact: Fact, text: str, evidence: list[Evidence], day: date) -> str:
         """Gives a held fact a new text and more evidence. Returns a sentence that says so."""
@@ -158,7 +158,7 @@ class MemoryFile:
         self._take_from_archive(fact)
         evidence = [source.model_copy(update={"note": ""}) for source in fact.evidence]
         erased = fact.model_copy(
-            update={"text": "", "line": "", "slot": "", "status": "forgotten", "evidence": evidence}
+            update={"text": "", "line": "", "reason": "", "slot": "", "status": "forgotten", "evidence": evidence}
         )
         erased.ended = day
         erased.said = fact.said or digest(fact.text, length=8)

@@ -46,6 +46,8 @@ def commit_message(module: str, thoughts: list[Thought]) -> str:
         lines = []
         if f"{module}: {text}" != subject:
             lines.append(text)
+        if thought.reason:
+            lines.append(headline(thought.reason))
         lines += _provenance_lines(thought)
         if lines:
             paragraphs.append("\n".join(lines))

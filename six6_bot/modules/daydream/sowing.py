@@ -35,7 +35,8 @@ def sow(context: Context, seed: Seed) -> Thought:
     if namesakes:
         seed.id = f"{seed.id}-{len(namesakes) + 1}"
     SEEDS.append(context.store, seed)
-    return Thought(f"Sown: {seed.topic}", seed.evidence, origin=seed.origin, id=seed.id)
+    reason = seed.description if seed.origin in ("rules", "model") else ""
+    return Thought(f"Sown: {seed.topic}", seed.evidence, seed.origin, seed.id, reason=reason)
 
 
 def why_not_new(context: Context, seed: Seed) -> str:

@@ -68,6 +68,7 @@ def standing_answers(context: Context, signals: list[News]) -> Iterator[Fact]:
             by=answer.actor,
             at=answer.at,
             evidence=[world.cite(post, issue.title) for issue, post in alike.items()],
+            reason=f"Maintainers gave much the same answer to {len(alike)} reports.",
         )
 
 

@@ -15,6 +15,7 @@ from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.memory import Fact, fact_id
 from six6_bot.store.memory_file import FACT_ID, MemoryFile
 from six6_bot.text.excerpt import shorten
+from six6_bot.text.phrases import listing
 from six6_bot.text.wording import agrees, key_terms, outdates, repeats, says_it_ended, support
 
 KNOWN_ALREADY = "it is known already, or was forgotten"
@@ -51,9 +52,10 @@ def apply(memory_file: MemoryFile, day: date, operation: Operation, cited: list[
         raise Dropped(KNOWN_ALREADY)
 
     evidence = [passage.evidence for passage in supporting]
+    reason = f"That is how a model reads {listing(dict.fromkeys(source.label for source in evidence))}."
     if old and operation.op == "update" and old.kind == fact.kind and old.by == fact.by:
-        return Thought(memory_file.update(old, text, evidence, day), evidence, origin="model", id=old.id)
-    return Thought(memory_file.add(fact, day, replacing=old), evidence, origin="model", id=fact.id)
+        return Thought(memory_file.update(old, text, evidence, day), evidence, "model", old.id, reason=reason)
+    return Thought(memory_file.add(fact, day, old), evidence, "model", fact.id, reason=reason, adds_fact=True)
 
 
 def _retire(memory_file: MemoryFile, day: date, operation: Operation, cited: list[DayPassage]) -> Thought:
@@ -65,7 +67,8 @@ def _retire(memory_file: MemoryFile, day: date, operation: Operation, cited: lis
         ends_it = not passage.checks and _is_about(old, passage.text) and says_it_ended(passage.text)
         if old.id in passage.checks or (ends_it and _may_change(old, passage)):
             summary = memory_file.retire(old, passage.evidence, day)
-            return Thought(summary, [passage.evidence], origin="model", id=old.id)
+            reason = f"A model reads {passage.evidence.label} as ending it."
+            return Thought(summary, [passage.evidence], "model", old.id, reason=reason)
     raise Dropped("nobody who may has said that it has ended", is_unfounded=True)
 
 

@@ -173,6 +173,7 @@ def _keep_trouble(context: Context, memory_file: MemoryFile, title: str, reports
         by=f"{reports[0].by} and others",
         at=latest.at,
         evidence=reports,
+        reason="The titles and texts of these reports agree, or they were called duplicates.",
     )
     yield from _keep(memory_file, fact, _local_date(context, latest.at))
 
@@ -188,7 +189,8 @@ def _keep(memory_file: MemoryFile, fact: Fact, day: date) -> Iterator[Thought]:
     rivals = [other for other in memory_file.supersedable() if _is_rival(fact, other)]
     if all(other.at <= fact.at for other in rivals):
         replaced = rivals[0] if rivals else None
-        yield Thought(memory_file.add(fact, day, replaced), fact.evidence, fact.origin, fact.id)
+        summary = memory_file.add(fact, day, replaced)
+        yield Thought(summary, fact.evidence, fact.origin, fact.id, reason=fact.reason, adds_fact=True)
 
 
 def _is_rival(fact: Fact, other: Fact) -> bool:

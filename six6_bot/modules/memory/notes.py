@@ -59,7 +59,7 @@ def remember(context: Context, message: str, by: str, comment: Evidence | None =
     if superseded:
         reply += f" It supersedes `{superseded.id}`, which goes to the archive."
     evidence = [comment] if comment else []
-    return MemoryEdit(Thought(summary, evidence, origin="person", id=new_id), reply)
+    return MemoryEdit(Thought(summary, evidence, origin="person", id=new_id, adds_fact=True), reply)
 
 
 def _note_text(message: str) -> str:
@@ -110,7 +110,7 @@ def remember_claim(context: Context, task: Task) -> Thought:
     fact = Fact(id=new_id, kind="claim", text=text, by=by, at=context.now, origin="agent", evidence=[source])
     summary = memory_file.add(fact, _today(context))
     memory_file.save(context.settings.memory.max_characters)
-    return Thought(summary, origin="agent", id=new_id)
+    return Thought(summary, origin="agent", id=new_id, adds_fact=True)
 
 
 def forget(context: Context, reference: str) -> MemoryEdit:
