@@ -26,8 +26,8 @@ class IdeaFields(BaseModel, defer_build=True):
     first_step: OneLine = Field(default="", json_schema_extra={"maxLength": LONGEST_TEXT})
 
     def as_idea(self, description: str, citations: list[Evidence]) -> Idea:
-        """Returns the idea with its texts cut to size."""
-        topic = shorten(self.topic, _LONGEST_TOPIC)
+        """Returns the idea with its texts cut to size. Its topic and its description stand in for each other."""
+        topic = shorten(self.topic or description, _LONGEST_TOPIC)
         return Idea(
             topic=topic,
             description=shorten(description, LONGEST_TEXT) or topic,

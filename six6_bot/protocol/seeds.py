@@ -25,6 +25,15 @@ class Idea(Record):
     citations: list[Evidence] = []
 
 
+class Development(Record):
+    """How a model has worked an idea out. It becomes the Issue."""
+
+    problem: str = ""
+    evidence: str = Field(default="", description="What the reports and notes show, and what they do not.")
+    smallest_version: str = ""
+    against: str = ""
+
+
 class Growth(Record):
     """How a seed has matured in topic-lab."""
 
@@ -38,6 +47,7 @@ class Growth(Record):
     held: str = Field(default="", description="Why it is ripe and not to be planted.")
     lacks_support: bool = Field(default=False, description="It is held only until more people are behind it.")
     queued: bool = Field(default=False, description="Its Issue waits for the attention budget.")
+    development: Development | None = optional("Absent until a model has answered, and empty if it had nothing.")
     is_drafted: bool = Field(default=False, description="A change to the documentation has been tried for it.")
     change: Option | None = Field(default=None, description="The pull request that its Issue offers.")
 

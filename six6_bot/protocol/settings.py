@@ -189,7 +189,7 @@ class Tick(Section):
     start_strength: Positive = 3
     reinforcement: Count = Field(default=2, description="The strength that new evidence adds.")
     max_strength: Positive = 10
-    max_novelty: Count = 10
+    max_novelty: Count = Field(default=10, description="With 0, it never daydreams on a quiet night.")
     caps: Caps = Field(default=Caps(), description="How many thoughts the prompts carry.")
 
 

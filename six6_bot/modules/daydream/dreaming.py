@@ -1,4 +1,8 @@
-"""Asks the model for ideas, once a day after something new, and sows those that pass the checks."""
+"""Asks the model for ideas, and sows those that pass the checks. It is never shown the same sample twice.
+
+After something new it dreams once a day. With nothing new it dreams after two days, and each such dream that gives no
+seed raises the *novelty pressure*, which widens the next sample and doubles the wait for it.
+"""
 
 import random
 from datetime import timedelta
@@ -12,7 +16,7 @@ from six6_bot.agent.thread_text import Room, thread_text
 from six6_bot.modules import Context
 from six6_bot.modules.daydream import sample, sowing
 from six6_bot.modules.daydream.sample import Recollection
-from six6_bot.protocol.base import Time, Versioned
+from six6_bot.protocol.base import Time, Versioned, digest
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.signals import NOTE
 from six6_bot.store.files import DECISIONS, SEEDS
@@ -23,6 +27,8 @@ from six6_bot.text.wording import key_terms
 
 _PERSONA = "daydream"
 _TIME_BETWEEN_CALLS = timedelta(days=1)
+_FIRST_QUIET_WAIT = timedelta(days=2)
+_MOST_PRESSURE = 4
 _MOST_SEEDS_PER_CALL = 2
 _MOST_PROPOSALS_READ = 10
 _FEWEST_DAYS = 2
@@ -35,6 +41,8 @@ class Dreaming(Versioned):
 
     dreamed_at: Time | None = None
     position: int = Field(default=0, description="The last signal that had arrived by then.")
+    novelty_pressure: int = Field(default=0, ge=0, description="Dreams with no news since one last gave a seed.")
+    samples: list[str] = Field(default=[], description="A digest of each sample that the model has been shown.")
 
 
 DREAMING = Document("data/daydream.json", Dreaming)
@@ -54,24 +62,32 @@ class Dream(BaseModel, defer_build=True):
 def dream(context: Context) -> list[Thought]:
     """Shows the model a sample of the past if that is due, and sows its ideas."""
     state = DREAMING.load(context.store)
-    if not _may_ask(context, state) or not _has_news(context, state):
+    if not _may_ask(context, state):
+        return []
+    has_news = _has_news(context, state)
+    if not has_news and not _is_due_without_news(context, state):
         return []
     state.position = context.world.journal.head
-    # The same state gives the same prompt, so a run that starts again can reuse the reply.
-    chosen = sample.choose(context, random.Random(state.position))
-    if len({each.day for each in chosen}) < _FEWEST_DAYS:
+    chosen = _fresh_sample(context, state, has_news=has_news)
+    if not chosen:
         DREAMING.save(context.store, state)
         return []
     shown = {f"e{number}": each for number, each in enumerate(chosen, 1)}
     reply = context.agent.ask(_PERSONA, _prompt_lines(context, shown), Dream)
     if reply is None:
         return []
-    state.dreamed_at = context.now
-    DREAMING.save(context.store, state)
     thoughts = [_sow_if_sound(context, proposal, shown) for proposal in reply.seeds[:_MOST_SEEDS_PER_CALL]]
     for surplus in reply.seeds[_MOST_SEEDS_PER_CALL:_MOST_PROPOSALS_READ]:
         topic = shorten(surplus.topic, LONGEST_TEXT)
         thoughts.append(Thought.dropped(f"a reply has room for {_MOST_SEEDS_PER_CALL} ideas", topic))
+
+    if any(thought.id for thought in thoughts):  # It is the id of a new seed.
+        state.novelty_pressure = 0
+    elif not has_news:
+        state.novelty_pressure += 1
+    state.dreamed_at = context.now
+    state.samples.append(_digest_of(chosen))
+    DREAMING.save(context.store, state)
     return thoughts or [Thought("Daydreamed, and no idea came of it").as_bookkeeping()]
 
 
@@ -89,6 +105,26 @@ def _has_news(context: Context, state: Dreaming) -> bool:
         signal.kind == NOTE or (sample.is_memorable(signal) and not signal.background)
         for signal in context.world.news(state.position)
     )
+
+
+def _is_due_without_news(context: Context, state: Dreaming) -> bool:
+    wait: timedelta = _FIRST_QUIET_WAIT * 2 ** min(state.novelty_pressure, _MOST_PRESSURE)
+    has_waited = state.dreamed_at is None or context.now >= state.dreamed_at + wait
+    return has_waited and context.settings.tick.max_novelty > 0
+
+
+def _fresh_sample(context: Context, state: Dreaming, *, has_news: bool) -> list[Recollection]:
+    """Returns a sample that spans two days and was never shown, or an empty one."""
+    # The same state gives the same prompt, so a run that starts again can reuse the reply.
+    rng = random.Random(f"{state.position}:{len(state.samples)}")
+    for chosen in sample.samples(context, rng, has_news=has_news, pressure=state.novelty_pressure):
+        if len({each.day for each in chosen}) >= _FEWEST_DAYS and _digest_of(chosen) not in state.samples:
+            return chosen
+    return []
+
+
+def _digest_of(chosen: list[Recollection]) -> str:
+    return digest(*sorted(each.evidence.id for each in chosen), length=8)
 
 
 def _prompt_lines(context: Context, shown: dict[str, Recollection]) -> list[str]:

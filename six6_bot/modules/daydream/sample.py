@@ -1,7 +1,8 @@
-"""Picks what the model daydreams about: a cluster of related evidence around something new, and one distant item."""
+"""Picks what the model daydreams about: a cluster of related evidence, and some from other times beside it."""
 
 import math
 import random
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -17,7 +18,9 @@ from six6_bot.threads.event import News
 
 _DISTANT_AFTER = timedelta(days=7)
 _MOST_CENTRES = 15
+_MOST_DRAWS = 5
 _CLUSTER_SIZE = 7
+_SAMPLE_SIZE = 8
 _LEAST_SIMILARITY = 0.12
 
 
@@ -42,22 +45,38 @@ def is_memorable(signal: News) -> bool:
     return kind_of(signal).read_by_daydream and signal.trust != "bot" and signal.repo != LOCAL
 
 
-def choose(context: Context, rng: random.Random) -> list[Recollection]:
-    """Returns the latest request that most other voices agree with, what is most like it, and a distant item."""
+def samples(context: Context, rng: random.Random, *, has_news: bool, pressure: int) -> Iterator[list[Recollection]]:
+    """Yields samples to choose from: one around the news, if there is any, and then a few from anywhere."""
     everything = _collect(context)
     requests = [each for each in everything if each.is_request] or everything
+    if not requests:
+        return
+    if has_news:
+        yield _with_distant_ones(_newest_cluster(context, requests), everything, 1, rng)
+    for centre in rng.sample(requests, min(_MOST_DRAWS, len(requests))):
+        # The higher the novelty pressure, the less of the sample is what obviously belongs together.
+        cluster = [centre, *_related(context, centre, requests)][: max(2, _CLUSTER_SIZE - 2 - pressure)]
+        yield _with_distant_ones(cluster, everything, _SAMPLE_SIZE - len(cluster), rng)
+
+
+def _newest_cluster(context: Context, requests: list[Recollection]) -> list[Recollection]:
+    """Returns the one of the latest requests that most other voices agree with, and then what is most like it."""
     centres = [each for each in requests[-_MOST_CENTRES:] if requests[-1].day - each.day <= timedelta(days=1)]
-    if not centres:
-        return []
     related = {centre: _related(context, centre, requests) for centre in reversed(centres)}
     centre = max(related, key=lambda centre: _agreement(centre, related[centre]))
     # Words alone miss that two short notes speak of one thing, so the latest get a look too.
     latest_notes = [each for each in reversed(requests) if each.evidence.is_note]
-    cluster = list(dict.fromkeys([centre, *related[centre], *latest_notes]))[:_CLUSTER_SIZE]
+    return list(dict.fromkeys([centre, *related[centre], *latest_notes]))[:_CLUSTER_SIZE]
 
-    other_days = [each for each in everything if each not in cluster and each.day != centre.day]
-    distant = [each for each in other_days if abs(centre.day - each.day) >= _DISTANT_AFTER] or other_days
-    return cluster + rng.sample(distant, min(1, len(distant)))
+
+def _with_distant_ones(
+    cluster: list[Recollection], everything: list[Recollection], wanted: int, rng: random.Random
+) -> list[Recollection]:
+    """Adds others at random: from another week if there are enough, and else the furthest in time."""
+    others = [each for each in everything if each not in cluster]
+    rng.shuffle(others)
+    others.sort(key=lambda each: -min(abs(each.day - cluster[0].day), _DISTANT_AFTER))
+    return cluster + others[:wanted]
 
 
 def _collect(context: Context) -> list[Recollection]:

@@ -13,6 +13,7 @@ from six6_bot.agent.replies import Citations, Listed, OneLine, label_key, read_i
 from six6_bot.modules.tick.prompt_evidence import PromptEvidence
 from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.inbox import Task
+from six6_bot.protocol.seeds import Idea
 from six6_bot.protocol.subconscious import Entry
 from six6_bot.protocol.work import OWN_FILES, Step
 from six6_bot.rules.importance import NOTABLE
@@ -97,13 +98,16 @@ def check_reply(
     for place, proposal in enumerate(proposals):
         summary = shorten(proposal.summary, _LONGEST_SUMMARY)
         cited = _valid_citations(prompt, steps, proposal)
+        is_news = any(evidence.label in prompt.new_labels for evidence in cited)
         if place >= _MOST_FINDINGS:
             result.dropped.append(Thought.dropped(f"a reply has room for {_MOST_FINDINGS}", summary, cited))
-        elif not any(evidence.label in prompt.new_labels for evidence in cited):
+        elif idea := _as_idea(proposal, cited, is_news=is_news):
+            result.tasks.append(Task(type="idea", source=thread, idea=idea))
+        elif not is_news:
             reason = "it rests on nothing new" if cited else "it rests on nothing that the model was shown"
             result.dropped.append(Thought.dropped(reason, summary, cited))
             result.ungrounded += 1
-        elif task := _as_task(thread, prompt, proposal, cited, zone):
+        elif task := _as_promise(thread, prompt, proposal, cited, zone):
             result.tasks.append(task)
         else:
             result.entries.append(_as_entry(thread, summary, proposal.importance, cited, prompt.world.journal.head))
@@ -128,12 +132,19 @@ def _without_details(text: str) -> str:
     return text.partition(") ")[2] if text.startswith("(") else text
 
 
-def _as_task(
+def _as_idea(proposal: ProposedFinding, cited: list[Evidence], *, is_news: bool) -> Idea | None:
+    """Returns the idea in a proposal of the Dreamer's. What rests on older evidence is no news, but may be a seed."""
+    if not isinstance(proposal, FindingOrIdea) or not cited or proposal.importance < NOTABLE:
+        return None
+    if is_news and not proposal.topic:
+        return None
+    return proposal.as_idea(proposal.summary, cited)
+
+
+def _as_promise(
     thread: str, prompt: PromptEvidence, proposal: ProposedFinding, cited: list[Evidence], zone: tzinfo
 ) -> Task | None:
-    """Returns the task for an idea or a maintainer's promise, or None for an ordinary finding."""
-    if isinstance(proposal, FindingOrIdea) and proposal.topic and proposal.importance >= NOTABLE:
-        return Task(type="idea", source=thread, idea=proposal.as_idea(proposal.summary, cited))
+    """Returns the task for a maintainer's promise, or None for an ordinary finding."""
     promises = [prompt.maintainers_words[each.label] for each in cited if each.label in prompt.maintainers_words]
     if isinstance(proposal, FindingOrPromise) and promises:
         with suppress(ValueError, OverflowError):

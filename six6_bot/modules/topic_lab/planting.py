@@ -2,7 +2,7 @@
 
 import re
 
-from six6_bot.modules.topic_lab.drafting import draft_change
+from six6_bot.modules.topic_lab.developing import develop
 from six6_bot.modules.topic_lab.issue_text import issue_for
 from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.modules.topic_lab.related_issues import open_issue_covering
@@ -98,7 +98,7 @@ def queue_if_ripe(lab: Lab, seed: Seed) -> None:
         _hold_back(lab, seed, reason)
         return
 
-    draft_change(lab, seed)
+    develop(lab, seed)
     action = issue_for(lab, seed, decisions)
     if write:
         outbox.update(write.model_copy(update={"action": action}))

@@ -1,0 +1,93 @@
+"""Has a model work a ripe seed out for its Issue, and draft the change to the documentation if that is all it takes."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+
+from six6_bot.actions.docs_change.paths import why_protected
+from six6_bot.actions.docs_change.proposal import EditReply
+from six6_bot.agent.replies import Listed, OneLine
+from six6_bot.agent.thread_text import Room, thread_text
+from six6_bot.modules import Context
+from six6_bot.modules.topic_lab import drafting
+from six6_bot.modules.topic_lab.lab import Lab
+from six6_bot.protocol.findings import Evidence, Thought
+from six6_bot.protocol.seeds import Development, Seed
+from six6_bot.recall.known import known_passages, most_related, prompt_line
+from six6_bot.text.excerpt import shorten
+from six6_bot.text.inert import one_line
+from six6_bot.text.phrases import sentence
+
+_PERSONA = "writer"
+_MOST_SOURCES = 8
+_MOST_KNOWN = 5
+_MOST_FILES_LISTED = 60
+_ROOM_FOR_A_REPORT = Room(body=400, posts=2)
+_ROOM_FOR_A_NOTE = 600
+_LONGEST_PART = 700
+
+_Part = Annotated[OneLine, Field(json_schema_extra={"maxLength": _LONGEST_PART})]
+
+
+# The model is sent this class's schema, so a docstring here would become part of every request.
+class WorkedOut(BaseModel):
+    problem: _Part = ""
+    evidence: _Part = ""
+    smallest_version: _Part = ""
+    against: _Part = ""
+    title: OneLine = ""
+    edits: Annotated[list[EditReply], Listed] = []
+
+
+def develop(lab: Lab, seed: Seed) -> None:
+    """Asks the model about a seed until it has answered once. The Issue does not wait for that."""
+    context = lab.context
+    forge = drafting.forge_for_change(lab, seed)
+    reply = None
+    if lab.growth_of(seed).development is None and context.agent.ready(_PERSONA):
+        reply = context.agent.ask(_PERSONA, _prompt_lines(context, seed, may_edit=forge is not None), WorkedOut)
+    if reply:
+        _keep(lab, seed, reply)
+    if forge:
+        edits = [edit.as_edit() for edit in reply.edits] if reply else []
+        drafting.offer_change(lab, forge, seed, reply.title if reply else "", edits)
+
+
+def _prompt_lines(context: Context, seed: Seed, *, may_edit: bool) -> list[str]:
+    """Returns the idea, the files that may be edited, its sources as they now read, and what bears on it in memory."""
+    idea = one_line(f"{sentence(seed.topic)} {seed.description} {seed.first_step or ''}")
+    lines = [f"Idea: {idea}"]
+    checkout = context.agent.tool_context.backends.checkout
+    if may_edit and checkout:
+        paths = [path for path in checkout.tracked() if not why_protected(path)]
+        paths.sort(key=lambda path: path.count("/"))
+        lines.append(f"Documentation: {', '.join(paths[:_MOST_FILES_LISTED])}")
+    known = known_passages(context.store, context.settings.zone, context.now)
+    notes = {passage.id: passage.text for passage in known if passage.kind == "note"}
+    for source in seed.evidence[-_MOST_SOURCES:]:
+        if text := _text_of(context, source, notes):
+            lines.append(f"[{source.label}] {text}")
+    related = most_related(known, [idea], without={source.id for source in seed.evidence})
+    return lines + [prompt_line(passage) for passage in related[:_MOST_KNOWN]]
+
+
+def _text_of(context: Context, source: Evidence, notes: dict[str, str]) -> str:
+    """Returns what a source says now, or nothing if it has been removed or forgotten."""
+    if thread := context.world.thread(source.subject):
+        return "" if thread.is_gone else thread_text(context.world, thread, _ROOM_FOR_A_REPORT)
+    if source.id in notes:
+        return f"(a note of the owner's) {shorten(one_line(notes[source.id]), _ROOM_FOR_A_NOTE)}"
+    return "" if source.is_note else source.note
+
+
+def _keep(lab: Lab, seed: Seed, reply: WorkedOut) -> None:
+    """Stores the model's work with the seed. Without a smallest version it is no plan, and is left out."""
+    parts = {name: shorten(getattr(reply, name), _LONGEST_PART) for name in Development.model_fields}
+    worked_out = Development(**parts) if reply.smallest_version else Development()
+    lab.growth_of(seed).development = worked_out
+    if worked_out.smallest_version:
+        first_sentence, _, _ = worked_out.smallest_version.partition(". ")
+        reason = worked_out.problem or seed.description
+        lab.thoughts.append(Thought(first_sentence.rstrip("."), seed.evidence, "model", seed.id, reason=reason))
+    elif any(parts.values()):
+        lab.thoughts.append(Thought.dropped("the model gave no smallest version", f"its work on {seed.topic}"))
