@@ -8,9 +8,13 @@ from pydantic import Field
 from six6_bot.protocol.base import Record, Time, Versioned, digest
 from six6_bot.protocol.findings import Evidence, Origin
 
-FactKind = Literal["note", "decision", "release", "pattern", "stated", "answer", "learned", "claim"]
+FactKind = Literal[
+    "note", "decision", "release", "pattern", "stated", "answer", "learned", "claim", "conclusion", "contradiction"
+]
 """A `claim` rests on the word of someone who is no maintainer. `learned` is a model's reading of a maintainer's, and
 `stated` and `answer` quote one."""
+OPINIONS: tuple[FactKind, ...] = ("conclusion", "contradiction")
+"""The kinds that nobody has said. They are the bot's own words, and so never evidence."""
 
 
 def fact_id(*parts: object) -> str:
@@ -29,6 +33,7 @@ class Fact(Versioned):
     origin: Origin = "rules"
     evidence: list[Evidence] = []
     reason: str = Field(default="", description="How its evidence shows it, if the bot worked it out.")
+    rests_on: list[str] = Field(default=[], description="The ids of the lines that a contradiction is about.")
     slot: str = Field(default="", description="A newer fact in the same slot supersedes this one.")
     status: Literal["held", "archived", "superseded", "retired", "forgotten"] = "held"
     successor: str = Field(default="", description="The id of the fact that superseded it.")
@@ -40,8 +45,9 @@ class Fact(Versioned):
 class Activity(Record):
     """Something that a maintainer is in the middle of, as `NOW.md` shows it."""
 
-    text: str
-    source: Evidence = Field(description="The latest note or post that says so.")
+    summary: str
+    evidence: list[Evidence] = Field(min_length=1, description="The latest note or post that says so.")
+    origin: Origin
 
 
 class WaitingDay(Record):

@@ -43,6 +43,6 @@ def most_related(passages: list[Passage], texts: list[str], without: Collection[
 def prompt_line(passage: Passage) -> str:
     """Returns a passage as a model reads it. A fact comes with its id, by which the model can name it."""
     text = shorten(one_line(passage.text), _LONGEST_LINE)
-    if passage.id.startswith("fact-"):
+    if passage.id.startswith(("fact-", "line-")):
         text = f"{passage.id}: {text}"
     return f"Already known, and not evidence: {text} ({passage.date or 'undated'})"

@@ -9,7 +9,7 @@ from typing import Literal
 from six6_bot.protocol.base import digest, time_of
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import DROPPED
-from six6_bot.protocol.memory import Fact
+from six6_bot.protocol.memory import OPINIONS, Fact
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import NOTE, Signal
 from six6_bot.store import daily_log
@@ -97,7 +97,7 @@ def facts_and_notes(store: Store, zone: tzinfo) -> list[Passage]:
     readers = memory_files(store) | dict.fromkeys(store.names(_LOGS), _read_log)
     store.prefetch(readers)
     passages = [passage for name, read in readers.items() for passage in read(store, name, zone)]
-    return [passage for passage in passages if passage.kind in ("fact", "outdated", "note")]
+    return [passage for passage in passages if passage.kind in ("fact", "note") or FACT_ID.fullmatch(passage.id)]
 
 
 def hand_written_entries(store: Store) -> dict[str, daily_log.LogEntry]:
@@ -142,9 +142,11 @@ def _read_fact_lines(store: Store, name: str) -> Iterator[Passage]:
         text = fact.text if fact and plain(fact.text) == text_in_file else mask_secrets(text_in_file)
         if fact and fact.kind == "claim":
             text = f"{author} claims: {text}"
-        yield Passage(
-            id=fact_id, kind="fact", text=text, source=f"{name}#{fact_id}", date=match["date"], speaker=author
-        )
+        kind: PassageKind = "fact"
+        if fact and fact.kind in OPINIONS:
+            kind = "thought"
+            text = f"A model's {fact.kind}: {text}"
+        yield Passage(id=fact_id, kind=kind, text=text, source=f"{name}#{fact_id}", date=match["date"], speaker=author)
 
 
 def _read_archived_facts(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
@@ -153,13 +155,14 @@ def _read_archived_facts(store: Store, name: str, zone: tzinfo) -> Iterator[Pass
         text = fact.text
         if fact.kind == "claim":
             text = f"{fact.by} claims: {text}"
+        kind: PassageKind = "outdated" if fact.status in ("superseded", "retired") else "fact"
         if fact.status == "superseded":
             text += f" (Superseded by {fact.successor}.)"
         elif fact.status == "retired":
             text += " (No longer so.)"
         yield Passage(
             id=fact.id,
-            kind="outdated" if fact.status in ("superseded", "retired") else "fact",
+            kind="thought" if fact.kind in OPINIONS else kind,
             text=text,
             source=f"{name}#{fact.id}",
             date=_local_date(fact.at, zone),

@@ -7,11 +7,12 @@ from functools import cached_property
 
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Evidence
-from six6_bot.protocol.memory import Fact, FactKind
+from six6_bot.protocol.memory import OPINIONS, Fact, FactKind
 from six6_bot.store.disk import Store, decode_as_saved
 from six6_bot.store.files import EVOLUTION, FACTS, MEMORY
 from six6_bot.text.inert import in_file, link_target
 from six6_bot.text.markdown import lines_after_opening_fences
+from six6_bot.text.phrases import listing
 
 _HEADINGS: dict[FactKind, str] = {
     "note": "## Notes",
@@ -22,6 +23,8 @@ _HEADINGS: dict[FactKind, str] = {
     "answer": "## Standing answers",
     "learned": "## From what maintainers said",
     "claim": "## Claims by others, unconfirmed",
+    "conclusion": "## A model's conclusions, unconfirmed",
+    "contradiction": "## Contradictions to settle",
 }
 _KINDS_ARCHIVED_LAST = ("note", "decision", "release")
 _LEDGER_STATUSES = ("held", "forgotten")
@@ -102,27 +105,30 @@ class MemoryFile:
         evidence_ids: set[str] = set()
         for fact in self._ledger:
             deleted_by_hand = fact.status == "held" and fact.id not in ids_on_page
-            if fact.status == "forgotten" or deleted_by_hand:
+            # To reject the bot's opinion says nothing against its sources.
+            if (fact.status == "forgotten" or deleted_by_hand) and fact.kind not in OPINIONS:
                 evidence_ids.update(evidence.id for evidence in fact.evidence)
         return evidence_ids
 
-    def add(self, fact: Fact, day: date, replacing: Fact | None = None) -> str:
-        """Adds a fact, which supersedes `replacing` if that is given. Returns a sentence that says so."""
+    def add(self, fact: Fact, day: date, *replacing: Fact | None) -> str:
+        """Adds a fact, which supersedes any that are given as `replacing`. Returns a sentence that says so."""
         self._ledger.append(fact)
         self._insert_line(fact)
-        if replacing is None:
+        replaced = list(filter(None, replacing))
+        if not replaced:
             self._log_change(day, f"Added `{fact.id}`: {in_file(fact.text)}")
             return f"Kept: {fact.text}"
-        if replacing.status == "archived":
-            self._take_from_archive(replacing)
-            self._ledger.append(replacing)
-        else:
-            self._remove_line(replacing)
-        replacing.status = "superseded"
-        replacing.successor = fact.id
-        replacing.ended = day
-        self._log_change(day, f"`{fact.id}` supersedes `{replacing.id}`: {in_file(fact.text)}")
-        return f"Kept, in place of {replacing.id}: {fact.text}"
+        for old in replaced:
+            if old.status == "archived":
+                self._take_from_archive(old)
+                self._ledger.append(old)
+            else:
+                self._remove_line(old)
+            old.status = "superseded"
+            old.successor = fact.id
+            old.ended = day
+            self._log_change(day, f"`{fact.id}` supersedes `{old.id}`: {in_file(fact.text)}")
+        return f"Kept, in place of {listing(old.id for old in replaced)}: {fact.text}"
 
     def update(self, fact: Fact, text: str, evidence: list[Evidence], day: date) -> str:
         """Gives a held fact a new text and more evidence. Returns a sentence that says so."""
@@ -331,8 +337,8 @@ def _without(facts: list[Fact], fact: Fact) -> list[Fact]:
 
 
 def _archiving_order(fact: Fact) -> tuple[int, datetime]:
-    """Sorts unconfirmed claims first, and notes, decisions and releases last. Within a rank the oldest come first."""
-    if fact.kind == "claim":
+    """Sorts what is unconfirmed first, and notes, decisions and releases last. Within a rank the oldest come first."""
+    if fact.kind in ("claim", "conclusion"):
         rank = 0
     elif fact.kind in _KINDS_ARCHIVED_LAST:
         rank = 2

@@ -29,13 +29,18 @@ def write_block(store: Store, text: str) -> None:
 
 
 def in_progress(store: Store, now: datetime) -> list[Activity]:
-    """Returns what meditation last found people to be working on, unless nobody has spoken of it for two weeks."""
-    return [each for each in MEDITATION.view(store).in_progress if now - each.source.at <= _IN_PROGRESS_FOR]
+    """Returns what meditation last found the maintainers to be working on."""
+    return current(MEDITATION.view(store).in_progress, now)
+
+
+def current(activities: list[Activity], now: datetime) -> list[Activity]:
+    """Returns the activities of which somebody has spoken in the last two weeks."""
+    return [activity for activity in activities if now - activity.evidence[0].at <= _IN_PROGRESS_FOR]
 
 
 def for_prompts(store: Store, now: datetime) -> str:
     """Returns what a person wrote on the page and what is in progress, as a short paragraph. It may be empty."""
     entries = daily_log.entries(NOW, _BLOCK.sub("", store.read_or_skip(NOW) or ""))
     written = shorten(one_line("; ".join(entry.text for entry in entries)), _ROOM_FOR_A_PERSONS_LINES)
-    parts = [written, *(activity.text for activity in in_progress(store, now))]
+    parts = [written, *(activity.summary for activity in in_progress(store, now))]
     return "; ".join(part.rstrip(".") for part in parts if part)

@@ -1,7 +1,7 @@
 """Meditation: takes each finished day once, and keeps what will still matter in `MEMORY.md`."""
 
 from six6_bot.modules import Context
-from six6_bot.modules.meditation import days, model_pass, without_model
+from six6_bot.modules.meditation import days, model_pass, synthesis, without_model
 from six6_bot.protocol.findings import Thought
 from six6_bot.store.files import EVOLUTION, MEDITATION, MEMORY
 from six6_bot.store.memory_file import MemoryFile
@@ -23,6 +23,7 @@ def run(context: Context) -> list[Thought]:
 
     thoughts = without_model.keep_facts(context, memory_file, due_days, today)
     thoughts += model_pass.read_days(context, memory_file, state, due_days, today)
+    thoughts += synthesis.clear_what_is_over(context, memory_file, state, today)
     if any(thought.id for thought in thoughts):  # A thought that changed a fact carries that fact's id.
         state.barren = 0
     else:

@@ -66,7 +66,7 @@ def _read(context: Context, memory_file: MemoryFile, state: Meditation, when: da
     left = state.waiting[when]
     day = Day(when, signals=list(filter(None, map(context.world.find, left.signals))))
     day.notes = [note for log_name in left.logs for note in daily_log.notes(context.store, log_name)]
-    result = context.alone(f"meditate on {when}", partial(reflection.reflect, context, memory_file, day))
+    result = context.alone(f"meditate on {when}", partial(reflection.reflect, context, memory_file, state, day))
     if result is None:
         return [_postpone(state, when, today, "The model's reply could not be applied")]
     if not result.answered:

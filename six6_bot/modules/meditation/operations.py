@@ -4,32 +4,43 @@ At least half of a fact's words, and all of its numbers, must be in them, and it
 rests on someone who is no maintainer is their claim, and can replace only their own claim.
 """
 
+import re
 from datetime import date
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import BaseModel, BeforeValidator, Field
 
 from six6_bot.agent.replies import Citations, OneLine
 from six6_bot.modules.meditation.passages import DayPassage
 from six6_bot.protocol.findings import Thought
-from six6_bot.protocol.memory import Fact, fact_id
+from six6_bot.protocol.memory import OPINIONS, Fact, fact_id
 from six6_bot.store.memory_file import FACT_ID, MemoryFile
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import listing
 from six6_bot.text.wording import agrees, key_terms, outdates, repeats, says_it_ended, support
 
+OnOneFact = Literal["add", "update", "supersede", "retire"]
+OnSeveral = Literal["merge", "conclude", "contradiction", "progress", "done"]
+"""Each of these is a method of `Synthesis`."""
+ON_ONE_FACT = get_args(OnOneFact)
 KNOWN_ALREADY = "it is known already, or was forgotten"
-_LONGEST_TEXT = 240
+LONGEST_TEXT = 240
 _LEAST_SUPPORT = 0.5
 _MOST_SHARED_TERMS_NEEDED = 2
 
 
 # One change that the model proposes. A docstring would be sent to the model in the schema, and this name is too.
 class Operation(BaseModel, defer_build=True):
-    op: Annotated[Literal["add", "update", "supersede", "retire"], BeforeValidator(lambda op: str(op).strip().lower())]
+    op: Annotated[Literal[OnOneFact, OnSeveral], BeforeValidator(lambda op: str(op).strip().lower())]
     evidence: Citations = []
-    text: OneLine = Field(default="", json_schema_extra={"maxLength": _LONGEST_TEXT})
+    text: OneLine = Field(default="", json_schema_extra={"maxLength": LONGEST_TEXT})
     fact: OneLine = ""
+    reason: OneLine = ""
+
+    @property
+    def labels(self) -> list[str]:
+        """All that it cites or names, in either field."""
+        return list(dict.fromkeys([*self.evidence, *re.findall(r"[\w-]+", self.fact.lower())]))
 
 
 class Dropped(Exception):
@@ -44,7 +55,7 @@ def apply(memory_file: MemoryFile, day: date, operation: Operation, cited: list[
     """Applies an operation, or raises `Dropped`."""
     if operation.op == "retire":
         return _retire(memory_file, day, operation, cited)
-    text = shorten(operation.text, _LONGEST_TEXT)
+    text = shorten(operation.text, LONGEST_TEXT)
     supporting = _supporting_passages(text, [passage for passage in cited if not passage.checks])
     fact = _new_fact(text, supporting)
     old = _fact_to_replace(memory_file, operation, text, supporting[0])
@@ -139,7 +150,7 @@ def _may_change(old: Fact, passage: DayPassage) -> bool:
     """Says whether a passage may change a fact. It must be no older, and a stranger can change only their own claim."""
     is_own_claim = old.kind == "claim" and old.by == passage.evidence.by
     has_authority = passage.trusted or is_own_claim
-    is_changeable = old.kind in ("note", "learned", "claim", "stated", "answer")
+    is_changeable = old.kind in ("note", "learned", "claim", "stated", "answer", *OPINIONS)
     return has_authority and is_changeable and passage.evidence.at >= old.at
 
 
@@ -157,7 +168,7 @@ def _is_known(memory_file: MemoryFile, fact: Fact, replacing: Fact | None) -> bo
     if replacing and replacing.text == fact.text:
         return True
     others = [other for other in memory_file.known() if other.status != "superseded" and other is not replacing]
-    return any(_adds_nothing(fact, other) for other in others)
+    return any(_adds_nothing(fact, other) for other in others if other.kind not in OPINIONS)
 
 
 def _adds_nothing(fact: Fact, other: Fact) -> bool:

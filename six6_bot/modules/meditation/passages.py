@@ -6,6 +6,7 @@ from six6_bot.agent.thread_text import Room, thread_text
 from six6_bot.modules import Context
 from six6_bot.modules.meditation.days import Day
 from six6_bot.protocol.findings import Evidence
+from six6_bot.protocol.memory import OPINIONS
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.sources.registry import kind_of
 from six6_bot.store.memory_file import MemoryFile
@@ -61,9 +62,12 @@ def of_day(context: Context, memory_file: MemoryFile, day: Day) -> list[DayPassa
     # Notes are read whole, unless the day has so many that the later ones would find no room.
     room = max(LONGEST_PASSAGE, _ROOM_FOR_TRUSTED // max(1, len(day.notes)))
     zone = context.settings.zone
+    held = memory_file.held()
     passages = [DayPassage(note.as_evidence(zone), note.words, trusted=True, room=room) for note in day.notes]
-    passages += [_from_signal(context, signal) for signal in sorted(signals, key=_reading_order)]
-    cited_ids = {citation.id for fact in memory_file.known() for citation in fact.evidence}
+    passages += [from_signal(context, signal) for signal in sorted(signals, key=_reading_order)]
+    # A note that the rules have kept as it is, the model has yet to set beside the rest of the memory.
+    taken = [fact for fact in memory_file.known() if fact.origin != "person" or fact not in held]
+    cited_ids = {citation.id for fact in taken for citation in fact.evidence}
     return _as_many_as_fit(closings + [passage for passage in passages if passage.evidence.id not in cited_ids])
 
 
@@ -71,7 +75,7 @@ def _closings_to_check(context: Context, memory_file: MemoryFile, day: Day) -> l
     """Returns a passage for each thread that was closed on this day, and from which a model had taken a fact."""
     world = context.world
     closes = {signal.subject: signal for signal in day.signals if signal.kind == "closed"}
-    learned = [fact for fact in memory_file.held() if fact.origin == "model"] if closes else []
+    learned = [fact for fact in memory_file.held() if fact.origin == "model" and fact.kind not in OPINIONS]
     passages = []
     for subject, closing in closes.items():
         facts = [fact for fact in learned if any(evidence.subject == subject for evidence in fact.evidence)]
@@ -99,11 +103,12 @@ def _reading_order(signal: News) -> tuple[bool, bool, int]:
     return not signal.by_maintainer, signal.kind == "commit", -length
 
 
-def _from_signal(context: Context, signal: News) -> DayPassage:
+def from_signal(context: Context, signal: News, room: int = LONGEST_PASSAGE) -> DayPassage:
+    """Returns a signal as a passage, after the title of its thread."""
     item = context.world.thread(signal.subject)
     title = item.title if item else signal.title
     text = f"{title}{_AFTER_TITLE}{signal.excerpt}".strip(_AFTER_TITLE)
-    return DayPassage(context.world.cite(signal, title), text, trusted=signal.by_maintainer)
+    return DayPassage(context.world.cite(signal, title), text, trusted=signal.by_maintainer, room=room)
 
 
 def _as_many_as_fit(passages: list[DayPassage]) -> list[DayPassage]:

@@ -1,4 +1,4 @@
-"""Asks the model what to keep of one day, and passes each operation that it proposes on to be checked."""
+"""Asks the model what to make of one day, has each operation checked, and lets it mend those that were rejected."""
 
 from dataclasses import dataclass, field
 from typing import Annotated
@@ -7,19 +7,25 @@ from pydantic import BaseModel, Field
 
 from six6_bot.agent.replies import Listed
 from six6_bot.modules import Context
-from six6_bot.modules.meditation import operations
+from six6_bot.modules.meditation import operations, passages, surroundings
 from six6_bot.modules.meditation.days import Day
-from six6_bot.modules.meditation.operations import Dropped, Operation
-from six6_bot.modules.meditation.passages import LONGEST_PASSAGE, DayPassage, of_day
+from six6_bot.modules.meditation.operations import KNOWN_ALREADY, LONGEST_TEXT, Dropped, Operation
+from six6_bot.modules.meditation.passages import LONGEST_PASSAGE, DayPassage
+from six6_bot.modules.meditation.synthesis import Synthesis
 from six6_bot.protocol.findings import Thought
-from six6_bot.recall.known import known_passages, most_related, prompt_line
+from six6_bot.protocol.memory import Meditation
 from six6_bot.store.memory_file import MemoryFile
 from six6_bot.text.excerpt import shorten
+from six6_bot.text.wording import key_terms
 
 PERSONA = "meditation"
-_MOST_OPERATIONS = 5
-_MOST_OPERATIONS_READ = 10
-_MOST_MEMORIES_SHOWN = 8
+_MOST_OPERATIONS = 7
+_MOST_OPERATIONS_READ = 12
+_LINES_FOR_A_SECOND_TRY = 8
+_SECOND_TRY = (
+    "These operations of yours were rejected. Give each again, mended, or leave it out if the evidence does not bear it"
+    " out. Give no others."
+)
 
 
 # The model's whole reply. A docstring would be sent to the model as part of the schema.
@@ -29,7 +35,7 @@ class Reflection(BaseModel, defer_build=True):
 
 @dataclass
 class ReflectionResult:
-    """What came of one day: whether the model answered, and how many operations had any ground."""
+    """What came of one day: whether the model answered, and how many of its operations had any ground."""
 
     answered: bool = True
     supported: int = 0
@@ -37,44 +43,68 @@ class ReflectionResult:
     thoughts: list[Thought] = field(default_factory=list)
 
 
-def reflect(context: Context, memory_file: MemoryFile, day: Day) -> ReflectionResult:
-    """Asks the model about a day, and applies its operations."""
-    by_label = {f"e{number}": passage for number, passage in enumerate(of_day(context, memory_file, day), 1)}
-    if not by_label:
+def reflect(context: Context, memory_file: MemoryFile, state: Meditation, day: Day) -> ReflectionResult:
+    """Asks the model about a day, and applies its operations. It is asked once more if any is rejected."""
+    today = passages.of_day(context, memory_file, day)
+    if not today:
         return ReflectionResult()
-    memory_file.save(context.settings.memory.max_characters)  # The prompt is made from the saved page.
-    reply = context.agent.ask(PERSONA, _prompt_lines(context, day, by_label), Reflection)
+    shown = surroundings.around(context, memory_file, state, day, today)
+    synthesis = Synthesis(context, memory_file, state, day.date, shown)
+    heading = f"The day is {day.date}."
+    lines = shown.lines()
+    reply = context.agent.ask(PERSONA, [heading, *lines.values(), *surroundings.brief_lines(context)], Reflection)
     if reply is None:
         return ReflectionResult(answered=False)
     result = ReflectionResult()
-    for place, operation in enumerate(reply.operations[:_MOST_OPERATIONS_READ]):
-        cited = [by_label[label] for label in operation.evidence if label in by_label]
+    rejected = _apply_all(synthesis, reply.operations, result)
+    if rejected and (reply := context.agent.ask(PERSONA, [heading, *_second_try(rejected, lines)], Reflection)):
+        result.unsupported = 0  # What it has not given again, it has taken back.
+        _apply_all(synthesis, reply.operations, result)
+    return result
+
+
+def _apply_all(
+    synthesis: Synthesis, proposed: list[Operation], result: ReflectionResult
+) -> list[tuple[Operation, str]]:
+    """Applies the operations, and returns those that the model might mend, each with why it was rejected."""
+    shown = synthesis.shown
+    rejected = []
+    for place, operation in enumerate(proposed[:_MOST_OPERATIONS_READ]):
+        cited = [shown.today[label] for label in operation.evidence if label in shown.today]
         try:
             if place >= _MOST_OPERATIONS:
                 raise Dropped(f"a reply has room for {_MOST_OPERATIONS}", is_unfounded=True)
-            result.thoughts.append(operations.apply(memory_file, day.date, operation, cited))
+            if operation.op in operations.ON_ONE_FACT:
+                result.thoughts.append(operations.apply(synthesis.memory_file, synthesis.day, operation, cited))
+            else:
+                result.thoughts.append(getattr(synthesis, operation.op)(operation))
             result.supported += 1
         except Dropped as dropped:
             _note_drop(result, dropped, operation, cited)
-    return result
+            if dropped.reason != KNOWN_ALREADY and place < _MOST_OPERATIONS:
+                rejected.append((operation, dropped.reason))
+    return rejected
 
 
 def _note_drop(result: ReflectionResult, dropped: Dropped, operation: Operation, cited: list[DayPassage]) -> None:
     """Logs why an operation was dropped. The words of a known fact are left out, since it may be a forgotten one."""
-    is_known = dropped.reason == operations.KNOWN_ALREADY
-    words = "a fact" if is_known else shorten(operation.text or operation.fact, LONGEST_PASSAGE)
-    result.thoughts.append(Thought.dropped(dropped.reason, words, [passage.evidence for passage in cited]))
+    words = "a fact" if dropped.reason == KNOWN_ALREADY else shorten(operation.text or operation.fact, LONGEST_TEXT)
+    thought = Thought.dropped(dropped.reason, words, [passage.evidence for passage in cited])
+    if thought not in result.thoughts:
+        result.thoughts.append(thought)
     if dropped.is_unfounded:
         result.unsupported += 1
     else:
         result.supported += 1
 
 
-def _prompt_lines(context: Context, day: Day, by_label: dict[str, DayPassage]) -> list[str]:
-    """Returns the date, what the memory already holds on these subjects, and the labelled passages."""
-    queries = [passage.text[:LONGEST_PASSAGE] for passage in by_label.values()]
-    known = known_passages(context.store, context.settings.zone, context.now)
-    related = most_related(known, queries, without={note.id for note in day.notes})
-    memories = map(prompt_line, related[:_MOST_MEMORIES_SHOWN])
-    passage_lines = [f"[{label}] {passage.as_prompt_line()}" for label, passage in by_label.items()]
-    return [f"The day is {day.date}.", *memories, *passage_lines]
+def _second_try(rejected: list[tuple[Operation, str]], lines: dict[str, str]) -> list[str]:
+    """Returns the rejections, the lines that they cite, and a few more that are nearest to them."""
+    cited = [label for operation, _ in rejected for label in operation.labels if label in lines]
+    terms = key_terms(" ".join(operation.text for operation, _ in rejected))
+    nearest = sorted(lines, key=lambda label: -len(terms & key_terms(lines[label])))[:_LINES_FOR_A_SECOND_TRY]
+    rejections = [
+        f"Rejected, since {reason}: {shorten(operation.model_dump_json(exclude_defaults=True), LONGEST_PASSAGE)}"
+        for operation, reason in rejected
+    ]
+    return [_SECOND_TRY, *rejections, *(lines[label] for label in dict.fromkeys(cited + nearest))]

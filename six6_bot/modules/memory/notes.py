@@ -52,7 +52,7 @@ def remember(context: Context, message: str, by: str, comment: Evidence | None =
     superseded = _superseded_fact(memory_file, message, text)
     if comment and superseded and superseded.kind == "note" and superseded.at > comment.at:
         raise Invalid(f"I read this late, and the note `{superseded.id}`, which was given after it, holds")
-    summary = memory_file.add(fact, _today(context), replacing=superseded)
+    summary = memory_file.add(fact, _today(context), superseded)
     memory_file.save(context.settings.memory.max_characters)
 
     reply = f"Remembered as `{new_id}`."

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 
 from six6_bot.actions.docs_change.paths import why_protected
 from six6_bot.actions.docs_change.proposal import EditReply
@@ -26,11 +26,16 @@ _ROOM_FOR_A_REPORT = Room(body=400, posts=2)
 _ROOM_FOR_A_NOTE = 600
 _LONGEST_PART = 700
 
-_Part = Annotated[OneLine, Field(json_schema_extra={"maxLength": _LONGEST_PART})]
+
+def _joined(value: object) -> object:
+    return " ".join(map(str, value)) if isinstance(value, list) else value
+
+
+_Part = Annotated[OneLine, BeforeValidator(_joined), Field(json_schema_extra={"maxLength": _LONGEST_PART})]
 
 
 # The model is sent this class's schema, so a docstring here would become part of every request.
-class WorkedOut(BaseModel):
+class WorkedOut(BaseModel, defer_build=True):
     problem: _Part = ""
     evidence: _Part = ""
     smallest_version: _Part = ""

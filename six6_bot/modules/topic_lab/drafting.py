@@ -1,7 +1,6 @@
 """Drafts the change to the documentation that a ripe seed's Issue offers: the model's, or a maintainer's answer."""
 
 import re
-from functools import partial
 
 from six6_bot.actions.docs_change.proposal import pull_option
 from six6_bot.github.forge import Forge
@@ -29,17 +28,16 @@ def forge_for_change(lab: Lab, seed: Seed) -> Forge | None:
 
 
 def offer_change(lab: Lab, forge: Forge, seed: Seed, title: str, edits: list[FileEdit]) -> None:
-    """Gives the seed the model's edits as its change, or else an entry for the FAQ. It is tried once."""
+    """Gives the seed the model's edits as its change, or with none an entry for the FAQ. It is tried once."""
     growth = lab.growth_of(seed)
     growth.is_drafted = True
-    for draft in (lambda: (title, edits), partial(_from_an_answer, lab, forge, seed)):
-        try:
-            its_title, its_edits = draft()
-            if its_edits:
-                growth.change = pull_option(forge, lab.context.access.home, its_title, its_edits, marker_id=growth.key)
-                return
-        except ForgeError as error:
-            lab.add_thought(seed, f"Its Issue goes without that change to the documentation ({error.message})")
+    try:
+        if not edits:
+            title, edits = _from_an_answer(lab, forge, seed)
+        if edits:
+            growth.change = pull_option(forge, lab.context.access.home, title, edits, marker_id=growth.key)
+    except ForgeError as error:
+        lab.add_thought(seed, f"Its Issue goes without that change to the documentation ({error.message})")
 
 
 def _from_an_answer(lab: Lab, forge: Forge, seed: Seed) -> tuple[str, list[FileEdit]]:

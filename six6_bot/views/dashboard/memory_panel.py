@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from six6_bot.protocol.findings import Evidence
-from six6_bot.protocol.memory import Fact
+from six6_bot.protocol.memory import OPINIONS, Fact
 from six6_bot.protocol.settings import Settings
 from six6_bot.recall.passages import Passage, facts_and_notes
 from six6_bot.store.disk import Store
@@ -39,7 +39,7 @@ def memory_panel(store: Store, settings: Settings) -> MemoryPanel:
     facts = {fact.id: fact for fact in FACTS.with_archived(store)}
     forgotten_ids: set[str] = set()
     for fact in facts.values():
-        if fact.status == "forgotten":
+        if fact.status == "forgotten" and fact.kind not in OPINIONS:
             forgotten_ids.update(citation.id for citation in fact.evidence)
     passages = [passage for passage in facts_and_notes(store, settings.zone) if passage.id not in forgotten_ids]
     passages.sort(key=lambda passage: (passage.source.startswith("MEMORY.md"), passage.date), reverse=True)

@@ -1,0 +1,100 @@
+"""Chooses what the model sees beside a day: `MEMORY.md`, the brief, what is in progress, and the month before.
+
+Each has a fixed room, so the prompt does not grow with the project. What bears on the day goes first, then the newest.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta
+
+from six6_bot.modules import Context
+from six6_bot.modules.meditation.days import Day
+from six6_bot.modules.meditation.passages import DayPassage, from_signal
+from six6_bot.protocol.memory import Activity, Meditation
+from six6_bot.protocol.signals import LOCAL
+from six6_bot.recall.known import most_related, prompt_line
+from six6_bot.recall.passages import Passage, read_memory_file
+from six6_bot.store import daily_log, now_page
+from six6_bot.store.files import MEMORY
+from six6_bot.store.memory_file import MemoryFile
+from six6_bot.text.excerpt import shorten
+from six6_bot.threads.exchange import Exchange
+from six6_bot.views.brief import compose_brief
+
+_EARLIER = timedelta(days=30)
+_ROOM_FOR_MEMORY = 3000
+_ROOM_FOR_EARLIER = 2000
+_ROOM_FOR_AN_EARLIER_ONE = 220
+_BRIEF_LINES = 6
+_ROOM_FOR_A_BRIEF_LINE = 130
+
+
+@dataclass(frozen=True)
+class Shown:
+    """All that is in one prompt and may be cited, by the label or the id that the model is to give."""
+
+    today: dict[str, DayPassage]
+    earlier: dict[str, DayPassage]
+    memory: dict[str, Passage]
+    in_progress: dict[str, Activity]
+
+    def lines(self) -> dict[str, str]:
+        """Returns the line of each, the most important first."""
+        lines = {label: f"[{label}] {passage.as_prompt_line()}" for label, passage in self.today.items()}
+        lines |= {label: f"In progress, as {label}: {each.summary}" for label, each in self.in_progress.items()}
+        lines |= {label: prompt_line(passage) for label, passage in self.memory.items()}
+        for label, passage in self.earlier.items():
+            lines[label] = f"From {passage.evidence.at:%Y-%m-%d}: [{label}] {passage.as_prompt_line()}"
+        return lines
+
+
+def around(context: Context, memory_file: MemoryFile, state: Meditation, day: Day, today: list[DayPassage]) -> Shown:
+    """Returns the day's passages, with what is to stand beside them."""
+    texts = [passage.text for passage in today]
+    memory_file.save(context.settings.memory.max_characters)  # The rules' new facts must be on the page.
+    page = list(read_memory_file(context.store, MEMORY, context.settings.zone))
+    forgotten = memory_file.forgotten_evidence()
+    earlier = {each.evidence.id: each for each in _month_before(context, day) if each.evidence.id not in forgotten}
+    searchable = [Passage(key, "note", each.text, "", f"{each.evidence.at:%Y-%m-%d}") for key, each in earlier.items()]
+    fitting = _best_that_fit(searchable, texts, _ROOM_FOR_EARLIER)
+    state.in_progress = now_page.current(state.in_progress, context.now)
+    return Shown(
+        today={f"e{number}": passage for number, passage in enumerate(today, 1)},
+        earlier={f"p{number}": earlier[passage.id] for number, passage in enumerate(fitting, 1)},
+        memory={passage.id: passage for passage in _best_that_fit(page, texts, _ROOM_FOR_MEMORY)},
+        in_progress={f"n{number}": each for number, each in enumerate(state.in_progress, 1)},
+    )
+
+
+def brief_lines(context: Context) -> list[str]:
+    """Returns the first lines of the brief."""
+    brief = compose_brief(context.store, context.settings, context.now)
+    texts = [line.text for section in brief.sections for line in section.lines][:_BRIEF_LINES]
+    return [f"In the brief, and not evidence: {shorten(text, _ROOM_FOR_A_BRIEF_LINE)}" for text in texts]
+
+
+def _month_before(context: Context, day: Day) -> list[DayPassage]:
+    """Returns people's notes, and each issue's opening and the maintainers' last word on it."""
+    zone = context.settings.zone
+    end = datetime.combine(day.date, time(), zone)
+    passages = []
+    for log_name in daily_log.log_names(context.store):
+        if timedelta(0) < day.date - (daily_log.day_of(log_name) or day.date) <= _EARLIER:
+            for note in daily_log.notes(context.store, log_name):
+                evidence = note.as_evidence(zone)
+                passages.append(DayPassage(evidence, note.words, trusted=True, room=_ROOM_FOR_AN_EARLIER_ONE))
+    for issue in context.world.issues(since=end - _EARLIER):
+        posts = [post for post in [issue.opened, *Exchange(issue).maintainers_posts[-1:]] if post.at < end]
+        if issue.repo != LOCAL and issue.opened.trust != "bot":
+            passages += [from_signal(context, post, _ROOM_FOR_AN_EARLIER_ONE) for post in posts]
+    return passages
+
+
+def _best_that_fit(passages: list[Passage], texts: list[str], room: int) -> list[Passage]:
+    newest_first = sorted(passages, key=lambda passage: passage.date, reverse=True)
+    chosen = []
+    for passage in dict.fromkeys(most_related(passages, texts) + newest_first):
+        room -= len(prompt_line(passage))
+        if room < 0:
+            break
+        chosen.append(passage)
+    return chosen
