@@ -26,3 +26,39 @@ def test_an_answer_stands_once_two_people_were_given_it(local_bot, repo, clock):
     repo.comment(repo.open("It only drips", by="cy"), ANSWER)
     [fact] = facts_next_day(local_bot, clock)
     assert ANSWER in fact
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "cc @ann @ben @cleo @dan @eve",
+        "Please try the nightly firmware with a clean boiler profile.",
+    ],
+)
+def test_a_mention_or_a_request_is_no_standing_answer(local_bot, repo, clock, reply):
+    for title, reporter in (("No steam", "ada"), ("Weak pressure", "bob"), ("It only drips", "cy")):
+        repo.comment(repo.open(title, by=reporter), reply)
+    assert facts_next_day(local_bot, clock) == []
+
+
+def test_an_answer_that_did_not_help_does_not_stand(local_bot, repo, clock):
+    for title, reporter in (("No steam", "ada"), ("Weak pressure", "bob")):
+        number = repo.open(title, by=reporter)
+        repo.comment(number, ANSWER)
+        repo.comment(number, "I did that, and the light stays red.", by=reporter)
+    assert facts_next_day(local_bot, clock) == []
+
+
+@pytest.mark.parametrize(("is_turned_down", "kept"), [(True, 1), (False, 0)])
+def test_a_remark_in_a_review_is_kept_only_if_it_turned_the_change_down(local_bot, repo, clock, is_turned_down, kept):
+    number = repo.open("Add a coffee mode", pull_request={})
+    repo.comment(number, "Grinding beans is out of scope for the kettle firmware.")
+    if is_turned_down:
+        repo.close(number)
+    assert len(facts_next_day(local_bot, clock)) == kept
+
+
+def test_one_policy_is_kept_once(local_bot, repo, clock):
+    repo.comment(repo.open("Typo in Welsh"), "We don't maintain the translations, because volunteers own them.")
+    repo.comment(repo.open("Wrong German"), "We don't maintain translations. Write to the address atop that file.")
+    assert len(facts_next_day(local_bot, clock)) == 1

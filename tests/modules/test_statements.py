@@ -17,6 +17,10 @@ def test_a_decision_comes_with_the_reason_that_follows_it():
         "Have we decided to drop the old parser?",
         "Maybe this is by design, I am not sure about it.",
         "If we don't support that, the manual should say so.",
+        "So I assumed that this is by design, as in the old parser.",
+        "That is another fault (and no case that is not supported) than the one above.",
+        "The first argument is intentionally unused in that function.",
+        "This is intentional. But I think that it is not worth the trouble.",
         "I pushed a fix for the parser this morning.",
     ],
 )

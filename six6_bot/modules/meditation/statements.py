@@ -4,6 +4,8 @@ import re
 from functools import cache
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+")
+_CLAUSE_END = re.compile(r"[.,;:!)](?:\s|$)")
+_ASIDE = re.compile(r"\s\([^()]*\)")
 _LONGEST_SENTENCE = 300
 _FEWEST_WORDS = 6
 
@@ -18,27 +20,47 @@ _DECISION = r"""we(?:'ve|\ have)?\ (?:\w+ly\ |already\ )?(?:decided|agreed|chose
     |(?:is|are|it's|that's)\ (?:\w+\ )?(?:out\ of\ scope|by\ design|intentional|deliberate|not\ supported|unsupported
         |not\ planned|a\ non-goal)"""
 _REASON = r"""(?:because|since|so\ that|due\ to|otherwise|reason|to\ avoid|to\ keep|in\ order\ to
-    |as\ (?:it|we|they|that))\b"""
-_DOUBT = r"""(?:if|unless|whether|maybe|perhaps|probably|might|seems?
-    |i\ (?:don't\ )?(?:think|guess|assume|believe|wonder)|not\ sure|imo|afaik|iirc|this\ pr|here|yet)\b"""
+    |as\ (?:it|we|they|that))"""
+_VIEW = r"i\ (?:don't\ )?(?:think|guess|assume|believe|wonder)|not\ sure|imo|afaik|iirc"
+_DOUBT = rf"if|unless|whether|maybe|perhaps|probably|might|seems?|{_VIEW}|this\ pr|here|yet"
 
 
 def stated_decision(text: str) -> str:
     """Returns the words in which a comment decides something and says why, or nothing.
 
-    A question, a doubt or a condition decides nothing. The reason may follow as the next sentence.
+    A question, a doubt, a condition or an aside decides nothing. The reason may follow as the next sentence.
     """
     sentences = _SENTENCE_END.split(text.replace("\u2019", "'"))
     for index, sentence in enumerate(sentences):
-        lower = sentence.lower()
-        if not _is_whole(sentence) or not _compiled(_DECISION).search(lower) or _compiled(_DOUBT).search(lower):
+        if not _is_whole(sentence) or not _decides(sentence):
             continue
         following = sentences[index + 1] if index + 1 < len(sentences) else ""
-        if not _compiled(_REASON).search(lower) and _is_whole(following):
-            return f"{sentence} {following}"
+        if not gives_reason(sentence) and _is_whole(following):
+            return "" if _compiled(_VIEW).search(following.lower()) else f"{sentence} {following}"
         if len(sentence.split()) >= _FEWEST_WORDS:
             return sentence
     return ""
+
+
+def _decides(sentence: str) -> bool:
+    lower = _ASIDE.sub("", sentence.lower())
+    decision = _compiled(_DECISION).search(lower)
+    if decision is None or _compiled(_DOUBT).search(lower):
+        return False
+    start_of_clause = _CLAUSE_END.split(lower[: decision.start()])[-1]
+    return "i" not in start_of_clause.split()  # "I assumed that it is by design" is one person's belief.
+
+
+def gives_reason(text: str) -> bool:
+    return _compiled(_REASON).search(text.lower()) is not None
+
+
+def policy_in(text: str) -> str:
+    """Returns the clause in which "we" do or refuse something, such as "we don't maintain these files", or nothing."""
+    decision = _compiled(_DECISION).search(text.lower())
+    if decision is None or not decision[0].startswith("we"):
+        return ""
+    return _CLAUSE_END.split(text.lower()[decision.start() :])[0]
 
 
 def _is_whole(sentence: str) -> bool:
@@ -49,4 +71,4 @@ def _is_whole(sentence: str) -> bool:
 
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{pattern})", re.VERBOSE)
+    return re.compile(rf"\b(?:{pattern})\b", re.VERBOSE)
