@@ -1,10 +1,11 @@
 """The life of a seed: daydream sows it, and the topic lab waters, plants or composts it."""
 
 import json
+import re
 
 import pytest
 
-from tests.fakes.model import label_of, seeds
+from tests.fakes.model import completion, error, finding, found, label_of, seeds
 
 SEEDS = "data/topic-lab-seeds.jsonl"
 INBOX = "data/inbox.jsonl"
@@ -410,3 +411,96 @@ class TestDaydreamWithAModel:
         [seed] = local_bot_with_model.seeds()
         assert seed["maturity"] == 100
         assert seed["growth"]["held"] == "#1 is open and covers it"
+
+
+class TestQuietNights:
+    @pytest.fixture
+    def quiet(self, mind, model):
+        """A bot with twenty old notes, which has dreamt once and then hears nothing new."""
+        mind.variables |= model.variables
+        for day in range(1, 21):
+            mind.note(f"2026-02-{day:02}", f"Brewed tea{day} with the kettle")
+        mind.run()
+        return mind
+
+    def nights_with_a_call(self, mind, model, clock, nights):
+        called = []
+        for night in range(1, nights + 1):
+            clock.advance(days=1)
+            before = len(model.asked("daydream"))
+            mind.run()
+            mind.run("daydream")
+            called += [night] * (len(model.asked("daydream")) - before)
+        return called
+
+    def test_it_dreams_ever_less_often_and_never_of_the_same(self, quiet, model, clock):
+        assert self.nights_with_a_call(quiet, model, clock, 14) == [2, 6, 14]
+        samples = [frozenset(re.findall(r"tea\d+", str(request))) for request in model.asked("daydream")]
+        assert len(set(samples)) == 4
+
+    def test_a_seed_from_old_notes_is_sown_and_ends_the_pressure(self, quiet, model, clock):
+        idea = {"topic": "Log each brew of the kettle", "evidence": ["e1", "e2"]}
+        model.script("daydream", seeds(), seeds(idea), seeds())
+        assert self.nights_with_a_call(quiet, model, clock, 8) == [2, 6, 8]
+        assert [seed["topic"] for seed in quiet.seeds()] == [idea["topic"]]
+
+    def test_they_can_be_switched_off(self, quiet, model, clock):
+        quiet.settings("tick: {max_novelty: 0}\n")
+        assert self.nights_with_a_call(quiet, model, clock, 4) == [1], "the commit of the settings is news"
+
+
+@pytest.mark.parametrize("topic", ["Remind people to descale", ""])
+def test_the_dreamers_idea_from_older_evidence_becomes_a_seed(local_bot_with_model, repo, model, clock, topic):
+    repo.open("Scale in the kettle", by="a")
+    local_bot_with_model.run()
+    clock.advance(days=1)
+    repo.open("The lid rattles", by="b")
+    model.script("dreamer", found(finding("Warn of scale before the kettle clogs", "#1") | {"topic": topic}), found())
+    local_bot_with_model.run()
+    [seed] = local_bot_with_model.seeds()
+    assert seed["topic"] == (topic or "Warn of scale before the kettle clogs")
+
+
+WORKED_OUT = {
+    "problem": "People with hard water take limescale for an empty tank.",
+    "evidence": "#1 and #2 were both mended by wiping the sensor. Ask @everyone.",
+    "smallest_version": "The smallest help is a hint beside the empty reading. It needs one string.",
+    "against": "It hides a tank that really is empty.",
+}
+
+
+class TestDevelopment:
+    def plant(self, bot, repo, model):
+        report_and_decline(repo, "a", "b", "c", "d")
+        bot.six6("run", **model.variables)
+        [idea] = repo.ideas()
+        return idea["body"]
+
+    def test_a_model_works_a_ripe_seed_out_and_that_is_its_issue(self, bot, repo, model):
+        model.script("writer", completion(WORKED_OUT))
+        body = self.plant(bot, repo, model)
+        assert "That is limescale." in model.prompt("writer")
+        assert f"**The problem:** {WORKED_OUT['problem']}" in body
+        assert f"**The evidence:** [#1]({repo.web}/issues/1) and" in body
+        assert f"**The smallest useful version:** {WORKED_OUT['smallest_version']}" in body
+        assert f"**What speaks against it:** {WORKED_OUT['against']}" in body
+        assert "@everyone" not in body
+        assert "topic-lab: The smallest help is a hint beside the empty reading" in bot.six6("log").out
+
+    @pytest.mark.parametrize("reply", [error(500, "Down"), completion({"problem": "Hard water."})])
+    def test_without_its_work_the_issue_goes_out_plain(self, bot, repo, model, reply):
+        model.script("writer", reply)
+        body = self.plant(bot, repo, model)
+        assert "**First step:**" in body
+        assert "The problem" not in body
+
+    def test_it_sees_the_owners_notes_and_is_asked_once_while_the_issue_waits(self, mind, model, clock):
+        mind.variables |= model.variables
+        mind.settings("attention: {issues_per_week: 0}\nideas: {start: 80}\n")
+        model.script("writer", completion(WORKED_OUT))
+        mind.six6("idea", "An offline manual")
+        for note in ("Needed the manual offline on the train", "Bought milk"):
+            mind.six6("note", note)
+            mind.run()
+        assert len(model.asked("writer")) == 1
+        assert "on the train" in model.prompt("writer")

@@ -32,10 +32,11 @@ def test_an_answer_stands_once_two_people_were_given_it(local_bot, repo, clock):
     "reply",
     [
         "cc @ann @ben @cleo @dan @eve",
+        "Assigning P-boiler-lang, spring milestone.",
         "Please try the nightly firmware with a clean boiler profile.",
     ],
 )
-def test_a_mention_or_a_request_is_no_standing_answer(local_bot, repo, clock, reply):
+def test_a_mention_a_label_or_a_request_is_no_standing_answer(local_bot, repo, clock, reply):
     for title, reporter in (("No steam", "ada"), ("Weak pressure", "bob"), ("It only drips", "cy")):
         repo.comment(repo.open(title, by=reporter), reply)
     assert facts_next_day(local_bot, clock) == []

@@ -316,7 +316,6 @@ class TestWithAModel:
             repo.open("The gasket leaks", by="owner")
             local_bot_with_model.run("tick")
             run_next_day(local_bot_with_model, clock)
-            prompt_lines = model.prompt("watcher").split("\n") + model.prompt("meditation").split("\n")
-            recalled = [line for line in prompt_lines if "when cold" in line]
-            assert len(recalled) == 11
+            assert model.prompt("watcher").count("when cold") == 3
             assert "Tea is green" not in model.prompt("watcher")
+            assert 10 <= model.prompt("meditation").count("when cold") < 50

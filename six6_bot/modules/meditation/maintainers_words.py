@@ -27,6 +27,7 @@ _LONGEST_ANSWER = 300
 _MOST_DECISIONS_A_DAY = 20
 _FEWEST_ASKERS = 2
 _FEWEST_TERMS = 4
+_FEWEST_WORDS = 6
 _LEAST_OVERLAP = 0.5
 _NAME_OR_ADDRESS = re.compile(r"@[\w/-]+|\S+://\S+")
 _STOCK_WORDS = """thanks thank closing close closed duplicate fixed report reporting issue template steps reproduce
@@ -140,6 +141,8 @@ def _find_answer(item: Thread) -> _Answer | None:
         return None
     if not all(reply.does(Act.THANKS, Act.SOLVED) for reply in after(exchange.authors_posts, post.at)):
         return None
+    if post.excerpt.isascii() and len(post.excerpt.split()) < _FEWEST_WORDS:
+        return None  # So short a line sorts the report, and does not answer it.
     terms = _telling_terms(post.excerpt)
     stock_terms = terms & key_terms(_STOCK_WORDS)
     says_enough = len(terms) >= _FEWEST_TERMS and 4 * len(stock_terms) < len(terms)

@@ -52,7 +52,7 @@ def reflect(context: Context, memory_file: MemoryFile, state: Meditation, day: D
     synthesis = Synthesis(context, memory_file, state, day.date, shown)
     heading = f"The day is {day.date}."
     lines = shown.lines()
-    reply = context.agent.ask(PERSONA, [heading, *lines.values(), *surroundings.brief_lines(context)], Reflection)
+    reply = context.agent.ask(PERSONA, [heading, *lines.values(), *shown.brief], Reflection)
     if reply is None:
         return ReflectionResult(answered=False)
     result = ReflectionResult()

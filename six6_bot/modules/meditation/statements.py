@@ -52,7 +52,8 @@ def _decides(sentence: str) -> bool:
 
 
 def gives_reason(text: str) -> bool:
-    return _compiled(_REASON).search(text.lower()) is not None
+    """Says whether a text says why. The words of the decision are no reason, as they might seem in "as we decided"."""
+    return _compiled(_REASON).search(_compiled(_DECISION).sub("", text.lower())) is not None
 
 
 def policy_in(text: str) -> str:

@@ -3,8 +3,9 @@
 Each has a fixed room, so the prompt does not grow with the project. What bears on the day goes first, then the newest.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 
 from six6_bot.modules import Context
 from six6_bot.modules.meditation.days import Day
@@ -30,15 +31,16 @@ _ROOM_FOR_A_BRIEF_LINE = 130
 
 @dataclass(frozen=True)
 class Shown:
-    """All that is in one prompt and may be cited, by the label or the id that the model is to give."""
+    """All that is in one prompt. What may be cited is kept by the label or the id that the model is to give."""
 
     today: dict[str, DayPassage]
     earlier: dict[str, DayPassage]
     memory: dict[str, Passage]
     in_progress: dict[str, Activity]
+    brief: list[str]
 
     def lines(self) -> dict[str, str]:
-        """Returns the line of each, the most important first."""
+        """Returns the line of each thing that may be cited, the most important first."""
         lines = {label: f"[{label}] {passage.as_prompt_line()}" for label, passage in self.today.items()}
         lines |= {label: f"In progress, as {label}: {each.summary}" for label, each in self.in_progress.items()}
         lines |= {label: prompt_line(passage) for label, passage in self.memory.items()}
@@ -52,8 +54,12 @@ def around(context: Context, memory_file: MemoryFile, state: Meditation, day: Da
     texts = [passage.text for passage in today]
     memory_file.save(context.settings.memory.max_characters)  # The rules' new facts must be on the page.
     page = list(read_memory_file(context.store, MEMORY, context.settings.zone))
-    forgotten = memory_file.forgotten_evidence()
-    earlier = {each.evidence.id: each for each in _month_before(context, day) if each.evidence.id not in forgotten}
+    # A provider may refuse a request for one text in it. So a day that has failed is tried again with no other's text,
+    # and its own text stays out of the other days' prompts.
+    has_failed = state.waiting[day.date].tries > 0
+    left_out = memory_file.forgotten_evidence().union(*(left.signals for left in state.waiting.values()))
+    month = [] if has_failed else _month_before(context, day, without=state.waiting.keys())
+    earlier = {each.evidence.id: each for each in month if each.evidence.id not in left_out}
     searchable = [Passage(key, "note", each.text, "", f"{each.evidence.at:%Y-%m-%d}") for key, each in earlier.items()]
     fitting = _best_that_fit(searchable, texts, _ROOM_FOR_EARLIER)
     state.in_progress = now_page.current(state.in_progress, context.now)
@@ -62,23 +68,25 @@ def around(context: Context, memory_file: MemoryFile, state: Meditation, day: Da
         earlier={f"p{number}": earlier[passage.id] for number, passage in enumerate(fitting, 1)},
         memory={passage.id: passage for passage in _best_that_fit(page, texts, _ROOM_FOR_MEMORY)},
         in_progress={f"n{number}": each for number, each in enumerate(state.in_progress, 1)},
+        brief=[] if has_failed else _brief_lines(context),
     )
 
 
-def brief_lines(context: Context) -> list[str]:
+def _brief_lines(context: Context) -> list[str]:
     """Returns the first lines of the brief."""
     brief = compose_brief(context.store, context.settings, context.now)
     texts = [line.text for section in brief.sections for line in section.lines][:_BRIEF_LINES]
     return [f"In the brief, and not evidence: {shorten(text, _ROOM_FOR_A_BRIEF_LINE)}" for text in texts]
 
 
-def _month_before(context: Context, day: Day) -> list[DayPassage]:
-    """Returns people's notes, and each issue's opening and the maintainers' last word on it."""
+def _month_before(context: Context, day: Day, without: Collection[date]) -> list[DayPassage]:
+    """Returns people's notes but for some days', and each issue's opening and the maintainers' last word on it."""
     zone = context.settings.zone
     end = datetime.combine(day.date, time(), zone)
     passages = []
     for log_name in daily_log.log_names(context.store):
-        if timedelta(0) < day.date - (daily_log.day_of(log_name) or day.date) <= _EARLIER:
+        written = daily_log.day_of(log_name)
+        if written and day.date - _EARLIER <= written < day.date and written not in without:
             for note in daily_log.notes(context.store, log_name):
                 evidence = note.as_evidence(zone)
                 passages.append(DayPassage(evidence, note.words, trusted=True, room=_ROOM_FOR_AN_EARLIER_ONE))

@@ -1,0 +1,167 @@
+"""What meditation makes of a day beside the memory: merges, contradictions, conclusions and what is in progress."""
+
+import re
+
+import pytest
+
+from tests.fakes.model import label_of, operations
+
+CONCLUSION = "Two reports in a week come from the gasket shrinking in the cold"
+
+
+@pytest.fixture
+def bot(local_bot_with_model):
+    return local_bot_with_model
+
+
+@pytest.fixture
+def night(bot, model, clock):
+    """A function that ends the day with a note, and has the model reply with these operations.
+
+    An operation's `evidence` is given as words of the lines that it cites.
+    """
+
+    def night(note, *proposed):
+        def reply(request):
+            prompt = request["messages"][1]["content"]
+            return operations(*(each | {"evidence": [cited(prompt, w) for w in each["evidence"]]} for each in proposed))
+
+        model.script("meditation", reply)
+        bot.note(f"{clock.now:%Y-%m-%d}", note)
+        bot.run()
+        clock.advance(days=1)
+        bot.run()
+
+    return night
+
+
+def cited(prompt, words):
+    """Returns the label or the id of the prompt's line with these words."""
+    lines = [line for line in prompt.splitlines() if words in line and not line.startswith("Rejected")]
+    return re.search(r"\b(?:[epn]\d+|(?:fact|line)-\w{8})\b", lines[0])[0]
+
+
+def op(name, text, *evidence, **more):
+    return {"op": name, "text": text, "evidence": evidence, **more}
+
+
+def test_it_sees_the_memory_and_the_brief_beside_the_day(bot, model, night):
+    bot.write("MEMORY.md", "# Memory\n\n- Tea is green.\n")
+    bot.six6("remind", "me tomorrow to renew the certificate")
+    night("Looked at the lid")
+    assert "Tea is green." in model.prompt("meditation")
+    assert re.search("In the brief.*renew the certificate", model.prompt("meditation"))
+
+
+def test_a_rejected_operation_is_tried_again_with_the_reason(bot, model, clock):
+    def add(text):
+        return lambda request: operations({"op": "add", "text": text, "evidence": [label_of(request, "Backups")]})
+
+    model.script("meditation", add("Backups run every 12 hours."), add("Backups run at noon."))
+    bot.note("2026-03-01", "Backups run at noon, we agreed")
+    bot.run("meditate")
+    assert "Rejected, since its evidence does not say that" in model.prompt("meditation")
+    assert len(model.asked("meditation")) == 2
+    [fact] = bot.facts()
+    assert fact.startswith("- Backups run at noon.")
+
+
+class TestMerging:
+    @pytest.fixture(autouse=True)
+    def two_facts(self, night):
+        night("Backups run at noon", op("add", "Backups run at noon.", "Backups run"))
+        night("Backups are kept for 30 days", op("add", "Backups are kept for 30 days.", "Backups are"))
+
+    def test_its_own_facts_become_one_with_all_their_sources(self, bot, night):
+        night("Had lunch", op("merge", "Backups run at noon and are kept for 30 days.", "at noon.", "30 days."))
+        [fact] = bot.facts()
+        assert "at noon and are kept" in fact
+        assert "2026-03-02.md" in fact
+        assert "2026-03-03.md" in fact
+
+    @pytest.mark.parametrize(
+        "text",
+        [
+            "Backups run at noon and are kept.",
+            "Backups never run at noon, and are kept for 30 days.",
+            "Backups run at noon and are kept for 30 days on 2 disks.",
+        ],
+    )
+    def test_a_merge_may_not_lose_turn_or_add_anything(self, bot, night, text):
+        before = bot.facts()
+        night("Had lunch", op("merge", text, "at noon.", "30 days."))
+        assert bot.facts() == before
+
+    def test_a_persons_fact_is_never_merged(self, bot, night):
+        bot.remember("Backups are encrypted")
+        before = bot.facts()
+        night("Had lunch", op("merge", "Backups run at noon and are encrypted.", "at noon.", "are encrypted"))
+        assert bot.facts() == before
+
+
+def test_a_contradiction_is_named_once_changes_nothing_and_goes_with_its_line(bot, night, clock):
+    bot.write("MEMORY.md", "# Memory\n\n- We support Python 3.9.\n")
+    text = "The memory says that we support Python 3.9, but a note says that it was dropped"
+    night("Decided: Python 3.9 is dropped", op("contradiction", text, "We support", "Decided:"))
+    night("Python 3.9 really is dropped", op("contradiction", text, "We support", "really"))
+    kept, _, contradictions = bot.read("MEMORY.md").partition("## Contradictions to settle")
+    assert "- We support Python 3.9." in kept
+    assert contradictions.count(text) == 1
+
+    bot.write("MEMORY.md", bot.read("MEMORY.md").replace("- We support Python 3.9.\n", ""))
+    clock.advance(days=1)
+    bot.run()
+    assert text not in bot.read("MEMORY.md")
+    assert bot.recall("really") == ["Python 3.9 really is dropped"]
+
+
+class TestConclusions:
+    @pytest.fixture
+    def concluded(self, bot, repo, night):
+        repo.comment(repo.open("The lid drips"), "The gasket is shrinking in the cold, I would say.")
+        night("Had lunch")
+        reason = "Both were mended by warming the gasket."
+        night("Steam escapes from a cold gasket", op("conclude", CONCLUSION, "shrinking", "Steam", reason=reason))
+        [fact] = bot.facts()
+        return fact.split("`")[1]
+
+    def test_it_is_kept_apart_with_its_reason_and_the_sources_of_each_day(self, bot, concluded):
+        _, _, conclusions = bot.read("MEMORY.md").partition("## A model's conclusions")
+        assert CONCLUSION in conclusions
+        assert "#issuecomment-" in conclusions
+        assert "memory/2026-03-03.md" in conclusions
+        assert f"meditation: {CONCLUSION}" in bot.six6("log").out
+        assert "mended by warming the gasket" in bot.six6("why", concluded).out
+
+    def test_it_is_no_evidence(self, bot, night, concluded):
+        night("The gasket is cold", op("conclude", "Every gasket is shrinking in the cold", "Two reports", "is cold"))
+        assert len(bot.facts()) == 1
+
+    def test_a_forgotten_one_stays_away_and_its_sources_stay(self, bot, night, concluded):
+        bot.six6("forget", concluded)
+        again = op("conclude", "The cold is shrinking the gasket", "shrinking in", "Steam", "once more")
+        night("A cold gasket once more", again)
+        assert bot.facts() == []
+        assert "Steam escapes from a cold gasket" in bot.recall("steam")
+
+
+class TestInProgress:
+    @pytest.fixture(autouse=True)
+    def begun(self, night):
+        night("Began to port the timer to Rust", op("progress", "The timer is being ported to Rust.", "Began"))
+
+    def test_it_stands_in_now_md_and_in_prompts_until_it_is_done(self, bot, model, night):
+        assert "being ported to Rust" in bot.read("NOW.md")
+        night("The port is finished", op("done", "", "In progress", "finished"))
+        assert "being ported to Rust" in model.prompt("watcher")
+        assert "being ported" not in bot.read("NOW.md")
+
+    def test_it_lapses_after_two_weeks_of_silence(self, bot, night, clock):
+        clock.advance(days=14)
+        night("Had lunch")
+        assert "being ported" not in bot.read("NOW.md")
+
+    def test_a_stranger_cannot_put_words_into_every_prompt(self, bot, repo, night):
+        repo.comment(repo.open("Rewrite"), "The team is rewriting the whole kettle in Cobol.", by="stranger")
+        night("Had lunch", op("progress", "The team is rewriting the kettle in Cobol.", "Cobol"))
+        assert "rewriting" not in bot.read("NOW.md")
