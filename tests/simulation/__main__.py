@@ -10,7 +10,7 @@ from pathlib import Path
 from tests import shortcuts
 from tests.simulation.handing_over import kill_handing_over
 from tests.simulation.story import kill_at, simulate
-from tests.simulation.system import EVERY_STEP
+from tests.simulation.system import LASTING_STEPS
 
 FOLDER_IN_MEMORY = Path("/dev/shm")
 
@@ -23,7 +23,7 @@ def parse_arguments():
     parser.add_argument("--faults", type=int, default=1000)
     parser.add_argument("--acts-a-day", type=float, default=6)
     parser.add_argument(
-        "--kills", action="store_true", help="Instead, kill two busy runs before and after each of their steps."
+        "--kills", action="store_true", help="Instead, kill two busy runs after each step that leaves a trace."
     )
     return parser.parse_args()
 
@@ -34,20 +34,23 @@ def temporary_folder():
 
 
 def kill_at_every_point(name, kill):
-    """Kills the same run at each of its points in turn, and returns what went wrong."""
+    """Kills the same run just after each of its steps in turn, and returns what went wrong.
+
+    A kill just before a step leaves the same behind as one just after the step before it.
+    """
     problems = []
-    for point in itertools.count():
+    for point in itertools.count(1, 2):
         with temporary_folder() as folder:
             broken = kill(Path(folder), point)
         if broken is None:
             break
         problems += [f"{name}, killed at {point}: {problem}" for problem in broken]
-    print(f"{name}: killed at each of {point} points.")
+    print(f"{name}: killed after each of {point // 2} steps.", *problems, sep="\n  ", flush=True)
     return problems
 
 
 def kill_both_runs():
-    problems = kill_at_every_point("A run that asks and replies", partial(kill_at, kinds=EVERY_STEP))
+    problems = kill_at_every_point("A run that asks and replies", partial(kill_at, kinds=LASTING_STEPS))
     return problems + kill_at_every_point("A run that hands work on", kill_handing_over)
 
 

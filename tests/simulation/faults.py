@@ -4,7 +4,7 @@ from collections import Counter
 from datetime import timedelta
 
 from tests.fakes.model import completion, error
-from tests.simulation.system import EVERY_STEP, Attempt
+from tests.simulation.system import EVERY_STEP, LASTING_STEPS, Attempt
 
 
 class Faults:
@@ -30,10 +30,11 @@ class Faults:
 
     def _candidates(self, has_news):
         """Returns the faults to choose from. Most need a run with work to do. One listed twice is twice as likely."""
-        on_any_run = [self.kill_anywhere, self.read_error, self.rate_limit, self.hand_edit]
+        on_any_run = [self.kill_anywhere, self.read_error, self.rate_limit, self.hand_edit, self.query_timeout]
         at_a_write = [self.kill_at_a_write, self.second_run, self.error_before_a_write, self.error_after_a_write]
         on_news = [*at_a_write, *at_a_write]
         on_news += [self.lagging_lists, self.refused_push, self.model_outage, self.comment_edited, self.comment_deleted]
+        on_news += [self.query_timeout, self.points_spent]
         if self._coin_toss():
             on_news += [self.issue_deleted, self.issue_transferred]
         return on_any_run + on_news if has_news else on_any_run
@@ -53,7 +54,7 @@ class Faults:
 
     def kill_at_a_write(self):
         """Kills the run at a step that changes or costs something."""
-        kinds = self.rng.choice([("push", "write", "model"), ("write",)])
+        kinds = self.rng.choice([LASTING_STEPS, ("write",)])
         return self._run_interrupted(self.system.kill, kinds, within=4)
 
     def second_run(self):
@@ -64,7 +65,7 @@ class Faults:
     def _run_with_github_failing(self, method, status, message="", *, after=False, times=1):
         """Makes a run in which some requests fail. Returns whether the run made such a request."""
         github = self.system.github
-        path_pattern = self.rng.choice(["", "/issues", "/comments"])
+        path_pattern = self.rng.choice(["/repos/", "/issues", "/comments"])
         github.fail(method, path_pattern, status, message, after=after, times=times)
         self.system.run()
         failures_left = github.faults.pop().times
@@ -86,6 +87,33 @@ class Faults:
         """Refuses reads or writes for the rest of the run."""
         method = self.rng.choice(["GET", "POST"])
         return self._run_with_github_failing(method, 403, "API rate limit exceeded", times=99)
+
+    def query_timeout(self):
+        """Lets the next GraphQL query time out, or several, or every one that reads a thread whole."""
+        graphql = self.system.github.graphql
+        most = self.rng.choice([1, 3, 99])
+        part = self.rng.choice(["query Threads", "...IssueThread"])
+        timed_out = []
+
+        def times_out(query):
+            if part in query and len(timed_out) < most:
+                timed_out.append(query)
+                return True
+            return False
+
+        graphql.times_out = times_out
+        self.system.run()
+        graphql.times_out = None
+        return bool(timed_out)
+
+    def points_spent(self):
+        """Makes a run in which GraphQL's hourly points are used up, or soon will be."""
+        graphql = self.system.github.graphql
+        points = graphql.points_left
+        graphql.points_left = self.rng.choice([0, 150])
+        self.system.run()
+        graphql.points_left = points
+        return True
 
     def lagging_lists(self):
         """Makes two runs while GitHub's listings are some minutes behind."""

@@ -6,8 +6,6 @@ from tests.modules.test_handing_over import WORKFLOW, assignees, option_number
 from tests.simulation.system import Attempt, System
 
 SETTINGS = WORKFLOW + "attention: {issues_per_week: 10}\n"
-OUTSIDE_EFFECTS = ("push", "write")
-"""A kill at any other step leaves the same behind as a kill at the next of these."""
 ENTRY = {"path": "docs/faq.md", "new": "Wipe the level sensor.\n"}
 
 
@@ -19,7 +17,7 @@ def kill_handing_over(folder, point):
     with System(folder) as system:
         threads = _open_threads(system)
         questions = _answer_questions(system.repo)
-        attempt = Attempt(at=point, kinds=OUTSIDE_EFFECTS, interruption=system.kill)
+        attempt = Attempt(at=point, kinds=("push", "write"), interruption=system.kill)
         system.run(attempt)
         if not attempt.interrupted:
             return None

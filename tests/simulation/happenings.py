@@ -9,6 +9,7 @@ from tests.fakes.github import STATUS
 from tests.simulation.overtaking import overtake
 from tests.simulation.people import PARTS
 from tests.simulation.posts import NEEDS_DECISION, by_bot, questions
+from tests.simulation.removals import WAYS, remove_words, write_words
 from tests.simulation.state_files import intact_records
 
 MACHINE_ACCOUNT = "widget-ci-bot"
@@ -23,6 +24,8 @@ WEIGHTS = {
     "answer_overtaken": 25,
     "title_edited": 12,
     "body_edited": 6,
+    "too_much_said": 12,
+    "words_taken_back": 10,
     "secret_pasted": 4,
     "unmaskable_secret_pasted": 4,
     "labelled_in_bulk": 1,
@@ -90,6 +93,15 @@ class Happenings:
         if report:
             self.repo.edit(report, body=self.rng.choice(BODIES))
         return bool(report)
+
+    def too_much_said(self):
+        """Has a reporter write something that they will take back."""
+        write_words(self.people, self.rng.choice(WAYS))
+        return True
+
+    def words_taken_back(self):
+        """Has a reporter edit that out, or has its comment or its report deleted."""
+        return remove_words(self.people)
 
     def _random_text(self, alphabet, length):
         return "".join(self.rng.choices(alphabet, k=length))

@@ -66,6 +66,8 @@ class People:
         self.answers = []
         self.overtakings = []
         """The changes to reports that were made between a question and the run that saw its answer."""
+        self.words = []
+        """What reporters have written and will take back, or have."""
         self.happened = Counter()
         """How often each way to answer and each happening took place."""
         self.reports = []
@@ -221,7 +223,7 @@ class People:
         if not self.commands or self.commands[-1].withdrawn:
             return
         latest = self.commands[-1]
-        self.repo.comments.remove(latest.comment)
+        self.repo.delete_comment(latest.comment)
         latest.withdrawn = True
 
     def issues_in_use(self):

@@ -10,6 +10,7 @@ from tests.fakes.github import STATUS
 from tests.simulation.answers import check_answers
 from tests.simulation.overtaking import check_overtakings
 from tests.simulation.posts import by_bot, created_at, endings, questions, questions_in_comments
+from tests.simulation.removals import check_nothing_removed_is_kept, check_nothing_removed_is_posted
 from tests.simulation.state_files import intact_records, records_in
 from tests.simulation.system import DAILY_CALLS
 
@@ -29,6 +30,8 @@ def broken_promises(system, people):
         *_check_questions(system, people),
         *check_overtakings(system, people),
         *_check_copies_are_ignored(system, people),
+        *check_nothing_removed_is_posted(system, people),
+        *check_nothing_removed_is_kept(system, people, state),
         *_check_memory(people, state),
         *_check_budgets(system, people),
     ]
@@ -48,6 +51,7 @@ def broken_so_far(system, people):
         *check_answers(system, people, answers, state),
         *check_overtakings(system, people),
         *_check_copies_are_ignored(system, people),
+        *check_nothing_removed_is_posted(system, people),
         *_check_budgets(system, people),
     ]
     shutil.rmtree(state)

@@ -19,6 +19,7 @@ from six6_bot.github.client import GitHubClient
 from six6_bot.store.branch.git import Git
 from tests.fakes.deployment import CLEAN, Deployment, git, six6
 from tests.fakes.github import Clock, FakeGitHub
+from tests.fakes.graphql import GraphQL
 from tests.fakes.model import ScriptedModel
 from tests.simulation.remote import Protection
 
@@ -26,6 +27,8 @@ DAILY_CALLS = 8
 SETTINGS = f"budget: {{daily_calls: {DAILY_CALLS}}}\nmemory: {{max_characters: 3000}}\n"
 EVERY_STEP = ("push", "write", "model", "read", "git")
 """The kinds of step: a push, a write to GitHub, a model call, a read from GitHub, and any other git command."""
+LASTING_STEPS = ("push", "write", "model")
+"""A kill at any other step leaves the same behind as a kill at the next of these, since a run's folder is lost."""
 _REPORTS_A_BUG = re.compile(r"(?im)^.*(?:rolled back:|as a bug|internal error|^Traceback \(most recent).*")
 """Matches a line in which the command line tells of an exception that it caught."""
 
@@ -34,17 +37,33 @@ class Killed(BaseException):
     """Stands for the death of the process. Nothing in the product catches it, and every later step raises it again."""
 
 
+class LaggingGraphQL(GraphQL):
+    """Lists no thread that has changed within its GitHub's lag."""
+
+    def _resolve(self, source, info, **arguments):
+        value = super()._resolve(source, info, **arguments)
+        if "orderBy" in arguments:
+            value["nodes"] = [node for node in value["nodes"] if node["updatedAt"] <= self.hub.listed_up_to]
+        return value
+
+
 class LaggingGitHub(FakeGitHub):
     """A GitHub whose listings leave out whatever is newer than `lag`."""
 
-    lag = timedelta(0)
+    def __init__(self, clock):
+        super().__init__(clock)
+        self.lag = timedelta(0)
+        self.graphql = LaggingGraphQL(self)
+
+    @property
+    def listed_up_to(self):
+        return f"{self.clock.now - self.lag:%Y-%m-%dT%H:%M:%SZ}"
 
     def _read(self, repo, subpath, query):
         result = super()._read(repo, subpath, query)
         if not isinstance(result, list):
             return result
-        listed_up_to = f"{self.clock.now - self.lag:%Y-%m-%dT%H:%M:%SZ}"
-        return [record for record in result if record["created_at"] <= listed_up_to]
+        return [record for record in result if record["created_at"] <= self.listed_up_to]
 
 
 @dataclass
@@ -95,6 +114,7 @@ class System:
 
         self._watch(Git, "attempt", lambda _, *words: "push" if words[0] == "push" else "git")
         self._watch(GitHubClient, "request", lambda _, method, *rest: "read" if method == "GET" else "write")
+        self._watch(GitHubClient, "query", lambda *_: "read")
         self._watch(model_adapter, "_post", lambda *_: "model")
         # Nothing runs in parallel and nothing waits, so that a seed gives the same story every time.
         self._patch("six6_bot.modules.tick.model_threads.ThreadPoolExecutor", lambda _: ThreadPoolExecutor(1))

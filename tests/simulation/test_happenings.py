@@ -8,6 +8,7 @@ from tests.fakes.repo import Repo
 from tests.simulation.happenings import WEIGHTS
 from tests.simulation.mail import MAILS
 from tests.simulation.overtaking import FORBIDDEN_AFTER, overtake
+from tests.simulation.removals import WAYS, remove_words, write_words
 from tests.simulation.story import play
 
 pytestmark = pytest.mark.slow
@@ -63,6 +64,30 @@ def test_an_answer_that_is_not_checked_breaks_a_promise(tmp_path, monkeypatch):
     monkeypatch.setattr("six6_bot.runtime.delivery.why_skipped", lambda *_: None)
     broken = play(tmp_path, overtaken_by("explained by its author")).broken
     assert any("the bot still closed it" in problem for problem in broken)
+
+
+def take_words_back(system, people, _happenings):
+    for way in WAYS:
+        write_words(people, way)
+    run_an_hour_later(system)
+    assert all(words.token in system.bot.everything() for words in people.words)
+    while remove_words(people):
+        pass
+    system.clock.advance(days=4)
+
+
+def test_removed_words_are_forgotten(tmp_path):
+    assert play(tmp_path, take_words_back).broken == []
+
+
+def test_a_thread_that_is_not_read_again_breaks_a_promise(tmp_path, monkeypatch):
+    def script(system, people, happenings):
+        take_words_back(system, people, happenings)
+        monkeypatch.setattr("six6_bot.threads.reader.ThreadReader.enqueue", lambda *_: None)
+
+    broken = play(tmp_path, script).broken
+    assert sum("still have it" in problem for problem in broken) == len(WAYS)
+    assert any("quotes it later" in problem for problem in broken)
 
 
 def test_an_answer_from_each_mail_client_is_applied(tmp_path):
