@@ -10,8 +10,6 @@ from openapi_schema_validator import OAS30ReadValidator, OAS30WriteValidator, oa
 _GENERAL_REFUSALS = {401, 403, 404, 410, 429}
 """The refusals that any endpoint can give, although the description lists them for only some."""
 _UNIONS = ("allOf", "anyOf", "oneOf")
-_UNDESCRIBED = {("issue-event", "state_reason")}
-"""Fields that GitHub sends although the description lacks them, each with the name of its schema."""
 
 
 @dataclass
@@ -144,19 +142,16 @@ class Description:
         return errors + list(self._unknown_fields([schema], value, where))
 
     def _branches(self, schema):
-        """Yields a schema and every member of its unions, each resolved and with its name, if it has one."""
+        """Yields a schema and every member of its unions, each resolved."""
         resolved = self._resolved(schema)
-        name = schema.get("$ref", "").rpartition("/")[2]
-        yield name, resolved
+        yield resolved
         for key in _UNIONS:
             for member in resolved.get(key, []):
                 yield from self._branches(member)
 
     def _unknown_fields(self, schemas, value, where):
         """Yields a fault for each field that no schema names. Validation alone lets a misspelt or made-up one pass."""
-        named_branches = [branch for schema in schemas for branch in self._branches(schema)]
-        names = [name for name, _ in named_branches]
-        branches = [branch for _, branch in named_branches]
+        branches = [branch for schema in schemas for branch in self._branches(schema)]
         if isinstance(value, list):
             element_schemas = [branch["items"] for branch in branches if "items" in branch]
             for element in value:
@@ -168,13 +163,14 @@ class Description:
                 ]
                 if field_schemas:
                     yield from self._unknown_fields(field_schemas, field_value, f"{where}.{key}")
-                elif not any((name, key) in _UNDESCRIBED for name in names):
+                else:
                     yield f"unknown field {where}.{key}"
 
 
 def _path(exchange):
-    """Returns a request's path as the description has it. GitHub's links name a repository by an id, which it lacks."""
-    return re.sub(r"^/repositories/\d+", "/repos/owner/repo", urlsplit(exchange.target).path)
+    """Returns a request's path as the description has it, which lacks two forms that GitHub takes."""
+    path = re.sub(r"^/repositories/\d+", "/repos/owner/repo", urlsplit(exchange.target).path)
+    return re.sub(r"/tarball$", "/tarball/main", path)
 
 
 def _json_schema(part):

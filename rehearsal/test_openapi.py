@@ -11,7 +11,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from rehearsal.description import Description, Exchange
-from rehearsal.recording import RecordingGitHub, play_threads
+from rehearsal.recording import RecordingGitHub
 from rehearsal.runner import kit
 from rehearsal.writes import find, perform
 from six6_bot.actions import verb_named
@@ -34,13 +34,6 @@ REPO = "/repos/{owner}/{repo}"
 ISSUE = f"{REPO}/issues/{{issue_number}}"
 PULL = f"{REPO}/pulls/{{pull_number}}"
 SHORT_REPLIES = {
-    f"GET {ISSUE}/timeline",
-    f"GET {PULL}",
-    f"GET {PULL}/comments",
-    f"GET {PULL}/commits",
-    f"GET {PULL}/reviews",
-    f"GET {REPO}/commits/{{ref}}/check-runs",
-    f"GET {REPO}/commits/{{ref}}/status",
     f"GET {REPO}/branches/{{branch}}",
     f"GET {REPO}/git/blobs/{{file_sha}}",
     f"GET {REPO}/git/commits/{{commit_sha}}",
@@ -62,6 +55,8 @@ ENDPOINTS = {
     f"GET {REPO}/installation",
     f"GET {REPO}/collaborators/{{username}}/permission",
     f"GET {REPO}/commits/{{ref}}",
+    f"GET {REPO}/commits",
+    f"GET {REPO}/tarball/{{ref}}",
     f"GET {REPO}/comments",
     f"GET {REPO}/commits/{{commit_sha}}/comments",
     f"POST {REPO}/commits/{{commit_sha}}/comments",
@@ -87,9 +82,7 @@ ENDPOINTS = {
     f"GET {REPO}/issues",
     f"POST {REPO}/issues",
     f"GET {REPO}/issues/comments",
-    f"GET {REPO}/issues/events",
     f"GET {ISSUE}",
-    f"GET {ISSUE}/events",
     f"GET {ISSUE}/reactions",
     f"PATCH {ISSUE}",
     f"GET {ISSUE}/comments",
@@ -157,13 +150,16 @@ def play_investigations(github):
     repo.files["docs/spout.md"] = "It drips."
     assert adapter.files.listing(repo.name, "docs") == ["docs/spout.md"]
     assert adapter.files.read(repo.name, "docs/spout.md").text == "It drips."
+    assert adapter.files.file_or_folder(repo.name, "docs")
+    assert adapter.files.archive_address(repo.name)
+    assert next(adapter.files.commits(repo.name, NOW))
     repo.comment_on_commit("abc1234", "/six6 why")
     assert adapter.commit_comments(repo.name, 1).items
-    assert adapter.newest_issues(repo.name).items
+    assert adapter.issues(repo.name, NOW).items
     assert adapter.labelled(repo.name, "bug").items
     assert adapter.thread(repo.name, 2)[1]
     assert adapter.latest_comments(repo.name).items
-    assert adapter.events_of(repo.name, 2)
+    assert not adapter.reads_as_a_person(repo.name)
     repo.react(2, "+1")
     assert adapter.reactions(repo.name, 2)
 
@@ -190,7 +186,7 @@ def play_every_write(github):
         {"verb": "assign", "assignees": ["writer"]},
         {"verb": "close", "reason": "completed"},
         {"verb": "reopen"},
-        {"verb": "close", "reason": "duplicate"},
+        {"verb": "close", "reason": "duplicate", "original": 2},
         {"verb": "request_review", "number": repo.open_pull("A fix", by="visitor"), "assignees": ["writer"]},
         {"verb": "rerun", "number": repo.runs[-1]["id"], "attempt": 1},
     ):
@@ -246,20 +242,6 @@ def play_as_an_app(github):
     assert len(app.repositories("owner/project")) == len(github.repos)
 
 
-def threads_through_rest(folder):
-    """Returns the exchanges in which threads are read with no GraphQL, which test_graphql.py covers."""
-    github = RecordingGitHub()
-    github.has_graphql = False
-    try:
-        play_threads(github, folder)
-        threads = connect(github.url, TOKEN).threads
-        for part in ("reviews", "commits"):  # Only a server without timelines is asked for these.
-            threads.entries("owner/project", max(github.repo("owner/project").pulls), part)
-    finally:
-        github.stop()
-    return github.exchanges
-
-
 def public_methods():
     """Returns the public methods of the two adapters, by class and name."""
     methods = {}
@@ -292,8 +274,7 @@ def recorded(tmp_path_factory):
                 scenario(github)
         finally:
             github.stop()
-    exchanges = github.exchanges + threads_through_rest(tmp_path_factory.mktemp("threads"))
-    github.exchanges = [exchange for exchange in exchanges if exchange.target != "/graphql"]
+    github.exchanges = [exchange for exchange in github.exchanges if exchange.target != "/graphql"]
     return github
 
 
@@ -393,35 +374,22 @@ def webhooks():
 
 
 def from_issue(repo, example):
-    """Checks how an example's issue is read, and returns the signals made from it."""
+    """Checks how an example's issue is read."""
     issue = forge.Issue.model_validate(example["issue"])
-    opening = payloads.issue_signal(repo, issue, "outsider")
-    closing = payloads.closing_signal(repo, issue)
-    assert opening.number == example["issue"]["number"]
-    assert opening.actor == example["issue"]["user"]["login"]
-    assert (opening.kind == "pull") == ("pull_request" in example["issue"])
-    assert bool(closing) == (example["issue"].get("state") == "closed")
+    assert issue.number == example["issue"]["number"]
+    assert issue.user.login == example["issue"]["user"]["login"]
+    assert (issue.pull_request is not None) == ("pull_request" in example["issue"])
     assert issue.reactions.get("+1") == example["issue"].get("reactions", {}).get("+1")
-    # The listing of events has no webhook, so an entry is put together from the same real parts.
-    entry = {"id": 1, "event": example["action"], "created_at": issue.updated_at, "actor": example["sender"]}
-    event = forge.Event.model_validate(entry | {"issue": example["issue"], "label": example.get("label")})
-    return [opening, closing, payloads.event_signal(repo, event)]
+    return []
 
 
 def from_comment(repo, example):
-    """Checks how an example's comment is read, and returns the signals made from it and its issue."""
+    """Checks how an example's comment is read, and returns the signal that it would give as a command."""
     comment = forge.Comment.model_validate(example["comment"])
-    signal = payloads.comment_signal(repo, comment, payloads.apparent_trust(comment))
+    signal = payloads.command_signal(repo, comment, parse_command("/six6 help"))
     assert signal.number == example["issue"]["number"]
     assert signal.url == example["comment"]["html_url"]
-    return [signal, payloads.command_signal(repo, comment, parse_command("/six6 help")), *from_issue(repo, example)]
-
-
-def from_review_comment(repo, example):
-    """Checks that a comment on a line of a diff is read as a post. It belongs to no Issue, and gives no signal."""
-    assert "issue_url" not in example["comment"]
-    assert forge.Post.model_validate(example["comment"]).body == example["comment"]["body"]
-    return []
+    return [signal, *from_issue(repo, example)]
 
 
 def from_run(repo, example):
@@ -468,7 +436,6 @@ def from_alert(repo, example):
 READERS = {
     "issues": from_issue,
     "issue_comment": from_comment,
-    "pull_request_review_comment": from_review_comment,
     "workflow_run": from_run,
     "workflow_job": from_job,
     "milestone": from_milestone,
