@@ -20,6 +20,7 @@ def measure(bench: Bench) -> Iterator[Row]:
     in_period = {number: issue for number, issue in issues.items() if bench.in_period(issue)}
     period_report = bench.period().report
     yield _issues_opened("the busy project", period_report)
+    yield Row("Replay of the busy project's period", "", f"{bench.period().seconds:.0f} s")
     yield _issues_opened("the quiet project", bench.replay(bench.folder(bench.quiet)).report)
     yield _needless_questions(bench, issues, period_report)
     positions = [_position_in_brief(bench, in_period[number]) for number in bench.dropped if number in in_period]

@@ -42,14 +42,17 @@ def measure(bench: Bench) -> Iterator[Row]:
 
 def _idle_run(bot: Deployment, variables: dict[str, str]) -> Row:
     """Compares an idle run with a process that only imports PyGithub."""
+    bot.github.requests.clear()
     import_times = []
     run_times = []
     for _ in range(_ROUNDS):
         import_times.append(timed([sys.executable, "-c", "import github"], bot.folder, {}).seconds)
         run_times.append(timed([*SIX6, "run", "--live"], bot.clone(), variables).seconds)
+    requests = len(bot.github.requests) // _ROUNDS
     printed = timed([sys.executable, "-c", _RUN_AND_REPORT_OPENAI, "run", "--live"], bot.clone(), variables).out
     imports_openai = printed.split()[-1] == "True"
     result = f"{median(run_times):.2f} s, or {median(run_times) / median(import_times):.1f} times."
+    result += f" {requests} requests."
     result += " openai is imported" if imports_openai else " openai is not imported"
     return Row("Idle run with a model set", f"`import github`: {median(import_times):.2f} s", result)
 
