@@ -16,7 +16,7 @@ from pydantic import BaseModel
 
 from six6_bot.actions import VERBS
 from six6_bot.cli import application
-from six6_bot.modules.autoloop.commands import COMMANDS
+from six6_bot.protocol.commands import COMMANDS
 from six6_bot.protocol.settings import MEMBER_SENSES, MEMBER_SETTINGS, ModelChoice, Settings
 from six6_bot.rules import RULES
 from six6_bot.text.phrases import listing

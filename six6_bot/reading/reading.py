@@ -47,10 +47,6 @@ class Reading:
     """The numbers of the threads that this run has read, by repository."""
     health_checks: set[str] = field(default_factory=set)
     """The health checks that are worth a request in this run."""
-    answer_commands: frozenset[str] = frozenset()
-    """The comment commands that answer a question."""
-    text_commands: frozenset[str] = frozenset()
-    """The comment commands whose text runs to the end of its paragraph."""
 
     signals: list[Signal] = field(default_factory=list)
     """What the senses have read. The journal drops the ones whose id it already has."""

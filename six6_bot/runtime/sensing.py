@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from six6_bot.modules import Context
-from six6_bot.modules.autoloop.commands import answer_commands, text_commands
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Evidence, Finding, Thought
 from six6_bot.protocol.inbox import Task
@@ -126,8 +125,6 @@ def _start_reading(context: Context, sensed: Sensed, deadline: Deadline) -> Read
         on_the_front=lambda: _on_the_front(context),
         threads_read=sensed.threads_read,
         health_checks={WORKFLOWS} if context.wants_check(WORKFLOWS) else set(),
-        answer_commands=answer_commands(),
-        text_commands=text_commands(),
     )
 
 

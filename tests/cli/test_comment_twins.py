@@ -2,8 +2,8 @@
 
 import pytest
 
-from six6_bot.modules.autoloop.commands import COMMANDS
-from six6_bot.modules.autoloop.commands.command import CommentCommand, only_reply
+from six6_bot.modules.autoloop.commands.command import only_reply
+from six6_bot.protocol.commands import COMMANDS, CommentCommand
 from tests.fakes.model import completion
 
 
@@ -100,11 +100,12 @@ def test_a_secret_is_not_stored(mind):
         assert path.is_dir() or token.encode() not in path.read_bytes(), path
 
 
-def test_one_row_of_the_table_gives_the_comment_its_help_and_its_twin(bot, repo):
+def test_one_row_of_the_table_gives_the_comment_its_help_and_its_twin(bot, repo, monkeypatch):
     def echo(queue, command):
         only_reply(queue, command, "said", text=command.argument)
 
-    COMMANDS.append(CommentCommand("echo", "TEXT", "Hear it said back", echo, takes_text=True))
+    monkeypatch.setattr("six6_bot.modules.autoloop.commands.reporting.echo", echo, raising=False)
+    COMMANDS.append(CommentCommand("echo", "TEXT", "Hear it said back", handler="reporting:echo", takes_text=True))
     try:
         number = repo.open("Chat")
         repo.comment(number, "/six6 echo one\ntwo")

@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from unittest import mock
 
 from six6_bot.cli import main
-from six6_bot.modules.autoloop.commands import COMMANDS
+from six6_bot.protocol.commands import COMMANDS
 from tests.fakes.github import TOKEN
 from tests.fakes.state_branch import Commit, InMemoryRemote, InMemoryStateBranch, files_of, history_of
 

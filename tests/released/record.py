@@ -12,8 +12,8 @@ import typer
 import yaml
 
 from six6_bot.cli import application
-from six6_bot.modules.autoloop.commands import COMMANDS
 from six6_bot.protocol.base import FORMAT
+from six6_bot.protocol.commands import COMMANDS
 from six6_bot.protocol.inbox import CONSUMERS
 from six6_bot.store.settings_file import setting_names
 from tests.fakes.github import Clock, FakeGitHub

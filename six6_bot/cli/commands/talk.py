@@ -14,10 +14,9 @@ from six6_bot.cli.output import display_path, print_message, print_text
 from six6_bot.cli.run_report import exit_on_errors, report_run
 from six6_bot.cli.wiring import Wiring
 from six6_bot.modules import Context
-from six6_bot.modules.autoloop.commands import COMMANDS
-from six6_bot.modules.autoloop.commands.command import CommentCommand
 from six6_bot.modules.memory import notes
 from six6_bot.protocol import jobs
+from six6_bot.protocol.commands import COMMANDS, CommentCommand
 from six6_bot.protocol.errors import Invalid, UsageError
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.signals import LOCAL

@@ -4,10 +4,11 @@ from functools import partial
 
 from six6_bot.modules import Context
 from six6_bot.modules.autoloop import answers, inbox_tasks, labellings, lost_questions, upkeep
-from six6_bot.modules.autoloop.commands import command_named, on_commits
+from six6_bot.modules.autoloop.commands import handle, on_commits
 from six6_bot.modules.autoloop.commands.command import Command, carry_out
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue, cite_command
 from six6_bot.modules.autoloop.question import quote_anew
+from six6_bot.protocol.commands import command_named
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Thought
@@ -104,5 +105,5 @@ def _name_further_commands(context: Context, command: Command) -> None:
 
 
 def _obey(queue: DecisionQueue, command: Command) -> None:
-    handle = on_commits.obey if THOUGHT in command.facts else command_named(command.name).handle
-    carry_out(queue, command, "obey", partial(handle, queue, command))
+    obey = on_commits.obey if THOUGHT in command.facts else handle
+    carry_out(queue, command, "obey", partial(obey, queue, command))

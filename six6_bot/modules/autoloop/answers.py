@@ -3,10 +3,11 @@
 from datetime import timedelta
 from functools import partial
 
-from six6_bot.modules.autoloop.commands import command_named
+from six6_bot.modules.autoloop.commands import answer
 from six6_bot.modules.autoloop.commands.answering import is_overtaken, refuse, reply_no_question, reply_unclear
 from six6_bot.modules.autoloop.commands.command import Command, carry_out
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
+from six6_bot.protocol.commands import command_named
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.outbox import NEEDS_DECISION
@@ -97,8 +98,7 @@ def _apply(queue: DecisionQueue, decision: Decision, news: News) -> None:
 
 
 def _apply_command(queue: DecisionQueue, decision: Decision, command: Command) -> None:
-    answer = command_named(command.name).answer
-    if answer is None:
+    if not command_named(command.name).answer:
         return
     decision.heard.append(command.id)
     if command.is_bare and not decision.on_own_issue and command.at < decision.raised_at:

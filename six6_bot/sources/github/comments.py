@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from six6_bot.protocol.base import digest
+from six6_bot.protocol.commands import command_named, text_commands
 from six6_bot.protocol.forge import Comment
 from six6_bot.protocol.ports import Tracker
 from six6_bot.protocol.signals import THOUGHT, Cursor, Signal
@@ -99,11 +100,11 @@ class CommentReader:
     def _take_command(self, comment: Comment) -> None:
         """Adds the comment's command, if it has one that is to be obeyed."""
         reading = self.reading
-        command = parse_command(comment.body, reading.text_commands) if self.trust.takes_commands else None
+        command = parse_command(comment.body, text_commands()) if self.trust.takes_commands else None
         if command is None:
             return
         # An answer to an open question is never history, even if the cursors were deleted.
-        is_answer = command.name in reading.answer_commands and reading.awaits_answer(self.repo, comment.number)
+        is_answer = command_named(command.name).answer and reading.awaits_answer(self.repo, comment.number)
         if self._is_history(comment) and not is_answer:
             return
         if not self.trust.has_looked_up(comment.user.login):

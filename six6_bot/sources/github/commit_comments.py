@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from six6_bot.github.forge import Forge
+from six6_bot.protocol.commands import text_commands
 from six6_bot.protocol.errors import Forbidden, Gone
 from six6_bot.protocol.forge import CommitComment
 from six6_bot.protocol.outbox import marker_in
@@ -66,7 +67,7 @@ class CommitCommentReader:
         heard_from = max(reading.watched_since(self.repo), reading.now - _HEARD_WITHIN)
         if comment.created_at < heard_from or comment.user.is_bot or marker_in(comment.body):
             return
-        command = parse_command(comment.body, reading.text_commands)
+        command = parse_command(comment.body, text_commands())
         if command is None or command.bare:
             return
         reading.cursor_advanced = True  # Or every idle run would look it up again.
@@ -82,7 +83,7 @@ class CommitCommentReader:
     def _add_if_edited(self, comment: CommitComment) -> None:
         """Reads a refused command again. Its first signal knows the commit, so that takes no request for it."""
         first = self.reading.journal.get(self._id_of(comment))
-        command = parse_command(comment.body, self.reading.text_commands)
+        command = parse_command(comment.body, text_commands())
         if first is None or command is None or command.bare:
             return
         present = self._signal(comment, command, "")

@@ -1,12 +1,10 @@
 """A command as a writer gave it, a row of the table of commands, and what most handlers do."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Self
 
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue, cite_command
-from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.errors import Invalid, Six6Error
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
@@ -50,32 +48,6 @@ class Command(Signal):
 
     def reworded(self, name: str, argument: str) -> Self:
         return self.model_copy(update={"state": name, "excerpt": argument})
-
-
-@dataclass(frozen=True)
-class CommentCommand:
-    """One row of the table of `/six6` commands."""
-
-    name: str
-    arguments: str
-    """How the help writes what follows the name, such as "TEXT" or "[ID]"."""
-    help: str
-    handle: Callable[[DecisionQueue, Command], None]
-    """Carries it out and replies. It raises `Invalid` to refuse, and must have changed nothing by then."""
-    answer: Callable[[DecisionQueue, Decision, Command], None] | None = None
-    """Applies it to the open question that it was written under. `handle` then serves only where there is none."""
-    takes_text: bool = False
-    """Whether its text runs to the end of the comment, and not only of the line."""
-    is_comment_only: bool = False
-
-    @property
-    def on_command_line(self) -> bool:
-        """Whether `six6 NAME` is made from it. An answer needs a question to stand under."""
-        return not self.is_comment_only and self.answer is None
-
-    @property
-    def takes_id(self) -> bool:
-        return self.arguments.strip("[]") in ("ID", "WHAT")
 
 
 def carry_out(queue: DecisionQueue, command: Command, verb: str, work: Callable[[], None]) -> None:

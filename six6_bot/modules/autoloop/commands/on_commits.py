@@ -1,9 +1,10 @@
 """Makes a command that was written under one of the bot's commits refer to that commit's thought."""
 
-from six6_bot.modules.autoloop.commands import command_named
+from six6_bot.modules.autoloop.commands import answer, handle
 from six6_bot.modules.autoloop.commands.answering import reply_unclear
 from six6_bot.modules.autoloop.commands.command import Command, only_reply, pass_to_inbox
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
+from six6_bot.protocol.commands import command_named
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.signals import THOUGHT
@@ -17,15 +18,15 @@ def obey(queue: DecisionQueue, command: Command) -> None:
     if known.answer and question and command.is_taken_back:
         reply_unclear(queue, question, command)
     elif known.answer and question:
-        known.answer(queue, question, command)
+        answer(queue, question, command)
     elif command.name == "reject":
         _reject(queue, command, _required(thought_id))
     elif known.takes_id and not command.argument:
-        known.handle(queue, command.reworded(command.name, _required(thought_id)))
+        handle(queue, command.reworded(command.name, _required(thought_id)))
     elif command.name in ("ask", "do") and command.argument:
-        known.handle(queue, command.reworded(command.name, f'{command.argument} (on "{command.title}")'))
+        handle(queue, command.reworded(command.name, f'{command.argument} (on "{command.title}")'))
     else:
-        known.handle(queue, command)
+        handle(queue, command)
 
 
 def _reject(queue: DecisionQueue, command: Command, thought_id: str) -> None:
@@ -35,7 +36,7 @@ def _reject(queue: DecisionQueue, command: Command, thought_id: str) -> None:
         only_reply(queue, command, "rejected")
         return
     name = "forget" if thought_id.startswith("fact-") else "mute"
-    command_named(name).handle(queue, command.reworded(name, thought_id))
+    handle(queue, command.reworded(name, thought_id))
 
 
 def _required(thought_id: str) -> str:

@@ -1,20 +1,9 @@
 """The commands that become a task in the inbox. The module that takes the task also gives the reply."""
 
-from collections.abc import Callable
-
 from six6_bot.modules.autoloop.commands.command import Command, pass_to_inbox
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.signals import THOUGHT
-
-
-def as_task(task_type: str) -> Callable[[DecisionQueue, Command], None]:
-    """Returns a handler that puts the command's text in the inbox, as a task of this type."""
-
-    def handle(queue: DecisionQueue, command: Command) -> None:
-        pass_to_inbox(queue, command, Task(type=task_type, msg=command.argument))
-
-    return handle
 
 
 def remind(queue: DecisionQueue, command: Command) -> None:

@@ -1,10 +1,19 @@
-"""The commands that reply with a view of the state: status and why."""
+"""The commands that reply with a view of the state: status and why, and the help."""
 
 from six6_bot.modules.autoloop.commands.command import Command, only_reply
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
+from six6_bot.protocol.commands import COMMANDS
 from six6_bot.protocol.links import Links
+from six6_bot.text.spelling import nearest
 from six6_bot.views import why as why_view
 from six6_bot.views.brief import compose_brief
+
+
+def list_commands(queue: DecisionQueue, command: Command) -> None:
+    """For a name that is none of the commands, it suggests the nearest too."""
+    suggestion = nearest(command.name, [known.name for known in COMMANDS])
+    template = "help" if command.name == "help" else "unknown"
+    only_reply(queue, command, template, name=command.name, suggestion=suggestion, commands=COMMANDS)
 
 
 def status(queue: DecisionQueue, command: Command) -> None:
