@@ -136,7 +136,6 @@ BRIEF_EDITOR = Job(
     name="brief-editor",
     does="Lets a model rank and word the lines of the brief.",
     due="at most once a day, when the front has a new line",
-    runs={Stage.REVIEW: "six6_bot.modules.brief_editor:run"},
     personas={"brief-editor": "night"},
 )
 MONITOR = Job(

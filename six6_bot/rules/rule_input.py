@@ -13,7 +13,7 @@ from six6_bot.protocol.settings import Settings
 from six6_bot.rules.working_days import after_working_days
 from six6_bot.text import phrases
 from six6_bot.text.excerpt import shorten
-from six6_bot.threads.thread import Thread
+from six6_bot.threads.thread import DORMANT_AFTER, Thread
 from six6_bot.threads.turns import whose_turn
 from six6_bot.threads.turns.turn import Reason, Turn
 from six6_bot.threads.world import World
@@ -73,6 +73,21 @@ class RuleInput:
             return True  # A quick answer for the long waits, which are most.
         return self.has_reached(after_working_days(since, working_days, self.settings.zone))
 
+    def is_dormant(self, thread: Thread) -> bool:
+        """Says whether no person has touched the thread for 180 days. The built-in rules give it no line."""
+        return self.has_reached(thread.dormant_from)
+
+    @cached_property
+    def awake_threads(self) -> list[Thread]:
+        """The open threads that are not dormant."""
+        return self._awake(self.world.open_threads())
+
+    def _awake(self, threads: list[Thread]) -> list[Thread]:
+        """Most threads of an old tracker have lain still, and a look at their last event is all that they cost."""
+        cutoff = self._now - DORMANT_AFTER
+        stirred = [thread for thread in threads if thread.events[-1].at > cutoff or not thread.is_read]
+        return [thread for thread in stirred if not self.is_dormant(thread)]
+
     def threads_owed_for(self, *reasons: Reason) -> dict[Thread, Turn]:
         """Returns the threads that are the maintainers' turn for one of these reasons, the longest wait first."""
         owed = [pair for reason in reasons for pair in self._owed_by_reason[reason]]
@@ -81,7 +96,7 @@ class RuleInput:
     @cached_property
     def _owed_by_reason(self) -> dict[Reason, list[tuple[Thread, Turn]]]:
         by_reason = defaultdict(list)
-        for thread in self.world.open_threads() + self.world.closed_issues_said_to_persist():
+        for thread in self.awake_threads + self._awake(self.world.closed_issues_said_to_persist()):
             turn = whose_turn(thread, self.world)
             by_reason[turn.why].append((thread, turn))
         return by_reason

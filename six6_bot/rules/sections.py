@@ -12,12 +12,8 @@ class SectionKind:
     title: str
     position: int
     """Sections stand in the brief in the order of this number."""
-    room: int = 3
-    """How many lines it may have on a crowded front. Urgent and severe findings are shown past that."""
     is_owed: bool = False
-    """Whether somebody waits for the reader here. Such a section may take all the room that the others leave."""
-    leads: bool = False
-    """Whether its first lines are on the front whatever else there is."""
+    """Whether somebody waits for the reader here. Only such a section may fill the front."""
     is_fold_only: bool = False
     """Whether its lines stay in the fold even while the front has room."""
     singular: str = ""
@@ -25,19 +21,19 @@ class SectionKind:
     plural: str = ""
 
 
-WARNINGS = SectionKind("A model warns", -10, room=2, leads=True, singular="warning", plural="warnings")
+WARNINGS = SectionKind("A model warns", -10, singular="warning", plural="warnings")
 DECIDE = SectionKind("Decide", 0, is_owed=True, singular="decision", plural="decisions")
 BROKEN = SectionKind("Broken", 10, singular="fault", plural="faults")
 YOUR_TURN = SectionKind(
     "Your turn", 20, is_owed=True, singular="thread waiting for you", plural="threads waiting for you"
 )
-RECURRING = SectionKind("Keeps coming back", 30, room=2, singular="recurring trouble", plural="recurring troubles")
-STIRRING = SectionKind("Stirring", 40, room=2)
-COMING = SectionKind("Coming", 50, room=5, singular="date to watch", plural="dates to watch")
-UNFINISHED = SectionKind("Unfinished", 55, room=2)
+RECURRING = SectionKind("Keeps coming back", 30, singular="recurring trouble", plural="recurring troubles")
+STIRRING = SectionKind("Stirring", 40)
+COMING = SectionKind("Coming", 50, singular="date to watch", plural="dates to watch")
+UNFINISHED = SectionKind("Unfinished", 55)
 FROM_SOURCES = SectionKind("From your sources", 60)
 FROM_A_MODEL = SectionKind("A model also noticed", 70)
-IDEAS = SectionKind("Ideas", 80, room=2, singular="idea", plural="ideas")
+IDEAS = SectionKind("Ideas", 80, singular="idea", plural="ideas")
 TO_LABEL = SectionKind("Labels that would fit", 90, is_fold_only=True)
 
 

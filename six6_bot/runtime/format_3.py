@@ -17,6 +17,7 @@ from six6_bot.protocol.forge import BEFORE_GITHUB
 from six6_bot.protocol.signals import LOCAL, OPENINGS, Cursors, Signal, thread_subject
 from six6_bot.protocol.sync import Sync, ThreadKind
 from six6_bot.runtime.old_ci import fold_ci
+from six6_bot.runtime.old_front import drop_turns_and_edits
 from six6_bot.runtime.old_questions import update_questions
 from six6_bot.runtime.old_queues import move_queues
 from six6_bot.runtime.old_thoughts import gather_thoughts
@@ -92,6 +93,7 @@ def from_format_2(store: Store) -> None:
     update_questions(store)
     gather_thoughts(store)
     move_queues(store)
+    drop_turns_and_edits(store)
     _date_announcements(store)
     for name in [_CARRIED, _ASSESSMENTS, *catalogue_names]:
         store.delete(name)

@@ -1,61 +1,78 @@
 """The one owner of `data/front.json` and its history. It notes what the front shows once the modules have run."""
 
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
 from six6_bot.modules import Context
 from six6_bot.protocol.findings import Thought
+from six6_bot.rules import rule_of
+from six6_bot.rules.policy.matters import cited_subjects
 from six6_bot.store.files import DECISIONS, FINDINGS, HEALTH
 from six6_bot.threads.thread import Thread
 from six6_bot.views.brief_lines import BriefLine, LineWriter
 from six6_bot.views.front import Layout, lay_out
-from six6_bot.views.front_file import FRONT, FRONT_HISTORY, Place, Settled, Settlement, Showing
+from six6_bot.views.front_file import FRONT, FRONT_HISTORY, Front, Place, Settled, Settlement, Showing
 
 _SETTLED_KEPT_FOR = timedelta(weeks=5)
+_GONE_KEPT_FOR = timedelta(days=2)
+"""A line that is back so soon may have missed no morning, so its days on the front still count."""
 _MOST_SHOWINGS = 600
 _SHOWINGS_AFTER_A_CUT = 500
 _ANSWERS = ("comment", "review", "review_comment")
 
 
 def record_front(context: Context) -> list[Thought]:
-    """Saves the rotation along with the run's other changes. Alone, it is worth a commit only if lines take turns."""
+    """Saves the record along with the run's other changes. Alone, it is worth a commit only if a line has moved."""
     store = context.store
-    layout = lay_out(store, context.now, HEALTH.view(store).own_checks())
-    is_idle = context.is_idle
-    stood = {key for key, place in layout.stored.places.items() if place.on_since}
-    if is_idle and (not layout.rotation.is_crowded or stood == set(layout.rotation.front)):
+    now = context.now
+    stored = FRONT.view(store)
+    today = now.astimezone(context.settings.zone).date()
+    if context.is_idle and any(today in place.days for place in stored.places.values()):
+        return []  # Today's front is chosen already.
+    layout = lay_out(store, now, context.settings.zone, HEALTH.view(store).own_checks())
+    if context.is_idle and not _has_a_line_moved(layout, stored):
         return []
 
-    places = dict(layout.rotation.places)
-    _note_showings(context, layout, places)
-    settled = _newly_settled(context, layout)
-    if places != layout.stored.places or settled or not store.exists(FRONT.name):
+    gone = {key: place for key, place in stored.places.items() if key not in layout.places}
+    settled = _newly_settled(context, gone)
+    places = layout.places | {key: place.model_copy(update={"version": ""}) for key, place in gone.items()}
+    _note_showings(context, layout, places, today)
+    for key in gone:
+        showing = places[key].showing
+        if showing is None or now - (showing.until or now) > _GONE_KEPT_FOR:
+            del places[key]
+    if places != stored.places or settled or not store.exists(FRONT.name):
         kept = [
             earlier
-            for earlier in layout.stored.settled
-            if context.now - earlier.at < _SETTLED_KEPT_FOR and all(earlier.key != each.key for each in settled)
+            for earlier in stored.settled
+            if now - earlier.at < _SETTLED_KEPT_FOR and all(earlier.key != each.key for each in settled)
         ]
-        FRONT.hand_over(store, layout.stored.model_copy(update={"places": places, "settled": kept + settled}))
-    return [Thought("The lines on the front of the brief took turns").as_bookkeeping()] if is_idle else []
+        FRONT.hand_over(store, stored.model_copy(update={"places": places, "settled": kept + settled}))
+    return [Thought("Lines have moved between the front and the fold").as_bookkeeping()] if context.is_idle else []
 
 
-def _note_showings(context: Context, layout: Layout, places: dict[str, Place]) -> None:
-    """Gives each place on the front its present words, and moves the words that no longer stand to the history."""
+def _has_a_line_moved(layout: Layout, stored: Front) -> bool:
+    front = {entry.key for entry in layout.front}
+    return any(place.is_on_the_front != (key in front) for key, place in stored.places.items() if key in layout.places)
+
+
+def _note_showings(context: Context, layout: Layout, places: dict[str, Place], today: date) -> None:
+    """Gives each place on the front today and its words, and moves the words that no longer stand to the history."""
     now = context.now
     writer = replace(LineWriter.of(context.store, context.settings, now, gives_ages=False), quotes_posts=False)
+    lines = {entry.key: writer.line(entry) for entry in layout.front}
     ended = []
     for key, place in places.items():
-        line = writer.line(layout.entries[key]) if place.on_since else None
+        line = lines.get(key)
         showing = place.showing
-        if showing and showing.until is None:
-            if line and line.words == showing.words:
-                continue
+        if showing and showing.until is None and not (line and line.words == showing.words):
             showing = showing.model_copy(update={"until": now})
             ended.append(showing)
-        if line:
+        if line and (showing is None or showing.until):
             showing = _showing_of(line, now)
-        if showing is not place.showing:
-            places[key] = place.model_copy(update={"showing": showing})
+        days = [*place.days, today] if line and today not in place.days else place.days
+        if showing is not place.showing or days is not place.days:
+            places[key] = place.model_copy(update={"showing": showing, "days": days})
     # A line can come and go within one run, as when its question is posted, and then nobody has seen it.
     FRONT_HISTORY.append(context.store, *[showing for showing in ended if showing.since < now])
     if ended and len(history := FRONT_HISTORY.view(context.store)) > _MOST_SHOWINGS:
@@ -67,12 +84,12 @@ def _showing_of(line: BriefLine, now: datetime) -> Showing:
     return Showing(id=line.id, section=line.section.title, words=line.words, about=about, since=now)
 
 
-def _newly_settled(context: Context, layout: Layout) -> list[Settled]:
+def _newly_settled(context: Context, gone: dict[str, Place]) -> list[Settled]:
     """Returns the lines that have stood on the front and have now left the brief because someone dealt with them."""
     settled = []
-    for key, place in layout.stored.places.items():
+    for key, place in gone.items():
         showing = place.showing
-        if not place.version or key in layout.entries or showing is None or showing.about is None:
+        if not place.version or showing is None or showing.about is None:
             continue
         if how := _how_settled(context, key, showing, place.changed_at):
             settled.append(Settled(key=key, about=showing.about, how=how, at=context.now))
@@ -89,7 +106,9 @@ def _how_settled(context: Context, key: str, showing: Showing, since: datetime) 
         return None
     if item.closed and item.last_state and item.last_state.at >= since:
         return "merged" if item.is_merged else "closed"
-    is_still_found = FINDINGS.view(context.store).get(showing.id) is not None
+    # Its line may be muted, or have become part of one about several threads.
+    citing = [finding for finding in FINDINGS.view(context.store).open if key in cited_subjects(finding)]
+    is_still_found = any(finding.id == showing.id or rule_of(finding).needs_every_comment for finding in citing)
     return "answered" if not is_still_found and _has_answer(item, since) else None
 
 

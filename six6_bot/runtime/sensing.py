@@ -110,7 +110,7 @@ def _threads_linked(context: Context, writes: list[Write]) -> list[Evidence]:
 
 def _on_the_front(context: Context) -> list[Evidence]:
     places = FRONT.view(context.store).places
-    subjects = {key for key, place in places.items() if place.on_since}
+    subjects = {key for key, place in places.items() if place.is_on_the_front}
     findings = FINDINGS.view(context.store).open
     return _threads_cited([each for each in findings if each.evidence and each.evidence[0].subject in subjects])
 

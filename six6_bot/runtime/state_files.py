@@ -12,7 +12,6 @@ from six6_bot.rules.policy.feedback_file import FEEDBACK
 from six6_bot.store import files
 from six6_bot.store.records import Document, Lines
 from six6_bot.threads.learning.boilerplate_file import BOILERPLATES
-from six6_bot.views.edits import EDITS
 from six6_bot.views.front_file import FRONT, FRONT_HISTORY
 
 BY_SCHEMA: dict[str, Document[Any] | Lines[Any]] = {
@@ -29,7 +28,6 @@ BY_SCHEMA: dict[str, Document[Any] | Lines[Any]] = {
     "status": files.STATUS_ISSUE,
     "feedback": FEEDBACK,
     "front": FRONT,
-    "edits": EDITS,
     "reminders": files.REMINDERS,
     "boilerplate": BOILERPLATES,
     "inbox": files.INBOX,

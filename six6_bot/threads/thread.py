@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cache
 from typing import Any, Literal, Self, TypeVar, cast
 
@@ -23,6 +23,9 @@ Checks = Literal["passing", "failing", "pending", ""]
 Coverage = Literal["whole", "trimmed", "partial"]
 """A trimmed thread was so long that its middle is left out. Of a partial one, posts could not be read."""
 
+DORMANT_AFTER = timedelta(days=180)
+_NO_TOUCH = ("status", "triaged")
+"""Checks change by themselves, and milestones are moved in bulk by somebody who reads none of the threads."""
 _NO_REACTION = ("review_requested", "unassigned", "locked")
 """GitHub makes the first for code owners, and the others leave a thread with nobody."""
 
@@ -226,6 +229,17 @@ class Thread:
         for mentions in self.project.mentions.get(self.number, {}).values():
             events += mentions
         return [event for event in events if self.people.is_by_maintainer(event)]
+
+    @property
+    def dormant_from(self) -> datetime:
+        """When it counts as dormant, unless a person touches it before."""
+        return self.remembered("dormant_from", self._find_last_touch) + DORMANT_AFTER
+
+    def _find_last_touch(self) -> datetime:
+        if not self.is_read and self.updated_at:
+            return self.updated_at  # Whoever it was may be a person.
+        touches = (event for event in self.events if event.kind not in _NO_TOUCH and not self.people.is_by_bot(event))
+        return max((event.at for event in touches), default=self.opened.at)
 
     @property
     def is_handled(self) -> bool:

@@ -20,9 +20,8 @@ from six6_bot.text.phrases import count_in_words, day, day_and_time, listing
 from six6_bot.text.templates import render
 from six6_bot.views.brief_entries import Entry
 from six6_bot.views.brief_lines import BriefLine, LineWriter
-from six6_bot.views.front import Layout, lay_out, settled_since
+from six6_bot.views.front import MOST_WARNINGS, Layout, lay_out, settled_since
 from six6_bot.views.front_file import Settled
-from six6_bot.views.rotation import KNOBS
 
 LONGEST_POST = 60_000
 """GitHub takes 65,536 characters. The rest is for what a post says around the brief."""
@@ -52,6 +51,8 @@ class Brief:
     settled: list[Settled]
     settled_since: str
     """The day from which `settled` counts, or nothing for the last week."""
+    dormant: int
+    """How many open threads are dormant, and so have no line."""
     _layout: Layout
     _writer: LineWriter
     _news_since: datetime
@@ -77,12 +78,12 @@ class Brief:
 
     @property
     def fold_size(self) -> int:
-        return len(self._layout.entries) - len(self._front)
+        return len(self._ranked) - len(self._front)
 
     @property
     def has_news(self) -> bool:
         """Whether any line is marked as new, on the front or in the fold."""
-        return any(self._mark(entry) for entry in self._layout.entries.values())
+        return any(self._mark(entry) for entry in self._ranked)
 
     @property
     def held_questions(self) -> int:
@@ -92,11 +93,11 @@ class Brief:
     @property
     def warnings(self) -> list[Check]:
         """The failing health checks on the front, errors first."""
-        return self._failing_checks[: KNOBS.most_warnings]
+        return self._failing_checks[:MOST_WARNINGS]
 
     @property
     def further_warnings(self) -> list[Check]:
-        return self._failing_checks[KNOBS.most_warnings :]
+        return self._failing_checks[MOST_WARNINGS:]
 
     @property
     def unseen(self) -> list[Check]:
@@ -105,8 +106,8 @@ class Brief:
     @property
     def tally(self) -> str:
         """What the headline says after the date, such as "one decision, two faults". It counts the fold too."""
-        entries = [entry for entry in self._every_entry if not entry.candidate.is_filler]
-        sizes = Counter(entry.candidate.section for entry in entries if not entry.is_fold_only)
+        entries = [entry for entry in self._every_entry if not entry.is_filler]
+        sizes = Counter(entry.section for entry in entries if not entry.is_fold_only)
         counted = sorted((kind for kind in sizes if kind.singular), key=lambda kind: kind.position)
         return render(
             "brief_tally",
@@ -157,6 +158,7 @@ class Brief:
             "headline": self.headline,
             "sections": sections,
             "held_questions": self.held_questions,
+            "dormant": self.dormant,
             "settled": [_settled_as_data(each) for each in self.settled],
             "models": self.models,
             "checks": [check.as_data() for check in self.checks],
@@ -165,18 +167,15 @@ class Brief:
 
     @cached_property
     def _ranked(self) -> list[Entry]:
-        entries = self._layout.entries
-        rotation = self._layout.rotation
-        fold_only = [entry for entry in entries.values() if entry.is_fold_only]
-        return [entries[key] for key in [*rotation.front, *rotation.fold]] + fold_only
+        return self._layout.front + self._layout.fold
 
     @cached_property
     def _front(self) -> list[Entry]:
-        """The rotation's front. What waits on the reader takes the places of its weakest lines."""
-        front = self._ranked[: len(self._layout.rotation.front)]
+        """What waits on the reader takes the places of the weakest lines."""
+        front = self._layout.front
         if not self._reader:
             return front
-        urgent = [entry for entry in front if entry.candidate.is_urgent]
+        urgent = [entry for entry in front if entry.is_urgent]
         yours = [entry for entry in self._ranked if entry.waits_on(self._reader)]
         return list(dict.fromkeys(urgent + yours + front))[: max(self._layout.room, len(urgent))]
 
@@ -191,8 +190,8 @@ class Brief:
     @cached_property
     def _every_entry(self) -> list[Entry]:
         """The entries, with those that share a line with another. A thread counts once in each section."""
-        entries = [each for entry in self._layout.entries.values() for each in [entry, *entry.others]]
-        return list({(entry.key, entry.candidate.section.title): entry for entry in reversed(entries)}.values())
+        entries = [each for entry in self._ranked for each in [entry, *entry.others]]
+        return list({(entry.key, entry.section.title): entry for entry in reversed(entries)}.values())
 
     @property
     def _failing_checks(self) -> list[Check]:
@@ -205,8 +204,8 @@ class Brief:
         return line
 
     def _mark(self, entry: Entry) -> str:
-        place = self._layout.rotation.places.get(entry.key)
-        if place is None or place.news_at is None or place.news_at <= self._news_since:
+        place = self._layout.places[entry.key]
+        if place.news_at is None or place.news_at <= self._news_since:
             return ""
         return "New" if self.date else f"New on {self._writer.clock.day(place.news_at)}"
 
@@ -249,7 +248,7 @@ def compose_brief(
         checks = health.own_checks()
     writer = LineWriter.of(store, settings, now, gives_ages=dated)
     clock = writer.clock
-    layout = lay_out(store, now, checks)
+    layout = lay_out(store, now, settings.zone, checks)
     settled = settled_since(store, news_since or now - _WEEK)
     settled_from = news_since
     if settled and not dated and not news_since:
@@ -265,6 +264,7 @@ def compose_brief(
         standing=_pause_and_mutes(DECISIONS.view(store), clock) + what_it_learned(writer.feedback),
         settled=settled,
         settled_since=clock.day(settled_from) if settled_from else "",
+        dormant=FINDINGS.view(store).dormant,
         _layout=layout,
         _writer=writer,
         _news_since=news_since or (now if dated else _latest_news(layout, now)) - _DAY,
@@ -274,7 +274,7 @@ def compose_brief(
 
 def _latest_news(layout: Layout, now: datetime) -> datetime:
     """Returns when the last line came up or changed. An undated brief marks that day's news, however long ago."""
-    places = layout.rotation.places.values()
+    places = layout.places.values()
     return max((place.news_at for place in places if place.news_at), default=now)
 
 

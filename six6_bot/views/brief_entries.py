@@ -8,43 +8,49 @@ from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.protocol.seeds import Seed
 from six6_bot.rules import call_rule
-from six6_bot.rules.importance import MINOR, PRESSING, ROUTINE
+from six6_bot.rules.importance import ROUTINE
 from six6_bot.rules.policy.mutes import is_muted
 from six6_bot.rules.policy.refusals import earlier_decision
-from six6_bot.rules.sections import DECIDE, IDEAS, UNFINISHED, YOUR_TURN, SectionKind
+from six6_bot.rules.sections import DECIDE, IDEAS, SectionKind
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FINDINGS, HEALTH, OUTBOX, SEEDS
-from six6_bot.views.edits import EDITS, Edit
-from six6_bot.views.rotation import Candidate
 
 _PLANTING_SHOWN_FOR = timedelta(days=3)
+_REPORT_IS_NEW_FOR = timedelta(days=7)
 
 
 @dataclass(eq=False, slots=True)
 class Entry:
     """A line of the brief, before it is worded."""
 
-    candidate: Candidate
+    key: str
+    """The subject of its thread, or else the id of its finding or seed."""
+    version: str
+    """A digest of what it says."""
+    section: SectionKind
+    importance: int
     finding: Finding
     decision: Decision | None = None
     """Its question, or what was decided about it earlier."""
     seed: Seed | None = None
     is_held: bool = False
     """Its question waits for the attention budget."""
+    is_urgent: bool = False
+    is_pinned: bool = False
+    """It is an urgent fault, an open question or a new severe report."""
+    is_filler: bool = False
+    """It takes only a place that nothing else wants, and the headline does not count it."""
     others: list["Entry"] = field(default_factory=list)
-    """What else there is to say of the same thread, or of one that the editor takes for the same matter."""
-    edit: Edit | None = None
+    """What else there is to say of the same thread."""
 
     @property
-    def key(self) -> str:
-        return self.candidate.key
+    def is_question(self) -> bool:
+        return self.section is DECIDE and not self.is_held
 
     @property
     def is_fold_only(self) -> bool:
-        """Whether its section says so, a model disputes it, or it is a question that cannot be answered yet."""
-        if self.candidate.section.is_fold_only or (self.edit and self.edit.false_alarm):
-            return True
-        return self.is_held and self.candidate.section is DECIDE
+        """Whether its section says so, or it is a question that cannot be answered yet."""
+        return self.section.is_fold_only or (self.is_held and self.section is DECIDE)
 
     def waits_on(self, login: str) -> bool:
         """Says whether the thread is assigned to this person, or something in it was asked of them."""
@@ -52,18 +58,16 @@ class Entry:
         return login.lower() in map(str.lower, names)
 
 
-def brief_entries(store: Store, now: datetime) -> dict[str, Entry]:
-    """Returns the entries by their keys."""
+def brief_entries(store: Store, now: datetime) -> list[Entry]:
+    """Returns the entries, of which no two have the same key."""
     decisions = DECISIONS.view(store)
     findings = {finding.id: finding for finding in FINDINGS.view(store).open}
     questions = [decision for decision in decisions if decision.pending and not _is_snoozed(decision, now)]
     held_ids = _held_by_budget(store, questions)
-    entries = [_question_entry(asked, findings.get(asked.id), is_held=asked.id in held_ids) for asked in questions]
+    entries = [_question_entry(asked, findings.get(asked.id), now, is_held=asked.id in held_ids) for asked in questions]
     entries += _finding_entries(list(findings.values()), decisions, now)
     entries += [_seed_entry(seed, now) for seed in SEEDS.view(store) if _is_seed_shown(seed, decisions, now)]
-    by_key = _one_for_each_thread(entries)
-    _apply_edits(by_key, EDITS.view(store).lines)
-    return by_key
+    return _one_for_each_thread(entries)
 
 
 def thread_of(finding: Finding) -> Evidence | None:
@@ -91,21 +95,17 @@ def _held_by_budget(store: Store, questions: list[Decision]) -> set[str]:
     return unposted_ids - {write.decision for write in OUTBOX.view(store) if write.error or write.status == "claimed"}
 
 
-def _question_entry(decision: Decision, current: Finding | None, *, is_held: bool) -> Entry:
+def _question_entry(decision: Decision, current: Finding | None, now: datetime, *, is_held: bool) -> Entry:
     """A question that waits for the budget leaves its finding in the section where that would be without it."""
     finding = current or decision.finding
-    section = _section_of(finding)
-    if is_held and current and section:
-        return Entry(_candidate(finding, section), finding, decision, is_held=True)
-    candidate = _candidate(finding, DECIDE)
+    section = _section_of(finding) if is_held and current else None
+    entry = _entry(finding, section or DECIDE, decision, now)
+    entry.is_held = is_held
+    entry.is_pinned |= entry.is_question
     if decision.is_checklist:
-        candidate.key = finding.id  # It is about many threads, so the first one's lines do not join it.
-        candidate.importance = ROUTINE
-    candidate.since = decision.raised_at
-    candidate.due = None
-    candidate.is_question = not is_held
-    candidate.is_routine = False
-    return Entry(candidate, finding, decision, is_held=is_held)
+        entry.key = finding.id  # It is about many threads, so the first one's lines do not join it.
+        entry.importance = ROUTINE
+    return entry
 
 
 def _finding_entries(findings: list[Finding], decisions: list[Decision], now: datetime) -> list[Entry]:
@@ -124,23 +124,23 @@ def _finding_entries(findings: list[Finding], decisions: list[Decision], now: da
             decision = None  # What a model adds to a matter is worth reading while its question is open.
         # What was answered goes, unless it is urgent and still broken.
         if decision is None or decision.answer is None or finding.urgent:
-            entries.append(Entry(_candidate(finding, section), finding, decision))
+            entries.append(_entry(finding, section, decision, now))
     return entries
 
 
-def _candidate(finding: Finding, section: SectionKind) -> Candidate:
+def _entry(finding: Finding, section: SectionKind, decision: Decision | None, now: datetime) -> Entry:
     thread = None if section.is_fold_only else thread_of(finding)
-    return Candidate(
+    report = thread if finding.severe and thread and thread.thread_kind == "issue" else None
+    return Entry(
         key=thread.subject if thread else finding.id,
         version=digest(section.title, finding.summary, finding.newest, length=8),
         section=section,
         importance=finding.importance,
-        since=finding.since,
-        due=finding.due,
+        finding=finding,
+        decision=decision,
         is_urgent=finding.urgent,
+        is_pinned=finding.urgent or (report is not None and now - report.at < _REPORT_IS_NEW_FOR),
         is_filler=section.is_fold_only,
-        is_severe=finding.severe,
-        is_routine=finding.importance <= MINOR and section in (YOUR_TURN, UNFINISHED),
     )
 
 
@@ -165,51 +165,32 @@ def _seed_entry(seed: Seed, now: datetime) -> Entry:
     is_queued = seed.growth is not None and seed.growth.queued
     is_growing = not seed.planting and not is_queued
     waterings = len(seed.growth.water) + seed.growth.by_hand if seed.growth else 0
-    candidate = Candidate(
+    return Entry(
         key=seed.id,
         version=digest(seed.topic, seed.status, is_queued, waterings, length=8),
         section=IDEAS,
         importance=seed.maturity // 10 if is_growing else finding.importance,
-        since=seed.planting.at if seed.planting else finding.since,
+        finding=finding,
+        seed=seed,
         is_filler=is_growing,
     )
-    return Entry(candidate, finding, seed=seed)
 
 
-def _one_for_each_thread(entries: list[Entry]) -> dict[str, Entry]:
+def _one_for_each_thread(entries: list[Entry]) -> list[Entry]:
     """Puts the entries about one thread under the weightiest. A second question needs its own line to be answered."""
     by_key: dict[str, Entry] = {}
     for entry in sorted(entries, key=_claim_to_lead):
-        if entry.key in by_key and entry.candidate.is_question:
-            entry.candidate.key = entry.finding.id
+        if entry.key in by_key and entry.is_question:
+            entry.key = entry.finding.id
         leader = by_key.setdefault(entry.key, entry)
         if leader is not entry:
             leader.others.append(entry)
-            leader.candidate.is_urgent |= entry.candidate.is_urgent
-            leader.candidate.importance = max(leader.candidate.importance, entry.candidate.importance)
-            leader.candidate.is_routine &= entry.candidate.is_routine
-            leader.candidate.version = digest(leader.candidate.version, entry.candidate.version, length=8)
-    return by_key
+            leader.is_urgent |= entry.is_urgent
+            leader.is_pinned |= entry.is_pinned
+            leader.importance = max(leader.importance, entry.importance)
+            leader.version = digest(leader.version, entry.version, length=8)
+    return list(by_key.values())
 
 
-def _apply_edits(by_key: dict[str, Entry], edits: dict[str, Edit]) -> None:
-    """Gives each line the editor's changes, if it is still the line that the editor read."""
-    edited = []
-    for key, edit in edits.items():
-        entry = by_key.get(key)
-        if entry is None or entry.candidate.is_urgent or entry.candidate.version != edit.version:
-            continue
-        entry.edit = edit
-        entry.candidate.editors_weight = edit.weight
-        entry.candidate.is_routine &= (edit.weight or 0) < PRESSING
-        edited.append((entry, edit))
-    for entry, edit in edited:
-        leader = by_key.get(edit.same_as)
-        if leader and leader.edit and not leader.is_fold_only and not entry.is_fold_only:
-            leader.others += [by_key.pop(entry.key), *entry.others]
-            entry.others = []
-
-
-def _claim_to_lead(entry: Entry) -> tuple[bool, bool, bool, bool, int]:
-    line = entry.candidate
-    return not line.is_question, entry.is_fold_only, not line.section.leads, not line.section.is_owed, -line.importance
+def _claim_to_lead(entry: Entry) -> tuple[bool, bool, int, int]:
+    return not entry.is_question, entry.is_fold_only, entry.section.position, -entry.importance

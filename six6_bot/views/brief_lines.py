@@ -89,20 +89,6 @@ class LineWriter:
         return cls(clock, settings, FeedbackWeights.of(store, settings, now), people_behind_an_idea(store, settings))
 
     def line(self, entry: Entry) -> BriefLine:
-        """Returns the entry's line, with the editor's changes."""
-        line = self.unedited_line(entry)
-        edit = entry.edit
-        if edit is None:
-            return line
-        line.doubt = " ".join(sentence(reason) for reason in (edit.false_alarm, edit.false_look_alike) if reason)
-        if edit.false_alarm:
-            line.next_step = ""
-        elif edit.next_step:
-            line.next_step = sentence(edit.next_step)
-            line.is_step_by_a_model = line.origin != "model"
-        return line
-
-    def unedited_line(self, entry: Entry) -> BriefLine:
         """Returns the entry's line, with what else there is to say of its thread."""
         line = self._own_line(entry)
         line.findings = [each.finding for each in [entry, *entry.others]]
@@ -131,7 +117,7 @@ class LineWriter:
 
     def _own_line(self, entry: Entry) -> BriefLine:
         finding = entry.finding
-        section = entry.candidate.section
+        section = entry.section
         text = finding.with_quote if self.quotes_posts else finding.summary
         line = BriefLine(finding.id, section, sentence(text), finding.origin, finding.evidence)
         line.remark = sentence(finding.remark) if finding.remark else ""
@@ -181,7 +167,7 @@ class LineWriter:
             url = seed.planted_issue_url or ""
             line.evidence = [Evidence(id=subject, subject=subject, label=label, url=url, at=planting.at)]
             line.text += f" Opened as {label}."
-        elif entry.candidate.is_filler:
+        elif entry.is_filler:
             line.next_step = self.what_seed_needs(seed, entry.finding)
         else:
             line.note = _HELD_BY_BUDGET

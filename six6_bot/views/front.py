@@ -1,38 +1,130 @@
-"""Puts the entries of the brief and the stored record of the front together."""
+"""Chooses the lines for the front of the brief.
 
+Urgent faults, open questions and new severe reports come first. The rest go by one score: what is at stake, plus the
+wait, less what the reader has seen already. It goes by whole days, so time alone changes the front once a day at most.
+"""
+
+from collections import Counter
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime, timedelta, tzinfo
 
 from six6_bot.protocol.health import Check
+from six6_bot.rules.importance import MINOR
 from six6_bot.store.disk import Store
 from six6_bot.views.brief_entries import Entry, brief_entries
-from six6_bot.views.front_file import FRONT, FRONT_HISTORY, Front, Settled, Showing
-from six6_bot.views.rotation import KNOBS, Rotation, rotate
+from six6_bot.views.front_file import FRONT, FRONT_HISTORY, Place, Settled, Showing
+
+LINES = 12
+MOST_WARNINGS = 3
+"""How many of those lines the bot's own health may take."""
+_MOST_URGENT = 40
+"""Past this it is a flood, and the rest go in the fold."""
+
+_FULL_WAIT = 14
+_POINTS_FOR_A_FULL_WAIT = 1.5
+_DAYS_TO_SINK = 4
+_POINTS_SUNK = 2
+"""A line loses so many points for every `_DAYS_TO_SINK` on the front, until it changes or those days are forgotten."""
+_DAYS_REMEMBERED = 28
+_LONGEST_RUN = 14
 
 
 @dataclass(frozen=True)
 class Layout:
-    """What stands where at one moment."""
+    """What stands where at one moment. Both lists have the weightiest line first."""
 
-    entries: dict[str, Entry]
-    rotation: Rotation
-    stored: Front
+    front: list[Entry]
+    fold: list[Entry]
+    places: dict[str, Place]
+    """The record of each line, up to but without its moves on or off the front now."""
     room: int
     """The lines that health warnings leave on the front."""
 
 
-def lay_out(store: Store, now: datetime, checks: list[Check]) -> Layout:
-    """Rotates the stored front up to `now`. With no record there was no earlier brief, so nothing counts as new."""
-    entries = brief_entries(store, now)
-    stored = FRONT.view(store)
-    warnings = sum(check.status != "ok" for check in checks)
-    room = KNOBS.lines - min(warnings, KNOBS.most_warnings)
-    candidates = [entry.candidate for entry in entries.values() if not entry.is_fold_only]
-    rotation = rotate(candidates, stored.places, now, room)
+def lay_out(store: Store, now: datetime, zone: tzinfo, checks: list[Check]) -> Layout:
+    """Lays out the brief as of `now`. With no record there was no earlier brief, so nothing counts as new."""
+    room = LINES - min(sum(check.status != "ok" for check in checks), MOST_WARNINGS)
+    layout = arrange(brief_entries(store, now), FRONT.view(store).places, now, zone, room)
     if not store.exists(FRONT.name):
-        for place in rotation.places.values():
+        for place in layout.places.values():
             place.news_at = None
-    return Layout(entries, rotation, stored, room)
+    return layout
+
+
+def arrange(entries: list[Entry], stored: dict[str, Place], now: datetime, zone: tzinfo, room: int) -> Layout:
+    """Returns the front and the fold, given the record of earlier briefs. It changes none of its arguments."""
+    today = now.astimezone(zone).date()
+    places = {entry.key: _up_to_date(stored.get(entry.key), entry, now, zone) for entry in entries}
+    lines = [entry for entry in entries if not entry.is_fold_only]
+    is_crowded = sum(not entry.is_filler for entry in lines) > room
+    scores = {}
+    resting = []
+    for entry in lines:
+        days = [day for day in places[entry.key].days if day < today]
+        changed_on = places[entry.key].changed_at.astimezone(zone).date()
+        times_sunk = sum(day >= changed_on for day in days) // _DAYS_TO_SINK
+        scores[entry] = entry.importance + _points_for_waiting(entry, today, zone) - _POINTS_SUNK * times_sunk
+        is_worn_out = entry.section.is_owed and entry.importance <= MINOR and times_sunk > 1
+        if not entry.is_pinned and (is_worn_out or (is_crowded and _has_run_too_long(days, today))):
+            resting.append(entry)
+    ranked = _ranked(scores)
+    urgent = sum(entry.is_urgent for entry in lines)
+    front = [entry for entry in ranked if entry not in resting][: max(room, min(urgent, _MOST_URGENT))]
+    for entry in front:
+        showing = places[entry.key].showing
+        if showing is None or (showing.until and showing.until < places[entry.key].changed_at):
+            places[entry.key] = places[entry.key].model_copy(update={"news_at": now})
+    fold = [entry for entry in ranked if entry not in front] + [entry for entry in entries if entry.is_fold_only]
+    return Layout(front, fold, places, room)
+
+
+def _up_to_date(place: Place | None, entry: Entry, now: datetime, zone: tzinfo) -> Place:
+    """Notes a change in what the line says, and the days for which it has stood on the front since the last record."""
+    if place is None:
+        return Place(version=entry.version, changed_at=now, news_at=now)
+    if place.version != entry.version:
+        place = place.model_copy(update={"version": entry.version, "changed_at": now, "news_at": now})
+    today = now.astimezone(zone).date()
+    first = today - timedelta(days=_DAYS_REMEMBERED)
+    days = [day for day in place.days if day >= first]
+    if place.showing and place.is_on_the_front:
+        first = days[-1] + timedelta(days=1) if days else max(first, place.showing.since.astimezone(zone).date())
+        days += [first + timedelta(days=offset) for offset in range((today - first).days)]
+    return place if days == place.days else place.model_copy(update={"days": days})
+
+
+def _points_for_waiting(entry: Entry, today: date, zone: tzinfo) -> float:
+    """Returns more the longer somebody has waited, or the nearer the line's date is."""
+    finding = entry.finding
+    if entry.is_filler:
+        return 0
+    days = (today - finding.since.astimezone(zone).date()).days
+    if finding.due:
+        days = _FULL_WAIT - abs((finding.due.astimezone(zone).date() - today).days)
+    return _POINTS_FOR_A_FULL_WAIT * max(0, min(1, days / _FULL_WAIT))
+
+
+def _has_run_too_long(days: list[date], today: date) -> bool:
+    """A line that changes daily never sinks, so on a crowded front it misses a day in every fortnight."""
+    return len(days) >= _LONGEST_RUN and (today - days[-_LONGEST_RUN]).days == _LONGEST_RUN
+
+
+def _ranked(scores: dict[Entry, float]) -> list[Entry]:
+    """Returns the weightiest line first, and of equals the more recent.
+
+    Where nobody waits, each line of a section counts a point less than the one before, so that no section fills the
+    front.
+    """
+
+    def order(entry: Entry) -> tuple[bool, bool, bool, float, float, str]:
+        since = entry.finding.since.timestamp()
+        return not entry.is_urgent, not entry.is_pinned, entry.is_filler, -scores[entry], -since, entry.key
+
+    lines_above: Counter[str] = Counter()
+    for entry in sorted((entry for entry in scores if not entry.section.is_owed), key=order):
+        scores[entry] -= lines_above[entry.section.title]
+        lines_above[entry.section.title] += 1
+    return sorted(scores, key=order)
 
 
 def settled_since(store: Store, since: datetime) -> list[Settled]:
@@ -44,6 +136,5 @@ def settled_since(store: Store, since: datetime) -> list[Settled]:
 
 def showings(store: Store) -> list[Showing]:
     """Returns when each line stood on the front and with what words, oldest first. The present ones have no end."""
-    places = FRONT.view(store).places.values()
-    present = [place.showing for place in places if place.showing and place.showing.until is None]
+    present = [place.showing for place in FRONT.view(store).places.values() if place.showing and place.is_on_the_front]
     return sorted([*FRONT_HISTORY.view(store), *present], key=lambda showing: showing.since)

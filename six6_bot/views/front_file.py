@@ -1,5 +1,6 @@
 """What the front of the brief shows, what it has shown, and what of that was settled."""
 
+from datetime import date
 from typing import Literal
 
 from pydantic import Field
@@ -23,19 +24,17 @@ class Showing(Versioned):
 
 
 class Place(Record):
-    """Where one line of the brief is in the rotation."""
+    """What is known of one line of the brief."""
 
     version: str = Field(description="A digest of what the line says. It is empty once the line has gone.")
     changed_at: Time = Field(description="When this version was first seen.")
     news_at: Time | None = Field(default=None, description="When it came up, changed or first came to the front.")
-    on_since: Time | None = Field(default=None, description="When it came to the front. Absent while it is not there.")
-    running_since: Time | None = Field(default=None, description="The same, with short absences not counted.")
-    left_at: Time | None = None
-    turns: int = Field(default=0, description="How many full turns on the front this version has had.")
-    next_turn_at: Time | None = Field(default=None, description="From then on it may displace another line again.")
-    rests: bool = Field(default=False, description="Until its next turn it does not even take a free place.")
-    barred_until: Time | None = Field(default=None, description="Until then not even a change brings it back.")
+    days: list[date] = Field(default=[], description="The days of the last four weeks on which it stood on the front.")
     showing: Showing | None = Field(default=None, description="How it last stood on the front.")
+
+    @property
+    def is_on_the_front(self) -> bool:
+        return self.showing is not None and self.showing.until is None
 
 
 class Settled(Record):

@@ -22,6 +22,7 @@ class ThreadReport:
     turn: Turn
     working_days: int
     """How long the turn has lasted."""
+    is_dormant: bool
     has_a_line: bool
     """Whether the present brief has it, on the front or in the fold."""
     showings: list[Showing]
@@ -51,6 +52,7 @@ def thread_reports(world: World, number: int, now: datetime, zone: tzinfo) -> li
             opening=thread.opened,
             turn=turn,
             working_days=working_days_between(turn.since, now, zone),
+            is_dormant=thread.is_open and thread.dormant_from <= now,
             has_a_line=thread.subject in places and bool(places[thread.subject].version),
             showings=about_it[-_MOST_SHOWINGS:],
             severity=severity_of(thread) if thread.is_issue else None,

@@ -164,7 +164,51 @@ def test_an_approval_with_many_remarks_leaves_the_turn_with_the_author(local_bot
 
 
 def test_a_long_wait_is_given_with_its_year(local_bot, repo, clock):
-    open_pulls(repo, 1)
+    [number] = open_pulls(repo, 1)
     local_bot.run()
     clock.advance(days=400)
+    repo.comment(number, "I could use this too.", by="guest")
     assert "(since March 2026)" in local_bot.run().out
+
+
+def test_a_dormant_thread_leaves_the_brief_until_a_person_writes(local_bot, repo, clock):
+    [number] = open_pulls(repo, 1)
+    clock.advance(days=179)
+    assert "Add recipe" in local_bot.run().out
+    repo.comment(number, "This is stale.", by="stale-bot")
+    clock.advance(days=2)
+    assert "1 thread is dormant" in local_bot.run().out
+    assert "Add recipe" not in local_bot.six6("status", "--all").out
+    assert "It is dormant" in local_bot.six6("why", str(number)).out
+    repo.comment(number, "Could somebody look?", by="cook0")
+    brief = local_bot.run().out
+    assert "Add recipe" in brief
+    assert "dormant" not in brief
+
+
+def test_a_thread_with_no_line_is_counted_on_the_day_that_it_becomes_dormant(local_bot, repo, clock):
+    repo.open("Think about a whistle", by="owner")
+    local_bot.run()
+    clock.advance(days=181)
+    local_bot.run()
+    assert local_bot.six6("status", "--json").json["dormant"] == 1
+
+
+def test_a_projects_own_rule_still_sees_a_dormant_thread(local_bot, repo, clock):
+    local_bot.settings("rules: {own: [{name: old, when: {kind: pull-request}, say: It is still open}]}")
+    open_pulls(repo, 1)
+    clock.advance(days=200)
+    brief = local_bot.run().out
+    assert "It is still open" in brief
+    assert "Nobody has reviewed it" not in brief
+
+
+def test_a_new_severe_report_and_then_its_question_stay_on_a_crowded_front(crowded, repo, clock):
+    repo.open("Data loss when the lid is opened", by="victim")
+    for day in range(9):
+        repo.open(f"Add tea {day}", by=f"brewer{day}", pull_request={})
+        crowded.run()
+        front, _ = front_and_fold(crowded)
+        assert len(front) == 12
+        assert "Data loss" in front[0]
+        clock.advance(days=1)

@@ -53,6 +53,9 @@ def run(context: Context) -> list[Thought]:
     after.open = findings
     after.project = context.access.project
     after.people_behind_an_idea = people_for_size(context.world, context.settings, context.now)
+    after.dormant = _count_dormant(given, unwatched)
+    if after.dormant != before.dormant and not thoughts:
+        thoughts.append(Thought(f"The count of dormant threads is now {after.dormant}").as_bookkeeping())
     after.wake_at = given.wake_at
     # With no basis the next tick is due, so a rule that failed is tried in every run, and its warning stands.
     after.basis = "" if runner.failures else basis
@@ -99,6 +102,11 @@ def _is_due(context: Context, basis: str) -> bool:
         return True
     subconscious = SUBCONSCIOUS.view(context.store)
     return any(model_threads.is_due(context, subconscious, thread) for thread in THINKING_THREADS)
+
+
+def _count_dormant(given: RuleInput, unwatched: set[str]) -> int:
+    dormant = set(given.world.open_threads()).difference(given.awake_threads)
+    return sum(thread.repo not in unwatched for thread in dormant) if unwatched else len(dormant)
 
 
 def _without(findings: list[Finding], others: list[Finding]) -> list[Finding]:

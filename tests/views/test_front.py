@@ -1,0 +1,100 @@
+"""Which lines stand on the front, morning after morning."""
+
+from datetime import UTC, datetime, timedelta
+from itertools import groupby
+
+import pytest
+
+from six6_bot.protocol.findings import Finding
+from six6_bot.rules.sections import BROKEN, COMING, DECIDE, IDEAS, YOUR_TURN
+from six6_bot.views.brief_entries import Entry
+from six6_bot.views.front import arrange
+from six6_bot.views.front_file import Showing
+
+START = datetime(2026, 3, 2, 6, tzinfo=UTC)
+ROOM = 12
+
+
+def line(key, importance=6, section=YOUR_TURN, version="1", since=START, due=None, **flags):
+    finding = Finding(id=str(key), rule="", thread="", summary="", importance=importance, since=since, due=due)
+    return Entry(str(key), version, section, importance, finding, **flags)
+
+
+def mornings(lines_on, days):
+    """Returns each morning's front. `lines_on` gives the entries for a day's number."""
+    places = {}
+    fronts = []
+    for day in range(days):
+        now = START + timedelta(days=day)
+        layout = arrange(lines_on(day), places, now, UTC, ROOM)
+        front = [entry.key for entry in layout.front]
+        shown = Showing(id="", section="", words="", since=now)
+        places = {key: place.model_copy(update={"showing": None}) for key, place in layout.places.items()}
+        for key in front:
+            places[key] = places[key].model_copy(update={"showing": shown, "days": [*places[key].days, now.date()]})
+        fronts.append(front)
+    return fronts
+
+
+def stretches(fronts, key, *, shown=True):
+    """Returns the length of each stretch of mornings in which a line was on the front, or off it."""
+    return [len(list(days)) for is_on, days in groupby(key in front for front in fronts) if is_on == shown]
+
+
+def test_while_everything_fits_a_line_stays():
+    fronts = mornings(lambda day: [line(key) for key in range(ROOM)], days=60)
+    assert {len(front) for front in fronts} == {ROOM}
+
+
+def test_a_minor_line_leaves_even_a_short_front_for_a_while():
+    fronts = mornings(lambda day: [line("minor", 3)], days=50)
+    assert stretches(fronts, "minor") == [8, 8]
+
+
+@pytest.mark.parametrize("crowd", [13, 40])
+def test_on_a_crowded_front_each_line_gets_three_mornings_and_none_over_fourteen_running(crowd):
+    fronts = mornings(lambda day: [line(key) for key in range(crowd)], days=60)
+    assert max(map(len, fronts)) == ROOM
+    for key in map(str, range(crowd)):
+        assert sum(key in front for front in fronts[:16]) >= 3
+        assert max(stretches(fronts, key)) <= 14
+
+
+def test_even_a_weighty_line_with_news_every_day_leaves_after_fourteen_mornings():
+    fronts = mornings(lambda day: [line("busy", 8, version=str(day)), *map(line, range(30))], days=60)
+    assert max(stretches(fronts, "busy")) == 14
+
+
+def test_a_line_that_has_sunk_returns_when_something_happens():
+    def lines_on(day):
+        return [line("old", 7, version=str(day >= 7)), *map(line, range(40))]
+
+    fronts = mornings(lines_on, days=8)
+    assert "old" not in fronts[6]
+    assert "old" in fronts[7]
+
+
+def test_a_pinned_line_neither_waits_nor_sinks():
+    def lines_on(day):
+        question = [line("question", 4, DECIDE, is_pinned=True)]
+        return [*(line(key, 8) for key in range(30)), *(question if day else [])]
+
+    assert stretches(mornings(lines_on, days=21), "question") == [20]
+
+
+def test_only_urgent_faults_make_the_front_longer():
+    faults = [line(f"fault{key}", 9, BROKEN, is_urgent=True, is_pinned=True) for key in range(15)]
+    [front] = mornings(lambda day: [*faults, *map(line, range(5))], days=1)
+    assert sorted(front) == sorted(fault.key for fault in faults)
+
+
+def test_dates_and_growing_seeds_do_not_crowd_out_people_who_wait():
+    dates = [line(f"date{key}", 7, COMING, due=START + timedelta(days=key)) for key in range(20)]
+    seeds = [line(f"seed{key}", 7, IDEAS, is_filler=True) for key in range(5)]
+    fronts = mornings(lambda day: [*dates, *seeds, *map(line, range(7))], days=1)
+    assert set(fronts[0]) == {*map(str, range(7)), *(f"date{key}" for key in range(5))}
+
+
+def test_lines_are_ranked_by_the_stake_and_then_by_the_wait():
+    lines = [line("fresh"), line("waited", since=START - timedelta(days=9)), line("grave", 8)]
+    assert mornings(lambda day: lines, days=1) == [["grave", "waited", "fresh"]]
