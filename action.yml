@@ -32,6 +32,9 @@ inputs:
   tavily-api-key:
     description: Gives the models web search.
     default: ""
+  notify:
+    description: Apprise addresses, separated by spaces, that get questions, reminders and the morning's news.
+    default: ""
   secrets:
     description: "`NAME=value` lines, for the further variables that the settings or a persona name."
     default: ""
@@ -56,12 +59,15 @@ runs:
       shell: bash
       # From the action's own folder, so that the watched project's Python and uv settings have no say.
       working-directory: ${{ github.action_path }}
+      env:
+        NOTIFIES: ${{ inputs.notify != '' || contains(inputs.secrets, 'SIX6_NOTIFY=') }}
       run: |
         uv venv --quiet --clear --no-project --python '>=3.11' "$RUNNER_TEMP/six6-venv"
         # The libraries for calendars, feeds and pages are installed only where the settings name one.
-        package=.
-        if grep -Eqs '^[^#]*\b(calendars|feeds|hosts)\b' "$GITHUB_WORKSPACE"/.github/six6.y*ml; then package='.[senses]'; fi
-        uv pip install --quiet --python "$RUNNER_TEMP/six6-venv" --constraint constraints.txt "$package"
+        extras=
+        if grep -Eqs '^[^#]*\b(calendars|feeds|hosts)\b' "$GITHUB_WORKSPACE"/.github/six6.y*ml; then extras+=,senses; fi
+        if [ "$NOTIFIES" = true ] || [ -n "${SIX6_NOTIFY:-}" ]; then extras+=,notify; fi
+        uv pip install --quiet --python "$RUNNER_TEMP/six6-venv" --constraint constraints.txt ".${extras:+[${extras#,}]}"
 
     - name: Run six6-bot
       id: six6
@@ -72,6 +78,7 @@ runs:
         SIX6_APP_ID: ${{ inputs.app-id }}
         SIX6_APP_KEY: ${{ inputs.app-key }}
         SIX6_SECRETS: ${{ inputs.secrets }}
+        SIX6_NOTIFY: ${{ inputs.notify || env.SIX6_NOTIFY }}
         SIX6_CAN_RERUN: ${{ inputs.can-rerun }}
         GITHUB_TOKEN: ${{ inputs.github-token }}
         SIX6_WORKFLOW_TOKEN: ${{ github.token }}

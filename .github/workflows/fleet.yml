@@ -60,6 +60,7 @@ jobs:
           llm-api-base: ${{ vars.LLM_API_BASE }}
           llm-model: ${{ vars.LLM_MODEL }}
           tavily-api-key: ${{ secrets.TAVILY_API_KEY }}
+          notify: ${{ secrets.SIX6_NOTIFY }}
           secrets: ${{ secrets.SIX6_SECRETS }}
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0

@@ -50,4 +50,5 @@ jobs:
           llm-api-base: ${{ vars.LLM_API_BASE }}
           llm-model: ${{ vars.LLM_MODEL }}
           tavily-api-key: ${{ secrets.TAVILY_API_KEY }}
+          notify: ${{ secrets.SIX6_NOTIFY }}
           secrets: ${{ secrets.SIX6_SECRETS }}

@@ -30,6 +30,7 @@ from six6_bot.store.settings_file import SETTINGS_FILE, load_settings, parse_set
 from six6_bot.store.unreadable import unreadable_notices
 from six6_bot.text.inert import one_line
 from six6_bot.text.redact import register_secret
+from six6_bot.text.redact.secret_values import is_scrambled
 
 if TYPE_CHECKING:
     from six6_bot.github.app import App, Grant
@@ -283,9 +284,13 @@ def _read_variables() -> dict[str, str]:
     """Returns the process's variables and the NAME=VALUE lines of SIX6_SECRETS, and has every secret masked."""
     variables = dict(os.environ)
     for name, value in _ASSIGNMENT_LINE.findall(variables.get("SIX6_SECRETS", "")):
-        variables.setdefault(name, value.strip())
+        variables[name] = variables.get(name) or value.strip()  # An input that was not given is an empty variable.
         register_secret(variables[name])
     for name, value in variables.items():
         if _SECRET_NAME.search(name):
             register_secret(value.strip())
+    for address in variables.get("SIX6_NOTIFY", "").split():
+        # A service's own form of an address has the same token in it.
+        for secret in [address, *filter(is_scrambled, re.findall(r"[\w-]+", address))]:
+            register_secret(secret)
     return variables

@@ -3,7 +3,7 @@
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 
@@ -24,6 +24,7 @@ from six6_bot.protocol.ports import Deadline, Tracker
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.reading.reading import Sense
 from six6_bot.replay.folder import holds_replay
+from six6_bot.runtime.notifier import NOTIFY, Notifier
 from six6_bot.runtime.run import Result, Run, Step
 from six6_bot.setup.preflight import issues_are_off
 from six6_bot.sources.checkout import GitCheckout
@@ -49,6 +50,7 @@ class RunSetup:
     can_post: bool = True
     public: bool = False
     tool_backends: ToolBackends | None = None
+    notifier: Notifier | None = None
 
 
 class Wiring:
@@ -84,11 +86,15 @@ class Wiring:
 
     def run_setup(self) -> RunSetup:
         """Returns the tracker, rights and senses of a whole run. For a live mind it asks GitHub."""
-        if self.environment.live:
-            return self._live_setup()
-        if holds_replay(self.environment.base_dir):
+        environment = self.environment
+        if not environment.live and holds_replay(environment.base_dir):
             return self._replayed_setup()
-        return self._local_setup()
+        setup = self._live_setup() if environment.live else self._local_setup()
+        if addresses := environment.variable(NOTIFY).split():
+            setup.notifier = Notifier(list(dict.fromkeys(addresses)))
+            setup.access = replace(setup.access, notifies=True)
+            setup.notices += setup.notifier.install_notices()
+        return setup
 
     def new_deadline(self) -> Deadline:
         """Returns the deadline of a run that starts now."""
@@ -172,6 +178,7 @@ class Wiring:
             can_post=setup.can_post,
             public=setup.public,
             setup_notices=[*self.model_notices, *setup.notices],
+            notifier=setup.notifier,
         )
 
     def _live_setup(self) -> RunSetup:

@@ -15,6 +15,7 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Bug, Invalid, Notice, NotRecorded, Six6Error, as_failure
 from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.inbox import Task
+from six6_bot.protocol.messages import MOST_WAITING, Message
 from six6_bot.protocol.outbox import Action, Write
 from six6_bot.protocol.own_posts import StrayPost
 from six6_bot.protocol.settings import Settings
@@ -22,7 +23,7 @@ from six6_bot.protocol.signals import ACCESS, LOCAL, LOST, MASKED
 from six6_bot.rules.policy.feedback import FeedbackWeights
 from six6_bot.store import inbox
 from six6_bot.store.disk import Store
-from six6_bot.store.files import CURSORS, HEALTH, INBOX, dead_letter
+from six6_bot.store.files import CURSORS, HEALTH, INBOX, NOTIFICATIONS, dead_letter
 from six6_bot.store.outbox import Outbox
 from six6_bot.text.inert import one_line
 from six6_bot.text.redact import has_secret
@@ -209,6 +210,13 @@ class Context:
         else:
             self.command_line_replies.append(CommandLineReply(command.id, body, is_refusal=template == "cannot"))
         return write_id
+
+    def notify(self, message: Message) -> None:
+        """Queues a message for the addresses in `SIX6_NOTIFY`, if there are any. It goes out once the step is saved."""
+        if self.access.notifies:
+            record = NOTIFICATIONS.load(self.store)
+            record.waiting = [*record.waiting, message][-MOST_WAITING:]
+            NOTIFICATIONS.save(self.store, record)
 
     def masking_notice(self, command_id: str) -> str:
         """Returns the end of a reply which says that the command's words lost a secret, or "" if they did not."""

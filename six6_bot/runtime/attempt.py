@@ -8,6 +8,7 @@ from six6_bot.protocol import jobs
 from six6_bot.protocol.errors import Notice, NotRecorded, Six6Error
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.jobs import Job, Stage
+from six6_bot.protocol.messages import Message
 from six6_bot.protocol.ports import StateBackend
 from six6_bot.runtime.sensing import Sensed
 from six6_bot.store import daily_log
@@ -33,6 +34,8 @@ class Attempt:
         self.sensed = Sensed()
         self.notices = list(context.earlier_notices)
         self.command_line_replies: list[CommandLineReply] = []
+        self.messages: list[Message] = []
+        """What the run may send once this attempt is pushed."""
         self.commit_subjects: list[str] = []
         self.failed_jobs: list[Job] = []
         self._jobs_with_thoughts: set[str] = set()

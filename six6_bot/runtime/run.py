@@ -21,8 +21,9 @@ from six6_bot.protocol.ports import Deadline, StateBackend, Tracker
 from six6_bot.protocol.settings import Settings
 from six6_bot.reading.reading import Sense
 from six6_bot.rules.policy.mutes import pause_in_force
-from six6_bot.runtime import ageing, claims, delivery, front, pages, receipts, recovery, renaming, sensing
+from six6_bot.runtime import ageing, claims, delivery, front, notifying, pages, receipts, recovery, renaming, sensing
 from six6_bot.runtime.attempt import Attempt
+from six6_bot.runtime.notifier import NOTIFY, Notifier
 from six6_bot.runtime.own_posts import own_posts
 from six6_bot.sources.notes import NotesSense
 from six6_bot.sources.registry import label_of
@@ -59,6 +60,7 @@ class Run:
     public: bool = False
     """Whether anyone can read the state."""
     setup_notices: Sequence[Notice] = ()
+    notifier: Notifier | None = None
     world: World | None = None
     """A replay keeps one world for all of its runs. Any other run builds its own."""
     writes_pages: bool = True
@@ -73,6 +75,8 @@ class Run:
         attempt, claimed = self._until_pushed(self._think, self.setup_notices)
         if claimed:
             attempt = self._deliver(attempt, claimed)
+        if self.notifier and attempt.messages:
+            attempt = self._notify(attempt, self.notifier)
         if self.commit_subjects and self.can_post and self.deadline.left:
             attempt.notices += pages.edit_status_issue(attempt.context, self.tracker)
         return list(dict.fromkeys(attempt.notices))
@@ -160,11 +164,15 @@ class Run:
         attempt.stage(Stage.REVIEW)
         attempt.settle_model_usage()
         attempt.notices += self.agent.notices()
+        if self.notifier:
+            attempt.notices += notifying.as_warnings(notifying.stored_faults(self.store))
         attempt.stage(Stage.CHECK)
         claimed = self._claim(attempt)
         self._write_pages(attempt)
         if attempt.stage(Stage.ANNOUNCE):
             claimed += self._claim(attempt)
+        if not claimed:  # Otherwise that waits for the receipts, which give a new question its address.
+            self._claim_messages(attempt)
         return claimed
 
     def _recover(self, attempt: Attempt) -> None:
@@ -256,3 +264,25 @@ class Run:
         self._run_in_passes(attempt, Stage.FOLLOW_UP)
         attempt.stage(Stage.CHECK)
         self._write_pages(attempt)
+        self._claim_messages(attempt)
+
+    def _claim_messages(self, attempt: Attempt) -> None:
+        if self.notifier and self.deadline.left:
+            attempt.step(jobs.OUTBOX, partial(notifying.claim, notifier=self.notifier, due=attempt.messages))
+
+    def _notify(self, attempt: Attempt, notifier: Notifier) -> Attempt:
+        """Sends the claimed messages. It pushes again only if an address has begun or stopped failing."""
+        faults = notifier.send(self.access.project, attempt.messages, self.deadline)
+        if faults == notifying.stored_faults(self.store):
+            return attempt
+
+        def record(new: Attempt) -> None:
+            self._recover(new)
+            new.step(jobs.OUTBOX, partial(notifying.record_faults, faults=faults))
+            new.stage(Stage.CHECK)
+            self._write_pages(new)
+
+        notices = [notice for notice in attempt.notices if notice.source != NOTIFY]
+        notices += notifier.install_notices() + notifying.as_warnings(faults)
+        attempt, _ = self._until_pushed(record, notices, fetch_first=False)
+        return attempt

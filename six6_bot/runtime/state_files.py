@@ -26,6 +26,7 @@ BY_SCHEMA: dict[str, Document[Any] | Lines[Any]] = {
     "meditation": files.MEDITATION,
     "daydream": DREAMING,
     "status": files.STATUS_ISSUE,
+    "notifications": files.NOTIFICATIONS,
     "feedback": FEEDBACK,
     "front": FRONT,
     "reminders": files.REMINDERS,

@@ -11,6 +11,7 @@ from six6_bot.protocol.findings import Findings
 from six6_bot.protocol.health import Health
 from six6_bot.protocol.inbox import DeadLetter, Task
 from six6_bot.protocol.memory import Fact, Meditation
+from six6_bot.protocol.messages import Notifications
 from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.reminders import Reminders
 from six6_bot.protocol.seeds import Seed
@@ -29,6 +30,7 @@ HEALTH = Document("data/health.json", Health)
 MEDITATION = Document("data/meditation.json", Meditation)
 STATUS_ISSUE = Document("data/status.json", StatusIssue)
 REMINDERS = Document("data/reminders.json", Reminders)
+NOTIFICATIONS = Document("data/notifications.json", Notifications)
 
 INBOX = Lines("data/inbox.jsonl", Task)
 DECISIONS = Lines("data/decisions.jsonl", Decision)

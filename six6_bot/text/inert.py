@@ -117,6 +117,12 @@ def in_file(text: str, *, links: bool = False) -> str:
     return re.sub(f"(?<=[#@]){_ZERO_WIDTH_SPACE}", "", markdown(text))
 
 
+def in_message(text: str) -> str:
+    """Returns plain text for a chat or a phone, with its lines. It mentions nobody, and has no tag or live address."""
+    split = _with_split_prefixes(printable(text)).replace(f"#{_ZERO_WIDTH_SPACE}", "#")
+    return re.sub(r"<(?=[^\s\u200b])|\](?=\()", rf"\g<0>{_ZERO_WIDTH_SPACE}", split)
+
+
 def plain(text: str) -> str:
     """Turns Markdown that the bot wrote back into plain text: links become their labels, and escapes are undone."""
     without_links = re.sub(r"(?<!\\)\[((?:\\.|[^\[\]\\])*+)\]\([^()\s]*+\)", r"\1", text)

@@ -14,6 +14,7 @@ from six6_bot.cli.wiring import Wiring
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.errors import ForgeError, Notice, NotRecorded, Six6Error, UsageError
 from six6_bot.protocol.health import Health
+from six6_bot.runtime.notifying import as_warnings, stored_faults
 from six6_bot.setup.doctor import check_health
 from six6_bot.setup.preflight import GitHubPreflight, check_endpoint
 from six6_bot.setup.proof import prove
@@ -69,6 +70,8 @@ def _check_setup(wiring: Wiring) -> tuple[RepoAccess | None, list[Notice]]:
         return None, [*notices, error.notice("GitHub")]
     for endpoint in dict.fromkeys(wiring.endpoints.values()):
         notices.append(check_endpoint(endpoint, Http().probe))
+    if setup.notifier:
+        notices += as_warnings(setup.notifier.address_faults() or stored_faults(environment.store))
     if preflight:
         notices += preflight.notices(wiring.repos)
     return setup.access, notices

@@ -10,6 +10,7 @@ from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Evidence, Origin, Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.memory import Fact
+from six6_bot.protocol.messages import Message
 from six6_bot.protocol.outbox import Action, Write
 from six6_bot.protocol.reminders import Reminder, Reminders
 from six6_bot.protocol.signals import NOTE, Signal
@@ -205,6 +206,10 @@ class ReminderKeeper:
             return
         source = reminder.source
         self.thoughts.append(Thought(f"Due now: {reminder.text}", [source] if source else [], id=reminder.id))
+        link = source.url if source else ""
+        self.context.notify(
+            Message(id=reminder.id, title="Reminder", text=reminder.text, link=link, is_writers_own=True)
+        )
         if source:
             self._comment(reminder, "reminder", asked_on=phrases.day(self._local(source.at)))
 
