@@ -7,7 +7,7 @@ from six6_bot.cli.environment import Environment
 from six6_bot.github.forge import Forge
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.forge import Repository
-from six6_bot.protocol.health import NO_REPOSITORY
+from six6_bot.protocol.health import NO_REPOSITORY, NO_TOKEN
 from six6_bot.reading.reading import Sense
 from six6_bot.sources.calendar import CalendarSense
 from six6_bot.sources.checkout import GitCheckout
@@ -75,9 +75,13 @@ class SenseList:
             missing.append("GITHUB_REPOSITORY=owner/name")
         if not environment.token:
             missing.append("GITHUB_TOKEN=$(gh auth token)")
-        reason = "there is no token" if repos else "no repository on GitHub is known"
         remedy = f"To read them too, run: {' '.join(missing)} {environment.program} run{environment.base_dir_option}"
-        self.notices.append(Notice("GitHub", "info", f"Issues, pull requests and CI, because {reason}", remedy))
+        if repos:
+            message = "Issues, pull requests and CI are not read, because there is no token"
+            self.notices.append(Notice(NO_TOKEN, "warn", message, remedy))
+        else:
+            message = "Issues, pull requests and CI, because no repository on GitHub is known"
+            self.notices.append(Notice("GitHub", "info", message, remedy))
 
     def add_notes(self) -> None:
         """Adds the sense of what people write in the daily logs."""

@@ -1,15 +1,18 @@
 """`data/health.json`, with the fields that six6 requires."""
 
+from datetime import datetime
 from typing import Any, Literal
 
 from pydantic import Field
 
-from six6_bot.protocol.base import Record
+from six6_bot.protocol.base import Record, Time, time_of
 
 Status = Literal["ok", "warn", "error"]
 
 NO_REPOSITORY = "no repository"
 """The name of the check which says that the bot has only notes and git to read."""
+NO_TOKEN = "no token"
+"""The name of the check which says that there is a repository on GitHub, and no token to read it with."""
 
 
 class Check(Record):
@@ -31,6 +34,14 @@ class Health(Record):
     modules: dict[str, Any] | list[Any] = {}
     checks: list[Any] | dict[str, Any] = []
     models: list[str] = Field(default=[], description="The models in use. Empty means rules alone.")
+    unread_since: Time | None = Field(default=None, description="Set while runs cannot read the project on GitHub.")
+
+    @property
+    def last_change(self) -> datetime | None:
+        """When a run last changed the state. `updated_at` does not tell, since `doctor` renews that too."""
+        records = self.modules.values() if isinstance(self.modules, dict) else []
+        times = [time_of(record.get("last_work")) for record in records if isinstance(record, dict)]
+        return max((moment for moment in times if moment), default=None)
 
     def own_checks(self) -> list[Check]:
         """Returns the checks that this bot wrote. Those from six6 stay in the file until the monitor next writes it."""

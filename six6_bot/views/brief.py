@@ -43,6 +43,8 @@ class Brief:
     project: str
     date: str
     read_up_to: str
+    unread_since: str
+    """The day since which GitHub could not be read, or nothing."""
     has_run: bool
     models: list[str]
     checks: list[Check]
@@ -114,6 +116,7 @@ class Brief:
             counts=[count_in_words(sizes[kind], kind.singular, kind.plural) for kind in counted],
             others=len(entries),
             needs_care=bool(self._failing_checks) or self.has_errors_elsewhere,
+            unread_since=self.unread_since,
             has_run=self.has_run,
             has_repository=all(check.name != NO_REPOSITORY for check in self.checks),
             has_read_threads=all(check.name not in _CHECKS_ON_UNREAD_THREADS for check in self.unseen),
@@ -254,10 +257,12 @@ def compose_brief(
     if settled and not dated and not news_since:
         settled_from = settled[-1].at
     read_at = now if just_read else time_of(health.updated_at)
+    says_how_far = dated and not health.unread_since
     return Brief(
         project=FINDINGS.view(store).project.rpartition("/")[2] or "six6",
         date=f"{clock.local_date(now):%A} {clock.day(now)}" if dated else "",
-        read_up_to=_day_and_time(read_at.astimezone(settings.zone)) if dated and read_at else "",
+        read_up_to=_day_and_time(read_at.astimezone(settings.zone)) if says_how_far and read_at else "",
+        unread_since=clock.day(health.unread_since) if health.unread_since else "",
         has_run=read_at is not None,
         models=health.models,
         checks=checks,

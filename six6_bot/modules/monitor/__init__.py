@@ -8,8 +8,9 @@ from six6_bot.modules.monitor.checks import STATE_SIZE, size_notices, state_noti
 from six6_bot.protocol import jobs
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Thought
-from six6_bot.protocol.health import Check, Health, Status
+from six6_bot.protocol.health import NO_TOKEN, Check, Health, Status
 from six6_bot.store.files import HEALTH
+from six6_bot.store.last_run import noted_run
 from six6_bot.store.unreadable import unreadable_notices
 from six6_bot.text.inert import outside_line
 
@@ -33,6 +34,7 @@ def run(context: Context) -> list[Thought]:
         jobs_with_thoughts |= {jobs.MEMORY.name, jobs.BRIEF.name}  # They rewrite the pages after any change.
     if thoughts:
         jobs_with_thoughts.add(jobs.MONITOR.name)
+    health.unread_since = _unread_since(context, health, failing)
     update(health, checks, context.agent.models, jobs_with_thoughts, context.now)
     HEALTH.save(context.store, health)
 
@@ -50,6 +52,20 @@ def _own_notices(context: Context) -> list[Notice]:
         notices += size_notices(store)
     already_reported = {str(notice) for notice in context.earlier_notices}
     return [notice for notice in notices if str(notice) not in already_reported]
+
+
+def _unread_since(context: Context, before: Health, failing: dict[str, Check]) -> datetime | None:
+    """Returns since when the project has not been read on GitHub, or None if this run has read it.
+
+    That is since the run before the first that failed to. Where that one is not known, as on Actions, it is the first.
+    """
+    project = context.access.project
+    if failing.keys().isdisjoint([NO_TOKEN, project, f"{project} repository"]):
+        return None
+    if before.unread_since:
+        return before.unread_since
+    previous = noted_run(context.store)
+    return max(previous.at, before.last_change or previous.at) if previous else context.now
 
 
 def _describe_changes(before: Health, failing: dict[str, Check]) -> list[Thought]:

@@ -56,7 +56,7 @@ def dashboard(
         condition=condition,
         brief=brief,
         lines=brief_panel(brief, REMINDERS.view(store).reminders),
-        pulse=pulse_panel(world, settings, condition.known_until(now)),
+        pulse=pulse_panel(world, settings, condition.unread_since or condition.known_until(now)),
         seeds=seeds_panel(store, settings, now),
         decisions=decisions_panel(store, settings, now),
         memory=memory_panel(store, settings),

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
 
-from six6_bot.protocol.base import time_of
 from six6_bot.protocol.decisions import Decision
-from six6_bot.protocol.health import Check, Health
+from six6_bot.protocol.health import Check
 from six6_bot.rules.policy.mutes import pause_in_force
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FINDINGS, HEALTH
@@ -30,6 +29,8 @@ class Condition:
     """How long there has been no sign of a run, if that is too long."""
     is_last_run_known: bool
     """False if only the state speaks of a run, so that there may have been idle ones since."""
+    unread_since: datetime | None
+    """Since when runs have not been able to read GitHub."""
     checks: list[Check]
     pause: Decision | None
     is_replay: bool
@@ -46,8 +47,8 @@ class Condition:
 
     @property
     def is_current(self) -> bool:
-        """Whether a recent run has succeeded, so that an empty brief means that nothing is owed."""
-        return self.has_started and not self.has_failed and not self.silent_for
+        """Whether a recent run has read the project, so that an empty brief means that nothing is owed."""
+        return self.has_started and not self.has_failed and not self.silent_for and not self.unread_since
 
     def known_until(self, now: datetime) -> datetime:
         """Returns where a chart or a table must end. A bot that has stopped knows nothing of the time since."""
@@ -62,7 +63,7 @@ class Condition:
             return "not started"
         if self.silent_for:
             return "silent"
-        if self.faults:
+        if self.faults or self.unread_since:
             return "needs care"
         if self.pause:
             return "paused"
@@ -70,12 +71,9 @@ class Condition:
 
 
 def condition_of(store: Store, deployment: Deployment, now: datetime) -> Condition:
-    """Puts what the state says together with what is known of the runs.
-
-    The health file's own date is not used, since `doctor` renews it without running anything.
-    """
+    """Puts what the state says together with what is known of the runs."""
     health = HEALTH.view(store)
-    last_change = _last_change(health)
+    last_change = health.last_change
     last_run = deployment.last_run
     is_last_run_known = last_run is not None
     if last_change and (last_run is None or last_run.at < last_change):
@@ -88,13 +86,8 @@ def condition_of(store: Store, deployment: Deployment, now: datetime) -> Conditi
         last_change=last_change,
         silent_for=now - last_run.at if last_run and is_silent else None,
         is_last_run_known=is_last_run_known,
+        unread_since=health.unread_since,
         checks=list(checks.values()),
         pause=pause_in_force(DECISIONS.view(store), now),
         is_replay=deployment.is_replay,
     )
-
-
-def _last_change(health: Health) -> datetime | None:
-    records = health.modules.values() if isinstance(health.modules, dict) else []
-    times = [time_of(record.get("last_work")) for record in records if isinstance(record, dict)]
-    return max((moment for moment in times if moment), default=None)

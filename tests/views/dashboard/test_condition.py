@@ -1,7 +1,10 @@
 """What the top of the dashboard says about the bot itself: running, quiet, silent, broken or not started."""
 
+import shutil
+
 import pytest
 
+from tests.fakes.deployment import git
 from tests.fakes.model import error
 from tests.views.dashboard.reading import page_of, paste_for
 
@@ -66,6 +69,51 @@ def test_a_refused_token_is_at_the_top_until_a_run_succeeds(local_bot):
     assert ALL_CLEAR not in page.text()
     local_bot.run()
     assert page_of(local_bot).state == "Well"
+
+
+def test_a_bot_that_has_a_remote_and_never_had_a_token_says_that_github_is_unread(mind, clock):
+    git(mind.checkout, "remote", "add", "origin", "git@github.com:owner/project.git")
+    mind.run()
+    clock.advance(days=5)
+    assert "unread on GitHub since 2 March" in mind.run().out.partition("\n")[0]
+    page = page_of(mind)
+    assert page.state == "Needs care"
+    assert "GitHub has been unread since 2 Mar 2026" in page.text("alerts")
+    assert "because there is no token" in page.text("alerts")
+    assert "nothing new" not in page.text()
+    assert "Nobody waits" not in page.text()
+
+
+@pytest.mark.parametrize("token", ["", "revoked"])
+def test_a_bot_that_loses_its_token_names_the_last_day_on_which_it_read(local_bot, repo, clock, token):
+    repo.ci("failure", "failure")
+    local_bot.run()
+    for days, variables in [(3, {}), (1, {"GITHUB_TOKEN": token}), (2, {"GITHUB_TOKEN": token})]:
+        clock.advance(days=days)
+        local_bot.run(**variables)
+    assert local_bot.six6("status", "--json").json["headline"].endswith("with GitHub unread since 5 March")
+    assert "Read up to" not in local_bot.six6("status").out
+    assert "GitHub has been unread since 5 Mar 2026" in page_of(local_bot).text("alerts")
+    local_bot.run()
+    assert "unread" not in page_of(local_bot).text()
+
+
+def test_a_fork_that_cannot_read_its_project_says_so_and_one_that_misses_another_does_not(bot, github):
+    github.repo("other/library")
+    bot.settings("watch: [other/library, other/missing]")
+    bot.run()
+    assert "unread" not in page_of(bot).text("alerts")
+    bot.settings("watch: [other/missing]")
+    bot.run()
+    assert "GitHub has been unread since 2 Mar 2026" in page_of(bot).text("alerts")
+
+
+@pytest.mark.parametrize(("copy", "state"), [(shutil.copy, "Silent"), (shutil.copy2, "Well")])
+def test_the_time_of_a_copied_file_is_not_taken_for_a_run(local_bot, clock, tmp_path, copy, state):
+    clock.advance(days=46)
+    local_bot.run()
+    shutil.copytree(local_bot.base, tmp_path / "copy", copy_function=copy)
+    assert page_of(local_bot, "--base-dir", tmp_path / "copy").state == state
 
 
 def test_a_refused_model_key_shows_its_failed_calls_and_its_rest(local_bot_with_model, repo, model):
