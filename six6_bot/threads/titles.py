@@ -3,16 +3,20 @@
 import re
 from collections import Counter, defaultdict
 from functools import cache, lru_cache
+from os.path import commonprefix
 
 from six6_bot.text.terms import terms
 from six6_bot.threads.similarity import SimilarityIndex
 
 _DOT_IN_NAME = re.compile(r"(?<=[^\W\d])\.(?=[^\W\d]\w)")
+_ELISION = re.compile(r"\b[^\W\d_]['\u2019](?=\w)")
+"""A word that is cut to one letter, as in "d'ouvrir"."""
 _COMPONENT_PREFIX = re.compile(r"^(?:[^\s_]+: |\[[^\]]{1,30}\]:? )")
 _HEADING = re.compile(r"(?P<heading>.{1,60}?)(?:: | [-\u2013\u2014|] )(?P<rest>.*)")
 _ENDS_IN_PREPOSITION = re.compile(r"(?i)\b(?:on|in|at|of|from|for|with|under)(?: the| an?)?$")
 _GENERIC_WORDS = "bug issue problem error throw raise fail failure wrong incorrect broken work cause crash assertion"
 """Words that say only that something is amiss."""
+_FEWEST_WORDS_IN_AN_ENDING = 2
 _FEWEST_STOP_WORDS = 2
 """It takes this many of a language's commonest words to show that a title is in that language."""
 
@@ -39,13 +43,25 @@ def says_different_things(index: SimilarityIndex, one: tuple[str, str], other: t
     left_rest = set(left) - shared
     right_rest = set(right) - shared
     phrase = _as_one_run(left, shared)
-    if not (left_rest and right_rest and phrase and phrase == _as_one_run(right, shared)):
-        return False
-    if not (_is_frame(left_title, shared) and _is_frame(right_title, shared)):
+    is_one_phrase = bool(phrase) and phrase == _as_one_run(right, shared)
+    is_stock = is_one_phrase and _is_frame(left_title, shared) and _is_frame(right_title, shared)
+    if not (left_rest and right_rest and (is_stock or _fill_in_one_form(left_title, right_title))):
         return False
     left_is_echoed = any(index.has_term(right_key, term) for term in left_rest)
     right_is_echoed = any(index.has_term(left_key, term) for term in right_rest)
     return not left_is_echoed and not right_is_echoed
+
+
+def _fill_in_one_form(one: str, other: str) -> bool:
+    """Says whether two titles begin alike and end in the same few words, and share nothing in between."""
+    left = one.casefold().split()
+    right = other.casefold().split()
+    opening = len(commonprefix([left, right]))
+    ending = len(commonprefix([left[::-1], right[::-1]]))
+    if not opening or ending < _FEWEST_WORDS_IN_AN_ENDING:
+        return False
+    middles = [set(terms(" ".join(title[opening:-ending]))) for title in (left, right)]
+    return not middles[0] & middles[1] & set(title_terms(one))
 
 
 def _is_frame(title: str, phrase: set[str]) -> bool:
@@ -72,7 +88,7 @@ def _as_one_run(title: list[str], shared: set[str]) -> list[str]:
 def title_terms(title: str) -> list[str]:
     """Returns a title's terms, without a leading "component:", and with a dotted name as one term."""
     bare = _DOT_IN_NAME.sub("_", _COMPONENT_PREFIX.sub("", _without_foreign_stop_words(title)))
-    return [term for term in terms(bare, parts=False) if term not in _generic_terms()]
+    return [term for term in terms(_ELISION.sub("", bare), parts=False) if term not in _generic_terms()]
 
 
 @cache
