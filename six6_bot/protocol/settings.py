@@ -142,7 +142,7 @@ class Rules(Section):
 
     ci_failures: Positive = Field(default=2, description="Failures in a row that make CI red.")
     unanswered_after: Duration = Field(
-        default=timedelta(days=3), description="Until an ordinary report is in the brief."
+        default=timedelta(days=3), description="Until an ordinary report is in the brief. Weekends do not count."
     )
     owed_after: Count = Field(
         default=3, description="Working days until a pull request, a reply or a question is in the brief."

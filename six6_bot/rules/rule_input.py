@@ -67,7 +67,7 @@ class RuleInput:
         """Returns the issues that were opened in a window that ends now, oldest first."""
         return self.world.issues(self.start_of_last(length))
 
-    def has_waited(self, since: datetime, working_days: int) -> bool:
+    def has_waited(self, since: datetime, working_days: float) -> bool:
         """Says whether that many working days have passed. If they have not, the rules run again when they have."""
         if self._now - since > timedelta(weeks=1 + working_days // 5):
             return True  # A quick answer for the long waits, which are most.

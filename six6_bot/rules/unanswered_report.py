@@ -2,7 +2,8 @@
 
 It asks about a severe one after `questions.report_grace`.
 
-A severe report or a likely duplicate is in the brief at once, and any other after `rules.unanswered_after`.
+A severe report or a likely duplicate is in the brief at once, and any other after `rules.unanswered_after`,
+which counts no weekend.
 """
 
 from collections.abc import Iterator
@@ -27,6 +28,7 @@ from six6_bot.rules.quoting import Quotation
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput, fair_share
 from six6_bot.rules.sections import YOUR_TURN, BriefClock
+from six6_bot.rules.working_days import in_working_days
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import sentence
 from six6_bot.text.templates import render
@@ -152,7 +154,7 @@ class UnansweredReport(Rule):
             look_alike = given.world.look_alike(thread)
             if severity or look_alike:
                 yield self._finding(given, thread, severity, look_alike)
-            elif given.has_reached(thread.opened.at + given.settings.rules.unanswered_after):
+            elif given.has_waited(thread.opened.at, in_working_days(given.settings.rules.unanswered_after)):
                 yield thread.remembered(self.name, partial(self._finding, given, thread, None, None)).model_copy()
 
     def _finding(
@@ -173,6 +175,7 @@ class UnansweredReport(Rule):
         )
         if severity:
             finding.severe = True
+            finding.quote = severity.unsure_words
             finding.thread = "watcher"
             finding.importance = SEVERE
             finding.reason = f"{severity.reason}, and no maintainer's reaction"

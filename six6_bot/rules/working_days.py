@@ -12,7 +12,13 @@ def working_days_between(start: datetime, end: datetime, zone: tzinfo) -> int:
     return max(0, (_working_time(end, zone) - _working_time(start, zone)) // _DAY)
 
 
-def after_working_days(start: datetime, days: int, zone: tzinfo) -> datetime:
+def in_working_days(length: timedelta) -> float:
+    """Returns a length of time from the settings as working days. A whole week has five."""
+    weeks, rest = divmod(length, timedelta(weeks=1))
+    return weeks * _WORKING_DAYS_A_WEEK + min(rest / _DAY, _WORKING_DAYS_A_WEEK)
+
+
+def after_working_days(start: datetime, days: float, zone: tzinfo) -> datetime:
     """Returns the first moment at which that many working days have passed since `start`."""
     if days == 0:
         return start

@@ -5,11 +5,13 @@ from functools import partial
 
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import listing
-from six6_bot.threads.label_names import SEVERE, severe_kind
+from six6_bot.threads.label_names import severe_kind
 from six6_bot.threads.posts.cues import Cue, Part, cue_in, is_no_report
 from six6_bot.threads.thread import Thread
 
-_LONGEST_CUE = 60
+_LONGEST_CUE = 80
+_UNNAMED = "a possibly severe fault"
+"""Stands for the kind where neither a label nor the report's own words state one."""
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,8 @@ class Severity:
     """Such as "a crash"."""
     reason: str
     """Such as "like #4 and #9, which you labelled crash"."""
+    unsure_words: str = ""
+    """The report's words, for the reader to judge, where they only may mean something severe."""
 
 
 def severity_of(item: Thread) -> Severity | None:
@@ -49,7 +53,7 @@ def _by_history(item: Thread) -> Severity | None:
     examples = listing(f"#{number}" for number in learned.like) or "those"
     reason = f"like {examples}, which you labelled {learned.label}"
     found = own_cue(item)
-    return Severity(found[1].kind if found else severe_kind(learned.label, []) or SEVERE, reason)
+    return Severity(found[1].kind if found and found[1].is_sure else _UNNAMED, reason)
 
 
 def _had_severe_label_removed(item: Thread) -> bool:
@@ -61,10 +65,14 @@ def _by_own_words(item: Thread) -> Severity | None:
     found = own_cue(item)
     if found is None:
         return None
-    _, cue = found
+    part, cue = found
     if item.assessment and cue.kind in item.assessment.false_alarms:
         return None
-    return Severity(cue.kind, f'"{shorten(cue.words, _LONGEST_CUE)}" in the report')
+    words = shorten(cue.words, _LONGEST_CUE)
+    reason = f'"{words}" in the report'
+    if cue.is_sure:
+        return Severity(cue.kind, reason)
+    return Severity(_UNNAMED, reason, unsure_words="" if part == "title" else words)
 
 
 def _find_cue(item: Thread) -> tuple[Part, Cue] | None:
@@ -79,7 +87,5 @@ def _find_cue(item: Thread) -> tuple[Part, Cue] | None:
     for comment in item.comments:
         if not item.people.is_by_maintainer(comment):
             texts += [("comment", comment.fatal), ("comment", comment.excerpt)]
-    for part, text in texts:
-        if cue := cue_in(part, text):
-            return part, cue
-    return None
+    found = [(part, cue) for part, text in texts if (cue := cue_in(part, text))]
+    return max(found, key=lambda pair: pair[1].is_sure, default=None)

@@ -51,10 +51,46 @@ def test_a_yes_to_a_forms_question_is_a_claim(body):
 
 @pytest.mark.parametrize(
     "title",
-    ["Hangs but doesn’t crash", "It does not actually crash", "Odd output, no crash or data loss", "卡住但不会崩溃"],
+    [
+        "Hangs but doesn’t crash",
+        "It does not actually crash",
+        "Odd output, no crash or data loss",
+        "Odd output, with no hang, crash or data loss",
+        "卡住但不会崩溃",
+        "Slow, but neither a crash nor data loss",
+        "I doubt this is a regression",
+        "I am not convinced that this is a regression",
+        "I don't think it crashes",
+        "Slow start, which doesn't look like a regression",
+        "It no longer crashes, but it is slow",
+        "Add a regression test for the lid",
+        "Regression testing for the lid",
+        "Add a regression test for the crash in the lid",
+    ],
 )
-def test_a_denial_is_no_claim(title):
+def test_what_is_denied_or_doubted_is_no_claim(title):
     assert kind_of(title) is None
+    assert kind_of("The lid squeaks", f"{title}.") is None
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "A file with no extension crashes the editor",
+        "A recipe that does not exist causes a crash",
+        "It does not start, and then there is a segfault",
+        "No sound after a crash",
+    ],
+)
+def test_a_denial_of_something_else_takes_nothing_back(title):
+    assert kind_of(title) == "a crash"
+
+
+def test_words_that_are_left_open_are_quoted_and_no_kind_is_named(local_bot, repo):
+    repo.open("The lid squeaks", "It is loud. This might be a regression. I use 2.1.")
+    brief = local_bot.run().out
+    assert '"This might be a regression"' in brief
+    assert "(a possibly severe fault" in brief
 
 
 @pytest.mark.parametrize(
@@ -95,6 +131,11 @@ def test_a_commit_that_is_only_mentioned_is_not_blamed():
             f"{part} funktioniert nicht mit der {other}"
             for part, other in [("Uhr", "App"), ("Ton", "Box"), ("Tee", "Kanne")]
         ],
+        [
+            f"Impossible {what} avec la nouvelle version"
+            for what in ("d'ouvrir le couvercle", "de garder le menu", "d'imprimer une recette")
+        ],
+        [f"Unable to {what} with the latest kettle firmware" for what in ("print", "log in", "rename a recipe")],
         ["图片无法正常显示", "字体无法正常显示", "菜单无法正常显示"],
     ],
 )

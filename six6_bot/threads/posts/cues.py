@@ -4,6 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
+from six6_bot.threads.posts.stance import Stance, stance_of
 from six6_bot.threads.posts.traces import FATAL_OUTPUT
 
 VULNERABILITY = "a vulnerability"
@@ -17,6 +18,8 @@ Part = Literal["title", "body", "comment"]
 class Cue(NamedTuple):
     kind: str
     words: str
+    is_sure: bool = True
+    """False where the words around it may take it back. `words` then has those too."""
 
 
 # The patterns are verbose, so a space that counts is escaped.
@@ -53,19 +56,13 @@ _CUES: dict[Part, dict[str, str]] = {
     },
     "body": {
         CRASH: f"{_MEMORY_FAULT}|{_FATAL}",
-        REGRESSION: rf"(?:is|a|this|the)\ regression(?!.test)|regression\ in|{_REGRESSION_FROM}|{_BLAME}",
+        REGRESSION: rf"(?:is|a|this|the)\ regression|regression\ in|{_REGRESSION_FROM}|{_BLAME}",
     },
     "comment": {CRASH: _FATAL, REGRESSION: f"{_REGRESSION_FROM}|{_BLAME}"},
 }
 
 _REACH = 60
 """How many characters on each side of a cue are searched for what takes it back."""
-_DENIED_BEFORE = r"""(?: \b(?:not?|never|without|nor|kein\w{0,2}|ohne|sin|sans|pas\ de|не|без) | n['\u2019]t
-      | \bif\ you\ (?:saw|see|got|get|had|have|experienced?|encounter(?:ed)?|are\ reporting) )
-    (?:\ (?:an?|the|any|actually|really|even|seems?|appears?|to|be|think|believe|sure|if|whether|this|it|that|is
-      |it['\u2019]s|cause|get|see|longer|\w{1,20}\ (?:\w{1,20}\ )?n?or)){0,6} [\ `"]{1,2} $
-    | (?:不会|不會|没有|沒有|不再|不|未) $"""
-_DENIED_AFTER = r"(?:は|も)?(?:しない|しません|せず)|\ nicht\ ab|.(?:tests?|course|reporter|reporting)\b"
 _QUESTION_AFTER = r"[^.!]{0,40}\?"
 _NO_REPORT = r"""^\W{0,3}(?:feat(?:ure)?(?:\ request)?|docs?|rfc|proposal|refactor|ci|tests?)
     (?:\([^)]{0,40}\))?(?:!?:|\]|\ -\ )"""
@@ -89,14 +86,17 @@ def is_no_report(title: str) -> bool:
 
 @lru_cache(maxsize=32_768)
 def cue_in(part: Part, text: str) -> Cue | None:
-    """Returns the gravest cue in this part of a report that is neither denied nor merely asked about."""
-    if not text:
-        return None
-    for kind, cues in _CUES[part].items():
+    """Returns the gravest cue that this part of a report states, or else the gravest that it leaves open."""
+    unsure = None
+    for kind, cues in _CUES[part].items() if text else ():
         for match in _as_whole_words(cues).finditer(text):
             before = text[max(0, match.start() - _REACH) : match.start()]
             after = text[match.end() : match.end() + _REACH]
-            is_asked = kind == REGRESSION and part != "title" and _compiled(_QUESTION_AFTER).match(after)
-            if not (is_asked or _compiled(_DENIED_BEFORE).search(before) or _compiled(_DENIED_AFTER).match(after)):
+            if kind == REGRESSION and part != "title" and _compiled(_QUESTION_AFTER).match(after):
+                continue  # Forms ask that.
+            stance, clause = stance_of(before, match[0], after)
+            if stance is Stance.STATED:
                 return Cue(kind, match[0])
-    return None
+            if stance is Stance.UNSURE:
+                unsure = unsure or Cue(kind, clause, is_sure=False)
+    return unsure
