@@ -32,7 +32,7 @@ STILL_HAPPENS = "still-happens"
 REASONS_BY_TURN = {
     "maintainers": (
         *("no-response", "no-review", "author-replied", "approved", "asked-by-name", "asked"),
-        *(STILL_HAPPENS, "severe-in-hand"),
+        *(STILL_HAPPENS, "severe-in-hand", "superseded"),
     ),
     "author": (
         *("question-open", "changes-requested", "reviewed", "promised", "draft", "conflicts", "checks-fail"),

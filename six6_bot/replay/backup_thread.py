@@ -96,7 +96,7 @@ class BackupThread:
             name = entry.get("event")
             if name in _POSTS and at < end:
                 timeline.add_post(_POSTS[name], _post(entry, at, with_text=with_texts), _verdict(entry))
-            elif name in _STEPS:
+            elif name in _STEPS and not _is_nobodys_merge(entry):
                 doer = _user(entry.get("assigner") or entry.get("actor"))
                 timeline.add_step(_STEPS[name], at, doer, self._subject_of(entry))
         if issue.closed_at and issue.state == "closed":
@@ -152,8 +152,22 @@ def _as_timeline(data: Record, *, is_pull: bool) -> list[Record]:
     timeline = _named("review_comment", data.get("comment_data")) if is_pull else []
     timeline += _named("commented", data.get("comment_regular_data" if is_pull else "comment_data"))
     timeline += _named("reviewed", data.get("review_data"))
-    timeline += _named("committed", [commit.get("commit") or {} for commit in data.get("commit_data") or []])
+    timeline += _named("committed", list(map(_as_push, data.get("commit_data") or [])))
     return timeline + list(data.get("event_data") or [])
+
+
+def _as_push(commit: Record) -> Record:
+    """Takes a commit's committer for the one who pushed it, or its author if it was made on the site."""
+    people = [commit.get("committer"), commit.get("author")]
+    pusher = next((person for person in people if person and person.get("login") != queries.WEB_COMMITTER), None)
+    details: Record = commit.get("commit") or {}
+    return details | {"actor": pusher}
+
+
+def _is_nobodys_merge(entry: Record) -> bool:
+    """Says whether a commit names no account and only merges a branch in, as a maintainer can do with one button."""
+    is_merge = len(entry.get("parents") or []) > 1 or str(entry.get("message")).startswith("Merge branch")
+    return entry["event"] == "committed" and is_merge and not entry.get("actor")
 
 
 def _named(event: str, entries: list[Record] | None) -> list[Record]:

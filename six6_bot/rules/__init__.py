@@ -34,10 +34,12 @@ from six6_bot.rules.security_alert import SecurityAlert
 from six6_bot.rules.source_news import SourceNews
 from six6_bot.rules.stalled_report import StalledReport
 from six6_bot.rules.still_happens import StillHappens
+from six6_bot.rules.superseded_pull import SupersededPull
 from six6_bot.rules.surge import Surge
 from six6_bot.rules.triage import Triage
 from six6_bot.rules.unanswered_question import UnansweredQuestion
 from six6_bot.rules.unanswered_report import UnansweredReport
+from six6_bot.rules.unreleased_fix import UnreleasedFix
 from six6_bot.rules.unreviewed_pull import UnreviewedPull
 from six6_bot.rules.upcoming_event import UpcomingEvent
 
@@ -55,9 +57,11 @@ RULES: list[Rule] = [
     UnansweredQuestion(),
     AuthorReplied(),
     ApprovedPull(),
+    SupersededPull(),
     AskedByName(),
     StillHappens(),
     StalledReport(),
+    UnreleasedFix(),
     RecurringTrouble(),
     FixedAgain(),
     IdleBranch(),

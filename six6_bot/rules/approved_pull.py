@@ -1,17 +1,20 @@
 """The rule `approved`: a pull request is approved, nothing stands in its way, and it is not merged.
 
-"LGTM" and "ACK" count. An approval leaves the turn with the author while another maintainer awaits an answer, or if it
-came with three remarks or more on lines of the change. Where most of the last 50 merged pull requests had more
-approvals, the line asks for another review and not for a merge.
+"LGTM" and "ACK" count. Remarks beside an approval block nothing, but the line then quotes them and advises no merge.
+Where most of the last 50 merged pull requests had more approvals, it asks for another review.
 """
 
-from six6_bot.rules.importance import MINOR, NOTABLE, PRESSING, ROUTINE
-from six6_bot.rules.owed import Explanation, OwedRule, with_reminder
+from six6_bot.rules.importance import NOTABLE, PRESSING, ROUTINE
+from six6_bot.rules.owed import Explanation, OwedRule, with_last_word, with_words_of
 from six6_bot.rules.rule_input import RuleInput
+from six6_bot.text.courtesy import has_reservation
 from six6_bot.text.phrases import listing
+from six6_bot.threads.event import Event
 from six6_bot.threads.exchange import Exchange
+from six6_bot.threads.posts.speech import further_words
 from six6_bot.threads.thread import Thread
-from six6_bot.threads.turns.pulls import approvals, usual_approvals
+from six6_bot.threads.turns.habits import review_habits
+from six6_bot.threads.turns.pulls import ONE_SITTING, approvals
 from six6_bot.threads.turns.turn import Reason, Turn
 
 
@@ -20,7 +23,7 @@ class ApprovedPull(OwedRule):
     reasons = (Reason.APPROVED,)
 
     def wording_depends_on(self, given: RuleInput, thread: Thread) -> object:
-        return usual_approvals(given.world, thread.repo)
+        return review_habits(given.world, thread.repo).approvals
 
     def explain(self, given: RuleInput, thread: Thread, turn: Turn) -> Explanation:
         approved = approvals(Exchange(thread))
@@ -31,12 +34,24 @@ class ApprovedPull(OwedRule):
         if thread.checks == "passing":
             why += " Checks pass."
         is_a_maintainers = thread.people.is_by_maintainer(thread.opened)
-        if len(approved) < usual_approvals(given.world, thread.repo):
+        remark = _weightiest_remark(Exchange(thread), turn)
+        if len(approved) < review_habits(given.world, thread.repo).approvals:
             next_step = "Most have more approvals when they are merged, so review it too."
-            importance = MINOR if is_a_maintainers else NOTABLE
+            importance = ROUTINE if is_a_maintainers else NOTABLE
         else:
-            next_step = "Merge it, or say what it still needs."
+            next_step = "" if remark else "Merge it, or say what it still needs."
             importance = ROUTINE if thread.people.can_merge(thread.opened) else PRESSING
-        if is_a_maintainers and len(approved) == 1:
-            importance = MINOR  # Its author knows of the approval, and may want another.
-        return with_reminder(Explanation(why, next_step, importance), given, thread, turn)
+        explanation = Explanation(why, next_step, importance)
+        if remark:
+            return with_words_of(remark, explanation, given)
+        return with_last_word(explanation, given, thread, turn)
+
+
+def _weightiest_remark(exchange: Exchange, turn: Turn) -> Event | None:
+    """Returns a maintainer's last further words with or since the first approval. Those with a reservation go first."""
+    remarks = []
+    for post in filter(exchange.is_by_maintainer, exchange.posts):
+        came_with_it = post.actor == turn.cause.actor and post.at > turn.since - ONE_SITTING
+        if (came_with_it or post.at >= turn.since) and further_words(post.excerpt):
+            remarks.append(post)
+    return max(remarks, key=lambda post: (has_reservation(post.excerpt), post.at), default=None)

@@ -1,6 +1,6 @@
 """The rule `asked`: a maintainer was asked something by name, or asked for a review, and has not answered."""
 
-from six6_bot.rules.importance import MINOR, NOTABLE, ROUTINE
+from six6_bot.rules.importance import MINOR, NOTABLE
 from six6_bot.rules.owed import Explanation, OwedRule, quotation
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.phrases import listing
@@ -8,8 +8,6 @@ from six6_bot.threads.exchange import Exchange, after
 from six6_bot.threads.posts.speech import Act
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.turns.turn import Reason, Turn
-
-_POSTS_THAT_MOVE_ON = 3
 
 
 class AskedByName(OwedRule):
@@ -19,13 +17,13 @@ class AskedByName(OwedRule):
     def explain(self, given: RuleInput, thread: Thread, turn: Turn) -> Explanation:
         asked = listing(turn.waits_on)
         day = given.day(turn.since)
-        is_among_maintainers = thread.people.is_by_maintainer(thread.opened) and thread.people.is_by_maintainer(
-            turn.cause
-        )
         if turn.cause.kind == "review_requested":
-            importance = MINOR if thread.people.is_by_maintainer(thread.opened) else ROUTINE
-            return Explanation(f"A review by {asked} was requested on {day}.", "Review it, or pass it on.", importance)
+            return Explanation(f"A review by {asked} was requested on {day}.", "Review it, or pass it on.", NOTABLE)
+        # Maintainers can reach each other, and a talk that has gone on has mostly left the question behind.
+        has_moved_on = any(post.actor != turn.cause.actor for post in after(Exchange(thread).posts, turn.since))
+        is_slight = has_moved_on or (thread.people.is_by_maintainer(turn.cause) and not thread.is_pull)
         words = quotation(turn.cause, Act.ASKS, Act.REMINDS)
-        has_moved_on = len(after(Exchange(thread).posts, turn.since)) >= _POSTS_THAT_MOVE_ON
-        importance = MINOR if is_among_maintainers or has_moved_on or not words else NOTABLE
-        return Explanation(f"{turn.cause.actor} asked {asked} on {day}", "Answer it.", importance, words)
+        importance = MINOR if is_slight else NOTABLE
+        if words.startswith("@") and words.endswith("?"):
+            return Explanation(f"{turn.cause.actor} asked {asked} on {day}", "Answer it.", importance, words)
+        return Explanation(f"{turn.cause.actor} mentioned {asked} on {day}", "", importance, words)

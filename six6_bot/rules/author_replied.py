@@ -1,12 +1,13 @@
-"""The rule `replied`: the author has answered a maintainer, pushed, or asked for review again."""
+"""The rule `replied`: the author has answered a maintainer, pushed, or asked for review again.
 
-from dataclasses import replace
+On an issue, a log or a file counts whoever has sent it. Other replies are quoted, since they may be no answer.
+"""
 
 from six6_bot.rules.importance import MINOR, NOTABLE, PRESSING, ROUTINE
-from six6_bot.rules.owed import Explanation, OwedRule, with_reminder
+from six6_bot.rules.owed import Explanation, OwedRule, quotation, with_last_word
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.phrases import listing
-from six6_bot.threads.exchange import Exchange
+from six6_bot.threads.exchange import Exchange, after
 from six6_bot.threads.posts.speech import Act
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.turns.turn import Reason, Turn
@@ -23,17 +24,24 @@ class AuthorReplied(OwedRule):
     reasons = (Reason.AUTHOR_REPLIED,)
 
     def explain(self, given: RuleInput, thread: Thread, turn: Turn) -> Explanation:
-        day = given.day(turn.since)
         if not thread.is_pull:
-            why = f"{listing(turn.waits_on)} asked, and the reporter answered on {day}."
-            return Explanation(why, "Read the answer, and reply.", NOTABLE)
+            return _on_an_issue(given, thread, turn)
         what = _WHAT_THE_AUTHOR_DID.get(turn.cause.kind, "answered")
-        why = f"Its author {what} on {day}, and no maintainer has reviewed it since."
+        why = f"Its author {what} on {given.day(turn.since)}, and no maintainer has reviewed it since."
         if thread.checks == "passing":
             why += " Checks pass."
-        explanation = with_reminder(Explanation(why, "Look at it again.", PRESSING), given, thread, turn)
-        if not thread.people.is_by_maintainer(thread.opened):
-            return explanation
         # Maintainers can reach each other. An outsider can only wait.
-        has_reminded = bool(explanation.quote) and Exchange(thread).posts[-1].does(Act.REMINDS)
-        return replace(explanation, importance=ROUTINE if has_reminded else MINOR)
+        importance = ROUTINE if thread.people.is_by_maintainer(thread.opened) else PRESSING
+        return with_last_word(Explanation(why, "Look at it again.", importance), given, thread, turn)
+
+
+def _on_an_issue(given: RuleInput, thread: Thread, turn: Turn) -> Explanation:
+    reply = turn.cause
+    asked = f"{listing(turn.waits_on)} asked" if turn.waits_on else "Its label asked for more"
+    who = "the reporter" if reply.actor == thread.opened.actor else reply.actor
+    day = given.day(turn.since)
+    words = quotation(reply)
+    has_moved_on = any(post.actor != reply.actor for post in after(Exchange(thread).posts, turn.since))
+    if reply.does(Act.SHOWS) and not has_moved_on:
+        return Explanation(f"{asked}, and {who} answered on {day}", "Read the answer, and reply.", NOTABLE, words)
+    return Explanation(f"{asked}, and {who} wrote on {day}", "", MINOR, words)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from functools import partial
 
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Decision
@@ -14,14 +15,15 @@ from six6_bot.rules.quoting import LONGEST_QUOTE
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput, fair_share_of_newest
 from six6_bot.rules.sections import YOUR_TURN, BriefClock
+from six6_bot.text.courtesy import has_reservation
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import sentence
 from six6_bot.threads.event import Event
 from six6_bot.threads.exchange import Exchange
-from six6_bot.threads.posts.speech import Act, sentence_that
+from six6_bot.threads.posts.speech import Act, further_words, sentence_that
 from six6_bot.threads.severity import severity_of
 from six6_bot.threads.thread import Thread
-from six6_bot.threads.turns import fixed_by
+from six6_bot.threads.turns import fixed_by, issues_named_by, rivals_of
 from six6_bot.threads.turns.turn import Reason, Turn
 from six6_bot.threads.world import World
 
@@ -119,27 +121,36 @@ class OwedRule(Rule):
         return None
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
+        for thread, turn in self._due(given).items():
+            yield self._finding(given, thread, turn)
+
+    def _due(self, given: RuleInput) -> dict[Thread, Turn]:
         turns = given.threads_owed_for(*self.reasons)
-        for thread in fair_share_of_newest([thread for thread, turn in turns.items() if self.covers(thread, turn)]):
-            if self.is_due(given, thread, turns[thread]):
-                yield self._finding(given, thread, turns[thread])
+        own = [thread for thread, turn in turns.items() if self.covers(thread, turn)]
+        weighed = fair_share_of_newest([thread for thread in own if thread not in given.behind_a_rival])
+        return {thread: turns[thread] for thread in weighed if self.is_due(given, thread, turns[thread])}
 
     def _finding(self, given: RuleInput, thread: Thread, turn: Turn) -> Finding:
         """Returns a finding of its own to the caller. It is worded anew only when one of its threads has changed."""
         fixed = fixed_by(thread, given.world)[:_MOST_FIXED_NAMED]
-        fixed_versions = [(report, report.version) for report in fixed]
-        basis = (turn, fixed_versions, given.settings.timezone, self.wording_depends_on(given, thread))
-        finding = thread.remembered(self.name, lambda: self._word(given, thread, turn, fixed), basis).model_copy()
+        rivals = rivals_of(thread, given.world)
+        versions = [(other, other.version) for other in fixed + rivals]
+        basis = (turn, versions, given.day(turn.since), self.wording_depends_on(given, thread))
+        finding = thread.remembered(self.name, partial(self._word, given, thread, turn, fixed, rivals), basis)
+        finding = finding.model_copy()
         if finding.severe and thread.is_pull and not thread.is_handled and not thread.opened.background:
             is_report_in_hand = fixed[0].is_handled or fixed[0].opened.background
             finding.ask = not is_report_in_hand and given.has_reached(turn.since + _ASK_ABOUT_A_FIX_AFTER)
         return finding
 
-    def _word(self, given: RuleInput, thread: Thread, turn: Turn, fixed: list[Thread]) -> Finding:
+    def _word(self, given: RuleInput, thread: Thread, turn: Turn, fixed: list[Thread], rivals: list[Thread]) -> Finding:
         world = given.world
         line = self.explain(given, thread, turn)
+        if rivals and turn.why is not Reason.APPROVED:
+            line = replace(line, next_step="Compare them, and choose one.")
         stake = _stake(world, thread)
-        evidence = [world.cite_thread(cited) for cited in [thread, *fixed]]
+        issues = fixed or issues_named_by(thread, world)[:_MOST_FIXED_NAMED]
+        evidence = [world.cite_thread(cited) for cited in [thread, *issues, *rivals]]
         if turn.cause.id != thread.opened.id:
             evidence.append(world.cite(turn.cause, "" if turn.cause.has_text else turn.cause.kind))
         return Finding(
@@ -147,7 +158,7 @@ class OwedRule(Rule):
             rule=self.name,
             thread="watcher" if stake else "librarian",
             repo=thread.repo,
-            summary=f"{sentence(given.name(thread) + _what_it_fixes(given, fixed))} {line.why}",
+            summary=f"{sentence(given.name(thread) + _what_it_fixes(given, fixed, rivals))} {line.why}",
             quote=line.quote,
             reason=turn.why.words,
             importance=max(line.importance, SEVERE) if stake and self.is_raised_by_severity else line.importance,
@@ -161,19 +172,35 @@ class OwedRule(Rule):
 
 
 def quotation(post: Event, *acts: Act) -> str:
-    """Returns the sentence in which a post does one of these, or nothing if its excerpt lacks it."""
-    return shorten(sentence_that(acts, post.excerpt), LONGEST_QUOTE)
+    """Returns the words of a post that a reader most needs.
+
+    That is the sentence which does one of these. Else it is all that goes beyond thanks and assent, and where that is
+    too long, the part from its first "but" or "not" on.
+    """
+    if words := sentence_that(acts, post.excerpt):
+        return shorten(words, LONGEST_QUOTE)
+    sentences = further_words(post.excerpt) or (post.excerpt,)
+    first = 0
+    if len(" ".join(sentences)) > LONGEST_QUOTE:
+        first = next((place for place, each in enumerate(sentences) if has_reservation(each)), 0)
+    return shorten(" ".join(sentences[first:]), LONGEST_QUOTE)
 
 
-def with_reminder(explanation: Explanation, given: RuleInput, thread: Thread, turn: Turn) -> Explanation:
-    """Adds the author's words, if the thread's last word is their question or reminder."""
+def with_words_of(post: Event, explanation: Explanation, given: RuleInput, *acts: Act) -> Explanation:
+    """Adds who wrote a post and what it says. Only a model could tell what it means."""
+    who = "Its author" if post.actor == post.thread.opened.actor else post.actor
+    return replace(
+        explanation, why=f"{explanation.why} {who} wrote on {given.day(post.at)}", quote=quotation(post, *acts)
+    )
+
+
+def with_last_word(explanation: Explanation, given: RuleInput, thread: Thread, turn: Turn) -> Explanation:
+    """Adds the thread's last word, if its author or a maintainer has written it during this turn."""
     exchange = Exchange(thread)
-    last = exchange.posts[-1] if exchange.posts else None
-    if last is None or not exchange.is_by_author(last) or last.at < turn.since:
+    posts = [post for post in exchange.posts if post.at >= turn.since and further_words(post.excerpt)]
+    if not posts or not (exchange.is_by_author(posts[-1]) or exchange.is_by_maintainer(posts[-1])):
         return explanation
-    words = quotation(last, Act.ASKS, Act.REMINDS)
-    why = f"{explanation.why} Its author wrote on {given.day(last.at)}"
-    return replace(explanation, why=why, quote=words) if words else explanation
+    return with_words_of(posts[-1], explanation, given, Act.ASKS, Act.REMINDS)
 
 
 def _stake(world: World, thread: Thread) -> str:
@@ -183,9 +210,10 @@ def _stake(world: World, thread: Thread) -> str:
     return severity.kind if severity else ""
 
 
-def _what_it_fixes(given: RuleInput, fixed: list[Thread]) -> str:
+def _what_it_fixes(given: RuleInput, fixed: list[Thread], rivals: list[Thread]) -> str:
     if not fixed:
         return ""
     severity = severity_of(fixed[0])
     what = f"{severity.kind} in " if severity else ""
-    return f" fixes {what}{given.labels(fixed)}"
+    others = f", as {'do' if len(rivals) > 1 else 'does'} {given.labels(rivals)}" if rivals else ""
+    return f" fixes {what}{given.labels(fixed)}{others}"

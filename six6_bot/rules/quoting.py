@@ -10,7 +10,7 @@ from six6_bot.text.excerpt import shorten
 from six6_bot.threads.event import POSTS
 from six6_bot.threads.world import World
 
-LONGEST_QUOTE = 110
+LONGEST_QUOTE = 140
 
 
 @dataclass(frozen=True)

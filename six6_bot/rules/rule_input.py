@@ -14,7 +14,7 @@ from six6_bot.rules.working_days import after_working_days
 from six6_bot.text import phrases
 from six6_bot.text.excerpt import shorten
 from six6_bot.threads.thread import DORMANT_AFTER, Thread
-from six6_bot.threads.turns import whose_turn
+from six6_bot.threads.turns import rivals_of, whose_turn
 from six6_bot.threads.turns.turn import Reason, Turn
 from six6_bot.threads.world import World
 
@@ -96,14 +96,35 @@ class RuleInput:
     @cached_property
     def _owed_by_reason(self) -> dict[Reason, list[tuple[Thread, Turn]]]:
         by_reason = defaultdict(list)
-        for thread in self.awake_threads + self._awake(self.world.closed_issues_said_to_persist()):
+        for thread in self.awake_threads + self._awake(self.world.closed_issues_written_on()):
             turn = whose_turn(thread, self.world)
             by_reason[turn.why].append((thread, turn))
         return by_reason
 
+    @cached_property
+    def muted(self) -> set[str]:
+        """What is muted, such as a thread's subject. No line stands for others together with such a thread."""
+        return {topic for decision in self.decisions for topic in decision.muted}
+
+    @cached_property
+    def behind_a_rival(self) -> set[Thread]:
+        """The pull requests that a rival's line stands for. One that is approved leads, and then the longest wait."""
+        owed = [pair for why, pairs in self._owed_by_reason.items() if why.whose == "maintainers" for pair in pairs]
+        fixes = [(pull, turn) for pull, turn in owed if pull.fixes and pull.subject not in self.muted]
+        leaders: set[Thread] = set()
+        behind = set()
+        for pull, _ in sorted(fixes, key=lambda pair: (pair[1].why is not Reason.APPROVED, pair[1].since)):
+            if leaders.isdisjoint(rivals_of(pull, self.world)):
+                leaders.add(pull)
+            else:
+                behind.add(pull)
+        return behind
+
     def day(self, moment: datetime) -> str:
-        """Writes the moment's date in the configured time zone, as in "3 March"."""
-        return phrases.day(moment.astimezone(self.settings.zone))
+        """Writes the moment's date in the configured time zone, as in "3 March". An old one has its year."""
+        local = moment.astimezone(self.settings.zone)
+        is_old = self.has_reached(moment + phrases.YEAR_IS_UNCLEAR_AFTER)
+        return f"{phrases.day(local)} {local.year}" if is_old else phrases.day(local)
 
     def in_repo(self, repo: str) -> str:
         """Returns " in owner/name", or nothing for the project that the brief is about."""

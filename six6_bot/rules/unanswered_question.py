@@ -6,7 +6,7 @@ A question gets no line if it stands so deep in a long comment that the bot cann
 from six6_bot.rules.importance import MINOR, ROUTINE
 from six6_bot.rules.owed import Explanation, OwedRule, quotation
 from six6_bot.rules.rule_input import RuleInput
-from six6_bot.threads.posts.speech import Act
+from six6_bot.threads.posts.speech import Act, sentence_that
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.turns.turn import Reason, Turn
 
@@ -19,7 +19,7 @@ class UnansweredQuestion(OwedRule):
     def covers(self, thread: Thread, turn: Turn) -> bool:
         if turn.why is Reason.ASKED:
             # A question that the excerpt lacks is deep in a long comment, where it is often rhetorical.
-            return bool(thread.remembered("question's words", lambda: quotation(turn.cause, Act.ASKS)))
+            return bool(thread.remembered("question's words", lambda: sentence_that((Act.ASKS,), turn.cause.excerpt)))
         return thread.opened.kind == "discussion"
 
     def explain(self, given: RuleInput, thread: Thread, turn: Turn) -> Explanation:

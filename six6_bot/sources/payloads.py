@@ -98,6 +98,7 @@ def release_signal(repo: str, release: Release) -> Signal | None:
         trust="member",
         url=release.html_url,
         title=one_line(release.tag_name),
+        state="published",
         excerpt=excerpt(release.body, _SHORT_EXCERPT),
     )
 

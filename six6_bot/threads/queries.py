@@ -71,7 +71,7 @@ _FILTERS = {
     ("discussion", Priority.OPEN): "states: [OPEN], answered: false",
 }
 _POSTS = ("comments", "firstComments", "reviews")
-_WEB_COMMITTER = "web-flow"
+WEB_COMMITTER = "web-flow"
 """The account that commits what people change on the site."""
 
 
@@ -323,7 +323,7 @@ def _reviewer(repo: str, request: Node) -> str:
 def _committer(commit: Node) -> User | None:
     """Takes a commit's committer for the one who pushed it, or its author if it was made on the site."""
     people = [(commit.get(role) or {}).get("user") for role in ("committer", "author")]
-    logins = [person["login"] for person in people if person and person["login"] != _WEB_COMMITTER]
+    logins = [person["login"] for person in people if person and person["login"] != WEB_COMMITTER]
     return User(login=logins[0]) if logins else None
 
 

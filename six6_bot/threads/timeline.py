@@ -18,7 +18,7 @@ from six6_bot.threads.posts.blame import blame_in
 from six6_bot.threads.posts.duplicates import claimed_original
 from six6_bot.threads.posts.forms import read_form
 from six6_bot.threads.posts.report_parts import lacking_in
-from six6_bot.threads.posts.speech import speech_of
+from six6_bot.threads.posts.speech import Act, shows_something, speech_of
 from six6_bot.threads.posts.traces import fatal_line, trace
 from six6_bot.threads.references import fixed_numbers, reference_pattern, referenced_numbers
 from six6_bot.threads.thread import Thread
@@ -148,6 +148,10 @@ class Timeline:
             event.excerpt = excerpt(words, _SHORT_EXCERPT)
             event.has_more = words.split() != body.split()
             event.acts, event.addresses = speech_of(words)
+            if shows_something(body, words):
+                event.acts += (Act.SHOWS,)
+        if not event.key and "@" in words:
+            event.addresses = speech_of(words).addresses
         if event.kind == "comment":
             self._read_comment(event, body, words)
 

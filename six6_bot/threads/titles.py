@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from functools import cache, lru_cache
-from os.path import commonprefix
 
 from six6_bot.text.terms import terms
 from six6_bot.threads.similarity import SimilarityIndex
@@ -56,12 +55,18 @@ def _fill_in_one_form(one: str, other: str) -> bool:
     """Says whether two titles begin alike and end in the same few words, and share nothing in between."""
     left = one.casefold().split()
     right = other.casefold().split()
-    opening = len(commonprefix([left, right]))
-    ending = len(commonprefix([left[::-1], right[::-1]]))
+    opening = _words_alike(left, right)
+    ending = _words_alike(left[::-1], right[::-1])
     if not opening or ending < _FEWEST_WORDS_IN_AN_ENDING:
         return False
     middles = [set(terms(" ".join(title[opening:-ending]))) for title in (left, right)]
     return not middles[0] & middles[1] & set(title_terms(one))
+
+
+def _words_alike(left: list[str], right: list[str]) -> int:
+    """Returns how many words two lists share before they first differ."""
+    pairs = list(zip(left, right, strict=False))
+    return next((place for place, (one, other) in enumerate(pairs) if one != other), len(pairs))
 
 
 def _is_frame(title: str, phrase: set[str]) -> bool:

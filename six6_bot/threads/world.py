@@ -18,7 +18,6 @@ from six6_bot.threads.event import Event, News, in_order_of_time
 from six6_bot.threads.learning.boilerplate_file import BOILERPLATES
 from six6_bot.threads.people import People
 from six6_bot.threads.posts.boilerplate import Boilerplate
-from six6_bot.threads.posts.speech import Act
 from six6_bot.threads.similarity import SimilarityIndex
 from six6_bot.threads.storage import ThreadStorage
 from six6_bot.threads.thread import Project, Thread
@@ -50,7 +49,7 @@ class _Lists:
     open: dict[str, Thread] = field(default_factory=dict)
     issues_by_age: list[tuple[datetime, int, str]] = field(default_factory=list)
     merges_by_repo: dict[str, list[tuple[datetime, str]]] = field(default_factory=lambda: defaultdict(list))
-    said_to_persist: dict[str, None] = field(default_factory=dict)
+    written_on_after_close: dict[str, None] = field(default_factory=dict)
     by_author: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     pulls_by_fixed_issue: dict[str, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))
     duplicates_by_original: dict[str, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))
@@ -136,8 +135,9 @@ class World:
                 self._people.learn(event)
             if event.original:
                 lists.duplicates_by_original[thread_subject(thread.repo, event.original)][subject] = None
-            if Act.PERSISTS in event.acts and event.kind == "comment":
-                lists.said_to_persist[subject] = None
+        comments = thread.of_kind("comment") if thread.is_issue and thread.closed else []
+        if comments and thread.last_state and comments[-1].at > thread.last_state.at:
+            lists.written_on_after_close[subject] = None
 
     def _note_mentions(self, thread: Thread, earlier: Thread | None, lists: _Lists) -> None:
         mentions = thread.project.mentions
@@ -236,9 +236,9 @@ class World:
     def threads_by(self, login: str) -> list[Thread]:
         return [self._lists.threads[subject] for subject in self._lists.by_author.get(login, [])]
 
-    def closed_issues_said_to_persist(self) -> list[Thread]:
-        """Returns the closed issues in which somebody has at some time said that the trouble still happens."""
-        threads = [self._lists.threads[subject] for subject in self._lists.said_to_persist]
+    def closed_issues_written_on(self) -> list[Thread]:
+        """Returns the closed issues on which somebody has written since the close."""
+        threads = [self._lists.threads[subject] for subject in self._lists.written_on_after_close]
         return [thread for thread in threads if thread.closed and thread.is_issue]
 
     def pulls_that_fix(self, issue: Thread) -> list[Thread]:
@@ -253,6 +253,10 @@ class World:
 
     def last_merged(self, repo: str, how_many: int) -> list[Thread]:
         return [self._lists.threads[subject] for _, subject in self._lists.merges_by_repo[repo][-how_many:]]
+
+    def merged_since(self, repo: str, moment: datetime) -> list[Thread]:
+        merges = self._lists.merges_by_repo[repo]
+        return [self._lists.threads[subject] for _, subject in merges[bisect_left(merges, (moment,)) :]]
 
     @property
     def people(self) -> People:

@@ -5,6 +5,7 @@ from datetime import datetime, tzinfo
 
 from six6_bot.protocol.findings import Evidence
 from six6_bot.rules.working_days import working_days_between
+from six6_bot.store.files import FINDINGS
 from six6_bot.threads.event import Event
 from six6_bot.threads.severity import Severity, severity_of
 from six6_bot.threads.turns import whose_turn
@@ -25,6 +26,8 @@ class ThreadReport:
     is_dormant: bool
     has_a_line: bool
     """Whether the present brief has it, on the front or in the fold."""
+    shares_a_line: bool
+    """Whether it is a pull request that is named in the line of a rival, or of a series."""
     showings: list[Showing]
     """The latest times that it stood on the front, oldest first."""
 
@@ -44,6 +47,7 @@ def thread_reports(world: World, number: int, now: datetime, zone: tzinfo) -> li
     """Returns a report on the thread with this number, for each repository that has one."""
     places = FRONT.view(world.store).places
     every_showing = showings(world.store)
+    named_second = {cited.subject for finding in FINDINGS.view(world.store).open for cited in finding.evidence[1:]}
     reports = []
     for thread in (each for each in world.threads() if each.number == number):
         turn = whose_turn(thread, world)
@@ -54,6 +58,7 @@ def thread_reports(world: World, number: int, now: datetime, zone: tzinfo) -> li
             working_days=working_days_between(turn.since, now, zone),
             is_dormant=thread.is_open and thread.dormant_from <= now,
             has_a_line=thread.subject in places and bool(places[thread.subject].version),
+            shares_a_line=thread.is_pull and thread.subject in named_second,
             showings=about_it[-_MOST_SHOWINGS:],
             severity=severity_of(thread) if thread.is_issue else None,
             look_alike=world.cite_thread(alike) if (alike := world.look_alike(thread)) else None,

@@ -71,8 +71,8 @@ class TestSecurityAlert:
 
 
 class TestUnansweredReport:
-    @pytest.mark.parametrize(("age", "is_found"), [(2, False), (3, True), (21, True), (400, True)])
-    def test_an_ordinary_one_shows_from_three_days_on(self, given, age, is_found):
+    @pytest.mark.parametrize(("age", "is_found"), [(4, False), (5, True), (21, True), (400, False)])
+    def test_an_ordinary_one_shows_from_three_working_days_on(self, given, age, is_found):
         findings = list(UnansweredReport().find(given(issue(1, "The lid rattles", days(age)))))
         assert bool(findings) == is_found
 

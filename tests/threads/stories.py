@@ -17,7 +17,7 @@ from six6_bot.threads.world import World
 NOWHERE = Path(os.devnull).with_name("no-such-state")
 REPO = "made-up/teapot"
 START = datetime(2026, 3, 2, 9, tzinfo=UTC)
-_VERDICTS = {"approves": "APPROVED", "objects": "CHANGES_REQUESTED", "reviews": "COMMENTED"}
+_VERDICTS = {"approves": "APPROVED", "objects": "CHANGES_REQUESTED", "reviews": "COMMENTED", "objected": "DISMISSED"}
 _EVENTS = {
     "labels": "labeled",
     "unlabels": "unlabeled",
@@ -50,7 +50,7 @@ def _entry(step, index):
     if verb in _VERDICTS:
         return post | {"event": "reviewed", "state": _VERDICTS[verb], "submitted_at": at}
     if verb == "pushes":
-        return {"event": "committed", "committer": {"date": at}}
+        return {"event": "committed", "committer": {"date": at}, "message": words}
     about = {"label": {"name": words}, "assignee": {"login": words}, "requested_reviewer": {"login": words}}
     return {"id": index, "event": _EVENTS[verb], "actor": {"login": who}, "created_at": at} | about
 

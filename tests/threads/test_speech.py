@@ -42,5 +42,13 @@ def test_only_a_line_that_asks_addresses_anyone():
     assert speech.addresses == ("lead",)
 
 
+@pytest.mark.parametrize(
+    ("text", "addresses"),
+    [("Is that known? cc @lead", ()), ("Hi @lead. It leaks. Is that known?", ("lead",)), ("Why, @lead?", ("lead",))],
+)
+def test_whoever_is_only_named_beside_a_question_is_not_asked(text, addresses):
+    assert speech_of(text).addresses == addresses
+
+
 def test_the_end_of_a_long_comment_is_read():
     assert " ".join(speech_of("A line of the log\n" * 1000 + "Is that expected?").acts) == "asks"

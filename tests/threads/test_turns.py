@@ -47,6 +47,19 @@ PULL_REQUESTS = [
     (["lead labels blocked", "ann pushes"], "blocked", 1),
     (["lead says @second can you check the locking?"], "asked-by-name", 1),
     (["lead closes"], "closed", 1),
+    (["lead objected This leaks.", "second approves"], "approved", 2),
+    (["lead objected This leaks."], "no-review", 1),
+    (["lead objected This leaks.", "lead says Please add a test."], "reviewed", 2),
+    (["lead says LGTM. Could you rename it?"], "approved", 1),
+    (["lead approves", "second says Do not merge this before May."], "approved", 1),
+    (["lead approves", "second says Can you add a test?"], "reviewed", 2),
+    (["lead says Concept ACK"], "no-review", 1),
+    (["lead reviews Approach ACK 4f2a9c1. Thanks for working on this!"], "no-review", 1),
+    (["lead says +1"], "no-review", 1),
+    (["lead says cc @second"], "no-review", 1),
+    (["lead says Concept NACK"], "reviewed", 1),
+    (["lead says Concept ACK, but this leaks."], "reviewed", 1),
+    (["lead reviews Why?", "lead pushes Merge branch 'main' into lid"], "reviewed", 1),
 ]
 ISSUES = [
     ([], "no-response", 0),
@@ -69,6 +82,15 @@ ISSUES = [
     (["lead labels bug", "ann says Is it new?", "bob says Yes, since May.", "ann says I missed it."], "answered", 1),
     (["lead closes", "bob says Does this still happen?"], "closed", 1),
     (["lead closes", "bob says This still happens.", "lead says Please open a new issue."], "closed", 1),
+    (["lead says Can you send the log?", "bob says I work with Ann:\n```\nE42\n```"], "author-replied", 2),
+    (["lead says Can you send the log?", "bob says [log](https://example.invalid/files/1)"], "author-replied", 2),
+    (["lead says Can you send the log?", "bob says +1"], "question-open", 1),
+    (["lead says Can you send the log?", "bob says Same here, and it is blocking us."], "question-open", 1),
+    (["lead labels bug", "widget-ci-bot labels needs-info", "ann says It is 2.1."], "author-replied", 3),
+    (["lead says Closing without a file.", "lead closes", "ann says https://example.invalid/1"], "still-happens", 3),
+    (["lead says Which version?", "stale-bot closes", "ann says Sorry, it is 2.1."], "still-happens", 3),
+    (["lead says Which version?", "lead closes", "ann says Thanks!"], "closed", 2),
+    (["lead labels bug", "bob says It squeaks for me. Is that known? cc @second"], "asked", 2),
 ]
 
 
@@ -99,6 +121,16 @@ def test_a_report_hands_its_turn_to_its_fix_unless_it_is_severe_and_the_fix_unfi
     assert reason("Segfault in the lid", []) == "has-fix"
     assert reason("Segfault in the lid", ["bob drafts"]) == "no-response"
     assert reason("The lid squeaks", ["bob closes"]) == "no-response"
+
+
+@pytest.mark.parametrize(
+    ("steps", "reasons"), [([], ["no-response", "duplicate"]), (["ann closes"], ["closed", "no-response"])]
+)
+def test_of_two_reports_that_are_called_duplicates_of_each_other_one_stays(steps, reasons):
+    first = thread_of("issue", ["ann says Duplicate of #2", *steps])
+    second = thread_of("issue", ["bob says Duplicate of #1"], number=2, by="bob")
+    world = world_of(first, second)
+    assert [turn_in(world, number).reason for number in (1, 2)] == reasons
 
 
 class TestPeople:

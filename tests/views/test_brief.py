@@ -154,15 +154,6 @@ def test_one_approval_is_enough_only_where_it_mostly_has_been(local_bot, repo, c
     assert next_step in line
 
 
-@pytest.mark.parametrize(("remarks", "lines"), [(2, 1), (3, 0)])
-def test_an_approval_with_many_remarks_leaves_the_turn_with_the_author(local_bot, repo, clock, remarks, lines):
-    [number] = open_pulls(repo, 1)
-    repo.review(number, "APPROVED", on_lines=["This name is unclear."] * remarks)
-    clock.advance(days=7)
-    local_bot.run()
-    assert len(front_and_fold(local_bot)[0]) == lines
-
-
 def test_a_long_wait_is_given_with_its_year(local_bot, repo, clock):
     [number] = open_pulls(repo, 1)
     local_bot.run()

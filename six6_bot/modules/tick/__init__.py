@@ -88,8 +88,9 @@ def _basis(context: Context) -> str:
     unwatched = sorted(context.unwatched_repos())
     settings = context.settings.model_dump_json()
     reminders = [reminder.as_line() for reminder in REMINDERS.view(context.store).reminders]
+    muted = [topic for decision in DECISIONS.view(context.store) for topic in decision.muted if "#" in topic]
     project = context.access.project
-    return digest(__version__, settings, project, backlog, adjustments, *unwatched, *reminders)
+    return digest(__version__, settings, project, backlog, adjustments, *unwatched, *muted, *reminders)
 
 
 def _is_due(context: Context, basis: str) -> bool:

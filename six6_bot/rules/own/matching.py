@@ -20,7 +20,7 @@ def matching_threads(when: ThreadFilter, given: RuleInput) -> list[Thread]:
     world = given.world
     threads = world.open_threads()
     if STILL_HAPPENS in when.reason:
-        threads += world.closed_issues_said_to_persist()
+        threads += world.closed_issues_written_on()
     # Time comes last, so that only a thread which lacks nothing else makes the rules run again.
     matching = [
         thread

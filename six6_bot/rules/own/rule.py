@@ -1,7 +1,6 @@
 """Makes a rule from its definition in the settings."""
 
 from collections.abc import Iterator
-from datetime import datetime
 from typing import Any
 
 from six6_bot.protocol.findings import Finding
@@ -12,7 +11,7 @@ from six6_bot.rules.own.options import is_possible
 from six6_bot.rules.own.stored import OwnFacts, StoredOwnRule
 from six6_bot.rules.rule_input import RuleInput, fair_share_of_newest, short_title
 from six6_bot.text.inert import markdown, one_line
-from six6_bot.text.phrases import YEAR_IS_UNCLEAR_AFTER, listing, sentence
+from six6_bot.text.phrases import listing, sentence
 from six6_bot.text.placeholders import fill
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.turns import whose_turn
@@ -49,7 +48,7 @@ class OwnRule(StoredOwnRule):
             "assignees": listing(assignees) or "nobody",
             "labels": listing(thread.labels) or "no label",
             "reason": turn.why.words,
-            "since": _date(given, since),
+            "since": given.day(since),
         }
         next_step = sentence(_line(definition.next_step, values)) if definition.next_step else ""
         facts = OwnFacts(own_rule=True, next_step=next_step)
@@ -70,12 +69,6 @@ class OwnRule(StoredOwnRule):
             ask=bool(facts.choices),
             facts=facts.as_stored(),
         )
-
-
-def _date(given: RuleInput, moment: datetime) -> str:
-    if given.has_reached(moment + YEAR_IS_UNCLEAR_AFTER):
-        return f"{given.day(moment)} {moment.astimezone(given.settings.zone).year}"
-    return given.day(moment)
 
 
 def _line(text: str, values: dict[str, str]) -> str:

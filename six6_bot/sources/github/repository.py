@@ -34,6 +34,7 @@ RELEASE = SignalKind(
     seen_by=("watcher", "oracle"),
     read_by_daydream=True,
     read_by_meditation=True,
+    lasting_state="published",
 )
 ALERT = SignalKind(
     name="alert",
@@ -175,13 +176,12 @@ class GitHubSense:
         cursor = reading.cursor(self.repo, "releases")
         reading.count_request()
         releases = self.forge.releases(self.repo).items
-        signals = [payloads.release_signal(self.repo, release) for release in releases]
-        recent = [signal for signal in signals if signal and signal.at >= reading.history_start(self.repo)]
-        for signal in sorted(recent, key=lambda signal: signal.at):
+        signals = list(filter(None, (payloads.release_signal(self.repo, release) for release in releases)))
+        for signal in sorted(signals, key=lambda signal: signal.at):
             if signal.id not in cursor.seen:
-                signal.background = cursor.backfilling
+                signal.background = cursor.backfilling or signal.at < reading.history_start(self.repo)
                 reading.signals.append(signal)
-        cursor.seen = {signal.id: "" for signal in recent}
+        cursor.seen = {signal.id: "" for signal in signals}
         cursor.backfilling = False
 
     def _read_alerts(self, reading: Reading, source: AlertSource) -> None:

@@ -6,11 +6,11 @@ understood counts as an answer. That errs towards showing a thread.
 
 import re
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from six6_bot.text import lazy_re
-from six6_bot.text.courtesy import without_courtesy
+from six6_bot.text.courtesy import has_reservation, without_courtesy, without_greeting
 
 
 class Act(StrEnum):
@@ -36,6 +36,8 @@ class Act(StrEnum):
     """It says that a pull request must be rebased."""
     DEFERS = "defers"
     """It says that the thread waits for something else."""
+    SHOWS = "shows"
+    """It has a block of code or output, a file, or a link to one."""
 
 
 _MOST_MENTIONS = 10
@@ -49,6 +51,7 @@ _SPOKEN_OF = lazy_re.compile(
 )
 """A mention that speaks of a person, and not to them."""
 _LINK_OR_CODE = lazy_re.compile(r"https?://\S{1,500}|`[^`\n]{1,200}`")
+_LINK_TO_A_FILE = lazy_re.compile(r"https?://(?!\S{0,200}/(?:issues|pull|discussions|commit|blob|tree|wiki)/)")
 _SENTENCE_END = lazy_re.compile(r"(?<=[.!?])\s+|(?<=[。\uff1f])|\n")
 _DENIAL_OR_CONDITION = lazy_re.compile(
     r"(?:\b(?:not?|never|if|once|when|until|unless|whether|should|hope\w*)\b|n't)[^,;]*$"
@@ -57,6 +60,10 @@ _ACKNOWLEDGEMENT = lazy_re.compile(
     r"\b(?:ok(?:ay)?|ah+|oh|i see|got it|understood|makes sense|fair enough|good to know|sounds good|great|cool"
     r"|awesome|perfect|nice|no (?:problem|worries)|that)\b|@[\w-]+|\bfor (?:the|your|\w+ing)\b[^.,;!\n]{0,60}"
 )
+_CALL = lazy_re.compile(r"(?<!\w)@\u200b?[\w/-]+")
+"""A mention, also as an excerpt has it."""
+_ASSENT = lazy_re.compile(r"(?:[\w-]+ ){0,2}(?:ut|cr|re-?|t)?ack\b|\b[0-9a-f]{7,40}\b")
+"""An ACK of any sort, and the commit that it is for."""
 
 # Each pattern is matched against one sentence in lower case. They are verbose, so a space that counts is escaped.
 _REMINDER = r"""any\ (?:updates?|news|progress|eta)|(?:what's|what\ is)\ the\ status|ping|bump|ptal
@@ -107,7 +114,7 @@ _PHRASES = {
 class Speech(NamedTuple):
     acts: tuple[Act, ...]
     addresses: tuple[str, ...]
-    """The people whom a line both names and asks something."""
+    """The people who are named in a sentence that asks something, or who were spoken to before it."""
 
 
 def speech_of(own_words: str) -> Speech:
@@ -120,15 +127,17 @@ def speech_of(own_words: str) -> Speech:
     addressed: list[str] = []
     has_more_to_do = False
     for line in text.split("\n"):
-        line_acts: set[Act] = set()
-        for sentence in _SENTENCE_END.split(line):
+        called: list[str] = []
+        for sentence in _SENTENCE_END.split(line.strip()):
             sentence_acts = _acts_of(" ".join(sentence.split()).strip(" *_-"))
-            line_acts |= sentence_acts
+            acts |= sentence_acts
             if sentence_acts & {Act.PROMISES, Act.DELIVERS}:
                 has_more_to_do = Act.PROMISES in sentence_acts
-        if line_acts & {Act.ASKS, Act.REMINDS}:
-            addressed += _MENTION.findall(_SPOKEN_OF.sub(" ", line))
-        acts |= line_acts
+            named = _MENTION.findall(_SPOKEN_OF.sub(" ", sentence))
+            if sentence_acts & {Act.ASKS, Act.REMINDS}:
+                addressed += called + named
+            elif sentence.startswith("@") or without_greeting(sentence) != sentence:
+                called = named
     if has_more_to_do:  # "Fixed the first. I will look at the second" leaves the next step with its writer.
         acts.discard(Act.DELIVERS)
     if not acts and _is_only_thanks(text):
@@ -136,11 +145,36 @@ def speech_of(own_words: str) -> Speech:
     return Speech(tuple(sorted(acts)), tuple(dict.fromkeys(addressed))[:_MOST_MENTIONS])
 
 
+def shows_something(body: str, own_words: str) -> bool:
+    """Says whether a post brings code, output or a file. An upload is a link, and a link to a thread is no file."""
+    return "```" in body or _LINK_TO_A_FILE.search(own_words) is not None
+
+
 def sentence_that(acts: tuple[Act, ...], text: str) -> str:
     """Returns the last sentence of a text that does one of these, or nothing. It is what a reader needs quoted."""
     sentences = [sentence.strip() for sentence in _SENTENCE_END.split(text)]
     matching = [sentence for sentence in sentences if set(acts) & set(speech_of(sentence).acts)]
     return matching[-1] if matching else ""
+
+
+@lru_cache(maxsize=4096)
+def further_words(excerpt: str) -> tuple[str, ...]:
+    """Returns the sentences of a post that say more than "LGTM", "Concept ACK" or "thanks"."""
+    sentences = [sentence.strip() for sentence in _SENTENCE_END.split(excerpt)]
+    return tuple(sentence for sentence in sentences if not _only_agrees(sentence.lower()))
+
+
+def _only_agrees(sentence: str) -> bool:
+    rest = _compiled(_PHRASES[Act.APPROVES]).sub(" ", _ASSENT.sub(" ", _CALL.sub(" ", sentence)).strip())
+    rest = without_courtesy(_ACKNOWLEDGEMENT.sub(" ", rest), agreeing=True)
+    return not has_reservation(sentence) and not any(character.isalnum() for character in rest)
+
+
+def called_in(excerpt: str) -> list[str]:
+    """Returns the people and teams of a post that has at most one word beside their names, as "cc @ann" has."""
+    if len(_CALL.sub(" ", excerpt).split()) > 1:
+        return []
+    return [mention.strip("@\u200b").lower() for mention in _CALL.findall(excerpt)]
 
 
 def _acts_of(sentence: str) -> set[Act]:

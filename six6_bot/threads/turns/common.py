@@ -27,15 +27,22 @@ def by_label(exchange: Exchange, authors_moves: list[Event]) -> Turn | None:
     """
     thread = exchange.item
     for label in thread.labels:
-        words = " ".join(re.findall(r"[a-z]+", label.lower().replace("'", "")))
         labelling = thread.last_change_of(label.lower())
         cause = labelling or thread.opened
-        if _BLOCKED.search(words):
+        if _BLOCKED.search(_words_of(label)):
             return Turn(Reason.BLOCKED, cause)
-        is_outdated = labelling is not None and bool(after(authors_moves, labelling.at))
-        if _WAITS_FOR_AUTHOR.search(words) and not _NAMES_MAINTAINERS.search(words) and not is_outdated:
+        if waits_for_author(label) and not (labelling and after(authors_moves, labelling.at)):
             return Turn(Reason.LABEL_WAITS, cause)
     return None
+
+
+def waits_for_author(label: str) -> bool:
+    words = _words_of(label)
+    return bool(_WAITS_FOR_AUTHOR.search(words)) and not _NAMES_MAINTAINERS.search(words)
+
+
+def _words_of(label: str) -> str:
+    return " ".join(re.findall(r"[a-z]+", label.lower().replace("'", "")))
 
 
 def by_name(exchange: Exchange) -> Turn | None:
@@ -45,8 +52,8 @@ def by_name(exchange: Exchange) -> Turn | None:
         if turn and _settles(exchange, post, turn.cause):
             turn = None
         asked = exchange.maintainers_asked_in(post)
-        if post.actor != exchange.item.opened.actor and exchange.item.is_pull:
-            # To ask a maintainer about their own pull request is to review it.
+        if exchange.item.is_pull or exchange.is_by_maintainer(post):
+            # To ask a maintainer about their own work or report makes it the author's turn.
             asked = [login for login in asked if login != exchange.item.opened.actor.lower()]
         if asked and turn is None:
             turn = Turn(Reason.ASKED_BY_NAME, post, waits_on=tuple(asked))

@@ -2,7 +2,7 @@
 
 import re
 
-from six6_bot.threads.event import Event
+from six6_bot.threads.event import Event, in_order_of_time
 from six6_bot.threads.exchange import Exchange, after
 from six6_bot.threads.posts.speech import Act
 from six6_bot.threads.severity import severity_of
@@ -13,28 +13,41 @@ _CONFIRMING_LABEL = re.compile(r"(?i)\b(?:confirmed|accepted|reproduc(?:ed|ible)
 
 
 def of_closed_issue(exchange: Exchange, closing: Event) -> Turn:
-    """Returns the maintainers' turn if somebody says that it still happens, and no maintainer has reacted."""
+    """Returns the maintainers' turn if what it was closed for want of has come, or somebody may have it still."""
     thread = exchange.item
-    last_reaction = max((action.at for action in thread.maintainer_actions), default=closing.at)
-    later = after(exchange.posts, max(closing.at, last_reaction))
-    is_duplicate = bool(thread.original) or closing.state == "duplicate"
+    closed = Turn(Reason.CLOSED, closing)
+    last_reaction = max([closing.at, *(action.at for action in thread.maintainer_actions)])
+    later = after(exchange.posts, last_reaction)
+    if not later or thread.original or closing.state == "duplicate" or later[-1].does(Act.SOLVED):
+        return closed
+    if not exchange.is_by_author(closing) and (supplied := _supplied_late(exchange, later)):
+        return Turn(Reason.STILL_HAPPENS, supplied)
     # Once a talk has gone on to something else, nobody can tell that the claim stands.
     is_a_talk = len({post.actor for post in later}) > 1
     if is_a_talk and not later[-1].does(Act.PERSISTS, Act.CONFIRMS, Act.REMINDS):
-        return Turn(Reason.CLOSED, closing)
+        return closed
     for post in later:
         is_solved = any(other.does(Act.SOLVED) for other in later if other.at >= post.at)
-        if post.does(Act.PERSISTS) and not is_solved and not is_duplicate:
+        if post.does(Act.PERSISTS) and not is_solved:
             return Turn(Reason.STILL_HAPPENS, post)
-    return Turn(Reason.CLOSED, closing)
+    return closed
+
+
+def _supplied_late(exchange: Exchange, later: list[Event]) -> Event | None:
+    """Returns the author's post after the close that has a file or a log, or answers a question which was left open."""
+    question = _open_question(exchange)
+    answers = after(_answers(exchange), question.at) if question else []
+    is_first_answer = bool(answers) and answers[0].at >= later[0].at
+    for post in filter(exchange.is_by_author, later):
+        if not post.does(Act.SOLVED) and (post.does(Act.SHOWS) or (is_first_answer and post is answers[0])):
+            return post
+    return None
 
 
 def of_open_issue(exchange: Exchange) -> Turn:
     """Returns the turn on an open issue or question."""
     thread = exchange.item
-    if thread.original:
-        return Turn(Reason.DUPLICATE, exchange.item.events[-1])
-    if turn := common.by_label(exchange, exchange.authors_posts):
+    if turn := common.by_label(exchange, _answers(exchange)):
         return turn
     if not thread.maintainer_actions and thread.is_read:
         return _before_any_maintainer(exchange)
@@ -85,15 +98,16 @@ def _after_a_maintainer(exchange: Exchange) -> Turn:
     )
     later = after(exchange.posts, last.at)
     replies = [post for post in later if exchange.is_by_author(post)]
-    question = _open_question(exchange, before=last)
+    question = _open_question(exchange)
+    answers = after(_answers(exchange), max(last.at, question.at)) if question else []
     if replies and (replies[-1].does(Act.SOLVED) or _asks_nothing(replies[-1])):
-        has_answered = question is not None and replies[-1].does(Act.THANKS) and not _asks_nothing(replies[0])
+        has_answered = bool(answers) and replies[-1].does(Act.THANKS)
         if not has_answered:
             return Turn(Reason.PROMISED if replies[-1].does(Act.PROMISES) else Reason.ASKS_NOTHING, replies[-1])
-    if question and replies:
-        answer = next(reply for reply in replies if not _asks_nothing(reply))
-        return Turn(Reason.AUTHOR_REPLIED, answer, waits_on=(question.actor,))
-    if question:
+    if question and answers:
+        asker = (question.actor,) if exchange.is_by_maintainer(question) else ()
+        return Turn(Reason.AUTHOR_REPLIED, answers[0], waits_on=asker)
+    if question and question.has_text:
         return Turn(Reason.QUESTION_OPEN, question)
     if later and _asks_the_project(later[-1]):
         return Turn(Reason.ASKED, later[-1])
@@ -103,21 +117,43 @@ def _after_a_maintainer(exchange: Exchange) -> Turn:
     return Turn(Reason.MAINTAINERS_OWN if exchange.is_a_maintainers_own else Reason.ANSWERED, last)
 
 
-def _open_question(exchange: Exchange, before: Event) -> Event | None:
-    """Returns a maintainer's question to the author, among what maintainers last wrote without an interruption."""
+def _open_question(exchange: Exchange) -> Event | None:
+    """Returns what the project asks of the author, if anything.
+
+    That is a question among what one maintainer last wrote without an interruption, or a label that waits for the
+    author, whoever has set it.
+    """
     if exchange.is_a_maintainers_own:
         return None
-    for post in reversed([post for post in exchange.posts if post.at <= before.at]):
-        if not exchange.is_by_maintainer(post) or post.actor != before.actor:
-            return None
+    thread = exchange.item
+    last = exchange.maintainers_posts[-1] if exchange.maintainers_posts else thread.opened
+    for post in reversed([post for post in exchange.posts if post.at <= last.at]):
+        if post.actor != last.actor:
+            break
         if exchange.asks_the_author(post):
             return post
-    return None
+    labellings = [thread.last_change_of(label.lower()) for label in thread.labels if common.waits_for_author(label)]
+    return max(filter(None, labellings), key=in_order_of_time, default=None)
+
+
+def _answers(exchange: Exchange) -> list[Event]:
+    """Returns the posts that could answer a question to the author: their own, and others' that bring something."""
+    answers = []
+    for post in exchange.posts:
+        if exchange.is_by_author(post):
+            is_answer = not _asks_nothing(post)
+        else:
+            hands_over = post.does(Act.DELIVERS) and not post.does(Act.CONFIRMS, Act.ASKS)
+            is_answer = not exchange.is_by_maintainer(post) and (post.does(Act.SHOWS) or bool(post.fatal) or hands_over)
+        if is_answer:
+            answers.append(post)
+    return answers
 
 
 def _asks_nothing(post: Event) -> bool:
     """Says whether it is no more than "thanks" or "I will try that"."""
-    return post.does(Act.THANKS, Act.PROMISES) and not post.does(Act.ASKS, Act.REMINDS, Act.DELIVERS, Act.PERSISTS)
+    wants_more = post.does(Act.ASKS, Act.REMINDS, Act.DELIVERS, Act.PERSISTS, Act.SHOWS)
+    return post.does(Act.THANKS, Act.PROMISES) and not wants_more
 
 
 def _asks_the_project(post: Event) -> bool:

@@ -2,23 +2,17 @@
 
 import re
 from datetime import datetime, timedelta
-from functools import partial
-from statistics import median_low
 
 from six6_bot.threads.event import POSTS, Event, in_order_of_time
 from six6_bot.threads.exchange import Exchange, after
-from six6_bot.threads.posts.speech import Act
+from six6_bot.threads.posts.speech import Act, called_in, further_words
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.turns import common
 from six6_bot.threads.turns.turn import Reason, Turn
-from six6_bot.threads.world import World
 
 _UNFINISHED_TITLE = re.compile(r"(?i)^\W{0,3}(?:wip|draft|do not merge|dnm)\b|[\[(](?:wip|draft|do not merge|dnm)[\])]")
-_ONE_SITTING = timedelta(hours=1)
+ONE_SITTING = timedelta(hours=1)
 """A reviewer's remarks this close to their approval belong to it, and so does a commit to a push."""
-_MANY_REMARKS = 3
-_MERGES_COMPARED = 50
-_FEWEST_MERGES_COMPARED = 10
 
 
 def of_open_pull(exchange: Exchange) -> Turn:
@@ -32,9 +26,10 @@ def of_open_pull(exchange: Exchange) -> Turn:
         return Turn(Reason.CHANGES_REQUESTED, request)
     if promise := _open_promise(exchange, last_move):
         return Turn(Reason.PROMISED, promise)
-    if approved := _by_approval(exchange, last_move):
+    unanswered = _unanswered(exchange, last_move)
+    if approved := _by_approval(exchange, unanswered):
         return approved
-    if unanswered := after(_feedback(exchange), last_move):
+    if unanswered:
         is_deferred = unanswered[-1].does(Act.DEFERS)
         return Turn(Reason.BLOCKED if is_deferred else Reason.REVIEWED, unanswered[-1])
     return _with_nothing_for_the_author(exchange, moves)
@@ -52,15 +47,18 @@ def approvals(exchange: Exchange) -> list[Event]:
     return sorted(by_person.values(), key=in_order_of_time)
 
 
-def usual_approvals(world: World, repo: str) -> int:
-    """Returns how many approvals the project's pull requests mostly have when they are merged, and at least one."""
-    merged = world.last_merged(repo, _MERGES_COMPARED)
-    counts = [pull.remembered("approvals", partial(_count_approvals, pull)) for pull in merged]
-    return max(1, median_low(counts)) if len(counts) >= _FEWEST_MERGES_COMPARED else 1
+def awaiting_review(exchange: Exchange) -> Turn:
+    """Returns the turn on a pull request that needs a maintainer's review, and has had none."""
+    if exchange.maintainers_posts:
+        return Turn(Reason.NO_REVIEW, exchange.maintainers_posts[-1], waits_on=(exchange.maintainers_posts[-1].actor,))
+    requested = tuple(request.state for request in requested_reviewers(exchange))
+    return Turn(Reason.NO_RESPONSE, _latest(exchange.item, "ready"), waits_on=requested)
 
 
-def _count_approvals(pull: Thread) -> int:
-    return len(approvals(Exchange(pull)))
+def has_asked_for_review(exchange: Exchange) -> bool:
+    """Says whether a person's review is requested, or was requested and given. A program's change counts only then."""
+    was_given = bool(exchange.item.of_kind("review_requested") and exchange.maintainers_posts)
+    return was_given or bool(requested_reviewers(exchange))
 
 
 def requested_reviewers(exchange: Exchange) -> list[Event]:
@@ -78,7 +76,7 @@ def _is_approval(post: Event) -> bool:
     if post.kind == "review" and post.state == "approved":
         return True
     # "LGTM" on one line is about that line.
-    return post.kind != "review_comment" and post.does(Act.APPROVES) and not post.does(Act.ASKS, Act.DEFERS)
+    return post.kind != "review_comment" and post.state in ("", "commented") and post.does(Act.APPROVES)
 
 
 def _authors_moves(exchange: Exchange) -> list[Event]:
@@ -99,7 +97,7 @@ def _is_anothers_commit(exchange: Exchange, event: Event) -> bool:
     if event.kind != "pushed" or event.actor:
         return False
     by_others = [push for push in exchange.item.of_kind("pushed") if not exchange.is_by_author(push)]
-    return any(abs(push.at - event.at) <= _ONE_SITTING for push in by_others)
+    return any(abs(push.at - event.at) <= ONE_SITTING for push in by_others)
 
 
 def _is_promise(post: Event) -> bool:
@@ -114,7 +112,9 @@ def _is_empty_review(post: Event) -> bool:
 def _obstacle(exchange: Exchange) -> Turn | None:
     """Returns the author's turn if it is a draft, has conflicts, or its own checks fail."""
     thread = exchange.item
-    if thread.is_draft or _UNFINISHED_TITLE.search(thread.title):
+    # A coding agent leaves its work a draft when it asks for a review.
+    is_draft = thread.is_draft and not thread.people.is_by_bot(thread.opened)
+    if is_draft or _UNFINISHED_TITLE.search(thread.title):
         return Turn(Reason.DRAFT, _latest(thread, "draft"))
     if conflict := _conflict(exchange):
         return Turn(Reason.CONFLICTS, conflict)
@@ -157,40 +157,36 @@ def _open_promise(exchange: Exchange, last_move: datetime | None) -> Event | Non
     return None
 
 
-def _by_approval(exchange: Exchange, last_move: datetime | None) -> Turn | None:
-    """Returns the turn after an approval, unless that is disputed."""
+def _by_approval(exchange: Exchange, unanswered: list[Event]) -> Turn | None:
+    """Returns the turn after an approval, unless a maintainer has asked for something or another reviewer waits."""
     approved = approvals(exchange)
-    if not approved or _is_disputed(exchange, approved, last_move):
+    if not approved:
         return None
+    approvers = [post.actor for post in approved]
+    for post in unanswered:
+        is_by_maintainer = exchange.is_by_maintainer(post)
+        asks = is_by_maintainer and (exchange.asks_the_author(post) or post.does(Act.CONFLICTS))
+        is_anothers_review = post.kind != "comment" and post.actor not in approvers
+        if asks or (is_anothers_review and (is_by_maintainer or post.at > approved[-1].at)):
+            return None
     if exchange.item.people.can_merge(exchange.item.opened):
         return Turn(Reason.APPROVED, approved[0], waits_on=(exchange.item.opened.actor,))
-    return Turn(Reason.APPROVED, approved[0], waits_on=tuple(post.actor for post in approved))
+    return Turn(Reason.APPROVED, approved[0], waits_on=tuple(approvers))
 
 
-def _is_disputed(exchange: Exchange, approved: list[Event], last_move: datetime | None) -> bool:
-    """Says whether the author still owes a reviewer an answer, in spite of these approvals."""
-    latest = approved[-1]
-    on_lines = [post for post in after(exchange.item.of_kind("review_comment"), last_move) if _belongs_to(post, latest)]
-    came_with_many_remarks = len(on_lines) >= _MANY_REMARKS
-
-    approvers = {post.actor for post in approved}
-    by_others = [post for post in after(exchange.maintainers_posts, last_move) if post.actor not in approvers]
-    feedback = [post for post in by_others if _is_feedback(exchange, post)]
-    another_awaits_answer = any(post.kind != "comment" or post.does(Act.ASKS) for post in feedback)
-
-    later = [post for post in after(_feedback(exchange), latest.at) if not _belongs_to(post, latest)]
-    was_raised_since = any(post.kind != "comment" or post.does(Act.ASKS, Act.DEFERS, Act.CONFLICTS) for post in later)
-    return came_with_many_remarks or another_awaits_answer or was_raised_since
+def _unanswered(exchange: Exchange, last_move: datetime | None) -> list[Event]:
+    """Returns what calls for the author's answer, without the remarks of an approval or of a dismissed review."""
+    posts = [post for post in after(exchange.posts, last_move) if not exchange.is_by_author(post)]
+    verdicts = {post.actor: post for post in posts if _is_approval(post) or post.state == "dismissed"}
+    return [post for post in posts if _is_feedback(exchange, post) and not _is_waived(post, verdicts.get(post.actor))]
 
 
-def _belongs_to(post: Event, approval: Event) -> bool:
-    return post.actor == approval.actor and abs(post.at - approval.at) < _ONE_SITTING
-
-
-def _feedback(exchange: Exchange) -> list[Event]:
-    """Returns what others wrote that calls for the author's answer."""
-    others = [post for post in exchange.posts if not exchange.is_by_author(post)]
-    return [post for post in others if _is_feedback(exchange, post)]
+def _is_waived(post: Event, verdict: Event | None) -> bool:
+    """Says whether a post came before its writer's verdict, or belongs to it."""
+    if verdict is None:
+        return False
+    can_follow = verdict.state != "dismissed" or post.kind == "review_comment"
+    return post.at <= verdict.at + (ONE_SITTING if can_follow else timedelta())
 
 
 def _is_feedback(exchange: Exchange, post: Event) -> bool:
@@ -199,9 +195,12 @@ def _is_feedback(exchange: Exchange, post: Event) -> bool:
         return False
     if post.kind == "review_comment" or exchange.asks_the_author(post) or post.does(Act.CONFLICTS):
         return True
+    if post.excerpt and not post.has_more and not further_words(post.excerpt):
+        return False
     if not exchange.is_by_maintainer(post):
         return post.kind == "review"
-    passes_it_on = bool(post.addresses) and exchange.item.opened.actor.lower() not in post.addresses
+    addressed = post.addresses or called_in(post.excerpt)
+    passes_it_on = bool(addressed) and exchange.item.opened.actor.lower() not in addressed
     return not passes_it_on and not post.does(Act.PROMISES, Act.THANKS)
 
 
@@ -210,21 +209,15 @@ def _with_nothing_for_the_author(exchange: Exchange, moves: list[Event]) -> Turn
     thread = exchange.item
     if deferral := _authors_deferral(exchange, moves):
         return Turn(Reason.BLOCKED, deferral)
-    ready = thread.of_kind("ready")
     reviews = [post for post in exchange.maintainers_posts if _is_feedback(exchange, post) or _is_approval(post)]
-    requested = tuple(request.state for request in requested_reviewers(exchange))
     if reviews and (answers := after(moves, exchange.maintainers_posts[-1].at) or after(moves, reviews[-1].at)):
-        answer = max([answers[0], *ready], key=in_order_of_time)
+        answer = max([answers[0], *thread.of_kind("ready")], key=in_order_of_time)
+        requested = tuple(request.state for request in requested_reviewers(exchange))
         return Turn(Reason.AUTHOR_REPLIED, answer, waits_on=requested or (reviews[-1].actor,))
-    if not exchange.maintainers_posts and not exchange.is_a_maintainers_own:
-        return Turn(Reason.NO_RESPONSE, ready[-1] if ready else thread.opened, waits_on=requested)
-    if asked := common.by_name(exchange) or _by_review_request(exchange):
+    is_seen = bool(exchange.maintainers_posts) or exchange.is_a_maintainers_own
+    if is_seen and (asked := common.by_name(exchange) or _by_review_request(exchange)):
         return asked
-    if exchange.is_a_maintainers_own:
-        return Turn(Reason.MAINTAINERS_OWN, thread.opened)
-    if exchange.maintainers_posts:
-        return Turn(Reason.NO_REVIEW, exchange.maintainers_posts[-1], waits_on=(exchange.maintainers_posts[-1].actor,))
-    return Turn(Reason.UNREAD, thread.opened)
+    return Turn(Reason.MAINTAINERS_OWN, thread.opened) if exchange.is_a_maintainers_own else awaiting_review(exchange)
 
 
 def _authors_deferral(exchange: Exchange, moves: list[Event]) -> Event | None:

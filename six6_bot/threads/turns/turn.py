@@ -15,12 +15,13 @@ class Reason(Enum):
 
     NO_RESPONSE = ("maintainers", "no maintainer has responded")
     NO_REVIEW = ("maintainers", "a maintainer has seen it, and none has reviewed it")
-    AUTHOR_REPLIED = ("maintainers", "the author has answered or pushed since a maintainer last wrote")
+    AUTHOR_REPLIED = ("maintainers", "somebody has replied, or the author has pushed, since a maintainer last wrote")
     APPROVED = ("maintainers", "it is approved, and not merged")
     ASKED_BY_NAME = ("maintainers", "a maintainer was asked by name, and has not answered")
     ASKED = ("maintainers", "somebody has asked something since a maintainer last wrote")
-    STILL_HAPPENS = ("maintainers", "it is closed, and somebody says that it still happens")
+    STILL_HAPPENS = ("maintainers", "it is closed, and no maintainer has reacted to what was written since")
     SEVERE_IN_HAND = ("maintainers", "it is a severe report that a maintainer has taken or confirmed")
+    SUPERSEDED = ("maintainers", "the merge of another pull request has closed the issue that it is for")
 
     QUESTION_OPEN = ("author", "a question to the author is unanswered")
     CHANGES_REQUESTED = ("author", "a request for changes is unanswered")

@@ -1,0 +1,26 @@
+"""The rule `superseded`: a pull request is for an issue that the merge of another has closed."""
+
+from six6_bot.rules.importance import NOTABLE
+from six6_bot.rules.owed import Explanation, OwedRule, with_last_word
+from six6_bot.rules.rule_input import RuleInput
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.turns import issues_named_by
+from six6_bot.threads.turns.turn import Reason, Turn
+
+
+class SupersededPull(OwedRule):
+    name = "superseded"
+    reasons = (Reason.SUPERSEDED,)
+
+    def is_due(self, given: RuleInput, thread: Thread, turn: Turn) -> bool:
+        """It has its line at once, since that takes the place of one which asked for a review."""
+        return True
+
+    def explain(self, given: RuleInput, thread: Thread, turn: Turn) -> Explanation:
+        merged = turn.cause.thread
+        issues = [issue for issue in issues_named_by(thread, given.world) if issue.number in merged.fixes]
+        why = f"It is superseded: {given.label(merged)} was merged on {given.day(turn.since)}"
+        explanation = Explanation(
+            f"{why}, and fixed {given.labels(issues)}.", "Close it, or say what it adds.", NOTABLE
+        )
+        return with_last_word(explanation, given, thread, turn)

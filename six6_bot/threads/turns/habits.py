@@ -1,0 +1,58 @@
+"""Learns from a project's latest merges how it reviews."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import partial
+from statistics import mean, median_low
+
+from six6_bot.threads.exchange import Exchange
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.turns.pulls import approvals
+from six6_bot.threads.world import World
+
+_MERGES_COMPARED = 50
+_FEWEST_FOR_APPROVALS = 10
+_FEWEST_OF_MAINTAINERS = 3
+
+
+@dataclass(frozen=True)
+class ReviewHabits:
+    approvals: int = 1
+    """How many approvals a pull request mostly has when it is merged."""
+    were_reviewed: dict[str, list[bool]] = field(default_factory=dict)
+    """For each maintainer, whether each of their own merged pull requests had another maintainer's attention."""
+
+    def reviews_work_of(self, maintainer: str) -> bool:
+        """Says whether most of a maintainer's own are reviewed. If they have had few, it goes by all maintainers'."""
+        record = self.were_reviewed.get(maintainer, [])
+        if len(record) < _FEWEST_OF_MAINTAINERS:
+            record = [was for each in self.were_reviewed.values() for was in each]
+        return len(record) >= _FEWEST_OF_MAINTAINERS and mean(record) > 1 / 2
+
+
+def review_habits(world: World, repo: str) -> ReviewHabits:
+    """Returns the project's habits. They are worked out again only after a merge."""
+    newest = world.last_merged(repo, 1)
+    return newest[0].remembered("habits", partial(_learn, world, repo)) if newest else ReviewHabits()
+
+
+def _learn(world: World, repo: str) -> ReviewHabits:
+    counts = []
+    were_reviewed = defaultdict(list)
+    for pull in world.last_merged(repo, _MERGES_COMPARED):
+        count, was_reviewed = pull.remembered("reviews", partial(_reviews_of, pull))
+        counts.append(count)
+        if pull.people.is_by_maintainer(pull.opened):
+            were_reviewed[pull.opened.actor].append(was_reviewed)
+    usual = median_low(counts) if len(counts) >= _FEWEST_FOR_APPROVALS else 1
+    return ReviewHabits(max(1, usual), dict(were_reviewed))
+
+
+def _reviews_of(pull: Thread) -> tuple[int, bool]:
+    """Returns how many approvals a merged pull request had, and whether another maintainer wrote or merged it."""
+    exchange = Exchange(pull)
+    merge = pull.last_state or pull.opened
+    is_anothers_merge = exchange.is_by_maintainer(merge) and not exchange.is_by_author(merge)
+    return len(approvals(exchange)), is_anothers_merge or any(
+        post.at <= merge.at for post in exchange.maintainers_posts
+    )

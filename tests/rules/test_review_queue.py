@@ -1,0 +1,194 @@
+"""What the brief says of the pull requests and the replies that wait, and what it only quotes."""
+
+from datetime import UTC, datetime
+
+import pytest
+
+
+@pytest.fixture
+def lines(local_bot, clock):
+    """Returns a function that lets some days pass, and gives the brief's lines on what waits."""
+
+    def read(days=7):
+        clock.advance(days=days)
+        local_bot.run()
+        return [line for line in local_bot.read("README.md").splitlines() if line.startswith("- ") and "[#" in line]
+
+    return read
+
+
+@pytest.mark.parametrize("words", ["", "LGTM, thanks!", "/lgtm", "Tested ACK 4f2a9c1"])
+def test_a_bare_approval_advises_a_merge(repo, lines, words):
+    repo.review(repo.open_pull("Descale"), "APPROVED", words)
+    [line] = lines()
+    assert "Merge it" in line
+
+
+@pytest.mark.parametrize(
+    ("approval", "later", "quoted"),
+    [
+        ("/lgtm", ["/lgtm cancel"], "/lgtm cancel"),
+        ("LGTM. We merge this after the release in May", [], "We merge this after the release in May"),
+        ("LGTM", ["Do not merge it yet.", "The tests are tidy."], "Do not merge it yet."),
+        ("LGTM. " + "The tests are tidy. " * 9 + "But it waits for May.", [], "But it waits for May."),
+    ],
+)
+def test_further_words_with_or_after_an_approval_are_quoted_in_place_of_the_advice(
+    repo, lines, approval, later, quoted
+):
+    number = repo.open_pull("Descale")
+    for words in [approval, *later]:
+        repo.comment(number, words)
+    [line] = lines()
+    assert f'"{quoted}"' in line
+    assert "Merge it" not in line
+
+
+def test_remarks_beside_approvals_and_a_dismissed_request_block_nothing(repo, lines):
+    number = repo.open_pull("Descale")
+    repo.dismiss(number, repo.review(number, "CHANGES_REQUESTED", "No.", by="hidden", on_lines=["This leaks."]))
+    for approver in ("owner", "writer"):
+        repo.review(number, "APPROVED", by=approver, on_lines=["Why this name?"] * 3)
+    [line] = lines()
+    assert "owner and writer approved it" in line
+
+
+@pytest.mark.parametrize("is_reviewed", [True, False])
+def test_a_maintainers_own_is_in_the_queue_where_those_are_reviewed(repo, lines, is_reviewed):
+    for title in ("Oil", "Polish", "Rinse"):
+        number = repo.open_pull(title, by="writer")
+        if is_reviewed:
+            repo.review(number, "APPROVED")
+        repo.merge(number, by="writer")
+    repo.open_pull("Descale", by="owner")
+    assert ["no other maintainer has reviewed it" in line for line in lines()] == [True] * is_reviewed
+
+
+def test_a_programs_pull_request_is_in_the_queue_once_it_asks_for_a_review(repo, lines):
+    number = repo.open_pull("Descale", by="coder[bot]", draft=True)
+    assert lines() == []
+    repo.request_review(number, "owner", by="coder[bot]")
+    [line] = lines()
+    assert "Review it" in line
+    repo.review(number, "CHANGES_REQUESTED", "This leaks.")
+    assert lines() == []
+
+
+def test_a_maintainers_push_is_not_the_authors_move_and_a_bots_label_ends_with_theirs(repo, lines):
+    number = repo.open_pull("Descale")
+    repo.review(number, "COMMENTED", "This leaks.")
+    repo.label(number, "S-waiting-on-author", by="labeller[bot]")
+    assert lines() == []
+    repo.push(number, by="owner")
+    assert lines() == []
+    repo.push(number)
+    [line] = lines()
+    assert "Its author pushed" in line
+
+
+def test_rivals_are_one_line_and_a_merge_supersedes_the_rest(local_bot, repo, lines):
+    report = repo.open("The kettle is slow")
+    first, second = (repo.open_pull("Descale", f"Fixes #{report}", by=cook) for cook in ("ann", "bob"))
+    [line] = lines()
+    assert f"as does [#{second}]" in line
+    assert "It is named in another line" in local_bot.six6("why", second).out
+
+    repo.merge(first)
+    repo.close(report)
+    repo.pulls[second].mergeable = False
+    [line] = lines(days=1)
+    assert f"It is superseded: [#{first}]" in line
+
+    repo.comment(second, "We still want its test. Could you rebase?")
+    assert lines() == []
+
+
+def test_a_muted_rival_hides_no_other(local_bot, repo, lines):
+    report = repo.open("The kettle is slow")
+    first = repo.open_pull("Descale", f"Fixes #{report}", by="ann")
+    repo.open_pull("Boil harder", f"Fixes #{report}", by="bob")
+    lines()
+    local_bot.six6("mute", f"#{first}")
+    assert any("Boil harder" in line for line in lines(days=1))
+
+
+def test_several_from_a_newcomer_within_days_are_one_line_with_their_record(repo, lines):
+    repo.close(repo.open_pull("Paint it"))
+    for title in ("Descale", "Oil the lid", "Add Welsh", "Rinse twice"):
+        repo.open_pull(title)
+    [line] = lines()
+    assert line.count("[#") == 4
+    assert "0 pull requests merged here, and 1 closed unmerged" in line
+
+
+@pytest.mark.parametrize(("title", "count"), [("Update the {} translation", 1), ("{}", 3)])
+def test_a_known_accounts_pull_requests_are_one_line_only_if_they_have_one_form(repo, clock, lines, title, count):
+    repo.merge(repo.open_pull("Paint it"))
+    for language in ("Welsh", "Dutch", "Thai"):
+        repo.open_pull(title.format(language))
+        clock.advance(days=10)
+    assert len(lines()) == count
+
+
+def test_a_reply_that_may_be_no_answer_is_only_quoted(repo, lines):
+    number = repo.open("The kettle is slow")
+    repo.comment(number, "Would you like to work on it?")
+    repo.comment(number, "Yes, I can take this on", by="user")
+    [line] = lines()
+    assert 'the reporter wrote on 2 March: "Yes, I can take this on"' in line
+    assert "answer" not in line
+
+
+@pytest.mark.parametrize("words", ["I still get a lot of use out of this", "The file: https://example.invalid/files/1"])
+def test_words_under_a_closed_issue_are_quoted_with_no_claim(repo, lines, words):
+    number = repo.open("The kettle is slow")
+    repo.close(number, "not_planned")
+    repo.comment(number, words, by="user")
+    [line] = lines()
+    assert f'It is closed. Its author wrote on 2 March: "{words[:8]}' in line
+    assert "still happens" not in line
+
+
+def test_a_report_of_saturday_has_its_line_after_three_working_days(repo, clock, lines):
+    clock.advance(days=5)
+    repo.open("The kettle is slow")
+    assert lines(days=4) == []
+    [line] = lines(days=1)
+    assert "3 working days" in line
+
+
+class TestUnreleasedFixes:
+    @staticmethod
+    def release(repo, at):
+        number = len(repo.releases) + 1
+        repo.releases.append({"id": number, "tag_name": f"v{number}", "published_at": at, "html_url": repo.web})
+
+    @staticmethod
+    def fix(repo, title):
+        report = repo.open(title)
+        repo.comment(report, "Same here.", by="bob")
+        repo.comment(report, "I can reproduce it.")
+        repo.merge(repo.open_pull("Mend it", f"Fixes #{report}"))
+        repo.close(report)
+
+    @pytest.fixture
+    def monthly(self, local_bot, repo):
+        """The last release was long before anything that the bot reads as history."""
+        for month in (6, 7, 8):
+            self.release(repo, datetime(2025, month, 1, tzinfo=UTC).isoformat())
+
+    @pytest.mark.usefixtures("monthly")
+    def test_a_line_comes_after_the_usual_time_and_goes_with_the_next_release(self, repo, clock, lines):
+        self.fix(repo, "Crash on start")
+        self.fix(repo, "The lid squeaks")
+        assert lines(days=25) == []
+        [line] = lines()
+        assert '"Crash on start" was merged in' in line
+        assert "usually one every 30 days. 2 people wait." in line
+        assert "[#3]" not in line
+        self.release(repo, clock.tick())
+        assert lines(days=1) == []
+
+    def test_it_is_silent_where_there_are_no_releases(self, repo, lines):
+        self.fix(repo, "Crash on start")
+        assert lines(days=100) == []
