@@ -27,6 +27,8 @@ class RepoAccess:
     """Every repository on GitHub that it is set up to read. Empty where that is not known."""
     is_fork: bool = False
     """Whether home is a fork or a copy of six6-bot, whose code is no project."""
+    thoughts_url: str = ""
+    """The page on GitHub that lists the commits which are thoughts. Only a live mind has one."""
     notifies: bool = False
     """Whether `SIX6_NOTIFY` is set."""
 

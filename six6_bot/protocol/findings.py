@@ -159,9 +159,12 @@ class Thought:
     origin: Origin | None = None
     id: str = ""
     is_bookkeeping: bool = False
-    """It only says that the state was kept up to date. The daily log leaves it out, and its commit is marked."""
+    """It only says that the state was kept up to date. The daily log leaves it out."""
     reason: str = ""
-    """Why the bot concluded it. What merely happened, or repeats what a person said, has none."""
+    """Why the bot concluded it. What merely happened, or repeats what a person said, has none.
+
+    With a reason it is a thought in the manual's sense, and gets a commit of its own under `thoughts/`.
+    """
     adds_fact: bool = False
     """It says that the fact `id` has been put into `MEMORY.md`."""
 

@@ -1,6 +1,7 @@
 """One attempt to change the state: steps that are each all or nothing, and the commits that they make."""
 
 from dataclasses import replace
+from datetime import datetime
 from pkgutil import resolve_name
 
 from six6_bot.modules import CommandLineReply, Context, Module, StartOver
@@ -15,11 +16,11 @@ from six6_bot.store import daily_log
 from six6_bot.store.files import MEMORY
 from six6_bot.store.memory_file import pages_adding_each
 from six6_bot.text.phrases import count
-from six6_bot.views.log import commit_message, commit_subject, log_line
+from six6_bot.views.log import commit_message, commit_subject, log_line, thought_file
 
 _AGENT = "agent"
 """The name on the commits that count the models' spending."""
-_LEDGER = Thought("Filed the evidence for what it has kept", is_bookkeeping=True)
+_LEDGER = Thought("Filed the records for what follows", is_bookkeeping=True)
 _PAGES = Thought("Brought the pages up to date", is_bookkeeping=True)
 
 
@@ -41,7 +42,7 @@ class Attempt:
         self._jobs_with_thoughts: set[str] = set()
         self._jobs_begun: set[str] = set()
         self._has_unpushed_commits = False
-        self._ends_with_a_fact = False
+        self._has_commits_apart = False
         self.context = replace(
             context,
             caught_up=self.sensed.caught_up,
@@ -61,8 +62,8 @@ class Attempt:
     def step(self, job: Job, module: Module, *, vital: bool = False) -> bool:
         """Runs one module as a transaction, and says whether it had a thought.
 
-        A module that fails is rolled back, and the run goes on unless the step is `vital`. Its thoughts become a
-        commit, and lines in the daily log.
+        A module that fails is rolled back, and the run goes on unless the step is `vital`. Its thoughts become
+        commits, and lines in the daily log.
         """
         context = self.context
         try:
@@ -78,12 +79,11 @@ class Attempt:
             context.store.rollback()  # An idle run saves no bookkeeping.
             return False
         if job.writes_log:
-            local_now = context.now.astimezone(context.settings.zone)
             lines = [log_line(job.name, thought) for thought in thoughts if not thought.is_bookkeeping]
-            daily_log.append_to_log(context.store, local_now, lines)
+            daily_log.append_to_log(context.store, self._local_now, lines)
         context.store.commit()
         if thoughts:
-            self._commit_with_facts_apart(job.name, thoughts)
+            self._commit_apart(job.name, thoughts)
         return bool(thoughts)
 
     def _run_without_failing_items(self, job: Job, module: Module) -> list[Thought]:
@@ -109,28 +109,39 @@ class Attempt:
         self._record(job, thoughts)
         self._report(job, thoughts)
 
-    def _commit_with_facts_apart(self, job: str, thoughts: list[Thought]) -> None:
-        """Gives each new fact a commit that changes only its line of `MEMORY.md`, after one for all the rest.
+    def _commit_apart(self, job: str, thoughts: list[Thought]) -> None:
+        """Gives each conclusion and each new fact a commit of its own, after one for all the rest.
 
-        So `git revert` of that commit takes out the line and nothing else, and a line that is taken out is forgotten.
+        Only a conclusion's commit adds a file under `thoughts/`, so that folder's history lists the conclusions alone.
+        A fact's commit adds its line to `MEMORY.md`, so `git revert` takes out that line, and the fact is forgotten.
         """
-        store = self.context.store
-        on_facts = {thought.id: thought for thought in thoughts if thought.adds_fact}
-        pages = pages_adding_each(store, list(on_facts)) if on_facts and self.backend.keeps_history else {}
-        if not pages:
+        if not self.backend.keeps_history:
             self.commit(job, thoughts)
             return
-        others = [thought for thought in thoughts if thought.id not in pages or not thought.adds_fact]
-        for fact_id, page in pages.items():
-            store.write(MEMORY, page)
+        store = self.context.store
+        fact_ids = [thought.id for thought in thoughts if thought.adds_fact]
+        pages = pages_adding_each(store, fact_ids) if fact_ids else {}
+        apart = [thought for thought in thoughts if thought.reason or (thought.adds_fact and thought.id in pages)]
+        if pages:
+            store.write(MEMORY, pages[""])
             store.commit()
-            self._record(job, [on_facts[fact_id]] if fact_id else others or [_LEDGER])
-        self._ends_with_a_fact = True
+        self._record(job, [thought for thought in thoughts if thought not in apart] or [_LEDGER])
+        for thought in apart:
+            if thought.adds_fact and thought.id in pages:
+                store.write(MEMORY, pages[thought.id])
+            if thought.reason:
+                store.write(*thought_file(job, thought, self._local_now))
+            store.commit()
+            self._record(job, [thought])
+            self._has_commits_apart = True
         self._report(job, thoughts)
+
+    @property
+    def _local_now(self) -> datetime:
+        return self.context.now.astimezone(self.context.settings.zone)
 
     def _record(self, job: str, thoughts: list[Thought]) -> None:
         self.backend.record(commit_message(job, thoughts), self.context.now)
-        self._ends_with_a_fact = False
 
     def _report(self, job: str, thoughts: list[Thought]) -> None:
         self.commit_subjects.append(commit_subject(job, thoughts))
@@ -139,7 +150,7 @@ class Attempt:
 
     def push(self) -> None:
         """Publishes the commits, if there are any. Raises `LostRace` if another run has pushed first."""
-        if self._ends_with_a_fact:  # What has changed since would otherwise become part of that commit.
+        if self._has_commits_apart:  # What has changed since might otherwise become part of the last of them.
             self._record(jobs.BRIEF.name, [_PAGES])
         if self._jobs_with_thoughts:
             self.backend.publish()

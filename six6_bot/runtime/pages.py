@@ -8,6 +8,7 @@ from six6_bot.protocol.ports import Tracker
 from six6_bot.runtime.final_form import LONGEST_BODY
 from six6_bot.store.files import README, STATUS_ISSUE
 from six6_bot.text.redact import mask_secrets
+from six6_bot.text.templates import render
 from six6_bot.views.brief import compose_brief
 
 _README_MARK = "<!-- six6 rewrites this page after every change. -->"
@@ -18,7 +19,8 @@ def write_readme(context: Context) -> list[Thought]:
     existing = context.store.read(README, errors="replace")
     if not existing or _README_MARK in existing:
         brief = compose_brief(context.store, context.settings, context.now)
-        context.store.write(README, f"{brief.as_markdown()}\n{_README_MARK}\n")
+        parts = [brief.as_markdown(), render("thoughts_link", access=context.access), _README_MARK]
+        context.store.write(README, "\n".join(part for part in parts if part.strip()) + "\n")
     return []
 
 

@@ -40,6 +40,7 @@ FACTS = Lines("data/facts.jsonl", Fact)
 STANDING = Lines("data/standing.jsonl", Signal)
 
 THREADS_FOLDER = "data/threads/"
+THOUGHTS_FOLDER = "thoughts/"
 MEMORY = "MEMORY.md"
 EVOLUTION = "data/evolution.md"
 NOW = "NOW.md"
@@ -53,12 +54,12 @@ _DAILY_LOG_SERIES = "memory/.md"
 
 
 def seldom_read(names: Iterable[str]) -> set[str]:
-    """Returns the threads, and all but the newest files of each dated series. A run fetches these only at need."""
+    """Returns what a run fetches only at need: threads, thoughts, and all but the newest of each dated series."""
     older: set[str] = set()
     # A series is the files whose names are the same without their digits and hyphens.
     files_by_series = defaultdict(list)
     for name in sorted(names):
-        if name.startswith(THREADS_FOLDER):
+        if name.startswith((THREADS_FOLDER, THOUGHTS_FOLDER)):
             older.add(name)
         elif re.search(r"\d{4}-\d\d", name):
             series = re.sub(r"[\d-]+", "", name)

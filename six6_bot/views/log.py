@@ -1,24 +1,33 @@
 """Formats thoughts for the daily log and for commits, and the daily log for `six6 log`."""
 
 import re
+from datetime import datetime
 
+from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.links import Links
 from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
+from six6_bot.store.files import THOUGHTS_FOLDER
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import headline, link_target, plain, printable, without_backlink
+from six6_bot.text.phrases import sentence
+from six6_bot.text.templates import render
 
-BOOKKEEPING = "Bookkeeping: yes"
 _LONGEST_SUBJECT = 100
 _MOST_THOUGHTS_IN_COMMIT = 30
 _LEADING_TIME = re.compile(r"^- \*\*\[(\d\d:\d\d):\d\d\]\*\*")
 """Matches "- **[09:30:15]**", and captures "09:30"."""
+_THREAD_NUMBER = re.compile(r"(?i)(?:\b(?P<noun>issue|pull request|PR|discussion) )?(?<![\w/])#(?P<number>\d+)")
+_NOUNS = {"issue": "issue", "pull": "pull request", "discussion": "discussion"}
 
 
 def log_line(module: str, thought: Thought) -> str:
     """Returns a thought as a line of the daily log, with its evidence linked and its origin and id at the end."""
-    line = f"{module}: {Links.for_file().cited(thought.text, thought.evidence)}"
+    links = Links.for_file()
+    line = f"{module}: {links.cited(thought.text, thought.evidence)}"
+    if thought.reason:
+        line += f" · Why: {links.text(thought.reason, thought.evidence)}"
     tags: list[str] = []
     if thought.origin:
         tags.append(thought.origin)
@@ -31,38 +40,62 @@ def log_line(module: str, thought: Thought) -> str:
 
 
 def commit_subject(module: str, thoughts: list[Thought]) -> str:
-    """Returns the module's name and its first thought. Bookkeeping stands there only if there is nothing else."""
+    """Returns the module's name and its first thought, which is cut unless it is a conclusion.
+
+    Bookkeeping stands there only if there is nothing else.
+    """
     first = min(thoughts, key=lambda thought: thought.is_bookkeeping)
-    return shorten(f"{module}: {headline(first.text)}", _LONGEST_SUBJECT)
+    subject = f"{module}: {_for_commit(first.text, first)}"
+    return subject if first.reason else shorten(subject, _LONGEST_SUBJECT)
 
 
 def commit_message(module: str, thoughts: list[Thought]) -> str:
-    """Returns a message whose body has each thought with its evidence. Mere bookkeeping is marked on its last line."""
+    """Returns a message whose body has each thought with its reason and its evidence."""
     subject = commit_subject(module, thoughts)
     paragraphs = [subject]
     thoughts = sorted(thoughts, key=lambda thought: thought.is_bookkeeping)
     for thought in thoughts[:_MOST_THOUGHTS_IN_COMMIT]:
-        text = headline(thought.text)
+        text = _for_commit(thought.text, thought)
         lines = []
         if f"{module}: {text}" != subject:
             lines.append(text)
         if thought.reason:
-            lines.append(headline(thought.reason))
+            lines.append(f"Why: {sentence(_for_commit(thought.reason, thought))}")
         lines += _provenance_lines(thought)
         if lines:
             paragraphs.append("\n".join(lines))
     if left_out := thoughts[_MOST_THOUGHTS_IN_COMMIT:]:
         paragraphs.append(f"And {len(left_out)} more.")
-    if thoughts[0].is_bookkeeping:
-        paragraphs.append(BOOKKEEPING)
     return "\n\n".join(paragraphs) + "\n"
+
+
+def thought_file(module: str, thought: Thought, local_now: datetime) -> tuple[str, str]:
+    """Returns the name and the text of the file that a conclusion's commit adds, and that nothing changes again.
+
+    It has none of the thought's words. They would have to be erased when their source is removed, and that change
+    would show among the thoughts and keep the commit from being reverted.
+    """
+    name = f"{THOUGHTS_FOLDER}{local_now:%Y/%m/%d-%H%M}-{module}-{digest(thought.id, thought.text, length=8)}.md"
+    sources = dict.fromkeys(Links.for_file().link(evidence) for evidence in thought.evidence)
+    return name, render("thought", module=module, id=thought.id, at=local_now, sources=sources)
+
+
+def _for_commit(text: str, thought: Thought) -> str:
+    """Returns a line in which "#3" is "issue 3" or "pull request 3". GitHub would link the number to the wrong one."""
+    nouns = {piece.label: _NOUNS[piece.thread_kind] for piece in thought.evidence}
+
+    def spell_out(match: re.Match[str]) -> str:
+        noun = match["noun"] or nouns.get(f"#{match['number']}", "issue")
+        return f"{noun} {match['number']}"
+
+    return headline(_THREAD_NUMBER.sub(spell_out, text))
 
 
 def _provenance_lines(thought: Thought) -> list[str]:
     """Returns a line for each piece of a thought's evidence, and one that says what found it."""
     lines = []
     for evidence in thought.evidence:
-        description = headline(f"{evidence.label}: {evidence.note}").rstrip(": ")
+        description = _for_commit(f"{evidence.label}: {evidence.note}", thought).rstrip(": ")
         url = without_backlink(link_target(evidence.url))
         lines.append(f"- {description} {url}")
     name = f" ({headline(thought.id)})" if thought.id else ""

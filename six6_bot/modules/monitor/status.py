@@ -46,7 +46,9 @@ def page(context: Context) -> str:
     """Returns the Issue's body. It names no age and no time of reading, so it changes only when the news does."""
     brief = compose_brief(context.store, context.settings, context.now, dated=False)
     brief_markdown = brief.as_markdown(Links.without_trail(context.access.home))
-    return render("status", brief=brief_markdown.strip(), is_weekly=context.settings.status.weekly)
+    return render(
+        "status", brief=brief_markdown.strip(), access=context.access, is_weekly=context.settings.status.weekly
+    )
 
 
 def open_once(context: Context) -> list[Thought]:

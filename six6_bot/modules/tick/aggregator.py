@@ -79,7 +79,7 @@ class Aggregator:
         if new.importance < self.settings.min_importance:
             return f"its importance is only {new.importance}"
         self.subconscious.remove(lambda entry: bool(entry.overtaken) and _is_same_thought(entry, new))
-        entry = next((entry for entry in self.subconscious.all_entries() if _is_same_thought(entry, new)), None)
+        entry = same_thought(new, self.subconscious.all_entries())
         if entry is None:
             entry = new.model_copy(update={"strength": self.settings.start_strength, "added": self.now.isoformat()})
         elif _brings_news(new, entry):
@@ -133,6 +133,11 @@ class Aggregator:
         hunches = self.subconscious.hunches
         self.subconscious.insights += [entry for entry in hunches if entry.strength >= strength_needed]
         self.subconscious.hunches = [entry for entry in hunches if entry.strength < strength_needed]
+
+
+def same_thought(new: Entry, entries: list[Entry]) -> Entry | None:
+    """Returns the entry that a thought repeats, if there is one."""
+    return next((entry for entry in entries if _is_same_thought(entry, new)), None)
 
 
 def deserves_a_line(entry: Entry) -> bool:

@@ -1,21 +1,22 @@
 """Decides when the models of the four threads are asked, asks them, and takes in their replies."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
 from six6_bot.agent.ideas import known_idea_lines
 from six6_bot.modules import Context
-from six6_bot.modules.tick.aggregator import Aggregator
+from six6_bot.modules.tick.aggregator import Aggregator, same_thought
 from six6_bot.modules.tick.prompt_evidence import PromptEvidence, choose_evidence, new_signals_for
 from six6_bot.modules.tick.thread_replies import ThreadReply, ThreadResult, check_reply, reply_type
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.jobs import THINKING_THREADS
 from six6_bot.protocol.signals import NOTE
-from six6_bot.protocol.subconscious import Subconscious, ThreadState
+from six6_bot.protocol.subconscious import Entry, Subconscious, ThreadState
 from six6_bot.protocol.work import Progress
 from six6_bot.recall.known import known_passages, most_related, prompt_line
-from six6_bot.rules.importance import GRAVE
+from six6_bot.rules.importance import GRAVE, NOTABLE
 from six6_bot.rules.policy.feedback import FeedbackWeights
 from six6_bot.store.files import DECISIONS, INBOX, SEEDS
 from six6_bot.store.memory_file import MemoryFile
@@ -55,16 +56,19 @@ def consult(context: Context, aggregator: Aggregator, *, urgent: bool) -> list[T
         return []
     # What still holds of these, their models have said anew.
     rechecked_ids = {entry_id for result in results for entry_id in result.rechecked_ids}
-    subconscious.remove(lambda entry: entry.id in rechecked_ids)
+    rechecked = subconscious.remove(lambda entry: entry.id in rechecked_ids)
     thoughts = []
     dropped = []
     for result in results:
         news = []
         for entry in result.entries:
+            is_a_conclusion = _is_new_conclusion(entry, [*subconscious.all_entries(), *rechecked])
             if reason := aggregator.absorb(entry):
                 dropped.append(Thought.dropped(reason, entry.summary, entry.evidence))
-            else:
-                news.append(entry.as_thought())
+                continue
+            held = same_thought(entry, subconscious.all_entries()) or entry
+            thought = replace(entry.as_thought(), id=str(held.id))
+            news.append(replace(thought, reason=result.reasons[entry.id]) if is_a_conclusion else thought)
         for task in result.tasks:
             task.ts = int(context.now.timestamp())
             INBOX.append(context.store, task)
@@ -74,6 +78,12 @@ def consult(context: Context, aggregator: Aggregator, *, urgent: bool) -> list[T
     _rotate_focus(subconscious)
     who = listing(result.thread.title() for result in results)
     return thoughts + dropped or [Thought(f"{who} looked at what is new").as_bookkeeping()]
+
+
+def _is_new_conclusion(entry: Entry, earlier: list[Entry]) -> bool:
+    """Says whether it is worth a commit: it is no mere curiosity, and was not thought before, or not as weighty."""
+    known = same_thought(entry, earlier)
+    return entry.importance >= NOTABLE and (known is None or entry.importance > known.importance)
 
 
 def _record_look(context: Context, state: ThreadState, result: ThreadResult, *, found_news: bool) -> None:

@@ -19,6 +19,7 @@ from six6_bot.protocol.work import OWN_FILES, Step
 from six6_bot.rules.importance import NOTABLE
 from six6_bot.rules.model_finding import ModelFinding
 from six6_bot.text.excerpt import shorten
+from six6_bot.text.phrases import listing
 from six6_bot.text.wording import key_terms
 
 _MOST_FINDINGS = 3
@@ -30,6 +31,7 @@ _LONGEST_FOCUS = 100
 class ProposedFinding(BaseModel, defer_build=True):
     evidence: Citations
     summary: Annotated[OneLine, Field(json_schema_extra={"maxLength": _LONGEST_SUMMARY})]
+    reason: OneLine = ""
     importance: Annotated[int, Field(ge=1, le=10), BeforeValidator(read_importance)]
 
     @model_validator(mode="before")
@@ -83,6 +85,8 @@ class ThreadResult:
     """What it suggests attending to next."""
     rechecked_ids: set[str | int]
     entries: list[Entry] = field(default_factory=list)
+    reasons: dict[str | int, str] = field(default_factory=dict)
+    """How the evidence shows each entry, by its id."""
     tasks: list[Task] = field(default_factory=list)
     """Its ideas and the promises that it found, which other modules keep."""
     dropped: list[Thought] = field(default_factory=list)
@@ -110,7 +114,9 @@ def check_reply(
         elif task := _as_promise(thread, prompt, proposal, cited, zone):
             result.tasks.append(task)
         else:
-            result.entries.append(_as_entry(thread, summary, proposal.importance, cited, prompt.world.journal.head))
+            entry = _as_entry(thread, summary, proposal.importance, cited, prompt.world.journal.head)
+            result.entries.append(entry)
+            result.reasons[entry.id] = shorten(proposal.reason, _LONGEST_SUMMARY) or _bare_reason(entry)
     return result
 
 
@@ -152,6 +158,11 @@ def _as_promise(
             text = shorten(proposal.summary, _LONGEST_SUMMARY)
             return Task(type="remind", source=thread, msg=text, cause=promises[0], due=due)
     return None
+
+
+def _bare_reason(entry: Entry) -> str:
+    labels = listing(dict.fromkeys(piece.label for piece in entry.evidence))
+    return f"That is how a model reads {labels}. It rates this {entry.importance} of 10."
 
 
 def _as_entry(thread: str, summary: str, importance: int, cited: list[Evidence], read_up_to: int) -> Entry:
