@@ -1,6 +1,6 @@
 """The rule `idea`: a model has found something.
 
-It asks when that is grave and several people wait.
+It asks when that is grave and no maintainer has reacted. In a small project one report is enough.
 
 The tick makes these findings, so this rule looks for nothing itself. Switched off, they go only to the log.
 """

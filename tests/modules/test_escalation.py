@@ -1,5 +1,7 @@
 """When a finding or an inbox task becomes a question, and what the judge may change about that."""
 
+import pytest
+
 from tests.fakes.model import completion, error, finding, found
 
 
@@ -213,13 +215,43 @@ class TestModelFindings:
         assert "Large files hang" not in local_bot_with_model.run().out
         assert not local_bot_with_model.read("tracker/2.md")
 
-    def test_one_persons_word_opens_nothing_however_sure_the_model_is(self, local_bot_with_model, repo, model, clock):
-        repo.open("Nicer colours")
-        model.script("watcher", found(finding("Nicer colours are critical", "#1", importance=10)))
+    @pytest.mark.parametrize(("other_authors", "is_asked"), [(0, True), (8, False)])
+    def test_one_report_is_enough_only_in_a_small_project(
+        self, local_bot_with_model, repo, model, clock, other_authors, is_asked
+    ):
+        repo.open("Totals look odd")
+        for index in range(other_authors):
+            repo.close(repo.open(f"Wish {index}", by=f"cook-{index}"))
+        model.script("watcher", found(finding("Invoice totals are silently wrong", "#1", importance=10)))
         local_bot_with_model.run()
         clock.advance(hours=60)
         local_bot_with_model.run()
-        assert not local_bot_with_model.lines("data/decisions.jsonl")
+        assert bool(local_bot_with_model.lines("data/decisions.jsonl")) == is_asked
+
+    def test_a_merged_change_that_it_blames_does_not_count_as_a_reaction(self, bot, repo, model, clock):
+        bot.variables |= model.variables
+        change = repo.open("Read rows in chunks", by="owner", pull_request={})
+        repo.close(change)
+        report = repo.open("Some rows are missing")
+        summary = f"#{report} loses rows because of the chunks in #{change}, which is not released yet"
+        model.script("watcher", found(finding(summary, f"#{report}", f"#{change}", importance=9)))
+        bot.run()
+        clock.advance(hours=49)
+        bot.run()
+        [question] = repo.bot_issues()
+        assert "loses rows" in question["title"]
+        assert question["assignees"]
+
+    def test_a_report_that_a_rule_asks_about_gets_one_question(self, bot, repo, model, clock):
+        bot.variables |= model.variables
+        change = repo.open("Read rows in chunks", by="owner", pull_request={})
+        repo.close(change)
+        report = repo.open("Crash on reading rows")
+        model.script("watcher", found(finding("Chunks overrun the rows", f"#{report}", f"#{change}", importance=9)))
+        bot.run()
+        clock.advance(hours=49)
+        bot.run()
+        assert len(bot.lines("data/decisions.jsonl")) == 1
 
     def test_are_retried_and_then_dead_lettered_if_the_judge_cannot_check_them(
         self, local_bot_with_model, repo, model, clock

@@ -131,6 +131,24 @@ class TestItsFindings:
         brief = bot.run().out
         assert brief.index("silently wrong") < brief.index("Welsh")
 
+    @pytest.mark.parametrize(
+        ("importance", "reporter", "is_muted", "lasts"),
+        [(8, "user", False, True), (8, "owner", False, True), (7, "user", False, False), (8, "user", True, False)],
+    )
+    def test_only_a_grave_one_that_nobody_heeds_does_not_fade(
+        self, bot, repo, model, clock, importance, reporter, is_muted, lasts
+    ):
+        bot.settings("attention: {issues_per_week: 0}")
+        repo.open("Totals look odd", by=reporter)
+        model.script("watcher", found(finding("Totals are silently wrong", "#1", importance=importance)), found())
+        bot.run()
+        if is_muted:
+            bot.six6("mute", bot.findings("idea")[0]["id"])
+        clock.advance(days=10)
+        assert ("silently wrong." in bot.six6("status").out) == lasts
+        bot.run("tick")
+        assert bool(bot.findings("idea")) == lasts
+
     @pytest.mark.parametrize("event", ["was closed", "was answered by a maintainer"])
     def test_a_finding_is_taken_back_when_one_of_its_threads_moves_on(self, bot, repo, model, event):
         repo.open("The lid rattles")

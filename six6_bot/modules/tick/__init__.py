@@ -1,5 +1,7 @@
 """The tick: four threads look at what is new, by rules and by model, and an aggregator keeps what matters."""
 
+from functools import partial
+
 from six6_bot import __version__
 from six6_bot.modules import Context
 from six6_bot.modules.tick import model_findings, model_threads, strength_history
@@ -34,7 +36,8 @@ def run(context: Context) -> list[Thought]:
 
     subconscious = SUBCONSCIOUS.load(store)
     lasting_ids = {finding.id for finding in by_rules if finding.urgent or finding.severe}
-    aggregator = Aggregator(subconscious, context.settings.tick, context.now, lasting_ids)
+    is_unheeded = partial(model_findings.is_grave_and_unheeded, given=given)
+    aggregator = Aggregator(subconscious, context.settings.tick, context.now, lasting_ids, is_unheeded)
     faded = aggregator.decay()
     aggregator.follow_rules(by_rules, ids_with_news={thought.id for thought in thoughts})
     thoughts += model_findings.take_back_overtaken(aggregator, context.world)
@@ -42,7 +45,8 @@ def run(context: Context) -> list[Thought]:
     thoughts += model_threads.consult(context, aggregator, urgent=has_new_urgent)
     faded += aggregator.prune()
 
-    by_models = model_findings.findings_for_brief(aggregator, by_rules, given, feedback, before.open)
+    people = people_for_size(context.world, context.settings, context.now)
+    by_models = model_findings.findings_for_brief(aggregator, by_rules, given, feedback, before.open, people)
     findings = by_rules + [finding for finding in by_models if finding.repo not in unwatched]
     logged_ids = {thought.id for thought in thoughts}
     escalated = escalate(context, subconscious, findings)
@@ -52,7 +56,7 @@ def run(context: Context) -> list[Thought]:
     after = before.model_copy()
     after.open = findings
     after.project = context.access.project
-    after.people_behind_an_idea = people_for_size(context.world, context.settings, context.now)
+    after.people_behind_an_idea = people
     after.dormant = _count_dormant(given, unwatched)
     if after.dormant != before.dormant and not thoughts:
         thoughts.append(Thought(f"The count of dormant threads is now {after.dormant}").as_bookkeeping())

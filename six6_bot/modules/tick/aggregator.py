@@ -4,6 +4,7 @@ Each thought is one entry. Four short lists, which are called shelves, hold thos
 thought that is worth a line of the brief is set aside when its shelf is full, and so does not depend on its place.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -32,7 +33,9 @@ class Aggregator:
     settings: Tick
     now: datetime
     lasting_ids: set[str]
-    """The thoughts that do not fade, since what they are about is grave and still open."""
+    """The rules' thoughts that do not fade, since what they are about is grave and still open."""
+    is_grave_and_unheeded: Callable[[Entry], bool]
+    """Says the same of a model's thought."""
 
     def follow_rules(self, findings: list[Finding], ids_with_news: set[str]) -> None:
         """Makes the rules' entries say what the rules now find, and strengthens those that have news."""
@@ -54,15 +57,18 @@ class Aggregator:
             last_decay = self._last_decay(entry)
             intervals = max(0, (self.now - last_decay) // self.settings.decay)
             entry.decayed_at = last_decay + intervals * self.settings.decay
-            if entry.id not in self.lasting_ids:
+            if not self._lasts(entry):
                 entry.strength -= intervals
         return _removal_thoughts("Faded", self.subconscious.remove(lambda entry: entry.strength <= 0))
 
     def fades_at(self, entry: Entry) -> datetime | None:
         """Returns when an entry will be gone, unless something reinforces it."""
-        if entry.id in self.lasting_ids:
+        if self._lasts(entry):
             return None
         return self._last_decay(entry) + entry.strength * self.settings.decay
+
+    def _lasts(self, entry: Entry) -> bool:
+        return entry.id in self.lasting_ids or self.is_grave_and_unheeded(entry)
 
     def _last_decay(self, entry: Entry) -> datetime:
         """Returns the time from which decay counts. An entry that another program wrote may lack any of these."""

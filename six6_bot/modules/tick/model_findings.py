@@ -1,7 +1,8 @@
 """Decides how the brief shows a model's thought: as a remark on a rule's finding, as a line, or as a question.
 
 A thought gets a line from importance 6, and leads the brief from 8. It is taken back when one of its threads is closed
-or a maintainer answers there. Its one record is its entry in the subconscious, from which each tick makes its finding.
+or a maintainer answers there. From 8 it does not fade while one of its threads waits, and becomes a question.
+Its one record is its entry in the subconscious, from which each tick makes its finding.
 """
 
 from six6_bot.modules.tick.aggregator import Aggregator, deserves_a_line
@@ -11,14 +12,41 @@ from six6_bot.rules.importance import CRITICAL, MODEL_ASKS_FROM, MODEL_LEADS_FRO
 from six6_bot.rules.model_finding import ModelFinding
 from six6_bot.rules.policy.feedback import FeedbackWeights
 from six6_bot.rules.policy.matters import cited_subjects
-from six6_bot.rules.policy.refusals import id_after_refusals
+from six6_bot.rules.policy.mutes import is_muted
+from six6_bot.rules.policy.refusals import earlier_decision, id_after_refusals
 from six6_bot.rules.rule_input import RuleInput, cited_threads
 from six6_bot.text.phrases import sentence
 from six6_bot.threads.event import POSTS
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.world import World
 
-_FEWEST_PEOPLE_FOR_A_QUESTION = 2
+_MOST_PEOPLE_NEEDED = 2
+"""How many must have written on the waiting threads before a question is asked. In a small project one is enough."""
+
+
+def is_grave_and_unheeded(entry: Entry, given: RuleInput) -> bool:
+    """Says whether it is a model's grave thought to which no maintainer has reacted, on its threads or to the bot."""
+    if entry.overtaken or not deserves_a_line(entry) or entry.importance < MODEL_LEADS_FROM:
+        return False
+    finding = _as_finding(entry)
+    decision = earlier_decision(finding, given.decisions)
+    if (decision and decision.answer) or is_muted(finding, given.decisions):
+        return False
+    return bool(_waiting_threads(finding, given.world))
+
+
+def _waiting_threads(finding: Finding, world: World) -> list[Thread]:
+    """Returns the cited threads that are open, and on which no maintainer has reacted.
+
+    The others are context, such as the merged change that caused a fault. So are maintainers' own, beside a report.
+    """
+    cited = [thread for thread in cited_threads(finding, world) if not thread.is_own]
+    reports = [thread for thread in cited if not thread.people.is_by_maintainer(thread.opened)]
+    return [
+        thread
+        for thread in reports or cited
+        if thread.is_open and all(action is thread.opened for action in thread.maintainer_actions)
+    ]
 
 
 def take_back_overtaken(aggregator: Aggregator, world: World) -> list[Thought]:
@@ -53,7 +81,12 @@ def _event_on(item: Thread, position: int) -> str:
 
 
 def findings_for_brief(
-    aggregator: Aggregator, by_rules: list[Finding], given: RuleInput, feedback: FeedbackWeights, earlier: list[Finding]
+    aggregator: Aggregator,
+    by_rules: list[Finding],
+    given: RuleInput,
+    feedback: FeedbackWeights,
+    earlier: list[Finding],
+    people_for_size: int,
 ) -> list[Finding]:
     """Returns a finding for each thought that gets a line of its own, and adds the others to the rules' as remarks.
 
@@ -68,20 +101,24 @@ def findings_for_brief(
     for entry in aggregator.subconscious.all_entries():
         if entry.overtaken or not deserves_a_line(entry):
             continue
-        finding = _as_finding(entry, aggregator)
+        finding = _as_finding(entry)
+        finding.fades = aggregator.fades_at(entry)
         known = _rule_finding_repeated_by(finding, by_rules)
         has_weighty_line = known is not None and known.importance >= MODEL_SHOWN_FROM
         if known and has_weighty_line and finding.importance < MODEL_LEADS_FROM:
             known.remark = f"{sentence(known.remark)} {finding.summary}" if known.remark else finding.summary
             continue
-        finding.ask = not has_weighty_line and _deserves_a_question(finding, given, feedback)
+        waiting = _waiting_threads(finding, given.world)
+        is_grave = finding.importance + feedback.importance_adjustment(finding.thread) >= MODEL_ASKS_FROM
+        is_left_to_a_rule = (known is not None and known.ask) or _does_a_rule_ask(waiting, by_rules)
+        finding.ask = is_grave and not is_left_to_a_rule and _is_neglected(waiting, given, people_for_size)
         finding.id = id_after_refusals(finding, given.decisions)
         finding.escalated = finding.id in escalated_ids
         findings.append(finding)
     return findings
 
 
-def _as_finding(entry: Entry, aggregator: Aggregator) -> Finding:
+def _as_finding(entry: Entry) -> Finding:
     return Finding(
         id=str(entry.id),
         rule=ModelFinding.name,
@@ -93,7 +130,6 @@ def _as_finding(entry: Entry, aggregator: Aggregator) -> Finding:
         anchors=entry.anchors,
         evidence=entry.evidence,
         since=min(piece.at for piece in entry.evidence),
-        fades=aggregator.fades_at(entry),
     )
 
 
@@ -107,16 +143,16 @@ def _rule_finding_repeated_by(proposed: Finding, rule_findings: list[Finding]) -
     return max(repeated, key=lambda finding: finding.importance, default=None)
 
 
-def _deserves_a_question(finding: Finding, given: RuleInput, feedback: FeedbackWeights) -> bool:
-    """Says whether the finding is grave, involves several people, and cites only what maintainers left for days."""
-    if finding.importance + feedback.importance_adjustment(finding.thread) < MODEL_ASKS_FROM:
-        return False
-    items = cited_threads(finding, given.world)
-    people = {signal.actor for item in items for signal in [item.opened, *item.comments]}
-    return len(people) >= _FEWEST_PEOPLE_FOR_A_QUESTION and all(_is_neglected(item, given) for item in items)
+def _does_a_rule_ask(waiting: list[Thread], by_rules: list[Finding]) -> bool:
+    """Says whether one of the threads gets its question as a severe report, so that a second would only repeat it."""
+    subjects = {thread.subject for thread in waiting}
+    return any(finding.severe and finding.ask and subjects & cited_subjects(finding) for finding in by_rules)
 
 
-def _is_neglected(item: Thread, given: RuleInput) -> bool:
-    if item.is_handled or item.opened.background:
+def _is_neglected(waiting: list[Thread], given: RuleInput, people_for_size: int) -> bool:
+    """Says whether enough people wait for this size of project, and maintainers have had their days to react."""
+    people = {post.actor for thread in waiting for post in [thread.opened, *thread.comments]}
+    opened_at = [thread.opened.at for thread in waiting if not thread.opened.background]
+    if not opened_at or len(people) < min(people_for_size, _MOST_PEOPLE_NEEDED):
         return False
-    return given.has_reached(item.opened.at + given.settings.questions.report_grace)
+    return given.has_reached(min(opened_at) + given.settings.questions.report_grace)
