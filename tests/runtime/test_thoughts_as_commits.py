@@ -1,10 +1,16 @@
 """Reviewing the state branch: its log, comments on its commits, and reverts."""
 
+import subprocess
+
 import pytest
 
-from tests.fakes.deployment import BRANCH, git
+from tests.fakes.deployment import BRANCH, git, six6
+from tests.fakes.model import finding, found, label_of, operations
+from tests.fakes.repo import STATUS
 
 pytestmark = pytest.mark.real_git
+
+LOSS = "#2 loses rows because of the chunks in #1, which nobody has released yet, so version two should wait for it"
 
 
 def commit_about(bot, words):
@@ -15,14 +21,101 @@ def comment_on(bot, sha, body, by="owner"):
     bot.repo.comment_on_commit(sha, body, by, message=git(bot.origin, "log", "-1", "--format=%B", sha))
 
 
-def test_the_documented_log_leaves_out_bookkeeping(bot, repo):
-    repo.comment(repo.open("The lid rattles", by="owner"), "Later.")
+def thoughts(bot):
+    """Returns the commits behind the link, oldest first, each as its id and its subject."""
+    log = git(bot.origin, "log", "--reverse", "--format=%H %s", BRANCH, "--", "thoughts")
+    return [tuple(line.split(" ", 1)) for line in log.splitlines()]
+
+
+@pytest.fixture
+def thinker(bot, repo, model):
+    """The bot, after its model has made two findings and a curiosity of the report #2 and the change #1."""
+    bot.variables |= model.variables
+    repo.close(repo.open("Read rows in chunks", by="owner", pull_request={}))
+    repo.open("Some rows are missing from my quokka export")
+    loss = finding(LOSS, "#2", "#1", importance=7) | {"reason": "Every missing row is the last of a chunk"}
+    others = [
+        finding("The quokka export lacks checksums", "#2"),
+        finding("Missing rows look funny", "#2", importance=3),
+    ]
+    model.script("watcher", found(loss, *others), found())
     bot.run()
-    bot.remember("We release on Mondays")
-    thoughts = git(bot.origin, "log", "--format=%s", "--invert-grep", "--grep=^Bookkeeping: yes", BRANCH)
-    assert "senses: Read" in bot.log()
-    assert "senses: Read" not in thoughts
-    assert "We release on Mondays" in thoughts
+    return bot
+
+
+def test_each_conclusion_is_one_commit_and_nothing_else_touches_the_folder(thinker, repo, model):
+    thinker.remember("We release on Mondays")
+    repo.comment(2, "Here too: the chunks lose rows.", by="another")
+    model.script("watcher", found(finding(LOSS, "#2", "#1", importance=7)))
+    thinker.run("tick")
+    (loss, loss_subject), (_, other_subject) = thoughts(thinker)
+    assert loss_subject == f"tick: {LOSS.replace('#2', 'issue 2').replace('#1', 'pull request 1')}"
+    assert other_subject == "tick: The quokka export lacks checksums"
+    body = git(thinker.origin, "log", "-1", "--format=%b", loss)
+    assert "Why: Every missing row is the last of a chunk." in body
+    assert "/owner/project/issues/2" in body
+    [name] = git(thinker.origin, "show", "--format=", "--name-only", loss).splitlines()
+    assert name.startswith("thoughts/2026/03/02-")
+
+
+def test_the_status_issue_and_the_readme_link_to_them(bot, repo):
+    link = f"(https://github.com/owner/project/commits/{BRANCH}/thoughts)"
+    assert link in repo.threads[STATUS]["body"]
+    assert link in bot.read("README.md")
+
+
+def test_water_sows_a_finding_and_then_waters_that_seed(thinker):
+    maturities = []
+    for _ in range(2):
+        comment_on(thinker, thoughts(thinker)[0][0], "/six6 water")
+        thinker.run()
+        [seed] = thinker.seeds()
+        maturities.append(seed["maturity"])
+    assert seed["description"] == LOSS
+    assert maturities[0] < maturities[1]
+
+
+def test_removed_words_leave_the_tip_with_no_change_to_the_folder_and_cannot_be_watered_back(thinker, repo):
+    before = thoughts(thinker)
+    repo.delete(2)
+    thinker.run()
+    comment_on(thinker, before[1][0], "/six6 water")
+    thinker.run()
+    assert "no longer hold" in repo.commit_comments[-1]["body"]
+    assert thoughts(thinker) == before
+    with pytest.raises(subprocess.CalledProcessError, match="status 1"):
+        git(thinker.origin, "grep", "quokka", BRANCH)
+
+
+def test_a_run_fetches_no_earlier_thought(thinker):
+    clone = thinker.clone()
+    six6(clone, thinker.variables | {"SIX6_NOW": thinker.clock.tick()}, "run", "--live")
+    assert (clone / ".six6/live/MEMORY.md").exists()
+    assert not (clone / ".six6/live/thoughts").exists()
+
+
+def test_a_fact_that_it_concluded_is_a_thought_and_can_be_reverted_after_later_ones(thinker, repo, model, clock):
+    repo.comment(2, "Exports are limited to one sheet by design.")
+    thinker.run()
+
+    def meditate(request):
+        evidence = [label_of(request, "one sheet")]
+        return operations({"op": "add", "text": "Exports are limited to one sheet", "evidence": evidence})
+
+    model.script("meditation", meditate, operations())
+    clock.advance(days=1)
+    thinker.run()
+    repo.open("The header is doubled")
+    model.script("watcher", found(finding("Each chunk repeats the header", "#3")), found())
+    thinker.run("tick")
+    [commit] = [commit for commit, subject in thoughts(thinker)[:-1] if "one sheet" in subject]
+    assert "one sheet" in thinker.read("MEMORY.md")
+
+    clone = thinker.clone(f"--branch={BRANCH}")
+    git(clone, "revert", "--no-edit", commit)
+    git(clone, "push", "--quiet")
+    thinker.run("meditate")
+    assert "one sheet" not in thinker.read("MEMORY.md")
 
 
 def test_reverting_one_facts_commit_forgets_it_for_good(bot, clock):

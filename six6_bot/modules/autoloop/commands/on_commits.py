@@ -8,6 +8,8 @@ from six6_bot.protocol.commands import command_named
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.signals import THOUGHT
+from six6_bot.store.disk import Store
+from six6_bot.store.files import FACTS, SUBCONSCIOUS
 
 
 def obey(queue: DecisionQueue, command: Command) -> None:
@@ -21,6 +23,8 @@ def obey(queue: DecisionQueue, command: Command) -> None:
         answer(queue, question, command)
     elif command.name == "reject":
         _reject(queue, command, _required(thought_id))
+    elif command.name == "water" and not command.argument:
+        _water(queue, command, _required(thought_id))
     elif known.takes_id and not command.argument:
         handle(queue, command.reworded(command.name, _required(thought_id)))
     elif command.name in ("ask", "do") and command.argument:
@@ -37,6 +41,25 @@ def _reject(queue: DecisionQueue, command: Command, thought_id: str) -> None:
         return
     name = "forget" if thought_id.startswith("fact-") else "mute"
     handle(queue, command.reworded(name, thought_id))
+
+
+def _water(queue: DecisionQueue, command: Command, thought_id: str) -> None:
+    """Waters a thought's seed. A finding or a fact has none at first, so it is sown as the writer's idea."""
+    if any(seed.id == thought_id for seed in queue.seeds):
+        handle(queue, command.reworded("water", thought_id))
+        return
+    words = _present_words(queue.context.store, thought_id)
+    grown = next((seed for seed in reversed(queue.seeds) if words in seed.description), None)
+    handle(queue, command.reworded("water", grown.id) if grown else command.reworded("idea", words))
+
+
+def _present_words(store: Store, thought_id: str) -> str:
+    """Returns a thought as the state has it. Its commit may still have words that were removed or forgotten since."""
+    words = {str(entry.id): entry.summary for entry in SUBCONSCIOUS.view(store).all_entries() if not entry.overtaken}
+    words |= {fact.id: fact.text for fact in FACTS.view(store) if fact.status == "held"}
+    if thought_id not in words:
+        raise Invalid("I no longer hold this thought", "`/six6 idea TEXT` sows it in your own words.")
+    return words[thought_id]
 
 
 def _required(thought_id: str) -> str:
