@@ -46,8 +46,30 @@ def page(context: Context) -> str:
     """Returns the Issue's body. It names no age and no time of reading, so it changes only when the news does."""
     brief = compose_brief(context.store, context.settings, context.now, dated=False)
     brief_markdown = brief.as_markdown(Links.without_trail(context.access.home))
-    return render(
+    body = render(
         "status", brief=brief_markdown.strip(), access=context.access, is_weekly=context.settings.status.weekly
+    )
+    return f"{_welcome(context)}\n{body}" if _is_new_fork(context) else body
+
+
+def _is_new_fork(context: Context) -> bool:
+    """Says whether home is there only to hold the mind, and its status Issue is under a week old."""
+    access = context.access
+    issue = STATUS_ISSUE.view(context.store)
+    is_new = issue.briefed_at is None or (not issue.has_briefed and context.now - issue.briefed_at < _WEEK)
+    return (access.is_fork or access.project != access.home) and (is_new or issue.repo != access.home)
+
+
+def _welcome(context: Context) -> str:
+    """Returns the welcome. It is part of the body, so each edit brings what it calls missing up to date."""
+    access = context.access
+    watched = [repo for repo in access.watched if repo != access.home or not access.is_fork]
+    return render(
+        "welcome",
+        access=access,
+        watched=watched,
+        models=context.agent.models,
+        is_public=context.agent.tool_context.backends.public,
     )
 
 
