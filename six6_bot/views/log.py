@@ -85,7 +85,7 @@ def _for_commit(text: str, thought: Thought) -> str:
     nouns = {piece.label: _NOUNS[piece.thread_kind] for piece in thought.evidence}
 
     def spell_out(match: re.Match[str]) -> str:
-        noun = match["noun"] or nouns.get(f"#{match['number']}", "issue")
+        noun = match["noun"] or nouns.get(f"#{match['number']}", "thread" if thought.reason else "issue")
         return f"{noun} {match['number']}"
 
     return headline(_THREAD_NUMBER.sub(spell_out, text))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.fakes.model import completion, error, finding, found
+from tests.fakes.model import calls, completion, error, finding, found
 
 
 def bot_issue_titles(repo):
@@ -230,24 +230,28 @@ class TestModelFindings:
 
     def test_a_merged_change_that_it_blames_does_not_count_as_a_reaction(self, bot, repo, model, clock):
         bot.variables |= model.variables
-        change = repo.open("Read rows in chunks", by="owner", pull_request={})
-        repo.close(change)
+        change = repo.open_pull("Read rows in chunks", by="owner")
+        repo.merge(change)
+        read_it = calls(("read-issue", {"number": change}))
         report = repo.open("Some rows are missing")
         summary = f"#{report} loses rows because of the chunks in #{change}, which is not released yet"
-        model.script("watcher", found(finding(summary, f"#{report}", f"#{change}", importance=9)))
+        model.script("watcher", read_it, found(finding(summary, f"#{report}", f"#{change}", importance=9)))
         bot.run()
         clock.advance(hours=49)
         bot.run()
         [question] = repo.bot_issues()
         assert "loses rows" in question["title"]
+        assert f"/pull/{change}" in question["body"]
         assert question["assignees"]
 
     def test_a_report_that_a_rule_asks_about_gets_one_question(self, bot, repo, model, clock):
         bot.variables |= model.variables
-        change = repo.open("Read rows in chunks", by="owner", pull_request={})
-        repo.close(change)
+        change = repo.open_pull("Read rows in chunks", by="owner")
+        repo.merge(change)
+        read_it = calls(("read-issue", {"number": change}))
         report = repo.open("Crash on reading rows")
-        model.script("watcher", found(finding("Chunks overrun the rows", f"#{report}", f"#{change}", importance=9)))
+        overrun = finding("Chunks overrun the rows", f"#{report}", f"#{change}", importance=9)
+        model.script("watcher", read_it, found(overrun))
         bot.run()
         clock.advance(hours=49)
         bot.run()

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from tests.fakes.deployment import BRANCH, git, six6
-from tests.fakes.model import finding, found, label_of, operations
+from tests.fakes.model import calls, finding, found, label_of, operations
 from tests.fakes.repo import STATUS
 
 pytestmark = pytest.mark.real_git
@@ -31,14 +31,14 @@ def thoughts(bot):
 def thinker(bot, repo, model):
     """The bot, after its model has made two findings and a curiosity of the report #2 and the change #1."""
     bot.variables |= model.variables
-    repo.close(repo.open("Read rows in chunks", by="owner", pull_request={}))
+    repo.merge(repo.open_pull("Read rows in chunks", by="owner"))
     repo.open("Some rows are missing from my quokka export")
     loss = finding(LOSS, "#2", "#1", importance=7) | {"reason": "Every missing row is the last of a chunk"}
     others = [
         finding("The quokka export lacks checksums", "#2"),
         finding("Missing rows look funny", "#2", importance=3),
     ]
-    model.script("watcher", found(loss, *others), found())
+    model.script("watcher", calls(("read-issue", {"number": 1})), found(loss, *others), found())
     bot.run()
     return bot
 
@@ -73,6 +73,13 @@ def test_water_sows_a_finding_and_then_waters_that_seed(thinker):
         maturities.append(seed["maturity"])
     assert seed["description"] == LOSS
     assert maturities[0] < maturities[1]
+
+
+def test_a_reminder_under_a_thought_names_it(thinker):
+    comment_on(thinker, thoughts(thinker)[0][0], "/six6 remind me tomorrow")
+    thinker.run()
+    [reminder] = thinker.json("data/reminders.json")["reminders"]
+    assert "loses rows because of the chunks" in reminder["text"]
 
 
 def test_removed_words_leave_the_tip_with_no_change_to_the_folder_and_cannot_be_watered_back(thinker, repo):

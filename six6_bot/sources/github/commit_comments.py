@@ -17,6 +17,7 @@ from six6_bot.sources.github.edited_commands import as_latest_version, was_refus
 from six6_bot.sources.github.trust import TrustLookup
 from six6_bot.text.commands import ParsedCommand, parse_command
 from six6_bot.text.inert import one_line
+from six6_bot.threads.erasure.commits import as_it_stands
 
 _HEARD_WITHIN = timedelta(days=30)
 _OWN_MESSAGE = re.compile(r"[a-z-]+: (?P<thought>.*)\n\n\[skip ci\]")
@@ -76,7 +77,7 @@ class CommitCommentReader:
             return
         reading.count_request()
         with suppress(Gone):
-            message = self.forge.diff(self.repo, comment.commit_id).message
+            message = as_it_stands(reading.world.store, self.forge.diff(self.repo, comment.commit_id).message)
             if _OWN_MESSAGE.match(message):
                 reading.signals.append(self._signal(comment, command, message))
 
