@@ -157,7 +157,6 @@ def play_investigations(github):
     assert adapter.commit_comments(repo.name, 1).items
     assert adapter.issues(repo.name, NOW).items
     assert adapter.labelled(repo.name, "bug").items
-    assert adapter.thread(repo.name, 2)[1]
     assert adapter.latest_comments(repo.name).items
     assert not adapter.reads_as_a_person(repo.name)
     repo.react(2, "+1")

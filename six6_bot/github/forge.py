@@ -3,7 +3,7 @@
 import base64
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from itertools import chain, islice, takewhile
+from itertools import chain, takewhile
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 from urllib.parse import quote
 
@@ -36,7 +36,6 @@ if TYPE_CHECKING:
 P = TypeVar("P", bound=Post)
 AlertSource = Literal["dependabot", "code-scanning"]
 _OLDEST_FIRST = {"sort": "updated", "direction": "asc"}
-_MOST_COMMENTS = 500
 
 
 class Forge:
@@ -77,12 +76,6 @@ class Forge:
         if issue.number != number or not is_in_repo:
             raise Gone(f"Issue {number} of {repo} was transferred to another repository")
         return issue
-
-    def thread(self, repo: str, number: int) -> tuple[Issue, list[Comment]]:
-        """Returns an issue or pull request, with its comments."""
-        issue = self.issue(repo, number)
-        comments = self._client.every(Comment, f"{_issue_path(repo, number)}/comments")
-        return issue, list(islice(comments, _MOST_COMMENTS))
 
     def labelled(self, repo: str, label: str) -> Page[Issue]:
         """Lists the newest open Issues with this label."""

@@ -13,6 +13,7 @@ from six6_bot.protocol.seeds import Seed
 from six6_bot.text.inert import in_file
 from six6_bot.text.mail import HIDDEN_ADDRESS, without_mail_parts
 from six6_bot.text.templates import render
+from six6_bot.threads.live import fetch_thread
 from six6_bot.threads.troubles import most_central
 
 
@@ -48,7 +49,7 @@ def _from_an_answer(lab: Lab, forge: Forge, seed: Seed) -> tuple[str, list[FileE
     answer = best_answer(world, reports) if path and reports else None
     if answer is None or not answer.by_maintainer:
         return "", []
-    _, comments = forge.thread(answer.repo, answer.number)
+    comments = fetch_thread(forge, answer.repo, answer.number).posts
     body = next((comment.body for comment in comments if comment.html_url == answer.url), "")
     body = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", without_mail_parts(body) if HIDDEN_ADDRESS in body else body).strip()
     if not body:
