@@ -11,7 +11,7 @@ from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.sources.registry import kind_of
 from six6_bot.store import daily_log
-from six6_bot.store.files import MEDITATION
+from six6_bot.store.files import MEDITATION, SEEDS
 from six6_bot.store.memory_file import MemoryFile
 from six6_bot.text.wording import key_terms
 from six6_bot.threads.event import News
@@ -62,6 +62,9 @@ def samples(context: Context, rng: random.Random, *, has_news: bool, pressure: i
 def _newest_cluster(context: Context, requests: list[Recollection]) -> list[Recollection]:
     """Returns the one of the latest requests that most other voices agree with, and then what is most like it."""
     centres = [each for each in requests[-_MOST_CENTRES:] if requests[-1].day - each.day <= timedelta(days=1)]
+    # What backs an idea already would draw every daydream to that idea.
+    taken = {evidence.id for seed in SEEDS.view(context.store) for evidence in seed.evidence}
+    centres = [each for each in centres if each.evidence.id not in taken] or centres
     related = {centre: _related(context, centre, requests) for centre in reversed(centres)}
     centre = max(related, key=lambda centre: _agreement(centre, related[centre]))
     # Words alone miss that two short notes speak of one thing, so the latest get a look too.

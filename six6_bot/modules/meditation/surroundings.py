@@ -10,7 +10,7 @@ from datetime import date, datetime, time, timedelta
 from six6_bot.modules import Context
 from six6_bot.modules.meditation.days import Day
 from six6_bot.modules.meditation.passages import DayPassage, from_signal
-from six6_bot.protocol.memory import Activity, Meditation
+from six6_bot.protocol.memory import OPINIONS, Activity, Meditation
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.recall.known import most_related, prompt_line
 from six6_bot.recall.passages import Passage, read_memory_file
@@ -36,6 +36,8 @@ class Shown:
     today: dict[str, DayPassage]
     earlier: dict[str, DayPassage]
     memory: dict[str, Passage]
+    learned: set[str]
+    """The ids of the facts that a model has learned, and so may merge."""
     in_progress: dict[str, Activity]
     brief: list[str]
 
@@ -43,7 +45,8 @@ class Shown:
         """Returns the line of each thing that may be cited, the most important first."""
         lines = {label: f"[{label}] {passage.as_prompt_line()}" for label, passage in self.today.items()}
         lines |= {label: f"In progress, as {label}: {each.summary}" for label, each in self.in_progress.items()}
-        lines |= {label: prompt_line(passage) for label, passage in self.memory.items()}
+        for label, passage in self.memory.items():
+            lines[label] = prompt_line(passage) + (" (yours)" if label in self.learned else "")
         for label, passage in self.earlier.items():
             lines[label] = f"From {passage.evidence.at:%Y-%m-%d}: [{label}] {passage.as_prompt_line()}"
         return lines
@@ -67,6 +70,7 @@ def around(context: Context, memory_file: MemoryFile, state: Meditation, day: Da
         today={f"e{number}": passage for number, passage in enumerate(today, 1)},
         earlier={f"p{number}": earlier[passage.id] for number, passage in enumerate(fitting, 1)},
         memory={passage.id: passage for passage in _best_that_fit(page, texts, _ROOM_FOR_MEMORY)},
+        learned={fact.id for fact in memory_file.held() if fact.origin == "model" and fact.kind not in OPINIONS},
         in_progress={f"n{number}": each for number, each in enumerate(state.in_progress, 1)},
         brief=[] if has_failed else _brief_lines(context),
     )

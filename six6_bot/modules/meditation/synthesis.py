@@ -42,7 +42,7 @@ class Synthesis:
         """Puts one fact in the place of several that a model has learned. It may add nothing, and lose little."""
         text = shorten(operation.text, LONGEST_TEXT)
         facts = [fact for fact in self.memory_file.held() if fact.id in operation.labels]
-        if len(facts) < 2 or any(fact.origin != "model" or fact.kind not in ("learned", "claim") for fact in facts):
+        if len(facts) < 2 or any(fact.id not in self.shown.learned for fact in facts):
             raise Dropped("a merge needs two facts or more, and only those that a model has learned", is_unfounded=True)
         if len({fact.by if fact.kind == "claim" else None for fact in facts}) > 1:
             raise Dropped("a claim can be merged only with its author's other claims")

@@ -60,7 +60,8 @@ def develop(lab: Lab, seed: Seed) -> None:
 
 def _prompt_lines(context: Context, seed: Seed, *, may_edit: bool) -> list[str]:
     """Returns the idea, the files that may be edited, its sources as they now read, and what bears on it in memory."""
-    idea = one_line(f"{sentence(seed.topic)} {seed.description} {seed.first_step or ''}")
+    topic = "" if seed.description.startswith(seed.topic) else sentence(seed.topic)
+    idea = one_line(f"{topic} {seed.description} {seed.first_step or ''}")
     lines = [f"Idea: {idea}"]
     checkout = context.agent.tool_context.backends.checkout
     if may_edit and checkout:
