@@ -21,6 +21,7 @@ def test_a_decision_comes_with_the_reason_that_follows_it():
         "That is another fault (and no case that is not supported) than the one above.",
         "The first argument is intentionally unused in that function.",
         "This is intentional. But I think that it is not worth the trouble.",
+        "We deliberately have no tests (yet) for this, because it changes so fast.",
         "I pushed a fix for the parser this morning.",
     ],
 )

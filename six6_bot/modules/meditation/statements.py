@@ -45,7 +45,7 @@ def stated_decision(text: str) -> str:
 def _decides(sentence: str) -> bool:
     lower = _ASIDE.sub("", sentence.lower())
     decision = _compiled(_DECISION).search(lower)
-    if decision is None or _compiled(_DOUBT).search(lower):
+    if decision is None or _compiled(_DOUBT).search(sentence.lower()):
         return False
     start_of_clause = _CLAUSE_END.split(lower[: decision.start()])[-1]
     return "i" not in start_of_clause.split()  # "I assumed that it is by design" is one person's belief.
