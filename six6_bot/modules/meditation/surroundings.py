@@ -45,8 +45,8 @@ class Shown:
         """Returns the line of each thing that may be cited, the most important first."""
         lines = {label: f"[{label}] {passage.as_prompt_line()}" for label, passage in self.today.items()}
         lines |= {label: f"In progress, as {label}: {each.summary}" for label, each in self.in_progress.items()}
-        for label, passage in self.memory.items():
-            lines[label] = prompt_line(passage) + (" (yours)" if label in self.learned else "")
+        for label, known in self.memory.items():
+            lines[label] = prompt_line(known) + (" (yours)" if label in self.learned else "")
         for label, passage in self.earlier.items():
             lines[label] = f"From {passage.evidence.at:%Y-%m-%d}: [{label}] {passage.as_prompt_line()}"
         return lines
