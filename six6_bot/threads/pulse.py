@@ -13,14 +13,21 @@ from six6_bot.threads.posts.speech import Act
 from six6_bot.threads.thread import Thread
 
 FEWEST_FOR_A_MEDIAN = 5
+_SHORTEST_VAIN_WAIT = timedelta(days=1)
+"""What is closed or made a draft sooner than this, with no response, was a mistake or spam and kept nobody waiting."""
 
 
 @dataclass(frozen=True)
 class Wait:
-    """One thread's wait. It has no end while it lasts."""
+    """One thread's wait. It has `ended` only once it got what it waited for."""
 
     began: datetime
     ended: datetime | None
+    given_up: datetime | None = None
+    """When it was closed or made a draft, without that."""
+
+    def lasts_at(self, moment: datetime) -> bool:
+        return self.began < moment <= (self.ended or self.given_up or moment)
 
 
 @dataclass(frozen=True)
@@ -30,7 +37,7 @@ class Pace:
     times: list[timedelta]
     """The lengths of those that have ended, shortest first."""
     waiting: int
-    """How many have not ended."""
+    """How many still wait, or were given up."""
 
     @property
     def threads(self) -> int:
@@ -43,9 +50,9 @@ class Pace:
 
     @property
     def median(self) -> timedelta | None:
-        """The time within which half of all the threads were served, or None if there are few or most still wait.
+        """The time within which half of all the threads were served, or None if there are few or most were not.
 
-        One that still waits counts as slower than any other, so ignoring a thread never improves the figure.
+        One that never was counts as slower than any other, so neither ignoring nor closing it improves the figure.
         """
         half = (self.threads + 1) // 2
         if self.is_small or len(self.times) < half:
@@ -97,14 +104,35 @@ def _merges(exchange: Exchange) -> list[Event]:
 
 
 def _wait(exchange: Exchange, endings: list[Event]) -> Wait | None:
-    """Returns the wait until the first of these events, or None where nobody waits and no time is known.
-
-    That is a draft, a thread that was closed without one of them, and an issue that was triaged at an unknown time.
-    """
+    """Returns the wait until the first of these events, or None where nobody has waited or no time is known."""
     item = exchange.item
     ended = min((event.at for event in endings), default=None)
-    if ended is None and (item.closed or item.is_draft or (item.is_issue and item.is_handled)):
-        return None
-    made_ready = [change.at for change in item.of_kind("ready")]
-    began = max([item.opened.at, *(moment for moment in made_ready if ended is None or moment <= ended)])
-    return Wait(began, ended and max(began, ended))
+    began, given_up = _start_and_break(item, before=ended)
+    if ended:
+        return Wait(began, max(began, ended))
+    if item.is_issue and item.maintainer_actions:
+        return None  # It was triaged at an unknown time.
+    if item.is_open and not item.is_draft:
+        return Wait(began, None)
+    return Wait(began, None, given_up) if given_up and given_up - began >= _SHORTEST_VAIN_WAIT else None
+
+
+def _start_and_break(item: Thread, before: datetime | None) -> tuple[datetime, datetime | None]:
+    """Returns when a thread began to wait, and since when it has been closed or a draft, if it is.
+
+    It begins anew when it is made ready or reopened, unless it had waited in vain before.
+    """
+    changes = item.of_kind("draft", "ready")
+    was_opened_as_draft = changes[0].kind == "ready" if changes else item.is_draft
+    began = item.opened.at
+    broken_off = began if was_opened_as_draft else None
+    for step in item.of_kind("draft", "ready", "closed", "reopened"):
+        if before and step.at > before:
+            break
+        if step.kind in ("draft", "closed"):
+            broken_off = broken_off or step.at
+            continue
+        if broken_off and broken_off - began < _SHORTEST_VAIN_WAIT:
+            began = step.at
+        broken_off = None
+    return began, broken_off

@@ -84,9 +84,7 @@ def _month_starts(local_now: datetime) -> list[datetime]:
 def _months(waits: list[Wait], starts: list[datetime]) -> list[Month]:
     first = min(wait.began for wait in waits)
     return [
-        Month(start, pace(waits, start, end), _waiting_at(end, waits)) for start, end in pairwise(starts) if end > first
+        Month(start, pace(waits, start, end), sum(wait.lasts_at(end) for wait in waits))
+        for start, end in pairwise(starts)
+        if end > first
     ]
-
-
-def _waiting_at(moment: datetime, waits: list[Wait]) -> int:
-    return sum(wait.began < moment and (wait.ended is None or wait.ended >= moment) for wait in waits)
