@@ -16,19 +16,25 @@ def usage_report(store: Store, settings: Settings, now: datetime) -> dict[str, A
     day_start, month_start = day_and_month_starts(now, settings)
     state = MODEL_STATE.load(store)
     reservations = [reservation for reservation in state.reservations.values() if reservation.at >= month_start]
-    rows = rows_by_persona([call for call in USAGE.load(store) if call.at >= month_start], settings)
+    rows = _rows_by_persona(calls_this_month(store, settings, now), settings)
     return {
         "today": spent(store, day_start).model_dump(include={"calls", "tokens"}),
         "month": spent(store, month_start).model_dump(include={"calls", "tokens"}),
         "reserved_tokens": sum(reservation.tokens for reservation in reservations),
         "budget": settings.budget.model_dump(),
         "by_persona": rows,
-        "total": total_of(rows),
+        "total": _total_of(rows),
         "paused": _paused_models(state, now),
     }
 
 
-def rows_by_persona(calls: list[Usage], settings: Settings) -> list[dict[str, Any]]:
+def calls_this_month(store: Store, settings: Settings, now: datetime) -> list[Usage]:
+    """Returns the model calls since the calendar month began in the configured zone."""
+    _, month_start = day_and_month_starts(now, settings)
+    return [call for call in USAGE.load(store) if call.at >= month_start]
+
+
+def _rows_by_persona(calls: list[Usage], settings: Settings) -> list[dict[str, Any]]:
     """Returns a row of totals for each pair of a model and a persona."""
     groups: dict[tuple[str, str], list[Usage]] = defaultdict(list)
     for call in calls:
@@ -36,7 +42,7 @@ def rows_by_persona(calls: list[Usage], settings: Settings) -> list[dict[str, An
     return [_row(model, persona, its_calls, settings) for (model, persona), its_calls in sorted(groups.items())]
 
 
-def total_of(rows: list[dict[str, Any]]) -> dict[str, Any]:
+def _total_of(rows: list[dict[str, Any]]) -> dict[str, Any]:
     """Adds rows up. The cost is None if a model that used tokens has no price, since a part would pass for all."""
     total = {key: sum(row[key] for row in rows) for key in ("calls", "failed", "input_tokens", "output_tokens")}
     costs = [row["dollars"] for row in rows if row["input_tokens"] or row["output_tokens"]]

@@ -116,3 +116,22 @@ def test_the_pages_workflow_makes_a_true_page_with_only_its_own_permissions(bot,
     assert bot.six6(*shlex.split(command)).code == 0
     assert Page(bot.checkout / "_site/index.html").state == "Well"
     assert github.writes == writes_before
+
+
+def test_its_cost_is_what_the_provider_billed_and_what_usage_says_in_each_month(bot, repo, model, clock):
+    bot.variables |= model.variables
+    bot.settings(f"models: {{prices: {{{model.variables['LLM_MODEL']}: {{input: 1000, output: 2000}}}}}}")
+    for title in ("Crash on save", "Crash on load"):
+        calls_before = len(model.requests)
+        repo.open(title)
+        bot.run()
+        calls = len(model.requests) - calls_before
+        total = bot.six6("usage", "--json").json["total"]
+        tokens = total["input_tokens"] + total["output_tokens"]
+        dollars = (total["input_tokens"] + 2 * total["output_tokens"]) / 1000
+        page = page_of(bot)
+        assert calls > 0
+        assert page.table("cost")[-1] == ["Total", str(calls), "0", f"{tokens:,}", f"${dollars:,.2f}"]
+        assert f"Tokens this month{tokens:,} of" in page.text("cost")
+        clock.advance(days=29, hours=20)
+    assert "No model call this month" in page_of(bot).text("cost")

@@ -128,10 +128,17 @@ class TestCost:
         mind.settings(lines)
         assert page_of(mind).table("cost")[-1] == ["Total", "2", "0", "2,400,000", "$0.40"]
 
-    def test_last_months_calls_are_still_in_the_table_while_they_are_in_the_chart(self, mind):
-        archived = {"ts": "2026-02-20T10:00:00Z", "model": "old", "input_tokens": 5, "output_tokens": 0}
-        mind.append("memory/archive/usage-2026-02.jsonl", archived, archived | {"ts": "2026-01-20T10:00:00Z"})
-        assert page_of(mind).table("cost")[-1][:4] == ["Total", "3", "0", "2,400,005"]
+    def test_it_covers_the_calendar_month_in_the_configured_zone_as_usage_does(self, mind):
+        mind.settings("timezone: Asia/Tokyo")
+        call = {"model": "old", "input_tokens": 5, "output_tokens": 0}
+        mind.append("memory/usage.jsonl", call | {"ts": "2026-02-28T14:00:00Z"}, call | {"ts": "2026-02-28T16:00:00Z"})
+        page = page_of(mind)
+        assert mind.six6("usage", "--json").json["total"]["input_tokens"] == 2_000_005
+        assert page.table("cost")[-1][:4] == ["Total", "3", "0", "2,400,005"]
+        assert page.texts("//*[@id='cost']//g/title") == [
+            "1 March · Tokens in 5",
+            "2 March · Tokens in 2,000,000 · Tokens out 400,000",
+        ]
 
 
 class TestPulse:
@@ -170,6 +177,36 @@ class TestPulse:
         repo.open("Something new")
         local_bot.run()
         assert page_of(local_bot).table("pulse-issues")[0] == ["Mar 2026", "5", "3 hours", "0"]
+
+    @pytest.mark.parametrize("ending", ["its author closes it", "a maintainer closes it", "draft", "draft and ready"])
+    def test_past_months_stay_as_they_were_when_a_neglected_pull_request_ends(self, local_bot, repo, clock, ending):
+        number = repo.open_pull("Add a lid")
+        clock.advance(days=72)
+        local_bot.run()
+        before = page_of(local_bot).table("pulse-reviews")
+        assert before[:2] == [["Mar 2026", "1", "too few", "1"], ["Apr 2026", "0", "none", "1"]]
+        if "draft" in ending:
+            repo.set_draft(number, draft=True)
+        else:
+            repo.close(number, by="user" if "author" in ending else "owner")
+        if "ready" in ending:
+            repo.set_draft(number, draft=False)
+        local_bot.run()
+        after = page_of(local_bot).table("pulse-reviews")
+        assert after[:2] == before[:2]
+        assert after[2][-1] == ("1" if "ready" in ending else "0")
+
+    def test_an_issue_that_a_bot_closes_as_stale_counts_and_a_mistake_or_a_draft_does_not(self, local_bot, repo, clock):
+        neglected = repo.open("Nobody reads this")
+        repo.close(repo.open("Wrong repository, sorry"), by="user")
+        draft = repo.open_pull("Try a lid", draft=True)
+        clock.advance(days=40)
+        repo.close(neglected, "not_planned", by="stale[bot]")
+        repo.close(draft, by="user")
+        local_bot.run()
+        page = page_of(local_bot)
+        assert page.table("pulse-issues") == [["Mar 2026", "1", "too few", "1"], ["Apr 2026 so far", "0", "none", "0"]]
+        assert page.table("pulse-reviews") == []
 
     def test_a_mind_with_only_notes_has_none(self, mind):
         mind.note("2026-03-01", "Buy more tea")
