@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
+from six6_bot.cli.local_page import kept_current
 from six6_bot.cli.output import display_path, print_message
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.errors import UsageError
@@ -203,7 +204,7 @@ class Environment:
     def locked(self) -> Iterator[Store]:
         """Holds the mind's lock, and creates its folder if there is none."""
         self.create_base_dir()
-        with self.store.locked(self.settings.deadline.total_seconds()):
+        with self.store.locked(self.settings.deadline.total_seconds()), kept_current(self):
             yield self.store
 
     @contextmanager

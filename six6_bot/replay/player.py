@@ -19,9 +19,10 @@ from six6_bot.runtime.run import Run
 from six6_bot.sources.local_tracker import LocalTrackerSense
 from six6_bot.sources.registry import label_of
 from six6_bot.store.disk import Store
+from six6_bot.store.files import DASHBOARD
 from six6_bot.threads.world import World
 from six6_bot.views.brief import compose_brief
-from six6_bot.views.dashboard import DASHBOARD, dashboard
+from six6_bot.views.dashboard import dashboard
 from six6_bot.views.dashboard.deployment import Deployment
 
 _BRIEF_HOUR = 6

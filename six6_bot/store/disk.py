@@ -101,6 +101,8 @@ class Store:
         self.lazy_files = lazy_files
         self.skipped: dict[str, NotUnicode] = {}
         """The files that `read_or_skip` could not read, for the command to name."""
+        self.commit_count = 0
+        """How many times this store has changed the folder."""
         self._durable = durable
         self._as_read: dict[str, bytes | None] = {}  # None stands for a file that does not exist.
         self._staged: dict[str, bytes] = {}
@@ -283,6 +285,7 @@ class Store:
         self._land_all(manifest)
         for name in self._deleted:
             (self.root / name).unlink()
+        self.commit_count += 1
         self.rollback()
 
     def _land_all(self, manifest: list[_ManifestRow]) -> None:

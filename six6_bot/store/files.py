@@ -44,6 +44,7 @@ THOUGHTS_FOLDER = "thoughts/"
 MEMORY = "MEMORY.md"
 EVOLUTION = "data/evolution.md"
 NOW = "NOW.md"
+DASHBOARD = "dashboard.html"
 README = "README.md"
 
 RECENT_LOGS = 14

@@ -14,10 +14,11 @@ from six6_bot.cli.output import display_path, print_message, print_text
 from six6_bot.modules.monitor import as_check
 from six6_bot.protocol.errors import ForgeError, NotRecorded, Six6Error
 from six6_bot.replay.folder import holds_replay
-from six6_bot.store.disk import Store, encode, write_atomically
+from six6_bot.store.disk import encode, write_atomically
+from six6_bot.store.files import DASHBOARD
 from six6_bot.store.unreadable import page_names, unreadable_among, unreadable_notices
-from six6_bot.views.dashboard import DASHBOARD, fault_page
 from six6_bot.views.dashboard import dashboard as render_dashboard
+from six6_bot.views.dashboard import fault_page
 from six6_bot.views.dashboard.deployment import Deployment
 
 
@@ -33,14 +34,14 @@ def dashboard(
     path = (output or environment.base_dir / DASHBOARD).absolute()
     if path.is_dir():
         path = path / DASHBOARD
-    fault: Six6Error | None
     try:
-        with environment.latest_state() as store:
-            html, fault = _page_and_fault(environment, store, path)
+        with environment.latest_state():
+            fault = write_page(environment, path)
     except (NotRecorded, ForgeError) as error:
-        html = _fault_page(environment, error)
+        _write_fault_page(environment, path, error)
         fault = error
-    write_atomically(path, encode(html))
+    for notice in unreadable_notices(environment.store):
+        print_message(str(notice))
     environment.set_step_output("dashboard", str(path))
     print_text(f"Open {display_path(path)} in a browser.")
     if fault:
@@ -59,24 +60,25 @@ def local_deployment(environment: Environment, mind: Path) -> Deployment:
     )
 
 
-def _page_and_fault(environment: Environment, store: Store, path: Path) -> tuple[str, Six6Error | None]:
-    """Returns the dashboard, or for a damaged state a page that says so and the error."""
+def write_page(environment: Environment, path: Path) -> Six6Error | None:
+    """Writes the dashboard. For a damaged state it writes a page that says so, and returns the error."""
+    store = environment.store
     deployment = _deployment(environment)
-    state_page = _link_to_state(environment, path)
+    deployment.last_run, notices = find_last_run(environment)
     try:
         unreadable_among(store, page_names(store))  # The page shows old logs too.
-        for notice in unreadable_notices(store):
-            print_message(str(notice))
-            deployment.checks.append(as_check(notice))
-        return render_dashboard(store, environment.settings, environment.present, state_page, deployment), None
+        deployment.checks = [as_check(notice) for notice in [*notices, *unreadable_notices(store)]]
+        state_page = _link_to_state(environment, path)
+        html = render_dashboard(store, environment.settings, environment.present, state_page, deployment)
     except Six6Error as error:
-        return _fault_page(environment, error), error
+        _write_fault_page(environment, path, error)
+        return error
+    write_atomically(path, encode(html))
+    return None
 
 
-def _fault_page(environment: Environment, error: Six6Error) -> str:
-    repo_url = environment.repo_url if environment.live else ""
-    project = environment.repo or environment.root.name
-    return fault_page(project, error, environment.settings, environment.now, repo_url)
+def _write_fault_page(environment: Environment, path: Path, error: Six6Error) -> None:
+    write_atomically(path, encode(fault_page(error, environment.settings, environment.now, _deployment(environment))))
 
 
 def _deployment(environment: Environment) -> Deployment:
@@ -85,8 +87,6 @@ def _deployment(environment: Environment) -> Deployment:
     else:
         deployment = local_deployment(environment, environment.base_dir)
     deployment.project = environment.repo or environment.root.name
-    deployment.last_run, notices = find_last_run(environment)
-    deployment.checks = [as_check(notice) for notice in notices]
     return deployment
 
 

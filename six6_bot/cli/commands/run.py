@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from six6_bot.cli.environment import Environment
+from six6_bot.cli.local_page import kept_current
 from six6_bot.cli.options import BaseDir, Json, Live
 from six6_bot.cli.run_report import report_run
 from six6_bot.cli.wiring import Wiring
@@ -53,7 +54,8 @@ def _run_and_report(environment: Environment, requested_job: jobs.Job | None, *,
     except (UsageError, typer.Exit):
         raise
     except Exception as error:
-        _note(environment, str(error) if isinstance(error, Six6Error) else f"{type(error).__name__}: {error}")
+        with kept_current(environment):
+            _note(environment, str(error) if isinstance(error, Six6Error) else f"{type(error).__name__}: {error}")
         raise
 
 

@@ -32,7 +32,6 @@ from six6_bot.views.dashboard.pulse_panel import pulse_panel
 from six6_bot.views.dashboard.seeds_panel import seeds_panel
 from six6_bot.views.dashboard.subconscious_panel import subconscious_panel
 
-DASHBOARD = "dashboard.html"
 _ASSETS = Path(__file__).parents[2] / "templates" / "dashboard"
 _SCRIPTS = ("age.js", "search.js", "rows.js")
 
@@ -74,10 +73,10 @@ def dashboard(
     )
 
 
-def fault_page(project: str, error: Six6Error, settings: Settings, now: datetime, repo_url: str = "") -> str:
+def fault_page(error: Six6Error, settings: Settings, now: datetime, deployment: Deployment) -> str:
     """Returns the page that stands in for the dashboard when the state cannot be read."""
     html = HtmlFormatter(zone=settings.zone, state_page="")
-    return _render_page("fault", project, html, now, error=error, repo_url=repo_url)
+    return _render_page("fault", deployment.project, html, now, error=error, deployment=deployment)
 
 
 def _quotations(finding: Finding, world: World) -> list[Quotation]:
