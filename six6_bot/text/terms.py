@@ -14,7 +14,7 @@ _ASCII_TOKEN = r"(?a)\w+"
 _UNSPACED_CHARACTER = f"[{_UNSPACED}]"
 _HAN_CHARACTER = "[\u3400-\u4dbf\u4e00-\u9fff]"
 _URL = re.compile(r"https?://\S+")
-_STOP_WORDS = frozenset(
+STOP_WORDS = frozenset(
     """a about after again all also am an and any are as at be because been before being but by can could did do does
     doesn don for from get got had has have he her here him his how i if in into is isn it its just like me my no not
     of on one only or other our out over s same see seem seems she should so some such t than that the their them
@@ -45,7 +45,7 @@ def words(text: str, *, parts: bool = True) -> list[str]:
             all_words.append(name)
             if parts and "_" in name:
                 all_words += name.split("_")
-    return [word for word in all_words if word and word not in _STOP_WORDS]
+    return [word for word in all_words if word and word not in STOP_WORDS]
 
 
 def _overlapping_pairs(token: str) -> list[str]:

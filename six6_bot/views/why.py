@@ -14,7 +14,6 @@ from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.subconscious import Entry
 from six6_bot.recall.passages import hand_written_entries
-from six6_bot.rules.quoting import with_present_words
 from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FACTS, FINDINGS, SEEDS, SUBCONSCIOUS
@@ -23,6 +22,7 @@ from six6_bot.text.inert import link_target, printable, without_backlink
 from six6_bot.text.templates import render
 from six6_bot.threads.event import Event, News
 from six6_bot.threads.world import World
+from six6_bot.views.grounds import with_grounds
 from six6_bot.views.log import as_plain_text, date_of_log
 from six6_bot.views.thread_report import ThreadReport, thread_reports
 
@@ -92,7 +92,7 @@ def why(store: Store, settings: Settings, wanted: str, now: datetime) -> Explana
     known.threads = thread_reports(world, target.number, now, settings.zone) if target.number else []
     known.decisions = _matching_decisions(store, target)
     findings = _matching_findings(store, target, known.decisions)
-    known.findings = [with_present_words(finding, world) for finding in findings.values()]
+    known.findings = [with_grounds(finding, world) for finding in findings.values()]
     entries = [entry for entry in SUBCONSCIOUS.load(store).entries() if entry.id not in findings]
     known.thoughts = [entry for entry in entries if target.matches_first(entry.id, entry.evidence or [])]
     known.facts = [fact for fact in FACTS.with_archived(store) if target.matches(fact.id, fact.evidence)]

@@ -203,7 +203,8 @@ class Repo(Pulls, Discussions, WorkflowRuns):
     def assign(self, number, logins, by="owner"):
         """Assigns people to an issue. As on the site, those with no access are silently left out."""
         self.threads[number]["assignees"] += [user(login) for login in logins if login in self.access]
-        self._add_event(number, "assigned", by)
+        for login in logins:
+            self._add_event(number, "assigned", by, assignee=user(login))
 
     def react(self, number, content, by="owner"):
         """Adds a reaction to an issue. As on the site, the same reaction again takes it back."""

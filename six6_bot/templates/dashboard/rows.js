@@ -11,19 +11,33 @@ function needlesOfSearch() {
   if (search.value && !texts.size) {
     for (const row of rows) texts.set(row, textOf(row));
   }
-  return needlesFor(search.value, [...texts.values()]);
+  return needlesFor(search.value, search.dataset.stopWords.split(" "), [...texts.values()]);
+}
+
+function namesPerson(row) {
+  return row.dataset.people.split(" ").includes(person.value);
 }
 
 function isForPerson(row) {
-  const people = row.dataset.people;
-  return !person?.value || people === undefined || people.split(" ").includes(person.value);
+  return !person.value || row.dataset.people === undefined || row.classList.contains("shared") || namesPerson(row);
+}
+
+/** Puts the chosen person's counts in the place of the headline, which counts everyone's lines. */
+function showLead() {
+  const lines = [...document.querySelectorAll(".line")].filter(isForPerson);
+  const theirs = lines.filter(namesPerson).length;
+  document.getElementById("who").textContent = person.value;
+  document.getElementById("theirs").textContent = theirs;
+  document.getElementById("shared").textContent = lines.length - theirs;
+  document.getElementById("their-lead").hidden = !person.value;
+  document.getElementById("lead")?.toggleAttribute("hidden", Boolean(person.value));
 }
 
 /** Hides the rows of a list that are past its first few, and offers its button if there are any. */
 function shorten(list, isSearching) {
   const matching = [...list.children].filter((row) => !row.hidden);
   const fewestWhenFiltered = 20;
-  const isFiltered = isSearching || (person?.value && list.querySelector("[data-people]"));
+  const isFiltered = isSearching || (person.value && list.querySelector("[data-people]"));
   const first = isFiltered ? fewestWhenFiltered : Number(list.dataset.first);
   const rest = listsShownWhole.has(list) ? [] : matching.slice(first);
   for (const row of rest) row.hidden = true;
@@ -54,7 +68,10 @@ function revealMatches(needles) {
 function showRows() {
   const needles = needlesOfSearch();
   const isSearching = needles.length > 0;
-  for (const row of rows) row.hidden = !isForPerson(row) || !needles.every((needle) => texts.get(row).includes(needle));
+  // If no row has all the words, those with the most are shown.
+  const hitsIn = (row) => needles.filter((needle) => texts.get(row).includes(needle)).length;
+  const mostHits = rows.filter(isForPerson).reduce((most, row) => Math.max(most, hitsIn(row)), 1);
+  for (const row of rows) row.hidden = !isForPerson(row) || (isSearching && hitsIn(row) < mostHits);
   const found = rows.filter((row) => !row.hidden).length;
   for (const list of document.querySelectorAll("[data-first]")) shorten(list, isSearching);
   for (const part of document.querySelectorAll("section, .group")) {
@@ -64,8 +81,11 @@ function showRows() {
   revealMatches(needles);
   document.body.classList.toggle("searching", isSearching);
   const status = document.getElementById("found");
-  const result = found ? status.dataset.some + found : status.dataset.none;
+  const label = mostHits === needles.length ? status.dataset.all : status.dataset.some;
+  const result = found ? label + found : status.dataset.none;
   status.textContent = isSearching ? result : "";
+  document.getElementById("recall").hidden = !isSearching;
+  showLead();
 }
 
 /** Shows a whole list. Its button goes, so the focus moves to the first row that was not there before. */
@@ -79,22 +99,38 @@ function showAll(list) {
   firstNew.scrollIntoView({ block: "nearest" });
 }
 
-/** Keeps the chosen person in the address, so that a bookmark opens their view. */
-function followPerson() {
-  const saved = new URLSearchParams(location.hash.slice(1)).get("for")?.toLowerCase();
-  if ([...person.options].some((option) => option.value === saved)) person.value = saved;
-  person.addEventListener("change", () => {
-    history.replaceState(null, "", person.value ? `#for=${encodeURIComponent(person.value)}` : "#");
-    showRows();
-  });
+/** Chooses the person whom the address names, even if nothing waits on them today. */
+function showPersonOfAddress() {
+  const login = new URLSearchParams(location.hash.slice(1)).get("for")?.toLowerCase() ?? "";
+  if (![...person.options].some((option) => option.value === login)) {
+    person.add(new Option(`For ${login} (0)`, login));
+    person.hidden = false;
+  }
+  person.value = login;
+  showRows();
+}
+
+/** Goes to a section without changing the address, while that holds the chosen person. */
+function followLink(event) {
+  if (!person.value) return;
+  event.preventDefault();
+  const section = document.querySelector(event.currentTarget.hash);
+  section.tabIndex = -1;
+  section.focus();
+  section.scrollIntoView();
 }
 
 if (search) {
   document.getElementById("filters").hidden = false;
   search.addEventListener("input", showRows);
-  if (person) followPerson();
+  person.addEventListener("change", () => {
+    history.replaceState(null, "", person.value ? `#for=${encodeURIComponent(person.value)}` : "#");
+    showRows();
+  });
+  addEventListener("hashchange", showPersonOfAddress);
+  for (const link of document.querySelectorAll('a[href^="#"]')) link.addEventListener("click", followLink);
   for (const button of document.querySelectorAll(".show-all")) {
     button.addEventListener("click", () => showAll(button.previousElementSibling));
   }
-  showRows();
+  showPersonOfAddress();
 }

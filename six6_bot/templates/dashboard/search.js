@@ -1,9 +1,9 @@
-// Matches what was typed against the text of rows. Case, accents and punctuation make no difference.
+// Matches what was typed against the text of rows. Case, accents and most punctuation make no difference.
 
-/** Returns the words of a text, with a space before and after each. A `#` stays only before a number. */
+/** Returns the words of a text, with a space before and after each. The signs of "#12", "C#" and "C++" stay. */
 function normalised(text) {
   const bare = text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
-  const words = bare.match(/#\d+|[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  const words = bare.match(/#\d+|[\p{L}\p{M}\p{N}]+(?:\+\+|#(?!\d))?/gu) ?? [];
   return ` ${words.join(" ")} `;
 }
 
@@ -22,23 +22,26 @@ function stem(word) {
   return word.replace(/(?<=[a-z]{3})(?:ies|es|s)$|(?<=[a-z]{4})(?:ing|ed|y)$/, "");
 }
 
-/** Returns what a row's text must contain for one word. A number means a thread, if any text names that thread. */
+/**
+ * Returns what a row's text must contain for one word. A number means a thread, if any text names that thread.
+ * A short word is part of many others, so it must stand alone, if it does so anywhere.
+ */
 function needleFor(word, texts) {
-  if (word.startsWith("#")) return ` ${word} `;
-  if (!/^\d+$/.test(word)) return stem(word);
-  const thread = ` #${word} `;
-  return texts.some((text) => text.includes(thread)) ? thread : ` ${word} `;
+  const occurs = (needle) => texts.some((text) => text.includes(needle));
+  const alone = ` ${word} `;
+  if (/^\d+$/.test(word)) return occurs(` #${word} `) ? ` #${word} ` : alone;
+  if (/[#+]/.test(word)) return alone;
+  return /^[a-z]{1,3}$/.test(word) && occurs(alone) ? alone : stem(word);
 }
 
-/** Returns all that a row's text must contain for a query. Words in quotation marks must stand together. */
-function needlesFor(query, texts) {
-  const needles = [];
+/** Returns what to look for, without words such as "why" and "did". Words in quotation marks must stand together. */
+function needlesFor(query, stopWords, texts) {
+  const terms = [];
   // Splitting at the marks puts what is quoted at the odd indexes.
   for (const [index, part] of query.split(/["“”]/).entries()) {
     const words = normalised(part).trim();
-    if (!words) continue;
-    if (index % 2 === 1 && words.includes(" ")) needles.push(words);
-    else needles.push(...words.split(" ").map((word) => needleFor(word, texts)));
+    if (words) terms.push(...(index % 2 === 1 ? [words] : words.split(" ")));
   }
-  return needles;
+  const telling = terms.filter((term) => !stopWords.includes(term));
+  return (telling.length ? telling : terms).map((term) => (term.includes(" ") ? term : needleFor(term, texts)));
 }

@@ -14,10 +14,11 @@ from six6_bot.protocol.jobs import JOBS
 from six6_bot.protocol.settings import Settings
 from six6_bot.rules import call_rule
 from six6_bot.rules.proposed_change import ProposedChange
-from six6_bot.rules.quoting import Quotation, with_present_words
+from six6_bot.rules.quoting import Quotation
 from six6_bot.store.disk import Store
 from six6_bot.store.files import FINDINGS, HEALTH, OUTBOX, REMINDERS, STATUS_ISSUE
 from six6_bot.text.templates import render
+from six6_bot.text.terms import STOP_WORDS
 from six6_bot.threads.world import World
 from six6_bot.views.brief import compose_brief
 from six6_bot.views.dashboard.blocks import block_lines, is_diff
@@ -31,9 +32,10 @@ from six6_bot.views.dashboard.memory_panel import memory_panel
 from six6_bot.views.dashboard.pulse_panel import pulse_panel
 from six6_bot.views.dashboard.seeds_panel import seeds_panel
 from six6_bot.views.dashboard.subconscious_panel import subconscious_panel
+from six6_bot.views.grounds import with_grounds
 
 _ASSETS = Path(__file__).parents[2] / "templates" / "dashboard"
-_SCRIPTS = ("age.js", "search.js", "rows.js")
+_SCRIPTS = ("age.js", "copy.js", "search.js", "rows.js")
 
 
 def dashboard(
@@ -54,7 +56,7 @@ def dashboard(
         deployment=deployment,
         condition=condition,
         brief=brief,
-        lines=brief_panel(brief, REMINDERS.view(store).reminders),
+        lines=brief_panel(brief, REMINDERS.view(store).reminders, world, now),
         pulse=pulse_panel(world, settings, condition.unread_since or condition.known_until(now)),
         seeds=seeds_panel(store, settings, now),
         decisions=decisions_panel(store, settings, now),
@@ -66,9 +68,10 @@ def dashboard(
         unsent=[write for write in OUTBOX.view(store) if not write.settled],
         status_issue=STATUS_ISSUE.view(store),
         quotations=partial(_quotations, world=world),
-        with_present_words=partial(with_present_words, world=world),
+        with_grounds=partial(with_grounds, world=world),
         block_lines=block_lines,
         is_diff=is_diff,
+        stop_words=sorted(STOP_WORDS),
         proposal_rule=ProposedChange.name,
     )
 

@@ -1,27 +1,46 @@
 """Arranges the brief for the dashboard: each section whole, what is owed first, and whom each line waits on."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
+from datetime import datetime
 
+from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.reminders import Reminder
+from six6_bot.rules.rule_input import cited_threads
 from six6_bot.rules.sections import COMING, DECIDE, YOUR_TURN, SectionKind
+from six6_bot.store.files import FINDINGS
+from six6_bot.threads.requests import open_requests
+from six6_bot.threads.turns import whose_turn
+from six6_bot.threads.world import World
 from six6_bot.views.brief import Brief
 from six6_bot.views.brief_lines import BriefLine
+from six6_bot.views.grounds import in_words
 
 _FEWEST_SHOWN = 3
 
 
 @dataclass(frozen=True)
 class Row:
-    """A line of the brief. `people` are the logins that it waits on, in lower case."""
+    """A line of the brief. `asked` are the logins that it waits on, and `people` also those that it names."""
 
     line: BriefLine
+    asked: list[str]
     people: list[str]
 
     @property
     def is_for_everyone(self) -> bool:
         """Whether it stays whoever is chosen: any maintainer can answer a question, or mend what is urgent."""
         return self.line.section is DECIDE or any(finding.urgent for finding in self.line.findings)
+
+
+@dataclass(frozen=True)
+class Request:
+    """Something that a maintainer was asked on a thread which has no line."""
+
+    login: str
+    thread: Evidence
+    event: Evidence
 
 
 @dataclass
@@ -48,18 +67,20 @@ class BriefPanel:
 
     owed: list[RowGroup]
     other: list[RowGroup]
+    requests: list[Request]
     people: list[tuple[str, int]]
     later: list[Reminder]
 
 
-def brief_panel(brief: Brief, reminders: list[Reminder]) -> BriefPanel:
+def brief_panel(brief: Brief, reminders: list[Reminder], world: World, now: datetime) -> BriefPanel:
     """Returns the brief's lines by section. It adds the reminders that the brief shows only on their day."""
     front = [line for section in brief.sections for line in section.lines]
     fold = [line for section in brief.fold for line in section.lines]
     groups: dict[SectionKind, RowGroup] = {}
-    people: Counter[str] = Counter()
+    requests = _requests_with_no_line(world, now)
+    people = Counter(request.login for request in requests)
     for line in front + fold:
-        row = Row(line, sorted({login.lower() for finding in line.findings for login in finding.waits_on}))
+        row = _row(line, world)
         groups.setdefault(line.section, RowGroup(line.section)).rows.append(row)
         people.update(row.people)
     for line in front:
@@ -71,6 +92,35 @@ def brief_panel(brief: Brief, reminders: list[Reminder]) -> BriefPanel:
     return BriefPanel(
         owed=[group for group in in_order if group.is_owed],
         other=[group for group in in_order if not group.is_owed],
+        requests=requests,
         later=sorted(later, key=lambda reminder: reminder.due),
         people=people.most_common(),
     )
+
+
+def _row(line: BriefLine, world: World) -> Row:
+    threads = [thread for finding in line.findings for thread in cited_threads(finding, world)]
+    asked = {login.lower() for finding in line.findings for login in finding.waits_on}
+    asked.update(login for thread in threads for login in open_requests(thread))
+    actors = {(event.repo, event.actor) for thread in threads for event in thread.events}
+    actors.update((piece.repo, piece.by) for piece in line.evidence)
+    maintainers = {login.lower() for repo, login in actors if world.people.is_maintainer(repo, login)}
+    named = maintainers.intersection(re.findall(r"[\w-]+", f"{line.words} {line.remark}".lower()))
+    return Row(line, sorted(asked), sorted(asked | named))
+
+
+def _requests_with_no_line(world: World, now: datetime) -> list[Request]:
+    """Returns the open questions to maintainers, and the reviews that they owe, newest first.
+
+    A thread that has a finding is left out: it has a line, or that was muted or answered.
+    """
+    cited = {piece.subject for finding in FINDINGS.view(world.store).open for piece in finding.evidence}
+    requests = []
+    for thread in world.open_threads():
+        if thread.subject in cited or thread.dormant_from <= now:
+            continue
+        for login, event in open_requests(thread).items():
+            is_owed_review = event.kind == "review_requested" and whose_turn(thread, world).whose == "maintainers"
+            if (event.has_text or is_owed_review) and world.people.is_maintainer(thread.repo, login):
+                requests.append(Request(login, world.cite_thread(thread), in_words(event, world)))
+    return sorted(requests, key=lambda request: request.event.at, reverse=True)

@@ -29,6 +29,12 @@ class TestQuestions:
         paste_for(local_bot, page.command("comment"))
         assert local_bot.lines("data/decisions.jsonl")[0]["answer"]["option"] == 1
 
+    def test_each_option_has_its_own_command(self, local_bot):
+        commands = page_of(local_bot).texts("//*[@id='owed']//ol/li//code[@class='command']")
+        assert len(commands) == len(local_bot.lines("data/decisions.jsonl")[0]["options"])
+        paste_for(local_bot, commands[-1])
+        assert local_bot.lines("data/decisions.jsonl")[0]["status"] == "rejected"
+
     def test_a_snoozed_one_is_shown_with_its_dates(self, local_bot):
         local_bot.six6("comment", 1, "/six6 snooze 3d")
         page = page_of(local_bot)
