@@ -1,4 +1,4 @@
-"""Finds the folders that ship with the code: `prompts`, `protocol` and `state`."""
+"""Finds the folders that ship with the code: `prompts`, `protocol`, `skills` and `state`."""
 
 from pathlib import Path
 

@@ -1,6 +1,7 @@
 """`six6 install`."""
 
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,7 +10,13 @@ from six6_bot.cli.environment import Environment
 from six6_bot.cli.options import BaseDir
 from six6_bot.cli.output import print_text
 from six6_bot.protocol.errors import UsageError
-from six6_bot.setup.installation.files import WORKFLOW_FILE, existing_name, has_dependabot_for_actions, install_files
+from six6_bot.setup.installation.files import (
+    WORKFLOW_FILE,
+    existing_name,
+    has_dependabot_for_actions,
+    install_files,
+    install_skill,
+)
 from six6_bot.setup.installation.pin import Pin, choose_pin
 from six6_bot.setup.installation.update import plan_update
 from six6_bot.store.branch.git import Git
@@ -22,6 +29,9 @@ def install(
     ] = "",
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Update an older workflow without asking.")] = False,
     dependabot: Annotated[bool, typer.Option("--dependabot", help="Have Dependabot propose each release.")] = False,
+    skill: Annotated[
+        bool, typer.Option("--skill", help="Add the skill for coding agents. With no other option, add only that.")
+    ] = False,
     base_dir: BaseDir = None,
 ) -> None:
     """Add the bot to this repository, or offer to update its workflow. Your settings are never overwritten."""
@@ -29,6 +39,10 @@ def install(
     if not environment.in_checkout:
         raise UsageError("This folder is not a git checkout", "Run it in a clone of the repository that gets the bot.")
     root = environment.root
+    if skill:
+        _add_skill(root)
+        if not (source or yes or dependabot):
+            return
     pin = choose_pin(source, environment.variables)
     old_workflow = existing_name(root, WORKFLOW_FILE)
     files = [file for file in install_files(root, pin, with_dependabot=dependabot) if file.name != old_workflow]
@@ -43,6 +57,13 @@ def install(
     )
     if old_workflow:
         _offer_update(environment.git, old_workflow, pin, is_agreed=yes)
+
+
+def _add_skill(root: Path) -> None:
+    file = install_skill(root)
+    path = root / file.name
+    is_current = path.is_file() and path.read_text(encoding="utf-8", errors="replace") == file.text
+    print_text(render("install/skill", file=file, is_current=is_current))
 
 
 def _offer_update(git: Git, name: str, pin: Pin, *, is_agreed: bool) -> None:

@@ -6,11 +6,13 @@ from pathlib import Path
 
 from six6_bot import __version__
 from six6_bot.setup.installation.pin import Pin
+from six6_bot.store.bundled import bundled
 from six6_bot.store.disk import write_atomically
 from six6_bot.store.settings_file import SETTINGS_FILE
 
 WORKFLOW_FILE = ".github/workflows/six6.yml"
 DEPENDABOT_FILE = ".github/dependabot.yml"
+SKILL_FILE = ".agents/skills/six6/SKILL.md"
 TEMPLATES = Path(__file__).parents[2] / "templates" / "install"
 
 
@@ -29,11 +31,19 @@ def install_files(root: Path, pin: Pin, *, with_dependabot: bool) -> Iterator[In
     if with_dependabot:
         texts[DEPENDABOT_FILE] = _template("dependabot.yml")
     for name, text in texts.items():
-        if existing := existing_name(root, name):
-            yield InstalledFile(existing, text, was_written=False)
-        else:
-            write_atomically(root / name, text.encode())
-            yield InstalledFile(name, text, was_written=True)
+        yield _install(root, name, text)
+
+
+def install_skill(root: Path) -> InstalledFile:
+    """Writes the skill for coding agents, unless the checkout has it."""
+    return _install(root, SKILL_FILE, (bundled("skills") / "six6/SKILL.md").read_text(encoding="utf-8"))
+
+
+def _install(root: Path, name: str, text: str) -> InstalledFile:
+    if existing := existing_name(root, name):
+        return InstalledFile(existing, text, was_written=False)
+    write_atomically(root / name, text.encode())
+    return InstalledFile(name, text, was_written=True)
 
 
 def workflow_text(pin: Pin, template: str = "workflow.yml") -> str:
