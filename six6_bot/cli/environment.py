@@ -26,7 +26,7 @@ from six6_bot.store.branch.backends import BRANCH, LocalFolderBackend, StateBran
 from six6_bot.store.branch.git import Git
 from six6_bot.store.config_files import read_config
 from six6_bot.store.disk import Store, write_atomically
-from six6_bot.store.files import HEALTH
+from six6_bot.store.files import HEALTH, THOUGHTS_FOLDER
 from six6_bot.store.settings_file import SETTINGS_FILE, load_settings, parse_settings
 from six6_bot.store.unreadable import unreadable_notices
 from six6_bot.text.inert import one_line
@@ -148,6 +148,11 @@ class Environment:
     def state_url(self) -> str:
         """The address of the live mind's files on the web, or ""."""
         return f"{self.repo_url}/blob/{BRANCH}" if self.live and self.repo else ""
+
+    @property
+    def thoughts_url(self) -> str:
+        """The address at which GitHub lists the live mind's thoughts, or ""."""
+        return f"{self.repo_url}/commits/{BRANCH}/{THOUGHTS_FOLDER.rstrip('/')}" if self.repo else ""
 
     @cached_property
     def app(self) -> "App | None":

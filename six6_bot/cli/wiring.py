@@ -31,8 +31,7 @@ from six6_bot.sources.checkout import GitCheckout
 from six6_bot.sources.http import Http
 from six6_bot.sources.local_tracker import LocalTrackerSense
 from six6_bot.sources.notes import NotesSense
-from six6_bot.store.branch.backends import BRANCH
-from six6_bot.store.files import FINDINGS, THOUGHTS_FOLDER
+from six6_bot.store.files import FINDINGS
 from six6_bot.text.redact import register_secret
 
 _THINKING_SHARE = 0.8
@@ -232,7 +231,7 @@ class Wiring:
             home_id=home.id,
             watched=tuple(self.repos),
             is_fork=self._is_fork,
-            thoughts_url=f"{environment.repo_url}/commits/{BRANCH}/{THOUGHTS_FOLDER.rstrip('/')}",
+            thoughts_url=environment.thoughts_url,
         )
 
     def _local_setup(self) -> RunSetup:

@@ -1,7 +1,8 @@
 """Formats thoughts for the daily log and for commits, and the daily log for `six6 log`."""
 
 import re
-from datetime import datetime
+from dataclasses import dataclass
+from datetime import date, datetime
 
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Thought
@@ -20,6 +21,24 @@ _LEADING_TIME = re.compile(r"^- \*\*\[(\d\d:\d\d):\d\d\]\*\*")
 """Matches "- **[09:30:15]**", and captures "09:30"."""
 _THREAD_NUMBER = re.compile(r"(?i)(?:\b(?P<noun>issue|pull request|PR|discussion) )?(?<![\w/])#(?P<number>\d+)")
 _NOUNS = {"issue": "issue", "pull": "pull request", "discussion": "discussion"}
+_CONCLUSION = r"(?m)^- \*\*\[[\d:]+\]\*\* ([\w-]+): (.*?) · Why: (.*?)(?: · (\w*) ?(?:`(\S*)`)?)?$"
+"""Matches what `log_line` makes of a conclusion. The log is the one file that holds a thought's words."""
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    """A thought as the daily log has it. `text` and `reason` are Markdown."""
+
+    log_name: str
+    module: str
+    text: str
+    reason: str
+    origin: str
+    id: str
+
+    @property
+    def day(self) -> date | None:
+        return daily_log.day_of(self.log_name)
 
 
 def log_line(module: str, thought: Thought) -> str:
@@ -37,6 +56,14 @@ def log_line(module: str, thought: Thought) -> str:
     if tags:
         line += " · " + " ".join(tags)
     return line
+
+
+def conclusions(store: Store) -> list[Conclusion]:
+    """Returns the bot's conclusions, newest first."""
+    found = []
+    for name in daily_log.log_names(store):
+        found += [Conclusion(name, *parts) for parts in re.findall(_CONCLUSION, store.read_or_skip(name) or "")]
+    return [conclusion for conclusion in reversed(found) if conclusion.module in daily_log.WRITERS]
 
 
 def commit_subject(module: str, thoughts: list[Thought]) -> str:

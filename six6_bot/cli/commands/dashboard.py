@@ -83,7 +83,7 @@ def _write_fault_page(environment: Environment, path: Path, error: Six6Error) ->
 
 def _deployment(environment: Environment) -> Deployment:
     if environment.live:
-        deployment = Deployment(is_live=True, repo_url=environment.repo_url)
+        deployment = Deployment(is_live=True, repo_url=environment.repo_url, thoughts_url=environment.thoughts_url)
     else:
         deployment = local_deployment(environment, environment.base_dir)
     deployment.project = environment.repo or environment.root.name

@@ -29,6 +29,7 @@ function showLead() {
   document.getElementById("who").textContent = person.value;
   document.getElementById("theirs").textContent = theirs;
   document.getElementById("shared").textContent = lines.length - theirs;
+  document.getElementById("any-shared").hidden = lines.length === theirs;
   document.getElementById("their-lead").hidden = !person.value;
   document.getElementById("lead")?.toggleAttribute("hidden", Boolean(person.value));
 }

@@ -33,6 +33,7 @@ from six6_bot.views.dashboard.pulse_panel import pulse_panel
 from six6_bot.views.dashboard.seeds_panel import seeds_panel
 from six6_bot.views.dashboard.subconscious_panel import subconscious_panel
 from six6_bot.views.grounds import with_grounds
+from six6_bot.views.log import conclusions
 
 _ASSETS = Path(__file__).parents[2] / "templates" / "dashboard"
 _SCRIPTS = ("age.js", "copy.js", "search.js", "rows.js")
@@ -61,6 +62,7 @@ def dashboard(
         seeds=seeds_panel(store, settings, now),
         decisions=decisions_panel(store, settings, now),
         memory=memory_panel(store, settings),
+        thoughts=conclusions(store),
         subconscious=subconscious_panel(store, settings, condition.known_until(now)),
         cost=cost_panel(store, settings, now),
         health=HEALTH.view(store),

@@ -17,6 +17,8 @@ class Deployment:
     is_live: bool = False
     is_replay: bool = False
     repo_url: str = ""
+    thoughts_url: str = ""
+    """Where GitHub lists the commits that are thoughts."""
     program: str = "six6"
     working_folder: Path | None = None
     """Where commands must be typed, since the settings and the repository are found from there."""

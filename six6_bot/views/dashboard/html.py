@@ -3,8 +3,10 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
+from functools import cache
 from urllib.parse import quote
 
+from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 
 from six6_bot.protocol.base import time_of
@@ -72,6 +74,10 @@ class HtmlFormatter:
         first = list(by_label.values())[:_MOST_LINKS_AFTER_TEXT]
         return Markup(", ").join(self.link(citation.url, citation.label) for citation in first)
 
+    def markdown(self, text: str) -> Markup:
+        """Renders Markdown that the bot has written. HTML and images in it stay text, and only web links are live."""
+        return Markup(_markdown_renderer().render(printable(text)).replace("\u200b", ""))
+
     def post(self, markdown: str) -> str:
         """Returns Markdown that the bot would post as plain text with its lines. The template escapes it."""
         return printable(plain(markdown))
@@ -87,6 +93,16 @@ class HtmlFormatter:
             return ""
         local = moment.astimezone(self.zone)
         return f"{local.day} {local:%b %Y}"
+
+
+class _Renderer(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        return bool(link_target(url))
+
+
+@cache
+def _markdown_renderer() -> MarkdownIt:
+    return _Renderer("commonmark", {"html": False}).enable("table").disable(["image", "autolink", "reference"])
 
 
 def _split_at_labels(text: str, evidence: list[Evidence]) -> list[str]:

@@ -37,7 +37,7 @@ def write_lines(path, *lines):
 def add_to_the_demo(mind):
     """Gives a replayed mind notes, model calls, and an archived decision and seed."""
     notes = [f"Café note n{number}" for number in range(30)]
-    notes.append("Set `kettle.limit` before boiling")
+    notes += ["Set `kettle.limit` before boiling", "We chose PostgreSQL for its locks", "The driver is in C++"]
     (mind / "memory/2026-03-01.md").write_text("".join(f"- {note}\n" for note in notes))
     call = {"ts": NOW.isoformat(), "model": "a-long-model-name", "input_tokens": 1_234_000, "output_tokens": 567}
     write_lines(mind / "memory/usage.jsonl", call | {"persona": "brief-editor"}, call | {"error": "down"})
@@ -65,7 +65,7 @@ def make_hostile(mind):
         write_lines(path, *with_hostile_text(records(path.read_text())))
     findings = mind / "data/findings.json"
     findings.write_text(json.dumps(with_hostile_text(json.loads(findings.read_text()))))
-    (mind / "memory/2026-03-01.md").write_text(f"- {HOSTILE}\n")
+    (mind / "memory/2026-03-01.md").write_text(f"- {HOSTILE}\n- **[10:00:00]** tick: {HOSTILE} · Why: {HOSTILE}\n")
     note_run(Store(mind), LastRun(at=NOW, error=HOSTILE))
 
 
@@ -145,7 +145,18 @@ def test_it_fits_the_screen_and_loads_nothing_else(visit, name, width):
 
 def test_outside_text_stays_text(visit):
     page = visit("hostile")
-    for section in ("alerts", "owed", "noticed", "seeds", "decisions", "memory", "thoughts", "cost", "person"):
+    for section in (
+        "alerts",
+        "owed",
+        "noticed",
+        "seeds",
+        "decisions",
+        "memory",
+        "conclusions",
+        "thoughts",
+        "cost",
+        "person",
+    ):
         assert "<img src=x" in page.locator(f"#{section}").text_content(), section
     assert page.locator("img, [onerror], [href^=javascript]").count() == 0
     assert page.locator("script").count() == 1
@@ -229,7 +240,23 @@ def test_one_search_finds_all_that_the_page_holds(visit, query, section, words):
     assert "Describe descaling" not in page.locator("main").inner_text()
 
 
-@pytest.mark.parametrize("query", ['"tank full water"', "#150", "zebra"])
+@pytest.mark.parametrize(
+    ("query", "row", "status"),
+    [
+        ("why did we choose PostgreSQL?", "We chose PostgreSQL", "Nothing has all the words. Nearest: 1"),
+        ("what is the driver in?", "The driver is in C++", "Found: 1"),
+        ("C++", "The driver is in C++", "Found: 1"),
+    ],
+)
+def test_a_search_takes_a_question_or_a_word_with_signs_and_points_to_recall(visit, query, row, status):
+    page = visit()
+    page.fill("#search", query)
+    assert row in page.locator(".row:visible").inner_text()
+    assert page.locator("#found").inner_text() == status
+    assert "six6 recall" in page.locator("#recall:visible").inner_text()
+
+
+@pytest.mark.parametrize("query", ["C#", '"tank full water"', "#150", "zebra"])
 def test_a_search_that_finds_nothing_says_so_and_can_be_undone(visit, query):
     page = visit()
     before = page.locator("main").inner_text()
@@ -249,6 +276,39 @@ def test_choosing_a_person_leaves_their_lines_and_the_questions_and_can_be_bookm
     assert "Describe descaling" not in owed
     assert page.url.endswith("#for=maintainer")
     assert visit(fragment="#for=maintainer").locator("#owed").inner_text() == owed
+
+
+def test_the_headline_and_the_address_keep_to_the_chosen_person(visit):
+    page = visit()
+    page.select_option("#person", "maintainer")
+    page.get_by_role("link", name="Memory").click()
+    assert is_on_the_screen(page, page.locator("#memory h2"))
+    page.reload()
+    assert page.input_value("#person") == "maintainer"
+    assert page.locator(".lead:visible").inner_text().startswith("Lines for maintainer: 1. Questions")
+
+
+def test_a_bookmark_of_someone_with_no_lines_shows_nobody_elses(visit):
+    page = visit(fragment="#for=On-Holiday")
+    assert page.locator(".lead:visible").inner_text().startswith("Lines for on-holiday: 0.")
+    assert "Add a Welsh translation" not in page.locator("#owed").inner_text()
+    assert "Who takes" in page.locator("#owed").inner_text()
+
+
+def test_the_button_beside_an_option_copies_its_command(visit):
+    page = visit(permissions=["clipboard-read", "clipboard-write"])
+    option = page.locator("#owed .options > li").nth(1)
+    option.get_by_role("button", name="Copy").click()
+    option.get_by_text("Copied").wait_for()
+    assert "'/six6 approve 2'" in page.evaluate("navigator.clipboard.readText()")
+
+
+def test_on_a_phone_every_control_fits_a_finger(visit):
+    page = visit(width=390)
+    open_everything(page)
+    controls = page.locator("summary:visible, button:visible, nav a, input, select")
+    sizes = controls.evaluate_all("all => all.flatMap(each => [each.offsetWidth, each.offsetHeight])")
+    assert min(sizes) >= 44
 
 
 @pytest.mark.parametrize("width", [320, 1200])
