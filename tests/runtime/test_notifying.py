@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from tests.fakes.deployment import CLEAN
+from tests.fakes.fleet import Fleet
 from tests.fakes.repo import STATUS
 
 TOKEN = "k3xq9hook7"
@@ -179,6 +180,15 @@ def test_the_address_can_be_a_line_of_the_other_secrets(bot, phone):
     remind_and_wait(bot)
     bot.run(SIX6_NOTIFY="", SIX6_SECRETS=f"SIX6_NOTIFY={phone.address}")
     assert len(phone.messages) == 1
+
+
+@pytest.mark.real_git
+def test_a_fleets_member_uses_the_hubs_address(tmp_path, github, phone):
+    fleet = Fleet(tmp_path, github)
+    fleet.member("org/teapot").ci("failure", "failure")
+    fleet.six6("fleet", "run", "org/teapot", "--live", SIX6_NOTIFY=phone.address)
+    [message] = phone.messages
+    assert message.startswith("org/teapot: Question")
 
 
 @pytest.mark.real_git
