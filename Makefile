@@ -12,14 +12,14 @@ demo: .venv/core.stamp
 	@$(BIN)/python examples/demo.py .six6/demo-history
 	@LLM_API_BASE= LLM_API_KEY= LLM_MODEL= $(BIN)/six6 replay .six6/demo-history --step 6h --base-dir .six6/demo
 
-test: .venv/test.stamp
+test: .venv/model.stamp
 	$(PYTEST) -m "not slow"
 
 # The simulations, the floods, the browser and real git.
-test-slow: .venv/test.stamp
+test-slow: .venv/model.stamp
 	$(PYTEST) -m slow
 
-test-all: .venv/test.stamp
+test-all: .venv/model.stamp
 	$(PYTEST)
 
 lint: .venv/lint.stamp
@@ -47,6 +47,11 @@ constraints:
 	@$(PYTHON) -m venv .venv
 	@$(PIP) --editable .
 	@touch $@
+
+# The tests of the extra `meaning` reach only loopback, so its model is downloaded beforehand.
+.venv/model.stamp: .venv/test.stamp
+	@$(BIN)/hf download --quiet Xenova/all-MiniLM-L6-v2 tokenizer.json onnx/model_quantized.onnx >/dev/null \
+		&& touch $@ || echo "The model could not be downloaded, so the tests that need it are skipped." >&2
 
 .venv/%.stamp: .venv/core.stamp
 	@$(PIP) --editable '.[$*]'

@@ -56,6 +56,7 @@ runs:
         working-directory: ${{ github.action_path }}
 
     - name: Install six6-bot
+      id: install
       shell: bash
       # From the action's own folder, so that the watched project's Python and uv settings have no say.
       working-directory: ${{ github.action_path }}
@@ -67,12 +68,25 @@ runs:
         extras=
         if grep -Eqs '^[^#]*\b(calendars|feeds|hosts)\b' "$GITHUB_WORKSPACE"/.github/six6.y*ml; then extras+=,senses; fi
         if [ "$NOTIFIES" = true ] || [ -n "${SIX6_NOTIFY:-}" ]; then extras+=,notify; fi
+        # So is search by meaning, where they set `models.meaning`. Its line names the cache of the model.
+        meaning=$(grep -Ehs '^[^#]*\bmeaning *:' "$GITHUB_WORKSPACE"/.github/six6.y*ml | grep -Eiv 'meaning *: *(off|false)\b' || true)
+        if [ -n "$meaning" ]; then
+          extras+=,meaning
+          echo "model=$(cksum <<<"$meaning" | cut -d ' ' -f 1)" >>"$GITHUB_OUTPUT"
+        fi
         uv pip install --quiet --python "$RUNNER_TEMP/six6-venv" --constraint constraints.txt ".${extras:+[${extras#,}]}"
+
+    - if: steps.install.outputs.model
+      uses: actions/cache@cdf6c1fa76f9f475f3d7449005a359c84ca0f306 # v5.0.3
+      with:
+        path: ${{ runner.temp }}/six6-model
+        key: six6-model-${{ steps.install.outputs.model }}
 
     - name: Run six6-bot
       id: six6
       shell: bash
       env:
+        HF_HUB_CACHE: ${{ runner.temp }}/six6-model
         SIX6_COMMAND: ${{ inputs.command }}
         SIX6_DASHBOARD: ${{ inputs.dashboard }}
         SIX6_APP_ID: ${{ inputs.app-id }}

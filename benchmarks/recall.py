@@ -13,18 +13,20 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 from benchmarks.bench import Bench, Row
+from tests.fakes.deployment import CLEAN
 
 LIMIT = 10
 Search = Callable[[list[dict[str, str]], list[str]], list[set[str]]]
 """Takes the turns and the questions, and returns the ids of the turns that it finds for each question."""
 
 
-def through_six6(turns: list[dict[str, str]], questions: list[str]) -> list[set[str]]:
+def through_six6(turns: list[dict[str, str]], questions: list[str], variables: dict[str, str]) -> list[set[str]]:
     """Writes the turns as daily logs, and searches them with `six6 recall`."""
     logs: dict[str, list[str]] = defaultdict(list)
     turn_by_source = {}
@@ -41,7 +43,9 @@ def through_six6(turns: list[dict[str, str]], questions: list[str]) -> list[set[
             (Path(folder) / name).write_text("".join(lines), encoding="utf-8")
         command = [sys.executable, "-m", "six6_bot", "recall", "-", "--json", f"--limit={LIMIT}", "--base-dir", folder]
         asked = "\n".join(" ".join(question.split()) for question in questions)
-        answers = subprocess.run(command, input=asked, capture_output=True, encoding="utf-8", check=True).stdout
+        answers = subprocess.run(
+            command, input=asked, env=CLEAN | variables, capture_output=True, encoding="utf-8", check=True
+        ).stdout
     return [{turn_by_source[hit["source"]] for hit in json.loads(line)} for line in answers.splitlines()]
 
 
@@ -67,9 +71,13 @@ def shares_found(conversations: list[dict[str, Any]], search: Search) -> list[fl
     return shares
 
 
+def conversations(bench: Bench) -> list[dict[str, Any]]:
+    """Returns LoCoMo's conversations, in the order of their files."""
+    return [json.loads(path.read_bytes()) for path in sorted(bench.folder("locomo").glob("*.json"))]
+
+
 def measure(bench: Bench) -> Iterator[Row]:
     """Yields the mean share of the evidence that each search finds."""
-    conversations = [json.loads(path.read_bytes()) for path in sorted(bench.folder("locomo").glob("*.json"))]
-    baseline = shares_found(conversations, through_fts5)
-    by_bot = shares_found(conversations, through_six6)
+    baseline = shares_found(conversations(bench), through_fts5)
+    by_bot = shares_found(conversations(bench), partial(through_six6, variables={}))
     yield Row(f"Evidence in the top 10, {len(by_bot)} questions", f"FTS5 {fmean(baseline):.2f}", f"{fmean(by_bot):.2f}")

@@ -107,7 +107,8 @@ class Agent:
             if isinstance(error, NoCall):
                 skipped[str(error)] = error.notice("budget", "info")
         failing = dict.fromkeys(self._breakers.notices(self._configured_keys()))
-        return [*failing, *skipped.values()]
+        of_meaning = self.backends.meaning.notices if self.backends.meaning else []
+        return [*failing, *skipped.values(), *of_meaning]
 
     def _configured_keys(self) -> set[str]:
         """Returns the keys under which the state of today's endpoints and personas is stored."""

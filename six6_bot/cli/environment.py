@@ -19,6 +19,7 @@ from six6_bot.protocol.base import time_of
 from six6_bot.protocol.errors import UsageError
 from six6_bot.protocol.ports import StateBackend
 from six6_bot.protocol.settings import Settings, repository
+from six6_bot.recall.meaning import Meaning
 from six6_bot.replay.folder import holds_replay
 from six6_bot.rules import built_in_names, names_that_can_be_disabled
 from six6_bot.runtime.migrations import migrate
@@ -93,6 +94,11 @@ class Environment:
         if not path.is_file():
             raise UsageError(f"{path} is not a file", f"Give --settings a file in the form of {SETTINGS_FILE}.")
         return parse_settings(read_config(path, path), str(path), rule_names, built_in_names())
+
+    @cached_property
+    def meaning(self) -> Meaning:
+        """The embedding model, which is loaded only when it is first used."""
+        return Meaning(self.settings.models, self.hub_root)
 
     @property
     def started_by(self) -> str:

@@ -276,6 +276,7 @@ class Wiring:
             forge=(lambda: self.forge) if can_read_github else None,
             checkout=GitCheckout(environment.git) if environment.in_checkout and not self._is_fork else None,
             web=Http(),
+            meaning=environment.meaning,
             search_key=search_key,
             repos=tuple(self.repos),
             public=public,

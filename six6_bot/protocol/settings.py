@@ -259,6 +259,13 @@ def _bare_model_name(value: object) -> object:
 
 
 Choice = Annotated[ModelChoice, BeforeValidator(_bare_model_name)]
+_EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
+
+
+def _embedding_model(value: object) -> object:
+    """Reads `on` as the usual model, and `off` as none."""
+    usual = {"on": _EMBEDDING_MODEL, "true": _EMBEDDING_MODEL, "off": "", "false": ""}
+    return usual.get(str(value).lower(), value)
 
 
 class Price(Section):
@@ -279,6 +286,10 @@ class Models(Section):
     dreamer: Choice = ModelChoice()
     meditation: Choice = ModelChoice()
     daydream: Choice = ModelChoice()
+    meaning: Annotated[str, BeforeValidator(_embedding_model), WithJsonSchema({"type": ["string", "boolean"]})] = Field(
+        default=_EMBEDDING_MODEL,
+        description="For the extra `meaning`: a name on Hugging Face, a folder, `on` or `off`.",
+    )
     timeout: ShortDuration = Field(default=timedelta(minutes=2), description="For one call.")
     prices: dict[str, Price] = Field(
         default={}, description="Dollars for a million tokens, as in `{my-model: {input: 0.1, output: 0.5}}`."

@@ -1,8 +1,10 @@
 """Orders what a search found. BM25 scores each term, and this adds neighbours, threads, dates, speakers and kinds.
 
 A fact comes before passing mentions of it, and a word such as "now" or "latest" favours what is recent.
+With the extra `meaning`, closeness in meaning adds to the words, and leads where they find little.
 """
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from datetime import date
@@ -23,6 +25,11 @@ _WEIGHT_OF_THE_PAST = 0.5
 _DAYS_TO_HALF_FADE = 60
 _PASSAGES_OF_A_THREAD = 2
 """So many of one thread's passages come before the other threads have had their turn."""
+_LEAST_CLOSENESS = 0.25
+_WEIGHT_OF_MEANING = 2
+"""What a whole point of closeness above the least is worth, in rare words."""
+_LEADERS = 2
+_LEAST_CLOSENESS_TO_LEAD = 0.15
 
 
 class Candidate(NamedTuple):
@@ -51,35 +58,69 @@ class _TermScores(NamedTuple):
     by_group: dict[str, float]
 
 
-def rank(query: SearchQuery, matches_by_term: dict[str, list[TermMatch]], others: list[Candidate]) -> list[Candidate]:
+def rank(
+    query: SearchQuery,
+    matches_by_term: dict[str, list[TermMatch]],
+    others: list[Candidate],
+    closeness: dict[Candidate, float],
+) -> list[Candidate]:
     """Returns the candidates that bear on the query, best first. Of two that score the same, the newer is first.
 
     `others` need match no term: one may still be the reply to a note that does, or be from a day that the query names.
+    `closeness` says how close in meaning each passage is, of those that were compared.
     """
+    by_meaning = _scores_for_meaning(closeness)
     matched = {match.candidate.row: match.candidate for matches in matches_by_term.values() for match in matches}
-    candidates = {candidate.row: candidate for candidate in others} | matched
+    candidates = {candidate.row: candidate for candidate in (*others, *by_meaning)} | matched
     term_scores = _add_up_terms(matches_by_term, candidates, matched.keys())
     best_score = max(term_scores.by_row.values(), default=1)
     query_terms = set(query.terms)
-    newest_date = max((candidate.date for candidate in matched.values()), default="")
+    newest_date = max((candidate.date for candidate in (*matched.values(), *by_meaning)), default="")
 
     final_scores: dict[int, float] = {}
     for row, candidate in candidates.items():
         date_fit = query.date_fit(candidate.date)
-        if row not in term_scores.by_row and date_fit < FIT_OF_NAMED_MONTH:
+        if row not in term_scores.by_row and candidate not in by_meaning and date_fit < FIT_OF_NAMED_MONTH:
             continue
-        score = term_scores.by_row.get(row, 0)
+        score = term_scores.by_row.get(row, 0) + by_meaning.get(candidate, 0)
         score += _GROUP_SHARE * term_scores.by_group.get(_group_of(candidate), 0)
         score += date_fit * best_score
         if query_terms & key_terms(candidate.speaker):
             score *= _NAMED_SPEAKER_WEIGHT
-        if query.is_about_present:
-            score *= _recency_weight(candidate.date, newest_date)
-        final_scores[row] = score * _KIND_WEIGHTS.get(candidate.kind, 1)
+        final_scores[row] = score * _weight(query, candidate, newest_date)
 
     rows = sorted(final_scores, key=lambda row: (final_scores[row], candidates[row].date, -row), reverse=True)
     ranked = _with_threads_taking_turns([candidates[row] for row in rows])
-    return _with_facts_first(query, ranked, matches_by_term)
+    ranked = _with_facts_first(query, ranked, matches_by_term)
+    return list(dict.fromkeys(_leaders(query, matches_by_term, closeness) + ranked))
+
+
+def _scores_for_meaning(closeness: dict[Candidate, float]) -> dict[Candidate, float]:
+    """Returns what closeness adds to a score. It is on the scale of BM25, where a rare word is worth about log(N)."""
+    weight = _WEIGHT_OF_MEANING * math.log(1 + len(closeness))
+    return {each: weight * (value - _LEAST_CLOSENESS) for each, value in closeness.items() if value > _LEAST_CLOSENESS}
+
+
+def _leaders(
+    query: SearchQuery, matches_by_term: dict[str, list[TermMatch]], closeness: dict[Candidate, float]
+) -> list[Candidate]:
+    """Returns the few passages that are closest in meaning, if no passage has more than half of the query's terms.
+
+    The query is then in other words than its answer, and the words that it does share are mostly chance.
+    """
+    matched = [match.candidate for matches in matches_by_term.values() for match in matches]
+    terms_found = Counter(each.row for each in matched if each.kind != "thought")  # One may only repeat the question.
+    if query.dates or 2 * max(terms_found.values(), default=0) > len(query.terms):
+        return []
+    close = [candidate for candidate, value in closeness.items() if value >= _LEAST_CLOSENESS_TO_LEAD]
+    newest_date = max((candidate.date for candidate in close), default="")
+    return sorted(close, key=lambda each: closeness[each] * _weight(query, each, newest_date), reverse=True)[:_LEADERS]
+
+
+def _weight(query: SearchQuery, candidate: Candidate, newest_date: str) -> float:
+    """Returns how much a passage counts by its kind and, where the query is about the present, by its age."""
+    recency = _recency_weight(candidate.date, newest_date) if query.is_about_present else 1
+    return recency * _KIND_WEIGHTS.get(candidate.kind, 1)
 
 
 def _recency_weight(written: str, newest: str) -> float:

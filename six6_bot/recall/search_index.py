@@ -8,9 +8,11 @@ from datetime import datetime, tzinfo
 from typing import Self
 
 from six6_bot import __version__
+from six6_bot.recall.meaning import Meaning
 from six6_bot.recall.passages import Passage, PassageKind, searchable_files
 from six6_bot.recall.query import SearchQuery
 from six6_bot.recall.ranking import Candidate, TermMatch, rank
+from six6_bot.recall.vectors import Vectors
 from six6_bot.store.disk import CACHE, Store
 from six6_bot.store.memory_file import MemoryFile
 from six6_bot.text.terms import search_terms
@@ -30,20 +32,21 @@ _MOST_MATCHES_PER_TERM = 2000
 class SearchIndex:
     """A full-text index of the state's passages, in SQLite."""
 
-    def __init__(self, database: sqlite3.Connection, forgotten_ids: set[str]) -> None:
+    def __init__(self, database: sqlite3.Connection, forgotten_ids: set[str], vectors: Vectors | None) -> None:
         self._database = database
+        self._vectors = vectors
         self._forgotten_ids = forgotten_ids
 
     @classmethod
-    def open(cls, store: Store, zone: tzinfo, now: datetime) -> Self:
+    def open(cls, store: Store, zone: tzinfo, now: datetime, meaning: Meaning | None = None) -> Self:
         """Returns the index, brought up to date, and rebuilt if it was damaged. The caller holds the state's lock."""
         forgotten_ids = MemoryFile(store, zone, now).forgotten_evidence()
         try:
-            database = _open_database(store, zone)
+            database, vectors = _open_database(store, zone, meaning)
         except sqlite3.DatabaseError:
             discard_index(store)
-            database = _open_database(store, zone)
-        return cls(database, forgotten_ids)
+            database, vectors = _open_database(store, zone, meaning)
+        return cls(database, forgotten_ids, vectors)
 
     def close(self) -> None:
         """Closes the database."""
@@ -54,8 +57,9 @@ class SearchIndex:
         query = SearchQuery.parse(text)
         matches_by_term = {term: self._matches(term, kinds) for term in query.terms}
         others = self._notes_beside(matches_by_term) + self._in_named_months(query, kinds)
+        closeness = self._vectors.closeness(text, kinds) if self._vectors else {}
         passages: list[Passage] = []
-        for candidate in rank(query, matches_by_term, others):
+        for candidate in rank(query, matches_by_term, others, closeness):
             if len(passages) >= limit:
                 break
             if not self._is_forgotten(candidate):
@@ -114,18 +118,19 @@ def discard_index(store: Store) -> None:
         (store.root / name).unlink()
 
 
-def _open_database(store: Store, zone: tzinfo) -> sqlite3.Connection:
-    """Returns the up-to-date database. It is in memory if the state has no cache folder."""
+def _open_database(store: Store, zone: tzinfo, meaning: Meaning | None) -> tuple[sqlite3.Connection, Vectors | None]:
+    """Returns the up-to-date database and its vectors. It is in memory if the state has no cache folder."""
     has_cache_folder = (store.root / CACHE).is_dir()
     database = sqlite3.connect(store.root / _INDEX_FILE if has_cache_folder else ":memory:")
     try:
         database.executescript(_SCHEMA)
         with database:
             _update(database, store, zone)
+            vectors = Vectors.of_passages(database, meaning) if meaning else None
     except sqlite3.DatabaseError:
         database.close()
         raise
-    return database
+    return database, vectors
 
 
 def _update(database: sqlite3.Connection, store: Store, zone: tzinfo) -> None:

@@ -14,6 +14,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 from unittest import mock
 
 from six6_bot.cli import main
@@ -22,13 +23,16 @@ from tests.fakes.github import TOKEN
 from tests.fakes.state_branch import Commit, InMemoryRemote, InMemoryStateBranch, files_of, history_of
 
 BRANCH = "six6-state"
+WITHOUT_MEANING = str(Path(__file__).parents[1] / "without_meaning")
 CLEAN = {
+    "PYTHONPATH": WITHOUT_MEANING,
     "PATH": os.environ["PATH"],
     "GIT_CONFIG_GLOBAL": os.devnull,
     "GIT_CONFIG_NOSYSTEM": "1",
     "NO_PROXY": "*",
 }
 """The environment that every command starts from, so that nothing of the developer's own set-up reaches a test."""
+WITH_MEANING = {"PYTHONPATH": ""} | {name: value for name, value in os.environ.items() if name.startswith("HF_")}
 AS_A_PERSON = {f"GIT_{role}_{part}": "test" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")}
 HAND_EDIT = "Edit by hand"
 

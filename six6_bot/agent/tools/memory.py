@@ -24,7 +24,7 @@ def tools(context: ToolContext) -> dict[str, Tool]:
 
 def recall_matches(context: ToolContext, query: str, limit: int = _MOST_HITS) -> list[tuple[Evidence, str]]:
     """Returns the best matches for the query, each as a source to cite and a line of text."""
-    index = SearchIndex.open(context.state.committed(), context.settings.zone, context.now)
+    index = SearchIndex.open(context.state.committed(), context.settings.zone, context.now, context.backends.meaning)
     with closing(index):
         passages = index.search(query, limit, CITABLE_KINDS)
     matches = []

@@ -18,6 +18,7 @@ from six6_bot.protocol.errors import Invalid, Six6Error
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.ports import Deadline, Web
 from six6_bot.protocol.settings import Settings
+from six6_bot.recall.meaning import Meaning
 from six6_bot.sources.checkout import GitCheckout
 from six6_bot.store.disk import Store
 from six6_bot.threads.world import World
@@ -98,6 +99,7 @@ class ToolBackends:
     forge: Callable[[], Forge] | None = None
     checkout: GitCheckout | None = None
     web: Web | None = None
+    meaning: Meaning | None = None
     search_key: str = field(default="", repr=False)
     repos: tuple[str, ...] = ()
     """The repositories that may be read, the home repository first."""

@@ -66,15 +66,15 @@ class McpService:
             return compose_brief(store, environment.settings, environment.now, just_read=False).as_markdown()
 
     def recall(self, query: str, limit: int) -> list[dict[str, str]]:
-        """Returns the passages that best match the query, and then one for each file that could not be searched."""
+        """Returns the passages that best match the query, and then one for each thing that hindered the search."""
         environment = Environment(self.base_dir, live=self.live)
         with (
             environment.state_for_reading() as store,
-            closing(SearchIndex.open(store, environment.settings.zone, environment.now)) as search_index,
+            closing(SearchIndex.open(store, environment.settings.zone, environment.now, environment.meaning)) as index,
         ):
-            found = [passage_data(passage) for passage in search_index.search(query, limit)]
-            unread = [{"text": str(each), "source": each.source, "date": ""} for each in unreadable_notices(store)]
-        return found + unread
+            found = [passage_data(passage) for passage in index.search(query, limit)]
+            notices = unreadable_notices(store) + environment.meaning.notices
+        return found + [{"text": str(each), "source": each.source, "date": ""} for each in notices]
 
     def contribute(self, kind: str, text: str, client_name: str, url: str = "") -> str:
         """Adds a task of this kind to the inbox, and returns the reply for the agent."""

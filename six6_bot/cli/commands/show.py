@@ -8,7 +8,7 @@ import typer
 
 from six6_bot.cli.environment import Environment
 from six6_bot.cli.options import BaseDir, Json, Live
-from six6_bot.cli.output import print_json, print_text
+from six6_bot.cli.output import print_json, print_message, print_text
 from six6_bot.cli.run_report import brief_for_terminal
 from six6_bot.recall.passages import Passage
 from six6_bot.recall.search_index import SearchIndex
@@ -79,7 +79,9 @@ def recall(
     queries = sys.stdin if query == ["-"] else [" ".join(query)]
     # The lock is held only to open the index, so that waiting for input keeps no run waiting.
     with environment.state_for_reading() as store:
-        search_index = SearchIndex.open(store, environment.settings.zone, environment.now)
+        search_index = SearchIndex.open(store, environment.settings.zone, environment.now, environment.meaning)
+    for notice in environment.meaning.notices:
+        print_message(str(notice))
     with closing(search_index):
         for text in queries:
             passages = search_index.search(text, limit)

@@ -56,9 +56,16 @@ def water_with_news(lab: Lab, new_signals: list[News]) -> None:
 def water_by_words(lab: Lab, seeds: list[Seed], signals: Iterable[News]) -> None:
     """Waters each seed with the reports and notes whose words leave little doubt."""
     signals = _reports_and_notes(signals)
+    # A language model judges other words better, so the small one stands in only where there is none.
+    meaning = None if lab.context.agent.has_model(_PERSONA) else lab.context.agent.backends.meaning
     for seed in seeds:
         fresh = [signal for signal in signals if _is_news_to(lab, seed, signal)]
-        if matched := [signal for signal in fresh if symptoms.is_plain_match(seed, signal)]:
+        matched = [
+            each
+            for each in fresh
+            if symptoms.is_plain_match(seed, each) or symptoms.is_in_other_words(meaning, seed, each)
+        ]
+        if matched:
             growth.water_with(lab, seed, matched)
 
 

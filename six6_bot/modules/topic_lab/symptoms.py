@@ -4,9 +4,11 @@ People report symptoms and seeds name remedies, so a seed is compared by its sym
 """
 
 import re
+from itertools import product
 
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import NOTE
+from six6_bot.recall.meaning import Meaning
 from six6_bot.text.wording import key_terms, rewords
 from six6_bot.threads.event import News
 from six6_bot.threads.world import World
@@ -21,14 +23,29 @@ _FEWEST_SHARED_TERMS = 2
 _FEWEST_WITH_DESCRIPTION = 3
 _OPENING_CHARACTERS = 500
 _WEIGHT_IN_BODY = 0.6
+_LEAST_CLOSENESS = 0.36
 
 
 def is_plain_match(seed: Seed, signal: News) -> bool:
-    """Says whether the words alone leave little doubt. With no model, nothing else waters a seed."""
+    """Says whether the words alone leave little doubt. With no model, only that and `meaning` water a seed."""
     if signal.kind != NOTE:
         return any(rewords(symptom, signal.title) for symptom in seed.symptoms or [])
-    parts = [signal.excerpt] if len(signal.excerpt) <= _PART_OF_A_NOTE else _SENTENCE_END.split(signal.excerpt)
-    return _asks_for(seed, signal.excerpt) or any(_speaks_of(seed, _telling_terms(part)) for part in parts)
+    return _asks_for(seed, signal.excerpt) or any(_speaks_of(seed, _telling_terms(part)) for part in _parts(signal))
+
+
+def is_in_other_words(meaning: Meaning | None, seed: Seed, signal: News) -> bool:
+    """Says whether a note means much the same as the seed's topic or one of its symptoms.
+
+    It must do so without the words that they share, or one word would tie "Watched a Spanish film" to "Learn Spanish".
+    """
+    if signal.kind != NOTE or meaning is None or not meaning.is_available:
+        return False
+    for phrase, part in product(_phrases(seed), _parts(signal)):
+        other_words = " ".join(word for word in part.split() if key_terms(word).isdisjoint(key_terms(phrase)))
+        wanted = meaning.vector(phrase)
+        if other_words and all(meaning.vector(text) @ wanted >= _LEAST_CLOSENESS for text in (part, other_words)):
+            return True
+    return False
 
 
 def likeness(world: World, seed: Seed, signal: News) -> float:
@@ -58,6 +75,11 @@ def _speaks_of(seed: Seed, note_terms: frozenset[str]) -> bool:
     topic_terms = _telling_terms(seed.topic)
     shared = (topic_terms | _telling_terms(seed.description)) & note_terms
     return len(shared) >= _FEWEST_WITH_DESCRIPTION and not topic_terms.isdisjoint(shared)
+
+
+def _parts(note: News) -> list[str]:
+    """Returns a short note whole, and a long one by its sentences."""
+    return [note.excerpt] if len(note.excerpt) <= _PART_OF_A_NOTE else _SENTENCE_END.split(note.excerpt)
 
 
 def _phrases(seed: Seed) -> list[str]:
