@@ -1,5 +1,7 @@
 """The limits that SECURITY.md states. Each is far above real use, and bounds what one bad input can cost."""
 
+from datetime import timedelta
+
 CONFIG_BYTES = 1_000_000
 """The largest file of settings, persona or prompt that is read."""
 STATE_FILE_BYTES = 20_000_000
@@ -9,6 +11,10 @@ YAML_DEPTH = 30
 WRITERS_CHARACTERS = 5000
 """The longest text that a command takes. A longer one is refused, and never cut."""
 FACT_CHARACTERS = 1000
+ANSWER_CHARACTERS = 12_000
+COMMANDS_IN_A_MESSAGE = 10
+TERMINAL_TALK = timedelta(hours=12)
+"""For how long `six6 ask` knows what was said before in a terminal."""
 COMMANDS_A_RUN = 50
 LABELS_A_RUN = 50
 LABELS_AN_HOUR = 200

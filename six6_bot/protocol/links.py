@@ -44,13 +44,21 @@ class Links:
         """Returns a link to the evidence. One into another repository is written so as to leave no mention there."""
         name = text or evidence.label
         url = link_target(evidence.url)
-        target = url if self.home in (None, evidence.repo) else without_backlink(url)
+        target = self._target(evidence)
         if not target:
             return f"{markdown(name)} (`{url}`)" if url else markdown(name)
         # Inside a link `#12` refers to nothing, so an item's label can stay as it is typed.
         if not _ITEM_REFERENCE.fullmatch(name):
             name = markdown(name)
         return f"[{name}]({target})"
+
+    def targets(self, evidence: list[Evidence]) -> dict[str, str]:
+        """Returns where each piece's label and its address lead. That is "" for a piece that cannot be linked."""
+        return {name: self._target(piece) for piece in evidence for name in (piece.label, piece.url) if name}
+
+    def _target(self, evidence: Evidence) -> str:
+        url = link_target(evidence.url)
+        return url if self.home in (None, evidence.repo) else without_backlink(url)
 
     def text(self, text: str, evidence: list[Evidence]) -> str:
         """Returns the text escaped, with each label of the evidence turned into its link."""

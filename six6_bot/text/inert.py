@@ -19,9 +19,13 @@ _ITEM_PATH = re.compile(r"/(?:issues|pull|discussions)/\d+")
 _GITHUB = "https://github.com/"
 
 
+def without_control_characters(text: str) -> str:
+    return _CONTROL_CHARACTER.sub("", text)
+
+
 def printable(text: str) -> str:
     """Returns text that is safe in a terminal or a job's log: no sure secret, control character or workflow command."""
-    text = mask_secrets(_CONTROL_CHARACTER.sub("", text))
+    text = mask_secrets(without_control_characters(text))
     # A visible space, because the runner's string comparison can skip zero-width characters.
     text = re.sub(r"(?m)^((?:[^\S\n]|\u200b)*+):(?=:)", r"\1: ", text)
     return text.replace("##[", "## [")
@@ -34,7 +38,7 @@ def one_line(text: str) -> str:
 
 def outside_text(text: str) -> str:
     """Returns a log or a stranger's text as it may come in: printable, and without whatever may be a secret."""
-    return printable(redact(_CONTROL_CHARACTER.sub("", text)))
+    return printable(redact(without_control_characters(text)))
 
 
 def outside_line(text: str) -> str:
@@ -44,10 +48,11 @@ def outside_line(text: str) -> str:
 
 def _unlinked(text: str) -> str:
     """Returns one line that mentions nobody, refers to no issue, links nowhere and forges no marker."""
-    return _with_split_prefixes(one_line(text))
+    return with_split_prefixes(one_line(text))
 
 
-def _with_split_prefixes(text: str) -> str:
+def with_split_prefixes(text: str) -> str:
+    """Returns text that looks the same, and in which GitHub finds no mention, reference, address or comment."""
     return _LIVE_PREFIX.sub(rf"\g<0>{_ZERO_WIDTH_SPACE}", text)
 
 
@@ -72,7 +77,7 @@ def markdown(text: str) -> str:
         is_code = index % 2 == 1  # `split` gives prose and code in turn.
         rendered.append(_code_span(part) if is_code else _escaped(part))
     # A code span that became prose may complete a mention or a reference.
-    return _with_split_prefixes("".join(rendered))
+    return with_split_prefixes("".join(rendered))
 
 
 def paragraphs(text: str) -> str:
@@ -119,7 +124,7 @@ def in_file(text: str, *, links: bool = False) -> str:
 
 def in_message(text: str) -> str:
     """Returns plain text for a chat or a phone, with its lines. It mentions nobody, and has no tag or live address."""
-    split = _with_split_prefixes(printable(text)).replace(f"#{_ZERO_WIDTH_SPACE}", "#")
+    split = with_split_prefixes(printable(text)).replace(f"#{_ZERO_WIDTH_SPACE}", "#")
     return re.sub(r"<(?=[^\s\u200b])|\](?=\()", rf"\g<0>{_ZERO_WIDTH_SPACE}", split)
 
 
