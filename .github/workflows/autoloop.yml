@@ -1,4 +1,4 @@
-# Wakes the bot as soon as someone answers. The run reads the answer from the API, never from the event.
+# Wakes the bot as soon as someone speaks to it. The run reads the words from the API, never from the event.
 # The name must start with "six6", which is how the bot tells its own runs from the project's CI.
 name: six6 autoloop
 
@@ -6,7 +6,7 @@ on:
   issue_comment: # zizmor: ignore[dangerous-triggers] only the default branch is checked out, and no event text is used
     types: [created, edited]
   issues:
-    types: [labeled, unlabeled, closed]
+    types: [opened, labeled, unlabeled, closed]
   workflow_dispatch:
 
 permissions: {}
@@ -14,14 +14,25 @@ permissions: {}
 jobs:
   run:
     name: autoloop
-    # A skipped job costs no minutes.
+    # A skipped job costs no minutes. A stranger starts none, but a private member can look like a contributor.
     if: >-
       github.event_name == 'workflow_dispatch' || (
         github.event.sender.type != 'Bot' && (
-          contains(github.event.comment.body, '/six6') ||
-          contains(github.event.issue.labels.*.name, 'needs-decision') ||
-          (github.event.action == 'closed' && contains(github.event.issue.labels.*.name, 'idea')) ||
-          github.event.label.name == 'needs-decision'
+          (github.event.action == 'closed' && (
+            contains(github.event.issue.labels.*.name, 'needs-decision') ||
+            contains(github.event.issue.labels.*.name, 'idea')
+          )) || github.event.label.name == 'needs-decision' || (
+            (github.event_name == 'issue_comment' || github.event.action == 'opened') &&
+            (github.event.comment.author_association || github.event.issue.author_association) != 'NONE' &&
+            !startsWith(github.event.comment.author_association || github.event.issue.author_association, 'FIRST') && (
+              contains(github.event.comment.body, '/six6') || contains(github.event.comment.body, '@six6') ||
+              contains(github.event.issue.body, '/six6') || contains(github.event.issue.body, '@six6') ||
+              contains(github.event.issue.labels.*.name, 'six6') ||
+              contains(github.event.issue.labels.*.name, 'six6-status') ||
+              contains(github.event.issue.labels.*.name, 'needs-decision') ||
+              contains(github.event.issue.labels.*.name, 'idea')
+            )
+          )
         )
       )
     runs-on: ${{ vars.SIX6_RUNNER || 'ubuntu-latest' }}

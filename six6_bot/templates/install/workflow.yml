@@ -9,7 +9,7 @@ on:
   issue_comment: # zizmor: ignore[dangerous-triggers] only the default branch is checked out, and no event text is used
     types: [created, edited]
   issues:
-    types: [labeled, unlabeled, closed]
+    types: [opened, labeled, unlabeled, closed]
   workflow_dispatch:
     inputs:
       prove:
@@ -22,13 +22,24 @@ permissions: {}
 jobs:
   run:
     name: six6
-    # A skipped job costs no minutes.
+    # A skipped job costs no minutes. A stranger starts none, but a private member can look like a contributor.
     if: >-
       !github.event.issue || (github.event.sender.type != 'Bot' && (
-        contains(github.event.comment.body, '/six6') ||
-        contains(github.event.issue.labels.*.name, 'needs-decision') ||
-        (github.event.action == 'closed' && contains(github.event.issue.labels.*.name, 'idea')) ||
-        github.event.label.name == 'needs-decision'
+        (github.event.action == 'closed' && (
+          contains(github.event.issue.labels.*.name, 'needs-decision') ||
+          contains(github.event.issue.labels.*.name, 'idea')
+        )) || github.event.label.name == 'needs-decision' || (
+          (github.event_name == 'issue_comment' || github.event.action == 'opened') &&
+          (github.event.comment.author_association || github.event.issue.author_association) != 'NONE' &&
+          !startsWith(github.event.comment.author_association || github.event.issue.author_association, 'FIRST') && (
+            contains(github.event.comment.body, '/six6') || contains(github.event.comment.body, '@six6') ||
+            contains(github.event.issue.body, '/six6') || contains(github.event.issue.body, '@six6') ||
+            contains(github.event.issue.labels.*.name, 'six6') ||
+            contains(github.event.issue.labels.*.name, 'six6-status') ||
+            contains(github.event.issue.labels.*.name, 'needs-decision') ||
+            contains(github.event.issue.labels.*.name, 'idea')
+          )
+        )
       ))
     runs-on: ${{ vars.SIX6_RUNNER || 'ubuntu-latest' }}
     timeout-minutes: 12
