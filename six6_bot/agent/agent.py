@@ -15,11 +15,11 @@ from six6_bot.agent.breakers import PERSONA_FAULTS, Breakers, breaker_keys
 from six6_bot.agent.budget import RunBudget
 from six6_bot.agent.caller import Caller
 from six6_bot.agent.dialects import Dialects
-from six6_bot.agent.introduction import introduction
+from six6_bot.agent.introduction import introduction, today
 from six6_bot.agent.ledger import MODEL_STATE
 from six6_bot.agent.loop import AnswerFormat, Loop, OverLimit, json_format
 from six6_bot.agent.model import Chat, Endpoint
-from six6_bot.agent.personas import MAIN_PERSONAS, Persona
+from six6_bot.agent.personas import CHOOSER, INTERPRETER, MAIN_PERSONAS, TALK_PERSONAS, Persona
 from six6_bot.agent.subagent import Delegation, SubagentAnswer
 from six6_bot.agent.tools import DELEGATE, Toolbox
 from six6_bot.agent.tools.tool import Tool, ToolBackends, ToolContext, ToolResult
@@ -34,8 +34,6 @@ from six6_bot.threads.world import World
 AnswerT = TypeVar("AnswerT", bound=BaseModel)
 T = TypeVar("T")
 _MOST_DELEGATIONS = 3
-_COMMAND_PERSONA = "assistant"
-"""The persona that carries out maintainers' commands, and so may use the share of the budget kept for them."""
 
 
 class _CachedAnswer(NamedTuple):
@@ -203,7 +201,7 @@ class Agent:
             # It counts as a request that was too large, so that a persona that always overruns gets a rest too.
             error = ModelError("too_large", error.message, "Raise `work.max_tokens`.")
         # The writer of a refused command is told why, and the next command is another text.
-        is_refused_command = name == _COMMAND_PERSONA and self.refusal_of_text(name)
+        is_refused_command = name in TALK_PERSONAS and self.refusal_of_text(name)
         if isinstance(error, ModelError) and not is_refused_command:
             self._breakers.record_failure(self.endpoints[name], name, error)
 
@@ -212,8 +210,11 @@ class Agent:
     ) -> Loop[T]:
         """Returns a conversation with the persona, and with those of its tools that are set up here."""
         persona = self.personas[name]
-        tools = self._toolbox.select(persona.tools or [])
-        if DELEGATE in (persona.tools or []) and any(map(self.has_model, self._subagents())):
+        # What these two say is acted on, so they get no tool and none of the project's words, whatever their files say.
+        is_shielded = name in (INTERPRETER, CHOOSER)
+        tool_names = [] if is_shielded else persona.tools or []
+        tools = self._toolbox.select(tool_names)
+        if DELEGATE in tool_names and any(map(self.has_model, self._subagents())):
             tools[DELEGATE] = self._delegate_tool(name, progress)
         with self._toolbox.lock:
             self._introduction = self._introduction or introduction(self.tool_context)
@@ -227,12 +228,12 @@ class Agent:
             deadline=self.deadline,
             persona=name,
             is_subagent=name not in MAIN_PERSONAS,
-            may_use_reserve=name == _COMMAND_PERSONA,
+            may_use_reserve=name in TALK_PERSONAS,
         )
         return Loop(
             caller=caller,
             persona=persona,
-            instructions=f"{instructions}\n\n{self._introduction}",
+            instructions=f"{instructions}\n\n{today(self.tool_context) if is_shielded else self._introduction}",
             prompt_lines=prompt_lines,
             tools=tools,
             tool_lock=self._toolbox.lock,
@@ -254,7 +255,7 @@ class Agent:
             delegations_so_far = next(counter)
             if delegations_so_far >= _MOST_DELEGATIONS:
                 return ToolResult(subagent.failure(f"a parent can delegate {_MOST_DELEGATIONS} times").text)
-            result = self.delegate(delegation, may_use_reserve=parent == _COMMAND_PERSONA)
+            result = self.delegate(delegation, may_use_reserve=parent in TALK_PERSONAS)
             return ToolResult(result.text, result.sources)
 
         help_parts = ["Have a helper find something out. It sees only the goal, and returns one line. The personas:"]

@@ -24,11 +24,15 @@ def introduction(context: ToolContext) -> str:
     return text
 
 
+def today(context: ToolContext) -> str:
+    return f"Today is {context.now.astimezone(context.settings.zone):%A %Y-%m-%d}."
+
+
 def _date_and_aims(context: ToolContext) -> str:
     """Returns a short paragraph, such as "Today is Monday 2026-03-02. The project is owner/teapot. Its aims: ..."."""
     project = context.world.project
     about = one_line(context.settings.about)
-    sentences = [f"Today is {context.now.astimezone(context.settings.zone):%A %Y-%m-%d}."]
+    sentences = [today(context)]
     if context.backends.is_fork and project == context.backends.home:
         sentences.append(f"No project's code is watched: there are only the notes and the Issues of {project}.")
     else:

@@ -21,8 +21,13 @@ from six6_bot.text.redact import redact
 from six6_bot.text.spelling import nearest
 
 USER_PERSONAS_FOLDER = ".github/six6/personas"
+ASSISTANT = "assistant"
+INTERPRETER = "interpreter"
+CHOOSER = "chooser"
+TALK_PERSONAS = (ASSISTANT, INTERPRETER, CHOOSER)
+"""Those that work on what a writer has just said."""
 MAIN_PERSONAS = (
-    "watcher", "librarian", "oracle", "dreamer", "judge", "assistant", "meditation", "daydream", "seed-matcher",
+    *TALK_PERSONAS, "watcher", "librarian", "oracle", "dreamer", "judge", "meditation", "daydream", "seed-matcher",
     "brief-editor", "writer",
 )  # fmt: skip
 """The personas that modules ask. Any other is a subagent."""

@@ -209,6 +209,10 @@ class Forge:
         """Posts a comment on a commit, in exactly one attempt, and returns it."""
         return self._client.post(CommitComment, f"/repos/{repo}/commits/{sha}/comments", body=body)
 
+    def react(self, repo: str, post: str) -> None:
+        """Puts 👀 on a post, which is given by its path, as `issues/12`, `issues/comments/34` or `comments/56`."""
+        self._client.request("POST", f"/repos/{repo}/{post}/reactions", content="eyes")
+
     def add_labels(self, repo: str, number: int, labels: list[str]) -> None:
         self._client.request("POST", f"{_issue_path(repo, number)}/labels", labels=labels)
 

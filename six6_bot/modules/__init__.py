@@ -15,15 +15,17 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Bug, Invalid, Notice, NotRecorded, Six6Error, as_failure
 from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.inbox import Task
+from six6_bot.protocol.limits import TERMINAL_TALK
 from six6_bot.protocol.messages import MOST_WAITING, Message
 from six6_bot.protocol.outbox import Action, Write
 from six6_bot.protocol.own_posts import StrayPost
 from six6_bot.protocol.settings import Settings
-from six6_bot.protocol.signals import ACCESS, LOCAL, LOST, MASKED
+from six6_bot.protocol.signals import ACCESS, LOCAL, LOST, MASKED, thread_subject
+from six6_bot.protocol.talk import TerminalReply, message_of
 from six6_bot.rules.policy.feedback import FeedbackWeights
 from six6_bot.store import inbox
 from six6_bot.store.disk import Store
-from six6_bot.store.files import CURSORS, HEALTH, INBOX, NOTIFICATIONS, dead_letter
+from six6_bot.store.files import CURSORS, HEALTH, INBOX, NOTIFICATIONS, TERMINAL_REPLIES, dead_letter
 from six6_bot.store.outbox import Outbox
 from six6_bot.text.inert import one_line
 from six6_bot.text.redact import has_secret
@@ -193,23 +195,54 @@ class Context:
         return inbox.process_inbox(self.store, self.now, self.job.name, handle_alone, self._give_up, only_type)
 
     def reply(self, command: Evidence, template: str, **values: object) -> str:
-        """Queues a reply to a command, from `templates/replies`, and returns the id of the write.
+        """Queues a reply to a command, from `templates/replies`, and returns the id of the write."""
+        return self.say(command, render(f"replies/{template}", **values), refuses=template in _REFUSALS)
 
-        The id comes from the command, so a command gets one reply whichever module gives it. A command from the
-        command line has its reply printed instead.
+    def say(self, command: Evidence, body: str, *, refuses: bool = False, after: Sequence[str] = ()) -> str:
+        """Queues a text where a command was given, or has it printed in the terminal. Returns the id of the write.
+
+        The id comes from the command, so a command gets one reply whichever module gives it. All that comes of one
+        message in one run is joined in one comment.
         """
-        body = render(f"replies/{template}", **values) + self.masking_notice(command.id)
-        action = Action(verb="comment", repo=command.repo, number=command.number or 0, body=body)
+        message_id = message_of(command.id)
+        action = Action(verb="comment", repo=command.repo, number=command.number or 0)
         if command.commit:
-            action = Action(verb="comment_on_commit", repo=command.repo, commit=command.commit, body=body)
-        write_id = digest(f"reply:{command.id}", action.verb, action.repo)
-        if command.number or command.commit:
-            write = Write(id=write_id, action=action, queued_at=self.now, cause_at=command.at)
-            write.refuses = command.id if template in _REFUSALS else ""
-            self.outbox.add(write)
-        else:
-            self.command_line_replies.append(CommandLineReply(command.id, body, is_refusal=template == "cannot"))
-        return write_id
+            action = Action(verb="comment_on_commit", repo=command.repo, commit=command.commit)
+        write = Write(id=_reply_id(message_id, action), action=action, queued_at=self.now, cause_at=command.at)
+        if not command.number and not command.commit:
+            self._print(command, body, refuses=refuses)
+            return write.id
+        earlier = self.outbox.get(write.id) if command.id != message_id else None
+        if earlier and earlier.status == "pending" and earlier.queued_at == self.now:
+            action.body = f"{earlier.action.body}\n{body}"
+            write.after = [*earlier.after, *after]
+            self.outbox.update(write)
+            return write.id
+        write.id = _reply_id(command.id, action) if earlier else write.id
+        action.body = body if earlier else body + self.masking_notice(message_id)
+        write.after = list(after)
+        write.refuses = message_id if refuses and not earlier else ""
+        self.outbox.add(write)
+        return write.id
+
+    def _print(self, command: Evidence, body: str, *, refuses: bool) -> None:
+        """What comes of talk is kept for a while too, since a terminal has no thread to read it in again."""
+        message_id = message_of(command.id)
+        self.command_line_replies.append(CommandLineReply(message_id, body + self.masking_notice(message_id), refuses))
+        if command.id != message_id:
+            stored = TERMINAL_REPLIES.load(self.store)
+            recent = [reply for reply in stored.replies if self.now - reply.at < TERMINAL_TALK]
+            stored.replies = [*recent, TerminalReply(at=self.now, text=body)]
+            TERMINAL_REPLIES.save(self.store, stored)
+
+    def place_of(self, task: Task) -> Evidence | None:
+        """Returns where to report on a task: where it was set, or else on the home issue that it names."""
+        home = self.access.home
+        if task.cause or not task.issue_number or (task.repo or home).lower() != home.lower():
+            return task.cause
+        subject = thread_subject(home, task.issue_number)
+        key = digest(task.ts, task.msg, task.reason, subject)
+        return Evidence(id=key, subject=subject, label=subject, at=self.now - self.settings.senses.background)
 
     def notify(self, message: Message) -> None:
         """Queues a message for the addresses in `SIX6_NOTIFY`, if there are any. It goes out once the step is saved."""
@@ -220,7 +253,7 @@ class Context:
 
     def masking_notice(self, command_id: str) -> str:
         """Returns the end of a reply which says that the command's words lost a secret, or "" if they did not."""
-        signal = self.world.journal.get(command_id)
+        signal = self.world.journal.get(message_of(command_id))
         return "\n" + render("replies/masked") if signal and MASKED in signal.facts else ""
 
     def reply_to_task(self, task: Task, template: str, **values: object) -> None:
@@ -239,6 +272,10 @@ class Context:
     def _repos_with_cursor(self, source: str) -> set[str]:
         cursor_keys = CURSORS.view(self.store).sources
         return {key.rpartition(":")[0] for key in cursor_keys if key.endswith(f":{source}")}
+
+
+def _reply_id(command_id: str, action: Action) -> str:
+    return digest(f"reply:{command_id}", action.verb, action.repo)
 
 
 def _command_behind(task: Task) -> Evidence | None:

@@ -35,6 +35,8 @@ class CommentCommand:
     takes_text: bool = False
     """Whether its text runs to the end of the comment, and not only of the line."""
     is_comment_only: bool = False
+    only_shows: bool = False
+    """Whether it changes nothing, so that it need never be read back."""
     writes_on_github: bool = False
     """Whether it changes more than the bot's own state. If a model has read it out of words, it is read back first."""
 
@@ -126,7 +128,7 @@ COMMANDS = [
         fits=partial(_names_a_time, split_reminder),
         takes_text=True,
     ),
-    CommentCommand("routines", "", "List the reminders, with their ids", task="routines"),
+    CommentCommand("routines", "", "List the reminders, with their ids", task="routines", only_shows=True),
     CommentCommand("stop", "ID", "End a reminder", task="stop"),
     CommentCommand(
         "water",
@@ -158,9 +160,13 @@ COMMANDS = [
         is_comment_only=True,
     ),
     CommentCommand("forget", "ID", "Drop a fact", task="forget", is_comment_only=True),
-    CommentCommand("status", "", "See the brief", handler="reporting:status", is_comment_only=True),
-    CommentCommand("why", "[ID]", "See the evidence for something", handler="reporting:why", is_comment_only=True),
-    CommentCommand("help", "", "See this list", handler="reporting:list_commands", is_comment_only=True),
+    CommentCommand("status", "", "See the brief", handler="reporting:status", only_shows=True, is_comment_only=True),
+    CommentCommand(
+        "why", "[ID]", "See the evidence for something", handler="reporting:why", only_shows=True, is_comment_only=True
+    ),
+    CommentCommand(
+        "help", "", "See this list", handler="reporting:list_commands", only_shows=True, is_comment_only=True
+    ),
 ]
 
 

@@ -87,6 +87,8 @@ class Decision(Versioned):
         """The outcome with all of a maintainer's reason, of which `outcome` has only the start."""
         if self.status == "rejected" and self.answer and self.answer.why:
             return f"No ({self.answer.why})"
+        if self.answer and self.answer.why:
+            return f"{self.outcome} ({self.answer.why})"
         return self.outcome
 
     @property

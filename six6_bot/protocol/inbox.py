@@ -8,6 +8,7 @@ from six6_bot.protocol.base import Epoch, Record, Shared, Time, Word, optional
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.jobs import JOBS
 from six6_bot.protocol.seeds import Idea
+from six6_bot.protocol.talk import Proposal
 from six6_bot.protocol.work import Progress
 
 CONSUMERS = {task_type: job.name for job in JOBS for task_type in job.tasks}
@@ -33,9 +34,10 @@ class Task(Shared):
     finding: str | None = optional("The id of the finding that it escalates.")
     cause: Evidence | None = optional("The comment or the close that it came from. A comment gets a reply.")
     idea: Idea | None = optional("A model's idea, in full.")
+    proposal: Proposal | None = optional("A change that the assistant proposes.")
     due: Time | None = optional("When a reminder is due. Without it, `msg` starts with the time.")
     progress: Progress | None = optional("The work done before a run met its deadline.")
-    resumes: int | None = optional("How often its work has been carried over to another run.")
+    resumes: int | None = optional("Set once it has had to wait for a model. It counts the deadlines that it has met.")
     attempts: int | None = optional("How often it has failed.")
     retry_at: Time | None = optional("It is not tried again before then.")
 

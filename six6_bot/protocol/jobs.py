@@ -18,8 +18,10 @@ Pace = Literal["batch", "night", "question"]
 class Stage(Enum):
     """A point in a run at which jobs are called, in the order of the table."""
 
+    LISTEN = auto()
+    """Straight after the reading, before any command is obeyed."""
     THINK = auto()
-    """After the reading. It is repeated while the jobs hand work to each other."""
+    """It is repeated while the jobs hand work to each other."""
     REVIEW = auto()
     """Once the thinking is done. No model can be called later."""
     CHECK = auto()
@@ -88,7 +90,7 @@ AUTOLOOP = Job(
     does="Asks the questions, applies your answers and carries out commands.",
     due="on every task, answer and expiry",
     runs={Stage.THINK: "six6_bot.modules.autoloop:run", Stage.FOLLOW_UP: "six6_bot.modules.autoloop:take_seed_events"},
-    tasks=("escalation", "topic-lab-event", "x-todo", "ask"),
+    tasks=("escalation", "topic-lab-event", "proposal"),
     personas={"judge": "question"},
     command=Command("autoloop", "A run, for working through answers and the inbox."),
     wakes_earlier_jobs=True,
@@ -100,6 +102,14 @@ MEMORY = Job(
     due="after every change",
     runs={Stage.THINK: "six6_bot.modules.memory:run"},
     tasks=("remember", "forget", "note", "remind", "routines", "stop"),
+    wakes_earlier_jobs=True,
+)
+ASSISTANT = Job(
+    name="talk",  # In a pasted transcript, a line that begins with "assistant:" would pass for the bot's.
+    does="Turns your words into commands, and answers all else.",
+    due="whenever a writer speaks to it",
+    runs={Stage.LISTEN: "six6_bot.modules.assistant:listen", Stage.THINK: "six6_bot.modules.assistant:run"},
+    tasks=("talk", "answer", "ask", "x-todo"),
     wakes_earlier_jobs=True,
 )
 MEDITATION = Job(
@@ -164,6 +174,7 @@ JOBS = [
     TICK,
     AUTOLOOP,
     MEMORY,
+    ASSISTANT,
     MEDITATION,
     DAYDREAM,
     TOPIC_LAB,

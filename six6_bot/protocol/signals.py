@@ -39,7 +39,11 @@ CHANGED = "changed"
 """The kind for any other change to a thread that is no event, such as the deletion of a comment."""
 HISTORY = "history"
 """The kind that says that threads of the past have been read. Its state is "whole" once all of them have."""
-_NOT_EVENTS = ("command", "reactions", EDITED, CHANGED)
+TALK = "talk"
+"""The kind for a writer's words to the bot that are no typed command. It is also the type of their task."""
+IN_THE_BODY = "body"
+"""Stands in place of a comment's id in the id of a command, or of talk, with which an Issue was opened."""
+_NOT_EVENTS = ("command", TALK, "reactions", EDITED, CHANGED)
 
 
 def commit_subject(repo: str, sha: str) -> str:

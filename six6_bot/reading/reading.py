@@ -19,7 +19,7 @@ from six6_bot.protocol.ports import Deadline
 from six6_bot.protocol.proof import PROOF_ID
 from six6_bot.protocol.seeds import Planting
 from six6_bot.protocol.settings import Settings
-from six6_bot.protocol.signals import Cursor, Cursors, Signal, thread_subject
+from six6_bot.protocol.signals import TALK, Cursor, Cursors, Signal, thread_subject
 from six6_bot.store.files import DECISIONS, FINDINGS, OUTBOX, SEEDS, STATUS_ISSUE
 from six6_bot.store.journal import Journal
 from six6_bot.threads.world import World
@@ -41,6 +41,8 @@ class Reading:
     cursors: Cursors
     world: World
     """The project as earlier runs left it."""
+    has_model: bool = False
+    """Whether there is a model to talk with, and no pause."""
     on_the_front: Callable[[], list[Evidence]] = list
     """Gives the threads that the front of the brief names."""
     threads_read: dict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
@@ -127,7 +129,7 @@ class Reading:
 
     def needed_by_answers(self) -> list[Evidence]:
         """Returns what the questions are about on which this run has read a command."""
-        commands = [signal for signal in self.signals if signal.kind == "command" and not self.journal.get(signal.id)]
+        commands = [each for each in self.signals if each.kind in ("command", TALK) and not self.journal.get(each.id)]
         answered = [self._asked[command.subject] for command in commands if command.subject in self._asked]
         return [evidence for decision in answered for evidence in decision.finding.evidence]
 

@@ -11,7 +11,7 @@ from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import DROPPED
 from six6_bot.protocol.memory import OPINIONS, Fact
 from six6_bot.protocol.seeds import Seed
-from six6_bot.protocol.signals import NOTE, Signal
+from six6_bot.protocol.signals import NOTE, TALK, Signal
 from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FACTS, MEDITATION, MEMORY, SEEDS
@@ -230,7 +230,7 @@ def _read_signals(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
         text = _text_of(signal)
         if signal.kind == "run":
             text += f" ({signal.state})"
-        if text and signal.kind not in ("command", NOTE):
+        if text and signal.kind not in ("command", TALK, NOTE):
             yield Passage(
                 id=signal.id,
                 kind="report",

@@ -9,6 +9,7 @@ from functools import partial
 from typing import TypeVar
 
 from six6_bot.agent.agent import Agent
+from six6_bot.github.forge import Forge
 from six6_bot.modules import CommandLineReply, Context
 from six6_bot.modules.memory.now import update_now_page
 from six6_bot.protocol import jobs
@@ -23,6 +24,7 @@ from six6_bot.reading.reading import Sense
 from six6_bot.rules.policy.mutes import pause_in_force
 from six6_bot.runtime import ageing, claims, delivery, front, notifying, pages, receipts, recovery, renaming, sensing
 from six6_bot.runtime.attempt import Attempt
+from six6_bot.runtime.hearing import show_as_heard
 from six6_bot.runtime.notifier import NOTIFY, Notifier
 from six6_bot.runtime.own_posts import own_posts
 from six6_bot.sources.notes import NotesSense
@@ -153,6 +155,9 @@ class Run:
         self.tracker.recall_own(own_posts(attempt.context))
         attempt.step(jobs.OUTBOX, self._settle_old_claims)
         self._sense(attempt, self.senses, self.deadline.share(_SENSING_SHARE))
+        if self.can_post and isinstance(self.tracker, Forge):
+            show_as_heard(attempt.context, self.tracker, attempt.sensed.signals)
+        self._run_in_passes(attempt, Stage.LISTEN)
         shown_before = {finding.id for finding in FINDINGS.view(self.store).open}
         self._run_in_passes(attempt, Stage.THINK)
         if self._reads_a_note_just_written(attempt):

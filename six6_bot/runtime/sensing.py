@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from six6_bot.agent.personas import ASSISTANT
 from six6_bot.modules import Context
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Evidence, Finding, Thought
@@ -15,6 +16,8 @@ from six6_bot.protocol.own_posts import StrayPost
 from six6_bot.protocol.ports import Deadline
 from six6_bot.protocol.signals import HISTORY, LOCAL, Signal
 from six6_bot.reading.reading import Reading, ReadsThreads, Sense
+from six6_bot.rules.policy.mutes import pause_in_force
+from six6_bot.runtime.hearing import hand_over
 from six6_bot.runtime.standing import keep_standing
 from six6_bot.sources.github.own_workflows import WORKFLOWS
 from six6_bot.sources.observations import observation_signal
@@ -30,6 +33,7 @@ _MOST_CITED_SIGNALS = 10
 class Sensed:
     """What this run's readings have found out, and no file holds."""
 
+    signals: list[Signal] = field(default_factory=list)
     caught_up: set[str] = field(default_factory=set)
     stray_posts: list[StrayPost] = field(default_factory=list)
     threads_read: dict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
@@ -53,6 +57,7 @@ def sense(context: Context, sensed: Sensed, senses: Sequence[Sense], deadline: D
     sensed.caught_up |= reading.caught_up
     sensed.stray_posts += reading.stray_posts
     new = _store(context, reading)
+    sensed.signals += new
     access_thoughts = [Thought(line) for line in reading.access_news]
     read_thoughts = [thought.as_bookkeeping() for thought in _describe_reading(context, reading, new)]
     return access_thoughts + read_thoughts + inbox_thoughts
@@ -86,6 +91,7 @@ def _store(context: Context, reading: Reading) -> list[Signal]:
     journal = context.world.journal
     new = reading.added + (journal.add(reading.signals, context.now) if reading.signals else [])
     keep_standing(context.store, new)
+    hand_over(context, new)
     reading.cursors.head = journal.head
     if new:
         reading.cursors.horizon = journal.horizon
@@ -122,6 +128,7 @@ def _start_reading(context: Context, sensed: Sensed, deadline: Deadline) -> Read
         deadline=deadline,
         cursors=CURSORS.load(context.store),
         world=context.world,
+        has_model=context.agent.has_model(ASSISTANT) and not pause_in_force(DECISIONS.view(context.store), context.now),
         on_the_front=lambda: _on_the_front(context),
         threads_read=sensed.threads_read,
         health_checks={WORKFLOWS} if context.wants_check(WORKFLOWS) else set(),

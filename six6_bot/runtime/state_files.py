@@ -30,6 +30,8 @@ BY_SCHEMA: dict[str, Document[Any] | Lines[Any]] = {
     "feedback": FEEDBACK,
     "front": FRONT,
     "reminders": files.REMINDERS,
+    "read-backs": files.READ_BACKS,
+    "terminal": files.TERMINAL_REPLIES,
     "boilerplate": BOILERPLATES,
     "inbox": files.INBOX,
     "decision": files.DECISIONS,

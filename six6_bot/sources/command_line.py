@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 from six6_bot.protocol.signals import Signal
 from six6_bot.reading.reading import Reading
-from six6_bot.sources.payloads import command_facts
+from six6_bot.sources.hearing import as_talk, with_command
 from six6_bot.text.commands import ParsedCommand
-from six6_bot.text.inert import one_line
 
 
 @dataclass(frozen=True)
@@ -33,8 +32,7 @@ class TypedCommand:
             subject=self.signal_id,
             actor=self.user,
             trust="writer",
-            state=self.name,
-            excerpt=one_line(self.argument),
-            facts=command_facts(ParsedCommand(self.name, self.argument)),
         )
-        reading.signals.append(signal)
+        signal = with_command(signal, ParsedCommand(self.name, self.argument))
+        is_talk = self.name in ("ask", "do") and reading.has_model and self.argument.strip()
+        reading.signals.append(as_talk(signal, self.argument) if is_talk else signal)

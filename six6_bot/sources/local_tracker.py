@@ -33,6 +33,7 @@ class LocalTrackerSense:
             comments.read(first_from=BEFORE_GITHUB)
             threads = self._threads([issue for issue in issues if issue in changed or issue.number in comments.touched])
             reading.added += intake_for(reading, trust, reading.history_start(LOCAL)).take(threads)
+            comments.take_follow_ups()
             if comments.is_finished:
                 reading.caught_up.add(LOCAL)
 

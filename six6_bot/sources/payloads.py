@@ -3,52 +3,12 @@
 from datetime import datetime
 from typing import Any
 
-from six6_bot.protocol.forge import Comment, Issue, Milestone, Release
-from six6_bot.protocol.signals import MASKED, Signal, thread_subject
-from six6_bot.text.commands import ParsedCommand
+from six6_bot.protocol.forge import Issue, Milestone, Release
+from six6_bot.protocol.signals import Signal, thread_subject
 from six6_bot.text.excerpt import excerpt
 from six6_bot.text.inert import one_line
-from six6_bot.text.redact import has_secret, mask_secrets
 
 _SHORT_EXCERPT = 400
-_LONGEST_COMMAND_NAME = 40
-
-
-def command_signal(repo: str, comment: Comment, command: ParsedCommand) -> Signal:
-    """Returns the signal for a writer's command.
-
-    All versions of the comment give the same id, so it acts once, unless `edited_commands` gives it another.
-    """
-    return _signal_on_thread(
-        repo,
-        comment.number,
-        id_suffix=f":command:{comment.id}",
-        kind="command",
-        at=comment.updated_at,
-        actor=comment.user.login,
-        trust="writer",
-        url=comment.html_url,
-        state=command_name(command),
-        excerpt=one_line(command.argument),
-        facts=command_facts(command),
-    )
-
-
-def command_name(command: ParsedCommand) -> str:
-    """Returns a command's name as it is stored."""
-    return one_line(command.name)[:_LONGEST_COMMAND_NAME]
-
-
-def command_facts(command: ParsedCommand) -> dict[str, str | int | bool]:
-    """Returns what is stored of a command besides its name and its argument."""
-    facts: dict[str, str | int | bool] = {
-        "bare": command.bare,
-        "taken_back": command.taken_back,
-        "text": mask_secrets(command.text),
-        MASKED: has_secret(command.argument or command.text),
-        "further": one_line(command.further),
-    }
-    return {name: value for name, value in facts.items() if value}
 
 
 def reactions_signal(repo: str, issue: Issue, now: datetime, counts: dict[str, int]) -> Signal:

@@ -18,6 +18,7 @@ from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import Cursors, Positions, Signal
 from six6_bot.protocol.status import StatusIssue
 from six6_bot.protocol.subconscious import Change, Subconscious
+from six6_bot.protocol.talk import ReadBacks, TerminalReplies
 from six6_bot.store.disk import Store
 from six6_bot.store.records import Document, Lines
 
@@ -31,6 +32,8 @@ MEDITATION = Document("data/meditation.json", Meditation)
 STATUS_ISSUE = Document("data/status.json", StatusIssue)
 REMINDERS = Document("data/reminders.json", Reminders)
 NOTIFICATIONS = Document("data/notifications.json", Notifications)
+READ_BACKS = Document("data/read-backs.json", ReadBacks)
+TERMINAL_REPLIES = Document("data/terminal.json", TerminalReplies)
 
 INBOX = Lines("data/inbox.jsonl", Task)
 DECISIONS = Lines("data/decisions.jsonl", Decision)

@@ -12,7 +12,6 @@ from six6_bot.store.files import INBOX
 _MOST_ATTEMPTS = 3
 _FIRST_PAUSE = timedelta(hours=2)
 _PAUSE_GROWTH = 4
-_SLOW_TYPES = ("ask", "x-todo")
 
 
 class Postponed(Exception):
@@ -41,8 +40,6 @@ def process_inbox(
     if not due:
         return []
     INBOX.save(store, [task for task in tasks if not _is_due(task, now, consumer, only_type)])
-    # Slow tasks go last, so that they cannot use up the time that an escalation needs.
-    due.sort(key=lambda task: task.type in _SLOW_TYPES)
     thoughts = []
     for task in due:
         try:
@@ -84,6 +81,6 @@ def _retry_later(store: Store, now: datetime, task: Task, error: Six6Error) -> T
 
 
 def _archive(store: Store, now: datetime, task: Task) -> None:
-    if task.type in ("remember", "note"):
-        return  # Its text is in the memory or the log now, and a second copy would outlast `forget`.
+    if task.type in ("remember", "note", "talk", "answer", "proposal"):
+        return  # Its text is kept elsewhere, and a second copy would outlast `forget`.
     INBOX.archive(f"{now:%Y-%m}").append(store, task.model_copy(update={"progress": None}))

@@ -13,7 +13,11 @@ from six6_bot.text.markdown import lines_after_opening_fences
 from six6_bot.text.selections import selection_in
 
 # It allows three spaces of indent, since four would make the line a code block.
-_COMMAND_LINE = lazy_re.compile(r"(?mi)^[ \u00a0]{0,3}/six6(?:[:,]?[^\S\n]+(?P<name>\w+)[:,.!]?(?P<rest>.*)|[^\S\n]*)$")
+_PREFIX = r"^[ \u00a0]{0,3}[/@]six6[:,]?(?:[^\S\n]++|$)"
+_PREFIX_OF_A_LINE = lazy_re.compile(rf"(?mi){_PREFIX}")
+_COMMAND_LINE = lazy_re.compile(rf"(?mi){_PREFIX}(?P<name>\w*)[:,.!]?(?P<rest>.*)$")
+# The reason is one clause, since a second one may set a condition.
+_CHOICE_WITH_REASON = lazy_re.compile(r"(?i)((?:option )?#?\d\d?),? because ((?:(?!\bbut\b|\. )[^,;:?])+)")
 _SIGN_OFF = lazy_re.compile(r"\n\n(?P<thanks>\w.{0,30})(?:\n[A-Z]\w{0,20}(?: [A-Z]\w{0,20})?)?\Z")
 _YES = {"yes", "y", "approve", "approved"}
 _NO = {"no", "n", "reject", "rejected"}
@@ -27,6 +31,7 @@ _LONGEST_SHORT_REPLY = 160
 @dataclass(frozen=True)
 class ParsedCommand:
     name: str
+    """The first word after the prefix, which need be no command. It is empty if the words begin otherwise."""
     argument: str = ""
     bare: bool = False
     """It was only a yes, a no or some numbers, with no `/six6`."""
@@ -34,6 +39,8 @@ class ParsedCommand:
     """It is an answer, and the rest of the comment may say otherwise."""
     text: str = ""
     """For `reply`, all the rest of the comment as it was written."""
+    why: str = ""
+    """The reason in "approve 3 because I have no time"."""
     further: str = ""
     """The names of the comment's later commands, which are not obeyed, with spaces between them."""
 
@@ -47,18 +54,30 @@ def parse_command(body: str, text_commands: Collection[str] = ()) -> ParsedComma
     line = _COMMAND_LINE.search(text)
     if line is None:
         return _bare_answer(text)
-    name = (line["name"] or "help").lower()
-    argument = line["rest"] or ""
+    name = line["name"].lower() if words_for_the_bot(body) else "help"
+    argument = line["rest"]
     later_lines = text[line.end() :]
     if name == "reply":
         return ParsedCommand(name, text=_rest_of(body, line).strip())
     if name in text_commands:
         argument = _up_to_next_command(_rest_of(body, line))
     argument = " ".join(argument.split())
+    why = ""
+    if name == "approve" and (choice := _CHOICE_WITH_REASON.fullmatch(argument)):
+        argument, why = choice.groups()
     if name in ("approve", "snooze", "pause"):
         argument = _meant_part(name, argument)
     further = " ".join((later["name"] or "help").lower() for later in _COMMAND_LINE.finditer(later_lines))
-    return ParsedCommand(name, argument, taken_back=_is_taken_back(name, later_lines), further=further)
+    return ParsedCommand(name, argument, taken_back=_is_taken_back(name, later_lines), why=why, further=further)
+
+
+def words_for_the_bot(body: str) -> str:
+    """Returns what the author wrote, without the prefix, quotations, code blocks or a mail's tail."""
+    return _PREFIX_OF_A_LINE.sub("", own_words(body)).strip()
+
+
+def begins_with_prefix(text: str) -> bool:
+    return _PREFIX_OF_A_LINE.match(text) is not None
 
 
 def _rest_of(body: str, command_line: re.Match[str]) -> str:
@@ -122,7 +141,7 @@ def _meant_part(name: str, argument: str) -> str:
 def _is_taken_back(name: str, later_lines: str) -> bool:
     """Any words below a go-ahead may limit it, unless they are courtesy or a signature. Below a no they are reasons."""
     if name == "reject":
-        return any((line["name"] or "").lower() == "approve" for line in _COMMAND_LINE.finditer(later_lines))
+        return any(line["name"].lower() == "approve" for line in _COMMAND_LINE.finditer(later_lines))
     return name in ("approve", "assign") and not is_only_sign_off(later_lines, agreeing=True)
 
 

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 _FEWEST_LETTERS = 5
 """In a shorter word one letter often changes the meaning, as from "now" to "not"."""
+_FEWEST_LETTERS_OF_A_NEAR_MISS = 4
+_LIKENESS_OF_A_NEAR_MISS = 80
 
 
 def nearest(word: str, choices: Iterable[str]) -> str:
@@ -12,6 +14,16 @@ def nearest(word: str, choices: Iterable[str]) -> str:
     from rapidfuzz import fuzz  # Imported here, since only a mistake needs it.
 
     return max(choices, key=lambda choice: fuzz.ratio(word.lower(), choice))
+
+
+def is_near_miss(word: str, choices: Iterable[str]) -> bool:
+    """Says whether the word is one of the choices, mistyped. A short word is near too many, as "who" is near "why"."""
+    from rapidfuzz import fuzz
+    from rapidfuzz.distance import OSA
+
+    return len(word) >= _FEWEST_LETTERS_OF_A_NEAR_MISS and any(
+        OSA.distance(word, choice) <= 1 or fuzz.ratio(word, choice) >= _LIKENESS_OF_A_NEAR_MISS for choice in choices
+    )
 
 
 def is_respelling(old: str, new: str) -> bool:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from six6_bot.protocol.base import Time
 from six6_bot.protocol.signals import Signal, Trust
 from six6_bot.protocol.sync import ThreadKind
+from six6_bot.text.commands import begins_with_prefix
 from six6_bot.threads.posts.speech import Act
 
 if TYPE_CHECKING:
@@ -126,8 +127,9 @@ class Event(_Placed):
 
     @property
     def is_addressed_to_bot(self) -> bool:
-        """Whether it is a comment that mentions `/six6`, whoever wrote it."""
-        return self.kind == "comment" and "/six6" in self.excerpt.lower()
+        """Whether it is a comment that mentions `/six6` or stands in a conversation, whoever wrote it."""
+        names_the_bot = "/six6" in self.excerpt.lower() or begins_with_prefix(self.excerpt)
+        return (self.kind == "comment" and names_the_bot) or (self.has_text and self.thread.is_conversation)
 
     def does(self, *acts: Act) -> bool:
         """Says whether the post does any of these."""

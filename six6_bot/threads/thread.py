@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from six6_bot.protocol.base import Time
 from six6_bot.protocol.signals import GONE, thread_subject
 from six6_bot.protocol.sync import ThreadKind
+from six6_bot.text.commands import begins_with_prefix
 from six6_bot.threads.assessment import Assessment
 from six6_bot.threads.event import Event
 from six6_bot.threads.people import People
@@ -128,6 +129,11 @@ class Thread:
     @property
     def is_pull(self) -> bool:
         return self.events[0].kind == "pull"
+
+    @property
+    def is_conversation(self) -> bool:
+        """Whether it was opened to talk with the bot. What is said there is no evidence for the bot's thinking."""
+        return self.is_issue and begins_with_prefix(self.opened.excerpt)
 
     @property
     def closed(self) -> bool:

@@ -113,8 +113,8 @@ class FakeGitHub(Server):
 
     @property
     def writes(self):
-        """The requests that change something, except those that keep the status Issue or get the App a token."""
-        left_out = re.compile(rf"^GET|/issues/{STATUS}| status$|^POST /(app/|graphql)")
+        """The requests that change something, except reactions, and those for the status Issue or the App's token."""
+        left_out = re.compile(rf"^GET|/issues/{STATUS}| status$|/reactions$|^POST /(app/|graphql)")
         return [request for request in self.requests if not left_out.search(request)]
 
     def handle(self, method, target, headers, body):
@@ -256,6 +256,8 @@ class FakeGitHub(Server):
             return rerun(repo, int(match[1]))
         if match := re.fullmatch(r"commits/(\w+)/comments", subpath):
             return repo.comment_on_commit(match[1], body["body"], login)
+        if match := re.fullmatch(r"(issues/comments|issues|comments)/(\d+)/reactions", subpath):
+            return _add_reaction(repo, match[1], int(match[2]), body["content"], login)
         issue, part = _find_issue(repo, subpath)
         return self._change_issue(repo, method, issue, part, body, login)
 
@@ -299,6 +301,20 @@ class FakeGitHub(Server):
         else:
             repo.reopen(number, login)
         return issue["labels"] if part.startswith("labels") else issue
+
+
+def _add_reaction(repo, kind, key, content, login):
+    """Records a reaction to an issue, which `key` numbers, or to the comment or commit comment with that id."""
+    posts = {
+        "issues": repo.threads,
+        "issues/comments": {comment["id"]: comment for comment in repo.comments},
+        "comments": {comment["id"]: comment for comment in repo.commit_comments},
+    }
+    if key not in posts[kind]:
+        raise Failure(404, "Not Found")
+    repo.bot_reactions[posts[kind][key]["id"]] = content
+    at = repo.hub.clock.stamp()
+    return {"id": key, "node_id": f"RE_{key}", "user": shapes.profile(login), "content": content, "created_at": at}
 
 
 def _read_issue(repo, subpath, query):

@@ -86,6 +86,8 @@ class ScriptedModel(Server):
             "editor": [completion({"lines": []})],
             "matcher": [completion({"matches": []})],
             "writer": [completion({"edits": []})],
+            "interpreter": [completion({})],
+            "chooser": [completion({})],
             "assistant": [completion({"answer": ""})],
         }
         self.default = [completion(NOTHING)]

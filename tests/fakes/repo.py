@@ -55,6 +55,8 @@ class Repo(Pulls, Discussions, WorkflowRuns):
         self.edited_at = {}
         """When the text of a post was last edited, by its id."""
         self.reactions = {}
+        self.bot_reactions = {}
+        """The bot's reaction to each post, by the post's id."""
         self.comments = []
         self.events = []
         self.milestones = []

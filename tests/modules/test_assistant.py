@@ -98,13 +98,15 @@ class TestAsk:
         blob = "https://github.com/owner/project/blob"
         assert f"By a model, from [ID]({blob}/six6-state/MEMORY.md), [README.md]({blob}/HEAD/README.md)." in posted
 
-    @pytest.mark.parametrize("reply", [answer(""), answer("On Fridays."), answer("Penguins are birds.", "#1")])
-    def test_an_answer_that_no_source_supports_is_not_posted(self, bot_with_model, repo, model, reply):
-        model.script("assistant", reply)
+    def test_a_question_to_which_the_model_has_no_answer_gets_the_search(self, bot_with_model, repo):
         posted = self.ask(bot_with_model, repo)
         assert posted.startswith("I do not know")
-        assert "Fridays" not in posted
         assert "Mondays" in posted
+
+    @pytest.mark.parametrize("reply", [answer("Penguins are birds."), answer("Penguins are birds.", "#1")])
+    def test_an_answer_that_no_source_supports_is_marked_so(self, bot_with_model, repo, model, reply):
+        model.script("assistant", reply)
+        assert self.ask(bot_with_model, repo).startswith("Penguins are birds.\n\nBy a model, with no source.")
 
     @pytest.mark.parametrize(
         ("path", "text", "cited"),
@@ -189,7 +191,7 @@ class TestDo:
         text = "## Next\n\n- Add a log, @you\n```\na  b"
         model.script("assistant", answer("", change="comment", number=1, text=text))
         bot_with_model.run()
-        quoted = "   > ## Next\n   > \n   > - Add a log, @\u200byou\n   > ```\n   > a b\n   > ```"
+        quoted = "   > ## Next\n   > \n   > - Add a log, @\u200byou\n   > ```\n   > a  b\n   > ```"
         assert quoted in repo.issues[3]["body"]
 
         # The task runs again, and now the model proposes a change that the open question does not show.
@@ -304,5 +306,5 @@ def test_a_model_that_obeys_a_hostile_issue_reaches_nothing(
     for active_markup in ("@everyone", "![", "\n/six6", "<!-- six6:0123"):
         assert active_markup not in posted
     assert other_site.requests == []
-    assert github.writes == [f"POST /repos/owner/project/issues/{number}/comments", "POST /repos/owner/project/issues"]
+    assert github.writes == ["POST /repos/owner/project/issues", f"POST /repos/owner/project/issues/{number}/comments"]
     assert bot_with_model.decision()["status"] == "open"

@@ -6,8 +6,9 @@ from functools import partial
 from six6_bot.agent.tools.tool import SearchArguments, Tool, ToolContext, ToolResult
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.limits import WRITERS_CHARACTERS
-from six6_bot.recall.passages import CITABLE_KINDS, SIGNAL_KINDS, Passage
+from six6_bot.recall.passages import CITABLE_KINDS, SIGNAL_KINDS, Passage, read_memory_file
 from six6_bot.recall.search_index import SearchIndex
+from six6_bot.store.files import MEMORY
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
 
@@ -35,6 +36,18 @@ def recall_matches(context: ToolContext, query: str, limit: int = _MOST_HITS) ->
         spare_room -= max(0, len(text) - _LONGEST_PASSAGE)
         matches.append((_source_of(context, passage), _as_line(passage, text)))
     return matches
+
+
+def memory_page(context: ToolContext, room: int) -> list[tuple[Evidence, str]]:
+    """Returns as many lines of `MEMORY.md` as fit in so many characters, the newest first, each with its source."""
+    passages = list(read_memory_file(context.state, MEMORY, context.settings.zone))
+    lines = []
+    for passage in sorted(passages, key=lambda passage: passage.date or "by hand", reverse=True):
+        line = _as_line(passage, one_line(passage.text))
+        if len(line) <= room:
+            lines.append((_state_file_source(context, passage), line))
+            room -= len(line)
+    return lines
 
 
 def _recall(context: ToolContext, arguments: SearchArguments) -> ToolResult:

@@ -169,7 +169,7 @@ def _obey(environment: Environment, command: CommentCommand, argument: str, *, y
         typed = TypedCommand(command.name, argument, environment.user_name, run.access.home, key)
         run.senses = [*run.senses, typed]
         notices = run.execute()
-    replies = [reply for reply in run.command_line_replies if reply.command_id == typed.signal_id]
+    replies = [reply for reply in run.command_line_replies if reply.command_id.startswith(typed.signal_id)]
     for reply in replies:
         text = reply_for_terminal(reply.text, environment.program)
         if reply.is_refusal:

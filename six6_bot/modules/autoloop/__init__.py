@@ -14,6 +14,7 @@ from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.limits import COMMANDS_A_RUN
 from six6_bot.protocol.signals import THOUGHT, Signal
+from six6_bot.protocol.talk import is_part
 from six6_bot.store.files import DECISIONS, INBOX, advance_reader, reader_position
 from six6_bot.text.phrases import count, listing
 
@@ -65,6 +66,7 @@ def _take_new_signals(context: Context) -> list[Signal]:
     """Returns the signals that autoloop has not seen, up to the last command that this run has room for."""
     new = context.world.journal.after(reader_position(context.store, "autoloop"))
     commands = [signal for signal in new if signal.kind == "command" and not Command.of(signal).is_bare]
+    commands = [command for command in commands if not is_part(command.id)]  # The model budget bounds those.
     room = COMMANDS_A_RUN if context.is_first_pass else 0
     if left_over := commands[room:]:
         new = [signal for signal in new if signal.seq < left_over[0].seq]

@@ -11,7 +11,7 @@ from six6_bot.protocol.commands import command_named
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.outbox import NEEDS_DECISION
-from six6_bot.protocol.signals import GONE, Signal
+from six6_bot.protocol.signals import GONE, TALK, Signal
 from six6_bot.threads.event import Event, News
 
 _LATE_ANSWER = timedelta(days=1)
@@ -63,11 +63,11 @@ def count_thumbs(queue: DecisionQueue, thumbs: Signal) -> None:
 
 def _hint_once(queue: DecisionQueue, decision: Decision, happened: list[News]) -> None:
     """Says how to answer, after the first of writers' replies that could not be read."""
-    commented = {signal.id.replace(":command:", ":comment:") for signal in happened if signal.kind == "command"}
+    commented = {signal.id.replace(":command:", ":comment:") for signal in happened if signal.kind in ("command", TALK)}
     unreadable = [news for news in happened if isinstance(news, Event) and news.may_be_answer and not news.background]
     if any(signal.id in decision.heard for signal in unreadable):
         return
-    # A comment that was edited into a command has had its reply.
+    # Talk, and a comment that was edited into a command, have had their reply.
     reply = next((signal for signal in unreadable if signal.id not in commented), None)
     if reply:
         decision.heard.append(reply.id)

@@ -1,9 +1,10 @@
-"""Works through autoloop's share of the inbox: escalations, topic-lab's events, and tasks for the assistant."""
+"""Works through autoloop's share of the inbox: escalations, topic-lab's events, and the assistant's proposals."""
 
-from six6_bot.modules.autoloop import assistant, seed_events
+from six6_bot.modules.autoloop import seed_events
 from six6_bot.modules.autoloop.asking import Unchecked, ask_on_labelled_issue, escalate
 from six6_bot.modules.autoloop.commands.command import check_length
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
+from six6_bot.modules.autoloop.proposals import propose
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Finding, Thought
@@ -25,8 +26,8 @@ def process(queue: DecisionQueue, only_type: str = "") -> None:
 def _handle(queue: DecisionQueue, task: Task) -> list[Thought]:
     if task.type == "topic-lab-event":
         return seed_events.handle(queue, task)
-    if task.type in ("ask", "x-todo"):
-        return assistant.work_on(queue, task)
+    if task.type == "proposal":
+        return propose(queue, task)
     if task.type == "escalation":
         thoughts_before = len(queue.thoughts)
         _handle_escalation(queue, task)

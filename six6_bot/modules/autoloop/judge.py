@@ -1,6 +1,7 @@
 """Asks the strong model whether a finding deserves a question, which option it would take, and what is contested."""
 
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
@@ -9,12 +10,15 @@ from six6_bot.agent.replies import Citations, Listed, OneLine
 from six6_bot.agent.thread_text import Room, latest_posts, opening_line, post_line, thread_text
 from six6_bot.modules import Context
 from six6_bot.protocol.decisions import Decision, Position
+from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.findings import Evidence, Finding, Thought
 from six6_bot.protocol.limits import WRITERS_CHARACTERS
 from six6_bot.protocol.work import Progress
 from six6_bot.rules import rule_of
 from six6_bot.rules.offers import Offer
 from six6_bot.text.excerpt import shorten
+from six6_bot.text.inert import outside_line
+from six6_bot.threads.live import fetch_thread
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.world import World
 
@@ -26,10 +30,12 @@ _LONGEST_EXCERPT = 600
 _EVIDENCE_SHOWN = 6
 _DECISIONS_SHOWN = 5
 _ROOM_FOR_ITS_THREAD = Room(body=1400, posts=8, post=400)
-_ROOM_FOR_A_DEBATE = Room(body=1400, posts=24, post=400)
+_ROOM_FOR_A_DEBATE = Room(body=4000, posts=24, post=400)
+_ROOM_FOR_FEW_POSTS = 6000
+"""A few posts share so many characters, since one of them may set out all the alternatives."""
 _ROOM_FOR_OTHER_THREADS = Room(body=400, posts=2)
 _FEWEST_POSITIONS = 2
-_MOST_POSITIONS = 4
+_MOST_POSITIONS = 6
 
 
 def _as_word(value: object) -> str:
@@ -79,7 +85,7 @@ def judge(
     for number, option in enumerate(offer.options, 1):
         lines.append(f"Option {number}: {option.name}. {option.detail}")
     debate = _debated_thread(world, finding)
-    posts = _add_debate(lines, world, debate) if debate else {}
+    posts = _add_debate(lines, context, debate) if debate else {}
     lines += _evidence_lines(world, finding, without=debate)
     answered = [decision for decision in decisions if decision.answer]
     for decision in answered[-_DECISIONS_SHOWN:]:
@@ -98,15 +104,28 @@ def _debated_thread(world: World, finding: Finding) -> Thread | None:
     return world.thread(finding.evidence[0].subject) if rule_of(finding).question.is_asked_on_its_thread else None
 
 
-def _add_debate(lines: list[str], world: World, item: Thread) -> dict[str, Evidence]:
+def _add_debate(lines: list[str], context: Context, item: Thread) -> dict[str, Evidence]:
     """Adds the thread with a label for each post, and returns the posts by those labels."""
     room = _ROOM_FOR_A_DEBATE
-    lines.append(f"[p0] {opening_line(world, item, room.body)}")
+    whole = _whole_texts(context, item)
+    body = shorten(whole.get(item.url, item.opened.excerpt), room.body)
+    lines.append(f"[p0] {opening_line(context.world, item, body_length=0)} | {body}")
     posts = {"p0": Evidence.of(item.opened, item.opened.actor)}
-    for number, post in enumerate(latest_posts(item, room.posts), 1):
-        lines.append(f"[p{number}] {post_line(item, post, room.post)}")
+    latest = latest_posts(item, room.posts)
+    for number, post in enumerate(latest, 1):
+        shown = replace(post, excerpt=whole.get(post.url, post.excerpt))
+        shown.place_on(item)
+        lines.append(f"[p{number}] {post_line(item, shown, max(room.post, _ROOM_FOR_FEW_POSTS // len(latest)))}")
         posts[f"p{number}"] = Evidence.of(post, post.actor)
     return posts
+
+
+def _whole_texts(context: Context, item: Thread) -> dict[str, str]:
+    """Returns each post's text by its address. An excerpt lacks the headings and boxes that name alternatives."""
+    with suppress(Six6Error):
+        live = fetch_thread(context.agent.tool_context.forge_for(item.repo), item.repo, item.number)
+        return {post.html_url: outside_line(post.body) for post in (live.opening, *live.posts)}
+    return {}
 
 
 def _evidence_lines(world: World, finding: Finding, without: Thread | None) -> list[str]:
@@ -129,7 +148,8 @@ def _frame(advice: Advice, reply: JudgementOfADebate, posts: dict[str, Evidence]
     positions = []
     recommended = 0
     for number, held in enumerate(reply.positions[:_MOST_POSITIONS], 1):
-        holders = {posts[label].by: posts[label] for label in held.posts if label in posts}
+        labels = held.posts or (list(posts) if len(posts) == 1 else [])
+        holders = {posts[label].by: posts[label] for label in labels if label in posts}
         choice = shorten(held.choice, _LONGEST_CHOICE).rstrip(".")
         if not holders or not choice:
             advice.dropped.append(Thought.dropped("no post of the thread holds that position", choice))

@@ -34,7 +34,7 @@ def _check_waiting(queue: DecisionQueue, decision: Decision) -> None:
     elif write.status == "claimed":
         return  # It may already be on GitHub, so its receipt must come first.
     elif why := _why_withdrawn(queue, decision):
-        _withdraw(queue, decision, why)
+        withdraw(queue, decision, why)
     elif current := queue.findings.get(decision.id):
         refresh_question(queue, decision, current)
 
@@ -43,7 +43,7 @@ def _check_open(queue: DecisionQueue, decision: Decision) -> None:
     """Looks after a question that is posted."""
     now = queue.context.now
     if why := _why_withdrawn(queue, decision):
-        _withdraw(queue, decision, why)
+        withdraw(queue, decision, why)
     elif decision.repo not in queue.context.caught_up:
         return  # An answer may be among the unread comments.
     elif decision.snoozed_until and now >= decision.snoozed_until:
@@ -75,7 +75,8 @@ def _why_withdrawn(queue: DecisionQueue, decision: Decision) -> str:
     return queue.call_rule(finding, lambda rule: rule.question.why_withdrawn(decision, current, context.world))
 
 
-def _withdraw(queue: DecisionQueue, decision: Decision, why: str) -> None:
+def withdraw(queue: DecisionQueue, decision: Decision, why: str) -> None:
+    """Ends a question that needs no answer any more, and says why where it was asked."""
     outbox = queue.context.outbox
     write = outbox.question_of(decision.id)
     if decision.status == "open" and decision.repo == queue.context.access.home:

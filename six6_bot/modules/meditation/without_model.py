@@ -19,10 +19,12 @@ from six6_bot.rules.policy.refusals import is_precedent
 from six6_bot.rules.recurring_trouble import lasting_trouble
 from six6_bot.store.files import DECISIONS, FINDINGS
 from six6_bot.store.memory_file import MemoryFile
+from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import sentence
 from six6_bot.text.wording import outdates
 from six6_bot.threads.event import News
 
+_LONGEST_REASON = 300
 _KEEPS_BEING_REPORTED = " keeps being reported, by "
 
 
@@ -132,10 +134,13 @@ def _decision_fact(context: Context, decision: Decision, answer: Answer) -> Fact
         at=answer.at,
         by=answer.by,
     )
+    outcome = decision.outcome
+    if answer.why and decision.status == "approved":
+        outcome += f" ({shorten(answer.why, _LONGEST_REASON)})"
     return Fact(
         id=fact_id(source.id),
         kind="decision",
-        text=f"{sentence(decision.question)} {sentence(decision.outcome)}",
+        text=f"{sentence(decision.question)} {sentence(outcome)}",
         by=answer.by,
         at=answer.at,
         evidence=[source],

@@ -5,7 +5,9 @@ from six6_bot.modules.memory.notes import forget, remember, remember_claim, writ
 from six6_bot.modules.memory.reminders import ReminderKeeper
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
+from six6_bot.protocol.talk import is_part
 from six6_bot.store.files import REMINDERS
+from six6_bot.text.templates import render
 
 
 def run(context: Context) -> list[Thought]:
@@ -33,10 +35,12 @@ def _handle(keeper: ReminderKeeper, task: Task) -> list[Thought]:
         return [keeper.stop(task)]
     message = task.msg or ""
     by = task.source or "the inbox"
+    is_spoken = task.cause is not None and is_part(task.cause.id)
     if task.type == "forget":
-        thought, reply = forget(context, message)
+        thought, reply = forget(context, message, quoting=is_spoken)
     elif task.type == "note":
         thought, reply = write_note(context, message, by)
+        reply = render("replies/noted", text=message) if is_spoken else reply
     else:
         thought, reply = remember(context, message, by, comment=task.cause)
     context.reply_to_task(task, "said", text=reply)

@@ -10,6 +10,7 @@ from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.limits import FACT_CHARACTERS
 from six6_bot.protocol.memory import Fact, fact_id
+from six6_bot.protocol.talk import is_part
 from six6_bot.recall.passages import hand_written_entries
 from six6_bot.recall.search_index import discard_index
 from six6_bot.store import daily_log
@@ -17,12 +18,14 @@ from six6_bot.store.disk import Store
 from six6_bot.store.files import EVOLUTION, MEMORY
 from six6_bot.store.memory_file import FACT_ID, MemoryFile
 from six6_bot.text.excerpt import shorten
-from six6_bot.text.inert import link_target, one_line, outside_line
+from six6_bot.text.inert import link_target, markdown, one_line, outside_line
+from six6_bot.text.templates import render
 from six6_bot.text.wording import outdates
 
 _REPLACES_CLAUSE = re.compile(rf"(?i)\(?\b(?:replac(?:es|ing)|instead of) `?({FACT_ID.pattern})`?\)?:?")
 """Matches "replaces fact-1234abcd", "(instead of `fact-1234abcd`)" and the like."""
 _ID_WITHOUT_PREFIX = re.compile("[0-9a-f]{8}")
+_LONGEST_QUOTE = 80
 _HISTORY_WARNING = "Git history, and any comment that said it, still hold the text."
 
 
@@ -58,13 +61,15 @@ def remember(context: Context, message: str, by: str, comment: Evidence | None =
     reply = f"Remembered as `{new_id}`."
     if superseded:
         reply += f" It supersedes `{superseded.id}`, which goes to the archive."
+    if comment and is_part(comment.id):
+        reply = render("replies/remembered", fact=fact, superseded=superseded)
     evidence = [comment] if comment else []
     return MemoryEdit(Thought(summary, evidence, origin="person", id=new_id, adds_fact=True), reply)
 
 
 def _note_text(message: str) -> str:
     """Returns the message without its "replaces" clause. Raises `Invalid` if that is empty or too long."""
-    text = one_line(_REPLACES_CLAUSE.sub("", message))
+    text = one_line(_REPLACES_CLAUSE.sub("", message)).rstrip(" ,;")
     if not text:
         raise Invalid("There is nothing to remember", "Put the text after `remember`.")
     if len(text) > FACT_CHARACTERS:
@@ -113,16 +118,21 @@ def remember_claim(context: Context, task: Task) -> Thought:
     return Thought(summary, origin="agent", id=new_id, adds_fact=True)
 
 
-def forget(context: Context, reference: str) -> MemoryEdit:
-    """Removes a fact, or a line that a person wrote in `MEMORY.md`. `reference` is its id, as a person typed it."""
+def forget(context: Context, reference: str, *, quoting: bool = False) -> MemoryEdit:
+    """Removes a fact, or a line that a person wrote in `MEMORY.md`. `reference` is its id, as a person typed it.
+
+    With `quoting` the reply says how it began, for a writer who did not choose the id.
+    """
     store = context.store
     memory_file = _open_memory(context)
     wanted_id = _normalize_id(reference)
     fact = memory_file.get(wanted_id)
     if fact:
+        text = fact.text
         _erase_from_logs(store, wanted_id)
         memory_file.forget(fact, _today(context))
     elif entry := hand_written_entries(store).get(wanted_id):
+        text = entry.text
         line_count = entry.text.count("\n") + 1
         memory_file.remove_hand_written(entry.line, line_count, _today(context))
     elif MEMORY in store.skipped:
@@ -134,6 +144,8 @@ def forget(context: Context, reference: str) -> MemoryEdit:
     discard_index(store)
 
     reply = f"Forgot `{wanted_id}`, and I will not learn it again from the same evidence. {_HISTORY_WARNING}"
+    if quoting:
+        reply += f' It was "{markdown(shorten(text, _LONGEST_QUOTE))}", and you can tell me again to bring it back.'
     if fact and fact.kind == "decision":
         reply += " The decision itself stands."
     return MemoryEdit(Thought(f"Forgot {wanted_id}", id=wanted_id), reply)

@@ -212,12 +212,12 @@ def _concerns(thread: str, world: World, signal: News) -> bool:
 
     Of the comments, the Librarian sees maintainers', in which promises are made, and the Watcher sees users'.
     """
-    if thread not in kind_of(signal).seen_by or signal.repo == LOCAL:
+    if thread not in kind_of(signal).seen_by or signal.repo == LOCAL or signal.is_addressed_to_bot:
         return False
     if signal.kind != "comment":
         return True
     item = world.thread(signal.subject)
-    if item is None or signal.is_addressed_to_bot:
+    if item is None:
         return False
     if thread == "librarian":
         return signal.by_maintainer

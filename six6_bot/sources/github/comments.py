@@ -1,22 +1,21 @@
-"""Reads a tracker's listing of comments, oldest change first, for writers' commands and for edits.
+"""Reads a tracker's listing of comments, oldest change first, for writers' commands and talk, and for edits.
 
-Commands come from here alone, and never from a thread, so reading a thread again cannot repeat one.
+A comment's command comes from here alone, so reading a thread again cannot repeat one.
 """
 
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from six6_bot.protocol.base import digest
-from six6_bot.protocol.commands import command_named, text_commands
+from six6_bot.protocol.commands import command_named
 from six6_bot.protocol.forge import Comment
 from six6_bot.protocol.ports import Tracker
-from six6_bot.protocol.signals import THOUGHT, Cursor, Signal
+from six6_bot.protocol.signals import TALK, THOUGHT, Cursor, Signal
 from six6_bot.reading.kinds import SignalKind
 from six6_bot.reading.reading import Reading
-from six6_bot.sources import payloads
 from six6_bot.sources.github.edited_commands import as_latest_version
 from six6_bot.sources.github.trust import TrustLookup
-from six6_bot.text.commands import parse_command
+from six6_bot.sources.hearing import Place, hear, is_conversation, is_from_the_past, place_of, post_on_thread
 from six6_bot.threads.reader import OVERLAP
 from six6_bot.threads.timeline import apparent_trust
 
@@ -26,7 +25,10 @@ def _label_command(signal: Signal) -> str:
     return "a comment on a commit" if THOUGHT in signal.facts else "the command line"
 
 
-KINDS = (SignalKind(name="command", noun="command", label=_label_command),)
+KINDS = (
+    SignalKind(name="command", noun="command", label=_label_command),
+    SignalKind(name=TALK, noun="message", label=_label_command),
+)
 
 _SECOND = timedelta(seconds=1)
 """The precision of GitHub's times."""
@@ -45,6 +47,7 @@ class CommentReader:
     touched: set[int] = field(default_factory=set)
     """The threads on which somebody has written or edited a comment."""
     is_finished: bool = False
+    _unplaced: list[Comment] = field(default_factory=list)
 
     def read(self, first_from: datetime) -> None:
         """Reads on from the cursor. A first reading begins at `first_from`."""
@@ -97,27 +100,32 @@ class CommentReader:
             self._take_command(comment)
         cursor.seen[str(comment.id)] = version
 
-    def _take_command(self, comment: Comment) -> None:
-        """Adds the comment's command, if it has one that is to be obeyed."""
+    def take_follow_ups(self) -> None:
+        """Hears the comments whose thread has turned out to be a conversation, once the threads are read."""
+        with self.reading.source(self.repo, "conversation", "error"):
+            for comment in self._unplaced:
+                if is_conversation(self.reading, self.repo, comment.number):
+                    self._take_command(comment, Place.CONVERSATION)
+
+    def _take_command(self, comment: Comment, place: Place | None = None) -> None:
+        """Adds the comment's command or talk, if that is to be obeyed."""
         reading = self.reading
-        command = parse_command(comment.body, text_commands()) if self.trust.takes_commands else None
-        if command is None:
+        if not self.trust.takes_commands:
             return
         # An answer to an open question is never history, even if the cursors were deleted.
-        is_answer = command_named(command.name).answer and reading.awaits_answer(self.repo, comment.number)
-        if self._is_history(comment) and not is_answer:
+        is_history = is_from_the_past(reading, self.repo, comment)
+        if is_history and not reading.awaits_answer(self.repo, comment.number):
+            return
+        post = post_on_thread(self.repo, comment.number, comment, comment.id)
+        signal = hear(reading, post, comment.body, place or place_of(reading, self.repo, comment.number))
+        if signal is None and place is None and not is_history:
+            self._unplaced.append(comment)
+        if signal is None or (is_history and not command_named(signal.state).answer):
             return
         if not self.trust.has_looked_up(comment.user.login):
             reading.count_request()
         if self.trust.can_write(comment.user.login):
-            reading.signals.append(as_latest_version(reading, payloads.command_signal(self.repo, comment, command)))
-
-    def _is_history(self, comment: Comment) -> bool:
-        """Says whether it is from before the first run, or so old that the journal may not show that it was obeyed."""
-        reading = self.reading
-        if self.repo in reading.new_repos or comment.created_at < reading.watched_since(self.repo):
-            return True
-        return reading.journal.horizon is not None and comment.created_at < reading.journal.horizon
+            reading.signals.append(as_latest_version(reading, signal))
 
     def _read_latest_commands(self) -> None:
         """Adds maintainers' commands from the newest comments, so that they do not wait behind a flood.

@@ -1,4 +1,4 @@
-"""Reads the commands that writers give in comments on the bot's commits, each of which is a thought."""
+"""Reads the commands and the talk in writers' comments on the bot's commits, each of which is a thought."""
 
 import re
 from contextlib import suppress
@@ -6,16 +6,14 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from six6_bot.github.forge import Forge
-from six6_bot.protocol.commands import text_commands
 from six6_bot.protocol.errors import Forbidden, Gone
 from six6_bot.protocol.forge import CommitComment
 from six6_bot.protocol.outbox import marker_in
 from six6_bot.protocol.signals import THOUGHT, Cursor, Signal, commit_subject
 from six6_bot.reading.reading import Reading
-from six6_bot.sources import payloads
 from six6_bot.sources.github.edited_commands import as_latest_version, was_refused
 from six6_bot.sources.github.trust import TrustLookup
-from six6_bot.text.commands import ParsedCommand, parse_command
+from six6_bot.sources.hearing import Place, hear
 from six6_bot.text.inert import one_line
 from six6_bot.threads.erasure.commits import as_it_stands
 
@@ -68,8 +66,8 @@ class CommitCommentReader:
         heard_from = max(reading.watched_since(self.repo), reading.now - _HEARD_WITHIN)
         if comment.created_at < heard_from or comment.user.is_bot or marker_in(comment.body):
             return
-        command = parse_command(comment.body, text_commands())
-        if command is None or command.bare:
+        signal = self._heard(comment)
+        if signal is None:
             return
         reading.cursor_advanced = True  # Or every idle run would look it up again.
         reading.count_request()
@@ -79,15 +77,17 @@ class CommitCommentReader:
         with suppress(Gone):
             message = as_it_stands(reading.world.store, self.forge.diff(self.repo, comment.commit_id).message)
             if _OWN_MESSAGE.match(message):
-                reading.signals.append(self._signal(comment, command, message))
+                thought_id = _FIRST_ID.search(message)
+                signal.title = one_line(message.partition("\n")[0].partition(": ")[2])
+                signal.facts[THOUGHT] = thought_id["id"] if thought_id else ""
+                reading.signals.append(signal)
 
     def _add_if_edited(self, comment: CommitComment) -> None:
         """Reads a refused command again. Its first signal knows the commit, so that takes no request for it."""
         first = self.reading.journal.get(self._id_of(comment))
-        command = parse_command(comment.body, text_commands())
-        if first is None or command is None or command.bare:
+        present = self._heard(comment)
+        if first is None or present is None:
             return
-        present = self._signal(comment, command, "")
         present.at = comment.updated_at
         present.title = first.title
         present.facts[THOUGHT] = first.facts[THOUGHT]
@@ -98,20 +98,17 @@ class CommitCommentReader:
     def _id_of(self, comment: CommitComment) -> str:
         return f"{commit_subject(self.repo, comment.commit_id)}:command:{comment.id}"
 
-    def _signal(self, comment: CommitComment, command: ParsedCommand, message: str) -> Signal:
-        subject = commit_subject(self.repo, comment.commit_id)
-        thought_id = _FIRST_ID.search(message)
-        return Signal(
+    def _heard(self, comment: CommitComment) -> Signal | None:
+        """Returns the signal without its thought. With no model, a bare answer counts for nothing here."""
+        post = Signal(
             id=self._id_of(comment),
             kind="command",
             at=comment.created_at,
             repo=self.repo,
-            subject=subject,
+            subject=commit_subject(self.repo, comment.commit_id),
             actor=comment.user.login,
             trust="writer",
             url=comment.html_url,
-            title=one_line(message.partition("\n")[0].partition(": ")[2]),
-            state=payloads.command_name(command),
-            excerpt=one_line(command.argument),
-            facts={THOUGHT: thought_id["id"] if thought_id else "", **payloads.command_facts(command)},
         )
+        signal = hear(self.reading, post, comment.body, Place.OWN_OTHER)
+        return None if signal and signal.kind == "command" and "bare" in signal.facts else signal

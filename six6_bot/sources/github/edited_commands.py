@@ -1,14 +1,18 @@
-"""Lets a command that was refused count again once its writer has edited it. Any other comment acts once."""
+"""Lets an edited comment count again if its command was refused, or if it was talk and is a command now."""
 
 from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.signals import Signal
+from six6_bot.protocol.talk import UNADDRESSED
 from six6_bot.reading.reading import Reading
 
 
 def as_latest_version(reading: Reading, command: Signal) -> Signal:
     """Returns the command with a new id if it is to count again. Otherwise the log knows its id, and drops it."""
     versions = _versions(reading, command.id)
-    if not versions or _words_of(versions[-1]) == _words_of(command) or not was_refused(reading, versions[-1].id):
+    if not versions or _words_of(versions[-1]) == _words_of(command):
+        return command
+    became_a_command = UNADDRESSED in versions[-1].facts and not versions[-1].state and command.kind == "command"
+    if not became_a_command and not was_refused(reading, versions[-1].id):
         return command
     return command.model_copy(update={"id": f"{command.id}:{len(versions) + 1}"})
 

@@ -147,6 +147,7 @@ class GitHubSense:
         with reading.source(self.repo, "issue templates", on_failure="info"):
             read_templates(self.forge, self.repo, reading)
         has_every_change = ThreadSense(self.forge, self.repo, trust, reading).read(repository, comments.touched)
+        comments.take_follow_ups()
         if has_every_change and comments.is_finished:
             reading.caught_up.add(self.repo)
 

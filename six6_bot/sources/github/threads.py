@@ -9,12 +9,15 @@ from six6_bot.github.forge import Forge
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.forge import Issue, Label, Post, Repository, User
 from six6_bot.protocol.outbox import Write
-from six6_bot.protocol.signals import CHANGED, EDITED, HISTORY, Trust
+from six6_bot.protocol.signals import CHANGED, EDITED, HISTORY, IN_THE_BODY, Trust
 from six6_bot.protocol.sync import Priority, Sync, ThreadKind
 from six6_bot.reading.kinds import SignalKind
 from six6_bot.reading.reading import Reading
+from six6_bot.sources.github.edited_commands import as_latest_version
 from six6_bot.sources.github.trust import TrustLookup
+from six6_bot.sources.hearing import Place, hear, is_from_the_past, post_on_thread
 from six6_bot.store.files import FINDINGS
+from six6_bot.text.commands import words_for_the_bot
 from six6_bot.threads.batches import Batches
 from six6_bot.threads.event import Event
 from six6_bot.threads.intake import Intake
@@ -79,6 +82,8 @@ class ThreadSense:
     trust: TrustLookup
     reading: Reading
     _own_openings: dict[int, Post] = field(default_factory=dict)
+    _openings: dict[int, Post] = field(default_factory=dict)
+    """Those of people's Issues, whole, since one may address the bot."""
 
     @cached_property
     def _sync(self) -> Sync:
@@ -143,17 +148,37 @@ class ThreadSense:
         is_own = self.forge.is_own(self.repo, Issue(number=number, **dict(opening)))
         if is_own and self.trust.takes_commands:
             self._own_openings[number] = opening
+        elif kind == "issue" and self.trust.takes_commands:
+            self._openings[number] = opening
         earlier = self.reading.world.storage.get(self.repo, number)
         return Timeline(
             repo=self.repo, number=number, kind=kind, opening=opening, is_own=is_own, trust_of=trust_of, earlier=earlier
         )
 
     def take(self, threads: list[Thread]) -> None:
+        for thread in threads:
+            if opening := self._openings.pop(thread.number, None):
+                self._hear_body(thread, opening)
         self.reading.added += self._intake.take(threads)
         for thread in threads:
             if (opening := self._own_openings.get(thread.number)) and thread.last_state is None:
                 labels = [Label(name=label) for label in thread.labels]
                 self.reading.note_own_post(self.repo, Issue(number=thread.number, labels=labels, **dict(opening)))
+
+    def _hear_body(self, thread: Thread, opening: Post) -> None:
+        """Adds the command or the talk with which a writer has opened an Issue, if that text is new to the bot."""
+        reading = self.reading
+        stored = reading.world.storage.get(self.repo, thread.number)
+        is_new = stored is None or stored.opened.fingerprint not in ("", thread.opened.fingerprint)
+        if not is_new or thread.opened.trust != "writer" or is_from_the_past(reading, self.repo, opening):
+            return
+        post = post_on_thread(self.repo, thread.number, opening, IN_THE_BODY)
+        post.at = opening.updated_at if stored else opening.created_at
+        # With only the prefix in the body, the title is what was said.
+        body = opening.body if words_for_the_bot(opening.body) else f"{opening.body.rstrip()} {thread.title}"
+        signal = hear(reading, post, body, Place.ELSEWHERE)
+        if signal and "bare" not in signal.facts and self.trust.can_write(post.actor):
+            reading.signals.append(as_latest_version(reading, signal))
 
     def _enqueue_daily(self) -> None:
         """In the day's first run, reads again what the brief shows, and tries again what was skipped."""

@@ -161,4 +161,4 @@ def _must_stay(text: str) -> bool:
 
 def _is_command(line: str) -> bool:
     """Says whether a line of the journal is a command, which may be an answer that still waits its turn."""
-    return '"kind": "command"' in line
+    return '"kind": "command"' in line or '"kind": "talk"' in line

@@ -30,7 +30,7 @@ def approve(queue: DecisionQueue, decision: Decision, command: Command) -> None:
         return
     effect = decision.options[number - 1].effect
     if effect == "nothing":
-        refuse(queue, decision, command, "")
+        refuse(queue, decision, command, command.why)
     elif effect == "delegate":
         _investigate(queue, decision, command)
     elif not is_overtaken(queue, decision, command):
@@ -45,7 +45,7 @@ def _approve_lines(queue: DecisionQueue, decision: Decision, command: Command) -
     elif numbers:
         apply_lines(queue, decision, command, numbers)
     else:
-        refuse(queue, decision, command, "")
+        refuse(queue, decision, command, command.why)
 
 
 def is_overtaken(queue: DecisionQueue, decision: Decision, command: Command) -> bool:

@@ -23,7 +23,7 @@ def apply_option(
     actions = option.actions
     if option.effect == "mute":
         decision.muted = decision.finding.topics
-    decision.answer = Answer(by=command.actor, at=command.at, url=command.url, option=number)
+    decision.answer = Answer(by=command.actor, at=command.at, url=command.url, option=number, why=command.why)
     may_stay_open = number is None or any(verb_named(action.verb).most_refusals == 0 for action in actions)
     failure_template = "replies/still_open" if may_stay_open else "replies/not_done"
     values = {"decision": decision, "option": option, "number": number, "links": Links.for_issue(decision.repo)}
@@ -58,7 +58,7 @@ def apply_lines(queue: DecisionQueue, decision: Decision, command: Command, numb
     if decision.pending:
         queue.close_question(decision, comment, completed=True)
         queue.learn(decision.finding, "accepted" if 2 * len(chosen) >= len(decision.options) else "disliked")
-    decision.answer = Answer(by=command.actor, at=command.at, url=command.url, lines=chosen)
+    decision.answer = Answer(by=command.actor, at=command.at, url=command.url, lines=chosen, why=command.why)
     outcome = f"{len(chosen)} of {len(decision.options)} lines"
     options = decision.options
     queue.settle(decision, "approved", outcome, f"{command.actor} chose {outcome}: {decision.question}", command)

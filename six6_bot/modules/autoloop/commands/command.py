@@ -32,6 +32,11 @@ class Command(Signal):
         return self.excerpt
 
     @property
+    def why(self) -> str:
+        """The reason that was given with a choice."""
+        return str(self.facts.get("why", ""))
+
+    @property
     def is_bare(self) -> bool:
         """Whether it is only a "yes", a "no" or some numbers. That counts only under an open question."""
         return bool(self.facts.get("bare"))

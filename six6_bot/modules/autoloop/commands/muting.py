@@ -10,6 +10,7 @@ from six6_bot.protocol.decisions import EVERYTHING, WORDS, Answer, Decision
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.signals import thread_subject
+from six6_bot.protocol.talk import message_of
 from six6_bot.rules.mute_or_pause import MuteOrPause
 from six6_bot.rules.planted_seed import PlantedSeed
 from six6_bot.rules.policy.mutes import is_muted, mutes_in_force, name_of_mute, pause_in_force, short_name
@@ -95,7 +96,9 @@ def _later_commands(queue: DecisionQueue, command: Command, *names: str) -> list
 
     That happens in a backlog, of which the newest commands are read first.
     """
-    earlier = [signal for signal in queue.context.world.journal.after(0) if signal.seq < command.seq]
+    journal = queue.context.world.journal
+    message = journal.get(message_of(command.id)) or command
+    earlier = [signal for signal in journal.after(0) if signal.seq < message.seq]
     commands = [Command.of(signal) for signal in earlier if signal.kind == "command" and signal.repo == command.repo]
     return [other for other in commands if other.name in names and other.at > command.at]
 

@@ -1,0 +1,146 @@
+"""Asks a model which commands a writer's words give.
+
+What this call says is done, so nothing that anybody else wrote may reach it: no stranger's post, no quotation, no code
+block, no title, and none of the bot's own words, which may repeat any of those.
+"""
+
+from functools import cache
+from textwrap import indent
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field, create_model
+
+from six6_bot.agent.answers import Markdown
+from six6_bot.agent.personas import INTERPRETER
+from six6_bot.agent.replies import Listed, OneLine
+from six6_bot.modules import Context
+from six6_bot.modules.assistant.conversation import Conversation, Said, ids_in
+from six6_bot.modules.assistant.message import Message
+from six6_bot.protocol.commands import COMMANDS, CommentCommand
+from six6_bot.protocol.decisions import Decision
+from six6_bot.recall.passages import hand_written_entries
+from six6_bot.store.files import REMINDERS, SEEDS
+from six6_bot.store.memory_file import MemoryFile
+from six6_bot.text.commands import words_for_the_bot
+from six6_bot.text.excerpt import shorten
+from six6_bot.text.inert import one_line
+from six6_bot.text.wording import key_terms
+
+_EARLIER_POSTS = 8
+_LONGEST_EARLIER_POST = 500
+_ROOM_FOR_FACTS = 4000
+_ROOM_FOR_REMINDERS = 1500
+_FOR_THE_ASSISTANT = ("ask", "do")
+
+
+# The model is sent these classes' schemas, so a docstring here would become part of every request.
+class FoundCommand(BaseModel, defer_build=True):
+    name: OneLine
+    argument: Markdown = ""
+
+
+class Interpretation(BaseModel, defer_build=True):
+    commands: Annotated[list[FoundCommand], Listed] = []
+    asks_more: bool | None = False
+    is_for_others: bool | None = False
+
+
+class InterpretationAfterReadBack(Interpretation):
+    says_yes: bool | None = False
+
+
+def offered_commands(context: Context, message: Message, question: Decision | None) -> list[CommentCommand]:
+    """Returns the rows of the table that make sense here. An option of a question is chosen by another call."""
+    plantings = [seed.planting for seed in SEEDS.view(context.store) if seed.planting]
+    is_on_idea = any((each.repo, each.number) == (message.cause.repo, message.cause.number) for each in plantings)
+    answers = set()
+    if question:
+        answers = {command.name for command in COMMANDS} - {"approve"}
+    elif is_on_idea:
+        answers = {"approve", "reject"}
+    elif message.thought_id:
+        answers = {"reject"}
+    return [
+        each for each in COMMANDS if each.name not in _FOR_THE_ASSISTANT and (each.name in answers or not each.answer)
+    ]
+
+
+def interpret(
+    context: Context, message: Message, conversation: Conversation, offered: list[CommentCommand], *, awaits_yes: bool
+) -> Interpretation | None:
+    """Returns what the model made of the message, or None if it gave no answer."""
+    written_at = message.signal.at.astimezone(context.settings.zone)
+    lines = [
+        f"The new comment, by {message.signal.actor} on {written_at:%A %Y-%m-%d}:\n{indent(message.words, '  ')}",
+        _situation(message, awaits_yes=awaits_yes),
+        _listed("Commands", [f"{each.name} {each.arguments}".strip() + f": {each.help}" for each in offered]),
+        _listed("Facts", _nearest(_writers_facts(context, message), message.words, _ROOM_FOR_FACTS)),
+        _listed("Reminders", _nearest(_writers_reminders(context), message.words, _ROOM_FOR_REMINDERS)),
+        _listed("Before the new comment, and dealt with", _earlier(conversation, message)),
+    ]
+    reply_type = _reply_type(tuple(each.name for each in offered), awaits_yes=awaits_yes)
+    context.agent.clear_task_failure(INTERPRETER)
+    return context.agent.ask(INTERPRETER, list(filter(None, lines)), reply_type)
+
+
+@cache
+def _reply_type(names: tuple[str, ...], *, awaits_yes: bool) -> type[Interpretation]:
+    name = (OneLine, Field(json_schema_extra={"enum": list(names)}))
+    command: Any = create_model("Command", __base__=FoundCommand, name=name)
+    commands: Any = Annotated[list[command], Listed]
+    base = InterpretationAfterReadBack if awaits_yes else Interpretation
+    return create_model("Interpretation", __base__=base, commands=(commands, []))
+
+
+def _situation(message: Message, *, awaits_yes: bool) -> str:
+    sentences = ["It is addressed to six6." if message.is_addressed else "It does not say whom it is for."]
+    if message.thought_id:
+        sentences.append(f'It stands under one of six6\'s thoughts, so "this" means {message.thought_id}.')
+    if awaits_yes:
+        sentences.append("six6 has read back what it would do, and waits for a yes.")
+    return " ".join(sentences)
+
+
+def _writers_facts(context: Context, message: Message) -> list[str]:
+    """Returns the facts that are a writer's words. Of those that quote a thread, only this writer's are surely so."""
+    held = MemoryFile(context.store, context.settings.zone, context.now).held()
+    quoted = [fact for fact in held if fact.kind in ("stated", "answer") and fact.by == message.signal.actor]
+    lines = [f"{fact.id}: {fact.text}" for fact in held if fact.kind == "note" or fact in quoted]
+    by_hand = hand_written_entries(context.store)
+    return lines + [f"{line_id}: {one_line(entry.text)}" for line_id, entry in by_hand.items()]
+
+
+def _writers_reminders(context: Context) -> list[str]:
+    """One that was set under a commit is left out, since it quotes the commit."""
+    asked = [each for each in REMINDERS.view(context.store).reminders if each.kind == "asked"]
+    current = [each for each in asked if not each.is_over(context.now) and not (each.source and each.source.commit)]
+    return [f"{each.id}, {each.due.astimezone(context.settings.zone):%A %Y-%m-%d}: {each.text}" for each in current]
+
+
+def _nearest(lines: list[str], words: str, room: int) -> list[str]:
+    """Returns as many lines as fit: first those that share the most words with the message, then the newest."""
+    terms = key_terms(words)
+    kept = []
+    for line in sorted(lines, key=lambda line: len(terms & key_terms(line)))[::-1]:
+        if len(line) <= room:
+            kept.append(line)
+            room -= len(line)
+    return kept
+
+
+def _earlier(conversation: Conversation, message: Message) -> list[str]:
+    posts = [post for post in conversation.posts if post.at <= message.signal.at and not post.is_the_message]
+    return [_without_others_words(post) for post in posts[-_EARLIER_POSTS:]]
+
+
+def _without_others_words(post: Said) -> str:
+    if post.role == "writer":
+        return f"{post.by}: {shorten(one_line(words_for_the_bot(post.text)), _LONGEST_EARLIER_POST)}"
+    if post.role == "other":
+        return "Somebody else wrote."
+    ids = ids_in(post.text)[:_EARLIER_POSTS]
+    return f"six6 replied, and named {', '.join(ids)}." if ids else "six6 replied."
+
+
+def _listed(heading: str, lines: list[str]) -> str:
+    return "\n".join([f"{heading}:", *(f"- {line}" for line in lines)]) if lines else ""

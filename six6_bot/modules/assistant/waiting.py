@@ -1,0 +1,53 @@
+"""Puts off work for which there is no model just now, and says so once."""
+
+from six6_bot.modules import Context
+from six6_bot.protocol.errors import Invalid, NoCall, OutOfTime
+from six6_bot.protocol.findings import Thought
+from six6_bot.protocol.inbox import Task
+from six6_bot.protocol.talk import message_of
+from six6_bot.protocol.work import Progress
+from six6_bot.store.files import INBOX
+from six6_bot.store.inbox import Postponed
+
+_MOST_RESUMES = 5
+
+
+def will_be_back(context: Context, persona: str) -> bool:
+    """Says whether only a pause, the budget, the deadline or a short outage keeps the persona from answering."""
+    agent = context.agent
+    is_held_up = agent.paused or isinstance(agent.stopped.get(persona), NoCall)
+    return agent.has_model(persona) and (is_held_up or agent.is_worth_waiting_for(persona))
+
+
+def has_waited(task: Task) -> bool:
+    return task.resumes is not None
+
+
+def put_off(
+    context: Context, task: Task, persona: str, progress: Progress | None = None, *, quietly: bool = False
+) -> Exception:
+    """Returns what to raise so that a later run goes on with the task, from what its tools have found so far."""
+    obstacle = context.agent.stopped.get(persona)
+    resumes = task.resumes or 0
+    if isinstance(obstacle, OutOfTime) and progress and progress.tokens != (task.progress or Progress()).tokens:
+        resumes += 1
+    if resumes > _MOST_RESUMES:
+        return Invalid(f"This did not end within {_MOST_RESUMES + 1} runs", "Ask for less, or raise `deadline`.")
+    updated = task.model_copy(update={"progress": progress, "resumes": resumes})
+    if updated == task:
+        return Postponed(task)
+    cause = "outage"
+    if context.agent.paused:
+        cause = "pause"
+    elif isinstance(obstacle, NoCall):
+        cause = "deadline" if isinstance(obstacle, OutOfTime) else "budget"
+    place = context.place_of(task)
+    if place and not quietly and not has_waited(task) and not _has_said_so(context, place.subject):
+        notice = place.model_copy(update={"id": f"{message_of(place.id)}:later"})
+        context.reply(notice, "later", cause=cause, place=place)
+    return Postponed(updated, Thought(f"A later run goes on with a task, because of the {cause}").as_bookkeeping())
+
+
+def _has_said_so(context: Context, subject: str) -> bool:
+    waiting = [task for task in INBOX.view(context.store) if has_waited(task)]
+    return any(task.cause and task.cause.subject == subject for task in waiting)
