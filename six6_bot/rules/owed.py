@@ -8,7 +8,7 @@ from functools import partial
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding, Thought
-from six6_bot.rules.importance import SEVERE
+from six6_bot.rules.importance import MINOR, SEVERE
 from six6_bot.rules.offers import Offer, label_and_title, reply_there, take_it
 from six6_bot.rules.parts import Facts, Line, Log, Matter, Question
 from six6_bot.rules.quoting import LONGEST_QUOTE
@@ -29,6 +29,8 @@ from six6_bot.threads.world import World
 
 _MOST_FIXED_NAMED = 3
 _ASK_ABOUT_A_FIX_AFTER = timedelta(days=7)
+_ISSUES_PRESS_FOR = timedelta(days=30)
+"""A reply on an ordinary issue that maintainers have let lie for so long is mostly one that needed none."""
 
 
 class OwedFacts(Facts):
@@ -138,6 +140,8 @@ class OwedRule(Rule):
         basis = (turn, versions, given.day(turn.since), self.wording_depends_on(given, thread))
         finding = thread.remembered(self.name, partial(self._word, given, thread, turn, fixed, rivals), basis)
         finding = finding.model_copy()
+        if not thread.is_pull and not severity_of(thread) and given.has_reached(turn.since + _ISSUES_PRESS_FOR):
+            finding.importance = MINOR
         if finding.severe and thread.is_pull and not thread.is_handled and not thread.opened.background:
             is_report_in_hand = fixed[0].is_handled or fixed[0].opened.background
             finding.ask = not is_report_in_hand and given.has_reached(turn.since + _ASK_ABOUT_A_FIX_AFTER)
@@ -189,9 +193,10 @@ def quotation(post: Event, *acts: Act) -> str:
 def with_words_of(post: Event, explanation: Explanation, given: RuleInput, *acts: Act) -> Explanation:
     """Adds who wrote a post and what it says. Only a model could tell what it means."""
     who = "Its author" if post.actor == post.thread.opened.actor else post.actor
-    return replace(
-        explanation, why=f"{explanation.why} {who} wrote on {given.day(post.at)}", quote=quotation(post, *acts)
-    )
+    day = given.day(post.at)
+    is_said = explanation.why.startswith(who) and f" on {day}" in explanation.why
+    lead = "They wrote" if is_said else f"{who} wrote on {day}"
+    return replace(explanation, why=f"{explanation.why} {lead}", quote=quotation(post, *acts))
 
 
 def with_last_word(explanation: Explanation, given: RuleInput, thread: Thread, turn: Turn) -> Explanation:

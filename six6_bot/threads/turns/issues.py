@@ -20,7 +20,7 @@ def of_closed_issue(exchange: Exchange, closing: Event) -> Turn:
     later = after(exchange.posts, last_reaction)
     if not later or thread.original or closing.state == "duplicate" or later[-1].does(Act.SOLVED):
         return closed
-    if not exchange.is_by_author(closing) and (supplied := _supplied_late(exchange, later)):
+    if not exchange.is_by_author(closing) and (supplied := _supplied_late(exchange, closing, later)):
         return Turn(Reason.STILL_HAPPENS, supplied)
     # Once a talk has gone on to something else, nobody can tell that the claim stands.
     is_a_talk = len({post.actor for post in later}) > 1
@@ -33,13 +33,20 @@ def of_closed_issue(exchange: Exchange, closing: Event) -> Turn:
     return closed
 
 
-def _supplied_late(exchange: Exchange, later: list[Event]) -> Event | None:
-    """Returns the author's post after the close that has a file or a log, or answers a question which was left open."""
+def _supplied_late(exchange: Exchange, closing: Event, later: list[Event]) -> Event | None:
+    """Returns the author's post after the close that brings a file, or answers a question which was left open.
+
+    Under an issue that was closed as done, it must plainly be that. Most words there are thanks or a workaround.
+    """
     question = _open_question(exchange)
-    answers = after(_answers(exchange), question.at) if question else []
-    is_first_answer = bool(answers) and answers[0].at >= later[0].at
+    was_left_open = question is not None and all(
+        post.at > closing.at for post in after(_answers(exchange), question.at)
+    )
+    was_given_up = closing.state == "not_planned" or exchange.item.people.is_by_bot(closing)
     for post in filter(exchange.is_by_author, later):
-        if not post.does(Act.SOLVED) and (post.does(Act.SHOWS) or (is_first_answer and post is answers[0])):
+        has_file = "/files/" in post.excerpt or (was_given_up and post.does(Act.SHOWS) and "://" in post.excerpt)
+        is_answer = post.does(Act.SHOWS, Act.DELIVERS) or (was_given_up and not _asks_nothing(post))
+        if (has_file or (was_left_open and is_answer)) and not post.does(Act.SOLVED):
             return post
     return None
 
