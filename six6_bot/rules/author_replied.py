@@ -10,6 +10,7 @@ from six6_bot.text.phrases import listing
 from six6_bot.threads.exchange import Exchange, after
 from six6_bot.threads.posts.speech import Act
 from six6_bot.threads.thread import Thread
+from six6_bot.threads.turns.habits import review_habits
 from six6_bot.threads.turns.turn import Reason, Turn
 
 _WHAT_THE_AUTHOR_DID = {
@@ -23,6 +24,9 @@ class AuthorReplied(OwedRule):
     name = "replied"
     reasons = (Reason.AUTHOR_REPLIED,)
 
+    def wording_depends_on(self, given: RuleInput, thread: Thread) -> object:
+        return review_habits(given.world, thread.repo)
+
     def explain(self, given: RuleInput, thread: Thread, turn: Turn) -> Explanation:
         if not thread.is_pull:
             return _on_an_issue(given, thread, turn)
@@ -30,8 +34,11 @@ class AuthorReplied(OwedRule):
         why = f"Its author {what} on {given.day(turn.since)}, and no maintainer has reviewed it since."
         if thread.checks == "passing":
             why += " Checks pass."
-        # Maintainers can reach each other. An outsider can only wait.
-        importance = ROUTINE if thread.people.is_by_maintainer(thread.opened) else PRESSING
+        importance = PRESSING
+        # Maintainers can reach each other, and some merge their own work. An outsider can only wait.
+        if thread.people.is_by_maintainer(thread.opened):
+            needs_review = review_habits(given.world, thread.repo).reviews_work_of(thread.opened.actor)
+            importance = ROUTINE if needs_review else MINOR
         return with_last_word(Explanation(why, "Look at it again.", importance), given, thread, turn)
 
 

@@ -205,6 +205,8 @@ def with_last_word(explanation: Explanation, given: RuleInput, thread: Thread, t
     posts = [post for post in exchange.posts if post.at >= turn.since and further_words(post.excerpt)]
     if not posts or not (exchange.is_by_author(posts[-1]) or exchange.is_by_maintainer(posts[-1])):
         return explanation
+    if posts[-1].kind == "review_comment" and not posts[-1].does(Act.ASKS, Act.REMINDS):
+        return explanation  # It means little away from its line of code.
     return with_words_of(posts[-1], explanation, given, Act.ASKS, Act.REMINDS)
 
 

@@ -52,7 +52,7 @@ class UnreviewedPull(OwedRule):
             sentences.append("No maintainer has reviewed it.")
         else:
             sentences.append("Nobody has reviewed it.")
-        importance = NOTABLE if exchange.is_a_maintainers_own else PRESSING
+        importance = NOTABLE if exchange.is_a_maintainers_own or thread.people.is_by_bot(thread.opened) else PRESSING
         explanation = Explanation(" ".join(sentences), "Review it, or say who will.", importance)
         return with_last_word(explanation, given, thread, turn)
 

@@ -27,6 +27,8 @@ _POINTS_SUNK = 2
 """A line loses so many points for every `_DAYS_TO_SINK` on the front, until it changes or those days are forgotten."""
 _DAYS_REMEMBERED = 28
 _LONGEST_RUN = 14
+_MINOR_STAY = timedelta(days=8)
+"""Then a minor line goes to the fold until it changes, even if the front has room."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ def arrange(entries: list[Entry], stored: dict[str, Place], now: datetime, zone:
         changed_on = places[entry.key].changed_at.astimezone(zone).date()
         times_sunk = sum(day >= changed_on for day in days) // _DAYS_TO_SINK
         scores[entry] = entry.importance + _points_for_waiting(entry, today, zone) - _POINTS_SUNK * times_sunk
-        is_worn_out = entry.section.is_owed and entry.importance <= MINOR and times_sunk > 1
+        is_worn_out = entry.section.is_owed and entry.importance <= MINOR and today - changed_on >= _MINOR_STAY
         if not entry.is_pinned and (is_worn_out or (is_crowded and _has_run_too_long(days, today))):
             resting.append(entry)
     ranked = _ranked(scores)

@@ -46,9 +46,9 @@ def test_while_everything_fits_a_line_stays():
     assert {len(front) for front in fronts} == {ROOM}
 
 
-def test_a_minor_line_leaves_even_a_short_front_for_a_while():
+def test_a_minor_line_leaves_even_a_short_front_after_eight_days():
     fronts = mornings(lambda day: [line("minor", 3)], days=50)
-    assert stretches(fronts, "minor") == [8, 8]
+    assert stretches(fronts, "minor") == [8]
 
 
 @pytest.mark.parametrize("crowd", [13, 40])

@@ -51,7 +51,7 @@ _SPOKEN_OF = lazy_re.compile(
 )
 """A mention that speaks of a person, and not to them."""
 _LINK_OR_CODE = lazy_re.compile(r"https?://\S{1,500}|`[^`\n]{1,200}`")
-_LINK_TO_A_FILE = lazy_re.compile(r"https?://(?!\S{0,200}/(?:issues|pull|discussions|commit|blob|tree|wiki)/)")
+_LINK_TO_A_FILE = lazy_re.compile(r"https?://(?!github\.com/)|/(?:files|assets)/")
 _SENTENCE_END = lazy_re.compile(r"(?<=[.!?])\s+|(?<=[。\uff1f])|\n")
 _DENIAL_OR_CONDITION = lazy_re.compile(
     r"(?:\b(?:not?|never|if|once|when|until|unless|whether|should|hope\w*)\b|n't)[^,;]*$"
@@ -146,7 +146,7 @@ def speech_of(own_words: str) -> Speech:
 
 
 def shows_something(body: str, own_words: str) -> bool:
-    """Says whether a post brings code, output or a file. An upload is a link, and a link to a thread is no file."""
+    """Says whether a post brings code, output or a file. Of links into GitHub, only an upload is one."""
     return "```" in body or _LINK_TO_A_FILE.search(own_words) is not None
 
 

@@ -158,16 +158,22 @@ def _open_promise(exchange: Exchange, last_move: datetime | None) -> Event | Non
 
 
 def _by_approval(exchange: Exchange, unanswered: list[Event]) -> Turn | None:
-    """Returns the turn after an approval, unless a maintainer has asked for something or another reviewer waits."""
+    """Returns the turn after an approval, unless the author plainly owes somebody an answer.
+
+    Other words beside an approval block nothing, and the line quotes them.
+    """
     approved = approvals(exchange)
     if not approved:
         return None
     approvers = [post.actor for post in approved]
     for post in unanswered:
         is_by_maintainer = exchange.is_by_maintainer(post)
-        asks = is_by_maintainer and (exchange.asks_the_author(post) or post.does(Act.CONFLICTS))
+        asks = exchange.item.opened.actor.lower() in post.addresses or post.does(Act.CONFLICTS)
+        asked_before = post.at < approved[0].at and exchange.asks_the_author(post)
         is_anothers_review = post.kind != "comment" and post.actor not in approvers
-        if asks or (is_anothers_review and (is_by_maintainer or post.at > approved[-1].at)):
+        if is_by_maintainer and (asks or asked_before or is_anothers_review):
+            return None
+        if is_anothers_review and post.at > approved[-1].at:
             return None
     if exchange.item.people.can_merge(exchange.item.opened):
         return Turn(Reason.APPROVED, approved[0], waits_on=(exchange.item.opened.actor,))
