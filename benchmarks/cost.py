@@ -14,7 +14,7 @@ from tests.fakes.model import ScriptedModel, completion, finding, persona_of
 
 _CHARACTERS_A_TOKEN = 4
 _EVIDENCE = re.compile(r"(?m)^\[([^\]]+)\] \([^)]*\) (.{1,160})(?: |$)")
-_EDITORS_LINE = re.compile(r"(?m)^\[(l\d+)\]")
+_EDITORS_LINE = re.compile(r"(?m)^\[(#\d+)\]")
 
 
 def ordinary_reply(request: dict[str, Any]) -> Any:
@@ -39,7 +39,10 @@ def _answer(request: dict[str, Any]) -> dict[str, Any]:
         return {"matches": []}
     if persona == "editor":
         labels = _EDITORS_LINE.findall(request["messages"][1]["content"])
-        return {"lines": [{"line": label, "weight": 5, "next_step": "Read it, and reply."} for label in labels]}
+        said = {"owes": "maintainers", "sentence": "A maintainer must read the last comment, and reply."}
+        return {"threads": [{"thread": label, **said} for label in labels]}
+    if persona == "archivist":
+        return {"closes": []}
     evidence = _EVIDENCE.findall(request["messages"][1]["content"])
     rng = random.Random(str(evidence))
     picked = rng.sample(evidence, min(len(evidence), 2))

@@ -22,8 +22,6 @@ class Stage(Enum):
     """Straight after the reading, before any command is obeyed."""
     THINK = auto()
     """It is repeated while the jobs hand work to each other."""
-    REVIEW = auto()
-    """Once the thinking is done. No model can be called later."""
     CHECK = auto()
     """Before the writes are claimed, and again after their delivery."""
     ANNOUNCE = auto()
@@ -85,6 +83,14 @@ TICK = Job(
     command=Command("tick", "A run in which the models look at what is new without waiting."),
     holds_back=("questions",),
 )
+BRIEF_EDITOR = Job(
+    name="brief-editor",
+    does="Has a model read who owes what on the threads of the brief, and on those left with their authors.",
+    due="once for each change of such a thread, and at most once in `tick.batch_every`",
+    runs={Stage.THINK: "six6_bot.modules.brief_editor:run"},
+    personas={"brief-editor": "batch"},
+    wakes_earlier_jobs=True,
+)
 AUTOLOOP = Job(
     name="autoloop",
     does="Asks the questions, applies your answers and carries out commands.",
@@ -142,12 +148,6 @@ TOPIC_LAB = Job(
     command=Command("topic-lab", "A run, for tending and planting seeds."),
     holds_back=("ideas",),
 )
-BRIEF_EDITOR = Job(
-    name="brief-editor",
-    does="Lets a model rank and word the lines of the brief.",
-    due="at most once a day, when the front has a new line",
-    personas={"brief-editor": "night"},
-)
 MONITOR = Job(
     name="monitor",
     does="Checks that the bot itself works.",
@@ -172,13 +172,13 @@ JOBS = [
     RECOVERY,
     SENSES,
     TICK,
+    BRIEF_EDITOR,
     AUTOLOOP,
     MEMORY,
     ASSISTANT,
     MEDITATION,
     DAYDREAM,
     TOPIC_LAB,
-    BRIEF_EDITOR,
     MONITOR,
     BRIEF,
     OUTBOX,

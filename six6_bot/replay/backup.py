@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from pydantic import ValidationError
 
 from six6_bot.protocol.base import describe_errors, time_of
 from six6_bot.protocol.errors import Notice, UsageError
-from six6_bot.protocol.forge import Milestone, Release
+from six6_bot.protocol.forge import Issue, Milestone, Release
 from six6_bot.protocol.signals import Signal
 from six6_bot.replay.backup_thread import BackupThread, backed_up_question, main_record
 from six6_bot.replay.history import History
@@ -24,6 +25,7 @@ from six6_bot.threads.thread import Thread
 _THREAD_FOLDERS = ("issues", "pulls")
 _SUBFOLDERS = (*_THREAD_FOLDERS, "discussions", "releases", "milestones")
 _REPO_IN_URL = re.compile(r"https?://[^/]+/(?P<repo>[\w.-]+/[\w.-]+)/")
+_NUMBER_IN_A_REFERENCE = re.compile(r"(?:#|/issues/|/pull/)(\d+)")
 
 
 class Backup:
@@ -45,13 +47,16 @@ class Backup:
     def history(self, days: RequestedDays, background: timedelta) -> History:
         """Returns what a replay of these days needs.
 
-        Of a pull request that ended before the `background`, that is who did what, and none of what they wrote.
+        Of a pull request that ended before the `background`, that is who did what, and none of what they wrote,
+        unless it names a thread that is still open.
         """
         times = [at for file in self._files.values() for at in (file.issue.created_at, file.last_move_at)]
         times += [event.at for question in self._questions for event in question.events if event.has_text]
         times += [signal.at for signal in self._signals]
         period = days.period(min(times), max(times))
         threads = list(self._questions)
+        issues = [file.issue for file in self._files.values()]
+        still_open = {str(issue.number) for issue in issues if (issue.closed_at or period.end) >= period.start}
         for path, file in self._files.items():
             issue = file.issue
             has_long_ended = (
@@ -59,10 +64,11 @@ class Backup:
             )
             if issue.created_at < period.end:
                 with self._skipping(path):
-                    with_texts = issue.pull_request is None or not has_long_ended
+                    with_texts = issue.pull_request is None or not has_long_ended or _names_one_of(issue, still_open)
                     threads.append(file.thread(period.start, period.end, with_texts=with_texts))
         threads = [thread for thread in threads if not thread.is_own]
-        return History(self._repo, period, threads, self._signals, self._notices)
+        paths = {file.issue.number: path for path, file in self._files.items()}
+        return History(self._repo, period, threads, self._signals, self._notices, partial(_whole_posts, paths))
 
     @contextmanager
     def _skipping(self, path: Path) -> Iterator[None]:
@@ -87,6 +93,18 @@ class Backup:
             self._signals += filter(None, [payloads.release_signal(self._repo, Release.model_validate(data))])
         else:
             self._signals += _milestone_signals(self._repo, data)
+
+
+def _names_one_of(pull: Issue, numbers: set[str]) -> bool:
+    return not numbers.isdisjoint(_NUMBER_IN_A_REFERENCE.findall(pull.body))
+
+
+def _whole_posts(paths: dict[int, Path], thread: Thread) -> dict[str, str]:
+    """Reads a thread's file again, since the texts of all threads would take much memory."""
+    if thread.number not in paths:
+        return {}
+    file = BackupThread.of(thread.repo, json.loads(decode(paths[thread.number].read_bytes())), is_pull=thread.is_pull)
+    return {(entry.get("html_url") or "").partition("#")[2]: entry.get("body") or "" for _, entry in file.entries}
 
 
 def _milestone_signals(repo: str, data: dict[str, Any]) -> list[Signal]:

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 
 from six6_bot.agent.providers import dollars
 from six6_bot.modules.tick.model_threads import BATCHES_TO_WAIT
-from six6_bot.protocol.jobs import JOBS, Pace
+from six6_bot.protocol.jobs import JOBS, THINKING_THREADS, Pace
 from six6_bot.protocol.settings import Settings
 from six6_bot.sources.registry import kind_of
 from six6_bot.text.phrases import listing
@@ -79,7 +79,8 @@ def _calls_by_persona(signals: list[News], run_times: list[datetime], batch_ever
         if pace == "question":
             return math.ceil(len(new_issues) / _NEW_ISSUES_PER_ESCALATION)
         batch_length = max(BATCHES_TO_WAIT.get(persona, 1) * batch_every, step)
-        return len({(signal.at - start) // batch_length for signal in in_period if persona in kind_of(signal).seen_by})
+        read = [signal for signal in in_period if persona in kind_of(signal).seen_by or persona not in THINKING_THREADS]
+        return len({(signal.at - start) // batch_length for signal in read})
 
     return {persona: calls(persona, pace) for job in JOBS for persona, pace in job.personas.items()}
 

@@ -1,6 +1,7 @@
 """A project's past, played back as it happened."""
 
 from bisect import bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -24,6 +25,8 @@ class History:
     """Releases and milestones."""
     notices: list[Notice] = field(default_factory=list)
     """A warning for each thing that had to be left out."""
+    whole_posts: Callable[[Thread], dict[str, str]] | None = None
+    """Gives the whole texts of a thread's posts by their anchors, if the source has them."""
 
     def __post_init__(self) -> None:
         events = [event for thread in self.threads for event in thread.events if event.at >= thread.opened.at]

@@ -6,6 +6,7 @@ from datetime import date, datetime
 from typing import ClassVar, Protocol
 
 from six6_bot.agent.agent import Agent
+from six6_bot.agent.tools.tool import ToolBackends
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.ports import Deadline, StateBackend, Tracker
@@ -42,7 +43,7 @@ class Replay:
     store: Store
     backend: StateBackend
     tracker: SimulatedTracker
-    make_agent: Callable[[datetime, Deadline], Agent]
+    make_agent: Callable[[datetime, Deadline, ToolBackends], Agent]
     settings: Settings
     setup_notices: Sequence[Notice]
     history: History
@@ -90,7 +91,7 @@ class Replay:
             backend=self.backend,
             tracker=self.tracker,
             senses=(LocalTrackerSense(self.tracker), self.history, self.maintainer),
-            agent=self.make_agent(now, deadline),
+            agent=self.make_agent(now, deadline, ToolBackends(backed_up_posts=self.history.whole_posts)),
             settings=self._run_settings,
             access=RepoAccess(home=LOCAL, project=self.history.repo, writable=self.history.repo),
             now=now,

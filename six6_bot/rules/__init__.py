@@ -26,6 +26,7 @@ from six6_bot.rules.own.stored import StoredOwnRule, is_by_own_rule
 from six6_bot.rules.past_threshold import PastThreshold
 from six6_bot.rules.planted_seed import PlantedSeed
 from six6_bot.rules.proposed_change import ProposedChange
+from six6_bot.rules.read_as_owed import ReadAsOwed
 from six6_bot.rules.recurring_trouble import RecurringTrouble
 from six6_bot.rules.red_ci import RedCi
 from six6_bot.rules.revert import Revert
@@ -62,6 +63,7 @@ RULES: list[Rule] = [
     StillHappens(),
     StalledReport(),
     UnreleasedFix(),
+    ReadAsOwed(),
     RecurringTrouble(),
     FixedAgain(),
     IdleBranch(),

@@ -13,6 +13,7 @@ from six6_bot.protocol.settings import Settings
 from six6_bot.rules.working_days import after_working_days
 from six6_bot.text import phrases
 from six6_bot.text.excerpt import shorten
+from six6_bot.threads.readings import READINGS, ExchangeReadings
 from six6_bot.threads.thread import DORMANT_AFTER, Thread
 from six6_bot.threads.turns import rivals_of, whose_turn
 from six6_bot.threads.turns.turn import Reason, Turn
@@ -87,6 +88,10 @@ class RuleInput:
         cutoff = self._now - DORMANT_AFTER
         stirred = [thread for thread in threads if thread.events[-1].at > cutoff or not thread.is_read]
         return [thread for thread in stirred if not self.is_dormant(thread)]
+
+    @cached_property
+    def readings(self) -> ExchangeReadings:
+        return READINGS.view(self.world.store)
 
     def threads_owed_for(self, *reasons: Reason) -> dict[Thread, Turn]:
         """Returns the threads that are the maintainers' turn for one of these reasons, the longest wait first."""

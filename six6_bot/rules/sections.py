@@ -48,8 +48,10 @@ class BriefClock:
         return moment.astimezone(self.zone).date()
 
     def day(self, moment: datetime) -> str:
-        """Writes the moment's date, as in "3 March"."""
-        return phrases.day(self.local_date(moment))
+        """Writes the moment's date, as in "3 March", with its year if that is long ago."""
+        day = self.local_date(moment)
+        is_long_ago = self.now - moment > phrases.YEAR_IS_UNCLEAR_AFTER
+        return f"{phrases.day(day)} {day.year}" if is_long_ago else phrases.day(day)
 
     def wait(self, since: datetime) -> str:
         """Writes how long somebody has waited, as "6 working days", "since 3 March" or "since March 2025"."""

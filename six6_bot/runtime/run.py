@@ -166,7 +166,6 @@ class Run:
             self._run_in_passes(attempt, Stage.THINK)
         attempt.step(jobs.RECOVERY, recovery.quarantine_what_was_read)
         attempt.step(jobs.RECOVERY, ageing.archive_old)
-        attempt.stage(Stage.REVIEW)
         attempt.settle_model_usage()
         attempt.notices += self.agent.notices()
         if self.notifier:

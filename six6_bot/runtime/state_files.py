@@ -12,6 +12,7 @@ from six6_bot.rules.policy.feedback_file import FEEDBACK
 from six6_bot.store import files
 from six6_bot.store.records import Document, Lines
 from six6_bot.threads.learning.boilerplate_file import BOILERPLATES
+from six6_bot.threads.readings import READINGS
 from six6_bot.views.front_file import FRONT, FRONT_HISTORY
 
 BY_SCHEMA: dict[str, Document[Any] | Lines[Any]] = {
@@ -29,6 +30,7 @@ BY_SCHEMA: dict[str, Document[Any] | Lines[Any]] = {
     "notifications": files.NOTIFICATIONS,
     "feedback": FEEDBACK,
     "front": FRONT,
+    "readings": READINGS,
     "reminders": files.REMINDERS,
     "read-backs": files.READ_BACKS,
     "terminal": files.TERMINAL_REPLIES,

@@ -7,13 +7,14 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.protocol.seeds import Seed
-from six6_bot.rules import call_rule
+from six6_bot.rules import call_rule, rule_of
 from six6_bot.rules.importance import ROUTINE
 from six6_bot.rules.policy.mutes import is_muted
 from six6_bot.rules.policy.refusals import earlier_decision
-from six6_bot.rules.sections import DECIDE, IDEAS, SectionKind
+from six6_bot.rules.sections import DECIDE, IDEAS, YOUR_TURN, SectionKind
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FINDINGS, HEALTH, OUTBOX, SEEDS
+from six6_bot.threads.readings import READINGS, ExchangeReading
 
 _PLANTING_SHOWN_FOR = timedelta(days=3)
 _REPORT_IS_NEW_FOR = timedelta(days=7)
@@ -42,6 +43,23 @@ class Entry:
     """It takes only a place that nothing else wants, and the headline does not count it."""
     others: list["Entry"] = field(default_factory=list)
     """What else there is to say of the same thread."""
+    reading: ExchangeReading | None = None
+    """What a model has made of its thread, if it is a turn."""
+
+    @property
+    def is_a_turn(self) -> bool:
+        """Whether it says that one thread waits for the maintainers, which the thread's last words may belie."""
+        finding = self.finding
+        if self.section is not YOUR_TURN or self.is_urgent or not rule_of(finding).needs_every_comment:
+            return False
+        is_about_others = any(each.subject != self.key and each.thread_kind == "pull" for each in finding.evidence)
+        return self.key != finding.id and not is_about_others
+
+    @property
+    def is_disputed(self) -> bool:
+        """Whether it is in the fold by a model's word. That cannot move a pinned line, or what else is said in one."""
+        is_denied = self.reading is not None and self.reading.owes != "maintainers"
+        return is_denied and not self.is_pinned and all(other.is_a_turn for other in self.others)
 
     @property
     def is_question(self) -> bool:
@@ -49,8 +67,8 @@ class Entry:
 
     @property
     def is_fold_only(self) -> bool:
-        """Whether its section says so, or it is a question that cannot be answered yet."""
-        return self.section.is_fold_only or (self.is_held and self.section is DECIDE)
+        """Whether its section says so, a model disputes it, or it is a question that cannot be answered yet."""
+        return self.section.is_fold_only or self.is_disputed or (self.is_held and self.section is DECIDE)
 
     def waits_on(self, login: str) -> bool:
         """Says whether the thread is assigned to this person, or something in it was asked of them."""
@@ -67,7 +85,13 @@ def brief_entries(store: Store, now: datetime) -> list[Entry]:
     entries = [_question_entry(asked, findings.get(asked.id), now, is_held=asked.id in held_ids) for asked in questions]
     entries += _finding_entries(list(findings.values()), decisions, now)
     entries += [_seed_entry(seed, now) for seed in SEEDS.view(store) if _is_seed_shown(seed, decisions, now)]
-    return _one_for_each_thread(entries)
+    entries = _one_for_each_thread(entries)
+    readings = READINGS.view(store).threads
+    for entry in entries:
+        reading = readings.get(entry.key)
+        if reading and reading.owes and entry.is_a_turn:
+            entry.reading = reading
+    return entries
 
 
 def thread_of(finding: Finding) -> Evidence | None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Self
 
 from six6_bot.protocol.decisions import Decision
@@ -12,21 +12,27 @@ from six6_bot.protocol.links import Links
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import thread_subject
+from six6_bot.recall.passages import read_memory_file
 from six6_bot.rules import call_rule
 from six6_bot.rules.policy.feedback import FeedbackWeights
 from six6_bot.rules.policy.ripeness import people_behind_an_idea, people_needed, supporters
 from six6_bot.rules.sections import DECIDE, BriefClock, SectionKind
 from six6_bot.store.disk import Store
+from six6_bot.store.files import MEMORY
+from six6_bot.text.excerpt import shorten
+from six6_bot.text.inert import markdown
 from six6_bot.text.phrases import sentence
 from six6_bot.text.templates import render
+from six6_bot.threads.readings import ExchangeReading
 from six6_bot.views.brief_entries import Entry, thread_of
 
 _HELD_BY_BUDGET = "no Issue yet, to spare your attention"
+_LONGEST_ANSWER = 200
 
 
 @dataclass(unsafe_hash=True, slots=True)
 class BriefLine:
-    """Lines that read the same are equal, so that a replay renders each only once."""
+    """Lines that differ only in their notes, which change daily, are equal, so that a replay renders each only once."""
 
     id: str
     section: SectionKind
@@ -34,7 +40,7 @@ class BriefLine:
     origin: Origin
     evidence: list[Evidence] = field(compare=False)
     next_step: str = ""
-    note: str = ""
+    note: str = field(default="", compare=False)
     remark: str = ""
     doubt: str = ""
     """Why a model disputes the line."""
@@ -65,20 +71,21 @@ class BriefLine:
         return tuple(url for url in urls if url)
 
     def as_markdown(self, links: Links, *, names_origin: bool) -> str:
-        return _as_markdown(self, self.urls, links, names_origin=names_origin)
+        text = _without_notes(self, self.urls, links)
+        notes = ", ".join(filter(None, [self.note, self.credit if names_origin else ""]))
+        return f"{text} _({markdown(notes)})_" if notes else text
 
 
 @lru_cache(maxsize=4096)
-def _as_markdown(line: BriefLine, _urls: tuple[str, ...], links: Links, *, names_origin: bool) -> str:
-    return render("brief_line.md", line=line, links=links, names_origin=names_origin).strip()
+def _without_notes(line: BriefLine, _urls: tuple[str, ...], links: Links) -> str:
+    return render("brief_line.md", line=line, links=links).strip()
 
 
 @dataclass(frozen=True)
 class LineWriter:
+    store: Store
     clock: BriefClock
     settings: Settings
-    feedback: FeedbackWeights
-    people_behind_an_idea: int
     quotes_posts: bool = True
     """False for words that are stored, which would outlast the post."""
 
@@ -86,7 +93,11 @@ class LineWriter:
     def of(cls, store: Store, settings: Settings, now: datetime, *, gives_ages: bool) -> Self:
         """Returns the writer for the state as it is. Without `gives_ages` its lines name dates instead."""
         clock = BriefClock(now, settings.zone, gives_ages)
-        return cls(clock, settings, FeedbackWeights.of(store, settings, now), people_behind_an_idea(store, settings))
+        return cls(store, clock, settings)
+
+    @property
+    def feedback(self) -> FeedbackWeights:
+        return FeedbackWeights.of(self.store, self.settings, self.clock.now)
 
     def line(self, entry: Entry) -> BriefLine:
         """Returns the entry's line, with what else there is to say of its thread."""
@@ -100,17 +111,37 @@ class LineWriter:
                 line.text += f" {lead}: {_without_thread(other.text, entry)}"
             line.evidence = [*line.evidence, *other.evidence]
             line.next_step = line.next_step or other.next_step
+        if entry.reading and self.quotes_posts:
+            self._add_reading(line, entry, entry.reading)
         return line
+
+    def _add_reading(self, line: BriefLine, entry: Entry, reading: ExchangeReading) -> None:
+        if reading.owes == "maintainers":
+            line.next_step = sentence(reading.sentence)
+            line.is_step_by_a_model = True
+        else:
+            line.doubt = sentence(reading.sentence)
+            line.next_step = "" if entry.is_disputed else line.next_step
+        if reading.standing_answer and (answer := self._memory.get(reading.standing_answer)):
+            answer = shorten(answer, _LONGEST_ANSWER)
+            fits = f'The memory has an answer that fits, {reading.standing_answer}: "{answer}"'
+            line.remark = f"{line.remark} {fits}".strip()
+
+    @cached_property
+    def _memory(self) -> dict[str, str]:
+        """The lines of `MEMORY.md` by their ids. An answer is looked up each time, since it may be forgotten."""
+        return {each.id: each.text for each in read_memory_file(self.store, MEMORY, self.settings.zone)}
 
     def what_seed_needs(self, seed: Seed, finding: Finding) -> str:
         """Returns a sentence on who has asked for a growing seed, and how many more must."""
         water = seed.growth.water if seed.growth else []
+        people = people_behind_an_idea(self.store, self.settings)
         return render(
             "seed_needs",
             asked=len(supporters(seed)),
             days_noted=len([each for each in water if each.is_note]),
-            is_small=self.people_behind_an_idea == 1,
-            needed=people_needed(seed, finding, self.settings, self.feedback, self.people_behind_an_idea),
+            is_small=people == 1,
+            needed=people_needed(seed, finding, self.settings, self.feedback, people),
             opens_issues=self.settings.attention.issues_per_week > 0,
             may_be_covered=not seed.by_hand,
         ).strip()

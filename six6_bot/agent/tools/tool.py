@@ -21,6 +21,7 @@ from six6_bot.protocol.settings import Settings
 from six6_bot.recall.meaning import Meaning
 from six6_bot.sources.checkout import GitCheckout
 from six6_bot.store.disk import Store
+from six6_bot.threads.thread import Thread
 from six6_bot.threads.world import World
 
 LONGEST_RESULT = 4000
@@ -113,6 +114,8 @@ class ToolBackends:
     """GitHub's address on the web."""
     state_page: str = ""
     """The address under which the state's files are on the web, if they are."""
+    backed_up_posts: Callable[[Thread], dict[str, str]] | None = None
+    """In a replay of a backup, gives the whole texts of a thread's posts by their anchors."""
 
     def state_file_url(self, path: str) -> str:
         """Returns the web address of a file or folder of the state, or "" if it has none."""

@@ -16,6 +16,7 @@ from six6_bot.rules.policy.feedback import feedback_kinds
 from six6_bot.rules.policy.ripeness import people_for_size
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.store.files import DECISIONS, FINDINGS, REMINDERS, SUBCONSCIOUS, advance_reader, reader_position
+from six6_bot.threads.readings import READINGS
 
 
 def run(context: Context) -> list[Thought]:
@@ -94,7 +95,8 @@ def _basis(context: Context) -> str:
     reminders = [reminder.as_line() for reminder in REMINDERS.view(context.store).reminders]
     muted = [topic for decision in DECISIONS.view(context.store) for topic in decision.muted if "#" in topic]
     project = context.access.project
-    return digest(__version__, settings, project, backlog, adjustments, *unwatched, *muted, *reminders)
+    owed = [reading.of for reading in READINGS.view(context.store).threads.values() if reading.owes == "maintainers"]
+    return digest(__version__, settings, project, backlog, adjustments, *unwatched, *muted, *reminders, *owed)
 
 
 def _is_due(context: Context, basis: str) -> bool:

@@ -29,7 +29,7 @@ from six6_bot.threads.thread import Thread
 _FILES = (MEMORY, "*.json", "memory/*.md", "data/**", "deadletter/*.jsonl", "tracker/**")
 """The README and `NOW.md` are made anew from these."""
 _PASSING_THOUGHTS = re.compile(
-    r"memory/|subconscious|data/(?:findings|front|course|terminal|edits|feedback|notifications)"
+    r"memory/|subconscious|data/(?:findings|front|course|terminal|readings|backlog|feedback|notifications)"
 )
 """The files in which all of the bot's text is swept, since a model may repeat one thread while it cites another."""
 _BOTS_TEXT_IN_A_LINE = re.compile(
