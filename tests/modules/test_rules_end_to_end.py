@@ -57,14 +57,18 @@ def test_a_bot_a_bystander_and_an_issue_form_are_no_maintainers(local_bot, repo)
     assert local_bot.findings("report")
 
 
-def test_an_ordinary_report_shows_after_three_days_and_does_not_leave_by_growing_old(local_bot, repo, clock):
+def test_an_ordinary_report_shows_after_three_days_and_until_it_is_dormant(local_bot, repo, clock):
     repo.open("Document the descaling command")
     clock.advance(days=2)
     assert "descaling" not in local_bot.run().out
     clock.advance(days=2)
     assert "descaling" in local_bot.run().out
-    clock.advance(days=200)
-    assert "descaling" in local_bot.run().out
+    clock.advance(days=170)
+    assert "descaling" not in local_bot.run().out
+    assert "descaling" in local_bot.six6("status", "--all").out
+    clock.advance(days=10)
+    local_bot.run()
+    assert "descaling" not in local_bot.six6("status", "--all").out
 
 
 def test_an_open_fault_never_fades_and_no_cap_hides_it(local_bot, repo, clock):

@@ -59,6 +59,8 @@ def test_an_old_open_thread_comes_with_its_past(replay, repo, clock):
     repo.open("The lid squeaks")
     repo.comment(repo.open("The spout drips"), "That is by design.")
     clock.advance(days=400)
+    for number in (1, 2):
+        repo.comment(number, "+1", by="guest")
     brief = replay().out
     assert "The lid squeaks" in brief
     assert "The spout drips" not in brief

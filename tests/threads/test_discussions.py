@@ -66,7 +66,7 @@ def test_old_questions_are_found_over_several_runs_as_background(mind, github, r
     mind.settings("senses:\n  requests_per_source: 3\n")
     github.page_size = 2
     numbers = [repo.discuss(f"Question {index}") for index in range(7)]
-    clock.advance(days=900)
+    clock.advance(days=170)
     for _ in range(8):
         mind.run()
     assert sorted(owed(mind)) == numbers

@@ -3,7 +3,7 @@
 from tests.threads.test_pull_requests import assert_idle, owed
 
 
-def test_a_first_run_finds_what_has_waited_for_years_and_asks_nothing(new_bot, github, repo, clock):
+def test_a_first_run_finds_what_has_waited_for_months_and_asks_nothing(new_bot, github, repo, clock):
     crash = repo.open("Segfault on start")
     repo.comment(crash, "Same here", by="other")
     repo.comment(repo.open("The kettle is slow"), "That is by design.")
@@ -13,7 +13,7 @@ def test_a_first_run_finds_what_has_waited_for_years_and_asks_nothing(new_bot, g
     pull = repo.open_pull("Descale the kettle")
     repo.review(repo.open_pull("Polish the kettle"), "CHANGES_REQUESTED", "Not with sand.")
     repo.close(repo.open("Long settled"))
-    clock.advance(days=900)
+    clock.advance(days=170)
 
     new_bot.run()
 
@@ -31,7 +31,7 @@ def test_a_small_budget_takes_several_runs_and_calls_no_answered_thread_unanswer
         repo.comment(repo.open(f"Answered {index}"), "That is by design.")
         repo.review(repo.open_pull(f"Reviewed {index}"), "CHANGES_REQUESTED", "This leaks.")
         waiting += [repo.open(f"Report {index}"), repo.open_pull(f"Change {index}")]
-    clock.advance(days=900)
+    clock.advance(days=170)
 
     assert "still unread" in new_bot.run().out
     for _ in range(20):
