@@ -34,12 +34,12 @@ def sheets(backup: Path, mind: Path, size: int, left_out: set[int]) -> list[str]
 def _sheet(backup: Path, day: date, line: str) -> str:
     numbers = dict.fromkeys(re.findall(r"\[#(\d+)\]", line))
     paths = [path for number in numbers for path in backup.glob(f"*/{number}.json")]
-    histories = [_history(path, f"{day}T06") for path in paths[:4]]
+    histories = [raw_history(path, f"{day}T06") for path in paths[:4]]
     words = _LINK.sub(r"\1", line)
     return "\n".join([f"## {backup.name}, {day:%A %d %B %Y}", f"LINE {words}", *histories, ""])
 
 
-def _history(path: Path, until: str) -> str:
+def raw_history(path: Path, until: str) -> str:
     """Returns a thread's opening and its latest entries before a time."""
     data = json.loads(path.read_bytes())
     thread = data.get("pull") or data.get("issue") or data

@@ -28,7 +28,7 @@ TALK_PERSONAS = (ASSISTANT, INTERPRETER, CHOOSER)
 """Those that work on what a writer has just said."""
 MAIN_PERSONAS = (
     *TALK_PERSONAS, "watcher", "librarian", "oracle", "dreamer", "judge", "meditation", "daydream", "seed-matcher",
-    "brief-editor", "writer",
+    "brief-editor", "backlog-reader", "writer",
 )  # fmt: skip
 """The personas that modules ask. Any other is a subagent."""
 TOOLS = (

@@ -130,6 +130,7 @@ COMMANDS = [
     ),
     CommentCommand("routines", "", "List the reminders, with their ids", task="routines", only_shows=True),
     CommentCommand("stop", "ID", "End a reminder", task="stop"),
+    CommentCommand("backlog", "", "List ten dormant threads, and ask which to close", handler="backlog:review"),
     CommentCommand(
         "water",
         "[ID]",

@@ -31,6 +31,7 @@ class Option(Record):
     evidence: list[Evidence] = Field(default=[], description="What its words refer to, besides the finding's own.")
     done: str = Field(description="What to say once it has been applied.")
     actions: list[Action] = Field(default=[], description="The changes to GitHub that choosing it makes.")
+    is_opt_in: bool = Field(default=False, description="A yes to its checklist does not take it. It must be named.")
     assigns_nobody: bool = Field(default=False, description="Its Issue does not go to whoever answers.")
     skipped_at: Time | None = Field(default=None, description="When it was skipped, if a maintainer can still insist.")
 
@@ -63,7 +64,7 @@ class Decision(Versioned):
     finding: Finding = Field(description="What the question is about.")
     options: list[Option] = []
     recommended: int = Field(default=1, description="The number of the recommended option, from 1.")
-    is_checklist: bool = Field(default=False, description="Any of its options can be chosen, and a yes takes all.")
+    is_checklist: bool = Field(default=False, description="Any of its options can be chosen together.")
     assessment: str = Field(default="", description="What the strong model made of it.")
     positions: list[Position] = Field(default=[], description="The sides that people have taken in its thread.")
     inquiries: list[Step] = Field(default=[], description="What subagents found out for it.")

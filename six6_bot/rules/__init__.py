@@ -9,6 +9,7 @@ from six6_bot.protocol.settings import Settings
 from six6_bot.rules.approved_pull import ApprovedPull
 from six6_bot.rules.asked_by_name import AskedByName
 from six6_bot.rules.author_replied import AuthorReplied
+from six6_bot.rules.backlog import BacklogReview
 from six6_bot.rules.dated_todo import DatedTodo
 from six6_bot.rules.distant_link import DistantLink
 from six6_bot.rules.due_reminder import DueReminder
@@ -82,6 +83,7 @@ RULES: list[Rule] = [
     InboxQuestion(),
     LabelledIssue(),
     ProposedChange(),
+    BacklogReview(),
     MuteOrPause(),
 ]
 

@@ -19,6 +19,8 @@ class Quotation:
 
     caption: str
     text: str
+    subject: str = ""
+    """The thread that it is from, where a question lists several."""
 
 
 def with_present_words(finding: Finding, world: World) -> Finding:

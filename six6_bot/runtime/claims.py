@@ -119,7 +119,9 @@ def _choose(context: Context, run_id: str, failed_jobs: list[Job]) -> list[Write
     pending = [write for write in outbox if write.status == "pending"]
     unfinished_ids = {write.id for write in outbox if not write.settled}
     claimed = []
-    for write in sorted(pending, key=candidates.order):
+    questions = {write.id for write in pending if write.decision}
+    # Replies go first, apart from one that links to a question which is not posted yet.
+    for write in sorted(pending, key=lambda write: (not questions.isdisjoint(write.after), candidates.order(write))):
         if not unfinished_ids.isdisjoint(write.after) or not candidates.is_ready(write):
             continue
         if write.attention and not _has_room(write, outbox, candidates.limits_for(write), context.now):

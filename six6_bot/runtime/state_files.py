@@ -8,6 +8,7 @@ from typing import Any
 from six6_bot.agent.ledger import MODEL_STATE, USAGE
 from six6_bot.ci.history import CI
 from six6_bot.modules.daydream.dreaming import DREAMING
+from six6_bot.rules.backlog import BACKLOG
 from six6_bot.rules.policy.feedback_file import FEEDBACK
 from six6_bot.store import files
 from six6_bot.store.records import Document, Lines
@@ -31,6 +32,7 @@ BY_SCHEMA: dict[str, Document[Any] | Lines[Any]] = {
     "feedback": FEEDBACK,
     "front": FRONT,
     "readings": READINGS,
+    "backlog": BACKLOG,
     "reminders": files.REMINDERS,
     "read-backs": files.READ_BACKS,
     "terminal": files.TERMINAL_REPLIES,

@@ -3,7 +3,7 @@
 from functools import partial
 
 from six6_bot.modules import Context
-from six6_bot.modules.autoloop import answers, inbox_tasks, labellings, lost_questions, upkeep
+from six6_bot.modules.autoloop import answers, backlog, inbox_tasks, labellings, lost_questions, upkeep
 from six6_bot.modules.autoloop.commands import handle, on_commits
 from six6_bot.modules.autoloop.commands.command import Command, carry_out
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue, cite_command
@@ -41,6 +41,7 @@ def run(context: Context) -> list[Thought]:
         _obey(queue, command)
     upkeep.expire_or_withdraw(queue)
     quote_anew(queue, changed={signal.subject for signal in new})
+    context.alone("look after the backlog", partial(backlog.look_after, queue, new))
     inbox_tasks.process(queue)
     # These go after it, since an answer that no question took may be to one that the inbox has just raised.
     unclosed = lost_questions.close_answered(queue, all_answers)
@@ -81,7 +82,7 @@ def _has_work(context: Context, new: list[Signal]) -> bool:
     has_tasks = bool(context.store.read(INBOX.name, errors="replace").strip())
     has_questions = any(decision.pending for decision in DECISIONS.view(context.store))
     has_news = bool(context.stray_posts) or any(signal.repo == context.access.home for signal in new)
-    return has_tasks or has_questions or has_news or labellings.are_waiting(context)
+    return has_tasks or has_questions or has_news or labellings.are_waiting(context) or backlog.has_work(context, new)
 
 
 def _is_command_to_obey(context: Context, signal: Signal) -> bool:

@@ -40,6 +40,9 @@ def approve(queue: DecisionQueue, decision: Decision, command: Command) -> None:
 def _approve_lines(queue: DecisionQueue, decision: Decision, command: Command) -> None:
     selection = selection_in(command.argument or "all")
     numbers = selection.among(len(decision.options)) if selection else None
+    if numbers and selection and selection.leaves_out and "all" not in command.argument.lower():
+        # "Yes" and "yes, but not 2" speak of what is recommended.
+        numbers = [number for number in numbers if not decision.options[number - 1].is_opt_in] or None
     if numbers is None:
         reply_unclear(queue, decision, command)
     elif numbers:
@@ -163,5 +166,5 @@ def _investigate(queue: DecisionQueue, decision: Decision, command: Command) -> 
 
 def reply_unclear(queue: DecisionQueue, decision: Decision, command: News) -> None:
     """Replies that nothing has changed, and says how to answer."""
-    queue.reply(command, "unclear", options=len(decision.options), is_checklist=decision.is_checklist)
+    queue.reply(command, "unclear", options=decision.options, is_checklist=decision.is_checklist)
     queue.log(decision, f"The reply from {command.actor} is unclear, so nothing changes: {decision.question}", command)

@@ -53,7 +53,8 @@ def apply_lines(queue: DecisionQueue, decision: Decision, command: Command, numb
         write_ids += _queue_choice(queue, decision, command, decision.options[number - 1], number)
         decision.options[number - 1].skipped_at = None
     chosen = sorted({*numbers, *(decision.answer.lines if decision.answer else [])})
-    reply = render("replies/lines_done", numbers=numbers)
+    by_hand = [number for number in numbers if not decision.options[number - 1].actions]
+    reply = render("replies/lines_done", numbers=[each for each in numbers if each not in by_hand], by_hand=by_hand)
     comment = queue.comment_on_question(decision, command.id, reply, after=write_ids)
     if decision.pending:
         queue.close_question(decision, comment, completed=True)
