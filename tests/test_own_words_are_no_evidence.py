@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.fakes.model import finding, found, operations, seeds
+from tests.fakes.model import completion, finding, found, operations, seeds
 
 CLAIM = "The kettle gasket leaks steam"
 IDEA = "Redesign the kettle gasket"
@@ -55,6 +55,7 @@ def test_thirty_days_of_a_model_that_repeats_and_praises_itself(local_bot_with_m
     local_bot_with_model.run()
     repo.open(CLAIM, by="first")
     model.always(claim_as_finding)
+    model.script("judge", completion({"reason": "It is one person's word.", "verdict": "dismiss"}))
     model.script("daydream", claim_as_seed)
     model.script("meditation", operations())
     local_bot_with_model.run("daydream")

@@ -27,6 +27,7 @@ _LONGEST_ANSWER = 300
 _MOST_DECISIONS_A_DAY = 20
 _FEWEST_ASKERS = 2
 _FEWEST_TERMS = 4
+_FEWEST_TERMS_OF_A_POLICY = 2
 _FEWEST_WORDS = 6
 _LEAST_OVERLAP = 0.5
 _NAME_OR_ADDRESS = re.compile(r"@[\w/-]+|\S+://\S+")
@@ -65,7 +66,9 @@ def _is_more_than_talk(item: Thread, comment: Event, words: str) -> bool:
     """
     if gives_reason(words):
         return True
-    if Exchange(item).is_a_maintainers_own or len(_telling_terms(words)) < _FEWEST_TERMS:
+    names_its_object = len(_telling_terms(policy_in(words))) >= _FEWEST_TERMS_OF_A_POLICY
+    stands_alone = names_its_object or len(_telling_terms(words)) >= _FEWEST_TERMS
+    if Exchange(item).is_a_maintainers_own or not stands_alone:
         return False
     return item.is_issue or _turned_down(item, comment)
 
