@@ -126,10 +126,11 @@ def _ask_due_threads(context: Context, subconscious: Subconscious, *, urgent: bo
             ask = context.agent.ask
             calls[thread] = pool.submit(ask, thread, prompt.lines, reply_type(thread), placeholders, progress[thread])
     results = []
+    held = [entry.summary for entry in subconscious.entries()]
     for thread, call in calls.items():
         prompt = prompts[thread]
         if reply := call.result():
-            check = partial(check_reply, thread, prompt, progress[thread].steps, reply, context.settings.zone)
+            check = partial(check_reply, thread, prompt, progress[thread].steps, reply, context.settings.zone, held)
             result = context.alone(f"use the reply of {thread}", check)
             results.append(result or _passed_over(thread, prompt, "Its reply could not be used"))
         elif (refusal := context.agent.refusal_of_text(thread)) and context.agent.is_refused_again(thread):

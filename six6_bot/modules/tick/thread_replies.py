@@ -20,7 +20,7 @@ from six6_bot.rules.importance import NOTABLE
 from six6_bot.rules.model_finding import ModelFinding
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import listing
-from six6_bot.text.wording import key_terms
+from six6_bot.text.wording import key_terms, rewords
 
 _MOST_FINDINGS = 3
 _LONGEST_SUMMARY = 280
@@ -94,9 +94,12 @@ class ThreadResult:
 
 
 def check_reply(
-    thread: str, prompt: PromptEvidence, steps: list[Step], reply: ThreadReply[Any], zone: tzinfo
+    thread: str, prompt: PromptEvidence, steps: list[Step], reply: ThreadReply[Any], zone: tzinfo, held: list[str]
 ) -> ThreadResult:
-    """Turns the most important proposals into findings and tasks, and says why each of the others was dropped."""
+    """Turns the most important proposals into findings and tasks, and says why each of the others was dropped.
+
+    `held` has the summaries of the thoughts that the model was reminded of.
+    """
     result = ThreadResult(thread, shorten(reply.suggested_focus, _LONGEST_FOCUS), prompt.rechecked_ids)
     proposals: list[ProposedFinding] = sorted(reply.findings, key=lambda proposal: -proposal.importance)
     for place, proposal in enumerate(proposals):
@@ -105,7 +108,7 @@ def check_reply(
         is_news = any(evidence.label in prompt.new_labels for evidence in cited)
         if place >= _MOST_FINDINGS:
             result.dropped.append(Thought.dropped(f"a reply has room for {_MOST_FINDINGS}", summary, cited))
-        elif idea := _as_idea(proposal, cited, is_news=is_news):
+        elif idea := _as_idea(proposal, cited, held, is_news=is_news):
             result.tasks.append(Task(type="idea", source=thread, idea=idea))
         elif not is_news:
             reason = "it rests on nothing new" if cited else "it rests on nothing that the model was shown"
@@ -138,11 +141,14 @@ def _without_details(text: str) -> str:
     return text.partition(") ")[2] if text.startswith("(") else text
 
 
-def _as_idea(proposal: ProposedFinding, cited: list[Evidence], *, is_news: bool) -> Idea | None:
-    """Returns the idea in a proposal of the Dreamer's. What rests on older evidence is no news, but may be a seed."""
+def _as_idea(proposal: ProposedFinding, cited: list[Evidence], held: list[str], *, is_news: bool) -> Idea | None:
+    """Returns the idea in a proposal of the Dreamer's. It may rest on older evidence alone.
+
+    With no `topic` it counts as an idea only if it would be lost otherwise, and does not just repeat a held thought.
+    """
     if not isinstance(proposal, FindingOrIdea) or not cited or proposal.importance < NOTABLE:
         return None
-    if is_news and not proposal.topic:
+    if not proposal.topic and (is_news or any(rewords(proposal.summary, summary) for summary in held)):
         return None
     return proposal.as_idea(proposal.summary, cited)
 
