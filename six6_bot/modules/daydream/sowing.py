@@ -35,8 +35,10 @@ def sow(context: Context, seed: Seed) -> Thought:
     if namesakes:
         seed.id = f"{seed.id}-{len(namesakes) + 1}"
     SEEDS.append(context.store, seed)
-    reason = seed.description if seed.origin in ("rules", "model") else ""
-    return Thought(f"Sown: {seed.topic}", seed.evidence, seed.origin, seed.id, reason=reason)
+    if seed.origin in ("rules", "model"):
+        text = f"This idea looks worth doing: {seed.topic}"
+        return Thought(text, seed.evidence, seed.origin, seed.id, reason=seed.description)
+    return Thought(f"Sown: {seed.topic}", seed.evidence, seed.origin, seed.id)
 
 
 def why_not_new(context: Context, seed: Seed) -> str:
