@@ -1,6 +1,6 @@
 """The rule `asked`: a maintainer was asked something by name, or asked for a review, and has not answered."""
 
-from six6_bot.rules.importance import MINOR, NOTABLE
+from six6_bot.rules.importance import MINOR, NOTABLE, SLIGHT
 from six6_bot.rules.owed import Explanation, OwedRule, quotation
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.phrases import listing
@@ -20,10 +20,11 @@ class AskedByName(OwedRule):
         if turn.cause.kind == "review_requested":
             return Explanation(f"A review by {asked} was requested on {day}.", "Review it, or pass it on.", NOTABLE)
         # Maintainers can reach each other, and a talk that has gone on has mostly left the question behind.
-        has_moved_on = any(post.actor != turn.cause.actor for post in after(Exchange(thread).posts, turn.since))
-        is_slight = has_moved_on or (thread.people.is_by_maintainer(turn.cause) and not thread.is_pull)
+        has_moved_on = sum(post.actor != turn.cause.actor for post in after(Exchange(thread).posts, turn.since)) > 1
+        importance = MINOR if thread.people.is_by_maintainer(turn.cause) and not thread.is_pull else NOTABLE
+        if has_moved_on:
+            importance = SLIGHT
         words = quotation(turn.cause, Act.ASKS, Act.REMINDS)
-        importance = MINOR if is_slight else NOTABLE
         if words.startswith("@") and words.endswith("?"):
             return Explanation(f"{turn.cause.actor} asked {asked} on {day}", "Answer it.", importance, words)
         return Explanation(f"{turn.cause.actor} mentioned {asked} on {day}", "", importance, words)

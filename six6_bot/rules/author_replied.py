@@ -3,7 +3,7 @@
 On an issue, a log or a file counts whoever has sent it. Other replies are quoted, since they may be no answer.
 """
 
-from six6_bot.rules.importance import MINOR, NOTABLE, PRESSING, ROUTINE
+from six6_bot.rules.importance import MINOR, NOTABLE, PRESSING, ROUTINE, SLIGHT
 from six6_bot.rules.owed import Explanation, OwedRule, quotation, with_last_word
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.phrases import listing
@@ -13,6 +13,7 @@ from six6_bot.threads.thread import Thread
 from six6_bot.threads.turns.habits import review_habits
 from six6_bot.threads.turns.turn import Reason, Turn
 
+_POSTS_OF_A_SHORT_EXCHANGE = 3
 _WHAT_THE_AUTHOR_DID = {
     "pushed": "pushed",
     "review_requested": "asked for another review",
@@ -48,7 +49,12 @@ def _on_an_issue(given: RuleInput, thread: Thread, turn: Turn) -> Explanation:
     who = "the reporter" if reply.actor == thread.opened.actor else reply.actor
     day = given.day(turn.since)
     words = quotation(reply)
-    has_moved_on = any(post.actor != reply.actor for post in after(Exchange(thread).posts, turn.since))
+    exchange = Exchange(thread)
+    posts = exchange.posts
+    has_moved_on = any(post.actor != reply.actor for post in after(posts, turn.since))
     if reply.does(Act.SHOWS) and not has_moved_on:
         return Explanation(f"{asked}, and {who} answered on {day}", "Read the answer, and reply.", NOTABLE, words)
-    return Explanation(f"{asked}, and {who} wrote on {day}", "", MINOR, words)
+    # In a longer talk a maintainer's question is mostly an argument, and so is the reply.
+    is_long = len(exchange.authors_posts + exchange.maintainers_posts) > _POSTS_OF_A_SHORT_EXCHANGE
+    is_a_talk = is_long and not posts[-1].does(Act.ASKS, Act.REMINDS, Act.DELIVERS)
+    return Explanation(f"{asked}, and {who} wrote on {day}", "", SLIGHT if is_a_talk else MINOR, words)

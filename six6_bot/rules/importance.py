@@ -3,6 +3,8 @@
 It orders the lines of the brief, and decides which entries stay when the subconscious is full.
 """
 
+SLIGHT = 2
+"""A line about somebody who waits stays in the fold at this level, even if the front has room."""
 MINOR = 3
 """The least that the subconscious keeps, with the default settings."""
 ROUTINE = 4

@@ -141,7 +141,7 @@ class OwedRule(Rule):
         finding = thread.remembered(self.name, partial(self._word, given, thread, turn, fixed, rivals), basis)
         finding = finding.model_copy()
         if not thread.is_pull and not severity_of(thread) and given.has_reached(turn.since + _ISSUES_PRESS_FOR):
-            finding.importance = MINOR
+            finding.importance = min(finding.importance, MINOR)
         if finding.severe and thread.is_pull and not thread.is_handled and not thread.opened.background:
             is_report_in_hand = fixed[0].is_handled or fixed[0].opened.background
             finding.ask = not is_report_in_hand and given.has_reached(turn.since + _ASK_ABOUT_A_FIX_AFTER)

@@ -31,8 +31,6 @@ def _how_it_is_in_hand(thread: Thread) -> str:
     if thread.assignees:
         return f"It is assigned to {listing(thread.assignees)}"
     for post in reversed(Exchange(thread).maintainers_posts):
-        if post.does(Act.CONFIRMS):
-            return f"{post.actor} confirmed it"
-        if post.does(Act.PROMISES):
+        if post.does(Act.CONFIRMS, Act.PROMISES):
             return f"{post.actor} has looked at it"
     return "Its label says that it is confirmed"

@@ -3,7 +3,7 @@
 A question gets no line if it stands so deep in a long comment that the bot cannot quote it.
 """
 
-from six6_bot.rules.importance import MINOR, ROUTINE
+from six6_bot.rules.importance import MINOR, ROUTINE, SLIGHT
 from six6_bot.rules.owed import Explanation, OwedRule, quotation
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.threads.posts.speech import Act, sentence_that
@@ -27,5 +27,8 @@ class UnansweredQuestion(OwedRule):
             return Explanation("No maintainer has answered this question in Discussions.", "Answer it.", ROUTINE)
         is_by_author = turn.cause.actor == thread.opened.actor
         who = "Its author" if is_by_author else turn.cause.actor
-        why = f"{who} asked something on {given.day(turn.since)}"
-        return Explanation(why, "Answer it.", ROUTINE if is_by_author else MINOR, quotation(turn.cause, Act.ASKS))
+        day = given.day(turn.since)
+        words = quotation(turn.cause, Act.ASKS)
+        if not words.endswith("?"):
+            return Explanation(f"{who} wrote on {day}", "", MINOR if is_by_author else SLIGHT, words)
+        return Explanation(f"{who} asked something on {day}", "Answer it.", ROUTINE if is_by_author else MINOR, words)

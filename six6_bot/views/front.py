@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta, tzinfo
 
 from six6_bot.protocol.health import Check
-from six6_bot.rules.importance import MINOR
+from six6_bot.rules.importance import MINOR, ROUTINE
 from six6_bot.store.disk import Store
 from six6_bot.views.brief_entries import Entry, brief_entries
 from six6_bot.views.front_file import FRONT, FRONT_HISTORY, Place, Settled, Showing
@@ -66,7 +66,8 @@ def arrange(entries: list[Entry], stored: dict[str, Place], now: datetime, zone:
         changed_on = places[entry.key].changed_at.astimezone(zone).date()
         times_sunk = sum(day >= changed_on for day in days) // _DAYS_TO_SINK
         scores[entry] = entry.importance + _points_for_waiting(entry, today, zone) - _POINTS_SUNK * times_sunk
-        is_worn_out = entry.section.is_owed and entry.importance <= MINOR and today - changed_on >= _MINOR_STAY
+        least_importance = ROUTINE if today - changed_on >= _MINOR_STAY else MINOR
+        is_worn_out = entry.section.is_owed and entry.importance < least_importance
         if not entry.is_pinned and (is_worn_out or (is_crowded and _has_run_too_long(days, today))):
             resting.append(entry)
     ranked = _ranked(scores)

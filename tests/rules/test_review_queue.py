@@ -1,8 +1,11 @@
 """What the brief says of the pull requests and the replies that wait, and what it only quotes."""
 
+import json
 from datetime import UTC, datetime
 
 import pytest
+
+from tests.threads.stories import backup_file, time_of_step
 
 
 @pytest.fixture
@@ -139,6 +142,14 @@ def test_a_reply_that_may_be_no_answer_is_only_quoted(repo, lines):
     assert "answer" not in line
 
 
+def test_a_reply_in_a_longer_talk_stays_in_the_fold(local_bot, repo, lines):
+    number = repo.open("Tags for recipes")
+    for words in ("Who would use them?", "Cooks.", "Would they?", "I think so."):
+        repo.comment(number, words, by="owner" if words.endswith("?") else "user")
+    assert len(lines()) == 1
+    assert "Tags for recipes" not in local_bot.six6("status").out
+
+
 @pytest.mark.parametrize("words", ["I still get a lot of use out of this", "The file: https://example.invalid/files/1"])
 def test_words_under_a_closed_issue_are_quoted_with_no_claim(repo, lines, words):
     number = repo.open("The kettle is slow")
@@ -192,3 +203,19 @@ class TestUnreleasedFixes:
     def test_it_is_silent_where_there_are_no_releases(self, repo, lines):
         self.fix(repo, "Crash on start")
         assert lines(days=100) == []
+
+    def test_a_replay_reads_a_backups_releases(self, mind, tmp_path):
+        closed_at = time_of_step(1).isoformat()
+        merged = {"state": "closed", "closed_at": closed_at, "merged_at": closed_at}
+        files = {
+            "issues/1": backup_file("issue", ["lead closes"], form="lists", title="Crash on start"),
+            "pulls/2": backup_file("pull", [], form="lists", number=2, body="Fixes #1") | merged,
+            "releases/v1": {"id": 1, "tag_name": "v1", "published_at": "2025-06-01T00:00:00Z"},
+            "releases/v2": {"id": 2, "tag_name": "v2", "published_at": "2025-06-08T00:00:00Z"},
+        }
+        for name, content in files.items():
+            path = tmp_path / "backup" / f"{name}.json"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(json.dumps(content))
+        replay = mind.six6("replay", tmp_path / "backup", "--from", "2026-03-10", "--to", "2026-03-11", "--step", "1d")
+        assert "The last release was v2" in replay.out

@@ -10,7 +10,9 @@ from six6_bot.threads.thread import Thread
 from six6_bot.threads.turns import common
 from six6_bot.threads.turns.turn import Reason, Turn
 
-_UNFINISHED_TITLE = re.compile(r"(?i)^\W{0,3}(?:wip|draft|do not merge|dnm)\b|[\[(](?:wip|draft|do not merge|dnm)[\])]")
+_UNFINISHED_TITLE = re.compile(
+    r"(?i)^\W{0,3}(?:wip|draft|do not merge|dnm)\b|\bwip:|[\[(](?:wip|draft|do not merge|dnm)[\])]"
+)
 ONE_SITTING = timedelta(hours=1)
 """A reviewer's remarks this close to their approval belong to it, and so does a commit to a push."""
 
