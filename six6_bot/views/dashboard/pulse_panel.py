@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import pairwise
 
+from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.store.files import CURSORS
 from six6_bot.threads.pulse import Pace, Wait, pace, waits_for_a_response, waits_for_a_review
+from six6_bot.threads.thread import DORMANT_AFTER, Thread
 from six6_bot.threads.turns import whose_turn
 from six6_bot.threads.world import World
 from six6_bot.views.week import can_be_measured
@@ -40,13 +42,23 @@ class Measure:
 
 
 @dataclass(frozen=True)
+class DormantThread:
+    thread: Evidence
+    touched_at: datetime
+    is_owed: bool
+
+
+@dataclass(frozen=True)
 class PulsePanel:
-    """`pulls` and `others` count the open threads by whose turn it is. `since` is when the first wait began."""
+    """`pulls` and `others` count the open threads by whose turn it is, or as "dormant"."""
 
     pulls: Counter[str]
     others: Counter[str]
     measures: list[Measure]
     since: datetime | None
+    """When the first wait began."""
+    dormant: list[DormantThread]
+    """Those that wait for a maintainer first, and then the longest untouched."""
 
 
 def pulse_panel(world: World, settings: Settings, now: datetime) -> PulsePanel | None:
@@ -64,12 +76,20 @@ def pulse_panel(world: World, settings: Settings, now: datetime) -> PulsePanel |
         "reviews": waits_for_a_review(measured),
     }
     open_items = [item for item in world.open_threads() if item.repo != LOCAL]
+    dormant = [_dormant(item, world) for item in open_items if item.dormant_from <= now]
+    turns = {item: "dormant" if item.dormant_from <= now else whose_turn(item, world).whose for item in open_items}
     return PulsePanel(
-        pulls=Counter(whose_turn(item, world).whose for item in open_items if item.is_pull),
-        others=Counter(whose_turn(item, world).whose for item in open_items if not item.is_pull),
+        pulls=Counter(turn for item, turn in turns.items() if item.is_pull),
+        others=Counter(turn for item, turn in turns.items() if not item.is_pull),
+        dormant=sorted(dormant, key=lambda each: (not each.is_owed, each.touched_at)),
         measures=[Measure(name, _months(waits, starts)) for name, waits in waits_by_name.items() if waits],
         since=min((wait.began for waits in waits_by_name.values() for wait in waits), default=None),
     )
+
+
+def _dormant(item: Thread, world: World) -> DormantThread:
+    is_owed = whose_turn(item, world).whose == "maintainers"
+    return DormantThread(world.cite_thread(item), item.dormant_from - DORMANT_AFTER, is_owed)
 
 
 def _month_starts(local_now: datetime) -> list[datetime]:

@@ -1,5 +1,7 @@
 """What the dashboard shows of the bot's own work: its thoughts, its routines and the backlog."""
 
+import pytest
+
 from tests.fakes.model import finding, found
 from tests.views.dashboard.reading import page_of
 
@@ -19,3 +21,39 @@ def test_a_thought_has_its_reason_and_sources_and_bookkeeping_is_none(bot, repo,
     assert "https://example.com" not in page.links("thoughts")
     assert "https://github.com/owner/project/commits/six6-state/thoughts" in page.links("thoughts")
     assert "Some rows are missing" in bot.six6(*page.command("why").split()[1:]).out
+
+
+@pytest.fixture
+def old(bot, repo, clock):
+    """A live bot with two dormant threads, of which #2 waits for a maintainer, and one that is not dormant."""
+    repo.comment(repo.open("Add a lid"), "That was settled in version 1.")
+    repo.open("Add a spout", "It drips.")
+    clock.advance(days=200)
+    repo.open("Add a handle")
+    bot.run()
+    return bot
+
+
+def test_the_backlog_lists_the_dormant_threads_with_the_owed_first(old):
+    page = page_of(old)
+    assert "2 threads are dormant" in page.text("backlog")
+    assert page.rows("backlog") == [
+        "#2 Add a spout Untouched since 2 Mar 2026. It waits for a maintainer.",
+        "#1 Add a lid Untouched since 2 Mar 2026.",
+    ]
+    assert page.table("turns")[0] == ["Maintainers", "1", "0"]
+    assert page.table("turns")[-1] == ["Dormant", "2", "0"]
+
+
+def test_its_review_has_each_last_word_and_no_command_that_closes_all(old, repo):
+    repo.comment(3, page_of(old).command("backlog"))
+    old.run()
+    page = page_of(old)
+    options = page.texts("//*[@id='owed']//ol[@class='options']/li")
+    assert "It drips." in options[0]
+    assert "settled in version 1" in options[1]
+    assert page.texts("//*[@id='owed']//li/p//code[@class='command']") == ["/six6 approve NUMBERS", "/six6 reject"]
+    [review] = repo.bot_issues()
+    repo.comment(review["number"], page.command("approve").replace("NUMBERS", "2"))
+    old.run()
+    assert [repo.issues[number]["state"] for number in (1, 2)] == ["closed", "open"]
