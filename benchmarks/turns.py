@@ -19,6 +19,7 @@ Record = dict[str, Any]
 Stretch = tuple[datetime, datetime]
 
 _DROPPED_AFTER = timedelta(days=14)
+_DORMANT_AFTER = timedelta(days=180)
 _MORNINGS_NEEDED = 3
 _MORNING = time(6, tzinfo=UTC)
 _FOREVER = datetime.max.replace(tzinfo=UTC)
@@ -27,10 +28,12 @@ _THREAD_LINK = re.compile(r"\]\(\S+?/(?:issues|pull|discussions)/(\d+)")
 
 
 def measure(bench: Bench) -> Iterator[Row]:
-    """Yields the dropped pull requests that were shown, the front's size and variety, and the lines out of turn."""
+    """Yields the dropped pull requests that were shown, the front's size and variety, and the lines out of place."""
     fronts = read_fronts(bench.period().mind)
     yield dropped_pulls(bench.folder(bench.busy), fronts)
     yield repetition(fronts)
+    quiet = bench.folder(bench.quiet)
+    yield dormant_lines(quiet, read_fronts(bench.replay(quiet).mind))
     reviewed = bench.folder(bench.reviewed)
     unlabelled = without_labels(reviewed, bench.scratch / "unlabelled")
     yield lines_out_of_turn(reviewed, read_fronts(bench.replay(unlabelled, "--step", "6h").mind))
@@ -78,6 +81,20 @@ def repetition(fronts: dict[date, list[str]]) -> Row:
     repeated = sum(yesterday == today for yesterday, today in pairwise(threads))
     result = f"At most {max(map(len, fronts.values()))} lines, and {longest_stay} mornings running for a thread."
     return Row(f"The front on {len(fronts)} mornings", "", f"{result} {repeated} named the same threads as the last")
+
+
+def dormant_lines(backup: Path, fronts: dict[date, list[str]]) -> Row:
+    """Counts the front lines about a thread in which no person had written for 180 days."""
+    mornings = _mornings_by_thread(fronts)
+    dormant = 0
+    for thread in [*_records(backup / "issues"), *_records(backup / "pulls")]:
+        posts = [*(thread.get("comment_data") or []), *(thread.get("comment_regular_data") or [])]
+        written = [_time(post["created_at"]) for post in [thread, *(post for post in posts if not _is_by_bot(post))]]
+        awake = [(at, at + _DORMANT_AFTER) for at in written]
+        dormant += sum(not _is_within(morning, awake) for morning in mornings[thread["number"]])
+    lines = sum(map(len, fronts.values()))
+    result = f"{dormant / max(1, lines):.1%} ({dormant} of {lines:,})"
+    return Row(f"Front lines of {backup.name} about dormant threads", "", result)
 
 
 def without_labels(backup: Path, copy: Path) -> Path:

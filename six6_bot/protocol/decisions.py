@@ -83,6 +83,12 @@ class Decision(Versioned):
     heard: list[str] = Field(default=[], description="The commands and closes that have been dealt with.")
     reread: bool = Field(default=False, description="Answers may have been read before the question's receipt.")
 
+    def recommends(self, number: int) -> bool:
+        """Says whether an option is marked as recommended. A list of which a yes takes every line needs no marks."""
+        if not self.is_checklist:
+            return number == self.recommended
+        return any(option.is_opt_in for option in self.options) and not self.options[number - 1].is_opt_in
+
     @property
     def whole_outcome(self) -> str:
         """The outcome with all of a maintainer's reason, of which `outcome` has only the start."""

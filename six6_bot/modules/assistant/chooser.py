@@ -55,7 +55,7 @@ def question_text(question: Decision, *, with_quotes: bool) -> str:
     """Writes a question and its options for a model. They come from the state, and never from the post."""
     lines = [f"The open question: {question.question}"]
     for number, option in enumerate(question.options, 1):
-        mark = " (recommended)" if number == question.recommended and not question.is_checklist else ""
+        mark = " (recommended)" if question.recommends(number) else ""
         lines.append(f"Option {number}{mark}: {option.name}. {option.detail}".strip())
         if with_quotes and option.quote:
             lines.append(indent(shorten(option.quote, _LONGEST_QUOTE), "  "))
