@@ -130,8 +130,6 @@ class BackupThread:
         thread.reviewers = reviewers_by(thread.events)
         changes = thread.of_kind("draft", "ready")
         thread.is_draft = changes[-1].kind == "draft" if changes else self.issue.draft
-        if thread.opened.association == "CONTRIBUTOR":  # It may be this very pull request that has made them one.
-            thread.opened.association = "NONE"
 
 
 def backed_up_question(repo: str, data: Record) -> Thread | None:

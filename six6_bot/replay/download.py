@@ -87,8 +87,7 @@ class HistoryDownload:
         if not threads:
             raise UsageError(f"{self.repo} has had no issue since {start:%Y-%m-%d}", "Give an earlier --from.")
         releases = [payloads.release_signal(self.repo, release) for release in self.forge.releases(self.repo).items]
-        history = [_without_the_future(thread) for thread in threads]
-        return History(self.repo, period, history, list(filter(None, releases)), reader.notices())
+        return History(self.repo, period, threads, list(filter(None, releases)), reader.notices())
 
     def timeline(self, kind: ThreadKind, number: int, opening: Post) -> Timeline:
         return Timeline(repo=self.repo, number=number, kind=kind, opening=opening, is_own=is_by_some_six6(opening))
@@ -97,12 +96,3 @@ class HistoryDownload:
         self._storage.save(threads)
         self._threads_read += len(threads)
         self.show_progress(f"Reading {self.repo}: {self._threads_read:,} threads")
-
-
-def _without_the_future(thread: Thread) -> Thread:
-    """Drops what is so today and has no date."""
-    thread.checks = ""
-    thread.has_conflicts = None
-    if thread.opened.association == "CONTRIBUTOR":
-        thread.opened.association = "NONE"
-    return thread

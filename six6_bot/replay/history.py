@@ -29,6 +29,8 @@ class History:
     """Gives the whole texts of a thread's posts by their anchors, if the source has them."""
 
     def __post_init__(self) -> None:
+        for thread in self.threads:
+            _drop_the_undated(thread)
         events = [event for thread in self.threads for event in thread.events if event.at >= thread.opened.at]
         everything: list[News] = [*events, *self.signals]
         self.news = sorted(everything, key=_time)
@@ -53,6 +55,14 @@ class History:
         if is_first_run:
             reading.added += intake.note_whole_history()
         reading.caught_up.add(self.repo)
+
+
+def _drop_the_undated(thread: Thread) -> None:
+    """Drops what is so today and has no date, since it would show the future."""
+    thread.checks = ""
+    thread.has_conflicts = None
+    if thread.opened.association == "CONTRIBUTOR":  # It may be this very pull request that has made them one.
+        thread.opened.association = "NONE"
 
 
 def _time(news: News) -> datetime:
