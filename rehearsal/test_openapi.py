@@ -84,6 +84,9 @@ ENDPOINTS = {
     f"GET {REPO}/issues/comments",
     f"GET {ISSUE}",
     f"GET {ISSUE}/reactions",
+    f"POST {ISSUE}/reactions",
+    f"POST {REPO}/issues/comments/{{comment_id}}/reactions",
+    f"POST {REPO}/comments/{{comment_id}}/reactions",
     f"PATCH {ISSUE}",
     f"GET {ISSUE}/comments",
     f"POST {ISSUE}/comments",
@@ -159,6 +162,8 @@ def play_investigations(github):
     assert adapter.labelled(repo.name, "bug").items
     assert adapter.latest_comments(repo.name).items
     assert not adapter.reads_as_a_person(repo.name)
+    for post in ("issues/2", f"issues/comments/{repo.comments[0]['id']}", f"comments/{repo.commit_comments[-1]['id']}"):
+        adapter.react(repo.name, post)
     repo.react(2, "+1")
     assert adapter.reactions(repo.name, 2)
 
@@ -220,7 +225,7 @@ def play_refusals(github):
 
     assert_raises(Forbidden, connect(github.url, "wrong").repository, repo.name)
     assert_raises(Gone, adapter.repository, "owner/nothing")
-    assert_raises(Gone, adapter.thread, repo.name, 99)
+    assert_raises(Gone, adapter.issue, repo.name, 99)
     assert_raises(Gone, perform, adapter, Action(verb="unlabel", repo=repo.name, number=number, labels=["absent"]))
     assert_raises(Gone, perform, adapter, Action(verb="rerun", repo=repo.name, number=1))
     for status, kind in ((429, RateLimited), (502, ForgeError)):

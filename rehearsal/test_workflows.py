@@ -8,6 +8,7 @@ from rehearsal.origins import Project
 from rehearsal.runner import kit
 from tests.fakes.app import FakeApp, private_key
 from tests.fakes.github import STATUS, TOKEN, user
+from tests.simulation.posts import questions
 
 NO = "/six6 reject we are replacing this CI"
 
@@ -29,8 +30,8 @@ def ask(actions, project, workflow, payload=None):
     """Makes CI red, runs a workflow, and returns the question that it opens."""
     project.repo.ci("failure", "failure")
     result = actions.run(project, workflow, payload=payload)
-    assert project.repo.bot_issues(), result.log
-    [question] = project.repo.bot_issues()
+    assert questions(project.repo), result.log
+    [question] = questions(project.repo)
     return question
 
 
