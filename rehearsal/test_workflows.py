@@ -28,6 +28,8 @@ def comment_event(project, number, text, by="owner"):
 
 def ask(actions, project, workflow, payload=None):
     """Makes CI red, runs a workflow, and returns the question that it opens."""
+    if project.name == "owner/fork":  # A fork's own CI is read only if it is watched.
+        project.commit("Watch the fork", {".github/six6.yml": "watch: [owner/fork]\n"})
     project.repo.ci("failure", "failure")
     result = actions.run(project, workflow, payload=payload)
     assert questions(project.repo), result.log

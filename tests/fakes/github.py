@@ -314,7 +314,7 @@ def _add_reaction(repo, kind, key, content, login):
         raise Failure(404, "Not Found")
     repo.bot_reactions[posts[kind][key]["id"]] = content
     at = repo.hub.clock.stamp()
-    return {"id": key, "node_id": f"RE_{key}", "user": shapes.profile(login), "content": content, "created_at": at}
+    return {"id": key, "node_id": f"RE_{key}", "user": shapes.account(login), "content": content, "created_at": at}
 
 
 def _read_issue(repo, subpath, query):

@@ -76,19 +76,19 @@ def user(login):
 
 
 @cache
-def _account(login):
+def account(login):
     return _USER | user(login) | {"id": crc32(login.encode())}
 
 
 def _user(person):
     if not person:
         return person
-    return _account(person["login"]) | person
+    return account(person["login"]) | person
 
 
 def _minimal_repository(repo):
     named = {"id": repo.id, "name": repo.name.partition("/")[2], "full_name": repo.name, "html_url": repo.web}
-    return _MINIMAL_REPOSITORY | named | {"private": repo.private, "owner": _account("owner")}
+    return _MINIMAL_REPOSITORY | named | {"private": repo.private, "owner": account("owner")}
 
 
 def repository(repo):
@@ -182,7 +182,7 @@ _FILLER_BY_PATH = {
     r"commits/\w+": _commit,
     r"(commits/\w+/)?comments": lambda comment: _fields(None, "path position line") | _comment(comment),
     r"milestones": lambda milestone: _MILESTONE | milestone,
-    r"releases": lambda release: _RELEASE | {"author": _account("owner")} | release,
+    r"releases": lambda release: _RELEASE | {"author": account("owner")} | release,
     r"dependabot/alerts": _dependabot_alert,
     r"code-scanning/alerts": lambda alert: (
         _ALERT | _urls("instances") | _fields({}, "tool most_recent_instance") | alert
@@ -208,7 +208,7 @@ def filled(repo, subpath, body):
 
 def profile(login):
     """Returns the reply to `GET /user`."""
-    return _PROFILE | _account(login) | {"user_view_type": "public"}
+    return _PROFILE | account(login) | {"user_view_type": "public"}
 
 
 def installation(permissions):
@@ -232,6 +232,6 @@ def commit(repo, sha):
     """Returns a commit with its patches."""
     files = [{"filename": name, "patch": patch} for name, patch in repo.commits[sha].items()]
     message = repo.commit_messages.get(sha, "A change")
-    author = _account(repo.commit_authors[sha]) if sha in repo.commit_authors else None
+    author = account(repo.commit_authors[sha]) if sha in repo.commit_authors else None
     fields = {"sha": sha, "commit": {"message": message}, "files": files, "author": author}
     return fields | {"html_url": f"{repo.web}/commit/{sha}"}
