@@ -113,15 +113,15 @@ def _has_run_too_long(days: list[date], today: date) -> bool:
 
 
 def _ranked(scores: dict[Entry, float]) -> list[Entry]:
-    """Returns the weightiest line first, and of equals the more recent.
+    """Returns the weightiest line first, and of equals that of the more recent day.
 
     Where nobody waits, each line of a section counts a point less than the one before, so that no section fills the
     front.
     """
 
-    def order(entry: Entry) -> tuple[bool, bool, bool, float, float, str]:
-        since = entry.finding.since.timestamp()
-        return not entry.is_urgent, not entry.is_pinned, entry.is_filler, -scores[entry], -since, entry.key
+    def order(entry: Entry) -> tuple[bool, bool, bool, float, int, datetime]:
+        since = entry.finding.since
+        return not entry.is_urgent, not entry.is_pinned, entry.is_filler, -scores[entry], -since.toordinal(), since
 
     lines_above: Counter[str] = Counter()
     for entry in sorted((entry for entry in scores if not entry.section.is_owed), key=order):
