@@ -121,7 +121,7 @@ def _closing(thread: Evidence, line: BacklogLine, access: RepoAccess) -> Option:
     if line.is_owed:
         sentences.append("It waits for a maintainer")
     if line.merged:
-        sentences.append(f"Merged since: {listing(f'{pull.label} {_title(pull)}' for pull in line.merged)}")
+        sentences.append(f"See the merged {listing(f'{pull.label} {_title(pull)}' for pull in line.merged)}")
     option.detail = ". ".join(sentences)
     option.evidence = line.merged
     option.is_opt_in = not line.is_recommended

@@ -54,7 +54,7 @@ def test_it_lists_ten_with_the_owed_first_their_last_words_and_the_merges_that_n
     assert review["html_url"] in reply
     assert listed(review) == [11, 12, 2, 1, 3, 4, 5, 6, 7, 8]
     assert 'by owner on 2 March 2026: "That was settled in version 3."' in review["body"]
-    assert re.search(r'Merged since: \[#13\]\S+ "Add the second thing"', review["body"])
+    assert re.search(r'See the merged \[#13\]\S+ "Add the second thing"', review["body"])
     assert "(recommended)" not in review["body"]
     assert review["html_url"] in say(old, repo, STATUS, "/six6 backlog")
     assert len(lists(repo)) == 1
@@ -133,6 +133,7 @@ def test_a_terminal_prints_the_list_and_takes_the_answer(local_bot, repo, clock)
     repo.open("Wish for a lid", by="user")
     clock.advance(days=200)
     assert '1. Close #1: "Wish for a lid"' in local_bot.six6("backlog").out
+    assert "It is open as Issue 1" in local_bot.six6("backlog").out
     assert "comment 1 NUMBERS" in local_bot.six6("status").out
     assert "I carried out line 1" in local_bot.six6("comment", "1", "1").out
 
