@@ -30,7 +30,7 @@ def test_a_small_budget_takes_several_runs_and_calls_no_answered_thread_unanswer
     for index in range(4):
         repo.comment(repo.open(f"Answered {index}"), "That is by design.")
         repo.review(repo.open_pull(f"Reviewed {index}"), "CHANGES_REQUESTED", "This leaks.")
-        waiting += [repo.open(f"Report {index}"), repo.open_pull(f"Change {index}")]
+        waiting += [repo.open(f"Report {index}"), repo.open_pull(f"Change {index}", by=f"cook{index}")]
     clock.advance(days=170)
 
     assert "still unread" in new_bot.run().out
