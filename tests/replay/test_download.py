@@ -81,6 +81,7 @@ def test_at_the_rate_limit_it_stops_and_the_same_command_goes_on(replay, github,
         repo.review(repo.open_pull(f"Change {index}"), "CHANGES_REQUESTED", "This leaks.")
     repo.open("The lid squeaks")
     clock.advance(days=14)
+    github.graphql.points_left = 1000
     for _ in range(3):
         github.during(
             "POST", "/graphql", lambda: setattr(github.graphql, "points_left", github.graphql.points_left - 270)
