@@ -16,10 +16,10 @@ from six6_bot.agent.budget import RunBudget
 from six6_bot.agent.caller import Caller
 from six6_bot.agent.dialects import Dialects
 from six6_bot.agent.introduction import introduction, today
-from six6_bot.agent.ledger import MODEL_STATE
+from six6_bot.agent.ledger import MODEL_STATE, Share
 from six6_bot.agent.loop import AnswerFormat, Loop, OverLimit, json_format
 from six6_bot.agent.model import Chat, Endpoint
-from six6_bot.agent.personas import CHOOSER, INTERPRETER, MAIN_PERSONAS, TALK_PERSONAS, Persona
+from six6_bot.agent.personas import CHOOSER, INTERPRETER, MAIN_PERSONAS, ROUTINE, TALK_PERSONAS, Persona
 from six6_bot.agent.subagent import Delegation, SubagentAnswer
 from six6_bot.agent.tools import DELEGATE, Toolbox
 from six6_bot.agent.tools.tool import Tool, ToolBackends, ToolContext, ToolResult
@@ -34,6 +34,12 @@ from six6_bot.threads.world import World
 AnswerT = TypeVar("AnswerT", bound=BaseModel)
 T = TypeVar("T")
 _MOST_DELEGATIONS = 3
+
+
+def _share_of(persona: str) -> Share:
+    if persona in TALK_PERSONAS:
+        return "talk"
+    return "routines" if persona == ROUTINE else "thinking"
 
 
 class _CachedAnswer(NamedTuple):
@@ -150,11 +156,13 @@ class Agent:
         answer_type: type[AnswerT],
         placeholders: Mapping[str, str] | None = None,
         progress: Progress | None = None,
+        most_tokens: int | None = None,
     ) -> AnswerT | None:
         """Returns the persona's answer, or None if it has no model or got no usable reply; `stopped` then says why.
 
         `prompt_lines` has the most important line first. It is cut from the end if the provider finds it too large.
         `progress` is filled with what the persona's tools returned, and may hold that of an earlier run.
+        `most_tokens` limits the conversation more tightly than the settings do.
         """
         if progress is None:
             progress = Progress()
@@ -163,6 +171,7 @@ class Agent:
             answer_format = json_format(answer_type, self._dialects, self.endpoints[name])
             instructions = self.personas[name].instructions(placeholders or {})
             loop = self._new_loop(name, instructions, prompt_lines, answer_format, progress)
+            loop.most_tokens = min(loop.most_tokens, most_tokens or loop.most_tokens)
             with nullcontext() if self.endpoints[name].parallel else self._serial_lock:
                 # Another call may have failed while this one waited for its turn.
                 answer = self._converse(name, loop) if self.ready(name) else None
@@ -228,7 +237,7 @@ class Agent:
             deadline=self.deadline,
             persona=name,
             is_subagent=name not in MAIN_PERSONAS,
-            may_use_reserve=name in TALK_PERSONAS,
+            share=_share_of(name),
         )
         return Loop(
             caller=caller,
@@ -255,7 +264,7 @@ class Agent:
             delegations_so_far = next(counter)
             if delegations_so_far >= _MOST_DELEGATIONS:
                 return ToolResult(subagent.failure(f"a parent can delegate {_MOST_DELEGATIONS} times").text)
-            result = self.delegate(delegation, may_use_reserve=parent in TALK_PERSONAS)
+            result = self.delegate(delegation, share=_share_of(parent))
             return ToolResult(result.text, result.sources)
 
         help_parts = ["Have a helper find something out. It sees only the goal, and returns one line. The personas:"]
@@ -270,9 +279,7 @@ class Agent:
         persona = self.personas[delegation.persona.lower()]
         return self._toolbox.select(subagent.allowed_tools(delegation, persona))
 
-    def delegate(
-        self, delegation: Delegation, *, by_hand: bool = False, may_use_reserve: bool = False
-    ) -> SubagentAnswer:
+    def delegate(self, delegation: Delegation, *, by_hand: bool = False, share: Share = "thinking") -> SubagentAnswer:
         """Has a subagent work on a goal, and returns its answer in one line.
 
         A failure is an answer too. Only the run's deadline is raised, so that the parent can resume in the next run.
@@ -288,7 +295,7 @@ class Agent:
         loop.tools = self.tools_for(delegation)
         loop.most_turns = subagent.allowed_turns(delegation, persona)
         loop.caller.deadline = Deadline(min(seconds, self.deadline.left))
-        loop.caller.may_use_reserve = by_hand or may_use_reserve
+        loop.caller.share = "talk" if by_hand else share
         try:
             text = loop.run()
         except OutOfTime:

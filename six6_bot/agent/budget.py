@@ -1,13 +1,14 @@
 """The budget of calls and tokens, which every model call counts against and which holds across runs."""
 
+import math
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
-from six6_bot.agent.ledger import MODEL_STATE, USAGE, Reservation, Usage
+from six6_bot.agent.ledger import MODEL_STATE, USAGE, Reservation, Share, Usage
 from six6_bot.protocol.errors import NoCall, NotRecorded
 from six6_bot.protocol.settings import Settings
 from six6_bot.store.disk import Store
@@ -15,17 +16,25 @@ from six6_bot.store.disk import Store
 # Enough for a tick and its escalations with one push, and little enough to lose to a killed run.
 _RESERVED_CALLS = 8
 _RESERVED_TOKENS = 24_000
-_SHARE_KEPT_FOR_COMMANDS = 0.15
+_WHERE_TO_LOOK = "`six6 usage` shows the `budget` limits."
+SHARES: dict[Share, float] = {"routines": 0.25, "thinking": 0.5}
+"""The most of the budget that each may use. Anyone can give the bot something to think about, and talk needs room."""
 
 
-class _Amount(NamedTuple):
+class Amount(NamedTuple):
     """A number of calls and of tokens."""
 
     calls: int
     tokens: int
 
-    def exceeds(self, limit: "_Amount | Reservation") -> bool:
+    def exceeds(self, limit: "Amount | Reservation") -> bool:
         return self.calls > limit.calls or self.tokens > limit.tokens
+
+
+class _Call(NamedTuple):
+    share: Share
+    likely_tokens: int
+    most_tokens: int
 
 
 def spent(store: Store, since: datetime, *, without_run: str = "") -> Reservation:
@@ -59,79 +68,85 @@ class RunBudget:
         self._now = now
         self._day_start, self._month_start = day_and_month_starts(now, settings)
         self._lock = threading.Lock()
-        self._in_flight: list[int] = []
-        """For each call that is under way, the most tokens that it can cost."""
+        self._in_flight: list[_Call] = []
 
     def begin_attempt(self, store: Store, publish: Callable[[], None]) -> None:
         """Starts an attempt of the run. `publish` must push what is staged, or raise."""
         self._store = store
         self._publish = publish
-        self._other_runs: list[Reservation] = []
-        """What other runs have spent today and this month, once that has been looked up."""
+        self._other_runs: tuple[list[Usage], list[Reservation]] | None = None
+        """What other runs have spent and reserved, once that has been looked up."""
         self._push_error: NotRecorded | None = None
         self._reservation = MODEL_STATE.load(store).reservations.get(self.run_id)
 
     @property
     def more_than_half_left(self) -> bool:
-        """Whether more than half of the day's budget is left. Work that can wait leaves the rest to what cannot."""
-        allowance = self._allowance(may_use_reserve=True)
-        used = self._used()
-        calls_left = allowance.calls - used.calls
-        tokens_left = allowance.tokens - used.tokens
-        return 2 * calls_left > self._limits.daily_calls and 2 * tokens_left > self._limits.daily_tokens
+        """Whether thinking has more than half of the day's share left. What can wait leaves the rest to what cannot."""
+        left = self.left("thinking")
+        half = SHARES["thinking"] / 2
+        return left.calls > half * self._limits.daily_calls and left.tokens > half * self._limits.daily_tokens
+
+    def left(self, share: Share) -> Amount:
+        """Returns what this kind of work may still spend today.
+
+        Nobody knows what a killed run's reservation went on. It uses up no one share, but never takes talk's room.
+        """
+        bounds = [self._left_of(1, get_args(Share), with_reservations=True)]
+        if share != "talk":
+            bounds.append(self._left_of(sum(SHARES.values()), SHARES, with_reservations=True))
+            bounds.append(self._left_of(SHARES[share], [share], with_reservations=False))
+        return Amount(min(bound.calls for bound in bounds), min(bound.tokens for bound in bounds))
+
+    def _left_of(self, part: float, shares: Collection[Share], *, with_reservations: bool) -> Amount:
+        """Returns what remains of a part of the budget, after the finished calls of these shares."""
+        if self._other_runs is None:
+            usages = [usage for usage in USAGE.view(self._store) if usage.run != self.run_id]
+            reservations = MODEL_STATE.view(self._store).reservations
+            self._other_runs = usages, [each for run, each in reservations.items() if run != self.run_id]
+        usages, reserved = self._other_runs
+        spent = [(each.at, 1, each.tokens) for each in usages + self.usages if (each.share or "thinking") in shares]
+        if with_reservations:
+            spent += [(each.at, each.calls, each.tokens) for each in reserved]
+        calls_today = sum(calls for at, calls, _ in spent if at >= self._day_start)
+        tokens_today = sum(tokens for at, _, tokens in spent if at >= self._day_start)
+        tokens_this_month = sum(tokens for at, _, tokens in spent if at >= self._month_start)
+        limits = self._limits
+        tokens_left = min(part * limits.daily_tokens - tokens_today, part * limits.monthly_tokens - tokens_this_month)
+        return Amount(math.ceil(part * limits.daily_calls) - calls_today, int(tokens_left))
 
     @contextmanager
-    def spending(self, model: str, most_tokens: int, *, may_use_reserve: bool) -> Iterator[Usage]:
-        """Admits one call that can cost up to `most_tokens`, or raises NoCall. Gives the usage for the block to fill.
-
-        Work that a maintainer asked for `may_use_reserve`.
-        """
+    def spending(self, model: str, share: Share, prompt_tokens: int, output_limit: int) -> Iterator[Usage]:
+        """Admits one call, or raises NoCall. Gives the usage for the block to fill."""
+        # The whole budget must hold at twice the estimate, since hashes, code and other scripts take more tokens.
+        call = _Call(share, prompt_tokens + output_limit, 2 * prompt_tokens + output_limit)
         with self._lock:
-            self._admit(most_tokens, may_use_reserve=may_use_reserve)
-            self._in_flight.append(most_tokens)
+            self._admit(call)
+            self._in_flight.append(call)
         usage = Usage(ts=int(self._now.timestamp()), model=model, input_tokens=0, output_tokens=0, run=self.run_id)
+        usage.share = share
         try:
             yield usage
         finally:
             with self._lock:
                 self.usages.append(usage)
-                self._in_flight.remove(most_tokens)
+                self._in_flight.remove(call)
 
-    def _admit(self, most_tokens: int, *, may_use_reserve: bool) -> None:
+    def _admit(self, call: _Call) -> None:
         """Checks that one more call fits the budget, and enlarges the reservation if that does not cover it."""
-        used = self._used()
-        committed = _Amount(used.calls + len(self._in_flight), used.tokens + sum(self._in_flight))
-        needed = _Amount(committed.calls + 1, committed.tokens + most_tokens)
-        allowance = self._allowance(may_use_reserve=may_use_reserve)
-        if needed.exceeds(allowance):
-            raise NoCall("The model budget is spent, so rules work alone", "`six6 usage` shows the `budget` limits.")
-        if self._reservation is None or needed.exceeds(self._reservation):
-            calls = committed.calls + _RESERVED_CALLS
-            tokens = committed.tokens + max(most_tokens, _RESERVED_TOKENS)
-            self._reserve(min(calls, allowance.calls), min(tokens, allowance.tokens))
-
-    def _used(self) -> _Amount:
-        """Returns what this run's finished calls have cost."""
-        return _Amount(len(self.usages), sum(usage.tokens for usage in self.usages))
-
-    def _allowance(self, *, may_use_reserve: bool) -> _Amount:
-        """Returns the calls and tokens that other runs have left for this one.
-
-        Anyone can give the threads something to think about, so a share is kept for what maintainers command.
-        """
-        if not self._other_runs:
-            starts = (self._day_start, self._month_start)
-            self._other_runs = [spent(self._store, start, without_run=self.run_id) for start in starts]
-        today, this_month = self._other_runs
-        kept_share = 0 if may_use_reserve else _SHARE_KEPT_FOR_COMMANDS
-
-        def usable(limit: int) -> int:
-            return limit - int(limit * kept_share)
-
-        calls_today = usable(self._limits.daily_calls) - today.calls
-        tokens_today = usable(self._limits.daily_tokens) - today.tokens
-        tokens_this_month = usable(self._limits.monthly_tokens) - this_month.tokens
-        return _Amount(calls_today, min(tokens_today, tokens_this_month))
+        calls = [*self._in_flight, call]
+        of_its_share = [each.likely_tokens for each in calls if each.share == call.share]
+        needed = Amount(len(calls), sum(each.most_tokens for each in calls))
+        left = self.left("talk")
+        if needed.exceeds(left):
+            raise NoCall("The model budget is spent, so rules work alone", _WHERE_TO_LOOK)
+        if Amount(len(of_its_share), sum(of_its_share)).exceeds(self.left(call.share)):
+            raise NoCall(f"The model budget is spent for {call.share}, and the rest is kept for talk", _WHERE_TO_LOOK)
+        used = Amount(len(self.usages), sum(usage.tokens for usage in self.usages))
+        total = Amount(used.calls + needed.calls, used.tokens + needed.tokens)
+        if self._reservation is None or total.exceeds(self._reservation):
+            more_calls = min(len(self._in_flight) + _RESERVED_CALLS, left.calls)
+            more_tokens = min(needed.tokens + max(0, _RESERVED_TOKENS - call.most_tokens), left.tokens)
+            self._reserve(used.calls + more_calls, used.tokens + more_tokens)
 
     def _reserve(self, calls: int, tokens: int) -> None:
         """Pushes the reservation. Models are called only after it lands, so that a killed run's spending counts."""

@@ -19,7 +19,7 @@ from dataclasses import dataclass, field, replace
 from six6_bot.agent.breakers import Breakers
 from six6_bot.agent.budget import RunBudget
 from six6_bot.agent.dialects import Dialects, after_rejection
-from six6_bot.agent.ledger import Dialect, Usage
+from six6_bot.agent.ledger import Dialect, Share, Usage
 from six6_bot.agent.model import Chat, Endpoint, Reply, Request
 from six6_bot.protocol.errors import Fault, ModelError, NoCall, OutOfTime
 from six6_bot.protocol.ports import Deadline
@@ -46,7 +46,7 @@ class Caller:
     deadline: Deadline
     persona: str
     is_subagent: bool
-    may_use_reserve: bool
+    share: Share
     tokens: int = 0
     """What this conversation has cost in this run."""
     _retried_faults: set[Fault] = field(default_factory=set)
@@ -132,9 +132,7 @@ class Caller:
         prompt_tokens = estimate_prompt_tokens(request)
         seconds = min(self.timeout, self.deadline.left)
         self.check_time()
-        # Twice the usual estimate, since hashes, code and other scripts take more tokens.
-        most_tokens = 2 * prompt_tokens + request.max_tokens
-        with self.budget.spending(self.endpoint.model, most_tokens, may_use_reserve=self.may_use_reserve) as usage:
+        with self.budget.spending(self.endpoint.model, self.share, prompt_tokens, request.max_tokens) as usage:
             usage.persona = self.persona
             usage.subagent = True if self.is_subagent else None
             try:

@@ -8,6 +8,8 @@ from pydantic import Field
 from six6_bot.protocol.base import Record, Shared, Time, Versioned, optional, time_of
 from six6_bot.store.records import Document, Lines
 
+Share = Literal["talk", "routines", "thinking"]
+
 
 class Usage(Shared):
     """One request to a model, and the tokens that it cost."""
@@ -17,6 +19,7 @@ class Usage(Shared):
     input_tokens: int = Field(ge=0)
     output_tokens: int = Field(ge=0)
     persona: str | None = optional()
+    share: Share | None = optional("The part of the budget that paid for it. By default, that for thinking.")
     run: str | None = optional()
     error: str | None = optional()
     subagent: bool | None = optional()

@@ -26,7 +26,10 @@ INTERPRETER = "interpreter"
 CHOOSER = "chooser"
 TALK_PERSONAS = (ASSISTANT, INTERPRETER, CHOOSER)
 """Those that work on what a writer has just said."""
+ROUTINE = "routine"
+"""The assistant at work on a routine. With a name of its own, its spending and its failures never hold up talk."""
 MAIN_PERSONAS = (
+    ROUTINE,
     *TALK_PERSONAS, "watcher", "librarian", "oracle", "dreamer", "judge", "meditation", "daydream", "seed-matcher",
     "brief-editor", "backlog-reader", "writer",
 )  # fmt: skip
@@ -100,6 +103,7 @@ def load_personas(checkout: Path) -> dict[str, Persona]:
             personas[_persona_name(path)] = _from_markdown(path)
     for path, config in configs.items():
         personas[_persona_name(path)] = _from_json_config(path, config)
+    personas[ROUTINE] = personas[ASSISTANT]
     return personas
 
 
