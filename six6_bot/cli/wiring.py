@@ -271,9 +271,8 @@ class Wiring:
         environment = self.environment
         search_key = environment.variable(self.settings.tools.search_key_env)
         register_secret(search_key)
-        can_read_github = environment.has_credentials and bool(self.repos)
         return ToolBackends(
-            forge=(lambda: self.forge) if can_read_github else None,
+            forge=(lambda: self.forge) if environment.has_credentials else None,
             checkout=GitCheckout(environment.git) if environment.in_checkout and not self._is_fork else None,
             web=Http(),
             meaning=environment.meaning,

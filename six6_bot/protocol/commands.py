@@ -14,6 +14,8 @@ from six6_bot.text.courtesy import without_courtesy
 from six6_bot.text.selections import selection_in
 from six6_bot.text.times.commands import end_of, split_reminder
 from six6_bot.text.times.errors import NoTime, UnclearTime
+from six6_bot.text.times.schedules import split_schedule
+from six6_bot.text.triggers import read_trigger
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,14 @@ def _names_a_time(read: Callable[[str, datetime], object], words: str, at: datet
     return True
 
 
+def _names_a_schedule(words: str, at: datetime) -> bool:
+    return _is_no_question(words, at) and _names_a_time(split_schedule, f"every {words}", at)
+
+
+def _names_an_event(words: str, _at: datetime) -> bool:
+    return read_trigger(words) is not None
+
+
 def _is_no_question(words: str, _at: datetime) -> bool:
     return not words.endswith("?")
 
@@ -123,13 +133,32 @@ COMMANDS = [
     CommentCommand(
         "remind",
         "WHEN TEXT",
-        "Be reminded, as in `remind me on friday to renew the key`",
+        "Be reminded, as in `remind me on friday to renew the key` or `remind me every monday at 9:00 to stretch`",
         handler="passing_on:remind",
         fits=partial(_names_a_time, split_reminder),
         takes_text=True,
     ),
-    CommentCommand("routines", "", "List the reminders, with their ids", task="routines", only_shows=True),
-    CommentCommand("stop", "ID", "End a reminder", task="stop"),
+    CommentCommand(
+        "every",
+        "WHEN TASK",
+        "Set a task for the model that repeats, as in `every monday at 9:00 sum up what was merged`",
+        task="every",
+        fits=_names_a_schedule,
+        takes_text=True,
+    ),
+    CommentCommand(
+        "when",
+        "EVENT [TASK]",
+        "Hear of a release or a closing, as in `when owner/name releases` or `when #12 closes say what changed`",
+        task="when",
+        fits=_names_an_event,
+        takes_text=True,
+    ),
+    CommentCommand(
+        "research", "TOPIC", "Have the model look into something over several nights", task="research", takes_text=True
+    ),
+    CommentCommand("routines", "", "List the routines and reminders, with their ids", task="routines", only_shows=True),
+    CommentCommand("stop", "ID", "End a routine or a reminder", task="stop"),
     CommentCommand("backlog", "", "List ten dormant threads, and ask which to close", handler="backlog:review"),
     CommentCommand(
         "water",

@@ -104,10 +104,10 @@ AUTOLOOP = Job(
 )
 MEMORY = Job(
     name="memory",
-    does="Keeps your notes and reminders.",
+    does="Keeps your facts and notes.",
     due="after every change",
     runs={Stage.THINK: "six6_bot.modules.memory:run"},
-    tasks=("remember", "forget", "note", "remind", "routines", "stop"),
+    tasks=("remember", "forget", "note"),
     wakes_earlier_jobs=True,
 )
 ASSISTANT = Job(
@@ -116,6 +116,14 @@ ASSISTANT = Job(
     due="whenever a writer speaks to it",
     runs={Stage.LISTEN: "six6_bot.modules.assistant:listen", Stage.THINK: "six6_bot.modules.assistant:run"},
     tasks=("talk", "answer", "ask", "x-todo"),
+    wakes_earlier_jobs=True,
+)
+ROUTINES = Job(
+    name="routines",
+    does="Keeps your reminders and standing orders, and carries them out.",
+    due="when one is due, or what it waits for has happened",
+    runs={Stage.THINK: "six6_bot.modules.routines:run"},
+    tasks=("remind", "every", "when", "research", "routines", "stop"),
     wakes_earlier_jobs=True,
 )
 MEDITATION = Job(
@@ -176,6 +184,7 @@ JOBS = [
     AUTOLOOP,
     MEMORY,
     ASSISTANT,
+    ROUTINES,
     MEDITATION,
     DAYDREAM,
     TOPIC_LAB,

@@ -12,6 +12,7 @@ WRITERS_CHARACTERS = 5000
 """The longest text that a command takes. A longer one is refused, and never cut."""
 FACT_CHARACTERS = 1000
 ANSWER_CHARACTERS = 12_000
+ROUTINES = 30
 COMMANDS_IN_A_MESSAGE = 10
 TERMINAL_TALK = timedelta(hours=12)
 """For how long `six6 ask` knows what was said before in a terminal."""

@@ -40,7 +40,7 @@ class DueReminder(Rule):
                 thread="oracle",
                 summary=f"{when}: {reminder.text.rstrip('.')} ({_origin(given, reminder)})",
                 reason="its day has come",
-                importance=SEVERE if reminder.kind == "asked" else PRESSING,
+                importance=SEVERE if reminder.kind in ("asked", "routine") else PRESSING,
                 anchors=[reminder.id],
                 evidence=[reminder.source] if reminder.source else [],
                 since=reminder.shown_from,
@@ -51,6 +51,8 @@ class DueReminder(Rule):
 def _origin(given: RuleInput, reminder: Reminder) -> str:
     if reminder.kind == "fact":
         return "from MEMORY.md"
+    if reminder.kind == "routine":
+        return "your routine"
     if reminder.source is None:
         return "your reminder"
     day = given.day(reminder.source.at)

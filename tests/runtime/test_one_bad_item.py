@@ -6,7 +6,7 @@ from six6_bot.github.forge import Forge
 from six6_bot.modules import memory
 from six6_bot.modules.autoloop import upkeep
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
-from six6_bot.modules.memory.reminders import ReminderKeeper
+from six6_bot.modules.routines.reminders import ReminderKeeper
 from six6_bot.modules.topic_lab import growth
 from six6_bot.protocol.errors import Invalid
 

@@ -57,7 +57,7 @@ def tools(context: ToolContext) -> dict[str, Tool]:
     """Returns both tools, which need no set-up."""
     help_text = "Read an issue or pull request, with its last comments."
     reading = Tool(help_text, StoredIssueArguments, partial(_read_stored, context), context.backends.repos)
-    if context.backends.forge:
+    if context.backends.forge and context.backends.repos:
         help_text += " With `line` 1, read all its posts whole."
         reading = Tool(help_text, ReadIssueArguments, partial(_read_live, context), context.repos_on_github)
     help_text = "List and count issues and pull requests, with how each stands."

@@ -75,7 +75,7 @@ def interpret(
         _situation(message, awaits_yes=awaits_yes),
         _listed("Commands", [f"{each.name} {each.arguments}".strip() + f": {each.help}" for each in offered]),
         _listed("Facts", _nearest(_writers_facts(context, message), message.words, _ROOM_FOR_FACTS)),
-        _listed("Reminders", _nearest(_writers_reminders(context), message.words, _ROOM_FOR_REMINDERS)),
+        _listed("Reminders and routines", _nearest(_writers_reminders(context), message.words, _ROOM_FOR_REMINDERS)),
         _listed("Before the new comment, and dealt with", _earlier(conversation, message)),
     ]
     reply_type = _reply_type(tuple(each.name for each in offered), awaits_yes=awaits_yes)
@@ -112,9 +112,12 @@ def _writers_facts(context: Context, message: Message) -> list[str]:
 
 def _writers_reminders(context: Context) -> list[str]:
     """One that was set under a commit is left out, since it quotes the commit."""
-    asked = [each for each in REMINDERS.view(context.store).reminders if each.kind == "asked"]
+    stored = REMINDERS.view(context.store)
+    asked = [each for each in stored.reminders if each.kind == "asked"]
     current = [each for each in asked if not each.is_over(context.now) and not (each.source and each.source.commit)]
-    return [f"{each.id}, {each.due.astimezone(context.settings.zone):%A %Y-%m-%d}: {each.text}" for each in current]
+    routines = [each for each in stored.routines if not (each.source and each.source.commit)]
+    lines = [f"{each.id}, {each.due.astimezone(context.settings.zone):%A %Y-%m-%d}: {each.text}" for each in current]
+    return lines + [f"{each.id}, {each.kind} for {each.trigger}: {each.text}" for each in routines]
 
 
 def _nearest(lines: list[str], words: str, room: int) -> list[str]:

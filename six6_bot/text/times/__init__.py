@@ -2,5 +2,6 @@
 
 `grammar` finds a phrase as a run of parts. `meaning` gives the one moment that fits all of its parts, or refuses.
 `commands` sees to it that no word of time is left over, and `notes` picks the dates to come out of free text.
+`schedules` reads the times that repeat.
 Every function takes the time at which the words were written, in the writer's zone.
 """

@@ -75,16 +75,29 @@ def end_of(words: str, now: datetime, *, needs_until: bool = False) -> datetime:
 
 def split_reminder(words: str, now: datetime) -> tuple[datetime, str]:
     """Returns the time that the words begin with, or else end with, and the text."""
-    words = without_opening(words)
-    # A quotation is all text, so the search is made in a copy that has it blanked out.
-    searched = _QUOTED.sub(lambda quotation: '"' * len(quotation[0]), words)
-    _refuse_repetition(searched)
+    phrase, text = find_time(without_opening(words))
+    return moment_of(phrase, now), text
+
+
+def find_time(words: str, *, is_task: bool = False) -> tuple[Phrase, str]:
+    """Returns the phrase of time and the text. A task follows its time with no "to", so a "to" in it says nothing."""
+    searched = without_quotations(words)
+    if repetition := repetition_in(searched):
+        raise UnclearTime(
+            f'I cannot tell what "{repetition[0]}" adds to the time. If those words belong to the text, '
+            "put it in quotation marks"
+        )
     if first := _first_phrase(searched):
-        return _split_after(first, words, searched, now)
+        return _split_after(first, words, searched, is_task=is_task)
     found = list(phrases_in(searched))
     if not found or not _CLOSING.fullmatch(searched, found[-1].end) or found[-1].lead in _SUBJECTS_LEADS:
         raise NoTime("I found no time that I can read at the start or the end of that")
-    return _split_before(found[-1], found[:-1], words, now)
+    return _split_before(found[-1], found[:-1], words)
+
+
+def without_quotations(words: str) -> str:
+    """Returns a copy of the same length to search in, since a quotation is all text."""
+    return _QUOTED.sub(lambda quotation: '"' * len(quotation[0]), words)
 
 
 def without_opening(words: str) -> str:
@@ -104,7 +117,7 @@ def _first_phrase(searched: str) -> Phrase | None:
     return phrase
 
 
-def _split_after(phrase: Phrase, words: str, searched: str, now: datetime) -> tuple[datetime, str]:
+def _split_after(phrase: Phrase, words: str, searched: str, *, is_task: bool) -> tuple[Phrase, str]:
     """Reads "on Friday to call the bank"."""
     start = _skip(_BEFORE_TEXT, searched, phrase.end)
     joint = searched[phrase.end : start].lower()
@@ -117,8 +130,9 @@ def _split_after(phrase: Phrase, words: str, searched: str, now: datetime) -> tu
         )
         is_left_over = bool(range_end) and (joint.strip() == "to" or text[range_end:].startswith((" to ", ", to ")))
     else:
-        is_left_over = bool(_verbose(_GOES_ON).match(text.lstrip("(")) or _STRAY_WORD.match(text))
-        is_left_over = is_left_over or _goes_on_before_to(text) or bool(inner and inner[0].start == 0)
+        is_left_over = bool(_verbose(_GOES_ON).match(text.lstrip("(")) or (inner and inner[0].start == 0))
+        if not is_task:
+            is_left_over = is_left_over or bool(_STRAY_WORD.match(text)) or _goes_on_before_to(text)
     if is_left_over or _verbose(_MOVES_THE_TIME).search(text):
         raise _left_over(phrase, words[phrase.end :])
     for other in inner:
@@ -126,7 +140,7 @@ def _split_after(phrase: Phrase, words: str, searched: str, now: datetime) -> tu
             raise UnclearTime(f'"{phrase.words}" and "{other.words}" are two times: set one reminder for each')
     if not re.search(r"about|that|of", joint):
         phrase = _completed(phrase, inner, text)
-    return moment_of(phrase, now), "" if _CLOSING.fullmatch(text) else words[start:].strip()
+    return phrase, "" if _CLOSING.fullmatch(text) else words[start:].strip()
 
 
 def _goes_on_before_to(text: str) -> bool:
@@ -136,7 +150,7 @@ def _goes_on_before_to(text: str) -> bool:
     return bool(before_to and _verbose(of_time).search(before_to[1]))
 
 
-def _split_before(phrase: Phrase, earlier: list[Phrase], words: str, now: datetime) -> tuple[datetime, str]:
+def _split_before(phrase: Phrase, earlier: list[Phrase], words: str) -> tuple[Phrase, str]:
     """Reads "to call the bank on Friday"."""
     text = words[: phrase.start].rstrip(" ,:(\u2013—")
     if tail := _verbose(_LEADS_UP).search(text):
@@ -144,7 +158,7 @@ def _split_before(phrase: Phrase, earlier: list[Phrase], words: str, now: dateti
     for other in earlier:
         if _ONLY_A_LINK.fullmatch(text, min(other.end, len(text))) or "offset" in other.parts:
             raise _left_over(phrase, other.words)
-    return moment_of(_completed(phrase, earlier, text), now), text_of(text.rstrip(" -"))
+    return _completed(phrase, earlier, text), text_of(text.rstrip(" -"))
 
 
 def _completed(phrase: Phrase, others: list[Phrase], text: str) -> Phrase:
@@ -191,8 +205,8 @@ def _may_narrow(day: Phrase, phrase: Phrase) -> bool:
     return is_a_stretch and not day.parts.keys().isdisjoint({"weekday", "ordinal"})
 
 
-def _refuse_repetition(searched: str) -> None:
-    """Refuses "every week" and the like, unless it is the text's own, as in "send the weekly report"."""
+def repetition_in(searched: str) -> re.Match[str] | None:
+    """Finds "every week" and the like, unless it is the text's own, as in "send the weekly report"."""
     for repeat in _verbose(_REPEATS).finditer(searched):
         before = searched[: repeat.start()]
         first = phrase_at(searched)
@@ -203,10 +217,8 @@ def _refuse_repetition(searched: str) -> None:
         ending = _verbose(_AFTER_REPEAT).match if " " in repeat[0] else _CLOSING.fullmatch
         stands_last = ending(searched, repeat.end()) or phrase_at(searched, repeat.end() + 1)
         if stands_with_time or (stands_last and not _CLAUSE.search(before)):
-            raise UnclearTime(
-                f'I cannot repeat a reminder, as "{repeat[0]}" asks. If those words belong to the text, '
-                "put it in quotation marks"
-            )
+            return repeat
+    return None
 
 
 def _left_over(phrase: Phrase, rest: str) -> UnclearTime:

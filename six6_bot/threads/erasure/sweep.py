@@ -17,6 +17,7 @@ import frontmatter
 import yaml
 
 from six6_bot.protocol.outbox import marker_in
+from six6_bot.protocol.reminders import PAGES
 from six6_bot.protocol.signals import THOUGHT, Signal
 from six6_bot.store.daily_log import WRITERS
 from six6_bot.store.disk import NotUnicode, Store
@@ -26,7 +27,7 @@ from six6_bot.threads.erasure.quotations import ERASED, Eraser
 from six6_bot.threads.erasure.removals import Removal
 from six6_bot.threads.thread import Thread
 
-_FILES = (MEMORY, "*.json", "memory/*.md", "data/**", "deadletter/*.jsonl", "tracker/**")
+_FILES = (MEMORY, "*.json", "memory/*.md", "data/**", "deadletter/*.jsonl", "tracker/**", f"{PAGES}*.md")
 """The README and `NOW.md` are made anew from these."""
 _PASSING_THOUGHTS = re.compile(
     r"memory/|subconscious|data/(?:findings|front|course|terminal|readings|backlog|feedback|notifications)"
@@ -117,6 +118,9 @@ class _Sweep:
             swept = self._from_json(text, sweeps_all=sweeps_all, is_line=False)
         elif name.endswith(".jsonl"):
             swept = "\n".join(self._from_json(line, sweeps_all=sweeps_all, is_line=True) for line in text.split("\n"))
+        elif name.startswith(PAGES):
+            title, line_end, written = text.partition("\n")  # The title is a writer's.
+            swept = title + line_end + self._eraser.erase_from(written)
         elif name.startswith("tracker/"):
             swept = self._from_local_post(name, text)
         else:

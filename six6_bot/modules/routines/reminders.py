@@ -43,8 +43,6 @@ class ReminderKeeper:
 
     def take_task(self, task: Task) -> None:
         """Keeps a reminder that was asked for, or a promise that a model has found."""
-        if task.agent:
-            raise Invalid("An agent cannot set a reminder")
         if task.due and task.cause:
             self._keep_promise(task, task.due, task.cause)
             return
@@ -52,30 +50,7 @@ class ReminderKeeper:
         key = task.cause.id if task.cause else task.as_line()
         reminder = Reminder(id=_reminder_id(key), kind="asked", text=text, due=due, source=task.cause)
         self._add(reminder)
-        self.context.reply_to_task(task, "reminder_set", when=self._when(due), reminder=reminder)
-
-    def list_all(self, task: Task) -> Thought:
-        """Replies with every reminder that is to come or in the brief, the earliest first."""
-        self.find_dates()
-        current = [each for each in self.stored.reminders if not each.is_over(self.context.now)]
-        rows = [(self._when(each.due), each) for each in sorted(current, key=lambda each: each.due)]
-        self.context.reply_to_task(task, "routines", rows=rows)
-        return Thought(f"Listed {phrases.count(len(rows), 'reminder')}").as_bookkeeping()
-
-    def stop(self, task: Task) -> Thought:
-        """Ends the reminder whose id the task gives. The note or the fact that it came from stays."""
-        wanted = one_line(task.msg or "").strip("`[]()\"'. ").lower()
-        self.find_dates()
-        reminder = next((each for each in self.stored.reminders if each.id in (wanted, f"reminder-{wanted}")), None)
-        if reminder is None:
-            problem = f"No reminder has the id {wanted}" if wanted else "`stop` needs a reminder's id"
-            raise Invalid(problem, "`/six6 routines` lists them with their ids.")
-        if reminder.stopped:
-            raise Invalid(f"{reminder.id} was stopped already")
-        reminder.stopped = True
-        self.context.reply_to_task(task, "stopped", when=self._when(reminder.due), reminder=reminder)
-        text = f"{task.source or 'The inbox'} stopped the reminder for {self._when(reminder.due)}"
-        return Thought(text, [task.cause] if task.cause else [], "person", reminder.id)
+        self.context.reply_to_task(task, "reminder_set", when=self.when(due), reminder=reminder)
 
     def drop_too_far(self) -> None:
         """Refuses a stored reminder that would be refused if it were asked for now, and tells whoever set it."""
@@ -96,10 +71,7 @@ class ReminderKeeper:
             raise Invalid(str(error), f"Write `remind WHEN to TEXT`, with a time such as {EXAMPLES}.") from None
         if is_too_far(due, asked_at):
             raise Invalid(f"The year {due.year} {_TOO_FAR}")
-        if len(text) > _LONGEST_TEXT:
-            raise Invalid(f"That text is over {_LONGEST_TEXT:,} characters", "Shorten it, or link to the rest.")
-        if task.topic:
-            text = f'{text} (on "{one_line(task.topic)}")'.strip()
+        text = checked_text(text, task)
         if not text and not (task.cause and task.cause.number):
             raise Invalid("There is nothing to remind you of", "Put it after the time.")
         return due, text or "look at this again"
@@ -235,18 +207,25 @@ class ReminderKeeper:
         about = f"the date in {reminder.fact}" if reminder.fact else reminder.text
         evidence = [reminder.source] if reminder.source else []
         origin: Origin = "model" if reminder.kind == "promise" else "person"
-        text = f"Comes back on {self._when(reminder.due)}: {about}"
+        text = f"Comes back on {self.when(reminder.due)}: {about}"
         self.thoughts.append(Thought(text, evidence, origin, reminder.id))
 
     def _id_for(self, source_id: str, due: datetime) -> str:
         """Returns one id for a note and for the fact that is made of it."""
         return _reminder_id(f"{source_id} {self._local(due).date()}")
 
-    def _when(self, due: datetime) -> str:
+    def when(self, due: datetime) -> str:
         return phrases.day_and_time(due, self._local(self.context.now))
 
     def _local(self, moment: datetime) -> datetime:
         return moment.astimezone(self.context.settings.zone)
+
+
+def checked_text(text: str, task: Task) -> str:
+    """Returns the text to keep, which names the commit that it was written under. Refuses one that is too long."""
+    if len(text) > _LONGEST_TEXT:
+        raise Invalid(f"That text is over {_LONGEST_TEXT:,} characters", "Shorten it, or link to the rest.")
+    return f'{text} (on "{one_line(task.topic)}")'.strip() if task.topic else text
 
 
 def _reminder_id(key: str) -> str:

@@ -1,0 +1,118 @@
+"""Has the assistant carry out a routine's task, or take one night's step of research, and keeps the routine's page."""
+
+import re
+from dataclasses import dataclass
+from textwrap import indent
+
+from six6_bot.agent.answers import Answer, as_comment, sources_behind
+from six6_bot.agent.budget import day_and_month_starts
+from six6_bot.agent.personas import ROUTINE
+from six6_bot.agent.tools.memory import memory_page
+from six6_bot.modules import Context
+from six6_bot.modules.routines.events import Occasion
+from six6_bot.protocol.errors import Six6Error
+from six6_bot.protocol.findings import Evidence
+from six6_bot.protocol.links import Links
+from six6_bot.protocol.reminders import Routine
+from six6_bot.protocol.work import Progress, Step
+from six6_bot.text.excerpt import shorten
+from six6_bot.text.phrases import day
+from six6_bot.text.templates import render
+from six6_bot.views.brief import compose_brief
+
+_ROOM_FOR_MEMORY = 2000
+_ROOM_FOR_THE_BRIEF = 1500
+_ROOM_FOR_THE_PAGE = {"task": 3000, "research": 10_000}
+_TOKENS_FOR_A_ROUND_OF_TOOLS = 14_000
+_MARGIN_IN_TOKENS = 4000
+_NOT_FOR_A_MODEL = re.compile(r"(?m)^By a model, .*\n|(?<=\])\([^()\s]*\)|\u200b")
+
+
+# The model is sent this class's schema, so a docstring here would become part of every request.
+class ResearchStep(Answer):
+    is_done: bool | None = False
+
+
+@dataclass(frozen=True)
+class Report:
+    """What the model wrote, in Markdown. It is empty if there was nothing to say."""
+
+    text: str
+    sources: list[Evidence]
+    is_conclusion: bool
+
+
+def work_on(context: Context, routine: Routine, occasion: Occasion, all_routines: list[Routine]) -> Report:
+    """Asks the model, and puts its answer on the routine's page. Raises `Six6Error` if there is no answer."""
+    agent = context.agent
+    is_last_night = False
+    if routine.schedule and routine.ends_at:
+        is_last_night = routine.schedule.next_after(context.now, context.settings.zone) >= routine.ends_at
+    shown = [*occasion.shown, *memory_page(agent.tool_context, _ROOM_FOR_MEMORY)]
+    lines = _prompt(context, routine, occasion, shown, is_last_night=is_last_night)
+    progress = Progress()
+    agent.clear_task_failure(ROUTINE)
+    form = ResearchStep if routine.kind == "research" else Answer
+    reply = agent.ask(ROUTINE, lines, form, progress=progress, most_tokens=_most_tokens(context, routine, all_routines))
+    if reply is None:
+        raise agent.stopped.get(ROUTINE) or Six6Error("The model has failed, and is resting")
+
+    steps = [Step(tool="", result=f"{source.label} {text}", sources=[source]) for source, text in shown]
+    steps += [*progress.steps, Step(tool="page", result="", sources=routine.sources)]
+    is_done = isinstance(reply, ResearchStep) and bool(reply.is_done)
+    report = Report(reply.answer, sources_behind(reply, steps), is_conclusion=is_last_night or is_done)
+    routine.tokens = progress.tokens
+    if report.text:
+        _write_page(context, routine, report)
+    return report
+
+
+def _prompt(
+    context: Context, routine: Routine, occasion: Occasion, shown: list[tuple[Evidence, str]], *, is_last_night: bool
+) -> list[str]:
+    """Returns the lines, the most important first. Of a long page they have the end, which says what comes next."""
+    zone = context.settings.zone
+    page = _NOT_FOR_A_MODEL.sub("", context.store.read(routine.page, errors="replace").partition("\n")[2]).strip()
+    order = render(
+        "routine_prompt",
+        routine=routine,
+        occasion=occasion,
+        is_last_night=is_last_night,
+        last_run=routine.ran_at and f"{routine.ran_at.astimezone(zone):%A %Y-%m-%d at %H:%M}",
+    )
+    lines = [order.strip(), *(f"[{source.label}]\n{indent(text, '  ')}" for source, text in occasion.shown)]
+    if page:
+        heading = "Your notes so far" if routine.kind == "research" else "Your last report"
+        lines.append(f"{heading}:\n{indent(page[-_ROOM_FOR_THE_PAGE[routine.kind] :], '  ')}")
+    if facts := shown[len(occasion.shown) :]:
+        lines.append("\n".join(["MEMORY.md:", *(f"[{source.label}] {text}" for source, text in facts)]))
+    if routine.kind == "task":
+        sections = compose_brief(context.store, context.settings, context.now).sections
+        front = "; ".join(f"{section.title}: {line.words}" for section in sections for line in section.lines)
+        lines.append(f"The brief: {shorten(front, _ROOM_FOR_THE_BRIEF) or 'nothing is due'}")
+    return lines
+
+
+def _most_tokens(context: Context, routine: Routine, all_routines: list[Routine]) -> int:
+    """Returns what this one may spend, so that it comes to an answer and leaves room for the day's other routines."""
+    zone = context.settings.zone
+    today = day_and_month_starts(context.now, context.settings)[0].date()
+    others = [(each, each.due(zone)) for each in all_routines if each is not routine and each.kind != "reminder"]
+    kept = sum(each.likely_tokens for each, due in others if due and due.astimezone(zone).date() <= today)
+    spare = context.agent.budget.left("routines").tokens - _MARGIN_IN_TOKENS
+    return max(1, spare - kept, min(spare, _TOKENS_FOR_A_ROUND_OF_TOOLS))
+
+
+def _write_page(context: Context, routine: Routine, report: Report) -> None:
+    """A task's page holds its last report. Research adds each night's notes below, and its conclusion above them."""
+    today = context.now.astimezone(context.settings.zone)
+    heading = "Conclusion" if report.is_conclusion else f"{today:%A} {day(today)} {today.year}"
+    section = f"## {heading}\n\n{as_comment(report.text, report.sources, Links.for_file())}"
+    notes = ""
+    if routine.kind == "research":
+        notes = context.store.read(routine.page, errors="replace").partition("\n")[2].lstrip("\n")
+        routine.sources = list({each.label: each for each in routine.sources + report.sources}.values())
+    else:
+        routine.sources = report.sources
+    parts = [section, notes] if report.is_conclusion else [notes, section]
+    context.store.write(routine.page, "\n".join(filter(None, [render("routine_page", routine=routine), *parts])))
