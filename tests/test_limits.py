@@ -123,7 +123,7 @@ def test_a_flood_is_worked_off_over_several_runs_with_maintainers_commands_first
 
 def test_strangers_cannot_spend_the_budget_that_a_maintainers_command_needs(bot, repo, model):
     bot.variables |= model.variables
-    bot.settings("budget: {daily_calls: 7}\n")
+    bot.settings("budget: {daily_calls: 12}\n")
     for number in range(3):
         repo.open(f"It hangs {number}", by="stranger")
         brief = bot.run("tick").out

@@ -136,16 +136,16 @@ class RunBudget:
         calls = [*self._in_flight, call]
         of_its_share = [each.likely_tokens for each in calls if each.share == call.share]
         needed = Amount(len(calls), sum(each.most_tokens for each in calls))
-        left = self.left("talk")
-        if needed.exceeds(left):
+        if needed.exceeds(self.left("talk")):
             raise NoCall("The model budget is spent, so rules work alone", _WHERE_TO_LOOK)
-        if Amount(len(of_its_share), sum(of_its_share)).exceeds(self.left(call.share)):
+        left = self.left(call.share)
+        if Amount(len(of_its_share), sum(of_its_share)).exceeds(left):
             raise NoCall(f"The model budget is spent for {call.share}, and the rest is kept for talk", _WHERE_TO_LOOK)
         used = Amount(len(self.usages), sum(usage.tokens for usage in self.usages))
         total = Amount(used.calls + needed.calls, used.tokens + needed.tokens)
         if self._reservation is None or total.exceeds(self._reservation):
-            more_calls = min(len(self._in_flight) + _RESERVED_CALLS, left.calls)
-            more_tokens = min(needed.tokens + max(0, _RESERVED_TOKENS - call.most_tokens), left.tokens)
+            more_calls = max(needed.calls, min(len(self._in_flight) + _RESERVED_CALLS, left.calls))
+            more_tokens = max(needed.tokens, min(needed.tokens - call.most_tokens + _RESERVED_TOKENS, left.tokens))
             self._reserve(used.calls + more_calls, used.tokens + more_tokens)
 
     def _reserve(self, calls: int, tokens: int) -> None:

@@ -10,7 +10,7 @@ from tests.fakes.model import NOTHING, completion, found
 
 
 def test_the_daily_budget_holds_across_runs_and_rules_carry_on(local_bot_with_model, repo, model, clock):
-    local_bot_with_model.settings("budget:\n  daily_calls: 4\n")
+    local_bot_with_model.settings("budget:\n  daily_calls: 8\n")
     for index in range(3):
         repo.open(f"Crash {index}")
         brief = local_bot_with_model.run("tick").out
@@ -104,8 +104,10 @@ def test_a_killed_runs_reservation_counts_as_spent(bot, repo, model):
     repo.open("One")
     process = bot.start(**model.variables)
     process.communicate()
-    assert bot.six6("usage", "--json").json["today"]["calls"] == 5
+    assert bot.six6("usage", "--json").json["today"]["calls"] == 3
+    model.requests.clear()
     assert "budget is spent" in bot.run(**model.variables).out
+    assert len(model.requests) == 1  # The last of the five is kept for talk.
 
 
 @pytest.mark.real_git

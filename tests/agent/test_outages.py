@@ -84,7 +84,7 @@ def test_an_address_that_has_answered_is_only_down(runs, model):
 
 
 def test_retries_stay_within_the_budget(runs, model):
-    runs.settings = parse_settings("budget: {daily_calls: 2}")
+    runs.settings = parse_settings("budget: {daily_calls: 4}")
     runs.ask(DOWN)
     assert len(model.requests) == 2
     assert "503" in str(runs.agent.notices()[0])

@@ -299,7 +299,7 @@ class TestWithAModel:
 
     def test_catching_up_leaves_half_the_budget_and_goes_on_the_next_day(self, mind, model, clock):
         mind.variables |= model.variables
-        mind.settings("budget: {daily_calls: 20}\n")
+        mind.settings("budget: {daily_calls: 40}\n")
         for day in range(1, 13):
             mind.note(f"2026-02-{day:02}", f"Looked at kettle {day}")
         for _ in range(3):
