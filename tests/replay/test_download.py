@@ -76,7 +76,7 @@ def test_a_question_in_discussions_is_listed_until_it_was_answered(replay, tmp_p
     assert 0 < mornings_with(tmp_path, "How do I descale it?") < mornings_with(tmp_path, "Which tea is best?")
 
 
-def test_at_the_rate_limit_it_stops_and_the_same_command_goes_on(replay, github, repo, clock):
+def test_at_the_rate_limit_it_stops_and_the_same_command_goes_on(replay, github, repo, clock, tmp_path):
     for index in range(25):
         repo.review(repo.open_pull(f"Change {index}"), "CHANGES_REQUESTED", "This leaks.")
     repo.open("The lid squeaks")
@@ -88,9 +88,9 @@ def test_at_the_rate_limit_it_stops_and_the_same_command_goes_on(replay, github,
         )
     assert "Run the same command in an hour" in replay(code=1).err
     github.graphql.points_left = 1000
-    brief = replay().out
-    assert "The lid squeaks" in brief
-    assert "Change" not in brief
+    replay()
+    assert mornings_with(tmp_path, "The lid squeaks") > 0
+    assert mornings_with(tmp_path, "Change 1") == 0
     assert sorted(github.graphql.threads_read()) == list(range(1, 27))
 
 
