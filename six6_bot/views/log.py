@@ -93,6 +93,8 @@ def commit_message(module: str, thoughts: list[Thought]) -> str:
             paragraphs.append("\n".join(lines))
     if left_out := thoughts[_MOST_THOUGHTS_IN_COMMIT:]:
         paragraphs.append(f"And {len(left_out)} more.")
+    if all(thought.is_bookkeeping for thought in thoughts):
+        paragraphs.append("Bookkeeping: yes")
     return "\n\n".join(paragraphs) + "\n"
 
 

@@ -58,6 +58,14 @@ def test_each_conclusion_is_one_commit_and_nothing_else_touches_the_folder(think
     assert name.startswith("thoughts/2026/03/02-")
 
 
+def test_a_search_of_the_log_leaves_out_reading_and_sending(bot):
+    bot.asked()
+    subjects = git(bot.origin, "log", "--format=%s", "--invert-grep", "--grep=^Bookkeeping: yes", BRANCH)
+    assert "CI on main has failed" in subjects
+    assert "senses: " in bot.log()
+    assert "senses: " not in subjects
+
+
 def test_the_status_issue_and_the_readme_link_to_them(bot, repo):
     link = f"(https://github.com/owner/project/commits/{BRANCH}/thoughts)"
     assert link in repo.threads[STATUS]["body"]
