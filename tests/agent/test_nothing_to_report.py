@@ -3,7 +3,7 @@
 import pytest
 
 from six6_bot.agent.nothing import says_nothing
-from six6_bot.modules.autoloop.assistant import QuestionReply
+from six6_bot.modules.assistant.proposing import AssistantReply
 from six6_bot.modules.autoloop.judge import Judgement
 from six6_bot.modules.daydream.dreaming import Dream
 from six6_bot.modules.meditation.reflection import Reflection
@@ -61,7 +61,7 @@ def test_it_is_an_empty_list_for_one_call(runs, model, answer_type, name):
     assert runs.levels == []
 
 
-@pytest.mark.parametrize("answer_type", [Judgement, QuestionReply])
+@pytest.mark.parametrize("answer_type", [Judgement, AssistantReply])
 def test_it_is_no_verdict_and_no_answer_to_a_question(runs, answer_type):
     assert runs.ask(IN_WORDS, answer_type=answer_type) is None
 
