@@ -149,10 +149,10 @@ def play_investigations(github):
     assert not adapter.ci.workflow(repo.name, str(run["workflow_id"])).is_retired
     assert adapter.ci.workflows(repo.name)
     repo.readme = "# Spout"
-    assert adapter.readme(repo.name) == repo.readme
+    assert adapter.files.readme(repo.name).decode() == repo.readme
     repo.files["docs/spout.md"] = "It drips."
-    assert adapter.files.listing(repo.name, "docs") == ["docs/spout.md"]
-    assert adapter.files.read(repo.name, "docs/spout.md").text == "It drips."
+    assert adapter.files.listing(repo.name, "docs", "file") == ["docs/spout.md"]
+    assert adapter.files.read(repo.name, "docs/spout.md") == b"It drips."
     assert adapter.files.file_or_folder(repo.name, "docs")
     assert adapter.files.archive_address(repo.name)
     assert next(adapter.files.commits(repo.name, NOW))

@@ -43,9 +43,7 @@ class OpenPull(Verb):
         tip = forge.files.tip(action.repo, repository.default_branch).commit
         _make_branch(forge, action, tip, _new_texts(forge, action, tip))
         try:
-            pull = forge.work.open_draft(
-                action.repo, action.branch, repository.default_branch, action.title, action.body
-            )
+            pull = forge.open_draft(action.repo, action.branch, repository.default_branch, action.title, action.body)
         except (Forbidden, Invalid) as refusal:
             by_hand = f"The branch is ready to be opened by hand: {repository.html_url}/compare/{action.branch}"
             remedy = f"{_ALLOW_IT}. {by_hand}" if isinstance(refusal, Forbidden) else by_hand
@@ -54,7 +52,7 @@ class OpenPull(Verb):
 
     def find_done(self, tracker: Tracker, write: Write, since: datetime, now: datetime) -> Receipt | None:
         """Takes any pull request from the branch, also one that was closed, or that a person has opened."""
-        pull = cast(Forge, tracker).work.pull_from(write.action.repo, write.action.branch)
+        pull = cast(Forge, tracker).pull_from(write.action.repo, write.action.branch)
         return Receipt(at=pull.created_at, number=pull.number, url=pull.html_url) if pull else None
 
     def describe(self, action: Action) -> str:
@@ -79,9 +77,9 @@ def _make_branch(forge: Forge, action: Action, tip: str, texts: dict[str, str]) 
     try:
         existing = forge.files.tip(action.repo, action.branch)
     except Gone:
-        tree = forge.work.create_tree(action.repo, tip, texts)
-        forge.work.create_branch(action.repo, action.branch, tip, tree, action.title)
+        tree = forge.files.create_tree(action.repo, tip, texts)
+        forge.files.create_branch(action.repo, action.branch, tip, tree, action.title)
         return
     # An earlier attempt has built on the tip of its day.
-    if existing.tree != forge.work.create_tree(action.repo, existing.parent or tip, texts):
+    if existing.tree != forge.files.create_tree(action.repo, existing.parent or tip, texts):
         raise Invalid(f"The branch {action.branch} holds other changes than I showed", "Open it by hand, or delete it.")

@@ -20,11 +20,11 @@ class RequestReview(Verb):
     overtaken_by = (Change.CLOSED, Change.REVIEW_CANCELLED)
 
     def perform(self, tracker: Tracker, action: Action, now: datetime) -> Receipt:
-        cast(Forge, tracker).work.request_review(action.repo, action.number, action.assignees)
+        cast(Forge, tracker).request_review(action.repo, action.number, action.assignees)
         return Receipt(at=now, number=action.number)
 
     def find_done(self, tracker: Tracker, write: Write, since: datetime, now: datetime) -> Receipt | None:
         action = write.action
-        requested = cast(Forge, tracker).work.requested_reviewers(action.repo, action.number)
+        requested = cast(Forge, tracker).requested_reviewers(action.repo, action.number)
         is_done = set(map(str.lower, action.assignees)) <= set(map(str.lower, requested))
         return Receipt(at=now, number=action.number) if is_done else None

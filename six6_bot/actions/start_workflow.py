@@ -36,7 +36,7 @@ class StartWorkflow(Verb):
         forge = cast(Forge, tracker)
         branch = forge.repository(action.repo).default_branch
         try:
-            forge.work.start_workflow(action.repo, action.workflow, branch, action.inputs)
+            forge.ci.start_workflow(action.repo, action.workflow, branch, action.inputs)
         except (Gone, Invalid) as refusal:
             remedy = (
                 f"Check that .github/workflows/{action.workflow} is on {branch},"

@@ -46,18 +46,13 @@ class App:
         grant = self._create_token(repo, permissions={"metadata": "read"})
         client = GitHubClient(self._api_url, Auth.Token(grant.token))
         with _refusals_explained(repo):
-            response = client.raw_page("/installation/repositories", "")
-            repositories: list[dict[str, Any]] = response.data["repositories"]
-            while response.next_page:
-                response = client.request("GET", response.next_page)
-                repositories += response.data["repositories"]
-        return repositories
+            return [each for page in client.pages("/installation/repositories") for each in page["repositories"]]
 
     def _create_token(self, repo: str, **scope: object) -> Grant:
         """Returns a token of the installation that covers `repo`, narrowed to `scope`."""
         client = GitHubClient(self._api_url, self._auth)
         with _refusals_explained(repo):
-            installation = client.request("GET", f"/repos/{repo}/installation").data
+            installation = client.data(f"/repos/{repo}/installation")
             granted = client.request("POST", f"/app/installations/{installation['id']}/access_tokens", **scope).data
         register_secret(granted["token"])
         slug = installation.get("app_slug")

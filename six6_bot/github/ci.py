@@ -1,6 +1,7 @@
 """GitHub Actions: workflows, their runs and jobs, and the commits between two runs."""
 
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 from six6_bot.protocol.base import Time
 from six6_bot.protocol.forge import Page, Payload, User
@@ -137,3 +138,8 @@ class GitHubCi:
     def rerun_failed_jobs(self, repo: str, run_id: int) -> None:
         """Starts the failed jobs of a run again, in exactly one attempt."""
         self._client.request("POST", f"/repos/{repo}/actions/runs/{run_id}/rerun-failed-jobs")
+
+    def start_workflow(self, repo: str, file: str, branch: str, inputs: dict[str, str]) -> None:
+        """Starts a workflow that has the trigger `workflow_dispatch`."""
+        path = f"/repos/{repo}/actions/workflows/{quote(file, safe='')}/dispatches"
+        self._client.request("POST", path, ref=branch, inputs=inputs)

@@ -21,7 +21,7 @@ from six6_bot.protocol.errors import ForgeError, Gone
 from six6_bot.protocol.forge import Page, Payload
 
 P = TypeVar("P", bound=Payload)
-TIMEOUT_SECONDS = 20
+_TIMEOUT_SECONDS = 20
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Response:
 
 
 class GitHubClient:
-    def __init__(self, api_url: str, auth: Auth.Auth | None, timeout: int = TIMEOUT_SECONDS) -> None:
+    def __init__(self, api_url: str, auth: Auth.Auth | None) -> None:
         # Only reads are retried: a repeated POST files a duplicate. A long Retry-After would outlast the job.
         retry_reads = Retry(
             total=2,
@@ -51,7 +51,7 @@ class GitHubClient:
             Github,
             auth=auth,
             base_url=api_url.rstrip("/"),
-            timeout=timeout,
+            timeout=_TIMEOUT_SECONDS,
             retry=retry_reads,
             seconds_between_requests=None,
             api_version="2022-11-28",
@@ -62,12 +62,16 @@ class GitHubClient:
         self._query_requester = connect(seconds_between_writes=None).requester
         logging.getLogger("github").setLevel(logging.ERROR)
 
+    def data(self, path: str, /, **query: str) -> Any:
+        """Returns the JSON at a path."""
+        return self.request("GET", path, query or None).data
+
     def get(self, payload_type: type[P], path: str, /, **query: str) -> P:
-        return read_payload(payload_type, self.request("GET", path, query or None).data)
+        return _read_payload(payload_type, self.data(path, **query))
 
     def post(self, payload_type: type[P], path: str, /, **body: object) -> P:
         """Creates something, in exactly one attempt, and returns it."""
-        return read_payload(payload_type, self.request("POST", path, **body).data)
+        return _read_payload(payload_type, self.request("POST", path, **body).data)
 
     def query(self, query: str, **variables: str | None) -> tuple[dict[str, Any], list[dict[str, Any]]]:
         """Sends a GraphQL query, and returns its data and its errors. What GitHub would not answer is null."""
@@ -77,21 +81,24 @@ class GitHubClient:
             return {}, []
         return reply.get("data") or {}, reply.get("errors") or []
 
+    def pages(self, path: str, /, **query: str) -> Iterator[Any]:
+        """Yields the JSON of each page of a listing, and fetches a page only when it is reached."""
+        response = self._fetch_page(path, "", query)
+        yield response.data
+        while response.next_page:
+            response = self.request("GET", response.next_page)
+            yield response.data
+
     def every(self, payload_type: type[P], path: str, **query: str) -> Iterator[P]:
-        """Yields a whole listing, and fetches each page only when it is reached."""
-        page = self.page(payload_type, path, "", **query)
-        yield from page.items
-        while page.next:
-            page = self.page(payload_type, path, page.next)
-            yield from page.items
+        return (_read_payload(payload_type, entry) for page in self.pages(path, **query) for entry in page or [])
 
     def page(self, payload_type: type[P], path: str, page: str, key: str = "", /, **query: str) -> Page[P]:
         """Returns one page of a listing. `key` names the array, where GitHub wraps it in an object."""
-        response = self.raw_page(path, page, **query)
+        response = self._fetch_page(path, page, query)
         entries = response.data[key] if key else response.data or []
-        return Page([read_payload(payload_type, entry) for entry in entries], response.next_page)
+        return Page([_read_payload(payload_type, entry) for entry in entries], response.next_page)
 
-    def raw_page(self, path: str, page: str, /, **query: str) -> Response:
+    def _fetch_page(self, path: str, page: str, query: dict[str, str]) -> Response:
         """Fetches the first page of a listing, or else `page`, whose address holds the query already."""
         if page:
             return self.request("GET", page)
@@ -122,7 +129,7 @@ def _send(
     return Response(headers, data)
 
 
-def read_payload(payload_type: type[P], data: object) -> P:
+def _read_payload(payload_type: type[P], data: object) -> P:
     try:
         return payload_type.model_validate(data)
     except ValidationError as error:

@@ -6,34 +6,24 @@ from urllib.parse import urlsplit
 
 from github import Auth
 
-from six6_bot.github.client import TIMEOUT_SECONDS, GitHubClient, Response
+from six6_bot.github.client import GitHubClient, Response
 from six6_bot.github.forge import Forge
 from six6_bot.github.identity import Identity
 from six6_bot.protocol.errors import Forbidden
 
 
-def connect(
-    api_url: str,
-    token: str,
-    *,
-    timeout: int = TIMEOUT_SECONDS,
-    login: str = "",
-    workflow_token: str = "",
-    home: str = "",
-) -> Forge:
+def connect(api_url: str, token: str, *, login: str = "", workflow_token: str = "", home: str = "") -> Forge:
     """Returns GitHub, read and written with a token.
 
     `login` is the account that the token acts as, where the caller knows that. If the token is a person's, the
     repository `home` is reached with `workflow_token` instead.
     """
     auth = Auth.Token(token) if token else None
-    client = GitHubClient(api_url, auth, timeout)
+    client = GitHubClient(api_url, auth)
     identity = Identity(client, login)
     if not home or workflow_token in ("", token):
         return Forge(client, identity)
-    workflow = GitHubClient(api_url, Auth.Token(workflow_token), timeout)
-    two_tokens = _TwoTokenClient(api_url, auth, timeout, workflow=workflow, home=home, identity=identity)
-    return Forge(two_tokens, identity, home)
+    return Forge(_TwoTokenClient(api_url, auth, workflow_token, home, identity), identity, home)
 
 
 class _TwoTokenClient(GitHubClient):
@@ -44,17 +34,10 @@ class _TwoTokenClient(GitHubClient):
     """
 
     def __init__(
-        self,
-        api_url: str,
-        auth: Auth.Auth | None,
-        timeout: int,
-        *,
-        workflow: GitHubClient,
-        home: str,
-        identity: Identity,
+        self, api_url: str, auth: Auth.Auth | None, workflow_token: str, home: str, identity: Identity
     ) -> None:
-        super().__init__(api_url, auth, timeout)
-        self._workflow = workflow
+        super().__init__(api_url, auth)
+        self._workflow = GitHubClient(api_url, Auth.Token(workflow_token))
         self._identity = identity
         self._home = home.lower()
         self._home_paths = {f"/repos/{self._home}/"}

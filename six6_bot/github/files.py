@@ -1,15 +1,14 @@
-"""Reads the files and commits of a repository on GitHub."""
+"""Reads the files and commits of a repository on GitHub, and makes the branch of a pull request."""
 
 import base64
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 from urllib.parse import quote
 
 from six6_bot.protocol.errors import Gone, Invalid
 from six6_bot.protocol.ports import Commit
-from six6_bot.store.disk import decode
 
 if TYPE_CHECKING:
     from six6_bot.github.client import GitHubClient
@@ -18,12 +17,6 @@ PLAIN_FILE = "100644"
 """Git's mode for a file that is neither executable nor a link."""
 FOLDER = "040000"
 _COMMITS_A_PAGE = 30
-
-
-@dataclass(frozen=True)
-class RepoFile:
-    path: str
-    text: str
 
 
 @dataclass(frozen=True)
@@ -45,24 +38,22 @@ class TreeEntry:
 
 
 class GitHubFiles:
-    """Each call is one request, and raises `Gone` for what does not exist."""
+    """Each read is one request, and raises `Gone` for what does not exist."""
 
     def __init__(self, client: "GitHubClient") -> None:
         self._client = client
 
-    def listing(self, repo: str, folder: str) -> list[str]:
-        """Returns the paths of the files in a folder of the default branch."""
+    def listing(self, repo: str, folder: str, kind: Literal["file", "symlink"]) -> list[str]:
+        """Returns the paths of the files, or of the symbolic links, in a folder of the default branch."""
         entries = self._contents(repo, folder)
-        if not isinstance(entries, list):
-            raise Gone(f"{folder} in {repo} is not a folder")
-        return [entry["path"] for entry in entries if entry["type"] == "file"]
+        return [entry["path"] for entry in entries if entry["type"] == kind] if isinstance(entries, list) else []
 
-    def read(self, repo: str, path: str) -> RepoFile:
-        """Returns a file of the default branch."""
-        file = self._contents(repo, path)
-        if not isinstance(file, dict):
-            raise Gone(f"{path} in {repo} is not a file")
-        return RepoFile(path, decode(base64.b64decode(file.get("content") or ""), errors="replace"))
+    def read(self, repo: str, path: str) -> bytes:
+        """Returns a file of the default branch. GitHub follows a link to it."""
+        return _content_of(self._contents(repo, path))
+
+    def readme(self, repo: str) -> bytes:
+        return _content_of(self._client.data(f"/repos/{repo}/readme"))
 
     def file_or_folder(self, repo: str, path: str) -> bytes | list[str]:
         """Returns a file's content, or the names in a folder, where a folder's ends in a slash."""
@@ -74,11 +65,7 @@ class GitHubFiles:
             raise Gone(f"{path} in {repo} is a link or a submodule")
         if found["size"] and not found.get("content"):
             raise Invalid("That file has over 1 MB, which is too large")
-        return base64.b64decode(found.get("content") or "")
-
-    def links(self, repo: str, folder: str) -> list[str]:
-        """Returns the paths of the symbolic links in a folder."""
-        return [entry["path"] for entry in self._contents(repo, folder) if entry["type"] == "symlink"]
+        return _content_of(found)
 
     def archive_address(self, repo: str) -> str:
         """Returns where the files of the default branch can be fetched as a tar.gz, for a few minutes."""
@@ -86,40 +73,57 @@ class GitHubFiles:
 
     def commits(self, repo: str, since: datetime) -> Iterator[list[Commit]]:
         """Yields pages of the default branch's commits, newest first and without merges. Each page is a request."""
-        query = {"since": f"{since.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}", "per_page": str(_COMMITS_A_PAGE)}
-        page = ""
-        while True:
-            response = self._client.raw_page(f"/repos/{repo}/commits", page, **query)
-            yield [_as_commit(entry) for entry in response.data if len(entry.get("parents") or []) < 2]
-            page = response.next_page
-            if not page:
-                return
+        for page in self._client.pages(f"/repos/{repo}/commits", since=in_utc(since), per_page=str(_COMMITS_A_PAGE)):
+            yield [_as_commit(entry) for entry in page if len(entry.get("parents") or []) < 2]
 
     def time_of(self, repo: str, tag: str) -> datetime | None:
         """Returns when the commit that a tag names was made, or None if there is no such tag."""
         try:
-            entries = self._client.raw_page(f"/repos/{repo}/commits", "", sha=tag, per_page="1").data
+            entries = self._client.data(f"/repos/{repo}/commits", sha=tag, per_page="1")
         except Gone:
             return None
         return _as_commit(entries[0]).at if entries else None
 
     def tip(self, repo: str, branch: str) -> Tip:
         """Returns where a branch stands."""
-        commit = self._client.request("GET", f"/repos/{repo}/branches/{quote(branch, safe='')}").data["commit"]
+        commit = self._client.data(f"/repos/{repo}/branches/{quote(branch, safe='')}")["commit"]
         parent = next((parent["sha"] for parent in commit.get("parents", [])), "")
         return Tip(commit["sha"], commit["commit"]["tree"]["sha"], parent)
 
     def tree(self, repo: str, sha: str) -> dict[str, TreeEntry]:
         """Returns by name what a folder holds. The hash of a commit stands for its top folder."""
-        entries = self._client.request("GET", f"/repos/{repo}/git/trees/{sha}").data["tree"]
+        entries = self._client.data(f"/repos/{repo}/git/trees/{sha}")["tree"]
         return {entry["path"]: TreeEntry(entry["mode"], entry["sha"], entry.get("size", 0)) for entry in entries}
 
     def blob(self, repo: str, sha: str) -> bytes:
         """Returns the content of a file."""
-        return base64.b64decode(self._client.request("GET", f"/repos/{repo}/git/blobs/{sha}").data["content"])
+        return _content_of(self._client.data(f"/repos/{repo}/git/blobs/{sha}"))
+
+    def create_tree(self, repo: str, base_commit: str, texts: dict[str, str]) -> str:
+        """Stores the files of a commit with these texts in place of theirs, and returns the hash of that tree."""
+        base_tree = self._client.data(f"/repos/{repo}/git/commits/{base_commit}")["tree"]["sha"]
+        files = [{"path": path, "mode": PLAIN_FILE, "type": "blob", "content": text} for path, text in texts.items()]
+        tree = self._client.request("POST", f"/repos/{repo}/git/trees", base_tree=base_tree, tree=files)
+        return str(tree.data["sha"])
+
+    def create_branch(self, repo: str, branch: str, parent: str, tree: str, message: str) -> None:
+        """Commits a tree, and makes a new branch that points at the commit."""
+        commit = self._client.request(
+            "POST", f"/repos/{repo}/git/commits", message=message, tree=tree, parents=[parent]
+        )
+        self._client.request("POST", f"/repos/{repo}/git/refs", ref=f"refs/heads/{branch}", sha=commit.data["sha"])
 
     def _contents(self, repo: str, path: str) -> Any:
-        return self._client.request("GET", f"/repos/{repo}/contents/{quote(path)}").data
+        return self._client.data(f"/repos/{repo}/contents/{quote(path)}")
+
+
+def in_utc(moment: datetime) -> str:
+    """Writes a time as GitHub takes it in a request."""
+    return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
+
+
+def _content_of(file: dict[str, Any]) -> bytes:
+    return base64.b64decode(file.get("content") or "")
 
 
 def _as_commit(entry: dict[str, Any]) -> Commit:

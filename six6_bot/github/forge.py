@@ -1,16 +1,14 @@
 """GitHub, as the bot reads and writes it. `Tracker` says what the methods do that a local mind has too."""
 
-import base64
 from collections.abc import Iterable
-from datetime import UTC, datetime
+from datetime import datetime
 from itertools import chain, takewhile
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 from urllib.parse import quote
 
 from six6_bot.github.ci import GitHubCi
-from six6_bot.github.files import GitHubFiles
+from six6_bot.github.files import GitHubFiles, in_utc
 from six6_bot.github.identity import Identity
-from six6_bot.github.work import GitHubWork
 from six6_bot.protocol.errors import Gone, Invalid
 from six6_bot.protocol.forge import (
     Alert,
@@ -28,7 +26,6 @@ from six6_bot.protocol.forge import (
 from six6_bot.protocol.outbox import Action, Receipt, marker, marker_in
 from six6_bot.protocol.own_posts import OwnPosts
 from six6_bot.protocol.ports import Access, Diff
-from six6_bot.store.disk import decode
 
 if TYPE_CHECKING:
     from six6_bot.github.client import GitHubClient
@@ -48,17 +45,18 @@ class Forge:
         self._workflows_home = workflows_home
         self.ci = GitHubCi(self._client)
         self.files = GitHubFiles(self._client)
-        self.work = GitHubWork(self._client)
         self._repositories: dict[str, Repository] = {}
         self._access: dict[tuple[str, str], Access] = {}
 
     # Reading issues and comments
 
     def issues(self, repo: str, since: datetime, page: str = "") -> Page[Issue]:
-        return self._client.page(Issue, f"/repos/{repo}/issues", page, state="all", since=_utc(since), **_OLDEST_FIRST)
+        return self._client.page(
+            Issue, f"/repos/{repo}/issues", page, state="all", since=in_utc(since), **_OLDEST_FIRST
+        )
 
     def comments(self, repo: str, since: datetime, page: str = "") -> Page[Comment]:
-        return self._client.page(Comment, f"/repos/{repo}/issues/comments", page, since=_utc(since), **_OLDEST_FIRST)
+        return self._client.page(Comment, f"/repos/{repo}/issues/comments", page, since=in_utc(since), **_OLDEST_FIRST)
 
     def latest_comments(self, repo: str, page: str = "") -> Page[Comment]:
         return self._client.page(Comment, f"/repos/{repo}/issues/comments", page, sort="updated", direction="desc")
@@ -93,14 +91,9 @@ class Forge:
             self._repositories[repo] = self._client.get(Repository, f"/repos/{repo}")
         return self._repositories[repo]
 
-    def readme(self, repo: str) -> str:
-        """Returns the text of a repository's README. Raises `Gone` if it has none."""
-        file = self._client.request("GET", f"/repos/{repo}/readme").data
-        return decode(base64.b64decode(file.get("content") or ""), errors="replace")
-
     def diff(self, repo: str, sha: str) -> Diff:
         """Returns a commit's message and patches."""
-        commit = self._client.request("GET", f"/repos/{repo}/commits/{sha}").data
+        commit = self._client.data(f"/repos/{repo}/commits/{sha}")
         patches = {file["filename"]: file.get("patch") or "" for file in commit.get("files") or []}
         author = (commit.get("author") or {}).get("login") or ""
         return Diff(commit["commit"]["message"], patches, commit.get("html_url") or "", author)
@@ -130,7 +123,7 @@ class Forge:
 
     def _fetch_access(self, repo: str, login: str) -> Access:
         try:
-            reply = self._client.request("GET", f"/repos/{repo}/collaborators/{login}/permission").data
+            reply = self._client.data(f"/repos/{repo}/collaborators/{login}/permission")
         except Gone:
             return "read"
         if reply["permission"] in ("admin", "maintain", "write"):
@@ -161,7 +154,7 @@ class Forge:
 
     def own_comment(self, repo: str, number: int, write_id: str, since: datetime) -> Comment | None:
         self.issue(repo, number)  # Raises if the issue was transferred, before anything is posted on it.
-        comments = self._client.every(Comment, f"{_issue_path(repo, number)}/comments", since=_utc(since))
+        comments = self._client.every(Comment, f"{_issue_path(repo, number)}/comments", since=in_utc(since))
         return self._first_own(comments, write_id)
 
     def own_commit_comment(self, repo: str, sha: str, write_id: str) -> CommitComment | None:
@@ -229,6 +222,28 @@ class Forge:
     def reopen(self, repo: str, number: int) -> None:
         self._client.request("PATCH", _issue_path(repo, number), state="open")
 
+    # Pull requests
+
+    def requested_reviewers(self, repo: str, number: int) -> list[str]:
+        """Lists the people whose review of a pull request is awaited."""
+        reply = self._client.data(f"/repos/{repo}/pulls/{number}/requested_reviewers")
+        return [user["login"] for user in reply["users"]]
+
+    def request_review(self, repo: str, number: int, logins: list[str]) -> None:
+        """Asks people to review a pull request."""
+        self._client.request("POST", f"/repos/{repo}/pulls/{number}/requested_reviewers", reviewers=logins)
+
+    def open_draft(self, repo: str, branch: str, base: str, title: str, body: str) -> Issue:
+        """Opens a draft pull request, and returns it."""
+        path = f"/repos/{repo}/pulls"
+        return self._client.post(Issue, path, head=branch, base=base, title=title, body=body, draft=True)
+
+    def pull_from(self, repo: str, branch: str) -> Issue | None:
+        """Returns the pull request from one of the repository's own branches, whether it is open or not."""
+        owner = repo.partition("/")[0]
+        pulls = self._client.page(Issue, f"/repos/{repo}/pulls", "", head=f"{owner}:{branch}", state="all").items
+        return pulls[0] if pulls else None
+
     # Removing what a proof has made. A run deletes nothing. Each raises `Gone` for what does not exist.
 
     def delete_label(self, repo: str, label: str) -> None:
@@ -241,8 +256,3 @@ class Forge:
 
 def _issue_path(repo: str, number: int) -> str:
     return f"/repos/{repo}/issues/{number}"
-
-
-def _utc(moment: datetime) -> str:
-    """Writes a time as GitHub takes it in a request."""
-    return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"

@@ -84,12 +84,14 @@ class GitHubCode:
         except Gone:
             return None
         # GitHub follows a link, which could lead to a file of secrets. Only its folder's listing shows that it is one.
-        if isinstance(content, bytes) and name in self.forge.files.links(self.repo, name.rpartition("/")[0]):
+        if isinstance(content, bytes) and name in self.forge.files.listing(
+            self.repo, name.rpartition("/")[0], "symlink"
+        ):
             return None
         return content
 
     def readme(self) -> bytes | None:
-        return self.forge.readme(self.repo).encode(errors="replace")
+        return self.forge.files.readme(self.repo)
 
     def every_file(self) -> Iterator[tuple[str, bytes]]:
         """Unpacks GitHub's archive in memory, and raises `Invalid` where a large one stops.

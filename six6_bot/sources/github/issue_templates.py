@@ -5,6 +5,7 @@ from datetime import timedelta
 from six6_bot.github.forge import Forge
 from six6_bot.protocol.errors import Gone, Refused
 from six6_bot.reading.reading import Reading
+from six6_bot.store.disk import decode
 from six6_bot.threads.learning.boilerplate import learn_from_templates
 
 _TEMPLATES = ".github/ISSUE_TEMPLATE"
@@ -22,9 +23,9 @@ def read_templates(forge: Forge, repo: str, reading: Reading) -> None:
     templates = []
     try:
         reading.count_request()
-        for path in forge.files.listing(repo, _TEMPLATES)[:_MOST_TEMPLATES]:
+        for path in forge.files.listing(repo, _TEMPLATES, "file")[:_MOST_TEMPLATES]:
             reading.count_request()
-            templates.append(forge.files.read(repo, path).text)
+            templates.append(decode(forge.files.read(repo, path), errors="replace"))
     except (Gone, Refused):
         return  # It has none, or the token may not read files. Repetition shows the boilerplate too.
     learn_from_templates(reading.world, repo, templates)
