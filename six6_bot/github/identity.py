@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 from six6_bot.protocol.errors import Forbidden, Gone, Invalid
 from six6_bot.protocol.forge import Issue, Post, User
 from six6_bot.protocol.outbox import is_by_some_six6, marker_in
-from six6_bot.protocol.own_posts import OwnPosts
-from six6_bot.protocol.proof import is_proof
+from six6_bot.protocol.own_posts import OwnPosts, is_proof
 
 if TYPE_CHECKING:
     from six6_bot.github.client import GitHubClient

@@ -26,7 +26,7 @@ _LATEST = datetime(8000, 1, 1, tzinfo=UTC)
 
 
 def _in_utc(moment: datetime) -> datetime:
-    """Also draws a time in from the calendar's ends, where adding a day or changing the zone would overflow."""
+    """Converts a time to UTC. One near the year 1 or 9999 is clamped, since adding a day to it would overflow."""
     if moment.tzinfo is None:
         moment = moment.replace(tzinfo=UTC)
     return min(max(moment, _EARLIEST), _LATEST).astimezone(UTC)
@@ -110,11 +110,7 @@ class Shared(Record):
         if not isinstance(data, dict):
             return data
         missing_fields = cls.model_fields.keys() - data.keys()
-        renamed = {}
-        for key, value in data.items():
-            name = key.lower() if str(key).lower() in missing_fields else key
-            renamed[name] = value
-        return renamed
+        return {key.lower() if str(key).lower() in missing_fields else key: value for key, value in data.items()}
 
 
 class Versioned(Record):

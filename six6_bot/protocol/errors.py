@@ -9,6 +9,8 @@ from six6_bot.text.phrases import sentence
 
 Level = Literal["note", "info", "warn", "error"]
 """`info` names a source that was left out. A `note` is for the health file alone."""
+Fault = Literal["auth", "quota", "busy", "down", "unreachable", "rejected", "flagged", "too_large", "unreadable"]
+"""The ways in which a request to a model fails."""
 _LONGEST_CAUSE = 200
 
 
@@ -93,9 +95,6 @@ class Gone(Refused):
 
 class Invalid(Refused):
     """The request itself is wrong, and repeating it cannot help."""
-
-
-Fault = Literal["auth", "quota", "busy", "down", "unreachable", "rejected", "flagged", "too_large", "unreadable"]
 
 
 class Locked(Invalid):

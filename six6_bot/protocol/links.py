@@ -80,8 +80,8 @@ class Links:
         names_evidence = any(re.search(_label_pattern([piece.label]), text) for piece in evidence if piece.label)
         if names_evidence or not evidence:
             return linked
-        links = [self.link(piece) for piece in _one_per_label(evidence)[:_MOST_LINKS_APPENDED]]
-        return f"{linked} ({', '.join(links)})"
+        links = list({piece.label: self.link(piece) for piece in evidence}.values())
+        return f"{linked} ({', '.join(links[:_MOST_LINKS_APPENDED])})"
 
     def question_url(self, decision: Decision) -> str:
         """Returns the address at which to answer a question."""
@@ -119,8 +119,3 @@ def _escape_keeping_spaces(text: str) -> str:
     if text[0].isspace():
         escaped = " " + escaped
     return escaped
-
-
-def _one_per_label(evidence: list[Evidence]) -> list[Evidence]:
-    by_label = {piece.label: piece for piece in evidence}
-    return list(by_label.values())

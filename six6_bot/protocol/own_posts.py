@@ -3,7 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from six6_bot.protocol.outbox import Receipt
+from six6_bot.protocol.base import digest
+from six6_bot.protocol.forge import Post
+from six6_bot.protocol.outbox import Receipt, is_by_some_six6, marker, marker_in
+
+PROOF_ID = digest("proof")
+"""The id in the marker of every post of `six6 doctor --prove`. No state holds these posts, so they share one."""
 
 
 @dataclass(frozen=True)
@@ -29,3 +34,12 @@ class StrayPost:
     receipt: Receipt
     is_issue: bool
     """Whether it is the Issue itself, and not a comment on a person's issue."""
+
+
+def marked_as_proof(text: str) -> str:
+    return f"{text.rstrip()}\n\n{marker(PROOF_ID)}"
+
+
+def is_proof(post: Post) -> bool:
+    """Says whether a post is a proof's, whose token may not have been the bot's. A stranger's copy is not."""
+    return marker_in(post.body) == PROOF_ID and is_by_some_six6(post)

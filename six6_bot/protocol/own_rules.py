@@ -40,7 +40,7 @@ REASONS_BY_TURN = {
     ),
     "nobody": ("blocked", "asks-nothing", "answered", "has-fix", "duplicate", "by-a-bot"),
 }
-"""The names of the reasons in `project.turns` that a rule can ask for. People's settings hold them, so they stay."""
+"""The names of the reasons in `threads.turns` that a rule can ask for. People's settings hold them, so they stay."""
 PLACEHOLDERS = ("thread", "title", "author", "assignees", "labels", "reason", "since")
 VERBS_OF_OPTIONS = ("comment", "label", "unlabel", "assign", "close", "reopen", "open_issue")
 """The verbs in `actions` that an option can use, in the order in which they are done."""

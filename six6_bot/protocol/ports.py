@@ -8,13 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal, Protocol, TypeVar
 
-from six6_bot.protocol.forge import (
-    Comment,
-    Issue,
-    Page,
-    Post,
-    User,
-)
+from six6_bot.protocol.forge import Comment, Issue, Page, Post, User
 from six6_bot.protocol.outbox import Action, Receipt
 from six6_bot.protocol.own_posts import OwnPosts
 

@@ -6,15 +6,7 @@ from pathlib import PurePath
 from typing import Annotated, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import (
-    AfterValidator,
-    BeforeValidator,
-    Field,
-    JsonValue,
-    ValidationInfo,
-    WithJsonSchema,
-    model_validator,
-)
+from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, ValidationInfo, WithJsonSchema, model_validator
 
 from six6_bot.protocol.addresses import listed_origin
 from six6_bot.protocol.base import digest
@@ -23,13 +15,12 @@ from six6_bot.protocol.setting_values import Logins, Section, duration, listed, 
 from six6_bot.text.phrases import listing
 from six6_bot.text.spelling import nearest
 
-_SEED_TICK = timedelta(minutes=5)
-"""What `tick` means as a length of time: how often thinking-agents ticks."""
 _RESERVED_VARIABLE_PREFIXES = ("GITHUB_", "GH_", "ACTIONS_", "SIX6_APP", "SIX6_SECRETS")
 
 
 def _duration_or_tick(value: object) -> timedelta:
-    return _SEED_TICK if value == "tick" else short_duration(value)
+    """Reads the word `tick` as the time between two ticks of thinking-agents."""
+    return timedelta(minutes=5) if value == "tick" else short_duration(value)
 
 
 def repository(value: str) -> str:

@@ -17,21 +17,21 @@ OPENINGS = ("issue", "pull", "discussion")
 """The kinds of signal with which an issue, a pull request or a question begins."""
 
 ACCESS = "access"
-"""The source of the cursor that a repository has while GitHub refuses to show it. `since` is the first refusal."""
+"""While GitHub refuses to show a repository, it has a cursor of this name, whose `since` is the first refusal."""
 LOST = "lost"
 """The key in that cursor's `seen` which says that the refusals have lasted."""
 GONE = "gone"
-"""The state of the close of an issue that was deleted or transferred."""
+"""A deleted or transferred issue counts as closed, with this as the reason."""
 
 Trust = Literal["writer", "member", "outsider", "agent", "bot"]
 """A writer's access was confirmed by the permission endpoint. A member only looks like a maintainer.
 An agent is heard, and is neither obeyed nor counted as a person."""
 
 THOUGHT = "thought"
-"""The fact that a command has if it was given under one of the bot's commits: the id of that commit's thought."""
+"""A key of `Signal.facts`. For a command under one of the bot's commits, it holds the id of that commit's thought."""
 
 MASKED = "masked"
-"""The fact that a command has if a secret was taken out of its words."""
+"""A key of `Signal.facts`. It is true if a secret was taken out of a command's words."""
 
 EDITED = "edited"
 """The kind of signal that says that a thread's title or text has changed."""

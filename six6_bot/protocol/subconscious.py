@@ -160,12 +160,9 @@ class Subconscious(Shared):
 
     def remove(self, is_unwanted: Callable[[Entry], bool]) -> list[Entry]:
         """Takes out the thoughts that fit, wherever they are, and returns them."""
-        removed = []
+        removed = list(filter(is_unwanted, self.all_entries()))
         for entries in (*map(self.shelf, SHELVES), self.set_aside):
-            unwanted = list(filter(is_unwanted, entries))
-            if unwanted:
-                entries[:] = [entry for entry in entries if not is_unwanted(entry)]
-                removed += unwanted
+            entries[:] = [entry for entry in entries if not is_unwanted(entry)]
         return removed
 
     def thread(self, name: str) -> ThreadState:

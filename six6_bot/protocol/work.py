@@ -30,8 +30,5 @@ class Progress(Record):
     @property
     def sources(self) -> list[Evidence]:
         """Everything that the steps read, each once."""
-        by_id = {}
-        for step in self.steps:
-            for source in step.sources:
-                by_id[source.id] = source
+        by_id = {source.id: source for step in self.steps for source in step.sources}
         return list(by_id.values())

@@ -14,9 +14,8 @@ from six6_bot.protocol.errors import Level, Notice, RateLimited, as_failure
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.forge import BEFORE_GITHUB, Comment, Issue, Page
 from six6_bot.protocol.outbox import NEEDS_DECISION, Receipt, Write, marker_in
-from six6_bot.protocol.own_posts import StrayPost
+from six6_bot.protocol.own_posts import PROOF_ID, StrayPost
 from six6_bot.protocol.ports import Deadline
-from six6_bot.protocol.proof import PROOF_ID
 from six6_bot.protocol.seeds import Planting
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import TALK, Cursor, Cursors, Signal, thread_subject

@@ -7,7 +7,7 @@ from typing import Any
 
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.forge import MEMBER_ASSOCIATIONS, Issue, Post, User
-from six6_bot.protocol.proof import is_proof
+from six6_bot.protocol.own_posts import is_proof
 from six6_bot.protocol.signals import GONE, Trust
 from six6_bot.protocol.sync import ThreadKind
 from six6_bot.text.commands import is_unreadable_answer

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from six6_bot.protocol.errors import Gone, Invalid, Refused
 from six6_bot.protocol.forge import Issue
-from six6_bot.protocol.proof import PROOF_LABEL, is_proof, marked_as_proof
+from six6_bot.protocol.own_posts import is_proof, marked_as_proof
 from six6_bot.setup.proof.trial import Trial
 from six6_bot.text.phrases import listing
 from six6_bot.text.templates import render
 
+PROOF_LABEL = "six6-proof"
 _TITLE = "six6 is proving its set-up"
 
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from six6_bot.protocol.errors import Gone
 from six6_bot.protocol.forge import CommitComment
-from six6_bot.protocol.proof import PROOF_ID, marked_as_proof
+from six6_bot.protocol.own_posts import PROOF_ID, marked_as_proof
 from six6_bot.setup.proof.trial import Trial
 from six6_bot.text.templates import render
 
