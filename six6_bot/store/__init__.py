@@ -1,1 +1,1 @@
-"""The state folder: atomic writes, typed files and the signal log."""
+"""The state folder: atomic writes, typed files and the journal."""

@@ -2,7 +2,6 @@
 
 import re
 from pathlib import Path
-from typing import NamedTuple
 
 import yaml
 
@@ -24,21 +23,10 @@ def read_config(path: Path, name: object) -> str:
     except NotUnicode as error:
         raise UsageError(error.message, error.remedy) from None
     if match := _CONTROL_CHARACTER.search(text):
-        cause = f"this holds the control character U+{ord(match[0]):04X}"
-        raise UsageError(f"{name}:{_line_number(match)}: {cause}", "Delete it.")
+        line = text.count("\n", 0, match.start()) + 1
+        raise UsageError(f"{name}:{line}: this holds the control character U+{ord(match[0]):04X}", "Delete it.")
     # Text that was pasted from a web page has no-break spaces, which YAML does not take for spaces.
     return text.replace("\xa0", " ")
-
-
-def _line_number(match: re.Match[str]) -> int:
-    return match.string.count("\n", 0, match.start()) + 1
-
-
-class _OpenCollection(NamedTuple):
-    """A YAML list or mapping whose end has not been read yet."""
-
-    anchor: str
-    values_before: int
 
 
 def check_yaml_size(text: str, name: object) -> None:
@@ -47,16 +35,16 @@ def check_yaml_size(text: str, name: object) -> None:
     It counts as it parses, so that aliases of aliases are never expanded.
     """
     values = 0
-    open_collections: list[_OpenCollection] = []
+    open_collections: list[tuple[str, int]] = []
     values_by_anchor: dict[str, int] = {}
     for event in yaml.parse(text, Loader=yaml.SafeLoader):
         if isinstance(event, yaml.CollectionEndEvent):
-            ended = open_collections.pop()
-            values_by_anchor[ended.anchor] = values - ended.values_before
+            anchor, values_before = open_collections.pop()
+            values_by_anchor[anchor] = values - values_before
             continue
         if isinstance(event, yaml.CollectionStartEvent):
             anchor = event.anchor or ""
-            open_collections.append(_OpenCollection(anchor, values_before=values))
+            open_collections.append((anchor, values))
             # An alias of a collection inside that collection would expand without end.
             values_by_anchor[anchor] = YAML_VALUES
         if isinstance(event, yaml.AliasEvent):

@@ -27,7 +27,7 @@ _MARKED_NOTE = re.compile(
     r"(?is)(?:\[?\d\d?:\d\d\]?[ :-]+)?\**(?:remember|note|decided|decision"
     r"|记住|决定|备忘|メモ|決定)\**\s?[:\uff1a]\**\s*(\S.*)"
 )
-_BOT_PREFIXES = tuple(f"{writer}: " for writer in WRITERS)
+_BOT_PREFIXES = tuple(f"{job}: " for job in WRITERS)
 _BOT_LINE_OR_TITLE = re.compile(rf"(?m)^(?:- \*\*\[[\d:]+\]\*\* (?:{'|'.join(WRITERS)}): .*|# [\d-]+\r?$)\n*")
 _LONG_ENTRY = 2000
 """Once a timed entry has this many characters, a blank line ends it."""
@@ -84,10 +84,12 @@ class LogEntry:
 
 def append_to_log(store: Store, local_now: datetime, lines: list[str]) -> None:
     """Appends each line to the day's log as a timed bullet. If that log cannot be read, a second one is begun."""
+    if not lines:
+        return
     name = f"memory/{local_now:%Y-%m-%d}.md"
-    if lines and store.read_or_skip(name) is None:
+    if store.read_or_skip(name) is None:
         name = f"memory/{local_now:%Y-%m-%d}-continued.md"  # No editor could mend a file in two encodings.
-    if lines and not store.exists(name):
+    if not store.exists(name):
         store.write(name, f"# {local_now:%Y-%m-%d}\n\n")
     store.append(name, [f"- **[{local_now:%H:%M:%S}]** {line}" for line in lines])
 
@@ -148,13 +150,6 @@ def _notes_in(name: str, text: str) -> tuple[LogEntry, ...]:
 def entries(name: str, text: str) -> list[LogEntry]:
     """Splits any Markdown into redacted entries. A timed entry runs on over blank lines, as a transcript does."""
     lines = text.replace("\xa0", " ").split("\n")
-    all_entries = _split_into_entries(name, lines)
-    for entry in all_entries:
-        entry.text = mask_secrets(entry.text.strip())
-    return [entry for entry in all_entries if entry.text]
-
-
-def _split_into_entries(name: str, lines: list[str]) -> list[LogEntry]:
     all_entries: list[LogEntry] = []
     current: LogEntry | None = None
     heading = ""
@@ -175,7 +170,9 @@ def _split_into_entries(name: str, lines: list[str]) -> list[LogEntry]:
             current = _start_entry(name, index + 1, line, heading)
             all_entries.append(current)
         after_blank = False
-    return all_entries
+    for entry in all_entries:
+        entry.text = mask_secrets(entry.text.strip())
+    return [entry for entry in all_entries if entry.text]
 
 
 def _code_lines(lines: list[str]) -> set[int]:

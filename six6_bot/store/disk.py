@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 from filelock import FileLock, Timeout
 
@@ -85,11 +85,6 @@ class _ManifestRow(NamedTuple):
     fingerprint: str
 
 
-class _ParsedFile(NamedTuple):
-    data: bytes
-    value: Any
-
-
 class Store:
     """The files of the state, by their paths from its folder.
 
@@ -107,7 +102,7 @@ class Store:
         self._as_read: dict[str, bytes | None] = {}  # None stands for a file that does not exist.
         self._staged: dict[str, bytes] = {}
         self._deleted: set[str] = set()
-        self._parsed: dict[str, _ParsedFile] = {}
+        self._parsed: dict[str, tuple[bytes, Any]] = {}  # A file's content, and what it was parsed into.
         self._drafts_folder = root / CACHE / "staged"
         self._manifest = self._drafts_folder / "manifest.json"
 
@@ -152,10 +147,7 @@ class Store:
 
     def prefetch(self, names: Iterable[str]) -> None:
         """Fetches those of these files that are not in the folder yet in one go, where reads would fetch one each."""
-        if not self.lazy_files:
-            return
-        absent = self.lazy_files.absent.intersection(names)
-        if absent:
+        if self.lazy_files and (absent := self.lazy_files.absent.intersection(names)):
             self.lazy_files.prefetch(absent)
 
     def committed(self) -> "Store":
@@ -185,18 +177,17 @@ class Store:
         If lines were only added, `extend` gets the last result and those lines. With None it asks for a whole parse.
         """
         data = self.read_bytes(name) or b""
-        last = self._parsed.get(name)
-        if last is None or last.data != data:
-            extended = None
-            if extend and last and last.data.endswith(b"}\n") and data.startswith(last.data):
-                extended = extend(last.value, data[len(last.data) :])
-            self._parsed[name] = _ParsedFile(data, extended or parse(data))
-        value: T = self._parsed[name].value
-        return value
+        last_data, value = self._parsed.get(name, (None, None))
+        if data != last_data:
+            has_grown = last_data and last_data.endswith(b"}\n") and data.startswith(last_data)
+            extended = extend(value, data.removeprefix(last_data or b"")) if extend and has_grown else None
+            value = extended or parse(data)
+            self._parsed[name] = (data, value)
+        return cast(T, value)
 
     def note_parsed(self, name: str, value: object) -> None:
         """Notes what `parsed` would make of a file's present text, which spares the next reader the work."""
-        self._parsed[name] = _ParsedFile(self.read_bytes(name) or b"", value)
+        self._parsed[name] = (self.read_bytes(name) or b"", value)
 
     def names(self, pattern: str) -> list[str]:
         """Returns the sorted names that match a glob pattern, including files that are staged or not fetched yet."""

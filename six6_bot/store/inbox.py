@@ -9,9 +9,10 @@ from six6_bot.protocol.inbox import CONSUMERS, Task
 from six6_bot.store.disk import Store
 from six6_bot.store.files import INBOX
 
-_MOST_ATTEMPTS = 3
-_FIRST_PAUSE = timedelta(hours=2)
-_PAUSE_GROWTH = 4
+_PAUSES = (timedelta(hours=2), timedelta(hours=8))
+"""The wait before each further attempt."""
+_NOT_ARCHIVED = ("remember", "note", "talk", "answer", "proposal")
+"""The text of these tasks is kept elsewhere, and a second copy would outlast `forget`."""
 
 
 class Postponed(Exception):
@@ -35,11 +36,16 @@ def process_inbox(
     `handle` may add tasks of its own, and raises `Invalid` for a task that can never work. Such a task goes to
     `give_up`, and so does one that has used up its attempts.
     """
+
+    def is_due(task: Task) -> bool:
+        is_wanted = CONSUMERS.get(task.type, "autoloop") == consumer and only_type in ("", task.type)
+        return is_wanted and (task.retry_at is None or task.retry_at <= now)
+
     tasks = INBOX.load(store)
-    due = [task for task in tasks if _is_due(task, now, consumer, only_type)]
+    due = list(filter(is_due, tasks))
     if not due:
         return []
-    INBOX.save(store, [task for task in tasks if not _is_due(task, now, consumer, only_type)])
+    INBOX.save(store, [task for task in tasks if not is_due(task)])
     thoughts = []
     for task in due:
         try:
@@ -50,37 +56,14 @@ def process_inbox(
         except NotRecorded:
             raise
         except Six6Error as error:
-            if _deserves_retry(task, error):
-                thoughts.append(_retry_later(store, now, task, error))
-            else:
+            attempts = (task.attempts or 0) + 1
+            if attempts > len(_PAUSES) or isinstance(error, Invalid | Bug):
                 thoughts.append(give_up(task, error))
+            else:
+                retry_at = now + _PAUSES[attempts - 1]
+                INBOX.append(store, task.model_copy(update={"attempts": attempts, "retry_at": retry_at}))
+                thoughts.append(Thought(f"A task will be tried again: {error.message}"))
         else:
-            _archive(store, now, task)
+            if task.type not in _NOT_ARCHIVED:
+                INBOX.archive(f"{now:%Y-%m}").append(store, task.model_copy(update={"progress": None}))
     return thoughts
-
-
-def _is_due(task: Task, now: datetime, consumer: str, only_type: str) -> bool:
-    if CONSUMERS.get(task.type, "autoloop") != consumer:
-        return False
-    if only_type and task.type != only_type:
-        return False
-    return task.retry_at is None or task.retry_at <= now
-
-
-def _deserves_retry(task: Task, error: Six6Error) -> bool:
-    attempts = (task.attempts or 0) + 1
-    return attempts < _MOST_ATTEMPTS and not isinstance(error, Invalid | Bug)
-
-
-def _retry_later(store: Store, now: datetime, task: Task, error: Six6Error) -> Thought:
-    """Puts a failed task back, with a pause that grows with each attempt."""
-    attempts = (task.attempts or 0) + 1
-    retry_at = now + _FIRST_PAUSE * _PAUSE_GROWTH ** (attempts - 1)
-    INBOX.append(store, task.model_copy(update={"attempts": attempts, "retry_at": retry_at}))
-    return Thought(f"A task will be tried again: {error.message}")
-
-
-def _archive(store: Store, now: datetime, task: Task) -> None:
-    if task.type in ("remember", "note", "talk", "answer", "proposal"):
-        return  # Its text is kept elsewhere, and a second copy would outlast `forget`.
-    INBOX.archive(f"{now:%Y-%m}").append(store, task.model_copy(update={"progress": None}))

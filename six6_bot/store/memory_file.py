@@ -26,7 +26,8 @@ _HEADINGS: dict[FactKind, str] = {
     "conclusion": "## A model's conclusions, unconfirmed",
     "contradiction": "## Contradictions to settle",
 }
-_KINDS_ARCHIVED_LAST = ("note", "decision", "release")
+_ARCHIVING_RANK = {"claim": -1, "conclusion": -1, "note": 1, "decision": 1, "release": 1}
+"""When the page is full, the lowest rank leaves it first, and within a rank the oldest. Other kinds have 0."""
 _LEDGER_STATUSES = ("held", "forgotten")
 """A fact with any other status moves to the archive."""
 _MOST_LINKS = 4
@@ -74,7 +75,8 @@ class MemoryFile:
 
     def get(self, fact_id: str) -> Fact | None:
         """Returns the fact with this id, whatever its status. The archive is read only if the ledger lacks it."""
-        return _find(self._ledger, fact_id) or _find(self._archived, fact_id)
+        in_ledger = next((fact for fact in self._ledger if fact.id == fact_id), None)
+        return in_ledger or next((fact for fact in self._archived if fact.id == fact_id), None)
 
     def held(self) -> list[Fact]:
         """Returns the facts that stand on the page as the bot wrote them. Only these may be changed."""
@@ -211,7 +213,7 @@ class MemoryFile:
 
     def _archive_to_fit(self, limit: int) -> None:
         """Archives facts until the page fits. A quarter of the limit stays open to them, however much people wrote."""
-        held = sorted(self.held(), key=_archiving_order)
+        held = sorted(self.held(), key=lambda fact: (_ARCHIVING_RANK.get(fact.kind, 0), fact.at))
         line_sizes = {line_digest(line): len(line) for line in self._lines}
         facts_size = sum(line_sizes[fact.line] for fact in held)
         hand_written_size = sum(map(len, self._lines)) - facts_size
@@ -328,23 +330,8 @@ def _page_as_saved(store: Store) -> str:
     return mark + decode_as_saved(data, MEMORY)
 
 
-def _find(facts: list[Fact], fact_id: str) -> Fact | None:
-    return next((fact for fact in facts if fact.id == fact_id), None)
-
-
 def _without(facts: list[Fact], fact: Fact) -> list[Fact]:
     return [other for other in facts if other.id != fact.id]
-
-
-def _archiving_order(fact: Fact) -> tuple[int, datetime]:
-    """Sorts what is unconfirmed first, and notes, decisions and releases last. Within a rank the oldest come first."""
-    if fact.kind in ("claim", "conclusion"):
-        rank = 0
-    elif fact.kind in _KINDS_ARCHIVED_LAST:
-        rank = 2
-    else:
-        rank = 1
-    return rank, fact.at
 
 
 def _link(evidence: Evidence, to_root: str = "") -> str:

@@ -2,8 +2,9 @@
 
 import codecs
 import json
+import re
 from dataclasses import dataclass
-from typing import Any, Generic, Protocol, Self, TypeVar
+from typing import Generic, Protocol, Self, TypeVar
 
 from pydantic import ValidationError
 from pydantic_core import PydanticSerializationError, to_json
@@ -24,7 +25,7 @@ class LineRecord(Protocol):
 R = TypeVar("R", bound=LineRecord)
 D = TypeVar("D", bound=Record)
 
-_NO_ARRAY = "this is a JSON array, and the file takes one object on each line"
+_BEFORE_A_VALUE = re.compile(r"[\s,:]*+(?![]}])")
 
 
 @dataclass(frozen=True)
@@ -189,7 +190,7 @@ def _why_unreadable(line: bytes, error: Exception) -> str:
     if not isinstance(error, ValidationError):
         return str(error)
     if text.lstrip().startswith("["):
-        return _NO_ARRAY
+        return "this is a JSON array, and the file takes one object on each line"
     # Each line is parsed alone, so to pydantic every fault is on line 1.
     return describe_errors(error).replace("at line 1 ", "at ")
 
@@ -197,42 +198,24 @@ def _why_unreadable(line: bytes, error: Exception) -> str:
 def _line_of_error(text: str, error: ValidationError) -> int:
     """Returns the line where the JSON breaks, or else the line where the faulty value stands."""
     try:
-        value = json.JSONDecoder().decode(text)
-    except json.JSONDecodeError as syntax_error:
-        return syntax_error.lineno
-    except (RecursionError, ValueError):
-        return 1
-    offset = _skip_separators(text, 0)
+        json.loads(text)
+    except (RecursionError, ValueError) as syntax_error:
+        return getattr(syntax_error, "lineno", 1)
+    offset = len(text) - len(text.lstrip())
     for key in error.errors()[0]["loc"]:
-        values_before = _values_before(value, key)
-        if values_before is None:
-            break
-        offset = _skip_values(text, offset + 1, values_before)  # The 1 is the opening bracket.
-        value = value[key]
+        offset = _offsets_of_members(text, offset).get(key, offset)
     return text.count("\n", 0, offset) + 1
 
 
-def _values_before(container: Any, key: int | str) -> int | None:
-    """Returns how many JSON values stand before `container[key]` in the container's text, or None if it is missing."""
-    if isinstance(container, dict) and key in container:
-        # Each earlier member is two values, its key and its content. Then comes this member's key.
-        return 2 * list(container).index(key) + 1
-    if isinstance(container, list) and key in range(len(container)):
-        return int(key)
-    return None
-
-
-def _skip_values(text: str, offset: int, count: int) -> int:
-    """Returns the offset of the JSON value that follows the next `count` values."""
-    decoder = json.JSONDecoder()
-    offset = _skip_separators(text, offset)
-    for _ in range(count):
-        _, end = decoder.raw_decode(text, offset)
-        offset = _skip_separators(text, end)
-    return offset
-
-
-def _skip_separators(text: str, offset: int) -> int:
-    while text[offset] in " \t\r\n,:":
-        offset += 1
-    return offset
+def _offsets_of_members(text: str, start: int) -> dict[int | str, int]:
+    """Returns where the members of the JSON array or object at `start` begin, by their index or key."""
+    values = []
+    offsets = []
+    end = start + 1
+    while text[start] in "[{" and (following := _BEFORE_A_VALUE.match(text, end)):
+        value, end = json.JSONDecoder().raw_decode(text, following.end())
+        values.append(value)
+        offsets.append(following.end())
+    if text[start] == "{":  # Keys and their values alternate.
+        return dict(zip(values[::2], offsets[1::2], strict=True))
+    return dict(enumerate(offsets))
