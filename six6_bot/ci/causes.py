@@ -5,9 +5,8 @@ from six6_bot.ci.history import Commit, CommitRange, FailedJob, Run, WorkflowHis
 from six6_bot.ci.job_logs.download import download_log
 from six6_bot.ci.job_logs.failure import Failure, failure_in
 from six6_bot.ci.job_logs.steps import failed_step_output
-from six6_bot.ci.listing import Listing, as_run, stored_name
+from six6_bot.ci.listing import Listing, as_run, if_given, stored_name
 from six6_bot.github.ci import ComparedCommit, Job
-from six6_bot.protocol.errors import ForgeError, RateLimited, Six6Error
 from six6_bot.protocol.ports import Web
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line, outside_line
@@ -87,13 +86,8 @@ class CauseReader:
             return None
         self._reading.count_request()
         self._logs_read += 1
-        try:
-            log = download_log(self._listing.github, self._web, self._listing.repo, job.id, self._deadline)
-        except RateLimited:
-            raise
-        except Six6Error:
-            return None
-        return failure_in(failed_step_output(log, job.failed_step.completed_at if job.failed_step else None))
+        log = if_given(download_log, self._listing.github, self._web, self._listing.repo, job.id, self._deadline)
+        return None if log is None else failure_in(failed_step_output(log, job.failed_at))
 
     def _commit_range(self, history: WorkflowHistory) -> CommitRange | None:
         """Returns the commits, unless no listed run passed before the streak, or GitHub cannot compare them."""
@@ -107,13 +101,9 @@ class CauseReader:
         if green.commit == streak.latest.commit:
             return CommitRange(green=green, url=green.url)
         self._reading.count_request()
-        try:
-            comparison = self._listing.github.compare(history.repo, green.commit, streak.latest.commit, _MOST_COMMITS)
-        except RateLimited:
-            raise
-        except ForgeError:
-            return None
-        if not comparison.total_commits:
+        compare = self._listing.github.compare
+        comparison = if_given(compare, history.repo, green.commit, streak.latest.commit, _MOST_COMMITS)
+        if comparison is None or not comparison.total_commits:
             return None  # A branch that was reset to an older commit has no new ones, and has changed nonetheless.
         oldest = [_as_commit(commit) for commit in comparison.commits[:_MOST_COMMITS]]
         url = comparison.html_url or green.url

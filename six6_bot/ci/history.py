@@ -1,7 +1,6 @@
 """What is stored of each workflow: the failures that stand, the earlier ones, and its flaky jobs."""
 
 from collections import defaultdict
-from datetime import datetime
 from typing import Literal, NamedTuple
 
 from pydantic import Field
@@ -192,8 +191,8 @@ class RepoCi(Record):
     listed_until: Time | None = Field(default=None, description="When the newest run that was listed began.")
     workflows: dict[str, WorkflowHistory] = Field(default={}, description="By the workflow's id.")
 
-    def trim(self, asked_about: set[str]) -> None:
-        """Drops the quoted lines that are not shown, and the oldest streaks, apart from those that had a question."""
+    def trim(self, asked: set[str]) -> None:
+        """Drops the quoted lines that are not shown, and the oldest streaks, apart from the runs that were `asked` about."""
         histories = self.workflows.values()
         for history in histories:
             shown = history.streak.failures[-1:]
@@ -201,12 +200,9 @@ class RepoCi(Record):
                 job.lines = []
         times = sorted(run.at for history in histories for streak in history.past for run in streak.failures)
         if len(times) > _MOST_PAST_FAILURES:
+            since = times[-_MOST_PAST_FAILURES]
             for history in histories:
-                history.past = _kept(history, times[-_MOST_PAST_FAILURES], asked_about)
-
-
-def _kept(history: WorkflowHistory, since: datetime, asked_about: set[str]) -> list[Streak]:
-    return [streak for streak in history.past if streak.latest.at >= since or history.has_among(streak, asked_about)]
+                history.past = [old for old in history.past if old.latest.at >= since or history.has_among(old, asked)]
 
 
 class Ci(Versioned):

@@ -1,21 +1,25 @@
 """Asks GitHub for one branch's runs, their workflows and their jobs, with as few requests as will do."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import partial
 from pathlib import PurePosixPath
+from typing import ParamSpec, TypeVar
 
 from six6_bot.ci import time_outs
 from six6_bot.ci.history import RepoCi, Run, RunKey, WorkflowHistory
 from six6_bot.github.ci import GitHubCi, Job, Workflow, WorkflowRun
-from six6_bot.protocol.errors import ForgeError, Gone, RateLimited
+from six6_bot.protocol.errors import ForgeError, Gone, RateLimited, Six6Error
 from six6_bot.protocol.forge import Page
 from six6_bot.reading.reading import Reading
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line, outside_line
 
+P = ParamSpec("P")
+T = TypeVar("T")
 # A pull request from a fork's own `main` is listed under the default branch's name, and is not its CI.
 _CI_EVENTS = {"push", "schedule", "workflow_dispatch", "workflow_run", "repository_dispatch"}
 _RESULTS = {"success", "failure", "timed_out", "startup_failure"}
@@ -114,15 +118,10 @@ class Listing:
         return one_line(run.name) or "CI"
 
     def jobs(self, run_id: int, attempt: int) -> list[Job]:
-        """Returns an attempt's jobs, or none if GitHub does not give them. Red CI is then reported without them."""
+        """Returns an attempt's jobs, or none if GitHub does not give them."""
         if (run_id, attempt) not in self._jobs:
             fetch = partial(self.github.jobs, self.repo, run_id, attempt)
-            try:
-                self._jobs[run_id, attempt] = self.reading.all_pages(fetch, _MOST_PAGES_OF_JOBS)
-            except RateLimited:
-                raise
-            except ForgeError:
-                self._jobs[run_id, attempt] = []
+            self._jobs[run_id, attempt] = if_given(self.reading.all_pages, fetch, _MOST_PAGES_OF_JOBS) or []
         return self._jobs[run_id, attempt]
 
     def _by_workflow(self, runs: list[WorkflowRun]) -> dict[str, list[WorkflowRun]]:
@@ -164,6 +163,16 @@ class Listing:
             if any(map(self.history(workflow).is_new, earlier)) and not self._has_success(workflow):
                 workflows.add(workflow)
         return workflows
+
+
+def if_given(request: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T | None:
+    """Makes a request for a detail that red CI is reported without. Only a rate limit stops the reading."""
+    try:
+        return request(*arguments, **options)
+    except RateLimited:
+        raise
+    except Six6Error:
+        return None
 
 
 def key_of(run: WorkflowRun) -> RunKey:

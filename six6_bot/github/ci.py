@@ -71,6 +71,10 @@ class Job(Payload):
         """The first step that failed or was stopped."""
         return next((step for step in self.steps if step.conclusion in ("failure", "timed_out", "cancelled")), None)
 
+    @property
+    def failed_at(self) -> Time | None:
+        return self.failed_step.completed_at if self.failed_step else None
+
 
 class GitAuthor(Payload):
     name: str = ""

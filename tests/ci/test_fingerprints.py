@@ -2,7 +2,7 @@
 
 import pytest
 
-from six6_bot.ci.job_logs.fingerprint import fingerprint_of
+from six6_bot.ci.job_logs.failure import fingerprint_of
 
 
 @pytest.mark.parametrize("line", ["expected 200, got {}", "assert {} == 200", "exit code {}.", "status='{}'"])

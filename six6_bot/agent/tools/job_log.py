@@ -55,8 +55,7 @@ def _job_log(context: ToolContext, web: Web, arguments: JobLogArguments) -> Tool
             context.world.label_in(repo, f"log of {job_name}"), job.html_url, f"{repo}:job:{job.id}"
         )
         log = download_log(forge.ci, web, repo, job.id, context.deadline)
-        ended_at = job.failed_step.completed_at if job.failed_step else None
-        sections.append(f"[{source.label}] in run {run_number}\n{log_tail(log, room_per_job, ended_at)}")
+        sections.append(f"[{source.label}] in run {run_number}\n{log_tail(log, room_per_job, job.failed_at)}")
         sources.append(source)
     if len(failed_jobs) > _MOST_JOBS:
         sections.append(f"{len(failed_jobs) - _MOST_JOBS} more jobs failed.")

@@ -1,10 +1,9 @@
-"""Picks the few lines of a failed step's output that say what went wrong."""
+"""Picks the few lines of a failed step's output that say what went wrong, and tells whether two runs failed alike."""
 
 import re
 from dataclasses import dataclass, replace
+from hashlib import sha256
 
-from six6_bot.ci.job_logs.diffs import with_short_diffs
-from six6_bot.ci.job_logs.fingerprint import fingerprint_of
 from six6_bot.ci.job_logs.ranking import LIKELY, RankedLine, ranked, unmarked
 from six6_bot.ci.job_logs.recognition import Report, recognised_reports, undecorated, without_filler
 from six6_bot.ci.job_logs.reports import WAS_STOPPED
@@ -19,6 +18,18 @@ _LINES_AFTER = 2
 _LAST_LINES_IN_A_FINGERPRINT = 8
 _LONGEST_LINE = 200
 _WORKSPACE = re.compile(r"(?:/home/runner/work|/Users/runner/work|/__w|\b[A-Z]:\\a)(?:[/\\][\w.-]{1,100}){2}[/\\]")
+_MOST_FILES = 3
+_MOST_CHANGED_LINES = 4
+_HUNK = re.compile(r"@@ -\d+(?:,(\d{1,9}))? \+\d+(?:,(\d{1,9}))? @@")
+_FILE_HEADER = re.compile(r"index [0-9a-f]+\.\.|(?:---|\+\+\+) (?:[ab]/|/dev/null)|(?:new|deleted) file mode|\\ No new")
+_FOLDERS = re.compile(r"(?<!\S)\S*[/\\]")
+_NUMBER = re.compile(
+    r"""(?x)
+    (?P<value> (?<=[\s='"]) (?<!line\ ) \d{1,3} (?= [,;)'"] | \.?$ | \ [=!<>]=?\ ) )  # As in "expected 200, got 404".
+    | \b (?: 0x[0-9a-f]{1,64} | [0-9a-f]{7,64} ) \b
+    | (?<![A-Za-z_\d]) \d+
+    """
+)
 
 
 @dataclass(frozen=True)
@@ -36,7 +47,7 @@ class Failure:
 
 def failure_in(output: list[str]) -> Failure:
     """Returns the first reports of a failure in a step's output, if it has any, and the lines that rank highest."""
-    lines = with_short_diffs([_WORKSPACE.sub("", line).expandtabs(4) for line in output])
+    lines = _with_short_diffs([_WORKSPACE.sub("", line).expandtabs(4) for line in output])
     annotations = [line for line in lines if line.startswith(ANNOTATION)]
     if annotations and WAS_STOPPED.search(annotations[-1]):
         return _last_lines(lines)
@@ -94,3 +105,41 @@ def _with_neighbours(report: Report, lines: list[str]) -> Report:
 
 def _shortened(lines: list[str]) -> list[str]:
     return [shorten(line, _LONGEST_LINE) for line in lines]
+
+
+def _with_short_diffs(lines: list[str]) -> list[str]:
+    """Shortens the diffs that formatters print at any length, to the first files and the first lines that changed."""
+    kept = []
+    files = 0
+    changed = 0
+    left_in_hunk = 0  # A line that did not change counts twice, once for each side.
+    for line in lines:
+        if line.startswith("diff --git "):
+            files += 1
+            left_in_hunk = 0
+            if files <= _MOST_FILES:
+                kept.append(line)
+        elif hunk := _HUNK.match(line):
+            left_in_hunk = int(hunk[1] or 1) + int(hunk[2] or 1)
+        elif left_in_hunk > 0 and line.startswith(("+", "-")):
+            left_in_hunk -= 1
+            changed += 1
+            if changed <= _MOST_CHANGED_LINES:
+                kept.append(line)
+        elif left_in_hunk > 0 and not line[:1].strip():
+            left_in_hunk -= 2
+        elif not (files and _FILE_HEADER.match(line)):
+            kept.append(line)
+    return kept
+
+
+def fingerprint_of(lines: list[str]) -> str:
+    """Returns a digest of the lines without their order and folders, and without the numbers that differ between runs.
+
+    Those are places, counts, times, addresses and ids. A small number that stands as a value tells failures apart.
+    """
+    if not lines:
+        return ""
+    plain = [" ".join(_FOLDERS.sub("", line).split()) for line in lines]
+    steady = {_NUMBER.sub(lambda number: number["value"] or "0", line) for line in plain}
+    return sha256("\n".join(sorted(steady)).encode()).hexdigest()[:12]

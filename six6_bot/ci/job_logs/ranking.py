@@ -67,7 +67,7 @@ class RankedLine(NamedTuple):
 
 def ranked(output: list[str]) -> list[RankedLine]:
     """Returns the lines that can say something, each once, with the likeliest first."""
-    lines = telling(output)
+    lines = _without_noise(output)
     alarms = _alarms(lines)
     scores = [_END_SCORE - _LOSS_A_LINE * distance for distance in reversed(range(len(lines)))]
     for index, score in alarms.items():
@@ -82,7 +82,7 @@ def ranked(output: list[str]) -> list[RankedLine]:
     return list(distinct.values())
 
 
-def telling(output: list[str]) -> list[str]:
+def _without_noise(output: list[str]) -> list[str]:
     """Returns the output without blank lines, rules, stack frames, tips and what has passed."""
     return [line for line in output if not SAYS_NOTHING.search(unmarked(line)) and not _NO_CAUSE.search(line)]
 
