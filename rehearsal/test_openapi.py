@@ -24,7 +24,7 @@ from six6_bot.protocol import forge
 from six6_bot.protocol.errors import Forbidden, ForgeError, Gone, Invalid, RateLimited
 from six6_bot.protocol.outbox import Action, FileEdit, marker
 from six6_bot.protocol.signals import Signal
-from six6_bot.sources import payloads
+from six6_bot.sources.github import announcements
 from six6_bot.text.commands import parse_command
 from tests.fakes.app import FakeApp, private_key
 from tests.fakes.deployment import Deployment
@@ -415,7 +415,7 @@ def from_job(repo, example):
 
 def from_milestone(repo, example):
     """Checks how an example's milestone is read, and returns its signal."""
-    signal = payloads.milestone_signal(repo, forge.Milestone.model_validate(example["milestone"]), NOW)
+    signal = announcements.milestone_signal(repo, forge.Milestone.model_validate(example["milestone"]), NOW)
     assert signal.title == example["milestone"]["title"]
     assert bool(signal.due) == bool(example["milestone"]["due_on"])
     return [signal]
@@ -424,7 +424,7 @@ def from_milestone(repo, example):
 def from_release(repo, example):
     """Checks that only a full release gives a signal, and returns it."""
     real = example["release"]
-    signal = payloads.release_signal(repo, forge.Release.model_validate(real))
+    signal = announcements.release_signal(repo, forge.Release.model_validate(real))
     assert bool(signal) == (not real["draft"] and not real["prerelease"])
     return [signal]
 

@@ -2,16 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from operator import attrgetter
 
 from six6_bot.protocol.signals import Signal
-
-ThreadName = Literal["watcher", "librarian", "oracle", "dreamer"]
-
-
-def label_by_title(signal: Signal) -> str:
-    """Returns the signal's title, which is the default label."""
-    return signal.title
 
 
 def label_by_number(signal: Signal) -> str:
@@ -27,10 +20,10 @@ class SignalKind:
     """The value of `Signal.kind`. It is stored, so it must never change."""
     noun: str
     """What the log calls one, as in "Read 2 pull requests". The plural adds an s."""
-    label: Callable[[Signal], str] = label_by_title
+    label: Callable[[Signal], str] = attrgetter("title")
     """Returns how a person refers to one. A signal about an issue or pull request is always "#12" instead."""
-    seen_by: tuple[ThreadName, ...] = ()
-    """The thinking threads whose models are shown it."""
+    seen_by: tuple[str, ...] = ()
+    """Those of `THINKING_THREADS` whose models are shown it."""
     is_routine: bool = False
     """Many arrive and few matter, so they are the first to be left out of a full prompt."""
     due_has_time: bool = False

@@ -18,7 +18,7 @@ from six6_bot.protocol.signals import Signal
 from six6_bot.replay.backup_thread import BackupThread, backed_up_question, main_record
 from six6_bot.replay.history import History
 from six6_bot.replay.period import RequestedDays
-from six6_bot.sources import payloads
+from six6_bot.sources.github import announcements
 from six6_bot.store.disk import decode
 from six6_bot.threads.thread import Thread
 
@@ -90,7 +90,7 @@ class Backup:
         elif subfolder == "discussions":
             self._questions += filter(None, [backed_up_question(self._repo, data)])
         elif subfolder == "releases":
-            self._signals += filter(None, [payloads.release_signal(self._repo, Release.model_validate(data))])
+            self._signals += filter(None, [announcements.release_signal(self._repo, Release.model_validate(data))])
         else:
             self._signals += _milestone_signals(self._repo, data)
 
@@ -112,7 +112,7 @@ def _milestone_signals(repo: str, data: dict[str, Any]) -> list[Signal]:
     milestone = Milestone.model_validate(data)
     updated_at = time_of(data.get("updated_at"))
     if milestone.state == "open" and milestone.due_on and updated_at:
-        return [payloads.milestone_signal(repo, milestone, updated_at)]
+        return [announcements.milestone_signal(repo, milestone, updated_at)]
     return []
 
 

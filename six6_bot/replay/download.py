@@ -18,7 +18,7 @@ from six6_bot.protocol.signals import Cursors
 from six6_bot.protocol.sync import Priority, Sync, ThreadKind
 from six6_bot.replay.history import History
 from six6_bot.replay.period import ReplayPeriod
-from six6_bot.sources import payloads
+from six6_bot.sources.github import announcements
 from six6_bot.store.disk import CACHE, Store
 from six6_bot.store.files import CURSORS
 from six6_bot.threads.batches import Batches, OutOfPoints
@@ -86,7 +86,9 @@ class HistoryDownload:
         threads = [thread for thread in self._storage.everything() if not thread.is_own and not thread.is_gone]
         if not threads:
             raise UsageError(f"{self.repo} has had no issue since {start:%Y-%m-%d}", "Give an earlier --from.")
-        releases = [payloads.release_signal(self.repo, release) for release in self.forge.releases(self.repo).items]
+        releases = [
+            announcements.release_signal(self.repo, release) for release in self.forge.releases(self.repo).items
+        ]
         return History(self.repo, period, threads, list(filter(None, releases)), reader.notices())
 
     def timeline(self, kind: ThreadKind, number: int, opening: Post) -> Timeline:

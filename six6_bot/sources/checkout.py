@@ -11,14 +11,7 @@ from six6_bot.store.branch.git import Git, error_message
 _MOST_COMMITS_ON_FIRST_READ = 200
 _MOST_PATCHES = 20
 # These keep the user's git configuration from changing the output, or from running a program.
-_SHOW_OPTIONS = (
-    "--no-show-signature",
-    "--no-color",
-    "--no-ext-diff",
-    "--no-textconv",
-    "--no-renames",
-    "--first-parent",
-)
+_SHOW = ("show", "--no-show-signature", "--no-color", "--no-ext-diff", "--no-textconv", "--no-renames")
 _COMMIT_FORMAT = "--format=%H%n%an%n%ct%n%s%n%b"
 _REF_FORMAT = "--format=%(refname) %(creatordate:unix) %(subject)"
 
@@ -54,28 +47,19 @@ class GitCheckout:
     def diff(self, sha: str) -> Diff | None:
         """Returns a commit's message and patches, or None if it is not in the history of HEAD or cannot be read."""
         # Any other object could be a stash, which holds files that were never committed.
-        if not self.has(sha) or not self._is_ancestor_of_head(sha):
+        if not self.has(sha) or self._git.ask("merge-base", "--is-ancestor", sha, "HEAD") is None:
             return None
+        patches = {}
         try:
-            return self._read_diff(sha)
+            for path in _null_terminated(self._show("--format=", "--name-only", "-z", sha, "--"))[:_MOST_PATCHES]:
+                _header, hunk_marker, hunks = self._show("--format=", sha, "--", f":(literal){path}").partition("@@")
+                patches[path] = hunk_marker + hunks
+            return Diff(self._show("--no-patch", "--format=%B", sha, "--"), patches)
         except Six6Error:
             return None  # A partial clone lacks the old files, and may have no credentials to fetch them.
 
-    def _is_ancestor_of_head(self, sha: str) -> bool:
-        return self._git.ask("merge-base", "--is-ancestor", sha, "HEAD") is not None
-
-    def _read_diff(self, sha: str) -> Diff:
-        paths = _null_terminated(self._show("--format=", "--name-only", "-z", sha, "--"))
-        patches = {}
-        for path in paths[:_MOST_PATCHES]:
-            patch = self._show("--format=", sha, "--", f":(literal){path}")
-            _header, hunk_marker, hunks = patch.partition("@@")
-            patches[path] = hunk_marker + hunks
-        message = self._show("--no-patch", "--format=%B", sha, "--")
-        return Diff(message, patches)
-
     def _show(self, *arguments: str) -> str:
-        return self._git.run("show", *_SHOW_OPTIONS, *arguments)
+        return self._git.run(*_SHOW, "--first-parent", *arguments)
 
     def head(self) -> str | None:
         """Returns the commit that is checked out, or None if there is none."""
@@ -88,9 +72,7 @@ class GitCheckout:
 
     def has(self, sha: str) -> bool:
         """Returns whether the repository has an object with this hash."""
-        if not re.fullmatch(r"[0-9a-f]+", sha):
-            return False
-        return self._git.ask("cat-file", "-e", sha) is not None
+        return bool(re.fullmatch(r"[0-9a-f]+", sha)) and self._git.ask("cat-file", "-e", sha) is not None
 
     def is_shallow(self) -> bool:
         """Returns whether the clone lacks the older history."""

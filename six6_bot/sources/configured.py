@@ -36,14 +36,14 @@ class SourceFetcher:
 
     def _location(self, source: Source) -> str:
         """Returns the source's path or address. One from the environment is masked in all output from now on."""
-        location = source.source
-        if source.source_env:
-            location = self.variables.get(source.source_env, "").strip()
+        if not source.source_env:
+            return source.source
+        location = self.variables.get(source.source_env, "").strip()
         if not location:
-            remedy = "Keep the address in a secret, and pass it by that name."
-            raise Six6Error(f"{source.source_env} is not set", remedy)
-        if source.source_env:
-            register_secret(location)
+            raise Six6Error(
+                f"{source.source_env} is not set", "Keep the address in a secret, and pass it by that name."
+            )
+        register_secret(location)
         return location
 
     def _download(self, address: str, seconds: float) -> Download:

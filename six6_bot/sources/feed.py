@@ -81,13 +81,10 @@ class FeedSense:
 
     def _signal(self, post: FeedPost, now: datetime, *, background: bool) -> Signal:
         subject = f"{self._name}:{post.key}"
-        at = now
-        if background and post.at:
-            at = min(post.at, now)
         return Signal(
             id=subject,
             kind=POST.name,
-            at=at,
+            at=min(post.at, now) if background and post.at else now,
             repo=self._name,
             subject=subject,
             actor=self.source.title,
@@ -128,11 +125,7 @@ def parse_feed(download: Download) -> list[FeedPost]:
             cause = shorten(outside_line(str(error)), _LONGEST_CAUSE)
             raise Six6Error(f"It is not well-formed XML ({cause})")
     unique = {post.key: post for post in posts}
-    return sorted(unique.values(), key=_timestamp, reverse=True)
-
-
-def _timestamp(post: FeedPost) -> float:
-    return post.at.timestamp() if post.at else 0
+    return sorted(unique.values(), key=lambda post: post.at.timestamp() if post.at else 0, reverse=True)
 
 
 def _post(entry: Any) -> FeedPost:

@@ -18,7 +18,7 @@ from six6_bot.text.inert import one_line, outside_line
 
 _DATED_TODO = r"(TODO|FIXME|XXX|HACK)[^A-Za-z].{0,80}[0-9]{4}-[0-9]{2}-[0-9]{2}"
 _FIX = re.compile(r"(?i)\b(?:(?:bug|hot)?fix(?:e[sd])?|repair(?:s|ed)?)\b(?!.{0,20}\b(?:typo|spelling|lint|format))")
-_CHANGES_WITH_ANY_FIX = re.compile(
+_NOT_CODE = re.compile(
     r"(?i)(?:^|/)(?:tests?|specs?|docs?|test_[^/]*|changelog[^/]*|version)(?:/|$)|[._](?:test|spec)\."
     r"|[.-]lock(?:\.json|\.yaml)?$|\.(?:md|rst)$"
 )
@@ -163,7 +163,7 @@ def commit_signal(repo: str, web_url: str, commit: Commit, *, background: bool) 
 
 def _code_among(paths: list[str]) -> list[str]:
     """Returns the files that a fix has mended. A sweep over many files says nothing about any one."""
-    code = [one_line(path) for path in paths if not _CHANGES_WITH_ANY_FIX.search(path)]
+    code = [one_line(path) for path in paths if not _NOT_CODE.search(path)]
     return code if len(code) <= _MOST_FILES_OF_A_FIX else []
 
 

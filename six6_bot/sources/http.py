@@ -21,25 +21,25 @@ _CHUNK_BYTES = 16_384
 
 
 class Http:
-    """Fetches from the web. An address can hold a secret, so no error names more of it than its host."""
+    """The port `Web`. An address can hold a secret, so no error names more of it than its host."""
 
     def get(self, url: str, allowed: Callable[[str], bool], most: int, seconds: float, *, tail: int = 0) -> Download:
-        """Downloads up to `most` bytes. With `tail`, only so many of the last ones are kept.
-
-        `allowed` is asked before every request, redirects included.
-        """
-        deadline = Deadline(seconds)
-
-        def send() -> Download:
-            return _get_following_redirects(url, allowed, deadline, most_bytes=most, tail_bytes=tail)
+        def send(deadline: Deadline) -> Download:
+            hop = url
+            for redirects in range(_MOST_REDIRECTS + 1):
+                if not allowed(hop):
+                    opening = "It redirects to" if redirects else "It is at"
+                    raise Six6Error(f"{opening} {_host(hop)}, which may not be fetched")
+                with _request("GET", hop, deadline) as response:
+                    if not response.is_redirect:
+                        return _read_body(response, hop, deadline, most_bytes=most, tail_bytes=tail)
+                    hop = urljoin(hop, response.headers["location"])
+            raise Six6Error(f"{_host(hop)} redirects more than {_MOST_REDIRECTS} times")
 
         return _with_time_limit(url, seconds, send)
 
     def post(self, url: str, key: str, body: dict[str, Any], most: int, seconds: float) -> Download:
-        """Posts JSON, and returns up to `most` bytes. It follows no redirect, since the key must go nowhere else."""
-        deadline = Deadline(seconds)
-
-        def send() -> Download:
+        def send(deadline: Deadline) -> Download:
             with _request("POST", url, deadline, {"Authorization": f"Bearer {key}"}, body) as response:
                 return _read_body(response, url, deadline, most_bytes=most)
 
@@ -47,46 +47,27 @@ class Http:
 
     def probe(self, url: str, credentials: Mapping[str, str]) -> tuple[int, bytes]:
         """Returns the status of a GET with these headers, and the body if the status is 200. It follows no redirect."""
-        deadline = Deadline(_PROBE_SECONDS)
 
-        def send() -> tuple[int, bytes]:
+        def send(deadline: Deadline) -> tuple[int, bytes]:
             with _request("GET", url, deadline, credentials) as response:
                 if response.status_code != 200:
                     return response.status_code, b""
-                download = _read_body(response, url, deadline, most_bytes=_MOST_PROBE_BYTES)
-                return response.status_code, download.body
+                return 200, _read_body(response, url, deadline, most_bytes=_MOST_PROBE_BYTES).body
 
         return _with_time_limit(url, _PROBE_SECONDS, send)
 
 
 def _host(url: str) -> str:
     """Returns what an error may say of an address."""
-    origin = origin_of(url)
-    if not origin:
-        return "that address"
-    _scheme, host, _port = origin
+    _scheme, host, _port = origin_of(url) or ("", "that address", 0)
     return host
 
 
-def _with_time_limit(url: str, seconds: float, send: Callable[[], T]) -> T:
+def _with_time_limit(url: str, seconds: float, send: Callable[[Deadline], T]) -> T:
     try:
-        return run_with_timeout(seconds, send)
+        return run_with_timeout(seconds, lambda: send(Deadline(seconds)))
     except TimeoutError:
         raise Six6Error(f"{_host(url)} did not finish within {seconds:.0f} seconds") from None
-
-
-def _get_following_redirects(
-    url: str, allowed: Callable[[str], bool], deadline: Deadline, *, most_bytes: int, tail_bytes: int
-) -> Download:
-    for redirects in range(_MOST_REDIRECTS + 1):
-        if not allowed(url):
-            opening = "It redirects to" if redirects else "It is at"
-            raise Six6Error(f"{opening} {_host(url)}, which may not be fetched")
-        with _request("GET", url, deadline) as response:
-            if not response.is_redirect:
-                return _read_body(response, url, deadline, most_bytes=most_bytes, tail_bytes=tail_bytes)
-            url = urljoin(url, response.headers["location"])
-    raise Six6Error(f"{_host(url)} redirects more than {_MOST_REDIRECTS} times")
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from six6_bot.text.excerpt import excerpt, shorten
 from six6_bot.text.inert import link_target, outside_line
 
 _COMPONENTS = ["VEVENT", "VTODO"]
-_FINISHED_STATUSES = ("CANCELLED", "COMPLETED")
+_FINISHED = ("CANCELLED", "COMPLETED")
 _FOLD_IN_A_CHARACTER = re.compile(rb"(?<=[\x80-\xff])\r?\n[ \t](?=[\x80-\xbf])")
 """iCalendar folds its lines by bytes, so a fold can part those of one character."""
 _HEADER_CHARACTERS = 2000
@@ -54,21 +54,17 @@ def between(data: bytes, start: datetime, end: datetime, zone: tzinfo) -> tuple[
         for calendar in _parse(icalendar.Calendar, data):
             for series in _split_into_series(calendar):
                 try:
-                    events = _occurrences(recurring_ical_events, series, start.astimezone(zone), end.astimezone(zone))
-                    entries += [_entry(event, zone) for event in events if not _is_finished(event)]
+                    if any(map(never_advances, series.subcomponents)):
+                        raise ValueError
+                    occurrences = recurring_ical_events.of(series, components=_COMPONENTS)
+                    events = occurrences.between(start.astimezone(zone), end.astimezone(zone))
+                    entries += [_entry(each, zone) for each in events if _text(each, "STATUS").upper() not in _FINISHED]
                 except Exception:
                     cause = series_fault(series.subcomponents)
                     faults.append(f'"{_title(series.subcomponents[0])}" was left out: {cause}')
     # The library finds a to-do from its start on, but only its due date decides whether it is near.
     near = {entry for entry in entries if entry.start < end}
     return sorted(near, key=lambda entry: (entry.start, entry.title, entry.uid)), faults
-
-
-def _occurrences(library: Any, series: Any, start: datetime, end: datetime) -> list[Any]:
-    """Returns the occurrences of a series in a span, or raises whatever the library makes of a broken one."""
-    if any(map(never_advances, series.subcomponents)):
-        raise ValueError
-    return list(library.of(series, components=_COMPONENTS).between(start, end))
 
 
 def _parse(calendar_class: Any, data: bytes) -> list[Any]:
@@ -104,10 +100,6 @@ def _split_into_series(calendar: Any) -> list[Any]:
             series_by_uid[uid] = calendar_class(calendar)  # Copies its properties, and none of its events.
         series_by_uid[uid].add_component(event)
     return list(series_by_uid.values())
-
-
-def _is_finished(event: Any) -> bool:
-    return str(event.get("STATUS")).upper() in _FINISHED_STATUSES
 
 
 def _entry(event: Any, zone: tzinfo) -> CalendarEntry:

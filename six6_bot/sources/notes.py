@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from six6_bot.protocol.base import digest
+from six6_bot.protocol.jobs import THINKING_THREADS
 from six6_bot.protocol.limits import WRITERS_CHARACTERS
 from six6_bot.protocol.signals import NOTE, Cursor, Signal
 from six6_bot.reading.kinds import SignalKind
@@ -20,11 +21,7 @@ _MOST_NOTES_A_LOG = 200
 _NEWS_FOR = timedelta(days=7)
 
 
-def _label(signal: Signal) -> str:
-    return str(signal.facts["label"])
-
-
-KINDS = (SignalKind(name=NOTE, noun="note", label=_label, seen_by=("watcher", "librarian", "oracle", "dreamer")),)
+KINDS = (SignalKind(name=NOTE, noun="note", label=lambda note: str(note.facts["label"]), seen_by=THINKING_THREADS),)
 
 
 @dataclass(frozen=True)
@@ -34,7 +31,7 @@ class NotesSense:
     store: Store
 
     def read(self, reading: Reading) -> None:
-        """Adds a signal for each note in a log that has changed. The log of signals drops those that it has."""
+        """Adds a signal for each note in a log that has changed. The journal drops those that it has."""
         today = reading.now.astimezone(reading.settings.zone).date()
         known = reading.cursors.sources.get(_CURSOR, Cursor()).seen
         present = {}

@@ -1,6 +1,6 @@
 """Gathers the kinds of signal that the senses declare.
 
-To add a sense, write its file, add its `KINDS` to the list here, and build it in `cli/sense_wiring.py`.
+To add a sense, write its file, list that file here, and build it in `cli/sense_wiring.py`.
 """
 
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ from six6_bot.ci import news as ci_news
 from six6_bot.protocol.signals import Signal
 from six6_bot.reading.kinds import SignalKind
 from six6_bot.sources import calendar, command, feed, git, git_refs, notes, observations
-from six6_bot.sources.github import comments, repository, threads, thumbs
+from six6_bot.sources.github import announcements, comments, threads, thumbs
 from six6_bot.threads.event import News
 
 
@@ -23,22 +23,9 @@ def index_by_name(kinds: Iterable[SignalKind]) -> dict[str, SignalKind]:
     return by_name
 
 
-KINDS = index_by_name(
-    [
-        *calendar.KINDS,
-        *command.KINDS,
-        *ci_news.KINDS,
-        *comments.KINDS,
-        *feed.KINDS,
-        *git.KINDS,
-        *git_refs.KINDS,
-        *repository.KINDS,
-        *notes.KINDS,
-        *observations.KINDS,
-        *threads.KINDS,
-        *thumbs.KINDS,
-    ]
-)
+_OF_GITHUB = (announcements, ci_news, comments, threads, thumbs)
+_OTHERS = (calendar, command, feed, git, git_refs, notes, observations)
+KINDS = index_by_name(kind for module in _OF_GITHUB + _OTHERS for kind in module.KINDS)
 
 
 def kind_of(signal: News) -> SignalKind:
@@ -47,14 +34,9 @@ def kind_of(signal: News) -> SignalKind:
         return threads.MERGE
     if signal.kind in KINDS:
         return KINDS[signal.kind]
-    return SignalKind(name=signal.kind, noun=signal.kind, label=_label_unknown)
+    return SignalKind(name=signal.kind, noun=signal.kind, label=lambda unknown: unknown.title or unknown.subject)
 
 
 def label_of(signal: Signal) -> str:
     """Returns how a person refers to a signal that is not about an issue or pull request."""
     return kind_of(signal).label(signal)
-
-
-def _label_unknown(signal: Signal) -> str:
-    """Returns the title or else the subject, since an unknown kind may have no title."""
-    return signal.title or signal.subject

@@ -5,6 +5,7 @@ A comment's command comes from here alone, so reading a thread again cannot repe
 
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import partial
 
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.commands import command_named
@@ -134,7 +135,8 @@ class CommentReader:
         """
         likely = []
         possible = []
-        for comment in reversed(self._latest_comments()):
+        latest = self.reading.all_pages(partial(self.tracker.latest_comments, self.repo), _MOST_LATEST_PAGES)
+        for comment in reversed(latest):
             is_known = self.reading.world.people.is_maintainer(self.repo, comment.user.login)
             if is_known or apparent_trust(comment) == "member":
                 likely.append(comment)
@@ -144,16 +146,3 @@ class CommentReader:
         for comment in likely + possible:
             if not self.tracker.is_own(self.repo, comment):
                 self._take_command(comment)
-
-    def _latest_comments(self) -> list[Comment]:
-        """Returns the newest few pages of comments, newest first."""
-        comments: list[Comment] = []
-        link = ""
-        for _ in range(_MOST_LATEST_PAGES):
-            self.reading.count_request()
-            page = self.tracker.latest_comments(self.repo, link)
-            comments += page.items
-            if not page.next:
-                break
-            link = page.next
-        return comments

@@ -7,7 +7,7 @@ from six6_bot.reading.reading import Reading
 
 
 def as_latest_version(reading: Reading, command: Signal) -> Signal:
-    """Returns the command with a new id if it is to count again. Otherwise the log knows its id, and drops it."""
+    """Returns the command with a new id if it is to count again. Otherwise the journal knows its id, and drops it."""
     versions = _versions(reading, command.id)
     if not versions or _words_of(versions[-1]) == _words_of(command):
         return command

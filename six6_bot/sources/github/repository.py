@@ -2,48 +2,31 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import get_args
 
 from six6_bot.ci.reader import CiReader
 from six6_bot.github.forge import AlertSource, Forge
-from six6_bot.protocol.errors import BadToken, Forbidden, Gone, Notice, RateLimited, Refused
+from six6_bot.protocol.errors import BadToken, Gone, Notice, RateLimited, Refused
 from six6_bot.protocol.findings import Evidence
-from six6_bot.protocol.forge import Alert, Repository
+from six6_bot.protocol.forge import Repository
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.ports import Web
-from six6_bot.protocol.seeds import IDEA
-from six6_bot.protocol.signals import Signal, thread_subject
-from six6_bot.reading.kinds import SignalKind, label_by_number
+from six6_bot.protocol.signals import ACCESS, LOST, thread_subject
 from six6_bot.reading.reading import Reading
-from six6_bot.sources import payloads
-from six6_bot.sources.github import lost_access, own_workflows
+from six6_bot.sources.github import announcements, own_workflows
 from six6_bot.sources.github.comments import CommentReader
 from six6_bot.sources.github.commit_comments import CommitCommentReader
-from six6_bot.sources.github.issue_templates import read_templates
 from six6_bot.sources.github.threads import ThreadSense
-from six6_bot.sources.github.thumbs import ThumbsReader
+from six6_bot.sources.github.thumbs import read_thumbs
 from six6_bot.sources.github.trust import TrustLookup
-from six6_bot.text.inert import one_line
+from six6_bot.store.disk import decode
+from six6_bot.threads.learning.boilerplate import learn_from_templates
 from six6_bot.threads.reader import OVERLAP
 
-MILESTONE = SignalKind(name="milestone", noun="milestone", seen_by=("oracle",), lasting_state="open")
-RELEASE = SignalKind(
-    name="release",
-    noun="release",
-    seen_by=("watcher", "oracle"),
-    read_by_daydream=True,
-    read_by_meditation=True,
-    lasting_state="published",
-)
-ALERT = SignalKind(
-    name="alert",
-    noun="security alert",
-    label=label_by_number,
-    seen_by=("watcher",),
-    lasting_state="open",
-)
-KINDS = (MILESTONE, RELEASE, ALERT)
+_LOST_AFTER = timedelta(days=1)
+_MOST_TEMPLATES = 8
+_TEMPLATES_READ_EVERY = timedelta(days=30)
 
 
 @dataclass(frozen=True)
@@ -81,16 +64,16 @@ class GitHubSense:
         trust = self._trust(reading)
         self._read_conversation(reading, repository, trust)
         with reading.source(self.repo, "milestones"):
-            self._read_milestones(reading)
+            announcements.read_milestones(self.forge, self.repo, reading)
         if self.has_project:
             with reading.source(self.repo, "releases"):
-                self._read_releases(reading)
+                announcements.read_releases(self.forge, self.repo, reading)
         if self.has_project and not self.public_state:
             for source in get_args(AlertSource):
                 with reading.source(self.repo, f"{source} alerts"):
-                    self._read_alerts(reading, source)
+                    announcements.read_alerts(self.forge, self.repo, reading, source)
         if self.takes_commands:
-            self._read_thumbs(reading)
+            read_thumbs(self.forge, self.repo, reading)
             with reading.source(self.repo, "commit comments"):
                 CommitCommentReader(self.forge, self.repo, trust, reading).read()
         ci_reader.finish(self.web)
@@ -107,24 +90,32 @@ class GitHubSense:
         repository = None
         with reading.source(self.repo, "repository"):
             reading.count_request()
-            repository = self._fetch_repository(reading)
+            try:
+                repository = self.forge.repository(self.repo)
+            except Refused as error:
+                if not self.takes_commands and not isinstance(error, BadToken | RateLimited):
+                    self._note_refused(reading)
+                raise
         if repository and repository.private and self.public_state:
             message = f"{self.repo} is private, so it is not read into this public repository"
             reading.notices.append(Notice(self.repo, "warn", message, "Watch it from a private repository."))
-            lost_access.note_refused(reading, self.repo)
+            self._note_refused(reading)
             return None
-        if repository:
-            lost_access.note_readable(reading, self.repo)
+        if repository and reading.cursors.sources.pop(f"{self.repo}:{ACCESS}", None):
+            reading.access_news.append(f"{self.repo} can be read again")
         return repository
 
-    def _fetch_repository(self, reading: Reading) -> Repository:
-        """Returns the repository's details, and notes a refusal that is about a watched repository itself."""
-        try:
-            return self.forge.repository(self.repo)
-        except Refused as error:
-            if not self.takes_commands and not isinstance(error, BadToken | RateLimited):
-                lost_access.note_refused(reading, self.repo)
-            raise
+    def _note_refused(self, reading: Reading) -> None:
+        """Notes that a watched repository is not shown. That may pass, so it is lost only after a day."""
+        if self.repo not in reading.cursors.started:
+            return
+        cursor = reading.cursor(self.repo, ACCESS)
+        if cursor.since is None:
+            cursor.since = reading.now
+            reading.access_news.append(f"Could not read {self.repo}")
+        elif LOST not in cursor.seen and reading.now - cursor.since >= _LOST_AFTER:
+            cursor.seen[LOST] = ""
+            reading.access_news.append(f"{self.repo} can no longer be read, so its findings leave the brief")
 
     def _read_runs(self, reading: Reading, ci_reader: CiReader) -> None:
         """Reads the CI results, and in the bot's own repository checks that its workflows still start."""
@@ -145,7 +136,7 @@ class GitHubSense:
         comments = CommentReader(self.forge, self.repo, trust, reading)
         comments.read(first_from)
         with reading.source(self.repo, "issue templates", on_failure="info"):
-            read_templates(self.forge, self.repo, reading)
+            self._read_templates(reading)
         has_every_change = ThreadSense(self.forge, self.repo, trust, reading).read(repository, comments.touched)
         comments.take_follow_ups()
         if has_every_change and comments.is_finished:
@@ -164,62 +155,17 @@ class GitHubSense:
                 reading.note_own_post(self.repo, issue)
         return [max(issue.created_at, reading.history_start(self.repo)) for issue in issues]
 
-    def _read_milestones(self, reading: Reading) -> None:
-        milestones = reading.all_pages(lambda link: self.forge.milestones(self.repo, link))
-        present = {
-            str(milestone.number): payloads.milestone_signal(self.repo, milestone, reading.now)
-            for milestone in milestones
-            if milestone.due_on and milestone.state == "open"
-        }
-        reading.add_changes(reading.cursor(self.repo, "milestones"), present)
-
-    def _read_releases(self, reading: Reading) -> None:
-        cursor = reading.cursor(self.repo, "releases")
-        reading.count_request()
-        releases = self.forge.releases(self.repo).items
-        signals = list(filter(None, (payloads.release_signal(self.repo, release) for release in releases)))
-        for signal in sorted(signals, key=lambda signal: signal.at):
-            if signal.id not in cursor.seen:
-                signal.background = cursor.backfilling or signal.at < reading.history_start(self.repo)
-                reading.signals.append(signal)
-        cursor.seen = {signal.id: "" for signal in signals}
-        cursor.backfilling = False
-
-    def _read_alerts(self, reading: Reading, source: AlertSource) -> None:
-        try:
-            alerts = reading.all_pages(lambda link: self.forge.alerts(self.repo, source, link))
-        except (Forbidden, Gone):
-            # GitHub answers the same whether the feature is off or the token lacks the permission.
-            permission = "vulnerability-alerts" if source == "dependabot" else "security-events"
-            remedy = f"If they are switched on, give the token `{permission}: read`."
-            reading.notices.append(Notice(f"{self.repo} {source}", "info", f"{self.repo}: no {source} alerts", remedy))
+    def _read_templates(self, reading: Reading) -> None:
+        """Learns the phrases of the issue templates: at first, and then monthly, in a run that is not idle."""
+        cursor = reading.cursor(self.repo, "templates")
+        is_fresh = cursor.since is not None and reading.now - cursor.since < _TEMPLATES_READ_EVERY
+        if is_fresh or not reading.has_news:
             return
-        if alerts:
-            reading.cursors.holds_private = True
-        present = {str(alert.number): self._alert_signal(alert, source, reading.now) for alert in alerts}
-        reading.add_changes(reading.cursor(self.repo, source), present)
-
-    def _alert_signal(self, alert: Alert, source: AlertSource, now: datetime) -> Signal:
-        return Signal(
-            id="",
-            kind=ALERT.name,
-            at=alert.created_at,
-            repo=self.repo,
-            subject=f"{self.repo}:{source}:{alert.number}",
-            number=alert.number,
-            trust="bot",
-            url=alert.html_url,
-            title=one_line(alert.summary),
-            excerpt=alert.severity.lower(),
-            state="open",
-            facts={"read_at": now.isoformat()},
-        )
-
-    def _read_thumbs(self, reading: Reading) -> None:
-        """Reads the thumbs on the bot's open ideas and questions."""
-        open_ideas = {idea.number for idea in reading.idea_issues if idea.repo == self.repo and not idea.fate}
-        numbers_by_label = {IDEA: open_ideas, NEEDS_DECISION: reading.open_questions}
-        for label, numbers in numbers_by_label.items():
-            if numbers:
-                with reading.source(self.repo, "reactions"):
-                    ThumbsReader(self.forge, self.repo).read(reading, label, numbers)
+        cursor.since = reading.now
+        templates = []
+        with suppress(Refused):  # It has none, or the token may not read files. Repetition shows the phrases too.
+            reading.count_request()
+            for path in self.forge.files.listing(self.repo, ".github/ISSUE_TEMPLATE", "file")[:_MOST_TEMPLATES]:
+                reading.count_request()
+                templates.append(decode(self.forge.files.read(self.repo, path), errors="replace"))
+            learn_from_templates(reading.world, self.repo, templates)
