@@ -1,9 +1,11 @@
-"""How a fleet's repositories are shared out among jobs, and how the results of their runs are put together."""
+"""Chooses a fleet's repositories, shares them out among jobs, and puts the results of their runs together."""
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from fnmatch import fnmatch
 from pathlib import Path
+from typing import Any
 
 from pydantic import Field, ValidationError
 
@@ -19,6 +21,21 @@ _MAX_SUMMARY_BYTES = 900_000
 _LINES_PER_REPO = (6, 1, 0)
 """How much of each brief is shown: the first of these with which the summary fits."""
 _RESULTS_FOLDER = "fleet"
+
+
+def usable_repos(installed: Iterable[Mapping[str, Any]], hub: str) -> dict[str, bool]:
+    """Returns the listed repositories that are in use and have Issues, except the hub, and whether each is private."""
+    return {
+        repository["full_name"]: bool(repository.get("private"))
+        for repository in installed
+        if not repository.get("archived") and repository.get("has_issues", True) and repository["full_name"] != hub
+    }
+
+
+def without_excluded(repos: Iterable[str], patterns: Sequence[str]) -> list[str]:
+    """Returns the repositories that match no pattern, sorted and each once. Letter case makes no difference."""
+    by_name = {repo.lower(): repo for repo in repos}
+    return sorted(repo for name, repo in by_name.items() if not any(fnmatch(name, each.lower()) for each in patterns))
 
 
 class MemberBriefLine(Record):

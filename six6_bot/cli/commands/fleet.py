@@ -9,8 +9,15 @@ from six6_bot.cli.environment import Environment
 from six6_bot.cli.options import BaseDir, Live
 from six6_bot.cli.output import print_json, print_message, print_text
 from six6_bot.cli.wiring import Wiring
-from six6_bot.fleet.results import combined_brief, load_results, matrix_jobs, repos_in_matrix, save_result
-from six6_bot.fleet.selection import usable_repos, without_excluded
+from six6_bot.fleet.results import (
+    combined_brief,
+    load_results,
+    matrix_jobs,
+    repos_in_matrix,
+    save_result,
+    usable_repos,
+    without_excluded,
+)
 from six6_bot.protocol.errors import UsageError
 from six6_bot.protocol.settings import repository
 

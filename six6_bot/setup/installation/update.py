@@ -66,12 +66,16 @@ def plan_update(git: Git, name: str, pin: Pin) -> Update:
     root = git.folder
     text = _read_workflow(root, name)
     old_pin = _pin_in(text, name)
-    old = _with_version_line(workflow_text(pin, _template_of(_version_of(text, name))), pin)
+    released = f"released/{_version_of(text, name)}.yml"
+    old = _with_version_line(workflow_text(pin, released if (TEMPLATES / released).exists() else "workflow.yml"), pin)
     edited = _with_version_line(_with_pin(text, old_pin, pin), pin)
     merged, conflicts = merge_workflow(git, name, old=old, new=workflow_text(pin), edited=edited)
     changes = [FileChange(name, text, merged if text.endswith("\n") else merged.removesuffix("\n"))]
-    for other_name, other_text in _other_workflows(root, name).items():
-        changes.append(FileChange(other_name, other_text, _with_pin(other_text, old_pin, pin)))
+    for path in sorted(set((root / name).parent.glob("*.y*ml")) - {root / name}):
+        other_name = path.relative_to(root).as_posix()
+        with suppress(UsageError):
+            other_text = _read_workflow(root, other_name)
+            changes.append(FileChange(other_name, other_text, _with_pin(other_text, old_pin, pin)))
     real_changes = [change for change in changes if change.before != change.after]
     return Update(root, real_changes, conflicts, moves_pin=old_pin != pin.uses)
 
@@ -81,17 +85,6 @@ def _read_workflow(root: Path, name: str) -> str:
     if path.is_symlink() or not path.is_file():
         raise UsageError(f"{name} is not a plain file", "Delete it, and run `six6 install` again.")
     return read_config(path, name).replace("\r\n", "\n")
-
-
-def _other_workflows(root: Path, name: str) -> dict[str, str]:
-    """Returns the text of each further workflow that can be read, by name."""
-    texts = {}
-    for path in sorted((root / name).parent.glob("*.y*ml")):
-        other_name = path.relative_to(root).as_posix()
-        if other_name != name:
-            with suppress(UsageError):
-                texts[other_name] = _read_workflow(root, other_name)
-    return texts
 
 
 def _pin_in(text: str, name: str) -> str:
@@ -130,11 +123,6 @@ def _version_of(text: str, name: str) -> str:
 
 def _as_numbers(version: str) -> list[int]:
     return [int(part) for part in version.split(".")]
-
-
-def _template_of(version: str) -> str:
-    released = f"released/{version}.yml"
-    return released if (TEMPLATES / released).exists() else "workflow.yml"
 
 
 def _with_pin(text: str, old_pin: str, pin: Pin) -> str:
