@@ -192,7 +192,7 @@ class RepoCi(Record):
     workflows: dict[str, WorkflowHistory] = Field(default={}, description="By the workflow's id.")
 
     def trim(self, asked: set[str]) -> None:
-        """Drops the quoted lines that are not shown, and the oldest streaks, apart from the runs that were `asked` about."""
+        """Drops the lines that are not shown, and the oldest streaks, unless a run of one was `asked` about."""
         histories = self.workflows.values()
         for history in histories:
             shown = history.streak.failures[-1:]

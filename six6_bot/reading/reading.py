@@ -18,7 +18,7 @@ from six6_bot.protocol.own_posts import PROOF_ID, StrayPost
 from six6_bot.protocol.ports import Deadline
 from six6_bot.protocol.seeds import Planting
 from six6_bot.protocol.settings import Settings
-from six6_bot.protocol.signals import TALK, Cursor, Cursors, Signal, thread_subject
+from six6_bot.protocol.signals import ACCESS, TALK, Cursor, Cursors, Signal, thread_subject
 from six6_bot.store.files import DECISIONS, FINDINGS, OUTBOX, SEEDS, STATUS_ISSUE
 from six6_bot.store.journal import Journal
 from six6_bot.threads.world import World
@@ -160,6 +160,10 @@ class Reading:
             self.cursors.started[repo] = self.now
             self.new_repos.append(repo)
         return self.cursors.sources.setdefault(f"{repo}:{source}", Cursor())
+
+    def is_refused(self, repo: str) -> bool:
+        """Says whether the repository could not be read at the last try, or must not be."""
+        return f"{repo}:{ACCESS}" in self.cursors.sources
 
     def watched_since(self, repo: str) -> datetime:
         """Returns the time of the first run that read the repository."""

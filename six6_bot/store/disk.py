@@ -177,10 +177,10 @@ class Store:
         If lines were only added, `extend` gets the last result and those lines. With None it asks for a whole parse.
         """
         data = self.read_bytes(name) or b""
-        last_data, value = self._parsed.get(name, (None, None))
-        if data != last_data:
-            has_grown = last_data and last_data.endswith(b"}\n") and data.startswith(last_data)
-            extended = extend(value, data.removeprefix(last_data or b"")) if extend and has_grown else None
+        last_data, value = self._parsed.get(name) or (b"", cast(Any, None))
+        if value is None or data != last_data:
+            has_grown = last_data.endswith(b"}\n") and data.startswith(last_data)
+            extended = extend(value, data[len(last_data) :]) if extend and has_grown else None
             value = extended or parse(data)
             self._parsed[name] = (data, value)
         return cast(T, value)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from six6_bot.github.forge import Forge
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Gone
-from six6_bot.protocol.signals import ACCESS, Signal
+from six6_bot.protocol.signals import Signal
 from six6_bot.reading.reading import Reading
 from six6_bot.sources.git import commit_signal
 
@@ -24,7 +24,7 @@ class CommitSense:
 
     def read(self, reading: Reading) -> None:
         """Adds the new commits, oldest first. It comes after `GitHubSense`, which tells of an unreadable repository."""
-        if self.repo not in reading.cursors.started or f"{self.repo}:{ACCESS}" in reading.cursors.sources:
+        if self.repo not in reading.cursors.started or reading.is_refused(self.repo):
             return
         with reading.source(self.repo, "commits", on_failure="info"), suppress(Gone):
             if not (self.public_state and self.forge.repository(self.repo).private):

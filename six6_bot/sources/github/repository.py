@@ -101,7 +101,8 @@ class GitHubSense:
             reading.notices.append(Notice(self.repo, "warn", message, "Watch it from a private repository."))
             self._note_refused(reading)
             return None
-        if repository and reading.cursors.sources.pop(f"{self.repo}:{ACCESS}", None):
+        if repository and reading.is_refused(self.repo):
+            del reading.cursors.sources[f"{self.repo}:{ACCESS}"]
             reading.access_news.append(f"{self.repo} can be read again")
         return repository
 
