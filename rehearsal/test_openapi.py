@@ -25,7 +25,7 @@ from six6_bot.protocol.errors import Forbidden, ForgeError, Gone, Invalid, RateL
 from six6_bot.protocol.outbox import Action, FileEdit, marker
 from six6_bot.protocol.signals import Signal
 from six6_bot.sources.github import announcements
-from six6_bot.text.commands import parse_command
+from six6_bot.sources.hearing import post_on_thread
 from tests.fakes.app import FakeApp, private_key
 from tests.fakes.deployment import Deployment
 from tests.fakes.github import TOKEN, Clock
@@ -390,7 +390,7 @@ def from_issue(repo, example):
 def from_comment(repo, example):
     """Checks how an example's comment is read, and returns the signal that it would give as a command."""
     comment = forge.Comment.model_validate(example["comment"])
-    signal = payloads.command_signal(repo, comment, parse_command("/six6 help"))
+    signal = post_on_thread(repo, comment.number, comment, comment.id)
     assert signal.number == example["issue"]["number"]
     assert signal.url == example["comment"]["html_url"]
     return [signal, *from_issue(repo, example)]
