@@ -37,12 +37,12 @@ class _Call(NamedTuple):
     most_tokens: int
 
 
-def spent(store: Store, since: datetime, *, without_run: str = "") -> Reservation:
+def spent(store: Store, since: datetime) -> Reservation:
     """Returns the usage from `since` on. A reservation that was never settled counts as spent."""
-    usages = [usage for usage in USAGE.view(store) if usage.at >= since and usage.run != without_run]
+    usages = [usage for usage in USAGE.view(store) if usage.at >= since]
     total = Reservation(at=since, calls=len(usages), tokens=sum(usage.tokens for usage in usages))
-    for run, reservation in MODEL_STATE.view(store).reservations.items():
-        if reservation.at >= since and run != without_run:
+    for reservation in MODEL_STATE.view(store).reservations.values():
+        if reservation.at >= since:
             total.calls += reservation.calls
             total.tokens += reservation.tokens
     return total
@@ -104,7 +104,7 @@ class RunBudget:
             reservations = MODEL_STATE.view(self._store).reservations
             self._other_runs = usages, [each for run, each in reservations.items() if run != self.run_id]
         usages, reserved = self._other_runs
-        spent = [(each.at, 1, each.tokens) for each in usages + self.usages if (each.share or "thinking") in shares]
+        spent = [(each.at, 1, each.tokens) for each in usages + self.usages if each.paid_from in shares]
         if with_reservations:
             spent += [(each.at, each.calls, each.tokens) for each in reserved]
         calls_today = sum(calls for at, calls, _ in spent if at >= self._day_start)

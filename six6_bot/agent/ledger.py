@@ -31,6 +31,10 @@ class Usage(Shared):
         return time_of(self.ts) or datetime.fromtimestamp(0, UTC)
 
     @property
+    def paid_from(self) -> Share:
+        return self.share or "thinking"
+
+    @property
     def tokens(self) -> int:
         """Input and output tokens together."""
         return self.input_tokens + self.output_tokens

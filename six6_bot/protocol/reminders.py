@@ -66,7 +66,7 @@ class Routine(Record):
     awaited_number: int = Field(default=0, description="The thread whose closing it waits for. With 0, any release.")
     since: Time = Field(description="Its times and releases up to then have been dealt with.")
     ran_at: Time | None = None
-    tokens: int = Field(default=0, description="What its last run cost.")
+    tokens: int = Field(default=0, description="What a task's last run cost.")
     sources: list[Evidence] = Field(default=[], description="What its page cites.")
     last_write: str = Field(default="", description="The id of its last comment in the outbox.")
     failures: int = Field(default=0, description="In a row.")

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from six6_bot.agent.budget import SHARES
 from six6_bot.agent.providers import dollars
 from six6_bot.modules.tick.model_threads import BATCHES_TO_WAIT
 from six6_bot.protocol.jobs import JOBS, THINKING_THREADS, Pace
@@ -44,14 +45,15 @@ def estimate_cost(
     budget = settings.budget
     days = (run_times[-1] - run_times[0]).days + 1
     months = len({(at.year, at.month) for at in run_times})
-    allowed_tokens = min(budget.daily_tokens * days, budget.monthly_tokens * months)
+    share = SHARES["thinking"]
+    allowed_tokens = int(share * min(budget.daily_tokens * days, budget.monthly_tokens * months))
     calls_by_model: Counter[str] = Counter()
     for persona, persona_calls in _calls_by_persona(signals, run_times, settings.tick.batch_every).items():
         if persona in models or not models:
             calls_by_model[models.get(persona, "")] += persona_calls
     calls = min(
         calls_by_model.total(),
-        budget.daily_calls * days,
+        math.ceil(share * budget.daily_calls) * days,
         allowed_tokens // (_INPUT_TOKENS_PER_CALL + _OUTPUT_TOKENS_PER_CALL),
     )
     return CostEstimate(

@@ -168,6 +168,17 @@ class TestATask:
         assert "Task: sum up what was merged" in assistant.prompt("assistant")
         assert "- A lid, thanks to" in assistant.prompt("assistant")
 
+    def test_it_is_set_and_stopped_in_ones_own_words(self, bot, repo, order, assistant):
+        def command(name, argument):
+            return completion({"commands": [{"name": name, "argument": argument}]})
+
+        assistant.script("interpreter", command("every", "every friday look at the open pull requests"))
+        replies = order("could you look at the open pull requests on Fridays?")
+        assert "every Friday at 09:00" in replies()[0]
+        assistant.script("interpreter", command("stop", id_in(replies()[0])))
+        assert "Stopped" in order("no more of the Friday one")()[0]
+        assert "task for every Friday at 09:00: look at the open" in assistant.prompt("interpreter")
+
     def test_it_never_runs_twice_on_one_day(self, bot, order, assistant):
         replies = order("every day at 09:00 check the build")
         run_at(bot, "03-04T08:00", "03-04T09:17", "03-05T08:00")
@@ -201,7 +212,7 @@ class TestATask:
         assert f"routines/{routine_id}.md" in " ".join(run_at(mind, "03-03T09:00").out.split())
         assert "Nothing was merged." in mind.read(f"routines/{routine_id}.md")
 
-    def test_once_its_thread_is_locked_it_reports_in_the_brief(self, bot, repo, github, order, assistant):
+    def test_once_its_thread_is_gone_it_reports_in_the_brief(self, bot, repo, order, assistant):
         replies = order("every day at 08:00 check the build")
         repo.delete(replies.number)
         assert "Here is my report" in run_at(bot, "03-03T09:00", "03-04T09:00").out
@@ -247,6 +258,11 @@ class TestTheBudget:
         run_at(bot, "03-02T20:00")
         assert "All is well." in replies()[1]
         assert "All is well." in order("ask how is it?")()[0]
+
+    def test_a_share_that_is_nearly_spent_for_the_month_is_a_warning(self, bot, assistant):
+        spent = {"ts": bot.clock.now.timestamp(), "model": "m", "input_tokens": 460_000, "output_tokens": 0}
+        bot.append("memory/usage.jsonl", spent | {"share": "routines"})
+        assert "90% of this month's budget for routines" in bot.run("monitor").out
 
 
 class TestWhen:
@@ -338,7 +354,7 @@ class TestResearch:
         assert f"See [#{number}]({repo.web}/issues/{number})" in report
         assert f"/blob/six6-state/{name}" in report
         headings = re.findall(r"(?m)^#+ .*", bot.read(name))
-        assert headings == ["# why lids rattle", "## Conclusion", "## Tuesday 3 March 2026"]
+        assert headings == ["# Research: why lids rattle", "## Conclusion", "## Tuesday 3 March 2026"]
         assert "Lids rattle for want of hinges" in bot.log()
 
     def test_it_concludes_on_the_seventh_night(self, bot, order, assistant):

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from six6_bot.agent.budget import day_and_month_starts, spent
-from six6_bot.agent.ledger import MODEL_STATE
+from six6_bot.agent.budget import SHARES, day_and_month_starts, spent
+from six6_bot.agent.ledger import MODEL_STATE, USAGE
 from six6_bot.modules.monitor.progress import progress_notices
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.limits import STATE_FILE_BYTES
@@ -38,14 +38,19 @@ def state_notices(store: Store, settings: Settings, now: datetime, *, has_model:
 
 
 def _budget_notices(store: Store, settings: Settings, now: datetime) -> Iterator[Notice]:
-    """Yields a warning if this month's model budget is nearly spent."""
+    """Yields a warning if this month's model budget is nearly spent, or else one of its shares."""
     limit = settings.budget.monthly_tokens
     if not limit:
         return
     _, month_start = day_and_month_starts(now, settings)
+    remedy = "Rules carry on when it is gone. `budget.monthly_tokens` raises it."
     if spent(store, month_start).tokens >= _WARN_AT_SHARE * limit:
-        remedy = "Rules carry on when it is gone. `budget.monthly_tokens` raises it."
         yield Notice("monthly budget", "warn", "Over 90% of this month's model budget is spent", remedy)
+        return
+    for share, part in SHARES.items():
+        tokens = sum(each.tokens for each in USAGE.view(store) if each.at >= month_start and each.paid_from == share)
+        if tokens >= _WARN_AT_SHARE * part * limit:
+            yield Notice("monthly budget", "warn", f"Over 90% of this month's budget for {share} is spent", remedy)
 
 
 def size_notices(store: Store) -> Iterator[Notice]:

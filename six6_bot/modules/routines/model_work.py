@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from textwrap import indent
 
 from six6_bot.agent.answers import Answer, as_comment, sources_behind
-from six6_bot.agent.budget import day_and_month_starts
 from six6_bot.agent.personas import ROUTINE
 from six6_bot.agent.tools.memory import memory_page
 from six6_bot.modules import Context
@@ -23,7 +22,8 @@ from six6_bot.views.brief import compose_brief
 _ROOM_FOR_MEMORY = 2000
 _ROOM_FOR_THE_BRIEF = 1500
 _ROOM_FOR_THE_PAGE = {"task": 3000, "research": 10_000}
-_TOKENS_FOR_A_ROUND_OF_TOOLS = 14_000
+_TOKENS_FOR_A_TASK = 14_000
+"""Enough for a round or two of tools. Research may also take what the day's other routines leave."""
 _MARGIN_IN_TOKENS = 4000
 _NOT_FOR_A_MODEL = re.compile(r"(?m)^By a model, .*\n|(?<=\])\([^()\s]*\)|\u200b")
 
@@ -61,7 +61,8 @@ def work_on(context: Context, routine: Routine, occasion: Occasion, all_routines
     steps += [*progress.steps, Step(tool="page", result="", sources=routine.sources)]
     is_done = isinstance(reply, ResearchStep) and bool(reply.is_done)
     report = Report(reply.answer, sources_behind(reply, steps), is_conclusion=is_last_night or is_done)
-    routine.tokens = progress.tokens
+    if routine.kind == "task":
+        routine.tokens = progress.tokens
     if report.text:
         _write_page(context, routine, report)
     return report
@@ -96,11 +97,11 @@ def _prompt(
 def _most_tokens(context: Context, routine: Routine, all_routines: list[Routine]) -> int:
     """Returns what this one may spend, so that it comes to an answer and leaves room for the day's other routines."""
     zone = context.settings.zone
-    today = day_and_month_starts(context.now, context.settings)[0].date()
+    today = context.now.astimezone(zone).date()
     others = [(each, each.due(zone)) for each in all_routines if each is not routine and each.kind != "reminder"]
     kept = sum(each.likely_tokens for each, due in others if due and due.astimezone(zone).date() <= today)
     spare = context.agent.budget.left("routines").tokens - _MARGIN_IN_TOKENS
-    return max(1, spare - kept, min(spare, _TOKENS_FOR_A_ROUND_OF_TOOLS))
+    return max(1, min(spare, _TOKENS_FOR_A_TASK), spare - kept if routine.kind == "research" else 0)
 
 
 def _write_page(context: Context, routine: Routine, report: Report) -> None:

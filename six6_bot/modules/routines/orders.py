@@ -72,7 +72,7 @@ def next_time(context: Context, routine: Routine) -> str:
 
 def _read_order(context: Context, task: Task, routine: Routine) -> None:
     """Fills in the routine's trigger, kind and text."""
-    words = one_line(task.msg or "")
+    words = re.sub(rf"(?i)^{task.type} ", "", one_line(task.msg or ""))  # A model may repeat the command's name.
     set_at = routine.set_at.astimezone(context.settings.zone)
     if task.type == "research":
         routine.schedule, _ = split_schedule(_NIGHTLY, set_at)

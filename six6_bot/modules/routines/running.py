@@ -142,7 +142,7 @@ class _RoutineRun:
             self._tell(News("report", occasion.at, heading, report))
         said = report.text.partition("\n")[0] if report.is_conclusion else report.text
         text = f'On "{shorten(routine.text, 80)}": {shorten(one_line(said), _LONGEST_IN_THE_LOG) or "Nothing to say"}'
-        reason = f"The research in {routine.page} came to that" if report.is_conclusion and said else ""
+        reason = f"It follows from the notes in {routine.page}" if report.is_conclusion and said else ""
         self.thoughts.append(Thought(text, report.sources, "model", routine.id, reason=reason))
 
     def note_failure(self, error: Six6Error) -> None:
