@@ -17,8 +17,7 @@ def archive_decisions(context: Context, settled_before: datetime) -> int:
     for decision in DECISIONS.view(context.store):
         is_spent = _is_spent(decision, settled_before) and decision.id not in open_ids
         (spent if is_spent else kept).append(decision)
-    DECISIONS.archive(f"{context.now:%Y-%m}").append(context.store, *spent)
-    DecisionQueue(context, kept).save()
+    DecisionQueue(context, kept).save(archived=spent)
     return len(spent)
 
 

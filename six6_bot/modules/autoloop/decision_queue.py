@@ -43,7 +43,10 @@ class DecisionQueue:
             decisions.append(Decision.model_validate_json(decision.as_line()) if may_change else decision)
         return cls(context, decisions)
 
-    def save(self) -> None:
+    def save(self, archived: Sequence[Decision] = ()) -> None:
+        """Writes the decisions, and adds those that have left them to the month's archive."""
+        if archived:
+            DECISIONS.archive(f"{self.context.now:%Y-%m}").append(self.context.store, *archived)
         DECISIONS.save(self.context.store, self.decisions)
 
     def editable(self, decision: Decision) -> Decision:
