@@ -79,7 +79,7 @@ class Routine(Record):
 
     @property
     def trigger(self) -> str:
-        """What sets it off, in words that can follow "for"."""
+        """What sets it off, in words that can follow "It runs"."""
         if self.schedule:
             return "each night of a week" if self.kind == "research" else self.schedule.words
         if self.awaited_number:

@@ -60,7 +60,7 @@ def _stop(keeper: ReminderKeeper, task: Task) -> Thought:
     if routine:
         stored.routines.remove(routine)
         context.reply_to_task(task, "routine_stopped", routine=routine, has_page=context.store.exists(routine.page))
-        stopped_id, what = routine.id, f"the routine for {routine.trigger}"
+        stopped_id, what = routine.id, f"the routine that ran {routine.trigger}"
     elif reminder and not reminder.stopped:
         context.reply_to_task(task, "stopped", when=keeper.when(reminder.due), reminder=reminder)
         stopped_id, what = reminder.id, f"the reminder for {keeper.when(reminder.due)}"

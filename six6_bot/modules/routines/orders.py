@@ -60,7 +60,7 @@ def take(context: Context, stored: Reminders, task: Task) -> Thought:
         title=title,
         has_model=context.agent.has_model(ROUTINE),
     )
-    text = f"Set a routine for {routine.trigger}: {routine.text or 'say so'}"
+    text = f"Set a routine that runs {routine.trigger}: {routine.text or 'say so'}"
     return Thought(text, [cause] if cause else [], "person", routine.id)
 
 
