@@ -10,6 +10,9 @@ def test_a_held_finding_with_no_place_in_the_subconscious_stays_until_it_fades(m
     shutil.copytree(FORMAT_2, mind.base)
     subconscious = mind.json("subconscious.json")
     mind.write("subconscious.json", json.dumps(subconscious | {"active_threads": []}))
+    findings = mind.json("data/findings.json")
+    findings["by_models"][0]["finding"]["importance"] = 7  # A grave one would not fade.
+    mind.write("data/findings.json", json.dumps(findings))
     clock.now = clock.now.fromisoformat(subconscious["last_tick"])
 
     clock.advance(days=1)
