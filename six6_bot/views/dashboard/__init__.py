@@ -30,6 +30,7 @@ from six6_bot.views.dashboard.deployment import Deployment
 from six6_bot.views.dashboard.html import HtmlFormatter
 from six6_bot.views.dashboard.memory_panel import memory_panel
 from six6_bot.views.dashboard.pulse_panel import pulse_panel
+from six6_bot.views.dashboard.routines_panel import routines_panel
 from six6_bot.views.dashboard.seeds_panel import seeds_panel
 from six6_bot.views.dashboard.subconscious_panel import subconscious_panel
 from six6_bot.views.grounds import with_grounds
@@ -62,6 +63,7 @@ def dashboard(
         seeds=seeds_panel(store, settings, now),
         decisions=decisions_panel(store, settings, now),
         memory=memory_panel(store, settings),
+        routines=routines_panel(store),
         thoughts=conclusions(store),
         subconscious=subconscious_panel(store, settings, condition.known_until(now)),
         cost=cost_panel(store, settings, now),

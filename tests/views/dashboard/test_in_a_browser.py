@@ -66,6 +66,8 @@ def make_hostile(mind):
     findings = mind / "data/findings.json"
     findings.write_text(json.dumps(with_hostile_text(json.loads(findings.read_text()))))
     (mind / "memory/2026-03-01.md").write_text(f"- {HOSTILE}\n- **[10:00:00]** tick: {HOSTILE} · Why: {HOSTILE}\n")
+    (mind / "routines").mkdir()
+    (mind / "routines/old.md").write_text(f"# {HOSTILE}\n\n{HOSTILE}\n\n![a](https://example.com/a.png)\n")
     note_run(Store(mind), LastRun(at=NOW, error=HOSTILE))
 
 
@@ -145,18 +147,8 @@ def test_it_fits_the_screen_and_loads_nothing_else(visit, name, width):
 
 def test_outside_text_stays_text(visit):
     page = visit("hostile")
-    for section in (
-        "alerts",
-        "owed",
-        "noticed",
-        "seeds",
-        "decisions",
-        "memory",
-        "conclusions",
-        "thoughts",
-        "cost",
-        "person",
-    ):
+    owed = ("alerts", "person", "owed", "noticed", "decisions")
+    for section in (*owed, "conclusions", "thoughts", "routines", "seeds", "memory", "cost"):
         assert "<img src=x" in page.locator(f"#{section}").text_content(), section
     assert page.locator("img, [onerror], [href^=javascript]").count() == 0
     assert page.locator("script").count() == 1

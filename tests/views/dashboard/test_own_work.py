@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.fakes.model import finding, found
-from tests.views.dashboard.reading import page_of
+from tests.fakes.model import completion, finding, found
+from tests.views.dashboard.reading import page_of, paste_for
 
 
 def test_a_thought_has_its_reason_and_sources_and_bookkeeping_is_none(bot, repo, model):
@@ -21,6 +21,35 @@ def test_a_thought_has_its_reason_and_sources_and_bookkeeping_is_none(bot, repo,
     assert "https://example.com" not in page.links("thoughts")
     assert "https://github.com/owner/project/commits/six6-state/thoughts" in page.links("thoughts")
     assert "Some rows are missing" in bot.six6(*page.command("why").split()[1:]).out
+
+
+def test_a_routine_has_its_times_and_its_last_report_which_outlasts_it(bot, repo, model, clock):
+    bot.variables |= model.variables
+    number = repo.order("every tuesday at 8:00 sum up what was merged")
+    bot.run()
+    [row] = page_of(bot).rows("routines")
+    assert "Task, every Tuesday at 08:00. Not run yet. Next on 3 Mar 2026, 08:00 UTC." in row
+    for days, words in [(1, "Nothing was merged."), (7, "- The **lid** <img src=x>\n- The spout")]:
+        model.script("assistant", completion({"answer": words, "sources": []}))
+        clock.advance(days=days)
+        bot.run()
+    page = page_of(bot)
+    assert "Last run on 10 Mar 2026. Next on 17 Mar 2026" in page.text("routines")
+    assert page.texts("//*[@class='report']//li") == ["The lid <img src=x>", "The spout"]
+    assert "Nothing was merged" not in page.text("routines")
+    repo.comment(number, page.command("stop"))
+    bot.run()
+    [row] = page_of(bot).rows("routines")
+    assert row.startswith("sum up what was merged It has ended.")
+    assert "The spout" in row
+
+
+def test_the_hint_sets_a_routine_and_its_command_stops_it(mind):
+    paste_for(mind, page_of(mind).command("remind"))
+    page = page_of(mind)
+    assert page.rows("routines")[0].startswith("plan the week Reminder, every Friday")
+    paste_for(mind, page.command("stop"))
+    assert page_of(mind).rows("routines") == []
 
 
 @pytest.fixture
