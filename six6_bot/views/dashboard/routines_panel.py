@@ -26,6 +26,6 @@ def routines_panel(store: Store) -> list[RoutineRow]:
     for page in dict.fromkeys([*routines, *pages]):
         heading, _, report = store.read(page, errors="replace").partition("\n")
         routine = routines.get(page)
-        title = routine.text if routine else plain(heading.removeprefix("# "))
+        title = (routine.text or f"Tell me {routine.trigger}") if routine else plain(heading.removeprefix("# "))
         rows.append(RoutineRow(title, report.strip(), routine))
     return rows
