@@ -42,10 +42,9 @@ def readable(body: str) -> str:
 
 def excerpt(body: str, limit: int) -> str:
     """Returns a body as one redacted line, without an issue form's boilerplate, and with long code blocks cut."""
-    text = readable(body)
-    text = "\n".join(_short_code(part) if isinstance(part, CodeBlock) else part for part in prose_and_code(text))
-    text = _BOILERPLATE.sub(" ", text)
-    return shorten(outside_line(text), limit)
+    parts = prose_and_code(body[:LONGEST_BODY].replace("\r\n", "\n"))
+    text = "\n".join(_short_code(part) if isinstance(part, CodeBlock) else part for part in parts)
+    return _masked_start(_BOILERPLATE.sub(" ", text), limit)
 
 
 def own_words(body: str) -> str:
@@ -64,5 +63,15 @@ def _unless_hidden(match: re.Match[str]) -> str:
 
 
 def _short_code(block: CodeBlock) -> str:
-    words = " ".join(block.code).split()
-    return shorten(" ".join(words), _LONGEST_CODE_BLOCK)
+    return _masked_start("\n".join(block.code), _LONGEST_CODE_BLOCK)
+
+
+def _masked_start(text: str, limit: int) -> str:
+    """Returns the start of a text as one redacted line.
+
+    It masks whole words, and more of them than can be kept, so that the cut meets no secret that is still there.
+    """
+    enough_words = limit // 2 + 1
+    if rest := text.split(maxsplit=enough_words)[enough_words:]:
+        text = text.removesuffix(rest[0]) + "…"
+    return shorten(outside_line(text), limit)

@@ -43,7 +43,7 @@ def outside_text(text: str) -> str:
 
 def outside_line(text: str) -> str:
     """Returns what `outside_text` does, on one line."""
-    return one_line(outside_text(text))
+    return one_line(redact(without_control_characters(text)))
 
 
 def _unlinked(text: str) -> str:

@@ -172,11 +172,13 @@ class Timeline:
         event.may_be_answer = self.is_own and event.trust == "writer" and is_unreadable_answer(body)
         if self.kind == "pull":
             return
+        # Few comments have either, so a text is masked only once something has been found in it.
         if fatal_line(body):
             masked = readable(body)
             event.fatal = fatal_line(masked)
             event.trace = trace(masked)
-        self._read_blame(event, readable(words))
+        if blame_in(words, reference_pattern(self.repo)):
+            self._read_blame(event, readable(words))
 
     def _read_blame(self, event: Event, text: str) -> None:
         if blame := blame_in(text, reference_pattern(self.repo)):
