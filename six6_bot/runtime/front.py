@@ -8,6 +8,7 @@ from six6_bot.protocol.findings import Thought
 from six6_bot.rules import rule_of
 from six6_bot.rules.policy.matters import cited_subjects
 from six6_bot.store.files import DECISIONS, FINDINGS, HEALTH
+from six6_bot.threads.exchange import Exchange
 from six6_bot.threads.thread import Thread
 from six6_bot.views.brief_lines import BriefLine, LineWriter
 from six6_bot.views.front import Layout, lay_out
@@ -18,7 +19,6 @@ _GONE_KEPT_FOR = timedelta(days=2)
 """A line that is back so soon may have missed no morning, so its days on the front still count."""
 _MOST_SHOWINGS = 600
 _SHOWINGS_AFTER_A_CUT = 500
-_ANSWERS = ("comment", "review", "review_comment")
 
 
 def record_front(context: Context) -> list[Thought]:
@@ -114,10 +114,4 @@ def _how_settled(context: Context, key: str, showing: Showing, since: datetime) 
 
 def _has_answer(item: Thread, since: datetime) -> bool:
     """Says whether a maintainer has written in the thread since then, other than to command the bot."""
-    return any(
-        signal.subject == item.subject
-        and signal.kind in _ANSWERS
-        and signal.at >= since
-        and not signal.excerpt.lower().startswith("/six6")
-        for signal in item.maintainer_actions
-    )
+    return any(item.people.is_by_maintainer(post) and post.at >= since for post in Exchange(item).posts)

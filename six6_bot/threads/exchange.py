@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
+from six6_bot.text.commands import begins_with_prefix
 from six6_bot.threads.event import GHOST, POSTS, Event
 from six6_bot.threads.posts.speech import Act
 from six6_bot.threads.thread import Thread
@@ -24,7 +25,7 @@ class Exchange:
     def posts(self) -> list[Event]:
         """What people wrote. Bots are nobody, and a command is addressed to this bot alone."""
         posts = [event for event in self.item.events if event.kind in POSTS and not self.item.people.is_by_bot(event)]
-        return [post for post in posts if not post.excerpt.startswith("/six6")]
+        return [post for post in posts if not begins_with_prefix(post.excerpt)]
 
     @cached_property
     def authors_posts(self) -> list[Event]:

@@ -11,6 +11,8 @@ PULL_REQUESTS = [
     (["widget-ci-bot says Thanks for this. Can you sign the agreement?"], "no-response", 0),
     (["bob says I need this too!"], "no-response", 0),
     (["lead labels docs"], "no-response", 0),
+    (["lead says /six6 sum this up"], "no-response", 0),
+    (["lead says @six6 sum this up"], "no-response", 0),
     (["lead says Thanks, I will take a look."], "no-review", 1),
     (["lead objects This leaks."], "changes-requested", 1),
     (["lead objects This leaks.", "second approves"], "changes-requested", 1),
