@@ -26,7 +26,7 @@ class AuthorReplied(OwedRule):
     reasons = (Reason.AUTHOR_REPLIED,)
 
     def wording_depends_on(self, given: RuleInput, thread: Thread) -> object:
-        return review_habits(given.world, thread.repo)
+        return review_habits(given.world, thread.repo).reviews_work_of(thread.opened.actor)
 
     def explain(self, given: RuleInput, thread: Thread, turn: Turn) -> Explanation:
         if not thread.is_pull:

@@ -73,13 +73,12 @@ def run(context: Context) -> list[Thought]:
 
 
 def _rule_input(context: Context, last_findings: list[Finding]) -> RuleInput:
-    """The rules' earlier findings are copies, since one that is carried over may have its fields set."""
     return RuleInput(
         context.world,
         context.settings,
         DECISIONS.view(context.store),
         context.now,
-        earlier=[finding.model_copy() for finding in last_findings if finding.origin == "rules"],
+        earlier=[finding for finding in last_findings if finding.origin == "rules"],
         reminders=REMINDERS.view(context.store).reminders,
         writable=context.access.writable,
     )

@@ -16,7 +16,10 @@ from six6_bot.rules.rule_input import RuleInput
 
 @dataclass
 class RuleRunner:
-    """Runs each rule once. A finding that is found again keeps its id, so that it is one matter from tick to tick."""
+    """Runs each rule once. A finding that is found again keeps its id, so that it is one matter from tick to tick.
+
+    One that is carried over is copied, since the tick sets fields on what it gets.
+    """
 
     given: RuleInput
     feedback: FeedbackWeights
@@ -26,14 +29,17 @@ class RuleRunner:
 
     def find_all(self) -> list[Finding]:
         """Returns what the rules find now. A rule that raises keeps its earlier findings, and stops no other."""
+        earlier_by_rule = defaultdict(list)
+        for finding in self.given.earlier:
+            earlier_by_rule[finding.rule].append(finding)
         findings = []
         for rule in rules_in_force(self.given.settings):
-            earlier = [finding for finding in self.given.earlier if finding.rule == rule.name]
+            earlier = earlier_by_rule[rule.name]
             try:
                 findings += self._find(rule, earlier)
             except Exception as error:
                 self.failures.append(failure_notice(rule, error))
-                findings += earlier
+                findings += [finding.model_copy() for finding in earlier]
         return findings
 
     def changes(self, findings: list[Finding]) -> list[Thought]:
@@ -58,7 +64,7 @@ class RuleRunner:
             if rule.needs_every_comment and finding.repo in self.repos_with_backlog:
                 # A reply may be among the unread comments, so nothing new can be said.
                 if old:
-                    findings.append(old)
+                    findings.append(old.model_copy())
                 continue
             if old:
                 finding.id = old.id

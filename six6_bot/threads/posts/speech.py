@@ -133,7 +133,7 @@ def speech_of(own_words: str) -> Speech:
             acts |= sentence_acts
             if sentence_acts & {Act.PROMISES, Act.DELIVERS}:
                 has_more_to_do = Act.PROMISES in sentence_acts
-            named = _MENTION.findall(_SPOKEN_OF.sub(" ", sentence))
+            named = _MENTION.findall(_SPOKEN_OF.sub(" ", sentence)) if "@" in sentence else []
             if sentence_acts & {Act.ASKS, Act.REMINDS}:
                 addressed += called + named
             elif sentence.startswith("@") or without_greeting(sentence) != sentence:
@@ -152,9 +152,8 @@ def shows_something(body: str, own_words: str) -> bool:
 
 def sentence_that(acts: tuple[Act, ...], text: str) -> str:
     """Returns the last sentence of a text that does one of these, or nothing. It is what a reader needs quoted."""
-    sentences = [sentence.strip() for sentence in _SENTENCE_END.split(text)]
-    matching = [sentence for sentence in sentences if set(acts) & set(speech_of(sentence).acts)]
-    return matching[-1] if matching else ""
+    last_first = [sentence.strip() for sentence in reversed(_SENTENCE_END.split(text))]
+    return next((each for each in last_first if any(act in speech_of(each).acts for act in acts)), "")
 
 
 @lru_cache(maxsize=4096)
@@ -210,7 +209,7 @@ def _asserts(phrases: str, sentence: str) -> bool:
 
 @cache
 def _compiled(phrases: str) -> re.Pattern[str]:
-    return lazy_re.compile(rf"(?:\b|^|(?=[@,:;]))(?:{phrases})(?!\w)", re.VERBOSE)
+    return lazy_re.compile(rf"(?:(?<!\w)|(?=[@,:;]))(?:{phrases})(?!\w)", re.VERBOSE)
 
 
 def _is_only_thanks(text: str) -> bool:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import partial
-from statistics import mean, median_low
+from statistics import median_low
 
 from six6_bot.threads.exchange import Exchange
 from six6_bot.threads.thread import Thread
@@ -27,7 +27,7 @@ class ReviewHabits:
         record = self.were_reviewed.get(maintainer, [])
         if len(record) < _FEWEST_OF_MAINTAINERS:
             record = [was for each in self.were_reviewed.values() for was in each]
-        return len(record) >= _FEWEST_OF_MAINTAINERS and mean(record) > 1 / 2
+        return len(record) >= _FEWEST_OF_MAINTAINERS and sum(record) > len(record) / 2
 
 
 def review_habits(world: World, repo: str) -> ReviewHabits:
