@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable
 from six6_bot.text.terms import terms_of_each
 
 _NAME_FROM_CODE = re.compile(
-    r"""(?x) \b[A-Za-z_]\w{0,40}(?:(?:\.|::)[A-Za-z_]\w{1,40}){1,6}
-      | \b(?:[a-z]{2,30}|[A-Z][a-z]{1,30}[A-Z][a-z]{1,30})(?:[A-Z][a-z]{1,30}){1,8}"""
+    r"""(?x) \b(?=\w)(?: [A-Za-z_]\w{0,40}+(?:(?:\.|::)[A-Za-z_]\w{1,40}){1,6}
+      | (?:[a-z]{2,30}+|[A-Z][a-z]{1,30}+[A-Z][a-z]{1,30}+)(?:[A-Z][a-z]{1,30}){1,8} )"""
 )
 _JOINT_IN_NAME = re.compile(r"\.|::|(?<=[a-z])(?=[A-Z])")
 _TITLE_WEIGHT = 3
@@ -20,7 +20,8 @@ _MOST_CANDIDATES = 60
 _RARE_SHARE = 0.015
 _RARE_COUNT = 8
 _GROWTH_BEFORE_REWEIGHING = 1.02
-
+_SPLIT_AT_ONCE = 500
+"""The words of all documents together would take more memory than the index."""
 
 Document = tuple[str, str, str]
 """A key, a title and a body."""
@@ -34,10 +35,11 @@ class SimilarityIndex:
         self._document_of = document_of
         # The garbage collector may close it from any thread.
         self._database = sqlite3.connect(":memory:", check_same_thread=False)
-        self._database.execute("""CREATE VIRTUAL TABLE docs USING fts5(terms, tokenize="ascii tokenchars '_'")""")
-        self._keys_by_row: dict[int, str] = {}
+        self._database.execute(
+            """CREATE VIRTUAL TABLE docs USING fts5(terms, content='', tokenize="ascii tokenchars '_'")"""
+        )
+        self._keys_by_row: list[str] = []
         self._term_counts: dict[str, Counter[str]] = {}
-        self._rows: dict[str, int] = {}
         self._documents_with_term: Counter[str] = Counter()
         self._size_when_weighed = 0
         self._vectors: dict[str, dict[str, float]] = {}
@@ -45,9 +47,6 @@ class SimilarityIndex:
 
     def __del__(self) -> None:
         self._database.close()
-
-    def __contains__(self, key: str) -> bool:
-        return key in self._term_counts
 
     def __len__(self) -> int:
         return len(self._term_counts)
@@ -59,37 +58,38 @@ class SimilarityIndex:
 
     def add(self, documents: list[Document]) -> None:
         """Indexes documents in place of any with the same keys."""
-        keys = [key for key, _, _ in documents]
-        titles = terms_of_each([_with_names(title) for _, title, _ in documents])
-        bodies = terms_of_each([_with_names(body) for _, _, body in documents])
-        for key, title, body in zip(keys, titles, bodies, strict=True):
-            if key in self:
-                self._remove(key)
-            counts = Counter(title * _TITLE_WEIGHT + body)
-            inserted = self._database.execute("INSERT INTO docs(terms) VALUES (?)", (" ".join(counts.elements()),))
-            self._rows[key] = inserted.lastrowid or 0
-            self._keys_by_row[self._rows[key]] = key
-            self._term_counts[key] = counts
-            self._documents_with_term.update(counts.keys())
+        for start in range(0, len(documents), _SPLIT_AT_ONCE):
+            keys, titles, bodies = zip(*documents[start : start + _SPLIT_AT_ONCE], strict=True)
+            for key, title, body in zip(keys, _terms_of(titles), _terms_of(bodies), strict=True):
+                self._insert(key, title * _TITLE_WEIGHT + body)
         # A few more documents barely move a term's weight, so the vectors are kept until the index has grown.
-        if len(self._keys_by_row) > _GROWTH_BEFORE_REWEIGHING * self._size_when_weighed:
-            self._drop_vectors()
+        if len(self) > _GROWTH_BEFORE_REWEIGHING * self._size_when_weighed:
+            self._vectors = {}
+            self._size_when_weighed = len(self)
+
+    def _insert(self, key: str, terms: list[str]) -> None:
+        if key in self._term_counts:
+            self._remove(key)
+        row = len(self._keys_by_row)
+        self._database.execute("INSERT INTO docs(rowid, terms) VALUES (?, ?)", (row, " ".join(terms)))
+        self._keys_by_row.append(key)
+        self._term_counts[key] = Counter(terms)
+        self._documents_with_term.update(self._term_counts[key].keys())
 
     def _remove(self, key: str) -> None:
-        row = self._rows.pop(key)
-        self._database.execute("DELETE FROM docs WHERE rowid = ?", (row,))
-        self._documents_with_term.subtract(self._term_counts.pop(key).keys())
-        del self._keys_by_row[row]
+        """FTS5 keeps no copy of the text here, so it must be told which terms the row had."""
+        row = self._keys_by_row.index(key)
+        counts = self._term_counts.pop(key)
+        deletion = "INSERT INTO docs(docs, rowid, terms) VALUES ('delete', ?, ?)"
+        self._database.execute(deletion, (row, " ".join(counts.elements())))
+        self._documents_with_term.subtract(counts.keys())
+        self._keys_by_row[row] = ""
         self._vectors.pop(key, None)
         self._scores = {pair: score for pair, score in self._scores.items() if key not in pair}
 
-    def _drop_vectors(self) -> None:
-        self._vectors = {}
-        self._size_when_weighed = len(self._keys_by_row)
-
     def is_rare(self, term: str) -> bool:
         """Returns whether few documents have this term."""
-        return self._documents_with_term[term] <= max(_RARE_COUNT, _RARE_SHARE * len(self._keys_by_row))
+        return self._documents_with_term[term] <= max(_RARE_COUNT, _RARE_SHARE * len(self))
 
     def has_term(self, key: str, term: str) -> bool:
         """Returns whether a document has this term in its title or its body."""
@@ -117,7 +117,7 @@ class SimilarityIndex:
 
     def rarities(self, terms: Iterable[str]) -> dict[str, float]:
         """Returns each term's smoothed inverse document frequency."""
-        documents = len(self._keys_by_row) + 1
+        documents = len(self) + 1
         documents_with_term = self._documents_with_term
         return {term: math.log(documents / (1 + documents_with_term[term])) + 1 for term in terms}
 
@@ -149,5 +149,5 @@ def names_in(text: str) -> list[str]:
     return [_JOINT_IN_NAME.sub("_", name).lower() for name in _NAME_FROM_CODE.findall(text)]
 
 
-def _with_names(text: str) -> str:
-    return " ".join([text, *names_in(text)])
+def _terms_of(texts: Iterable[str]) -> list[list[str]]:
+    return terms_of_each([" ".join([text, *names_in(text)]) for text in texts])
