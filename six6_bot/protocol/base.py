@@ -29,7 +29,9 @@ def _in_utc(moment: datetime) -> datetime:
     """Converts a time to UTC. One near the year 1 or 9999 is clamped, since adding a day to it would overflow."""
     if moment.tzinfo is None:
         moment = moment.replace(tzinfo=UTC)
-    return min(max(moment, _EARLIEST), _LATEST).astimezone(UTC)
+    if not _EARLIEST.year < moment.year < _LATEST.year - 1:  # Times of two zones are slow to compare.
+        moment = min(max(moment, _EARLIEST), _LATEST)
+    return moment.astimezone(UTC)
 
 
 Time = Annotated[datetime, AfterValidator(_in_utc)]

@@ -55,8 +55,9 @@ def encode(text: str) -> bytes:
 
 def as_utf8(data: bytes) -> bytes:
     """Returns a file as the bot writes it, for work on single lines. One that is not Unicode stays as it is."""
-    with suppress(NotUnicode):
-        return encode(decode(data))
+    if json.detect_encoding(data) != "utf-8" or b"\r" in data:
+        with suppress(NotUnicode):
+            return encode(decode(data))
     return data
 
 

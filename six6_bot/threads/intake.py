@@ -130,10 +130,11 @@ class Intake:
 
 
 def slim_old_threads(world: World, now: datetime) -> None:
-    """Drops what only a turn needs from the threads that were closed long ago. Search and learning keep the rest."""
+    """Drops what only a turn needs from the pull requests that were closed long ago. Search keeps the rest."""
     slimmed = []
     for thread in world.threads():
-        if thread.closed and now - thread.events[-1].at > _SLIMMED_AFTER and thread.of_kind(*_ONLY_FOR_TURNS):
+        has_long_ended = thread.is_pull and thread.closed and now - thread.events[-1].at > _SLIMMED_AFTER
+        if has_long_ended and thread.of_kind(*_ONLY_FOR_TURNS):
             events = [event for event in thread.events if event.kind not in _ONLY_FOR_TURNS]
             slimmed.append(replace(thread, events=events, coverage="trimmed"))
     world.take(slimmed)

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import filterfalse, islice
 from typing import Self
 
 from six6_bot.protocol.settings import Settings
@@ -42,10 +43,10 @@ class _Habits:
 
     def add(self, text: str) -> None:
         self.comments += 1
-        words = [word for word in text[:200].lower().split() if not _NAME_NUMBER_OR_LINK.search(word)]
+        words = list(islice(filterfalse(_NAME_NUMBER_OR_LINK.search, text[:200].lower().split()), _WORDS_IN_OPENING))
         if len(words) < _WORDS_IN_OPENING:
             return
-        opening = " ".join(words[:_WORDS_IN_OPENING])
+        opening = " ".join(words)
         self.openings[opening] += 1
         if self.openings[opening] == _USES_OF_A_FORM:
             self.form_comments += _USES_OF_A_FORM

@@ -89,15 +89,21 @@ class Thread:
             raise ValueError("a thread needs its opening")
         self.subject = thread_subject(self.repo, self.number)
         self.project = _UNKNOWN_PROJECT
+        self.opened = self.events[0]
+        self.is_issue = self.opened.kind == "issue"
+        self.is_pull = self.opened.kind == "pull"
         self.last_state: Event | None = None
         """The latest close or reopening."""
-        self._changes = 0
-        self._line = ""
-        self._remembered: dict[str, tuple[object, Any]] = {}
         for event in self.events:
             event.place_on(self)
             if event.kind in ("closed", "reopened"):
                 self.last_state = event
+        self.closed = self.last_state is not None and self.last_state.kind == "closed"
+        self.is_gone = self.last_state is not None and self.last_state.state == GONE
+        """It was deleted or transferred. That counts as a close, and nothing of its text is left."""
+        self._changes = 0
+        self._line = ""
+        self._remembered: dict[str, tuple[object, Any]] = {}
 
     # Its line in a file
 
@@ -115,30 +121,13 @@ class Thread:
     # What it is, and how it stands
 
     @property
-    def opened(self) -> Event:
-        return self.events[0]
-
-    @property
     def kind(self) -> ThreadKind:
         return cast(ThreadKind, self.opened.kind)
-
-    @property
-    def is_issue(self) -> bool:
-        return self.events[0].kind == "issue"
-
-    @property
-    def is_pull(self) -> bool:
-        return self.events[0].kind == "pull"
 
     @property
     def is_conversation(self) -> bool:
         """Whether it was opened to talk with the bot. What is said there is no evidence for the bot's thinking."""
         return self.is_issue and begins_with_prefix(self.opened.excerpt)
-
-    @property
-    def closed(self) -> bool:
-        """Whether it was closed, and not reopened since."""
-        return self.last_state is not None and self.last_state.kind == "closed"
 
     @property
     def is_open(self) -> bool:
@@ -151,11 +140,6 @@ class Thread:
     @property
     def is_merged(self) -> bool:
         return self.last_state is not None and self.last_state.state == "merged"
-
-    @property
-    def is_gone(self) -> bool:
-        """Whether it was deleted or transferred. That counts as a close, and nothing of its text is left."""
-        return self.last_state is not None and self.last_state.state == GONE
 
     @property
     def is_first_contribution(self) -> bool:
@@ -258,6 +242,8 @@ class Thread:
         original = 0
         is_authors_claim = False
         for event in self.events:
+            if not event.original and not is_authors_claim:
+                continue
             by_author = event.actor == self.opened.actor
             if event.original and (event.kind == "closed" or self.people.is_by_maintainer(event)):
                 original = event.original

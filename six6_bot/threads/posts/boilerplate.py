@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 from six6_bot.text.terms import words
@@ -25,24 +26,23 @@ class Report(NamedTuple):
 
 
 class Boilerplate:
-    """A set of phrases, each of a few words in lower case."""
+    """A set of phrases, each of two to four words in lower case."""
 
     def __init__(self, phrases: Iterable[str] = ()) -> None:
-        self._by_first_word: dict[str, list[list[str]]] = defaultdict(list)
-        for phrase in filter(None, map(str.split, phrases)):
-            self._by_first_word[phrase[0]].append(phrase)
+        self._phrases = {tuple(phrase.split()) for phrase in phrases}
+        self._beginnings = {phrase[:_FEWEST_WORDS] for phrase in self._phrases}
 
     def remove_from(self, text: str) -> str:
         """Returns a text of one line without these phrases."""
-        if not self._by_first_word:
+        if not self._phrases:
             return text
-        written = _written_words(text)
-        plain = list(map(_plain, written))
+        written = [word for word in text.split() if word.strip(_MARKUP)]
+        plain = tuple(_plain_words(text))
         covered: set[int] = set()
-        for start, word in enumerate(plain):
-            for phrase in self._by_first_word.get(word, ()):
-                if plain[start : start + len(phrase)] == phrase:
-                    covered.update(range(start, start + len(phrase)))
+        for start in [start for start, pair in enumerate(pairwise(plain)) if pair in self._beginnings]:
+            for end in range(start + _FEWEST_WORDS, start + _PHRASE_LENGTH + 1):
+                if plain[start:end] in self._phrases:
+                    covered.update(range(start, end))
         return " ".join(word for index, word in enumerate(written) if index not in covered)
 
 
@@ -80,13 +80,5 @@ def _phrases_in(plain: list[str]) -> set[str]:
     return {" ".join(plain[start : start + _PHRASE_LENGTH]) for start in range(len(plain) - _PHRASE_LENGTH + 1)}
 
 
-def _written_words(text: str) -> list[str]:
-    return [word for word in text.split() if word.strip(_MARKUP)]
-
-
 def _plain_words(text: str) -> list[str]:
-    return list(map(_plain, _written_words(text)))
-
-
-def _plain(word: str) -> str:
-    return word.strip(_MARKUP).lower()
+    return [plain for word in text.lower().split() if (plain := word.strip(_MARKUP))]

@@ -76,7 +76,8 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 def _as_whole_words(cues: str) -> re.Pattern[str]:
     """Only Latin and Cyrillic letters continue a word, since Chinese and Japanese have no spaces."""
     letter = "[A-Za-z0-9_\u00c0-\u024f\u0400-\u04ff]"
-    return _compiled(f"(?:(?<!{letter})|(?!{letter}))(?:{cues})(?:(?!{letter})|(?<!{letter}))")
+    unspaced = "[\u3000-\uffff]"
+    return _compiled(f"(?:(?<!{letter})|(?={unspaced}))(?:{cues})(?:(?!{letter})|(?<!{letter}))")
 
 
 def is_no_report(title: str) -> bool:
