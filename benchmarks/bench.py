@@ -26,12 +26,14 @@ class Timed(NamedTuple):
     """How long a process took, its peak memory, and what it printed."""
 
     seconds: float
+    cpu_seconds: float
+    """With those of its children. Other work on the machine moves this less than the time on the clock."""
     megabytes: float
     out: str
 
 
 class Replayed(NamedTuple):
-    """A replay's JSON report, the state folder that it left, and how long it took."""
+    """A replay's JSON report, the state folder that it left, and its CPU time."""
 
     report: dict[str, Any]
     mind: Path
@@ -57,8 +59,8 @@ def timed(command: list[Any], folder: Path, variables: dict[str, str]) -> Timed:
         )
         if done.returncode:
             sys.exit(f"{' '.join(words)} failed:\n{done.stderr[-2000:]}")
-        seconds, megabytes = map(float, measurement.read().split())
-    return Timed(seconds, megabytes, done.stdout)
+        seconds, cpu_seconds, megabytes = map(float, measurement.read().split())
+    return Timed(seconds, cpu_seconds, megabytes, done.stdout)
 
 
 @dataclass
@@ -105,7 +107,7 @@ class Bench:
         if key not in self._replays:
             mind = self.scratch / f"replay-{len(self._replays)}"
             done = timed([*SIX6, "replay", source, *flags, "--json", "--base-dir", mind], self.scratch, variables)
-            self._replays[key] = Replayed(json.loads(done.out), mind, done.seconds)
+            self._replays[key] = Replayed(json.loads(done.out), mind, done.cpu_seconds)
         return self._replays[key]
 
     def period(self, *flags: str, **variables: str) -> Replayed:

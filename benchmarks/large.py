@@ -1,22 +1,29 @@
-"""Live runs on a tracker of 30,000 issues, of which 5,000 are open, beside one of a tenth that size."""
+"""Live runs on a tracker of 30,000 issues, of which 5,000 are open."""
 
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import timedelta
 from itertools import count, cycle, islice
 from statistics import median
 from typing import Any
 
 from benchmarks.bench import SIX6, Bench, Row, Timed, timed
-from tests.fakes.deployment import Deployment, git
+from six6_bot.protocol import forge
+from six6_bot.store.disk import Store
+from six6_bot.store.files import CURSORS
+from six6_bot.threads.storage import ThreadStorage
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.timeline import Timeline
+from tests.fakes.deployment import BRANCH, Deployment, git
 from tests.fakes.github import STATUS, Clock, FakeGitHub
 
 ISSUES = 30_000
 _ONE_OPEN_IN = 6
 _AGE = timedelta(days=3650)
 _MOST_COMMENTS = 2
-_MOST_RUNS = 60
+_MOST_RUNS = 10
 _ROUNDS = 3
 _NEW_ISSUES = 5
 
@@ -24,25 +31,20 @@ Issue = dict[str, Any]
 
 
 def measure(bench: Bench) -> Iterator[Row]:
-    """Yields what it takes to read each tracker, and then the cost of an idle run and of a busy one."""
+    """Yields what the first run reads, and then the cost of an idle run and of a busy one."""
     texts = list(bench.issues(bench.busy).values())
-    small, large = [_measure_tracker(bench, texts, size) for size in (ISSUES // 10, ISSUES)]
-    for name, result in large.items():
-        yield Row(f"{name}: {ISSUES:,} issues", f"A tenth of them: {small[name]}", result)
-
-
-def _measure_tracker(bench: Bench, texts: list[Issue], size: int) -> dict[str, str]:
-    folder = bench.scratch / f"tracker-{size}"
+    folder = bench.scratch / "tracker"
     folder.mkdir()
     bot = Deployment(folder, FakeGitHub(Clock()))
-    _fill(bot, texts, size)
-    results = {"First reading": _read_it_all(bot, size)}
+    _fill(bot, texts, ISSUES)
+    yield Row(f"First run: {ISSUES:,} issues", "", _first_run(bot))
+    _store_the_rest(bot, len(texts))
+    _run_until_idle(bot)
     git(bot.origin, "gc", "--quiet")
-    results["Idle run"] = _medians([_run_after(bot, []) for _ in range(_ROUNDS)])
+    yield Row("Idle run", "", _medians([_run_after(bot, []) for _ in range(_ROUNDS)]))
     batches = [texts[index * _NEW_ISSUES : (index + 1) * _NEW_ISSUES] for index in range(_ROUNDS)]
-    results["Busy run"] = _medians([_run_after(bot, new_issues) for new_issues in batches])
+    yield Row("Busy run", "", _medians([_run_after(bot, new_issues) for new_issues in batches]))
     bot.github.stop()
-    return results
 
 
 def _fill(bot: Deployment, texts: list[Issue], size: int) -> None:
@@ -87,28 +89,64 @@ def _index_by_thread(bot: Deployment) -> None:
     repo.events_on = events_on
 
 
-def _read_it_all(bot: Deployment, size: int) -> str:
-    """Runs until a run makes no commit. Says when the recent threads, the open ones and all had been read."""
-    repo = bot.repo
+def _first_run(bot: Deployment) -> str:
     recently = f"{bot.clock.now - timedelta(days=90):%Y-%m-%dT%H:%M:%SZ}"
-    wanted = {
-        "the last 90 days": {number for number, issue in repo.threads.items() if issue["updated_at"] > recently},
-        "the open ones": {number for number, issue in repo.threads.items() if issue["state"] == "open"},
-        "all": set(repo.threads),
-    }
-    runs_until: dict[str, int] = {}
-    runs = []
-    head = None
-    while head != bot.head:
-        if len(runs) == _MOST_RUNS:
-            sys.exit(f"A tracker of {size:,} issues was not read in {_MOST_RUNS} runs.")
+    recent = {number for number, issue in bot.repo.threads.items() if issue["updated_at"] > recently}
+    run = _live_run(bot)
+    read = set(bot.github.graphql.threads_read())
+    return f"{len(read):,} threads, with {len(read & recent)} of the last 90 days' {len(recent)}. {_medians([run])}"
+
+
+def _store_the_rest(bot: Deployment, distinct_texts: int) -> None:
+    """Pushes the unread threads as later runs would store them. The fake would take many minutes to serve them."""
+    repo = bot.repo
+    clone = bot.clone("--depth=1", f"--branch={BRANCH}")
+    store = Store(clone, durable=False)
+    storage = ThreadStorage(store)
+    first_with_text: dict[int, Thread] = {}
+    unread = []
+    for index, number in enumerate(number for number in repo.threads if number >= 2 * STATUS):
+        if storage.get(repo.name, number) is None:
+            unread.append(_as_thread(bot, number, like=first_with_text.get(index % distinct_texts)))
+            first_with_text.setdefault(index % distinct_texts, unread[-1])
+    storage.save(unread)
+    cursors = CURSORS.load(store)
+    cursors.threads[repo.name].listings = []
+    cursors.threads[repo.name].queue = []
+    CURSORS.save(store, cursors)
+    store.commit()
+    git(clone, "add", "data")
+    git(clone, "commit", "--quiet", "--message", "Store the rest")
+    git(clone, "push", "--quiet")
+
+
+def _as_thread(bot: Deployment, number: int, like: Thread | None) -> Thread:
+    """Returns one of the fake's issues. Its texts are worked out only if no thread `like` it has them already."""
+    issue = forge.Issue.model_validate(bot.repo.threads[number])
+    comments = list(map(forge.Post.model_validate, bot.repo.comments_on(number)))
+    if like:
+        opening = replace(like.opened, at=issue.created_at, actor=issue.user.login)
+        pairs = zip(like.of_kind("comment"), comments, strict=True)
+        posts = [replace(event, key=f":comment:{post.id}", at=post.created_at) for event, post in pairs]
+        like = replace(like, events=[opening, *posts])
+    timeline = Timeline(repo=bot.repo.name, number=number, kind="issue", opening=issue, earlier=like)
+    for comment in comments:
+        timeline.add_post("comment", comment)
+    if issue.closed_at:
+        timeline.add_step("closed", issue.closed_at, forge.User(login="owner"), issue.state_reason)
+    thread = timeline.finish(issue.title, updated_at=issue.updated_at, labels=[label.name for label in issue.labels])
+    for event in thread.events:
+        event.background = True
+    return thread
+
+
+def _run_until_idle(bot: Deployment) -> None:
+    for _ in range(_MOST_RUNS):
         head = bot.head
-        runs.append(_live_run(bot))
-        read = set(bot.github.graphql.threads_read())
-        runs_until = {name: len(runs) for name, numbers in wanted.items() if numbers <= read} | runs_until
-    counts = ", ".join(f"{runs_until[name]} for {name}" for name in wanted)
-    most = f"{max(run.seconds for run in runs):.0f} s and {max(run.megabytes for run in runs):.0f} MB"
-    return f"Runs: {counts}. At most {most} in one"
+        _live_run(bot)
+        if bot.head == head:
+            return
+    sys.exit(f"The bot was not idle after {_MOST_RUNS} runs.")
 
 
 def _run_after(bot: Deployment, new_issues: list[Issue]) -> Timed:
@@ -128,4 +166,4 @@ def _live_run(bot: Deployment) -> Timed:
 
 
 def _medians(runs: list[Timed]) -> str:
-    return f"{median(run.seconds for run in runs):.1f} s, {median(run.megabytes for run in runs):.0f} MB"
+    return f"{median(run.cpu_seconds for run in runs):.1f} s, {median(run.megabytes for run in runs):.0f} MB"

@@ -46,8 +46,8 @@ def _idle_run(bot: Deployment, variables: dict[str, str]) -> Row:
     import_times = []
     run_times = []
     for _ in range(_ROUNDS):
-        import_times.append(timed([sys.executable, "-c", "import github"], bot.folder, {}).seconds)
-        run_times.append(timed([*SIX6, "run", "--live"], bot.clone(), variables).seconds)
+        import_times.append(timed([sys.executable, "-c", "import github"], bot.folder, {}).cpu_seconds)
+        run_times.append(timed([*SIX6, "run", "--live"], bot.clone(), variables).cpu_seconds)
     requests = len(bot.github.requests) // _ROUNDS
     printed = timed([sys.executable, "-c", _RUN_AND_REPORT_OPENAI, "run", "--live"], bot.clone(), variables).out
     imports_openai = printed.split()[-1] == "True"
