@@ -45,3 +45,17 @@ def test_a_repository_that_is_taken_off_the_list_leaves_at_once(new_bot, watched
     new_bot.settings("watch: []\n")
     assert "has failed" not in new_bot.run().out
     assert "no longer watched" in repo.bot_comments(question["number"])[-1]
+
+
+def test_a_thread_is_not_read_again_once_its_repository_is_private(new_bot, github, repo):
+    upstream = github.repo(WATCHED)
+    new_bot.settings(f"watch: [{WATCHED}]\n")
+    new_bot.run()
+    number = upstream.open("Crash on start", "It segfaults every time.")
+    new_bot.run()
+    upstream.private = True
+    upstream.comment(number, "It happens at our customer Marmalade too.", by="user")
+    repo.order("status")  # Its reply links to the thread.
+
+    assert "is private" in new_bot.run().out
+    assert new_bot.files_with("Marmalade") == []

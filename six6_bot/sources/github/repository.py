@@ -79,7 +79,7 @@ class GitHubSense:
         ci_reader.finish(self.web)
 
     def read_again(self, reading: Reading, cited: list[Evidence]) -> None:
-        if self.repo in reading.cursors.threads:
+        if self.repo in reading.cursors.threads and not reading.is_refused(self.repo):
             ThreadSense(self.forge, self.repo, self._trust(reading), reading).read_again(cited)
 
     def _trust(self, reading: Reading) -> TrustLookup:
