@@ -242,3 +242,25 @@ def test_an_installed_bot_keeps_its_own_commits_and_names_their_repository(new_b
     new_bot.settings("watch: [up/teapot]\n")
     [line] = [line for line in new_bot.run().out.split("\n") if "Paint the shed" in line]
     assert "owner/project " in line
+
+
+def test_a_nightly_build_is_not_the_last_release(use, watched, clock):
+    for number, tag in enumerate(["v1.0", "nightly"]):
+        watched.tags[tag] = watched.push_to_main(f"Build {tag}")
+        release = {"id": number, "tag_name": tag, "published_at": clock.tick(), "html_url": watched.web}
+        watched.releases.append(release | {"prerelease": tag == "nightly"})
+
+    [listed] = use(("list-merged", {}))
+
+    assert listed.startswith("In up/teapot since v1.0 ")
+
+
+def test_a_private_copy_still_answers_while_its_project_cannot_be_read(fork, repo, github, model):
+    repo.private = True
+    fork.run()
+    del github.repos["up/teapot"]
+    model.script("assistant", DONE)
+    repo.order("do look it up")
+
+    assert fork.six6("run", "--live").code == 0
+    assert any("Done." in comment["body"] for comment in repo.comments)

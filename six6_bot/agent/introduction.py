@@ -51,8 +51,10 @@ def _date_and_aims(context: ToolContext) -> str:
 
 
 def _description(context: ToolContext) -> str:
-    project = context.world.project
-    return context.forge_for(project).repository(project).description if project in context.repos_on_github else ""
+    """Returns the project's description on GitHub, or nothing if it cannot be read there."""
+    with suppress(Six6Error):
+        return context.forge_for(context.world.project).repository(context.world.project).description
+    return ""
 
 
 def _first_words(read: Callable[[], object]) -> str:

@@ -106,9 +106,10 @@ class Forge:
         """Lists the open milestones."""
         return self._client.page(Milestone, f"/repos/{repo}/milestones", page, state="open")
 
-    def releases(self, repo: str) -> Page[Release]:
-        """Lists the newest releases."""
-        return self._client.page(Release, f"/repos/{repo}/releases", "", per_page="10")
+    def releases(self, repo: str) -> list[Release]:
+        """Returns the full releases among the ten newest, newest first."""
+        listed = self._client.page(Release, f"/repos/{repo}/releases", "", per_page="10").items
+        return [release for release in listed if release.is_full]
 
     def alerts(self, repo: str, source: AlertSource, page: str = "") -> Page[Alert]:
         """Lists the open security alerts from one source."""

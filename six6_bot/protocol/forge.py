@@ -153,6 +153,11 @@ class Release(Payload):
     published_at: Time | None = None
     html_url: str = ""
 
+    @property
+    def is_full(self) -> bool:
+        """Whether it counts as a release. A nightly build would be news every day, and always the last release."""
+        return not self.draft and not self.prerelease
+
 
 class Alert(Payload):
     """A security alert from Dependabot or code scanning."""

@@ -86,9 +86,7 @@ class HistoryDownload:
         threads = [thread for thread in self._storage.everything() if not thread.is_own and not thread.is_gone]
         if not threads:
             raise UsageError(f"{self.repo} has had no issue since {start:%Y-%m-%d}", "Give an earlier --from.")
-        releases = [
-            announcements.release_signal(self.repo, release) for release in self.forge.releases(self.repo).items
-        ]
+        releases = [announcements.release_signal(self.repo, release) for release in self.forge.releases(self.repo)]
         return History(self.repo, period, threads, list(filter(None, releases)), reader.notices())
 
     def timeline(self, kind: ThreadKind, number: int, opening: Post) -> Timeline:

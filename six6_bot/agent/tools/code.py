@@ -124,9 +124,7 @@ class GitHubCode:
         return chain.from_iterable(self.forge.files.commits(self.repo, since))
 
     def tag(self, name: str) -> tuple[str, datetime] | None:
-        if not name:
-            releases = self.forge.releases(self.repo).items
-            name = next((release.tag_name for release in releases if not release.draft), "")
+        name = name or next((release.tag_name for release in self.forge.releases(self.repo)), "")
         at = self.forge.files.time_of(self.repo, name) if name else None
         return (name, at) if at else None
 

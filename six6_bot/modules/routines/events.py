@@ -54,8 +54,7 @@ def look_up(context: Context, routine: Routine) -> str:
 
 def _title(forge: Forge, routine: Routine) -> str:
     if not routine.awaited_number:
-        releases = forge.releases(routine.awaited_repo).items
-        return next((outside_line(each.tag_name) for each in releases if not each.draft and not each.prerelease), "")
+        return next((outside_line(each.tag_name) for each in forge.releases(routine.awaited_repo)), "")
     try:
         thread = fetch_thread(forge, routine.awaited_repo, routine.awaited_number)
     except Gone as error:
@@ -76,7 +75,7 @@ def awaited(context: Context, routine: Routine) -> Occasion | None:
 def _releases(context: Context, routine: Routine) -> Occasion | None:
     """Several that came between two runs are one occasion. Drafts and prereleases do not count."""
     repo = routine.awaited_repo
-    releases = [each for each in _forge(context).releases(repo).items if not each.draft and not each.prerelease]
+    releases = _forge(context).releases(repo)
     new = [(each.published_at, each) for each in releases if each.published_at and each.published_at > routine.since]
     if not new:
         return None

@@ -41,8 +41,7 @@ def read_milestones(forge: Forge, repo: str, reading: Reading) -> None:
 def read_releases(forge: Forge, repo: str, reading: Reading) -> None:
     cursor = reading.cursor(repo, "releases")
     reading.count_request()
-    releases = forge.releases(repo).items
-    signals = list(filter(None, (release_signal(repo, release) for release in releases)))
+    signals = list(filter(None, (release_signal(repo, release) for release in forge.releases(repo))))
     for signal in sorted(signals, key=lambda signal: signal.at):
         if signal.id not in cursor.seen:
             signal.background = cursor.backfilling or signal.at < reading.history_start(repo)
@@ -104,8 +103,8 @@ def milestone_signal(repo: str, milestone: Milestone, now: datetime) -> Signal:
 
 
 def release_signal(repo: str, release: Release) -> Signal | None:
-    """Returns the signal for a published release. Prereleases are left out: a nightly one would be news every day."""
-    if release.draft or release.prerelease or release.published_at is None:
+    """Returns the signal for a release, unless it is a draft or a prerelease."""
+    if not release.is_full or release.published_at is None:
         return None
     subject = f"{repo}:release:{release.id}"
     return Signal(
