@@ -12,7 +12,7 @@ from six6_bot import __version__
 from six6_bot.cli.commands import run
 from six6_bot.cli.output import print_message, print_text
 from six6_bot.protocol.errors import Six6Error
-from six6_bot.store.disk_faults import disk_remedy
+from six6_bot.store.disk_faults import FOLDER_REMEDY, disk_remedy
 
 _Commands = list[Callable[..., None]]
 
@@ -79,8 +79,5 @@ def main() -> None:
         print_message(f"The search index could not be written: {error}. {remedy}")
         sys.exit(1)
     except OSError as error:
-        remedy = disk_remedy(error.strerror or str(error))
-        if not remedy:
-            remedy = "Check that the folder can be read and written, or name another with --base-dir."
-        print_message(f"{error}. {remedy}")
+        print_message(f"{error}. {disk_remedy(error.strerror or str(error)) or FOLDER_REMEDY}")
         sys.exit(1)

@@ -118,6 +118,12 @@ class Environment:
         return self.variable("GITHUB_WORKFLOW_REF").lower().startswith(f"{self.repo.lower()}/")
 
     @property
+    def run_id(self) -> int:
+        """The id of this run on Actions, or 0."""
+        given = self.variable("GITHUB_RUN_ID")
+        return int(given) if given.isdecimal() else 0
+
+    @property
     def hub_root(self) -> Path:
         """The checkout that holds the personas. In a fleet it is not the repository's own."""
         return Path(self.variable("SIX6_HUB") or self.root)
@@ -125,12 +131,8 @@ class Environment:
     @cached_property
     def origin(self) -> str:
         """The address of the checkout's remote `origin`, or "". A relative path is made absolute."""
-        if not self.in_checkout:
-            return ""
-        url = self.git.ask("remote", "get-url", "origin") or ""
-        if url and ":" not in url:
-            return str(self.root / url)
-        return url
+        url = (self.in_checkout and self.git.ask("remote", "get-url", "origin")) or ""
+        return str(self.root / url) if url and ":" not in url else url
 
     @cached_property
     def repo(self) -> str:
@@ -176,9 +178,7 @@ class Environment:
     @cached_property
     def grant(self) -> "Grant | None":
         """The App's token and permissions for the home repository."""
-        if self.app and self.repo:
-            return self.app.grant(self.repo)
-        return None
+        return self.app.grant(self.repo) if self.app and self.repo else None
 
     @property
     def has_credentials(self) -> bool:

@@ -28,10 +28,10 @@ class SenseList:
     """Gathers senses in the order in which they are read, and a notice for each that has to be left out."""
 
     environment: Environment
-    public: bool
-    """Whether anyone can read the state, so that nothing private may get into it."""
     is_fork: bool
     """Whether the checkout is six6-bot's own code, which is no project."""
+    public: bool = False
+    """Whether anyone can read the state, so that nothing private may get into it."""
     senses: list[Sense] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
 
@@ -40,8 +40,7 @@ class SenseList:
         environment = self.environment
         workflow_path = environment.variable("GITHUB_WORKFLOW_REF").partition("@")[0]
         own_workflow = workflow_path.removeprefix(f"{environment.repo}/")
-        run_id = environment.variable("GITHUB_RUN_ID")
-        own_run = int(run_id) if run_id.isdecimal() else 0
+        own_run = environment.run_id
         for repo in repos:
             is_users_own = repo == environment.repo
             takes_commands = environment.live and is_users_own
@@ -85,7 +84,7 @@ class SenseList:
 
     def add_notes(self) -> None:
         """Adds the sense of what people write in the daily logs."""
-        self.senses.append(NotesSense(self.environment.store))
+        self.senses.append(NotesSense())
 
     def add_git(self) -> None:
         """Adds the sense of the checkout's commits and TODOs, unless the settings switch it off."""

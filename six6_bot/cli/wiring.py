@@ -3,7 +3,7 @@
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 
@@ -17,12 +17,11 @@ from six6_bot.cli.sense_wiring import SenseList
 from six6_bot.github.forge import Forge
 from six6_bot.github.local_tracker import LocalTracker
 from six6_bot.protocol.access import RepoAccess
-from six6_bot.protocol.errors import Notice, UsageError
+from six6_bot.protocol.errors import UsageError
 from six6_bot.protocol.forge import Repository
 from six6_bot.protocol.jobs import Job
 from six6_bot.protocol.ports import Deadline, Tracker
 from six6_bot.protocol.signals import LOCAL
-from six6_bot.reading.reading import Sense
 from six6_bot.replay.folder import holds_replay
 from six6_bot.runtime.notifier import NOTIFY, Notifier
 from six6_bot.runtime.run import Result, Run, Step
@@ -39,20 +38,6 @@ _THINKING_SHARE = 0.8
 _RUN_ID_LENGTH = 12
 
 
-@dataclass
-class RunSetup:
-    """The parts of a run that differ between a live mind and a local one: what it reads, and where it posts."""
-
-    tracker: Tracker
-    access: RepoAccess
-    senses: list[Sense] = field(default_factory=list)
-    notices: list[Notice] = field(default_factory=list)
-    can_post: bool = True
-    public: bool = False
-    tool_backends: ToolBackends | None = None
-    notifier: Notifier | None = None
-
-
 class Wiring:
     """Makes runs and agents. Creating it refuses bad settings, personas and models, before any state is touched."""
 
@@ -65,40 +50,31 @@ class Wiring:
     @contextmanager
     def locked_run(self, *, requested_job: Job | None = None) -> Iterator[Run]:
         """Holds the lock, and gives a whole run that is ready to execute. Waiting for the lock uses up its deadline."""
-        deadline = self.new_deadline()
-        setup = self.run_setup()
+        run = replace(self.whole_run(), requested_job=requested_job)
         with self.environment.locked():
-            yield self._make_run(setup, deadline, requested_job)
+            yield run
 
     def run_step(self, job: Job, step: Step[Result], *, with_tools: bool = False) -> Result:
         """Takes the lock, runs one step under a job's name, and returns its result. Nothing is sensed or posted."""
         # What the tools read is not stored, so they may read private things.
-        tool_backends = self._tool_backends(public=False) if with_tools else None
-        setup = RunSetup(
-            tracker=self.local_tracker(),
-            access=RepoAccess(home=LOCAL, project=self._project),
-            can_post=False,
-            tool_backends=tool_backends,
-        )
-        run = self._make_run(setup, self.new_deadline())
+        tools = self._tool_backends(public=False) if with_tools else None
+        run = self._new_run(self.local_tracker(), RepoAccess(home=LOCAL, project=self._project), tools)
         with self.environment.locked():
             return run.execute_step(job, step)
 
-    def run_setup(self) -> RunSetup:
-        """Returns the tracker, rights and senses of a whole run. For a live mind it asks GitHub."""
+    def whole_run(self) -> Run:
+        """Returns a run with its tracker, rights and senses. For a live mind that takes a request to GitHub."""
         environment = self.environment
         if not environment.live and holds_replay(environment.base_dir):
-            return self._replayed_setup()
-        setup = self._live_setup() if environment.live else self._local_setup()
+            return self._run_after_replay()
+        senses = SenseList(environment, self._is_fork)
+        run = self._live_run(senses) if environment.live else self._local_run(senses)
+        senses.add_from_settings()
         if addresses := environment.variable(NOTIFY).split():
-            setup.notifier = Notifier(list(dict.fromkeys(addresses)))
-            setup.access = replace(setup.access, notifies=True)
-            setup.notices += setup.notifier.install_notices()
-        return setup
-
-    def new_deadline(self) -> Deadline:
-        """Returns the deadline of a run that starts now."""
-        return Deadline(self.settings.deadline.total_seconds())
+            run.notifier = Notifier(list(dict.fromkeys(addresses)))
+            run.access = replace(run.access, notifies=True)
+            senses.notices += run.notifier.install_notices()
+        return replace(run, senses=senses.senses, setup_notices=self.model_notices + senses.notices)
 
     def make_agent(self, now: datetime, deadline: Deadline, tool_backends: ToolBackends | None = None) -> Agent:
         """Returns one run's agent. With no backends its tools see only the state, so a replay cannot see ahead."""
@@ -115,7 +91,7 @@ class Wiring:
 
     def models_in_use(self) -> list[str]:
         """Returns the names of the models that a run would call."""
-        return self.make_agent(self.environment.now, self.new_deadline()).models
+        return self.make_agent(self.environment.now, Deadline(0)).models
 
     def local_tracker(self) -> LocalTracker:
         """Returns the tracker in which a local mind keeps its Issues."""
@@ -162,26 +138,24 @@ class Wiring:
         holds_the_bot = (environment.root / "six6_bot/__init__.py").is_file()
         return holds_the_bot and (environment.live or bool(watched)) and environment.repo.lower() not in watched
 
-    def _make_run(self, setup: RunSetup, deadline: Deadline, requested_job: Job | None = None) -> Run:
+    def _new_run(self, tracker: Tracker, access: RepoAccess, tools: ToolBackends | None = None) -> Run:
+        """Returns a run that has no senses yet. Its deadline starts now."""
         environment = self.environment
+        deadline = Deadline(self.settings.deadline.total_seconds())
         return Run(
             store=environment.store,
             backend=environment.backend,
-            tracker=setup.tracker,
-            senses=setup.senses,
-            agent=self.make_agent(environment.now, deadline, setup.tool_backends),
+            tracker=tracker,
+            senses=[],
+            agent=self.make_agent(environment.now, deadline, tools),
             settings=self.settings,
-            access=setup.access,
+            access=access,
             now=environment.now,
             deadline=deadline,
-            requested_job=requested_job,
-            can_post=setup.can_post,
-            public=setup.public,
-            setup_notices=[*self.model_notices, *setup.notices],
-            notifier=setup.notifier,
+            setup_notices=self.model_notices,
         )
 
-    def _live_setup(self) -> RunSetup:
+    def _live_run(self, senses: SenseList) -> Run:
         environment = self.environment
         if not environment.token:
             raise UsageError(
@@ -191,24 +165,15 @@ class Wiring:
         if not environment.repo:
             raise UsageError("--live needs a repository on GitHub", "Set GITHUB_REPOSITORY to owner/name.")
         home = self.forge.repository(environment.repo)
-        public = not home.private
-        sense_list = SenseList(environment, public, self._is_fork)
-        sense_list.add_github(self.forge, self.repos, self._project)
-        sense_list.add_git()
-        sense_list.add_notes()
+        senses.public = not home.private
+        senses.add_github(self.forge, self.repos, self._project)
+        senses.add_git()
+        senses.add_notes()
         if not home.has_issues:
-            sense_list.notices.append(issues_are_off(environment.repo, "error"))
-        sense_list.warn_of_quiet_repository(home)
-        sense_list.add_from_settings()
-        return RunSetup(
-            tracker=self.forge,
-            access=self._live_access(home),
-            senses=sense_list.senses,
-            notices=sense_list.notices,
-            can_post=home.has_issues,
-            public=public,
-            tool_backends=self._tool_backends(public=public),
-        )
+            senses.notices.append(issues_are_off(environment.repo, "error"))
+        senses.warn_of_quiet_repository(home)
+        run = self._new_run(self.forge, self._live_access(home), self._tool_backends(public=senses.public))
+        return replace(run, can_post=home.has_issues, public=senses.public)
 
     def _live_access(self, home: Repository) -> RepoAccess:
         """Returns a live run's rights. If the settings name no deciders, a person who owns the repository decides."""
@@ -234,38 +199,26 @@ class Wiring:
             thoughts_url=environment.thoughts_url,
         )
 
-    def _local_setup(self) -> RunSetup:
+    def _local_run(self, senses: SenseList) -> Run:
         environment = self.environment
         tracker = self.local_tracker()
-        sense_list = SenseList(environment, public=False, is_fork=self._is_fork)
-        sense_list.senses.append(LocalTrackerSense(tracker))
-        sense_list.add_git()
-        sense_list.add_notes()
-        if environment.token and self.repos:
-            sense_list.add_github(self.forge, self.repos, self._project)
-        else:
-            sense_list.leave_out_github(self.repos)
-        sense_list.add_from_settings()
+        senses.senses.append(LocalTrackerSense(tracker))
+        senses.add_git()
+        senses.add_notes()
         watched = tuple(self.repos) if environment.token else ()
-        return RunSetup(
-            tracker=tracker,
-            access=RepoAccess(
-                home=LOCAL, project=self._project, writable=environment.repo, watched=watched, is_fork=self._is_fork
-            ),
-            senses=sense_list.senses,
-            notices=sense_list.notices,
-            tool_backends=self._tool_backends(public=False),
-        )
+        if watched:
+            senses.add_github(self.forge, watched, self._project)
+        else:
+            senses.leave_out_github(self.repos)
+        access = RepoAccess(LOCAL, self._project, writable=environment.repo, watched=watched, is_fork=self._is_fork)
+        return self._new_run(tracker, access, self._tool_backends(public=False))
 
-    def _replayed_setup(self) -> RunSetup:
-        """Sets up a run in the mind that a replay left. It is about another project, so it reads only its tracker."""
+    def _run_after_replay(self) -> Run:
+        """Returns a run in the mind that a replay left. That is about another project, so it reads only its tracker."""
         tracker = self.local_tracker()
         project = FINDINGS.load(self.environment.store).project
-        return RunSetup(
-            tracker=tracker,
-            access=RepoAccess(home=LOCAL, project=project, writable=project),
-            senses=[LocalTrackerSense(tracker), NotesSense(self.environment.store)],
-        )
+        run = self._new_run(tracker, RepoAccess(home=LOCAL, project=project, writable=project))
+        return replace(run, senses=[LocalTrackerSense(tracker), NotesSense()])
 
     def _tool_backends(self, *, public: bool) -> ToolBackends:
         environment = self.environment

@@ -1,6 +1,5 @@
 """Reads what people write in the daily logs, so that a note is evidence like any other signal."""
 
-from dataclasses import dataclass
 from datetime import date, timedelta
 
 from six6_bot.protocol.base import digest
@@ -10,7 +9,6 @@ from six6_bot.protocol.signals import NOTE, Cursor, Signal
 from six6_bot.reading.kinds import SignalKind
 from six6_bot.reading.reading import Reading
 from six6_bot.store import daily_log
-from six6_bot.store.disk import Store
 from six6_bot.store.files import RECENT_LOGS
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
@@ -24,20 +22,18 @@ _NEWS_FOR = timedelta(days=7)
 KINDS = (SignalKind(name=NOTE, noun="note", label=lambda note: str(note.facts["label"]), seen_by=THINKING_THREADS),)
 
 
-@dataclass(frozen=True)
 class NotesSense:
     """Reads the newest logs. Its cursor has a digest of the people's lines in each, so the bot's own change nothing."""
 
-    store: Store
-
     def read(self, reading: Reading) -> None:
         """Adds a signal for each note in a log that has changed. The journal drops those that it has."""
+        store = reading.world.store
         today = reading.now.astimezone(reading.settings.zone).date()
         known = reading.cursors.sources.get(_CURSOR, Cursor()).seen
         present = {}
-        for name in daily_log.log_names(self.store)[-RECENT_LOGS:]:
+        for name in daily_log.log_names(store)[-RECENT_LOGS:]:
             day = daily_log.day_of(name)
-            peoples_lines = daily_log.without_bot_lines(self.store.read_or_skip(name) or "")
+            peoples_lines = daily_log.without_bot_lines(store.read_or_skip(name) or "")
             if day is None or day > today or not peoples_lines:
                 continue
             present[name] = digest(peoples_lines, length=8)
@@ -48,7 +44,7 @@ class NotesSense:
 
     def _signals(self, reading: Reading, name: str, day: date, *, background: bool) -> list[Signal]:
         signals = []
-        for number, note in enumerate(daily_log.notes(self.store, name), 1):
+        for number, note in enumerate(daily_log.notes(reading.world.store, name), 1):
             evidence = note.as_evidence(reading.settings.zone)
             signal = Signal(
                 id=evidence.id,

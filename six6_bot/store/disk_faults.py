@@ -2,6 +2,7 @@
 
 import re
 
+FOLDER_REMEDY = "Check that the folder can be read and written, or name another with --base-dir."
 _REMEDIES = {
     r"no space left on device|not enough space on the disk|out of diskspace|disk is full": (
         "The disk is full: free some space on it."

@@ -43,7 +43,7 @@ def doctor(base_dir: BaseDir = None, live: Live = False, as_json: Json = False, 
         if not live:
             store.commit()
         if prove:
-            report = ProofReport(health, _try_writes(wiring, access), _set_up(wiring), _private_names(wiring))
+            report = ProofReport(health, _try_writes(wiring, access), _describe_setup(wiring), _private_names(wiring))
             _report_proof(environment, report, as_json=as_json)
             return
     if as_json:
@@ -62,19 +62,19 @@ def _check_setup(wiring: Wiring) -> tuple[RepoAccess | None, list[Notice]]:
     environment = wiring.environment
     notices = list(wiring.model_notices)
     try:
-        setup = wiring.run_setup()
-        notices += setup.notices
+        run = wiring.whole_run()
+        notices += run.setup_notices
         environment.backend.refresh()
         preflight = _github_preflight(wiring) if environment.has_credentials else None
     except (ForgeError, NotRecorded) as error:
         return None, [*notices, error.notice("GitHub")]
     for endpoint in dict.fromkeys(wiring.endpoints.values()):
         notices.append(check_endpoint(endpoint, Http().probe))
-    if setup.notifier:
-        notices += as_warnings(setup.notifier.address_faults() or stored_faults(environment.store))
+    if run.notifier:
+        notices += as_warnings(run.notifier.address_faults() or stored_faults(environment.store))
     if preflight:
         notices += preflight.notices(wiring.repos)
-    return setup.access, notices
+    return run.access, notices
 
 
 def _github_preflight(wiring: Wiring) -> GitHubPreflight:
@@ -114,12 +114,11 @@ def _try_writes(wiring: Wiring, access: RepoAccess | None) -> list[Step]:
     branch = environment.backend
     if not access or not isinstance(branch, StateBranch):
         return []
-    run_id = environment.variable("GITHUB_RUN_ID")
-    is_own_run = environment.is_in_home_workflow and run_id.isdecimal()
-    return prove(Trial(wiring.forge, branch, access, environment.now, int(run_id) if is_own_run else None))
+    own_run_id = environment.run_id if environment.is_in_home_workflow else 0
+    return prove(Trial(wiring.forge, branch, access, environment.now, own_run_id))
 
 
-def _set_up(wiring: Wiring) -> dict[str, str]:
+def _describe_setup(wiring: Wiring) -> dict[str, str]:
     environment = wiring.environment
     git_version = environment.git.ask("version") or "no git"
     return {

@@ -71,8 +71,7 @@ def run(
     for result in hub.run_members(repos, environment.now):
         save_result(environment.base_dir, result)
         print_text(f"{result.repo}: {result.failure or result.tally}")
-        if result.failure:
-            any_failed = True
+        any_failed |= bool(result.failure)
     if any_failed:
         raise typer.Exit(1)
 

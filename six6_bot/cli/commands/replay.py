@@ -17,7 +17,7 @@ from six6_bot.cli.wiring import Wiring
 from six6_bot.github.local_tracker import LocalTracker
 from six6_bot.replay.backup import Backup
 from six6_bot.replay.download import HistoryDownload, download_folder, repo_to_download
-from six6_bot.replay.estimate import CostEstimate, estimate_cost
+from six6_bot.replay.estimate import estimate_cost
 from six6_bot.replay.folder import prepare_folder
 from six6_bot.replay.history import History
 from six6_bot.replay.period import RequestedDays, parse_step
@@ -64,10 +64,15 @@ def replay(
     models = {persona: endpoint.model for persona, endpoint in wiring.endpoints.items()}
     cost = estimate_cost(history.news, run_times, environment.settings, models)
     if estimate:
-        _print_estimate(cost, as_json=as_json)
+        if as_json:
+            print_json(asdict(cost))
+        else:
+            print_text(render("estimate", cost=cost))
         return
     if wiring.models_in_use():
-        _confirm_cost(cost)
+        print_to_stderr(render("estimate", cost=cost).strip())
+        if sys.stdin.isatty():
+            typer.confirm("Go ahead?", default=True, abort=True, err=True)
 
     player = _make_replay(wiring, history, maintainer)
     _play(environment, player, run_times)
@@ -85,20 +90,6 @@ def _download(wiring: Wiring, source: str, days: RequestedDays) -> History:
     with environment.locked(), store.locked(seconds=0), Console(stderr=True).status(f"Reading {repo}") as spinner:
         download = HistoryDownload(wiring.forge, repo, store, environment.now, spinner.update)
         return download.history(period, period.start - environment.settings.senses.background)
-
-
-def _print_estimate(cost: CostEstimate, *, as_json: bool) -> None:
-    if as_json:
-        print_json(asdict(cost))
-    else:
-        print_text(render("estimate", cost=cost))
-
-
-def _confirm_cost(cost: CostEstimate) -> None:
-    """Says what the model will cost, and lets a person at a terminal stop."""
-    print_to_stderr(render("estimate", cost=cost).strip())
-    if sys.stdin.isatty():
-        typer.confirm("Go ahead?", default=True, abort=True, err=True)
 
 
 def _make_replay(wiring: Wiring, history: History, maintainer: ScriptedMaintainer) -> Replay:

@@ -43,7 +43,7 @@ def _prove_rerun(trial: Trial) -> None:
     run_id = trial.own_run_id
     if not trial.access.can_rerun:
         trial.skip(_RERUN, "The bot is not set to offer re-runs.")
-    elif run_id is None:
+    elif not run_id:
         trial.skip(_RERUN, "Only a proof on Actions can try it and start nothing.")
     else:
         trial.attempt(_RERUN, lambda: _ask_to_rerun(trial, run_id), is_optional=True)

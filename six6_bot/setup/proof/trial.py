@@ -33,8 +33,8 @@ class Trial:
     branch: StateBranch
     access: RepoAccess
     now: datetime
-    own_run_id: int | None
-    """The workflow run that this is part of, on Actions."""
+    own_run_id: int
+    """The workflow run that this is part of. It is 0 outside Actions."""
     steps: list[Step] = field(default_factory=list)
 
     @property

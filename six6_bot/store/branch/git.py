@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from six6_bot.protocol.errors import Six6Error
-from six6_bot.store.disk_faults import disk_remedy
+from six6_bot.store.disk_faults import FOLDER_REMEDY, disk_remedy
 from six6_bot.text.redact import register_secret
 
 _TIMEOUT_SECONDS = 120
@@ -112,7 +112,7 @@ def machine_remedy(result: subprocess.CompletedProcess[bytes]) -> str:
     if _met_file_size_limit(result.returncode, from_here):
         return disk_remedy("File size limit exceeded")
     if _FOLDER_FORBIDDEN.search(from_here):
-        return "Check that the folder can be read and written, or name another with --base-dir."
+        return FOLDER_REMEDY
     if _FAILED_WRITE.search(from_here) and "Permission denied" not in from_here:
         return "Git could not write to the disk, which is most likely full: free some space on it."
     if result.returncode == _EXIT_NOT_FOUND:
