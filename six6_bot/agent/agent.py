@@ -106,13 +106,10 @@ class Agent:
 
     def notices(self) -> list[Notice]:
         """Returns a notice for each failing model, and one for each distinct reason why a call was skipped."""
-        skipped: dict[str, Notice] = {}
-        for error in self.stopped.values():
-            if isinstance(error, NoCall):
-                skipped[str(error)] = error.notice("budget", "info")
-        failing = dict.fromkeys(self._breakers.notices(self._configured_keys()))
+        skipped = [error.notice("budget", "info") for error in self.stopped.values() if isinstance(error, NoCall)]
+        failing = self._breakers.notices(self._configured_keys())
         of_meaning = self.backends.meaning.notices if self.backends.meaning else []
-        return [*failing, *skipped.values(), *of_meaning]
+        return list(dict.fromkeys(failing + skipped + of_meaning))
 
     def _configured_keys(self) -> set[str]:
         """Returns the keys under which the state of today's endpoints and personas is stored."""

@@ -128,12 +128,9 @@ class Breakers:
 
     def _end_of_pause(self, fault: Fault, failures: int) -> datetime | None:
         """Returns when to try again, or None if it is too early to pause. Each further failure doubles the pause."""
-        if fault in _LASTING_FAULTS:
-            failures_to_open = 1
-            first_pause = _FIRST_PAUSE_FOR_LASTING_FAULT
-        else:
-            failures_to_open = _FAILED_RUNS_TO_OPEN
-            first_pause = _FIRST_PAUSE
+        is_lasting = fault in _LASTING_FAULTS
+        failures_to_open = 1 if is_lasting else _FAILED_RUNS_TO_OPEN
+        first_pause = _FIRST_PAUSE_FOR_LASTING_FAULT if is_lasting else _FIRST_PAUSE
         if failures < failures_to_open:
             return None
         doublings = min(failures - failures_to_open, _MOST_DOUBLINGS)

@@ -100,14 +100,9 @@ def _request_fields(endpoint: Endpoint, request: Request) -> dict[str, Any]:
         fields["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": request.schema}}
     elif request.schema and request.dialect.response_format == "json_object":
         fields["response_format"] = {"type": "json_object"}
-    fields["extra_body"] = _extra_fields(endpoint, request)
-    return fields
-
-
-def _extra_fields(endpoint: Endpoint, request: Request) -> dict[str, Any]:
-    """Returns the further fields of the dialect and of the settings. None of them can replace one of the bot's own."""
-    extra = request.dialect.extra_body | endpoint.extra_body
-    return {name: value for name, value in extra.items() if value is not None and name not in OWN_REQUEST_FIELDS}
+    further = request.dialect.extra_body | endpoint.extra_body
+    allowed = {name: value for name, value in further.items() if value is not None and name not in OWN_REQUEST_FIELDS}
+    return fields | {"extra_body": allowed}
 
 
 def _parse_body(text: str) -> object:
@@ -116,9 +111,7 @@ def _parse_body(text: str) -> object:
         body = json.loads(text)
     except ValueError:
         return None
-    if isinstance(body, list) and body:
-        return body[0]
-    return body
+    return body[0] if isinstance(body, list) and body else body
 
 
 def _read_reply(endpoint: Endpoint, body: dict[str, Any]) -> Reply:
@@ -148,9 +141,7 @@ def _text_of(message: dict[str, Any]) -> str:
 
 
 def _token_count(reported: Any) -> int | None:
-    if reported is None:
-        return None
-    return max(0, int(reported))
+    return None if reported is None else max(0, int(reported))
 
 
 def _as_model_error(endpoint: Endpoint, status: int, retry_after: str, body: object) -> ModelError:

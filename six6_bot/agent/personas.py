@@ -15,8 +15,7 @@ from six6_bot.protocol.base import Word, describe_errors
 from six6_bot.protocol.errors import UsageError
 from six6_bot.protocol.setting_values import listed
 from six6_bot.protocol.settings import ModelChoice, Positive
-from six6_bot.store.bundled import bundled
-from six6_bot.store.config_files import check_yaml_size, read_config
+from six6_bot.store.config_files import bundled, check_yaml_size, read_config
 from six6_bot.text.redact import redact
 from six6_bot.text.spelling import nearest
 
@@ -52,18 +51,7 @@ _PLACEHOLDER = re.compile(r"\{\{ ?(?P<name>[A-Z_]+) ?\}\}")
 _SECRET_FIELD_NAME = re.compile(r"(?i)(?:^|[_-]|api)(?:key|token|secret|password|authorization)$")
 _KEY_IN_URL = re.compile(r"[?&]\w*key=")
 _REQUIRED_CONFIG_KEYS = ("persona_file", "model", "api_key_env")
-_COPIED_CONFIG_KEYS = (
-    "model",
-    "base_url",
-    "api_key_env",
-    "max_output_tokens",
-    "temperature",
-    "extra_body",
-    "wire",
-    "max_turns",
-    "tier",
-)
-_CONFIG_DEFAULTS: dict[str, Any] = {"wire": "sexp", "max_output_tokens": 1500}
+_COPIED_CONFIG_KEYS = (ModelChoice.model_fields.keys() - {"provider", "parallel"}) | {"wire", "max_turns", "tier"}
 _LONGEST_DESCRIPTION = 200
 
 
@@ -92,23 +80,19 @@ def load_personas(checkout: Path) -> dict[str, Persona]:
     prompts_of_configs = {folder / config["persona_file"] for config in configs.values()}
     user_markdown = [path for path in user_files if path.suffix.lower() == ".md" and path not in prompts_of_configs]
 
-    config_names = {_persona_name(path) for path in configs}
+    config_names = {path.stem.lower() for path in configs}
     for path in user_markdown:
-        if _persona_name(path) in config_names:
+        if path.stem.lower() in config_names:
             raise UsageError(f"{path}: a JSON config has the same name", "Keep one of the two.")
 
     personas = {}
     for path in sorted(bundled("prompts").glob("*.md")) + user_markdown:
-        if _persona_name(path) != "readme":
-            personas[_persona_name(path)] = _from_markdown(path)
+        if path.stem.lower() != "readme":
+            personas[path.stem.lower()] = _from_markdown(path)
     for path, config in configs.items():
-        personas[_persona_name(path)] = _from_json_config(path, config)
+        personas[path.stem.lower()] = _from_json_config(path, config)
     personas[ROUTINE] = personas[ASSISTANT]
     return personas
-
-
-def _persona_name(path: Path) -> str:
-    return path.stem.lower()
 
 
 def _from_markdown(path: Path) -> Persona:
@@ -168,7 +152,7 @@ def _from_json_config(path: Path, config: dict[str, Any]) -> Persona:
     prompt_file = (path.parent / config["persona_file"]).resolve()
     if not prompt_file.is_relative_to(path.parent.resolve()) or not prompt_file.is_file():
         raise UsageError(f"{path}: `persona_file` is not a file in this folder", "Put the prompt beside the config.")
-    fields = _CONFIG_DEFAULTS | {"tools": config.get("default_tool_subset")}
+    fields: dict[str, Any] = {"wire": "sexp", "max_output_tokens": 1500, "tools": config.get("default_tool_subset")}
     for key in _COPIED_CONFIG_KEYS:
         if config.get(key) not in (None, ""):
             fields[key] = config[key]
@@ -199,9 +183,7 @@ def _location_of(path: Path, key: object) -> str:
     """Returns `path:line` for the line that sets this key."""
     text = read_config(path, path)
     match = re.search(rf"""(?i)(?<![\w-]){re.escape(str(key))}["']?\s*:""", text)
-    if not match:
-        return f"{path}:1"
-    line = text.count("\n", 0, match.start()) + 1
+    line = text.count("\n", 0, match.start() if match else 0) + 1
     return f"{path}:{line}"
 
 

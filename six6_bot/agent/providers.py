@@ -36,22 +36,14 @@ def presets() -> dict[str, Preset]:
     return {name: Preset.model_validate(fields) for name, fields in table.items()}
 
 
-def dollars(
-    model: str, input_tokens: int, output_tokens: int, own_prices: Mapping[str, Price] | None = None
-) -> float | None:
+def dollars(model: str, input_tokens: int, output_tokens: int, own_prices: Mapping[str, Price]) -> float | None:
     """Returns the cost of these tokens, or None if neither the user nor a preset has a price for the model."""
-    price = (own_prices or {}).get(model) or _preset_price(model)
-    if price is None:
+    prices = {name: price for preset in presets().values() for name, price in preset.prices.items()}
+    prices |= {name: (price.input, price.output) for name, price in own_prices.items()}
+    if model not in prices:
         return None
-    return (price.input * input_tokens + price.output * output_tokens) / 1_000_000
-
-
-def _preset_price(model: str) -> Price | None:
-    for preset in presets().values():
-        if model in preset.prices:
-            input_price, output_price = preset.prices[model]
-            return Price(input=input_price, output=output_price)
-    return None
+    input_price, output_price = prices[model]
+    return (input_price * input_tokens + output_price * output_tokens) / 1_000_000
 
 
 def endpoints(
@@ -62,7 +54,9 @@ def endpoints(
     notices: list[Notice] = []
     for name, persona in personas.items():
         if persona.base_url or persona.provider:
-            resolved = _resolve_from_persona(persona, variables)
+            # There is no fallback: what it is shown must not go to another provider because a key is missing.
+            only_its_key = {key: value for key, value in variables.items() if key == persona.api_key_env}
+            resolved = _resolve([_choice_of(persona)], only_its_key)
             is_worth_a_notice = name in MAIN_PERSONAS
         else:
             resolved = _resolve_from_settings(name, persona, models, variables)
@@ -78,25 +72,13 @@ def _choice_of(persona: Persona) -> ModelChoice:
     return ModelChoice.model_validate(persona.model_dump(include=_ENDPOINT_FIELDS_OF_PERSONA))
 
 
-def _resolve_from_persona(persona: Persona, variables: Mapping[str, str]) -> Endpoint | Notice | None:
-    """Resolves the endpoint that a persona's file names, from that file and its key alone.
-
-    There is no fallback: what the persona is shown must not go to another provider because a key is missing.
-    """
-    only_its_key = {name: value for name, value in variables.items() if name == persona.api_key_env}
-    return _resolve([_choice_of(persona)], only_its_key)
-
-
 def _resolve_from_settings(
     name: str, persona: Persona, models: Models, variables: Mapping[str, str]
 ) -> Endpoint | Notice | None:
     """Resolves an endpoint from the setting under the persona's name, then its file, and then its tier."""
-    choices = []
-    setting = getattr(models, name, None)
-    if isinstance(setting, ModelChoice):
-        choices.append(setting)
-    choices.append(_choice_of(persona))
-    choices.append(models.strong if persona.tier == "strong" else models.cheap)
+    choices = [_choice_of(persona), models.strong if persona.tier == "strong" else models.cheap]
+    if isinstance(setting := getattr(models, name, None), ModelChoice):
+        choices.insert(0, setting)
     resolved = _resolve(choices, variables)
     if isinstance(resolved, Endpoint):
         return resolved
@@ -139,13 +121,9 @@ def _merge(choices: list[ModelChoice]) -> ModelChoice:
     """Merges choices. The first that sets a field wins, and nothing is inherited across a change of address."""
     fields: dict[str, Any] = {}
     for choice in choices:
-        base_url = choice.base_url or _preset(choice.provider).base_url or ""
-        base_url = base_url.rstrip("/")
-        if base_url:
-            if "base_url" not in fields:
-                fields["base_url"] = base_url
-            elif fields["base_url"] != base_url:
-                break
+        base_url = (choice.base_url or _preset(choice.provider).base_url or "").rstrip("/")
+        if base_url and fields.setdefault("base_url", base_url) != base_url:
+            break
         fields = choice.model_dump(exclude_none=True) | fields
     return ModelChoice.model_construct(None, **fields)
 

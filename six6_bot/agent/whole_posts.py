@@ -2,6 +2,7 @@
 
 import textwrap
 
+from six6_bot.agent.thread_text import KIND_IN_WORDS
 from six6_bot.agent.tools.tool import ToolContext
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.text.excerpt import readable, shorten
@@ -11,7 +12,6 @@ from six6_bot.threads.live import fetch_thread
 from six6_bot.threads.readings import moves_on
 from six6_bot.threads.thread import Thread
 
-_KIND_IN_WORDS = {"issue": "issue", "pull": "pull request", "discussion": "question"}
 _LONGEST_POST = 3000
 """A longer post is mostly a log. It keeps its beginning and its end."""
 
@@ -28,7 +28,7 @@ def last_exchange(context: ToolContext, thread: Thread, *, opening: int, posts: 
         moves = moves[moves.index(written[-posts]) :]
     texts = _whole_texts(context, thread) if any(move.has_more or "…" in move.excerpt for move in moves) else {}
     state = "closed" if thread.closed else "open"
-    lines = [f"({state} {_KIND_IN_WORDS[thread.kind]}) {thread.title}"]
+    lines = [f"({state} {KIND_IN_WORDS[thread.kind]}) {thread.title}"]
     lines.append(_move(thread.opened, shorten(thread.opened.excerpt, opening) if written else thread.opened.excerpt))
     if left_out:
         lines.append(f"({len(left_out)} earlier posts are left out)")

@@ -9,7 +9,7 @@ from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.ports import StateBackend
 from six6_bot.runtime.migrations import migrate
 from six6_bot.runtime.state_files import DOCUMENTS, LINES
-from six6_bot.store.bundled import bundled
+from six6_bot.store.config_files import bundled
 from six6_bot.store.disk import Store, as_utf8
 from six6_bot.store.files import FORMAT_FILE, dead_letter
 from six6_bot.store.journal import shards

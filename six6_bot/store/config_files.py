@@ -1,4 +1,4 @@
-"""Reads the files that a person configures the bot with, and refuses one that is too large before it costs anything."""
+"""Finds and reads the files that configure the bot, and refuses one that is too large before it costs anything."""
 
 import re
 from pathlib import Path
@@ -10,6 +10,7 @@ from six6_bot.protocol.limits import CONFIG_BYTES, YAML_DEPTH, YAML_VALUES
 from six6_bot.store.disk import NotUnicode, decode
 
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
+_PACKAGE = Path(__file__).parent.parent
 
 
 def read_config(path: Path, name: object) -> str:
@@ -57,3 +58,9 @@ def check_yaml_size(text: str, name: object) -> None:
             raise UsageError(f"{name}:{line}: {cause}", "Write the values out.")
         if values > YAML_VALUES:
             raise UsageError(f"{name}:{line}: more than {YAML_VALUES:,} values", "Remove the YAML aliases.")
+
+
+def bundled(folder: str) -> Path:
+    """Returns where a shipped folder such as `prompts` is: in the package in a wheel, and beside it in a clone."""
+    in_wheel = _PACKAGE / "bundled" / folder
+    return in_wheel if in_wheel.is_dir() else _PACKAGE.parent / folder

@@ -52,30 +52,21 @@ def memory_page(context: ToolContext, room: int) -> list[tuple[Evidence, str]]:
 
 def _recall(context: ToolContext, arguments: SearchArguments) -> ToolResult:
     matches = recall_matches(context, arguments.query)
-    if not matches:
-        return ToolResult("Nothing found.")
     lines = [f"[{source.label}] {text}" for source, text in matches]
-    return ToolResult("\n".join(lines), [source for source, _ in matches])
+    return ToolResult("\n".join(lines) or "Nothing found.", [source for source, _ in matches])
 
 
 def _as_line(passage: Passage, text: str) -> str:
     """Returns the text of a passage, followed by who said it and when."""
-    details = []
-    if passage.speaker and passage.kind != "note":  # A note's text starts with its speaker.
-        details.append(passage.speaker)
-    if passage.date:
-        details.append(passage.date)
-    if not details:
-        return text
-    return f"{text} ({', '.join(details)})"
+    speaker = "" if passage.kind == "note" else passage.speaker  # A note's text starts with its speaker.
+    details = ", ".join(filter(None, [speaker, passage.date]))
+    return f"{text} ({details})" if details else text
 
 
 def _source_of(context: ToolContext, passage: Passage) -> Evidence:
     """Returns what to cite for a passage: its signal, its web page, or else the file of the state that holds it."""
-    if passage.kind in SIGNAL_KINDS:
-        signal = context.world.find(passage.id)
-        if signal:
-            return context.world.cite(signal)
+    if passage.kind in SIGNAL_KINDS and (signal := context.world.find(passage.id)):
+        return context.world.cite(signal)
     if passage.source.startswith("http"):
         label = f"decision of {passage.date}" if passage.kind == "decision" else passage.id
         return context.source(label, passage.source)
@@ -89,10 +80,4 @@ def _state_file_source(context: ToolContext, passage: Passage) -> Evidence:
     url = context.backends.state_file_url(file)
     if url and line:
         url += f"?plain=1#L{line}"
-    if passage.id.startswith("fact-"):
-        label = passage.id
-    elif line:
-        label = f"{file}:{line}"
-    else:
-        label = file
-    return context.source(label, url)
+    return context.source(passage.id if passage.id.startswith("fact-") else location, url)

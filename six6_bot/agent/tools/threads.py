@@ -124,17 +124,17 @@ def _list_threads(context: ToolContext, wanted: ListThreadsArguments) -> ToolRes
     """Returns the number of matching threads, and as many of them as fit, newest first."""
     world = context.world
     matching = [
-        item
-        for item in _threads_of(context, wanted.repo)
-        if _fits(context, item, wanted) and _waits(context, item, wanted)
+        thread
+        for thread in _threads_of(context, wanted.repo)
+        if _fits(context, thread, wanted) and _waits(context, thread, wanted)
     ]
-    matching.sort(key=lambda item: item.opened.at, reverse=True)
+    matching.sort(key=lambda thread: thread.opened.at, reverse=True)
     lines = []
     sources = []
     room = _ROOM_FOR_LINES
-    for item in matching:
-        source = world.cite_thread(item)
-        line = f"[{source.label}] {opening_line(world, item, body_length=0)}"
+    for thread in matching:
+        source = world.cite_thread(thread)
+        line = f"[{source.label}] {opening_line(world, thread, body_length=0)}"
         room -= len(line) + 1
         if room < 0:
             break
@@ -156,25 +156,25 @@ def _threads_of(context: ToolContext, requested: str) -> list[Thread]:
     return [thread for thread in context.world.threads() if not (is_watching and thread.repo == home)]
 
 
-def _fits(context: ToolContext, item: Thread, wanted: ListThreadsArguments) -> bool:
+def _fits(context: ToolContext, thread: Thread, wanted: ListThreadsArguments) -> bool:
     """Says whether a thread has the kind, state, age, label, person and words that were asked for."""
-    opening = item.opened
-    state = "closed" if item.closed else "open"
+    opening = thread.opened
+    state = "closed" if thread.closed else "open"
     if wanted.kind not in ("any", opening.kind) or wanted.state not in ("any", state):
         return False
     if wanted.days and opening.at < context.now - timedelta(days=wanted.days):
         return False
-    if wanted.label and wanted.label.lower() not in map(str.lower, item.labels):
+    if wanted.label and wanted.label.lower() not in map(str.lower, thread.labels):
         return False
-    if wanted.person and wanted.person.lstrip("@").lower() not in map(str.lower, [opening.actor, *item.assignees]):
+    if wanted.person and wanted.person.lstrip("@").lower() not in map(str.lower, [opening.actor, *thread.assignees]):
         return False
-    return not wanted.words or set(terms(wanted.words)) <= set(terms(f"{item.title} {opening.excerpt}"))
+    return not wanted.words or set(terms(wanted.words)) <= set(terms(f"{thread.title} {opening.excerpt}"))
 
 
-def _waits(context: ToolContext, item: Thread, wanted: ListThreadsArguments) -> bool:
+def _waits(context: ToolContext, thread: Thread, wanted: ListThreadsArguments) -> bool:
     if wanted.only == "all":
         return True
     if wanted.only == "unanswered":
-        return not Exchange(item).maintainers_posts
+        return not Exchange(thread).maintainers_posts
     whose = "maintainers" if wanted.only == "maintainers-turn" else "author"
-    return whose_turn(item, context.world).whose == whose
+    return whose_turn(thread, context.world).whose == whose

@@ -119,9 +119,7 @@ class ToolBackends:
 
     def state_file_url(self, path: str) -> str:
         """Returns the web address of a file or folder of the state, or "" if it has none."""
-        if not self.state_page:
-            return ""
-        return f"{self.state_page}/{quote(path)}"
+        return f"{self.state_page}/{quote(path)}" if self.state_page else ""
 
 
 @dataclass(frozen=True)

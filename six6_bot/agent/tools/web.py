@@ -57,8 +57,6 @@ def tools(context: ToolContext) -> dict[str, Tool]:
 def _search(context: ToolContext, web: Web, arguments: SearchArguments) -> ToolResult:
     """Returns a line for each page that the search service finds."""
     hits = _ask_search_service(context, web, arguments.query)
-    if not hits:
-        return ToolResult("Nothing found.")
     lines = []
     sources = []
     for hit in hits:
@@ -66,7 +64,7 @@ def _search(context: ToolContext, web: Web, arguments: SearchArguments) -> ToolR
         summary = shorten(outside_line(f"{hit.title} | {hit.content}"), _LONGEST_SUMMARY)
         lines.append(f"[{source.label}] {summary} {hit.url[:_LONGEST_URL]}")
         sources.append(source)
-    return ToolResult("\n".join(lines), sources)
+    return ToolResult("\n".join(lines) or "Nothing found.", sources)
 
 
 def _ask_search_service(context: ToolContext, web: Web, query: str) -> list[WebSearchHit]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from six6_bot import __version__
 from six6_bot.setup.installation.pin import Pin
-from six6_bot.store.bundled import bundled
+from six6_bot.store.config_files import bundled
 from six6_bot.store.disk import write_atomically
 from six6_bot.store.settings_file import SETTINGS_FILE
 
