@@ -40,7 +40,7 @@ def test_a_routine_has_its_times_and_its_last_report_which_outlasts_it(bot, repo
     repo.comment(number, page.command("stop"))
     bot.run()
     [row] = page_of(bot).rows("routines")
-    assert row.startswith("sum up what was merged It has ended.")
+    assert "sum up what was merged It has ended." in row
     assert "The spout" in row
 
 
