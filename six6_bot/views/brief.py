@@ -66,12 +66,10 @@ class Brief:
     @cached_property
     def sections(self) -> list[BriefSection]:
         """The front."""
-        lines = []
-        for entry in self._front:
-            line = self._line(entry)
+        lines = self._lines(self._front)
+        for entry, line in zip(self._front, lines, strict=True):
             if entry.waits_on(self._reader):
                 line.section = _YOURS
-            lines.append(line)
         return _in_sections(lines)
 
     @cached_property
@@ -140,11 +138,24 @@ class Brief:
         if links and longest is None:
             longest = LONGEST_POST
         links = links or Links.for_file()
-        lines = self._fold_lines
-        if longest is not None:
-            room = longest - len(self._render_markdown(links, [])) - _ROOM_FOR_FOLD_HEADINGS
-            lines = self._as_many_as_fit(links, room)
-        return self._render_markdown(links, lines)
+
+        def listed(lines: list[BriefLine]) -> str:
+            return "\n".join(line.as_markdown(links, names_origin=bool(self.models)) for line in lines)
+
+        def with_fold(lines: list[BriefLine]) -> str:
+            left_out = self.fold_size - len(lines)
+            return render(
+                "brief.md", brief=self, links=links, listed=listed, fold=_in_sections(lines), left_out=left_out
+            )
+
+        if longest is None:
+            return with_fold(self._fold_lines)
+        room = longest - len(with_fold([])) - _ROOM_FOR_FOLD_HEADINGS
+        for index, line in enumerate(self._fold_lines):
+            room -= len(listed([line])) + 1
+            if room < 0:
+                return with_fold(self._fold_lines[:index])
+        return with_fold(self._fold_lines)
 
     def as_text(self, command: str, folder: str, flag: str, *, with_fold: bool = False, live: bool = False) -> str:
         """Renders it for a terminal. The arguments say how this user reaches this mind, so hints can be pasted."""
@@ -162,7 +173,10 @@ class Brief:
             "sections": sections,
             "held_questions": self.held_questions,
             "dormant": self.dormant,
-            "settled": [_settled_as_data(each) for each in self.settled],
+            "settled": [
+                {"label": each.about.label, "title": each.about.note, "link": each.about.url, "how": each.how}
+                for each in self.settled
+            ],
             "models": self.models,
             "checks": [check.as_data() for check in self.checks],
             "standing": self.standing,
@@ -174,7 +188,7 @@ class Brief:
 
     @cached_property
     def _front(self) -> list[Entry]:
-        """What waits on the reader takes the places of the weakest lines."""
+        """The front for this reader: what waits on them takes the places of the weakest lines."""
         front = self._layout.front
         if not self._reader:
             return front
@@ -188,7 +202,7 @@ class Brief:
         entries = [entry for entry in self._ranked if entry not in front]
         if self._reader:
             entries.sort(key=lambda entry: not entry.waits_on(self._reader))
-        return [self._line(entry) for entry in entries]
+        return self._lines(entries)
 
     @cached_property
     def _every_entry(self) -> list[Entry]:
@@ -201,31 +215,14 @@ class Brief:
         failing = [check for check in self.checks if check.status != "ok"]
         return sorted(failing, key=lambda check: check.status != "error")
 
-    def _line(self, entry: Entry) -> BriefLine:
-        line = self._writer.line(entry)
-        line.mark = self._mark(entry)
-        return line
+    def _lines(self, entries: list[Entry]) -> list[BriefLine]:
+        return [self._writer.line(entry, self._mark(entry)) for entry in entries]
 
     def _mark(self, entry: Entry) -> str:
         place = self._layout.places[entry.key]
         if place.news_at is None or place.news_at <= self._news_since:
             return ""
         return "New" if self.date else f"New on {self._writer.clock.day(place.news_at)}"
-
-    def _as_many_as_fit(self, links: Links, room: int) -> list[BriefLine]:
-        for index, line in enumerate(self._fold_lines):
-            room -= len(line.as_markdown(links, names_origin=bool(self.models))) + 1
-            if room < 0:
-                return self._fold_lines[:index]
-        return self._fold_lines
-
-    def _render_markdown(self, links: Links, fold_lines: list[BriefLine]) -> str:
-        def listed(lines: list[BriefLine]) -> str:
-            return "\n".join(line.as_markdown(links, names_origin=bool(self.models)) for line in lines)
-
-        left_out = self.fold_size - len(fold_lines)
-        fold = _in_sections(fold_lines)
-        return render("brief.md", brief=self, links=links, listed=listed, fold=fold, left_out=left_out)
 
 
 def compose_brief(
@@ -257,11 +254,15 @@ def compose_brief(
     if settled and not dated and not news_since:
         settled_from = settled[-1].at
     read_at = now if just_read else time_of(health.updated_at)
-    says_how_far = dated and not health.unread_since
+    read_up_to = ""
+    if read_at and dated and not health.unread_since:
+        read_up_to = f"{day(clock.local_date(read_at))}, {read_at.astimezone(settings.zone):%H:%M %Z}"
+    # An undated brief marks the news of the last day that had any, however long ago that was.
+    news_times = [] if dated else [place.news_at for place in layout.places.values() if place.news_at]
     return Brief(
         project=FINDINGS.view(store).project.rpartition("/")[2] or "six6",
         date=f"{clock.local_date(now):%A} {clock.day(now)}" if dated else "",
-        read_up_to=_day_and_time(read_at.astimezone(settings.zone)) if says_how_far and read_at else "",
+        read_up_to=read_up_to,
         unread_since=clock.day(health.unread_since) if health.unread_since else "",
         has_run=read_at is not None,
         models=health.models,
@@ -272,15 +273,9 @@ def compose_brief(
         dormant=FINDINGS.view(store).dormant,
         _layout=layout,
         _writer=writer,
-        _news_since=news_since or (now if dated else _latest_news(layout, now)) - _DAY,
+        _news_since=news_since or max(news_times, default=now) - _DAY,
         _reader=reader,
     )
-
-
-def _latest_news(layout: Layout, now: datetime) -> datetime:
-    """Returns when the last line came up or changed. An undated brief marks that day's news, however long ago."""
-    places = layout.places.values()
-    return max((place.news_at for place in places if place.news_at), default=now)
 
 
 def _in_sections(lines: list[BriefLine]) -> list[BriefSection]:
@@ -304,15 +299,6 @@ def _line_as_data(line: BriefLine, place: str) -> dict[str, object]:
         "place": place,
         "new": bool(line.mark),
     }
-
-
-def _settled_as_data(settled: Settled) -> dict[str, object]:
-    about = settled.about
-    return {"label": about.label, "title": about.note, "link": about.url, "how": settled.how}
-
-
-def _day_and_time(moment: datetime) -> str:
-    return f"{day(moment)}, {moment:%H:%M %Z}"
 
 
 def _pause_and_mutes(decisions: list[Decision], clock: BriefClock) -> list[str]:

@@ -48,7 +48,7 @@ class Entry:
 
     @property
     def is_a_turn(self) -> bool:
-        """Whether it says that one thread waits for the maintainers, which the thread's last words may belie."""
+        """Whether it says that a single thread waits for the maintainers. Only such a line is read by a model."""
         finding = self.finding
         if self.section is not YOUR_TURN or self.is_urgent or not rule_of(finding).needs_every_comment:
             return False
@@ -57,7 +57,7 @@ class Entry:
 
     @property
     def is_disputed(self) -> bool:
-        """Whether it is in the fold by a model's word. That cannot move a pinned line, or what else is said in one."""
+        """Whether a model has moved it to the fold. It cannot move a pinned line, or one that says more."""
         is_denied = self.reading is not None and self.reading.owes != "maintainers"
         return is_denied and not self.is_pinned and all(other.is_a_turn for other in self.others)
 
@@ -203,7 +203,7 @@ def _seed_entry(seed: Seed, now: datetime) -> Entry:
 def _one_for_each_thread(entries: list[Entry]) -> list[Entry]:
     """Puts the entries about one thread under the weightiest. A second question needs its own line to be answered."""
     by_key: dict[str, Entry] = {}
-    for entry in sorted(entries, key=_claim_to_lead):
+    for entry in sorted(entries, key=_leader_first):
         if entry.key in by_key and entry.is_question:
             entry.key = entry.finding.id
         leader = by_key.setdefault(entry.key, entry)
@@ -216,5 +216,5 @@ def _one_for_each_thread(entries: list[Entry]) -> list[Entry]:
     return list(by_key.values())
 
 
-def _claim_to_lead(entry: Entry) -> tuple[bool, bool, int, int]:
+def _leader_first(entry: Entry) -> tuple[bool, bool, int, int]:
     return not entry.is_question, entry.is_fold_only, entry.section.position, -entry.importance

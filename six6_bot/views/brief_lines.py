@@ -32,7 +32,7 @@ _LONGEST_ANSWER = 200
 
 @dataclass(unsafe_hash=True, slots=True)
 class BriefLine:
-    """Lines that differ only in their notes, which change daily, are equal, so that a replay renders each only once."""
+    """One line of the brief. Equality ignores its notes, which change daily, so that its Markdown can be cached."""
 
     id: str
     section: SectionKind
@@ -87,21 +87,21 @@ class LineWriter:
     clock: BriefClock
     settings: Settings
     quotes_posts: bool = True
-    """False for words that are stored, which would outlast the post."""
+    """False for a line that is stored, since a stored quotation would outlast its post."""
 
     @classmethod
     def of(cls, store: Store, settings: Settings, now: datetime, *, gives_ages: bool) -> Self:
         """Returns the writer for the state as it is. Without `gives_ages` its lines name dates instead."""
-        clock = BriefClock(now, settings.zone, gives_ages)
-        return cls(store, clock, settings)
+        return cls(store, BriefClock(now, settings.zone, gives_ages), settings)
 
     @property
     def feedback(self) -> FeedbackWeights:
         return FeedbackWeights.of(self.store, self.settings, self.clock.now)
 
-    def line(self, entry: Entry) -> BriefLine:
+    def line(self, entry: Entry, mark: str = "") -> BriefLine:
         """Returns the entry's line, with what else there is to say of its thread."""
         line = self._own_line(entry)
+        line.mark = mark
         line.findings = [each.finding for each in [entry, *entry.others]]
         for other in map(self._own_line, entry.others):
             if other.origin == "model" and line.origin != "model":

@@ -38,7 +38,7 @@ class Layout:
     front: list[Entry]
     fold: list[Entry]
     places: dict[str, Place]
-    """The record of each line, up to but without its moves on or off the front now."""
+    """The record of each line, brought up to date. It does not yet have this layout's moves on or off the front."""
     room: int
     """The lines that health warnings leave on the front."""
 

@@ -47,15 +47,9 @@ def log_line(module: str, thought: Thought) -> str:
     line = f"{module}: {links.cited(thought.text, thought.evidence)}"
     if thought.reason:
         line += f" · Why: {links.text(thought.reason, thought.evidence)}"
-    tags: list[str] = []
-    if thought.origin:
-        tags.append(thought.origin)
-    if thought.id:
-        safe_id = headline(thought.id).replace("`", "")
-        tags.append(f"`{safe_id}`")
-    if tags:
-        line += " · " + " ".join(tags)
-    return line
+    safe_id = headline(thought.id).replace("`", "")
+    tags = " ".join(filter(None, [thought.origin, f"`{safe_id}`" if thought.id else ""]))
+    return f"{line} · {tags}" if tags else line
 
 
 def conclusions(store: Store) -> list[Conclusion]:

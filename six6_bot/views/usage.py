@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from six6_bot.agent.budget import day_and_month_starts, spent
-from six6_bot.agent.ledger import MODEL_STATE, USAGE, ModelState, Usage
+from six6_bot.agent.ledger import MODEL_STATE, USAGE, Usage
 from six6_bot.agent.providers import dollars
 from six6_bot.protocol.settings import Settings
 from six6_bot.store.disk import Store
@@ -16,6 +16,7 @@ def usage_report(store: Store, settings: Settings, now: datetime) -> dict[str, A
     day_start, month_start = day_and_month_starts(now, settings)
     state = MODEL_STATE.load(store)
     reservations = [reservation for reservation in state.reservations.values() if reservation.at >= month_start]
+    pauses = [(breaker.open_until, breaker.message) for breaker in state.breakers.values()]
     rows = _rows_by_persona(calls_this_month(store, settings, now), settings)
     return {
         "today": spent(store, day_start).model_dump(include={"calls", "tokens"}),
@@ -24,7 +25,7 @@ def usage_report(store: Store, settings: Settings, now: datetime) -> dict[str, A
         "budget": settings.budget.model_dump(),
         "by_persona": rows,
         "total": _total_of(rows),
-        "paused": _paused_models(state, now),
+        "paused": [{"until": until.isoformat(), "why": why} for until, why in pauses if until and until > now],
     }
 
 
@@ -52,22 +53,12 @@ def _total_of(rows: list[dict[str, Any]]) -> dict[str, Any]:
 def _row(model: str, persona: str, calls: list[Usage], settings: Settings) -> dict[str, Any]:
     input_tokens = sum(call.input_tokens for call in calls)
     output_tokens = sum(call.output_tokens for call in calls)
-    failed_calls = [call for call in calls if call.error]
     return {
         "model": model,
         "persona": persona,
         "calls": len(calls),
-        "failed": len(failed_calls),
+        "failed": sum(bool(call.error) for call in calls),
         "input_tokens": input_tokens,
         "output_tokens": output_tokens,
         "dollars": dollars(model, input_tokens, output_tokens, settings.models.prices),
     }
-
-
-def _paused_models(state: ModelState, now: datetime) -> list[dict[str, str]]:
-    """Returns the end and the cause of each pause that a circuit breaker holds now."""
-    return [
-        {"until": breaker.open_until.isoformat(), "why": breaker.message}
-        for breaker in state.breakers.values()
-        if breaker.open_until and breaker.open_until > now
-    ]

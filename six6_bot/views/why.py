@@ -14,6 +14,7 @@ from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.subconscious import Entry
 from six6_bot.recall.passages import hand_written_entries
+from six6_bot.rules.working_days import working_days_between
 from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FACTS, FINDINGS, SEEDS, SUBCONSCIOUS
@@ -21,14 +22,48 @@ from six6_bot.store.journal import all_signals
 from six6_bot.text.inert import link_target, printable, without_backlink
 from six6_bot.text.templates import render
 from six6_bot.threads.event import Event, News
+from six6_bot.threads.severity import Severity, severity_of
+from six6_bot.threads.thread import Thread
+from six6_bot.threads.turns import whose_turn
+from six6_bot.threads.turns.turn import Turn
 from six6_bot.threads.world import World
+from six6_bot.views.front import showings
+from six6_bot.views.front_file import FRONT, Showing
 from six6_bot.views.grounds import with_grounds
 from six6_bot.views.log import as_plain_text, date_of_log
-from six6_bot.views.thread_report import ThreadReport, thread_reports
 
+_MOST_SHOWINGS = 10
 _MOST_LINES = 30
 _FILE_PREFIX = re.compile(r"^\S+\.(?:md|jsonl)#")
 """Matches the "MEMORY.md#" before an id, as `six6 recall` prints it."""
+
+
+@dataclass(frozen=True)
+class ThreadReport:
+    """What is said of a thread itself: whose turn it is, and what the briefs have said of it."""
+
+    opening: Event
+    turn: Turn
+    working_days: int
+    """How long the turn has lasted."""
+    is_dormant: bool
+    has_a_line: bool
+    """Whether the present brief has it, on the front or in the fold."""
+    shares_a_line: bool
+    """Whether it is a pull request that is named in the line of a rival, or of a series."""
+    showings: list[Showing]
+    """The latest times that it stood on the front, oldest first."""
+
+    severity: Severity | None
+    look_alike: Evidence | None
+    originals: list[int]
+    """The earlier issues that it most likely repeats."""
+    labels: list[str]
+    """Those that would fit, and that it does not have."""
+
+    @property
+    def is_on_the_front(self) -> bool:
+        return any(showing.until is None for showing in self.showings)
 
 
 @dataclass(frozen=True)
@@ -44,15 +79,8 @@ class _Target:
         return int(digits) if digits.isdecimal() else None
 
     def matches(self, record_id: object, evidence: list[Evidence]) -> bool:
-        """Says whether a record has this id, or cites the item with this number."""
-        if str(record_id) == self.id:
-            return True
-        number = self.number
-        return bool(number) and any(citation.number == number for citation in evidence)
-
-    def matches_first(self, record_id: object, evidence: list[Evidence]) -> bool:
-        """Like `matches`, but by the first citation only, which is what a finding is about."""
-        return self.matches(record_id, evidence[:1])
+        """Says whether a record has this id, or cites the thread with this number. A finding is about its first."""
+        return str(record_id) == self.id or (bool(self.number) and any(each.number == self.number for each in evidence))
 
 
 @dataclass
@@ -89,12 +117,14 @@ def why(store: Store, settings: Settings, wanted: str, now: datetime) -> Explana
         return known
 
     world = World(store, "", settings)
-    known.threads = thread_reports(world, target.number, now, settings.zone) if target.number else []
+    threads = [thread for thread in world.threads() if thread.number == target.number] if target.number else []
+    known.threads = [_report_on(thread, world, now, settings.zone) for thread in threads]
     known.decisions = _matching_decisions(store, target)
-    findings = _matching_findings(store, target, known.decisions)
+    findings = {decision.finding.id: decision.finding for decision in known.decisions}
+    findings |= {each.id: each for each in FINDINGS.load(store).open if target.matches(each.id, each.evidence[:1])}
     known.findings = [with_grounds(finding, world) for finding in findings.values()]
     entries = [entry for entry in SUBCONSCIOUS.load(store).entries() if entry.id not in findings]
-    known.thoughts = [entry for entry in entries if target.matches_first(entry.id, entry.evidence or [])]
+    known.thoughts = [entry for entry in entries if target.matches(entry.id, (entry.evidence or [])[:1])]
     known.facts = [fact for fact in FACTS.with_archived(store) if target.matches(fact.id, fact.evidence)]
     known.seeds = _matching_seeds(store, target)
     ids = {target.id, *findings, *(str(entry.id) for entry in known.thoughts), *(seed.id for seed in known.seeds)}
@@ -104,36 +134,45 @@ def why(store: Store, settings: Settings, wanted: str, now: datetime) -> Explana
     return known
 
 
+def _report_on(thread: Thread, world: World, now: datetime, zone: tzinfo) -> ThreadReport:
+    place = FRONT.view(world.store).places.get(thread.subject)
+    named_second = {cited.subject for finding in FINDINGS.view(world.store).open for cited in finding.evidence[1:]}
+    about_it = [each for each in showings(world.store) if each.about and each.about.subject == thread.subject]
+    turn = whose_turn(thread, world)
+    assessment = thread.assessment
+    return ThreadReport(
+        opening=thread.opened,
+        turn=turn,
+        working_days=working_days_between(turn.since, now, zone),
+        is_dormant=thread.is_open and thread.dormant_from <= now,
+        has_a_line=place is not None and bool(place.version),
+        shares_a_line=thread.is_pull and thread.subject in named_second,
+        showings=about_it[-_MOST_SHOWINGS:],
+        severity=severity_of(thread) if thread.is_issue else None,
+        look_alike=world.cite_thread(alike) if (alike := world.look_alike(thread)) else None,
+        originals=list(assessment.originals) if assessment else [],
+        labels=[label for label in assessment.labels if label not in thread.labels] if assessment else [],
+    )
+
+
 def _matching_decisions(store: Store, target: _Target) -> list[Decision]:
     """Returns the questions that are about the target, or that were asked in the Issue with its number."""
-    # What was decided about a seed is shown with the seed.
-    seed_ids = {seed.id for seed in SEEDS.with_archived(store)}
-    asked = [decision for decision in DECISIONS.with_archived(store) if decision.id not in seed_ids]
-    matches = []
-    for decision in asked:
-        was_asked_there = bool(target.number) and decision.issue_number == target.number
-        if was_asked_there or target.matches_first(decision.id, decision.finding.evidence):
-            matches.append(decision)
-    return matches
-
-
-def _matching_findings(store: Store, target: _Target, decisions: list[Decision]) -> dict[str, Finding]:
-    """Returns the decisions' findings and the open ones about the target, by id. An open one is the newer version."""
-    findings = {decision.finding.id: decision.finding for decision in decisions}
-    for finding in FINDINGS.load(store).open:
-        if target.matches_first(finding.id, finding.evidence):
-            findings[finding.id] = finding
-    return findings
+    seed_ids = {seed.id for seed in SEEDS.with_archived(store)}  # What was decided about a seed is shown with the seed.
+    return [
+        each
+        for each in DECISIONS.with_archived(store)
+        if each.id not in seed_ids
+        if (target.number and each.issue_number == target.number) or target.matches(each.id, each.finding.evidence[:1])
+    ]
 
 
 def _matching_seeds(store: Store, target: _Target) -> list[Seed]:
     """Returns the seeds that are about the target, or that were planted as the Issue with its number."""
-    matches = []
-    for seed in SEEDS.with_archived(store):
-        was_planted_there = seed.planting is not None and seed.planting.number == target.number
-        if was_planted_there or target.matches(seed.id, seed.evidence):
-            matches.append(seed)
-    return matches
+    return [
+        seed
+        for seed in SEEDS.with_archived(store)
+        if (seed.planting and seed.planting.number == target.number) or target.matches(seed.id, seed.evidence)
+    ]
 
 
 def _log_lines_naming(store: Store, ids: set[str]) -> list[str]:
