@@ -9,7 +9,7 @@ from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.base import Record, Time, Versioned
 from six6_bot.protocol.decisions import Decision, Option
 from six6_bot.protocol.findings import Evidence, Finding
-from six6_bot.rules.offers import Offer, action_on, reply_there
+from six6_bot.rules.offers import Offer, action_on, reply_there, title_in_a_list
 from six6_bot.rules.parts import NO_LINE, Facts, Matter, Question
 from six6_bot.rules.quoting import Quotation
 from six6_bot.rules.rule import Rule
@@ -23,7 +23,6 @@ from six6_bot.threads.readings import exchange_digest, moves_on
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.world import World
 
-_LONGEST_TITLE = 80
 _LONGEST_LAST_WORD = 240
 
 
@@ -88,7 +87,7 @@ class _WhichToClose(Question):
         for thread in cited_threads(finding, world):
             posts = [move for move in moves_on(thread) if move.excerpt] or [thread.opened]
             last = posts[-1]
-            caption = f"The last word on {world.label(last)}, by {last.actor} on {day(last.at)} {last.at.year}"
+            caption = f"The last word on {world.label(last)}, by {last.actor} on {day(last.at, with_year=True)}"
             quotations.append(Quotation(caption, shorten(last.excerpt, _LONGEST_LAST_WORD), thread.subject))
             if (advice := backlog.on(thread)) and advice.quote:
                 caption = f"A model would close {world.label(last)}. {sentence(advice.reason)} It quotes"
@@ -117,16 +116,12 @@ def _closing(thread: Evidence, line: BacklogLine, access: RepoAccess) -> Option:
             done=f"I closed {thread.label}",
             actions=[action_on(thread, "comment", body=text), close],
         )
-    sentences = [_title(thread)]
+    sentences = [title_in_a_list(thread)]
     if line.is_owed:
         sentences.append("It waits for a maintainer")
     if line.merged:
-        sentences.append(f"See the merged {listing(f'{pull.label} {_title(pull)}' for pull in line.merged)}")
+        sentences.append(f"See the merged {listing(f'{pull.label} {title_in_a_list(pull)}' for pull in line.merged)}")
     option.detail = ". ".join(sentences)
     option.evidence = line.merged
     option.is_opt_in = not line.is_recommended
     return option
-
-
-def _title(thread: Evidence) -> str:
-    return f'"{shorten(thread.note, _LONGEST_TITLE)}"'

@@ -22,9 +22,8 @@ class FittingLabels(Rule):
     matter = Matter(matches_only_itself=True)
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
-        for thread in fair_share_of_newest(
-            [thread for thread in given.issues_of_last(SHOWN_FOR) if missing_labels(thread)]
-        ):
+        unlabelled = [thread for thread in given.issues_of_last(SHOWN_FOR) if missing_labels(thread)]
+        for thread in fair_share_of_newest(unlabelled):
             given.look_again_at(thread.opened.at + SHOWN_FOR)
             yield Finding(
                 id=self.finding_id(thread.subject),

@@ -14,7 +14,7 @@ from six6_bot.rules.rule_input import RuleInput
 from six6_bot.rules.sections import UNFINISHED
 
 _SHOWN_FOR = timedelta(days=14)
-"""Counted from when it was noticed. Whoever has left it for so long again means to."""
+"""Counted from when it was noticed. A branch that is still there after that was probably left on purpose."""
 _MOST_SHOWN = 3
 
 

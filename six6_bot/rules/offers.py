@@ -17,6 +17,7 @@ from six6_bot.text.phrases import listing
 from six6_bot.text.templates import render
 
 _LONGEST_QUOTED_TITLE = 100
+_LONGEST_TITLE_IN_A_LIST = 80
 _LONGEST_ISSUE_TITLE = 120
 _LONGEST_QUERY = 6000
 """GitHub refuses an address of about 8,000 characters."""
@@ -121,14 +122,14 @@ def duplicate_notice(original: Evidence) -> str:
     return render("posts/duplicate", number=original.number).strip()
 
 
-def close_as_duplicate(report: Evidence, original: Evidence) -> Option:
+def close_as_duplicate(report: Evidence, original: Evidence, detail: str = "I post this, and close it") -> Option:
     text = duplicate_notice(original)
     comment = action_on(report, "comment", body=text)
     close = action_on(report, "close", reason="duplicate", original=original.number or 0)
     return Option(
         effect="write",
         name=f"Close {report.label} as a duplicate of {original.label}",
-        detail="I post this, and close it",
+        detail=detail,
         quote=paragraphs(text),
         done=f"I closed {report.label} as a duplicate of {original.label}",
         actions=[comment, close],
@@ -168,3 +169,8 @@ def open_issue_there(finding: Finding, name: str, title: str, body: str) -> Opti
 def label_and_title(issue: Evidence, title: str) -> str:
     """Names an issue in a question, as in `#12, "Crash on start"`."""
     return f'{issue.label}, "{shorten(title, _LONGEST_QUOTED_TITLE).rstrip(".")}"'
+
+
+def title_in_a_list(thread: Evidence) -> str:
+    """Returns a thread's title in quotation marks, short enough for a line of a checklist."""
+    return f'"{shorten(thread.note, _LONGEST_TITLE_IN_A_LIST)}"'

@@ -30,7 +30,7 @@ from six6_bot.threads.world import World
 _MOST_FIXED_NAMED = 3
 _ASK_ABOUT_A_FIX_AFTER = timedelta(days=7)
 _ISSUES_PRESS_FOR = timedelta(days=30)
-"""A reply on an ordinary issue that maintainers have let lie for so long is mostly one that needed none."""
+"""After this, the line of an ordinary issue becomes minor: what lies unanswered so long mostly needed no answer."""
 
 
 class OwedFacts(Facts):
@@ -60,14 +60,10 @@ class WaitingLine(Line):
 
 
 class WaitingLog(Log):
-    """That an ordinary thread has joined those which wait is no thought."""
+    """Logs a waiting thread only if it is severe. An ordinary one is bookkeeping."""
 
     def news(self, finding: Finding) -> Thought:
-        thought = Thought.about(finding, self.text(finding))
-        return thought if finding.severe else thought.as_bookkeeping()
-
-    def text(self, finding: Finding) -> str:
-        return finding.summary
+        return replace(Thought.about(finding), is_bookkeeping=not finding.severe)
 
 
 class _WhoReviews(Question):
@@ -113,13 +109,13 @@ class OwedRule(Rule):
         return True
 
     def is_due(self, given: RuleInput, thread: Thread, turn: Turn) -> bool:
-        """Says whether the wait is long enough for a line. Any is, if an outsider waits on something severe."""
+        """Says whether the wait is long enough for a line. An outsider with something severe need not wait."""
         if given.has_waited(turn.since, given.settings.rules.owed_after):
             return True
         return not thread.people.is_by_maintainer(thread.opened) and bool(_stake(given.world, thread))
 
     def wording_depends_on(self, given: RuleInput, thread: Thread) -> object:
-        """Returns what `explain` goes by, apart from the thread and the reports that it fixes."""
+        """Returns what else `explain` reads besides the thread, so that a change in it renews the cached wording."""
         return None
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
@@ -133,7 +129,7 @@ class OwedRule(Rule):
         return {thread: turns[thread] for thread in weighed if self.is_due(given, thread, turns[thread])}
 
     def _finding(self, given: RuleInput, thread: Thread, turn: Turn) -> Finding:
-        """Returns a finding of its own to the caller. It is worded anew only when one of its threads has changed."""
+        """Returns a copy that the caller may change. The wording is cached until one of its threads changes."""
         fixed = fixed_by(thread, given.world)[:_MOST_FIXED_NAMED]
         rivals = rivals_of(thread, given.world)
         versions = [(other, other.version) for other in fixed + rivals]
@@ -191,7 +187,7 @@ def quotation(post: Event, *acts: Act) -> str:
 
 
 def with_words_of(post: Event, explanation: Explanation, given: RuleInput, *acts: Act) -> Explanation:
-    """Adds who wrote a post and what it says. Only a model could tell what it means."""
+    """Adds who wrote a post, and quotes it. The rules quote, since only a model could tell what it means."""
     who = "Its author" if post.actor == post.thread.opened.actor else post.actor
     day = given.day(post.at)
     is_said = explanation.why.startswith(who) and f" on {day}" in explanation.why

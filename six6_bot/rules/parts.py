@@ -67,11 +67,12 @@ NO_LINE = Line(None)
 
 @dataclass(frozen=True)
 class Log:
-    """What the daily log says when a finding is new, has news or has ended."""
+    """What the daily log says when a finding is new, has changed or has ended."""
 
     is_bookkeeping: bool = False
     """Whether a new finding is too slight to count as a thought."""
     tells_changes: bool = True
+    """Whether new evidence for a known finding gets another line."""
     ended: str = ""
     """The words before the summary of a finding that has ended. With none, that is not logged."""
 
@@ -119,7 +120,10 @@ class Question:
             return ""
         if decision.status == "waiting":
             return NO_LONGER_PRESSING
-        # A finding can also end by growing old, and that does not answer a question that was already put.
+        return self.why_settled(decision, world)
+
+    def why_settled(self, decision: Decision, world: World) -> str:
+        """Says what has settled a posted question whose finding has ended. That it has only grown old is not enough."""
         is_handled = any(thread.is_handled for thread in cited_threads(decision.finding, world))
         return "A maintainer has acted on it" if is_handled else ""
 
@@ -147,7 +151,7 @@ class Matter:
     cannot_recur: bool = False
     """Whether a yes or an expiry may go to the archive in time, because that very case will not be found again."""
     go_aheads: tuple[str, ...] = ()
-    """The effects of the options that, when chosen, leave the bot free to ask about the next thing like it."""
+    """The effects of the options that count as a plain yes. After one, a similar matter may be asked about again."""
     words: Callable[[Finding], str] = lambda finding: finding.summary
     """Gives the text by which a rewording is recognised."""
 

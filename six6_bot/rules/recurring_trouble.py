@@ -17,7 +17,7 @@ from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import Action
 from six6_bot.rules.importance import GRAVE, NOTABLE, PRESSING, SEVERE
 from six6_bot.rules.offers import Offer, label_and_title, open_issue_there, reopen_it
-from six6_bot.rules.parts import NO_LONGER_PRESSING, Facts, FeedbackKind, Line, Matter, Question
+from six6_bot.rules.parts import Facts, FeedbackKind, Line, Matter, Question
 from six6_bot.rules.quoting import Quotation
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput, cited_threads, fair_share_of_newest, short_title
@@ -66,12 +66,7 @@ class _PostANotice(Question):
         )
         return Offer(question, [post_notice, reopen_it(original, "a search will then find the report itself")])
 
-    def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
-        if current and current.ask:
-            return ""
-        if decision.status == "waiting":
-            return NO_LONGER_PRESSING
-        # A trouble also leaves the brief by growing old, and that does not answer a question that was already put.
+    def why_settled(self, decision: Decision, world: World) -> str:
         reports = cited_threads(decision.finding, world)
         return "" if reports and reports[0].closed else "The original report is open again"
 
@@ -147,9 +142,7 @@ def _summary(given: RuleInput, reports: list[Thread], main: Thread, others: list
 
 def _last_word(thread: Thread) -> str:
     """Returns what the reporter or a maintainer said last before the issue was closed, which is often the remedy."""
-    closed_at = thread.last_state.at if thread.last_state else thread.opened.at
-    before_closing = [comment for comment in thread.comments if comment.at <= closed_at]
-    comments = [comment for comment in before_closing if comment.by_maintainer or comment.actor == thread.opened.actor]
-    if not comments:
-        return ""
-    return shorten(max(comments, key=lambda comment: comment.at).excerpt, 300)
+    closed_at = (thread.last_state or thread.opened).at
+    comments = [each for each in thread.comments if each.by_maintainer or each.actor == thread.opened.actor]
+    before_closing = [comment for comment in comments if comment.at <= closed_at]
+    return shorten(before_closing[-1].excerpt, 300) if before_closing else ""

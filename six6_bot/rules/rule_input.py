@@ -84,7 +84,7 @@ class RuleInput:
         return self._awake(self.world.open_threads())
 
     def _awake(self, threads: list[Thread]) -> list[Thread]:
-        """Most threads of an old tracker have lain still, and a look at their last event is all that they cost."""
+        """Leaves out the dormant ones. For speed, the time of its last event rules out most threads first."""
         cutoff = self._now - DORMANT_AFTER
         stirred = [thread for thread in threads if thread.events[-1].at > cutoff or not thread.is_read]
         return [thread for thread in stirred if not self.is_dormant(thread)]
@@ -108,12 +108,15 @@ class RuleInput:
 
     @cached_property
     def muted(self) -> set[str]:
-        """What is muted, such as a thread's subject. No line stands for others together with such a thread."""
+        """The muted topics. A muted thread must not share a line with others, or it would hide that line."""
         return {topic for decision in self.decisions for topic in decision.muted}
 
     @cached_property
     def behind_a_rival(self) -> set[Thread]:
-        """The pull requests that a rival's line stands for. One that is approved leads, and then the longest wait."""
+        """The pull requests that get no line, since that of a rival for the same issue names them.
+
+        An approved one keeps its line, and else the one that has waited longest.
+        """
         owed = [pair for why, pairs in self._owed_by_reason.items() if why.whose == "maintainers" for pair in pairs]
         fixes = [(pull, turn) for pull, turn in owed if pull.fixes and pull.subject not in self.muted]
         leaders: set[Thread] = set()
@@ -127,9 +130,8 @@ class RuleInput:
 
     def day(self, moment: datetime) -> str:
         """Writes the moment's date in the configured time zone, as in "3 March". An old one has its year."""
-        local = moment.astimezone(self.settings.zone)
         is_old = self.has_reached(moment + phrases.YEAR_IS_UNCLEAR_AFTER)
-        return f"{phrases.day(local)} {local.year}" if is_old else phrases.day(local)
+        return phrases.day(moment.astimezone(self.settings.zone), with_year=is_old)
 
     def in_repo(self, repo: str) -> str:
         """Returns " in owner/name", or nothing for the project that the brief is about."""

@@ -49,9 +49,7 @@ class BriefClock:
 
     def day(self, moment: datetime) -> str:
         """Writes the moment's date, as in "3 March", with its year if that is long ago."""
-        day = self.local_date(moment)
-        is_long_ago = self.now - moment > phrases.YEAR_IS_UNCLEAR_AFTER
-        return f"{phrases.day(day)} {day.year}" if is_long_ago else phrases.day(day)
+        return phrases.day(self.local_date(moment), with_year=self.now - moment > phrases.YEAR_IS_UNCLEAR_AFTER)
 
     def wait(self, since: datetime) -> str:
         """Writes how long somebody has waited, as "6 working days", "since 3 March" or "since March 2025"."""

@@ -20,32 +20,22 @@ class SourceNews(Rule):
     line = Line(FROM_SOURCES)
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
-        yield from self._changed_outputs(given)
-        yield from self._feed_entries(given)
-        yield from self._observations(given)
-
-    def _changed_outputs(self, given: RuleInput) -> Iterator[Finding]:
+        journal = given.world.journal
         command_names = {command.name for command in given.settings.senses.commands}
-        for history in given.world.journal.histories("output"):
+        for history in journal.histories("output"):
             name = history[-1].title
-            if name not in command_names:
-                continue
-            changes = [output for output in reversed(history) if output.state == "changed" and _is_new(given, output)]
-            if changes:
+            changes = [output for output in reversed(history) if output.state == "changed"]
+            if name in command_names and (changes := [output for output in changes if _is_new(given, output)]):
                 new_lines = shorten("; ".join(output.excerpt for output in changes), 300)
-                yield self._finding(given, changes[0], f"{name} has changed: {new_lines}", importance=ROUTINE)
-
-    def _feed_entries(self, given: RuleInput) -> Iterator[Finding]:
+                yield self._finding(given, changes[0], f"{name} has changed: {new_lines}", ROUTINE)
         feed_keys = {source.key for source in given.settings.senses.feeds}
-        for post in given.world.journal.latest("post"):
+        for post in journal.latest("post"):
             if post.facts["source"] in feed_keys and _is_new(given, post):
-                yield self._finding(given, post, f"{post.actor}: {post.title}", importance=MINOR)
-
-    def _observations(self, given: RuleInput) -> Iterator[Finding]:
-        for observation in given.world.journal.latest("observation"):
+                yield self._finding(given, post, f"{post.actor}: {post.title}", MINOR)
+        for observation in journal.latest("observation"):
             if _is_new(given, observation):
                 text = shorten(observation.excerpt or observation.title, 200)
-                yield self._finding(given, observation, f"The {observation.actor} says: {text}", importance=ROUTINE)
+                yield self._finding(given, observation, f"The {observation.actor} says: {text}", ROUTINE)
 
     def _finding(self, given: RuleInput, signal: Signal, summary: str, importance: int) -> Finding:
         return Finding(

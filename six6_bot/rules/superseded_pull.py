@@ -19,8 +19,6 @@ class SupersededPull(OwedRule):
     def explain(self, given: RuleInput, thread: Thread, turn: Turn) -> Explanation:
         merged = turn.cause.thread
         issues = [issue for issue in issues_named_by(thread, given.world) if issue.number in merged.fixes]
-        why = f"It is superseded: {given.label(merged)} was merged on {given.day(turn.since)}"
-        explanation = Explanation(
-            f"{why}, and fixed {given.labels(issues)}.", "Close it, or say what it adds.", NOTABLE
-        )
-        return with_last_word(explanation, given, thread, turn)
+        merge = f"{given.label(merged)} was merged on {given.day(turn.since)}"
+        why = f"It is superseded: {merge}, and fixed {given.labels(issues)}."
+        return with_last_word(Explanation(why, "Close it, or say what it adds.", NOTABLE), given, thread, turn)

@@ -118,18 +118,14 @@ def _people_for_a_surge(usual: float) -> int:
 
 def _recent_release(given: RuleInput, repo: str) -> Signal | None:
     earliest = given.start_of_last(2 * _SURGE_WINDOW)
-    releases = [
-        release for release in given.world.journal.latest("release") if release.repo == repo and release.at >= earliest
-    ]
+    releases = [each for each in given.world.journal.latest("release") if each.repo == repo and each.at >= earliest]
     return releases[-1] if releases else None
 
 
 def _blamed_version(reports: list[Thread]) -> str:
     """Returns a clause on the version number that most titles name, if several do."""
-    titles_by_version = Counter[str]()
-    for thread in reports:
-        titles_by_version.update(set(re.findall(r"(?<![\d.])\d+\.\d+", thread.title)))
-    if not titles_by_version:
-        return ""
-    [(version, titles)] = titles_by_version.most_common(1)
-    return f"; {titles} name {version} in the title" if titles >= _TITLES_TO_BLAME_A_VERSION else ""
+    named = [version for thread in reports for version in set(re.findall(r"(?<![\d.])\d+\.\d+", thread.title))]
+    for version, titles in Counter(named).most_common(1):
+        if titles >= _TITLES_TO_BLAME_A_VERSION:
+            return f"; {titles} name {version} in the title"
+    return ""

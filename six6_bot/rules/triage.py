@@ -10,15 +10,14 @@ from datetime import timedelta
 from itertools import takewhile
 
 from six6_bot.protocol.access import RepoAccess
-from six6_bot.protocol.decisions import Decision, Option
+from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.rules.fitting_labels import SHOWN_FOR, missing_labels
 from six6_bot.rules.importance import SEVERE
-from six6_bot.rules.offers import Offer, close_as_duplicate, label_it
+from six6_bot.rules.offers import Offer, close_as_duplicate, label_it, title_in_a_list
 from six6_bot.rules.parts import NO_LINE, NO_LONGER_PRESSING, Facts, FeedbackKind, Log, Matter, Question
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput, cited_threads
-from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import count
 from six6_bot.threads.duplicates import living_original
 from six6_bot.threads.severity import severity_of
@@ -31,7 +30,6 @@ _PAUSE = timedelta(days=7)
 _MOST_DOUBLINGS = 4
 _ANSWERS_COUNT_FOR = timedelta(days=90)
 _REFUSALS_THAT_DROP_IT = 2
-_LONGEST_TITLE = 80
 _DUPLICATE = ""
 """Stands for closes as a duplicate, among the labels that maintainers have left out."""
 
@@ -60,12 +58,15 @@ class _Checklist(Question):
 
     def offer(self, finding: Finding, access: RepoAccess) -> Offer:
         by_number = {evidence.number: evidence for evidence in finding.evidence}
-        options = [
-            _closing(issue, by_number[line.original]) if line.original else label_it(issue, line.labels, _title(issue))
-            for issue, line in zip(finding.evidence, TriageFacts.of(finding).lines, strict=False)
-        ]
-        first = finding.evidence[0].label
-        question = f"Triage {count(len(options), 'issue')} as proposed, from {first} on?"
+        options = []
+        for issue, line in zip(finding.evidence, TriageFacts.of(finding).lines, strict=False):
+            if line.original:
+                original = by_number[line.original]
+                detail = f"{title_in_a_list(issue)} looks like {title_in_a_list(original)}. I post this"
+                options.append(close_as_duplicate(issue, original, detail))
+            else:
+                options.append(label_it(issue, line.labels, title_in_a_list(issue)))
+        question = f"Triage {count(len(options), 'issue')} as proposed, from {finding.evidence[0].label} on?"
         return Offer(question, options, recommended=0, is_checklist=True)
 
     def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
@@ -135,7 +136,7 @@ class Triage(Rule):
         return lines
 
     def _unwanted(self, given: RuleInput, asked: list[Decision]) -> set[str]:
-        """Returns the proposals that maintainers have lately left out twice more than they took them."""
+        """Returns the labels that maintainers have lately turned down at least two times more than they took them."""
         refusals: Counter[str] = Counter()
         for decision in asked:
             if decision.answer and decision.answer.lines and given.is_within(decision.answer.at, _ANSWERS_COUNT_FOR):
@@ -151,13 +152,3 @@ def _pause_after(asked: list[Decision]) -> timedelta:
     ignored = list(takewhile(lambda decision: decision.status == "expired", newest_first))
     doublings = min(len(ignored[1:]), _MOST_DOUBLINGS)
     return timedelta(days=_PAUSE.days * 2**doublings)
-
-
-def _closing(issue: Evidence, original: Evidence) -> Option:
-    option = close_as_duplicate(issue, original)
-    option.detail = f"{_title(issue)} looks like {_title(original)}. I post this"
-    return option
-
-
-def _title(issue: Evidence) -> str:
-    return f'"{shorten(issue.note, _LONGEST_TITLE)}"'

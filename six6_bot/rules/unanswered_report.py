@@ -7,6 +7,7 @@ which counts no weekend.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from six6_bot.protocol.access import RepoAccess
@@ -53,7 +54,7 @@ class ReportFacts(Facts):
     missing: list[str] = []
     """The parts that a reply should ask for."""
     has_dead_original: bool = False
-    """Whether the issue that it looks like is closed, and was no fix for it."""
+    """Whether the issue that it looks like is closed without having fixed it, so that it is no duplicate to close."""
 
 
 class _ReportLine(Line):
@@ -67,9 +68,9 @@ class _ReportLine(Line):
 
 
 class _ReportLog(WaitingLog):
-    def text(self, finding: Finding) -> str:
+    def news(self, finding: Finding) -> Thought:
         kind = ReportFacts.of(finding).kind or "a report"
-        return f"{kind.capitalize()} with no maintainer's reply: {finding.summary}"
+        return replace(super().news(finding), text=f"{kind.capitalize()} with no maintainer's reply: {finding.summary}")
 
     def ending(self, finding: Finding, given: RuleInput) -> Thought | None:
         report = finding.evidence[0]
@@ -115,13 +116,13 @@ class _WhoTakesIt(Question):
         thread = world.thread(decision.finding.evidence[0].subject)
         if thread and thread.is_gone:
             return "The report was moved or deleted"
-        if thread and not thread.is_handled and thread.original:
+        if thread is None or thread.is_handled:
+            return "The report has had a maintainer's reaction, or is closed"
+        if thread.original:
             return "Its reporter has called it a duplicate"
-        if thread and not thread.is_handled and (fix := fix_of(thread, world)):
+        if fix := fix_of(thread, world):
             return f"A fix waits in {world.label(fix.opened)}"
-        if thread and not thread.is_handled:
-            return "" if severity_of(thread) else _EDITED  # If it is still severe, a flood has only crowded it out.
-        return "The report has had a maintainer's reaction, or is closed"
+        return "" if severity_of(thread) else _EDITED  # If it is still severe, a flood has only crowded it out.
 
     def notes(self, finding: Finding, clock: BriefClock) -> list[str]:
         return [ReportFacts.of(finding).kind, f"{clock.age(finding.since)} without a reply"]
@@ -177,15 +178,13 @@ class UnansweredReport(Rule):
             finding.severe = True
             finding.quote = severity.unsure_words
             finding.thread = "watcher"
-            finding.importance = SEVERE
+            finding.importance = SEVERE + 1 if look_alike else SEVERE
             finding.reason = f"{severity.reason}, and no maintainer's reaction"
             is_dead = look_alike is not None and living_original(given.world, thread) is None
             facts = ReportFacts(kind=severity.kind, missing=_missing_parts(thread, severity), has_dead_original=is_dead)
             finding.facts = facts.as_stored()
             grace_ends = thread.opened.at + given.settings.questions.report_grace
             finding.ask = not thread.opened.background and given.has_reached(grace_ends)
-        if severity and look_alike:
-            finding.importance += 1
         if len(commenters if severity else commenters & _also_affected(thread)) > 1:
             finding.importance += 1
         return finding

@@ -71,8 +71,8 @@ class UnreviewedPull(OwedRule):
 def _with_series_joined(given: RuleInput, findings: dict[Thread, Finding]) -> Iterator[Finding]:
     """Yields the findings about one account's pull requests, with one for each series."""
     left = list(findings)
-    record = _earlier_pulls(given, left[0]) if len(left) >= _FEWEST_IN_A_SERIES else []
-    is_newcomer = not any(pull.is_merged for pull in record)
+    earlier = _earlier_pulls(given, left[0]) if len(left) >= _FEWEST_IN_A_SERIES else []
+    is_newcomer = not any(pull.is_merged for pull in earlier)
     while left:
         first = left[0]
         series = [pull for pull in left if pull is first or _are_a_series(first, pull, is_newcomer=is_newcomer)]
@@ -80,7 +80,7 @@ def _with_series_joined(given: RuleInput, findings: dict[Thread, Finding]) -> It
             yield findings[left.pop(0)]
             continue
         left = [pull for pull in left if pull not in series]
-        yield _as_one_line(given, series, findings[first], record)
+        yield _as_one_line(given, series, findings[first], earlier)
 
 
 def _earlier_pulls(given: RuleInput, pull: Thread) -> list[Thread]:
@@ -98,16 +98,16 @@ def _are_a_series(one: Thread, other: Thread, *, is_newcomer: bool) -> bool:
     return 2 * len(left & right) >= max(len(left), len(right), 1)
 
 
-def _as_one_line(given: RuleInput, series: list[Thread], first: Finding, record: list[Thread]) -> Finding:
+def _as_one_line(given: RuleInput, series: list[Thread], first: Finding, earlier: list[Thread]) -> Finding:
     names = [given.name(pull) for pull in series[:_MOST_TITLES_IN_A_LINE]]
     if rest := series[_MOST_TITLES_IN_A_LINE:]:
         names.append(f"{len(rest)} more ({given.labels(rest)})")
     opening = series[0].opened
     summary = f"{listing(names)} are all by {opening.actor}, and wait for a review."
     if not series[0].people.is_by_maintainer(opening):
-        merged = sum(pull.is_merged for pull in record)
-        had = f"{count(merged, 'pull request')} merged here, and {len(record) - merged} closed unmerged"
-        summary += f" That account has had {had if record else 'no pull request merged or closed here before'}."
+        merged = sum(pull.is_merged for pull in earlier)
+        had = f"{count(merged, 'pull request')} merged here, and {len(earlier) - merged} closed unmerged"
+        summary += f" That account has had {had if earlier else 'no pull request merged or closed here before'}."
     evidence = [given.world.cite_thread(pull) for pull in series]
     facts = OwedFacts(next_step="Review them, or say who will.").as_stored()
     return first.model_copy(update={"summary": summary, "quote": "", "evidence": evidence, "facts": facts})

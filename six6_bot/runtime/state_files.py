@@ -9,7 +9,7 @@ from six6_bot.agent.ledger import MODEL_STATE, USAGE
 from six6_bot.ci.history import CI
 from six6_bot.modules.daydream.dreaming import DREAMING
 from six6_bot.rules.backlog import BACKLOG
-from six6_bot.rules.policy.feedback_file import FEEDBACK
+from six6_bot.rules.policy.feedback import FEEDBACK
 from six6_bot.store import files
 from six6_bot.store.records import Document, Lines
 from six6_bot.threads.learning.boilerplate_file import BOILERPLATES

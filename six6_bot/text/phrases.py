@@ -22,9 +22,9 @@ def count_in_words(number: int, noun: str, plural: str = "") -> str:
     return f"{_SMALL_NUMBERS[number] if number < len(_SMALL_NUMBERS) else digits} {counted}"
 
 
-def day(moment: date) -> str:
-    """Returns a date such as "3 March"."""
-    return f"{moment.day} {moment:%B}"
+def day(moment: date, *, with_year: bool = False) -> str:
+    """Returns a date such as "3 March" or "3 March 2025"."""
+    return f"{moment.day} {moment:%B %Y}" if with_year else f"{moment.day} {moment:%B}"
 
 
 def day_and_time(moment: datetime, now: datetime) -> str:

@@ -15,7 +15,7 @@ from six6_bot.protocol.outbox import NEEDS_DECISION, Action, Write
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import thread_subject
 from six6_bot.rules import call_rule
-from six6_bot.rules.policy.feedback_file import Outcome
+from six6_bot.rules.policy.feedback import Outcome
 from six6_bot.rules.rule import Rule
 from six6_bot.sources.registry import label_of
 from six6_bot.store.files import DECISIONS, FINDINGS, SEEDS

@@ -5,7 +5,7 @@ from six6_bot.protocol.decisions import Answer, Decision
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.seeds import Seed
-from six6_bot.rules.policy.feedback_file import Outcome
+from six6_bot.rules.policy.feedback import Outcome
 from six6_bot.text.inert import one_line
 
 _OUTCOMES: dict[str, Outcome] = {

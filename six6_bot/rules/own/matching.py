@@ -29,7 +29,7 @@ def matching_threads(when: ThreadFilter, given: RuleInput) -> list[Thread]:
         and _has_labels(when, thread)
         and _has_turn(when, thread, world)
         and _has_author(when, thread, world)
-        and _has_last_word(when, thread, world)
+        and _has_last_word(when, thread)
         and _has_waited(when, thread, given)
     ]
     return sorted(matching, key=lambda thread: waiting_since(when, thread, world))
@@ -128,7 +128,7 @@ def _is_authors_first(thread: Thread, world: World) -> bool:
     )
 
 
-def _has_last_word(when: ThreadFilter, thread: Thread, world: World) -> bool:
+def _has_last_word(when: ThreadFilter, thread: Thread) -> bool:
     if not when.last_word:
         return True
     return thread.is_read and thread.remembered("last_word", lambda: _last_writer(thread)) in when.last_word
@@ -163,10 +163,7 @@ def _last_activity(thread: Thread) -> datetime:
     """Returns when a person last did anything on the thread, or else when it was opened."""
 
     def work_out() -> datetime:
-        deeds = [signal for signal in thread.events if signal.kind != "status"]
-        return max(
-            [thread.rewritten_at or thread.opened.at]
-            + [signal.at for signal in deeds if not thread.people.is_by_bot(signal)]
-        )
+        times = [each.at for each in thread.events if each.kind != "status" and not thread.people.is_by_bot(each)]
+        return max([thread.rewritten_at or thread.opened.at, *times])
 
     return thread.remembered("last_activity", work_out)

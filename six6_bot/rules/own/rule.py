@@ -7,7 +7,6 @@ from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.own_rules import OwnOption, OwnQuestion, RuleDefinition
 from six6_bot.rules.importance import MINOR, PRESSING, SEVERE
 from six6_bot.rules.own.matching import matching_threads, waiting_since
-from six6_bot.rules.own.options import is_possible
 from six6_bot.rules.own.stored import OwnFacts, StoredOwnRule
 from six6_bot.rules.rule_input import RuleInput, fair_share_of_newest, short_title
 from six6_bot.text.inert import markdown, one_line
@@ -21,7 +20,7 @@ _THREAD = "{thread}"
 
 
 class OwnRule(StoredOwnRule):
-    """A thread is one matter to it for good, so it asks about each only once, and a no holds."""
+    """A thread's finding keeps its id for good, so the rule asks about each thread only once, and a no holds."""
 
     def __init__(self, definition: RuleDefinition) -> None:
         super().__init__(definition.name)
@@ -53,7 +52,9 @@ class OwnRule(StoredOwnRule):
         next_step = sentence(_line(definition.next_step, values)) if definition.next_step else ""
         facts = OwnFacts(own_rule=True, next_step=next_step)
         if definition.ask and (choices := _choices(definition.ask, thread, given.writable, values)):
-            facts = facts.model_copy(update={"question": _question(definition.ask, values), "choices": choices})
+            question = definition.ask.question
+            question = _line(question if _THREAD in question else f"{_THREAD}: {question}", values)
+            facts = OwnFacts(own_rule=True, next_step=next_step, question=question, choices=choices)
         return Finding(
             id=self.finding_id(thread.subject),
             rule=self.name,
@@ -81,14 +82,10 @@ def _summary(say: str, values: dict[str, str]) -> str:
     return line if say.startswith(_THREAD) else f"{sentence(values['thread'])} {line}"
 
 
-def _question(ask: OwnQuestion, values: dict[str, str]) -> str:
-    return _line(ask.question if _THREAD in ask.question else f"{_THREAD}: {ask.question}", values)
-
-
 def _choices(ask: OwnQuestion, thread: Thread, writable: str, values: dict[str, str]) -> list[dict[str, Any]]:
-    """Returns the options that make sense for the thread. With none there is no question."""
+    """Returns the options that make sense for the thread. The bot only reads Discussions and a watched project."""
     can_be_changed = thread.repo == writable and (thread.is_issue or thread.is_pull)
-    possible = [option for option in ask.options if is_possible(option, can_be_changed)]
+    possible = [option for option in ask.options if can_be_changed or not option.changes_the_thread]
     return [_filled(option, values) for option in possible if not (option.close if thread.closed else option.reopen)]
 
 

@@ -6,9 +6,9 @@ from six6_bot.store.files import STATUS_ISSUE
 
 
 def assignees(store: Store, access: RepoAccess) -> list[str]:
-    """Returns the deciders. In an organisation that names none, a question must not expire unseen.
+    """Returns the deciders, or else whoever started or scheduled this run, or else those who have the status Issue.
 
-    So it goes to whoever started this run or set its schedule, or else to those who have the status Issue.
+    An organisation may name no deciders, and a question must not expire unseen there.
     """
     if access.deciders:
         return list(access.deciders)

@@ -10,25 +10,57 @@ To set a weight by hand, edit its `points` in `data/feedback.json`, and drop its
 import math
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Self
+from typing import Literal, Self
 
+from pydantic import Field
+
+from six6_bot.protocol.base import Record, Time, Versioned
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.settings import Settings
 from six6_bot.rules import RULES, rule_of
 from six6_bot.rules.parts import FeedbackKind
-from six6_bot.rules.policy.feedback_file import FEEDBACK, Feedback, Outcome, Verdict, Weight
 from six6_bot.store.disk import Store
+from six6_bot.store.records import Document
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
+
+Outcome = Literal["accepted", "refused", "liked", "disliked", "ignored"]
 
 _POINTS: dict[Outcome, float] = {"accepted": 1, "liked": 0.5, "ignored": -0.25, "disliked": -0.5, "refused": -1}
 _THUMBS: tuple[Outcome, ...] = ("liked", "disliked")
 _MOST_POINTS = 4
 _POINT_FADES_IN = timedelta(days=90)
-"""Without this, a kind that has fallen silent could never earn its way back."""
+"""Without fading, a kind that is no longer asked about could never get the answers that would bring it back."""
 _VERDICTS_KEPT = 200
 _VERDICTS_COUNTED_IN_BRIEF = 20
 _VERDICTS_SHOWN_TO_A_MODEL = 4
+
+
+class Weight(Record):
+    """How welcome one kind of Issue has been. Above 0 is welcome."""
+
+    points: float = Field(default=0, allow_inf_nan=False, description="From -4 to 4. Set it to 0 to start afresh.")
+    at: Time | None = Field(default=None, description="From then on it drifts back to 0. With no time it stays.")
+
+
+class Verdict(Record):
+    """How the maintainers received one question or idea."""
+
+    at: Time
+    kind: str = Field(description="The kind of Issue that it was.")
+    thread: str
+    outcome: Outcome
+    about: str = Field(description="What the question or idea was, in words.")
+
+
+class Feedback(Versioned):
+    """`data/feedback.json`: a weight for each kind of Issue, and the latest verdicts."""
+
+    weights: dict[str, Weight] = {}
+    verdicts: list[Verdict] = Field(default=[], description="The latest, oldest first.")
+
+
+FEEDBACK = Document("data/feedback.json", Feedback)
 
 
 def feedback_kinds() -> list[FeedbackKind]:

@@ -19,7 +19,10 @@ def same_matter(one: Finding, other: Finding) -> bool:
         return True
     if not _may_be_rewordings(one, other):
         return False
-    return _share_most_evidence(one, other) or rewords(_compared_words(one), _compared_words(other))
+    if _share_most_evidence(one, other):
+        return True
+    one_words = call_rule(one, lambda rule: rule.matter.words(one))
+    return rewords(one_words, call_rule(other, lambda rule: rule.matter.words(other)))
 
 
 def has_new_evidence(finding: Finding, earlier: Finding, since: datetime) -> bool:
@@ -28,9 +31,7 @@ def has_new_evidence(finding: Finding, earlier: Finding, since: datetime) -> boo
         return False
     known_people = {evidence.by for evidence in earlier.evidence}
     known_subjects = cited_subjects(earlier)
-    later = [
-        evidence for evidence in finding.evidence if evidence.at > since and evidence.subject not in known_subjects
-    ]
+    later = [each for each in finding.evidence if each.at > since and each.subject not in known_subjects]
     new_people = {evidence.by for evidence in later if evidence.by} - known_people
     return len(new_people) >= _NEW_PEOPLE_NEEDED
 
@@ -57,7 +58,3 @@ def _share_most_evidence(one: Finding, other: Finding) -> bool:
     other_subjects = cited_subjects(other)
     fewer = min(len(one_subjects), len(other_subjects))
     return len(one_subjects & other_subjects) >= max(2, fewer / 2)
-
-
-def _compared_words(finding: Finding) -> str:
-    return call_rule(finding, lambda rule: rule.matter.words(finding))

@@ -48,8 +48,10 @@ def name_of_mute(mute: Decision) -> str:
 
 
 def _covers(matter: Finding, finding: Finding) -> bool:
-    """A muted idea covers its rewordings, and not what the rules say of the trouble that it would cure."""
-    is_trouble_behind_idea = matter.rule == PlantedSeed.name != finding.rule and finding.origin == "rules"
+    """Says whether a muted matter covers the finding. Muting an idea does not mute the trouble that it would cure."""
+    is_trouble_behind_idea = (
+        matter.rule == PlantedSeed.name and finding.rule != matter.rule and finding.origin == "rules"
+    )
     return not is_trouble_behind_idea and same_matter(matter, finding)
 
 
