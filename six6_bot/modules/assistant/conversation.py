@@ -18,6 +18,7 @@ from six6_bot.store.files import TERMINAL_REPLIES
 from six6_bot.text import lazy_re
 from six6_bot.text.inert import outside_line, outside_text, printable
 from six6_bot.text.phrases import count
+from six6_bot.threads.erasure.commits import as_it_stands
 from six6_bot.threads.live import fetch_thread
 
 _NOT_WORTH_REREADING = lazy_re.compile(
@@ -72,8 +73,8 @@ def conversation_at(context: Context, place: Evidence) -> Conversation:
         with suppress(Six6Error):
             return _on_github(context, place, place.number or 0)
     heard = [signal for signal in context.world.journal.after(0) if signal.subject == place.subject]
-    posts = _commit_message(context, place) + _from_journal(heard, place) + _from_outbox(context, place, sent_too=True)
-    return Conversation(sorted(posts, key=lambda post: post.at), is_whole=not is_on_github)
+    posts = sorted(_from_journal(heard, place) + _from_outbox(context, place, sent_too=True), key=lambda post: post.at)
+    return Conversation(_commit_message(context, place) + posts, is_whole=not is_on_github)
 
 
 def _on_github(context: Context, place: Evidence, number: int) -> Conversation:
@@ -106,7 +107,7 @@ def _commit_message(context: Context, place: Evidence) -> list[Said]:
     with suppress(Six6Error):
         if place.commit:
             message = context.agent.tool_context.forge_for(place.repo).diff(place.repo, place.commit).message
-            return [_own(datetime.min.replace(tzinfo=place.at.tzinfo), outside_text(message))]
+            return [_own(place.at, outside_text(as_it_stands(context.store, message)))]
     return []
 
 

@@ -112,7 +112,9 @@ def _known_item(world: World, subject: str, sources: list[Evidence]) -> Evidence
 def _option(change: Proposal, repo: str, target: Evidence | None) -> Option | None:
     """Words the change, with the model's texts cut to size and made harmless. Returns nothing if it lacks a part."""
     title = headline(shorten(change.title, _LONGEST_TITLE))
-    text = harmless(shorten(change.text, _LONGEST_TEXT), Links.for_issue(repo).targets(change.sources))
+    # GitHub itself links a reference to this repository's threads, once the text is posted.
+    linked = [source for source in change.sources if not (source.repo == repo and source.label.startswith("#"))]
+    text = harmless(shorten(change.text, _LONGEST_TEXT), Links.for_issue(repo).targets(linked))
     labels = [label for label in change.labels if 0 < len(label) <= _LONGEST_LABEL and label.lower() != NEEDS_DECISION]
     if change.change == "open_issue":
         return _with_live_mentions(_open_issue(repo, title, text)) if title and text else None
