@@ -31,7 +31,7 @@ class Task(Shared):
     status: str | None = optional()
     agent: str | None = optional("The other program that it is credited to, which is trusted less than a maintainer.")
     url: str | None = optional()
-    finding: str | None = optional("The id of the finding that it escalates.")
+    finding: str | None = optional("The id of the finding that it escalates, or of the question that it revises.")
     cause: Evidence | None = optional("The comment or the close that it came from. A comment gets a reply.")
     idea: Idea | None = optional("A model's idea, in full.")
     proposal: Proposal | None = optional("A change that the assistant proposes.")

@@ -9,12 +9,15 @@ from six6_bot.protocol.outbox import FileEdit
 CONVERSATION = "six6"
 """The label of an Issue on which a writer's comments need no prefix."""
 
+TERMINAL = "terminal"
+"""Stands in place of a thread's subject for talk in a terminal."""
+
 WORDS = "words"
 """The fact of a signal of talk that holds the writer's own words, without quotations and code blocks."""
 UNADDRESSED = "unaddressed"
 """The fact that it has if the words had no prefix, and so may be meant for somebody else."""
 OVERHEARD = "overheard"
-"""The fact that it has if they were also on a person's thread, where they count only as a choice of an option."""
+"""The fact that it has if they were also on a person's thread, where they count only as an answer to the bot."""
 
 _PART = ":said:"
 
@@ -32,6 +35,11 @@ def message_of(some_id: str) -> str:
 def is_part(some_id: str) -> bool:
     """Says whether a command's id shows that a model read it out of words. Its reply must then say what was done."""
     return _PART in some_id
+
+
+def place_name(message: Evidence) -> str:
+    """Returns what tells the place where a message stands from all others."""
+    return message.subject if message.number or message.commit else TERMINAL
 
 
 class SpokenCommand(Record):
@@ -54,7 +62,7 @@ class ReadBack(Record):
 class ReadBacks(Versioned):
     """`data/read-backs.json`."""
 
-    by_place: dict[str, ReadBack] = Field(default={}, description="By a thread's or a commit's subject, or `terminal`.")
+    by_place: dict[str, ReadBack] = Field(default={}, description="By the name of the place where each stands.")
 
 
 class TerminalReply(Record):

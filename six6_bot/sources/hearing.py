@@ -94,7 +94,7 @@ def hear(reading: Reading, post: Signal, body: str, place: Place) -> Signal | No
     talk = as_talk(with_command(post, command) if command and find_command(command.name) else post, words)
     if command is None or command.bare:
         talk.facts[UNADDRESSED] = True
-    if command is None and place is Place.PERSONS_QUESTION:
+    if UNADDRESSED in talk.facts and place in (Place.PERSONS_QUESTION, Place.ELSEWHERE):
         talk.facts[OVERHEARD] = True
     return talk
 

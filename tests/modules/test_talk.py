@@ -350,6 +350,28 @@ class TestDeciding:
         say(talker, repo.bot_issues()[1]["number"], "yes")
         assert repo.bot_comments(report)[0].startswith("Please add a **log**.")
 
+    @pytest.mark.parametrize(
+        ("between", "by", "reply", "status"),
+        [
+            ("", "", "yes", "approved"),
+            ("", "", "no", "rejected"),
+            ("What is a BOM?", "owner", "yes", "open"),
+            ("Do you like tea?", "stranger", "yes", "open"),
+        ],
+    )
+    def test_a_proposal_can_be_answered_where_it_was_asked_for_until_the_talk_moves_on(
+        self, talker, repo, model, chat, between, by, reply, status
+    ):
+        model.script(
+            "assistant", answer("Here.", change="open_issue", title="Oil", text="- [ ] The lid"), answer("Hm.")
+        )
+        assert "> - [ ] The lid" in say(talker, chat, "Open an issue for the lid")
+        if between:
+            say(talker, chat, between, by)
+        say(talker, chat, reply)
+        assert talker.decision()["status"] == status
+        assert ("Oil" in [issue["title"] for issue in repo.bot_issues()]) == (status == "approved")
+
 
 class TestWithoutAModel:
     def test_a_near_miss_gets_the_help_and_other_talk_a_search(self, bot, repo):

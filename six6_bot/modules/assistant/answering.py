@@ -29,7 +29,8 @@ _SHRINKING = 6
 def answer(context: Context, task: Task) -> Outcome:
     """Answers where it was asked. With no model it only searches."""
     words = _checked_words(context, task)
-    found = recall_matches(context.agent.tool_context, words)
+    matches = recall_matches(context.agent.tool_context, words)
+    found = [(source, text) for source, text in matches if not (task.cause and source.url == task.cause.url != "")]
     progress = (task.progress or Progress()).model_copy(deep=True)
     context.agent.clear_task_failure(ASSISTANT)
     was_ready = context.agent.ready(ASSISTANT)

@@ -22,8 +22,9 @@ from six6_bot.threads.erasure.commits import as_it_stands
 from six6_bot.threads.live import fetch_thread
 
 _NOT_WORTH_REREADING = lazy_re.compile(
-    r"(?m)\u200b|^By a model, .*|^<!-- six6:\w{16} -->|(?<=\])\(http[^()\s]{0,500}\)"
+    r"(?m)\u200b|^By a model, .*|^<!-- six6:\w{16} -->|\[(?P<link_text>[^\[\]]{0,300})\]\(http[^()\s]{0,500}\)"
 )
+"""What the bot added to its own reply, which costs tokens and which a model would imitate."""
 _SHARE_OF_THE_BEGINNING = 3
 """Of a thread that is cut, the beginning gets one part in so many, and the end the rest."""
 
@@ -132,7 +133,7 @@ def _from_outbox(context: Context, place: Evidence, *, sent_too: bool) -> list[S
 
 
 def _own(at: datetime, body: str) -> Said:
-    return Said("six6", "bot", at, _NOT_WORTH_REREADING.sub("", body))
+    return Said("six6", "bot", at, _NOT_WORTH_REREADING.sub(r"\g<link_text>", body))
 
 
 def ids_in(text: str) -> list[str]:

@@ -73,7 +73,7 @@ def interpret(
     lines = [
         f"The new comment, by {message.signal.actor} on {written_at:%A %Y-%m-%d}:\n{indent(message.words, '  ')}",
         _situation(message, awaits_yes=awaits_yes),
-        _listed("Commands", [f"{each.name} {each.arguments}".strip() + f": {each.help}" for each in offered]),
+        f"Commands:\n{command_list(offered)}",
         _listed("Facts", _nearest(_writers_facts(context, message), message.words, _ROOM_FOR_FACTS)),
         _listed("Reminders and routines", _nearest(_writers_reminders(context), message.words, _ROOM_FOR_REMINDERS)),
         _listed("Before the new comment, and dealt with", _earlier(conversation, message)),
@@ -81,6 +81,10 @@ def interpret(
     reply_type = _reply_type(tuple(each.name for each in offered), awaits_yes=awaits_yes)
     context.agent.clear_task_failure(INTERPRETER)
     return context.agent.ask(INTERPRETER, list(filter(None, lines)), reply_type)
+
+
+def command_list(commands: list[CommentCommand]) -> str:
+    return "\n".join(f"- {each.name} {each.arguments}".rstrip() + f": {each.help}" for each in commands)
 
 
 @cache

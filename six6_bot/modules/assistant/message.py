@@ -3,15 +3,16 @@
 from dataclasses import dataclass, field
 
 from six6_bot.modules import Context
+from six6_bot.protocol.commands import command_named
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.inbox import Task
+from six6_bot.protocol.links import Links
 from six6_bot.protocol.signals import TALK, THOUGHT, Signal
-from six6_bot.protocol.talk import OVERHEARD, UNADDRESSED, WORDS, SpokenCommand, message_of, part_id
+from six6_bot.protocol.talk import OVERHEARD, UNADDRESSED, WORDS, SpokenCommand, message_of, part_id, place_name
 from six6_bot.store.files import DECISIONS
 from six6_bot.text.inert import one_line
-
-TERMINAL = "terminal"
+from six6_bot.text.phrases import listing
 
 
 @dataclass
@@ -48,7 +49,7 @@ class Message:
 
     @property
     def place(self) -> str:
-        return self.signal.subject if self.cause.number or self.cause.commit else TERMINAL
+        return place_name(self.cause)
 
     @property
     def thought_id(self) -> str:
@@ -63,8 +64,8 @@ class Message:
         """Returns the command with whose name it begins."""
         return self.signal.model_copy(update={"kind": "command", "id": part_id(self.signal.id, "typed")})
 
-    def as_commands(self, commands: list[SpokenCommand]) -> list[Signal]:
-        """Returns the signals that these commands would have given, had the writer typed them in its place."""
+    def as_commands(self, commands: list[SpokenCommand], question: Decision | None) -> list[Signal]:
+        """Returns the signals that these commands would give if typed here, or an answer under its question."""
         signals = []
         for number, command in enumerate(commands, 1):
             signal = self.as_typed()
@@ -72,6 +73,10 @@ class Message:
             signal.state = command.name
             signal.excerpt = one_line(command.argument)
             signal.facts = {THOUGHT: self.thought_id} if self.cause.commit else {}
+            if question and command_named(command.name).answer:
+                signal.subject = question.subject
+                signal.number = question.issue_number
+                signal.facts = {}
             if command.why:
                 signal.facts["why"] = one_line(command.why)
             if command.name == "reply":
@@ -83,7 +88,19 @@ class Message:
         return Thought(f"Heard {self.signal.actor}, and {what_came_of_it}", [self.cause]).as_bookkeeping()
 
 
-def open_question(context: Context, subject: str, thought_id: str = "") -> Decision | None:
-    """Returns the question that is open on a thread, or about the thought of a commit."""
+def open_question(context: Context, subject: str = "", decision_id: str = "") -> Decision | None:
+    """Returns the open question that stands on this thread, or that has this id."""
     decisions = [decision for decision in DECISIONS.view(context.store) if decision.status == "open"]
-    return next((each for each in decisions if each.subject == subject or each.id == thought_id), None)
+    return next((each for each in decisions if each.subject == subject or each.id == decision_id), None)
+
+
+def give_commands(
+    context: Context, message: Message, commands: list[SpokenCommand], question: Decision | None
+) -> Outcome:
+    """Hands the commands to autoloop. An answer gets its reply under its question, so the writer is told where."""
+    if question and question.subject != message.place and any(command_named(each.name).answer for each in commands):
+        context.reply(
+            message.part("elsewhere"), "answered_elsewhere", decision=question, links=Links.for_question(question)
+        )
+    summary = f"found {listing(each.name for each in commands) or 'no command'} in it"
+    return Outcome([message.note(summary)], message.as_commands(commands, question))

@@ -9,6 +9,7 @@ from six6_bot.agent.tools.memory import memory_page
 from six6_bot.modules import Context
 from six6_bot.modules.assistant.chooser import question_text
 from six6_bot.modules.assistant.conversation import Conversation
+from six6_bot.modules.assistant.interpreter import command_list
 from six6_bot.modules.assistant.message import Message, open_question
 from six6_bot.protocol.commands import COMMANDS
 from six6_bot.protocol.findings import Evidence
@@ -53,7 +54,7 @@ def prompt_for(context: Context, task: Task, conversation: Conversation, found: 
         _labelled("MEMORY.md", facts),
         f"The brief:\n{_front_of_the_brief(context)}",
         _labelled("A search for the message's words found", matches),
-        f"The commands that a maintainer can write after `/six6`: {', '.join(each.name for each in COMMANDS)}.",
+        f"What a maintainer can have you do, after `/six6` or in their own words:\n{command_list(COMMANDS)}",
     ]
     lines = list(filter(None, lines))
     steps = [Step(tool="", result=text, sources=[source]) for source, text in [*this_thread, *facts, *found]]

@@ -3,11 +3,12 @@
 from datetime import timedelta
 
 from six6_bot.modules import Context
-from six6_bot.modules.assistant.message import Message, Outcome
+from six6_bot.modules.assistant.message import Message, Outcome, give_commands, open_question
 from six6_bot.protocol.commands import command_named
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.links import Links
 from six6_bot.protocol.talk import ReadBack, SpokenCommand
+from six6_bot.rules.proposed_change import ProposedChange
 from six6_bot.store.files import DECISIONS, READ_BACKS
 
 _KEPT_FOR = timedelta(days=7)
@@ -15,9 +16,16 @@ _KEPT_FOR = timedelta(days=7)
 
 
 def awaiting_yes(context: Context, message: Message) -> ReadBack | None:
-    """Returns what was read back where the message stands, if that still holds."""
+    """Returns what was read back where the message stands, if a yes can still mean that."""
     read_back = READ_BACKS.view(context.store).by_place.get(message.place)
-    return read_back if read_back and _still_holds(context, read_back) else None
+    if read_back is None or not _still_holds(context, read_back):
+        return None
+    thread = context.world.any_thread(message.place)
+    posts = thread.of_kind("comment") if thread else []
+    has_moved_on = any(
+        read_back.at < post.at < message.signal.at and post.actor != message.signal.actor for post in posts
+    )
+    return None if has_moved_on and not open_question(context, message.place) else read_back
 
 
 def read_back(
@@ -42,17 +50,21 @@ def read_back(
     _put(context, message, ReadBack(commands=commands, at=context.now, reply=reply, decision=decision_id))
 
 
-def take_yes(context: Context, message: Message, read_back: ReadBack) -> Outcome:
+def take_yes(context: Context, message: Message, read_back: ReadBack, more: list[SpokenCommand]) -> Outcome:
     """Gives the commands that were read back, unless the yes was written before the writer could see them."""
     write = context.outbox.get(read_back.reply)
-    if write and (write.receipt is None or message.signal.at < write.receipt.at):
-        return Outcome([message.note("took no yes that came before the read-back")])
-    drop(context, message)
-    return Outcome([message.note("took the yes to what was read back")], message.as_commands(read_back.commands))
+    if not write or (write.receipt and write.receipt.at <= message.signal.at):
+        drop(context, message)
+        more = read_back.commands + more
+    return give_commands(context, message, more, open_question(context, decision_id=read_back.decision))
 
 
-def take_no(context: Context, message: Message) -> Outcome:
+def take_no(context: Context, message: Message, read_back: ReadBack) -> Outcome:
+    """A no to a proposal refuses it. Any other only says that the bot has misunderstood."""
     drop(context, message)
+    question = open_question(context, decision_id=read_back.decision)
+    if question and question.finding.rule == ProposedChange.name:
+        return give_commands(context, message, [SpokenCommand(name="reject")], question)
     context.reply(message.part("no"), "read_back_dropped")
     return Outcome([message.note("dropped what was read back")])
 

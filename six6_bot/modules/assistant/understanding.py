@@ -8,7 +8,7 @@ from six6_bot.modules.assistant import read_backs
 from six6_bot.modules.assistant.chooser import choose
 from six6_bot.modules.assistant.conversation import Conversation, conversation_at
 from six6_bot.modules.assistant.interpreter import InterpretationAfterReadBack, interpret, offered_commands
-from six6_bot.modules.assistant.message import TERMINAL, Message, Outcome, open_question
+from six6_bot.modules.assistant.message import Message, Outcome, give_commands, open_question
 from six6_bot.modules.assistant.waiting import has_waited, put_off, will_be_back
 from six6_bot.protocol.commands import command_named
 from six6_bot.protocol.decisions import Decision
@@ -16,7 +16,7 @@ from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.limits import COMMANDS_IN_A_MESSAGE, WRITERS_CHARACTERS
-from six6_bot.protocol.talk import ReadBack, SpokenCommand
+from six6_bot.protocol.talk import TERMINAL, ReadBack, SpokenCommand
 from six6_bot.store.files import DECISIONS, INBOX
 from six6_bot.text.commands import parse_command
 
@@ -29,6 +29,8 @@ class _Meaning:
     """Those that touch only the bot's own state."""
     to_read_back: list[SpokenCommand] = field(default_factory=list)
     asks_more: bool = False
+    to_revise: str | None = None
+    """The question whose option was chosen with a condition."""
     is_for_others: bool = False
     says_yes: bool = False
     dropped: list[Thought] = field(default_factory=list)
@@ -44,18 +46,18 @@ def understand(context: Context, task: Task) -> Outcome:
         return outcome
     if len(message.words) > WRITERS_CHARACTERS and not message.is_overheard:
         raise Invalid(f"That is over {WRITERS_CHARACTERS:,} characters", "Shorten it, or quote the long part.")
-    question = open_question(context, message.signal.subject, message.thought_id)
+    question = open_question(context, message.place, message.thought_id)
+    if read_back and read_back.decision:
+        question = open_question(context, decision_id=read_back.decision)
     meaning = _Meaning()
     if context.agent.has_model(ASSISTANT):
         meaning = _ask_models(context, task, message, question, read_back)
     if meaning.is_for_others:
         return Outcome([message.note("kept out of talk between people")])
     if read_back and meaning.says_yes:
-        outcome = read_backs.take_yes(context, message, read_back)
-        outcome.commands = message.as_commands(read_back.commands + meaning.commands) if outcome.commands else []
-        return outcome
+        return read_backs.take_yes(context, message, read_back, meaning.commands)
     # Once the talk has moved on, a yes may be to something else. Under a question it would take another option.
-    if read_back and not read_back.decision and read_back.at < context.now:
+    if read_back and read_back.at < context.now and not open_question(context, message.place):
         read_backs.drop(context, message)
     return _act(context, task, message, question, meaning)
 
@@ -67,9 +69,9 @@ def _take_yes_or_no(context: Context, message: Message, read_back: ReadBack | No
     if plain is None or plain.name not in ("approve", "reject") or plain.argument or "taken_back" in signal.facts:
         return None
     if read_back and plain.name == "approve":
-        return read_backs.take_yes(context, message, read_back)
+        return read_backs.take_yes(context, message, read_back, [])
     if read_back:
-        return read_backs.take_no(context, message)
+        return read_backs.take_no(context, message, read_back)
     was_asked = any(each.pending and each.subject == signal.subject for each in DECISIONS.view(context.store))
     own_thread = context.world.own_thread(signal.subject)
     if signal.state == plain.name and (was_asked or own_thread or message.is_addressed):
@@ -143,6 +145,7 @@ def _find_choice(
     command = SpokenCommand(name="approve", argument=" ".join(map(str, numbers)), why=message.words)
     if choice.has_condition and any(option.effect != "remember" for option in options):
         meaning.asks_more = True
+        meaning.to_revise = question.id
     elif choice.has_condition or any(option.actions for option in options):
         meaning.to_read_back.append(command)
     else:
@@ -167,7 +170,13 @@ def _act(context: Context, task: Task, message: Message, question: Decision | No
     if meaning.asks_more or not (found or message.is_overheard):
         # In a terminal the words come after `ask` or `do`, which never get silence.
         task_type = command_named(message.signal.state).task if message.place == TERMINAL else "answer"
-        update = {"type": task_type, "msg": message.words, "cause": message.part("answer")}
+        update = {
+            "type": task_type,
+            "msg": message.words,
+            "cause": message.part("answer"),
+            "finding": meaning.to_revise,
+        }
         INBOX.append(context.store, task.model_copy(update=update))
-    summary = "found what to do" if found else "found no command"
-    return Outcome([message.note(summary), *meaning.dropped], message.as_commands(commands))
+    outcome = give_commands(context, message, commands, question)
+    outcome.thoughts += meaning.dropped
+    return outcome

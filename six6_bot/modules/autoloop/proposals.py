@@ -14,10 +14,11 @@ from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import NEEDS_DECISION, RESULT, Action
 from six6_bot.protocol.signals import thread_subject
-from six6_bot.protocol.talk import Proposal, part_id
+from six6_bot.protocol.talk import Proposal, ReadBack, SpokenCommand, part_id, place_name
 from six6_bot.rules.importance import SEVERE
 from six6_bot.rules.offers import DO_NOTHING, Offer, action_on, comment_on, label_it, reopen_it, take_it
 from six6_bot.rules.proposed_change import ProposedChange
+from six6_bot.store.files import READ_BACKS
 from six6_bot.text.approved import as_posted, mentioned_in
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import headline, one_line
@@ -54,17 +55,30 @@ def propose(queue: DecisionQueue, task: Task) -> list[Thought]:
     context.outbox.add(question)
     queue.log(decision, f"To ask: {decision.question}")
     if part:
-        is_linked = bool(task.cause and (part.number or part.commit))
-        body = render("replies/proposed", dropped="", question=decision.question, result=RESULT if is_linked else "")
-        context.say(part, body, after=[question.id] if is_linked else [])
-        _withdraw_revised(queue, part.subject)
+        _withdraw_revised(queue, part.subject, task.finding)
+        _show_where_asked(queue, task, part, decision, question.id)
     return []
 
 
-def _withdraw_revised(queue: DecisionQueue, subject: str) -> None:
-    """A proposal that is made under another takes its place."""
-    for decision in queue.asked_on(subject):
-        if decision.status == "open" and decision.finding.rule == ProposedChange.name:
+def _show_where_asked(queue: DecisionQueue, task: Task, place: Evidence, decision: Decision, question_id: str) -> None:
+    """Reads the change back to the writer who asked for it, so that a yes there counts as one under the question."""
+    context = queue.context
+    is_linked = bool(task.cause and (place.number or place.commit))
+    values = {"decision": decision, "links": Links.for_question(decision), "is_read_back": bool(task.cause)}
+    body = render("replies/proposed", dropped="", result=RESULT if is_linked else "", **values)
+    reply = context.say(place, body, after=[question_id] if is_linked else [])
+    if task.cause:
+        yes = SpokenCommand(name="approve", argument="1")
+        stored = READ_BACKS.load(context.store)
+        stored.by_place[place_name(place)] = ReadBack(commands=[yes], at=context.now, reply=reply, decision=decision.id)
+        READ_BACKS.save(context.store, stored)
+
+
+def _withdraw_revised(queue: DecisionQueue, subject: str, revised_id: str | None) -> None:
+    """A proposal takes the place of one that it was made under, or that was accepted with a condition."""
+    for decision in queue.decisions:
+        is_revised = decision.subject == subject or decision.id == revised_id
+        if is_revised and decision.status == "open" and decision.finding.rule == ProposedChange.name:
             withdraw(queue, decision, "A revised proposal has taken its place")
 
 
