@@ -13,6 +13,7 @@ class OpenIssue(Verb):
     name = "open_issue"
     past_tense = "Opened"
     carries_marker = True
+    has_result = True
     most_refusals = None
     takes_assignees = True
     overtaken_by = (Change.CLOSED, Change.REOPENED)

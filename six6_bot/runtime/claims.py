@@ -22,8 +22,6 @@ _REST_AFTER_REFUSALS = timedelta(days=1)
 
 
 class _Priority(IntEnum):
-    QUESTION_ASKED_FOR = -1
-    """It goes before the reply that links to it."""
     REPLY = 0
     URGENT_QUESTION = 1
     LONG_WAITING_IDEA = 2
@@ -143,8 +141,6 @@ def _mark_claimed(context: Context, write: Write, run_id: str) -> None:
 def _priority(write: Write, now: datetime) -> _Priority:
     if write.seed:
         return _Priority.LONG_WAITING_IDEA if now - write.queued_at >= _LONG_WAIT else _Priority.IDEA
-    if write.attention is None and write.decision and not write.action.number:
-        return _Priority.QUESTION_ASKED_FOR
     if write.attention is None:
         return _Priority.QUESTION_ON_A_LABEL if write.decision else _Priority.REPLY
     return _Priority.URGENT_QUESTION if write.attention == "urgent" else _Priority.QUESTION

@@ -68,7 +68,7 @@ def _link(match: re.Match[str], targets: Mapping[str, str]) -> str:
     text = match["text"]
     target = targets.get(match["address"]) or targets.get(text)
     if target:
-        return f"[{text if text in targets else _prose(text, {})}]({target})"
+        return _linked_label(text, target) if text in targets else f"[{_prose(text, {})}]({target})"
     return f"{_prose(text, {})} ({_inert_words(match['address'])})"
 
 
@@ -83,9 +83,15 @@ def _with_linked_labels(words: str, targets: Mapping[str, str]) -> str:
         label = match[1] or match[3]
         text = label + (match[2] or "")
         written.append(_inert_words(words[position : match.start()]))
-        written.append(f"[{text}]({targets[label]})" if targets[label] else _inert_words(text))
+        written.append(_linked_label(text, targets[label]) if targets[label] else _inert_words(text))
         position = match.end()
     return "".join([*written, _inert_words(words[position:])])
+
+
+def _linked_label(label: str, target: str) -> str:
+    """Inside a link `#12` refers to nothing, but `__init__.py` would still be bold."""
+    escaped = re.sub(r"[_*]", r"\\\g<0>", label)
+    return f"[{escaped}]({target})"
 
 
 def _inert_words(words: str) -> str:

@@ -6,17 +6,19 @@ from six6_bot.text.inert import plain
 from six6_bot.text.markdown import CodeBlock, prose_and_code
 
 _LINK = re.compile(r"(?<!\\)(\[(?:\\.|[^\[\]\\])*+\]\(([^()\s]*+)\))")
+_CODE_SPAN = re.compile(r"(?<!\\)`[^`]{1,500}`")
 
 
 def reply_for_terminal(markdown: str, program: str) -> str:
     """Returns the reply without its markup, with each link's address after it, and with commands as they are typed."""
-    parts = prose_and_code(markdown)
-    return "\n".join(
-        "\n".join(part.code) if isinstance(part, CodeBlock) else _line(part, program) for part in parts
-    ).strip()
+    lines = []
+    for part in prose_and_code(markdown):
+        lines += part.code if isinstance(part, CodeBlock) else [_line(part, program)]
+    return "\n".join(lines).strip()
 
 
 def _line(markdown: str, program: str) -> str:
-    with_addresses = _LINK.sub(r"\1 (\2)", markdown)
-    text = plain(with_addresses.replace("`/six6 ", f"`{program} "))
-    return re.sub(r"(?<=\S) {2,}", " ", text)
+    with_addresses = _LINK.sub(r"\1 (\2)", markdown).replace("`/six6 ", f"`{program} ")
+    # A backslash in code escapes nothing, and must outlast the undoing of escapes.
+    with_code_kept = _CODE_SPAN.sub(lambda span: span[0].replace("\\", "\\\\"), with_addresses)
+    return re.sub(r"(?<=\S) {2,}", " ", plain(with_code_kept))

@@ -179,9 +179,9 @@ class TestConversation:
 
     def test_a_terminal_has_follow_ups_and_commands(self, mind, model, clock):
         mind.variables |= model.variables
-        model.script("assistant", answer(NOTES), answer("Shorter."))
+        model.script("assistant", answer(NOTES), answer("Shorter: `\\t`."))
         assert "a = 1\n\n\nb = 2" in mind.six6("ask", "Draft the notes").out
-        assert mind.six6("ask", "Redo it, shorter").out.startswith("Shorter.")
+        assert mind.six6("ask", "Redo it, shorter").out.startswith("Shorter: \\t.")
         assert "Draft the notes" in model.prompt("assistant")
         assert "| big | 6 |" in model.prompt("assistant")
         clock.advance(days=1)
@@ -227,8 +227,8 @@ class TestCommandsInWords:
     @pytest.mark.parametrize(
         ("command", "reply"),
         [
-            ("remember Tea is at five", r'"Tea is at five" `/six6 forget fact-\w{8}` undoes'),
-            ("note The lid sticks", '"The lid sticks" To take it back'),
+            ("remember Tea is at five", r'"Tea is at five." `/six6 forget fact-\w{8}` undoes'),
+            ("note The lid sticks", '"The lid sticks." To take it back'),
             ("idea A dark mode", r'"A dark mode". `/six6 mute \S+` stops'),
             ("mute segfault", "`/six6 unmute mute-"),
             ("forget fact-00000000", "No fact has the id"),

@@ -11,7 +11,12 @@ from six6_bot.protocol.outbox import marker_in
 from six6_bot.text.model_markdown import harmless
 
 ISSUE = "https://redirect.github.com/up/teapot/issues/4"
-TARGETS = {"#4": ISSUE, "https://github.com/up/teapot/issues/4": ISSUE, "the list of threads": ""}
+TARGETS = {
+    "#4": ISSUE,
+    "https://github.com/up/teapot/issues/4": ISSUE,
+    "the list of threads": "",
+    "a/__init__.py": ISSUE,
+}
 MARKER = "<!-- six6:0123456789abcdef -->"
 
 
@@ -37,6 +42,7 @@ def test_lists_tables_and_code_are_not_touched(text):
         ("[#4](https://evil.example)", f"[#4]({ISSUE})"),
         ("[Here](https://evil.example)", "Here (https:\u200b//evil.example)"),
         ("```\nopen", "```\nopen\n```"),
+        ("In a/__init__.py", f"In [a/\\_\\_init\\_\\_.py]({ISSUE})"),
         ("Done!", "Done!"),
     ],
 )

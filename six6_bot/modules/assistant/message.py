@@ -7,7 +7,6 @@ from six6_bot.protocol.commands import command_named
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.inbox import Task
-from six6_bot.protocol.links import Links
 from six6_bot.protocol.signals import TALK, THOUGHT, Signal
 from six6_bot.protocol.talk import OVERHEARD, UNADDRESSED, WORDS, SpokenCommand, message_of, part_id, place_name
 from six6_bot.store.files import DECISIONS
@@ -99,8 +98,6 @@ def give_commands(
 ) -> Outcome:
     """Hands the commands to autoloop. An answer gets its reply under its question, so the writer is told where."""
     if question and question.subject != message.place and any(command_named(each.name).answer for each in commands):
-        context.reply(
-            message.part("elsewhere"), "answered_elsewhere", decision=question, links=Links.for_question(question)
-        )
+        context.reply(message.part("elsewhere"), "answered_elsewhere", decision=question)
     summary = f"found {listing(each.name for each in commands) or 'no command'} in it"
     return Outcome([message.note(summary)], message.as_commands(commands, question))

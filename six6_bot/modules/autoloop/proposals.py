@@ -79,7 +79,7 @@ def _withdraw_revised(queue: DecisionQueue, subject: str, revised_id: str | None
     for decision in queue.decisions:
         is_revised = decision.subject == subject or decision.id == revised_id
         if is_revised and decision.status == "open" and decision.finding.rule == ProposedChange.name:
-            withdraw(queue, decision, "A revised proposal has taken its place")
+            withdraw(queue, decision, "I have revised this proposal")
 
 
 def _as_decision(queue: DecisionQueue, task: Task, change: Proposal) -> Decision:
