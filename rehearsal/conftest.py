@@ -8,6 +8,7 @@ from rehearsal.origins import Origins, Project
 from rehearsal.runner import HEAD, PIN, Runner, is_isolated
 from tests.fakes.deployment import six6
 from tests.fakes.github import Clock, FakeGitHub
+from tests.fakes.model import ScriptedModel
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -21,6 +22,14 @@ def isolation():
 def github():
     """The fake GitHub."""
     server = FakeGitHub(Clock())
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def model():
+    """The scripted model."""
+    server = ScriptedModel()
     yield server
     server.stop()
 

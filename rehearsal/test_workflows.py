@@ -8,21 +8,29 @@ from rehearsal.origins import Project
 from rehearsal.runner import kit
 from tests.fakes.app import FakeApp, private_key
 from tests.fakes.github import STATUS, TOKEN, user
+from tests.fakes.model import completion
 from tests.simulation.posts import questions
 
 NO = "/six6 reject we are replacing this CI"
 
 
-def comment_event(project, number, text, by="owner"):
-    """Posts a comment, and returns a real webhook payload in which the fields that a workflow reads match it."""
-    project.repo.comment(number, text, by)
+def event_on(project, number, name, action, by):
+    """Returns a real webhook payload in which the fields that a workflow reads match an issue."""
     events = json.loads((kit() / "npm/node_modules/@octokit/webhooks-examples/api.github.com/index.json").read_bytes())
-    examples = next(event["examples"] for event in events if event["name"] == "issue_comment")
-    payload = next(example for example in examples if example["action"] == "created")
+    examples = next(event["examples"] for event in events if event["name"] == name)
+    payload = next(example for example in examples if example["action"] == action)
+    issue = project.repo.issues[number]
     payload["repository"]["default_branch"] = "main"
-    payload["issue"]["labels"] += project.repo.issues[number]["labels"]
-    payload["comment"]["body"] = text
+    payload["issue"] |= {field: issue[field] for field in ("labels", "body", "author_association")}
     payload["sender"]["type"] = user(by)["type"]
+    return payload
+
+
+def comment_event(project, number, text, by="owner"):
+    """Posts a comment, and returns the payload of its event."""
+    comment = project.repo.comment(number, text, by)
+    payload = event_on(project, number, "issue_comment", "created", by)
+    payload["comment"] |= {field: comment[field] for field in ("body", "author_association")}
     return payload
 
 
@@ -71,7 +79,11 @@ def test_the_schedule_asks_about_red_ci_and_a_comment_answers(request, actions, 
 
 
 @pytest.mark.parametrize(("kind", "workflow"), [("fork", "autoloop.yml"), ("installed", "six6.yml")])
-@pytest.mark.parametrize(("text", "by"), [(NO, "another[bot]"), ("Thanks!", "owner")], ids=["a bot", "small talk"])
+@pytest.mark.parametrize(
+    ("text", "by"),
+    [(NO, "another[bot]"), ("Thanks!", "owner"), ("/six6 tell me a story", "stranger")],
+    ids=["a bot", "small talk", "a stranger"],
+)
 def test_a_comment_that_is_no_answer_skips_the_job(request, actions, github, kind, workflow, text, by):
     project = request.getfixturevalue(kind)
     payload = comment_event(project, project.repo.open("A chat"), text, by)
@@ -79,6 +91,30 @@ def test_a_comment_that_is_no_answer_skips_the_job(request, actions, github, kin
     assert list(result.jobs.values()) == ["skipped"]
     assert github.requests == []
     assert project.branches == ["main"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "hourly", "on_comment"), [("fork", "tick.yml", "autoloop.yml"), ("installed", "six6.yml", "six6.yml")]
+)
+def test_a_new_issue_begins_a_conversation_and_a_follow_up_needs_no_prefix(
+    request, actions, model, kind, hourly, on_comment
+):
+    project = request.getfixturevalue(kind)
+    actions.run(project, hourly, payload={"schedule": "17 * * * *"})
+    actions.variables |= model.variables
+    actions.secrets["LLM_API_KEY"] = actions.variables.pop("LLM_API_KEY")
+    model.script("assistant", completion({"answer": "## Notes\n\n- A lid"}))
+    number = project.repo.open("Notes", "/six6 Draft the notes for the next release.", by="owner")
+
+    actions.run(project, on_comment, "issues", event_on(project, number, "issues", "opened", "owner"))
+    assert project.repo.bot_comments(number)[0].startswith("## Notes\n\n- A lid")
+    assert project.repo.issues[number]["labels"] == [{"name": "six6"}]
+    assert list(project.repo.bot_reactions.values()) == ["eyes"]
+
+    model.script("interpreter", completion({"commands": [{"name": "remember", "argument": "We release on Mondays"}]}))
+    actions.run(project, on_comment, "issue_comment", comment_event(project, number, "Mind that we release on Mondays"))
+    assert "/six6 forget fact-" in project.repo.bot_comments(number)[1]
+    assert "We release on Mondays" in project.read("MEMORY.md")
 
 
 def test_a_bare_no_on_a_question_is_applied_and_remembered_overnight(actions, fork, github):
