@@ -88,9 +88,9 @@ def hear(reading: Reading, post: Signal, body: str, place: Place) -> Signal | No
     command = parse_command(body, text_commands())
     if command and not _is_talk(reading, post, command, place):
         return with_command(post, command)
-    words = words_for_the_bot(body)
-    if command is None and not _may_be_for_the_bot(reading, words, place):
+    if command is None and not _may_be_for_the_bot(reading, body, place):
         return None
+    words = words_for_the_bot(body)
     talk = as_talk(with_command(post, command) if command and find_command(command.name) else post, words)
     if command is None or command.bare:
         talk.facts[UNADDRESSED] = True
@@ -123,10 +123,11 @@ def as_talk(signal: Signal, words: str) -> Signal:
     return signal.model_copy(update={"kind": TALK, "facts": facts})
 
 
-def _may_be_for_the_bot(reading: Reading, words: str, place: Place) -> bool:
+def _may_be_for_the_bot(reading: Reading, body: str, place: Place) -> bool:
     """Mere thanks and words that begin with somebody's name are not, and cost no call."""
     if place is Place.ELSEWHERE or not (reading.has_model or place is Place.CONVERSATION):
         return False
+    words = words_for_the_bot(body)
     return bool(without_courtesy(" ".join(words.split()))) and not re.match(r"@\w", words)
 
 

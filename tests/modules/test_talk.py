@@ -201,6 +201,24 @@ class TestConversation:
         assert "Post 29." in shown
         assert "Post 12." not in shown
 
+    def test_a_thread_that_github_does_not_give_still_gets_an_answer(self, talker, model, github, chat):
+        def fail_from_now_on(_request):
+            github.fail("POST", "graphql", 502, times=20)
+            return commands()
+
+        model.script("interpreter", fail_from_now_on)
+        model.script("assistant", answer("Hello again."))
+        assert re.search("(?s)Hello again.*did not give me this thread", say(talker, chat, "Are you there?"))
+        assert "  hello" in model.prompt("assistant")
+
+    def test_a_conversation_is_no_report(self, talker, repo, clock):
+        for count in range(6):
+            repo.open(f"Segfault when the lid opens {count}", "/six6 Why does it crash and lose data?", by="owner")
+        talker.run()
+        clock.advance(days=10)
+        assert "Segfault" not in talker.run().out
+        assert repo.bot_issues() == []
+
     def test_a_model_with_little_room_gets_less_of_the_thread(self, talker, repo, model):
         number = repo.open("A long one", "More tea. " * 1500)
         too_large = error(413, "Request too large")

@@ -44,7 +44,7 @@ def answer(context: Context, task: Task) -> Outcome:
     place = context.place_of(task)
     if place and reply.answer:
         body = as_comment(reply.answer, sources, _links(context, place))
-        context.say(place, body if prompt.has_whole_thread else f"{body}\n{render('replies/thread_cut')}")
+        context.say(place, f"{body}\n{render(prompt.caveat)}" if prompt.caveat else body)
     if reply.proposal:
         proposal = reply.proposal.as_proposal(reply.answer, sources)
         update = {"type": "proposal", "proposal": proposal, "progress": None, "resumes": None, "attempts": None}

@@ -51,6 +51,8 @@ class Conversation:
     posts: list[Said]
     title: str = ""
     is_whole: bool = True
+    is_unread: bool = False
+    """GitHub did not give the thread, so this has only what was said to the bot and by it."""
 
     def within(self, room: int) -> tuple[str, bool]:
         """Returns the posts, or only their beginning and end if they are too long, and whether that is all."""
@@ -75,7 +77,7 @@ def conversation_at(context: Context, place: Evidence) -> Conversation:
             return _on_github(context, place, place.number or 0)
     heard = [signal for signal in context.world.journal.after(0) if signal.subject == place.subject]
     posts = sorted(_from_journal(heard, place) + _from_outbox(context, place, sent_too=True), key=lambda post: post.at)
-    return Conversation(_commit_message(context, place) + posts, is_whole=not is_on_github)
+    return Conversation(_commit_message(context, place) + posts, is_unread=is_on_github)
 
 
 def _on_github(context: Context, place: Evidence, number: int) -> Conversation:

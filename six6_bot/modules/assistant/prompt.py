@@ -34,7 +34,8 @@ class Prompt:
     """The most important first, since a request that is too large is cut from the end."""
     steps: list[Step]
     """The sources in those lines, as if a tool had read them."""
-    has_whole_thread: bool
+    caveat: str
+    """The template that says what the model was not shown of the thread, if anything."""
 
 
 def prompt_for(context: Context, task: Task, conversation: Conversation, found: Shown, room: int) -> Prompt:
@@ -58,7 +59,10 @@ def prompt_for(context: Context, task: Task, conversation: Conversation, found: 
     ]
     lines = list(filter(None, lines))
     steps = [Step(tool="", result=text, sources=[source]) for source, text in [*this_thread, *facts, *found]]
-    return Prompt(lines, steps + _threads_named(context, "\n".join(lines)), is_whole)
+    caveat = "" if is_whole else "replies/thread_cut"
+    if conversation.is_unread:
+        caveat = "replies/thread_unread"
+    return Prompt(lines, steps + _threads_named(context, "\n".join(lines)), caveat)
 
 
 def _request(task: Task, message: Message | None) -> str:
