@@ -123,13 +123,13 @@ class People:
         return False
 
     def command(self, verb=""):
-        """Comments a command as a maintainer. `water` goes without its argument."""
+        """Comments a command as a maintainer. `water` and `status` go without an argument."""
         if not verb:
             verb = self.rng.choice(["remember", "remember", "remember", "idea", "status", "water"])
         token = self.new_token()
         if self._chat_number not in self.repo.threads or self.rng.random() < SHARE_OF_COMMANDS_ON_A_NEW_ISSUE:
             self._chat_number = self.repo.open("A chat", by="owner")
-        argument = "" if verb == "water" else token
+        argument = "" if verb in ("water", "status") else token
         maintainer = self.rng.choice(["owner", "hidden"])
         comment = self.repo.comment(self._chat_number, f"/six6 {verb} {argument}", maintainer)
         self.commands.append(GivenCommand(verb, token, self._chat_number, comment))

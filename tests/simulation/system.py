@@ -20,7 +20,7 @@ from six6_bot.store.branch.git import Git
 from tests.fakes.deployment import CLEAN, Deployment, git, six6
 from tests.fakes.github import Clock, FakeGitHub
 from tests.fakes.graphql import GraphQL
-from tests.fakes.model import ScriptedModel
+from tests.fakes.model import ScriptedModel, completion
 from tests.simulation.remote import Protection
 
 DAILY_CALLS = 8
@@ -105,6 +105,7 @@ class System:
         self._start = self.clock.now
         self.github = LaggingGitHub(self.clock)
         self.model = ScriptedModel()
+        self.model.script("assistant", completion({"answer": "Which option do you mean?"}))
         self.bot = Deployment(self.folder, self.github)
         self.repo = self.bot.repo
         self.bot.variables |= self.model.variables
