@@ -36,18 +36,18 @@ def test_a_kill_while_work_is_handed_on(tmp_path, point):
 
 
 @pytest.mark.parametrize(
-    ("fault", "guard", "replacement"),
+    ("seed", "fault", "guard", "replacement"),
     [
-        ("error_after_a_write", "delivery._find", lambda tracker, write, now: None),
+        (1, "error_after_a_write", "delivery._find", lambda tracker, write, now: None),
         # A claim that has ended before it is made keeps no other run off its write.
-        ("second_run", "claims._CLAIM_MARGIN", -timedelta(hours=1)),
+        (3, "second_run", "claims._CLAIM_MARGIN", -timedelta(hours=1)),
     ],
     ids=["the marker check", "the claim"],
 )
-def test_the_same_story_fails_without(tmp_path_factory, monkeypatch, fault, guard, replacement):
+def test_the_same_story_fails_without(tmp_path_factory, monkeypatch, seed, fault, guard, replacement):
     def broken():
         folder = tmp_path_factory.mktemp("story")
-        return simulate(folder, seed=1, days=0.25, faults=3, acts_a_day=48, only=fault).broken
+        return simulate(folder, seed=seed, days=0.25, faults=3, acts_a_day=48, only=fault).broken
 
     assert broken() == []
     monkeypatch.setattr(f"six6_bot.runtime.{guard}", replacement)
