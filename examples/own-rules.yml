@@ -1,5 +1,5 @@
 # Five rules to start from. Copy those that you want into .github/six6.yml, and change the labels to yours.
-# docs/own-rules.md explains each key.
+# docs/rules.md explains each key.
 rules:
   own:
     # Greet newcomers sooner than the built-in rules would tell you to.

@@ -1,4 +1,4 @@
-# Gives many repositories a run each, once the variable SIX6_FLEET is `true`. See docs/fleet.md.
+# Gives many repositories a run each, once the variable SIX6_FLEET is `true`. See docs/deployment.md.
 name: six6 fleet
 
 on:

@@ -53,7 +53,13 @@ def test_every_link_in_the_manual_leads_somewhere():
 
 
 def test_every_page_that_the_code_names_exists():
-    for pattern in ("six6_bot/**/*.py", "six6_bot/templates/**/*.*", "benchmarks/*.py", ".github/workflows/*.yml"):
+    for pattern in (
+        "six6_bot/**/*.py",
+        "six6_bot/templates/**/*.*",
+        "benchmarks/*.py",
+        "examples/*.yml",
+        ".github/workflows/*.yml",
+    ):
         for path in ROOT.glob(pattern):
             for name in re.findall(r"\bdocs/([a-z-]+\.md)", path.read_text()):
                 assert (DOCS / name).exists(), f"{path.name} names docs/{name}"

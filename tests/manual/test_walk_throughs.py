@@ -3,17 +3,28 @@
 import re
 import runpy
 import shlex
+import textwrap
 
+import pytest
 import yaml
 
 from docs.generate import DOCS
 from six6_bot.rules import RULES
-from tests.fakes.deployment import six6
+from tests.fakes.deployment import BRANCH, git, six6
+from tests.fakes.model import calls, completion, finding, found
+from tests.fakes.repo import STATUS
 
 
-def blocks(page, language):
+def section(page, heading=""):
+    """Returns a page's text from a heading to the next, or with no heading the whole page."""
+    text = (DOCS / page).read_text()
+    return text.split(f"## {heading}\n")[1].partition("\n## ")[0] if heading else text
+
+
+def blocks(page, language, heading=""):
     """Returns the text of each fenced block in that language."""
-    return re.findall(rf"(?s)```{language}\n(.*?)```", (DOCS / page).read_text())
+    found = re.findall(rf"(?s)```{language}\n(.*?)```", section(page, heading))
+    return [textwrap.dedent(block) for block in found]
 
 
 def as_read(text):
@@ -26,14 +37,66 @@ def assert_says(output, shown):
         assert line.strip() in as_read(output)
 
 
-def test_the_first_week(new_bot, repo, clock):
-    line, asked, reply, fact = blocks("first-week.md", "text")
+@pytest.mark.real_git
+def test_from_a_fork_to_the_first_answer_routine_and_thought(new_bot, repo, github, model, clock):
+    [settings] = blocks("fork.md", "yaml")
+    question, routine, rejection = re.findall(r"`(/six6 [^`]+)`", section("fork.md"))
+    answer, confirmation, thought = blocks("fork.md", "text")
+    project = github.repo("owner/tinycsv")
+    project.merge(project.open_pull("Read rows in chunks", by="owner"))
+    new_bot.commit("Fork six6-bot", {"six6_bot/__init__.py": ""})
+    new_bot.variables |= model.variables
+    new_bot.settings(settings)
+    new_bot.run()
+    assert "I watch owner/tinycsv" in repo.threads[STATUS]["body"]
+    assert f"[My thoughts]({repo.web}/commits/{BRANCH}/thoughts)" in repo.threads[STATUS]["body"]
+
+    look_it_up = calls(("read-issue", {"number": 1}))
+    model.script("assistant", look_it_up, completion({"answer": answer, "sources": ["#1"]}))
+    talk = repo.open("Hello", question, by="owner")
+    new_bot.run("autoloop")
+    assert len(repo.bot_reactions) == 1
+    assert_says(repo.bot_comments(talk)[0], answer)
+    assert "/owner/tinycsv/pull/1" in repo.bot_comments(talk)[0]
+
+    repo.comment(talk, routine)
+    new_bot.run("autoloop")
+    assert_says(repo.bot_comments(talk)[1], confirmation)
+
+    project.open("Some rows are missing", "A file of 5,000 rows gives only 4,931.")
+    loss = finding("#2 loses rows because of the chunks in #1", "#2", "#1")
+    model.script("watcher", look_it_up, found(loss | {"reason": "Every missing row is the last of a chunk"}), found())
+    clock.advance(days=1)
+    assert "loses rows" in new_bot.run().out
+    assert 'my report on "sum up what was merged"' in repo.bot_comments(talk)[2]
+    commit, message = git(new_bot.origin, "log", "--format=%H %B", BRANCH, "--", "thoughts").split(" ", 1)
+    assert_says(message, thought)
+
+    repo.comment_on_commit(commit, rejection, "owner", message=message)
+    clock.advance(hours=1)
+    assert "nothing needs you" in new_bot.run().out
+    assert "I muted" in repo.commit_comments[-1]["body"]
+    assert [request for request in github.writes if "tinycsv" in request] == []
+
+
+def test_the_readmes_conversation(bot, repo, model):
+    said, shown = blocks("../README.md", "text")[0].removeprefix("you:").split("six6:")
+    remember = {"name": "remember", "argument": "We release on Fridays."}
+    remind = {"name": "remind", "argument": "me on Thursday to write the notes"}
+    model.script("interpreter", completion({"commands": [remember, remind]}))
+    talk = repo.open("Hello", f"/six6 {said.strip()}", by="owner")
+    bot.run(**model.variables)
+    assert_says(repo.bot_comments(talk)[0], shown.replace("fact-adc73d1c", bot.lines("data/facts.jsonl")[0]["id"]))
+
+
+def test_a_question_and_its_answer(new_bot, repo, clock):
+    asked, reply = blocks("decisions.md", "text")
     repo.merge(repo.open_pull("Share one timer between pots", by="writer"))
     new_bot.run()
 
     clock.advance(hours=4)
     repo.open("Crash with two pots", "It crashes when I start a second pot. I bisected it to #1.")
-    assert_says(new_bot.run().out, line)
+    new_bot.run()
     assert repo.bot_issues() == []
 
     clock.advance(hours=49)
@@ -47,11 +110,11 @@ def test_the_first_week(new_bot, repo, clock):
 
     clock.advance(days=1)
     new_bot.run()
-    assert_says(new_bot.read("MEMORY.md"), fact)
+    assert "Assign writer" in new_bot.read("MEMORY.md")
 
 
 def test_the_quieter_start_asks_nothing(new_bot, repo):
-    [settings] = blocks("first-week.md", "yaml")
+    [settings] = blocks("decisions.md", "yaml", "The attention budget")
     new_bot.settings(settings)
     repo.ci("failure", "failure")
     new_bot.run()
@@ -59,14 +122,14 @@ def test_the_quieter_start_asks_nothing(new_bot, repo):
 
 
 def test_one_persons_notes(mind, clock):
-    [commands] = blocks("notes.md", "sh")
+    [commands] = blocks("install.md", "sh", "For your own notes")
     for command in commands.splitlines():
         assert mind.six6(*shlex.split(command)[1:]).code == 0
     for note in ("Still no offline manual", "A printed copy of the manual would do"):
         clock.advance(days=1)
         mind.six6("note", note)
     clock.advance(days=2)
-    [shown] = blocks("notes.md", "text")
+    [shown] = blocks("install.md", "text")
     assert_says(mind.run().out, shown)
 
 
@@ -83,7 +146,7 @@ def test_the_sample_rule_puts_a_line_in_the_demos_brief(tmp_path, clock):
 
 
 def test_the_coding_agents_workflow_declares_the_inputs_that_it_is_started_with(bot, repo):
-    settings, workflow = blocks("changes.md", "yaml")
+    settings, workflow = blocks("decisions.md", "yaml", "Handing over to a coding agent")
     bot.settings(settings)
     repo.startable_workflows.add("agent.yml")
     question = bot.asked()

@@ -107,7 +107,7 @@ def test_the_manuals_rollback_files_nothing_again_and_keeps_the_spending(bot, re
     bot.run()
     usage_log = bot.read("memory/usage.jsonl")
     clone = bot.clone("--single-branch", "--branch=six6-state")
-    manual = (Path(__file__).parents[2] / "docs/reliability.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/troubleshooting.md").read_text()
     restore_command = re.search(r"(?m)^git (restore .*)", manual)[1]
     git(clone, *shlex.split(restore_command.replace("COMMIT", earlier_head)))
     git(clone, "commit", "--message", "Roll back")

@@ -1,1 +1,1 @@
-"""The rules that a project writes for itself, in the setting `rules.own`. docs/own-rules.md describes them."""
+"""The rules that a project writes for itself, in the setting `rules.own`. docs/rules.md describes them."""

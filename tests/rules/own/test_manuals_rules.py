@@ -11,7 +11,7 @@ from six6_bot.store.settings_file import parse_settings
 from tests.rules.own.threads import BOT, MAINTAINER, event, findings, rule_input, thread
 
 ROOT = Path(__file__).parents[3]
-PAGE = (ROOT / "docs/own-rules.md").read_text()
+PAGE = (ROOT / "docs/rules.md").read_text()
 SETTINGS = (ROOT / "examples/own-rules.yml").read_text()
 
 CHANGES_REQUESTED = [thread("pull", 60), event("review", 50, state="changes_requested", **MAINTAINER)]
