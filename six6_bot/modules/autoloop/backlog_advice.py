@@ -78,12 +78,12 @@ def merges_that_name(thread: Thread, world: World) -> list[Thread]:
 
 
 def _possible_fixes(thread: Thread, world: World) -> list[Thread]:
-    """Returns some merges that name the thread, some that it names, and some later ones with the most similar title."""
+    """Returns some merges that name the thread, some that it names, and some later ones whose title is most like it."""
     named = _numbered([number for event in reversed(thread.events) for number in event.refs], thread, world)
     merged = world.last_merged(thread.repo, len(world.threads()))
     later = {pull.subject: pull for pull in merged if pull.last_state and pull.last_state.at > thread.opened.at}
     titles = [Passage(pull.subject, "report", pull.title, source="", date="") for pull in later.values()]
-    similar = [later[title.id] for title in most_related(titles, [thread.title])]
+    similar = [later[title.id] for title in most_related(titles, [f"{thread.title} {thread.own_text}"])]
     kinds = [merges_that_name(thread, world), [pull for pull in _merged(named) if pull.subject in later], similar]
     return _merged([pull for kind in kinds for pull in kind[:_MERGES_OF_A_KIND]])
 
@@ -101,7 +101,11 @@ def _merge_line(pull: Thread, thread: Thread, world: World) -> str:
     naming = thread.project.mentions.get(thread.number, {}).get(pull.number, [])
     words = naming[0].excerpt if naming else shorten(pull.opened.excerpt, _LONGEST_TEXT // 2)
     merged_at = (pull.last_state or pull.opened).at
-    how = ", and names this thread" if naming else ""
+    how = ", and only shares words with this thread"
+    if naming or thread.number in pull.fixes:
+        how = ", and names this thread"
+    elif any(pull.number in event.refs for event in thread.events):
+        how = ", and this thread names it"
     return f"{world.label(pull.opened)} was merged on {merged_at:%Y-%m-%d}{how}: {pull.title} | {words}"
 
 
