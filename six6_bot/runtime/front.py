@@ -15,8 +15,8 @@ from six6_bot.views.front import Layout, lay_out
 from six6_bot.views.front_file import FRONT, FRONT_HISTORY, Front, Place, Settled, Settlement, Showing
 
 _SETTLED_KEPT_FOR = timedelta(weeks=5)
-_GONE_KEPT_FOR = timedelta(days=2)
-"""A line that is back so soon may have missed no morning, so its days on the front still count."""
+_GONE_KEPT_FOR = timedelta(weeks=2)
+"""A line that is back so soon, as after a rebase, is no news, and its days on the front still count."""
 _MOST_SHOWINGS = 600
 _SHOWINGS_AFTER_A_CUT = 500
 
@@ -35,7 +35,7 @@ def record_front(context: Context) -> list[Thought]:
 
     gone = {key: place for key, place in stored.places.items() if key not in layout.places}
     settled = _newly_settled(context, gone)
-    places = layout.places | {key: place.model_copy(update={"version": ""}) for key, place in gone.items()}
+    places = layout.places | {key: _as_gone(place) for key, place in gone.items()}
     _note_showings(context, layout, places, today)
     for key in gone:
         showing = places[key].showing
@@ -49,6 +49,10 @@ def record_front(context: Context) -> list[Thought]:
         ]
         FRONT.hand_over(store, stored.model_copy(update={"places": places, "settled": kept + settled}))
     return [Thought("Lines have moved between the front and the fold").as_bookkeeping()] if context.is_idle else []
+
+
+def _as_gone(place: Place) -> Place:
+    return place.model_copy(update={"version": "", "version_when_gone": place.version or place.version_when_gone})
 
 
 def _has_a_line_moved(layout: Layout, stored: Front) -> bool:

@@ -7,7 +7,7 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.protocol.seeds import Seed
-from six6_bot.rules import call_rule, rule_of
+from six6_bot.rules import call_rule, is_by_own_rule, rule_of
 from six6_bot.rules.importance import ROUTINE
 from six6_bot.rules.policy.mutes import is_muted
 from six6_bot.rules.policy.refusals import earlier_decision
@@ -45,6 +45,11 @@ class Entry:
     """What else there is to say of the same thread."""
     reading: ExchangeReading | None = None
     """What a model has made of its thread, if it is a turn."""
+
+    @property
+    def is_a_wait(self) -> bool:
+        """Whether a built-in rule says that somebody waits for the maintainers. Only such a line rests."""
+        return self.section is YOUR_TURN and not self.is_urgent and not is_by_own_rule(self.finding)
 
     @property
     def is_a_turn(self) -> bool:

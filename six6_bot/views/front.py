@@ -1,7 +1,8 @@
 """Chooses the lines for the front of the brief.
 
 Urgent faults, open questions and new severe reports come first. The rest go by one score: what is at stake, plus the
-wait, less what the reader has seen already. It goes by whole days, so time alone changes the front once a day at most.
+wait, less what the reader has seen already. A waiting thread that the reader has seen enough of rests in the fold, even
+if that leaves the front empty. It goes by whole days, so time alone changes the front once a day at most.
 """
 
 from collections import Counter
@@ -9,7 +10,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta, tzinfo
 
 from six6_bot.protocol.health import Check
-from six6_bot.rules.importance import MINOR, ROUTINE
+from six6_bot.rules.importance import MINOR, PRESSING
 from six6_bot.store.disk import Store
 from six6_bot.views.brief_entries import Entry, brief_entries
 from six6_bot.views.front_file import FRONT, FRONT_HISTORY, Place, Settled, Showing
@@ -27,8 +28,8 @@ _POINTS_SUNK = 2
 """A line loses so many points for every `_DAYS_TO_SINK` on the front, until it changes or those days are forgotten."""
 _DAYS_REMEMBERED = 28
 _LONGEST_RUN = 14
-_MINOR_STAY = timedelta(days=8)
-"""Then a minor line goes to the fold until it changes, even if the front has room."""
+_SHORT_STAY = 8
+_RETURN_STAY = 3
 
 
 @dataclass(frozen=True)
@@ -59,16 +60,19 @@ def arrange(entries: list[Entry], stored: dict[str, Place], now: datetime, zone:
     places = {entry.key: _up_to_date(stored.get(entry.key), entry, now, zone) for entry in entries}
     lines = [entry for entry in entries if not entry.is_fold_only]
     is_crowded = sum(not entry.is_filler for entry in lines) > room
+    pressing = sum(entry.is_a_wait and entry.importance >= PRESSING for entry in lines)
+    least_importance = PRESSING if is_crowded and pressing > room / 2 else MINOR
     scores = {}
     resting = []
     for entry in lines:
         days = [day for day in places[entry.key].days if day < today]
         changed_on = places[entry.key].changed_at.astimezone(zone).date()
-        times_sunk = sum(day >= changed_on for day in days) // _DAYS_TO_SINK
-        scores[entry] = entry.importance + _points_for_waiting(entry, today, zone) - _POINTS_SUNK * times_sunk
-        least_importance = ROUTINE if today - changed_on >= _MINOR_STAY else MINOR
-        is_worn_out = entry.section.is_owed and entry.importance < least_importance
-        if not entry.is_pinned and (is_worn_out or (is_crowded and _has_run_too_long(days, today))):
+        times_seen = sum(day >= changed_on for day in days)
+        sunk = _POINTS_SUNK * (times_seen // _DAYS_TO_SINK)
+        scores[entry] = entry.importance + _points_for_waiting(entry, today, zone) - sunk
+        is_spent = times_seen >= _stay(entry, today - changed_on, is_crowded=is_crowded)
+        rests = entry.is_a_wait and (is_spent or entry.importance < least_importance)
+        if not entry.is_pinned and (rests or (is_crowded and _has_run_too_long(days, today))):
             resting.append(entry)
     ranked = _ranked(scores)
     urgent = sum(entry.is_urgent for entry in lines)
@@ -86,7 +90,9 @@ def _up_to_date(place: Place | None, entry: Entry, now: datetime, zone: tzinfo) 
     if place is None:
         return Place(version=entry.version, changed_at=now, news_at=now)
     if place.version != entry.version:
-        place = place.model_copy(update={"version": entry.version, "changed_at": now, "news_at": now})
+        is_back = entry.is_a_wait and place.version_when_gone == entry.version
+        news = {} if is_back else {"changed_at": now, "news_at": now}
+        place = place.model_copy(update={"version": entry.version, "version_when_gone": "", **news})
     today = now.astimezone(zone).date()
     first = today - timedelta(days=_DAYS_REMEMBERED)
     days = [day for day in place.days if day >= first]
@@ -94,6 +100,13 @@ def _up_to_date(place: Place | None, entry: Entry, now: datetime, zone: tzinfo) 
         first = days[-1] + timedelta(days=1) if days else max(first, place.showing.since.astimezone(zone).date())
         days += [first + timedelta(days=offset) for offset in range((today - first).days)]
     return place if days == place.days else place.model_copy(update={"days": days})
+
+
+def _stay(entry: Entry, unchanged_for: timedelta, *, is_crowded: bool) -> int:
+    """Returns how many mornings in four weeks a waiting thread may stand. Only a pressing one returns unchanged."""
+    if unchanged_for.days < _DAYS_REMEMBERED:
+        return _LONGEST_RUN if entry.importance >= PRESSING and not is_crowded else _SHORT_STAY
+    return _RETURN_STAY if entry.importance >= PRESSING else 0
 
 
 def _points_for_waiting(entry: Entry, today: date, zone: tzinfo) -> float:

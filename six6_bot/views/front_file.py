@@ -27,6 +27,7 @@ class Place(Record):
     """What is known of one line of the brief."""
 
     version: str = Field(description="A digest of what the line says. It is empty once the line has gone.")
+    version_when_gone: str = Field(default="", description="What it said last, if it has gone.")
     changed_at: Time = Field(description="When this version was first seen.")
     news_at: Time | None = Field(default=None, description="When it came up, changed or first came to the front.")
     days: list[date] = Field(default=[], description="The days of the last four weeks on which it stood on the front.")

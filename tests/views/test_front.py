@@ -41,14 +41,21 @@ def stretches(fronts, key, *, shown=True):
     return [len(list(days)) for is_on, days in groupby(key in front for front in fronts) if is_on == shown]
 
 
-def test_while_everything_fits_a_line_stays():
-    fronts = mornings(lambda day: [line(key) for key in range(ROOM)], days=60)
-    assert {len(front) for front in fronts} == {ROOM}
+def test_a_pressing_line_rests_even_when_there_is_room_and_returns_for_three_mornings():
+    fronts = mornings(lambda day: [line("dropped")], days=110)
+    assert stretches(fronts, "dropped") == [14, 3, 3, 3]
 
 
-def test_a_minor_line_leaves_even_a_short_front_after_eight_days():
-    fronts = mornings(lambda day: [line("minor", 3)], days=50)
-    assert stretches(fronts, "minor") == [8]
+@pytest.mark.parametrize("importance", [3, 5])
+def test_a_lesser_line_leaves_even_a_short_front_after_eight_days(importance):
+    fronts = mornings(lambda day: [line("lesser", importance)], days=50)
+    assert stretches(fronts, "lesser") == [8]
+
+
+def test_lesser_lines_do_not_fill_a_front_that_pressing_ones_have_left():
+    fronts = mornings(lambda day: [*map(line, range(8)), *(line(f"lesser{key}", 5) for key in range(8))], days=20)
+    assert not any(key.startswith("lesser") for front in fronts for key in front)
+    assert fronts[-1] == []
 
 
 @pytest.mark.parametrize("crowd", [13, 40])
