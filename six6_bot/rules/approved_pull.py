@@ -4,7 +4,7 @@
 Where most of the last 50 merged pull requests had more approvals, it asks for another review.
 """
 
-from six6_bot.rules.importance import NOTABLE, PRESSING, ROUTINE
+from six6_bot.rules.importance import PRESSING, ROUTINE
 from six6_bot.rules.owed import Explanation, OwedRule, with_last_word, with_words_of
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.courtesy import has_reservation
@@ -26,21 +26,22 @@ class ApprovedPull(OwedRule):
         return review_habits(given.world, thread.repo).approvals
 
     def explain(self, given: RuleInput, thread: Thread, turn: Turn) -> Explanation:
-        approved = approvals(Exchange(thread))
+        exchange = Exchange(thread)
+        approved = approvals(exchange)
         by = "by" if len(approved) > 1 else "on"
         why = f"{listing(post.actor for post in approved)} approved it {by} {given.day(approved[-1].at)}."
         if thread.is_first_contribution:
             why = f"It is a first contribution. {why}"
         if thread.checks == "passing":
             why += " Checks pass."
-        is_a_maintainers = thread.people.is_by_maintainer(thread.opened)
-        remark = _weightiest_remark(Exchange(thread), turn)
+        remark = _weightiest_remark(exchange, turn)
         if len(approved) < review_habits(given.world, thread.repo).approvals:
             next_step = "Most have more approvals when they are merged, so review it too."
-            importance = ROUTINE if is_a_maintainers else NOTABLE
         else:
-            next_step = "" if remark else "Merge it, or say what it still needs."
-            importance = ROUTINE if thread.people.can_merge(thread.opened) else PRESSING
+            next_step = "Decide whether it is ready." if remark else "Merge it, or say what it still needs."
+        importance = ROUTINE if thread.people.can_merge(thread.opened) else PRESSING
+        if exchange.is_a_maintainers_own and remark and exchange.last_word_after(approved[-1]):
+            importance = ROUTINE  # Maintainers still debate it among themselves.
         explanation = Explanation(why, next_step, importance)
         if remark:
             return with_words_of(remark, explanation, given)

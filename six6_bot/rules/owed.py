@@ -19,11 +19,12 @@ from six6_bot.text.courtesy import has_reservation
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import sentence
 from six6_bot.threads.event import Event
-from six6_bot.threads.exchange import Exchange
+from six6_bot.threads.exchange import Exchange, after
 from six6_bot.threads.posts.speech import Act, further_words, sentence_that
-from six6_bot.threads.severity import severity_of
+from six6_bot.threads.severity import own_cue, severity_of
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.turns import fixed_by, issues_named_by, rivals_of
+from six6_bot.threads.turns.pulls import ONE_SITTING
 from six6_bot.threads.turns.turn import Reason, Turn
 from six6_bot.threads.world import World
 
@@ -31,6 +32,7 @@ _MOST_FIXED_NAMED = 3
 _ASK_ABOUT_A_FIX_AFTER = timedelta(days=7)
 _ISSUES_PRESS_FOR = timedelta(days=30)
 """After this, the line of an ordinary issue becomes minor: what lies unanswered so long mostly needed no answer."""
+_REPORT_IS_OLD_AFTER = timedelta(days=90)
 
 
 class OwedFacts(Facts):
@@ -112,7 +114,7 @@ class OwedRule(Rule):
         """Says whether the wait is long enough for a line. An outsider with something severe need not wait."""
         if given.has_waited(turn.since, given.settings.rules.owed_after):
             return True
-        return not thread.people.is_by_maintainer(thread.opened) and bool(_stake(given.world, thread))
+        return not thread.people.is_by_maintainer(thread.opened) and bool(stake_of(given, thread))
 
     def wording_depends_on(self, given: RuleInput, thread: Thread) -> object:
         """Returns what else `explain` reads besides the thread, so that a change in it renews the cached wording."""
@@ -133,10 +135,11 @@ class OwedRule(Rule):
         fixed = fixed_by(thread, given.world)[:_MOST_FIXED_NAMED]
         rivals = rivals_of(thread, given.world)
         versions = [(other, other.version) for other in fixed + rivals]
-        basis = (turn, versions, given.day(turn.since), self.wording_depends_on(given, thread))
+        by_age = (given.day(turn.since), stake_of(given, thread), _is_old(given, thread))
+        basis = (turn, versions, by_age, self.wording_depends_on(given, thread))
         finding = thread.remembered(self.name, partial(self._word, given, thread, turn, fixed, rivals), basis)
         finding = finding.model_copy()
-        if not thread.is_pull and not severity_of(thread) and given.has_reached(turn.since + _ISSUES_PRESS_FOR):
+        if not thread.is_pull and not stake_of(given, thread) and given.has_reached(turn.since + _ISSUES_PRESS_FOR):
             finding.importance = min(finding.importance, MINOR)
         if finding.severe and thread.is_pull and not thread.is_handled and not thread.opened.background:
             is_report_in_hand = fixed[0].is_handled or fixed[0].opened.background
@@ -148,7 +151,10 @@ class OwedRule(Rule):
         line = self.explain(given, thread, turn)
         if rivals and turn.why is not Reason.APPROVED:
             line = replace(line, next_step="Compare them, and choose one.")
-        stake = _stake(world, thread)
+        stake = stake_of(given, thread)
+        is_severe = bool(stake) and self.is_raised_by_severity
+        if not line.next_step and _is_old(given, thread):
+            is_severe = False  # One more remark under a well-known report.
         issues = fixed or issues_named_by(thread, world)[:_MOST_FIXED_NAMED]
         evidence = [world.cite_thread(cited) for cited in [thread, *issues, *rivals]]
         if turn.cause.id != thread.opened.id:
@@ -158,15 +164,15 @@ class OwedRule(Rule):
             rule=self.name,
             thread="watcher" if stake else "librarian",
             repo=thread.repo,
-            summary=f"{sentence(given.name(thread) + _what_it_fixes(given, fixed, rivals))} {line.why}",
+            summary=f"{sentence(given.name(thread) + _what_it_fixes(given, stake, fixed, rivals))} {line.why}",
             quote=line.quote,
             reason=turn.why.words,
-            importance=max(line.importance, SEVERE) if stake and self.is_raised_by_severity else line.importance,
+            importance=max(line.importance, SEVERE) if is_severe else line.importance,
             anchors=[f"{turn.cause.id}:owed"],
             evidence=evidence,
             since=turn.since,
             waits_on=list(dict.fromkeys([*turn.waits_on, *thread.assignees])),
-            severe=bool(stake) and self.is_raised_by_severity,
+            severe=is_severe,
             facts=OwedFacts(next_step=line.next_step, stake="" if thread.is_pull else stake).as_stored(),
         )
 
@@ -196,27 +202,57 @@ def with_words_of(post: Event, explanation: Explanation, given: RuleInput, *acts
 
 
 def with_last_word(explanation: Explanation, given: RuleInput, thread: Thread, turn: Turn) -> Explanation:
-    """Adds the thread's last word, if its author or a maintainer has written it during this turn."""
+    """Adds the thread's last word, if there is one to quote."""
+    post = last_word(thread, turn)
+    return with_words_of(post, explanation, given, Act.ASKS, Act.REMINDS) if post else explanation
+
+
+def last_word(thread: Thread, turn: Turn) -> Event | None:
+    """Returns the thread's last post, if its author or a maintainer has written it during this turn."""
     exchange = Exchange(thread)
     posts = [post for post in exchange.posts if post.at >= turn.since and further_words(post.excerpt)]
     if not posts or not (exchange.is_by_author(posts[-1]) or exchange.is_by_maintainer(posts[-1])):
-        return explanation
-    if posts[-1].kind == "review_comment" and not posts[-1].does(Act.ASKS, Act.REMINDS):
-        return explanation  # It means little away from its line of code.
-    return with_words_of(posts[-1], explanation, given, Act.ASKS, Act.REMINDS)
+        return None
+    last = posts[-1]
+    if last.does(Act.ASKS, Act.REMINDS):
+        return last
+    if last.kind == "review_comment":
+        return None  # It means little away from its line of code.
+    later_pushes = after(thread.of_kind("pushed"), turn.since + ONE_SITTING)
+    if last.does(Act.DELIVERS) and any(abs(push.at - last.at) <= ONE_SITTING for push in later_pushes):
+        return None  # A note on one more push, such as a rebase, is no news.
+    return last
 
 
-def _stake(world: World, thread: Thread) -> str:
-    """Returns what is severe about an issue, or about the open report that a pull request fixes."""
-    reports = fixed_by(thread, world) if thread.is_pull else [thread]
+def stake_of(given: RuleInput, thread: Thread) -> str:
+    """Returns what is severe about an issue, or about the open report that a pull request fixes.
+
+    Where maintainers have seen a report and have not labelled it severe, its own words weigh less. They count only
+    until it is old, and name a kind only if they stand in the title. Other words are quoted.
+    """
+    reports = fixed_by(thread, given.world) if thread.is_pull else [thread]
     severity = severity_of(reports[0]) if reports and reports[0].is_issue else None
-    return severity.kind if severity else ""
+    if severity is None:
+        return ""
+    if not severity.is_labelled and reports[0].is_handled and _is_old(given, reports[0]):
+        return ""
+    return severity.kind if _names_its_kind(reports[0]) else severity.reason
 
 
-def _what_it_fixes(given: RuleInput, fixed: list[Thread], rivals: list[Thread]) -> str:
+def _is_old(given: RuleInput, thread: Thread) -> bool:
+    return thread.is_issue and given.has_reached(thread.opened.at + _REPORT_IS_OLD_AFTER)
+
+
+def _names_its_kind(report: Thread) -> bool:
+    severity = severity_of(report)
+    cue = own_cue(report)
+    is_in_title = cue is not None and cue[0] == "title"
+    return severity is not None and (severity.is_labelled or is_in_title or not report.is_handled)
+
+
+def _what_it_fixes(given: RuleInput, stake: str, fixed: list[Thread], rivals: list[Thread]) -> str:
     if not fixed:
         return ""
-    severity = severity_of(fixed[0])
-    what = f"{severity.kind} in " if severity else ""
+    what = f"{stake} in " if stake and _names_its_kind(fixed[0]) else ""
     others = f", as {'do' if len(rivals) > 1 else 'does'} {given.labels(rivals)}" if rivals else ""
     return f" fixes {what}{given.labels(fixed)}{others}"

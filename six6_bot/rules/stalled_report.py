@@ -2,8 +2,8 @@
 
 from datetime import timedelta
 
-from six6_bot.rules.importance import NOTABLE
-from six6_bot.rules.owed import Explanation, OwedRule
+from six6_bot.rules.importance import NOTABLE, SLIGHT
+from six6_bot.rules.owed import Explanation, OwedRule, stake_of
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.phrases import listing
 from six6_bot.threads.exchange import Exchange
@@ -24,7 +24,7 @@ class StalledReport(OwedRule):
 
     def explain(self, given: RuleInput, thread: Thread, turn: Turn) -> Explanation:
         why = f"{_how_it_is_in_hand(thread)}, and nothing has happened since {given.day(turn.since)}."
-        return Explanation(why, "Say where it stands, or hand it on.", NOTABLE)
+        return Explanation(why, "Say where it stands, or hand it on.", NOTABLE if stake_of(given, thread) else SLIGHT)
 
 
 def _how_it_is_in_hand(thread: Thread) -> str:

@@ -1,6 +1,6 @@
 """The rule `still-happens`: a closed issue may still happen, or has got what it lacked, and nobody has reacted."""
 
-from six6_bot.rules.importance import MINOR, NOTABLE
+from six6_bot.rules.importance import MINOR, NOTABLE, SLIGHT
 from six6_bot.rules.owed import Explanation, OwedRule, with_words_of
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.threads.exchange import Exchange
@@ -14,9 +14,17 @@ class StillHappens(OwedRule):
     reasons = (Reason.STILL_HAPPENS,)
 
     def explain(self, given: RuleInput, thread: Thread, turn: Turn) -> Explanation:
-        since_then = [post for post in Exchange(thread).posts if post.at >= turn.since]
+        exchange = Exchange(thread)
+        last = exchange.last_word_after(turn.cause) or turn.cause
+        since_then = [post for post in exchange.posts if post.at >= turn.since]
         people = {post.actor for post in since_then if post.does(Act.PERSISTS, Act.CONFIRMS, Act.SHOWS)}
         # One passer-by may well have another trouble that only looks the same.
         is_weighty = len(people) > 1 or turn.cause.actor == thread.opened.actor
-        explanation = Explanation("It is closed.", "", NOTABLE if is_weighty else MINOR)
-        return with_words_of(turn.cause, explanation, given, Act.PERSISTS)
+        importance = NOTABLE if is_weighty else MINOR
+        # Most of what follows a close is talk. After a long one, it takes several people to make it news.
+        is_news = last.does(Act.PERSISTS, Act.SHOWS, Act.DELIVERS)
+        if exchange.is_a_talk:
+            is_news = last.does(Act.PERSISTS) and len(people) > 1
+        if not is_news:
+            importance = SLIGHT
+        return with_words_of(last, Explanation("It is closed.", "", importance), given, Act.PERSISTS)

@@ -4,8 +4,9 @@ A question gets no line if it stands so deep in a long comment that the bot cann
 """
 
 from six6_bot.rules.importance import MINOR, ROUTINE, SLIGHT
-from six6_bot.rules.owed import Explanation, OwedRule, quotation
+from six6_bot.rules.owed import Explanation, OwedRule, quotation, with_words_of
 from six6_bot.rules.rule_input import RuleInput
+from six6_bot.threads.exchange import Exchange
 from six6_bot.threads.posts.speech import Act, sentence_that
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.turns.turn import Reason, Turn
@@ -28,7 +29,15 @@ class UnansweredQuestion(OwedRule):
         is_by_author = turn.cause.actor == thread.opened.actor
         who = "Its author" if is_by_author else turn.cause.actor
         day = given.day(turn.since)
+        exchange = Exchange(thread)
+        importance = MINOR if is_by_author and not exchange.is_a_talk else SLIGHT
+        if last := exchange.last_word_after(turn.cause):
+            return with_words_of(last, Explanation(f"{who} asked something on {day}.", "", importance), given)
         words = quotation(turn.cause, Act.ASKS)
         if not words.endswith("?"):
-            return Explanation(f"{who} wrote on {day}", "", MINOR if is_by_author else SLIGHT, words)
-        return Explanation(f"{who} asked something on {day}", "Answer it.", ROUTINE if is_by_author else MINOR, words)
+            return Explanation(f"{who} wrote on {day}", "", importance, words)
+        if is_by_author:
+            importance = ROUTINE
+        elif not exchange.is_a_talk:
+            importance = MINOR
+        return Explanation(f"{who} asked something on {day}", "Answer it.", importance, words)

@@ -8,12 +8,13 @@ which counts no weekend.
 
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import timedelta
 from functools import partial
 
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding, Thought
-from six6_bot.rules.importance import MINOR, SEVERE
+from six6_bot.rules.importance import MINOR, SEVERE, SLIGHT
 from six6_bot.rules.offers import (
     Offer,
     close_as_duplicate,
@@ -44,6 +45,7 @@ from six6_bot.threads.turns.turn import Reason
 from six6_bot.threads.world import World
 
 _EDITED = "The report was edited, and no longer reads as severe"
+_OLD_NEWS_AFTER = timedelta(days=30)
 
 
 class ReportFacts(Facts):
@@ -187,6 +189,10 @@ class UnansweredReport(Rule):
             finding.ask = not thread.opened.background and given.has_reached(grace_ends)
         if len(commenters if severity else commenters & _also_affected(thread)) > 1:
             finding.importance += 1
+        # Who labelled an old report is not known, but it was most likely a maintainer.
+        is_triaged = severity and severity.is_labelled and thread.opened.background
+        if is_triaged and given.has_reached([thread.opened, *thread.comments][-1].at + _OLD_NEWS_AFTER):
+            finding.importance = SLIGHT
         return finding
 
 

@@ -6,8 +6,10 @@ from functools import cached_property
 
 from six6_bot.text.commands import begins_with_prefix
 from six6_bot.threads.event import GHOST, POSTS, Event
-from six6_bot.threads.posts.speech import Act
+from six6_bot.threads.posts.speech import Act, further_words
 from six6_bot.threads.thread import Thread
+
+_POSTS_OF_A_SHORT_EXCHANGE = 3
 
 
 def after(events: list[Event], moment: datetime | None) -> list[Event]:
@@ -39,6 +41,17 @@ class Exchange:
     @property
     def is_a_maintainers_own(self) -> bool:
         return self.is_by_maintainer(self.item.opened)
+
+    @property
+    def is_a_talk(self) -> bool:
+        """Whether so much was said that one post, quoted alone, tells a reader little. Remarks on lines are apart."""
+        said = [post for post in self.posts if post.kind != "review_comment" and further_words(post.excerpt)]
+        return len(said) > _POSTS_OF_A_SHORT_EXCHANGE
+
+    def last_word_after(self, post: Event) -> Event | None:
+        """Returns the last post that may have overtaken this one: it says more than "+1", "me too" or "any news?"."""
+        later = [other for other in after(self.posts, post.at) if further_words(other.excerpt)]
+        return next((other for other in reversed(later) if not other.does(Act.CONFIRMS, Act.REMINDS)), None)
 
     def is_by_author(self, event: Event) -> bool:
         """Says whether the author did it. A push whose maker is not known is taken to be theirs."""

@@ -6,7 +6,7 @@ from functools import partial
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import listing
 from six6_bot.threads.label_names import severe_kind
-from six6_bot.threads.posts.cues import Cue, Part, cue_in, is_no_report
+from six6_bot.threads.posts.cues import VULNERABILITY, Cue, Part, cue_in, is_no_report
 from six6_bot.threads.thread import Thread
 
 _LONGEST_CUE = 80
@@ -22,6 +22,7 @@ class Severity:
     """Such as "like #4 and #9, which you labelled crash"."""
     unsure_words: str = ""
     """The report's words, for the reader to judge, where they only may mean something severe."""
+    is_labelled: bool = False
 
 
 def severity_of(item: Thread) -> Severity | None:
@@ -42,7 +43,9 @@ def _by_label(item: Thread) -> Severity | None:
             change = item.last_change_of(label.lower())
             is_by_maintainer = change is not None and item.people.is_by_maintainer(change)
             if listed or is_by_maintainer or item.opened.background:
-                return Severity(kind, f"labelled {label}")
+                # "security" is also the label of wishes and chores in that field.
+                is_a_field = kind == VULNERABILITY and "security" in label.lower() and not own_cue(item)
+                return Severity("a security matter" if is_a_field else kind, f"labelled {label}", is_labelled=True)
     return None
 
 

@@ -160,6 +160,85 @@ def test_words_under_a_closed_issue_are_quoted_with_no_claim(repo, lines, words)
     assert "still happens" not in line
 
 
+@pytest.fixture
+def front(local_bot, lines):
+    """Returns a function like `lines`, which leaves out the fold."""
+
+    def read(days=7):
+        found = lines(days)
+        return [line for line in found if line in local_bot.read("README.md").partition("<details>")[0]]
+
+    return read
+
+
+def test_a_request_that_was_taken_back_is_not_quoted(repo, lines):
+    number = repo.open("The kettle is slow")
+    repo.comment(number, "Noted.")
+    repo.comment(number, "@owner please take a look.", by="user")
+    repo.comment(number, "Oh, wrong thread, sorry.", by="user")
+    [line] = lines()
+    assert '"Oh, wrong thread, sorry."' in line
+    assert "take a look" not in line
+
+
+def test_talk_after_a_close_stays_in_the_fold(repo, lines, front):
+    number = repo.open("The kettle is slow")
+    repo.comment(number, "Which descaler do you use?")
+    repo.close(number, "not_planned")
+    repo.comment(number, "That is hardly the point of my report.", by="user")
+    assert len(lines()) == 1
+    assert front(days=1) == []
+
+
+def test_no_review_is_advised_where_the_author_may_call_it_unready(repo, front):
+    repo.comment(repo.open_pull("Descale"), "The pump has to be mended first.", by="user")
+    [line] = front()
+    assert '"The pump has to be mended first."' in line
+    assert "Review it" not in line
+
+
+def test_an_ack_of_one_part_is_no_approval(repo, lines):
+    repo.comment(repo.open_pull("Descale"), "ACK to the comment, but the log line is redundant.")
+    assert lines() == []
+
+
+def test_a_wait_for_a_first_review_counts_against_what_is_usual(repo, clock, front):
+    merged = [repo.open_pull(f"Polish part {part}", by="writer") for part in range(10)]
+    clock.advance(days=12)
+    for number in merged:
+        repo.merge(number)
+    repo.open_pull("Descale")
+    assert front() == []
+    assert len(front()) == 1
+
+
+def test_a_rebase_is_no_news(repo, front):
+    number = repo.open_pull("Descale")
+    assert len(front()) == 1
+    repo.label(number, "needs rebase", by="labeller[bot]")
+    assert front(days=3) == []
+    repo.push(number)
+    repo.comment(number, "Rebased.", by="user")
+    [line] = front(days=1)
+    assert "New" not in line
+
+
+@pytest.mark.parametrize(
+    ("title", "body", "days", "note"),
+    [
+        ("Crash on start", "", 7, "(a crash, "),
+        ("Crash on start", "", 100, "(72 working days"),
+        ("Name the chat in the README", "My client had a segfault.", 7, '("segfault" in the report, '),
+    ],
+)
+def test_a_report_that_maintainers_have_seen_is_named_severe_only_on_firm_grounds(repo, lines, title, body, days, note):
+    number = repo.open(title, body)
+    repo.comment(number, "Which version?")
+    repo.comment(number, "The second.", by="user")
+    [line] = lines(days)
+    assert note in line
+
+
 def test_a_report_of_saturday_has_its_line_after_three_working_days(repo, clock, lines):
     clock.advance(days=5)
     repo.open("The kettle is slow")

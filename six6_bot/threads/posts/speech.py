@@ -62,7 +62,7 @@ _ACKNOWLEDGEMENT = lazy_re.compile(
 )
 _CALL = lazy_re.compile(r"(?<!\w)@\u200b?[\w/-]+")
 """A mention, also as an excerpt has it."""
-_ASSENT = lazy_re.compile(r"(?:[\w-]+ ){0,2}(?:ut|cr|re-?|t)?ack\b|\b[0-9a-f]{7,40}\b")
+_ASSENT = lazy_re.compile(r"(?:[\w-]+ ){0,2}(?:re-?)?(?:ut|cr|t)?ack\b|\b[0-9a-f]{7,40}\b")
 """An ACK of any sort, and the commit that it is for."""
 
 # Each pattern is matched against one sentence in lower case. They are verbose, so a space that counts is escaped.
@@ -77,7 +77,8 @@ _REQUEST = r"""(?:^|[,:;]\ |@[\w-]+\ )(?:please|pls|plz|try|(?:can|could|would|w
 _PROMISE_FOR_LATER = r"(?:if|once|when)\ (?!you)[^,;.]{1,80}\ i(?:'ll|\ will)\ (?!not)\w+"
 _PHRASES = {
     Act.APPROVES: r"""lgtm|looks?\ (?:good|great|fine)\ to\ me|^(?:this\ |it\ )?looks\ (?:good|great)(?=\W*$|,\ thank)
-        |(?<!concept\ )(?<!approach\ )(?<!concept-)(?<!weak\ )(?<!almost\ )(?<!almost-)(?:ut|cr|re-?|t)?ack(?!\w|')
+        |(?<!concept\ )(?<!approach\ )(?<!concept-)(?<!weak\ )(?<!almost\ )(?<!almost-)(?:re-?)?(?:ut|cr|t)?ack(?!\w|')
+         (?!\ (?:\w+\ )?(?:the|your)\ )  # With an object, it agrees with that alone.
         |good\ to\ (?:go|merge)|ship\ it|^approved""",
     Act.PROMISES: r"""(?:i(?:'ll|\ will|\ shall|\ plan\ to|\ intend\ to|(?:'m|\ am)\ (?:going\ to|gonna)
         |\ still\ need\ to)|^gonna|^will|let\ me)

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from datetime import timedelta
 from functools import partial
-from statistics import median_low
+from statistics import median_low, quantiles
 
 from six6_bot.threads.exchange import Exchange
 from six6_bot.threads.thread import Thread
@@ -11,8 +12,9 @@ from six6_bot.threads.turns.pulls import approvals
 from six6_bot.threads.world import World
 
 _MERGES_COMPARED = 50
-_FEWEST_FOR_APPROVALS = 10
+_FEWEST_FOR_A_HABIT = 10
 _FEWEST_OF_MAINTAINERS = 3
+_LONG_WAIT = timedelta(days=5)
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,13 @@ class ReviewHabits:
     """How many approvals a pull request mostly has when it is merged."""
     were_reviewed: dict[str, list[bool]] = field(default_factory=dict)
     """For each maintainer, whether each of their own merged pull requests had another maintainer's attention."""
+    usual_wait: timedelta = timedelta()
+    """The time within which three in four pull requests are merged."""
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether long waits are normal here."""
+        return self.usual_wait > _LONG_WAIT
 
     def reviews_work_of(self, maintainer: str) -> bool:
         """Says whether most of a maintainer's own are reviewed. If they have had few, it goes by all maintainers'."""
@@ -38,14 +47,17 @@ def review_habits(world: World, repo: str) -> ReviewHabits:
 
 def _learn(world: World, repo: str) -> ReviewHabits:
     counts = []
+    waits = []
     were_reviewed = defaultdict(list)
     for pull in world.last_merged(repo, _MERGES_COMPARED):
         count, was_reviewed = pull.remembered("reviews", partial(_reviews_of, pull))
         counts.append(count)
+        waits.append(((pull.last_state or pull.opened).at - pull.opened.at).days)
         if pull.people.is_by_maintainer(pull.opened):
             were_reviewed[pull.opened.actor].append(was_reviewed)
-    usual = median_low(counts) if len(counts) >= _FEWEST_FOR_APPROVALS else 1
-    return ReviewHabits(max(1, usual), dict(were_reviewed))
+    if len(counts) < _FEWEST_FOR_A_HABIT:
+        return ReviewHabits(were_reviewed=dict(were_reviewed))
+    return ReviewHabits(max(1, median_low(counts)), dict(were_reviewed), timedelta(days=quantiles(waits)[-1]))
 
 
 def _reviews_of(pull: Thread) -> tuple[int, bool]:
