@@ -7,8 +7,9 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.protocol.seeds import Seed
-from six6_bot.rules import call_rule, is_by_own_rule, rule_of
+from six6_bot.rules import call_rule, rule_of
 from six6_bot.rules.importance import ROUTINE
+from six6_bot.rules.own.stored import is_by_own_rule
 from six6_bot.rules.policy.mutes import is_muted
 from six6_bot.rules.policy.refusals import earlier_decision
 from six6_bot.rules.sections import DECIDE, IDEAS, YOUR_TURN, SectionKind
