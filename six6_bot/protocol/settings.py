@@ -171,17 +171,17 @@ class Tick(Section):
     """How often the threads ask a model, and how their thoughts gain and lose strength."""
 
     batch_every: ShortDuration = Field(
-        default=timedelta(hours=6), description="The least time between a thread's model calls, unless urgent."
+        default=timedelta(hours=6), description="The least time between model calls on news that is not urgent."
     )
     decay: DurationOrTick = Field(
-        default=timedelta(days=1), description="A thought loses 1 strength in this time. `tick` means 5m."
+        default=timedelta(days=1), description="A finding loses 1 strength in this time. `tick` means 5m."
     )
-    min_importance: Scale = Field(default=3, description="Out of 10. A lesser finding becomes no thought.")
+    min_importance: Scale = Field(default=3, description="Out of 10. A lesser finding stays out of the subconscious.")
     start_strength: Positive = 3
     reinforcement: Count = Field(default=2, description="The strength that new evidence adds.")
     max_strength: Positive = 10
     max_novelty: Count = Field(default=10, description="With 0, it never daydreams on a quiet night.")
-    caps: Caps = Field(default=Caps(), description="How many thoughts the prompts carry.")
+    caps: Caps = Field(default=Caps(), description="How many findings the prompts carry.")
 
 
 class Memory(Section):
@@ -270,7 +270,7 @@ class Models(Section):
     """Which model does what. `cheap` and `strong` apply unless a persona has a choice of its own."""
 
     cheap: Choice = Field(default=ModelChoice(), description="Reads what is new.")
-    strong: Choice = Field(default=ModelChoice(), description="Judges questions, edits the brief and does tasks.")
+    strong: Choice = Field(default=ModelChoice(), description="Talks, judges questions and reads who owes what.")
     watcher: Choice = ModelChoice()
     librarian: Choice = ModelChoice()
     oracle: Choice = ModelChoice()
@@ -406,7 +406,9 @@ class Settings(Section):
         max_length=1000,
         description="The project's aims, for models. By default, its description and README.",
     )
-    watch: Repositories = Field(default=[], description="Other repositories to read. The first names the brief.")
+    watch: Repositories = Field(
+        default=[], description="Other repositories to read. In a fork, the first is the project."
+    )
     deciders: Logins = Field(
         default=[], description="Who is assigned the questions. By default the owner, or whoever started the bot."
     )
