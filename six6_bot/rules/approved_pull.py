@@ -11,7 +11,7 @@ from six6_bot.text.courtesy import has_reservation
 from six6_bot.text.phrases import listing
 from six6_bot.threads.event import Event
 from six6_bot.threads.exchange import Exchange
-from six6_bot.threads.posts.speech import further_words
+from six6_bot.threads.posts.speech import Act, further_words
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.turns.habits import review_habits
 from six6_bot.threads.turns.pulls import ONE_SITTING, approvals
@@ -42,6 +42,9 @@ class ApprovedPull(OwedRule):
         importance = ROUTINE if thread.people.can_merge(thread.opened) else PRESSING
         if exchange.is_a_maintainers_own and remark and exchange.last_word_after(approved[-1]):
             importance = ROUTINE  # Maintainers still debate it among themselves.
+        if remark and remark.does(Act.ASKS) and remark is exchange.posts[-1] and remark.at > turn.since + ONE_SITTING:
+            next_step = ""  # The question may be for its author.
+            importance = ROUTINE
         explanation = Explanation(why, next_step, importance)
         if remark:
             return with_words_of(remark, explanation, given)

@@ -11,6 +11,7 @@ from datetime import date, datetime, timedelta, tzinfo
 
 from six6_bot.protocol.health import Check
 from six6_bot.rules.importance import MINOR, PRESSING
+from six6_bot.rules.unanswered_report import UnansweredReport
 from six6_bot.store.disk import Store
 from six6_bot.views.brief_entries import Entry, brief_entries
 from six6_bot.views.front_file import FRONT, FRONT_HISTORY, Place, Settled, Showing
@@ -71,6 +72,8 @@ def arrange(entries: list[Entry], stored: dict[str, Place], now: datetime, zone:
         sunk = _POINTS_SUNK * (times_seen // _DAYS_TO_SINK)
         scores[entry] = entry.importance + _points_for_waiting(entry, today, zone) - sunk
         is_spent = times_seen >= _stay(entry, today - changed_on, is_crowded=is_crowded)
+        if entry.finding.severe and entry.finding.rule == UnansweredReport.name and not is_crowded:
+            is_spent = False  # A severe report that nobody has answered gives way only to other lines.
         rests = entry.is_a_wait and (is_spent or entry.importance < least_importance)
         if not entry.is_pinned and (rests or (is_crowded and _has_run_too_long(days, today))):
             resting.append(entry)
