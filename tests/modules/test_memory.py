@@ -101,8 +101,9 @@ def test_a_forgotten_fact_is_not_learned_again_from_the_same_evidence(mind, mode
     mind.run("meditate", **model.variables)
     assert mind.facts() == []
     assert mind.recall("painting") == []
-    for request in model.requests:
-        assert "painting" not in str(request)
+    shown = [line for request in model.requests for line in str(request).split("\\n")]
+    # A second try is shown the model's own rejected words, which the script has made up.
+    assert [line for line in shown if "painting" in line and "Rejected, since" not in line] == []
 
 
 def test_a_copy_of_a_forgotten_note_is_not_taken_up_but_a_later_one_is(mind, clock):
