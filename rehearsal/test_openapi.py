@@ -15,7 +15,7 @@ from rehearsal.recording import RecordingGitHub
 from rehearsal.runner import kit
 from rehearsal.writes import find, perform
 from six6_bot.actions import verb_named
-from six6_bot.actions.docs_change.proposal import pull_option
+from six6_bot.actions.docs_change import pull_option
 from six6_bot.github import ci
 from six6_bot.github.app import App
 from six6_bot.github.connection import connect

@@ -1,6 +1,6 @@
 """Assigns people to an issue or a pull request."""
 
-from six6_bot.actions.issue_change import IssueChange
+from six6_bot.actions.verb import IssueChange
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.forge import Issue
 from six6_bot.protocol.outbox import Action

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from six6_bot.actions.issue_change import IssueChange
+from six6_bot.actions.verb import IssueChange
 from six6_bot.protocol.forge import Issue
 from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.ports import Tracker
@@ -22,7 +22,7 @@ class Close(IssueChange):
         return issue.state == "closed"
 
     def is_overtaken(self, action: Action, change: ThreadChange) -> bool:
-        """A close can lose a report, so all that people did counts, apart from a label that agrees with it."""
+        """A close can lose a report, so any change overtakes it but a program's label, or one that agrees with it."""
         is_labelling = change.kind in (Change.LABELLED, Change.UNLABELLED)
         agrees = change.kind is Change.LABELLED and action.reason in change.name.lower()
         return not (is_labelling and (change.is_by_program or agrees))

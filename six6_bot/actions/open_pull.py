@@ -3,9 +3,7 @@
 from datetime import datetime
 from typing import cast
 
-from six6_bot.actions.docs_change.commit_files import texts_to_edit
-from six6_bot.actions.docs_change.edits import apply_edits
-from six6_bot.actions.docs_change.proposal import OPEN_PULL
+from six6_bot.actions.docs_change import OPEN_PULL, apply_edits, texts_to_edit
 from six6_bot.actions.verb import Verb
 from six6_bot.github.forge import Forge
 from six6_bot.protocol.access import PULLS_WRITE

@@ -1,6 +1,6 @@
 """Takes one label off an issue or a pull request."""
 
-from six6_bot.actions.issue_change import IssueChange
+from six6_bot.actions.verb import IssueChange
 from six6_bot.protocol.forge import Issue
 from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.ports import Tracker

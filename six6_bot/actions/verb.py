@@ -5,6 +5,8 @@ from datetime import datetime
 
 from six6_bot.protocol.access import ISSUES_WRITE, RepoAccess
 from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.errors import Invalid
+from six6_bot.protocol.forge import Issue
 from six6_bot.protocol.outbox import Action, Receipt, Write
 from six6_bot.protocol.ports import Tracker
 from six6_bot.protocol.settings import Settings
@@ -25,7 +27,7 @@ class Verb(ABC):
     has_result = False
     """Whether the reply to the maintainer links to what it has made."""
     causes_event = ""
-    """The kind of signal that GitHub's event for it would become. The bot must not take that for a person's act."""
+    """The kind of event that it leaves on a thread, which the bot must not take for a person's."""
     most_refusals: int | None = 10
     """How often it is tried again while the token lacks the permission.
 
@@ -83,3 +85,47 @@ class Verb(ABC):
         """Names what the action changes."""
         repo = "" if action.repo == LOCAL else action.repo
         return f"{repo}#{action.number}"
+
+
+class IssueChange(Verb):
+    """A verb that changes an issue and posts no text. It has no marker, so the issue's state tells if it was done."""
+
+    @abstractmethod
+    def apply(self, tracker: Tracker, action: Action) -> None:
+        """Asks the tracker for the change."""
+
+    @abstractmethod
+    def is_in_effect(self, issue: Issue, action: Action) -> bool:
+        """Says whether the issue already is as the action would leave it."""
+
+    def perform(self, tracker: Tracker, action: Action, now: datetime) -> Receipt:
+        self.apply(tracker, action)
+        return Receipt(at=now, number=action.number)
+
+    def find_done(self, tracker: Tracker, write: Write, since: datetime, now: datetime) -> Receipt | None:
+        issue = tracker.issue(write.action.repo, write.action.number)
+        if not self.is_in_effect(issue, write.action):
+            return None
+        return Receipt(at=now, number=issue.number, url=issue.html_url)
+
+
+class UnknownVerb(Verb):
+    """Stands in for a verb that a later version has stored. It fails whenever it is to be done."""
+
+    past_tense = "Did something to"
+    model_may_recommend = False
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def perform(self, tracker: Tracker, action: Action, now: datetime) -> Receipt:
+        raise self._error()
+
+    def find_done(self, tracker: Tracker, write: Write, since: datetime, now: datetime) -> Receipt | None:
+        raise self._error()
+
+    def thread_of(self, action: Action) -> int:
+        return 0  # Its number may be that of anything.
+
+    def _error(self) -> Invalid:
+        return Invalid(f"This version of six6-bot has no action `{self.name}`", "Upgrade it, or do this by hand.")

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from functools import partial
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from six6_bot.agent.agent import Agent
 from six6_bot.github.forge import Forge
@@ -23,11 +23,14 @@ from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import ACCESS, LOCAL, LOST, MASKED, thread_subject
 from six6_bot.protocol.talk import TerminalReply, message_of
 from six6_bot.rules.policy.feedback import FeedbackWeights
+from six6_bot.rules.policy.mutes import pause_in_force
 from six6_bot.store import inbox
 from six6_bot.store.disk import Store
-from six6_bot.store.files import CURSORS, HEALTH, INBOX, NOTIFICATIONS, TERMINAL_REPLIES, dead_letter
+from six6_bot.store.files import CURSORS, DECISIONS, HEALTH, INBOX, NOTIFICATIONS, TERMINAL_REPLIES, dead_letter
+from six6_bot.store.memory_file import MemoryFile
 from six6_bot.store.outbox import Outbox
 from six6_bot.text.inert import one_line
+from six6_bot.text.phrases import day_and_time
 from six6_bot.text.redact import has_secret
 from six6_bot.text.templates import render
 from six6_bot.threads.world import World
@@ -73,7 +76,7 @@ class Context:
     job: jobs.Job = jobs.RECOVERY
     """The job whose step this is."""
     is_first_pass: bool = True
-    """Whether it is that job's first step. A limit for the whole run must not be granted anew in a later one."""
+    """Whether it is that job's first step in this run. What is limited for each run is done only then."""
     requested_job: jobs.Job | None = None
     """The job that was asked for by its command, as in `six6 tick`."""
     caught_up: Set[str] = frozenset()
@@ -100,8 +103,35 @@ class Context:
         return self.is_first_pass and self.job is self.requested_job
 
     @property
+    def is_paused(self) -> bool:
+        return pause_in_force(DECISIONS.view(self.store), self.now) is not None
+
+    def local(self, moment: datetime) -> datetime:
+        """Returns the moment in the configured time zone."""
+        return moment.astimezone(self.settings.zone)
+
+    def day_of(self, moment: datetime) -> date:
+        return self.local(moment).date()
+
+    @property
+    def today(self) -> date:
+        return self.day_of(self.now)
+
+    def when(self, moment: datetime) -> str:
+        """Writes a time for a reply, as in "Friday 6 March at 14:00"."""
+        return day_and_time(moment, self.local(self.now))
+
+    def open_memory(self) -> MemoryFile:
+        return MemoryFile(self.store, self.settings.zone, self.now)
+
+    @property
     def outbox(self) -> Outbox:
         return Outbox(self.store)
+
+    def enqueue(self, write_id: str, action: Action, cause_at: datetime, **fields: Any) -> str:
+        """Puts a write into the outbox, unless one with its id is there already. Returns the id."""
+        self.outbox.add(Write(id=write_id, action=action, queued_at=self.now, cause_at=cause_at, **fields))
+        return write_id
 
     def feedback(self) -> FeedbackWeights:
         """Returns what the bot has learned from maintainers' answers so far."""
@@ -124,7 +154,7 @@ class Context:
 
     def forge_for_changing_files(self) -> Forge:
         """Returns GitHub, or raises `Invalid` where the bot must open no pull request."""
-        connect = self.agent.tool_context.backends.forge
+        connect = self.agent.backends.forge
         if connect is None or self.access.home == LOCAL:
             raise Invalid("I open pull requests only when I run with `--live`")
         if self.access.project != self.access.home:
@@ -205,35 +235,39 @@ class Context:
         message in one run is joined in one comment.
         """
         message_id = message_of(command.id)
+        is_spoken = command.id != message_id
         action = Action(verb="comment", repo=command.repo, number=command.number or 0)
         if command.commit:
             action = Action(verb="comment_on_commit", repo=command.repo, commit=command.commit)
-        write = Write(id=_reply_id(message_id, action), action=action, queued_at=self.now, cause_at=command.at)
+        write_id = digest(f"reply:{message_id}", action.verb, action.repo)
         if not command.number and not command.commit:
-            self._print(command, body, refuses=refuses)
-            return write.id
-        earlier = self.outbox.get(write.id) if command.id != message_id else None
-        if earlier and earlier.status == "pending" and earlier.queued_at == self.now:
+            self.command_line_replies.append(
+                CommandLineReply(message_id, body + self.masking_notice(message_id), refuses)
+            )
+            if is_spoken:
+                self._keep_for_terminal(body)
+            return write_id
+        earlier = self.outbox.get(write_id) if is_spoken else None
+        if earlier is None:
+            action.body = body + self.masking_notice(message_id)
+            return self.enqueue(write_id, action, command.at, after=list(after), refuses=message_id if refuses else "")
+        if earlier.status == "pending" and earlier.queued_at == self.now:
             action.body = f"{earlier.action.body}\n{body}"
-            write.after = [*earlier.after, *after]
-            self.outbox.update(write)
-            return write.id
-        write.id = _reply_id(command.id, action) if earlier else write.id
-        action.body = body if earlier else body + self.masking_notice(message_id)
-        write.after = list(after)
-        write.refuses = message_id if refuses and not earlier else ""
-        self.outbox.add(write)
-        return write.id
+            joined = Write(id=write_id, action=action, queued_at=self.now, cause_at=command.at)
+            joined.after = [*earlier.after, *after]
+            self.outbox.update(joined)
+            return write_id
+        action.body = body
+        return self.enqueue(
+            digest(f"reply:{command.id}", action.verb, action.repo), action, command.at, after=list(after)
+        )
 
-    def _print(self, command: Evidence, body: str, *, refuses: bool) -> None:
-        """What comes of talk is kept for a while too, since a terminal has no thread to read it in again."""
-        message_id = message_of(command.id)
-        self.command_line_replies.append(CommandLineReply(message_id, body + self.masking_notice(message_id), refuses))
-        if command.id != message_id:
-            stored = TERMINAL_REPLIES.load(self.store)
-            recent = [reply for reply in stored.replies if self.now - reply.at < TERMINAL_TALK]
-            stored.replies = [*recent, TerminalReply(at=self.now, text=body)]
-            TERMINAL_REPLIES.save(self.store, stored)
+    def _keep_for_terminal(self, body: str) -> None:
+        """Keeps a reply to talk for a while, since a terminal has no thread in which a model could read it again."""
+        stored = TERMINAL_REPLIES.load(self.store)
+        recent = [reply for reply in stored.replies if self.now - reply.at < TERMINAL_TALK]
+        stored.replies = [*recent, TerminalReply(at=self.now, text=body)]
+        TERMINAL_REPLIES.save(self.store, stored)
 
     def place_of(self, task: Task) -> Evidence | None:
         """Returns where to report on a task: where it was set, or else on the home issue that it names."""
@@ -274,14 +308,8 @@ class Context:
         return {key.rpartition(":")[0] for key in cursor_keys if key.endswith(f":{source}")}
 
 
-def _reply_id(command_id: str, action: Action) -> str:
-    return digest(f"reply:{command_id}", action.verb, action.repo)
-
-
 def _command_behind(task: Task) -> Evidence | None:
-    if task.cause is not None and ":command:" in task.cause.id:
-        return task.cause
-    return None
+    return task.cause if task.cause and ":command:" in task.cause.id else None
 
 
 Module = Callable[[Context], list[Thought]]

@@ -12,8 +12,8 @@ from functools import partial
 from six6_bot.text.commands import option_number
 from six6_bot.text.courtesy import without_courtesy
 from six6_bot.text.selections import selection_in
+from six6_bot.text.times import NoTime, UnclearTime
 from six6_bot.text.times.commands import end_of, split_reminder
-from six6_bot.text.times.errors import NoTime, UnclearTime
 from six6_bot.text.times.schedules import split_schedule
 from six6_bot.text.triggers import read_trigger
 
@@ -134,7 +134,7 @@ COMMANDS = [
         "remind",
         "WHEN TEXT",
         "Be reminded, as in `remind me on friday to renew the key` or `remind me every monday at 9:00 to stretch`",
-        handler="passing_on:remind",
+        handler="command:remind",
         fits=partial(_names_a_time, split_reminder),
         takes_text=True,
     ),
@@ -159,12 +159,12 @@ COMMANDS = [
     ),
     CommentCommand("routines", "", "List the routines and reminders, with their ids", task="routines", only_shows=True),
     CommentCommand("stop", "ID", "End a routine or a reminder", task="stop"),
-    CommentCommand("backlog", "", "List ten dormant threads, and ask which to close", handler="backlog:review"),
+    CommentCommand("backlog", "", "List ten dormant threads, and ask which to close", handler="reporting:review"),
     CommentCommand(
         "water",
         "[ID]",
         "Back an idea, named by its id or by words of its topic",
-        handler="passing_on:water",
+        handler="command:water",
         fits=_is_no_question,
     ),
     CommentCommand(

@@ -200,13 +200,12 @@ def _read_decisions(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
         answer = decision.answer
         if not answer and not decision.url:
             continue
-        answer_url = answer.url if answer else ""
         outcome = decision.whole_outcome or "Not answered yet"
         yield Passage(
             id=decision.id,
             kind="decision",
             text=f"{sentence(decision.question)} {sentence(outcome)}",
-            source=answer_url or decision.url or f"{name}#{decision.id}",
+            source=(answer.url if answer else "") or decision.url or f"{name}#{decision.id}",
             date=_local_date(decision.settled_at or decision.raised_at, zone),
             speaker=answer.by if answer else "",
         )
@@ -246,9 +245,8 @@ def _read_threads(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
     """Yields each thread's opening and posts, except for what was said to the bot."""
     for thread in Lines(name, Thread).load(store):
         state = _state_of(thread, zone)
-        on_thread = (
-            f'on #{thread.number} "{shorten(thread.title, _LONGEST_TITLE)}"' if thread.title else f"#{thread.number}"
-        )
+        number = f"#{thread.number}"
+        on_thread = f'on {number} "{shorten(thread.title, _LONGEST_TITLE)}"' if thread.title else number
         for event in thread.events:
             if (text := _text_of(event)) and not event.is_addressed_to_bot:
                 yield Passage(
@@ -260,7 +258,7 @@ def _read_threads(store: Store, name: str, zone: tzinfo) -> Iterator[Passage]:
                     speaker=event.actor,
                     context=str(thread.number),
                     thread=thread.subject,
-                    thread_note=f"({on_thread if event.key else f'#{thread.number}'}, {state})",
+                    thread_note=f"({on_thread if event.key else number}, {state})",
                 )
 
 

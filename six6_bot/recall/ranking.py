@@ -51,13 +51,6 @@ class TermMatch(NamedTuple):
     score: float
 
 
-class _TermScores(NamedTuple):
-    """The scores of all terms, added up."""
-
-    by_row: dict[int, float]
-    by_group: dict[str, float]
-
-
 def rank(
     query: SearchQuery,
     matches_by_term: dict[str, list[TermMatch]],
@@ -72,18 +65,18 @@ def rank(
     by_meaning = _scores_for_meaning(closeness)
     matched = {match.candidate.row: match.candidate for matches in matches_by_term.values() for match in matches}
     candidates = {candidate.row: candidate for candidate in (*others, *by_meaning)} | matched
-    term_scores = _add_up_terms(matches_by_term, candidates, matched.keys())
-    best_score = max(term_scores.by_row.values(), default=1)
+    by_row, by_group = _add_up_terms(matches_by_term, candidates, matched.keys())
+    best_score = max(by_row.values(), default=1)
     query_terms = set(query.terms)
     newest_date = max((candidate.date for candidate in (*matched.values(), *by_meaning)), default="")
 
     final_scores: dict[int, float] = {}
     for row, candidate in candidates.items():
         date_fit = query.date_fit(candidate.date)
-        if row not in term_scores.by_row and candidate not in by_meaning and date_fit < FIT_OF_NAMED_MONTH:
+        if row not in by_row and candidate not in by_meaning and date_fit < FIT_OF_NAMED_MONTH:
             continue
-        score = term_scores.by_row.get(row, 0) + by_meaning.get(candidate, 0)
-        score += _GROUP_SHARE * term_scores.by_group.get(_group_of(candidate), 0)
+        score = by_row.get(row, 0) + by_meaning.get(candidate, 0)
+        score += _GROUP_SHARE * by_group.get(_group_of(candidate), 0)
         score += date_fit * best_score
         if query_terms & key_terms(candidate.speaker):
             score *= _NAMED_SPEAKER_WEIGHT
@@ -182,18 +175,19 @@ def _group_of(candidate: Candidate) -> str:
 
 def _add_up_terms(
     matches_by_term: dict[str, list[TermMatch]], candidates: dict[int, Candidate], matched_rows: Collection[int]
-) -> _TermScores:
-    """Adds up the terms' scores for each passage. A group gets, for each term, the score of its best passage."""
-    totals = _TermScores(by_row=defaultdict(float), by_group=defaultdict(float))
+) -> tuple[dict[int, float], dict[str, float]]:
+    """Adds up the terms' scores, by row and by group. A group gets, for each term, the score of its best passage."""
+    by_row: dict[int, float] = defaultdict(float)
+    by_group: dict[str, float] = defaultdict(float)
     for term, matches in matches_by_term.items():
         best_in_group: dict[str, float] = defaultdict(float)
         for row, score in _scores_with_neighbours(term, matches, candidates, matched_rows).items():
-            totals.by_row[row] += score
+            by_row[row] += score
             group = _group_of(candidates[row])
             best_in_group[group] = max(best_in_group[group], score)
         for group, score in best_in_group.items():
-            totals.by_group[group] += score
-    return totals
+            by_group[group] += score
+    return by_row, by_group
 
 
 def _scores_with_neighbours(

@@ -3,20 +3,25 @@
 import hashlib
 import sqlite3
 from collections.abc import Collection
-from dataclasses import astuple, replace
+from dataclasses import astuple, dataclass, replace
 from datetime import datetime, tzinfo
 from typing import Self
 
 from six6_bot import __version__
-from six6_bot.recall.meaning import Meaning
+from six6_bot.recall.meaning import Meaning, Vector
 from six6_bot.recall.passages import Passage, PassageKind, searchable_files
 from six6_bot.recall.query import SearchQuery
 from six6_bot.recall.ranking import Candidate, TermMatch, rank
-from six6_bot.recall.vectors import Vectors
 from six6_bot.store.disk import CACHE, Store
 from six6_bot.store.memory_file import MemoryFile
 from six6_bot.text.terms import search_terms
 
+_MOST_VECTORS = 3000
+"""On Actions the cache starts empty, and this many take about 20 seconds. Older notes are found by their words."""
+_PASSAGES_TO_EMBED = f"""SELECT passages.text, vector, passages.rowid, file, id, kind, date, speaker, thread
+    FROM passages LEFT JOIN vectors ON vectors.text = passages.text AND model = ?
+    WHERE kind IN ('fact', 'outdated', 'note', 'decision', 'seed')
+    ORDER BY kind = 'note', date DESC LIMIT {_MOST_VECTORS}"""
 _INDEX_FILE = f"{CACHE}/recall-3.sqlite"
 _SCHEMA = """
     PRAGMA synchronous = OFF;
@@ -24,9 +29,45 @@ _SCHEMA = """
     CREATE TABLE IF NOT EXISTS passages (file, id, kind, text, source, date, speaker, context, thread, thread_note);
     CREATE INDEX IF NOT EXISTS by_file ON passages (file);
     CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(terms, tokenize="ascii tokenchars '_'");
+    CREATE TABLE IF NOT EXISTS vectors (model, text, vector, PRIMARY KEY (model, text));
 """
 _CANDIDATE_COLUMNS = "passages.rowid, file, id, kind, date, speaker, thread"
 _MOST_MATCHES_PER_TERM = 2000
+
+
+@dataclass(frozen=True)
+class Vectors:
+    """The vectors of the facts, notes, decisions and seeds, by which a search finds them in other words.
+
+    They are a cache in the index, so they are never committed, and go with it when a fact is forgotten.
+    """
+
+    meaning: Meaning
+    by_passage: dict[Candidate, Vector]
+
+    @classmethod
+    def of_passages(cls, database: sqlite3.Connection, meaning: Meaning) -> Self | None:
+        """Embeds the passages that the cache lacks. Returns None if there is no passage, or no model."""
+        rows = database.execute(_PASSAGES_TO_EMBED, (meaning.name,)).fetchall()
+        if not rows or not meaning.is_available:
+            return None
+        import numpy as np
+
+        database.execute("DELETE FROM vectors WHERE text NOT IN (SELECT text FROM passages)")
+        by_passage = {}
+        for text, cached, *columns in rows:
+            vector = np.frombuffer(cached, np.float32) if cached else meaning.vector(text)
+            by_passage[Candidate(*columns)] = vector
+            if not cached:
+                database.execute("REPLACE INTO vectors VALUES (?, ?, ?)", (meaning.name, text, vector.tobytes()))
+        return cls(meaning, by_passage)
+
+    def closeness(self, query: str, kinds: Collection[PassageKind]) -> dict[Candidate, float]:
+        """Returns how close the query is to each passage of these kinds, or with no `kinds` to all."""
+        wanted = self.meaning.vector(query)
+        return {
+            each: float(vector @ wanted) for each, vector in self.by_passage.items() if not kinds or each.kind in kinds
+        }
 
 
 class SearchIndex:
@@ -49,14 +90,18 @@ class SearchIndex:
         return cls(database, forgotten_ids, vectors)
 
     def close(self) -> None:
-        """Closes the database."""
         self._database.close()
 
     def search(self, text: str, limit: int, kinds: Collection[PassageKind] = ()) -> list[Passage]:
         """Returns the passages that best match the text. With no `kinds`, it searches all of them."""
         query = SearchQuery.parse(text)
         matches_by_term = {term: self._matches(term, kinds) for term in query.terms}
-        others = self._notes_beside(matches_by_term) + self._in_named_months(query, kinds)
+        matched = [match.candidate for matches in matches_by_term.values() for match in matches]
+        others = []
+        for file in {candidate.file for candidate in matched if candidate.kind == "note"}:
+            others += self._candidates_where("file = ? AND kind = 'note'", file)
+        for date in query.dates:
+            others += self._candidates_where(f"date LIKE ? {_kind_filter(kinds)}", date.month_pattern)
         closeness = self._vectors.closeness(text, kinds) if self._vectors else {}
         passages: list[Passage] = []
         for candidate in rank(query, matches_by_term, others, closeness):
@@ -72,22 +117,6 @@ class SearchIndex:
             WHERE words MATCH ? {_kind_filter(kinds)} ORDER BY rank LIMIT {_MOST_MATCHES_PER_TERM}"""
         rows = self._database.execute(statement, (f'"{term}"',))
         return [TermMatch(Candidate(*columns), score) for *columns, score in rows]
-
-    def _notes_beside(self, matches_by_term: dict[str, list[TermMatch]]) -> list[Candidate]:
-        """Returns all notes of the files in which some note matched."""
-        matched = [match.candidate for matches in matches_by_term.values() for match in matches]
-        files = {candidate.file for candidate in matched if candidate.kind == "note"}
-        notes = []
-        for file in files:
-            notes += self._candidates_where("file = ? AND kind = 'note'", file)
-        return notes
-
-    def _in_named_months(self, query: SearchQuery, kinds: Collection[PassageKind]) -> list[Candidate]:
-        """Returns all passages from the months of the query's dates."""
-        candidates = []
-        for date in query.dates:
-            candidates += self._candidates_where(f"date LIKE ? {_kind_filter(kinds)}", date.month_pattern)
-        return candidates
 
     def _candidates_where(self, condition: str, value: str) -> list[Candidate]:
         rows = self._database.execute(f"SELECT {_CANDIDATE_COLUMNS} FROM passages WHERE {condition}", (value,))
@@ -155,9 +184,8 @@ def _add_file(database: sqlite3.Connection, name: str, digest: str, passages: li
     texts = [f"{passage.text} {passage.context}" for passage in passages]
     search_terms(" ".join(texts))  # For speed: stems all the new words in one go, and caches them.
     for passage, text in zip(passages, texts, strict=True):
-        cursor = database.execute(
-            "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (name, *astuple(passage))
-        )
+        row = (name, *astuple(passage))
+        cursor = database.execute("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
         terms = " ".join(search_terms(text))
         database.execute("INSERT INTO words (rowid, terms) VALUES (?, ?)", (cursor.lastrowid, terms))
 

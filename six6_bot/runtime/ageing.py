@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from six6_bot.modules import Context
-from six6_bot.modules.autoloop.archiving import archive_decisions
+from six6_bot.modules.autoloop.decision_queue import archive_decisions
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.seeds import Seed
 from six6_bot.store.disk import Store

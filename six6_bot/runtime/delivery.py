@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from six6_bot.actions import verb_named
-from six6_bot.actions.unknown import UnknownVerb
+from six6_bot.actions.verb import UnknownVerb
 from six6_bot.modules import Context
 from six6_bot.protocol.errors import Forbidden, ForgeError, Gone, Invalid, RateLimited, Refused, as_failure
 from six6_bot.protocol.outbox import Action, Receipt, Skip, Write

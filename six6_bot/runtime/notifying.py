@@ -11,7 +11,6 @@ from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.messages import Fault, Message, Notifications
-from six6_bot.rules.policy.mutes import pause_in_force
 from six6_bot.rules.sections import DECIDE
 from six6_bot.runtime.notifier import NOTIFY, Notifier
 from six6_bot.store.disk import Store
@@ -81,7 +80,7 @@ def _morning(context: Context, record: Notifications, brief: Brief) -> list[Mess
     front = [line for section in brief.sections for line in section.lines]
     lines = [line for line in front if line.section is not DECIDE and line.id not in record.sent]
     record.news_since = (record.news_since or context.now) if lines else None
-    if not _is_morning_due(context, record) or pause_in_force(DECISIONS.view(context.store), context.now):
+    if not _is_morning_due(context, record) or context.is_paused:
         return []
     record.sent |= {line_id: context.now for line in lines for line_id in _ids_in(line)}
     record.morning_sent_at = context.now
@@ -93,7 +92,7 @@ def _morning(context: Context, record: Notifications, brief: Brief) -> list[Mess
 
 def _is_morning_due(context: Context, record: Notifications) -> bool:
     """It goes once a day, in the morning. News that a morning without a run has missed goes with the next run."""
-    local_now = context.now.astimezone(context.settings.zone)
+    local_now = context.local(context.now)
     began = datetime.combine(local_now.date(), _MORNING_BEGINS, local_now.tzinfo)
     if began > local_now:
         began -= timedelta(days=1)

@@ -11,7 +11,7 @@ from typing import TypeVar
 from six6_bot.agent.agent import Agent
 from six6_bot.github.forge import Forge
 from six6_bot.modules import CommandLineReply, Context
-from six6_bot.modules.memory.now import update_now_page
+from six6_bot.modules.memory import update_now_page
 from six6_bot.protocol import jobs
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.errors import LostRace, Notice, NotRecorded, Six6Error

@@ -62,12 +62,8 @@ def headline(text: str) -> str:
     `#12` becomes "issue 12", since GitHub would link it there, and not to an address of our choosing.
     """
     text = re.sub(r"(?<=pull request )#(?=\d)", "", text)
-    return _unlinked(re.sub(r"(\w?)#(?=\d)", _spell_out_reference, text))
-
-
-def _spell_out_reference(match: re.Match[str]) -> str:
-    character_before = match[1]
-    return f"{character_before} issue " if character_before else "issue "
+    text = re.sub(r"(?<=\w)#(?=\d)", " #", text)
+    return _unlinked(re.sub(r"#(?=\d)", "issue ", text))
 
 
 def markdown(text: str) -> str:
@@ -75,7 +71,8 @@ def markdown(text: str) -> str:
     rendered = []
     for index, part in enumerate(_CODE_SPAN.split(_unlinked(text))):
         is_code = index % 2 == 1  # `split` gives prose and code in turn.
-        rendered.append(_code_span(part) if is_code else _escaped(part))
+        is_harmless = is_code and not re.search(r"[<>\[\]&\\]", part)  # A renderer may not take it for code.
+        rendered.append(f"`{part}`" if is_harmless else _escaped(part))
     # A code span that became prose may complete a mention or a reference.
     return with_split_prefixes("".join(rendered))
 
@@ -133,13 +130,6 @@ def plain(text: str) -> str:
     without_links = re.sub(r"(?<!\\)\[((?:\\.|[^\[\]\\])*+)\]\([^()\s]*+\)", r"\1", text)
     without_markup = re.sub(r"\\(.)|`", r"\1", without_links)
     return html.unescape(without_markup).replace(_ZERO_WIDTH_SPACE, "")
-
-
-def _code_span(code: str) -> str:
-    """Returns a code span, or escaped prose if the code could do harm where a renderer did not take it for code."""
-    if re.search(r"[<>\[\]&\\]", code):
-        return _escaped(code)
-    return f"`{code}`"
 
 
 def _escaped(text: str) -> str:

@@ -61,12 +61,9 @@ def span_rounded_up(length: timedelta) -> str:
 def listing(items: Iterable[str], joiner: str = "and") -> str:
     """Returns a list such as "a, b and c"."""
     parts = list(items)
-    if not parts:
-        return ""
-    *others, last = parts
-    if not others:
-        return last
-    return f"{', '.join(others)} {joiner} {last}"
+    if len(parts) < 2:
+        return "".join(parts)
+    return f"{', '.join(parts[:-1])} {joiner} {parts[-1]}"
 
 
 def sentence(text: str) -> str:

@@ -39,19 +39,13 @@ def words(text: str, *, parts: bool = True) -> list[str]:
         if token.isascii() and "_" not in token:  # By far the commonest case, so it is tested first.
             all_words.append(token)
         elif not token.isascii() and re.match(_UNSPACED_CHARACTER, token):
-            all_words += _overlapping_pairs(token)
+            all_words += [token[start : start + 2] for start in range(max(1, len(token) - 1))]
         else:
             name = token.strip("_")
             all_words.append(name)
             if parts and "_" in name:
                 all_words += name.split("_")
     return [word for word in all_words if word and word not in STOP_WORDS]
-
-
-def _overlapping_pairs(token: str) -> list[str]:
-    if len(token) == 1:
-        return [token]
-    return [token[start : start + 2] for start in range(len(token) - 1)]
 
 
 def terms(text: str, *, parts: bool = True) -> list[str]:
@@ -73,7 +67,7 @@ def search_terms(text: str) -> list[str]:
 
     The words of an address count too, and so does each Han character, since one can be a whole word.
     """
-    return _terms_with_addresses(text) + re.findall(_HAN_CHARACTER, text)
+    return terms(text.replace("://", " ")) + re.findall(_HAN_CHARACTER, text)
 
 
 def query_terms(text: str) -> list[str]:
@@ -82,13 +76,7 @@ def query_terms(text: str) -> list[str]:
     A few Han characters are one word, and each alone would find other words. More are a question, which is cut up.
     """
     characters = re.findall(_HAN_CHARACTER, text)
-    if len(characters) > _LONGEST_HAN_WORD:
-        return _terms_with_addresses(text) + characters
-    return _terms_with_addresses(text)
-
-
-def _terms_with_addresses(text: str) -> list[str]:
-    return terms(text.replace("://", " "))
+    return terms(text.replace("://", " ")) + (characters if len(characters) > _LONGEST_HAN_WORD else [])
 
 
 def _learn_stems(new_words: list[str]) -> None:

@@ -106,11 +106,7 @@ def agrees(claim: str, source: str) -> bool:
     enough = min(_FEWEST_TERMS_OF_A_CLAUSE, max(map(max, overlaps)))
     for clause, shared in zip(clauses, overlaps, strict=True):
         most = max(shared)
-        nearest = [
-            other
-            for other, terms_shared in zip(source_clauses, shared, strict=True)
-            if terms_shared >= _NEARLY_AS_CLOSE * most
-        ]
+        nearest = [other for place, other in enumerate(source_clauses) if shared[place] >= _NEARLY_AS_CLOSE * most]
         if most >= enough and all(_contradict(clause, other) for other in nearest):
             return False
     return True

@@ -2,8 +2,7 @@
 
 import pytest
 
-from six6_bot.actions.docs_change.edits import apply_edits
-from six6_bot.actions.docs_change.paths import why_protected
+from six6_bot.actions.docs_change import apply_edits, why_protected
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.outbox import FileEdit
 

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from six6_bot.text.times import UnclearTime
 from six6_bot.text.times.commands import end_of, split_reminder
-from six6_bot.text.times.errors import UnclearTime
 from six6_bot.text.times.notes import coming_dates
 
 BERLIN = ZoneInfo("Europe/Berlin")

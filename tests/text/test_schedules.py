@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from six6_bot.text.times.errors import UnclearTime
+from six6_bot.text.times import UnclearTime
 from six6_bot.text.times.schedules import split_schedule
 
 BERLIN = ZoneInfo("Europe/Berlin")

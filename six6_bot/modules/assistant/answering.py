@@ -1,6 +1,6 @@
 """Answers talk, `/six6 ask`, `/six6 do` and the inbox's `x-todo`. The model reads, and can only propose a change."""
 
-from six6_bot.actions.proposable import possible_changes
+from six6_bot.actions import possible_changes
 from six6_bot.agent.answers import as_comment, sources_behind
 from six6_bot.agent.personas import ASSISTANT
 from six6_bot.agent.tools.memory import recall_matches

@@ -20,7 +20,6 @@ from six6_bot.protocol.commands import COMMANDS, CommentCommand
 from six6_bot.protocol.decisions import Decision
 from six6_bot.recall.passages import hand_written_entries
 from six6_bot.store.files import REMINDERS, SEEDS
-from six6_bot.store.memory_file import MemoryFile
 from six6_bot.text.commands import words_for_the_bot
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
@@ -69,7 +68,7 @@ def interpret(
     context: Context, message: Message, conversation: Conversation, offered: list[CommentCommand], *, awaits_yes: bool
 ) -> Interpretation | None:
     """Returns what the model made of the message, or None if it gave no answer."""
-    written_at = message.signal.at.astimezone(context.settings.zone)
+    written_at = context.local(message.signal.at)
     lines = [
         f"The new comment, by {message.signal.actor} on {written_at:%A %Y-%m-%d}:\n{indent(message.words, '  ')}",
         _situation(message, awaits_yes=awaits_yes),
@@ -107,7 +106,7 @@ def _situation(message: Message, *, awaits_yes: bool) -> str:
 
 def _writers_facts(context: Context, message: Message) -> list[str]:
     """Returns the facts that are a writer's words. Of those that quote a thread, only this writer's are surely so."""
-    held = MemoryFile(context.store, context.settings.zone, context.now).held()
+    held = context.open_memory().held()
     quoted = [fact for fact in held if fact.kind in ("stated", "answer") and fact.by == message.signal.actor]
     lines = [f"{fact.id}: {fact.text}" for fact in held if fact.kind == "note" or fact in quoted]
     by_hand = hand_written_entries(context.store)
@@ -120,7 +119,7 @@ def _writers_reminders(context: Context) -> list[str]:
     asked = [each for each in stored.reminders if each.kind == "asked"]
     current = [each for each in asked if not each.is_over(context.now) and not (each.source and each.source.commit)]
     routines = [each for each in stored.routines if not (each.source and each.source.commit)]
-    lines = [f"{each.id}, {each.due.astimezone(context.settings.zone):%A %Y-%m-%d}: {each.text}" for each in current]
+    lines = [f"{each.id}, {context.local(each.due):%A %Y-%m-%d}: {each.text}" for each in current]
     return lines + [f"{each.id}, {each.kind} for {each.trigger}: {each.text}" for each in routines]
 
 

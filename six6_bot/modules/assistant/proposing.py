@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, create_model
 
-from six6_bot.actions.docs_change.proposal import OPEN_PULL, EditReply
-from six6_bot.actions.proposable import PROPOSABLE_VERBS
+from six6_bot.actions import PROPOSABLE_VERBS
+from six6_bot.actions.docs_change import OPEN_PULL, EditReply
 from six6_bot.agent.answers import Answer, Markdown
 from six6_bot.agent.replies import Listed, OneLine
 from six6_bot.protocol.findings import Evidence

@@ -9,7 +9,6 @@ from six6_bot.modules.autoloop.commands.command import Command, carry_out
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue, cite_command
 from six6_bot.modules.autoloop.question import quote_anew
 from six6_bot.protocol.commands import command_named
-from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.limits import COMMANDS_A_RUN
@@ -25,14 +24,16 @@ def run(context: Context) -> list[Thought]:
     if not _has_work(context, new):
         return []
     queue = DecisionQueue.load(context)
-    given = [Command.of(signal) for signal in new if _is_command_to_obey(context, signal)]
+    by_writers = [signal for signal in new if signal.repo == context.access.home and signal.trust == "writer"]
+    given = [Command.of(signal) for signal in by_writers if signal.kind == "command" and not signal.background]
     all_answers = [command for command in given if command_named(command.name).answer]
     commands = sorted((command for command in given if not command.is_bare), key=lambda command: command.at)
     answer_commands = [command for command in commands if command in all_answers]
     other_commands = [command for command in commands if command not in all_answers]
 
     lost_questions.take_up_again(queue, all_answers)
-    _apply_answers(queue, has_new_signals=bool(new))
+    to_read = [each for each in queue.decisions if each.status == "open" and not each.stale and (new or each.reread)]
+    context.each_alone(to_read, "read the answers to", partial(answers.apply_answers, queue))
     labellings.ask(queue, new, answered={command.subject for command in answer_commands})
     thumbs = [signal for signal in new if signal.kind == "reactions"]
     context.each_alone(thumbs, "count", partial(answers.count_thumbs, queue))
@@ -83,20 +84,6 @@ def _has_work(context: Context, new: list[Signal]) -> bool:
     has_questions = any(decision.pending for decision in DECISIONS.view(context.store))
     has_news = bool(context.stray_posts) or any(signal.repo == context.access.home for signal in new)
     return has_tasks or has_questions or has_news or labellings.are_waiting(context) or backlog.has_work(context, new)
-
-
-def _is_command_to_obey(context: Context, signal: Signal) -> bool:
-    is_by_writer_at_home = signal.repo == context.access.home and signal.trust == "writer"
-    return signal.kind == "command" and is_by_writer_at_home and not signal.background
-
-
-def _apply_answers(queue: DecisionQueue, *, has_new_signals: bool) -> None:
-    def apply(decision: Decision) -> None:
-        if decision.status == "open" and not decision.stale and (has_new_signals or decision.reread):
-            answers.apply_answers(queue, decision)
-            decision.reread = False
-
-    queue.context.each_alone([each for each in queue.decisions if each.pending], "read the answers to", apply)
 
 
 def _name_further_commands(context: Context, command: Command) -> None:

@@ -32,10 +32,8 @@ def _settle_if_closed_long_ago(queue: DecisionQueue, decision: Decision, receipt
     """Ends a question that was found closed, unless an answer was read that can be applied again."""
     if not receipt.closed_as:
         return
-    signals = queue.context.world.happened_on(decision.subject)
-    if any(
-        signal.kind in ("command", "closed") and not signal.background and signal.trust != "bot" for signal in signals
-    ):
+    signals = [each for each in queue.context.world.happened_on(decision.subject) if not each.background]
+    if any(signal.kind in ("command", "closed") and signal.trust != "bot" for signal in signals):
         return
     status: Status = "rejected" if receipt.closed_as == "not_planned" else "withdrawn"
     queue.settle(decision, status, "Its Issue was found closed", f"Found closed: {decision.question}")
@@ -87,7 +85,7 @@ def _as_posted(template: str, decision: Decision, **values: object) -> str:
 
 
 def note_skip(context: Context, choice: Choice, skip: Skip) -> None:
-    """Keeps the record true, and lets a maintainer insist on the option if they can."""
+    """Adds to a decision's outcome that its choice was skipped, and marks an option on which one may insist."""
     queue = DecisionQueue.load(context)
     known = next((decision for decision in queue.decisions if decision.id == choice.decision), None)
     if known is None:

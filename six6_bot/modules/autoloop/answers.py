@@ -9,13 +9,13 @@ from six6_bot.modules.autoloop.commands.command import Command, carry_out
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.commands import command_named
 from six6_bot.protocol.decisions import Decision
-from six6_bot.protocol.findings import Finding, Thought
+from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.signals import GONE, TALK, Signal
 from six6_bot.threads.event import Event, News
 
-_LATE_ANSWER = timedelta(days=1)
-"""For how long after a question on a person's issue is settled a bare "yes" there is still taken to be for the bot."""
+_LATE = timedelta(days=1)
+"""On a person's issue, a bare "yes" that comes later than this after a question has ended is for somebody else."""
 
 
 def apply_answers(queue: DecisionQueue, decision: Decision) -> None:
@@ -24,8 +24,11 @@ def apply_answers(queue: DecisionQueue, decision: Decision) -> None:
     It looks at the whole issue and not only at the new signals, since an answer can be read before the receipt that
     tells the decision which Issue is its own.
     """
+    decision.reread = False
     happened = queue.context.world.happened_on(decision.subject)
-    unheard = [news for news in happened if news.id not in decision.heard and _may_answer(news, decision)]
+    unheard = [news for news in happened if news.id not in decision.heard]
+    if not decision.on_own_issue:  # On a person's issue, nothing from before the labelling is an answer.
+        unheard = [news for news in unheard if news.at >= decision.finding.since and not news.background]
     # A comment and a close in the same second are "Close with comment", and the comment says more.
     for signal in sorted(unheard, key=lambda signal: (signal.at, signal.kind != "command", signal.seq)):
         if not decision.pending:
@@ -42,7 +45,8 @@ def reply_if_unapplied(queue: DecisionQueue, command: Command) -> None:
         return
     latest = asked[-1]
     if not any(command.id in decision.heard for decision in asked):
-        if command.is_bare and _is_late_answer(command, latest):
+        ended_at = latest.settled_at
+        if command.is_bare and ended_at and (latest.on_own_issue or latest.raised_at <= command.at <= ended_at + _LATE):
             reply_no_question(queue, command)
     elif latest.pending and is_overtaken(queue, latest, command):
         queue.reply(command, "overtaken")
@@ -52,9 +56,11 @@ def reply_if_unapplied(queue: DecisionQueue, command: Command) -> None:
 def count_thumbs(queue: DecisionQueue, thumbs: Signal) -> None:
     """Learns from maintainers' thumbs on one of the bot's Issues. To take a thumb back counts as the other thumb."""
     swing = int(thumbs.facts.get("swing", 0))
-    finding = _finding_behind(queue, thumbs)
-    if not swing or finding is None:
+    seed = queue.seed_planted_as(thumbs.subject)
+    asked = queue.asked_on(thumbs.subject)
+    if not swing or not (seed or asked):
         return
+    finding = seed.as_finding(thumbs.at) if seed else asked[0].finding
     for _ in range(abs(swing)):
         queue.learn(finding, "liked" if swing > 0 else "disliked")
     direction = "up" if swing > 0 else "down"
@@ -72,18 +78,6 @@ def _hint_once(queue: DecisionQueue, decision: Decision, happened: list[News]) -
     if reply:
         decision.heard.append(reply.id)
         reply_unclear(queue, decision, reply)
-
-
-def _is_late_answer(command: Command, decision: Decision) -> bool:
-    """Says whether a bare answer was meant for a settled question. On a person's issue it may be for someone else."""
-    if decision.settled_at is None:
-        return False
-    return decision.on_own_issue or decision.raised_at <= command.at <= decision.settled_at + _LATE_ANSWER
-
-
-def _may_answer(signal: News, decision: Decision) -> bool:
-    """Says whether the signal can be an answer. On a person's issue, nothing from before the labelling is."""
-    return decision.on_own_issue or (signal.at >= decision.finding.since and not signal.background)
 
 
 def _apply(queue: DecisionQueue, decision: Decision, news: News) -> None:
@@ -116,10 +110,3 @@ def _apply_close(queue: DecisionQueue, decision: Decision, closing: Event) -> No
         queue.settle(decision, "withdrawn", "It was moved or deleted", f"Moved or deleted: {decision.question}")
     else:
         queue.settle(decision, "withdrawn", "It was closed by hand", f"Closed by hand: {decision.question}", closing)
-
-
-def _finding_behind(queue: DecisionQueue, thumbs: Signal) -> Finding | None:
-    if seed := queue.seed_planted_as(thumbs.subject):
-        return seed.as_finding(thumbs.at)
-    asked = queue.asked_on(thumbs.subject)
-    return asked[0].finding if asked else None

@@ -28,7 +28,10 @@ def escalate(queue: DecisionQueue, finding: Finding) -> None:
         if not was_never_seen:
             queue.log(earlier, f"Not asking again ({earlier.status}): {finding.summary}")
             return
-        _discard(queue, earlier)
+        # Nobody saw that question, so its id and its marker can be used again.
+        if write := queue.context.outbox.question_of(earlier.id):
+            queue.context.outbox.remove(write.id)
+        queue.decisions.remove(earlier)
     planted = [seed for seed in queue.seeds if seed.status == "planted"]
     seed = None if _must_be_asked(finding) else seed_about_same_matter(finding, planted)
     if seed:
@@ -73,14 +76,6 @@ def _must_be_asked(finding: Finding) -> bool:
     return finding.urgent or finding.origin == "person"
 
 
-def _discard(queue: DecisionQueue, decision: Decision) -> None:
-    """Removes a question that nobody saw, so that its id and its marker can be used again."""
-    outbox = queue.context.outbox
-    if write := outbox.question_of(decision.id):
-        outbox.remove(write.id)
-    queue.decisions.remove(decision)
-
-
 def _add_decision(queue: DecisionQueue, finding: Finding) -> None:
     """Lets the strong model look at the finding, if there is one, and queues the question unless it objects."""
     context = queue.context
@@ -110,8 +105,14 @@ def _take_advice(decision: Decision, advice: Advice) -> None:
     A bare "yes" takes the recommendation, so a model must not make it close, mute, or ignore an urgent fault.
     """
     decision.assessment = advice.reason
-    if advice.positions:
-        _offer_positions(decision, advice)
+    if advice.positions:  # They take the place of a bare "Go ahead", and only record what was decided.
+        decision.question = advice.question
+        decision.positions = advice.positions
+        choices = [
+            Option(effect="remember", name=position.choice, done=f'"{position.choice}" is on record as the decision')
+            for position in advice.positions
+        ]
+        decision.options = choices + [option for option in decision.options if option.effect != "remember"]
     number = advice.recommend
     if not 1 <= number <= len(decision.options):
         return
@@ -119,14 +120,3 @@ def _take_advice(decision: Decision, advice: Advice) -> None:
     has_harmless_verbs = all(verb_named(action.verb).model_may_recommend for action in option.actions)
     if option.effect in ("write", "remember") and has_harmless_verbs:
         decision.recommended = number
-
-
-def _offer_positions(decision: Decision, advice: Advice) -> None:
-    """Asks what the thread is really about. Each position takes the place of a bare "Go ahead", and only records."""
-    decision.question = advice.question
-    decision.positions = advice.positions
-    choices = [
-        Option(effect="remember", name=position.choice, done=f'"{position.choice}" is on record as the decision')
-        for position in advice.positions
-    ]
-    decision.options = choices + [option for option in decision.options if option.effect != "remember"]

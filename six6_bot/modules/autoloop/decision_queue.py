@@ -1,28 +1,25 @@
 """The one owner of `data/decisions.jsonl`, and autoloop's working state for one step."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from six6_bot.modules import Context
 from six6_bot.protocol.base import digest, time_of
 from six6_bot.protocol.decisions import Decision, Status
 from six6_bot.protocol.findings import Evidence, Finding, Findings, Thought
 from six6_bot.protocol.inbox import Task
-from six6_bot.protocol.outbox import NEEDS_DECISION, Action, Write
+from six6_bot.protocol.outbox import NEEDS_DECISION, Action
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import thread_subject
-from six6_bot.rules import call_rule
+from six6_bot.rules import rule_of
 from six6_bot.rules.policy.feedback import Outcome
-from six6_bot.rules.rule import Rule
 from six6_bot.sources.registry import label_of
 from six6_bot.store.files import DECISIONS, FINDINGS, SEEDS
 from six6_bot.text import phrases
 from six6_bot.threads.event import Event, News
-
-T = TypeVar("T")
 
 
 @dataclass
@@ -43,10 +40,7 @@ class DecisionQueue:
             decisions.append(Decision.model_validate_json(decision.as_line()) if may_change else decision)
         return cls(context, decisions)
 
-    def save(self, archived: Sequence[Decision] = ()) -> None:
-        """Writes the decisions, and adds those that have left them to the month's archive."""
-        if archived:
-            DECISIONS.archive(f"{self.context.now:%Y-%m}").append(self.context.store, *archived)
+    def save(self) -> None:
         DECISIONS.save(self.context.store, self.decisions)
 
     def editable(self, decision: Decision) -> Decision:
@@ -80,10 +74,6 @@ class DecisionQueue:
                 return seed
         return None
 
-    def call_rule(self, finding: Finding, part: Callable[[Rule], T]) -> T:
-        """Calls a part of the finding's rule. If it raises, the run gets a warning and the default behaviour."""
-        return call_rule(finding, part, self.context.notices)
-
     def earliest_time_of(self, task: Task) -> datetime:
         """Returns a time before which no Issue for this task can exist. A line in the inbox may lack a true time."""
         if task.cause:
@@ -93,16 +83,13 @@ class DecisionQueue:
 
     def day(self, moment: datetime) -> str:
         """Writes the moment's date in the configured time zone, as in "3 March"."""
-        return phrases.day(moment.astimezone(self.context.settings.zone))
+        return phrases.day(self.context.local(moment))
 
     # Queueing writes
 
     def add_write(self, cause: str, action: Action, cause_at: datetime, **fields: Any) -> str:
         """Queues a write and returns its id. `cause` names the evidence or command, so one cause gives one write."""
-        write_id = write_id_for(cause, action.verb, action.repo)
-        write = Write(id=write_id, action=action, queued_at=self.context.now, cause_at=cause_at, **fields)
-        self.context.outbox.add(write)
-        return write_id
+        return self.context.enqueue(write_id_for(cause, action.verb, action.repo), action, cause_at, **fields)
 
     def reply(self, command: News, template: str, **values: object) -> None:
         """Replies to a command, from `templates/replies`."""
@@ -137,7 +124,7 @@ class DecisionQueue:
         decision.status = status
         decision.outcome = outcome
         decision.settled_at = self.context.now
-        # What was chosen is in the outbox by now, and the rest would only be read again by every run.
+        # What was chosen is in the outbox by now. The options' texts are dropped, since every run would read them.
         spent: dict[str, object] = {"actions": [], "quote": "", "block": "", "link": "", "skipped_at": None}
         can_insist = status == "withdrawn"
         decision.options = [
@@ -163,6 +150,28 @@ def write_id_for(cause: str, verb: str, repo: str) -> str:
 
 
 def cite_command(command: News) -> Evidence:
-    return Evidence.of(
-        command, f"#{command.number}" if isinstance(command, Event) or command.number else label_of(command)
-    )
+    label = f"#{command.number}" if isinstance(command, Event) or command.number else label_of(command)
+    return Evidence.of(command, label)
+
+
+def archive_decisions(context: Context, settled_before: datetime) -> int:
+    """Moves the old decisions that can no longer matter to the month's archive, and returns how many that was."""
+    open_ids = {finding.id for finding in FINDINGS.view(context.store).open}
+    spent: list[Decision] = []
+    kept: list[Decision] = []
+    for decision in DECISIONS.view(context.store):
+        is_spent = _is_spent(decision, settled_before) and decision.id not in open_ids
+        (spent if is_spent else kept).append(decision)
+    if spent:
+        DECISIONS.archive(f"{context.now:%Y-%m}").append(context.store, *spent)
+        DECISIONS.save(context.store, kept)
+    return len(spent)
+
+
+def _is_spent(decision: Decision, settled_before: datetime) -> bool:
+    """Says whether a decision can no longer matter. A no and a mute always matter, and so does what may recur."""
+    if decision.muted or decision.settled_at is None or decision.settled_at >= settled_before:
+        return False
+    if decision.status in ("approved", "expired"):
+        return rule_of(decision.finding).matter.cannot_recur
+    return decision.status in ("withdrawn", "dismissed", "remembered")

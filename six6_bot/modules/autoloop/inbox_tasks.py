@@ -43,24 +43,19 @@ def _handle_escalation(queue: DecisionQueue, task: Task) -> None:
     """Asks about the finding that the task names, or labels the issue that it names, or asks its own text."""
     if task.finding:
         finding = queue.findings.get(task.finding)
-        if finding and finding.ask:
-            _escalate_or_wait(queue, task, finding)
+        try:
+            if finding and finding.ask:
+                escalate(queue, finding)
+        except Unchecked:  # During a short outage of the strong model, the task waits for the next run.
+            if queue.context.agent.is_worth_waiting_for("judge"):
+                raise Postponed(task) from None
+            raise
     elif task.issue_number:
         _label_issue(queue, task, task.issue_number)
     elif task.msg or task.reason:
         escalate(queue, _as_finding(queue, task))
     else:
         raise Invalid("An escalation needs an `issue_number` to label, or a `msg` to ask about")
-
-
-def _escalate_or_wait(queue: DecisionQueue, task: Task, finding: Finding) -> None:
-    """Escalates a finding. If that needs the strong model during a short outage, the task waits for the next run."""
-    try:
-        escalate(queue, finding)
-    except Unchecked:
-        if queue.context.agent.is_worth_waiting_for("judge"):
-            raise Postponed(task) from None
-        raise
 
 
 def _as_finding(queue: DecisionQueue, task: Task) -> Finding:
@@ -81,7 +76,11 @@ def _as_finding(queue: DecisionQueue, task: Task) -> Finding:
 def _label_issue(queue: DecisionQueue, task: Task, number: int) -> None:
     """Puts `needs-decision` on an issue, and asks there if the issue is in the home repository."""
     context = queue.context
-    repo = _repo_of_issue(queue, task, number)
+    repo = context.access.writable or context.access.home
+    if task.repo and task.repo.lower() != repo.lower():
+        raise Invalid(f"{task.repo} is not a repository that this bot may write to", "Remove `repo` from the task.")
+    if context.access.home == LOCAL and not task.repo and any(each.issue_number == number for each in queue.decisions):
+        repo = LOCAL
     subject = thread_subject(repo, number)
     action = Action(verb="label", repo=repo, number=number, labels=[NEEDS_DECISION])
     write_id = queue.add_write(f"{task.as_line()}:{context.now}", action, context.now)
@@ -94,18 +93,6 @@ def _label_issue(queue: DecisionQueue, task: Task, number: int) -> None:
         # The bot's own labelling is no news, so a signal for it is made up here.
         labelling = Signal(id=write_id, kind="labeled", at=context.now, repo=repo, subject=subject, number=number)
         ask_on_labelled_issue(queue, labelling, f"an escalation in the inbox says: {_summary(task).rstrip('.')}")
-
-
-def _repo_of_issue(queue: DecisionQueue, task: Task, number: int) -> str:
-    """Returns the repository that a task's issue number refers to. A task may name only the bot's own."""
-    access = queue.context.access
-    is_local_issue = access.home == LOCAL and any(decision.issue_number == number for decision in queue.decisions)
-    if is_local_issue and not task.repo:
-        return LOCAL
-    repo = access.writable or access.home
-    if task.repo and task.repo.lower() != repo.lower():
-        raise Invalid(f"{task.repo} is not a repository that this bot may write to", "Remove `repo` from the task.")
-    return repo
 
 
 def _summary(task: Task) -> str:

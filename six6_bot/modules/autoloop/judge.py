@@ -4,11 +4,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BaseModel, Field
 
 from six6_bot.agent.replies import Citations, Listed, OneLine
 from six6_bot.agent.thread_text import Room, latest_posts, opening_line, post_line, thread_text
 from six6_bot.modules import Context
+from six6_bot.protocol.base import Word
 from six6_bot.protocol.decisions import Decision, Position
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.findings import Evidence, Finding, Thought
@@ -38,14 +39,10 @@ _FEWEST_POSITIONS = 2
 _MOST_POSITIONS = 6
 
 
-def _as_word(value: object) -> str:
-    return str(value).strip().lower()
-
-
 # The model is sent these classes' schemas, so a docstring here would become part of every request.
 class Judgement(BaseModel, defer_build=True):
     reason: Annotated[OneLine, Field(json_schema_extra={"maxLength": _LONGEST_REASON})]
-    verdict: Annotated[Literal["ask", "remember", "dismiss"], BeforeValidator(_as_word)]
+    verdict: Annotated[Literal["ask", "remember", "dismiss"], Word]
     recommend: int | None = None
 
 
@@ -84,7 +81,8 @@ def judge(
     lines = [f"Finding, by {finding.origin}: {finding.summary}", f"Question: {offer.question}"]
     for number, option in enumerate(offer.options, 1):
         lines.append(f"Option {number}: {option.name}. {option.detail}")
-    debate = _debated_thread(world, finding)
+    # People may have taken sides in the thread on which the question will stand.
+    debate = world.thread(finding.evidence[0].subject) if rule_of(finding).question.is_asked_on_its_thread else None
     posts = _add_debate(lines, context, debate) if debate else {}
     lines += _evidence_lines(world, finding, without=debate)
     answered = [decision for decision in decisions if decision.answer]
@@ -97,11 +95,6 @@ def judge(
     if isinstance(reply, JudgementOfADebate) and reply.positions:
         _frame(advice, reply, posts)
     return advice
-
-
-def _debated_thread(world: World, finding: Finding) -> Thread | None:
-    """Returns the thread on which the question will stand, since people may have taken sides there."""
-    return world.thread(finding.evidence[0].subject) if rule_of(finding).question.is_asked_on_its_thread else None
 
 
 def _add_debate(lines: list[str], context: Context, item: Thread) -> dict[str, Evidence]:

@@ -45,7 +45,7 @@ def ask(queue: DecisionQueue, new: list[Signal], answered: set[str]) -> None:
 
 
 def _needs_question(context: Context, signal: News, asked_ids: set[str]) -> bool:
-    if signal.kind != "labeled" or signal.trust != "writer" or signal.background or signal.repo != context.access.home:
+    if signal.trust != "writer" or signal.background or signal.repo != context.access.home:
         return False
     thread = context.world.thread(signal.subject)
     if thread is None or signal is not thread.last_change_of(NEEDS_DECISION):

@@ -10,9 +10,8 @@ from six6_bot.modules.autoloop.asking import new_decision
 from six6_bot.modules.autoloop.commands.command import Command
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue, write_id_for
 from six6_bot.modules.autoloop.question import offer_for, question_write
-from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Evidence, Finding, Thought
-from six6_bot.protocol.outbox import NEEDS_DECISION, Action, Receipt
+from six6_bot.protocol.outbox import NEEDS_DECISION, Action
 from six6_bot.protocol.own_posts import StrayPost
 from six6_bot.protocol.signals import thread_subject
 from six6_bot.rules.labelled_issue import LabelledIssue
@@ -27,8 +26,23 @@ def take_up_again(queue: DecisionQueue, answers: list[Command]) -> None:
 
 
 def _take_up(queue: DecisionQueue, post: StrayPost, finding: Finding) -> None:
-    if decision := _decision_to_open(queue, finding, post):
-        _open(queue, decision, post.receipt)
+    """Records the post as the finding's question, so that it is neither posted again nor counted twice."""
+    context = queue.context
+    queued = context.outbox.get(post.write_id)
+    decision = next((decision for decision in queue.decisions if decision.id == finding.id), None)
+    if (queued and queued.status == "claimed") or (decision and decision.status != "waiting"):
+        return  # The run that has claimed it will record it, or the state knows better than the post.
+    if decision is None:
+        decision = new_decision(queue, finding, offer_for(queue, finding))
+        queue.decisions.append(decision)
+    write = question_write(queue, decision)
+    write.status = "done"
+    write.receipt = post.receipt
+    context.outbox.remove(write.id)
+    context.outbox.add(write)
+    decision.raised_at = post.receipt.at
+    open_decision(decision, post.receipt, context.now + context.settings.questions.expire_after, by_earlier_run=True)
+    queue.log(decision, f"Found again, as #{post.receipt.number}: {decision.question}")
 
 
 def close_answered(queue: DecisionQueue, answers: list[Command]) -> list[Command]:
@@ -62,50 +76,15 @@ def _posts_in_outbox(queue: DecisionQueue, answers: list[Command]) -> list[Stray
 
 
 def _finding_of(queue: DecisionQueue, post: StrayPost) -> Finding | None:
-    """Returns the finding whose question carries the post's marker."""
-    context = queue.context
-    home = context.access.home
+    """Returns the finding whose question carries the post's marker. A comment's is that of the issue's label."""
+    home = queue.context.access.home
     if post.is_issue:
-        waiting = [decision.finding for decision in queue.decisions if decision.status == "waiting"]
-        candidates = [*waiting, *queue.findings.open]
-    else:
-        candidates = _labelled_findings(queue, thread_subject(home, post.receipt.number))
-    verb = "open_issue" if post.is_issue else "comment"
-    return next((finding for finding in candidates if write_id_for(finding.id, verb, home) == post.write_id), None)
-
-
-def _labelled_findings(queue: DecisionQueue, subject: str) -> list[Finding]:
-    """Returns the finding for the issue's label, if the issue is open and has the label."""
-    world = queue.context.world
-    thread = world.thread(subject)
+        findings = [decision.finding for decision in queue.decisions if decision.status == "waiting"]
+        findings += queue.findings.open
+        return next((each for each in findings if write_id_for(each.id, "open_issue", home) == post.write_id), None)
+    thread = queue.context.world.thread(thread_subject(home, post.receipt.number))
     labelling = thread.last_change_of(NEEDS_DECISION) if thread and not thread.closed else None
     if labelling is None or labelling.kind != "labeled":
-        return []
-    return [LabelledIssue().finding_for(labelling, f"{labelling.actor} added the label", world)]
-
-
-def _decision_to_open(queue: DecisionQueue, finding: Finding, post: StrayPost) -> Decision | None:
-    """Returns the finding's waiting decision, or adds one. Returns nothing if the state knows better than the post."""
-    write = queue.context.outbox.get(post.write_id)
-    if write and write.status == "claimed":
-        return None  # The run that claimed it records it.
-    known = next((decision for decision in queue.decisions if decision.id == finding.id), None)
-    if known:
-        return known if known.status == "waiting" else None
-    decision = new_decision(queue, finding, offer_for(queue, finding))
-    queue.decisions.append(decision)
-    return decision
-
-
-def _open(queue: DecisionQueue, decision: Decision, receipt: Receipt) -> None:
-    """Records the post as the decision's question, so that it is neither posted again nor counted twice."""
-    context = queue.context
-    write = question_write(queue, decision)
-    write.status = "done"
-    write.receipt = receipt
-    context.outbox.remove(write.id)
-    context.outbox.add(write)
-    decision.raised_at = receipt.at
-    expires_at = context.now + context.settings.questions.expire_after
-    open_decision(decision, receipt, expires_at, by_earlier_run=True)
-    queue.log(decision, f"Found again, as #{receipt.number}: {decision.question}")
+        return None
+    finding = LabelledIssue().finding_for(labelling, f"{labelling.actor} added the label", queue.context.world)
+    return finding if write_id_for(finding.id, "comment", home) == post.write_id else None

@@ -1,8 +1,7 @@
 """Asks about a change that a task needs. The model describes it, code words it, and a maintainer decides."""
 
-from six6_bot.actions import verb_named
-from six6_bot.actions.docs_change.proposal import OPEN_PULL, pull_option
-from six6_bot.actions.proposable import possible_changes
+from six6_bot.actions import possible_changes, verb_named
+from six6_bot.actions.docs_change import OPEN_PULL, pull_option
 from six6_bot.modules.autoloop.asking import new_decision
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue, write_id_for
 from six6_bot.modules.autoloop.question import question_write

@@ -9,7 +9,7 @@ from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import EXPIRY, NEEDS_DECISION, Action, Write
-from six6_bot.rules import rule_of
+from six6_bot.rules import call_rule, rule_of
 from six6_bot.rules.offers import DO_NOTHING, INVESTIGATE, Offer
 from six6_bot.rules.parts import Question
 from six6_bot.rules.policy.assignees import assignees
@@ -26,7 +26,7 @@ def offer_for(queue: DecisionQueue, finding: Finding) -> Offer:
     A suggested person comes first, and is then what a bare "yes" takes.
     """
     context = queue.context
-    offer = queue.call_rule(finding, lambda rule: rule.question.offer(finding, context.access))
+    offer = call_rule(finding, lambda rule: rule.question.offer(finding, context.access), context.notices)
     if offer.is_checklist:
         return offer
     suggested = person_options(context, finding)
@@ -86,7 +86,7 @@ def _rewrite(queue: DecisionQueue, decision: Decision) -> None:
 
 def _as_action(queue: DecisionQueue, decision: Decision) -> Action:
     access = queue.context.access
-    body = queue.call_rule(decision.finding, lambda rule: _render(queue, decision, rule.question))
+    body = call_rule(decision.finding, lambda rule: _render(queue, decision, rule.question), queue.context.notices)
     if not decision.on_own_issue:
         return Action(verb="comment", repo=access.home, number=decision.issue_number, body=body)
     return Action(

@@ -58,20 +58,16 @@ class _Search:
     context: Context
     report: Thread
 
-    @property
-    def _repo(self) -> str:
-        return self.report.repo
-
     @cached_property
     def _forge(self) -> Forge | None:
-        connect = self.context.agent.tool_context.backends.forge
+        connect = self.context.agent.backends.forge
         return connect() if connect else None
 
     def _suggestion(self, login: str, reason: str, evidence: list[Evidence]) -> Suggestion:
         if self._forge:
-            is_maintainer = self._forge.access_of(self._repo, login) != "read"
+            is_maintainer = self._forge.access_of(self.report.repo, login) != "read"
         else:
-            is_maintainer = self.context.world.people.is_maintainer(self._repo, login)
+            is_maintainer = self.context.world.people.is_maintainer(self.report.repo, login)
         return Suggestion(login, reason, evidence, is_maintainer)
 
     def blamed_authors(self) -> Iterator[Suggestion]:
@@ -86,36 +82,30 @@ class _Search:
 
     def _merged_pull(self, number: int) -> Evidence | None:
         world = self.context.world
-        known = world.thread(thread_subject(self._repo, number))
-        if known:
+        subject = thread_subject(self.report.repo, number)
+        if known := world.thread(subject):
             return world.cite_thread(known) if known.is_merged else None
-        pull = self._forge.issue(self._repo, number) if self._forge else None
+        pull = self._forge.issue(self.report.repo, number) if self._forge else None
         if pull is None or not (pull.pull_request or {}).get("merged_at"):
             return None
-        subject = thread_subject(self._repo, number)
-        label = f"#{number}" if self._repo == world.project else subject
+        author = pull.user.login
+        label = f"#{number}" if self.report.repo == world.project else subject
         return Evidence(
-            id=subject,
-            subject=subject,
-            label=label,
-            url=pull.html_url,
-            at=pull.created_at,
-            note=pull.title,
-            by=pull.user.login,
+            id=subject, subject=subject, label=label, url=pull.html_url, at=pull.created_at, note=pull.title, by=author
         )
 
     def _commit(self, sha: str) -> Evidence | None:
         if self._forge is None:
             return None
-        commit = self._forge.diff(self._repo, sha)
-        subject = f"{self._repo}:commit:{sha}"
+        commit = self._forge.diff(self.report.repo, sha)
+        subject = f"{self.report.repo}:commit:{sha}"
         return Evidence(
             id=subject, subject=subject, label=sha[:7], url=commit.url, at=self.context.now, by=commit.author
         )
 
     def code_owners(self) -> Iterator[Suggestion]:
         """Yields the owners of the files that the report names. A name that several files have says nothing."""
-        checkout = self.context.agent.tool_context.backends.checkout
+        checkout = self.context.agent.backends.checkout
         tracked = checkout.tracked() if checkout else []
         rules_file = next((path for path in _CODEOWNERS if path in tracked), None)
         if checkout is None or rules_file is None or not (checkout.folder / rules_file).is_file():
@@ -140,7 +130,7 @@ class _Search:
 
     def handlers(self) -> Iterator[Suggestion]:
         world = self.context.world
-        handled = world.assessor(self._repo).handled_by_one_person(self.report)
+        handled = world.assessor(self.report.repo).handled_by_one_person(self.report)
         evidence = [world.cite(each.opened) for each in handled[:_MOST_NAMED]]
         if handled:
             reason = f"lately handled the most similar reports, {listing(each.label for each in evidence)}"

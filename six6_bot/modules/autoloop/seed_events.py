@@ -28,15 +28,12 @@ def handle(queue: DecisionQueue, task: Task) -> list[Thought]:
 
 def _apply(queue: DecisionQueue, seed: Seed, task: Task) -> None:
     if task.event in ("seed-done", "seed-declined", "seed-reopened"):
-        queue.decisions = [decision for decision in queue.decisions if not _is_about_issue_of(decision, seed)]
+        url = seed.planted_issue_url or ""
+        queue.decisions = [each for each in queue.decisions if each.id != seed.id or each.url != url]
     if task.event in ("seed-done", "seed-declined"):
         queue.decisions.append(_as_decision(queue, seed, task))
     if task.event in _OUTCOMES:
         queue.learn(seed.as_finding(queue.context.now), _OUTCOMES[task.event])
-
-
-def _is_about_issue_of(decision: Decision, seed: Seed) -> bool:
-    return decision.id == seed.id and decision.url == (seed.planted_issue_url or "")
 
 
 def _as_decision(queue: DecisionQueue, seed: Seed, task: Task) -> Decision:
@@ -48,6 +45,11 @@ def _as_decision(queue: DecisionQueue, seed: Seed, task: Task) -> Decision:
         answer = Answer(by="the inbox", at=now, why=why)
     is_done = task.event == "seed-done"
     planting = seed.planting
+    outcome = "Done" if is_done else "No"
+    if why:
+        outcome += f" ({why})"
+    if planting and (planting.up or planting.down):
+        outcome += f", with {planting.up} thumbs up and {planting.down} down"
     return Decision(
         id=seed.id,
         status="approved" if is_done else "rejected",
@@ -59,14 +61,5 @@ def _as_decision(queue: DecisionQueue, seed: Seed, task: Task) -> Decision:
         url=seed.planted_issue_url or "",
         answer=answer,
         settled_at=answer.at,
-        outcome=_outcome(seed, why, is_done=is_done),
+        outcome=outcome,
     )
-
-
-def _outcome(seed: Seed, why: str, *, is_done: bool) -> str:
-    outcome = "Done" if is_done else "No"
-    if why:
-        outcome += f" ({why})"
-    if seed.planting and (seed.planting.up or seed.planting.down):
-        outcome += f", with {seed.planting.up} thumbs up and {seed.planting.down} down"
-    return outcome

@@ -5,6 +5,7 @@ from functools import partial
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.modules.autoloop.question import refresh_question
 from six6_bot.protocol.decisions import Decision
+from six6_bot.rules import call_rule
 from six6_bot.rules.policy.mutes import is_muted, pause_in_force
 from six6_bot.store.files import reader_position
 from six6_bot.text.templates import render
@@ -19,14 +20,20 @@ def expire_or_withdraw(queue: DecisionQueue) -> None:
 
 
 def _check(queue: DecisionQueue, decision: Decision) -> None:
+    now = queue.context.now
     if decision.status == "waiting":
-        _check_waiting(queue, decision)
-    else:
-        _check_open(queue, decision)
+        _check_unposted(queue, decision)
+    elif why := _why_withdrawn(queue, decision):
+        withdraw(queue, decision, why)
+    elif decision.repo not in queue.context.caught_up:
+        return  # An answer may be among the unread comments.
+    elif decision.snoozed_until and now >= decision.snoozed_until:
+        _wake(queue, decision)
+    elif decision.expires_at and now >= decision.expires_at:
+        _expire(queue, decision)
 
 
-def _check_waiting(queue: DecisionQueue, decision: Decision) -> None:
-    """Looks after a question that is not posted yet."""
+def _check_unposted(queue: DecisionQueue, decision: Decision) -> None:
     write = queue.context.outbox.question_of(decision.id)
     if write is None or write.settled:
         why = f"It could not be posted: {write.error if write else 'its outbox entry is gone'}"
@@ -37,19 +44,6 @@ def _check_waiting(queue: DecisionQueue, decision: Decision) -> None:
         withdraw(queue, decision, why)
     elif current := queue.findings.get(decision.id):
         refresh_question(queue, decision, current)
-
-
-def _check_open(queue: DecisionQueue, decision: Decision) -> None:
-    """Looks after a question that is posted."""
-    now = queue.context.now
-    if why := _why_withdrawn(queue, decision):
-        withdraw(queue, decision, why)
-    elif decision.repo not in queue.context.caught_up:
-        return  # An answer may be among the unread comments.
-    elif decision.snoozed_until and now >= decision.snoozed_until:
-        _wake(queue, decision)
-    elif decision.expires_at and now >= decision.expires_at:
-        _expire(queue, decision)
 
 
 def _why_withdrawn(queue: DecisionQueue, decision: Decision) -> str:
@@ -72,7 +66,9 @@ def _why_withdrawn(queue: DecisionQueue, decision: Decision) -> str:
     if finding.rule in context.settings.rules.disabled:
         return f"The rule `{finding.rule}` is switched off"
     current = queue.findings.get(decision.id)
-    return queue.call_rule(finding, lambda rule: rule.question.why_withdrawn(decision, current, context.world))
+    return call_rule(
+        finding, lambda rule: rule.question.why_withdrawn(decision, current, context.world), context.notices
+    )
 
 
 def withdraw(queue: DecisionQueue, decision: Decision, why: str) -> None:

@@ -12,7 +12,6 @@ from six6_bot.protocol.signals import LOCAL
 from six6_bot.sources.registry import kind_of
 from six6_bot.store import daily_log
 from six6_bot.store.files import MEDITATION, SEEDS
-from six6_bot.store.memory_file import MemoryFile
 from six6_bot.text.wording import key_terms
 from six6_bot.threads.event import News
 
@@ -36,7 +35,7 @@ class Recollection:
 
     @property
     def voice(self) -> object:
-        """Who speaks in it. The owner's notes of each day count as one voice."""
+        """Its author, for counting how many agree. The owner's notes of each day count as one author."""
         return self.day if self.evidence.is_note else self.evidence.by
 
 
@@ -85,17 +84,15 @@ def _with_distant_ones(
 def _collect(context: Context) -> list[Recollection]:
     """Returns all that came from outside and was not forgotten, oldest first. The bot's own words would only echo."""
     store = context.store
-    zone = context.settings.zone
     found = []
     for signal in filter(is_memorable, context.world.news(0)):
         text = f"{signal.title} | {signal.excerpt}"
-        day = signal.at.astimezone(zone).date()
-        found.append(Recollection(context.world.cite(signal), text, day, is_request=signal.kind == "issue"))
+        found.append(Recollection(context.world.cite(signal), text, context.day_of(signal.at), signal.kind == "issue"))
     for log_name in daily_log.logs_with_notes(store, MEDITATION.view(store).logs):
         for note in daily_log.notes(store, log_name):
-            evidence = note.as_evidence(zone)
-            found.append(Recollection(evidence, note.text, evidence.at.astimezone(zone).date(), is_request=True))
-    forgotten = MemoryFile(store, zone, context.now).forgotten_evidence()
+            evidence = note.as_evidence(context.settings.zone)
+            found.append(Recollection(evidence, note.text, context.day_of(evidence.at), is_request=True))
+    forgotten = context.open_memory().forgotten_evidence()
     return sorted((each for each in found if each.evidence.id not in forgotten), key=lambda each: each.evidence.at)
 
 

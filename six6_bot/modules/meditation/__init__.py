@@ -4,20 +4,19 @@ from six6_bot.modules import Context
 from six6_bot.modules.meditation import days, model_pass, synthesis, without_model
 from six6_bot.protocol.findings import Thought
 from six6_bot.store.files import EVOLUTION, MEDITATION, MEMORY
-from six6_bot.store.memory_file import MemoryFile
 from six6_bot.store.unreadable import unreadable_among
 
 
 def run(context: Context) -> list[Thought]:
     """Has the rules take the days that are due, and then the model those that wait for it."""
     store = context.store
-    today = context.now.astimezone(context.settings.zone).date()
+    today = context.today
     if MEDITATION.view(store).checked == today and not context.is_requested:
         return []
     if unreadable_among(store, [MEMORY, EVOLUTION]):
         return []  # The days stay due, and the monitor names the file.
     state = MEDITATION.load(store)
-    memory_file = MemoryFile(store, context.settings.zone, context.now)
+    memory_file = context.open_memory()
     due_days = days.take_due(context, state, today)
     with_notes = {day.date for day in due_days if day.notes} | {day for day, left in state.waiting.items() if left.logs}
 

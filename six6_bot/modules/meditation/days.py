@@ -73,21 +73,13 @@ def _logs_to_check(context: Context, state: Meditation) -> list[str]:
 
 def _pending_signals(context: Context, state: Meditation) -> list[tuple[News, date]]:
     """Returns each signal not yet taken, with its day. One that came too late for its own day goes with the next."""
-    first_day = _first_day_not_taken(context, state)
+    began_at = min(CURSORS.view(context.store).started.values(), default=context.now)
+    first_day = state.through + timedelta(days=1) if state.through else context.day_of(began_at)
     pending = []
     for signal in context.world.news(reader_position(context.store, _READER)):
-        signal_date = signal.at.astimezone(context.settings.zone).date()
+        signal_date = context.day_of(signal.at)
         is_misdated = signal.at > context.now + _CLOCK_TOLERANCE
         was_taken = signal.seq <= state.head and signal_date < first_day
         if not is_misdated and not was_taken:
             pending.append((signal, max(signal_date, first_day)))
     return pending
-
-
-def _first_day_not_taken(context: Context, state: Meditation) -> date:
-    """Returns the day after the last one taken, or else the day on which the bot began to read."""
-    if state.through:
-        return state.through + timedelta(days=1)
-    start_times = CURSORS.view(context.store).started.values()
-    started_at = min(start_times, default=context.now)
-    return started_at.astimezone(context.settings.zone).date()

@@ -8,10 +8,11 @@ import re
 from datetime import date
 from typing import Annotated, Literal, get_args
 
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BaseModel, Field
 
 from six6_bot.agent.replies import Citations, OneLine
-from six6_bot.modules.meditation.passages import DayPassage
+from six6_bot.modules.meditation.passages import DayPassage, words_of
+from six6_bot.protocol.base import Word
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.memory import OPINIONS, Fact, fact_id
 from six6_bot.store.memory_file import FACT_ID, MemoryFile
@@ -31,7 +32,7 @@ _MOST_SHARED_TERMS_NEEDED = 2
 
 # One change that the model proposes. A docstring would be sent to the model in the schema, and this name is too.
 class Operation(BaseModel, defer_build=True):
-    op: Annotated[Literal[OnOneFact, OnSeveral], BeforeValidator(lambda op: str(op).strip().lower())]
+    op: Annotated[Literal[OnOneFact, OnSeveral], Word]
     evidence: Citations = []
     text: OneLine = Field(default="", json_schema_extra={"maxLength": LONGEST_TEXT})
     fact: OneLine = ""
@@ -84,11 +85,9 @@ def _retire(memory_file: MemoryFile, day: date, operation: Operation, cited: lis
 
 
 def _named_fact(memory_file: MemoryFile, operation: Operation) -> Fact | None:
-    """Returns the held fact whose id the operation gives, if there is one."""
-    id_match = FACT_ID.search(operation.fact)
-    if id_match is None:
-        return None
-    return next((fact for fact in memory_file.held() if fact.id == id_match[0]), None)
+    """Returns the held fact whose id the operation gives first, if there is one."""
+    named = FACT_ID.findall(operation.fact)[:1]
+    return next((fact for fact in memory_file.held() if fact.id in named), None)
 
 
 def _supporting_passages(text: str, cited: list[DayPassage]) -> list[DayPassage]:
@@ -106,17 +105,13 @@ def _supporting_passages(text: str, cited: list[DayPassage]) -> list[DayPassage]
     is_in_their_own_words = len(fact_terms & maintainers_terms) >= len(fact_terms) / 3
     untrusted = [passage for passage in relevant if not passage.trusted]
     groups = [trusted, untrusted] if is_in_their_own_words else [untrusted]
-    supporting = [group for group in groups if support(text, _source_text(group)) >= _LEAST_SUPPORT]
+    supporting = [group for group in groups if support(text, words_of(group)) >= _LEAST_SUPPORT]
     if not supporting:
         raise Dropped("its evidence does not say that", is_unfounded=True)
     for group in supporting:
-        if agrees(text, _source_text(group)):
+        if agrees(text, words_of(group)):
             return group
     raise Dropped("its evidence seems to say the opposite")
-
-
-def _source_text(passages: list[DayPassage]) -> str:
-    return "\n".join(f"{passage.evidence.label} {passage.text}" for passage in passages)
 
 
 def _new_fact(text: str, supporting: list[DayPassage]) -> Fact:
@@ -136,14 +131,9 @@ def _new_fact(text: str, supporting: list[DayPassage]) -> Fact:
 
 def _fact_to_replace(memory_file: MemoryFile, operation: Operation, text: str, source: DayPassage) -> Fact | None:
     """Returns the fact that the operation names, or else one that its text outdates, if `source` may change it."""
-    old = None
-    if operation.op != "add":
-        old = _named_fact(memory_file, operation)
-    if old is None:
-        old = next((fact for fact in memory_file.held() if outdates(text, fact.text)), None)
-    if old and _may_change(old, source) and _is_about(old, text):
-        return old
-    return None
+    old = None if operation.op == "add" else _named_fact(memory_file, operation)
+    old = old or next((fact for fact in memory_file.held() if outdates(text, fact.text)), None)
+    return old if old and _may_change(old, source) and _is_about(old, text) else None
 
 
 def _may_change(old: Fact, passage: DayPassage) -> bool:
@@ -168,10 +158,6 @@ def _is_known(memory_file: MemoryFile, fact: Fact, replacing: Fact | None) -> bo
     if replacing and replacing.text == fact.text:
         return True
     others = [other for other in memory_file.known() if other.status != "superseded" and other is not replacing]
-    return any(_adds_nothing(fact, other) for other in others if other.kind not in OPINIONS)
-
-
-def _adds_nothing(fact: Fact, other: Fact) -> bool:
-    """Says whether a fact only repeats another. A maintainer who confirms a claim does add something."""
-    confirms_a_claim = other.kind == "claim" and fact.kind != "claim"
-    return repeats(fact.text, other.text) and not confirms_a_claim
+    if fact.kind != "claim":  # A maintainer who confirms a claim adds something.
+        others = [other for other in others if other.kind != "claim"]
+    return any(repeats(fact.text, other.text) for other in others if other.kind not in OPINIONS)

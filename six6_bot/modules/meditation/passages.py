@@ -51,6 +51,13 @@ class DayPassage:
         return f"({author}, {self.evidence.label}) {shorten(one_line(self.text), self.room)}"
 
 
+def words_of(passages: list[DayPassage], *, with_titles: bool = True) -> str:
+    """Returns the text against which a model's words are checked. It has the labels, whose numbers they may name."""
+    return "\n".join(
+        f"{each.evidence.label} {each.text if with_titles else each.text_without_title}" for each in passages
+    )
+
+
 def of_day(context: Context, memory_file: MemoryFile, day: Day) -> list[DayPassage]:
     """Returns the day's passages that no fact cites yet: people's notes, then maintainers' words, then others'."""
     signals = [signal for signal in day.signals if _is_worth_reading(signal)]
@@ -65,7 +72,7 @@ def of_day(context: Context, memory_file: MemoryFile, day: Day) -> list[DayPassa
     held = memory_file.held()
     passages = [DayPassage(note.as_evidence(zone), note.words, trusted=True, room=room) for note in day.notes]
     passages += [from_signal(context, signal) for signal in sorted(signals, key=_reading_order)]
-    # A note that the rules have kept as it is, the model has yet to set beside the rest of the memory.
+    # A note that the rules have kept is still shown, so that the model can compare it with the rest of the memory.
     taken = [fact for fact in memory_file.known() if fact.origin != "person" or fact not in held]
     cited_ids = {citation.id for fact in taken for citation in fact.evidence}
     return _as_many_as_fit(closings + [passage for passage in passages if passage.evidence.id not in cited_ids])

@@ -1,7 +1,8 @@
 """Finds the sentence in which a maintainer states a decision or a policy, with the reason that goes with it."""
 
 import re
-from functools import cache
+
+from six6_bot.text import lazy_re
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+")
 _CLAUSE_END = re.compile(r"[.,;:!)](?:\s|$)")
@@ -9,20 +10,24 @@ _ASIDE = re.compile(r"\s\([^()]*\)")
 _LONGEST_SENTENCE = 300
 _FEWEST_WORDS = 6
 
-# The patterns are verbose, so a space that counts is escaped. They are matched against one sentence in lower case.
-_DECISION = r"""we(?:'ve|\ have)?\ (?:\w+ly\ |already\ )?(?:decided|agreed|chose|settled\ on)
+# These are matched against one sentence in lower case. They are verbose, so a space that counts is escaped.
+_DECISION = lazy_re.compile(
+    r"""(?x)\b(?:we(?:'ve|\ have)?\ (?:\w+ly\ |already\ )?(?:decided|agreed|chose|settled\ on)
     |(?:decision|policy|our\ rule)\ (?:is|was)
     |we\ (?:\w+ly\ )?(?:do\ not|don't|will\ not|won't|no\ longer|never|only|(?:are\ not|aren't)\ going\ to)
-        \ (?:\w+ly\ )?(?:support|accept|allow|add|ship|provide|maintain|backport|release|guarantee|plan
-            |bundle|merge)
+        \ (?:\w+ly\ )?(?:support|accept|allow|add|ship|provide|maintain|backport|release|guarantee|plan|bundle|merge)
     |we(?:'re|\ are)\ not\ (?:going\ to|planning|accepting|adding|interested)
     |we\ (?:have\ )?(?:dropped\ support|no\ plans|require)|we\ (?:intentionally|deliberately|purposely)
     |(?:is|are|it's|that's)\ (?:\w+\ )?(?:out\ of\ scope|by\ design|intentional|deliberate|not\ supported|unsupported
-        |not\ planned|a\ non-goal)"""
-_REASON = r"""(?:because|since|so\ that|due\ to|otherwise|reason|to\ avoid|to\ keep|in\ order\ to
-    |as\ (?:it|we|they|that))"""
-_VIEW = r"i\ (?:don't\ )?(?:think|guess|assume|believe|wonder)|not\ sure|imo|afaik|iirc"
-_DOUBT = rf"if|unless|whether|maybe|perhaps|probably|might|seems?|{_VIEW}|this\ pr|here|yet"
+        |not\ planned|a\ non-goal))\b"""
+)
+_REASON = lazy_re.compile(
+    r"\b(?:because|since|so that|due to|otherwise|reason|to avoid|to keep|in order to|as (?:it|we|they|that))\b"
+)
+_VIEW = lazy_re.compile(r"\b(?:i (?:don't )?(?:think|guess|assume|believe|wonder)|not sure|imo|afaik|iirc)\b")
+_DOUBT = lazy_re.compile(
+    rf"{_VIEW.pattern}|\b(?:if|unless|whether|maybe|perhaps|probably|might|seems?|this pr|here|yet)\b"
+)
 
 
 def stated_decision(text: str) -> str:
@@ -36,7 +41,7 @@ def stated_decision(text: str) -> str:
             continue
         following = sentences[index + 1] if index + 1 < len(sentences) else ""
         if not gives_reason(sentence) and _is_whole(following):
-            return "" if _compiled(_VIEW).search(following.lower()) else f"{sentence} {following}"
+            return "" if _VIEW.search(following.lower()) else f"{sentence} {following}"
         if len(sentence.split()) >= _FEWEST_WORDS:
             return sentence
     return ""
@@ -44,8 +49,8 @@ def stated_decision(text: str) -> str:
 
 def _decides(sentence: str) -> bool:
     lower = _ASIDE.sub("", sentence.lower())
-    decision = _compiled(_DECISION).search(lower)
-    if decision is None or _compiled(_DOUBT).search(sentence.lower()):
+    decision = _DECISION.search(lower)
+    if decision is None or _DOUBT.search(sentence.lower()):
         return False
     start_of_clause = _CLAUSE_END.split(lower[: decision.start()])[-1]
     return "i" not in start_of_clause.split()  # "I assumed that it is by design" is one person's belief.
@@ -53,12 +58,12 @@ def _decides(sentence: str) -> bool:
 
 def gives_reason(text: str) -> bool:
     """Says whether a text says why. The words of the decision are no reason, as they might seem in "as we decided"."""
-    return _compiled(_REASON).search(_compiled(_DECISION).sub("", text.lower())) is not None
+    return _REASON.search(_DECISION.sub("", text.lower())) is not None
 
 
 def policy_in(text: str) -> str:
     """Returns the clause in which "we" do or refuse something, such as "we don't maintain these files", or nothing."""
-    decision = _compiled(_DECISION).search(text.lower())
+    decision = _DECISION.search(text.lower())
     if decision is None or not decision[0].startswith("we"):
         return ""
     return _CLAUSE_END.split(text.lower()[decision.start() :])[0]
@@ -68,8 +73,3 @@ def _is_whole(sentence: str) -> bool:
     """Says whether it is a statement that is no aside, and that an excerpt has not cut short."""
     is_aside = sentence.startswith(("(", "-"))
     return 0 < len(sentence) <= _LONGEST_SENTENCE and not is_aside and not sentence.endswith(("?", "…", ":"))
-
-
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{pattern})\b", re.VERBOSE)

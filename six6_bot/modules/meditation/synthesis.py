@@ -9,7 +9,7 @@ from datetime import date, timedelta
 
 from six6_bot.modules import Context
 from six6_bot.modules.meditation.operations import KNOWN_ALREADY, LONGEST_TEXT, Dropped, Operation
-from six6_bot.modules.meditation.passages import DayPassage
+from six6_bot.modules.meditation.passages import DayPassage, words_of
 from six6_bot.modules.meditation.surroundings import Shown
 from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.memory import Activity, Fact, FactKind, Meditation, fact_id
@@ -60,7 +60,7 @@ class Synthesis:
     def conclude(self, operation: Operation) -> Thought:
         """Keeps a conclusion from this day and others. It takes the place of one with mostly the same sources."""
         cited = self._passages(operation)
-        days = {each.evidence.at.astimezone(self.context.settings.zone).date() for each in cited}
+        days = {self.context.day_of(each.evidence.at) for each in cited}
         if len(days) < 2 or not any(each in cited for each in self.shown.today.values()):
             raise Dropped("a conclusion needs evidence of this day and of another", is_unfounded=True)
         fact = self._opinion("conclusion", operation, cited, [])
@@ -90,7 +90,7 @@ class Synthesis:
         """Puts what a maintainer is in the middle of into `NOW.md`, in the place of the entry that it names."""
         text = shorten(operation.text, _LONGEST_ACTIVITY)
         trusted = [each for each in self._passages(operation) if each.trusted and not each.checks]
-        if support(text, _words_of(trusted, with_titles=False)) < _LEAST_SUPPORT:
+        if support(text, words_of(trusted, with_titles=False)) < _LEAST_SUPPORT:
             raise Dropped("no maintainer's own words say that", is_unfounded=True)
         source = max((each.evidence for each in trusted), key=lambda evidence: evidence.at)
         named = [self.shown.in_progress.get(label) for label in operation.labels]
@@ -117,7 +117,7 @@ class Synthesis:
     def _opinion(self, kind: FactKind, operation: Operation, cited: list[DayPassage], line_ids: list[str]) -> Fact:
         text = shorten(operation.text, LONGEST_TEXT)
         known = " ".join(self.shown.memory[line_id].text for line_id in line_ids)
-        if support(text, f"{_words_of(cited, with_titles=True)} {known}") < _LEAST_SUPPORT:
+        if support(text, f"{words_of(cited)} {known}") < _LEAST_SUPPORT:
             raise Dropped("too few of its words, or not all its numbers, are in what it cites", is_unfounded=True)
         now = self.context.now
         lines = [Evidence(id=line_id, subject=MEMORY, label=line_id, at=now) for line_id in line_ids]
@@ -137,12 +137,6 @@ class Synthesis:
     def _keep(self, fact: Fact, replacing: list[Fact]) -> Thought:
         self.memory_file.add(fact, self.day, *replacing)
         return Thought(fact.text, fact.evidence, "model", fact.id, reason=fact.reason, adds_fact=True)
-
-
-def _words_of(passages: list[DayPassage], *, with_titles: bool) -> str:
-    return "\n".join(
-        f"{each.evidence.label} {each.text if with_titles else each.text_without_title}" for each in passages
-    )
 
 
 def clear_what_is_over(context: Context, memory_file: MemoryFile, state: Meditation, today: date) -> list[Thought]:

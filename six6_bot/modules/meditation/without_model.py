@@ -4,7 +4,7 @@ A fact's id comes from its evidence, so taking a day twice adds nothing, and wha
 """
 
 from collections.abc import Iterator
-from datetime import date, datetime
+from datetime import date
 
 from six6_bot.modules import Context
 from six6_bot.modules.meditation import maintainers_words
@@ -94,7 +94,7 @@ def _from_decisions(context: Context, memory_file: MemoryFile, today: date) -> I
     for decision in decisions:
         if decision.answer is None or not is_precedent(decision):
             continue
-        answered_on = _local_date(context, decision.answer.at)
+        answered_on = context.day_of(decision.answer.at)
         if answered_on < today:
             yield from _keep(memory_file, _decision_fact(context, decision, decision.answer), answered_on)
 
@@ -105,12 +105,8 @@ def _from_patterns(context: Context, memory_file: MemoryFile, today: date) -> It
         if title := lasting_trouble(finding):
             forgotten = memory_file.forgotten_evidence()
             reports = [report for report in finding.evidence if report.id not in forgotten]
-            reports = [report for report in reports if _local_date(context, report.at) < today]
+            reports = [report for report in reports if context.day_of(report.at) < today]
             yield from _keep_trouble(context, memory_file, title, reports)
-
-
-def _local_date(context: Context, moment: datetime) -> date:
-    return moment.astimezone(context.settings.zone).date()
 
 
 def _release_fact(context: Context, release: News) -> Fact:
@@ -152,8 +148,8 @@ def _keep_trouble(context: Context, memory_file: MemoryFile, title: str, reports
     """Adds or updates the fact on one trouble, unless it has all these reports already or a person has edited it."""
     report_ids = {report.id for report in reports}
     patterns = [fact for fact in memory_file.known() if fact.kind == "pattern"]
-    earlier = [fact for fact in patterns if report_ids & _evidence_ids(fact)]
-    if any(report_ids <= _evidence_ids(fact) for fact in earlier):
+    earlier = [fact for fact in patterns if report_ids.intersection(each.id for each in fact.evidence)]
+    if any(report_ids.issubset(each.id for each in fact.evidence) for fact in earlier):
         return
     held = next((fact for fact in memory_file.held() if fact in earlier), None)
     was_edited_by_hand = held is None and any(fact.status == "held" for fact in earlier)
@@ -169,7 +165,7 @@ def _keep_trouble(context: Context, memory_file: MemoryFile, title: str, reports
     text = f"{name}{_KEEPS_BEING_REPORTED}{len(people)} people so far."
     latest = reports[-1]
     if held:
-        yield Thought(memory_file.update(held, text, reports, _local_date(context, latest.at)), [], "rules", held.id)
+        yield Thought(memory_file.update(held, text, reports, context.day_of(latest.at)), [], "rules", held.id)
         return
     fact = Fact(
         id=fact_id(latest.id, "pattern"),
@@ -180,11 +176,7 @@ def _keep_trouble(context: Context, memory_file: MemoryFile, title: str, reports
         evidence=reports,
         reason="The titles and texts of these reports agree, or they were called duplicates.",
     )
-    yield from _keep(memory_file, fact, _local_date(context, latest.at))
-
-
-def _evidence_ids(fact: Fact) -> set[str]:
-    return {evidence.id for evidence in fact.evidence}
+    yield from _keep(memory_file, fact, context.day_of(latest.at))
 
 
 def _keep(memory_file: MemoryFile, fact: Fact, day: date) -> Iterator[Thought]:

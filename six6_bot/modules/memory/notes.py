@@ -24,9 +24,7 @@ from six6_bot.text.wording import outdates
 
 _REPLACES_CLAUSE = re.compile(rf"(?i)\(?\b(?:replac(?:es|ing)|instead of) `?({FACT_ID.pattern})`?\)?:?")
 """Matches "replaces fact-1234abcd", "(instead of `fact-1234abcd`)" and the like."""
-_ID_WITHOUT_PREFIX = re.compile("[0-9a-f]{8}")
 _LONGEST_QUOTE = 80
-_HISTORY_WARNING = "Git history, and any comment that said it, still hold the text."
 
 
 class MemoryEdit(NamedTuple):
@@ -38,7 +36,7 @@ class MemoryEdit(NamedTuple):
 
 def remember(context: Context, message: str, by: str, comment: Evidence | None = None) -> MemoryEdit:
     """Keeps a maintainer's note as a fact. It supersedes the fact that it names, or else one that it outdates."""
-    memory_file = _open_memory(context)
+    memory_file = context.open_memory()
     text = _note_text(message)
     for held in memory_file.held():
         if held.kind == "note" and held.text == text:
@@ -55,7 +53,7 @@ def remember(context: Context, message: str, by: str, comment: Evidence | None =
     superseded = _superseded_fact(memory_file, message, text)
     if comment and superseded and superseded.kind == "note" and superseded.at > comment.at:
         raise Invalid(f"I read this late, and the note `{superseded.id}`, which was given after it, holds")
-    summary = memory_file.add(fact, _today(context), superseded)
+    summary = memory_file.add(fact, context.today, superseded)
     memory_file.save(context.settings.memory.max_characters)
 
     reply = f"Remembered as `{new_id}`."
@@ -94,13 +92,13 @@ def write_note(context: Context, message: str, by: str) -> MemoryEdit:
     text = one_line(message)
     if not text:
         raise Invalid("There is nothing to note", "Put the text after `note`.")
-    daily_log.append_note(context.store, context.now.astimezone(context.settings.zone), text)
+    daily_log.append_note(context.store, context.local(context.now), text)
     return MemoryEdit(Thought(f"Wrote down a note by {by}").as_bookkeeping(), "Noted in today's log.")
 
 
 def remember_claim(context: Context, task: Task) -> Thought:
     """Keeps what another agent says as its claim. It supersedes nothing, and cannot bring back what was forgotten."""
-    memory_file = _open_memory(context)
+    memory_file = context.open_memory()
     text = shorten(outside_line(task.msg or ""), FACT_CHARACTERS)
     if task.type != "remember" or not text:
         raise Invalid("An agent can only add to the memory, with a `msg`")
@@ -113,7 +111,7 @@ def remember_claim(context: Context, task: Task) -> Thought:
     if url := link_target(task.url or ""):
         source = source.model_copy(update={"label": "its source", "url": url})
     fact = Fact(id=new_id, kind="claim", text=text, by=by, at=context.now, origin="agent", evidence=[source])
-    summary = memory_file.add(fact, _today(context))
+    summary = memory_file.add(fact, context.today)
     memory_file.save(context.settings.memory.max_characters)
     return Thought(summary, origin="agent", id=new_id, adds_fact=True)
 
@@ -124,17 +122,17 @@ def forget(context: Context, reference: str, *, quoting: bool = False) -> Memory
     With `quoting` the reply says how it began, for a writer who did not choose the id.
     """
     store = context.store
-    memory_file = _open_memory(context)
+    memory_file = context.open_memory()
     wanted_id = _normalize_id(reference)
     fact = memory_file.get(wanted_id)
     if fact:
         text = fact.text
         _erase_from_logs(store, wanted_id)
-        memory_file.forget(fact, _today(context))
+        memory_file.forget(fact, context.today)
     elif entry := hand_written_entries(store).get(wanted_id):
         text = entry.text
         line_count = entry.text.count("\n") + 1
-        memory_file.remove_hand_written(entry.line, line_count, _today(context))
+        memory_file.remove_hand_written(entry.line, line_count, context.today)
     elif MEMORY in store.skipped:
         raise store.skipped[MEMORY]
     else:
@@ -143,7 +141,8 @@ def forget(context: Context, reference: str, *, quoting: bool = False) -> Memory
     memory_file.save(context.settings.memory.max_characters)
     discard_index(store)
 
-    reply = f"Forgot `{wanted_id}`, and I will not learn it again from the same evidence. {_HISTORY_WARNING}"
+    reply = f"Forgot `{wanted_id}`, and I will not learn it again from the same evidence."
+    reply += " Git history, and any comment that said it, still hold the text."
     if quoting:
         reply += f' It was "{markdown(shorten(text, _LONGEST_QUOTE))}", and you can tell me again to bring it back.'
     if fact and fact.kind == "decision":
@@ -153,40 +152,27 @@ def forget(context: Context, reference: str, *, quoting: bool = False) -> Memory
 
 def _normalize_id(reference: str) -> str:
     """Returns the id in a reference such as "[fact-1234abcd]", "MEMORY.md#fact-1234abcd" or "1234ABCD"."""
-    _, _, after_file_name = reference.strip("`[]. ").rpartition("#")
-    wanted_id = after_file_name.lower()
-    if _ID_WITHOUT_PREFIX.fullmatch(wanted_id):
-        return f"fact-{wanted_id}"
-    return wanted_id
+    wanted_id = reference.strip("`[]. ").rpartition("#")[2].lower()
+    return f"fact-{wanted_id}" if re.fullmatch("[0-9a-f]{8}", wanted_id) else wanted_id
 
 
 def _erase_from_logs(store: Store, forgotten_id: str) -> None:
     """Takes a fact's text out of the lines that the bot wrote about it. What people wrote in a log stays."""
     store.prefetch(store.names("memory/*") + store.names("data/archive/*"))
 
+    def erase(names: list[str], line: str, replacement: str) -> None:
+        for name in names:
+            if forgotten_id in store.read(name, errors="replace"):
+                store.write(name, re.sub(line, replacement, store.read(name)))
+
     daily_log_line = rf"(?m)^(- \*\*\[[\d:]+\]\*\* (?:memory|meditation):) .* `{forgotten_id}`$"
-    for name in daily_log.log_names(store):
-        if forgotten_id in store.read(name, errors="replace"):
-            text = store.read(name)
-            store.write(name, re.sub(daily_log_line, rf"\1 (forgotten) · `{forgotten_id}`", text))
-
+    erase(daily_log.log_names(store), daily_log_line, rf"\1 (forgotten) · `{forgotten_id}`")
     evolution_line = rf"(?m)^(- \*\*[\d-]+\*\*: (?:\w+ )?`{forgotten_id}`).*$"
-    for name in [EVOLUTION, *store.names("data/archive/evolution-*.md")]:
-        if forgotten_id in store.read(name, errors="replace"):
-            text = store.read(name)
-            store.write(name, re.sub(evolution_line, r"\1 (forgotten)", text))
-
-
-def _open_memory(context: Context) -> MemoryFile:
-    return MemoryFile(context.store, context.settings.zone, context.now)
-
-
-def _today(context: Context) -> date:
-    return context.now.astimezone(context.settings.zone).date()
+    erase([EVOLUTION, *store.names("data/archive/evolution-*.md")], evolution_line, r"\1 (forgotten)")
 
 
 def _todays_log_as_evidence(context: Context, evidence_id: str, by: str) -> Evidence:
     """Returns the evidence for a fact that came from no comment: today's log, which records who gave it."""
-    today = _today(context)
+    today = context.today
     log_name = f"memory/{today}.md"
     return Evidence(id=evidence_id, subject=log_name, label=f"log of {today}", url=log_name, at=context.now, by=by)

@@ -57,7 +57,7 @@ def _own_notices(context: Context) -> list[Notice]:
 def _unread_since(context: Context, before: Health, failing: dict[str, Check]) -> datetime | None:
     """Returns since when the project has not been read on GitHub, or None if this run has read it.
 
-    That is since the run before the first that failed to. Where that one is not known, as on Actions, it is the first.
+    That is the time of the last good run. Where that is not known, as on Actions, it is the time of the first bad one.
     """
     project = context.access.project
     if failing.keys().isdisjoint([NO_TOKEN, project, f"{project} repository"]):

@@ -7,13 +7,12 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.health import Check
 from six6_bot.protocol.links import Links
-from six6_bot.protocol.outbox import Action, Write
+from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.protocol.status import STATUS, StatusIssue, Trouble
 from six6_bot.rules.policy.assignees import assignees
-from six6_bot.rules.policy.mutes import pause_in_force
 from six6_bot.sources.github.own_workflows import QUIET_REPOSITORY
-from six6_bot.store.files import DECISIONS, STATUS_ISSUE
+from six6_bot.store.files import STATUS_ISSUE
 from six6_bot.text.templates import render
 from six6_bot.views.brief import compose_brief
 
@@ -22,7 +21,7 @@ _WEEK = timedelta(days=7)
 # A fault that passes sooner than this is not worth two notifications.
 _REPORT_ERROR_AFTER = timedelta(hours=1)
 _REPORT_WARNING_AFTER = timedelta(days=1)
-# That the bot cannot post is not something that it can post, and in a quiet repository nothing is broken yet.
+# A fault in posting cannot be posted, and a quiet repository is no fault yet.
 _ONLY_IN_THE_BRIEF = ("outbox", QUIET_REPOSITORY)
 
 
@@ -39,16 +38,14 @@ def is_wanted(context: Context) -> bool:
 def may_comment(context: Context) -> bool:
     """Says whether the status Issue is wanted and has been opened, and the bot is not paused."""
     is_opened = STATUS_ISSUE.view(context.store).repo == context.access.home
-    return is_wanted(context) and is_opened and not _is_paused(context)
+    return is_wanted(context) and is_opened and not context.is_paused
 
 
 def page(context: Context) -> str:
     """Returns the Issue's body. It names no age and no time of reading, so it changes only when the news does."""
     brief = compose_brief(context.store, context.settings, context.now, dated=False)
-    brief_markdown = brief.as_markdown(Links.without_trail(context.access.home))
-    body = render(
-        "status", brief=brief_markdown.strip(), access=context.access, is_weekly=context.settings.status.weekly
-    )
+    markdown = brief.as_markdown(Links.without_trail(context.access.home)).strip()
+    body = render("status", brief=markdown, access=context.access, is_weekly=context.settings.status.weekly)
     return f"{_welcome(context)}\n{body}" if _is_new_fork(context) else body
 
 
@@ -64,13 +61,8 @@ def _welcome(context: Context) -> str:
     """Returns the welcome. It is part of the body, so each edit brings what it calls missing up to date."""
     access = context.access
     watched = [repo for repo in access.watched if repo != access.home or not access.is_fork]
-    return render(
-        "welcome",
-        access=access,
-        watched=watched,
-        models=context.agent.models,
-        is_public=context.agent.tool_context.backends.public,
-    )
+    agent = context.agent
+    return render("welcome", access=access, watched=watched, models=agent.models, is_public=agent.backends.public)
 
 
 def open_once(context: Context) -> list[Thought]:
@@ -85,11 +77,11 @@ def open_once(context: Context) -> list[Thought]:
             opened.subscribed = [login for login in write.action.assignees if login not in write.receipt.dropped]
             STATUS_ISSUE.save(context.store, opened)
         return []
-    if _is_paused(context):
+    if context.is_paused:
         return []
     action = Action(verb="open_issue", repo=home, title="six6 status", body=page(context), labels=[STATUS])
     action.assignees = assignees(context.store, context.access)
-    context.outbox.add(Write(id=write_id, action=action, queued_at=context.now, cause_at=context.now))
+    context.enqueue(write_id, action, context.now)
     return [Thought("The brief gets an Issue of its own")]
 
 
@@ -117,10 +109,6 @@ def queue_fault_reports(context: Context, failing: dict[str, Check]) -> list[Tho
     return thoughts
 
 
-def _is_paused(context: Context) -> bool:
-    return bool(pause_in_force(DECISIONS.view(context.store), context.now))
-
-
 def _is_time_to_report(fault: Trouble, now: datetime) -> bool:
     delay = _REPORT_ERROR_AFTER if fault.grave else _REPORT_WARNING_AFTER
     return not fault.told and now - fault.since >= delay
@@ -129,6 +117,5 @@ def _is_time_to_report(fault: Trouble, now: datetime) -> bool:
 def queue_comment(context: Context, issue: StatusIssue, body: str, *, identity: object) -> None:
     """Queues a comment on the status Issue. The write's id comes from `identity`, so that it is posted only once."""
     action = Action(verb="comment", repo=issue.repo, number=issue.number, body=body)
-    write = Write(id=digest("status", identity), action=action, queued_at=context.now, cause_at=context.now - _WEEK)
-    write.only_if_open = True  # Whoever closes or locks the Issue wants no more of its notifications.
-    context.outbox.add(write)
+    # Whoever closes or locks the Issue wants no more of its notifications.
+    context.enqueue(digest("status", identity), action, context.now - _WEEK, only_if_open=True)

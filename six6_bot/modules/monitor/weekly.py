@@ -50,7 +50,7 @@ def _is_about_to_open_an_issue(context: Context) -> bool:
 
 
 def _is_worth_a_notification(brief: Brief, issue: StatusIssue) -> bool:
-    """What the first run found is never marked as new. Nobody has been sent it either, so it counts once."""
+    """It takes news. The first comment needs none, since the first run's lines are never marked as new."""
     has_untold_lines = not issue.has_briefed and bool(brief.sections)
     return brief.has_news or bool(brief.settled) or has_untold_lines
 

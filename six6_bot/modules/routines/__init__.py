@@ -19,7 +19,8 @@ def run(context: Context) -> list[Thought]:
     keeper.find_dates()
     keeper.announce_due()
     thoughts += running.run_due(context, keeper.stored)
-    keeper.save()
+    if keeper.stored != REMINDERS.view(context.store):
+        REMINDERS.save(context.store, keeper.stored)
     return thoughts + keeper.thoughts
 
 
@@ -42,34 +43,34 @@ def _list_all(keeper: ReminderKeeper, task: Task) -> Thought:
     context = keeper.context
     keeper.find_dates()
     current = [each for each in keeper.stored.reminders if each.kind != "routine" and not each.is_over(context.now)]
-    reminders = [(keeper.when(each.due), each) for each in sorted(current, key=lambda each: each.due)]
+    reminders = [(context.when(each.due), each) for each in sorted(current, key=lambda each: each.due)]
     routines = [(orders.next_time(context, each), each) for each in keeper.stored.routines]
     context.reply_to_task(task, "routines", routines=routines, reminders=reminders)
     return Thought(f"Listed {count(len(routines), 'routine')} and {count(len(current), 'reminder')}").as_bookkeeping()
 
 
 def _stop(keeper: ReminderKeeper, task: Task) -> Thought:
-    """Ends the routine or the reminder whose id the task gives. A page, a note or a fact of its stays."""
+    """Ends the routine or the reminder whose id the task gives. Its page, or the note or fact behind it, stays."""
     context = keeper.context
-    stored = keeper.stored
     wanted = one_line(task.msg or "").strip("`[]()\"'. ").lower()
     keeper.find_dates()
     ids = (wanted, f"routine-{wanted}", f"reminder-{wanted}")
-    routine = next((each for each in stored.routines if each.id in ids), None)
-    reminder = next((each for each in stored.reminders if each.id in ids), None)
-    if routine:
-        stored.routines.remove(routine)
-        context.reply_to_task(task, "routine_stopped", routine=routine, has_page=context.store.exists(routine.page))
-        stopped_id, what = routine.id, f"the routine that ran {routine.trigger}"
-    elif reminder and not reminder.stopped:
-        context.reply_to_task(task, "stopped", when=keeper.when(reminder.due), reminder=reminder)
-        stopped_id, what = reminder.id, f"the reminder for {keeper.when(reminder.due)}"
-    elif reminder:
-        raise Invalid(f"{reminder.id} was stopped already")
-    else:
+    routine = next((each for each in keeper.stored.routines if each.id in ids), None)
+    reminder = next((each for each in keeper.stored.reminders if each.id in ids), None)
+    stopped = routine or reminder
+    if stopped is None:
         problem = f"No reminder or routine has the id {wanted}" if wanted else "`stop` needs an id"
         raise Invalid(problem, "`/six6 routines` lists them with their ids.")
-    if reminder:
+    if routine:
+        keeper.stored.routines.remove(routine)
+        context.reply_to_task(task, "routine_stopped", routine=routine, has_page=context.store.exists(routine.page))
+        what = f"the routine that ran {routine.trigger}"
+    elif reminder and not reminder.stopped:
+        context.reply_to_task(task, "stopped", when=context.when(reminder.due), reminder=reminder)
+        what = f"the reminder for {context.when(reminder.due)}"
+    else:
+        raise Invalid(f"{stopped.id} was stopped already")
+    if reminder:  # A routine's line in the brief is a reminder with its id.
         reminder.stopped = True
     cause = [task.cause] if task.cause else []
-    return Thought(f"{task.source or 'The inbox'} stopped {what}", cause, "person", stopped_id)
+    return Thought(f"{task.source or 'The inbox'} stopped {what}", cause, "person", stopped.id)

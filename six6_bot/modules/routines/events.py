@@ -25,7 +25,7 @@ class Occasion:
     """Why a routine runs now."""
 
     at: datetime
-    """It is the same whichever run finds it, so it names the one comment that the occasion gets."""
+    """Part of the id of the occasion's one comment, so it must be the same whichever run finds it."""
     headline: str = ""
     shown: tuple[tuple[Evidence, str], ...] = ()
     """What the headline cites, each with the text that a model is shown of it."""

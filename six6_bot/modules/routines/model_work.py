@@ -72,14 +72,13 @@ def _prompt(
     context: Context, routine: Routine, occasion: Occasion, shown: list[tuple[Evidence, str]], *, is_last_night: bool
 ) -> list[str]:
     """Returns the lines, the most important first. Of a long page they have the end, which says what comes next."""
-    zone = context.settings.zone
     page = _NOT_FOR_A_MODEL.sub("", context.store.read(routine.page, errors="replace").partition("\n")[2]).strip()
     order = render(
         "routine_prompt",
         routine=routine,
         occasion=occasion,
         is_last_night=is_last_night,
-        last_run=routine.ran_at and f"{routine.ran_at.astimezone(zone):%A %Y-%m-%d at %H:%M}",
+        last_run=routine.ran_at and f"{context.local(routine.ran_at):%A %Y-%m-%d at %H:%M}",
     )
     lines = [order.strip(), *(f"[{source.label}]\n{indent(text, '  ')}" for source, text in occasion.shown)]
     if page:
@@ -96,18 +95,16 @@ def _prompt(
 
 def _most_tokens(context: Context, routine: Routine, all_routines: list[Routine]) -> int:
     """Returns what this one may spend, so that it comes to an answer and leaves room for the day's other routines."""
-    zone = context.settings.zone
-    today = context.now.astimezone(zone).date()
-    others = [(each, each.due(zone)) for each in all_routines if each is not routine and each.kind != "reminder"]
-    kept = sum(each.likely_tokens for each, due in others if due and due.astimezone(zone).date() <= today)
+    others = [each for each in all_routines if each is not routine and each.kind != "reminder"]
+    due_times = [(each, each.due(context.settings.zone)) for each in others]
+    kept = sum(each.likely_tokens for each, due in due_times if due and context.day_of(due) <= context.today)
     spare = context.agent.budget.left("routines").tokens - _MARGIN_IN_TOKENS
     return max(1, min(spare, _TOKENS_FOR_A_TASK), spare - kept if routine.kind == "research" else 0)
 
 
 def _write_page(context: Context, routine: Routine, report: Report) -> None:
     """A task's page holds its last report. Research adds each night's notes below, and its conclusion above them."""
-    today = context.now.astimezone(context.settings.zone)
-    heading = "Conclusion" if report.is_conclusion else f"{today:%A} {day(today)} {today.year}"
+    heading = "Conclusion" if report.is_conclusion else f"{context.today:%A} {day(context.today, with_year=True)}"
     section = f"## {heading}\n\n{as_comment(report.text, report.sources, Links.for_file())}"
     notes = ""
     if routine.kind == "research":

@@ -15,10 +15,9 @@ from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.limits import ROUTINES
 from six6_bot.protocol.reminders import Reminders, Routine
-from six6_bot.text import phrases
 from six6_bot.text.inert import one_line
+from six6_bot.text.times import UnclearTime
 from six6_bot.text.times.commands import repetition_in, text_of, without_opening, without_quotations
-from six6_bot.text.times.errors import UnclearTime
 from six6_bot.text.times.schedules import SCHEDULES, Schedule, split_schedule
 from six6_bot.text.triggers import read_trigger
 
@@ -52,14 +51,9 @@ def take(context: Context, stored: Reminders, task: Task) -> Thought:
         _check_that_it_fits(context, routine, stored.routines)
     title = events.look_up(context, routine) if routine.awaited_repo else ""
     stored.routines.append(routine)
-    context.reply_to_task(
-        task,
-        "routine_set",
-        routine=routine,
-        first_time=next_time(context, routine),
-        title=title,
-        has_model=context.agent.has_model(ROUTINE),
-    )
+    first_time = next_time(context, routine)
+    has_model = context.agent.has_model(ROUTINE)
+    context.reply_to_task(task, "routine_set", routine=routine, first_time=first_time, title=title, has_model=has_model)
     text = f"Set a routine that runs {routine.trigger}: {routine.text or 'say so'}"
     return Thought(text, [cause] if cause else [], "person", routine.id)
 
@@ -67,13 +61,13 @@ def take(context: Context, stored: Reminders, task: Task) -> Thought:
 def next_time(context: Context, routine: Routine) -> str:
     """Returns when a routine is next due, in words, or "" if it waits for something to happen."""
     due = routine.due(context.settings.zone)
-    return phrases.day_and_time(due, context.now.astimezone(context.settings.zone)) if due else ""
+    return context.when(due) if due else ""
 
 
 def _read_order(context: Context, task: Task, routine: Routine) -> None:
     """Fills in the routine's trigger, kind and text."""
     words = re.sub(rf"(?i)^{task.type} ", "", one_line(task.msg or ""))  # A model may repeat the command's name.
-    set_at = routine.set_at.astimezone(context.settings.zone)
+    set_at = context.local(routine.set_at)
     if task.type == "research":
         routine.schedule, _ = split_schedule(_NIGHTLY, set_at)
         routine.kind = "research"
@@ -139,11 +133,11 @@ def _check_that_it_fits(context: Context, new: Routine, others: list[Routine]) -
 
 
 def _days_of(context: Context, routine: Routine) -> list[object]:
-    """Returns the day of its next run, and of any more within a month. One that waits counts once, on a day apart."""
+    """Returns the days of its runs within a month, or of its next. One that awaits an event gets a day of its own."""
     if routine.schedule is None:
         return [routine.id]
     zone = context.settings.zone
     times = [routine.schedule.next_after(context.now, zone)]
     while (later := routine.schedule.next_after(times[-1], zone)) < (routine.ends_at or context.now + _MONTH):
         times.append(later)
-    return [each.astimezone(zone).date() for each in times]
+    return [context.day_of(each) for each in times]

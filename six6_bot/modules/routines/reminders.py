@@ -11,18 +11,17 @@ from six6_bot.protocol.findings import Evidence, Origin, Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.memory import Fact
 from six6_bot.protocol.messages import Message
-from six6_bot.protocol.outbox import Action, Write
+from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.reminders import Reminder, Reminders
 from six6_bot.protocol.signals import NOTE, Signal
 from six6_bot.recall.passages import hand_written_entries
 from six6_bot.store import daily_log
-from six6_bot.store.files import HEALTH, MEMORY, REMINDERS, advance_reader, reader_position
-from six6_bot.store.memory_file import MemoryFile
+from six6_bot.store.files import HEALTH, MEMORY, advance_reader, reader_position
 from six6_bot.text import phrases
 from six6_bot.text.inert import one_line
 from six6_bot.text.templates import render
+from six6_bot.text.times import UnclearTime
 from six6_bot.text.times.commands import EXAMPLES, split_reminder, text_of, without_opening
-from six6_bot.text.times.errors import UnclearTime
 from six6_bot.text.times.meaning import MOST_YEARS_AHEAD, is_too_far
 from six6_bot.text.times.notes import ComingDate, coming_dates
 
@@ -35,7 +34,7 @@ _TOO_FAR = f"is more than {MOST_YEARS_AHEAD} years ahead"
 
 @dataclass
 class ReminderKeeper:
-    """The reminders during one step. Changes reach the file only with `save`."""
+    """The reminders during one step, and the thoughts that come of them."""
 
     context: Context
     stored: Reminders
@@ -50,7 +49,7 @@ class ReminderKeeper:
         key = task.cause.id if task.cause else task.as_line()
         reminder = Reminder(id=_reminder_id(key), kind="asked", text=text, due=due, source=task.cause)
         self._add(reminder)
-        self.context.reply_to_task(task, "reminder_set", when=self.when(due), reminder=reminder)
+        self.context.reply_to_task(task, "reminder_set", when=self.context.when(due), reminder=reminder)
 
     def drop_too_far(self) -> None:
         """Refuses a stored reminder that would be refused if it were asked for now, and tells whoever set it."""
@@ -64,7 +63,7 @@ class ReminderKeeper:
     def _read_request(self, task: Task) -> tuple[datetime, str]:
         """Returns when and of what to remind. "Tomorrow" counts from the command, however late that is read."""
         words = one_line(task.msg or "")
-        asked_at = self._local(task.cause.at if task.cause else time_of(task.ts) or self.context.now)
+        asked_at = self.context.local(task.cause.at if task.cause else time_of(task.ts) or self.context.now)
         try:
             due, text = (task.due, text_of(without_opening(words))) if task.due else split_reminder(words, asked_at)
         except UnclearTime as error:
@@ -100,25 +99,19 @@ class ReminderKeeper:
             advance_reader(context.store, _READER, log.head)
 
     def _add_dates_in_note(self, note: Signal) -> None:
-        for found in coming_dates(self._whole_text(note), self._local(note.at)):
+        entries = daily_log.notes(self.context.store, note.url)  # The signal has only the note's beginning.
+        text = next((one_line(entry.text) for entry in entries if entry.id == note.id), note.excerpt)
+        for found in coming_dates(text, self.context.local(note.at)):
             self._add_date(found, self.context.world.cite(note))
-
-    def _whole_text(self, note: Signal) -> str:
-        """Returns a note as its log has it, since the signal has only its beginning."""
-        entries = daily_log.notes(self.context.store, note.url)
-        return next((one_line(entry.text) for entry in entries if entry.id == note.id), note.excerpt)
 
     def _follow_memory(self) -> None:
         """Searches the facts whenever the memory has changed, and drops a reminder when its fact goes."""
         store = self.context.store
         page = store.read_or_skip(MEMORY)
-        if page is None:
+        if page is None or digest(page) == self.stored.memory:
             return
-        fingerprint = digest(page)
-        if fingerprint == self.stored.memory:
-            return
-        self.stored.memory = fingerprint
-        memory_file = MemoryFile(store, self.context.settings.zone, self.context.now)
+        self.stored.memory = digest(page)
+        memory_file = self.context.open_memory()
         facts = [fact for fact in memory_file.held() if fact.kind in ("note", "learned")]
         lines = hand_written_entries(store)
         present = {"", *(fact.id for fact in memory_file.supersedable()), *lines}
@@ -133,12 +126,12 @@ class ReminderKeeper:
             self.context.alone(f"read the dates in {line_id}", partial(self._add_dates_in_line, line_id, line.text))
 
     def _add_dates_in_fact(self, fact: Fact) -> None:
-        for found in coming_dates(fact.text, self._local(fact.at)):
+        for found in coming_dates(fact.text, self.context.local(fact.at)):
             self._add_date(found, fact.evidence[0] if fact.evidence else None, fact.id)
 
     def _add_dates_in_line(self, line_id: str, text: str) -> None:
         """Nobody knows when a hand-written line was written, so "on Friday" says nothing there."""
-        searched_at = self._local(self._previous_run() or self.context.now)
+        searched_at = self.context.local(self._previous_run() or self.context.now)
         for found in coming_dates(one_line(text), searched_at, only_calendar_dates=True):
             self._add_date(found, None, line_id)
 
@@ -179,11 +172,10 @@ class ReminderKeeper:
         source = reminder.source
         self.thoughts.append(Thought(f"Due now: {reminder.text}", [source] if source else [], id=reminder.id))
         link = source.url if source else ""
-        self.context.notify(
-            Message(id=reminder.id, title="Reminder", text=reminder.text, link=link, is_writers_own=True)
-        )
+        message = Message(id=reminder.id, title="Reminder", text=reminder.text, link=link, is_writers_own=True)
+        self.context.notify(message)
         if source:
-            self._comment(reminder, "reminder", asked_on=phrases.day(self._local(source.at)))
+            self._comment(reminder, "reminder", asked_on=phrases.day(self.context.local(source.at)))
 
     def _comment(self, reminder: Reminder, template: str, **values: object) -> None:
         """Queues the one later comment that a reminder gets, if it was asked for on a thread."""
@@ -192,12 +184,7 @@ class ReminderKeeper:
         if source and source.number and source.repo == context.access.home:
             body = render(f"replies/{template}", reminder=reminder, **values)
             action = Action(verb="comment", repo=source.repo, number=source.number, body=body)
-            write_id = digest(reminder.id, action.verb, action.repo)
-            context.outbox.add(Write(id=write_id, action=action, queued_at=context.now, cause_at=source.at))
-
-    def save(self) -> None:
-        if self.stored != REMINDERS.view(self.context.store):
-            REMINDERS.save(self.context.store, self.stored)
+            context.enqueue(digest(reminder.id, action.verb, action.repo), action, source.at)
 
     def _add(self, reminder: Reminder) -> None:
         if any(other.id == reminder.id for other in self.stored.reminders):
@@ -207,18 +194,12 @@ class ReminderKeeper:
         about = f"the date in {reminder.fact}" if reminder.fact else reminder.text
         evidence = [reminder.source] if reminder.source else []
         origin: Origin = "model" if reminder.kind == "promise" else "person"
-        text = f"Comes back on {self.when(reminder.due)}: {about}"
+        text = f"Comes back on {self.context.when(reminder.due)}: {about}"
         self.thoughts.append(Thought(text, evidence, origin, reminder.id))
 
     def _id_for(self, source_id: str, due: datetime) -> str:
         """Returns one id for a note and for the fact that is made of it."""
-        return _reminder_id(f"{source_id} {self._local(due).date()}")
-
-    def when(self, due: datetime) -> str:
-        return phrases.day_and_time(due, self._local(self.context.now))
-
-    def _local(self, moment: datetime) -> datetime:
-        return moment.astimezone(self.context.settings.zone)
+        return _reminder_id(f"{source_id} {self.context.day_of(due)}")
 
 
 def checked_text(text: str, task: Task) -> str:

@@ -5,24 +5,25 @@ or neither has.
 """
 
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import datetime, timedelta
 
+from six6_bot.agent.answers import as_comment
 from six6_bot.agent.budget import day_and_month_starts
 from six6_bot.agent.personas import ROUTINE
 from six6_bot.modules import Context
 from six6_bot.modules.routines import events, model_work
 from six6_bot.modules.routines.events import Occasion
 from six6_bot.modules.routines.model_work import Report
-from six6_bot.modules.routines.telling import News, tell
+from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import NoCall, Notice, NotRecorded, OutOfTime, Six6Error
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.links import Links
-from six6_bot.protocol.reminders import Reminders, Routine
+from six6_bot.protocol.messages import Message
+from six6_bot.protocol.outbox import Action
+from six6_bot.protocol.reminders import Reminder, Reminders, Routine
 from six6_bot.protocol.signals import LOCAL
-from six6_bot.rules.policy.mutes import pause_in_force
-from six6_bot.store.files import DECISIONS
 from six6_bot.text.excerpt import shorten
-from six6_bot.text.inert import one_line
+from six6_bot.text.inert import one_line, plain
 from six6_bot.text.templates import render
 
 _FAILURES_UNTIL_TOLD = 3
@@ -32,7 +33,7 @@ _LONGEST_IN_THE_LOG = 2000
 
 def run_due(context: Context, stored: Reminders) -> list[Thought]:
     """Runs each routine that is due once, however many of its times were missed. All of them rest during a pause."""
-    if not stored.routines or pause_in_force(DECISIONS.view(context.store), context.now):
+    if not stored.routines or context.is_paused:
         return []
     thoughts = []
     for routine in list(stored.routines):
@@ -118,7 +119,7 @@ class _RoutineRun:
         return None
 
     def _awaited(self) -> Occasion | None:
-        """A run with no token leaves the look to one that has."""
+        """Asks GitHub, once in a run, whether the awaited event has come. A run with no token does not ask."""
         if not self.context.is_first_pass or self.context.agent.backends.forge is None:
             return None
         occasion = events.awaited(self.context, self.routine)
@@ -130,7 +131,7 @@ class _RoutineRun:
 
     def _remind(self, occasion: Occasion) -> None:
         kind = "event" if occasion.headline else "reminder"
-        self._tell(News(kind, occasion.at, self._render("routine_due", occasion=occasion)))
+        self._tell(kind, occasion.at, self._render("routine_due", occasion=occasion))
         text = ": ".join(filter(None, [occasion.headline or "Due now", self.routine.text]))
         self.thoughts.append(Thought(text, occasion.sources, id=self.routine.id))
 
@@ -139,7 +140,7 @@ class _RoutineRun:
         routine = self.routine
         if report.is_conclusion or (report.text and routine.kind == "task"):
             heading = self._render("routine_report", occasion=occasion, has_report=bool(report.text))
-            self._tell(News("report", occasion.at, heading, report))
+            self._tell("report", occasion.at, heading, report)
         said = report.text.partition("\n")[0] if report.is_conclusion else report.text
         text = f'On "{shorten(routine.text, 80)}": {shorten(one_line(said), _LONGEST_IN_THE_LOG) or "Nothing to say"}'
         reason = f"It follows from the notes in {routine.page}" if report.is_conclusion and said else ""
@@ -153,20 +154,56 @@ class _RoutineRun:
         if isinstance(error, NoCall) and not isinstance(error, OutOfTime):
             routine.retry_at = day_and_month_starts(context.now, context.settings)[0] + timedelta(days=1)
         routine.failures += 1
-        has_ended = (
-            routine.failures >= _FAILURES_UNTIL_TOLD and routine.ends_at is not None and context.now >= routine.ends_at
-        )
+        is_over = routine.ends_at is not None and context.now >= routine.ends_at
+        has_ended = is_over and routine.failures >= _FAILURES_UNTIL_TOLD
         if has_ended:
             self.stored.routines.remove(routine)
         thought = Thought(f"A routine could not run: {error.message}", id=routine.id)
         if has_ended or routine.failures == _FAILURES_UNTIL_TOLD:
             heading = self._render("routine_failing", error=error, has_ended=has_ended)
-            self._tell(News("end" if has_ended else "failure", routine.since, heading))
+            self._tell("end" if has_ended else "failure", routine.since, heading)
         self.thoughts.append(thought if routine.failures <= _FAILURES_UNTIL_TOLD else thought.as_bookkeeping())
 
     def _render(self, template: str, **values: object) -> str:
         links = Links.for_issue(self.context.access.home)
         return render(f"replies/{template}", routine=self.routine, links=links, **values)
 
-    def _tell(self, news: News) -> None:
-        tell(self.context, self.stored, self.routine, news)
+    def _tell(self, kind: str, at: datetime, heading: str, report: Report | None = None) -> None:
+        """Brings news to the writer: on the routine's thread or else in the brief, and on their phone.
+
+        `kind` and `at` name the comment, so every run must give the same for the same news. `heading` is Markdown.
+        """
+        context = self.context
+        routine = self.routine
+        last_write = context.outbox.get(routine.last_write)
+        if last_write and last_write.status == "failed":
+            routine.thread = 0  # It is locked or gone.
+        text = (
+            as_comment(report.text, report.sources, Links.for_issue(context.access.home))
+            if report and report.text
+            else ""
+        )
+        page = routine.page if context.store.exists(routine.page) else ""
+        page_url = context.agent.backends.state_file_url(page) if page else ""
+        if routine.thread:
+            goes_on = routine in self.stored.routines
+            footer = self._render("routine_footer", page=page, page_url=page_url, goes_on=goes_on)
+            body = "\n".join(part for part in (heading, text, footer) if part.strip())
+            action = Action(verb="comment", repo=context.access.home, number=routine.thread, body=body)
+            routine.last_write = context.enqueue(digest(routine.id, kind, at.timestamp()), action, at)
+
+        link = routine.source.url if routine.source and routine.thread else page_url
+        if kind == "reminder":
+            self._put_in_brief(routine.text, at)
+            context.notify(Message(id=routine.id, title="Reminder", text=routine.text, link=link, is_writers_own=True))
+            return
+        heading = one_line(plain(heading))
+        context.notify(Message(id=routine.id, title="Routine", text=f"{heading}\n\n{plain(text)}".strip(), link=link))
+        if not routine.thread:
+            self._put_in_brief(f"{heading} see {page}" if text else heading, context.now)
+
+    def _put_in_brief(self, text: str, due: datetime) -> None:
+        """The line has the routine's id, and takes the place of its last one."""
+        line = Reminder(id=self.routine.id, kind="routine", text=text, due=due, source=self.routine.source)
+        line.noticed_at = self.context.now
+        self.stored.reminders = [*(each for each in self.stored.reminders if each.id != line.id), line]

@@ -7,7 +7,7 @@ A seed that falls too low is *composted*. One that rises high enough is *ripe*, 
 from functools import partial
 
 from six6_bot.modules import Context
-from six6_bot.modules.topic_lab import growth, issue_outcome, matching, planting, pull_outcome, tasks
+from six6_bot.modules.topic_lab import growth, issue_outcome, matching, planting, tasks
 from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.seeds import Seed
@@ -51,7 +51,7 @@ def _grow(lab: Lab, seed: Seed, new_signals: list[News]) -> None:
 def _follow(lab: Lab, seed: Seed) -> None:
     """Reads what has happened in a planted seed's Issue."""
     planting.adopt_existing_issue(lab, seed)
-    pull_outcome.follow(lab, seed)
+    issue_outcome.follow_pull(lab, seed)
     issue_outcome.follow(lab, seed)
 
 

@@ -1,22 +1,33 @@
-"""Has a model work a ripe seed out for its Issue, and draft the change to the documentation if that is all it takes."""
+"""Has a model work a ripe seed out for its Issue, and drafts the change to the documentation that the Issue offers.
 
+That change is the model's, or else an entry for the FAQ with a maintainer's answer.
+"""
+
+import re
 from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, Field
 
-from six6_bot.actions.docs_change.paths import why_protected
-from six6_bot.actions.docs_change.proposal import EditReply
+from six6_bot.actions.docs_change import EditReply, pull_option, why_protected
 from six6_bot.agent.replies import Listed, OneLine
 from six6_bot.agent.thread_text import Room, thread_text
+from six6_bot.github.forge import Forge
 from six6_bot.modules import Context
-from six6_bot.modules.topic_lab import drafting
+from six6_bot.modules.topic_lab import related_issues
+from six6_bot.modules.topic_lab.best_answer import best_answer
 from six6_bot.modules.topic_lab.lab import Lab
+from six6_bot.protocol.errors import ForgeError, Invalid
 from six6_bot.protocol.findings import Evidence, Thought
+from six6_bot.protocol.outbox import FileEdit
 from six6_bot.protocol.seeds import Development, Seed
 from six6_bot.recall.known import known_passages, most_related, prompt_line
 from six6_bot.text.excerpt import shorten
-from six6_bot.text.inert import one_line
+from six6_bot.text.inert import in_file, one_line
+from six6_bot.text.mail import HIDDEN_ADDRESS, without_mail_parts
 from six6_bot.text.phrases import sentence
+from six6_bot.text.templates import render
+from six6_bot.threads.live import fetch_thread
+from six6_bot.threads.troubles import most_central
 
 _PERSONA = "writer"
 _MOST_SOURCES = 8
@@ -47,7 +58,7 @@ class WorkedOut(BaseModel, defer_build=True):
 def develop(lab: Lab, seed: Seed) -> None:
     """Asks the model about a seed until it has answered once. The Issue does not wait for that."""
     context = lab.context
-    forge = drafting.forge_for_change(lab, seed)
+    forge = _forge_for_change(lab, seed)
     reply = None
     if lab.growth_of(seed).development is None and context.agent.ready(_PERSONA):
         reply = context.agent.ask(_PERSONA, _prompt_lines(context, seed, may_edit=forge is not None), WorkedOut)
@@ -55,7 +66,7 @@ def develop(lab: Lab, seed: Seed) -> None:
         _keep(lab, seed, reply)
     if forge:
         edits = [edit.as_edit() for edit in reply.edits] if reply else []
-        drafting.offer_change(lab, forge, seed, reply.title if reply else "", edits)
+        _offer_change(lab, forge, seed, reply.title if reply else "", edits)
 
 
 def _prompt_lines(context: Context, seed: Seed, *, may_edit: bool) -> list[str]:
@@ -63,7 +74,7 @@ def _prompt_lines(context: Context, seed: Seed, *, may_edit: bool) -> list[str]:
     topic = "" if seed.description.startswith(seed.topic) else sentence(seed.topic)
     idea = one_line(f"{topic} {seed.description} {seed.first_step or ''}")
     lines = [f"Idea: {idea}"]
-    checkout = context.agent.tool_context.backends.checkout
+    checkout = context.agent.backends.checkout
     if may_edit and checkout:
         paths = [path for path in checkout.tracked() if not why_protected(path)]
         paths.sort(key=lambda path: path.count("/"))
@@ -97,3 +108,47 @@ def _keep(lab: Lab, seed: Seed, reply: WorkedOut) -> None:
         lab.thoughts.append(Thought(first_sentence.rstrip("."), seed.evidence, "model", seed.id, reason=reason))
     elif any(parts.values()):
         lab.thoughts.append(Thought.dropped("the model gave no smallest version", f"its work on {seed.topic}"))
+
+
+def _forge_for_change(lab: Lab, seed: Seed) -> Forge | None:
+    """Returns GitHub, if the seed's Issue may offer a change and none has been tried yet."""
+    is_about_elsewhere = any(each.number and each.repo != lab.context.access.home for each in seed.evidence)
+    if lab.growth_of(seed).is_drafted or is_about_elsewhere:
+        return None
+    try:
+        return lab.context.forge_for_changing_files()
+    except Invalid:
+        return None
+
+
+def _offer_change(lab: Lab, forge: Forge, seed: Seed, title: str, edits: list[FileEdit]) -> None:
+    """Gives the seed the model's edits as its change, or with none an entry for the FAQ. It is tried once."""
+    growth = lab.growth_of(seed)
+    growth.is_drafted = True
+    try:
+        if not edits:
+            title, edits = _from_an_answer(lab, forge, seed)
+        if edits:
+            growth.change = pull_option(forge, lab.context.access.home, title, edits, marker_id=growth.key)
+    except ForgeError as error:
+        lab.add_thought(seed, f"Its Issue goes without that change to the documentation ({error.message})")
+
+
+def _from_an_answer(lab: Lab, forge: Forge, seed: Seed) -> tuple[str, list[FileEdit]]:
+    """Returns the edit that adds a maintainer's whole comment to the FAQ, under the title of the main report."""
+    world = lab.context.world
+    reports = related_issues.linked_to(world, seed)
+    path = lab.context.settings.actions.faq_file
+    answer = best_answer(world, reports) if path and reports else None
+    if answer is None or not answer.by_maintainer:
+        return "", []
+    comments = fetch_thread(forge, answer.repo, answer.number).posts
+    body = next((comment.body for comment in comments if comment.html_url == answer.url), "")
+    body = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", without_mail_parts(body) if HIDDEN_ADDRESS in body else body).strip()
+    if not body:
+        return "", []
+    question = most_central(world, reports).title
+    is_markdown = path.lower().endswith((".md", ".markdown"))
+    heading = in_file(question).replace("\u200b", "") if is_markdown else question
+    entry = render("posts/faq_entry", heading=heading, is_markdown=is_markdown, text=body, source=world.cite(answer))
+    return f'Answer "{question}" in the FAQ', [FileEdit(path=path, new=f"\n{entry}")]

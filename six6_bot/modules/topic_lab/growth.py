@@ -63,7 +63,7 @@ def _water_with_citations(lab: Lab, seed: Seed) -> None:
     for citation in seed.citations or []:
         signal = context.world.find(citation.id)
         if citation.is_note:
-            voices.setdefault(lab.day_of(citation.at), citation)
+            voices.setdefault(lab.context.day_of(citation.at), citation)
         elif isinstance(signal, Event) and _is_a_persons(lab, signal):
             voices.setdefault(signal.actor, citation)
     growth.water += voices.values()
@@ -76,11 +76,7 @@ def _others_affected(seed: Seed, new_signals: list[News]) -> list[News]:
     """Returns the comments that say "the same here" under a report which shows one of the seed's symptoms."""
     subjects = {evidence.subject for evidence in seed.evidence if _is_report(evidence)}
     comments = [news for news in new_signals if isinstance(news, Event) and news.kind == "comment"]
-    return [
-        comment
-        for comment in comments
-        if comment.subject in subjects and not comment.background and comment.does(Act.CONFIRMS)
-    ]
+    return [each for each in comments if each.subject in subjects and not each.background and each.does(Act.CONFIRMS)]
 
 
 def counts_as_water(lab: Lab, seed: Seed, signal: News) -> bool:
@@ -90,8 +86,8 @@ def counts_as_water(lab: Lab, seed: Seed, signal: News) -> bool:
     """
     earlier_water = lab.growth_of(seed).water
     if signal.kind == NOTE:
-        days = {lab.day_of(evidence.at) for evidence in earlier_water if evidence.is_note}
-        return lab.day_of(signal.at) not in days
+        days = {lab.context.day_of(evidence.at) for evidence in earlier_water if evidence.is_note}
+        return lab.context.day_of(signal.at) not in days
     if not _is_a_persons(lab, signal):
         return False
     from_same_person = [evidence for evidence in earlier_water if evidence.by == signal.actor]

@@ -1,14 +1,19 @@
-"""Follows a planted seed's Issue, and records what became of it. The seed stores that as its `fate`."""
+"""Follows a planted seed's Issue, and records what became of it. The seed stores that as its `fate`.
 
-from datetime import datetime, timedelta
+If the Issue offers a change, a maintainer's yes opens it as a pull request, which is followed too.
+"""
 
+from datetime import timedelta
+
+from six6_bot.modules import Context
 from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Evidence
-from six6_bot.protocol.outbox import Action, Write
+from six6_bot.protocol.outbox import RESULT, Action, Write
 from six6_bot.protocol.seeds import Fate, Planting, Seed
 from six6_bot.protocol.signals import Signal, thread_subject
 from six6_bot.text.inert import one_line
+from six6_bot.text.templates import render
 from six6_bot.threads.event import News
 
 _IGNORED_AFTER = timedelta(days=30)
@@ -27,14 +32,10 @@ def follow(lab: Lab, seed: Seed) -> None:
     signals = lab.context.world.happened_on(thread_subject(planting.repo, planting.number))
     _record_if_ignored(lab, seed, planting, signals)
     _record_votes(lab, seed, planting, signals)
-    for signal in sorted(signals, key=_in_order_of_events):
+    # "Close with comment" gives two signals in one second, and the command says more.
+    for signal in sorted(signals, key=lambda signal: (signal.at, signal.kind != "command", signal.seq)):
         if planting.fate_at is None or signal.at > planting.fate_at:
             _apply_signal(lab, seed, planting, signal)
-
-
-def _in_order_of_events(signal: News) -> tuple[datetime, bool, int]:
-    """Returns a sort key. "Close with comment" gives two signals in one second, and the command says more."""
-    return signal.at, signal.kind != "command", signal.seq
 
 
 def _record_if_ignored(lab: Lab, seed: Seed, planting: Planting, signals: list[News]) -> None:
@@ -59,9 +60,8 @@ def _record_votes(lab: Lab, seed: Seed, planting: Planting, signals: list[News])
     counts = [signal for signal in signals if isinstance(signal, Signal) and signal.kind == "reactions"]
     if not counts:
         return
-    latest = counts[-1]
-    up = int(latest.facts["up"])
-    down = int(latest.facts["down"])
+    up = int(counts[-1].facts["up"])
+    down = int(counts[-1].facts["down"])
     if up != planting.up or down != planting.down:
         planting.up = up
         planting.down = down
@@ -75,9 +75,12 @@ def _apply_signal(lab: Lab, seed: Seed, planting: Planting, signal: News) -> Non
     if is_rejection and planting.fate != "declined":
         decline(lab, seed, comment=cause, reason=signal.excerpt)
     elif signal.kind == "closed" and not planting.fate:
-        fate = _fate_from_closing(signal)
-        reason = "closed as not planned" if fate == "declined" else ""
-        record_fate(lab, seed, fate, cause=cause, reason=reason)
+        if signal.trust != "writer" or signal.state == "duplicate":
+            _record_fate(lab, seed, "closed", cause=cause)
+        elif signal.state == "not_planned":
+            _record_fate(lab, seed, "declined", cause=cause, reason="closed as not planned")
+        else:
+            _record_fate(lab, seed, "done", cause=cause)
     elif signal.kind == "reopened" and planting.fate:
         planting.fate = None
         planting.fate_at = signal.at
@@ -87,7 +90,7 @@ def _apply_signal(lab: Lab, seed: Seed, planting: Planting, signal: News) -> Non
 
 def decline(lab: Lab, seed: Seed, *, comment: Evidence | None, reason: str) -> None:
     """Records that a maintainer declined a seed. Closes its Issue, or composts it if it has none."""
-    record_fate(lab, seed, "declined", cause=comment, reason=one_line(reason))
+    _record_fate(lab, seed, "declined", cause=comment, reason=one_line(reason))
     if seed.planting is None:
         seed.status = "composted"
     elif seed.planting.repo == lab.context.access.home:
@@ -99,30 +102,21 @@ def _queue_closing(lab: Lab, seed: Seed, planting: Planting, comment: Evidence |
     context = lab.context
     reply_ids = []
     if comment:
-        has_pull = bool(planting.pull) or any(write.status != "failed" for write in pull_writes(lab, seed))
+        has_pull = bool(planting.pull) or any(write.status != "failed" for write in _pull_writes(lab, seed))
         reply_ids.append(context.reply(comment, "rejected_after_yes" if has_pull else "rejected", pull=planting.pull))
     close = Action(verb="close", repo=planting.repo, number=planting.number, reason="not_planned")
     write_id = digest(comment.id if comment else context.now, seed.id, "close")
-    context.outbox.add(Write(id=write_id, action=close, queued_at=context.now, cause_at=context.now, after=reply_ids))
+    context.enqueue(write_id, close, context.now, after=reply_ids)
 
 
-def pull_writes(lab: Lab, seed: Seed) -> list[Write]:
+def _pull_writes(lab: Lab, seed: Seed) -> list[Write]:
     """Returns the writes that open the pull request for a seed's change."""
     change = seed.growth.change if seed.growth else None
     branch = change.actions[0].branch if change else None
     return [write for write in lab.context.outbox.writes() if write.action.branch == branch]
 
 
-def _fate_from_closing(closing: News) -> Fate:
-    """Returns what a close means. It is a verdict only from someone with write access, and not for a duplicate."""
-    if closing.trust != "writer" or closing.state == "duplicate":
-        return "closed"
-    if closing.state == "not_planned":
-        return "declined"
-    return "done"
-
-
-def record_fate(lab: Lab, seed: Seed, fate: Fate, *, cause: Evidence | None, reason: str) -> None:
+def _record_fate(lab: Lab, seed: Seed, fate: Fate, *, cause: Evidence | None, reason: str = "") -> None:
     if seed.planting:
         seed.planting.fate = fate
         seed.planting.fate_at = cause.at if cause else lab.context.now
@@ -131,3 +125,75 @@ def record_fate(lab: Lab, seed: Seed, fate: Fate, *, cause: Evidence | None, rea
         text += f" ({reason})"
     lab.add_thought(seed, text, [cause] if cause else [])
     lab.emit_event(seed, f"seed-{fate}", reason=reason, cause=cause)
+
+
+def follow_pull(lab: Lab, seed: Seed) -> None:
+    """Opens the seed's pull request after a yes, and records its number and its end."""
+    planting = seed.planting
+    if planting is None or seed.growth is None or planting.repo != lab.context.access.home:
+        return
+    if seed.growth.change:
+        receipt = next((write.receipt for write in _pull_writes(lab, seed) if write.receipt), None)
+        if receipt and not planting.pull:
+            planting.pull = receipt.number
+            lab.add_thought(seed, f"Its change is the draft pull request #{receipt.number}")
+        _take_approvals(lab, seed, planting, seed.growth.change.actions[0])
+    if planting.pull and planting.pull_fate != "merged":
+        _note_end(lab, seed, planting)
+
+
+def _take_approvals(lab: Lab, seed: Seed, planting: Planting, offered: Action) -> None:
+    for command in lab.context.world.commands_on(thread_subject(planting.repo, planting.number)):
+        if command.state != "approve" or command.id in planting.approvals:
+            continue
+        planting.approvals.append(command.id)
+        cause = Evidence.of(command, f"#{planting.number}")
+        if obstacle := _obstacle(lab, seed, planting, command):
+            lab.context.reply(cause, "no_pull", why=obstacle)
+            lab.add_thought(seed, f"No pull request for the yes of {command.actor}", [cause])
+        else:
+            _queue_pull(lab.context, planting, offered, command)
+            lab.add_thought(seed, f"{command.actor} approved its change", [cause])
+
+
+def _obstacle(lab: Lab, seed: Seed, planting: Planting, command: Signal) -> str:
+    if planting.pull or any(not write.settled for write in _pull_writes(lab, seed)):
+        return "This change has had its yes already"
+    if planting.fate or _follows_a_no(lab, planting, command):
+        return "This idea is settled"
+    if command.facts.get("taken_back") or command.excerpt not in ("", "1"):
+        return "I could not tell whether that is a yes to the diff as it stands"
+    return ""
+
+
+def _follows_a_no(lab: Lab, planting: Planting, command: Signal) -> bool:
+    """Says whether a no came before this yes, and has yet to be recorded as the idea's fate."""
+    earlier = [news for news in lab.context.world.happened_on(command.subject) if news.at < command.at]
+    unrecorded = [signal for signal in earlier if planting.fate_at is None or signal.at > planting.fate_at]
+    return any(signal.state in ("reject", "not_planned") for signal in unrecorded)
+
+
+def _queue_pull(context: Context, planting: Planting, offered: Action, command: Signal) -> None:
+    """Queues the pull request, and then the reply that says how it went."""
+    body = render("posts/pull", number=planting.number, base=offered.commit, closes=True)
+    pull = offered.model_copy(update={"body": body})
+    pull_id = context.enqueue(digest(command.id, pull.verb), pull, command.at, command=command.id)
+    text = render("replies/pull_opened", result=RESULT)
+    reply = Action(verb="comment", repo=planting.repo, number=planting.number, body=text)
+    failure = render("replies/pull_failed")
+    context.enqueue(digest(command.id, "comment"), reply, command.at, after=[pull_id], body_on_failure=failure)
+
+
+def _note_end(lab: Lab, seed: Seed, planting: Planting) -> None:
+    """A merge carries the idea out. A close without one counts against its kind, and leaves the idea open."""
+    pull = lab.context.world.own_thread(thread_subject(planting.repo, planting.pull))
+    if pull is None or pull.last_state is None or not pull.closed:
+        return
+    cause = Evidence.of(pull.last_state, f"#{planting.pull}")
+    if pull.is_merged:
+        planting.pull_fate = "merged"
+        _record_fate(lab, seed, "done", cause=cause, reason=f"#{planting.pull} was merged")
+    elif planting.pull_fate is None:
+        planting.pull_fate = "closed"
+        lab.add_thought(seed, f"#{planting.pull} was closed without a merge", [cause])
+        lab.emit_event(seed, "seed-pull-closed", cause=cause)

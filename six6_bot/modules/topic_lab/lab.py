@@ -1,7 +1,6 @@
 """Topic-lab's working state during one run."""
 
 from dataclasses import dataclass, field
-from datetime import date, datetime
 
 from six6_bot.modules import Context
 from six6_bot.protocol.base import digest
@@ -47,9 +46,6 @@ class Lab:
             number += 1
             candidate = f"{wanted_id}-{number}"
         return candidate
-
-    def day_of(self, moment: datetime) -> date:
-        return moment.astimezone(self.context.settings.zone).date()
 
     def is_ripe(self, seed: Seed) -> bool:
         """Says whether a seed is mature enough for an Issue."""

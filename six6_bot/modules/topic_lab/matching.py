@@ -60,17 +60,12 @@ def water_by_words(lab: Lab, seeds: list[Seed], signals: Iterable[News]) -> None
     meaning = None if lab.context.agent.has_model(_PERSONA) else lab.context.agent.backends.meaning
     for seed in seeds:
         fresh = [signal for signal in signals if _is_news_to(lab, seed, signal)]
-        matched = [
-            each
-            for each in fresh
-            if symptoms.is_plain_match(seed, each) or symptoms.is_in_other_words(meaning, seed, each)
-        ]
-        if matched:
+        if matched := [signal for signal in fresh if symptoms.matches(seed, signal, meaning)]:
             growth.water_with(lab, seed, matched)
 
 
 def _water_by_model(lab: Lab) -> None:
-    """Asks the model about what may fit a seed, once that has gathered for a while."""
+    """Asks the model about the reports and notes that may fit a seed, once the first of them is 20 hours old."""
     context = lab.context
     journal = context.world.journal
     position = reader_position(context.store, _PERSONA) if lab.active_seeds() else journal.head
@@ -94,7 +89,7 @@ def _reports_and_notes(signals: Iterable[N]) -> list[N]:
 
 def _is_news_to(lab: Lab, seed: Seed, signal: News) -> bool:
     """Says whether the signal is later evidence that would count. A rule's seed finds its reports by itself."""
-    if lab.day_of(signal.at) < lab.day_of(time_of(seed.created_at) or lab.context.now):
+    if lab.context.day_of(signal.at) < lab.context.day_of(time_of(seed.created_at) or lab.context.now):
         return False
     if seed.origin == "rules" and signal.kind != NOTE:
         return False

@@ -8,8 +8,8 @@ from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.modules.topic_lab.related_issues import open_issue_covering
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.decisions import Decision
-from six6_bot.protocol.findings import Evidence, Finding, Thought
-from six6_bot.protocol.outbox import Action, Receipt, Write
+from six6_bot.protocol.findings import Evidence, Thought
+from six6_bot.protocol.outbox import Receipt
 from six6_bot.protocol.seeds import Planting, Seed
 from six6_bot.rules.policy.mutes import is_muted
 from six6_bot.rules.policy.refusals import earlier_decision, seed_about_same_matter
@@ -48,12 +48,8 @@ def _is_gone(lab: Lab, evidence: Evidence) -> bool:
 
 def mark_planted(lab: Lab) -> None:
     """Marks each queued seed whose Issue was opened as planted, and unqueues one that was edited meanwhile."""
-    queued_seeds = [seed for seed in lab.seeds if _is_queued(seed)]
-    if not queued_seeds:
-        return
-    writes = {write.id: write for write in lab.context.outbox.writes()}
-    for seed in queued_seeds:
-        write = writes.get(lab.growth_of(seed).key)
+    for seed in filter(_is_queued, lab.seeds):
+        write = lab.context.outbox.get(lab.growth_of(seed).key)
         if write is None:
             continue
         is_still_wanted = seed.status == "active" and lab.is_ripe(seed)
@@ -103,22 +99,12 @@ def queue_if_ripe(lab: Lab, seed: Seed) -> None:
     if write:
         outbox.update(write.model_copy(update={"action": action}))
     else:
-        _queue(lab, seed, action)
+        created_at = time_of(seed.created_at) or lab.context.now
+        first_sign_at = min([growth.since, created_at, *(evidence.at for evidence in seed.evidence)])
+        lab.context.enqueue(growth.key, action, first_sign_at, attention="ordinary", seed=seed.id)
+        lab.add_thought(seed, f"Ripe at {seed.maturity}", seed.evidence)
     growth.held = ""
     growth.queued = True
-
-
-def _queue(lab: Lab, seed: Seed, action: Action) -> None:
-    """Adds the write that opens a seed's Issue, dated from the first sign of the seed."""
-    now = lab.context.now
-    growth = lab.growth_of(seed)
-    created_at = time_of(seed.created_at) or now
-    evidence_times = [evidence.at for evidence in seed.evidence]
-    first_sign_at = min([growth.since, created_at, *evidence_times])
-    lab.context.outbox.add(
-        Write(id=growth.key, action=action, queued_at=now, cause_at=first_sign_at, attention="ordinary", seed=seed.id)
-    )
-    lab.add_thought(seed, f"Ripe at {seed.maturity}", seed.evidence)
 
 
 def _hold_back(lab: Lab, seed: Seed, reason: str) -> None:
@@ -159,18 +145,10 @@ def _reason_to_hold_back(lab: Lab, seed: Seed, decisions: list[Decision]) -> str
     rivals = [other for other in planted_or_queued if other is not seed]
     if similar := seed_about_same_matter(finding, rivals):
         return f"{similar.id} covers it"
-    if reason := _lack_of_support(lab, seed, finding):
-        return reason
+    if supporters_missing(seed, people_behind_an_idea(context.store, context.settings)):
+        return _TOO_FEW_PEOPLE
+    if seed.maturity < maturity_needed(seed, finding, context.settings, context.feedback()):
+        return _NOT_WELCOME
     if issue := open_issue_covering(context.world, seed):
         return f"{context.world.label(issue.opened)} is open and covers it"
-    return ""
-
-
-def _lack_of_support(lab: Lab, seed: Seed, finding: Finding) -> str:
-    """Returns why a seed has too little behind it, or an empty string. A maintainer's watering is always enough."""
-    settings = lab.context.settings
-    if supporters_missing(seed, people_behind_an_idea(lab.context.store, settings)):
-        return _TOO_FEW_PEOPLE
-    if seed.maturity < maturity_needed(seed, finding, settings, lab.context.feedback()):
-        return _NOT_WELCOME
     return ""

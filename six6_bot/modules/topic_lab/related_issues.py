@@ -11,6 +11,7 @@ from six6_bot.threads.thread import Thread
 from six6_bot.threads.troubles import TROUBLE_SPAN, alike, troubles
 from six6_bot.threads.world import World
 
+_ACTIVITY = ("issue", "comment", "edited", "closed")
 _OPENING_CHARACTERS = 400
 _FEWEST_REPORTERS = 2
 _FEWEST_ISSUES_IN_COMMON = 2
@@ -29,11 +30,7 @@ def linked_to(world: World, seed: Seed) -> list[Thread]:
 
 def link_and_collect_signals(world: World, seed: Seed, new_signals: list[News]) -> list[News]:
     """Links the issues that turn out to be about the seed, and returns the signals that may water it."""
-    activity = [
-        signal
-        for signal in new_signals
-        if not signal.background and signal.kind in ("issue", "comment", "edited", "closed")
-    ]
+    activity = [signal for signal in new_signals if not signal.background and signal.kind in _ACTIVITY]
     active_subjects = list(dict.fromkeys(signal.subject for signal in activity))
     collected: list[News] = []
     for subject in active_subjects[:REPORTS_WEIGHED]:
@@ -61,11 +58,8 @@ def _issues_to_link(world: World, seed: Seed, issue: Thread) -> list[Thread]:
             in_common = [report for report in reports if report in linked]
             if len(in_common) >= _FEWEST_ISSUES_IN_COMMON:
                 return [report for report in reports if report not in linked]
-    if world.original_of(issue) in linked:
-        return [issue]
-    if seed.origin != "rules" and _asks_for(seed, issue):
-        return [issue]
-    return []
+    is_about_it = world.original_of(issue) in linked or (seed.origin != "rules" and _asks_for(seed, issue))
+    return [issue] if is_about_it else []
 
 
 def _asks_for(seed: Seed, issue: Thread) -> bool:
@@ -99,15 +93,7 @@ def _often_pointed_to(world: World, issues: list[Thread]) -> list[Thread]:
     for issue in issues:
         pointers.update(match.thread for match in world.related(issue) if alike(world, issue, match.thread))
     for issue in issues:
-        pointers.update(_referred_to_by_maintainers(world, issue))
+        numbers = {number for comment in issue.comments if comment.by_maintainer for number in comment.refs}
+        named = [world.thread(thread_subject(issue.repo, number)) for number in numbers]
+        pointers.update(thread for thread in named if thread and thread.is_issue)
     return [item for item, times in pointers.items() if times >= _FEWEST_POINTERS]
-
-
-def _referred_to_by_maintainers(world: World, issue: Thread) -> list[Thread]:
-    """Returns the issues that maintainers mention in their comments on this one."""
-    subjects: set[str] = set()
-    for comment in issue.comments:
-        if comment.by_maintainer:
-            subjects.update(thread_subject(comment.repo, number) for number in comment.refs)
-    items = [world.thread(subject) for subject in subjects]
-    return [item for item in items if item and item.is_issue]

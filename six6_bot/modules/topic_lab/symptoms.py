@@ -26,20 +26,20 @@ _WEIGHT_IN_BODY = 0.6
 _LEAST_CLOSENESS = 0.36
 
 
-def is_plain_match(seed: Seed, signal: News) -> bool:
-    """Says whether the words alone leave little doubt. With no model, only that and `meaning` water a seed."""
+def matches(seed: Seed, signal: News, meaning: Meaning | None) -> bool:
+    """Says whether the words leave little doubt. With no language model, only such a match waters a seed."""
     if signal.kind != NOTE:
         return any(rewords(symptom, signal.title) for symptom in seed.symptoms or [])
-    return _asks_for(seed, signal.excerpt) or any(_speaks_of(seed, _telling_terms(part)) for part in _parts(signal))
+    if _asks_for(seed, signal.excerpt) or any(_speaks_of(seed, _telling_terms(part)) for part in _parts(signal)):
+        return True
+    return meaning is not None and meaning.is_available and _is_in_other_words(meaning, seed, signal)
 
 
-def is_in_other_words(meaning: Meaning | None, seed: Seed, signal: News) -> bool:
+def _is_in_other_words(meaning: Meaning, seed: Seed, signal: News) -> bool:
     """Says whether a note means much the same as the seed's topic or one of its symptoms.
 
     It must do so without the words that they share, or one word would tie "Watched a Spanish film" to "Learn Spanish".
     """
-    if signal.kind != NOTE or meaning is None or not meaning.is_available:
-        return False
     for phrase, part in product(_phrases(seed), _parts(signal)):
         other_words = " ".join(word for word in part.split() if key_terms(word).isdisjoint(key_terms(phrase)))
         wanted = meaning.vector(phrase)

@@ -7,12 +7,10 @@ Logs and strangers' text go through `redact` once, as they come in, which also g
 import re
 
 from six6_bot.text.redact.address_passwords import mask_address_passwords
-from six6_bot.text.redact.key_blocks import mask_key_blocks
 from six6_bot.text.redact.named_secrets import mask_named_secrets
 from six6_bot.text.redact.random_words import mask_random_words
+from six6_bot.text.redact.secret_values import MASK as MASK
 from six6_bot.text.redact.secret_values import is_words
-
-MASK = "[redacted]"
 
 # Placeholder keys such as "ollama" are ordinary words, and masking them would garble the evidence.
 _SHORTEST_SECRET = 8
@@ -48,6 +46,22 @@ _SECRET_FILE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 
+# A private key, also one whose end is cut off. Its opening line is no secret unless key material follows.
+_ARMOUR = r"[A-Z\d\ ]{0,30} PRIVATE\ KEY (?:\ BLOCK)? -----"
+_BASE64 = r"[A-Za-z\d+/]"
+# Whatever a mail, a log or a string in code puts between two lines of a key.
+_LINE_BREAK = r"(?: \\[nr] | [^\w/] ){0,60}?"
+_SHORT_LINE = rf"(?: (?=MI[A-I] | {_BASE64}{{0,40}}\d) (?={_BASE64}{{0,20}}[A-Z]) {_BASE64}{{16}} | {_BASE64}{{40}} )"
+# A whole line cannot be mistaken, so a log's prefix or the armour's own fields may stand before it.
+_WHOLE_LINE = rf"(?<!{_BASE64}) (?={_BASE64}{{0,55}}[A-Z]) (?={_BASE64}{{0,55}}\d) {_BASE64}{{56}}"
+_KEY_BLOCK = re.compile(
+    rf"""-----BEGIN\ {_ARMOUR}
+        (?: (?: (?: {_LINE_BREAK} {_SHORT_LINE} | [\s\S]{{0,160}}? {_WHOLE_LINE} ) {_BASE64}*+ =?=? )++
+            (?: [\s\S]{{0,160}}? -----END\ {_ARMOUR} )?
+          | (?:\r?\n|\\n) \ *+ {_BASE64}{{1,40}} =?=? (?:\s|\\n){{1,20}} -----END\ {_ARMOUR} )""",
+    re.VERBOSE | re.ASCII,
+)
+
 
 def register_secret(value: str) -> None:
     """Masks this exact value from now on, whether or not it looks like a secret."""
@@ -76,7 +90,7 @@ def redact(text: str, *, mask_registered: bool = True) -> str:
         text = _mask_registered(text)
     text = _mask_credentials(text, guess=True)
     text = _LIKELY_LOGIN.sub(rf"\1\2{MASK}", text)
-    return mask_random_words(text, MASK)
+    return mask_random_words(text)
 
 
 def _mask_registered(text: str) -> str:
@@ -87,8 +101,8 @@ def _mask_registered(text: str) -> str:
 
 
 def _mask_credentials(text: str, *, guess: bool) -> str:
-    text = mask_key_blocks(text, MASK)
-    text = mask_address_passwords(text, MASK, guess=guess)
+    text = _KEY_BLOCK.sub(MASK, text)
+    text = mask_address_passwords(text, guess=guess)
     # A name such as `sk-learn-compatible-estimators` only starts as a token does.
     text = _KNOWN_TOKEN.sub(lambda token: token[0] if is_words(token[0]) else MASK, text)
-    return mask_named_secrets(text, MASK, guess=guess)
+    return mask_named_secrets(text, guess=guess)

@@ -2,7 +2,7 @@
 
 import re
 
-from six6_bot.text.redact.secret_values import is_placeholder, is_scrambled
+from six6_bot.text.redact.secret_values import MASK, is_placeholder, is_scrambled
 
 _AFTER_SCHEME = re.compile(r"(?<=://)(?:(?!://)\S)++")
 _USER = re.compile(r"[^/:\[\"'?#]*+:")
@@ -14,13 +14,13 @@ _STAND_INS = ("password", "pass", "passwd", "pwd", "secret", "token")
 _SHORTEST_TOKEN = 20
 
 
-def mask_address_passwords(text: str, mask: str, *, guess: bool) -> str:
+def mask_address_passwords(text: str, *, guess: bool) -> str:
     """Masks all before the host's `@`. A `guess` also takes `user:password`, and a user name that looks like a key."""
 
     def masked(match: re.Match[str]) -> str:
         address = match[0]
         length = _length_of_login(address, guess=guess)
-        return mask + address[length:] if length else address
+        return MASK + address[length:] if length else address
 
     return _AFTER_SCHEME.sub(masked, text)
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from six6_bot.text.redact.secret_values import is_placeholder, is_scrambled, is_words
+from six6_bot.text.redact.secret_values import MASK, is_placeholder, is_scrambled, is_words
 
 _PASSWORD = r"pass(?:word|wd|phrase)"
 _SECRET = r"secret | token | (?:api|access|private|master|signing|encryption|account|license|auth|app)[_.-]?key"
@@ -131,7 +131,7 @@ class _Assignment:
         return is_yaml and (len(self.value) >= _SHORTEST_SURE_KEY or self.value.isdigit())
 
 
-def mask_named_secrets(text: str, mask: str, *, guess: bool) -> str:
+def mask_named_secrets(text: str, *, guess: bool) -> str:
     """Masks the values that are surely secrets. A `guess` also takes those that are likely to be."""
     parts = []
     position = 0
@@ -141,7 +141,7 @@ def mask_named_secrets(text: str, mask: str, *, guess: bool) -> str:
         assignment = _assignment_at(match)
         if assignment.is_possible and (assignment.is_sure or (guess and assignment.is_likely)):
             start, end = _value_span(text, match.end(), len(text))
-            parts += [text[position:start], mask]
+            parts += [text[position:start], MASK]
             position = end
     return "".join([*parts, text[position:]])
 

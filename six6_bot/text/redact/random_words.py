@@ -2,6 +2,8 @@
 
 import re
 
+from six6_bot.text.redact.secret_values import MASK
+
 _SHORTEST_WORD = 24
 _LEAST_SHARE_OF_EACH_CASE = 0.12
 _MOST_READABLE_SHARE = 0.62
@@ -19,23 +21,23 @@ _UNBLOCK_LINK = "/secret-scanning/unblock-secret/"
 """Is in the link with which a maintainer lets a refused push through. Its id opens nothing for anyone else."""
 
 
-def mask_random_words(text: str, mask: str) -> str:
+def mask_random_words(text: str) -> str:
     """Masks each random-looking word of 24 or more characters that has both cases and a digit."""
-    return _LONG_WORD.sub(lambda match: _masked(match[0], mask, _SEPARATORS), text)
+    return _LONG_WORD.sub(lambda match: _masked(match[0], _SEPARATORS), text)
 
 
-def _masked(word: str, mask: str, separators: str) -> str:
+def _masked(word: str, separators: str) -> str:
     """Masks the whole word if it is random, or else its random parts, cut at one separator after another."""
     if len(word) < _SHORTEST_WORD or _UNBLOCK_LINK in word:
         return word
     is_path = word.startswith("//") or any(map(_is_readable, _PLAIN_PATH_PART.findall(word)))
     without_full_stop = word.rstrip(".")
     if not is_path and _looks_random(without_full_stop):
-        return mask + word[len(without_full_stop) :]
+        return MASK + word[len(without_full_stop) :]
     if not separators:
         return word
     separator = separators[0]
-    return separator.join(_masked(part, mask, separators[1:]) for part in word.split(separator))
+    return separator.join(_masked(part, separators[1:]) for part in word.split(separator))
 
 
 def _looks_random(word: str) -> bool:

@@ -2,6 +2,8 @@
 
 import re
 
+MASK = "[redacted]"
+
 _PLACEHOLDER = re.compile(
     r"""\\? (?: \$\\?[{(] | \$(?:[A-Z_][A-Z\d_]*+|[a-z_]++)(?!\w) | \{\{ | \{[\w.]*+\} | %\( | %s\b | %[A-Z_]++%
               | <[\w\\ -]*+(?:>|$) | &lt; | \[redacted | (?:[*xX.•…]\\?){3,}+(?!\w) )""",

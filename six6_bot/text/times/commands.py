@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from six6_bot.text import lazy_re
-from six6_bot.text.times.errors import NoTime, UnclearTime
+from six6_bot.text.times import NoTime, UnclearTime
 from six6_bot.text.times.grammar import MONTH, NUMBER, TIME_KINDS, UNIT, WEEKDAY, Phrase, phrase_at, phrases_in
 from six6_bot.text.times.meaning import moment_of
 
@@ -43,14 +43,14 @@ _BEFORE_TEXT = lazy_re.compile(
 _STRAY_WORD = lazy_re.compile(
     r"(?!not |remember )\S+ to (?!(?:the|an?|my|our|your|his|her|their|this|that|him|them|it)\b)[a-z]"
 )
-"""One word between the time and "to call", which is more likely the time's than the text's."""
+"""A single word between the time and "to call". It more likely belongs to the time than to the text."""
 _QUOTED = lazy_re.compile(r'"[^"]*"|“[^“”]*”|`[^`]*`')
 _CLAUSE = lazy_re.compile(r"(?i)\b(?:that(?= \w)|why|whether|how|which|who)\b")
 _SECOND_TIME = lazy_re.compile(r"(?i)(?:\b(?:and|or|then)(?: then)? again|, (?:and|or|then)(?: then)?) $")
 _ONLY_A_LINK = lazy_re.compile(r"(?i)(?:[ ,]+(?:and|or|then|again|also))*")
 _AN_HOUR = lazy_re.compile(r"(?i)[ @](?:[01]?\d|2[0-3]|[a-z]+)$")
 _SUBJECTS_LEADS = ("for", "until", "till", "til")
-"""In "book a table for Friday", the day is the table's."""
+"""After these, a time belongs to the text and not to the reminder, as in "book a table for Friday"."""
 
 
 def end_of(words: str, now: datetime, *, needs_until: bool = False) -> datetime:
@@ -87,7 +87,9 @@ def find_time(words: str, *, is_task: bool = False) -> tuple[Phrase, str]:
             f'I cannot tell what "{repetition[0]}" adds to the time. If those words belong to the text, '
             "put it in quotation marks"
         )
-    if first := _first_phrase(searched):
+    if first := phrase_at(searched):
+        if first.lead in _SUBJECTS_LEADS[1:]:
+            raise UnclearTime(f'A reminder comes once, so it cannot go on "{first.words}"')
         return _split_after(first, words, searched, is_task=is_task)
     found = list(phrases_in(searched))
     if not found or not _CLOSING.fullmatch(searched, found[-1].end) or found[-1].lead in _SUBJECTS_LEADS:
@@ -110,27 +112,19 @@ def text_of(words: str) -> str:
     return words[_skip(_BEFORE_TEXT, words) :].strip()
 
 
-def _first_phrase(searched: str) -> Phrase | None:
-    phrase = phrase_at(searched)
-    if phrase and phrase.lead in _SUBJECTS_LEADS[1:]:
-        raise UnclearTime(f'A reminder comes once, so it cannot go on "{phrase.words}"')
-    return phrase
-
-
 def _split_after(phrase: Phrase, words: str, searched: str, *, is_task: bool) -> tuple[Phrase, str]:
     """Reads "on Friday to call the bank"."""
     start = _skip(_BEFORE_TEXT, searched, phrase.end)
     joint = searched[phrase.end : start].lower()
     text = searched[start:]
     inner = list(phrases_in(text))
+    starts_with_time = bool(inner) and inner[0].start == 0
     if re.search(r"\b(?:to|about|that|of)\b|:", joint):
         # In "Monday to Friday to stretch" and "ten to five to leave", the first "to" is the time's.
-        range_end = (
-            inner[0].end if inner and inner[0].start == 0 else _skip(_verbose(rf"(?:\d+|{NUMBER})(?![\w-])"), text)
-        )
+        range_end = inner[0].end if starts_with_time else _skip(_verbose(rf"(?:\d+|{NUMBER})(?![\w-])"), text)
         is_left_over = bool(range_end) and (joint.strip() == "to" or text[range_end:].startswith((" to ", ", to ")))
     else:
-        is_left_over = bool(_verbose(_GOES_ON).match(text.lstrip("(")) or (inner and inner[0].start == 0))
+        is_left_over = starts_with_time or bool(_verbose(_GOES_ON).match(text.lstrip("(")))
         if not is_task:
             is_left_over = is_left_over or bool(_STRAY_WORD.match(text)) or _goes_on_before_to(text)
     if is_left_over or _verbose(_MOVES_THE_TIME).search(text):

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from itertools import islice
 
 from six6_bot.text import phrases
-from six6_bot.text.times.errors import AmbiguousTime, UnclearTime
+from six6_bot.text.times import AmbiguousTime, UnclearTime
 from six6_bot.text.times.grammar import MONTHS, WEEKDAYS, Phrase
 
 _WEEK = timedelta(days=7)

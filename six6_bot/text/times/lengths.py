@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from six6_bot.text.times.errors import AmbiguousTime, UnclearTime
+from six6_bot.text.times import AmbiguousTime, UnclearTime
 from six6_bot.text.times.grammar import LENGTH, NUMBERS, WEEKDAYS
 
 _UNITS = {

@@ -4,8 +4,8 @@ import re
 from datetime import UTC, date, datetime, time, timedelta
 
 from six6_bot.text import phrases
+from six6_bot.text.times import AmbiguousTime, UnclearTime
 from six6_bot.text.times.days import possible_days, weekday_of
-from six6_bot.text.times.errors import AmbiguousTime, UnclearTime
 from six6_bot.text.times.grammar import NUMBERS, TIME_KINDS, Phrase
 from six6_bot.text.times.lengths import Length, length_of
 from six6_bot.text.times.zones import check_season, zone_named

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 
 from six6_bot.text import lazy_re
-from six6_bot.text.times.errors import UnclearTime
+from six6_bot.text.times import UnclearTime
 from six6_bot.text.times.grammar import MONTH, TIME_KINDS, Phrase, phrases_in
 from six6_bot.text.times.meaning import moment_of
 

@@ -10,8 +10,8 @@ from datetime import UTC, datetime, time, timedelta, tzinfo
 from typing import Any
 
 from six6_bot.text import lazy_re, phrases
+from six6_bot.text.times import NoTime, UnclearTime
 from six6_bot.text.times.commands import find_time, repetition_in, without_opening, without_quotations
-from six6_bot.text.times.errors import NoTime, UnclearTime
 from six6_bot.text.times.grammar import MONTH, MONTHS, NUMBER, NUMBERS, TIME_KINDS, WEEKDAY, WEEKDAYS, Phrase, phrase_at
 from six6_bot.text.times.meaning import moment_of
 from six6_bot.text.times.zones import zone_named

@@ -1,7 +1,7 @@
 """The commands that answer a question: approve, reject and snooze."""
 
 from six6_bot.modules.autoloop.commands.applying import apply_lines, apply_option
-from six6_bot.modules.autoloop.commands.command import Command, only_reply, pass_to_inbox, written_time
+from six6_bot.modules.autoloop.commands.command import Command, only_reply, pass_to_inbox
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.decisions import Answer, Decision
 from six6_bot.protocol.errors import Invalid
@@ -11,8 +11,8 @@ from six6_bot.text.commands import option_number
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.selections import selection_in
 from six6_bot.text.templates import render
+from six6_bot.text.times import NoTime, UnclearTime
 from six6_bot.text.times.commands import end_of
-from six6_bot.text.times.errors import NoTime, UnclearTime
 from six6_bot.threads.event import News
 
 _DEFAULT_SNOOZE = "3d"
@@ -32,7 +32,9 @@ def approve(queue: DecisionQueue, decision: Decision, command: Command) -> None:
     if effect == "nothing":
         refuse(queue, decision, command, command.why)
     elif effect == "delegate":
-        _investigate(queue, decision, command)
+        labels = ", ".join(evidence.label for evidence in decision.finding.evidence)
+        goal = f"What is the likely cause of this, and what would mend it? {decision.finding.summary} ({labels})"
+        pass_to_inbox(queue, command, Task(type="ask", msg=goal))
     elif not is_overtaken(queue, decision, command):
         apply_option(queue, decision, command, decision.options[number - 1], number)
 
@@ -81,7 +83,7 @@ def refuse(queue: DecisionQueue, decision: Decision, answer: News, why: str) -> 
 def snooze(queue: DecisionQueue, decision: Decision, command: Command) -> None:
     """Hides the question for a while, and gives it its full time again after that."""
     try:
-        until = end_of(command.argument or _DEFAULT_SNOOZE, command.at.astimezone(queue.context.settings.zone))
+        until = end_of(command.argument or _DEFAULT_SNOOZE, queue.context.local(command.at))
     except NoTime:
         reply_unclear(queue, decision, command)
         return
@@ -89,7 +91,7 @@ def snooze(queue: DecisionQueue, decision: Decision, command: Command) -> None:
         raise Invalid(str(error), "Write it like `snooze 3d` or `snooze until monday`.") from None
     decision.snoozed_until = until
     decision.expires_at = max(until, queue.context.now) + queue.context.settings.questions.expire_after
-    when = written_time(queue, until)
+    when = queue.context.when(until)
     queue.reply(command, "snoozed", until=when)
     queue.log(decision, f"{command.actor} snoozed this until {when}: {decision.question}", command)
 
@@ -103,7 +105,7 @@ def reply_no_question(queue: DecisionQueue, command: Command) -> None:
 
 
 def approve_without_question(queue: DecisionQueue, command: Command) -> None:
-    """Takes a maintainer's insisting on what was skipped, and leaves a yes to a seed's pull request to topic-lab."""
+    """Does a skipped option if a maintainer insists. A yes to a seed's pull request is left to topic-lab."""
     asked = queue.asked_on(command.subject)
     if asked and asked[-1].skipped and not asked[-1].pending:
         _insist(queue, asked[-1], command)
@@ -156,12 +158,6 @@ def _chosen_number(decision: Decision, argument: str) -> int | None:
         return decision.recommended
     number = option_number(argument.replace("#", ""))
     return number if number and number <= len(decision.options) else None
-
-
-def _investigate(queue: DecisionQueue, decision: Decision, command: Command) -> None:
-    labels = ", ".join(evidence.label for evidence in decision.finding.evidence)
-    goal = f"What is the likely cause of this, and what would mend it? {decision.finding.summary} ({labels})"
-    pass_to_inbox(queue, command, Task(type="ask", msg=goal))
 
 
 def reply_unclear(queue: DecisionQueue, decision: Decision, command: News) -> None:

@@ -20,14 +20,14 @@ def apply_option(
     Raises `Invalid`, with nothing changed, if the option can no longer be carried out.
     """
     write_ids = _queue_choice(queue, decision, command, option, number or 0)
-    actions = option.actions
+    verbs = [verb_named(action.verb) for action in option.actions]
     if option.effect == "mute":
         decision.muted = decision.finding.topics
     decision.answer = Answer(by=command.actor, at=command.at, url=command.url, option=number, why=command.why)
-    may_stay_open = number is None or any(verb_named(action.verb).most_refusals == 0 for action in actions)
+    may_stay_open = number is None or any(verb.most_refusals == 0 for verb in verbs)
     failure_template = "replies/still_open" if may_stay_open else "replies/not_done"
     values = {"decision": decision, "option": option, "number": number, "links": Links.for_issue(decision.repo)}
-    result = RESULT if any(verb_named(action.verb).has_result for action in actions) else ""
+    result = RESULT if any(verb.has_result for verb in verbs) else ""
     comment = queue.comment_on_question(
         decision,
         command.id,
@@ -39,10 +39,9 @@ def apply_option(
     if not decision.skipped:
         queue.learn(decision.finding, "refused" if option.effect == "mute" else "accepted")
     options = [each.model_copy(update={"skipped_at": None}) for each in decision.options]
-    queue.settle(
-        decision, "approved", option.name, f'{command.actor} chose "{option.name}": {decision.question}', command
-    )
-    if actions:
+    log_text = f'{command.actor} chose "{option.name}": {decision.question}'
+    queue.settle(decision, "approved", option.name, log_text, command)
+    if option.actions:
         decision.options = options  # Settling drops their actions, which a second answer would need.
 
 

@@ -1,7 +1,6 @@
-"""A command as a writer gave it, a row of the table of commands, and what most handlers do."""
+"""A command as a writer gave it, what most handlers do, and the two handlers that only make a task."""
 
 from collections.abc import Callable
-from datetime import datetime
 from typing import Self
 
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue, cite_command
@@ -9,9 +8,8 @@ from six6_bot.protocol.errors import Invalid, Six6Error
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.limits import WRITERS_CHARACTERS
-from six6_bot.protocol.signals import MASKED, Signal
+from six6_bot.protocol.signals import MASKED, THOUGHT, Signal
 from six6_bot.store.files import INBOX
-from six6_bot.text import phrases
 from six6_bot.text.redact import MASK
 
 
@@ -73,9 +71,8 @@ def pass_to_inbox(queue: DecisionQueue, command: Command, task: Task) -> None:
     task.source = command.actor
     task.cause = cite_command(command)
     INBOX.append(queue.context.store, task)
-    queue.thoughts.append(
-        Thought(f"Passed on /six6 {command.name} from {command.actor}", [task.cause]).as_bookkeeping()
-    )
+    text = f"Passed on /six6 {command.name} from {command.actor}"
+    queue.thoughts.append(Thought(text, [task.cause]).as_bookkeeping())
 
 
 def check_length(text: str) -> None:
@@ -84,13 +81,18 @@ def check_length(text: str) -> None:
         raise Invalid(f"That is over {WRITERS_CHARACTERS:,} characters", "Shorten it, or send it in parts.")
 
 
-def written_time(queue: DecisionQueue, moment: datetime) -> str:
-    """Writes a time for a reply, so that its writer sees how the command was read."""
-    return phrases.day_and_time(moment, queue.context.now.astimezone(queue.context.settings.zone))
-
-
 def only_reply(queue: DecisionQueue, command: Command, template: str, **values: object) -> None:
     """Replies, and logs that nothing has changed."""
     queue.reply(command, template, **values)
     text = f"Replied to /six6 {command.name} from {command.actor}, which changes nothing"
     queue.thoughts.append(Thought(text, [cite_command(command)]).as_bookkeeping())
+
+
+def remind(queue: DecisionQueue, command: Command) -> None:
+    """Under one of the bot's commits, the reminder names that commit. Its title is not searched for times."""
+    topic = command.title if THOUGHT in command.facts else None
+    pass_to_inbox(queue, command, Task(type="remind", msg=command.argument, topic=topic))
+
+
+def water(queue: DecisionQueue, command: Command) -> None:
+    pass_to_inbox(queue, command, Task(type="topic-lab-water", seed_id=command.argument or None))

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from six6_bot.modules.autoloop.commands.command import Command, written_time
+from six6_bot.modules.autoloop.commands.command import Command
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue, cite_command
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import EVERYTHING, WORDS, Answer, Decision
@@ -17,8 +17,8 @@ from six6_bot.rules.policy.mutes import is_muted, mutes_in_force, name_of_mute, 
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import listing
 from six6_bot.text.terms import terms
+from six6_bot.text.times import UnclearTime
 from six6_bot.text.times.commands import end_of
-from six6_bot.text.times.errors import UnclearTime
 
 _ID = re.compile(r"[a-z]+-[0-9a-f]{8}(?:-\d+)?")
 _ISSUE_REFERENCE = re.compile(r"(?:(?P<repo>[\w.-]+/[\w.-]+)?#)?(?P<number>\d{1,9})")
@@ -67,26 +67,22 @@ def unmute(queue: DecisionQueue, command: Command) -> None:
 
 
 def pause(queue: DecisionQueue, command: Command) -> None:
-    written_at = command.at.astimezone(queue.context.settings.zone)
+    written_at = queue.context.local(command.at)
     try:
         ends_at = end_of(command.argument, written_at, needs_until=True) if command.argument else None
     except UnclearTime as error:
         remedy = "Write it like `3d` or `until monday`. With no time, the pause lasts until `/six6 resume`."
         raise Invalid(str(error), remedy) from None
-    _refuse_if_overtaken(queue, command)
-    _end_pauses(queue)
+    _end_pause(queue, command)
     decision = _add_decision(queue, command, MuteTarget("everything", [EVERYTHING]))
     decision.expires_at = ends_at
-    until = f"until {written_time(queue, ends_at)}" if ends_at else "until further notice"
+    until = f"until {queue.context.when(ends_at)}" if ends_at else "until further notice"
     queue.reply(command, "paused", until=until)
     queue.thoughts.append(Thought(f"{command.actor} paused the bot {until}", [cite_command(command)]))
 
 
 def resume(queue: DecisionQueue, command: Command) -> None:
-    _refuse_if_overtaken(queue, command)
-    if not pause_in_force(queue.decisions, queue.context.now):
-        raise Invalid("I am not paused")
-    _end_pauses(queue)
+    _end_pause(queue, command)
     queue.reply(command, "resumed")
     queue.thoughts.append(Thought(f"{command.actor} ended the pause", [cite_command(command)]))
 
@@ -103,9 +99,15 @@ def _later_commands(queue: DecisionQueue, command: Command, *names: str) -> list
     return [other for other in commands if other.name in names and other.at > command.at]
 
 
-def _refuse_if_overtaken(queue: DecisionQueue, command: Command) -> None:
+def _end_pause(queue: DecisionQueue, command: Command) -> None:
+    """Ends the pause, if there is one. Raises `Invalid` if a later command holds, or there is nothing to resume."""
     if later := _later_commands(queue, command, "pause", "resume"):
         raise _overtaken_by(later[-1])
+    if command.name == "resume" and not pause_in_force(queue.decisions, queue.context.now):
+        raise Invalid("I am not paused")
+    for decision in queue.decisions:
+        if EVERYTHING in decision.muted:
+            decision.muted = []
 
 
 def _overtaken_by(later: Command) -> Invalid:
@@ -139,7 +141,7 @@ def _target(queue: DecisionQueue, command: Command) -> MuteTarget:
     if not wanted:
         if not command.number:
             raise Invalid("Nothing was named", "Give an id, an issue's number, or words from a line of the brief.")
-        return _own_issue_target(queue, command.subject) or _thread_target(queue, command.subject)
+        return _thread_target(queue, command.subject, command.subject)
     if finding := _finding_with_id(queue, wanted):
         return _finding_target(finding)
     if _ID.fullmatch(wanted):
@@ -149,7 +151,7 @@ def _target(queue: DecisionQueue, command: Command) -> MuteTarget:
         # A bare number is one of the bot's Issues, or else is the watched project's, as the brief writes them.
         at_home = thread_subject(reference["repo"] or command.repo, number)
         in_project = thread_subject(reference["repo"] or queue.context.access.project, number)
-        return _own_issue_target(queue, at_home) or _thread_target(queue, in_project)
+        return _thread_target(queue, at_home, in_project)
     if not terms(wanted):
         raise Invalid("Those words are too common to mute", "Give words from a line of the brief.")
     words = " ".join(wanted.lower().split()[:_MOST_WORDS])
@@ -165,17 +167,13 @@ def _finding_with_id(queue: DecisionQueue, wanted: str) -> Finding | None:
     return next((finding for finding in findings if finding.id == wanted), None)
 
 
-def _own_issue_target(queue: DecisionQueue, subject: str) -> MuteTarget | None:
-    """Returns the matter that one of the bot's own Issues is about, if this is one of them."""
-    if questions := [decision for decision in queue.asked_on(subject) if decision.on_own_issue]:
+def _thread_target(queue: DecisionQueue, at_home: str, in_project: str) -> MuteTarget:
+    """Returns the matter of the bot's own Issue `at_home`, if there is one, and else the thread `in_project`."""
+    if questions := [decision for decision in queue.asked_on(at_home) if decision.on_own_issue]:
         return _finding_target(questions[-1].finding)
-    if seed := queue.seed_planted_as(subject):
+    if seed := queue.seed_planted_as(at_home):
         return _finding_target(seed.as_finding(queue.context.now))
-    return None
-
-
-def _thread_target(queue: DecisionQueue, subject: str) -> MuteTarget:
-    return MuteTarget(subject.removeprefix(queue.context.access.project), [subject])
+    return MuteTarget(in_project.removeprefix(queue.context.access.project), [in_project])
 
 
 def _finding_target(finding: Finding) -> MuteTarget:
@@ -183,12 +181,6 @@ def _finding_target(finding: Finding) -> MuteTarget:
     if finding.rule == PlantedSeed.name:
         return MuteTarget(name, [finding.id], finding)  # Its anchors are those of the trouble behind it.
     return MuteTarget(name, [finding.id, *(finding.topics or finding.anchors)], finding)
-
-
-def _end_pauses(queue: DecisionQueue) -> None:
-    for decision in queue.decisions:
-        if EVERYTHING in decision.muted:
-            decision.muted = []
 
 
 def _add_decision(queue: DecisionQueue, command: Command, target: MuteTarget) -> Decision:

@@ -17,16 +17,19 @@ def obey(queue: DecisionQueue, command: Command) -> None:
     thought_id = str(command.facts[THOUGHT])
     known = command_named(command.name)
     question = next((each for each in queue.decisions if each.id == thought_id and each.status == "open"), None)
+    means_the_thought = command.name == "reject" or (known.takes_id and not command.argument)
     if known.answer and question and command.is_taken_back:
         reply_unclear(queue, question, command)
     elif known.answer and question:
         answer(queue, question, command)
+    elif means_the_thought and not thought_id:
+        raise Invalid("This commit is about no fact, finding or idea", "Put an id after the command.")
     elif command.name == "reject":
-        _reject(queue, command, _required(thought_id))
-    elif command.name == "water" and not command.argument:
-        _water(queue, command, _required(thought_id))
-    elif known.takes_id and not command.argument:
-        handle(queue, command.reworded(command.name, _required(thought_id)))
+        _reject(queue, command, thought_id)
+    elif means_the_thought and command.name == "water":
+        _water(queue, command, thought_id)
+    elif means_the_thought:
+        handle(queue, command.reworded(command.name, thought_id))
     elif command.name in ("ask", "do") and command.argument:
         handle(queue, command.reworded(command.name, f'{command.argument} (on "{command.title}")'))
     else:
@@ -60,9 +63,3 @@ def _present_words(store: Store, thought_id: str) -> str:
     if thought_id not in words:
         raise Invalid("I no longer hold this thought", "`/six6 idea TEXT` sows it in your own words.")
     return words[thought_id]
-
-
-def _required(thought_id: str) -> str:
-    if not thought_id:
-        raise Invalid("This commit is about no fact, finding or idea", "Put an id after the command.")
-    return thought_id
