@@ -25,7 +25,7 @@ _DAYS = lazy_re.compile(
                  | (?P<adverb>hourly|daily|weekly|fortnightly|monthly|quarterly|yearly)(?=$|[,:]|\ (?:to|at|on)\ )
                  | on(?=\ \w+days\b) )
     (?: (?:\ on)?(?:\ the)?\ (?:
-          (?P<nth>first|second|third|fourth|last)\ (?P<nth_day>day|{WEEKDAY})(?(unit)|(?=\ of))
+          (?P<nth>first|second|third|fourth|last)\ (?P<nth_day>day|{WEEKDAY})(?(unit)|(?(adverb)|(?=\ of)))
         | (?P<day>\d\d?){_TH}?\ (?:of\ )?(?P<month>{MONTH}) | (?P<month_first>{MONTH})\ (?P<day_last>\d\d?){_TH}?
         | (?P<ordinal>\d\d?){_TH}
         | (?P<working>(?:week|work|working\ |business\ )days?)
