@@ -5,7 +5,7 @@ would lose it.
 """
 
 from six6_bot.protocol.findings import Evidence
-from six6_bot.protocol.signals import thread_subject
+from six6_bot.threads.chains import chain_from
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.world import World
 
@@ -22,7 +22,7 @@ def living_original(world: World, report: Thread) -> Evidence | None:
 
 def why_dead(world: World, original: Thread, report: Thread) -> str:
     """Says why a report cannot be closed as a duplicate of this issue, or returns nothing if it can."""
-    if _leads_to(world, original, report.number):
+    if report.number in chain_from(original):
         return "the original was itself called a duplicate of this one"
     close = original.last_state
     if close is None or original.is_open:
@@ -37,13 +37,3 @@ def why_dead(world: World, original: Thread, report: Thread) -> str:
     if close.at < report.opened.at:
         return "the original was closed before this was reported"
     return ""
-
-
-def _leads_to(world: World, start: Thread, number: int) -> bool:
-    """Says whether following "duplicate of" from one issue reaches another."""
-    passed = set()
-    issue: Thread | None = start
-    while issue and issue.original and issue.original not in passed:
-        passed.add(issue.original)
-        issue = world.thread(thread_subject(issue.repo, issue.original))
-    return number in passed

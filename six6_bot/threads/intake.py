@@ -19,10 +19,6 @@ _SLIMMED_AFTER = timedelta(days=400)
 _ONLY_FOR_TURNS = ("pushed", "draft", "ready", "review_requested", "review_unrequested", "status", "review_comment")
 
 
-def _is_somebody_elses(event: Event) -> bool:
-    return False
-
-
 @dataclass
 class Intake:
     """Takes in one repository's threads during one run."""
@@ -34,7 +30,7 @@ class Intake:
     """What happened before this is background."""
     news_from: datetime
     """What happened before this does not enter the journal."""
-    is_by_bot: Callable[[Event], bool] = _is_somebody_elses
+    is_by_bot: Callable[[Event], bool] = lambda _step: False
     """Says whether the bot itself took a step, which is then no news."""
     look_up_trust: Callable[[Event], None] | None = None
     """Corrects the trust of a step that is new."""

@@ -99,7 +99,8 @@ class SimilarityIndex:
         """Returns the TF-IDF weight of each of a document's terms, scaled to a vector of length 1."""
         if key not in self._vectors:
             counts = self._counts(key)
-            weights = {term: (1 + math.log(counts[term])) * rarity for term, rarity in self.rarities(counts).items()}
+            weights = self.rarities(counts)
+            weights |= {term: (1 + math.log(count)) * weights[term] for term, count in counts.items() if count > 1}
             length = math.hypot(*weights.values()) or 1.0
             self._vectors[key] = {term: weight / length for term, weight in weights.items()}
         return self._vectors[key]

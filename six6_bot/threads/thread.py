@@ -39,7 +39,7 @@ class Project:
     severe_labels: list[str] = field(default_factory=list)
     """The setting `rules.severe_labels`."""
     boilerplate: Boilerplate = field(default_factory=Boilerplate)
-    issue_numbers: set[int] = field(default_factory=set)
+    issues: dict[int, "Thread"] = field(default_factory=dict)
     mentions: dict[int, dict[int, list[Event]]] = field(default_factory=dict)
     """For each thread, the posts that name it, by the thread on which they stand."""
 
@@ -257,7 +257,7 @@ class Thread:
 
     def _could_repeat(self, number: int) -> bool:
         """Says whether the number is that of another issue: an earlier one, or one that has been read."""
-        return number < self.number or (number > self.number and number in self.project.issue_numbers)
+        return number < self.number or (number > self.number and number in self.project.issues)
 
     # Remembering what is worked out
 

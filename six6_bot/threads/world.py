@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from six6_bot.protocol.findings import Evidence
@@ -45,6 +46,7 @@ class Match:
 class _Lists:
     """People's threads, and the subjects of those that the rules ask for. Some may have stopped fitting their list."""
 
+    people: People
     threads: dict[str, Thread] = field(default_factory=dict)
     open: dict[str, Thread] = field(default_factory=dict)
     issues_by_age: list[tuple[datetime, int, str]] = field(default_factory=list)
@@ -55,10 +57,6 @@ class _Lists:
     duplicates_by_original: dict[str, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))
 
 
-def _title_of(signal: Signal) -> str:
-    return signal.title
-
-
 class World:
     """Answers questions about the projects. It reads the threads when it is first asked about one.
 
@@ -67,7 +65,7 @@ class World:
     """
 
     def __init__(
-        self, store: Store, project: str, settings: Settings, label_of: Callable[[Signal], str] = _title_of
+        self, store: Store, project: str, settings: Settings, label_of: Callable[[Signal], str] = attrgetter("title")
     ) -> None:
         self.store = store
         self.project = project
@@ -87,7 +85,7 @@ class World:
     @property
     def _lists(self) -> _Lists:
         if self._loaded is None:
-            self._loaded = _Lists()
+            self._loaded = _Lists(self._people)
             for thread in self.storage.everything():
                 self._enter(thread, self._loaded)
         return self._loaded
@@ -117,9 +115,10 @@ class World:
             lists.open.pop(subject, None)
         if earlier is None:
             lists.by_author[thread.opened.actor].append(subject)
+        if thread.is_issue:
+            thread.project.issues[thread.number] = thread
         if earlier is None and thread.is_issue:
             insort(lists.issues_by_age, (thread.opened.at, thread.number, subject))
-            thread.project.issue_numbers.add(thread.number)
         if thread.is_merged and thread.last_state and not (earlier and earlier.is_merged):
             insort(lists.merges_by_repo[thread.repo], (thread.last_state.at, subject))
         for number in thread.fixes:
@@ -132,7 +131,7 @@ class World:
         known_keys = {event.key for event in earlier.events if event.actor} if earlier else ()
         for event in thread.events:
             if event.key not in known_keys:
-                self._people.learn(event)
+                lists.people.learn(event)
             if event.original:
                 lists.duplicates_by_original[thread_subject(thread.repo, event.original)][subject] = None
         comments = thread.of_kind("comment") if thread.is_issue and thread.closed else []
@@ -261,21 +260,14 @@ class World:
     @property
     def people(self) -> People:
         """Who the maintainers and the programs are, by all the threads."""
-        self.open_threads()
-        return self._people
+        return self._lists.people
 
     # Duplicates and likeness
 
     def original_of(self, thread: Thread) -> Thread | None:
         """Returns the issue that this one duplicates. If that is a duplicate too, the chain is followed to its end."""
-        threads = self._lists.threads
-
-        def next_in_chain(number: int) -> int:
-            original = threads.get(thread_subject(thread.repo, threads[thread_subject(thread.repo, number)].original))
-            return original.number if original and original.is_issue and not original.is_gone else 0
-
-        end = end_of_chain(thread.number, next_in_chain) if thread.original else thread.number
-        return None if end == thread.number else threads[thread_subject(thread.repo, end)]
+        original = end_of_chain(thread)
+        return None if original is thread else original
 
     def duplicates_of(self, original: Thread) -> list[Thread]:
         """Returns the issues whose chain of duplicates ends at this one."""

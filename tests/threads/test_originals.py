@@ -6,7 +6,7 @@ import pytest
 
 from six6_bot.threads.event import Event
 from six6_bot.threads.learning.assessor import Assessor
-from six6_bot.threads.thread import Thread
+from six6_bot.threads.thread import Project, Thread
 from six6_bot.threads.timeline import step
 
 START = datetime(2026, 3, 2, tzinfo=UTC)
@@ -23,6 +23,9 @@ def entry(number, title="The lid rattles when the water boils", *, day=0, closed
 
 
 def assessed(*entries):
+    project = Project(issues={issue.number: issue for issue in entries})
+    for issue in entries:
+        issue.project = project
     return Assessor(list(entries), []).assess(entries[-1])
 
 

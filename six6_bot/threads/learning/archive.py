@@ -5,7 +5,6 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from six6_bot.text.excerpt import shorten
-from six6_bot.threads.chains import end_of_chain
 from six6_bot.threads.similarity import SimilarityIndex
 from six6_bot.threads.thread import Thread
 
@@ -59,18 +58,10 @@ class Archive:
 
         return [(self.issues[int(key)], score) for key, score in self.index.similar(str(issue.number), is_wanted)]
 
-    def original_of(self, issue: Thread) -> Thread:
-        """Returns the issue at the end of its chain of duplicates, which is itself if it duplicates none."""
-        return self.issues[end_of_chain(issue.number, self._next_in_chain)]
-
     def has_duplicates(self, issue: Thread, before: int) -> bool:
         """Says whether an issue with a number below `before` was called its duplicate."""
         claimants = self._duplicates.get(issue.number, ())
         return any(number < before and self.issues[number].original == issue.number for number in claimants)
-
-    def _next_in_chain(self, number: int) -> int:
-        original = self.issues.get(self.issues[number].original)
-        return original.number if original and not original.is_gone else 0
 
 
 def _trace_of(issue: Thread) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
+from six6_bot.threads.chains import end_of_chain
 from six6_bot.threads.learning.archive import Archive
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.titles import says_different_things, telling_terms
@@ -28,7 +29,7 @@ def likely_originals(archive: Archive, new: Thread) -> list[Candidate]:
     """Returns a few candidates, the likeliest first. An original is as similar as the nearest of its duplicates."""
     candidates: dict[int, Candidate] = {}
     for other, similarity in archive.similar(new, lambda other: other.number < new.number):
-        original = archive.original_of(other)
+        original = end_of_chain(other)
         if original.number >= new.number:
             original = other
         candidates.setdefault(original.number, Candidate(original, other, similarity))

@@ -1,6 +1,7 @@
 """Works out whose turn it is on a thread, from what people did there. People forget labels, so those come second."""
 
 from six6_bot.protocol.signals import thread_subject
+from six6_bot.threads.chains import chain_from
 from six6_bot.threads.exchange import Exchange, after
 from six6_bot.threads.severity import severity_of
 from six6_bot.threads.thread import Thread
@@ -57,7 +58,7 @@ def _turn_in_its_project(thread: Thread, world: World) -> Turn:
     if turn.why is Reason.MAINTAINERS_OWN and thread.is_pull:
         if review_habits(world, thread.repo).reviews_work_of(thread.opened.actor):
             return thread.remembered("turn in the queue", lambda: pulls.awaiting_review(Exchange(thread)))
-    elif turn.why is Reason.DUPLICATE and _is_left_of_a_circle(thread, world):
+    elif turn.why is Reason.DUPLICATE and _is_left_of_a_circle(thread):
         return thread.remembered("turn as the original", lambda: issues.of_open_issue(Exchange(thread)))
     return turn
 
@@ -75,14 +76,10 @@ def _superseded(pull: Thread, world: World) -> Turn | None:
     return None
 
 
-def _is_left_of_a_circle(issue: Thread, world: World) -> bool:
+def _is_left_of_a_circle(issue: Thread) -> bool:
     """Says whether issues were called duplicates of each other, and this is the oldest of them that is open."""
-    chain = [issue]
-    while following := world.thread(thread_subject(issue.repo, chain[-1].original)):
-        if following in chain:
-            return following is issue and issue.number == min(other.number for other in chain if other.is_open)
-        chain.append(following)
-    return False
+    chain = list(chain_from(issue).values())
+    return chain[-1].original == issue.number == min(other.number for other in chain if other.is_open)
 
 
 def _work_out(thread: Thread) -> Turn:
