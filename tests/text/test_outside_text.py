@@ -65,6 +65,8 @@ def test_credentials_are_masked_whole(secret):
     assert redact(f"use {secret} here") == "use [redacted] here"
     words = "word " * 10
     assert excerpt(f"{words}{secret}", 62) == f"{words}[redacted]", "masking comes before the cut"
+    code = "word " * 77
+    assert excerpt(f"```\n{code}{secret}\n{code * 9}\n```", 1600).startswith(f"{code}[redacted]"), "and in code too"
 
 
 def test_assigned_and_embedded_credentials_are_masked_and_code_is_not():
