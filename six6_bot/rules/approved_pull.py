@@ -29,7 +29,10 @@ class ApprovedPull(OwedRule):
         exchange = Exchange(thread)
         approved = approvals(exchange)
         by = "by" if len(approved) > 1 else "on"
-        why = f"{listing(post.actor for post in approved)} approved it {by} {given.day(approved[-1].at)}."
+        # "Looks good, but two things before I ACK" may be no approval.
+        is_sure = all(post.state == "approved" or not has_reservation(post.excerpt) for post in approved)
+        verb = "approved" if is_sure else "reviewed"
+        why = f"{listing(post.actor for post in approved)} {verb} it {by} {given.day(approved[-1].at)}."
         if thread.is_first_contribution:
             why = f"It is a first contribution. {why}"
         if thread.checks == "passing":

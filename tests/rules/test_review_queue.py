@@ -202,6 +202,13 @@ def test_an_ack_of_one_part_is_no_approval(repo, lines):
     assert lines() == []
 
 
+def test_assent_with_a_reservation_is_not_called_an_approval(repo, lines):
+    repo.comment(repo.open_pull("Descale"), "It looks good to me, but two small things first.")
+    [line] = lines()
+    assert "owner reviewed it" in line
+    assert "Merge it" not in line
+
+
 def test_a_wait_for_a_first_review_counts_against_what_is_usual(repo, clock, front):
     merged = [repo.open_pull(f"Polish part {part}", by="writer") for part in range(10)]
     clock.advance(days=12)
