@@ -81,10 +81,17 @@ def _calls_by_persona(signals: list[News], run_times: list[datetime], batch_ever
         if pace == "question":
             return math.ceil(len(new_issues) / _NEW_ISSUES_PER_ESCALATION)
         batch_length = max(BATCHES_TO_WAIT.get(persona, 1) * batch_every, step)
-        read = [signal for signal in in_period if persona in kind_of(signal).seen_by or persona not in THINKING_THREADS]
+        read = [signal for signal in in_period if _is_read_by(persona, signal)]
         return len({(signal.at - start) // batch_length for signal in read})
 
     return {persona: calls(persona, pace) for job in JOBS for persona, pace in job.personas.items()}
+
+
+def _is_read_by(persona: str, news: News) -> bool:
+    """A thinking thread reads the kinds that name it. Any other persona with batches reads exchanges."""
+    if persona in THINKING_THREADS:
+        return persona in kind_of(news).seen_by
+    return news.kind in ("comment", "review")
 
 
 def _price(calls_by_model: Counter[str], allowed_calls: int, settings: Settings) -> float | None:
