@@ -18,7 +18,7 @@ def threads_in(query):
 @pytest.mark.parametrize("is_classic_token", [False, True])
 def test_a_team_that_the_token_may_not_read_costs_only_its_name(bot, github, repo, is_classic_token):
     github.graphql.lacks_read_org = is_classic_token
-    numbers = [repo.open_pull(f"Change {index}") for index in range(8)]
+    numbers = [repo.open_pull(f"Change {index}", by=f"author{index}") for index in range(8)]
     for number in numbers:
         repo.request_review(number, "owner/core")
     github.graphql.queries.clear()
