@@ -20,6 +20,7 @@ _FEWEST_STOP_WORDS = 2
 """It takes this many of a language's commonest words to show that a title is in that language."""
 
 
+@lru_cache(maxsize=10_000)
 def telling_terms(one: str, other: str) -> tuple[list[str], list[str]]:
     """Returns the terms of each title, without a heading that both have, as in "New icon request - Teapot"."""
     left = _HEADING.match(one)
@@ -37,18 +38,23 @@ def says_different_things(index: SimilarityIndex, one: tuple[str, str], other: t
     """
     left_key, left_title = one
     right_key, right_title = other
+    left_rest, right_rest = _beside_a_stock_phrase(left_title, right_title)
+    left_is_echoed = any(index.has_term(right_key, term) for term in left_rest)
+    right_is_echoed = any(index.has_term(left_key, term) for term in right_rest)
+    return bool(left_rest and right_rest) and not left_is_echoed and not right_is_echoed
+
+
+@lru_cache(maxsize=10_000)
+def _beside_a_stock_phrase(left_title: str, right_title: str) -> tuple[set[str], set[str]]:
+    """Returns the terms that each title has alone, if what they share is a stock phrase. Each tick asks again."""
     left, right = telling_terms(left_title, right_title)
     shared = set(left) & set(right)
-    left_rest = set(left) - shared
-    right_rest = set(right) - shared
     phrase = _as_one_run(left, shared)
     is_one_phrase = bool(phrase) and phrase == _as_one_run(right, shared)
     is_stock = is_one_phrase and _is_frame(left_title, shared) and _is_frame(right_title, shared)
-    if not (left_rest and right_rest and (is_stock or _fill_in_one_form(left_title, right_title))):
-        return False
-    left_is_echoed = any(index.has_term(right_key, term) for term in left_rest)
-    right_is_echoed = any(index.has_term(left_key, term) for term in right_rest)
-    return not left_is_echoed and not right_is_echoed
+    if is_stock or _fill_in_one_form(left_title, right_title):
+        return set(left) - shared, set(right) - shared
+    return set(), set()
 
 
 def _fill_in_one_form(one: str, other: str) -> bool:

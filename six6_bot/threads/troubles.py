@@ -112,7 +112,7 @@ def trouble_around(world: World, item: Thread, within: timedelta) -> set[Thread]
     members = {item, original, *duplicates}
     earlier = [other for other in earlier_alike(world, item) if other.opened.at >= earliest]
     for one, other in combinations(earlier, 2):
-        if alike(world, one, other) and _is_repeated_cost(world, [item, one, other]):
+        if not {one, other} <= members and alike(world, one, other) and _is_repeated_cost(world, [item, one, other]):
             members |= {one, other}
     return members
 
