@@ -21,7 +21,7 @@ def event_on(project, number, name, action, by):
     payload = next(example for example in examples if example["action"] == action)
     issue = project.repo.issues[number]
     payload["repository"]["default_branch"] = "main"
-    payload["issue"] |= {field: issue[field] for field in ("labels", "body", "author_association")}
+    payload["issue"] |= {field: issue[field] for field in ("labels", "title", "body", "author_association")}
     payload["sender"]["type"] = user(by)["type"]
     return payload
 

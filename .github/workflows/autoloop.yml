@@ -27,6 +27,8 @@ jobs:
             !startsWith(github.event.comment.author_association || github.event.issue.author_association, 'FIRST') && (
               contains(github.event.comment.body, '/six6') || contains(github.event.comment.body, '@six6') ||
               contains(github.event.issue.body, '/six6') || contains(github.event.issue.body, '@six6') ||
+              startsWith(github.event.comment.body, 'six6') || startsWith(github.event.issue.body, 'six6') ||
+              contains(github.event.issue.title, 'six6') ||
               contains(github.event.issue.labels.*.name, 'six6') ||
               contains(github.event.issue.labels.*.name, 'six6-status') ||
               contains(github.event.issue.labels.*.name, 'needs-decision') ||

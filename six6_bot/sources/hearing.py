@@ -9,7 +9,7 @@ from six6_bot.protocol.signals import IN_THE_BODY, MASKED, TALK, Signal, thread_
 from six6_bot.protocol.talk import CONVERSATION, OVERHEARD, UNADDRESSED, WORDS
 from six6_bot.reading.reading import Reading
 from six6_bot.store.files import DECISIONS, READ_BACKS
-from six6_bot.text.commands import ParsedCommand, parse_command, words_for_the_bot
+from six6_bot.text.commands import ParsedCommand, begins_with_prefix, parse_command, words_for_the_bot
 from six6_bot.text.courtesy import without_courtesy
 from six6_bot.text.inert import one_line, printable
 from six6_bot.text.redact import has_secret, mask_secrets
@@ -97,6 +97,17 @@ def hear(reading: Reading, post: Signal, body: str, place: Place) -> Signal | No
     if UNADDRESSED in talk.facts and place in (Place.PERSONS_QUESTION, Place.ELSEWHERE):
         talk.facts[OVERHEARD] = True
     return talk
+
+
+def hear_opening(reading: Reading, post: Signal, title: str, body: str) -> Signal | None:
+    """Hears a new Issue whose title or body addresses the bot. A command in the body stands without the title."""
+    if begins_with_prefix(title) and not begins_with_prefix(body):
+        return hear(reading, post, f"{title}\n\n{body}", Place.ELSEWHERE)
+    words = words_for_the_bot(body)
+    signal = hear(reading, post, body if words else f"{body.rstrip()} {title}", Place.ELSEWHERE)
+    if signal and signal.kind == TALK and words:
+        return as_talk(signal, f"{words_for_the_bot(title)}\n\n{words}")
+    return signal
 
 
 def with_command(post: Signal, command: ParsedCommand) -> Signal:

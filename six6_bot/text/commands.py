@@ -14,6 +14,8 @@ from six6_bot.text.selections import selection_in
 
 # It allows three spaces of indent, since four would make the line a code block.
 _PREFIX = r"^[ \u00a0]{0,3}[/@]six6[:,]?(?:[^\S\n]++|$)"
+# Only at the very start, since the bot's own messages begin so, and people paste those.
+_CALLED_BY_NAME = lazy_re.compile(r"(?i)\Asix6(?:,|:(?!\S))")
 _PREFIX_OF_A_LINE = lazy_re.compile(rf"(?mi){_PREFIX}")
 _COMMAND_LINE = lazy_re.compile(rf"(?mi){_PREFIX}(?P<name>\w*)[:,.!]?(?P<rest>.*)$")
 # The reason is one clause, since a second one may set a condition.
@@ -50,6 +52,7 @@ def parse_command(body: str, text_commands: Collection[str] = ()) -> ParsedComma
 
     The argument runs to the end of the line, and for the `text_commands` to the end of the comment.
     """
+    body = _with_prefix(body)
     text = own_words(body)
     line = _COMMAND_LINE.search(text)
     if line is None:
@@ -73,11 +76,16 @@ def parse_command(body: str, text_commands: Collection[str] = ()) -> ParsedComma
 
 def words_for_the_bot(body: str) -> str:
     """Returns what the author wrote, without the prefix, quotations, code blocks or a mail's tail."""
-    return _PREFIX_OF_A_LINE.sub("", own_words(body)).strip()
+    return _PREFIX_OF_A_LINE.sub("", own_words(_with_prefix(body))).strip()
 
 
 def begins_with_prefix(text: str) -> bool:
-    return _PREFIX_OF_A_LINE.match(text) is not None
+    return _PREFIX_OF_A_LINE.match(_with_prefix(text)) is not None
+
+
+def _with_prefix(text: str) -> str:
+    """Writes a leading "six6," or "six6:" as the prefix that it stands for."""
+    return _CALLED_BY_NAME.sub("/six6 ", text)
 
 
 def _rest_of(body: str, command_line: re.Match[str]) -> str:

@@ -127,7 +127,8 @@ class Thread:
     @property
     def is_conversation(self) -> bool:
         """Whether it was opened to talk with the bot. What is said there is no evidence for the bot's thinking."""
-        return self.is_issue and begins_with_prefix(self.opened.excerpt)
+        is_in_title = self.opened.by_maintainer and begins_with_prefix(self.title)
+        return self.is_issue and (is_in_title or begins_with_prefix(self.opened.excerpt))
 
     @property
     def is_open(self) -> bool:

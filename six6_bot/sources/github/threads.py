@@ -15,9 +15,8 @@ from six6_bot.reading.kinds import SignalKind
 from six6_bot.reading.reading import Reading
 from six6_bot.sources.github.edited_commands import as_latest_version
 from six6_bot.sources.github.trust import TrustLookup
-from six6_bot.sources.hearing import Place, hear, is_from_the_past, post_on_thread
+from six6_bot.sources.hearing import hear_opening, is_from_the_past, post_on_thread
 from six6_bot.store.files import FINDINGS
-from six6_bot.text.commands import words_for_the_bot
 from six6_bot.threads.batches import Batches
 from six6_bot.threads.event import Event
 from six6_bot.threads.intake import Intake
@@ -174,9 +173,7 @@ class ThreadSense:
             return
         post = post_on_thread(self.repo, thread.number, opening, IN_THE_BODY)
         post.at = opening.updated_at if stored else opening.created_at
-        # With only the prefix in the body, the title is what was said.
-        body = opening.body if words_for_the_bot(opening.body) else f"{opening.body.rstrip()} {thread.title}"
-        signal = hear(reading, post, body, Place.ELSEWHERE)
+        signal = hear_opening(reading, post, thread.title, opening.body)
         if signal and "bare" not in signal.facts and self.trust.can_write(post.actor):
             reading.signals.append(as_latest_version(reading, signal))
 
