@@ -1,11 +1,11 @@
 """What is to come back on a day: reminders, dates in notes and facts, promises, and routines."""
 
-from datetime import datetime, timedelta, tzinfo
+from datetime import date, datetime, timedelta, tzinfo
 from typing import Literal
 
 from pydantic import Field
 
-from six6_bot.protocol.base import Record, Time, Versioned
+from six6_bot.protocol.base import Record, Time, Versioned, digest
 from six6_bot.protocol.findings import Evidence
 from six6_bot.text.times.schedules import Schedule
 
@@ -20,6 +20,11 @@ _SHOWN_FOR = {
 }
 _LONGEST_RESEARCH = timedelta(days=7)
 _USUAL_TOKENS = {"reminder": 0, "task": 5000, "research": 10_000}
+
+
+def id_of_date(source_id: str, day: date) -> str:
+    """Returns the id of the reminder for a day that a text names. A note and the fact made of it give the same."""
+    return f"reminder-{digest(f'{source_id} {day}', length=8)}"
 
 
 class Reminder(Record):

@@ -10,6 +10,7 @@ from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.limits import FACT_CHARACTERS
 from six6_bot.protocol.memory import Fact, fact_id
+from six6_bot.protocol.reminders import id_of_date
 from six6_bot.protocol.talk import is_part
 from six6_bot.recall.passages import hand_written_entries
 from six6_bot.recall.search_index import discard_index
@@ -20,11 +21,15 @@ from six6_bot.store.memory_file import FACT_ID, MemoryFile
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import link_target, markdown, one_line, outside_line
 from six6_bot.text.templates import render
-from six6_bot.text.wording import outdates
+from six6_bot.text.times.notes import coming_dates
+from six6_bot.text.wording import key_terms, outdates
 
 _REPLACES_CLAUSE = re.compile(rf"(?i)\(?\b(?:replac(?:es|ing)|instead of) `?({FACT_ID.pattern})`?\)?:?")
 """Matches "replaces fact-1234abcd", "(instead of `fact-1234abcd`)" and the like."""
+_LEADING_THAT = re.compile(r"^that[:,]? (?!is\b|was\b)")
+"""Matches the word in "remember that we ship", which belongs to the command, but not in "remember that is rare"."""
 _LONGEST_QUOTE = 80
+_TERMS_OF_A_CLOSE_FACT = 2
 
 
 class MemoryEdit(NamedTuple):
@@ -53,21 +58,26 @@ def remember(context: Context, message: str, by: str, comment: Evidence | None =
     superseded = _superseded_fact(memory_file, message, text)
     if comment and superseded and superseded.kind == "note" and superseded.at > comment.at:
         raise Invalid(f"I read this late, and the note `{superseded.id}`, which was given after it, holds")
+    close = None if superseded else _closest_fact(memory_file, text)
     summary = memory_file.add(fact, context.today, superseded)
     memory_file.save(context.settings.memory.max_characters)
 
-    reply = f"Remembered as `{new_id}`."
-    if superseded:
-        reply += f" It supersedes `{superseded.id}`, which goes to the archive."
-    if comment and is_part(comment.id):
-        reply = render("replies/remembered", fact=fact, superseded=superseded)
+    times = [found.at for found in coming_dates(text, context.local(fact.at))]
+    reply = render(
+        "replies/remembered",
+        fact=fact,
+        superseded=superseded,
+        is_spoken=comment is not None and is_part(comment.id),
+        close=close,
+        dates={id_of_date(source.id, context.day_of(at)): context.when(at) for at in times},
+    )
     evidence = [comment] if comment else []
     return MemoryEdit(Thought(summary, evidence, origin="person", id=new_id, adds_fact=True), reply)
 
 
 def _note_text(message: str) -> str:
     """Returns the message without its "replaces" clause. Raises `Invalid` if that is empty or too long."""
-    text = one_line(_REPLACES_CLAUSE.sub("", message)).rstrip(" ,;")
+    text = _LEADING_THAT.sub("", one_line(_REPLACES_CLAUSE.sub("", message)).rstrip(" ,;"))
     if not text:
         raise Invalid("There is nothing to remember", "Put the text after `remember`.")
     if len(text) > FACT_CHARACTERS:
@@ -85,6 +95,14 @@ def _superseded_fact(memory_file: MemoryFile, message: str, text: str) -> Fact |
         if fact.id == named_id.lower():
             return fact
     raise Invalid(f"{named_id} is not in MEMORY.md as I wrote it", "Forget it or edit its line, and say this anew.")
+
+
+def _closest_fact(memory_file: MemoryFile, text: str) -> Fact | None:
+    """Returns the fact that has most of the text's terms, if that is two or half. Only a person can tell a conflict."""
+    terms = key_terms(text)
+    enough = min(_TERMS_OF_A_CLOSE_FACT, len(terms) / 2)
+    close = [fact for fact in memory_file.held() if terms and len(terms & key_terms(fact.text)) >= enough]
+    return max(reversed(close), key=lambda fact: len(terms & key_terms(fact.text)), default=None)
 
 
 def write_note(context: Context, message: str, by: str) -> MemoryEdit:

@@ -12,7 +12,7 @@ from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.memory import Fact
 from six6_bot.protocol.messages import Message
 from six6_bot.protocol.outbox import Action
-from six6_bot.protocol.reminders import Reminder, Reminders
+from six6_bot.protocol.reminders import Reminder, Reminders, id_of_date
 from six6_bot.protocol.signals import NOTE, Signal
 from six6_bot.recall.passages import hand_written_entries
 from six6_bot.store import daily_log
@@ -47,7 +47,7 @@ class ReminderKeeper:
             return
         due, text = self._read_request(task)
         key = task.cause.id if task.cause else task.as_line()
-        reminder = Reminder(id=_reminder_id(key), kind="asked", text=text, due=due, source=task.cause)
+        reminder = Reminder(id=f"reminder-{digest(key, length=8)}", kind="asked", text=text, due=due, source=task.cause)
         self._add(reminder)
         self.context.reply_to_task(task, "reminder_set", when=self.context.when(due), reminder=reminder)
 
@@ -198,8 +198,7 @@ class ReminderKeeper:
         self.thoughts.append(Thought(text, evidence, origin, reminder.id))
 
     def _id_for(self, source_id: str, due: datetime) -> str:
-        """Returns one id for a note and for the fact that is made of it."""
-        return _reminder_id(f"{source_id} {self.context.day_of(due)}")
+        return id_of_date(source_id, self.context.day_of(due))
 
 
 def checked_text(text: str, task: Task) -> str:
@@ -207,7 +206,3 @@ def checked_text(text: str, task: Task) -> str:
     if len(text) > _LONGEST_TEXT:
         raise Invalid(f"That text is over {_LONGEST_TEXT:,} characters", "Shorten it, or link to the rest.")
     return f'{text} (on "{one_line(task.topic)}")'.strip() if task.topic else text
-
-
-def _reminder_id(key: str) -> str:
-    return f"reminder-{digest(key, length=8)}"
