@@ -15,7 +15,7 @@ def debate(repo):
 
 
 def framing(*posts_by_position):
-    choices = zip(("Use TOML", "Keep YAML"), posts_by_position, strict=True)
+    choices = zip(("Use TOML", "2: Keep YAML"), posts_by_position, strict=True)
     positions = [{"choice": choice, "posts": posts} for choice, posts in choices]
     return completion(
         {"reason": "Both have a case.", "verdict": "ask", "question": "TOML or YAML?", "positions": positions}
@@ -27,7 +27,9 @@ def test_each_position_has_its_holder_and_link_and_can_be_chosen(bot, repo, mode
     bot.run(**model.variables)
     [question] = repo.bot_comments(1)
     assert "TOML or YAML?" in question
-    assert f"**Use TOML.** Held by [ada]({debate[0]['html_url']})" in question
+    assert f"1. **Use TOML** (recommended).\n   Held by [ada]({debate[0]['html_url']})" in question
+    assert "2. **Keep YAML**." in question
+    assert question.count("Keep YAML") == 1
     repo.comment(1, "/six6 approve 2")
     bot.run()
     assert "Keep YAML" in bot.decision()["outcome"]

@@ -10,6 +10,7 @@ from six6_bot.protocol.links import Links
 from six6_bot.protocol.talk import ReadBack, SpokenCommand
 from six6_bot.rules.proposed_change import ProposedChange
 from six6_bot.store.files import DECISIONS, READ_BACKS
+from six6_bot.text.inert import one_line
 
 _KEPT_FOR = timedelta(days=7)
 """For so long a yes still counts. For a choice it counts while the question is open."""
@@ -38,6 +39,7 @@ def read_back(
         "read_back",
         decision=question,
         numbers=numbers,
+        terms=next((one_line(each.why) for each in commands if each.why), ""),
         others=[each for each in commands if each.name != "approve" or not numbers],
         links=Links.for_question(question) if question else None,
         is_late=is_late,

@@ -1,5 +1,6 @@
 """Asks the strong model whether a finding deserves a question, which option it would take, and what is contested."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal
@@ -138,12 +139,13 @@ def _evidence_lines(world: World, finding: Finding, without: Thread | None) -> l
 
 def _frame(advice: Advice, reply: JudgementOfADebate, posts: dict[str, Evidence]) -> None:
     """Gives the advice the positions that somebody holds, if there are two. Who that is comes from the posts."""
-    positions = []
+    positions: list[Position] = []
     recommended = 0
     for number, held in enumerate(reply.positions[:_MOST_POSITIONS], 1):
         labels = held.posts or (list(posts) if len(posts) == 1 else [])
         holders = {posts[label].by: posts[label] for label in labels if label in posts}
-        choice = shorten(held.choice, _LONGEST_CHOICE).rstrip(".")
+        unnumbered = re.sub(rf"(?i)^(?:option )?{len(positions) + 1}[:.)] ", "", held.choice)  # The list numbers it.
+        choice = shorten(unnumbered, _LONGEST_CHOICE).rstrip(".")
         if not holders or not choice:
             advice.dropped.append(Thought.dropped("no post of the thread holds that position", choice))
             continue
