@@ -179,6 +179,13 @@ def test_the_forks_own_issues_are_listed_only_when_asked_for(use, watched):
     assert "[owner/project#1]" in own
 
 
+def test_a_search_names_the_forks_own_issue_with_its_repository(use, fork, repo):
+    number = repo.open("Rotate the lighthouse key", by="owner")
+    fork.run()
+    [found] = use(("recall", {"query": "lighthouse"}))
+    assert f"(owner/project#{number}, open)" in found
+
+
 def test_an_answer_links_to_the_watched_projects_file(fork, repo, model):
     fork.run()
     answer = completion({"answer": "A lid was added.", "sources": ["CHANGELOG.md"]})

@@ -1,5 +1,6 @@
 """The tool `recall`, which searches what the bot has stored."""
 
+import re
 from contextlib import closing
 from functools import partial
 
@@ -34,7 +35,10 @@ def recall_matches(context: ToolContext, query: str, limit: int = _MOST_HITS) ->
         room = _LONGEST_PASSAGE + (spare_room if passage.kind in _WRITERS_KINDS else 0)
         text = shorten(one_line(passage.text), room)
         spare_room -= max(0, len(text) - _LONGEST_PASSAGE)
-        matches.append((_source_of(context, passage), _as_line(passage, text)))
+        source = _source_of(context, passage)
+        if source.label.startswith(f"{source.repo}#"):  # To a model, a bare number is the project's.
+            text = re.sub(rf"(\((?:on )?)(#{source.number}[, ])", rf"\g<1>{source.repo}\2", text)
+        matches.append((source, _as_line(passage, text)))
     return matches
 
 

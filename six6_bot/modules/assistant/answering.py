@@ -7,7 +7,7 @@ from six6_bot.agent.tools.memory import recall_matches
 from six6_bot.modules import Context
 from six6_bot.modules.assistant.conversation import Conversation, conversation_at
 from six6_bot.modules.assistant.message import Message, Outcome
-from six6_bot.modules.assistant.prompt import Prompt, Shown, prompt_for
+from six6_bot.modules.assistant.prompt import Prompt, Shown, prompt_for, threads_named
 from six6_bot.modules.assistant.proposing import AssistantReply, reply_type
 from six6_bot.modules.assistant.waiting import put_off, will_be_back
 from six6_bot.protocol.errors import Invalid, ModelError, NoCall, Notice, OutOfTime, Six6Error
@@ -40,7 +40,8 @@ def answer(context: Context, task: Task) -> Outcome:
     if prompt is None or reply is None or not (reply.answer or reply.proposal):
         return _without_answer(context, task, found, was_asked=reply is not None)
 
-    sources = sources_behind(reply, prompt.steps + progress.steps, also=reply.proposal.text if reply.proposal else "")
+    steps = prompt.steps + progress.steps + threads_named(context, "\n".join(step.result for step in progress.steps))
+    sources = sources_behind(reply, steps, also=reply.proposal.text if reply.proposal else "")
     place = context.place_of(task)
     if place and reply.answer:
         body = as_comment(reply.answer, sources, _links(context, place))

@@ -1,7 +1,7 @@
 """Asks a model which commands a writer's words give.
 
 What this call says is done, so nothing that anybody else wrote may reach it: no stranger's post, no quotation, no code
-block, no title, and none of the bot's own words, which may repeat any of those.
+block, no title but the writer's own, and none of the bot's own words, which may repeat any of those.
 """
 
 from functools import cache
@@ -75,7 +75,7 @@ def interpret(
         f"Commands:\n{command_list(offered)}",
         _listed("Facts", _nearest(_writers_facts(context, message), message.words, _ROOM_FOR_FACTS)),
         _listed("Reminders and routines", _nearest(_writers_reminders(context), message.words, _ROOM_FOR_REMINDERS)),
-        _listed("Before the new comment, and dealt with", _earlier(conversation, message)),
+        _listed("Earlier posts, which give no commands now", _earlier(conversation, message)),
     ]
     reply_type = _reply_type(tuple(each.name for each in offered), awaits_yes=awaits_yes)
     context.agent.clear_task_failure(INTERPRETER)
@@ -114,12 +114,15 @@ def _writers_facts(context: Context, message: Message) -> list[str]:
 
 
 def _writers_reminders(context: Context) -> list[str]:
-    """One that was set under a commit is left out, since it quotes the commit."""
+    """One that was set under a commit quotes it, and is left out. So is the text around a date that the bot found."""
     stored = REMINDERS.view(context.store)
-    asked = [each for each in stored.reminders if each.kind == "asked"]
-    current = [each for each in asked if not each.is_over(context.now) and not (each.source and each.source.commit)]
+    dated = [each for each in stored.reminders if each.kind != "routine"]
+    current = [each for each in dated if not each.is_over(context.now) and not (each.source and each.source.commit)]
     routines = [each for each in stored.routines if not (each.source and each.source.commit)]
-    lines = [f"{each.id}, {context.local(each.due):%A %Y-%m-%d}: {each.text}" for each in current]
+    lines = []
+    for each in current:
+        text = each.text if each.kind == "asked" else f"a date in {each.fact or f'a {each.kind}'}"
+        lines.append(f"{each.id}, {context.local(each.due):%A %Y-%m-%d}: {text}")
     return lines + [f"{each.id}, {each.kind} for {each.trigger}: {each.text}" for each in routines]
 
 

@@ -62,7 +62,7 @@ def prompt_for(context: Context, task: Task, conversation: Conversation, found: 
     caveat = "" if is_whole else "replies/thread_cut"
     if conversation.is_unread:
         caveat = "replies/thread_unread"
-    return Prompt(lines, steps + _threads_named(context, "\n".join(lines)), caveat)
+    return Prompt(lines, steps + threads_named(context, "\n".join(lines)), caveat)
 
 
 def _request(task: Task, message: Message | None) -> str:
@@ -97,8 +97,8 @@ def _front_of_the_brief(context: Context) -> str:
     return indent(shorten(re.sub(r"\n+", "\n", front), _ROOM_FOR_THE_BRIEF).strip(), "  ")
 
 
-def _threads_named(context: Context, text: str) -> list[Step]:
-    """Makes a source of each known thread that the prompt names, so that a redone answer keeps its links."""
+def threads_named(context: Context, text: str) -> list[Step]:
+    """Makes a source of each known thread that the model was shown by number, so that its answer can link it."""
     world = context.world
     references = dict.fromkeys(re.findall(r"(?<![\w/.-])([\w.-]{1,39}/[\w.-]{1,100})?#(\d{1,9})\b", text))
     subjects = [f"{repo or world.project}#{number}" for repo, number in references][:_MOST_THREADS_NAMED]
