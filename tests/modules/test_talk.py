@@ -94,6 +94,36 @@ class TestConversation:
         assert "What is a BOM?" in model.asked("interpreter")[0]["messages"][1]["content"]
         assert "First." in model.prompt("assistant")
 
+    @pytest.mark.parametrize(
+        ("title", "body"),
+        [
+            ("six6, what is a BOM?", "In short."),
+            ("Six6: what is a BOM?", "/six6 In short."),
+            ("@six6 what is a BOM?", "In short."),
+            ("So what is a BOM?", "six6, In short."),
+        ],
+    )
+    def test_a_title_can_address_it_and_is_part_of_the_words(self, talker, repo, model, title, body):
+        model.script("assistant", answer("A mark."), answer("Windows."))
+        number = repo.open(title, body, by="owner")
+        talker.run()
+        assert repo.bot_comments(number)[0].startswith("A mark.")
+        assert re.search(r"what is a BOM\?\s+In short", model.prompt("interpreter"))
+        assert "Windows." in say(talker, number, "Who writes one?")
+
+    def test_only_a_leading_name_with_a_comma_or_a_colon_addresses_it(self, bot, repo):
+        number = repo.open("six6 posts twice", "It said:\nsix6: pause", by="owner")
+        assert say(bot, number, "six6 status is long") == ""
+        assert '"It logs six6: done."' in say(bot, number, "six6, remember It logs\nsix6: done")
+
+    def test_a_thread_that_a_tool_only_names_is_linked(self, talker, repo, model):
+        repo.open("The lid sticks")
+        repo.open("Oil the lid", "See #1.")
+        talker.run()
+        model.script("assistant", calls(("read-issue", {"number": 2})), answer("It follows #1, and not #77."))
+        reply = say(talker, repo.open("Hm", "/six6", by="stranger"), "/six6 what came before?")
+        assert f"It follows [#1]({repo.web}/issues/1), and not #\u200b77." in reply
+
     def test_a_command_in_a_body_counts_once(self, bot, repo):
         number = repo.open("Note", "/six6 remember We ship on Fridays", by="owner")
         bot.run()
@@ -258,6 +288,27 @@ class TestCommandsInWords:
         assert re.search(reply, say(talker, chat, "Some words"))
         assert len(talk_calls(model)) == 1
 
+    def test_a_reminder_and_a_date_in_a_fact_can_be_stopped_in_words(self, talker, model, chat):
+        [asked] = re.findall(r"reminder-\w{8}", say(talker, chat, "/six6 remind me on thursday to reply"))
+        reply = say(talker, chat, "/six6 remember I am away 20-27 March")
+        [first, last] = re.findall(r"Friday 2[07] March \(`(reminder-\w{8})`\)", reply)
+        model.script("interpreter", commands(f"stop {asked}", f"stop {last}"))
+        say(talker, chat, "nvm the thursday reminder, already did it. And none for my return")
+        assert f"{asked}, Thursday 2026-03-05: reply" in model.prompt("interpreter")
+        assert f"{last}, Friday 2026-03-27: a date in fact-" in model.prompt("interpreter")
+        assert re.findall(r"reminder-\w{8}", say(talker, chat, "/six6 routines")) == [first]
+
+    def test_a_typed_fact_is_echoed_without_its_that_and_beside_a_close_one(self, bot, repo):
+        old = bot.remember("tinycsv has no dependencies, and supports Python 3.9 and up")
+        number = repo.open("A bug")
+        reply = say(bot, number, "/six6 remember that the minimum Python for tinycsv is 3.8")
+        assert '"the minimum python for tinycsv is 3.8."' in reply.lower()
+        assert f"`/six6 forget {old}`" in reply
+        assert len(bot.facts()) == 2
+        reply = say(bot, number, "/six6 remember that is how we brew tea")
+        assert '"that is how we brew tea."' in reply.lower()
+        assert "I also hold" not in reply
+
     def test_words_and_commands_are_obeyed_in_the_order_of_their_writing(self, talker, repo, model, chat):
         model.script("interpreter", commands("mute segfault"))
         repo.comment(chat, "No more about segfaults")
@@ -339,11 +390,11 @@ class TestDeciding:
         model.script("judge", completion(framing))
         talker.run()
         assert "Option C: both" in model.prompt("judge")
-        assert "**C: both.** Set out by" in repo.bot_comments(number)[0]
+        assert "3. **C: both**.\n   Set out by" in repo.bot_comments(number)[0]
         model.script("chooser", option(0), option(3, has_condition=True), option(3))
         model.script("assistant", answer("May I add something?"))
         assert say(talker, number, "What does Jo think?") == ""
-        assert "as its terms" in say(talker, number, "C, if it is cheap")
+        assert re.search("as its terms.*\n  > C, if it is cheap", say(talker, number, "C, if it is cheap"))
         assert '"C: both" is on record' in say(talker, number, "Go with option C for now, as nobody must move")
         assert repo.issues[number]["labels"] == []
         clock.advance(days=1)
