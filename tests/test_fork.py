@@ -186,6 +186,13 @@ def test_a_search_names_the_forks_own_issue_with_its_repository(use, fork, repo)
     assert f"(owner/project#{number}, open)" in found
 
 
+def test_a_fact_names_the_forks_issue_that_it_came_from_with_its_repository(fork, repo):
+    fork.run()
+    number = repo.order("remember We ship on Fridays")
+    fork.run()
+    assert f"[owner/project#{number}]" in fork.facts()[0]
+
+
 def test_an_answer_links_to_the_watched_projects_file(fork, repo, model):
     fork.run()
     answer = completion({"answer": "A lid was added.", "sources": ["CHANGELOG.md"]})

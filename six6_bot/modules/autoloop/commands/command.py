@@ -70,6 +70,8 @@ def pass_to_inbox(queue: DecisionQueue, command: Command, task: Task) -> None:
     task.ts = int(command.at.timestamp())
     task.source = command.actor
     task.cause = cite_command(command)
+    if command.number:  # In a fork, a bare number would mean a thread of the watched project.
+        task.cause.label = queue.context.world.label(command)
     INBOX.append(queue.context.store, task)
     text = f"Passed on /six6 {command.name} from {command.actor}"
     queue.thoughts.append(Thought(text, [task.cause]).as_bookkeeping())
