@@ -65,6 +65,26 @@ def test_a_promise_that_a_model_finds_comes_back_unless_it_is_kept(local_bot_wit
     assert ("promised on 2 March" in brief_after(local_bot_with_model, clock, days=8)) is not is_kept
 
 
+def test_a_models_dated_warning_is_shown_now_and_never_comes_back(local_bot_with_model, model, clock):
+    warning = "The release has the faster write, but that quotes nothing and corrupts values with commas"
+    model.script("oracle", found(finding(warning, "note 1 of 2026-03-02", importance=8) | {"due": "2026-03-12"}))
+    local_bot_with_model.six6("note", "The next release gets the faster write")
+    assert "corrupts values" in brief_after(local_bot_with_model, clock, hours=1)
+    assert "corrupts values" not in brief_after(local_bot_with_model, clock, days=10)
+
+
+@pytest.mark.parametrize("is_replaced", [False, True])
+def test_a_promise_ends_with_the_fact_that_was_made_of_its_words(local_bot_with_model, model, clock, is_replaced):
+    bot = local_bot_with_model
+    model.script("oracle", found(finding("Ship the faster write", "note 1 of 2026-03-02") | {"due": "2026-03-12"}))
+    bot.six6("note", "Decided: ship the faster write")
+    bot.run()
+    brief_after(bot, clock, days=1)
+    if is_replaced:
+        bot.remember(f"The write stays slow, replaces {bot.facts()[0].split('`')[1]}")
+    assert ("promised on 2 March" in brief_after(bot, clock, days=9)) is not is_replaced
+
+
 def test_a_question_can_be_snoozed_until_a_named_day(bot, repo):
     question = bot.asked()
     repo.comment(question, "/six6 snooze until thursday")

@@ -105,7 +105,7 @@ class ReminderKeeper:
             self._add_date(found, self.context.world.cite(note))
 
     def _follow_memory(self) -> None:
-        """Searches the facts whenever the memory has changed, and drops a reminder when its fact goes."""
+        """Searches the facts whenever the memory has changed, and drops a reminder or a promise when its fact goes."""
         store = self.context.store
         page = store.read_or_skip(MEMORY)
         if page is None or digest(page) == self.stored.memory:
@@ -116,10 +116,13 @@ class ReminderKeeper:
         lines = hand_written_entries(store)
         present = {"", *(fact.id for fact in memory_file.supersedable()), *lines}
         forgotten = memory_file.forgotten_evidence()
+        once_cited = {source.id for fact in memory_file.known() for source in fact.evidence}
+        outdated = once_cited - {source.id for fact in memory_file.supersedable() for source in fact.evidence}
         self.stored.reminders = [
             each
             for each in self.stored.reminders
             if each.fact in present and not (each.source and each.source.id in forgotten)
+            if not (each.kind == "promise" and each.source and each.source.id in outdated)
         ]
         self.context.each_alone(facts, "read the dates in", self._add_dates_in_fact)
         for line_id, line in lines.items():

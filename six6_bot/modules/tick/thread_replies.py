@@ -25,6 +25,7 @@ from six6_bot.text.wording import key_terms, rewords
 _MOST_FINDINGS = 3
 _LONGEST_SUMMARY = 280
 _LONGEST_FOCUS = 100
+_LEAST_SHARE_PROMISED = 0.5
 
 
 # The classes of a reply have no docstrings, which would be sent to the model. Their names are.
@@ -156,9 +157,16 @@ def _as_idea(proposal: ProposedFinding, cited: list[Evidence], held: list[str], 
 def _as_promise(
     thread: str, prompt: PromptEvidence, proposal: ProposedFinding, cited: list[Evidence], zone: tzinfo
 ) -> Task | None:
-    """Returns the task for a maintainer's promise, or None for an ordinary finding."""
+    """Returns the task for a maintainer's promise, or None for an ordinary finding.
+
+    A promise comes back days later with no second look, so it must keep to what was said. A summary that goes beyond
+    that is the model's own view, which is shown now and fades, whatever day it names.
+    """
     promises = [prompt.maintainers_words[each.label] for each in cited if each.label in prompt.maintainers_words]
-    if isinstance(proposal, FindingOrPromise) and promises:
+    claimed = key_terms(proposal.summary) - key_terms("promised")
+    said = key_terms(" ".join(prompt.texts[each.label] for each in promises))
+    keeps_to_it = len(claimed & said) >= _LEAST_SHARE_PROMISED * len(claimed)
+    if isinstance(proposal, FindingOrPromise) and promises and keeps_to_it:
         with suppress(ValueError, OverflowError):
             due = datetime.combine(date.fromisoformat(proposal.due[: len("YYYY-MM-DD")]), time(), zone)
             text = shorten(proposal.summary, _LONGEST_SUMMARY)
