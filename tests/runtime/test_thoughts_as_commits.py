@@ -1,5 +1,6 @@
 """Reviewing the state branch: its log, comments on its commits, and reverts."""
 
+import re
 import subprocess
 
 import pytest
@@ -58,6 +59,27 @@ def test_each_conclusion_is_one_commit_and_nothing_else_touches_the_folder(think
     assert name.startswith("thoughts/2026/03/02-")
 
 
+def test_an_idea_and_a_conclusion_on_a_findings_evidence_are_kept_but_are_no_thoughts(bot, repo, model, clock):
+    def conclude(request):
+        evidence = re.findall(r"\[([ep]\d)\]", request["messages"][1]["content"])
+        return operations({"op": "conclude", "text": "A cold gasket leaks at lid and spout", "evidence": evidence})
+
+    bot.variables |= model.variables
+    repo.open("The cold gasket leaks at the lid", by="ann")
+    clock.advance(days=1)
+    repo.comment(repo.open("The cold gasket leaks at the spout", by="bob"), "The gasket leaks whenever it is cold.")
+    cause = finding("Both leaks come from the gasket", "#1", "#2")
+    model.script("watcher", found(cause), found())
+    model.script("dreamer", found(cause | {"topic": "Fit a silicone gasket"}), found())
+    bot.run()
+    model.script("meditation", conclude)
+    clock.advance(days=1)
+    bot.run()
+    assert len(bot.seeds()) == 1
+    assert "leaks at lid and spout" in bot.read("MEMORY.md")
+    assert [subject for _, subject in thoughts(bot)] == ["tick: Both leaks come from the gasket"]
+
+
 def test_a_search_of_the_log_leaves_out_reading_and_sending(bot):
     bot.asked()
     subjects = git(bot.origin, "log", "--format=%s", "--invert-grep", "--grep=^Bookkeeping: yes", BRANCH)
@@ -109,8 +131,11 @@ def test_a_run_fetches_no_earlier_thought(thinker):
     assert not (clone / ".six6/live/thoughts").exists()
 
 
-def test_a_fact_that_it_concluded_is_a_thought_and_can_be_reverted_after_later_ones(thinker, repo, model, clock):
-    repo.comment(2, "Exports are limited to one sheet by design.")
+@pytest.mark.parametrize(("by", "is_a_thought"), [("another", True), ("owner", False)])
+def test_a_fact_can_be_reverted_and_is_no_thought_if_a_maintainer_said_it(
+    thinker, repo, model, clock, by, is_a_thought
+):
+    repo.comment(2, "Exports are limited to one sheet by design.", by=by)
     thinker.run()
 
     def meditate(request):
@@ -123,7 +148,8 @@ def test_a_fact_that_it_concluded_is_a_thought_and_can_be_reverted_after_later_o
     repo.open("The header is doubled")
     model.script("watcher", found(finding("Each chunk repeats the header", "#3")), found())
     thinker.run("tick")
-    [commit] = [commit for commit, subject in thoughts(thinker)[:-1] if "one sheet" in subject]
+    commit = git(thinker.origin, "log", "--format=%H", "-Sone sheet", BRANCH, "--", "MEMORY.md")
+    assert (commit in dict(thoughts(thinker))) == is_a_thought
     assert "one sheet" in thinker.read("MEMORY.md")
 
     clone = thinker.clone(f"--branch={BRANCH}")

@@ -6,6 +6,7 @@ from six6_bot.protocol.findings import Origin, Thought
 from six6_bot.protocol.seeds import Idea, Seed
 from six6_bot.rules.policy.mutes import is_muted
 from six6_bot.rules.policy.refusals import earlier_decision, seed_about_same_matter
+from six6_bot.rules.policy.repeats import was_thought_before
 from six6_bot.store.files import DECISIONS, SEEDS
 from six6_bot.text.wording import key_terms
 
@@ -34,8 +35,9 @@ def sow(context: Context, seed: Seed) -> Thought:
     namesakes = [other for other in SEEDS.view(context.store) if other.id.startswith(seed.id)]
     if namesakes:
         seed.id = f"{seed.id}-{len(namesakes) + 1}"
+    is_a_thought = seed.origin in ("rules", "model") and not was_thought_before(context.store, seed.evidence)
     SEEDS.append(context.store, seed)
-    if seed.origin in ("rules", "model"):
+    if is_a_thought:
         text = f"This idea looks worth doing: {seed.topic}"
         return Thought(text, seed.evidence, seed.origin, seed.id, reason=seed.description)
     return Thought(f"Sown: {seed.topic}", seed.evidence, seed.origin, seed.id)

@@ -64,7 +64,9 @@ def apply(memory_file: MemoryFile, day: date, operation: Operation, cited: list[
         raise Dropped(KNOWN_ALREADY)
 
     evidence = [passage.evidence for passage in supporting]
-    reason = f"That is how a model reads {listing(dict.fromkeys(source.label for source in evidence))}."
+    # To repeat a maintainer's words is no thought, so it has no reason.
+    labels = listing(dict.fromkeys(source.label for source in evidence))
+    reason = "" if supporting[0].trusted else f"That is how a model reads {labels}."
     if old and operation.op == "update" and old.kind == fact.kind and old.by == fact.by:
         return Thought(memory_file.update(old, text, evidence, day), evidence, "model", old.id, reason=reason)
     return Thought(memory_file.add(fact, day, old), evidence, "model", fact.id, reason=reason, adds_fact=True)

@@ -4,7 +4,7 @@ A conclusion or a contradiction is the bot's own opinion. It stands apart in `ME
 never evidence.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from six6_bot.modules import Context
@@ -14,6 +14,7 @@ from six6_bot.modules.meditation.surroundings import Shown
 from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.memory import Activity, Fact, FactKind, Meditation, fact_id
 from six6_bot.recall.passages import read_memory_file
+from six6_bot.rules.policy.repeats import was_thought_before
 from six6_bot.store.files import MEMORY
 from six6_bot.store.memory_file import MemoryFile
 from six6_bot.text.excerpt import shorten
@@ -73,7 +74,8 @@ class Synthesis:
         ]
         if any(other not in self.memory_file.supersedable() or other.text == fact.text for other in earlier):
             raise Dropped(KNOWN_ALREADY)
-        return self._keep(fact, earlier)
+        thought = self._keep(fact, earlier)
+        return replace(thought, reason="") if was_thought_before(self.context.store, fact.evidence) else thought
 
     def contradiction(self, operation: Operation) -> Thought:
         """Names a line of the memory that disagrees with another, or with evidence. It stands until that line goes."""
