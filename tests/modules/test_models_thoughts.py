@@ -217,3 +217,15 @@ class TestTheDreamersIdeas:
         sown.run()
         assert len(model.asked("matcher")) == 1
         assert sown.seeds()[0]["status"] == ("planted" if is_confirmed else "active")
+
+    @pytest.mark.parametrize("persona", ["dreamer", "matcher"])
+    def test_a_later_report_in_other_words_waters_it_once(self, sown, repo, model, clock, persona):
+        repo.open("Chalk floats on top", by="newcomer")
+        again = finding("Chalk is one more sign of scale", "#5") | {"topic": "Remind people to descale"}
+        matches = completion({"matches": [{"idea": "i1", "evidence": ["e1"]}]})
+        model.script(persona, found(again) if persona == "dreamer" else matches)
+        for _ in range(2):
+            sown.run()
+            clock.advance(days=1)
+        [seed] = sown.seeds()
+        assert seed["maturity"] == 90

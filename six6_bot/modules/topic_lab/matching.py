@@ -15,10 +15,11 @@ from six6_bot.agent.thread_text import Room, thread_text
 from six6_bot.modules.topic_lab import growth, symptoms
 from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.protocol.base import time_of
-from six6_bot.protocol.findings import Thought
+from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.limits import REPORTS_WEIGHED
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import LOCAL, NOTE
+from six6_bot.rules.policy.ripeness import people_behind_an_idea
 from six6_bot.store.files import advance_reader, reader_position
 from six6_bot.text.phrases import count
 from six6_bot.threads.event import Event, News
@@ -64,6 +65,14 @@ def water_by_words(lab: Lab, seeds: list[Seed], signals: Iterable[News]) -> None
             growth.water_with(lab, seed, matched)
 
 
+def water_with_later(lab: Lab, seed: Seed, citations: list[Evidence]) -> None:
+    """Waters a seed with what a model cites when it has the idea again, as far as that came after the sowing."""
+    sown_at = time_of(seed.created_at) or lab.context.now
+    later = filter(None, (lab.context.world.find(each.id) for each in citations if each.at > sown_at))
+    if seed.status == "active":
+        growth.water_with(lab, seed, [signal for signal in _reports_and_notes(later) if _is_news_to(lab, seed, signal)])
+
+
 def _water_by_model(lab: Lab) -> None:
     """Asks the model about the reports and notes that may fit a seed, once the first of them is 20 hours old."""
     context = lab.context
@@ -98,10 +107,14 @@ def _is_news_to(lab: Lab, seed: Seed, signal: News) -> bool:
 
 
 def _likeliest(lab: Lab, signal: News) -> list[Seed]:
-    """Returns the few seeds that are worth a model's look. Notes are few and short, so any may do for one."""
+    """Returns the few seeds that are worth a model's look.
+
+    Notes are few, and so are a small project's reports, so any seed may do for those, whatever their words.
+    """
     seeds = [seed for seed in lab.active_seeds() if _is_news_to(lab, seed, signal)]
     scores = [(symptoms.likeness(lab.context.world, seed, signal), seed) for seed in seeds]
-    least = 0 if signal.kind == NOTE else _LEAST_LIKENESS
+    is_small_project = people_behind_an_idea(lab.context.store, lab.context.settings) == 1
+    least = 0 if signal.kind == NOTE or is_small_project else _LEAST_LIKENESS
     scores.sort(key=lambda pair: -pair[0])
     return [seed for score, seed in scores[:_SEEDS_A_SIGNAL] if score >= least]
 
