@@ -127,9 +127,9 @@ class Event(_Placed):
 
     @property
     def is_addressed_to_bot(self) -> bool:
-        """Whether it is a comment that mentions `/six6` or stands in a conversation, whoever wrote it."""
+        """Whether it is a comment that mentions `/six6`, or is part of a conversation, whoever wrote it."""
         names_the_bot = "/six6" in self.excerpt.lower() or begins_with_prefix(self.excerpt)
-        return (self.kind == "comment" and names_the_bot) or (self.has_text and self.thread.is_conversation)
+        return (self.kind == "comment" and names_the_bot) or self.thread.is_conversation
 
     def does(self, *acts: Act) -> bool:
         """Says whether the post does any of these."""

@@ -49,6 +49,8 @@ class _Lists:
     people: People
     threads: dict[str, Thread] = field(default_factory=dict)
     open: dict[str, Thread] = field(default_factory=dict)
+    conversations: set[str] = field(default_factory=set)
+    """Writers' Issues that were opened to talk with the bot. They count among neither the issues nor the open."""
     issues_by_age: list[tuple[datetime, int, str]] = field(default_factory=list)
     merges_by_repo: dict[str, list[tuple[datetime, str]]] = field(default_factory=lambda: defaultdict(list))
     written_on_after_close: dict[str, None] = field(default_factory=dict)
@@ -98,7 +100,7 @@ class World:
         for thread in threads:
             earlier = self._loaded.threads.get(thread.subject)
             self._enter(thread, self._loaded)
-            if thread.is_issue and not thread.is_own:
+            if thread.is_issue and not thread.is_own and thread.subject not in self._loaded.conversations:
                 self._index_anew(thread, earlier)
 
     def _enter(self, thread: Thread, lists: _Lists) -> None:
@@ -109,7 +111,11 @@ class World:
         subject = thread.subject
         earlier = lists.threads.get(subject)
         lists.threads[subject] = thread
-        if thread.is_open:
+        if thread.opened.by_maintainer and thread.is_conversation:
+            lists.conversations.add(subject)
+        else:
+            lists.conversations.discard(subject)
+        if thread.is_open and subject not in lists.conversations:
             lists.open[subject] = thread
         else:
             lists.open.pop(subject, None)
@@ -222,7 +228,7 @@ class World:
         lists = self._lists
         first = bisect_left(lists.issues_by_age, (since,)) if since else -newest
         issues = [lists.threads[subject] for _, _, subject in lists.issues_by_age[first:]]
-        return [issue for issue in issues if not issue.is_gone]
+        return [issue for issue in issues if not issue.is_gone and issue.subject not in lists.conversations]
 
     def recent_issues(self) -> list[Thread]:
         return self.issues(newest=_RECENT_ISSUES)

@@ -47,6 +47,16 @@ class TestWhatItIsShown:
         assert "owner, a maintainer, 2026-03-02: That is the steam vent." in prompt
         assert "closed as not planned" in prompt
 
+    def test_an_issue_that_only_commands_the_bot_is_no_evidence(self, bot, repo, model, clock):
+        repo.open("Quokka", "/six6 routines", by="owner")
+        for part in ("lid", "spout", "handle"):
+            repo.comment(repo.open(f"The {part} rattles"), "That is by design, since the steam has to get out.")
+            bot.run()
+            clock.advance(days=1)
+        assert model.asked("daydream")
+        assert model.asked("meditation")
+        assert "Quokka" not in str(model.requests)
+
     def test_the_schema_is_in_the_prompt_only_once_the_endpoint_has_ignored_it(self, bot, repo, model):
         model.script("watcher", completion('Sure! {"findings": []}'))
         repo.open("The lid rattles")

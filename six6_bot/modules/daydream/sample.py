@@ -41,7 +41,8 @@ class Recollection:
 
 def is_memorable(signal: News) -> bool:
     """Says whether a signal is worth showing to the model."""
-    return kind_of(signal).read_by_daydream and signal.trust != "bot" and signal.repo != LOCAL
+    is_about_the_project = signal.repo != LOCAL and not signal.is_addressed_to_bot
+    return kind_of(signal).read_by_daydream and signal.trust != "bot" and is_about_the_project
 
 
 def samples(context: Context, rng: random.Random, *, has_news: bool, pressure: int) -> Iterator[list[Recollection]]:

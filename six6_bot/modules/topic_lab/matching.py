@@ -93,7 +93,7 @@ def _is_due(lab: Lab, signals: list[N]) -> bool:
 
 def _reports_and_notes(signals: Iterable[N]) -> list[N]:
     wanted = [signal for signal in signals if signal.kind in ("issue", "discussion", NOTE) and signal.repo != LOCAL]
-    return [signal for signal in wanted if not signal.background][-REPORTS_WEIGHED:]
+    return [signal for signal in wanted if not signal.background and not signal.is_addressed_to_bot][-REPORTS_WEIGHED:]
 
 
 def _is_news_to(lab: Lab, seed: Seed, signal: News) -> bool:
