@@ -5,7 +5,7 @@ import json
 import pytest
 
 from six6_bot.agent.tools import code
-from tests.fakes.model import calls, completion, offered
+from tests.fakes.model import calls, completion, finding, found, offered
 
 THE_BOT = {
     "six6_bot/__init__.py": "# TODO 2026-03-05: tidy the bot\n",
@@ -278,3 +278,19 @@ def test_a_private_copy_still_answers_while_its_project_cannot_be_read(fork, rep
 
     assert fork.six6("run", "--live").code == 0
     assert any("Done." in comment["body"] for comment in repo.comments)
+
+
+def test_a_models_question_names_each_thread_by_its_kind_and_offers_no_duplicate(fork, watched, repo, model, clock):
+    watched.merge(watched.open_pull("Pour faster"))
+    fork.run()
+    watched.open("Tea goes missing")
+    model.script("watcher", found(finding("#2 loses tea since #1", "#2", importance=9)), found())
+    fork.run("tick")
+    assert "tick: issue 2 loses tea since pull request 1" in fork.log()
+    clock.advance(days=3)
+    fork.run()
+    [question] = repo.bot_issues()
+    assert question["title"] == "Act on this? issue 2 loses tea since pull request 1"
+    assert "2 yourself** (recommended)" in question["body"]
+    assert "Look into it first" in question["body"]
+    assert "issues/new" not in question["body"]

@@ -9,6 +9,7 @@ from pydantic import Field
 from six6_bot.protocol.base import Record, Time
 
 ThreadKind = Literal["issue", "pull", "discussion"]
+NOUNS: dict[ThreadKind, str] = {"issue": "issue", "pull": "pull request", "discussion": "discussion"}
 
 
 class Priority(IntEnum):

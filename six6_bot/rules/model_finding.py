@@ -5,10 +5,14 @@ It asks when that is grave and no maintainer has reacted. In a small project one
 The tick makes these findings, so this rule looks for nothing itself. Switched off, they go only to the log.
 """
 
+from dataclasses import replace
+
+from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.jobs import THINKING_THREADS
 from six6_bot.rules.importance import MODEL_LEADS_FROM
-from six6_bot.rules.parts import FeedbackKind, Line, Matter
+from six6_bot.rules.offers import INVESTIGATE, NOTE_IT, Offer, is_out_of_reach, reply_there
+from six6_bot.rules.parts import FeedbackKind, Line, Matter, Question
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.sections import FROM_A_MODEL, WARNINGS, SectionKind
 
@@ -17,6 +21,17 @@ class _ModelsLine(Line):
     def section_of(self, finding: Finding) -> SectionKind | None:
         is_warning = finding.importance >= MODEL_LEADS_FROM and finding.thread != "dreamer"
         return WARNINGS if is_warning else FROM_A_MODEL
+
+
+class _ModelsQuestion(Question):
+    def offer(self, finding: Finding, access: RepoAccess) -> Offer:
+        """In a watched project it offers no new issue, which would duplicate the report that the finding rests on."""
+        offer = super().offer(finding, access)
+        threads = [piece for piece in finding.evidence if piece.number]
+        if not threads or not is_out_of_reach(finding, access):
+            return offer
+        report = next((piece for piece in threads if piece.thread_kind != "pull"), threads[0])
+        return replace(offer, options=[reply_there(report, f"Reply to {report.label} yourself"), NOTE_IT, INVESTIGATE])
 
 
 def _found_by(thread: str) -> FeedbackKind:
@@ -28,5 +43,6 @@ def _found_by(thread: str) -> FeedbackKind:
 class ModelFinding(Rule):
     name = "idea"
     line = _ModelsLine(FROM_A_MODEL)
+    question = _ModelsQuestion()
     matter = Matter(is_opinion=True)
     feedback_kinds = tuple(map(_found_by, THINKING_THREADS))

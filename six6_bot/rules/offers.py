@@ -53,10 +53,14 @@ class Offer:
     """Whether any of its options can be chosen together. It then gets no further options, and no model looks at it."""
 
 
+def is_out_of_reach(finding: Finding, access: RepoAccess) -> bool:
+    """Says whether a bot on GitHub only watches the project that the finding is about, and cannot write there."""
+    return finding.repo in access.watched and finding.repo != access.writable and access.home != LOCAL
+
+
 def track_it(finding: Finding, access: RepoAccess, title: str) -> Option:
     """Returns the option to have an Issue with the finding's evidence, in the project that the finding is about."""
-    is_watched_projects = finding.repo in access.watched and finding.repo != access.writable
-    if is_watched_projects and access.home != LOCAL:
+    if is_out_of_reach(finding, access):
         body = render("posts/tracking", finding=finding, links=Links.for_issue(finding.repo))
         return open_issue_there(finding, "Open an Issue there yourself", shorten(title, _LONGEST_ISSUE_TITLE), body)
     return track_it_at_home(finding, access, title)

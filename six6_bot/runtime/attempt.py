@@ -141,10 +141,18 @@ class Attempt:
         return self.context.now.astimezone(self.context.settings.zone)
 
     def _record(self, job: str, thoughts: list[Thought]) -> None:
-        self.backend.record(commit_message(job, thoughts), self.context.now)
+        self.backend.record(commit_message(job, self._spelled_out(thoughts)), self.context.now)
+
+    def _spelled_out(self, thoughts: list[Thought]) -> list[Thought]:
+        """A model may name a thread that it does not cite, and then only the world knows its kind."""
+        spell_out = self.context.world.spell_out
+        return [
+            replace(each, text=spell_out(each.text), reason=spell_out(each.reason)) if each.origin == "model" else each
+            for each in thoughts
+        ]
 
     def _report(self, job: str, thoughts: list[Thought]) -> None:
-        self.commit_subjects.append(commit_subject(job, thoughts))
+        self.commit_subjects.append(commit_subject(job, self._spelled_out(thoughts)))
         self._jobs_with_thoughts.add(job)
         self._has_unpushed_commits = True
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import LOCAL, Signal, thread_subject
+from six6_bot.protocol.sync import NOUNS
 from six6_bot.store.disk import Store
 from six6_bot.store.journal import Journal
 from six6_bot.threads.chains import end_of_chain
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 CLOSED_NOTE = " (closed)"
 _REPOSITORY = re.compile(r"[\w-]{1,39}/[\w.-]{1,100}")
+_BARE_NUMBER = re.compile(r"(?i)(?<![\w/])(?<!issue )(?<!request )(?<!\bPR )(?<!discussion )#(\d{1,9})\b")
 _RECENT_ISSUES = 1000
 """Among how many of the newest issues the rules look for repeated troubles and answers."""
 _SLACK_IN_INDEX = 1.25
@@ -334,6 +336,15 @@ class World:
     def label_in(self, repo: str, label: str) -> str:
         """Returns the label of a commit, a file or a run, after its repository unless that is the project."""
         return label if repo == self.project else f"{repo} {label}"
+
+    def spell_out(self, text: str) -> str:
+        """Returns a model's words with "pull request 3" or "issue 3" for "#3", which is the project's in them."""
+
+        def name(match: re.Match[str]) -> str:
+            thread = self.storage.get(self.project, int(match[1]))
+            return f"{NOUNS[thread.kind]} {match[1]}" if thread else match[0]
+
+        return _BARE_NUMBER.sub(name, text)
 
     def cite(self, news: News, note: str = "") -> Evidence:
         """Returns evidence that points to an event or a signal. The note is its title unless one is given."""

@@ -7,6 +7,7 @@ from datetime import date, datetime
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.links import Links
+from six6_bot.protocol.sync import NOUNS
 from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
 from six6_bot.store.files import THOUGHTS_FOLDER
@@ -20,7 +21,6 @@ _MOST_THOUGHTS_IN_COMMIT = 30
 _LEADING_TIME = re.compile(r"^- \*\*\[(\d\d:\d\d):\d\d\]\*\*")
 """Matches "- **[09:30:15]**", and captures "09:30"."""
 _THREAD_NUMBER = re.compile(r"(?i)(?:\b(?P<noun>issue|pull request|PR|discussion) )?(?<![\w/])#(?P<number>\d+)")
-_NOUNS = {"issue": "issue", "pull": "pull request", "discussion": "discussion"}
 _CONCLUSION = r"(?m)^- \*\*\[[\d:]+\]\*\* ([\w-]+): (.*?) · Why: (.*?)(?: · (\w*) ?(?:`(\S*)`)?)?$"
 """Matches what `log_line` makes of a conclusion. The log is the one file that holds a thought's words."""
 
@@ -105,7 +105,7 @@ def thought_file(module: str, thought: Thought, local_now: datetime) -> tuple[st
 
 def _for_commit(text: str, thought: Thought) -> str:
     """Returns a line in which "#3" is "issue 3" or "pull request 3". GitHub would link the number to the wrong one."""
-    nouns = {piece.label: _NOUNS[piece.thread_kind] for piece in thought.evidence}
+    nouns = {piece.label: NOUNS[piece.thread_kind] for piece in thought.evidence}
 
     def spell_out(match: re.Match[str]) -> str:
         noun = match["noun"] or nouns.get(f"#{match['number']}", "thread" if thought.reason else "issue")

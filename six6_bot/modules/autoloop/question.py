@@ -89,10 +89,11 @@ def _as_action(queue: DecisionQueue, decision: Decision) -> Action:
     body = call_rule(decision.finding, lambda rule: _render(queue, decision, rule.question), queue.context.notices)
     if not decision.on_own_issue:
         return Action(verb="comment", repo=access.home, number=decision.issue_number, body=body)
+    is_by_a_model = decision.finding.origin == "model"
     return Action(
         verb="open_issue",
         repo=access.home,
-        title=headline(decision.question),
+        title=headline(queue.context.world.spell_out(decision.question) if is_by_a_model else decision.question),
         body=body,
         labels=[NEEDS_DECISION],
         assignees=assignees(queue.context.store, access),
