@@ -89,6 +89,15 @@ class TestItsFindings:
         assert "autosave timer" in brief
         assert "unsaved drafts" in brief
 
+    def test_two_models_that_make_one_point_get_one_line(self, bot, repo, model):
+        repo.open("Editor hangs on save")
+        grave = "The hang in #1 loses unsaved drafts on network drives, with no warning"
+        mild = "Check before the next release whether autosave may hang and drop drafts kept on slow network drives"
+        model.script("watcher", found(finding(grave, "#1", importance=8)))
+        model.script("dreamer", found(finding(mild, "#1", importance=6)))
+        bot.run()
+        assert [each["summary"] for each in bot.findings("idea")] == [grave]
+
     def test_a_weak_thought_does_not_overwrite_a_strong_one(self, bot, repo, model):
         repo.open("Editor hangs on save")
         strong = finding("The editor hang loses unsaved drafts on network drives", "#1", importance=8)

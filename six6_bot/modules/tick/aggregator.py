@@ -23,6 +23,8 @@ _MOST_SET_ASIDE = 30
 _FEWEST_SHARED_TERMS = 2
 _FEWEST_TERMS_OF_A_NEW_THOUGHT = 3
 """A model that comes back to a thread, and adds fewer words than this to its title, has only renamed its thought."""
+_TERMS_OF_ONE_POINT = 3
+"""Two models that cite the very same threads, and share this many words beyond the titles, make the same point."""
 
 
 @dataclass
@@ -201,7 +203,9 @@ def _is_same_thought(entry: Entry, new: Entry) -> bool:
     is_later_look = entry.source == new.source and new.newest > entry.read_up_to
     if is_later_look and len(said) < _FEWEST_TERMS_OF_A_NEW_THOUGHT:
         return True
-    return len(said & key_terms(entry.summary)) >= len(said) / 2
+    shared = len(said & key_terms(entry.summary))
+    is_second_opinion = entry.source != new.source and entry.anchors == new.anchors
+    return shared >= len(said) / 2 or (is_second_opinion and shared >= _TERMS_OF_ONE_POINT)
 
 
 def _removal_thoughts(prefix: str, removed: list[Entry]) -> list[Thought]:
