@@ -66,6 +66,20 @@ def test_a_rejected_operation_is_tried_again_with_the_reason(bot, model, clock):
     assert fact.startswith("- Backups run at noon.")
 
 
+@pytest.mark.parametrize(("name", "facts"), [("UTF-8", 1), ("UTF-16", 0)])
+def test_a_fact_may_use_a_name_from_the_report_that_was_answered(bot, repo, night, name, facts):
+    repo.comment(repo.open("Odd letters", "The utf-8 codec fails."), "Convert it with iconv. I do not guess encodings.")
+    night("Had lunch", op("add", f"We do not guess encodings; convert what is not {name} with iconv.", "iconv"))
+    assert len(bot.facts()) == facts
+
+
+def test_a_commit_is_not_called_a_maintainers(bot, model, night):
+    bot.run()
+    bot.commit("Pour three times as fast", {"pour.py": ""})
+    night("Had lunch")
+    assert re.search(r"\(a merged commit, \w+\) Pour three", model.prompt("meditation"))
+
+
 class TestMerging:
     @pytest.fixture(autouse=True)
     def two_facts(self, night):

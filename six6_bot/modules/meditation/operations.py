@@ -107,7 +107,8 @@ def _supporting_passages(text: str, cited: list[DayPassage]) -> list[DayPassage]
     is_in_their_own_words = len(fact_terms & maintainers_terms) >= len(fact_terms) / 3
     untrusted = [passage for passage in relevant if not passage.trusted]
     groups = [trusted, untrusted] if is_in_their_own_words else [untrusted]
-    supporting = [group for group in groups if support(text, words_of(group)) >= _LEAST_SUPPORT]
+    names = " ".join(passage.names for passage in relevant)
+    supporting = [group for group in groups if group and support(text, f"{words_of(group)} {names}") >= _LEAST_SUPPORT]
     if not supporting:
         raise Dropped("its evidence does not say that", is_unfounded=True)
     for group in supporting:

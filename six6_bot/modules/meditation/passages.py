@@ -1,5 +1,6 @@
 """Chooses what the model reads of one day, so that it fits one prompt."""
 
+import re
 from dataclasses import dataclass
 
 from six6_bot.agent.thread_text import Room, thread_text
@@ -22,6 +23,7 @@ _SHORTEST_COMMENT = 30
 _SUBSTANTIAL_LENGTH = 200
 """A longer text is read before a shorter one, but length beyond this makes no difference."""
 _AFTER_TITLE = " | "
+_NAME_WITH_A_NUMBER = re.compile(r"\b[A-Za-z]{2,20}-?\d{1,9}\b")
 _ROOM_FOR_A_CLOSED_THREAD = Room(body=0, posts=2)
 
 
@@ -36,6 +38,8 @@ class DayPassage:
     """The ids of the facts whose thread this closes. It can retire those, and supports nothing."""
     room: int = LONGEST_PASSAGE
     """How many of its characters the model reads."""
+    names: str = ""
+    """The names with a number in its thread's opening, such as "UTF-8". An answer may mean them without saying them."""
 
     @property
     def text_without_title(self) -> str:
@@ -48,6 +52,8 @@ class DayPassage:
         if self.checks:
             return self.text
         author = "a maintainer" if self.trusted else "a user"
+        if self.evidence.commit:
+            author = "a merged commit"  # Maintainers have accepted it, but anybody may have written it.
         return f"({author}, {self.evidence.label}) {shorten(one_line(self.text), self.room)}"
 
 
@@ -115,7 +121,8 @@ def from_signal(context: Context, signal: News, room: int = LONGEST_PASSAGE) -> 
     item = context.world.thread(signal.subject)
     title = item.title if item else signal.title
     text = f"{title}{_AFTER_TITLE}{signal.excerpt}".strip(_AFTER_TITLE)
-    return DayPassage(context.world.cite(signal, title), text, trusted=signal.by_maintainer, room=room)
+    names = " ".join(_NAME_WITH_A_NUMBER.findall(item.opened.excerpt)) if item else ""
+    return DayPassage(context.world.cite(signal, title), text, trusted=signal.by_maintainer, room=room, names=names)
 
 
 def _as_many_as_fit(passages: list[DayPassage]) -> list[DayPassage]:
