@@ -41,6 +41,7 @@ class Reminder(Record):
     fact: str = Field(default="", description="The id of the line of MEMORY.md with which it ends.")
     noticed_at: Time | None = Field(default=None, description="The first run that found it due.")
     stopped: bool = Field(default=False, description="A writer ended it. It is kept so that it is not found again.")
+    is_posted: bool = Field(default=False, description="A routine has said it on its thread, so a day is enough.")
 
     @property
     def shown_from(self) -> datetime:
@@ -54,7 +55,8 @@ class Reminder(Record):
     @property
     def shown_until(self) -> datetime | None:
         """When it leaves the brief. That counts from the first run that found it due, however late that was."""
-        return self.noticed_at + _SHOWN_FOR[self.kind] if self.noticed_at else None
+        length = timedelta(days=1) if self.is_posted else _SHOWN_FOR[self.kind]
+        return self.noticed_at + length if self.noticed_at else None
 
 
 class Routine(Record):

@@ -67,7 +67,8 @@ class TestARepeatingReminder:
         run_at(bot, "03-03T08:59")
         assert len(replies()) == 1
         assert "Tuesday 3 March at 09:00: water the fern (your routine)" in run_at(bot, "03-03T09:17").out
-        run_at(bot, "03-03T10:17", "03-10T09:17")
+        assert "(your routine)" not in run_at(bot, "03-03T10:17", "03-04T09:30").out.partition("owner/project,")[2]
+        run_at(bot, "03-10T09:17")
         assert ["here is your reminder: water the fern" in each for each in replies()] == [False, True, True]
 
         repo.order("routines", replies.number)

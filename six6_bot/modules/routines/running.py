@@ -206,4 +206,5 @@ class _RoutineRun:
         """The line has the routine's id, and takes the place of its last one."""
         line = Reminder(id=self.routine.id, kind="routine", text=text, due=due, source=self.routine.source)
         line.noticed_at = self.context.now
+        line.is_posted = bool(self.routine.thread)
         self.stored.reminders = [*(each for each in self.stored.reminders if each.id != line.id), line]
