@@ -74,8 +74,12 @@ def waits_for_a_response(items: Iterable[Thread]) -> list[Wait]:
 
 
 def waits_for_a_review(items: Iterable[Thread]) -> list[Wait]:
-    """Returns how long each outsider's pull request waited until a maintainer reviewed, approved or merged it."""
-    waits = [_wait(exchange, _reviews(exchange)) for exchange in _outsiders_threads(items) if exchange.item.is_pull]
+    """Returns how long each outsider's pull request waited until a maintainer reviewed or approved it.
+
+    One that was merged with no review is left out: it had none, and waits for none.
+    """
+    reviews = [(exchange, _reviews(exchange)) for exchange in _outsiders_threads(items) if exchange.item.is_pull]
+    waits = [_wait(exchange, given) for exchange, given in reviews if given or not _merges(exchange)]
     return [wait for wait in waits if wait]
 
 
@@ -94,8 +98,7 @@ def _responses(exchange: Exchange) -> list[Event]:
 
 
 def _reviews(exchange: Exchange) -> list[Event]:
-    reviews = [post for post in exchange.maintainers_posts if post.kind != "comment" or post.does(Act.APPROVES)]
-    return reviews + _merges(exchange)
+    return [post for post in exchange.maintainers_posts if post.kind != "comment" or post.does(Act.APPROVES)]
 
 
 def _merges(exchange: Exchange) -> list[Event]:

@@ -63,6 +63,7 @@ def test_it_compares_the_weeks_waits_with_those_before(bot, repo, clock):
     review_five_after(hours=30)
     clock.advance(days=9)
     review_five_after(hours=2)
+    repo.merge(repo.open_pull("Merged with no review"))
     (comment,) = comments_after(bot, repo, days=1)
     (row,) = [line for line in comment.splitlines() if line.startswith("| A first review")]
     assert row.split(" | ")[1:] == [
