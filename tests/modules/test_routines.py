@@ -350,6 +350,7 @@ class TestResearch:
         run_at(bot, "03-04T03:17", "03-05T03:17")
         assert len(assistant.asked("assistant")) == 3
         assert "Next: hinges" in assistant.prompt("assistant")
+        assert "night 2 of 7, with 5 more to come" in assistant.prompt("assistant")
         name = f"routines/{id_in(replies()[0])}.md"
         [report] = replies()[1:]
         assert f"See [#{number}]({repo.web}/issues/{number})" in report

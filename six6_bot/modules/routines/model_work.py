@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from datetime import datetime
 from textwrap import indent
 
 from six6_bot.agent.answers import Answer, as_comment, sources_behind
@@ -45,11 +46,9 @@ class Report:
 def work_on(context: Context, routine: Routine, occasion: Occasion, all_routines: list[Routine]) -> Report:
     """Asks the model, and puts its answer on the routine's page. Raises `Six6Error` if there is no answer."""
     agent = context.agent
-    is_last_night = False
-    if routine.schedule and routine.ends_at:
-        is_last_night = routine.schedule.next_after(context.now, context.settings.zone) >= routine.ends_at
+    is_last_night = routine.kind == "research" and not _nights_after(context, routine, context.now)
     shown = [*occasion.shown, *memory_page(agent.tool_context, _ROOM_FOR_MEMORY)]
-    lines = _prompt(context, routine, occasion, shown, is_last_night=is_last_night)
+    lines = _prompt(context, routine, occasion, shown)
     progress = Progress()
     agent.clear_task_failure(ROUTINE)
     form = ResearchStep if routine.kind == "research" else Answer
@@ -68,16 +67,26 @@ def work_on(context: Context, routine: Routine, occasion: Occasion, all_routines
     return report
 
 
-def _prompt(
-    context: Context, routine: Routine, occasion: Occasion, shown: list[tuple[Evidence, str]], *, is_last_night: bool
-) -> list[str]:
+def _nights_after(context: Context, routine: Routine, moment: datetime) -> int:
+    """Returns how many nights of research are still to come after a moment."""
+    nights = 0
+    while routine.schedule and routine.ends_at:
+        moment = routine.schedule.next_after(moment, context.settings.zone)
+        if moment >= routine.ends_at:
+            break
+        nights += 1
+    return nights
+
+
+def _prompt(context: Context, routine: Routine, occasion: Occasion, shown: list[tuple[Evidence, str]]) -> list[str]:
     """Returns the lines, the most important first. Of a long page they have the end, which says what comes next."""
     page = _NOT_FOR_A_MODEL.sub("", context.store.read(routine.page, errors="replace").partition("\n")[2]).strip()
     order = render(
         "routine_prompt",
         routine=routine,
         occasion=occasion,
-        is_last_night=is_last_night,
+        nights=_nights_after(context, routine, routine.set_at),
+        nights_left=_nights_after(context, routine, context.now),
         last_run=routine.ran_at and f"{context.local(routine.ran_at):%A %Y-%m-%d at %H:%M}",
     )
     lines = [order.strip(), *(f"[{source.label}]\n{indent(text, '  ')}" for source, text in occasion.shown)]
