@@ -36,7 +36,7 @@ def _issues_to_assess(world: World, signal: Signal) -> list[Thread]:
     if signal.kind == HISTORY and signal.state == "whole":
         return [issue for issue in world.open_issues() if issue.repo == signal.repo]
     issue = world.thread(signal.subject) if signal.kind in ("issue", EDITED, "comment") else None
-    if issue is None or not issue.is_issue or issue.is_gone:
+    if issue is None or not issue.is_issue or issue.is_gone or issue.is_writers_conversation:
         return []
     is_severe_by_a_comment = issue.cue.endswith("comment")
     return [issue] if signal.kind != "comment" or is_severe_by_a_comment else []

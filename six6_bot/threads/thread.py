@@ -131,6 +131,11 @@ class Thread:
         return self.is_issue and (is_in_title or begins_with_prefix(self.opened.excerpt))
 
     @property
+    def is_writers_conversation(self) -> bool:
+        """Whether it is no issue of the project's at all. A stranger's is one, however it begins."""
+        return self.opened.by_maintainer and self.is_conversation
+
+    @property
     def is_open(self) -> bool:
         return not self.closed
 

@@ -102,7 +102,7 @@ class World:
         for thread in threads:
             earlier = self._loaded.threads.get(thread.subject)
             self._enter(thread, self._loaded)
-            if thread.is_issue and not thread.is_own and thread.subject not in self._loaded.conversations:
+            if thread.is_issue and not thread.is_own and not thread.is_writers_conversation:
                 self._index_anew(thread, earlier)
 
     def _enter(self, thread: Thread, lists: _Lists) -> None:
@@ -113,7 +113,7 @@ class World:
         subject = thread.subject
         earlier = lists.threads.get(subject)
         lists.threads[subject] = thread
-        if thread.opened.by_maintainer and thread.is_conversation:
+        if thread.is_writers_conversation:
             lists.conversations.add(subject)
         else:
             lists.conversations.discard(subject)
