@@ -291,6 +291,6 @@ def test_a_models_question_names_each_thread_by_its_kind_and_offers_no_duplicate
     fork.run()
     [question] = repo.bot_issues()
     assert question["title"] == "Act on this? issue 2 loses tea since pull request 1"
-    assert "2 yourself** (recommended)" in question["body"]
+    assert "/issues/2) yourself** (recommended)" in question["body"]
     assert "Look into it first" in question["body"]
     assert "issues/new" not in question["body"]
