@@ -118,12 +118,12 @@ class ReminderKeeper:
         forgotten = memory_file.forgotten_evidence()
         once_cited = {source.id for fact in memory_file.known() for source in fact.evidence}
         outdated = once_cited - {source.id for fact in memory_file.supersedable() for source in fact.evidence}
-        self.stored.reminders = [
-            each
-            for each in self.stored.reminders
-            if each.fact in present and not (each.source and each.source.id in forgotten)
-            if not (each.kind == "promise" and each.source and each.source.id in outdated)
-        ]
+        for reminder in list(self.stored.reminders):
+            ended = forgotten | outdated if reminder.kind == "promise" else forgotten
+            if reminder.fact not in present or (reminder.source and reminder.source.id in ended):
+                self.stored.reminders.remove(reminder)
+                # Without a thought nothing would be saved, and the tick would still show it on its day.
+                self.thoughts.append(Thought(f"{reminder.id} has ended with its fact").as_bookkeeping())
         self.context.each_alone(facts, "read the dates in", self._add_dates_in_fact)
         for line_id, line in lines.items():
             self.context.alone(f"read the dates in {line_id}", partial(self._add_dates_in_line, line_id, line.text))
