@@ -3,9 +3,11 @@
 import ast
 import importlib
 import re
+import signal
 import time
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from re import _parser
@@ -31,6 +33,7 @@ SIEVE_LENGTH = 3000
 SIEVE_SECONDS_A_CHARACTER = 3e-7
 SMALL_LENGTH = 1500
 GROWTH = 8
+MOST_SECONDS = 3
 MOST_SLOWDOWN = 26
 """Eight times the text costs a linear pattern 8 times as much, and a quadratic one 64 times."""
 
@@ -200,7 +203,13 @@ def slow_flood(use) -> Flood | None:
 
     The wall clock only picks the few floods that are worth measuring, so a busy machine cannot fail a pattern.
     """
-    suspects = [flood for flood in floods(use.pattern) if _wall_cost(use, flood) > SIEVE_SECONDS_A_CHARACTER]
+    suspects = []
+    for flood in floods(use.pattern):
+        try:
+            if _wall_cost(use, flood) > SIEVE_SECONDS_A_CHARACTER:
+                suspects.append(flood)
+        except TimeoutError:
+            return flood
     suspects.sort(key=lambda flood: _wall_cost(use, flood), reverse=True)
     for flood in suspects[:2]:
         if all(_is_slower_than_linear(use, flood) for _ in range(2)):
@@ -211,8 +220,24 @@ def slow_flood(use) -> Flood | None:
 def _wall_cost(use, flood):
     text = flood.text(SIEVE_LENGTH)
     started = time.perf_counter()
-    use.apply(text)
+    with _cpu_limit():
+        use.apply(text)
     return (time.perf_counter() - started) / len(text)
+
+
+@contextmanager
+def _cpu_limit():
+    """Raises `TimeoutError` in a match that would never end."""
+
+    def give_up(*_):
+        raise TimeoutError
+
+    signal.signal(signal.SIGVTALRM, give_up)
+    signal.setitimer(signal.ITIMER_VIRTUAL, MOST_SECONDS)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
 def _is_slower_than_linear(use, flood):

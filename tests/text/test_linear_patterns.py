@@ -22,6 +22,7 @@ def test_every_pattern_of_the_package_is_linear():
         (r"\beyJ[\w-]{8,}\.[\w-]{8,}", "search"),
         (r"(?m)^\s*::", "search"),
         (r"a*b?a*", "fullmatch"),
+        (r"(a+)+b", "search"),
     ],
 )
 def test_a_quadratic_pattern_is_noticed(pattern, method):
