@@ -115,7 +115,7 @@ def _value(node, names):
     if isinstance(node, ast.IfExp):
         return _value(node.orelse, names)
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
-        return _value(node.left, names) + _value(node.right, names)
+        return f"{_value(node.left, names)}{_value(node.right, names)}"
     try:
         return eval(ast.unparse(node), {}, names)
     except (AttributeError, TypeError, NameError):

@@ -158,7 +158,7 @@ def _fold(signals: list[Signal], entries: list[_CatalogueEntry]) -> tuple[dict[s
     removals = []
     for subject in dict.fromkeys([*entry_by_subject, *signals_by_subject]):
         repo, _, number = subject.rpartition("#")
-        url = re.sub(r"\d+(?=(?:\.md)?$)", number, addresses.get(repo, f"https://github.com/{repo}/issues/0"))
+        url = re.sub(r"(?<!\d)\d++(?=(?:\.md)?$)", number, addresses.get(repo, f"https://github.com/{repo}/issues/0"))
         fold = _Fold(repo, int(number), url)
         if entry := entry_by_subject.get(subject):
             fold.take_entry(entry)

@@ -19,7 +19,7 @@ from six6_bot.rules.unanswered_report import UnansweredReport
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FINDINGS
 
-_QUOTE_AT_THE_END = re.compile(r'( on \d+ \w+(?: that it still happens)?): ".*"$')
+_QUOTE_AT_THE_END = re.compile(r'( on \d+ \w+(?: that it still happens)?): ".{0,600}"$')
 
 
 def update_questions(store: Store) -> None:

@@ -13,7 +13,7 @@ def test_every_pattern_of_the_package_is_linear():
     uses = list(package_patterns())
     assert len(uses) > 100
     slow = {use.where: flood for use in uses if (flood := slow_flood(use))}
-    assert slow == {}
+    assert slow == {}, "\n".join(f"{where}: {flood}" for where, flood in slow.items())
 
 
 @pytest.mark.parametrize(

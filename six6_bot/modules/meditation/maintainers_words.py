@@ -30,7 +30,7 @@ _FEWEST_TERMS = 4
 _FEWEST_TERMS_OF_A_POLICY = 2
 _FEWEST_WORDS = 6
 _LEAST_OVERLAP = 0.5
-_NAME_OR_ADDRESS = re.compile(r"@[\w/-]+|\S+://\S+")
+_NAME_OR_ADDRESS = re.compile(r"@[\w/-]+|(?<!\S)\S+?://\S+")
 _STOCK_WORDS = """thanks thank closing close closed duplicate fixed report reporting issue template steps reproduce
 reproduction minimal information stale reopen free feel"""
 """The words of replies that are about the report, and answer nothing."""

@@ -14,7 +14,8 @@ from six6_bot.store.branch.git import Git, error_message
 
 _SPACER = "\x1f\n"
 """Goes after each line, or git would take changes to two neighbouring lines for a conflict. No workflow holds it."""
-_CONFLICT = re.compile(r"(?ms)^<{7} [^\n]*\n(?P<owners>.*?)^\|{7} .*?^={7}\n(?P<new>.*?)^>{7} [^\n]*\n")
+_LINES = r"(?:(?![<|=>]{7}).*\n)*+"
+_CONFLICT = re.compile(rf"(?m)^<{{7}} .*\n(?P<owners>{_LINES})\|{{7}} .*\n{_LINES}={{7}}\n(?P<new>{_LINES})>{{7}} .*\n")
 
 
 @dataclass(frozen=True)

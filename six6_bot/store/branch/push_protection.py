@@ -25,7 +25,7 @@ _KEY_LENGTH = 16
 _STRANGERS_FOLDERS = (THREADS_FOLDER, "data/signals/")
 
 _REFUSAL = re.compile(r"(?i)cannot contain secrets|GH009")
-_PLACE = re.compile(r"(?m)\bpath: *(?P<path>.*?)(?::(?P<line>\d{1,9}))?[ \t\r]*$")
+_PLACE = re.compile(r"(?m)\bpath: *+(?P<path>.{0,300}?)(?::(?P<line>\d{1,9}))?[ \t\r]{0,100}+$")
 _WORD = re.compile(r"[\w+=-]+", re.ASCII)
 _TIME = re.compile(r"\d{4}-\d\d-\d\d[\dT:.+Z -]*")
 _JSON_STRING = re.compile(r'"(?P<text>(?:[^"\\]|\\.)*+)"(?P<colon>\s*:)?')
