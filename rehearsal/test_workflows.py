@@ -9,7 +9,6 @@ from rehearsal.runner import kit
 from tests.fakes.app import FakeApp, private_key
 from tests.fakes.github import STATUS, TOKEN, user
 from tests.fakes.model import completion
-from tests.simulation.posts import questions
 
 NO = "/six6 reject we are replacing this CI"
 
@@ -40,8 +39,9 @@ def ask(actions, project, workflow, payload=None):
         project.commit("Watch the fork", {".github/six6.yml": "watch: [owner/fork]\n"})
     project.repo.ci("failure", "failure")
     result = actions.run(project, workflow, payload=payload)
-    assert questions(project.repo), result.log
-    [question] = questions(project.repo)
+    questions = [issue for issue in project.repo.bot_issues() if {"name": "needs-decision"} in issue["labels"]]
+    assert questions, result.log
+    [question] = questions
     return question
 
 
