@@ -28,7 +28,7 @@ def test_no_file_grows_with_the_number_of_open_threads(low_limits, bot, repo):
             repo.open(f"Wish {len(repo.issues):03}", by=f"user-{len(repo.issues)}")
             if index % 4 == 0:
                 repo.open_pull(f"Change {len(repo.issues):03}", by=f"user-{len(repo.issues)}")
-        for days in (95, 1, 1):
+        for days in (95, 1, 15):  # A line that has left the front is remembered for two weeks.
             bot.clock.advance(days=days)
             bot.run()
         return largest_files(bot)
