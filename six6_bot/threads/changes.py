@@ -10,9 +10,10 @@ from six6_bot.text.courtesy import has_reservation, without_courtesy
 from six6_bot.threads.event import POSTS, Event
 from six6_bot.threads.posts.cues import cue_in
 from six6_bot.threads.posts.speech import Act
-from six6_bot.threads.thread import Thread
+from six6_bot.threads.thread import DORMANT_AFTER, Thread
 
 _MOST_WORDS_IN_A_VOTE = 8
+_MOVES = (*POSTS, "ready", "review_requested")
 
 
 class Change(Enum):
@@ -28,6 +29,8 @@ class Change(Enum):
     UNASSIGNED = "{by} unassigned {name}"
     TRIAGED = "{by} gave it a milestone, a type or a field"
     REVIEW_CANCELLED = "{by} took back a request for a review"
+    PUSHED = "commits were pushed to it"
+    WOKE = "{by} came back to it, so it is no longer dormant"
     LOCKED = "it was locked"
     CLOSED = "it was closed"
     REOPENED = "it was reopened"
@@ -57,6 +60,7 @@ _CHANGE_BY_STEP = {
     "unassigned": Change.UNASSIGNED,
     "triaged": Change.TRIAGED,
     "review_unrequested": Change.REVIEW_CANCELLED,
+    "pushed": Change.PUSHED,
     "locked": Change.LOCKED,
     "reopened": Change.REOPENED,
 }
@@ -69,7 +73,7 @@ def changes_on(thread: Thread, since: datetime, seen_until: datetime) -> list[Th
         changes.append(ThreadChange(Change.EDITED))
     for event in thread.events:
         if (event.edited_at or event.at) >= seen_until:
-            changes += _changes_by(event)
+            changes += _changes_by(event) or _waking_by(event, since)
     if thread.closed and thread.last_state and thread.last_state.at >= since:
         changes.append(ThreadChange(Change.CLOSED))
     return changes
@@ -85,6 +89,16 @@ def _changes_by(event: Event) -> list[ThreadChange]:
     if event.kind in POSTS and not is_by_program and (kind := _whose_word(event)):
         return [ThreadChange(kind, event.actor)]
     return []
+
+
+def _waking_by(event: Event, asked_at: datetime) -> list[ThreadChange]:
+    """Counts even "any news?" on a thread that was dormant, since its silence was why the question was asked."""
+    thread = event.thread
+    is_a_move = event.at >= asked_at and event.kind in _MOVES and not event.is_addressed_to_bot
+    if not is_a_move or thread.people.is_by_bot(event) or thread.people.is_program(event.actor):
+        return []
+    last_touch = max((touch.at for touch in thread.touches if touch.at < asked_at), default=thread.opened.at)
+    return [ThreadChange(Change.WOKE, event.actor)] if asked_at - last_touch >= DORMANT_AFTER else []
 
 
 def _whose_word(post: Event) -> Change | None:

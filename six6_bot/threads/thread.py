@@ -234,8 +234,12 @@ class Thread:
     def _find_last_touch(self) -> datetime:
         if not self.is_read and self.updated_at:
             return self.updated_at  # Whoever it was may be a person.
-        touches = (event for event in self.events if event.kind not in _NO_TOUCH and not self.people.is_by_bot(event))
-        return max((event.at for event in touches), default=self.opened.at)
+        return max((event.at for event in self.touches), default=self.opened.at)
+
+    @property
+    def touches(self) -> list[Event]:
+        """The events that keep it from being dormant."""
+        return [event for event in self.events if event.kind not in _NO_TOUCH and not self.people.is_by_bot(event)]
 
     @property
     def is_handled(self) -> bool:

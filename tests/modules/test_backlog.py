@@ -90,6 +90,27 @@ def test_a_thread_on_which_somebody_has_written_since_is_skipped(old, repo):
     assert closed(repo) == [12]
 
 
+@pytest.mark.parametrize(("words", "by"), [("Any news?", "wisher11"), ("+1", "bob")])
+def test_even_a_slight_word_wakes_a_thread_and_a_maintainer_can_insist(old, repo, words, by):
+    say(old, repo, STATUS, "/six6 backlog")
+    review = lists(repo)[0]["number"]
+    repo.comment(11, words, by=by)
+    repo.comment(12, "This issue is stale.", by="stale[bot]")
+    assert "no longer dormant" in say(old, repo, review, "1 2")
+    assert closed(repo) == [12]
+    say(old, repo, review, "/six6 approve 1")
+    assert closed(repo) == [11, 12]
+
+
+def test_a_pull_request_whose_author_has_pushed_since_is_skipped(bot, repo, clock):
+    pull = repo.open_pull("Add a lid")
+    clock.advance(days=200)
+    say(bot, repo, STATUS, "/six6 backlog")
+    repo.push(pull)
+    assert "commits were pushed to it" in say(bot, repo, lists(repo)[0]["number"], "1")
+    assert repo.threads[pull]["state"] == "open"
+
+
 def test_a_yes_takes_the_closes_for_which_a_model_can_quote_a_reason(old, repo, model):
     said = [
         {"thread": "#2", "quote": "Add the second thing", "reason": "It was added", "fixed_by": "#13"},
