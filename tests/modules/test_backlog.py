@@ -83,6 +83,12 @@ def test_a_yes_closes_nothing_that_is_not_recommended(old, repo, answer):
     assert closed(repo) == []
 
 
+def test_numbers_that_may_be_those_of_threads_close_nothing(old, repo):
+    say(old, repo, STATUS, "/six6 backlog")
+    assert "Give the numbers of the lines" in say(old, repo, lists(repo)[0]["number"], "#1 #2")
+    assert closed(repo) == []
+
+
 def test_a_thread_on_which_somebody_has_written_since_is_skipped(old, repo):
     say(old, repo, STATUS, "/six6 backlog")
     repo.comment(11, "I still need this for my work.", by="wisher11")

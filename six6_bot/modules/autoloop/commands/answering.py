@@ -9,7 +9,7 @@ from six6_bot.protocol.inbox import Task
 from six6_bot.rules import rule_of
 from six6_bot.text.commands import option_number
 from six6_bot.text.excerpt import shorten
-from six6_bot.text.selections import selection_in
+from six6_bot.text.selections import Selection, selection_in
 from six6_bot.text.templates import render
 from six6_bot.text.times import NoTime, UnclearTime
 from six6_bot.text.times.commands import end_of
@@ -45,12 +45,18 @@ def _approve_lines(queue: DecisionQueue, decision: Decision, command: Command) -
     if numbers and selection and selection.leaves_out and "all" not in command.argument.lower():
         # "Yes" and "yes, but not 2" speak of what is recommended.
         numbers = [number for number in numbers if not decision.options[number - 1].is_opt_in] or None
-    if numbers is None:
+    if numbers is None or (selection and "#" in command.argument and _may_name_threads(decision, selection)):
         reply_unclear(queue, decision, command)
     elif numbers:
         apply_lines(queue, decision, command, numbers)
     else:
         refuse(queue, decision, command, command.why)
+
+
+def _may_name_threads(decision: Decision, selection: Selection) -> bool:
+    """Says whether one of the numbers is also that of a thread on another line, so that "#3" could mean either."""
+    threads = decision.finding.evidence[: len(decision.options)]
+    return any(thread.number in selection.numbers - {line} for line, thread in enumerate(threads, 1))
 
 
 def is_overtaken(queue: DecisionQueue, decision: Decision, command: Command) -> bool:
