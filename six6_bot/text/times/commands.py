@@ -30,6 +30,7 @@ _LEADS_UP = rf"""(?<![\w-])(?:{_MODIFIER}|{_LINK}|to|of|than|not|every|each|the|
     |at\ {_FIGURE}\ (?:to|past)\ {_FIGURE})$"""
 _REPEATS = rf"""\b(?:(?:every|each)\ (?:(?:other|single|few|first|last|{_FIGURE})\ )?{_TIME_NOUN}(?:\ {UNIT})?
     |(?:once|twice|\w+\ times)\ (?:a|per)\ {UNIT}|every\ \d+(?:st|nd|rd|th|[hdwm])
+    |on\ the\ (?:\w+\ ){{1,2}}of\ (?:each|every)\ month|every\ first\ of\ the\ month
     |(?:on\ )?(?:(?:mon|tues|wednes|thurs|fri|satur|sun|week)days|weekends)
     |(?<!the\ )(?:everyday|hourly|daily|nightly|(?:bi-?)?weekly|fortnightly|monthly|quarterly|yearly|annually))\b"""
 _MOVES_THE_TIME = rf",\ \w+\ {UNIT}\ (?:earlier|early|later|in\ advance|beforehand)\W*$"

@@ -23,9 +23,10 @@ _DAYS = lazy_re.compile(
     rf"""(?ix) (?: (?:every|each) (?:\ (?P<count>other|[1-9]\d?|{NUMBER})(?=\ (?!{MONTH}\b)))?
                    (?:\ (?P<unit>hour|day|week|fortnight|month|quarter|year)s?\b)?
                  | (?P<adverb>hourly|daily|weekly|fortnightly|monthly|quarterly|yearly)(?=$|[,:]|\ (?:to|at|on)\ )
-                 | on(?=\ \w+days\b) )
+                 | on(?=\ \w+days\b|\ the\ (?:\w+\ ){{1,2}}of\ (?:each|every)\ month) )
     (?: (?:\ on)?(?:\ the)?\ (?:
-          (?P<nth>first|second|third|fourth|last)\ (?P<nth_day>day|{WEEKDAY})(?(unit)|(?(adverb)|(?=\ of)))
+          (?P<nth>first|second|third|fourth|last|[1-4]{_TH})
+          (?:\ (?P<nth_day>day|{WEEKDAY})(?(unit)|(?(adverb)|(?=\ of)))|(?<=first)(?=\ of\ \w+\ month))
         | (?P<day>\d\d?){_TH}?\ (?:of\ )?(?P<month>{MONTH}) | (?P<month_first>{MONTH})\ (?P<day_last>\d\d?){_TH}?
         | (?P<ordinal>\d\d?){_TH}
         | (?P<working>(?:week|work|working\ |business\ )days?)
@@ -40,6 +41,7 @@ _UNITS = {
 _PLACES = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": -1}
 _PART_OF_THE_DAY = lazy_re.compile(r"(?i) (?:morning|afternoon|evening|night)")
 _LIMIT = lazy_re.compile(r"(?i)\b(?:until|till|starting|except|for the next|(?P<length>for)(?= \w+ \w+s\W*$)) ")
+_DAILY = ("every", "each", "every day", "each day", "daily")
 _STAND_IN = "tomorrow"
 _A_PLAIN_NOON = datetime(2001, 1, 1, 12, tzinfo=UTC)
 """Seen from here, no hour of tomorrow is nearer than another, and no clock changes."""
@@ -87,7 +89,7 @@ def split_schedule(words: str, now: datetime, *, is_task: bool = False) -> tuple
         phrase, text = find_time(rest, is_task=is_task)
         if phrase.parts.keys() - TIME_KINDS != {"near"} or not phrase.start <= days.start() < phrase.end:
             raise UnclearTime(f'"{days[0]}" and "{phrase.words}" are two times: give only one')
-        at = _time_of_day(phrase)
+        at = _time_of_day(phrase, is_daily=days[0].lower() in _DAILY)
     except NoTime:
         raise UnclearTime(f'Put "{days[0]}" at the start, with its time of day') from None
     except UnclearTime as error:
@@ -107,12 +109,15 @@ def _refuse_limits(text: str, *, is_task: bool) -> None:
             )
 
 
-def _time_of_day(phrase: Phrase) -> time | None:
+def _time_of_day(phrase: Phrase, *, is_daily: bool) -> time | None:
+    """Midnight and the small hours may belong to either of two days, which is all one to what comes every day."""
     parts = {kind: part for kind, part in phrase.parts.items() if kind != "zone"}
     if len(parts) == 1:
         return None
+    if is_daily and "clock" in parts and (parts["clock"]["named"] or "").lower() == "midnight":
+        return time()
     moment = moment_of(replace(phrase, parts=parts), _A_PLAIN_NOON)
-    if moment.date() != _A_PLAIN_NOON.date() + timedelta(days=1):
+    if not is_daily and moment.date() != _A_PLAIN_NOON.date() + timedelta(days=1):
         raise UnclearTime(f'"{phrase.words}" is on the day after: give that day, and a time such as {moment:%H:%M}')
     return moment.time()
 
@@ -157,8 +162,8 @@ def _which_days(days: re.Match[str]) -> tuple[str, dict[str, Any], str]:
         numbers = sorted({WEEKDAYS.index(name[:3]) for name in re.findall(WEEKDAY, days["weekdays"].lower())})
         return "week", {"byweekday": numbers}, f"on {phrases.listing(map(_weekday_name, numbers))}"
     if days["nth"]:
-        place = days["nth"].lower()
-        if days["nth_day"].lower() == "day":
+        place = list(_PLACES)[int(days["nth"][0]) - 1] if days["nth"][0].isdecimal() else days["nth"].lower()
+        if (days["nth_day"] or "day").lower() == "day":
             return "month", {"bymonthday": _PLACES[place]}, f"on its {place} day"
         number = WEEKDAYS.index(days["nth_day"].lower()[:3])
         return "month", {"byweekday": number, "bysetpos": _PLACES[place]}, f"on the {place} {_weekday_name(number)}"
