@@ -187,6 +187,13 @@ class TestATask:
         run_at(bot, "03-05T09:17")
         assert len(replies()) == 3
 
+    def test_an_evenings_turn_is_not_lost_because_the_last_came_after_midnight(self, bot, order, assistant):
+        replies = order("every day at 23:30 check the build")
+        run_at(bot, "03-03T00:17", "03-03T23:40")
+        assert len(replies()) == 2
+        run_at(bot, "03-04T00:17")
+        assert len(replies()) == 3
+
     def test_with_no_model_it_waits_for_one(self, bot, order, model):
         replies = order("every day at 08:00 check the build")
         assert "needs a model" in replies()[0]

@@ -29,6 +29,8 @@ from six6_bot.text.templates import render
 _FAILURES_UNTIL_TOLD = 3
 _WAITS_AFTER_FAILURE = (timedelta(minutes=50), timedelta(hours=4), timedelta(hours=20))
 _LONGEST_IN_THE_LOG = 2000
+_SAME_TURN = timedelta(hours=12)
+"""A task that ran late, and at most this long before its next time, has done that turn too."""
 
 
 def run_due(context: Context, stored: Reminders) -> list[Thought]:
@@ -110,6 +112,8 @@ class _RoutineRun:
         if due > context.now:
             return None
         if has_had_its_turn:
+            if routine.ran_at and due - routine.ran_at > _SAME_TURN:
+                return None  # Last night's turn came after midnight, so tonight's waits for midnight too.
             routine.since = context.now
             self.thoughts.append(Thought(f"Left out a turn of {routine.id}, which has run today").as_bookkeeping())
         elif routine.kind == "reminder" or context.agent.has_model(ROUTINE):
