@@ -300,6 +300,15 @@ class TestWhen:
         run_at(bot, "03-03T00:17")
         assert "v2.1" in replies()[2]
 
+    def test_the_event_is_told_even_if_the_model_has_nothing_to_say(self, bot, order, upstream, assistant):
+        number = upstream.open("The lid rattles")
+        replies = order(f"when other/library#{number} closes say what changed")
+        assistant.script("assistant", answer(""))
+        upstream.close(number)
+        bot.run()
+        [told] = replies()[1:]
+        assert '"The lid rattles" was closed. I have nothing to add on "say what changed".' in told
+
     @pytest.mark.parametrize("name", ["#{}", "{}", "other/library#{}", "https://github.com/other/library/issues/{}"])
     def test_a_closing_gets_one_comment_and_ends_it(self, bot, repo, order, upstream, name):
         where = upstream if "other" in name else repo

@@ -140,9 +140,9 @@ class _RoutineRun:
         self.thoughts.append(Thought(text, occasion.sources, id=self.routine.id))
 
     def _report(self, occasion: Occasion, report: Report) -> None:
-        """Research reports only its conclusion, and a task only if it has something to say."""
+        """Research reports only its conclusion, and a task if it has something to say or its event has come."""
         routine = self.routine
-        if report.is_conclusion or (report.text and routine.kind == "task"):
+        if report.is_conclusion or occasion.headline or (report.text and routine.kind == "task"):
             heading = self._render("routine_report", occasion=occasion, has_report=bool(report.text))
             self._tell("report", occasion.at, heading, report)
         said = report.text.partition("\n")[0] if report.is_conclusion else report.text
