@@ -323,6 +323,12 @@ class TestWhen:
         [told] = replies()[1:]
         assert '"The lid rattles" was closed. Your reminder: drop the workaround' in told
 
+    def test_a_closing_is_in_the_brief_if_the_routines_own_thread_is_gone(self, bot, repo, order, upstream):
+        number = upstream.open("The lid rattles")
+        repo.delete(order(f"when other/library#{number} closes").number)
+        upstream.close(number)
+        assert '"The lid rattles" was closed' in " ".join(bot.run().out.split())
+
     def test_what_cannot_be_waited_for_is_refused(self, repo, order, upstream):
         closed = repo.open("Done")
         repo.close(closed)

@@ -203,7 +203,7 @@ class _RoutineRun:
             return
         heading = one_line(plain(heading))
         context.notify(Message(id=routine.id, title="Routine", text=f"{heading}\n\n{plain(text)}".strip(), link=link))
-        if not routine.thread:
+        if not routine.thread or routine not in self.stored.routines:  # Its last comment has no next, if it fails.
             self._put_in_brief(f"{heading} see {page}" if text else heading, context.now)
 
     def _put_in_brief(self, text: str, due: datetime) -> None:
