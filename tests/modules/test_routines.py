@@ -144,6 +144,8 @@ class TestARepeatingReminder:
         ("every monday", "does not say what to do"),
         (f"every monday {'check this, ' * 100}", "over 1,000 characters"),
         ("when pigs fly", "cannot tell what to wait for"),
+        ("when other/library releases v2.0", "cannot tell what to wait for"),
+        ("when #3 closes or #4 closes", "cannot tell what to wait for"),
         ("when this closes", "no thread here"),
         ("when other/library releases", "need a token"),
     ],
@@ -328,6 +330,13 @@ class TestWhen:
         repo.delete(order(f"when other/library#{number} closes").number)
         upstream.close(number)
         assert '"The lid rattles" was closed' in " ".join(bot.run().out.split())
+
+    @pytest.mark.parametrize(
+        "event", ["other/library releases a new version", "other/library#1 is closed or merged, thanks!"]
+    )
+    def test_the_events_own_words_and_thanks_are_no_task(self, order, upstream, event):
+        upstream.open("The lid rattles")
+        assert "I will tell you" in order(f"when {event}")()[0]
 
     def test_what_cannot_be_waited_for_is_refused(self, repo, order, upstream):
         closed = repo.open("Done")
