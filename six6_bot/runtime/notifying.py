@@ -4,6 +4,7 @@ No service can be asked what it got. So a message is recorded as sent first, and
 pushed that record. A run that is killed in between loses the message, and none is sent twice.
 """
 
+from dataclasses import replace
 from datetime import datetime, time, timedelta
 
 from six6_bot.modules import Context
@@ -11,11 +12,12 @@ from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.messages import Fault, Message, Notifications
+from six6_bot.rules.due_reminder import DueReminder
 from six6_bot.rules.sections import DECIDE
 from six6_bot.runtime.notifier import NOTIFY, Notifier
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, NOTIFICATIONS, STATUS_ISSUE
-from six6_bot.text.phrases import count
+from six6_bot.text.phrases import count, sentence
 from six6_bot.text.templates import render
 from six6_bot.views.brief import Brief, compose_brief
 from six6_bot.views.brief_lines import BriefLine
@@ -78,7 +80,7 @@ def _key_of(decision: Decision) -> str:
 def _morning(context: Context, record: Notifications, brief: Brief) -> list[Message]:
     """Returns one message with the lines of the front that were never sent, if it is time, and notes them as sent."""
     front = [line for section in brief.sections for line in section.lines]
-    lines = [line for line in front if line.section is not DECIDE and line.id not in record.sent]
+    lines = [news for line in front if line.section is not DECIDE and (news := _unsent_part(line, record))]
     record.news_since = (record.news_since or context.now) if lines else None
     if not _is_morning_due(context, record) or context.is_paused:
         return []
@@ -88,6 +90,18 @@ def _morning(context: Context, record: Notifications, brief: Brief) -> list[Mess
     text = render("messages/morning", lines=lines)
     link = STATUS_ISSUE.view(context.store).url
     return [Message(id="morning", title=f"{count(len(lines), 'new line')} in the brief", text=text, link=link)]
+
+
+def _unsent_part(line: BriefLine, record: Notifications) -> BriefLine | None:
+    """Reminders share the line of the thread on which they were set, but each is news of its own."""
+    unsent = [finding for finding in line.findings if finding.id not in record.sent]
+    if unsent == line.findings or all(finding.rule != DueReminder.name for finding in line.findings):
+        return None if line.id in record.sent else line
+    if not unsent:
+        return None
+    text = " ".join(sentence(finding.summary) for finding in unsent)
+    origin = "model" if any(finding.origin == "model" for finding in unsent) else unsent[0].origin
+    return replace(line, text=text, origin=origin, next_step="", remark="")
 
 
 def _is_morning_due(context: Context, record: Notifications) -> bool:

@@ -85,6 +85,19 @@ def test_each_morning_brings_only_the_lines_that_are_new(bot, repo, phone, clock
     assert "two pots" not in second
 
 
+@pytest.mark.parametrize("title", ["Crash with two pots", "Orders"])
+def test_what_shares_a_line_with_a_reminder_is_sent_once_and_without_it(bot, repo, phone, clock, title):
+    clock.advance(hours=6)
+    number = repo.open(title)
+    repo.order("remind me in 1 hour to water the ferns", number)
+    repo.order("remember The certificate expires on 5 March", number)
+    bot.run()
+    run_every(bot, hours=2, times=1)
+    run_every(bot, hours=15, times=1)
+    run_every(bot, hours=24, times=2)
+    assert [sum(words in each for each in phone.messages) for words in ("ferns", "certificate")] == [1, 1]
+
+
 def test_the_morning_is_that_of_the_configured_zone(bot, repo, phone):
     bot.settings("timezone: Asia/Tokyo")
     repo.open("Crash with two pots")
