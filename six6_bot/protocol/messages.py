@@ -4,8 +4,8 @@ from pydantic import Field
 
 from six6_bot.protocol.base import Record, Time, Versioned
 
-MOST_WAITING = 30
-"""While no address works, older messages than these are dropped."""
+MOST_WAITING = 100
+"""Older messages than these are dropped. It leaves room for every routine and many reminders in one run."""
 
 
 class Message(Record):

@@ -66,6 +66,16 @@ def test_a_due_reminder_is_sent_once_from_a_mind_with_no_github_and_keeps_its_li
     assert phone.messages == ["project: Reminder\nread https://example.org/ferns"]
 
 
+def test_all_routines_and_a_reminder_that_are_due_in_one_run_are_sent(bot, repo, phone):
+    number = repo.open("Orders", by="owner")
+    repo.order("remind me tomorrow to feed the cat", number)
+    for index in range(30):
+        repo.order(f"remind me every tuesday at 08:00 to do thing {index}", number)
+    bot.run()
+    run_every(bot, hours=24, times=1)
+    assert sum(each.startswith("owner/project: Reminder") for each in phone.messages) == 31
+
+
 def test_each_morning_brings_only_the_lines_that_are_new(bot, repo, phone, clock):
     clock.advance(hours=6)
     repo.open("Crash with two pots")
