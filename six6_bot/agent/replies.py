@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Annotated, Any, TypeVar, get_origin
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
@@ -131,6 +132,9 @@ def read_answer(reply: Reply, answer_type: type[AnswerT]) -> AnswerT:
     # Repair would turn a cut-off reply into a valid half of an answer.
     if reply.cut_off:
         raise ModelError("unreadable", "The reply was cut off", _REMEDY)
+    # A reply that is the answer and nothing else may have code or a <think> tag in its strings.
+    with suppress(ValueError, RecursionError):
+        return answer_type.model_validate(json.loads(reply.text[:_LONGEST_REPLY]))
     text = without_thinking(reply.text)
     cause = "it holds no JSON" if text else "it is empty"
     for candidate in _json_candidates(text):

@@ -80,6 +80,11 @@ class TestConversation:
         assert seen == [{comment["id"]: "eyes"}]
         assert repo.bot_comments(1)[0].startswith("A byte order mark.\n\nBy a model, with no source.")
 
+    @pytest.mark.parametrize("text", ["Use\n```js\nx = {answer: 42}\n```", "Strip `<think>` and `</think>` tags."])
+    def test_code_in_an_answer_is_not_taken_for_the_form_of_the_reply(self, talker, model, chat, text):
+        model.script("assistant", answer(text))
+        assert say(talker, chat, "How?").startswith(text)
+
     def test_a_refused_reaction_costs_no_answer(self, talker, repo, model, github):
         github.fail("POST", "reactions", 403)
         model.script("assistant", answer("Hello."))
