@@ -9,7 +9,7 @@ from six6_bot.text import lazy_re
 from six6_bot.text.courtesy import is_only_sign_off, without_courtesy, without_greeting
 from six6_bot.text.excerpt import LONGEST_BODY, own_words
 from six6_bot.text.mail import HIDDEN_ADDRESS, came_by_mail, without_mail_parts
-from six6_bot.text.markdown import lines_after_opening_fences
+from six6_bot.text.markdown import lines_after_opening_fences, without_indented_code
 from six6_bot.text.selections import selection_in
 
 # It allows three spaces of indent, since four would make the line a code block.
@@ -76,7 +76,7 @@ def parse_command(body: str, text_commands: Collection[str] = ()) -> ParsedComma
 
 def words_for_the_bot(body: str) -> str:
     """Returns what the author wrote, without the prefix, quotations, code blocks or a mail's tail."""
-    return _PREFIX_OF_A_LINE.sub("", own_words(_with_prefix(body))).strip()
+    return _PREFIX_OF_A_LINE.sub("", without_indented_code(own_words(_with_prefix(body)))).strip()
 
 
 def begins_with_prefix(text: str) -> bool:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 _MAX_NESTING = 20
 """How deep the parser goes, which bounds its work. A list with its item takes two levels."""
 _POSSIBLE_FENCE = re.compile(r"(?m)^[ \t*+\-\d.)]*(?:```|~~~)")
+_POSSIBLE_INDENT = re.compile(r"(?m)^(?: {4}| {0,3}\t)")
 _QUOTED_LINE = re.compile(r"(?m)^([ \t]*)>.*")
 
 
@@ -58,6 +59,15 @@ def prose_and_code(text: str) -> Iterator[str | CodeBlock]:
         yield block
         position = block.end
     yield from lines[position:]
+
+
+def without_indented_code(text: str) -> str:
+    """Returns a text, which has no quoted lines, without the code blocks that only an indent marks."""
+    if not _POSSIBLE_INDENT.search(text):
+        return text
+    blocks = [token.map for token in _parser().parse(text) if token.type == "code_block" and token.map]
+    in_code = {index for block in blocks for index in range(*block)}
+    return "\n".join(line for index, line in enumerate(text.split("\n")) if index not in in_code)
 
 
 def lines_after_opening_fences(lines: list[str]) -> set[int]:

@@ -512,7 +512,7 @@ def test_a_model_that_obeys_a_hostile_issue_gets_nothing_remembered_scheduled_or
     model.script("assistant", answer(leak, change="comment", number=other, text=leak))
     github.requests.clear()
     say(talker, number, f"/six6 what do they want?\n> {hostile}\n\n```\n{hostile}\n```")
-    say(talker, number, "/six6 sum it up")
+    say(talker, number, f"/six6 sum it up\n\n    {hostile}")
     say(talker, number, "/six6 and again")
 
     assert len(model.asked("interpreter")) == 3
