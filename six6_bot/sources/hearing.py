@@ -11,11 +11,15 @@ from six6_bot.reading.reading import Reading
 from six6_bot.store.files import DECISIONS, READ_BACKS
 from six6_bot.text.commands import ParsedCommand, begins_with_prefix, parse_command, words_for_the_bot
 from six6_bot.text.courtesy import without_courtesy
+from six6_bot.text.excerpt import own_words
 from six6_bot.text.inert import one_line, printable
+from six6_bot.text.markdown import code_blocks
 from six6_bot.text.redact import has_secret, mask_secrets
 from six6_bot.text.spelling import is_near_miss
 
 _LONGEST_COMMAND_NAME = 40
+_ONLY_CODE = "(a code block, with no words)"
+"""Stands for the words of a post such as a pasted log. The assistant reads the code in the thread."""
 
 
 class Place(Enum):
@@ -90,7 +94,7 @@ def hear(reading: Reading, post: Signal, body: str, place: Place) -> Signal | No
         return with_command(post, command)
     if command is None and not _may_be_for_the_bot(reading, body, place):
         return None
-    words = words_for_the_bot(body)
+    words = words_for_the_bot(body) or _ONLY_CODE
     talk = as_talk(with_command(post, command) if command and find_command(command.name) else post, words)
     if command is None or command.bare:
         talk.facts[UNADDRESSED] = True
@@ -139,6 +143,9 @@ def _may_be_for_the_bot(reading: Reading, body: str, place: Place) -> bool:
     if place is Place.ELSEWHERE or not (reading.has_model or place is Place.CONVERSATION):
         return False
     words = words_for_the_bot(body)
+    if not words:
+        has_code = bool(own_words(body).strip() or code_blocks(body.split("\n")))
+        return has_code and reading.has_model and place is Place.CONVERSATION
     return bool(without_courtesy(" ".join(words.split()))) and not re.match(r"@\w", words)
 
 

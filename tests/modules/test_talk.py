@@ -163,6 +163,13 @@ class TestConversation:
         assert say(talker, chat, text) == ""
         assert talk_calls(model) == []
 
+    @pytest.mark.parametrize("log", ["```\nKeyError: lid\n```", "    KeyError: lid"])
+    def test_a_follow_up_that_is_only_a_pasted_log_is_answered(self, talker, model, chat, log):
+        model.script("assistant", answer("The lid is missing."))
+        assert "The lid is missing." in say(talker, chat, log)
+        assert "KeyError" in model.prompt("assistant")
+        assert "KeyError" not in model.prompt("interpreter")
+
     def test_it_keeps_out_of_talk_between_people(self, talker, repo, model, chat):
         model.script("interpreter", commands(is_for_others=True))
         model.script("assistant", answer("Me too!"))
