@@ -3,7 +3,7 @@
 import re
 from enum import Enum, auto
 
-from six6_bot.protocol.commands import COMMANDS, find_command, text_commands
+from six6_bot.protocol.commands import COMMANDS, command_named, find_command, text_commands
 from six6_bot.protocol.forge import Post
 from six6_bot.protocol.signals import IN_THE_BODY, MASKED, TALK, Signal, thread_subject
 from six6_bot.protocol.talk import CONVERSATION, OVERHEARD, UNADDRESSED, WORDS
@@ -95,7 +95,9 @@ def hear(reading: Reading, post: Signal, body: str, place: Place) -> Signal | No
     if command is None and not _may_be_for_the_bot(reading, body, place):
         return None
     words = words_for_the_bot(body) or _ONLY_CODE
-    talk = as_talk(with_command(post, command) if command and find_command(command.name) else post, words)
+    if command and find_command(command.name) and not _is_question(post, command):
+        post = with_command(post, command)
+    talk = as_talk(post, words)
     if command is None or command.bare:
         talk.facts[UNADDRESSED] = True
     if UNADDRESSED in talk.facts and place in (Place.PERSONS_QUESTION, Place.ELSEWHERE):
@@ -153,6 +155,8 @@ def _is_talk(reading: Reading, post: Signal, command: ParsedCommand, place: Plac
     known = find_command(command.name)
     if known is None:
         return reading.has_model or not is_near_miss(command.name, [each.name for each in COMMANDS])
+    if _is_question(post, command):
+        return True
     is_yes_or_no = command.name in ("approve", "reject") and not (command.argument or command.taken_back)
     if is_yes_or_no and _may_answer_a_read_back(reading, post):
         return True
@@ -165,6 +169,12 @@ def _is_talk(reading: Reading, post: Signal, command: ParsedCommand, place: Plac
         return True  # It only answers questions and there is none, as in "reply to #4 that it is fixed".
     written_at = post.at.astimezone(reading.settings.zone)
     return command.taken_back or not known.is_meant_by(command.argument, written_at)
+
+
+def _is_question(post: Signal, command: ParsedCommand) -> bool:
+    """Two commands are named by words that begin questions. "When do we release?" is neither, even with no model."""
+    is_asking = command.name in ("when", "why") and command.argument.endswith("?")
+    return is_asking and not command_named(command.name).is_meant_by(command.argument, post.at)
 
 
 def _may_answer_a_read_back(reading: Reading, post: Signal) -> bool:

@@ -464,6 +464,11 @@ class TestWithoutAModel:
         assert "set the secret `LLM_API_KEY`" in reply
         assert "Did you mean `/six6 status`?" in say(bot, number, "/six6 stauts")
 
+    @pytest.mark.parametrize("question", ["When do we release?", "why do we release so rarely?"])
+    def test_a_question_that_begins_with_a_commands_name_gets_a_search(self, bot, repo, question):
+        bot.remember("We release on Mondays")
+        assert "We release on Mondays" in say(bot, repo.open("A bug"), f"/six6 {question}")
+
     def test_a_refused_key_is_named_at_once(self, talker, repo, model):
         model.always(error(401, "Bad key"))
         number = repo.order("hello")
