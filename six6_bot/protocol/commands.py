@@ -4,6 +4,7 @@ The parser, the help, the command line and the model that turns words into comma
 carries them out, and the modules never import each other, so a row names its functions as entry points do.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
@@ -83,6 +84,11 @@ def _names_an_event(words: str, _at: datetime) -> bool:
 
 def _is_no_question(words: str, _at: datetime) -> bool:
     return not words.endswith("?")
+
+
+def _names_one_matter(words: str, _at: datetime) -> bool:
+    """A thread's number with more words, as in "#5 for now", is a sentence, and no phrase to be muted."""
+    return not re.match(r"[\w./-]*#\d+,? ", words)
 
 
 COMMANDS = [
@@ -168,7 +174,11 @@ COMMANDS = [
         fits=_is_no_question,
     ),
     CommentCommand(
-        "mute", "[WHAT]", "Silence a matter, named by an id, an issue's number or some words", handler="muting:mute"
+        "mute",
+        "[WHAT]",
+        "Silence a matter, named by an id, an issue's number or some words",
+        handler="muting:mute",
+        fits=_names_one_matter,
     ),
     CommentCommand("unmute", "[WHAT]", "Lift one mute, or `all`", handler="muting:unmute"),
     CommentCommand(

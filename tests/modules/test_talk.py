@@ -326,6 +326,11 @@ class TestCommandsInWords:
         repo.comment(chat, "No more about segfaults")
         assert "I unmuted" in say(talker, chat, "/six6 unmute all")
 
+    def test_a_sentence_about_muting_a_thread_mutes_the_thread_and_not_its_words(self, talker, model, chat):
+        model.script("interpreter", commands("mute #5"))
+        say(talker, chat, "/six6 Mute #5 for now")
+        assert talker.decision()["muted"] == ["owner/project#5"]
+
     def test_a_command_that_is_not_offered_is_dropped(self, talker, model, chat):
         model.script("interpreter", commands("approve", "sudo rm"))
         model.script("assistant", answer("I cannot."))
