@@ -501,6 +501,22 @@ class TestWithoutAModel:
         say(talker, chat, "yes")
         assert "Tea is at five" in talker.read("MEMORY.md")
 
+    def test_words_that_waited_count_as_they_stand_now(self, talker, repo, model, chat, clock):
+        talker.settings("budget: {daily_calls: 2}\n")
+        deleted = [repo.comment(chat, text, "owner") for text in ("Keep the door code", "/six6 ask What is my code?")]
+        edited = repo.comment(chat, "What is a bomb?", "owner")
+        talker.run()
+        for comment in deleted:
+            repo.delete_comment(comment)
+        repo.edit(edited, body="What is a BOM?")
+        clock.advance(days=1)
+        talker.settings("budget: {daily_calls: 20}\n")
+        model.requests.clear()
+        model.script("assistant", answer("A byte order mark."))
+        talker.run()
+        assert [reply[:12] for reply in repo.bot_comments(chat)] == ["The model bu", "A byte order"]
+        assert "Message, which does not say whom it is for: What is a BOM?" in model.prompt("assistant")
+
     def test_talk_waits_for_a_pause_to_end(self, talker, model, chat):
         model.script("assistant", answer("Hello again."))
         say(talker, chat, "/six6 pause")

@@ -16,9 +16,9 @@ from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.limits import COMMANDS_IN_A_MESSAGE, WRITERS_CHARACTERS
-from six6_bot.protocol.talk import TERMINAL, ReadBack, SpokenCommand
+from six6_bot.protocol.talk import TERMINAL, WORDS, ReadBack, SpokenCommand
 from six6_bot.store.files import DECISIONS, INBOX
-from six6_bot.text.commands import parse_command
+from six6_bot.text.commands import parse_command, words_for_the_bot
 
 
 @dataclass
@@ -41,6 +41,8 @@ def understand(context: Context, task: Task) -> Outcome:
     message = Message.behind(context, task)
     if message is None:
         raise Invalid("A task of type talk must point to a writer's words in the journal", "Use the type `ask`.")
+    if has_waited(task) and message.cause.number and context.agent.ready(ASSISTANT):
+        message = _as_it_stands(context, message)
     read_back = read_backs.awaiting_yes(context, message)
     if outcome := _take_yes_or_no(context, message, read_back):
         return outcome
@@ -60,6 +62,14 @@ def understand(context: Context, task: Task) -> Outcome:
     if read_back and read_back.at < context.now and not open_question(context, message.place):
         read_backs.drop(context, message)
     return _act(context, task, message, question, meaning)
+
+
+def _as_it_stands(context: Context, message: Message) -> Message:
+    """Returns a comment with its present words, since its writer may have edited it while it waited."""
+    posts = conversation_at(context, message.cause).posts[1:]  # An Issue's own words include its title.
+    words = next((words_for_the_bot(post.text) for post in posts if post.is_the_message), "")
+    signal = message.signal.model_copy(update={"facts": message.signal.facts | {WORDS: words or message.words}})
+    return Message(signal, message.cause)
 
 
 def _take_yes_or_no(context: Context, message: Message, read_back: ReadBack | None) -> Outcome | None:

@@ -1,9 +1,12 @@
 """Puts off work for which there is no model just now, and says so once."""
 
+from six6_bot.agent.personas import ASSISTANT
 from six6_bot.modules import Context
+from six6_bot.modules.assistant.conversation import conversation_at
 from six6_bot.protocol.errors import Invalid, NoCall, OutOfTime
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
+from six6_bot.protocol.signals import LOCAL
 from six6_bot.protocol.talk import message_of
 from six6_bot.protocol.work import Progress
 from six6_bot.store.files import INBOX
@@ -21,6 +24,17 @@ def will_be_back(context: Context, persona: str) -> bool:
 
 def has_waited(task: Task) -> bool:
     return task.resumes is not None
+
+
+def was_deleted_meanwhile(context: Context, task: Task) -> bool:
+    """Says whether the comment behind a task that has waited is absent from a whole reading of its thread."""
+    place = task.cause
+    if not (has_waited(task) and place and place.number and place.url and place.repo != LOCAL):
+        return False
+    if not context.agent.ready(ASSISTANT):
+        return False
+    now = conversation_at(context, place)
+    return now.is_whole and not now.is_unread and not any(post.is_the_message for post in now.posts)
 
 
 def put_off(
