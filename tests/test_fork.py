@@ -294,3 +294,10 @@ def test_a_models_question_names_each_thread_by_its_kind_and_offers_no_duplicate
     assert "/issues/2) yourself** (recommended)" in question["body"]
     assert "Look into it first" in question["body"]
     assert "issues/new" not in question["body"]
+
+
+def test_a_muted_thread_is_named_with_its_repository(fork, repo):
+    fork.run()
+    number = repo.order("mute #5")
+    fork.run()
+    assert "I muted up/teapot#" in repo.bot_comments(number)[-1]

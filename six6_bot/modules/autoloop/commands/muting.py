@@ -9,7 +9,7 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.decisions import EVERYTHING, WORDS, Answer, Decision
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Finding, Thought
-from six6_bot.protocol.signals import thread_subject
+from six6_bot.protocol.signals import LOCAL, thread_subject
 from six6_bot.protocol.talk import message_of
 from six6_bot.rules.mute_or_pause import MuteOrPause
 from six6_bot.rules.planted_seed import PlantedSeed
@@ -173,7 +173,9 @@ def _thread_target(queue: DecisionQueue, at_home: str, in_project: str) -> MuteT
         return _finding_target(questions[-1].finding)
     if seed := queue.seed_planted_as(at_home):
         return _finding_target(seed.as_finding(queue.context.now))
-    return MuteTarget(in_project.removeprefix(queue.context.access.project), [in_project])
+    access = queue.context.access
+    is_number_enough = access.home in (access.project, LOCAL)
+    return MuteTarget(in_project.removeprefix(access.project) if is_number_enough else in_project, [in_project])
 
 
 def _finding_target(finding: Finding) -> MuteTarget:
