@@ -412,7 +412,8 @@ class TestDeciding:
         model.script("assistant", answer("May I add something?"))
         assert say(talker, number, "What does Jo think?") == ""
         assert re.search("as its terms.*\n  > C, if it is cheap", say(talker, number, "C, if it is cheap"))
-        assert '"C: both" is on record' in say(talker, number, "Go with option C for now, as nobody must move")
+        reply = say(talker, number, "Go with option C for now, as nobody must move")
+        assert re.search('(?s)"C: both" is on record.*\n> Go with option C for now', reply)
         assert repo.issues[number]["labels"] == []
         clock.advance(days=1)
         talker.run()
