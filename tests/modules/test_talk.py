@@ -518,6 +518,17 @@ class TestWithoutAModel:
         assert [reply[:12] for reply in repo.bot_comments(chat)] == ["The model bu", "A byte order"]
         assert "Message, which does not say whom it is for: What is a BOM?" in model.prompt("assistant")
 
+    def test_one_yes_takes_a_late_command_and_the_proposal_that_came_with_it(self, talker, model, chat):
+        say(talker, chat, "/six6 pause")
+        say(talker, chat, "Keep in mind that tea is at five, and open an issue for the lid")
+        model.script("interpreter", commands("remember Tea is at five", asks_more=True))
+        model.script("assistant", answer("Here.", change="open_issue", title="Oil", text="The lid"))
+        say(talker, chat, "/six6 resume")
+        talker.run()
+        say(talker, chat, "yes")
+        assert "Tea is at five" in talker.read("MEMORY.md")
+        assert talker.decision()["status"] == "approved"
+
     def test_talk_waits_for_a_pause_to_end(self, talker, model, chat):
         model.script("assistant", answer("Hello again."))
         say(talker, chat, "/six6 pause")

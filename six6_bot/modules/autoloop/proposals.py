@@ -69,7 +69,11 @@ def _show_where_asked(queue: DecisionQueue, task: Task, place: Evidence, decisio
     if task.cause:
         yes = SpokenCommand(name="approve", argument="1")
         stored = READ_BACKS.load(context.store)
-        stored.by_place[place_name(place)] = ReadBack(commands=[yes], at=context.now, reply=reply, decision=decision.id)
+        # Commands that are read back in this same run wait for the same yes.
+        earlier = stored.by_place.get(place_name(place))
+        others = earlier.commands if earlier and earlier.at == context.now and not earlier.decision else []
+        read_back = ReadBack(commands=[*others, yes], at=context.now, reply=reply, decision=decision.id)
+        stored.by_place[place_name(place)] = read_back
         READ_BACKS.save(context.store, stored)
 
 
