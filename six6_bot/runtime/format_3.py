@@ -22,6 +22,7 @@ from six6_bot.runtime.old_questions import update_questions
 from six6_bot.runtime.old_queues import move_queues
 from six6_bot.runtime.old_thoughts import gather_thoughts
 from six6_bot.runtime.standing import keep_standing
+from six6_bot.sources.github.announcements import RELEASE
 from six6_bot.store.disk import Store
 from six6_bot.store.files import CURSORS, POSITIONS, REMINDERS
 from six6_bot.store.journal import shards
@@ -89,7 +90,7 @@ def from_format_2(store: Store) -> None:
     ThreadStorage(store).save(list(threads.values()))
     for shard in shards(store):
         shard.save(store, [_in_the_journal(signal) for signal in shard.load(store)])
-    keep_standing(store, signals)
+    keep_standing(store, list(map(_with_its_state, signals)))
     update_questions(store)
     gather_thoughts(store)
     move_queues(store)
@@ -117,6 +118,11 @@ def _date_announcements(store: Store) -> None:
             if (reminder.model_extra or {}).pop("announced", False):
                 reminder.noticed_at = reminder.due
         REMINDERS.save(store, stored)
+
+
+def _with_its_state(signal: Signal) -> Signal:
+    """A release had no state. Without one it would age out, and an older release would pass for the last."""
+    return signal.model_copy(update={"state": RELEASE.lasting_state}) if signal.kind == RELEASE.name else signal
 
 
 def _in_the_journal(signal: Signal) -> Signal:

@@ -105,6 +105,15 @@ def test_what_the_release_knew_to_be_removed_goes(upgraded):
     assert upgraded.files_with("when the lid opens") == []
 
 
+def test_a_known_release_still_counts_when_its_signal_has_grown_old(upgraded):
+    shard = max(name for name in upgraded.remote.head.files if name.startswith("data/signals/2"))
+    subject = "owner/project:release:7"
+    release = {"v": 2, "id": subject, "seq": upgraded.json("data/cursors.json")["head"] + 1, "kind": "release"}
+    upgraded.append(shard, release | {"at": upgraded.clock.stamp(), "repo": "owner/project", "subject": subject})
+    upgraded.run()
+    assert subject in [signal["id"] for signal in upgraded.lines("data/standing.jsonl")]
+
+
 def test_an_old_command_labelling_or_close_that_is_listed_again_does_nothing(upgraded, github):
     repo = upgraded.repo
     decisions = [(each["id"], each["status"]) for each in upgraded.lines("data/decisions.jsonl")]
