@@ -20,6 +20,7 @@ from six6_bot.replay.history import History
 from six6_bot.replay.period import RequestedDays
 from six6_bot.sources.github import announcements
 from six6_bot.store.disk import decode
+from six6_bot.threads.references import fixed_numbers
 from six6_bot.threads.thread import Thread
 
 _THREAD_FOLDERS = ("issues", "pulls")
@@ -48,7 +49,7 @@ class Backup:
         """Returns what a replay of these days needs.
 
         Of a pull request that ended before the `background`, that is who did what, and none of what they wrote,
-        unless it names a thread that is still open.
+        unless it names a thread that is still open, or fixes one and has not been released.
         """
         times = [at for file in self._files.values() for at in (file.issue.created_at, file.last_move_at)]
         times += [event.at for question in self._questions for event in question.events if event.has_text]
@@ -57,11 +58,15 @@ class Backup:
         threads = list(self._questions)
         issues = [file.issue for file in self._files.values()]
         still_open = {str(issue.number) for issue in issues if (issue.closed_at or period.end) >= period.start}
+        releases = [signal.at for signal in self._signals if signal.kind == announcements.RELEASE.name]
+        last_release = max((at for at in releases if at < period.start), default=period.start)
         for path, file in self._files.items():
             issue = file.issue
             has_long_ended = (
                 issue.closed_at is not None and max(issue.closed_at, file.last_move_at) < period.start - background
             )
+            if has_long_ended and issue.closed_at and issue.closed_at >= last_release:
+                has_long_ended = not fixed_numbers(self._repo, issue.body)
             if issue.created_at < period.end:
                 with self._skipping(path):
                     with_texts = issue.pull_request is None or not has_long_ended or _names_one_of(issue, still_open)

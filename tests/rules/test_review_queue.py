@@ -290,11 +290,13 @@ class TestUnreleasedFixes:
         self.fix(repo, "Crash on start")
         assert lines(days=100) == []
 
-    def test_a_replay_reads_a_backups_releases(self, mind, tmp_path):
+    @pytest.mark.parametrize("day", ["2026-03-11", "2026-07-11"])
+    def test_a_replay_reads_a_backups_releases_whatever_its_first_day(self, mind, tmp_path, day):
         closed_at = time_of_step(1).isoformat()
-        merged = {"state": "closed", "closed_at": closed_at, "merged_at": closed_at}
+        closed = {"state": "closed", "closed_at": closed_at}
+        merged = closed | {"merged_at": closed_at}
         files = {
-            "issues/1": backup_file("issue", ["lead closes"], form="lists", title="Crash on start"),
+            "issues/1": backup_file("issue", ["lead closes"], form="lists", title="Crash on start") | closed,
             "pulls/2": backup_file("pull", [], form="lists", number=2, body="Fixes #1") | merged,
             "releases/v1": {"id": 1, "tag_name": "v1", "published_at": "2025-06-01T00:00:00Z"},
             "releases/v2": {"id": 2, "tag_name": "v2", "published_at": "2025-06-08T00:00:00Z"},
@@ -303,5 +305,5 @@ class TestUnreleasedFixes:
             path = tmp_path / "backup" / f"{name}.json"
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(json.dumps(content))
-        replay = mind.six6("replay", tmp_path / "backup", "--from", "2026-03-10", "--to", "2026-03-11", "--step", "1d")
+        replay = mind.six6("replay", tmp_path / "backup", "--from", day, "--to", day, "--step", "1d")
         assert "The last release was v2" in replay.out
