@@ -187,7 +187,7 @@ def test_on_a_phone_the_first_question_is_on_the_first_screen(visit, width, heig
     page = visit(width=width, height=height)
     question = page.locator("#owed .row").first
     assert is_on_the_screen(page, question.locator("p").first)
-    assert is_on_the_screen(page, question.locator(".options > li").first)
+    assert is_on_the_screen(page, question.locator(".options > li > b").first)
 
 
 @pytest.mark.parametrize("width", [390, 320])
