@@ -237,12 +237,9 @@ class TestTheDreamersIdeas:
         assert len(model.asked("matcher")) == 1
         assert sown.seeds()[0]["status"] == ("planted" if is_confirmed else "active")
 
-    @pytest.mark.parametrize("persona", ["dreamer", "matcher"])
-    def test_a_later_report_in_other_words_waters_it_once(self, sown, repo, model, clock, persona):
+    def test_a_later_report_in_other_words_waters_it_once(self, sown, repo, model, clock):
         repo.open("Chalk floats on top", by="newcomer")
-        again = finding("Chalk is one more sign of scale", "#5") | {"topic": "Remind people to descale"}
-        matches = completion({"matches": [{"idea": "i1", "evidence": ["e1"]}]})
-        model.script(persona, found(again) if persona == "dreamer" else matches)
+        model.script("matcher", completion({"matches": [{"idea": "i1", "evidence": ["e1"]}]}))
         for _ in range(2):
             sown.run()
             clock.advance(days=1)

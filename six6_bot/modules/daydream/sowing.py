@@ -3,12 +3,11 @@
 from six6_bot.modules import Context
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Origin, Thought
-from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.seeds import Idea, Seed
 from six6_bot.rules.policy.mutes import is_muted
 from six6_bot.rules.policy.refusals import earlier_decision, seed_about_same_matter
 from six6_bot.rules.policy.repeats import was_thought_before
-from six6_bot.store.files import DECISIONS, INBOX, SEEDS
+from six6_bot.store.files import DECISIONS, SEEDS
 from six6_bot.text.wording import key_terms
 
 _MOST_SEEDS_OF_MODELS = 40
@@ -56,12 +55,8 @@ def why_not_new(context: Context, seed: Seed) -> str:
 
 
 def sow_for_model(context: Context, idea: Idea, source: str) -> Thought:
-    """Sows a model's idea, unless it is vague, is not new, or finds no room. A known one may bring new evidence."""
+    """Sows a model's idea, unless it is vague, is not new, or finds no room."""
     seed = new_seed(context, idea, "model", source, id_from=sorted(citation.id for citation in idea.citations))
-    known = seed_about_same_matter(seed.as_finding(context.now), SEEDS.view(context.store))
-    if known and known.status == "active":
-        now = int(context.now.timestamp())
-        INBOX.append(context.store, Task(type="topic-lab-water", ts=now, source=source, seed_id=known.id, idea=idea))
     if len(key_terms(idea.topic)) < _FEWEST_TOPIC_TERMS:
         obstacle = "the idea is too vague"
     elif not has_room_for_models(context):

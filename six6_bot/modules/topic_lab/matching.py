@@ -15,7 +15,7 @@ from six6_bot.agent.thread_text import Room, thread_text
 from six6_bot.modules.topic_lab import growth, symptoms
 from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.protocol.base import time_of
-from six6_bot.protocol.findings import Evidence, Thought
+from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.limits import REPORTS_WEIGHED
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import LOCAL, NOTE
@@ -63,14 +63,6 @@ def water_by_words(lab: Lab, seeds: list[Seed], signals: Iterable[News]) -> None
         fresh = [signal for signal in signals if _is_news_to(lab, seed, signal)]
         if matched := [signal for signal in fresh if symptoms.matches(seed, signal, meaning)]:
             growth.water_with(lab, seed, matched)
-
-
-def water_with_later(lab: Lab, seed: Seed, citations: list[Evidence]) -> None:
-    """Waters a seed with what a model cites when it has the idea again, as far as that came after the sowing."""
-    sown_at = time_of(seed.created_at) or lab.context.now
-    later = filter(None, (lab.context.world.find(each.id) for each in citations if each.at > sown_at))
-    if seed.status == "active":
-        growth.water_with(lab, seed, [signal for signal in _reports_and_notes(later) if _is_news_to(lab, seed, signal)])
 
 
 def _water_by_model(lab: Lab) -> None:

@@ -1,6 +1,6 @@
-"""Carries out topic-lab's tasks in the inbox, in which a maintainer waters or declines a seed, or a model backs it."""
+"""Carries out topic-lab's tasks in the inbox, in which a maintainer waters or declines a seed."""
 
-from six6_bot.modules.topic_lab import growth, issue_outcome, matching
+from six6_bot.modules.topic_lab import growth, issue_outcome
 from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Thought
@@ -17,9 +17,7 @@ _MOST_SUGGESTIONS = 5
 def handle(lab: Lab, task: Task) -> list[Thought]:
     """Waters or declines the seed that a task names. Its thoughts go to the lab, so the list is always empty."""
     seed = _find_seed(lab, task)
-    if task.type == "topic-lab-water" and task.idea:
-        matching.water_with_later(lab, seed, task.idea.citations)
-    elif task.type == "topic-lab-water":
+    if task.type == "topic-lab-water":
         _water(lab, seed, task)
     else:
         issue_outcome.decline(lab, seed, comment=None, reason=task.reason or "")
