@@ -102,3 +102,9 @@ def test_an_hour_that_the_clocks_skip_or_repeat_comes_once(start):
             times_due += 1
             since = now
     assert times_due == 1
+
+
+@pytest.mark.parametrize("task", ["list issues opened after 5pm", "sum up what came since 18:00"])
+def test_a_time_that_a_task_looks_for_is_not_its_schedule(task):
+    schedule, text = split_schedule(f"every day {task}", MONDAY, is_task=True)
+    assert (schedule.words, text) == ("every day at 09:00", task)

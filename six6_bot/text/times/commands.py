@@ -134,7 +134,8 @@ def _split_after(phrase: Phrase, words: str, searched: str, *, is_task: bool) ->
         if _SECOND_TIME.search(text, 0, other.start):
             raise UnclearTime(f'"{phrase.words}" and "{other.words}" are two times: set one reminder for each')
     if not re.search(r"about|that|of", joint):
-        phrase = _completed(phrase, inner, text)
+        # A bare time in a task says what to look for, as in "list what came after 5pm".
+        phrase = _completed(phrase, [other for other in inner if other.lead or not is_task], text)
     return phrase, "" if _CLOSING.fullmatch(text) else words[start:].strip()
 
 
