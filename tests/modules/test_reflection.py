@@ -53,6 +53,15 @@ def test_it_sees_the_memory_and_the_brief_beside_the_day(bot, model, night):
     assert re.search("In the brief.*renew the certificate", model.prompt("meditation"))
 
 
+def test_a_fact_about_a_version_is_replaced_in_other_words(bot, night):
+    night("Decided: 0.7.0 goes out on 1 April with whatever is on main")
+    [old] = bot.facts()
+    moved = "0.7.0 moves to 2 April."
+    night(f"Sorry all. {moved}", op("supersede", moved, "Sorry all", fact=old.split("`")[-2]))
+    [fact] = bot.facts()
+    assert moved in fact
+
+
 def test_a_rejected_operation_is_tried_again_with_the_reason(bot, model, clock):
     def add(text):
         return lambda request: operations({"op": "add", "text": text, "evidence": [label_of(request, "Backups")]})

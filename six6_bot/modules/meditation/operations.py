@@ -28,6 +28,7 @@ KNOWN_ALREADY = "it is known already, or was forgotten"
 LONGEST_TEXT = 240
 _LEAST_SUPPORT = 0.5
 _MOST_SHARED_TERMS_NEEDED = 2
+_VERSION = re.compile(r"(?<![\d.])\d++(?:\.\d++)++")
 
 
 # One change that the model proposes. A docstring would be sent to the model in the schema, and this name is too.
@@ -148,10 +149,11 @@ def _may_change(old: Fact, passage: DayPassage) -> bool:
 
 
 def _is_about(fact: Fact, text: str) -> bool:
-    """Says whether a text shares two key terms with a fact. For a very short fact, one is enough."""
+    """Says whether a text shares two key terms or versions with a fact. For a very short fact, one is enough."""
     fact_terms = key_terms(fact.text)
     half_of_them = max(1, len(fact_terms) // 2)
-    return len(fact_terms & key_terms(text)) >= min(_MOST_SHARED_TERMS_NEEDED, half_of_them)
+    shared = (fact_terms & key_terms(text)) | (set(_VERSION.findall(fact.text)) & set(_VERSION.findall(text)))
+    return len(shared) >= min(_MOST_SHARED_TERMS_NEEDED, half_of_them)
 
 
 def _is_known(memory_file: MemoryFile, fact: Fact, replacing: Fact | None) -> bool:
