@@ -138,7 +138,7 @@ class Attempt:
 
     @property
     def _local_now(self) -> datetime:
-        return self.context.now.astimezone(self.context.settings.zone)
+        return self.context.local(self.context.now)
 
     def _record(self, job: str, thoughts: list[Thought]) -> None:
         self.backend.record(commit_message(job, self._spelled_out(thoughts)), self.context.now)

@@ -26,7 +26,7 @@ def record_front(context: Context) -> list[Thought]:
     store = context.store
     now = context.now
     stored = FRONT.view(store)
-    today = now.astimezone(context.settings.zone).date()
+    today = context.today
     if context.is_idle and any(today in place.days for place in stored.places.values()):
         return []  # Today's front is chosen already.
     layout = lay_out(store, now, context.settings.zone, HEALTH.view(store).own_checks())
