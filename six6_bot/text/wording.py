@@ -75,6 +75,11 @@ def _numbers(text: str) -> set[str]:
     return set(_NUMBER.findall(text))
 
 
+def versions(text: str) -> set[str]:
+    """Returns the numbers with a dot in them, such as 0.7.0."""
+    return {number for number in _numbers(text) if "." in number}
+
+
 def _numbers_conflict(one: str, other: str) -> bool:
     """Returns whether each text has a number that the other lacks. References such as `#12` do not count."""
     left = _numbers(re.sub(r"#\d+", "", one))

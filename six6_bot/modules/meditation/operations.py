@@ -18,7 +18,7 @@ from six6_bot.protocol.memory import OPINIONS, Fact, fact_id
 from six6_bot.store.memory_file import FACT_ID, MemoryFile
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import listing
-from six6_bot.text.wording import agrees, key_terms, outdates, repeats, says_it_ended, support
+from six6_bot.text.wording import agrees, key_terms, outdates, repeats, says_it_ended, support, versions
 
 OnOneFact = Literal["add", "update", "supersede", "retire"]
 OnSeveral = Literal["merge", "conclude", "contradiction", "progress", "done"]
@@ -28,7 +28,6 @@ KNOWN_ALREADY = "it is known already, or was forgotten"
 LONGEST_TEXT = 240
 _LEAST_SUPPORT = 0.5
 _MOST_SHARED_TERMS_NEEDED = 2
-_VERSION = re.compile(r"(?<![\d.])\d++(?:\.\d++)++")
 
 
 # One change that the model proposes. A docstring would be sent to the model in the schema, and this name is too.
@@ -152,7 +151,7 @@ def _is_about(fact: Fact, text: str) -> bool:
     """Says whether a text shares two key terms or versions with a fact. For a very short fact, one is enough."""
     fact_terms = key_terms(fact.text)
     half_of_them = max(1, len(fact_terms) // 2)
-    shared = (fact_terms & key_terms(text)) | (set(_VERSION.findall(fact.text)) & set(_VERSION.findall(text)))
+    shared = (fact_terms & key_terms(text)) | (versions(fact.text) & versions(text))
     return len(shared) >= min(_MOST_SHARED_TERMS_NEEDED, half_of_them)
 
 
