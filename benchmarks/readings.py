@@ -20,6 +20,7 @@ from six6_bot.cli.wiring import Wiring
 from six6_bot.modules.autoloop.backlog import LINES, dormant_threads
 from six6_bot.modules.autoloop.backlog_advice import advise
 from six6_bot.modules.brief_editor import read_batch
+from six6_bot.protocol.ports import Deadline
 from six6_bot.replay.backup import Backup
 from six6_bot.replay.period import RequestedDays
 from six6_bot.threads.readings import ExchangeReading
@@ -43,7 +44,8 @@ def agent_after(backup: Path, scratch: Path) -> Agent:
     end = history.period.end
     world = World(environment.store, history.repo, environment.settings)
     world.take([thread.as_of(end) for thread in history.threads])
-    agent = wiring.make_agent(end, wiring.new_deadline(), ToolBackends(backed_up_posts=history.whole_posts))
+    deadline = Deadline(environment.settings.deadline.total_seconds())
+    agent = wiring.make_agent(end, deadline, ToolBackends(backed_up_posts=history.whole_posts))
     agent.begin_attempt(environment.store, environment.store.commit, world)
     return agent
 
