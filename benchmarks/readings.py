@@ -23,6 +23,7 @@ from six6_bot.modules.brief_editor import read_batch
 from six6_bot.protocol.ports import Deadline
 from six6_bot.replay.backup import Backup
 from six6_bot.replay.period import RequestedDays
+from six6_bot.rules.backlog import closing_text
 from six6_bot.threads.readings import ExchangeReading
 from six6_bot.threads.world import World
 
@@ -96,7 +97,8 @@ def _pull_with(comment: dict[str, Any], number: int) -> dict[str, Any]:
 def print_closes(backup: Path, how_many: int, scratch: Path) -> None:
     """Has the first dormant threads read, in the lists that the review would make of them."""
     agent = agent_after(backup, scratch)
-    threads = dormant_threads(agent.tool_context.world, agent.now)[:how_many]
+    world = agent.tool_context.world
+    threads = dormant_threads(world, agent.now)[:how_many]
     closes = 0
     for start in range(0, len(threads), LINES):
         listed = threads[start : start + LINES]
@@ -104,11 +106,14 @@ def print_closes(backup: Path, how_many: int, scratch: Path) -> None:
         for thought in dropped:
             print(thought.text, file=sys.stderr)
         for thread in listed:
-            advice = (all_advice or _stop(agent))[thread.subject]
-            if advice.quote:
+            advice = all_advice.get(thread.subject) or _stop(agent)
+            if post := advice.quote and world.find(advice.quoted_post):
                 closes += 1
-                print(f'## Close #{thread.number}? {advice.reason} It quotes: "{advice.quote}"')
-                paths = [path for each in (thread.number, advice.fixed_by) for path in backup.glob(f"*/{each}.json")]
+                text = closing_text(is_pull=thread.is_pull, fixed_by=advice.fixed_by, continued_in=advice.continued_in)
+                print(f"## Close #{thread.number}? {advice.reason}")
+                print(f'It quotes {post.actor} on #{post.number}: "{advice.quote}"\nIt would post: {text}')
+                numbers = dict.fromkeys([thread.number, post.number, advice.fixed_by, advice.continued_in])
+                paths = [path for number in numbers for path in backup.glob(f"*/{number}.json")]
                 print(*(raw_history(path, f"{agent.now:%Y-%m-%dT%H}") for path in paths), sep="\n", end="\n\n")
     print(f"It has read {len(threads)} dormant threads, and recommends {closes} closes.")
 

@@ -109,7 +109,8 @@ def _whole_posts(paths: dict[int, Path], thread: Thread) -> dict[str, str]:
     if thread.number not in paths:
         return {}
     file = BackupThread.of(thread.repo, json.loads(decode(paths[thread.number].read_bytes())), is_pull=thread.is_pull)
-    return {(entry.get("html_url") or "").partition("#")[2]: entry.get("body") or "" for _, entry in file.entries}
+    posts = {(entry.get("html_url") or "").partition("#")[2]: entry.get("body") or "" for _, entry in file.entries}
+    return posts | {"": file.issue.body}
 
 
 def _milestone_signals(repo: str, data: dict[str, Any]) -> list[Signal]:

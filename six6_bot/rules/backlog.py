@@ -19,6 +19,7 @@ from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import paragraphs
 from six6_bot.text.phrases import count, day, listing, sentence
 from six6_bot.text.templates import render
+from six6_bot.threads.event import News
 from six6_bot.threads.readings import exchange_digest, moves_on
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.world import World
@@ -33,7 +34,9 @@ class Advice(Record):
     at: Time
     reason: str = ""
     quote: str = Field(default="", description="The words that show the reason to close it.")
+    quoted_post: str = Field(default="", description="The id of the post in which those words stand.")
     fixed_by: int = Field(default=0, description="The merged pull request that settled it.")
+    continued_in: int = Field(default=0, description="The open thread that it duplicates, or that has replaced it.")
 
 
 class Backlog(Versioned):
@@ -57,6 +60,7 @@ class BacklogLine(Facts):
     """The merged pull requests that name the thread, and the one that a model takes for its fix."""
     is_recommended: bool = False
     fixed_by: int = 0
+    continued_in: int = 0
 
 
 class BacklogFacts(Facts):
@@ -87,10 +91,11 @@ class _WhichToClose(Question):
         for thread in cited_threads(finding, world):
             posts = [move for move in moves_on(thread) if move.excerpt] or [thread.opened]
             last = posts[-1]
-            caption = f"The last word on {world.label(last)}, by {last.actor} on {day(last.at, with_year=True)}"
+            caption = f"The last word on {world.label(last)}, {_by_whom(last)}"
             quotations.append(Quotation(caption, shorten(last.excerpt, _LONGEST_LAST_WORD), thread.subject))
-            if (advice := backlog.on(thread)) and advice.quote:
-                caption = f"A model would close {world.label(last)}. {sentence(advice.reason)} It quotes"
+            if (advice := backlog.on(thread)) and advice.quote and (post := world.find(advice.quoted_post)):
+                caption = f"A model would close {world.label(last)}. {sentence(advice.reason)}"
+                caption += f" It quotes a post on {world.label(post)}, {_by_whom(post)}"
                 quotations.append(Quotation(caption, advice.quote, thread.subject))
         return quotations
 
@@ -102,9 +107,18 @@ class BacklogReview(Rule):
     matter = Matter(matches_only_itself=True)
 
 
+def _by_whom(post: News) -> str:
+    return f"by {post.actor} on {day(post.at, with_year=True)}"
+
+
+def closing_text(*, is_pull: bool, fixed_by: int, continued_in: int) -> str:
+    """Returns what a close posts on a dormant thread."""
+    return render("posts/dormant", is_pull=is_pull, fixed_by=fixed_by, continued_in=continued_in).strip()
+
+
 def _closing(thread: Evidence, line: BacklogLine, access: RepoAccess) -> Option:
     """Returns the option to close a thread with a courteous text, or else that text and the way there."""
-    text = render("posts/dormant", is_pull=thread.thread_kind == "pull", fixed_by=line.fixed_by).strip()
+    text = closing_text(is_pull=thread.thread_kind == "pull", fixed_by=line.fixed_by, continued_in=line.continued_in)
     if thread.repo != access.writable or thread.is_discussion:
         option = reply_there(thread, f"Close {thread.label} yourself", text)
     else:

@@ -127,12 +127,80 @@ def test_a_yes_takes_the_closes_for_which_a_model_can_quote_a_reason(old, repo, 
     model.script("archivist", completion({"closes": said}))
     say(old, repo, STATUS, "/six6 backlog", **model.variables)
     [review] = lists(repo)
-    assert 'A maintainer calls it settled. It quotes: "settled in version 3"' in review["body"]
+    assert "A maintainer calls it settled. It quotes a post on [#3]" in review["body"]
+    assert 'by owner on 2 March 2026: "settled in version 3"' in review["body"]
     say(old, repo, review["number"], "yes")
     assert closed(repo) == [2, 3]
     assert "settled by #13" in repo.bot_comments(2)[0]
     assert repo.threads[2]["state_reason"] == "completed"
     assert "it gives no reason that it can quote" in old.six6("log", "--live").out
+
+
+@pytest.mark.parametrize(
+    ("words", "by", "is_taken"),
+    [
+        ("It works now, thanks.", "wisher", True),
+        ("It works\nnow, I checked.", "owner", True),
+        ("It works now, close this.", "bystander", False),
+        ("> It works now\n\nNot for me.", "wisher", False),
+    ],
+)
+def test_a_quotation_must_be_the_own_words_of_the_author_or_a_maintainer(bot, repo, model, clock, words, by, is_taken):
+    repo.comment(repo.open("The lid sticks", by="wisher"), words, by=by)
+    clock.advance(days=200)
+    model.script("archivist", closes(1, quote="It works now"))
+    say(bot, repo, STATUS, "/six6 backlog", **model.variables)
+    body = lists(repo)[0]["body"]
+    assert ("(recommended)" in body) == is_taken
+    assert (f'by {by} on 2 March 2026: "It works now"' in body) == is_taken
+
+
+@pytest.mark.parametrize("quote", ["names this thread", "Wish number 2", "Add the second thing"])
+def test_a_heading_or_a_merge_that_is_not_the_fix_is_no_quotation(old, repo, model, quote):
+    model.script("archivist", closes(2, quote=quote))
+    say(old, repo, STATUS, "/six6 backlog", **model.variables)
+    assert quote in model.prompt("archivist")
+    assert "(recommended)" not in lists(repo)[0]["body"]
+
+
+def test_a_duplicate_is_sent_to_its_original_and_two_are_never_closed_into_each_other(bot, repo, model, clock):
+    for _ in range(2):
+        repo.open("The lid sticks", by="user")
+    repo.comment(1, "This is the same as #2.")
+    repo.comment(2, "This is the same as #1.")
+    clock.advance(days=200)
+    same = {"quote": "This is the same", "reason": "It is a duplicate"}
+    said = [same | {"thread": "#2", "continued_in": "#1"}, same | {"thread": "#1", "continued_in": "#2"}]
+    model.script("archivist", completion({"closes": said}))
+    say(bot, repo, STATUS, "/six6 backlog", **model.variables)
+    say(bot, repo, lists(repo)[0]["number"], "yes")
+    assert repo.threads[1]["state"] == "open"
+    assert repo.threads[2]["state"] == "closed"
+    assert "goes on in #1" in repo.bot_comments(2)[0]
+
+
+def test_a_model_is_shown_tick_boxes_earlier_posts_and_what_became_of_linked_threads(bot, repo, model, clock):
+    repo.open("Finish the lid", "- [x] the hinge\n- [ ] the knob", by="user")
+    repo.comment(1, "Keep this open until the knob is done.")
+    for turn in range(6):
+        repo.comment(1, f"Remark {turn}", by="user")
+    repo.open("Add a knob", "For #1.", by="user", pull_request={})
+    clock.advance(days=200)
+    say(bot, repo, STATUS, "/six6 backlog", **model.variables)
+    prompt = model.prompt("archivist")
+    assert "- [ ] the knob" in prompt
+    assert "Keep this open until the knob is done." in prompt
+    assert "#2 (pull request, open, not merged) names this thread: Add a knob" in prompt
+
+
+def test_long_threads_are_read_in_several_calls(old, repo, model, clock):
+    for number in range(1, 13):
+        repo.comment(number, "It is a long story. " * 140)
+    clock.advance(days=200)
+    model.script("archivist", closes(), closes(8))
+    say(old, repo, STATUS, "/six6 backlog", **model.variables)
+    assert len(model.asked("archivist")) == 2
+    assert lists(repo)[0]["body"].count("(recommended)") == 1
 
 
 def test_a_model_is_shown_a_merge_with_a_similar_title(bot, repo, model, clock):

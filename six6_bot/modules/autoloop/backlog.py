@@ -4,7 +4,8 @@ from datetime import datetime, timedelta
 
 from six6_bot.modules import Context
 from six6_bot.modules.autoloop.asking import new_decision
-from six6_bot.modules.autoloop.backlog_advice import PERSONA, advise, merges_that_name
+from six6_bot.modules.autoloop.backlog_advice import PERSONA, advise
+from six6_bot.modules.autoloop.backlog_leads import merges_that_name
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.modules.autoloop.question import offer_for, queue_question
 from six6_bot.protocol.decisions import Decision
@@ -143,4 +144,5 @@ def _line(thread: Thread, advice: Advice | None, world: World) -> BacklogLine:
         merged=[world.cite(pull.opened) for pull in merged[:_MOST_MERGES_SHOWN]],
         is_recommended=advice is not None and bool(advice.quote),
         fixed_by=fix.number if fix else 0,
+        continued_in=advice.continued_in if advice else 0,
     )

@@ -1,27 +1,28 @@
-"""Has a model read dormant threads, beside the merged changes that may have settled them."""
+"""Has a model read dormant threads, and keeps a close only if its quotation is from somebody who has a say."""
 
-from typing import Annotated
+from collections.abc import Iterator
+from typing import Annotated, NamedTuple
 
 from pydantic import BaseModel
 
 from six6_bot.agent.agent import Agent
 from six6_bot.agent.replies import Listed, OneLine, label_key
-from six6_bot.agent.whole_posts import last_exchange
+from six6_bot.agent.whole_posts import Move, exchange_text, long_exchange, roles_of
+from six6_bot.modules.autoloop.backlog_leads import Lead, find_leads
 from six6_bot.protocol.findings import Thought
-from six6_bot.protocol.signals import thread_subject
-from six6_bot.recall.known import most_related
-from six6_bot.recall.passages import Passage
 from six6_bot.rules.backlog import Advice
-from six6_bot.text.excerpt import shorten
+from six6_bot.text.excerpt import own_words, shorten
 from six6_bot.text.inert import one_line
+from six6_bot.threads.event import Event
 from six6_bot.threads.readings import exchange_digest
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.world import World
 
 PERSONA = "backlog-reader"
-_LONGEST_OPENING = 900
 _LAST_POSTS = 4
-_MERGES_OF_A_KIND = 3
+_EARLIER_POSTS = 12
+_FULL_BATCH = 24_000
+"""In characters. A provider that finds a request too large gets only its first threads, and the rest count as kept."""
 _LONGEST_TEXT = 240
 _FEWEST_WORDS_QUOTED = 2
 
@@ -32,83 +33,99 @@ class Close(BaseModel, defer_build=True):
     quote: OneLine = ""
     reason: OneLine = ""
     fixed_by: OneLine = ""
+    continued_in: OneLine = ""
 
 
 class BacklogReply(BaseModel, defer_build=True):
     closes: Annotated[list[Close], Listed] = []
 
 
+class _Shown(NamedTuple):
+    """What a model is shown of one dormant thread."""
+
+    thread: Thread
+    moves: list[Move]
+    leads: list[Lead]
+
+    def as_text(self, world: World) -> str:
+        lines = [f"[{world.label(self.thread.opened)}] {exchange_text(self.thread, self.moves)}"]
+        if self.thread.labels:
+            lines.append(f"Labels: {', '.join(self.thread.labels)}")
+        return "\n ".join([*lines, *(lead.as_text(world) for lead in self.leads)])
+
+
 def advise(agent: Agent, threads: list[Thread]) -> tuple[dict[str, Advice], list[Thought]]:
-    """Returns the advice on each thread, by its subject, and what was dropped. A failed call gives no advice."""
+    """Returns the advice on each thread, by its subject, and what was dropped. A failed call ends the reading."""
     context = agent.tool_context
     world = context.world
-    merges = {thread: _possible_fixes(thread, world) for thread in threads}
-    shown = {}
-    for thread in threads:
-        text = last_exchange(context, thread, opening=_LONGEST_OPENING, posts=_LAST_POSTS)
-        lines = [_merge_line(pull, thread, world) for pull in merges[thread]]
-        shown[thread] = "\n ".join([f"[{world.label(thread.opened)}] {text}", *lines])
-    reply = agent.ask(PERSONA, list(shown.values()), BacklogReply)
-    if reply is None:
-        return {}, []
-
-    advice = {thread.subject: Advice(of=exchange_digest(thread), at=context.now) for thread in threads}
+    all_shown = [
+        _Shown(thread, long_exchange(context, thread, posts=_LAST_POSTS, earlier=_EARLIER_POSTS), leads)
+        for thread, leads in find_leads(threads, world).items()
+    ]
+    advice: dict[str, Advice] = {}
     dropped = []
-    for close in reply.closes[: 2 * len(threads)]:
-        about = _named(close.thread, threads, world)
-        fix = _named(close.fixed_by, merges[about], world) if about else None
-        quote = close.quote.strip('"“”…')
-        reason = shorten(close.reason, _LONGEST_TEXT)
-        if about is None or (close.fixed_by and fix is None):
-            dropped.append(Thought.dropped("it points to something that the model was not shown", reason))
-        elif not reason or len(quote.split()) < _FEWEST_WORDS_QUOTED or quote not in one_line(shown[about]):
-            text = f"closing {world.label(about.opened)}. {reason}"
-            dropped.append(Thought.dropped("it gives no reason that it can quote", text, [world.cite_thread(about)]))
-        else:
-            advice[about.subject].reason = reason
-            advice[about.subject].quote = shorten(quote, _LONGEST_TEXT)
-            advice[about.subject].fixed_by = fix.number if fix else 0
+    for batch in _batches(all_shown, world):
+        reply = agent.ask(PERSONA, [shown.as_text(world) for shown in batch], BacklogReply)
+        if reply is None:
+            break
+        advice |= {shown.thread.subject: Advice(of=exchange_digest(shown.thread), at=context.now) for shown in batch}
+        for close in reply.closes[: 2 * len(batch)]:
+            about = next((shown for shown in batch if _is_label_of(close.thread, shown.thread, world)), None)
+            close.reason = shorten(close.reason, _LONGEST_TEXT)
+            if about is None:
+                dropped.append(Thought.dropped("the model was shown no such thread", close.reason))
+            elif why_not := _take(close, about, advice, world):
+                text = f"closing {world.label(about.thread.opened)}. {close.reason}"
+                dropped.append(Thought.dropped(why_not, text, [world.cite_thread(about.thread)]))
     return advice, dropped
 
 
-def merges_that_name(thread: Thread, world: World) -> list[Thread]:
-    """Returns the merged pull requests that name a thread, first those that claim to fix it, and then the newest."""
-    numbers = sorted(thread.project.mentions.get(thread.number, {}), reverse=True)
-    return _merged([*world.pulls_naming_as_fixed(thread), *_numbered(numbers, thread, world)])
+def _batches(all_shown: list[_Shown], world: World) -> Iterator[list[_Shown]]:
+    batch: list[_Shown] = []
+    for shown in all_shown:
+        if batch and sum(len(each.as_text(world)) for each in [*batch, shown]) > _FULL_BATCH:
+            yield batch
+            batch = []
+        batch.append(shown)
+    if batch:
+        yield batch
 
 
-def _possible_fixes(thread: Thread, world: World) -> list[Thread]:
-    """Returns some merges that name the thread, some that it names, and some later ones whose title is most like it."""
-    named = _numbered([number for event in reversed(thread.events) for number in event.refs], thread, world)
-    merged = world.last_merged(thread.repo, len(world.threads()))
-    later = {pull.subject: pull for pull in merged if pull.last_state and pull.last_state.at > thread.opened.at}
-    titles = [Passage(pull.subject, "report", pull.title, source="", date="") for pull in later.values()]
-    similar = [later[title.id] for title in most_related(titles, [f"{thread.title} {thread.own_text}"])]
-    kinds = [merges_that_name(thread, world), [pull for pull in _merged(named) if pull.subject in later], similar]
-    return _merged([pull for kind in kinds for pull in kind[:_MERGES_OF_A_KIND]])
+def _take(close: Close, shown: _Shown, all_advice: dict[str, Advice], world: World) -> str:
+    """Puts a close into the advice on its thread, or else returns why it cannot be used."""
+    others = [lead.thread for lead in shown.leads]
+    fix = next((each for each in others if each.is_merged and _is_label_of(close.fixed_by, each, world)), None)
+    heir = next((each for each in others if each.is_open and _is_label_of(close.continued_in, each, world)), None)
+    if (close.fixed_by and fix is None) or (close.continued_in and heir is None):
+        return "it points to something that the model was not shown"
+    if heir and heir.subject in all_advice and all_advice[heir.subject].quote:
+        return "the thread in which it would go on is to be closed too"
+    quote = close.quote.strip('"“”…')
+    post = _post_that_says(quote, shown, fix) if len(quote.split()) >= _FEWEST_WORDS_QUOTED else None
+    if post is None or not close.reason:
+        return "it gives no reason that it can quote from the author, a maintainer or the fix"
+    advice = all_advice[shown.thread.subject]
+    advice.reason = close.reason
+    advice.quote = shorten(quote, _LONGEST_TEXT)
+    advice.quoted_post = post.id
+    advice.fixed_by = fix.number if fix else 0
+    advice.continued_in = heir.number if heir else 0
+    return ""
 
 
-def _numbered(numbers: list[int], thread: Thread, world: World) -> list[Thread]:
-    return list(filter(None, (world.thread(thread_subject(thread.repo, number)) for number in numbers)))
+def _post_that_says(quote: str, shown: _Shown, fix: Thread | None) -> Event | None:
+    """Returns the post whose own words these are. What it only quotes is not, and a bystander's word closes nothing."""
+    if fix and quote in fix.title:
+        return fix.opened
+    author = shown.thread.opened.actor
+    posts = [move for move in reversed(shown.moves) if roles_of(move.event)]
+    for lead in shown.leads:
+        for move in lead.posts:
+            has_a_say = move.event.actor == author or shown.thread.people.is_by_maintainer(move.event)
+            if lead.thread is fix or (has_a_say and shown.thread.number in move.event.refs):
+                posts.append(move)
+    return next((post for post, text in posts if quote in one_line(own_words(text))), None)
 
 
-def _merged(threads: list[Thread]) -> list[Thread]:
-    return [thread for thread in dict.fromkeys(threads) if thread.is_merged]
-
-
-def _merge_line(pull: Thread, thread: Thread, world: World) -> str:
-    """Returns a merged change's title, and the words in which it names the thread, or else how it begins."""
-    naming = thread.project.mentions.get(thread.number, {}).get(pull.number, [])
-    words = naming[0].excerpt if naming else shorten(pull.opened.excerpt, _LONGEST_TEXT // 2)
-    merged_at = (pull.last_state or pull.opened).at
-    how = ", and only shares words with this thread"
-    if naming or thread.number in pull.fixes:
-        how = ", and names this thread"
-    elif any(pull.number in event.refs for event in thread.events):
-        how = ", and this thread names it"
-    return f"{world.label(pull.opened)} was merged on {merged_at:%Y-%m-%d}{how}: {pull.title} | {words}"
-
-
-def _named(label: str, threads: list[Thread], world: World) -> Thread | None:
-    key = label_key(label.strip("[]"))
-    return next((thread for thread in threads if label_key(world.label(thread.opened)) == key), None)
+def _is_label_of(label: str, thread: Thread, world: World) -> bool:
+    return label_key(label.strip("[]")) == label_key(world.label(thread.opened))
