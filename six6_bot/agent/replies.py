@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from typing import Annotated, Any, TypeVar, get_origin
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
@@ -64,6 +65,7 @@ OneLine = Annotated[str, BeforeValidator(_as_one_line)]
 """Any value, read as one line of text."""
 
 
+@cache
 def compact_schema(model_type: type[BaseModel]) -> dict[str, Any]:
     """Returns the JSON schema without titles, which only repeat the names and would be paid for in every prompt."""
     return dict(_without_titles(model_type.model_json_schema()))
