@@ -8,7 +8,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.fakes.deployment import BRANCH, CLEAN, git, records
 from tests.fakes.github import TOKEN
-from tests.fakes.server import STOP_POLL_SECONDS
+
+_STOP_POLL_SECONDS = 0.01
 
 
 class Origins:
@@ -22,7 +23,7 @@ class Origins:
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Backend)
         self._http.origins = self
         self.url = f"http://127.0.0.1:{self._http.server_port}"
-        threading.Thread(target=self._http.serve_forever, args=(STOP_POLL_SECONDS,), daemon=True).start()
+        threading.Thread(target=self._http.serve_forever, args=(_STOP_POLL_SECONDS,), daemon=True).start()
 
     def stop(self):
         """Stops listening."""

@@ -13,6 +13,12 @@ from tests.fakes.model import ScriptedModel
 from tests.fakes.server import Site
 
 
+def pytest_configure():
+    """Applies the shortcuts that must come before the tests are collected."""
+    shortcuts.collect_garbage_rarely()
+    shortcuts.keep_temporary_files_in_memory()
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Counts the tests on real git as slow. They are one test in forty, and take a quarter of the time."""

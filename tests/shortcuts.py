@@ -1,30 +1,55 @@
 """Makes the tests quicker by sparing them work that none of them is about. Nothing here changes the product's code."""
 
 import gc
+import os
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
+from subprocess import CompletedProcess
+from types import SimpleNamespace
 from unittest import mock
 
-import yaml
+from github.Requester import HTTPRequestsConnectionClass
+from requests.structures import CaseInsensitiveDict
+from requests.utils import requote_uri
+from typer.main import get_command
 
+from six6_bot import cli
+from six6_bot.agent import personas
 from six6_bot.store.branch.git import Git
+from six6_bot.store.config_files import bundled
 from tests.fakes.deployment import CLEAN
+from tests.fakes.github import FakeGitHub
+from tests.fakes.server import HOST, RUNNING
 
 ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
-QUESTIONS_ON_THE_CHECKOUT = [("rev-parse", "--show-toplevel"), ("remote", "get-url", "origin")]
+MEMORY_DISK = Path("/dev/shm")
+ROOM_FOR_TEMPORARY_FILES = 2_000_000_000
+QUESTIONS_ON_THE_CHECKOUT = (
+    "rev-parse --show-toplevel",
+    "rev-parse --verify --quiet HEAD",
+    "remote get-url origin",
+    "for-each-ref ",
+    "ls-files -z",
+    "log -z ",
+    "grep -z ",
+)
+"""How the git commands begin that every run gives, and whose answers follow from the refs, the index and the config."""
 
 
 @contextmanager
 def applied():
     """Applies every shortcut to this process."""
+    collect_garbage_rarely()
     with (
         _no_flushing(),
         _no_certificates(),
         _no_netrc(),
         _no_back_off(),
-        _yaml_parsed_once(),
-        _checkout_located_once(),
-        _rare_garbage_collection(),
+        _no_socket_to_github(),
+        _commands_built_once(),
+        _bundled_personas_read_once(),
+        _checkout_asked_once(),
     ):
         yield
 
@@ -55,49 +80,86 @@ def _no_back_off():
         yield
 
 
-def _yaml_parsed_once():
-    """Remembers the events of each YAML text that parsed, because every run checks the same bundled prompts."""
-    parse = yaml.parse
-    known_events = {}
+def _no_socket_to_github():
+    """Hands PyGithub's requests straight to the fake GitHub.
 
-    def parse_once(text, Loader):
-        if (text, Loader) in known_events:
-            yield from known_events[text, Loader]
-            return
-        events = []
-        for event in parse(text, Loader=Loader):
-            events.append(event)
-            yield event
-        known_events[text, Loader] = events
+    A test that gives the fake a fault goes through the socket, so that the real retries meet the fault.
+    """
+    over_socket = HTTPRequestsConnectionClass.getresponse
 
-    return mock.patch("yaml.parse", parse_once)
+    def respond(request):
+        server = RUNNING.get(request.port) if request.host == HOST else None
+        if not isinstance(server, FakeGitHub) or any(fault.times for fault in server.faults):
+            return over_socket(request)
+        sent = CaseInsensitiveDict(request.headers)
+        status, data, headers = server.exchange(request.verb, requote_uri(request.url), sent, request.input)
+        return SimpleNamespace(status=status, getheaders=headers.items, read=data.decode)
 
-
-def _checkout_located_once():
-    """Remembers a checkout's root and remote, for which every run starts git twice, until its git settings change."""
-    ask = Git.ask
-    answers = {}
-
-    def ask_once(git, *arguments):
-        config = git.folder / ".git/config"
-        if arguments not in QUESTIONS_ON_THE_CHECKOUT or not config.is_file():
-            return ask(git, *arguments)
-        key = (git.folder, arguments, config.read_bytes(), git.environment.get("PATH"))
-        if key not in answers:
-            answers[key] = ask(git, *arguments)
-        return answers[key]
-
-    return mock.patch.object(Git, "ask", ask_once)
+    return mock.patch.object(HTTPRequestsConnectionClass, "getresponse", respond)
 
 
 @contextmanager
-def _rare_garbage_collection():
-    """Keeps the garbage collector from walking through all the imported libraries again and again."""
-    thresholds = gc.get_threshold()
+def _commands_built_once():
+    """Keeps the parser of the command line, which Typer makes anew from the functions' signatures at each call."""
+    application_once = mock.patch.object(cli, "application", cache(cli.application))
+    with application_once, mock.patch("typer.main.get_command", cache(get_command)):
+        yield
+
+
+def _bundled_personas_read_once():
+    """Keeps the bundled personas, which every run reads and checks. A test's own are read each time."""
+    read = personas._from_markdown
+    read_once = cache(read)
+    folder = bundled("prompts")
+
+    def read_unless_known(path):
+        return read_once(path) if path.parent == folder else read(path)
+
+    return mock.patch.object(personas, "_from_markdown", read_unless_known)
+
+
+def _checkout_asked_once():
+    """Remembers what git says of a checkout until that changes. Most tests have the same one, in another folder."""
+    attempt = Git.attempt
+    answers = {}
+
+    def attempt_once(git, *arguments, **options):
+        is_question = " ".join(arguments).startswith(QUESTIONS_ON_THE_CHECKOUT) and not any(options.values())
+        if not is_question or not (git.folder / ".git/config").is_file():
+            return attempt(git, *arguments, **options)
+        variables = [pair for pair in git.environment.items() if pair[0].startswith(("GIT_", "PATH", "HOME"))]
+        key = (arguments, *variables, *_bookkeeping(f"{git.folder}/.git"))
+        if key not in answers:
+            answers[key] = git.folder, attempt(git, *arguments)
+        folder, first = answers[key]
+        output = first.stdout.replace(bytes(folder), bytes(git.folder))
+        return CompletedProcess(first.args, first.returncode, output, first.stderr)
+
+    return mock.patch.object(Git, "attempt", attempt_once)
+
+
+def _bookkeeping(folder):
+    """Yields the names and contents in a `.git` folder, without the objects, which never change, and the logs."""
+    for entry in os.scandir(folder):
+        yield entry.name
+        if entry.is_file():
+            yield Path(entry).read_bytes()
+        elif entry.name not in ("objects", "logs"):
+            yield tuple(_bookkeeping(entry))
+
+
+def collect_garbage_rarely():
+    """Keeps the garbage collector from walking again and again through all that has been imported so far."""
     gc.freeze()
     gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
-    yield
-    gc.set_threshold(*thresholds)
+
+
+def keep_temporary_files_in_memory():
+    """Puts the tests' folders on Linux's memory disk, if that is large and may hold programs. A container's is not."""
+    if MEMORY_DISK.is_dir() and os.access(MEMORY_DISK, os.W_OK):
+        disk = os.statvfs(MEMORY_DISK)
+        if disk.f_bavail * disk.f_frsize > ROOM_FOR_TEMPORARY_FILES and not disk.f_flag & os.ST_NOEXEC:
+            os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", str(MEMORY_DISK))
 
 
 def _do_nothing(*_arguments, **_options):

@@ -13,7 +13,9 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from unittest import mock
 
@@ -87,6 +89,20 @@ def github_variables(github, repo):
     return {"GITHUB_REPOSITORY": repo.name, "GITHUB_TOKEN": TOKEN, "GITHUB_API_URL": github.url}
 
 
+@cache
+def _new_project(written_at, committed_at):
+    """Returns the files of a checkout with one commit, and None for each folder. Git makes them only once."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "README.md").write_text("A project.\n")
+        git(folder, "init", "--quiet", "--initial-branch=main")
+        git(folder, "add", "--all")
+        dates = {"GIT_AUTHOR_DATE": written_at, "GIT_COMMITTER_DATE": committed_at}
+        git(folder, "commit", "--quiet", "--message", "Start the project", **dates)
+        paths = sorted(folder.rglob("*"))
+        return {path.relative_to(folder): path.read_bytes() if path.is_file() else None for path in paths}
+
+
 class Mind:
     """A checkout in which the bot runs without `--live`, and so keeps its state in the folder `.six6`."""
 
@@ -96,8 +112,11 @@ class Mind:
         self.clock = clock
         self.variables = variables or {}
         self.checkout.mkdir()
-        git(self.checkout, "init", "--quiet", "--initial-branch=main")
-        self.commit("Start the project", {"README.md": "A project.\n"})
+        for name, content in _new_project(clock.tick(), clock.tick()).items():
+            if content is None:
+                (self.checkout / name).mkdir()
+            else:
+                (self.checkout / name).write_bytes(content)
 
     def commit(self, message, files=None):
         """Writes files into the checkout, and commits them."""
@@ -224,6 +243,7 @@ class Deployment(LiveMind):
         git(folder, "init", "--quiet", "--bare", "--initial-branch=main", self.origin)
         super().__init__(folder, github)
         self.repo.git_folder = self.origin
+        git(self.checkout, "push", "--quiet", self.origin, "main")
 
     def commit(self, message, files=None):
         """Commits files, and pushes them."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
 
-from graphql import build_schema, default_field_resolver, execute_sync, parse, validate
+from graphql import DocumentNode, build_schema, default_field_resolver, execute_sync, parse, validate
 
 from tests.fakes.failure import Failure
 from tests.fakes.graphql_nodes import FieldError, refusal, repository_node
@@ -47,7 +47,7 @@ class GraphQL:
             message = "The 'slug' field requires one of the following scopes: ['read:org', 'read:discussion']"
             return {"errors": [{"type": "INSUFFICIENT_SCOPES", "message": message}]}
         schema = self.schema or _schema(self.is_older_server)
-        if problems := _problems(schema, re.sub(r"(?<=number: )\d+", "1", query)):
+        if problems := _problems(schema, _shape_of(query)):
             return {"errors": [{"message": problem.message} for problem in problems]}
         self.points_left -= 1
         root = {
@@ -82,9 +82,29 @@ def _schema(is_older_server):
     return build_schema("\n".join(line for line in lines if not (is_older_server and line.endswith("# new"))))
 
 
-@lru_cache(maxsize=200)
+def _shape_of(query):
+    """Returns the query with each kind of part once. That has the same faults, and many queries have it in common."""
+    kinds = set()
+
+    def once(match):
+        kind = f"{match[1]}(number: 1) {match[2]}"
+        if kind in kinds:
+            return ""
+        kinds.add(kind)
+        return f"kind{len(kinds)}: {kind} "
+
+    return re.sub(r"part\d+: (\w+)\(number: \d+\) (\{[^{}]*\}) ", once, query)
+
+
 def _parsed(query):
-    return parse(query, no_location=True)
+    """Parses each fragment on its own, because the fragments are most of a query and seldom differ."""
+    pieces = re.split(r"\s(?=fragment \w+ on )", query)
+    return DocumentNode(definitions=[definition for piece in pieces for definition in _definitions(piece)])
+
+
+@lru_cache(maxsize=2000)
+def _definitions(text):
+    return parse(text, no_location=True).definitions
 
 
 @cache

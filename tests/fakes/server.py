@@ -4,9 +4,11 @@ import json
 import socket
 import threading
 from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 
-STOP_POLL_SECONDS = 0.01
+HOST = "127.0.0.1"
+RUNNING = {}
+"""Each server that has not been stopped, by its port."""
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -14,24 +16,15 @@ class _Handler(BaseHTTPRequestHandler):
 
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
-
-    def handle(self):
-        connections = self.server.owner.connections
-        connections.add(self.connection)
-        with suppress(ConnectionError):  # The client was killed, or gave up.
-            super().handle()
-        connections.discard(self.connection)
+    wbufsize = -1  # The headers and the body leave together.
 
     def respond(self):
-        """Reads one request with its JSON body, and writes the reply. A body that is not bytes is sent as JSON."""
+        """Reads one request, and writes the reply."""
         length = int(self.headers.get("Content-Length") or 0)
-        request_body = json.loads(self.rfile.read(length) or "null")
-        status, body, headers = self.server.owner.handle(self.command, self.path, self.headers, request_body)
-        data = body if isinstance(body, bytes) else json.dumps(body).encode()
+        status, data, headers = self.server.exchange(self.command, self.path, self.headers, self.rfile.read(length))
         self.send_response(status)
-        for name, value in {"Content-Type": "application/json", **headers}.items():
+        for name, value in headers.items():
             self.send_header(name, value)
-        self.send_header("Content-Length", str(len(data)))
         self.end_headers()
         self.wfile.write(data)
 
@@ -48,21 +41,38 @@ class Server:
     """
 
     def __init__(self):
-        self.connections = set()
-        self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self._http.owner = self
-        self.url = f"http://127.0.0.1:{self._http.server_port}"
-        threading.Thread(target=self._http.serve_forever, args=(STOP_POLL_SECONDS,), daemon=True).start()
+        self._connections = set()
+        self._listener = socket.create_server((HOST, 0))
+        self._port = self._listener.getsockname()[1]
+        self.url = f"http://{HOST}:{self._port}"
+        RUNNING[self._port] = self
+        threading.Thread(target=self._accept, daemon=True).start()
+
+    def exchange(self, method, path, headers, data):
+        """Returns the status, bytes and headers that answer a request. A body that is not bytes is sent as JSON."""
+        status, body, headers = self.handle(method, path, headers, json.loads(data or "null"))
+        data = body if isinstance(body, bytes) else json.dumps(body).encode()
+        return status, data, {"Content-Type": "application/json", **headers, "Content-Length": str(len(data))}
 
     def stop(self):
         """Stops listening, and ends the connections that clients have left open."""
-        with suppress(OSError):  # On Linux this wakes the server, so that it need not be waited for.
-            self._http.socket.shutdown(socket.SHUT_RDWR)
-        self._http.shutdown()
-        self._http.server_close()
-        for connection in self.connections.copy():
-            with suppress(OSError):  # It has just ended by itself.
-                connection.shutdown(socket.SHUT_RDWR)
+        RUNNING.pop(self._port, None)
+        for each in [self._listener, *self._connections]:
+            with suppress(OSError):  # It has ended already.
+                each.shutdown(socket.SHUT_RDWR)
+        self._listener.close()
+
+    def _accept(self):
+        with suppress(OSError):  # The server was stopped.
+            while True:
+                connection, address = self._listener.accept()
+                self._connections.add(connection)
+                threading.Thread(target=self._serve, args=(connection, address), daemon=True).start()
+
+    def _serve(self, connection, address):
+        with connection, suppress(ConnectionError):  # The client was killed, or gave up.
+            _Handler(connection, address, self)
+        self._connections.discard(connection)
 
 
 class Site(Server):

@@ -3,6 +3,8 @@
 `tests/store/branch/test_state_branch.py` runs the same cases against this and against the real one.
 """
 
+import io
+import os
 import shutil
 import threading
 import uuid
@@ -112,11 +114,14 @@ class InMemoryStateBranch:
         """Returns what a commit would hold now. A file that was never fetched keeps its content."""
         with self._lock:
             files = {name: self._head.files[name] for name in self.absent}
-            unread = [(path.name, path) for path in self._entries()]
+            unread = [""]
             while unread:
-                name, path = unread.pop()
-                if path.is_dir():
-                    unread += [(f"{name}/{child.name}", child) for child in path.iterdir()]
-                else:
-                    files[name] = path.read_bytes()
+                prefix = unread.pop()
+                for entry in os.scandir(f"{self._folder}/{prefix}"):  # With paths this takes three times as long.
+                    name = prefix + entry.name
+                    if not entry.is_dir():
+                        with io.FileIO(entry) as file:
+                            files[name] = file.readall()
+                    elif name != CACHE:
+                        unread.append(f"{name}/")
             return files
