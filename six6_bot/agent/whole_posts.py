@@ -30,10 +30,9 @@ def last_exchange(context: ToolContext, thread: Thread, *, opening: int, posts: 
     An opening that nobody has answered is the last word, so all that is stored of it is shown.
     """
     events = _since_last(thread, posts)
-    texts = _whole_texts(context, thread) if any(each.has_more or "…" in each.excerpt for each in events) else {}
-    start = thread.opened.excerpt
-    if any(event.has_text for event in events):
-        start = shorten(start, opening)
+    is_answered = any(event.has_text for event in events)
+    texts = _whole_texts(context, thread) if is_answered else {}
+    start = shorten(thread.opened.excerpt, opening) if is_answered else thread.opened.excerpt
     return exchange_text(thread, [_move(thread.opened, start), *(_whole(event, texts) for event in events)])
 
 

@@ -129,7 +129,8 @@ def read_batch(agent: Agent, threads: list[Thread]) -> tuple[dict[str, ExchangeR
 
 def _memory_on(thread: Thread, memory: list[Passage]) -> list[str]:
     """Returns the lines of the memory that are most likely to answer an issue or a question."""
-    related = [] if thread.is_pull else most_related(memory, [thread.title])
+    last_words = [post.excerpt for post in thread.comments[-1:]]
+    related = [] if thread.is_pull else most_related(memory, [f"{thread.title} {thread.own_text}", *last_words])
     return [f"In the memory, {each.id}: {shorten(each.text, 2 * _LONGEST_SENTENCE)}" for each in related[:2]]
 
 

@@ -105,3 +105,21 @@ def test_the_line_names_a_standing_answer_until_that_is_forgotten(bot, repo, mod
     assert f'The memory has an answer that fits, fact-{fact_id}: "Descale the kettle' in bot.run().out
     bot.six6("forget", f"fact-{fact_id}")
     assert "citric" not in bot.six6("status").out
+
+
+def test_it_is_shown_the_tick_boxes_and_headings_of_a_short_comment(bot, repo, model):
+    repo.comment(1, "Please see to this.\n\n## Before a merge\n- [ ] add a test")
+    bot.run()
+    assert "- [ ] add a test" in model.prompt("editor")
+
+
+@pytest.mark.parametrize("is_in_the_opening", [True, False])
+def test_a_standing_answer_is_found_under_a_title_that_says_nothing(bot, repo, model, clock, is_in_the_opening):
+    bot.six6("remember", "Descale with citric acid, never vinegar")
+    question = "May I descale it with vinegar?"
+    number = repo.open("A question", question if is_in_the_opening else "Hello", by="asker")
+    if not is_in_the_opening:
+        repo.comment(number, question, by="asker")
+    clock.advance(days=8)
+    bot.run()
+    assert "citric acid" in model.prompt("editor")
