@@ -50,9 +50,12 @@ def test_an_answer_that_did_not_help_does_not_stand(local_bot, repo, clock):
     assert facts_next_day(local_bot, clock) == []
 
 
+@pytest.mark.parametrize("kind", [{}, {"pull_request": {}}])
 @pytest.mark.parametrize(("is_turned_down", "kept"), [(True, 1), (False, 0)])
-def test_a_remark_in_a_review_is_kept_only_if_it_turned_the_change_down(local_bot, repo, clock, is_turned_down, kept):
-    number = repo.open("Add a coffee mode", pull_request={})
+def test_a_remark_with_no_reason_is_kept_only_if_it_ended_the_thread(
+    local_bot, repo, clock, kind, is_turned_down, kept
+):
+    number = repo.open("Add a coffee mode", **kind)
     repo.comment(number, "Grinding beans is out of scope for the kettle firmware.")
     if is_turned_down:
         repo.close(number)
@@ -62,4 +65,5 @@ def test_a_remark_in_a_review_is_kept_only_if_it_turned_the_change_down(local_bo
 def test_one_policy_is_kept_once(local_bot, repo, clock):
     repo.comment(repo.open("Typo in Welsh"), "We don't maintain the translations, because volunteers own them.")
     repo.comment(repo.open("Wrong German"), "We don't maintain translations. Write to the address atop that file.")
+    repo.close(2)
     assert len(facts_next_day(local_bot, clock)) == 1

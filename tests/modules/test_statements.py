@@ -22,6 +22,7 @@ def test_a_decision_comes_with_the_reason_that_follows_it():
         "The first argument is intentionally unused in that function.",
         "This is intentional. But I think that it is not worth the trouble.",
         "We deliberately have no tests (yet) for this, because it changes so fast.",
+        "Thanks, but we are not going to make these changes.",
         "I pushed a fix for the parser this morning.",
     ],
 )

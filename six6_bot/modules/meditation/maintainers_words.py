@@ -60,17 +60,15 @@ def decisions(context: Context, signals: list[News]) -> list[Fact]:
 
 
 def _is_more_than_talk(item: Thread, comment: Event, words: str) -> bool:
-    """Says whether the words give a reason, or can stand alone and answer a report or turn a pull request down.
+    """Says whether the words give a reason, or can stand alone and turned an outsider's thread down.
 
-    The same phrases turn up in reviews and in maintainers' planning, where they settle only the matter at hand.
+    The same phrases turn up in reviews and in the middle of a discussion, where they settle only the matter at hand.
     """
     if gives_reason(words):
         return True
     names_its_object = len(_telling_terms(policy_in(words))) >= _FEWEST_TERMS_OF_A_POLICY
     stands_alone = names_its_object or len(_telling_terms(words)) >= _FEWEST_TERMS
-    if Exchange(item).is_a_maintainers_own or not stands_alone:
-        return False
-    return item.is_issue or _turned_down(item, comment)
+    return stands_alone and _turned_down(item, comment) and not Exchange(item).is_a_maintainers_own
 
 
 def _turned_down(item: Thread, post: Event) -> bool:

@@ -16,7 +16,6 @@ _DECISION = lazy_re.compile(
     |(?:decision|policy|our\ rule)\ (?:is|was)
     |we\ (?:\w+ly\ )?(?:do\ not|don't|will\ not|won't|no\ longer|never|only|(?:are\ not|aren't)\ going\ to)
         \ (?:\w+ly\ )?(?:support|accept|allow|add|ship|provide|maintain|backport|release|guarantee|plan|bundle|merge)
-    |we(?:'re|\ are)\ not\ (?:going\ to|planning|accepting|adding|interested)
     |we\ (?:have\ )?(?:dropped\ support|no\ plans|require)|we\ (?:intentionally|deliberately|purposely)
     |(?:is|are|it's|that's)\ (?:\w+\ )?(?:out\ of\ scope|by\ design|intentional|deliberate|not\ supported|unsupported
         |not\ planned|a\ non-goal))\b"""
