@@ -62,6 +62,52 @@ def test_a_fact_about_a_version_is_replaced_in_other_words(bot, night):
     assert moved in fact
 
 
+@pytest.mark.parametrize("op_name", ["supersede", "update"])
+@pytest.mark.parametrize("is_by_hand", [False, True])
+def test_a_replacement_that_is_not_allowed_adds_nothing_and_is_tried_again(bot, model, clock, op_name, is_by_hand):
+    old = "The launch party is at the office"
+    if is_by_hand:
+        bot.write("MEMORY.md", f"# Memory\n\n- {old}\n")
+    else:
+        bot.remember(old)
+
+    def reply(name, text):
+        def script(request):
+            prompt = request["messages"][1]["content"]
+            return operations(op(name, text, cited(prompt, "Change of plan"), fact=cited(prompt, old)))
+
+        return script
+
+    clash = "The launch party is at the office, but a note says that we celebrate downtown"
+    model.script("meditation", reply(op_name, "We celebrate downtown."), reply("contradiction", clash))
+    bot.note("2026-03-02", "Change of plan: we celebrate downtown")
+    clock.advance(days=1)
+    bot.run()
+    assert "Rejected, since" in model.prompt("meditation")
+    kept, _, contradictions = bot.read("MEMORY.md").partition("## Contradictions to settle")
+    assert "downtown" not in kept
+    assert clash in contradictions
+
+
+def test_a_fact_goes_when_the_rules_have_kept_its_successor_already(bot, night):
+    old = bot.remember("Backups run at noon")
+    night("Decided: Backups run at midnight", op("supersede", "Backups run at midnight.", "Decided:", fact=old))
+    [fact] = bot.facts()
+    assert "midnight" in fact
+
+
+@pytest.mark.parametrize("plan", ["0.7.0 goes out on 1 April with whatever is on main", "The parser waits for 0.7.0"])
+@pytest.mark.parametrize("source", ["commit", "release"])
+def test_a_release_ends_the_plan_for_it(bot, repo, night, plan, source):
+    old = bot.remember(plan)
+    if source == "commit":
+        bot.commit("Release v0.7.0")
+    else:
+        repo.releases.append({"id": 1, "tag_name": "v0.7.0", "published_at": bot.clock.tick(), "html_url": repo.web})
+    night("Had lunch", op("retire", "", "v0.7.0", fact=old))
+    assert plan not in bot.read("MEMORY.md")
+
+
 def test_a_rejected_operation_is_tried_again_with_the_reason(bot, model, clock):
     def add(text):
         return lambda request: operations({"op": "add", "text": text, "evidence": [label_of(request, "Backups")]})

@@ -18,6 +18,7 @@ from six6_bot.protocol.memory import OPINIONS, Fact, fact_id
 from six6_bot.store.memory_file import FACT_ID, MemoryFile
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import listing
+from six6_bot.text.times.notes import coming_dates
 from six6_bot.text.wording import agrees, key_terms, outdates, repeats, says_it_ended, support, versions
 
 OnOneFact = Literal["add", "update", "supersede", "retire"]
@@ -28,6 +29,7 @@ KNOWN_ALREADY = "it is known already, or was forgotten"
 LONGEST_TEXT = 240
 _LEAST_SUPPORT = 0.5
 _MOST_SHARED_TERMS_NEEDED = 2
+_OR_A_CONTRADICTION = "; if it is out of date, give a `contradiction`"
 
 
 # One change that the model proposes. A docstring would be sent to the model in the schema, and this name is too.
@@ -61,6 +63,8 @@ def apply(memory_file: MemoryFile, day: date, operation: Operation, cited: list[
     fact = _new_fact(text, supporting)
     old = _fact_to_replace(memory_file, operation, text, supporting[0])
     if _is_known(memory_file, fact, old):
+        if old and operation.op == "supersede" and not repeats(text, old.text):
+            return _end(memory_file, day, old, supporting[0])  # Its successor is on the page already.
         raise Dropped(KNOWN_ALREADY)
 
     evidence = [passage.evidence for passage in supporting]
@@ -75,21 +79,38 @@ def apply(memory_file: MemoryFile, day: date, operation: Operation, cited: list[
 def _retire(memory_file: MemoryFile, day: date, operation: Operation, cited: list[DayPassage]) -> Thought:
     """Retires the named fact, if its thread was closed, or a cited passage ends it and its author may do that."""
     old = _named_fact(memory_file, operation)
-    if old is None:
-        raise Dropped("the memory holds no such fact", is_unfounded=True)
     for passage in cited:
-        ends_it = not passage.checks and _is_about(old, passage.text) and says_it_ended(passage.text)
-        if old.id in passage.checks or (ends_it and _may_change(old, passage)):
-            summary = memory_file.retire(old, passage.evidence, day)
-            reason = f"A model reads {passage.evidence.label} as ending it."
-            return Thought(summary, [passage.evidence], "model", old.id, reason=reason)
+        if old.id in passage.checks or (_ends(old, passage) and _may_change(old, passage)):
+            return _end(memory_file, day, old, passage)
     raise Dropped("nobody who may has said that it has ended", is_unfounded=True)
 
 
-def _named_fact(memory_file: MemoryFile, operation: Operation) -> Fact | None:
-    """Returns the held fact whose id the operation gives first, if there is one."""
+def _ends(old: Fact, passage: DayPassage) -> bool:
+    """Says whether a passage may end a fact. A person's standing rule needs words that say so.
+
+    A plan ends by being carried out, of which any words may tell. So a model is believed about its own facts, and about
+    one that names a day to come, or the version of a release, a commit or a note.
+    """
+    if passage.checks or not _is_about(old, passage.text):
+        return False
+    is_version_out = not passage.evidence.number and bool(versions(old.text) & versions(passage.text))
+    may_be_a_plan = is_version_out or bool(coming_dates(old.text, old.at))
+    return may_be_a_plan or old.origin == "model" or says_it_ended(passage.text)
+
+
+def _end(memory_file: MemoryFile, day: date, old: Fact, passage: DayPassage) -> Thought:
+    summary = memory_file.retire(old, passage.evidence, day)
+    reason = f"A model reads {passage.evidence.label} as ending it."
+    return Thought(summary, [passage.evidence], "model", old.id, reason=reason)
+
+
+def _named_fact(memory_file: MemoryFile, operation: Operation) -> Fact:
+    """Returns the held fact whose id the operation gives first, or raises `Dropped`."""
     named = FACT_ID.findall(operation.fact)[:1]
-    return next((fact for fact in memory_file.held() if fact.id in named), None)
+    for fact in memory_file.held():
+        if fact.id in named:
+            return fact
+    raise Dropped("`fact` names no fact that a model may change", is_unfounded=True)
 
 
 def _supporting_passages(text: str, cited: list[DayPassage]) -> list[DayPassage]:
@@ -133,10 +154,21 @@ def _new_fact(text: str, supporting: list[DayPassage]) -> Fact:
 
 
 def _fact_to_replace(memory_file: MemoryFile, operation: Operation, text: str, source: DayPassage) -> Fact | None:
-    """Returns the fact that the operation names, or else one that its text outdates, if `source` may change it."""
-    old = None if operation.op == "add" else _named_fact(memory_file, operation)
-    old = old or next((fact for fact in memory_file.held() if outdates(text, fact.text)), None)
-    return old if old and _may_change(old, source) and _is_about(old, text) else None
+    """Returns the fact that the operation names, or else one that its text outdates.
+
+    Raises `Dropped` if the named one must stay, since both would then stand as true. Only a claim may stand beside it.
+    """
+    outdated = next((fact for fact in memory_file.held() if outdates(text, fact.text)), None)
+    if operation.op == "add" or (outdated and not operation.fact):
+        return outdated if outdated and _may_change(outdated, source) else None
+    old = _named_fact(memory_file, operation)
+    if not _may_change(old, source):
+        if source.trusted:
+            raise Dropped(f"that evidence cannot change {old.id}{_OR_A_CONTRADICTION}")
+        return None
+    if not _is_about(old, f"{text} {source.text_without_title}"):
+        raise Dropped(f"neither it nor its evidence has the words of {old.id}{_OR_A_CONTRADICTION}")
+    return old
 
 
 def _may_change(old: Fact, passage: DayPassage) -> bool:
@@ -148,11 +180,12 @@ def _may_change(old: Fact, passage: DayPassage) -> bool:
 
 
 def _is_about(fact: Fact, text: str) -> bool:
-    """Says whether a text shares two key terms or versions with a fact. For a very short fact, one is enough."""
+    """Says whether a text shares a version or two key terms with a fact. For a very short fact, one term is enough."""
+    if versions(fact.text) & versions(text):
+        return True
     fact_terms = key_terms(fact.text)
     half_of_them = max(1, len(fact_terms) // 2)
-    shared = (fact_terms & key_terms(text)) | (versions(fact.text) & versions(text))
-    return len(shared) >= min(_MOST_SHARED_TERMS_NEEDED, half_of_them)
+    return len(fact_terms & key_terms(text)) >= min(_MOST_SHARED_TERMS_NEEDED, half_of_them)
 
 
 def _is_known(memory_file: MemoryFile, fact: Fact, replacing: Fact | None) -> bool:

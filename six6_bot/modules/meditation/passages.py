@@ -78,8 +78,8 @@ def of_day(context: Context, memory_file: MemoryFile, day: Day) -> list[DayPassa
     held = memory_file.held()
     passages = [DayPassage(note.as_evidence(zone), note.words, trusted=True, room=room) for note in day.notes]
     passages += [from_signal(context, signal) for signal in sorted(signals, key=_reading_order)]
-    # A note that the rules have kept is still shown, so that the model can compare it with the rest of the memory.
-    taken = [fact for fact in memory_file.known() if fact.origin != "person" or fact not in held]
+    # A note or a release that the rules have kept is still shown, since it may outdate something else in the memory.
+    taken = [fact for fact in memory_file.known() if fact.kind not in ("note", "release") or fact not in held]
     cited_ids = {citation.id for fact in taken for citation in fact.evidence}
     return _as_many_as_fit(closings + [passage for passage in passages if passage.evidence.id not in cited_ids])
 

@@ -24,7 +24,7 @@ _MOST_OPERATIONS_READ = 12
 _LINES_FOR_A_SECOND_TRY = 8
 _SECOND_TRY = (
     "These operations of yours were rejected. A text must keep to the words and the numbers of what it cites. Give each"
-    " again, mended, or leave it out if the evidence does not bear it out. Give no others."
+    " again, mended or as another `op`, or leave it out if the evidence does not bear it out. Give no others."
 )
 
 
