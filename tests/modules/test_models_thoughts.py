@@ -237,6 +237,14 @@ class TestTheDreamersIdeas:
         assert len(model.asked("matcher")) == 1
         assert sown.seeds()[0]["status"] == ("planted" if is_confirmed else "active")
 
+    def test_a_report_that_comes_in_the_run_that_plants_it_is_in_its_issue(self, sown, repo, model):
+        repo.open("Chalk floats on top", by="newcomer")
+        model.script("matcher", completion({"matches": [{"idea": "i1", "evidence": ["e1"]}]}))
+        sown.six6("water", sown.seeds()[0]["id"])
+        [issue] = [path.read_text() for path in sown.base.glob("tracker/*.md") if "[topic-lab]" in path.read_text()]
+        assert "Chalk floats on top" in issue
+        assert "Chalk floats on top" in model.prompt("writer")
+
     def test_a_later_report_in_other_words_waters_it_once(self, sown, repo, model, clock):
         repo.open("Chalk floats on top", by="newcomer")
         model.script("matcher", completion({"matches": [{"idea": "i1", "evidence": ["e1"]}]}))

@@ -65,15 +65,22 @@ def water_by_words(lab: Lab, seeds: list[Seed], signals: Iterable[News]) -> None
             growth.water_with(lab, seed, matched)
 
 
-def _water_by_model(lab: Lab) -> None:
+def water_before_planting(lab: Lab, seed: Seed) -> None:
+    """Has the model judge at once what may back a seed, so that the seed's Issue lacks no report."""
+    if lab.context.agent.has_model(_PERSONA):
+        _water_by_model(lab, hurry_for=seed)
+
+
+def _water_by_model(lab: Lab, hurry_for: Seed | None = None) -> None:
     """Asks the model about the reports and notes that may fit a seed, once the first of them is 20 hours old."""
     context = lab.context
     journal = context.world.journal
     position = reader_position(context.store, _PERSONA) if lab.active_seeds() else journal.head
-    if context.is_idle and not _is_due(lab, _reports_and_notes(journal.after(position))):
+    if context.is_idle and not hurry_for and not _is_due(lab, _reports_and_notes(journal.after(position))):
         return  # The journal alone has shown that, which spares an idle run the threads.
     signals = [signal for signal in _reports_and_notes(context.world.news(position)) if _likeliest(lab, signal)]
-    if not signals or (_is_due(lab, signals) and _settle(lab, signals)):
+    is_due = _is_due(lab, signals) or any(hurry_for in _likeliest(lab, signal) for signal in signals if hurry_for)
+    if not signals or (is_due and _settle(lab, signals)):
         advance_reader(context.store, _PERSONA, journal.head)
     else:
         advance_reader(context.store, _PERSONA, max(position, signals[0].seq - 1))

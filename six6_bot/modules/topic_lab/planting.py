@@ -5,6 +5,7 @@ import re
 from six6_bot.modules.topic_lab.developing import develop
 from six6_bot.modules.topic_lab.issue_text import issue_for
 from six6_bot.modules.topic_lab.lab import Lab
+from six6_bot.modules.topic_lab.matching import water_before_planting
 from six6_bot.modules.topic_lab.related_issues import open_issue_covering
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.decisions import Decision
@@ -94,6 +95,7 @@ def queue_if_ripe(lab: Lab, seed: Seed) -> None:
         _hold_back(lab, seed, reason)
         return
 
+    water_before_planting(lab, seed)
     develop(lab, seed)
     action = issue_for(lab, seed, decisions)
     if write:
