@@ -224,3 +224,8 @@ def test_a_stored_reminder_for_the_year_9999_is_dropped_and_stops_nothing(bot, r
     replies = "".join(repo.bot_comments(number))
     assert "I have dropped the reminder" in replies
     assert "Remembered" in replies
+
+
+@pytest.mark.parametrize(("days", "read_as"), [("weekend", "Saturday and Sunday"), ("mon-fri", "Monday to Friday")])
+def test_a_reminder_repeats_on_a_stretch_of_days(mind, days, read_as):
+    assert f"every {read_as} at 09:00" in mind.six6("remind", f"me every {days} to water the fern").out

@@ -28,7 +28,8 @@ _LEADS_UP = rf"""(?<![\w-])(?:{_MODIFIER}|{_LINK}|to|of|than|not|every|each|the|
     |(?:early|late|next|last|mid)\ {_TIME_NOUN}|(?:at|by|half|{_LINK})\ (?:{_FIGURE}\ )?{_FIGURE}
     |(?:{_FIGURE}|an?|few|several|end\ of|start\ of)\ {UNIT}|same\ time|of\ business|(?:before|after)\ \w+
     |at\ {_FIGURE}\ (?:to|past)\ {_FIGURE})$"""
-_REPEATS = rf"""\b(?:(?:every|each)\ (?:(?:other|single|few|first|last|{_FIGURE})\ )?{_TIME_NOUN}(?:\ {UNIT})?
+_REPEATS = rf"""\b(?:(?:every|each)\ (?:(?:other|single|few|first|last|{_FIGURE})\ )?{_TIME_NOUN}
+        (?:\ {UNIT}|\ ?[-\u2013]\ ?{WEEKDAY})?
     |(?:once|twice|\w+\ times)\ (?:a|per)\ {UNIT}|every\ \d+(?:st|nd|rd|th|[hdwm])
     |on\ the\ (?:\w+\ ){{1,2}}of\ (?:each|every)\ month|every\ first\ of\ the\ month
     |(?:on\ )?(?:(?:mon|tues|wednes|thurs|fri|satur|sun|week)days|weekends)

@@ -19,18 +19,19 @@ from six6_bot.text.times.zones import zone_named
 SCHEDULES = "day at 08:30, monday and thursday, weekday, other friday, 3 days or month on the 1st"
 
 _TH = r"(?:st|nd|rd|th)"
+_THROUGH = r"(?:\ ?[-\u2013]\ ?|\ (?:to|through|thru)\ )"
+_SOME_DAYS = rf"(?:weekends?|(?:week|work|working\ |business\ )days?|{WEEKDAY}s?(?:{_THROUGH}{WEEKDAY}s?)?)"
 _DAYS = lazy_re.compile(
     rf"""(?ix) (?: (?:every|each) (?:\ (?P<count>other|[1-9]\d?|{NUMBER})(?=\ (?!{MONTH}\b)))?
                    (?:\ (?P<unit>hour|day|week|fortnight|month|quarter|year)s?\b)?
                  | (?P<adverb>hourly|daily|weekly|fortnightly|monthly|quarterly|yearly)(?=$|[,:]|\ (?:to|at|on)\ )
-                 | on(?=\ \w+days\b|\ the\ (?:\w+\ ){{1,2}}of\ (?:each|every)\ month) )
+                 | on(?=\ (?:\w+days|weekends)\b|\ the\ (?:\w+\ ){{1,2}}of\ (?:each|every)\ month) )
     (?: (?:\ on)?(?:\ the)?\ (?:
           (?P<nth>first|second|third|fourth|last|[1-4]{_TH})
           (?:\ (?P<nth_day>day|{WEEKDAY})(?(unit)|(?(adverb)|(?=\ of)))|(?<=first)(?=\ of\ \w+\ month))
         | (?P<day>\d\d?){_TH}?\ (?:of\ )?(?P<month>{MONTH}) | (?P<month_first>{MONTH})\ (?P<day_last>\d\d?){_TH}?
         | (?P<ordinal>\d\d?){_TH}
-        | (?P<working>(?:week|work|working\ |business\ )days?)
-        | (?P<weekdays>{WEEKDAY}s?(?:(?:,\ |,?\ and\ |\ ?[&/]\ ?){WEEKDAY}s?){{0,6}})
+        | (?P<weekdays>{_SOME_DAYS}(?:(?:,\ ?|,?\ and\ |\ ?[&/]\ ?){_SOME_DAYS}){{0,6}})
       ) (?P<of_month>\ of\ (?:the|each|every)\ month)? )? (?![\w'\u2019-])"""
 )
 _UNITS = {
@@ -47,6 +48,8 @@ _A_PLAIN_NOON = datetime(2001, 1, 1, 12, tzinfo=UTC)
 """Seen from here, no hour of tomorrow is nearer than another, and no clock changes."""
 _USUAL_TIME = time(9)
 _DAYS_IN_EVERY_MONTH = 28
+_WORKING_DAYS = [0, 1, 2, 3, 4]
+_WEEKEND = [5, 6]
 
 
 @dataclass(frozen=True)
@@ -156,11 +159,11 @@ def _schedule(days: re.Match[str], at: time | None, zone_name: str, now: datetim
 
 def _which_days(days: re.Match[str]) -> tuple[str, dict[str, Any], str]:
     """Returns the period that the named days imply, the arguments of `rrule` that pick them, and words for them."""
-    if days["working"]:
-        return "week", {"byweekday": range(5)}, "on Monday to Friday"
     if days["weekdays"] and not days["of_month"]:
-        numbers = sorted({WEEKDAYS.index(name[:3]) for name in re.findall(WEEKDAY, days["weekdays"].lower())})
-        return "week", {"byweekday": numbers}, f"on {phrases.listing(map(_weekday_name, numbers))}"
+        named = re.findall(_SOME_DAYS, days["weekdays"].lower())
+        numbers = sorted({number for words in named for number in _weekdays_in(words)})
+        names = "Monday to Friday" if numbers == _WORKING_DAYS else phrases.listing(map(_weekday_name, numbers))
+        return "week", {"byweekday": numbers}, f"on {names}"
     if days["nth"]:
         place = list(_PLACES)[int(days["nth"][0]) - 1] if days["nth"][0].isdecimal() else days["nth"].lower()
         if (days["nth_day"] or "day").lower() == "day":
@@ -180,6 +183,15 @@ def _which_days(days: re.Match[str]) -> tuple[str, dict[str, Any], str]:
     if month:
         return "year", _day_of_the_month(example.day) | {"bymonth": example.month}, f"on {phrases.day(example)}"
     return "month", _day_of_the_month(example.day), f"on day {example.day}"
+
+
+def _weekdays_in(words: str) -> list[int]:
+    """Returns the days of one match of `_SOME_DAYS`, from 0 for Monday. A range may run over the end of the week."""
+    ends = [WEEKDAYS.index(name[:3]) for name in re.findall(WEEKDAY, words)]
+    if not ends:
+        return _WEEKEND if words.startswith("weekend") else _WORKING_DAYS
+    length = (ends[-1] - ends[0]) % len(WEEKDAYS) + 1
+    return [(ends[0] + step) % len(WEEKDAYS) for step in range(length)]
 
 
 def _day_of_the_month(day: int) -> dict[str, Any]:
