@@ -12,7 +12,7 @@ from six6_bot.rules.importance import ROUTINE
 from six6_bot.rules.own.stored import is_by_own_rule
 from six6_bot.rules.policy.mutes import is_muted
 from six6_bot.rules.policy.refusals import earlier_decision
-from six6_bot.rules.sections import DECIDE, IDEAS, YOUR_TURN, SectionKind
+from six6_bot.rules.sections import COMING, DECIDE, IDEAS, YOUR_TURN, SectionKind
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FINDINGS, HEALTH, OUTBOX, SEEDS
 from six6_bot.threads.readings import READINGS, ExchangeReading
@@ -159,7 +159,8 @@ def _finding_entries(findings: list[Finding], decisions: list[Decision], now: da
 
 
 def _entry(finding: Finding, section: SectionKind, decision: Decision | None, now: datetime) -> Entry:
-    thread = None if section.is_fold_only else thread_of(finding)
+    # A date is a matter of its own, whichever thread it was named on.
+    thread = None if section.is_fold_only or section is COMING else thread_of(finding)
     report = thread if finding.severe and thread and thread.thread_kind == "issue" else None
     return Entry(
         key=thread.subject if thread else finding.id,

@@ -229,3 +229,17 @@ def test_a_stored_reminder_for_the_year_9999_is_dropped_and_stops_nothing(bot, r
 @pytest.mark.parametrize(("days", "read_as"), [("weekend", "Saturday and Sunday"), ("mon-fri", "Monday to Friday")])
 def test_a_reminder_repeats_on_a_stretch_of_days(mind, days, read_as):
     assert f"every {read_as} at 09:00" in mind.six6("remind", f"me every {days} to water the fern").out
+
+
+@pytest.mark.parametrize("joint", ["; a", ". A"])
+def test_a_promised_date_comes_back_with_what_it_is_about(mind, clock, joint):
+    mind.remember(f"Passwords are cut off{joint} fix is promised by 12 March")
+    assert "12 March: Passwords are cut off" in brief_after(mind, clock, days=10)
+
+
+def test_each_reminder_on_a_thread_has_its_own_line(bot, repo, clock):
+    number = repo.order("remind me tomorrow to renew the key")
+    repo.order("remind me tomorrow to water the fern", number)
+    bot.run()
+    lines = brief_after(bot, clock, days=1).splitlines()
+    assert len([line for line in lines if "renew the key" in line or "water the fern" in line]) == 2

@@ -239,9 +239,10 @@ def test_each_date_to_come_in_a_note_is_found(note, expected):
     assert (", ".join(found) or "none") == expected
 
 
-def test_a_date_comes_with_each_sentence_that_names_it():
-    [found] = coming_dates("Lunch was good. Photos by Friday. The rent is due on 1 January.", THURSDAY)
-    assert found.text == "Photos by Friday. The rent is due on 1 January."
+def test_a_date_comes_with_the_sentences_that_belong_to_it():
+    friday = "Jo wants photos. Send them by Friday. The rent is due on 1 January."
+    later = "The lid sticks. Oil it by 9 January. Use the thin oil."
+    assert [found.text for found in coming_dates(f"{friday} {later}", THURSDAY)] == [friday, later]
 
 
 @given(

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
+from itertools import pairwise
 
 from six6_bot.text import lazy_re
 from six6_bot.text.times import UnclearTime
@@ -13,6 +14,7 @@ from six6_bot.text.times.meaning import moment_of
 
 _HALF_A_YEAR = timedelta(days=183)
 _NEARLY_A_YEAR = timedelta(days=351)
+_LONGEST_WITH_NEIGHBOURS = 300
 _DEADLINE_WORDS = ("by", "before", "until", "til", "due")
 _SENTENCE_END = lazy_re.compile(r"(?<=[.!?;])(?<![ap]\.m\.)\s+(?!\d)|\n")
 _CLAUSE_END = lazy_re.compile(r"(?i)[,:] | (?:and|but|so|which) ")
@@ -34,20 +36,31 @@ _PUT_OFF = lazy_re.compile(r"(?i)\b(?:moved|postponed|rescheduled|put off|pushed
 
 @dataclass(frozen=True)
 class ComingDate:
-    """A day that a note speaks of, with all its sentences that do."""
+    """A day that a note speaks of, with the sentences that belong to it."""
 
     at: datetime
     text: str
 
 
 def coming_dates(text: str, now: datetime, *, only_calendar_dates: bool = False) -> list[ComingDate]:
-    """Returns each day to come that a note speaks of. Most notes name none, or one that is past."""
+    """Returns each day to come that a note speaks of. Most notes name none, or one that is past.
+
+    "It is due on Friday" does not say what is. So a sentence with no date goes with the next that has one, or else
+    with the last, unless that gets long.
+    """
+    sentences = [sentence.strip() for sentence in _SENTENCE_END.split(text)]
+    times = [list(_times_in(sentence, now, only_calendar_dates=only_calendar_dates)) for sentence in sentences]
+    dated = [place for place, found in enumerate(times) if found]
     by_day: dict[date, ComingDate] = {}
-    for sentence in map(str.strip, _SENTENCE_END.split(text)):
-        for at in _times_in(sentence, now, only_calendar_dates=only_calendar_dates):
-            known = by_day.get(at.date(), ComingDate(at, sentence))
-            sentences = known.text if known.text.endswith(sentence) else f"{known.text} {sentence}"
-            by_day[at.date()] = ComingDate(min(at, known.at), sentences)
+    for previous, place in pairwise([-1, *dated]):
+        end = len(sentences) if place == dated[-1] else place + 1
+        words = " ".join(sentences[previous + 1 : end]).strip()
+        if len(words) > _LONGEST_WITH_NEIGHBOURS:
+            words = sentences[place]
+        for at in times[place]:
+            known = by_day.get(at.date(), ComingDate(at, words))
+            joined = known.text if known.text.endswith(words) else f"{known.text} {words}"
+            by_day[at.date()] = ComingDate(min(at, known.at), joined)
     return [by_day[day] for day in sorted(by_day)]
 
 
