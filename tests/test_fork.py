@@ -301,3 +301,25 @@ def test_a_muted_thread_is_named_with_its_repository(fork, repo):
     number = repo.order("mute #5")
     fork.run()
     assert "I muted up/teapot#" in repo.bot_comments(number)[-1]
+
+
+@pytest.mark.parametrize(
+    ("joint", "worded", "title"),
+    [
+        (". So", "Answer the report of lost tea?", "Answer the report of lost tea?"),
+        (". So", "", "Act on this? The new spout loses tea"),
+        (", so", "Why? " * 50, 'Act on this? A finding about issue 1, "Tea goes missing"'),
+    ],
+)
+def test_the_title_of_a_models_question_is_never_cut_off(fork, watched, repo, model, clock, joint, worded, title):
+    fork.run()
+    watched.open("Tea goes missing")
+    summary = f"The new spout loses tea{joint} the next release would spill {'a great deal and ' * 8}then some more."
+    model.script("watcher", found(finding(summary, "#1", importance=9)), found())
+    model.script("judge", completion({"reason": "It does.", "verdict": "ask", "question": worded}))
+    fork.run("tick")
+    clock.advance(days=3)
+    fork.run()
+    [question] = repo.bot_issues()
+    assert question["title"] == title
+    assert summary in question["body"]

@@ -13,11 +13,11 @@ from pydantic import BaseModel, ConfigDict
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding, Thought
-from six6_bot.rules.offers import NOTE_IT, Offer, track_it
+from six6_bot.rules.offers import NOTE_IT, Offer, label_and_title, track_it
 from six6_bot.rules.quoting import Quotation
 from six6_bot.rules.rule_input import RuleInput, cited_threads
 from six6_bot.rules.sections import BriefClock, SectionKind
-from six6_bot.text.excerpt import shorten
+from six6_bot.text.excerpt import shorten, whole_sentences
 from six6_bot.threads.world import World
 
 NO_LONGER_PRESSING = "It is no longer pressing"
@@ -89,6 +89,15 @@ class Log:
         return Thought.about(finding, f"{self.ended}: {finding.summary}") if self.ended else None
 
 
+def _as_title(finding: Finding) -> str:
+    """Returns a finding's first sentences. If even one is too long, it names the thread and cuts nothing off."""
+    title = whole_sentences(finding.summary, _LONGEST_SUMMARY_ASKED)
+    thread = next((each for each in finding.evidence if each.number and each.note), None)
+    if not title and thread:
+        title = f"A finding about {label_and_title(thread, thread.note)}"
+    return title or shorten(finding.summary, _LONGEST_SUMMARY_ASKED)
+
+
 class Question:
     """What is asked about a finding that has `ask` set, and for how long. This one offers to track it or note it."""
 
@@ -108,7 +117,7 @@ class Question:
 
     def offer(self, finding: Finding, access: RepoAccess) -> Offer:
         """Returns the question and its options. It offers only what `access` allows."""
-        summary = shorten(finding.summary, _LONGEST_SUMMARY_ASKED).rstrip(".?")
+        summary = _as_title(finding).rstrip(".?")
         return Offer(f"Act on this? {summary}", [track_it(finding, access, summary), NOTE_IT])
 
     def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:

@@ -10,6 +10,7 @@ from six6_bot.text.redact import redact
 LONGEST_BODY = 70_000
 """GitHub takes 65,536 characters. Whatever comes past this is not read."""
 _LONGEST_CODE_BLOCK = 400
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\.\w\.) ")
 # HTML comments, images, layout tags, an issue form's headings, tick boxes and empty answers, and uploads.
 _BOILERPLATE = re.compile(
     r"""<!--[\s\S]*?(?:-->|\Z) | !\[[^\]\n]{0,200}\]\([^)\n]{0,500}\) | </?(?:img|details|summary|br|video)\b[^<>]*>
@@ -33,6 +34,14 @@ def shorten(text: str, limit: int) -> str:
     if " " in kept[limit // 2 :]:
         kept = kept.rpartition(" ")[0]
     return kept.rstrip(" ,;:") + "…"
+
+
+def whole_sentences(text: str, limit: int) -> str:
+    """Returns as many of a text's sentences as fit in `limit` characters, which may be none."""
+    if len(text) <= limit:
+        return text
+    ends = [end.start() for end in _SENTENCE_END.finditer(text, 0, limit + 1)]
+    return text[: ends[-1]] if ends else ""
 
 
 def readable(body: str) -> str:

@@ -105,8 +105,8 @@ def _take_advice(decision: Decision, advice: Advice) -> None:
     A bare "yes" takes the recommendation, so a model must not make it close, mute, or ignore an urgent fault.
     """
     decision.assessment = advice.reason
+    decision.question = advice.question or decision.question
     if advice.positions:  # They take the place of a bare "Go ahead", and only record what was decided.
-        decision.question = advice.question
         decision.positions = advice.positions
         choices = [
             Option(effect="remember", name=position.choice, done=f'"{position.choice}" is on record as the decision')

@@ -53,8 +53,11 @@ class HeldPosition(BaseModel, defer_build=True):
     posts: Citations = []
 
 
-class JudgementOfADebate(Judgement):
+class JudgementWithQuestion(Judgement):
     question: Annotated[OneLine, Field(json_schema_extra={"maxLength": _LONGEST_QUESTION})] = ""
+
+
+class JudgementOfADebate(JudgementWithQuestion):
     positions: Annotated[list[HeldPosition], Listed, Field(json_schema_extra={"maxItems": _MOST_POSITIONS})] = []
 
 
@@ -89,12 +92,16 @@ def judge(
     answered = [decision for decision in decisions if decision.answer]
     for decision in answered[-_DECISIONS_SHOWN:]:
         lines.append(f"Decided before: {decision.question} {shorten(decision.whole_outcome, WRITERS_CHARACTERS)}")
-    reply = context.agent.ask(_PERSONA, lines, JudgementOfADebate if debate else Judgement, progress=progress)
+    # A rule words its own question. A model's finding is a statement, and often too long for a title.
+    form = JudgementWithQuestion if finding.origin == "model" else Judgement
+    reply = context.agent.ask(_PERSONA, lines, JudgementOfADebate if debate else form, progress=progress)
     if reply is None:
         return None
     advice = Advice(reply.verdict, shorten(reply.reason, _LONGEST_REASON), reply.recommend or 0)
     if isinstance(reply, JudgementOfADebate) and reply.positions:
         _frame(advice, reply, posts)
+    elif isinstance(reply, JudgementWithQuestion) and not debate and len(reply.question) <= _LONGEST_QUESTION:
+        advice.question = reply.question
     return advice
 
 
