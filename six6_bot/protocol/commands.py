@@ -14,7 +14,8 @@ from six6_bot.text.commands import option_number
 from six6_bot.text.courtesy import without_courtesy
 from six6_bot.text.selections import selection_in
 from six6_bot.text.times import NoTime, UnclearTime
-from six6_bot.text.times.commands import end_of, split_reminder
+from six6_bot.text.times.commands import end_of, split_reminder, without_quotations
+from six6_bot.text.times.grammar import phrases_in
 from six6_bot.text.times.schedules import split_schedule
 from six6_bot.text.triggers import read_trigger
 
@@ -87,8 +88,11 @@ def _is_no_question(words: str, _at: datetime) -> bool:
 
 
 def _names_one_matter(words: str, _at: datetime) -> bool:
-    """A thread's number with more words, as in "#5 for now", is a sentence, and no phrase to be muted."""
-    return not re.match(r"[\w./-]*#\d+,? ", words)
+    """A thread or an id with more words, as in "#5 for now", is no phrase to be muted. Nor is "crashes for a week"."""
+    words = without_courtesy(without_quotations(words))
+    names_one = re.search(r"#\d|/(?:issues|pull)/\d|\b[a-z]+-[0-9a-f]{8}\b", words)
+    has_an_end = any(each.lead in ("for", "until", "till") and each.end == len(words) for each in phrases_in(words))
+    return not (names_one and " " in words) and not has_an_end
 
 
 COMMANDS = [

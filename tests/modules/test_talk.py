@@ -475,6 +475,25 @@ class TestWithoutAModel:
         bot.remember("We release on Mondays")
         assert "We release on Mondays" in say(bot, repo.open("A bug"), f"/six6 {question}")
 
+    @pytest.mark.parametrize(
+        "words", ["#5 for now", "issue #5", "#5 and #6", "seed-0123abcd now", "crashes for 3 days"]
+    )
+    def test_a_mute_that_is_not_understood_whole_is_refused(self, bot, repo, words):
+        assert "A mute lasts until" in say(bot, repo.open("A bug"), f"/six6 mute {words}")
+        assert bot.lines("data/decisions.jsonl") == []
+
+    @pytest.mark.parametrize(
+        ("words", "muted"),
+        [
+            ("#5 please", "owner/project#5"),
+            ("https://github.com/owner/project/pull/5", "owner/project#5"),
+            ('"crashes for 3 days"', "crashes for 3 days"),
+        ],
+    )
+    def test_a_mute_may_be_polite_an_address_or_a_quotation(self, bot, repo, words, muted):
+        say(bot, repo.open("A bug"), f"/six6 mute {words}")
+        assert bot.decision()["muted"][0].endswith(muted)
+
     def test_a_refused_key_is_named_at_once(self, talker, repo, model):
         model.always(error(401, "Bad key"))
         number = repo.order("hello")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from six6_bot.modules.autoloop.commands.command import Command
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue, cite_command
 from six6_bot.protocol.base import digest
+from six6_bot.protocol.commands import command_named
 from six6_bot.protocol.decisions import EVERYTHING, WORDS, Answer, Decision
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Finding, Thought
@@ -14,6 +15,7 @@ from six6_bot.protocol.talk import message_of
 from six6_bot.rules.mute_or_pause import MuteOrPause
 from six6_bot.rules.planted_seed import PlantedSeed
 from six6_bot.rules.policy.mutes import is_muted, mutes_in_force, name_of_mute, pause_in_force, short_name
+from six6_bot.text.courtesy import without_courtesy
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import listing
 from six6_bot.text.terms import terms
@@ -21,7 +23,9 @@ from six6_bot.text.times import UnclearTime
 from six6_bot.text.times.commands import end_of
 
 _ID = re.compile(r"[a-z]+-[0-9a-f]{8}(?:-\d+)?")
-_ISSUE_REFERENCE = re.compile(r"(?:(?P<repo>[\w.-]+/[\w.-]+)?#)?(?P<number>\d{1,9})")
+_ISSUE_REFERENCE = re.compile(
+    r"(?:(?:https://[^/ ]+/)?(?P<repo>[\w.-]+/[\w.-]+)?(?:#|/issues/|/pull/))?(?P<number>\d{1,9})"
+)
 _MOST_WORDS = 20
 
 
@@ -142,11 +146,15 @@ def _target(queue: DecisionQueue, command: Command) -> MuteTarget:
         if not command.number:
             raise Invalid("Nothing was named", "Give an id, an issue's number, or words from a line of the brief.")
         return _thread_target(queue, command.subject, command.subject)
-    if finding := _finding_with_id(queue, wanted):
+    if not command_named("mute").is_meant_by(command.argument, command.at):
+        remedy = "Give only a thread, an id, or words in quotation marks. A mute lasts until `/six6 unmute`."
+        raise Invalid(f'I cannot tell just what "{shorten(wanted, 100)}" names', remedy)
+    name = without_courtesy(wanted)
+    if finding := _finding_with_id(queue, name):
         return _finding_target(finding)
-    if _ID.fullmatch(wanted):
-        raise Invalid(f"Nothing open has the id {wanted}", "`/six6 status` shows what is open.")
-    if reference := _ISSUE_REFERENCE.fullmatch(wanted):
+    if _ID.fullmatch(name):
+        raise Invalid(f"Nothing open has the id {name}", "`/six6 status` shows what is open.")
+    if reference := _ISSUE_REFERENCE.fullmatch(name):
         number = int(reference["number"])
         # A bare number is one of the bot's Issues, or else is the watched project's, as the brief writes them.
         at_home = thread_subject(reference["repo"] or command.repo, number)
