@@ -37,6 +37,11 @@ class _Call(NamedTuple):
     most_tokens: int
 
 
+def all_spent() -> NoCall:
+    """Returns the refusal of a call for which the whole budget has no room."""
+    return NoCall("The model budget is spent, so rules work alone", _WHERE_TO_LOOK)
+
+
 def spent(store: Store, since: datetime) -> Reservation:
     """Returns the usage from `since` on. A reservation that was never settled counts as spent."""
     usages = [usage for usage in USAGE.view(store) if usage.at >= since]
@@ -137,7 +142,7 @@ class RunBudget:
         of_its_share = [each.likely_tokens for each in calls if each.share == call.share]
         needed = Amount(len(calls), sum(each.most_tokens for each in calls))
         if needed.exceeds(self.left("talk")):
-            raise NoCall("The model budget is spent, so rules work alone", _WHERE_TO_LOOK)
+            raise all_spent()
         left = self.left(call.share)
         if Amount(len(of_its_share), sum(of_its_share)).exceeds(left):
             raise NoCall(f"The model budget is spent for {call.share}, and the rest is kept for talk", _WHERE_TO_LOOK)

@@ -38,6 +38,7 @@ class Task(Shared):
     due: Time | None = optional("When a reminder is due. Without it, `msg` starts with the time.")
     progress: Progress | None = optional("The work done before a run met its deadline.")
     resumes: int | None = optional("Set once it has had to wait for a model. It counts the deadlines that it has met.")
+    tokens_left: int | None = optional("What the budget had left when it refused. The task waits until there is more.")
     attempts: int | None = optional("How often it has failed.")
     retry_at: Time | None = optional("It is not tried again before then.")
 

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from six6_bot.recall.search_index import SearchIndex
 from tests.fakes.github import STATUS, TOKEN
 from tests.fakes.model import calls, completion, error
 
@@ -520,6 +521,21 @@ class TestWithoutAModel:
         assert "Tea is at five" not in talker.read("MEMORY.md")
         say(talker, chat, "yes")
         assert "Tea is at five" in talker.read("MEMORY.md")
+
+    @pytest.mark.parametrize("limit", ["budget: {daily_calls: 2}", "budget: {daily_tokens: 4000}", "pause"])
+    def test_a_task_that_waits_is_not_searched_for_again(self, talker, repo, github, chat, monkeypatch, limit):
+        if limit == "pause":
+            say(talker, chat, "/six6 pause")
+        else:
+            talker.settings(limit)
+        assert "in a later run" in say(talker, chat, "/six6 do find out why the lid sticks")
+        talker.run()
+        searches = []
+        monkeypatch.setattr(SearchIndex, "search", lambda *arguments: searches.append(arguments) or [])
+        head = talker.head
+        talker.run()
+        assert searches == []
+        assert talker.head == head
 
     def test_words_that_waited_count_as_they_stand_now(self, talker, repo, model, chat, clock):
         talker.settings("budget: {daily_calls: 2}\n")

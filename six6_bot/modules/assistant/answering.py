@@ -29,14 +29,16 @@ _SHRINKING = 6
 def answer(context: Context, task: Task) -> Outcome:
     """Answers where it was asked. With no model it only searches."""
     words = _checked_words(context, task)
-    matches = recall_matches(context.agent.tool_context, words)
-    found = [(source, text) for source, text in matches if not (task.cause and source.url == task.cause.url != "")]
     progress = (task.progress or Progress()).model_copy(deep=True)
     context.agent.clear_task_failure(ASSISTANT)
     was_ready = context.agent.ready(ASSISTANT)
+    if not was_ready:
+        _raise_if_it_must_wait(context, task, progress, was_ready=False)
+    matches = recall_matches(context.agent.tool_context, words)
+    found = [(source, text) for source, text in matches if not (task.cause and source.url == task.cause.url != "")]
     prompt, reply = _ask_model(context, task, found, progress) if was_ready else (None, None)
-    if reply is None:
-        _raise_if_it_must_wait(context, task, progress, was_ready=was_ready)
+    if was_ready and reply is None:
+        _raise_if_it_must_wait(context, task, progress, was_ready=True)
     if prompt is None or reply is None or not (reply.answer or reply.proposal):
         return _without_answer(context, task, found, was_asked=reply is not None)
 

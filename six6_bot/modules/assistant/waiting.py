@@ -1,5 +1,6 @@
 """Puts off work for which there is no model just now, and says so once."""
 
+from six6_bot.agent.budget import all_spent
 from six6_bot.agent.personas import ASSISTANT
 from six6_bot.modules import Context
 from six6_bot.modules.assistant.conversation import conversation_at
@@ -26,6 +27,18 @@ def has_waited(task: Task) -> bool:
     return task.resumes is not None
 
 
+def stay_while_budget_is_spent(context: Context, task: Task) -> None:
+    """Raises `Postponed` before anything is searched or fetched, if the budget would only refuse the task again."""
+    if task.tokens_left is not None and context.agent.has_model(ASSISTANT) and _room(context) <= task.tokens_left:
+        context.notices.append(all_spent().notice("budget", "info"))
+        raise Postponed(task)
+
+
+def _room(context: Context) -> int:
+    left = context.agent.budget.left("talk")
+    return max(0, left.tokens) if left.calls > 0 else 0
+
+
 def was_deleted_meanwhile(context: Context, task: Task) -> bool:
     """Says whether the comment behind a task that has waited is absent from a whole reading of its thread."""
     place = task.cause
@@ -47,14 +60,15 @@ def put_off(
         resumes += 1
     if resumes > _MOST_RESUMES:
         return Invalid(f"This did not end within {_MOST_RESUMES + 1} runs", "Ask for less, or raise `deadline`.")
-    updated = task.model_copy(update={"progress": progress, "resumes": resumes})
-    if updated == task:
-        return Postponed(task)
     cause = "outage"
     if context.agent.paused:
         cause = "pause"
     elif isinstance(obstacle, NoCall):
         cause = "deadline" if isinstance(obstacle, OutOfTime) else "budget"
+    tokens_left = _room(context) if cause == "budget" else None
+    updated = task.model_copy(update={"progress": progress, "resumes": resumes, "tokens_left": tokens_left})
+    if updated == task:
+        return Postponed(task)
     place = context.place_of(task)
     if place and not quietly and not has_waited(task) and not _has_said_so(context, place.subject):
         notice = place.model_copy(update={"id": f"{message_of(place.id)}:later"})
