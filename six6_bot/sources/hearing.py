@@ -8,7 +8,7 @@ from six6_bot.protocol.forge import Post
 from six6_bot.protocol.signals import IN_THE_BODY, MASKED, TALK, Signal, thread_subject
 from six6_bot.protocol.talk import CONVERSATION, OVERHEARD, UNADDRESSED, WORDS
 from six6_bot.reading.reading import Reading
-from six6_bot.store.files import DECISIONS, READ_BACKS
+from six6_bot.store.files import DECISIONS, INBOX, READ_BACKS
 from six6_bot.text.commands import ParsedCommand, begins_with_prefix, parse_command, words_for_the_bot
 from six6_bot.text.courtesy import without_courtesy
 from six6_bot.text.excerpt import own_words
@@ -178,7 +178,9 @@ def _is_question(post: Signal, command: ParsedCommand) -> bool:
 
 
 def _may_answer_a_read_back(reading: Reading, post: Signal) -> bool:
-    """Talk that this same run has read may yet be read back, and a yes must not overtake that."""
-    if post.subject in READ_BACKS.view(reading.world.store).by_place:
+    """Talk that this run has read, or that waits for a model, may yet be read back. A yes must not overtake that."""
+    store = reading.world.store
+    is_waiting = any(task.cause and task.cause.subject == post.subject for task in INBOX.view(store))
+    if is_waiting or post.subject in READ_BACKS.view(store).by_place:
         return True
     return any(other.kind == TALK and other.subject == post.subject for other in reading.signals)

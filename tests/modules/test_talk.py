@@ -377,6 +377,29 @@ class TestDeciding:
         assert "**Option 2: " in say(talker, number, "yes")
         assert talker.decision()["status"] == "open"
 
+    @pytest.mark.parametrize("chosen", [2, 0])
+    @pytest.mark.parametrize("is_in_one_run", [False, True])
+    def test_a_yes_waits_with_the_words_before_it(self, talker, repo, model, clock, chosen, is_in_one_run):
+        number = talker.asked()
+        talker.settings("budget: {daily_calls: 1}")
+        model.script("chooser", option(chosen))
+        repo.comment(number, "Track it")
+        if not is_in_one_run:
+            talker.run()
+        assert "this yes waits" in say(talker, number, "yes")
+        head = talker.head
+        talker.run()
+        assert talker.head == head
+        assert talker.decision()["status"] == "open"
+
+        talker.settings("budget: {daily_calls: 40}")
+        clock.advance(days=1)
+        talker.run()
+        if chosen:
+            assert "**Option 2: " in repo.bot_comments(number)[-1]
+            say(talker, number, "yes")
+        assert talker.decision()["answer"]["option"] == (chosen or 1)
+
     def test_a_yes_after_other_talk_is_an_ordinary_yes(self, talker, repo):
         number = talker.asked()
         repo.comment(number, "Let me think")

@@ -9,7 +9,7 @@ from six6_bot.modules.assistant.chooser import choose
 from six6_bot.modules.assistant.conversation import Conversation, conversation_at
 from six6_bot.modules.assistant.interpreter import InterpretationAfterReadBack, interpret, offered_commands
 from six6_bot.modules.assistant.message import Message, Outcome, give_commands, open_question
-from six6_bot.modules.assistant.waiting import has_waited, put_off, will_be_back
+from six6_bot.modules.assistant.waiting import has_waited, put_off, wait_behind_choice, will_be_back
 from six6_bot.protocol.commands import command_named
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.errors import Invalid
@@ -44,7 +44,7 @@ def understand(context: Context, task: Task) -> Outcome:
     if has_waited(task) and message.cause.number and context.agent.ready(ASSISTANT):
         message = _as_it_stands(context, message)
     read_back = read_backs.awaiting_yes(context, message)
-    if outcome := _take_yes_or_no(context, message, read_back):
+    if outcome := _take_yes_or_no(context, task, message, read_back):
         return outcome
     if len(message.words) > WRITERS_CHARACTERS and not message.is_overheard:
         raise Invalid(f"That is over {WRITERS_CHARACTERS:,} characters", "Shorten it, or quote the long part.")
@@ -72,12 +72,14 @@ def _as_it_stands(context: Context, message: Message) -> Message:
     return Message(signal, message.cause)
 
 
-def _take_yes_or_no(context: Context, message: Message, read_back: ReadBack | None) -> Outcome | None:
+def _take_yes_or_no(context: Context, task: Task, message: Message, read_back: ReadBack | None) -> Outcome | None:
     """A plain yes or no needs no model. With nothing read back, it is an ordinary answer to whatever was asked."""
     signal = message.signal
     plain = parse_command(message.words) or parse_command(f"/six6 {signal.state} {signal.excerpt}")
     if plain is None or plain.name not in ("approve", "reject") or plain.argument or "taken_back" in signal.facts:
         return None
+    if plain.name == "approve" and open_question(context, message.place):
+        wait_behind_choice(context, task, message)
     if read_back and plain.name == "approve":
         return read_backs.take_yes(context, message, read_back, [])
     if read_back:

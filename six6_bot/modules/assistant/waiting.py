@@ -4,10 +4,11 @@ from six6_bot.agent.budget import all_spent
 from six6_bot.agent.personas import ASSISTANT
 from six6_bot.modules import Context
 from six6_bot.modules.assistant.conversation import conversation_at
+from six6_bot.modules.assistant.message import Message
 from six6_bot.protocol.errors import Invalid, NoCall, OutOfTime
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
-from six6_bot.protocol.signals import LOCAL
+from six6_bot.protocol.signals import LOCAL, TALK
 from six6_bot.protocol.talk import message_of
 from six6_bot.protocol.work import Progress
 from six6_bot.store.files import INBOX
@@ -74,6 +75,18 @@ def put_off(
         notice = place.model_copy(update={"id": f"{message_of(place.id)}:later"})
         context.reply(notice, "later", cause=cause, place=place)
     return Postponed(updated, Thought(f"A later run goes on with a task, because of the {cause}").as_bookkeeping())
+
+
+def wait_behind_choice(context: Context, task: Task, message: Message) -> None:
+    """Raises `Postponed` for a yes whose writer's earlier words there still wait, since they may choose an option."""
+    for other in INBOX.view(context.store):
+        is_theirs = other.cause and (other.cause.subject, other.cause.by) == (message.place, message.signal.actor)
+        if is_theirs and has_waited(other) and (other.type == TALK or other.finding):
+            updated = task.model_copy(update={"resumes": 0, "tokens_left": other.tokens_left})
+            if has_waited(task):
+                raise Postponed(updated)
+            context.reply(message.part("waits"), "yes_waits")
+            raise Postponed(updated, message.note("put the yes off until the words before it are read"))
 
 
 def _has_said_so(context: Context, subject: str) -> bool:
