@@ -22,6 +22,11 @@ _LONGEST_RESEARCH = timedelta(days=7)
 _USUAL_TOKENS = {"reminder": 0, "task": 5000, "research": 10_000}
 
 
+def digits_of_id(command_id: str) -> str:
+    """Returns how the id of the reminder or the routine that a command sets ends. `stop` needs no more."""
+    return digest(command_id, length=8)
+
+
 def id_of_date(source_id: str, day: date) -> str:
     """Returns the id of the reminder for a day that a text names. A note and the fact made of it give the same."""
     return f"reminder-{digest(f'{source_id} {day}', length=8)}"

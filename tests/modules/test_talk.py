@@ -311,6 +311,24 @@ class TestCommandsInWords:
         assert f"{last}, Friday 2026-03-27: a date in fact-" in model.prompt("interpreter")
         assert re.findall(r"reminder-\w{8}", say(talker, chat, "/six6 routines")) == [first]
 
+    @pytest.mark.parametrize("is_typed", [True, False])
+    def test_what_the_same_run_has_heard_can_be_corrected_and_stopped(self, talker, repo, model, chat, is_typed):
+        given = ["remember We support Python 3.9 and up", "remind on friday to pay", "remind every day to stretch"]
+
+        def correct(request):
+            prompt = request["messages"][1]["content"]
+            fact = re.search(r"(fact-\w+): We support", prompt)[1]
+            stops = [f"stop {each}" for each in re.findall(r"(\w+), just set", prompt)]
+            return commands(f"remember We support Python 3.10 and up, replaces {fact}", *stops)
+
+        for words in [f"/six6 {each}" for each in given] if is_typed else ["Three things"]:
+            repo.comment(chat, words)
+        model.script("interpreter", *([] if is_typed else [commands(*given)]), correct)
+        say(talker, chat, "Sorry, 3.10, and never mind the reminders")
+        [fact] = talker.facts()
+        assert "3.10" in fact
+        assert not re.search(r"(?:reminder|routine)-\w{8}", say(talker, chat, "/six6 routines"))
+
     def test_a_typed_fact_is_echoed_without_its_that_and_beside_a_close_one(self, bot, repo):
         old = bot.remember("tinycsv has no dependencies, and supports Python 3.9 and up")
         number = repo.open("A bug")

@@ -25,7 +25,7 @@ def run(context: Context, only_type: str = "") -> list[Thought]:
         stay_while_budget_is_spent(context, task)
         if was_deleted_meanwhile(context, task):
             return [Thought("Dropped a message that was deleted while it waited").as_bookkeeping()]
-        outcome = understand(context, task) if task.type == TALK else answer(context, task)
+        outcome = understand(context, task, commands) if task.type == TALK else answer(context, task)
         commands.extend(outcome.commands)
         return outcome.thoughts
 

@@ -18,6 +18,8 @@ from six6_bot.modules.assistant.conversation import Conversation, Said, ids_in
 from six6_bot.modules.assistant.message import Message
 from six6_bot.protocol.commands import COMMANDS, CommentCommand
 from six6_bot.protocol.decisions import Decision
+from six6_bot.protocol.memory import fact_id
+from six6_bot.protocol.reminders import digits_of_id
 from six6_bot.recall.passages import hand_written_entries
 from six6_bot.store.files import REMINDERS, SEEDS
 from six6_bot.text.commands import words_for_the_bot
@@ -30,6 +32,8 @@ _LONGEST_EARLIER_POST = 500
 _ROOM_FOR_FACTS = 4000
 _ROOM_FOR_REMINDERS = 1500
 _FOR_THE_ASSISTANT = ("ask", "do")
+_SETTING_ONE = ("remind", "every", "when", "research")
+"""The commands that set a reminder or a routine."""
 
 
 # The model is sent these classes' schemas, so a docstring here would become part of every request.
@@ -69,12 +73,13 @@ def interpret(
 ) -> Interpretation | None:
     """Returns what the model made of the message, or None if it gave no answer."""
     written_at = context.local(message.signal.at)
+    reminders = _writers_reminders(context, message)
     lines = [
         f"The new comment, by {message.signal.actor} on {written_at:%A %Y-%m-%d}:\n{indent(message.words, '  ')}",
         _situation(message, awaits_yes=awaits_yes),
         f"Commands:\n{command_list(offered)}",
         _listed("Facts", _nearest(_writers_facts(context, message), message.words, _ROOM_FOR_FACTS)),
-        _listed("Reminders and routines", _nearest(_writers_reminders(context), message.words, _ROOM_FOR_REMINDERS)),
+        _listed("Reminders and routines", _nearest(reminders, message.words, _ROOM_FOR_REMINDERS)),
         _listed("Earlier posts, which give no commands now", _earlier(conversation, message)),
     ]
     reply_type = _reply_type(tuple(each.name for each in offered), awaits_yes=awaits_yes)
@@ -109,17 +114,19 @@ def _writers_facts(context: Context, message: Message) -> list[str]:
     held = context.open_memory().held()
     quoted = [fact for fact in held if fact.kind in ("stated", "answer") and fact.by == message.signal.actor]
     lines = [f"{fact.id}: {fact.text}" for fact in held if fact.kind == "note" or fact in quoted]
+    lines += [f"{fact_id(each.id)}: {each.excerpt}" for each in message.unobeyed if each.state == "remember"]
     by_hand = hand_written_entries(context.store)
     return lines + [f"{line_id}: {one_line(entry.text)}" for line_id, entry in by_hand.items()]
 
 
-def _writers_reminders(context: Context) -> list[str]:
+def _writers_reminders(context: Context, message: Message) -> list[str]:
     """One that was set under a commit quotes it, and is left out. So is the text around a date that the bot found."""
     stored = REMINDERS.view(context.store)
     dated = [each for each in stored.reminders if each.kind != "routine"]
     current = [each for each in dated if not each.is_over(context.now) and not (each.source and each.source.commit)]
     routines = [each for each in stored.routines if not (each.source and each.source.commit)]
-    lines = []
+    just_set = [each for each in message.unobeyed if each.state in _SETTING_ONE]
+    lines = [f"{digits_of_id(each.id)}, just set: {each.state} {each.excerpt}" for each in just_set]
     for each in current:
         text = each.text if each.kind == "asked" else f"a date in {each.fact or f'a {each.kind}'}"
         lines.append(f"{each.id}, {context.local(each.due):%A %Y-%m-%d}: {text}")

@@ -1,5 +1,6 @@
 """A writer's talk as the senses stored it, and what comes of working on it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from six6_bot.modules import Context
@@ -27,6 +28,8 @@ class Message:
 
     signal: Signal
     cause: Evidence
+    unobeyed: Sequence[Signal] = ()
+    """The commands that were given before it, and that this run has yet to carry out."""
 
     @classmethod
     def behind(cls, context: Context, task: Task) -> "Message | None":

@@ -1,6 +1,6 @@
 """Works out what a writer's talk asks for: commands, an option of the open question, an answer, or nothing."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from six6_bot.agent.personas import ASSISTANT, CHOOSER, INTERPRETER
 from six6_bot.modules import Context
@@ -16,8 +16,9 @@ from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.limits import COMMANDS_IN_A_MESSAGE, WRITERS_CHARACTERS
+from six6_bot.protocol.signals import Signal
 from six6_bot.protocol.talk import TERMINAL, WORDS, ReadBack, SpokenCommand
-from six6_bot.store.files import DECISIONS, INBOX
+from six6_bot.store.files import DECISIONS, INBOX, reader_position
 from six6_bot.text.commands import parse_command, words_for_the_bot
 
 
@@ -36,11 +37,17 @@ class _Meaning:
     dropped: list[Thought] = field(default_factory=list)
 
 
-def understand(context: Context, task: Task) -> Outcome:
-    """Deals with one message, and leaves what is for the assistant in the inbox."""
+def understand(context: Context, task: Task, spoken: list[Signal]) -> Outcome:
+    """Deals with one message, and leaves what is for the assistant in the inbox.
+
+    `spoken` has the commands that this step has found so far, which the journal still lacks.
+    """
     message = Message.behind(context, task)
     if message is None:
         raise Invalid("A task of type talk must point to a writer's words in the journal", "Use the type `ask`.")
+    new = context.world.journal.after(reader_position(context.store, "autoloop")) + spoken
+    given = [each for each in new if each.kind == "command" and each.trust == "writer" and not each.background]
+    message = replace(message, unobeyed=[each for each in given if each.at <= message.signal.at])
     if has_waited(task) and message.cause.number and context.agent.ready(ASSISTANT):
         message = _as_it_stands(context, message)
     read_back = read_backs.awaiting_yes(context, message)
@@ -69,7 +76,7 @@ def _as_it_stands(context: Context, message: Message) -> Message:
     posts = conversation_at(context, message.cause).posts[1:]  # An Issue's own words include its title.
     words = next((words_for_the_bot(post.text) for post in posts if post.is_the_message), "")
     signal = message.signal.model_copy(update={"facts": message.signal.facts | {WORDS: words or message.words}})
-    return Message(signal, message.cause)
+    return replace(message, signal=signal)
 
 
 def _take_yes_or_no(context: Context, task: Task, message: Message, read_back: ReadBack | None) -> Outcome | None:

@@ -9,12 +9,12 @@ from six6_bot.agent.personas import ROUTINE
 from six6_bot.modules import Context
 from six6_bot.modules.routines import events
 from six6_bot.modules.routines.reminders import checked_text
-from six6_bot.protocol.base import digest, time_of
+from six6_bot.protocol.base import time_of
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.limits import ROUTINES
-from six6_bot.protocol.reminders import Reminders, Routine
+from six6_bot.protocol.reminders import Reminders, Routine, digits_of_id
 from six6_bot.text.inert import one_line
 from six6_bot.text.times import UnclearTime
 from six6_bot.text.times.commands import repetition_in, text_of, without_opening, without_quotations
@@ -36,7 +36,7 @@ def repeats(task: Task) -> bool:
 def take(context: Context, stored: Reminders, task: Task) -> Thought:
     """Keeps the routine that a task asks for, and replies with how it was read."""
     cause = task.cause
-    routine_id = f"routine-{digest(cause.id if cause else task.as_line(), length=8)}"
+    routine_id = f"routine-{digits_of_id(cause.id if cause else task.as_line())}"
     if any(other.id == routine_id for other in stored.routines):
         return Thought("That routine was set already").as_bookkeeping()
     if len(stored.routines) >= ROUTINES:

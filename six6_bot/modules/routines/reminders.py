@@ -12,7 +12,7 @@ from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.memory import Fact
 from six6_bot.protocol.messages import Message
 from six6_bot.protocol.outbox import Action
-from six6_bot.protocol.reminders import Reminder, Reminders, id_of_date
+from six6_bot.protocol.reminders import Reminder, Reminders, digits_of_id, id_of_date
 from six6_bot.protocol.signals import NOTE, Signal
 from six6_bot.recall.passages import hand_written_entries
 from six6_bot.store import daily_log
@@ -47,7 +47,7 @@ class ReminderKeeper:
             return
         due, text = self._read_request(task)
         key = task.cause.id if task.cause else task.as_line()
-        reminder = Reminder(id=f"reminder-{digest(key, length=8)}", kind="asked", text=text, due=due, source=task.cause)
+        reminder = Reminder(id=f"reminder-{digits_of_id(key)}", kind="asked", text=text, due=due, source=task.cause)
         self._add(reminder)
         self.context.reply_to_task(task, "reminder_set", when=self.context.when(due), reminder=reminder)
 
