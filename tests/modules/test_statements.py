@@ -23,6 +23,8 @@ def test_a_decision_comes_with_the_reason_that_follows_it():
         "This is intentional. But I think that it is not worth the trouble.",
         "We deliberately have no tests (yet) for this, because it changes so fast.",
         "Thanks, but we are not going to make these changes.",
+        "It's possible that we require you to be viewing the file.",
+        "It stays closed since it's not planned upstream.",
         "I pushed a fix for the parser this morning.",
     ],
 )

@@ -9,6 +9,7 @@ _CLAUSE_END = re.compile(r"[.,;:!)](?:\s|$)")
 _ASIDE = re.compile(r"\s\([^()]*\)")
 _LONGEST_SENTENCE = 300
 _FEWEST_WORDS = 6
+_MOST_WORDS_BEFORE_WE = 2
 
 # These are matched against one sentence in lower case. They are verbose, so a space that counts is escaped.
 _DECISION = lazy_re.compile(
@@ -20,9 +21,7 @@ _DECISION = lazy_re.compile(
     |(?:is|are|it's|that's)\ (?:\w+\ )?(?:out\ of\ scope|by\ design|intentional|deliberate|not\ supported|unsupported
         |not\ planned|a\ non-goal))\b"""
 )
-_REASON = lazy_re.compile(
-    r"\b(?:because|since|so that|due to|otherwise|reason|to avoid|to keep|in order to|as (?:it|we|they|that))\b"
-)
+_REASON = lazy_re.compile(r"\b(?:because|since|so that|due to|otherwise|to avoid|in order to)\b")
 _VIEW = lazy_re.compile(r"\b(?:i (?:don't )?(?:think|guess|assume|believe|wonder)|not sure|imo|afaik|iirc)\b")
 _DOUBT = lazy_re.compile(
     rf"{_VIEW.pattern}|\b(?:if|unless|whether|maybe|perhaps|probably|might|seems?|this pr|here|yet)\b"
@@ -47,17 +46,22 @@ def stated_decision(text: str) -> str:
 
 
 def _decides(sentence: str) -> bool:
+    """The decision must be what the sentence says. "That is why we chose it" only mentions one."""
     lower = _ASIDE.sub("", sentence.lower())
     decision = _DECISION.search(lower)
     if decision is None or _DOUBT.search(sentence.lower()):
         return False
     start_of_clause = _CLAUSE_END.split(lower[: decision.start()])[-1]
-    return "i" not in start_of_clause.split()  # "I assumed that it is by design" is one person's belief.
+    words_before = start_of_clause.split()
+    if decision[0].startswith("we") and len(words_before) > _MOST_WORDS_BEFORE_WE:
+        return False
+    # "I assumed that it is by design" is one person's belief.
+    return "i" not in words_before and not _REASON.search(start_of_clause)
 
 
 def gives_reason(text: str) -> bool:
-    """Says whether a text says why. The words of the decision are no reason, as they might seem in "as we decided"."""
-    return _REASON.search(_DECISION.sub("", text.lower())) is not None
+    """Says whether a text's first sentence says why. A later one may explain something else."""
+    return _REASON.search(_SENTENCE_END.split(text)[0].lower()) is not None
 
 
 def policy_in(text: str) -> str:
