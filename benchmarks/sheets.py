@@ -1,13 +1,14 @@
 """Writes a sample of a replay's front lines for a judge, each with its thread's raw history up to that morning.
 
-Run it as `python -m benchmarks.sheets BACKUP REPLAY_FOLDER HOW_MANY [NUMBER ...]`, where the numbers are those of
-threads to leave out. A sheet says nothing of the rules.
+Run it as `python -m benchmarks.sheets BACKUP HOW_MANY REPLAY_FOLDER ...`, on daily replays. A sheet says nothing of
+the rules.
 """
 
 import json
 import random
 import re
 import sys
+from collections import Counter
 from datetime import date
 from pathlib import Path
 
@@ -18,23 +19,29 @@ _QUOTED_LINE = re.compile(r"^>.*$", re.MULTILINE)
 _LONGEST_POST = 600
 _LATEST_ENTRIES = 14
 _UNTOLD_EVENTS = ("mentioned", "subscribed", "unsubscribed", "referenced")
+_MORNINGS_TO_SETTLE = 7
+_MOST_OF_ONE_THREAD = 2
 
 
-def sheets(backup: Path, mind: Path, size: int, left_out: set[int]) -> list[str]:
-    """Draws from all lines of all mornings, so that one which stands longer is likelier. A thread comes only once."""
-    lines = [(day, line) for day, front in read_fronts(mind).items() for line in front]
+def draw(minds: list[Path], size: int) -> list[tuple[date, str]]:
+    """Draws from all lines of all mornings after a replay's first week, so that one which stands longer is likelier."""
+    fronts = [front for mind in minds for front in list(read_fronts(mind).items())[_MORNINGS_TO_SETTLE:]]
+    lines = [(day, line) for day, front in fronts for line in front]
     random.Random(0).shuffle(lines)
-    by_thread: dict[int, tuple[date, str]] = {}
+    times: Counter[int | str] = Counter()
+    drawn = []
     for day, line in lines:
-        if (number := thread_of(line)) and number not in left_out:
-            by_thread.setdefault(number, (day, line))
-    return [_sheet(backup, day, line) for day, line in list(by_thread.values())[:size]]
+        subject = thread_of(line) or line
+        times[subject] += 1
+        if times[subject] <= _MOST_OF_ONE_THREAD:
+            drawn.append((day, line))
+    return drawn[:size]
 
 
 def _sheet(backup: Path, day: date, line: str) -> str:
     numbers = dict.fromkeys(re.findall(r"\[#(\d+)\]", line))
     paths = [path for number in numbers for path in backup.glob(f"*/{number}.json")]
-    histories = [raw_history(path, f"{day}T06") for path in paths[:4]]
+    histories = [raw_history(path, str(day)) for path in paths[:4]]
     words = _LINK.sub(r"\1", line)
     return "\n".join([f"## {backup.name}, {day:%A %d %B %Y}", f"LINE {words}", *histories, ""])
 
@@ -68,5 +75,6 @@ def _entry(record: Record) -> str:
 
 
 if __name__ == "__main__":
-    size, *left_out = map(int, sys.argv[3:])
-    print("\n".join(sheets(Path(sys.argv[1]), Path(sys.argv[2]), size, set(left_out))))
+    backup, size, *minds = sys.argv[1:]
+    for day, line in draw(list(map(Path, minds)), int(size)):
+        print(_sheet(Path(backup), day, line))
