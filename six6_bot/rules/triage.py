@@ -18,7 +18,7 @@ from six6_bot.rules.offers import Offer, close_as_duplicate, label_it, title_in_
 from six6_bot.rules.parts import NO_LINE, NO_LONGER_PRESSING, Facts, FeedbackKind, Log, Matter, Question
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput, cited_threads
-from six6_bot.text.phrases import count
+from six6_bot.text.phrases import count, listing
 from six6_bot.threads.duplicates import living_original
 from six6_bot.threads.severity import severity_of
 from six6_bot.threads.thread import Thread
@@ -68,6 +68,11 @@ class _Checklist(Question):
                 options.append(label_it(issue, line.labels, title_in_a_list(issue)))
         question = f"Triage {count(len(options), 'issue')} as proposed, from {finding.evidence[0].label} on?"
         return Offer(question, options, recommended=0, is_checklist=True)
+
+    def detail(self, finding: Finding) -> str:
+        lines = TriageFacts.of(finding).lines
+        proposed = Counter(name for line in lines for name in line.labels or ["a duplicate"])
+        return f"I would mark {listing(f'{times} as {name}' for name, times in proposed.most_common())}."
 
     def why_withdrawn(self, decision: Decision, current: Finding | None, world: World) -> str:
         if decision.status == "waiting":
