@@ -12,7 +12,7 @@ from six6_bot.rules.importance import ROUTINE
 from six6_bot.rules.own.stored import is_by_own_rule
 from six6_bot.rules.policy.mutes import is_muted
 from six6_bot.rules.policy.refusals import earlier_decision
-from six6_bot.rules.sections import COMING, DECIDE, IDEAS, YOUR_TURN, SectionKind
+from six6_bot.rules.sections import COMING, DECIDE, IDEAS, RECURRING, YOUR_TURN, SectionKind
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FINDINGS, HEALTH, OUTBOX, SEEDS
 from six6_bot.threads.readings import READINGS, ExchangeReading
@@ -48,9 +48,9 @@ class Entry:
     """What a model has made of its thread, if it is a turn."""
 
     @property
-    def is_a_wait(self) -> bool:
-        """Whether a built-in rule says that somebody waits for the maintainers. Only such a line rests."""
-        return self.section is YOUR_TURN and not self.is_urgent and not is_by_own_rule(self.finding)
+    def rests(self) -> bool:
+        """Whether it leaves even a short front once it has been seen: a built-in rule's line on threads does."""
+        return self.section in (YOUR_TURN, RECURRING) and not self.is_urgent and not is_by_own_rule(self.finding)
 
     @property
     def is_a_turn(self) -> bool:

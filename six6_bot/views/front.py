@@ -1,8 +1,8 @@
 """Chooses the lines for the front of the brief.
 
-Urgent faults, open questions and new severe reports come first. The rest go by one score: what is at stake, plus the
-wait, less what the reader has seen already. A waiting thread that the reader has seen enough of rests in the fold, even
-if that leaves the front empty. It goes by whole days, so time alone changes the front once a day at most.
+Urgent faults, open questions and new severe reports come first. The rest go by one score: what is at stake, less what
+the reader has seen already, plus the wait. The front need not be full: a thread whose stake has sunk under a floor
+stays in the fold. It goes by whole days, so time alone changes the front once a day at most.
 """
 
 from collections import Counter
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta, tzinfo
 
 from six6_bot.protocol.health import Check
-from six6_bot.rules.importance import MINOR, PRESSING
+from six6_bot.rules.importance import MINOR, NOTABLE, PRESSING
 from six6_bot.rules.unanswered_report import UnansweredReport
 from six6_bot.store.disk import Store
 from six6_bot.views.brief_entries import Entry, brief_entries
@@ -24,13 +24,10 @@ _MOST_URGENT = 40
 
 _FULL_WAIT = 14
 _POINTS_FOR_A_FULL_WAIT = 1.5
-_DAYS_TO_SINK = 4
-_POINTS_SUNK = 2
-"""A line loses so many points for every `_DAYS_TO_SINK` on the front, until it changes or those days are forgotten."""
+_DAYS_TO_SINK = 3
+"""A line loses a point for so many days on the front, until it changes or those days are forgotten."""
 _DAYS_REMEMBERED = 28
 _LONGEST_RUN = 14
-_SHORT_STAY = 8
-_RETURN_STAY = 3
 
 
 @dataclass(frozen=True)
@@ -61,28 +58,29 @@ def arrange(entries: list[Entry], stored: dict[str, Place], now: datetime, zone:
     places = {entry.key: _up_to_date(stored.get(entry.key), entry, now, zone) for entry in entries}
     lines = [entry for entry in entries if not entry.is_fold_only]
     is_crowded = sum(not entry.is_filler for entry in lines) > room
-    pressing = sum(entry.is_a_wait and entry.importance >= PRESSING for entry in lines)
-    least_importance = PRESSING if is_crowded and pressing > room / 2 else MINOR
+    floor = _floor(lines, room)
     scores = {}
     resting = []
     for entry in lines:
-        days = [day for day in places[entry.key].days if day < today]
-        changed_on = places[entry.key].changed_at.astimezone(zone).date()
-        times_seen = sum(day >= changed_on for day in days)
-        sunk = _POINTS_SUNK * (times_seen // _DAYS_TO_SINK)
-        scores[entry] = entry.importance + _points_for_waiting(entry, today, zone) - sunk
-        is_spent = times_seen >= _stay(entry, today - changed_on, is_crowded=is_crowded)
-        if entry.finding.severe and entry.finding.rule == UnansweredReport.name and not is_crowded:
-            is_spent = False  # A severe report that nobody has answered gives way only to other lines.
-        rests = entry.is_a_wait and (is_spent or entry.importance < least_importance)
-        if not entry.is_pinned and (rests or (is_crowded and _has_run_too_long(days, today))):
+        place = places[entry.key]
+        days = [day for day in place.days if day < today]
+        changed_on = place.changed_at.astimezone(zone).date()
+        is_open_fault = entry.finding.severe and entry.finding.rule == UnansweredReport.name
+        rests = entry.rests and (is_crowded or not is_open_fault)  # That gives way only to other lines.
+        stake = entry.importance
+        news_on = (place.news_at or place.changed_at).astimezone(zone).date()
+        if rests and place.has_been_seen and (today - news_on).days >= _DAYS_REMEMBERED:
+            stake = floor if stake >= PRESSING else 0  # Of old news, only what presses gets a short reminder.
+        stake -= sum(day >= changed_on for day in days) // _DAYS_TO_SINK
+        scores[entry] = stake + _points_for_waiting(entry, today, zone)
+        has_run_too_long = (rests or is_crowded) and _has_run_too_long(days, today)
+        if not entry.is_pinned and (has_run_too_long or (rests and stake < floor)):
             resting.append(entry)
     ranked = _ranked(scores)
     urgent = sum(entry.is_urgent for entry in lines)
     front = [entry for entry in ranked if entry not in resting][: max(room, min(urgent, _MOST_URGENT))]
     for entry in front:
-        showing = places[entry.key].showing
-        if showing is None or (showing.until and showing.until < places[entry.key].changed_at):
+        if not places[entry.key].has_been_seen:
             places[entry.key] = places[entry.key].model_copy(update={"news_at": now})
     fold = [entry for entry in ranked if entry not in front] + [entry for entry in entries if entry.is_fold_only]
     return Layout(front, fold, places, room)
@@ -93,7 +91,7 @@ def _up_to_date(place: Place | None, entry: Entry, now: datetime, zone: tzinfo) 
     if place is None:
         return Place(version=entry.version, changed_at=now, news_at=now)
     if place.version != entry.version:
-        is_back = entry.is_a_wait and place.version_when_gone == entry.version
+        is_back = entry.rests and place.version_when_gone == entry.version
         news = {} if is_back else {"changed_at": now, "news_at": now}
         place = place.model_copy(update={"version": entry.version, "version_when_gone": "", **news})
     today = now.astimezone(zone).date()
@@ -105,11 +103,14 @@ def _up_to_date(place: Place | None, entry: Entry, now: datetime, zone: tzinfo) 
     return place if days == place.days else place.model_copy(update={"days": days})
 
 
-def _stay(entry: Entry, unchanged_for: timedelta, *, is_crowded: bool) -> int:
-    """Returns how many mornings in four weeks a waiting thread may stand. Only a pressing one returns unchanged."""
-    if unchanged_for.days < _DAYS_REMEMBERED:
-        return _LONGEST_RUN if entry.importance >= PRESSING and not is_crowded else _SHORT_STAY
-    return _RETURN_STAY if entry.importance >= PRESSING else 0
+def _floor(lines: list[Entry], room: int) -> int:
+    """Returns the least stake with which a thread stands on the front.
+
+    Where enough threads wait to fill it, that is the stake of the last one that would fit. So when the reader has seen
+    the weighty ones, a busy project's front gets shorter, and is not filled up with lesser ones.
+    """
+    stakes = sorted((entry.importance for entry in lines if entry.rests), reverse=True)
+    return max(MINOR, min(stakes[room - 1], NOTABLE)) if len(stakes) >= room else MINOR
 
 
 def _points_for_waiting(entry: Entry, today: date, zone: tzinfo) -> float:
@@ -124,7 +125,7 @@ def _points_for_waiting(entry: Entry, today: date, zone: tzinfo) -> float:
 
 
 def _has_run_too_long(days: list[date], today: date) -> bool:
-    """A line that changes daily never sinks, so on a crowded front it misses a day in every fortnight."""
+    """A line that changes daily never sinks, so it misses a day in every fortnight."""
     return len(days) >= _LONGEST_RUN and (today - days[-_LONGEST_RUN]).days == _LONGEST_RUN
 
 

@@ -37,6 +37,11 @@ class Place(Record):
     def is_on_the_front(self) -> bool:
         return self.showing is not None and self.showing.until is None
 
+    @property
+    def has_been_seen(self) -> bool:
+        """Whether it has stood on the front since it last changed."""
+        return self.showing is not None and (self.showing.until is None or self.showing.until >= self.changed_at)
+
 
 class Settled(Record):
     """A line that stood on the front, and whose matter was then dealt with."""

@@ -6,7 +6,7 @@ from itertools import groupby
 import pytest
 
 from six6_bot.protocol.findings import Finding
-from six6_bot.rules.sections import BROKEN, COMING, DECIDE, IDEAS, YOUR_TURN
+from six6_bot.rules.sections import BROKEN, COMING, DECIDE, IDEAS, RECURRING, YOUR_TURN
 from six6_bot.views.brief_entries import Entry
 from six6_bot.views.front import arrange
 from six6_bot.views.front_file import Showing
@@ -28,10 +28,13 @@ def mornings(lines_on, days):
         now = START + timedelta(days=day)
         layout = arrange(lines_on(day), places, now, UTC, ROOM)
         front = [entry.key for entry in layout.front]
-        shown = Showing(id="", section="", words="", since=now)
-        places = {key: place.model_copy(update={"showing": None}) for key, place in layout.places.items()}
-        for key in front:
-            places[key] = places[key].model_copy(update={"showing": shown, "days": [*places[key].days, now.date()]})
+        places = layout.places
+        for key, place in places.items():
+            if key in front:
+                shown = Showing(id="", section="", words="", since=now)
+                places[key] = place.model_copy(update={"showing": shown, "days": [*place.days, now.date()]})
+            elif place.is_on_the_front:
+                places[key] = place.model_copy(update={"showing": place.showing.model_copy(update={"until": now})})
         fronts.append(front)
     return fronts
 
@@ -43,19 +46,25 @@ def stretches(fronts, key, *, shown=True):
 
 def test_a_pressing_line_rests_even_when_there_is_room_and_returns_for_three_mornings():
     fronts = mornings(lambda day: [line("dropped")], days=110)
-    assert stretches(fronts, "dropped") == [14, 3, 3, 3]
+    assert stretches(fronts, "dropped") == [12, 3, 3, 3]
 
 
-@pytest.mark.parametrize("importance", [3, 5])
-def test_a_lesser_line_leaves_even_a_short_front_after_eight_days(importance):
-    fronts = mornings(lambda day: [line("lesser", importance)], days=50)
-    assert stretches(fronts, "lesser") == [8]
+@pytest.mark.parametrize(("importance", "stay"), [(2, []), (3, [3]), (4, [6]), (5, [9])])
+@pytest.mark.parametrize("section", [YOUR_TURN, RECURRING])
+def test_a_lesser_line_leaves_even_a_short_front_and_the_least_goes_first(importance, stay, section):
+    fronts = mornings(lambda day: [line("lesser", importance, section)], days=70)
+    assert stretches(fronts, "lesser") == stay
 
 
 def test_lesser_lines_do_not_fill_a_front_that_pressing_ones_have_left():
-    fronts = mornings(lambda day: [*map(line, range(8)), *(line(f"lesser{key}", 5) for key in range(8))], days=20)
+    fronts = mornings(lambda day: [*map(line, range(ROOM)), *(line(f"lesser{key}", 4) for key in range(8))], days=20)
     assert not any(key.startswith("lesser") for front in fronts for key in front)
     assert fronts[-1] == []
+
+
+def test_where_only_lesser_lines_wait_each_has_its_three_mornings_however_late():
+    fronts = mornings(lambda day: [line(key, 3) for key in range(130)], days=40)
+    assert {sum(str(key) in front for front in fronts) for key in range(130)} == {3}
 
 
 @pytest.mark.parametrize("crowd", [13, 40])
