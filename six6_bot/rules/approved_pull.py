@@ -1,7 +1,7 @@
 """The rule `approved`: a pull request is approved, nothing stands in its way, and it is not merged.
 
 "LGTM" and "ACK" count. Remarks beside an approval block nothing, but the line then quotes them and advises no merge.
-Where most of the last 50 merged pull requests had more approvals, it asks for another review.
+Where most of the last 150 merged pull requests had more approvals, it asks for another review.
 """
 
 from six6_bot.rules.importance import PRESSING, ROUTINE
@@ -38,7 +38,8 @@ class ApprovedPull(OwedRule):
         if thread.checks == "passing":
             why += " Checks pass."
         remark = _weightiest_remark(exchange, turn)
-        if len(approved) < review_habits(given.world, thread.repo).approvals:
+        has_enough = len(approved) >= review_habits(given.world, thread.repo).approvals
+        if not has_enough:
             next_step = "Most have more approvals when they are merged, so review it too."
         else:
             next_step = "Decide whether it is ready." if remark else "Merge it, or say what it still needs."
@@ -48,7 +49,8 @@ class ApprovedPull(OwedRule):
         if remark and remark.does(Act.ASKS) and remark is exchange.posts[-1] and remark.at > turn.since + ONE_SITTING:
             next_step = ""  # The question may be for its author.
             importance = ROUTINE
-        explanation = Explanation(why, next_step, importance)
+        stands_out = has_enough and (remark is None or len(approved) > 1)
+        explanation = Explanation(why, next_step, importance, stands_out=stands_out)
         if remark:
             return with_words_of(remark, explanation, given)
         return with_last_word(explanation, given, thread, turn)

@@ -32,5 +32,6 @@ class AskedByName(OwedRule):
             return with_words_of(last, explanation, given)
         words = quotation(turn.cause, Act.ASKS, Act.REMINDS)
         if words.startswith("@") and words.endswith("?"):
-            return Explanation(f"{turn.cause.actor} asked {asked} on {day}", "Answer it.", importance, words)
+            why = f"{turn.cause.actor} asked {asked} on {day}"
+            return Explanation(why, "Answer it.", importance, words, stands_out=thread.is_pull)
         return Explanation(mention, "", importance, words)

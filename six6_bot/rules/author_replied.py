@@ -6,7 +6,7 @@ On an issue, a log or a file counts whoever has sent it. Other replies are quote
 from dataclasses import replace
 
 from six6_bot.rules.importance import MINOR, NOTABLE, PRESSING, ROUTINE, SLIGHT
-from six6_bot.rules.owed import Explanation, OwedRule, last_word, quotation, with_last_word, with_words_of
+from six6_bot.rules.owed import Explanation, OwedRule, quotation, with_last_word, with_words_of
 from six6_bot.rules.rule_input import RuleInput
 from six6_bot.text.phrases import listing
 from six6_bot.threads.exchange import Exchange
@@ -27,8 +27,7 @@ class AuthorReplied(OwedRule):
     reasons = (Reason.AUTHOR_REPLIED,)
 
     def wording_depends_on(self, given: RuleInput, thread: Thread) -> object:
-        habits = review_habits(given.world, thread.repo)
-        return habits.reviews_work_of(thread.opened.actor), habits.is_slow
+        return review_habits(given.world, thread.repo).reviews_work_of(thread.opened.actor)
 
     def explain(self, given: RuleInput, thread: Thread, turn: Turn) -> Explanation:
         if not thread.is_pull:
@@ -37,16 +36,13 @@ class AuthorReplied(OwedRule):
         why = f"Its author {what} on {given.day(turn.since)}, and no maintainer has reviewed it since."
         if thread.checks == "passing":
             why += " Checks pass."
-        habits = review_habits(given.world, thread.repo)
-        last = last_word(thread, turn)
-        calls_for_it = turn.cause.kind == "review_requested" or (last and (last.addresses or last.does(Act.REMINDS)))
-        is_one_more_round = Exchange(thread).is_a_talk or not Exchange(thread).authors_posts
-        # Where long waits are normal, a push or one more word in a long review is the ordinary queue.
-        importance = NOTABLE if habits.is_slow and is_one_more_round and not calls_for_it else PRESSING
+        importance = PRESSING
         # Maintainers can reach each other, and some merge their own work. An outsider can only wait.
         if thread.people.is_by_maintainer(thread.opened):
-            importance = ROUTINE if habits.reviews_work_of(thread.opened.actor) else MINOR
-        return with_last_word(Explanation(why, "Look at it again.", importance), given, thread, turn)
+            is_reviewed = review_habits(given.world, thread.repo).reviews_work_of(thread.opened.actor)
+            importance = ROUTINE if is_reviewed else MINOR
+        line = Explanation(why, "Look at it again.", importance, stands_out=turn.cause.kind == "review_requested")
+        return with_last_word(line, given, thread, turn)
 
 
 def _on_an_issue(given: RuleInput, thread: Thread, turn: Turn) -> Explanation:
@@ -56,10 +52,11 @@ def _on_an_issue(given: RuleInput, thread: Thread, turn: Turn) -> Explanation:
     day = given.day(turn.since)
     exchange = Exchange(thread)
     last = exchange.last_word_after(reply)
+    # In a longer talk a maintainer's question is mostly an argument, and so is the reply.
     if reply.does(Act.SHOWS) and (last is None or last.actor == reply.actor):
-        line = Explanation(f"{asked}, and {who} answered on {day}", "Read the answer, and reply.", NOTABLE)
+        importance = MINOR if exchange.is_a_talk else NOTABLE
+        line = Explanation(f"{asked}, and {who} answered on {day}", "Read the answer, and reply.", importance)
     else:
-        # In a longer talk a maintainer's question is mostly an argument, and so is the reply.
         is_idle_talk = exchange.is_a_talk and not exchange.posts[-1].does(Act.REMINDS, Act.DELIVERS)
         line = Explanation(f"{asked}, and {who} wrote on {day}", "", SLIGHT if is_idle_talk else MINOR)
     if last:

@@ -8,10 +8,10 @@ from functools import partial
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Finding, Thought
-from six6_bot.rules.importance import MINOR, SEVERE
+from six6_bot.rules.importance import MINOR, NOTABLE, ROUTINE, SEVERE
 from six6_bot.rules.offers import Offer, label_and_title, reply_there, take_it
 from six6_bot.rules.parts import Facts, Line, Log, Matter, Question
-from six6_bot.rules.quoting import LONGEST_QUOTE
+from six6_bot.rules.quoting import LONGEST_QUOTE, without_markup
 from six6_bot.rules.rule import Rule
 from six6_bot.rules.rule_input import RuleInput, fair_share_of_newest
 from six6_bot.rules.sections import YOUR_TURN, BriefClock
@@ -24,14 +24,15 @@ from six6_bot.threads.posts.speech import Act, further_words, sentence_that
 from six6_bot.threads.severity import own_cue, severity_of
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.turns import fixed_by, issues_named_by, rivals_of
+from six6_bot.threads.turns.habits import review_habits
 from six6_bot.threads.turns.pulls import ONE_SITTING
 from six6_bot.threads.turns.turn import Reason, Turn
 from six6_bot.threads.world import World
 
 _MOST_FIXED_NAMED = 3
 _ASK_ABOUT_A_FIX_AFTER = timedelta(days=7)
-_ISSUES_PRESS_FOR = timedelta(days=30)
-"""After this, the line of an ordinary issue becomes minor: what lies unanswered so long mostly needed no answer."""
+_LONG_WAIT = timedelta(days=30)
+"""An ordinary issue that has lain so long mostly needed no answer. A pull request has been dropped, in any project."""
 _REPORT_IS_OLD_AFTER = timedelta(days=90)
 
 
@@ -49,6 +50,8 @@ class Explanation:
     importance: int
     quote: str = ""
     """The words of a post, which follow `why` after a colon."""
+    stands_out: bool = False
+    """Whether something sets a pull request apart from the rest of a queue, such as its author's question."""
 
 
 class WaitingLine(Line):
@@ -135,12 +138,10 @@ class OwedRule(Rule):
         fixed = fixed_by(thread, given.world)[:_MOST_FIXED_NAMED]
         rivals = rivals_of(thread, given.world)
         versions = [(other, other.version) for other in fixed + rivals]
-        by_age = (given.day(turn.since), stake_of(given, thread), _is_old(given, thread))
+        by_age = (given.day(turn.since), stake_of(given, thread), _is_old(given, thread), _ceiling(given, thread, turn))
         basis = (turn, versions, by_age, self.wording_depends_on(given, thread))
         finding = thread.remembered(self.name, partial(self._word, given, thread, turn, fixed, rivals), basis)
         finding = finding.model_copy()
-        if not thread.is_pull and not stake_of(given, thread) and given.has_reached(turn.since + _ISSUES_PRESS_FOR):
-            finding.importance = min(finding.importance, MINOR)
         if finding.severe and thread.is_pull and not thread.is_handled and not thread.opened.background:
             is_report_in_hand = fixed[0].is_handled or fixed[0].opened.background
             finding.ask = not is_report_in_hand and given.has_reached(turn.since + _ASK_ABOUT_A_FIX_AFTER)
@@ -151,6 +152,8 @@ class OwedRule(Rule):
         line = self.explain(given, thread, turn)
         if rivals and turn.why is not Reason.APPROVED:
             line = replace(line, next_step="Compare them, and choose one.")
+        if not line.stands_out:
+            line = replace(line, importance=min(line.importance, _ceiling(given, thread, turn)))
         stake = stake_of(given, thread)
         is_severe = bool(stake) and self.is_raised_by_severity
         if not line.next_step and _is_old(given, thread):
@@ -159,8 +162,10 @@ class OwedRule(Rule):
         evidence = [world.cite_thread(cited) for cited in [thread, *issues, *rivals]]
         if turn.cause.id != thread.opened.id:
             evidence.append(world.cite(turn.cause, "" if turn.cause.has_text else turn.cause.kind))
+        # One merge can supersede several pull requests.
+        key = turn.cause.id if turn.cause.subject == thread.subject else f"{thread.subject}:{turn.cause.id}"
         return Finding(
-            id=self.finding_id(turn.cause.id),
+            id=self.finding_id(key),
             rule=self.name,
             thread="watcher" if stake else "librarian",
             repo=thread.repo,
@@ -168,7 +173,7 @@ class OwedRule(Rule):
             quote=line.quote,
             reason=turn.why.words,
             importance=max(line.importance, SEVERE) if is_severe else line.importance,
-            anchors=[f"{turn.cause.id}:owed"],
+            anchors=[f"{key}:owed"],
             evidence=evidence,
             since=turn.since,
             waits_on=list(dict.fromkeys([*turn.waits_on, *thread.assignees])),
@@ -177,15 +182,26 @@ class OwedRule(Rule):
         )
 
 
+def _ceiling(given: RuleInput, thread: Thread, turn: Turn) -> int:
+    """Returns the most that a line can weigh if nothing sets it apart, going by what is usual for such a wait."""
+    if not thread.is_pull:
+        return MINOR if given.has_reached(turn.since + _LONG_WAIT) else SEVERE
+    if not review_habits(given.world, thread.repo).is_slow:
+        return SEVERE
+    is_dropped = not thread.people.is_by_maintainer(thread.opened) and given.has_reached(turn.since + _LONG_WAIT)
+    return NOTABLE if is_dropped else ROUTINE
+
+
 def quotation(post: Event, *acts: Act) -> str:
     """Returns the words of a post that a reader most needs.
 
     That is the sentence which does one of these. Else it is all that goes beyond thanks and assent, and where that is
     too long, the part from its first "but" or "not" on.
     """
-    if words := sentence_that(acts, post.excerpt):
+    text = without_markup(post.excerpt)
+    if words := sentence_that(acts, text):
         return shorten(words, LONGEST_QUOTE)
-    sentences = further_words(post.excerpt) or (post.excerpt,)
+    sentences = further_words(text) or (text,)
     first = 0
     if len(" ".join(sentences)) > LONGEST_QUOTE:
         first = next((place for place, each in enumerate(sentences) if has_reservation(each)), 0)
@@ -204,7 +220,11 @@ def with_words_of(post: Event, explanation: Explanation, given: RuleInput, *acts
 def with_last_word(explanation: Explanation, given: RuleInput, thread: Thread, turn: Turn) -> Explanation:
     """Adds the thread's last word, if there is one to quote."""
     post = last_word(thread, turn)
-    return with_words_of(post, explanation, given, Act.ASKS, Act.REMINDS) if post else explanation
+    if post is None:
+        return explanation
+    if post.actor == thread.opened.actor and post.does(Act.ASKS, Act.REMINDS) and not post.does(Act.PROMISES):
+        explanation = replace(explanation, stands_out=True)
+    return with_words_of(post, explanation, given, Act.ASKS, Act.REMINDS)
 
 
 def last_word(thread: Thread, turn: Turn) -> Event | None:

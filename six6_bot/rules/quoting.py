@@ -3,6 +3,7 @@
 A finding does not store them, so what its writer has edited or deleted since is never shown.
 """
 
+import re
 from dataclasses import dataclass
 
 from six6_bot.protocol.findings import Evidence, Finding
@@ -11,6 +12,9 @@ from six6_bot.threads.event import POSTS
 from six6_bot.threads.world import World
 
 LONGEST_QUOTE = 140
+# A link, whose address may have been cut off, with any emphasis around it; and bold text.
+_LINK_OR_BOLD = re.compile(r"\*?\[([^\[\]]{1,200})\]\(https?:[^\s)]{0,500}\)?\*?|(?<!\S)\*\*([^*]{1,200})\*\*")
+_RULE = re.compile(r"(?<!\S)(?:_{3,80}|-{3,80})(?!\S)")
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,11 @@ class Quotation:
     text: str
     subject: str = ""
     """The thread that it is from, where a question lists several."""
+
+
+def without_markup(excerpt: str) -> str:
+    """Returns an excerpt much as GitHub shows it: a link or bold text as its words alone, and with no rules."""
+    return " ".join(_RULE.sub("", _LINK_OR_BOLD.sub(r"\1\2", excerpt)).split())
 
 
 def with_present_words(finding: Finding, world: World) -> Finding:

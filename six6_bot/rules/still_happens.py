@@ -18,9 +18,8 @@ class StillHappens(OwedRule):
         last = exchange.last_word_after(turn.cause) or turn.cause
         since_then = [post for post in exchange.posts if post.at >= turn.since]
         people = {post.actor for post in since_then if post.does(Act.PERSISTS, Act.CONFIRMS, Act.SHOWS)}
-        # One passer-by may well have another trouble that only looks the same.
-        is_weighty = len(people) > 1 or turn.cause.actor == thread.opened.actor
-        importance = NOTABLE if is_weighty else MINOR
+        # One person may well have another trouble that only looks the same.
+        importance = NOTABLE if len(people) > 1 else MINOR
         # Most of what follows a close is talk. After a long one, it takes several people to make it news.
         is_news = last.does(Act.PERSISTS, Act.SHOWS, Act.DELIVERS)
         if exchange.is_a_talk:

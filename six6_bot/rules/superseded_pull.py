@@ -21,4 +21,5 @@ class SupersededPull(OwedRule):
         issues = [issue for issue in issues_named_by(thread, given.world) if issue.number in merged.fixes]
         merge = f"{given.label(merged)} was merged on {given.day(turn.since)}"
         why = f"It is superseded: {merge}, and fixed {given.labels(issues)}."
-        return with_last_word(Explanation(why, "Close it, or say what it adds.", NOTABLE), given, thread, turn)
+        line = Explanation(why, "Close it, or say what it adds.", NOTABLE, stands_out=True)
+        return with_last_word(line, given, thread, turn)

@@ -35,7 +35,7 @@ from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import sentence
 from six6_bot.text.templates import render
 from six6_bot.threads.duplicates import living_original
-from six6_bot.threads.posts.cues import CRASH
+from six6_bot.threads.posts.cues import CRASH, is_no_report
 from six6_bot.threads.posts.report_parts import OUTPUT, lacking_in
 from six6_bot.threads.posts.speech import Act
 from six6_bot.threads.severity import Severity, severity_of
@@ -171,7 +171,7 @@ class UnansweredReport(Rule):
             repo=thread.repo,
             summary=_summary(given, thread, look_alike, len(commenters)),
             reason="no maintainer's reaction",
-            importance=MINOR,
+            importance=SLIGHT if is_no_report(thread.title) and not look_alike else MINOR,
             anchors=[thread.subject],
             evidence=[given.world.cite_thread(cited) for cited in (thread, look_alike) if cited],
             since=thread.opened.at,

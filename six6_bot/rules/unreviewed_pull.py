@@ -13,7 +13,7 @@ from datetime import timedelta
 from functools import partial
 
 from six6_bot.protocol.findings import Finding
-from six6_bot.rules.importance import NOTABLE, PRESSING, SLIGHT
+from six6_bot.rules.importance import MINOR, NOTABLE, PRESSING, SLIGHT
 from six6_bot.rules.owed import Explanation, OwedFacts, OwedRule, last_word, with_last_word
 from six6_bot.rules.parts import FeedbackKind
 from six6_bot.rules.rule_input import RuleInput
@@ -23,13 +23,11 @@ from six6_bot.threads.exchange import Exchange
 from six6_bot.threads.posts.speech import Act
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.turns import rivals_of
-from six6_bot.threads.turns.habits import review_habits
 from six6_bot.threads.turns.turn import Reason, Turn
 
 _FEWEST_IN_A_SERIES = 3
 _NEWCOMERS_SERIES_SPANS = timedelta(days=7)
 _MOST_TITLES_IN_A_LINE = 3
-_LONGEST_USUAL_WAIT = timedelta(days=14)
 
 
 class UnreviewedPull(OwedRule):
@@ -39,9 +37,6 @@ class UnreviewedPull(OwedRule):
 
     def covers(self, thread: Thread, turn: Turn) -> bool:
         return thread.is_pull
-
-    def wording_depends_on(self, given: RuleInput, thread: Thread) -> object:
-        return _waits_as_usual(given, thread)
 
     def explain(self, given: RuleInput, thread: Thread, turn: Turn) -> Explanation:
         sentences = []
@@ -61,11 +56,11 @@ class UnreviewedPull(OwedRule):
         importance = NOTABLE if exchange.is_a_maintainers_own or thread.people.is_by_bot(thread.opened) else PRESSING
         next_step = "Review it, or say who will."
         last = last_word(thread, turn)
-        if last and exchange.is_by_author(last) and not last.does(Act.ASKS, Act.REMINDS, Act.DELIVERS):
-            next_step = ""  # Its author may be saying that it is not ready.
-            importance = SLIGHT if exchange.is_a_maintainers_own else importance
-        if _waits_as_usual(given, thread) and not (last and last.does(Act.ASKS, Act.REMINDS)):
-            importance = SLIGHT
+        if last and exchange.is_by_author(last) and not last.does(Act.ASKS, Act.REMINDS):
+            importance = MINOR if exchange.is_a_maintainers_own else NOTABLE
+            if not last.does(Act.DELIVERS):
+                next_step = ""  # Its author may be saying that it is not ready.
+                importance = SLIGHT if exchange.is_a_maintainers_own else importance
         return with_last_word(Explanation(" ".join(sentences), next_step, importance), given, thread, turn)
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
@@ -78,11 +73,6 @@ class UnreviewedPull(OwedRule):
                 by_account[pull.repo, pull.opened.actor][pull] = finding
         for findings in by_account.values():
             yield from _with_series_joined(given, findings)
-
-
-def _waits_as_usual(given: RuleInput, pull: Thread) -> bool:
-    """Says whether it is younger than most pull requests are here when they are merged."""
-    return given.is_within(pull.opened.at, min(review_habits(given.world, pull.repo).usual_wait, _LONGEST_USUAL_WAIT))
 
 
 def _with_series_joined(given: RuleInput, findings: dict[Thread, Finding]) -> Iterator[Finding]:

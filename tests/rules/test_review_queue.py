@@ -106,6 +106,18 @@ def test_rivals_are_one_line_and_a_merge_supersedes_the_rest(local_bot, repo, li
     assert lines() == []
 
 
+def test_a_coding_agents_attempts_are_rivals_and_one_merge_supersedes_each_of_the_rest(repo, lines):
+    report = repo.open("The kettle is slow")
+    attempts = [repo.open_pull(title, f"Fixes #{report}", by="coder[bot]") for title in ("Descale", "Boil", "Stir")]
+    for number in attempts:
+        repo.request_review(number, "owner", by="coder[bot]")
+    [line] = lines()
+    assert "Compare them" in line
+    repo.merge(attempts[0])
+    repo.close(report)
+    assert ["It is superseded" in line for line in lines(days=1)] == [True, True]
+
+
 def test_a_muted_rival_hides_no_other(local_bot, repo, lines):
     report = repo.open("The kettle is slow")
     first = repo.open_pull("Descale", f"Fixes #{report}", by="ann")
@@ -209,14 +221,62 @@ def test_assent_with_a_reservation_is_not_called_an_approval(repo, lines):
     assert "Merge it" not in line
 
 
-def test_a_wait_for_a_first_review_counts_against_what_is_usual(repo, clock, front):
-    merged = [repo.open_pull(f"Polish part {part}", by="writer") for part in range(10)]
-    clock.advance(days=12)
-    for number in merged:
-        repo.merge(number)
-    repo.open_pull("Descale")
-    assert front() == []
-    assert len(front()) == 1
+class TestABusyProjectWhereLongWaitsAreNormal:
+    @pytest.fixture(autouse=True)
+    def queue(self, repo, clock, front):
+        """The reader has seen the twelve pull requests that have waited for a month."""
+        merged = [repo.open_pull(f"Polish part {part}", by="writer") for part in range(10)]
+        for cook in range(12):
+            repo.open_pull(f"Add recipe {cook}", by=f"cook{cook}")
+        clock.advance(days=12)
+        for number in merged:
+            repo.merge(number)
+        assert len(front(days=20)) == 12
+        assert front(days=4) == []
+
+    def test_a_pull_request_comes_to_the_front_after_a_month(self, repo, front):
+        repo.open_pull("Descale")
+        assert front() == []
+        [line] = front(days=24)
+        assert "Descale" in line
+
+    def test_its_authors_question_brings_it_there_sooner(self, repo, front):
+        repo.comment(repo.open_pull("Descale"), "Is vinegar the right choice?", by="user")
+        assert len(front()) == 1
+
+    @pytest.mark.parametrize(
+        ("approvers", "words", "count"),
+        [
+            (["owner"], "ACK https://github.com/owner/project/commit/4f2a9c1", 1),
+            (["owner"], "ACK. The names could be shorter.", 0),
+            (["owner", "writer"], "ACK. The names could be shorter.", 1),
+        ],
+    )
+    def test_so_does_a_plain_approval_or_a_second_one(self, repo, front, approvers, words, count):
+        number = repo.open_pull("Descale")
+        for approver in approvers:
+            repo.comment(number, words, by=approver)
+        assert len(front()) == count
+
+
+def test_a_quotation_shows_a_link_as_its_words(repo, lines):
+    number = repo.open_pull("Descale")
+    repo.comment(number, "This leaks.")
+    repo.comment(number, "___\n*[pump.c, line 5](https://example.invalid/r/1#a)* It is **freed** there.", by="user")
+    [line] = lines()
+    assert '"pump.c, line 5 It is freed there."' in line
+
+
+def test_an_ordinary_report_has_three_mornings_and_a_wish_needs_others_to_join_it(repo, front):
+    repo.open("The kettle is slow")
+    wish = repo.open("Feature request: a whistle")
+    [line] = front()
+    assert "The kettle is slow" in line
+    assert [len(front(days=1)) for _ in range(3)] == [1, 1, 0]
+    for cook in ("ann", "bob"):
+        repo.comment(wish, "Me too.", by=cook)
+    [line] = front(days=1)
+    assert "a whistle" in line
 
 
 def test_a_rebase_is_no_news(repo, front):

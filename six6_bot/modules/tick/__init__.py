@@ -12,7 +12,6 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.jobs import THINKING_THREADS, TICK
 from six6_bot.protocol.subconscious import Subconscious
-from six6_bot.rules.importance import SLIGHT
 from six6_bot.rules.policy.feedback import feedback_kinds
 from six6_bot.rules.policy.ripeness import people_for_size
 from six6_bot.rules.rule_input import RuleInput
@@ -54,7 +53,7 @@ def run(context: Context) -> list[Thought]:
     escalated = escalate(context, subconscious, findings)
     thoughts += _bookkeeping("Still waiting", [finding for finding in escalated if finding.id not in logged_ids])
     thoughts = thoughts or _bookkeeping("Off the brief", _without(given.earlier, by_rules))
-    thoughts = thoughts or _bookkeeping("Has waited longer than usual", _no_longer_slight(by_rules, given.earlier))
+    thoughts = thoughts or _bookkeeping("Has waited longer than usual", _weightier(by_rules, given.earlier))
 
     after = before.model_copy()
     after.open = findings
@@ -123,10 +122,10 @@ def _without(findings: list[Finding], others: list[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.id not in other_ids]
 
 
-def _no_longer_slight(findings: list[Finding], earlier: list[Finding]) -> list[Finding]:
-    """Returns the findings that had to stay in the fold, and may now come to the front."""
-    slight_ids = {finding.id for finding in earlier if finding.importance <= SLIGHT}
-    return [finding for finding in findings if finding.id in slight_ids and finding.importance > SLIGHT]
+def _weightier(findings: list[Finding], earlier: list[Finding]) -> list[Finding]:
+    """Returns the findings whose importance has risen, and which may therefore come to the front."""
+    before = {finding.id: finding.importance for finding in earlier}
+    return [finding for finding in findings if finding.importance > before.get(finding.id, finding.importance)]
 
 
 def _bookkeeping(prefix: str, findings: list[Finding]) -> list[Thought]:

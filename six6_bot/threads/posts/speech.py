@@ -62,7 +62,9 @@ _ACKNOWLEDGEMENT = lazy_re.compile(
 )
 _CALL = lazy_re.compile(r"(?<!\w)@\u200b?[\w/-]+")
 """A mention, also as an excerpt has it."""
-_ASSENT = lazy_re.compile(r"(?:(?<![\w-])(?:[\w-]++ ){1,2})?(?:re-?)?(?:ut|cr|t)?ack\b|\b[0-9a-f]{7,40}\b")
+_ASSENT = lazy_re.compile(
+    r"(?:(?<![\w-])(?:[\w-]++ ){1,2})?(?:re-?)?(?:ut|cr|t)?ack\b|(?:https:\S{1,200}/)?\b[0-9a-f]{7,40}\b"
+)
 """An ACK of any sort, and the commit that it is for."""
 
 # Each pattern is matched against one sentence in lower case. They are verbose, so a space that counts is escaped.

@@ -45,9 +45,12 @@ def issues_named_by(pull: Thread, world: World) -> list[Thread]:
 def rivals_of(pull: Thread, world: World) -> list[Thread]:
     """Returns other people's open pull requests for one of the same issues."""
     others = {other for issue in fixed_by(pull, world) for other in world.pulls_that_fix(issue)}
-    return sorted(
-        (other for other in others if other.opened.actor != pull.opened.actor), key=lambda other: other.number
-    )
+    return sorted((other for other in others if _is_anothers(other, pull)), key=lambda other: other.number)
+
+
+def _is_anothers(other: Thread, pull: Thread) -> bool:
+    """One person's pull requests for an issue are parts of one fix. A coding agent works for many people."""
+    return other is not pull and (other.opened.actor != pull.opened.actor or pull.people.is_by_bot(pull.opened))
 
 
 def _turn_in_its_project(thread: Thread, world: World) -> Turn:
@@ -69,7 +72,7 @@ def _superseded(pull: Thread, world: World) -> Turn | None:
     if not named or any(issue.is_open for issue in named):
         return None
     others = [other for issue in named for other in world.pulls_naming_as_fixed(issue) if other.is_merged]
-    merges = [other.last_state for other in others if other.last_state and other.opened.actor != pull.opened.actor]
+    merges = [other.last_state for other in others if other.last_state and _is_anothers(other, pull)]
     for merge in after(merges, pull.opened.at):
         if not any(pull.people.is_by_maintainer(post) for post in after(Exchange(pull).posts, merge.at)):
             return Turn(Reason.SUPERSEDED, merge)

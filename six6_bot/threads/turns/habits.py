@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from datetime import timedelta
 from functools import partial
 from statistics import median_low, quantiles
 
@@ -11,10 +10,11 @@ from six6_bot.threads.thread import Thread
 from six6_bot.threads.turns.pulls import approvals
 from six6_bot.threads.world import World
 
-_MERGES_COMPARED = 50
+_MERGES_COMPARED = 150
+"""A busy project merges 50 in a week, and one week says little."""
 _FEWEST_FOR_A_HABIT = 10
 _FEWEST_OF_MAINTAINERS = 3
-_LONG_WAIT = timedelta(days=5)
+_DAYS_OF_A_LONG_WAIT = 5
 
 
 @dataclass(frozen=True)
@@ -23,13 +23,8 @@ class ReviewHabits:
     """How many approvals a pull request mostly has when it is merged."""
     were_reviewed: dict[str, list[bool]] = field(default_factory=dict)
     """For each maintainer, whether each of their own merged pull requests had another maintainer's attention."""
-    usual_wait: timedelta = timedelta()
-    """The time within which three in four pull requests are merged."""
-
-    @property
-    def is_slow(self) -> bool:
-        """Whether long waits are normal here."""
-        return self.usual_wait > _LONG_WAIT
+    is_slow: bool = False
+    """Whether long waits are normal here: one in four pull requests takes over five days to be merged."""
 
     def reviews_work_of(self, maintainer: str) -> bool:
         """Says whether most of a maintainer's own are reviewed. If they have had few, it goes by all maintainers'."""
@@ -57,7 +52,7 @@ def _learn(world: World, repo: str) -> ReviewHabits:
             were_reviewed[pull.opened.actor].append(was_reviewed)
     if len(counts) < _FEWEST_FOR_A_HABIT:
         return ReviewHabits(were_reviewed=dict(were_reviewed))
-    return ReviewHabits(max(1, median_low(counts)), dict(were_reviewed), timedelta(days=quantiles(waits)[-1]))
+    return ReviewHabits(max(1, median_low(counts)), dict(were_reviewed), quantiles(waits)[-1] > _DAYS_OF_A_LONG_WAIT)
 
 
 def _reviews_of(pull: Thread) -> tuple[int, bool]:
