@@ -152,7 +152,7 @@ def test_in_the_brief_it_stands_below_a_severe_report(taught_bot, repo, clock):
     taught_bot.run()
     brief = taught_bot.read("NOW.md")
     assert brief.index("Who takes") < brief.index("Triage 5 issues")
-    assert "I would mark 5 as " in brief
+    assert "I would mark 3 as display and 2 as network." in taught_bot.read("README.md")
 
 
 def test_a_label_that_was_left_out_twice_is_not_proposed_again(taught_bot, repo, clock):
