@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
-from itertools import chain, takewhile
+from itertools import chain, islice, takewhile
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 from urllib.parse import quote
 
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 P = TypeVar("P", bound=Post)
 AlertSource = Literal["dependabot", "code-scanning"]
 _OLDEST_FIRST = {"sort": "updated", "direction": "asc"}
+_MOST_RELEASES_LISTED = 300
 
 
 class Forge:
@@ -106,10 +107,15 @@ class Forge:
         """Lists the open milestones."""
         return self._client.page(Milestone, f"/repos/{repo}/milestones", page, state="open")
 
-    def releases(self, repo: str) -> list[Release]:
-        """Returns the full releases among the ten newest, newest first."""
-        listed = self._client.page(Release, f"/repos/{repo}/releases", "", per_page="10").items
-        return [release for release in listed if release.is_full]
+    def releases(self, repo: str, at_least: int = 1) -> list[Release]:
+        """Returns the full releases among the ten newest, newest first. If those are too few, it looks further back."""
+        path = f"/repos/{repo}/releases"
+        newest = self._client.page(Release, path, "", per_page="10")
+        found = [release for release in newest.items if release.is_full]
+        if len(found) >= at_least or not newest.next:
+            return found
+        listed = islice(self._client.every(Release, path), _MOST_RELEASES_LISTED)
+        return list(islice((release for release in listed if release.is_full), at_least))
 
     def alerts(self, repo: str, source: AlertSource, page: str = "") -> Page[Alert]:
         """Lists the open security alerts from one source."""

@@ -86,8 +86,9 @@ class HistoryDownload:
         threads = [thread for thread in self._storage.everything() if not thread.is_own and not thread.is_gone]
         if not threads:
             raise UsageError(f"{self.repo} has had no issue since {start:%Y-%m-%d}", "Give an earlier --from.")
-        releases = [announcements.release_signal(self.repo, release) for release in self.forge.releases(self.repo)]
-        return History(self.repo, period, threads, list(filter(None, releases)), reader.notices())
+        releases = self.forge.releases(self.repo, at_least=announcements.PAST_RELEASES)
+        signals = [announcements.release_signal(self.repo, release) for release in releases]
+        return History(self.repo, period, threads, list(filter(None, signals)), reader.notices())
 
     def timeline(self, kind: ThreadKind, number: int, opening: Post) -> Timeline:
         return Timeline(repo=self.repo, number=number, kind=kind, opening=opening, is_own=is_by_some_six6(opening))

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from tests.fakes.deployment import github_variables
 from tests.threads.stories import backup_file, time_of_step
 
 
@@ -316,9 +317,9 @@ def test_a_report_of_saturday_has_its_line_after_three_working_days(repo, clock,
 
 class TestUnreleasedFixes:
     @staticmethod
-    def release(repo, at):
+    def release(repo, at, **more):
         number = len(repo.releases) + 1
-        repo.releases.append({"id": number, "tag_name": f"v{number}", "published_at": at, "html_url": repo.web})
+        repo.releases.append({"id": number, "tag_name": f"v{number}", "published_at": at, "html_url": repo.web} | more)
 
     @staticmethod
     def fix(repo, title):
@@ -345,6 +346,22 @@ class TestUnreleasedFixes:
         assert "[#3]" not in line
         self.release(repo, clock.tick())
         assert lines(days=1) == []
+
+    @pytest.mark.parametrize("nightlies", [0, 9, 120])
+    def test_prereleases_hide_no_release_from_any_run(self, mind, github, repo, clock, nightlies):
+        def brief_after_nightlies(days):
+            for _ in range(nightlies):
+                self.release(repo, clock.tick(), prerelease=True)
+            clock.advance(days=days)
+            mind.run(**github_variables(github, repo))
+            return mind.read("README.md")
+
+        for month in (6, 7, 8):
+            self.release(repo, datetime(2025, month, 1, tzinfo=UTC).isoformat())
+        self.fix(repo, "Crash on start")
+        assert "usually one every 30 days" in brief_after_nightlies(days=32)
+        self.release(repo, clock.tick())
+        assert "is unreleased" not in brief_after_nightlies(days=1)
 
     def test_it_is_silent_where_there_are_no_releases(self, repo, lines):
         self.fix(repo, "Crash on start")

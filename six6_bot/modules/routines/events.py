@@ -65,7 +65,7 @@ def _title(forge: Forge, routine: Routine) -> str:
 
 
 def awaited(context: Context, routine: Routine) -> Occasion | None:
-    """Returns what the routine waits for, if it has happened. While it has not, that takes one request."""
+    """Returns what the routine waits for, if it has happened. While it has not, that mostly takes one request."""
     occasion = _closing(context, routine) if routine.awaited_number else _releases(context, routine)
     if occasion:
         _check_privacy(context, routine.awaited_repo)

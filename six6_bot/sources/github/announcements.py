@@ -25,6 +25,8 @@ ALERT = SignalKind(
 )
 KINDS = (MILESTONE, RELEASE, ALERT)
 
+PAST_RELEASES = 10
+"""How many a first reading looks for. They tell how often the project releases."""
 _SHORT_EXCERPT = 400
 
 
@@ -41,7 +43,8 @@ def read_milestones(forge: Forge, repo: str, reading: Reading) -> None:
 def read_releases(forge: Forge, repo: str, reading: Reading) -> None:
     cursor = reading.cursor(repo, "releases")
     reading.count_request()
-    signals = list(filter(None, (release_signal(repo, release) for release in forge.releases(repo))))
+    releases = forge.releases(repo, at_least=PAST_RELEASES if cursor.backfilling else 1)
+    signals = list(filter(None, (release_signal(repo, release) for release in releases)))
     for signal in sorted(signals, key=lambda signal: signal.at):
         if signal.id not in cursor.seen:
             signal.background = cursor.backfilling or signal.at < reading.history_start(repo)
