@@ -22,9 +22,11 @@ from six6_bot.modules.autoloop.backlog_advice import advise
 from six6_bot.modules.brief_editor import read_batch
 from six6_bot.protocol.ports import Deadline
 from six6_bot.replay.backup import Backup
+from six6_bot.replay.backup_thread import main_record
 from six6_bot.replay.period import RequestedDays
 from six6_bot.rules.backlog import closing_text
 from six6_bot.threads.readings import ExchangeReading
+from six6_bot.threads.thread import Thread
 from six6_bot.threads.world import World
 
 _PATIENT_SETTINGS = """
@@ -34,14 +36,14 @@ budget: {daily_calls: 1000, daily_tokens: 5000000, monthly_tokens: 5000000}
 """
 
 
-def agent_after(backup: Path, scratch: Path) -> Agent:
-    """Returns an agent that sees the backup's threads as they stand at its end."""
+def agent_after(backup: Path, scratch: Path, day: str = "") -> Agent:
+    """Returns an agent that sees the backup's threads as they stand after a day, or else at its end."""
     (scratch / "settings.yml").write_text(_PATIENT_SETTINGS)
     environment = Environment(scratch / "state", settings_file=scratch / "settings.yml")
     wiring = Wiring(environment)
     if not wiring.models_in_use():
         sys.exit("There is no model. Set LLM_API_BASE, LLM_MODEL and LLM_API_KEY.")
-    history = Backup(backup).history(RequestedDays(None, None, environment.settings.zone, environment.now), timedelta())
+    history = Backup(backup).history(RequestedDays("", day, environment.settings.zone, environment.now), timedelta())
     end = history.period.end
     world = World(environment.store, history.repo, environment.settings)
     world.take([thread.as_of(end) for thread in history.threads])
@@ -94,11 +96,20 @@ def _pull_with(comment: dict[str, Any], number: int) -> dict[str, Any]:
     }
 
 
-def print_closes(backup: Path, how_many: int, scratch: Path) -> None:
+def threads_to_read(agent: Agent, backup: Path, day: str) -> list[Thread]:
+    """Returns the dormant threads. For an earlier day those are only the ones closed since, to make a new sample."""
+    threads = dormant_threads(agent.tool_context.world, agent.now)
+    if not day:
+        return threads
+    paths = {thread: next(backup.glob(f"*/{thread.number}.json")) for thread in threads}
+    return [thread for thread in threads if main_record(json.loads(paths[thread].read_bytes())).get("closed_at")]
+
+
+def print_closes(backup: Path, how_many: int, day: str, scratch: Path) -> None:
     """Has the first dormant threads read, in the lists that the review would make of them."""
-    agent = agent_after(backup, scratch)
+    agent = agent_after(backup, scratch, day)
     world = agent.tool_context.world
-    threads = dormant_threads(world, agent.now)[:how_many]
+    threads = threads_to_read(agent, backup, day)[:how_many]
     closes = 0
     for start in range(0, len(threads), LINES):
         listed = threads[start : start + LINES]
@@ -127,12 +138,13 @@ def main() -> None:
     parser.add_argument("reading", choices=["reviews", "backlog"])
     parser.add_argument("data", type=Path)
     parser.add_argument("--first", type=int, help="How many to read. By default all comments, or 100 threads.")
+    parser.add_argument("--to", default="", help="The day after which the backlog is read. By default the last.")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         if options.reading == "reviews":
             score_reviews(options.data, options.first, Path(scratch))
         else:
-            print_closes(options.data, options.first or 100, Path(scratch))
+            print_closes(options.data, options.first or 100, options.to, Path(scratch))
 
 
 if __name__ == "__main__":
