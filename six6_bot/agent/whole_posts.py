@@ -23,6 +23,13 @@ class Move(NamedTuple):
     event: Event
     text: str
 
+    def as_text(self) -> str:
+        """Returns who did what and when. The text is indented, so that none of it can pass for another's post."""
+        event = self.event
+        what = f"{event.kind} {event.state}".replace("_", " ").strip() if event.key else "opened it"
+        heading = f"{event.at:%Y-%m-%d} {event.actor} ({', '.join(roles_of(event)) or 'no maintainer'}), {what}"
+        return "\n".join([heading, *filter(str.strip, textwrap.indent(self.text, "   ").splitlines())])
+
 
 def last_exchange(context: ToolContext, thread: Thread, *, opening: int, posts: int) -> str:
     """Returns a heading, so many characters of the opening, so many of the last posts, and the steps among those.
@@ -48,9 +55,9 @@ def long_exchange(context: ToolContext, thread: Thread, *, posts: int, earlier: 
 
 
 def exchange_text(thread: Thread, moves: list[Move]) -> str:
-    """Returns a heading, and who did what and when. Texts are indented, so that none can pass for another's post."""
+    """Returns a heading and the moves, and says how many posts are left out."""
     state = "closed" if thread.closed else "open"
-    lines = [f"({state} {KIND_IN_WORDS[thread.kind]}) {thread.title}", *map(_paragraph, moves)]
+    lines = [f"({state} {KIND_IN_WORDS[thread.kind]}) {thread.title}", *map(Move.as_text, moves)]
     posts = sum(event.has_text for event in _after_opening(thread))
     if left_out := posts - sum(move.event.has_text for move in moves[1:]):
         lines.insert(2, f"({left_out} earlier posts are left out)")
@@ -99,10 +106,3 @@ def _move(event: Event, text: str) -> Move:
     if len(text) > _LONGEST_POST:
         text = f"{text[: _LONGEST_POST // 2]} […] {text[-_LONGEST_POST // 2 :]}"
     return Move(event, text)
-
-
-def _paragraph(move: Move) -> str:
-    event = move.event
-    what = f"{event.kind} {event.state}".replace("_", " ").strip() if event.key else "opened it"
-    heading = f"{event.at:%Y-%m-%d} {event.actor} ({', '.join(roles_of(event)) or 'no maintainer'}), {what}"
-    return "\n".join([heading, *filter(str.strip, textwrap.indent(move.text, "   ").splitlines())])

@@ -57,7 +57,7 @@ BACKLOG = Document("data/backlog.json", Backlog)
 class BacklogLine(Facts):
     is_owed: bool = False
     merged: list[Evidence] = []
-    """The merged pull requests that name the thread, and the one that a model takes for its fix."""
+    """The merged pull requests that name the thread or, if its close is recommended, only its fix."""
     is_recommended: bool = False
     fixed_by: int = 0
     continued_in: int = 0

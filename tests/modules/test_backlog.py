@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.fakes.model import completion
+from tests.fakes.model import completion, error
 
 STATUS = 9000
 
@@ -119,12 +119,12 @@ def test_a_pull_request_whose_author_has_pushed_since_is_skipped(bot, repo, cloc
 
 def test_a_yes_takes_the_closes_for_which_a_model_can_quote_a_reason(old, repo, model):
     said = [
-        {"thread": "#2", "quote": "Add the second thing", "reason": "It was added", "fixed_by": "#13"},
+        {"thread": "#2", "quote": "Add the second thing", "reason": "It was added", "settled_by": "#13"},
         {"thread": "#3", "quote": "settled in version 3", "reason": "A maintainer calls it settled"},
         {"thread": "#4", "quote": "Nobody wants this", "reason": "It is unwanted"},
-        {"thread": "#5", "quote": "settled in version 5", "reason": "It was fixed", "fixed_by": "#99"},
+        {"thread": "#5", "quote": "settled in version 5", "reason": "It was fixed", "settled_by": "#99"},
     ]
-    model.script("archivist", completion({"closes": said}))
+    model.script("archivist", completion({"closes": said}), completion({"closes": said[:1]}))
     say(old, repo, STATUS, "/six6 backlog", **model.variables)
     [review] = lists(repo)
     assert "A maintainer calls it settled. It quotes a post on [#3]" in review["body"]
@@ -170,13 +170,65 @@ def test_a_duplicate_is_sent_to_its_original_and_two_are_never_closed_into_each_
     repo.comment(2, "This is the same as #1.")
     clock.advance(days=200)
     same = {"quote": "This is the same", "reason": "It is a duplicate"}
-    said = [same | {"thread": "#2", "continued_in": "#1"}, same | {"thread": "#1", "continued_in": "#2"}]
+    said = [same | {"thread": "#2", "settled_by": "#1"}, same | {"thread": "#1", "settled_by": "#2"}]
     model.script("archivist", completion({"closes": said}))
     say(bot, repo, STATUS, "/six6 backlog", **model.variables)
     say(bot, repo, lists(repo)[0]["number"], "yes")
     assert repo.threads[1]["state"] == "open"
     assert repo.threads[2]["state"] == "closed"
     assert "goes on in #1" in repo.bot_comments(2)[0]
+
+
+def test_no_close_is_recommended_while_an_open_pull_request_would_fix_the_thread(old, repo, model):
+    repo.open_pull("Add the third thing", "Fixes #3")
+    model.script("archivist", closes(3, 4))
+    say(old, repo, STATUS, "/six6 backlog", **model.variables)
+    say(old, repo, lists(repo)[0]["number"], "yes")
+    assert 3 in listed(lists(repo)[0])
+    assert closed(repo) == [4]
+
+
+def test_a_pull_request_that_comes_after_the_reading_ends_the_recommendation(old, repo, model, clock):
+    model.script("archivist", closes(3, 4))
+    clock.advance(days=30)
+    old.run(**model.variables)
+    repo.open_pull("Add the third thing", "Fixes #3")
+    say(old, repo, STATUS, "/six6 backlog", **model.variables)
+    say(old, repo, lists(repo)[0]["number"], "yes")
+    assert len(model.asked("archivist")) == 1
+    assert 3 in listed(lists(repo)[0])
+    assert closed(repo) == [4]
+
+
+@pytest.mark.parametrize("is_merged", [True, False])
+@pytest.mark.parametrize("second", ["agrees", "differs", "fails"])
+def test_a_close_that_rests_on_another_thread_needs_a_reading_of_that_one(bot, repo, model, clock, is_merged, second):
+    repo.comment(repo.open("The lid sticks", by="user"), "That is settled in version 1, see #2.")
+    other = repo.open_pull("Oil the lid")
+    repo.comment(other, "This now covers only glass lids.")
+    if is_merged:
+        repo.merge(other)
+    clock.advance(days=200)
+    close = closes(1, settled_by="#2")
+    model.script("archivist", close, {"agrees": close, "differs": closes(), "fails": error(400, "No")}[second])
+    say(bot, repo, STATUS, "/six6 backlog", **model.variables)
+    assert "only glass lids" in model.prompt("archivist")
+    assert ("(recommended)" in lists(repo)[0]["body"]) == (second == "agrees")
+
+
+def test_a_bystanders_word_on_the_fix_is_no_quotation(old, repo, model):
+    repo.comment(13, "This does all of #2.", by="bystander")
+    model.script("archivist", closes(2, quote="This does all", settled_by="#13"))
+    say(old, repo, STATUS, "/six6 backlog", **model.variables)
+    assert "This does all" in model.prompt("archivist")
+    assert "(recommended)" not in lists(repo)[0]["body"]
+
+
+def test_a_recommended_line_points_to_no_merge_but_its_fix(old, repo, model):
+    model.script("archivist", closes(2))
+    say(old, repo, STATUS, "/six6 backlog", **model.variables)
+    assert "(recommended)" in lists(repo)[0]["body"]
+    assert "#13" not in lists(repo)[0]["body"]
 
 
 def test_a_model_is_shown_tick_boxes_earlier_posts_and_what_became_of_linked_threads(bot, repo, model, clock):

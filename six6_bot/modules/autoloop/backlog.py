@@ -103,7 +103,7 @@ def _with_advice(queue: DecisionQueue, threads: list[Thread]) -> Backlog:
     """Has a model read those of the threads that it has not read yet, if there is one. Returns the saved record."""
     context = queue.context
     backlog = BACKLOG.load(context.store)
-    unread = [thread for thread in threads if backlog.on(thread) is None]
+    unread = [thread for thread in threads if backlog.on(thread) is None or context.world.pulls_that_fix(thread)]
     if unread and context.agent.ready(PERSONA):
         advice, dropped = advise(context.agent, unread)
         backlog.advice |= advice
@@ -137,12 +137,16 @@ def _ask(queue: DecisionQueue, threads: list[Thread], backlog: Backlog, command:
 
 
 def _line(thread: Thread, advice: Advice | None, world: World) -> BacklogLine:
-    fix = world.thread(thread_subject(thread.repo, advice.fixed_by)) if advice else None
-    merged = list(dict.fromkeys(filter(None, [fix, *merges_that_name(thread, world)])))
+    """A recommended close points to its fix alone: any other merge beside it would be taken for its reason."""
+    is_owed = _is_owed(thread, world)
+    if advice is None or not advice.quote:
+        merged = merges_that_name(thread, world)[:_MOST_MERGES_SHOWN]
+        return BacklogLine(is_owed=is_owed, merged=[world.cite(pull.opened) for pull in merged])
+    fix = world.thread(thread_subject(thread.repo, advice.fixed_by))
     return BacklogLine(
-        is_owed=_is_owed(thread, world),
-        merged=[world.cite(pull.opened) for pull in merged[:_MOST_MERGES_SHOWN]],
-        is_recommended=advice is not None and bool(advice.quote),
+        is_owed=is_owed,
+        merged=[world.cite(fix.opened)] if fix else [],
+        is_recommended=True,
         fixed_by=fix.number if fix else 0,
-        continued_in=advice.continued_in if advice else 0,
+        continued_in=advice.continued_in,
     )

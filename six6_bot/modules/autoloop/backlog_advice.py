@@ -1,6 +1,7 @@
 """Has a model read dormant threads, and keeps a close only if its quotation is from somebody who has a say."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Annotated, NamedTuple
 
 from pydantic import BaseModel
@@ -32,8 +33,7 @@ class Close(BaseModel, defer_build=True):
     thread: OneLine
     quote: OneLine = ""
     reason: OneLine = ""
-    fixed_by: OneLine = ""
-    continued_in: OneLine = ""
+    settled_by: OneLine = ""
 
 
 class BacklogReply(BaseModel, defer_build=True):
@@ -55,20 +55,41 @@ class _Shown(NamedTuple):
 
 
 def advise(agent: Agent, threads: list[Thread]) -> tuple[dict[str, Advice], list[Thought]]:
-    """Returns the advice on each thread, by its subject, and what was dropped. A failed call ends the reading."""
+    """Returns the advice on each thread, by its subject, and what was dropped. A failed call ends the reading.
+
+    A thread that an open pull request would close is kept unread. A close that rests on another thread must be
+    recommended again by a reading of both, since a title and a description promise more than a discussion leaves.
+    """
     context = agent.tool_context
-    world = context.world
-    all_shown = [
-        _Shown(thread, long_exchange(context, thread, posts=_LAST_POSTS, earlier=_EARLIER_POSTS), leads)
-        for thread, leads in find_leads(threads, world).items()
-    ]
-    advice: dict[str, Advice] = {}
+    read = partial(long_exchange, context, posts=_LAST_POSTS, earlier=_EARLIER_POSTS)
+    advice = {thread.subject: _keep(thread, agent) for thread in threads if context.world.pulls_that_fix(thread)}
+    all_leads = find_leads([thread for thread in threads if thread.subject not in advice], context.world)
+    all_shown = [_Shown(thread, read(thread), leads) for thread, leads in all_leads.items()]
+    dropped = _ask_about(all_shown, agent, advice)
+    pairs = []
+    for shown in all_shown:
+        first = advice.get(shown.thread.subject)
+        for lead in shown.leads:
+            if first and lead.thread.number in (first.fixed_by, first.continued_in):
+                pairs.append(shown._replace(leads=[lead._replace(posts=read(lead.thread))]))
+                del advice[shown.thread.subject]
+    dropped += _ask_about(pairs, agent, advice)
+    return advice, dropped
+
+
+def _keep(thread: Thread, agent: Agent) -> Advice:
+    return Advice(of=exchange_digest(thread), at=agent.now)
+
+
+def _ask_about(all_shown: list[_Shown], agent: Agent, advice: dict[str, Advice]) -> list[Thought]:
+    """Adds the advice on these threads, and returns what was dropped."""
+    world = agent.tool_context.world
     dropped = []
     for batch in _batches(all_shown, world):
         reply = agent.ask(PERSONA, [shown.as_text(world) for shown in batch], BacklogReply)
         if reply is None:
             break
-        advice |= {shown.thread.subject: Advice(of=exchange_digest(shown.thread), at=context.now) for shown in batch}
+        advice |= {shown.thread.subject: _keep(shown.thread, agent) for shown in batch}
         for close in reply.closes[: 2 * len(batch)]:
             about = next((shown for shown in batch if _is_label_of(close.thread, shown.thread, world)), None)
             close.reason = shorten(close.reason, _LONGEST_TEXT)
@@ -77,7 +98,7 @@ def advise(agent: Agent, threads: list[Thread]) -> tuple[dict[str, Advice], list
             elif why_not := _take(close, about, advice, world):
                 text = f"closing {world.label(about.thread.opened)}. {close.reason}"
                 dropped.append(Thought.dropped(why_not, text, [world.cite_thread(about.thread)]))
-    return advice, dropped
+    return dropped
 
 
 def _batches(all_shown: list[_Shown], world: World) -> Iterator[list[_Shown]]:
@@ -93,11 +114,11 @@ def _batches(all_shown: list[_Shown], world: World) -> Iterator[list[_Shown]]:
 
 def _take(close: Close, shown: _Shown, all_advice: dict[str, Advice], world: World) -> str:
     """Puts a close into the advice on its thread, or else returns why it cannot be used."""
-    others = [lead.thread for lead in shown.leads]
-    fix = next((each for each in others if each.is_merged and _is_label_of(close.fixed_by, each, world)), None)
-    heir = next((each for each in others if each.is_open and _is_label_of(close.continued_in, each, world)), None)
-    if (close.fixed_by and fix is None) or (close.continued_in and heir is None):
-        return "it points to something that the model was not shown"
+    other = next((lead.thread for lead in shown.leads if _is_label_of(close.settled_by, lead.thread, world)), None)
+    fix = other if other and other.is_merged else None
+    heir = other if other and other.is_open else None
+    if close.settled_by and not (fix or heir):
+        return "it points to no merged change or open thread that the model was shown"
     if heir and heir.subject in all_advice and all_advice[heir.subject].quote:
         return "the thread in which it would go on is to be closed too"
     quote = close.quote.strip('"“”…')
@@ -122,7 +143,7 @@ def _post_that_says(quote: str, shown: _Shown, fix: Thread | None) -> Event | No
     for lead in shown.leads:
         for move in lead.posts:
             has_a_say = move.event.actor == author or shown.thread.people.is_by_maintainer(move.event)
-            if lead.thread is fix or (has_a_say and shown.thread.number in move.event.refs):
+            if (lead.thread is fix and roles_of(move.event)) or (has_a_say and shown.thread.number in move.event.refs):
                 posts.append(move)
     return next((post for post, text in posts if quote in one_line(own_words(text))), None)
 

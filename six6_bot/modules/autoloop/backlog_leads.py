@@ -1,9 +1,10 @@
 """Finds the threads that may have settled a dormant one: those that are linked to it, and merges in its words."""
 
+import textwrap
 from typing import NamedTuple
 
 from six6_bot.agent.thread_text import KIND_IN_WORDS
-from six6_bot.agent.whole_posts import Move, roles_of
+from six6_bot.agent.whole_posts import Move
 from six6_bot.protocol.signals import thread_subject
 from six6_bot.text.excerpt import shorten
 from six6_bot.threads.similarity import SimilarityIndex
@@ -28,11 +29,9 @@ class Lead(NamedTuple):
             state = f"{'merged' if other.is_merged else 'closed'} on {other.last_state.at:%Y-%m-%d}"
         if other.is_pull and not other.is_merged:
             state += ", not merged"
-        lines = [f"{world.label(other.opened)} ({KIND_IN_WORDS[other.kind]}, {state}) {self.tie}: {other.title}"]
-        for post, text in self.posts:
-            writer = f"{post.actor} ({', '.join(roles_of(post)) or 'no maintainer'})"
-            lines.append(f"   {post.at:%Y-%m-%d} {writer} there: {text}")
-        return "\n".join(lines)
+        heading = f"{world.label(other.opened)} ({KIND_IN_WORDS[other.kind]}, {state}) {self.tie}: {other.title}"
+        posts = dict.fromkeys(textwrap.indent(post.as_text(), "  ") for post in self.posts)
+        return "\n".join([heading, *posts])
 
 
 def merges_that_name(thread: Thread, world: World) -> list[Thread]:
