@@ -1,18 +1,20 @@
 """Splits text into the terms that search and similarity compare."""
 
+import atexit
 import re
 import sqlite3
+import threading
 import unicodedata
-from contextlib import closing
+from functools import cache
 
 # The scripts that are cut into pairs of characters: Kana, Han and Hangul, then Thai, Lao, Myanmar and Khmer.
 _UNSPACED = "\u3040-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\u0e00-\u0eff\u1000-\u109f\u1780-\u17d3"
 # These are compiled on first use, since their wide ranges are slow to compile and an idle run needs none.
 # The vowel signs of Indic scripts are marks, which `\w` leaves out.
 _TOKEN = rf"[{_UNSPACED}]+|(?:[^\W{_UNSPACED}]+|[\u0900-\u0963\u0966-\u0dff])+"
-_ASCII_TOKEN = r"(?a)\w+"
 _UNSPACED_CHARACTER = f"[{_UNSPACED}]"
 _HAN_CHARACTER = "[\u3400-\u4dbf\u4e00-\u9fff]"
+_SPACE_FOR_ASCII_SIGNS = re.sub(r"\W", " ", bytes(range(128)).decode())
 _URL = re.compile(r"https?://\S+")
 STOP_WORDS = frozenset(
     """a about after again all also am an and any are as at be because been before being but by can could did do does
@@ -21,7 +23,11 @@ STOP_WORDS = frozenset(
     then there these they this those to too try up us use used using very was we were what when where which while who
     why will with would you your""".split()  # noqa: SIM905 (a list literal would take a hundred lines)
 )
+_NAME_FROM_CODE = r"""(?x) \b(?=\w)(?: [A-Za-z_]\w{0,40}+(?:(?:\.|::)[A-Za-z_]\w{1,40}){1,6}
+      | (?:[a-z]{2,30}+|[A-Z][a-z]{1,30}+[A-Z][a-z]{1,30}+)(?:[A-Z][a-z]{1,30}){1,8} )"""
+_JOINT_IN_NAME = r"\.|::|(?<=[a-z])(?=[A-Z])"
 _LONGEST_HAN_WORD = 4
+_STEMMER_LOCK = threading.Lock()
 _stems: dict[str, str] = {}
 """The stem of every word seen so far."""
 
@@ -33,9 +39,15 @@ def words(text: str, *, parts: bool = True) -> list[str]:
     cut into overlapping pairs of characters.
     """
     text = unicodedata.normalize("NFKC", _URL.sub(" ", text)).casefold()
-    token_pattern = _ASCII_TOKEN if text.isascii() else _TOKEN
+    tokens = text.translate(_SPACE_FOR_ASCII_SIGNS).split() if text.isascii() else re.findall(_TOKEN, text)
+    if "_" in text or not text.isascii():
+        tokens = _split_further(tokens, parts=parts)
+    return [word for word in tokens if word and word not in STOP_WORDS]
+
+
+def _split_further(tokens: list[str], *, parts: bool) -> list[str]:
     all_words: list[str] = []
-    for token in re.findall(token_pattern, text):
+    for token in tokens:
         if token.isascii() and "_" not in token:  # By far the commonest case, so it is tested first.
             all_words.append(token)
         elif not token.isascii() and re.match(_UNSPACED_CHARACTER, token):
@@ -45,7 +57,7 @@ def words(text: str, *, parts: bool = True) -> list[str]:
             all_words.append(name)
             if parts and "_" in name:
                 all_words += name.split("_")
-    return [word for word in all_words if word and word not in STOP_WORDS]
+    return all_words
 
 
 def terms(text: str, *, parts: bool = True) -> list[str]:
@@ -59,7 +71,13 @@ def terms_of_each(texts: list[str], *, parts: bool = True) -> list[list[str]]:
     new_words = set().union(*word_lists).difference(_stems)
     if new_words:
         _learn_stems(list(new_words))
-    return [[_stems[word] for word in word_list] for word_list in word_lists]
+    return [list(map(_stems.__getitem__, word_list)) for word_list in word_lists]
+
+
+def names_in(text: str) -> list[str]:
+    """Returns the names from code in one style, so that `steepTimer`, `steep.timer` and `steep_timer` are the same."""
+    unusual = " ".join([word for word in text.split() if not (word.isalpha() and word.islower())])
+    return [re.sub(_JOINT_IN_NAME, "_", name).lower() for name in re.findall(_NAME_FROM_CODE, unusual)]
 
 
 def search_terms(text: str) -> list[str]:
@@ -81,15 +99,24 @@ def query_terms(text: str) -> list[str]:
 
 def _learn_stems(new_words: list[str]) -> None:
     """Adds words to `_stems`. It borrows SQLite's Porter stemmer, which spares a dependency."""
-    _stems.update({word: word for word in new_words})
+    stems = {word: word for word in new_words}
     alphabetic = [word for word in new_words if word.isalpha()]
-    if not alphabetic:
-        return
-    with closing(sqlite3.connect(":memory:")) as database:
-        database.execute("CREATE VIRTUAL TABLE words USING fts5(word, tokenize='porter unicode61')")
-        database.execute("CREATE VIRTUAL TABLE stems USING fts5vocab(words, instance)")
+    database = _stemmer()
+    with _STEMMER_LOCK:
         database.executemany("INSERT INTO words(rowid, word) VALUES (?, ?)", enumerate(alphabetic))
         for index, stem, token_count in database.execute("SELECT doc, term, count(*) FROM stems GROUP BY doc"):
             # A word that SQLite splits in several stays as it is.
             if token_count == 1:
-                _stems[alphabetic[index]] = stem
+                stems[alphabetic[index]] = stem
+        database.rollback()
+    _stems.update(stems)
+
+
+@cache
+def _stemmer() -> sqlite3.Connection:
+    """Returns an empty table that stems what is put into it. Making one takes longer than a few words do."""
+    database = sqlite3.connect(":memory:", check_same_thread=False)
+    database.execute("CREATE VIRTUAL TABLE words USING fts5(word, tokenize='porter unicode61')")
+    database.execute("CREATE VIRTUAL TABLE stems USING fts5vocab(words, instance)")
+    atexit.register(database.close)
+    return database

@@ -1,25 +1,21 @@
-"""Measures how alike issues and pull requests are: FTS5 finds the candidates, and TF-IDF ranks them."""
+"""Measures how alike issues and pull requests are, by the cosine of their TF-IDF vectors."""
 
 import math
-import re
-import sqlite3
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, count, islice
 
-from six6_bot.text.terms import terms_of_each
+import numpy as np
+from numpy.typing import NDArray
 
-_NAME_FROM_CODE = re.compile(
-    r"""(?x) \b(?=\w)(?: [A-Za-z_]\w{0,40}+(?:(?:\.|::)[A-Za-z_]\w{1,40}){1,6}
-      | (?:[a-z]{2,30}+|[A-Z][a-z]{1,30}+[A-Z][a-z]{1,30}+)(?:[A-Z][a-z]{1,30}){1,8} )"""
-)
-_JOINT_IN_NAME = re.compile(r"\.|::|(?<=[a-z])(?=[A-Z])")
+from six6_bot.text.terms import names_in, terms_of_each
+
 _TITLE_WEIGHT = 3
-_MOST_QUERY_TERMS = 16
-_MOST_CANDIDATES = 60
+_LEAST_SIMILARITY = 0.04
+"""Below this, two reports share only what any two might."""
 # A term is rare if at most this share of the documents has it, or at most this many.
 _RARE_SHARE = 0.015
 _RARE_COUNT = 8
-_GROWTH_BEFORE_REWEIGHING = 1.02
 _SPLIT_AT_ONCE = 500
 """The words of all documents together would take more memory than the index."""
 
@@ -28,126 +24,125 @@ Document = tuple[str, str, str]
 
 
 class SimilarityIndex:
-    """An index in memory of documents, each a title and a body under a key."""
+    """An index in memory of documents, each a title and a body under a key.
+
+    It is a sparse matrix with a row for each document and a column for each term. The cells that are not empty stand
+    in flat arrays, row after row, so that one multiplication compares a document with all the others.
+    """
 
     def __init__(self, document_of: Callable[[str], Document] | None = None) -> None:
         """`document_of` supplies a document that it is asked about and does not have."""
         self._document_of = document_of
-        # The garbage collector may close it from any thread.
-        self._database = sqlite3.connect(":memory:", check_same_thread=False)
-        self._database.execute(
-            """CREATE VIRTUAL TABLE docs USING fts5(terms, content='', tokenize="ascii tokenchars '_'")"""
-        )
-        self._keys_by_row: list[str] = []
-        self._term_counts: dict[str, Counter[str]] = {}
-        self._documents_with_term: Counter[str] = Counter()
-        self._size_when_weighed = 0
-        self._vectors: dict[str, dict[str, float]] = {}
+        self._column_of: dict[str, int] = defaultdict(count().__next__)
+        self._terms: list[str] = []
+        self._documents_with_term = np.zeros(0, dtype=np.intp)
+        self._row_of: dict[str, int] = {}
+        self._keys: list[str] = []
+        self._starts = np.zeros(1, dtype=np.intp)
+        """Where the cells of each row begin, and last where they all end."""
+        self._columns = np.zeros(0, dtype=np.intp)
+        self._frequencies = np.zeros(0, dtype=np.float32)
+        self._weights: NDArray[np.float32] | None = None
         self._scores: dict[tuple[str, str], float] = {}
 
-    def __del__(self) -> None:
-        self._database.close()
-
     def __len__(self) -> int:
-        return len(self._term_counts)
-
-    def _counts(self, key: str) -> Counter[str]:
-        if key not in self._term_counts and self._document_of:
-            self.add([self._document_of(key)])
-        return self._term_counts[key]
+        return len(self._row_of)
 
     def add(self, documents: list[Document]) -> None:
-        """Indexes documents in place of any with the same keys."""
+        """Indexes documents, which have different keys, in place of any with the same keys."""
         for start in range(0, len(documents), _SPLIT_AT_ONCE):
             keys, titles, bodies = zip(*documents[start : start + _SPLIT_AT_ONCE], strict=True)
-            for key, title, body in zip(keys, _terms_of(titles), _terms_of(bodies), strict=True):
-                self._insert(key, title * _TITLE_WEIGHT + body)
-        # A few more documents barely move a term's weight, so the vectors are kept until the index has grown.
-        if len(self) > _GROWTH_BEFORE_REWEIGHING * self._size_when_weighed:
-            self._vectors = {}
-            self._size_when_weighed = len(self)
+            for key in self._row_of.keys() & keys:
+                self._remove(key)
+            parts = zip(keys, _terms_of(titles), _terms_of(bodies), strict=True)
+            # NumPy cannot sum an empty row, so a document with no words gets a term that no other can have.
+            self._append(keys, [title * _TITLE_WEIGHT + body or [f"no words in {key}"] for key, title, body in parts])
+        self._weights = None
 
-    def _insert(self, key: str, terms: list[str]) -> None:
-        if key in self._term_counts:
-            self._remove(key)
-        row = len(self._keys_by_row)
-        self._database.execute("INSERT INTO docs(rowid, terms) VALUES (?, ?)", (row, " ".join(terms)))
-        self._keys_by_row.append(key)
-        self._term_counts[key] = Counter(terms)
-        self._documents_with_term.update(self._term_counts[key].keys())
+    def _append(self, keys: tuple[str, ...], terms_by_row: list[list[str]]) -> None:
+        used = np.fromiter(map(self._column_of.__getitem__, chain.from_iterable(terms_by_row)), dtype=np.intp)
+        used_in_row = np.repeat(np.arange(len(keys)), list(map(len, terms_by_row)))
+        width = len(self._column_of)
+        cells, uses = np.unique(used_in_row * width + used, return_counts=True)
+        rows, columns = np.divmod(cells, width)
+        documents_with_term = np.bincount(columns, minlength=width)
+        documents_with_term[: len(self._terms)] += self._documents_with_term
+        self._documents_with_term = documents_with_term
+        self._terms += reversed(list(islice(reversed(self._column_of), width - len(self._terms))))
+        self._row_of.update(zip(keys, count(len(self._keys))))
+        self._keys += keys
+        self._starts = np.append(self._starts, self._starts[-1] + np.bincount(rows).cumsum())
+        self._columns = np.append(self._columns, columns)
+        self._frequencies = np.append(self._frequencies, 1 + np.log(uses, dtype=np.float32))
 
     def _remove(self, key: str) -> None:
-        """FTS5 keeps no copy of the text here, so it must be told which terms the row had."""
-        row = self._keys_by_row.index(key)
-        counts = self._term_counts.pop(key)
-        deletion = "INSERT INTO docs(docs, rowid, terms) VALUES ('delete', ?, ?)"
-        self._database.execute(deletion, (row, " ".join(counts.elements())))
-        self._documents_with_term.subtract(counts.keys())
-        self._keys_by_row[row] = ""
-        self._vectors.pop(key, None)
+        """Leaves a row of zeros, which is similar to nothing."""
+        cells = self._cells(key)
+        self._documents_with_term[self._columns[cells]] -= 1
+        self._frequencies[cells] = 0
         self._scores = {pair: score for pair, score in self._scores.items() if key not in pair}
+
+    def _cells(self, key: str) -> slice:
+        if key not in self._row_of and self._document_of:
+            self.add([self._document_of(key)])
+        row = self._row_of[key]
+        return slice(self._starts[row], self._starts[row + 1])
+
+    def _documents_with(self, term: str) -> int:
+        return int(self._documents_with_term[self._column_of[term]]) if term in self._column_of else 0
 
     def is_rare(self, term: str) -> bool:
         """Returns whether few documents have this term."""
-        return self._documents_with_term[term] <= max(_RARE_COUNT, _RARE_SHARE * len(self))
+        return self._documents_with(term) <= max(_RARE_COUNT, _RARE_SHARE * len(self))
 
     def has_term(self, key: str, term: str) -> bool:
         """Returns whether a document has this term in its title or its body."""
-        return term in self._counts(key)
+        cells = self._cells(key)
+        return self._column_of.get(term, -1) in self._columns[cells]
+
+    def rarities(self, terms: Iterable[str]) -> dict[str, float]:
+        """Returns each term's smoothed inverse document frequency."""
+        return {term: 1 + math.log((1 + len(self)) / (1 + self._documents_with(term))) for term in terms}
+
+    def _rarities(self, documents_with_term: NDArray[np.intp]) -> NDArray[np.float32]:
+        """Returns what `rarities` does, for many terms at once."""
+        return 1 + np.log((1 + len(self)) / (1 + documents_with_term), dtype=np.float32)
 
     def vector(self, key: str) -> dict[str, float]:
         """Returns the TF-IDF weight of each of a document's terms, scaled to a vector of length 1."""
-        if key not in self._vectors:
-            counts = self._counts(key)
-            weights = self.rarities(counts)
-            weights |= {term: (1 + math.log(count)) * weights[term] for term, count in counts.items() if count > 1}
-            length = math.hypot(*weights.values()) or 1.0
-            self._vectors[key] = {term: weight / length for term, weight in weights.items()}
-        return self._vectors[key]
+        cells = self._cells(key)
+        columns = self._columns[cells]
+        weights = self._frequencies[cells] * self._rarities(self._documents_with_term[columns])
+        weights /= math.sqrt(weights @ weights)
+        return dict(zip(map(self._terms.__getitem__, columns.tolist()), weights.tolist(), strict=True))
 
     def similarity(self, one: str, other: str) -> float:
         """Returns the cosine of two documents. It is worked out once, since more documents barely move it."""
         if (one, other) not in self._scores:
-            self._scores[one, other] = self._cosine(one, other)
+            left = self.vector(one)
+            right = self.vector(other)
+            self._scores[one, other] = math.fsum(left[term] * right[term] for term in left.keys() & right.keys())
         return self._scores[one, other]
 
-    def _cosine(self, one: str, other: str) -> float:
-        left = self.vector(one)
-        right = self.vector(other)
-        return math.fsum(left[term] * right[term] for term in left.keys() & right.keys())
+    def similar(self, key: str) -> Iterator[tuple[str, float]]:
+        """Yields the keys of the documents that are like this one, each with its cosine, best first."""
+        cells = self._cells(key)
+        weights = self._weighed()
+        wanted = np.zeros(len(self._terms), dtype=np.float32)
+        wanted[self._columns[cells]] = weights[cells]
+        scores = np.add.reduceat(weights * wanted.take(self._columns), self._starts[:-1])
+        scores[self._row_of[key]] = 0
+        rows = np.flatnonzero(scores >= _LEAST_SIMILARITY)
+        for row in rows[np.argsort(-scores[rows], kind="stable")]:
+            yield self._keys[row], float(scores[row])
 
-    def rarities(self, terms: Iterable[str]) -> dict[str, float]:
-        """Returns each term's smoothed inverse document frequency."""
-        documents = len(self) + 1
-        documents_with_term = self._documents_with_term
-        return {term: math.log(documents / (1 + documents_with_term[term])) + 1 for term in terms}
-
-    def similar(self, key: str, accept: Callable[[str], bool]) -> list[tuple[str, float]]:
-        """Returns the keys of similar documents that `accept` allows, each with its cosine, best first."""
-        query = self._query_for(key)
-        if not query:
-            return []
-        scores: dict[str, float] = {}
-        for (row,) in self._database.execute("SELECT rowid FROM docs WHERE docs MATCH ? ORDER BY rank", (query,)):
-            other = self._keys_by_row[row]
-            if other != key and accept(other):
-                scores[other] = self._cosine(key, other)
-                if len(scores) == _MOST_CANDIDATES:
-                    break
-        best_first = sorted(scores, key=lambda other: -scores[other])
-        return [(other, scores[other]) for other in best_first]
-
-    def _query_for(self, key: str) -> str:
-        """Returns an FTS5 query for the weightiest of a document's terms that another document has too."""
-        vector = self.vector(key)
-        shared = [term for term in vector if self._documents_with_term[term] > 1]
-        shared.sort(key=lambda term: -vector[term])
-        return " OR ".join(f'"{term}"' for term in shared[:_MOST_QUERY_TERMS])
-
-
-def names_in(text: str) -> list[str]:
-    """Returns the names from code in one style, so that `steepTimer`, `steep.timer` and `steep_timer` are the same."""
-    return [_JOINT_IN_NAME.sub("_", name).lower() for name in _NAME_FROM_CODE.findall(text)]
+    def _weighed(self) -> NDArray[np.float32]:
+        """Returns the cells of every document's `vector`."""
+        if self._weights is None:
+            weights = self._frequencies * self._rarities(self._documents_with_term).take(self._columns)
+            lengths = np.sqrt(np.add.reduceat(weights * weights, self._starts[:-1]))
+            self._weights = weights / np.repeat(np.maximum(lengths, 1), np.diff(self._starts))
+        return self._weights
 
 
 def _terms_of(texts: Iterable[str]) -> list[list[str]]:

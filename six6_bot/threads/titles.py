@@ -3,9 +3,12 @@
 import re
 from collections import Counter, defaultdict
 from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
 from six6_bot.text.terms import terms
-from six6_bot.threads.similarity import SimilarityIndex
+
+if TYPE_CHECKING:
+    from six6_bot.threads.similarity import SimilarityIndex
 
 _DOT_IN_NAME = re.compile(r"(?<=[^\W\d])\.(?=[^\W\d]\w)")
 _ELISION = re.compile(r"\b[^\W\d_]['\u2019](?=\w)")
@@ -30,7 +33,7 @@ def telling_terms(one: str, other: str) -> tuple[list[str], list[str]]:
     return title_terms(one), title_terms(other)
 
 
-def says_different_things(index: SimilarityIndex, one: tuple[str, str], other: tuple[str, str]) -> bool:
+def says_different_things(index: "SimilarityIndex", one: tuple[str, str], other: tuple[str, str]) -> bool:
     """Says whether two reports, each given as its key and its title, have only a stock phrase in common.
 
     Such a phrase is often just where it happens, as in "on the settings page". They are about the same thing only if

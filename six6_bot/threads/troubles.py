@@ -9,9 +9,9 @@ from datetime import timedelta
 from itertools import combinations
 from typing import Literal
 
+from six6_bot.text.terms import names_in
 from six6_bot.threads.posts.cues import CRASH
 from six6_bot.threads.severity import severity_of
-from six6_bot.threads.similarity import names_in
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.titles import says_different_things, telling_terms, title_terms
 from six6_bot.threads.world import World

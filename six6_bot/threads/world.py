@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import islice
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
@@ -20,12 +21,12 @@ from six6_bot.threads.event import Event, News, in_order_of_time
 from six6_bot.threads.learning.boilerplate_file import BOILERPLATES
 from six6_bot.threads.people import People
 from six6_bot.threads.posts.boilerplate import Boilerplate
-from six6_bot.threads.similarity import SimilarityIndex
 from six6_bot.threads.storage import ThreadStorage
 from six6_bot.threads.thread import Project, Thread
 
 if TYPE_CHECKING:
     from six6_bot.threads.learning.assessor import Assessor
+    from six6_bot.threads.similarity import SimilarityIndex
 
 CLOSED_NOTE = " (closed)"
 _REPOSITORY = re.compile(r"[\w-]{1,39}/[\w.-]{1,100}")
@@ -51,9 +52,8 @@ class _Lists:
     people: People
     threads: dict[str, Thread] = field(default_factory=dict)
     open: dict[str, Thread] = field(default_factory=dict)
-    conversations: set[str] = field(default_factory=set)
-    """Writers' Issues that were opened to talk with the bot. They count among neither the issues nor the open."""
-    issues_by_age: list[tuple[datetime, int, str]] = field(default_factory=list)
+    issues_by_age: list[Thread] = field(default_factory=list)
+    """A writer's Issue that was opened to talk with the bot counts neither here nor among the open."""
     merges_by_repo: dict[str, list[tuple[datetime, str]]] = field(default_factory=lambda: defaultdict(list))
     written_on_after_close: dict[str, None] = field(default_factory=dict)
     by_author: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
@@ -113,11 +113,7 @@ class World:
         subject = thread.subject
         earlier = lists.threads.get(subject)
         lists.threads[subject] = thread
-        if thread.is_writers_conversation:
-            lists.conversations.add(subject)
-        else:
-            lists.conversations.discard(subject)
-        if thread.is_open and subject not in lists.conversations:
+        if thread.is_open and not thread.is_writers_conversation:
             lists.open[subject] = thread
         else:
             lists.open.pop(subject, None)
@@ -125,8 +121,11 @@ class World:
             lists.by_author[thread.opened.actor].append(subject)
         if thread.is_issue:
             thread.project.issues[thread.number] = thread
-        if earlier is None and thread.is_issue:
-            insort(lists.issues_by_age, (thread.opened.at, thread.number, subject))
+        if earlier and _is_projects_issue(earlier):
+            place = bisect_left(lists.issues_by_age, _age(earlier), key=_age)
+            del lists.issues_by_age[place]
+        if _is_projects_issue(thread):
+            insort(lists.issues_by_age, thread, key=_age)
         if thread.is_merged and thread.last_state and not (earlier and earlier.is_merged):
             insort(lists.merges_by_repo[thread.repo], (thread.last_state.at, subject))
         for number in thread.fixes:
@@ -227,10 +226,8 @@ class World:
 
     def issues(self, since: datetime | None = None, newest: int = 0) -> list[Thread]:
         """Returns the issues, oldest first: all, those opened since a time, or so many of the newest."""
-        lists = self._lists
-        first = bisect_left(lists.issues_by_age, (since,)) if since else -newest
-        issues = [lists.threads[subject] for _, _, subject in lists.issues_by_age[first:]]
-        return [issue for issue in issues if not issue.is_gone and issue.subject not in lists.conversations]
+        issues = self._lists.issues_by_age
+        return issues[bisect_left(issues, since, key=attrgetter("opened.at")) if since else -newest :]
 
     def recent_issues(self) -> list[Thread]:
         return self.issues(newest=_RECENT_ISSUES)
@@ -287,8 +284,10 @@ class World:
         return [thread for thread in reached if thread.is_issue and self.original_of(thread) is original]
 
     @property
-    def index(self) -> SimilarityIndex:
+    def index(self) -> "SimilarityIndex":
         """The similarity index of the recent issues. It takes in any other that it is asked about."""
+        from six6_bot.threads.similarity import SimilarityIndex  # It imports numpy, which an idle run does without.
+
         if self._index is None or len(self._index) > _SLACK_IN_INDEX * _RECENT_ISSUES:
             self._index = SimilarityIndex(lambda subject: _document(self._lists.threads[subject]))
             self._index.add([_document(issue) for issue in self.recent_issues()])
@@ -305,7 +304,8 @@ class World:
             return other.repo == issue.repo and (other.opened.at, other.number) < (issue.opened.at, issue.number)
 
         if issue.subject not in self._related:
-            self._related[issue.subject] = self.index.similar(issue.subject, is_earlier)[:_MOST_SIMILAR_ISSUES]
+            earlier = (match for match in self.index.similar(issue.subject) if is_earlier(match[0]))
+            self._related[issue.subject] = list(islice(earlier, _MOST_SIMILAR_ISSUES))
         matches = [Match(threads[subject], score) for subject, score in self._related[issue.subject]]
         return [match for match in matches if not match.thread.is_gone]
 
@@ -353,6 +353,14 @@ class World:
     def cite_thread(self, thread: Thread) -> Evidence:
         """Returns evidence that points to a thread's opening, with its present title and whether it is closed."""
         return self.cite(thread.opened, f"{thread.title}{CLOSED_NOTE}" if thread.closed else thread.title)
+
+
+def _is_projects_issue(thread: Thread) -> bool:
+    return thread.is_issue and not thread.is_gone and not thread.is_writers_conversation
+
+
+def _age(thread: Thread) -> tuple[datetime, int, str]:
+    return thread.opened.at, thread.number, thread.subject
 
 
 def _document(issue: Thread) -> tuple[str, str, str]:

@@ -73,7 +73,7 @@ def test_only_a_comment_that_declares_a_duplicate_in_this_repository_names_an_or
 def test_similar_text_is_found_across_inflections_scripts_and_names(wanted, other, query):
     index = SimilarityIndex()
     index.add([("other", other, ""), ("wanted", wanted, ""), ("query", query, "")])
-    best_key, _score = index.similar("query", accept=lambda _key: True)[0]
+    best_key, _score = next(index.similar("query"))
     assert best_key == "wanted"
 
 
@@ -82,5 +82,5 @@ def test_an_edited_text_is_found_by_its_new_words_and_not_by_its_old():
     index.add([("edited", "The lid squeaks", ""), ("lid", "A lid squeaks", ""), ("spout", "A spout drips", "")])
     index.add([("edited", "The spout drips", "")])
     index.add([("another", "My lid squeaks", "")])
-    assert [key for key, _score in index.similar("lid", accept=lambda _key: True)] == ["another"]
-    assert [key for key, _score in index.similar("spout", accept=lambda _key: True)] == ["edited"]
+    assert [key for key, _score in index.similar("lid")] == ["another"]
+    assert [key for key, _score in index.similar("spout")] == ["edited"]

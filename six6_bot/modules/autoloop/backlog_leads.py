@@ -53,7 +53,7 @@ def _later_merges_like(thread: Thread, merges: list[Thread], index: SimilarityIn
         for pull in merges
         if pull.repo == thread.repo and pull.last_state and pull.last_state.at > thread.opened.at
     }
-    return [later[subject] for subject, _ in index.similar(thread.subject, later.__contains__)]
+    return [later[subject] for subject, _ in index.similar(thread.subject) if subject in later]
 
 
 def _leads(thread: Thread, similar: list[Thread], world: World) -> list[Lead]:

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable
 from datetime import timedelta
+from itertools import islice
 
 from six6_bot.text.excerpt import shorten
 from six6_bot.threads.similarity import SimilarityIndex
 from six6_bot.threads.thread import Thread
 
+_MOST_SIMILAR = 60
 _TRACE_WEIGHT = 2
 _OPENING_WORDS = 600
 _OPENING_WORDS_WHEN_OLD = 200
@@ -51,12 +53,9 @@ class Archive:
 
     def similar(self, issue: Thread, accept: Callable[[Thread], bool]) -> list[tuple[Thread, float]]:
         """Returns the similar issues that `accept` allows, each with its cosine, best first."""
-
-        def is_wanted(key: str) -> bool:
-            other = self.issues[int(key)]
-            return not other.is_gone and accept(other)
-
-        return [(self.issues[int(key)], score) for key, score in self.index.similar(str(issue.number), is_wanted)]
+        similar = ((self.issues[int(key)], score) for key, score in self.index.similar(str(issue.number)))
+        wanted = ((other, score) for other, score in similar if not other.is_gone and accept(other))
+        return list(islice(wanted, _MOST_SIMILAR))
 
     def has_duplicates(self, issue: Thread, before: int) -> bool:
         """Says whether an issue with a number below `before` was called its duplicate."""
@@ -73,5 +72,6 @@ def _indexed_text(issue: Thread) -> tuple[str, str, str]:
 
 
 def _document(issue: Thread, length: int) -> tuple[str, str, str]:
-    words = shorten(issue.own_text, length) if length else ""
+    # Boilerplate is slow to take out, and seldom makes up half of a report.
+    words = shorten(issue.project.boilerplate.remove_from(issue.opened.excerpt[: 2 * length]), length) if length else ""
     return str(issue.number), issue.title, " ".join([words, *[_trace_of(issue)] * _TRACE_WEIGHT])

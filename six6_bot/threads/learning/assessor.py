@@ -29,14 +29,14 @@ class Assessor:
 
         It stops at the last one that has a label. In a replay, those that follow may have labels that are not known.
         """
-        judged = [issue for issue in self.archive.issues.values() if issue.number not in unjudged]
-        labelled = [issue.number for issue in judged if issue.labels]
+        issues = self.archive.issues
+        labelled = [number for number, issue in issues.items() if issue.labels and number not in unjudged]
         unlearned = len(labelled) - self._labelled_when_learned
         if unlearned <= _NEW_SHARE_BEFORE_RELEARNING * min(self._labelled_when_learned, _MOST_EXAMPLES):
             return
         last = max(labelled)
-        examples = sorted((issue for issue in judged if issue.number <= last), key=lambda issue: issue.number)
-        examples = examples[-_MOST_EXAMPLES:]
+        judged = sorted(number for number in issues.keys() - unjudged if number <= last)
+        examples = [issues[number] for number in judged[-_MOST_EXAMPLES:]]
         self._labelled_when_learned = len(labelled)
         self._severe_reports = SevereReports(self.archive, examples, self._severe_labels)
         self._proposer = LabelProposer(self.archive, [example for example in examples if example.labels])

@@ -2,9 +2,12 @@
 
 from collections import defaultdict
 from datetime import timedelta
+from typing import TYPE_CHECKING
 
-from six6_bot.threads.learning.archive import Archive
 from six6_bot.threads.thread import Thread
+
+if TYPE_CHECKING:
+    from six6_bot.threads.learning.archive import Archive
 
 _LATELY = timedelta(days=180)
 _MOST_WEIGHED = 10
@@ -18,7 +21,7 @@ def handler_of(issue: Thread) -> str:
     return next(iter([*issue.assignees, *(each.actor for each in answers if each.actor != issue.opened.actor)]), "")
 
 
-def handled_by_one_person(archive: Archive, new: Thread) -> list[Thread]:
+def handled_by_one_person(archive: "Archive", new: Thread) -> list[Thread]:
     """Returns the similar issues of the person who has handled most of them, the most similar first.
 
     It returns nothing if nobody stands out.

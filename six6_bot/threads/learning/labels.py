@@ -32,9 +32,11 @@ class LabelProposer:
         if len(self._labels) < 2:
             return
         split = round(len(examples) * (1 - _HELD_BACK_SHARE))
-        self._model = self._learn(examples[:split])
+        vectors = list(map(archive.vector, examples))
+        labels_of_each = [set(example.labels) for example in examples]
+        self._model = LinearModel(vectors[:split], labels_of_each[:split], self._labels, _FIRST_STEP)
         self._bars = {sort: self._bar_for(sort, examples[split:]) for sort in ("area", "type")}
-        self._model = self._learn(examples)
+        self._model = LinearModel(vectors, labels_of_each, self._labels, _FIRST_STEP)
 
     def propose(self, issue: Thread) -> list[str]:
         """Returns the labels that it is sure of: the areas, best first, and then the type."""
@@ -43,10 +45,6 @@ class LabelProposer:
             sure = [label for label, score in self._ranked(issue, sort) if score >= bar]
             proposed += sure[: _MOST_AREAS if sort == "area" else 1]
         return proposed
-
-    def _learn(self, examples: list[Thread]) -> LinearModel:
-        vectors = [self._archive.vector(example) for example in examples]
-        return LinearModel(vectors, [set(example.labels) for example in examples], self._labels, _FIRST_STEP)
 
     def _ranked(self, issue: Thread, sort: Sort) -> list[tuple[str, float]]:
         scores = self._model.scores(self._archive.vector(issue))
