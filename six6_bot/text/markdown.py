@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
 _MAX_NESTING = 20
 """How deep the parser goes, which bounds its work. A list with its item takes two levels."""
@@ -38,7 +39,7 @@ def code_blocks(lines: list[str]) -> list[CodeBlock]:
     # heading. That ends a paragraph or a list just where a quote would.
     source = _QUOTED_LINE.sub(r"\1#", source)
     blocks = []
-    for token in _parser().parse(source):
+    for token in _tokens(source):
         if token.map is None:
             continue
         start, end = token.map
@@ -48,6 +49,12 @@ def code_blocks(lines: list[str]) -> list[CodeBlock]:
         elif token.type == "list_item_open" and token.level + 1 >= _MAX_NESTING:
             blocks.append(CodeBlock(start, end, code=lines[start:end]))
     return blocks
+
+
+@lru_cache(maxsize=2)
+def _tokens(source: str) -> "list[Token]":
+    """Parses a text. A post is asked for its own words and then for its excerpt, so the last ones are kept."""
+    return _parser().parse(source)
 
 
 def prose_and_code(text: str) -> Iterator[str | CodeBlock]:

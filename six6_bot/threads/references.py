@@ -7,7 +7,7 @@ _MOST_REFERENCES = 10
 
 def reference_pattern(repo: str) -> str:
     """Returns a pattern for "#12" or a link to a thread of this repository. Its one group is the number."""
-    return rf"(?:(?<![\w/&])#|/{re.escape(repo)}/(?:issues|pull)/)(\d{{1,9}})\b"
+    return rf"(?:#(?<![\w/&]#)|/{re.escape(repo)}/(?:issues|pull)/)(\d{{1,9}})\b"
 
 
 def referenced_numbers(repo: str, text: str) -> tuple[int, ...]:

@@ -33,12 +33,13 @@ _KNOWN_TOKEN = re.compile(
     """,
     re.VERBOSE | re.ASCII,
 )
+_SHORTEST_TOKEN = 15
 # The cookies in a header, and the login that follows an option as in `curl -u name:password`.
-_LIKELY_LOGIN = re.compile(
-    r"""( \b[Cc]ookie["']?:\ ["']? ) [\w.-]{1,60}=[^\s"';\\]{8,}+ (?: ;\ [\w.-]{1,60}=[^\s"';]*+ )*+
-      | ( \ (?:-u|--user)[\ =]["']? ) [\w.@-]{1,60}: (?!//|\$|[a-z-]*+[\s"']|\d{1,5}\b) [^\s"']{6,}+""",
-    re.VERBOSE,
+# A pattern that begins with plain letters is found many times sooner.
+_COOKIES = re.compile(
+    r"""(ookie(?<=\b[Cc]ookie)["']?: ["']?)[\w.-]{1,60}=[^\s"';\\]{8,}+(?:; [\w.-]{1,60}=[^\s"';]*+)*+"""
 )
+_LOGIN = re.compile(r"""( -(?:u|-user)[ =]["']?)[\w.@-]{1,60}:(?!//|\$|[a-z-]*+[\s"']|\d{1,5}\b)[^\s"']{6,}+""")
 _SECRET_FILE = re.compile(
     r"""\.git | \.env.* | .*\.env | \.(?:netrc|npmrc|pypirc|git-credentials|ssh|aws|gnupg)
       | id_(?:rsa|dsa|ecdsa|ed25519)
@@ -89,7 +90,8 @@ def redact(text: str, *, mask_registered: bool = True) -> str:
     if mask_registered:
         text = _mask_registered(text)
     text = _mask_credentials(text, guess=True)
-    text = _LIKELY_LOGIN.sub(rf"\1\2{MASK}", text)
+    for pattern in (_COOKIES, _LOGIN):
+        text = pattern.sub(rf"\1{MASK}", text)
     return mask_random_words(text)
 
 
@@ -103,6 +105,8 @@ def _mask_registered(text: str) -> str:
 def _mask_credentials(text: str, *, guess: bool) -> str:
     text = _KEY_BLOCK.sub(MASK, text)
     text = mask_address_passwords(text, guess=guess)
-    # A name such as `sk-learn-compatible-estimators` only starts as a token does.
-    text = _KNOWN_TOKEN.sub(lambda token: token[0] if is_words(token[0]) else MASK, text)
+    long_words = " ".join([word for word in text.split() if len(word) >= _SHORTEST_TOKEN])
+    if _KNOWN_TOKEN.search(long_words):  # This spares trying the long pattern on every short word.
+        # A name such as `sk-learn-compatible-estimators` only starts as a token does.
+        text = _KNOWN_TOKEN.sub(lambda token: token[0] if is_words(token[0]) else MASK, text)
     return mask_named_secrets(text, guess=guess)

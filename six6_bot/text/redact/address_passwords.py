@@ -22,7 +22,7 @@ def mask_address_passwords(text: str, *, guess: bool) -> str:
         length = _length_of_login(address, guess=guess)
         return MASK + address[length:] if length else address
 
-    return _AFTER_SCHEME.sub(masked, text)
+    return _AFTER_SCHEME.sub(masked, text) if "@" in text else text
 
 
 def _length_of_login(address: str, *, guess: bool) -> int:

@@ -19,6 +19,8 @@ _NAME_AND_SIGN = re.compile(
          )""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
+_PARTS_OF_NAMES = ("auth", "basic", "bearer", "credential", "key", "pass", "pw", "secret", "session", "sig", "token")
+"""Each name above has one of these. To look for them is far quicker, and most texts have none."""
 _START_OF_NAME = re.compile(r"(?<![\w-])<?[\w-]{0,40}+\Z", re.ASCII)
 _LONGEST_START_OF_NAME = 40
 _ENDING_OF_ANOTHER_THING = re.compile(
@@ -133,6 +135,8 @@ class _Assignment:
 
 def mask_named_secrets(text: str, *, guess: bool) -> str:
     """Masks the values that are surely secrets. A `guess` also takes those that are likely to be."""
+    if not any(map(text.lower().__contains__, _PARTS_OF_NAMES)):
+        return text
     parts = []
     position = 0
     for match in _NAME_AND_SIGN.finditer(text):

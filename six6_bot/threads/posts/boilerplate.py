@@ -1,9 +1,9 @@
 """Learns the phrases that a project's templates put into its reports, and takes them out again."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from six6_bot.text.terms import words
@@ -62,11 +62,13 @@ def repeated_phrases(reports: list[Report]) -> list[str]:
 
     Many reports of one fault share phrases too, but then their titles agree, and those phrases are kept.
     """
-    titles_by_phrase: dict[str, dict[str, str]] = defaultdict(dict)
-    for report in reports:
-        for phrase in _phrases_in(_plain_words(report.text)):
-            titles_by_phrase[phrase][report.author] = report.title
     needed = max(_FEWEST_REPORTS, _LEAST_SHARE * len(reports))
+    phrases_of_each = [_phrases_in(_plain_words(report.text)) for report in reports]
+    frequent = {phrase for phrase, uses in Counter(chain.from_iterable(phrases_of_each)).items() if uses >= needed}
+    titles_by_phrase: dict[str, dict[str, str]] = defaultdict(dict)
+    for report, phrases in zip(reports, phrases_of_each, strict=True):
+        for phrase in phrases & frequent:
+            titles_by_phrase[phrase][report.author] = report.title
     common = {phrase: list(titles.values()) for phrase, titles in titles_by_phrase.items() if len(titles) >= needed}
     return sorted(phrase for phrase, titles in common.items() if _are_varied(titles))[:_MOST_PHRASES]
 
@@ -77,7 +79,7 @@ def _are_varied(titles: list[str]) -> bool:
 
 
 def _phrases_in(plain: list[str]) -> set[str]:
-    return {" ".join(plain[start : start + _PHRASE_LENGTH]) for start in range(len(plain) - _PHRASE_LENGTH + 1)}
+    return set(map(" ".join, zip(*(plain[start:] for start in range(_PHRASE_LENGTH)), strict=False)))
 
 
 def _plain_words(text: str) -> list[str]:
