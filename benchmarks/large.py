@@ -11,11 +11,14 @@ from typing import Any
 
 from benchmarks.bench import SIX6, Bench, Row, Timed, timed
 from six6_bot.protocol import forge
+from six6_bot.protocol.settings import Settings
 from six6_bot.store.disk import Store
 from six6_bot.store.files import CURSORS
+from six6_bot.threads.slimming import slim
 from six6_bot.threads.storage import ThreadStorage
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.timeline import Timeline
+from six6_bot.threads.world import World
 from tests.fakes.deployment import BRANCH, Deployment, git
 from tests.fakes.github import STATUS, Clock, FakeGitHub
 
@@ -110,6 +113,8 @@ def _store_the_rest(bot: Deployment, distinct_texts: int) -> None:
             unread.append(_as_thread(bot, number, like=first_with_text.get(index % distinct_texts)))
             first_with_text.setdefault(index % distinct_texts, unread[-1])
     storage.save(unread)
+    world = World(store, repo.name, Settings())
+    slim(world.threads(), world, bot.clock.now)
     cursors = CURSORS.load(store)
     cursors.threads[repo.name].listings = []
     cursors.threads[repo.name].queue = []

@@ -86,7 +86,7 @@ class RuleInput:
     def _awake(self, threads: list[Thread]) -> list[Thread]:
         """Leaves out the dormant ones. For speed, the time of its last event rules out most threads first."""
         cutoff = self._now - DORMANT_AFTER
-        stirred = [thread for thread in threads if thread.events[-1].at > cutoff or not thread.is_read]
+        stirred = [thread for thread in threads if thread.last_event_at > cutoff or not thread.is_read]
         return [thread for thread in stirred if not self.is_dormant(thread)]
 
     @cached_property

@@ -9,7 +9,7 @@ from six6_bot.protocol.seeds import Seed
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, SEEDS
 from six6_bot.text.phrases import count
-from six6_bot.threads.intake import slim_old_threads
+from six6_bot.threads.slimming import slim
 
 LARGE_FILE = 400_000
 """The size in bytes from which the decisions and the seeds are archived."""
@@ -30,7 +30,7 @@ def archive_old(context: Context) -> list[Thought]:
         thoughts += _describe_move(DECISIONS.name, archive_decisions(context, long_ago))
     if _is_large(context.store, SEEDS.name):
         thoughts += _describe_move(SEEDS.name, _archive_seeds(context, long_ago))
-    slim_old_threads(context.world, context.now)
+    slim(context.world.threads(), context.world, context.now)
     return thoughts
 
 

@@ -136,6 +136,14 @@ class Store:
                 self._as_read[name] = None
         return self._as_read[name]
 
+    def read_and_forget(self, name: str) -> bytes:
+        """Returns a file as `read_bytes` does, and keeps no copy. All the threads' files would take much memory."""
+        was_read = name in self._as_read
+        data = self.read_bytes(name) or b""
+        if not was_read:
+            self._as_read.pop(name, None)
+        return data
+
     def read_committed(self, name: str) -> bytes:
         """Returns a file as it is on disk now, or raises FileNotFoundError."""
         self.prefetch([name])

@@ -1,8 +1,8 @@
 """Takes in the threads that were read: stores them, and enters what is new on them in the journal."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from dataclasses import dataclass
+from datetime import datetime
 
 from six6_bot.protocol.signals import CHANGED, EDITED, HISTORY, Signal
 from six6_bot.threads.erasure.removals import Removal, removals_between
@@ -11,12 +11,9 @@ from six6_bot.threads.event import Event
 from six6_bot.threads.learning.boilerplate import learn_from_repetition
 from six6_bot.threads.merging import merge
 from six6_bot.threads.severity import own_cue
+from six6_bot.threads.slimming import slim
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.world import World
-
-_SLIMMED_AFTER = timedelta(days=400)
-"""This is longer than the twelve months that the dashboard measures."""
-_ONLY_FOR_TURNS = ("pushed", "draft", "ready", "review_requested", "review_unrequested", "status", "review_comment")
 
 
 @dataclass
@@ -39,6 +36,7 @@ class Intake:
         """Stages the threads, and returns the signals that it has added to the journal."""
         threads = []
         changed = []
+        first_read = []
         new_events: list[Event] = []
         signals = []
         removals: list[Removal] = []
@@ -49,6 +47,8 @@ class Intake:
             thread, new = merge(stored, fresh, self.now)
             own = self._judge(new)
             threads.append(thread)
+            if stored is None:
+                first_read.append(thread)
             if stored and _differs_only_by(own, stored, thread):
                 continue
             changed.append(thread)
@@ -63,6 +63,7 @@ class Intake:
         for thread in threads:
             thread.note_change()
         self.world.storage.save(threads)
+        slim(first_read, self.world, self.now)
         return added
 
     def note_whole_history(self) -> list[Signal]:
@@ -123,18 +124,6 @@ class Intake:
         subject = f"{self.repo}:{HISTORY}"
         signal_id = f"{subject}:{self.world.journal.head}"
         return Signal(id=signal_id, kind=HISTORY, at=self.now, repo=self.repo, subject=subject, state=state)
-
-
-def slim_old_threads(world: World, now: datetime) -> None:
-    """Drops what only a turn needs from the pull requests that were closed long ago. Search keeps the rest."""
-    slimmed = []
-    for thread in world.threads():
-        has_long_ended = thread.is_pull and thread.closed and now - thread.events[-1].at > _SLIMMED_AFTER
-        if has_long_ended and thread.of_kind(*_ONLY_FOR_TURNS):
-            events = [event for event in thread.events if event.kind not in _ONLY_FOR_TURNS]
-            slimmed.append(replace(thread, events=events, coverage="trimmed"))
-    world.take(slimmed)
-    world.storage.save(slimmed)
 
 
 def _ends_a_persons_thread(event: Event) -> bool:

@@ -63,7 +63,7 @@ class ThreadStorage:
 
     def _file(self, name: str) -> dict[int, Thread]:
         if name not in self._by_file:
-            threads, damage = Lines(name, Thread).read_once(self._store)
+            threads, damage = Lines(name, Thread).parse(self._store.read_and_forget(name))
             self._by_file[name] = {thread.number: thread for thread in threads}
             if damage:
                 self._damaged_lines[name] = [damaged.data for damaged in damage]

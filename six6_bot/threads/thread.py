@@ -90,6 +90,7 @@ class Thread:
         self.subject = thread_subject(self.repo, self.number)
         self.project = _UNKNOWN_PROJECT
         self.opened = self.events[0]
+        self.last_event_at = self.events[-1].at
         self.is_issue = self.opened.kind == "issue"
         self.is_pull = self.opened.kind == "pull"
         self.last_state: Event | None = None

@@ -51,3 +51,33 @@ def test_a_first_run_reads_the_recent_threads_then_the_open_ones_and_then_the_re
     clock.advance(days=30)
     new_bot.run()
     assert github.graphql.threads_read() == [recent, still_open, closed]
+
+
+def test_an_old_closed_issue_of_a_large_tracker_keeps_its_beginning_until_it_stirs(new_bot, repo, clock, monkeypatch):
+    monkeypatch.setattr("six6_bot.threads.slimming._MOST_ISSUES_KEPT_WHOLE", 2)
+    old = repo.open("The spout drips on the table", "It drips. " * 40 + "The gasket is torn.")
+    repo.comment(old, "Tighten the collar.")
+    repo.close(old)
+    still_open = repo.open("The lid rattles", "It rattles. " * 40 + "The hinge is loose.")
+    clock.advance(days=500)
+    repo.open("A wish")
+    repo.open("Another wish")
+
+    def stored():
+        files = new_bot.remote.head.files
+        return b"".join(content for name, content in files.items() if name.startswith("data/threads/")).decode()
+
+    new_bot.run()
+
+    assert "gasket" not in stored()
+    assert "collar" not in stored()
+    assert "hinge" in stored()
+    assert f"#{old}" in new_bot.six6("recall", "spout").out
+    assert f"#{still_open}" in new_bot.six6("recall", "hinge").out
+
+    clock.advance(hours=1)
+    repo.comment(old, "Mine does that as well.", by="other")
+    new_bot.run()
+
+    assert "gasket" in stored()
+    assert "collar" in stored()
