@@ -1,15 +1,17 @@
 """Finds the threads that may have settled a dormant one: those that are linked to it, and merges in its words."""
 
 import textwrap
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from six6_bot.agent.thread_text import KIND_IN_WORDS
 from six6_bot.agent.whole_posts import Move
 from six6_bot.protocol.signals import thread_subject
 from six6_bot.text.excerpt import shorten
-from six6_bot.threads.similarity import SimilarityIndex
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.world import World
+
+if TYPE_CHECKING:
+    from six6_bot.threads.similarity import SimilarityIndex
 
 _MOST_OF_A_KIND = 4
 _LONGEST_DESCRIPTION = 240
@@ -41,13 +43,15 @@ def merges_that_name(thread: Thread, world: World) -> list[Thread]:
 
 def find_leads(threads: list[Thread], world: World) -> dict[Thread, list[Lead]]:
     """Returns a few leads of each kind for each thread."""
+    from six6_bot.threads.similarity import SimilarityIndex  # It imports numpy, which an idle run does without.
+
     merges = [thread for thread in world.threads() if thread.is_merged]
     index = SimilarityIndex()
     index.add([(each.subject, each.title, each.own_text) for each in [*merges, *threads]])
     return {thread: _leads(thread, _later_merges_like(thread, merges, index), world) for thread in threads}
 
 
-def _later_merges_like(thread: Thread, merges: list[Thread], index: SimilarityIndex) -> list[Thread]:
+def _later_merges_like(thread: Thread, merges: list[Thread], index: "SimilarityIndex") -> list[Thread]:
     later = {
         pull.subject: pull
         for pull in merges
