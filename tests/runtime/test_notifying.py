@@ -139,13 +139,14 @@ def test_a_strangers_words_mention_nobody_and_link_nowhere(bot, repo, phone):
     assert [live for live in ("@everyone", "<!channel", "](", "https://example.org", "<b>") if live in message] == []
 
 
-def test_a_run_with_nothing_to_send_makes_no_commit_and_does_not_load_apprise(mind, phone):
+def test_a_run_with_nothing_to_send_makes_no_commit_and_loads_no_heavy_library(mind, phone):
     mind.run()
-    script = "import sys, six6_bot.cli as cli\ntry: cli.main()\nfinally: print('apprise' in sys.modules)"
+    heavy = {"apprise", "numpy", "openai", "onnxruntime"}
+    script = f"import sys, six6_bot.cli as cli\ntry: cli.main()\nfinally: print(sys.modules.keys() & {heavy})"
     variables = CLEAN | {"SIX6_NOTIFY": phone.address, "SIX6_NOW": mind.clock.tick()}
     command = [sys.executable, "-c", script, "run"]
     done = subprocess.run(command, cwd=mind.checkout, env=variables, capture_output=True, text=True, check=True)
-    assert done.stdout.endswith("False\n")
+    assert done.stdout.endswith("set()\n")
     assert done.stderr == ""
 
 
