@@ -60,15 +60,19 @@ def decisions(context: Context, signals: list[News]) -> list[Fact]:
 
 
 def _is_more_than_talk(item: Thread, comment: Event, words: str) -> bool:
-    """Says whether the words give a reason, or can stand alone and turned an outsider's thread down.
+    """Says whether the words give a reason, open with a policy under an outsider's issue, or turned a thread down.
 
     The same phrases turn up in reviews and in the middle of a discussion, where they settle only the matter at hand.
     """
     if gives_reason(words):
         return True
-    names_its_object = len(_telling_terms(policy_in(words))) >= _FEWEST_TERMS_OF_A_POLICY
-    stands_alone = names_its_object or len(_telling_terms(words)) >= _FEWEST_TERMS
-    return stands_alone and _turned_down(item, comment) and not Exchange(item).is_a_maintainers_own
+    if Exchange(item).is_a_maintainers_own:
+        return False
+    policy = policy_in(words)
+    names_its_object = len(_telling_terms(policy)) >= _FEWEST_TERMS_OF_A_POLICY
+    if names_its_object and item.is_issue and words.lower().startswith(policy):
+        return True
+    return (names_its_object or len(_telling_terms(words)) >= _FEWEST_TERMS) and _turned_down(item, comment)
 
 
 def _turned_down(item: Thread, post: Event) -> bool:
