@@ -19,6 +19,11 @@ def pytest_configure():
     shortcuts.keep_temporary_files_in_memory()
 
 
+def pytest_sessionfinish():
+    """Spares pytest's last rounds of garbage collection, which would walk through all that the tests have left."""
+    shortcuts.collect_garbage_rarely()
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Counts the tests on real git as slow. They are one test in forty, and take a quarter of the time."""

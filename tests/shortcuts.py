@@ -1,6 +1,7 @@
 """Makes the tests quicker by sparing them work that none of them is about. Nothing here changes the product's code."""
 
 import gc
+import io
 import os
 from contextlib import contextmanager
 from functools import cache
@@ -143,13 +144,14 @@ def _bookkeeping(folder):
     for entry in os.scandir(folder):
         yield entry.name
         if entry.is_file():
-            yield Path(entry).read_bytes()
+            with io.FileIO(entry) as file:
+                yield file.readall()
         elif entry.name not in ("objects", "logs"):
             yield tuple(_bookkeeping(entry))
 
 
 def collect_garbage_rarely():
-    """Keeps the garbage collector from walking again and again through all that has been imported so far."""
+    """Keeps the garbage collector from walking again and again through all that exists by now."""
     gc.freeze()
     gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
 

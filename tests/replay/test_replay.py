@@ -13,6 +13,7 @@ from tests.fakes.github import TOKEN
 DEMO = runpy.run_path(str(Path(__file__).parents[2] / "examples/demo.py"))
 NOW = datetime(2026, 3, 22, 9, tzinfo=UTC)
 CLOCK = {"SIX6_NOW": NOW.isoformat()}
+FEW_STEPS = ("--step", "7d")
 
 
 @pytest.fixture
@@ -37,7 +38,7 @@ def test_the_demo_gives_a_full_brief_and_a_question_that_can_be_answered(replay,
 
 
 def test_why_counts_a_wait_to_the_end_of_the_replay(replay, tmp_path):
-    replay("--base-dir", "demo")
+    replay(*FEW_STEPS, "--base-dir", "demo")
     at_its_end = six6(tmp_path, CLOCK, "why", "7", "--base-dir", "demo").out
     a_year_later = {"SIX6_NOW": (NOW + timedelta(days=365)).isoformat()}
     assert "the maintainers' turn" in at_its_end
@@ -75,7 +76,7 @@ def test_final_labels_and_milestones_are_not_shown_early(replay, tmp_path):
 
 
 def test_model_use_is_counted(replay, model):
-    counted = replay("--json", **model.variables).json["model"]
+    counted = replay("--json", *FEW_STEPS, **model.variables).json["model"]
     calls = len(model.requests)
     assert counted == {"calls": calls, "input_tokens": 100 * calls, "output_tokens": 20 * calls}
     assert calls > 0
@@ -98,15 +99,15 @@ def test_an_unknown_kind_for_the_scripted_maintainer_is_refused(replay):
 def test_a_mind_is_never_replayed_over(replay, tmp_path):
     (tmp_path / "mind").mkdir()
     (tmp_path / "mind/MEMORY.md").write_text("Mine")
-    first = replay("--json", "--base-dir", "mind").json
-    second = replay("--json", "--base-dir", "mind").json
+    first = replay("--json", *FEW_STEPS, "--base-dir", "mind").json
+    second = replay("--json", *FEW_STEPS, "--base-dir", "mind").json
     assert first == second
     assert sorted(path.name for path in (tmp_path / "mind").iterdir()) == ["MEMORY.md", "replay"]
 
 
 def test_a_damaged_file_is_named_and_skipped(replay, tmp_path):
     (tmp_path / "history/issues/1.json").write_text("{")
-    result = replay("--json")
+    result = replay("--json", *FEW_STEPS)
     assert result.code == 0
     assert "1" not in result.json["related"]
     assert "1.json was skipped" in result.err
