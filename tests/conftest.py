@@ -69,7 +69,8 @@ def repo(github):
 def model():
     """The scripted model. A bot uses it once it is given `model.variables`."""
     server = ScriptedModel()
-    yield server
+    with shortcuts.no_socket_to(server):
+        yield server
     server.stop()
 
 

@@ -2,6 +2,7 @@
 
 import gc
 import io
+import json
 import os
 from contextlib import contextmanager
 from functools import cache
@@ -16,11 +17,12 @@ from requests.utils import requote_uri
 from typer.main import get_command
 
 from six6_bot import cli
-from six6_bot.agent import personas
+from six6_bot.agent import client, personas
 from six6_bot.store.branch.git import Git
 from six6_bot.store.config_files import bundled
 from tests.fakes.deployment import CLEAN
 from tests.fakes.github import FakeGitHub
+from tests.fakes.model import KEY
 from tests.fakes.server import HOST, RUNNING
 
 ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
@@ -148,6 +150,23 @@ def _bookkeeping(folder):
                 yield file.readall()
         elif entry.name not in ("objects", "logs"):
             yield tuple(_bookkeeping(entry))
+
+
+def no_socket_to(model):
+    """Hands the bot's calls straight to this scripted model. Those with another address or key use the real client."""
+    over_socket = client._post
+
+    def post(endpoint, request):
+        is_running = model in RUNNING.values()
+        if not is_running or (endpoint.base_url, endpoint.api_key) != (model.variables["LLM_API_BASE"], KEY):
+            return over_socket(endpoint, request)
+        fields = client._request_fields(endpoint, request)
+        further = fields.pop("extra_body")
+        body = json.dumps({"model": endpoint.model, **fields, **further}, ensure_ascii=False).encode()
+        status, data, headers = model.exchange("POST", "/v1/chat/completions", {"Authorization": f"Bearer {KEY}"}, body)
+        return client._RawResponse(status, CaseInsensitiveDict(headers).get("retry-after", ""), data.decode())
+
+    return mock.patch.object(client, "_post", post)
 
 
 def collect_garbage_rarely():

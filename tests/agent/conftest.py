@@ -15,6 +15,7 @@ from six6_bot.protocol.settings import Settings
 from six6_bot.store.disk import Store
 from six6_bot.store.settings_file import parse_settings
 from six6_bot.threads.world import World
+from tests.fakes.model import ScriptedModel
 
 PERSONAS = {"watcher": Persona(prompt="You are the Watcher.", tools=["recall"], max_turns=2, max_output_tokens=800)}
 
@@ -51,6 +52,14 @@ class Runs:
     def levels(self):
         """The levels of the latest run's notices, apart from notes for the health file."""
         return [notice.level for notice in self.agent.notices() if notice.level != "note"]
+
+
+@pytest.fixture
+def model():
+    """The scripted model, which the tests in this folder reach through the real client and a socket."""
+    server = ScriptedModel()
+    yield server
+    server.stop()
 
 
 @pytest.fixture
