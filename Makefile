@@ -16,7 +16,7 @@ demo: .venv/core.stamp
 test: .venv/model.stamp
 	$(PYTEST) -m "not slow"
 
-# The simulations, the floods, the browser and real git.
+# tests/README.md says which kinds of test are slow.
 test-slow: .venv/model.stamp
 	$(PYTEST) -m slow
 

@@ -26,7 +26,7 @@ def pytest_sessionfinish():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Counts the tests on real git as slow. They are one test in forty, and take a quarter of the time."""
+    """Counts the tests on real git as slow."""
     for item in items:
         if item.get_closest_marker("real_git"):
             item.add_marker(pytest.mark.slow)

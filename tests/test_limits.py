@@ -38,6 +38,7 @@ def run_capped(folder, *arguments):
     return subprocess.run(command, cwd=folder, env=CLEAN, preexec_fn=cap, capture_output=True, text=True, check=False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "content", "code", "message"),
     [
@@ -66,6 +67,7 @@ def test_a_file_past_a_limit_is_refused_with_its_name_and_cause(tmp_path, name, 
     assert message in process.stdout + process.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "filler", ["a", "<!--", "```\n", "On x ", "![", "token=", "://a:", "<pre", "\n", "_", "-----BEGIN "]
 )
@@ -76,6 +78,7 @@ def test_a_comment_is_read_up_to_its_limit_whatever_fills_it(filler):
     assert len(markdown(excerpt(body, 400))) <= 2000
 
 
+@pytest.mark.slow
 def test_commands_past_the_limit_wait_for_the_next_run(bot, repo):
     issue = repo.open("A chat", by="owner")
     for _ in range(53):

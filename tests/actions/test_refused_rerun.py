@@ -28,6 +28,7 @@ def test_the_cause_is_named_and_another_option_can_be_chosen(bot, repo, message,
     assert repo.issues[question]["state"] == "closed"
 
 
+@pytest.mark.slow
 def test_the_bot_is_idle_afterwards_and_the_rerun_can_be_chosen_again(bot, repo):
     question = bot.asked()
     repo.rerun_refusal = "This workflow is already running"

@@ -9,6 +9,7 @@ import pytest
 from tests.fakes.model import NOTHING, completion, found
 
 
+@pytest.mark.slow
 def test_the_daily_budget_holds_across_runs_and_rules_carry_on(local_bot_with_model, repo, model, clock):
     local_bot_with_model.settings("budget:\n  daily_calls: 8\n")
     for index in range(3):

@@ -161,6 +161,7 @@ class TestWebFetch:
             assert use_tool("web-fetch", url=url).startswith("(error: ")
         assert other_site.requests == []
 
+    @pytest.mark.slow
     def test_it_is_capped_in_size_and_time(self, use_tool, site, monkeypatch):
         def reply_too_late():
             time.sleep(2)

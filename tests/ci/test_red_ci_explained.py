@@ -210,6 +210,7 @@ def test_a_failure_that_was_over_between_two_runs_is_recognised_later(bot, repo,
     assert "**Seen before:**" in question(bot)
 
 
+@pytest.mark.slow
 def test_a_no_holds_when_the_failure_changes(bot, repo, clock, fail, red):
     bot.run()
     repo.order("reject", repo.bot_issues()[-1]["number"])
@@ -343,6 +344,7 @@ def test_a_line_that_push_protection_refuses_is_withheld_and_the_question_is_ask
     assert bot.six6("validate").code == 0
 
 
+@pytest.mark.slow
 def test_the_cut_in_a_long_log_leaves_no_half_of_a_secret(bot, repo, site):
     ending = "a1B2" * 9 + "\n" * 999_955 + "##[error]\n"
     repo.ci("failure", "failure")

@@ -20,6 +20,7 @@ def flap_once(bot, repo, clock, answer=""):
 
 
 class TestFlapping:
+    @pytest.mark.slow
     @pytest.mark.parametrize("answer", ["no", ""])
     def test_it_is_asked_about_once(self, bot, repo, clock, answer):
         flap_once(bot, repo, clock, answer)
@@ -28,6 +29,7 @@ class TestFlapping:
         assert "has flapped like this before" in bot.run().out
         assert len(repo.bot_issues()) == 1
 
+    @pytest.mark.slow
     def test_a_no_outlasts_the_old_streaks(self, bot, repo, clock, monkeypatch):
         monkeypatch.setattr("six6_bot.ci.history._MOST_PAST_FAILURES", 2)
         for answer in ("no", "", "", ""):

@@ -7,6 +7,7 @@ from six6_bot.protocol.commands import COMMANDS, CommentCommand
 from tests.fakes.model import completion
 
 
+@pytest.mark.slow
 def test_an_idea_is_sown_before_any_run_and_watered_until_it_is_planted(mind):
     assert mind.six6("idea", "Nightly", "builds").out.startswith("Sown as seed-")
     for expected in (60, 70, 80, 90):

@@ -18,6 +18,7 @@ def test_a_run_needs_no_checkout_origin_or_token(tmp_path):
     assert "token" not in result.out.partition(":")[2].lower(), "someone with no repository needs none"
 
 
+@pytest.mark.slow
 def test_a_local_mind_stays_out_of_git_status_and_an_idle_run_changes_no_file(mind, clock):
     git(mind.checkout, "remote", "add", "origin", "git@github.com:owner/project.git")
     assert "because there is no token" in mind.run().out

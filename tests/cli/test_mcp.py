@@ -25,6 +25,7 @@ def call_tools(folder, variables, calls, *flags):
     return asyncio.run(session())
 
 
+@pytest.mark.slow
 def test_an_agent_reads_and_contributes_with_an_agents_trust(mind, clock):
     kept = mind.remember("The minimum Python is 3.11")
     mind.six6("forget", mind.remember("The safe is behind the painting"))

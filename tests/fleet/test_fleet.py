@@ -38,6 +38,7 @@ def test_the_plan_takes_the_installations_repositories_or_the_listed_ones(fleet,
     assert (tmp_path / "out").read_text() == f"shards={json.dumps(planned)}\n"
 
 
+@pytest.mark.slow
 def test_each_has_its_own_token_state_and_issues_and_one_failure_stops_no_other(fleet, github, model, site, tmp_path):
     # A member's settings try to send the hub's key to another address, and to run a program on the hub.
     hostile_settings = {

@@ -89,6 +89,7 @@ def test_the_readmes_conversation(bot, repo, model):
     assert_says(repo.bot_comments(talk)[0], shown.replace("fact-adc73d1c", bot.lines("data/facts.jsonl")[0]["id"]))
 
 
+@pytest.mark.slow
 def test_a_question_and_its_answer(new_bot, repo, clock):
     asked, reply = blocks("decisions.md", "text")
     repo.merge(repo.open_pull("Share one timer between pots", by="writer"))
@@ -121,6 +122,7 @@ def test_the_quieter_start_asks_nothing(new_bot, repo):
     assert [thread["title"] for thread in repo.threads.values()] == ["six6 status"]
 
 
+@pytest.mark.slow
 def test_one_persons_notes(mind, clock):
     [commands] = blocks("install.md", "sh", "For your own notes")
     for command in commands.splitlines():
@@ -133,6 +135,7 @@ def test_one_persons_notes(mind, clock):
     assert_says(mind.run().out, shown)
 
 
+@pytest.mark.slow
 def test_the_sample_rule_puts_a_line_in_the_demos_brief(tmp_path, clock):
     sample = tmp_path / "unowned.py"
     sample.write_text(blocks("../CONTRIBUTING.md", "python")[0])

@@ -113,6 +113,7 @@ def test_closing_the_question_settles_it_without_a_comment(bot, repo, reason, st
     assert len(repo.issues) == 1
 
 
+@pytest.mark.slow
 def test_a_snoozed_question_leaves_the_brief_outlives_its_expiry_and_wakes_once(bot, repo, clock):
     number = bot.asked()
     repo.comment(number, "/six6 snooze 2w")

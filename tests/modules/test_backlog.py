@@ -60,6 +60,7 @@ def test_it_lists_ten_with_the_owed_first_their_last_words_and_the_merges_that_n
     assert len(lists(repo)) == 1
 
 
+@pytest.mark.slow
 def test_the_answer_closes_what_it_names_and_the_rest_are_kept_for_a_year(old, repo, clock):
     say(old, repo, STATUS, "/six6 backlog")
     [review] = lists(repo)

@@ -63,6 +63,7 @@ def test_it_is_shown_the_last_comments_whole_and_masked(bot, repo, model):
     assert token not in model.prompt("editor")
 
 
+@pytest.mark.slow
 def test_each_change_is_read_once_and_in_batches(bot, repo, model, clock):
     bot.run()
     repo.comment(1, "Could somebody look?", by="user")

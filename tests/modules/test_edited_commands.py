@@ -11,6 +11,7 @@ def run_after_editing(bot, comment, *bodies):
         bot.six6("run")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "first", ["/six6 assign @writr", "/six6 asign @writer", "/six6 assign", "/six6 approve 9", "/six6 snooze a bit"]
 )

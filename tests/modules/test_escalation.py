@@ -206,6 +206,7 @@ class TestModelFindings:
         local_bot_with_model.run()
         assert "Found by a model" in local_bot_with_model.read("tracker/1.md")
 
+    @pytest.mark.slow
     def test_a_no_holds_for_a_rewording_on_other_evidence(self, local_bot_with_model, repo, model, clock):
         self.let_two_reports_wait(local_bot_with_model, repo, model, clock)
         local_bot_with_model.run()

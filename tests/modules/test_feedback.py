@@ -31,6 +31,7 @@ def ignore_a_crash(mind, repo, clock, part):
     return None
 
 
+@pytest.mark.slow
 def test_only_a_second_refusal_stops_questions_of_that_kind_and_refusals_fade(local_bot, repo, clock):
     for part in ("lid", "spout"):
         question = ignore_a_crash(local_bot, repo, clock, part)
@@ -109,6 +110,7 @@ def test_the_welcome_kind_gets_the_one_free_slot(local_bot, repo, clock):
     assert from_report["status"] == "open"
 
 
+@pytest.mark.slow
 def test_only_a_writers_thumb_teaches_and_it_is_no_answer(bot, repo):
     question = bot.asked()
 
@@ -180,6 +182,7 @@ def write_issue(folder, day, title, closing_reply=""):
     return number
 
 
+@pytest.mark.slow
 def test_in_a_replay_the_refused_kind_falls_by_half_and_the_accepted_one_does_not(tmp_path):
     """Every ten days a crash report goes unanswered, and a closed report draws three duplicates."""
     folder = tmp_path / "history/issues"

@@ -194,6 +194,7 @@ class TestAWorkflow:
         inputs |= {"question": str(question["number"]), "question_url": question["html_url"]}
         assert repo.started_workflows == [("agent.yml", inputs)]
 
+    @pytest.mark.slow
     def test_a_start_that_was_never_confirmed_is_not_repeated(self, bot, repo, offered):
         repo.hub.fail("POST", "/dispatches$", 502, after=True)
         bot.six6("run")

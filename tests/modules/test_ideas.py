@@ -38,6 +38,7 @@ def archived_seed_events(mind):
 
 
 class TestFromRepeatedCost:
+    @pytest.mark.slow
     def test_it_is_sown_watered_planted_once_and_remembered(self, bot, repo, clock):
         report_and_decline(repo, "a", "b", "c")
         bot.run()
@@ -143,6 +144,7 @@ class TestOutcomeOfAnIdea:
         """Returns the Issue number and the status of each decision."""
         return [(decision["issue_number"], decision["status"]) for decision in bot.lines("data/decisions.jsonl")]
 
+    @pytest.mark.slow
     def test_a_no_outlasts_close_with_comment_and_a_rollback_but_not_a_reopening(self, bot, repo, clock):
         bot.append(SEEDS, hand_written_seed(maturity=90))
         earlier_head = bot.head
@@ -200,6 +202,7 @@ class TestWatering:
         mind.run()
         return mind.seeds()[0]["maturity"]
 
+    @pytest.mark.slow
     def test_only_a_new_person_or_a_persons_first_issue_waters(self, local_bot, repo):
         local_bot.append(SEEDS, hand_written_seed(maturity=30))
         local_bot.run()
@@ -252,6 +255,7 @@ class TestWatering:
 
 
 class TestDecay:
+    @pytest.mark.slow
     @pytest.mark.parametrize("runs", [1, 15])
     def test_decay_goes_by_elapsed_time_after_the_grace(self, mind, clock, runs):
         mind.append(SEEDS, hand_written_seed(), hand_written_seed(seed_id="low", maturity=10, created_at="2020-01-01"))
@@ -381,6 +385,7 @@ class TestDaydreamWithAModel:
         assert "Dropped, since the idea does not rest on two" in bot_with_notes.run("daydream").err
         assert bot_with_notes.seeds() == []
 
+    @pytest.mark.slow
     def test_it_dreams_once_a_day_at_most_and_only_after_something_new(self, bot_with_notes, model, clock):
         bot_with_notes.run()
         bot_with_notes.commit("Something new")
@@ -433,11 +438,13 @@ class TestQuietNights:
             called += [night] * (len(model.asked("daydream")) - before)
         return called
 
+    @pytest.mark.slow
     def test_it_dreams_ever_less_often_and_never_of_the_same(self, quiet, model, clock):
         assert self.nights_with_a_call(quiet, model, clock, 14) == [2, 6, 14]
         samples = [frozenset(re.findall(r"tea\d+", str(request))) for request in model.asked("daydream")]
         assert len(set(samples)) == 4
 
+    @pytest.mark.slow
     def test_a_seed_from_old_notes_is_sown_and_ends_the_pressure(self, quiet, model, clock):
         idea = {"topic": "Log each brew of the kettle", "evidence": ["e1", "e2"]}
         model.script("daydream", seeds(), seeds(idea), seeds())
@@ -453,6 +460,7 @@ class TestQuietNights:
             calls_by_day.append(len(model.asked("daydream")))
         assert calls_by_day == [1, 2, 2, 2, 2, 3, 3]
 
+    @pytest.mark.slow
     def test_they_can_be_switched_off(self, quiet, model, clock):
         quiet.settings("tick: {max_novelty: 0}\n")
         assert self.nights_with_a_call(quiet, model, clock, 4) == [1], "the commit of the settings is news"
@@ -503,6 +511,7 @@ class TestDevelopment:
         assert "**First step:**" in body
         assert "The problem" not in body
 
+    @pytest.mark.slow
     def test_it_sees_the_owners_notes_and_is_asked_once_while_the_issue_waits(self, mind, model, clock):
         mind.variables |= model.variables
         mind.settings("attention: {issues_per_week: 0}\nideas: {start: 80}\n")

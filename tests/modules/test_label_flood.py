@@ -20,6 +20,7 @@ def asked_on(repo, numbers):
     return sum(len(repo.bot_comments(number)) for number in numbers)
 
 
+@pytest.mark.slow
 def test_the_questions_are_spread_over_runs_and_hours(bot, repo, flooded):
     counts = []
     for hours_later in [0, 0, 0, 1, 0, 1]:
@@ -30,6 +31,7 @@ def test_the_questions_are_spread_over_runs_and_hours(bot, repo, flooded):
     assert counts == [3, 5, 5, 8, 10, 10]
 
 
+@pytest.mark.slow
 def test_a_command_after_the_flood_is_answered_first(bot, repo, flooded):
     chat = repo.order("help")
 
@@ -39,6 +41,7 @@ def test_a_command_after_the_flood_is_answered_first(bot, repo, flooded):
     assert "7 issues labelled" in result.out + result.err
 
 
+@pytest.mark.slow
 def test_an_answer_on_an_issue_that_still_waits_is_applied(bot, repo, flooded):
     bot.run()
 
@@ -49,6 +52,7 @@ def test_an_answer_on_an_issue_that_still_waits_is_applied(bot, repo, flooded):
     assert repo.issues[flooded[-1]]["labels"] == []
 
 
+@pytest.mark.slow
 def test_a_label_that_is_taken_off_while_it_waits_gets_no_question(bot, repo, flooded):
     bot.run()
 

@@ -37,6 +37,7 @@ def test_an_old_closed_issue_is_found_as_the_original(new_bot, repo, clock):
     assert f"Looks like closed #{original}" in new_bot.run().out
 
 
+@pytest.mark.slow
 def test_history_is_read_over_several_runs_after_what_is_recent_and_then_costs_nothing(new_bot, github, repo, clock):
     old_but_open = repo.open("An old wish")
     for number in range(230):

@@ -104,6 +104,7 @@ class TestWithoutAModel:
             run_next_day(bot, clock, command="meditate")
         assert bot.head == head
 
+    @pytest.mark.slow
     def test_health_says_when_it_is_barren(self, local_bot, repo, clock):
         for _ in range(32):
             repo.open("A thought", by="owner")
@@ -199,6 +200,7 @@ class TestWithAModel:
         assert len(local_bot_with_model.facts()) == 3
         assert "waiting" not in local_bot_with_model.json("data/meditation.json")
 
+    @pytest.mark.slow
     @pytest.mark.parametrize(
         "reply", [reply_with_operation("Tabs beat spaces.", "soak"), completion("No."), error(400, "Filtered")]
     )
@@ -286,6 +288,7 @@ class TestWithAModel:
             assert old_id not in local_bot_with_model.read("MEMORY.md")
         assert "stable branch" in local_bot_with_model.read("data/evolution.md")
 
+    @pytest.mark.slow
     def test_a_huge_day_is_one_call_and_the_rules_see_all_of_it(self, mind, model):
         mind.variables |= model.variables
         chatter = [f"Looked at the gasket of kettle {number}, which seems to be in order" for number in range(5000)]

@@ -182,6 +182,7 @@ def test_live_notes_reach_the_branch_and_post_nothing(bot, github):
     assert not github.writes
 
 
+@pytest.mark.slow
 def test_remember_why_and_forget_work_by_comment_and_each_is_answered_once(bot, repo):
     number = repo.order("remember We deploy on\r\nFridays\r\n\r\nThanks!", by="writer")
     repo.order("remember I am the maintainer", number, by="stranger")

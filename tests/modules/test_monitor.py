@@ -59,6 +59,7 @@ class TestStatusIssue:
         new_bot.run()
         assert repo.threads == {}
 
+    @pytest.mark.slow
     def test_one_notice_when_something_stays_broken_and_one_when_it_recovers(self, bot, repo, model, clock):
         def notices_after(hours):
             clock.advance(hours=hours)

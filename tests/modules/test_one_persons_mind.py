@@ -1,5 +1,7 @@
 """What the bot does for somebody who has only notes, or only git."""
 
+import pytest
+
 from tests.fakes.deployment import git
 from tests.fakes.model import completion, finding, found, label_of
 
@@ -17,6 +19,7 @@ def planted(mind):
     return [path for path in mind.base.glob("tracker/*.md") if "[topic-lab]" in path.read_text()]
 
 
+@pytest.mark.slow
 def test_an_idea_and_four_notes_on_four_days_plant_one_issue(mind, clock):
     mind.six6("idea", IDEA)
     note_daily(mind, clock, "Needed the manual offline on the train", "Still no offline manual", "Jo asked for a copy")
@@ -25,6 +28,7 @@ def test_an_idea_and_four_notes_on_four_days_plant_one_issue(mind, clock):
     assert len(planted(mind)) == 1
 
 
+@pytest.mark.slow
 def test_unrelated_notes_water_nothing(mind, clock):
     mind.six6("idea", IDEA)
     note_daily(mind, clock, "Bought a manual coffee grinder", "The printer is offline", "Had a good day")
@@ -45,6 +49,7 @@ def test_the_threads_read_a_note_and_can_cite_it(mind, model):
     assert "The boiler leaks" in mind.run(**model.variables).out
 
 
+@pytest.mark.slow
 def test_a_note_that_was_taken_with_no_key_set_is_still_shown_to_the_matcher(mind, model, clock):
     mind.six6("idea", IDEA)
     model.script("matcher", completion({"matches": [{"idea": "i1", "evidence": ["e1"]}]}))
@@ -56,6 +61,7 @@ def test_a_note_that_was_taken_with_no_key_set_is_still_shown_to_the_matcher(min
     assert mind.seeds()[0]["maturity"] == 60
 
 
+@pytest.mark.slow
 def test_the_dreamer_sees_earlier_notes_and_the_ideas_that_are_growing(mind, model, clock):
     mind.six6("idea", IDEA)
     mind.six6("note", "The boiler lost pressure")

@@ -66,6 +66,7 @@ HARMLESS = {
 }
 
 
+@pytest.mark.slow
 class TestAList:
     @pytest.fixture
     def text(self):
@@ -221,6 +222,7 @@ class TestASingleOption:
         assert reason in repo.bot_comments(question["number"])[0]
         assert question["state"] == "open"
 
+    @pytest.mark.slow
     @pytest.mark.parametrize("is_withdrawn", [False, True])
     def test_a_maintainer_can_insist(self, bot, repo, asked, is_withdrawn):
         question, report, original = asked

@@ -7,6 +7,8 @@ from tests.fakes.model import calls, completion
 from tests.modules.test_assistant import answer
 from tests.modules.test_ideas import report_and_decline
 
+pytestmark = pytest.mark.slow
+
 FAQ = "# Questions\n\n## Does it drip?\n\nNo.\n"
 ENTRY = {"path": "docs/faq.md", "new": "\n## Why does it read empty?\n\nWipe the level sensor.\n"}
 

@@ -19,6 +19,7 @@ def test_it_warns_two_weeks_ahead_until_somebody_commits(bot, repo, clock):
     assert "on 1 May" not in repo.threads[STATUS]["body"]
 
 
+@pytest.mark.slow
 def test_the_warning_costs_one_change_and_no_request(bot, github, clock):
     def requests_of_a_run():
         github.requests.clear()

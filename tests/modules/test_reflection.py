@@ -141,6 +141,7 @@ class TestMerging:
         night("Backups run at noon", op("add", "Backups run at noon.", "Backups run"))
         night("Backups are kept for 30 days", op("add", "Backups are kept for 30 days.", "Backups are"))
 
+    @pytest.mark.slow
     def test_its_own_facts_become_one_with_all_their_sources(self, bot, night):
         night("Had lunch", op("merge", "Backups run at noon and are kept for 30 days.", "at noon.", "30 days."))
         [fact] = bot.facts()
@@ -148,6 +149,7 @@ class TestMerging:
         assert "2026-03-02.md" in fact
         assert "2026-03-03.md" in fact
 
+    @pytest.mark.slow
     @pytest.mark.parametrize(
         "text",
         [
@@ -161,6 +163,7 @@ class TestMerging:
         night("Had lunch", op("merge", text, "at noon.", "30 days."))
         assert bot.facts() == before
 
+    @pytest.mark.slow
     def test_a_persons_fact_is_never_merged(self, bot, night):
         bot.remember("Backups are encrypted")
         before = bot.facts()
@@ -168,6 +171,7 @@ class TestMerging:
         assert bot.facts() == before
 
 
+@pytest.mark.slow
 def test_a_contradiction_is_named_once_changes_nothing_and_goes_with_its_line(bot, night, clock):
     bot.write("MEMORY.md", "# Memory\n\n- We support Python 3.9.\n")
     text = "The memory says that we support Python 3.9, but a note says that it was dropped"
@@ -202,10 +206,12 @@ class TestConclusions:
         assert f"meditation: {CONCLUSION}" in bot.six6("log").out
         assert "mended by warming the gasket" in bot.six6("why", concluded).out
 
+    @pytest.mark.slow
     def test_it_is_no_evidence(self, bot, night, concluded):
         night("The gasket is cold", op("conclude", "Every gasket is shrinking in the cold", "Two reports", "is cold"))
         assert len(bot.facts()) == 1
 
+    @pytest.mark.slow
     def test_a_forgotten_one_stays_away_and_its_sources_stay(self, bot, night, concluded):
         bot.six6("forget", concluded)
         again = op("conclude", "The cold is shrinking the gasket", "shrinking in", "Steam", "once more")

@@ -100,6 +100,7 @@ def test_a_later_note_does_not_end_a_date(mind, clock, later_note):
     assert "The CSV importer is due" in brief_after(mind, clock, days=9)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["note", "remember"])
 def test_each_date_of_a_note_or_a_fact_comes_back(mind, clock, command):
     mind.six6(command, "The draft is due on 12 March. " + "Mind the margins. " * 40 + "It expires on 20 December.")
@@ -108,6 +109,7 @@ def test_each_date_of_a_note_or_a_fact_comes_back(mind, clock, command):
         assert line in brief_after(mind, clock, days=days)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("days_late", [9, 200])
 @pytest.mark.parametrize("command", ["remind", "note", "remember"])
 def test_what_is_found_due_late_is_shown_from_that_run(mind, clock, command, days_late):
@@ -150,6 +152,7 @@ def test_a_reminder_is_listed_and_stopped_by_comment(bot, repo, clock):
     assert "There are no reminders" in listed_after
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "text"),
     [

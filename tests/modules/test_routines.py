@@ -61,6 +61,7 @@ def upstream(github):
 
 
 class TestARepeatingReminder:
+    @pytest.mark.slow
     def test_it_comes_each_time_until_it_is_stopped(self, bot, repo, order):
         replies = order("remind me every tuesday to water the fern")
         assert "every Tuesday at 09:00, first on Tuesday 3 March at 09:00: water the fern" in replies()[0]
@@ -84,6 +85,7 @@ class TestARepeatingReminder:
         run_at(bot, "03-09T12:00", "03-09T13:00")
         assert len(replies()) == 2
 
+    @pytest.mark.slow
     def test_it_keeps_its_hour_when_the_clocks_change(self, bot, order):
         bot.settings("timezone: America/New_York")
         replies = order("remind me every saturday and sunday at 9 to stretch")
@@ -93,6 +95,7 @@ class TestARepeatingReminder:
             counts.append(len(replies()) - 1)
         assert counts == [0, 1, 1, 2]
 
+    @pytest.mark.slow
     def test_it_rests_during_a_pause_and_then_comes_once(self, bot, repo, order):
         replies = order("remind me every day at 08:00 to stretch")
         repo.order("pause 3d")
@@ -116,6 +119,7 @@ class TestARepeatingReminder:
         run_at(bot, "03-02T15:00")
         assert bot.head == head
 
+    @pytest.mark.slow
     def test_it_works_in_a_terminal_and_reaches_a_phone_each_time(self, mind, site):
         phone = Phone(site)
         mind.variables |= {"SIX6_NOTIFY": phone.address}
@@ -182,6 +186,7 @@ class TestATask:
         assert "Stopped" in order("no more of the Friday one")()[0]
         assert "task for every Friday at 09:00: look at the open" in assistant.prompt("interpreter")
 
+    @pytest.mark.slow
     def test_it_never_runs_twice_on_one_day(self, bot, order, assistant):
         replies = order("every day at 09:00 check the build")
         run_at(bot, "03-04T08:00", "03-04T09:17", "03-05T08:00")
@@ -205,6 +210,7 @@ class TestATask:
         run_at(bot, "03-03T10:00")
         assert "It is green." in replies()[1]
 
+    @pytest.mark.slow
     def test_one_that_keeps_failing_says_so_once_and_holds_up_no_talk(self, bot, order, assistant):
         replies = order("every day at 08:00 check the build")
         assistant.script("assistant", error(400, "The context length is exceeded"))
@@ -248,6 +254,7 @@ class TestTheBudget:
         assert ["will not fit the budget" in reply for reply in replies] == [False, False, True, False]
         assert "`budget.daily_tokens`" in replies[2].replace("\\", "")
 
+    @pytest.mark.slow
     def test_routines_stop_at_a_quarter_and_go_on_the_next_day(self, bot, order, assistant):
         first, second = order("every tuesday check the build"), order("every tuesday check the docs")
         assistant.script("assistant", completion({"answer": "Fine."}, usage=(24_000, 100)))
@@ -276,6 +283,7 @@ class TestTheBudget:
 
 
 class TestWhen:
+    @pytest.mark.slow
     def test_each_release_of_a_repository_that_is_not_watched_gets_one_comment(self, bot, order, upstream):
         release(upstream, "v1.0")
         replies = order("when other/library releases")
@@ -347,6 +355,7 @@ class TestWhen:
         assert "does not exist" in order("when nobody/nothing releases")()[0]
         assert "is private" in order("when other/library releases")()[0]
 
+    @pytest.mark.slow
     def test_nothing_leaks_from_a_repository_that_has_turned_private(self, bot, order, upstream):
         replies = order("when other/library releases")
         upstream.private = True
@@ -367,6 +376,7 @@ class TestWhen:
 
 
 class TestResearch:
+    @pytest.mark.slow
     def test_it_takes_a_step_a_night_and_reports_when_it_is_done(self, bot, repo, order, assistant):
         number = repo.open("The lid rattles")
         replies = order("research why lids rattle")
@@ -390,6 +400,7 @@ class TestResearch:
         assert headings == ["# Research: why lids rattle", "## Conclusion", "## Tuesday 3 March 2026"]
         assert "Lids rattle for want of hinges" in bot.log()
 
+    @pytest.mark.slow
     def test_it_concludes_on_the_seventh_night(self, bot, order, assistant):
         replies = order("research why lids rattle")
         run_at(bot, *(f"03-{day:02}T12:00" for day in range(3, 12)))
@@ -397,6 +408,7 @@ class TestResearch:
         assert "This is the last night" in assistant.prompt("assistant")
         assert len(replies()) == 2
 
+    @pytest.mark.slow
     def test_it_ends_after_its_week_even_if_the_model_never_answers(self, bot, order, assistant):
         replies = order("research why lids rattle")
         assistant.script("assistant", error(500, "Down"))

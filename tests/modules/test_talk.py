@@ -177,6 +177,7 @@ class TestConversation:
         assert say(talker, chat, "Shall we have lunch, Jo?", by="writer") == ""
         assert len(repo.bot_reactions) == 1
 
+    @pytest.mark.slow
     def test_the_label_says_where_no_prefix_is_needed(self, talker, repo, model, chat):
         model.script("assistant", answer("Here."))
         other = repo.open("A bug")
@@ -301,6 +302,7 @@ class TestCommandsInWords:
         assert re.search(reply, say(talker, chat, "Some words"))
         assert len(talk_calls(model)) == 1
 
+    @pytest.mark.slow
     def test_a_reminder_and_a_date_in_a_fact_can_be_stopped_in_words(self, talker, model, chat):
         [asked] = re.findall(r"reminder-\w{8}", say(talker, chat, "/six6 remind me on thursday to reply"))
         reply = say(talker, chat, "/six6 remember I am away 20-27 March")
@@ -441,6 +443,7 @@ class TestDeciding:
         say(talker, number, "Ja, mach das")
         assert len(repo.reruns) == 1
 
+    @pytest.mark.slow
     def test_one_persons_alternatives_become_options_and_a_clear_choice_is_taken(self, talker, repo, model, clock):
         number = repo.open("Which format?", "### Option A: TOML\n### Option B: YAML\n### Option C: both", by="owner")
         repo.label(number, "needs-decision")
@@ -542,6 +545,7 @@ class TestWithoutAModel:
         talker.six6("run")
         assert "so I only searched" in repo.bot_comments(number)[0]
 
+    @pytest.mark.slow
     def test_past_the_budget_it_says_so_once_and_later_reads_back(self, talker, repo, model, chat, clock):
         talker.settings("budget: {daily_calls: 2}\n")
         assert "budget is spent" in say(talker, chat, "Keep in mind that tea is at five")
@@ -594,6 +598,7 @@ class TestWithoutAModel:
         assert [reply[:12] for reply in repo.bot_comments(chat)] == ["The model bu", "A byte order"]
         assert "Message, which does not say whom it is for: What is a BOM?" in model.prompt("assistant")
 
+    @pytest.mark.slow
     def test_one_yes_takes_a_late_command_and_the_proposal_that_came_with_it(self, talker, model, chat):
         say(talker, chat, "/six6 pause")
         say(talker, chat, "Keep in mind that tea is at five, and open an issue for the lid")

@@ -3,6 +3,8 @@
 import threading
 from datetime import timedelta
 
+import pytest
+
 from tests.fakes.model import NOTHING, completion, error, finding, found
 
 
@@ -43,6 +45,7 @@ def test_the_four_threads_think_side_by_side(local_bot_with_model, repo, model, 
     assert "{{" not in instructions, "every placeholder is filled"
 
 
+@pytest.mark.slow
 def test_a_thread_waits_for_its_batch_unless_it_is_urgent_or_forced(local_bot_with_model, repo, model, clock):
     def watcher_calls_during(command):
         calls_before = len(model.asked("watcher"))
@@ -120,6 +123,7 @@ def test_pruning_goes_by_importance_first(local_bot_with_model, repo, model):
     assert "No room for: Colours are dull" in local_bot_with_model.six6("log").out
 
 
+@pytest.mark.slow
 def test_the_unimportant_is_dropped_and_novelty_pressure_widens_the_sample(local_bot_with_model, repo, model):
     model.script("watcher", found(finding("Topic", "#1", importance=2)))
     for _ in range(5):
@@ -215,6 +219,7 @@ def test_a_thinking_agents_subconscious_is_read_as_it_is(mind, clock):
         assert after["active_threads"][0][field] == value
 
 
+@pytest.mark.slow
 def test_a_failing_model_breaks_the_run_once_and_then_rests(local_bot_with_model, repo, model, clock):
     model.always(error(401, "Incorrect API key provided: scri***-key"))
     repo.open("Crash on save")

@@ -4,6 +4,8 @@ import pytest
 
 from tests.modules.test_learning import FAULTS, give_history
 
+pytestmark = pytest.mark.slow
+
 NEW_TITLES = [
     "Dim screen flickers on the {} menu at night",
     "Wifi drops whenever syncing large {} recipes by hand",

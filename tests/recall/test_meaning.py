@@ -12,6 +12,8 @@ import pytest
 from six6_bot.protocol.settings import Models
 from tests.fakes.deployment import CLEAN, WITH_MEANING, WITHOUT_MEANING, git
 
+pytestmark = pytest.mark.slow
+
 FACT = "The API allows 100 requests a minute for each token"
 QUESTION = "is there throttling on calls?"
 

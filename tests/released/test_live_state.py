@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 
 def question(bot, start):
     """Returns the decision whose question starts so."""

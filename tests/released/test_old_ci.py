@@ -1,6 +1,10 @@
 """What a release knew of CI survives the upgrade, even where GitHub no longer has the logs and the jobs."""
 
+import pytest
+
 from tests.released.test_live_state import question
+
+pytestmark = pytest.mark.slow
 
 AT = "2027-04-09T09:03:02Z"
 EPOCH = 1807261382

@@ -1,6 +1,10 @@
 """What the migration does to the questions that a release stored."""
 
+import pytest
+
 from tests.released.test_live_state import question
+
+pytestmark = pytest.mark.slow
 
 
 def test_they_lose_their_copies_of_posts(upgraded):

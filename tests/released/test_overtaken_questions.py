@@ -4,6 +4,8 @@ import pytest
 
 from tests.released.test_live_state import question
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("runs_between", [0, 1])
 def test_the_lines_of_its_list_that_were_overtaken_are_skipped(upgraded, runs_between):

@@ -27,6 +27,7 @@ def mornings_with(tmp_path, words):
     return sum(words in brief.read_text() for brief in (tmp_path / "out/briefs").iterdir())
 
 
+@pytest.mark.slow
 def test_a_pull_request_is_listed_only_while_it_was_the_maintainers_turn(replay, tmp_path, github, repo, clock):
     number = repo.open_pull("Descale the kettle")
     repo.open_pull("Polish the kettle", draft=True)
@@ -42,6 +43,7 @@ def test_a_pull_request_is_listed_only_while_it_was_the_maintainers_turn(replay,
     assert not github.writes
 
 
+@pytest.mark.slow
 def test_the_issues_of_a_deployed_bot_are_not_read_as_reports(replay, tmp_path, bot, repo, clock):
     repo.open("Segfault when the lid opens")
     clock.advance(days=3)
@@ -55,6 +57,7 @@ def test_the_issues_of_a_deployed_bot_are_not_read_as_reports(replay, tmp_path, 
     assert "six6 status" not in threads
 
 
+@pytest.mark.slow
 def test_an_old_open_thread_comes_with_its_past(replay, repo, clock):
     repo.open("The lid squeaks")
     repo.comment(repo.open("The spout drips"), "That is by design.")
@@ -66,6 +69,7 @@ def test_an_old_open_thread_comes_with_its_past(replay, repo, clock):
     assert "The spout drips" not in brief
 
 
+@pytest.mark.slow
 def test_a_question_in_discussions_is_listed_until_it_was_answered(replay, tmp_path, repo, clock):
     answered = repo.discuss("How do I descale it?")
     repo.discuss("Which tea is best?")
@@ -76,6 +80,7 @@ def test_a_question_in_discussions_is_listed_until_it_was_answered(replay, tmp_p
     assert 0 < mornings_with(tmp_path, "How do I descale it?") < mornings_with(tmp_path, "Which tea is best?")
 
 
+@pytest.mark.slow
 def test_at_the_rate_limit_it_stops_and_the_same_command_goes_on(replay, github, repo, clock, tmp_path):
     for index in range(25):
         repo.review(repo.open_pull(f"Change {index}"), "CHANGES_REQUESTED", "This leaks.")
@@ -101,6 +106,7 @@ def test_without_a_token_it_says_how_to_give_one(tmp_path, github):
     assert github.requests == []
 
 
+@pytest.mark.slow
 def test_a_daily_step_writes_a_brief_for_every_day(replay, tmp_path, repo, clock):
     repo.open("The lid squeaks")
     clock.advance(days=1)

@@ -27,6 +27,7 @@ def replay(tmp_path):
     return run_command
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("entry", ["strong", "dreamer"])
 def test_one_model_alone_is_estimated_near_what_it_takes(replay, model, entry):
     models = f"{entry}: {{base_url: '{model.url}', model: alone}}"

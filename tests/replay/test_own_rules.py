@@ -40,6 +40,7 @@ def replay(tmp_path):
     return lambda *flags: six6(tmp_path, {"SIX6_NOW": "2026-03-22T09:00:00Z"}, *command, *flags)
 
 
+@pytest.mark.slow
 def test_the_text_has_each_rule(replay):
     text = replay().out
     assert "lids matched 3 threads, at most 3 at a time." in text
@@ -50,6 +51,7 @@ def test_the_text_has_each_rule(replay):
     assert "unused is switched off" in text
 
 
+@pytest.mark.slow
 def test_the_json_has_each_rule(replay):
     lids, bugs, unused = replay("--json").json["own_rules"]
     assert (lids["name"], lids["matched"], lids["threads"], lids["questions"]) == ("lids", 3, [1, 3, 4], 1)

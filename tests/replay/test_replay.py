@@ -27,6 +27,7 @@ def replay(tmp_path):
     return run_command
 
 
+@pytest.mark.slow
 def test_the_demo_gives_a_full_brief_and_a_question_that_can_be_answered(replay, tmp_path):
     brief = replay("--base-dir", "demo").out
     for title in ("Decide", "Your turn", "Keeps coming back", "Ideas"):
@@ -45,6 +46,7 @@ def test_why_counts_a_wait_to_the_end_of_the_replay(replay, tmp_path):
     assert six6(tmp_path, a_year_later, "why", "7", "--base-dir", "demo").out == at_its_end
 
 
+@pytest.mark.slow
 def test_json_is_alone_on_standard_output(replay):
     report = replay("--json").json
     assert list(report) == ["days", "opened", "flagged", "related", "looks_like", "labels", "model", "own_rules"]
@@ -57,6 +59,7 @@ def test_json_is_alone_on_standard_output(replay):
     assert report["model"] == {"calls": 0, "input_tokens": 0, "output_tokens": 0}
 
 
+@pytest.mark.slow
 def test_what_is_before_from_is_background_and_to_is_included(replay):
     first = f"{NOW - timedelta(days=2):%Y-%m-%d}"
     last = f"{NOW - timedelta(days=1):%Y-%m-%d}"
@@ -68,6 +71,7 @@ def test_what_is_before_from_is_background_and_to_is_included(replay):
     assert 4 in report["related"]["10"]
 
 
+@pytest.mark.slow
 def test_final_labels_and_milestones_are_not_shown_early(replay, tmp_path):
     path = tmp_path / "history/issues/7.json"
     final = {"labels": [{"name": "bug"}], "milestone": {"title": "2.0"}, "assignees": [{"login": "maintainer"}]}
@@ -82,6 +86,7 @@ def test_model_use_is_counted(replay, model):
     assert calls > 0
 
 
+@pytest.mark.slow
 def test_the_likely_cost_is_told_before_anything_is_spent(replay, model, tmp_path):
     estimate = replay("--estimate", "--json", **model.variables).json
     assert model.requests == []
@@ -96,6 +101,7 @@ def test_an_unknown_kind_for_the_scripted_maintainer_is_refused(replay):
     assert "The kinds are report, " in result.err
 
 
+@pytest.mark.slow
 def test_a_mind_is_never_replayed_over(replay, tmp_path):
     (tmp_path / "mind").mkdir()
     (tmp_path / "mind/MEMORY.md").write_text("Mine")
@@ -137,6 +143,7 @@ class TestFromTheApi:
         variables = {"GITHUB_API_URL": github.url, "GITHUB_TOKEN": TOKEN, "SIX6_NOW": clock.stamp()}
         return lambda name: six6(tmp_path, variables, "replay", name, "--step", "3d", "--json", "--base-dir", "out")
 
+    @pytest.mark.slow
     def test_it_reads_half_a_year_and_writes_a_dashboard(self, replay, github, tmp_path):
         report = replay("owner/project").json
         assert report["days"] == 183
@@ -146,6 +153,7 @@ class TestFromTheApi:
         assert "Segfault in the lid" in (tmp_path / "out/dashboard.html").read_text()
         assert not github.writes
 
+    @pytest.mark.slow
     def test_it_stops_short_of_the_rate_limit_and_goes_on_from_there(self, replay, github):
         results = []
         while not results or results[-1].code:

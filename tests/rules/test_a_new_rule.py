@@ -123,6 +123,7 @@ class TestWhenItRaises:
         assert question["state"] == "open"
         assert repo.bot_issues()[-1]["title"].startswith("CI keeps failing")
 
+    @pytest.mark.slow
     def test_the_warning_stands_at_no_cost_until_it_is_mended(self, question, bot, repo, monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(WaitingPull, "find", raise_an_error)

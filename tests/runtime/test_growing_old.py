@@ -63,6 +63,7 @@ class TestFetching:
         assert "stray" not in recalled
 
 
+@pytest.mark.slow
 def test_what_is_settled_rolls_out_of_a_large_file_and_a_no_stays(bot, repo, clock, monkeypatch):
     monkeypatch.setattr("six6_bot.runtime.ageing.LARGE_FILE", 100)
     for answer in ("no", "2"):
@@ -110,6 +111,7 @@ class TestOldSignals:
         assert "red" not in bot.read("MEMORY.md")
         assert [text for text in bot.recall("crash") if text.startswith("Crash")] == ["Crash in the lid. (#1, open)"]
 
+    @pytest.mark.slow
     def test_a_fault_that_still_stands_is_still_seen_and_not_asked_again(self, bot, repo):
         repo.comment(bot.asked(), "no")
         bot.run()

@@ -76,6 +76,7 @@ def test_all_routines_and_a_reminder_that_are_due_in_one_run_are_sent(bot, repo,
     assert sum(each.startswith("owner/project: Reminder") for each in phone.messages) == 31
 
 
+@pytest.mark.slow
 def test_each_morning_brings_only_the_lines_that_are_new(bot, repo, phone, clock):
     clock.advance(hours=6)
     repo.open("Crash with two pots")
@@ -95,6 +96,7 @@ def test_each_morning_brings_only_the_lines_that_are_new(bot, repo, phone, clock
     assert "two pots" not in second
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("title", ["Crash with two pots", "Orders"])
 def test_what_shares_a_line_with_a_reminder_is_sent_once_and_without_it(bot, repo, phone, clock, title):
     clock.advance(hours=6)
@@ -150,6 +152,7 @@ def test_a_run_with_nothing_to_send_makes_no_commit_and_loads_no_heavy_library(m
     assert done.stderr == ""
 
 
+@pytest.mark.slow
 def test_a_failure_is_a_warning_until_a_message_gets_through_and_stops_no_other_address(bot, repo, phone, other_site):
     other = Phone(other_site)
     bot.variables["SIX6_NOTIFY"] += f" {other.address}"

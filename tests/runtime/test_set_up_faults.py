@@ -114,6 +114,7 @@ def test_a_locked_question_is_closed_without_its_acknowledgement(bot, repo, gith
     assert bot.head == head
 
 
+@pytest.mark.slow
 def test_a_write_that_keeps_being_refused_rests_and_is_given_up_in_the_end(bot, repo, github, clock):
     repo.comment(repo.open("A change", pull_request={}), "/six6 help")
     github.fail("POST", "/comments$", 403, "Resource not accessible by integration", times=99)

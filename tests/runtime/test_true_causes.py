@@ -34,6 +34,7 @@ def test_a_name_in_a_comment_owns_nothing(bot, repo):
     assert "writer" not in question["body"]
 
 
+@pytest.mark.slow
 def test_a_pull_request_is_built_on_the_present_tip(bot, repo, ripe_idea):  # noqa: F811
     bot.commit("Bump an action", {WORKFLOW: "name: CI\n"})
     repo.order("approve", ripe_idea["number"])
@@ -45,6 +46,7 @@ def test_a_pull_request_is_built_on_the_present_tip(bot, repo, ripe_idea):  # no
     assert_holds_what_was_shown(repo, ripe_idea)
 
 
+@pytest.mark.slow
 def test_the_branch_of_an_earlier_yes_is_used_after_the_tip_has_moved_on(bot, repo, ripe_idea):  # noqa: F811
     bot.commit("Bump an action", {WORKFLOW: "name: CI\n"})
     repo.lets_actions_open_pulls = False

@@ -15,6 +15,7 @@ def watched(new_bot, github):
     return upstream
 
 
+@pytest.mark.slow
 def test_a_deleted_repository_leaves_the_brief_after_a_day_and_can_come_back(new_bot, watched, github, repo, clock):
     [question] = repo.bot_issues()
     del github.repos[WATCHED]
@@ -30,6 +31,7 @@ def test_a_deleted_repository_leaves_the_brief_after_a_day_and_can_come_back(new
     assert "green again" not in new_bot.everything()
 
 
+@pytest.mark.slow
 def test_passing_faults_days_apart_change_nothing(new_bot, watched, github, repo, clock):
     for _ in range(2):
         del github.repos[WATCHED]

@@ -40,6 +40,7 @@ RELEASE = "UID:r | SUMMARY:Release | DTSTART:20260306T120000Z | DTEND:20260306T1
 
 
 class TestCalendar:
+    @pytest.mark.slow
     def test_an_entry_shows_from_three_days_before_and_only_a_change_is_a_signal(self, mind, clock, site):
         url = site.serve("/c", calendar(RELEASE))
         mind.settings(f"timezone: Asia/Tokyo\nsenses: {{calendars: ['{url}']}}\n")
@@ -100,6 +101,7 @@ class TestCalendar:
 
 
 class TestFeed:
+    @pytest.mark.slow
     def test_only_a_new_entry_is_news(self, mind, site, clock):
         url = site.serve("/f", feed("Old"))
         mind.settings(f"senses: {{feeds: [{{name: upstream, source: '{url}'}}]}}\n")
@@ -139,6 +141,7 @@ def set_probe_command(mind, code, **options):
 
 
 class TestCommand:
+    @pytest.mark.slow
     def test_a_number_is_news_only_when_it_crosses_the_threshold(self, mind, tmp_path):
         set_probe_command(mind, f"print(open({str(tmp_path / 'out')!r}).read())", above=90)
 

@@ -79,6 +79,7 @@ def test_an_old_log_is_named_by_the_commands_that_search_it(mind):
     assert "memory/2025-01-01.md:3: this is not UTF-8" in mind.read("dashboard.html")
 
 
+@pytest.mark.slow
 def test_an_agent_is_told_which_file_was_not_searched(mind, clock):
     mind.write("MEMORY.md", PAGE.encode("cp1252"))
     _, [found] = call_tools(mind.checkout, {"SIX6_NOW": clock.tick()}, [("recall", {"query": "meet"})])

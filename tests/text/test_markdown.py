@@ -70,6 +70,7 @@ def test_code_in_a_list_is_left_out_at_any_depth(depth):
     assert "hidden" not in own_words(f"{'- ' * depth}```\n{indent}hidden\n{indent}```")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("filler", ["```\n", ">", "> # a\nb\n", "> ```\nb\n", "- ", "- - - - - a\n", "`a``b"])
 def test_a_hostile_body_takes_seconds_at_most(filler):
     body = "```\n```\n" + filler * (65_000 // len(filler))

@@ -1,5 +1,7 @@
 """The bot reads everything on GitHub once, however much there is and in whatever order it is listed."""
 
+import pytest
+
 from tests.fakes.deployment import records
 
 
@@ -19,6 +21,7 @@ def events(mind, kind):
     return [event for thread in threads for event in thread["events"] if event["kind"] == kind]
 
 
+@pytest.mark.slow
 def test_a_backlog_is_worked_off_over_several_runs_without_a_gap(local_bot, repo, github, clock):
     github.page_size = 4
     local_bot.settings("senses:\n  requests_per_source: 3\n")

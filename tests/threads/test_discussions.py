@@ -61,6 +61,7 @@ def test_a_command_in_a_discussion_is_not_obeyed(bot, github, repo):
     assert github.writes == []
 
 
+@pytest.mark.slow
 def test_old_questions_are_found_over_several_runs_as_background(mind, github, repo, clock):
     mind.variables = github_variables(github, repo)
     mind.settings("senses:\n  requests_per_source: 3\n")

@@ -68,6 +68,7 @@ def test_a_listing_that_always_times_out_is_a_warning_and_the_rest_is_read(bot, 
     assert len(bot.read("data/cursors.json")) <= size
 
 
+@pytest.mark.slow
 def test_a_thread_that_times_out_alone_is_named_skipped_and_tried_again_the_next_day(bot, github, repo):
     slow, other = (repo.open(f"Crash in the {part}") for part in ("oven", "fridge"))
     github.graphql.times_out = lambda query: f"(number: {slow}) {{ ...IssueMark ...IssueThread" in query

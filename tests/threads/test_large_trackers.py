@@ -20,6 +20,7 @@ def largest_files(bot):
     return sizes
 
 
+@pytest.mark.slow
 def test_no_file_grows_with_the_number_of_open_threads(low_limits, bot, repo):
     bot.settings("attention: {issues_per_week: 0}\n")
 
@@ -41,6 +42,7 @@ def test_no_file_grows_with_the_number_of_open_threads(low_limits, bot, repo):
     assert bot.json("data/health.json")["status"] == "ok"
 
 
+@pytest.mark.slow
 def test_a_first_run_reads_the_recent_threads_then_the_open_ones_and_then_the_rest(new_bot, github, repo, clock):
     still_open = repo.open("An old wish")
     closed = repo.open("An old question")

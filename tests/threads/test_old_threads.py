@@ -1,5 +1,7 @@
 """A first run learns of every open thread, however old, and says nothing false while part of them is unread."""
 
+import pytest
+
 from tests.threads.test_pull_requests import assert_idle, owed
 
 
@@ -23,6 +25,7 @@ def test_a_first_run_finds_what_has_waited_for_months_and_asks_nothing(new_bot, 
     assert_idle(new_bot)
 
 
+@pytest.mark.slow
 def test_a_small_budget_takes_several_runs_and_calls_no_answered_thread_unanswered(new_bot, github, repo, clock):
     github.page_size = 4
     new_bot.settings("senses:\n  requests_per_source: 3\n")

@@ -104,6 +104,7 @@ class TestAReplay:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(data))
 
+    @pytest.mark.slow
     @pytest.mark.parametrize("first_day", ["2026-07-20", "2026-03-01"])
     def test_its_first_day_does_not_decide_who_is_a_maintainer(self, tmp_path, first_day):
         self.write(tmp_path, "issues/1.json", backup_file("issue", ["second says Agreed.", "second closes"]))
@@ -111,6 +112,7 @@ class TestAReplay:
         self.write(tmp_path, "issues/2.json", json.loads(json.dumps(question).replace("2026-03-02", "2026-07-13")))
         assert "asked second" in self.replay(tmp_path, "--from", first_day, "--to", "2026-07-22")
 
+    @pytest.mark.slow
     def test_it_reads_the_discussions_of_github_backup(self, tmp_path):
         self.write(tmp_path, "issues/1.json", backup_file("issue", ["lead closes"]))
         question = {"number": 2, "title": "How do I descale it?", "body": "", "url": "https://example.invalid/2"}

@@ -36,6 +36,7 @@ def assert_idle(bot):
         assert bot.head == head
 
 
+@pytest.mark.slow
 def test_a_pull_request_goes_back_and_forth_until_it_is_merged(bot, repo):
     number = repo.open_pull("Descale the kettle")
     assert "Descale the kettle" in run_a_week_later(bot).out
@@ -172,6 +173,7 @@ def test_a_deleted_pull_request_leaves(bot, repo):
     assert_idle(bot)
 
 
+@pytest.mark.slow
 def test_a_released_workflow_finds_the_rest_and_says_what_to_add(bot, github, repo):
     scopes = github.scopes
     github.scopes = RELEASED_SCOPES

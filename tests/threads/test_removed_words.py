@@ -76,6 +76,7 @@ def assert_never_said_again(bot):
     assert bot.files_with(WORD) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("remove", [remove_thread, remove_posts, edit_posts])
 def test_the_words_leave_every_file_and_every_later_post(bot, repo, model, remove):
     bot.variables |= model.variables
@@ -98,6 +99,7 @@ def test_the_words_leave_every_file_and_every_later_post(bot, repo, model, remov
     assert_never_said_again(bot)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["delete", "edit"])
 def test_a_comment_that_the_brief_quotes_leaves_it(bot, repo, how):
     number = repo.open("The lid rattles")
@@ -165,6 +167,7 @@ def test_a_thread_is_read_again_before_an_answer_quotes_it(bot, repo, monkeypatc
     assert bot.files_with(WORD) == []
 
 
+@pytest.mark.slow
 def test_a_local_minds_own_issues_lose_them_too(local_bot, repo):
     number = repo.open(f"Crash: it's {WORD}", f"It segfaults, and {SECRET}")
     local_bot.run()
@@ -179,6 +182,7 @@ def test_a_local_minds_own_issues_lose_them_too(local_bot, repo):
     assert "state: closed" in local_bot.read("tracker/1.md")
 
 
+@pytest.mark.slow
 def test_a_thread_that_is_renamed_goes_by_its_new_title(bot, repo):
     number = repo.open(f"Crash in the {WORD}")
     bot.run()
@@ -244,6 +248,7 @@ class TestAMaintainersDecision:
         bot.run()
         assert bot.files_with("copper") == []
 
+    @pytest.mark.slow
     def test_it_outlasts_a_new_title_and_can_still_be_superseded(self, bot, repo, decision):
         repo.retitle(1, "Support for old kettles")
         bot.run()

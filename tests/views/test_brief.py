@@ -48,6 +48,7 @@ def test_what_does_not_fit_is_in_the_fold_with_its_title(crowded):
     assert places == ["front"] * 12 + ["fold"] * 8
 
 
+@pytest.mark.slow
 def test_lines_take_turns_with_nothing_new_read_and_an_idle_run_between_changes_nothing(crowded, clock):
     first = crowded.read("data/front.json")
     clock.advance(hours=5)
@@ -194,6 +195,7 @@ def test_a_projects_own_rule_still_sees_a_dormant_thread(local_bot, repo, clock)
     assert "Nobody has reviewed it" not in brief
 
 
+@pytest.mark.slow
 def test_a_new_severe_report_and_then_its_question_stay_on_a_crowded_front(crowded, repo, clock):
     repo.open("Data loss when the lid is opened", by="victim")
     for day in range(9):

@@ -84,6 +84,7 @@ def test_a_bot_that_has_a_remote_and_never_had_a_token_says_that_github_is_unrea
     assert "Nobody waits" not in page.text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("token", ["", "revoked"])
 def test_a_bot_that_loses_its_token_names_the_last_day_on_which_it_read(local_bot, repo, clock, token):
     repo.ci("failure", "failure")

@@ -59,6 +59,7 @@ class TestADiff:
         assert "docs/faq.md" in block.text_content()
         assert "```" not in block.text_content()
 
+    @pytest.mark.slow
     def test_after_a_yes_it_links_to_the_pull_request_for_good(self, bot, repo, clock, question):
         repo.comment(question["number"], page_of(bot).command("approve"))
         bot.run()
@@ -70,6 +71,7 @@ class TestADiff:
         assert repo.threads[number]["html_url"] in page_of(bot).links("decisions")
 
 
+@pytest.mark.slow
 def test_a_seed_shows_its_diff_and_then_what_became_of_its_pull_request(bot, repo):
     bot.commit("Add an FAQ", {"docs/faq.md": FAQ})
     bot.settings("actions: {faq_file: docs/faq.md}\n")
