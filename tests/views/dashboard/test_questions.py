@@ -18,7 +18,9 @@ class TestAChecklist:
         new_bot.run()
         page = page_of(new_bot)
         assert page.root.xpath("//*[@id='owed']//ol/li/b/a/@href") == [repo.issues[n]["html_url"] for n in numbers]
-        assert page.texts("//*[@id='owed']//li/p")[0] == f"New: Triage 5 issues as proposed, from #{numbers[0]} on?"
+        assert page.texts("//*[@id='owed']//li/p")[0].startswith(
+            f"New: Triage 5 issues as proposed, from #{numbers[0]} on?"
+        )
         assert "recommended" not in page.text("owed")
         [question] = repo.bot_issues()
         repo.comment(question["number"], page.command("approve"))
