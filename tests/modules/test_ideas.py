@@ -451,15 +451,6 @@ class TestQuietNights:
         assert self.nights_with_a_call(quiet, model, clock, 8) == [2, 6, 8]
         assert [seed["topic"] for seed in quiet.seeds()] == [idea["topic"]]
 
-    def test_it_dreams_less_often_even_with_daily_news(self, quiet, model, clock):
-        calls_by_day = []
-        for day in range(1, 8):
-            clock.advance(days=1)
-            quiet.note(f"{clock.now:%Y-%m-%d}", f"Descaled kettle{day}")
-            quiet.run()
-            calls_by_day.append(len(model.asked("daydream")))
-        assert calls_by_day == [1, 2, 2, 2, 2, 3, 3]
-
     @pytest.mark.slow
     def test_they_can_be_switched_off(self, quiet, model, clock):
         quiet.settings("tick: {max_novelty: 0}\n")

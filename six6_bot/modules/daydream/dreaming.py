@@ -1,11 +1,11 @@
 """Asks the model for ideas, and sows those that pass the checks. It is never shown the same sample twice.
 
-It dreams once a day at most. Each dream that gives no seed raises the *novelty pressure*, which widens the next sample
-and doubles the wait for it. After something new the wait is 8 days at most, and with nothing new it is 2 to 32 days.
+After something new it dreams once a day. With nothing new it dreams after two days, and each such dream that gives no
+seed raises the *novelty pressure*, which widens the next sample and doubles the wait for it.
 """
 
 import random
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Annotated
 
 from pydantic import BaseModel, Field
@@ -26,9 +26,9 @@ from six6_bot.text.inert import one_line
 from six6_bot.text.wording import key_terms
 
 _PERSONA = "daydream"
-_MOST_DAYS_AFTER_NEWS = 8
-_FEWEST_QUIET_DAYS = 2
-_MOST_PRESSURE = 5
+_TIME_BETWEEN_CALLS = timedelta(days=1)
+_FIRST_QUIET_WAIT = timedelta(days=2)
+_MOST_PRESSURE = 4
 _MOST_SEEDS_PER_CALL = 2
 _MOST_PROPOSALS_READ = 10
 _FEWEST_DAYS = 2
@@ -41,15 +41,8 @@ class Dreaming(Versioned):
 
     dreamed_at: Time | None = None
     position: int = Field(default=0, description="The last signal that had arrived by then.")
-    novelty_pressure: int = Field(default=0, ge=0, description="Dreams since one last gave a seed.")
+    novelty_pressure: int = Field(default=0, ge=0, description="Dreams with no news since one last gave a seed.")
     samples: list[str] = Field(default=[], description="A digest of each sample that the model has been shown.")
-
-    @property
-    def days_to_wait(self) -> int:
-        return int(2 ** min(self.novelty_pressure, _MOST_PRESSURE))
-
-    def has_waited(self, days: int, now: datetime) -> bool:
-        return self.dreamed_at is None or now >= self.dreamed_at + timedelta(days=days)
 
 
 DREAMING = Document("data/daydream.json", Dreaming)
@@ -90,7 +83,7 @@ def dream(context: Context) -> list[Thought]:
 
     if any(thought.id for thought in thoughts):  # It is the id of a new seed.
         state.novelty_pressure = 0
-    else:
+    elif not has_news:
         state.novelty_pressure += 1
     state.dreamed_at = context.now
     state.samples.append(_digest_of(chosen))
@@ -102,7 +95,7 @@ def _may_ask(context: Context, state: Dreaming) -> bool:
     """Says whether a call is allowed. A daydream can wait, so it leaves half of the day's budget to other work."""
     if not context.agent.ready(_PERSONA) or not sowing.has_room_for_models(context):
         return False
-    has_rested = state.has_waited(min(state.days_to_wait, _MOST_DAYS_AFTER_NEWS), context.now)
+    has_rested = state.dreamed_at is None or context.now >= state.dreamed_at + _TIME_BETWEEN_CALLS
     return context.is_requested or (has_rested and context.agent.budget.more_than_half_left)
 
 
@@ -115,7 +108,8 @@ def _has_news(context: Context, state: Dreaming) -> bool:
 
 
 def _is_due_without_news(context: Context, state: Dreaming) -> bool:
-    has_waited = state.has_waited(max(state.days_to_wait, _FEWEST_QUIET_DAYS), context.now)
+    wait: timedelta = _FIRST_QUIET_WAIT * 2 ** min(state.novelty_pressure, _MOST_PRESSURE)
+    has_waited = state.dreamed_at is None or context.now >= state.dreamed_at + wait
     return has_waited and context.settings.tick.max_novelty > 0
 
 
@@ -123,8 +117,7 @@ def _fresh_sample(context: Context, state: Dreaming, *, has_news: bool) -> list[
     """Returns a sample that spans two days and was never shown, or an empty one."""
     # The same state gives the same prompt, so a run that starts again can reuse the reply.
     rng = random.Random(f"{state.position}:{len(state.samples)}")
-    news_days = min(state.days_to_wait, _MOST_DAYS_AFTER_NEWS) if has_news else 0
-    for chosen in sample.samples(context, rng, news_days=news_days, pressure=state.novelty_pressure):
+    for chosen in sample.samples(context, rng, has_news=has_news, pressure=state.novelty_pressure):
         if len({each.day for each in chosen}) >= _FEWEST_DAYS and _digest_of(chosen) not in state.samples:
             return chosen
     return []

@@ -45,23 +45,23 @@ def is_memorable(signal: News) -> bool:
     return kind_of(signal).read_by_daydream and signal.trust != "bot" and is_about_the_project
 
 
-def samples(context: Context, rng: random.Random, *, news_days: int, pressure: int) -> Iterator[list[Recollection]]:
-    """Yields samples to choose from: one around the news of so many days, if any, and then a few from anywhere."""
+def samples(context: Context, rng: random.Random, *, has_news: bool, pressure: int) -> Iterator[list[Recollection]]:
+    """Yields samples to choose from: one around the news, if there is any, and then a few from anywhere."""
     everything = _collect(context)
     requests = [each for each in everything if each.is_request] or everything
     if not requests:
         return
-    if news_days:
-        yield _with_distant_ones(_newest_cluster(context, requests, news_days), everything, 1, rng)
+    if has_news:
+        yield _with_distant_ones(_newest_cluster(context, requests), everything, 1, rng)
     for centre in rng.sample(requests, min(_MOST_DRAWS, len(requests))):
         # The higher the novelty pressure, the less of the sample is what obviously belongs together.
         cluster = [centre, *_related(context, centre, requests)][: max(2, _CLUSTER_SIZE - 2 - pressure)]
         yield _with_distant_ones(cluster, everything, _SAMPLE_SIZE - len(cluster), rng)
 
 
-def _newest_cluster(context: Context, requests: list[Recollection], days: int) -> list[Recollection]:
+def _newest_cluster(context: Context, requests: list[Recollection]) -> list[Recollection]:
     """Returns the one of the latest requests that most other voices agree with, and then what is most like it."""
-    centres = [each for each in requests[-_MOST_CENTRES:] if requests[-1].day - each.day <= timedelta(days=days)]
+    centres = [each for each in requests[-_MOST_CENTRES:] if requests[-1].day - each.day <= timedelta(days=1)]
     # What backs an idea already would draw every daydream to that idea.
     taken = {evidence.id for seed in SEEDS.view(context.store) for evidence in seed.evidence}
     centres = [each for each in centres if each.evidence.id not in taken] or centres
