@@ -121,11 +121,7 @@ class World:
             lists.by_author[thread.opened.actor].append(subject)
         if thread.is_issue:
             thread.project.issues[thread.number] = thread
-        if earlier and _is_projects_issue(earlier):
-            place = bisect_left(lists.issues_by_age, _age(earlier), key=_age)
-            del lists.issues_by_age[place]
-        if _is_projects_issue(thread):
-            insort(lists.issues_by_age, thread, key=_age)
+        _put_in_order(thread, earlier, lists.issues_by_age)
         if thread.is_merged and thread.last_state and not (earlier and earlier.is_merged):
             insort(lists.merges_by_repo[thread.repo], (thread.last_state.at, subject))
         for number in thread.fixes:
@@ -353,6 +349,14 @@ class World:
     def cite_thread(self, thread: Thread) -> Evidence:
         """Returns evidence that points to a thread's opening, with its present title and whether it is closed."""
         return self.cite(thread.opened, f"{thread.title}{CLOSED_NOTE}" if thread.closed else thread.title)
+
+
+def _put_in_order(thread: Thread, earlier: Thread | None, issues_by_age: list[Thread]) -> None:
+    if earlier and _is_projects_issue(earlier):
+        del issues_by_age[bisect_left(issues_by_age, _age(earlier), key=_age)]
+    if _is_projects_issue(thread):
+        is_newest = not issues_by_age or issues_by_age[-1].opened.at < thread.opened.at  # As most are, when loading.
+        insort(issues_by_age, thread, lo=len(issues_by_age) if is_newest else 0, key=_age)
 
 
 def _is_projects_issue(thread: Thread) -> bool:

@@ -1,5 +1,7 @@
 """A run's cost does not grow with the mind's age, and nothing is lost or repeated for it."""
 
+from itertools import count
+
 import pytest
 
 from tests.fakes.deployment import BRANCH, git, six6
@@ -40,6 +42,20 @@ class TestFetching:
         assert "CI keeps failing" in run_in(old_bot, checkout, "run")
         assert git(old_bot.origin, "ls-tree", "--name-only", f"{BRANCH}:memory") == before
         assert "Bertha" in run_in(old_bot, checkout, "recall", "kettle")
+
+    def test_an_idle_run_fetches_no_old_thread_while_a_question_is_open(self, bot, repo):
+        repo.close(repo.open("An old wish"))
+        repo.numbers = count(100)
+        repo.open("Segfault on start")
+        bot.run()
+        bot.clock.advance(days=2)
+        bot.run()
+        assert bot.decision()["status"] == "open"
+        bot.run()
+        checkout = bot.clone()
+        run_in(bot, checkout, "run")
+        assert not list(checkout.glob(".six6/live/data/threads/**/000000.jsonl"))
+        assert "000000.jsonl" in git(bot.origin, "ls-tree", "-r", BRANCH)
 
     def test_a_run_fetches_an_old_file_when_it_needs_one(self, old_bot, repo):
         number = repo.order("ask What is the kettle called?")

@@ -7,8 +7,10 @@ from six6_bot.modules.autoloop.question import refresh_question
 from six6_bot.protocol.decisions import Decision
 from six6_bot.rules import call_rule
 from six6_bot.rules.policy.mutes import is_muted, pause_in_force
-from six6_bot.store.files import reader_position
+from six6_bot.store.files import advance_reader, reader_position
 from six6_bot.text.templates import render
+
+_READER = "upkeep"
 
 
 def expire_or_withdraw(queue: DecisionQueue) -> None:
@@ -17,6 +19,8 @@ def expire_or_withdraw(queue: DecisionQueue) -> None:
         return
     pending = [decision for decision in queue.decisions if decision.pending]
     queue.context.each_alone(pending, "look after the question", partial(_check, queue))
+    if pending:
+        advance_reader(queue.context.store, _READER, reader_position(queue.context.store, "tick"))
 
 
 def _check(queue: DecisionQueue, decision: Decision) -> None:
@@ -65,6 +69,8 @@ def _why_withdrawn(queue: DecisionQueue, decision: Decision) -> str:
         return f"{finding.repo} is no longer watched"
     if finding.rule in context.settings.rules.disabled:
         return f"The rule `{finding.rule}` is switched off"
+    if context.is_idle and reader_position(context.store, _READER) >= context.world.journal.head:
+        return ""  # Nothing has changed since the rule was last asked, and to ask it would load every thread.
     current = queue.findings.get(decision.id)
     return call_rule(
         finding, lambda rule: rule.question.why_withdrawn(decision, current, context.world), context.notices
