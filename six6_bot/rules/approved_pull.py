@@ -49,6 +49,8 @@ class ApprovedPull(OwedRule):
         if remark and remark.does(Act.ASKS) and remark is exchange.posts[-1] and remark.at > turn.since + ONE_SITTING:
             next_step = ""  # The question may be for its author.
             importance = ROUTINE
+        if remark and remark.does(Act.ASKS) and exchange.is_by_author(exchange.posts[-1]):
+            why += " Its author had the last word."
         stands_out = has_enough and (remark is None or len(approved) > 1)
         explanation = Explanation(why, next_step, importance, stands_out=stands_out)
         if remark:

@@ -235,7 +235,10 @@ def last_word(thread: Thread, turn: Turn) -> Event | None:
         return None
     last = posts[-1]
     if last.does(Act.ASKS, Act.REMINDS):
-        return last
+        is_answered = exchange.is_by_author(last) and any(
+            map(exchange.is_by_maintainer, after(exchange.posts, last.at))
+        )
+        return None if is_answered else last  # The answer may be a bare "Yes".
     if last.kind == "review_comment":
         return None  # It means little away from its line of code.
     later_pushes = after(thread.of_kind("pushed"), turn.since + ONE_SITTING)

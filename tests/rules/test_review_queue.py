@@ -384,3 +384,23 @@ class TestUnreleasedFixes:
             path.write_text(json.dumps(content))
         replay = mind.six6("replay", tmp_path / "backup", "--from", day, "--to", day, "--step", "1d")
         assert "The last release was v2" in replay.out
+
+
+def test_a_reviewers_question_is_not_passed_off_as_the_last_word(repo, lines):
+    number = repo.open_pull("Descale")
+    repo.review(number, "APPROVED")
+    repo.comment(number, "Do you plan to finish this?")
+    repo.comment(number, "It is finished, as far as I can tell.", by="user")
+    [line] = lines()
+    assert "Its author had the last word" in line
+
+
+@pytest.mark.parametrize("is_answered", [True, False])
+def test_an_authors_question_is_quoted_until_a_maintainer_answers_it(repo, lines, is_answered):
+    number = repo.open_pull("Descale")
+    repo.review(number, "CHANGES_REQUESTED", "This leaks.")
+    repo.comment(number, "Fixed the leak.", by="user")
+    repo.comment(number, "Is the failing test flaky?", by="user")
+    if is_answered:
+        repo.comment(number, "Yes")
+    assert any("flaky" in line for line in lines()) is not is_answered
