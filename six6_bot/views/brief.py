@@ -158,7 +158,11 @@ class Brief:
         return with_fold(self._fold_lines)
 
     def as_text(self, command: str, folder: str, flag: str, *, with_fold: bool = False, live: bool = False) -> str:
-        """Renders it for a terminal. The arguments say how this user reaches this mind, so hints can be pasted."""
+        """Renders it for a terminal. The arguments say how this user reaches this mind, so hints can be pasted.
+
+        Somebody has asked for it, so where the fold holds only a few threads that wait, it names those too.
+        """
+        with_fold |= len(self._ranked) <= self._layout.room and not any(each.is_fold_only for each in self._layout.fold)
         values = {"command": command, "folder": folder, "flag": flag, "with_fold": with_fold, "live": live}
         return printable(render("brief.txt", brief=self, **values))
 
