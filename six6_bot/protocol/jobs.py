@@ -123,7 +123,7 @@ ROUTINES = Job(
     does="Keeps your reminders and standing orders, and carries them out.",
     due="when one is due, or what it waits for has happened",
     runs={Stage.THINK: "six6_bot.modules.routines:run"},
-    tasks=("remind", "every", "when", "research", "routines", "stop"),
+    tasks=("remind", "every", "when", "research", "routines", "stop", "date-ended"),
     wakes_earlier_jobs=True,
 )
 MEDITATION = Job(
@@ -133,6 +133,7 @@ MEDITATION = Job(
     runs={Stage.THINK: "six6_bot.modules.meditation:run"},
     personas={"meditation": "night"},
     command=Command("meditate", "A run that takes every finished day that is still due."),
+    wakes_earlier_jobs=True,
 )
 DAYDREAM = Job(
     name="daydream",

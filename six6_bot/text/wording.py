@@ -27,9 +27,6 @@ _RESTRICTION = lazy_re.compile(
 _FEWEST_TERMS_OF_A_CLAUSE = 2
 _NEARLY_AS_CLOSE = 0.75
 _TERMS_THAT_A_DENIAL_REACHES = 2
-_ENDING = lazy_re.compile(
-    r"(?i)\b(?:dropp|remov|gone|instead|anymore|replac|deprecat|stopp|obsolete|revert|ended|retir)"
-)
 _SUBJECT_IS_VALUE = lazy_re.compile(
     r"(?s)(?P<subject>(?:[Tt]he|[Oo]ur) .{3,60}?) (?:is|are)(?: now)? (?P<value>(?:(?:[A-Z\d`@]|v\d)\S*+\s?){1,3})"
 )
@@ -73,11 +70,6 @@ def rewords(one: str, other: str) -> bool:
 
 def _numbers(text: str) -> set[str]:
     return set(_NUMBER.findall(text))
-
-
-def versions(text: str) -> set[str]:
-    """Returns the numbers with a dot in them, such as 0.7.0."""
-    return {number for number in _numbers(text) if "." in number}
 
 
 def _numbers_conflict(one: str, other: str) -> bool:
@@ -132,11 +124,6 @@ def _stances(clause: str) -> set[bool]:
     if _RESTRICTION.search(clause):
         return {True, False}
     return {is_denial(clause) != bool(_GIVING_UP.search(clause))}  # "We will not drop it" keeps it.
-
-
-def says_it_ended(text: str) -> bool:
-    """Returns whether a text denies something, or says that it was dropped, replaced or the like."""
-    return is_denial(text) or _ENDING.search(text) is not None
 
 
 def repeats(new: str, old: str) -> bool:

@@ -228,24 +228,13 @@ class TestWithAModel:
         assert list(local_bot_with_model.json("data/meditation.json")["waiting"]) == ["2026-03-02"]
         assert not list(local_bot_with_model.base.glob("deadletter/*"))
 
-    def test_a_fact_cannot_say_the_opposite_or_be_retired_by_a_passing_mention(
-        self, local_bot_with_model, repo, model, clock
-    ):
-        note_id = local_bot_with_model.remember("Never force-push the release branch")
+    def test_a_fact_cannot_say_the_opposite(self, local_bot_with_model, repo, model, clock):
         repo.comment(repo.open("Old systems"), "Thanks. We will not support Windows XP in any release.")
-        repo.comment(1, "Merged the typo fix into the release branch today.")
-
-        def reply(request):
-            opposite = {"op": "add", "text": "We will support Windows XP.", "evidence": [label_of(request, "XP")]}
-            retire = {"op": "retire", "fact": note_id, "evidence": [label_of(request, "Merged")]}
-            return operations(opposite, retire)
-
-        model.script("meditation", reply)
+        model.script("meditation", reply_with_operation("We will support Windows XP.", "XP"))
         run_next_day(local_bot_with_model, clock)
         log = local_bot_with_model.six6("log").out
         assert "Dropped, since its evidence seems to say the opposite: We will support Windows XP" in log
-        assert "Dropped, since nobody who may has said that it has ended" in log
-        assert len(local_bot_with_model.facts()) == 1
+        assert not local_bot_with_model.facts()
 
     def test_a_strangers_claim_stays_theirs_whatever_else_is_cited(
         self, local_bot_with_model, policy_comment, repo, model, clock

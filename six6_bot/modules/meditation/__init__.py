@@ -11,7 +11,7 @@ def run(context: Context) -> list[Thought]:
     """Has the rules take the days that are due, and then the model those that wait for it."""
     store = context.store
     today = context.today
-    if MEDITATION.view(store).checked == today and not context.is_requested:
+    if not context.is_first_pass or (MEDITATION.view(store).checked == today and not context.is_requested):
         return []
     if unreadable_among(store, [MEMORY, EVOLUTION]):
         return []  # The days stay due, and the monitor names the file.

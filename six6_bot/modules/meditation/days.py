@@ -49,8 +49,9 @@ def take_due(context: Context, state: Meditation, today: date) -> list[Day]:
         notes = daily_log.notes(context.store, log_name)
         notes_digest = daily_log.digest_of(notes)
         state.logs[log_name] = f"{size} {notes_digest}"
-        if notes and notes_digest != old_digest:
-            days.setdefault(log_date, Day(log_date)).notes += notes
+        day = days.setdefault(log_date, Day(log_date))  # A fact that was given in a terminal leaves no other trace.
+        if notes_digest != old_digest:
+            day.notes += notes
     return sorted(days.values(), key=lambda day: day.date)
 
 

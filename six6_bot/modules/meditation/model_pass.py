@@ -10,7 +10,7 @@ from functools import partial
 from six6_bot.modules import Context
 from six6_bot.modules.meditation import passages, reflection
 from six6_bot.modules.meditation.days import Day
-from six6_bot.modules.meditation.reflection import PERSONA
+from six6_bot.modules.meditation.operations import PERSONA
 from six6_bot.protocol.errors import ModelError
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.memory import Meditation, WaitingDay

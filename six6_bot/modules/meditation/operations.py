@@ -1,7 +1,8 @@
 """Applies a change to the memory that the model proposes, but only if the passages that it cites support it.
 
 At least half of a fact's words, and all of its numbers, must be in them, and it must not turn a denial around. What
-rests on someone who is no maintainer is their claim, and can replace only their own claim.
+rests on someone who is no maintainer is their claim, and can replace only their own claim. Whether later words end a
+fact is the model's to read: code checks only who wrote them, and when.
 """
 
 import re
@@ -10,25 +11,28 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import BaseModel, Field
 
-from six6_bot.agent.replies import Citations, OneLine
+from six6_bot.agent.replies import Citations, Listed, OneLine
+from six6_bot.modules import Context
 from six6_bot.modules.meditation.passages import DayPassage, words_of
 from six6_bot.protocol.base import Word
 from six6_bot.protocol.findings import Thought
+from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.memory import OPINIONS, Fact, fact_id
-from six6_bot.store.memory_file import FACT_ID, MemoryFile
+from six6_bot.store.files import INBOX
+from six6_bot.store.memory_file import MemoryFile
 from six6_bot.text.excerpt import shorten
-from six6_bot.text.phrases import listing
-from six6_bot.text.times.notes import coming_dates
-from six6_bot.text.wording import agrees, key_terms, outdates, repeats, says_it_ended, support, versions
+from six6_bot.text.phrases import listing, sentence
+from six6_bot.text.wording import agrees, key_terms, outdates, repeats, support
 
+PERSONA = "meditation"
 OnOneFact = Literal["add", "update", "supersede", "retire"]
 OnSeveral = Literal["merge", "conclude", "contradiction", "progress", "done"]
 """Each of these is a method of `Synthesis`."""
 ON_ONE_FACT = get_args(OnOneFact)
 KNOWN_ALREADY = "it is known already, or was forgotten"
 LONGEST_TEXT = 240
+MOST_OPERATIONS = 7
 _LEAST_SUPPORT = 0.5
-_MOST_SHARED_TERMS_NEEDED = 2
 _OR_A_CONTRADICTION = "; if it is out of date, give a `contradiction`"
 
 
@@ -45,6 +49,17 @@ class Operation(BaseModel, defer_build=True):
         """All that it cites or names, in either field."""
         return list(dict.fromkeys([*self.evidence, *re.findall(r"[\w-]+", self.fact.lower())]))
 
+    @property
+    def target(self) -> str:
+        """The id of the fact or the date that it would change."""
+        named = re.search(r"\b(?:fact|reminder)-[0-9a-f]{8}\b", self.fact)
+        return named[0] if named else ""
+
+
+# The model's whole reply.
+class Reflection(BaseModel, defer_build=True):
+    operations: Annotated[list[Operation], Listed, Field(json_schema_extra={"maxItems": MOST_OPERATIONS})]
+
 
 class Dropped(Exception):
     """An operation is not applied. `is_unfounded` says that the model made it up, and may do better next time."""
@@ -54,61 +69,83 @@ class Dropped(Exception):
         self.is_unfounded = is_unfounded
 
 
-def apply(memory_file: MemoryFile, day: date, operation: Operation, cited: list[DayPassage]) -> Thought:
-    """Applies an operation, or raises `Dropped`."""
-    if operation.op == "retire":
-        return _retire(memory_file, day, operation, cited)
+def keep(
+    context: Context, memory_file: MemoryFile, day: date, operation: Operation, cited: list[DayPassage]
+) -> Thought:
+    """Adds, updates or supersedes a fact, or raises `Dropped`."""
     text = shorten(operation.text, LONGEST_TEXT)
     supporting = _supporting_passages(text, [passage for passage in cited if not passage.checks])
     fact = _new_fact(text, supporting)
     old = _fact_to_replace(memory_file, operation, text, supporting[0])
-    if _is_known(memory_file, fact, old):
-        if old and operation.op == "supersede" and not repeats(text, old.text):
-            return _end(memory_file, day, old, supporting[0])  # Its successor is on the page already.
+    is_known = _is_known(memory_file, fact, old)
+    if is_known and (not old or operation.op != "supersede" or repeats(text, old.text)):
         raise Dropped(KNOWN_ALREADY)
+    if old and not outdates(text, old.text):
+        _read_again_alone(context, old, supporting)
+    if old and is_known:  # Its successor is on the page already.
+        return _ended(memory_file.retire(old, supporting[0].evidence, day), old, operation, supporting)
 
     evidence = [passage.evidence for passage in supporting]
-    # To repeat a maintainer's words is no thought, so it has no reason.
-    labels = listing(dict.fromkeys(source.label for source in evidence))
-    reason = "" if supporting[0].trusted else f"That is how a model reads {labels}."
+    # To repeat a maintainer's words is no thought, so it has no reason. To set a person's own fact aside for them is.
+    is_a_thought = not supporting[0].trusted or (old is not None and old.origin == "person")
+    reason = f"That is how a model reads {_labels(supporting)}." if is_a_thought else ""
     if old and operation.op == "update" and old.kind == fact.kind and old.by == fact.by:
         return Thought(memory_file.update(old, text, evidence, day), evidence, "model", old.id, reason=reason)
     return Thought(memory_file.add(fact, day, old), evidence, "model", fact.id, reason=reason, adds_fact=True)
 
 
-def _retire(memory_file: MemoryFile, day: date, operation: Operation, cited: list[DayPassage]) -> Thought:
-    """Retires the named fact, if its thread was closed, or a cited passage ends it and its author may do that."""
-    old = _named_fact(memory_file, operation)
-    for passage in cited:
-        if old.id in passage.checks or (_ends(old, passage) and _may_change(old, passage)):
-            return _end(memory_file, day, old, passage)
-    raise Dropped("nobody who may has said that it has ended", is_unfounded=True)
+def retire(
+    context: Context,
+    memory_file: MemoryFile,
+    day: date,
+    operation: Operation,
+    cited: list[DayPassage],
+    dates: dict[str, Fact],
+) -> Thought:
+    """Ends a fact or one of the `dates`, if its thread was closed, or it cites later words of somebody who may."""
+    old = dates.get(operation.target) or _named_fact(memory_file, operation)
+    grounds = [each for each in cited if old.id in each.checks or (not each.checks and _may_change(old, each))]
+    if not grounds:
+        raise Dropped("it cites no later words of somebody who may end it", is_unfounded=True)
+    _read_again_alone(context, old, grounds)
+    if old.id in dates:
+        INBOX.append(context.store, Task(type="date-ended", msg=old.id, ts=int(context.now.timestamp())))
+        return Thought(f"No longer to come: {old.text}", [each.evidence for each in grounds], "model", old.id)
+    return _ended(memory_file.retire(old, grounds[0].evidence, day), old, operation, grounds)
 
 
-def _ends(old: Fact, passage: DayPassage) -> bool:
-    """Says whether a passage may end a fact. A person's standing rule needs words that say so.
+def _ended(summary: str, old: Fact, operation: Operation, grounds: list[DayPassage]) -> Thought:
+    """To keep its own facts up to date is no thought. To end a person's is, since they may disagree."""
+    evidence = [passage.evidence for passage in grounds]
+    reason = sentence(shorten(operation.reason, LONGEST_TEXT) or f"A model reads {_labels(grounds)} as ending it")
+    return Thought(summary, evidence, "model", old.id, reason="" if old.origin == "model" else reason)
 
-    A plan ends by being carried out, of which any words may tell. So a model is believed about its own facts, and about
-    one that names a day to come, or the version of a release, a commit or a note.
+
+def _labels(passages: list[DayPassage]) -> str:
+    return listing(dict.fromkeys(passage.evidence.label for passage in passages))
+
+
+def _read_again_alone(context: Context, old: Fact, grounds: list[DayPassage]) -> None:
+    """Raises `Dropped` unless a person's fact also goes when the model sees only it and the maintainers' words.
+
+    In the day's prompt, a stranger could have told the model to cite just any words of a maintainer's.
     """
-    if passage.checks or not _is_about(old, passage.text):
-        return False
-    is_version_out = not passage.evidence.number and bool(versions(old.text) & versions(passage.text))
-    may_be_a_plan = is_version_out or bool(coming_dates(old.text, old.at))
-    return may_be_a_plan or old.origin == "model" or says_it_ended(passage.text)
-
-
-def _end(memory_file: MemoryFile, day: date, old: Fact, passage: DayPassage) -> Thought:
-    summary = memory_file.retire(old, passage.evidence, day)
-    reason = f"A model reads {passage.evidence.label} as ending it."
-    return Thought(summary, [passage.evidence], "model", old.id, reason=reason)
+    if old.origin == "model":
+        return
+    lines = [f"Known since {context.day_of(old.at)}, as {old.id}: {old.text}"]
+    for number, passage in enumerate(grounds, 1):
+        words = shorten(passage.text_without_title, passage.room)
+        source = passage.evidence
+        lines.append(f"[e{number}] (a maintainer, {source.label}, {context.day_of(source.at)}) {words}")
+    reply = context.agent.ask(PERSONA, lines, Reflection)
+    if reply is None or not any(each.op in ON_ONE_FACT and each.target == old.id for each in reply.operations):
+        raise Dropped(f"read alone, the maintainer's words do not change {old.id}{_OR_A_CONTRADICTION}")
 
 
 def _named_fact(memory_file: MemoryFile, operation: Operation) -> Fact:
-    """Returns the held fact whose id the operation gives first, or raises `Dropped`."""
-    named = FACT_ID.findall(operation.fact)[:1]
+    """Returns the held fact that the operation would change, or raises `Dropped`."""
     for fact in memory_file.held():
-        if fact.id in named:
+        if fact.id == operation.target:
             return fact
     raise Dropped("`fact` names no fact that a model may change", is_unfounded=True)
 
@@ -166,26 +203,16 @@ def _fact_to_replace(memory_file: MemoryFile, operation: Operation, text: str, s
         if source.trusted:
             raise Dropped(f"that evidence cannot change {old.id}{_OR_A_CONTRADICTION}")
         return None
-    if not _is_about(old, f"{text} {source.text_without_title}"):
-        raise Dropped(f"neither it nor its evidence has the words of {old.id}{_OR_A_CONTRADICTION}")
     return old
 
 
 def _may_change(old: Fact, passage: DayPassage) -> bool:
-    """Says whether a passage may change a fact. It must be no older, and a stranger can change only their own claim."""
+    """Says whether a passage may change a fact. It must be later, and a stranger can change only their own claim."""
     is_own_claim = old.kind == "claim" and old.by == passage.evidence.by
     has_authority = passage.trusted or is_own_claim
     is_changeable = old.kind in ("note", "learned", "claim", "stated", "answer", *OPINIONS)
-    return has_authority and is_changeable and passage.evidence.at >= old.at
-
-
-def _is_about(fact: Fact, text: str) -> bool:
-    """Says whether a text shares a version or two key terms with a fact. For a very short fact, one term is enough."""
-    if versions(fact.text) & versions(text):
-        return True
-    fact_terms = key_terms(fact.text)
-    half_of_them = max(1, len(fact_terms) // 2)
-    return len(fact_terms & key_terms(text)) >= min(_MOST_SHARED_TERMS_NEEDED, half_of_them)
+    is_later = passage.evidence.at >= old.at and all(passage.evidence.id != source.id for source in old.evidence)
+    return has_authority and is_changeable and is_later
 
 
 def _is_known(memory_file: MemoryFile, fact: Fact, replacing: Fact | None) -> bool:

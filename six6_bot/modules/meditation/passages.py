@@ -7,7 +7,7 @@ from six6_bot.agent.thread_text import Room, thread_text
 from six6_bot.modules import Context
 from six6_bot.modules.meditation.days import Day
 from six6_bot.protocol.findings import Evidence
-from six6_bot.protocol.memory import OPINIONS
+from six6_bot.protocol.memory import OPINIONS, Fact
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.sources.registry import kind_of
 from six6_bot.store.memory_file import MemoryFile
@@ -44,8 +44,7 @@ class DayPassage:
     @property
     def text_without_title(self) -> str:
         """Returns the author's own words. The title before a comment was written by whoever opened the item."""
-        _, _, own_words = self.text.rpartition(_AFTER_TITLE)
-        return own_words
+        return self.text.rpartition(_AFTER_TITLE)[2] if self.evidence.number else self.text
 
     def as_prompt_line(self) -> str:
         """Returns the text, shortened, after who wrote it and where."""
@@ -69,14 +68,18 @@ def of_day(context: Context, memory_file: MemoryFile, day: Day) -> list[DayPassa
     signals = [signal for signal in day.signals if _is_worth_reading(signal)]
     has_more_than_reports = any(signal.by_maintainer or signal.kind == "comment" for signal in signals)
     closings = _closings_to_check(context, memory_file, day)
-    if not day.notes and not closings and not has_more_than_reports:
+    held = memory_file.held()
+    # What a writer had remembered is kept already, and is read for what it outdates. One from a log is among the notes.
+    told = [fact for fact in held if fact.kind == "note" and context.day_of(fact.at) == day.date]
+    told = [fact for fact in told if all(note.id != source.id for note in day.notes for source in fact.evidence)]
+    if not day.notes and not told and not closings and not has_more_than_reports:
         return []  # That something was reported is no lasting fact.
 
     # Notes are read whole, unless the day has so many that the later ones would find no room.
     room = max(LONGEST_PASSAGE, _ROOM_FOR_TRUSTED // max(1, len(day.notes)))
     zone = context.settings.zone
-    held = memory_file.held()
     passages = [DayPassage(note.as_evidence(zone), note.words, trusted=True, room=room) for note in day.notes]
+    passages += from_facts(told).values()
     passages += [from_signal(context, signal) for signal in sorted(signals, key=_reading_order)]
     # A note or a release that the rules have kept is still shown, since it may outdate something else in the memory.
     taken = [fact for fact in memory_file.known() if fact.kind not in ("note", "release") or fact not in held]
@@ -123,6 +126,12 @@ def from_signal(context: Context, signal: News, room: int = LONGEST_PASSAGE) -> 
     text = f"{title}{_AFTER_TITLE}{signal.excerpt}".strip(_AFTER_TITLE)
     names = " ".join(_NAME_WITH_A_NUMBER.findall(item.opened.excerpt)) if item else ""
     return DayPassage(context.world.cite(signal, title), text, trusted=signal.by_maintainer, room=room, names=names)
+
+
+def from_facts(facts: list[Fact]) -> dict[str, DayPassage]:
+    """Returns those facts that are a writer's own words as passages, by their ids."""
+    own_words = [fact for fact in facts if fact.kind == "note" and fact.evidence]
+    return {fact.id: DayPassage(fact.evidence[0], fact.text, trusted=True) for fact in own_words}
 
 
 def _as_many_as_fit(passages: list[DayPassage]) -> list[DayPassage]:

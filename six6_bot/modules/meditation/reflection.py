@@ -1,15 +1,19 @@
 """Asks the model what to make of one day, has each operation checked, and lets it mend those that were rejected."""
 
 from dataclasses import dataclass, field
-from typing import Annotated
 
-from pydantic import BaseModel, Field
-
-from six6_bot.agent.replies import Listed
 from six6_bot.modules import Context
 from six6_bot.modules.meditation import operations, passages, surroundings
 from six6_bot.modules.meditation.days import Day
-from six6_bot.modules.meditation.operations import KNOWN_ALREADY, LONGEST_TEXT, Dropped, Operation
+from six6_bot.modules.meditation.operations import (
+    KNOWN_ALREADY,
+    LONGEST_TEXT,
+    MOST_OPERATIONS,
+    PERSONA,
+    Dropped,
+    Operation,
+    Reflection,
+)
 from six6_bot.modules.meditation.passages import LONGEST_PASSAGE, DayPassage
 from six6_bot.modules.meditation.synthesis import Synthesis
 from six6_bot.protocol.findings import Thought
@@ -18,19 +22,12 @@ from six6_bot.store.memory_file import MemoryFile
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.wording import key_terms
 
-PERSONA = "meditation"
-_MOST_OPERATIONS = 7
 _MOST_OPERATIONS_READ = 12
 _LINES_FOR_A_SECOND_TRY = 8
 _SECOND_TRY = (
     "These operations of yours were rejected. A text must keep to the words and the numbers of what it cites. Give each"
     " again, mended or as another `op`, or leave it out if the evidence does not bear it out. Give no others."
 )
-
-
-# The model's whole reply. A docstring would be sent to the model as part of the schema.
-class Reflection(BaseModel, defer_build=True):
-    operations: Annotated[list[Operation], Listed, Field(json_schema_extra={"maxItems": _MOST_OPERATIONS})]
 
 
 @dataclass
@@ -67,23 +64,29 @@ def _apply_all(
     synthesis: Synthesis, proposed: list[Operation], result: ReflectionResult
 ) -> list[tuple[Operation, str]]:
     """Applies the operations, and returns those that the model might mend, each with why it was rejected."""
-    shown = synthesis.shown
     rejected = []
     for place, operation in enumerate(proposed[:_MOST_OPERATIONS_READ]):
-        cited = [shown.today[label] for label in operation.evidence if label in shown.today]
+        cited = synthesis.shown.cited(operation.evidence, may_be_earlier=operation.op == "retire")
         try:
-            if place >= _MOST_OPERATIONS:
-                raise Dropped(f"a reply has room for {_MOST_OPERATIONS}", is_unfounded=True)
-            if operation.op in operations.ON_ONE_FACT:
-                result.thoughts.append(operations.apply(synthesis.memory_file, synthesis.day, operation, cited))
-            else:
-                result.thoughts.append(getattr(synthesis, operation.op)(operation))
+            if place >= MOST_OPERATIONS:
+                raise Dropped(f"a reply has room for {MOST_OPERATIONS}", is_unfounded=True)
+            result.thoughts.append(_apply(synthesis, operation, cited))
             result.supported += 1
         except Dropped as dropped:
             _note_drop(result, dropped, operation, cited)
-            if dropped.reason != KNOWN_ALREADY and place < _MOST_OPERATIONS:
+            if dropped.reason != KNOWN_ALREADY and place < MOST_OPERATIONS:
                 rejected.append((operation, dropped.reason))
     return rejected
+
+
+def _apply(synthesis: Synthesis, operation: Operation, cited: list[DayPassage]) -> Thought:
+    given = (synthesis.context, synthesis.memory_file, synthesis.day, operation, cited)
+    if operation.op == "retire":
+        return operations.retire(*given, synthesis.shown.dates)
+    if operation.op in operations.ON_ONE_FACT:
+        return operations.keep(*given)
+    thought: Thought = getattr(synthesis, operation.op)(operation)
+    return thought
 
 
 def _note_drop(result: ReflectionResult, dropped: Dropped, operation: Operation, cited: list[DayPassage]) -> None:

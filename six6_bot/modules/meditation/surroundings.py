@@ -9,13 +9,13 @@ from datetime import date, datetime, time, timedelta
 
 from six6_bot.modules import Context
 from six6_bot.modules.meditation.days import Day
-from six6_bot.modules.meditation.passages import DayPassage, from_signal
-from six6_bot.protocol.memory import OPINIONS, Activity, Meditation
+from six6_bot.modules.meditation.passages import DayPassage, from_facts, from_signal
+from six6_bot.protocol.memory import OPINIONS, Activity, Fact, Meditation
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.recall.known import most_related, prompt_line
 from six6_bot.recall.passages import Passage, read_memory_file
 from six6_bot.store import daily_log, now_page
-from six6_bot.store.files import MEMORY
+from six6_bot.store.files import MEMORY, REMINDERS
 from six6_bot.store.memory_file import MemoryFile
 from six6_bot.text.excerpt import shorten
 from six6_bot.threads.exchange import Exchange
@@ -25,6 +25,7 @@ _EARLIER = timedelta(days=30)
 _ROOM_FOR_MEMORY = 3000
 _ROOM_FOR_EARLIER = 2000
 _ROOM_FOR_AN_EARLIER_ONE = 220
+_MOST_DATES = 8
 _BRIEF_LINES = 6
 _ROOM_FOR_A_BRIEF_LINE = 130
 
@@ -38,8 +39,17 @@ class Shown:
     memory: dict[str, Passage]
     learned: set[str]
     """The ids of the facts that a model has learned, and so may merge."""
+    told: dict[str, DayPassage]
+    """The facts that are a writer's own words, and so are evidence."""
+    dates: dict[str, Fact]
+    """The dates in notes and the promises that are to come back, and have no fact with which they would end."""
     in_progress: dict[str, Activity]
     brief: list[str]
+
+    def cited(self, labels: list[str], *, may_be_earlier: bool) -> list[DayPassage]:
+        """Returns the passages with these labels. Those of earlier days may end a fact, but give no new one."""
+        passages = self.today | self.earlier | self.told if may_be_earlier else self.today
+        return [passages[label] for label in labels if label in passages]
 
     def lines(self) -> dict[str, str]:
         """Returns the line of each thing that may be cited, the most important first."""
@@ -47,6 +57,8 @@ class Shown:
         lines |= {label: f"In progress, as {label}: {each.summary}" for label, each in self.in_progress.items()}
         for label, known in self.memory.items():
             lines[label] = prompt_line(known) + (" (yours)" if label in self.learned else "")
+        for label, dated in self.dates.items():
+            lines[label] = f"A date to watch, as {label}: {shorten(dated.text, _ROOM_FOR_AN_EARLIER_ONE)}"
         for label, passage in self.earlier.items():
             lines[label] = f"From {passage.evidence.at:%Y-%m-%d}: [{label}] {passage.as_prompt_line()}"
         return lines
@@ -71,9 +83,29 @@ def around(context: Context, memory_file: MemoryFile, state: Meditation, day: Da
         earlier={f"p{number}": earlier[passage.id] for number, passage in enumerate(fitting, 1)},
         memory={passage.id: passage for passage in _best_that_fit(page, texts, _ROOM_FOR_MEMORY)},
         learned={fact.id for fact in memory_file.held() if fact.origin == "model" and fact.kind not in OPINIONS},
+        told=from_facts(memory_file.held()),
+        dates={} if has_failed else _dates_to_watch(context),
         in_progress={f"n{number}": each for number, each in enumerate(state.in_progress, 1)},
         brief=[] if has_failed else _brief_lines(context),
     )
+
+
+def _dates_to_watch(context: Context) -> dict[str, Fact]:
+    """Returns the nearest such dates in the form of facts, since the same words may end them."""
+    dates = {}
+    for reminder in sorted(REMINDERS.view(context.store).reminders, key=lambda reminder: reminder.due):
+        source = reminder.source
+        if source and reminder.kind in ("note", "promise") and not reminder.fact and not reminder.is_over(context.now):
+            dates[reminder.id] = Fact(
+                id=reminder.id,
+                kind="note",
+                text=f"{context.when(reminder.due)}: {reminder.text}",
+                by=source.by,
+                at=source.at,
+                origin="model" if reminder.kind == "promise" else "person",
+                evidence=[source],
+            )
+    return dict(list(dates.items())[:_MOST_DATES])
 
 
 def _brief_lines(context: Context) -> list[str]:

@@ -9,7 +9,7 @@ from datetime import date
 from six6_bot.modules import Context
 from six6_bot.modules.meditation import maintainers_words
 from six6_bot.modules.meditation.days import Day
-from six6_bot.modules.meditation.reflection import PERSONA
+from six6_bot.modules.meditation.operations import PERSONA
 from six6_bot.protocol.decisions import Answer, Decision
 from six6_bot.protocol.findings import Evidence, Thought
 from six6_bot.protocol.limits import FACT_CHARACTERS

@@ -29,6 +29,8 @@ def _handle(keeper: ReminderKeeper, task: Task) -> list[Thought]:
         raise Invalid("An agent cannot set, list or stop a reminder or a routine")
     if task.type == "stop":
         return [_stop(keeper, task)]
+    if task.type == "date-ended":
+        return [keeper.end_date(task.msg or "")]
     if task.type == "remind" and not orders.repeats(task):
         keeper.take_task(task)
         # Without a thought the run would save nothing, and the task would stay in the inbox.

@@ -51,6 +51,12 @@ class ReminderKeeper:
         self._add(reminder)
         self.context.reply_to_task(task, "reminder_set", when=self.context.when(due), reminder=reminder)
 
+    def end_date(self, reminder_id: str) -> Thought:
+        """Stops a date that meditation has found to be moved or met, if it is still there."""
+        for reminder in self.stored.reminders:
+            reminder.stopped |= reminder.id == reminder_id
+        return Thought(f"{reminder_id} has ended").as_bookkeeping()
+
     def drop_too_far(self) -> None:
         """Refuses a stored reminder that would be refused if it were asked for now, and tells whoever set it."""
         for reminder in [each for each in self.stored.reminders if is_too_far(each.due, self.context.now)]:
@@ -121,16 +127,29 @@ class ReminderKeeper:
         for reminder in list(self.stored.reminders):
             ended = forgotten | outdated if reminder.kind == "promise" else forgotten
             if reminder.fact not in present or (reminder.source and reminder.source.id in ended):
-                self.stored.reminders.remove(reminder)
-                # Without a thought nothing would be saved, and the tick would still show it on its day.
-                self.thoughts.append(Thought(f"{reminder.id} has ended with its fact").as_bookkeeping())
+                self._end_with_its_fact(reminder)
         self.context.each_alone(facts, "read the dates in", self._add_dates_in_fact)
         for line_id, line in lines.items():
             self.context.alone(f"read the dates in {line_id}", partial(self._add_dates_in_line, line_id, line.text))
 
     def _add_dates_in_fact(self, fact: Fact) -> None:
-        for found in coming_dates(fact.text, self.context.local(fact.at)):
-            self._add_date(found, fact.evidence[0] if fact.evidence else None, fact.id)
+        """A date that the fact's source has given already becomes the fact's, and lasts while the fact names it."""
+        source = fact.evidence[0] if fact.evidence else None
+        dates = coming_dates(fact.text, self.context.local(fact.at))
+        ids = {self._id_for(source.id if source else fact.id, found.at) for found in dates}
+        for reminder in list(self.stored.reminders):
+            if reminder.id in ids and not reminder.fact:
+                reminder.fact = fact.id
+                self.thoughts.append(Thought(f"{reminder.id} will end with {fact.id}").as_bookkeeping())
+            elif reminder.id not in ids and reminder.fact == fact.id:
+                self._end_with_its_fact(reminder)
+        for found in dates:
+            self._add_date(found, source, fact.id)
+
+    def _end_with_its_fact(self, reminder: Reminder) -> None:
+        self.stored.reminders.remove(reminder)
+        # Without a thought nothing would be saved, and the tick would still show it on its day.
+        self.thoughts.append(Thought(f"{reminder.id} has ended with its fact").as_bookkeeping())
 
     def _add_dates_in_line(self, line_id: str, text: str) -> None:
         """Nobody knows when a hand-written line was written, so "on Friday" says nothing there."""
