@@ -25,7 +25,7 @@ def _handle(context: Context, task: Task) -> list[Thought]:
     if task.type == "forget":
         thought, reply = forget(context, message, quoting=is_spoken)
     elif task.type == "note":
-        thought, reply = write_note(context, message, by)
+        thought, reply = write_note(context, message, by, comment=task.cause)
         reply = render("replies/noted", text=message) if is_spoken else reply
     else:
         thought, reply = remember(context, message, by, comment=task.cause)

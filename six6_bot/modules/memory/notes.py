@@ -18,6 +18,7 @@ from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
 from six6_bot.store.files import EVOLUTION, MEMORY
 from six6_bot.store.memory_file import FACT_ID, MemoryFile
+from six6_bot.text import phrases
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import link_target, markdown, one_line, outside_line
 from six6_bot.text.templates import render
@@ -105,13 +106,15 @@ def _closest_fact(memory_file: MemoryFile, text: str) -> Fact | None:
     return max(reversed(close), key=lambda fact: len(terms & key_terms(fact.text)), default=None)
 
 
-def write_note(context: Context, message: str, by: str) -> MemoryEdit:
-    """Adds a person's words to today's log, where they are evidence. Unlike a fact, they stay out of `MEMORY.md`."""
+def write_note(context: Context, message: str, by: str, comment: Evidence | None = None) -> MemoryEdit:
+    """Adds a person's words to the log of the day on which they wrote them. They are evidence there, and no fact."""
     text = one_line(message)
     if not text:
         raise Invalid("There is nothing to note", "Put the text after `note`.")
-    daily_log.append_note(context.store, context.local(context.now), text)
-    return MemoryEdit(Thought(f"Wrote down a note by {by}").as_bookkeeping(), "Noted in today's log.")
+    written_at = context.local(min(comment.at, context.now) if comment else context.now)
+    daily_log.append_note(context.store, written_at, text)
+    log = "today's log" if written_at.date() == context.today else f"the log of {phrases.day(written_at)}"
+    return MemoryEdit(Thought(f"Wrote down a note by {by}").as_bookkeeping(), f"Noted in {log}.")
 
 
 def remember_claim(context: Context, task: Task) -> Thought:
