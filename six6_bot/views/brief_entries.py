@@ -12,7 +12,7 @@ from six6_bot.rules.importance import ROUTINE
 from six6_bot.rules.own.stored import is_by_own_rule
 from six6_bot.rules.policy.mutes import is_muted
 from six6_bot.rules.policy.refusals import earlier_decision
-from six6_bot.rules.sections import COMING, DECIDE, IDEAS, RECURRING, YOUR_TURN, SectionKind
+from six6_bot.rules.sections import COMING, DATES, DECIDE, IDEAS, RECURRING, WAS_DUE, YOUR_TURN, SectionKind
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FINDINGS, HEALTH, OUTBOX, SEEDS
 from six6_bot.threads.readings import READINGS, ExchangeReading
@@ -160,11 +160,12 @@ def _finding_entries(findings: list[Finding], decisions: list[Decision], now: da
 
 def _entry(finding: Finding, section: SectionKind, decision: Decision | None, now: datetime) -> Entry:
     # A date is a matter of its own, whichever thread it was named on.
-    thread = None if section.is_fold_only or section is COMING else thread_of(finding)
+    thread = None if section.is_fold_only or section in DATES else thread_of(finding)
+    heading = COMING.title if section is WAS_DUE else section.title  # That a date has passed is no news.
     report = thread if finding.severe and thread and thread.thread_kind == "issue" else None
     return Entry(
         key=thread.subject if thread else finding.id,
-        version=digest(section.title, finding.summary, finding.newest, length=8),
+        version=digest(heading, finding.summary, finding.newest, length=8),
         section=section,
         importance=finding.importance,
         finding=finding,

@@ -45,6 +45,26 @@ def test_a_date_in_a_note_comes_back_and_then_goes(mind, clock):
     assert "photos" not in brief_after(mind, clock, days=4)
 
 
+def test_a_day_that_has_passed_is_not_coming_and_no_news(mind, clock):
+    mind.six6("note", "The photos are due on 4 March")
+    assert "Coming" in brief_after(mind, clock, days=2)
+    brief = brief_after(mind, clock, days=1, hours=1)
+    assert re.search(r"Was due\s+- Wednesday 4 March: The photos", brief)
+    assert "Coming" not in brief
+
+
+def test_what_a_routine_has_said_is_not_coming(mind, clock):
+    mind.six6("remind", "me every tuesday at 08:00 to stretch")
+    assert re.search(r"From your routines\s+- .*stretch", brief_after(mind, clock, days=1))
+
+
+def test_a_note_counts_from_when_it_was_written_and_not_from_the_run(bot, repo, clock):
+    number = repo.order("note The photos are due tomorrow")
+    assert "Tuesday 3 March: The photos" in brief_after(bot, clock, days=1)
+    assert "The photos are due tomorrow" in bot.read("memory/2026-03-02.md")
+    assert "Noted in the log of 2 March." in repo.bot_comments(number)[0]
+
+
 def test_a_date_in_a_fact_comes_back_unless_the_fact_is_forgotten(mind, clock):
     mind.remember("The domain expires on 20 March")
     mind.six6("forget", mind.remember("The lease ends on 20 March"))

@@ -8,7 +8,7 @@ from datetime import datetime
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.reminders import Reminder
 from six6_bot.rules.rule_input import cited_threads
-from six6_bot.rules.sections import COMING, DECIDE, YOUR_TURN, SectionKind
+from six6_bot.rules.sections import DATES, DECIDE, YOUR_TURN, SectionKind
 from six6_bot.store.files import FINDINGS
 from six6_bot.threads.requests import open_requests
 from six6_bot.threads.turns import whose_turn
@@ -54,7 +54,7 @@ class RowGroup:
     @property
     def is_owed(self) -> bool:
         """Whether it leads the page. Dates do, since they are all that one person with notes can owe."""
-        return self.kind.position <= YOUR_TURN.position or self.kind is COMING
+        return self.kind.position <= YOUR_TURN.position or self.kind in DATES
 
     @property
     def shown_at_first(self) -> int:
