@@ -10,6 +10,7 @@ from six6_bot.rules.policy.matters import cited_subjects
 from six6_bot.store.files import DECISIONS, FINDINGS, HEALTH
 from six6_bot.threads.exchange import Exchange
 from six6_bot.threads.thread import Thread
+from six6_bot.threads.turns import whose_turn
 from six6_bot.views.brief_lines import BriefLine, LineWriter
 from six6_bot.views.front import Layout, lay_out
 from six6_bot.views.front_file import FRONT, FRONT_HISTORY, Front, Place, Settled, Settlement, Showing
@@ -41,12 +42,9 @@ def record_front(context: Context) -> list[Thought]:
         showing = places[key].showing
         if showing is None or now - (showing.until or now) > _GONE_KEPT_FOR:
             del places[key]
-    if places != stored.places or settled or not store.exists(FRONT.name):
-        kept = [
-            earlier
-            for earlier in stored.settled
-            if now - earlier.at < _SETTLED_KEPT_FOR and all(earlier.key != each.key for each in settled)
-        ]
+    replaced = layout.places.keys() | {each.key for each in settled}
+    kept = [each for each in stored.settled if each.key not in replaced and _stays_settled(context, each)]
+    if places != stored.places or kept + settled != stored.settled or not store.exists(FRONT.name):
         FRONT.hand_over(store, stored.model_copy(update={"places": places, "settled": kept + settled}))
     return [Thought("Lines have moved between the front and the fold").as_bookkeeping()] if context.is_idle else []
 
@@ -113,7 +111,16 @@ def _how_settled(context: Context, key: str, showing: Showing, since: datetime) 
     # Its line may be muted, or have become part of one about several threads.
     citing = [finding for finding in FINDINGS.view(context.store).open if key in cited_subjects(finding)]
     is_still_found = any(finding.id == showing.id or rule_of(finding).needs_every_comment for finding in citing)
-    return "answered" if not is_still_found and _has_answer(item, since) else None
+    is_still_owed = is_still_found or whose_turn(item, context.world).whose == "maintainers"
+    return "answered" if not is_still_owed and _has_answer(item, since) else None
+
+
+def _stays_settled(context: Context, settled: Settled) -> bool:
+    """Says whether it is recent, and has not become the maintainers' turn again. That may have no line yet."""
+    if context.now - settled.at >= _SETTLED_KEPT_FOR:
+        return False
+    item = None if context.is_idle else context.world.thread(settled.key)
+    return item is None or settled.how == "decided" or whose_turn(item, context.world).whose != "maintainers"
 
 
 def _has_answer(item: Thread, since: datetime) -> bool:

@@ -148,10 +148,8 @@ def _ranked(scores: dict[Entry, float]) -> list[Entry]:
 
 
 def settled_since(store: Store, since: datetime) -> list[Settled]:
-    """Returns what stood on the front and was dealt with since then, newest first, unless it is in the brief again."""
-    front = FRONT.view(store)
-    back_again = {key for key, place in front.places.items() if place.version}
-    return [each for each in reversed(front.settled) if each.at > since and each.key not in back_again]
+    """Returns what stood on the front and was dealt with since then, newest first."""
+    return [each for each in reversed(FRONT.view(store).settled) if each.at > since]
 
 
 def showings(store: Store) -> list[Showing]:

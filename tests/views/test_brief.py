@@ -75,6 +75,16 @@ def test_one_line_says_what_was_settled(local_bot, repo, clock):
     assert "Settled" not in local_bot.run().out
 
 
+def test_a_thread_is_settled_no_longer_once_its_author_has_replied(local_bot, repo, clock):
+    number = repo.open("The lid rattles", by="user")
+    clock.advance(days=7)
+    local_bot.run()
+    repo.comment(number, "Which lid is it?")
+    assert "(answered)" in local_bot.run().out
+    repo.comment(number, "The blue one. Do you need a recording?", by="user")
+    assert "Settled" not in local_bot.run().out
+
+
 def test_nothing_needs_you_is_said_only_by_a_bot_that_could_look(local_bot):
     assert "nothing needs you" in local_bot.run().out
     assert "nothing needs you" not in local_bot.run(GITHUB_TOKEN="", GITHUB_REPOSITORY="").out
