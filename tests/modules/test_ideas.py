@@ -493,7 +493,7 @@ class TestDevelopment:
         assert f"**The smallest useful version:** {WORKED_OUT['smallest_version']}" in body
         assert f"**What speaks against it:** {WORKED_OUT['against']}" in body
         assert "@everyone" not in body
-        assert "topic-lab: The smallest help is a hint beside the empty reading" in bot.six6("log").out
+        assert "topic-lab: Worked out for its Issue" in bot.six6("log").out
 
     @pytest.mark.parametrize("reply", [error(500, "Down"), completion({"problem": "Hard water."})])
     def test_without_its_work_the_issue_goes_out_plain(self, bot, repo, model, reply):

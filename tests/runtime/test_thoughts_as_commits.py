@@ -59,6 +59,17 @@ def test_each_conclusion_is_one_commit_and_nothing_else_touches_the_folder(think
     assert name.startswith("thoughts/2026/03/02-")
 
 
+@pytest.mark.slow
+def test_what_has_faded_is_shown_to_the_model_and_is_no_thought_a_second_time(thinker, repo, model, clock):
+    before = thoughts(thinker)
+    clock.advance(days=10)
+    repo.comment(2, "Still missing in the new version.", by="another")
+    model.script("watcher", found(finding(f"It persists: {LOSS}", "#2", "#1", importance=7)))
+    assert "It persists" in thinker.run("tick").out
+    assert f"Said before, so no news: {LOSS}" in model.prompt("watcher")
+    assert thoughts(thinker) == before
+
+
 def test_an_idea_and_a_conclusion_on_a_findings_evidence_are_kept_but_are_no_thoughts(bot, repo, model, clock):
     def conclude(request):
         evidence = re.findall(r"\[([ep]\d)\]", request["messages"][1]["content"])

@@ -147,8 +147,7 @@ class _RoutineRun:
             self._tell("report", occasion.at, heading, report)
         said = report.text.partition("\n")[0] if report.is_conclusion else report.text
         text = f'On "{shorten(routine.text, 80)}": {shorten(one_line(said), _LONGEST_IN_THE_LOG) or "Nothing to say"}'
-        reason = f"It follows from the notes in {routine.page}" if report.is_conclusion and said else ""
-        self.thoughts.append(Thought(text, report.sources, "model", routine.id, reason=reason))
+        self.thoughts.append(Thought(text, report.sources, "model", routine.id))
 
     def note_failure(self, error: Six6Error) -> None:
         """Waits longer after each failure, and says so at the third in a row. Research whose week is over then ends."""

@@ -24,7 +24,8 @@ _FEWEST_SHARED_TERMS = 2
 _FEWEST_TERMS_OF_A_NEW_THOUGHT = 3
 """A model that comes back to a thread, and adds fewer words than this to its title, has only renamed its thought."""
 _TERMS_OF_ONE_POINT = 3
-"""Two models that cite the very same threads, and share this many words beyond the titles, make the same point."""
+"""Two models make the same point if they share this many words beyond the titles, and cite the very same threads, or
+one of them at the same time."""
 
 
 @dataclass
@@ -204,7 +205,8 @@ def _is_same_thought(entry: Entry, new: Entry) -> bool:
     if is_later_look and len(said) < _FEWEST_TERMS_OF_A_NEW_THOUGHT:
         return True
     shared = len(said & key_terms(entry.summary))
-    is_second_opinion = entry.source != new.source and entry.anchors == new.anchors
+    is_on_the_same_news = entry.anchors == new.anchors or entry.read_up_to == new.read_up_to
+    is_second_opinion = entry.source != new.source and is_on_the_same_news
     return shared >= len(said) / 2 or (is_second_opinion and shared >= _TERMS_OF_ONE_POINT)
 
 

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from six6_bot.agent.ideas import known_idea_lines
 from six6_bot.modules import Context
+from six6_bot.modules.tick import strength_history
 from six6_bot.modules.tick.aggregator import Aggregator, same_thought
 from six6_bot.modules.tick.prompt_evidence import PromptEvidence, choose_evidence, new_signals_for
 from six6_bot.modules.tick.thread_replies import ThreadReply, ThreadResult, check_reply, reply_type
@@ -57,12 +58,13 @@ def consult(context: Context, aggregator: Aggregator, *, urgent: bool) -> list[T
     # What still holds of these, their models have said anew.
     rechecked_ids = {entry_id for result in results for entry_id in result.rechecked_ids}
     rechecked = subconscious.remove(lambda entry: entry.id in rechecked_ids)
+    faded = strength_history.faded(context.store, subconscious, context.now)
     thoughts = []
     dropped = []
     for result in results:
         news = []
         for entry in result.entries:
-            is_a_conclusion = _is_new_conclusion(entry, [*subconscious.all_entries(), *rechecked])
+            is_a_conclusion = _is_new_conclusion(entry, [*subconscious.all_entries(), *rechecked, *faded])
             if reason := aggregator.absorb(entry):
                 dropped.append(Thought.dropped(reason, entry.summary, entry.evidence))
                 continue
@@ -115,6 +117,11 @@ def _ask_due_threads(context: Context, subconscious: Subconscious, *, urgent: bo
     if not prompts:
         return []
     _add_recalled_passages(context, prompts)
+    faded = strength_history.faded(context.store, subconscious, context.now)
+    for each in prompts.values():
+        subjects = {evidence.subject for evidence in each.evidence.values()}
+        said = [entry.summary for entry in faded if not subjects.isdisjoint(entry.anchors)]
+        each.lines += [f"Said before, so no news: {summary}" for summary in said[-_MOST_RECALLED_PASSAGES:]]
     if prompt := prompts.get("dreamer"):
         shown = " ".join(prompt.texts.values())
         prompt.lines += known_idea_lines(SEEDS.view(context.store), DECISIONS.view(context.store), shown)

@@ -103,9 +103,7 @@ def _keep(lab: Lab, seed: Seed, reply: WorkedOut) -> None:
     worked_out = Development(**parts) if reply.smallest_version else Development()
     lab.growth_of(seed).development = worked_out
     if worked_out.smallest_version:
-        first_sentence, _, _ = worked_out.smallest_version.partition(". ")
-        reason = worked_out.problem or seed.description
-        lab.thoughts.append(Thought(first_sentence.rstrip("."), seed.evidence, "model", seed.id, reason=reason))
+        lab.add_thought(seed, "Worked out for its Issue")
     elif any(parts.values()):
         lab.thoughts.append(Thought.dropped("the model gave no smallest version", f"its work on {seed.topic}"))
 
