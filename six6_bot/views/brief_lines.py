@@ -15,7 +15,7 @@ from six6_bot.protocol.signals import thread_subject
 from six6_bot.recall.passages import read_memory_file
 from six6_bot.rules import call_rule
 from six6_bot.rules.policy.feedback import FeedbackWeights
-from six6_bot.rules.policy.ripeness import people_behind_an_idea, people_needed, supporters
+from six6_bot.rules.policy.ripeness import describe_water, people_behind_an_idea, people_needed
 from six6_bot.rules.sections import DECIDE, BriefClock, SectionKind
 from six6_bot.store.disk import Store
 from six6_bot.store.files import MEMORY
@@ -133,13 +133,13 @@ class LineWriter:
         return {each.id: each.text for each in read_memory_file(self.store, MEMORY, self.settings.zone)}
 
     def what_seed_needs(self, seed: Seed, finding: Finding) -> str:
-        """Returns a sentence on who has asked for a growing seed, and how many more must."""
+        """Returns a sentence on what backs a growing seed, and how much more must."""
         water = seed.growth.water if seed.growth else []
         people = people_behind_an_idea(self.store, self.settings)
         return render(
             "seed_needs",
-            asked=len(supporters(seed)),
-            days_noted=len([each for each in water if each.is_note]),
+            backing=describe_water(water),
+            days_noted=len(water) if all(each.is_note for each in water) else 0,
             is_small=people == 1,
             needed=people_needed(seed, finding, self.settings, self.feedback, people),
             opens_issues=self.settings.attention.issues_per_week > 0,

@@ -89,12 +89,14 @@ class TestItsFindings:
         assert "autosave timer" in brief
         assert "unsaved drafts" in brief
 
-    def test_two_models_that_make_one_point_get_one_line(self, bot, repo, model):
+    @pytest.mark.parametrize("also_cited", [[], ["#2"]])
+    def test_two_models_that_make_one_point_get_one_line(self, bot, repo, model, also_cited):
         repo.open("Editor hangs on save")
+        repo.open("Add autosave")
         grave = "The hang in #1 loses unsaved drafts on network drives, with no warning"
         mild = "Check before the next release whether autosave may hang and drop drafts kept on slow network drives"
         model.script("watcher", found(finding(grave, "#1", importance=8)))
-        model.script("dreamer", found(finding(mild, "#1", importance=6)))
+        model.script("dreamer", found(finding(mild, "#1", *also_cited, importance=6)))
         bot.run()
         assert [each["summary"] for each in bot.findings("idea")] == [grave]
 
@@ -236,6 +238,13 @@ class TestTheDreamersIdeas:
         sown.run()
         assert len(model.asked("matcher")) == 1
         assert sown.seeds()[0]["status"] == ("planted" if is_confirmed else "active")
+
+    def test_a_note_that_only_shares_its_words_does_not_plant_it(self, sown, model, clock):
+        sown.six6("note", "Bought white tea for the guests")
+        clock.advance(days=1)
+        brief = " ".join(sown.run().out.split())
+        assert "Bought white tea" in model.prompt("matcher")
+        assert "Backed by 4 reports; one more and I open an Issue" in brief
 
     def test_a_report_that_comes_in_the_run_that_plants_it_is_in_its_issue(self, sown, repo, model):
         repo.open("Chalk floats on top", by="newcomer")

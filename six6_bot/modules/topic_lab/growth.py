@@ -11,8 +11,7 @@ from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import NOTE
-from six6_bot.rules.policy.ripeness import FULL_MATURITY
-from six6_bot.text.phrases import count, listing
+from six6_bot.rules.policy.ripeness import FULL_MATURITY, describe_water, is_report
 from six6_bot.threads.event import GHOST, Event, News, in_order_of_time
 from six6_bot.threads.posts.speech import Act
 
@@ -74,7 +73,7 @@ def _water_with_citations(lab: Lab, seed: Seed) -> None:
 
 def _others_affected(seed: Seed, new_signals: list[News]) -> list[News]:
     """Returns the comments that say "the same here" under a report which shows one of the seed's symptoms."""
-    subjects = {evidence.subject for evidence in seed.evidence if _is_report(evidence)}
+    subjects = {evidence.subject for evidence in seed.evidence if is_report(evidence)}
     comments = [news for news in new_signals if isinstance(news, Event) and news.kind == "comment"]
     return [each for each in comments if each.subject in subjects and not each.background and each.does(Act.CONFIRMS)]
 
@@ -92,7 +91,7 @@ def counts_as_water(lab: Lab, seed: Seed, signal: News) -> bool:
         return False
     from_same_person = [evidence for evidence in earlier_water if evidence.by == signal.actor]
     if signal.kind in ("issue", "discussion"):
-        return not any(_is_report(evidence) for evidence in from_same_person)
+        return not any(is_report(evidence) for evidence in from_same_person)
     if signal.kind != "comment" or signal.by_maintainer:
         return False
     return not from_same_person and seed.maturity != FULL_MATURITY
@@ -135,20 +134,3 @@ def compost_if_neglected(lab: Lab, seed: Seed) -> None:
         seed.status = "composted"
         lab.add_thought(seed, "Composted, since nothing came to back it")
         lab.emit_event(seed, "seed-composted")
-
-
-def describe_water(water: list[Evidence]) -> str:
-    """Returns a phrase such as "2 reports and 1 person who commented"."""
-    reports = sum(map(_is_report, water))
-    notes = sum(evidence.is_note for evidence in water)
-    kinds = [
-        (reports, "report", "reports"),
-        (len(water) - reports - notes, "person who commented", "people who commented"),
-        (notes, "note", "notes"),
-    ]
-    return listing(count(number, singular, plural) for number, singular, plural in kinds if number)
-
-
-def _is_report(evidence: Evidence) -> bool:
-    """Says whether the evidence is an issue itself, and not a comment in one."""
-    return evidence.id == evidence.subject and not evidence.is_note

@@ -2,7 +2,6 @@
 
 from six6_bot.modules.topic_lab import related_issues
 from six6_bot.modules.topic_lab.best_answer import LONGEST_QUOTE, best_answer
-from six6_bot.modules.topic_lab.growth import describe_water
 from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.links import Links
@@ -10,6 +9,7 @@ from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.seeds import IDEA, Seed
 from six6_bot.rules.policy.assignees import assignees
 from six6_bot.rules.policy.refusals import decided_before
+from six6_bot.rules.policy.ripeness import describe_water
 from six6_bot.text import phrases
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import headline

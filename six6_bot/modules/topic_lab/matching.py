@@ -1,7 +1,8 @@
 """Waters a seed with the later reports and notes that show a trouble which it would cure.
 
-A note whose words plainly speak of a seed counts at once, and with no model so does such a report. A model judges all
-else that may fit, once a day. It has its own place in the journal, since `six6 note` often runs with no key set.
+With no model the words decide. With one, they decide only on a note about a person's own seed, since a model's has too
+many words that a note may share by chance. The model judges all else that may fit, once a day. It has its own place in
+the journal, since `six6 note` often runs with no key set.
 """
 
 from collections.abc import Iterable
@@ -48,10 +49,12 @@ class Matches(BaseModel, defer_build=True):
 
 def water_with_news(lab: Lab, new_signals: list[News]) -> None:
     """Waters the seeds of which new reports and notes speak."""
-    has_model = lab.context.agent.has_model(_PERSONA)
-    water_by_words(lab, lab.active_seeds(), [news for news in new_signals if news.kind == NOTE or not has_model])
-    if has_model:
-        _water_by_model(lab)
+    if not lab.context.agent.has_model(_PERSONA):
+        water_by_words(lab, lab.active_seeds(), new_signals)
+        return
+    peoples_seeds = [seed for seed in lab.active_seeds() if seed.by_hand]
+    water_by_words(lab, peoples_seeds, [news for news in new_signals if news.kind == NOTE])
+    _water_by_model(lab)
 
 
 def water_by_words(lab: Lab, seeds: list[Seed], signals: Iterable[News]) -> None:

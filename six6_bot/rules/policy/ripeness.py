@@ -7,12 +7,13 @@ to three. Setting `rules.recurring_people` fixes the number.
 import math
 from datetime import datetime, timedelta
 
-from six6_bot.protocol.findings import Finding
+from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.settings import Settings
 from six6_bot.rules.policy.feedback import FeedbackWeights, feedback_kind
 from six6_bot.store.disk import Store
 from six6_bot.store.files import FINDINGS
+from six6_bot.text.phrases import count, listing
 from six6_bot.threads.world import World
 
 FULL_MATURITY = 100
@@ -66,3 +67,20 @@ def people_needed(
     if needed > FULL_MATURITY or not settings.ideas.water:
         return None
     return max(math.ceil(shortfall / settings.ideas.water), supporters_missing(seed, people))
+
+
+def describe_water(water: list[Evidence]) -> str:
+    """Returns a phrase such as "2 reports and 1 person who commented"."""
+    reports = sum(map(is_report, water))
+    notes = sum(evidence.is_note for evidence in water)
+    kinds = [
+        (reports, "report", "reports"),
+        (len(water) - reports - notes, "person who commented", "people who commented"),
+        (notes, "note", "notes"),
+    ]
+    return listing(count(number, singular, plural) for number, singular, plural in kinds if number)
+
+
+def is_report(evidence: Evidence) -> bool:
+    """Says whether the evidence is an issue itself, and not a comment in one."""
+    return evidence.id == evidence.subject and not evidence.is_note
