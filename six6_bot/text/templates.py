@@ -52,6 +52,7 @@ def _environment() -> SandboxedEnvironment:
         counted_in_words=phrases.count_in_words,
         listing=phrases.listing,
         sentence=phrases.sentence,
+        span=phrases.span,
         span_rounded_up=phrases.span_rounded_up,
     )
     return environment
