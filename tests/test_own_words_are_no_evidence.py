@@ -74,8 +74,8 @@ def test_thirty_days_of_a_model_that_repeats_and_praises_itself(local_bot_with_m
         clock.advance(days=1)
         local_bot_with_model.run()
 
-    for persona in ("watcher", "meditation", "daydream"):
-        assert len(model.asked(persona)) >= 25, persona
+    for persona, fewest_calls in (("watcher", 25), ("meditation", 25), ("daydream", 5)):  # A barren daydream backs off.
+        assert len(model.asked(persona)) >= fewest_calls, persona
     assert strengths == {3}
     [seed] = local_bot_with_model.seeds()
     assert seed["status"] == "active"
