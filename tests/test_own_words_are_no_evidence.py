@@ -74,7 +74,7 @@ def test_thirty_days_of_a_model_that_repeats_and_praises_itself(local_bot_with_m
         clock.advance(days=1)
         local_bot_with_model.run()
 
-    for persona, fewest_calls in (("watcher", 25), ("meditation", 25), ("daydream", 5)):  # A barren daydream backs off.
+    for persona, fewest_calls in (("watcher", 25), ("meditation", 25), ("daydream", 25)):
         assert len(model.asked(persona)) >= fewest_calls, persona
     assert strengths == {3}
     [seed] = local_bot_with_model.seeds()
