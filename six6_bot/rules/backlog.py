@@ -1,4 +1,4 @@
-"""The rule `backlog-review`: one question that lists dormant threads, of which the answer names those to close.
+"""The rule `backlog-review`: dormant threads, listed in one question that asks which to close.
 
 It finds nothing in a tick, and recommends no close: age alone says little about a thread. Autoloop makes the list.
 """

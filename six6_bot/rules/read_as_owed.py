@@ -1,4 +1,4 @@
-"""The rule `read-as-owed`: a post seemed to leave a thread with its author, and a model has read that it does not."""
+"""The rule `read-as-owed`: a model finds that it is your turn, where the rules took it for the author's."""
 
 from collections.abc import Iterator
 

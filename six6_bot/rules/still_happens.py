@@ -1,4 +1,4 @@
-"""The rule `still-happens`: a closed issue may still happen, or has got what it lacked, and nobody has reacted."""
+"""The rule `still-happens`: a closed issue may still happen, or its missing details came, and nobody has reacted."""
 
 from six6_bot.rules.importance import MINOR, NOTABLE, SLIGHT
 from six6_bot.rules.owed import Explanation, OwedRule, with_words_of

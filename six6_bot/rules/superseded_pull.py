@@ -1,4 +1,4 @@
-"""The rule `superseded`: a pull request is for an issue that the merge of another has closed."""
+"""The rule `superseded`: a pull request fixes an issue that another has already fixed."""
 
 from six6_bot.rules.importance import NOTABLE
 from six6_bot.rules.owed import Explanation, OwedRule, with_last_word
