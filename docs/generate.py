@@ -41,14 +41,13 @@ def rules() -> str:
 
 
 def actions() -> str:
-    """Lists each verb, by its file's summary."""
-    rows = [(f"`{verb.name}`", _paragraphs_of_file(verb)[0], f"`{verb.permission}`") for verb in VERBS]
-    return _table(("Action", "Does", "Needs"), rows)
+    """Names each verb."""
+    return listing([f"`{verb.name}`" for verb in VERBS]) + "."
 
 
 def comment_commands() -> str:
-    """Lists what `/six6 help` lists, and names the commands that the command line has too."""
-    rows = [(_code("/six6", command.name, command.arguments), command.help) for command in COMMANDS]
+    """Lists what `/six6 help` lists, without its examples, and names the commands that the command line has too."""
+    rows = [(_code("/six6", each.name, each.arguments), each.help.partition(", as in ")[0]) for each in COMMANDS]
     twins = listing([f"`{command.name}`" for command in COMMANDS if command.on_command_line])
     return f'{_table(("Comment", "Does"), rows)}\n\n{twins} also work in a terminal, as in `six6 idea "Dark mode"`.'
 
