@@ -7,13 +7,14 @@ import threading
 import unicodedata
 from functools import cache
 
+from six6_bot.text import lazy_re
+
 # The scripts that are cut into pairs of characters: Kana, Han and Hangul, then Thai, Lao, Myanmar and Khmer.
 _UNSPACED = "\u3040-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\u0e00-\u0eff\u1000-\u109f\u1780-\u17d3"
-# These are compiled on first use, since their wide ranges are slow to compile and an idle run needs none.
 # The vowel signs of Indic scripts are marks, which `\w` leaves out.
-_TOKEN = rf"[{_UNSPACED}]+|(?:[^\W{_UNSPACED}]+|[\u0900-\u0963\u0966-\u0dff])+"
-_UNSPACED_CHARACTER = f"[{_UNSPACED}]"
-_HAN_CHARACTER = "[\u3400-\u4dbf\u4e00-\u9fff]"
+_TOKEN = lazy_re.compile(rf"[{_UNSPACED}]+|(?:[^\W{_UNSPACED}]+|[\u0900-\u0963\u0966-\u0dff])+")
+_UNSPACED_CHARACTER = lazy_re.compile(f"[{_UNSPACED}]")
+_HAN_CHARACTER = lazy_re.compile("[\u3400-\u4dbf\u4e00-\u9fff]")
 _SPACE_FOR_ASCII_SIGNS = re.sub(r"\W", " ", bytes(range(128)).decode())
 _URL = re.compile(r"https?://\S+")
 STOP_WORDS = frozenset(
@@ -23,9 +24,9 @@ STOP_WORDS = frozenset(
     then there these they this those to too try up us use used using very was we were what when where which while who
     why will with would you your""".split()  # noqa: SIM905 (a list literal would take a hundred lines)
 )
-_NAME_FROM_CODE = r"""(?x) \b(?=\w)(?: [A-Za-z_]\w{0,40}+(?:(?:\.|::)[A-Za-z_]\w{1,40}){1,6}
-      | (?:[a-z]{2,30}+|[A-Z][a-z]{1,30}+[A-Z][a-z]{1,30}+)(?:[A-Z][a-z]{1,30}){1,8} )"""
-_JOINT_IN_NAME = r"\.|::|(?<=[a-z])(?=[A-Z])"
+_NAME_FROM_CODE = lazy_re.compile(r"""(?x) \b(?=\w)(?: [A-Za-z_]\w{0,40}+(?:(?:\.|::)[A-Za-z_]\w{1,40}){1,6}
+      | (?:[a-z]{2,30}+|[A-Z][a-z]{1,30}+[A-Z][a-z]{1,30}+)(?:[A-Z][a-z]{1,30}){1,8} )""")
+_JOINT_IN_NAME = lazy_re.compile(r"\.|::|(?<=[a-z])(?=[A-Z])")
 _LONGEST_HAN_WORD = 4
 _STEMMER_LOCK = threading.Lock()
 _stems: dict[str, str] = {}
@@ -39,7 +40,7 @@ def words(text: str, *, parts: bool = True) -> list[str]:
     cut into overlapping pairs of characters.
     """
     text = unicodedata.normalize("NFKC", _URL.sub(" ", text)).casefold()
-    tokens = text.translate(_SPACE_FOR_ASCII_SIGNS).split() if text.isascii() else re.findall(_TOKEN, text)
+    tokens = text.translate(_SPACE_FOR_ASCII_SIGNS).split() if text.isascii() else _TOKEN.findall(text)
     if "_" in text or not text.isascii():
         tokens = _split_further(tokens, parts=parts)
     return [word for word in tokens if word and word not in STOP_WORDS]
@@ -50,7 +51,7 @@ def _split_further(tokens: list[str], *, parts: bool) -> list[str]:
     for token in tokens:
         if token.isascii() and "_" not in token:  # By far the commonest case, so it is tested first.
             all_words.append(token)
-        elif not token.isascii() and re.match(_UNSPACED_CHARACTER, token):
+        elif not token.isascii() and _UNSPACED_CHARACTER.match(token):
             all_words += [token[start : start + 2] for start in range(max(1, len(token) - 1))]
         else:
             name = token.strip("_")
@@ -76,8 +77,9 @@ def terms_of_each(texts: list[str], *, parts: bool = True) -> list[list[str]]:
 
 def names_in(text: str) -> list[str]:
     """Returns the names from code in one style, so that `steepTimer`, `steep.timer` and `steep_timer` are the same."""
+    # A plain word in lower case holds no name, and leaving those out spares the pattern most of the text.
     unusual = " ".join([word for word in text.split() if not (word.isalpha() and word.islower())])
-    return [re.sub(_JOINT_IN_NAME, "_", name).lower() for name in re.findall(_NAME_FROM_CODE, unusual)]
+    return [_JOINT_IN_NAME.sub("_", name).lower() for name in _NAME_FROM_CODE.findall(unusual)]
 
 
 def search_terms(text: str) -> list[str]:
@@ -85,7 +87,7 @@ def search_terms(text: str) -> list[str]:
 
     The words of an address count too, and so does each Han character, since one can be a whole word.
     """
-    return terms(text.replace("://", " ")) + re.findall(_HAN_CHARACTER, text)
+    return terms(text.replace("://", " ")) + _HAN_CHARACTER.findall(text)
 
 
 def query_terms(text: str) -> list[str]:
@@ -93,7 +95,7 @@ def query_terms(text: str) -> list[str]:
 
     A few Han characters are one word, and each alone would find other words. More are a question, which is cut up.
     """
-    characters = re.findall(_HAN_CHARACTER, text)
+    characters = _HAN_CHARACTER.findall(text)
     return terms(text.replace("://", " ")) + (characters if len(characters) > _LONGEST_HAN_WORD else [])
 
 

@@ -16,26 +16,32 @@ _TIME_NOUN = rf"""(?:{UNIT}|{WEEKDAY}|{MONTH}|half|quarter|weekend|weekday|today
     |morning|afternoon|evening|(?:to|mid)?night|noon|dawn|dusk|sunrise|sunset|breakfast|lunch|dinner
     |(?:lunch|dinner|tea|bed|some)?time
     |christmas|xmas|easter|thanksgiving|halloween|eve|year['\u2019]s|spring|summer|autumn|winter|q[1-4])"""
-_FIGURE = rf"(?:\d[\w:.]*|{NUMBER})"
+_FIGURE = rf"(?:\d[\w:.]{{0,100}}|{NUMBER})"
 _MODIFIER = r"""(?:early|earlier|late|later|next|last|following|previous|mid|first|second|third|fourth|fifth|other
     |first\ thing|eod|eow|cob|[ap]\.?m|\d*ish|ago|latest|earliest|utc|gmt)"""
 _LINK = r"(?:before|after|from|until|till|since|between|around|past|through|within|starting|or|and|but|then|except)"
-_GOES_ON = rf"""(?:{_FIGURE}|{_TIME_NOUN}|{_MODIFIER}|{_LINK}|at|on|in|by|for|during|when|once|if|unless
+_GOES_ON = lazy_re.compile(rf"""(?ix)
+    (?:{_FIGURE}|{_TIME_NOUN}|{_MODIFIER}|{_LINK}|at|on|in|by|for|during|when|once|if|unless
     |(?:the|this|an?)\ (?:{_MODIFIER}|{_TIME_NOUN})|give\ or|plus|minus|not(?!\ to\b)|no\ later)(?![\w'\u2019])
-    |[+\u2013/&-]\ ?\d"""
-_LEADS_UP = rf"""(?<![\w-])(?:{_MODIFIER}|{_LINK}|to|of|than|not|every|each|the|\d+(?:st|nd|rd|th)|\d+\ ?[-\u2013]
+    |[+\u2013/&-]\ ?\d""")
+_LEADS_UP = lazy_re.compile(rf"""(?ix)
+    (?<![\w-])(?:{_MODIFIER}|{_LINK}|to|of|than|not|every|each|the|\d+(?:st|nd|rd|th)|\d+\ ?[-\u2013]
     |(?:at|on|in|by|this|the(?=\ (?:morning|afternoon|evening|night))|{_LINK})\ (?:\w+\ ){{0,2}}?{_TIME_NOUN}
     |(?:early|late|next|last|mid)\ {_TIME_NOUN}|(?:at|by|half|{_LINK})\ (?:{_FIGURE}\ )?{_FIGURE}
     |(?:{_FIGURE}|an?|few|several|end\ of|start\ of)\ {UNIT}|same\ time|of\ business|(?:before|after)\ \w+
-    |at\ {_FIGURE}\ (?:to|past)\ {_FIGURE})$"""
-_REPEATS = rf"""\b(?:(?:every|each)\ (?:(?:other|single|few|first|last|{_FIGURE})\ )?{_TIME_NOUN}
+    |at\ {_FIGURE}\ (?:to|past)\ {_FIGURE})$""")
+_REPEATS = lazy_re.compile(rf"""(?ix)\b(?:(?:every|each)\ (?:(?:other|single|few|first|last|{_FIGURE})\ )?{_TIME_NOUN}
         (?:\ {UNIT}|\ ?[-\u2013]\ ?{WEEKDAY})?
     |(?:once|twice|\w+\ times)\ (?:a|per)\ {UNIT}|every\ \d+(?:st|nd|rd|th|[hdwm])
     |on\ the\ (?:\w+\ ){{1,2}}of\ (?:each|every)\ month|every\ first\ of\ the\ month
     |(?:on\ )?(?:(?:mon|tues|wednes|thurs|fri|satur|sun|week)days|weekends)
-    |(?<!the\ )(?:everyday|hourly|daily|nightly|(?:bi-?)?weekly|fortnightly|monthly|quarterly|yearly|annually))\b"""
-_MOVES_THE_TIME = rf",\ \w+\ {UNIT}\ (?:earlier|early|later|in\ advance|beforehand)\W*$"
-_AFTER_REPEAT = r"[ ,.!)]*(?:$|(?:after|thereafter|from|starting|until|for|to|about|please|thanks)\b)"
+    |(?<!the\ )(?:everyday|hourly|daily|nightly|(?:bi-?)?weekly|fortnightly|monthly|quarterly|yearly|annually))\b""")
+_MOVES_THE_TIME = lazy_re.compile(rf"(?ix),\ \w+\ {UNIT}\ (?:earlier|early|later|in\ advance|beforehand)\W*$")
+_AFTER_REPEAT = lazy_re.compile(
+    r"(?ix)[ ,.!)]*(?:$|(?:after|thereafter|from|starting|until|for|to|about|please|thanks)\b)"
+)
+_OF_TIME = lazy_re.compile(rf"(?ix)\b(?:before|after|soon|of\ business|(?:{_TIME_NOUN}|{_MODIFIER})\)?$)\b")
+_WHOLE_NUMBER = lazy_re.compile(rf"(?i)(?:\d+|{NUMBER})(?![\w-])")
 
 _OPENING = lazy_re.compile(r"(?i)(?:(?:me|us|please)\b[ ,:]*)*")
 _CLOSING = lazy_re.compile(r"(?i)[ ,.!?)]*(?:(?:please|pls|thanks|thank you|thx)[ ,.!?]*)*")
@@ -123,13 +129,13 @@ def _split_after(phrase: Phrase, words: str, searched: str, *, is_task: bool) ->
     starts_with_time = bool(inner) and inner[0].start == 0
     if re.search(r"\b(?:to|about|that|of)\b|:", joint):
         # In "Monday to Friday to stretch" and "ten to five to leave", the first "to" is the time's.
-        range_end = inner[0].end if starts_with_time else _skip(_verbose(rf"(?:\d+|{NUMBER})(?![\w-])"), text)
+        range_end = inner[0].end if starts_with_time else _skip(_WHOLE_NUMBER, text)
         is_left_over = bool(range_end) and (joint.strip() == "to" or text[range_end:].startswith((" to ", ", to ")))
     else:
-        is_left_over = starts_with_time or bool(_verbose(_GOES_ON).match(text.lstrip("(")))
+        is_left_over = starts_with_time or bool(_GOES_ON.match(text.lstrip("(")))
         if not is_task:
             is_left_over = is_left_over or bool(_STRAY_WORD.match(text)) or _goes_on_before_to(text)
-    if is_left_over or _verbose(_MOVES_THE_TIME).search(text):
+    if is_left_over or _MOVES_THE_TIME.search(text):
         raise _left_over(phrase, words[phrase.end :])
     for other in inner:
         if _SECOND_TIME.search(text, 0, other.start):
@@ -143,14 +149,13 @@ def _split_after(phrase: Phrase, words: str, searched: str, *, is_task: bool) ->
 def _goes_on_before_to(text: str) -> bool:
     """Says whether the few words before "to" speak of time, as "right after work" does."""
     before_to = re.match(r"((?:\S+ ){0,5}?\S+?),? to ", text)
-    of_time = rf"\b(?:before|after|soon|of\ business|(?:{_TIME_NOUN}|{_MODIFIER})\)?$)\b"
-    return bool(before_to and _verbose(of_time).search(before_to[1]))
+    return bool(before_to and _OF_TIME.search(before_to[1]))
 
 
 def _split_before(phrase: Phrase, earlier: list[Phrase], words: str) -> tuple[Phrase, str]:
     """Reads "to call the bank on Friday"."""
     text = words[: phrase.start].rstrip(" ,:(\u2013—")
-    if tail := _verbose(_LEADS_UP).search(text):
+    if tail := _LEADS_UP.search(text):
         raise _left_over(phrase, tail[0])
     for other in earlier:
         if _ONLY_A_LINK.fullmatch(text, min(other.end, len(text))) or "offset" in other.parts:
@@ -204,14 +209,14 @@ def _may_narrow(day: Phrase, phrase: Phrase) -> bool:
 
 def repetition_in(searched: str) -> re.Match[str] | None:
     """Finds "every week" and the like, unless it is the text's own, as in "send the weekly report"."""
-    for repeat in _verbose(_REPEATS).finditer(searched):
+    for repeat in _REPEATS.finditer(searched):
         before = searched[: repeat.start()]
         first = phrase_at(searched)
         stands_with_time = not before or bool(
             first and re.fullmatch(r"(?i)[ ,(]*(?:(?:and|then|of|repeat\w*) )*", before[first.end :])
         )
         # One word, such as "nightly", is often a name, so nothing but a time may follow it.
-        ending = _verbose(_AFTER_REPEAT).match if " " in repeat[0] else _CLOSING.fullmatch
+        ending = _AFTER_REPEAT.match if " " in repeat[0] else _CLOSING.fullmatch
         stands_last = ending(searched, repeat.end()) or phrase_at(searched, repeat.end() + 1)
         if stands_with_time or (stands_last and not _CLAUSE.search(before)):
             return repeat
@@ -227,7 +232,3 @@ def _skip(pattern: re.Pattern[str], text: str, start: int = 0) -> int:
     """Returns the place after what the pattern matches at `start`."""
     match = pattern.match(text, start)
     return match.end() if match else start
-
-
-def _verbose(pattern: str) -> re.Pattern[str]:
-    return lazy_re.compile(pattern, re.VERBOSE | re.IGNORECASE)

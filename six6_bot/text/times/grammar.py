@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+
+from six6_bot.text import lazy_re
 
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -56,9 +57,14 @@ _PARTS = (
         (?P<name>morning|afternoon|evening|night)"""),
 )  # fmt: skip
 _PART_END = r"(?:(?<=\dT)|(?=Z\b|-\d\d:\d\d\b)|(?![\w/%]|['\u2019]\w|[:.-]\w))"
-_ZONE = r"""(?:\ in)?\ ?\(?(?P<name>(?:utc|gmt)(?:\ ?[+-]\d\d?(?::?\d\d)?)?|(?<=\d)z|(?<=:\d\d)\ ?[+-]\d\d:?\d\d
+_PART_PATTERNS = [
+    (kind, lazy_re.compile(rf"(?ix)(?:(?P<lead>(?-x:{leads}))(?:\ |(?<=@)))?(?P<body>{body}){_PART_END}"))
+    for kind, leads, body in _PARTS
+]
+_ZONE = lazy_re.compile(r"""(?ix)
+    (?:\ in)?\ ?\(?(?P<name>(?:utc|gmt)(?:\ ?[+-]\d\d?(?::?\d\d)?)?|(?<=\d)z|(?<=:\d\d)\ ?[+-]\d\d:?\d\d
     |(?:africa|america|asia|atlantic|australia|europe|indian|pacific)/[\w/-]+|[ecmp][sd]?t|cest?|cet|[ijb]st
-    |(?-i:[A-Z]{2,3}T)|(?:(?-i:(?:[A-Z]\w+\ ){1,2})|(?:local|my|our|eastern|pacific)\ )time)\b\)?"""
+    |(?-i:[A-Z]{2,3}T)|(?:(?-i:(?:[A-Z]\w+\ ){1,2})|(?:local|my|our|eastern|pacific)\ )time)\b\)?""")
 _BETWEEN_PARTS = re.compile(r",? |(?<=\dT)")
 _START = re.compile(r"(?<![\w/:.#$+'\u2019-])[\w@~]")
 _ENDS_AN_ORDINAL = re.compile(r"(?i) (?!(?:at|to|about|that|and|or|in|i|we)\b)\w")
@@ -102,7 +108,7 @@ def phrase_at(text: str, start: int = 0) -> Phrase | None:
         parts[kind] = match
         end = match.end()
         if kind in TIME_KINDS or "clock" in parts:
-            zone = _compiled(_ZONE).match(text, end)
+            zone = _ZONE.match(text, end)
             if zone and "zone" not in parts:
                 parts["zone"] = zone
                 end = zone.end()
@@ -125,7 +131,7 @@ def phrases_in(text: str) -> Iterator[Phrase]:
 
 def _part_at(text: str, position: int, earlier: dict[str, re.Match[str]]) -> tuple[str, re.Match[str]] | None:
     """Returns the part that begins here, unless the phrase has one of its kind already."""
-    for kind, pattern in _part_patterns():
+    for kind, pattern in _PART_PATTERNS:
         match = pattern.match(text, position)
         if match is None or not _fits(kind, match, earlier):
             continue
@@ -146,7 +152,7 @@ def _fits(kind: str, match: re.Match[str], earlier: dict[str, re.Match[str]]) ->
         return bool(lead)
     if kind == "edge":
         rest = match.string[match.end() + 1 :]
-        return any(pattern.match(rest) for name, pattern in _part_patterns() if name in ("period", "month", "year"))
+        return any(pattern.match(rest) for name, pattern in _PART_PATTERNS if name in ("period", "month", "year"))
     return True
 
 
@@ -176,18 +182,3 @@ def _is_bare_number(clock: re.Match[str]) -> bool:
 
 def _lead_of(match: re.Match[str]) -> str:
     return (match["lead"] or "").lower()
-
-
-@cache
-def _part_patterns() -> list[tuple[str, re.Pattern[str]]]:
-    """Compiles the patterns at their first use, since most runs read no time."""
-    patterns = []
-    for kind, leads, body in _PARTS:
-        lead = leads.replace(" ", r"\ ")
-        patterns.append((kind, _compiled(rf"(?:(?P<lead>{lead})(?:\ |(?<=@)))?(?P<body>{body}){_PART_END}")))
-    return patterns
-
-
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.VERBOSE | re.IGNORECASE)

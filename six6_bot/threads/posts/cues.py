@@ -1,9 +1,10 @@
 """Finds the words with which anybody, in any project, reports a crash, a regression, lost data or a vulnerability."""
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from six6_bot.text import lazy_re
 from six6_bot.threads.posts.stance import Stance, stance_of
 from six6_bot.threads.posts.traces import FATAL_OUTPUT
 
@@ -45,44 +46,40 @@ _BROKEN_SINCE = r"""(?:breaks?|broken?|fails?|stopped\ working|no\ longer\ works
     \b.{0,40}\b(?:since|after\ (?:\w{1,20}\ ){0,2}(?:upgrad|updat)\w{1,3})"""
 _FATAL = f"(?-i:{FATAL_OUTPUT}\n)"
 
+
+def _whole_words(cues: str) -> re.Pattern[str]:
+    """Only Latin and Cyrillic letters continue a word, since Chinese and Japanese have no spaces."""
+    letter = "[A-Za-z0-9_\u00c0-\u024f\u0400-\u04ff]"
+    unspaced = "[\u3000-\uffff]"
+    return lazy_re.compile(f"(?ix)(?:(?<!{letter})|(?={unspaced}))(?:{cues})(?:(?!{letter})|(?<!{letter}))")
+
+
 # A title is a summary, so a word is enough there. A body needs the fault's own output, an outright claim, or the
 # commit at fault. A comment can be about something else, so there only what was found out counts.
-_CUES: dict[Part, dict[str, str]] = {
+_CUES: dict[Part, dict[str, re.Pattern[str]]] = {
     "title": {
-        VULNERABILITY: _VULNERABILITY,
-        LOST_DATA: _LOST_DATA,
-        CRASH: f"{_CRASH}|{_MEMORY_FAULT}|{_FATAL}",
-        REGRESSION: f"regress(?:ion|ed)|régression|regresión|регрессия|{_BLAME}|{_BROKEN_SINCE}",
+        VULNERABILITY: _whole_words(_VULNERABILITY),
+        LOST_DATA: _whole_words(_LOST_DATA),
+        CRASH: _whole_words(f"{_CRASH}|{_MEMORY_FAULT}|{_FATAL}"),
+        REGRESSION: _whole_words(f"regress(?:ion|ed)|régression|regresión|регрессия|{_BLAME}|{_BROKEN_SINCE}"),
     },
     "body": {
-        CRASH: f"{_MEMORY_FAULT}|{_FATAL}",
-        REGRESSION: rf"(?:is|a|this|the)\ regression|regression\ in|{_REGRESSION_FROM}|{_BLAME}",
+        CRASH: _whole_words(f"{_MEMORY_FAULT}|{_FATAL}"),
+        REGRESSION: _whole_words(rf"(?:is|a|this|the)\ regression|regression\ in|{_REGRESSION_FROM}|{_BLAME}"),
     },
-    "comment": {CRASH: _FATAL, REGRESSION: f"{_REGRESSION_FROM}|{_BLAME}"},
+    "comment": {CRASH: _whole_words(_FATAL), REGRESSION: _whole_words(f"{_REGRESSION_FROM}|{_BLAME}")},
 }
 
 _REACH = 60
 """How many characters on each side of a cue are searched for what takes it back."""
-_QUESTION_AFTER = r"[^.!]{0,40}\?"
-_NO_REPORT = r"""^\W{0,3}(?:feat(?:ure)?(?:\ request)?|docs?|rfc|proposal|refactor|ci|tests?)
-    (?:\([^)]{0,40}\))?(?:!?:|\]|\ -\ )"""
-
-
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE | re.VERBOSE)
-
-
-def _as_whole_words(cues: str) -> re.Pattern[str]:
-    """Only Latin and Cyrillic letters continue a word, since Chinese and Japanese have no spaces."""
-    letter = "[A-Za-z0-9_\u00c0-\u024f\u0400-\u04ff]"
-    unspaced = "[\u3000-\uffff]"
-    return _compiled(f"(?:(?<!{letter})|(?={unspaced}))(?:{cues})(?:(?!{letter})|(?<!{letter}))")
+_QUESTION_AFTER = lazy_re.compile(r"[^.!]{0,40}\?")
+_NO_REPORT = lazy_re.compile(r"""(?ix)^\W{0,3}(?:feat(?:ure)?(?:\ request)?|docs?|rfc|proposal|refactor|ci|tests?)
+    (?:\([^)]{0,40}\))?(?:!?:|\]|\ -\ )""")
 
 
 def is_no_report(title: str) -> bool:
     """Says whether a title begins like "docs:" or "[RFC]", and so reports no fault, whatever words follow."""
-    return _compiled(_NO_REPORT).match(title) is not None
+    return _NO_REPORT.match(title) is not None
 
 
 @lru_cache(maxsize=32_768)
@@ -90,10 +87,10 @@ def cue_in(part: Part, text: str) -> Cue | None:
     """Returns the gravest cue that this part of a report states, or else the gravest that it leaves open."""
     unsure = None
     for kind, cues in _CUES[part].items() if text else ():
-        for match in _as_whole_words(cues).finditer(text):
+        for match in cues.finditer(text):
             before = text[max(0, match.start() - _REACH) : match.start()]
             after = text[match.end() : match.end() + _REACH]
-            if kind == REGRESSION and part != "title" and _compiled(_QUESTION_AFTER).match(after):
+            if kind == REGRESSION and part != "title" and _QUESTION_AFTER.match(after):
                 continue  # Forms ask that.
             stance, clause = stance_of(before, match[0], after)
             if stance is Stance.STATED:

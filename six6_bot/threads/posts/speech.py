@@ -6,7 +6,7 @@ understood counts as an answer. That errs towards showing a thread.
 
 import re
 from enum import StrEnum
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from six6_bot.text import lazy_re
@@ -67,16 +67,22 @@ _ASSENT = lazy_re.compile(
 )
 """An ACK of any sort, and the commit that it is for."""
 
+
+def _whole_words(phrases: str) -> re.Pattern[str]:
+    return lazy_re.compile(rf"(?x)(?:(?<!\w)|(?=[@,:;]))(?:{phrases})(?!\w)")
+
+
 # Each pattern is matched against one sentence in lower case. They are verbose, so a space that counts is escaped.
-_REMINDER = r"""any\ (?:updates?|news|progress|eta)|(?:what's|what\ is)\ the\ status|ping|bump|ptal
+_REMINDER = _whole_words(r"""any\ (?:updates?|news|progress|eta)|(?:what's|what\ is)\ the\ status|ping|bump|ptal
     |ready\ for\ (?:a\ |another\ |re-?)?(?:review|merg\w+)|(?:take|have)\ (?:a|another)\ look
-    |(?:please|anyone|someone|you)\ (?:\w+\ )?(?:re-?)?(?:review|merge)|(?:be|get|this)\ (?:merged|reviewed)"""
-_REQUEST = r"""(?:^|[,:;]\ |@[\w-]+\ )(?:please|pls|plz|try|(?:can|could|would|will)\ you)|please\ (?!note|ignore)\w+
+    |(?:please|anyone|someone|you)\ (?:\w+\ )?(?:re-?)?(?:review|merge)|(?:be|get|this)\ (?:merged|reviewed)""")
+_REQUEST = _whole_words(r"""
+    (?:^|[,:;]\ |@[\w-]+\ )(?:please|pls|plz|try|(?:can|could|would|will)\ you)|please\ (?!note|ignore)\w+
     |let\ (?:me|us)\ know(?!\ if\ (?:\w+\ ){0,4}(?:anything|any|else|questions?|help|problems?|issues?|again)\b)
     |(?:we|i)(?:'d|'ll|\ would|\ will)?\ need\ (?:a|an|the|more|some)|wdyt
     |merge\ (?:\w+\ )?(?:once|if|when|after)|(?:once|if|when|after)\ [^.]{1,80}(?:'ll|\ will|\ can)\ merge
-    |you(?:'ll|\ will)?\ need\ to|^needs?\ (?:a|more)"""
-_PROMISE_FOR_LATER = r"(?:if|once|when)\ (?!you)[^,;.]{1,80}\ i(?:'ll|\ will)\ (?!not)\w+"
+    |you(?:'ll|\ will)?\ need\ to|^needs?\ (?:a|more)""")
+_PROMISE_FOR_LATER = _whole_words(r"(?:if|once|when)\ (?!you)[^,;.]{1,80}\ i(?:'ll|\ will)\ (?!not)\w+")
 _PHRASES = {
     Act.APPROVES: r"""lgtm|looks?\ (?:good|great|fine)\ to\ me|^(?:this\ |it\ )?looks\ (?:good|great)(?=\W*$|,\ thank)
         |(?<!concept\ )(?<!approach\ )(?<!concept-)(?<!weak\ )(?<!almost\ )(?<!almost-)(?:re-?)?(?:ut|cr|t)?ack(?!\w|')
@@ -112,6 +118,8 @@ _PHRASES = {
         |(?:do\ not|don't)\ merge|supersede[sd]|in\ favou?r\ of\ \#\d+
         |(?:wait(?:ing)?|depends)\ (?:for|on|until)\ (?:\w+\ ){0,2}(?:\#\d+|upstream)""",
 }
+_ACTS = {act: _whole_words(phrases) for act, phrases in _PHRASES.items()}
+_CALL_FOR_ATTENTION = _whole_words(r"ping|bump|ptal|please|ready\ for")
 
 
 class Speech(NamedTuple):
@@ -167,7 +175,7 @@ def further_words(excerpt: str) -> tuple[str, ...]:
 
 
 def _only_agrees(sentence: str) -> bool:
-    rest = _compiled(_PHRASES[Act.APPROVES]).sub(" ", _ASSENT.sub(" ", _CALL.sub(" ", sentence)).strip())
+    rest = _ACTS[Act.APPROVES].sub(" ", _ASSENT.sub(" ", _CALL.sub(" ", sentence)).strip())
     rest = without_courtesy(_ACKNOWLEDGEMENT.sub(" ", rest), agreeing=True)
     return not has_reservation(sentence) and not any(character.isalnum() for character in rest)
 
@@ -184,35 +192,30 @@ def _acts_of(sentence: str) -> set[Act]:
         return set()
     is_question = sentence.rstrip(")\"'!*_").endswith(("?", "\uff1f", "\u061f"))
     acts = set()
-    for act, phrases in _PHRASES.items():
+    for act, phrases in _ACTS.items():
         # "Is it still broken?" claims nothing, and "Can you rebase?" does.
         if (act in (Act.CONFLICTS, Act.DEFERS) or not is_question) and _asserts(phrases, sentence):
             acts.add(act)
-    if not is_question and _compiled(_PROMISE_FOR_LATER).search(sentence):
+    if not is_question and _PROMISE_FOR_LATER.search(sentence):
         acts.add(Act.PROMISES)
-    if _compiled(_REMINDER).search(sentence) and Act.PROMISES not in acts and (is_question or _calls(sentence)):
+    if _REMINDER.search(sentence) and Act.PROMISES not in acts and (is_question or _calls(sentence)):
         acts.add(Act.REMINDS)
-    elif is_question or _compiled(_REQUEST).search(sentence):
+    elif is_question or _REQUEST.search(sentence):
         acts.add(Act.ASKS)
     return acts
 
 
 def _calls(sentence: str) -> bool:
     """Says whether a sentence that is no question still calls for someone's attention."""
-    return _asserts(r"ping|bump|ptal|please|ready\ for", sentence)
+    return _asserts(_CALL_FOR_ATTENTION, sentence)
 
 
-def _asserts(phrases: str, sentence: str) -> bool:
+def _asserts(phrases: re.Pattern[str], sentence: str) -> bool:
     """Says whether the sentence has one of the phrases, with no "not" or "if" before it in the same clause."""
-    match = _compiled(phrases).search(sentence)
+    match = phrases.search(sentence)
     if match is None:
         return False
     return not _DENIAL_OR_CONDITION.search(sentence[max(0, match.start() - 60) : match.start()])
-
-
-@cache
-def _compiled(phrases: str) -> re.Pattern[str]:
-    return lazy_re.compile(rf"(?:(?<!\w)|(?=[@,:;]))(?:{phrases})(?!\w)", re.VERBOSE)
 
 
 def _is_only_thanks(text: str) -> bool:

@@ -1,8 +1,8 @@
 """Finds what a failing program has printed: that it died, its error lines, and its stack frames."""
 
 import re
-from functools import cache
 
+from six6_bot.text import lazy_re
 from six6_bot.text.inert import one_line
 
 _LONGEST_LINE = 160
@@ -11,7 +11,7 @@ _MOST_LINES_READ = 300
 _MOST_ERROR_LINES = 2
 _MOST_FRAMES = 8
 
-# The patterns are verbose, so a space that counts is escaped. They are compiled on first use.
+# The patterns are verbose, so a space that counts is escaped.
 FATAL_OUTPUT = r"""
     # Unix, C and C++, and their sanitizers
       Segmentation\ fault | SIG(?:SEGV|ABRT|BUS|ILL|FPE) | core\ dumped | Bus\ error | Illegal\ instruction
@@ -32,10 +32,12 @@ FATAL_OUTPUT = r"""
     | FATAL\ ERROR: | triggerUncaughtException | Unhandled\ 'error'\ event | \[BUG\]\ (?:Seg|Bus|Illegal|rb_)
     | Crash\ dump\ is\ being\ written
 """
-_ERROR_LINE = r"""(?i:\b(?:error|exception|fatal|panic)\b(?:\[\w{1,9}\])?:\ \S) | [A-Z]\w{1,40}(?:Error|Exception):\ \S
-    | \bE\d{2,4}:\ \S"""
+_FATAL_LINE = lazy_re.compile(FATAL_OUTPUT, re.VERBOSE)
+_ERROR_LINE = lazy_re.compile(r"""(?x)
+    (?i:\b(?:error|exception|fatal|panic)\b(?:\[\w{1,9}\])?:\ \S) | [A-Z]\w{1,40}(?:Error|Exception):\ \S
+    | \bE\d{2,4}:\ \S""")
 _NAME = r"[A-Za-z_][\w$]{0,80}(?:(?:::|\.|/)[A-Za-z_<(][\w$<>*()]{0,80}){0,8}"
-_FRAME = rf"""
+_FRAME = lazy_re.compile(rf"""(?x)
     # Debuggers, sanitizers and macOS, with an address
       ^\W{{0,9}}(?:frame\ )?\#?\d{{1,3}}:?\ {{1,30}}(?:\S{{1,60}}\ {{1,30}})?0x[0-9a-f]{{1,16}}\ (?:in\ |-\ )?+
       (?:\S{{1,40}}`)?+({_NAME})
@@ -48,20 +50,15 @@ _FRAME = rf"""
     | :\d{{1,7}}:\ ?in\ (?:function\ )?[`']({_NAME})
     # Go
     | ^(?:\S{{0,100}}/)?(\w{{1,40}}\.(?:\(\*?\w{{1,60}}\)\.)?\w{{1,60}})\((?:0x|\{{|\.\.\.|\)$)
-"""
-_FRAME_OF_THE_RUNTIME = r"""(?i)^_ | ^(?:std|core|alloc|rt|sys|java|runtime|system|node)(?:::|\.)
-    | ^(?:main|abort|raise|assert|error|x?pcall)$ | pthread | unwind | backtrace | panic"""
-
-
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.VERBOSE)
+""")
+_FRAME_OF_THE_RUNTIME = lazy_re.compile(r"""(?ix)^_ | ^(?:std|core|alloc|rt|sys|java|runtime|system|node)(?:::|\.)
+    | ^(?:main|abort|raise|assert|error|x?pcall)$ | pthread | unwind | backtrace | panic""")
 
 
 def fatal_line(text: str) -> str:
     """Returns the first line, wherever it is, with which a common runtime says that a program has died."""
     for line in _lines(text):
-        if match := _compiled(FATAL_OUTPUT).search(line):
+        if match := _FATAL_LINE.search(line):
             start = max(0, match.start() - _LONGEST_LINE // 4)
             return one_line(line[start : match.end() + _LONGEST_LINE // 4])
     return ""
@@ -73,11 +70,11 @@ def trace(text: str) -> str:
     frames: dict[str, None] = {}
     for whole_line in _lines(text)[:_MOST_LINES_READ]:
         line = whole_line[:_LONGEST_LINE_READ]
-        if frame := _compiled(_FRAME).search(line):
+        if frame := _FRAME.search(line):
             name = frame[frame.lastindex or 0]
-            if not _compiled(_FRAME_OF_THE_RUNTIME).search(name):
+            if not _FRAME_OF_THE_RUNTIME.search(name):
                 frames[_last_parts(name)] = None
-        elif _compiled(_ERROR_LINE).search(line) or _compiled(FATAL_OUTPUT).search(line):
+        elif _ERROR_LINE.search(line) or _FATAL_LINE.search(line):
             errors[_without_folders(one_line(line))[:_LONGEST_LINE]] = None
     return " ".join([*list(errors)[:_MOST_ERROR_LINES], *list(frames)[:_MOST_FRAMES]])
 
