@@ -14,7 +14,7 @@ from six6_bot.ci.history import RepoCi, Run, RunKey, WorkflowHistory
 from six6_bot.github.ci import GitHubCi, Job, Workflow, WorkflowRun
 from six6_bot.protocol.errors import ForgeError, Gone, RateLimited, Six6Error
 from six6_bot.protocol.forge import Page
-from six6_bot.reading.reading import Reading
+from six6_bot.reading import Reading
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line, outside_line
 

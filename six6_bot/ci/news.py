@@ -5,8 +5,7 @@ from typing import Any
 
 from six6_bot.ci.history import CommitRange, FailedJob, Flake, Run, WorkflowHistory
 from six6_bot.protocol.findings import Evidence
-from six6_bot.protocol.signals import Signal
-from six6_bot.reading.kinds import SignalKind, label_by_number
+from six6_bot.protocol.signals import Signal, SignalKind, label_by_number
 from six6_bot.threads.world import World
 
 RUN = SignalKind(name="run", noun="CI result", label=label_by_number, seen_by=("watcher",))

@@ -11,7 +11,7 @@ from six6_bot.ci.listing import Listing, as_run, key_of
 from six6_bot.github.ci import GitHubCi, WorkflowRun
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.ports import Web
-from six6_bot.reading.reading import Reading
+from six6_bot.reading import Reading
 from six6_bot.store.files import DECISIONS
 
 _LONGEST_SILENCE = timedelta(days=7)

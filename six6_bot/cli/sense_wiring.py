@@ -8,7 +8,7 @@ from six6_bot.github.forge import Forge
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.forge import Repository
 from six6_bot.protocol.health import NO_REPOSITORY, NO_TOKEN
-from six6_bot.reading.reading import Sense
+from six6_bot.reading import Sense
 from six6_bot.sources.calendar import CalendarSense
 from six6_bot.sources.checkout import GitCheckout
 from six6_bot.sources.command import CommandSense

@@ -1,5 +1,8 @@
-"""Defines the signal, which is evidence from outside, and the cursors that say how far each source has been read."""
+"""The signal, which is evidence from outside, its kinds, and the cursors that say how far each source is read."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from operator import attrgetter
 from typing import Literal
 
 from pydantic import Field
@@ -96,6 +99,33 @@ class Signal(Versioned):
     def is_addressed_to_bot(self) -> bool:
         """Whether it is a comment that mentions `/six6`, whoever wrote it."""
         return self.kind == "comment" and "/six6" in self.excerpt.lower()
+
+
+def label_by_number(signal: Signal) -> str:
+    """Returns the kind and the number, such as "run 12"."""
+    return f"{signal.kind} {signal.number}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class SignalKind:
+    """How a sense wants its signals treated. By default they are stored and can be recalled, and no model sees them."""
+
+    name: str
+    """The value of `Signal.kind`. It is stored, so it must never change."""
+    noun: str
+    """What the log calls one, as in "Read 2 pull requests". The plural adds an s."""
+    label: Callable[[Signal], str] = attrgetter("title")
+    """Returns how a person refers to one. A signal about an issue or pull request is always "#12" instead."""
+    seen_by: tuple[str, ...] = ()
+    """Those of `THINKING_THREADS` whose models are shown it."""
+    is_routine: bool = False
+    """Many arrive and few matter, so they are the first to be left out of a full prompt."""
+    due_has_time: bool = False
+    """Its `due` is a time of day, and not just a date."""
+    lasting_state: str | None = None
+    """While a subject is in this state, its signals stay in the working set, however old they are."""
+    read_by_daydream: bool = False
+    read_by_meditation: bool = False
 
 
 class Cursor(Record):

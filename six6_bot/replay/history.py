@@ -7,7 +7,7 @@ from datetime import datetime
 
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.signals import Signal
-from six6_bot.reading.reading import Reading
+from six6_bot.reading import Reading
 from six6_bot.replay.period import ReplayPeriod
 from six6_bot.threads.event import News
 from six6_bot.threads.intake import Intake

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from six6_bot.protocol.errors import UsageError
 from six6_bot.protocol.signals import LOCAL, Signal, thread_subject
-from six6_bot.reading.reading import Reading
+from six6_bot.reading import Reading
 from six6_bot.rules.policy.feedback import feedback_kinds
 from six6_bot.text.phrases import listing
 from six6_bot.threads.intake import Intake

@@ -20,7 +20,7 @@ from six6_bot.protocol.jobs import Job, Stage
 from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.ports import Deadline, StateBackend, Tracker
 from six6_bot.protocol.settings import Settings
-from six6_bot.reading.reading import Sense
+from six6_bot.reading import Sense
 from six6_bot.rules.policy.mutes import pause_in_force
 from six6_bot.runtime import ageing, claims, delivery, front, notifying, pages, receipts, recovery, renaming, sensing
 from six6_bot.runtime.attempt import Attempt

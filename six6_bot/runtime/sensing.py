@@ -15,7 +15,7 @@ from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.own_posts import StrayPost
 from six6_bot.protocol.ports import Deadline
 from six6_bot.protocol.signals import HISTORY, LOCAL, Signal
-from six6_bot.reading.reading import Reading, ReadsThreads, Sense
+from six6_bot.reading import Reading, ReadsThreads, Sense
 from six6_bot.rules.policy.mutes import pause_in_force
 from six6_bot.runtime.hearing import hand_over
 from six6_bot.runtime.standing import keep_standing

@@ -7,9 +7,8 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Notice, Six6Error
 from six6_bot.protocol.ports import run_with_timeout
 from six6_bot.protocol.settings import Source
-from six6_bot.protocol.signals import Cursor, Signal
-from six6_bot.reading.kinds import SignalKind
-from six6_bot.reading.reading import Reading
+from six6_bot.protocol.signals import Cursor, Signal, SignalKind
+from six6_bot.reading import Reading
 from six6_bot.sources.configured import SourceFetcher
 from six6_bot.sources.ics import CalendarEntry, between
 

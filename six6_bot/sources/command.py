@@ -13,9 +13,8 @@ from dataclasses import dataclass
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.settings import Command
-from six6_bot.protocol.signals import Signal
-from six6_bot.reading.kinds import SignalKind
-from six6_bot.reading.reading import Reading
+from six6_bot.protocol.signals import Signal, SignalKind
+from six6_bot.reading import Reading
 from six6_bot.text import lazy_re
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import outside_text

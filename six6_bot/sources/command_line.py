@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from six6_bot.protocol.signals import Signal
-from six6_bot.reading.reading import Reading
+from six6_bot.reading import Reading
 from six6_bot.sources.hearing import as_talk, with_command
 from six6_bot.text.commands import ParsedCommand
 

@@ -10,9 +10,8 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Six6Error, needs_extra
 from six6_bot.protocol.ports import Download
 from six6_bot.protocol.settings import Source
-from six6_bot.protocol.signals import Cursor, Signal
-from six6_bot.reading.kinds import SignalKind
-from six6_bot.reading.reading import Reading
+from six6_bot.protocol.signals import Cursor, Signal, SignalKind
+from six6_bot.reading import Reading
 from six6_bot.sources.configured import SourceFetcher
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import link_target, outside_line

@@ -8,9 +8,8 @@ from urllib.parse import quote
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Notice
 from six6_bot.protocol.ports import Commit
-from six6_bot.protocol.signals import Signal
-from six6_bot.reading.kinds import SignalKind
-from six6_bot.reading.reading import Reading
+from six6_bot.protocol.signals import Signal, SignalKind
+from six6_bot.reading import Reading
 from six6_bot.sources.checkout import GitCheckout
 from six6_bot.sources.git_refs import BRANCH, RefReader
 from six6_bot.text.excerpt import excerpt, shorten

@@ -4,9 +4,8 @@ import re
 from dataclasses import dataclass
 from datetime import timedelta
 
-from six6_bot.protocol.signals import Signal
-from six6_bot.reading.kinds import SignalKind
-from six6_bot.reading.reading import Reading
+from six6_bot.protocol.signals import Signal, SignalKind
+from six6_bot.reading import Reading
 from six6_bot.sources.checkout import GitCheckout, Ref
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line, outside_line

@@ -7,7 +7,7 @@ from six6_bot.protocol.commands import COMMANDS, command_named, find_command, te
 from six6_bot.protocol.forge import Post
 from six6_bot.protocol.signals import IN_THE_BODY, MASKED, TALK, Signal, thread_subject
 from six6_bot.protocol.talk import CONVERSATION, OVERHEARD, UNADDRESSED, WORDS
-from six6_bot.reading.reading import Reading
+from six6_bot.reading import Reading
 from six6_bot.store.files import DECISIONS, INBOX, READ_BACKS
 from six6_bot.text.commands import ParsedCommand, begins_with_prefix, parse_command, words_for_the_bot
 from six6_bot.text.courtesy import without_courtesy

@@ -7,7 +7,7 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.forge import BEFORE_GITHUB, Comment, Issue, Post
 from six6_bot.protocol.ports import Tracker
 from six6_bot.protocol.signals import LOCAL, Trust
-from six6_bot.reading.reading import Reading
+from six6_bot.reading import Reading
 from six6_bot.sources.github.comments import CommentReader
 from six6_bot.sources.github.threads import intake_for
 from six6_bot.sources.github.trust import TrustLookup

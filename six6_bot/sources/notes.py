@@ -5,9 +5,8 @@ from datetime import date, timedelta
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.jobs import THINKING_THREADS
 from six6_bot.protocol.limits import WRITERS_CHARACTERS
-from six6_bot.protocol.signals import NOTE, Cursor, Signal
-from six6_bot.reading.kinds import SignalKind
-from six6_bot.reading.reading import Reading
+from six6_bot.protocol.signals import NOTE, Cursor, Signal, SignalKind
+from six6_bot.reading import Reading
 from six6_bot.store import daily_log
 from six6_bot.store.files import RECENT_LOGS
 from six6_bot.text.excerpt import shorten

@@ -5,8 +5,7 @@ from datetime import datetime
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.inbox import Task
-from six6_bot.protocol.signals import Signal
-from six6_bot.reading.kinds import SignalKind
+from six6_bot.protocol.signals import Signal, SignalKind
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import link_target, one_line, outside_line
 

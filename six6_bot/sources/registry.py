@@ -6,8 +6,7 @@ To add a sense, write its file, list that file here, and build it in `cli/sense_
 from collections.abc import Iterable
 
 from six6_bot.ci import news as ci_news
-from six6_bot.protocol.signals import Signal
-from six6_bot.reading.kinds import SignalKind
+from six6_bot.protocol.signals import Signal, SignalKind
 from six6_bot.sources import calendar, command, feed, git, git_refs, notes, observations
 from six6_bot.sources.github import announcements, comments, threads, thumbs
 from six6_bot.threads.event import News

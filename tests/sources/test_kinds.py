@@ -6,8 +6,7 @@ import pytest
 
 from six6_bot.cli.sense_wiring import SenseList
 from six6_bot.protocol.settings import Settings
-from six6_bot.protocol.signals import LOCAL, Signal, thread_subject
-from six6_bot.reading.kinds import SignalKind
+from six6_bot.protocol.signals import LOCAL, Signal, SignalKind, thread_subject
 from six6_bot.sources import registry
 from six6_bot.store.disk import Store
 from six6_bot.store.files import STANDING

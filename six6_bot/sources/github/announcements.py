@@ -5,9 +5,8 @@ from datetime import datetime
 from six6_bot.github.forge import AlertSource, Forge
 from six6_bot.protocol.errors import Forbidden, Gone, Notice
 from six6_bot.protocol.forge import Alert, Milestone, Release
-from six6_bot.protocol.signals import Signal
-from six6_bot.reading.kinds import SignalKind, label_by_number
-from six6_bot.reading.reading import Reading
+from six6_bot.protocol.signals import Signal, SignalKind, label_by_number
+from six6_bot.reading import Reading
 from six6_bot.text.excerpt import excerpt
 from six6_bot.text.inert import one_line
 

@@ -11,9 +11,8 @@ from six6_bot.protocol.base import digest
 from six6_bot.protocol.commands import command_named
 from six6_bot.protocol.forge import Comment
 from six6_bot.protocol.ports import Tracker
-from six6_bot.protocol.signals import TALK, THOUGHT, Cursor, Signal
-from six6_bot.reading.kinds import SignalKind
-from six6_bot.reading.reading import Reading
+from six6_bot.protocol.signals import TALK, THOUGHT, Cursor, Signal, SignalKind
+from six6_bot.reading import Reading
 from six6_bot.sources.github.edited_commands import as_latest_version
 from six6_bot.sources.github.trust import TrustLookup
 from six6_bot.sources.hearing import Place, hear, is_conversation, is_from_the_past, place_of, post_on_thread

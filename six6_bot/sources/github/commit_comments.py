@@ -10,7 +10,7 @@ from six6_bot.protocol.errors import Forbidden, Gone
 from six6_bot.protocol.forge import CommitComment
 from six6_bot.protocol.outbox import marker_in
 from six6_bot.protocol.signals import THOUGHT, Cursor, Signal, commit_subject
-from six6_bot.reading.reading import Reading
+from six6_bot.reading import Reading
 from six6_bot.sources.github.edited_commands import as_latest_version, was_refused
 from six6_bot.sources.github.trust import TrustLookup
 from six6_bot.sources.hearing import Place, hear

@@ -7,7 +7,7 @@ from six6_bot.github.forge import Forge
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Gone
 from six6_bot.protocol.signals import Signal
-from six6_bot.reading.reading import Reading
+from six6_bot.reading import Reading
 from six6_bot.sources.git import commit_signal
 
 _MOST_COMMITS = 200

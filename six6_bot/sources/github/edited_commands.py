@@ -3,7 +3,7 @@
 from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.signals import Signal
 from six6_bot.protocol.talk import UNADDRESSED
-from six6_bot.reading.reading import Reading
+from six6_bot.reading import Reading
 
 
 def as_latest_version(reading: Reading, command: Signal) -> Signal:

@@ -13,7 +13,7 @@ from six6_bot.protocol.forge import Repository
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.ports import Web
 from six6_bot.protocol.signals import ACCESS, LOST, thread_subject
-from six6_bot.reading.reading import Reading
+from six6_bot.reading import Reading
 from six6_bot.sources.github import announcements, own_workflows
 from six6_bot.sources.github.comments import CommentReader
 from six6_bot.sources.github.commit_comments import CommitCommentReader

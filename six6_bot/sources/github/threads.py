@@ -9,10 +9,9 @@ from six6_bot.github.forge import Forge
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.forge import Issue, Label, Post, Repository, User
 from six6_bot.protocol.outbox import Write
-from six6_bot.protocol.signals import CHANGED, EDITED, HISTORY, IN_THE_BODY, Trust
+from six6_bot.protocol.signals import CHANGED, EDITED, HISTORY, IN_THE_BODY, SignalKind, Trust
 from six6_bot.protocol.sync import Priority, Sync, ThreadKind
-from six6_bot.reading.kinds import SignalKind
-from six6_bot.reading.reading import Reading
+from six6_bot.reading import Reading
 from six6_bot.sources.github.edited_commands import as_latest_version
 from six6_bot.sources.github.trust import TrustLookup
 from six6_bot.sources.hearing import hear_opening, is_from_the_past, post_on_thread

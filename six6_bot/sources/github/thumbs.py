@@ -6,9 +6,8 @@ from six6_bot.github.forge import Forge
 from six6_bot.protocol.errors import Gone
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.protocol.seeds import IDEA
-from six6_bot.protocol.signals import Signal, thread_subject
-from six6_bot.reading.kinds import SignalKind
-from six6_bot.reading.reading import Reading
+from six6_bot.protocol.signals import Signal, SignalKind, thread_subject
+from six6_bot.reading import Reading
 
 THUMBS = SignalKind(name="reactions", noun="change of thumbs")
 KINDS = (THUMBS,)
