@@ -9,10 +9,9 @@ from datetime import datetime, timedelta
 
 from six6_bot.text.excerpt import shorten
 from six6_bot.threads.event import Event
-from six6_bot.threads.thread import Thread
+from six6_bot.threads.thread import ISSUES_KEPT_WHOLE, Thread
 from six6_bot.threads.world import World
 
-_MOST_ISSUES_KEPT_WHOLE = 6000
 _SLIMMED_AFTER = timedelta(days=400)
 """This is longer than the twelve months that the dashboard measures."""
 _ONLY_FOR_TURNS = ("pushed", "draft", "ready", "review_requested", "review_unrequested", "status", "review_comment")
@@ -23,21 +22,21 @@ def slim(threads: Iterable[Thread], world: World, now: datetime) -> None:
     """Stages smaller records for those of the threads that have something to spare."""
     long_ago = now - _SLIMMED_AFTER
     ended = [each for each in threads if each.last_event_at < long_ago and each.closed and not each.is_own]
-    newest = world.issues(newest=_MOST_ISSUES_KEPT_WHOLE) if ended else []
+    newest = world.issues(newest=ISSUES_KEPT_WHOLE) if ended else []
     smaller = []
     for thread in ended:
         if thread.is_pull and thread.of_kind(*_ONLY_FOR_TURNS):
             events = [event for event in thread.events if event.kind not in _ONLY_FOR_TURNS]
             smaller.append(replace(thread, events=events, coverage="trimmed"))
-        elif thread.opened.fingerprint and _is_from_the_deep_past(thread, newest):
+        elif thread.opened.fingerprint and _needs_only_an_outline(thread, newest):
             smaller.append(replace(thread, events=_outline(thread), coverage="trimmed"))
     world.take(smaller)
     world.storage.save(smaller)
 
 
-def _is_from_the_deep_past(thread: Thread, newest: list[Thread]) -> bool:
-    """Says whether it is an issue of a large tracker, of which nothing was ever news."""
-    is_older = len(newest) == _MOST_ISSUES_KEPT_WHOLE and thread.opened.at < newest[0].opened.at
+def _needs_only_an_outline(thread: Thread, newest: list[Thread]) -> bool:
+    """Says whether it is an issue from before the `newest`, on which nothing has happened while the bot watched."""
+    is_older = len(newest) == ISSUES_KEPT_WHOLE and thread.opened.at < newest[0].opened.at
     return thread.is_issue and is_older and not any(event.seq for event in thread.events)
 
 

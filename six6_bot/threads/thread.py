@@ -25,6 +25,8 @@ Coverage = Literal["whole", "trimmed", "partial"]
 """A trimmed thread was so long that its middle is left out. Of a partial one, posts could not be read."""
 
 DORMANT_AFTER = timedelta(days=180)
+ISSUES_KEPT_WHOLE = 6000
+"""Of the closed issues before these newest ones, only the title and the trace are compared, and an outline may do."""
 _NO_TOUCH = ("status", "triaged")
 """Checks change by themselves, and milestones are moved in bulk by somebody who reads none of the threads."""
 _NO_REACTION = ("review_requested", "unassigned", "locked")

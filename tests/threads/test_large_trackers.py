@@ -56,7 +56,7 @@ def test_a_first_run_reads_the_recent_threads_then_the_open_ones_and_then_the_re
 
 
 def test_an_old_closed_issue_of_a_large_tracker_keeps_its_beginning_until_it_stirs(new_bot, repo, clock, monkeypatch):
-    monkeypatch.setattr("six6_bot.threads.slimming._MOST_ISSUES_KEPT_WHOLE", 2)
+    monkeypatch.setattr("six6_bot.threads.slimming.ISSUES_KEPT_WHOLE", 2)
     old = repo.open("The spout drips on the table", "It drips. " * 40 + "The gasket is torn.")
     repo.comment(old, "Tighten the collar.")
     repo.close(old)

@@ -7,15 +7,13 @@ from itertools import islice
 
 from six6_bot.text.excerpt import shorten
 from six6_bot.threads.similarity import SimilarityIndex
-from six6_bot.threads.thread import Thread
+from six6_bot.threads.thread import ISSUES_KEPT_WHOLE, Thread
 
 _MOST_SIMILAR = 60
 _TRACE_WEIGHT = 2
 _OPENING_WORDS = 600
 _OPENING_WORDS_WHEN_OLD = 200
 _OLD = timedelta(days=2 * 365)
-_MOST_READ_IN_FULL = 6000
-"""Of the issues before these newest ones, a closed one is found by its title and its trace alone."""
 
 
 class Archive:
@@ -30,7 +28,7 @@ class Archive:
             self.note(issue)
             if issues[-1].opened.at - issue.opened.at > _OLD:
                 self._unindexed[issue.number] = _OPENING_WORDS_WHEN_OLD
-        self._unindexed |= {issue.number: 0 for issue in issues[:-_MOST_READ_IN_FULL] if issue.closed}
+        self._unindexed |= {issue.number: 0 for issue in issues[:-ISSUES_KEPT_WHOLE] if issue.closed}
 
     def note(self, issue: Thread) -> None:
         """Adds an issue, or replaces the earlier record of it."""
