@@ -7,7 +7,7 @@ from contextlib import suppress
 from six6_bot.agent.tools.tool import ToolContext
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.store import now_page
-from six6_bot.store.disk import decode
+from six6_bot.store.encoding import decode
 from six6_bot.text.excerpt import excerpt, shorten
 from six6_bot.text.inert import one_line, plain
 

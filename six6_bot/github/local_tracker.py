@@ -18,7 +18,8 @@ from six6_bot.protocol.own_posts import OwnPosts
 from six6_bot.protocol.ports import Access
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.store.config_files import check_yaml_size
-from six6_bot.store.disk import NotUnicode, decode, encode, write_atomically
+from six6_bot.store.disk import write_atomically
+from six6_bot.store.encoding import NotUnicode, decode, encode
 
 _BOT = "six6[bot]"
 P = TypeVar("P", bound=Post)

@@ -19,7 +19,7 @@ from six6_bot.replay.backup_thread import BackupThread, backed_up_question, main
 from six6_bot.replay.history import History
 from six6_bot.replay.period import RequestedDays
 from six6_bot.sources.github import announcements
-from six6_bot.store.disk import decode
+from six6_bot.store.encoding import decode
 from six6_bot.threads.references import fixed_numbers
 from six6_bot.threads.thread import Thread
 

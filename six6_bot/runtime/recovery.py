@@ -10,7 +10,8 @@ from six6_bot.protocol.ports import StateBackend
 from six6_bot.runtime.migrations import migrate
 from six6_bot.runtime.state_files import DOCUMENTS, LINES
 from six6_bot.store.config_files import bundled
-from six6_bot.store.disk import Store, as_utf8
+from six6_bot.store.disk import Store
+from six6_bot.store.encoding import as_utf8
 from six6_bot.store.files import FORMAT_FILE, dead_letter
 from six6_bot.store.journal import shards
 from six6_bot.store.records import Damage, Document, Lines

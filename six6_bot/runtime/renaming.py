@@ -5,7 +5,8 @@ import re
 from six6_bot.modules import Context
 from six6_bot.protocol.findings import Thought
 from six6_bot.runtime.state_files import DOCUMENTS, LINES
-from six6_bot.store.disk import Store, as_utf8
+from six6_bot.store.disk import Store
+from six6_bot.store.encoding import as_utf8
 from six6_bot.store.files import CURSORS, THREADS_FOLDER
 from six6_bot.store.journal import shards
 

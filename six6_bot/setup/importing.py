@@ -15,7 +15,8 @@ from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.limits import STATE_FILE_BYTES
 from six6_bot.protocol.subconscious import SHELVES, Subconscious
 from six6_bot.setup.import_source import SourceFile, list_source
-from six6_bot.store.disk import NotUnicode, Store, decode, encode
+from six6_bot.store.disk import Store
+from six6_bot.store.encoding import NotUnicode, decode, encode
 from six6_bot.store.files import EVOLUTION, INBOX, MEMORY, NOW, SEEDS, SUBCONSCIOUS, dead_letter, dead_letter_file
 from six6_bot.store.records import Damage, Lines
 from six6_bot.text.redact import is_secret_file, mask_secrets, redact

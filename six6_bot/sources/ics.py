@@ -12,7 +12,7 @@ from typing import Any
 
 from six6_bot.protocol.errors import Six6Error, needs_extra
 from six6_bot.sources.ics_faults import file_fault, never_advances, series_fault, tidy
-from six6_bot.store.disk import decode, encode
+from six6_bot.store.encoding import decode, encode
 from six6_bot.text.excerpt import excerpt, shorten
 from six6_bot.text.inert import link_target, outside_line
 

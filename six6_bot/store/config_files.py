@@ -7,7 +7,7 @@ import yaml
 
 from six6_bot.protocol.errors import UsageError
 from six6_bot.protocol.limits import CONFIG_BYTES, YAML_DEPTH, YAML_VALUES
-from six6_bot.store.disk import NotUnicode, decode
+from six6_bot.store.encoding import NotUnicode, decode
 
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
 _PACKAGE = Path(__file__).parent.parent

@@ -10,7 +10,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from six6_bot.protocol.base import Record, Time
-from six6_bot.store.disk import CACHE, Store, encode, write_atomically
+from six6_bot.store.disk import CACHE, Store, write_atomically
+from six6_bot.store.encoding import encode
 
 _FILE = f"{CACHE}/last-run.json"
 _COPY_CHECK = f"{CACHE}/last-run.check"

@@ -8,7 +8,8 @@ from functools import cached_property
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.memory import OPINIONS, Fact, FactKind
-from six6_bot.store.disk import Store, decode_as_saved
+from six6_bot.store.disk import Store
+from six6_bot.store.encoding import decode_as_saved
 from six6_bot.store.files import EVOLUTION, FACTS, MEMORY
 from six6_bot.text.inert import in_file, link_target
 from six6_bot.text.markdown import lines_after_opening_fences

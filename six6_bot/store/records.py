@@ -11,7 +11,8 @@ from pydantic_core import PydanticSerializationError, to_json
 
 from six6_bot.protocol.base import Record, describe_errors
 from six6_bot.protocol.errors import Six6Error
-from six6_bot.store.disk import NotUnicode, Store, as_utf8, decode, encode
+from six6_bot.store.disk import Store
+from six6_bot.store.encoding import NotUnicode, as_utf8, decode, encode
 
 
 class LineRecord(Protocol):

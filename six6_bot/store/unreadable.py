@@ -1,7 +1,8 @@
 """Finds the files that were saved in another encoding than UTF-8 or UTF-16, so that each command can name them."""
 
 from six6_bot.protocol.errors import Notice
-from six6_bot.store.disk import NotUnicode, Store
+from six6_bot.store.disk import Store
+from six6_bot.store.encoding import NotUnicode
 from six6_bot.store.files import EVOLUTION, MEMORY, NOW, seldom_read
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from six6_bot.store.disk import Store, encode
+from six6_bot.store.disk import Store
+from six6_bot.store.encoding import encode
 from six6_bot.store.files import THREADS_FOLDER
 from six6_bot.store.records import Lines
 from six6_bot.threads.thread import Thread

@@ -8,7 +8,8 @@ import pytest
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.memory import Fact
 from six6_bot.protocol.ports import Download
-from six6_bot.store.disk import Store, decode
+from six6_bot.store.disk import Store
+from six6_bot.store.encoding import decode
 from six6_bot.store.files import INBOX, MEMORY
 from six6_bot.store.memory_file import MemoryFile
 

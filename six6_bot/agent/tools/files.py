@@ -13,7 +13,7 @@ from six6_bot.agent.tools.tool import Arguments, Tool, ToolContext, ToolResult, 
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.work import OWN_FILES
-from six6_bot.store.disk import decode
+from six6_bot.store.encoding import decode
 from six6_bot.text.redact import is_secret_file, mask_secrets, redact
 
 _MOST_HITS = 20

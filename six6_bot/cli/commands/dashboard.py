@@ -14,7 +14,8 @@ from six6_bot.cli.output import display_path, print_message, print_text
 from six6_bot.modules.monitor import as_check
 from six6_bot.protocol.errors import ForgeError, NotRecorded, Six6Error
 from six6_bot.replay.folder import holds_replay
-from six6_bot.store.disk import encode, write_atomically
+from six6_bot.store.disk import write_atomically
+from six6_bot.store.encoding import encode
 from six6_bot.store.files import DASHBOARD
 from six6_bot.store.unreadable import page_names, unreadable_among, unreadable_notices
 from six6_bot.views.dashboard import dashboard as render_dashboard

@@ -11,7 +11,7 @@ from six6_bot.modules import Context
 from six6_bot.protocol.errors import ForgeError
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.signals import thread_subject
-from six6_bot.store.disk import decode
+from six6_bot.store.encoding import decode
 from six6_bot.text.phrases import listing
 from six6_bot.threads.learning.handlers import handler_of
 from six6_bot.threads.people import has_machine_name

@@ -20,7 +20,7 @@ from six6_bot.sources.github.commit_comments import CommitCommentReader
 from six6_bot.sources.github.threads import ThreadSense
 from six6_bot.sources.github.thumbs import read_thumbs
 from six6_bot.sources.github.trust import TrustLookup
-from six6_bot.store.disk import decode
+from six6_bot.store.encoding import decode
 from six6_bot.threads.learning.boilerplate import learn_from_templates
 from six6_bot.threads.reader import OVERLAP
 

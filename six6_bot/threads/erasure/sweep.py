@@ -20,7 +20,8 @@ from six6_bot.protocol.outbox import marker_in
 from six6_bot.protocol.reminders import PAGES
 from six6_bot.protocol.signals import THOUGHT, Signal
 from six6_bot.store.daily_log import WRITERS
-from six6_bot.store.disk import NotUnicode, Store
+from six6_bot.store.disk import Store
+from six6_bot.store.encoding import NotUnicode
 from six6_bot.store.files import FACTS, MEMORY, THREADS_FOLDER
 from six6_bot.store.memory_file import MemoryFile, line_digest
 from six6_bot.threads.erasure.quotations import ERASED, Eraser
