@@ -8,8 +8,6 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple, TypeVar
 
-from pydantic import BaseModel
-
 from six6_bot.agent import subagent
 from six6_bot.agent.breakers import PERSONA_FAULTS, Breakers, breaker_keys
 from six6_bot.agent.budget import RunBudget
@@ -20,6 +18,7 @@ from six6_bot.agent.ledger import MODEL_STATE, Share
 from six6_bot.agent.loop import AnswerFormat, Loop, OverLimit, json_format
 from six6_bot.agent.model import Chat, Endpoint
 from six6_bot.agent.personas import CHOOSER, INTERPRETER, MAIN_PERSONAS, ROUTINE, TALK_PERSONAS, Persona
+from six6_bot.agent.replies import AnswerT
 from six6_bot.agent.subagent import Delegation, SubagentAnswer
 from six6_bot.agent.tools import DELEGATE, Toolbox
 from six6_bot.agent.tools.tool import Tool, ToolBackends, ToolContext, ToolResult
@@ -31,7 +30,6 @@ from six6_bot.protocol.work import Progress
 from six6_bot.store.disk import Store
 from six6_bot.threads.world import World
 
-AnswerT = TypeVar("AnswerT", bound=BaseModel)
 T = TypeVar("T")
 _MOST_DELEGATIONS = 3
 

@@ -25,6 +25,12 @@ class Check(Record):
     unseen: bool = Field(default=False, description="Nothing is wrong, but a source was left out.")
 
 
+def failing(checks: list[Check]) -> list[Check]:
+    """Returns the checks that have failed, errors first."""
+    failed = [check for check in checks if check.status != "ok"]
+    return sorted(failed, key=lambda check: check.status != "error")
+
+
 class Health(Record):
     """`data/health.json`: the checks, and each job's schedule and last work."""
 

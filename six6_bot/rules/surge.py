@@ -40,7 +40,7 @@ class Surge(Rule):
         """Yields the open issues that several people have joined since a maintainer last acted there."""
         window_start = given.start_of_last(_CROWD_WINDOW)
         for thread in given.awake_threads:
-            if thread.events[-1].at < window_start or len(thread.events) <= _CROWD or not thread.is_issue:
+            if thread.last_event_at < window_start or len(thread.events) <= _CROWD or not thread.is_issue:
                 continue  # A quick test that spares reading the comments of most issues.
             comments = _latest_comment_of_each_newcomer(thread, window_start)
             if len(comments) < _CROWD:

@@ -133,7 +133,7 @@ class Journal:
             yield from batch
 
     def _read(self, shard: Lines[Signal]) -> list[Signal]:
-        signals, damage = shard.read_once(self.store)
+        signals, damage = shard.parse(self.store.read_bytes(shard.name) or b"")
         if damage and shard not in self.damaged:
             self.damaged.append(shard)
         return signals

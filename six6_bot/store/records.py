@@ -89,13 +89,9 @@ class Lines(Generic[R]):
         records, _ = store.parsed(self.name, self.parse, self._extend)
         return list(records)
 
-    def read_once(self, store: Store) -> tuple[list[R], list[Damage]]:
-        """Returns what `parse` does, for a caller that keeps the records itself."""
-        return self.parse(store.read_bytes(self.name) or b"")
-
     def load(self, store: Store) -> list[R]:
         """Returns fresh records, which the caller may change."""
-        records, _ = self.read_once(store)
+        records, _ = self.parse(store.read_bytes(self.name) or b"")
         return records
 
     def save(self, store: Store, records: list[R]) -> None:

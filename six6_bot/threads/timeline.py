@@ -66,7 +66,7 @@ class Timeline:
         if event.trust != "bot":
             self._events.append(event)
 
-    def add_step(self, kind: StepKind, at: datetime, doer: User | None, state: str = "", original: int = 0) -> None:
+    def add_step(self, kind: StepKind, at: datetime, doer: User | None, state: str = "") -> None:
         """Adds something that was done. Of two accounts of one close, the first stays."""
         if kind == "pushed" and at <= self.opening.created_at:
             return  # These commits came with the opening.
@@ -75,7 +75,6 @@ class Timeline:
         if kind == "closed" and any(_is_close_near(event, at) for event in self._events):
             return
         event = step(kind, at, one_line(state))
-        event.original = original
         if doer:
             event.actor = doer.login
             event.trust = self._trust_of_step(event, doer)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.decisions import Decision
-from six6_bot.protocol.health import NO_REPOSITORY, Check
+from six6_bot.protocol.health import NO_REPOSITORY, Check, failing
 from six6_bot.protocol.links import Links
 from six6_bot.protocol.settings import Settings
 from six6_bot.rules.policy.feedback import FeedbackWeights
@@ -93,11 +93,11 @@ class Brief:
     @property
     def warnings(self) -> list[Check]:
         """The failing health checks on the front, errors first."""
-        return self._failing_checks[:MOST_WARNINGS]
+        return failing(self.checks)[:MOST_WARNINGS]
 
     @property
     def further_warnings(self) -> list[Check]:
-        return self._failing_checks[MOST_WARNINGS:]
+        return failing(self.checks)[MOST_WARNINGS:]
 
     @property
     def unseen(self) -> list[Check]:
@@ -113,12 +113,17 @@ class Brief:
             "brief_tally",
             counts=[count_in_words(sizes[kind], kind.singular, kind.plural) for kind in counted],
             others=len(entries),
-            needs_care=bool(self._failing_checks) or self.has_errors_elsewhere,
+            needs_care=bool(failing(self.checks)) or self.has_errors_elsewhere,
             unread_since=self.unread_since,
             has_run=self.has_run,
             has_repository=all(check.name != NO_REPOSITORY for check in self.checks),
             has_read_threads=all(check.name not in _CHECKS_ON_UNREAD_THREADS for check in self.unseen),
         ).strip()
+
+    @property
+    def credit(self) -> str:
+        """Says whether models had a part in it, and which."""
+        return render("brief_credit", models=self.models).strip()
 
     @property
     def headline(self) -> str:
@@ -213,11 +218,6 @@ class Brief:
         """The entries, with those that share a line with another. A thread counts once in each section."""
         entries = [each for entry in self._ranked for each in [entry, *entry.others]]
         return list({(entry.key, entry.section.title): entry for entry in reversed(entries)}.values())
-
-    @property
-    def _failing_checks(self) -> list[Check]:
-        failing = [check for check in self.checks if check.status != "ok"]
-        return sorted(failing, key=lambda check: check.status != "error")
 
     def _lines(self, entries: list[Entry]) -> list[BriefLine]:
         return [self._writer.line(entry, self._mark(entry)) for entry in entries]

@@ -24,11 +24,11 @@ def tools(context: ToolContext) -> dict[str, Tool]:
     return {"recall": Tool(help_text, SearchArguments, partial(_recall, context))}
 
 
-def recall_matches(context: ToolContext, query: str, limit: int = _MOST_HITS) -> list[tuple[Evidence, str]]:
+def recall_matches(context: ToolContext, query: str) -> list[tuple[Evidence, str]]:
     """Returns the best matches for the query, each as a source to cite and a line of text."""
     index = SearchIndex.open(context.state.committed(), context.settings.zone, context.now, context.backends.meaning)
     with closing(index):
-        passages = index.search(query, limit, CITABLE_KINDS)
+        passages = index.search(query, _MOST_HITS, CITABLE_KINDS)
     matches = []
     spare_room = WRITERS_CHARACTERS  # What writers said is shown whole, best match first, while this lasts.
     for passage in passages:

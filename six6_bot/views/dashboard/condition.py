@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from six6_bot.protocol.decisions import Decision
-from six6_bot.protocol.health import Check
+from six6_bot.protocol.health import Check, failing
 from six6_bot.rules.policy.mutes import pause_in_force
 from six6_bot.store.disk import Store
 from six6_bot.store.files import DECISIONS, FINDINGS, HEALTH
@@ -41,9 +41,7 @@ class Condition:
 
     @property
     def faults(self) -> list[Check]:
-        """The failing checks, errors first."""
-        failing = [check for check in self.checks if check.status != "ok"]
-        return sorted(failing, key=lambda check: check.status != "error")
+        return failing(self.checks)
 
     @property
     def is_current(self) -> bool:
