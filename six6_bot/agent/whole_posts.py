@@ -97,8 +97,9 @@ def _whole_texts(context: ToolContext, thread: Thread) -> dict[str, str]:
 
 
 def _whole(event: Event, texts: dict[str, str]) -> Move:
-    has_address = event.anchor or not event.key
-    return _move(event, texts.get(event.anchor, event.excerpt) if has_address else event.excerpt)
+    """A step has no anchor, and must not be given the text of the opening, which has none either."""
+    is_a_post = event.anchor or not event.key
+    return _move(event, texts.get(event.anchor, event.excerpt) if is_a_post else event.excerpt)
 
 
 def _move(event: Event, text: str) -> Move:

@@ -32,7 +32,7 @@ from six6_bot.threads.world import World
 _MOST_FIXED_NAMED = 3
 _ASK_ABOUT_A_FIX_AFTER = timedelta(days=7)
 _LONG_WAIT = timedelta(days=30)
-"""An ordinary issue that has lain so long mostly needed no answer. A pull request has been dropped, in any project."""
+"""After this, an ordinary issue mostly needed no answer, and a pull request counts as dropped even where all wait."""
 _REPORT_IS_OLD_AFTER = timedelta(days=90)
 
 
@@ -235,10 +235,9 @@ def last_word(thread: Thread, turn: Turn) -> Event | None:
         return None
     last = posts[-1]
     if last.does(Act.ASKS, Act.REMINDS):
-        is_answered = exchange.is_by_author(last) and any(
-            map(exchange.is_by_maintainer, after(exchange.posts, last.at))
-        )
-        return None if is_answered else last  # The answer may be a bare "Yes".
+        later_posts = after(exchange.posts, last.at)  # These include a bare "Yes", which `posts` leaves out.
+        is_answered = exchange.is_by_author(last) and any(map(exchange.is_by_maintainer, later_posts))
+        return None if is_answered else last
     if last.kind == "review_comment":
         return None  # It means little away from its line of code.
     later_pushes = after(thread.of_kind("pushed"), turn.since + ONE_SITTING)

@@ -14,7 +14,7 @@ from six6_bot.threads.world import World
 LONGEST_QUOTE = 140
 # A link, whose address may have been cut off, with any emphasis around it; and bold text.
 _LINK_OR_BOLD = re.compile(r"\*?\[([^\[\]]{1,200})\]\(https?:[^\s)]{0,500}\)?\*?|(?<!\S)\*\*([^*]{1,200})\*\*")
-_RULE = re.compile(r"(?<!\S)(?:_{3,80}|-{3,80})(?!\S)")
+_HORIZONTAL_LINE = re.compile(r"(?<!\S)(?:_{3,80}|-{3,80})(?!\S)")
 
 
 @dataclass(frozen=True)
@@ -28,8 +28,8 @@ class Quotation:
 
 
 def without_markup(excerpt: str) -> str:
-    """Returns an excerpt much as GitHub shows it: a link or bold text as its words alone, and with no rules."""
-    return " ".join(_RULE.sub("", _LINK_OR_BOLD.sub(r"\1\2", excerpt)).split())
+    """Returns an excerpt much as GitHub shows it: a link or bold text as its words alone, and no horizontal line."""
+    return " ".join(_HORIZONTAL_LINE.sub("", _LINK_OR_BOLD.sub(r"\1\2", excerpt)).split())
 
 
 def with_present_words(finding: Finding, world: World) -> Finding:

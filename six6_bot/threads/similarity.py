@@ -34,6 +34,7 @@ class SimilarityIndex:
         """`document_of` supplies a document that it is asked about and does not have."""
         self._document_of = document_of
         self._column_of: dict[str, int] = defaultdict(count().__next__)
+        """Looking up a new term gives it the next column."""
         self._terms: list[str] = []
         self._documents_with_term = np.zeros(0, dtype=np.intp)
         self._row_of: dict[str, int] = {}
@@ -68,7 +69,8 @@ class SimilarityIndex:
         documents_with_term = np.bincount(columns, minlength=width)
         documents_with_term[: len(self._terms)] += self._documents_with_term
         self._documents_with_term = documents_with_term
-        self._terms += reversed(list(islice(reversed(self._column_of), width - len(self._terms))))
+        new_terms = list(islice(reversed(self._column_of), width - len(self._terms)))  # They were entered last.
+        self._terms += reversed(new_terms)
         self._row_of.update(zip(keys, count(len(self._keys))))
         self._keys += keys
         self._starts = np.append(self._starts, self._starts[-1] + np.bincount(rows).cumsum())

@@ -64,14 +64,14 @@ def arrange(entries: list[Entry], stored: dict[str, Place], now: datetime, zone:
     for entry in lines:
         place = places[entry.key]
         days = [day for day in place.days if day < today]
-        changed_on = place.changed_at.astimezone(zone).date()
         is_open_fault = entry.finding.severe and entry.finding.rule == UnansweredReport.name
-        rests = entry.rests and (is_crowded or not is_open_fault)  # That gives way only to other lines.
+        rests = entry.rests and (is_crowded or not is_open_fault)  # An open fault gives way only to other lines.
         stake = entry.importance
-        news_on = (place.news_at or place.changed_at).astimezone(zone).date()
-        if rests and place.has_been_seen and (today - news_on).days >= _DAYS_REMEMBERED:
+        if rests and _is_old_news(place, today, zone):
             stake = floor if stake >= PRESSING else 0  # Of old news, only what presses gets a short reminder.
-        stake -= sum(day >= changed_on for day in days) // _DAYS_TO_SINK
+        changed_on = place.changed_at.astimezone(zone).date()
+        days_seen_unchanged = sum(day >= changed_on for day in days)
+        stake -= days_seen_unchanged // _DAYS_TO_SINK
         scores[entry] = stake + _points_for_waiting(entry, today, zone)
         has_run_too_long = (rests or is_crowded) and _has_run_too_long(days, today)
         if not entry.is_pinned and (has_run_too_long or (rests and stake < floor)):
@@ -101,6 +101,11 @@ def _up_to_date(place: Place | None, entry: Entry, now: datetime, zone: tzinfo) 
         first = days[-1] + timedelta(days=1) if days else max(first, place.showing.since.astimezone(zone).date())
         days += [first + timedelta(days=offset) for offset in range((today - first).days)]
     return place if days == place.days else place.model_copy(update={"days": days})
+
+
+def _is_old_news(place: Place, today: date, zone: tzinfo) -> bool:
+    news_on = (place.news_at or place.changed_at).astimezone(zone).date()
+    return place.has_been_seen and (today - news_on).days >= _DAYS_REMEMBERED
 
 
 def _floor(lines: list[Entry], room: int) -> int:

@@ -45,9 +45,7 @@ def understand(context: Context, task: Task, spoken: list[Signal]) -> Outcome:
     message = Message.behind(context, task)
     if message is None:
         raise Invalid("A task of type talk must point to a writer's words in the journal", "Use the type `ask`.")
-    new = context.world.journal.after(reader_position(context.store, "autoloop")) + spoken
-    given = [each for each in new if each.kind == "command" and each.trust == "writer" and not each.background]
-    message = replace(message, unobeyed=[each for each in given if each.at <= message.signal.at])
+    message = replace(message, unobeyed=_unobeyed_before(context, message, spoken))
     if has_waited(task) and message.cause.number and context.agent.ready(ASSISTANT):
         message = _as_it_stands(context, message)
     read_back = read_backs.awaiting_yes(context, message)
@@ -69,6 +67,13 @@ def understand(context: Context, task: Task, spoken: list[Signal]) -> Outcome:
     if read_back and read_back.at < context.now and not open_question(context, message.place):
         read_backs.drop(context, message)
     return _act(context, task, message, question, meaning)
+
+
+def _unobeyed_before(context: Context, message: Message, spoken: list[Signal]) -> list[Signal]:
+    """Returns writers' earlier commands that the autoloop has yet to carry out, since the message may correct one."""
+    new = context.world.journal.after(reader_position(context.store, "autoloop")) + spoken
+    commands = [each for each in new if each.kind == "command" and each.trust == "writer" and not each.background]
+    return [command for command in commands if command.at <= message.signal.at]
 
 
 def _as_it_stands(context: Context, message: Message) -> Message:

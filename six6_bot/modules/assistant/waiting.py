@@ -30,12 +30,15 @@ def has_waited(task: Task) -> bool:
 
 def stay_while_budget_is_spent(context: Context, task: Task) -> None:
     """Raises `Postponed` before anything is searched or fetched, if the budget would only refuse the task again."""
-    if task.tokens_left is not None and context.agent.has_model(ASSISTANT) and _room(context) <= task.tokens_left:
+    if task.tokens_left is None or not context.agent.has_model(ASSISTANT):
+        return
+    if _tokens_for_talk(context) <= task.tokens_left:
         context.notices.append(all_spent().notice("budget", "info"))
         raise Postponed(task)
 
 
-def _room(context: Context) -> int:
+def _tokens_for_talk(context: Context) -> int:
+    """Returns the tokens that talk may still spend today, which are none once the calls are used up."""
     left = context.agent.budget.left("talk")
     return max(0, left.tokens) if left.calls > 0 else 0
 
@@ -66,7 +69,7 @@ def put_off(
         cause = "pause"
     elif isinstance(obstacle, NoCall):
         cause = "deadline" if isinstance(obstacle, OutOfTime) else "budget"
-    tokens_left = _room(context) if cause == "budget" else None
+    tokens_left = _tokens_for_talk(context) if cause == "budget" else None
     updated = task.model_copy(update={"progress": progress, "resumes": resumes, "tokens_left": tokens_left})
     if updated == task:
         return Postponed(task)

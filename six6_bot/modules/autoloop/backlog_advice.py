@@ -62,22 +62,23 @@ def advise(agent: Agent, threads: list[Thread]) -> tuple[dict[str, Advice], list
     """
     context = agent.tool_context
     read = partial(long_exchange, context, posts=_LAST_POSTS, earlier=_EARLIER_POSTS)
-    advice = {thread.subject: _keep(thread, agent) for thread in threads if context.world.pulls_that_fix(thread)}
+    being_fixed = filter(context.world.pulls_that_fix, threads)
+    advice = {thread.subject: _advice_to_keep(thread, agent) for thread in being_fixed}
     all_leads = find_leads([thread for thread in threads if thread.subject not in advice], context.world)
     all_shown = [_Shown(thread, read(thread), leads) for thread, leads in all_leads.items()]
     dropped = _ask_about(all_shown, agent, advice)
     pairs = []
     for shown in all_shown:
-        first = advice.get(shown.thread.subject)
+        so_far = advice.get(shown.thread.subject)
         for lead in shown.leads:
-            if first and lead.thread.number in (first.fixed_by, first.continued_in):
+            if so_far and lead.thread.number in (so_far.fixed_by, so_far.continued_in):
                 pairs.append(shown._replace(leads=[lead._replace(posts=read(lead.thread))]))
                 del advice[shown.thread.subject]
     dropped += _ask_about(pairs, agent, advice)
     return advice, dropped
 
 
-def _keep(thread: Thread, agent: Agent) -> Advice:
+def _advice_to_keep(thread: Thread, agent: Agent) -> Advice:
     return Advice(of=exchange_digest(thread), at=agent.now)
 
 
@@ -89,7 +90,7 @@ def _ask_about(all_shown: list[_Shown], agent: Agent, advice: dict[str, Advice])
         reply = agent.ask(PERSONA, [shown.as_text(world) for shown in batch], BacklogReply)
         if reply is None:
             break
-        advice |= {shown.thread.subject: _keep(shown.thread, agent) for shown in batch}
+        advice |= {shown.thread.subject: _advice_to_keep(shown.thread, agent) for shown in batch}
         for close in reply.closes[: 2 * len(batch)]:
             about = next((shown for shown in batch if _is_label_of(close.thread, shown.thread, world)), None)
             close.reason = shorten(close.reason, _LONGEST_TEXT)
@@ -116,10 +117,10 @@ def _take(close: Close, shown: _Shown, all_advice: dict[str, Advice], world: Wor
     """Puts a close into the advice on its thread, or else returns why it cannot be used."""
     other = next((lead.thread for lead in shown.leads if _is_label_of(close.settled_by, lead.thread, world)), None)
     fix = other if other and other.is_merged else None
-    heir = other if other and other.is_open else None
-    if close.settled_by and not (fix or heir):
+    successor = other if other and other.is_open else None
+    if close.settled_by and not (fix or successor):
         return "it points to no merged change or open thread that the model was shown"
-    if heir and heir.subject in all_advice and all_advice[heir.subject].quote:
+    if successor and successor.subject in all_advice and all_advice[successor.subject].quote:
         return "the thread in which it would go on is to be closed too"
     quote = close.quote.strip('"“”…')
     post = _post_that_says(quote, shown, fix) if len(quote.split()) >= _FEWEST_WORDS_QUOTED else None
@@ -130,12 +131,12 @@ def _take(close: Close, shown: _Shown, all_advice: dict[str, Advice], world: Wor
     advice.quote = shorten(quote, _LONGEST_TEXT)
     advice.quoted_post = post.id
     advice.fixed_by = fix.number if fix else 0
-    advice.continued_in = heir.number if heir else 0
+    advice.continued_in = successor.number if successor else 0
     return ""
 
 
 def _post_that_says(quote: str, shown: _Shown, fix: Thread | None) -> Event | None:
-    """Returns the post whose own words these are. What it only quotes is not, and a bystander's word closes nothing."""
+    """Returns the post in which somebody with a say wrote these words. Words that a post only quotes do not count."""
     if fix and quote in fix.title:
         return fix.opened
     author = shown.thread.opened.actor

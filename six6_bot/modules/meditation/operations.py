@@ -56,7 +56,7 @@ class Operation(BaseModel, defer_build=True):
         return named[0] if named else ""
 
 
-# The model's whole reply.
+# The model's whole reply, likewise with no docstring.
 class Reflection(BaseModel, defer_build=True):
     operations: Annotated[list[Operation], Listed, Field(json_schema_extra={"maxItems": MOST_OPERATIONS})]
 
@@ -86,9 +86,10 @@ def keep(
         return _ended(memory_file.retire(old, supporting[0].evidence, day), old, operation, supporting)
 
     evidence = [passage.evidence for passage in supporting]
-    # To repeat a maintainer's words is no thought, so it has no reason. To set a person's own fact aside for them is.
-    is_a_thought = not supporting[0].trusted or (old is not None and old.origin == "person")
-    reason = f"That is how a model reads {_labels(supporting)}." if is_a_thought else ""
+    # Only a thought with a reason is put up for review. To repeat a maintainer's words needs none, unless they replace
+    # a fact that a person gave.
+    needs_review = not supporting[0].trusted or (old is not None and old.origin == "person")
+    reason = f"That is how a model reads {_labels(supporting)}." if needs_review else ""
     if old and operation.op == "update" and old.kind == fact.kind and old.by == fact.by:
         return Thought(memory_file.update(old, text, evidence, day), evidence, "model", old.id, reason=reason)
     return Thought(memory_file.add(fact, day, old), evidence, "model", fact.id, reason=reason, adds_fact=True)
@@ -115,7 +116,7 @@ def retire(
 
 
 def _ended(summary: str, old: Fact, operation: Operation, grounds: list[DayPassage]) -> Thought:
-    """To keep its own facts up to date is no thought. To end a person's is, since they may disagree."""
+    """Returns the thought that a fact has ended. It has a reason, for review, unless a model had made that fact."""
     evidence = [passage.evidence for passage in grounds]
     reason = sentence(shorten(operation.reason, LONGEST_TEXT) or f"A model reads {_labels(grounds)} as ending it")
     return Thought(summary, evidence, "model", old.id, reason="" if old.origin == "model" else reason)

@@ -80,11 +80,12 @@ def _apply_all(
 
 
 def _apply(synthesis: Synthesis, operation: Operation, cited: list[DayPassage]) -> Thought:
-    given = (synthesis.context, synthesis.memory_file, synthesis.day, operation, cited)
+    context = synthesis.context
+    memory_file = synthesis.memory_file
     if operation.op == "retire":
-        return operations.retire(*given, synthesis.shown.dates)
+        return operations.retire(context, memory_file, synthesis.day, operation, cited, synthesis.shown.dates)
     if operation.op in operations.ON_ONE_FACT:
-        return operations.keep(*given)
+        return operations.keep(context, memory_file, synthesis.day, operation, cited)
     thought: Thought = getattr(synthesis, operation.op)(operation)
     return thought
 

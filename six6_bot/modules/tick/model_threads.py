@@ -31,6 +31,7 @@ N = TypeVar("N", bound=News)
 BATCHES_TO_WAIT = {"watcher": 1, "librarian": 2, "oracle": 1, "dreamer": 2}
 """Patterns and ideas can wait, and show better in a larger batch."""
 _MOST_RECALLED_PASSAGES = 3
+_MOST_FADED_THOUGHTS = 3
 _MOST_PAST_FINDINGS = 5
 _LONGEST_BULLET = 120
 
@@ -117,11 +118,7 @@ def _ask_due_threads(context: Context, subconscious: Subconscious, *, urgent: bo
     if not prompts:
         return []
     _add_recalled_passages(context, prompts)
-    faded = strength_history.faded(context.store, subconscious, context.now)
-    for each in prompts.values():
-        subjects = {evidence.subject for evidence in each.evidence.values()}
-        said = [entry.summary for entry in faded if not subjects.isdisjoint(entry.anchors)]
-        each.lines += [f"Said before, so no news: {summary}" for summary in said[-_MOST_RECALLED_PASSAGES:]]
+    _add_faded_thoughts(context, subconscious, prompts)
     if prompt := prompts.get("dreamer"):
         shown = " ".join(prompt.texts.values())
         prompt.lines += known_idea_lines(SEEDS.view(context.store), DECISIONS.view(context.store), shown)
@@ -185,6 +182,15 @@ def _add_recalled_passages(context: Context, prompts: dict[str, PromptEvidence])
         new_texts = [prompt.texts[label] for label in prompt.new_labels]
         related = most_related(known, new_texts, without={evidence.id for evidence in prompt.evidence.values()})
         prompt.lines += map(prompt_line, related[:_MOST_RECALLED_PASSAGES])
+
+
+def _add_faded_thoughts(context: Context, subconscious: Subconscious, prompts: dict[str, PromptEvidence]) -> None:
+    """Adds to each prompt what models have lately said of its evidence, so that they do not say it again."""
+    faded = strength_history.faded(context.store, subconscious, context.now)
+    for prompt in prompts.values():
+        subjects = {evidence.subject for evidence in prompt.evidence.values()}
+        said = [entry.summary for entry in faded if not subjects.isdisjoint(entry.anchors)]
+        prompt.lines += [f"Said before, so no news: {summary}" for summary in said[-_MOST_FADED_THOUGHTS:]]
 
 
 def _placeholders(subconscious: Subconscious, thread: str, feedback: FeedbackWeights) -> dict[str, str]:

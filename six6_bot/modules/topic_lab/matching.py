@@ -75,14 +75,18 @@ def water_before_planting(lab: Lab, seed: Seed) -> None:
 
 
 def _water_by_model(lab: Lab, hurry_for: Seed | None = None) -> None:
-    """Asks the model about the reports and notes that may fit a seed, once the first of them is 20 hours old."""
+    """Asks the model about the reports and notes that may fit a seed, once the first of them is 20 hours old.
+
+    It asks at once if one of them may fit the seed `hurry_for`.
+    """
     context = lab.context
     journal = context.world.journal
     position = reader_position(context.store, _PERSONA) if lab.active_seeds() else journal.head
     if context.is_idle and not hurry_for and not _is_due(lab, _reports_and_notes(journal.after(position))):
         return  # The journal alone has shown that, which spares an idle run the threads.
     signals = [signal for signal in _reports_and_notes(context.world.news(position)) if _likeliest(lab, signal)]
-    is_due = _is_due(lab, signals) or any(hurry_for in _likeliest(lab, signal) for signal in signals if hurry_for)
+    must_hurry = hurry_for is not None and any(hurry_for in _likeliest(lab, signal) for signal in signals)
+    is_due = must_hurry or _is_due(lab, signals)
     if not signals or (is_due and _settle(lab, signals)):
         advance_reader(context.store, _PERSONA, journal.head)
     else:

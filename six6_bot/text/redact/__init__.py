@@ -34,6 +34,7 @@ _KNOWN_TOKEN = re.compile(
     re.VERBOSE | re.ASCII,
 )
 _SHORTEST_TOKEN = 15
+"""Shorter words are not tried against the pattern above. Lower this if it gains a shorter token."""
 # The cookies in a header, and the login that follows an option as in `curl -u name:password`.
 # A pattern that begins with plain letters is found many times sooner.
 _COOKIES = re.compile(

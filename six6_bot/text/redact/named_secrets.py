@@ -135,7 +135,8 @@ class _Assignment:
 
 def mask_named_secrets(text: str, *, guess: bool) -> str:
     """Masks the values that are surely secrets. A `guess` also takes those that are likely to be."""
-    if not any(map(text.lower().__contains__, _PARTS_OF_NAMES)):
+    lower = text.lower()
+    if not any(part in lower for part in _PARTS_OF_NAMES):
         return text
     parts = []
     position = 0
