@@ -160,7 +160,8 @@ def test_a_reply_in_a_longer_talk_stays_in_the_fold(local_bot, repo, lines):
     for words in ("Who would use them?", "Cooks.", "Would they?", "I think so."):
         repo.comment(number, words, by="owner" if words.endswith("?") else "user")
     assert len(lines()) == 1
-    assert "Tags for recipes" not in local_bot.six6("status").out
+    [line] = local_bot.six6("status", "--json").json["sections"]["Your turn"]
+    assert line["place"] == "fold"
 
 
 @pytest.mark.parametrize("words", ["I still get a lot of use out of this", "The file: https://example.invalid/files/1"])
