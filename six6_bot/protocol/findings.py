@@ -1,4 +1,4 @@
-"""What the threads found, and the evidence for it."""
+"""What rules and models found, and the evidence for it."""
 
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -90,7 +90,7 @@ class Finding(Record):
 
     id: str
     rule: str = Field(description="The name of its rule. An unknown one gets the default behaviour.")
-    thread: str = Field(description="The thread or module that found it.")
+    thread: str = Field(description="The thinking thread or module that found it.")
     repo: str = ""
     origin: Origin = "rules"
     summary: str = Field(description="Holds no age or countdown, so that it changes only with the evidence.")
@@ -152,7 +152,11 @@ class Findings(Versioned):
 
 @dataclass(frozen=True)
 class Thought:
-    """A line for the daily log and the commit message."""
+    """A line for the daily log and the commit message, with which a job reports anything that it did or saw.
+
+    Most are routine. One with a `reason` is a conclusion, and only that is a thought in the manual's sense. What the
+    bot goes on believing afterwards is no `Thought`, but an `Entry` of the subconscious.
+    """
 
     text: str
     evidence: list[Evidence] = field(default_factory=list)
@@ -161,10 +165,7 @@ class Thought:
     is_bookkeeping: bool = False
     """It only says that the state was kept up to date. The daily log leaves it out."""
     reason: str = ""
-    """Why the bot concluded it. What merely happened, or repeats what a person said, has none.
-
-    With a reason it is a thought in the manual's sense, and gets a commit of its own under `thoughts/`.
-    """
+    """Why the bot concluded it, which earns it a commit of its own. An event or a person's statement has none."""
     adds_fact: bool = False
     """It says that the fact `id` has been put into `MEMORY.md`."""
 

@@ -1,4 +1,4 @@
-"""`subconscious.json`, in the format that thinking-agents gave it."""
+"""`subconscious.json`, as the earlier program thinking-agents wrote it. Its "threads" are the thinking threads."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -28,7 +28,7 @@ _NULL_AS_EMPTY = BeforeValidator(lambda value: value or [])
 
 
 class Entry(Shared):
-    """A thought. It gains strength when it is seen again, and loses it with time."""
+    """A thought that the bot still holds, and reminds its models of. It grows when seen again, and fades with time."""
 
     id: str | int = ""
     summary: str = ""
@@ -121,7 +121,7 @@ class ThreadState(Shared):
 
     last_findings: Any = []
     novelty_pressure: int | float = Field(
-        default=0, description="Rises while the thread finds nothing, and widens what it is shown."
+        default=0, description="Its calls in a row that found nothing. They widen what it is shown."
     )
     focus_hint: str | None = None
     suggested_focus: str | None = optional()

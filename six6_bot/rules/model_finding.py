@@ -34,10 +34,10 @@ class _ModelsQuestion(Question):
         return replace(offer, options=[reply_there(report, f"Reply to {report.label} yourself"), NOTE_IT, INVESTIGATE])
 
 
-def _found_by(thread: str) -> FeedbackKind:
-    """Returns one thread's kind, since each thread's model earns its own trust."""
-    description = f"what the {thread.title()}'s model finds"
-    return FeedbackKind(thread, description, covers=lambda finding: finding.thread == thread)
+def _found_by(persona: str) -> FeedbackKind:
+    """Returns the kind for one thinking thread's findings, since the model of each earns its own trust."""
+    description = f"what the {persona.title()}'s model finds"
+    return FeedbackKind(persona, description, covers=lambda finding: finding.thread == persona)
 
 
 class ModelFinding(Rule):

@@ -175,6 +175,6 @@ class FeedbackKind:
     always_asked: bool = False
     """Whether its answers are only counted, and never make it harder or easier to ask."""
     thread: str = ""
-    """The thread whose model is shown the answers. By default it is the finding's."""
+    """The thinking thread whose model is shown the answers. By default it is the finding's."""
     covers: Callable[[Finding], bool] = lambda _finding: True
     """Says whether a finding of its rule is of this kind."""

@@ -1,4 +1,4 @@
-"""The tick: four threads look at what is new, by rules and by model, and an aggregator keeps what matters."""
+"""The tick: four thinking threads look at what is new, by rules and by model, and an aggregator keeps what matters."""
 
 from functools import partial
 

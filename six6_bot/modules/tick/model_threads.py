@@ -1,4 +1,4 @@
-"""Decides when the models of the four threads are asked, asks them, and takes in their replies."""
+"""Decides when the models of the four thinking threads, or personas, are asked, asks them, and takes in their replies."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
@@ -36,22 +36,22 @@ _MOST_PAST_FINDINGS = 5
 _LONGEST_BULLET = 120
 
 
-def is_due(context: Context, subconscious: Subconscious, thread: str, *, urgent: bool = False) -> bool:
-    """Says whether to ask the thread's model now. Signals gather into batches, unless there is cause to hurry."""
-    if not context.agent.ready(thread):
+def is_due(context: Context, subconscious: Subconscious, persona: str, *, urgent: bool = False) -> bool:
+    """Says whether to ask the persona's model now. Signals gather into batches, unless there is cause to hurry."""
+    if not context.agent.ready(persona):
         return False
-    state = subconscious.thread_state.get(thread)
+    state = subconscious.thread_state.get(persona)
     if state is None:
         return True
     if state.position >= context.world.journal.head:
         return False
     if urgent or context.is_requested or state.looked_at is None:
         return True
-    return context.now >= state.looked_at + BATCHES_TO_WAIT[thread] * context.settings.tick.batch_every
+    return context.now >= state.looked_at + BATCHES_TO_WAIT[persona] * context.settings.tick.batch_every
 
 
 def consult(context: Context, aggregator: Aggregator, *, urgent: bool) -> list[Thought]:
-    """Asks the model of each thread that is due, takes in what it finds, and passes on its ideas and promises."""
+    """Asks the model of each persona that is due, takes in what it finds, and passes on its ideas and promises."""
     subconscious = aggregator.subconscious
     results = _ask_due_threads(context, subconscious, urgent=urgent)
     if not results:
@@ -75,11 +75,11 @@ def consult(context: Context, aggregator: Aggregator, *, urgent: bool) -> list[T
         for task in result.tasks:
             task.ts = int(context.now.timestamp())
             INBOX.append(context.store, task)
-        _record_look(context, subconscious.thread(result.thread), result, found_news=bool(news or result.tasks))
+        _record_look(context, subconscious.thread(result.persona), result, found_news=bool(news or result.tasks))
         thoughts += news
         dropped += result.dropped
     _rotate_focus(subconscious)
-    who = listing(result.thread.title() for result in results)
+    who = listing(result.persona.title() for result in results)
     return thoughts + dropped or [Thought(f"{who} looked at what is new").as_bookkeeping()]
 
 
@@ -90,7 +90,7 @@ def _is_new_conclusion(entry: Entry, earlier: list[Entry]) -> bool:
 
 
 def _record_look(context: Context, state: ThreadState, result: ThreadResult, *, found_news: bool) -> None:
-    """Records that a thread's model has read all that has arrived, and what it came back with."""
+    """Records that a persona's model has read all that has arrived, and what it came back with."""
     state.position = context.world.journal.head
     state.looked_at = context.now
     state.ungrounded += result.ungrounded
@@ -100,19 +100,19 @@ def _record_look(context: Context, state: ThreadState, result: ThreadResult, *, 
 
 
 def _rotate_focus(subconscious: Subconscious) -> None:
-    """Gives each thread the other three's suggestions, and never its own. Which comes first changes each tick."""
-    for index, thread in enumerate(THINKING_THREADS):
+    """Gives each persona the other three's suggestions, and never its own. Which comes first changes each tick."""
+    for index, persona in enumerate(THINKING_THREADS):
         others = [*THINKING_THREADS[index + 1 :], *THINKING_THREADS[:index]]
         first = subconscious.tick_count % len(others)
         hints = [subconscious.thread(other).suggested_focus for other in others[first:] + others[:first]]
-        subconscious.thread(thread).focus_hint = "; ".join(dict.fromkeys(filter(None, hints))) or None
+        subconscious.thread(persona).focus_hint = "; ".join(dict.fromkeys(filter(None, hints))) or None
 
 
 def _ask_due_threads(context: Context, subconscious: Subconscious, *, urgent: bool) -> list[ThreadResult]:
-    """Asks the models of all threads that are due, at the same time. `urgent` hurries only the Watcher.
+    """Asks the models of all personas that are due, at the same time. `urgent` hurries only the Watcher.
 
-    A thread whose call fails has no result and keeps its position, so its evidence waits for the next run.
-    Evidence that the provider keeps refusing is passed over, or one post would stop the thread for good.
+    One whose call fails has no result and keeps its position, so its evidence waits for the next run.
+    Evidence that the provider keeps refusing is passed over, or one post would stop the persona for good.
     """
     prompts = _evidence_for_due_threads(context, subconscious, urgent=urgent)
     if not prompts:
@@ -123,46 +123,48 @@ def _ask_due_threads(context: Context, subconscious: Subconscious, *, urgent: bo
         shown = " ".join(prompt.texts.values())
         prompt.lines += known_idea_lines(SEEDS.view(context.store), DECISIONS.view(context.store), shown)
     calls: dict[str, Future[ThreadReply[Any] | None]] = {}
-    progress = {thread: Progress() for thread in prompts}
+    progress = {persona: Progress() for persona in prompts}
     with ThreadPoolExecutor(len(prompts)) as pool:
-        for thread, prompt in prompts.items():
-            placeholders = _placeholders(subconscious, thread, context.feedback())
+        for persona, prompt in prompts.items():
+            placeholders = _placeholders(subconscious, persona, context.feedback())
             ask = context.agent.ask
-            calls[thread] = pool.submit(ask, thread, prompt.lines, reply_type(thread), placeholders, progress[thread])
+            calls[persona] = pool.submit(
+                ask, persona, prompt.lines, reply_type(persona), placeholders, progress[persona]
+            )
     results = []
     held = [entry.summary for entry in subconscious.entries()]
-    for thread, call in calls.items():
-        prompt = prompts[thread]
+    for persona, call in calls.items():
+        prompt = prompts[persona]
         if reply := call.result():
-            check = partial(check_reply, thread, prompt, progress[thread].steps, reply, context.settings.zone, held)
-            result = context.alone(f"use the reply of {thread}", check)
-            results.append(result or _passed_over(thread, prompt, "Its reply could not be used"))
-        elif (refusal := context.agent.refusal_of_text(thread)) and context.agent.is_refused_again(thread):
-            results.append(_passed_over(thread, prompt, refusal.message))
+            check = partial(check_reply, persona, prompt, progress[persona].steps, reply, context.settings.zone, held)
+            result = context.alone(f"use the reply of {persona}", check)
+            results.append(result or _passed_over(persona, prompt, "Its reply could not be used"))
+        elif (refusal := context.agent.refusal_of_text(persona)) and context.agent.is_refused_again(persona):
+            results.append(_passed_over(persona, prompt, refusal.message))
     return results
 
 
-def _passed_over(thread: str, prompt: PromptEvidence, reason: str) -> ThreadResult:
-    """Returns a result that moves the thread past its evidence."""
-    thought = Thought(f"{reason}, so {thread.title()} leaves this news to the rules")
-    return ThreadResult(thread, "", prompt.rechecked_ids, dropped=[thought])
+def _passed_over(persona: str, prompt: PromptEvidence, reason: str) -> ThreadResult:
+    """Returns a result that moves the persona past its evidence."""
+    thought = Thought(f"{reason}, so {persona.title()} leaves this news to the rules")
+    return ThreadResult(persona, "", prompt.rechecked_ids, dropped=[thought])
 
 
 def _evidence_for_due_threads(
     context: Context, subconscious: Subconscious, *, urgent: bool
 ) -> dict[str, PromptEvidence]:
-    """Returns each due thread's evidence. A thread that none of the new signals concerns is moved past them."""
+    """Returns each due persona's evidence. One that none of the new signals concerns is moved past them."""
     world = context.world
     prompts = {}
-    for thread in THINKING_THREADS:
-        if not is_due(context, subconscious, thread, urgent=urgent and thread == "watcher"):
+    for persona in THINKING_THREADS:
+        if not is_due(context, subconscious, persona, urgent=urgent and persona == "watcher"):
             continue
-        state = subconscious.thread(thread)
-        new = _without_forgotten_notes(context, new_signals_for(thread, world, state.position))
-        to_recheck = [entry for entry in subconscious.set_aside if entry.overtaken and entry.source == thread]
+        state = subconscious.thread(persona)
+        new = _without_forgotten_notes(context, new_signals_for(persona, world, state.position))
+        to_recheck = [entry for entry in subconscious.set_aside if entry.overtaken and entry.source == persona]
         if new or to_recheck:
             notes = _without_forgotten_notes(context, world.journal.latest(NOTE))
-            prompts[thread] = choose_evidence(thread, world, new, to_recheck, int(state.novelty_pressure), notes)
+            prompts[persona] = choose_evidence(persona, world, new, to_recheck, int(state.novelty_pressure), notes)
         else:
             state.position = world.journal.head
     return prompts
@@ -193,24 +195,24 @@ def _add_faded_thoughts(context: Context, subconscious: Subconscious, prompts: d
         prompt.lines += [f"Said before, so no news: {summary}" for summary in said[-_MOST_FADED_THOUGHTS:]]
 
 
-def _placeholders(subconscious: Subconscious, thread: str, feedback: FeedbackWeights) -> dict[str, str]:
-    """Returns the values that fill the placeholders in the thread's persona.
+def _placeholders(subconscious: Subconscious, persona: str, feedback: FeedbackWeights) -> dict[str, str]:
+    """Returns the values that fill the placeholders in the persona's prompt.
 
-    What the rules have found is left out unless it is grave: a thread's own line says how it stands.
+    What the rules have found is left out unless it is grave: an issue's own line in the prompt says how it stands.
     """
-    state = subconscious.thread(thread)
+    state = subconscious.thread(persona)
     past_summaries = _summaries(state.last_findings)[:_MOST_PAST_FINDINGS]
     held = [entry for entry in subconscious.entries() if entry.origin != "rules" or entry.importance >= GRAVE]
     return {
         "SUBCONSCIOUS": _bullets([entry.summary for entry in held]),
-        "THREAD_HISTORY": "\n".join([_bullets(past_summaries), *feedback.track_record(thread)]),
+        "THREAD_HISTORY": "\n".join([_bullets(past_summaries), *feedback.track_record(persona)]),
         "FOCUS_HINT": one_line(state.focus_hint or "No specific focus"),
         "NOVELTY_PRESSURE": str(int(state.novelty_pressure)),
     }
 
 
 def _summaries(last_findings: Any) -> list[Any]:
-    """Returns the summaries of a thread's last findings. Others write that file too, so any shape is accepted."""
+    """Returns the summaries of a persona's last findings. Others write that file too, so any shape is accepted."""
     findings = last_findings if isinstance(last_findings, list) else [last_findings]
     return [finding.get("summary", "") if isinstance(finding, dict) else finding for finding in findings]
 

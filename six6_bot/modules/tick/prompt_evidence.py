@@ -1,4 +1,7 @@
-"""Chooses what each thread's model is shown, and writes it as the lines of its prompt."""
+"""Chooses what the model of each of the tick's four personas is shown, and writes it as the lines of its prompt.
+
+The manual calls those personas thinking threads. Here a thread is always an issue or a pull request.
+"""
 
 import random
 import re
@@ -49,19 +52,19 @@ class PromptEvidence:
     evidence: dict[str, Evidence] = field(default_factory=dict)
     texts: dict[str, str] = field(default_factory=dict)
     new_labels: set[str] = field(default_factory=set)
-    """The labels of what this thread has not been shown as it is now."""
+    """The labels of what this persona has not been shown as it is now."""
     maintainers_words: dict[str, Evidence] = field(default_factory=dict)
-    """The owner's note, or the last post by a maintainer that was shown. Only these can hold a promise."""
+    """A new note in the daily log, or the last post by a maintainer that was shown. Only these can hold a promise."""
     rechecked_ids: set[str | int] = field(default_factory=set)
-    """The overtaken thoughts of which the model is asked whether they still hold."""
+    """The entries of the subconscious that events have overtaken. The model is asked whether they still hold."""
 
-    def add_thread(self, item: Thread, cited: News, room: Room, *, is_new: bool, prefix: str = "") -> None:
+    def add_thread(self, thread: Thread, cited: News, room: Room, *, is_new: bool, prefix: str = "") -> None:
         """Adds an issue or pull request. To cite it is to cite this one of its signals."""
-        evidence = self.world.cite(cited, item.title)
-        self._add(evidence, thread_text(self.world, item, room), is_new=is_new, prefix=prefix)
-        for post in latest_posts(item, room.posts):
-            if item.people.is_by_maintainer(post):
-                self.maintainers_words[evidence.label] = self.world.cite(post, item.title)
+        evidence = self.world.cite(cited, thread.title)
+        self._add(evidence, thread_text(self.world, thread, room), is_new=is_new, prefix=prefix)
+        for post in latest_posts(thread, room.posts):
+            if thread.people.is_by_maintainer(post):
+                self.maintainers_words[evidence.label] = self.world.cite(post, thread.title)
 
     def add_signal(self, signal: Signal, *, is_new: bool = True) -> None:
         """Adds a signal that belongs to no thread, such as a commit or a note."""
@@ -94,20 +97,20 @@ class PromptEvidence:
         return _MOST_CHARACTERS - sum(len(line) for line in self.lines)
 
 
-def new_signals_for(thread: str, world: World, position: int) -> list[News]:
-    """Returns the signals after the thread's position that its model should see."""
-    return [signal for signal in world.news(position) if _concerns(thread, world, signal)]
+def new_signals_for(persona: str, world: World, position: int) -> list[News]:
+    """Returns the signals after the persona's position in the journal that its model should see."""
+    return [signal for signal in world.news(position) if _concerns(persona, world, signal)]
 
 
 def choose_evidence(
-    thread: str,
+    persona: str,
     world: World,
     new: list[News],
     overtaken: list[Entry],
     novelty_pressure: int,
     notes: list[Signal],
 ) -> PromptEvidence:
-    """Returns the thoughts to check again, the most notable of what is new, and a few earlier issues at random.
+    """Returns the entries to check again, the most notable of what is new, and a few earlier issues at random.
 
     Nothing is lost by leaving signals out, since the rules have seen all of them. `notes` are oldest first.
     """
@@ -121,29 +124,29 @@ def choose_evidence(
         if isinstance(signals[-1], Signal):
             prompt.add_signal(signals[-1])
             continue
-        item = signals[-1].thread
-        _add_new_thread(prompt, item, signals)
+        thread = signals[-1].thread
+        _add_new_thread(prompt, thread, signals)
         if signals[0].kind == "issue":
-            new_issues.append(item)
-    if thread != "watcher":
+            new_issues.append(thread)
+    if persona != "watcher":
         _add_related(prompt, new_issues)
-    if thread in ("librarian", "dreamer"):
+    if persona in ("librarian", "dreamer"):
         _add_earlier_notes(prompt, [news for news in new if isinstance(news, Signal) and news.kind == NOTE], notes)
     # Seeded by the evidence, so that a run that starts again builds the same prompt.
-    rng = random.Random(f"{thread}:{world.journal.head}")
-    for item in _sample_issues(thread, world, novelty_pressure, rng):
-        prompt.add_thread(item, item.opened, _EARLIER_ISSUE, is_new=False, prefix="From earlier: ")
+    rng = random.Random(f"{persona}:{world.journal.head}")
+    for thread in _sample_issues(persona, world, novelty_pressure, rng):
+        prompt.add_thread(thread, thread.opened, _EARLIER_ISSUE, is_new=False, prefix="From earlier: ")
     return prompt
 
 
 def _add_recheck(prompt: PromptEvidence, entry: Entry) -> None:
-    """Adds a thought that events have overtaken, with its threads as they are now."""
+    """Adds an entry of the subconscious that events have overtaken, with its threads as they are now."""
     prompt.rechecked_ids.add(entry.id)
     prompt.lines.append(f'You thought: "{entry.summary}" Since then, {entry.overtaken}. Does it still hold?')
     for evidence in entry.evidence:
-        item = prompt.world.thread(evidence.subject)
-        if item:
-            prompt.add_thread(item, item.opened, _NEW_POSTS, is_new=True)
+        thread = prompt.world.thread(evidence.subject)
+        if thread:
+            prompt.add_thread(thread, thread.opened, _NEW_POSTS, is_new=True)
 
 
 def _by_subject_most_notable_first(world: World, signals: list[News]) -> list[list[News]]:
@@ -152,27 +155,27 @@ def _by_subject_most_notable_first(world: World, signals: list[News]) -> list[li
     for signal in signals:
         groups[signal.subject if isinstance(signal, Event) else signal.id].append(signal)
 
-    def claim(group: list[News]) -> tuple[int, object]:
+    def rank(group: list[News]) -> tuple[int, object]:
         return max((_priority(world, signal), signal.at) for signal in group)
 
-    return sorted(groups.values(), key=claim, reverse=True)
+    return sorted(groups.values(), key=rank, reverse=True)
 
 
-def _add_new_thread(prompt: PromptEvidence, item: Thread, signals: list[News]) -> None:
-    if any(signal.id == item.opened.id for signal in signals):
-        prompt.add_thread(item, item.opened, _NEW_PULL if item.is_pull else _NEW_ISSUE, is_new=True)
+def _add_new_thread(prompt: PromptEvidence, thread: Thread, signals: list[News]) -> None:
+    if any(signal.id == thread.opened.id for signal in signals):
+        prompt.add_thread(thread, thread.opened, _NEW_PULL if thread.is_pull else _NEW_ISSUE, is_new=True)
     else:
-        prompt.add_thread(item, signals[-1], _NEW_POSTS, is_new=True)
+        prompt.add_thread(thread, signals[-1], _NEW_POSTS, is_new=True)
 
 
 def _add_related(prompt: PromptEvidence, new_issues: list[Thread]) -> None:
     """Adds the earlier issues that name the same commit or pull request as a new one, or that read like it."""
     world = prompt.world
-    for item in new_issues:
-        alike = [match.thread for match in world.related(item) if match.score >= _LEAST_SIMILARITY]
-        for other in [*_naming_the_same_cause(world, item), *alike][:_MOST_RELATED]:
+    for thread in new_issues:
+        alike = [match.thread for match in world.related(thread) if match.score >= _LEAST_SIMILARITY]
+        for other in [*_naming_the_same_cause(world, thread), *alike][:_MOST_RELATED]:
             if not prompt.is_full:
-                prefix = f"Perhaps related to {world.label(item.opened)}: "
+                prefix = f"Perhaps related to {world.label(thread.opened)}: "
                 prompt.add_thread(other, other.opened, _EARLIER_ISSUE, is_new=False, prefix=prefix)
 
 
@@ -188,70 +191,77 @@ def _add_earlier_notes(prompt: PromptEvidence, new_notes: list[Signal], notes: l
             prompt.add_signal(note, is_new=False)
 
 
-def _naming_the_same_cause(world: World, item: Thread) -> list[Thread]:
+def _naming_the_same_cause(world: World, thread: Thread) -> list[Thread]:
     """Returns the recent issues that refer to a thread or a commit to which this one refers too, newest first."""
-    causes = _references(item)
+    causes = _references(thread)
     if not causes:
         return []
-    recent = world.issues(item.opened.at - _SAME_CAUSE_WITHIN)
-    return [other for other in reversed(recent) if other is not item and causes & _references(other)]
+    recent = world.issues(thread.opened.at - _SAME_CAUSE_WITHIN)
+    return [other for other in reversed(recent) if other is not thread and causes & _references(other)]
 
 
-def _references(item: Thread) -> set[int | str]:
+def _references(thread: Thread) -> set[int | str]:
     def find() -> set[int | str]:
-        posts = [item.opened, *item.comments]
+        posts = [thread.opened, *thread.comments]
         numbers = {number for post in posts for number in post.refs}
         hashes = {sha for post in posts for sha in _SHORT_HASH.findall(post.excerpt)}
         return {*numbers, *hashes}
 
-    return item.remembered("references", find)
+    return thread.remembered("references", find)
 
 
-def _concerns(thread: str, world: World, signal: News) -> bool:
+def _concerns(persona: str, world: World, signal: News) -> bool:
     """Says whether the signal is a reason to show its thread to this model.
 
     Of the comments, the Librarian sees maintainers', in which promises are made, and the Watcher sees users'.
     """
-    if thread not in kind_of(signal).seen_by or signal.repo == LOCAL or signal.is_addressed_to_bot:
+    if persona not in kind_of(signal).seen_by or signal.repo == LOCAL or signal.is_addressed_to_bot:
         return False
     if signal.kind != "comment":
         return True
-    item = world.thread(signal.subject)
-    if item is None:
+    thread = world.thread(signal.subject)
+    if thread is None:
         return False
-    if thread == "librarian":
+    if persona == "librarian":
         return signal.by_maintainer
     return not signal.by_maintainer
 
 
-def _sample_issues(thread: str, world: World, novelty_pressure: int, rng: random.Random) -> list[Thread]:
-    """Picks issues at random: more as the thread's novelty pressure rises, and always some for the Dreamer."""
+def _sample_issues(persona: str, world: World, novelty_pressure: int, rng: random.Random) -> list[Thread]:
+    """Picks issues at random, so that the model can see a link that no search for similar words would offer it.
+
+    `novelty_pressure` counts the persona's calls in a row that found nothing. The higher it is, the more it is shown.
+    The Dreamer looks for distant links, so it always gets some.
+    """
     wanted = novelty_pressure // _PRESSURE_PER_SAMPLE
-    if thread == "dreamer":
+    if persona == "dreamer":
         wanted += _DREAMER_EXTRA_SAMPLES
     issues = world.recent_issues()
     return rng.sample(issues, min(wanted, len(issues)))
 
 
 def _priority(world: World, signal: News) -> int:
-    """Returns the signal's claim to a place in the prompt. The highest goes first."""
+    """Returns how much the signal deserves a place in the prompt. The highest goes first."""
     if signal.background:
         return _BACKGROUND_PRIORITY
-    item = world.thread(signal.subject)
-    if item is None:
+    thread = world.thread(signal.subject)
+    if thread is None:
         return _ROUTINE_PRIORITY if kind_of(signal).is_routine else _TOP_PRIORITY
     priority = _ROUTINE_PRIORITY
-    if not item.is_pull:
+    if not thread.is_pull:
         priority += 1
-    if not item.is_handled:
+    if not thread.is_handled:
         priority += 1
     if signal.kind == "issue":
-        priority += 2 if severity_of(item) else 1
+        priority += 2 if severity_of(thread) else 1
     return priority
 
 
 def _describe(signal: Signal) -> str:
-    """Returns the facts that stand in brackets, such as "milestone, 2026-03-02, due 2026-04-01, open"."""
+    """Returns the facts that stand in brackets, such as "milestone, 2026-03-02, due 2026-04-01, open".
+
+    A note is credited to "the owner": whoever runs this bot, and so writes in its daily logs.
+    """
     author = "the owner" if signal.kind == NOTE else signal.actor or "a program"
     parts = [f"{signal.kind} by {author}", f"{signal.at:%A %Y-%m-%d}"]
     if signal.due and kind_of(signal).due_has_time:

@@ -1,4 +1,4 @@
-"""The form of a thread's reply, and the check that keeps only what the evidence backs up."""
+"""The form of a thinking thread's reply, and the check that keeps only what the evidence backs up."""
 
 import re
 from contextlib import suppress
@@ -68,20 +68,20 @@ class ThreadReply(BaseModel, Generic[F], defer_build=True):
         return data
 
 
-def reply_type(thread: str) -> type[ThreadReply[Any]]:
-    """Returns the form of this thread's reply. Each is offered only the fields that it has a use for."""
-    if thread == "dreamer":
+def reply_type(persona: str) -> type[ThreadReply[Any]]:
+    """Returns the form of this persona's reply. Each is offered only the fields that it has a use for."""
+    if persona == "dreamer":
         return ThreadReply[FindingOrIdea]
-    if thread == "watcher":
+    if persona == "watcher":
         return ThreadReply[ProposedFinding]
     return ThreadReply[FindingOrPromise]
 
 
 @dataclass
 class ThreadResult:
-    """What one thread's model made of one batch of signals."""
+    """What one persona's model made of one batch of signals."""
 
-    thread: str
+    persona: str
     focus: str
     """What it suggests attending to next."""
     rechecked_ids: set[str | int]
@@ -95,13 +95,13 @@ class ThreadResult:
 
 
 def check_reply(
-    thread: str, prompt: PromptEvidence, steps: list[Step], reply: ThreadReply[Any], zone: tzinfo, held: list[str]
+    persona: str, prompt: PromptEvidence, steps: list[Step], reply: ThreadReply[Any], zone: tzinfo, held: list[str]
 ) -> ThreadResult:
     """Turns the most important proposals into findings and tasks, and says why each of the others was dropped.
 
-    `held` has the summaries of the thoughts that the model was reminded of.
+    `held` has the summaries of the subconscious's entries that the model was reminded of.
     """
-    result = ThreadResult(thread, shorten(reply.suggested_focus, _LONGEST_FOCUS), prompt.rechecked_ids)
+    result = ThreadResult(persona, shorten(reply.suggested_focus, _LONGEST_FOCUS), prompt.rechecked_ids)
     proposals: list[ProposedFinding] = sorted(reply.findings, key=lambda proposal: -proposal.importance)
     for place, proposal in enumerate(proposals):
         summary = shorten(proposal.summary, _LONGEST_SUMMARY)
@@ -110,15 +110,15 @@ def check_reply(
         if place >= _MOST_FINDINGS:
             result.dropped.append(Thought.dropped(f"a reply has room for {_MOST_FINDINGS}", summary, cited))
         elif idea := _as_idea(proposal, cited, held, is_news=is_news):
-            result.tasks.append(Task(type="idea", source=thread, idea=idea))
+            result.tasks.append(Task(type="idea", source=persona, idea=idea))
         elif not is_news:
             reason = "it rests on nothing new" if cited else "it rests on nothing that the model was shown"
             result.dropped.append(Thought.dropped(reason, summary, cited))
             result.ungrounded += 1
-        elif task := _as_promise(thread, prompt, proposal, cited, zone):
+        elif task := _as_promise(persona, prompt, proposal, cited, zone):
             result.tasks.append(task)
         else:
-            entry = _as_entry(thread, summary, proposal.importance, cited, prompt.world.journal.head)
+            entry = _as_entry(persona, summary, proposal.importance, cited, prompt.world.journal.head)
             result.entries.append(entry)
             result.reasons[entry.id] = shorten(proposal.reason, _LONGEST_SUMMARY) or _bare_reason(entry)
     return result
@@ -155,7 +155,7 @@ def _as_idea(proposal: ProposedFinding, cited: list[Evidence], held: list[str], 
 
 
 def _as_promise(
-    thread: str, prompt: PromptEvidence, proposal: ProposedFinding, cited: list[Evidence], zone: tzinfo
+    persona: str, prompt: PromptEvidence, proposal: ProposedFinding, cited: list[Evidence], zone: tzinfo
 ) -> Task | None:
     """Returns the task for a maintainer's promise, or None for an ordinary finding.
 
@@ -170,7 +170,7 @@ def _as_promise(
         with suppress(ValueError, OverflowError):
             due = datetime.combine(date.fromisoformat(proposal.due[: len("YYYY-MM-DD")]), time(), zone)
             text = shorten(proposal.summary, _LONGEST_SUMMARY)
-            return Task(type="remind", source=thread, msg=text, cause=promises[0], due=due)
+            return Task(type="remind", source=persona, msg=text, cause=promises[0], due=due)
     return None
 
 
@@ -179,12 +179,12 @@ def _bare_reason(entry: Entry) -> str:
     return f"That is how a model reads {labels}. It rates this {entry.importance} of 10."
 
 
-def _as_entry(thread: str, summary: str, importance: int, cited: list[Evidence], read_up_to: int) -> Entry:
+def _as_entry(persona: str, summary: str, importance: int, cited: list[Evidence], read_up_to: int) -> Entry:
     # A web page or a file has no subject of its own, so it cannot tell one matter from another.
     anchors = sorted({evidence.subject for evidence in cited if evidence.seq or evidence.number})
     return Entry(
         id=ModelFinding().finding_id(" ".join([*anchors, *sorted(key_terms(summary))])),
-        source=thread,
+        source=persona,
         repo=cited[0].repo,
         origin="model",
         summary=summary,

@@ -120,9 +120,9 @@ class FeedbackWeights:
         outcomes = [verdict.outcome for verdict in self.record.verdicts if verdict.outcome not in _THUMBS]
         return outcomes[-_VERDICTS_COUNTED_IN_BRIEF:]
 
-    def track_record(self, thread: str) -> list[str]:
-        """Returns lines for a thread's prompt on what maintainers made of its findings."""
-        verdicts = [verdict for verdict in self.record.verdicts if verdict.thread == thread]
+    def track_record(self, persona: str) -> list[str]:
+        """Returns lines for a thinking thread's prompt on what maintainers made of its findings."""
+        verdicts = [verdict for verdict in self.record.verdicts if verdict.thread == persona]
         if not verdicts:
             return []
         welcome = len([verdict for verdict in verdicts if _POINTS[verdict.outcome] > 0])
