@@ -1,4 +1,4 @@
-"""The mind's modules. They never import each other: each gets a `Context`, and they speak through files."""
+"""The jobs' code. The modules never import each other: each gets a `Context`, and they hand on work through files."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from contextlib import contextmanager
@@ -63,7 +63,7 @@ class CommandLineReply:
 
 @dataclass(frozen=True)
 class Context:
-    """What a module is given for one step. Each step gets its own, so one module can leave nothing here for another."""
+    """What a job is given for one step, which is one call. Each step gets its own, and can leave nothing for another."""
 
     now: datetime
     settings: Settings
@@ -90,11 +90,11 @@ class Context:
     notices: list[Notice] = field(default_factory=list)
     command_line_replies: list[CommandLineReply] = field(default_factory=list)
     failed_items: dict[str, Six6Error] = field(default_factory=dict)
-    """The work that made this step start over, and why it failed."""
+    """Filled by `all_or_nothing`: the items that made this step start over, and why each failed."""
 
     @property
     def is_idle(self) -> bool:
-        """Whether no job has had a thought yet. A run that ends so saves nothing."""
+        """Whether no job has returned a `Thought` yet, for news or for work that fell due. Such a run saves nothing."""
         return not self.jobs_with_thoughts
 
     @property
@@ -312,5 +312,5 @@ def _command_behind(task: Task) -> Evidence | None:
     return task.cause if task.cause and ":command:" in task.cause.id else None
 
 
-Module = Callable[[Context], list[Thought]]
-"""A job's function. It does whatever is due. What it stages without a thought is saved only with a real change."""
+JobFunction = Callable[[Context], list[Thought]]
+"""It does whatever is due. What it stages without a thought is saved only with a real change."""

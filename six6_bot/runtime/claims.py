@@ -1,4 +1,8 @@
-"""Decides which writes go out in this run, within the attention budget, and claims them so that each happens once."""
+"""Decides which of the outbox's writes to GitHub go out in this run, and claims them so that each happens once.
+
+To claim a write is to mark it as this run's, and push that before sending it. Of two runs at once only one can push.
+The attention budget limits how often people are disturbed, and has nothing to do with the budget for models.
+"""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta

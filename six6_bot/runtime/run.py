@@ -238,7 +238,7 @@ class Run:
             self.store.commit()
             if attempt.context.is_idle:
                 text = f"Took up {count(len(claimed), 'write')} that had to wait"
-                attempt.commit(jobs.OUTBOX.name, [Thought(text).as_bookkeeping()])
+                attempt.record(jobs.OUTBOX.name, [Thought(text).as_bookkeeping()])
         return claimed
 
     def _write_pages(self, attempt: Attempt) -> None:

@@ -231,7 +231,7 @@ class Store:
             self._staged = staged
 
     def commit(self) -> None:
-        """Writes all that is staged, as one step.
+        """Writes all that is staged to the folder, as one step. It makes no commit in git.
 
         It writes a draft of each file, then a manifest that lists them, and then moves the drafts into place. Once the
         manifest is on disk the step is decided: after a kill, the next lock finishes it.

@@ -312,16 +312,17 @@ class MemoryFile:
         return line + self._newline
 
 
-def pages_adding_each(store: Store, fact_ids: list[str]) -> dict[str, str]:
-    """Returns `MEMORY.md` without these facts under the key "", and then under each one's id with that one put back."""
+def memory_fact_by_fact(store: Store, fact_ids: list[str]) -> tuple[str, dict[str, str]]:
+    """Returns the text of `MEMORY.md` without these facts, and by each one's id the text once that is put back too."""
     lines = _page_as_saved(store).split("\n")
     endings = {fact_id: f" `{fact_id}`" for fact_id in fact_ids}
     missing = {fact_id: line for fact_id, ending in endings.items() for line in lines if line.rstrip().endswith(ending)}
-    pages = {}
-    for fact_id in ["", *missing] if missing else []:
-        missing.pop(fact_id, None)
-        pages[fact_id] = "\n".join(line for line in lines if line not in missing.values())
-    return pages
+    before = "\n".join(line for line in lines if line not in missing.values())
+    after = {}
+    for fact_id in list(missing):
+        del missing[fact_id]
+        after[fact_id] = "\n".join(line for line in lines if line not in missing.values())
+    return before, after
 
 
 def _page_as_saved(store: Store) -> str:
