@@ -15,8 +15,8 @@ from benchmarks.triage import Trial, trials
 from six6_bot.protocol.forge import MEMBER_ASSOCIATIONS
 from six6_bot.protocol.settings import Settings
 from six6_bot.store.disk import Store
-from six6_bot.threads.learning.archive import Archive
 from six6_bot.threads.learning.handlers import handled_by_one_person, handler_of
+from six6_bot.threads.learning.past_issues import PastIssues
 from six6_bot.threads.posts.blame import blame_in
 from six6_bot.threads.world import World
 
@@ -76,9 +76,9 @@ def _author(thread: Thread) -> str:
 
 
 def _by_similar_issues(bench: Bench, trial: Trial, scored: Issues) -> Guesses:
-    """Goes through the issues in order, and shows the archive each earlier one as it stood at the time."""
+    """Goes through the issues in order, and indexes each earlier one as it stood at the time."""
     store = Store(bench.replay(bench.folder(trial.project), "--step", "1d").mind)
-    archive = Archive([])
+    past = PastIssues([])
     unhandled = []
     guesses = {}
     for issue in World(store, "", Settings()).issues():
@@ -86,9 +86,9 @@ def _by_similar_issues(bench: Bench, trial: Trial, scored: Issues) -> Guesses:
         for other in unhandled:
             as_it_stood = other.as_of(issue.opened.at)
             as_it_stood.project = other.project
-            archive.note(as_it_stood)
-        unhandled = [other for other in unhandled if handler_of(other) and not handler_of(archive.issues[other.number])]
-        handled = handled_by_one_person(archive, issue) if issue.number in scored else []
+            past.note(as_it_stood)
+        unhandled = [other for other in unhandled if handler_of(other) and not handler_of(past.issues[other.number])]
+        handled = handled_by_one_person(past, issue) if issue.number in scored else []
         if handled and handler_of(handled[0]) != issue.opened.actor:
             guesses[issue.number] = handler_of(handled[0])
     return guesses

@@ -1,4 +1,7 @@
-"""Finds out when the bot last ran, which the state cannot tell: from a note on this machine, or else from GitHub."""
+"""Finds out when the bot last ran: from a file in this machine's cache, or else from GitHub.
+
+The state cannot tell, since a run that is idle or fails leaves it as it was.
+"""
 
 from datetime import timedelta
 
@@ -9,7 +12,7 @@ from six6_bot.protocol.errors import BadToken, Notice, Six6Error
 from six6_bot.sources.github import own_workflows
 from six6_bot.store.last_run import LastRun, noted_run
 
-_NOTE_IS_ENOUGH_FOR = timedelta(hours=1)
+_CACHE_IS_ENOUGH_FOR = timedelta(hours=1)
 _ERROR_BY_CONCLUSION = {
     "success": "",
     "failure": "Its job on Actions failed.",
@@ -22,7 +25,7 @@ _ERROR_BY_CONCLUSION = {
 def find_last_run(environment: Environment) -> tuple[LastRun | None, list[Notice]]:
     """Returns the latest run that is known, and what asking GitHub for it has shown to be wrong."""
     noted = noted_run(environment.store)
-    is_fresh = noted is not None and environment.now - noted.at < _NOTE_IS_ENOUGH_FOR
+    is_fresh = noted is not None and environment.now - noted.at < _CACHE_IS_ENOUGH_FOR
     if is_fresh or not (environment.live and environment.repo and environment.has_credentials):
         return noted, []
     try:
@@ -32,7 +35,8 @@ def find_last_run(environment: Environment) -> tuple[LastRun | None, list[Notice
     except BadToken as error:
         return noted, [error.notice("GitHub")]
     except Six6Error as error:
-        return noted, [Notice("last run", "info", f"The runs on Actions: {error.message}", error.remedy)]
+        not_seen = f"The runs on Actions: {error.message}"  # An `info` is listed under the heading "Not seen".
+        return noted, [Notice("last run", "info", not_seen, error.remedy)]
     if noted:
         runs.append(noted)
     return max(runs, key=lambda run: run.at, default=None), notices

@@ -1,4 +1,8 @@
-"""Builds the senses of a run, with their adapters."""
+"""Builds the senses of a run, with their adapters.
+
+A notice at the level `info` is listed under the brief's heading "Not seen", so its message only names what is missing.
+One at the level `note` stays out of the brief.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -29,14 +33,18 @@ class SenseList:
 
     environment: Environment
     is_fork: bool
-    """Whether the checkout is six6-bot's own code, which is no project."""
+    """Whether the checkout is a copy of six6-bot that only hosts the bot. Nobody wants reports on its commits or CI."""
     public: bool = False
     """Whether anyone can read the state, so that nothing private may get into it."""
     senses: list[Sense] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
 
     def add_github(self, forge: Forge, repos: Sequence[str], project: str) -> None:
-        """Adds a sense for each repository. Commands are obeyed only in a live mind's home repository."""
+        """Adds a sense for each repository. `project` is the one that the brief is about.
+
+        The user's own is the one in which the bot is run, and the others are only watched. In a live run the user's
+        own is also *home*: it holds the state and gets the bot's Issues, and only there are commands obeyed.
+        """
         environment = self.environment
         workflow_path = environment.variable("GITHUB_WORKFLOW_REF").partition("@")[0]
         own_workflow = workflow_path.removeprefix(f"{environment.repo}/")
@@ -53,7 +61,7 @@ class SenseList:
             self.senses.append(CommitSense(forge, project, f"{environment.server}/{project}", self.public))
 
     def warn_of_quiet_repository(self, home: Repository) -> None:
-        """Adds the warning that the schedule will stop. It is for a run of the home repository's own workflow."""
+        """Warns before GitHub stops the schedule, as it does in a public repository with no commit for 60 days."""
         environment = self.environment
         if not environment.is_in_home_workflow:
             return

@@ -129,7 +129,7 @@ class Wiring:
 
     @cached_property
     def _is_fork(self) -> bool:
-        """Whether this is a fork or a copy of six6-bot that serves as a mind, so that its code is nobody's project.
+        """Whether this is a fork or a copy of six6-bot that only hosts the bot, which must not report on that code.
 
         Whoever works on six6-bot itself lists their repository in `watch`, or runs a local mind that watches nothing.
         """

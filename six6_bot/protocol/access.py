@@ -26,7 +26,7 @@ class RepoAccess:
     watched: tuple[str, ...] = ()
     """Every repository on GitHub that it is set up to read. Empty where that is not known."""
     is_fork: bool = False
-    """Whether home is a fork or a copy of six6-bot, whose code is no project."""
+    """Whether home is a fork or a copy of six6-bot, whose code is the bot's own and not for it to report on."""
     thoughts_url: str = ""
     """The page on GitHub that lists the commits which are thoughts. Only a live mind has one."""
     notifies: bool = False

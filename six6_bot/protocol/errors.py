@@ -8,7 +8,10 @@ from six6_bot.text.inert import one_line
 from six6_bot.text.phrases import sentence
 
 Level = Literal["note", "info", "warn", "error"]
-"""`info` names a source that was left out. A `note` is for the health file alone."""
+"""Neither `note` nor `info` is a fault. A `note` is a remark for `six6 doctor` and the health file, and not the brief.
+
+An `info` is listed in the brief under "Not seen", so its message may just name what was left out: "Commits, because..."
+"""
 Fault = Literal["auth", "quota", "busy", "down", "unreachable", "rejected", "flagged", "too_large", "unreadable"]
 """The ways in which a request to a model fails."""
 _LONGEST_CAUSE = 200

@@ -1,4 +1,8 @@
-"""The rule `read-as-owed`: a model finds that it is your turn, where the rules took it for the author's."""
+"""The rule `read-as-owed`: a model finds that it is your turn, where the rules took it for the author's.
+
+The rules go by phrases, and can misjudge a comment. So the job brief-editor has a model read the last posts of
+such a thread. Its verdict is stored in `data/readings.json`, and this rule puts the thread back into the brief.
+"""
 
 from collections.abc import Iterator
 
@@ -12,7 +16,7 @@ from six6_bot.threads.turns.turn import Reason, Turn
 
 
 def rests_on_words(turn: Turn) -> bool:
-    """Says whether it is the author's turn by what a person wrote. A draft, a label or a check needs no reading."""
+    """Says whether a person's post made it the author's turn. A draft, a label or a check cannot be misjudged."""
     return turn.whose == "author" and turn.cause.kind in POSTS and not turn.cause.thread.people.is_by_bot(turn.cause)
 
 
@@ -28,8 +32,8 @@ class ReadAsOwed(OwedRule):
         return rests_on_words(turn)
 
     def is_due(self, given: RuleInput, thread: Thread, turn: Turn) -> bool:
-        reading = given.readings.of(thread)
-        return reading is not None and reading.owes == "maintainers" and super().is_due(given, thread, turn)
+        verdict = given.readings.of(thread)
+        return verdict is not None and verdict.owes == "maintainers" and super().is_due(given, thread, turn)
 
     def explain(self, given: RuleInput, thread: Thread, turn: Turn) -> Explanation:
         why = f"{turn.cause.actor} wrote on {given.day(turn.since)}, and a model reads that as leaving it with you."

@@ -1,4 +1,7 @@
-"""What a model has made of a thread's last exchange. A reading holds only until the exchange changes."""
+"""A model's verdicts on who owes what, each from a thread's last posts and good until those change.
+
+The files call such a verdict a reading. It is unrelated to `Reading`, which is a run's pass over the sources.
+"""
 
 from typing import Literal
 

@@ -1,6 +1,7 @@
 """Cuts the threads that were closed long ago down to what search and learning need.
 
-One that stirs again is read whole, as any other.
+A pull request loses its pushes and line comments, and an old issue of a large tracker keeps only an outline. An open
+thread is never cut, and one that changes is read whole again.
 """
 
 from collections.abc import Iterable

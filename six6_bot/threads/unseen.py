@@ -1,4 +1,4 @@
-"""The notes that say what of a repository's threads could not be read, and what would mend that."""
+"""The notices of what could not be read of a repository's threads. The brief lists them under "Not seen"."""
 
 from contextlib import suppress
 

@@ -157,7 +157,7 @@ class World:
 
     def _index_anew(self, issue: Thread, earlier: Thread | None) -> None:
         if issue.repo in self._assessors:
-            self._assessors[issue.repo].archive.note(issue)
+            self._assessors[issue.repo].past.note(issue)
         if self._index is not None and (earlier is None or _document(earlier) != _document(issue)):
             self._index.add([_document(issue)])
             self._related.pop(issue.subject, None)

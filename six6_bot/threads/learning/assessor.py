@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from six6_bot.threads.assessment import Assessment
-from six6_bot.threads.learning.archive import Archive
 from six6_bot.threads.learning.handlers import handled_by_one_person
 from six6_bot.threads.learning.labels import LabelProposer
 from six6_bot.threads.learning.originals import is_beyond_doubt, likely_originals
+from six6_bot.threads.learning.past_issues import PastIssues
 from six6_bot.threads.learning.severe_reports import SevereReports
 from six6_bot.threads.thread import Thread
 
@@ -18,18 +18,18 @@ class Assessor:
     """A live run makes one and learns once. A replay keeps it, and it learns again as labels come in."""
 
     def __init__(self, issues: list[Thread], severe_labels: Sequence[str]) -> None:
-        self.archive = Archive(issues)
+        self.past = PastIssues(issues)
         self._severe_labels = severe_labels
         self._labelled_when_learned = 0
-        self._severe_reports = SevereReports(self.archive, [], severe_labels)
-        self._proposer = LabelProposer(self.archive, [])
+        self._severe_reports = SevereReports(self.past, [], severe_labels)
+        self._proposer = LabelProposer(self.past, [])
 
     def learn(self, unjudged: set[int]) -> None:
         """Learns from the newest issues, apart from those whose labels a maintainer has yet to look at.
 
         It stops at the last one that has a label. In a replay, those that follow may have labels that are not known.
         """
-        issues = self.archive.issues
+        issues = self.past.issues
         labelled = [number for number, issue in issues.items() if issue.labels and number not in unjudged]
         unlearned = len(labelled) - self._labelled_when_learned
         if unlearned <= _NEW_SHARE_BEFORE_RELEARNING * min(self._labelled_when_learned, _MOST_EXAMPLES):
@@ -38,12 +38,12 @@ class Assessor:
         judged = sorted(number for number in issues.keys() - unjudged if number <= last)
         examples = [issues[number] for number in judged[-_MOST_EXAMPLES:]]
         self._labelled_when_learned = len(labelled)
-        self._severe_reports = SevereReports(self.archive, examples, self._severe_labels)
-        self._proposer = LabelProposer(self.archive, [example for example in examples if example.labels])
+        self._severe_reports = SevereReports(self.past, examples, self._severe_labels)
+        self._proposer = LabelProposer(self.past, [example for example in examples if example.labels])
 
     def assess(self, issue: Thread) -> Assessment:
-        candidates = likely_originals(self.archive, issue)
-        sure = [candidate.original for candidate in candidates if is_beyond_doubt(self.archive, issue, candidate)]
+        candidates = likely_originals(self.past, issue)
+        sure = [candidate.original for candidate in candidates if is_beyond_doubt(self.past, issue, candidate)]
         return Assessment(
             originals=tuple(candidate.original.number for candidate in candidates),
             looks_like=sure[0].number if sure else 0,
@@ -53,4 +53,4 @@ class Assessor:
         )
 
     def handled_by_one_person(self, issue: Thread) -> list[Thread]:
-        return handled_by_one_person(self.archive, issue) if issue.is_issue else []
+        return handled_by_one_person(self.past, issue) if issue.is_issue else []

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from six6_bot.threads.thread import Thread
 
 if TYPE_CHECKING:
-    from six6_bot.threads.learning.archive import Archive
+    from six6_bot.threads.learning.past_issues import PastIssues
 
 _LATELY = timedelta(days=180)
 _MOST_WEIGHED = 10
@@ -21,7 +21,7 @@ def handler_of(issue: Thread) -> str:
     return next(iter([*issue.assignees, *(each.actor for each in answers if each.actor != issue.opened.actor)]), "")
 
 
-def handled_by_one_person(archive: "Archive", new: Thread) -> list[Thread]:
+def handled_by_one_person(past: "PastIssues", new: Thread) -> list[Thread]:
     """Returns the similar issues of the person who has handled most of them, the most similar first.
 
     It returns nothing if nobody stands out.
@@ -30,7 +30,7 @@ def handled_by_one_person(archive: "Archive", new: Thread) -> list[Thread]:
     def was_handled_lately(other: Thread) -> bool:
         return bool(handler_of(other)) and other.number < new.number and new.opened.at - other.opened.at < _LATELY
 
-    similar = archive.similar(new, was_handled_lately)[:_MOST_WEIGHED]
+    similar = past.similar(new, was_handled_lately)[:_MOST_WEIGHED]
     weights: dict[str, float] = defaultdict(float)
     for other, similarity in similar:
         weights[handler_of(other)] += similarity**2

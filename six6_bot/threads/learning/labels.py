@@ -5,8 +5,8 @@ from collections import Counter
 
 from six6_bot.text.terms import terms
 from six6_bot.threads.label_names import Sort, sort_of
-from six6_bot.threads.learning.archive import Archive
 from six6_bot.threads.learning.linear import LinearModel
+from six6_bot.threads.learning.past_issues import PastIssues
 from six6_bot.threads.thread import Thread
 
 _FIRST_STEP = 2.0
@@ -22,9 +22,9 @@ _MOST_AREAS = 2
 
 
 class LabelProposer:
-    def __init__(self, archive: Archive, examples: list[Thread]) -> None:
+    def __init__(self, past: PastIssues, examples: list[Thread]) -> None:
         """`examples` come oldest first. It first learns from the older ones, to see on the newest when it is right."""
-        self._archive = archive
+        self._past = past
         uses = Counter(label for example in examples for label in example.labels if sort_of(label) != "state")
         self._labels = [label for label, count in uses.most_common(_MOST_LABELS) if count >= _FEWEST_USES]
         self._terms_of = {label: set(terms(label.rpartition(":")[2].rpartition("/")[2])) for label in self._labels}
@@ -32,7 +32,7 @@ class LabelProposer:
         if len(self._labels) < 2:
             return
         split = round(len(examples) * (1 - _HELD_BACK_SHARE))
-        vectors = list(map(archive.vector, examples))
+        vectors = list(map(past.vector, examples))
         labels_of_each = [set(example.labels) for example in examples]
         self._model = LinearModel(vectors[:split], labels_of_each[:split], self._labels, _FIRST_STEP)
         self._bars = {sort: self._bar_for(sort, examples[split:]) for sort in ("area", "type")}
@@ -47,7 +47,7 @@ class LabelProposer:
         return proposed
 
     def _ranked(self, issue: Thread, sort: Sort) -> list[tuple[str, float]]:
-        scores = self._model.scores(self._archive.vector(issue))
+        scores = self._model.scores(self._past.vector(issue))
         title = set(terms(issue.title))
         for label, its_terms in self._terms_of.items():
             if its_terms and its_terms <= title:

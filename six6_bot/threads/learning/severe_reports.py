@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from six6_bot.text.terms import terms, words
 from six6_bot.threads.assessment import LearnedSeverity
 from six6_bot.threads.label_names import severe_kind
-from six6_bot.threads.learning.archive import Archive
 from six6_bot.threads.learning.linear import LinearModel
+from six6_bot.threads.learning.past_issues import PastIssues
 from six6_bot.threads.posts.cues import REGRESSION
 from six6_bot.threads.thread import Thread
 
@@ -27,8 +27,8 @@ _MOST_NAMED = 2
 
 
 class SevereReports:
-    def __init__(self, archive: Archive, examples: list[Thread], severe_labels: Sequence[str]) -> None:
-        self._archive = archive
+    def __init__(self, past: PastIssues, examples: list[Thread], severe_labels: Sequence[str]) -> None:
+        self._past = past
         self._severe_labels = severe_labels
         labels_of_each = [self._labels_of(example) for example in examples]
         self._label_counts = Counter(label for labels in labels_of_each for label in labels)
@@ -43,7 +43,7 @@ class SevereReports:
         """Returns the label and the precedents by which a report is severe, if it is."""
         if self._model is None or self._model.scores(self._features(issue))[_SEVERE] < _SEVERE_FROM:
             return None
-        similar = [other for other, _ in self._archive.similar(issue, lambda other: bool(self._labels_of(other)))]
+        similar = [other for other, _ in self._past.similar(issue, lambda other: bool(self._labels_of(other)))]
         label = self._labels_of(similar[0])[0] if similar else self._label_counts.most_common(1)[0][0]
         like = [other.number for other in similar if label in other.labels]
         return LearnedSeverity(label=label, like=tuple(like[:_MOST_NAMED]))
@@ -64,11 +64,11 @@ class SevereReports:
 
     def _features(self, issue: Thread) -> dict[str, float]:
         """Adds to a report's terms its title on its own, its cue, and whether its title names a severe label."""
-        rarities = self._archive.index.rarities(terms(issue.title))
+        rarities = self._past.index.rarities(terms(issue.title))
         length = math.hypot(*rarities.values())
         features = {f"title has {term}": _TITLE_WEIGHT * rarity / length for term, rarity in rarities.items()}
         if issue.cue:
             features |= {issue.cue: _CUE_WEIGHT, "has a cue": _CUE_WEIGHT}
         if self._label_terms.intersection(words(issue.title)):
             features["names a label"] = 1.0
-        return self._archive.vector(issue) | features
+        return self._past.vector(issue) | features

@@ -61,11 +61,11 @@ _ACKNOWLEDGEMENT = lazy_re.compile(
     r"|awesome|perfect|nice|no (?:problem|worries)|that)\b|@[\w-]+|\bfor (?:the|your|\w+ing)\b[^.,;!\n]{0,60}"
 )
 _CALL = lazy_re.compile(r"(?<!\w)@\u200b?[\w/-]+")
-"""A mention, also as an excerpt has it."""
+"""A mention. In a stored excerpt a zero-width space follows the @, so that quoting it notifies nobody."""
 _ASSENT = lazy_re.compile(
     r"(?:(?<![\w-])(?:[\w-]++ ){1,2})?(?:re-?)?(?:ut|cr|t)?ack\b|(?:https:\S{1,200}/)?\b[0-9a-f]{7,40}\b"
 )
-"""An ACK of any sort, and the commit that it is for."""
+"""An ACK, as some projects write an approval, and its commit. tACK is tested, utACK untested, crACK code-reviewed."""
 
 
 def _whole_words(phrases: str) -> re.Pattern[str]:

@@ -12,8 +12,8 @@ from six6_bot.threads.world import World
 
 _MERGES_COMPARED = 150
 """A busy project merges 50 in a week, and one week says little."""
-_FEWEST_FOR_A_HABIT = 10
-_FEWEST_OF_MAINTAINERS = 3
+_FEWEST_MERGES_FOR_A_HABIT = 10
+_FEWEST_PULLS_BY_MAINTAINERS = 3
 _DAYS_OF_A_LONG_WAIT = 5
 
 
@@ -27,11 +27,11 @@ class ReviewHabits:
     """Whether long waits are normal here: one in four pull requests takes over five days to be merged."""
 
     def reviews_work_of(self, maintainer: str) -> bool:
-        """Says whether most of a maintainer's own are reviewed. If they have had few, it goes by all maintainers'."""
+        """Says whether most of a maintainer's own pull requests get reviewed. With few, all maintainers' count."""
         record = self.were_reviewed.get(maintainer, [])
-        if len(record) < _FEWEST_OF_MAINTAINERS:
+        if len(record) < _FEWEST_PULLS_BY_MAINTAINERS:
             record = [was for each in self.were_reviewed.values() for was in each]
-        return len(record) >= _FEWEST_OF_MAINTAINERS and sum(record) > len(record) / 2
+        return len(record) >= _FEWEST_PULLS_BY_MAINTAINERS and sum(record) > len(record) / 2
 
 
 def review_habits(world: World, repo: str) -> ReviewHabits:
@@ -50,13 +50,16 @@ def _learn(world: World, repo: str) -> ReviewHabits:
         waits.append(((pull.last_state or pull.opened).at - pull.opened.at).days)
         if pull.people.is_by_maintainer(pull.opened):
             were_reviewed[pull.opened.actor].append(was_reviewed)
-    if len(counts) < _FEWEST_FOR_A_HABIT:
+    if len(counts) < _FEWEST_MERGES_FOR_A_HABIT:
         return ReviewHabits(were_reviewed=dict(were_reviewed))
     return ReviewHabits(max(1, median_low(counts)), dict(were_reviewed), quantiles(waits)[-1] > _DAYS_OF_A_LONG_WAIT)
 
 
 def _reviews_of(pull: Thread) -> tuple[int, bool]:
-    """Returns how many approvals a merged pull request had, and whether another maintainer wrote or merged it."""
+    """Returns a merged pull request's number of approvals, and whether it was reviewed.
+
+    It was if a maintainer other than its author merged it, or posted a comment or a review before the merge.
+    """
     exchange = Exchange(pull)
     merge = pull.last_state or pull.opened
     is_anothers_merge = exchange.is_by_maintainer(merge) and not exchange.is_by_author(merge)

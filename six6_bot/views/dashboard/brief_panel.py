@@ -30,7 +30,7 @@ class Row:
 
     @property
     def is_for_everyone(self) -> bool:
-        """Whether it stays whoever is chosen: any maintainer can answer a question, or mend what is urgent."""
+        """Whether it still shows when the page is filtered to one person: anyone can decide, or mend what is urgent."""
         return self.line.section is DECIDE or any(finding.urgent for finding in self.line.findings)
 
 
@@ -53,7 +53,7 @@ class RowGroup:
 
     @property
     def is_owed(self) -> bool:
-        """Whether it leads the page. Dates do, since they are all that one person with notes can owe."""
+        """Whether it goes at the top of the page. Dates do too: with only notes and no tracker, nothing else is due."""
         return self.kind.position <= YOUR_TURN.position or self.kind in DATES
 
     @property

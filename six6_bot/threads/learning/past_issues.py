@@ -1,4 +1,4 @@
-"""All of one repository's issues, indexed by their words."""
+"""All of one repository's issues, open and closed, indexed in memory by their words."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -11,23 +11,25 @@ from six6_bot.threads.thread import ISSUES_KEPT_WHOLE, Thread
 
 _MOST_SIMILAR = 60
 _TRACE_WEIGHT = 2
-_OPENING_WORDS = 600
-_OPENING_WORDS_WHEN_OLD = 200
+"""How many times the words of a stack trace count."""
+_OPENING_CHARACTERS = 600
+_OPENING_CHARACTERS_WHEN_OLD = 200
 _OLD = timedelta(days=2 * 365)
 
 
-class Archive:
+class PastIssues:
     def __init__(self, issues: list[Thread]) -> None:
         """`issues` come oldest first."""
         self.issues: dict[int, Thread] = {}
         self._index = SimilarityIndex()
         self._duplicates: dict[int, set[int]] = defaultdict(set)
         self._unindexed: dict[int, int] = {}
-        """The issues that are new or edited, each with how much of its text counts."""
+        """The issues that are new or edited, each with how many characters of its opening post are to be indexed."""
         for issue in issues:
             self.note(issue)
             if issues[-1].opened.at - issue.opened.at > _OLD:
-                self._unindexed[issue.number] = _OPENING_WORDS_WHEN_OLD
+                self._unindexed[issue.number] = _OPENING_CHARACTERS_WHEN_OLD
+        # Behind the newest, a closed issue is indexed by its title and stack trace alone. An open one keeps its text.
         self._unindexed |= {issue.number: 0 for issue in issues[:-ISSUES_KEPT_WHOLE] if issue.closed}
 
     def note(self, issue: Thread) -> None:
@@ -37,7 +39,7 @@ class Archive:
         if original := issue.original:
             self._duplicates[original].add(issue.number)
         if earlier is None or _indexed_text(earlier) != _indexed_text(issue):
-            self._unindexed[issue.number] = _OPENING_WORDS
+            self._unindexed[issue.number] = _OPENING_CHARACTERS
 
     @property
     def index(self) -> SimilarityIndex:
