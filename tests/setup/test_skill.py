@@ -69,3 +69,9 @@ def test_with_a_source_it_installs_the_bot_too(mind):
     assert mind.six6("install", "--skill", "--from", "acme/six6-bot@" + "a" * 40).code == 0
     assert (mind.checkout / INSTALLED).exists()
     assert (mind.checkout / ".github/workflows/six6.yml").exists()
+
+
+def test_yes_does_not_add_the_bot_to_the_skill(mind):
+    assert mind.six6("install", "--skill", "--yes").code == 0
+    assert (mind.checkout / INSTALLED).exists()
+    assert not (mind.checkout / ".github").exists()

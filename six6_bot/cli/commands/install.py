@@ -30,7 +30,8 @@ def install(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Update an older workflow without asking.")] = False,
     dependabot: Annotated[bool, typer.Option("--dependabot", help="Have Dependabot propose each release.")] = False,
     skill: Annotated[
-        bool, typer.Option("--skill", help="Add the skill for coding agents. With no other option, add only that.")
+        bool,
+        typer.Option("--skill", help="Add only the skill for coding agents. With --from or --dependabot, the bot too."),
     ] = False,
     base_dir: BaseDir = None,
 ) -> None:
@@ -39,12 +40,13 @@ def install(
     if not environment.in_checkout:
         raise UsageError("This folder is not a git checkout", "Run it in a clone of the repository that gets the bot.")
     root = environment.root
+    old_workflow = existing_name(root, WORKFLOW_FILE)
     if skill:
         _add_skill(root)
-        if not (source or yes or dependabot):
+        wants_update = yes and old_workflow
+        if not (source or dependabot or wants_update):
             return
     pin = choose_pin(source, environment.variables)
-    old_workflow = existing_name(root, WORKFLOW_FILE)
     files = [file for file in install_files(root, pin, with_dependabot=dependabot) if file.name != old_workflow]
     print_text(
         render(
