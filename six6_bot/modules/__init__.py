@@ -63,7 +63,7 @@ class CommandLineReply:
 
 @dataclass(frozen=True)
 class Context:
-    """What a job is given for one step, which is one call. Each step gets its own, and can leave nothing for another."""
+    """What a job is given for one step, which is one call. Each step gets its own, and leaves nothing in it."""
 
     now: datetime
     settings: Settings

@@ -1,4 +1,4 @@
-"""Decides when the models of the four thinking threads, or personas, are asked, asks them, and takes in their replies."""
+"""Decides when the four thinking threads, or personas, ask their models, asks them, and takes in their replies."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
