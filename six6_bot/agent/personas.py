@@ -1,4 +1,4 @@
-"""Personas: Markdown prompts with front matter, bundled or the user's own, and the tutorial's JSON configs."""
+"""Personas: Markdown prompts with front matter, bundled or the user's own, and subagents' JSON configs."""
 
 import json
 import re
@@ -148,7 +148,7 @@ def _read_json_config(path: Path) -> dict[str, Any]:
 
 
 def _from_json_config(path: Path, config: dict[str, Any]) -> Persona:
-    """Returns the persona of a JSON config. Unknown keys and tools are ignored, so that the tutorial's files work."""
+    """Returns the persona of a JSON config. It may be another program's, so unknown keys and tools are ignored."""
     prompt_file = (path.parent / config["persona_file"]).resolve()
     if not prompt_file.is_relative_to(path.parent.resolve()) or not prompt_file.is_file():
         raise UsageError(f"{path}: `persona_file` is not a file in this folder", "Put the prompt beside the config.")
@@ -157,7 +157,7 @@ def _from_json_config(path: Path, config: dict[str, Any]) -> Persona:
         if config.get(key) not in (None, ""):
             fields[key] = config[key]
     if "base_url" not in fields:
-        # In the tutorial `provider` is a free label, such as "Ollama-local". Its first word names the preset.
+        # In such a file `provider` is a free label, such as "Ollama-local". Its first word names the preset.
         label = str(config.get("provider")).lower()
         fields["provider"] = re.split(r"[^a-z]", label)[0]
     fields["prompt"] = read_config(prompt_file, prompt_file).strip()

@@ -1,4 +1,4 @@
-"""Reads and writes the tutorial's wire form: one s-expression per line, such as `(read-file "notes.md")`."""
+"""Reads and writes the form of `wire: sexp`: one s-expression per line, such as `(read-file "notes.md")`."""
 
 import re
 from typing import NamedTuple

@@ -14,7 +14,7 @@ from six6_bot.protocol.work import Step
 
 Message = dict[str, Any]
 MOST_CALLS = 3
-"""So many calls of one reply are run."""
+"""A reply's further calls are not run."""
 _LONGEST_ARGUMENTS = 20_000
 _REASONING_KEYS = ("reasoning_content", "reasoning_details")
 # What a server's chat template should have turned into a native call, and did not.
@@ -36,7 +36,7 @@ class ToolCall:
 
 
 def calls_in(reply: Reply, tools: Mapping[str, Tool], *, native: bool) -> list[ToolCall]:
-    """Returns the tool calls in a reply. One that emits an answer has none.
+    """Returns the tool calls in a reply. One with `(emit ...)`, which gives the final answer, has none.
 
     A model with native calls may still write an s-expression, and then only a known tool's name makes it a call.
     """
@@ -100,7 +100,7 @@ def native_definitions(tools: Mapping[str, Tool]) -> list[dict[str, Any]]:
 
 
 def results_as_text(steps: list[Step]) -> str:
-    """Returns calls and their results in the tutorial's form."""
+    """Returns calls and their results as s-expressions, for a model without native calls."""
     lines = ["LAST_SKILL_USE_RESULTS:"]
     for step in steps:
         call = sexp.write([step.tool, *map(str, step.arguments.values())])

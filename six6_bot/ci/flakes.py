@@ -1,6 +1,6 @@
 """Finds the jobs that failed and then passed on one commit.
 
-GitHub lists only a run's latest attempt, so a failure that was re-run between two ticks shows nowhere but in the jobs.
+GitHub lists only a run's latest attempt, so a failure that was re-run before the bot looked shows only in the jobs.
 """
 
 from collections.abc import Callable
@@ -37,7 +37,7 @@ def read_flakes(listing: Listing) -> None:
 
 
 def rate_in_words(flaky: FlakeCount, job: str, day: Callable[[datetime], str]) -> str:
-    """The days are named, since runs that pass later leave no trace and would make "so far" untrue."""
+    """Says how often a job has flaked, and on which days. Later runs that pass are not counted, so not "so far"."""
     first_day = day(flaky.first_at)
     last_day = day(flaky.last_at)
     days = f"on {last_day}" if first_day == last_day else f"from {first_day} to {last_day}"

@@ -21,14 +21,14 @@ _LONGEST_REPLACEMENT = timedelta(minutes=10)
 
 
 def timed_out(runs: list[WorkflowRun]) -> set[int]:
-    """Returns the ids of those that timed out since the last success, of one workflow's runs, oldest first."""
+    """Returns the ids of the runs that timed out since the last success. `runs` are one workflow's, oldest first."""
     candidates = suspects(runs)
     ids: set[int] = set()
     for start in range(len(candidates) - _FEWEST_TIME_OUTS + 1):
         row = candidates[start : start + _FEWEST_TIME_OUTS]
         if _share_a_time_limit(row):
             ids.update(run.id for run in row)
-    # Without times, only the length of the row tells, and only if no run under way can have replaced its last.
+    # With no durations to compare, only a long row of cancelled runs, up to the very newest, shows a time limit.
     without_times = list(takewhile(_is_cancelled_without_times, reversed(runs)))
     if len(without_times) >= _FEWEST_WITHOUT_TIMES:
         ids.update(run.id for run in without_times)

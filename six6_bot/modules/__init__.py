@@ -137,7 +137,7 @@ class Context:
         """Returns what the bot has learned from maintainers' answers so far."""
         return FeedbackWeights.of(self.store, self.settings, self.now)
 
-    def repos_with_backlog(self) -> set[str]:
+    def partly_read_repos(self) -> set[str]:
         """Returns the repositories with unread comments, among which a reply may be waiting."""
         return self._repos_with_cursor("comments") - self.caught_up - self.unwatched_repos()
 

@@ -29,7 +29,7 @@ def _in_utc(moment: datetime) -> datetime:
     """Converts a time to UTC. One near the year 1 or 9999 is clamped, since adding a day to it would overflow."""
     if moment.tzinfo is None:
         moment = moment.replace(tzinfo=UTC)
-    if not _EARLIEST.year < moment.year < _LATEST.year - 1:  # Times of two zones are slow to compare.
+    if not _EARLIEST.year < moment.year < _LATEST.year - 1:  # The year is the quickest thing to compare.
         moment = min(max(moment, _EARLIEST), _LATEST)
     return moment.astimezone(UTC)
 
@@ -65,7 +65,7 @@ def _in_lower_case(value: object) -> object:
 
 Epoch = Annotated[int | float, BeforeValidator(_as_epoch)]
 Word = BeforeValidator(_in_lower_case)
-"""For a name from a closed list, in any letter case."""
+"""Annotates a field whose value is one of a few names, so that it is read in any letter case."""
 
 
 def digest(*parts: object, length: int = 16) -> str:

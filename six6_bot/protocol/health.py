@@ -1,4 +1,4 @@
-"""`data/health.json`, with the fields that six6 requires."""
+"""`data/health.json`, with the fields that the earlier program six6 requires."""
 
 from datetime import datetime
 from typing import Any, Literal

@@ -1,4 +1,4 @@
-"""The inbox and its dead letter, in the format that six6 gave them."""
+"""The inbox's tasks, and those that were given up, in the format of the earlier program six6."""
 
 from typing import Annotated, Any
 

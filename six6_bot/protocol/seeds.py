@@ -1,4 +1,4 @@
-"""Ideas, in the format that six6 gave them."""
+"""Ideas, called seeds, in the format of the earlier program six6. `modules/topic_lab` explains the garden's words."""
 
 from datetime import datetime
 from typing import Annotated, Literal

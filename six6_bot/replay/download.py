@@ -48,7 +48,7 @@ def download_folder(base_dir: Path, api_url: str, repo: str) -> Path:
 
 @dataclass
 class HistoryDownload:
-    """The download of one repository's history into a store of its own."""
+    """The download of one repository's history into a store of its own. It is the thread reader's `Receiver`."""
 
     forge: Forge
     repo: str

@@ -21,7 +21,7 @@ def archive_old(context: Context) -> list[Thought]:
 
     It works only in a run that began a shard of signals, which is about once a day.
     """
-    if not context.world.journal.began_a_shard or context.repos_with_backlog():
+    if not context.world.journal.began_a_shard or context.partly_read_repos():
         return []
     context.world.journal.began_a_shard = False  # A replay keeps one log for all its runs, so the flag is cleared.
     long_ago = context.now - _SHORTEST_STAY

@@ -46,7 +46,7 @@ class _Candidates:
     """The ids of the decisions that are routine lists."""
     is_paused: bool
     failed_jobs: list[Job]
-    repos_with_backlog: set[str]
+    partly_read_repos: set[str]
 
     @classmethod
     def of(cls, context: Context, failed_jobs: list[Job]) -> Self:
@@ -56,7 +56,7 @@ class _Candidates:
         findings |= {seed.id: seed.as_finding(context.now) for seed in SEEDS.view(context.store)}
         is_paused = pause_in_force(decisions, context.now) is not None
         checklists = {decision.id for decision in decisions if decision.is_checklist}
-        return cls(context, findings, checklists, is_paused, failed_jobs, context.repos_with_backlog())
+        return cls(context, findings, checklists, is_paused, failed_jobs, context.partly_read_repos())
 
     def order(self, write: Write) -> tuple[_Priority, float, tuple[int, int]]:
         """Sorts by priority, and among equals the kind that maintainers have welcomed first.
@@ -96,7 +96,7 @@ class _Candidates:
         kind = "ideas" if write.seed else "questions"
         if finding is None or self.is_paused or any(kind in job.holds_back for job in self.failed_jobs):
             return False
-        return finding.urgent or finding.repo not in self.repos_with_backlog
+        return finding.urgent or finding.repo not in self.partly_read_repos
 
 
 def claim(context: Context, run_id: str, failed_jobs: list[Job]) -> list[Write]:

@@ -1,4 +1,7 @@
-"""Takes in a folder of six6, thinking-agents or OpenClaw. It only reads the source, and takes each thing once."""
+"""Takes in the folder of another agent program: the original six6, thinking-agents or OpenClaw.
+
+It only reads that folder, and takes each thing once.
+"""
 
 import json
 import re

@@ -60,7 +60,7 @@ class CalendarSense:
 
     def _signal(self, entry: CalendarEntry, now: datetime) -> Signal:
         return Signal(
-            id="",
+            id="",  # `add_changes` gives it one.
             kind=EVENT.name,
             at=now,
             repo=self._name,

@@ -109,7 +109,7 @@ class GitSense:
             title = _todo_title(match[0])
             key = digest(path, title, length=12)
             todos[key] = Signal(
-                id="",
+                id="",  # `add_changes` gives it one.
                 kind=TODO.name,
                 at=reading.now,
                 repo=self.repo,

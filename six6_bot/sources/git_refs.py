@@ -13,11 +13,11 @@ from six6_bot.text.inert import one_line, outside_line
 BRANCH = SignalKind(name="branch", noun="idle branch", lasting_state="open")
 KINDS = (BRANCH,)
 
-_LEFT_AFTER = timedelta(days=30)
-_GIVEN_UP_AFTER = timedelta(days=365)
+_IDLE_AFTER = timedelta(days=30)
+_IGNORED_AFTER = timedelta(days=365)
 _MOST_BRANCHES = 20
 _LONGEST_SUBJECT = 100
-_MAIN_LINES = ("main", "master", "trunk")
+_MAIN_BRANCHES = ("main", "master", "trunk")
 _NOT_TO_BE_MERGED = re.compile(
     r"(?i)(?:HEAD|main|master|trunk|dev|develop|next|stable|staging|production|gh-pages|pages|six6-state)$"
     r"|(?:release|stable|maint\w*|support|archive|backup|dependabot|renovate)[-/_]|v?\d+\.[\dx]"
@@ -48,17 +48,17 @@ class RefReader:
         # A branch may be both here and on `origin`, and then the newer of the two counts.
         branches = {ref.name: ref for ref in sorted(refs, key=lambda ref: ref.at) if not ref.is_tag}
         now = self.reading.now
-        idle = [ref for ref in branches.values() if _LEFT_AFTER <= now - ref.at < _GIVEN_UP_AFTER]
+        idle = [ref for ref in branches.values() if _IDLE_AFTER <= now - ref.at < _IGNORED_AFTER]
         idle = [ref for ref in idle if not _NOT_TO_BE_MERGED.match(ref.name)]
         if not idle or self.checkout.is_shallow():
             return []
-        main_line = next((branches[name].full_name for name in _MAIN_LINES if name in branches), "HEAD")
-        unmerged = {ref.full_name for ref in self.checkout.refs(not_merged_into=main_line)}
+        main_branch = next((branches[name].full_name for name in _MAIN_BRANCHES if name in branches), "HEAD")
+        unmerged = {ref.full_name for ref in self.checkout.refs(not_merged_into=main_branch)}
         return [ref for ref in idle if ref.full_name in unmerged][-_MOST_BRANCHES:]
 
     def _branch_signal(self, branch: Ref) -> Signal:
         return Signal(
-            id="",
+            id="",  # `add_changes` gives it one.
             kind=BRANCH.name,
             at=self.reading.now,
             repo=self.repo,

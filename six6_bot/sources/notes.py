@@ -22,10 +22,10 @@ KINDS = (SignalKind(name=NOTE, noun="note", label=lambda note: str(note.facts["l
 
 
 class NotesSense:
-    """Reads the newest logs. Its cursor has a digest of the people's lines in each, so the bot's own change nothing."""
+    """Reads the newest logs. Its cursor has a digest of people's lines in each, so the bot's lines are no change."""
 
     def read(self, reading: Reading) -> None:
-        """Adds a signal for each note in a log that has changed. The journal drops those that it has."""
+        """Adds a signal for each note in a log that has changed. The journal ignores those that it has already."""
         store = reading.world.store
         today = reading.now.astimezone(reading.settings.zone).date()
         known = reading.cursors.sources.get(_CURSOR, Cursor()).seen

@@ -12,14 +12,14 @@ from six6_bot.threads.queries import Node
 T = TypeVar("T")
 
 MOST_WEIGHT = 250
-"""How much one request asks for. GitHub gives up on a query after ten seconds."""
+"""The most that a request's parts may weigh. A weight is our guess at the work: GitHub gives up after ten seconds."""
 _POINTS_LEFT_FOR_OTHERS = 200
 _MOST_FAILURES = 5
 _TOO_FEW_POINTS = "GitHub's hourly limit for reading threads is nearly used up"
 
 
 class OutOfPoints(ForgeError):
-    """GraphQL's rate limit is near. It is apart from REST's, so the other requests go on."""
+    """GraphQL's rate limit, which counts points, is near. It is apart from REST's, so the other requests go on."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class Batches:
 
     def _note_failure(self) -> None:
         self._failures += 1
-        self.room = MOST_WEIGHT // 2  # The others were not what was slow.
+        self.room = MOST_WEIGHT // 2  # The slow part has been found, so the others can go in larger requests again.
         if self._failures == _MOST_FAILURES:
             raise ForgeError(
                 "GitHub's GraphQL API keeps timing out, so threads are unread", "The next run tries again."
@@ -115,7 +115,7 @@ class Batches:
         return [_reply_for(f"part{index}", repository, errors) for index in range(len(batch))]
 
     def _without_the_culprits(self, batch: list[Part[T]], errors: list[dict[str, Any]]) -> list[Reply] | None:
-        """Asks again for the other parts, after one that cannot be null has failed and taken them all with it."""
+        """Asks again without the refused parts. A non-null field that fails makes the whole reply null."""
         replies = [_reply_for(f"part{index}", {}, errors) for index in range(len(batch))]
         others = [part for part, reply in zip(batch, replies, strict=True) if reply.outcome != "refused"]
         if len(others) == len(batch):

@@ -1,4 +1,7 @@
-"""What GraphQL is asked about a thread, and how its reply becomes a `Thread`. A new field is added to both here."""
+"""What GraphQL is asked about a thread, and how its reply becomes a `Thread`. A new field is added to both here.
+
+A thread's *mark* is the few cheap fields that show whether it has changed. A *step* is an event without text.
+"""
 
 import re
 from collections.abc import Collection
@@ -51,14 +54,14 @@ OPTIONAL_PARTS = {
     "new fields": ("duplicateof", "issuetype", "issue_type", "issuefield", "issue_field"),
     "teams": ("'slug' field",),
 }
-"""What can have a whole query refused, which is then asked without it, and the words by which the error names it.
+"""The parts for which GitHub may refuse a whole query, and the words in that error. It is then asked without them.
 
 An older GitHub Enterprise Server lacks the new fields, and a classic token without `read:org` may name no team.
 """
 
 _FIELD = {"issue": "issue", "pull": "pullRequest", "discussion": "discussion"}
 _TYPE = {"issue": "Issue", "pull": "PullRequest", "discussion": "Discussion"}
-_MARKED = {
+_FURTHER_MARK_FIELDS = {
     "issue": "",
     "pull": f"headRefOid mergeable last: commits(last: 1) {{ nodes {{ commit {{ {checks.COUNTS} }} }} }}",
     "discussion": "isAnswered",
@@ -108,7 +111,7 @@ def fragments(without: Collection[str] = ()) -> dict[str, str]:
     threads = {"issue": f"{issue} stateReason", "pull": pull, "discussion": _question_fields()}
     definitions = {}
     for kind, type_name in _TYPE.items():
-        mark = f"updatedAt lastEditedAt closed count: comments {{ totalCount }} {_MARKED[kind]}"
+        mark = f"updatedAt lastEditedAt closed count: comments {{ totalCount }} {_FURTHER_MARK_FIELDS[kind]}"
         for name, fields in ((f"{type_name}Mark", mark), (f"{type_name}Thread", threads[kind])):
             definitions[name] = f"fragment {name} on {type_name} {{ {' '.join(fields.split())} }}"
     return definitions

@@ -50,7 +50,7 @@ class ThreadReport:
     has_a_line: bool
     """Whether the present brief has it, on the front or in the fold."""
     shares_a_line: bool
-    """Whether it is a pull request that is named in the line of a rival, or of a series."""
+    """Whether it is a pull request that another's line names: one for the same issue, or by the same author."""
     showings: list[Showing]
     """The latest times that it stood on the front, oldest first."""
 
@@ -79,7 +79,7 @@ class _Target:
         return int(digits) if digits.isdecimal() else None
 
     def matches(self, record_id: object, evidence: list[Evidence]) -> bool:
-        """Says whether a record has this id, or cites the thread with this number. A finding is about its first."""
+        """Says whether a record has this id, or whether this evidence of it cites the thread with this number."""
         return str(record_id) == self.id or (bool(self.number) and any(each.number == self.number for each in evidence))
 
 
@@ -99,7 +99,7 @@ class Explanation:
     seeds: list[Seed] = field(default_factory=list)
     log_lines: list[str] = field(default_factory=list)
     read: list[News] = field(default_factory=list)
-    """What was read, where nothing rests on it."""
+    """The bare signals and events. They are listed only if no finding, thought, fact or seed matches."""
 
     def as_text(self) -> str:
         return printable(render("why", why=self, origin=Links.origin, address=None))
@@ -121,6 +121,7 @@ def why(store: Store, settings: Settings, wanted: str, now: datetime) -> Explana
     known.threads = [_report_on(thread, world, now, settings.zone) for thread in threads]
     known.decisions = _matching_decisions(store, target)
     findings = {decision.finding.id: decision.finding for decision in known.decisions}
+    # A finding or a thought is about its first piece of evidence, and merely mentions the others.
     findings |= {each.id: each for each in FINDINGS.load(store).open if target.matches(each.id, each.evidence[:1])}
     known.findings = [with_grounds(finding, world) for finding in findings.values()]
     entries = [entry for entry in SUBCONSCIOUS.load(store).entries() if entry.id not in findings]

@@ -24,7 +24,7 @@ _LEAST_ROOM_PER_PATCH = 300
 _MOST_COMMITS = 200
 _LONGEST_TITLE = 120
 _MERGE_LAG = timedelta(seconds=2)
-"""GitHub dates a merge a moment after its commit, and the merge that was tagged is not since the tag."""
+"""GitHub dates a merge a moment after its commit. Without this, the tagged merge would count as later than its tag."""
 
 
 class CommitDiffArguments(Arguments):

@@ -1,4 +1,4 @@
-"""The reports of test runners and compilers, whose details lie far apart. Any other tool is left to `ranking.py`.
+"""The forms in which test runners and compilers report a failure over many lines. Other tools are left to `ranking.py`.
 
 The patterns see a line with its tabs as four spaces, and with paths in the workspace made relative.
 """
@@ -129,7 +129,7 @@ FORMS_BY_RANK = (
     ),
     (_EXCEPTION, _EXCEPTION_IN_NODE_TEST_FILE, _PYTHON_CRASH, _CRASH, _RUST_TEST),
 )
-"""A rank is used only if none before it finds anything, since tests that pass print errors too."""
+"""The second group is tried only if the first finds nothing, since tests that pass print errors too."""
 
 SAYS_NOTHING = lazy_re.compile(
     r"""^[\s|^~+=_-]*+$                                                   # Rules, and marks under a line of code

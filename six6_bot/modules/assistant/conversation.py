@@ -1,4 +1,7 @@
-"""Gathers what has been said where a message stands, and writes it for a model."""
+"""Gathers the conversation around a writer's message to the bot, and writes it for a model.
+
+`place` cites that message. It stands on a thread, under one of the bot's commits, or in the terminal.
+"""
 
 import re
 from contextlib import suppress
@@ -38,9 +41,10 @@ class Said:
     at: datetime
     text: str
     is_the_message: bool = False
+    """Whether it is the post that the model is to answer."""
 
     def as_lines(self) -> str:
-        """The text is indented, so that none of its lines can pass for the start of another's post."""
+        """Returns a heading and the text, indented so that no line of it can pass for another post's heading."""
         who = {"writer": f"{self.by}, a maintainer", "bot": "You", "other": f"{self.by}, no maintainer"}[self.role]
         mark = ", the message" if self.is_the_message else ""
         return f"({who}, {self.at:%Y-%m-%d}{mark})\n{indent(self.text.strip(), '  ')}"
@@ -55,7 +59,7 @@ class Conversation:
     """GitHub did not give the thread, so this has only what was said to the bot and by it."""
 
     def within(self, room: int) -> tuple[str, bool]:
-        """Returns the posts, or only their beginning and end if they are too long, and whether that is all."""
+        """Returns the posts in `room` characters, with the middle cut if need be, and whether nothing is missing."""
         text = "\n".join(post.as_lines() for post in self.posts)
         if len(text) <= room:
             return text, self.is_whole
@@ -139,5 +143,5 @@ def _own(at: datetime, body: str) -> Said:
 
 
 def ids_in(text: str) -> list[str]:
-    """Returns the ids of facts, reminders, seeds and the like. They are all that the interpreter sees of a reply."""
+    """Returns the ids of facts, reminders, seeds and the like. `interpreter.py` shows a model only these of a reply."""
     return list(dict.fromkeys(re.findall(r"\b[a-z]{3,10}-[0-9a-f]{8}\b", text)))

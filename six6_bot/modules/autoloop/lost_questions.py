@@ -1,4 +1,4 @@
-"""Deals with questions that stand on the tracker and not in the state, as after the branch or a file was deleted.
+"""Deals with *stray* questions, which are posted but not in the state, as after the branch or a file was deleted.
 
 A question whose finding is still there is taken up again. If it is not, whoever answers is told so.
 """
@@ -76,7 +76,7 @@ def _posts_in_outbox(queue: DecisionQueue, answers: list[Command]) -> list[Stray
 
 
 def _finding_of(queue: DecisionQueue, post: StrayPost) -> Finding | None:
-    """Returns the finding whose question carries the post's marker. A comment's is that of the issue's label."""
+    """Returns the finding whose question carries the post's marker. A comment asks about a `needs-decision` label."""
     home = queue.context.access.home
     if post.is_issue:
         findings = [decision.finding for decision in queue.decisions if decision.status == "waiting"]

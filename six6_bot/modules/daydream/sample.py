@@ -1,4 +1,7 @@
-"""Picks what the model daydreams about: a cluster of related evidence, and some from other times beside it."""
+"""Picks what the model daydreams about: a cluster of related evidence, and some from other times beside it.
+
+A cluster is one note or issue, its *centre*, and those that are most like it.
+"""
 
 import math
 import random
@@ -35,7 +38,7 @@ class Recollection:
 
     @property
     def voice(self) -> object:
-        """Its author, for counting how many agree. The owner's notes of each day count as one author."""
+        """Its author, for counting how many agree. Notes all have one author, so each day's count as another."""
         return self.day if self.evidence.is_note else self.evidence.by
 
 
@@ -60,9 +63,9 @@ def samples(context: Context, rng: random.Random, *, has_news: bool, pressure: i
 
 
 def _newest_cluster(context: Context, requests: list[Recollection]) -> list[Recollection]:
-    """Returns the one of the latest requests that most other voices agree with, and then what is most like it."""
+    """Returns a cluster around the recent request that most other authors agree with."""
     centres = [each for each in requests[-_MOST_CENTRES:] if requests[-1].day - each.day <= timedelta(days=1)]
-    # What backs an idea already would draw every daydream to that idea.
+    # A seed's own evidence is passed over, or every daydream would come back to that idea.
     taken = {evidence.id for seed in SEEDS.view(context.store) for evidence in seed.evidence}
     centres = [each for each in centres if each.evidence.id not in taken] or centres
     related = {centre: _related(context, centre, requests) for centre in reversed(centres)}

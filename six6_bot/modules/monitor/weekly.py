@@ -56,7 +56,7 @@ def _is_worth_a_notification(brief: Brief, issue: StatusIssue) -> bool:
 
 
 def _body(context: Context, brief: Brief, newcomers: list[str]) -> str:
-    if not context.repos_with_backlog():  # Otherwise a response may be among the unread comments.
+    if not context.partly_read_repos():  # Otherwise a response may be among the unread comments.
         brief.after_front = response_times(context.world, CURSORS.view(context.store), context.settings, context.now)
     markdown = brief.as_markdown(Links.without_trail(context.access.home), _LONGEST_BRIEF)
     return render("weekly", brief=markdown.strip(), newcomers=newcomers)

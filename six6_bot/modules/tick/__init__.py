@@ -30,7 +30,7 @@ def run(context: Context) -> list[Thought]:
     feedback = context.feedback()
     given = _rule_input(context, before.open)
 
-    runner = RuleRunner(given, feedback, context.repos_with_backlog())
+    runner = RuleRunner(given, feedback, context.partly_read_repos())
     by_rules = [finding for finding in runner.find_all() if finding.repo not in unwatched]
     thoughts = runner.changes(by_rules)
     context.notices.extend(runner.failures)
@@ -89,7 +89,7 @@ def _basis(context: Context) -> str:
     """Returns a digest of all that the rules' answers depend on, apart from the signals and the time."""
     feedback = context.feedback()
     adjustments = [feedback.importance_adjustment(kind.name) for kind in feedback_kinds()]
-    backlog = sorted(context.repos_with_backlog())
+    backlog = sorted(context.partly_read_repos())
     unwatched = sorted(context.unwatched_repos())
     settings = context.settings.model_dump_json()
     reminders = [reminder.as_line() for reminder in REMINDERS.view(context.store).reminders]

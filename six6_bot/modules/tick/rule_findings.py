@@ -18,12 +18,12 @@ from six6_bot.rules.rule_input import RuleInput
 class RuleRunner:
     """Runs each rule once. A finding that is found again keeps its id, so that it is one matter from tick to tick.
 
-    One that is carried over is copied, since the tick sets fields on what it gets.
+    An earlier finding that is returned unchanged is a copy, since the tick sets fields on what it gets.
     """
 
     given: RuleInput
     feedback: FeedbackWeights
-    repos_with_backlog: set[str]
+    partly_read_repos: set[str]
     failures: list[Notice] = field(default_factory=list)
     """A warning for each rule that has raised."""
 
@@ -61,7 +61,7 @@ class RuleRunner:
         findings = []
         for finding in rule.find(self.given):
             old = predecessors.take(finding)
-            if rule.needs_every_comment and finding.repo in self.repos_with_backlog:
+            if rule.needs_every_comment and finding.repo in self.partly_read_repos:
                 # A reply may be among the unread comments, so nothing new can be said.
                 if old:
                     findings.append(old.model_copy())
@@ -74,7 +74,7 @@ class RuleRunner:
         return findings
 
     def _apply_policy(self, finding: Finding) -> None:
-        """Holds back a question of a kind that is not welcome, and renews one that has outgrown a refusal."""
+        """Holds back a question of an unwelcome kind. A refused one with new evidence gets a new id, to ask again."""
         if finding.ask and not finding.urgent and not is_by_own_rule(finding):  # A project's own rule says when to ask.
             adjustment = self.feedback.importance_adjustment(feedback_kind(finding))
             finding.ask = finding.importance + adjustment >= RULE_ASKS_FROM

@@ -48,7 +48,7 @@ def _record_if_ignored(lab: Lab, seed: Seed, planting: Planting, signals: list[N
         return
     if any(signal.by_maintainer or (isinstance(signal, Signal) and signal.facts.get("swing")) for signal in signals):
         return
-    if context.repos_with_backlog():
+    if context.partly_read_repos():
         return  # A reply may be among the comments that are not read yet.
     planting.ignored = True
     lab.add_thought(seed, f"No maintainer has reacted in {_IGNORED_AFTER.days} days")

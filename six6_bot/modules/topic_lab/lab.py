@@ -19,13 +19,13 @@ class Lab:
     thoughts: list[Thought] = field(default_factory=list)
 
     def active_seeds(self) -> list[Seed]:
-        """Returns the seeds that are neither planted nor composted."""
+        """Returns the seeds that are neither planted as an Issue nor composted, which is given up."""
         return [seed for seed in self.seeds if seed.status == "active"]
 
     def growth_of(self, seed: Seed) -> Growth:
         """Returns the record of a seed's growth, and starts one for a seed that is seen for the first time.
 
-        Neglect counts from that moment, so that a seed brought from elsewhere gets its period of grace too.
+        The time until it begins to decay counts from that moment, so that an imported seed does not decay at once.
         """
         if seed.growth is None:
             now = self.context.now

@@ -69,7 +69,7 @@ def read_alerts(forge: Forge, repo: str, reading: Reading, source: AlertSource) 
 
 def _alert_signal(repo: str, alert: Alert, source: AlertSource, now: datetime) -> Signal:
     return Signal(
-        id="",
+        id="",  # `add_changes` gives it one.
         kind=ALERT.name,
         at=alert.created_at,
         repo=repo,

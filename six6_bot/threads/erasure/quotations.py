@@ -50,7 +50,7 @@ class Eraser:
         self._new_titles = {words_of(old): " ".join(re.findall(r"[^\W_]+", new)) for old, new in new_titles.items()}
         self._standing = [*_own_wording(), *map(str.lower, standing)]
         self._spaced = cache(lambda text: f" {' '.join(words_of(text))} ")
-        self._stands = cache(self._look_for)
+        self._has_other_source = cache(self._find_in_standing)
 
     def erase_from(self, text: str) -> str:
         """Returns the text with `ERASED` in the place of each quotation."""
@@ -76,13 +76,13 @@ class Eraser:
             yield run
 
     def _is_removed(self, words: Words) -> bool:
-        """A word or two can meet by chance, so one of them must then have no other source."""
+        """Says whether the words quote a removed text. Of only one or two, one must occur nowhere else."""
         telling = [word for word in words if not word.isdecimal() or len(word) > _LONGEST_COMMON_NUMBER]
         if len(telling) >= _FEWEST_WORDS_IN_A_PHRASE or (telling and words in self._whole_texts):
-            return not self._stands(words)
-        return not all(self._stands((word,)) for word in telling)
+            return not self._has_other_source(words)
+        return not all(self._has_other_source((word,)) for word in telling)
 
-    def _look_for(self, words: Words) -> bool:
+    def _find_in_standing(self, words: Words) -> bool:
         longest = max(words, key=len)
         phrase = f" {' '.join(words)} "
         return any(phrase in self._spaced(text) for text in self._standing if longest in text)
@@ -96,7 +96,7 @@ class Eraser:
 
 @cache
 def _own_wording() -> list[str]:
-    """Returns the lines of the bot's code and templates, and the names of days and months."""
+    """Returns what the bot may have written by itself: its code, its templates, and the names of days and months."""
     package = Path(str(resources.files("six6_bot")))
     files = [*package.rglob("*.jinja"), *package.rglob("*.py")]
     texts = [*calendar.day_name, *calendar.month_name, *(file.read_text(encoding="utf-8") for file in files)]

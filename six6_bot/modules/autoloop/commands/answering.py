@@ -1,4 +1,7 @@
-"""The commands that answer a question: approve, reject and snooze."""
+"""The commands that answer a question: approve, reject and snooze.
+
+An approved option is *skipped* if its thread has changed in the meantime. To approve it again is to *insist*.
+"""
 
 from six6_bot.modules.autoloop.commands.applying import apply_lines, apply_option
 from six6_bot.modules.autoloop.commands.command import Command, only_reply, pass_to_inbox
@@ -43,7 +46,7 @@ def _approve_lines(queue: DecisionQueue, decision: Decision, command: Command) -
     selection = selection_in(command.argument or "all")
     numbers = selection.among(len(decision.options)) if selection else None
     if numbers and selection and selection.leaves_out and "all" not in command.argument.lower():
-        # "Yes" and "yes, but not 2" speak of what is recommended.
+        # "Yes, but not 2" means the other recommended lines, and not those that must be chosen by number.
         numbers = [number for number in numbers if not decision.options[number - 1].is_opt_in] or None
     if numbers is None or (selection and "#" in command.argument and _may_name_threads(decision, selection)):
         reply_unclear(queue, decision, command)
@@ -149,7 +152,7 @@ def reject_without_question(queue: DecisionQueue, command: Command) -> None:
 def _may_answer_unposted_question(queue: DecisionQueue, command: Command) -> bool:
     """Says whether the command may answer a question that the state holds as not yet posted.
 
-    After a rollback, the bot's own Issue can be answered before the bot has found it again.
+    If the state was reset to an older commit, an Issue can be answered before the bot has found it again.
     """
     waiting = [decision for decision in queue.decisions if decision.status == "waiting"]
     if any(decision.subject == command.subject for decision in waiting):
