@@ -64,8 +64,8 @@ def test_an_ordinary_report_shows_after_three_days_and_until_it_is_dormant(local
     clock.advance(days=2)
     assert "descaling" in local_bot.run().out
     clock.advance(days=170)
-    assert "descaling" not in local_bot.run().out
-    assert "descaling" in local_bot.six6("status", "--all").out
+    local_bot.run()
+    assert "descaling" in local_bot.read("README.md").partition("<details>")[2]
     clock.advance(days=10)
     local_bot.run()
     assert "descaling" not in local_bot.six6("status", "--all").out
