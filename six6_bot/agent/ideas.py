@@ -1,5 +1,6 @@
 """The form in which a model proposes an idea, and the ideas that it is told of. The Dreamer and daydream share both."""
 
+import re
 from typing import Annotated
 
 from pydantic import BaseModel, Field
@@ -14,6 +15,7 @@ from six6_bot.text.wording import key_terms
 
 LONGEST_TEXT = 300
 _LONGEST_TOPIC = 100
+_SHORTEST_CUT_TOPIC = 40
 _MOST_SYMPTOMS = 4
 _MOST_KNOWN_IDEAS = 6
 _LONGEST_KNOWN_IDEA = 160
@@ -27,7 +29,7 @@ class IdeaFields(BaseModel, defer_build=True):
 
     def as_idea(self, description: str, citations: list[Evidence]) -> Idea:
         """Returns the idea with its texts cut to size. Its topic and its description stand in for each other."""
-        topic = shorten(self.topic or description, _LONGEST_TOPIC)
+        topic = _as_topic(self.topic or description)
         return Idea(
             topic=topic,
             description=shorten(description, LONGEST_TEXT) or topic,
@@ -35,6 +37,12 @@ class IdeaFields(BaseModel, defer_build=True):
             first_step=shorten(self.first_step, LONGEST_TEXT),
             citations=citations,
         )
+
+
+def _as_topic(text: str) -> str:
+    """Returns the text, or as many of its clauses as fit. Only a text with no clause to end on is cut off."""
+    clauses = re.match(rf"(.{{{_SHORTEST_CUT_TOPIC},{_LONGEST_TOPIC}}})[,;:.] ", text)
+    return clauses[1] if clauses and len(text) > _LONGEST_TOPIC else shorten(text, _LONGEST_TOPIC)
 
 
 def known_idea_lines(seeds: list[Seed], decisions: list[Decision], shown_text: str) -> list[str]:

@@ -47,6 +47,7 @@ class Growth(Record):
     held: str = Field(default="", description="Why it is ripe and not to be planted.")
     lacks_support: bool = Field(default=False, description="It is held only until more people are behind it.")
     queued: bool = Field(default=False, description="Its Issue waits for the attention budget.")
+    fixed_at: Time | None = optional("When its reports were fixed, if that is why it was composted.")
     development: Development | None = optional("Absent until a model has answered, and empty if it had nothing.")
     is_drafted: bool = Field(default=False, description="A change to the documentation has been tried for it.")
     change: Option | None = Field(default=None, description="The pull request that its Issue offers.")

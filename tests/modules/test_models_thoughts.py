@@ -228,6 +228,43 @@ class TestTheDreamersIdeas:
         sown.run()
         assert len(sown.seeds()) == seeds_left
 
+    @pytest.mark.parametrize(("closed", "is_fixed", "is_done"), [(3, True, True), (1, True, False), (4, False, False)])
+    def test_a_seed_is_done_once_its_reports_are_fixed(self, sown, repo, closed, is_fixed, is_done):
+        if is_fixed:
+            repo.merge(repo.open_pull("Add a reminder", "Fixes #1"))
+        for number in range(1, closed + 1):
+            repo.close(number)
+        sown.run()
+        assert ("Remind people to descale" not in sown.read("README.md") + sown.read("NOW.md")) == is_done
+        assert ("Done, since its reports were fixed" in sown.six6("log").out) == is_done
+
+    def test_one_that_a_commit_has_done_is_not_sown_again_but_can_be_watered(self, sown, repo, model):
+        sown.commit("Remind to descale (#2)", {"kettle.py": "remind()"})
+        for number in range(1, 5):
+            repo.close(number)
+        sown.run()
+        again = finding("Kettle scale surprises people", f"#{repo.open('Scale again')}")
+        model.script("dreamer", found(again | {"topic": "Remind people to descale"}), found())
+        sown.run("tick")
+        sown.run()
+        [seed] = sown.seeds()
+        assert seed["status"] == "composted"
+        sown.six6("water", seed["id"])
+        assert sown.seeds()[0]["status"] != "composted"
+
+    @pytest.mark.parametrize("news_cited", [[], ["#2"]])
+    def test_words_with_no_topic_are_an_idea_unless_they_remark_on_the_news(self, bot, repo, model, news_cited):
+        topic = "The kettle could count its boils and ask to be descaled"
+        repo.open("Scale in the kettle")
+        bot.run()
+        repo.open("Welsh translation")
+        words = f"{topic}, which would spare people the scale that they keep finding in their tea"
+        reply = found(finding(words, "#1", *news_cited))
+        model.script("dreamer", calls(("read-issue", {"number": 1})), reply, found())
+        bot.run("tick")
+        bot.run()
+        assert [seed["topic"] for seed in bot.seeds()] == ([] if news_cited else [topic])
+
     @pytest.mark.parametrize("is_confirmed", [True, False])
     def test_a_later_symptom_plants_it_if_the_model_confirms(self, sown, repo, model, clock, is_confirmed):
         repo.open("There are flakes floating in the tea", by="newcomer")

@@ -102,7 +102,7 @@ def _meditation_notices(store: Store, *, has_model: bool) -> Iterator[Notice]:
 
 def _topic_lab_notices(store: Store) -> Iterator[Notice]:
     finished = [seed for seed in SEEDS.view(store) if seed.growth and seed.status != "active"]
-    latest = finished[-_COMPOSTED_IN_A_ROW:]
+    latest = [seed for seed in finished if seed.growth and not seed.growth.fixed_at][-_COMPOSTED_IN_A_ROW:]
     if len(latest) < _COMPOSTED_IN_A_ROW or any(seed.status != "composted" for seed in latest):
         return
     all_from_a_model = all(seed.origin == "model" for seed in latest)

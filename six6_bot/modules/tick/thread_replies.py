@@ -107,9 +107,10 @@ def check_reply(
         summary = shorten(proposal.summary, _LONGEST_SUMMARY)
         cited = _valid_citations(prompt, steps, proposal)
         is_news = any(evidence.label in prompt.new_labels for evidence in cited)
+        is_meant_as_news = is_news or not set(map(label_key, prompt.new_labels)).isdisjoint(proposal.evidence)
         if place >= _MOST_FINDINGS:
             result.dropped.append(Thought.dropped(f"a reply has room for {_MOST_FINDINGS}", summary, cited))
-        elif idea := _as_idea(proposal, cited, held, is_news=is_news):
+        elif idea := _as_idea(proposal, cited, held, is_news=is_meant_as_news):
             result.tasks.append(Task(type="idea", source=persona, idea=idea))
         elif not is_news:
             reason = "it rests on nothing new" if cited else "it rests on nothing that the model was shown"
@@ -145,7 +146,7 @@ def _without_details(text: str) -> str:
 def _as_idea(proposal: ProposedFinding, cited: list[Evidence], held: list[str], *, is_news: bool) -> Idea | None:
     """Returns the idea in a proposal of the Dreamer's. It may rest on older evidence alone.
 
-    With no `topic` it counts as an idea only if it would be lost otherwise, and does not just repeat a held thought.
+    With no `topic` it counts as an idea only if it is no remark on the news, and does not just repeat a held thought.
     """
     if not isinstance(proposal, FindingOrIdea) or not cited or proposal.importance < NOTABLE:
         return None

@@ -33,6 +33,7 @@ def run(context: Context) -> list[Thought]:
     # An idle run saves nothing, so only a run that will be saved looks at planting.
     if any([new_signals, inbox_thoughts, lab.thoughts, not context.is_idle, context.is_requested]):
         context.each_alone(lab.active_seeds(), "check the sources of", partial(planting.drop_if_unfounded, lab))
+        context.each_alone(lab.active_seeds(), "look for a fix of", partial(planting.end_if_fixed, lab))
         context.each_alone(lab.active_seeds(), "plant the seed", partial(planting.queue_if_ripe, lab))
         context.each_alone(lab.seeds, "follow the seed", partial(_follow, lab))
     advance_reader(store, _READER, context.world.journal.head)

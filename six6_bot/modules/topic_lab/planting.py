@@ -6,7 +6,7 @@ from six6_bot.modules.topic_lab.developing import develop
 from six6_bot.modules.topic_lab.issue_text import issue_for
 from six6_bot.modules.topic_lab.lab import Lab
 from six6_bot.modules.topic_lab.matching import water_before_planting
-from six6_bot.modules.topic_lab.related_issues import open_issue_covering
+from six6_bot.modules.topic_lab.related_issues import fix_of_reports, open_issue_covering
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Evidence, Thought
@@ -45,6 +45,20 @@ def _is_gone(lab: Lab, evidence: Evidence) -> bool:
     """Says whether a thread was deleted, or a post is absent from a complete reading of its thread."""
     thread = lab.context.world.thread(evidence.subject)
     return thread is not None and (thread.is_gone or (thread.coverage == "whole" and not thread.event(evidence.id)))
+
+
+def end_if_fixed(lab: Lab, seed: Seed) -> None:
+    """Composts the bot's own seed once its reports are fixed. If there is more to it, a maintainer can water it."""
+    growth = lab.growth_of(seed)
+    write = lab.context.outbox.get(growth.key)
+    if seed.is_backed_by_hand or (write and write.status != "pending"):
+        return
+    if fix := fix_of_reports(lab.context.world, seed, growth.since):
+        _unqueue(lab, seed)
+        seed.status = "composted"
+        growth.fixed_at = fix.at
+        lab.add_thought(seed, "Done, since its reports were fixed", [lab.context.world.cite(fix)])
+        lab.emit_event(seed, "seed-composted")
 
 
 def mark_planted(lab: Lab) -> None:

@@ -1,6 +1,8 @@
 """Finds the issues that are about a seed. A seed keeps their subjects in its field `threads`."""
 
+import re
 from collections import Counter
+from datetime import datetime
 
 from six6_bot.protocol.limits import REPORTS_WEIGHED
 from six6_bot.protocol.seeds import Seed
@@ -12,6 +14,7 @@ from six6_bot.threads.troubles import TROUBLE_SPAN, alike, troubles
 from six6_bot.threads.world import World
 
 _ACTIVITY = ("issue", "comment", "edited", "closed")
+_NUMBER = re.compile(r"(?<![\w/])#(\d{1,9})\b")
 _OPENING_CHARACTERS = 400
 _FEWEST_REPORTERS = 2
 _FEWEST_ISSUES_IN_COMMON = 2
@@ -85,6 +88,27 @@ def open_issue_covering(world: World, seed: Seed) -> Thread | None:
     if seed.origin == "rules":
         return None
     return next((issue for issue in world.open_issues() if rewords(seed.topic, issue.title)), None)
+
+
+def fix_of_reports(world: World, seed: Seed, since: datetime) -> News | None:
+    """Returns a merge or a commit that has fixed one of the seed's reports, if most of them are closed.
+
+    It must be later than `since` and than every report: an idea may well be drawn from faults that were fixed before.
+    """
+    threads = [world.thread(evidence.subject) for evidence in seed.evidence]
+    reports = [thread for thread in threads if thread and thread.is_issue]
+    closed = [report for report in reports if report.closed]
+    if 2 * len(closed) <= len(reports):
+        return None
+    pulls = [pull for report in closed for pull in world.pulls_naming_as_fixed(report) if pull.is_merged]
+    fixes: list[News] = [pull.last_state for pull in pulls if pull.last_state]
+    subjects = {report.subject for report in closed}
+    after = max(since, *(report.opened.at for report in reports))
+    for commit in world.journal.latest("commit"):
+        numbers = _NUMBER.findall(commit.title) if commit.at > after else []
+        if any(thread_subject(commit.repo, int(number)) in subjects for number in numbers):
+            fixes.append(commit)
+    return next((fix for fix in fixes if fix.at > after), None)
 
 
 def _often_pointed_to(world: World, issues: list[Thread]) -> list[Thread]:

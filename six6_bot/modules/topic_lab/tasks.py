@@ -68,6 +68,7 @@ def _water(lab: Lab, seed: Seed, task: Task) -> None:
     context = lab.context
     if seed.status == "composted":
         seed.status = "active"
+        lab.growth_of(seed).fixed_at = None
         seed.maturity = max(seed.maturity, context.settings.ideas.compost_at)
     if seed.status == "planted":
         lab.add_thought(seed, "Needs no water, being planted")

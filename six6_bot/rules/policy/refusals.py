@@ -37,12 +37,13 @@ def id_after_refusals(finding: Finding, decisions: list[Decision]) -> str:
 
 
 def seed_about_same_matter(finding: Finding, seeds: list[Seed]) -> Seed | None:
-    """Returns a living seed about the same matter. One whose Issue has ended gives way to new evidence."""
+    """Returns a living seed about the same matter. One that has ended, or was fixed, gives way to new evidence."""
     for seed in seeds:
-        if seed.status == "composted":
+        fixed_at = seed.growth.fixed_at if seed.growth else None
+        if seed.status == "composted" and not fixed_at:
             continue
         as_finding = seed.as_finding(finding.since)
-        ended_at = seed.planting.fate_at if seed.planting and seed.planting.fate else None
+        ended_at = seed.planting.fate_at if seed.planting and seed.planting.fate else fixed_at
         if ended_at is not None and has_new_evidence(finding, as_finding, ended_at):
             continue
         if same_matter(as_finding, finding):
