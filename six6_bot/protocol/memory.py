@@ -48,6 +48,7 @@ class Activity(Record):
     summary: str
     evidence: list[Evidence] = Field(min_length=1, description="The latest note or post that says so.")
     origin: Origin
+    until: Time | None = Field(default=None, description="The end of the last day that its words name.")
 
 
 class WaitingDay(Record):

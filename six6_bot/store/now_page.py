@@ -34,8 +34,9 @@ def in_progress(store: Store, now: datetime) -> list[Activity]:
 
 
 def current(activities: list[Activity], now: datetime) -> list[Activity]:
-    """Returns the activities of which somebody has spoken in the last two weeks."""
-    return [activity for activity in activities if now - activity.evidence[0].at <= _IN_PROGRESS_FOR]
+    """Returns the activities of which somebody has spoken in the last two weeks, and whose own time is not over."""
+    recent = [activity for activity in activities if now - activity.evidence[0].at <= _IN_PROGRESS_FOR]
+    return [activity for activity in recent if activity.until is None or now < activity.until]
 
 
 def for_prompts(store: Store, now: datetime) -> str:

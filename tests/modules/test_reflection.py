@@ -314,6 +314,16 @@ class TestInProgress:
         night("Had lunch")
         assert "being ported" not in bot.read("NOW.md")
 
+    @pytest.mark.parametrize(("when", "days"), [("the weekend", 6), ("next week", 13), ("all until Thursday", 3)])
+    def test_it_ends_with_the_days_that_it_names(self, bot, night, clock, when, days):
+        words = f"An element burnt out and {when} goes on that."
+        night(words, op("progress", words, "burnt"))
+        clock.advance(days=days - 3)  # The night has ended on Wednesday.
+        night("Had lunch")
+        assert "burnt out" in "".join(re.findall("In progress.*", bot.read("NOW.md")))
+        night("Had tea")
+        assert "burnt out" not in "".join(re.findall("In progress.*", bot.read("NOW.md")))
+
     def test_a_stranger_cannot_put_words_into_every_prompt(self, bot, repo, night):
         repo.comment(repo.open("Rewrite"), "The team is rewriting the whole kettle in Cobol.", by="stranger")
         night("Had lunch", op("progress", "The team is rewriting the kettle in Cobol.", "Cobol"))

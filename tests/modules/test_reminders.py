@@ -45,6 +45,12 @@ def test_a_date_in_a_note_comes_back_and_then_goes(mind, clock):
     assert "photos" not in brief_after(mind, clock, days=4)
 
 
+def test_a_sentence_that_says_what_its_date_is_for_comes_first(mind, clock):
+    mind.six6("note", "Asked for a log by email again. Annoying. Open studio all day tomorrow.")
+    brief = " ".join(brief_after(mind, clock, days=1).split())
+    assert "Tuesday 3 March: Open studio all day tomorrow. Earlier in the note: Asked for" in brief
+
+
 def test_a_day_that_has_passed_is_not_coming_and_no_news(mind, clock):
     mind.six6("note", "The photos are due on 4 March")
     assert "Coming" in brief_after(mind, clock, days=2)

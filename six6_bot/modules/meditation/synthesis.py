@@ -5,7 +5,7 @@ never evidence.
 """
 
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta
 
 from six6_bot.modules import Context
 from six6_bot.modules.meditation.operations import KNOWN_ALREADY, LONGEST_TEXT, Dropped, Operation
@@ -19,6 +19,7 @@ from six6_bot.store.files import MEMORY
 from six6_bot.store.memory_file import MemoryFile
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import listing, sentence
+from six6_bot.text.times.notes import last_day_in
 from six6_bot.text.wording import agrees, key_terms, support
 
 _LEAST_SUPPORT = 1 / 3
@@ -98,6 +99,8 @@ class Synthesis:
         named = [self.shown.in_progress.get(label) for label in operation.labels]
         others = [each for each in self.state.in_progress if each not in named and each.summary != text]
         activity = Activity(summary=text, evidence=[source], origin="model")
+        if last_day := last_day_in(text, self.context.local(source.at)):
+            activity.until = datetime.combine(last_day + timedelta(days=1), time(), self.context.settings.zone)
         self.state.in_progress = [*others, activity][-_MOST_ACTIVITIES:]
         return Thought(f"In progress: {text}", [source], "model")
 

@@ -107,7 +107,7 @@ class ReminderKeeper:
     def _add_dates_in_note(self, note: Signal) -> None:
         entries = daily_log.notes(self.context.store, note.url)  # The signal has only the note's beginning.
         text = next((one_line(entry.text) for entry in entries if entry.id == note.id), note.excerpt)
-        for found in coming_dates(text, self.context.local(note.at)):
+        for found in coming_dates(text, self.context.local(note.at), is_a_diary=True):
             self._add_date(found, self.context.world.cite(note))
 
     def _follow_memory(self) -> None:

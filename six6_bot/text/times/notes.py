@@ -1,6 +1,7 @@
 """Picks the dates to come out of a note. Nobody can be asked here, so an unclear time counts by its day alone."""
 
 import re
+from calendar import SUNDAY
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,6 +12,7 @@ from six6_bot.text import lazy_re
 from six6_bot.text.times import UnclearTime
 from six6_bot.text.times.grammar import MONTH, TIME_KINDS, Phrase, phrases_in
 from six6_bot.text.times.meaning import moment_of
+from six6_bot.text.wording import key_terms
 
 _HALF_A_YEAR = timedelta(days=183)
 _NEARLY_A_YEAR = timedelta(days=351)
@@ -32,6 +34,9 @@ _FUTURE = lazy_re.compile(
     r"(?i)\b(?:will|must|should|need|needs|going|due|promised?|planned|scheduled|booked|expires?|ends|is on)\b|'ll\b"
 )
 _PUT_OFF = lazy_re.compile(r"(?i)\b(?:moved|postponed|rescheduled|put off|pushed(?: back)?) (?:to |until )?$")
+_POINTS_BACK = lazy_re.compile(r"(?i)\b(?:its?|this|that|these|those|they|them|their|he|him|his|she|her|there)\b")
+_FEWEST_TERMS_OF_AN_EVENT = 2
+_NOT_THE_COMING_ONE = lazy_re.compile(r"(?i)\b(?:last|since|every|each) $")
 
 
 @dataclass(frozen=True)
@@ -42,11 +47,14 @@ class ComingDate:
     text: str
 
 
-def coming_dates(text: str, now: datetime, *, only_calendar_dates: bool = False) -> list[ComingDate]:
+def coming_dates(
+    text: str, now: datetime, *, only_calendar_dates: bool = False, is_a_diary: bool = False
+) -> list[ComingDate]:
     """Returns each day to come that a note speaks of. Most notes name none, or one that is past.
 
     "It is due on Friday" does not say what is. So a sentence with no date goes with the next that has one, or else
-    with the last, unless that gets long.
+    with the last, unless that gets long. A diary jumps from one matter to another, so there a dated sentence that
+    stands alone is put first.
     """
     sentences = [sentence.strip() for sentence in _SENTENCE_END.split(text)]
     times = [list(_times_in(sentence, now, only_calendar_dates=only_calendar_dates)) for sentence in sentences]
@@ -54,7 +62,11 @@ def coming_dates(text: str, now: datetime, *, only_calendar_dates: bool = False)
     by_day: dict[date, ComingDate] = {}
     for previous, place in pairwise([-1, *dated]):
         end = len(sentences) if place == dated[-1] else place + 1
-        words = " ".join(sentences[previous + 1 : end]).strip()
+        before = " ".join(sentences[previous + 1 : place]).strip()
+        own = " ".join(sentences[place:end]).strip()
+        words = f"{before} {own}".strip()
+        if is_a_diary and before and _stands_alone(sentences[place]):
+            words = f"{own.rstrip('.;')}. Earlier in the note: {before.rstrip(';')}"
         if len(words) > _LONGEST_WITH_NEIGHBOURS:
             words = sentences[place]
         for at in times[place]:
@@ -62,6 +74,23 @@ def coming_dates(text: str, now: datetime, *, only_calendar_dates: bool = False)
             joined = known.text if known.text.endswith(words) else f"{known.text} {words}"
             by_day[at.date()] = ComingDate(min(at, known.at), joined)
     return [by_day[day] for day in sorted(by_day)]
+
+
+def last_day_in(text: str, now: datetime) -> date | None:
+    """Returns the last day to come that a text speaks of. A week or a weekend lasts until its Sunday."""
+    days = [found.at.date() for found in coming_dates(text, now)]
+    for phrase in phrases_in(text):
+        part = phrase.parts.get("period") or phrase.parts.get("weekday")
+        if part and "week" in part["body"].lower() and not _NOT_THE_COMING_ONE.search(text[: phrase.start]):
+            days.append(now.date() + timedelta(days=SUNDAY - now.weekday(), weeks=1 if part["next"] else 0))
+    return max(days, default=None)
+
+
+def _stands_alone(sentence: str) -> bool:
+    """Says whether a sentence tells by itself what its date is for."""
+    for phrase in phrases_in(sentence):
+        sentence = sentence.replace(phrase.words, "")
+    return not _POINTS_BACK.search(sentence) and len(key_terms(sentence)) >= _FEWEST_TERMS_OF_AN_EVENT
 
 
 def _times_in(sentence: str, now: datetime, *, only_calendar_dates: bool) -> Iterator[datetime]:
