@@ -91,6 +91,18 @@ def test_an_idea_and_a_conclusion_on_a_findings_evidence_are_kept_but_are_no_tho
     assert [subject for _, subject in thoughts(bot)] == ["tick: Both leaks come from the gasket"]
 
 
+def test_an_idea_on_the_threads_that_a_finding_names_is_no_thought(bot, repo, model):
+    bot.variables |= model.variables
+    repo.open("The cold gasket leaks at the lid", by="ann")
+    repo.open("The cold gasket leaks at the spout", by="bob")
+    model.script("watcher", found(finding("The spout has the fault of #1", "#2")), found())
+    idea = finding("Both leaks come from the gasket", "#1", "#2") | {"topic": "Fit a silicone gasket"}
+    model.script("dreamer", found(idea), found())
+    bot.run()
+    assert len(bot.seeds()) == 1
+    assert [subject[:20] for _, subject in thoughts(bot)] == ["tick: The spout has "]
+
+
 def test_a_search_of_the_log_leaves_out_reading_and_sending(bot):
     bot.asked()
     subjects = git(bot.origin, "log", "--format=%s", "--invert-grep", "--grep=^Bookkeeping: yes", BRANCH)
