@@ -36,7 +36,7 @@ _DIAGRAM = lazy_re.compile(r"(?i)(?<=[`~]{3}) {0,8}(?:mermaid|geojson|topojson|s
 def harmless(text: str, targets: Mapping[str, str]) -> str:
     """Returns Markdown with no live mention, reference, image, HTML or marker, and no link but those in `targets`.
 
-    `targets` says where each label or address of a source leads. One with an empty target is left as it is.
+    `targets` says where each label or address of a source leads. One with no target has its brackets made round.
     """
     text = mask_secrets(without_control_characters(text)).strip()
     blocks = [token for token in _parser(reads_html=False).parse(text) if token.type in ("fence", "code_block")]
@@ -83,7 +83,8 @@ def _with_linked_labels(words: str, targets: Mapping[str, str]) -> str:
         label = match[1] or match[3]
         text = label + (match[2] or "")
         written.append(_inert_words(words[position : match.start()]))
-        written.append(_linked_label(text, targets[label]) if targets[label] else _inert_words(match[0]))
+        unlinked = f"({text})" if match[1] else text
+        written.append(_linked_label(text, targets[label]) if targets[label] else _inert_words(unlinked))
         position = match.end()
     return "".join([*written, _inert_words(words[position:])])
 

@@ -37,7 +37,7 @@ def test_lists_tables_and_code_are_not_touched(text):
     ("text", "posted"),
     [
         ("Fixed (#4), not in #45", f"Fixed ([#4]({ISSUE})), not in #\u200b45"),
-        ("See [#4] and [the list of threads].", f"See [#4]({ISSUE}) and [the list of threads]."),
+        ("See [#4] and [the list of threads].", f"See [#4]({ISSUE}) and (the list of threads)."),
         ("[The fix](https://github.com/up/teapot/issues/4)", f"[The fix]({ISSUE})"),
         ("[#4](https://evil.example)", f"[#4]({ISSUE})"),
         ("[Here](https://evil.example)", "Here (https:\u200b//evil.example)"),
