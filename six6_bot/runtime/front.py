@@ -44,6 +44,7 @@ def record_front(context: Context) -> list[Thought]:
             del places[key]
     replaced = layout.places.keys() | {each.key for each in settled}
     kept = [each for each in stored.settled if each.key not in replaced and _stays_settled(context, each)]
+    kept = [_as_it_ended(context, each) for each in kept]
     if places != stored.places or kept + settled != stored.settled or not store.exists(FRONT.name):
         FRONT.hand_over(store, stored.model_copy(update={"places": places, "settled": kept + settled}))
     return [Thought("Lines have moved between the front and the fold").as_bookkeeping()] if context.is_idle else []
@@ -121,6 +122,14 @@ def _stays_settled(context: Context, settled: Settled) -> bool:
         return False
     item = None if context.is_idle else context.world.thread(settled.key)
     return item is None or settled.how == "decided" or whose_turn(item, context.world).whose != "maintainers"
+
+
+def _as_it_ended(context: Context, settled: Settled) -> Settled:
+    """Returns the record with the thread's end, if it was only answered at first."""
+    item = context.world.thread(settled.key) if settled.how == "answered" and not context.is_idle else None
+    if item is None or item.is_open or item.is_gone:
+        return settled
+    return settled.model_copy(update={"how": "merged" if item.is_merged else "closed"})
 
 
 def _has_answer(item: Thread, since: datetime) -> bool:

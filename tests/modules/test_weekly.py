@@ -104,3 +104,10 @@ def test_with_no_deciders_it_goes_to_whoever_started_the_bot(new_bot, repo, even
     repo.owner_type = "Organization"
     new_bot.run(GITHUB_EVENT_NAME=event, GITHUB_ACTOR="writer")
     assert [person["login"] for person in repo.threads[STATUS]["assignees"]] == assigned
+
+
+def test_a_row_with_no_times_says_so_in_plain_words(bot, repo, clock):
+    clock.advance(days=2)
+    repo.open_pull("Descale the kettle")
+    (comment,) = comments_after(bot, repo, days=6)
+    assert "| A first review | 1 is still waiting | nothing to measure |" in comment

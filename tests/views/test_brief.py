@@ -71,6 +71,8 @@ def test_one_line_says_what_was_settled(local_bot, repo, clock):
     brief = local_bot.run().out
     assert '#1 "Add recipe 0" (answered)' in brief
     assert '#2 "Add recipe 1" (closed)' in brief
+    repo.merge(answered)
+    assert '#1 "Add recipe 0" (merged)' in " ".join(local_bot.run().out.split())
     clock.advance(days=8)
     assert "Settled" not in local_bot.run().out
 
