@@ -420,6 +420,17 @@ class TestDeciding:
             say(talker, number, "yes")
         assert talker.decision()["answer"]["option"] == (chosen or 1)
 
+    def test_a_yes_that_has_waited_needs_no_budget_of_its_own(self, talker, repo, model, clock):
+        number = talker.asked()
+        talker.settings("budget: {daily_calls: 1}")
+        model.script("chooser", option(0))
+        repo.comment(number, "Track it")
+        assert "this yes waits" in say(talker, number, "yes")
+        talker.settings("budget: {daily_calls: 2}")
+        clock.advance(days=1)
+        talker.run()
+        assert talker.decision()["answer"]["option"] == 1
+
     def test_a_yes_after_other_talk_is_an_ordinary_yes(self, talker, repo):
         number = talker.asked()
         repo.comment(number, "Let me think")

@@ -85,7 +85,7 @@ def wait_behind_choice(context: Context, task: Task, message: Message) -> None:
     for other in INBOX.view(context.store):
         is_theirs = other.cause and (other.cause.subject, other.cause.by) == (message.place, message.signal.actor)
         if is_theirs and has_waited(other) and (other.type == TALK or other.finding):
-            updated = task.model_copy(update={"resumes": 0, "tokens_left": other.tokens_left})
+            updated = task.model_copy(update={"resumes": 0})
             if has_waited(task):
                 raise Postponed(updated)
             context.reply(message.part("waits"), "yes_waits")
