@@ -107,14 +107,21 @@ class Forge:
         """Lists the open milestones."""
         return self._client.page(Milestone, f"/repos/{repo}/milestones", page, state="open")
 
-    def releases(self, repo: str, at_least: int = 1) -> list[Release]:
-        """Returns the full releases among the ten newest, newest first. If those are too few, it looks further back."""
+    def releases(self, repo: str, at_least: int = 1, since: datetime | None = None) -> list[Release]:
+        """Returns the full releases among the ten newest, newest first.
+
+        If those are too few it looks further back, though not past `since`.
+        """
+
+        def is_recent(release: Release) -> bool:
+            return since is None or release.published_at is None or release.published_at >= since
+
         path = f"/repos/{repo}/releases"
         newest = self._client.page(Release, path, "", per_page="10")
         found = [release for release in newest.items if release.is_full]
-        if len(found) >= at_least or not newest.next:
+        if len(found) >= at_least or not newest.next or not is_recent(newest.items[-1]):
             return found
-        listed = islice(self._client.every(Release, path), _MOST_RELEASES_LISTED)
+        listed = islice(takewhile(is_recent, self._client.every(Release, path)), _MOST_RELEASES_LISTED)
         return list(islice((release for release in listed if release.is_full), at_least))
 
     def alerts(self, repo: str, source: AlertSource, page: str = "") -> Page[Alert]:

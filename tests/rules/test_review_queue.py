@@ -364,6 +364,19 @@ class TestUnreleasedFixes:
         self.release(repo, clock.tick())
         assert "is unreleased" not in brief_after_nightlies(days=1)
 
+    def test_prereleases_alone_cost_an_idle_run_one_request(self, bot, github, repo, clock):
+        for _ in range(120):
+            self.release(repo, clock.tick(), prerelease=True)
+        clock.advance(hours=1)
+        repo.open("The lid rattles")
+        bot.run()
+        head = bot.head
+        clock.advance(hours=1)
+        github.requests.clear()
+        bot.run()
+        assert sum("/releases" in request for request in github.requests) == 1
+        assert bot.head == head
+
     def test_it_is_silent_where_there_are_no_releases(self, repo, lines):
         self.fix(repo, "Crash on start")
         assert lines(days=100) == []

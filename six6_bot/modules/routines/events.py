@@ -75,7 +75,7 @@ def awaited(context: Context, routine: Routine) -> Occasion | None:
 def _releases(context: Context, routine: Routine) -> Occasion | None:
     """Several that came between two runs are one occasion. Drafts and prereleases do not count."""
     repo = routine.awaited_repo
-    releases = _forge(context).releases(repo)
+    releases = _forge(context).releases(repo, since=routine.since)
     new = [(each.published_at, each) for each in releases if each.published_at and each.published_at > routine.since]
     if not new:
         return None

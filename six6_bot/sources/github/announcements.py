@@ -42,13 +42,14 @@ def read_milestones(forge: Forge, repo: str, reading: Reading) -> None:
 def read_releases(forge: Forge, repo: str, reading: Reading) -> None:
     cursor = reading.cursor(repo, "releases")
     reading.count_request()
-    releases = forge.releases(repo, at_least=PAST_RELEASES if cursor.backfilling else 1)
+    releases = forge.releases(repo, at_least=PAST_RELEASES if cursor.backfilling else 1, since=cursor.since)
     signals = list(filter(None, (release_signal(repo, release) for release in releases)))
     for signal in sorted(signals, key=lambda signal: signal.at):
         if signal.id not in cursor.seen:
             signal.background = cursor.backfilling or signal.at < reading.history_start(repo)
             reading.signals.append(signal)
-    cursor.seen = {signal.id: "" for signal in signals}
+    cursor.seen = {signal.id: "" for signal in signals} or cursor.seen
+    cursor.since = reading.now
     cursor.backfilling = False
 
 
