@@ -72,7 +72,7 @@ def without_indented_code(text: str) -> str:
     """Returns a text, which has no quoted lines, without the code blocks that only an indent marks."""
     if not _POSSIBLE_INDENT.search(text):
         return text
-    blocks = [token.map for token in _parser().parse(text) if token.type == "code_block" and token.map]
+    blocks = [token.map for token in _tokens(text) if token.type == "code_block" and token.map]
     in_code = {index for block in blocks for index in range(*block)}
     return "\n".join(line for index, line in enumerate(text.split("\n")) if index not in in_code)
 

@@ -102,8 +102,8 @@ def _inferred_steps(stored: Thread, fresh: Thread, new: list[Event], now: dateti
     """Returns the steps of which GitHub shows only the result."""
     steps = []
     if stored.closed and fresh.last_state is None:  # A question's answer was unmarked.
-        steps.append(step("reopened", max(now, stored.events[-1].at)))
-    last_read = stored.updated_at or stored.events[-1].at
+        steps.append(step("reopened", max(now, stored.last_event_at)))
+    last_read = stored.updated_at or stored.last_event_at
     has_dated_push = any(event.kind == "pushed" and event.at > last_read for event in new)
     if stored.head and fresh.head != stored.head and not has_dated_push:
         # A commit has only the time at which it was made. Its push must not pass for the answer to a new review.
