@@ -104,11 +104,15 @@ def _ask_about(all_shown: list[_Shown], agent: Agent, advice: dict[str, Advice])
 
 def _batches(all_shown: list[_Shown], world: World) -> Iterator[list[_Shown]]:
     batch: list[_Shown] = []
+    filled = 0
     for shown in all_shown:
-        if batch and sum(len(each.as_text(world)) for each in [*batch, shown]) > _FULL_BATCH:
+        length = len(shown.as_text(world))
+        if batch and filled + length > _FULL_BATCH:
             yield batch
             batch = []
+            filled = 0
         batch.append(shown)
+        filled += length
     if batch:
         yield batch
 
