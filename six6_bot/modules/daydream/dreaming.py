@@ -43,6 +43,7 @@ class Dreaming(Versioned):
     position: int = Field(default=0, description="The last signal that had arrived by then.")
     novelty_pressure: int = Field(default=0, ge=0, description="Dreams with no news since one last gave a seed.")
     samples: list[str] = Field(default=[], description="A digest of each sample that the model has been shown.")
+    exhausted_at: int | None = Field(default=None, description="The last signal when no fresh sample was to be found.")
 
 
 DREAMING = Document("data/daydream.json", Dreaming)
@@ -70,6 +71,7 @@ def dream(context: Context) -> list[Thought]:
     state.position = context.world.journal.head
     chosen = _fresh_sample(context, state, has_news=has_news)
     if not chosen:
+        state.exhausted_at = state.position
         DREAMING.save(context.store, state)
         return []
     shown = {f"e{number}": each for number, each in enumerate(chosen, 1)}
@@ -108,6 +110,8 @@ def _has_news(context: Context, state: Dreaming) -> bool:
 
 
 def _is_due_without_news(context: Context, state: Dreaming) -> bool:
+    if state.exhausted_at == context.world.journal.head and not context.is_requested:
+        return False  # The search would load every thread, in every idle run, to find nothing again.
     wait: timedelta = _FIRST_QUIET_WAIT * 2 ** min(state.novelty_pressure, _MOST_PRESSURE)
     has_waited = state.dreamed_at is None or context.now >= state.dreamed_at + wait
     return has_waited and context.settings.tick.max_novelty > 0
