@@ -308,6 +308,11 @@ class Context:
         return {key.rpartition(":")[0] for key in cursor_keys if key.endswith(f":{source}")}
 
 
+def has_tasks(context: Context) -> bool:
+    """Says whether `process_inbox` would find a task. It is the `is_due` of a job that does nothing else."""
+    return any(inbox.is_due(task, context.now, context.job.name) for task in INBOX.view(context.store))
+
+
 def _command_behind(task: Task) -> Evidence | None:
     return task.cause if task.cause and ":command:" in task.cause.id else None
 

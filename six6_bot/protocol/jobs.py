@@ -1,7 +1,7 @@
 """The table of jobs. The run, the daily log, the inbox, the health file, the command line and the estimate read it.
 
 The lowest layers need the names, so the table stands here, and names its functions as entry points do.
-Only the run imports them.
+Only the run imports them, and a job's function only once its `is_due` says that there is work.
 """
 
 from collections.abc import Mapping
@@ -13,6 +13,8 @@ THINKING_THREADS = ("watcher", "librarian", "oracle", "dreamer")
 
 Pace = Literal["batch", "night", "question"]
 """How often a persona calls a model: for each batch of news, each day with news, or each question that is asked."""
+
+_HAS_TASKS = "six6_bot.modules:has_tasks"
 
 
 class Stage(Enum):
@@ -46,7 +48,9 @@ class Job:
     """It begins the job's commits and its lines in the log. Old logs hold it, so it must never change."""
     does: str
     due: str
-    """When it has work, in words. Every run calls it, and its function returns at once if nothing is due."""
+    """When it has work, in words."""
+    is_due: str = ""
+    """The function that says whether it has work now. Without one, it is called in every step of its stages."""
     runs: Mapping[Stage, str] = field(default_factory=dict)
     """Its function for each stage. The run itself calls what needs its adapters, such as reading and delivery."""
     tasks: tuple[str, ...] = ()
@@ -106,6 +110,7 @@ MEMORY = Job(
     name="memory",
     does="Keeps your facts and notes.",
     due="after every change",
+    is_due=_HAS_TASKS,
     runs={Stage.THINK: "six6_bot.modules.memory:run"},
     tasks=("remember", "forget", "note"),
     wakes_earlier_jobs=True,
@@ -114,6 +119,7 @@ ASSISTANT = Job(
     name="talk",  # In a pasted transcript, a line that begins with "assistant:" would pass for the bot's.
     does="Turns your words into commands, and answers all else.",
     due="whenever a writer speaks to it",
+    is_due=_HAS_TASKS,
     runs={Stage.LISTEN: "six6_bot.modules.assistant:listen", Stage.THINK: "six6_bot.modules.assistant:run"},
     tasks=("talk", "answer", "ask", "x-todo"),
     wakes_earlier_jobs=True,
@@ -130,7 +136,8 @@ MEDITATION = Job(
     name="meditation",
     does="Keeps the facts of each finished day.",
     due="once for each finished day",
-    runs={Stage.THINK: "six6_bot.modules.meditation:run"},
+    is_due="six6_bot.modules.meditation:is_due",
+    runs={Stage.THINK: "six6_bot.modules.meditation.work:run"},
     personas={"meditation": "night"},
     command=Command("meditate", "A run that takes every finished day that is still due."),
     wakes_earlier_jobs=True,
@@ -148,9 +155,10 @@ TOPIC_LAB = Job(
     name="topic-lab",
     does="Grows seeds, and makes Issues of the ripe ones.",
     due="on new evidence, a task, and decay",
+    is_due="six6_bot.modules.topic_lab:is_due",
     runs={
-        Stage.THINK: "six6_bot.modules.topic_lab:run",
-        Stage.FOLLOW_UP: "six6_bot.modules.topic_lab:mark_planted_after_delivery",
+        Stage.THINK: "six6_bot.modules.topic_lab.work:run",
+        Stage.FOLLOW_UP: "six6_bot.modules.topic_lab.work:mark_planted_after_delivery",
     },
     tasks=("topic-lab-water", "topic-lab-decline"),
     personas={"seed-matcher": "night"},

@@ -6,6 +6,7 @@
 
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from pkgutil import resolve_name
 
 from six6_bot.modules import CommandLineReply, Context, JobFunction, StartOver
@@ -27,6 +28,15 @@ _AGENT = "agent"
 _RECORDS_FILED = Thought("Filed the records for what follows", is_bookkeeping=True)
 _PAGES_UPDATED = Thought("Brought the pages up to date", is_bookkeeping=True)
 """The pages are those that the bot writes for people from the records: the state's README and `NOW.md`."""
+
+
+def _call_if_due(stage: Stage, context: Context) -> list[Thought]:
+    """Imports the job's function for a stage and calls it, unless the job has no work."""
+    job = context.job
+    if job.is_due and not resolve_name(job.is_due)(context):
+        return []
+    function: JobFunction = resolve_name(job.runs[stage])
+    return function(context)
 
 
 class Attempt:
@@ -61,7 +71,7 @@ class Attempt:
         """Makes a step of each job that has a function for this stage. Returns the jobs that had a thought."""
         busy = []
         for job in jobs.JOBS:
-            if stage in job.runs and job not in self.failed_jobs and self.step(job, resolve_name(job.runs[stage])):
+            if stage in job.runs and job not in self.failed_jobs and self.step(job, partial(_call_if_due, stage)):
                 busy.append(job)
         return busy
 

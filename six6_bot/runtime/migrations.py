@@ -8,7 +8,6 @@ from collections.abc import Callable
 
 from six6_bot.protocol import base
 from six6_bot.protocol.errors import Six6Error
-from six6_bot.runtime.format_3 import from_format_2
 from six6_bot.store.disk import Store
 from six6_bot.store.files import FINDINGS, FORMAT_FILE
 
@@ -25,7 +24,13 @@ def _from_format_1(store: Store) -> None:
         FINDINGS.save(store, findings)
 
 
-STEPS: dict[int, Callable[[Store], None]] = {1: _from_format_1, 2: from_format_2}
+def _from_format_2(store: Store) -> None:
+    from six6_bot.runtime.format_3 import from_format_2  # A state needs it once, so no other run imports it.
+
+    from_format_2(store)
+
+
+STEPS: dict[int, Callable[[Store], None]] = {1: _from_format_1, 2: _from_format_2}
 """The migration steps, by the format that each starts from."""
 
 

@@ -11,7 +11,6 @@ from typing import TypeVar
 from six6_bot.agent.agent import Agent
 from six6_bot.github.forge import Forge
 from six6_bot.modules import CommandLineReply, Context
-from six6_bot.modules.memory import update_now_page
 from six6_bot.protocol import jobs
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.errors import LostRace, Notice, NotRecorded, Six6Error
@@ -107,7 +106,7 @@ class Run:
     def write_pages(self) -> None:
         """Writes the README and NOW.md into the state folder, and publishes nothing."""
         context = self._new_context(())
-        update_now_page(context)
+        pages.update_now_page(context)
         pages.write_readme(context)
         self.store.commit()
 
@@ -244,7 +243,7 @@ class Run:
     def _write_pages(self, attempt: Attempt) -> None:
         attempt.step(jobs.BRIEF, front.record_front)
         if not attempt.context.is_idle and self.writes_pages:
-            attempt.step(jobs.MEMORY, update_now_page)
+            attempt.step(jobs.MEMORY, pages.update_now_page)
             attempt.step(jobs.BRIEF, pages.write_readme)
 
     def _deliver(self, attempt: Attempt, claimed: list[Write]) -> Attempt:

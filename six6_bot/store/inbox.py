@@ -23,6 +23,12 @@ class Postponed(Exception):
         self.thoughts = thoughts
 
 
+def is_due(task: Task, now: datetime, consumer: str, only_type: str = "") -> bool:
+    """Says whether the task is for this consumer, and need not wait for another attempt."""
+    is_wanted = CONSUMERS.get(task.type, "autoloop") == consumer and only_type in ("", task.type)
+    return is_wanted and (task.retry_at is None or task.retry_at <= now)
+
+
 def process_inbox(
     store: Store,
     now: datetime,
@@ -36,16 +42,11 @@ def process_inbox(
     `handle` may add tasks of its own, and raises `Invalid` for a task that can never work. Such a task goes to
     `give_up`, and so does one that has used up its attempts.
     """
-
-    def is_due(task: Task) -> bool:
-        is_wanted = CONSUMERS.get(task.type, "autoloop") == consumer and only_type in ("", task.type)
-        return is_wanted and (task.retry_at is None or task.retry_at <= now)
-
     tasks = INBOX.load(store)
-    due = list(filter(is_due, tasks))
+    due = [task for task in tasks if is_due(task, now, consumer, only_type)]
     if not due:
         return []
-    INBOX.save(store, [task for task in tasks if not is_due(task)])
+    INBOX.save(store, [task for task in tasks if not is_due(task, now, consumer, only_type)])
     thoughts = []
     for task in due:
         try:

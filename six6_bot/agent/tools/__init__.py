@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Iterable
 
-from six6_bot.agent.tools import changes, files, job_log, memory, threads, web
 from six6_bot.agent.tools.tool import Tool, ToolContext
 
 DELEGATE = "delegate"
@@ -22,6 +21,9 @@ class Toolbox:
         """Returns those of the named tools that are set up, in the order of the names."""
         with self.lock:
             if not self._tools:  # Finding out what can be read may take a request, which an idle run must not make.
+                # Nor does it need the tools' code.
+                from six6_bot.agent.tools import changes, files, job_log, memory, threads, web
+
                 for family in (memory, files, threads, changes, job_log, web):
                     self._tools |= family.tools(self._context)
         return {name: self._tools[name] for name in names if name in self._tools}
