@@ -87,10 +87,9 @@ def _as_posted(template: str, decision: Decision, **values: object) -> str:
 def note_skip(context: Context, choice: Choice, skip: Skip) -> None:
     """Adds to a decision's outcome that its choice was skipped, and marks an option on which one may insist."""
     queue = DecisionQueue.load(context)
-    known = next((decision for decision in queue.decisions if decision.id == choice.decision), None)
-    if known is None:
+    decision = next((each for each in queue.decisions if each.id == choice.decision), None)
+    if decision is None:
         return
-    decision = queue.editable(known)
     if choice.number and skip.remedy == "insist":
         decision.options[choice.number - 1].skipped_at = context.now
     note = f", line {choice.number} skipped" if choice.is_line else f", skipped because {skip.reason}"
@@ -107,7 +106,7 @@ def reopen_question(context: Context, close: Write) -> None:
     asked = queue.asked_on(subject)
     if not asked or asked[-1].status != "approved":
         return
-    decision = queue.editable(asked[-1])
+    decision = asked[-1]
     decision.status = "open"
     decision.answer = None
     decision.settled_at = None

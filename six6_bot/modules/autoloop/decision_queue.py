@@ -32,22 +32,10 @@ class DecisionQueue:
 
     @classmethod
     def load(cls, context: Context) -> Self:
-        """Reads the decisions. Most settled ones never change again, so they are not copied."""
-        decisions = []
-        for decision in DECISIONS.view(context.store):
-            may_change = decision.pending or bool(decision.muted or decision.skipped)
-            # Reading it back from its line is several times as quick as a deep copy.
-            decisions.append(Decision.model_validate_json(decision.as_line()) if may_change else decision)
-        return cls(context, decisions)
+        return cls(context, DECISIONS.load(context.store))
 
     def save(self) -> None:
         DECISIONS.save(self.context.store, self.decisions)
-
-    def editable(self, decision: Decision) -> Decision:
-        """Puts a copy that may be changed in the place of a settled decision, and returns it."""
-        copy = decision.model_copy(deep=True)
-        self.decisions = [copy if other is decision else other for other in self.decisions]
-        return copy
 
     # Looking things up
 
@@ -124,13 +112,13 @@ class DecisionQueue:
         decision.status = status
         decision.outcome = outcome
         decision.settled_at = self.context.now
-        # What was chosen is in the outbox by now. The options' texts are dropped, since every run would read them.
-        spent: dict[str, object] = {"actions": [], "quote": "", "block": "", "link": "", "skipped_at": None}
-        can_insist = status == "withdrawn"
-        decision.options = [
-            option if can_insist and option.skipped_at else option.model_copy(update=spent)
-            for option in decision.options
-        ]
+        if status != "approved":  # Delivery may yet skip what was approved, and the question is then answered again.
+            # The options' texts are dropped, since every run would read them. One may still insist on a skipped one.
+            spent: dict[str, object] = {"actions": [], "quote": "", "block": "", "link": "", "skipped_at": None}
+            decision.options = [
+                option if status == "withdrawn" and option.skipped_at else option.model_copy(update=spent)
+                for option in decision.options
+            ]
         self.log(decision, log_text, answer)
 
     def learn(self, finding: Finding, outcome: Outcome) -> None:

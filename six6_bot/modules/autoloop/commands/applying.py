@@ -38,11 +38,10 @@ def apply_option(
     queue.close_question(decision, comment, completed=True, needs=write_ids if may_stay_open else [])
     if not decision.skipped:
         queue.learn(decision.finding, "refused" if option.effect == "mute" else "accepted")
-    options = [each.model_copy(update={"skipped_at": None}) for each in decision.options]
+    for each in decision.options:
+        each.skipped_at = None
     log_text = f'{command.actor} chose "{option.name}": {decision.question}'
     queue.settle(decision, "approved", option.name, log_text, command)
-    if option.actions:
-        decision.options = options  # Settling drops their actions, which a second answer would need.
 
 
 def apply_lines(queue: DecisionQueue, decision: Decision, command: Command, numbers: list[int]) -> None:
@@ -60,9 +59,7 @@ def apply_lines(queue: DecisionQueue, decision: Decision, command: Command, numb
         queue.learn(decision.finding, "accepted" if 2 * len(chosen) >= len(decision.options) else "disliked")
     decision.answer = Answer(by=command.actor, at=command.at, url=command.url, lines=chosen, why=command.why)
     outcome = f"{len(chosen)} of {len(decision.options)} lines"
-    options = decision.options
     queue.settle(decision, "approved", outcome, f"{command.actor} chose {outcome}: {decision.question}", command)
-    decision.options = options  # A maintainer may insist on a line that is skipped.
 
 
 def _queue_choice(queue: DecisionQueue, decision: Decision, command: Command, option: Option, number: int) -> list[str]:
