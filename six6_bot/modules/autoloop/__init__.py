@@ -26,32 +26,26 @@ def run(context: Context) -> list[Thought]:
     queue = DecisionQueue.load(context)
     by_writers = [signal for signal in new if signal.repo == context.access.home and signal.trust == "writer"]
     given = [Command.of(signal) for signal in by_writers if signal.kind == "command" and not signal.background]
+    given.sort(key=lambda command: command.at)
     all_answers = [command for command in given if command_named(command.name).answer]
-    commands = sorted((command for command in given if not command.is_bare), key=lambda command: command.at)
-    answer_commands = [command for command in commands if command in all_answers]
-    other_commands = [command for command in commands if command not in all_answers]
 
     lost_questions.take_up_again(queue, all_answers)
     to_read = [each for each in queue.decisions if each.status == "open" and not each.stale and (new or each.reread)]
     context.each_alone(to_read, "read the answers to", partial(answers.apply_answers, queue))
-    labellings.ask(queue, new, answered={command.subject for command in answer_commands})
+    labellings.ask(queue, new, answered={command.subject for command in all_answers if not command.is_bare})
     thumbs = [signal for signal in new if signal.kind == "reactions"]
     context.each_alone(thumbs, "count", partial(answers.count_thumbs, queue))
     # These go before the inbox, since a mute or a pause must be in force before anything is asked.
-    for command in other_commands:
-        _obey(queue, command)
+    for command in given:
+        if not command_named(command.name).answer:
+            _obey(queue, command)
     upkeep.expire_or_withdraw(queue)
     quote_anew(queue, changed={signal.subject for signal in new})
     context.alone("look after the backlog", partial(backlog.look_after, queue, new))
     inbox_tasks.process(queue)
     # These go after it, since an answer that no question took may be to one that the inbox has just raised.
-    unclosed = lost_questions.close_answered(queue, all_answers)
-    for command in answer_commands:
-        is_heard = any(command.id in decision.heard for decision in queue.asked_on(command.subject))
-        if command in unclosed and not is_heard:
-            _obey(queue, command)
-    context.each_alone(given, "reply to", partial(answers.reply_if_unapplied, queue))
-    context.each_alone(commands, "reply to the rest of", partial(_name_further_commands, context))
+    context.each_alone(all_answers, "reply to", partial(_deal_with_if_unheard, queue))
+    context.each_alone(given, "reply to the rest of", partial(_name_further_commands, context))
     queue.save()
     return queue.thoughts
 
@@ -84,6 +78,18 @@ def _has_work(context: Context, new: list[Signal]) -> bool:
     has_questions = any(decision.pending for decision in DECISIONS.view(context.store))
     has_news = bool(context.stray_posts) or any(signal.repo == context.access.home for signal in new)
     return has_tasks or has_questions or has_news or labellings.are_waiting(context) or backlog.has_work(context, new)
+
+
+def _deal_with_if_unheard(queue: DecisionQueue, answer: Command) -> None:
+    """Deals with an answer that no open question has taken."""
+    if any(answer.id in decision.heard for decision in queue.asked_on(answer.subject)):
+        return
+    if lost_questions.is_under_lost_question(queue, answer):
+        lost_questions.close(queue, answer)
+    elif answer.is_bare:
+        answers.reply_if_late(queue, answer)
+    else:
+        _obey(queue, answer)
 
 
 def _name_further_commands(context: Context, command: Command) -> None:

@@ -4,7 +4,7 @@ from datetime import timedelta
 from functools import partial
 
 from six6_bot.modules.autoloop.commands import answer
-from six6_bot.modules.autoloop.commands.answering import is_overtaken, refuse, reply_no_question, reply_unclear
+from six6_bot.modules.autoloop.commands.answering import refuse, reply_no_question, reply_unclear
 from six6_bot.modules.autoloop.commands.command import Command, carry_out
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.commands import command_named
@@ -38,19 +38,12 @@ def apply_answers(queue: DecisionQueue, decision: Decision) -> None:
         _hint_once(queue, decision, happened)
 
 
-def reply_if_unapplied(queue: DecisionQueue, command: Command) -> None:
-    """Replies to a writer's new command if it is an answer that has had no effect, and that nothing else replies to."""
-    asked = queue.asked_on(command.subject)
-    if not asked:
-        return
-    latest = asked[-1]
-    if not any(command.id in decision.heard for decision in asked):
-        ended_at = latest.settled_at
-        if command.is_bare and ended_at and (latest.on_own_issue or latest.raised_at <= command.at <= ended_at + _LATE):
-            reply_no_question(queue, command)
-    elif latest.pending and is_overtaken(queue, latest, command):
-        queue.reply(command, "overtaken")
-        queue.log(latest, f"The yes from {command.actor} came after the fault had gone: {latest.question}", command)
+def reply_if_late(queue: DecisionQueue, bare: Command) -> None:
+    """Replies to a bare answer that no question took, if it was meant for one that has ended."""
+    asked = queue.asked_on(bare.subject)
+    ended_at = asked[-1].settled_at if asked else None
+    if ended_at and (asked[-1].on_own_issue or asked[-1].raised_at <= bare.at <= ended_at + _LATE):
+        reply_no_question(queue, bare)
 
 
 def count_thumbs(queue: DecisionQueue, thumbs: Signal) -> None:

@@ -45,23 +45,21 @@ def _take_up(queue: DecisionQueue, post: StrayPost, finding: Finding) -> None:
     queue.log(decision, f"Found again, as #{post.receipt.number}: {decision.question}")
 
 
-def close_answered(queue: DecisionQueue, answers: list[Command]) -> list[Command]:
-    """Closes each stray Issue that was answered and cannot be taken up. Returns the other answers."""
-    context = queue.context
-    stray_numbers = {post.receipt.number for post in context.stray_posts if post.is_issue}
-    others = []
-    for answer in answers:
-        if answer.number not in stray_numbers or queue.asked_on(answer.subject):
-            others.append(answer)
-            continue
-        cause = f"lost:{answer.subject}"
-        comment = Action(verb="comment", repo=answer.repo, number=answer.number, body=render("replies/lost"))
-        comment_id = queue.add_write(cause, comment, answer.at)
-        close = Action(verb="close", repo=answer.repo, number=answer.number, reason="not_planned")
-        queue.add_write(cause, close, answer.at, after=[comment_id])
-        text = f"Closing #{answer.number}, since the state has lost its question"
-        queue.thoughts.append(Thought(text, [Evidence.of(answer, "the answer")]))
-    return others
+def is_under_lost_question(queue: DecisionQueue, answer: Command) -> bool:
+    """Says whether an answer stands on a stray Issue that could not be taken up."""
+    is_stray = any(post.is_issue and post.receipt.number == answer.number for post in queue.context.stray_posts)
+    return is_stray and not queue.asked_on(answer.subject)
+
+
+def close(queue: DecisionQueue, answer: Command) -> None:
+    """Closes the stray Issue on which this answer stands, and says why."""
+    cause = f"lost:{answer.subject}"
+    comment = Action(verb="comment", repo=answer.repo, number=answer.number, body=render("replies/lost"))
+    comment_id = queue.add_write(cause, comment, answer.at)
+    closing = Action(verb="close", repo=answer.repo, number=answer.number, reason="not_planned")
+    queue.add_write(cause, closing, answer.at, after=[comment_id])
+    text = f"Closing #{answer.number}, since the state has lost its question"
+    queue.thoughts.append(Thought(text, [Evidence.of(answer, "the answer")]))
 
 
 def _posts_in_outbox(queue: DecisionQueue, answers: list[Command]) -> list[StrayPost]:

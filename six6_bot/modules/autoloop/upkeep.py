@@ -27,7 +27,7 @@ def _check(queue: DecisionQueue, decision: Decision) -> None:
     now = queue.context.now
     if decision.status == "waiting":
         _check_unposted(queue, decision)
-    elif why := _why_withdrawn(queue, decision):
+    elif why := why_withdrawn(queue, decision):
         withdraw(queue, decision, why)
     elif decision.repo not in queue.context.caught_up:
         return  # An answer may be among the unread comments.
@@ -44,13 +44,13 @@ def _check_unposted(queue: DecisionQueue, decision: Decision) -> None:
         queue.settle(decision, "expired", why, f"{why}: {decision.question}")
     elif write.status == "claimed":
         return  # It may already be on GitHub, so its receipt must come first.
-    elif why := _why_withdrawn(queue, decision):
+    elif why := why_withdrawn(queue, decision):
         withdraw(queue, decision, why)
     elif current := queue.findings.get(decision.id):
         refresh_question(queue, decision, current)
 
 
-def _why_withdrawn(queue: DecisionQueue, decision: Decision) -> str:
+def why_withdrawn(queue: DecisionQueue, decision: Decision) -> str:
     """Says why the question needs no answer any more, or returns nothing while it does."""
     context = queue.context
     finding = decision.finding

@@ -6,6 +6,7 @@ An approved option is *skipped* if its thread has changed in the meantime. To ap
 from six6_bot.modules.autoloop.commands.applying import apply_lines, apply_option
 from six6_bot.modules.autoloop.commands.command import Command, only_reply, pass_to_inbox
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
+from six6_bot.modules.autoloop.upkeep import why_withdrawn, withdraw
 from six6_bot.protocol.decisions import Answer, Decision
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.inbox import Task
@@ -38,7 +39,12 @@ def approve(queue: DecisionQueue, decision: Decision, command: Command) -> None:
         labels = ", ".join(evidence.label for evidence in decision.finding.evidence)
         goal = f"What is the likely cause of this, and what would mend it? {decision.finding.summary} ({labels})"
         pass_to_inbox(queue, command, Task(type="ask", msg=goal))
-    elif not is_overtaken(queue, decision, command):
+    elif effect == "write" and _has_fault_gone(queue, decision):
+        why = why_withdrawn(queue, decision)
+        if not why:
+            raise Invalid("I no longer see the fault that this is about")
+        withdraw(queue, decision, why)
+    else:
         apply_option(queue, decision, command, decision.options[number - 1], number)
 
 
@@ -62,14 +68,8 @@ def _may_name_threads(decision: Decision, selection: Selection) -> bool:
     return any(thread.number in selection.numbers - {line} for line, thread in enumerate(threads, 1))
 
 
-def is_overtaken(queue: DecisionQueue, decision: Decision, command: Command) -> bool:
-    """Returns whether the command approves a change that is pointless, now that the fault has gone.
-
-    It is not applied. The question's withdrawal tells the maintainer so, or else a reply at the end of the step.
-    """
-    number = _chosen_number(decision, command.argument)
-    if command.name != "approve" or number is None or decision.options[number - 1].effect != "write":
-        return False
+def _has_fault_gone(queue: DecisionQueue, decision: Decision) -> bool:
+    """Says whether the question's finding has ended, and a change to GitHub is pointless without it."""
     return queue.findings.get(decision.id) is None and rule_of(decision.finding).question.acts_only_while_found
 
 
