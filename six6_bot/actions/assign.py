@@ -12,6 +12,7 @@ class Assign(IssueChange):
     name = "assign"
     past_tense = "Assigned"
     causes_event = "assigned"
+    causes_change = Change.ASSIGNED
     takes_assignees = True
 
     def apply(self, tracker: Tracker, action: Action) -> None:
@@ -29,6 +30,3 @@ class Assign(IssueChange):
         if change.kind is Change.UNASSIGNED:
             return not change.name or change.names_one_of(action.assignees)
         return super().is_overtaken(action, change)
-
-    def causes(self, action: Action, change: ThreadChange) -> bool:
-        return change.kind is Change.ASSIGNED and change.names_one_of(action.assignees)

@@ -13,6 +13,7 @@ class Close(IssueChange):
     name = "close"
     past_tense = "Closed"
     causes_event = "closed"
+    causes_change = Change.CLOSED
     model_may_recommend = False
 
     def apply(self, tracker: Tracker, action: Action) -> None:
@@ -26,9 +27,6 @@ class Close(IssueChange):
         is_labelling = change.kind in (Change.LABELLED, Change.UNLABELLED)
         agrees = change.kind is Change.LABELLED and action.reason in change.name.lower()
         return not (is_labelling and (change.is_by_program or agrees))
-
-    def causes(self, action: Action, change: ThreadChange) -> bool:
-        return change.kind is Change.CLOSED
 
     def may_have_been_undone(self, tracker: Tracker, action: Action, since: datetime) -> bool:
         return tracker.issue(action.repo, action.number).state_reason == "reopened"

@@ -15,7 +15,6 @@ class CommentOnCommit(Verb):
 
     name = "comment_on_commit"
     past_tense = "Commented on"
-    permission = "contents: write"
     carries_marker = True
 
     def perform(self, tracker: Tracker, action: Action, now: datetime) -> Receipt:

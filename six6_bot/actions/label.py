@@ -12,6 +12,7 @@ class AddLabels(IssueChange):
     name = "label"
     past_tense = "Labelled"
     causes_event = "labeled"
+    causes_change = Change.LABELLED
     overtaken_by = (Change.CLOSED, Change.LOCKED, Change.EDITED)
 
     def apply(self, tracker: Tracker, action: Action) -> None:
@@ -27,6 +28,3 @@ class AddLabels(IssueChange):
         if change.kind is Change.LABELLED and not change.is_by_program and not self.causes(action, change):
             return sort_of(change.name) in set(map(sort_of, action.labels)) - {"state"}
         return super().is_overtaken(action, change)
-
-    def causes(self, action: Action, change: ThreadChange) -> bool:
-        return change.kind is Change.LABELLED and change.names_one_of(action.labels)

@@ -6,7 +6,6 @@ from typing import cast
 from six6_bot.actions.docs_change import OPEN_PULL, apply_edits, texts_to_edit
 from six6_bot.actions.verb import Verb
 from six6_bot.github.forge import Forge
-from six6_bot.protocol.access import PULLS_WRITE
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.errors import Forbidden, Gone, Invalid
 from six6_bot.protocol.outbox import Action, Receipt, Write
@@ -26,7 +25,6 @@ class OpenPull(Verb):
 
     name = OPEN_PULL
     past_tense = "Opened"
-    permission = PULLS_WRITE
     carries_marker = True
     has_result = True
     most_refusals = 0

@@ -5,7 +5,6 @@ from typing import cast
 
 from six6_bot.actions.verb import Verb
 from six6_bot.github.forge import Forge
-from six6_bot.protocol.access import PULLS_WRITE
 from six6_bot.protocol.outbox import Action, Receipt, Write
 from six6_bot.protocol.ports import Tracker
 from six6_bot.threads.changes import Change
@@ -15,7 +14,6 @@ class RequestReview(Verb):
     name = "request_review"
     past_tense = "Requested a review of"
     causes_event = "review_requested"
-    permission = PULLS_WRITE
     most_refusals = 0
     overtaken_by = (Change.CLOSED, Change.REVIEW_CANCELLED)
 

@@ -5,7 +5,6 @@ from typing import cast
 
 from six6_bot.actions.verb import Verb
 from six6_bot.github.forge import Forge
-from six6_bot.protocol.access import ACTIONS_WRITE
 from six6_bot.protocol.outbox import Action, Receipt, Write
 from six6_bot.protocol.ports import Tracker
 
@@ -13,7 +12,6 @@ from six6_bot.protocol.ports import Tracker
 class Rerun(Verb):
     name = "rerun"
     past_tense = "Re-ran"
-    permission = ACTIONS_WRITE
     # By the time that the permission is granted the run is stale, and the reply to the maintainer must not wait.
     most_refusals = 0
 

@@ -5,7 +5,6 @@ from typing import cast
 
 from six6_bot.actions.verb import Verb
 from six6_bot.github.forge import Forge
-from six6_bot.protocol.access import ACTIONS_WRITE
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.errors import Gone, Invalid
 from six6_bot.protocol.outbox import Action, Receipt, Write
@@ -18,7 +17,6 @@ from six6_bot.threads.changes import Change
 class StartWorkflow(Verb):
     name = "start_workflow"
     past_tense = "Started"
-    permission = ACTIONS_WRITE
     most_refusals = 0
     can_be_read_back = False
     overtaken_by = (Change.CLOSED, Change.EDITED, Change.ASSIGNED, Change.MAINTAINER_WROTE)

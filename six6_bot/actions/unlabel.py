@@ -11,6 +11,7 @@ class RemoveLabel(IssueChange):
     name = "unlabel"
     past_tense = "Took the label off"
     causes_event = "unlabeled"
+    causes_change = Change.UNLABELLED
 
     def apply(self, tracker: Tracker, action: Action) -> None:
         tracker.remove_label(action.repo, action.number, action.labels[0])
@@ -21,6 +22,3 @@ class RemoveLabel(IssueChange):
     def is_overtaken(self, action: Action, change: ThreadChange) -> bool:
         is_put_back = change.kind is Change.LABELLED and change.names_one_of(action.labels)
         return is_put_back or super().is_overtaken(action, change)
-
-    def causes(self, action: Action, change: ThreadChange) -> bool:
-        return change.kind is Change.UNLABELLED and change.names_one_of(action.labels)

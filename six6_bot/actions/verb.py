@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from datetime import datetime
 
-from six6_bot.protocol.access import ISSUES_WRITE, RepoAccess
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.forge import Issue
@@ -21,13 +20,14 @@ class Verb(ABC):
     """Stored in the outbox, and part of each write's marker, so it must never change."""
     past_tense: str
     """Starts the line in the log, as "Closed" does in "Closed #12"."""
-    permission = ISSUES_WRITE
     carries_marker = False
     """Whether it posts a text, which then ends in the write's hidden marker."""
     has_result = False
     """Whether the reply to the maintainer links to what it has made."""
     causes_event = ""
     """The kind of event that it leaves on a thread, which the bot must not take for a person's."""
+    causes_change: Change | None = None
+    """The same as a change, so that an option's first action does not overtake its second."""
     most_refusals: int | None = 10
     """How often it is tried again while the token lacks the permission.
 
@@ -65,14 +65,12 @@ class Verb(ABC):
 
     def causes(self, action: Action, change: ThreadChange) -> bool:
         """Says whether the change is the very one that the action makes."""
-        return False
+        names = action.labels + action.assignees
+        return change.kind is self.causes_change and (not names or change.names_one_of(names))
 
     def as_approved(self, action: Action, decision: Decision, settings: Settings) -> Action:
         """Returns an offered action as it is to be done, now that it was chosen. Raises `Invalid` if it cannot be."""
         return action.model_copy()
-
-    def is_allowed(self, access: RepoAccess) -> bool:
-        return self.permission in access.permissions
 
     def describe(self, action: Action) -> str:
         """Names the action for the log, as in "close on #12"."""

@@ -2,10 +2,6 @@
 
 from dataclasses import dataclass
 
-ISSUES_WRITE = "issues: write"
-ACTIONS_WRITE = "actions: write"
-PULLS_WRITE = "pull-requests: write"
-
 
 @dataclass(frozen=True)
 class RepoAccess:
@@ -22,6 +18,7 @@ class RepoAccess:
     started_by: str = ""
     """The person who pressed "Run workflow" or set its schedule, if that is how this run began."""
     can_rerun: bool = False
+    """Whether the token has `actions: write`, which it also needs to start a workflow."""
     home_id: int = 0
     watched: tuple[str, ...] = ()
     """Every repository on GitHub that it is set up to read. Empty where that is not known."""
@@ -31,9 +28,3 @@ class RepoAccess:
     """The page on GitHub that lists the commits which are thoughts. Only a live mind has one."""
     notifies: bool = False
     """Whether `SIX6_NOTIFY` is set."""
-
-    @property
-    def permissions(self) -> set[str]:
-        """The permissions to write that the token has. Every workflow of the bot's has the first two."""
-        assumed = {ISSUES_WRITE, PULLS_WRITE}
-        return assumed | {ACTIONS_WRITE} if self.can_rerun else assumed

@@ -12,7 +12,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
 
-from six6_bot.actions import verb_named
 from six6_bot.ci import news
 from six6_bot.ci.explanation import Explainer, Explanation
 from six6_bot.ci.flapping import is_known_flapping
@@ -98,7 +97,7 @@ class _WhatShouldHappen(Question):
             detail="I will not report its failures again",
             done="I muted it",
         )
-        if finding.repo != access.home or not verb_named("rerun").is_allowed(access):
+        if finding.repo != access.home or not access.can_rerun:
             return Offer(question, [track, mute])
         options = [_rerun_option(finding.repo, facts), track, mute]
         return Offer(question, options, recommended=1 if _may_be_flaky(facts) else 2)

@@ -60,7 +60,7 @@ def workflow_options(context: Context, finding: Finding) -> list[Option]:
     """Returns an option for each listed workflow. Its inputs are numbers and addresses, and never anybody's words."""
     access = context.access
     is_at_home = bool(finding.evidence) and finding.evidence[0].repo == access.home
-    if not is_at_home or is_by_own_rule(finding) or not StartWorkflow().is_allowed(access):
+    if not is_at_home or is_by_own_rule(finding) or not access.can_rerun:
         return []
     subject = finding.evidence[0]
     inputs = {"subject": str(subject.number or ""), "subject_url": subject.url}
