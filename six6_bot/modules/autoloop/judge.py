@@ -2,22 +2,23 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from six6_bot.actions import verb_named
 from six6_bot.agent.replies import Citations, Listed, OneLine
 from six6_bot.agent.thread_text import Room, latest_posts, opening_line, post_line, thread_text
+from six6_bot.agent.tools import DELEGATE
 from six6_bot.modules import Context
+from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.base import Word
-from six6_bot.protocol.decisions import Decision, Position
+from six6_bot.protocol.decisions import Decision, Option, Position
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.findings import Evidence, Finding, Thought
 from six6_bot.protocol.limits import WRITERS_CHARACTERS
 from six6_bot.protocol.work import Progress
-from six6_bot.rules import rule_of
-from six6_bot.rules.offers import Offer
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import outside_line
 from six6_bot.threads.live import fetch_thread
@@ -61,48 +62,58 @@ class JudgementOfADebate(JudgementWithQuestion):
     positions: Annotated[list[HeldPosition], Listed, Field(json_schema_extra={"maxItems": _MOST_POSITIONS})] = []
 
 
-@dataclass
-class Advice:
-    """What the strong model made of a finding. With `positions`, `recommend` counts those, and not the options."""
-
-    verdict: str
-    reason: str
-    recommend: int
-    question: str = ""
-    positions: list[Position] = field(default_factory=list)
-    dropped: list[Thought] = field(default_factory=list)
+def must_be_asked(finding: Finding) -> bool:
+    """Says whether nothing may hold its question back, not even the strong model."""
+    return finding.urgent or finding.origin == "person"
 
 
-def judge(
-    context: Context, finding: Finding, offer: Offer, decisions: list[Decision], progress: Progress
-) -> Advice | None:
-    """Returns the model's advice, or nothing if no model answered. `progress` gets the tools that it used."""
+def judge(queue: DecisionQueue, decision: Decision) -> bool:
+    """Puts the model's view into a new decision, or settles it unasked. Returns False if no model answered."""
+    context = queue.context
+    finding = decision.finding
     if context.agent.refusal_of_text(_PERSONA):
         context.agent.clear_task_failure(_PERSONA)
     if not context.agent.ready(_PERSONA):
-        return None
-    world = context.world
-    lines = [f"Finding, by {finding.origin}: {finding.summary}", f"Question: {offer.question}"]
-    for number, option in enumerate(offer.options, 1):
+        return False
+    lines = [f"Finding, by {finding.origin}: {finding.summary}", f"Question: {decision.question}"]
+    for number, option in enumerate(decision.options, 1):
         lines.append(f"Option {number}: {option.name}. {option.detail}")
     # People may have taken sides in the thread on which the question will stand.
-    debate = world.thread(finding.evidence[0].subject) if rule_of(finding).question.is_asked_on_its_thread else None
+    debate = None if decision.on_own_issue else context.world.thread(decision.subject)
     posts = _add_debate(lines, context, debate) if debate else {}
-    lines += _evidence_lines(world, finding, without=debate)
-    answered = [decision for decision in decisions if decision.answer]
-    for decision in answered[-_DECISIONS_SHOWN:]:
-        lines.append(f"Decided before: {decision.question} {shorten(decision.whole_outcome, WRITERS_CHARACTERS)}")
+    lines += _evidence_lines(context.world, finding, without=debate)
+    answered = [earlier for earlier in queue.decisions if earlier.answer]
+    for earlier in answered[-_DECISIONS_SHOWN:]:
+        lines.append(f"Decided before: {earlier.question} {shorten(earlier.whole_outcome, WRITERS_CHARACTERS)}")
     # A rule words its own question. A model's finding is a statement, and often too long for a title.
     form = JudgementWithQuestion if finding.origin == "model" else Judgement
+    progress = Progress()
     reply = context.agent.ask(_PERSONA, lines, JudgementOfADebate if debate else form, progress=progress)
-    if reply is None:
-        return None
-    advice = Advice(reply.verdict, shorten(reply.reason, _LONGEST_REASON), reply.recommend or 0)
+    # A subagent that read nothing has only guessed.
+    decision.inquiries = [step for step in progress.steps if step.tool == DELEGATE and step.sources]
+    if reply:
+        _follow(queue, decision, reply, posts)
+    return reply is not None
+
+
+def _follow(queue: DecisionQueue, decision: Decision, reply: Judgement, posts: dict[str, Evidence]) -> None:
+    reason = shorten(reply.reason, _LONGEST_REASON)
+    if reply.verdict != "ask" and not must_be_asked(decision.finding):
+        log_text = f"The strong model would not ask about this, so it stays in the brief: {decision.finding.summary}"
+        queue.settle(decision, "dismissed" if reply.verdict == "dismiss" else "remembered", reason, log_text)
+        return
+    decision.assessment = reason
     if isinstance(reply, JudgementOfADebate) and reply.positions:
-        _frame(advice, reply, posts)
-    elif isinstance(reply, JudgementWithQuestion) and not debate and len(reply.question) <= _LONGEST_QUESTION:
-        advice.question = reply.question
-    return advice
+        _frame(queue, decision, reply, posts)
+        return
+    if isinstance(reply, JudgementWithQuestion) and not posts and 0 < len(reply.question) <= _LONGEST_QUESTION:
+        decision.question = reply.question
+    if reply.recommend and 1 <= reply.recommend <= len(decision.options):
+        option = decision.options[reply.recommend - 1]
+        # A bare "yes" takes the recommendation, so a model must not make it close, mute, or ignore an urgent fault.
+        has_harmless_verbs = all(verb_named(action.verb).model_may_recommend for action in option.actions)
+        if option.effect in ("write", "remember") and has_harmless_verbs:
+            decision.recommended = reply.recommend
 
 
 def _add_debate(lines: list[str], context: Context, item: Thread) -> dict[str, Evidence]:
@@ -144,8 +155,8 @@ def _evidence_lines(world: World, finding: Finding, without: Thread | None) -> l
     return lines
 
 
-def _frame(advice: Advice, reply: JudgementOfADebate, posts: dict[str, Evidence]) -> None:
-    """Gives the advice the positions that somebody holds, if there are two. Who that is comes from the posts."""
+def _frame(queue: DecisionQueue, decision: Decision, reply: JudgementOfADebate, posts: dict[str, Evidence]) -> None:
+    """Offers the positions that somebody holds, if there are two. Who that is comes from the posts."""
     positions: list[Position] = []
     recommended = 0
     for number, held in enumerate(reply.positions[:_MOST_POSITIONS], 1):
@@ -154,17 +165,22 @@ def _frame(advice: Advice, reply: JudgementOfADebate, posts: dict[str, Evidence]
         unnumbered = re.sub(rf"(?i)^(?:option )?{len(positions) + 1}[:.)] ", "", held.choice)  # The list numbers it.
         choice = shorten(unnumbered, _LONGEST_CHOICE).rstrip(".")
         if not holders or not choice:
-            advice.dropped.append(Thought.dropped("no post of the thread holds that position", choice))
+            queue.thoughts.append(Thought.dropped("no post of the thread holds that position", choice))
             continue
         because = shorten(held.because, _LONGEST_QUESTION)
         positions.append(Position(choice=choice, because=because, holders=list(holders.values())))
         if number == reply.recommend:
             recommended = len(positions)
-    advice.recommend = 0
     if len(positions) < _FEWEST_POSITIONS or not reply.question:
-        advice.dropped += [Thought.dropped("nothing stands against it", each.choice) for each in positions]
+        queue.thoughts += [Thought.dropped("nothing stands against it", each.choice) for each in positions]
         return
     most_held = max(positions, key=lambda position: len(position.holders))
-    advice.question = shorten(reply.question, _LONGEST_QUESTION)
-    advice.positions = positions
-    advice.recommend = recommended or positions.index(most_held) + 1
+    decision.question = shorten(reply.question, _LONGEST_QUESTION)
+    decision.positions = positions
+    decision.recommended = recommended or positions.index(most_held) + 1
+    # They take the place of a bare "Go ahead", and only record what was decided.
+    choices = [
+        Option(effect="remember", name=position.choice, done=f'"{position.choice}" is on record as the decision')
+        for position in positions
+    ]
+    decision.options = choices + [option for option in decision.options if option.effect != "remember"]
