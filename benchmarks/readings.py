@@ -17,14 +17,13 @@ from six6_bot.agent.agent import Agent
 from six6_bot.agent.tools.tool import ToolBackends
 from six6_bot.cli.environment import Environment
 from six6_bot.cli.wiring import Wiring
-from six6_bot.modules.autoloop.backlog import LINES, dormant_threads
+from six6_bot.modules.autoloop.backlog import LINES, closing_text, dormant_threads
 from six6_bot.modules.autoloop.backlog_advice import advise
 from six6_bot.modules.brief_editor import read_batch
 from six6_bot.protocol.ports import Deadline
 from six6_bot.replay.backup import Backup
 from six6_bot.replay.backup_thread import main_record
 from six6_bot.replay.period import RequestedDays
-from six6_bot.rules.backlog import closing_text
 from six6_bot.threads.readings import ExchangeReading
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.world import World

@@ -7,14 +7,17 @@ from six6_bot.modules.autoloop.asking import new_decision
 from six6_bot.modules.autoloop.backlog_advice import PERSONA, advise
 from six6_bot.modules.autoloop.backlog_leads import merges_that_name
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
-from six6_bot.modules.autoloop.question import offer_for, queue_question
-from six6_bot.protocol.decisions import Decision
+from six6_bot.modules.autoloop.question import queue_question
+from six6_bot.protocol.decisions import Decision, Option
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.signals import LOCAL, Signal, thread_subject
-from six6_bot.rules.backlog import BACKLOG, Advice, Backlog, BacklogFacts, BacklogLine, BacklogReview
+from six6_bot.rules.backlog import BACKLOG, Advice, Backlog, BacklogReview
 from six6_bot.rules.importance import ROUTINE
+from six6_bot.rules.offers import Offer, action_on, reply_there, title_in_a_list
 from six6_bot.store.files import CURSORS, FINDINGS
-from six6_bot.text.phrases import count
+from six6_bot.text.inert import paragraphs
+from six6_bot.text.phrases import count, listing
+from six6_bot.text.templates import render
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.turns import whose_turn
 from six6_bot.threads.world import World
@@ -128,25 +131,47 @@ def _ask(queue: DecisionQueue, threads: list[Thread], backlog: Backlog, command:
         importance=ROUTINE,
         evidence=[world.cite_thread(thread) for thread in threads],
         since=since,
-        facts=BacklogFacts(lines=[_line(thread, backlog.on(thread), world) for thread in threads]).as_stored(),
     )
-    decision = new_decision(queue, finding, offer_for(queue, finding))
+    options = [_closing(queue.context, thread, backlog.on(thread)) for thread in threads]
+    question = f"Backlog: close any of {count(len(threads), 'dormant thread')}, from {finding.evidence[0].label} on?"
+    decision = new_decision(queue, finding, Offer(question, options, recommended=0, is_checklist=True))
     queue.decisions.append(decision)
     queue_question(queue, decision)
     return decision
 
 
-def _line(thread: Thread, advice: Advice | None, world: World) -> BacklogLine:
-    """A recommended close points to its fix alone: any other merge beside it would be taken for its reason."""
-    is_owed = _is_owed(thread, world)
-    if advice is None or not advice.quote:
-        merged = merges_that_name(thread, world)[:_MOST_MERGES_SHOWN]
-        return BacklogLine(is_owed=is_owed, merged=[world.cite(pull.opened) for pull in merged])
-    fix = world.thread(thread_subject(thread.repo, advice.fixed_by))
-    return BacklogLine(
-        is_owed=is_owed,
-        merged=[world.cite(fix.opened)] if fix else [],
-        is_recommended=True,
-        fixed_by=fix.number if fix else 0,
-        continued_in=advice.continued_in,
-    )
+def closing_text(*, is_pull: bool, fixed_by: int, continued_in: int) -> str:
+    """Returns what a close posts on a dormant thread."""
+    return render("posts/dormant", is_pull=is_pull, fixed_by=fixed_by, continued_in=continued_in).strip()
+
+
+def _closing(context: Context, thread: Thread, advice: Advice | None) -> Option:
+    """Returns the option to close a thread with a courteous text, or else that text and the way there."""
+    world = context.world
+    cited = world.cite_thread(thread)
+    to_close = advice if advice and advice.quote else None
+    fix = world.thread(thread_subject(thread.repo, to_close.fixed_by)) if to_close else None
+    continued_in = to_close.continued_in if to_close else 0
+    text = closing_text(is_pull=thread.is_pull, fixed_by=fix.number if fix else 0, continued_in=continued_in)
+    if thread.repo != context.access.writable or cited.is_discussion:
+        option = reply_there(cited, f"Close {cited.label} yourself", text)
+    else:
+        close = action_on(cited, "close", reason="completed" if fix else "not_planned")
+        option = Option(
+            effect="write",
+            name=f"Close {cited.label}",
+            quote=paragraphs(text),
+            done=f"I closed {cited.label}",
+            actions=[action_on(cited, "comment", body=text), close],
+        )
+    # A recommended close points to its fix alone: any other merge beside it would be taken for its reason.
+    merges = filter(None, [fix]) if to_close else merges_that_name(thread, world)[:_MOST_MERGES_SHOWN]
+    option.evidence = [world.cite(pull.opened) for pull in merges]
+    sentences = [title_in_a_list(cited)]
+    if _is_owed(thread, world):
+        sentences.append("It waits for a maintainer")
+    if merged := [f"{pull.label} {title_in_a_list(pull)}" for pull in option.evidence]:
+        sentences.append(f"See the merged {listing(merged)}")
+    option.detail = ". ".join(sentences)
+    option.is_opt_in = to_close is None
+    return option
