@@ -1,13 +1,12 @@
 """Tells whether the bot has drawn a conclusion from some evidence before, in whichever module."""
 
-import re
-
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.signals import thread_subject
 from six6_bot.protocol.subconscious import Entry
 from six6_bot.rules.importance import NOTABLE
 from six6_bot.store.disk import Store
 from six6_bot.store.files import SEEDS, SUBCONSCIOUS
+from six6_bot.threads.references import referenced_numbers
 
 
 def was_thought_before(store: Store, evidence: list[Evidence]) -> bool:
@@ -25,6 +24,6 @@ def was_thought_before(store: Store, evidence: list[Evidence]) -> bool:
 
 def _subjects_of(entry: Entry) -> set[str]:
     """Returns what a finding cites, and the threads that it names from its model's earlier thoughts."""
-    numbers = re.findall(r"(?<![\w/])#(\d+)", entry.summary)
-    named = {thread_subject(entry.repo or "", int(number)) for number in numbers}
+    repo = entry.repo or ""
+    named = {thread_subject(repo, number) for number in referenced_numbers(repo, entry.summary)}
     return named | {piece.subject for piece in entry.evidence}
