@@ -10,7 +10,8 @@ from dataclasses import replace
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.jobs import THINKING_THREADS
-from six6_bot.rules.importance import MODEL_LEADS_FROM
+from six6_bot.protocol.subconscious import Entry
+from six6_bot.rules.importance import CRITICAL, MODEL_LEADS_FROM
 from six6_bot.rules.offers import INVESTIGATE, NOTE_IT, Offer, is_out_of_reach, reply_there
 from six6_bot.rules.parts import FeedbackKind, Line, Matter, Question
 from six6_bot.rules.rule import Rule
@@ -46,3 +47,19 @@ class ModelFinding(Rule):
     question = _ModelsQuestion()
     matter = Matter(is_opinion=True)
     feedback_kinds = tuple(map(_found_by, THINKING_THREADS))
+
+
+def finding_of(entry: Entry) -> Finding:
+    """Returns a model's thought as a finding. The entry must have evidence."""
+    return Finding(
+        id=str(entry.id),
+        rule=ModelFinding.name,
+        thread=entry.source or "",
+        repo=entry.repo or "",
+        origin="model",
+        summary=entry.summary,
+        importance=min(entry.importance, CRITICAL),
+        anchors=entry.anchors,
+        evidence=entry.evidence,
+        since=min(piece.at for piece in entry.evidence),
+    )

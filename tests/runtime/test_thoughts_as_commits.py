@@ -128,6 +128,27 @@ def test_water_sows_a_finding_and_then_waters_that_seed(thinker):
     assert maturities[0] < maturities[1]
 
 
+@pytest.mark.parametrize(
+    ("title", "importance"),
+    [("Totals look odd", 7), ("Crash when totals are shown", 7), ("Crash when totals are shown", 8)],
+    ids=["a line of its own", "a remark", "a warning"],
+)
+def test_rejecting_a_thought_takes_it_off_the_brief_and_leaves_its_report_there(
+    bot, repo, model, clock, title, importance
+):
+    bot.variables |= model.variables
+    repo.open(title)
+    model.script("watcher", found(finding("The totals suffer from rounding", "#1", importance=importance)), found())
+    assert "rounding" in bot.run().out
+    comment_on(bot, thoughts(bot)[0][0], "/six6 reject")
+    assert "rounding" not in bot.run().out.partition("Muted: ")[0]
+    assert "I muted" in repo.commit_comments[-1]["body"]
+    clock.advance(days=4)
+    brief = bot.run().out.partition("Muted: ")[0]
+    assert title in brief
+    assert "rounding" not in brief
+
+
 def test_a_reminder_under_a_thought_names_it(thinker):
     comment_on(thinker, thoughts(thinker)[0][0], "/six6 remind me tomorrow")
     thinker.run()

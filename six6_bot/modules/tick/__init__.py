@@ -93,7 +93,7 @@ def _basis(context: Context) -> str:
     unwatched = sorted(context.unwatched_repos())
     settings = context.settings.model_dump_json()
     reminders = [reminder.as_line() for reminder in REMINDERS.view(context.store).reminders]
-    muted = [topic for decision in DECISIONS.view(context.store) for topic in decision.muted if "#" in topic]
+    muted = [topic for decision in DECISIONS.view(context.store) for topic in decision.muted]
     project = context.access.project
     owed = [reading.of for reading in READINGS.view(context.store).threads.values() if reading.owes == "maintainers"]
     return digest(__version__, settings, project, backlog, adjustments, *unwatched, *muted, *reminders, *owed)

@@ -8,8 +8,8 @@ Its one record is its entry in the subconscious, from which each tick makes its 
 from six6_bot.modules.tick.aggregator import Aggregator, deserves_a_line
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.subconscious import Entry
-from six6_bot.rules.importance import CRITICAL, MODEL_ASKS_FROM, MODEL_LEADS_FROM, MODEL_SHOWN_FROM
-from six6_bot.rules.model_finding import ModelFinding
+from six6_bot.rules.importance import MODEL_ASKS_FROM, MODEL_LEADS_FROM, MODEL_SHOWN_FROM
+from six6_bot.rules.model_finding import ModelFinding, finding_of
 from six6_bot.rules.policy.feedback import FeedbackWeights
 from six6_bot.rules.policy.matters import cited_subjects
 from six6_bot.rules.policy.mutes import is_muted
@@ -28,7 +28,7 @@ def is_grave_and_unheeded(entry: Entry, given: RuleInput) -> bool:
     """Says whether it is a model's grave thought to which no maintainer has reacted, on its threads or to the bot."""
     if entry.overtaken or not deserves_a_line(entry) or entry.importance < MODEL_LEADS_FROM:
         return False
-    finding = _as_finding(entry)
+    finding = finding_of(entry)
     decision = earlier_decision(finding, given.decisions)
     if (decision and decision.answer) or is_muted(finding, given.decisions):
         return False
@@ -101,12 +101,13 @@ def findings_for_brief(
     for entry in aggregator.subconscious.all_entries():
         if entry.overtaken or not deserves_a_line(entry):
             continue
-        finding = _as_finding(entry)
+        finding = finding_of(entry)
         finding.fades = aggregator.fades_at(entry)
         known = _rule_finding_repeated_by(finding, by_rules)
         has_weighty_line = known is not None and known.importance >= MODEL_SHOWN_FROM
         if known and has_weighty_line and finding.importance < MODEL_LEADS_FROM:
-            known.remark = f"{sentence(known.remark)} {finding.summary}" if known.remark else finding.summary
+            if not is_muted(finding, given.decisions):
+                known.remark = f"{sentence(known.remark)} {finding.summary}" if known.remark else finding.summary
             continue
         waiting = _waiting_threads(finding, given.world)
         is_grave = finding.importance + feedback.importance_adjustment(finding.thread) >= MODEL_ASKS_FROM
@@ -116,21 +117,6 @@ def findings_for_brief(
         finding.escalated = finding.id in escalated_ids
         findings.append(finding)
     return findings
-
-
-def _as_finding(entry: Entry) -> Finding:
-    return Finding(
-        id=str(entry.id),
-        rule=ModelFinding.name,
-        thread=entry.source or "",
-        repo=entry.repo or "",
-        origin="model",
-        summary=entry.summary,
-        importance=min(entry.importance, CRITICAL),
-        anchors=entry.anchors,
-        evidence=entry.evidence,
-        since=min(piece.at for piece in entry.evidence),
-    )
 
 
 def _rule_finding_repeated_by(proposed: Finding, rule_findings: list[Finding]) -> Finding | None:

@@ -4,8 +4,9 @@ from datetime import datetime
 
 from six6_bot.protocol.decisions import EVERYTHING, WORDS, Decision
 from six6_bot.protocol.findings import Finding
-from six6_bot.rules import call_rule
+from six6_bot.rules import call_rule, rule_of
 from six6_bot.rules.labelled_issue import LabelledIssue
+from six6_bot.rules.model_finding import ModelFinding
 from six6_bot.rules.planted_seed import PlantedSeed
 from six6_bot.rules.policy.matters import same_matter
 from six6_bot.text.terms import terms
@@ -48,11 +49,16 @@ def name_of_mute(mute: Decision) -> str:
 
 
 def _covers(matter: Finding, finding: Finding) -> bool:
-    """Says whether a muted matter covers the finding. Muting an idea does not mute the trouble that it would cure."""
-    is_trouble_behind_idea = (
-        matter.rule == PlantedSeed.name and finding.rule != matter.rule and finding.origin == "rules"
-    )
-    return not is_trouble_behind_idea and same_matter(matter, finding)
+    """Says whether a muted matter covers the finding.
+
+    Muting an idea does not mute the trouble that it would cure. Nor does muting what a model made of a thread hide that
+    somebody waits there.
+    """
+    if finding.origin == "rules" and finding.rule != matter.rule:
+        is_fact_behind_thought = matter.rule == ModelFinding.name and not rule_of(finding).matter.is_opinion
+        if matter.rule == PlantedSeed.name or is_fact_behind_thought:
+            return False
+    return same_matter(matter, finding)
 
 
 def _is_about_muted_thread(finding: Finding, muted: set[str]) -> bool:

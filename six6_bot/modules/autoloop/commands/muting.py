@@ -12,9 +12,11 @@ from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.signals import LOCAL, thread_subject
 from six6_bot.protocol.talk import message_of
+from six6_bot.rules.model_finding import ModelFinding, finding_of
 from six6_bot.rules.mute_or_pause import MuteOrPause
 from six6_bot.rules.planted_seed import PlantedSeed
 from six6_bot.rules.policy.mutes import is_muted, mutes_in_force, name_of_mute, pause_in_force, short_name
+from six6_bot.store.files import SUBCONSCIOUS
 from six6_bot.text.courtesy import without_courtesy
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import listing
@@ -153,7 +155,8 @@ def _target(queue: DecisionQueue, command: Command) -> MuteTarget:
     if finding := _finding_with_id(queue, name):
         return _finding_target(finding)
     if _ID.fullmatch(name):
-        raise Invalid(f"Nothing open has the id {name}", "`/six6 status` shows what is open.")
+        remedy = "It may have faded or been settled. `/six6 status` shows what is open."
+        raise Invalid(f"Nothing open has the id {name}", remedy)
     if reference := _ISSUE_REFERENCE.fullmatch(name):
         number = int(reference["number"])
         # A bare number is one of the bot's Issues, or else is the watched project's, as the brief writes them.
@@ -167,10 +170,13 @@ def _target(queue: DecisionQueue, command: Command) -> MuteTarget:
 
 
 def _finding_with_id(queue: DecisionQueue, wanted: str) -> Finding | None:
+    """Also looks among a model's thoughts, since not each of those has a line of its own."""
+    thoughts = SUBCONSCIOUS.view(queue.context.store).all_entries()
     findings = [
         *queue.findings.open,
         *(decision.finding for decision in queue.decisions),
         *(seed.as_finding(queue.context.now) for seed in queue.seeds),
+        *(finding_of(entry) for entry in thoughts if entry.origin == "model" and entry.evidence),
     ]
     return next((finding for finding in findings if finding.id == wanted), None)
 
@@ -188,7 +194,7 @@ def _thread_target(queue: DecisionQueue, at_home: str, in_project: str) -> MuteT
 
 def _finding_target(finding: Finding) -> MuteTarget:
     name = short_name(finding) or f'"{shorten(finding.summary, 80)}"'
-    if finding.rule == PlantedSeed.name:
+    if finding.rule in (PlantedSeed.name, ModelFinding.name):
         return MuteTarget(name, [finding.id], finding)  # Its anchors are those of the trouble behind it.
     return MuteTarget(name, [finding.id, *(finding.topics or finding.anchors)], finding)
 
