@@ -19,7 +19,7 @@ _BOILERPLATE = re.compile(
 )
 # A code span is matched too, so that a tag inside one opens nothing. Its bounds keep the search linear.
 _CODE_SPAN_OR_HIDDEN_HTML = re.compile(
-    r"""(?P<code_span> (?<![`\\]) (?P<ticks>`{1,10}) (?!`) [^\n]{1,500}? (?<!`) (?P=ticks) (?!`) )
+    r"""` (?<![`\\]`) (?P<more_ticks>`{0,9}) (?!`) [^\n]{1,500}? (?<!`) `(?P=more_ticks) (?!`)
       | <!-- .*? (?:-->|\Z)
       | <(?P<tag>pre|code|blockquote)\b .*? (?:</(?P=tag)>|\Z)""",
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
@@ -66,7 +66,7 @@ def own_words(body: str) -> str:
 
 def _unless_hidden(match: re.Match[str]) -> str:
     """Keeps a code span, and the bot's marker, which shows where a copy of its post ends."""
-    if match["code_span"] or POST_MARKER.fullmatch(match[0]):
+    if match[0].startswith("`") or POST_MARKER.fullmatch(match[0]):
         return match[0]
     return ""
 

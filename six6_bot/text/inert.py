@@ -7,8 +7,9 @@ from six6_bot.text.markdown import CodeBlock, prose_and_code
 from six6_bot.text.redact import mask_secrets, redact
 
 _ZERO_WIDTH_SPACE = "\u200b"
+# An escape takes the rest of its terminal code with it.
 _CONTROL_CHARACTER = re.compile(
-    r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff](?:(?<=\x1b)\[[0-?]*[ -/]*[@-~])?"
 )
 # The start of a mention, a reference, an address or an HTML comment. GitHub ignores each once it is split.
 _LIVE_PREFIX = re.compile(r"@(?=\w)|#(?=\d)|GH-(?=\d)|:(?=//)|\bwww(?=\.)|<(?=!--)|\bgithub(?=\.com/)", re.IGNORECASE)
@@ -26,8 +27,9 @@ def without_control_characters(text: str) -> str:
 def printable(text: str) -> str:
     """Returns text that is safe in a terminal or a job's log: no sure secret, control character or workflow command."""
     text = mask_secrets(without_control_characters(text))
-    # A visible space, because the runner's string comparison can skip zero-width characters.
-    text = re.sub(r"(?m)^((?:[^\S\n]|\u200b)*+):(?=:)", r"\1: ", text)
+    if "::" in text:
+        # A visible space, because the runner's string comparison can skip zero-width characters.
+        text = re.sub(r"(?m)^((?:[^\S\n]|\u200b)*+):(?=:)", r"\1: ", text)
     return text.replace("##[", "## [")
 
 

@@ -27,9 +27,7 @@ _TITLED_RULE = lazy_re.compile(r"-{2,40}[^-].{1,200}[^-]-{2,40}")
 _RULE = lazy_re.compile(r"(?:[-_*=] ?){3,200}|[—─]{1,200}|<hr ?/?>")
 _CERTAIN_TAIL = lazy_re.compile(r"(?i)--|_{5,}|-{1,40} ?Original Message ?-{1,40}")
 _DEVICE_LINE = lazy_re.compile(r"(?mi)^Sent from my .*")
-_END_OF_COPY = lazy_re.compile(
-    rf"{POST_MARKER.pattern}|^—?Reply to this email directly|^Reply 1\b.{{0,40}}, or `?/six6 snooze"
-)
+_FOOTER = lazy_re.compile(r"—?Reply to this email directly|Reply 1\b.{0,40}, or `?/six6 snooze")
 # Apple Mail's HTML reaches GitHub with its line breaks gone: "yesSent from my iPhoneOn 2 Mar 2026, ...".
 _LOST_LINE_BREAK = lazy_re.compile(r"(?<=[a-z\d.!])(?=Sent from my |(?:On|Am|Le|El) (?:\w{3,9},? ){0,2}\d)")
 _AFTERTHOUGHT = lazy_re.compile(
@@ -118,19 +116,18 @@ def _is_header(text: str, *, is_above_quote: bool) -> bool:
 
 def _start_of_tail(lines: list[str]) -> int:
     """Returns the first line of the signature block or the unquoted earlier message, or else the number of lines."""
-    has_copy = any(_END_OF_COPY.search(line) for line in lines if not _is_quoted(line))
-    for index, raw_line in enumerate(lines):
-        line = raw_line.strip(_INVISIBLE)
-        if not line or _is_quoted(line):
-            continue
+    stripped = enumerate(line.strip(_INVISIBLE) for line in lines)
+    unquoted = {index: line for index, line in stripped if line and not _is_quoted(line)}
+    ends_of_copies = {index for index, line in unquoted.items() if POST_MARKER.search(line) or _FOOTER.match(line)}
+    for index, line in unquoted.items():
         if _CERTAIN_TAIL.fullmatch(line) or _starts_fields(lines, index):
             return index
         header_start = _start_of_header(lines, index, is_above_quote=False)
         if header_start is not None:
             return header_start
-        if _END_OF_COPY.search(line):
+        if index in ends_of_copies:
             return _end_of_opening(lines, index)
-        if has_copy and (_RULE.fullmatch(line) or _TITLED_RULE.fullmatch(line)):
+        if ends_of_copies and (_RULE.fullmatch(line) or _TITLED_RULE.fullmatch(line)):
             return index
     return len(lines)
 

@@ -12,8 +12,9 @@ if TYPE_CHECKING:
 
 _MAX_NESTING = 20
 """How deep the parser goes, which bounds its work. A list with its item takes two levels."""
-_POSSIBLE_FENCE = re.compile(r"(?m)^[ \t*+\-\d.)]*(?:```|~~~)")
+_POSSIBLE_FENCE = re.compile(r"[ \t*+\-\d.)]*(?:```|~~~)")
 _POSSIBLE_INDENT = re.compile(r"(?m)^(?: {4}| {0,3}\t)")
+_WORDS = re.compile(r"[A-Za-z][^`\n]*")
 _QUOTED_LINE = re.compile(r"(?m)^([ \t]*)>.*")
 
 
@@ -32,9 +33,9 @@ def code_blocks(lines: list[str]) -> list[CodeBlock]:
     A block inside a quote is left out, since each of its lines starts with `>` and counts as quoted. Whatever is nested
     too deeply to be parsed counts as code, so that a fence in it is never taken for prose.
     """
-    source = "".join(line.rstrip("\r\n") + "\n" for line in lines)
-    if not _POSSIBLE_FENCE.search(source):
+    if not any(map(_POSSIBLE_FENCE.match, lines)):
         return []
+    source = "".join(line.rstrip("\r\n") + "\n" for line in lines)
     # The parser takes minutes over 65 kB of quotes and replies in turn, so it gets each quoted line as an empty
     # heading. That ends a paragraph or a list just where a quote would.
     source = _QUOTED_LINE.sub(r"\1#", source)
@@ -53,8 +54,11 @@ def code_blocks(lines: list[str]) -> list[CodeBlock]:
 
 @lru_cache(maxsize=2)
 def _tokens(source: str) -> "list[Token]":
-    """Parses a text. A post is asked for its own words and then for its excerpt, so the last ones are kept."""
-    return _parser().parse(source)
+    """Parses a text. A post is asked for its own words and then for its excerpt, so the last ones are kept.
+
+    The parser is slow on each character. After a line's first letter only a backtick can matter, so it gets no more.
+    """
+    return _parser().parse(_WORDS.sub("a", source))
 
 
 def prose_and_code(text: str) -> Iterator[str | CodeBlock]:

@@ -118,7 +118,7 @@ def _learn_stems(new_words: list[str]) -> None:
 def _stemmer() -> sqlite3.Connection:
     """Returns an empty table that stems what is put into it. Making one takes longer than a few words do."""
     database = sqlite3.connect(":memory:", check_same_thread=False)
-    database.execute("CREATE VIRTUAL TABLE words USING fts5(word, tokenize='porter unicode61')")
+    database.execute("CREATE VIRTUAL TABLE words USING fts5(word, tokenize='porter', content='', columnsize=0)")
     database.execute("CREATE VIRTUAL TABLE stems USING fts5vocab(words, instance)")
     atexit.register(database.close)
     return database

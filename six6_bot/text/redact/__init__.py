@@ -33,8 +33,6 @@ _KNOWN_TOKEN = re.compile(
     """,
     re.VERBOSE | re.ASCII,
 )
-_SHORTEST_TOKEN = 15
-"""Shorter words are not tried against the pattern above. Lower this if it gains a shorter token."""
 # The cookies in a header, and the login that follows an option as in `curl -u name:password`.
 # A pattern that begins with plain letters is found many times sooner.
 _COOKIES = re.compile(
@@ -106,8 +104,8 @@ def _mask_registered(text: str) -> str:
 def _mask_credentials(text: str, *, guess: bool) -> str:
     text = _KEY_BLOCK.sub(MASK, text)
     text = mask_address_passwords(text, guess=guess)
-    long_words = " ".join([word for word in text.split() if len(word) >= _SHORTEST_TOKEN])
-    if _KNOWN_TOKEN.search(long_words):  # This spares trying the long pattern on every short word.
+    # Word by word is quicker, since `re` at once passes over a string that is too short for the pattern.
+    if any(map(_KNOWN_TOKEN.search, text.split())):
         # A name such as `sk-learn-compatible-estimators` only starts as a token does.
         text = _KNOWN_TOKEN.sub(lambda token: token[0] if is_words(token[0]) else MASK, text)
     return mask_named_secrets(text, guess=guess)

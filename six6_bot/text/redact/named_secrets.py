@@ -1,26 +1,33 @@
 """Finds a secret by the name that it is given to: in a variable, a field, an option, a query or a header."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from six6_bot.text.redact.secret_values import MASK, is_placeholder, is_scrambled, is_words
 
-_PASSWORD = r"pass(?:word|wd|phrase)"
-_SECRET = r"secret | token | (?:api|access|private|master|signing|encryption|account|license|auth|app)[_.-]?key"
-_MAYBE_SECRET = r"(?<![a-z]) (?: pass | pwd | pw | auth | credentials? | sig(?:nature)? | session[_-]?id ) | (?<=_)key"
+_KINDS_OF_KEY = ("api", "access", "private", "master", "signing", "encryption", "account", "license", "auth", "app")
+_NAMES = {
+    "header": "authorization",
+    "scheme": "bearer|basic",
+    "password": "pass(?:word|wd|phrase)",
+    "secret": "secret|token|" + "|".join(f"{kind}[_.-]?key" for kind in _KINDS_OF_KEY),
+    "doubtful": "pass|pwd|pw|auth|credentials?|sig(?:nature)?|session[_-]?id",
+    "any key": "key",
+}
+"""Every name that is looked for. The search is quickest while each begins with a plain letter."""
+_ANY_NAME = re.compile("|".join(_NAMES.values()))
 _QUOTE = r"""(?:\\?["'`])?"""
 _NAME_AND_SIGN = re.compile(
-    rf"""(?=[abcelmpstk])
-         (?: (?P<header> authorization {_QUOTE}\]?\ ?(?:[:,]|=>?)\ {{0,3}} {_QUOTE} (?:[a-z][\w-]{{2,19}}\ )? )
-           | (?P<scheme> \b(?:bearer\ |basic\ (?=[a-z\d+/]{{6,200}}=)) )
-           | (?: (?P<password> {_PASSWORD} ) | {_SECRET} | (?P<doubtful> {_MAYBE_SECRET} ) )
+    rf"""(?: (?P<header> (?:{_NAMES["header"]}) {_QUOTE}\]?\ ?(?:[:,]|=>?)\ {{0,3}} {_QUOTE} (?:[a-z][\w-]{{2,19}}\ )? )
+           | (?P<scheme> \b (?:{_NAMES["scheme"]})\  (?: (?<!basic\ ) | (?=[a-z\d+/]{{6,200}}=) ) )
+           | (?: (?P<password> {_NAMES["password"]} ) | {_NAMES["secret"]}
+               | (?P<doubtful> (?<![a-z]) (?:{_NAMES["doubtful"]}) | (?<=_) (?:{_NAMES["any key"]}) ) )
              (?-i: (?![a-z]) (?!(?<=[A-Z])[A-Z]) ) (?P<ending> [\w-]{{0,30}}+ )
              (?P<sign> {_QUOTE} \]? [\ \t]{{0,30}} (?: := | =>? | :(?!:) ) (?!=) [\ \t]{{0,30}} | > | \ is\ | \ )
          )""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
-_PARTS_OF_NAMES = ("auth", "basic", "bearer", "credential", "key", "pass", "pw", "secret", "session", "sig", "token")
-"""Each name above has one of these. To look for them is far quicker, and most texts have none."""
 _START_OF_NAME = re.compile(r"(?<![\w-])<?[\w-]{0,40}+\Z", re.ASCII)
 _LONGEST_START_OF_NAME = 40
 _ENDING_OF_ANOTHER_THING = re.compile(
@@ -135,12 +142,9 @@ class _Assignment:
 
 def mask_named_secrets(text: str, *, guess: bool) -> str:
     """Masks the values that are surely secrets. A `guess` also takes those that are likely to be."""
-    lower = text.lower()
-    if not any(part in lower for part in _PARTS_OF_NAMES):
-        return text
     parts = []
     position = 0
-    for match in _NAME_AND_SIGN.finditer(text):
+    for match in _names_with_signs(text):
         if match.start() < position:
             continue
         assignment = _assignment_at(match)
@@ -149,6 +153,17 @@ def mask_named_secrets(text: str, *, guess: bool) -> str:
             parts += [text[position:start], MASK]
             position = end
     return "".join([*parts, text[position:]])
+
+
+def _names_with_signs(text: str) -> Iterator[re.Match[str]]:
+    """Tries the long pattern only where a name stands. A search that need not ignore case finds those far sooner."""
+    lower = text.encode("ascii", "replace").decode().lower()  # Lowering other letters could change the length.
+    position = 0
+    while name := _ANY_NAME.search(lower, position):
+        position = name.start() + 1
+        if match := _NAME_AND_SIGN.match(text, name.start()):
+            position = match.end()
+            yield match
 
 
 def _assignment_at(match: re.Match[str]) -> _Assignment:

@@ -11,7 +11,7 @@ _MOST_SEPARATOR_SHARE = 0.15
 """Base64 has one separator in 32 characters. A name such as `Qwen3-235B-A22B-FP8` has far more."""
 _LONGEST_READABLE_WORD = 16
 _SEPARATORS = "/._-+~"
-_LONG_WORD = re.compile(rf"[A-Za-z0-9/._+~-]{{{_SHORTEST_WORD},}}")
+_LONG_WORD = re.compile(rf"(?<![A-Za-z0-9/._+~-])[A-Za-z0-9/._+~-]{{{_SHORTEST_WORD},}}")
 _HEX_OR_NUMBER = re.compile(r"(?<![A-Za-z0-9])(?:0x)?(?:[0-9a-f]{7,}+|[0-9A-F]{7,}+)(?![A-Za-z0-9])|[0-9]{5,}")
 _LETTERS = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{4,}(?![a-z])")
 _PLAIN_PATH_PART = re.compile(r"(?<![^/.])[a-z]{4,}+(?![^/.])|(?<=\.)[a-z]{2,3}$")
@@ -28,7 +28,7 @@ def mask_random_words(text: str) -> str:
 
 def _masked(word: str, separators: str) -> str:
     """Masks the whole word if it is random, or else its random parts, cut at one separator after another."""
-    if len(word) < _SHORTEST_WORD or _UNBLOCK_LINK in word:
+    if len(word) < _SHORTEST_WORD or word.islower() or _UNBLOCK_LINK in word:
         return word
     is_path = word.startswith("//") or any(map(_is_readable, _PLAIN_PATH_PART.findall(word)))
     without_full_stop = word.rstrip(".")
@@ -42,7 +42,7 @@ def _masked(word: str, separators: str) -> str:
 
 def _looks_random(word: str) -> bool:
     """Says whether too little of the word can be read as names, numbers and hashes."""
-    if len(word) < _SHORTEST_WORD or word.islower() or not any(map(str.isdigit, word)):
+    if len(word) < _SHORTEST_WORD or not any(map(str.isdigit, word)):
         return False
     capitals = sum(map(str.isupper, word))
     small_letters = sum(map(str.islower, word))
