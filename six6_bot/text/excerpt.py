@@ -4,24 +4,24 @@ import re
 
 from six6_bot.text.inert import outside_line
 from six6_bot.text.mail import POST_MARKER, without_mail_parts
-from six6_bot.text.markdown import CodeBlock, prose_and_code
+from six6_bot.text.markdown import CODE_SPAN, CodeBlock, prose_and_code
 from six6_bot.text.redact import redact
 
 LONGEST_BODY = 70_000
 """GitHub takes 65,536 characters. Whatever comes past this is not read."""
 _LONGEST_CODE_BLOCK = 400
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\.\w\.) ")
+_CODE_MARK = "\0"
+"""Stands before the one line that is left of a code block. As a control character, it is in no result."""
 # HTML comments, images, layout tags, an issue form's headings, tick boxes and empty answers, and uploads.
-_BOILERPLATE = re.compile(
-    r"""<!--[\s\S]*?(?:-->|\Z) | !\[[^\]\n]{0,200}\]\([^)\n]{0,500}\) | </?(?:img|details|summary|br|video)\b[^<>]*>
-      | ^\#{1,6}\ .*$ | ^\s{0,4}[-*]\ \[[\ xX]\]\ .*$ | _No\ response_ | https://\S{0,100}/assets/\S+""",
+_CODE_OR_BOILERPLATE = re.compile(
+    rf"""{CODE_SPAN} | {_CODE_MARK}.* | <!--[\s\S]*?(?:-->|\Z) | !\[[^\]\n]{{0,200}}\]\([^)\n]{{0,500}}\)
+      | </?(?:img|details|summary|br|video)\b[^<>]*> | ^\#{{1,6}}\ .*$ | ^\s{{0,4}}[-*]\ \[[\ xX]\]\ .*$
+      | _No\ response_ | https://\S{{0,100}}/assets/\S+""",
     re.VERBOSE | re.MULTILINE,
 )
-# A code span is matched too, so that a tag inside one opens nothing. Its bounds keep the search linear.
 _CODE_SPAN_OR_HIDDEN_HTML = re.compile(
-    r"""` (?<![`\\]`) (?P<more_ticks>`{0,9}) (?!`) [^\n]{1,500}? (?<!`) `(?P=more_ticks) (?!`)
-      | <!-- .*? (?:-->|\Z)
-      | <(?P<tag>pre|code|blockquote)\b .*? (?:</(?P=tag)>|\Z)""",
+    rf"{CODE_SPAN} | <!-- .*? (?:-->|\Z) | <(?P<tag>pre|code|blockquote)\b .*? (?:</(?P=tag)>|\Z)",
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
 
@@ -53,26 +53,36 @@ def excerpt(body: str, limit: int) -> str:
     """Returns a body as one redacted line, without an issue form's boilerplate, and with long code blocks cut."""
     parts = prose_and_code(body[:LONGEST_BODY].replace("\r\n", "\n"))
     text = "\n".join(_short_code(part) if isinstance(part, CodeBlock) else part for part in parts)
-    return _masked_start(_BOILERPLATE.sub(" ", text), limit)
+    return _masked_start(_CODE_OR_BOILERPLATE.sub(only_code, text), limit)
+
+
+def only_code(match: re.Match[str]) -> str:
+    """Stands in for the match of a pattern that finds code or markup: the code stays, and markup becomes a space."""
+    return match[0] if match[0].startswith(("`", _CODE_MARK)) else " "
 
 
 def own_words(body: str) -> str:
     """Returns what the author wrote: the body without what it quotes, fences or hides, or a mail client's tail."""
     text = body[:LONGEST_BODY].replace("\r\n", "\n").replace("\r", "\n")
-    text = "\n".join("" if isinstance(part, CodeBlock) else part for part in prose_and_code(text))
-    text = _CODE_SPAN_OR_HIDDEN_HTML.sub(_unless_hidden, text)
-    return without_mail_parts(text).strip("\n")
+    return without_mail_parts(visible_prose(text)).strip("\n")
+
+
+def visible_prose(text: str) -> str:
+    """Returns a text without its code blocks and hidden HTML. Every other line keeps its number."""
+    parts = prose_and_code(text)
+    text = "\n".join("\n" * (part.end - part.start - 1) if isinstance(part, CodeBlock) else part for part in parts)
+    return _CODE_SPAN_OR_HIDDEN_HTML.sub(_unless_hidden, text)
 
 
 def _unless_hidden(match: re.Match[str]) -> str:
     """Keeps a code span, and the bot's marker, which shows where a copy of its post ends."""
     if match[0].startswith("`") or POST_MARKER.fullmatch(match[0]):
         return match[0]
-    return ""
+    return "\n" * match[0].count("\n")
 
 
 def _short_code(block: CodeBlock) -> str:
-    return _masked_start("\n".join(block.code), _LONGEST_CODE_BLOCK)
+    return _CODE_MARK + _masked_start("\n".join(block.code), _LONGEST_CODE_BLOCK)
 
 
 def _masked_start(text: str, limit: int) -> str:

@@ -1,4 +1,4 @@
-"""Finds the fenced code blocks of Markdown, by the rules of CommonMark."""
+"""Finds the code in Markdown, by the rules of CommonMark."""
 
 import re
 from collections.abc import Iterator
@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
+CODE_SPAN = r"`(?<![`\\]`)(?P<more_ticks>`{0,9})(?!`)[^\n]{1,500}?(?<!`)`(?P=more_ticks)(?!`)"
+"""A pattern for code within a line, to put before one for markup, which is none there. Its bounds keep it linear."""
 _MAX_NESTING = 20
 """How deep the parser goes, which bounds its work. A list with its item takes two levels."""
 _POSSIBLE_FENCE = re.compile(r"[ \t*+\-\d.)]*(?:```|~~~)")

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from six6_bot.text import lazy_re
 from six6_bot.text.inert import paragraphs, with_split_prefixes, without_control_characters
+from six6_bot.text.markdown import CODE_SPAN
 from six6_bot.text.redact import mask_secrets
 
 if TYPE_CHECKING:
@@ -22,8 +23,7 @@ _ZERO_WIDTH_SPACE = "\u200b"
 _DEEPEST_LEVEL = 16
 """The parser gives up a little below this, and would then leave text unchecked."""
 _CODE_OR_LINK = lazy_re.compile(
-    r"""(?x) (?P<code> (?<![`\\]) (?P<ticks>`{1,10}) (?!`) .{1,500}? (?<!`) (?P=ticks) (?!`) )
-      | !? \[ (?P<text>[^\[\]]{0,300}) \] \( (?P<address>[^()\s]{0,500}) \)"""
+    rf"(?x) (?P<code>{CODE_SPAN}) | !? \[ (?P<text>[^\[\]]{{0,300}}) \] \( (?P<address>[^()\s]{{0,500}}) \)"
 )
 _START_OF_MARKUP = lazy_re.compile(r"!(?=\[|$)|\](?=[(:])")
 _START_OF_TAG = lazy_re.compile(r"<(?=[^\s\d=])")

@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass, field
 
 from six6_bot.text import lazy_re
-from six6_bot.text.markdown import CodeBlock, prose_and_code
+from six6_bot.text.excerpt import only_code
+from six6_bot.text.markdown import CODE_SPAN, CodeBlock, prose_and_code
 
 _LONGEST_QUESTION = 300
-_COMMENT = lazy_re.compile(r"<!--[\s\S]*?(?:-->|\Z)")
+_CODE_OR_COMMENT = lazy_re.compile(rf"{CODE_SPAN}|<!--[\s\S]*?(?:-->|\Z)")
 _BULLET = r"\s{0,8}(?:(?:[-*+]|\d{1,2}[.)]) {1,4})?"
 _BOLD = r"(?:\*\*|__)"
 _TICK_BOX = lazy_re.compile(rf"{_BULLET}\[(?P<tick>[ xX])\] (?P<question>.*)")
@@ -63,9 +64,9 @@ def _without_comments(parts: list[str | CodeBlock]) -> list[str | CodeBlock]:
     is_in_comment = False
     for part in parts:
         if isinstance(part, str):
-            line = f"<!--{part}" if is_in_comment else part
-            is_in_comment = line.rfind("<!--") > line.rfind("-->")
-            kept.append(_COMMENT.sub(" ", line))
+            line = _CODE_OR_COMMENT.sub(only_code, f"<!--{part}\n" if is_in_comment else f"{part}\n")
+            is_in_comment = not line.endswith("\n")  # A comment that stays open takes the line's end with it.
+            kept.append(line.removesuffix("\n"))
         elif not is_in_comment:
             kept.append(part)
     return kept
