@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from six6_bot.text import lazy_re
 from six6_bot.text.courtesy import is_only_sign_off, without_courtesy, without_greeting
-from six6_bot.text.excerpt import LONGEST_BODY, own_words
+from six6_bot.text.excerpt import LONGEST_BODY, own_words, visible_prose
 from six6_bot.text.mail import HIDDEN_ADDRESS, came_by_mail, without_mail_parts
-from six6_bot.text.markdown import lines_after_opening_fences, without_indented_code
+from six6_bot.text.markdown import without_indented_code
 from six6_bot.text.selections import selection_in
 
 # It allows three spaces of indent, since four would make the line a code block.
@@ -92,17 +92,17 @@ def _rest_of(body: str, command_line: re.Match[str]) -> str:
     """Returns what follows a command's name, with its code and its quotations. A mail's tail is left out."""
     lines = re.split(r"\r\n?|\n", body[:LONGEST_BODY])
     command = command_line.string[command_line.start() : command_line.start("rest")].strip()
-    start = next((index for index in _command_lines(lines) if lines[index].strip().startswith(command)), None)
-    if start is None:  # The line shows only once hidden HTML is taken out.
+    start = next((index for index in _command_lines(lines) if command in lines[index]), None)
+    if start is None:  # Hidden HTML or the bot's marker stands before the name.
         return command_line.string[command_line.start("rest") :]
-    rest = "\n".join(lines[start:]).lstrip().removeprefix(command)
-    return without_mail_parts(rest) if came_by_mail(rest) else rest
+    text = "\n".join(lines[start:])
+    return (without_mail_parts(text) if came_by_mail(text) else text).partition(command)[2]
 
 
 def _command_lines(lines: list[str]) -> list[int]:
-    """Returns the indexes of the `/six6` lines that stand outside code blocks."""
-    in_code = lines_after_opening_fences(lines)
-    return [index for index, line in enumerate(lines) if _COMMAND_LINE.match(line) and index not in in_code]
+    """Returns the indexes of the `/six6` lines that stand outside code blocks and hidden HTML."""
+    visible = visible_prose("\n".join(lines)).split("\n")
+    return [index for index, line in enumerate(visible) if _COMMAND_LINE.match(line)]
 
 
 def _up_to_next_command(text: str) -> str:

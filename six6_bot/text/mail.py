@@ -14,6 +14,8 @@ _FEWEST_FIELDS = 3
 _INVISIBLE = " \t\u00a0\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufeff"
 
 _ADDRESS = lazy_re.compile(r"[\w*\]]@[\w*-]{1,60}\.[a-z*]{2}")
+_SENDER = lazy_re.compile(r"\*@\*|@[\w.-]{1,60}>|(?:notifications|noreply)@")
+"""An address as a header gives it, unlike one in a sentence: hidden, in brackets, or GitHub's own."""
 _DATE = lazy_re.compile(r"(?<!\d)(?:20\d\d|\d\d?[./-]\d\d?[./-]\d\d)(?!\d)")
 _TIME = lazy_re.compile(r"(?<!\d)\d\d?[:.h]\d\d(?!\d)")
 _WROTE = lazy_re.compile(
@@ -45,7 +47,8 @@ def came_by_mail(text: str) -> bool:
     if HIDDEN_ADDRESS in text or POST_MARKER.search(text) or _DEVICE_LINE.search(text):
         return True
     lines = text.split("\n")
-    has_header = any(line.rstrip().endswith(":") and _WROTE.search(line) and _DATE.search(line) for line in lines)
+    headers = [line for line in lines if line.rstrip().endswith(":") and _WROTE.search(line) and not _is_command(line)]
+    has_header = any(_DATE.search(line) and (_TIME.search(line) or _SENDER.search(line)) for line in headers)
     return has_header or "-- " in lines
 
 
@@ -71,6 +74,11 @@ def _is_quoted(line: str) -> bool:
     return line.lstrip().startswith(">")
 
 
+def _is_command(line: str) -> bool:
+    """No mail client begins a line so, whatever times and addresses follow."""
+    return line.lstrip().lower().startswith(("/six6", "@six6"))
+
+
 def _blank_headers_of_quotes(lines: list[str]) -> None:
     """Empties each header, such as "On Monday, Ann wrote:", that stands above quoted lines."""
     last_filled = None
@@ -87,12 +95,12 @@ def _blank_headers_of_quotes(lines: list[str]) -> None:
 def _start_of_header(lines: list[str], end: int, *, is_above_quote: bool) -> int | None:
     """Returns the first line of the header that ends on the line `end`, if one does. Clients wrap long headers."""
     last_line = lines[end].strip(_INVISIBLE)
-    if not last_line.endswith((":", "\uff1a", "--")) or len(last_line) > _LONGEST_HEADER:
+    if not last_line.endswith((":", "\uff1a", "--")) or len(last_line) > _LONGEST_HEADER or _is_command(last_line):
         return None
     start = end
     for index in range(end, max(-1, end - _MOST_HEADER_LINES), -1):
         line = lines[index]
-        if not line.strip() or len(line) > _LONGEST_HEADER or _is_quoted(line):
+        if not line.strip() or len(line) > _LONGEST_HEADER or _is_quoted(line) or _is_command(line):
             break
         if _DATE.search(line) or _STARTS_AS_HEADER.match(line):
             start = index
@@ -106,7 +114,7 @@ def _is_header(text: str, *, is_above_quote: bool) -> bool:
     has_address = bool(_ADDRESS.search(text))
     has_date = bool(_DATE.search(text))
     has_time = bool(_TIME.search(text))
-    if has_address and (has_date or has_time or is_above_quote):
+    if (has_address and is_above_quote) or (_SENDER.search(text) and (has_date or has_time)):
         return True
     if _WROTE.search(text):
         is_name_and_verb = is_above_quote and len(text.split()) <= _MOST_WORDS_IN_SHORT_HEADER

@@ -58,6 +58,57 @@ def test_what_a_mail_adds_is_no_part_of_it(bot, tail):
     assert bot.recall("roadmap") == ["The roadmap moved"]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The roadmap call with ann@example.org at 10:30:\n- ship the lighthouse",
+        "On the roadmap Ann wrote in 2025:\n> ship the lighthouse",
+        "The roadmap moved.\n\nAnn wrote in 2025:\n> ship the lighthouse",
+        "The roadmap is with Ann <ann@example.org> since 2026-01-05:\nshe ships the lighthouse",
+    ],
+)
+def test_a_line_that_only_looks_like_a_mails_header_is_kept(bot, text):
+    obey(bot, f"remember {text}")
+    assert bot.recall("roadmap") == [" ".join(text.split())]
+
+
+def test_a_command_counts_below_an_address_and_a_time(bot):
+    number = bot.repo.open("Plans", "For the spring.")
+    body = "From the call with ann@example.org at 10:30:\n\n/six6 remember The roadmap moved"
+    bot.repo.comment(number, body, "writer")
+    bot.run()
+    assert bot.recall("moved")[0] == "The roadmap moved"
+
+
+@pytest.mark.parametrize("around", ["<!--\n{}\n-->", "<blockquote>\n{}\n</blockquote>", "<pre>\n{}\n</pre>"])
+def test_a_hidden_or_quoted_command_does_not_lend_its_text_to_the_real_one(bot, around):
+    number = bot.repo.open("Plans", "For the spring.")
+    hidden = around.format("/six6 remember The lighthouse is sold")
+    bot.repo.comment(number, f"{hidden}\n\n/six6 remember The roadmap moved", "writer")
+    bot.run()
+    assert "The roadmap moved" in bot.read("MEMORY.md")
+    assert "lighthouse" not in bot.read("MEMORY.md")
+
+
+def test_a_quoted_command_does_not_end_a_text(bot):
+    obey(bot, "remember The roadmap says\n<pre>\n/six6 pause\n</pre>\nat the lighthouse")
+    assert bot.recall("roadmap")[0].endswith("at the lighthouse")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "```sh\n# after the update\nsteep --lighthouse\n```",
+        "```html\n<!-- never closed\n```\nThen the lighthouse goes dark.",
+        "A file with `<!--` in it turns the lighthouse off.",
+    ],
+)
+def test_code_in_a_report_is_not_taken_for_a_forms_boilerplate(bot, body):
+    bot.repo.open("Wrong colours", body)
+    bot.run()
+    assert any("Wrong colours" in text for text in bot.recall("lighthouse"))
+
+
 def test_a_text_ends_at_the_next_command(bot):
     obey(bot, "remember The roadmap moved\n/six6 remember So did the lighthouse")
     assert bot.recall("roadmap") == ["The roadmap moved"]
