@@ -22,7 +22,7 @@ from six6_bot.text.inert import outside_text
 OUTPUT = SignalKind(name="output", noun="command output", seen_by=("watcher",), lasting_state="over")
 KINDS = (OUTPUT,)
 
-_NUMBER = r"(?<![\w.])-?\d+(?:,\d{3}(?!\d))*(?:\.\d+)?"
+_NUMBER = r"(?<![\w.])-?\d+(?:,\d{3}(?!\d))*(?:\.\d+)?(?:[eE][-+]?\d{1,3}(?!\w))?"
 _UNIT = r"%|[kmgtp]i?b?|bytes?|[mn]?s|h|d|[ap]m|(?:sec|second|min|minute|hr|hour|day|week|month|year|user)s?"
 _DAY_OR_MONTH = (
     r"(?:mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6},?\s(?=[a-z]{0,9}\s?\d)"
@@ -155,8 +155,10 @@ def _numbers_to_compare(command: Command, line: str, *, has_percentages: bool) -
 
 
 def _keep_if_quantity(hex_id: re.Match[str]) -> str:
-    """Drops a hex id, whose first digits would pass for a number. "1048576" and "1048576B" only look like one."""
-    return hex_id[0] if re.fullmatch(r"(?i)\d+[bd]?", hex_id[0]) else ""
+    """Drops a hex id, whose first digits would pass for a number. "1048576B" and "1.048576e6" only look like one."""
+    is_fraction = hex_id.string.endswith(".", 0, hex_id.start())
+    quantity = r"(?i)\d+(?:[bd]|e\d*)?" if is_fraction else r"(?i)\d+[bd]?"
+    return hex_id[0] if re.fullmatch(quantity, hex_id[0]) else ""
 
 
 def _find_numbers(pattern: str, line: str) -> list[str]:

@@ -11,6 +11,7 @@ from pathlib import Path
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.ports import run_with_timeout
 from six6_bot.protocol.settings import Command
+from six6_bot.text.inert import outside_line
 
 _MOST_OUTPUT_BYTES = 65_536
 _LONGEST_OUTPUT_IN_ERROR = 200
@@ -34,7 +35,7 @@ class CommandRunner:
         finally:
             _kill_with_children(process)
         if status != 0:
-            last_output = output.strip()[-_LONGEST_OUTPUT_IN_ERROR:]
+            last_output = outside_line(output)[-_LONGEST_OUTPUT_IN_ERROR:]
             raise Six6Error(f"`{program}` ended with status {status}: {last_output}".rstrip(": "))
         return output
 

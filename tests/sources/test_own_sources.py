@@ -201,6 +201,18 @@ class TestCommand:
     def test_a_sign_and_thousands_are_read(self, line, limit):
         assert lines_past_threshold(Command(name="n", run=["x"], **limit), [line], set())
 
+    @pytest.mark.parametrize(("number", "is_past"), [("1.5e+09", True), ("2.345678E9", True), ("5e-04", False)])
+    def test_a_number_with_an_exponent_is_read_whole(self, mind, number, is_past):
+        set_probe_command(mind, f"print('used {number}')", above=3)
+        assert ("probe is past its threshold" in mind.run().out) == is_past
+
+    @pytest.mark.parametrize("output", ["DB_PASS=swordfish", "ghp_" + "swordfish1" * 4 + " refused" * 21])
+    def test_what_a_failing_command_prints_is_masked_before_it_is_cut(self, mind, output):
+        set_probe_command(mind, f"exit({output!r})")
+        brief = mind.run().out
+        assert "status 1" in brief
+        assert "swordfish" not in brief
+
     def test_a_lower_threshold_applies_to_the_chosen_number(self):
         command = Command(name="n", run=["x"], number=r"(\d+) free", below=10)
         past_threshold = lines_past_threshold(command, ["a 9 free of 99", "b 50 free of 5"], set())
