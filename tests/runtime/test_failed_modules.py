@@ -7,9 +7,10 @@ def fail(context):
     raise RuntimeError("broken")
 
 
-@pytest.mark.parametrize("job", ["daydream", "meditation", "topic_lab", "memory"])
+@pytest.mark.parametrize("job", ["daydream", "meditation.work", "topic_lab.work", "memory"])
 def test_a_question_goes_out_although_another_module_fails(bot, repo, monkeypatch, job):
     monkeypatch.setattr(f"six6_bot.modules.{job}.run", fail)
+    bot.append("data/inbox.jsonl", {"type": "note", "msg": "The kettle is new."})
     repo.ci("failure", "failure")
 
     bot.run(code=1)
