@@ -8,8 +8,9 @@ def fail(context):
 
 
 @pytest.mark.parametrize("job", ["daydream", "meditation.work", "topic_lab.work", "memory"])
-def test_a_question_goes_out_although_another_module_fails(bot, repo, monkeypatch, job):
+def test_a_question_goes_out_although_another_module_fails(bot, repo, clock, monkeypatch, job):
     monkeypatch.setattr(f"six6_bot.modules.{job}.run", fail)
+    clock.advance(days=1)  # With this and a task, each of them is due.
     bot.append("data/inbox.jsonl", {"type": "note", "msg": "The kettle is new."})
     repo.ci("failure", "failure")
 
