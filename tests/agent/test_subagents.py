@@ -155,3 +155,14 @@ def test_a_provider_that_refuses_a_format_beside_tools_keeps_the_tools(local_bot
     repo.open("It hangs")
     local_bot_with_model.run()
     assert offered(model.asked("watcher")[-1]) == ["read-issue", "read-file"]
+
+
+@pytest.mark.parametrize("guess", ["src", "lid.py"], ids=["a listing", "a wrong path"])
+def test_a_thread_that_had_to_find_its_way_can_still_read_the_file(local_bot_with_model, repo, model, guess):
+    local_bot_with_model.commit("Add a lid", {"src/lid.py": "TIMEOUT = None"})
+    repo.open("It hangs")
+    model.script(
+        "watcher", calls(("read-file", {"path": guess})), calls(("read-file", {"path": "src/lid.py"})), found()
+    )
+    local_bot_with_model.run()
+    assert "TIMEOUT = None" in model.prompt("watcher")
