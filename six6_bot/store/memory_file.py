@@ -114,9 +114,10 @@ class MemoryFile:
         return evidence_ids
 
     def add(self, fact: Fact, day: date, *replacing: Fact | None) -> str:
-        """Adds a fact, which supersedes any that are given as `replacing`. Returns a sentence that says so."""
-        self._ledger.append(fact)
-        self._insert_line(fact)
+        """Adds a fact if it is new, and has it supersede those in `replacing`. Returns a sentence that says so."""
+        if not fact.line:
+            self._ledger.append(fact)
+            self._insert_line(fact)
         replaced = list(filter(None, replacing))
         if not replaced:
             self._log_change(day, f"Added `{fact.id}`: {in_file(fact.text)}")

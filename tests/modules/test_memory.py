@@ -228,3 +228,22 @@ def test_adding_a_fact_and_forgetting_it_keeps_every_hand_written_line(tmp_path_
     memory_file.save(10_000)
 
     assert store.read_bytes("MEMORY.md").startswith(page.encode())
+
+
+@pytest.mark.parametrize(
+    "clauses", [["replaces {0}", "replaces {1}"], ["replaces {0} and {1}"], ["", "replaces {0}, {1}"]]
+)
+def test_one_correction_replaces_every_fact_that_it_names(mind, clauses):
+    wrong = [mind.remember("We need Python 3.8"), mind.remember("Python 3.9 is the oldest that works")]
+    for clause in clauses:
+        mind.six6("remember", f"We need Python 3.10 {clause.format(*wrong)}")
+    [fact] = mind.facts()
+    assert fact.startswith("- We need Python 3.10 (")
+
+
+def test_a_hand_written_line_is_not_left_standing_beside_its_correction(mind):
+    mind.write("MEMORY.md", "# Memory\n\n- We need Python 3.8\n")
+    _, line_id = source_of_best_hit(mind, "Python").split("#")
+    result = mind.six6("remember", f"We need Python 3.10, replaces {line_id}")
+    assert "Forget it or edit its line" in result.err
+    assert mind.facts() == []

@@ -17,7 +17,7 @@ from six6_bot.recall.search_index import discard_index
 from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
 from six6_bot.store.files import EVOLUTION, MEMORY
-from six6_bot.store.memory_file import FACT_ID, MemoryFile
+from six6_bot.store.memory_file import MemoryFile
 from six6_bot.text import phrases
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import link_target, markdown, one_line, outside_line
@@ -25,8 +25,9 @@ from six6_bot.text.templates import render
 from six6_bot.text.times.notes import coming_dates
 from six6_bot.text.wording import key_terms, outdates
 
-_REPLACES_CLAUSE = re.compile(rf"(?i)\(?\b(?:replac(?:es|ing)|instead of) `?({FACT_ID.pattern})`?\)?:?")
-"""Matches "replaces fact-1234abcd", "(instead of `fact-1234abcd`)" and the like."""
+_ID = r"(?:fact|line)-[0-9a-f]{8}\b"
+_REPLACES_CLAUSE = re.compile(rf"(?i)\(?\b(?:replac(?:es|ing)|instead of) `?{_ID}`?(?:,?(?: and)? `?{_ID}`?)*\)?:?")
+"""Matches "replaces fact-1234abcd and fact-5678abcd", "(instead of `fact-1234abcd`)" and the like."""
 _LEADING_THAT = re.compile(r"^that[:,]? (?!is\b|was\b)")
 """Matches the word in "remember that we ship", which belongs to the command, but not in "remember that is rare"."""
 _LONGEST_QUOTE = 80
@@ -41,29 +42,26 @@ class MemoryEdit(NamedTuple):
 
 
 def remember(context: Context, message: str, by: str, comment: Evidence | None = None) -> MemoryEdit:
-    """Keeps a maintainer's note as a fact. It supersedes the fact that it names, or else one that it outdates."""
+    """Keeps a maintainer's note as a fact. It supersedes the facts that it names, or else those that it outdates."""
     memory_file = context.open_memory()
     text = _note_text(message)
-    for held in memory_file.held():
-        if held.kind == "note" and held.text == text:
-            return MemoryEdit(Thought(f"{by} repeated a note", id=held.id), f"I already hold that, as `{held.id}`.")
+    held = next((fact for fact in memory_file.held() if fact.kind == "note" and fact.text == text), None)
+    superseded = [fact for fact in _superseded_facts(memory_file, message, text) if fact is not held]
+    if held and not superseded:
+        return MemoryEdit(Thought(f"{by} repeated a note", id=held.id), f"I already hold that, as `{held.id}`.")
+    for old in superseded:
+        if comment and old.kind == "note" and old.at > comment.at:
+            raise Invalid(f"I read this late, and the note `{old.id}`, which was given after it, holds")
 
-    if comment:
-        new_id = fact_id(comment.id)
-        source = comment
-    else:
-        # The time is part of the id, so that a person can tell the bot again what it was made to forget.
-        new_id = fact_id(text, context.now, len(memory_file.known()))
-        source = _todays_log_as_evidence(context, new_id, by)
-    fact = Fact(id=new_id, kind="note", text=text, by=by, at=source.at, origin="person", evidence=[source])
-    superseded = _superseded_fact(memory_file, message, text)
-    if comment and superseded and superseded.kind == "note" and superseded.at > comment.at:
-        raise Invalid(f"I read this late, and the note `{superseded.id}`, which was given after it, holds")
+    # The time is part of the id, so that a person can tell the bot again what it was made to forget.
+    new_id = fact_id(comment.id) if comment else fact_id(text, context.now, len(memory_file.known()))
+    source = comment or _todays_log_as_evidence(context, new_id, by)
+    fact = held or Fact(id=new_id, kind="note", text=text, by=by, at=source.at, origin="person", evidence=[source])
     close = None if superseded else _closest_fact(memory_file, text)
-    summary = memory_file.add(fact, context.today, superseded)
+    summary = memory_file.add(fact, context.today, *superseded)
     memory_file.save(context.settings.memory.max_characters)
 
-    times = [found.at for found in coming_dates(text, context.local(fact.at))]
+    times = [] if held else [found.at for found in coming_dates(text, context.local(fact.at))]
     reply = render(
         "replies/remembered",
         fact=fact,
@@ -73,7 +71,7 @@ def remember(context: Context, message: str, by: str, comment: Evidence | None =
         dates={id_of_date(source.id, context.day_of(at)): context.when(at) for at in times},
     )
     evidence = [comment] if comment else []
-    return MemoryEdit(Thought(summary, evidence, origin="person", id=new_id, adds_fact=True), reply)
+    return MemoryEdit(Thought(summary, evidence, origin="person", id=fact.id, adds_fact=not held), reply)
 
 
 def _note_text(message: str) -> str:
@@ -86,16 +84,13 @@ def _note_text(message: str) -> str:
     return text
 
 
-def _superseded_fact(memory_file: MemoryFile, message: str, text: str) -> Fact | None:
-    """Returns the fact that the message says it replaces. If it names none, returns one that its text outdates."""
-    clause = _REPLACES_CLAUSE.search(message)
-    if clause is None:
-        return next((fact for fact in memory_file.supersedable() if outdates(text, fact.text)), None)
-    named_id = clause[1]
-    for fact in memory_file.supersedable():
-        if fact.id == named_id.lower():
-            return fact
-    raise Invalid(f"{named_id} is not in MEMORY.md as I wrote it", "Forget it or edit its line, and say this anew.")
+def _superseded_facts(memory_file: MemoryFile, message: str, text: str) -> list[Fact]:
+    """Returns the facts that the message says it replaces. If it names none, returns those that its text outdates."""
+    facts = {fact.id: fact for fact in memory_file.supersedable()}
+    named_ids = dict.fromkeys(re.findall(_ID, " ".join(_REPLACES_CLAUSE.findall(message)).lower()))
+    if unknown := next((each for each in named_ids if each not in facts), None):
+        raise Invalid(f"{unknown} is not in MEMORY.md as I wrote it", "Forget it or edit its line, and say this anew.")
+    return [facts[each] for each in named_ids] or [fact for fact in facts.values() if outdates(text, fact.text)]
 
 
 def _closest_fact(memory_file: MemoryFile, text: str) -> Fact | None:
