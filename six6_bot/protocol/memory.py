@@ -15,6 +15,8 @@ FactKind = Literal[
 `stated` and `answer` quote one."""
 OPINIONS: tuple[FactKind, ...] = ("conclusion", "contradiction")
 """The kinds that nobody has said. They are the bot's own words, and so never evidence."""
+AFTER_TITLE = '": '
+"""In a `stated` fact or an `answer`, what parts the thread's title, which anybody may have written, from the quote."""
 
 
 def fact_id(*parts: object) -> str:

@@ -18,7 +18,7 @@ from six6_bot.modules.assistant.conversation import Conversation, Said, ids_in
 from six6_bot.modules.assistant.message import Message
 from six6_bot.protocol.commands import COMMANDS, CommentCommand
 from six6_bot.protocol.decisions import Decision
-from six6_bot.protocol.memory import fact_id
+from six6_bot.protocol.memory import AFTER_TITLE, fact_id
 from six6_bot.protocol.reminders import digits_of_id
 from six6_bot.recall.passages import hand_written_entries
 from six6_bot.store.files import REMINDERS, SEEDS
@@ -110,10 +110,16 @@ def _situation(message: Message, *, awaits_yes: bool) -> str:
 
 
 def _writers_facts(context: Context, message: Message) -> list[str]:
-    """Returns the facts that are a writer's words. Of those that quote a thread, only this writer's are surely so."""
-    held = context.open_memory().held()
-    quoted = [fact for fact in held if fact.kind in ("stated", "answer") and fact.by == message.signal.actor]
-    lines = [f"{fact.id}: {fact.text}" for fact in held if fact.kind == "note" or fact in quoted]
+    """Returns the facts that are a writer's words.
+
+    Of those that quote a thread, only this writer's are surely so, and only after the thread's title.
+    """
+    lines = []
+    for fact in context.open_memory().held():
+        if fact.kind == "note":
+            lines.append(f"{fact.id}: {fact.text}")
+        elif fact.kind in ("stated", "answer") and fact.by == message.signal.actor:
+            lines.append(f"{fact.id}: {fact.text.rpartition(AFTER_TITLE)[2]}")
     lines += [f"{fact_id(each.id)}: {each.excerpt}" for each in message.unobeyed if each.state == "remember"]
     by_hand = hand_written_entries(context.store)
     return lines + [f"{line_id}: {one_line(entry.text)}" for line_id, entry in by_hand.items()]

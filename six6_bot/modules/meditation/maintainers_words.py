@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from six6_bot.modules import Context
 from six6_bot.modules.meditation.statements import gives_reason, policy_in, stated_decision
-from six6_bot.protocol.memory import Fact, fact_id
+from six6_bot.protocol.memory import AFTER_TITLE, Fact, fact_id
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.rules.policy.ripeness import people_behind_an_idea
 from six6_bot.text.excerpt import shorten
@@ -50,7 +50,7 @@ def decisions(context: Context, signals: list[News]) -> list[Fact]:
             fact = Fact(
                 id=fact_id(comment.id, "stated"),
                 kind="stated",
-                text=f'On "{shorten(item.title, _LONGEST_TITLE)}": {words}',
+                text=f'On "{shorten(item.title, _LONGEST_TITLE)}{AFTER_TITLE}{words}',
                 by=comment.actor,
                 at=comment.at,
                 evidence=[context.world.cite(comment, item.title)],
@@ -98,7 +98,7 @@ def standing_answers(context: Context, signals: list[News]) -> Iterator[Fact]:
         yield Fact(
             id=fact_id(answer.id, "answer"),
             kind="answer",
-            text=f'To reports such as "{question}": {shorten(plain(answer.excerpt), _LONGEST_ANSWER)}',
+            text=f'To reports such as "{question}{AFTER_TITLE}{shorten(plain(answer.excerpt), _LONGEST_ANSWER)}',
             by=answer.actor,
             at=answer.at,
             evidence=[world.cite(post, post.thread.title) for post in alike],
@@ -112,7 +112,7 @@ def is_same_statement(one: Fact, other: Fact) -> bool:
         return True
     if one.evidence and other.evidence and one.evidence[-1].subject == other.evidence[-1].subject:
         return abs(one.at - other.at) <= _ONE_DISCUSSION
-    words, other_words = (fact.text.partition('": ')[2] for fact in (one, other))
+    words, other_words = (fact.text.partition(AFTER_TITLE)[2] for fact in (one, other))
     return same_words(words, other_words) or same_words(policy_in(words), policy_in(other_words))
 
 
