@@ -60,6 +60,11 @@ def post_line(thread: Thread, post: Event, length: int) -> str:
     return f"{_author(thread, post)}, {post.at:%Y-%m-%d}{verdict}: {shorten(post.excerpt, length)}"
 
 
+def both_ends(text: str, length: int) -> str:
+    """Returns the text, or so many characters of its beginning and its end."""
+    return text if len(text) <= length else f"{text[: length // 2]} […] {text[-length // 2 :]}"
+
+
 def _author(thread: Thread, post: Event) -> str:
     if thread.people.is_by_bot(post):
         return f"{post.actor}, a program"

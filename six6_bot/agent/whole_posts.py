@@ -3,7 +3,7 @@
 import textwrap
 from typing import NamedTuple
 
-from six6_bot.agent.thread_text import KIND_IN_WORDS
+from six6_bot.agent.thread_text import KIND_IN_WORDS, both_ends
 from six6_bot.agent.tools.tool import ToolContext
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.text.excerpt import readable, shorten
@@ -103,7 +103,4 @@ def _whole(event: Event, texts: dict[str, str]) -> Move:
 
 
 def _move(event: Event, text: str) -> Move:
-    text = outside_text(readable(text)).strip()
-    if len(text) > _LONGEST_POST:
-        text = f"{text[: _LONGEST_POST // 2]} […] {text[-_LONGEST_POST // 2 :]}"
-    return Move(event, text)
+    return Move(event, both_ends(outside_text(readable(text)).strip(), _LONGEST_POST))

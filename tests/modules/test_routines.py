@@ -400,6 +400,35 @@ class TestResearch:
         assert headings == ["# Research: why lids rattle", "## Conclusion", "## Tuesday 3 March 2026"]
         assert "Lids rattle for want of hinges" in bot.log()
 
+    @pytest.fixture
+    def page(self, mind, model):
+        """The name of the page of a local bot's research, after its first night."""
+        mind.variables |= model.variables
+        model.script("assistant", answer("One lid rattles."))
+        name = f"routines/{id_in(mind.six6('research', 'why lids rattle').out)}.md"
+        run_at(mind, "03-03T04:00")
+        return name
+
+    @pytest.mark.parametrize("later_notes", ["", "More on lids.\n" * 1000], ids=["short", "long"])
+    def test_what_a_person_writes_at_the_top_of_its_page_steers_it_and_stays(self, mind, model, page, later_notes):
+        mind.write(page, f"Look only at copper lids.\n\n{mind.read(page)}{later_notes}")
+        run_at(mind, "03-04T04:00")
+        assert "only at copper" in model.prompt("assistant")
+        assert "only at copper" in mind.read(page)
+        assert mind.read(page).count("# Research") == 1
+
+    def test_a_page_that_is_not_unicode_is_named_and_left_alone(self, mind, page):
+        saved = f"{mind.read(page)}Ask at the café.\n".encode("cp1252")
+        mind.write(page, saved)
+        result = run_at(mind, "03-04T04:00", may_fail=True)
+        assert (mind.base / page).read_bytes() == saved
+        assert page in result.out + result.err
+
+    def test_the_assistant_can_read_its_page(self, mind, model, page):
+        model.script("assistant", calls(("read-file", {"path": page})), answer("A lid."))
+        mind.six6("ask", "What has the research found?")
+        assert "One lid rattles." in model.prompt("assistant")
+
     @pytest.mark.slow
     def test_it_concludes_on_the_seventh_night(self, bot, order, assistant):
         replies = order("research why lids rattle")

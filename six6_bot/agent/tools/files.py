@@ -23,7 +23,7 @@ _MEANT_AS_THE_PROJECTS = ("README.md", "AGENTS.md")
 """The state may have files of these names too. Its README is only the brief."""
 # The state's folder may be a workspace with other things in it, so only the bot's own files can be read.
 _STATE_PATH = re.compile(
-    r"(?:memory|data|deadletter|tracker)(?:/[^./][^/]*)*|[^./][^/]*\.(?:md|txt)|subconscious\.json"
+    r"(?:memory|routines|data|deadletter|tracker)(?:/[^./][^/]*)*|[^./][^/]*\.(?:md|txt)|subconscious\.json"
 )
 
 

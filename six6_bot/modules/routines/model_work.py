@@ -7,6 +7,7 @@ from textwrap import indent
 
 from six6_bot.agent.answers import Answer, as_comment, sources_behind
 from six6_bot.agent.personas import ROUTINE
+from six6_bot.agent.thread_text import both_ends
 from six6_bot.agent.tools.memory import memory_page
 from six6_bot.modules import Context
 from six6_bot.modules.routines.events import Occasion
@@ -79,8 +80,8 @@ def _nights_after(context: Context, routine: Routine, moment: datetime) -> int:
 
 
 def _prompt(context: Context, routine: Routine, occasion: Occasion, shown: list[tuple[Evidence, str]]) -> list[str]:
-    """Returns the lines, the most important first. Of a long page they have the end, which says what comes next."""
-    page = _NOT_FOR_A_MODEL.sub("", context.store.read(routine.page, errors="replace").partition("\n")[2]).strip()
+    """Returns the lines, the most important first. Of a long page they have the beginning and the end."""
+    page = _NOT_FOR_A_MODEL.sub("", _page_text(context, routine))
     order = render(
         "routine_prompt",
         routine=routine,
@@ -92,7 +93,7 @@ def _prompt(context: Context, routine: Routine, occasion: Occasion, shown: list[
     lines = [order.strip(), *(f"[{source.label}]\n{indent(text, '  ')}" for source, text in occasion.shown)]
     if page:
         heading = "Your notes so far" if routine.kind == "research" else "Your last report"
-        lines.append(f"{heading}:\n{indent(page[-_ROOM_FOR_THE_PAGE[routine.kind] :], '  ')}")
+        lines.append(f"{heading}:\n{indent(both_ends(page, _ROOM_FOR_THE_PAGE[routine.kind]), '  ')}")
     if facts := shown[len(occasion.shown) :]:
         lines.append("\n".join(["MEMORY.md:", *(f"[{source.label}] {text}" for source, text in facts)]))
     if routine.kind == "task":
@@ -111,13 +112,18 @@ def _most_tokens(context: Context, routine: Routine, all_routines: list[Routine]
     return max(1, min(spare, _TOKENS_FOR_A_TASK), spare - kept if routine.kind == "research" else 0)
 
 
+def _page_text(context: Context, routine: Routine) -> str:
+    """Returns the page without its title, wherever a person has left that. Raises if the page is not Unicode."""
+    return context.store.read(routine.page).replace(render("routine_page", routine=routine), "", 1).lstrip("\n")
+
+
 def _write_page(context: Context, routine: Routine, report: Report) -> None:
     """A task's page holds its last report. Research adds each night's notes below, and its conclusion above them."""
     heading = "Conclusion" if report.is_conclusion else f"{context.today:%A} {day(context.today, with_year=True)}"
     section = f"## {heading}\n\n{as_comment(report.text, report.sources, Links.for_file())}"
     notes = ""
     if routine.kind == "research":
-        notes = context.store.read(routine.page, errors="replace").partition("\n")[2].lstrip("\n")
+        notes = _page_text(context, routine)
         routine.sources = list({each.label: each for each in routine.sources + report.sources}.values())
     else:
         routine.sources = report.sources
