@@ -272,3 +272,18 @@ def test_each_reminder_on_a_thread_has_its_own_line(bot, repo, clock):
     bot.run()
     lines = brief_after(bot, clock, days=1).splitlines()
     assert len([line for line in lines if "renew the key" in line or "water the fern" in line]) == 2
+
+
+@pytest.mark.parametrize(("command", "file"), [("remember", "MEMORY.md"), ("note", "memory/2026-03-02.md")])
+@pytest.mark.parametrize(
+    ("old", "new", "listed"),
+    [("20 March", "25 March", "25 March: The lease ends on 25"), ("lease", "permit", "20 March: The permit ends")],
+)
+def test_a_date_follows_a_hand_edit_of_its_text(mind, command, file, old, new, listed):
+    mind.six6(command, "The lease ends on 20 March")
+    mind.run()
+    mind.write(file, mind.read(file).replace(old, new, 1))
+    mind.run()
+    reply = " ".join(mind.six6("routines").out.split())
+    assert reply.count("reminder-") == 1
+    assert listed in reply

@@ -14,7 +14,7 @@ from six6_bot.protocol.messages import Message
 from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.reminders import Reminder, Reminders, digits_of_id, id_of_date
 from six6_bot.protocol.signals import NOTE, Signal
-from six6_bot.recall.passages import hand_written_entries
+from six6_bot.recall.passages import read_memory_file
 from six6_bot.store import daily_log
 from six6_bot.store.files import HEALTH, MEMORY, advance_reader, reader_position
 from six6_bot.text import phrases
@@ -105,51 +105,60 @@ class ReminderKeeper:
             advance_reader(context.store, _READER, log.head)
 
     def _add_dates_in_note(self, note: Signal) -> None:
-        entries = daily_log.notes(self.context.store, note.url)  # The signal has only the note's beginning.
-        text = next((one_line(entry.text) for entry in entries if entry.id == note.id), note.excerpt)
+        """An edited note comes as a new one, so the dates of the notes that have left its log end."""
+        entries = {entry.id: entry.text for entry in daily_log.notes(self.context.store, note.url)}
+        for reminder in list(self.stored.reminders):
+            source = reminder.source
+            if source and source.url == note.url and source.id not in entries and not reminder.fact:
+                self._end_with_its_source(reminder)
+        text = one_line(entries.get(note.id, note.excerpt))  # The signal has only the note's beginning.
         for found in coming_dates(text, self.context.local(note.at), is_a_diary=True):
             self._add_date(found, self.context.world.cite(note))
 
     def _follow_memory(self) -> None:
-        """Searches the facts whenever the memory has changed, and drops a reminder or a promise when its fact goes."""
-        store = self.context.store
-        page = store.read_or_skip(MEMORY)
+        """Searches the facts, as they now read, when the memory has changed. A date or a promise ends with its fact."""
+        context = self.context
+        page = context.store.read_or_skip(MEMORY)
         if page is None or digest(page) == self.stored.memory:
             return
         self.stored.memory = digest(page)
-        memory_file = self.context.open_memory()
-        facts = [fact for fact in memory_file.held() if fact.kind in ("note", "learned")]
-        lines = hand_written_entries(store)
-        present = {"", *(fact.id for fact in memory_file.supersedable()), *lines}
+        memory_file = context.open_memory()
+        lines = {line.id: line.text for line in read_memory_file(context.store, MEMORY, context.settings.zone)}
+        facts = {fact.id: fact for fact in memory_file.known()}
+        present = {"", *lines, *(fact.id for fact in memory_file.supersedable())}
         forgotten = memory_file.forgotten_evidence()
-        once_cited = {source.id for fact in memory_file.known() for source in fact.evidence}
-        outdated = once_cited - {source.id for fact in memory_file.supersedable() for source in fact.evidence}
+        once_cited = {source.id for fact in facts.values() for source in fact.evidence}
+        outdated = once_cited - {source.id for fact in facts.values() if fact.id in present for source in fact.evidence}
         for reminder in list(self.stored.reminders):
             ended = forgotten | outdated if reminder.kind == "promise" else forgotten
             if reminder.fact not in present or (reminder.source and reminder.source.id in ended):
-                self._end_with_its_fact(reminder)
-        self.context.each_alone(facts, "read the dates in", self._add_dates_in_fact)
-        for line_id, line in lines.items():
-            self.context.alone(f"read the dates in {line_id}", partial(self._add_dates_in_line, line_id, line.text))
+                self._end_with_its_source(reminder)
+        for line_id, text in lines.items():
+            if line_id not in facts:
+                context.alone(f"read the dates in {line_id}", partial(self._add_dates_in_line, line_id, text))
+            elif facts[line_id].kind in ("note", "learned"):
+                context.alone(f"read the dates in {line_id}", partial(self._add_dates_in_fact, facts[line_id], text))
 
-    def _add_dates_in_fact(self, fact: Fact) -> None:
+    def _add_dates_in_fact(self, fact: Fact, text: str) -> None:
         """A date that the fact's source has given already becomes the fact's, and lasts while the fact names it."""
         source = fact.evidence[0] if fact.evidence else None
-        dates = coming_dates(fact.text, self.context.local(fact.at))
-        ids = {self._id_for(source.id if source else fact.id, found.at) for found in dates}
+        dates = coming_dates(text, self.context.local(fact.at))
+        texts = {self._id_for(source.id if source else fact.id, found.at): found.text for found in reversed(dates)}
         for reminder in list(self.stored.reminders):
-            if reminder.id in ids and not reminder.fact:
+            if reminder.id in texts and not reminder.fact:
                 reminder.fact = fact.id
                 self.thoughts.append(Thought(f"{reminder.id} will end with {fact.id}").as_bookkeeping())
-            elif reminder.id not in ids and reminder.fact == fact.id:
-                self._end_with_its_fact(reminder)
+            elif reminder.id not in texts and reminder.fact == fact.id:
+                self._end_with_its_source(reminder)
+            elif reminder.fact == fact.id and text != fact.text:
+                reminder.text = texts[reminder.id]
         for found in dates:
             self._add_date(found, source, fact.id)
 
-    def _end_with_its_fact(self, reminder: Reminder) -> None:
+    def _end_with_its_source(self, reminder: Reminder) -> None:
         self.stored.reminders.remove(reminder)
         # Without a thought nothing would be saved, and the tick would still show it on its day.
-        self.thoughts.append(Thought(f"{reminder.id} has ended with its fact").as_bookkeeping())
+        self.thoughts.append(Thought(f"{reminder.id} has ended with its note or its fact").as_bookkeeping())
 
     def _add_dates_in_line(self, line_id: str, text: str) -> None:
         """Nobody knows when a hand-written line was written, so "on Friday" says nothing there."""
