@@ -130,6 +130,8 @@ def repeats(new: str, old: str) -> bool:
     """Returns whether the new text says nothing that the old one does not."""
     if not _numbers(new).issubset(_numbers(old)) or is_denial(new) != is_denial(old):
         return False
+    if _stances(new) != _stances(old):  # "Add a dark mode" has no term that "Drop the dark mode" lacks.
+        return False
     new_terms = key_terms(new)
     return bool(new_terms) and new_terms.issubset(key_terms(old))
 

@@ -253,6 +253,12 @@ class TestWatering:
         assert len(bot.seeds()) == 2
         assert "Sown by owner" in repo.ideas()[0]["body"]
 
+    @pytest.mark.parametrize("growing", ["Drop the dark mode", "Remove the dark mode"])
+    def test_an_idea_is_not_taken_for_its_opposite(self, mind, growing):
+        mind.six6("idea", growing)
+        mind.six6("idea", "Add a dark mode")
+        assert [seed["topic"] for seed in mind.seeds()] == [growing, "Add a dark mode"]
+
 
 class TestDecay:
     @pytest.mark.slow
@@ -271,9 +277,10 @@ class TestDecay:
         assert ordinary["status"] == "active"
         assert low["status"] == "composted"
 
-    def test_water_brings_a_seed_back_from_the_compost(self, mind):
+    @pytest.mark.parametrize("name", ["s1", "offline manual"])
+    def test_water_brings_a_seed_back_from_the_compost(self, mind, name):
         mind.append(SEEDS, hand_written_seed(maturity=0, status="composted"))
-        mind.append(INBOX, {"type": "topic-lab-water", "seed_id": "s1"})
+        mind.append(INBOX, {"type": "topic-lab-water", "seed_id": name})
         mind.run()
         [seed] = mind.seeds()
         assert seed["maturity"] == 30

@@ -34,7 +34,8 @@ def _find_seed(lab: Lab, task: Task) -> Seed:
     if named:
         return next((seed for seed in reversed(named) if seed.status == "active"), named[0])
     query_terms = key_terms(query)
-    matches = [seed for seed in lab.active_seeds() if query_terms and query_terms <= key_terms(seed.topic)]
+    fitting = [seed for seed in lab.seeds if query_terms and query_terms <= key_terms(seed.topic)]
+    matches = [seed for seed in fitting if seed.status == "active"] or fitting
     if len(matches) == 1:
         return matches[0]
     raise _no_single_seed_error(lab, query, matches)
