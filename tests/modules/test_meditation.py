@@ -68,6 +68,13 @@ class TestWithoutAModel:
         mind.run("meditate")
         assert "发布只在周一进行" in mind.facts()[-1]
 
+    def test_an_edit_that_keeps_the_size_of_a_log_is_read(self, mind):
+        mind.note("2026-02-02", "Nite: the backup day is Sunday")
+        mind.run("meditate")
+        mind.write("memory/2026-02-02.md", mind.read("memory/2026-02-02.md").replace("Nite", "Note"))
+        mind.run("meditate")
+        assert "the backup day is Sunday" in fact_texts(mind)
+
     def test_a_day_ends_in_the_configured_zone_across_daylight_saving(self, mind):
         mind.settings("timezone: America/New_York\n")
         mind.note("2026-03-08", "Note: the clocks went forward")

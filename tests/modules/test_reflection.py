@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.fakes.model import finding, found, label_of, operations
+from tests.fakes.model import error, finding, found, label_of, operations
 
 CONCLUSION = "Two reports in a week come from the gasket shrinking in the cold"
 
@@ -130,6 +130,33 @@ def test_a_fact_may_use_a_name_from_the_report_that_was_answered(bot, repo, nigh
     repo.comment(repo.open("Odd letters", "The utf-8 codec fails."), "Convert it with iconv. I do not guess encodings.")
     night("Had lunch", op("add", f"We do not guess encodings; convert what is not {name} with iconv.", "iconv"))
     assert len(bot.facts()) == facts
+
+
+def test_a_maintainers_words_count_on_both_sides_of_a_bar(bot, repo, night):
+    repo.comment(repo.open("Installing"), "Our installer never runs a downloaded script, so no curl | sh.")
+    night("Had lunch", op("add", "The installer never runs a downloaded script.", "installer"))
+    assert len(bot.facts()) == 1
+
+
+def test_a_fact_that_gives_something_up_does_not_cover_its_opposite(bot, night):
+    bot.remember("We have dropped the copper kettles")
+    night("We support copper kettles", op("add", "We support copper kettles.", "We support"))
+    assert len(bot.facts()) == 2
+
+
+def test_an_outage_before_the_second_reading_leaves_the_day_due(bot, model, clock):
+    old = bot.remember("The launch party is at the office")
+    bot.note("2026-03-02", "The party is called off")
+
+    def retire(request):
+        return operations(op("retire", "", label_of(request, "called off"), fact=old))
+
+    model.script("meditation", retire, error(503, "Down"))
+    clock.advance(days=1)
+    bot.run()
+    model.script("meditation", retire)
+    bot.run()
+    assert old not in bot.read("MEMORY.md")
 
 
 def test_a_commit_is_not_called_a_maintainers(bot, model, night):

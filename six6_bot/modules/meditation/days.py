@@ -42,13 +42,16 @@ def take_due(context: Context, state: Meditation, today: date) -> list[Day]:
         log_date = daily_log.day_of(log_name)
         if log_date is None or log_date >= today:
             continue
-        old_size, _, old_digest = state.logs.get(log_name, "").partition(" ")
+        taken = state.logs.get(log_name, "")
+        old_size, _, old_digest = taken.partition(" ")
         size = (context.store.root / log_name).stat().st_size
-        if str(size) == old_size or context.store.read_or_skip(log_name) is None:
+        if (str(size) == old_size and not context.is_requested) or context.store.read_or_skip(log_name) is None:
             continue
         notes = daily_log.notes(context.store, log_name)
         notes_digest = daily_log.digest_of(notes)
         state.logs[log_name] = f"{size} {notes_digest}"
+        if state.logs[log_name] == taken:
+            continue
         day = days.setdefault(log_date, Day(log_date))  # A fact that was given in a terminal leaves no other trace.
         if notes_digest != old_digest:
             day.notes += notes

@@ -73,6 +73,8 @@ def _read(context: Context, memory_file: MemoryFile, state: Meditation, when: da
         error = context.agent.stopped.get(PERSONA)
         is_caused_by_text = isinstance(error, ModelError) and error.fault in _FAULTS_CAUSED_BY_TEXT
         return [_postpone(state, when, today, "The model gave no usable reply")] if is_caused_by_text else []
+    if not context.agent.ready(PERSONA):
+        return [*result.thoughts, _postpone(state, when, today, "The model could not be asked a second time")]
     if result.unsupported and not result.supported:
         reason = f"The model gave {phrases.count(result.unsupported, 'operation')} with no evidence"
         return [*result.thoughts, _postpone(state, when, today, reason)]

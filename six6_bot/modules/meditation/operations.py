@@ -135,11 +135,13 @@ def _read_again_alone(context: Context, old: Fact, grounds: list[DayPassage]) ->
         return
     lines = [f"Known since {context.day_of(old.at)}, as {old.id}: {old.text}"]
     for number, passage in enumerate(grounds, 1):
-        words = shorten(passage.text_without_title, passage.room)
+        words = shorten(passage.words, passage.room)
         source = passage.evidence
         lines.append(f"[e{number}] (a maintainer, {source.label}, {context.day_of(source.at)}) {words}")
     reply = context.agent.ask(PERSONA, lines, Reflection)
-    if reply is None or not any(each.op in ON_ONE_FACT and each.target == old.id for each in reply.operations):
+    if reply is None:
+        raise Dropped(f"the model could not be asked again about {old.id}")
+    if not any(each.op in ON_ONE_FACT and each.target == old.id for each in reply.operations):
         raise Dropped(f"read alone, the maintainer's words do not change {old.id}{_OR_A_CONTRADICTION}")
 
 
@@ -158,11 +160,11 @@ def _supporting_passages(text: str, cited: list[DayPassage]) -> list[DayPassage]
     and at least a third of its key terms are in their own words. An item's title is the word of whoever opened it.
     """
     fact_terms = key_terms(text)
-    relevant = [passage for passage in cited if fact_terms & key_terms(passage.text_without_title)]
+    relevant = [passage for passage in cited if fact_terms & key_terms(passage.words)]
     relevant.sort(key=lambda passage: len(fact_terms & key_terms(passage.text)), reverse=True)
 
     trusted = [passage for passage in relevant if passage.trusted]
-    maintainers_terms = key_terms(" ".join(passage.text_without_title for passage in trusted))
+    maintainers_terms = key_terms(" ".join(passage.words for passage in trusted))
     is_in_their_own_words = len(fact_terms & maintainers_terms) >= len(fact_terms) / 3
     untrusted = [passage for passage in relevant if not passage.trusted]
     groups = [trusted, untrusted] if is_in_their_own_words else [untrusted]

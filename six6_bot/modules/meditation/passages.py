@@ -22,7 +22,6 @@ _ROOM_FOR_ANY = 6000
 _SHORTEST_COMMENT = 30
 _SUBSTANTIAL_LENGTH = 200
 """A longer text is read before a shorter one, but length beyond this makes no difference."""
-_AFTER_TITLE = " | "
 _NAME_WITH_A_NUMBER = re.compile(r"\b[A-Za-z]{2,20}-?\d{1,9}\b")
 _ROOM_FOR_A_CLOSED_THREAD = Room(body=0, posts=2)
 
@@ -32,8 +31,11 @@ class DayPassage:
     """A note or a signal as the model reads it. It is `trusted` if it comes from a maintainer or a daily log."""
 
     evidence: Evidence
-    text: str
+    words: str
+    """What its author wrote."""
     trusted: bool
+    title: str = ""
+    """The title of the thread that it is a comment on, which somebody else may have written."""
     checks: tuple[str, ...] = ()
     """The ids of the facts whose thread this closes. It can retire those, and supports nothing."""
     room: int = LONGEST_PASSAGE
@@ -42,9 +44,8 @@ class DayPassage:
     """The names with a number in its thread's opening, such as "UTF-8". An answer may mean them without saying them."""
 
     @property
-    def text_without_title(self) -> str:
-        """Returns the author's own words. The title before a comment was written by whoever opened the item."""
-        return self.text.rpartition(_AFTER_TITLE)[2] if self.evidence.number else self.text
+    def text(self) -> str:
+        return f"{self.title} | {self.words}" if self.title else self.words
 
     def as_prompt_line(self) -> str:
         """Returns the text, shortened, after who wrote it and where."""
@@ -56,11 +57,9 @@ class DayPassage:
         return f"({author}, {self.evidence.label}) {shorten(one_line(self.text), self.room)}"
 
 
-def words_of(passages: list[DayPassage], *, with_titles: bool = True) -> str:
+def words_of(passages: list[DayPassage]) -> str:
     """Returns the text against which a model's words are checked. It has the labels, whose numbers they may name."""
-    return "\n".join(
-        f"{each.evidence.label} {each.text if with_titles else each.text_without_title}" for each in passages
-    )
+    return "\n".join(f"{each.evidence.label} {each.text}" for each in passages)
 
 
 def of_day(context: Context, memory_file: MemoryFile, day: Day) -> list[DayPassage]:
@@ -120,12 +119,17 @@ def _reading_order(signal: News) -> tuple[bool, bool, int]:
 
 
 def from_signal(context: Context, signal: News, room: int = LONGEST_PASSAGE) -> DayPassage:
-    """Returns a signal as a passage, after the title of its thread."""
-    item = context.world.thread(signal.subject)
-    title = item.title if item else signal.title
-    text = f"{title}{_AFTER_TITLE}{signal.excerpt}".strip(_AFTER_TITLE)
-    names = " ".join(_NAME_WITH_A_NUMBER.findall(item.opened.excerpt)) if item else ""
-    return DayPassage(context.world.cite(signal, title), text, trusted=signal.by_maintainer, room=room, names=names)
+    """Returns a signal as a passage. The title of an opening, a commit or a release is among its author's words."""
+    thread = context.world.thread(signal.subject)
+    title = thread.title if thread else signal.title
+    return DayPassage(
+        evidence=context.world.cite(signal, title),
+        words=" | ".join(filter(None, [signal.title, signal.excerpt])),
+        trusted=signal.by_maintainer,
+        title="" if signal.title else title,
+        room=room,
+        names=" ".join(_NAME_WITH_A_NUMBER.findall(thread.opened.excerpt)) if thread else "",
+    )
 
 
 def from_facts(facts: list[Fact]) -> dict[str, DayPassage]:

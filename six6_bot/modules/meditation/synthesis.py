@@ -93,7 +93,7 @@ class Synthesis:
         """Puts what a maintainer is in the middle of into `NOW.md`, in the place of the entry that it names."""
         text = shorten(operation.text, _LONGEST_ACTIVITY)
         trusted = [each for each in self._passages(operation) if each.trusted and not each.checks]
-        if support(text, words_of(trusted, with_titles=False)) < _LEAST_SUPPORT:
+        if support(text, " ".join(f"{each.evidence.label} {each.words}" for each in trusted)) < _LEAST_SUPPORT:
             raise Dropped("no maintainer's own words say that", is_unfounded=True)
         source = max((each.evidence for each in trusted), key=lambda evidence: evidence.at)
         named = [self.shown.in_progress.get(label) for label in operation.labels]
