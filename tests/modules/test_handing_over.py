@@ -98,6 +98,21 @@ class TestTheRightPerson:
         bot.six6("run")
         assert assignees(repo, report) == ["writer"]
 
+    @pytest.mark.parametrize("command", ["reply Thanks for the report", "assign @writer"])
+    def test_nothing_is_written_in_a_repository_that_was_only_watched(self, bot, repo, github, command):
+        watched = github.repo("up/teapot")
+        bot.settings("watch: [up/teapot]")
+        bot.run()
+        report = watched.open(CRASH)
+        bot.clock.advance(days=3)
+        bot.run()
+        [question] = repo.bot_issues()
+        bot.settings("watch: []")
+        repo.order(command, question["number"])
+        bot.run()
+        assert watched.comments_on(report) + watched.events_on(report) == []
+        assert "I only read up/teapot" in repo.bot_comments(question["number"])[0]
+
     def test_red_ci_is_assigned_in_an_issue_of_its_own(self, bot, repo):
         repo.order("assign @writer", bot.asked())
         bot.run()

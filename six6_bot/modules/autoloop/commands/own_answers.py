@@ -70,6 +70,11 @@ def _check_open_to_it(queue: DecisionQueue, decision: Decision) -> None:
     if decision.is_checklist:
         raise Invalid("This question is about several issues", "Answer with the numbers of its lines.")
     access = queue.context.access
-    repo = decision.finding.repo
-    if repo in access.watched and repo != access.writable:
-        raise Invalid(f"I only read {repo}", "Do it there yourself, and then answer here with an option's number.")
+    finding = decision.finding
+    is_about_one_thread = rule_of(finding).question.is_about_one_thread
+    remedy = "Do it there yourself, and then answer here with an option's number."
+    # Its repository may have left `watch` since the question was asked.
+    if finding.repo not in (access.home, access.writable) and (is_about_one_thread or finding.repo in access.watched):
+        raise Invalid(f"I only read {finding.repo}", remedy)
+    if is_about_one_thread and finding.evidence[0].is_discussion:
+        raise Invalid("I only read Discussions", remedy)
