@@ -9,6 +9,13 @@ def last_reply(repo, number):
     return repo.bot_comments(number)[-1]
 
 
+@pytest.mark.parametrize("unknown_id", ["report-0123abcd", "still-happens-0123abcd"])
+def test_an_id_that_is_not_open_is_not_muted_as_words(bot, repo, unknown_id):
+    number = repo.order(f"mute {unknown_id}")
+    bot.run()
+    assert "Nothing open has the id" in last_reply(repo, number)
+
+
 @pytest.mark.parametrize("target", ["#1", "1", "Segfault LID", "{id}", ""])
 def test_a_mute_silences_only_what_it_names_until_it_is_lifted(bot, repo, clock, target):
     repo.open("Segfault when the lid opens")

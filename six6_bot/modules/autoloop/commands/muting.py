@@ -24,11 +24,10 @@ from six6_bot.text.terms import terms
 from six6_bot.text.times import UnclearTime
 from six6_bot.text.times.commands import end_of
 
-_ID = re.compile(r"[a-z]+-[0-9a-f]{8}(?:-\d+)?")
+_ID = re.compile(r"[a-z][a-z0-9-]*-[0-9a-f]{8}(?:-\d+)?")
 _ISSUE_REFERENCE = re.compile(
     r"(?:(?:https://[^/ ]+/)?(?P<repo>[\w.-]+/[\w.-]+)?(?:#|/issues/|/pull/))?(?P<number>\d{1,9})"
 )
-_MOST_WORDS = 20
 
 
 @dataclass(frozen=True)
@@ -165,7 +164,7 @@ def _target(queue: DecisionQueue, command: Command) -> MuteTarget:
         return _thread_target(queue, at_home, in_project)
     if not terms(wanted):
         raise Invalid("Those words are too common to mute", "Give words from a line of the brief.")
-    words = " ".join(wanted.lower().split()[:_MOST_WORDS])
+    words = " ".join(wanted.lower().split())
     return MuteTarget(f'"{shorten(wanted, 100)}"', [WORDS + words])
 
 
