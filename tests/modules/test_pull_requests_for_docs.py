@@ -71,6 +71,14 @@ class TestFromAnIdea:
         assert "draft pull request" in declined
         assert "I did nothing" not in declined
 
+    def test_a_diff_that_has_lost_words_is_offered_no_more(self, bot, repo, ripe_idea):
+        for comment in [each for each in repo.comments if each["user"]["login"] == "owner"]:
+            repo.delete_comment(comment)
+        repo.order("approve", ripe_idea["number"])
+        bot.run()
+        assert branches(repo) == []
+        assert "I hold no change" in repo.bot_comments(ripe_idea["number"])[0]
+
     def test_a_yes_after_a_no_opens_nothing(self, bot, repo, ripe_idea):
         repo.order("reject", ripe_idea["number"])
         repo.order("approve", ripe_idea["number"])

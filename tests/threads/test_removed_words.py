@@ -6,6 +6,7 @@ import pytest
 
 from tests.fakes.model import completion, finding, found, label_of, operations
 from tests.fakes.repo import STATUS
+from tests.modules.test_assistant import answer
 from tests.modules.test_ideas import REPORT_BODY, TITLES
 
 WORD = "quokka"
@@ -225,6 +226,109 @@ def test_a_stranger_cannot_erase_what_others_said_by_copying_it_and_deleting_tha
     assert {name: bot.read(name) for name in before} == before
     assert "The bell was cast in Bruges" in bot.read("memory/2026-03-02.md")
     assert "Crash when the kettle boils over" in bot.read("memory/2026-03-02.md")
+
+
+def test_a_password_that_looks_like_an_id_is_erased(bot, repo):
+    number = repo.open("Crash on start", f"It segfaults when I sign in with {WORD}-3fa85f64.")
+    bot.clock.advance(days=3)
+    bot.run()
+    assert "data/outbox.jsonl" in bot.files_with("3fa85f64")
+
+    repo.edit(repo.threads[number], body="It segfaults.")
+    bot.run()
+
+    assert bot.files_with("3fa85f64") == []
+
+
+def test_a_link_that_fills_in_an_issue_loses_them(bot, repo, github):
+    watched = github.repo("up/teapot")
+    bot.settings("watch: [up/teapot]")
+    bot.run()
+    original = watched.open(f'The kettle "{WORD}" reads empty')
+    watched.close(original)
+    for person in "abc":
+        number = watched.open("It reads empty", by=person)
+        watched.comment(number, f"Duplicate of #{original}")
+        watched.close(number, "not_planned")
+    bot.run()
+    assert f"%22{WORD}%22" in bot.read("data/decisions.jsonl")
+
+    watched.retitle(original, "The kettle reads empty")
+    bot.run()
+
+    assert bot.files_with(WORD) == []
+
+
+@pytest.mark.parametrize("words", [f"ask is {WORD} the key?", f"why {WORD}", f"does {WORD} open the lid?"])
+@pytest.mark.parametrize("how", ["delete", "edit"])
+def test_what_a_writer_only_asked_goes_with_its_comment(bot, repo, words, how):
+    comment = repo.comment(repo.open("A chat", by="owner"), f"/six6 {words}")
+    bot.run()
+    if how == "delete":
+        repo.delete_comment(comment)
+    else:
+        repo.edit(comment, body="Never mind.")
+    bot.run()
+    assert bot.files_with(WORD) == []
+    assert len(repo.bot_comments(1)) == 1
+
+
+def test_what_a_writer_has_set_up_outlasts_its_comment(bot, repo):
+    number = repo.open("A chat", by="owner")
+    commands = [f"/six6 remember The mascot is a {WORD}", "/six6 remind me on friday to feed the wombat"]
+    comments = [repo.comment(number, command) for command in commands]
+    bot.run()
+    for comment in comments:
+        repo.delete_comment(comment)
+    bot.run()
+    assert f"The mascot is a {WORD}" in bot.read("MEMORY.md")
+    assert "feed the wombat" in bot.six6("routines").out
+
+
+class TestAYesPostsOnlyWhatWasShown:
+    def test_a_rules_comment_stays_whole_when_a_post_with_the_same_words_goes(self, bot, repo):
+        report = repo.open("The lid rattles", by="potter")
+        text = "Please ask the lid makers, potter."
+        ask = f"{{question: Send it away, options: [{{comment: '{text}'}}]}}"
+        bot.settings(f"rules: {{own: [{{name: lids, when: {{title: lid}}, say: A lid, ask: {ask}}}]}}")
+        bot.run()
+        comment = repo.comment(report, text, by="writer")
+        bot.run()
+        repo.delete_comment(comment)
+        repo.comment(repo.bot_issues()[0]["number"], "yes")
+        bot.run()
+        assert repo.bot_comments(report)[0].startswith(text)
+
+    @pytest.mark.slow
+    def test_a_proposal_that_has_lost_words_is_withdrawn(self, bot, repo, model):
+        bot.variables |= model.variables
+        report = repo.open("The lid rattles")
+        other = repo.open("Tighten the brass screw gently")
+        model.script(
+            "assistant", answer("", change="comment", number=report, text="Tighten the brass screw gently (#2).")
+        )
+        repo.order("do reply to #1")
+        bot.run()
+        [question] = repo.bot_issues()
+
+        repo.retitle(other, "Buy a new kettle")
+        repo.comment(question["number"], "yes")
+        bot.run()
+
+        assert repo.bot_comments(report) == []
+        assert question["state"] == "closed"
+        assert "no longer holds the change" in repo.bot_comments(question["number"])[0]
+
+
+def test_a_new_title_cannot_pass_for_a_models_words(bot, repo, model):
+    bot.variables |= model.variables
+    number = repo.open("The lid rattles")
+    model.script("watcher", found(finding("The loose lid scalds people", "#1")), found())
+    bot.run()
+    for title in ("The loose lid scalds people", "Buy a new kettle"):
+        repo.retitle(number, title)
+        bot.run()
+    assert [each["summary"] for each in bot.findings("idea")] == ["(now titled: Buy a new kettle)"]
 
 
 class TestAMaintainersDecision:

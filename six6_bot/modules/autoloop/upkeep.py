@@ -57,7 +57,7 @@ def why_withdrawn(queue: DecisionQueue, decision: Decision) -> str:
     if decision.repo != context.access.home:
         return f"It was asked in {decision.repo}, from which this state was copied"
     if decision.stale:
-        return "My memory was rolled back, and no longer holds the change that I proposed here"
+        return "My memory was rolled back or has lost words, and no longer holds the change that I proposed here"
     if is_muted(finding, queue.decisions):
         return "It was muted"
     are_findings_current = reader_position(context.store, "tick") >= context.world.journal.head

@@ -16,15 +16,18 @@ from typing import Any
 import frontmatter
 import yaml
 
+from six6_bot.protocol.commands import command_named
 from six6_bot.protocol.outbox import marker_in
 from six6_bot.protocol.reminders import PAGES
-from six6_bot.protocol.signals import THOUGHT, Signal
+from six6_bot.protocol.signals import IN_THE_BODY, TALK, THOUGHT, Signal
+from six6_bot.protocol.talk import message_of
 from six6_bot.store.daily_log import WRITERS
 from six6_bot.store.disk import Store
 from six6_bot.store.encoding import NotUnicode
-from six6_bot.store.files import FACTS, MEMORY, THREADS_FOLDER
+from six6_bot.store.files import FACTS, INBOX, MEMORY, READ_BACKS, THREADS_FOLDER
 from six6_bot.store.memory_file import MemoryFile, line_digest
-from six6_bot.threads.erasure.quotations import ERASED, Eraser
+from six6_bot.threads.erasure.offers import offers_kept_exact
+from six6_bot.threads.erasure.quotations import ERASED, ID, Eraser
 from six6_bot.threads.erasure.removals import Removal
 from six6_bot.threads.thread import Thread
 
@@ -40,7 +43,7 @@ _BOTS_TEXT_IN_A_LINE = re.compile(
       | ^-\ (?=.*`fact-\w{{8}}`\s*$)(?P<fact>.*)\ \([^()]*,\ \d{{4}}-\d\d-\d\d.*"""
 )
 _NO_PROSE = {"id", "subject", "label", "by", "url", "anchors", "topics", "muted", "labels", "path", "old", "slot"}
-_MAY_BE_ONE_WORD = {"note", "title", "summary", "excerpt", "quote", "text", "topic"}
+_MAY_BE_ONE_WORD = {"note", "title", "summary", "excerpt", "quote", "text", "topic", "link"}
 _DATE_IN_A_NAME = re.compile(r"\d{4}-\d\d(?:-\d\d)?")
 
 
@@ -49,14 +52,17 @@ def erase(
 ) -> None:
     """Stages the state without the removed words. `threads` and `signals` are all that still stands."""
     new_titles = {removal.text: removal.new_title for removal in removals if removal.new_title}
-    eraser = Eraser([removal.text for removal in removals], new_titles, list(_standing_texts(threads, signals)))
+    since = min(removal.written_at for removal in removals)
+    standing = list(_standing_texts(threads, _without_spent_questions(signals, removals, store)))
+    eraser = Eraser([removal.text for removal in removals], new_titles, standing, _own_ids(store, since))
     sweep = _Sweep(store, eraser, removals, threads)
     with suppress(NotUnicode):  # The monitor names that file, and nothing may rewrite it.
         sweep.forget_facts(now)
-    names = _files_written_since(store, min(removal.written_at for removal in removals))
+    names = _files_written_since(store, since)
     sweep.learn_ids(names)
-    for name in names:
-        sweep.rewrite(name)
+    with offers_kept_exact(store):
+        for name in names:
+            sweep.rewrite(name)
 
 
 def _standing_texts(threads: list[Thread], signals: Iterable[Signal]) -> Iterator[str]:
@@ -68,6 +74,25 @@ def _standing_texts(threads: list[Thread], signals: Iterable[Signal]) -> Iterato
         yield signal.excerpt
         if THOUGHT not in signal.facts:  # That title is the subject of one of the bot's commits.
             yield signal.title
+
+
+def _without_spent_questions(signals: Iterable[Signal], removals: list[Removal], store: Store) -> Iterator[Signal]:
+    """Leaves out what writers asked in the posts that have lost words, unless the bot is still at work on it.
+
+    Any other command stays, since what it has set up, such as a fact or a reminder, outlasts its comment.
+    """
+    posts = {removal.post_id for removal in removals}
+    at_work = {task.cause.subject for task in INBOX.view(store) if task.cause} | set(READ_BACKS.view(store).by_place)
+    for signal in signals:
+        post = message_of(signal.id).removesuffix(f":command:{IN_THE_BODY}").replace(":command:", ":comment:")
+        only_asks = signal.kind == TALK or signal.state in ("ask", "do") or command_named(signal.state).only_shows
+        if not (post in posts and only_asks) or signal.subject in at_work:
+            yield signal
+
+
+def _own_ids(store: Store, since: datetime) -> set[str]:
+    texts = [store.read(name, "replace") for name in _files_written_since(store, since) if ".json" in name]
+    return {found for text in texts for value in re.findall(r'"id": ?"([^"]*)"', text) for found in ID.findall(value)}
 
 
 def _files_written_since(store: Store, since: datetime) -> list[str]:
@@ -194,7 +219,7 @@ class _Sweep:
             kept = [member for member in value if not self._is_void_thought(member)]
             return [self._from_value(member, key, is_swept=is_swept) for member in kept]
         is_prose = isinstance(value, str) and (" " in value or not value.isascii() or key in _MAY_BE_ONE_WORD)
-        return self._eraser.erase_from(value) if is_swept and is_prose else value
+        return self._eraser.erase_from(value, is_a_title=key in ("note", "title")) if is_swept and is_prose else value
 
     # Markdown
 

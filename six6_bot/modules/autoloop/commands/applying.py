@@ -6,6 +6,7 @@ from six6_bot.actions import verb_named
 from six6_bot.modules.autoloop.commands.command import Command
 from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.decisions import Answer, Decision, Option
+from six6_bot.protocol.errors import Invalid
 from six6_bot.protocol.links import Links
 from six6_bot.protocol.outbox import RESULT, Action, Choice
 from six6_bot.rules import rule_of
@@ -64,6 +65,8 @@ def apply_lines(queue: DecisionQueue, decision: Decision, command: Command, numb
 
 def _queue_choice(queue: DecisionQueue, decision: Decision, command: Command, option: Option, number: int) -> list[str]:
     """Queues an option's writes with all that delivery needs to check it, and returns their ids."""
+    if decision.stale:
+        raise Invalid("I no longer hold the change as I showed it", "Ask for it again.")
     actions = [_as_approved(queue, decision, option, action, command) for action in option.actions]
     if not actions:
         return []
