@@ -122,7 +122,7 @@ def _result_of(process: subprocess.CompletedProcess[bytes], repo: str, state_url
 def _failure_of(process: subprocess.CompletedProcess[bytes]) -> str:
     """Returns six6's own error message, or else the last line of a crash, or else the exit status."""
     stderr = process.stderr.decode(errors="replace")
-    error_message = stderr.partition("six6: ")[2]
+    own_message = stderr.partition("six6: ")[2]
     last_line = stderr.strip().rpartition("\n")[2]
-    failure = error_message or last_line or f"It ended with status {process.returncode}."
+    failure = own_message or last_line or f"It ended with status {process.returncode}."
     return shorten(outside_line(failure), _MAX_FAILURE_LENGTH)

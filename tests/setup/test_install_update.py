@@ -35,7 +35,7 @@ def test_the_difference_is_shown_and_nothing_changes_unasked(mind):
     result = mind.six6(*INSTALL)
     assert "+      checks: read" in result.out
     assert "-        uses: acme/six6-bot@v1" in result.out
-    assert "run this again with --yes" in result.out
+    assert result.out.rstrip().endswith("To upgrade, run this again with --yes.")
     assert git(mind.checkout, "status", "--porcelain") == ""
 
 

@@ -47,7 +47,6 @@ class Update:
     root: Path
     changes: list[FileChange]
     conflicts: list[Conflict]
-    moves_pin: bool
 
     def apply(self) -> None:
         """Writes the files, each with the line breaks and the byte order mark that it had."""
@@ -77,7 +76,7 @@ def plan_update(git: Git, name: str, pin: Pin) -> Update:
             other_text = _read_workflow(root, other_name)
             changes.append(FileChange(other_name, other_text, _with_pin(other_text, old_pin, pin)))
     real_changes = [change for change in changes if change.before != change.after]
-    return Update(root, real_changes, conflicts, moves_pin=old_pin != pin.uses)
+    return Update(root, real_changes, conflicts)
 
 
 def _read_workflow(root: Path, name: str) -> str:
