@@ -52,6 +52,14 @@ def test_every_link_in_the_manual_leads_somewhere():
                 assert anchor in heading_anchors(target), f"{page.name} links to {file}#{anchor}"
 
 
+def test_every_source_file_that_the_manual_names_exists():
+    folders = ("six6_bot", "tests", "benchmarks", "rehearsal", "docs", "examples")
+    sources = [path.as_posix() for folder in folders for path in (ROOT / folder).rglob("*.py")]
+    for page in [ROOT / "CONTRIBUTING.md", *ROOT.glob("[!.]*/README.md"), *PAGES]:
+        for name in re.findall(r"`([\w/]+\.py)`", page.read_text()):
+            assert any(source.endswith(f"/{name}") for source in sources), f"{page.name} names {name}"
+
+
 def test_every_page_that_the_code_names_exists():
     for pattern in (
         "six6_bot/**/*.py",
