@@ -92,7 +92,9 @@ def test_the_readmes_conversation(bot, repo, model):
 @pytest.mark.slow
 def test_a_question_and_its_answer(new_bot, repo, clock):
     asked, reply = blocks("decisions.md", "text")
-    repo.merge(repo.open_pull("Share one timer between pots", by="writer"))
+    repo.access["octocat"] = "write"
+    repo.associations["octocat"] = "COLLABORATOR"
+    repo.merge(repo.open_pull("Share one timer between pots", by="octocat"))
     new_bot.run()
 
     clock.advance(hours=4)
@@ -111,7 +113,7 @@ def test_a_question_and_its_answer(new_bot, repo, clock):
 
     clock.advance(days=1)
     new_bot.run()
-    assert "Assign writer" in new_bot.read("MEMORY.md")
+    assert "Assign octocat" in new_bot.read("MEMORY.md")
 
 
 def test_the_quieter_start_asks_nothing(new_bot, repo):
