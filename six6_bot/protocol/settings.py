@@ -407,7 +407,7 @@ class Settings(Section):
         description="The project's aims, for models. By default, its description and README.",
     )
     watch: Repositories = Field(
-        default=[], description="Other repositories to read. In a fork, the first is the project."
+        default=[], description="Repositories to read. The first is the project, so in an install begin with yours."
     )
     deciders: Logins = Field(
         default=[], description="Who is assigned the questions. By default the owner, or whoever started the bot."
