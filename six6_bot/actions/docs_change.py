@@ -6,9 +6,8 @@ No file that a tool runs, installs or obeys counts as documentation.
 import difflib
 import re
 import unicodedata
-from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from pydantic import BaseModel, BeforeValidator
 
@@ -72,8 +71,7 @@ def pull_option(forge: Forge, repo: str, title: str, edits: list[FileEdit], mark
     )
 
 
-@dataclass(frozen=True)
-class Edited:
+class Edited(NamedTuple):
     texts: dict[str, str]
     """The new text of each file that changes."""
     diff: str

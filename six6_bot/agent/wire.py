@@ -3,8 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from six6_bot.agent import sexp
 from six6_bot.agent.model import Reply
@@ -26,8 +25,7 @@ _JSON_CALL = re.compile(
 _START_OF_SEXP_CALL = re.compile(r'(?:```\w*\s*)?\([a-z][\w-]*(?: ["\d]|\))')
 
 
-@dataclass(frozen=True)
-class ToolCall:
+class ToolCall(NamedTuple):
     """A call as the model wrote it, not yet checked."""
 
     tool: str

@@ -5,9 +5,8 @@ PyGithub's own objects fetch lazily, with one request for each attribute, so the
 
 import logging
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import requests
 from github import Auth, Github, GithubException
@@ -24,8 +23,7 @@ P = TypeVar("P", bound=Payload)
 _TIMEOUT_SECONDS = 20
 
 
-@dataclass(frozen=True)
-class Response:
+class Response(NamedTuple):
     headers: dict[str, Any]
     data: Any
 

@@ -2,9 +2,8 @@
 
 import base64
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from urllib.parse import quote
 
 from six6_bot.protocol.errors import Gone, Invalid
@@ -19,8 +18,7 @@ FOLDER = "040000"
 _COMMITS_A_PAGE = 30
 
 
-@dataclass(frozen=True)
-class Tip:
+class Tip(NamedTuple):
     """The last commit of a branch, and the hash of its files."""
 
     commit: str
@@ -28,8 +26,7 @@ class Tip:
     parent: str = ""
 
 
-@dataclass(frozen=True)
-class TreeEntry:
+class TreeEntry(NamedTuple):
     """A file, a folder or a link in a commit."""
 
     mode: str

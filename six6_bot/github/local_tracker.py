@@ -1,10 +1,9 @@
 """The `Tracker` port of a local mind: Markdown files with front matter. The port says what each method does."""
 
 import os
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import frontmatter
 import yaml
@@ -25,8 +24,7 @@ _BOT = "six6[bot]"
 P = TypeVar("P", bound=Post)
 
 
-@dataclass(frozen=True)
-class _CachedFolder:
+class _CachedFolder(NamedTuple):
     file_stats: list[tuple[str, int, int, int]]
     posts: list[Any]
 

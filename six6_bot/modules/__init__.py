@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import partial
-from typing import Any, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from six6_bot.agent.agent import Agent
 from six6_bot.github.forge import Forge
@@ -52,8 +52,7 @@ class StartOver(Exception):
     """One item has failed half done. The module's step is rolled back, and runs again without that item."""
 
 
-@dataclass(frozen=True)
-class CommandLineReply:
+class CommandLineReply(NamedTuple):
     """A reply to a command that was typed on the command line, which has no issue to comment on."""
 
     command_id: str

@@ -6,9 +6,9 @@ carries them out, and the modules never import each other, so a row names its fu
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
+from typing import NamedTuple
 
 from six6_bot.text.commands import option_number
 from six6_bot.text.courtesy import without_courtesy
@@ -20,8 +20,7 @@ from six6_bot.text.times.schedules import split_schedule
 from six6_bot.text.triggers import read_trigger
 
 
-@dataclass(frozen=True)
-class CommentCommand:
+class CommentCommand(NamedTuple):
     """One row of the table. It has a `task` or a `handler`, unless it only answers questions."""
 
     name: str

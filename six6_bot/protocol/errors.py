@@ -1,7 +1,6 @@
 """Failures that a person can act on: each says what happened and what to do next."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
@@ -17,8 +16,7 @@ Fault = Literal["auth", "quota", "busy", "down", "unreachable", "rejected", "fla
 _LONGEST_CAUSE = 200
 
 
-@dataclass(frozen=True)
-class Notice:
+class Notice(NamedTuple):
     """A message from a run about its own working. One at the level `error` makes the run exit 1."""
 
     source: str

@@ -7,7 +7,7 @@ Only the run imports them, and a job's function only once its `is_due` says that
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Literal
+from typing import Literal, NamedTuple
 
 THINKING_THREADS = ("watcher", "librarian", "oracle", "dreamer")
 
@@ -32,8 +32,7 @@ class Stage(Enum):
     """After delivery, so that what was just posted need not wait for the next run."""
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(NamedTuple):
     """The command that makes a run in which one job is requested. That job then does not wait for its usual time."""
 
     name: str

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.forge import Post
@@ -26,8 +27,7 @@ class OwnPosts:
     """The whole text of each post that was sent and has no receipt, by the id in its marker."""
 
 
-@dataclass(frozen=True)
-class StrayPost:
+class StrayPost(NamedTuple):
     """One of the bot's posts on an issue that is labelled `needs-decision`, where the state has no open question."""
 
     write_id: str

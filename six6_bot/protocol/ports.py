@@ -4,9 +4,8 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Literal, Protocol, TypeVar
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from six6_bot.protocol.forge import Comment, Issue, Page, Post, User
 from six6_bot.protocol.outbox import Action, Receipt
@@ -50,8 +49,7 @@ def run_with_timeout(seconds: float, work: Callable[[], T]) -> T:
     return result.result(seconds)
 
 
-@dataclass(frozen=True)
-class Diff:
+class Diff(NamedTuple):
     """A commit's message, and its patches by file name."""
 
     message: str
@@ -127,8 +125,7 @@ class Tracker(Protocol):
         """Reopens a closed issue."""
 
 
-@dataclass(frozen=True)
-class Commit:
+class Commit(NamedTuple):
     """A commit in the user's checkout."""
 
     sha: str
@@ -138,8 +135,7 @@ class Commit:
     body: str
 
 
-@dataclass(frozen=True)
-class Download:
+class Download(NamedTuple):
     """What was fetched. `media_type` is the Content-Type header, and `whole` is false if reading stopped early."""
 
     url: str

@@ -1,6 +1,5 @@
 """Reads the text of a search into its terms and the dates that it names."""
 
-from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from six6_bot.text import lazy_re
@@ -55,8 +54,7 @@ class PartialDate(NamedTuple):
         return _FIT_OF_OTHER_DAY_IN_MONTH
 
 
-@dataclass(frozen=True)
-class SearchQuery:
+class SearchQuery(NamedTuple):
     """What a search looks for."""
 
     terms: list[str]

@@ -3,9 +3,9 @@
 import hashlib
 import sqlite3
 from collections.abc import Collection
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, replace
 from datetime import datetime, tzinfo
-from typing import Self
+from typing import NamedTuple, Self
 
 from six6_bot import __version__
 from six6_bot.recall.meaning import Meaning, Vector
@@ -35,8 +35,7 @@ _CANDIDATE_COLUMNS = "passages.rowid, file, id, kind, date, speaker, thread"
 _MOST_MATCHES_PER_TERM = 2000
 
 
-@dataclass(frozen=True)
-class Vectors:
+class Vectors(NamedTuple):
     """The vectors of the facts, notes, decisions and seeds, by which a search finds them in other words.
 
     They are a cache in the index, so they are never committed, and go with it when a fact is forgotten.

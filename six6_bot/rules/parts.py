@@ -6,7 +6,7 @@ pure function.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -149,8 +149,7 @@ class Question:
         return []
 
 
-@dataclass(frozen=True)
-class Matter:
+class Matter(NamedTuple):
     """How far a decision about one finding reaches. By default it also covers a model's finding in other words."""
 
     is_opinion: bool = False
@@ -165,8 +164,7 @@ class Matter:
     """Gives the text by which a rewording is recognised."""
 
 
-@dataclass(frozen=True)
-class FeedbackKind:
+class FeedbackKind(NamedTuple):
     """A kind of Issue, for which the bot keeps one weight of how welcome it is."""
 
     name: str

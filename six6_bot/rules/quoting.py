@@ -4,7 +4,7 @@ A finding does not store them, so what its writer has edited or deleted since is
 """
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from six6_bot.protocol.findings import Evidence, Finding
 from six6_bot.text.excerpt import shorten
@@ -17,8 +17,7 @@ _LINK_OR_BOLD = re.compile(r"\*?\[([^\[\]]{1,200})\]\(https?:[^\s)]{0,500}\)?\*?
 _HORIZONTAL_LINE = re.compile(r"(?<!\S)(?:_{3,80}|-{3,80})(?!\S)")
 
 
-@dataclass(frozen=True)
-class Quotation:
+class Quotation(NamedTuple):
     """Words from outside that a finding rests on."""
 
     caption: str

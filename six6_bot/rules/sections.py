@@ -1,14 +1,13 @@
 """The sections of the brief that rules can choose from, and the clock by which their lines give an age."""
 
-from dataclasses import dataclass
 from datetime import date, datetime, tzinfo
+from typing import NamedTuple
 
 from six6_bot.rules.working_days import working_days_between
 from six6_bot.text import phrases
 
 
-@dataclass(frozen=True)
-class SectionKind:
+class SectionKind(NamedTuple):
     title: str
     position: int
     """Sections stand in the brief in the order of this number."""
@@ -40,8 +39,7 @@ IDEAS = SectionKind("Ideas", 80, singular="idea", plural="ideas")
 TO_LABEL = SectionKind("Labels that would fit", 90, is_fold_only=True)
 
 
-@dataclass(frozen=True)
-class BriefClock:
+class BriefClock(NamedTuple):
     now: datetime
     zone: tzinfo
     gives_ages: bool

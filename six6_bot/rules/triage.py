@@ -5,9 +5,9 @@ It asks once a week at most.
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import timedelta
 from itertools import takewhile
+from typing import NamedTuple
 
 from six6_bot.protocol.access import RepoAccess
 from six6_bot.protocol.decisions import Decision
@@ -46,8 +46,7 @@ class TriageFacts(Facts):
     """The evidence begins with their issues, in the same order."""
 
 
-@dataclass(frozen=True)
-class _Line:
+class _Line(NamedTuple):
     issue: Thread
     proposal: Proposal
     original: Evidence | None = None

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from six6_bot.actions import verb_named
 from six6_bot.actions.verb import UnknownVerb
@@ -18,8 +18,7 @@ _CLOCK_SKEW = timedelta(days=1)
 _MOST_LOST_ATTEMPTS = 5
 
 
-@dataclass(frozen=True)
-class DeliveryResult:
+class DeliveryResult(NamedTuple):
     """What became of one claimed write.
 
     | Status | Means |

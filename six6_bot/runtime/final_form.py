@@ -1,8 +1,8 @@
 """Gives a write the words that are known only as it is sent, such as what became of an answer's other writes."""
 
 import re
-from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
 from six6_bot.actions import verb_named
 from six6_bot.modules import Context
@@ -45,8 +45,7 @@ def _as_markdown(error: str) -> str:
     return markdown(sentence(error))
 
 
-@dataclass(frozen=True)
-class _Outcome:
+class _Outcome(NamedTuple):
     """What became of one option, or of one line of a list."""
 
     choice: Choice

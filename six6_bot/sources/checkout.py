@@ -1,8 +1,8 @@
 """Reads the user's checkout with git."""
 
 import re
-from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.ports import Commit, Diff
@@ -16,8 +16,7 @@ _COMMIT_FORMAT = "--format=%H%n%an%n%ct%n%s%n%b"
 _REF_FORMAT = "--format=%(refname) %(creatordate:unix) %(subject)"
 
 
-@dataclass(frozen=True)
-class Ref:
+class Ref(NamedTuple):
     """A branch, here or on `origin`, or a tag. `at` and `subject` are those of its last commit or its annotation."""
 
     full_name: str

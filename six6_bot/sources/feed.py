@@ -4,7 +4,7 @@ import io
 from calendar import timegm
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.errors import Six6Error, needs_extra
@@ -31,8 +31,7 @@ _LONGEST_CAUSE = 120
 _PLAUSIBLE_YEARS = range(1971, 3000)
 
 
-@dataclass(frozen=True)
-class FeedPost:
+class FeedPost(NamedTuple):
     """One entry of a feed, as plain text."""
 
     key: str

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from six6_bot.text import lazy_re
 from six6_bot.text.courtesy import is_only_sign_off, without_courtesy, without_greeting
@@ -30,8 +30,7 @@ _INVISIBLE = lazy_re.compile("[\u200b-\u200f\u202a-\u202e\ufeff]")
 _LONGEST_SHORT_REPLY = 160
 
 
-@dataclass(frozen=True)
-class ParsedCommand:
+class ParsedCommand(NamedTuple):
     name: str
     """The first word after the prefix, which need be no command. It is empty if the words begin otherwise."""
     argument: str = ""

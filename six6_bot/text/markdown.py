@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -20,8 +19,7 @@ _WORDS = re.compile(r"[A-Za-z][^`\n]*")
 _QUOTED_LINE = re.compile(r"(?m)^([ \t]*)>.*")
 
 
-@dataclass(frozen=True)
-class CodeBlock:
+class CodeBlock(NamedTuple):
     """A code block that takes up `lines[start:end]`, fences included. `code` is the lines between the fences."""
 
     start: int

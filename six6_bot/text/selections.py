@@ -1,7 +1,7 @@
 """Reads an answer that picks several lines of a list, such as "1 3 4" or "all but 2"."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 _NUMBERS = r"#?\d\d?(?:(?:,? and |, ?| ?[-&] ?| )#?\d\d?){0,20}"
 _SELECTION = re.compile(
@@ -10,8 +10,7 @@ _SELECTION = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Selection:
+class Selection(NamedTuple):
     numbers: frozenset[int]
     leaves_out: bool
     """Whether the numbers are those that are not wanted."""

@@ -1,6 +1,6 @@
 """Reads what follows `when`: a repository's release or a thread's closing, and the task for then."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from six6_bot.text import lazy_re
 from six6_bot.text.courtesy import without_courtesy
@@ -17,8 +17,7 @@ _CLOSING = lazy_re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Trigger:
+class Trigger(NamedTuple):
     """What to wait for. With no `repo` it is the project's thread, and with no `number` either, "this" one."""
 
     is_release: bool

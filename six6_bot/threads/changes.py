@@ -1,8 +1,8 @@
 """What people have done on a thread between a question and the moment at which its answer is carried out."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum
+from typing import NamedTuple
 
 from six6_bot.protocol.outbox import NEEDS_DECISION
 from six6_bot.text.commands import parse_command
@@ -36,8 +36,7 @@ class Change(Enum):
     REOPENED = "it was reopened"
 
 
-@dataclass(frozen=True)
-class ThreadChange:
+class ThreadChange(NamedTuple):
     """One change to an issue or a pull request."""
 
     kind: Change

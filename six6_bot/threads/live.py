@@ -1,8 +1,7 @@
 """Fetches one thread as it is now: to check an answer, or for a model that needs its posts whole. Nothing is stored."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from six6_bot.github.forge import Forge
 from six6_bot.protocol.errors import ForgeError, Gone
@@ -18,8 +17,7 @@ from six6_bot.threads.timeline import Timeline, apparent_trust
 _LISTS_OF_POSTS = ("firstComments", "comments", "reviews", "replies")
 
 
-@dataclass(frozen=True)
-class LiveThread:
+class LiveThread(NamedTuple):
     """A thread as it is on GitHub now. Its texts are not masked, and the bot's own posts are among them."""
 
     title: str

@@ -1,7 +1,7 @@
 """Tells whether a report is severe: by its labels, by the project's history, or by its own words."""
 
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.phrases import listing
@@ -14,8 +14,7 @@ _UNNAMED = "a possibly severe fault"
 """Stands for the kind where neither a label nor the report's own words state one."""
 
 
-@dataclass(frozen=True)
-class Severity:
+class Severity(NamedTuple):
     kind: str
     """Such as "a crash"."""
     reason: str

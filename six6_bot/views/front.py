@@ -6,8 +6,8 @@ stays in the fold. It goes by whole days, so time alone changes the front once a
 """
 
 from collections import Counter
-from dataclasses import dataclass
 from datetime import date, datetime, timedelta, tzinfo
+from typing import NamedTuple
 
 from six6_bot.protocol.health import Check
 from six6_bot.rules.importance import MINOR, NOTABLE, PRESSING
@@ -30,8 +30,7 @@ _DAYS_REMEMBERED = 28
 _LONGEST_RUN = 14
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     """What stands where at one moment. Both lists have the weightiest line first."""
 
     front: list[Entry]

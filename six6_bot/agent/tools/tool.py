@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 from urllib.parse import quote
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
@@ -69,8 +69,7 @@ def paged(heading: str, lines: list[str], first_line: int, sources: list[Evidenc
     return ToolResult(text, [source for source in sources if f"[{source.label}]" in text])
 
 
-@dataclass(frozen=True)
-class Tool:
+class Tool(NamedTuple):
     """A function that a model can call."""
 
     help: str

@@ -4,14 +4,13 @@ The patterns see a line with its tabs as four spaces, and with paths in the work
 """
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from six6_bot.text import lazy_re
 from six6_bot.threads.posts.traces import FATAL_OUTPUT
 
 
-@dataclass(frozen=True)
-class ReportForm:
+class ReportForm(NamedTuple):
     """One way of reporting a failure."""
 
     start: re.Pattern[str]

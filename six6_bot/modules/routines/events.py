@@ -1,7 +1,7 @@
 """Asks GitHub whether the release or the closing that a routine waits for has come. Any repository will do."""
 
-from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 from six6_bot.github.forge import Forge
 from six6_bot.modules import Context
@@ -20,8 +20,7 @@ _ROOM_FOR_A_POST = 600
 _LAST_POSTS = 4
 
 
-@dataclass(frozen=True)
-class Occasion:
+class Occasion(NamedTuple):
     """Why a routine runs now."""
 
     at: datetime

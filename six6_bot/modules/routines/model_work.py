@@ -1,9 +1,9 @@
 """Has the assistant carry out a routine's task, or take one night's step of research, and keeps the routine's page."""
 
 import re
-from dataclasses import dataclass
 from datetime import datetime
 from textwrap import indent
+from typing import NamedTuple
 
 from six6_bot.agent.answers import Answer, as_comment, sources_behind
 from six6_bot.agent.personas import ROUTINE
@@ -35,8 +35,7 @@ class ResearchStep(Answer):
     is_done: bool | None = False
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(NamedTuple):
     """What the model wrote, in Markdown. It is empty if there was nothing to say."""
 
     text: str

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from six6_bot.text.redact.secret_values import MASK, is_placeholder, is_scrambled, is_words
 
@@ -55,8 +55,7 @@ _SHORTEST_SURE_KEY = 12
 _SHORTEST_DOUBTFUL_KEY = 16
 
 
-@dataclass(frozen=True)
-class _Assignment:
+class _Assignment(NamedTuple):
     """A secret-like name with the start of its value."""
 
     match: re.Match[str]

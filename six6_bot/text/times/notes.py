@@ -4,9 +4,10 @@ import re
 from calendar import SUNDAY
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 from itertools import pairwise
+from typing import NamedTuple
 
 from six6_bot.text import lazy_re
 from six6_bot.text.times import UnclearTime
@@ -39,8 +40,7 @@ _FEWEST_TERMS_OF_AN_EVENT = 2
 _NOT_THE_COMING_ONE = lazy_re.compile(r"(?i)\b(?:last|since|every|each) $")
 
 
-@dataclass(frozen=True)
-class ComingDate:
+class ComingDate(NamedTuple):
     """A day that a note speaks of, with the sentences that belong to it."""
 
     at: datetime

@@ -1,7 +1,7 @@
 """Finds the posts that have lost words between two readings of a thread."""
 
-from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 from six6_bot.text.spelling import is_respelling
 from six6_bot.threads.erasure.quotations import words_of
@@ -10,8 +10,7 @@ from six6_bot.threads.queries import FIRST_COMMENTS
 from six6_bot.threads.thread import Thread
 
 
-@dataclass(frozen=True)
-class Removal:
+class Removal(NamedTuple):
     """A text that is no longer on GitHub as it was stored."""
 
     post_id: str

@@ -1,9 +1,8 @@
 """Defines a turn: who must act next on a thread, since when, and why."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from six6_bot.threads.event import Event
 
@@ -47,8 +46,7 @@ class Reason(Enum):
         self.words = words
 
 
-@dataclass(frozen=True)
-class Turn:
+class Turn(NamedTuple):
     why: Reason
     cause: Event
     """What began it."""
