@@ -5,15 +5,16 @@ import re
 from github import GithubException
 
 from six6_bot.protocol.errors import BadToken, Forbidden, ForgeError, Gone, Invalid, Locked, RateLimited
+from six6_bot.text import lazy_re
 
 _LONGEST_MESSAGE = 300
-_UP_TO_REPOSITORY = re.compile(r"^.*?/(?:repos/[^/]+/[^/]+|repositories/\d+)")
+_UP_TO_REPOSITORY = lazy_re.compile(r"^.*?/(?:repos/[^/]+/[^/]+|repositories/\d+)")
 # The item is locked, its author has blocked the bot, or it has reached GitHub's limit of 2500 comments.
-_CLOSED_TO_COMMENTS = re.compile(r"(?i)\blocked\b|blocked|\b2500\b")
-_ABOUT_PERMISSION = re.compile(
+_CLOSED_TO_COMMENTS = lazy_re.compile(r"(?i)\blocked\b|blocked|\b2500\b")
+_ABOUT_PERMISSION = lazy_re.compile(
     r"(?i)not accessible|permission|\brights\b|\bscopes?\b|\b(?:push|write|admin) access\b|^forbidden$|^$"
 )
-_COMMIT_COMMENTS = re.compile(r"/commits/\w+/comments$")
+_COMMIT_COMMENTS = lazy_re.compile(r"/commits/\w+/comments$")
 _PERMISSION_BY_PATH = {
     "/actions/": "actions",
     "/dependabot/": "vulnerability-alerts",

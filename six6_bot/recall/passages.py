@@ -1,6 +1,5 @@
 """Cuts each file that recall searches into passages."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
@@ -18,6 +17,7 @@ from six6_bot.store.files import DECISIONS, FACTS, MEDITATION, MEMORY, SEEDS
 from six6_bot.store.journal import shards
 from six6_bot.store.memory_file import FACT_ID
 from six6_bot.store.records import Lines
+from six6_bot.text import lazy_re
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import plain
 from six6_bot.text.phrases import sentence
@@ -34,16 +34,16 @@ SIGNAL_KINDS: tuple[PassageKind, ...] = ("report", "signal")
 """The kinds that are made from a signal, and have its id."""
 
 # How a note names who spoke: "Ada: ...", "**Ada Lovelace:** ..." or "@ada: ...".
-_SPEAKER = re.compile(r"\**@?(?P<name>[^\W\d][\w.-]{0,30}(?: [A-Z][\w.-]{0,30})?)\**(?::\** |\uff1a)")
+_SPEAKER = lazy_re.compile(r"\**@?(?P<name>[^\W\d][\w.-]{0,30}(?: [A-Z][\w.-]{0,30})?)\**(?::\** |\uff1a)")
 # A line that the bot wrote in MEMORY.md: "- The text (author, 2026-01-31, more) `fact-1a2b3c4d`".
-_FACT_LINE = re.compile(
+_FACT_LINE = lazy_re.compile(
     r"(?s)(?=.*\)\s`fact-[0-9a-f]{8}`\Z)"  # Checking the end first keeps the search linear.
     r"(?P<text>.*)\s\((?P<author>[^()]*),\s(?P<date>\d{4}-\d\d-\d\d)(?:,\s.*)?\)\s`fact-[0-9a-f]{8}`"
 )
 _LOGS = "memory/**/*.[mM][dD]"
 _LONGEST_TITLE = 80
-_BULLET = re.compile(r"^[-*+]\s+")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_BULLET = lazy_re.compile(r"^[-*+]\s+")
+_DATE = lazy_re.compile(r"\d{4}-\d\d-\d\d")
 
 
 @dataclass(frozen=True)

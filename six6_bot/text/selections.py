@@ -3,8 +3,10 @@
 import re
 from typing import NamedTuple
 
+from six6_bot.text import lazy_re
+
 _NUMBERS = r"#?\d\d?(?:(?:,? and |, ?| ?[-&] ?| )#?\d\d?){0,20}"
-_SELECTION = re.compile(
+_SELECTION = lazy_re.compile(
     rf"(?i)(?:yes,? )?(?:(?:only )?(?P<only>{_NUMBERS})|all(?: of them)?"
     rf"|(?:all,? (?:but|except)|except|but not)(?: for)? (?P<left_out>{_NUMBERS}))"
 )

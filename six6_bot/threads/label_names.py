@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal
 
+from six6_bot.text import lazy_re
 from six6_bot.threads.posts.cues import CRASH, LOST_DATA, REGRESSION, VULNERABILITY
 
 SEVERE = "a severe report"
@@ -20,15 +21,15 @@ _SEVERE_NAMES = {
     REGRESSION: r"regressions?",
     SEVERE: r"critical|blocker|sev(?:erity)? ?[01]|p0",
 }
-_AREA_PREFIX = re.compile(r"(?i)(?:a|area|component|module|team|topic) ?[-:/]")
-_NOT_THE_FAULT = re.compile(r"\b(?:not?|non|tests?|reporter|reporting|needs?)\b")
-_STATE = re.compile(
+_AREA_PREFIX = lazy_re.compile(r"(?i)(?:a|area|component|module|team|topic) ?[-:/]")
+_NOT_THE_FAULT = lazy_re.compile(r"\b(?:not?|non|tests?|reporter|reporting|needs?)\b")
+_STATE = lazy_re.compile(
     r"""(?x) ^(?:[spe]\ |p\d|has\ |closed\ |resolution\ |complexity\ |difficulty\ |effort\ |size\ |six6\ |topic\ lab)
     | \b(?: needs? | status | priority | prio | waiting | awaiting | blocked | stale | triaged? | duplicate | invalid
       | won\ ?t\ ?fix | confirmed | unconfirmed | backport | good\ first | help\ wanted | up\ for\ grabs | in\ progress
       | not\ planned | spam | locked | fixed | released )\b"""
 )
-_TYPE = re.compile(r"^(?:type|kind|c) |^(?:bug|defect|enhancement|feature|feature request|question|support|task)$")
+_TYPE = lazy_re.compile(r"^(?:type|kind|c) |^(?:bug|defect|enhancement|feature|feature request|question|support|task)$")
 
 
 def _words(label: str) -> str:

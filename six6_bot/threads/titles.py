@@ -1,21 +1,21 @@
 """Compares two titles by what their writers chose to say."""
 
-import re
 from collections import Counter, defaultdict
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
+from six6_bot.text import lazy_re
 from six6_bot.text.terms import terms
 
 if TYPE_CHECKING:
     from six6_bot.threads.similarity import SimilarityIndex
 
-_DOT_IN_NAME = re.compile(r"(?<=[^\W\d])\.(?=[^\W\d]\w)")
-_ELISION = re.compile(r"\b[^\W\d_]['\u2019](?=\w)")
+_DOT_IN_NAME = lazy_re.compile(r"(?<=[^\W\d])\.(?=[^\W\d]\w)")
+_ELISION = lazy_re.compile(r"\b[^\W\d_]['\u2019](?=\w)")
 """A word that is cut to one letter, as in "d'ouvrir"."""
-_COMPONENT_PREFIX = re.compile(r"^(?:[^\s_]+: |\[[^\]]{1,30}\]:? )")
-_HEADING = re.compile(r"(?P<heading>.{1,60}?)(?:: | [-\u2013\u2014|] )(?P<rest>.*)")
-_ENDS_IN_PREPOSITION = re.compile(r"(?i)\b(?:on|in|at|of|from|for|with|under)(?: the| an?)?$")
+_COMPONENT_PREFIX = lazy_re.compile(r"^(?:[^\s_]+: |\[[^\]]{1,30}\]:? )")
+_HEADING = lazy_re.compile(r"(?P<heading>.{1,60}?)(?:: | [-\u2013\u2014|] )(?P<rest>.*)")
+_ENDS_IN_PREPOSITION = lazy_re.compile(r"(?i)\b(?:on|in|at|of|from|for|with|under)(?: the| an?)?$")
 _GENERIC_WORDS = "bug issue problem error throw raise fail failure wrong incorrect broken work cause crash assertion"
 """Words that say only that something is amiss."""
 _FEWEST_WORDS_IN_AN_ENDING = 2

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from six6_bot.store.disk import write_atomically
 from six6_bot.store.files import THREADS_FOLDER
+from six6_bot.text import lazy_re
 from six6_bot.text.redact import MASK, register_secret
 
 WITHHELD_BODY = f"{MASK} This text was withheld, because GitHub's push protection found a secret in it."
@@ -24,15 +25,15 @@ _KEY_LENGTH = 16
 """A new word of this length may be a key, and any text that holds as much of it is taken for a copy."""
 _STRANGERS_FOLDERS = (THREADS_FOLDER, "data/signals/")
 
-_REFUSAL = re.compile(r"(?i)cannot contain secrets|GH009")
-_PLACE = re.compile(r"(?m)\bpath: *+(?P<path>.{0,300}?)(?::(?P<line>\d{1,9}))?[ \t\r]{0,100}+$")
-_WORD = re.compile(r"[\w+=-]+", re.ASCII)
-_TIME = re.compile(r"\d{4}-\d\d-\d\d[\dT:.+Z -]*")
-_JSON_STRING = re.compile(r'"(?P<text>(?:[^"\\]|\\.)*+)"(?P<colon>\s*:)?')
+_REFUSAL = lazy_re.compile(r"(?i)cannot contain secrets|GH009")
+_PLACE = lazy_re.compile(r"(?m)\bpath: *+(?P<path>.{0,300}?)(?::(?P<line>\d{1,9}))?[ \t\r]{0,100}+$")
+_WORD = lazy_re.compile(r"[\w+=-]+", re.ASCII)
+_TIME = lazy_re.compile(r"\d{4}-\d\d-\d\d[\dT:.+Z -]*")
+_JSON_STRING = lazy_re.compile(r'"(?P<text>(?:[^"\\]|\\.)*+)"(?P<colon>\s*:)?')
 _PROSE_KEYS = {"title", "excerpt", "fatal", "trace", "summary", "body", "text", "note", "msg", "topic", "description"}
 """These hold prose even if it is one word. Under any other key, prose is told by its spaces."""
 # The time and the job in a daily log mark a line as the bot's own, and the id at its end marks a fact.
-_MARKDOWN_LINE = re.compile(
+_MARKDOWN_LINE = lazy_re.compile(
     r"(?:- \*\*\[[\d:]+\]\*\* (?:[a-z-]+: )?|\s*(?:[-*#]+ )?)(?P<text>.*?)(?: `fact-[0-9a-f]{8}`)?\r?"
 )
 

@@ -65,9 +65,9 @@ _ZONE = lazy_re.compile(r"""(?ix)
     (?:\ in)?\ ?\(?(?P<name>(?:utc|gmt)(?:\ ?[+-]\d\d?(?::?\d\d)?)?|(?<=\d)z|(?<=:\d\d)\ ?[+-]\d\d:?\d\d
     |(?:africa|america|asia|atlantic|australia|europe|indian|pacific)/[\w/-]+|[ecmp][sd]?t|cest?|cet|[ijb]st
     |(?-i:[A-Z]{2,3}T)|(?:(?-i:(?:[A-Z]\w+\ ){1,2})|(?:local|my|our|eastern|pacific)\ )time)\b\)?""")
-_BETWEEN_PARTS = re.compile(r",? |(?<=\dT)")
-_START = re.compile(r"(?<![\w/:.#$+'\u2019-])[\w@~]")
-_ENDS_AN_ORDINAL = re.compile(r"(?i) (?!(?:at|to|about|that|and|or|in|i|we)\b)\w")
+_BETWEEN_PARTS = lazy_re.compile(r",? |(?<=\dT)")
+_START = lazy_re.compile(r"(?<![\w/:.#$+'\u2019-])[\w@~]")
+_ENDS_AN_ORDINAL = lazy_re.compile(r"(?i) (?!(?:at|to|about|that|and|or|in|i|we)\b)\w")
 
 DAY_KINDS = frozenset({"date", "span", "near", "period", "weekday", "ordinal", "month", "year"})
 TIME_KINDS = frozenset({"clock", "daypart", "zone"})

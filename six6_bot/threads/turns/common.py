@@ -2,13 +2,14 @@
 
 import re
 
+from six6_bot.text import lazy_re
 from six6_bot.threads.event import Event
 from six6_bot.threads.exchange import Exchange, after
 from six6_bot.threads.posts.speech import Act
 from six6_bot.threads.turns.turn import Reason, Turn
 
 # These are matched against a label's words, so "S-waiting-on-author" reads as "s waiting on author".
-_WAITS_FOR_AUTHOR = re.compile(
+_WAITS_FOR_AUTHOR = lazy_re.compile(
     r"""\b(?: (?:a?wait(?:ing|s)?|needs?|pending|requires?) \ (?:(?:on|for|more|a)\ )?
             (?: author|reporter|op|user|contributor|submitter|customer|response|reply|info\w*|feedback|repro\w*|details
               | changes|work|rebase|revision|tests?|mcve|mre|mwe|cla )
@@ -16,8 +17,8 @@ _WAITS_FOR_AUTHOR = re.compile(
         | needinfo | (?:merge|has)\ conflicts? | ci\ failed | wip | work\ in\ progress )\b""",
     re.VERBOSE,
 )
-_NAMES_MAINTAINERS = re.compile(r"\b(?:maintainers?|team|review(?:ers?)?|triage)\b")
-_BLOCKED = re.compile(r"\b(?:blocked|on hold|do not merge|dont merge|postponed|wontfix|up for grabs)\b|^hold$")
+_NAMES_MAINTAINERS = lazy_re.compile(r"\b(?:maintainers?|team|review(?:ers?)?|triage)\b")
+_BLOCKED = lazy_re.compile(r"\b(?:blocked|on hold|do not merge|dont merge|postponed|wontfix|up for grabs)\b|^hold$")
 
 
 def by_label(exchange: Exchange, authors_moves: list[Event]) -> Turn | None:
