@@ -118,7 +118,7 @@ def _split_front_matter(path: Path) -> tuple[dict[str, object], str]:
     text = read_config(path, path).lstrip()
     handler = YAMLHandler()
     try:
-        if handler.detect(text):
+        if handler.detect(text) and path.parent != bundled("prompts"):  # The check is slow, and those are ours.
             yaml_text, _ = handler.split(text)
             check_yaml_size(yaml_text, path)
         return frontmatter.parse(text)

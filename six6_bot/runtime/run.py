@@ -20,7 +20,6 @@ from six6_bot.protocol.outbox import Write
 from six6_bot.protocol.ports import Deadline, StateBackend, Tracker
 from six6_bot.protocol.settings import Settings
 from six6_bot.reading import Sense
-from six6_bot.rules.policy.mutes import pause_in_force
 from six6_bot.runtime import ageing, claims, delivery, front, notifying, pages, receipts, recovery, renaming, sensing
 from six6_bot.runtime.attempt import Attempt
 from six6_bot.runtime.hearing import show_as_heard
@@ -29,7 +28,7 @@ from six6_bot.runtime.own_posts import own_posts
 from six6_bot.sources.notes import NotesSense
 from six6_bot.sources.registry import label_of
 from six6_bot.store.disk import Store
-from six6_bot.store.files import CURSORS, DECISIONS, FINDINGS, INBOX
+from six6_bot.store.files import CURSORS, FINDINGS, INBOX
 from six6_bot.text.phrases import count
 from six6_bot.threads.world import World
 
@@ -199,7 +198,7 @@ class Run:
         """Repeats a stage until its jobs are quiet, since they hand work to each other through files."""
         previous_inbox = None
         for _ in range(_MOST_PASSES):
-            self.agent.paused = pause_in_force(DECISIONS.view(self.store), self.now) is not None
+            self.agent.paused = attempt.context.is_paused
             busy_jobs = attempt.stage(stage)
             inbox = self.store.read_bytes(INBOX.name)
             has_new_tasks = bool(inbox) and inbox != previous_inbox
