@@ -76,11 +76,15 @@ def waits_for_a_response(items: Iterable[Thread]) -> list[Wait]:
 def waits_for_a_review(items: Iterable[Thread]) -> list[Wait]:
     """Returns how long each outsider's pull request waited until a maintainer reviewed or approved it.
 
-    One that was merged with no review is left out: it had none, and waits for none.
+    With no review, a merge ends the wait. One that was merged so within a day needed no review, and is left out.
     """
-    reviews = [(exchange, _reviews(exchange)) for exchange in _outsiders_threads(items) if exchange.item.is_pull]
-    waits = [_wait(exchange, given) for exchange, given in reviews if given or not _merges(exchange)]
-    return [wait for wait in waits if wait]
+    waits = []
+    for exchange in _outsiders_threads(item for item in items if item.is_pull):
+        reviews = _reviews(exchange)
+        wait = _wait(exchange, reviews or _merges(exchange))
+        if wait and (reviews or wait.lasts_at(wait.began + _SHORTEST_VAIN_WAIT)):
+            waits.append(wait)
+    return waits
 
 
 def _outsiders_threads(items: Iterable[Thread]) -> list[Exchange]:

@@ -184,14 +184,17 @@ class TestPulse:
         local_bot.run()
         assert page_of(local_bot).table("pulse-issues")[0] == ["Mar 2026", "5", "3 hours", "0"]
 
-    @pytest.mark.parametrize("ending", ["its author closes it", "a maintainer closes it", "draft", "draft and ready"])
+    @pytest.mark.parametrize("ending", ["author closes", "maintainer closes", "merge", "draft", "draft and ready"])
     def test_past_months_stay_as_they_were_when_a_neglected_pull_request_ends(self, local_bot, repo, clock, ending):
         number = repo.open_pull("Add a lid")
         clock.advance(days=72)
         local_bot.run()
         before = page_of(local_bot).table("pulse-reviews")
         assert before[:2] == [["Mar 2026", "1", "too few", "1"], ["Apr 2026", "0", "none", "1"]]
-        if "draft" in ending:
+        if ending == "merge":
+            repo.merge(number)
+            before[0][2] = "all in 73 days"
+        elif "draft" in ending:
             repo.set_draft(number, draft=True)
         else:
             repo.close(number, by="user" if "author" in ending else "owner")
