@@ -13,6 +13,7 @@ from six6_bot.store.files import HEALTH
 from six6_bot.store.last_run import noted_run
 from six6_bot.store.unreadable import unreadable_notices
 from six6_bot.text.inert import outside_line
+from six6_bot.threads.unseen import refused_kind
 
 _FROM_GOOD_TO_BAD = ("ok", "warn", "error")
 
@@ -34,7 +35,7 @@ def run(context: Context) -> list[Thought]:
         jobs_with_thoughts |= {jobs.MEMORY.name, jobs.BRIEF.name}  # They rewrite the pages after any change.
     if thoughts:
         jobs_with_thoughts.add(jobs.MONITOR.name)
-    health.unread_since = _unread_since(context, health, failing)
+    health.unread_since = _unread_since(context, health, checks)
     update(health, checks, context.agent.models, jobs_with_thoughts, context.now)
     HEALTH.save(context.store, health)
 
@@ -54,13 +55,16 @@ def _own_notices(context: Context) -> list[Notice]:
     return [notice for notice in notices if str(notice) not in already_reported]
 
 
-def _unread_since(context: Context, before: Health, failing: dict[str, Check]) -> datetime | None:
+def _unread_since(context: Context, before: Health, checks: list[Check]) -> datetime | None:
     """Returns since when the project has not been read on GitHub, or None if this run has read it.
 
     That is the time of the last good run. Where that is not known, as on Actions, it is the time of the first bad one.
     """
     project = context.access.project
-    if failing.keys().isdisjoint([NO_TOKEN, project, f"{project} repository"]):
+    failed = {check.name for check in checks if check.status != "ok"}
+    every_kind = {refused_kind(project, "issue").source, refused_kind(project, "pull").source}
+    has_no_threads = every_kind <= {check.name for check in checks}
+    if failed.isdisjoint([NO_TOKEN, project, f"{project} repository"]) and not has_no_threads:
         return None
     if before.unread_since:
         return before.unread_since

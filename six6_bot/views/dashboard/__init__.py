@@ -46,8 +46,9 @@ def dashboard(
     """Returns the dashboard's HTML. `state_page` is the address under which the state's own files can be opened."""
     deployment = deployment or Deployment(base_dir=str(store.root))
     condition = condition_of(store, deployment, now)
-    # An age would count up to now, although nothing is known of the time since the last run.
-    brief = compose_brief(store, settings, now, dated=not condition.silent_for, checks=condition.checks)
+    # An age would count up to now, although nothing is known of the time since the project was last read.
+    gives_ages = not condition.silent_for and not condition.unread_since
+    brief = compose_brief(store, settings, now, dated=gives_ages, checks=condition.checks)
     world = World(store, FINDINGS.view(store).project, settings)
     return _render_page(
         "page",

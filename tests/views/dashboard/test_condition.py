@@ -99,6 +99,22 @@ def test_a_bot_that_loses_its_token_names_the_last_day_on_which_it_read(local_bo
     assert "unread" not in page_of(local_bot).text()
 
 
+def test_a_token_that_may_read_neither_issues_nor_pull_requests_leaves_github_unread(local_bot, repo, github, clock):
+    repo.open_pull("Add a lid")
+    clock.advance(days=7)
+    local_bot.run()
+    del github.scopes["pull-requests"]
+    local_bot.run()
+    assert "unread" not in page_of(local_bot).text("alerts")
+    del github.scopes["issues"]
+    clock.advance(days=20)
+    local_bot.run()
+    page = page_of(local_bot)
+    assert "GitHub has been unread since 9 Mar 2026" in page.text("alerts")
+    assert "since 2 March" in page.text("owed")
+    assert "working day" not in page.text("owed")
+
+
 def test_a_fork_that_cannot_read_its_project_says_so_and_one_that_misses_another_does_not(bot, github):
     github.repo("other/library")
     bot.settings("watch: [other/library, other/missing]")
