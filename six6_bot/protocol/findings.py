@@ -142,6 +142,7 @@ class Findings(Versioned):
     open: list[Finding] = []
     people_behind_an_idea: int = Field(default=0, description="How many it takes, going by the project's size.")
     dormant: int = Field(default=0, description="How many open threads no person has touched for 180 days.")
+    unwatched: list[str] = Field(default=[], description="The repositories that were read once and no longer are.")
     basis: str = Field(default="", description="A digest of the settings and the code that these were found with.")
     wake_at: Time | None = Field(default=None, description="When time alone next changes a rule's answer.")
 

@@ -62,6 +62,9 @@ def run(context: Context) -> list[Thought]:
     after.dormant = _count_dormant(given, unwatched)
     if after.dormant != before.dormant and not thoughts:
         thoughts.append(Thought(f"The count of dormant threads is now {after.dormant}").as_bookkeeping())
+    after.unwatched = sorted(unwatched)
+    if after.unwatched != before.unwatched and not thoughts:
+        thoughts.append(Thought("The watched repositories have changed").as_bookkeeping())
     after.wake_at = given.wake_at
     # With no basis the next tick is due, so a rule that failed is tried in every run, and its warning stands.
     after.basis = "" if runner.failures else basis

@@ -114,10 +114,11 @@ def _requests_with_no_line(world: World, now: datetime) -> list[Request]:
 
     A thread that has a finding is left out: it has a line, or that was muted or answered.
     """
+    unwatched = FINDINGS.view(world.store).unwatched
     cited = {piece.subject for finding in FINDINGS.view(world.store).open for piece in finding.evidence}
     requests = []
     for thread in world.open_threads():
-        if thread.subject in cited or thread.dormant_from <= now:
+        if thread.subject in cited or thread.repo in unwatched or thread.dormant_from <= now:
             continue
         for login, event in open_requests(thread).items():
             is_owed_review = event.kind == "review_requested" and whose_turn(thread, world).whose == "maintainers"

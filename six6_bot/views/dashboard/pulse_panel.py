@@ -8,7 +8,7 @@ from itertools import pairwise
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import LOCAL
-from six6_bot.store.files import CURSORS
+from six6_bot.store.files import CURSORS, FINDINGS
 from six6_bot.threads.pulse import Pace, Wait, pace, waits_for_a_response, waits_for_a_review
 from six6_bot.threads.thread import DORMANT_AFTER, Thread
 from six6_bot.threads.turns import whose_turn
@@ -62,34 +62,37 @@ class PulsePanel:
 
 
 def pulse_panel(world: World, settings: Settings, now: datetime) -> PulsePanel | None:
-    """Returns the pulse of the last twelve months, or None for a mind that knows of no issue or pull request."""
+    """Returns the pulse of the last twelve months, or None for a mind that knows of no thread on GitHub."""
     starts = _month_starts(now.astimezone(settings.zone))
     cursors = CURSORS.view(world.store)
-    threads = [item for item in world.threads() if item.kind != "discussion" and item.repo != LOCAL]
+    left_out = {LOCAL, *FINDINGS.view(world.store).unwatched}
+    threads = [thread for thread in world.threads() if thread.repo not in left_out]
     if not threads:
         return None
-    measured = [item for item in threads if item.opened.at >= starts[0]]
-    measured = [item for item in measured if can_be_measured(item, cursors, settings)]
+    recent = [thread for thread in threads if thread.opened.at >= starts[0]]
+    measured = [thread for thread in recent if can_be_measured(thread, cursors, settings)]
     waits_by_name = {
-        "issues": waits_for_a_response(item for item in measured if item.is_issue),
-        "pulls": waits_for_a_response(item for item in measured if item.is_pull),
+        "issues": waits_for_a_response(thread for thread in measured if thread.is_issue),
+        "pulls": waits_for_a_response(thread for thread in measured if thread.is_pull),
         "reviews": waits_for_a_review(measured),
     }
-    open_items = [item for item in world.open_threads() if item.repo != LOCAL]
-    dormant = [_dormant(item, world) for item in open_items if item.dormant_from <= now]
-    turns = {item: "dormant" if item.dormant_from <= now else whose_turn(item, world).whose for item in open_items}
+    open_threads = [thread for thread in world.open_threads() if thread.repo not in left_out]
+    dormant = [_dormant(thread, world) for thread in open_threads if thread.dormant_from <= now]
+    turns = {
+        thread: "dormant" if thread.dormant_from <= now else whose_turn(thread, world).whose for thread in open_threads
+    }
     return PulsePanel(
-        pulls=Counter(turn for item, turn in turns.items() if item.is_pull),
-        others=Counter(turn for item, turn in turns.items() if not item.is_pull),
+        pulls=Counter(turn for thread, turn in turns.items() if thread.is_pull),
+        others=Counter(turn for thread, turn in turns.items() if not thread.is_pull),
         dormant=sorted(dormant, key=lambda each: (not each.is_owed, each.touched_at)),
         measures=[Measure(name, _months(waits, starts)) for name, waits in waits_by_name.items() if waits],
         since=min((wait.began for waits in waits_by_name.values() for wait in waits), default=None),
     )
 
 
-def _dormant(item: Thread, world: World) -> DormantThread:
-    is_owed = whose_turn(item, world).whose == "maintainers"
-    return DormantThread(world.cite_thread(item), item.dormant_from - DORMANT_AFTER, is_owed)
+def _dormant(thread: Thread, world: World) -> DormantThread:
+    is_owed = whose_turn(thread, world).whose == "maintainers"
+    return DormantThread(world.cite_thread(thread), thread.dormant_from - DORMANT_AFTER, is_owed)
 
 
 def _month_starts(local_now: datetime) -> list[datetime]:

@@ -86,3 +86,20 @@ def test_its_review_has_each_last_word_and_no_command_that_closes_all(old, repo)
     repo.comment(review["number"], page.command("approve").replace("NUMBERS", "2"))
     old.run()
     assert [repo.issues[number]["state"] for number in (1, 2)] == ["closed", "open"]
+
+
+def test_a_repository_that_is_no_longer_watched_leaves_the_page(bot, github, clock):
+    library = github.repo("other/library")
+    library.open("Add a lid")
+    clock.advance(days=200)
+    library.comment(library.open("Add a spout"), "@owner, can you look?", by="user")
+    bot.settings("watch: [owner/project, other/library]\nmaintainers: [owner]")
+    bot.run()
+    page = page_of(bot)
+    assert "Add a lid" in page.text("backlog")
+    assert "Add a spout" in page.text("asked")
+    bot.settings("maintainers: [owner]")
+    bot.run()
+    page = page_of(bot)
+    assert "other/library" not in page.text()
+    assert page.table("turns") == []
