@@ -7,10 +7,13 @@ from datetime import datetime
 
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.reminders import Reminder
+from six6_bot.rules.policy.mutes import is_muted, mutes_in_force
 from six6_bot.rules.rule_input import cited_threads
 from six6_bot.rules.sections import DATES, DECIDE, YOUR_TURN, SectionKind
-from six6_bot.store.files import FINDINGS
+from six6_bot.store.files import DECISIONS, FINDINGS
+from six6_bot.threads.event import Event
 from six6_bot.threads.requests import open_requests
+from six6_bot.threads.thread import Thread
 from six6_bot.threads.turns import whose_turn
 from six6_bot.threads.world import World
 from six6_bot.views.brief import Brief
@@ -77,7 +80,7 @@ def brief_panel(brief: Brief, reminders: list[Reminder], world: World, now: date
     front = [line for section in brief.sections for line in section.lines]
     fold = [line for section in brief.fold for line in section.lines]
     groups: dict[SectionKind, RowGroup] = {}
-    requests = _requests_with_no_line(world, now)
+    requests = _requests_with_no_line(front + fold, world, now)
     people = Counter(request.login for request in requests)
     for line in front + fold:
         row = _row(line, world)
@@ -102,26 +105,37 @@ def _row(line: BriefLine, world: World) -> Row:
     threads = [thread for finding in line.findings for thread in cited_threads(finding, world)]
     asked = {login.lower() for finding in line.findings for login in finding.waits_on}
     asked.update(login for thread in threads for login in open_requests(thread))
-    actors = {(event.repo, event.actor) for thread in threads for event in thread.events}
-    actors.update((piece.repo, piece.by) for piece in line.evidence)
-    maintainers = {login.lower() for repo, login in actors if world.people.is_maintainer(repo, login)}
-    named = maintainers.intersection(re.findall(r"[\w-]+", f"{line.words} {line.remark}".lower()))
-    return Row(line, sorted(asked), sorted(asked | named))
+    return Row(line, sorted(asked), sorted(asked | _maintainers_named(line, threads, world)))
 
 
-def _requests_with_no_line(world: World, now: datetime) -> list[Request]:
-    """Returns the open questions to maintainers, and the reviews that they owe, newest first.
+def _maintainers_named(line: BriefLine, threads: list[Thread], world: World) -> set[str]:
+    """Returns their logins. A login can be an ordinary word, so without an @ it counts only if they took part."""
+    text = f"{line.words} {line.remark}".lower()
+    took_part = {event.actor.lower() for thread in threads for event in thread.events}
+    took_part.update(piece.by.lower() for piece in line.evidence)
+    named = took_part.intersection(re.findall(r"[\w-]+", text)).union(re.findall(r"@([\w-]+)", text))
+    return {login for login in named if any(world.people.is_maintainer(piece.repo, login) for piece in line.evidence)}
 
-    A thread that has a finding is left out: it has a line, or that was muted or answered.
-    """
-    unwatched = FINDINGS.view(world.store).unwatched
-    cited = {piece.subject for finding in FINDINGS.view(world.store).open for piece in finding.evidence}
+
+def _requests_with_no_line(lines: list[BriefLine], world: World, now: datetime) -> list[Request]:
+    """Returns what maintainers were asked on the threads that are not in a line, muted or dormant, newest first."""
+    findings = FINDINGS.view(world.store)
+    mutes = mutes_in_force(DECISIONS.view(world.store))
+    left_out = {piece.subject for line in lines for finding in line.findings for piece in finding.evidence}
+    left_out.update(piece.subject for each in findings.open if is_muted(each, mutes) for piece in each.evidence)
+    left_out.update(subject for mute in mutes for subject in mute.muted)
     requests = []
     for thread in world.open_threads():
-        if thread.subject in cited or thread.repo in unwatched or thread.dormant_from <= now:
+        if thread.subject in left_out or thread.repo in findings.unwatched or thread.dormant_from <= now:
             continue
         for login, event in open_requests(thread).items():
-            is_owed_review = event.kind == "review_requested" and whose_turn(thread, world).whose == "maintainers"
-            if (event.has_text or is_owed_review) and world.people.is_maintainer(thread.repo, login):
+            if world.people.is_maintainer(thread.repo, login) and _is_owed(event, login, world):
                 requests.append(Request(login, world.cite_thread(thread), in_words(event, world)))
     return sorted(requests, key=lambda request: request.event.at, reverse=True)
+
+
+def _is_owed(request: Event, login: str, world: World) -> bool:
+    """A question always is. A review or an assignment is if another asked for it, and it is not the author's turn."""
+    if request.has_text:
+        return True
+    return request.actor.lower() != login and whose_turn(request.thread, world).whose != "author"

@@ -48,6 +48,32 @@ def test_a_line_that_names_a_maintainer_is_theirs_although_it_waits_on_another(p
     assert "Add a lid" not in theirs
 
 
+def test_a_line_that_quotes_a_mention_is_theirs_although_they_never_took_part(project, repo, clock):
+    repo.comment(repo.open_pull("Add a lid"), "@Writer Sorry, not sure who I should ping. It needs a run.", by="user")
+    clock.advance(days=7)
+    project.run()
+    assert "@Writer Sorry" in lines_for(page_of(project), "writer")
+
+
+def test_a_request_outlasts_an_answer_to_the_bots_question_and_not_a_mute(project, repo, clock):
+    number = repo.open("Crash on save", "Segmentation fault")
+    repo.comment(number, "@writer, can you look?", by="user")
+    clock.advance(days=3)
+    project.run()
+    project.six6("comment", 1, "/six6 reject")
+    assert "@writer, can you look?" in page_of(project).text("asked")
+    project.six6("mute", f"#{number}")
+    assert page_of(project).text("asked") == ""
+
+
+def test_what_another_has_assigned_to_them_is_theirs_and_what_they_took_is_not(project, repo):
+    repo.assign(repo.open("Add a lid"), ["writer"], by="owner")
+    repo.assign(repo.open("Add a spout"), ["writer"], by="writer")
+    project.run()
+    [request] = page_of(project).rows("asked")
+    assert request == "#2 Add a lid For writer. owner, 2 Mar 2026: assigned it to writer"
+
+
 def test_why_cites_the_step_that_began_the_wait_and_each_request(project, repo, clock):
     number = repo.open_pull("Add a lid", draft=True)
     clock.advance(days=1)
