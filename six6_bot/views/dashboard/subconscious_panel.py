@@ -1,4 +1,4 @@
-"""The dashboard's panel on the subconscious: its strength day by day, and the history of its strongest thoughts."""
+"""The dashboard's panel on the subconscious: its strength day by day, and the history of its strongest matters."""
 
 from bisect import bisect_left
 from dataclasses import dataclass, field
@@ -14,12 +14,12 @@ from six6_bot.views.dashboard.charts import BarChart, ChartPoint, bar_chart, ste
 _PERIOD_SHOWN = timedelta(days=183)
 _SHORTEST_PERIOD = timedelta(days=13)
 """Keeps a new mind's one bar from filling the chart."""
-_MOST_THOUGHTS = 60
+_MOST_MATTERS = 60
 
 
 @dataclass
-class ThoughtHistory:
-    """One thought's strength over time. `latest` is its last full record, and `path` draws its `points`."""
+class MatterHistory:
+    """One matter's strength over time. `latest` is its last full record, and `path` draws its `points`."""
 
     latest: Change
     points: list[ChartPoint] = field(default_factory=list)
@@ -29,6 +29,12 @@ class ThoughtHistory:
     def peak(self) -> float:
         """Returns the highest strength that it reached."""
         return max(point.value for point in self.points)
+
+    @property
+    def left_at(self) -> datetime | None:
+        """When it left the subconscious, if it has. Its words may have stopped being true since."""
+        last = self.points[-1]
+        return None if last.value else last.at
 
     def strength_before(self, moment: datetime) -> float:
         """Returns its strength just before a moment, which is 0 if it did not exist yet."""
@@ -45,15 +51,15 @@ class ThoughtHistory:
 
 @dataclass(frozen=True)
 class SubconsciousPanel:
-    """What the panel shows. `total` counts all thoughts of the period, and not only the strongest."""
+    """What the panel shows. `total` counts all matters of the period, and not only the strongest."""
 
     daily: BarChart
-    strongest: list[ThoughtHistory]
+    strongest: list[MatterHistory]
     total: int
 
 
 def subconscious_panel(store: Store, settings: Settings, now: datetime) -> SubconsciousPanel:
-    """Returns each day's strength by shelf, and the thoughts that got strongest and lasted longest."""
+    """Returns each day's strength by shelf, and the matters that got strongest and lasted longest."""
     zone = settings.zone
     histories = _histories(store, now)
     first_change_at = min((history.points[0].at for history in histories), default=now)
@@ -64,7 +70,7 @@ def subconscious_panel(store: Store, settings: Settings, now: datetime) -> Subco
     daily = {day: _strength_by_shelf(histories, day, zone) for day in days}
 
     ranked = sorted(histories, key=lambda history: (history.peak, history.area(now)), reverse=True)
-    strongest = ranked[:_MOST_THOUGHTS]
+    strongest = ranked[:_MOST_MATTERS]
     start = datetime.combine(first_day, time(), zone)
     end = start + timedelta(days=len(days))
     for history in strongest:
@@ -72,7 +78,7 @@ def subconscious_panel(store: Store, settings: Settings, now: datetime) -> Subco
     return SubconsciousPanel(daily=bar_chart(daily), strongest=strongest, total=len(histories))
 
 
-def _strength_by_shelf(histories: list[ThoughtHistory], day: date, zone: tzinfo) -> dict[str, int]:
+def _strength_by_shelf(histories: list[MatterHistory], day: date, zone: tzinfo) -> dict[str, int]:
     """Returns the total strength on each shelf at the end of a day."""
     end_of_day = datetime.combine(day + timedelta(days=1), time(), zone)
     totals: dict[str, int] = dict.fromkeys(SHELVES, 0)
@@ -83,13 +89,13 @@ def _strength_by_shelf(histories: list[ThoughtHistory], day: date, zone: tzinfo)
     return totals
 
 
-def _histories(store: Store, now: datetime) -> list[ThoughtHistory]:
-    """Returns the history of each thought that has a full record in the period shown."""
-    histories: dict[str, ThoughtHistory] = {}
+def _histories(store: Store, now: datetime) -> list[MatterHistory]:
+    """Returns the history of each matter that has a full record in the period shown."""
+    histories: dict[str, MatterHistory] = {}
     for change in _changes(store, now):
         is_full_record = bool(change.summary)
         if is_full_record:
-            history = histories.setdefault(change.id, ThoughtHistory(latest=change))
+            history = histories.setdefault(change.id, MatterHistory(latest=change))
             history.latest = change
         if change.id in histories:
             histories[change.id].points.append(ChartPoint(change.at, max(0, change.strength)))
@@ -97,7 +103,7 @@ def _histories(store: Store, now: datetime) -> list[ThoughtHistory]:
 
 
 def _changes(store: Store, now: datetime) -> list[Change]:
-    """Returns the recorded changes of the months shown, and then a full record of each present thought."""
+    """Returns the recorded changes of the months shown, and then a full record of each present matter."""
     first_month = f"{now - _PERIOD_SHOWN:%Y-%m}"
     changes = []
     for file_name in store.names(course_of("*").name):

@@ -45,6 +45,15 @@ def test_a_quiet_bot_is_well_although_its_state_is_as_old_as_a_dead_ones(local_b
     assert "It has been quiet since 2 Mar 2026" in page.text("health")
 
 
+def test_it_says_that_nobody_waits_only_while_that_is_so(bot, repo):
+    assert "Nobody waits for you" in page_of(bot).text("owed")
+    repo.open("Add a lid")
+    bot.run()
+    owed = page_of(bot).text("owed")
+    assert "1 thread waits for a maintainer" in owed
+    assert "Nobody waits" not in owed
+
+
 def test_doctor_does_not_make_a_silent_bot_look_alive(local_bot, clock):
     clock.advance(days=46)
     local_bot.run("doctor")

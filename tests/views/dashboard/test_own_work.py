@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.fakes.model import completion, finding, found
+from tests.fakes.model import completion, error, finding, found
 from tests.views.dashboard.reading import page_of, paste_for
 
 
@@ -21,6 +21,26 @@ def test_a_thought_has_its_reason_and_sources_and_bookkeeping_is_none(bot, repo,
     assert "https://example.com" not in page.links("thoughts")
     assert "https://github.com/owner/project/commits/six6-state/thoughts" in page.links("thoughts")
     assert "Some rows are missing" in bot.six6(*page.command("why").split()[1:]).out
+
+
+def test_a_matter_that_has_ended_says_when_it_was_in_mind(local_bot, repo, clock):
+    number = repo.open("Crash on save")
+    local_bot.run()
+    assert "has had no reply from a maintainer In mind since 2 Mar 2026" in page_of(local_bot).text("thoughts")
+    clock.advance(days=1)
+    repo.close(number)
+    local_bot.run()
+    assert "In mind from 2 Mar 2026 to 3 Mar 2026" in page_of(local_bot).text("thoughts")
+
+
+def test_a_routine_says_that_its_last_try_failed(bot, repo, model, clock):
+    bot.variables |= model.variables
+    repo.order("every tuesday at 8:00 sum up what was merged")
+    bot.run()
+    model.script("assistant", error(500, "Down"))
+    clock.advance(days=1)
+    bot.six6("run")
+    assert "Due since 3 Mar 2026, 08:00 UTC. Its last try failed." in page_of(bot).text("routines")
 
 
 def test_a_routine_has_its_times_and_its_last_report_which_outlasts_it(bot, repo, model, clock):
