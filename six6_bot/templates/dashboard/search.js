@@ -22,20 +22,18 @@ function stem(word) {
   return word.replace(/(?<=[a-z]{3})(?:ies|es|s)$|(?<=[a-z]{4})(?:ing|ed|y)$/, "");
 }
 
-/**
- * Returns what a row's text must contain for one word. A number means a thread, if any text names that thread.
- * A short word is part of many others, so it must stand alone, if it does so anywhere.
- */
+/** Returns what a row's text must contain for one word. A short one must stand alone, if it does so anywhere. */
 function needleFor(word, texts) {
-  const occurs = (needle) => texts.some((text) => text.includes(needle));
   const alone = ` ${word} `;
-  if (/^\d+$/.test(word)) return occurs(` #${word} `) ? ` #${word} ` : alone;
-  if (/[#+]/.test(word)) return alone;
-  return /^[a-z]{1,3}$/.test(word) && occurs(alone) ? alone : stem(word);
+  if (/^\d+$|[#+]/.test(word)) return alone;
+  return /^[a-z]{1,3}$/.test(word) && texts.some((text) => text.includes(alone)) ? alone : stem(word);
 }
 
 /** Returns what to look for, without words such as "why" and "did". Words in quotation marks must stand together. */
 function needlesFor(query, stopWords, texts) {
+  // A number by itself means the thread, if there is one. Beside words it is a number, as in "Python 3.10".
+  const thread = ` #${query.trim()} `;
+  if (texts.some((text) => text.includes(thread))) return [thread];
   const terms = [];
   // Splitting at the marks puts what is quoted at the odd indexes.
   for (const [index, part] of query.split(/["“”]/).entries()) {

@@ -38,6 +38,7 @@ def add_to_the_demo(mind):
     """Gives a replayed mind notes, model calls, and an archived decision and seed."""
     notes = [f"Café note n{number}" for number in range(30)]
     notes += ["Set `kettle.limit` before boiling", "We chose PostgreSQL for its locks", "The driver is in C++"]
+    notes += ["We dropped Python 3.7"]
     (mind / "memory/2026-03-01.md").write_text("".join(f"- {note}\n" for note in notes))
     call = {"ts": NOW.isoformat(), "model": "a-long-model-name", "input_tokens": 1_234_000, "output_tokens": 567}
     write_lines(mind / "memory/usage.jsonl", call | {"persona": "brief-editor"}, call | {"error": "down"})
@@ -238,6 +239,7 @@ def test_one_search_finds_all_that_the_page_holds(visit, query, section, words):
         ("why did we choose PostgreSQL?", "We chose PostgreSQL", "Nothing has all the words"),
         ("what is the driver in?", "The driver is in C++", "Found: 1"),
         ("C++", "The driver is in C++", "Found: 1"),
+        ("python 3.7", "We dropped Python 3.7", "Found: 1"),
     ],
 )
 def test_a_search_takes_a_question_or_a_word_with_signs_and_points_to_recall(visit, query, row, status):
