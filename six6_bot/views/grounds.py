@@ -34,9 +34,16 @@ def in_words(event: Event, world: World) -> Evidence:
 
 
 def _waits_rest_on(finding: Finding, world: World) -> list[Event]:
-    """Returns the open requests. For somebody who was not asked, it is their own last word, which has been answered."""
+    """Returns the open requests, and the last post of each other person whom it waits on, since that has an answer.
+
+    That post is from the first cited thread that has one, and not also from an issue that is only named.
+    """
     events: list[Event] = []
+    without_grounds = {login.lower() for login in finding.waits_on}
     for thread in cited_threads(finding, world):
-        last_words = {post.actor.lower(): post for post in thread.of_kind(*POSTS) if post.actor in finding.waits_on}
-        events += (last_words | open_requests(thread)).values()
+        last_posts = {post.actor.lower(): post for post in thread.of_kind(*POSTS)}
+        by_login = {login: post for login, post in last_posts.items() if login in without_grounds}
+        by_login |= open_requests(thread)
+        without_grounds.difference_update(by_login)
+        events += by_login.values()
     return events

@@ -91,6 +91,19 @@ def test_why_cites_the_step_that_began_the_wait_and_each_request(project, repo, 
     assert "asked writer for a review" in project.six6("why", number).out
 
 
+def test_why_cites_a_reviewers_last_word_on_the_fix_and_not_on_its_report(project, repo, clock):
+    report = repo.open("Add a lid")
+    repo.comment(report, "A fine wish.", by="writer")
+    number = repo.open_pull("Fit a lid", f"Fixes #{report}")
+    repo.review(number, "CHANGES_REQUESTED", "Make it round.", by="writer")
+    repo.push(number)
+    clock.advance(days=7)
+    project.run()
+    [line] = page_of(project).rows("owed")
+    assert "Make it round." in line
+    assert "A fine wish." not in line
+
+
 def test_an_old_date_in_a_line_has_its_year(project, repo, clock):
     number = repo.open_pull("Add a lid")
     repo.review(number, "APPROVED")
@@ -99,3 +112,4 @@ def test_an_old_date_in_a_line_has_its_year(project, repo, clock):
     repo.comment(number, "+1", by="another")
     project.run()
     assert "approved it on 2 March 2026" in page_of(project).text("owed")
+    assert f"#{number}, 2 March 2026" in project.six6("why", number).out
