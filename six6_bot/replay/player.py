@@ -77,7 +77,7 @@ class Replay:
                 self._write_brief(now)
             yield now
 
-    def write_pages(self, now: datetime, deployment: Deployment | None = None) -> None:
+    def write_pages(self, now: datetime, deployment: Deployment) -> None:
         """Writes the README, NOW.md and the dashboard into the replay's folder. The caller holds the lock."""
         self._make_run(now).write_pages()
         self.store.write(DASHBOARD, dashboard(self.store, self.settings, now, ".", deployment))

@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass
 from datetime import date, datetime
+from typing import get_args
 
 from six6_bot.protocol.base import digest
-from six6_bot.protocol.findings import Thought
+from six6_bot.protocol.findings import Origin, Thought
 from six6_bot.protocol.links import Links
 from six6_bot.protocol.sync import NOUNS
 from six6_bot.store import daily_log
@@ -21,7 +22,10 @@ _MOST_THOUGHTS_IN_COMMIT = 30
 _LEADING_TIME = re.compile(r"^- \*\*\[(\d\d:\d\d):\d\d\]\*\*")
 """Matches "- **[09:30:15]**", and captures "09:30"."""
 _THREAD_NUMBER = re.compile(r"(?i)(?:\b(?P<noun>issue|pull request|PR|discussion) )?(?<![\w/])#(?P<number>\d+)")
-_CONCLUSION = r"(?m)^- \*\*\[[\d:]+\]\*\* ([\w-]+): (.*?) · Why: (.*?)(?: · (\w*) ?(?:`(\S*)`)?)?$"
+_CONCLUSION = (
+    r"(?m)^- \*\*\[[\d:]+\]\*\* ([\w-]+): (.*?) · Why: (.*?)"
+    rf"(?: · ({'|'.join(get_args(Origin))})? ?(?:`(\S*)`)?)?$"
+)
 """Matches what `log_line` makes of a conclusion. The log is the one file that holds a thought's words."""
 
 
@@ -134,11 +138,6 @@ def as_plain_text(line: str) -> str:
     return plain(_LEADING_TIME.sub(r"\1", line))
 
 
-def date_of_log(log_name: str) -> str:
-    """Returns "2024-05-01" for "memory/2024-05-01.md"."""
-    return log_name.removeprefix("memory/")[: len("YYYY-MM-DD")]
-
-
 def recent(store: Store, limit: int) -> str:
     """Returns the last `limit` lines of the daily logs, oldest first, under their dates."""
     newest_first = []
@@ -150,5 +149,5 @@ def recent(store: Store, limit: int) -> str:
         lines = [line for line in text.splitlines() if line.strip() and not line.startswith("# ")]
         indented = [f"  {as_plain_text(line)}" for line in lines[-remaining:]]
         remaining -= len(indented)
-        newest_first.append("\n".join([date_of_log(log_name), *indented]))
+        newest_first.append("\n".join([str(daily_log.day_of(log_name)), *indented]))
     return printable("\n\n".join(reversed(newest_first)))

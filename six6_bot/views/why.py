@@ -30,7 +30,7 @@ from six6_bot.threads.world import World
 from six6_bot.views.front import showings
 from six6_bot.views.front_file import FRONT, Showing
 from six6_bot.views.grounds import with_grounds
-from six6_bot.views.log import as_plain_text, date_of_log
+from six6_bot.views.log import as_plain_text
 
 _MOST_SHOWINGS = 10
 _MOST_LINES = 30
@@ -183,7 +183,7 @@ def _log_lines_naming(store: Store, ids: set[str]) -> list[str]:
     for log_name in daily_log.log_names(store):
         for line in (store.read_or_skip(log_name) or "").splitlines():
             if any(quoted_id in line for quoted_id in quoted_ids):
-                lines.append(f"{date_of_log(log_name)} {as_plain_text(line)}")
+                lines.append(f"{daily_log.day_of(log_name)} {as_plain_text(line)}")
     return lines
 
 

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from six6_bot.protocol.errors import Six6Error
 from six6_bot.protocol.findings import Finding
 from six6_bot.protocol.jobs import JOBS
+from six6_bot.protocol.links import Links
 from six6_bot.protocol.settings import Settings
 from six6_bot.rules import call_rule
 from six6_bot.rules.proposed_change import ProposedChange
@@ -21,7 +22,6 @@ from six6_bot.text.templates import render
 from six6_bot.text.terms import STOP_WORDS
 from six6_bot.threads.world import World
 from six6_bot.views.brief import compose_brief
-from six6_bot.views.dashboard.blocks import block_lines, is_diff
 from six6_bot.views.dashboard.brief_panel import brief_panel
 from six6_bot.views.dashboard.condition import OUT_OF_DATE_AFTER, condition_of
 from six6_bot.views.dashboard.cost_panel import cost_panel
@@ -40,11 +40,8 @@ _ASSETS = Path(__file__).parents[2] / "templates" / "dashboard"
 _SCRIPTS = ("age.js", "copy.js", "search.js", "rows.js")
 
 
-def dashboard(
-    store: Store, settings: Settings, now: datetime, state_page: str = "", deployment: Deployment | None = None
-) -> str:
+def dashboard(store: Store, settings: Settings, now: datetime, state_page: str, deployment: Deployment) -> str:
     """Returns the dashboard's HTML. `state_page` is the address under which the state's own files can be opened."""
-    deployment = deployment or Deployment(base_dir=str(store.root))
     condition = condition_of(store, deployment, now)
     # An age would count up to now, although nothing is known of the time since the project was last read.
     gives_ages = not condition.silent_for and not condition.unread_since
@@ -74,8 +71,7 @@ def dashboard(
         status_issue=STATUS_ISSUE.view(store),
         quotations=partial(_quotations, world=world),
         with_grounds=partial(with_grounds, world=world),
-        block_lines=block_lines,
-        is_diff=is_diff,
+        origin=Links.origin,
         stop_words=sorted(STOP_WORDS),
         proposal_rule=ProposedChange.name,
     )
