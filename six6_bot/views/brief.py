@@ -40,8 +40,11 @@ class BriefSection:
 
 @dataclass
 class Brief:
+    """The brief at one moment, which can be rendered as Markdown, as text or as data. `compose_brief` makes it."""
+
     project: str
     date: str
+    """The day in its headline. It is empty in an undated brief, as is `read_up_to`."""
     read_up_to: str
     unread_since: str
     """The day since which GitHub could not be read, or nothing."""
@@ -65,7 +68,7 @@ class Brief:
 
     @cached_property
     def sections(self) -> list[BriefSection]:
-        """The front."""
+        """The sections of the front."""
         lines = self._lines(self._front)
         for entry, line in zip(self._front, lines, strict=True):
             if entry.waits_on(self._reader):
@@ -163,9 +166,9 @@ class Brief:
         return with_fold(self._fold_lines)
 
     def as_text(self, command: str, folder: str, flag: str, *, with_fold: bool = False, live: bool = False) -> str:
-        """Renders it for a terminal. The arguments say how this user reaches this mind, so hints can be pasted.
+        """Renders it for a terminal. The fold is printed unasked if all its lines would have fitted on the front.
 
-        Somebody has asked for it, so where the fold holds only a few threads that wait, it names those too.
+        Its hints can be pasted: `command` is the program, `folder` the mind's, and `flag` the option that names that.
         """
         with_fold |= len(self._ranked) <= self._layout.room and not any(each.is_fold_only for each in self._layout.fold)
         values = {"command": command, "folder": folder, "flag": flag, "with_fold": with_fold, "live": live}
@@ -223,6 +226,7 @@ class Brief:
         return [self._writer.line(entry, self._mark(entry)) for entry in entries]
 
     def _mark(self, entry: Entry) -> str:
+        """Returns the word before a line that is new or has changed, and nothing for any other."""
         place = self._layout.places[entry.key]
         if place.news_at is None or place.news_at <= self._news_since:
             return ""

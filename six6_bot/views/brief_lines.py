@@ -59,7 +59,7 @@ class BriefLine:
 
     @property
     def credit(self) -> str:
-        """Says what has produced it."""
+        """Says where it comes from, such as "rules" or "rules, next step by a model"."""
         return f"{self.origin}, next step by a model" if self.is_step_by_a_model else self.origin
 
     @property
@@ -78,11 +78,14 @@ class BriefLine:
 
 @lru_cache(maxsize=4096)
 def _without_notes(line: BriefLine, _urls: tuple[str, ...], links: Links) -> str:
+    """Renders a line. The addresses are only part of the cache's key, since a line's equality ignores them."""
     return render("brief_line.md", line=line, links=links).strip()
 
 
 @dataclass(frozen=True)
 class LineWriter:
+    """Turns an entry into its line, with the words that its rule has for the next step and the notes."""
+
     store: Store
     clock: BriefClock
     settings: Settings
@@ -100,10 +103,10 @@ class LineWriter:
 
     def line(self, entry: Entry, mark: str = "") -> BriefLine:
         """Returns the entry's line, with what else there is to say of its thread."""
-        line = self._own_line(entry)
+        line = self._line_of_its_finding(entry)
         line.mark = mark
         line.findings = [each.finding for each in [entry, *entry.others]]
-        for other in map(self._own_line, entry.others):
+        for other in map(self._line_of_its_finding, entry.others):
             if other.origin == "model" and line.origin != "model":
                 line.remark = f"{line.remark} {other.text}".strip()
             else:
@@ -146,7 +149,7 @@ class LineWriter:
             may_be_covered=not seed.by_hand,
         ).strip()
 
-    def _own_line(self, entry: Entry) -> BriefLine:
+    def _line_of_its_finding(self, entry: Entry) -> BriefLine:
         finding = entry.finding
         section = entry.section
         text = finding.with_quote if self.quotes_posts else finding.summary

@@ -18,7 +18,7 @@ _STEP_IN_WORDS = {
 
 
 def with_grounds(finding: Finding, world: World) -> Finding:
-    """Returns the finding to show. It also cites the event by which it waits on each person, and words each step."""
+    """Returns the finding with words for all its evidence, and with the event by which it waits on each person."""
     evidence = {piece.id: piece for piece in with_present_words(finding, world).evidence}
     steps = [event for event in map(world.find, evidence) if isinstance(event, Event) and not event.has_text]
     requests = [event for event in _waits_rest_on(finding, world) if event.id not in evidence]

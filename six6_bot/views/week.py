@@ -29,8 +29,8 @@ def response_times(world: World, cursors: Cursors, settings: Settings, now: date
     """Returns a table in Markdown, or nothing if no outsider has opened a thread in all those weeks."""
     week_began = now - _WEEK
 
-    def row(measure: Callable[[Iterable[Thread]], list[Wait]], items: list[Thread]) -> _Row:
-        waits = measure(item for item in items if can_be_measured(item, cursors, settings))
+    def row(measure: Callable[[Iterable[Thread]], list[Wait]], threads: list[Thread]) -> _Row:
+        waits = measure(thread for thread in threads if can_be_measured(thread, cursors, settings))
         return _Row(pace(waits, week_began, now), pace(waits, week_began - _WEEKS_BEFORE * _WEEK, week_began))
 
     pulls = [thread for thread in world.threads() if thread.is_pull]
@@ -44,13 +44,15 @@ def response_times(world: World, cursors: Cursors, settings: Settings, now: date
     return render("response_times", weeks_before=_WEEKS_BEFORE, **rows)
 
 
-def can_be_measured(item: Thread, cursors: Cursors, settings: Settings) -> bool:
+def can_be_measured(thread: Thread, cursors: Cursors, settings: Settings) -> bool:
     """Says whether a thread is from a time of which every thread was read.
 
     Of earlier times the bot reads the open threads first, and those alone would make any project look slow.
     """
-    opening = item.opened
+    opening = thread.opened
     started = cursors.started.get(opening.repo)
     if started and opening.at < started - settings.senses.background:
         return False
-    return item.is_read and (item.updated_at is not None or item.is_issue)  # A pull request of 0.1 has no reviews.
+    return thread.is_read and (
+        thread.updated_at is not None or thread.is_issue
+    )  # A pull request of 0.1 has no reviews.

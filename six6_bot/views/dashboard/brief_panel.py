@@ -33,13 +33,13 @@ class Row:
 
     @property
     def is_for_everyone(self) -> bool:
-        """Whether it still shows when the page is filtered to one person: anyone can decide, or mend what is urgent."""
+        """Whether it stays when the page is filtered to one person. Questions and urgent faults do."""
         return self.line.section is DECIDE or any(finding.urgent for finding in self.line.findings)
 
 
 @dataclass(frozen=True)
 class Request:
-    """Something that a maintainer was asked on a thread which has no line."""
+    """What a maintainer was asked on a thread which has no line. `event` is the post or the step that asks."""
 
     login: str
     thread: Evidence
@@ -56,7 +56,7 @@ class RowGroup:
 
     @property
     def is_owed(self) -> bool:
-        """Whether it goes at the top of the page. Dates do too: with only notes and no tracker, nothing else is due."""
+        """Whether it goes at the top of the page. Dates do, since they are all that a mind with only notes owes."""
         return self.kind.position <= YOUR_TURN.position or self.kind in DATES
 
     @property
@@ -90,8 +90,8 @@ def brief_panel(brief: Brief, reminders: list[Reminder], world: World, now: date
         groups[line.section].on_the_front += 1
     in_order = sorted(groups.values(), key=lambda group: group.kind.position)
     shown_ids = {line.id for line in front + fold}
-    asked = [each for each in reminders if each.kind == "asked" and not each.stopped]
-    later = [each for each in asked if not each.noticed_at and each.id not in shown_ids]
+    set_by_hand = [each for each in reminders if each.kind == "asked" and not each.stopped]
+    later = [each for each in set_by_hand if not each.noticed_at and each.id not in shown_ids]
     return BriefPanel(
         owed=[group for group in in_order if group.is_owed],
         other=[group for group in in_order if not group.is_owed],

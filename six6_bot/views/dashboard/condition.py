@@ -13,7 +13,7 @@ from six6_bot.store.last_run import LastRun
 from six6_bot.views.dashboard.deployment import Deployment
 
 OUT_OF_DATE_AFTER = timedelta(days=2)
-"""The age at which a last run, or the page itself, is too old. One daily run can be dropped before that."""
+"""The age at which the last run, or the page itself, is too old. It allows for one daily run that GitHub drops."""
 
 State = Literal["broken", "not started", "silent", "needs care", "paused", "replay", "well"]
 
@@ -54,7 +54,7 @@ class Condition:
 
     @property
     def state(self) -> State:
-        """The worst that is true."""
+        """The word at the top of the page: the worst of those that apply."""
         if self.has_failed or any(check.status == "error" for check in self.checks):
             return "broken"
         if not self.has_started:

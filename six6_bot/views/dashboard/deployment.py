@@ -10,7 +10,7 @@ from six6_bot.store.last_run import LastRun
 
 @dataclass
 class Deployment:
-    """A live bot is reached by comments. A local one is reached by commands, which the fields on folders describe."""
+    """A live bot is reached by comments, and a local one by shell commands, which need the program and the folders."""
 
     project: str = ""
     """What to call a mind that has not read anything yet."""

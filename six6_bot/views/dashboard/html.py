@@ -78,7 +78,7 @@ class HtmlFormatter:
         """Renders Markdown that the bot has written. HTML and images in it stay text, and only web links are live."""
         return Markup(_markdown_renderer().render(printable(text)).replace("\u200b", ""))
 
-    def post(self, markdown: str) -> str:
+    def without_markdown(self, markdown: str) -> str:
         """Returns Markdown that the bot would post as plain text with its lines. The template escapes it."""
         return printable(plain(markdown))
 

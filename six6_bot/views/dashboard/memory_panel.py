@@ -35,7 +35,10 @@ class MemoryPanel:
 
 
 def memory_panel(store: Store, settings: Settings) -> MemoryPanel:
-    """Returns what `MEMORY.md` holds, then the archive and what people wrote in the logs, each newest first."""
+    """Returns what `MEMORY.md` holds, then the archive and what people wrote in the logs, each newest first.
+
+    A note from which a forgotten fact was made is left out, since it has that fact's words.
+    """
     facts = {fact.id: fact for fact in FACTS.with_archived(store)}
     forgotten_ids: set[str] = set()
     for fact in facts.values():

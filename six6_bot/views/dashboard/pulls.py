@@ -1,4 +1,7 @@
-"""Finds the draft pull requests that answers have opened. Only the outbox knows of each from the moment it is made."""
+"""Finds the draft pull requests that the bot has opened after a yes.
+
+It looks in the outbox, since a new pull request is not among the threads until the next run has read it.
+"""
 
 from six6_bot.protocol.decisions import Option
 from six6_bot.protocol.outbox import Receipt
@@ -7,7 +10,7 @@ from six6_bot.store.files import OUTBOX
 
 
 def pulls_opened(store: Store, options_by_id: dict[str, list[Option]]) -> dict[str, Receipt]:
-    """Returns the pull request of each question or seed that has one. It goes by the branch, which only one offers."""
+    """Returns the pull requests by the id of their question or seed. No two of those name the same branch."""
     id_by_branch = {
         action.branch: its_id
         for its_id, options in options_by_id.items()

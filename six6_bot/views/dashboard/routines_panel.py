@@ -10,7 +10,7 @@ from six6_bot.text.inert import plain
 
 @dataclass(frozen=True)
 class RoutineRow:
-    """`report` is Markdown: a task's last report, or the notes of research. One that has ended has no `routine`."""
+    """`report` is Markdown: a task's last report, or the notes of research. `routine` is None once it has ended."""
 
     title: str
     report: str
