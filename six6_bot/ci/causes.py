@@ -1,9 +1,9 @@
 """Reads what explains a failure: its jobs, their logs, and the commits since the last green run."""
 
 from six6_bot.ci import news
-from six6_bot.ci.history import Commit, CommitRange, FailedJob, Run, WorkflowHistory
+from six6_bot.ci.history import Commit, CommitRange, FailedJob, Failure, Run, WorkflowHistory
 from six6_bot.ci.job_logs.download import download_log
-from six6_bot.ci.job_logs.failure import Failure, failure_in
+from six6_bot.ci.job_logs.failure import failure_in
 from six6_bot.ci.job_logs.steps import failed_step_output
 from six6_bot.ci.listing import Listing, as_run, if_given, stored_name
 from six6_bot.github.ci import ComparedCommit, Job
@@ -66,28 +66,20 @@ class CauseReader:
         self._reading.signals += [news.of_job(history, run, job) for job in run.jobs]
 
     def _failed_job(self, job: Job) -> FailedJob:
-        failure = self._failure(job) or Failure([])
-        return FailedJob(
-            id=job.id,
-            name=stored_name(job.name),
-            url=job.html_url,
-            was_stopped=job.conclusion != "failure",
-            step=stored_name(job.failed_step.name) if job.failed_step else "",
-            lines=failure.lines,
-            headline=failure.headline,
-            left_out=failure.left_out,
-            fingerprint=failure.fingerprint,
-        )
+        failure = self._failure(job)
+        failure.was_stopped = job.conclusion != "failure"
+        failure.step = stored_name(job.failed_step.name) if job.failed_step else ""
+        return FailedJob(id=job.id, name=stored_name(job.name), url=job.html_url, **dict(failure))
 
-    def _failure(self, job: Job) -> Failure | None:
+    def _failure(self, job: Job) -> Failure:
         """Returns what the job's log says, unless it is refused, expired or too slow."""
         has_room = self._logs_read < _MOST_LOGS and self._deadline.left > 0
         if not self._reading.settings.senses.job_logs or not has_room:
-            return None
+            return Failure()
         self._reading.count_request()
         self._logs_read += 1
         log = if_given(download_log, self._listing.github, self._web, self._listing.repo, job.id, self._deadline)
-        return None if log is None else failure_in(failed_step_output(log, job.failed_at))
+        return failure_in(failed_step_output(log or "", job.failed_at))
 
     def _commit_range(self, history: WorkflowHistory) -> CommitRange | None:
         """Returns the commits, unless no listed run passed before the streak, or GitHub cannot compare them."""

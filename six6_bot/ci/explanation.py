@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from six6_bot.ci import news
 from six6_bot.ci.flakes import rate_in_words
-from six6_bot.ci.history import CommitRange, FailedJob, Run, Streak, WorkflowHistory, workflow_histories
+from six6_bot.ci.history import CommitRange, FailedJob, Failure, Run, Streak, WorkflowHistory, workflow_histories
 from six6_bot.protocol.base import Record
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.findings import Evidence
@@ -44,16 +44,10 @@ class Decided(Record):
     outcome: str
 
 
-class JobFailure(Record):
+class JobFailure(Failure):
     """One failure, with the jobs that ended in it."""
 
     jobs: list[Link]
-    step: str
-    was_stopped: bool
-    lines: list[str]
-    headline: str
-    left_out: int
-    fingerprint: str
     outlived_a_commit: bool
     """Whether the streak began with the same failure, on another commit."""
     first_failure: Link | None
@@ -137,12 +131,7 @@ class Explainer:
         flaky = history.flaky
         return JobFailure(
             jobs=[_link(*each, names_workflow=names_workflows) for each in group],
-            step=job.step,
-            was_stopped=job.was_stopped,
-            lines=job.lines,
-            headline=job.headline,
-            left_out=job.left_out,
-            fingerprint=job.fingerprint,
+            **job.model_dump(include=set(Failure.model_fields)),
             outlived_a_commit=job.fingerprint in first_fingerprints and first.commit != history.streak.latest.commit,
             first_failure=_first_failure(first, job) if began_otherwise else None,
             flake_rate=rate_in_words(flaky, job.name, self.day) if flaky and job.name in flaky.by_job() else "",

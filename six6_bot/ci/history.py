@@ -21,18 +21,21 @@ class RunKey(NamedTuple):
     attempt: int
 
 
-class FailedJob(Record):
-    """A job that failed, with what its log says. The fields after `step` are empty if the log was not read."""
+class Failure(Record):
+    """Where a job failed, and what its log says. The fields after `step` are empty if the log was not read."""
 
-    id: int
-    name: str
-    url: str = ""
     was_stopped: bool = False
     step: str = ""
     lines: list[str] = Field(default=[], description="Quoted from the log. Only a streak's latest run keeps them.")
-    headline: str = ""
+    headline: str = Field(default="", description="Names the first fault. If no line does, `lines` are the last.")
     left_out: int = Field(default=0, description="How many more errors the log has.")
-    fingerprint: str = Field(default="", description="The same for the same failure.")
+    fingerprint: str = Field(default="", description="The same for the same failure, whatever its times and places.")
+
+
+class FailedJob(Failure):
+    id: int
+    name: str
+    url: str = ""
 
 
 class Run(Record):

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from six6_bot.ci.job_logs.failure import MOST_LINES, Failure, failure_in
+from six6_bot.ci.history import Failure
+from six6_bot.ci.job_logs.failure import MOST_LINES, failure_in
 from six6_bot.ci.job_logs.steps import ANNOTATION, failed_step_output
 from tests.fakes.workflow_runs import runner_log
 
@@ -136,7 +137,7 @@ def test_a_stopped_step_gives_its_last_lines_whatever_errors_came_before():
 
 
 def test_a_silent_step_gives_nothing():
-    assert failure_of("") == Failure([])
+    assert failure_of("") == Failure()
 
 
 @pytest.mark.parametrize(("name", "offset"), [("go_panic", "+0xa"), ("gcc_link", "+0xf")])

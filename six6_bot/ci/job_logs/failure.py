@@ -1,9 +1,10 @@
 """Picks the few lines of a failed step's output that say what went wrong, and tells whether two runs failed alike."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from hashlib import sha256
 
+from six6_bot.ci.history import Failure
 from six6_bot.ci.job_logs.ranking import LIKELY, RankedLine, ranked, unmarked
 from six6_bot.ci.job_logs.recognition import Report, recognised_reports, undecorated, without_filler
 from six6_bot.ci.job_logs.reports import WAS_STOPPED
@@ -32,19 +33,6 @@ _NUMBER = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Failure:
-    """What a step's output says about its failure. All of it is empty if the step printed nothing."""
-
-    lines: list[str]
-    headline: str = ""
-    """The one line that names the first fault. Empty if no line does, and `lines` are just the last."""
-    left_out: int = 0
-    """How many more reports there are."""
-    fingerprint: str = ""
-    """The same for the same failure, whatever the line numbers, times, folders and order of its reports."""
-
-
 def failure_in(output: list[str]) -> Failure:
     """Returns the first reports of a failure in a step's output, if it has any, and the lines that rank highest."""
     lines = _with_short_diffs([_WORKSPACE.sub("", line).expandtabs(4) for line in output])
@@ -62,18 +50,19 @@ def failure_in(output: list[str]) -> Failure:
     headline = shorten(undecorated(named.text), _LONGEST_LINE)
     first_alarm = min(line.position for line in alarms)
     fingerprint = fingerprint_of([line.text for line in best if line.position >= first_alarm])
-    return Failure(_shortened(_as_printed(best)), headline, fingerprint=fingerprint)
+    return Failure(lines=_shortened(_as_printed(best)), headline=headline, fingerprint=fingerprint)
 
 
 def _last_lines(lines: list[str]) -> Failure:
     last = without_filler([unmarked(line) for line in lines])[-MOST_LINES:]
-    return Failure(_shortened(last), fingerprint=fingerprint_of(last[-_LAST_LINES_IN_A_FINGERPRINT:]))
+    return Failure(lines=_shortened(last), fingerprint=fingerprint_of(last[-_LAST_LINES_IN_A_FINGERPRINT:]))
 
 
 def _reports_and_the_rest(reports: list[Report], lines: list[str]) -> Failure:
     """Shows the first reports, and then the best of what came later, since a report need not be why the step failed."""
     reported = [line for report in reports for line in report.lines]
-    headline = next((report for report in reports if not report.is_only_a_name), reports[0]).headline
+    first_with_cause = next((report for report in reports if not report.is_only_a_name), reports[0])
+    headline = shorten(first_with_cause.headline, _LONGEST_LINE)
     later = lines[reports[0].start + 1 :]
     if len(reported) == 1:
         reports = [_with_neighbours(reports[0], without_filler([unmarked(line) for line in lines]))]
@@ -87,7 +76,7 @@ def _reports_and_the_rest(reports: list[Report], lines: list[str]) -> Failure:
     known = {line.strip() for line in reported + shown}
     rest = [line for line in ranked(later) if line.score >= LIKELY and line.text.strip() not in known]
     shown += _as_printed(rest[: MOST_LINES - len(shown)])
-    return Failure(_shortened(shown), shorten(headline, _LONGEST_LINE), left_out, fingerprint_of(reported))
+    return Failure(lines=_shortened(shown), headline=headline, left_out=left_out, fingerprint=fingerprint_of(reported))
 
 
 def _as_printed(lines: list[RankedLine]) -> list[str]:
