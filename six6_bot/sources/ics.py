@@ -11,7 +11,7 @@ from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Any
 
 from six6_bot.protocol.errors import Six6Error, needs_extra
-from six6_bot.sources.ics_faults import file_fault, never_advances, series_fault, tidy
+from six6_bot.sources.ics_faults import file_fault, never_advances, series_fault, tidy, unknown_zone
 from six6_bot.store.encoding import decode, encode
 from six6_bot.text.excerpt import excerpt, shorten
 from six6_bot.text.inert import link_target, outside_line
@@ -59,6 +59,8 @@ def between(data: bytes, start: datetime, end: datetime, zone: tzinfo) -> tuple[
                     occurrences = recurring_ical_events.of(series, components=_COMPONENTS)
                     events = occurrences.between(start.astimezone(zone), end.astimezone(zone))
                     entries += [_entry(each, zone) for each in events if _text(each, "STATUS").upper() not in _FINISHED]
+                    if events and (name := unknown_zone(series.subcomponents)):
+                        faults.append(f'"{_title(events[0])}" is read in your time zone, since {name} is unknown')
                 except Exception:
                     cause = series_fault(series.subcomponents)
                     faults.append(f'"{_title(series.subcomponents[0])}" was left out: {cause}')
@@ -92,10 +94,16 @@ def _split_into_series(calendar: Any) -> list[Any]:
     calendar_class = type(calendar)
     events = [component for component in calendar.walk() if component.name in _COMPONENTS]
     series_by_uid: dict[str, Any] = {}
+    versions = set()
     for index, event in enumerate(events):
         if event.name == "VTODO" and "DUE" not in event:
             continue
         uid = str(event.get("UID") or index)
+        if "RECURRENCE-ID" not in event:
+            version = (uid, _text(event, "SEQUENCE"))
+            if version in versions:
+                uid = str(index)  # It was copied with its id, and the library would keep only one of the two.
+            versions.add(version)
         if uid not in series_by_uid:
             series_by_uid[uid] = calendar_class(calendar)  # Copies its properties, and none of its events.
         series_by_uid[uid].add_component(event)

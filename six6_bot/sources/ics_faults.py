@@ -4,6 +4,7 @@ The libraries' own errors speak of Python's objects, and blame UNTIL for any fau
 """
 
 import re
+from datetime import datetime
 from typing import Any
 
 from six6_bot.text.excerpt import shorten
@@ -59,6 +60,14 @@ def series_fault(events: list[Any]) -> str:
         if fault := _rule_fault(event) or _property_fault(event):
             return fault
     return "its dates cannot be worked out"
+
+
+def unknown_zone(events: list[Any]) -> str:
+    """Returns the name of a zone that neither the file defines nor the library knows, and so has left out."""
+    for value in [value for event in events for name in ("DTSTART", "DUE") for value in _values(event, name)]:
+        if "TZID" in value.params and isinstance(value.dt, datetime) and value.dt.tzinfo is None:
+            return _quoted(value.params["TZID"])
+    return ""
 
 
 def never_advances(event: Any) -> bool:

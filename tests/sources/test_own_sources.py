@@ -56,6 +56,22 @@ class TestCalendar:
         site.serve("/c", calendar(f"{RELEASE} | STATUS:CANCELLED"))
         assert "Release" not in mind.run().out
 
+    def test_a_zone_that_is_unknown_is_named(self, mind):
+        entry = "UID:c | SUMMARY:Call | DTSTART;TZID=Mitteleuropa:20260303T120000"
+        mind.commit("Add", {"team.ics": calendar(entry), ".github/six6.yml": "senses: {calendars: team.ics}"})
+        brief = " ".join(mind.run().out.split())
+        assert "Call, Tuesday 3 March at 12:00" in brief
+        assert '"Call" is read in your time zone, since Mitteleuropa is unknown' in brief
+
+    @pytest.mark.parametrize(("sequence", "is_first_shown"), [("", True), (" | SEQUENCE:1", False)])
+    def test_a_second_entry_with_one_id_replaces_the_first_only_as_a_revision(self, mind, sequence, is_first_shown):
+        first = "UID:c | SUMMARY:Freeze | DTSTART:20260303T120000Z"
+        text = calendar(first, f"UID:c | SUMMARY:Release | DTSTART:20260304T120000Z{sequence}")
+        mind.commit("Add", {"team.ics": text, ".github/six6.yml": "senses: {calendars: team.ics}"})
+        brief = mind.run().out
+        assert "Release" in brief
+        assert ("Freeze" in brief) == is_first_shown
+
     def test_an_entry_that_is_over_leaves_without_a_signal(self, mind, clock):
         mind.commit("Add", {"team.ics": calendar(RELEASE), ".github/six6.yml": "senses: {calendars: team.ics}"})
         clock.advance(days=2)
