@@ -90,6 +90,15 @@ def test_a_hidden_or_quoted_command_does_not_lend_its_text_to_the_real_one(bot, 
     assert "lighthouse" not in bot.read("MEMORY.md")
 
 
+@pytest.mark.parametrize("around", ["**Password:** {}", "password: “{}”", "It logs refused\\nghp_{}"])
+def test_a_secret_in_a_report_is_masked_however_it_is_dressed(bot, around):
+    bot.repo.open("No login to the lighthouse", around.format(HEX[:36]))
+    bot.run()
+    [found] = bot.recall("lighthouse")
+    assert "[redacted]" in found
+    assert HEX[:12] not in found
+
+
 def test_a_quoted_command_does_not_end_a_text(bot):
     obey(bot, "remember The roadmap says\n<pre>\n/six6 pause\n</pre>\nat the lighthouse")
     assert bot.recall("roadmap")[0].endswith("at the lighthouse")

@@ -20,7 +20,8 @@ _registered_secrets: set[str] = set()
 # A key in one case, or in hex, looks like a hash, so only its prefix gives it away.
 _KNOWN_TOKEN = re.compile(
     r"""
-      \b(?: gh[pousr]_[\w.-]{19,}\w | github_pat_\w{20,} | gl(?:pat|dt|rt|ptt)-[\w-]{20,}
+      (?: \b | (?<=\\[nrt]) | (?<=%[2-7][\dA-F]) | (?<=\b_) )  # A word also begins after `\n`, `%3D` or emphasis.
+        (?: gh[pousr]_[\w.-]{19,}\w | github_pat_\w{20,} | gl(?:pat|dt|rt|ptt)-[\w-]{20,}
           | sk-[\w-]{20,} | [sr]k_(?:live|test)_\w{16,} | gsk_\w{20,} | hf_[A-Za-z0-9]{30,} | tvly-[\w-]{16,}
           | npm_[A-Za-z0-9]{30,} | pypi-[\w-]{50,} | (?:xox[abeprs]|xapp)-[\w-]{10,}
           | (?:AKIA|ASIA)[A-Z0-9]{16} | AIza[\w-]{30,} | GOCSPX-[\w-]{20,} | ya29\.[\w-]{20,}
@@ -28,7 +29,7 @@ _KNOWN_TOKEN = re.compile(
           | (?: shp(?:at|ca|pa|ss)_ | do[opr]_v1_ | dapi | sbp_ | rubygems_ | pul- | PMAK- | x(?:key|smtp)sib-
               | sntry[su]_ | shippo_(?:live|test)_ | pplx- | whsec_ ) [0-9a-f]{24}[\w-]*
           | (?:SK|(?<!-)key-)[0-9a-f]{32}\b | [0-9a-f]{32}-us\d\d?\b )
-    | (?<![\w-]) eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]{8,}
+    | (?: (?<![\w-]) | (?<=\\[nrt]) | (?<=%[2-7][\dA-F]) ) eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]{8,}
     | (?<=hooks\.slack\.com/services/) [\w/]{20,}
     """,
     re.VERBOSE | re.ASCII,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from six6_bot.text.redact.secret_values import MASK, is_placeholder, is_scrambled, is_words
+from six6_bot.text.redact.secret_values import LATIN, MASK, is_placeholder, is_scrambled, is_words
 
 _KINDS_OF_KEY = ("api", "access", "private", "master", "signing", "encryption", "account", "license", "auth", "app")
 _NAMES = {
@@ -18,13 +18,17 @@ _NAMES = {
 """Every name that is looked for. The search is quickest while each begins with a plain letter."""
 _ANY_NAME = re.compile("|".join(_NAMES.values()))
 _QUOTE = r"""(?:\\?["'`])?"""
+_GAP = r"[\ \t\xa0]{0,30}"
+_COLON = r"\*{0,2} :(?!:) (?:\*\*?(?=\ ))?"
+"""With the end of Markdown's emphasis on either side, as in `**Password:**`."""
 _NAME_AND_SIGN = re.compile(
-    rf"""(?: (?P<header> (?:{_NAMES["header"]}) {_QUOTE}\]?\ ?(?:[:,]|=>?)\ {{0,3}} {_QUOTE} (?:[a-z][\w-]{{2,19}}\ )? )
+    rf"""(?: (?P<header> (?:{_NAMES["header"]}) {_QUOTE} \]? \ ? (?:{_COLON}|,|=>?) \ {{0,3}}
+                         {_QUOTE} (?:[a-z][\w-]{{2,19}}\ )? )
            | (?P<scheme> \b (?:{_NAMES["scheme"]})\  (?: (?<!basic\ ) | (?=[a-z\d+/]{{6,200}}=) ) )
            | (?: (?P<password> {_NAMES["password"]} ) | {_NAMES["secret"]}
                | (?P<doubtful> (?<![a-z]) (?:{_NAMES["doubtful"]}) | (?<=_) (?:{_NAMES["any key"]}) ) )
              (?-i: (?![a-z]) (?!(?<=[A-Z])[A-Z]) ) (?P<ending> [\w-]{{0,30}}+ )
-             (?P<sign> {_QUOTE} \]? [\ \t]{{0,30}} (?: := | =>? | :(?!:) ) (?!=) [\ \t]{{0,30}} | > | \ is\ | \ )
+             (?P<sign> {_QUOTE} \]? {_GAP} (?: := | =>? | {_COLON} ) (?!=) {_GAP} | > | \ is\ | \ )
          )""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
@@ -33,9 +37,11 @@ _LONGEST_START_OF_NAME = 40
 _ENDING_OF_ANOTHER_THING = re.compile(
     r"(?i)(?:file|path|dir|name|id|ur[il]|type|count|len|length|size|env|field|error|exception|arn|ref|version|_at)$"
 )
-_QUOTED_VALUE = re.compile(r"""(\\?["'`])(?![\s,)}])(?P<value>(?:(?!\1)\\?.)*+)""")
+_QUOTED_VALUE = re.compile(r"""(?:(\\?["'`])|[“\u2018])(?![\s,)}])(?P<value>(?:(?!(?(1)\1|[”\u2019]))\\?.)*+)""")
 # A bare value ends where a string, an element or a list's next field does, and not at any other symbol.
-_BARE_VALUE = re.compile(r"""(?P<value>(?:(?!\\[n"]|["'`](?:[\s,;:)\]}]|$)|</|[&;,][a-zA-Z_]{2,30}=)[!-~])*+)""")
+_BARE_VALUE = re.compile(
+    rf"""(?P<value>(?:(?!\\[n"]|["'`](?:[\s,;:)\]}}]|$)|</|[&;,][a-zA-Z_]{{2,30}}=)[{LATIN}])*+)"""
+)
 _CLOSING_PUNCTUATION = ".,;:)]}'\"`\\"
 _CODE = re.compile(
     r"""[&*!]? [A-Za-z_]\w*+ (?: (?:\.|::|->) [A-Za-z_]\w*+ )*+ !? [(\[<] (?: [a-z]?["'] | [\w.,&*=(\[<>\])-]*+$ )
@@ -73,7 +79,7 @@ class _Assignment(NamedTuple):
             return False
         if _ENDING_OF_ANOTHER_THING.search(self.match["ending"] or ""):
             return False
-        sign = self.match["sign"]
+        sign = (self.match["sign"] or "").replace("*", "")
         if sign == ">":
             return self.name.startswith("<")
         if sign == " ":

@@ -3,6 +3,8 @@
 import re
 
 MASK = "[redacted]"
+LATIN = r"!-~\xa1-\u024f€"
+"""The characters that a password is typed in. In other scripts, the sentence often goes on with no space."""
 
 _PLACEHOLDER = re.compile(
     r"""\\? (?: \$\\?[{(] | \$(?:[A-Z_][A-Z\d_]*+|[a-z_]++)(?!\w) | \{\{ | \{[\w.]*+\} | %\( | %s\b | %[A-Z_]++%
@@ -12,6 +14,7 @@ _PLACEHOLDER = re.compile(
 _SEPARATOR = re.compile(r"[-_./:\\\s]")
 _WORD_OR_NUMBER = re.compile(r"(?:[a-z]{1,15}|[A-Z]{1,15}|[A-Z][a-z]{1,14})?\d{0,3}|\d{4}")
 _DIGIT_OR_SYMBOL = re.compile(r"[\d!#$%&*+@^]")
+_ONLY_LATIN = re.compile(f"[{LATIN}]+")
 _LETTER = re.compile(r"[A-Za-z]")
 _SHORTEST_SCRAMBLE = 7
 
@@ -28,5 +31,7 @@ def is_words(value: str) -> bool:
 
 def is_scrambled(value: str) -> bool:
     """Says whether it mixes letters with digits or symbols, over a longer stretch than `sha256` or `x86` does."""
-    parts = (part for part in _SEPARATOR.split(value) if len(part) >= _SHORTEST_SCRAMBLE and part.isascii())
+    parts = (
+        part for part in _SEPARATOR.split(value) if len(part) >= _SHORTEST_SCRAMBLE and _ONLY_LATIN.fullmatch(part)
+    )
     return any(_LETTER.search(part) and _DIGIT_OR_SYMBOL.search(part.rstrip("!")) for part in parts)
