@@ -245,6 +245,33 @@ class TestModelFindings:
         assert f"/pull/{change}" in question["body"]
         assert question["assignees"]
 
+    @pytest.mark.parametrize(
+        ("closed_as", "last_word_by", "is_asked"),
+        [
+            ("completed", "", True),
+            ("completed", "user", True),
+            ("completed", "owner", False),
+            ("not_planned", "", False),
+        ],
+    )
+    def test_a_wrong_fix_of_a_closed_report_is_asked_about(
+        self, bot, repo, model, clock, closed_as, last_word_by, is_asked
+    ):
+        bot.variables |= model.variables
+        report = repo.open("Some rows are missing")
+        repo.comment(report, "I will mend that.")
+        fix = repo.open_pull("Pad the missing rows", f"Fixes #{report}", by="owner")
+        repo.merge(fix)
+        repo.close(report, closed_as)
+        if last_word_by:
+            repo.comment(report, "The rows are now full of zeros.", by=last_word_by)
+        wrong = finding("Padding the rows overwrites real data", f"#{report}", f"#{fix}", importance=9)
+        model.script("watcher", found(wrong), found())
+        assert "overwrites real data" in bot.run().out
+        clock.advance(hours=49)
+        bot.run()
+        assert ["overwrites real data" in issue["title"] for issue in repo.bot_issues()] == [True] * is_asked
+
     def test_a_report_that_a_rule_asks_about_gets_one_question(self, bot, repo, model, clock):
         bot.variables |= model.variables
         change = repo.open_pull("Read rows in chunks", by="owner")

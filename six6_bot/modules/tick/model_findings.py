@@ -5,6 +5,8 @@ or a maintainer answers there. From 8 it does not fade while one of its threads 
 Its one record is its entry in the subconscious, from which each tick makes its finding.
 """
 
+from datetime import timedelta
+
 from six6_bot.modules.tick.aggregator import Aggregator, deserves_a_line
 from six6_bot.protocol.findings import Finding, Thought
 from six6_bot.protocol.subconscious import Entry
@@ -16,12 +18,14 @@ from six6_bot.rules.policy.mutes import is_muted
 from six6_bot.rules.policy.refusals import earlier_decision, id_after_refusals
 from six6_bot.rules.rule_input import RuleInput, cited_threads
 from six6_bot.text.phrases import sentence
-from six6_bot.threads.event import POSTS
+from six6_bot.threads.event import POSTS, Event
+from six6_bot.threads.exchange import after
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.world import World
 
 _MOST_PEOPLE_NEEDED = 2
 """How many must have written on the waiting threads before a question is asked. In a small project one is enough."""
+_FIX_IS_NEWS_FOR = timedelta(days=14)
 
 
 def is_grave_and_unheeded(entry: Entry, given: RuleInput) -> bool:
@@ -32,21 +36,31 @@ def is_grave_and_unheeded(entry: Entry, given: RuleInput) -> bool:
     decision = earlier_decision(finding, given.decisions)
     if (decision and decision.answer) or is_muted(finding, given.decisions):
         return False
-    return bool(_waiting_threads(finding, given.world))
+    return bool(_waits(finding, given))
 
 
-def _waiting_threads(finding: Finding, world: World) -> list[Thread]:
-    """Returns the cited threads that are open, and on which no maintainer has reacted.
+def _waits(finding: Finding, given: RuleInput) -> dict[Thread, Event]:
+    """Returns the cited threads that wait for a maintainer's reaction, each with the event since which it has waited.
 
     The others are context, such as the merged change that caused a fault. So are maintainers' own, beside a report.
+    A fixed report waits only if none is open, since a grave finding must then be about the fix.
     """
-    cited = [thread for thread in cited_threads(finding, world) if not thread.is_own]
-    reports = [thread for thread in cited if not thread.people.is_by_maintainer(thread.opened)]
-    return [
-        thread
-        for thread in reports or cited
-        if thread.is_open and all(action is thread.opened for action in thread.maintainer_actions)
-    ]
+    cited = [thread for thread in cited_threads(finding, given.world) if not thread.is_own]
+    reports = [thread for thread in cited if not thread.people.is_by_maintainer(thread.opened)] or cited
+    if still_open := [thread for thread in reports if thread.is_open]:
+        unseen = [each for each in still_open if all(action is each.opened for action in each.maintainer_actions)]
+        return {thread: thread.opened for thread in unseen}
+    return {thread: news for thread in reports if (news := _news_of_fix(thread, given))}
+
+
+def _news_of_fix(report: Thread, given: RuleInput) -> Event | None:
+    """Returns an issue's close as completed, or a later comment, if that is recent and no maintainer's last word."""
+    close = report.last_state
+    if not report.is_issue or close is None or close.state != "completed":
+        return None
+    last = [close, *after(report.comments, close.at)][-1]
+    is_answered = last is not close and report.people.is_by_maintainer(last)
+    return last if not is_answered and given.is_within(last.at, _FIX_IS_NEWS_FOR) else None
 
 
 def take_back_overtaken(aggregator: Aggregator, world: World) -> list[Thought]:
@@ -109,7 +123,7 @@ def findings_for_brief(
             if not is_muted(finding, given.decisions):
                 known.remark = f"{sentence(known.remark)} {finding.summary}" if known.remark else finding.summary
             continue
-        waiting = _waiting_threads(finding, given.world)
+        waiting = _waits(finding, given)
         is_grave = finding.importance + feedback.importance_adjustment(finding.thread) >= MODEL_ASKS_FROM
         is_left_to_a_rule = (known is not None and known.ask) or _does_a_rule_ask(waiting, by_rules)
         finding.ask = is_grave and not is_left_to_a_rule and _is_neglected(waiting, given, people_for_size)
@@ -129,16 +143,16 @@ def _rule_finding_repeated_by(proposed: Finding, rule_findings: list[Finding]) -
     return max(repeated, key=lambda finding: finding.importance, default=None)
 
 
-def _does_a_rule_ask(waiting: list[Thread], by_rules: list[Finding]) -> bool:
+def _does_a_rule_ask(waiting: dict[Thread, Event], by_rules: list[Finding]) -> bool:
     """Says whether one of the threads gets its question as a severe report, so that a second would only repeat it."""
     subjects = {thread.subject for thread in waiting}
     return any(finding.severe and finding.ask and subjects & cited_subjects(finding) for finding in by_rules)
 
 
-def _is_neglected(waiting: list[Thread], given: RuleInput, people_for_size: int) -> bool:
+def _is_neglected(waiting: dict[Thread, Event], given: RuleInput, people_for_size: int) -> bool:
     """Says whether enough people wait for this size of project, and maintainers have had their days to react."""
     people = {post.actor for thread in waiting for post in [thread.opened, *thread.comments]}
-    opened_at = [thread.opened.at for thread in waiting if not thread.opened.background]
-    if not opened_at or len(people) < min(people_for_size, _MOST_PEOPLE_NEEDED):
+    since = [event.at for event in waiting.values() if not event.background]
+    if not since or len(people) < min(people_for_size, _MOST_PEOPLE_NEEDED):
         return False
-    return given.has_reached(min(opened_at) + given.settings.questions.report_grace)
+    return given.has_reached(min(since) + given.settings.questions.report_grace)
