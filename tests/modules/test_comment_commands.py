@@ -16,7 +16,18 @@ def test_an_id_that_is_not_open_is_not_muted_as_words(bot, repo, unknown_id):
     assert "Nothing open has the id" in last_reply(repo, number)
 
 
-@pytest.mark.parametrize("target", ["#1", "1", "Segfault LID", "{id}", ""])
+@pytest.mark.parametrize(
+    "target",
+    [
+        "#1",
+        "1",
+        "Segfault LID",
+        "{id}",
+        "",
+        "Owner/Project#1",
+        "https://github.com/owner/project/issues/1#issuecomment-5",
+    ],
+)
 def test_a_mute_silences_only_what_it_names_until_it_is_lifted(bot, repo, clock, target):
     repo.open("Segfault when the lid opens")
     repo.open("Crash in the timer")

@@ -26,8 +26,10 @@ from six6_bot.text.times.commands import end_of
 
 _ID = re.compile(r"[a-z][a-z0-9-]*-[0-9a-f]{8}(?:-\d+)?")
 _ISSUE_REFERENCE = re.compile(
-    r"(?:(?:https://[^/ ]+/)?(?P<repo>[\w.-]+/[\w.-]+)?(?:#|/issues/|/pull/))?(?P<number>\d{1,9})"
+    r"""(?x) (?: (?P<site>https://[^/\ ]+/)? (?P<repo>[\w.-]+/[\w.-]+)? (?:\#|/issues/|/pull/|/discussions/) )?
+    (?P<number>\d{1,9}) (?(site) (?:[/?\#]\S*)? )"""
 )
+"""A number, `owner/name#12`, or a link to a thread or to any part of one."""
 
 
 @dataclass(frozen=True)
@@ -158,9 +160,11 @@ def _target(queue: DecisionQueue, command: Command) -> MuteTarget:
         raise Invalid(f"Nothing open has the id {name}", remedy)
     if reference := _ISSUE_REFERENCE.fullmatch(name):
         number = int(reference["number"])
+        spellings = {repo.lower(): repo for repo in (command.repo, *queue.context.access.watched)}
+        repo = spellings.get((reference["repo"] or "").lower(), reference["repo"])
         # A bare number is one of the bot's Issues, or else is the watched project's, as the brief writes them.
-        at_home = thread_subject(reference["repo"] or command.repo, number)
-        in_project = thread_subject(reference["repo"] or queue.context.access.project, number)
+        at_home = thread_subject(repo or command.repo, number)
+        in_project = thread_subject(repo or queue.context.access.project, number)
         return _thread_target(queue, at_home, in_project)
     if not terms(wanted):
         raise Invalid("Those words are too common to mute", "Give words from a line of the brief.")
