@@ -43,14 +43,17 @@ class SecurityAlert(Rule):
 
     def find(self, given: RuleInput) -> Iterator[Finding]:
         """Yields one finding for the alerts that were first read together, so that a neglected lock file asks once."""
-        batches: dict[tuple[str, object], list[Signal]] = defaultdict(list)
+        batches: dict[tuple[str, object], list[list[Signal]]] = defaultdict(list)
         for history in given.world.journal.histories("alert"):
             if history[-1].state == "open":
-                batches[history[0].repo, history[0].facts["read_at"]].append(history[-1])
-        for alerts in batches.values():
-            yield self._finding(given, alerts)
+                batches[history[0].repo, history[0].facts["read_at"]].append(history)
+        for histories in batches.values():
+            yield self._finding(given, histories)
 
-    def _finding(self, given: RuleInput, alerts: list[Signal]) -> Finding:
+    def _finding(self, given: RuleInput, histories: list[list[Signal]]) -> Finding:
+        alerts = [history[-1] for history in histories]
+        # One that has come back needs a new id, since its first question was withdrawn for good.
+        endings = [signal.id for history in histories for signal in history if signal.state != "open"]
         grave = [alert for alert in alerts if alert.excerpt in ("critical", "high")]
         critical = [alert for alert in alerts if alert.excerpt == "critical"]
         worst = min(critical or grave or alerts, key=lambda alert: alert.number)
@@ -60,7 +63,7 @@ class SecurityAlert(Rule):
             summary += f", and {len(others)} more"
         cited = [worst, *others][:_MOST_CITED]
         return Finding(
-            id=self.finding_id(min(alert.subject for alert in alerts)),
+            id=self.finding_id(endings[-1] if endings else min(alert.subject for alert in alerts)),
             rule=self.name,
             thread="watcher",
             repo=worst.repo,

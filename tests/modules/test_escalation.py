@@ -105,6 +105,17 @@ def test_a_budget_of_zero_gives_a_brief_only_bot(bot, repo, github):
     assert not github.writes
 
 
+def test_an_alert_that_was_fixed_and_comes_back_is_asked_about_again(bot, repo, clock):
+    repo.private = True
+    repo.alert("Remote code execution", "critical")
+    bot.run()
+    for state in ("fixed", "open"):
+        repo.alerts[0]["state"] = state
+        clock.advance(days=2)
+        bot.run()
+    assert [issue["state"] for issue in repo.bot_issues()] == ["closed", "open"]
+
+
 def test_duplicates_of_a_closed_report_ask_for_a_notice(bot, repo):
     original = repo.open("Redraw is wrong after a resize")
     repo.comment(original, "Upgrading the terminal fixed it.", by="user")
