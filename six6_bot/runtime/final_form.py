@@ -28,6 +28,8 @@ def final_form(context: Context, write: Write, earlier: list[Write]) -> Action:
     if errors and write.body_on_failure:
         body = f"{write.body_on_failure}\n{_as_markdown(errors[0])}"
     body = _reply_to(earlier) or body
+    if left_off := [name for other in earlier if other.choice and other.receipt for name in other.receipt.dropped]:
+        body += "\n" + render("replies/left_off", names=left_off)
     if write.after:
         body = body.replace(RESULT, link_target(next((other.receipt.url for other in earlier if other.receipt), "")))
     if write.expires_at:

@@ -118,6 +118,11 @@ class TestTheRightPerson:
         bot.run()
         assert assignees(repo, max(repo.issues)) == ["writer"]
 
+    def test_the_reply_says_so_if_github_leaves_the_person_off_that_issue(self, bot, repo):
+        question = repo.order("assign @nobody-known", bot.asked())
+        bot.run()
+        assert "GitHub would not assign nobody-known" in repo.bot_comments(question)[0]
+
     def test_the_fix_of_a_severe_report_gets_a_reviewer(self, bot, repo):
         guilty = repo.open_pull("Share one timer between pots", by="writer")
         repo.merge(guilty)
