@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.subconscious import SHELVES, Change
+from six6_bot.rules.due_reminder import DueReminder
 from six6_bot.store.disk import Store
 from six6_bot.store.files import SUBCONSCIOUS, course_of
 from six6_bot.views.dashboard.charts import BarChart, ChartPoint, bar_chart, step_path
@@ -90,9 +91,14 @@ def _strength_by_shelf(histories: list[MatterHistory], day: date, zone: tzinfo) 
 
 
 def _histories(store: Store, now: datetime) -> list[MatterHistory]:
-    """Returns the history of each matter that has a full record in the period shown."""
+    """Returns the history of each matter that has a full record in the period shown.
+
+    Reminders are left out, since the record keeps the words of one whose fact has been forgotten.
+    """
     histories: dict[str, MatterHistory] = {}
     for change in _changes(store, now):
+        if change.id.startswith(DueReminder.name):
+            continue
         is_full_record = bool(change.summary)
         if is_full_record:
             history = histories.setdefault(change.id, MatterHistory(latest=change))

@@ -75,6 +75,15 @@ def test_a_reminder_is_listed_for_later_and_is_owed_on_its_day(mind, clock):
     assert "nothing to decide" not in page.text()
 
 
+def test_a_forgotten_fact_leaves_the_page_although_its_date_was_in_the_brief(mind):
+    fact = mind.remember("The marmalade audit is on 3 March")
+    mind.run()
+    assert "marmalade" in page_of(mind).text("owed")
+    mind.six6("forget", fact)
+    mind.run()
+    assert "marmalade" not in page_of(mind).path.read_text()
+
+
 class TestSeeds:
     def test_a_fading_one_names_the_day_on_which_it_is_then_composted(self, mind, clock):
         mind.append(SEEDS, seed("Offline manual", 50))
