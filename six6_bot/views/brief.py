@@ -28,6 +28,7 @@ LONGEST_POST = 60_000
 _DAY = timedelta(days=1)
 _WEEK = timedelta(days=7)
 _ROOM_FOR_FOLD_HEADINGS = 1000
+_MOST_MUTES_NAMED = 5
 _CHECKS_ON_UNREAD_THREADS = ("GitHub", "backlog")
 _YOURS = SectionKind("Assigned to you, or asked of you", -1)
 
@@ -315,7 +316,10 @@ def _pause_and_mutes(decisions: list[Decision], clock: BriefClock) -> list[str]:
         until = f" until {day_and_time(pause.expires_at, clock.now.astimezone(clock.zone))}" if pause.expires_at else ""
         sentences.append(f"Paused{until}.")
     if mutes := mutes_in_force(decisions):
-        sentences.append(f"Muted: {listing(map(name_of_mute, mutes))}.")
+        names = [name_of_mute(mute) for mute in mutes[-_MOST_MUTES_NAMED:]]
+        if earlier := mutes[:-_MOST_MUTES_NAMED]:
+            names.append(f"{len(earlier)} more on the dashboard")
+        sentences.append(f"Muted: {listing(names)}.")
     return sentences
 
 

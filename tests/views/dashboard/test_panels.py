@@ -63,6 +63,13 @@ def test_a_line_gives_its_reason_and_all_its_evidence_with_who_and_when(local_bo
         assert f"{piece['label']} {piece['by']}, 2 Mar 2026" in details
 
 
+def test_it_lists_every_mute_and_the_brief_only_the_last_five(mind):
+    for part in ("lid", "spout", "handle", "timer", "cord", "filter"):
+        mind.six6("mute", part)
+    assert 'Muted: "spout", "handle", "timer", "cord", "filter" and 1 more on the dashboard.' in mind.six6("status").out
+    assert len(page_of(mind).rows("muted")) == 6
+
+
 def test_a_reminder_is_listed_for_later_and_is_owed_on_its_day(mind, clock):
     mind.six6("remind", "friday", "renew the passport")
     [reminder] = page_of(mind).rows("later")
