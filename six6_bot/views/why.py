@@ -14,6 +14,7 @@ from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.subconscious import Entry
 from six6_bot.recall.passages import hand_written_entries
+from six6_bot.rules.policy.mutes import muted_threads
 from six6_bot.rules.working_days import working_days_between
 from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
@@ -51,6 +52,8 @@ class ThreadReport:
     """Whether the present brief has it, on the front or in the fold."""
     shares_a_line: bool
     """Whether it is a pull request that another's line names: one for the same issue, or by the same author."""
+    is_muted: bool
+    has_a_finding: bool
     showings: list[Showing]
     """The latest times that it stood on the front, oldest first."""
 
@@ -137,7 +140,9 @@ def why(store: Store, settings: Settings, wanted: str, now: datetime) -> Explana
 
 def _report_on(thread: Thread, world: World, now: datetime, zone: tzinfo) -> ThreadReport:
     place = FRONT.view(world.store).places.get(thread.subject)
-    named_second = {cited.subject for finding in FINDINGS.view(world.store).open for cited in finding.evidence[1:]}
+    findings = FINDINGS.view(world.store).open
+    named_first = {cited.subject for finding in findings for cited in finding.evidence[:1]}
+    named_second = {cited.subject for finding in findings for cited in finding.evidence[1:]}
     about_it = [each for each in showings(world.store) if each.about and each.about.subject == thread.subject]
     turn = whose_turn(thread, world)
     assessment = thread.assessment
@@ -148,6 +153,8 @@ def _report_on(thread: Thread, world: World, now: datetime, zone: tzinfo) -> Thr
         is_dormant=thread.is_open and thread.dormant_from <= now,
         has_a_line=place is not None and bool(place.version),
         shares_a_line=thread.is_pull and thread.subject in named_second,
+        is_muted=thread.subject in muted_threads(findings, DECISIONS.view(world.store)),
+        has_a_finding=thread.subject in named_first,
         showings=about_it[-_MOST_SHOWINGS:],
         severity=severity_of(thread) if thread.is_issue else None,
         look_alike=world.cite_thread(alike) if (alike := world.look_alike(thread)) else None,

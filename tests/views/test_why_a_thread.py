@@ -21,6 +21,17 @@ def test_it_gives_the_turn_and_the_lines_of_earlier_briefs(local_bot, repo, cloc
     assert 'from 2026-03-09 to 2026-03-11: #1 "Descale the kettle". Nobody has reviewed it.' in reviewed
 
 
+def test_it_says_whether_an_answer_or_a_mute_keeps_a_thread_out(local_bot, repo, clock):
+    crash = repo.open("Crash on save", "Segmentation fault")
+    pull = repo.open_pull("Descale the kettle")
+    clock.advance(days=7)
+    local_bot.run()
+    local_bot.six6("comment", 1, "/six6 reject")
+    local_bot.six6("mute", "descale")
+    assert "because the question about it was answered" in local_bot.six6("why", crash).out
+    assert "because it was muted" in local_bot.six6("why", pull).out
+
+
 def test_it_says_when_a_thread_is_in_the_fold(local_bot, repo, clock):
     numbers = [repo.open_pull(f"Add recipe {index}", by=f"cook{index}") for index in range(13)]
     clock.advance(days=7)

@@ -28,6 +28,14 @@ def is_muted(finding: Finding, decisions: list[Decision]) -> bool:
     return finding.rule != LabelledIssue.name and _has_muted_words(finding, muted)
 
 
+def muted_threads(findings: list[Finding], decisions: list[Decision]) -> set[str]:
+    """Returns the subjects of the threads that are muted by their number, or through a rule's finding about them."""
+    mutes = mutes_in_force(decisions)
+    by_number = {topic for mute in mutes for topic in mute.muted if "#" in topic}
+    muted = [finding for finding in findings if finding.origin == "rules" and is_muted(finding, mutes)]
+    return by_number | {piece.subject for finding in muted for piece in finding.evidence[:1]}
+
+
 def mutes_in_force(decisions: list[Decision]) -> list[Decision]:
     """Returns the mutes, without the pauses."""
     return [decision for decision in decisions if decision.muted and EVERYTHING not in decision.muted]

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.reminders import Reminder
-from six6_bot.rules.policy.mutes import is_muted, mutes_in_force
+from six6_bot.rules.policy.mutes import muted_threads
 from six6_bot.rules.rule_input import cited_threads
 from six6_bot.rules.sections import DATES, DECIDE, YOUR_TURN, SectionKind
 from six6_bot.store.files import DECISIONS, FINDINGS
@@ -120,10 +120,8 @@ def _maintainers_named(line: BriefLine, threads: list[Thread], world: World) -> 
 def _requests_with_no_line(lines: list[BriefLine], world: World, now: datetime) -> list[Request]:
     """Returns what maintainers were asked on the threads that are not in a line, muted or dormant, newest first."""
     findings = FINDINGS.view(world.store)
-    mutes = mutes_in_force(DECISIONS.view(world.store))
     left_out = {piece.subject for line in lines for finding in line.findings for piece in finding.evidence}
-    left_out.update(piece.subject for each in findings.open if is_muted(each, mutes) for piece in each.evidence)
-    left_out.update(subject for mute in mutes for subject in mute.muted)
+    left_out |= muted_threads(findings.open, DECISIONS.view(world.store))
     requests = []
     for thread in world.open_threads():
         if thread.subject in left_out or thread.repo in findings.unwatched or thread.dormant_from <= now:
