@@ -1,10 +1,24 @@
 """From a fork's first run to a decision made by comment. Each run is its own process in a new shallow clone."""
 
+from importlib.util import find_spec
+
 import pytest
 
 from tests.fakes.deployment import git
 
 pytestmark = pytest.mark.real_git
+
+NOT_FOR_AN_IDLE_RUN = {
+    *("json_repair", "markdown_it", "numpy", "openai", "rapidfuzz", "rich"),
+    "six6_bot.agent.tools.threads",
+    "six6_bot.cli.commands.show",
+    "six6_bot.modules.assistant.answering",
+    "six6_bot.modules.memory.notes",
+    "six6_bot.modules.tick.aggregator",
+    "six6_bot.modules.topic_lab.growth",
+    "six6_bot.runtime.format_3",
+}
+"""The heavy libraries, and one module from each part of the bot that is imported on use."""
 
 
 def run_in_a_process(bot, *arguments, **variables):
@@ -93,6 +107,8 @@ def test_an_idle_run_spends_nothing(bot, github, repo, model, clock):
         assert len(model.requests) == calls
         assert github.writes == []
         assert len(github.requests) <= 14
-        assert "pydantic" in imports
-        assert "openai" not in imports
+        imported = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
+        assert "pydantic" in imported
+        assert imported & NOT_FOR_AN_IDLE_RUN == set()
         assert f"issues/{number}" in out
+    assert all(map(find_spec, NOT_FOR_AN_IDLE_RUN)), "a name that is out of date would check nothing"

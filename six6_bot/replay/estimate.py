@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 
 from six6_bot.agent.budget import SHARES
 from six6_bot.agent.providers import dollars
-from six6_bot.modules.tick.model_threads import BATCHES_TO_WAIT
+from six6_bot.modules.tick import BATCHES_TO_WAIT
 from six6_bot.protocol.jobs import JOBS, THINKING_THREADS, Pace
 from six6_bot.protocol.settings import Settings
 from six6_bot.sources.registry import kind_of

@@ -23,7 +23,7 @@ def test_a_waiting_question_stays_back_while_the_tick_fails(bot, github, repo, m
     repo.ci("failure", "failure")
     github.fail("POST", r"/issues$", 429)
     bot.run()
-    monkeypatch.setattr("six6_bot.modules.tick.run", fail)
+    monkeypatch.setattr("six6_bot.modules.tick.is_due", fail)
 
     bot.run(code=1)
 

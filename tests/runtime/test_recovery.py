@@ -64,7 +64,7 @@ def test_a_newer_format_is_refused_untouched(bot):
 def test_a_failing_module_is_rolled_back_and_the_others_go_on(bot, repo, monkeypatch):
     number = bot.asked()
     findings = bot.read("data/findings.json")
-    monkeypatch.setattr("six6_bot.modules.tick.advance_reader", lambda *_: 1 / 0)
+    monkeypatch.setattr("six6_bot.modules.tick.work.advance_reader", lambda *_: 1 / 0)
     repo.open("Crash")
     repo.comment(number, "no")
     assert "tick failed and was rolled back: ZeroDivisionError" in bot.run(code=1).err

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from six6_bot.agent.ideas import known_idea_lines
 from six6_bot.modules import Context
-from six6_bot.modules.tick import strength_history
+from six6_bot.modules.tick import is_persona_due, strength_history
 from six6_bot.modules.tick.aggregator import Aggregator, same_thought
 from six6_bot.modules.tick.prompt_evidence import PromptEvidence, choose_evidence, new_signals_for
 from six6_bot.modules.tick.thread_replies import ThreadReply, ThreadResult, check_reply, reply_type
@@ -28,26 +28,10 @@ from six6_bot.threads.event import News
 
 N = TypeVar("N", bound=News)
 
-BATCHES_TO_WAIT = {"watcher": 1, "librarian": 2, "oracle": 1, "dreamer": 2}
-"""Patterns and ideas can wait, and show better in a larger batch."""
 _MOST_RECALLED_PASSAGES = 3
 _MOST_FADED_THOUGHTS = 3
 _MOST_PAST_FINDINGS = 5
 _LONGEST_BULLET = 120
-
-
-def is_due(context: Context, subconscious: Subconscious, persona: str, *, urgent: bool = False) -> bool:
-    """Says whether to ask the persona's model now. Signals gather into batches, unless there is cause to hurry."""
-    if not context.agent.ready(persona):
-        return False
-    state = subconscious.thread_state.get(persona)
-    if state is None:
-        return True
-    if state.position >= context.world.journal.head:
-        return False
-    if urgent or context.is_requested or state.looked_at is None:
-        return True
-    return context.now >= state.looked_at + BATCHES_TO_WAIT[persona] * context.settings.tick.batch_every
 
 
 def consult(context: Context, aggregator: Aggregator, *, urgent: bool) -> list[Thought]:
@@ -157,7 +141,7 @@ def _evidence_for_due_threads(
     world = context.world
     prompts = {}
     for persona in THINKING_THREADS:
-        if not is_due(context, subconscious, persona, urgent=urgent and persona == "watcher"):
+        if not is_persona_due(context, subconscious, persona, urgent=urgent and persona == "watcher"):
             continue
         state = subconscious.thread(persona)
         new = _without_forgotten_notes(context, new_signals_for(persona, world, state.position))

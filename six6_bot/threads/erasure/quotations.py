@@ -13,12 +13,14 @@ from itertools import pairwise
 from pathlib import Path
 from urllib.parse import unquote_plus
 
+from six6_bot.text import lazy_re
+
 ERASED = "(removed)"
 
 _WITHOUT_SPACES = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 """Scripts in which each character has to count as a word."""
 _WORD = rf"[{_WITHOUT_SPACES}]|[^\W_{_WITHOUT_SPACES}]+"
-_PIECE = re.compile(
+_PIECE = lazy_re.compile(
     rf"""(?P<structure> \n | <!--[^>]{{0,80}}-->
            | \]\([^()\s]{{0,200}}/(?:issues|pull|discussions)/\d[^()\s]{{0,80}}\) )
       | &(?:amp|lt|gt);

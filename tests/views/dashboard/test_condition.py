@@ -179,7 +179,7 @@ def test_a_job_is_explained_in_the_table_and_where_it_fails(local_bot, monkeypat
     def fail(_context):
         raise ValueError("Out of tea")
 
-    monkeypatch.setattr("six6_bot.modules.tick.run", fail)
+    monkeypatch.setattr("six6_bot.modules.tick.is_due", fail)
     local_bot.run(code=1)
     page = page_of(local_bot)
     assert "tick: Looks at what is new" in page.text("alerts")
