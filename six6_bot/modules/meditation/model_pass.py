@@ -69,14 +69,13 @@ def _read(context: Context, memory_file: MemoryFile, state: Meditation, when: da
     result = context.alone(f"meditate on {when}", partial(reflection.reflect, context, memory_file, state, day))
     if result is None:
         return [_postpone(state, when, today, "The model's reply could not be applied")]
-    if not result.answered:
-        error = context.agent.stopped.get(PERSONA)
+    if error := context.agent.stopped.get(PERSONA):
         is_caused_by_text = isinstance(error, ModelError) and error.fault in _FAULTS_CAUSED_BY_TEXT
-        return [_postpone(state, when, today, "The model gave no usable reply")] if is_caused_by_text else []
-    if not context.agent.ready(PERSONA):
-        return [*result.thoughts, _postpone(state, when, today, "The model could not be asked a second time")]
-    if result.unsupported and not result.supported:
-        reason = f"The model gave {phrases.count(result.unsupported, 'operation')} with no evidence"
+        if not is_caused_by_text and not result.thoughts:
+            return []
+        return [*result.thoughts, _postpone(state, when, today, "The model gave no usable reply")]
+    if result.unfounded and not result.has_ground:
+        reason = f"The model gave {phrases.count(result.unfounded, 'operation')} with no evidence"
         return [*result.thoughts, _postpone(state, when, today, reason)]
     del state.waiting[when]
     return result.thoughts or [nothing_to_keep(when)]

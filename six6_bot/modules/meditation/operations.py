@@ -6,14 +6,13 @@ fact is the model's to read: code checks only who wrote them, and when.
 """
 
 import re
-from datetime import date
 from typing import Annotated, Literal, get_args
 
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
 from six6_bot.agent.replies import Citations, Listed, OneLine
-from six6_bot.modules import Context
 from six6_bot.modules.meditation.passages import DayPassage, words_of
+from six6_bot.modules.meditation.surroundings import Night
 from six6_bot.protocol.base import Word
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
@@ -26,23 +25,20 @@ from six6_bot.text.wording import agrees, key_terms, outdates, repeats, support
 
 PERSONA = "meditation"
 OnOneFact = Literal["add", "update", "supersede", "retire"]
-OnSeveral = Literal["merge", "conclude", "contradiction", "progress", "done"]
-"""Each of these is a method of `Synthesis`."""
-ON_ONE_FACT = get_args(OnOneFact)
-KNOWN_ALREADY = "it is known already, or was forgotten"
-LONGEST_TEXT = 240
+_LONGEST_TEXT = 240
 MOST_OPERATIONS = 7
 _LEAST_SUPPORT = 0.5
 _OR_A_CONTRADICTION = "; if it is out of date, give a `contradiction`"
+_Sentence = Annotated[OneLine, AfterValidator(lambda text: shorten(text, _LONGEST_TEXT))]
 
 
 # One change that the model proposes. A docstring would be sent to the model in the schema, and this name is too.
 class Operation(BaseModel, defer_build=True):
-    op: Annotated[Literal[OnOneFact, OnSeveral], Word]
+    op: Annotated[Literal[OnOneFact, "merge", "conclude", "contradiction", "progress", "done"], Word]
     evidence: Citations = []
-    text: OneLine = Field(default="", json_schema_extra={"maxLength": LONGEST_TEXT})
-    fact: OneLine = ""
-    reason: OneLine = ""
+    text: _Sentence = Field(default="", json_schema_extra={"maxLength": _LONGEST_TEXT})
+    fact: _Sentence = ""
+    reason: _Sentence = ""
 
     @property
     def labels(self) -> list[str]:
@@ -62,63 +58,63 @@ class Reflection(BaseModel, defer_build=True):
 
 
 class Dropped(Exception):
-    """An operation is not applied. `is_unfounded` says that the model made it up, and may do better next time."""
-
-    def __init__(self, reason: str, *, is_unfounded: bool = False) -> None:
-        self.reason = reason
-        self.is_unfounded = is_unfounded
+    """An operation is not applied. The message says why, for the log and for the model."""
 
 
-def keep(
-    context: Context, memory_file: MemoryFile, day: date, operation: Operation, cited: list[DayPassage]
-) -> Thought:
-    """Adds, updates or supersedes a fact, or raises `Dropped`."""
-    text = shorten(operation.text, LONGEST_TEXT)
+class Unfounded(Dropped):
+    """The model made the operation up, and may do better another time."""
+
+
+class Known(Dropped):
+    """The memory has had what the operation would add."""
+
+
+def keep(night: Night, operation: Operation) -> Thought:
+    """Adds, updates or supersedes a fact, or raises `Dropped`. Only the day's own passages can give one."""
+    memory_file = night.memory_file
+    text = operation.text
+    cited = [night.today[label] for label in operation.evidence if label in night.today]
     supporting = _supporting_passages(text, [passage for passage in cited if not passage.checks])
     fact = _new_fact(text, supporting)
-    old = _fact_to_replace(memory_file, operation, text, supporting[0])
+    old = _fact_to_replace(memory_file, operation, supporting[0])
     is_known = _is_known(memory_file, fact, old)
     if is_known and (not old or operation.op != "supersede" or repeats(text, old.text)):
-        raise Dropped(KNOWN_ALREADY)
+        raise Known
     if old and not outdates(text, old.text):
-        _read_again_alone(context, old, supporting)
+        _read_again_alone(night, old, supporting)
     if old and is_known:  # Its successor is on the page already.
-        return _ended(memory_file.retire(old, supporting[0].evidence, day), old, operation, supporting)
+        return _retire_fact(night, old, operation, supporting)
 
-    evidence = [passage.evidence for passage in supporting]
     # Only a thought with a reason is put up for review. To repeat a maintainer's words needs none, unless they replace
     # a fact that a person gave.
     needs_review = not supporting[0].trusted or (old is not None and old.origin == "person")
     reason = f"That is how a model reads {_labels(supporting)}." if needs_review else ""
+    evidence = fact.evidence
     if old and operation.op == "update" and old.kind == fact.kind and old.by == fact.by:
-        return Thought(memory_file.update(old, text, evidence, day), evidence, "model", old.id, reason=reason)
-    return Thought(memory_file.add(fact, day, old), evidence, "model", fact.id, reason=reason, adds_fact=True)
+        return Thought(memory_file.update(old, text, evidence, night.day), evidence, "model", old.id, reason=reason)
+    return Thought(memory_file.add(fact, night.day, old), evidence, "model", fact.id, reason=reason, adds_fact=True)
 
 
-def retire(
-    context: Context,
-    memory_file: MemoryFile,
-    day: date,
-    operation: Operation,
-    cited: list[DayPassage],
-    dates: dict[str, Fact],
-) -> Thought:
-    """Ends a fact or one of the `dates`, if its thread was closed, or it cites later words of somebody who may."""
-    old = dates.get(operation.target) or _named_fact(memory_file, operation)
+def retire(night: Night, operation: Operation) -> Thought:
+    """Ends a fact or a date, if its thread was closed, or it cites later words of somebody who may."""
+    old = night.dates.get(operation.target) or _named_fact(night.memory_file, operation)
+    shown = night.today | night.earlier | night.told
+    cited = [shown[label] for label in operation.evidence if label in shown]
     grounds = [each for each in cited if old.id in each.checks or (not each.checks and _may_change(old, each))]
     if not grounds:
-        raise Dropped("it cites no later words of somebody who may end it", is_unfounded=True)
-    _read_again_alone(context, old, grounds)
-    if old.id in dates:
-        INBOX.append(context.store, Task(type="date-ended", msg=old.id, ts=int(context.now.timestamp())))
+        raise Unfounded("it cites no later words of somebody who may end it")
+    _read_again_alone(night, old, grounds)
+    if old.id in night.dates:
+        INBOX.append(night.context.store, Task(type="date-ended", msg=old.id, ts=int(night.context.now.timestamp())))
         return Thought(f"No longer to come: {old.text}", [each.evidence for each in grounds], "model", old.id)
-    return _ended(memory_file.retire(old, grounds[0].evidence, day), old, operation, grounds)
+    return _retire_fact(night, old, operation, grounds)
 
 
-def _ended(summary: str, old: Fact, operation: Operation, grounds: list[DayPassage]) -> Thought:
-    """Returns the thought that a fact has ended. It has a reason, for review, unless a model had made that fact."""
+def _retire_fact(night: Night, old: Fact, operation: Operation, grounds: list[DayPassage]) -> Thought:
+    """The thought has a reason, for review, unless a model had made that fact."""
     evidence = [passage.evidence for passage in grounds]
-    reason = sentence(shorten(operation.reason, LONGEST_TEXT) or f"A model reads {_labels(grounds)} as ending it")
+    summary = night.memory_file.retire(old, evidence[0], night.day)
+    reason = sentence(operation.reason or f"A model reads {_labels(grounds)} as ending it")
     return Thought(summary, evidence, "model", old.id, reason="" if old.origin == "model" else reason)
 
 
@@ -126,13 +122,14 @@ def _labels(passages: list[DayPassage]) -> str:
     return listing(dict.fromkeys(passage.evidence.label for passage in passages))
 
 
-def _read_again_alone(context: Context, old: Fact, grounds: list[DayPassage]) -> None:
+def _read_again_alone(night: Night, old: Fact, grounds: list[DayPassage]) -> None:
     """Raises `Dropped` unless a person's fact also goes when the model sees only it and the maintainers' words.
 
     In the day's prompt, a stranger could have told the model to cite just any words of a maintainer's.
     """
     if old.origin == "model":
         return
+    context = night.context
     lines = [f"Known since {context.day_of(old.at)}, as {old.id}: {old.text}"]
     for number, passage in enumerate(grounds, 1):
         words = shorten(passage.words, passage.room)
@@ -141,7 +138,7 @@ def _read_again_alone(context: Context, old: Fact, grounds: list[DayPassage]) ->
     reply = context.agent.ask(PERSONA, lines, Reflection)
     if reply is None:
         raise Dropped(f"the model could not be asked again about {old.id}")
-    if not any(each.op in ON_ONE_FACT and each.target == old.id for each in reply.operations):
+    if not any(each.op in get_args(OnOneFact) and each.target == old.id for each in reply.operations):
         raise Dropped(f"read alone, the maintainer's words do not change {old.id}{_OR_A_CONTRADICTION}")
 
 
@@ -150,7 +147,7 @@ def _named_fact(memory_file: MemoryFile, operation: Operation) -> Fact:
     for fact in memory_file.held():
         if fact.id == operation.target:
             return fact
-    raise Dropped("`fact` names no fact that a model may change", is_unfounded=True)
+    raise Unfounded("`fact` names no fact that a model may change")
 
 
 def _supporting_passages(text: str, cited: list[DayPassage]) -> list[DayPassage]:
@@ -171,7 +168,7 @@ def _supporting_passages(text: str, cited: list[DayPassage]) -> list[DayPassage]
     names = " ".join(passage.names for passage in relevant)
     supporting = [group for group in groups if group and support(text, f"{words_of(group)} {names}") >= _LEAST_SUPPORT]
     if not supporting:
-        raise Dropped("its evidence does not say that", is_unfounded=True)
+        raise Unfounded("its evidence does not say that")
     for group in supporting:
         if agrees(text, words_of(group)):
             return group
@@ -193,12 +190,12 @@ def _new_fact(text: str, supporting: list[DayPassage]) -> Fact:
     )
 
 
-def _fact_to_replace(memory_file: MemoryFile, operation: Operation, text: str, source: DayPassage) -> Fact | None:
+def _fact_to_replace(memory_file: MemoryFile, operation: Operation, source: DayPassage) -> Fact | None:
     """Returns the fact that the operation names, or else one that its text outdates.
 
     Raises `Dropped` if the named one must stay, since both would then stand as true. Only a claim may stand beside it.
     """
-    outdated = next((fact for fact in memory_file.held() if outdates(text, fact.text)), None)
+    outdated = next((fact for fact in memory_file.held() if outdates(operation.text, fact.text)), None)
     if operation.op == "add" or (outdated and not operation.fact):
         return outdated if outdated and _may_change(outdated, source) else None
     old = _named_fact(memory_file, operation)

@@ -15,7 +15,7 @@ from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
 from six6_bot.threads.event import News
 
-LONGEST_PASSAGE = 400
+_LONGEST_PASSAGE = 400
 _ROOM_FOR_TRUSTED = 12_000
 _ROOM_FOR_ANY = 6000
 """Strangers' words only fill a prompt up to so many characters."""
@@ -38,7 +38,7 @@ class DayPassage:
     """The title of the thread that it is a comment on, which somebody else may have written."""
     checks: tuple[str, ...] = ()
     """The ids of the facts whose thread this closes. It can retire those, and supports nothing."""
-    room: int = LONGEST_PASSAGE
+    room: int = _LONGEST_PASSAGE
     """How many of its characters the model reads."""
     names: str = ""
     """The names with a number in its thread's opening, such as "UTF-8". An answer may mean them without saying them."""
@@ -75,7 +75,7 @@ def of_day(context: Context, memory_file: MemoryFile, day: Day) -> list[DayPassa
         return []  # That something was reported is no lasting fact.
 
     # Notes are read whole, unless the day has so many that the later ones would find no room.
-    room = max(LONGEST_PASSAGE, _ROOM_FOR_TRUSTED // max(1, len(day.notes)))
+    room = max(_LONGEST_PASSAGE, _ROOM_FOR_TRUSTED // max(1, len(day.notes)))
     zone = context.settings.zone
     passages = [DayPassage(note.as_evidence(zone), note.words, trusted=True, room=room) for note in day.notes]
     passages += from_facts(told).values()
@@ -118,7 +118,7 @@ def _reading_order(signal: News) -> tuple[bool, bool, int]:
     return not signal.by_maintainer, signal.kind == "commit", -length
 
 
-def from_signal(context: Context, signal: News, room: int = LONGEST_PASSAGE) -> DayPassage:
+def from_signal(context: Context, signal: News, room: int = _LONGEST_PASSAGE) -> DayPassage:
     """Returns a signal as a passage. The title of an opening, a commit or a release is among its author's words."""
     thread = context.world.thread(signal.subject)
     title = thread.title if thread else signal.title

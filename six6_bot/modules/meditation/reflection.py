@@ -3,26 +3,24 @@
 from dataclasses import dataclass, field
 
 from six6_bot.modules import Context
-from six6_bot.modules.meditation import operations, passages, surroundings
+from six6_bot.modules.meditation import operations, passages, surroundings, synthesis
 from six6_bot.modules.meditation.days import Day
-from six6_bot.modules.meditation.operations import (
-    KNOWN_ALREADY,
-    LONGEST_TEXT,
-    MOST_OPERATIONS,
-    PERSONA,
-    Dropped,
-    Operation,
-    Reflection,
-)
-from six6_bot.modules.meditation.passages import LONGEST_PASSAGE, DayPassage
-from six6_bot.modules.meditation.synthesis import Synthesis
+from six6_bot.modules.meditation.operations import MOST_OPERATIONS, PERSONA, Dropped, Known, Operation, Reflection
+from six6_bot.modules.meditation.surroundings import Night
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.memory import Meditation
 from six6_bot.store.memory_file import MemoryFile
-from six6_bot.text.excerpt import shorten
 from six6_bot.text.wording import key_terms
 
-_MOST_OPERATIONS_READ = 12
+_APPLY = {
+    **dict.fromkeys(("add", "update", "supersede"), operations.keep),
+    "retire": operations.retire,
+    "merge": synthesis.merge,
+    "conclude": synthesis.conclude,
+    "contradiction": synthesis.contradiction,
+    "progress": synthesis.progress,
+    "done": synthesis.done,
+}
 _LINES_FOR_A_SECOND_TRY = 8
 _SECOND_TRY = (
     "These operations of yours were rejected. A text must keep to the words and the numbers of what it cites. Give each"
@@ -32,74 +30,54 @@ _SECOND_TRY = (
 
 @dataclass
 class ReflectionResult:
-    """What came of one day: whether the model answered, and how many of its operations had any ground."""
+    """What came of one day."""
 
-    answered: bool = True
-    supported: int = 0
-    unsupported: int = 0
     thoughts: list[Thought] = field(default_factory=list)
+    has_ground: bool = False
+    """Whether any operation rested on what it cites, even if it was not applied."""
+    unfounded: int = 0
 
 
 def reflect(context: Context, memory_file: MemoryFile, state: Meditation, day: Day) -> ReflectionResult:
     """Asks the model about a day, and applies its operations. It is asked once more if any is rejected."""
+    result = ReflectionResult()
     today = passages.of_day(context, memory_file, day)
     if not today:
-        return ReflectionResult()
-    shown = surroundings.around(context, memory_file, state, day, today)
-    synthesis = Synthesis(context, memory_file, state, day.date, shown)
+        return result
+    night = surroundings.around(context, memory_file, state, day, today)
     heading = f"The day is {day.date}."
-    lines = shown.lines()
-    reply = context.agent.ask(PERSONA, [heading, *lines.values(), *shown.brief], Reflection)
-    if reply is None:
-        return ReflectionResult(answered=False)
-    result = ReflectionResult()
-    rejected = _apply_all(synthesis, reply.operations, result)
+    lines = night.lines()
+    reply = context.agent.ask(PERSONA, [heading, *lines.values(), *night.brief], Reflection)
+    rejected = _apply_all(night, reply.operations, result) if reply else []
     if rejected and (reply := context.agent.ask(PERSONA, [heading, *_second_try(rejected, lines)], Reflection)):
-        result.unsupported = 0  # What it has not given again, it has taken back.
-        _apply_all(synthesis, reply.operations, result)
+        result.unfounded = 0  # What it has not given again, it has taken back.
+        _apply_all(night, reply.operations, result)
     return result
 
 
-def _apply_all(
-    synthesis: Synthesis, proposed: list[Operation], result: ReflectionResult
-) -> list[tuple[Operation, str]]:
+def _apply_all(night: Night, proposed: list[Operation], result: ReflectionResult) -> list[tuple[Operation, str]]:
     """Applies the operations, and returns those that the model might mend, each with why it was rejected."""
     rejected = []
-    for place, operation in enumerate(proposed[:_MOST_OPERATIONS_READ]):
-        cited = synthesis.shown.cited(operation.evidence, may_be_earlier=operation.op == "retire")
+    for operation in proposed[:MOST_OPERATIONS]:
+        cited = [night.today[label].evidence for label in operation.evidence if label in night.today]
         try:
-            if place >= MOST_OPERATIONS:
-                raise Dropped(f"a reply has room for {MOST_OPERATIONS}", is_unfounded=True)
-            result.thoughts.append(_apply(synthesis, operation, cited))
-            result.supported += 1
-        except Dropped as dropped:
-            _note_drop(result, dropped, operation, cited)
-            if dropped.reason != KNOWN_ALREADY and place < MOST_OPERATIONS:
-                rejected.append((operation, dropped.reason))
+            thought = _APPLY[operation.op](night, operation)
+            result.has_ground = True
+        except Known:  # Its words are left out, since it may be a forgotten fact.
+            thought = Thought.dropped("it is known already, or was forgotten", "a fact", cited)
+            result.has_ground = True
+        except Dropped as reason:
+            thought = Thought.dropped(str(reason), operation.text or operation.fact, cited)
+            rejected.append((operation, str(reason)))
+            if isinstance(reason, operations.Unfounded):
+                result.unfounded += 1
+            else:
+                result.has_ground = True
+        if thought not in result.thoughts:
+            result.thoughts.append(thought)
+    if surplus := proposed[MOST_OPERATIONS:]:
+        result.thoughts.append(Thought.dropped(f"a reply has room for {MOST_OPERATIONS}", f"{len(surplus)} more"))
     return rejected
-
-
-def _apply(synthesis: Synthesis, operation: Operation, cited: list[DayPassage]) -> Thought:
-    context = synthesis.context
-    memory_file = synthesis.memory_file
-    if operation.op == "retire":
-        return operations.retire(context, memory_file, synthesis.day, operation, cited, synthesis.shown.dates)
-    if operation.op in operations.ON_ONE_FACT:
-        return operations.keep(context, memory_file, synthesis.day, operation, cited)
-    thought: Thought = getattr(synthesis, operation.op)(operation)
-    return thought
-
-
-def _note_drop(result: ReflectionResult, dropped: Dropped, operation: Operation, cited: list[DayPassage]) -> None:
-    """Logs why an operation was dropped. The words of a known fact are left out, since it may be a forgotten one."""
-    words = "a fact" if dropped.reason == KNOWN_ALREADY else shorten(operation.text or operation.fact, LONGEST_TEXT)
-    thought = Thought.dropped(dropped.reason, words, [passage.evidence for passage in cited])
-    if thought not in result.thoughts:
-        result.thoughts.append(thought)
-    if dropped.is_unfounded:
-        result.unsupported += 1
-    else:
-        result.supported += 1
 
 
 def _second_try(rejected: list[tuple[Operation, str]], lines: dict[str, str]) -> list[str]:
@@ -107,8 +85,5 @@ def _second_try(rejected: list[tuple[Operation, str]], lines: dict[str, str]) ->
     cited = [label for operation, _ in rejected for label in operation.labels if label in lines]
     terms = key_terms(" ".join(operation.text for operation, _ in rejected))
     nearest = sorted(lines, key=lambda label: -len(terms & key_terms(lines[label])))[:_LINES_FOR_A_SECOND_TRY]
-    rejections = [
-        f"Rejected, since {reason}: {shorten(operation.model_dump_json(exclude_defaults=True), LONGEST_PASSAGE)}"
-        for operation, reason in rejected
-    ]
+    rejections = [f"Rejected, since {why}: {each.model_dump_json(exclude_defaults=True)}" for each, why in rejected]
     return [_SECOND_TRY, *rejections, *(lines[label] for label in dict.fromkeys(cited + nearest))]

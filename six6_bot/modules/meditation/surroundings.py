@@ -31,9 +31,13 @@ _ROOM_FOR_A_BRIEF_LINE = 130
 
 
 @dataclass(frozen=True)
-class Shown:
-    """All that is in one prompt. What may be cited is kept by the label or the id that the model is to give."""
+class Night:
+    """The model's work on one day: what it can change, and what it is shown, by the label or id that it is to cite."""
 
+    context: Context
+    memory_file: MemoryFile
+    state: Meditation
+    day: date
     today: dict[str, DayPassage]
     earlier: dict[str, DayPassage]
     memory: dict[str, Passage]
@@ -45,11 +49,6 @@ class Shown:
     """The dates in notes and the promises that are to come back, and have no fact with which they would end."""
     in_progress: dict[str, Activity]
     brief: list[str]
-
-    def cited(self, labels: list[str], *, may_be_earlier: bool) -> list[DayPassage]:
-        """Returns the passages with these labels. Those of earlier days may end a fact, but give no new one."""
-        passages = self.today | self.earlier | self.told if may_be_earlier else self.today
-        return [passages[label] for label in labels if label in passages]
 
     def lines(self) -> dict[str, str]:
         """Returns the line of each thing that may be cited, the most important first."""
@@ -64,7 +63,7 @@ class Shown:
         return lines
 
 
-def around(context: Context, memory_file: MemoryFile, state: Meditation, day: Day, today: list[DayPassage]) -> Shown:
+def around(context: Context, memory_file: MemoryFile, state: Meditation, day: Day, today: list[DayPassage]) -> Night:
     """Returns the day's passages, with what is to stand beside them."""
     texts = [passage.text for passage in today]
     memory_file.save(context.settings.memory.max_characters)  # The rules' new facts must be on the page.
@@ -78,7 +77,11 @@ def around(context: Context, memory_file: MemoryFile, state: Meditation, day: Da
     searchable = [Passage(key, "note", each.text, "", f"{each.evidence.at:%Y-%m-%d}") for key, each in earlier.items()]
     fitting = _best_that_fit(searchable, texts, _ROOM_FOR_EARLIER)
     state.in_progress = now_page.current(state.in_progress, context.now)
-    return Shown(
+    return Night(
+        context,
+        memory_file,
+        state,
+        day.date,
         today={f"e{number}": passage for number, passage in enumerate(today, 1)},
         earlier={f"p{number}": earlier[passage.id] for number, passage in enumerate(fitting, 1)},
         memory={passage.id: passage for passage in _best_that_fit(page, texts, _ROOM_FOR_MEMORY)},
