@@ -3,11 +3,12 @@
 If the Issue offers a change, a maintainer's yes opens it as a pull request, which is followed too.
 """
 
+import re
 from datetime import timedelta
 
 from six6_bot.modules import Context
 from six6_bot.modules.topic_lab.lab import Lab
-from six6_bot.protocol.base import digest
+from six6_bot.protocol.base import digest, time_of
 from six6_bot.protocol.findings import Evidence
 from six6_bot.protocol.outbox import RESULT, Action, Write
 from six6_bot.protocol.seeds import Fate, Planting, Seed
@@ -22,20 +23,32 @@ _FATE_IN_WORDS: dict[Fate, str] = {"done": "Done", "declined": "Declined", "clos
 
 
 def follow(lab: Lab, seed: Seed) -> None:
-    """Records the votes on a seed's Issue, and whether it was ignored, rejected, closed or reopened.
+    """Records the votes on a seed's Issue, and whether it was ignored, approved, rejected, closed or reopened.
 
     It reads all of the Issue's signals and not only the new ones, since a close may be read before the receipt.
     """
+    seed.planting = seed.planting or _planted_by_another_program(lab.context, seed)
     planting = seed.planting
     if planting is None:
         return
     signals = lab.context.world.happened_on(thread_subject(planting.repo, planting.number))
+    _follow_pull(lab, seed, planting)
     _record_if_ignored(lab, seed, planting, signals)
     _record_votes(lab, seed, planting, signals)
     # "Close with comment" gives two signals in one second, and the command says more.
     for signal in sorted(signals, key=lambda signal: (signal.at, signal.kind != "command", signal.seq)):
-        if planting.fate_at is None or signal.at > planting.fate_at:
+        if isinstance(signal, Signal) and signal.kind == "command" and signal.state == "approve":
+            _take_yes(lab, seed, planting, signal)
+        elif planting.fate_at is None or signal.at > planting.fate_at:
             _apply_signal(lab, seed, planting, signal)
+
+
+def _planted_by_another_program(context: Context, seed: Seed) -> Planting | None:
+    home = context.access.home
+    url_match = re.search(rf"(?i)/{re.escape(home)}/issues/(\d+)$", seed.planted_issue_url or "")
+    if seed.status != "planted" or url_match is None:
+        return None
+    return Planting(repo=home, number=int(url_match[1]), at=time_of(seed.created_at) or context.now)
 
 
 def _record_if_ignored(lab: Lab, seed: Seed, planting: Planting, signals: list[News]) -> None:
@@ -111,8 +124,9 @@ def _queue_closing(lab: Lab, seed: Seed, planting: Planting, comment: Evidence |
 
 def _pull_writes(lab: Lab, seed: Seed) -> list[Write]:
     """Returns the writes that open the pull request for a seed's change."""
-    change = seed.growth.change if seed.growth else None
-    branch = change.actions[0].branch if change else None
+    if seed.growth is None or seed.growth.change is None:
+        return []
+    branch = seed.growth.change.actions[0].branch
     return [write for write in lab.context.outbox.writes() if write.action.branch == branch]
 
 
@@ -127,50 +141,29 @@ def _record_fate(lab: Lab, seed: Seed, fate: Fate, *, cause: Evidence | None, re
     lab.emit_event(seed, f"seed-{fate}", reason=reason, cause=cause)
 
 
-def follow_pull(lab: Lab, seed: Seed) -> None:
-    """Opens the seed's pull request after a yes, and records its number and its end."""
-    planting = seed.planting
-    if planting is None or seed.growth is None or planting.repo != lab.context.access.home:
+def _take_yes(lab: Lab, seed: Seed, planting: Planting, command: Signal) -> None:
+    """Opens the pull request that the seed's Issue offers, or says why not. Each yes is dealt with once."""
+    change = seed.growth.change if seed.growth else None
+    if change is None or command.id in planting.approvals or planting.repo != lab.context.access.home:
         return
-    if seed.growth.change:
-        receipt = next((write.receipt for write in _pull_writes(lab, seed) if write.receipt), None)
-        if receipt and not planting.pull:
-            planting.pull = receipt.number
-            lab.add_thought(seed, f"Its change is the draft pull request #{receipt.number}")
-        _take_approvals(lab, seed, planting, seed.growth.change.actions[0])
-    if planting.pull and planting.pull_fate != "merged":
-        _note_end(lab, seed, planting)
-
-
-def _take_approvals(lab: Lab, seed: Seed, planting: Planting, offered: Action) -> None:
-    for command in lab.context.world.commands_on(thread_subject(planting.repo, planting.number)):
-        if command.state != "approve" or command.id in planting.approvals:
-            continue
-        planting.approvals.append(command.id)
-        cause = Evidence.of(command, f"#{planting.number}")
-        if obstacle := _obstacle(lab, seed, planting, command):
-            lab.context.reply(cause, "no_pull", why=obstacle)
-            lab.add_thought(seed, f"No pull request for the yes of {command.actor}", [cause])
-        else:
-            _queue_pull(lab.context, planting, offered, command)
-            lab.add_thought(seed, f"{command.actor} approved its change", [cause])
+    planting.approvals.append(command.id)
+    cause = Evidence.of(command, f"#{planting.number}")
+    if obstacle := _obstacle(lab, seed, planting, command):
+        lab.context.reply(cause, "no_pull", why=obstacle)
+        lab.add_thought(seed, f"No pull request for the yes of {command.actor}", [cause])
+    else:
+        _queue_pull(lab.context, planting, change.actions[0], command)
+        lab.add_thought(seed, f"{command.actor} approved its change", [cause])
 
 
 def _obstacle(lab: Lab, seed: Seed, planting: Planting, command: Signal) -> str:
     if planting.pull or any(not write.settled for write in _pull_writes(lab, seed)):
         return "This change has had its yes already"
-    if planting.fate or _follows_a_no(lab, planting, command):
+    if planting.fate:
         return "This idea is settled"
     if command.facts.get("taken_back") or command.excerpt not in ("", "1"):
         return "I could not tell whether that is a yes to the diff as it stands"
     return ""
-
-
-def _follows_a_no(lab: Lab, planting: Planting, command: Signal) -> bool:
-    """Says whether a no came before this yes, and has yet to be recorded as the idea's fate."""
-    earlier = [news for news in lab.context.world.happened_on(command.subject) if news.at < command.at]
-    unrecorded = [signal for signal in earlier if planting.fate_at is None or signal.at > planting.fate_at]
-    return any(signal.state in ("reject", "not_planned") for signal in unrecorded)
 
 
 def _queue_pull(context: Context, planting: Planting, offered: Action, command: Signal) -> None:
@@ -184,10 +177,17 @@ def _queue_pull(context: Context, planting: Planting, offered: Action, command: 
     context.enqueue(digest(command.id, "comment"), reply, command.at, after=[pull_id], body_on_failure=failure)
 
 
-def _note_end(lab: Lab, seed: Seed, planting: Planting) -> None:
-    """A merge carries the idea out. A close without one counts against its kind, and leaves the idea open."""
-    pull = lab.context.world.own_thread(thread_subject(planting.repo, planting.pull))
-    if pull is None or pull.last_state is None or not pull.closed:
+def _follow_pull(lab: Lab, seed: Seed, planting: Planting) -> None:
+    """Records the pull request's number and its end.
+
+    A merge carries the idea out. A close without one counts against its kind, and leaves the idea open.
+    """
+    receipt = next((write.receipt for write in _pull_writes(lab, seed) if write.receipt), None)
+    if receipt and not planting.pull:
+        planting.pull = receipt.number
+        lab.add_thought(seed, f"Its change is the draft pull request #{receipt.number}")
+    pull = lab.context.world.own_thread(thread_subject(planting.repo, planting.pull)) if planting.pull else None
+    if pull is None or pull.last_state is None or not pull.closed or planting.pull_fate == "merged":
         return
     cause = Evidence.of(pull.last_state, f"#{planting.pull}")
     if pull.is_merged:

@@ -1,7 +1,5 @@
 """Opens one Issue for a ripe seed, unless it would repeat what is open, was asked or was refused."""
 
-import re
-
 from six6_bot.modules.topic_lab.developing import develop
 from six6_bot.modules.topic_lab.issue_text import issue_for
 from six6_bot.modules.topic_lab.lab import Lab
@@ -19,17 +17,6 @@ from six6_bot.store.files import DECISIONS
 
 _TOO_FEW_PEOPLE = "too few people are behind it"
 _NOT_WELCOME = "ideas of its kind have not been welcome, so it needs more behind it"
-
-
-def adopt_existing_issue(lab: Lab, seed: Seed) -> None:
-    """Starts to follow the Issue of a seed that another program planted in the home repository."""
-    if seed.status != "planted" or seed.planting is not None:
-        return
-    home = lab.context.access.home
-    url_match = re.search(rf"(?i)/{re.escape(home)}/issues/(\d+)$", seed.planted_issue_url or "")
-    if url_match:
-        planted_at = time_of(seed.created_at) or lab.context.now
-        seed.planting = Planting(repo=home, number=int(url_match[1]), at=planted_at)
 
 
 def drop_if_unfounded(lab: Lab, seed: Seed) -> None:

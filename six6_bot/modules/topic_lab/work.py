@@ -31,7 +31,7 @@ def run(context: Context) -> list[Thought]:
         context.each_alone(lab.active_seeds(), "check the sources of", partial(planting.drop_if_unfounded, lab))
         context.each_alone(lab.active_seeds(), "look for a fix of", partial(planting.end_if_fixed, lab))
         context.each_alone(lab.active_seeds(), "plant the seed", partial(planting.queue_if_ripe, lab))
-        context.each_alone(lab.seeds, "follow the seed", partial(_follow, lab))
+        context.each_alone(lab.seeds, "follow the seed", partial(issue_outcome.follow, lab))
     advance_reader(store, _READER, context.world.journal.head)
     SEEDS.save(store, lab.seeds)
     return lab.thoughts + inbox_thoughts
@@ -43,13 +43,6 @@ def _grow(lab: Lab, seed: Seed, new_signals: list[News]) -> None:
     if is_brought_in:
         # Notes may have spoken of a seed between the day on which it was written and the run that first sees it.
         matching.water_by_words(lab, [seed], lab.context.world.journal.latest(NOTE))
-
-
-def _follow(lab: Lab, seed: Seed) -> None:
-    """Reads what has happened in a planted seed's Issue."""
-    planting.adopt_existing_issue(lab, seed)
-    issue_outcome.follow_pull(lab, seed)
-    issue_outcome.follow(lab, seed)
 
 
 def mark_planted_after_delivery(context: Context) -> list[Thought]:
