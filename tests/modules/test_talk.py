@@ -610,6 +610,15 @@ class TestWithoutAModel:
         assert "Message, which does not say whom it is for: What is a BOM?" in model.prompt("assistant")
 
     @pytest.mark.slow
+    def test_an_answer_that_waited_is_to_the_words_as_they_stand_now(self, talker, repo, model, chat):
+        model.script("assistant", error(503, "Down"))
+        comment = repo.comment(chat, "What is a bomb?", "owner")
+        talker.run()
+        comment["body"] = "What is a BOM?"
+        model.script("assistant", answer("A byte order mark."))
+        talker.run()
+        assert "Message, which does not say whom it is for: What is a BOM?" in model.prompt("assistant")
+
     def test_one_yes_takes_a_late_command_and_the_proposal_that_came_with_it(self, talker, model, chat):
         say(talker, chat, "/six6 pause")
         say(talker, chat, "Keep in mind that tea is at five, and open an issue for the lid")

@@ -6,7 +6,7 @@ A command that it finds enters the journal like a typed one, and a proposal goes
 from six6_bot.modules import Context
 from six6_bot.modules.assistant.answering import answer
 from six6_bot.modules.assistant.understanding import understand
-from six6_bot.modules.assistant.waiting import stay_while_budget_is_spent, was_deleted_meanwhile
+from six6_bot.modules.assistant.waiting import present_words, stay_while_budget_is_spent
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.signals import TALK, Signal
@@ -23,9 +23,12 @@ def run(context: Context, only_type: str = "") -> list[Thought]:
 
     def handle(task: Task) -> list[Thought]:
         stay_while_budget_is_spent(context, task)
-        if was_deleted_meanwhile(context, task):
+        words = present_words(context, task)
+        if words is None:
             return [Thought("Dropped a message that was deleted while it waited").as_bookkeeping()]
-        outcome = understand(context, task, commands) if task.type == TALK else answer(context, task)
+        if words and task.type == "answer":
+            task.msg = words
+        outcome = understand(context, task, commands, words) if task.type == TALK else answer(context, task)
         commands.extend(outcome.commands)
         return outcome.thoughts
 

@@ -19,7 +19,7 @@ from six6_bot.protocol.limits import COMMANDS_IN_A_MESSAGE, WRITERS_CHARACTERS
 from six6_bot.protocol.signals import Signal
 from six6_bot.protocol.talk import TERMINAL, WORDS, ReadBack, SpokenCommand
 from six6_bot.store.files import DECISIONS, INBOX, reader_position
-from six6_bot.text.commands import parse_command, words_for_the_bot
+from six6_bot.text.commands import parse_command
 
 
 @dataclass
@@ -37,17 +37,17 @@ class _Meaning:
     dropped: list[Thought] = field(default_factory=list)
 
 
-def understand(context: Context, task: Task, spoken: list[Signal]) -> Outcome:
+def understand(context: Context, task: Task, spoken: list[Signal], edited_words: str) -> Outcome:
     """Deals with one message, and leaves what is for the assistant in the inbox.
 
-    `spoken` has the commands that this step has found so far, which the journal still lacks.
+    `spoken` has the commands that this step has found so far, which the journal still lacks. `edited_words`, if any,
+    take the place of those in the journal.
     """
     message = Message.behind(context, task)
     if message is None:
         raise Invalid("A task of type talk must point to a writer's words in the journal", "Use the type `ask`.")
-    message = replace(message, unobeyed=_unobeyed_before(context, message, spoken))
-    if has_waited(task) and message.cause.number and context.agent.ready(ASSISTANT):
-        message = _as_it_stands(context, message)
+    signal = message.signal.model_copy(update={"facts": message.signal.facts | {WORDS: edited_words or message.words}})
+    message = replace(message, signal=signal, unobeyed=_unobeyed_before(context, message, spoken))
     read_back = read_backs.awaiting_yes(context, message)
     if outcome := _take_yes_or_no(context, task, message, read_back):
         return outcome
@@ -74,14 +74,6 @@ def _unobeyed_before(context: Context, message: Message, spoken: list[Signal]) -
     new = context.world.journal.after(reader_position(context.store, "autoloop")) + spoken
     commands = [each for each in new if each.kind == "command" and each.trust == "writer" and not each.background]
     return [command for command in commands if command.at <= message.signal.at]
-
-
-def _as_it_stands(context: Context, message: Message) -> Message:
-    """Returns a comment with its present words, since its writer may have edited it while it waited."""
-    posts = conversation_at(context, message.cause).posts[1:]  # An Issue's own words include its title.
-    words = next((words_for_the_bot(post.text) for post in posts if post.is_the_message), "")
-    signal = message.signal.model_copy(update={"facts": message.signal.facts | {WORDS: words or message.words}})
-    return replace(message, signal=signal)
 
 
 def _take_yes_or_no(context: Context, task: Task, message: Message, read_back: ReadBack | None) -> Outcome | None:

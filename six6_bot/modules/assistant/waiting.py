@@ -13,6 +13,7 @@ from six6_bot.protocol.talk import message_of
 from six6_bot.protocol.work import Progress
 from six6_bot.store.files import INBOX
 from six6_bot.store.inbox import Postponed
+from six6_bot.text.commands import words_for_the_bot
 
 _MOST_RESUMES = 5
 
@@ -43,15 +44,20 @@ def _tokens_for_talk(context: Context) -> int:
     return max(0, left.tokens) if left.calls > 0 else 0
 
 
-def was_deleted_meanwhile(context: Context, task: Task) -> bool:
-    """Says whether the comment behind a task that has waited is absent from a whole reading of its thread."""
+def present_words(context: Context, task: Task) -> str | None:
+    """Returns how the comment behind a task that has waited reads now, or None if it was deleted meanwhile.
+
+    It is empty where that is not known, and for an Issue's own words, which include its title.
+    """
     place = task.cause
-    if not (has_waited(task) and place and place.number and place.url and place.repo != LOCAL):
-        return False
-    if not context.agent.ready(ASSISTANT):
-        return False
+    if not (place and place.number and place.url and place.repo != LOCAL):
+        return ""
+    if not has_waited(task) or not context.agent.ready(ASSISTANT):
+        return ""
     now = conversation_at(context, place)
-    return now.is_whole and not now.is_unread and not any(post.is_the_message for post in now.posts)
+    if now.is_whole and not now.is_unread and not any(post.is_the_message for post in now.posts):
+        return None
+    return next((words_for_the_bot(post.text) for post in now.posts[1:] if post.is_the_message), "")
 
 
 def put_off(
