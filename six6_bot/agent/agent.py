@@ -1,6 +1,5 @@
 """One run's use of models: which persona may be asked, with which tools, and what came of it."""
 
-import itertools
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
@@ -233,6 +232,7 @@ class Agent:
             persona=name,
             is_subagent=name not in MAIN_PERSONAS,
             share=_share_of(name),
+            progress=progress,
         )
         return Loop(
             caller=caller,
@@ -252,15 +252,11 @@ class Agent:
 
     def _delegate_tool(self, parent: str, progress: Progress) -> Tool:
         """Returns the tool `delegate` for one conversation. Delegations of an earlier run count towards its limit."""
-        earlier_delegations = [step for step in progress.steps if step.tool == DELEGATE]
-        counter = itertools.count(len(earlier_delegations))
 
         def run(delegation: Delegation) -> ToolResult:
-            delegations_so_far = next(counter)
-            if delegations_so_far >= _MOST_DELEGATIONS:
-                return ToolResult(subagent.failure(f"a parent can delegate {_MOST_DELEGATIONS} times").text)
-            result = self.delegate(delegation, share=_share_of(parent))
-            return ToolResult(result.text, result.sources)
+            if sum(step.tool == DELEGATE for step in progress.steps) >= _MOST_DELEGATIONS:
+                return subagent.failure(f"a parent can delegate {_MOST_DELEGATIONS} times")
+            return self.delegate(delegation, share=_share_of(parent))
 
         help_parts = ["Have a helper find something out. It sees only the goal, and returns one line. The personas:"]
         for name, persona in self._subagents().items():
@@ -281,9 +277,14 @@ class Agent:
         A person who delegates `by_hand` is trying the endpoint out, so its breaker is neither heeded nor tripped.
         """
         name = delegation.persona.lower()
-        if refusal := self._delegation_refusal(name, by_hand=by_hand):
-            return subagent.failure(refusal)
-        persona = self.personas[name]
+        persona = self._subagents().get(name)
+        if persona is None:
+            return subagent.failure(f"the personas are {', '.join(sorted(self._subagents()))}")
+        if not self.has_model(name):
+            variables = persona.api_key_env or "LLM_API_BASE, LLM_MODEL and LLM_API_KEY"
+            return subagent.failure(f"{name} has no model. Set {variables}")
+        if not by_hand and not self.ready(name):
+            return subagent.failure(f"the model of {name} has failed, and is resting")
         endpoint = self.endpoints[name]
         seconds = self.settings.work.subagent_timeout.total_seconds()
         loop = self._new_loop(name, persona.prompt, [delegation.goal], subagent.digest_format(persona), Progress())
@@ -308,15 +309,3 @@ class Agent:
             return subagent.failure(error)
         self._breakers.record_success(endpoint, name)
         return SubagentAnswer(text, loop.progress.sources)
-
-    def _delegation_refusal(self, name: str, *, by_hand: bool) -> str | None:
-        """Returns why nothing can be delegated to this persona, or None if it can."""
-        subagents = self._subagents()
-        if name not in subagents:
-            return f"the personas are {', '.join(sorted(subagents))}"
-        if not self.has_model(name):
-            variables = subagents[name].api_key_env or "LLM_API_BASE, LLM_MODEL and LLM_API_KEY"
-            return f"{name} has no model. Set {variables}"
-        if not by_hand and not self.ready(name):
-            return f"the model of {name} has failed, and is resting"
-        return None

@@ -2,11 +2,11 @@
 
 import math
 import threading
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from typing import NamedTuple, get_args
+from itertools import groupby
+from typing import NamedTuple
 
 from six6_bot.agent.ledger import MODEL_STATE, USAGE, Reservation, Share, Usage
 from six6_bot.protocol.errors import NoCall, NotRecorded
@@ -42,15 +42,15 @@ def all_spent() -> NoCall:
     return NoCall("The model budget is spent, so rules work alone", _WHERE_TO_LOOK)
 
 
-def spent(store: Store, since: datetime) -> Reservation:
+def spent(store: Store, since: datetime) -> Amount:
     """Returns the usage from `since` on. A reservation that was never settled counts as spent."""
-    usages = [usage for usage in USAGE.view(store) if usage.at >= since]
-    total = Reservation(at=since, calls=len(usages), tokens=sum(usage.tokens for usage in usages))
-    for reservation in MODEL_STATE.view(store).reservations.values():
-        if reservation.at >= since:
-            total.calls += reservation.calls
-            total.tokens += reservation.tokens
-    return total
+    return _total([*USAGE.view(store), *MODEL_STATE.view(store).reservations.values()], since)
+
+
+def _total(spending: list[Usage | Reservation], since: datetime) -> Amount:
+    recent = [each for each in spending if each.at >= since]
+    calls = sum(each.calls if isinstance(each, Reservation) else 1 for each in recent)
+    return Amount(calls, sum(each.tokens for each in recent))
 
 
 def day_and_month_starts(now: datetime, settings: Settings) -> tuple[datetime, datetime]:
@@ -96,28 +96,26 @@ class RunBudget:
 
         Nobody knows what a killed run's reservation went on. It uses up no one share, but never takes talk's room.
         """
-        bounds = [self._left_of(1, get_args(Share), with_reservations=True)]
-        if share != "talk":
-            bounds.append(self._left_of(sum(SHARES.values()), SHARES, with_reservations=True))
-            bounds.append(self._left_of(SHARES[share], [share], with_reservations=False))
-        return Amount(min(bound.calls for bound in bounds), min(bound.tokens for bound in bounds))
-
-    def _left_of(self, part: float, shares: Collection[Share], *, with_reservations: bool) -> Amount:
-        """Returns what remains of a part of the budget, after the finished calls of these shares."""
         if self._other_runs is None:
             usages = [usage for usage in USAGE.view(self._store) if usage.run != self.run_id]
             reservations = MODEL_STATE.view(self._store).reservations
             self._other_runs = usages, [each for run, each in reservations.items() if run != self.run_id]
-        usages, reserved = self._other_runs
-        spent = [(each.at, 1, each.tokens) for each in usages + self.usages if each.paid_from in shares]
-        if with_reservations:
-            spent += [(each.at, each.calls, each.tokens) for each in reserved]
-        calls_today = sum(calls for at, calls, _ in spent if at >= self._day_start)
-        tokens_today = sum(tokens for at, _, tokens in spent if at >= self._day_start)
-        tokens_this_month = sum(tokens for at, _, tokens in spent if at >= self._month_start)
+        earlier, reserved = self._other_runs
+        usages = earlier + self.usages
+        bounds = [self._left_of(1, [*usages, *reserved])]
+        if share != "talk":
+            without_talk = [usage for usage in usages if usage.paid_from != "talk"]
+            bounds.append(self._left_of(sum(SHARES.values()), [*without_talk, *reserved]))
+            bounds.append(self._left_of(SHARES[share], [usage for usage in usages if usage.paid_from == share]))
+        return Amount(min(bound.calls for bound in bounds), min(bound.tokens for bound in bounds))
+
+    def _left_of(self, part: float, spending: list[Usage | Reservation]) -> Amount:
+        """Returns what remains of a part of the budget after this spending."""
+        this_month = _total(spending, self._month_start)
+        today = _total(spending, self._day_start)
         limits = self._limits
-        tokens_left = min(part * limits.daily_tokens - tokens_today, part * limits.monthly_tokens - tokens_this_month)
-        return Amount(math.ceil(part * limits.daily_calls) - calls_today, int(tokens_left))
+        tokens_left = min(part * limits.daily_tokens - today.tokens, part * limits.monthly_tokens - this_month.tokens)
+        return Amount(math.ceil(part * limits.daily_calls) - today.calls, int(tokens_left))
 
     @contextmanager
     def spending(self, model: str, share: Share, prompt_tokens: int, output_limit: int) -> Iterator[Usage]:
@@ -180,15 +178,8 @@ class RunBudget:
         MODEL_STATE.save(store, state)
 
         of_other_runs = [usage for usage in USAGE.load(store) if usage.run != self.run_id]
-        _archive(store, [usage for usage in of_other_runs if usage.at < self._month_start])
+        old = [usage for usage in of_other_runs if usage.at < self._month_start]
+        for month, usages in groupby(old, key=lambda usage: f"{usage.at:%Y-%m}"):
+            USAGE.archive(month).append(store, *usages)
         this_month = [usage for usage in of_other_runs if usage.at >= self._month_start]
         USAGE.save(store, this_month + self.usages)
-
-
-def _archive(store: Store, usages: list[Usage]) -> None:
-    """Appends each entry to the archive of its month."""
-    by_month: dict[str, list[Usage]] = defaultdict(list)
-    for usage in usages:
-        by_month[f"{usage.at:%Y-%m}"].append(usage)
-    for month in sorted(by_month):
-        USAGE.archive(month).append(store, *by_month[month])

@@ -23,6 +23,7 @@ from six6_bot.agent.ledger import Dialect, Share, Usage
 from six6_bot.agent.model import Chat, Endpoint, Reply, Request
 from six6_bot.protocol.errors import Fault, ModelError, NoCall, OutOfTime
 from six6_bot.protocol.ports import Deadline
+from six6_bot.protocol.work import Progress
 from six6_bot.text.redact import mask_secrets
 
 _WAITS_IN_SECONDS = (1.0, 3.0)
@@ -47,8 +48,8 @@ class Caller:
     persona: str
     is_subagent: bool
     share: Share
-    tokens: int = 0
-    """What this conversation has cost in this run."""
+    progress: Progress
+    """The conversation so far. Each request adds its cost, even if it fails."""
     _retried_faults: set[Fault] = field(default_factory=set)
 
     def send(self, compose: Callable[[Dialect], Request], shrink: Callable[[], bool]) -> Reply:
@@ -149,7 +150,7 @@ class Caller:
                     raise _out_of_time() from None
                 raise
             finally:
-                self.tokens += usage.tokens
+                self.progress.tokens += usage.tokens
 
 
 def _count_reply(usage: Usage, reply: Reply, prompt_tokens: int) -> None:

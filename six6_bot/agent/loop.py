@@ -109,7 +109,7 @@ class Loop(Generic[T]):
         """
         self._earlier_steps = list(self.progress.steps)
         while True:
-            reply = self._send()
+            reply = self.caller.send(self._compose, self._shrink)
             self.progress.turns += 1
             if was_spent_on_thinking(reply):
                 self.caller.dialects.allow_for_thinking(self.caller.endpoint)
@@ -130,14 +130,6 @@ class Loop(Generic[T]):
                 self._correction = f"{error.message}. Answer again, briefly, in the form that was asked for."
                 ran_out_of_output = reply.cut_off or not reply.text
                 self._output_limit_factor = 2 if ran_out_of_output else 1
-
-    def _send(self) -> Reply:
-        """Sends the next turn, and adds its cost to the progress even if it fails."""
-        tokens_before = self.caller.tokens
-        try:
-            return self.caller.send(self._compose, self._shrink)
-        finally:
-            self.progress.tokens += self.caller.tokens - tokens_before
 
     def _calls_in(self, reply: Reply) -> list[wire.ToolCall]:
         if not self._may_call_tools or reply.cut_off:
@@ -186,8 +178,8 @@ class Loop(Generic[T]):
         keeps_to_schema = dialect.response_format == "json_schema" and not dialect.ignores_schema
         self._relies_on_schema_field = bool(self.answer_format.schema) and may_force_json and keeps_to_schema
         messages = [{"role": "system", "content": self._system_prompt()}, *self._conversation()]
-        if last_instruction := self._last_instruction():
-            _add_user_text(messages, last_instruction)
+        if self._correction or (self.tools and not self._may_call_tools):
+            _add_user_text(messages, self._correction or _NO_MORE_TOOLS)
         output_limit = (
             self.caller.endpoint.max_output_tokens or self.persona.max_output_tokens + dialect.thinking_tokens
         )
@@ -201,9 +193,7 @@ class Loop(Generic[T]):
         )
 
     def _system_prompt(self) -> str:
-        paragraphs = []
-        if self.instructions:
-            paragraphs.append(self.instructions)
+        paragraphs = [self.instructions]
         if not self._uses_native_calls and (self._may_call_tools or self.caller.is_subagent):
             paragraphs.append(wire.tools_as_text(self.tools))
         if self.tools:
@@ -218,28 +208,20 @@ class Loop(Generic[T]):
 
     def _conversation(self) -> list[wire.Message]:
         """Returns the messages that follow the system prompt: the evidence, and the tool calls so far."""
-        if self._is_shrunk:
-            return [self._evidence_message([_with_short_result(step) for step in self.progress.steps])]
+        # Providers refuse a history of native calls in a request that offers no tools, so it is given as text.
         has_native_calls = any("tool_calls" in message for message in self._history)
-        if has_native_calls and not self._offers_native_tools:
-            # Providers refuse a history of native calls in a request that offers no tools, so it is given as text.
+        if self._is_shrunk or (has_native_calls and not self._offers_native_tools):
             return [self._evidence_message(self.progress.steps)]
         return [self._evidence_message(self._earlier_steps), *self._history]
 
     def _evidence_message(self, steps: list[Step]) -> wire.Message:
         """Returns the user's first message: the evidence, and then these steps' results as text."""
         lines = list(self.prompt_lines)
+        if self._is_shrunk:
+            steps = [step.model_copy(update={"result": step.result[:_LONGEST_SHRUNK_RESULT]}) for step in steps]
         if steps:
             lines += ["", wire.results_as_text(steps)]
         return {"role": "user", "content": "\n".join(lines)}
-
-    def _last_instruction(self) -> str:
-        """Returns what the request ends with, if anything: a correction, or word that the answer is due."""
-        if self._correction:
-            return self._correction
-        if self.tools and not self._may_call_tools:
-            return _NO_MORE_TOOLS
-        return ""
 
     def _shrink(self) -> bool:
         """Halves the evidence and shortens the tools' results. Returns whether there was anything to cut."""
@@ -253,10 +235,6 @@ class Loop(Generic[T]):
 def _tokens_for_tools_and_answer(request: Request) -> int:
     """Returns the rough cost of another round of tools and the answer after it, which sends the prompt again."""
     return 2 * estimate_prompt_tokens(request) + request.max_tokens + _TOKENS_FOR_TOOL_RESULTS
-
-
-def _with_short_result(step: Step) -> Step:
-    return step.model_copy(update={"result": step.result[:_LONGEST_SHRUNK_RESULT]})
 
 
 def _add_user_text(messages: list[wire.Message], text: str) -> None:

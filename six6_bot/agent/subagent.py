@@ -1,6 +1,6 @@
 """The terms of `delegate`: what a parent may ask of a subagent, and the one line that comes back."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 
 from pydantic import Field
@@ -11,9 +11,8 @@ from six6_bot.agent.model import Reply
 from six6_bot.agent.personas import TOOLS, Persona
 from six6_bot.agent.replies import without_thinking
 from six6_bot.agent.tools import DELEGATE
-from six6_bot.agent.tools.tool import Arguments
+from six6_bot.agent.tools.tool import Arguments, ToolResult
 from six6_bot.protocol.errors import ModelError
-from six6_bot.protocol.findings import Evidence
 from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
 
@@ -38,11 +37,9 @@ class Delegation(Arguments):
 
 
 @dataclass(frozen=True)
-class SubagentAnswer:
+class SubagentAnswer(ToolResult):
     """What a subagent returns: one line of text, and the sources that it read."""
 
-    text: str
-    sources: list[Evidence] = field(default_factory=list)
     failed: bool = False
 
 
@@ -81,17 +78,11 @@ def digest_format(persona: Persona) -> AnswerFormat[str]:
 def _read_digest(persona: Persona, reply: Reply) -> str:
     """Returns a subagent's answer as one line, or raises ModelError."""
     answer = wire.emitted_answer(reply.text) or ""
-    if not answer and persona.wire == "native":
-        answer = _prose_answer(reply)
+    prose = without_thinking(reply.text)
+    is_a_whole_answer = not (reply.cut_off or reply.message.get("tool_calls") or wire.looks_like_call(prose))
+    if not answer and persona.wire == "native" and is_a_whole_answer:
+        answer = prose
     line = one_line(answer)
     if not line:
         raise ModelError("unreadable", "The reply was cut off" if reply.cut_off else "The reply holds no answer")
     return shorten(line, LONGEST_DIGEST)
-
-
-def _prose_answer(reply: Reply) -> str:
-    """Returns the reply's text, or "" if it is a tool call or only the beginning of an answer."""
-    text = without_thinking(reply.text)
-    if reply.cut_off or reply.message.get("tool_calls") or wire.looks_like_call(text):
-        return ""
-    return text

@@ -19,8 +19,8 @@ def usage_report(store: Store, settings: Settings, now: datetime) -> dict[str, A
     pauses = [(breaker.open_until, breaker.message) for breaker in state.breakers.values()]
     rows = _rows_by_persona(calls_this_month(store, settings, now), settings)
     return {
-        "today": spent(store, day_start).model_dump(include={"calls", "tokens"}),
-        "month": spent(store, month_start).model_dump(include={"calls", "tokens"}),
+        "today": spent(store, day_start)._asdict(),
+        "month": spent(store, month_start)._asdict(),
         "reserved_tokens": sum(reservation.tokens for reservation in reservations),
         "budget": settings.budget.model_dump(),
         "by_persona": rows,

@@ -56,29 +56,22 @@ def tools(context: ToolContext) -> dict[str, Tool]:
 
 def _search(context: ToolContext, web: Web, arguments: SearchArguments) -> ToolResult:
     """Returns a line for each page that the search service finds."""
-    hits = _ask_search_service(context, web, arguments.query)
+    base_url = context.settings.tools.search_url.rstrip("/").removesuffix("/search")
+    body = {"query": arguments.query, "max_results": _MOST_HITS}
+    seconds = min(_SECONDS, context.deadline.left)
+    download = web.post(f"{base_url}/search", context.backends.search_key, body, _LARGEST_PAGE_BYTES, seconds)
+    try:
+        hits = WebSearchResponse.model_validate_json(download.body).results
+    except ValidationError:
+        raise Invalid("The search service's reply cannot be read") from None
     lines = []
     sources = []
-    for hit in hits:
+    for hit in [each for each in hits if origin_of(each.url)][:_MOST_HITS]:
         source = context.source(_label(hit.url), hit.url)
         summary = shorten(outside_line(f"{hit.title} | {hit.content}"), _LONGEST_SUMMARY)
         lines.append(f"[{source.label}] {summary} {hit.url[:_LONGEST_URL]}")
         sources.append(source)
     return ToolResult("\n".join(lines) or "Nothing found.", sources)
-
-
-def _ask_search_service(context: ToolContext, web: Web, query: str) -> list[WebSearchHit]:
-    """Returns the best hits that have a usable address."""
-    base_url = context.settings.tools.search_url.rstrip("/").removesuffix("/search")
-    body = {"query": query, "max_results": _MOST_HITS}
-    seconds = min(_SECONDS, context.deadline.left)
-    download = web.post(f"{base_url}/search", context.backends.search_key, body, _LARGEST_PAGE_BYTES, seconds)
-    try:
-        response = WebSearchResponse.model_validate_json(download.body)
-    except ValidationError:
-        raise Invalid("The search service's reply cannot be read") from None
-    usable_hits = [hit for hit in response.results if origin_of(hit.url)]
-    return usable_hits[:_MOST_HITS]
 
 
 def _fetch(context: ToolContext, web: Web, arguments: WebFetchArguments) -> ToolResult:
