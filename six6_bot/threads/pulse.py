@@ -76,15 +76,10 @@ def waits_for_a_response(items: Iterable[Thread]) -> list[Wait]:
 def waits_for_a_review(items: Iterable[Thread]) -> list[Wait]:
     """Returns how long each outsider's pull request waited until a maintainer reviewed or approved it.
 
-    With no review, a merge ends the wait. One that was merged so within a day needed no review, and is left out.
+    A merge is no review, so it ends the wait as any other close does.
     """
-    waits = []
-    for exchange in _outsiders_threads(item for item in items if item.is_pull):
-        reviews = _reviews(exchange)
-        wait = _wait(exchange, reviews or _merges(exchange))
-        if wait and (reviews or wait.lasts_at(wait.began + _SHORTEST_VAIN_WAIT)):
-            waits.append(wait)
-    return waits
+    waits = [_wait(exchange, _reviews(exchange)) for exchange in _outsiders_threads(items) if exchange.item.is_pull]
+    return [wait for wait in waits if wait]
 
 
 def _outsiders_threads(items: Iterable[Thread]) -> list[Exchange]:

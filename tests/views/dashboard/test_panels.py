@@ -209,7 +209,6 @@ class TestPulse:
         assert before[:2] == [["Mar 2026", "1", "too few", "1"], ["Apr 2026", "0", "none", "1"]]
         if ending == "merge":
             repo.merge(number)
-            before[0][2] = "all in 73 days"
         elif "draft" in ending:
             repo.set_draft(number, draft=True)
         else:
