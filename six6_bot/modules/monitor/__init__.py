@@ -74,9 +74,10 @@ def _unread_since(context: Context, before: Health, checks: list[Check]) -> date
 
 def _describe_changes(before: Health, failing: dict[str, Check]) -> list[Thought]:
     """Returns a thought for each check that has begun to fail, and for each that has stopped failing."""
-    failed_before = {check.name for check in before.own_checks() if check.status != "ok"}
+    failed_before = {check.name: check for check in before.own_checks() if check.status != "ok"}
     broken = [Thought(f"Needs care: {check.message}") for name, check in failing.items() if name not in failed_before]
-    return broken + [Thought(f"No longer a problem: {name}") for name in sorted(failed_before - failing.keys())]
+    mended = sorted(failed_before.keys() - failing.keys())
+    return broken + [Thought(f"No longer a problem: {name}. It was: {failed_before[name].message}") for name in mended]
 
 
 def update(health: Health, checks: list[Check], models: list[str], jobs_with_thoughts: set[str], now: datetime) -> None:
