@@ -78,5 +78,5 @@ def _as_it_is_now(context: Context, tracker: Tracker, repo: str, number: int) ->
     except OutOfPoints as error:
         raise RateLimited(error.message, error.remedy) from None
     thread, _ = merge(stored, fresh, context.now)
-    thread.project = replace(world.project_of(repo), people=world.people)
+    thread.place_in(replace(world.project_of(repo), people=world.people))
     return thread

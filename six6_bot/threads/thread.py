@@ -49,8 +49,55 @@ class Project:
 _UNKNOWN_PROJECT = Project()
 
 
-@dataclass(kw_only=True, eq=False)
-class Thread:
+class _WorkedOut:
+    """Holds what is not stored with a thread. Slots keep the threads of a large tracker small."""
+
+    __slots__ = (
+        "_changes", "_remembered", "closed", "is_gone", "is_issue", "is_pull", "last_event_at", "last_state",
+        "opened", "project", "subject",
+    )  # fmt: skip
+
+    def _work_out(self, subject: str, events: list[Event]) -> None:
+        self.subject = subject
+        self.project = _UNKNOWN_PROJECT
+        self.opened = events[0]
+        self.last_event_at = events[-1].at
+        self.is_issue = self.opened.kind == "issue"
+        self.is_pull = self.opened.kind == "pull"
+        self.last_state = next((event for event in reversed(events) if event.kind in ("closed", "reopened")), None)
+        """The latest close or reopening."""
+        self.closed = self.last_state is not None and self.last_state.kind == "closed"
+        self.is_gone = self.last_state is not None and self.last_state.state == GONE
+        """It was deleted or transferred. That counts as a close, and nothing of its text is left."""
+        self._changes = 0
+        self._remembered: dict[str, tuple[object, Any]] = {}
+
+    def place_in(self, project: Project) -> None:
+        self.project = project
+        self.note_change()
+
+    @property
+    def version(self) -> tuple[int, int]:
+        """Changes whenever something that is worked out from this record may have."""
+        return self._changes, self.project.people.version
+
+    def note_change(self) -> None:
+        """Says that a field, or what other threads say of it, has changed."""
+        self._changes += 1
+
+    def remembered(self, name: str, work_out: Callable[[], T], also_depends_on: object = None) -> T:
+        """Returns what `work_out` gives, and calls it again only after a change. The rules ask in every tick."""
+        version = (self._changes, self.project.people.version, also_depends_on)
+        known = self._remembered.get(name)
+        if known is None or known[0] != version:
+            known = (version, work_out())
+            self._remembered[name] = known
+        value: T = known[1]
+        return value
+
+
+@dataclass(slots=True, kw_only=True, eq=False)
+class Thread(_WorkedOut):
     """One line of `data/threads/`. When the thread changes on GitHub, a new record takes the place of this one."""
 
     repo: str
@@ -89,24 +136,9 @@ class Thread:
     def __post_init__(self) -> None:
         if not self.events:
             raise ValueError("a thread needs its opening")
-        self.subject = thread_subject(self.repo, self.number)
-        self.project = _UNKNOWN_PROJECT
-        self.opened = self.events[0]
-        self.last_event_at = self.events[-1].at
-        self.is_issue = self.opened.kind == "issue"
-        self.is_pull = self.opened.kind == "pull"
-        self.last_state: Event | None = None
-        """The latest close or reopening."""
+        self._work_out(thread_subject(self.repo, self.number), self.events)
         for event in self.events:
             event.place_on(self)
-            if event.kind in ("closed", "reopened"):
-                self.last_state = event
-        self.closed = self.last_state is not None and self.last_state.kind == "closed"
-        self.is_gone = self.last_state is not None and self.last_state.state == GONE
-        """It was deleted or transferred. That counts as a close, and nothing of its text is left."""
-        self._changes = 0
-        self._line = ""
-        self._remembered: dict[str, tuple[object, Any]] = {}
 
     # Its line in a file
 
@@ -117,9 +149,7 @@ class Thread:
 
     def as_line(self) -> str:
         """Returns the line to store. It is kept, since a file is written whole when one of its threads changes."""
-        if not self._line:
-            self._line = _adapter().dump_json(self, exclude_defaults=True).decode()
-        return self._line
+        return self.remembered("line", lambda: _adapter().dump_json(self, exclude_defaults=True).decode())
 
     # What it is, and how it stands
 
@@ -232,7 +262,7 @@ class Thread:
     @property
     def dormant_from(self) -> datetime:
         """When it counts as dormant, unless a person touches it before."""
-        return self.remembered("dormant_from", self._find_last_touch) + DORMANT_AFTER
+        return self.remembered("dormant_from", lambda: self._find_last_touch() + DORMANT_AFTER)
 
     def _find_last_touch(self) -> datetime:
         if not self.is_read and self.updated_at:
@@ -271,28 +301,6 @@ class Thread:
     def _could_repeat(self, number: int) -> bool:
         """Says whether the number is that of another issue: an earlier one, or one that has been read."""
         return number < self.number or (number > self.number and number in self.project.issues)
-
-    # Remembering what is worked out
-
-    @property
-    def version(self) -> tuple[int, int]:
-        """Changes whenever something that is worked out from this record may have."""
-        return self._changes, self.project.people.version
-
-    def note_change(self) -> None:
-        """Says that a field, or what other threads say of it, has changed."""
-        self._changes += 1
-        self._line = ""
-
-    def remembered(self, name: str, work_out: Callable[[], T], also_depends_on: object = None) -> T:
-        """Returns what `work_out` gives, and calls it again only after a change. The rules ask in every tick."""
-        version = (self._changes, self.project.people.version, also_depends_on)
-        known = self._remembered.get(name)
-        if known is None or known[0] != version:
-            known = (version, work_out())
-            self._remembered[name] = known
-        value: T = known[1]
-        return value
 
 
 def reviewers_by(events: list[Event]) -> tuple[str, ...]:

@@ -106,8 +106,7 @@ class World:
                 self._index_anew(thread, earlier)
 
     def _enter(self, thread: Thread, lists: _Lists) -> None:
-        thread.project = self.project_of(thread.repo)
-        thread.note_change()
+        thread.place_in(self.project_of(thread.repo))
         if thread.is_own:
             return
         subject = thread.subject
@@ -289,8 +288,8 @@ class World:
             self._index.add([_document(issue) for issue in self.recent_issues()])
         return self._index
 
-    def related(self, issue: Thread) -> list[Match]:
-        """Returns the earlier issues of the same repository that are like this one, the most similar first."""
+    def related(self, issue: Thread, least: float = 0) -> list[Match]:
+        """Returns the earlier issues of the same repository that are at least so similar, the most similar first."""
         if not issue.is_issue:
             return []
         threads = self._lists.threads
@@ -302,7 +301,7 @@ class World:
         if issue.subject not in self._related:
             earlier = (match for match in self.index.similar(issue.subject) if is_earlier(match[0]))
             self._related[issue.subject] = list(islice(earlier, _MOST_SIMILAR_ISSUES))
-        matches = [Match(threads[subject], score) for subject, score in self._related[issue.subject]]
+        matches = [Match(threads[subject], score) for subject, score in self._related[issue.subject] if score >= least]
         return [match for match in matches if not match.thread.is_gone]
 
     def look_alike(self, issue: Thread) -> Thread | None:
