@@ -6,6 +6,7 @@ gives loose groups. So similar text must come with titles that agree, and a grou
 
 from collections.abc import Iterable
 from datetime import timedelta
+from functools import partial
 from itertools import combinations
 from typing import Literal
 
@@ -66,6 +67,10 @@ def alike(world: World, one: Thread, other: Thread) -> bool:
     """Returns whether one report was called a duplicate of the other, or their texts and their titles both agree."""
     if world.original_of(one) is other or world.original_of(other) is one:
         return True
+    return one.remembered(f"agrees with {other.subject}", partial(_agree, world, one, other), (other, other.version))
+
+
+def _agree(world: World, one: Thread, other: Thread) -> bool:
     index = world.index
     score = index.similarity(one.subject, other.subject)
     if score < _SIMILAR:
@@ -96,8 +101,8 @@ def _shared_words_needed(one: Thread, other: Thread, score: float) -> int:
 
 def earlier_alike(world: World, item: Thread) -> list[Thread]:
     """Returns earlier reports of the same trouble, the most similar first."""
-    candidates = (match.thread for match in world.related(item) if match.score >= _SIMILAR or item.original)
-    return [other for other in candidates if alike(world, item, other)]
+    matches = world.related(item, least=0 if item.original else _SIMILAR)
+    return [match.thread for match in matches if alike(world, item, match.thread)]
 
 
 def trouble_around(world: World, item: Thread, within: timedelta) -> set[Thread]:

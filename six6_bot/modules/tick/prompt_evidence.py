@@ -172,7 +172,7 @@ def _add_related(prompt: PromptEvidence, new_issues: list[Thread]) -> None:
     """Adds the earlier issues that name the same commit or pull request as a new one, or that read like it."""
     world = prompt.world
     for thread in new_issues:
-        alike = [match.thread for match in world.related(thread) if match.score >= _LEAST_SIMILARITY]
+        alike = [match.thread for match in world.related(thread, _LEAST_SIMILARITY)]
         for other in [*_naming_the_same_cause(world, thread), *alike][:_MOST_RELATED]:
             if not prompt.is_full:
                 prefix = f"Perhaps related to {world.label(thread.opened)}: "
