@@ -19,11 +19,11 @@ _SHORTEST_STAY = timedelta(days=90)
 def archive_old(context: Context) -> list[Thought]:
     """Archives old decisions and seeds, and slims the threads that were closed long ago.
 
-    It works only in a run that began a shard of signals, which is about once a day.
+    It works only in the run that has the month's first news.
     """
-    if not context.world.journal.began_a_shard or context.partly_read_repos():
+    if not context.world.journal.began_a_month or context.partly_read_repos():
         return []
-    context.world.journal.began_a_shard = False  # A replay keeps one log for all its runs, so the flag is cleared.
+    context.world.journal.began_a_month = False  # A replay keeps one log for all its runs, so the flag is cleared.
     long_ago = context.now - _SHORTEST_STAY
     thoughts = []
     if _is_large(context.store, DECISIONS.name):

@@ -33,7 +33,7 @@ class Journal:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.damaged: list[Lines[Signal]] = []
-        self.began_a_shard = False
+        self.began_a_month = False
         self._head: int | None = None
         self._is_loaded = False
         self._horizon: datetime | None = None
@@ -148,13 +148,14 @@ class Journal:
 
     def _write(self, lines: list[str], now: datetime) -> None:
         """Appends lines to the day's files, and starts another whenever one is full."""
+        folder = f"data/signals/{now:%Y-%m}"
         part = 0
         while lines:
             part += 1
-            name = f"data/signals/{now:%Y-%m}/{now:%Y-%m-%d}-{part:03}.jsonl"
+            name = f"{folder}/{now:%Y-%m-%d}-{part:03}.jsonl"
             size = len(self.store.read_bytes(name) or b"")
-            if size == 0:
-                self.began_a_shard = True
+            if size == 0 and not self.store.names(f"{folder}/*.jsonl"):
+                self.began_a_month = True
             count = _lines_to_fill(lines, room=_SHARD_BYTES - size)
             self.store.append(name, lines[:count])
             lines = lines[count:]
