@@ -48,9 +48,9 @@ def _assess(world: World, repo: str, issues: list[Thread]) -> None:
     assessor = world.assessor(repo)
     # An issue that is being assessed must not be its own example, nor one whose labels are only its form's.
     unjudged = {issue.number for issue in issues if not issue.opened.background}
-    for issue in world.open_issues():
-        if issue.repo == repo and not issue.is_handled and (not issue.opened.background or issue.cue):
-            unjudged.add(issue.number)
+    for each in world.open_threads():
+        if each.is_issue and each.repo == repo and (each.cue or not each.opened.background) and not each.is_handled:
+            unjudged.add(each.number)
     assessor.learn(unjudged)
     for issue in issues:
         issue.assessment = assessor.assess(issue)

@@ -58,7 +58,9 @@ class Intake:
         self.world.take(threads)
         if removals:
             erase(self.world.store, removals, self.world.storage.everything(), self.world.journal.after(0), self.now)
-        self._find_cues([thread for thread in changed if thread.is_issue and not thread.is_own])
+        if any(thread.is_issue and not thread.is_own for thread in first_read):
+            learn_from_repetition(self.world, self.repo)
+        _find_cues([thread for thread in changed if thread.is_issue and not thread.is_own])
         added = self._enter(new_events, signals, changed)
         for thread in threads:
             thread.note_change()
@@ -100,13 +102,6 @@ class Intake:
         kind = EDITED if was_edited else CHANGED
         return [_pointer(f"{thread.subject}:{kind}:{self.world.journal.head}", kind, self.now, thread)]
 
-    def _find_cues(self, issues: list[Thread]) -> None:
-        if issues:
-            learn_from_repetition(self.world, self.repo)
-        for issue in issues:
-            found = own_cue(issue)
-            issue.cue = f"{found[1].kind} in the {found[0]}" if found else ""
-
     def _enter(self, events: list[Event], signals: list[Signal], changed: list[Thread]) -> list[Signal]:
         """Adds a signal that points to each event. Threads from the past, which have none, get one for all."""
         events.sort(key=lambda event: event.at)
@@ -124,6 +119,12 @@ class Intake:
         subject = f"{self.repo}:{HISTORY}"
         signal_id = f"{subject}:{self.world.journal.head}"
         return Signal(id=signal_id, kind=HISTORY, at=self.now, repo=self.repo, subject=subject, state=state)
+
+
+def _find_cues(issues: list[Thread]) -> None:
+    for issue in issues:
+        found = own_cue(issue)
+        issue.cue = f"{found[1].kind} in the {found[0]}" if found else ""
 
 
 def _ends_a_persons_thread(event: Event) -> bool:

@@ -30,7 +30,7 @@ class Assessor:
         It stops at the last one that has a label. In a replay, those that follow may have labels that are not known.
         """
         issues = self.past.issues
-        labelled = [number for number, issue in issues.items() if issue.labels and number not in unjudged]
+        labelled = self.past.labelled - unjudged
         unlearned = len(labelled) - self._labelled_when_learned
         if unlearned <= _NEW_SHARE_BEFORE_RELEARNING * min(self._labelled_when_learned, _MOST_EXAMPLES):
             return

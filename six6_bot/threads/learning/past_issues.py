@@ -21,6 +21,8 @@ class PastIssues:
     def __init__(self, issues: list[Thread]) -> None:
         """`issues` come oldest first."""
         self.issues: dict[int, Thread] = {}
+        self.labelled: set[int] = set()
+        """The issues that have a label."""
         self._index = SimilarityIndex()
         self._duplicates: dict[int, set[int]] = defaultdict(set)
         self._unindexed: dict[int, int] = {}
@@ -36,6 +38,10 @@ class PastIssues:
         """Adds an issue, or replaces the earlier record of it."""
         earlier = self.issues.get(issue.number)
         self.issues[issue.number] = issue
+        if issue.labels:
+            self.labelled.add(issue.number)
+        else:
+            self.labelled.discard(issue.number)
         if original := issue.original:
             self._duplicates[original].add(issue.number)
         if earlier is None or _indexed_text(earlier) != _indexed_text(issue):
