@@ -104,10 +104,10 @@ class SimilarityIndex:
 
     def rarities(self, terms: Iterable[str]) -> dict[str, float]:
         """Returns each term's smoothed inverse document frequency."""
-        return {term: 1 + math.log((1 + len(self)) / (1 + self._documents_with(term))) for term in terms}
+        counts = {term: self._documents_with(term) for term in terms}
+        return dict(zip(counts, self._rarities(np.fromiter(counts.values(), np.intp)).tolist(), strict=True))
 
     def _rarities(self, documents_with_term: NDArray[np.intp]) -> NDArray[np.float32]:
-        """Returns what `rarities` does, for many terms at once."""
         return 1 + np.log((1 + len(self)) / (1 + documents_with_term), dtype=np.float32)
 
     def vector(self, key: str) -> dict[str, float]:
