@@ -138,8 +138,8 @@ class OwedRule(Rule):
         fixed = fixed_by(thread, given.world)[:_MOST_FIXED_NAMED]
         rivals = rivals_of(thread, given.world)
         versions = [(other, other.version) for other in fixed + rivals]
-        by_age = (given.day(turn.since), stake_of(given, thread), _is_old(given, thread), _ceiling(given, thread, turn))
-        basis = (turn, versions, by_age, self.wording_depends_on(given, thread))
+        by_age = (given.needs_its_year(turn.since), _is_old(given, thread), _ceiling(given, thread, turn))
+        basis = (turn, versions, by_age, stake_of(given, thread), self.wording_depends_on(given, thread))
         finding = thread.remembered(self.name, partial(self._word, given, thread, turn, fixed, rivals), basis)
         finding = finding.model_copy()
         if finding.severe and thread.is_pull and not thread.is_handled and not thread.opened.background:

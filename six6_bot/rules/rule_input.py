@@ -86,8 +86,10 @@ class RuleInput:
     def _awake(self, threads: list[Thread]) -> list[Thread]:
         """Leaves out the dormant ones. For speed, the time of its last event rules out most threads first."""
         cutoff = self._now - DORMANT_AFTER
-        stirred = [thread for thread in threads if thread.last_event_at > cutoff or not thread.is_read]
-        return [thread for thread in stirred if not self.is_dormant(thread)]
+        ends = {each: each.dormant_from for each in threads if each.last_event_at > cutoff or not each.is_read}
+        awake = [thread for thread, end in ends.items() if end > self._now]
+        self.look_again_at(min(map(ends.__getitem__, awake), default=self._now))
+        return awake
 
     @cached_property
     def readings(self) -> ExchangeReadings:
@@ -130,8 +132,10 @@ class RuleInput:
 
     def day(self, moment: datetime) -> str:
         """Writes the moment's date in the configured time zone, as in "3 March". An old one has its year."""
-        is_old = self.has_reached(moment + phrases.YEAR_IS_UNCLEAR_AFTER)
-        return phrases.day(moment.astimezone(self.settings.zone), with_year=is_old)
+        return phrases.day(moment.astimezone(self.settings.zone), with_year=self.needs_its_year(moment))
+
+    def needs_its_year(self, moment: datetime) -> bool:
+        return self.has_reached(moment + phrases.YEAR_IS_UNCLEAR_AFTER)
 
     def in_repo(self, repo: str) -> str:
         """Returns " in owner/name", or nothing for the project that the brief is about."""

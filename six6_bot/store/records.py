@@ -167,11 +167,11 @@ class Document(Generic[D]):
     def save(self, store: Store, record: D) -> None:
         """Stages the record as the file's content."""
         try:
-            text = to_json(record.as_data(), indent=1).decode()
+            data = to_json(record.as_data(), indent=1)
         except PydanticSerializationError:
             # `to_json` is ten times as quick, but refuses text that holds half of a surrogate pair.
-            text = json.dumps(record.as_data(), ensure_ascii=False, indent=1)
-        store.write(self.name, text + "\n")
+            data = encode(json.dumps(record.as_data(), ensure_ascii=False, indent=1))
+        store.write(self.name, data + b"\n")
 
     def hand_over(self, store: Store, record: D) -> None:
         """Saves a record that the caller will not change again, so that `view` can share it with no parsing."""

@@ -69,7 +69,8 @@ _ASSENT = lazy_re.compile(
 
 
 def _whole_words(phrases: str) -> re.Pattern[str]:
-    return lazy_re.compile(rf"(?x)(?:(?<!\w)|(?=[@,:;]))(?:{phrases})(?!\w)")
+    """A phrase begins where no word goes on, or at one of a few signs."""
+    return lazy_re.compile(rf"(?x)(?<!\w(?![@,:;]))(?:{phrases})(?!\w)")
 
 
 # Each pattern is matched against one sentence in lower case. They are verbose, so a space that counts is escaped.
