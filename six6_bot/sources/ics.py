@@ -6,9 +6,8 @@ date are left out. A broken entry is named with its cause while the rest are rea
 
 import re
 import warnings
-from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
-from typing import Any
+from typing import Any, NamedTuple
 
 from six6_bot.protocol.errors import Six6Error, needs_extra
 from six6_bot.sources.ics_faults import file_fault, never_advances, series_fault, tidy, unknown_zone
@@ -25,8 +24,7 @@ _LONGEST_TITLE = 150
 _LONGEST_DETAILS = 300
 
 
-@dataclass(frozen=True)
-class CalendarEntry:
+class CalendarEntry(NamedTuple):
     """One occurrence of an event or a to-do, with its times in UTC."""
 
     uid: str

@@ -6,6 +6,7 @@ Times are by the clock, weekends included, since that is how the one who waits l
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from six6_bot.threads.event import Event
 from six6_bot.threads.exchange import Exchange
@@ -30,8 +31,7 @@ class Wait:
         return self.began < moment <= (self.ended or self.given_up or moment)
 
 
-@dataclass(frozen=True)
-class Pace:
+class Pace(NamedTuple):
     """How the waits that began in one period have gone."""
 
     times: list[timedelta]

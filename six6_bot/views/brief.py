@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
+from typing import NamedTuple
 
 from six6_bot.protocol.base import time_of
 from six6_bot.protocol.decisions import Decision
@@ -33,8 +34,7 @@ _CHECKS_ON_UNREAD_THREADS = ("GitHub", "backlog")
 _YOURS = SectionKind("Assigned to you, or asked of you", -1)
 
 
-@dataclass(frozen=True)
-class BriefSection:
+class BriefSection(NamedTuple):
     title: str
     lines: list[BriefLine]
 

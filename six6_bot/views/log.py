@@ -1,9 +1,8 @@
 """Formats thoughts for the daily log and for commits, and the daily log for `six6 log`."""
 
 import re
-from dataclasses import dataclass
 from datetime import date, datetime
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from six6_bot.protocol.base import digest
 from six6_bot.protocol.findings import Origin, Thought
@@ -29,8 +28,7 @@ _CONCLUSION = (
 """Matches what `log_line` makes of a conclusion. The log is the one file that holds a thought's words."""
 
 
-@dataclass(frozen=True)
-class Conclusion:
+class Conclusion(NamedTuple):
     """A thought as the daily log has it. `text` and `reason` are Markdown."""
 
     log_name: str

@@ -5,8 +5,8 @@ improves the figure. With fewer than five threads, each wait is listed.
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import Cursors
@@ -19,8 +19,7 @@ _WEEK = timedelta(days=7)
 _WEEKS_BEFORE = 4
 
 
-@dataclass(frozen=True)
-class _Row:
+class _Row(NamedTuple):
     this_week: Pace
     before: Pace
 
