@@ -166,7 +166,7 @@ class LocalTracker:
                 self._cached_files[key] = post_type.model_validate(self._as_payload(path, decode(data)))
             except NotUnicode as error:
                 raise ForgeError(f"{self._address(path)}:{error.line}: {error.cause}", error.remedy) from None
-            except (yaml.YAMLError, ValidationError, TypeError) as error:
+            except (yaml.YAMLError, ValueError, TypeError) as error:  # A date such as 30 February is a ValueError.
                 cause = (
                     describe_errors(error) if isinstance(error, ValidationError) else "the front matter is not valid"
                 )

@@ -16,7 +16,6 @@ from six6_bot.protocol.own_posts import StrayPost
 from six6_bot.protocol.ports import Deadline
 from six6_bot.protocol.signals import HISTORY, LOCAL, Signal
 from six6_bot.reading import Reading, ReadsThreads, Sense
-from six6_bot.rules.policy.mutes import pause_in_force
 from six6_bot.runtime.hearing import hand_over
 from six6_bot.runtime.standing import keep_standing
 from six6_bot.sources.github.own_workflows import WORKFLOWS
@@ -128,7 +127,7 @@ def _start_reading(context: Context, sensed: Sensed, deadline: Deadline) -> Read
         deadline=deadline,
         cursors=CURSORS.load(context.store),
         world=context.world,
-        has_model=context.agent.has_model(ASSISTANT) and not pause_in_force(DECISIONS.view(context.store), context.now),
+        has_model=context.agent.has_model(ASSISTANT) and not context.is_paused,
         on_the_front=lambda: _on_the_front(context),
         threads_read=sensed.threads_read,
         health_checks={WORKFLOWS} if context.wants_check(WORKFLOWS) else set(),
