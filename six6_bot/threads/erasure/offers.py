@@ -1,40 +1,24 @@
 """Keeps the sweep from changing what a yes would post, which must be the text that the maintainer was shown."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from six6_bot.protocol.decisions import Decision
-from six6_bot.store.disk import Store
-from six6_bot.store.files import DECISIONS, SEEDS
-
-_PROPOSAL = "proposal"
-"""The rule of the questions whose options a model has written."""
+from typing import Any
 
 
-@contextmanager
-def offers_kept_exact(store: Store) -> Iterator[None]:
-    """Surrounds a sweep. A model's text that it changes is offered no more, and a rule's comment is put back."""
-    decisions_before = DECISIONS.view(store)
-    seeds_before = SEEDS.view(store)
-    yield
-    decisions = DECISIONS.load(store)
-    for before, decision in zip(decisions_before, decisions, strict=True):
-        _mend(before, decision)
-    DECISIONS.save(store, decisions)
-    seeds = SEEDS.load(store)
-    for earlier, seed in zip(seeds_before, seeds, strict=True):
-        if earlier.growth and seed.growth and earlier.growth.change != seed.growth.change:
-            seed.growth.change = None
-    SEEDS.save(store, seeds)
+def keep_offers_exact(record: dict[str, Any], swept: dict[str, Any]) -> None:
+    """Mends a swept record. A model's text that has changed is offered no more, and a rule's comment is put back."""
+    match record:
+        case {"change": {"actions": _}} if swept["change"] != record["change"]:  # The diff for a seed.
+            swept["change"] = None
+        case {"finding": {"rule": "proposal"}, "options": [{"actions": shown}, *_]}:
+            if swept["options"][0]["actions"] != shown:
+                swept["stale"] = True
+        case {"finding": _, "options": [*options]}:
+            for option, swept_option in zip(options, swept["options"], strict=False):
+                _put_comment_back(option, swept_option)
 
 
-def _mend(before: Decision, decision: Decision) -> None:
-    for shown, option in zip(before.options, decision.options, strict=True):
-        if option.actions == shown.actions:
-            continue
-        if decision.finding.rule == _PROPOSAL:
-            decision.stale = True
-        elif shown.actions[0].verb == "comment":
-            # It is from a template or the settings, so the removed post only had the same words.
-            option.quote = shown.quote
-            option.actions[0] = shown.actions[0]
+def _put_comment_back(option: object, swept: dict[str, Any]) -> None:
+    """A rule's comment is from a template or the settings, so a removed post can only have had the same words."""
+    match option:
+        case {"quote": quote, "actions": [{"verb": "comment"} as comment, *_]}:
+            swept["quote"] = quote
+            swept["actions"][0] = comment

@@ -26,7 +26,7 @@ from six6_bot.store.disk import Store
 from six6_bot.store.encoding import NotUnicode
 from six6_bot.store.files import FACTS, INBOX, MEMORY, READ_BACKS, THREADS_FOLDER
 from six6_bot.store.memory_file import MemoryFile, line_digest
-from six6_bot.threads.erasure.offers import offers_kept_exact
+from six6_bot.threads.erasure.offers import keep_offers_exact
 from six6_bot.threads.erasure.quotations import ERASED, ID, Eraser
 from six6_bot.threads.erasure.removals import Removal
 from six6_bot.threads.thread import Thread
@@ -60,9 +60,8 @@ def erase(
         sweep.forget_facts(now)
     names = _files_written_since(store, since)
     sweep.learn_ids(names)
-    with offers_kept_exact(store):
-        for name in names:
-            sweep.rewrite(name)
+    for name in names:
+        sweep.rewrite(name)
 
 
 def _standing_texts(threads: list[Thread], signals: Iterable[Signal]) -> Iterator[str]:
@@ -214,7 +213,9 @@ class _Sweep:
             return value
         if isinstance(value, dict):
             is_swept = is_swept or ("id" in value and self._is_about_these_threads(json.dumps(value)))
-            return {name: self._from_value(member, name, is_swept=is_swept) for name, member in value.items()}
+            swept = {name: self._from_value(member, name, is_swept=is_swept) for name, member in value.items()}
+            keep_offers_exact(value, swept)
+            return swept
         if isinstance(value, list):
             kept = [member for member in value if not self._is_void_thought(member)]
             return [self._from_value(member, key, is_swept=is_swept) for member in kept]
