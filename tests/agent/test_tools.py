@@ -82,6 +82,16 @@ def test_read_file_reads_the_state_and_tracked_files_in_parts_and_masks_secrets(
     assert second.split("\n")[1] == f"line {next_line}"
 
 
+def test_the_projects_files_come_before_the_bots_own_of_the_same_name(use_tool, local_bot_with_model):
+    local_bot_with_model.commit("Add", {"data/format.json": "Ours.", "memory/pool.c": "", "MEMORY.md": "Ours."})
+    local_bot_with_model.remember("Kettles are copper")
+    assert use_tool("read-file", path="data") == "[data]\nformat.json"
+    assert use_tool("read-file", path="data/format.json") == "[data/format.json]\nOurs."
+    assert use_tool("read-file", path="memory") == "[memory]\npool.c"
+    assert "copper" in use_tool("read-file", path="MEMORY.md")
+    assert "copper" in use_tool("read-file", path="data/facts.jsonl")
+
+
 def test_a_diff_hides_secret_files_and_reaches_no_stash(use_tool, local_bot_with_model, repo):
     local_bot_with_model.commit("Fix the lid", {"lid.py": "shut = True\n", ".env": PRIVATE})
     checkout = local_bot_with_model.checkout

@@ -19,8 +19,8 @@ from six6_bot.text.redact import is_secret_file, mask_secrets, redact
 _MOST_HITS = 20
 _MOST_HITS_IN_A_FILE = 4
 _AROUND_A_HIT = 50
-_MEANT_AS_THE_PROJECTS = ("README.md", "AGENTS.md")
-"""The state may have files of these names too. Its README is only the brief."""
+_MEANT_AS_THE_STATES = re.compile(r"(?:MEMORY|NOW|(?:memory|routines)/.*)\.md")
+"""The pages that the bot names to a model. Under any other name, the project's file comes first."""
 # The state's folder may be a workspace with other things in it, so only the bot's own files can be read.
 _STATE_PATH = re.compile(
     r"(?:memory|routines|data|deadletter|tracker)(?:/[^./][^/]*)*|[^./][^/]*\.(?:md|txt)|subconscious\.json"
@@ -58,7 +58,7 @@ def _read_file(context: ToolContext, arguments: ReadFileArguments) -> ToolResult
         readers.append(_read_from_state)
     if context.repos_with_code or arguments.repo:
         readers.append(_read_from_repository)
-    if name in _MEANT_AS_THE_PROJECTS:
+    if not _MEANT_AS_THE_STATES.fullmatch(name):
         readers.reverse()
     for read in readers:
         if result := read(context, name, arguments):
