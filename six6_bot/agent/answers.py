@@ -35,8 +35,8 @@ class Answer(BaseModel, defer_build=True):
 def sources_behind(reply: Answer, steps: list[Step], also: str = "") -> list[Evidence]:
     """Returns the sources that the model cites, in its reply or in the text `also`, and was really shown.
 
-    What stood in its prompt is a step with no tool, and must also share a word with the answer, unless the answer names
-    it. It never sees what a subagent read, so a subagent's sources count once the answer takes up the digest.
+    A thread that only stood in its prompt is a step with no tool, and must also share a word with the answer, unless
+    the answer names it. It never sees what a subagent read, so those sources count once the answer takes up the digest.
     """
     text = f"{reply.answer}\n{also}"
     named = _with_and_without_lines(_labels_in(text))

@@ -121,6 +121,11 @@ class TestAsk:
         model.script("assistant", calls(("read-file", {"path": path})), answer(text, cited))
         assert self.ask(bot_with_model, repo).startswith(text)
 
+    @pytest.mark.parametrize("text", ["Montags.", "Yes."])
+    def test_a_fact_that_it_cites_need_share_no_word_with_the_answer(self, bot_with_model, repo, model, text):
+        model.script("assistant", lambda request: answer(text, re.search(r"\[(fact-\w{8})", str(request))[1]))
+        assert self.ask(bot_with_model, repo).startswith(f"{text}\n\nBy a model, from ")
+
     def test_a_failed_model_hides_nothing_that_recall_found(self, bot_with_model, repo, model):
         model.script("assistant", error(500, "Down"))
         assert "We release on Mondays" in self.ask(bot_with_model, repo)

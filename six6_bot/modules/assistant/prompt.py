@@ -44,7 +44,6 @@ def prompt_for(context: Context, task: Task, conversation: Conversation, found: 
     message = Message.behind(context, task)
     question = open_question(context, place.subject, message.thought_id if message else "") if place else None
     thread, is_whole = conversation.within(room)
-    this_thread = _this_thread(context, place, thread)
     facts = memory_page(context.agent.tool_context, _ROOM_FOR_MEMORY)
     labels = {source.label for source, _ in facts}
     matches = [(source, text) for source, text in found if source.label not in labels]
@@ -58,11 +57,12 @@ def prompt_for(context: Context, task: Task, conversation: Conversation, found: 
         f"What a maintainer can have you do, after `/six6` or in their own words:\n{command_list(COMMANDS)}",
     ]
     lines = list(filter(None, lines))
-    steps = [Step(tool="", result=text, sources=[source]) for source, text in [*this_thread, *facts, *found]]
+    recalled = Step(tool="recall", result="", sources=[source for source, _ in [*facts, *found]])
     caveat = "" if is_whole else "replies/thread_cut"
     if conversation.is_unread:
         caveat = "replies/thread_unread"
-    return Prompt(lines, steps + threads_named(context, "\n".join(lines)), caveat)
+    steps = [*_this_thread(context, place, thread), recalled, *threads_named(context, "\n".join(lines))]
+    return Prompt(lines, steps, caveat)
 
 
 def _request(task: Task, message: Message | None) -> str:
@@ -83,12 +83,12 @@ def _heading(context: Context, place: Evidence, conversation: Conversation) -> s
     return f'This thread, "{conversation.title}":' if conversation.title else "This thread:"
 
 
-def _this_thread(context: Context, place: Evidence | None, text: str) -> Shown:
+def _this_thread(context: Context, place: Evidence | None, text: str) -> list[Step]:
     """A conversation is no source, since the bot's own words are no evidence."""
     thread = context.world.thread(place.subject) if place else None
     if thread is None or thread.is_conversation:
         return []
-    return [(context.world.cite_thread(thread), f"{thread.title} {text}")]
+    return [Step(tool="", result=f"{thread.title} {text}", sources=[context.world.cite_thread(thread)])]
 
 
 def _front_of_the_brief(context: Context) -> str:

@@ -56,10 +56,10 @@ def work_on(context: Context, routine: Routine, occasion: Occasion, all_routines
     if reply is None:
         raise agent.stopped.get(ROUTINE) or Six6Error("The model has failed, and is resting")
 
-    steps = [Step(tool="", result=f"{source.label} {text}", sources=[source]) for source, text in shown]
-    steps += [*progress.steps, Step(tool="page", result="", sources=routine.sources)]
+    in_the_prompt = Step(tool="recall", result="", sources=[*(source for source, _ in shown), *routine.sources])
+    sources = sources_behind(reply, [*progress.steps, in_the_prompt])
     is_done = isinstance(reply, ResearchStep) and bool(reply.is_done)
-    report = Report(reply.answer, sources_behind(reply, steps), is_conclusion=is_last_night or is_done)
+    report = Report(reply.answer, sources, is_conclusion=is_last_night or is_done)
     if routine.kind == "task":
         routine.tokens = progress.tokens
     if report.text:
