@@ -236,7 +236,8 @@ def test_adding_a_fact_and_forgetting_it_keeps_every_hand_written_line(tmp_path_
 def test_one_correction_replaces_every_fact_that_it_names(mind, clauses):
     wrong = [mind.remember("We need Python 3.8"), mind.remember("Python 3.9 is the oldest that works")]
     for clause in clauses:
-        mind.six6("remember", f"We need Python 3.10 {clause.format(*wrong)}")
+        mind.remember(f"We need Python 3.10 {clause.format(*wrong)}")
+    assert "already hold" in mind.six6("remember", f"We need Python 3.10 replaces {wrong[0]}").out
     [fact] = mind.facts()
     assert fact.startswith("- We need Python 3.10 (")
 

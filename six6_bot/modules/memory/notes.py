@@ -46,7 +46,7 @@ def remember(context: Context, message: str, by: str, comment: Evidence | None =
     memory_file = context.open_memory()
     text = _note_text(message)
     held = next((fact for fact in memory_file.held() if fact.kind == "note" and fact.text == text), None)
-    superseded = [fact for fact in _superseded_facts(memory_file, message, text) if fact is not held]
+    superseded = _superseded_facts(memory_file, message, text, held)
     if held and not superseded:
         return MemoryEdit(Thought(f"{by} repeated a note", id=held.id), f"I already hold that, as `{held.id}`.")
     for old in superseded:
@@ -84,13 +84,18 @@ def _note_text(message: str) -> str:
     return text
 
 
-def _superseded_facts(memory_file: MemoryFile, message: str, text: str) -> list[Fact]:
-    """Returns the facts that the message says it replaces. If it names none, returns those that its text outdates."""
+def _superseded_facts(memory_file: MemoryFile, message: str, text: str, held: Fact | None) -> list[Fact]:
+    """Returns the facts that the message says it replaces. If it names none, returns those that its text outdates.
+
+    `held` is the fact that has this text already. It does not replace itself, nor anything a second time.
+    """
     facts = {fact.id: fact for fact in memory_file.supersedable()}
-    named_ids = dict.fromkeys(re.findall(_ID, " ".join(_REPLACES_CLAUSE.findall(message)).lower()))
-    if unknown := next((each for each in named_ids if each not in facts), None):
+    done = [fact.id for fact in memory_file.known() if held and held.id in (fact.id, fact.successor)]
+    named = re.findall(_ID, " ".join(_REPLACES_CLAUSE.findall(message)).lower())
+    named = [each for each in dict.fromkeys(named) if each not in done]
+    if unknown := next((each for each in named if each not in facts), None):
         raise Invalid(f"{unknown} is not in MEMORY.md as I wrote it", "Forget it or edit its line, and say this anew.")
-    return [facts[each] for each in named_ids] or [fact for fact in facts.values() if outdates(text, fact.text)]
+    return [facts[each] for each in named] or [fact for fact in facts.values() if outdates(text, fact.text)]
 
 
 def _closest_fact(memory_file: MemoryFile, text: str) -> Fact | None:
