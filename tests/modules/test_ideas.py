@@ -253,6 +253,16 @@ class TestWatering:
         assert len(bot.seeds()) == 2
         assert "Sown by owner" in repo.ideas()[0]["body"]
 
+    @pytest.mark.parametrize("topic", ["Dark mode", "Add tests"])
+    def test_a_seeds_whole_topic_names_it(self, mind, topic):
+        mind.append(SEEDS, hand_written_seed(topic), hand_written_seed(f"{topic} for the site", seed_id="s2"))
+        mind.six6("water", topic.lower())
+        assert [seed["maturity"] for seed in mind.seeds()] == [60, 50]
+
+    def test_an_abbreviation_does_not_end_an_ideas_topic(self, mind):
+        mind.six6("idea", "Export other formats, e.g. JSON. People ask.")
+        assert mind.seeds()[0]["topic"] == "Export other formats, e.g. JSON"
+
     @pytest.mark.parametrize("growing", ["Drop the dark mode", "Remove the dark mode"])
     def test_an_idea_is_not_taken_for_its_opposite(self, mind, growing):
         mind.six6("idea", growing)

@@ -1,5 +1,7 @@
 """Sows the ideas that a maintainer, another agent or the Dreamer has put in the inbox."""
 
+import re
+
 from six6_bot.modules import Context
 from six6_bot.modules.daydream import sowing
 from six6_bot.protocol.errors import Invalid
@@ -22,7 +24,7 @@ def sow(context: Context, task: Task) -> Thought:
     description = outside_line(task.msg or "") if task.agent else one_line(task.msg or "")
     if not description:
         raise Invalid("There is no idea to sow", "Put it after `idea`.")
-    first_sentence, _, _ = description.partition(". ")
+    first_sentence = re.split(r"(?<!\.[a-z])\. ", description)[0]  # It goes on after "e.g."
     idea = Idea(topic=shorten(first_sentence.rstrip("."), _LONGEST_TOPIC), description=description)
     if not task.agent:
         return _sow_for_maintainer(context, task, idea)

@@ -25,12 +25,12 @@ def handle(lab: Lab, task: Task) -> list[Thought]:
 
 
 def _find_seed(lab: Lab, task: Task) -> Seed:
-    """Returns the seed that a task means: by its id, by where the comment is, or by words that fit only its topic."""
+    """Returns the seed that a task means: by its id or topic, by the comment's place, or by words that fit only it."""
     query = (task.seed_id or task.topic or "").strip("`[] ")
     if task.cause and not query:
         named = [seed for seed in lab.seeds if task.cause.subject in _subjects_of(seed)]
     else:
-        named = [seed for seed in lab.seeds if seed.id == query]
+        named = [seed for seed in lab.seeds if query.lower() in (seed.id.lower(), seed.topic.lower())]
     if named:
         return next((seed for seed in reversed(named) if seed.status == "active"), named[0])
     query_terms = key_terms(query)
