@@ -120,7 +120,7 @@ def test_a_write_that_breaks_after_it_is_sent_is_not_repeated(bot, repo, break_a
 
 def test_a_question_that_cannot_be_looked_after_holds_up_no_command(bot, repo, break_after):
     bot.asked()
-    break_after(upkeep, "_why_withdrawn", "Decision")
+    break_after(upkeep, "why_withdrawn", "Decision")
     repo.order("remember We ship on Fridays")
 
     result = bot.run()
