@@ -110,7 +110,7 @@ class Brief:
     @property
     def tally(self) -> str:
         """What the headline says after the date, such as "one decision, two faults". It counts the fold too."""
-        entries = [entry for entry in self._every_entry if not entry.is_filler]
+        entries = [entry for entry in self._every_entry if not entry.is_only_if_room]
         sizes = Counter(entry.section for entry in entries if not entry.is_fold_only)
         counted = sorted((kind for kind in sizes if kind.singular), key=lambda kind: kind.position)
         return render(

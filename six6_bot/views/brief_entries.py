@@ -40,7 +40,7 @@ class Entry:
     is_urgent: bool = False
     is_pinned: bool = False
     """It is an urgent fault, an open question or a new severe report."""
-    is_filler: bool = False
+    is_only_if_room: bool = False
     """It takes only a place that nothing else wants, and the headline does not count it."""
     others: list["Entry"] = field(default_factory=list)
     """What else there is to say of the same thread."""
@@ -48,7 +48,7 @@ class Entry:
     """What a model has made of its thread, if it is a turn."""
 
     @property
-    def rests(self) -> bool:
+    def leaves_once_seen(self) -> bool:
         """Whether it leaves even a short front once it has been seen: a built-in rule's line on threads does."""
         return self.section in (YOUR_TURN, RECURRING) and not self.is_urgent and not is_by_own_rule(self.finding)
 
@@ -172,7 +172,7 @@ def _entry(finding: Finding, section: SectionKind, decision: Decision | None, no
         decision=decision,
         is_urgent=finding.urgent,
         is_pinned=finding.urgent or (report is not None and now - report.at < _REPORT_IS_NEW_FOR),
-        is_filler=section.is_fold_only,
+        is_only_if_room=section.is_fold_only,
     )
 
 
@@ -204,7 +204,7 @@ def _seed_entry(seed: Seed, now: datetime) -> Entry:
         importance=seed.maturity // 10 if is_growing else finding.importance,
         finding=finding,
         seed=seed,
-        is_filler=is_growing,
+        is_only_if_room=is_growing,
     )
 
 

@@ -201,7 +201,7 @@ class LineWriter:
             url = seed.planted_issue_url or ""
             line.evidence = [Evidence(id=subject, subject=subject, label=label, url=url, at=planting.at)]
             line.text += f" Opened as {label}."
-        elif entry.is_filler:
+        elif entry.is_only_if_room:
             line.next_step = self.what_seed_needs(seed, entry.finding)
         else:
             line.note = _HELD_BY_BUDGET

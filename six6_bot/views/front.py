@@ -1,8 +1,8 @@
 """Chooses the lines for the front of the brief.
 
-Urgent faults, open questions and new severe reports come first. The rest go by one score: what is at stake, less what
-the reader has seen already, plus the wait. The front need not be full: a thread whose stake has sunk under a floor
-stays in the fold. It goes by whole days, so time alone changes the front once a day at most.
+Urgent faults, open questions and new severe reports come first. The rest go by one score: the importance, less what
+the reader has seen already, plus the wait. The front need not be full: a thread with too little importance left stays
+in the fold. It goes by whole days, so time alone changes the front once a day at most.
 """
 
 from collections import Counter
@@ -56,28 +56,29 @@ def arrange(entries: list[Entry], stored: dict[str, Place], now: datetime, zone:
     today = now.astimezone(zone).date()
     places = {entry.key: _up_to_date(stored.get(entry.key), entry, now, zone) for entry in entries}
     lines = [entry for entry in entries if not entry.is_fold_only]
-    is_crowded = sum(not entry.is_filler for entry in lines) > room
-    floor = _floor(lines, room)
+    is_crowded = sum(not entry.is_only_if_room for entry in lines) > room
+    least_importance = _least_importance(lines, room)
     scores = {}
-    resting = []
+    kept_in_the_fold = []
     for entry in lines:
         place = places[entry.key]
         days = [day for day in place.days if day < today]
         is_open_fault = entry.finding.severe and entry.finding.rule == UnansweredReport.name
-        rests = entry.rests and (is_crowded or not is_open_fault)  # An open fault gives way only to other lines.
-        stake = entry.importance
-        if rests and _is_old_news(place, today, zone):
-            stake = floor if stake >= PRESSING else 0  # Of old news, only what presses gets a short reminder.
+        # An open fault gives way only to other lines.
+        leaves_once_seen = entry.leaves_once_seen and (is_crowded or not is_open_fault)
+        importance = entry.importance
+        if leaves_once_seen and _is_old_news(place, today, zone):
+            importance = least_importance if importance >= PRESSING else 0  # What presses gets a short reminder.
         changed_on = place.changed_at.astimezone(zone).date()
         days_seen_unchanged = sum(day >= changed_on for day in days)
-        stake -= days_seen_unchanged // _DAYS_TO_SINK
-        scores[entry] = stake + _points_for_waiting(entry, today, zone)
-        has_run_too_long = (rests or is_crowded) and _has_run_too_long(days, today)
-        if not entry.is_pinned and (has_run_too_long or (rests and stake < floor)):
-            resting.append(entry)
+        importance -= days_seen_unchanged // _DAYS_TO_SINK
+        scores[entry] = importance + _points_for_waiting(entry, today, zone)
+        has_run_too_long = (leaves_once_seen or is_crowded) and _has_run_too_long(days, today)
+        if not entry.is_pinned and (has_run_too_long or (leaves_once_seen and importance < least_importance)):
+            kept_in_the_fold.append(entry)
     ranked = _ranked(scores)
     urgent = sum(entry.is_urgent for entry in lines)
-    front = [entry for entry in ranked if entry not in resting][: max(room, min(urgent, _MOST_URGENT))]
+    front = [entry for entry in ranked if entry not in kept_in_the_fold][: max(room, min(urgent, _MOST_URGENT))]
     for entry in front:
         if not places[entry.key].has_been_seen:
             places[entry.key] = places[entry.key].model_copy(update={"news_at": now})
@@ -90,7 +91,7 @@ def _up_to_date(place: Place | None, entry: Entry, now: datetime, zone: tzinfo) 
     if place is None:
         return Place(version=entry.version, changed_at=now, news_at=now)
     if place.version != entry.version:
-        is_back = entry.rests and place.version_when_gone == entry.version
+        is_back = entry.leaves_once_seen and place.version_when_gone == entry.version
         news = {} if is_back else {"changed_at": now, "news_at": now}
         place = place.model_copy(update={"version": entry.version, "version_when_gone": "", **news})
     today = now.astimezone(zone).date()
@@ -107,20 +108,20 @@ def _is_old_news(place: Place, today: date, zone: tzinfo) -> bool:
     return place.has_been_seen and (today - news_on).days >= _DAYS_REMEMBERED
 
 
-def _floor(lines: list[Entry], room: int) -> int:
-    """Returns the least stake with which a thread stands on the front.
+def _least_importance(lines: list[Entry], room: int) -> int:
+    """Returns the least importance with which a thread stands on the front.
 
-    Where enough threads wait to fill it, that is the stake of the last one that would fit. So when the reader has seen
-    the weighty ones, a busy project's front gets shorter, and is not filled up with lesser ones.
+    Where enough threads wait to fill it, it is that of the last one that would fit. So when the reader has seen the
+    weighty ones, a busy project's front gets shorter, and is not filled up with lesser ones.
     """
-    stakes = sorted((entry.importance for entry in lines if entry.rests), reverse=True)
-    return max(MINOR, min(stakes[room - 1], NOTABLE)) if len(stakes) >= room else MINOR
+    importances = sorted((entry.importance for entry in lines if entry.leaves_once_seen), reverse=True)
+    return max(MINOR, min(importances[room - 1], NOTABLE)) if len(importances) >= room else MINOR
 
 
 def _points_for_waiting(entry: Entry, today: date, zone: tzinfo) -> float:
     """Returns more the longer somebody has waited, or the nearer the line's date is."""
     finding = entry.finding
-    if entry.is_filler:
+    if entry.is_only_if_room:
         return 0
     days = (today - finding.since.astimezone(zone).date()).days
     if finding.due:
@@ -142,7 +143,8 @@ def _ranked(scores: dict[Entry, float]) -> list[Entry]:
 
     def order(entry: Entry) -> tuple[bool, bool, bool, float, int, datetime]:
         since = entry.finding.since
-        return not entry.is_urgent, not entry.is_pinned, entry.is_filler, -scores[entry], -since.toordinal(), since
+        score = scores[entry]
+        return not entry.is_urgent, not entry.is_pinned, entry.is_only_if_room, -score, -since.toordinal(), since
 
     lines_above: Counter[str] = Counter()
     for entry in sorted((entry for entry in scores if not entry.section.is_owed), key=order):

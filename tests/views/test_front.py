@@ -106,7 +106,7 @@ def test_only_urgent_faults_make_the_front_longer():
 
 def test_dates_and_growing_seeds_do_not_crowd_out_people_who_wait():
     dates = [line(f"date{key}", 7, COMING, due=START + timedelta(days=key)) for key in range(20)]
-    seeds = [line(f"seed{key}", 7, IDEAS, is_filler=True) for key in range(5)]
+    seeds = [line(f"seed{key}", 7, IDEAS, is_only_if_room=True) for key in range(5)]
     fronts = mornings(lambda day: [*dates, *seeds, *map(line, range(7))], days=1)
     assert set(fronts[0]) == {*map(str, range(7)), *(f"date{key}" for key in range(5))}
 
