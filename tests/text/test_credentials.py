@@ -46,6 +46,11 @@ SURE = [
     ('{{"log": "refused\\n{}"}}', "AKIA" + "ABCDEFGH12345678"),
     ("https://example.org/?next=%2Fa%3Ft%3D{}", "ghp_" + HEX[:36]),
     ("I used _{}", "ghp_" + HEX[:36]),
+    ("| Password | {} |", "hunter2xyz"),
+    ("Try |Host|db1|**Password (admin):**|`{}`| first", "hunter2xyz"),
+    ("| User | API key |\r\n|:--|--:|\r\n| ann | {} |\r\n| bob | none |", HEX[:20]),
+    ("> Password | Host\n> --- | ---\n> {} | staging2db\n\n| staging2db | a |", "hunter2xyz"),
+    ("Setting | Value\n-|-\ntoken | {}", HEX[:20]),
 ]
 LIKELY = [
     ("DB_PASS={}", "swordfish"),
@@ -62,6 +67,7 @@ LIKELY = [
     ("Cookie: {}", f"session={HEX[:16]}; theme=dark"),
     ("curl -u {} host", "ann:hunter22"),
     ("see {} here", drawn(44)),
+    ("| POSTGRES_PASSWORD | {} |", "swordfish"),
 ]
 
 
@@ -119,6 +125,9 @@ def test_nothing_is_guessed_in_a_writers_words(text):
         "token: ${{ secrets.TOKEN }} GITHUB_TOKEN: *** PASSWORD=$PASSWORD password=<your password>",
         "PASSWORD_FILE=/run/secrets/db1 PWD=/home/runner/work/app2 secret_name=prod2027db",
         '"jsonwebtoken": "^9.0.2"',
+        "echo $password | base64 | sha256sum",
+        "| Name | Password | Token count |\n|---|---|---|\n| ann | required | 128000k |\n| bob | `${PASSWORD}` | 3 |",
+        "| PASS | TestSha256Digest |\n| Fix the password reset | a1b2c3d |",
         "docker run -u 1000:1000 --user node:node image",
         f"A file that starts with {HEADER} makes it segfault since {HEX[:40]}",
         f"{HEADER}\nmakes ParsePrivateKeyFromPem crash, but not with\n{FOOTER}",
@@ -143,3 +152,11 @@ def test_ordinary_text_and_code_stay(text):
 )
 def test_a_key_block_is_masked_and_the_text_after_it_stays(block):
     assert mask_secrets(f"With {block}\nit crashes.") == "With [redacted]\nit crashes."
+
+
+def test_a_password_in_a_table_reaches_no_file(bot, repo):
+    number = repo.open("Crash at login", "| User | Password |\n|---|---|\n| ann | hunter2xyz |")
+    repo.order("remember For staging: | Password | hunter3xyz |", number)
+    bot.run()
+    assert "| Password | [redacted] |" in bot.read("MEMORY.md")
+    assert "hunter" not in bot.everything()

@@ -11,6 +11,7 @@ from six6_bot.text.redact.named_secrets import mask_named_secrets
 from six6_bot.text.redact.random_words import mask_random_words
 from six6_bot.text.redact.secret_values import MASK as MASK
 from six6_bot.text.redact.secret_values import is_words
+from six6_bot.text.redact.table_secrets import mask_table_secrets
 
 # Placeholder keys such as "ollama" are ordinary words, and masking them would garble the evidence.
 _SHORTEST_SECRET = 8
@@ -109,4 +110,4 @@ def _mask_credentials(text: str, *, guess: bool) -> str:
     if any(map(_KNOWN_TOKEN.search, text.split())):
         # A name such as `sk-learn-compatible-estimators` only starts as a token does.
         text = _KNOWN_TOKEN.sub(lambda token: token[0] if is_words(token[0]) else MASK, text)
-    return mask_named_secrets(text, guess=guess)
+    return mask_table_secrets(mask_named_secrets(text, guess=guess), guess=guess)

@@ -1,0 +1,44 @@
+"""Finds a secret in a Markdown table, where its name is the cell to its left or the heading of its column."""
+
+import re
+
+from six6_bot.text.redact.named_secrets import mask_named_secrets
+
+_BORDER = re.compile(r"(?<!\\)\|")
+_LONGEST_NAME = 80
+
+
+def mask_table_secrets(text: str, *, guess: bool) -> str:
+    """Masks each cell that would be masked in `NAME: CELL`."""
+    if "|" not in text:
+        return text
+    lines = text.split("\n")
+    headings: list[str] = []
+    for number, line in enumerate(lines):
+        if "|" not in line:
+            headings = []
+        elif number and "-" in line and not line.strip("|:-> \t\r"):
+            headings = _BORDER.split(lines[number - 1].lstrip("> \t").removeprefix("|"))
+        else:
+            lines[number] = _masked_row(line, headings, guess=guess)
+    return "\n".join(lines)
+
+
+def _masked_row(line: str, headings: list[str], *, guess: bool) -> str:
+    """With no headings above it, a cell counts only between two bars. So `echo $password | base64` is no row."""
+    cells = _BORDER.split(line)
+    first = 0 if headings and cells[0].strip("> \t") else 1
+    end = len(cells) if headings else len(cells) - 1
+    for column, index in enumerate(range(first, end)):
+        to_the_left = [cells[index - 1]] if column else []
+        for name in [*to_the_left, *headings[column : column + 1]]:
+            cells[index] = _masked_cell(cells[index], name[:_LONGEST_NAME], guess=guess)
+    return "|".join(cells)
+
+
+def _masked_cell(cell: str, name: str, *, guess: bool) -> str:
+    """The name is read without its emphasis or a remark in brackets, and "API key" as one word."""
+    name = re.sub(r"(?i) (?=key$)", "_", name.partition("(")[0].strip(" \t*_`:"))
+    value = cell.lstrip("> \t").strip()
+    masked = mask_named_secrets(f"{name}: {value}", guess=guess)
+    return cell.replace(value, masked.removeprefix(f"{name}: ")) if masked.startswith(f"{name}: ") else cell
