@@ -273,6 +273,37 @@ def test_what_a_writer_only_asked_goes_with_its_comment(bot, repo, words, how):
     assert len(repo.bot_comments(1)) == 1
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("words", "how", "last_reply"),
+    [
+        (f"ask is {WORD} the key?", "delete", "The model budget"),
+        (f"ask is {WORD} the key?", "edit", "Say again"),
+        (f"does {WORD} open the lid?", "delete", "The model budget"),
+        (f"does {WORD} open the lid?", "edit", "With the lever."),
+    ],
+)
+def test_words_that_wait_for_the_budget_go_at_once(bot, repo, model, words, how, last_reply):
+    bot.variables |= model.variables
+    bot.settings("budget: {daily_tokens: 1000}\n")
+    comment = repo.comment(repo.open("A chat", by="owner"), f"/six6 {words}")
+    bot.run()
+    assert bot.lines("data/inbox.jsonl")
+    if how == "delete":
+        repo.delete_comment(comment)
+    else:
+        repo.edit(comment, body="/six6 how do I lift it?")
+    bot.run()
+    assert bot.files_with(WORD) == []
+
+    bot.settings("")
+    model.script("assistant", answer("With the lever."))
+    bot.run()
+    assert last_reply in repo.bot_comments(1)[-1]
+    assert bot.lines("data/inbox.jsonl") == []
+    assert bot.files_with(WORD) == []
+
+
 def test_what_a_writer_has_set_up_outlasts_its_comment(bot, repo):
     number = repo.open("A chat", by="owner")
     commands = [f"/six6 remember The mascot is a {WORD}", "/six6 remind me on friday to feed the wombat"]

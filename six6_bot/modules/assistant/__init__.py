@@ -6,7 +6,7 @@ A command that it finds enters the journal like a typed one, and a proposal goes
 from six6_bot.modules import Context
 from six6_bot.modules.assistant.answering import answer
 from six6_bot.modules.assistant.understanding import understand
-from six6_bot.modules.assistant.waiting import present_words, stay_while_budget_is_spent
+from six6_bot.modules.assistant.waiting import present_words, refuse_if_erased, stay_while_budget_is_spent
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.signals import TALK, Signal
@@ -28,6 +28,7 @@ def run(context: Context, only_type: str = "") -> list[Thought]:
             return [Thought("Dropped a message that was deleted while it waited").as_bookkeeping()]
         if words and task.type == "answer":
             task.msg = words
+        refuse_if_erased(context, task, words)
         outcome = understand(context, task, commands, words) if task.type == TALK else answer(context, task)
         commands.extend(outcome.commands)
         return outcome.thoughts

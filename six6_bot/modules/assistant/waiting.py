@@ -14,6 +14,7 @@ from six6_bot.protocol.work import Progress
 from six6_bot.store.files import INBOX
 from six6_bot.store.inbox import Postponed
 from six6_bot.text.commands import words_for_the_bot
+from six6_bot.threads.erasure.quotations import ERASED
 
 _MOST_RESUMES = 5
 
@@ -58,6 +59,16 @@ def present_words(context: Context, task: Task) -> str | None:
     if now.is_whole and not now.is_unread and not any(post.is_the_message for post in now.posts):
         return None
     return next((words_for_the_bot(post.text) for post in now.posts[1:] if post.is_the_message), "")
+
+
+def refuse_if_erased(context: Context, task: Task, edited_words: str) -> None:
+    """Raises `Invalid` for a task that is about to go on with words that were erased while it waited."""
+    waits_on = will_be_back(context, ASSISTANT) and not context.agent.ready(ASSISTANT)
+    if waits_on or not (has_waited(task) or task.attempts):
+        return
+    message = Message.behind(context, task) if task.type == TALK else None
+    if ERASED in ((edited_words or message.words) if message else task.msg or ""):
+        raise Invalid("Your words were edited or deleted while they waited", "Say again what you want.")
 
 
 def put_off(

@@ -24,7 +24,7 @@ from six6_bot.protocol.talk import message_of
 from six6_bot.store.daily_log import WRITERS
 from six6_bot.store.disk import Store
 from six6_bot.store.encoding import NotUnicode
-from six6_bot.store.files import FACTS, INBOX, MEMORY, READ_BACKS, THREADS_FOLDER
+from six6_bot.store.files import FACTS, MEMORY, READ_BACKS, THREADS_FOLDER
 from six6_bot.store.memory_file import MemoryFile, line_digest
 from six6_bot.threads.erasure.offers import keep_offers_exact
 from six6_bot.threads.erasure.quotations import ERASED, ID, Eraser
@@ -76,16 +76,16 @@ def _standing_texts(threads: list[Thread], signals: Iterable[Signal]) -> Iterato
 
 
 def _without_spent_questions(signals: Iterable[Signal], removals: list[Removal], store: Store) -> Iterator[Signal]:
-    """Leaves out what writers asked in the posts that have lost words, unless the bot is still at work on it.
+    """Leaves out what writers asked in the posts that have lost words, unless it was read back and awaits a yes.
 
     Any other command stays, since what it has set up, such as a fact or a reminder, outlasts its comment.
     """
     posts = {removal.post_id for removal in removals}
-    at_work = {task.cause.subject for task in INBOX.view(store) if task.cause} | set(READ_BACKS.view(store).by_place)
+    read_backs = READ_BACKS.view(store).by_place
     for signal in signals:
         post = message_of(signal.id).removesuffix(f":command:{IN_THE_BODY}").replace(":command:", ":comment:")
         only_asks = signal.kind == TALK or signal.state in ("ask", "do") or command_named(signal.state).only_shows
-        if not (post in posts and only_asks) or signal.subject in at_work:
+        if not (post in posts and only_asks) or signal.subject in read_backs:
             yield signal
 
 
