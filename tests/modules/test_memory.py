@@ -78,6 +78,28 @@ def test_forgetting_leaves_the_text_in_no_file_and_says_what_history_keeps(mind,
     assert mind.remember("The safe is behind the painting") != note_id
 
 
+@pytest.mark.parametrize("by_hand", [False, True])
+@pytest.mark.parametrize("days_later", [0, 40])
+def test_a_fact_whose_date_was_in_the_brief_is_in_no_file_once_forgotten(mind, clock, by_hand, days_later):
+    mind.remember("The domain ends on 20 March")
+    if by_hand:
+        mind.append("MEMORY.md", "## Mine", "- The Zanzibar lease ends on 20 March 2026")
+    else:
+        mind.remember("The Zanzibar lease ends on 20 March")
+    mind.run()
+    for days in (17, 1, days_later):
+        clock.advance(days=days)
+        mind.run()
+    assert "Zanzibar" in mind.read("data/course/2026-03.jsonl")
+
+    mind.six6("forget", source_of_best_hit(mind, "Zanzibar"))
+
+    assert files_containing(mind, "Zanzibar") == []
+    assert "The domain ends on 20 March" in mind.read("data/course/2026-03.jsonl")
+    assert "(removed)" not in mind.run().out
+    assert mind.six6("validate").code == 0
+
+
 def test_an_archived_fact_can_be_forgotten_without_harm_to_its_successor(mind):
     archived_id = mind.remember("The gate code is Tulip")
     mind.remember("The gate code is Orchid")

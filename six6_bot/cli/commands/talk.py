@@ -20,6 +20,7 @@ from six6_bot.protocol.commands import COMMANDS, CommentCommand
 from six6_bot.protocol.errors import Invalid, UsageError
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.signals import LOCAL
+from six6_bot.runtime import pages
 from six6_bot.runtime.migrations import migrate
 from six6_bot.sources.command_line import TypedCommand
 from six6_bot.store.files import OUTBOX
@@ -97,8 +98,15 @@ def forget(
     live: Live = False,
 ) -> None:
     """Drop a fact, and do not learn it again from the same evidence. Git history still holds it."""
+
+    def change(context: Context) -> notes.MemoryEdit:
+        edit = notes.forget(context, fact_id)
+        pages.update_now_page(context)  # The brief may show a date in the fact.
+        pages.write_readme(context)
+        return edit
+
     try:
-        _change_memory(Wiring(Environment(base_dir, live=live)), lambda context: notes.forget(context, fact_id))
+        _change_memory(Wiring(Environment(base_dir, live=live)), change)
     except Invalid as error:
         if live:
             raise

@@ -24,6 +24,7 @@ from six6_bot.text.inert import link_target, markdown, one_line, outside_line
 from six6_bot.text.templates import render
 from six6_bot.text.times.notes import coming_dates
 from six6_bot.text.wording import key_terms, outdates
+from six6_bot.threads.erasure.sweep import erase_from_dates
 
 _ID = r"(?:fact|line)-[0-9a-f]{8}\b"
 _REPLACES_CLAUSE = re.compile(rf"(?i)\(?\b(?:replac(?:es|ing)|instead of) `?{_ID}`?(?:,?(?: and)? `?{_ID}`?)*\)?:?")
@@ -160,6 +161,7 @@ def forget(context: Context, reference: str, *, quoting: bool = False) -> Memory
         problem = f"No fact has the id {one_line(reference)}" if wanted_id else "`forget` needs a fact's id"
         raise Invalid(problem, "Give the id that ends its line in MEMORY.md, or that `six6 recall` shows.")
     memory_file.save(context.settings.memory.max_characters)
+    erase_from_dates(store, wanted_id, text)
     discard_index(store)
 
     reply = f"Forgot `{wanted_id}`, and I will not learn it again from the same evidence."

@@ -24,7 +24,7 @@ from six6_bot.protocol.talk import message_of
 from six6_bot.store.daily_log import WRITERS
 from six6_bot.store.disk import Store
 from six6_bot.store.encoding import NotUnicode
-from six6_bot.store.files import FACTS, MEMORY, READ_BACKS, THREADS_FOLDER
+from six6_bot.store.files import FACTS, FINDINGS, MEMORY, READ_BACKS, REMINDERS, SUBCONSCIOUS, THREADS_FOLDER
 from six6_bot.store.memory_file import MemoryFile, line_digest
 from six6_bot.threads.erasure.offers import keep_offers_exact
 from six6_bot.threads.erasure.quotations import ERASED, ID, Eraser
@@ -37,6 +37,8 @@ _PASSING_THOUGHTS = re.compile(
     r"memory/|subconscious|data/(?:findings|front|course|terminal|readings|backlog|feedback|notifications)"
 )
 """The files in which all of the bot's text is swept, since a model may repeat one thread while it cites another."""
+_FILES_WITH_DATES = (REMINDERS.name, FINDINGS.name, SUBCONSCIOUS.name, "data/front*.json*", "data/course/*.jsonl")
+_REMINDER_ID = re.compile(r'"id": ?"reminder-')
 _BOTS_TEXT_IN_A_LINE = re.compile(
     rf"""(?mx) ^-\ \*\*\[[\d:]+\]\*\*\ (?:{"|".join(WRITERS)}):\ (?P<thought>.*)
       | ^-\ \*\*[\d-]+\*\*:\ (?P<change>.*`fact-.*)
@@ -55,13 +57,25 @@ def erase(
     since = min(removal.written_at for removal in removals)
     standing = list(_standing_texts(threads, _without_spent_questions(signals, removals, store)))
     eraser = Eraser([removal.text for removal in removals], new_titles, standing, _own_ids(store, since))
-    sweep = _Sweep(store, eraser, removals, threads)
+    numbers = "|".join({str(removal.number) for removal in removals})
+    sweep = _Sweep(store, eraser, removals, threads, about=re.compile(rf"(?:#|/|issue |request )(?:{numbers})\b"))
     with suppress(NotUnicode):  # The monitor names that file, and nothing may rewrite it.
         sweep.forget_facts(now)
     names = _files_written_since(store, since)
     sweep.learn_ids(names)
     for name in names:
-        sweep.rewrite(name)
+        sweep.rewrite(name, sweeps_all=bool(_PASSING_THOUGHTS.match(name)))
+
+
+def erase_from_dates(store: Store, fact_id: str, text: str) -> None:
+    """Takes a forgotten fact's words out of its dates, and out of the records of how those stood in the brief."""
+    others = [reminder.text for reminder in REMINDERS.view(store).reminders if reminder.fact != fact_id]
+    eraser = Eraser([text], {}, [store.read(MEMORY), *others], own_ids=set())
+    sweep = _Sweep(store, eraser, [], [], about=_REMINDER_ID)
+    names = [name for pattern in _FILES_WITH_DATES for name in store.names(pattern)]
+    store.prefetch(names)
+    for name in names:
+        sweep.rewrite(name, sweeps_all=False)
 
 
 def _standing_texts(threads: list[Thread], signals: Iterable[Signal]) -> Iterator[str]:
@@ -107,14 +121,16 @@ def _files_written_since(store: Store, since: datetime) -> list[str]:
 
 
 class _Sweep:
-    def __init__(self, store: Store, eraser: Eraser, removals: list[Removal], threads: list[Thread]) -> None:
+    def __init__(
+        self, store: Store, eraser: Eraser, removals: list[Removal], threads: list[Thread], about: re.Pattern[str]
+    ) -> None:
+        """`about` finds the records that may be changed, as a rule by the names of the threads."""
         self._store = store
         self._eraser = eraser
         self._changed_posts = {removal.post_id for removal in removals}
         self._deleted_posts = {removal.post_id for removal in removals if removal.is_deleted}
         self._threads = {thread.subject: thread for thread in threads}
-        numbers = "|".join({str(removal.number) for removal in removals})
-        self._thread_name = re.compile(rf"(?:#|/|issue |request )(?:{numbers})\b")
+        self._about = about
         self._ids: set[str] = set()
         """The findings, questions, seeds and facts that are about these threads. Other records name only their ids."""
 
@@ -132,13 +148,12 @@ class _Sweep:
         """Goes round twice, since a fact may name only the question that names the thread."""
         lines = [line for name in names if name.endswith(".jsonl") for line in self._text_of(name).split("\n")]
         for _ in range(2):
-            for line in filter(self._is_about_these_threads, lines):
+            for line in filter(self._is_affected, lines):
                 with suppress(ValueError, LookupError, TypeError, RecursionError):
                     self._ids.add(str(json.loads(line)["id"]))
 
-    def rewrite(self, name: str) -> None:
+    def rewrite(self, name: str, *, sweeps_all: bool) -> None:
         text = self._text_of(name)
-        sweeps_all = bool(_PASSING_THOUGHTS.match(name))
         if name.endswith(".json"):
             swept = self._from_json(text, sweeps_all=sweeps_all, is_line=False)
         elif name.endswith(".jsonl"):
@@ -162,8 +177,8 @@ class _Sweep:
             return (self._store.read_bytes(name) or b"").decode()
         return ""
 
-    def _is_about_these_threads(self, text: str) -> bool:
-        return bool(self._thread_name.search(text)) or not self._ids.isdisjoint(re.findall(r"[\w-]+", text))
+    def _is_affected(self, text: str) -> bool:
+        return bool(self._about.search(text)) or not self._ids.isdisjoint(re.findall(r"[\w-]+", text))
 
     # What has lost its source
 
@@ -190,12 +205,12 @@ class _Sweep:
             return False
         if self._has_lost_its_source(record["summary"], record.get("evidence") or []):
             return True
-        return self._is_about_these_threads(json.dumps(record)) and self._loses_words(record["summary"])
+        return self._is_affected(json.dumps(record)) and self._loses_words(record["summary"])
 
     # JSON
 
     def _from_json(self, text: str, *, sweeps_all: bool, is_line: bool) -> str:
-        if not sweeps_all and not self._is_about_these_threads(text):
+        if not sweeps_all and not self._is_affected(text):
             return text
         try:
             value = json.loads(text.removeprefix("\ufeff"))
@@ -212,7 +227,7 @@ class _Sweep:
         if key in _NO_PROSE:
             return value
         if isinstance(value, dict):
-            is_swept = is_swept or ("id" in value and self._is_about_these_threads(json.dumps(value)))
+            is_swept = is_swept or ("id" in value and self._is_affected(json.dumps(value)))
             swept = {name: self._from_value(member, name, is_swept=is_swept) for name, member in value.items()}
             keep_offers_exact(value, swept)
             return swept
@@ -226,7 +241,7 @@ class _Sweep:
 
     def _from_line(self, line: re.Match[str]) -> str:
         part = line.lastgroup or ""
-        if part != "thought" and not self._is_about_these_threads(line[0]):
+        if part != "thought" and not self._is_affected(line[0]):
             return line[0]
         before = line.string[line.start() : line.start(part)]
         after = line.string[line.end(part) : line.end()]
@@ -234,7 +249,7 @@ class _Sweep:
 
     def _from_local_post(self, name: str, text: str) -> str:
         is_own = marker_in(text) is not None or name.startswith("tracker/not-sent/")
-        if not is_own or not self._is_about_these_threads(text):
+        if not is_own or not self._is_affected(text):
             return text
         with suppress(yaml.YAMLError):
             post = frontmatter.Post("")
