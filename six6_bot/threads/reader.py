@@ -168,7 +168,7 @@ class ThreadReader:
             self.enqueue({number: kind}, Priority.CHANGED)
 
     def _take_first_page(self, listing: Listing, reply: Reply) -> None:
-        """Moves `since` on. That loses nothing, since the rest of the listing is stored until it has been walked."""
+        """Stores the listing of changes until it has been walked. The first one of a kind also begins its history."""
         is_refused = reply.outcome == "refused"
         if is_refused != (listing.kind in self.sync.refused):
             self.sync.refused = sorted(set(self.sync.refused) ^ {listing.kind})
@@ -178,10 +178,7 @@ class ThreadReader:
         if listing.kind not in self.sync.since:
             self.sync.listings += listings_of_the_past(listing.kind, self.sync.news_from)
             self.sync.has_history = False
-        since = listing.until or self.now
-        for newest in queries.nodes(reply.node)[:1]:
-            since = max(since, min(self.now - OVERLAP, datetime.fromisoformat(newest["updatedAt"]) + _SECOND))
-        self.sync.since[listing.kind] = since
+            self.sync.since[listing.kind] = self.now - OVERLAP
         # One that an earlier run could not begin covers the same time.
         others = [each for each in self.sync.listings if each.model_copy(update={"size": listing.size}) != listing]
         self.sync.listings = [*others, listing]
@@ -193,8 +190,9 @@ class ThreadReader:
         parts = [Part(listing, queries.page_of(listing), _PAGE_WEIGHT) for listing in listings]
         for replies in self.batches.ask(parts):
             for listing, reply in replies:
+                is_first_page = priority == Priority.CHANGED and not listing.after  # Each run asks for that anew.
                 self._take_page(listing, reply)
-            self.has_made_headway = True
+                self.has_made_headway |= not is_first_page and listing.kind not in self._unlisted_kinds
         return bool(parts)
 
     def _take_page(self, listing: Listing, reply: Reply) -> None:
@@ -210,6 +208,9 @@ class ThreadReader:
         wanted = {number: at for number, at in listed.items() if listing.until is None or at >= listing.until}
         if listing.priority > Priority.CHANGED:
             self.storage.prefetch(self.repo, wanted)
+        elif wanted and not listing.after:  # This loses nothing, since the rest of the listing is stored.
+            reached = min(self.now - OVERLAP, max(wanted.values()) + _SECOND)
+            self.sync.since[listing.kind] = max(self.sync.since[listing.kind], reached)
         unread = [number for number, at in wanted.items() if not self._is_current(number, at, listing.priority)]
         self.enqueue(dict.fromkeys(unread, listing.kind), listing.priority)
         if len(wanted) == len(listed) and reply.node["pageInfo"]["hasNextPage"]:

@@ -99,3 +99,14 @@ def test_a_run_leaves_some_of_the_hours_points_and_the_next_goes_on(bot, github,
     github.graphql.points_left = 1000
     bot.run()
     assert owed(bot) == {number: "report"}
+
+
+def test_a_listing_that_works_only_with_shorter_pages_moves_on_and_is_no_news(bot, github, repo):
+    github.graphql.times_out = lambda query: "issues(first: 100" in query
+    number = repo.open("Plans", by="owner")
+    run_a_week_later(bot)
+    assert bot.json("data/cursors.json")["threads"][repo.name]["since"]["issue"] > repo.threads[number]["updated_at"]
+
+    head = bot.head
+    bot.run()
+    assert bot.head == head
