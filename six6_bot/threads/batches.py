@@ -138,7 +138,8 @@ def _reply_for(alias: str, repository: Node, errors: list[dict[str, Any]]) -> Re
     """Judges each error by its path, so that it costs only the field that it is about."""
     own = [error for error in errors if (error.get("path") or [])[1:2] == [alias]]
     if node := repository.get(alias):
-        unseen = {_field_of(error["path"]) for error in own}
+        # The base branch's checks only excuse the head's, which are refused along with them.
+        unseen = {_field_of(error["path"]) for error in own if "baseRef" not in error["path"]}
         if queries.has_unnamed_team(node):
             unseen.add("requestedReviewer")
         return Reply("read", node, sorted(unseen))
@@ -150,7 +151,7 @@ def _reply_for(alias: str, repository: Node, errors: list[dict[str, Any]]) -> Re
 
 def _field_of(path: list[str | int]) -> str:
     """Returns the name by which people would know the field at this path."""
-    known = [name for name in ("checkSuite", "statusCheckRollup", "requestedReviewer") if name in path]
+    known = [name for name in ("checkSuite", "contexts", "statusCheckRollup", "requestedReviewer") if name in path]
     return known[0] if known else str(path[2:3] and path[2])
 
 

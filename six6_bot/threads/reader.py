@@ -29,6 +29,8 @@ _LATEST_MARKS_KEPT = 200
 _MOST_UNSETTLED_MARKS_KEPT = 1000
 _QUEUED_AT_ONCE = 100
 _MOST_FAILED_RUNS = 3
+_NOT_RETRIED = {"statusCheckRollup", "requestedReviewer"}
+"""A mark shows when checks can be read again, and a workflow's token may never read a team's name."""
 
 Threads = dict[int, ThreadKind]
 """Some threads of one repository, each with its kind."""
@@ -87,6 +89,11 @@ class ThreadReader:
             elif number not in self.ignored and number not in self.read_numbers:
                 self.sync.queue.append(Queued(number=number, kind=kind, priority=priority))
 
+    def retry_unread(self) -> None:
+        """Queues the skipped threads, and those that lack a field which may come at another try."""
+        lacking = {n: mark.kind for n, mark in self.sync.marks.items() if set(mark.unseen) - _NOT_RETRIED}
+        self.enqueue(self.sync.skipped | lacking, Priority.OLD)
+
     def find_changes(self, kinds: Iterable[ThreadKind], shown: Threads) -> None:
         """Queues what has changed, with one request.
 
@@ -144,7 +151,7 @@ class ThreadReader:
         notices = [unseen.refused_kind(self.repo, kind) for kind in self.sync.refused]
         notices += [unseen.refused_field(self.batches.forge, self.repo, name) for name in sorted(fields)]
         notices += [unseen.failed_listing(self.repo, kind) for kind in sorted(self._unlisted_kinds)]
-        return notices + ([unseen.failed_threads(self.repo, failed)] if failed else [])
+        return [*dict.fromkeys(notices)] + ([unseen.failed_threads(self.repo, failed)] if failed else [])
 
     # Listing
 

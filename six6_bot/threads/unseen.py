@@ -13,8 +13,10 @@ _KINDS: dict[ThreadKind, tuple[str, str]] = {
     "pull": ("Pull requests", "`pull-requests: read`"),
     "discussion": ("Questions in Discussions", "`discussions: read`"),
 }
+_CHECKS = ("statusCheckRollup", "contexts")
+"""GitHub refuses some tokens all of a commit's checks, and others each single one."""
 _FIELDS = {
-    "statusCheckRollup": ("Checks on pull requests", "`checks: read` and `statuses: read`"),
+    **dict.fromkeys(_CHECKS, ("Checks on pull requests", "`checks: read` and `statuses: read`")),
     "checkSuite": ("The workflows behind checks", "`actions: read`"),
 }
 
@@ -25,7 +27,7 @@ def refused_kind(repo: str, kind: ThreadKind) -> Notice:
 
 
 def refused_field(forge: Forge, repo: str, name: str) -> Notice:
-    if name == "statusCheckRollup" and _is_read_as_a_person(forge, repo):  # Only the fine-grained kind is refused.
+    if name in _CHECKS and _is_read_as_a_person(forge, repo):  # Only the fine-grained kind is refused.
         message = f"Checks on pull requests in {repo}, because a fine-grained personal token cannot read them"
         return Notice(f"{repo} checks", "info", message, "Use a classic token, or an App.")
     if name in _FIELDS:

@@ -71,7 +71,7 @@ class GraphQL:
         if info.field_name == "nodes" and self.is_too_large and self.is_too_large(self.queries[-1]):
             raise FieldError("RESOURCE_LIMITS_EXCEEDED", "Resource limits for this query exceeded.")
         is_fine_grained = info.root_value["viewer"]["login"] in self.hub.fine_grained_logins
-        if info.field_name in self.refused_fields or (is_fine_grained and info.field_name == "statusCheckRollup"):
+        if info.field_name in self.refused_fields or (is_fine_grained and info.parent_type.name == "CheckRun"):
             raise refusal()
         return default_field_resolver(source, info, **arguments)
 

@@ -110,3 +110,26 @@ def test_a_listing_that_works_only_with_shorter_pages_moves_on_and_is_no_news(bo
     head = bot.head
     bot.run()
     assert bot.head == head
+
+
+def test_checks_that_are_refused_one_by_one_are_not_asked_for_in_every_run(bot, github, repo):
+    github.graphql.refused_fields = {"conclusion", "status"}
+    repo.check(repo.open_pull("Descale the kettle"), "failure")
+    run_a_week_later(bot)
+    assert owed(bot) == {}
+    assert "`checks: read`" in unseen(bot)
+
+    github.graphql.queries.clear()
+    bot.run()
+    assert github.graphql.threads_read() == []
+
+
+def test_a_field_that_failed_once_is_asked_for_again_the_next_day(bot, github, repo):
+    github.graphql.refused_fields = {"reviews"}
+    number = repo.open_pull("Descale the kettle")
+    bot.run()
+
+    github.graphql.refused_fields = set()
+    run_a_week_later(bot)
+    assert owed(bot) == {number: "unreviewed"}
+    assert "`reviews`" not in not_seen(bot)

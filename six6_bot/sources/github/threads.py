@@ -177,12 +177,12 @@ class ThreadSense:
             reading.signals.append(as_latest_version(reading, signal))
 
     def _enqueue_daily(self) -> None:
-        """In the day's first run, reads again what the brief shows, and tries again what was skipped."""
+        """In the day's first run, reads again what the brief shows, and tries again what could not be read."""
         today = self.reading.now.astimezone(self.reading.settings.zone).date()
         if self._sync.front_read_on != today:
             self._sync.front_read_on = today
             self._reader.enqueue(self._cited(self.reading.on_the_front() + self._quoted()), Priority.CHANGED)
-            self._reader.enqueue(self._sync.skipped, Priority.OLD)
+            self._reader.retry_unread()
 
     def _quoted(self) -> list[Evidence]:
         """Returns the threads that the brief quotes, and that have no mark by which a deletion would show."""
