@@ -116,6 +116,7 @@ class Batches:
 
     def _without_the_culprits(self, batch: list[Part[T]], errors: list[dict[str, Any]]) -> list[Reply] | None:
         """Asks again without the refused parts. A non-null field that fails makes the whole reply null."""
+        errors = [error for error in errors if len(error.get("path") or []) <= 2]  # The others cost only a field.
         replies = [_reply_for(f"part{index}", {}, errors) for index in range(len(batch))]
         others = [part for part, reply in zip(batch, replies, strict=True) if reply.outcome != "refused"]
         if len(others) == len(batch):

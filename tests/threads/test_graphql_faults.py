@@ -133,3 +133,23 @@ def test_a_field_that_failed_once_is_asked_for_again_the_next_day(bot, github, r
     run_a_week_later(bot)
     assert owed(bot) == {number: "unreviewed"}
     assert "`reviews`" not in not_seen(bot)
+
+
+def test_a_refused_listing_does_not_take_along_a_thread_that_lacks_one_field(bot, github, repo, monkeypatch):
+    answer = github.graphql.answer
+
+    def with_the_errors_of_later_parts(body, login):
+        reply = answer(body, login)
+        if "discussions(" in body["query"]:
+            path = ["repository", "part3", "last", "nodes", 0, "commit", "statusCheckRollup"]
+            reply["errors"].append({"type": "FORBIDDEN", "path": path, "message": "Resource not accessible"})
+        return reply
+
+    number = repo.open_pull("Descale the kettle")
+    repo.has_discussions = True
+    del github.scopes["discussions"]
+    run_a_week_later(bot)
+    monkeypatch.setattr(github.graphql, "answer", with_the_errors_of_later_parts)
+    repo.pulls[number].mergeable = False
+    bot.run()
+    assert owed(bot) == {}
