@@ -1,6 +1,6 @@
 """Fetches one thread as it is now: to check an answer, or for a model that needs its posts whole. Nothing is stored."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple, get_args
 
 from six6_bot.github.forge import Forge
@@ -13,8 +13,6 @@ from six6_bot.threads.batches import Batches, Part
 from six6_bot.threads.queries import Node
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.timeline import Timeline, apparent_trust
-
-_LISTS_OF_POSTS = ("firstComments", "comments", "reviews", "replies")
 
 
 class LiveThread(NamedTuple):
@@ -32,14 +30,14 @@ class LiveThread(NamedTuple):
 def fetch_thread(forge: Forge, repo: str, number: int) -> LiveThread:
     """Returns the issue, pull request or discussion with this number, in one request. Raises `Gone` if none has it."""
     _, node = _fetch(Batches(forge, repo), number, get_args(ThreadKind))
-    by_url = {post["url"]: queries.read_post(post) for post in _posts_under(node)}
+    posts = [queries.read_post(post) for post in queries.posts_under(node) if post["body"]]
     state = "closed" if node["closed"] else "open"
     return LiveThread(
         title=node["title"],
         state="merged" if node.get("mergedAt") else state,
         opening=queries.read_post(node),
-        posts=sorted((post for post in by_url.values() if post.body), key=lambda post: post.created_at),
-        is_whole=all(map(_has_every_post, [node, *_posts_under(node)])),
+        posts=sorted(posts, key=lambda post: post.created_at),
+        is_whole=queries.coverage_of(node) == "whole",
     )
 
 
@@ -69,18 +67,3 @@ def _fetch(batches: Batches, number: int, kinds: Iterable[ThreadKind]) -> tuple[
     if "failed" in outcomes or "gone" not in outcomes:
         raise ForgeError(f"GitHub did not give {batches.repo}#{number}")
     raise Gone(f"{batches.repo} has no thread {number} that can be read")
-
-
-def _posts_under(node: Node) -> Iterator[Node]:
-    for name in _LISTS_OF_POSTS:
-        for post in queries.nodes(node.get(name)):
-            if post.get("state") != "PENDING":
-                yield post
-                yield from _posts_under(post)
-
-
-def _has_every_post(node: Node) -> bool:
-    """Says whether as many posts came directly under this one as GitHub counts there."""
-    listings = [node[name] for name in _LISTS_OF_POSTS if name in node]
-    urls = {post["url"] for listing in listings for post in queries.nodes(listing)}
-    return all(listings) and len(urls) >= sum(listing.get("totalCount", 0) for listing in listings)

@@ -73,7 +73,7 @@ _FILTERS = {
     ("pull", Priority.OLD): "states: [CLOSED, MERGED]",
     ("discussion", Priority.OPEN): "states: [OPEN], answered: false",
 }
-_POSTS = ("comments", "firstComments", "reviews")
+_POSTS = ("firstComments", "comments", "reviews", "replies")
 WEB_COMMITTER = "web-flow"
 """The account that commits what people change on the site."""
 
@@ -211,7 +211,7 @@ def read_thread(timeline: Timeline, node: Node, full_name: str) -> Thread:
         updated_at=_time(node["updatedAt"]),
         labels=tuple(label["name"] for label in nodes(node["labels"])),
         assignees=tuple(user["login"] for user in nodes(node["assignees"])),
-        coverage=_coverage(node),
+        coverage=coverage_of(node),
         **(_pull_state(timeline.repo, node, full_name) if timeline.kind == "pull" else {}),
     )
     if thread.last_state and thread.closed and thread.is_issue:  # The reason can be changed after the close.
@@ -222,9 +222,7 @@ def read_thread(timeline: Timeline, node: Node, full_name: str) -> Thread:
 
 def read_question(timeline: Timeline, node: Node) -> Thread:
     """Returns a discussion as a question. One with a chosen answer is closed as "answered"."""
-    listings = [node["comments"], *(comment["replies"] for comment in nodes(node["comments"]))]
-    comments = [comment for listing in listings for comment in nodes(listing)]
-    for comment in comments:
+    for comment in posts_under(node):
         timeline.add_post("comment", read_post(comment, crc32(comment["id"].encode())))
     updated_at = _time(node["updatedAt"])
     if node["isAnswered"]:
@@ -233,10 +231,7 @@ def read_question(timeline: Timeline, node: Node) -> Thread:
         timeline.add_step("closed", time_of(node["closedAt"]) or updated_at, None, "completed")
     elif not is_question(node):
         timeline.add_step("closed", updated_at, None, "no longer a question")
-    coverage: Coverage = "partial"
-    if all(listings):
-        coverage = "trimmed" if len(comments) < sum(listing["totalCount"] for listing in listings) else "whole"
-    return timeline.finish(node["title"], updated_at=updated_at, coverage=coverage)
+    return timeline.finish(node["title"], updated_at=updated_at, coverage=coverage_of(node))
 
 
 def is_question(discussion: Node) -> bool:
@@ -248,14 +243,24 @@ def has_unnamed_team(node: Node) -> bool:
     return {"requestedReviewer": {"__typename": "Team"}} in nodes(node.get("reviewRequests"))
 
 
-def _comments_in(node: Node) -> list[Node]:
-    """Returns each comment of an issue or a pull request once."""
-    by_url = {comment["url"]: comment for name in ("firstComments", "comments") for comment in nodes(node[name])}
-    return list(by_url.values())
+def posts_under(node: Node) -> list[Node]:
+    """Returns each comment, review and reply once. A review that has not been submitted is nobody's word yet."""
+    by_url = {post["url"]: post for name in _POSTS for post in nodes(node.get(name)) if post.get("state") != "PENDING"}
+    return [each for post in by_url.values() for each in (post, *posts_under(post))]
+
+
+def coverage_of(node: Node) -> Coverage:
+    listings = [node[name] for name in (*_POSTS, "timelineItems") if name in node]
+    if any(listing is None or listing["nodes"] is None for listing in listings):
+        return "partial"
+    if any(None in node[name]["nodes"] for name in _POSTS if name in node):
+        return "partial"
+    return "whole" if all(map(_has_every_post, [node, *posts_under(node)])) else "trimmed"
 
 
 def _add_posts(timeline: Timeline, node: Node) -> None:
-    for comment in _comments_in(node):
+    comments = {comment["url"]: comment for comment in nodes(node["firstComments"]) + nodes(node["comments"])}
+    for comment in comments.values():
         timeline.add_post("comment", read_post(comment))
     for review in nodes(node.get("reviews")):
         if review["state"] != "PENDING":
@@ -294,17 +299,11 @@ def _pull_state(repo: str, node: Node, full_name: str) -> dict[str, Any]:
     }
 
 
-def _coverage(node: Node) -> Coverage:
-    if node["timelineItems"] is None:
-        return "partial"
-    for connection in (node[name] for name in _POSTS if name in node):
-        if connection is None or connection["nodes"] is None or None in connection["nodes"]:
-            return "partial"
-    listings = (
-        [node["reviews"], *(review["comments"] for review in nodes(node["reviews"]))] if "reviews" in node else []
-    )
-    is_cut = any(listing is None or listing["totalCount"] > len(nodes(listing)) for listing in listings)
-    return "trimmed" if is_cut or node["comments"]["totalCount"] > len(_comments_in(node)) else "whole"
+def _has_every_post(node: Node) -> bool:
+    """Says whether as many posts came directly under this one as GitHub counts there."""
+    listings = [node[name] for name in _POSTS if name in node]
+    urls = {post["url"] for listing in listings for post in nodes(listing)}
+    return all(listings) and len(urls) >= sum(listing.get("totalCount", 0) for listing in listings)
 
 
 def _has_conflicts(node: Node) -> bool | None:
