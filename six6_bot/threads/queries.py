@@ -64,7 +64,7 @@ _TYPE = {"issue": "Issue", "pull": "PullRequest", "discussion": "Discussion"}
 _FURTHER_MARK_FIELDS = {
     "issue": "",
     "pull": f"headRefOid mergeable last: commits(last: 1) {{ nodes {{ commit {{ {checks.COUNTS} }} }} }}",
-    "discussion": "isAnswered",
+    "discussion": "isAnswered category { isAnswerable }",
 }
 _FILTERS = {
     ("issue", Priority.OPEN): "states: [OPEN]",
@@ -153,7 +153,7 @@ def _pull_fields() -> str:
 
 def _question_fields() -> str:
     return f"""
-        title {_POST} closedAt answerChosenAt category {{ isAnswerable }}
+        title {_POST} closedAt answerChosenAt
         comments(last: 50) {{
             totalCount
             nodes {{ id {_POST} replies(last: 30) {{ totalCount nodes {{ id {_POST} }} }} }}
@@ -169,13 +169,14 @@ def nodes(connection: Node | None) -> list[Node]:
 
 
 def read_mark(kind: ThreadKind, node: Node) -> Mark:
-    details = [node.get(name) for name in ("lastEditedAt", "count", "headRefOid", "last", "isAnswered")]
+    details = [node.get(name) for name in ("lastEditedAt", "count", "headRefOid", "last", "isAnswered", "category")]
+    can_change_unlisted = kind == "pull" or (kind == "discussion" and is_question(node) and not node["isAnswered"])
     return Mark(
         kind=kind,
         updated_at=node["updatedAt"],
         details=digest(*details, length=8),
         has_conflicts=_has_conflicts(node),
-        is_unsettled=kind != "issue" and not node["closed"] and not node.get("isAnswered"),
+        is_unsettled=can_change_unlisted and not node["closed"],
     )
 
 

@@ -72,3 +72,16 @@ def test_old_questions_are_found_over_several_runs_as_background(mind, github, r
         mind.run()
     assert sorted(owed(mind)) == numbers
     assert all(question["background"] for question in events(mind, "discussion"))
+
+
+def test_discussions_that_are_no_questions_do_not_crowd_out_the_watch_on_checks(bot, repo, monkeypatch):
+    monkeypatch.setattr("six6_bot.threads.reader._MOST_UNSETTLED_MARKS_KEPT", 2)
+    number = repo.open_pull("Descale the kettle")
+    repo.check(number, "failure")
+    for index in range(2):
+        repo.discuss(f"Look at my kettle {index}", is_question=False)
+    run_a_week_later(bot)
+
+    repo.check(number, "success")
+    run_a_week_later(bot)
+    assert owed(bot) == {number: "unreviewed"}
