@@ -156,7 +156,7 @@ def _question_fields() -> str:
         title {_POST} closedAt answerChosenAt
         comments(last: 50) {{
             totalCount
-            nodes {{ id {_POST} replies(last: 30) {{ totalCount nodes {{ id {_POST} }} }} }}
+            nodes {{ id deletedAt {_POST} replies(last: 30) {{ totalCount nodes {{ id {_POST} }} }} }}
         }}
     """
 
@@ -224,7 +224,8 @@ def read_thread(timeline: Timeline, node: Node, full_name: str) -> Thread:
 def read_question(timeline: Timeline, node: Node) -> Thread:
     """Returns a discussion as a question. One with a chosen answer is closed as "answered"."""
     for comment in posts_under(node):
-        timeline.add_post("comment", read_post(comment, crc32(comment["id"].encode())))
+        if not comment.get("deletedAt"):  # GitHub keeps the place of a deleted comment that has replies.
+            timeline.add_post("comment", read_post(comment, crc32(comment["id"].encode())))
     updated_at = _time(node["updatedAt"])
     if node["isAnswered"]:
         timeline.add_step("closed", time_of(node["answerChosenAt"]) or updated_at, None, "answered")

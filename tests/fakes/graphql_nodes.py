@@ -229,4 +229,5 @@ def _discussion(repo, discussion):
 
 
 def _discussion_comment(comment):
-    return _post(comment) | {"replies": _connection(lambda: map(_discussion_comment, comment["comments"]))}
+    replies = _connection(lambda: map(_discussion_comment, comment["comments"]))
+    return _post(comment) | {"deletedAt": comment.get("deleted_at"), "replies": replies}

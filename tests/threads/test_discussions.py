@@ -85,3 +85,14 @@ def test_discussions_that_are_no_questions_do_not_crowd_out_the_watch_on_checks(
     repo.check(number, "success")
     run_a_week_later(bot)
     assert owed(bot) == {number: "unreviewed"}
+
+
+def test_a_deleted_comment_that_stays_for_its_replies_is_no_answer(bot, repo):
+    number = repo.discuss("How do I descale the kettle?")
+    answer = repo.comment_on_discussion(number, "Use vinegar.")
+    bot.run()
+
+    repo.edit(answer, body="", deleted_at=bot.clock.tick())
+    repo.comment_on_discussion(number, "Same here.", by="other", reply_to=answer)
+    run_a_week_later(bot)
+    assert owed(bot) == {number: "question"}
