@@ -93,7 +93,7 @@ def _absent_but_kept(stored: Thread, fresh: Thread) -> list[Event]:
     for event in (event for event in stored.events if event.key not in read):
         if not event.has_text or not fresh.is_read:
             kept.append(replace(event))
-        elif fresh.coverage == "trimmed" and event.by_maintainer:
+        elif event.by_maintainer and not fresh.would_show(event):
             kept.append(_without_words(event))
     return kept
 

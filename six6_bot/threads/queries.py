@@ -19,8 +19,6 @@ from six6_bot.threads.timeline import Timeline
 
 Node = dict[str, Any]
 
-FIRST_COMMENTS = 20
-"""How many comments are read at the beginning of a long thread."""
 _WHO = "{ __typename login }"
 _POST = f"url body createdAt lastEditedAt authorAssociation author {_WHO}"
 _STEP = f"createdAt actor {_WHO}"
@@ -125,7 +123,7 @@ def _shared_fields(steps: dict[str, tuple[StepKind, str]]) -> str:
         title {_POST} closedAt
         labels(first: 100) {{ nodes {{ name }} }}
         assignees(first: 10) {{ nodes {{ login }} }}
-        firstComments: comments(first: {FIRST_COMMENTS}) {{ nodes {{ fullDatabaseId {_POST} }} }}
+        firstComments: comments(first: 20) {{ nodes {{ fullDatabaseId {_POST} }} }}
         comments(last: 100) {{ totalCount nodes {{ fullDatabaseId {_POST} }} }}
         timelineItems(last: 100, itemTypes: [{types}]) {{ nodes {{ __typename {details} }} }}
     """
@@ -213,6 +211,7 @@ def read_thread(timeline: Timeline, node: Node, full_name: str) -> Thread:
         labels=tuple(label["name"] for label in nodes(node["labels"])),
         assignees=tuple(user["login"] for user in nodes(node["assignees"])),
         coverage=coverage_of(node),
+        unread_between=_unread_between(node),
         **(_pull_state(timeline.repo, node, full_name) if timeline.kind == "pull" else {}),
     )
     if thread.last_state and thread.closed and thread.is_issue:  # The reason can be changed after the close.
@@ -306,6 +305,14 @@ def _has_every_post(node: Node) -> bool:
     listings = [node[name] for name in _POSTS if name in node]
     urls = {post["url"] for listing in listings for post in nodes(listing)}
     return all(listings) and len(urls) >= sum(listing.get("totalCount", 0) for listing in listings)
+
+
+def _unread_between(node: Node) -> tuple[datetime, datetime] | None:
+    first = nodes(node["firstComments"])
+    last = nodes(node["comments"])
+    if first and last and node["comments"]["totalCount"] > len(first + last):
+        return _time(first[-1]["createdAt"]), _time(last[0]["createdAt"])
+    return None
 
 
 def _has_conflicts(node: Node) -> bool | None:

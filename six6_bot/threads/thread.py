@@ -115,6 +115,8 @@ class Thread(_WorkedOut):
     is_own: bool = False
     """The bot opened it. Its text is not kept, since the bot's own words are no evidence."""
     coverage: Coverage = "whole"
+    unread_between: tuple[Time, Time] | None = None
+    """The times of the two comments between which those of a long issue or pull request were not read."""
 
     is_draft: bool = False
     head: str = ""
@@ -189,6 +191,12 @@ class Thread(_WorkedOut):
     def is_read(self) -> bool:
         """Whether its posts are at hand, so that silence there means something."""
         return self.coverage != "partial"
+
+    def would_show(self, post: Event) -> bool:
+        """Says whether this reading covers the place of a post, so that its absence means that it was deleted."""
+        if self.coverage != "trimmed" or post.kind != "comment" or self.kind == "discussion":
+            return self.coverage == "whole"
+        return not (self.unread_between and self.unread_between[0] <= post.at <= self.unread_between[1])
 
     def event(self, event_id: str) -> Event | None:
         key = event_id.removeprefix(self.subject)

@@ -21,6 +21,20 @@ def test_a_report_is_owed_again_once_the_claim_of_a_duplicate_is_deleted(bot, re
     assert owed(bot) == {crash: "report"}
 
 
+@pytest.mark.parametrize("place", [2, 25, 125])
+def test_a_claim_in_a_long_thread_is_deleted_only_if_its_place_was_read(bot, repo, place):
+    repo.open("Plans", by="owner")
+    crash = repo.open("Crash in the oven")
+    for index in range(130):
+        if index == place:
+            claim = repo.comment(crash, "Duplicate of #1")
+            bot.run()
+        repo.comment(crash, "+1", by="other")
+    repo.delete_comment(claim)
+    bot.run()
+    assert owed(bot) == ({} if place == 25 else {crash: "report"})
+
+
 @pytest.mark.parametrize("event", ["issue_type_added", "issue_type_changed", "issue_field_added", "milestoned"])
 @pytest.mark.parametrize(("by", "is_owed"), [("owner", False), ("user", True)])
 def test_a_maintainer_triages_by_setting_a_type_or_a_field(bot, repo, event, by, is_owed):

@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 from six6_bot.text.spelling import is_respelling
 from six6_bot.threads.erasure.quotations import words_of
-from six6_bot.threads.event import Event
-from six6_bot.threads.queries import FIRST_COMMENTS
 from six6_bot.threads.thread import Thread
 
 
@@ -32,7 +30,7 @@ def removals_between(earlier: Thread, later: Thread) -> list[Removal]:
     present_by_key = {} if later.is_gone else {event.key: event for event in later.events}
     for post in earlier.events:
         present = present_by_key.get(post.key)
-        if not post.has_text or (present is None and not _is_deleted(post, later)):
+        if not post.has_text or (present is None and not later.would_show(post)):
             continue
         present_texts = present.texts if present else []
         for text in post.texts:
@@ -46,13 +44,3 @@ def _has_lost_words(text: str, present_texts: list[str]) -> bool:
         return False
     lost = set(words_of(text)).difference(*map(words_of, present_texts))
     return bool(lost) and not any(is_respelling(text, present) for present in present_texts)
-
-
-def _is_deleted(absent: Event, thread: Thread) -> bool:
-    """Says whether a post that a reading lacks is gone, and was not just unreadable or trimmed from a long thread."""
-    if thread.coverage != "trimmed":
-        return thread.coverage == "whole"
-    if absent.kind != "comment" or thread.kind == "discussion":
-        return False
-    latest_comments = thread.of_kind("comment")[FIRST_COMMENTS:]
-    return any(comment.at < absent.at for comment in latest_comments)
