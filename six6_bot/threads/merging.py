@@ -62,9 +62,11 @@ def _time_of_rewriting(earlier: Thread, later: Thread, now: datetime) -> datetim
 def _take_over(stored: Thread, fresh: Thread) -> list[Event]:
     """Gives each known event of `fresh` what was noted when it was first read, and returns the others."""
     by_key = {event.key: event for event in stored.events}
+    read = {event.key for event in fresh.events}
+    absent_steps = [event for event in stored.events if not event.has_text and event.key not in read]
     new = []
     for event in fresh.events:
-        known = by_key.get(event.key) or _same_step(event, stored)
+        known = by_key.get(event.key) or next((known for known in absent_steps if _is_same_step(known, event)), None)
         if known is None:
             new.append(event)
             continue
@@ -76,14 +78,11 @@ def _take_over(stored: Thread, fresh: Thread) -> list[Event]:
     return new
 
 
-def _same_step(event: Event, stored: Thread) -> Event | None:
-    """Finds a step that is stored under another key: REST's number for it, or a close's other account."""
-    for known in stored.of_kind(event.kind) if not event.has_text else []:
-        if event.kind == "closed" and abs(known.at - event.at) <= SAME_CLOSE:
-            return known
-        if (known.at, known.state) == (event.at, event.state):
-            return known
-    return None
+def _is_same_step(known: Event, event: Event) -> bool:
+    """Says whether a step is stored under another key: REST's number for it, or a close's other account."""
+    if known.kind == event.kind == "closed":
+        return abs(known.at - event.at) <= SAME_CLOSE
+    return (known.kind, known.at, known.state) == (event.kind, event.at, event.state)
 
 
 def _absent_but_kept(stored: Thread, fresh: Thread) -> list[Event]:

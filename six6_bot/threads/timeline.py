@@ -72,7 +72,7 @@ class Timeline:
             return  # These commits came with the opening.
         if self.is_own and (kind not in ("closed", "reopened") or is_proof(self.opening)):
             return
-        if kind == "closed" and any(_is_close_near(event, at) for event in self._events):
+        if kind == "closed" and self._has_just_closed(at):
             return
         event = step(kind, at, one_line(state))
         if doer:
@@ -101,6 +101,10 @@ class Timeline:
             events=[opening, *sorted(by_key.values(), key=lambda event: event.at)],
             **fields,
         )
+
+    def _has_just_closed(self, at: datetime) -> bool:
+        near = [e for e in self._events if e.kind in ("closed", "reopened") and abs(e.at - at) <= SAME_CLOSE]
+        return bool(near) and max(reversed(near), key=lambda event: event.at).kind == "closed"
 
     def _trust_of_step(self, event: Event, doer: User) -> Trust:
         """Infers the doer's standing, which a step does not give: only a member merges, or acts on another's thread."""
@@ -201,7 +205,3 @@ def gone(earlier: Thread, now: datetime) -> Thread:
     closing = Event(kind="closed", key=f":{GONE}", at=now, state=GONE)
     events = [opening, closing]
     return Thread(repo=earlier.repo, number=earlier.number, url=earlier.url, is_own=earlier.is_own, events=events)
-
-
-def _is_close_near(event: Event, at: datetime) -> bool:
-    return event.kind == "closed" and abs(event.at - at) <= SAME_CLOSE

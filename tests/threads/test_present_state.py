@@ -35,6 +35,15 @@ def test_a_claim_in_a_long_thread_is_deleted_only_if_its_place_was_read(bot, rep
     assert owed(bot) == ({} if place == 25 else {crash: "report"})
 
 
+def test_an_issue_that_is_closed_reopened_and_closed_within_seconds_is_closed(bot, repo):
+    crash = repo.open("Crash in the oven")
+    repo.close(crash, by="user")
+    repo.reopen(crash, by="user")
+    repo.close(crash, "not_planned", by="user")
+    bot.run()
+    assert owed(bot) == {}
+
+
 @pytest.mark.parametrize("event", ["issue_type_added", "issue_type_changed", "issue_field_added", "milestoned"])
 @pytest.mark.parametrize(("by", "is_owed"), [("owner", False), ("user", True)])
 def test_a_maintainer_triages_by_setting_a_type_or_a_field(bot, repo, event, by, is_owed):
