@@ -119,7 +119,7 @@ class Timeline:
         known = self._known.get(key)
         fingerprint = digest(post.body.split(), length=8)
         if known and known.fingerprint == fingerprint:
-            return replace(known)
+            return replace(known, actor=post.user.login)  # An account can be renamed.
         # An issue's time of update also moves with each comment on it.
         was_edited = post.updated_at > post.created_at and not isinstance(post, Issue)
         event = Event(

@@ -44,6 +44,16 @@ def test_an_issue_that_is_closed_reopened_and_closed_within_seconds_is_closed(bo
     assert owed(bot) == {}
 
 
+def test_an_author_who_has_renamed_their_account_is_still_the_author(bot, repo):
+    number = repo.open("The kettle is slow")
+    repo.comment(number, "Which version?")
+    bot.run()
+
+    repo.threads[number]["user"] = repo.comment(number, "It is 2.1.", by="renamed")["user"]
+    run_a_week_later(bot)
+    assert owed(bot) == {number: "replied"}
+
+
 @pytest.mark.parametrize("event", ["issue_type_added", "issue_type_changed", "issue_field_added", "milestoned"])
 @pytest.mark.parametrize(("by", "is_owed"), [("owner", False), ("user", True)])
 def test_a_maintainer_triages_by_setting_a_type_or_a_field(bot, repo, event, by, is_owed):
