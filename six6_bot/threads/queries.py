@@ -266,7 +266,8 @@ def _add_posts(timeline: Timeline, node: Node) -> None:
     for review in nodes(node.get("reviews")):
         if review["state"] != "PENDING":
             for remark in nodes(review["comments"]):
-                timeline.add_post("review_comment", read_post(remark))
+                # Its own time is that of its draft, which nobody else could see.
+                timeline.add_post("review_comment", read_post(remark | {"submittedAt": review["submittedAt"]}))
             timeline.add_post("review", read_post(review), review["state"])
 
 

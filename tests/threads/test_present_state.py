@@ -54,6 +54,16 @@ def test_an_author_who_has_renamed_their_account_is_still_the_author(bot, repo):
     assert owed(bot) == {number: "replied"}
 
 
+def test_a_push_does_not_answer_remarks_that_were_still_a_draft(bot, repo):
+    number = repo.open_pull("Descale the kettle")
+    drafted_at = bot.clock.tick()
+    repo.push(number)
+    repo.review(number, "COMMENTED", on_lines=["This leaks."])
+    repo.pulls[number].review_comments[0].update(created_at=drafted_at, updated_at=drafted_at)
+    run_a_week_later(bot)
+    assert owed(bot) == {}
+
+
 @pytest.mark.parametrize("event", ["issue_type_added", "issue_type_changed", "issue_field_added", "milestoned"])
 @pytest.mark.parametrize(("by", "is_owed"), [("owner", False), ("user", True)])
 def test_a_maintainer_triages_by_setting_a_type_or_a_field(bot, repo, event, by, is_owed):
