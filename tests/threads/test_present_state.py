@@ -64,6 +64,21 @@ def test_a_push_does_not_answer_remarks_that_were_still_a_draft(bot, repo):
     assert owed(bot) == {}
 
 
+@pytest.mark.parametrize(
+    ("reply", "is_closing_comment", "is_owed"),
+    [("That was new to me.", True, False), ("Is that documented?", True, True), ("It is 2.1.", False, True)],
+)
+def test_a_remark_on_the_comment_that_closed_an_issue_is_no_late_answer(bot, repo, reply, is_closing_comment, is_owed):
+    number = repo.open("The kettle is slow")
+    comment = repo.comment(number, "You need to descale it." if is_closing_comment else "Which version?")
+    repo.close(number, "not_planned")
+    if is_closing_comment:
+        comment["created_at"] = comment["updated_at"] = repo.threads[number]["closed_at"]
+    repo.comment(number, reply, by="user")
+    run_a_week_later(bot)
+    assert bool(owed(bot)) is is_owed
+
+
 @pytest.mark.parametrize("event", ["issue_type_added", "issue_type_changed", "issue_field_added", "milestoned"])
 @pytest.mark.parametrize(("by", "is_owed"), [("owner", False), ("user", True)])
 def test_a_maintainer_triages_by_setting_a_type_or_a_field(bot, repo, event, by, is_owed):
