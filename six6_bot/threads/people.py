@@ -26,9 +26,9 @@ _NAME_NUMBER_OR_LINK = re.compile(r"[@\d/]")
 
 
 def has_machine_name(login: str) -> bool:
-    """Says whether a login is that of a program, as `widget-ci-bot` is."""
+    """Says whether a login is that of a program, as `widget-ci-bot` is. A team, such as `acme/ci`, is people."""
     words = [word.lower() for word in _WORD_OF_LOGIN.findall(login)]
-    if not words:
+    if not words or "/" in login:
         return False
     return "bot" in words or words[-1] in _MACHINE_WORDS or words[-1].endswith(_MACHINE_ENDINGS)
 

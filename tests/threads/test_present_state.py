@@ -79,6 +79,14 @@ def test_a_remark_on_the_comment_that_closed_an_issue_is_no_late_answer(bot, rep
     assert bool(owed(bot)) is is_owed
 
 
+def test_a_team_is_no_program_whatever_its_name(bot, github, repo):
+    github.scopes["members"] = "read"
+    number = repo.open_pull("Descale the kettle", by="owner")
+    repo.request_review(number, "owner/ci", by="owner")
+    run_a_week_later(bot)
+    assert bot.findings("asked")[0]["waits_on"] == ["owner/ci"]
+
+
 @pytest.mark.parametrize("event", ["issue_type_added", "issue_type_changed", "issue_field_added", "milestoned"])
 @pytest.mark.parametrize(("by", "is_owed"), [("owner", False), ("user", True)])
 def test_a_maintainer_triages_by_setting_a_type_or_a_field(bot, repo, event, by, is_owed):
