@@ -340,10 +340,10 @@ def _committer(commit: Node) -> User | None:
 
 
 def _user(actor: Node | None) -> User:
-    """Returns an account as REST names it. GraphQL leaves `[bot]` off an App's login."""
+    """Returns an account as REST names it. GraphQL leaves `[bot]` off an App's login, and a backup its type."""
     if not actor:
         return User()
-    if actor.get("__typename") == "Bot":
+    if actor.get("__typename") == "Bot" or actor.get("resourcePath", "").startswith("/apps/"):
         return User(login=f"{actor['login'].removesuffix('[bot]')}[bot]", type="Bot")
     return User(login=actor["login"])
 

@@ -179,11 +179,21 @@ class TestAReplay:
         assert "asked second" in self.replay(tmp_path, "--from", first_day, "--to", "2026-07-22")
 
     @pytest.mark.slow
-    def test_it_reads_the_discussions_of_github_backup(self, tmp_path):
+    def test_a_field_that_a_maintainer_has_set_is_triage(self, tmp_path):
+        crash = backup_file("issue", ["lead labels bug"], title="Crash in the oven")
+        crash["events"][0]["event"] = "issue_field_added"
+        self.write(tmp_path, "issues/1.json", crash)
+        assert "Crash in the oven" not in self.replay(tmp_path, "--from", "2026-03-03", "--to", "2026-03-06")
+
+    @pytest.mark.slow
+    def test_it_reads_the_discussions_of_github_backup_and_takes_no_apps_reply_for_an_answer(self, tmp_path):
         self.write(tmp_path, "issues/1.json", backup_file("issue", ["lead closes"]))
         question = {"number": 2, "title": "How do I descale it?", "body": "", "url": "https://example.invalid/2"}
         question |= {"author": {"login": "ann"}, "authorAssociation": "NONE", "category": {"isAnswerable": True}}
         question |= {"createdAt": START.isoformat(), "updatedAt": START.isoformat(), "comment_data": []}
         question |= {"isAnswered": False, "answerChosenAt": None, "closed": False, "closedAt": None}
+        greeting = {"id": "DC_1", "url": "https://example.invalid/2#1", "body": "A person will be with you soon."}
+        greeting |= {"author": {"login": "greeter", "resourcePath": "/apps/greeter"}, "authorAssociation": "NONE"}
+        question["comment_data"] = [greeting | {"createdAt": START.isoformat()}]
         self.write(tmp_path, "discussions/2.json", question)
         assert "How do I descale it?" in self.replay(tmp_path, "--from", "2026-03-02", "--to", "2026-03-12")
