@@ -138,6 +138,7 @@ class ThreadReader:
     def end_all(self, kind: ThreadKind) -> None:
         """Lets go of the open threads of a kind that the repository has switched off."""
         numbers = [number for number, mark in self.sync.marks.items() if mark.kind == kind]
+        numbers += [number for number, skipped in self.sync.skipped.items() if skipped == kind]
         self.sync.since.pop(kind, None)
         self.sync.refused = [other for other in self.sync.refused if other != kind]
         self.sync.listings = [listing for listing in self.sync.listings if listing.kind != kind]

@@ -96,3 +96,13 @@ def test_a_deleted_comment_that_stays_for_its_replies_is_no_answer(bot, repo):
     repo.comment_on_discussion(number, "Same here.", by="other", reply_to=answer)
     run_a_week_later(bot)
     assert owed(bot) == {number: "question"}
+
+
+@pytest.mark.slow
+def test_a_question_that_was_skipped_is_not_named_once_discussions_are_off(bot, github, repo):
+    repo.discuss("How do I descale the kettle?")
+    github.graphql.times_out = lambda query: "...DiscussionThread" in query
+    for _ in range(3):
+        assert "did not give" in bot.run().out
+    repo.has_discussions = False
+    assert "did not give" not in bot.run().out
