@@ -71,7 +71,7 @@ class HistoryDownload:
         sync = CURSORS.load(self.store).threads.get(self.repo) if not CURSORS.damage(self.store) else None
         if sync is None or sync.news_from > start:
             sync = Sync(news_from=start)
-        reader = ThreadReader(Batches(self.forge, self.repo, lambda: None), sync, self._storage, self, self.now)
+        reader = ThreadReader(Batches(self.forge, self.repo), sync, self._storage, self, self.now)
         try:
             reader.find_changes(kinds, {})
             reader.read(up_to=Priority.OPEN)

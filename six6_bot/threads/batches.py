@@ -15,7 +15,7 @@ MOST_WEIGHT = 250
 """The most that a request's parts may weigh. A weight is our guess at the work: GitHub gives up after ten seconds."""
 _POINTS_LEFT_FOR_OTHERS = 200
 _MOST_FAILURES = 5
-_TOO_FEW_POINTS = "GitHub's hourly limit for reading threads is nearly used up"
+_TOO_FEW_POINTS = ("GitHub's hourly limit for reading threads is nearly used up", "A later run goes on.")
 
 
 class OutOfPoints(ForgeError):
@@ -90,18 +90,18 @@ class Batches:
     def _send(self, batch: list[Part[T]]) -> list[Reply] | None:
         """Returns a reply for each part, or None if the request as a whole gave nothing."""
         if self._points_left is not None and self._points_left <= _POINTS_LEFT_FOR_OTHERS:
-            raise OutOfPoints(_TOO_FEW_POINTS, "A later run goes on.")
+            raise OutOfPoints(*_TOO_FEW_POINTS)
         self.before_request()
         try:
             data, errors = self.forge.query(self.repo, self._query_for(batch))
         except RateLimited:
-            raise OutOfPoints(_TOO_FEW_POINTS, "A later run goes on.") from None
+            raise OutOfPoints(*_TOO_FEW_POINTS) from None
         except Refused as error:
             raise ForgeError(f"Threads cannot be read through GraphQL: {error.message}", error.remedy) from None
         except ForgeError:
             return None
         if any(error.get("type") in ("RATE_LIMITED", "RATE_LIMIT") for error in errors):
-            raise OutOfPoints(_TOO_FEW_POINTS, "A later run goes on.")
+            raise OutOfPoints(*_TOO_FEW_POINTS)
         self._points_left = (data.get("rateLimit") or {}).get("remaining")
         repository = data.get("repository")
         if any(error.get("type") == "RESOURCE_LIMITS_EXCEEDED" for error in errors):
@@ -110,11 +110,11 @@ class Batches:
             self._left_out |= refused
             return self._send(batch)
         if not repository:
-            return self._without_the_culprits(batch, errors)
+            return self._without_refused_parts(batch, errors)
         self.full_name = repository["nameWithOwner"]
         return [_reply_for(f"part{index}", repository, errors) for index in range(len(batch))]
 
-    def _without_the_culprits(self, batch: list[Part[T]], errors: list[dict[str, Any]]) -> list[Reply] | None:
+    def _without_refused_parts(self, batch: list[Part[T]], errors: list[dict[str, Any]]) -> list[Reply] | None:
         """Asks again without the refused parts. A non-null field that fails makes the whole reply null."""
         errors = [error for error in errors if len(error.get("path") or []) <= 2]  # The others cost only a field.
         replies = [_reply_for(f"part{index}", {}, errors) for index in range(len(batch))]

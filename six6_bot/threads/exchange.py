@@ -21,12 +21,14 @@ def after(events: list[Event], moment: datetime | None) -> list[Event]:
 class Exchange:
     """One thread, as a conversation between its author, the maintainers and others. All lists are oldest first."""
 
-    item: Thread
+    thread: Thread
 
     @cached_property
     def posts(self) -> list[Event]:
         """What people wrote. Bots are nobody, and a command is addressed to this bot alone."""
-        posts = [event for event in self.item.events if event.kind in POSTS and not self.item.people.is_by_bot(event)]
+        posts = [
+            event for event in self.thread.events if event.kind in POSTS and not self.thread.people.is_by_bot(event)
+        ]
         return [post for post in posts if not begins_with_prefix(post.excerpt)]
 
     @cached_property
@@ -40,7 +42,7 @@ class Exchange:
 
     @property
     def is_a_maintainers_own(self) -> bool:
-        return self.is_by_maintainer(self.item.opened)
+        return self.is_by_maintainer(self.thread.opened)
 
     @property
     def is_a_talk(self) -> bool:
@@ -56,18 +58,18 @@ class Exchange:
     def is_by_author(self, event: Event) -> bool:
         """Says whether the author did it. A push whose maker is not known is taken to be theirs."""
         if event.actor == GHOST:
-            return event is self.item.opened
-        return event.actor == self.item.opened.actor or (event.kind == "pushed" and not event.actor)
+            return event is self.thread.opened
+        return event.actor == self.thread.opened.actor or (event.kind == "pushed" and not event.actor)
 
     def is_by_maintainer(self, event: Event) -> bool:
-        return self.item.people.is_by_maintainer(event)
+        return self.thread.people.is_by_maintainer(event)
 
     def maintainers_asked_in(self, post: Event) -> list[str]:
         """Returns the maintainers whom a post asks by name, apart from its writer."""
         others = [login for login in post.addresses if login != post.actor.lower()]
-        return [login for login in others if self.item.people.is_maintainer(post.repo, login)]
+        return [login for login in others if self.thread.people.is_maintainer(post.repo, login)]
 
     def asks_the_author(self, post: Event) -> bool:
         """Says whether a post asks something, and not just of other people by name."""
         addressed = post.addresses
-        return post.does(Act.ASKS) and (not addressed or self.item.opened.actor.lower() in addressed)
+        return post.does(Act.ASKS) and (not addressed or self.thread.opened.actor.lower() in addressed)

@@ -14,7 +14,7 @@ _MACHINE_WORDS = frozenset({"bot", "robot", "ci", "automation", "automaton", "ma
 _MACHINE_ENDINGS = ("buildbot", "cibot", "githubbot", "mergebot", "releasebot", "stalebot", "triagebot")
 _WORD_OF_LOGIN = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 
-_STEPS_THAT_NEED_RIGHTS = ("closed", "labeled", "unlabeled")
+_STEPS_OF_A_MAINTAINER = ("closed", "labeled", "unlabeled")
 
 # A program fills in forms, so nearly all of its comments begin in one of a few ways. People's short stock replies,
 # such as "Looks good, thanks", have too few words to count.
@@ -101,7 +101,7 @@ class People:
         if is_merge:
             self._add(self._seen_merging, person)
         # Someone counts as a member for one of these steps only if the thread is another person's.
-        if is_merge or (event.kind in _STEPS_THAT_NEED_RIGHTS and event.actor != author):
+        if is_merge or (event.kind in _STEPS_OF_A_MAINTAINER and event.actor != author):
             self._add(self._seen_maintaining, person)
 
     def _learn_habits(self, comment: Event) -> None:

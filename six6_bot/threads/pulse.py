@@ -78,7 +78,7 @@ def waits_for_a_review(items: Iterable[Thread]) -> list[Wait]:
 
     A merge is no review, so it ends the wait as any other close does.
     """
-    waits = [_wait(exchange, _reviews(exchange)) for exchange in _outsiders_threads(items) if exchange.item.is_pull]
+    waits = [_wait(exchange, _reviews(exchange)) for exchange in _outsiders_threads(items) if exchange.thread.is_pull]
     return [wait for wait in waits if wait]
 
 
@@ -89,9 +89,9 @@ def _outsiders_threads(items: Iterable[Thread]) -> list[Exchange]:
 
 def _responses(exchange: Exchange) -> list[Event]:
     """Returns the maintainers' reactions. As in the brief, a label is one on an issue, and none on a pull request."""
-    item = exchange.item
+    item = exchange.thread
     if item.is_pull:
-        closes = [close for close in exchange.item.of_kind("closed") if exchange.is_by_maintainer(close)]
+        closes = [close for close in exchange.thread.of_kind("closed") if exchange.is_by_maintainer(close)]
         return [*exchange.maintainers_posts, *closes, *_merges(exchange)]
     return [action for action in item.maintainer_actions if action.at > item.opened.at]
 
@@ -102,12 +102,12 @@ def _reviews(exchange: Exchange) -> list[Event]:
 
 def _merges(exchange: Exchange) -> list[Event]:
     """Returns the merge, whoever made it. A merge queue does only what a maintainer has told it."""
-    return [close for close in exchange.item.of_kind("closed") if close.state == "merged"]
+    return [close for close in exchange.thread.of_kind("closed") if close.state == "merged"]
 
 
 def _wait(exchange: Exchange, endings: list[Event]) -> Wait | None:
     """Returns the wait until the first of these events, or None where nobody has waited or no time is known."""
-    item = exchange.item
+    item = exchange.thread
     ended = min((event.at for event in endings), default=None)
     began, given_up = _start_and_break(item, before=ended)
     if ended:

@@ -4,7 +4,7 @@ A thread's *mark* is the few cheap fields that show whether it has changed. A *s
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Any
 from zlib import crc32
@@ -18,6 +18,7 @@ from six6_bot.threads.thread import Coverage, Thread
 from six6_bot.threads.timeline import Timeline
 
 Node = dict[str, Any]
+_time = datetime.fromisoformat
 
 _WHO = "{ __typename login }"
 _POST = f"url body createdAt lastEditedAt authorAssociation author {_WHO}"
@@ -297,7 +298,7 @@ def _pull_state(repo: str, node: Node, full_name: str) -> dict[str, Any]:
         "checks": checks.verdict(head, base) if is_open else "",
         "has_conflicts": _has_conflicts(node) if is_open else None,
         "reviewers": tuple(filter(None, reviewers)),
-        "linked_issues": _numbers_in(full_name, [*nodes(node["closingIssuesReferences"])]),
+        "linked_issues": _numbers_in(full_name, nodes(node["closingIssuesReferences"])),
     }
 
 
@@ -320,7 +321,7 @@ def _has_conflicts(node: Node) -> bool | None:
     return {"MERGEABLE": False, "CONFLICTING": True}.get(node.get("mergeable") or "")
 
 
-def _numbers_in(full_name: str, threads: list[Node | None]) -> tuple[int, ...]:
+def _numbers_in(full_name: str, threads: Sequence[Node | None]) -> tuple[int, ...]:
     return tuple(each["number"] for each in threads if each and each["repository"]["nameWithOwner"] == full_name)
 
 
@@ -346,7 +347,3 @@ def _user(actor: Node | None) -> User:
     if actor.get("__typename") == "Bot" or actor.get("resourcePath", "").startswith("/apps/"):
         return User(login=f"{actor['login'].removesuffix('[bot]')}[bot]", type="Bot")
     return User(login=actor["login"])
-
-
-def _time(text: str) -> datetime:
-    return datetime.fromisoformat(text)

@@ -19,7 +19,7 @@ from six6_bot.threads.timeline import Timeline, gone
 OVERLAP = timedelta(minutes=10)
 """GitHub's listings can lag, so each run lists the last few minutes again."""
 _SECOND = timedelta(seconds=1)
-_OLD_PULLS_READ = timedelta(days=365)
+_CLOSED_PULLS_READ_BACK = timedelta(days=365)
 _WEIGHTS: dict[ThreadKind, int] = {"issue": 5, "pull": 25, "discussion": 25}
 _PAGE_WEIGHT = 25
 _SMALLEST_PAGE = 5
@@ -55,14 +55,14 @@ class ThreadReader:
     storage: ThreadStorage
     receiver: Receiver
     now: datetime
-    is_late: Callable[[], bool] = bool
+    is_late: Callable[[], bool] = lambda: False
     ignored: frozenset[int] = frozenset()
     """The status Issue, which the bot changes in most runs."""
     read_numbers: set[int] = field(default_factory=set)
     """The threads that this run has read, or has tried to."""
     has_made_headway: bool = False
     """Whether `sync` has changed in a way that is worth saving, even with no news."""
-    _unlisted_kinds: set[ThreadKind] = field(default_factory=set)
+    _stuck_kinds: set[ThreadKind] = field(default_factory=set)
     """The kinds of which even the shortest page has timed out. This run asks for no more of them."""
 
     @property
@@ -77,7 +77,7 @@ class ThreadReader:
     @property
     def has_every_change(self) -> bool:
         """Whether no reply can be unread. Questions that cannot be listed must not hold up all else for good."""
-        stuck = {"discussion"} & self._unlisted_kinds
+        stuck = {"discussion"} & self._stuck_kinds
         entries: list[Listing | Queued] = [*self.sync.listings, *self.sync.queue]
         return all(entry.priority > Priority.CHANGED or entry.kind in stuck for entry in entries)
 
@@ -105,10 +105,10 @@ class ThreadReader:
             for kind in kinds
         ]
         marked = {number: mark.kind for number, mark in self.sync.marks.items()} | shown
-        in_turn = sorted(marked, key=lambda number: self._place_in_turn(number, shown))[:_MOST_MARKS_CHECKED]
+        drawn = sorted(marked, key=lambda number: self._lot_of(number, shown))[:_MOST_MARKS_CHECKED]
         parts: list[Part[Listing | tuple[int, ThreadKind]]] = []
         parts += [Part(listing, queries.page_of(listing), _PAGE_WEIGHT) for listing in first_pages]
-        parts += [Part((n, marked[n]), queries.mark_of(marked[n], n), _MARK_WEIGHT) for n in in_turn]
+        parts += [Part((n, marked[n]), queries.mark_of(marked[n], n), _MARK_WEIGHT) for n in drawn]
         for replies in self.batches.ask(parts):
             for about, reply in replies:
                 if isinstance(about, Listing):
@@ -122,7 +122,7 @@ class ThreadReader:
             while self._read_a_batch(priority) or self._list_a_page(priority):
                 pass
 
-    def read_the_unlisted(self) -> None:
+    def read_the_migrated(self) -> None:
         """Reads the threads that an earlier format stored and no listing has named, as those that were deleted."""
         passed_over = self.read_numbers | self.sync.skipped.keys()
         unread = [
@@ -151,18 +151,16 @@ class ThreadReader:
         failed = [entry.number for entry in self.sync.queue if entry.failures] + list(self.sync.skipped)
         notices = [unseen.refused_kind(self.repo, kind) for kind in self.sync.refused]
         notices += [unseen.refused_field(self.batches.forge, self.repo, name) for name in sorted(fields)]
-        notices += [unseen.failed_listing(self.repo, kind) for kind in sorted(self._unlisted_kinds)]
+        notices += [unseen.failed_listing(self.repo, kind) for kind in sorted(self._stuck_kinds)]
         return [*dict.fromkeys(notices)] + ([unseen.failed_threads(self.repo, failed)] if failed else [])
 
     # Listing
 
-    def _place_in_turn(self, number: int, shown: Threads) -> float:
-        """Returns a sort key by chance and weight, since an idle run can store no place in a list."""
+    def _lot_of(self, number: int, shown: Threads) -> float:
+        """Sorts by lot, with better odds for what matters most. An idle run cannot store whose turn is next."""
         mark = self.sync.marks.get(number)
-        weight = 1
-        if number in shown or (mark and mark.is_unsettled):
-            weight = 10
-        return int(digest(number, self.now, length=6), 16) / weight
+        odds = 10 if number in shown or (mark and mark.is_unsettled) else 1
+        return int(digest(number, self.now, length=6), 16) / odds
 
     def _compare_mark(self, number: int, kind: ThreadKind, reply: Reply) -> None:
         known = self.sync.marks.get(number)
@@ -194,13 +192,13 @@ class ThreadReader:
 
     def _list_a_page(self, priority: Priority) -> bool:
         listings = [each for each in self.sync.listings if each.priority == priority]
-        listings = [listing for listing in listings if listing.kind not in self._unlisted_kinds]
+        listings = [listing for listing in listings if listing.kind not in self._stuck_kinds]
         parts = [Part(listing, queries.page_of(listing), _PAGE_WEIGHT) for listing in listings]
         for replies in self.batches.ask(parts):
             for listing, reply in replies:
                 is_first_page = priority == Priority.CHANGED and not listing.after  # Each run asks for that anew.
                 self._take_page(listing, reply)
-                self.has_made_headway |= not is_first_page and listing.kind not in self._unlisted_kinds
+                self.has_made_headway |= not is_first_page and listing.kind not in self._stuck_kinds
         return bool(parts)
 
     def _take_page(self, listing: Listing, reply: Reply) -> None:
@@ -209,7 +207,7 @@ class ThreadReader:
             return
         if reply.outcome != "read":
             if listing.size == _SMALLEST_PAGE:
-                self._unlisted_kinds.add(listing.kind)
+                self._stuck_kinds.add(listing.kind)
             listing.size = max(_SMALLEST_PAGE, listing.size // 4)
             return
         listed = {node["number"]: datetime.fromisoformat(node["updatedAt"]) for node in queries.nodes(reply.node)}
@@ -321,11 +319,10 @@ def listings_of_the_past(kind: ThreadKind, news_from: datetime) -> list[Listing]
     if kind == "issue":
         listings.append(Listing(kind=kind, priority=Priority.OLD))
     if kind == "pull":
-        listings.append(Listing(kind=kind, priority=Priority.OLD, until=news_from - _OLD_PULLS_READ))
+        listings.append(Listing(kind=kind, priority=Priority.OLD, until=news_from - _CLOSED_PULLS_READ_BACK))
     return listings
 
 
 def kinds_in(repository: Repository) -> list[ThreadKind]:
     """Returns the kinds of thread that a repository has switched on."""
-    kinds: dict[ThreadKind, bool] = {"issue": True, "pull": True, "discussion": repository.has_discussions}
-    return [kind for kind, is_on in kinds.items() if is_on]
+    return ["issue", "pull", "discussion"] if repository.has_discussions else ["issue", "pull"]

@@ -19,7 +19,7 @@ def open_requests(thread: Thread) -> dict[str, Event]:
 
 def _open_questions(exchange: Exchange) -> dict[str, Event]:
     """Returns the post that asks each person who has not written since. An outsider's own thread is their turn."""
-    thread = exchange.item
+    thread = exchange.thread
     author = thread.opened.actor.lower()
     questions: dict[str, Event] = {}
     for post in [thread.opened, *exchange.posts]:

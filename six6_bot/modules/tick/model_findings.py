@@ -75,22 +75,22 @@ def take_back_overtaken(aggregator: Aggregator, world: World) -> list[Thought]:
 def _event_since(entry: Entry, world: World) -> str:
     """Returns a phrase such as "#12 was closed" for what has happened to the cited threads, or nothing."""
     for piece in entry.evidence:
-        item = world.thread(piece.subject)
-        if item and (event := _event_on(item, entry.read_up_to)):
+        thread = world.thread(piece.subject)
+        if thread and (event := _event_on(thread, entry.read_up_to)):
             return f"{piece.label} {event}"
     return ""
 
 
-def _event_on(item: Thread, position: int) -> str:
+def _event_on(thread: Thread, position: int) -> str:
     """Says what has happened on a thread after the signal at `position`, if it can make a remark on it false."""
-    if item.last_state is not None and item.last_state.seq > position:
-        if item.is_merged:
+    if thread.last_state is not None and thread.last_state.seq > position:
+        if thread.is_merged:
             return "was merged"
-        return "was closed" if item.closed else "was reopened"
-    later = [signal for signal in item.maintainer_actions if signal.seq > position]
-    if any(signal.kind in POSTS and signal.subject == item.subject for signal in later):
+        return "was closed" if thread.closed else "was reopened"
+    later = [action for action in thread.maintainer_actions if action.seq > position]
+    if any(action.kind in POSTS and action.subject == thread.subject for action in later):
         return "was answered by a maintainer"
-    is_first_reaction = bool(later) and len(later) == len(item.maintainer_actions)
+    is_first_reaction = bool(later) and len(later) == len(thread.maintainer_actions)
     return "was taken up by a maintainer" if is_first_reaction else ""
 
 

@@ -124,7 +124,7 @@ class ThreadSense:
             has_listed = True
             reader.read()
             if not self._sync.has_history and reader.is_done:
-                reader.read_the_unlisted()
+                reader.read_the_migrated()
                 self._sync.has_history = True
                 reading.added += self._intake.note_whole_history()
         reading.cursor_advanced |= reader.has_made_headway

@@ -79,10 +79,8 @@ class TrustLookup:
         login = post.user.login
         if post.author_association not in ("CONTRIBUTOR", "MEMBER", "COLLABORATOR"):
             return None
-        if login in self._access_by_login:
-            return self._access_by_login[login]
-        if not self._can_afford(login, _MOST_BACKGROUND_LOOKUPS):
-            return None
+        if self.has_looked_up(login) or not self._can_afford(login, _MOST_BACKGROUND_LOOKUPS):
+            return self._access_by_login.get(login)
         try:
             return self._access(login)
         except Forbidden:
@@ -90,4 +88,4 @@ class TrustLookup:
             return None
 
     def _can_afford(self, login: str, most_lookups: int) -> bool:
-        return login in self._access_by_login or len(self._access_by_login) < most_lookups
+        return self.has_looked_up(login) or len(self._access_by_login) < most_lookups

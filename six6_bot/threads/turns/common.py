@@ -26,7 +26,7 @@ def by_label(exchange: Exchange, authors_moves: list[Event]) -> Turn | None:
 
     People forget to take a label off, so one that waits for the author ends when the author has moved since.
     """
-    thread = exchange.item
+    thread = exchange.thread
     for label in thread.labels:
         labelling = thread.last_change_of(label.lower())
         cause = labelling or thread.opened
@@ -53,9 +53,9 @@ def by_name(exchange: Exchange) -> Turn | None:
         if turn and _settles(exchange, post, turn.cause):
             turn = None
         asked = exchange.maintainers_asked_in(post)
-        if exchange.item.is_pull or exchange.is_by_maintainer(post):
+        if exchange.thread.is_pull or exchange.is_by_maintainer(post):
             # To ask a maintainer about their own work or report makes it the author's turn.
-            asked = [login for login in asked if login != exchange.item.opened.actor.lower()]
+            asked = [login for login in asked if login != exchange.thread.opened.actor.lower()]
         if asked and turn is None:
             turn = Turn(Reason.ASKED_BY_NAME, post, waits_on=tuple(asked))
     return turn

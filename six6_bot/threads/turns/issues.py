@@ -14,7 +14,7 @@ _CONFIRMING_LABEL = re.compile(r"(?i)\b(?:confirmed|accepted|reproduc(?:ed|ible)
 
 def of_closed_issue(exchange: Exchange, closing: Event) -> Turn:
     """Returns the maintainers' turn if what it was closed for want of has come, or somebody may have it still."""
-    thread = exchange.item
+    thread = exchange.thread
     closed = Turn(Reason.CLOSED, closing)
     last_reaction = max([closing.at, *(action.at for action in thread.maintainer_actions)])
     later = after(exchange.posts, last_reaction)
@@ -42,7 +42,7 @@ def _supplied_late(exchange: Exchange, closing: Event, later: list[Event]) -> Ev
     was_left_open = question is not None and all(
         post.at > closing.at for post in after(_answers(exchange), question.at)
     )
-    was_given_up = closing.state == "not_planned" or exchange.item.people.is_by_bot(closing)
+    was_given_up = closing.state == "not_planned" or exchange.thread.people.is_by_bot(closing)
     # A comment that came with the close is the verdict. To take note of it answers nothing.
     is_verdict = question is not None and question.has_text and question.at == closing.at
     for post in filter(exchange.is_by_author, later):
@@ -56,7 +56,7 @@ def _supplied_late(exchange: Exchange, closing: Event, later: list[Event]) -> Ev
 
 def of_open_issue(exchange: Exchange) -> Turn:
     """Returns the turn on an open issue or question."""
-    thread = exchange.item
+    thread = exchange.thread
     if turn := common.by_label(exchange, _answers(exchange)):
         return turn
     if not thread.maintainer_actions and thread.is_read:
@@ -74,7 +74,7 @@ def of_open_issue(exchange: Exchange) -> Turn:
 
 def _before_any_maintainer(exchange: Exchange) -> Turn:
     """Other users can settle an ordinary report or a question among themselves, and not a severe report."""
-    thread = exchange.item
+    thread = exchange.thread
     waiting = Turn(Reason.NO_RESPONSE, thread.opened)
     if severity_of(thread) and thread.is_issue:
         return waiting
@@ -101,7 +101,7 @@ def _is_response(post: Event) -> bool:
 
 def _after_a_maintainer(exchange: Exchange) -> Turn:
     """Goes by what has been written since a maintainer last wrote, or else since the triage."""
-    thread = exchange.item
+    thread = exchange.thread
     written = [post for post in exchange.posts if exchange.is_by_maintainer(post)]
     last = (
         written[-1] if written else min(thread.maintainer_actions, key=lambda action: action.at, default=thread.opened)
@@ -135,7 +135,7 @@ def _open_question(exchange: Exchange) -> Event | None:
     """
     if exchange.is_a_maintainers_own:
         return None
-    thread = exchange.item
+    thread = exchange.thread
     last = exchange.maintainers_posts[-1] if exchange.maintainers_posts else thread.opened
     for post in reversed([post for post in exchange.posts if post.at <= last.at]):
         if post.actor != last.actor:
@@ -172,7 +172,7 @@ def _asks_the_project(post: Event) -> bool:
 
 
 def _is_severe_in_hand(exchange: Exchange) -> bool:
-    thread = exchange.item
+    thread = exchange.thread
     if not thread.is_issue or not severity_of(thread) or any(post.does(Act.SOLVED) for post in exchange.posts[-1:]):
         return False
     is_confirmed = any(post.does(Act.CONFIRMS, Act.PROMISES) for post in exchange.maintainers_posts)

@@ -39,7 +39,7 @@ def of_open_pull(exchange: Exchange) -> Turn:
 
 def approvals(exchange: Exchange) -> list[Event]:
     """Returns each maintainer's approval of the code as it is now, by a review or by words such as "LGTM"."""
-    pushes = [push for push in exchange.item.of_kind("pushed") if exchange.is_by_author(push)]
+    pushes = [push for push in exchange.thread.of_kind("pushed") if exchange.is_by_author(push)]
     by_person: dict[str, Event] = {}
     for post in after(exchange.maintainers_posts, pushes[-1].at if pushes else None):
         if post.state in ("changes_requested", "dismissed"):
@@ -54,22 +54,22 @@ def awaiting_review(exchange: Exchange) -> Turn:
     if exchange.maintainers_posts:
         return Turn(Reason.NO_REVIEW, exchange.maintainers_posts[-1], waits_on=(exchange.maintainers_posts[-1].actor,))
     requested = tuple(request.state for request in requested_reviewers(exchange))
-    return Turn(Reason.NO_RESPONSE, _latest(exchange.item, "ready"), waits_on=requested)
+    return Turn(Reason.NO_RESPONSE, _latest(exchange.thread, "ready"), waits_on=requested)
 
 
 def has_asked_for_review(exchange: Exchange) -> bool:
     """Says whether a person's review is requested, or was requested and given. A program's change counts only then."""
-    was_given = bool(exchange.item.of_kind("review_requested") and exchange.maintainers_posts)
+    was_given = bool(exchange.thread.of_kind("review_requested") and exchange.maintainers_posts)
     return was_given or bool(requested_reviewers(exchange))
 
 
 def requested_reviewers(exchange: Exchange) -> list[Event]:
     """Returns the requests for a review that stand now, apart from those whose reviewer has written since."""
     open_requests: dict[str, Event] = {}
-    for event in exchange.item.of_kind("review_requested", *POSTS):
+    for event in exchange.thread.of_kind("review_requested", *POSTS):
         if event.kind != "review_requested":
             open_requests.pop(event.actor.lower(), None)
-        elif event.state in exchange.item.reviewers and not exchange.item.people.is_program(event.state):
+        elif event.state in exchange.thread.reviewers and not exchange.thread.people.is_program(event.state):
             open_requests[event.state.lower()] = event
     return list(open_requests.values())
 
@@ -84,10 +84,8 @@ def _is_approval(post: Event) -> bool:
 def _authors_moves(exchange: Exchange) -> list[Event]:
     """Returns what the author did that hands the pull request back: a push, an answer, or a request for review."""
     moves = []
-    for event in exchange.item.of_kind("pushed", "review_requested", "ready", *POSTS):
-        if not exchange.is_by_author(event):
-            continue
-        if _is_anothers_commit(exchange, event):
+    for event in exchange.thread.of_kind("pushed", "review_requested", "ready", *POSTS):
+        if not exchange.is_by_author(event) or _is_anothers_commit(exchange, event):
             continue
         if event.kind not in POSTS or not (_is_promise(event) or _is_empty_review(event)):
             moves.append(event)
@@ -98,7 +96,7 @@ def _is_anothers_commit(exchange: Exchange, event: Event) -> bool:
     """Says whether a commit that names nobody came with a forced push by someone other than the author."""
     if event.kind != "pushed" or event.actor:
         return False
-    by_others = [push for push in exchange.item.of_kind("pushed") if not exchange.is_by_author(push)]
+    by_others = [push for push in exchange.thread.of_kind("pushed") if not exchange.is_by_author(push)]
     return any(abs(push.at - event.at) <= ONE_SITTING for push in by_others)
 
 
@@ -113,7 +111,7 @@ def _is_empty_review(post: Event) -> bool:
 
 def _obstacle(exchange: Exchange) -> Turn | None:
     """Returns the author's turn if it is a draft, has conflicts, or its own checks fail."""
-    thread = exchange.item
+    thread = exchange.thread
     # A coding agent leaves its work a draft when it asks for a review.
     is_draft = thread.is_draft and not thread.people.is_by_bot(thread.opened)
     if is_draft or _UNFINISHED_TITLE.search(thread.title):
@@ -132,11 +130,11 @@ def _latest(pull: Thread, kind: str) -> Event:
 
 def _conflict(exchange: Exchange) -> Event | None:
     """Returns GitHub's word that it has conflicts. Where that is not known, a bot's notice since the last push."""
-    if exchange.item.has_conflicts is not None:
-        return _latest(exchange.item, "status") if exchange.item.has_conflicts else None
-    mended = [*exchange.item.of_kind("pushed"), *(post for post in exchange.authors_posts if post.does(Act.DELIVERS))]
-    comments = after(exchange.item.of_kind("comment"), max((event.at for event in mended), default=None))
-    notices = [post for post in comments if exchange.item.people.is_by_bot(post) and post.does(Act.CONFLICTS)]
+    if exchange.thread.has_conflicts is not None:
+        return _latest(exchange.thread, "status") if exchange.thread.has_conflicts else None
+    mended = [*exchange.thread.of_kind("pushed"), *(post for post in exchange.authors_posts if post.does(Act.DELIVERS))]
+    comments = after(exchange.thread.of_kind("comment"), max((event.at for event in mended), default=None))
+    notices = [post for post in comments if exchange.thread.people.is_by_bot(post) and post.does(Act.CONFLICTS)]
     return notices[0] if notices else None
 
 
@@ -170,15 +168,15 @@ def _by_approval(exchange: Exchange, unanswered: list[Event]) -> Turn | None:
     approvers = [post.actor for post in approved]
     for post in unanswered:
         is_by_maintainer = exchange.is_by_maintainer(post)
-        asks = exchange.item.opened.actor.lower() in post.addresses or post.does(Act.CONFLICTS)
+        asks = exchange.thread.opened.actor.lower() in post.addresses or post.does(Act.CONFLICTS)
         asked_before = post.at < approved[0].at and exchange.asks_the_author(post)
         is_anothers_review = post.kind != "comment" and post.actor not in approvers
         if is_by_maintainer and (asks or asked_before or is_anothers_review):
             return None
         if is_anothers_review and post.at > approved[-1].at:
             return None
-    if exchange.item.people.can_merge(exchange.item.opened):
-        return Turn(Reason.APPROVED, approved[0], waits_on=(exchange.item.opened.actor,))
+    if exchange.thread.people.can_merge(exchange.thread.opened):
+        return Turn(Reason.APPROVED, approved[0], waits_on=(exchange.thread.opened.actor,))
     return Turn(Reason.APPROVED, approved[0], waits_on=tuple(approvers))
 
 
@@ -208,13 +206,13 @@ def _is_feedback(exchange: Exchange, post: Event) -> bool:
     if not exchange.is_by_maintainer(post):
         return post.kind == "review"
     addressed = post.addresses or called_in(post.excerpt)
-    passes_it_on = bool(addressed) and exchange.item.opened.actor.lower() not in addressed
+    passes_it_on = bool(addressed) and exchange.thread.opened.actor.lower() not in addressed
     return not passes_it_on and not post.does(Act.PROMISES, Act.THANKS)
 
 
 def _with_nothing_for_the_author(exchange: Exchange, moves: list[Event]) -> Turn:
     """Returns the turn when the author has answered all that was said, if anything was."""
-    thread = exchange.item
+    thread = exchange.thread
     if deferral := _authors_deferral(exchange, moves):
         return Turn(Reason.BLOCKED, deferral)
     reviews = [post for post in exchange.maintainers_posts if _is_feedback(exchange, post) or _is_approval(post)]
@@ -239,7 +237,7 @@ def _authors_deferral(exchange: Exchange, moves: list[Event]) -> Event | None:
 
 def _by_review_request(exchange: Exchange) -> Turn | None:
     """Returns the turn of the maintainers, or their team, whose review is requested."""
-    people = exchange.item.people
+    people = exchange.thread.people
     requests = [
         request
         for request in requested_reviewers(exchange)
