@@ -60,7 +60,10 @@ class Backup:
         still_open = {str(issue.number) for issue in issues if (issue.closed_at or period.end) >= period.start}
         releases = [signal.at for signal in self._signals if signal.kind == announcements.RELEASE.name]
         last_release = max((at for at in releases if at < period.start), default=period.start)
-        for path, file in self._files.items():
+        # A backup that was once made without pull requests has them among its issues too. The fuller file wins.
+        paths = {file.issue.number: path for path, file in self._files.items()}
+        for path in paths.values():
+            file = self._files[path]
             issue = file.issue
             has_long_ended = (
                 issue.closed_at is not None and max(issue.closed_at, file.last_move_at) < period.start - background
@@ -72,7 +75,6 @@ class Backup:
                     with_texts = issue.pull_request is None or not has_long_ended or _names_one_of(issue, still_open)
                     threads.append(file.thread(period.start, period.end, with_texts=with_texts))
         threads = [thread for thread in threads if not thread.is_own]
-        paths = {file.issue.number: path for path, file in self._files.items()}
         return History(self._repo, period, threads, self._signals, self._notices, partial(_whole_posts, paths))
 
     @contextmanager

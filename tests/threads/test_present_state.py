@@ -179,6 +179,14 @@ class TestAReplay:
         assert "asked second" in self.replay(tmp_path, "--from", first_day, "--to", "2026-07-22")
 
     @pytest.mark.slow
+    def test_a_pull_request_that_is_also_among_the_issues_keeps_its_reviews(self, tmp_path):
+        as_issue = backup_file("issue", ["ann labels bug"], form="lists") | {"pull_request": {}}
+        as_issue["event_data"][0]["created_at"] = "2026-03-04T09:00:00Z"
+        self.write(tmp_path, "issues/1.json", as_issue)
+        self.write(tmp_path, "pulls/1.json", backup_file("pull", ["lead objects This leaks."], form="lists"))
+        assert "The lid squeaks" not in self.replay(tmp_path, "--from", "2026-03-02", "--to", "2026-03-12")
+
+    @pytest.mark.slow
     def test_a_field_that_a_maintainer_has_set_is_triage(self, tmp_path):
         crash = backup_file("issue", ["lead labels bug"], title="Crash in the oven")
         crash["events"][0]["event"] = "issue_field_added"
