@@ -5,7 +5,6 @@ issues beside them. Events keep the ids and the places of their signals, so find
 them, and nothing that was handled is new again.
 """
 
-import json
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
@@ -14,10 +13,9 @@ from typing import Any, cast, get_args
 from six6_bot.modules import assessing
 from six6_bot.protocol.base import Record, Time
 from six6_bot.protocol.forge import BEFORE_GITHUB
-from six6_bot.protocol.signals import LOCAL, OPENINGS, Cursors, Signal, thread_subject
+from six6_bot.protocol.signals import LOCAL, OPENINGS, Signal, thread_subject
 from six6_bot.protocol.sync import Sync, ThreadKind
 from six6_bot.runtime.old_ci import fold_ci
-from six6_bot.runtime.old_front import drop_turns_and_edits
 from six6_bot.runtime.old_questions import update_questions
 from six6_bot.runtime.old_queues import move_queues
 from six6_bot.runtime.old_thoughts import gather_thoughts
@@ -36,6 +34,7 @@ from six6_bot.threads.reader import listings_of_the_past
 from six6_bot.threads.storage import ThreadStorage
 from six6_bot.threads.thread import Checks, Thread, reviewers_by
 from six6_bot.threads.timeline import gone, step
+from six6_bot.views.front_file import FRONT
 
 _CARRIED = "data/signals/carried.jsonl"
 _ASSESSMENTS = "data/assessments.jsonl"
@@ -45,6 +44,7 @@ _STATE_KINDS = ("edited", "fields", "pull_status")
 _FACTS_OF_THE_TEXT = ("fatal", "trace", "affirms", "blame", "suspects", "lacks")
 _OLD_SOURCES = (
     "issues", "events", "open threads", "unread threads", "pull requests", "mergers", "discussions", "catalogue",
+    "default branch", "cancelled runs", "failed jobs", "second tries",
 )  # fmt: skip
 
 
@@ -94,16 +94,14 @@ def from_format_2(store: Store) -> None:
     update_questions(store)
     gather_thoughts(store)
     move_queues(store)
-    drop_turns_and_edits(store)
+    _drop_turns(store)
     _date_announcements(store)
-    for name in [_CARRIED, _ASSESSMENTS, *catalogue_names]:
+    for name in [_CARRIED, _ASSESSMENTS, "data/edits.json", *catalogue_names]:
         store.delete(name)
-    if not POSITIONS.damage(store):
-        positions = POSITIONS.load(store)
-        positions.readers[assessing.READER] = positions.readers.pop("catalogue", 0)
-        POSITIONS.save(store, positions)
-    if store.exists(CURSORS.name) and not CURSORS.damage(store):
-        CURSORS.save(store, _new_cursors(json.loads(store.read(CURSORS.name))))
+    positions = POSITIONS.load(store)
+    positions.readers[assessing.READER] = positions.readers.pop("catalogue", 0)
+    POSITIONS.save(store, positions)
+    _update_cursors(store)
     fold_ci(store, signals)
     if removals:
         standing = [_in_the_journal(signal) for signal in signals]
@@ -112,12 +110,21 @@ def from_format_2(store: Store) -> None:
 
 def _date_announcements(store: Store) -> None:
     """Format 2 noted only that a reminder had been announced, and not when."""
-    if store.exists(REMINDERS.name) and not REMINDERS.damage(store):
-        stored = REMINDERS.load(store)
-        for reminder in stored.reminders:
-            if (reminder.model_extra or {}).pop("announced", False):
-                reminder.noticed_at = reminder.due
-        REMINDERS.save(store, stored)
+    stored = REMINDERS.load(store)
+    for reminder in stored.reminders:
+        if (reminder.model_extra or {}).pop("announced", False):
+            reminder.noticed_at = reminder.due
+    REMINDERS.save(store, stored)
+
+
+def _drop_turns(store: Store) -> None:
+    """A line keeps when it changed and how it stood on the front. Format 2 also counted its turns there."""
+    if store.exists(FRONT.name):
+        front = FRONT.load(store)
+        for place in front.places.values():
+            for name in ("on_since", "running_since", "left_at", "turns", "next_turn_at", "rests", "barred_until"):
+                (place.model_extra or {}).pop(name, None)
+        FRONT.save(store, front)
 
 
 def _with_its_state(signal: Signal) -> Signal:
@@ -133,11 +140,15 @@ def _in_the_journal(signal: Signal) -> Signal:
     return Signal(**pointer | ({"kind": "changed"} if signal.kind in ("fields", "pull_status") else {}))
 
 
-def _new_cursors(data: dict[str, Any]) -> Cursors:
+def _update_cursors(store: Store) -> None:
     """Each repository is listed from where its issues were, and all that is stored is read again, the open first."""
-    cursors = Cursors.model_validate({key: data[key] for key in data.keys() - {"working_from"}})
+    cursors = CURSORS.load(store)
+    (cursors.model_extra or {}).pop("working_from", None)
     for repo, started in cursors.started.items():
         old = {name: cursors.sources.pop(f"{repo}:{name}", None) for name in _OLD_SOURCES}
+        if runs := cursors.sources.get(f"{repo}:runs"):  # What only this cursor knew of CI is read again.
+            runs.since = None
+            runs.seen = {}
         if old["issues"] is None or repo == LOCAL:
             continue
         since = old["issues"].since or started
@@ -147,7 +158,7 @@ def _new_cursors(data: dict[str, Any]) -> Cursors:
     for cursor in cursors.sources.values():
         for name in ("resume_newest", "unread_before", "pulls"):
             (cursor.model_extra or {}).pop(name, None)
-    return cursors
+    CURSORS.save(store, cursors)
 
 
 def _fold(signals: list[Signal], entries: list[_CatalogueEntry]) -> tuple[dict[str, Thread], list[Removal]]:

@@ -1,7 +1,6 @@
 """The part of the migration to format 3 that folds CI's signals into each workflow's history, once.
 
-Runs keep the ids of their signals, so a question, its no and a mute still know their fault. What only the old cursors
-knew is read from GitHub again.
+Runs keep the ids of their signals, so a question, its no and a mute still know their fault.
 """
 
 from collections import defaultdict
@@ -11,13 +10,11 @@ from six6_bot.ci import news
 from six6_bot.ci.history import CI, Ci, Commit, CommitRange, FailedJob, Flake, FlakeCount, RepoCi, Run, WorkflowHistory
 from six6_bot.protocol.signals import Signal
 from six6_bot.store.disk import Store
-from six6_bot.store.files import CURSORS, DECISIONS
-
-_OLD_SOURCES = ("default branch", "cancelled runs", "failed jobs", "second tries")
+from six6_bot.store.files import DECISIONS
 
 
 def fold_ci(store: Store, signals: list[Signal]) -> None:
-    """Stages the histories that these signals add up to, and the cursors without what has moved there."""
+    """Stages the histories that these signals add up to."""
     kinds = {kind.name for kind in news.KINDS}
     repos: dict[str, RepoCi] = defaultdict(RepoCi)
     for signal in signals:
@@ -30,19 +27,6 @@ def fold_ci(store: Store, signals: list[Signal]) -> None:
         repo.trim({anchor for decision in DECISIONS.view(store) for anchor in decision.finding.anchors})
     if repos:
         CI.save(store, Ci(repos=repos))
-    if store.exists(CURSORS.name) and not CURSORS.damage(store):
-        _drop_old_cursors(store)
-
-
-def _drop_old_cursors(store: Store) -> None:
-    cursors = CURSORS.load(store)
-    for repo in cursors.started:
-        for source in _OLD_SOURCES:
-            cursors.sources.pop(f"{repo}:{source}", None)
-        if runs := cursors.sources.get(f"{repo}:runs"):
-            runs.since = None
-            runs.seen = {}
-    CURSORS.save(store, cursors)
 
 
 def _take(history: WorkflowHistory, signal: Signal) -> None:

@@ -23,17 +23,16 @@ _QUOTE_AT_THE_END = re.compile(r'( on \d+ \w+(?: that it still happens)?): ".{0,
 
 
 def update_questions(store: Store) -> None:
-    """Stages the decisions and the open findings. A damaged file is left for recovery, which comes next."""
+    """Stages the decisions and the open findings."""
     for file in (DECISIONS, *DECISIONS.archives(store)):
         decisions = file.load(store)
         for decision in decisions:
             _update_decision(decision)
         file.save(store, decisions)
-    if store.exists(FINDINGS.name) and not FINDINGS.damage(store):
-        findings = FINDINGS.load(store)
-        for finding in findings.open:
-            _update_finding(finding)
-        FINDINGS.save(store, findings)
+    findings = FINDINGS.load(store)
+    for finding in findings.open:
+        _update_finding(finding)
+    FINDINGS.save(store, findings)
 
 
 def _update_decision(decision: Decision) -> None:

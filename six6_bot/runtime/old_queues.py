@@ -5,22 +5,21 @@ Format 2 listed only the days on which the model had failed, as `retries`, and k
 
 from six6_bot.protocol.memory import Meditation
 from six6_bot.store.disk import Store
-from six6_bot.store.files import MEDITATION, POSITIONS, SEEDS, advance_reader, reader_position
+from six6_bot.store.files import MEDITATION, SEEDS, advance_reader, reader_position
 
 _MATCHER = "seed-matcher"
 
 
 def move_queues(store: Store) -> None:
     """Stages both in their present form. The other days that were `due` had not been taken, and are found again."""
-    if store.exists(MEDITATION.name) and not MEDITATION.damage(store):
-        data = MEDITATION.load(store).as_data()
-        data.pop("due", None)
-        data["waiting"] = data.pop("retries", {})
-        MEDITATION.save(store, Meditation.model_validate(data))
+    data = MEDITATION.load(store).as_data()
+    data.pop("due", None)
+    data["waiting"] = data.pop("retries", {})
+    MEDITATION.save(store, Meditation.model_validate(data))
 
     seeds = SEEDS.load(store)
     extras = [seed.growth.model_extra or {} for seed in seeds if seed.growth]
     places = [evidence.get("seq", 1) - 1 for extra in extras for evidence in extra.pop("unconfirmed", [])]
     SEEDS.save(store, seeds)
-    if places and not POSITIONS.damage(store):
+    if places:
         advance_reader(store, _MATCHER, min(reader_position(store, _MATCHER), *places))

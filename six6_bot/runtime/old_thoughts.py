@@ -10,7 +10,7 @@ from six6_bot.protocol.subconscious import Entry
 from six6_bot.rules.importance import MODEL_SHOWN_FROM
 from six6_bot.store.disk import Store
 from six6_bot.store.files import FINDINGS, SUBCONSCIOUS
-from six6_bot.store.records import Document
+from six6_bot.store.records import Damage, Document
 
 
 class _HeldFinding(Record):
@@ -24,14 +24,11 @@ class _OldFindings(Record):
     by_models: list[_HeldFinding] = []
 
 
-_OLD_FINDINGS = Document(FINDINGS.name, _OldFindings)
-
-
 def gather_thoughts(store: Store) -> None:
-    """Sets aside each thought that the subconscious lacks. A damaged file is left for recovery, which comes next."""
-    if not store.exists(FINDINGS.name) or any(file.damage(store) for file in (FINDINGS, _OLD_FINDINGS, SUBCONSCIOUS)):
+    """Sets aside each thought that the subconscious lacks."""
+    old = Document(FINDINGS.name, _OldFindings).parse(store.read_bytes(FINDINGS.name) or b"{}")
+    if isinstance(old, Damage):
         return
-    old = _OLD_FINDINGS.load(store)
     entries = [_held_as_entry(held) for held in old.by_models]
     if not entries:
         entries = [_remark_as_entry(finding) for finding in old.open if finding.remark]

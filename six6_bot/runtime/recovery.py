@@ -4,10 +4,10 @@ from datetime import datetime
 from typing import Any
 
 from six6_bot.modules import Context
-from six6_bot.protocol.base import digest
+from six6_bot.protocol.base import FORMAT, digest
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.ports import StateBackend
-from six6_bot.runtime.migrations import migrate
+from six6_bot.runtime.migrations import migrate, stored_format
 from six6_bot.runtime.state_files import DOCUMENTS, LINES
 from six6_bot.store.config_files import bundled
 from six6_bot.store.disk import Store
@@ -40,17 +40,17 @@ def find_damage(store: Store) -> list[Damage]:
 
 
 def recover(store: Store, backend: StateBackend, now: datetime) -> list[Thought]:
-    """Makes the state fit for a run: migrates it, mends damaged files, and starts a mind if there is none."""
+    """Makes the state fit for a run: mends damaged files, migrates it, and starts a mind if there is none."""
     thoughts = []
     if faults := FORMAT_FILE.damage(store):  # It comes first, since the restored file may name any format.
         thoughts.append(_restore(store, backend, FORMAT_FILE, faults[0]))
-    earlier_format = migrate(store)
-    if earlier_format:
-        thoughts.append(Thought(f"Brought the state up from format {earlier_format}"))
+    old_format = stored_format(store)
     for document in DOCUMENTS:
-        faults = document.damage(store)
-        if faults:
+        if faults := document.damage(store):
             thoughts.append(_restore(store, backend, document, faults[0]))
+    if old_format < FORMAT:  # It comes after the restoring, since a file's last good version has the old format too.
+        migrate(store)
+        thoughts.insert(0, Thought(f"Brought the state up from format {old_format}"))
     if not store.exists(FORMAT_FILE.name):
         add_starter_files(store)
         thoughts.insert(0, Thought("A new mind begins"))

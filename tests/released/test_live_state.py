@@ -138,3 +138,18 @@ def test_a_reminder_that_was_announced_is_not_announced_again(upgraded):
 
     assert "renew the key" in upgraded.six6("status", "--all").out
     assert "Due now" not in upgraded.log()
+
+
+def test_a_damaged_file_is_restored_before_it_is_migrated(upgraded):
+    announced = '"text": "renew the key", "announced": true,'
+    upgraded.edit_state("data/reminders.json", lambda text: text.replace('"text": "renew the key",', announced))
+    for name in ("data/reminders.json", "data/findings.json", "data/cursors.json"):
+        upgraded.edit_state(name, lambda text: text[:40])
+    upgraded.clock.advance(days=12)
+    assert len(upgraded.six6("validate", "--json").json) == 3
+
+    upgraded.run()
+
+    assert "Due now" not in upgraded.log()
+    assert "by_models" not in upgraded.json("data/findings.json")
+    assert "owner/project:events" not in upgraded.json("data/cursors.json")["sources"]

@@ -21,7 +21,7 @@ from six6_bot.protocol.errors import Invalid, UsageError
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.signals import LOCAL
 from six6_bot.runtime import pages
-from six6_bot.runtime.migrations import migrate
+from six6_bot.runtime.migrations import stored_format
 from six6_bot.sources.command_line import TypedCommand
 from six6_bot.store.files import OUTBOX
 from six6_bot.text.commands import parse_command
@@ -50,7 +50,7 @@ def comment(
         raise Invalid("I posted nothing, since your words hold a secret", "Send them again without it.")
     tracker = wiring.local_tracker()
     with wiring.locked_run() as run:
-        migrate(environment.store)  # A newer format is refused before the comment is written.
+        stored_format(environment.store)  # A newer format is refused before the comment is written.
         posted = tracker.comment(number, mask_secrets(body), "you")
         earlier_comments = {other.id for other in tracker.comments(LOCAL, posted.at).items}
         earlier_writes = {write.id for write in OUTBOX.view(run.store)}
