@@ -22,7 +22,7 @@ from six6_bot.runtime.old_thoughts import gather_thoughts
 from six6_bot.runtime.standing import keep_standing
 from six6_bot.sources.github.announcements import RELEASE
 from six6_bot.store.disk import Store
-from six6_bot.store.files import CURSORS, POSITIONS, REMINDERS
+from six6_bot.store.files import CURSORS, POSITIONS, REMINDERS, STATUS_ISSUE
 from six6_bot.store.journal import shards
 from six6_bot.store.records import Lines
 from six6_bot.threads.assessment import Assessment, LearnedSeverity
@@ -87,6 +87,8 @@ def from_format_2(store: Store) -> None:
             threads[old.subject].assessment = Assessment(
                 old.originals, looks_like, old.labels, old.severe, old.false_alarms
             )
+    status = STATUS_ISSUE.view(store)
+    threads.pop(thread_subject(status.repo, status.number), None)  # It is never read, so no deletion there would show.
     ThreadStorage(store).save(list(threads.values()))
     for shard in shards(store):
         shard.save(store, [_in_the_journal(signal) for signal in shard.load(store)])

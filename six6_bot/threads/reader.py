@@ -128,7 +128,7 @@ class ThreadReader:
         unread = [
             thread
             for thread in self.storage.everything()
-            if thread.repo == self.repo and thread.updated_at is None and not thread.is_gone and not thread.is_own
+            if thread.repo == self.repo and thread.updated_at is None and not thread.is_gone
         ]
         unread = [each for each in unread if each.number not in passed_over and each.kind not in self.sync.refused]
         for start in range(0, len(unread), _QUEUED_AT_ONCE):

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.fakes.repo import STATUS
+
 pytestmark = pytest.mark.slow
 
 
@@ -153,3 +155,17 @@ def test_a_damaged_file_is_restored_before_it_is_migrated(upgraded):
     assert "Due now" not in upgraded.log()
     assert "by_models" not in upgraded.json("data/findings.json")
     assert "owner/project:events" not in upgraded.json("data/cursors.json")["sources"]
+
+
+@pytest.mark.parametrize("place", ["question", "status"])
+def test_a_strangers_deleted_words_on_an_issue_of_the_bots_go(upgraded, place):
+    number = STATUS if place == "status" else question(upgraded, "Act on this? Move the manual")["issue_number"]
+    shard = max(name for name in upgraded.remote.head.files if name.startswith("data/signals/2"))
+    subject = f"owner/project#{number}"
+    comment = {"v": 2, "id": f"{subject}:comment:7", "seq": upgraded.json("data/cursors.json")["head"] + 1}
+    comment |= {"kind": "comment", "at": upgraded.clock.stamp(), "repo": "owner/project", "subject": subject}
+    upgraded.append(shard, comment | {"number": number, "actor": "guest", "excerpt": "My key is quokka"})
+    if place == "question":
+        upgraded.repo.delete(number)
+    upgraded.run()
+    assert upgraded.files_with("quokka") == []
