@@ -4,11 +4,9 @@ import re
 
 from six6_bot.modules import Context
 from six6_bot.protocol.findings import Thought
-from six6_bot.runtime.state_files import DOCUMENTS, LINES
 from six6_bot.store.disk import Store
 from six6_bot.store.encoding import as_utf8
-from six6_bot.store.files import CURSORS, THREADS_FOLDER
-from six6_bot.store.journal import shards
+from six6_bot.store.files import CURSORS, SUBCONSCIOUS, THREADS_FOLDER
 
 
 def follow(context: Context) -> list[Thought]:
@@ -32,19 +30,11 @@ def follow(context: Context) -> list[Thought]:
 
 def _rename_in_records(store: Store, old_name: str, new_name: str) -> None:
     """Replaces the name where it is a value or part of an id. Links stay as they are, since GitHub redirects them."""
-    store.prefetch(store.names("data/signals/**"))
     name_outside_links = re.compile(rf'(?<=[" ]){re.escape(old_name)}(?=["#:])'.encode())
-    file_names = [document.name for document in DOCUMENTS]
-    file_names += [file.name for file in [*LINES, *shards(store)]]
-    for file_name in file_names:
-        if store.exists(file_name):
-            content = as_utf8(store.read_bytes(file_name) or b"")
-            store.write(file_name, name_outside_links.sub(new_name.encode(), content))
-    thread_files = store.names(f"{THREADS_FOLDER}{old_name}/**/*.jsonl")
-    store.prefetch(thread_files)
-    for file_name in thread_files:
-        store.write(
-            file_name.replace(old_name, new_name, 1),
-            name_outside_links.sub(new_name.encode(), store.read_bytes(file_name) or b""),
-        )
-        store.delete(file_name)
+    files = store.names(SUBCONSCIOUS.name) + store.names("data/**/*.json*")
+    store.prefetch(files)
+    for file in files:
+        new_file = file.replace(f"{THREADS_FOLDER}{old_name}/", f"{THREADS_FOLDER}{new_name}/")
+        store.write(new_file, name_outside_links.sub(new_name.encode(), as_utf8(store.read_bytes(file) or b"")))
+        if new_file != file:
+            store.delete(file)

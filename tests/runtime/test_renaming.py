@@ -19,3 +19,15 @@ def test_a_copy_of_the_state_in_another_repository_never_writes_to_the_first(bot
     github.requests.clear()
     assert "nothing needs you" in bot.run().out
     assert not github.writes
+
+
+def test_archived_records_follow_a_rename_too(bot, repo):
+    number = repo.order("remember The gate code is Tulip")
+    repo.order("remember The gate code is Orchid", number)
+    bot.run()
+    assert "data/archive/facts-2026-03.jsonl" in bot.files_with('"owner/project#')
+    repo.rename("owner/renamed")
+    bot.variables["GITHUB_REPOSITORY"] = repo.name
+    bot.run()
+    assert bot.files_with('"owner/project#') == []
+    assert "Tulip" in bot.six6("why", number).out
