@@ -67,7 +67,7 @@ class Job:
 RECOVERY = Job(
     name="recovery",
     does="Upgrades the state, mends damaged files and archives old records.",
-    due="on a new format or a damaged file, and about once a day",
+    due="on a new format or a damaged file, and once a month",
 )
 SENSES = Job(
     name="senses",
