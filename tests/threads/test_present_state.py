@@ -64,19 +64,14 @@ def test_a_push_does_not_answer_remarks_that_were_still_a_draft(bot, repo):
     assert owed(bot) == {}
 
 
-@pytest.mark.parametrize(
-    ("reply", "is_closing_comment", "is_owed"),
-    [("That was new to me.", True, False), ("Is that documented?", True, True), ("It is 2.1.", False, True)],
-)
-def test_a_remark_on_the_comment_that_closed_an_issue_is_no_late_answer(bot, repo, reply, is_closing_comment, is_owed):
+def test_a_terse_answer_to_the_comment_that_closed_an_issue_is_owed(bot, repo):
     number = repo.open("The kettle is slow")
-    comment = repo.comment(number, "You need to descale it." if is_closing_comment else "Which version?")
+    comment = repo.comment(number, "Which version?")
     repo.close(number, "not_planned")
-    if is_closing_comment:
-        comment["created_at"] = comment["updated_at"] = repo.threads[number]["closed_at"]
-    repo.comment(number, reply, by="user")
+    comment["created_at"] = comment["updated_at"] = repo.threads[number]["closed_at"]
+    repo.comment(number, "It is 2.1.", by="user")
     run_a_week_later(bot)
-    assert bool(owed(bot)) is is_owed
+    assert owed(bot)
 
 
 def test_a_team_is_no_program_whatever_its_name(bot, github, repo):

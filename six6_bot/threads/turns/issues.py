@@ -43,12 +43,9 @@ def _supplied_late(exchange: Exchange, closing: Event, later: list[Event]) -> Ev
         post.at > closing.at for post in after(_answers(exchange), question.at)
     )
     was_given_up = closing.state == "not_planned" or exchange.thread.people.is_by_bot(closing)
-    # A comment that came with the close is the verdict. To take note of it answers nothing.
-    is_verdict = question is not None and question.has_text and question.at == closing.at
     for post in filter(exchange.is_by_author, later):
         has_file = "/files/" in post.excerpt or (was_given_up and post.does(Act.SHOWS) and "://" in post.excerpt)
-        takes_note = _asks_nothing(post) or (is_verdict and not post.acts)
-        is_answer = post.does(Act.SHOWS, Act.DELIVERS) or (was_given_up and not takes_note)
+        is_answer = post.does(Act.SHOWS, Act.DELIVERS) or (was_given_up and not _asks_nothing(post))
         if (has_file or (was_left_open and is_answer)) and not post.does(Act.SOLVED):
             return post
     return None
