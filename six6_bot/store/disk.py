@@ -129,6 +129,10 @@ class Store:
         """Returns whether a file is in the state or staged."""
         return self.read_bytes(name) is not None
 
+    def size(self, name: str) -> int:
+        """Returns the bytes of a file in the folder, without reading it."""
+        return os.stat(f"{self.root}/{name}").st_size  # noqa: PTH116 (a Path would triple the cost)
+
     def read(self, name: str, errors: str = "strict") -> str:
         """Returns a file's text, which is empty if the file does not exist, or raises NotUnicode."""
         return decode(self.read_bytes(name) or b"", name, errors)
@@ -183,8 +187,8 @@ class Store:
                 continue
             visited.add(real_path)
             folders[:] = sorted(name for name in folders if not name.startswith("."))
-            relative = Path(path).relative_to(self.root)
-            yield from ((relative / name).as_posix() for name in files if not name.startswith("."))
+            prefix = "".join(f"{part}/" for part in Path(path).relative_to(self.root).parts)
+            yield from (prefix + name for name in files if not name.startswith("."))
 
     def write(self, name: str, content: str | bytes) -> None:
         """Stages a file's new content, unless it is the same as the old."""

@@ -44,7 +44,7 @@ def take_due(context: Context, state: Meditation, today: date) -> list[Day]:
             continue
         taken = state.logs.get(log_name, "")
         old_size, _, old_digest = taken.partition(" ")
-        size = (context.store.root / log_name).stat().st_size
+        size = context.store.size(log_name)
         if (str(size) == old_size and not context.is_requested) or context.store.read_or_skip(log_name) is None:
             continue
         notes = daily_log.notes(context.store, log_name)
