@@ -30,4 +30,4 @@ def test_archived_records_follow_a_rename_too(bot, repo):
     bot.variables["GITHUB_REPOSITORY"] = repo.name
     bot.run()
     assert bot.files_with('"owner/project#') == []
-    assert "Tulip" in bot.six6("why", number).out
+    assert "data/archive/facts-2026-03.jsonl" in bot.files_with('"owner/renamed#')
