@@ -101,18 +101,18 @@ class _Candidates:
 
 def claim(context: Context, run_id: str, failed_jobs: list[Job]) -> list[Write]:
     """Stages a claim on each write that may go out now, and returns those writes in the order of delivery."""
-    claimed = _choose(context, run_id, failed_jobs)
+    claimed = about_to_go_out(context, failed_jobs)
+    for write in claimed:
+        write.claimed_by = run_id
+        write.claimed_at = context.now
+        write.claimed_until = context.now + context.settings.deadline + _CLAIM_MARGIN
+        write.expires_at = context.now + context.settings.questions.expire_after if write.decision else None
     if claimed:
         context.outbox.update(*claimed)
     return claimed
 
 
 def about_to_go_out(context: Context, failed_jobs: list[Job]) -> list[Write]:
-    """Returns the writes that `claim` would take now."""
-    return _choose(context, "", failed_jobs)
-
-
-def _choose(context: Context, run_id: str, failed_jobs: list[Job]) -> list[Write]:
     """Returns copies of the writes that may go out now, marked as claimed."""
     if not any(write.status == "pending" for write in context.outbox.writes()):
         return []
@@ -128,18 +128,10 @@ def _choose(context: Context, run_id: str, failed_jobs: list[Job]) -> list[Write
             continue
         if write.attention and not _has_room(write, outbox, candidates.limits_for(write), context.now):
             continue
-        _mark_claimed(context, write, run_id)
+        write.status = "claimed"
         claimed.append(write)
         unfinished_ids.discard(write.id)  # What comes after it can follow in this same run.
     return claimed
-
-
-def _mark_claimed(context: Context, write: Write, run_id: str) -> None:
-    write.status = "claimed"
-    write.claimed_by = run_id
-    write.claimed_at = context.now
-    write.claimed_until = context.now + context.settings.deadline + _CLAIM_MARGIN
-    write.expires_at = context.now + context.settings.questions.expire_after if write.decision else None
 
 
 def _priority(write: Write, now: datetime) -> _Priority:

@@ -65,9 +65,7 @@ def check_old_claims(context: Context, tracker: Tracker) -> list[DeliveryResult]
             continue
         try:
             receipt = _find(tracker, write, context.now)
-        except (Forbidden, RateLimited):
-            continue
-        except Refused as error:
+        except (Gone, Invalid) as error:
             results.append(DeliveryResult(write.id, "failed", error=error))
             continue
         except ForgeError:

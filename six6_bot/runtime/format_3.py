@@ -19,7 +19,7 @@ from six6_bot.runtime.old_ci import fold_ci
 from six6_bot.runtime.old_questions import update_questions
 from six6_bot.runtime.old_queues import move_queues
 from six6_bot.runtime.old_thoughts import gather_thoughts
-from six6_bot.runtime.standing import keep_standing
+from six6_bot.runtime.sensing import keep_standing
 from six6_bot.sources.github.announcements import RELEASE
 from six6_bot.store.disk import Store
 from six6_bot.store.files import CURSORS, POSITIONS, REMINDERS, STATUS_ISSUE

@@ -66,13 +66,9 @@ def _update(write: Write, result: DeliveryResult, now: datetime) -> None:
     if write.seed and write.receipt and result.status == "found":
         post = write.receipt.body.replace("\r\n", "\n")
         write.receipt.has_other_text = mask_secrets(write.action.body).strip() not in post
-    if not write.settled and result.status != "unknown":
-        _release(write, result, now)
-
-
-def _release(write: Write, result: DeliveryResult, now: datetime) -> None:
-    """Ends the claim, so that a later run can try again."""
-    write.status = "pending"
+    if write.settled or result.status == "unknown":
+        return
+    write.status = "pending"  # The claim ends, so that a later run can try again.
     write.claimed_by = ""
     write.claimed_at = None
     write.claimed_until = None

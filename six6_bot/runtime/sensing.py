@@ -17,11 +17,11 @@ from six6_bot.protocol.ports import Deadline
 from six6_bot.protocol.signals import HISTORY, LOCAL, Signal
 from six6_bot.reading import Reading, ReadsThreads, Sense
 from six6_bot.runtime.hearing import hand_over
-from six6_bot.runtime.standing import keep_standing
 from six6_bot.sources.github.own_workflows import WORKFLOWS
 from six6_bot.sources.observations import observation_signal
 from six6_bot.sources.registry import kind_of
-from six6_bot.store.files import CURSORS, DECISIONS, FINDINGS
+from six6_bot.store.disk import Store
+from six6_bot.store.files import CURSORS, DECISIONS, FINDINGS, STANDING
 from six6_bot.text.phrases import count, listing
 from six6_bot.views.front_file import FRONT
 
@@ -96,6 +96,14 @@ def _store(context: Context, reading: Reading) -> list[Signal]:
         reading.cursors.horizon = journal.horizon
     CURSORS.save(context.store, reading.cursors)
     return new
+
+
+def keep_standing(store: Store, new_signals: list[Signal]) -> None:
+    """Keeps the last signal of whatever still stands, such as an open alert, so that a run sees it at any age."""
+    lasting = [signal for signal in new_signals if kind_of(signal).lasting_state]
+    if lasting:
+        latest = {(signal.kind, signal.subject): signal for signal in [*STANDING.view(store), *lasting]}
+        STANDING.save(store, [signal for signal in latest.values() if signal.state == kind_of(signal).lasting_state])
 
 
 def _threads_cited(findings: list[Finding]) -> list[Evidence]:
