@@ -1,4 +1,7 @@
-"""Keeps the dashboard in a local mind's folder current, so that a reload shows what a command has done."""
+"""Keeps the dashboard in a local mind's folder current, so that a reload shows what a command has done.
+
+A local mind is a state that is only a folder on this machine. A live one is on the state branch, and is left alone.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +18,8 @@ from six6_bot.store.last_run import noted_run
 if TYPE_CHECKING:
     from six6_bot.cli.environment import Environment
 
-_MARK = b'<meta name="six6-mind" content="local">'
+_LOCAL_PAGE_TAG = b'<meta name="six6-mind" content="local">'
+"""`templates/dashboard/base.html.jinja` writes it, and must do so within the first `_HEAD_BYTES`."""
 _HEAD_BYTES = 500
 
 
@@ -39,7 +43,7 @@ def _is_local_page(path: Path) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        return _MARK in file.read(_HEAD_BYTES)
+        return _LOCAL_PAGE_TAG in file.read(_HEAD_BYTES)
 
 
 def _version(store: Store) -> object:
@@ -51,7 +55,7 @@ def _version(store: Store) -> object:
 def _remake(environment: "Environment", path: Path) -> None:
     from six6_bot.cli.commands.dashboard import write_page  # Most runs have no page, and need not import it.
 
-    environment.store.rollback()
+    environment.store.rollback()  # The page must not show what the command staged and never saved.
     try:
         migrate(environment.store)  # As for any reader, this is not saved.
         write_page(environment, path)

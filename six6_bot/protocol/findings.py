@@ -90,7 +90,10 @@ class Finding(Record):
 
     id: str
     rule: str = Field(description="The name of its rule. An unknown one gets the default behaviour.")
-    thread: str = Field(description="The thinking thread or module that found it.")
+    thread: str = Field(
+        description="Who found it, and not a thread on GitHub: a job, or one of the tick's thinking threads, such as "
+        "`watcher`. A rule names the one whose viewpoint it shares, and feedback on it can reach that model."
+    )
     repo: str = ""
     origin: Origin = "rules"
     summary: str = Field(description="Holds no age or countdown, so that it changes only with the evidence.")

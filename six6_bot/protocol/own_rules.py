@@ -1,4 +1,8 @@
-"""The setting `rules.own`: rules that a project writes for itself, and the checks that find a mistake in one."""
+"""The setting `rules.own`: rules that a project writes for itself, and the checks that find a mistake in one.
+
+`rules/own/` runs them. This layer cannot import the reasons and verbs, so it lists their names, and
+`tests/rules/own/test_own_findings.py` checks that each exists.
+"""
 
 import re
 from collections.abc import Collection
@@ -23,7 +27,7 @@ from six6_bot.text.placeholders import unknown_placeholder
 from six6_bot.text.spelling import nearest
 
 KINDS = {"issue": "issue", "pull-request": "pull", "discussion": "discussion"}
-"""Each kind of thread, with the kind of the signal that opens it."""
+"""Each kind of thread as the settings spell it, with its `ThreadKind`."""
 STANDINGS = ("outsider", "first-time", "maintainer", "bot")
 WRITERS = ("author", "maintainer", "other", "nobody")
 """Who can have had the last word on a thread."""

@@ -139,6 +139,8 @@ class Cursor(Record):
 
 
 class Cursors(Versioned):
+    """`data/cursors.json`: how far each source has been read, and which repository the state belongs to."""
+
     head: int = Field(default=0, description="The last `seq` given out.")
     home: str = Field(default="", description="The repository that holds this state.")
     home_id: int = Field(default=0, description="Tells a renamed repository from a copy of it.")

@@ -55,6 +55,8 @@ class Mark(Record):
 
 
 class Sync(Record):
+    """One repository's progress in `data/cursors.json`. The reader of threads goes on from it in the next run."""
+
     news_from: Time = Field(description="What happened before this is history, and does not enter the journal.")
     since: dict[ThreadKind, Time] = Field(default={}, description="Every change before this is queued or read.")
     listings: list[Listing] = []
@@ -62,5 +64,9 @@ class Sync(Record):
     marks: dict[int, Mark] = Field(default={}, description="For the unsettled threads and the latest to change.")
     skipped: dict[int, ThreadKind] = Field(default={}, description="The threads that failed in several runs.")
     refused: list[ThreadKind] = Field(default=[], description="The kinds that the token may not list.")
-    front_read_on: date | None = Field(default=None, description="When the threads on the front were last read.")
+    front_read_on: date | None = Field(
+        default=None,
+        description="When the threads on the brief's front were last read. That is done daily, since GitHub does not "
+        "report every change.",
+    )
     has_history: bool = Field(default=False, description="All of the past has been read.")

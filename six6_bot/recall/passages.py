@@ -58,6 +58,7 @@ class Passage:
     date: str
     """As YYYY-MM-DD, or "" if it has none."""
     speaker: str = ""
+    """Who wrote or decided it. A note, which is an entry in a daily log, has one only if it begins like "Ada: "."""
     context: str = ""
     """Words that find the passage and are not part of it, such as the heading above it."""
     thread: str = ""

@@ -2,6 +2,8 @@
 
 A fact comes before passing mentions of it, and a word such as "now" or "latest" favours what is recent.
 With the extra `meaning`, closeness in meaning adds to the words, and leads where they find little.
+
+The weights are heuristics. Judge a change by the benchmarks `recall`, `thread-recall` and `meaning`.
 """
 
 import math
@@ -33,7 +35,7 @@ _LEAST_CLOSENESS_TO_LEAD = 0.15
 
 
 class Candidate(NamedTuple):
-    """What ranking needs to know of a passage. The passages of one file have consecutive rows in the index."""
+    """What ranking needs to know of a `Passage`. The passages of one file have consecutive rows in the index."""
 
     row: int
     file: str
@@ -195,7 +197,7 @@ def _scores_with_neighbours(
 ) -> dict[int, float]:
     """Returns one term's scores by row. The notes around a matching note get a share of its score.
 
-    A neighbour must match some term itself, unless both notes are turns of a conversation.
+    A neighbour must match some term itself, unless both notes name a speaker, as in a pasted conversation.
     """
     scores = {candidate.row: score for candidate, score in matches}
     for candidate, score in matches:

@@ -32,7 +32,7 @@ from six6_bot.threads.world import World
 _MOST_FIXED_NAMED = 3
 _ASK_ABOUT_A_FIX_AFTER = timedelta(days=7)
 _LONG_WAIT = timedelta(days=30)
-"""After this, an ordinary issue mostly needed no answer, and a pull request counts as dropped even where all wait."""
+"""After this, an ordinary issue mostly needed no answer, and a pull request is overdue even where review is slow."""
 _REPORT_IS_OLD_AFTER = timedelta(days=90)
 
 
@@ -138,11 +138,12 @@ class OwedRule(Rule):
         fixed = fixed_by(thread, given.world)[:_MOST_FIXED_NAMED]
         rivals = rivals_of(thread, given.world)
         versions = [(other, other.version) for other in fixed + rivals]
-        by_age = (given.needs_its_year(turn.since), _is_old(given, thread), _ceiling(given, thread, turn))
+        by_age = (given.needs_its_year(turn.since), _is_old(given, thread), _importance_cap(given, thread, turn))
         basis = (turn, versions, by_age, stake_of(given, thread), self.wording_depends_on(given, thread))
         finding = thread.remembered(self.name, partial(self._word, given, thread, turn, fixed, rivals), basis)
         finding = finding.model_copy()
         if finding.severe and thread.is_pull and not thread.is_handled and not thread.opened.background:
+            # A pull request is severe only through the first report that it fixes, so there is one.
             is_report_in_hand = fixed[0].is_handled or fixed[0].opened.background
             finding.ask = not is_report_in_hand and given.has_reached(turn.since + _ASK_ABOUT_A_FIX_AFTER)
         return finding
@@ -153,7 +154,7 @@ class OwedRule(Rule):
         if rivals and turn.why is not Reason.APPROVED:
             line = replace(line, next_step="Compare them, and choose one.")
         if not line.stands_out:
-            line = replace(line, importance=min(line.importance, _ceiling(given, thread, turn)))
+            line = replace(line, importance=min(line.importance, _importance_cap(given, thread, turn)))
         stake = stake_of(given, thread)
         is_severe = bool(stake) and self.is_raised_by_severity
         if not line.next_step and _is_old(given, thread):
@@ -182,8 +183,12 @@ class OwedRule(Rule):
         )
 
 
-def _ceiling(given: RuleInput, thread: Thread, turn: Turn) -> int:
-    """Returns the most that a line can weigh if nothing sets it apart, going by what is usual for such a wait."""
+def _importance_cap(given: RuleInput, thread: Thread, turn: Turn) -> int:
+    """Returns the highest importance of a line that does not stand out.
+
+    An issue that has waited long sinks. Where reviews are slow for everybody, a waiting pull request is routine,
+    until an outsider's has waited long.
+    """
     if not thread.is_pull:
         return MINOR if given.has_reached(turn.since + _LONG_WAIT) else SEVERE
     if not review_habits(given.world, thread.repo).is_slow:

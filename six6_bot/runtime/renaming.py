@@ -1,4 +1,8 @@
-"""Follows the home repository when it is renamed or transferred."""
+"""Follows the home repository when it is renamed or transferred.
+
+Records hold the repository's name, so this must run before anything is read, or every thread would look new.
+Any other repository keeps the name that the settings give it.
+"""
 
 import re
 
@@ -29,7 +33,10 @@ def follow(context: Context) -> list[Thought]:
 
 
 def _rename_in_records(store: Store, old_name: str, new_name: str) -> None:
-    """Replaces the name where it is a value or part of an id. Links stay as they are, since GitHub redirects them."""
+    """Replaces the name where it is a value or part of an id. Links stay as they are, since GitHub redirects them.
+
+    It edits the text of the JSON files, so it need not know each record. Markdown is for people, and is left alone.
+    """
     name_outside_links = re.compile(rf'(?<=[" ]){re.escape(old_name)}(?=["#:])'.encode())
     files = store.names(SUBCONSCIOUS.name) + store.names("data/**/*.json*")
     store.prefetch(files)

@@ -38,6 +38,7 @@ def parse_settings(
     """Returns the settings in a YAML text. Raises `UsageError` with the line and cause of each mistake.
 
     `rule_names` may stand in `rules.disabled`, and no rule of one's own may have a name that is `built_in`.
+    The rules are a layer above, so the caller passes their names. If it passes none, that check is skipped.
     """
     context = {"rule_names": rule_names, "names_in_use": dict.fromkeys(built_in, "a built-in rule")}
     reader = _YamlReader(file_name)
@@ -79,7 +80,7 @@ class _YamlReader:
 
     def value(self, node: yaml.Node, path: KeyPath) -> object:
         self._lines.setdefault(path, node.start_mark.line + 1)
-        if path[-1:] == ("extra_body",):
+        if path[-1:] == ("extra_body",):  # This setting goes to a model's provider, and pydantic knows no types for it.
             return _as_json(node)
         if isinstance(node, yaml.SequenceNode):
             return [self.value(child, (*path, index)) for index, child in enumerate(node.value)]

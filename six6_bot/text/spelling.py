@@ -27,7 +27,10 @@ def is_near_miss(word: str, choices: Iterable[str]) -> bool:
 
 
 def is_respelling(old: str, new: str) -> bool:
-    """Says whether two texts differ only in case, in punctuation, and by one letter in some long words."""
+    """Says whether two texts differ only in case, in punctuation, and by one letter in some long words.
+
+    Such an edit does not count as a rewording: it cancels no approval of an action, and erases no quotation.
+    """
     from rapidfuzz.distance import OSA
 
     old_words = re.findall(r"\w+", old.lower())

@@ -9,7 +9,8 @@ from six6_bot.threads.chains import chain_from
 from six6_bot.threads.thread import Thread
 from six6_bot.threads.world import World
 
-_AS_DONE = ("", "completed", "merged")
+_CLOSED_AS_DONE = ("", "completed", "merged")
+"""The states of a close that may mean a fix. It is empty where GitHub recorded no reason."""
 
 
 def living_original(world: World, report: Thread) -> Evidence | None:
@@ -30,9 +31,10 @@ def why_dead(world: World, original: Thread, report: Thread) -> str:
     # People who write "Duplicate of #1" often close with the usual button.
     if close.state == "duplicate" or original.original:
         return "the original was itself closed as a duplicate"
-    # A stale bot, or a reporter who gives up, also closes issues as completed.
+    # A stale bot, or a reporter who gives up, also closes issues as completed, so a maintainer must have closed it.
+    # Closing one's own issue needs no rights, so then only the opening post shows who that person is.
     closer = original.opened if close.actor == original.opened.actor else close
-    if close.state not in _AS_DONE or not world.people.is_by_maintainer(closer):
+    if close.state not in _CLOSED_AS_DONE or not world.people.is_by_maintainer(closer):
         return "the original was closed, and nothing shows that it was fixed"
     if close.at < report.opened.at:
         return "the original was closed before this was reported"

@@ -1,4 +1,8 @@
-"""Tells the questions of an issue form from its writer's answers."""
+"""Tells the questions of an issue form from its writer's answers.
+
+A form's own words, such as "Did it crash?", would make every report look severe and like the others. So a report's
+excerpt is made from the answers alone, and a question counts towards severity only if it was affirmed.
+"""
 
 import re
 from dataclasses import dataclass, field
@@ -12,6 +16,7 @@ _CODE_OR_COMMENT = lazy_re.compile(rf"{CODE_SPAN}|<!--[\s\S]*?(?:-->|\Z)")
 _BULLET = r"\s{0,8}(?:(?:[-*+]|\d{1,2}[.)]) {1,4})?"
 _BOLD = r"(?:\*\*|__)"
 _TICK_BOX = lazy_re.compile(rf"{_BULLET}\[(?P<tick>[ xX])\] (?P<question>.*)")
+# The next five all have the group `answer`, which is empty where the answer is on the following line.
 _HEADING = lazy_re.compile(r"#{1,6} (?P<question>.*)(?P<answer>)")
 _BOLD_LINE = lazy_re.compile(rf"{_BULLET}{_BOLD}(?P<question>[^*]{{1,200}}[^*.!]){_BOLD}:?\s{{0,9}}(?P<answer>)$")
 _BOLD_LEAD = lazy_re.compile(rf"{_BULLET}{_BOLD}(?P<question>[^*]{{1,200}})(?:[?:]{_BOLD}|{_BOLD}:)(?P<answer>.*)")
