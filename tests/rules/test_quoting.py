@@ -18,7 +18,7 @@ def test_a_quote_in_the_brief_is_stored_only_while_its_line_is_open(local_bot, r
     clock.advance(days=7)
     assert f'Its author asked something on 2 March: "{WORDS}?" Answer it.' in local_bot.run().out
     assert files_with(local_bot, WORDS) == ["data/findings.json"]
-    assert f"#{number}, 2 March: {WORDS}?" in local_bot.six6("why", number).out
+    assert f"#{number}, 2 March 2026: {WORDS}?" in local_bot.six6("why", number).out
 
     repo.comment(number, "It does.")
     local_bot.run()

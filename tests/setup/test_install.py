@@ -38,7 +38,8 @@ def test_it_writes_two_files_shows_them_and_overwrites_nothing(mind):
     again = mind.six6("install", "--from", "acme/six6-bot@v2")
     assert again.code == 0
     assert git(mind.checkout, "status", "--porcelain") == ""
-    assert "set its `uses:` line to acme/six6-bot@v2" in again.out
+    assert "uses: acme/six6-bot@v2" in again.out
+    assert "To upgrade, run this again with --yes" in again.out
     assert "upgrade" not in mind.six6("install", "--from", "acme/six6-bot@v1").out
 
 
