@@ -49,6 +49,7 @@ def applied():
         _no_certificates(),
         _no_netrc(),
         _no_back_off(),
+        _no_examples_from_the_source(),
         _no_socket_to_github(),
         _commands_built_once(),
         _bundled_personas_read_once(),
@@ -81,6 +82,11 @@ def _no_back_off():
     no_waits = mock.patch("six6_bot.agent.caller._WAITS_IN_SECONDS", (0, 0))
     with mock.patch("urllib3.util.Retry.get_backoff_time", lambda _retry: 0), no_waits:
         yield
+
+
+def _no_examples_from_the_source():
+    """Stops Hypothesis from parsing every file for constants to try. Which it found would depend on the order."""
+    return mock.patch("hypothesis.internal.conjecture.providers.is_local_module_file", lambda _path: False)
 
 
 def _no_socket_to_github():
