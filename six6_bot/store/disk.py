@@ -27,6 +27,11 @@ def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
     """Writes a file so that a reader sees all of it or none. With `durable`, it also waits for the disk."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.draft")
+    _write_draft(draft, data, durable=durable)
+    draft.replace(path)
+
+
+def _write_draft(draft: Path, data: bytes, *, durable: bool) -> None:
     try:
         with draft.open("wb") as file:
             file.write(data)
@@ -37,7 +42,6 @@ def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
         with suppress(OSError):
             draft.unlink()  # On a full disk, half a draft would hold on to the last free space.
         raise
-    draft.replace(path)
 
 
 class _ManifestRow(NamedTuple):
@@ -242,9 +246,10 @@ class Store:
         """
         if not self._staged:
             return
+        self._drafts_folder.mkdir(parents=True, exist_ok=True)
         manifest = []
         for index, (name, data) in enumerate(self._staged.items()):
-            write_atomically(self._drafts_folder / str(index), data, durable=self._durable)
+            _write_draft(self._drafts_folder / str(index), data, durable=self._durable)
             as_read = self._as_read[name] or b""
             manifest.append(_ManifestRow(name, len(as_read), _fingerprint(as_read)))
         write_atomically(self._manifest, json.dumps(manifest).encode(), durable=self._durable)
