@@ -5,7 +5,6 @@
 
 import io
 import os
-import shutil
 import threading
 import uuid
 from dataclasses import dataclass, field, replace
@@ -65,12 +64,10 @@ class InMemoryStateBranch:
         names = set(files_of(self._head))
         old_names = set() if whole else seldom_read(names)
         self.absent = {name for name in old_names if not (self._folder / name).exists()}
-        for path in self._entries():
-            if path.is_dir():
-                shutil.rmtree(path)
-            else:
-                path.unlink()
-        self.prefetch(names - self.absent)
+        on_disk = self._files_on_disk()
+        for name in on_disk.keys() - names:
+            (self._folder / name).unlink()
+        self.prefetch({name for name in names - self.absent if on_disk.get(name) != self._head.files[name]})
 
     def prefetch(self, names):
         """Writes these files of the branch into the folder."""
@@ -106,22 +103,21 @@ class InMemoryStateBranch:
             if content is not None and content != files_of(commit.parent).get(name):
                 yield content
 
-    def _entries(self):
-        """Returns the files and folders at the top of the working copy, except the cache."""
-        return [path for path in self._folder.iterdir() if path.name != CACHE]
-
     def _working_files(self):
         """Returns what a commit would hold now. A file that was never fetched keeps its content."""
         with self._lock:
-            files = {name: self._head.files[name] for name in self.absent}
-            unread = [""]
-            while unread:
-                prefix = unread.pop()
-                for entry in os.scandir(f"{self._folder}/{prefix}"):  # With paths this takes three times as long.
-                    name = prefix + entry.name
-                    if not entry.is_dir():
-                        with io.FileIO(entry) as file:
-                            files[name] = file.readall()
-                    elif name != CACHE:
-                        unread.append(f"{name}/")
-            return files
+            return {name: self._head.files[name] for name in self.absent} | self._files_on_disk()
+
+    def _files_on_disk(self):
+        files = {}
+        unread = [""]
+        while unread:
+            prefix = unread.pop()
+            for entry in os.scandir(f"{self._folder}/{prefix}"):  # With paths this takes three times as long.
+                name = prefix + entry.name
+                if not entry.is_dir():
+                    with io.FileIO(entry) as file:
+                        files[name] = file.readall()
+                elif name != CACHE:
+                    unread.append(f"{name}/")
+        return files
