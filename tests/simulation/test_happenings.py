@@ -153,8 +153,8 @@ def test_an_exception_breaks_a_promise_even_if_it_is_caught(tmp_path, target):
         with mock.patch(target, side_effect=KeyError("kind")):
             run_an_hour_later(system)
 
-    [broken] = play(tmp_path, script).broken
-    assert "Day 0: a run ended in a traceback" in broken
+    broken = play(tmp_path, script).broken  # The line that says it is over quotes the exception again.
+    assert {promise.partition(",")[0] for promise in broken} == {"Day 0: a run ended in a traceback"}
 
 
 def test_a_vague_answer_needs_no_hint_once_the_question_is_closed_as_not_planned(tmp_path):
