@@ -6,7 +6,7 @@ in the fold. It goes by whole days, so time alone changes the front once a day a
 """
 
 from collections import Counter
-from datetime import date, datetime, timedelta, tzinfo
+from datetime import date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple
 
 from six6_bot.protocol.health import Check
@@ -19,6 +19,8 @@ from six6_bot.views.front_file import FRONT, FRONT_HISTORY, Place, Settled, Show
 LINES = 12
 MOST_WARNINGS = 3
 """How many of those lines the bot's own health may take."""
+MORNING_HOUR = 6
+"""The local hour from which the day's brief may be read."""
 _MOST_URGENT = 40
 """Past this it is a flood, and the rest go in the fold."""
 
@@ -69,9 +71,7 @@ def arrange(entries: list[Entry], stored: dict[str, Place], now: datetime, zone:
         importance = entry.importance
         if leaves_once_seen and _is_old_news(place, today, zone):
             importance = least_importance if importance >= PRESSING else 0  # What presses gets a short reminder.
-        changed_on = place.changed_at.astimezone(zone).date()
-        days_seen_unchanged = sum(day >= changed_on for day in days)
-        importance -= days_seen_unchanged // _DAYS_TO_SINK
+        importance -= _mornings_seen_unchanged(place, days, zone) // _DAYS_TO_SINK
         scores[entry] = importance + _points_for_waiting(entry, today, zone)
         has_run_too_long = (leaves_once_seen or is_crowded) and _has_run_too_long(days, today)
         if not entry.is_pinned and (has_run_too_long or (leaves_once_seen and importance < least_importance)):
@@ -101,6 +101,12 @@ def _up_to_date(place: Place | None, entry: Entry, now: datetime, zone: tzinfo) 
         first = days[-1] + timedelta(days=1) if days else max(first, place.showing.since.astimezone(zone).date())
         days += [first + timedelta(days=offset) for offset in range((today - first).days)]
     return place if days == place.days else place.model_copy(update={"days": days})
+
+
+def _mornings_seen_unchanged(place: Place, days: list[date], zone: tzinfo) -> int:
+    """Counts its days on the front since it changed. The first is none of them if the line came after the morning."""
+    shown_at = (place.news_at or place.changed_at).astimezone(zone)
+    return sum(datetime.combine(day, time(MORNING_HOUR), zone) >= shown_at for day in days)
 
 
 def _is_old_news(place: Place, today: date, zone: tzinfo) -> bool:

@@ -20,12 +20,12 @@ def line(key, importance=6, section=YOUR_TURN, version="1", since=START, due=Non
     return Entry(str(key), version, section, importance, finding, **flags)
 
 
-def mornings(lines_on, days):
+def mornings(lines_on, days, first_run=START):
     """Returns each morning's front. `lines_on` gives the entries for a day's number."""
     places = {}
     fronts = []
     for day in range(days):
-        now = START + timedelta(days=day)
+        now = max(first_run, START + timedelta(days=day))
         layout = arrange(lines_on(day), places, now, UTC, ROOM)
         front = [entry.key for entry in layout.front]
         places = layout.places
@@ -54,6 +54,11 @@ def test_a_pressing_line_rests_even_when_there_is_room_and_returns_for_three_mor
 def test_a_lesser_line_leaves_even_a_short_front_and_the_least_goes_first(importance, stay, section):
     fronts = mornings(lambda day: [line("lesser", importance, section)], days=70)
     assert stretches(fronts, "lesser") == stay
+
+
+def test_the_evening_on_which_a_line_comes_is_none_of_its_mornings():
+    _evening, *fronts = mornings(lambda day: [line("lesser", 3)], days=9, first_run=START.replace(hour=18))
+    assert stretches(fronts, "lesser") == [3]
 
 
 def test_lesser_lines_do_not_fill_a_front_that_pressing_ones_have_left():
