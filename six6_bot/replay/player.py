@@ -25,7 +25,9 @@ from six6_bot.threads.world import World
 from six6_bot.views.brief import compose_brief
 from six6_bot.views.dashboard import dashboard
 from six6_bot.views.dashboard.deployment import Deployment
-from six6_bot.views.front import MORNING_HOUR
+
+_BRIEF_HOUR = 6
+"""The first run from this local hour on writes the day's brief. On a day with none, its last run does."""
 
 
 class SimulatedTracker(Tracker, Protocol):
@@ -100,12 +102,12 @@ class Replay:
         )
 
     def _mornings(self, run_times: list[datetime]) -> set[datetime]:
-        """Returns the time of the run that writes each day's brief: the morning's first, or else the day's last."""
+        """Returns the time of the run that writes each day's brief."""
         by_day: dict[date, datetime] = {}
         for now in run_times:
             local_time = now.astimezone(self.settings.zone)
             chosen = by_day.get(local_time.date())
-            if chosen is None or chosen.astimezone(self.settings.zone).hour < MORNING_HOUR:
+            if chosen is None or chosen.astimezone(self.settings.zone).hour < _BRIEF_HOUR:
                 by_day[local_time.date()] = now
         return set(by_day.values())
 

@@ -19,8 +19,6 @@ from six6_bot.views.front_file import FRONT, FRONT_HISTORY, Place, Settled, Show
 LINES = 12
 MOST_WARNINGS = 3
 """How many of those lines the bot's own health may take."""
-MORNING_HOUR = 6
-"""The local hour from which the day's brief may be read."""
 _MOST_URGENT = 40
 """Past this it is a flood, and the rest go in the fold."""
 
@@ -28,6 +26,7 @@ _FULL_WAIT = 14
 _POINTS_FOR_A_FULL_WAIT = 1.5
 _DAYS_TO_SINK = 3
 """A line loses a point for so many days on the front, until it changes or those days are forgotten."""
+_NOON = time(12)
 _DAYS_REMEMBERED = 28
 _LONGEST_RUN = 14
 
@@ -104,9 +103,9 @@ def _up_to_date(place: Place | None, entry: Entry, now: datetime, zone: tzinfo) 
 
 
 def _mornings_seen_unchanged(place: Place, days: list[date], zone: tzinfo) -> int:
-    """Counts its days on the front since it changed. The first is none of them if the line came after the morning."""
+    """Counts its days on the front since it changed. The first is none of them if the line came at noon or later."""
     shown_at = (place.news_at or place.changed_at).astimezone(zone)
-    return sum(datetime.combine(day, time(MORNING_HOUR), zone) >= shown_at for day in days)
+    return sum(datetime.combine(day, _NOON, zone) > shown_at for day in days)
 
 
 def _is_old_news(place: Place, today: date, zone: tzinfo) -> bool:
