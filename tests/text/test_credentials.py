@@ -50,6 +50,7 @@ SURE = [
     ("Try |Host|db1|**Password (admin):**|`{}`| first", "hunter2xyz"),
     ("| User | API key |\r\n|:--|--:|\r\n| ann | {} |\r\n| bob | none |", HEX[:20]),
     ("> Password | Host\n> --- | ---\n> {} | staging2db\n\n| staging2db | a |", "hunter2xyz"),
+    ("| Setting | Staging |\n|---|---|\n| password | {} |", "hunter2xyz"),
     ("Setting | Value\n-|-\ntoken | {}", HEX[:20]),
 ]
 LIKELY = [
@@ -68,6 +69,7 @@ LIKELY = [
     ("curl -u {} host", "ann:hunter22"),
     ("see {} here", drawn(44)),
     ("| POSTGRES_PASSWORD | {} |", "swordfish"),
+    ("| Variable | Value |\n|---|---|\n| POSTGRES_PASSWORD | {} |", "swordfish"),
 ]
 
 
@@ -127,6 +129,9 @@ def test_nothing_is_guessed_in_a_writers_words(text):
         '"jsonwebtoken": "^9.0.2"',
         "echo $password | base64 | sha256sum",
         "| Name | Password | Token count |\n|---|---|---|\n| ann | required | 128000k |\n| bob | `${PASSWORD}` | 3 |",
+        "| Variable | Needed |\n|---|---|\n| `GITHUB_TOKEN` | Required |",
+        "| Field | Type |\n|---|---|\n| password | `string` |\n| old_password | varchar255 |",
+        "| Secret | Use |\n|---|---|\n| AWS_S3_BUCKET | Uploads |\n| `S3BUCKET_NAME` | Backups |",
         "| PASS | TestSha256Digest |\n| Fix the password reset | a1b2c3d |",
         "docker run -u 1000:1000 --user node:node image",
         f"A file that starts with {HEADER} makes it segfault since {HEX[:40]}",

@@ -3,8 +3,10 @@
 import re
 
 from six6_bot.text.redact.named_secrets import mask_named_secrets
+from six6_bot.text.redact.secret_values import is_words
 
 _BORDER = re.compile(r"(?<!\\)\|")
+_VARIABLE_NAME = re.compile(r"[A-Z][A-Z\d]*+(?:_[A-Z\d]++)++")
 _LONGEST_NAME = 80
 
 
@@ -30,15 +32,23 @@ def _masked_row(line: str, headings: list[str], *, guess: bool) -> str:
     first = 0 if headings and cells[0].strip("> \t") else 1
     end = len(cells) if headings else len(cells) - 1
     for column, index in enumerate(range(first, end)):
-        to_the_left = [cells[index - 1]] if column else []
-        for name in [*to_the_left, *headings[column : column + 1]]:
-            cells[index] = _masked_cell(cells[index], name[:_LONGEST_NAME], guess=guess)
+        heading = headings[column] if column < len(headings) else ""
+        value = cells[index].strip("> \t\r*`")
+        if column and not _describes(value, heading):
+            cells[index] = _masked_cell(cells[index], cells[index - 1], guess=guess)
+        if heading and not _VARIABLE_NAME.fullmatch(value):
+            cells[index] = _masked_cell(cells[index], heading, guess=guess)
     return "|".join(cells)
+
+
+def _describes(value: str, heading: str) -> bool:
+    """Says whether these are words about the setting to their left, as under a heading "Type" or "Required"."""
+    return heading.strip(" \t\r*").lower() not in ("", "value") and is_words(value)
 
 
 def _masked_cell(cell: str, name: str, *, guess: bool) -> str:
     """The name is read without its emphasis or a remark in brackets, and "API key" as one word."""
-    name = re.sub(r"(?i) (?=key$)", "_", name.partition("(")[0].strip(" \t*_`:"))
+    name = re.sub(r"(?i) (?=key$)", "_", name[:_LONGEST_NAME].partition("(")[0].strip(" \t*_`:"))
     value = cell.lstrip("> \t").strip()
     masked = mask_named_secrets(f"{name}: {value}", guess=guess)
     return cell.replace(value, masked.removeprefix(f"{name}: ")) if masked.startswith(f"{name}: ") else cell
