@@ -100,7 +100,7 @@ def _rest_of(body: str, command_line: re.Match[str]) -> str:
 
 def _command_lines(lines: list[str]) -> list[int]:
     """Returns the indexes of the `/six6` lines that stand outside code blocks and hidden HTML."""
-    visible = visible_prose("\n".join(lines)).split("\n")
+    visible = visible_prose("\n".join(lines), line_break="\n").split("\n")
     return [index for index, line in enumerate(visible) if _COMMAND_LINE.match(line)]
 
 

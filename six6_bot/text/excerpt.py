@@ -64,21 +64,21 @@ def only_code(match: re.Match[str]) -> str:
 def own_words(body: str) -> str:
     """Returns what the author wrote: the body without what it quotes, fences or hides, or a mail client's tail."""
     text = body[:LONGEST_BODY].replace("\r\n", "\n").replace("\r", "\n")
-    return without_mail_parts(visible_prose(text)).strip("\n")
+    return without_mail_parts(visible_prose(text, line_break="")).strip("\n")
 
 
-def visible_prose(text: str) -> str:
-    """Returns a text without its code blocks and hidden HTML. Every other line keeps its number."""
+def visible_prose(text: str, *, line_break: str) -> str:
+    """Returns a text without its code blocks and hidden HTML, with `line_break` for each break inside them."""
     parts = prose_and_code(text)
-    text = "\n".join("\n" * (part.end - part.start - 1) if isinstance(part, CodeBlock) else part for part in parts)
-    return _CODE_SPAN_OR_HIDDEN_HTML.sub(_unless_hidden, text)
+    lines = (line_break * (part.end - part.start - 1) if isinstance(part, CodeBlock) else part for part in parts)
+    return _CODE_SPAN_OR_HIDDEN_HTML.sub(lambda match: _unless_hidden(match, line_break), "\n".join(lines))
 
 
-def _unless_hidden(match: re.Match[str]) -> str:
+def _unless_hidden(match: re.Match[str], line_break: str) -> str:
     """Keeps a code span, and the bot's marker, which shows where a copy of its post ends."""
     if match[0].startswith("`") or POST_MARKER.fullmatch(match[0]):
         return match[0]
-    return "\n" * match[0].count("\n")
+    return line_break * match[0].count("\n")
 
 
 def _short_code(block: CodeBlock) -> str:

@@ -84,3 +84,7 @@ def test_any_text_is_a_command_or_none(text):
     if command is not None:
         assert command.name
         assert "\n" not in command.argument
+
+
+def test_hidden_html_over_two_lines_does_not_end_an_argument():
+    assert parse_command("/six6 snooze <!-- a\nb --> 3d").argument == "3d"
