@@ -244,7 +244,9 @@ def _is_slower_than_linear(use, flood):
     small = _cpu_seconds(use, flood.text(SMALL_LENGTH))
     if small > 0.3:
         return True  # Worse than quadratic, and the larger text would take hours.
-    return _cpu_seconds(use, flood.text(GROWTH * SMALL_LENGTH)) > MOST_SLOWDOWN * small
+    large_text = flood.text(GROWTH * SMALL_LENGTH)
+    # One bounded match can take all of the small text in next to no time, so the ratio alone proves nothing.
+    return _cpu_seconds(use, large_text) > max(MOST_SLOWDOWN * small, SIEVE_SECONDS_A_CHARACTER * len(large_text))
 
 
 def _cpu_seconds(use, text):
