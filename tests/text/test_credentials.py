@@ -51,6 +51,10 @@ SURE = [
     ("| User | API key |\r\n|:--|--:|\r\n| ann | {} |\r\n| bob | none |", HEX[:20]),
     ("> Password | Host\n> --- | ---\n> {} | staging2db\n\n| staging2db | a |", "hunter2xyz"),
     ("| Setting | Staging |\n|---|---|\n| password | {} |", "hunter2xyz"),
+    ("<tr><td>Password</td><td>{}</td></tr>", "hunter2xyz"),
+    ("<tr>\n  <th>API key</th>\n  <td><code>{}</code></td>\n</tr>", HEX[:20]),
+    ("Log in with <b>Password:</b> {} and wait", "hunter2xyz"),
+    ("password: <code>{}</code>", "hunter2xyz"),
     ("Setting | Value\n-|-\ntoken | {}", HEX[:20]),
 ]
 LIKELY = [
@@ -132,6 +136,8 @@ def test_nothing_is_guessed_in_a_writers_words(text):
         "| Variable | Needed |\n|---|---|\n| `GITHUB_TOKEN` | Required |",
         "| Field | Type |\n|---|---|\n| password | `string` |\n| old_password | varchar255 |",
         "| Secret | Use |\n|---|---|\n| AWS_S3_BUCKET | Uploads |\n| `S3BUCKET_NAME` | Backups |",
+        "<tr><td>GITHUB_TOKEN</td><td>Required</td><td>Password</td></tr><tr><td>staging2db</td></tr>",
+        "The <code>password</code> argon2id hash is slow",
         "| PASS | TestSha256Digest |\n| Fix the password reset | a1b2c3d |",
         "docker run -u 1000:1000 --user node:node image",
         f"A file that starts with {HEADER} makes it segfault since {HEX[:40]}",

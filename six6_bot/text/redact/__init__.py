@@ -7,11 +7,11 @@ Logs and strangers' text go through `redact` once, as they come in, which also g
 import re
 
 from six6_bot.text.redact.address_passwords import mask_address_passwords
+from six6_bot.text.redact.markup_secrets import mask_html_secrets, mask_table_secrets
 from six6_bot.text.redact.named_secrets import mask_named_secrets
 from six6_bot.text.redact.random_words import mask_random_words
 from six6_bot.text.redact.secret_values import MASK as MASK
 from six6_bot.text.redact.secret_values import is_words
-from six6_bot.text.redact.table_secrets import mask_table_secrets
 
 # Placeholder keys such as "ollama" are ordinary words, and masking them would garble the evidence.
 _SHORTEST_SECRET = 8
@@ -110,4 +110,6 @@ def _mask_credentials(text: str, *, guess: bool) -> str:
     if any(map(_KNOWN_TOKEN.search, text.split())):
         # A name such as `sk-learn-compatible-estimators` only starts as a token does.
         text = _KNOWN_TOKEN.sub(lambda token: token[0] if is_words(token[0]) else MASK, text)
-    return mask_table_secrets(mask_named_secrets(text, guess=guess), guess=guess)
+    for mask in (mask_named_secrets, mask_table_secrets, mask_html_secrets):
+        text = mask(text, guess=guess)
+    return text

@@ -1,4 +1,4 @@
-"""Finds a secret in a Markdown table, where its name is the cell to its left or the heading of its column."""
+"""Finds a secret that markup parts from its name: the cell to its left, its column's heading, or an HTML label."""
 
 import re
 
@@ -7,7 +7,19 @@ from six6_bot.text.redact.secret_values import is_words
 
 _BORDER = re.compile(r"(?<!\\)\|")
 _VARIABLE_NAME = re.compile(r"[A-Z][A-Z\d]*+(?:_[A-Z\d]++)++")
+_TAGS = re.compile(r"((?:</?[a-zA-Z][^<>]{0,200}+>\s*+)++)")
 _LONGEST_NAME = 80
+
+
+def mask_html_secrets(text: str, *, guess: bool) -> str:
+    """Masks a value that only tags part from its name, as in `<b>Password:</b> VALUE` or in two cells of a row."""
+    parts = _TAGS.split(text)
+    for index in range(2, len(parts), 2):
+        name, tags, value = parts[index - 2 : index + 1]
+        is_next_cell = "<td" in tags.lower() and "<tr" not in tags.lower()
+        if (is_next_cell or name.rstrip().endswith(":")) and not is_words(value):
+            parts[index] = _masked_cell(value, name.rstrip()[-_LONGEST_NAME:].rpartition("\n")[2], guess=guess)
+    return "".join(parts)
 
 
 def mask_table_secrets(text: str, *, guess: bool) -> str:
