@@ -22,7 +22,7 @@ from six6_bot.runtime.old_thoughts import gather_thoughts
 from six6_bot.runtime.sensing import keep_standing
 from six6_bot.sources.github.announcements import RELEASE
 from six6_bot.store.disk import Store
-from six6_bot.store.files import CURSORS, POSITIONS, REMINDERS, STATUS_ISSUE
+from six6_bot.store.files import CURSORS, POSITIONS, REMINDERS, STATUS_ISSUE, THREADS_FOLDER, dead_letter
 from six6_bot.store.journal import shards
 from six6_bot.store.records import Lines
 from six6_bot.threads.assessment import Assessment, LearnedSeverity
@@ -36,8 +36,6 @@ from six6_bot.threads.thread import Checks, Thread, reviewers_by
 from six6_bot.threads.timeline import gone, step
 from six6_bot.views.front_file import FRONT
 
-_CARRIED = "data/signals/carried.jsonl"
-_ASSESSMENTS = "data/assessments.jsonl"
 _EVENT_KINDS = (*OPENINGS, *get_args(PostKind), *get_args(StepKind))
 _STATE_KINDS = ("edited", "fields", "pull_status")
 """The kinds of signal that only said how a thread stood."""
@@ -72,16 +70,22 @@ class _OldAssessment(Record):
     false_alarms: tuple[str, ...] = ()
 
 
+_CARRIED = Lines("data/signals/carried.jsonl", Signal)
+_ASSESSMENTS = Lines("data/assessments.jsonl", _OldAssessment)
+
+
 def from_format_2(store: Store) -> None:
     """Stages the threads, the journal without posts' text, and the cursors from which the reading goes on."""
     catalogue_names = store.names("data/catalogue/*.jsonl")
     store.prefetch([*catalogue_names, *(shard.name for shard in shards(store))])
-    entries = [entry for name in catalogue_names for entry in Lines(name, _CatalogueEntry).load(store)]
-    by_id = {signal.id: signal for file in [Lines(_CARRIED, Signal), *shards(store)] for signal in file.load(store)}
+    catalogue = [Lines(name, _CatalogueEntry) for name in catalogue_names]
+    entries = [entry for file in catalogue for entry in file.load(store)]
+    by_id = {signal.id: signal for file in [_CARRIED, *shards(store)] for signal in file.load(store)}
     signals = sorted(by_id.values(), key=lambda signal: signal.seq)
+    latest = max((signal.at for signal in signals), default=BEFORE_GITHUB)
 
     threads, removals = _fold(signals, entries)
-    for old in Lines(_ASSESSMENTS, _OldAssessment).load(store):
+    for old in _ASSESSMENTS.load(store):
         if old.subject in threads and not threads[old.subject].is_gone:
             looks_like = (old.looks_like or {}).get("number", 0)
             threads[old.subject].assessment = Assessment(
@@ -98,8 +102,8 @@ def from_format_2(store: Store) -> None:
     move_queues(store)
     _drop_turns(store)
     _date_announcements(store)
-    for name in [_CARRIED, _ASSESSMENTS, "data/edits.json", *catalogue_names]:
-        store.delete(name)
+    _delete(store, [_CARRIED, _ASSESSMENTS, *catalogue], latest)
+    store.delete("data/edits.json")
     positions = POSITIONS.load(store)
     positions.readers[assessing.READER] = positions.readers.pop("catalogue", 0)
     POSITIONS.save(store, positions)
@@ -107,7 +111,15 @@ def from_format_2(store: Store) -> None:
     fold_ci(store, signals)
     if removals:
         standing = [_in_the_journal(signal) for signal in signals]
-        erase(store, removals, list(threads.values()), standing, now=max(signal.at for signal in signals))
+        erase(store, removals, list(threads.values()), standing, now=latest)
+
+
+def _delete(store: Store, files: list[Lines[Any]], now: Time) -> None:
+    """Deletes files that are folded into the threads. A line that could not be read is in none, so it is set aside."""
+    for file in files:
+        for damage in file.damage(store):
+            dead_letter(store, THREADS_FOLDER, damage.data.decode(errors="backslashreplace"), str(damage), now)
+        store.delete(file.name)
 
 
 def _date_announcements(store: Store) -> None:

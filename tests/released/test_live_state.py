@@ -169,3 +169,14 @@ def test_a_strangers_deleted_words_on_an_issue_of_the_bots_go(upgraded, place):
         upgraded.repo.delete(number)
     upgraded.run()
     assert upgraded.files_with("quokka") == []
+
+
+@pytest.mark.parametrize(
+    "name", ["data/catalogue/000000.jsonl", "data/assessments.jsonl", "data/signals/carried.jsonl"]
+)
+def test_a_damaged_line_of_a_file_that_goes_is_kept(upgraded, name):
+    upgraded.edit_state(name, lambda text: text + '{"title": "A quokka in the\n')
+    upgraded.run()
+    [dead_letter] = upgraded.files_with("quokka")
+    assert dead_letter.startswith("deadletter/")
+    assert name in upgraded.lines(dead_letter)[0]["reason"]
