@@ -148,6 +148,7 @@ class Cursors(Versioned):
     sources: dict[str, Cursor] = {}
     threads: dict[str, Sync] = Field(default={}, description="How far each repository's threads have been read.")
     horizon: Time | None = Field(default=None, description="A run no longer reads the signals from before this.")
+    talk_after: Time | None = Field(default=None, description="Comments up to this were read before it heard talk.")
     holds_private: bool = Field(default=False, description="Some evidence must never be public.")
 
 

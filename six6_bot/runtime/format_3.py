@@ -107,7 +107,7 @@ def from_format_2(store: Store) -> None:
     positions = POSITIONS.load(store)
     positions.readers[assessing.READER] = positions.readers.pop("catalogue", 0)
     POSITIONS.save(store, positions)
-    _update_cursors(store)
+    _update_cursors(store, signals)
     fold_ci(store, signals)
     if removals:
         standing = [_in_the_journal(signal) for signal in signals]
@@ -154,9 +154,10 @@ def _in_the_journal(signal: Signal) -> Signal:
     return Signal(**pointer | ({"kind": "changed"} if signal.kind in ("fields", "pull_status") else {}))
 
 
-def _update_cursors(store: Store) -> None:
+def _update_cursors(store: Store, signals: list[Signal]) -> None:
     """Each repository is listed from where its issues were, and all that is stored is read again, the open first."""
     cursors = CURSORS.load(store)
+    cursors.talk_after = max((signal.at for signal in signals if signal.kind == "comment"), default=None)
     (cursors.model_extra or {}).pop("working_from", None)
     for repo, started in cursors.started.items():
         old = {name: cursors.sources.pop(f"{repo}:{name}", None) for name in _OLD_SOURCES}

@@ -180,3 +180,23 @@ def test_a_damaged_line_of_a_file_that_goes_is_kept(upgraded, name):
     [dead_letter] = upgraded.files_with("quokka")
     assert dead_letter.startswith("deadletter/")
     assert name in upgraded.lines(dead_letter)[0]["reason"]
+
+
+def test_words_that_the_release_passed_over_do_not_become_talk_by_an_edit(upgraded, model):
+    repo = upgraded.repo
+    number = question(upgraded, "Act on this? Rename the project")["issue_number"]
+    old = repo.comment(number, "Remember that we relaese on Sundays")
+    shard = max(name for name in upgraded.remote.head.files if name.startswith("data/signals/2"))
+    subject = f"owner/project#{number}"
+    read = {"v": 2, "id": f"{subject}:comment:{old['id']}", "seq": upgraded.json("data/cursors.json")["head"] + 1}
+    read |= {"kind": "comment", "at": old["created_at"], "repo": "owner/project", "subject": subject, "number": number}
+    upgraded.append(shard, read)
+    repo.edit(old, body="Remember that we release on Sundays")
+    new = repo.comment(number, "What would it cost us?")
+
+    upgraded.run(**model.variables)
+
+    assert list(repo.bot_reactions) == [new["id"]]
+    repo.edit(old, body="/six6 remember We release on Sundays")
+    upgraded.run(**model.variables)
+    assert "We release on Sundays" in upgraded.read("MEMORY.md")

@@ -12,6 +12,7 @@ from six6_bot.protocol.commands import command_named
 from six6_bot.protocol.forge import Comment
 from six6_bot.protocol.ports import Tracker
 from six6_bot.protocol.signals import TALK, THOUGHT, Cursor, Signal, SignalKind
+from six6_bot.protocol.talk import UNADDRESSED
 from six6_bot.reading import Reading
 from six6_bot.sources.github.edited_commands import as_latest_version
 from six6_bot.sources.github.trust import TrustLookup
@@ -122,6 +123,9 @@ class CommentReader:
             self._unplaced.append(comment)
         if signal is None or (is_history and not command_named(signal.state).answer):
             return
+        talk_after = reading.cursors.talk_after
+        if UNADDRESSED in signal.facts and talk_after and comment.created_at <= talk_after:
+            return  # It was written to people, and an edit does not make it an order.
         if not self.trust.has_looked_up(comment.user.login):
             reading.count_request()
         if self.trust.can_write(comment.user.login):
