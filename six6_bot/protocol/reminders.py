@@ -117,3 +117,4 @@ class Reminders(Versioned):
     reminders: list[Reminder] = []
     routines: list[Routine] = []
     memory: str = Field(default="", description="A digest of MEMORY.md as it was last searched for dates.")
+    logs: dict[str, str] = Field(default={}, description="The same for people's lines in each recent daily log.")

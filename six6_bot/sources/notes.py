@@ -13,7 +13,7 @@ from six6_bot.text.excerpt import shorten
 from six6_bot.text.inert import one_line
 
 _SOURCE = "notes"
-_CURSOR = f"{_SOURCE}:logs"
+LOGS_CURSOR = f"{_SOURCE}:logs"
 _MOST_NOTES_A_LOG = 200
 _NEWS_FOR = timedelta(days=7)
 
@@ -28,7 +28,7 @@ class NotesSense:
         """Adds a signal for each note in a log that has changed. The journal ignores those that it has already."""
         store = reading.world.store
         today = reading.now.astimezone(reading.settings.zone).date()
-        known = reading.cursors.sources.get(_CURSOR, Cursor()).seen
+        known = reading.cursors.sources.get(LOGS_CURSOR, Cursor()).seen
         present = {}
         for name in daily_log.log_names(store)[-RECENT_LOGS:]:
             day = daily_log.day_of(name)
@@ -39,7 +39,7 @@ class NotesSense:
             if known.get(name) != present[name]:
                 reading.signals += self._signals(reading, name, day, background=today - day > _NEWS_FOR)
         if present != known:
-            reading.cursors.sources[_CURSOR] = Cursor(seen=present, backfilling=False)
+            reading.cursors.sources[LOGS_CURSOR] = Cursor(seen=present, backfilling=False)
 
     def _signals(self, reading: Reading, name: str, day: date, *, background: bool) -> list[Signal]:
         signals = []

@@ -287,3 +287,24 @@ def test_a_date_follows_a_hand_edit_of_its_text(mind, command, file, old, new, l
     reply = " ".join(mind.six6("routines").out.split())
     assert reply.count("reminder-") == 1
     assert listed in reply
+
+
+@pytest.mark.parametrize(("between", "dates"), [("- The lease ends on 25 March\n", 1), ("- No date yet\n", 0), ("", 0)])
+def test_a_date_returns_when_an_edit_of_its_note_is_undone(mind, between, dates):
+    note = "- The lease ends on 20 March\n"
+    for text, expected in [(note, 1), (between, dates), (note, 1)]:
+        mind.write("memory/2026-03-01.md", text)
+        mind.run()
+        reply = " ".join(mind.six6("routines").out.split())
+        assert reply.count("reminder-") == expected
+    assert "20 March: The lease ends on 20 March" in reply
+
+
+def test_a_forgotten_notes_date_does_not_return_when_its_log_changes(mind):
+    mind.write("memory/2026-03-01.md", "- Note: the lease ends on 20 March\n")
+    mind.run()
+    mind.six6("forget", re.search(r"fact-\w{8}", mind.read("MEMORY.md"))[0])
+    mind.run()
+    mind.write("memory/2026-03-01.md", mind.read("memory/2026-03-01.md") + "- Watered the fern\n")
+    mind.run()
+    assert "lease" not in mind.six6("routines").out

@@ -13,10 +13,11 @@ from six6_bot.protocol.memory import Fact
 from six6_bot.protocol.messages import Message
 from six6_bot.protocol.outbox import Action
 from six6_bot.protocol.reminders import Reminder, Reminders, digits_of_id, id_of_date
-from six6_bot.protocol.signals import NOTE, Signal
+from six6_bot.protocol.signals import Cursor, Signal
 from six6_bot.recall.passages import read_memory_file
+from six6_bot.sources.notes import LOGS_CURSOR
 from six6_bot.store import daily_log
-from six6_bot.store.files import HEALTH, MEMORY, advance_reader, reader_position
+from six6_bot.store.files import CURSORS, HEALTH, MEMORY, RECENT_LOGS
 from six6_bot.text import phrases
 from six6_bot.text.inert import one_line
 from six6_bot.text.templates import render
@@ -25,7 +26,6 @@ from six6_bot.text.times.commands import EXAMPLES, split_reminder, text_of, with
 from six6_bot.text.times.meaning import MOST_YEARS_AHEAD, is_too_far
 from six6_bot.text.times.notes import ComingDate, coming_dates
 
-_READER = "reminders"
 _LONGEST_TEXT = 1000
 _KEPT_AFTER_DUE = timedelta(days=30)
 _FURTHEST_PROMISE = timedelta(days=366)
@@ -96,23 +96,28 @@ class ReminderKeeper:
         self._follow_memory()
 
     def _follow_notes(self) -> None:
-        context = self.context
-        log = context.world.journal
-        new_signals = log.after(reader_position(context.store, _READER))
-        notes = [signal for signal in new_signals if signal.kind == NOTE]
-        context.each_alone(notes, "read the dates in", self._add_dates_in_note)
-        if new_signals:
-            advance_reader(context.store, _READER, log.head)
+        """Goes by the logs and not by new signals, since a note that is deleted or changed back gives none."""
+        store = self.context.store
+        seen = CURSORS.view(store).sources.get(LOGS_CURSOR, Cursor()).seen
+        for name in daily_log.log_names(store)[-RECENT_LOGS:] if seen != self.stored.logs else []:
+            if seen.get(name) != self.stored.logs.get(name) and store.read_or_skip(name) is not None:
+                self._follow_log(name)
+        self.stored.logs = dict(seen)
 
-    def _add_dates_in_note(self, note: Signal) -> None:
-        """An edited note comes as a new one, so the dates of the notes that have left its log end."""
-        entries = {entry.id: entry.text for entry in daily_log.notes(self.context.store, note.url)}
+    def _follow_log(self, name: str) -> None:
+        """An edited note has a new id, so its old dates end. One that gave a fact leaves its dates to that fact."""
+        context = self.context
+        entries = {entry.id: entry.text for entry in daily_log.notes(context.store, name)}
         for reminder in list(self.stored.reminders):
             source = reminder.source
-            if source and source.url == note.url and source.id not in entries and not reminder.fact:
+            if source and source.url == name and source.id not in entries and not reminder.fact:
                 self._end_with_its_source(reminder)
-        text = one_line(entries.get(note.id, note.excerpt))  # The signal has only the note's beginning.
-        for found in coming_dates(text, self.context.local(note.at), is_a_diary=True):
+        cited = {source.id for fact in context.open_memory().known() for source in fact.evidence}
+        notes = filter(None, (context.world.journal.get(each) for each in entries if each not in cited))
+        context.each_alone(notes, "read the dates in", lambda note: self._add_dates_in_note(note, entries[note.id]))
+
+    def _add_dates_in_note(self, note: Signal, text: str) -> None:
+        for found in coming_dates(one_line(text), self.context.local(note.at), is_a_diary=True):
             self._add_date(found, self.context.world.cite(note))
 
     def _follow_memory(self) -> None:
