@@ -93,7 +93,7 @@ def _strength_by_shelf(histories: list[MatterHistory], day: date, zone: tzinfo) 
 def _histories(store: Store, now: datetime) -> list[MatterHistory]:
     """Returns the history of each matter that has a full record in the period shown.
 
-    Reminders are left out, since the record keeps the words of one whose fact has been forgotten.
+    Reminders are left out, since the record keeps the words of one whose fact was deleted by hand.
     """
     histories: dict[str, MatterHistory] = {}
     for change in _changes(store, now):
