@@ -13,7 +13,7 @@ COUNTS = "statusCheckRollup { state contexts { checkRunCountsByState { state cou
 """Less, and enough to notice that a check has ended."""
 
 _FAILED = ("FAILURE", "ERROR", "TIMED_OUT", "STARTUP_FAILURE")
-_WITHOUT_VERDICT = ("CANCELLED", "NEUTRAL", "SKIPPED", "STALE")
+_WITHOUT_VERDICT = ("NEUTRAL", "SKIPPED")
 
 _Key = tuple[str, str, str]
 """A check's workflow, its name, and the event that started it. Two workflows can each have a check `build`."""
@@ -22,7 +22,7 @@ _Key = tuple[str, str, str]
 def verdict(head: dict[str, Any], base: dict[str, Any]) -> Checks:
     """Returns how a pull request's last commit stands. A check that fails on the base too is not the author's to mend.
 
-    A check that waits for a maintainer's approval is pending, and is no failure.
+    A check that waits for a maintainer's approval, or was cancelled, is pending: it has neither failed nor passed.
     """
     results = _latest_results(head)
     failing = {key[:2] for key, result in results.items() if result in _FAILED}

@@ -111,6 +111,15 @@ def test_nothing_waits_on_a_bot_or_a_team_that_has_reviewed(bot, github, repo, r
     assert "core" not in brief
 
 
+@pytest.mark.parametrize(("result", "passes"), [("cancelled", False), ("stale", False), ("skipped", True)])
+def test_a_check_that_never_finished_has_not_passed(bot, repo, result, passes):
+    number = repo.open_pull("Descale the kettle")
+    repo.check(number, "success", name="lint")
+    repo.check(number, result)
+    assert ("Checks pass" in run_a_week_later(bot).out) is passes
+    assert owed(bot) == {number: "unreviewed"}
+
+
 class TestFailingChecks:
     @pytest.fixture
     def number(self, repo):
