@@ -41,6 +41,11 @@ def verdict(head: dict[str, Any], base: dict[str, Any]) -> Checks:
     return "passing" if verdicts == {"SUCCESS"} else "pending"
 
 
+def count(commit: dict[str, Any]) -> int:
+    """Returns how many checks a commit has, however often each has run."""
+    return len(_latest_results(commit))
+
+
 def _latest_results(commit: dict[str, Any]) -> dict[_Key, str]:
     """Returns the result of each check's last run. One that has not started is the last."""
     contexts = (commit.get("statusCheckRollup") or {}).get("contexts") or {}

@@ -136,7 +136,8 @@ def _differs_only_by(own: list[Event], stored: Thread, thread: Thread) -> bool:
     others = [event for event in thread.events if all(event is not mine for mine in own)]
     if others != stored.events or any(map(_ends_a_persons_thread, own)):
         return False
-    ignored = {"updated_at", "unread_between", "events", *(("labels", "assignees", "reviewers") if own else ())}
+    ignored = {"updated_at", "unread_between", "check_count", "events"}
+    ignored.update(("labels", "assignees", "reviewers") if own else ())
     return all(getattr(thread, name) == getattr(stored, name) for name in Thread.__dataclass_fields__.keys() - ignored)
 
 

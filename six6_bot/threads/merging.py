@@ -11,6 +11,7 @@ from six6_bot.threads.timeline import SAME_CLOSE, step
 _FIRST_KEPT = 40
 _LAST_KEPT = 160
 _SECOND = timedelta(seconds=1)
+_RERUNS_END_AFTER = timedelta(days=30)
 
 
 def merge(stored: Thread | None, fresh: Thread, now: datetime) -> tuple[Thread, list[Event]]:
@@ -33,6 +34,8 @@ def merge(stored: Thread | None, fresh: Thread, now: datetime) -> tuple[Thread, 
     if fresh.head == stored.head:
         # GitHub deletes checks after 90 days, and works conflicts out anew after each push to the base branch.
         thread.checks = fresh.checks or stored.checks
+        if _may_have_lost_its_failure(stored, fresh, now):
+            thread.checks, thread.check_count = stored.checks, stored.check_count
         thread.has_conflicts = stored.has_conflicts if fresh.has_conflicts is None else fresh.has_conflicts
     if (thread.checks, thread.has_conflicts) != (stored.checks, stored.has_conflicts):
         inferred.append(step("status", now))
@@ -41,6 +44,12 @@ def merge(stored: Thread | None, fresh: Thread, now: datetime) -> tuple[Thread, 
     thread = _trimmed(thread)
     added = {id(event) for event in new + inferred}
     return thread, [event for event in thread.events if id(event) in added]
+
+
+def _may_have_lost_its_failure(stored: Thread, fresh: Thread, now: datetime) -> bool:
+    """Says whether a failing commit, too old to be run again, has fewer checks. The later ones outlast the others."""
+    pushed_at = [stored.opened, *stored.of_kind("pushed")][-1].at
+    return stored.checks == "failing" and fresh.check_count < stored.check_count and now - pushed_at > _RERUNS_END_AFTER
 
 
 def _time_of_rewriting(earlier: Thread, later: Thread, now: datetime) -> datetime | None:

@@ -296,6 +296,7 @@ def _pull_state(repo: str, node: Node, full_name: str) -> dict[str, Any]:
         "is_draft": node["isDraft"],
         "head": node["headRefOid"],
         "checks": checks.verdict(head, base) if is_open else "",
+        "check_count": checks.count(head) if is_open else 0,
         "has_conflicts": _has_conflicts(node) if is_open else None,
         "reviewers": tuple(filter(None, reviewers)),
         "linked_issues": _numbers_in(full_name, nodes(node["closingIssuesReferences"])),

@@ -122,6 +122,7 @@ class Thread(_WorkedOut):
     head: str = ""
     """The hash of a pull request's last commit."""
     checks: Checks = ""
+    check_count: int = 0
     has_conflicts: bool | None = None
     """None until GitHub has worked it out."""
     fixes: tuple[int, ...] = ()

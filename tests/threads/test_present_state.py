@@ -148,6 +148,17 @@ class TestFailingChecks:
         repo.check_runs.clear()
         self.assert_failing(bot, number)
 
+    def test_one_that_is_deleted_before_a_later_one_until_it_runs_again(self, bot, repo, number):
+        repo.check(number, "failure")
+        repo.set_status(number, "success", name="licence")
+        bot.run()
+        bot.clock.advance(days=90)
+        repo.check_runs.clear()
+        self.assert_failing(bot, number)
+
+        repo.check(number, "success")
+        assert "Checks pass" in run_a_week_later(bot).out
+
 
 def test_a_maintainer_is_known_after_the_journal_has_forgotten_them(bot, repo, clock, monkeypatch):
     monkeypatch.setattr("six6_bot.store.journal._MOST_SIGNALS_READ", 1)
