@@ -196,6 +196,20 @@ def test_a_thread_that_is_renamed_goes_by_its_new_title(bot, repo):
     assert bot.files_with(WORD) == []
 
 
+def test_an_answer_that_names_the_thread_without_a_link_loses_them(bot, repo, model):
+    bot.variables |= model.variables
+    comment = repo.comment(repo.open("The lid rattles"), SECRET, by="user")
+    model.script("assistant", answer(f"On #1 somebody wrote: {SECRET}"))
+    repo.order("ask what is new?")
+    bot.run()
+    assert "data/outbox.jsonl" in bot.files_with(WORD)
+
+    repo.delete_comment(comment)
+    bot.run()
+
+    assert bot.files_with(WORD) == []
+
+
 def test_words_without_spaces_are_found_in_a_cut_quotation(bot, repo):
     number = repo.open("Crash " + "打开盖子的时候水壶就会崩溃我的口令是芒果灯笼" * 6)
     bot.run()

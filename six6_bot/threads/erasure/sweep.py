@@ -58,7 +58,8 @@ def erase(
     standing = list(_standing_texts(threads, _without_spent_questions(signals, removals, store)))
     eraser = Eraser([removal.text for removal in removals], new_titles, standing, _own_ids(store, since))
     numbers = "|".join({str(removal.number) for removal in removals})
-    sweep = _Sweep(store, eraser, removals, threads, about=re.compile(rf"(?:#|/|issue |request )(?:{numbers})\b"))
+    about = re.compile(rf"(?:#\u200b?|/|issue |request )(?:{numbers})\b")  # A post's references are split.
+    sweep = _Sweep(store, eraser, removals, threads, about)
     with suppress(NotUnicode):  # The monitor names that file, and nothing may rewrite it.
         sweep.forget_facts(now)
     names = _files_written_since(store, since)
