@@ -13,7 +13,7 @@ from six6_bot.protocol.seeds import Seed
 from six6_bot.protocol.signals import NOTE, TALK, Signal
 from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
-from six6_bot.store.files import DECISIONS, FACTS, MEDITATION, MEMORY, SEEDS
+from six6_bot.store.files import DECISIONS, FACTS, FINDINGS, MEDITATION, MEMORY, SEEDS, THREADS_FOLDER
 from six6_bot.store.journal import shards
 from six6_bot.store.memory_file import FACT_ID
 from six6_bot.store.records import Lines
@@ -86,7 +86,9 @@ def searchable_files(store: Store) -> dict[str, PassageReader]:
     """Fetches and returns all files that a search covers, each with its reader."""
     readers = memory_files(store) | dict.fromkeys(store.names(_LOGS), _read_log)
     readers |= {shard.name: _read_signals for shard in shards(store)}
-    readers |= {file.name: _read_threads for file in thread_files(store)}
+    # Where a repository is no longer read, nothing tells which of its posts have been removed.
+    unwatched = tuple(f"{THREADS_FOLDER}{repo}/" for repo in FINDINGS.view(store).unwatched)
+    readers |= {file.name: _read_threads for file in thread_files(store) if not file.name.startswith(unwatched)}
     readers |= {archive.name: _read_decisions for archive in DECISIONS.archives(store)}
     readers |= {file.name: _read_seeds for file in [SEEDS, *SEEDS.archives(store)]}
     store.prefetch(readers)

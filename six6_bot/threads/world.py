@@ -15,6 +15,7 @@ from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import LOCAL, Signal, thread_subject
 from six6_bot.protocol.sync import NOUNS
 from six6_bot.store.disk import Store
+from six6_bot.store.files import FINDINGS
 from six6_bot.store.journal import Journal
 from six6_bot.threads.chains import end_of_chain
 from six6_bot.threads.event import Event, News, in_order_of_time
@@ -213,8 +214,9 @@ class World:
         return self.thread(subject) or self.own_thread(subject)
 
     def threads(self) -> list[Thread]:
-        """Returns all of people's issues, pull requests and questions that still exist."""
-        return [thread for thread in self._lists.threads.values() if not thread.is_gone]
+        """Returns people's issues, pull requests and questions that still exist, in the repositories still read."""
+        unwatched = FINDINGS.view(self.store).unwatched
+        return [thread for thread in self._lists.threads.values() if not (thread.is_gone or thread.repo in unwatched)]
 
     def open_threads(self) -> list[Thread]:
         return list(self._lists.open.values())

@@ -61,3 +61,26 @@ def test_a_thread_is_not_read_again_once_its_repository_is_private(new_bot, gith
 
     assert "is private" in new_bot.run().out
     assert new_bot.files_with("Marmalade") == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_deleted", [True, False])
+def test_the_threads_of_a_repository_that_is_no_longer_read_are_not_passed_off_as_current(
+    new_bot, watched, github, repo, clock, is_deleted
+):
+    number = watched.open("The lid rattles", number=7)
+    watched.comment(number, "My passphrase is marmalade.", by="user")
+    new_bot.run()
+    assert new_bot.recall("passphrase")
+    if is_deleted:
+        del github.repos[WATCHED]
+    else:
+        new_bot.settings("watch: []\n")
+    new_bot.run()
+
+    clock.advance(days=1)
+    chat = repo.order("ask what is the passphrase?")
+    new_bot.run()
+
+    assert "marmalade" not in repo.bot_comments(chat)[0]
+    assert "turn" not in new_bot.six6("why", number).out
