@@ -60,10 +60,13 @@ An older GitHub Enterprise Server lacks the new fields, and a classic token with
 
 _FIELD = {"issue": "issue", "pull": "pullRequest", "discussion": "discussion"}
 _TYPE = {"issue": "Issue", "pull": "PullRequest", "discussion": "Discussion"}
+_EDITS = "edits: %s(last: 5) { totalCount nodes { lastEditedAt %s(last: 5) { totalCount nodes { lastEditedAt } } } }"
+"""Shows an edit or a deletion among the last reviews, or the last comments of a question. No listing tells of those."""
 _FURTHER_MARK_FIELDS = {
     "issue": "",
-    "pull": f"headRefOid mergeable last: commits(last: 1) {{ nodes {{ commit {{ {checks.COUNTS} }} }} }}",
-    "discussion": "isAnswered category { isAnswerable }",
+    "pull": f"""headRefOid mergeable last: commits(last: 1) {{ nodes {{ commit {{ {checks.COUNTS} }} }} }}
+        {_EDITS % ("reviews", "comments")}""",
+    "discussion": f"isAnswered category {{ isAnswerable }} {_EDITS % ('comments', 'replies')}",
 }
 _FILTERS = {
     ("issue", Priority.OPEN): "states: [OPEN]",
@@ -168,7 +171,7 @@ def nodes(connection: Node | None) -> list[Node]:
 
 
 def read_mark(kind: ThreadKind, node: Node) -> Mark:
-    details = [node.get(name) for name in ("lastEditedAt", "count", "headRefOid", "last", "isAnswered", "category")]
+    details = map(node.get, ("lastEditedAt", "count", "headRefOid", "last", "edits", "isAnswered", "category"))
     can_change_unlisted = kind == "pull" or (kind == "discussion" and is_question(node) and not node["isAnswered"])
     return Mark(
         kind=kind,

@@ -21,6 +21,21 @@ def test_a_report_is_owed_again_once_the_claim_of_a_duplicate_is_deleted(bot, re
     assert owed(bot) == {crash: "report"}
 
 
+def test_a_deleted_review_or_reply_is_no_response(bot, repo):
+    pull = repo.open_pull("Descale the kettle")
+    repo.review(pull, "COMMENTED", on_lines=["This leaks."])
+    question = repo.discuss("How do I descale it?")
+    comment = repo.comment_on_discussion(question, "Same here.", by="other")
+    repo.comment_on_discussion(question, "Use vinegar.", reply_to=comment)
+    run_a_week_later(bot)
+    assert owed(bot) == {}
+
+    repo.pulls[pull].reviews.clear()
+    comment["comments"].clear()
+    bot.run()
+    assert owed(bot) == {pull: "unreviewed", question: "question"}
+
+
 @pytest.mark.parametrize("place", [2, 25, 125])
 def test_a_claim_in_a_long_thread_is_deleted_only_if_its_place_was_read(bot, repo, place):
     repo.open("Plans", by="owner")

@@ -210,6 +210,24 @@ def test_an_answer_that_names_the_thread_without_a_link_loses_them(bot, repo, mo
     assert bot.files_with(WORD) == []
 
 
+def test_an_edit_is_noticed_in_a_line_comment_and_a_reply_that_the_brief_does_not_show(bot, repo):
+    pull = repo.open_pull("Descale the kettle")
+    repo.review(pull, "APPROVED", on_lines=[SECRET])
+    repo.merge(pull)
+    question = repo.discuss("How do I descale it?")
+    comment = repo.comment_on_discussion(question, "Use vinegar.")
+    reply = repo.comment_on_discussion(question, SECRET, by="user", reply_to=comment)
+    repo.choose_answer(question)
+    bot.run()
+    assert bot.files_with(WORD)
+
+    for post in (repo.pulls[pull].review_comments[0], reply):
+        repo.edit(post, body="Thanks.")
+    bot.run()
+
+    assert bot.files_with(WORD) == []
+
+
 def test_words_without_spaces_are_found_in_a_cut_quotation(bot, repo):
     number = repo.open("Crash " + "打开盖子的时候水壶就会崩溃我的口令是芒果灯笼" * 6)
     bot.run()
