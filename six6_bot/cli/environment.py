@@ -20,7 +20,7 @@ from six6_bot.protocol.errors import UsageError
 from six6_bot.protocol.ports import StateBackend
 from six6_bot.protocol.settings import Settings, repository
 from six6_bot.recall.meaning import Meaning
-from six6_bot.replay.folder import holds_replay
+from six6_bot.replay.folder import end_of_replay, holds_replay
 from six6_bot.rules import built_in_names, names_that_can_be_disabled
 from six6_bot.runtime.migrations import migrate
 from six6_bot.store.branch.backends import BRANCH, LocalFolderBackend, StateBranch
@@ -246,7 +246,8 @@ class Environment:
     def present(self) -> datetime:
         """The time that a report on the state takes as now. For a replay's folder that is the time of its last run."""
         if holds_replay(self.base_dir):
-            return time_of(HEALTH.load(self.store).updated_at) or self.now
+            times = (end_of_replay(self.base_dir), time_of(HEALTH.load(self.store).updated_at))
+            return max(filter(None, times), default=self.now)
         return self.now
 
     @property

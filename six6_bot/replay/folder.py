@@ -1,13 +1,18 @@
 """The folder into which a replay writes its mind."""
 
 import shutil
+from datetime import datetime
 from pathlib import Path
 
+from six6_bot.protocol.base import time_of
 from six6_bot.protocol.errors import UsageError
 from six6_bot.store.disk import CACHE, write_atomically
 
 _MARKER_FILE = ".replay"
-"""Marks a folder that holds nothing but a replay, and that the next replay may therefore empty."""
+"""Marks a folder that holds nothing but a replay, and that the next replay may therefore empty.
+
+Its last line is the time of the replay's end. No file of the state has that, since an idle run saves nothing.
+"""
 
 
 def holds_replay(folder: Path) -> bool:
@@ -15,7 +20,12 @@ def holds_replay(folder: Path) -> bool:
     return (folder / _MARKER_FILE).exists()
 
 
-def prepare_folder(base_dir: Path, *, named_by_user: bool) -> Path:
+def end_of_replay(folder: Path) -> datetime | None:
+    """Returns the time up to which the replay in this folder went."""
+    return time_of((folder / _MARKER_FILE).read_text(errors="replace").strip().rpartition("\n")[2])
+
+
+def prepare_folder(base_dir: Path, end: datetime, *, named_by_user: bool) -> Path:
     """Returns an empty folder for a replay, marked as one.
 
     It is the base directory itself, if the user named it and it is empty or holds an earlier replay. Otherwise it is
@@ -27,7 +37,7 @@ def prepare_folder(base_dir: Path, *, named_by_user: bool) -> Path:
         _empty(folder)
     elif _contents(folder):
         raise UsageError(f"{folder} holds files that no replay wrote", "Name an empty folder with --base-dir.")
-    write_atomically(folder / _MARKER_FILE, b"The next replay empties this folder.\n")
+    write_atomically(folder / _MARKER_FILE, f"The next replay empties this folder.\n{end.isoformat()}\n".encode())
     write_atomically(folder / ".gitignore", b"*\n")
     return folder
 

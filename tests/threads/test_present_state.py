@@ -209,6 +209,13 @@ class TestAReplay:
         assert "asked second" in self.replay(tmp_path, "--from", first_day, "--to", "2026-07-22")
 
     @pytest.mark.slow
+    @pytest.mark.parametrize("command", [["why", "1"], ["status", "--all"]])
+    def test_a_wait_is_counted_to_its_end_though_its_last_runs_were_idle(self, tmp_path, command):
+        self.write(tmp_path, "pulls/1.json", backup_file("pull", []))
+        assert "8 working days" in self.replay(tmp_path, "--from", "2026-03-02", "--to", "2026-03-12")
+        assert "8 working days" in six6(tmp_path, {}, *command, "--base-dir", ".six6/replay").out
+
+    @pytest.mark.slow
     def test_a_pull_request_that_is_also_among_the_issues_keeps_its_reviews(self, tmp_path):
         as_issue = backup_file("issue", ["ann labels bug"], form="lists") | {"pull_request": {}}
         as_issue["event_data"][0]["created_at"] = "2026-03-04T09:00:00Z"

@@ -74,7 +74,7 @@ def replay(
         if sys.stdin.isatty():
             typer.confirm("Go ahead?", default=True, abort=True, err=True)
 
-    player = _make_replay(wiring, history, maintainer)
+    player = _make_replay(wiring, history, maintainer, run_times[-1])
     _play(environment, player, run_times)
     _report(environment, player, player.observer.report(period.days), run_times[-1], as_json=as_json)
 
@@ -92,10 +92,10 @@ def _download(wiring: Wiring, source: str, days: RequestedDays) -> History:
         return download.history(period, period.start - environment.settings.senses.background)
 
 
-def _make_replay(wiring: Wiring, history: History, maintainer: ScriptedMaintainer) -> Replay:
+def _make_replay(wiring: Wiring, history: History, maintainer: ScriptedMaintainer, end: datetime) -> Replay:
     """Returns a replay in a fresh folder. It can be made again, so it skips fsync and backups."""
     environment = wiring.environment
-    folder = prepare_folder(environment.base_dir, named_by_user=environment.user_named_base_dir)
+    folder = prepare_folder(environment.base_dir, end, named_by_user=environment.user_named_base_dir)
     store = ReplayStore(folder)
     return Replay(
         store=store,

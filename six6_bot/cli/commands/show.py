@@ -32,7 +32,7 @@ def status(
     """Print the brief, without reading anything new."""
     environment = Environment(base_dir, live=live)
     with environment.state_for_reading() as store:
-        brief = compose_brief(store, environment.settings, environment.now, just_read=False)
+        brief = compose_brief(store, environment.settings, environment.present, just_read=False)
         has_run = store.exists(FINDINGS.name) or store.exists(HEALTH.name)
     if as_json:
         print_json(brief.as_data())
