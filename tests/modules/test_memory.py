@@ -264,6 +264,13 @@ def test_one_correction_replaces_every_fact_that_it_names(mind, clauses):
     assert fact.startswith("- We need Python 3.10 (")
 
 
+def test_the_terminal_repeats_a_fact_as_it_was_typed_and_gives_a_command_for_a_shell(mind):
+    fact = r"Keep List<int> & a*b out of C:\tmp, as @bob asked in #12."
+    reply = mind.six6("remember", fact).out
+    fact_id = re.search(r"fact-\w+", reply)[0]
+    assert reply == f'Remembered as {fact_id}: "{fact}" six6 forget {fact_id} undoes that.\n'
+
+
 def test_a_hand_written_line_is_not_left_standing_beside_its_correction(mind):
     mind.write("MEMORY.md", "# Memory\n\n- We need Python 3.8\n")
     _, line_id = source_of_best_hit(mind, "Python").split("#")

@@ -114,14 +114,14 @@ def forget(
 
 
 def _change_memory(wiring: Wiring, change: Callable[[Context], tuple[Thought, str]]) -> None:
-    """Makes one change to the memory, and prints its reply without Markdown's backticks."""
+    """Makes one change to the memory, and prints its reply."""
 
     def step(context: Context) -> tuple[list[Thought], str]:
         thought, reply = change(context)
         return [thought], reply
 
     reply = wiring.run_step(jobs.MEMORY, step)
-    print_text(reply.replace("`", ""))
+    print_text(reply_for_terminal(reply, wiring.environment.program))
 
 
 def add_comment_commands(app: typer.Typer) -> None:
