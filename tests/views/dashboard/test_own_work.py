@@ -72,6 +72,18 @@ def test_the_hint_sets_a_routine_and_its_command_stops_it(mind):
     assert page_of(mind).rows("routines") == []
 
 
+def test_a_routines_line_promises_no_more_of_a_mute_than_it_does(mind, clock):
+    mind.six6("remind", "me every friday to stretch")
+    clock.advance(days=4, hours=1)
+    mind.run()
+    page = page_of(mind)
+    assert "To keep it off the brief, run" in page.text("owed")
+    paste_for(mind, page.command("mute"))
+    page = page_of(mind)
+    assert page.rows("owed") == []
+    assert "Next on 13 Mar 2026" in page.text("routines")
+
+
 @pytest.fixture
 def old(bot, repo, clock):
     """A live bot with two dormant threads, of which #2 waits for a maintainer, and one that is not dormant."""
