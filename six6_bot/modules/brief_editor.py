@@ -51,7 +51,10 @@ class EditorReply(BaseModel, defer_build=True):
 
 
 def run(context: Context) -> list[Thought]:
-    """Drops the readings that no longer hold, and has a batch read if one is due."""
+    """Drops the readings that no longer hold, and has a batch read if one is due.
+
+    Between batches it only notes, in `is_behind`, that threads wait, so that an otherwise idle run reads them in time.
+    """
     stored = READINGS.view(context.store)
     is_ready = context.agent.ready(_PERSONA)
     is_time = stored.read_at is None or context.now >= stored.read_at + context.settings.tick.batch_every
@@ -72,7 +75,7 @@ def run(context: Context) -> list[Thought]:
     if readings != stored:
         READINGS.save(context.store, readings)
     if context.is_idle and not thoughts:
-        thoughts.append(Thought("No exchange is left to read").as_bookkeeping())
+        thoughts.append(Thought("No exchange is left to read").as_bookkeeping())  # Or nothing would be saved.
     return thoughts
 
 

@@ -77,10 +77,10 @@ class Seed(Shared):
     description: str
     source: str
     maturity: int = Field(ge=0, le=100)
-    created_at: Annotated[str, Field(coerce_numbers_to_str=True)]
+    created_at: Annotated[str, Field(coerce_numbers_to_str=True)]  # Kept as written. six6 often gives no zone.
     status: Annotated[Literal["active", "planted", "composted"], Word] = "active"
     planted_issue_url: str | None = optional()
-    last_event: object = optional()
+    last_event: object = optional()  # Such as "seed-watered". It is written for other programs, and never read.
     origin: Annotated[Origin | None, Word] = optional("Absent on a seed that a person or another program added.")
     first_step: str | None = optional()
     symptoms: list[str] | None = optional("The troubles that it would cure, as people report them.")

@@ -23,6 +23,7 @@ _PASSAGES_TO_EMBED = f"""SELECT passages.text, vector, passages.rowid, file, id,
     WHERE kind IN ('fact', 'outdated', 'note', 'decision', 'seed')
     ORDER BY kind = 'note', date DESC LIMIT {_MOST_VECTORS}"""
 _INDEX_FILE = f"{CACHE}/recall-3.sqlite"
+"""The number rises with each change to `_SCHEMA`, since tables that exist are not altered."""
 _SCHEMA = """
     PRAGMA synchronous = OFF;
     CREATE TABLE IF NOT EXISTS files (name TEXT PRIMARY KEY, digest TEXT);

@@ -5,6 +5,8 @@ from six6_bot.rules.rule import Rule
 
 
 class MuteOrPause(Rule):
+    """It finds nothing. The commands `mute` and `pause` make its findings."""
+
     name = "order"
     can_be_disabled = False
     line = NO_LINE

@@ -62,7 +62,10 @@ class Surge(Rule):
             )
 
     def _waves_of_reports(self, given: RuleInput) -> Iterator[Finding]:
-        """Yields the repositories with far more reports than they usually get, which mostly follows a release."""
+        """Yields the repositories with far more reports than they usually get, which mostly follows a release.
+
+        One with no report in the four weeks before has nothing to compare with, and so no surge.
+        """
         reports_by_repo: dict[str, list[Thread]] = defaultdict(list)
         for thread in given.issues_of_last(_SURGE_WINDOW + _BASELINE):
             if thread.opened.trust == "outsider":

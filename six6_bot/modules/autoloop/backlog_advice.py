@@ -1,4 +1,4 @@
-"""Has a model read dormant threads, and keeps a close only if its quotation is from somebody who has a say."""
+"""Has a model read dormant threads, and keeps a close only if it quotes the author, a maintainer or the fix."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -33,7 +33,7 @@ class Close(BaseModel, defer_build=True):
     thread: OneLine
     quote: OneLine = ""
     reason: OneLine = ""
-    settled_by: OneLine = ""
+    settled_by: OneLine = ""  # The label of the merged fix, or of the open thread in which it goes on.
 
 
 class BacklogReply(BaseModel, defer_build=True):
@@ -91,7 +91,7 @@ def _ask_about(all_shown: list[_Shown], agent: Agent, advice: dict[str, Advice])
         if reply is None:
             break
         advice |= {shown.thread.subject: _advice_to_keep(shown.thread, agent) for shown in batch}
-        for close in reply.closes[: 2 * len(batch)]:
+        for close in reply.closes[: 2 * len(batch)]:  # A runaway reply must not flood the log.
             about = next((shown for shown in batch if _is_label_of(close.thread, shown.thread, world)), None)
             close.reason = shorten(close.reason, _LONGEST_TEXT)
             if about is None:
