@@ -146,6 +146,7 @@ def _report_on(thread: Thread, world: World, now: datetime, zone: tzinfo) -> Thr
     about_it = [each for each in showings(world.store) if each.about and each.about.subject == thread.subject]
     turn = whose_turn(thread, world)
     assessment = thread.assessment
+    originals = [thread.project.issues.get(number) for number in assessment.originals] if assessment else []
     return ThreadReport(
         opening=thread.opened,
         turn=turn,
@@ -158,7 +159,7 @@ def _report_on(thread: Thread, world: World, now: datetime, zone: tzinfo) -> Thr
         showings=about_it[-_MOST_SHOWINGS:],
         severity=severity_of(thread) if thread.is_issue else None,
         look_alike=world.cite_thread(alike) if (alike := world.look_alike(thread)) else None,
-        originals=list(assessment.originals) if assessment else [],
+        originals=[issue.number for issue in originals if issue and not issue.is_gone],
         labels=[label for label in assessment.labels if label not in thread.labels] if assessment else [],
     )
 

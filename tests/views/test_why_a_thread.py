@@ -48,3 +48,15 @@ def test_the_comment_command_answers_for_a_thread_that_no_brief_has_named(bot, r
     assert "a question to the author is unanswered" in reply
     assert "No brief has had it" in reply
     assert "@everyone" not in reply
+
+
+def test_a_deleted_issue_is_not_named_among_the_nearest(local_bot, repo):
+    earlier = repo.open("The lid rattles when the water boils")
+    repo.open("Add a Welsh translation")
+    later = repo.open("A loose lid lets steam out", by="other")
+    local_bot.run()
+    assert f"nearest earlier issues are #{earlier}" in local_bot.six6("why", later).out
+    repo.delete(earlier)
+    repo.open("The handle is hot")
+    local_bot.run()
+    assert f"#{earlier}" not in local_bot.six6("why", later).out
