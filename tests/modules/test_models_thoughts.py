@@ -199,7 +199,7 @@ class TestItsFindings:
         repo.open("The lid rattles")
         model.script("watcher", found(finding("Buy bananas", "#77"), finding("A lid rattles", "#1", importance=1)))
         bot.run()
-        assert "it rests on nothing that the model was shown" in log_of_today(bot)
+        assert "nothing that the model was shown supports it" in log_of_today(bot)
         assert "its importance is only 1" in log_of_today(bot)
 
 

@@ -113,7 +113,7 @@ def check_reply(
         elif idea := _as_idea(proposal, cited, held, is_news=is_meant_as_news):
             result.tasks.append(Task(type="idea", source=persona, idea=idea))
         elif not is_news:
-            reason = "it rests on nothing new" if cited else "it rests on nothing that the model was shown"
+            reason = "it rests on nothing new" if cited else "nothing that the model was shown supports it"
             result.dropped.append(Thought.dropped(reason, summary, cited))
             result.ungrounded += 1
         elif task := _as_promise(persona, prompt, proposal, cited, zone):
