@@ -31,8 +31,8 @@ function needleFor(word, texts) {
 
 /** Returns what to look for, without words such as "why" and "did". Words in quotation marks must stand together. */
 function needlesFor(query, stopWords, texts) {
-  // A number by itself means the thread, if there is one. Beside words it is a number, as in "Python 3.10".
-  const thread = ` #${query.trim()} `;
+  // "21" or "issue 21" means the thread, if there is one. Beside other words it is a number, as in "Python 3.10".
+  const thread = ` #${query.trim().replace(/^(?:issue|pr|pull request|discussion) +#?/i, "")} `;
   if (texts.some((text) => text.includes(thread))) return [thread];
   const terms = [];
   // Splitting at the marks puts what is quoted at the odd indexes.

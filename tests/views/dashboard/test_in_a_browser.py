@@ -214,6 +214,7 @@ def test_on_a_phone_no_number_breaks_or_leaves_its_cell(visit, width):
         ("document the answer", "seeds", "Document the answer"),
         ("15", "owed", "Add a Welsh translation"),
         ("#15", "owed", "Add a Welsh translation"),
+        ("PR 15", "owed", "Add a Welsh translation"),
         ("water levels", "memory", "Water level reads empty"),
         ('"late"', "owed", "an hour late"),
         ("“full tank”", "noticed", "with a full tank"),
