@@ -118,10 +118,16 @@ class Agent:
 
     def ready(self, name: str) -> bool:
         """Returns whether the persona has a model that is worth trying now."""
-        endpoint = self.endpoints.get(name)
-        if endpoint is None or self.paused or name in self.stopped:
-            return False
-        return not self._breakers.is_tripped(endpoint, name)
+        return self.has_model(name) and self.obstacle(name) is None
+
+    def obstacle(self, name: str) -> Six6Error | None:
+        """Returns why the persona's model is not asked now. Another persona or an earlier run may have found that."""
+        if name in self.stopped or not self.has_model(name):
+            return self.stopped.get(name)
+        if self.paused:
+            return Six6Error("I am paused", "`/six6 resume` ends that.")
+        breaker = self._breakers.tripped(self.endpoints[name], name)
+        return Six6Error(breaker.message, breaker.remedy) if breaker else None
 
     def is_worth_waiting_for(self, name: str) -> bool:
         """Returns whether the persona's endpoint has an outage that may pass, so that its work should simply wait."""

@@ -60,14 +60,14 @@ class Breakers:
         merged = {**self._stored, **self._changed}
         return {key: breaker for key, breaker in merged.items() if breaker}
 
-    def is_tripped(self, endpoint: Endpoint, persona: str) -> bool:
-        """Returns whether calls of this persona to this endpoint are paused."""
+    def tripped(self, endpoint: Endpoint, persona: str) -> Breaker | None:
+        """Returns the breaker that pauses calls of this persona to this endpoint, if one does."""
         current = self.current()
         for key in breaker_keys(endpoint, persona):
             breaker = current.get(key)
             if breaker and breaker.open_until and breaker.open_until > self._now:
-                return True
-        return False
+                return breaker
+        return None
 
     def has_passing_outage(self, endpoint: Endpoint) -> bool:
         """Returns whether the endpoint is busy or down, and it is too early to call that lasting."""

@@ -550,11 +550,16 @@ class TestWithoutAModel:
         say(bot, repo.open("A bug"), f"/six6 mute {words}")
         assert bot.decision()["muted"][0].endswith(muted)
 
-    def test_a_refused_key_is_named_at_once(self, talker, repo, model):
+    def test_a_refused_key_is_named_at_once_and_while_the_model_rests(self, talker, repo, model):
         model.always(error(401, "Bad key"))
         number = repo.order("hello")
         talker.six6("run")
-        assert "so I only searched" in repo.bot_comments(number)[0]
+        for reply in (repo.bot_comments(number)[0], say(talker, number, "/six6 hello again")):
+            assert "refused the key (401), so I only searched. Replace LLM" in reply
+
+    def test_a_question_during_a_pause_is_told_of_the_pause(self, talker, chat):
+        say(talker, chat, "/six6 pause")
+        assert "I am paused, so I only searched" in say(talker, chat, "/six6 ask what is new?")
 
     @pytest.mark.slow
     def test_past_the_budget_it_says_so_once_and_later_reads_back(self, talker, repo, model, chat, clock):

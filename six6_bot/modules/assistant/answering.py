@@ -125,7 +125,7 @@ def _without_answer(context: Context, task: Task, found: Shown, *, was_asked: bo
             found=found,
             was_asked=was_asked,
             has_model=context.agent.has_model(ASSISTANT),
-            obstacle=context.agent.stopped.get(ASSISTANT),
+            obstacle=context.agent.obstacle(ASSISTANT),
             in_terminal=not (place.number or place.commit),
         )
     if was_asked:

@@ -54,7 +54,7 @@ def work_on(context: Context, routine: Routine, occasion: Occasion, all_routines
     form = ResearchStep if routine.kind == "research" else Answer
     reply = agent.ask(ROUTINE, lines, form, progress=progress, most_tokens=_most_tokens(context, routine, all_routines))
     if reply is None:
-        raise agent.stopped.get(ROUTINE) or Six6Error("The model has failed, and is resting")
+        raise agent.obstacle(ROUTINE) or Six6Error("The model gave no answer")
 
     in_the_prompt = Step(tool="recall", result="", sources=[*(source for source, _ in shown), *routine.sources])
     sources = sources_behind(reply, [*progress.steps, in_the_prompt])
