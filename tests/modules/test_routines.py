@@ -233,6 +233,13 @@ class TestATask:
         repo.delete(replies.number)
         assert "Here is my report" in run_at(bot, "03-03T09:00", "03-04T09:00").out
 
+    def test_it_keeps_its_schedules_words_when_its_comment_is_deleted(self, bot, repo, order):
+        replies = order("every day at 12:35 sum up")
+        repo.delete_comment(repo.comments_on(replies.number)[0])
+        repo.order("routines", replies.number)
+        bot.run()
+        assert "every day at 12:35: sum up" in replies()[-1]
+
     def test_words_that_a_stranger_removed_leave_its_page(self, bot, repo, order, assistant):
         words = "the kettle whistles purple marmalade"
         number = repo.open("A noise")

@@ -44,7 +44,10 @@ _BOTS_TEXT_IN_A_LINE = re.compile(
       | ^-\ \*\*[\d-]+\*\*:\ (?P<change>.*`fact-.*)
       | ^-\ (?=.*`fact-\w{{8}}`\s*$)(?P<fact>.*)\ \([^()]*,\ \d{{4}}-\d\d-\d\d.*"""
 )
-_NO_PROSE = {"id", "subject", "label", "by", "url", "anchors", "topics", "muted", "labels", "path", "old", "slot"}
+_NO_PROSE = {
+    *("id", "subject", "label", "by", "url", "anchors", "topics", "muted", "labels"),
+    *("path", "old", "slot", "schedule"),
+}
 _MAY_BE_ONE_WORD = {"note", "title", "summary", "excerpt", "quote", "text", "topic", "link"}
 _DATE_IN_A_NAME = re.compile(r"\d{4}-\d\d(?:-\d\d)?")
 
