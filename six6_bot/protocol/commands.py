@@ -143,7 +143,7 @@ COMMANDS = [
         "remind",
         "WHEN TEXT",
         "Be reminded, as in `remind me on friday to renew the key` or `remind me every monday at 9:00 to stretch`",
-        handler="command:remind",
+        task="remind",
         fits=partial(_names_a_time, split_reminder),
         takes_text=True,
     ),

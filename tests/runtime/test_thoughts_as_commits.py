@@ -149,11 +149,13 @@ def test_rejecting_a_thought_takes_it_off_the_brief_and_leaves_its_report_there(
     assert "rounding" not in brief
 
 
-def test_a_reminder_under_a_thought_names_it(thinker):
-    comment_on(thinker, thoughts(thinker)[0][0], "/six6 remind me tomorrow")
+def test_a_reminder_or_a_routine_under_a_thought_names_it(thinker):
+    for words in ("remind me tomorrow", "research this", "every friday check this"):
+        comment_on(thinker, thoughts(thinker)[0][0], f"/six6 {words}")
     thinker.run()
-    [reminder] = thinker.json("data/reminders.json")["reminders"]
-    assert "loses rows because of the chunks" in reminder["text"]
+    stored = thinker.json("data/reminders.json")
+    texts = [each["text"] for each in stored["reminders"] + stored["routines"]]
+    assert ["loses rows because of the chunks" in text for text in texts] == [True] * 3
 
 
 def test_removed_words_leave_the_tip_with_no_change_to_the_folder_and_cannot_be_watered_back(thinker, repo):

@@ -7,13 +7,15 @@ from six6_bot.modules.autoloop.decision_queue import DecisionQueue
 from six6_bot.protocol.commands import command_named
 from six6_bot.protocol.decisions import Decision
 from six6_bot.protocol.inbox import Task
+from six6_bot.protocol.signals import THOUGHT
 
 
 def handle(queue: DecisionQueue, command: Command) -> None:
     """Carries out a command that no open question has taken."""
     known = command_named(command.name)
     if known.task:
-        pass_to_inbox(queue, command, Task(type=known.task, msg=command.argument))
+        topic = command.title if THOUGHT in command.facts else None  # Apart, so that it is not searched for times.
+        pass_to_inbox(queue, command, Task(type=known.task, msg=command.argument, topic=topic))
     else:
         resolve_name(f"{__name__}.{known.handler or 'answering:reply_no_question'}")(queue, command)
 

@@ -8,7 +8,7 @@ from six6_bot.protocol.errors import Invalid, Six6Error
 from six6_bot.protocol.findings import Thought
 from six6_bot.protocol.inbox import Task
 from six6_bot.protocol.limits import WRITERS_CHARACTERS
-from six6_bot.protocol.signals import MASKED, THOUGHT, Signal
+from six6_bot.protocol.signals import MASKED, Signal
 from six6_bot.store.files import INBOX
 from six6_bot.text.redact import MASK
 
@@ -88,12 +88,6 @@ def only_reply(queue: DecisionQueue, command: Command, template: str, **values: 
     queue.reply(command, template, **values)
     text = f"Replied to /six6 {command.name} from {command.actor}, which changes nothing"
     queue.thoughts.append(Thought(text, [cite_command(command)]).as_bookkeeping())
-
-
-def remind(queue: DecisionQueue, command: Command) -> None:
-    """Under one of the bot's commits, the reminder names that commit. Its title is not searched for times."""
-    topic = command.title if THOUGHT in command.facts else None
-    pass_to_inbox(queue, command, Task(type="remind", msg=command.argument, topic=topic))
 
 
 def water(queue: DecisionQueue, command: Command) -> None:
