@@ -296,6 +296,19 @@ def test_a_models_question_names_each_thread_by_its_kind_and_offers_no_duplicate
     assert "issues/new" not in question["body"]
 
 
+def test_why_keeps_the_forks_thread_apart_from_the_projects_of_the_same_number(fork, watched, repo):
+    watched.open("The lid rattles")
+    fork.run()
+    watched.ci("failure", "failure")
+    fork.run()
+    repo.order("why", 1)
+    repo.order("why up/teapot#1", 1)
+    fork.run()
+    here, there = repo.bot_comments(1)
+    assert ("CI on main" in here, "The lid rattles" in here) == (True, False)
+    assert ("CI on main" in there, "maintainers' turn" in there) == (False, True)
+
+
 def test_a_muted_thread_is_named_with_its_repository(fork, repo):
     fork.run()
     number = repo.order("mute #5")

@@ -77,13 +77,18 @@ class _Target:
 
     @property
     def number(self) -> int | None:
-        """Returns 12 for "12" or "#12", and None for anything that is no number."""
-        digits = self.id.lstrip("#")
+        """Returns 12 for "12", "#12" or "owner/name#12", and None for anything that is no number."""
+        digits = self.id.rpartition("#")[2]
         return int(digits) if digits.isdecimal() else None
+
+    def is_thread(self, repo: str | None, number: int | None) -> bool:
+        """Says whether it names this thread. A bare number names that of any repository."""
+        named = self.id.rpartition("#")[0].lower()
+        return bool(number) and number == self.number and named in ("", (repo or "").lower())
 
     def matches(self, record_id: object, evidence: list[Evidence]) -> bool:
         """Says whether a record has this id, or whether this evidence of it cites the thread with this number."""
-        return str(record_id) == self.id or (bool(self.number) and any(each.number == self.number for each in evidence))
+        return str(record_id) == self.id or any(self.is_thread(each.repo, each.number) for each in evidence)
 
 
 @dataclass
@@ -120,7 +125,9 @@ def why(store: Store, settings: Settings, wanted: str, now: datetime) -> Explana
         return known
 
     world = World(store, "", settings)
-    threads = [thread for thread in world.threads() if thread.number == target.number] if target.number else []
+    threads = (
+        [thread for thread in world.threads() if target.is_thread(thread.repo, thread.number)] if target.number else []
+    )
     known.threads = [_report_on(thread, world, now, settings.zone) for thread in threads]
     known.decisions = _matching_decisions(store, target)
     findings = {decision.finding.id: decision.finding for decision in known.decisions}
@@ -171,7 +178,7 @@ def _matching_decisions(store: Store, target: _Target) -> list[Decision]:
         each
         for each in DECISIONS.with_archived(store)
         if each.id not in seed_ids
-        if (target.number and each.issue_number == target.number) or target.matches(each.id, each.finding.evidence[:1])
+        if target.is_thread(each.repo, each.issue_number) or target.matches(each.id, each.finding.evidence[:1])
     ]
 
 
@@ -180,7 +187,8 @@ def _matching_seeds(store: Store, target: _Target) -> list[Seed]:
     return [
         seed
         for seed in SEEDS.with_archived(store)
-        if (seed.planting and seed.planting.number == target.number) or target.matches(seed.id, seed.evidence)
+        if (seed.planting and target.is_thread(seed.planting.repo, seed.planting.number))
+        or target.matches(seed.id, seed.evidence)
     ]
 
 
@@ -199,10 +207,10 @@ def _what_was_read(world: World, target: _Target) -> list[News]:
     """Returns what has the target's id, or what happened on the thread with its number. Raises if there is none."""
     signals: list[News] = []
     for signal in all_signals(world.store):
-        if signal.id == target.id or (signal.is_about_thread and signal.number == target.number):
+        if signal.id == target.id or (signal.is_about_thread and target.is_thread(signal.repo, signal.number)):
             signals += filter(None, [world.find(signal.id) if signal.points_to_event else signal])
     for thread in world.threads():
-        if thread.number == target.number:
+        if target.is_thread(thread.repo, thread.number):
             signals = [*thread.events, *(signal for signal in signals if not isinstance(signal, Event))]
     if not signals:
         remedy = "Use an id from the brief, the log or MEMORY.md, or an issue's number."

@@ -30,7 +30,7 @@ def status(queue: DecisionQueue, command: Command) -> None:
 def why(queue: DecisionQueue, command: Command) -> None:
     context = queue.context
     queue.save()
-    wanted = command.argument.strip("`[] ") or str(command.number)
+    wanted = command.argument.strip("`[] ") or command.subject
     explanation = why_view.why(context.store, context.settings, wanted, context.now)
     only_reply(queue, command, "said", text=explanation.as_comment(Links.for_issue(command.repo)))
 
