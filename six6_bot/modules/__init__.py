@@ -21,7 +21,7 @@ from six6_bot.protocol.outbox import Action, Write
 from six6_bot.protocol.own_posts import StrayPost
 from six6_bot.protocol.settings import Settings
 from six6_bot.protocol.signals import ACCESS, LOCAL, LOST, MASKED, thread_subject
-from six6_bot.protocol.talk import TerminalReply, message_of
+from six6_bot.protocol.talk import TerminalReply, is_part, message_of
 from six6_bot.rules.policy.feedback import FeedbackWeights
 from six6_bot.rules.policy.mutes import pause_in_force
 from six6_bot.store import inbox
@@ -225,7 +225,8 @@ class Context:
 
     def reply(self, command: Evidence, template: str, **values: object) -> str:
         """Queues a reply to a command, from `templates/replies`, and returns the id of the write."""
-        return self.say(command, render(f"replies/{template}", **values), refuses=template in _REFUSALS)
+        body = render(f"replies/{template}", is_spoken=is_part(command.id), **values)
+        return self.say(command, body, refuses=template in _REFUSALS)
 
     def say(self, command: Evidence, body: str, *, refuses: bool = False, after: Sequence[str] = ()) -> str:
         """Queues a text where a command was given, or has it printed in the terminal. Returns the id of the write.

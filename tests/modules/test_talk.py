@@ -550,6 +550,13 @@ class TestWithoutAModel:
         say(bot, repo.open("A bug"), f"/six6 mute {words}")
         assert bot.decision()["muted"][0].endswith(muted)
 
+    def test_a_refusal_does_not_deny_what_the_same_words_have_changed(self, talker, model, chat):
+        model.script("interpreter", commands("remember Tea is at five", "stop routine-0123abcd"))
+        reply = say(talker, chat, "Tea is at five, so drop that routine")
+        assert "Remembered as" in reply
+        assert "I have not done that." in reply
+        assert "Nothing has changed" not in reply
+
     def test_a_refused_key_is_named_at_once_and_while_the_model_rests(self, talker, repo, model):
         model.always(error(401, "Bad key"))
         number = repo.order("hello")
