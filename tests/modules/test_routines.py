@@ -353,6 +353,9 @@ class TestWhen:
         upstream.open("The lid rattles")
         assert "I will tell you" in order(f"when {event}")()[0]
 
+    def test_its_usage_in_a_terminal_shows_that_the_task_is_optional(self, mind):
+        assert "Missing argument 'EVENT [TASK]'" in mind.six6("when").err
+
     def test_what_cannot_be_waited_for_is_refused(self, repo, order, upstream):
         closed = repo.open("Done")
         repo.close(closed)

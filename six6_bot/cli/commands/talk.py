@@ -137,7 +137,8 @@ def add_comment_commands(app: typer.Typer) -> None:
 
 def _make_function(command: CommentCommand) -> Callable[..., None]:
     """Returns the function for typer, whose signature says whether the command takes words, and whether it must."""
-    argument = typer.Argument(metavar=command.arguments.strip("[]"), show_default=False)
+    is_optional = command.arguments.startswith("[")
+    argument = typer.Argument(metavar=command.arguments[1:-1] if is_optional else command.arguments, show_default=False)
 
     def no_words(base_dir: BaseDir = None, live: Live = False) -> None:
         _obey(Environment(base_dir, live=live), command, "", yes=False)
@@ -157,7 +158,7 @@ def _make_function(command: CommentCommand) -> Callable[..., None]:
 
     if not command.arguments:
         return no_words
-    return optional_words if command.arguments.startswith("[") else required_words
+    return optional_words if is_optional else required_words
 
 
 def _has_own_words(command: CommentCommand, argument: str) -> bool:
