@@ -30,7 +30,8 @@ class NotesSense:
         today = reading.now.astimezone(reading.settings.zone).date()
         known = reading.cursors.sources.get(LOGS_CURSOR, Cursor()).seen
         present = {}
-        for name in daily_log.log_names(store)[-RECENT_LOGS:]:
+        names = daily_log.log_names(store)
+        for name in names[-RECENT_LOGS:]:
             day = daily_log.day_of(name)
             peoples_lines = daily_log.without_bot_lines(store.read_or_skip(name) or "")
             if day is None or day > today or not peoples_lines:
@@ -40,6 +41,9 @@ class NotesSense:
                 reading.signals += self._signals(reading, name, day, background=today - day > _NEWS_FOR)
         if present != known:
             reading.cursors.sources[LOGS_CURSOR] = Cursor(seen=present, backfilling=False)
+            # A deleted note gives no signal, and its dates end only once the cursor is saved.
+            still_watched = known.keys() - names[:-RECENT_LOGS]
+            reading.cursor_advanced |= any(known[name] != present.get(name) for name in still_watched)
 
     def _signals(self, reading: Reading, name: str, day: date, *, background: bool) -> list[Signal]:
         signals = []

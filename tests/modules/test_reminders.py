@@ -308,3 +308,14 @@ def test_a_forgotten_notes_date_does_not_return_when_its_log_changes(mind):
     mind.write("memory/2026-03-01.md", mind.read("memory/2026-03-01.md") + "- Watered the fern\n")
     mind.run()
     assert "lease" not in mind.six6("routines").out
+
+
+@pytest.mark.parametrize("left", ["- Watered the fern\n", "", None], ids=["another note", "an empty log", "no log"])
+def test_a_deleted_notes_date_ends_although_nothing_else_happens(mind, clock, left):
+    log = "memory/2026-03-02.md"
+    mind.write(log, f"- The lease ends on 5 March\n{left or ''}")
+    mind.run()
+    mind.write(log, left or "")
+    if left is None:
+        (mind.base / log).unlink()
+    assert "lease" not in brief_after(mind, clock, days=3)

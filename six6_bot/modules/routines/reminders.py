@@ -99,7 +99,11 @@ class ReminderKeeper:
         """Goes by the logs and not by new signals, since a note that is deleted or changed back gives none."""
         store = self.context.store
         seen = CURSORS.view(store).sources.get(LOGS_CURSOR, Cursor()).seen
-        for name in daily_log.log_names(store)[-RECENT_LOGS:] if seen != self.stored.logs else []:
+        if seen == self.stored.logs:
+            return
+        names = daily_log.log_names(store)
+        deleted = sorted(self.stored.logs.keys() - names)
+        for name in deleted + names[-RECENT_LOGS:]:
             if seen.get(name) != self.stored.logs.get(name) and store.read_or_skip(name) is not None:
                 self._follow_log(name)
         self.stored.logs = dict(seen)
