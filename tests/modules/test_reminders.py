@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.fakes.model import finding, found
+from tests.fakes.model import finding, found, label_of, operations
 
 
 def brief_after(mind, clock, **length):
@@ -319,3 +319,23 @@ def test_a_deleted_notes_date_ends_although_nothing_else_happens(mind, clock, le
     if left is None:
         (mind.base / log).unlink()
     assert "lease" not in brief_after(mind, clock, days=3)
+
+
+@pytest.mark.parametrize("is_stopped", [False, True])
+def test_a_fact_made_of_two_notes_takes_over_the_date_of_either(local_bot_with_model, model, clock, is_stopped):
+    bot = local_bot_with_model
+    bot.six6("note", "Phoned the landlord about the garage and its roof")
+    bot.six6("note", "The lease ends on 20 March")
+    listed = reminder_ids(bot.six6("routines").out)
+    if is_stopped:
+        bot.six6("stop", listed.pop())
+
+    def merge_the_notes(request):
+        text = "Phoned the landlord about the garage and its roof. The lease ends on 20 March."
+        evidence = [label_of(request, "landlord"), label_of(request, "lease")]
+        return operations({"op": "add", "text": text, "evidence": evidence})
+
+    model.script("meditation", merge_the_notes)
+    brief_after(bot, clock, days=1)
+    assert len(bot.facts()) == 1
+    assert reminder_ids(bot.six6("routines").out) == listed

@@ -149,10 +149,9 @@ class ReminderKeeper:
                 context.alone(f"read the dates in {line_id}", partial(self._add_dates_in_fact, facts[line_id], text))
 
     def _add_dates_in_fact(self, fact: Fact, text: str) -> None:
-        """A date that the fact's source has given already becomes the fact's, and lasts while the fact names it."""
-        source = fact.evidence[0] if fact.evidence else None
-        dates = coming_dates(text, self.context.local(fact.at))
-        texts = {self._id_for(source.id if source else fact.id, found.at): found.text for found in reversed(dates)}
+        """A date that one of the fact's sources has given already becomes the fact's, and lasts while that names it."""
+        dates = [(found, self._source_of(found, fact)) for found in coming_dates(text, self.context.local(fact.at))]
+        texts = {self._id_for(source.id if source else fact.id, found.at): found.text for found, source in dates}
         for reminder in list(self.stored.reminders):
             if reminder.id in texts and not reminder.fact:
                 reminder.fact = fact.id
@@ -161,8 +160,14 @@ class ReminderKeeper:
                 self._end_with_its_source(reminder)
             elif reminder.fact == fact.id and text != fact.text:
                 reminder.text = texts[reminder.id]
-        for found in dates:
+        for found, source in dates:
             self._add_date(found, source, fact.id)
+
+    def _source_of(self, found: ComingDate, fact: Fact) -> Evidence | None:
+        """Returns the source that has a reminder for that day, or else the first, so that a stop keeps holding."""
+        kept = {reminder.id for reminder in self.stored.reminders}
+        givers = [source for source in fact.evidence if self._id_for(source.id, found.at) in kept]
+        return next(iter(givers + fact.evidence), None)
 
     def _end_with_its_source(self, reminder: Reminder) -> None:
         self.stored.reminders.remove(reminder)
