@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, cast, get_args
 
 from six6_bot.modules import assessing
-from six6_bot.protocol.base import Record, Time
+from six6_bot.protocol.base import Record, Time, time_of
 from six6_bot.protocol.forge import BEFORE_GITHUB
 from six6_bot.protocol.signals import LOCAL, OPENINGS, Signal, thread_subject
 from six6_bot.protocol.sync import Sync, ThreadKind
@@ -22,7 +22,7 @@ from six6_bot.runtime.old_thoughts import gather_thoughts
 from six6_bot.runtime.sensing import keep_standing
 from six6_bot.sources.github.announcements import RELEASE
 from six6_bot.store.disk import Store
-from six6_bot.store.files import CURSORS, POSITIONS, REMINDERS, STATUS_ISSUE, THREADS_FOLDER, dead_letter
+from six6_bot.store.files import CURSORS, HEALTH, POSITIONS, REMINDERS, STATUS_ISSUE, THREADS_FOLDER, dead_letter
 from six6_bot.store.journal import shards
 from six6_bot.store.records import Lines
 from six6_bot.threads.assessment import Assessment, LearnedSeverity
@@ -123,10 +123,12 @@ def _delete(store: Store, files: list[Lines[Any]], now: Time) -> None:
 
 
 def _date_announcements(store: Store) -> None:
-    """Format 2 noted only that a reminder had been announced, and not when."""
+    """Format 2 noted only that a reminder had been announced, and not when. Of other dates it noted nothing."""
+    last_run = time_of(HEALTH.view(store).updated_at) or BEFORE_GITHUB
     stored = REMINDERS.load(store)
     for reminder in stored.reminders:
-        if (reminder.model_extra or {}).pop("announced", False):
+        was_announced = (reminder.model_extra or {}).pop("announced", False)
+        if was_announced or (reminder.kind != "asked" and reminder.due <= last_run):
             reminder.noticed_at = reminder.due
     REMINDERS.save(store, stored)
 

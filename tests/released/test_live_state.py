@@ -200,3 +200,13 @@ def test_words_that_the_release_passed_over_do_not_become_talk_by_an_edit(upgrad
     repo.edit(old, body="/six6 remember We release on Sundays")
     upgraded.run(**model.variables)
     assert "We release on Sundays" in upgraded.read("MEMORY.md")
+
+
+@pytest.mark.parametrize(("due", "is_shown"), [("2027-04-07T00:00", False), ("2027-04-11T11:00", True)])
+def test_a_notes_date_that_had_passed_by_the_releases_last_run_does_not_come_back(upgraded, due, is_shown):
+    upgraded.edit_state("data/reminders.json", lambda text: text.replace("2027-05-12T00:00", due))
+    upgraded.clock.advance(days=5)
+
+    upgraded.run()
+
+    assert ("The CSV importer is due" in upgraded.six6("status", "--all").out) is is_shown
