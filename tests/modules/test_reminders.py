@@ -339,3 +339,13 @@ def test_a_fact_made_of_two_notes_takes_over_the_date_of_either(local_bot_with_m
     brief_after(bot, clock, days=1)
     assert len(bot.facts()) == 1
     assert reminder_ids(bot.six6("routines").out) == listed
+
+
+def test_a_forgotten_facts_date_leaves_the_brief_before_the_next_run(mind):
+    fact = mind.remember("The lease ends on 3 March")
+    mind.remember("The rent is due on 3 March")
+    mind.run()
+    mind.six6("forget", fact)
+    for page in (mind.six6("status").out, mind.read("NOW.md")):
+        assert page.count("Tuesday 3 March") == 1
+        assert "The rent is due" in page

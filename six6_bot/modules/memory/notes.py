@@ -16,7 +16,7 @@ from six6_bot.recall.passages import hand_written_entries
 from six6_bot.recall.search_index import discard_index
 from six6_bot.store import daily_log
 from six6_bot.store.disk import Store
-from six6_bot.store.files import EVOLUTION, MEMORY
+from six6_bot.store.files import EVOLUTION, FINDINGS, MEMORY, REMINDERS
 from six6_bot.store.memory_file import MemoryFile
 from six6_bot.text import phrases
 from six6_bot.text.excerpt import shorten
@@ -161,6 +161,7 @@ def forget(context: Context, reference: str, *, quoting: bool = False) -> Memory
         problem = f"No fact has the id {one_line(reference)}" if wanted_id else "`forget` needs a fact's id"
         raise Invalid(problem, "Give the id that ends its line in MEMORY.md, or that `six6 recall` shows.")
     memory_file.save(context.settings.memory.max_characters)
+    _take_dates_off_the_brief(store, wanted_id)
     erase_from_dates(store, wanted_id, text)
     discard_index(store)
 
@@ -177,6 +178,15 @@ def _normalize_id(reference: str) -> str:
     """Returns the id in a reference such as "[fact-1234abcd]", "MEMORY.md#fact-1234abcd" or "1234ABCD"."""
     wanted_id = reference.strip("`[]. ").rpartition("#")[2].lower()
     return f"fact-{wanted_id}" if re.fullmatch("[0-9a-f]{8}", wanted_id) else wanted_id
+
+
+def _take_dates_off_the_brief(store: Store, forgotten_id: str) -> None:
+    """In a terminal no tick follows `forget`, so their lines would stand without words until the next run."""
+    dates = {reminder.id for reminder in REMINDERS.view(store).reminders if reminder.fact == forgotten_id}
+    if dates:
+        findings = FINDINGS.load(store)
+        findings.open = [finding for finding in findings.open if finding.id not in dates]
+        FINDINGS.save(store, findings)
 
 
 def _erase_from_logs(store: Store, forgotten_id: str) -> None:
