@@ -349,3 +349,12 @@ def test_a_forgotten_facts_date_leaves_the_brief_before_the_next_run(mind):
     for page in (mind.six6("status").out, mind.read("NOW.md")):
         assert page.count("Tuesday 3 March") == 1
         assert "The rent is due" in page
+
+
+def test_a_stopped_date_stays_stopped_when_its_note_is_deleted_and_restored(mind):
+    note = "- The lease ends on 20 March\n"
+    mind.write("memory/2026-03-02.md", note)
+    mind.six6("stop", *reminder_ids(mind.six6("routines").out))
+    for text in ("", note):
+        mind.write("memory/2026-03-02.md", text)
+        assert "lease" not in mind.six6("routines").out

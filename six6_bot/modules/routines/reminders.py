@@ -114,7 +114,7 @@ class ReminderKeeper:
         entries = {entry.id: entry.text for entry in daily_log.notes(context.store, name)}
         for reminder in list(self.stored.reminders):
             source = reminder.source
-            if source and source.url == name and source.id not in entries and not reminder.fact:
+            if source and source.url == name and source.id not in entries and not (reminder.fact or reminder.stopped):
                 self._end_with_its_source(reminder)
         cited = {source.id for fact in context.open_memory().known() for source in fact.evidence}
         notes = filter(None, (context.world.journal.get(each) for each in entries if each not in cited))
