@@ -44,7 +44,7 @@ def workspace(tmp_path):
     return folder
 
 
-@pytest.mark.parametrize("command", [*COMMANDS, ("do", WORDS), ("water", WORDS), ("mcp",)])
+@pytest.mark.parametrize("command", [*COMMANDS, ("do", WORDS), ("water", WORDS), ("pause", WORDS), ("mcp",)])
 def test_with_nobody_to_ask_it_refuses_and_names_the_remedy(bot, command):
     head = bot.head
     result = bot.six6(*command)

@@ -3,6 +3,7 @@
 import re
 import uuid
 from collections.abc import Callable
+from datetime import datetime
 from typing import Annotated
 
 import typer
@@ -161,17 +162,17 @@ def _make_function(command: CommentCommand) -> Callable[..., None]:
     return optional_words if is_optional else required_words
 
 
-def _has_own_words(command: CommentCommand, argument: str) -> bool:
+def _has_own_words(command: CommentCommand, argument: str, now: datetime) -> bool:
     """Says whether the argument is free text. An id, a number or a length of time gives nothing away."""
     if not argument or _REFERENCE.fullmatch(argument):
         return False
-    return command.takes_text or command.takes_id
+    return command.takes_text or command.takes_id or not command.is_meant_by(argument, now)
 
 
 def _obey(environment: Environment, command: CommentCommand, argument: str, *, yes: bool) -> None:
     """Makes the run that the comment would have started, and prints the reply that the comment would have got."""
     wiring = Wiring(environment)
-    if _has_own_words(command, argument):
+    if _has_own_words(command, argument, environment.now):
         confirm_publishing(wiring, "these words", yes=yes)
     with wiring.locked_run() as run:
         key = uuid.uuid4().hex[:_KEY_LENGTH]
