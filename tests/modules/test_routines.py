@@ -485,3 +485,9 @@ class TestOnRealGit:
             bot.clock.advance(hours=1)
             bot.run()
         assert len(replies()) == 2
+
+
+def test_a_task_that_waits_for_a_model_is_listed_as_overdue(mind, clock):
+    mind.six6("every", "tuesday at 9:00 sum up what was merged")
+    clock.advance(days=3)
+    assert "due since Tuesday 3 March at 09:00" in mind.six6("routines").out

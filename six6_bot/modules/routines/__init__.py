@@ -46,8 +46,8 @@ def _list_all(keeper: ReminderKeeper, task: Task) -> Thought:
     keeper.find_dates()
     current = [each for each in keeper.stored.reminders if each.kind != "routine" and not each.is_over(context.now)]
     reminders = [(context.when(each.due), each) for each in sorted(current, key=lambda each: each.due)]
-    routines = [(orders.next_time(context, each), each) for each in keeper.stored.routines]
-    context.reply_to_task(task, "routines", routines=routines, reminders=reminders)
+    routines = [(each.due(context.settings.zone), each) for each in keeper.stored.routines]
+    context.reply_to_task(task, "routines", routines=routines, reminders=reminders, when=context.when, now=context.now)
     return Thought(f"Listed {count(len(routines), 'routine')} and {count(len(current), 'reminder')}").as_bookkeeping()
 
 

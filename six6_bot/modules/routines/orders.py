@@ -51,17 +51,12 @@ def take(context: Context, stored: Reminders, task: Task) -> Thought:
         _check_that_it_fits(context, routine, stored.routines)
     title = events.look_up(context, routine) if routine.awaited_repo else ""
     stored.routines.append(routine)
-    first_time = next_time(context, routine)
+    due = routine.due(context.settings.zone)
+    first_time = context.when(due) if due else ""
     has_model = context.agent.has_model(ROUTINE)
     context.reply_to_task(task, "routine_set", routine=routine, first_time=first_time, title=title, has_model=has_model)
     text = f"Set a routine that runs {routine.trigger}: {routine.text or 'say so'}"
     return Thought(text, [cause] if cause else [], "person", routine.id)
-
-
-def next_time(context: Context, routine: Routine) -> str:
-    """Returns when a routine is next due, in words, or "" if it waits for something to happen."""
-    due = routine.due(context.settings.zone)
-    return context.when(due) if due else ""
 
 
 def _read_order(context: Context, task: Task, routine: Routine) -> None:
