@@ -1,12 +1,14 @@
-"""Follows the home repository when it is renamed or transferred.
+"""Follows a repository when it is renamed or transferred.
 
 Records hold the repository's name, so this must run before anything is read, or every thread would look new.
-Any other repository keeps the name that the settings give it.
+A watched repository keeps its old name until the settings give the new one.
 """
 
 import re
+from contextlib import suppress
 
 from six6_bot.modules import Context
+from six6_bot.protocol.errors import ForgeError
 from six6_bot.protocol.findings import Thought
 from six6_bot.store.disk import Store
 from six6_bot.store.encoding import as_utf8
@@ -14,6 +16,11 @@ from six6_bot.store.files import CURSORS, SUBCONSCIOUS, THREADS_FOLDER
 
 
 def follow(context: Context) -> list[Thought]:
+    """Gives the records of each renamed repository its new name."""
+    return _follow_home(context) + _follow_watched(context)
+
+
+def _follow_home(context: Context) -> list[Thought]:
     """Records the home repository's name and id. A known id with a new name is a rename, which all records get."""
     store = context.store
     name = context.access.home
@@ -28,11 +35,25 @@ def follow(context: Context) -> list[Thought]:
     CURSORS.save(store, cursors)
     if not is_same_repository:
         return []
-    _rename_in_records(store, old_name, name)
-    return [Thought(f"{old_name} is now called {name}")]
+    return [_rename_in_records(store, old_name, name)]
 
 
-def _rename_in_records(store: Store, old_name: str, new_name: str) -> None:
+def _follow_watched(context: Context) -> list[Thought]:
+    """When a name is new in the settings, asks where each name that has left them leads. GitHub redirects those."""
+    known = CURSORS.view(context.store).started.keys()
+    new_names = {name.lower(): name for name in context.access.watched if name not in known}
+    connect = context.agent.backends.forge
+    if not new_names or connect is None:
+        return []
+    thoughts = []
+    for old_name in sorted(known - context.access.watched):
+        with suppress(ForgeError):
+            if name := new_names.pop(connect().repository(old_name).full_name.lower(), ""):
+                thoughts.append(_rename_in_records(context.store, old_name, name))
+    return thoughts
+
+
+def _rename_in_records(store: Store, old_name: str, new_name: str) -> Thought:
     """Replaces the name where it is a value or part of an id. Links stay as they are, since GitHub redirects them.
 
     It edits the text of the JSON files, so it need not know each record. Markdown is for people, and is left alone.
@@ -45,3 +66,4 @@ def _rename_in_records(store: Store, old_name: str, new_name: str) -> None:
         store.write(new_file, name_outside_links.sub(new_name.encode(), as_utf8(store.read_bytes(file) or b"")))
         if new_file != file:
             store.delete(file)
+    return Thought(f"{old_name} is now called {new_name}")

@@ -175,10 +175,10 @@ class FakeGitHub(Server):
         return self.app is not None and self.app.admits(token, path)
 
     def _find_repo(self, path):
-        """Returns the repository that a path names, by its name or its id, and the rest of the path."""
+        """Returns the repository that a path names, by its id or its new or first name, and the rest of the path."""
         if match := _REPO_PATH.fullmatch(path):
-            for repo in self.repos.values():
-                if repo.name == match["name"] or str(repo.id) == match["id"]:
+            for first_name, repo in self.repos.items():
+                if match["name"] in (repo.name, first_name) or str(repo.id) == match["id"]:
                     return repo, match["subpath"]
         raise Failure(404, "Not Found")
 
