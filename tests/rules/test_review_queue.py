@@ -34,6 +34,8 @@ def test_a_bare_approval_advises_a_merge(repo, lines, words):
         ("/lgtm", ["/lgtm cancel"], "/lgtm cancel"),
         ("LGTM. We merge this after the release in May", [], "We merge this after the release in May"),
         ("LGTM", ["Do not merge it yet.", "The tests are tidy."], "Do not merge it yet."),
+        ("LGTM for the May release", [], "LGTM for the May release"),
+        ("Approved for merging in June", ["Thanks a lot for the fix, great"], "Approved for merging in June"),
         ("LGTM. " + "The tests are tidy. " * 9 + "But it waits for May.", [], "But it waits for May."),
     ],
 )

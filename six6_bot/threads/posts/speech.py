@@ -58,7 +58,8 @@ _DENIAL_OR_CONDITION = lazy_re.compile(
 )
 _ACKNOWLEDGEMENT = lazy_re.compile(
     r"\b(?:ok(?:ay)?|ah+|oh|i see|got it|understood|makes sense|fair enough|good to know|sounds good|great|cool"
-    r"|awesome|perfect|nice|no (?:problem|worries)|that)\b|@[\w-]+|\bfor (?:the|your|\w+ing)\b[^.,;!\n]{0,60}"
+    r"|awesome|perfect|nice|no (?:problem|worries)|that)\b|@[\w-]+"
+    r"|\bthank[^.;!\n]{1,50}? for (?:the|your|\w+ing)\b[^.,;!\n]{0,60}"
 )
 _CALL = lazy_re.compile(r"(?<!\w)@\u200b?[\w/-]+")
 """A mention. In a stored excerpt a zero-width space follows the @, so that quoting it notifies nobody."""
