@@ -290,11 +290,14 @@ class Thread(_WorkedOut):
 
     @property
     def original(self) -> int:
-        """The issue that a maintainer or its author last called it a duplicate of, or 0. An author can take it back."""
+        """The issue that a maintainer or its author last called it a duplicate of, or 0.
+
+        Reopening it takes any claim back, and an author can take their own back in words.
+        """
         original = 0
         is_authors_claim = False
         for event in self.events:
-            if not event.original and not is_authors_claim:
+            if not event.original and not original:
                 continue
             by_author = event.actor == self.opened.actor
             if event.original and (event.kind == "closed" or self.people.is_by_maintainer(event)):
@@ -303,7 +306,7 @@ class Thread(_WorkedOut):
             elif event.original and by_author and self._could_repeat(event.original):
                 original = event.original
                 is_authors_claim = True
-            elif is_authors_claim and (event.kind == "reopened" or (by_author and original in event.refs)):
+            elif event.kind == "reopened" or (is_authors_claim and by_author and original in event.refs):
                 original = 0
         return original
 

@@ -21,6 +21,18 @@ def test_a_report_is_owed_again_once_the_claim_of_a_duplicate_is_deleted(bot, re
     assert owed(bot) == {crash: "report"}
 
 
+def test_a_report_is_owed_again_once_its_close_as_a_duplicate_is_undone(bot, repo):
+    original = repo.open("Plans", by="owner")
+    number = repo.open("The kettle is slow")
+    repo.comment(number, "Duplicate of #1")
+    repo.close(number, "duplicate", duplicate_of=original)
+    repo.reopen(number)
+    repo.comment(number, "Which version?")
+    repo.comment(number, "It is 2.1.", by="user")
+    run_a_week_later(bot)
+    assert owed(bot) == {number: "replied"}
+
+
 def test_a_deleted_review_or_reply_is_no_response(bot, repo):
     pull = repo.open_pull("Descale the kettle")
     repo.review(pull, "COMMENTED", on_lines=["This leaks."])
