@@ -177,7 +177,7 @@ class OwedRule(Rule):
             anchors=[f"{key}:owed"],
             evidence=evidence,
             since=turn.since,
-            waits_on=list(dict.fromkeys([*turn.waits_on, *thread.assignees])),
+            waits_on=list(dict.fromkeys([*turn.awaited, *thread.assignees])),
             severe=is_severe,
             facts=OwedFacts(next_step=line.next_step, stake="" if thread.is_pull else stake).as_stored(),
         )

@@ -125,6 +125,19 @@ def test_deleted_accounts_are_not_one_maintainer(bot, repo):
     assert owed(bot) == {crash: "report"}
 
 
+def test_nothing_waits_on_a_deleted_account(bot, repo):
+    number = repo.open_pull("Descale the kettle")
+    review = repo.review(number, "APPROVED", by="writer")
+    bot.run()
+
+    review["user"]["login"] = "ghost"
+    repo.label(number, "kitchen")
+    run_a_week_later(bot)
+    assert not any(finding.get("waits_on") for finding in bot.findings("approved"))
+    assert owed(bot) == {number: "approved"}
+    assert "waits on" not in bot.six6("why", number).out
+
+
 @pytest.mark.parametrize("reviewer", ["copilot-pull-request-reviewer[bot]", "owner/core"])
 def test_nothing_waits_on_a_bot_or_a_team_that_has_reviewed(bot, github, repo, reviewer):
     github.scopes["members"] = "read"

@@ -66,7 +66,7 @@ class OwnRule(StoredOwnRule):
             anchors=[f"{thread.subject}:own:{self.name}"],
             evidence=[given.world.cite_thread(thread)],
             since=since,
-            waits_on=list(dict.fromkeys([*turn.waits_on, *assignees])),
+            waits_on=list(dict.fromkeys([*turn.awaited, *assignees])),
             ask=bool(facts.choices),
             facts=facts.as_stored(),
         )

@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import Enum
 from typing import Literal, NamedTuple
 
-from six6_bot.threads.event import Event
+from six6_bot.threads.event import GHOST, Event
 
 Whose = Literal["maintainers", "author", "nobody"]
 
@@ -52,6 +52,11 @@ class Turn(NamedTuple):
     """What began it."""
     waits_on: tuple[str, ...] = ()
     """The maintainers who were asked by name, or whose review or question the author has answered."""
+
+    @property
+    def awaited(self) -> list[str]:
+        """Those of `waits_on` who can still act, which a deleted account cannot."""
+        return [login for login in self.waits_on if login != GHOST]
 
     @property
     def whose(self) -> Whose:
