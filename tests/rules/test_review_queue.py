@@ -28,6 +28,11 @@ def test_a_bare_approval_advises_a_merge(repo, lines, words):
     assert "Merge it" in line
 
 
+def test_an_approval_that_is_struck_out_is_none(repo, lines):
+    repo.comment(repo.open_pull("Descale"), "~~LGTM~~")
+    assert "approved" not in "".join(lines())
+
+
 @pytest.mark.parametrize(
     ("approval", "later", "quoted"),
     [
@@ -35,6 +40,7 @@ def test_a_bare_approval_advises_a_merge(repo, lines, words):
         ("LGTM. We merge this after the release in May", [], "We merge this after the release in May"),
         ("LGTM", ["Do not merge it yet.", "The tests are tidy."], "Do not merge it yet."),
         ("LGTM for the May release", [], "LGTM for the May release"),
+        ("ACK 4f2a9c1", ["Withdrawing my ACK"], "Withdrawing my ACK"),
         ("Approved for merging in June", ["Thanks a lot for the fix, great"], "Approved for merging in June"),
         ("LGTM. " + "The tests are tidy. " * 9 + "But it waits for May.", [], "But it waits for May."),
     ],

@@ -51,6 +51,7 @@ _SPOKEN_OF = lazy_re.compile(
 )
 """A mention that speaks of a person, and not to them."""
 _LINK_OR_CODE = lazy_re.compile(r"https?://\S{1,500}|`[^`\n]{1,200}`")
+_STRUCK_OUT = lazy_re.compile(r"~~[^~\n]{1,500}~~")
 _LINK_TO_A_FILE = lazy_re.compile(r"https?://(?!github\.com/)|/(?:files|assets)/")
 _SENTENCE_END = lazy_re.compile(r"(?<=[.!?])\s+|(?<=[。\uff1f])|\n")
 _DENIAL_OR_CONDITION = lazy_re.compile(
@@ -64,9 +65,13 @@ _ACKNOWLEDGEMENT = lazy_re.compile(
 _CALL = lazy_re.compile(r"(?<!\w)@\u200b?[\w/-]+")
 """A mention. In a stored excerpt a zero-width space follows the @, so that quoting it notifies nobody."""
 _ASSENT = lazy_re.compile(
-    r"(?:(?<![\w-])(?:[\w-]++ ){1,2})?(?:re-?)?(?:ut|cr|t)?ack\b|(?:https:\S{1,200}/)?\b[0-9a-f]{7,40}\b"
+    r"\b(?:(?:concept|approach|code|review|tested|cr|re)[ -]){0,3}(?:re|ut|cr|t){0,2}ack\b"
+    r"|(?:https:\S{1,200}/)?\b[0-9a-f]{7,40}\b"
 )
-"""An ACK, as some projects write an approval, and its commit. tACK is tested, utACK untested, crACK code-reviewed."""
+"""An ACK, as some projects write an approval, and its commit. tACK is tested, utACK untested, crACK code-reviewed.
+
+Any other word before it is further words, and so is quoted: it may take the approval back.
+"""
 
 
 def _whole_words(phrases: str) -> re.Pattern[str]:
@@ -135,7 +140,7 @@ def speech_of(own_words: str) -> Speech:
     text = own_words
     if len(text) > 2 * _READ_AT_EACH_END:
         text = f"{text[:_READ_AT_EACH_END]}\n{text[-_READ_AT_EACH_END:]}"
-    text = _LINK_OR_CODE.sub("_", text).replace("\u2019", "'").lower()
+    text = _STRUCK_OUT.sub("_", _LINK_OR_CODE.sub("_", text)).replace("\u2019", "'").lower()
     acts: set[Act] = set()
     addressed: list[str] = []
     has_more_to_do = False
