@@ -103,12 +103,13 @@ class ReminderKeeper:
             return
         names = daily_log.log_names(store)
         deleted = sorted(self.stored.logs.keys() - names)
+        behind_facts = {source.id for fact in self.context.open_memory().known() for source in fact.evidence}
         for name in deleted + names[-RECENT_LOGS:]:
             if seen.get(name) != self.stored.logs.get(name) and store.read_or_skip(name) is not None:
-                self._follow_log(name)
+                self._follow_log(name, behind_facts)
         self.stored.logs = dict(seen)
 
-    def _follow_log(self, name: str) -> None:
+    def _follow_log(self, name: str, behind_facts: set[str]) -> None:
         """An edited note has a new id, so its old dates end. One that gave a fact leaves its dates to that fact."""
         context = self.context
         entries = {entry.id: entry.text for entry in daily_log.notes(context.store, name)}
@@ -116,8 +117,7 @@ class ReminderKeeper:
             source = reminder.source
             if source and source.url == name and source.id not in entries and not (reminder.fact or reminder.stopped):
                 self._end_with_its_source(reminder)
-        cited = {source.id for fact in context.open_memory().known() for source in fact.evidence}
-        notes = filter(None, (context.world.journal.get(each) for each in entries if each not in cited))
+        notes = filter(None, (context.world.journal.get(each) for each in entries if each not in behind_facts))
         context.each_alone(notes, "read the dates in", lambda note: self._add_dates_in_note(note, entries[note.id]))
 
     def _add_dates_in_note(self, note: Signal, text: str) -> None:
