@@ -45,7 +45,7 @@ def _list_all(keeper: ReminderKeeper, task: Task) -> Thought:
     context = keeper.context
     keeper.find_dates()
     current = [each for each in keeper.stored.reminders if each.kind != "routine" and not each.is_over(context.now)]
-    reminders = [(context.when(each.due), each) for each in sorted(current, key=lambda each: each.due)]
+    reminders = sorted(current, key=lambda each: each.due)
     routines = [(each.due(context.settings.zone), each) for each in keeper.stored.routines]
     context.reply_to_task(task, "routines", routines=routines, reminders=reminders, when=context.when, now=context.now)
     return Thought(f"Listed {count(len(routines), 'routine')} and {count(len(current), 'reminder')}").as_bookkeeping()
